@@ -1,0 +1,66 @@
+cmake_minimum_required(VERSION 3.25)
+# LLVM's package runs C feature tests, so C must be enabled.
+project(recheck VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Regenerates the FileCheck lines of lit tests")
+
+option(RECHECK_BUILD_TESTS "Build the tests" OFF)
+option(RECHECK_WERROR "Treat warnings as errors" OFF)
+set(RECHECK_SANITIZE "" CACHE STRING "Sanitizers, as in address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+find_package(Threads REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(RE2 REQUIRED IMPORTED_TARGET re2)
+pkg_check_modules(PCRE2 REQUIRED IMPORTED_TARGET libpcre2-8)
+# Debian's re2.pc asks for C++11.
+get_target_property(re2_options PkgConfig::RE2 INTERFACE_COMPILE_OPTIONS)
+if(re2_options)
+  list(FILTER re2_options EXCLUDE REGEX "^-std=")
+  set_target_properties(PkgConfig::RE2 PROPERTIES
+                        INTERFACE_COMPILE_OPTIONS "${re2_options}")
+endif()
+
+# Designated initializers leave out the fields that keep their defaults.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
+                    $<$<BOOL:${RECHECK_WERROR}>:-Werror>)
+# clang blames us for a deprecated call inside libstdc++ 12's stable_sort.
+add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
+if(RECHECK_SANITIZE)
+  add_compile_options(-fsanitize=${RECHECK_SANITIZE} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${RECHECK_SANITIZE})
+endif()
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/src/cli/main\\.cpp$")
+add_library(recheck_core STATIC ${sources})
+target_include_directories(recheck_core PUBLIC include)
+target_include_directories(recheck_core SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
+# The static components start about 15 ms sooner than libLLVM.so.
+target_link_libraries(recheck_core
+  PUBLIC LLVMFileCheck LLVMTargetParser LLVMSupport Threads::Threads
+  PRIVATE PkgConfig::RE2 PkgConfig::PCRE2 CLI11::CLI11)
+set_source_files_properties(src/cli/CommandLine.cpp PROPERTIES
+  COMPILE_DEFINITIONS RECHECK_VERSION="${PROJECT_VERSION}")
+
+add_executable(recheck src/cli/main.cpp)
+target_link_libraries(recheck PRIVATE recheck_core)
+if(LINUX)
+  # LLVM Support names libraries, such as z3, that we never call.
+  target_link_options(recheck PRIVATE LINKER:--as-needed LINKER:--gc-sections)
+endif()
+
+if(RECHECK_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(test)
+endif()

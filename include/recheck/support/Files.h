@@ -1,0 +1,44 @@
+// Reading files, and writing them so that no fault leaves one half written.
+#pragma once
+
+#include "recheck/support/LLVM.h"
+
+#include <cstdint>
+#include <string>
+
+namespace recheck {
+
+inline constexpr uint64_t maxFileSize = uint64_t{256} << 20;
+
+Expected<std::string> readFile(StringRef path, uint64_t limit = maxFileSize);
+
+/// At most the first `size` bytes.
+Expected<std::string> readFileStart(StringRef path, size_t size);
+
+/// Creates or overwrites a file in one step.
+Error writeFile(StringRef path, StringRef contents);
+
+/// Replaces the file that `path` leads to in one step, keeping its mode. Fails,
+/// and changes nothing, if the file is read-only or no longer holds `expected`.
+Error replaceFile(StringRef path, StringRef expected, StringRef contents);
+
+std::string absolutePath(StringRef path);
+
+/// A private folder that is removed with all it holds.
+class ScratchFolder {
+public:
+  static Expected<ScratchFolder> create();
+  ScratchFolder(ScratchFolder &&other) noexcept;
+  ScratchFolder &operator=(ScratchFolder &&) = delete;
+  ~ScratchFolder();
+
+  const std::string &path() const { return location; }
+
+private:
+  explicit ScratchFolder(std::string location)
+      : location(std::move(location)) {}
+
+  std::string location;
+};
+
+} // namespace recheck

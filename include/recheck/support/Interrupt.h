@@ -1,0 +1,15 @@
+// SIGINT, SIGTERM and SIGHUP stay pending until the work has been wound up, so
+// there is no handler and no global flag.
+#pragma once
+
+namespace recheck {
+
+/// Call before the first thread starts.
+void holdInterrupts();
+
+bool interruptPending();
+
+/// A pending signal now has its usual effect.
+void releaseInterrupts();
+
+} // namespace recheck

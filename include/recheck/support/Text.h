@@ -1,0 +1,67 @@
+// Scanning helpers. Text is bytes: character classes are ASCII.
+#pragma once
+
+#include "recheck/support/LLVM.h"
+
+#include <string>
+#include <vector>
+
+namespace recheck {
+
+inline bool isBlank(char c) { return c == ' ' || c == '\t'; }
+inline bool isDigit(char c) { return c >= '0' && c <= '9'; }
+inline bool isLower(char c) { return c >= 'a' && c <= 'z'; }
+inline bool isUpper(char c) { return c >= 'A' && c <= 'Z'; }
+inline bool isLetter(char c) { return isLower(c) || isUpper(c); }
+inline bool isWordChar(char c) { return isLetter(c) || isDigit(c) || c == '_'; }
+
+/// Removes and returns the longest start of `text` that `accepts` takes.
+template <typename Predicate>
+StringRef consumeWhile(StringRef &text, Predicate accepts) {
+  size_t size = 0;
+  while (size < text.size() && accepts(text[size]))
+    ++size;
+  StringRef taken = text.take_front(size);
+  text = text.drop_front(size);
+  return taken;
+}
+
+template <typename Predicate>
+bool consistsOf(StringRef text, Predicate accepts) {
+  return !consumeWhile(text, accepts).empty() && text.empty();
+}
+
+/// Removes and returns the first line, without its line feed.
+inline StringRef consumeLine(StringRef &text) {
+  auto [line, rest] = text.split('\n');
+  text = rest;
+  return line;
+}
+
+/// A final line feed starts no further line.
+std::vector<StringRef> splitLines(StringRef text);
+
+/// The text from the start of `first` to the end of `last`, which must be parts
+/// of one buffer.
+inline StringRef spanning(StringRef first, StringRef last) {
+  return {first.begin(), static_cast<size_t>(last.end() - first.begin())};
+}
+
+inline StringRef indentOf(StringRef line) {
+  return consumeWhile(line, isBlank);
+}
+
+bool startsWithAny(StringRef text, ArrayRef<StringLiteral> starts);
+
+std::string replaceAll(StringRef text, StringRef from, StringRef to);
+
+/// "1 test", "2 tests".
+std::string countOf(size_t count, StringRef noun);
+
+/// "a, b, c and 4 more".
+std::string listSome(ArrayRef<std::string> items, size_t most = 5);
+
+/// Quotes `word`, if it needs it, so that a shell reads it as one word.
+std::string quoteForShell(StringRef word);
+
+} // namespace recheck

@@ -1,0 +1,155 @@
+#include "recheck/support/Files.h"
+
+#include "recheck/support/Diagnostic.h"
+
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <utility>
+
+namespace fs = llvm::sys::fs;
+
+namespace recheck {
+namespace {
+
+Error cannot(StringRef action, std::error_code code) {
+  return makeError(0, "cannot " + action + " the file: " + code.message());
+}
+
+/// Writes `contents` beside `target`, and renames it to `target` if `approve`,
+/// which gets the new file's descriptor, agrees.
+Error writeThenRename(StringRef target, StringRef contents,
+                      function_ref<Error(int)> approve) {
+  // Only the name is a model: a folder may have `%` in its own.
+  llvm::SmallString<32> name;
+  fs::createUniquePath(".recheck-%%%%%%%%%%%%", name, /*MakeAbsolute=*/false);
+  llvm::SmallString<256> temporary = llvm::sys::path::parent_path(target);
+  llvm::sys::path::append(temporary, name);
+
+  int descriptor = -1;
+  if (auto code = fs::openFileForWrite(temporary, descriptor, fs::CD_CreateNew))
+    return cannot("write", code);
+  llvm::scope_exit cleanUp([&] { unlink(temporary.c_str()); });
+
+  llvm::raw_fd_ostream out(descriptor, /*shouldClose=*/true,
+                           /*unbuffered=*/true);
+  out << contents;
+  std::error_code code = out.error();
+  out.clear_error();
+  if (!code && fsync(descriptor) != 0)
+    code = llvm::errnoAsErrorCode();
+  if (code)
+    return cannot("write", code);
+  if (Error error = approve(descriptor))
+    return error;
+  if (auto renamed = fs::rename(temporary, target))
+    return cannot("write", renamed);
+  cleanUp.release();
+  return Error::success();
+}
+
+} // namespace
+
+Expected<std::string> readFile(StringRef path, uint64_t limit) {
+  uint64_t size = 0;
+  if (!fs::file_size(path, size) && size > limit)
+    return makeError(0, "the file is larger than the limit of " +
+                            Twine(limit >> 20) + " MiB");
+  // Volatile, since a mapping would crash us if someone truncated the file.
+  auto buffer = llvm::MemoryBuffer::getFile(path, /*IsText=*/false,
+                                            /*RequiresNullTerminator=*/true,
+                                            /*IsVolatile=*/true);
+  if (!buffer)
+    return cannot("read", buffer.getError());
+  return (*buffer)->getBuffer().str();
+}
+
+Expected<std::string> readFileStart(StringRef path, size_t size) {
+  Expected<fs::file_t> file = fs::openNativeFileForRead(path);
+  if (!file)
+    return cannot("read", errorToErrorCode(file.takeError()));
+  llvm::scope_exit closeFile([&] { close(*file); });
+  std::string start(size, '\0');
+  Expected<size_t> count = fs::readNativeFile(*file, {start.data(), size});
+  if (!count)
+    return cannot("read", errorToErrorCode(count.takeError()));
+  start.resize(*count);
+  return start;
+}
+
+Error writeFile(StringRef path, StringRef contents) {
+  return writeThenRename(path, contents, [](int) { return Error::success(); });
+}
+
+Error replaceFile(StringRef path, StringRef expected, StringRef contents) {
+  llvm::SmallString<256> target;
+  if (auto code = fs::real_path(path, target))
+    return cannot("write", code);
+  struct stat status{};
+  if (stat(target.c_str(), &status) != 0)
+    return cannot("write", llvm::errnoAsErrorCode());
+  // The mode is looked at too, because `access` lets root write anything.
+  if ((status.st_mode & 0222) == 0 || access(target.c_str(), W_OK) != 0)
+    return makeError(0, "the file is read-only", "make it writable first");
+
+  // Other runs wait between our last look at the file and the rename. The lock
+  // is on the folder, because the rename swaps the file for another.
+  int folder = open(llvm::sys::path::parent_path(target).str().c_str(),
+                    O_RDONLY | O_CLOEXEC);
+  llvm::scope_exit unlock([&] { close(folder); });
+
+  return writeThenRename(target, contents, [&](int descriptor) -> Error {
+    // Only root may give a file away; for others it becomes their own.
+    std::ignore = fchown(descriptor, status.st_uid, status.st_gid);
+    if (fchmod(descriptor, status.st_mode & 07777) != 0)
+      return cannot("write", llvm::errnoAsErrorCode());
+    flock(folder, LOCK_EX);
+    Expected<std::string> current = readFile(target);
+    if (!current)
+      return current.takeError();
+    if (*current != expected && *current != contents)
+      return makeError(0, "the file was edited while it was being updated",
+                       "the edit is kept; run recheck again");
+    return Error::success();
+  });
+}
+
+std::string absolutePath(StringRef path) {
+  llvm::SmallString<256> absolute = path;
+  std::ignore = fs::make_absolute(absolute);
+  // Folding `..` would be wrong after a link, so the system resolves it.
+  llvm::SmallString<256> folder;
+  if (absolute.str().contains("/../") &&
+      !fs::real_path(llvm::sys::path::parent_path(absolute), folder)) {
+    llvm::sys::path::append(folder, llvm::sys::path::filename(absolute));
+    return folder.str().str();
+  }
+  llvm::sys::path::remove_dots(absolute);
+  return absolute.str().str();
+}
+
+Expected<ScratchFolder> ScratchFolder::create() {
+  llvm::SmallString<128> path;
+  if (auto code = fs::createUniqueDirectory("recheck", path))
+    return makeError(0, "cannot create a temporary folder: " + code.message(),
+                     "set TMPDIR to a writable folder");
+  std::ignore = fs::setPermissions(path, fs::owner_all);
+  return ScratchFolder(absolutePath(path));
+}
+
+ScratchFolder::ScratchFolder(ScratchFolder &&other) noexcept
+    : location(std::exchange(other.location, {})) {}
+
+ScratchFolder::~ScratchFolder() {
+  if (!location.empty() && rmdir(location.c_str()) != 0)
+    std::ignore = fs::remove_directories(location);
+}
+
+} // namespace recheck

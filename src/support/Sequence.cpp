@@ -1,0 +1,26 @@
+#include "recheck/support/Sequence.h"
+
+#include <algorithm>
+
+namespace recheck {
+
+std::vector<size_t> longestIncreasing(ArrayRef<size_t> values) {
+  // ends[n] is where the best subsequence of n + 1 values ends so far.
+  std::vector<size_t> ends;
+  std::vector<size_t> previous(values.size());
+  for (size_t index = 0; index < values.size(); ++index) {
+    auto end = std::ranges::lower_bound(ends, values[index], {},
+                                        [&](size_t at) { return values[at]; });
+    if (end != ends.begin())
+      previous[index] = *(end - 1);
+    if (end == ends.end())
+      ends.push_back(index);
+    else
+      *end = index;
+  }
+  for (size_t length = ends.size(); length > 1; --length)
+    ends[length - 2] = previous[ends[length - 1]];
+  return ends;
+}
+
+} // namespace recheck

@@ -1,0 +1,109 @@
+#include "recheck/support/WorkerPool.h"
+
+#include <condition_variable>
+#include <mutex>
+#include <optional>
+#include <thread>
+#include <vector>
+
+namespace recheck {
+
+struct WorkerPool::State {
+  struct Loop {
+    function_ref<void(size_t)> task;
+    size_t count = 0;
+    size_t started = 0;
+    size_t finished = 0;
+  };
+
+  /// Runs the next task of `loop`, with the lock released meanwhile.
+  void runOne(Loop &loop, std::unique_lock<std::mutex> &lock) {
+    size_t index = loop.started++;
+    if (loop.started == loop.count)
+      std::erase(open, &loop);
+    lock.unlock();
+    loop.task(index);
+    lock.lock();
+    if (++loop.finished == loop.count)
+      changed.notify_all();
+  }
+
+  void serve() {
+    std::unique_lock lock(mutex);
+    while (!closing) {
+      if (open.empty())
+        changed.wait(lock);
+      else
+        runOne(*open.front(), lock);
+    }
+  }
+
+  unsigned jobs = 1;
+  std::mutex mutex;
+  std::condition_variable changed;
+  /// Loops with tasks still to start, oldest first.
+  std::vector<Loop *> open;
+  std::vector<std::thread> workers;
+  bool closing = false;
+};
+
+WorkerPool::WorkerPool(unsigned jobs) : state(std::make_unique<State>()) {
+  state->jobs = jobs;
+}
+
+WorkerPool::~WorkerPool() {
+  {
+    std::scoped_lock lock(state->mutex);
+    state->closing = true;
+  }
+  state->changed.notify_all();
+  for (std::thread &worker : state->workers)
+    worker.join();
+}
+
+void WorkerPool::forEach(size_t count, function_ref<void(size_t)> task) {
+  if (count <= 1 || state->jobs <= 1) {
+    for (size_t index = 0; index < count; ++index)
+      task(index);
+    return;
+  }
+
+  State::Loop loop{task, count};
+  std::unique_lock lock(state->mutex);
+  state->open.push_back(&loop);
+  // The caller is one of the jobs. Threads start only once there is work.
+  for (size_t extra = 1;
+       extra < count && state->workers.size() + 1 < state->jobs; ++extra)
+    state->workers.emplace_back([this] { state->serve(); });
+  state->changed.notify_all();
+
+  while (loop.started < count)
+    state->runOne(loop, lock);
+  // The last tasks may open loops of their own; help rather than idle.
+  while (loop.finished < count) {
+    if (state->open.empty())
+      state->changed.wait(lock);
+    else
+      state->runOne(*state->open.back(), lock);
+  }
+}
+
+Error WorkerPool::tryEach(size_t count, function_ref<Error(size_t)> task) {
+  std::vector<std::optional<Error>> failures(count);
+  forEach(count, [&](size_t index) {
+    if (Error error = task(index))
+      failures[index].emplace(std::move(error));
+  });
+  Error first = Error::success();
+  for (std::optional<Error> &failure : failures) {
+    if (!failure)
+      continue;
+    if (first)
+      consumeError(std::move(*failure));
+    else
+      first = std::move(*failure);
+  }
+  return first;
+}
+
+} // namespace recheck
