@@ -1,0 +1,52 @@
+// What a test's RUN lines do, worked out without running anything.
+#pragma once
+
+#include "recheck/lit/FileCheckCall.h"
+#include "recheck/lit/Substitutions.h"
+
+#include <string>
+#include <vector>
+
+namespace recheck::lit {
+
+/// One pipeline of a RUN line, cut short before any FileCheck in it.
+struct Step {
+  Pipeline pipeline;
+  unsigned line = 0;
+  bool endsInFileCheck = false;
+};
+
+/// One call of FileCheck, and where its input comes from.
+struct CheckRun {
+  /// The RUN line that holds the call.
+  Directive directive;
+  FileCheckCall check;
+  /// Index of the step that FileCheck was cut from.
+  size_t step = 0;
+  /// The earlier steps that must run first, in order.
+  std::vector<size_t> prerequisites;
+  /// The commands that print the input, or that wrote the file that holds it.
+  std::vector<Command> producers;
+  /// The whole RUN line is one pipeline into FileCheck.
+  bool singlePipeline = false;
+  /// It lies in a `%if` branch that lit would not take here.
+  bool hypothetical = false;
+  /// The part of a `split-file` test that it checks; empty for the whole file.
+  std::string part;
+};
+
+struct Plan {
+  std::vector<Step> steps;
+  std::vector<CheckRun> runs;
+};
+
+/// Every `%if` branch that calls FileCheck gives a run. `holds` says which
+/// branch lit would take.
+Expected<Plan> planRuns(ArrayRef<Directive> directives,
+                        const SubstitutionList &configured,
+                        function_ref<bool(StringRef)> holds);
+
+/// The commands as a RUN line would spell them.
+std::string describe(ArrayRef<Command> commands);
+
+} // namespace recheck::lit

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "recheck/lit/Plan.h"
+#include "recheck/lit/Toolchain.h"
+#include "recheck/support/Diagnostic.h"
+#include "recheck/support/WorkerPool.h"
+
+#include <chrono>
+#include <memory>
+#include <optional>
+
+namespace recheck::lit {
+
+/// What a run's commands gave.
+struct Output {
+  /// What FileCheck would read.
+  std::string text;
+  /// What went to standard error and not to FileCheck.
+  std::string errors;
+  /// Why the commands failed; empty if they did not.
+  Diagnostics failure;
+};
+
+struct RunnerOptions {
+  /// The test's absolute path.
+  std::string path;
+  /// Text to run in place of the file's own, which may then be absent.
+  std::optional<std::string> standIn;
+  std::chrono::seconds timeout{600};
+};
+
+/// Runs the commands of one test, with `%t` and the working folder in a private
+/// place that lasts as long as the runner.
+class Runner {
+public:
+  static Expected<std::unique_ptr<Runner>> create(const Plan &plan,
+                                                  RunnerOptions options,
+                                                  Toolchain &toolchain,
+                                                  WorkerPool &pool);
+  virtual ~Runner() = default;
+
+  /// The outputs of `runs`, which belong to the plan, in their order. Runs that
+  /// share no step go in parallel, and identical ones once. An output is kept,
+  /// so asking again is free.
+  virtual std::vector<const Output *> run(ArrayRef<const CheckRun *> runs) = 0;
+
+  /// Runs other commands where those of `after` ran, with its `%t`. Exit
+  /// statuses are left to the caller. Safe to call from several threads.
+  virtual Expected<PipelineResult>
+  runBeside(const CheckRun &after, ArrayRef<Command> commands,
+            function_ref<bool(StringRef)> onOutput = nullptr) = 0;
+
+  /// Saves `contents` in a private file named like the test; gives its path.
+  virtual Expected<std::string> saveScratchFile(StringRef contents) = 0;
+
+  /// The path that `%s` stands for.
+  virtual const std::string &sourcePath() const = 0;
+
+  /// The command lines that have been run, in the order of the test.
+  virtual std::vector<std::string> commandLog() const = 0;
+};
+
+} // namespace recheck::lit

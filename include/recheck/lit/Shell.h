@@ -1,0 +1,45 @@
+// The command language of lit's internal shell.
+#pragma once
+
+#include "recheck/support/Process.h"
+
+#include <string>
+#include <vector>
+
+namespace recheck::lit {
+
+/// Stands before an unquoted `*` or `?` in a word.
+inline constexpr char globMark = '\x02';
+
+/// One program call, with any `env` and `not` before it taken apart.
+struct Command {
+  enum class Expect { Success, Failure, Crash };
+
+  std::vector<std::string> words;
+  std::vector<Redirect> redirects;
+  /// As in `Process::environment`.
+  std::vector<std::string> environment;
+  Expect expect = Expect::Success;
+
+  bool operator==(const Command &) const = default;
+
+  /// The program's name, without its folder.
+  StringRef name() const;
+  /// The value of the first `-option=value` or `-option value`, with one dash
+  /// or two. Empty if there is none.
+  StringRef valueOf(StringRef option) const;
+  /// Whether `-option` is given, with one dash or two, with a value or none.
+  bool has(StringRef option) const;
+};
+
+struct Pipeline {
+  /// The operator that follows the pipeline.
+  enum class Then { End, Always, IfSucceeded, IfFailed };
+
+  std::vector<Command> commands;
+  Then then = Then::End;
+};
+
+Expected<std::vector<Pipeline>> parseCommandLine(StringRef line);
+
+} // namespace recheck::lit

@@ -1,0 +1,139 @@
+#include "recheck/lit/Plan.h"
+
+#include "recheck/lit/Dependencies.h"
+#include "recheck/support/Diagnostic.h"
+#include "recheck/support/Text.h"
+
+namespace recheck::lit {
+namespace {
+
+/// Beyond this many `%if` in one line, the later ones stay as lit has them.
+constexpr unsigned maxVariedConditions = 6;
+
+class Planner {
+public:
+  Planner(const SubstitutionList &configured,
+          function_ref<bool(StringRef)> holds)
+      : substitutions(configured), holds(holds) {}
+
+  Error add(const Directive &directive) {
+    if (directive.keyword == Directive::Keyword::Run)
+      return locate(addRunLine(directive), directive.line);
+    if (directive.keyword == Directive::Keyword::Define ||
+        directive.keyword == Directive::Keyword::Redefine)
+      return substitutions.define(directive);
+    return Error::success();
+  }
+
+  Plan finish() {
+    resolveDependencies(plan);
+    return std::move(plan);
+  }
+
+private:
+  /// Adds the line as lit would run it, then each other choice of branches
+  /// that leads to a FileCheck call not seen yet.
+  Error addRunLine(const Directive &directive) {
+    Expected<std::string> text = substitutions.apply(directive.text);
+    if (!text)
+      return text.takeError();
+    size_t conditions =
+        std::min<size_t>(StringRef(*text).count("%if "), maxVariedConditions);
+    size_t firstRun = plan.runs.size();
+    for (unsigned flips = 0; flips < 1U << conditions; ++flips) {
+      unsigned remaining = flips;
+      Expected<std::string> chosen = chooseBranches(*text, [&](StringRef test) {
+        bool flipped = (remaining & 1) != 0;
+        remaining >>= 1;
+        return holds(test) != flipped;
+      });
+      if (!chosen)
+        return chosen.takeError();
+      size_t stepsBefore = plan.steps.size();
+      size_t runsBefore = plan.runs.size();
+      if (Error error = addCommands(*chosen, directive, firstRun, flips != 0))
+        return error;
+      if (flips != 0 && plan.runs.size() == runsBefore)
+        plan.steps.resize(stepsBefore);
+    }
+    return Error::success();
+  }
+
+  Error addCommands(StringRef text, const Directive &directive, size_t firstRun,
+                    bool hypothetical) {
+    Expected<std::vector<Pipeline>> pipelines = parseCommandLine(text);
+    if (!pipelines)
+      return pipelines.takeError();
+    for (Pipeline &pipeline : *pipelines) {
+      std::vector<Command> &commands = pipeline.commands;
+      auto fileCheck = llvm::find_if(commands, isFileCheck);
+      bool found = fileCheck != commands.end();
+      if (found && fileCheck->expect == Command::Expect::Success) {
+        Expected<FileCheckCall> call = parseFileCheckCall(*fileCheck);
+        if (!call)
+          return call.takeError();
+        bool repeated =
+            hypothetical && llvm::any_of(llvm::drop_begin(plan.runs, firstRun),
+                                         [&](const CheckRun &run) {
+                                           return run.check == *call;
+                                         });
+        if (!repeated)
+          plan.runs.push_back({.directive = directive,
+                               .check = std::move(*call),
+                               .step = plan.steps.size(),
+                               .singlePipeline = pipelines->size() == 1 &&
+                                                 fileCheck != commands.begin(),
+                               .hypothetical = hypothetical});
+      }
+      commands.erase(fileCheck, commands.end());
+      plan.steps.push_back({std::move(pipeline), directive.line, found});
+    }
+    return Error::success();
+  }
+
+  Substitutions substitutions;
+  function_ref<bool(StringRef)> holds;
+  Plan plan;
+};
+
+std::string describe(const Redirect &redirect) {
+  std::string target = quoteForShell(spellPlaceholders(redirect.target));
+  if (redirect.mode == Redirect::Mode::Read)
+    return "< " + target;
+  std::string text =
+      redirect.descriptor == 1 ? "" : std::to_string(redirect.descriptor);
+  if (redirect.mode == Redirect::Mode::Duplicate)
+    return text + ">&" + target;
+  return text + (redirect.mode == Redirect::Mode::Append ? ">> " : "> ") +
+         target;
+}
+
+} // namespace
+
+Expected<Plan> planRuns(ArrayRef<Directive> directives,
+                        const SubstitutionList &configured,
+                        function_ref<bool(StringRef)> holds) {
+  Planner planner(configured, holds);
+  for (const Directive &directive : directives)
+    if (Error error = planner.add(directive))
+      return error;
+  return planner.finish();
+}
+
+std::string describe(ArrayRef<Command> commands) {
+  std::string text;
+  for (const Command &command : commands) {
+    if (!text.empty())
+      text += " | ";
+    if (command.expect != Command::Expect::Success)
+      text += "not ";
+    for (const std::string &word : command.words)
+      text += quoteForShell(spellPlaceholders(word)) + " ";
+    for (const Redirect &redirect : command.redirects)
+      text += describe(redirect) + " ";
+    text.pop_back();
+  }
+  return text;
+}
+
+} // namespace recheck::lit

@@ -1,0 +1,225 @@
+#include "recheck/lit/Runner.h"
+
+#include "recheck/lit/Workspace.h"
+#include "recheck/support/Files.h"
+#include "recheck/support/Text.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+#include <atomic>
+#include <deque>
+#include <map>
+#include <set>
+
+namespace recheck::lit {
+namespace {
+
+/// Runs that share steps, and so run one after another in one workspace.
+struct Chain {
+  std::set<size_t> steps;
+  std::vector<const CheckRun *> runs;
+  std::optional<Workspace> workspace;
+  std::vector<size_t> started;
+};
+
+bool namesTemporary(const Step &step) {
+  return StringRef(describe(step.pipeline.commands)).contains("%t");
+}
+
+class PlanRunner final : public Runner {
+public:
+  PlanRunner(const Plan &plan, RunnerOptions options, ScratchFolder scratch,
+             Toolchain &toolchain, WorkerPool &pool)
+      : plan(plan), options(std::move(options)), scratch(std::move(scratch)),
+        source(this->options.path), toolchain(toolchain), pool(pool) {}
+
+  Error prepareStandIn() {
+    if (!options.standIn)
+      return Error::success();
+    return saveScratchFile(*options.standIn).moveInto(source);
+  }
+
+  std::vector<const Output *> run(ArrayRef<const CheckRun *> runs) override {
+    size_t firstNew = chains.size();
+    for (const CheckRun *run : runs)
+      if (!representatives.contains(run))
+        enlist(*run, firstNew);
+    pool.forEach(chains.size() - firstNew,
+                 [&](size_t index) { runChain(chains[firstNew + index]); });
+    std::vector<const Output *> result;
+    for (const CheckRun *run : runs)
+      result.push_back(&outputs.at(representatives.at(run)));
+    return result;
+  }
+
+  Expected<PipelineResult>
+  runBeside(const CheckRun &after, ArrayRef<Command> commands,
+            function_ref<bool(StringRef)> onOutput) override {
+    for (const Chain &chain : chains)
+      if (chain.workspace &&
+          llvm::is_contained(chain.runs, representatives.at(&after)))
+        return chain.workspace->runUnjudged(commands, onOutput);
+    return makeError(after.directive.line, "the RUN line has not run");
+  }
+
+  Expected<std::string> saveScratchFile(StringRef contents) override {
+    Expected<std::string> folder = makeFolder();
+    if (!folder)
+      return folder.takeError();
+    std::string path =
+        *folder + "/" + llvm::sys::path::filename(options.path).str();
+    if (Error error = llvm::writeToOutput(path, [&](llvm::raw_ostream &out) {
+          out << contents;
+          return Error::success();
+        }))
+      return error;
+    return path;
+  }
+
+  const std::string &sourcePath() const override { return source; }
+
+  std::vector<std::string> commandLog() const override {
+    std::map<size_t, std::string> byStep;
+    for (const Chain &chain : chains)
+      for (size_t step : chain.started)
+        if (chain.workspace && !plan.steps[step].pipeline.commands.empty())
+          byStep[step] =
+              chain.workspace->commandLine(plan.steps[step].pipeline.commands);
+    auto lines = llvm::make_second_range(byStep);
+    return {lines.begin(), lines.end()};
+  }
+
+private:
+  Expected<std::string> makeFolder() {
+    std::string folder = scratch.path() + "/" + std::to_string(folders++);
+    if (auto code = llvm::sys::fs::create_directory(folder))
+      return makeError(0, "cannot create " + folder + ": " + code.message());
+    return folder;
+  }
+
+  bool sameOutput(const CheckRun &a, const CheckRun &b) const {
+    return a.prerequisites == b.prerequisites &&
+           a.check.inputFile == b.check.inputFile &&
+           plan.steps[a.step].pipeline.commands ==
+               plan.steps[b.step].pipeline.commands;
+  }
+
+  /// Puts `run` in a chain from `firstNew` on, joining those that it links.
+  void enlist(const CheckRun &run, size_t firstNew) {
+    for (const auto &[other, output] : outputs)
+      if (sameOutput(run, *other)) {
+        representatives[&run] = other;
+        return;
+      }
+    representatives[&run] = &run;
+    outputs[&run];
+
+    Chain joined{{run.prerequisites.begin(), run.prerequisites.end()}, {&run}};
+    joined.steps.insert(run.step);
+    for (Chain &chain : llvm::drop_begin(chains, firstNew))
+      if (llvm::any_of(chain.steps, [&](size_t step) {
+            return joined.steps.contains(step);
+          })) {
+        joined.steps.merge(chain.steps);
+        llvm::append_range(joined.runs, chain.runs);
+        chain.steps.clear();
+        chain.runs.clear();
+      }
+    chains.push_back(std::move(joined));
+  }
+
+  void runChain(Chain &chain) {
+    if (chain.runs.empty())
+      return;
+    Diagnostics failure = toDiagnostics(runSteps(chain));
+    size_t reached = chain.started.empty() ? 0 : chain.started.back();
+    for (const CheckRun *run : chain.runs)
+      if (run->step >= reached)
+        outputs.at(run).failure = failure;
+  }
+
+  Error runSteps(Chain &chain) {
+    // Most chains name no file of their own, and can share a folder.
+    bool needsFolder = chain.steps.size() > 1 ||
+                       namesTemporary(plan.steps[*chain.steps.begin()]);
+    Expected<std::string> folder = needsFolder ? makeFolder() : scratch.path();
+    if (!folder)
+      return folder.takeError();
+    Workspace &workspace =
+        chain.workspace.emplace(*folder, source, options, toolchain);
+
+    std::optional<size_t> skipped;
+    for (size_t index : chain.steps) {
+      const Step &step = plan.steps[index];
+      bool givesOutput = llvm::any_of(
+          chain.runs, [&](const CheckRun *run) { return run->step == index; });
+      if (skipped == index && !givesOutput)
+        continue;
+      chain.started.push_back(index);
+      Expected<PipelineResult> result = workspace.run(step.pipeline.commands);
+      Pipeline::Then then = step.pipeline.then;
+      if (result) {
+        if (then == Pipeline::Then::IfFailed)
+          skipped = index + 1;
+        if (Error error = keepOutput(chain, workspace, index, *result))
+          return locate(std::move(error), step.line);
+      } else if (!givesOutput && (then == Pipeline::Then::IfFailed ||
+                                  then == Pipeline::Then::Always)) {
+        consumeError(result.takeError());
+      } else {
+        return locate(result.takeError(), step.line);
+      }
+    }
+    return Error::success();
+  }
+
+  Error keepOutput(const Chain &chain, const Workspace &workspace, size_t step,
+                   PipelineResult &result) {
+    for (const CheckRun *run : chain.runs) {
+      Output &output = outputs.at(run);
+      if (run->step == step || llvm::is_contained(run->prerequisites, step))
+        output.errors += result.errors;
+      if (run->step != step)
+        continue;
+      if (run->check.inputFile.empty())
+        output.text = std::move(result.output);
+      else if (Error error =
+                   workspace.read(run->check.inputFile).moveInto(output.text))
+        return error;
+      if (StringRef(output.text).contains('\r'))
+        output.text = replaceAll(output.text, "\r\n", "\n");
+    }
+    return Error::success();
+  }
+
+  const Plan &plan;
+  RunnerOptions options;
+  ScratchFolder scratch;
+  std::string source;
+  Toolchain &toolchain;
+  WorkerPool &pool;
+  std::atomic<unsigned> folders = 0;
+  std::deque<Chain> chains;
+  /// For each run, the one with the same commands that stands for it.
+  std::map<const CheckRun *, const CheckRun *> representatives;
+  std::map<const CheckRun *, Output> outputs;
+};
+
+} // namespace
+
+Expected<std::unique_ptr<Runner>> Runner::create(const Plan &plan,
+                                                 RunnerOptions options,
+                                                 Toolchain &toolchain,
+                                                 WorkerPool &pool) {
+  Expected<ScratchFolder> scratch = ScratchFolder::create();
+  if (!scratch)
+    return scratch.takeError();
+  auto runner = std::make_unique<PlanRunner>(
+      plan, std::move(options), std::move(*scratch), toolchain, pool);
+  if (Error error = runner->prepareStandIn())
+    return error;
+  return runner;
+}
+
+} // namespace recheck::lit

@@ -1,0 +1,231 @@
+#include "recheck/lit/Workspace.h"
+
+#include "recheck/support/Files.h"
+#include "recheck/support/Text.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+#include <csignal>
+#include <glob.h>
+
+namespace path = llvm::sys::path;
+
+namespace recheck::lit {
+namespace {
+
+Error unknownSubstitution(StringRef name) {
+  return makeError(0, "unknown substitution '" + name + "'",
+                   "define it under 'substitutions' in .recheck.yaml");
+}
+
+bool meetsExpectation(const Command &command, ExitStatus status) {
+  if (command.expect == Command::Expect::Crash)
+    return status.signal != 0;
+  if (command.expect == Command::Expect::Failure)
+    return status.code != 0;
+  return status.succeeded();
+}
+
+/// The line of a tool's messages that says what went wrong.
+StringRef keyLine(StringRef messages) {
+  std::vector<StringRef> lines = splitLines(messages.trim());
+  auto error = llvm::find_if(lines, [](StringRef line) {
+    return line.contains_insensitive("error") || line.contains("Assertion");
+  });
+  if (error != lines.end())
+    return error->trim().take_front(400);
+  return lines.empty() ? "" : lines.front().trim().take_front(400);
+}
+
+std::string escapeGlob(StringRef word) {
+  std::string pattern;
+  bool marked = false;
+  for (char c : word) {
+    if (!marked && StringRef("*?[\\").contains(c))
+      pattern += '\\';
+    marked = c == globMark;
+    if (!marked)
+      pattern += c;
+  }
+  return pattern;
+}
+
+} // namespace
+
+Workspace::Workspace(std::string folder, StringRef source,
+                     const RunnerOptions &options, Toolchain &toolchain)
+    : folder(std::move(folder)),
+      temporary((this->folder + "/" + path::filename(source) + ".tmp").str()),
+      environment{toolchain.pathVariable()}, source(source), options(options),
+      toolchain(toolchain) {}
+
+std::string Workspace::fillPaths(StringRef word) const {
+  std::string text = replaceAll(word, placeholder::source, source);
+  text = replaceAll(text, placeholder::sourceFolder,
+                    path::parent_path(options.path));
+  text = replaceAll(text, placeholder::sourceName, path::filename(source));
+  return replaceAll(text, placeholder::temporary, temporary);
+}
+
+std::string Workspace::pathOf(StringRef word) const {
+  std::string filled = fillPaths(word);
+  return path::is_absolute(filled) ? filled : folder + "/" + filled;
+}
+
+std::vector<std::string> Workspace::expand(StringRef word) const {
+  std::vector<std::string> words;
+  if (word.contains(globMark)) {
+    glob_t found{};
+    if (glob(escapeGlob(pathOf(word)).c_str(), 0, nullptr, &found) == 0)
+      words.assign(found.gl_pathv, found.gl_pathv + found.gl_pathc);
+    globfree(&found);
+  }
+  if (words.empty())
+    std::erase(words.emplace_back(fillPaths(word)), globMark);
+  return words;
+}
+
+/// clang's output depends on the source's path: through includes, `__FILE__`
+/// and hashes. So it reads a stand-in under the test's own name.
+void Workspace::remapSource(std::vector<std::string> &arguments) const {
+  if (!llvm::is_contained(arguments, source) ||
+      !llvm::sys::fs::exists(options.path))
+    return;
+  std::ranges::replace(arguments, source.str(), options.path);
+  bool throughDriver = !llvm::is_contained(arguments, "-cc1");
+  for (std::string word :
+       {std::string("-remap-file"), options.path + ";" + source.str()}) {
+    if (throughDriver)
+      arguments.emplace_back("-Xclang");
+    arguments.push_back(std::move(word));
+  }
+}
+
+Expected<Process> Workspace::bind(const Command &command) const {
+  Process process{.environment = environment, .redirects = command.redirects};
+  for (StringRef word : command.words) {
+    StringRef unknown = findUnknownSubstitution(word);
+    if (!unknown.empty() &&
+        (process.arguments.empty() || unknown.starts_with("%{")))
+      return unknownSubstitution(unknown);
+    if (word != placeholder::clangHeaders) {
+      llvm::append_range(process.arguments, expand(word));
+      continue;
+    }
+    if (Error error =
+            toolchain.clangHeaders().moveInto(process.arguments.emplace_back()))
+      return error;
+  }
+  for (const std::string &change : command.environment)
+    process.environment.push_back(fillPaths(change));
+  for (Redirect &redirect : process.redirects)
+    redirect.target = expand(redirect.target).front();
+
+  if (options.standIn && command.name().starts_with("clang"))
+    remapSource(process.arguments);
+
+  StringRef name = process.arguments.front();
+  if (Error error = toolchain.find(name.contains('/') ? pathOf(name) : name)
+                        .moveInto(process.program))
+    return error;
+  // clang finds its resources from the name it is called by.
+  if (name.starts_with("clang"))
+    process.arguments.front() = process.program;
+  return process;
+}
+
+bool Workspace::runBuiltin(const Command &command) {
+  ArrayRef<std::string> arguments = ArrayRef(command.words).drop_front();
+  if (command.name() == "cd" && arguments.size() == 1) {
+    folder = pathOf(arguments.front());
+    return true;
+  }
+  if (command.name() == "export") {
+    for (const std::string &assignment : arguments)
+      environment.push_back(fillPaths(assignment));
+    return true;
+  }
+  return command.name() == ":";
+}
+
+Expected<PipelineResult>
+Workspace::runUnjudged(ArrayRef<Command> commands,
+                       function_ref<bool(StringRef)> onOutput) const {
+  std::vector<Process> stages;
+  for (const Command &command : commands)
+    if (Error error = bind(command).moveInto(stages.emplace_back()))
+      return error;
+  return runPipeline(
+      stages,
+      {.folder = folder, .timeout = options.timeout, .onOutput = onOutput});
+}
+
+Expected<PipelineResult> Workspace::run(ArrayRef<Command> commands) {
+  if (commands.empty() || (commands.size() == 1 && runBuiltin(commands[0])))
+    return PipelineResult();
+  Expected<PipelineResult> result = runUnjudged(commands);
+  if (!result)
+    return result;
+  if (options.standIn) {
+    result->output = replaceAll(result->output, source, options.path);
+    result->errors = replaceAll(result->errors, source, options.path);
+  }
+
+  // A stage that dies of a closed pipe is the victim of a later one.
+  const Command *failed = nullptr;
+  ExitStatus failure;
+  for (auto [command, status] : llvm::zip(commands, result->statuses))
+    if (!meetsExpectation(command, status) &&
+        (failed == nullptr || failure.signal == SIGPIPE)) {
+      failed = &command;
+      failure = status;
+    }
+  if (failed == nullptr)
+    return result;
+
+  for (StringRef word : failed->words)
+    if (StringRef unknown = findUnknownSubstitution(word); !unknown.empty())
+      return unknownSubstitution(unknown);
+  bool joined = llvm::is_contained(failed->redirects,
+                                   Redirect{Redirect::Mode::Duplicate, 2, "1"});
+  StringRef said = keyLine(joined ? result->output : result->errors);
+  return makeError(
+      0,
+      "'" + failed->name() + "' " + failure.describe() +
+          (failure.succeeded() ? ", but 'not' expects a failure" : "") +
+          (said.empty() ? "" : ": ") + said,
+      "the command was: " + commandLine(commands));
+}
+
+Expected<std::string> Workspace::read(StringRef word) const {
+  Expected<std::string> text =
+      readFile(pathOf(word), ProcessOptions().maxOutput);
+  if (!text)
+    return makeError(0, "FileCheck's input " + spellPlaceholders(word) + ": " +
+                            toString(text.takeError()));
+  return text;
+}
+
+std::string Workspace::commandLine(ArrayRef<Command> commands) const {
+  std::vector<Command> bound = commands.vec();
+  auto fill = [&](std::string &word) {
+    word = replaceAll(word, placeholder::source, options.path);
+    word = replaceAll(word, placeholder::sourceFolder,
+                      path::parent_path(options.path));
+    if (word == placeholder::clangHeaders)
+      word = llvm::expectedToOptional(toolchain.clangHeaders()).value_or(word);
+  };
+  for (Command &command : bound) {
+    command.words.front() =
+        llvm::expectedToOptional(toolchain.find(command.words.front()))
+            .value_or(command.words.front());
+    llvm::for_each(command.words, fill);
+    for (Redirect &redirect : command.redirects)
+      fill(redirect.target);
+  }
+  return describe(bound);
+}
+
+} // namespace recheck::lit
