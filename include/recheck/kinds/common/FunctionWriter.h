@@ -1,0 +1,45 @@
+#pragma once
+
+#include "recheck/kinds/Kind.h"
+#include "recheck/merge/Block.h"
+#include "recheck/merge/PrefixTable.h"
+
+namespace recheck {
+
+/// Writes each function once for every group of RUN lines that agree on it.
+/// A kind adds how one block reads.
+class FunctionWriter : public Writer {
+public:
+  struct Style {
+    /// Where a bare comment line goes.
+    enum class Separator { AfterEach, Between } separator;
+    bool sharedPrefixesFirst = false;
+  };
+
+  FunctionWriter(ArrayRef<const Run *> runs, const Context &context,
+                 Repairs repairs, Style style);
+
+  Error write(const Slot &slot, Lines &out) override;
+
+protected:
+  virtual Block render(const PrefixTable::Choice &choice, const Slot &slot) = 0;
+
+  /// Adds `lines` as checks that follow one another, or with a filter as plain
+  /// ones.
+  void addBody(ArrayRef<std::string> lines, Block &block) const;
+
+  std::vector<const Run *> runs;
+  const Context &context;
+  Repairs repairs;
+  PrefixTable table;
+
+private:
+  void writeUnit(const Slot &slot, Lines &out);
+  void writeAllUnits(const Slot &slot, Lines &out);
+  void writeBlock(const Block &block, Lines &out);
+  Line separator(size_t indent) const;
+
+  Style style;
+};
+
+} // namespace recheck

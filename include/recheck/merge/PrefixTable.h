@@ -1,0 +1,85 @@
+// Which prefix carries which output.
+#pragma once
+
+#include "recheck/merge/Unit.h"
+#include "recheck/support/LLVM.h"
+
+#include "llvm/ADT/StringMap.h"
+
+#include <deque>
+#include <optional>
+
+namespace recheck {
+
+/// For two outputs of one unit that are not the same: one that checks both.
+using Reconcile = function_ref<std::optional<Unit>(const Unit &, const Unit &)>;
+
+class PrefixTable {
+public:
+  /// One RUN line: its prefixes, best first, and its output.
+  struct Column {
+    std::vector<std::string> prefixes;
+    ArrayRef<Unit> units;
+  };
+
+  struct Choice {
+    const Unit *unit;
+    /// The prefixes of the RUN line that chose, up to the chosen one.
+    ArrayRef<std::string> prefixes;
+
+    StringRef prefix() const { return prefixes.back(); }
+  };
+
+  enum class Strategy {
+    /// Each RUN line takes its first prefix that fits, as in the scripts. With
+    /// an unlucky order, a line sees a unit twice, or one that it lacks.
+    FirstFit,
+    /// No RUN line sees a unit more often than it prints it.
+    ExactCover,
+  };
+
+  PrefixTable(std::vector<Column> columns, Reconcile reconcile);
+
+  ArrayRef<Column> columns() const { return runs; }
+
+  /// The prefixes to write `name` under. RUN lines that disagree under all
+  /// their prefixes are left without one.
+  std::vector<Choice> choose(StringRef name, Strategy strategy) const;
+
+  /// Null if the prefix's RUN lines disagree, or lack the unit.
+  const Unit *find(StringRef prefix, StringRef name) const;
+
+  /// The names that the first RUN line with `prefix` prints, in its order.
+  ArrayRef<StringRef> namesOf(StringRef prefix) const;
+
+  /// The indices of the columns that have `prefix`.
+  ArrayRef<size_t> columnsOf(StringRef prefix) const;
+
+private:
+  struct Entry {
+    /// Null after a conflict.
+    const Unit *unit = nullptr;
+    /// How many of the prefix's columns have the unit, and the latest one.
+    size_t columnCount = 0;
+    size_t lastColumn = 0;
+  };
+  struct Prefix {
+    llvm::StringMap<Entry> entries;
+    std::vector<StringRef> names;
+    std::vector<size_t> columns;
+  };
+
+  void add(Prefix &prefix, size_t column, const Unit &unit,
+           Reconcile reconcile);
+  std::vector<Choice> chooseFirstFit(StringRef name) const;
+  std::vector<Choice> chooseExactCover(StringRef name) const;
+
+  std::vector<Column> runs;
+  llvm::StringMap<Prefix> prefixes;
+  std::deque<Unit> reconciled;
+};
+
+/// Orders each column's prefixes by how many columns share them.
+void preferSharedPrefixes(std::vector<PrefixTable::Column> &columns);
+
+} // namespace recheck

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace recheck {
+
+/// A piece of one RUN line's output that is checked as a whole: as a rule, one
+/// function. Its text is scrubbed and fit to be a FileCheck pattern.
+struct Unit {
+  /// What the test's source calls it.
+  std::string name;
+  /// How a label spells it.
+  std::string label;
+  std::string body;
+  /// IR: the text before the name, from the arguments on, and in the comment
+  /// above. Empty unless checked.
+  std::string returnType;
+  std::string signature;
+  std::string attributes;
+  /// MIR: the fixed stack objects.
+  std::string frame;
+  /// LLVM's script would not find it in the output.
+  bool beyondScript = false;
+
+  bool checksSameAs(const Unit &other) const {
+    return body == other.body && label == other.label &&
+           returnType == other.returnType && signature == other.signature &&
+           attributes == other.attributes && frame == other.frame;
+  }
+};
+
+using Units = std::vector<Unit>;
+
+} // namespace recheck

@@ -1,0 +1,123 @@
+// The options that shape checks, read and written as the scripts do.
+#pragma once
+
+#include "recheck/testfile/Format.h"
+#include "recheck/testfile/Scripts.h"
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace recheck {
+
+enum class CheckGlobals { None, Smart, All };
+
+struct Filter {
+  enum class Action { Keep, Drop, DropAfter };
+  Action action;
+  std::string pattern;
+
+  bool operator==(const Filter &) const = default;
+};
+
+struct CheckOptions {
+  unsigned version = 1;
+  /// Unset means the format's default.
+  std::optional<CheckGlobals> checkGlobals;
+  std::vector<Filter> filters;
+  std::vector<std::string> replaceValues;
+  std::vector<std::string> globalValues;
+  std::vector<std::string> globalHexValues;
+  std::vector<std::string> functionPatterns;
+  std::string function;
+  std::string tool;
+  std::string defaultMarch;
+  std::string clashPrefix;
+  std::string clangArguments;
+  bool enabled = true;
+  bool footer = true;
+  bool includeGeneratedFunctions = false;
+  bool functionSignature = false;
+  bool preserveNames = false;
+  bool resetNames = false;
+  bool scrubAttributes = false;
+  bool checkAttributes = false;
+  bool checkInstructionComments = false;
+  bool printFixedStack = false;
+  bool scrubStackOffsets = true;
+  bool scrubRipOffsets = false;
+  bool keepMemoryShuffles = false;
+  /// Recorded, but without effect in the scripts and here.
+  bool extraScrub = false;
+  bool unique = false;
+  bool sort = false;
+
+  // Our own, recorded below the header.
+  bool mergeLines = false;
+  bool allFunctions = false;
+  /// Prefixes of RUN lines that the header's script would pass over.
+  std::vector<std::string> alsoGenerate;
+
+  CheckGlobals globalsIn(const Format &format) const;
+};
+
+struct Option {
+  enum class Values { None, One, Optional, Several };
+  struct Switch {
+    bool CheckOptions::*field;
+    bool value = true;
+  };
+  enum class Special { Version, Globals };
+  /// Options that only steer a script's own run have no target.
+  using Target =
+      std::variant<std::monostate, Switch, std::string CheckOptions::*,
+                   std::vector<std::string> CheckOptions::*, Filter::Action,
+                   Special>;
+
+  StringLiteral name;
+  Values values;
+  Target target;
+  /// Empty if our own command line does not offer the option.
+  StringLiteral help = "";
+  StringLiteral alias = "";
+};
+
+struct OptionUse {
+  const Option *option;
+  std::vector<std::string> values;
+};
+
+using OptionUses = std::vector<OptionUse>;
+
+/// The options that our own command line shares with the scripts, and those of
+/// ours that persist.
+std::vector<const Option *> offeredOptions();
+
+/// `names` are separated by spaces.
+std::vector<const Option *> optionsNamed(StringRef names);
+
+/// All that `script` accepts.
+std::vector<const Option *> optionsOf(const Script &script);
+
+/// Takes the option at the front of `words`, with its values, if it is one of
+/// `known`. `isOperand` tells where a list of values ends.
+Expected<std::optional<OptionUse>>
+consumeOption(ArrayRef<std::string> &words, ArrayRef<const Option *> known,
+              function_ref<bool(StringRef)> isOperand = nullptr);
+
+/// Parses the text after `UTC_ARGS:` or `recheck:`. An unambiguous start of an
+/// option's name will do, as for the scripts.
+Expected<OptionUses> parseOptions(StringRef text,
+                                  ArrayRef<const Option *> known);
+
+/// The full name of the only option of `known` that `word` abbreviates.
+std::string expandAbbreviation(StringRef word, ArrayRef<const Option *> known);
+
+Error applyOptions(ArrayRef<OptionUse> uses, CheckOptions &options);
+
+/// Spells those of `which` that differ from their defaults.
+std::string spellOptions(const CheckOptions &options, const Format &format,
+                         ArrayRef<const Option *> which);
+
+} // namespace recheck

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "recheck/testfile/TestFile.h"
+
+namespace recheck {
+
+/// The lines of the `split-file` part called `name`, without its separator.
+/// Gives no data if there is no such part.
+ArrayRef<Line> findPart(ArrayRef<Line> lines, StringRef name);
+
+} // namespace recheck

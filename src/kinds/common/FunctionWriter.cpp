@@ -1,0 +1,96 @@
+#include "recheck/kinds/common/FunctionWriter.h"
+
+namespace recheck {
+namespace {
+
+using Separator = FunctionWriter::Style::Separator;
+
+PrefixTable makeTable(ArrayRef<const Run *> runs, const Context &context,
+                      bool sharedPrefixesFirst) {
+  std::vector<PrefixTable::Column> columns;
+  for (const Run *run : runs)
+    columns.push_back({run->prefixes, run->units});
+  if (sharedPrefixesFirst)
+    preferSharedPrefixes(columns);
+  return {std::move(columns), [&](const Unit &kept, const Unit &next) {
+            return runs.front()->kind->reconcile(kept, next, context);
+          }};
+}
+
+} // namespace
+
+FunctionWriter::FunctionWriter(ArrayRef<const Run *> runs,
+                               const Context &context, Repairs repairs,
+                               Style style)
+    : runs(runs), context(context), repairs(repairs),
+      table(makeTable(runs, context, style.sharedPrefixesFirst)), style(style) {
+}
+
+Error FunctionWriter::write(const Slot &slot, Lines &out) {
+  if (slot.holds == Slot::Holds::Unit)
+    writeUnit(slot, out);
+  else if (slot.holds == Slot::Holds::AllUnits)
+    writeAllUnits(slot, out);
+  return Error::success();
+}
+
+void FunctionWriter::writeUnit(const Slot &slot, Lines &out) {
+  using enum PrefixTable::Strategy;
+  bool first = true;
+  for (const PrefixTable::Choice &choice :
+       table.choose(slot.name, repairs.exactCoverage ? ExactCover : FirstFit)) {
+    Block block = render(choice, slot);
+    if (!first && style.separator == Separator::Between &&
+        !block.checks.empty())
+      out.push_back(separator(block.indent));
+    first = false;
+    writeBlock(block, out);
+  }
+}
+
+/// Generated functions differ between RUN lines, so each prefix gets all its
+/// functions in a row.
+void FunctionWriter::writeAllUnits(const Slot &slot, Lines &out) {
+  PrefixSet done;
+  bool first = true;
+  for (const PrefixTable::Column &column : table.columns())
+    for (const std::string &prefix : column.prefixes) {
+      bool isNew = done.insert(prefix).second;
+      for (StringRef name : table.namesOf(prefix)) {
+        const Unit *unit = table.find(prefix, name);
+        if (unit != nullptr && !isNew)
+          continue;
+        // As in the scripts, a conflict leaves a separator behind.
+        if (!first)
+          out.push_back(separator(0));
+        if (unit != nullptr)
+          writeBlock(render({unit, prefix}, slot), out);
+        first &= unit == nullptr;
+      }
+    }
+}
+
+void FunctionWriter::writeBlock(const Block &block, Lines &out) {
+  usedPrefixes.insert(block.prefix);
+  std::string start = separator(block.indent).text + " " + block.prefix;
+  for (const std::string &check : block.checks) {
+    std::string &text = out.emplace_back().text;
+    text.reserve(start.size() + check.size());
+    text += start;
+    text += check;
+  }
+  if (style.separator == Separator::AfterEach && !block.onlyLabel)
+    out.push_back(separator(block.indent));
+}
+
+Line FunctionWriter::separator(size_t indent) const {
+  return {std::string(indent, ' ') + context.checkComment().str()};
+}
+
+void FunctionWriter::addBody(ArrayRef<std::string> lines, Block &block) const {
+  StringRef suffix = context.filter.leavesGaps() ? ":  " : "-NEXT:  ";
+  for (const std::string &line : lines)
+    block.checks.push_back(line.empty() ? "-EMPTY:" : (suffix + line).str());
+}
+
+} // namespace recheck

@@ -1,0 +1,116 @@
+#include "recheck/merge/PrefixTable.h"
+
+#include "llvm/ADT/StringSet.h"
+
+namespace recheck {
+
+PrefixTable::PrefixTable(std::vector<Column> columns, Reconcile reconcile)
+    : runs(std::move(columns)) {
+  for (auto [index, column] : llvm::enumerate(runs))
+    for (const std::string &name : column.prefixes) {
+      Prefix &prefix = prefixes[name];
+      prefix.columns.push_back(index);
+      for (const Unit &unit : column.units)
+        add(prefix, index, unit, reconcile);
+    }
+}
+
+void PrefixTable::add(Prefix &prefix, size_t column, const Unit &unit,
+                      Reconcile reconcile) {
+  auto [position, isNew] = prefix.entries.try_emplace(unit.name);
+  Entry &entry = position->second;
+  if (isNew || entry.lastColumn != column)
+    ++entry.columnCount;
+  entry.lastColumn = column;
+
+  if (isNew && column == prefix.columns.front()) {
+    entry.unit = &unit;
+    prefix.names.emplace_back(unit.name);
+  } else if (entry.unit != nullptr && !entry.unit->checksSameAs(unit)) {
+    std::optional<Unit> common = reconcile(*entry.unit, unit);
+    entry.unit =
+        common ? &reconciled.emplace_back(std::move(*common)) : nullptr;
+  }
+}
+
+const Unit *PrefixTable::find(StringRef prefix, StringRef name) const {
+  return prefixes.at(prefix).entries.lookup(name).unit;
+}
+
+ArrayRef<StringRef> PrefixTable::namesOf(StringRef prefix) const {
+  return prefixes.at(prefix).names;
+}
+
+ArrayRef<size_t> PrefixTable::columnsOf(StringRef prefix) const {
+  return prefixes.at(prefix).columns;
+}
+
+std::vector<PrefixTable::Choice> PrefixTable::choose(StringRef name,
+                                                     Strategy strategy) const {
+  return strategy == Strategy::FirstFit ? chooseFirstFit(name)
+                                        : chooseExactCover(name);
+}
+
+std::vector<PrefixTable::Choice>
+PrefixTable::chooseFirstFit(StringRef name) const {
+  // A prefix that never saw the unit shows that its RUN line lacks it.
+  llvm::StringSet<> excluded;
+  for (const Column &column : runs)
+    if (llvm::any_of(column.prefixes, [&](StringRef prefix) {
+          return !prefixes.at(prefix).entries.contains(name);
+        }))
+      excluded.insert_range(column.prefixes);
+
+  std::vector<Choice> choices;
+  llvm::StringSet<> chosen;
+  for (const Column &column : runs)
+    for (auto [index, prefix] : llvm::enumerate(column.prefixes)) {
+      const Unit *unit = find(prefix, name);
+      if (unit == nullptr || excluded.contains(prefix))
+        continue;
+      if (chosen.insert(prefix).second)
+        choices.push_back(
+            {unit, ArrayRef(column.prefixes).take_front(index + 1)});
+      break;
+    }
+  return choices;
+}
+
+std::vector<PrefixTable::Choice>
+PrefixTable::chooseExactCover(StringRef name) const {
+  std::vector<Choice> choices;
+  std::vector<bool> covered(runs.size());
+  for (const Column &column : runs) {
+    Choice best{};
+    size_t bestReach = 0;
+    for (auto [index, spelling] : llvm::enumerate(column.prefixes)) {
+      const Prefix &prefix = prefixes.at(spelling);
+      Entry entry = prefix.entries.lookup(name);
+      if (entry.unit == nullptr || entry.columnCount != prefix.columns.size() ||
+          entry.columnCount <= bestReach ||
+          llvm::any_of(prefix.columns, [&](size_t at) { return covered[at]; }))
+        continue;
+      best = {entry.unit, ArrayRef(column.prefixes).take_front(index + 1)};
+      bestReach = entry.columnCount;
+    }
+    if (bestReach == 0)
+      continue;
+    choices.push_back(best);
+    for (size_t at : columnsOf(best.prefix()))
+      covered[at] = true;
+  }
+  return choices;
+}
+
+void preferSharedPrefixes(std::vector<PrefixTable::Column> &columns) {
+  llvm::StringMap<unsigned> uses;
+  for (const PrefixTable::Column &column : columns)
+    for (const std::string &prefix : column.prefixes)
+      ++uses[prefix];
+  for (PrefixTable::Column &column : columns)
+    llvm::stable_sort(column.prefixes, [&](StringRef a, StringRef b) {
+      return uses.lookup(a) > uses.lookup(b);
+    });
+}
+
+} // namespace recheck

@@ -1,0 +1,269 @@
+#include "recheck/testfile/CheckOptions.h"
+
+#include "recheck/support/Diagnostic.h"
+#include "recheck/support/Text.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+#include <array>
+
+namespace recheck {
+namespace {
+
+using List = std::vector<std::string>;
+
+/// In the order of `CheckGlobals`.
+constexpr std::array<StringLiteral, 3> globalsNames{"none", "smart", "all"};
+
+/// Splits as a POSIX shell does, but with no operators or expansions.
+Expected<List> splitWords(StringRef text) {
+  List words;
+  while (!(text = text.ltrim()).empty()) {
+    std::string &word = words.emplace_back();
+    char quote = 0;
+    for (; !text.empty() && (quote != 0 || !isBlank(text[0]));
+         text = text.drop_front()) {
+      char c = text[0];
+      if (c == '\\' && text.size() > 1 &&
+          (quote == 0 || (quote == '"' && (text[1] == '"' || text[1] == c)))) {
+        text = text.drop_front();
+        word += text[0];
+      } else if (quote == 0 ? c == '"' || c == '\'' : c == quote) {
+        quote = quote == 0 ? c : '\0';
+      } else {
+        word += c;
+      }
+    }
+    if (quote != 0)
+      return makeError(0, "a quote in the options is not closed");
+  }
+  return words;
+}
+
+/// Escapes only what `splitWords` would otherwise misread.
+std::string doubleQuote(StringRef value) {
+  std::string quoted = "\"";
+  for (size_t at = 0; at < value.size(); ++at) {
+    char next = at + 1 < value.size() ? value[at + 1] : '"';
+    if (value[at] == '"' ||
+        (value[at] == '\\' && (next == '"' || next == '\\')))
+      quoted += '\\';
+    quoted += value[at];
+  }
+  return quoted + "\"";
+}
+
+bool looksLikeOption(StringRef word) {
+  return word.size() > 1 && word[0] == '-' && !isDigit(word[1]) &&
+         !word.contains(' ');
+}
+
+Error applySpecial(const OptionUse &use, CheckOptions &options) {
+  StringRef value = use.values.empty() ? "all" : StringRef(use.values.front());
+  if (std::get<Option::Special>(use.option->target) ==
+      Option::Special::Version) {
+    if (value.getAsInteger(10, options.version) || options.version == 0 ||
+        options.version > newestFormatVersion)
+      return makeError(0, "unknown format version '" + value + "'",
+                       "this recheck knows versions 1 to " +
+                           Twine(newestFormatVersion));
+    return Error::success();
+  }
+  const auto *name = llvm::find(globalsNames, value);
+  if (name == globalsNames.end())
+    return makeError(0, "--check-globals takes none, smart or all, not '" +
+                            value + "'");
+  options.checkGlobals = static_cast<CheckGlobals>(name - globalsNames.begin());
+  return Error::success();
+}
+
+class Speller {
+public:
+  Speller(const CheckOptions &options, const Format &format)
+      : options(options), format(format) {}
+
+  void add(const Option &option) {
+    name = option.name;
+    // The scripts record an option by its first spelling.
+    if (option.alias == "-p")
+      name = option.alias;
+    std::visit([this](auto target) { spell(target); }, option.target);
+  }
+
+  std::string text() const { return llvm::join(words, " "); }
+
+private:
+  void spell(std::monostate /*unrecorded*/) {}
+
+  void spell(Option::Switch flag) {
+    bool implied =
+        flag.field == &CheckOptions::resetNames ||
+        (flag.field == &CheckOptions::functionSignature && format.typedLabels);
+    if (!implied && options.*flag.field == flag.value &&
+        CheckOptions().*flag.field != flag.value)
+      words.push_back(name.str());
+  }
+
+  void spell(std::string CheckOptions::*field) {
+    StringRef value = options.*field;
+    if (value.empty() || (field == &CheckOptions::tool && value == "opt"))
+      return;
+    bool plain = value.find_first_of(" \t\"'\\") == StringRef::npos;
+    words.push_back((name + (value.starts_with("-") ? "=" : " ")).str() +
+                    (plain ? value.str() : doubleQuote(value)));
+  }
+
+  void spell(List CheckOptions::*field) {
+    if ((options.*field).empty())
+      return;
+    words.push_back(name.str());
+    for (const std::string &value : options.*field)
+      words.push_back(
+          field == &CheckOptions::alsoGenerate ? value : doubleQuote(value));
+  }
+
+  /// Filters apply in order, so all three options are spelled at the first.
+  void spell(Filter::Action action) {
+    if (action != Filter::Action::Keep)
+      return;
+    constexpr std::array<StringLiteral, 3> endings{"", "-out", "-out-after"};
+    for (const Filter &filter : options.filters)
+      words.push_back((name + endings[static_cast<size_t>(filter.action)] +
+                       (looksLikeOption(filter.pattern) ? "=" : " ") +
+                       doubleQuote(filter.pattern))
+                          .str());
+  }
+
+  void spell(Option::Special special) {
+    if (special == Option::Special::Version) {
+      if (options.version != CheckOptions().version)
+        words.push_back((name + " " + Twine(options.version)).str());
+      return;
+    }
+    CheckGlobals globals = options.globalsIn(format);
+    if (globals == CheckOptions().globalsIn(format))
+      return;
+    words.push_back(name.str());
+    if (format.smartGlobalsByDefault || globals != CheckGlobals::All)
+      words.push_back(globalsNames[static_cast<size_t>(globals)].str());
+  }
+
+  const CheckOptions &options;
+  const Format &format;
+  StringRef name;
+  List words;
+};
+
+} // namespace
+
+CheckGlobals CheckOptions::globalsIn(const Format &format) const {
+  return checkGlobals.value_or(
+      format.smartGlobalsByDefault ? CheckGlobals::Smart : CheckGlobals::None);
+}
+
+std::string expandAbbreviation(StringRef word, ArrayRef<const Option *> known) {
+  StringRef start = word.split('=').first;
+  std::vector<StringRef> candidates;
+  if (start.size() > 2 && start.starts_with("--"))
+    for (const Option *option : known)
+      for (StringRef name : {option->name, option->alias})
+        if (name.starts_with(start))
+          candidates.push_back(name);
+  if (candidates.size() != 1)
+    return word.str();
+  return (candidates.front() + word.drop_front(start.size())).str();
+}
+
+Expected<std::optional<OptionUse>>
+consumeOption(ArrayRef<std::string> &words, ArrayRef<const Option *> known,
+              function_ref<bool(StringRef)> isOperand) {
+  StringRef word = words.front();
+  auto [name, attached] = word.split('=');
+  const auto *found = llvm::find_if(known, [&](const Option *option) {
+    return option->name == name || (!name.empty() && option->alias == name);
+  });
+  if (found == known.end())
+    return std::nullopt;
+  words.consume_front();
+
+  using enum Option::Values;
+  OptionUse use{*found};
+  Option::Values wanted = use.option->values;
+  if (name.size() < word.size()) {
+    if (wanted == None)
+      return makeError(0, name + " takes no value");
+    use.values.push_back(attached.str());
+    return use;
+  }
+  if (wanted == One || wanted == Several) {
+    if (words.empty() || looksLikeOption(words.front()))
+      return makeError(0, name + " needs a value",
+                       "write " + name + "=VALUE if it starts with a dash");
+    use.values.push_back(words.consume_front());
+  }
+  while ((wanted == Several || (wanted == Optional && use.values.empty())) &&
+         !words.empty() && !looksLikeOption(words.front()) &&
+         !(isOperand && isOperand(words.front())))
+    use.values.push_back(words.consume_front());
+  return use;
+}
+
+Expected<OptionUses> parseOptions(StringRef text,
+                                  ArrayRef<const Option *> known) {
+  Expected<List> words = splitWords(text);
+  if (!words)
+    return words.takeError();
+  for (std::string &word : *words)
+    word = expandAbbreviation(word, known);
+  OptionUses uses;
+  for (ArrayRef<std::string> rest = *words; !rest.empty();) {
+    if (rest.front().empty()) {
+      rest.consume_front();
+      continue;
+    }
+    Expected<std::optional<OptionUse>> use = consumeOption(rest, known);
+    if (!use)
+      return use.takeError();
+    std::optional<OptionUse> &taken = *use;
+    if (!taken)
+      return makeError(0, "unknown option '" + rest.front() + "'",
+                       "correct it, or use a newer recheck");
+    uses.push_back(std::move(*taken));
+  }
+  return uses;
+}
+
+Error applyOptions(ArrayRef<OptionUse> uses, CheckOptions &options) {
+  for (const OptionUse &use : uses) {
+    const Option::Target &target = use.option->target;
+    if (llvm::any_of(use.values, [](StringRef v) { return v.contains('\n'); }))
+      return makeError(0, "the value of " + use.option->name +
+                              " must fit on one line");
+    if (const auto *flag = std::get_if<Option::Switch>(&target)) {
+      options.*flag->field = flag->value;
+    } else if (const auto *text =
+                   std::get_if<std::string CheckOptions::*>(&target)) {
+      options.**text = use.values.front();
+    } else if (const auto *list = std::get_if<List CheckOptions::*>(&target)) {
+      options.**list = use.values;
+    } else if (const auto *action = std::get_if<Filter::Action>(&target)) {
+      Filter filter{*action, use.values.front()};
+      if (!llvm::is_contained(options.filters, filter))
+        options.filters.push_back(std::move(filter));
+    } else if (std::holds_alternative<Option::Special>(target)) {
+      if (Error error = applySpecial(use, options))
+        return error;
+    }
+  }
+  return Error::success();
+}
+
+std::string spellOptions(const CheckOptions &options, const Format &format,
+                         ArrayRef<const Option *> which) {
+  Speller speller(options, format);
+  for (const Option *option : which)
+    speller.add(*option);
+  return speller.text();
+}
+
+} // namespace recheck

@@ -1,0 +1,15 @@
+find_package(doctest REQUIRED)
+find_program(LIT lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
+
+file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS unit/*.cpp)
+add_executable(unit_tests ${unit_sources})
+target_link_libraries(unit_tests PRIVATE recheck_core doctest::doctest)
+# The tests compile in a third of the time this way.
+target_compile_options(unit_tests PRIVATE -O0)
+add_test(NAME unit COMMAND unit_tests)
+
+add_test(NAME lit COMMAND ${LIT} --succinct --verbose --no-progress-bar
+  --param recheck=$<TARGET_FILE:recheck>
+  --param llvm_bin=${LLVM_TOOLS_BINARY_DIR}
+  --param output=${CMAKE_CURRENT_BINARY_DIR}/lit
+  ${CMAKE_CURRENT_SOURCE_DIR}/lit)

@@ -1,0 +1,35 @@
+"""End-to-end tests: the real binary, real compilers, real FileCheck.
+
+A test unpacks its inputs with split-file. Since lit would read their RUN
+lines too, its own directives stop at an `END.` line.
+"""
+
+import os
+import shlex
+
+import lit.formats
+
+config = globals()["config"]
+params = globals()["lit_config"].params
+
+here = os.path.dirname(__file__)
+recheck = os.path.abspath(params.get("recheck", "build/recheck"))
+llvm_bin = params.get("llvm_bin", "/usr/lib/llvm-22/bin")
+
+config.name = "recheck"
+config.test_format = lit.formats.ShTest(execute_external=False)
+config.suffixes = [".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = here
+config.test_exec_root = os.path.abspath(params.get("output", "build/test/lit"))
+config.environment["PATH"] = os.pathsep.join(
+    [os.path.dirname(recheck), llvm_bin, os.environ["PATH"]]
+)
+config.substitutions += [
+    ("%unpack", "rm -rf %t && split-file %s %t && cd %t"),
+    # Runs the named files, in the working folder, as lit tests.
+    ("%passes", shlex.join(["sh", os.path.join(here, "Inputs/passes.sh")])),
+    # Like `not`, for one exit status: `%exits 2 recheck a.ll`.
+    ("%exits", shlex.join(["sh", os.path.join(here, "Inputs/exits.sh")])),
+    ("%root", shlex.quote(os.path.dirname(os.path.dirname(here)))),
+]
