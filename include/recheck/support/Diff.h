@@ -1,0 +1,44 @@
+// What two sequences have in common, and where they differ.
+#pragma once
+
+#include "recheck/support/LLVM.h"
+
+#include <vector>
+
+namespace recheck {
+
+/// The positions of one item that both sequences hold.
+struct CommonItem {
+  size_t oldIndex = 0;
+  size_t newIndex = 0;
+
+  bool operator==(const CommonItem &) const = default;
+};
+
+/// Replaces a stretch of the old sequence by one of the new. One of the two may
+/// be empty.
+struct Edit {
+  size_t oldStart = 0;
+  size_t oldSize = 0;
+  size_t newStart = 0;
+  size_t newSize = 0;
+
+  size_t oldEnd() const { return oldStart + oldSize; }
+  size_t newEnd() const { return newStart + newSize; }
+  bool operator==(const Edit &) const = default;
+};
+
+/// A common subsequence, in order. It is a longest one unless the sequences are
+/// more than some hundred steps apart; the time stays near-linear regardless.
+std::vector<CommonItem> commonSubsequence(ArrayRef<StringRef> oldItems,
+                                          ArrayRef<StringRef> newItems);
+
+/// The gaps that `commonSubsequence` leaves, in order.
+std::vector<Edit> diffSequences(ArrayRef<StringRef> oldItems,
+                                ArrayRef<StringRef> newItems);
+
+/// Splits `edits` into hunks, which more than `2 * context` items separate.
+std::vector<ArrayRef<Edit>> groupIntoHunks(ArrayRef<Edit> edits,
+                                           size_t context);
+
+} // namespace recheck

@@ -1,0 +1,115 @@
+#include "recheck/report/UnifiedDiff.h"
+
+#include "recheck/support/Diff.h"
+
+#include "llvm/Support/Format.h"
+
+namespace recheck {
+namespace {
+
+constexpr size_t contextLines = 3;
+
+std::vector<StringRef> linesWithEnds(StringRef text) {
+  std::vector<StringRef> lines;
+  while (!text.empty()) {
+    lines.push_back(
+        text.take_front(std::min(text.find('\n'), text.size()) + 1));
+    text = text.drop_front(lines.back().size());
+  }
+  return lines;
+}
+
+/// A file name as git spells it in a patch.
+std::string spellName(const std::string &name) {
+  auto isSpecial = [](unsigned char c) {
+    return c < ' ' || c == '"' || c == '\\';
+  };
+  // Without the tab, `patch` would end the name at its first space.
+  StringRef end = StringRef(name).contains(' ') ? "\t" : "";
+  if (llvm::none_of(name, isSpecial))
+    return name + end.str();
+  std::string quoted = "\"";
+  llvm::raw_string_ostream out(quoted);
+  for (char c : name) {
+    if (isSpecial(c))
+      out << llvm::format("\\%03o", c);
+    else
+      out << c;
+  }
+  out << '"' << end;
+  return quoted;
+}
+
+/// An empty range is named by the line before it.
+std::string spellRange(size_t start, size_t end) {
+  return (Twine(start == end ? start : start + 1) + "," + Twine(end - start))
+      .str();
+}
+
+class PatchWriter {
+public:
+  PatchWriter(ArrayRef<StringRef> olds, ArrayRef<StringRef> news, bool color)
+      : olds(olds), news(news), color(color) {}
+
+  void addLine(StringRef style, StringRef mark, StringRef line) {
+    bool ended = line.consume_back("\n");
+    bool styled = color && !style.empty();
+    patch += styled ? style : "";
+    patch += mark;
+    patch += line;
+    patch += styled ? "\033[0m\n" : "\n";
+    if (!ended)
+      patch += "\\ No newline at end of file\n";
+  }
+
+  void addHunk(ArrayRef<Edit> edits) {
+    const Edit &first = edits.front();
+    const Edit &last = edits.back();
+    size_t above = std::min(contextLines, first.oldStart);
+    size_t below = std::min(contextLines, olds.size() - last.oldEnd());
+    size_t at = first.oldStart - above;
+    addLine("\033[36m", "@@ -",
+            spellRange(at, last.oldEnd() + below) + " +" +
+                spellRange(first.newStart - above, last.newEnd() + below) +
+                " @@\n");
+    for (const Edit &edit : edits) {
+      addLines("", " ", olds.slice(at, edit.oldStart - at));
+      addLines("\033[31m", "-", olds.slice(edit.oldStart, edit.oldSize));
+      addLines("\033[32m", "+", news.slice(edit.newStart, edit.newSize));
+      at = edit.oldEnd();
+    }
+    addLines("", " ", olds.slice(at, below));
+  }
+
+  std::string patch;
+
+private:
+  void addLines(StringRef style, StringRef mark, ArrayRef<StringRef> lines) {
+    for (StringRef line : lines)
+      addLine(style, mark, line);
+  }
+
+  ArrayRef<StringRef> olds;
+  ArrayRef<StringRef> news;
+  bool color;
+};
+
+} // namespace
+
+std::string unifiedDiff(StringRef path, StringRef oldText, StringRef newText,
+                        bool color) {
+  if (oldText == newText)
+    return "";
+  std::vector<StringRef> olds = linesWithEnds(oldText);
+  std::vector<StringRef> news = linesWithEnds(newText);
+  PatchWriter writer(olds, news, color);
+  std::string name = path.ltrim('/').str();
+  writer.addLine("\033[1m", "--- ", spellName("a/" + name) + "\n");
+  writer.addLine("\033[1m", "+++ ", spellName("b/" + name) + "\n");
+  std::vector<Edit> edits = diffSequences(olds, news);
+  for (ArrayRef<Edit> hunk : groupIntoHunks(edits, contextLines))
+    writer.addHunk(hunk);
+  return std::move(writer.patch);
+}
+
+} // namespace recheck

@@ -1,0 +1,210 @@
+// Myers' greedy search finds a shortest edit script, in time quadratic in its
+// length. A regenerated test may differ in nearly every line, so the search has
+// a budget. When that runs out, the items that occur once on each side cut the
+// problem into pieces, and in a piece that is still too hard the search keeps
+// its furthest path and starts afresh from the end of that.
+#include "recheck/support/Diff.h"
+
+#include "recheck/support/Sequence.h"
+
+#include "llvm/ADT/DenseMap.h"
+
+#include <algorithm>
+
+namespace recheck {
+namespace {
+
+constexpr int searchBudget = 512;
+
+struct Item {
+  /// The same for equal items.
+  unsigned id;
+  size_t index;
+};
+
+using Items = ArrayRef<Item>;
+using Common = std::vector<CommonItem>;
+
+/// A step passes over one item of one side, then over all that match. A path
+/// that has taken `x` old and `y` new items is on diagonal `x - y`.
+class Search {
+public:
+  Search(Items olds, Items news)
+      : olds(olds), news(news), oldSize(olds.size()), newSize(news.size()) {
+    for (int steps = 0; steps <= searchBudget && !isComplete(); ++steps)
+      for (int diagonal = -steps; diagonal <= steps; diagonal += 2)
+        extend(steps, diagonal);
+  }
+
+  bool isComplete() const { return best.progress == oldSize + newSize; }
+
+  /// Adds the matches of the furthest path, and returns how many items of each
+  /// side it covers.
+  std::pair<size_t, size_t> addMatches(Common &common) const {
+    size_t first = common.size();
+    for (int steps = best.steps, diagonal = best.diagonal; steps >= 0;
+         --steps) {
+      Origin origin = originOf(steps, diagonal);
+      for (int x = reach(steps, diagonal) - 1; x >= origin.x; --x)
+        common.push_back({olds[x].index, news[x - diagonal].index});
+      diagonal = origin.diagonal;
+    }
+    std::reverse(common.begin() + first, common.end());
+    int x = reach(best.steps, best.diagonal);
+    return {x, x - best.diagonal};
+  }
+
+private:
+  static constexpr int nowhere = -1;
+
+  struct Origin {
+    /// Where the matches of this step start.
+    int x;
+    /// Of the step before.
+    int diagonal;
+  };
+
+  int reach(int steps, int diagonal) const {
+    if (std::abs(diagonal) > steps)
+      return nowhere;
+    return reaches[(steps * (steps + 1) + diagonal + steps) / 2];
+  }
+
+  Origin originOf(int steps, int diagonal) const {
+    if (steps == 0)
+      return {0, 0};
+    int inserting = reach(steps - 1, diagonal + 1);
+    if (inserting - diagonal > newSize)
+      inserting = nowhere;
+    int deleting = reach(steps - 1, diagonal - 1);
+    if (deleting != nowhere && deleting < oldSize && deleting >= inserting)
+      return {deleting + 1, diagonal - 1};
+    return {inserting, diagonal + 1};
+  }
+
+  void extend(int steps, int diagonal) {
+    int x = originOf(steps, diagonal).x;
+    if (x != nowhere) {
+      while (x < oldSize && x - diagonal < newSize &&
+             olds[x].id == news[x - diagonal].id)
+        ++x;
+      if (int progress = 2 * x - diagonal; progress > best.progress)
+        best = {progress, steps, diagonal};
+    }
+    reaches.push_back(x);
+  }
+
+  Items olds;
+  Items news;
+  int oldSize;
+  int newSize;
+  /// The greatest `x` for each number of steps and each diagonal.
+  std::vector<int> reaches;
+  struct {
+    int progress = -1;
+    int steps = 0;
+    int diagonal = 0;
+  } best;
+};
+
+void matchPiece(Items olds, Items news, Common &common) {
+  while (!olds.empty() && !news.empty()) {
+    auto [oldCount, newCount] = Search(olds, news).addMatches(common);
+    olds = olds.drop_front(oldCount);
+    news = news.drop_front(newCount);
+  }
+}
+
+struct Census {
+  unsigned inOld = 0;
+  unsigned inNew = 0;
+};
+
+void matchAroundUniqueItems(Items olds, Items news, ArrayRef<Census> census,
+                            Common &common) {
+  std::vector<size_t> newPlace(census.size());
+  for (size_t at = 0; at < news.size(); ++at)
+    newPlace[news[at].id] = at;
+  std::vector<size_t> oldPlaces;
+  std::vector<size_t> newPlaces;
+  for (size_t at = 0; at < olds.size(); ++at)
+    if (Census counts = census[olds[at].id];
+        counts.inOld == 1 && counts.inNew == 1) {
+      oldPlaces.push_back(at);
+      newPlaces.push_back(newPlace[olds[at].id]);
+    }
+
+  size_t x = 0;
+  size_t y = 0;
+  for (size_t anchor : longestIncreasing(newPlaces)) {
+    matchPiece(olds.slice(x, oldPlaces[anchor] - x),
+               news.slice(y, newPlaces[anchor] - y), common);
+    x = oldPlaces[anchor];
+    y = newPlaces[anchor];
+    common.push_back({olds[x++].index, news[y++].index});
+  }
+  matchPiece(olds.drop_front(x), news.drop_front(y), common);
+}
+
+} // namespace
+
+std::vector<CommonItem> commonSubsequence(ArrayRef<StringRef> oldItems,
+                                          ArrayRef<StringRef> newItems) {
+  llvm::DenseMap<StringRef, unsigned> ids;
+  std::vector<Census> census;
+  auto number = [&](ArrayRef<StringRef> texts, unsigned Census::*count) {
+    std::vector<Item> items;
+    items.reserve(texts.size());
+    for (StringRef text : texts) {
+      auto [entry, isNew] = ids.try_emplace(text, census.size());
+      if (isNew)
+        census.emplace_back();
+      ++(census[entry->second].*count);
+      items.push_back({entry->second, items.size()});
+    }
+    return items;
+  };
+  std::vector<Item> olds = number(oldItems, &Census::inOld);
+  std::vector<Item> news = number(newItems, &Census::inNew);
+  // What only one side has can never match, and would use up the budget.
+  std::erase_if(olds, [&](Item item) { return census[item.id].inNew == 0; });
+  std::erase_if(news, [&](Item item) { return census[item.id].inOld == 0; });
+
+  Common common;
+  if (Search search(olds, news); search.isComplete())
+    search.addMatches(common);
+  else
+    matchAroundUniqueItems(olds, news, census, common);
+  return common;
+}
+
+std::vector<Edit> diffSequences(ArrayRef<StringRef> oldItems,
+                                ArrayRef<StringRef> newItems) {
+  Common common = commonSubsequence(oldItems, newItems);
+  common.push_back({oldItems.size(), newItems.size()});
+  std::vector<Edit> edits;
+  CommonItem next;
+  for (CommonItem item : common) {
+    if (item != next)
+      edits.push_back({next.oldIndex, item.oldIndex - next.oldIndex,
+                       next.newIndex, item.newIndex - next.newIndex});
+    next = {item.oldIndex + 1, item.newIndex + 1};
+  }
+  return edits;
+}
+
+std::vector<ArrayRef<Edit>> groupIntoHunks(ArrayRef<Edit> edits,
+                                           size_t context) {
+  std::vector<ArrayRef<Edit>> hunks;
+  while (!edits.empty()) {
+    size_t size = 1;
+    while (size < edits.size() &&
+           edits[size].oldStart - edits[size - 1].oldEnd() <= 2 * context)
+      ++size;
+    hunks.push_back(edits.take_front(size));
+    edits = edits.drop_front(size);
+  }
+  return hunks;
+}
+
+} // namespace recheck
