@@ -120,6 +120,25 @@ Expected<Plan> planRuns(ArrayRef<Directive> directives,
   return planner.finish();
 }
 
+Error appendArguments(Plan &plan, StringRef program, StringRef arguments) {
+  if (arguments.empty())
+    return Error::success();
+  auto parsed = parseCommandLine((program + " " + arguments).str());
+  if (!parsed)
+    return parsed.takeError();
+  ArrayRef<std::string> words = parsed->front().commands.front().words;
+  auto extend = [&](std::vector<Command> &commands) {
+    for (Command &command : commands)
+      if (command.name() == program)
+        llvm::append_range(command.words, words.drop_front());
+  };
+  for (Step &step : plan.steps)
+    extend(step.pipeline.commands);
+  for (CheckRun &run : plan.runs)
+    extend(run.producers);
+  return Error::success();
+}
+
 std::string describe(ArrayRef<Command> commands) {
   std::string text;
   for (const Command &command : commands) {

@@ -63,7 +63,8 @@ bool isCheckOf(const Line &line, const PrefixSet &prefixes) {
 }
 
 std::string functionInLabel(StringRef pattern) {
-  pattern.consume_front("{{^}}");
+  if (pattern.starts_with("{{^"))
+    pattern = pattern.split("}}").second;
   if (pattern.consume_front("name:"))
     if (StringRef name = pattern.ltrim().ltrim('@'); !name.empty())
       return leadingName(name, " {").str();
@@ -71,6 +72,10 @@ std::string functionInLabel(StringRef pattern) {
     return "name";
   if (size_t quote = pattern.find('\''); quote != StringRef::npos)
     return leadingName(pattern.substr(quote), "").str();
+  for (StringRef heading : {" for function", "Function: "})
+    if (pattern.contains(heading))
+      return leadingName(pattern.split(heading).second.ltrim(": @"), ": ")
+          .str();
   std::string plain = replaceAll(pattern, "{{[^@]+}}", "");
   StringRef text = plain;
   // In assembly, `@` is part of a decorated name.

@@ -46,6 +46,9 @@ Expected<Plan> planRuns(ArrayRef<Directive> directives,
                         const SubstitutionList &configured,
                         function_ref<bool(StringRef)> holds);
 
+/// Adds the words of `arguments` to every call of `program`.
+Error appendArguments(Plan &plan, StringRef program, StringRef arguments);
+
 /// The commands as a RUN line would spell them.
 std::string describe(ArrayRef<Command> commands);
 

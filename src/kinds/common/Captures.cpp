@@ -112,7 +112,7 @@ private:
 
   std::string nameOf(const ValueRef &ref) {
     StringRef stem = ref.valueClass->stem;
-    StringRef name = ref.name.ltrim('!');
+    StringRef name = ref.name.ltrim("!%");
     if (ref.valueClass->naming == Naming::Counted) {
       llvm::StringMap<size_t> &seen = captures.counters[stem];
       return stem.str() +

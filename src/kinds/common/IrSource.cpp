@@ -137,7 +137,10 @@ std::optional<Definition> parseDefinition(StringRef line) {
   return Definition{returnType, spelling, rest};
 }
 
-StringRef findTriple(ArrayRef<Line> lines) {
+StringRef findTriple(const lit::Command &compiler, ArrayRef<Line> lines) {
+  for (StringRef option : {"mtriple", "triple", "target"})
+    if (compiler.has(option))
+      return compiler.valueOf(option);
   for (const Line &line : lines) {
     StringRef text = line.text;
     consumeWhile(text, isBlank);

@@ -22,8 +22,8 @@ std::optional<Definition> parseDefinition(StringRef line);
 /// A character of a name that needs no quotes.
 bool isNameChar(char c);
 
-/// The value of the first `target triple` line; empty if there is none.
-StringRef findTriple(ArrayRef<Line> lines);
+/// The triple that the command names, or else the source; empty if neither.
+StringRef findTriple(const lit::Command &compiler, ArrayRef<Line> lines);
 
 enum class IrLayout {
   /// Only the insides of functions change.

@@ -1,0 +1,202 @@
+#include "recheck/kinds/ir/IrWriter.h"
+
+#include "recheck/kinds/common/FunctionWriter.h"
+#include "recheck/kinds/ir/IrGlobals.h"
+#include "recheck/kinds/ir/IrValues.h"
+#include "recheck/kinds/ir/TbaaNames.h"
+#include "recheck/support/Text.h"
+
+namespace recheck {
+namespace {
+
+/// Consumes `!name` or `!name !0`, unless the name is `dbg`.
+bool consumeAttachment(StringRef &text) {
+  StringRef rest = text;
+  if (!rest.consume_front("!"))
+    return false;
+  StringRef name = consumeWhile(rest, isWordChar);
+  if (name.empty() || isDigit(name.front()) || name == "dbg")
+    return false;
+  text = rest.ltrim();
+  if (rest = text;
+      rest.consume_front("!") && !consumeWhile(rest, isDigit).empty())
+    text = rest.ltrim();
+  return true;
+}
+
+std::string blurAttachments(StringRef signature) {
+  std::string result;
+  while (!signature.empty()) {
+    if (consumeAttachment(signature)) {
+      while (consumeAttachment(signature)) {
+      }
+      result += "{{.*}}";
+    } else {
+      result += signature.front();
+      signature = signature.drop_front();
+    }
+  }
+  return result;
+}
+
+class IrWriter final : public FunctionWriter {
+public:
+  IrWriter(ArrayRef<const Run *> runs, const Context &context, Repairs repairs,
+           IrGlobals globals)
+      : FunctionWriter(runs, context, repairs, {Style::Separator::AfterEach}),
+        globals(std::move(globals)), captures(captureOptions()) {}
+
+  Error write(const Slot &slot, Lines &out) override {
+    if (slot.holds == Slot::Holds::LeadingGlobals ||
+        slot.holds == Slot::Holds::TrailingGlobals)
+      return globals.write(slot, captures, out);
+    return FunctionWriter::write(slot, out);
+  }
+
+private:
+  Captures::Options captureOptions() {
+    Captures::Options options{.clashPrefix = context.options.clashPrefix,
+                              .blockCapturesPairUp =
+                                  context.format.blockCapturesPairUp};
+    if (repairs.safeGlobals) {
+      options.reservedStems = globalStems();
+      options.separatePrefixes = true;
+      options.dollarGlobals = llvm::any_of(runs, [](const Run *run) {
+        return run->source->check.enableVarScope;
+      });
+    }
+    if (context.format.typedTbaaNames)
+      options.renameGlobal = [this](StringRef prefix, StringRef node,
+                                    std::string &variable) {
+        addTbaaType(prefix, node, variable);
+      };
+    return options;
+  }
+
+  void addTbaaType(StringRef prefix, StringRef node, std::string &variable) {
+    if (variable != "TBAA" + node.drop_front().str())
+      return;
+    auto [types, isNew] = tbaaTypes.try_emplace(prefix);
+    if (isNew)
+      types->second = findTbaaTypeNames(
+          runs[table.columnsOf(prefix).front()]->output->text);
+    if (auto type = types->second.find(node); type != types->second.end())
+      variable = type->second + "_" + variable;
+  }
+
+  /// The patterns that the test has for `function`, after its label.
+  std::vector<StringRef> oldChecks(StringRef prefix, StringRef function) {
+    if (context.options.resetNames || context.fileKind == KindId::Clang)
+      return {};
+    auto [blocks, isNew] = oldBlocks.try_emplace(prefix);
+    if (isNew) {
+      // Shared lines scatter a RUN line's block over its prefixes.
+      ArrayRef<std::string> prefixes =
+          runs[table.columnsOf(prefix).front()]->prefixes;
+      if (!context.options.mergeLines)
+        prefixes = *llvm::find(prefixes, prefix);
+      for (CheckBlock &block : context.existing.blocksOf(prefixes))
+        blocks->second[block.function] = std::move(block.checks);
+    }
+    std::vector<StringRef> patterns;
+    ArrayRef<CheckLine> checks = blocks->second[function];
+    for (auto [at, check] : llvm::enumerate(checks)) {
+      if (at > 0 && !context.options.mergeLines &&
+          check.index != checks[at - 1].index + 1)
+        break;
+      if (check.suffix != "LABEL" && check.suffix != "SAME")
+        patterns.push_back(check.pattern);
+    }
+    return patterns;
+  }
+
+  StringRef withoutNoise(StringRef line) const {
+    if (!context.options.checkInstructionComments)
+      return withoutComment(line);
+    return line.split("; preds = ").first.rtrim();
+  }
+
+  Block render(const PrefixTable::Choice &choice, const Slot &slot) override {
+    const Unit &unit = *choice.unit;
+    std::vector<StringRef> body = splitLines(unit.body);
+    std::vector<std::string> lines{withoutComment(unit.signature).str()};
+    if (context.options.globalsIn(context.format) == CheckGlobals::None)
+      lines.front() = blurAttachments(lines.front());
+    lines.reserve(body.size() + 1);
+    for (StringRef line : body)
+      lines.push_back(withoutNoise(line).str());
+
+    if (!slot.options->preserveNames || slot.holds == Slot::Holds::AllUnits)
+      captures.apply(lines,
+                     [&](StringRef line, std::vector<ValueRef> &refs) {
+                       scanFunctionLine(line, context.format, refs);
+                     },
+                     {.prefixes = choice.prefixes,
+                      .oldChecks = oldChecks(choice.prefix(), unit.name),
+                      .fixedLines = 1,
+                      .rememberGlobals = !body.empty()});
+
+    Block block{.prefix = choice.prefix().str(), .onlyLabel = body.empty()};
+    addLabel(unit, lines.front(), *slot.options, block);
+    addInstructions(body, ArrayRef(lines).drop_front(), block);
+    return block;
+  }
+
+  void addLabel(const Unit &unit, StringRef signature,
+                const CheckOptions &options, Block &block) const {
+    if (!unit.attributes.empty())
+      block.checks.push_back(": Function Attrs: " + unit.attributes);
+    std::string label = "-LABEL: ";
+    if (context.format.typedLabels)
+      label += "define " + unit.returnType;
+    else if (options.functionSignature || repairs.anchoredLabels)
+      label += "define {{[^@]+}}";
+    label += "@" + unit.label;
+    // A label cannot hold a capture, so the arguments go on a SAME line.
+    if (!signature.contains("[[")) {
+      block.checks.push_back(label + signature.str());
+      return;
+    }
+    if ((context.format.parenthesisInLabel || repairs.anchoredLabels) &&
+        signature.consume_front("("))
+      label += "(";
+    block.checks.push_back(label);
+    block.checks.push_back("-SAME: " + signature.str());
+  }
+
+  void addInstructions(ArrayRef<StringRef> printed,
+                       ArrayRef<std::string> patterns, Block &block) const {
+    bool afterSkipped = false;
+    for (auto [line, pattern] : llvm::zip(printed, patterns)) {
+      bool skipped =
+          pattern.empty() && !(line.empty() && context.format.checkBlankLines);
+      if (afterSkipped && pattern.empty())
+        continue;
+      if (afterSkipped)
+        block.checks.push_back(":       " + pattern);
+      else if (!skipped)
+        addBody(pattern, block);
+      afterSkipped = skipped;
+    }
+  }
+
+  IrGlobals globals;
+  Captures captures;
+  /// By prefix, then by function or metadata node.
+  llvm::StringMap<llvm::StringMap<std::vector<CheckLine>>> oldBlocks;
+  llvm::StringMap<llvm::StringMap<std::string>> tbaaTypes;
+};
+
+} // namespace
+
+Expected<std::unique_ptr<Writer>> makeIrWriter(ArrayRef<const Run *> runs,
+                                               const Context &context,
+                                               Repairs repairs) {
+  Expected<IrGlobals> globals = IrGlobals::find(runs, context, repairs);
+  if (!globals)
+    return globals.takeError();
+  return std::make_unique<IrWriter>(runs, context, repairs,
+                                    std::move(*globals));
+}
+
+} // namespace recheck

@@ -1,0 +1,151 @@
+// Machine functions, and GlobalISel's value tracking, which is laid out alike.
+
+#include "recheck/kinds/Registry.h"
+#include "recheck/kinds/common/Scrub.h"
+#include "recheck/kinds/mir/MirSource.h"
+#include "recheck/kinds/mir/MirWriter.h"
+#include "recheck/kinds/mir/VirtualRegisters.h"
+#include "recheck/support/Text.h"
+
+namespace recheck {
+namespace {
+
+/// The text from here to the line for which `isLast` holds, which is consumed
+/// but left out.
+StringRef consumeUpTo(StringRef &text, function_ref<bool(StringRef)> isLast) {
+  StringRef start = text;
+  while (!text.empty())
+    if (StringRef line = consumeLine(text); isLast(line))
+      return start.take_front(line.begin() - start.begin());
+  return start;
+}
+
+Error applyFilter(const LineFilter &filter, std::string &body) {
+  Expected<std::vector<StringRef>> lines = filter.apply(body);
+  if (!lines)
+    return lines.takeError();
+  std::string kept;
+  const char *next = body.data();
+  for (StringRef line : *lines) {
+    if (line.begin() != next)
+      kept += afterGap;
+    kept += line;
+    kept += '\n';
+    next = line.end() + 1;
+  }
+  body = std::move(kept);
+  return Error::success();
+}
+
+class MachineKind : public Kind {
+public:
+  using Kind::Kind;
+
+  Expected<Outline> outline(ArrayRef<Run>, const Context &context,
+                            Diagnostics &) const override {
+    return outlineMirSource(context);
+  }
+
+  Expected<std::unique_ptr<Writer>> writer(ArrayRef<const Run *> runs,
+                                           const Context &context,
+                                           Repairs repairs) const override {
+    return makeMirWriter(runs, context, repairs);
+  }
+};
+
+class MirKind final : public MachineKind {
+public:
+  using MachineKind::MachineKind;
+
+  Expected<Units> split(const Run &run, const Context &context) const override {
+    // Before the script obeyed filters, it recorded and ignored them.
+    bool filters = context.fileKind == KindId::MIR &&
+                   context.format.mirFilters &&
+                   !context.options.filters.empty();
+    Units units;
+    for (StringRef output = run.output->text; !output.empty();) {
+      if (consumeLine(output) != "---")
+        continue;
+      StringRef document =
+          consumeUpTo(output, [](StringRef line) { return line == "..."; });
+      std::optional<Unit> unit = parseDocument(document, context.format);
+      if (!unit)
+        continue;
+      if (filters)
+        if (Error error = applyFilter(context.filter, unit->body))
+          return error;
+      units.push_back(std::move(*unit));
+    }
+    return units;
+  }
+
+private:
+  static std::optional<Unit> parseDocument(StringRef document,
+                                           const Format &format) {
+    StringRef nameLine = consumeLine(document);
+    StringRef name = parseMirName(nameLine);
+    if (name.empty())
+      return std::nullopt;
+    StringRef spelling = nameLine.split(':').second.trim();
+    Unit unit{.name = name.str(),
+              .label = escapeForFileCheck(spelling.str()),
+              .beyondScript = !isPlainMirName(spelling)};
+    while (!document.empty()) {
+      StringRef line = consumeLine(document);
+      if (line.starts_with("fixedStack:") && document.contains("\nstack:"))
+        unit.frame = consumeUpTo(document, [](StringRef next) {
+          return next.starts_with("stack:");
+        });
+      if (!line.starts_with("body:") || !line.ends_with("|"))
+        continue;
+      // The printer ends each body with a blank line.
+      if (document.ends_with("\n\n"))
+        document = document.drop_back();
+      unit.body =
+          captureVirtualRegisters(escapeForFileCheck(document.str()), format);
+      return unit;
+    }
+    return std::nullopt;
+  }
+};
+
+class ValueTrackingKind final : public MachineKind {
+public:
+  using MachineKind::MachineKind;
+
+  Expected<Units> split(const Run &run, const Context &context) const override {
+    Units units;
+    for (StringRef output = run.output->text; !output.empty();) {
+      StringRef name = parseMirName(consumeLine(output));
+      if (!name.consume_front("@"))
+        continue;
+      StringRef body = output.take_front(0);
+      while (output.ltrim(' ').starts_with("%"))
+        body = spanning(body, consumeLine(output));
+      if (body.empty())
+        continue;
+      Expected<std::vector<StringRef>> lines = context.filter.apply(body);
+      if (!lines)
+        return lines.takeError();
+      units.push_back({.name = name.str(),
+                       .label = "@" + name.str(),
+                       .body = squeezeLines(*lines)});
+    }
+    return units;
+  }
+};
+
+} // namespace
+
+const Kind &mirKind() {
+  static const MirKind kind({.id = KindId::MIR, .scriptWritesFooter = false});
+  return kind;
+}
+
+const Kind &valueTrackingKind() {
+  static const ValueTrackingKind kind(
+      {.id = KindId::ValueTracking, .scriptWritesFooter = false});
+  return kind;
+}
+
+} // namespace recheck
