@@ -1,0 +1,86 @@
+#include "recheck/verify/FileCheck.h"
+
+#include "recheck/verify/Preflight.h"
+
+#include "llvm/ADT/SmallString.h"
+#include "llvm/FileCheck/FileCheck.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/SourceMgr.h"
+
+namespace recheck {
+namespace {
+
+constexpr StringLiteral checksName = "checks";
+
+llvm::FileCheckRequest requestFor(const lit::FileCheckCall &call) {
+  auto refer = [](const std::vector<std::string> &strings) {
+    return std::vector<StringRef>(strings.begin(), strings.end());
+  };
+  llvm::FileCheckRequest request;
+  if (!call.defaultPrefix)
+    request.CheckPrefixes = refer(call.prefixes);
+  request.CommentPrefixes = refer(call.commentPrefixes);
+  request.ImplicitCheckNot = refer(call.implicitCheckNot);
+  request.GlobalDefines = refer(call.definitions);
+  request.NoCanonicalizeWhiteSpace = call.strictWhitespace;
+  request.MatchFullLines = call.matchFullLines;
+  request.IgnoreCase = call.ignoreCase;
+  request.EnableVarScope = call.enableVarScope;
+  request.AllowDeprecatedDagOverlap = call.allowDagOverlap;
+  request.AllowUnusedPrefixes = true;
+  return request;
+}
+
+void collect(const llvm::SMDiagnostic &message, void *failures) {
+  if (message.getKind() == llvm::SourceMgr::DK_Error)
+    static_cast<std::vector<CheckFailure> *>(failures)->push_back(
+        {message.getFilename() == checksName
+             ? static_cast<unsigned>(message.getLineNo())
+             : 0,
+         message.getMessage().str()});
+}
+
+/// The canonical form of `text`, which lives in `storage`.
+StringRef addBuffer(llvm::FileCheck &checker, llvm::SourceMgr &sources,
+                    StringRef text, StringRef name,
+                    llvm::SmallVectorImpl<char> &storage) {
+  StringRef canonical = checker.CanonicalizeFile(
+      *llvm::MemoryBuffer::getMemBuffer(text, name,
+                                        /*RequiresNullTerminator=*/false),
+      storage);
+  sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(canonical, name),
+                             llvm::SMLoc());
+  return canonical;
+}
+
+} // namespace
+
+std::vector<CheckFailure> runFileCheck(const lit::FileCheckCall &call,
+                                       StringRef checks, StringRef input) {
+  if (llvm::none_of(
+          call.prefixes,
+          [&](StringRef prefix) { return hasDirective(checks, prefix); }) &&
+      (call.implicitCheckNot.empty() || !call.defaultPrefix))
+    return {};
+  if (input.empty() && !call.allowEmpty)
+    return {{0, "the input is empty"}};
+  if (std::optional<CheckFailure> fault = preflight(call, checks))
+    return {*fault};
+
+  std::vector<CheckFailure> failures;
+  llvm::SourceMgr sources;
+  sources.setDiagHandler(collect, &failures);
+  llvm::FileCheck checker(requestFor(call));
+  llvm::SmallString<0> checkStorage;
+  llvm::SmallString<0> inputStorage;
+  bool passed =
+      !checker.readCheckFile(sources, addBuffer(checker, sources, checks,
+                                                checksName, checkStorage)) &&
+      checker.checkInput(
+          sources, addBuffer(checker, sources, input, "input", inputStorage));
+  if (!passed && failures.empty())
+    failures.push_back({0, "a pattern is invalid"});
+  return failures;
+}
+
+} // namespace recheck
