@@ -50,7 +50,7 @@ target_include_directories(recheck_core SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
 target_link_libraries(recheck_core
   PUBLIC LLVMFileCheck LLVMTargetParser LLVMSupport Threads::Threads
   PRIVATE PkgConfig::RE2 PkgConfig::PCRE2 CLI11::CLI11)
-set_source_files_properties(src/cli/CommandLine.cpp PROPERTIES
+set_source_files_properties(src/cli/UpdateCommand.cpp PROPERTIES
   COMPILE_DEFINITIONS RECHECK_VERSION="${PROJECT_VERSION}")
 
 add_executable(recheck src/cli/main.cpp)

@@ -24,7 +24,6 @@ struct Settings {
 struct UpdateOptions {
   /// How to behave when started under a script's name.
   struct DropIn {
-    bool updateOnly = false;
     bool forceUpdate = false;
   };
 
@@ -34,6 +33,8 @@ struct UpdateOptions {
   std::string function;
   std::chrono::seconds timeout{600};
   std::optional<DropIn> dropIn;
+  /// Pass quietly over named files that have no header.
+  bool updateOnly = false;
   bool adopt = false;
   bool mergePrefixes = false;
   bool onlyFailing = false;

@@ -1,0 +1,28 @@
+// The program's entry points. Each takes the arguments that follow its name and
+// gives the exit status.
+#pragma once
+
+#include "recheck/support/LLVM.h"
+
+#include <string>
+
+namespace recheck {
+
+using Arguments = ArrayRef<std::string>;
+
+inline constexpr int exitFailure = 2;
+
+/// Picks the command from the name that the program was started by, and from
+/// the first argument.
+int dispatch(StringRef program, Arguments arguments);
+
+int runUpdate(Arguments arguments);
+
+/// Under the name of one of LLVM's `update_*_test_checks.py`.
+int runAsScript(StringRef name, Arguments arguments);
+int runAsAnyScript(Arguments arguments);
+
+/// Prints `error`, which concerns no test; gives `exitFailure`.
+int reportFailure(Error error);
+
+} // namespace recheck

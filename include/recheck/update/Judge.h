@@ -1,0 +1,39 @@
+// Decides whether a draft may be written, and repairs it if it can.
+#pragma once
+
+#include "recheck/update/Section.h"
+
+namespace recheck {
+
+class Judge {
+public:
+  /// With `strict`, a new test must check every function for every RUN line.
+  Judge(const TestSetup &setup, const Sections &sections, const lit::Plan &plan,
+        const TestFile &file, StringRef oldText, bool strict)
+      : setup(setup), sections(sections), plan(plan), file(file),
+        oldText(oldText), strict(strict) {}
+
+  /// The first draft that loses nothing and whose generated checks pass.
+  /// Failures of hand-written checks go to `diagnostics`, as errors.
+  Expected<Lines> acceptableDraft(Diagnostics &diagnostics) const;
+
+  /// Whether the test passes as it is.
+  bool oldTextPasses() const;
+
+private:
+  struct Trial;
+  struct Verdict;
+
+  Diagnostics coverageOf(ArrayRef<Line> draft) const;
+  std::vector<Trial> trials() const;
+  Verdict verify(ArrayRef<Line> draft) const;
+
+  const TestSetup &setup;
+  const Sections &sections;
+  const lit::Plan &plan;
+  const TestFile &file;
+  StringRef oldText;
+  bool strict;
+};
+
+} // namespace recheck

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "recheck/kinds/Kind.h"
+
+namespace recheck {
+
+/// What is settled about a test once its compilers have run.
+struct TestSetup {
+  std::string path;
+  const Kind *kind = nullptr;
+  CheckOptions options;
+  Format format;
+  LineFilter filter;
+  /// The source without header and footer.
+  Lines lines;
+  bool fresh = false;
+  /// Update this function only; empty for all.
+  std::string onlyFunction;
+  lit::Runner *runner = nullptr;
+  WorkerPool *pool = nullptr;
+
+  StringRef comment() const { return commentMarker(kind->traits.id, path); }
+};
+
+/// A stretch of the test with the RUN lines that check it: the whole file, or
+/// one part of a `split-file` test.
+class Section {
+public:
+  /// Sections point into `setup`. They come in the order of the file.
+  static Expected<std::vector<std::unique_ptr<Section>>>
+  divide(const TestSetup &setup, std::vector<Run> runs);
+
+  Section(const TestSetup &setup, ArrayRef<Line> lines, std::vector<Run> runs,
+          OptionSpans optionSpans);
+
+  /// Gives each run its units. Functions that only we can find are left out,
+  /// with a note, unless they are wanted.
+  Error split(Diagnostics &diagnostics);
+
+  std::vector<Run> runs;
+  /// Old and new.
+  PrefixSet prefixes;
+  ExistingChecks existing;
+  OptionSpans optionSpans;
+  Context context;
+  Outline outline;
+};
+
+using Sections = std::vector<std::unique_ptr<Section>>;
+
+/// Dissolves the sections, so that the source or the prefixes can be edited.
+std::vector<Run> takeRuns(Sections &sections);
+
+} // namespace recheck

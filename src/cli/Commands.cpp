@@ -1,0 +1,27 @@
+#include "recheck/cli/Commands.h"
+
+#include "recheck/support/Diagnostic.h"
+#include "recheck/testfile/Scripts.h"
+
+#include "llvm/Support/Path.h"
+
+namespace recheck {
+
+int dispatch(StringRef program, Arguments arguments) {
+  StringRef name = llvm::sys::path::filename(program);
+  name.consume_back(".py");
+  if (findScript(name) != nullptr)
+    return runAsScript(name, arguments);
+  if (name == "update_any_test_checks")
+    return runAsAnyScript(arguments);
+
+  return runUpdate(arguments);
+}
+
+int reportFailure(Error error) {
+  for (const Diagnostic &diagnostic : toDiagnostics(std::move(error)))
+    llvm::errs() << formatDiagnostic(diagnostic, "recheck");
+  return exitFailure;
+}
+
+} // namespace recheck

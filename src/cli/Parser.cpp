@@ -1,0 +1,104 @@
+#include "recheck/cli/Parser.h"
+
+#include "recheck/support/Diagnostic.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Format.h"
+
+#include <CLI/CLI.hpp>
+
+namespace recheck {
+namespace {
+
+std::string describeCheckOptions() {
+  constexpr unsigned column = 36;
+  std::string text = "Options that shape checks (recorded in the test):\n";
+  llvm::raw_string_ostream out(text);
+  for (const Option *option : offeredOptions()) {
+    using enum Option::Values;
+    std::string usage =
+        (option->name + (option->values == One        ? " TEXT"
+                         : option->values == Several  ? " TEXT..."
+                         : option->values == Optional ? " [TEXT]"
+                                                      : ""))
+            .str();
+    out << "  " << llvm::left_justify(usage, column) << ' ' << option->help
+        << '\n';
+  }
+  return text;
+}
+
+/// These options have the scripts' grammar, which CLI11 cannot express: a list
+/// of values ends at the first word that is a test.
+Error takeCheckOptions(Arguments arguments, OptionUses &uses,
+                       std::vector<std::string> &others) {
+  std::vector<const Option *> known = offeredOptions();
+  while (!arguments.empty() && arguments.front() != "--") {
+    Expected<std::optional<OptionUse>> use =
+        consumeOption(arguments, known, looksLikeTest);
+    if (!use)
+      return use.takeError();
+    if (*use)
+      uses.push_back(std::move(**use));
+    else
+      others.push_back(arguments.consume_front());
+  }
+  llvm::append_range(others, arguments);
+  return Error::success();
+}
+
+} // namespace
+
+bool looksLikeTest(StringRef word) {
+  return llvm::sys::fs::exists(word) ||
+         (word.consume_front("@") && llvm::sys::fs::exists(word));
+}
+
+void addSettingsFlags(CLI::App &app, SettingsFlags &flags) {
+  app.add_option("--llvm-bin", flags.llvmBin,
+                 "Look for tools here first, then on PATH")
+      ->check(CLI::ExistingDirectory.description(""))
+      ->type_name("DIR");
+  app.add_option("--llvm-release", flags.release,
+                 "Write the bytes of this release's scripts")
+      ->check(CLI::PositiveNumber.description(""))
+      ->type_name("N");
+}
+
+std::optional<int> parseArguments(CLI::App &app, Arguments arguments,
+                                  OptionUses *checkOptions) {
+  std::vector<std::string> others;
+  if (checkOptions == nullptr) {
+    others = arguments;
+  } else {
+    if (Error error = takeCheckOptions(arguments, *checkOptions, others))
+      return reportFailure(std::move(error));
+    app.footer(describeCheckOptions);
+    app.add_option_function<std::string>(
+           "--format-version",
+           [checkOptions](const std::string &version) {
+             checkOptions->push_back(
+                 {optionsNamed("--version").front(), {version}});
+           },
+           "The format of the checks: the scripts' --version")
+        ->type_name("N");
+  }
+
+  try {
+    std::ranges::reverse(others);
+    app.parse(others);
+  } catch (const CLI::ParseError &mistake) {
+    if (mistake.get_exit_code() == 0)
+      return app.exit(mistake);
+    return reportFailure(
+        makeError(0, mistake.what(), "see '" + app.get_name() + " --help'"));
+  }
+  if (checkOptions != nullptr) {
+    CheckOptions trial;
+    if (Error error = applyOptions(*checkOptions, trial))
+      return reportFailure(std::move(error));
+  }
+  return std::nullopt;
+}
+
+} // namespace recheck

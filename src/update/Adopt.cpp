@@ -1,0 +1,228 @@
+// An old check is replaced if it stands in the block of a function that gets
+// generated checks, or if it plainly matches a line of one. Any other is about
+// something that we do not generate, and stays.
+
+#include "recheck/update/Adopt.h"
+
+#include "recheck/support/Text.h"
+
+#include "llvm/ADT/DenseMap.h"
+
+namespace recheck {
+namespace {
+
+/// The literal words of a pattern, between its regexes and variables.
+std::vector<StringRef> literalWords(StringRef pattern) {
+  std::vector<StringRef> words;
+  while (!(pattern = pattern.ltrim()).empty()) {
+    if (pattern.consume_front("{{")) {
+      pattern = pattern.split("}}").second.ltrim('}');
+    } else if (!pattern.starts_with("[[[") && pattern.consume_front("[[")) {
+      pattern = pattern.split("]]").second;
+    } else {
+      size_t size = std::min({pattern.find_first_of(" \t"),
+                              pattern.find("{{", 1), pattern.find("[[", 1)});
+      words.push_back(pattern.take_front(size));
+      pattern = pattern.substr(size);
+    }
+  }
+  return words;
+}
+
+bool hasLineWith(StringRef text, ArrayRef<StringRef> words) {
+  for (size_t at = text.find(words.front()); at != StringRef::npos;) {
+    StringRef line = text.slice(at, text.find('\n', at));
+    at = text.find(words.front(), at + line.size());
+    if (llvm::all_of(words, [&](StringRef word) {
+          size_t found = line.find(word);
+          line = line.substr(found).substr(word.size());
+          return found != StringRef::npos;
+        }))
+      return true;
+  }
+  return false;
+}
+
+bool isComment(const Line &line) {
+  return startsWithAny(StringRef(line.text).ltrim(), {";", "#", "//"});
+}
+
+class Adopter {
+public:
+  Adopter(const TestSetup &setup, const Section &section,
+          Diagnostics &diagnostics)
+      : setup(setup), section(section), lines(section.context.lines),
+        diagnostics(diagnostics) {
+    for (const auto &piece : section.outline)
+      if (const auto *slot = std::get_if<Slot>(&piece))
+        addSlot(*slot);
+  }
+
+  void rewrite(Lines &out) {
+    std::vector<Fate> fates(lines.size(), Fate::Source);
+    // For each prefix, the function of its latest label.
+    llvm::StringMap<std::string> labelled;
+    for (const CheckLine &check : section.existing.all())
+      if (section.optionSpans.at(check.index).enabled)
+        fates[check.index] = decide(check, labelled);
+
+    for (size_t index = 0; index < lines.size(); ++index) {
+      bool fenced = fates[index] == Fate::Kept;
+      if (fenced && (index == 0 || fates[index - 1] != Fate::Kept))
+        out.push_back(fence(lines[index], "--disable"));
+      // A bare comment only separated blocks of checks.
+      if (index > 0 && fates[index - 1] == Fate::Replaced &&
+          StringRef(lines[index].text).trim() == section.context.checkComment())
+        fates[index] = Fate::Replaced;
+      if (fates[index] != Fate::Replaced)
+        out.push_back(lines[index]);
+      if (fenced &&
+          (index + 1 == lines.size() || fates[index + 1] != Fate::Kept))
+        out.push_back(fence(lines[index], "--enable"));
+    }
+  }
+
+private:
+  enum class Fate { Source, Replaced, Kept };
+
+  void addSlot(const Slot &slot) {
+    for (const Run &run : section.runs)
+      for (const Unit &unit : run.units)
+        if (slot.holds == Slot::Holds::AllUnits ||
+            (slot.holds == Slot::Holds::Unit && unit.name == slot.name)) {
+          std::string text = "define " + unit.returnType + "@" + unit.label +
+                             unit.signature + " {\nname: " + unit.label + "\n" +
+                             unit.body + "}\n";
+          for (const std::string &prefix : run.prefixes)
+            generated[prefix][unit.name] += text;
+        }
+    if (slot.holds == Slot::Holds::Unit)
+      functionAtLine[slot.line] = slot.name;
+  }
+
+  Line fence(const Line &beside, StringRef option) const {
+    StringRef text = StringRef(beside.text).ltrim();
+    StringRef marker = text.take_front(text.starts_with("//") ? 2 : 1);
+    return {(indentOf(beside.text) + marker + " UTC_ARGS: " + option).str()};
+  }
+
+  /// The function that the line at `index` stands in, or directly above.
+  StringRef functionAround(size_t index) const {
+    size_t below = index;
+    while (below < lines.size() && isComment(lines[below]))
+      ++below;
+    if (below < lines.size() && functionAtLine.contains(lines[below].number))
+      return functionAtLine.at(lines[below].number);
+    for (size_t above = index; above-- > 0;) {
+      StringRef text = lines[above].text;
+      if (text.starts_with("}") || text.starts_with("..."))
+        break;
+      if (auto found = functionAtLine.find(lines[above].number);
+          found != functionAtLine.end())
+        return text.ends_with("}") ? "" : StringRef(found->second);
+    }
+    return "";
+  }
+
+  /// Whether the next check of the prefix is a label with only comments before
+  /// it. What precedes a label, such as a constant pool, is outside its block.
+  bool precedesLabel(const CheckLine &check) const {
+    for (size_t index = check.index + 1;
+         index < lines.size() && isComment(lines[index]); ++index)
+      if (auto next = parseCheckLine(lines[index].text);
+          next && next->prefix == check.prefix && next->suffix == "LABEL")
+        return true;
+    return false;
+  }
+
+  bool isCovered(const CheckLine &check, StringRef function) {
+    if (check.suffix == "NOT")
+      return false;
+    std::vector<StringRef> words = literalWords(check.pattern);
+    llvm::StringMap<std::string> &texts = generated[check.prefix];
+    if (words.empty())
+      return true;
+    if (!function.empty())
+      return hasLineWith(texts[function], words);
+    return llvm::any_of(texts, [&](const auto &text) {
+      return hasLineWith(text.second, words);
+    });
+  }
+
+  Fate decide(const CheckLine &check, llvm::StringMap<std::string> &labelled) {
+    llvm::StringMap<std::string> &texts = generated[check.prefix];
+    auto isGenerated = [&](StringRef name) {
+      auto text = texts.find(name);
+      return text != texts.end() && !text->second.empty();
+    };
+    if (check.suffix == "LABEL" ||
+        (check.suffix != "NOT" && check.pattern.starts_with("define "))) {
+      std::string name = functionInLabel(check.pattern);
+      if (!isGenerated(name) && name.starts_with("_"))
+        name.erase(0, 1);
+      if (isGenerated(name)) {
+        labelled[check.prefix] = name;
+        blockEnd = endOfComments(check.index);
+        return previous = Fate::Replaced;
+      }
+      labelled.erase(check.prefix);
+    }
+
+    StringRef function = functionAround(check.index);
+    if (check.index < blockEnd && labelled.contains(check.prefix))
+      function = labelled[check.prefix];
+    else if (precedesLabel(check))
+      function = "";
+    if (!isGenerated(function))
+      function = "";
+
+    // These lean on the check before them, and share its fate.
+    bool continues =
+        llvm::is_contained({"NEXT", "SAME", "EMPTY"}, check.suffix);
+    if (continues && previous == Fate::Kept)
+      return previous;
+    bool covered = isCovered(check, function);
+    if (!covered && function.empty() && !continues &&
+        setup.kind->traits.labelsFunctions)
+      return previous = Fate::Kept;
+    if (!covered)
+      diagnostics.push_back(
+          makeWarning(lines[check.index].number,
+                      "removed, and not plainly covered by the new checks: " +
+                          StringRef(lines[check.index].text).trim()));
+    return previous = Fate::Replaced;
+  }
+
+  size_t endOfComments(size_t index) const {
+    while (index < lines.size() && isComment(lines[index]))
+      ++index;
+    return index;
+  }
+
+  const TestSetup &setup;
+  const Section &section;
+  ArrayRef<Line> lines;
+  Diagnostics &diagnostics;
+  /// By prefix and function: the text that the new checks will match.
+  llvm::StringMap<llvm::StringMap<std::string>> generated;
+  llvm::DenseMap<unsigned, std::string> functionAtLine;
+  size_t blockEnd = 0;
+  Fate previous = Fate::Replaced;
+};
+
+} // namespace
+
+Lines adoptChecks(const TestSetup &setup, const Sections &sections,
+                  Diagnostics &diagnostics) {
+  Lines lines;
+  const Line *copied = setup.lines.data();
+  for (const auto &section : sections) {
+    lines.insert(lines.end(), copied, section->context.lines.begin());
+    Adopter(setup, *section, diagnostics).rewrite(lines);
+    copied = section->context.lines.end();
+  }
+  lines.insert(lines.end(), copied, setup.lines.data() + setup.lines.size());
+  return lines;
+}
+
+} // namespace recheck

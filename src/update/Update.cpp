@@ -1,0 +1,371 @@
+#include "recheck/update/Update.h"
+
+#include "recheck/kinds/Registry.h"
+#include "recheck/kinds/common/IrSource.h"
+#include "recheck/lit/Features.h"
+#include "recheck/support/Files.h"
+#include "recheck/support/Text.h"
+#include "recheck/update/Admission.h"
+#include "recheck/update/Adopt.h"
+#include "recheck/update/Draft.h"
+#include "recheck/update/Judge.h"
+#include "recheck/update/Selection.h"
+#include "recheck/verify/Preflight.h"
+
+#include "llvm/TargetParser/Triple.h"
+
+namespace recheck {
+namespace {
+
+using Status = TestResult::Status;
+
+/// Checks settle in the second round unless their number depends on where
+/// they stand.
+constexpr unsigned maxRounds = 4;
+
+/// One round of the pipeline on one text. Each step needs those before it.
+class Round {
+public:
+  Round(const TestInput &input, const UpdateOptions &options,
+        const Settings &settings, WorkerPool &pool, TestResult &result)
+      : input(input), options(options), settings(settings), result(result),
+        features(settings.features, *settings.toolchain),
+        setup{.path = input.path, .pool = &pool} {}
+
+  Error run() {
+    for (Error (Round::*step)() :
+         {&Round::read, &Round::planRuns, &Round::execute, &Round::split,
+          &Round::edit, &Round::judge}) {
+      if (Error error = (this->*step)())
+        return error;
+      if (stopped)
+        break;
+    }
+    return Error::success();
+  }
+
+  /// The new checks moved source lines that the output may mention.
+  bool movedSource = false;
+
+private:
+  Error stop(Status status, const Twine &reason = "", const Twine &hint = "") {
+    stopped = true;
+    result.status = status;
+    result.skipReason = reason.str();
+    if (status == Status::Skipped && input.named)
+      result.diagnostics.push_back(makeNote(0, "skipped: " + reason, hint));
+    return Error::success();
+  }
+
+  Error read() {
+    if (input.contents)
+      text = *input.contents;
+    else if (Error error = readFile(input.path).moveInto(text))
+      return error;
+    if (Error error = admit(input, text, options).moveInto(admission))
+      return error;
+    if (admission.refusal)
+      return stop(*admission.refusal, admission.reason, admission.hint);
+    setup.fresh = !admission.header || options.adopt;
+    if (Error error =
+            resolveOptions(admission, settings.release).moveInto(setup.options))
+      return error;
+    setup.format = resolveFormat(settings.release, setup.options.version);
+    return Error::success();
+  }
+
+  Error planRuns() {
+    if (Error error = lit::parseDirectives(text).moveInto(directives))
+      return error;
+    if (std::string reason = features.reasonToSkip(directives);
+        !reason.empty() && !options.dropIn)
+      return stop(Status::Skipped, reason);
+    if (Error error = lit::planRuns(directives, settings.substitutions,
+                                    [&](StringRef condition) {
+                                      return features.holds(condition);
+                                    })
+                          .moveInto(plan))
+      return error;
+    if (!admission.header && !options.adopt && !options.dropIn && hasChecks())
+      return stop(Status::Skipped, "its checks are hand-written",
+                  "--adopt replaces them by generated ones");
+    return lit::appendArguments(plan, "clang", setup.options.clangArguments);
+  }
+
+  bool hasChecks() const {
+    return llvm::any_of(plan.runs, [&](const lit::CheckRun &run) {
+      return llvm::any_of(run.check.prefixes, [&](StringRef prefix) {
+        return hasDirective(text, prefix);
+      });
+    });
+  }
+
+  Error execute() {
+    if (Error error = lit::Runner::create(plan,
+                                          {absolutePath(input.path),
+                                           input.contents, options.timeout},
+                                          *settings.toolchain, *setup.pool)
+                          .moveInto(runner))
+      return error;
+    setup.runner = runner.get();
+    Expected<Selection> selection =
+        selectRuns({.plan = plan,
+                    .path = input.path,
+                    .text = text,
+                    .options = setup.options,
+                    .format = setup.format,
+                    .settings = settings,
+                    .kind = admission.kind,
+                    .takeAll = setup.fresh && !(options.dropIn && hasChecks()),
+                    .onlyThatKind = options.kind.has_value() && setup.fresh},
+                   *runner, result.diagnostics);
+    if (options.logCommands)
+      llvm::append_range(result.commands, runner->commandLog());
+    if (!selection)
+      return explainFailure(selection.takeError());
+    runs = std::move(selection->runs);
+    setup.kind = &kindFor(selection->fileKind);
+    if (!runs.empty())
+      return Error::success();
+    if (admission.header && !options.adopt)
+      return stop(Status::Skipped, "its script takes none of its RUN lines",
+                  "--adopt takes over the others");
+    return makeError(plan.runs.empty() ? 0 : plan.runs.front().directive.line,
+                     "no RUN line sends a compiler's output to 'FileCheck %s'",
+                     "name another tool with --tool, or under 'tools' in "
+                     ".recheck.yaml");
+  }
+
+  /// A test that this compiler was not built for is skipped, not failed.
+  Error explainFailure(Error error) {
+    Diagnostic failure = toDiagnostics(std::move(error)).front();
+    StringRef message = failure.message;
+    if (options.dropIn || !message.contains("exited with status"))
+      return makeError(failure);
+    if (std::string reason = features.reasonForFailure(directives);
+        !reason.empty())
+      return stop(Status::Skipped, reason);
+    StringRef triple = message.split("unable to get target for '").second;
+    if (triple.empty())
+      triple = message.split("compatible with triple \"").second;
+    llvm::Triple parsed(triple.take_front(triple.find_first_of("'\"")));
+    if (parsed.getArch() == llvm::Triple::UnknownArch)
+      return makeError(failure);
+    return stop(Status::Skipped,
+                "the compiler lacks the target " +
+                    llvm::Triple::getArchTypeName(parsed.getArch()));
+  }
+
+  Error split() {
+    std::vector<KindId> kinds{setup.kind->traits.id};
+    for (const Run &run : runs)
+      kinds.push_back(run.kind->traits.id);
+    if (Error error = resolveOptions(admission, settings.release, kinds)
+                          .moveInto(setup.options))
+      return error;
+    if (Error error =
+            LineFilter::compile(setup.options.filters).moveInto(setup.filter))
+      return locate(std::move(error),
+                    admission.header ? admission.header->line : 0);
+    setup.onlyFunction = options.function;
+    if (setup.onlyFunction.empty() && !setup.options.includeGeneratedFunctions)
+      setup.onlyFunction = setup.options.function;
+
+    file.emplace(text);
+    setup.lines = file->lines(setup.kind->traits.syntax);
+    removeFrame(setup.lines, admission.header, setup.comment());
+    if (Error error = divide())
+      return error;
+    for (const auto &section : sections)
+      if (Error error = section->split(result.diagnostics))
+        return error;
+    return Error::success();
+  }
+
+  Error divide() {
+    return Section::divide(setup, std::exchange(runs, {})).moveInto(sections);
+  }
+
+  Error outline(Diagnostics &diagnostics) {
+    for (const auto &section : sections)
+      if (Error error =
+              setup.kind->outline(section->runs, section->context, diagnostics)
+                  .moveInto(section->outline))
+        return error;
+    return Error::success();
+  }
+
+  /// The steps that change the source or the RUN lines, if asked for.
+  Error edit() {
+    if (options.adopt)
+      if (Error error = adopt())
+        return error;
+    return Error::success();
+  }
+
+  Error adopt() {
+    // RUN lines that print no functions, such as tests of error messages, keep
+    // their hand-written checks.
+    runs = takeRuns(sections);
+    if (llvm::any_of(runs, [](const Run &run) { return !run.units.empty(); }))
+      std::erase_if(runs, [](const Run &run) { return run.units.empty(); });
+    Diagnostics premature;
+    if (Error error = divide())
+      return error;
+    if (Error error = outline(premature))
+      return error;
+    Lines adopted = adoptChecks(setup, sections, result.diagnostics);
+    runs = takeRuns(sections);
+    setup.lines = std::move(adopted);
+    return divide();
+  }
+
+  Error judge() {
+    if (Error error = outline(result.diagnostics))
+      return error;
+    if (Error error = requireFunction())
+      return error;
+    summarize();
+
+    Judge judge(setup, sections, plan, *file, text, !options.dropIn);
+    if (options.onlyFailing && admission.header) {
+      // Comparing with a draft is much cheaper than running FileCheck.
+      Expected<Lines> draft = makeDraft(setup, sections, {});
+      if (!draft)
+        return draft.takeError();
+      if (file->join(*draft) == text || judge.oldTextPasses())
+        return stop(Status::Unchanged);
+    }
+    Expected<Lines> draft = judge.acceptableDraft(result.diagnostics);
+    if (!draft)
+      return draft.takeError();
+    std::string newText = file->join(*draft);
+    if (newText == text)
+      return stop(Status::Unchanged);
+
+    movedSource = setup.kind->traits.outputFollowsLines &&
+                  llvm::any_of(llvm::enumerate(*draft), [](const auto &entry) {
+                    const Line &line = entry.value();
+                    StringRef code = StringRef(line.text).ltrim();
+                    return !code.empty() && !code.starts_with("//") &&
+                           line.number != entry.index() + 1;
+                  });
+    result.status = Status::Changed;
+    result.oldText = text;
+    result.newText = std::move(newText);
+    return Error::success();
+  }
+
+  Error requireFunction() const {
+    if (options.function.empty())
+      return Error::success();
+    for (const auto &section : sections)
+      for (const auto &piece : section->outline)
+        if (const auto *slot = std::get_if<Slot>(&piece);
+            slot != nullptr && slot->name == options.function)
+          return Error::success();
+    if (setup.options.includeGeneratedFunctions)
+      return makeError(0, "--function cannot update a test that has "
+                          "--include-generated-funcs");
+    return makeError(0, "the test has no function named '" + options.function +
+                            "'");
+  }
+
+  void summarize() {
+    std::vector<const Run *> all;
+    for (const auto &section : sections)
+      for (const Run &run : section->runs) {
+        all.push_back(&run);
+        StringRef target = findTriple(*run.compiler, section->context.lines);
+        result.runs.push_back(
+            {run.line(), run.kind->traits.id,
+             lit::describe(run.source->producers),
+             (target.empty() ? run.compiler->valueOf("march") : target).str(),
+             run.source->part, run.source->check.prefixes, run.prefixes});
+        auto path = llvm::expectedToOptional(
+            settings.toolchain->find(run.compiler->words.front()));
+        if (path && !llvm::is_contained(result.compilers, *path))
+          result.compilers.push_back(*path);
+      }
+    setup.options.alsoGenerate = prefixesToRecord(all);
+  }
+
+  const TestInput &input;
+  const UpdateOptions &options;
+  const Settings &settings;
+  TestResult &result;
+  lit::Features features;
+  bool stopped = false;
+
+  std::string text;
+  Admission admission;
+  std::vector<lit::Directive> directives;
+  lit::Plan plan;
+  std::unique_ptr<lit::Runner> runner;
+  std::optional<TestFile> file;
+  TestSetup setup;
+  /// Empty while the sections hold them.
+  std::vector<Run> runs;
+  Sections sections;
+};
+
+void fail(TestResult &result, Error error) {
+  llvm::append_range(result.diagnostics, toDiagnostics(std::move(error)));
+  result.status = Status::Failed;
+  result.oldText.clear();
+  result.newText.clear();
+}
+
+/// Regenerates from the new text until the lines that it mentions stay put.
+Error settle(const TestInput &input, const UpdateOptions &options,
+             const Settings &settings, WorkerPool &pool, TestResult &result) {
+  UpdateOptions plain{.function = options.function,
+                      .timeout = options.timeout,
+                      .dropIn = options.dropIn};
+  for (unsigned count = 1; count < maxRounds; ++count) {
+    TestInput draft{input.path, input.named, result.newText};
+    TestResult next;
+    Round round(draft, plain, settings, pool, next);
+    if (Error error = round.run())
+      return error;
+    if (next.status == Status::Changed)
+      result.newText = std::move(next.newText);
+    if (!round.movedSource)
+      return Error::success();
+  }
+  return makeError(0,
+                   "the checks move the lines that they describe, and do "
+                   "not settle",
+                   "--include-generated-funcs puts them at the end");
+}
+
+} // namespace
+
+bool TestResult::hasErrors() const {
+  return llvm::any_of(diagnostics, [](const Diagnostic &diagnostic) {
+    return diagnostic.severity == Severity::Error;
+  });
+}
+
+TestResult regenerate(const TestInput &input, const UpdateOptions &options,
+                      const Settings &settings, WorkerPool &pool) {
+  TestResult result{.path = input.path};
+  Round round(input, options, settings, pool, result);
+  Error error = round.run();
+  if (!error && round.movedSource)
+    error = settle(input, options, settings, pool, result);
+  if (error)
+    fail(result, std::move(error));
+  else if (result.status == Status::Changed && result.newText == result.oldText)
+    result.status = Status::Unchanged;
+  return result;
+}
+
+void save(TestResult &result) {
+  if (result.status != Status::Changed)
+    return;
+  if (Error error = replaceFile(result.path, result.oldText, result.newText))
+    fail(result, std::move(error));
+}
+
+} // namespace recheck
