@@ -66,6 +66,12 @@ Error unfinished(const Directive &directive) {
 
 } // namespace
 
+bool endsInKeyword(StringRef text) {
+  return llvm::any_of(keywords, [&](const auto &keyword) {
+    return text.ends_with(keyword.first);
+  });
+}
+
 Expected<std::vector<Directive>> parseDirectives(StringRef test) {
   test.consume_front("\xEF\xBB\xBF");
   std::vector<Directive> directives;

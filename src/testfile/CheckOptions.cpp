@@ -62,7 +62,7 @@ Error applySpecial(const OptionUse &use, CheckOptions &options) {
   StringRef value = use.values.empty() ? "all" : StringRef(use.values.front());
   if (std::get<Option::Special>(use.option->target) ==
       Option::Special::Version) {
-    if (value.getAsInteger(10, options.version) || options.version == 0 ||
+    if (value.getAsInteger(10, options.version) ||
         options.version > newestFormatVersion)
       return makeError(0, "unknown format version '" + value + "'",
                        "this recheck knows versions 1 to " +

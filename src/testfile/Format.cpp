@@ -2,7 +2,7 @@
 
 namespace recheck {
 
-Format resolveFormat(unsigned release, unsigned version) {
+Format resolveFormat(unsigned release, int version) {
   return {
       .typedLabels = version >= 2,
       .parenthesisInLabel = version >= 3,
@@ -33,8 +33,6 @@ Format resolveFormat(unsigned release, unsigned version) {
   };
 }
 
-unsigned defaultFormatVersion(unsigned release) {
-  return release >= 22 ? 6 : 5;
-}
+int defaultFormatVersion(unsigned release) { return release >= 22 ? 6 : 5; }
 
 } // namespace recheck

@@ -68,6 +68,21 @@ bool sameChecks(const ExistingChecks &a, ArrayRef<std::string> prefixesOfA,
                     });
 }
 
+/// lit reads `RUN:` anywhere, also in a check of a label or a string.
+Error rejectNewDirectives(ArrayRef<Line> draft, StringRef text) {
+  Expected<std::vector<lit::Directive>> directives = lit::parseDirectives(text);
+  if (!directives)
+    return directives.takeError();
+  for (const lit::Directive &directive : *directives)
+    if (const Line &line = draft[directive.line - 1];
+        line.number == 0 && !directive.plainComment)
+      return makeError(0,
+                       "lit would take a generated check for a directive: '" +
+                           line.text + "'",
+                       "rename what it mentions, or skip it with --filter-out");
+  return Error::success();
+}
+
 std::string adviceFor(const lit::FileCheckCall &call, size_t runCount) {
   if (call.matchFullLines)
     return "generated checks cannot meet FileCheck's --match-full-lines";
@@ -250,6 +265,9 @@ Expected<Lines> Judge::acceptableDraft(Diagnostics &diagnostics) const {
     }
     if (llvm::any_of(coverage, isError))
       return toError(coverage);
+
+    if (Error error = rejectNewDirectives(*draft, text))
+      return error;
 
     Verdict verdict = verify(*draft);
     if (!verdict.refusal) {

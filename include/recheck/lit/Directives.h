@@ -22,4 +22,7 @@ struct Directive {
 /// Finds directives as lit does: anywhere in a line, up to `END.`.
 Expected<std::vector<Directive>> parseDirectives(StringRef test);
 
+/// Whether a colon after `text` would make a directive.
+bool endsInKeyword(StringRef text);
+
 } // namespace recheck::lit

@@ -22,7 +22,8 @@ struct Filter {
 };
 
 struct CheckOptions {
-  unsigned version = 1;
+  /// Real headers have typos such as `-5`, which act as 1.
+  int version = 1;
   /// Unset means the format's default.
   std::optional<CheckGlobals> checkGlobals;
   std::vector<Filter> filters;

@@ -7,7 +7,7 @@ namespace recheck {
 
 inline constexpr unsigned oldestRelease = 21;
 inline constexpr unsigned newestRelease = 23;
-inline constexpr unsigned newestFormatVersion = 7;
+inline constexpr int newestFormatVersion = 7;
 
 struct Format {
   // By format version.
@@ -41,9 +41,9 @@ struct Format {
 };
 
 /// An older release than we know is taken as the oldest, a newer as the newest.
-Format resolveFormat(unsigned release, unsigned version);
+Format resolveFormat(unsigned release, int version);
 
 /// The format version that `release` gives to a new test.
-unsigned defaultFormatVersion(unsigned release);
+int defaultFormatVersion(unsigned release);
 
 } // namespace recheck

@@ -259,6 +259,10 @@ private:
   std::string functionOf(const Label &label) const {
     std::string mention = unquoteName(label.mention);
     StringRef symbol = label.symbol.trim('"');
+    // The comment may also stand on a label that precedes the function's own.
+    if (!symbol.contains(StringRef(mention).ltrim('\1')) &&
+        !symbol.contains("__unnamed_"))
+      return "";
     if (defined.contains(mention))
       return mention;
     for (StringRef lead : {"", "_", ".L", "L_", "l_", ".", "#", "@"})

@@ -1,6 +1,7 @@
 #include "recheck/kinds/common/Captures.h"
 
 #include "recheck/kinds/common/StableNames.h"
+#include "recheck/lit/Directives.h"
 #include "recheck/support/Text.h"
 
 #include "llvm/ADT/SmallPtrSet.h"
@@ -26,6 +27,9 @@ std::string toVariableName(StringRef text) {
   size_t first = name.front() == '$' ? 1 : 0;
   if (isDigit(name[first]))
     name.insert(first, "_");
+  // lit would take `[[DRY_RUN:%.*]]` for a RUN line.
+  if (lit::endsInKeyword(name))
+    name += '_';
   return name;
 }
 
@@ -126,7 +130,9 @@ private:
     if (isStemAndNumber(name, stem))
       return toVariableName(options.clashPrefix + name.str());
     std::string variable = toVariableName(name);
-    if (llvm::any_of(options.reservedStems, [&](StringRef reserved) {
+    if ((options.reservedNames != nullptr &&
+         options.reservedNames->contains(variable)) ||
+        llvm::any_of(options.reservedStems, [&](StringRef reserved) {
           return isStemAndNumber(name, reserved);
         }))
       variable += '_';

@@ -39,6 +39,15 @@ std::string blurAttachments(StringRef signature) {
   return result;
 }
 
+/// The scripts keep the names of a block only if they can read its label, which
+/// they cannot in some labels of format versions 1 and 2.
+bool offersNames(StringRef label) {
+  auto [before, name] = label.split('@');
+  consumeWhile(name, isGlobalNameChar);
+  return (before.empty() || before.starts_with("define ")) &&
+         name.ltrim().starts_with("(");
+}
+
 class IrWriter final : public FunctionWriter {
 public:
   IrWriter(ArrayRef<const Run *> runs, const Context &context, Repairs repairs,
@@ -61,6 +70,7 @@ private:
     if (repairs.safeGlobals) {
       options.reservedStems = globalStems();
       options.separatePrefixes = true;
+      options.reservedNames = &context.prefixes;
       options.dollarGlobals = llvm::any_of(runs, [](const Run *run) {
         return run->source->check.enableVarScope;
       });
@@ -96,7 +106,8 @@ private:
       if (!context.options.mergeLines)
         prefixes = *llvm::find(prefixes, prefix);
       for (CheckBlock &block : context.existing.blocksOf(prefixes))
-        blocks->second[block.function] = std::move(block.checks);
+        if (offersNames(block.checks.front().pattern))
+          blocks->second[block.function] = std::move(block.checks);
     }
     std::vector<StringRef> patterns;
     ArrayRef<CheckLine> checks = blocks->second[function];

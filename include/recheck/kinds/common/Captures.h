@@ -45,6 +45,8 @@ public:
     std::string clashPrefix;
     /// Stems that no local value's variable may take, with digits after them.
     std::vector<StringRef> reservedStems;
+    /// FileCheck would take `[[NAME:` for a check with the prefix `NAME`.
+    const PrefixSet *reservedNames = nullptr;
     /// Globals get the `$` that `--enable-var-scope` spares.
     bool dollarGlobals = false;
     /// A prefix does not use the globals that another one defined.
