@@ -11,6 +11,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
+#include "llvm/TargetParser/Triple.h"
 
 #include <mutex>
 
@@ -136,13 +137,29 @@ std::optional<bool> Toolchain::hasAssertions() {
   return std::nullopt;
 }
 
-std::optional<bool> Toolchain::hasTarget(StringRef name) {
+std::vector<std::string> Toolchain::listedTargets() {
   std::string text = versionText().value_or("");
-  StringRef targets = StringRef(text).split("Registered Targets:").second;
-  if (targets.empty())
+  std::vector<std::string> names;
+  for (StringRef line :
+       splitLines(StringRef(text).split("Registered Targets:\n").second))
+    names.push_back(line.trim().split(' ').first.str());
+  return names;
+}
+
+std::optional<bool> Toolchain::hasTarget(StringRef name) {
+  std::vector<std::string> names = listedTargets();
+  if (names.empty())
     return std::nullopt;
-  return llvm::any_of(splitLines(targets), [&](StringRef line) {
-    return line.trim().split(' ').first == listedName(name);
+  return llvm::is_contained(names, listedName(name));
+}
+
+bool Toolchain::lacksTargetOf(StringRef triple) {
+  llvm::Triple::ArchType arch = llvm::Triple(triple).getArch();
+  if (arch == llvm::Triple::UnknownArch)
+    return false;
+  std::vector<std::string> names = listedTargets();
+  return !names.empty() && llvm::none_of(names, [&](StringRef name) {
+    return llvm::Triple::getArchTypeForLLVMName(name) == arch;
   });
 }
 

@@ -12,8 +12,6 @@
 #include "recheck/update/Selection.h"
 #include "recheck/verify/Preflight.h"
 
-#include "llvm/TargetParser/Triple.h"
-
 namespace recheck {
 namespace {
 
@@ -145,15 +143,16 @@ private:
     if (std::string reason = features.reasonForFailure(directives);
         !reason.empty())
       return stop(Status::Skipped, reason);
-    StringRef triple = message.split("unable to get target for '").second;
-    if (triple.empty())
-      triple = message.split("compatible with triple \"").second;
-    llvm::Triple parsed(triple.take_front(triple.find_first_of("'\"")));
-    if (parsed.getArch() == llvm::Triple::UnknownArch)
-      return makeError(failure);
-    return stop(Status::Skipped,
-                "the compiler lacks the target " +
-                    llvm::Triple::getArchTypeName(parsed.getArch()));
+    Lines lines = TestFile(text).rawLines();
+    for (const lit::Step &step : plan.steps)
+      for (const lit::Command &command : step.pipeline.commands) {
+        StringRef triple = findTriple(command, lines);
+        if (step.line == failure.line &&
+            settings.toolchain->lacksTargetOf(triple))
+          return stop(Status::Skipped, "the compiler lacks the target " +
+                                           triple.split('-').first);
+      }
+    return makeError(failure);
   }
 
   Error split() {

@@ -35,10 +35,15 @@ public:
   /// `name` as in lit's `<name>-registered-target`.
   std::optional<bool> hasTarget(StringRef name);
 
+  /// True only if the triple is a valid one that the compilers were built
+  /// without.
+  bool lacksTargetOf(StringRef triple);
+
 private:
   /// The output of a program that only answers a question.
   Expected<std::string> ask(StringRef name, StringRef option);
   std::optional<std::string> versionText();
+  std::vector<std::string> listedTargets();
 
   struct State;
   std::unique_ptr<State> state;
