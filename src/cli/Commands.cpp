@@ -15,6 +15,8 @@ int dispatch(StringRef program, Arguments arguments) {
   if (name == "update_any_test_checks")
     return runAsAnyScript(arguments);
 
+  if (!arguments.empty() && arguments.front() == "report")
+    return runReportCommand(arguments.drop_front());
   return runUpdate(arguments);
 }
 

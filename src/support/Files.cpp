@@ -23,9 +23,17 @@ Error cannot(StringRef action, std::error_code code) {
   return makeError(0, "cannot " + action + " the file: " + code.message());
 }
 
-/// Writes `contents` beside `target`, and renames it to `target` if `approve`,
+auto producing(StringRef contents) {
+  return [contents](llvm::raw_ostream &out) -> Error {
+    out << contents;
+    return Error::success();
+  };
+}
+
+/// Writes a file beside `target`, and renames it to `target` if `approve`,
 /// which gets the new file's descriptor, agrees.
-Error writeThenRename(StringRef target, StringRef contents,
+Error writeThenRename(StringRef target,
+                      function_ref<Error(llvm::raw_ostream &)> produce,
                       function_ref<Error(int)> approve) {
   // Only the name is a model: a folder may have `%` in its own.
   llvm::SmallString<32> name;
@@ -40,9 +48,11 @@ Error writeThenRename(StringRef target, StringRef contents,
 
   llvm::raw_fd_ostream out(descriptor, /*shouldClose=*/true,
                            /*unbuffered=*/true);
-  out << contents;
+  Error produced = produce(out);
   std::error_code code = out.error();
   out.clear_error();
+  if (produced)
+    return produced;
   if (!code && fsync(descriptor) != 0)
     code = llvm::errnoAsErrorCode();
   if (code)
@@ -85,7 +95,12 @@ Expected<std::string> readFileStart(StringRef path, size_t size) {
 }
 
 Error writeFile(StringRef path, StringRef contents) {
-  return writeThenRename(path, contents, [](int) { return Error::success(); });
+  return writeFileWith(path, producing(contents));
+}
+
+Error writeFileWith(StringRef path,
+                    function_ref<Error(llvm::raw_ostream &)> produce) {
+  return writeThenRename(path, produce, [](int) { return Error::success(); });
 }
 
 Error replaceFile(StringRef path, StringRef expected, StringRef contents) {
@@ -105,20 +120,21 @@ Error replaceFile(StringRef path, StringRef expected, StringRef contents) {
                     O_RDONLY | O_CLOEXEC);
   llvm::scope_exit unlock([&] { close(folder); });
 
-  return writeThenRename(target, contents, [&](int descriptor) -> Error {
-    // Only root may give a file away; for others it becomes their own.
-    std::ignore = fchown(descriptor, status.st_uid, status.st_gid);
-    if (fchmod(descriptor, status.st_mode & 07777) != 0)
-      return cannot("write", llvm::errnoAsErrorCode());
-    flock(folder, LOCK_EX);
-    Expected<std::string> current = readFile(target);
-    if (!current)
-      return current.takeError();
-    if (*current != expected && *current != contents)
-      return makeError(0, "the file was edited while it was being updated",
-                       "the edit is kept; run recheck again");
-    return Error::success();
-  });
+  return writeThenRename(
+      target, producing(contents), [&](int descriptor) -> Error {
+        // Only root may give a file away; for others it becomes their own.
+        std::ignore = fchown(descriptor, status.st_uid, status.st_gid);
+        if (fchmod(descriptor, status.st_mode & 07777) != 0)
+          return cannot("write", llvm::errnoAsErrorCode());
+        flock(folder, LOCK_EX);
+        Expected<std::string> current = readFile(target);
+        if (!current)
+          return current.takeError();
+        if (*current != expected && *current != contents)
+          return makeError(0, "the file was edited while it was being updated",
+                           "the edit is kept; run recheck again");
+        return Error::success();
+      });
 }
 
 std::string absolutePath(StringRef path) {

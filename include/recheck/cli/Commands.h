@@ -17,6 +17,7 @@ inline constexpr int exitFailure = 2;
 int dispatch(StringRef program, Arguments arguments);
 
 int runUpdate(Arguments arguments);
+int runReportCommand(Arguments arguments);
 
 /// Under the name of one of LLVM's `update_*_test_checks.py`.
 int runAsScript(StringRef name, Arguments arguments);

@@ -18,6 +18,10 @@ Expected<std::string> readFileStart(StringRef path, size_t size);
 /// Creates or overwrites a file in one step.
 Error writeFile(StringRef path, StringRef contents);
 
+/// Like `writeFile`, for contents that come piece by piece.
+Error writeFileWith(StringRef path,
+                    function_ref<Error(llvm::raw_ostream &)> produce);
+
 /// Replaces the file that `path` leads to in one step, keeping its mode. Fails,
 /// and changes nothing, if the file is read-only or no longer holds `expected`.
 Error replaceFile(StringRef path, StringRef expected, StringRef contents);

@@ -1,0 +1,37 @@
+// Gathers the records of a run, or of saved runs, and writes the files asked
+// for.
+#pragma once
+
+#include "recheck/report/Console.h"
+#include "recheck/report/ResultsJson.h"
+
+namespace recheck {
+
+class Collector {
+public:
+  /// An empty path means no such file, and `-` the standard output.
+  Collector(std::string jsonPath, std::string htmlPath)
+      : jsonPath(std::move(jsonPath)), htmlPath(std::move(htmlPath)) {}
+
+  bool writesFiles() const { return !jsonPath.empty() || !htmlPath.empty(); }
+  bool takesStandardOutput() const {
+    return jsonPath == "-" || htmlPath == "-";
+  }
+
+  /// Fails if a file could not be written, or would replace something other
+  /// than a report. That is better known before a long run.
+  Error checkPaths() const;
+
+  void add(const TestRecord &test);
+
+  Error writeFiles(const RunFacts &facts, Console &console);
+
+  Summary summary;
+
+private:
+  std::string jsonPath;
+  std::string htmlPath;
+  Spool tests;
+};
+
+} // namespace recheck

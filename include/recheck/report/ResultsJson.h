@@ -1,0 +1,34 @@
+// Saved results, in the format that docs/results-format.md describes.
+#pragma once
+
+#include "recheck/report/Summary.h"
+#include "recheck/support/Spool.h"
+#include "recheck/update/Discovery.h"
+
+namespace recheck {
+
+inline constexpr int resultsVersion = 1;
+
+/// What a results file says about the run as a whole.
+struct RunFacts {
+  bool written = true;
+  /// False after an interrupt, or if shards are missing.
+  bool complete = true;
+  std::optional<Shard> shard;
+};
+
+struct SavedResults {
+  RunFacts facts;
+  std::vector<TestRecord> tests;
+};
+
+/// One line of JSON.
+std::string encodeTest(const TestRecord &test);
+
+/// `tests` holds what `encodeTest` gave.
+Error writeResults(const RunFacts &facts, const Summary &summary, Spool &tests,
+                   function_ref<void(StringRef)> write);
+
+Expected<SavedResults> parseResults(StringRef json);
+
+} // namespace recheck

@@ -1,0 +1,83 @@
+// The totals of a run, and its few findings most worth a look.
+#pragma once
+
+#include "recheck/report/Record.h"
+
+#include <map>
+#include <set>
+
+namespace recheck {
+
+/// The first few of any number of items, in the order of their `<`.
+template <typename Item> struct Shortlist {
+  static constexpr size_t capacity = 10;
+
+  void add(Item item) {
+    ++total;
+    items.insert(std::move(item));
+    if (items.size() > capacity)
+      items.erase(std::prev(items.end()));
+  }
+
+  std::multiset<Item> items;
+  size_t total = 0;
+};
+
+/// It comes out the same in whatever order the tests are added.
+struct Summary {
+  struct Growth {
+    std::string path;
+    /// Without its edits and its diff.
+    FunctionChange change;
+
+    bool operator<(const Growth &other) const;
+  };
+
+  struct Message {
+    std::string path;
+    unsigned line;
+    /// Its first line.
+    std::string text;
+
+    auto operator<=>(const Message &) const = default;
+  };
+
+  void add(const TestRecord &test);
+
+  size_t count(Outcome outcome) const {
+    return outcomes[static_cast<size_t>(outcome)];
+  }
+  size_t testCount() const;
+
+  /// The edits that several functions share, the commonest first.
+  std::vector<std::pair<OpcodeEdit, size_t>> commonEdits(size_t most) const;
+
+  /// The changed tests were updated, not merely found to be out of date.
+  bool written = true;
+  std::array<size_t, outcomeNames.size()> outcomes{};
+  std::array<size_t, changeClassNames.size()> classes{};
+  /// In the changes that are comparable.
+  uint64_t instructionsBefore = 0;
+  uint64_t instructionsAfter = 0;
+  Shortlist<Growth> growth;
+  Shortlist<Message> warnings;
+  /// The first of each test.
+  Shortlist<Message> errors;
+  /// With the number of functions.
+  std::map<OpcodeEdit, size_t> edits;
+  /// With the number of tests.
+  std::map<std::string, size_t> skipReasons;
+  std::set<std::string> compilers;
+};
+
+enum class SummaryStyle { Plain, Colored, Markdown };
+
+struct SummaryOptions {
+  SummaryStyle style = SummaryStyle::Plain;
+  /// False where the reader has them in view anyway.
+  bool listMessages = true;
+};
+
+std::string formatSummary(const Summary &summary, SummaryOptions options);
+
+} // namespace recheck

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "recheck/support/LLVM.h"
+
+#include <cstdio>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace recheck {
+
+/// Takes texts in any order and gives them back sorted by a key. What does not
+/// fit in `memoryLimit` bytes waits in a temporary file.
+class Spool {
+public:
+  explicit Spool(size_t memoryLimit = 1 << 20) : memoryLeft(memoryLimit) {}
+
+  void add(StringRef key, std::string text);
+
+  /// Also reports a fault that `add` met.
+  Error forEach(function_ref<void(StringRef text)> use);
+
+private:
+  struct Entry {
+    std::string key;
+    std::string text;
+    /// Its place in the file, if `size` is not 0.
+    uint64_t offset = 0;
+    size_t size = 0;
+  };
+
+  std::error_code moveToFile(Entry &entry);
+
+  std::vector<Entry> entries;
+  size_t memoryLeft;
+  std::unique_ptr<FILE, int (*)(FILE *)> file{nullptr, std::fclose};
+  std::error_code fault;
+};
+
+} // namespace recheck

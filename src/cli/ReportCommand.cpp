@@ -1,0 +1,33 @@
+#include "recheck/cli/Parser.h"
+#include "recheck/report/SavedReport.h"
+
+#include <CLI/CLI.hpp>
+
+namespace recheck {
+
+int runReportCommand(Arguments arguments) {
+  CLI::App app("Merges and renders the results that --json saved.",
+               "recheck report");
+  ReportOptions options;
+  app.add_option("results", options.resultPaths, "One file for each shard")
+      ->required()
+      ->type_name("FILE");
+  app.add_flag("--markdown", options.markdown,
+               "Print Markdown, as for a pull request");
+  app.add_option("--json", options.jsonPath, "Save the merged results")
+      ->type_name("FILE");
+  app.add_option("--html", options.htmlPath, "Write a page with all changes")
+      ->type_name("FILE");
+  std::string color = "auto";
+  app.add_option("--color", color, "Use colour: auto, always or never")
+      ->check(CLI::IsMember({"auto", "always", "never"}).description(""))
+      ->type_name("WHEN");
+  if (std::optional<int> status = parseArguments(app, arguments))
+    return *status;
+  if (color != "auto")
+    options.color =
+        color == "always" ? ColorChoice::Always : ColorChoice::Never;
+  return runReport(options);
+}
+
+} // namespace recheck

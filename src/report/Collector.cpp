@@ -1,0 +1,120 @@
+#include "recheck/report/Collector.h"
+
+#include "recheck/support/Files.h"
+#include "recheck/support/Text.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+namespace fs = llvm::sys::fs;
+
+namespace recheck {
+namespace {
+
+// The build turns each file of templates/report into a string literal.
+constexpr StringLiteral pageTemplate =
+#include "report/page.html.inc"
+    ;
+constexpr StringLiteral pageStyle =
+#include "report/page.css.inc"
+    ;
+constexpr StringLiteral pageScript =
+#include "report/diff.js.inc"
+#include "report/page.js.inc"
+    ;
+
+using Producer = function_ref<Error(llvm::raw_ostream &)>;
+
+Error checkPath(StringRef path, StringRef usualStart) {
+  if (path.empty() || path == "-")
+    return Error::success();
+  auto refuse = [&](const Twine &message, const Twine &hint = "") {
+    return locate(makeError(0, message, hint), 0, path);
+  };
+  if (fs::is_directory(path))
+    return refuse("cannot write the file: it is a folder");
+  if (!fs::is_regular_file(path)) {
+    std::string folder = llvm::sys::path::parent_path(absolutePath(path)).str();
+    if (auto code = fs::access(folder, fs::AccessMode::Write);
+        code && !fs::exists(path))
+      return refuse("cannot write the file: " + code.message());
+    return Error::success();
+  }
+  // `--json a.ll b.ll`, with the option's value forgotten, must not cost a
+  // test.
+  Expected<std::string> start = readFileStart(path, usualStart.size());
+  if (!start)
+    return locate(start.takeError(), 0, path);
+  if (!start->empty() && *start != usualStart)
+    return refuse("this file is not a report, so it will not be replaced",
+                  "name another file, or remove this one first");
+  return Error::success();
+}
+
+/// A rename would replace a device or a link instead of writing to it.
+Error writeInPlace(StringRef path, Producer produce) {
+  std::error_code code;
+  llvm::raw_fd_ostream out(path, code);
+  if (!code) {
+    Error error = produce(out);
+    out.close();
+    code = out.error();
+    out.clear_error();
+    if (error)
+      return error;
+  }
+  if (code)
+    return makeError(0, "cannot write the file: " + code.message());
+  return Error::success();
+}
+
+Error writeOutput(StringRef path, Console &console, Producer produce) {
+  if (path.empty())
+    return Error::success();
+  if (path == "-")
+    return produce(console.data());
+  fs::file_status status;
+  bool isSpecial = !fs::status(path, status, /*follow=*/false) &&
+                   !fs::is_regular_file(status);
+  return locate(isSpecial ? writeInPlace(path, produce)
+                          : writeFileWith(path, produce),
+                0, path);
+}
+
+} // namespace
+
+Error Collector::checkPaths() const {
+  if (!jsonPath.empty() && jsonPath == htmlPath)
+    return makeError(0, "--json and --html name the same file");
+  return joinErrors(checkPath(jsonPath, "{"), checkPath(htmlPath, "<"));
+}
+
+void Collector::add(const TestRecord &test) {
+  summary.add(test);
+  if (writesFiles())
+    tests.add(test.path, encodeTest(test));
+}
+
+Error Collector::writeFiles(const RunFacts &facts, Console &console) {
+  auto writeJson = [&](llvm::raw_ostream &out) {
+    return writeResults(facts, summary, tests,
+                        [&](StringRef piece) { out << piece; });
+  };
+  auto writePage = [&](llvm::raw_ostream &out) {
+    std::string page =
+        replaceAll(replaceAll(pageTemplate, "{{style}}", pageStyle),
+                   "{{script}}", pageScript);
+    auto [above, below] = StringRef(page).split("{{results}}");
+    out << above;
+    // Without a `<`, nothing in the data can end the element that holds it.
+    Error error = writeResults(facts, summary, tests, [&](StringRef piece) {
+      out << replaceAll(piece, "<", "\\u003c");
+    });
+    out << below;
+    return error;
+  };
+  return joinErrors(writeOutput(jsonPath, console, writeJson),
+                    writeOutput(htmlPath, console, writePage));
+}
+
+} // namespace recheck

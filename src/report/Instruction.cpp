@@ -1,0 +1,159 @@
+#include "recheck/report/Instruction.h"
+
+#include "recheck/support/Text.h"
+
+namespace recheck {
+namespace {
+
+using Language = Dialect::Language;
+
+bool isNameChar(char c) { return isWordChar(c) || c == '.' || c == '$'; }
+
+StringRef consumeWord(StringRef &text) {
+  consumeWhile(text, isBlank);
+  return consumeWhile(text, [](char c) { return !isBlank(c); });
+}
+
+StringRef assemblyOpcode(StringRef text) {
+  StringRef word = consumeWord(text);
+  // A predicate (`@%p1 bra`) or an encoding (`{vex} vpdpbusd`) may come first.
+  if (startsWithAny(word, {"@%", "@!", "(p"}) ||
+      (word.starts_with("{") && !word.starts_with("{{")))
+    word = consumeWord(text);
+  if (word.starts_with("*("))
+    return "store";
+  if (word.empty() || !isLetter(word.front()) || word.ends_with(":"))
+    return "";
+  // Some targets write `r0 = add(r1,r2)` or `r0 += r1`.
+  if (StringRef sign = consumeWord(text);
+      sign.ends_with("=") && sign.size() <= 4) {
+    StringRef name = consumeWhile(text = text.ltrim(), isWordChar);
+    return !name.empty() && text.starts_with("(") ? name : sign;
+  }
+  return word.take_while(isNameChar);
+}
+
+/// Words that stand before an opcode in IR or MIR.
+bool isFlag(StringRef word) {
+  constexpr StringLiteral flags =
+      " tail musttail notail nuw nsw nusw inbounds exact disjoint nneg samesign"
+      " nnan ninf nsz arcp contract afn reassoc nofpexcept frame-setup"
+      " frame-destroy nomerge unpredictable noconvergent ";
+  return !word.empty() && flags.contains((" " + word + " ").str());
+}
+
+StringRef irOpcode(StringRef text) {
+  if (startsWithAny(text,
+                    {";", "#", "!", "@", "-", "bb.", "define", "declare"}))
+    return "";
+  // An `=` after a string or a metadata operand defines nothing.
+  if (size_t equals = text.find(" = ");
+      equals < text.find_first_of(
+                   "\"!", text.starts_with("%\"") ? text.find('"', 2) + 1 : 0))
+    text = text.drop_front(equals + 3);
+  StringRef word = consumeWord(text);
+  while (isFlag(word))
+    word = consumeWord(text);
+  // The later lines of a `switch`, an `invoke` or a `landingpad`.
+  bool continues =
+      (word.starts_with("i") && consistsOf(word.drop_front(), isDigit)) ||
+      llvm::is_contained({"to", "cleanup", "catch", "filter"}, word);
+  if (word.empty() || !isLetter(word.front()) || word.ends_with(":") ||
+      continues)
+    return "";
+  return word.take_while(isNameChar);
+}
+
+/// Removes a `[[...]]`, whose pattern may have brackets of its own.
+bool consumeCapture(StringRef &text) {
+  if (!text.starts_with("[[") || text.starts_with("[[["))
+    return false;
+  unsigned depth = 0;
+  for (size_t at = 0; at < text.size(); ++at) {
+    depth += text[at] == '[';
+    if (text[at] == ']' && --depth == 0) {
+      text = text.drop_front(at + 1);
+      return true;
+    }
+  }
+  return false;
+}
+
+/// `x0`, `xmm12`, `v1` of `v1.4s`, and x86's `eax` without its `%`.
+bool looksLikeRegister(StringRef word) {
+  StringRef letters = consumeWhile(word, isLower);
+  if (!word.empty())
+    return !letters.empty() && letters.size() <= 3 && consistsOf(word, isDigit);
+  return letters.size() == 3 && StringRef("er").contains(letters[0]) &&
+         llvm::is_contained({"ax", "bx", "cx", "dx", "si", "di"},
+                            letters.drop_front());
+}
+
+/// Removes a name or register from the start of `text`, if one is there.
+bool consumeName(StringRef &text, Dialect dialect) {
+  StringRef rest = text;
+  bool found = false;
+  if (rest.consume_front("%")) {
+    // `%hi(x)` is an operator.
+    found = !consumeWhile(rest, isNameChar).empty() &&
+            (dialect.language != Language::Assembly || !rest.starts_with("("));
+  } else if (rest.consume_front("$")) {
+    StringRef name = consumeWhile(rest, isWordChar);
+    found = !name.empty() && (!isDigit(name[0]) || dialect.numberedRegisters);
+  } else if (startsWithAny(rest, {".L", "LBB", "LCPI", "Ltmp", "Lloh"})) {
+    found = !consumeWhile(rest, isNameChar).empty();
+  } else if (dialect.language == Language::Assembly) {
+    // AMDGPU's `v[0:1]`.
+    if (startsWithAny(rest, {"v[", "s[", "a["})) {
+      rest = rest.split(']').second;
+      found = true;
+    } else {
+      found = looksLikeRegister(consumeWhile(rest, isWordChar));
+    }
+  }
+  if (found)
+    text = rest;
+  return found;
+}
+
+} // namespace
+
+Dialect dialectOf(KindId kind, StringRef target) {
+  if (kind == KindId::Asm)
+    return {Language::Assembly, startsWithAny(target, {"mips", "wasm"})};
+  if (llvm::is_contained({KindId::IR, KindId::Clang, KindId::MIR}, kind))
+    return {Language::IR};
+  return {Language::Other};
+}
+
+StringRef opcodeOf(StringRef pattern, Dialect dialect) {
+  if (dialect.language == Language::Assembly)
+    return assemblyOpcode(pattern);
+  return dialect.language == Language::IR ? irOpcode(pattern) : "";
+}
+
+StringRef withoutComment(StringRef pattern, Dialect dialect) {
+  if (dialect.language == Language::Assembly)
+    for (StringRef marker : {" # ", " // ", " ; ", " @ ", " ## "})
+      pattern = pattern.take_front(pattern.find(marker));
+  return pattern.rtrim();
+}
+
+std::string shapeOf(StringRef pattern, Dialect dialect) {
+  std::string shape;
+  // An opcode such as `ld1` must not pass for a register.
+  const char *opcode = opcodeOf(pattern, dialect).data();
+  while (!pattern.empty()) {
+    if (pattern.data() != opcode &&
+        (consumeCapture(pattern) || consumeName(pattern, dialect))) {
+      shape += '_';
+      continue;
+    }
+    size_t size = std::max<size_t>(pattern.take_while(isWordChar).size(), 1);
+    shape += pattern.take_front(size);
+    pattern = pattern.drop_front(size);
+  }
+  return shape;
+}
+
+} // namespace recheck

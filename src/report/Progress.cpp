@@ -1,0 +1,79 @@
+#include "recheck/report/Progress.h"
+
+namespace recheck {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto barInterval = 500ms;
+constexpr auto lineInterval = 15s;
+constexpr size_t barWidth = 24;
+
+std::string spellDuration(uint64_t seconds) {
+  if (seconds < 100)
+    return std::to_string(seconds) + " s";
+  return std::to_string((seconds + 30) / 60) + " min";
+}
+
+} // namespace
+
+std::string formatProgress(const ProgressState &state,
+                           std::chrono::seconds elapsed, unsigned width) {
+  // Heavy tests go first, so their number says little about the time left.
+  double share = static_cast<double>(state.doneWeight) /
+                 static_cast<double>(std::max<uint64_t>(state.totalWeight, 1));
+  std::string line =
+      (Twine(state.done) + "/" + Twine(state.total) + " tests, " +
+       Twine(state.changed) + " changed, " + Twine(state.failed) + " failed")
+          .str();
+  if (share >= 0.01) {
+    auto left = static_cast<uint64_t>(elapsed.count() * (1 - share) / share);
+    line += ", about " + spellDuration(left + 1) + " left";
+  }
+  if (width == 0)
+    return line;
+  std::string bar(static_cast<size_t>(share * barWidth), '#');
+  bar.resize(barWidth, '.');
+  bar = "[" + bar + "] " + line;
+  return bar.size() <= width ? bar : line.substr(0, width);
+}
+
+Progress::Progress(Console &console, size_t total, uint64_t totalWeight)
+    : console(console), state{total, totalWeight},
+      ticker([this] { showUntilClosed(); }) {}
+
+Progress::~Progress() {
+  {
+    std::scoped_lock lock(mutex);
+    closing = true;
+  }
+  wake.notify_one();
+  ticker.join();
+  console.setStatus("");
+}
+
+void Progress::advance(uint64_t weight, bool changed, bool failed) {
+  std::scoped_lock lock(mutex);
+  ++state.done;
+  state.doneWeight += weight;
+  state.changed += changed;
+  state.failed += failed;
+}
+
+void Progress::showUntilClosed() {
+  auto start = std::chrono::steady_clock::now();
+  bool hasBar = console.statusWidth() != 0;
+  std::unique_lock lock(mutex);
+  while (!wake.wait_for(lock, hasBar ? barInterval : lineInterval,
+                        [&] { return closing; })) {
+    auto elapsed = std::chrono::duration_cast<std::chrono::seconds>(
+        std::chrono::steady_clock::now() - start);
+    std::string line = formatProgress(state, elapsed, console.statusWidth());
+    if (hasBar)
+      console.setStatus(line);
+    else
+      console.say(line + "\n");
+  }
+}
+
+} // namespace recheck

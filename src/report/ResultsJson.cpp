@@ -1,0 +1,239 @@
+#include "recheck/report/ResultsJson.h"
+
+#include "llvm/Support/JSON.h"
+
+namespace json = llvm::json;
+
+namespace recheck {
+namespace {
+
+constexpr StringLiteral formatName = "recheck-results";
+constexpr std::array<StringLiteral, 3> severityNames{"note", "warning",
+                                                     "error"};
+constexpr size_t mostEdits = 50;
+
+/// JSON is Unicode, while tests are bytes.
+json::Value text(StringRef bytes) {
+  return json::isUTF8(bytes) ? bytes.str() : json::fixUTF8(bytes);
+}
+
+template <typename Range> json::Value texts(const Range &range) {
+  json::Array array;
+  for (StringRef item : range)
+    array.push_back(text(item));
+  return array;
+}
+
+void writeEdit(json::OStream &out, const OpcodeEdit &edit) {
+  out.attribute("from", texts(edit.from));
+  out.attribute("to", texts(edit.to));
+}
+
+/// An array with an object for each item, whose fields `writeFields` writes.
+template <typename Range, typename Writer>
+void writeObjects(json::OStream &out, StringRef key, const Range &items,
+                  Writer writeFields) {
+  out.attributeArray(key, [&] {
+    for (const auto &item : items)
+      out.object([&] { writeFields(out, item); });
+  });
+}
+
+void writeDiagnostic(json::OStream &out, const Diagnostic &diagnostic) {
+  out.attribute("severity",
+                severityNames[static_cast<size_t>(diagnostic.severity)]);
+  out.attribute("line", diagnostic.line);
+  out.attribute("message", text(diagnostic.message));
+  out.attribute("hint", text(diagnostic.hint));
+  out.attribute("file", text(diagnostic.file));
+}
+
+void writeRun(json::OStream &out, const RunRecord &run) {
+  out.attribute("line", run.line);
+  out.attribute("command", text(run.command));
+}
+
+void writeChange(json::OStream &out, const FunctionChange &change) {
+  out.attribute("function", text(change.function));
+  out.attribute("target", text(change.target));
+  out.attribute("runLines", json::Array(change.runLines));
+  out.attribute("class",
+                changeClassNames[static_cast<size_t>(change.changeClass)].key);
+  out.attribute("before", change.before);
+  out.attribute("after", change.after);
+  writeObjects(out, "edits", change.edits, writeEdit);
+  out.attribute("diff", texts(change.diff));
+}
+
+void writeTotals(json::OStream &out, const Summary &summary) {
+  out.attributeObject("tests", [&] {
+    for (auto [name, count] : llvm::zip(outcomeNames, summary.outcomes))
+      out.attribute(name, count);
+  });
+  out.attributeArray("classes", [&] {
+    for (size_t at = 0; at < changeClassNames.size(); ++at)
+      out.value(json::Object{{"class", changeClassNames[at].key},
+                             {"title", changeClassNames[at].title},
+                             {"changes", summary.classes[at]}});
+  });
+  out.attribute("before", summary.instructionsBefore);
+  out.attribute("after", summary.instructionsAfter);
+  writeObjects(out, "edits", summary.commonEdits(mostEdits),
+               [](json::OStream &out, const auto &common) {
+                 writeEdit(out, common.first);
+                 out.attribute("functions", common.second);
+               });
+  out.attribute("compilers", texts(summary.compilers));
+}
+
+/// Reads the field `key`, whose value is one of `names`.
+template <typename Enum, typename Names>
+bool readName(const json::Value &object, StringLiteral key, const Names &names,
+              Enum &result, json::Path path) {
+  std::string name;
+  if (!json::ObjectMapper(object, path).map(key, name))
+    return false;
+  auto found = llvm::find(names, name);
+  if (found == names.end()) {
+    path.field(key).report("unknown value");
+    return false;
+  }
+  result = static_cast<Enum>(std::distance(names.begin(), found));
+  return true;
+}
+
+} // namespace
+
+// LLVM's mapper finds these by their arguments' namespace.
+
+static bool fromJSON(const json::Value &value, Shard &shard, json::Path path) {
+  json::ObjectMapper fields(value, path);
+  return fields && fields.map("number", shard.number) &&
+         fields.map("count", shard.count);
+}
+
+static bool fromJSON(const json::Value &value, Diagnostic &diagnostic,
+                     json::Path path) {
+  json::ObjectMapper fields(value, path);
+  return fields &&
+         readName(value, "severity", severityNames, diagnostic.severity,
+                  path) &&
+         fields.map("line", diagnostic.line) &&
+         fields.map("message", diagnostic.message) &&
+         fields.map("hint", diagnostic.hint) &&
+         fields.map("file", diagnostic.file);
+}
+
+static bool fromJSON(const json::Value &value, RunRecord &run,
+                     json::Path path) {
+  json::ObjectMapper fields(value, path);
+  return fields && fields.map("line", run.line) &&
+         fields.map("command", run.command);
+}
+
+static bool fromJSON(const json::Value &value, OpcodeEdit &edit,
+                     json::Path path) {
+  json::ObjectMapper fields(value, path);
+  return fields && fields.map("from", edit.from) && fields.map("to", edit.to);
+}
+
+static bool fromJSON(const json::Value &value, FunctionChange &change,
+                     json::Path path) {
+  auto classKeys = llvm::map_range(
+      changeClassNames, [](const ChangeClassName &name) { return name.key; });
+  json::ObjectMapper fields(value, path);
+  return fields && fields.map("function", change.function) &&
+         fields.map("target", change.target) &&
+         fields.map("runLines", change.runLines) &&
+         readName(value, "class", classKeys, change.changeClass, path) &&
+         fields.map("before", change.before) &&
+         fields.map("after", change.after) &&
+         fields.map("edits", change.edits) && fields.map("diff", change.diff);
+}
+
+static bool fromJSON(const json::Value &value, TestRecord &test,
+                     json::Path path) {
+  json::ObjectMapper fields(value, path);
+  return fields && fields.map("path", test.path) &&
+         readName(value, "status", outcomeNames, test.outcome, path) &&
+         fields.map("skipReason", test.skipReason) &&
+         fields.map("diagnostics", test.diagnostics) &&
+         fields.map("compilers", test.compilers) &&
+         fields.map("runs", test.runs) && fields.map("changes", test.changes);
+}
+
+std::string encodeTest(const TestRecord &test) {
+  std::string line;
+  llvm::raw_string_ostream stream(line);
+  json::OStream out(stream);
+  out.object([&] {
+    out.attribute("path", text(test.path));
+    out.attribute("status", outcomeNames[static_cast<size_t>(test.outcome)]);
+    out.attribute("skipReason", text(test.skipReason));
+    writeObjects(out, "diagnostics", test.diagnostics, writeDiagnostic);
+    out.attribute("compilers", texts(test.compilers));
+    writeObjects(out, "runs", test.runs, writeRun);
+    writeObjects(out, "changes", test.changes, writeChange);
+  });
+  return line;
+}
+
+Error writeResults(const RunFacts &facts, const Summary &summary, Spool &tests,
+                   function_ref<void(StringRef)> write) {
+  std::string head;
+  llvm::raw_string_ostream stream(head);
+  json::OStream out(stream);
+  out.object([&] {
+    out.attribute("format", formatName);
+    out.attribute("version", resultsVersion);
+    out.attribute("written", facts.written);
+    out.attribute("complete", facts.complete);
+    if (facts.shard)
+      out.attribute("shard", json::Object{{"number", facts.shard->number},
+                                          {"count", facts.shard->count}});
+    out.attributeObject("totals", [&] { writeTotals(out, summary); });
+  });
+  // The tests are the last field, and go out one at a time.
+  write(StringRef(head).drop_back());
+  write(",\"tests\":[");
+  StringRef separator = "\n";
+  Error error = tests.forEach([&](StringRef test) {
+    write(std::exchange(separator, ",\n"));
+    write(test);
+  });
+  if (!error)
+    write("\n]}\n");
+  return error;
+}
+
+Expected<SavedResults> parseResults(StringRef text) {
+  constexpr StringLiteral hint = "write one with 'recheck --json FILE PATH...'";
+  text.consume_front("\xEF\xBB\xBF");
+  Expected<json::Value> value = json::parse(text);
+  if (!value)
+    return makeError(
+        0, "this is not a results file: " + toString(value.takeError()), hint);
+  const json::Object *object = value->getAsObject();
+  if (!object || object->getString("format") != formatName ||
+      object->getInteger("version").value_or(0) < 1)
+    return makeError(0, "this is not a results file of recheck", hint);
+  if (int64_t version = *object->getInteger("version");
+      version > resultsVersion)
+    return makeError(0,
+                     "these results have format version " + Twine(version) +
+                         ", but this recheck reads only up to version " +
+                         Twine(resultsVersion),
+                     "use the recheck that wrote them, or a newer one");
+
+  SavedResults results;
+  json::Path::Root root("results");
+  json::ObjectMapper fields(*value, root);
+  if (fields.map("written", results.facts.written) &&
+      fields.map("complete", results.facts.complete) &&
+      fields.map("shard", results.facts.shard) &&
+      fields.map("tests", results.tests))
+    return results;
+  return makeError(0, "the results are damaged: " + toString(root.getError()));
+}
+
+} // namespace recheck

@@ -1,0 +1,111 @@
+#include "recheck/report/SavedReport.h"
+
+#include "recheck/report/Collector.h"
+#include "recheck/support/Files.h"
+#include "recheck/support/Text.h"
+
+#include "llvm/ADT/StringMap.h"
+
+namespace recheck {
+namespace {
+
+constexpr uint64_t maxResultsSize = uint64_t{2} << 30;
+
+/// Adds up results, and notices when they do not make one whole run.
+class Merger {
+public:
+  explicit Merger(Collector &collector) : collector(collector) {}
+
+  Error addFile(const std::string &path) {
+    Expected<std::string> json = readFile(path, maxResultsSize);
+    if (!json)
+      return json.takeError();
+    Expected<SavedResults> results = parseResults(*json);
+    if (!results)
+      return results.takeError();
+    for (const TestRecord &test : results->tests)
+      if (auto known = sources.find(test.path); known != sources.end())
+        return makeError(0,
+                         "'" + test.path + "' is in " + known->second + " too",
+                         "name the results of each shard once");
+    for (const TestRecord &test : results->tests) {
+      sources[test.path] = path;
+      collector.add(test);
+    }
+    written &= results->facts.written;
+    if (!results->facts.complete)
+      incomplete.push_back(path);
+    if (const std::optional<Shard> &shard = results->facts.shard)
+      shards[shard->count].insert(shard->number);
+    return Error::success();
+  }
+
+  /// Why tests may be missing.
+  std::vector<std::string> gaps() const {
+    std::vector<std::string> reasons;
+    if (!incomplete.empty())
+      reasons.push_back("not all tests are in " + listSome(incomplete));
+    for (const auto &[count, numbers] : shards) {
+      if (numbers.size() >= count)
+        continue;
+      unsigned first = 1;
+      while (numbers.contains(first))
+        ++first;
+      reasons.push_back(("only " + Twine(numbers.size()) + " of " +
+                         Twine(count) +
+                         " shards are here; the first missing is " +
+                         Twine(first) + "/" + Twine(count))
+                            .str());
+    }
+    return reasons;
+  }
+
+  bool written = true;
+
+private:
+  Collector &collector;
+  /// For each test, the results that it came from.
+  llvm::StringMap<std::string> sources;
+  std::vector<std::string> incomplete;
+  /// The numbers seen, for each count of shards.
+  std::map<unsigned, std::set<unsigned>> shards;
+};
+
+Error report(const ReportOptions &options, Console &console) {
+  Collector collector(options.jsonPath, options.htmlPath);
+  if (Error error = collector.checkPaths())
+    return error;
+  Merger merger(collector);
+  for (const std::string &path : options.resultPaths)
+    if (Error error = merger.addFile(path))
+      return locate(std::move(error), 0, path);
+  std::vector<std::string> gaps = merger.gaps();
+  for (const std::string &gap : gaps)
+    console.say(formatDiagnostic(makeWarning(0, gap), "recheck",
+                                 console.colorsMessages()));
+
+  collector.summary.written = merger.written;
+  if (!collector.takesStandardOutput()) {
+    SummaryStyle style =
+        console.colorsData() ? SummaryStyle::Colored : SummaryStyle::Plain;
+    console.data() << formatSummary(
+        collector.summary, {options.markdown ? SummaryStyle::Markdown : style});
+    // A pull request shows nothing of the standard error.
+    if (options.markdown && !gaps.empty())
+      console.data() << "\n**These results are incomplete.**\n";
+  }
+  return collector.writeFiles({merger.written, gaps.empty()}, console);
+}
+
+} // namespace
+
+int runReport(const ReportOptions &options) {
+  Console console(options.color);
+  Error reported = report(options, console);
+  Error error = joinErrors(std::move(reported), console.flushData());
+  int status = error ? 2 : 0;
+  console.complain(std::move(error), "recheck");
+  return status;
+}
+
+} // namespace recheck

@@ -1,0 +1,167 @@
+// A summary as text for a terminal or as Markdown. Both have the same sections.
+#include "recheck/report/Summary.h"
+
+#include "recheck/report/Console.h"
+#include "recheck/support/Text.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace recheck {
+namespace {
+
+constexpr size_t mostEdits = 5;
+constexpr size_t mostSkipReasons = 10;
+
+/// Everything in a code span is literal, if its fence is long enough.
+std::string codeSpan(const std::string &text) {
+  std::string fence = "`";
+  while (StringRef(text).contains(fence))
+    fence += '`';
+  std::string padding = fence.size() > 1 ? " " : "";
+  return fence + padding + text + padding + fence;
+}
+
+class SummaryWriter {
+public:
+  SummaryWriter(const Summary &summary, SummaryStyle style)
+      : summary(summary), style(style) {}
+
+  void addGrowth() {
+    std::vector<std::string> items;
+    for (const auto &[path, change] : summary.growth.items) {
+      unsigned line = change.runLines.empty() ? 0 : change.runLines.front();
+      items.push_back(
+          emphasis("+" + std::to_string(change.growth()), "\033[1;31m") + " (" +
+          std::to_string(change.before) + " to " +
+          std::to_string(change.after) + ") " + literal(change.function) +
+          " in " + place(path, line) +
+          (change.target.empty() ? "" : ", " + literal(change.target)));
+    }
+    addSection("Most growth, in instructions", items, summary.growth.total);
+  }
+
+  void addMessages(StringRef title, const Shortlist<Summary::Message> &list) {
+    std::vector<std::string> items;
+    for (const Summary::Message &message : list.items)
+      items.push_back(place(message.path, message.line) + ": " +
+                      literal(message.text));
+    addSection(title, items, list.total);
+  }
+
+  void addEdits() {
+    std::vector<std::string> items;
+    for (const auto &[edit, functions] : summary.commonEdits(mostEdits))
+      items.push_back(describe(edit) + " in " + countOf(functions, "function"));
+    addSection("Common edits", items, items.size());
+  }
+
+  void addClasses() {
+    std::vector<std::string> items;
+    for (auto [name, count] : llvm::zip(changeClassNames, summary.classes))
+      if (count != 0)
+        items.push_back((name.title + ": " + Twine(count)).str());
+    std::string title = "Changes";
+    if (summary.instructionsBefore != 0)
+      title += ", from " + std::to_string(summary.instructionsBefore) + " to " +
+               countOf(summary.instructionsAfter, "instruction");
+    addSection(title, items, items.size());
+  }
+
+  void addSkipReasons() {
+    std::vector<std::pair<std::string, size_t>> reasons(
+        summary.skipReasons.begin(), summary.skipReasons.end());
+    std::ranges::stable_sort(reasons, std::greater(),
+                             &std::pair<std::string, size_t>::second);
+    std::vector<std::string> items;
+    for (const auto &[reason, tests] :
+         ArrayRef(reasons).take_front(mostSkipReasons))
+      items.push_back(literal(reason) + ": " + countOf(tests, "test"));
+    addSection("Skipped", items, reasons.size());
+  }
+
+  void addTotals() {
+    auto count = [&](Outcome outcome, StringRef word) {
+      return std::to_string(summary.count(outcome)) + " " + word.str();
+    };
+    text += emphasis(
+        count(Outcome::Changed, summary.written ? "updated" : "out of date") +
+        ", " + count(Outcome::Unchanged, "unchanged") + ", " +
+        count(Outcome::Skipped, "skipped") + ", " +
+        count(Outcome::Failed, "failed"));
+    if (!summary.compilers.empty())
+      text += "; ran " + literals(summary.compilers);
+    text += "\n";
+  }
+
+  std::string text;
+
+private:
+  bool isMarkdown() const { return style == SummaryStyle::Markdown; }
+
+  /// For text that is not ours.
+  std::string literal(StringRef words) const {
+    return isMarkdown() ? codeSpan(printable(words)) : printable(words);
+  }
+
+  template <typename Range> std::string literals(const Range &range) const {
+    return llvm::join(
+        llvm::map_range(range, [&](StringRef item) { return literal(item); }),
+        ", ");
+  }
+
+  std::string emphasis(const std::string &words,
+                       const char *color = "\033[1m") const {
+    if (isMarkdown())
+      return "**" + words + "**";
+    return style == SummaryStyle::Colored ? color + words + "\033[0m" : words;
+  }
+
+  std::string place(const std::string &path, unsigned line) const {
+    return literal(line == 0 ? path : path + ":" + std::to_string(line));
+  }
+
+  std::string describe(const OpcodeEdit &edit) const {
+    if (edit.from.empty())
+      return literals(edit.to) + " added";
+    return literals(edit.from) +
+           (edit.to.empty() ? " removed" : " to " + literals(edit.to));
+  }
+
+  void addSection(StringRef title, std::vector<std::string> items,
+                  size_t total) {
+    if (items.empty())
+      return;
+    if (total > items.size())
+      items.push_back("and " + std::to_string(total - items.size()) + " more");
+    text += isMarkdown() ? "\n### " + title.str() + "\n\n"
+                         : emphasis(title.str() + ":") + "\n";
+    for (const std::string &item : items)
+      text += (isMarkdown() ? "- " : "  ") + item + "\n";
+  }
+
+  const Summary &summary;
+  SummaryStyle style;
+};
+
+} // namespace
+
+std::string formatSummary(const Summary &summary, SummaryOptions options) {
+  // A page is read from the top, a terminal from the bottom.
+  bool totalsFirst = options.style == SummaryStyle::Markdown;
+  SummaryWriter writer(summary, options.style);
+  if (totalsFirst)
+    writer.addTotals();
+  writer.addGrowth();
+  if (options.listMessages) {
+    writer.addMessages("Warnings", summary.warnings);
+    writer.addMessages("Errors", summary.errors);
+  }
+  writer.addEdits();
+  writer.addClasses();
+  writer.addSkipReasons();
+  if (!totalsFirst)
+    writer.addTotals();
+  return std::move(writer.text);
+}
+
+} // namespace recheck
