@@ -48,7 +48,7 @@ target_include_directories(recheck_core PUBLIC include)
 target_include_directories(recheck_core SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
 # The static components start about 15 ms sooner than libLLVM.so.
 target_link_libraries(recheck_core
-  PUBLIC LLVMFileCheck LLVMTargetParser LLVMSupport Threads::Threads
+  PUBLIC LLVMDemangle LLVMFileCheck LLVMTargetParser LLVMSupport Threads::Threads
   PRIVATE PkgConfig::RE2 PkgConfig::PCRE2 CLI11::CLI11)
 set_source_files_properties(src/cli/UpdateCommand.cpp PROPERTIES
   COMPILE_DEFINITIONS RECHECK_VERSION="${PROJECT_VERSION}")

@@ -20,7 +20,7 @@ const Kind &kindFor(KindId id) {
   case KindId::MIR:
     return mirKind();
   case KindId::Clang:
-    return irKind();
+    return clangKind();
   case KindId::Analysis:
     return analysisKind();
   case KindId::MC:
