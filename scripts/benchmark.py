@@ -1,0 +1,251 @@
+#!/usr/bin/env python3
+"""Times recheck against the floor and LLVM's scripts, on one random sample.
+
+The floor is the compiler commands of the RUN lines alone. Each test is timed
+for all three in turn, on a fresh copy and with one job. A test that one of them
+fails on is left out for all, and another is drawn.
+"""
+
+import argparse
+import random
+import re
+import shlex
+import statistics
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from llvm_tests import KINDS, Bench, Test, add_arguments, run_lines
+from measure import Cost, Failed, Stopwatch, parse_pipeline, total
+
+PARTS = ["sample", "jobs", "start", "scaling"]
+
+
+@dataclass
+class Row:
+    test: Test
+    floor: Cost
+    recheck: Cost
+    script: Cost | None
+
+
+def chain_test(kind: str, size: int) -> str:
+    """One function that alternates add and xor, each on the last result."""
+    steps = [(n, "add" if n % 2 else "xor") for n in range(1, size + 1)]
+    if kind == "ir":
+        return "\n".join([
+            "; RUN: opt -S < %s | FileCheck %s",
+            "define i32 @f(i32 %0) {",
+            "entry:",
+            *(f"  %{n} = {opcode} i32 %{n - 1}, %0" for n, opcode in steps),
+            f"  ret i32 %{size}",
+            "}\n",
+        ])
+    return "\n".join([
+        "# RUN: llc -mtriple=aarch64 -run-pass=none %s -o - | FileCheck %s",
+        "---\nname: f\nbody: |\n  bb.0:",
+        "    %0:_(s32) = COPY $w0",
+        *(f"    %{n}:_(s32) = G_{op.upper()} %{n - 1}, %0" for n, op in steps),
+        f"    $w0 = COPY %{size}(s32)",
+        "...\n",
+    ])
+
+
+def with_instruction_inserted(text: str, at: int) -> str:
+    """Later values get new numbers when the compiler prints them."""
+    def renumber(match: re.Match[str]) -> str:
+        return f"%{int(match[1]) + (int(match[1]) >= at)}"
+
+    text = re.sub(r"%(\d+)", renumber, text)
+    following = re.findall(rf"^ +%{at + 1}\b.*\n", text, re.MULTILINE)[0]
+    inserted = following.replace(f"%{at + 1}", f"%{at}")
+    inserted = re.sub("add|xor", "mul", re.sub("ADD|XOR", "MUL", inserted))
+    using = following.replace(f"%{at - 1},", f"%{at},")
+    return text.replace(following, inserted + using)
+
+
+def print_table(rows: list[Row]) -> None:
+    has_script = rows[0].script is not None
+    print(f"{'':20}{'floor':>16}{'recheck':>16}{'recheck/floor':>16}", end="")
+    print(f"{'scripts':>16}{'scripts/floor':>16}{'scripts/recheck':>16}" * has_script)
+    times, ratios = f"{'CPU s':>8}{'wall s':>8}", f"{'CPU':>8}{'wall':>8}"
+    print(f"{'':14}{'tests':>6}{times * 2}{ratios}{(times + ratios * 2) * has_script}")
+
+    def print_group(name: str, group: list[Row]) -> None:
+        floor, ours = [r.floor for r in group], [r.recheck for r in group]
+        theirs = [r.script for r in group if r.script]
+        columns: list[tuple[list[Cost], list[Cost]]]
+        columns = [(floor, []), (ours, []), (ours, floor)]
+        columns += [(theirs, []), (theirs, floor), (theirs, ours)] * has_script
+        totals, medians = f"{name:14}{len(group):6}", f"{'  median test':20}"
+        for costs, bases in columns:
+            for field in ("cpu", "wall"):
+                values = [getattr(cost, field) for cost in costs]
+                divisors = [getattr(base, field) for base in bases]
+                if bases:
+                    median = statistics.median(v / d for v, d in zip(values, divisors))
+                    totals += f"{sum(values) / sum(divisors):7.2f}x"
+                    medians += f"{median:7.2f}x"
+                else:
+                    totals += f"{sum(values):8.2f}"
+                    medians += f"{statistics.median(values):8.3f}"
+        print(totals, medians, sep="\n")
+
+    for kind in KINDS:
+        if group := [row for row in rows if row.test.kind == kind]:
+            print_group(kind, group)
+    print_group("all", rows)
+
+
+class Benchmark:
+    def __init__(self, options: argparse.Namespace, scratch: Path):
+        self.options = options
+        self.scratch = scratch
+        self.bench = Bench(options, scratch)
+        self.stopwatch = Stopwatch(scratch, self.bench.environment)
+        self.warm_scripts: set[str] = set()
+
+    @cached_property
+    def clang_headers(self) -> str:
+        return subprocess.check_output(
+            ["clang", "-print-file-name=include"], env=self.bench.environment, text=True
+        ).strip()
+
+    def substitute(self, line: str, copy: Path) -> str:
+        if "%clang_cc1" in line:
+            headers = shlex.quote(self.clang_headers)
+            cc1 = f"clang -cc1 -internal-isystem {headers} -nostdsysteminc"
+            line = line.replace("%clang_cc1", cc1)
+        line = line.replace("%clangxx", "clang --driver-mode=g++")
+        line = line.replace("%clang", "clang")
+        paths = {"s": copy, "S": copy.parent, "p": copy.parent, "t": self.scratch / "t"}
+        return re.sub("%([sSpt])", lambda m: shlex.quote(str(paths[m[1]])), line)
+
+    def floor(self, test: Test) -> Cost:
+        """Counts the lines that get checks, and those that make their `%t`."""
+        copy = self.bench.fresh_copy(test)
+        lines = run_lines(copy.read_text("latin-1"))
+        pattern = rf"(^|[\s%]){test.compiler}(_cc1|xx)?\s.*\|\s*FileCheck"
+        checked = [line for line in lines if re.search(pattern, line)]
+        if not checked:
+            raise Failed("no RUN line pipes its compiler into FileCheck")
+        needed = set(re.findall(r"%t[\w.-]*", " ".join(checked)))
+        return total(
+            self.stopwatch.pipeline(parse_pipeline(self.substitute(line, copy)))
+            for line in lines
+            if line in checked or needed & set(re.findall(r"%t[\w.-]*", line))
+        )
+
+    def update(self, command: list[str], test: Test) -> Cost:
+        return self.stopwatch.command([*command, str(self.bench.fresh_copy(test))])
+
+    def measure(self, test: Test) -> Row:
+        self.floor(test)  # Whoever came first would pay for a cold file cache.
+        floor = self.floor(test)
+        recheck = self.update([*self.bench.recheck, "-j1"], test)
+        if "skipped: " in self.stopwatch.log.read_text("latin-1"):
+            raise Failed("recheck skips it")
+        if self.options.no_scripts:
+            return Row(test, floor, recheck, None)
+        script = self.bench.script(test.script)
+        if test.script not in self.warm_scripts:
+            self.stopwatch.command([*script, "--help"])  # Compiles its bytecode.
+            self.warm_scripts.add(test.script)
+        return Row(test, floor, recheck, self.update(script, test))
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        tests = self.bench.find_tests()
+        random.Random(self.options.seed).shuffle(tests)
+        rows: list[Row] = []
+        while tests and len(rows) < self.options.size:
+            test = tests.pop()
+            try:
+                rows.append(self.measure(test))
+            except (Failed, ValueError) as failure:
+                print(f"left out {test.name}: {failure}", file=sys.stderr)
+        if not rows:
+            raise Failed("no test could be measured")
+        return rows
+
+    def report_sample(self) -> None:
+        print_table(self.rows)
+        if self.options.each:
+            print("\nCPU s: floor, recheck")
+            for row in sorted(self.rows, key=lambda r: r.floor.cpu - r.recheck.cpu):
+                print(f"{row.floor.cpu:8.3f}{row.recheck.cpu:8.3f}  {row.test.name}")
+
+    def report_jobs(self) -> None:
+        print("The sample in one call:")
+        walls = []
+        for jobs in ("-j1", "-j2"):
+            copies = [str(self.bench.fresh_copy(row.test)) for row in self.rows]
+            cost = self.stopwatch.watch([*self.bench.recheck, jobs, *copies])
+            walls.append(cost.wall)
+            print(f"  {jobs}: {cost.wall:.2f} s wall, {cost.cpu:.2f} s CPU; recheck's "
+                  f"own {cost.own_cpu:.2f} s CPU, {cost.own_megabytes:.0f} MB peak")
+        print(f"  -j2 is {walls[0] / walls[1]:.2f}x as fast")
+
+    def report_start(self) -> None:
+        repository = self.scratch / "repository"
+        repository.mkdir()
+        (repository / "main.cpp").write_text("int main() {}\n")
+        stopwatch = Stopwatch(repository, self.bench.environment)
+        stopwatch.command(["git", "init"])
+        stopwatch.command(["git", "add", "main.cpp"])
+        print("Start-up, and a commit without tests (median of 100):")
+        for words in (["--version"], ["--check", "--staged"]):
+            command = [*self.bench.recheck, *words]
+            times = [stopwatch.command(command).wall * 1000 for _ in range(100)]
+            print(f"  recheck {' '.join(words)}: {statistics.median(times):.1f} ms")
+
+    def report_scaling(self) -> None:
+        print(f"{'One function':32}{'CPU s':>8}{'own s':>8}{'own MB':>8}")
+        for kind, suffix in (("ir", "ll"), ("mir", "mir")):
+            sums = []
+            for size in (2_000, 20_000):
+                path = self.scratch / f"chain.{suffix}"
+                command = [*self.bench.recheck, str(path)]
+                path.write_text(chain_test(kind, size))
+                first = self.stopwatch.watch(command)
+                path.write_text(with_instruction_inserted(path.read_text(), size // 3))
+                second = self.stopwatch.watch(command)
+                for step, cost in (("generate", first), ("regenerate", second)):
+                    print(f"  {kind:4}{size:7,} {step:18}{cost.cpu:8.3f}"
+                          f"{cost.own_cpu:8.3f}{cost.own_megabytes:8.0f}")
+                sums.append((first.cpu + second.cpu, first.own_cpu + second.own_cpu))
+            growth = "".join(f"{large / small:7.1f}x" for small, large in zip(*sums))
+            print(f"  {kind:4}{'ten times the size costs':26}{growth}")
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add_arguments(parser)
+    add = parser.add_argument
+    add("--size", type=int, default=400, help="tests in the sample (default: 400)")
+    add("--seed", type=int, default=1)
+    add("--no-scripts", action="store_true", help="leave out LLVM's scripts")
+    add("--each", action="store_true", help="list the tests, most overhead first")
+    add("--parts", nargs="+", choices=PARTS, default=PARTS)
+    options = parser.parse_args()
+
+    status = 0
+    with tempfile.TemporaryDirectory() as scratch:
+        benchmark = Benchmark(options, Path(scratch))
+        for part in options.parts:
+            report: Callable[[], None] = getattr(benchmark, f"report_{part}")
+            try:
+                report()
+            except Failed as failure:
+                print(f"{part}: {failure}", file=sys.stderr)
+                status = 1
+            print(flush=True)
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(main())
