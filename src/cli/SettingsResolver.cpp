@@ -1,53 +1,291 @@
 #include "recheck/cli/SettingsResolver.h"
 
+#include "recheck/cli/Configuration.h"
 #include "recheck/support/Diagnostic.h"
 #include "recheck/support/Files.h"
+#include "recheck/support/Text.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/YAMLParser.h"
+
+#include <mutex>
+
+namespace fs = llvm::sys::fs;
+using llvm::sys::path::filename;
+using llvm::sys::path::parent_path;
 
 namespace recheck {
+namespace {
 
-Expected<unsigned> SettingsResolver::releaseFor(StringRef folder) const {
+using Folders = std::vector<std::string>;
+
+constexpr StringLiteral versionFile = "cmake/Modules/LLVMVersion.cmake";
+
+template <typename Value> struct Sourced {
+  Value value;
+  std::string origin = "default";
+};
+
+/// What a folder takes from itself and from the folders above it.
+struct Place {
+  /// With links resolved, so that all ways to a test lead to the same settings.
+  std::string folder;
+  /// Null if there is none, or if it has faults.
+  std::shared_ptr<const Configuration> configuration;
+  Diagnostics faults;
+  std::string llvmTree;
+  std::string checkout;
+
+  std::string originOf(StringRef key) const {
+    if (!configuration || !configuration->lines.contains(key))
+      return "default";
+    return configuration->path + ":" +
+           std::to_string(configuration->lines.find(key)->second);
+  }
+};
+
+std::string inside(StringRef folder, StringRef name) {
+  return (folder.rtrim('/') + "/" + name).str();
+}
+
+void lookAround(Place &place) {
+  if (std::string path = inside(place.folder, configurationName);
+      fs::exists(path)) {
+    Expected<Configuration> read = readConfiguration(path);
+    place.configuration =
+        read ? std::make_shared<Configuration>(std::move(*read)) : nullptr;
+    place.faults = toDiagnostics(read.takeError());
+  }
+  if (fs::exists(inside(place.folder, versionFile)))
+    place.checkout = place.llvmTree = place.folder;
+  else if (fs::exists(inside(place.folder, ".git")))
+    place.checkout = place.folder;
+}
+
+StringRef variable(const char *name) { return std::getenv(name); }
+
+Folders splitFolders(StringRef list) {
+  if (fs::is_directory(list))
+    return {absolutePath(list)};
+  Folders folders;
+  for (StringRef folder : llvm::split(list, ':'))
+    if (!folder.empty())
+      folders.push_back(absolutePath(folder));
+  return folders;
+}
+
+/// Falling back on `PATH` would quietly run the wrong compiler.
+Expected<Sourced<Folders>> requireOne(Sourced<Folders> folders,
+                                      Diagnostic fault) {
+  if (llvm::any_of(folders.value, [](const std::string &folder) {
+        return fs::is_directory(folder);
+      }))
+    return folders;
+  fault.message = "there is no folder " + llvm::join(folders.value, " or ");
+  fault.hint = "build the tools, or name their folder with --llvm-bin";
+  return makeError(fault);
+}
+
+Expected<Sourced<Folders>> toolFoldersAt(const Place &place,
+                                         const SettingsFlags &flags) {
+  if (!flags.llvmBin.empty())
+    return Sourced{splitFolders(flags.llvmBin), "--llvm-bin"};
+  if (StringRef list = variable("RECHECK_LLVM_BIN"); !list.empty())
+    return requireOne({splitFolders(list), "RECHECK_LLVM_BIN"},
+                      {.file = "RECHECK_LLVM_BIN"});
+  if (const auto &file = place.configuration;
+      file && !file->toolFolders.empty())
+    return requireOne({file->toolFolders, place.originOf("llvm-bin")},
+                      {.line = file->lines.at("llvm-bin"), .file = file->path});
+  if (std::string built = inside(place.checkout, "build/bin");
+      !place.checkout.empty() && fs::is_directory(built))
+    return Sourced<Folders>{{built}, "the checkout"};
+  return Sourced<Folders>{};
+}
+
+Expected<Sourced<unsigned>> releaseAt(const Place &place,
+                                      const SettingsFlags &flags) {
   unsigned release = flags.release;
   if (release != 0)
-    return release;
-  if (const char *value = std::getenv("RECHECK_LLVM_RELEASE");
-      value != nullptr && *value != 0) {
-    if (StringRef(value).getAsInteger(10, release))
-      return makeError(0, "RECHECK_LLVM_RELEASE must be a number such as 22");
-    return release;
+    return Sourced{release, "--llvm-release"};
+  if (StringRef value = variable("RECHECK_LLVM_RELEASE"); !value.empty()) {
+    if (value.getAsInteger(10, release))
+      return makeError({.message = "this must be a number such as 22",
+                        .file = "RECHECK_LLVM_RELEASE"});
+    return Sourced{release, "RECHECK_LLVM_RELEASE"};
   }
-  for (; !folder.empty(); folder = llvm::sys::path::parent_path(folder)) {
-    std::string path = (folder + "/cmake/Modules/LLVMVersion.cmake").str();
-    if (!llvm::sys::fs::exists(path))
-      continue;
+  if (place.configuration && place.configuration->release != 0)
+    return Sourced{place.configuration->release,
+                   place.originOf("llvm-release")};
+  if (!place.llvmTree.empty()) {
+    std::string path = inside(place.llvmTree, versionFile);
     Expected<std::string> text = readFile(path);
     if (!text)
       return locate(text.takeError(), 0, path);
     StringRef rest =
         StringRef(*text).split("set(LLVM_VERSION_MAJOR").second.ltrim();
     if (!rest.consumeInteger(10, release))
-      return release;
+      return Sourced{release, path};
   }
-  return newestRelease;
+  return Sourced{newestRelease};
 }
 
-Expected<const Settings *> SettingsResolver::settingsFor(StringRef path) {
-  std::string folder = llvm::sys::path::parent_path(absolutePath(path)).str();
-  std::scoped_lock lock(mutex);
-  if (auto known = byFolder.find(folder); known != byFolder.end())
-    return &known->second;
-  if (!toolchain) {
-    std::vector<std::string> folders;
-    if (!flags.llvmBin.empty())
-      folders.push_back(flags.llvmBin);
-    toolchain = std::make_shared<lit::Toolchain>(folders, flags.binaries);
+lit::SubstitutionList substitutionsOf(const Configuration &file) {
+  lit::SubstitutionList list = file.substitutions;
+  // Commands run in a scratch folder, where a relative path leads nowhere.
+  list.emplace_back(
+      "%{config-dir}",
+      replaceAll(quoteForShell(parent_path(file.path)), "%", "%%"));
+  // `%lib` must not take the start of `%libdir`.
+  std::ranges::stable_sort(list, std::greater(), [](const auto &entry) {
+    return entry.first.size();
+  });
+  return list;
+}
+
+std::string spell(const std::string &text) {
+  return '"' + llvm::yaml::escape(text, /*EscapePrintable=*/false) + '"';
+}
+
+template <typename Name>
+std::string spell(const std::pair<Name, std::string> &entry) {
+  return spell(entry.first) + ": " + spell(entry.second);
+}
+
+template <typename Items>
+std::string spellAll(StringRef brackets, const Items &items) {
+  std::vector<std::string> words;
+  for (const auto &item : items)
+    words.push_back(spell(item));
+  return brackets.front() + llvm::join(words, ", ") + brackets.back();
+}
+
+} // namespace
+
+struct SettingsResolver::State {
+  struct Resolved {
+    Settings settings;
+    Sourced<Folders> toolFolders;
+    std::string releaseOrigin;
+  };
+
+  const Place &placeOf(StringRef folder);
+  Expected<const Resolved *> resolve(const Place &place);
+
+  SettingsFlags flags;
+  std::mutex mutex;
+  std::map<std::string, Place, std::less<>> places;
+  std::map<std::string, Resolved> resolved;
+  std::map<Folders, std::shared_ptr<lit::Toolchain>> toolchains;
+};
+
+const Place &SettingsResolver::State::placeOf(StringRef folder) {
+  if (auto known = places.find(folder); known != places.end())
+    return known->second;
+  Place place;
+  if (llvm::SmallString<256> real;
+      !fs::real_path(folder, real) && real != folder) {
+    place = placeOf(real);
+  } else {
+    if (StringRef parent = parent_path(folder); !parent.empty())
+      place = placeOf(parent);
+    place.folder = inside(place.folder, filename(folder).ltrim('/'));
+    lookAround(place);
   }
-  Settings settings{.toolchain = toolchain};
-  if (Error error = releaseFor(folder).moveInto(settings.release))
-    return error;
-  return &(byFolder[folder] = std::move(settings));
+  return places[folder.str()] = std::move(place);
+}
+
+Expected<const SettingsResolver::State::Resolved *>
+SettingsResolver::State::resolve(const Place &place) {
+  if (!place.faults.empty())
+    return makeError(place.faults.front());
+  if (auto known = resolved.find(place.folder); known != resolved.end())
+    return &known->second;
+  Expected<Sourced<unsigned>> release = releaseAt(place, flags);
+  if (!release)
+    return release.takeError();
+  Expected<Sourced<Folders>> folders = toolFoldersAt(place, flags);
+  if (!folders)
+    return folders.takeError();
+
+  std::shared_ptr<lit::Toolchain> &toolchain = toolchains[folders->value];
+  if (!toolchain)
+    toolchain =
+        std::make_shared<lit::Toolchain>(folders->value, flags.binaries);
+  Settings settings{.release = release->value, .toolchain = toolchain};
+  if (const auto &file = place.configuration) {
+    settings.substitutions = substitutionsOf(*file);
+    settings.features = file->features;
+    settings.toolRoles = file->toolRoles;
+  }
+  return &(resolved[place.folder] = {std::move(settings), std::move(*folders),
+                                     release->origin});
+}
+
+SettingsResolver::SettingsResolver(SettingsFlags flags)
+    : state(std::make_unique<State>()) {
+  state->flags = std::move(flags);
+}
+
+SettingsResolver::~SettingsResolver() = default;
+
+Expected<const Settings *> SettingsResolver::settingsFor(StringRef path) {
+  std::scoped_lock lock(state->mutex);
+  auto resolved =
+      state->resolve(state->placeOf(parent_path(absolutePath(path))));
+  if (!resolved)
+    return resolved.takeError();
+  return &(*resolved)->settings;
+}
+
+bool SettingsResolver::isExcluded(StringRef path) {
+  std::string absolute = absolutePath(path);
+  // A path that ends in `..` names no entry of its parent.
+  if (filename(absolute) == "..")
+    return false;
+  std::scoped_lock lock(state->mutex);
+  const Place &place = state->placeOf(parent_path(absolute));
+  return place.configuration && place.configuration->isExcluded(
+                                    inside(place.folder, filename(absolute)));
+}
+
+Expected<std::string> SettingsResolver::describe(StringRef path) {
+  std::string absolute = absolutePath(path);
+  bool excluded = isExcluded(path);
+  std::scoped_lock lock(state->mutex);
+  const Place &place = state->placeOf(
+      fs::is_directory(absolute) ? absolute : parent_path(absolute).str());
+  auto found = state->resolve(place);
+  if (!found)
+    return found.takeError();
+  const auto &[settings, toolFolders, releaseOrigin] = **found;
+  Configuration file =
+      place.configuration ? *place.configuration : Configuration();
+
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  out << "# For " << path << (excluded ? ", which is excluded" : "") << '\n';
+  auto show = [&](StringRef key, const Twine &value, StringRef origin = "") {
+    out << key << ": " << value << "  # "
+        << (origin.empty() ? place.originOf(key) : origin.str()) << '\n';
+  };
+  show("llvm-bin", spellAll("[]", toolFolders.value), toolFolders.origin);
+  show("llvm-release", Twine(settings.release), releaseOrigin);
+  show("exclude", spellAll("[]", file.excludes));
+  show("substitutions", spellAll("{}", file.substitutions));
+  show("features", spellAll("[]", file.features));
+  show("tools", spellAll("{}", file.toolRoles));
+
+  std::vector<StringRef> tools = llvmTools();
+  llvm::append_range(tools, llvm::make_first_range(file.toolRoles));
+  for (StringRef tool : tools)
+    out << "# " << tool << " is "
+        << llvm::expectedToOptional(settings.toolchain->find(tool))
+               .value_or("not found")
+        << '\n';
+  return text;
 }
 
 } // namespace recheck

@@ -1,14 +1,13 @@
 // Works out the settings of each test: from flags, then the environment, then
-// the tree that holds it.
+// the nearest `.recheck.yaml`, then the checkout that holds it.
 #pragma once
 
 #include "recheck/update/Settings.h"
 
-#include <mutex>
-
 namespace recheck {
 
 struct SettingsFlags {
+  /// A folder, or several with `:` between them.
   std::string llvmBin;
   /// 0 if not given.
   unsigned release = 0;
@@ -16,21 +15,26 @@ struct SettingsFlags {
   std::map<std::string, std::string> binaries;
 };
 
-/// Safe to share between threads.
+/// Safe to share between threads. The paths need not exist.
 class SettingsResolver {
 public:
-  explicit SettingsResolver(SettingsFlags flags) : flags(std::move(flags)) {}
+  explicit SettingsResolver(SettingsFlags flags);
+  ~SettingsResolver();
 
   /// The result lives as long as the resolver.
   Expected<const Settings *> settingsFor(StringRef path);
 
-private:
-  Expected<unsigned> releaseFor(StringRef folder) const;
+  /// For a file or a folder. A faulty configuration excludes nothing, so that
+  /// `settingsFor` gets to report it.
+  bool isExcluded(StringRef path);
 
-  SettingsFlags flags;
-  std::mutex mutex;
-  std::map<std::string, Settings, std::less<>> byFolder;
-  std::shared_ptr<lit::Toolchain> toolchain;
+  /// The settings of a test, or of those in a folder, as a `.recheck.yaml` with
+  /// comments that say where each came from.
+  Expected<std::string> describe(StringRef path);
+
+private:
+  struct State;
+  std::unique_ptr<State> state;
 };
 
 } // namespace recheck
