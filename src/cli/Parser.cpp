@@ -65,6 +65,19 @@ void addSettingsFlags(CLI::App &app, SettingsFlags &flags) {
       ->type_name("N");
 }
 
+void addColorFlag(CLI::App &app, ColorChoice &color) {
+  app.add_option_function<std::string>(
+         "--color",
+         [&color](const std::string &when) {
+           if (when != "auto")
+             color =
+                 when == "always" ? ColorChoice::Always : ColorChoice::Never;
+         },
+         "Use colour: auto, always or never")
+      ->check(CLI::IsMember({"auto", "always", "never"}).description(""))
+      ->type_name("WHEN");
+}
+
 std::optional<int> parseArguments(CLI::App &app, Arguments arguments,
                                   OptionUses *checkOptions) {
   std::vector<std::string> others;

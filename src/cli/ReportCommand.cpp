@@ -18,15 +18,9 @@ int runReportCommand(Arguments arguments) {
       ->type_name("FILE");
   app.add_option("--html", options.htmlPath, "Write a page with all changes")
       ->type_name("FILE");
-  std::string color = "auto";
-  app.add_option("--color", color, "Use colour: auto, always or never")
-      ->check(CLI::IsMember({"auto", "always", "never"}).description(""))
-      ->type_name("WHEN");
+  addColorFlag(app, options.color);
   if (std::optional<int> status = parseArguments(app, arguments))
     return *status;
-  if (color != "auto")
-    options.color =
-        color == "always" ? ColorChoice::Always : ColorChoice::Never;
   return runReport(options);
 }
 

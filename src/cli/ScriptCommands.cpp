@@ -9,9 +9,6 @@
 
 namespace recheck {
 
-int runSerially(Arguments paths, const UpdateOptions &options,
-                SettingsFlags flags, bool write);
-
 namespace {
 
 Error parseScriptArguments(const Script &script, Arguments arguments,
@@ -94,22 +91,24 @@ int runAsScript(StringRef name, Arguments arguments) {
   options.dropIn = {.forceUpdate =
                         lastValue(uses, "--force-update").has_value()};
   options.updateOnly = lastValue(uses, "--update-only").has_value();
-  options.logCommands = lastValue(uses, "--verbose").has_value();
-  return runSerially(paths, options, toolFlags(script, uses), true);
+  return updateTests(
+      {.paths = paths, .verbose = lastValue(uses, "--verbose").has_value()},
+      options, toolFlags(script, uses));
 }
 
 int runAsAnyScript(Arguments arguments) {
   CLI::App app("Updates the tests that have a header.",
                "update_any_test_checks.py");
-  std::vector<std::string> paths;
+  BatchOptions batch;
   SettingsFlags flags;
-  app.add_option("tests", paths, "Tests and @list files")->required();
+  app.add_option("tests", batch.paths, "Tests and @list files")->required();
+  app.add_option("-j,--jobs", batch.jobs, "Jobs (default: one for each core)");
   app.add_option("--path", flags.llvmBin,
                  "Look for tools in these folders first");
   app.add_option("--utc-dir", "Ignored: every updater is built in");
   if (std::optional<int> status = parseArguments(app, arguments))
     return *status;
-  return runSerially(paths, {.updateOnly = true}, std::move(flags), true);
+  return updateTests(batch, {.updateOnly = true}, std::move(flags));
 }
 
 } // namespace recheck

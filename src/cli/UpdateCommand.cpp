@@ -1,5 +1,5 @@
 #include "recheck/cli/Parser.h"
-#include "recheck/update/Update.h"
+#include "recheck/support/Text.h"
 
 #include <CLI/CLI.hpp>
 
@@ -36,47 +36,94 @@ void addUpdateOptions(CLI::App &app, UpdateOptions &options) {
       ->type_name("S");
 }
 
+void addBatchOptions(CLI::App &app, BatchOptions &batch) {
+  using enum BatchOptions::Mode;
+  app.add_option("paths", batch.paths, "Tests, folders and @list files")
+      ->type_name("PATH");
+  app.add_flag_callback(
+      "--check", [&] { batch.mode = std::max(batch.mode, Check); },
+      "Write nothing; list the tests that would change");
+  app.add_flag_callback(
+      "--diff", [&] { batch.mode = Diff; }, "Write nothing; print the changes");
+  app.add_option("-j,--jobs", batch.jobs, "Jobs (default: one for each core)")
+      ->check(CLI::Range(1, 4096).description(""))
+      ->type_name("N");
+  app.add_option("--from-lit", batch.fromLit,
+                 "Take the tests that failed in this result file of 'lit -o'")
+      ->type_name("FILE");
+  app.add_option_function<std::string>(
+         "--shard",
+         [&](const std::string &text) {
+           if (Error error = parseShard(text).moveInto(batch.shard))
+             throw CLI::ValidationError(toString(std::move(error)));
+         },
+         "Take only the Kth of N shares of the tests")
+      ->type_name("K/N");
+  app.add_option("--json", batch.jsonPath, "Save the results")
+      ->type_name("FILE");
+  app.add_option("--html", batch.htmlPath, "Write a page with all changes")
+      ->type_name("FILE");
+  app.add_flag("-q,--quiet", batch.quiet, "Print only warnings and errors");
+  app.add_flag("-v,--verbose", batch.verbose, "Show the commands that run");
+  addColorFlag(app, batch.color);
+}
+
+/// This command line, less what stops it from writing and what names tests.
+std::string mendCommand(const UpdateOptions &options,
+                        const SettingsFlags &flags) {
+  std::string command = "recheck";
+  auto add = [&](StringRef option, StringRef value) {
+    if (!value.empty())
+      command += " " + option.str() + " " + quoteForShell(value);
+  };
+  add("--llvm-bin", flags.llvmBin);
+  add("--llvm-release",
+      flags.release == 0 ? "" : std::to_string(flags.release));
+  add("--kind", options.kind ? scriptFor(*options.kind).kindName : "");
+  add("--function", options.function);
+  command += options.adopt ? " --adopt" : "";
+  command += options.mergePrefixes ? " --merge-prefixes" : "";
+  for (const OptionUse &use : options.checkOptions) {
+    StringRef name = use.option->name;
+    command += name == "--version" ? " --format-version" : " " + name.str();
+    for (const std::string &value : use.values)
+      command += (use.values.size() == 1 ? "=" : " ") + quoteForShell(value);
+  }
+  return command;
+}
+
 } // namespace
 
-int runSerially(Arguments paths, const UpdateOptions &options,
-                SettingsFlags flags, bool write) {
+int updateTests(const BatchOptions &batch, const UpdateOptions &options,
+                SettingsFlags flags) {
   SettingsResolver resolver(std::move(flags));
-  WorkerPool pool(1);
-  int status = 0;
-  for (const std::string &path : paths) {
-    Expected<const Settings *> settings = resolver.settingsFor(path);
-    if (!settings)
-      return reportFailure(settings.takeError());
-    TestResult result = regenerate({path}, options, **settings, pool);
-    if (write)
-      save(result);
-    else if (result.status == TestResult::Status::Changed) {
-      llvm::outs() << path << "\n";
-      status = std::max(status, 1);
-    }
-    for (const Diagnostic &diagnostic : result.diagnostics)
-      llvm::errs() << formatDiagnostic(diagnostic, path);
-    if (result.hasErrors())
-      status = exitFailure;
-  }
-  return status;
+  return runBatch(batch, options,
+                  [&](StringRef path) { return resolver.settingsFor(path); });
 }
 
 int runUpdate(Arguments arguments) {
-  CLI::App app("Regenerates the FileCheck lines of lit tests.", "recheck");
+  CLI::App app("Regenerates the FileCheck lines of lit tests.\n\n"
+               "Other commands, each with its own --help:\n"
+               "  recheck new             write a new test\n"
+               "  recheck report          render saved results\n"
+               "  recheck body            regenerate a test's input\n"
+               "  recheck prune-prefixes  drop unused prefixes\n",
+               "recheck");
   app.set_version_flag("--version", "recheck " RECHECK_VERSION);
+  BatchOptions batch;
   UpdateOptions options;
   SettingsFlags flags;
-  std::vector<std::string> paths;
-  bool check = false;
-  app.add_option("paths", paths, "Tests, folders and @list files");
-  app.add_flag("--check", check, "Write nothing; list the stale tests");
+  addBatchOptions(app, batch);
   addUpdateOptions(app, options);
   addSettingsFlags(app, flags);
   if (std::optional<int> status =
           parseArguments(app, arguments, &options.checkOptions))
     return *status;
-  return runSerially(paths, options, std::move(flags), !check);
+  if (batch.paths.empty() && batch.fromLit.empty())
+    return reportFailure(
+        makeError(0, "no tests were given", "see 'recheck --help'"));
+  batch.mendCommand = mendCommand(options, flags);
+  return updateTests(batch, options, std::move(flags));
 }
 
 } // namespace recheck

@@ -66,13 +66,12 @@ Toolchain::Toolchain(std::vector<std::string> folders,
                      std::map<std::string, std::string> replacements)
     : state(std::make_unique<State>()) {
   if (const char *path = std::getenv("PATH"))
-    for (StringRef folder : llvm::split(path, ':'))
-      folders.push_back(folder.str());
-  // Commands run in another folder.
-  for (std::string &folder : folders)
-    folder = absolutePath(folder);
-  state->pathVariable = "PATH=" + llvm::join(folders, ":");
-  state->folders = std::move(folders);
+    folders.emplace_back(path);
+  // Absolute, because commands run in another folder.
+  for (StringRef list : folders)
+    for (StringRef folder : llvm::split(list, ':'))
+      state->folders.push_back(absolutePath(folder));
+  state->pathVariable = "PATH=" + llvm::join(state->folders, ":");
   state->replacements = std::move(replacements);
 }
 

@@ -124,17 +124,16 @@ Lines makeFooter(ArrayRef<std::string> unusedPrefixes, StringRef comment) {
   return lines;
 }
 
-void removeFrame(Lines &lines, const std::optional<Header> &header,
-                 StringRef comment) {
+void removeHeader(Lines &lines, const std::optional<Header> &header,
+                  StringRef comment) {
   std::string note = (comment + " " + headerNote).str();
   std::erase_if(lines, [&](const Line &line) {
-    return (header && line.number != 0 &&
-            (line.number == header->ownLine ||
-             (line.number == header->line &&
-              commentText(line.text).starts_with(headerNote)))) ||
+    return (header && line.number == header->ownLine) ||
            (StringRef(line.text).starts_with(note) && !line.inLiteral);
   });
+}
 
+void removeFooter(Lines &lines) {
   auto isFooterNote = [](const Line &line) {
     return StringRef(line.text).ends_with(footerNote) && !line.inLiteral;
   };

@@ -236,9 +236,10 @@ Diagnostics Judge::coverageOf(ArrayRef<Line> draft) const {
       return (takesAll || slots.contains(name)) &&
              (setup.onlyFunction.empty() || name == setup.onlyFunction);
     };
-    llvm::append_range(diagnostics,
-                       compareCoverage({section->runs, section->existing, after,
-                                        hasSlot, strict && setup.fresh}));
+    llvm::append_range(
+        diagnostics,
+        compareCoverage({section->runs, section->existing, after, hasSlot,
+                         setup.fresh && !asScript, asScript}));
     warnAboutRemovedChecks(section->context, draft, diagnostics);
     warnAboutOutput(section->runs, section->existing, diagnostics);
   }

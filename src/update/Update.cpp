@@ -172,7 +172,11 @@ private:
 
     file.emplace(text);
     setup.lines = file->lines(setup.kind->traits.syntax);
-    removeFrame(setup.lines, admission.header, setup.comment());
+    removeHeader(setup.lines, admission.header, setup.comment());
+    // A script that writes no footer leaves an old one alone.
+    if (setup.kind->traits.scriptWritesFooter || setup.fresh ||
+        options.mergePrefixes)
+      removeFooter(setup.lines);
     if (Error error = divide())
       return error;
     for (const auto &section : sections)
@@ -226,7 +230,7 @@ private:
       return error;
     summarize();
 
-    Judge judge(setup, sections, plan, *file, text, !options.dropIn);
+    Judge judge(setup, sections, plan, *file, text, options.dropIn.has_value());
     if (options.onlyFailing && admission.header) {
       // Comparing with a draft is much cheaper than running FileCheck.
       Expected<Lines> draft = makeDraft(setup, sections, {});

@@ -64,6 +64,8 @@ public:
     }
     for (const auto &[conflict, names] : conflicts)
       reportConflict(conflict, names);
+    if (question.speaksAsScript)
+      reportUselessPrefixes();
     if (!homeless.empty())
       diagnostics.push_back(
           {Severity::Error, question.runs.front().line(),
@@ -161,6 +163,21 @@ private:
                                : ", which stays unchecked"),
          alone ? "make it print each function once"
                : "--merge-prefixes chooses prefixes that fit"});
+  }
+
+  /// Tools that drive the scripts look for these words.
+  void reportUselessPrefixes() {
+    std::map<std::string, unsigned> useless;
+    for (const Run &run : question.runs)
+      if (!conflicts.empty() && !run.units.empty() &&
+          !after.checksAnything(run.prefixes))
+        for (const std::string &prefix : run.prefixes)
+          useless.try_emplace(prefix, run.line());
+    for (const auto &[prefix, line] : useless)
+      diagnostics.push_back(
+          makeNote(line, "WARNING: Prefix " + prefix +
+                             " had conflicting output from different RUN lines "
+                             "for all functions"));
   }
 
   void reportEmpty(const Run &run) {

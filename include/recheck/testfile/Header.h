@@ -39,9 +39,11 @@ Lines makeHeader(const Script &script, ArrayRef<KindId> otherKinds,
 
 Lines makeFooter(ArrayRef<std::string> unusedPrefixes, StringRef comment);
 
-/// Removes the header and the footer. Text below the footer stays.
-void removeFrame(Lines &lines, const std::optional<Header> &header,
-                 StringRef comment);
+void removeHeader(Lines &lines, const std::optional<Header> &header,
+                  StringRef comment);
+
+/// Text below the footer stays.
+void removeFooter(Lines &lines);
 
 /// The options in force at each line, which `UTC_ARGS:` comments can change.
 class OptionSpans {

@@ -7,11 +7,12 @@ namespace recheck {
 
 class Judge {
 public:
-  /// With `strict`, a new test must check every function for every RUN line.
+  /// A new test must check every function for every RUN line, unless we run
+  /// `asScript`.
   Judge(const TestSetup &setup, const Sections &sections, const lit::Plan &plan,
-        const TestFile &file, StringRef oldText, bool strict)
+        const TestFile &file, StringRef oldText, bool asScript)
       : setup(setup), sections(sections), plan(plan), file(file),
-        oldText(oldText), strict(strict) {}
+        oldText(oldText), asScript(asScript) {}
 
   /// The first draft that loses nothing and whose generated checks pass.
   /// Failures of hand-written checks go to `diagnostics`, as errors.
@@ -33,7 +34,7 @@ private:
   const lit::Plan &plan;
   const TestFile &file;
   StringRef oldText;
-  bool strict;
+  bool asScript;
 };
 
 } // namespace recheck

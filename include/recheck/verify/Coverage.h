@@ -13,6 +13,7 @@ struct CoverageQuestion {
   function_ref<bool(StringRef)> hasSlot;
   /// A gap is an error even if it is not new.
   bool demandAll = false;
+  bool speaksAsScript = false;
 };
 
 /// Errors for checks that would be lost, warnings for gaps that were there.

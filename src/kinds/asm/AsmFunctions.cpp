@@ -17,7 +17,7 @@ using Rest = ArrayRef<StringRef>;
 
 constexpr StringLiteral beginComment = "-- Begin function ";
 
-bool isCommentChar(char c) { return StringRef("#@;!/").contains(c); }
+bool isCommentChar(char c) { return StringRef("#@;!/*").contains(c); }
 
 /// `symbol:`, and perhaps a comment such as `# @name`.
 struct Label {
@@ -83,7 +83,8 @@ bool isFuncEnd(StringRef line) {
   // AIX has `L..name0:`.
   if (startsWithAny(line, {"L..BB", "L..tmp", "L..C", "L..JTI", "L..func_b"}))
     return false;
-  return startsWithAny(line, {".Lfunc_end", "Lfunc_end", "$func_end", "L.."}) &&
+  return startsWithAny(line, {".Lfunc_end", "Lfunc_end", "$func_end",
+                              "L#func_end", "L.."}) &&
          line.consume_back(":") && isDigit(line.back());
 }
 
@@ -93,9 +94,9 @@ bool isEnd(Rest rest, uint16_t ends) {
   auto has = [&](Dialect::End end) { return (ends & end) != 0; };
   if (text.empty())
     return false;
-  if (text.size() == line.size() && text.back() == ':')
-    return (has(Dialect::FuncEnd) && isFuncEnd(line)) ||
-           (has(Dialect::NextSymbol) && rest.size() > 1 &&
+  if (StringRef label = line.take_until(isBlank); label.ends_with(":"))
+    return (has(Dialect::FuncEnd) && isFuncEnd(label)) ||
+           (has(Dialect::NextSymbol) && label == line && rest.size() > 1 &&
             isDirective(rest[1], {".size"}));
   if (isCommentChar(text.front()))
     return has(Dialect::EndComment) && text.ends_with("-- End function");
@@ -211,8 +212,10 @@ public:
       if (StringRef name = nameForScript(*label); !name.empty())
         if (add(unquoteName(name), name, dialect, rest))
           continue;
+      // Without its underscore, a label can be shared with other targets.
       if (std::string name = functionOf(*label); !name.empty())
-        add(std::move(name), label->symbol, genericDialect(), rest);
+        add(name, label->symbol == "_" + name ? StringRef(name) : label->symbol,
+            genericDialect(), rest);
     }
     return std::move(functions);
   }
@@ -283,7 +286,7 @@ private:
   }
 
   /// Records the function after a label and moves past it, if `with` fits.
-  bool add(std::string name, StringRef spelling, const Dialect &with,
+  bool add(StringRef name, StringRef spelling, const Dialect &with,
            Rest &rest) {
     Rest body = rest;
     for (Step step : with.steps)
@@ -308,7 +311,7 @@ private:
     if (!body.empty()) // With its line feed, so that a blank last line counts.
       text = {body.front().data(), spanning(body.front(), body.back()).size() +
                                        (after.empty() ? 0 : 1)};
-    functions.push_back({std::move(name), (spelling + ":").str(),
+    functions.push_back({name.str(), (spelling + ":").str(),
                          losesIndent ? text.ltrim() : text, &with != &dialect});
     rest = after;
     announced = typed = "";

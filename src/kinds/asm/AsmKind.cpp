@@ -45,7 +45,11 @@ private:
     // In a MIR file the IR is a block of YAML, which must stay indented.
     Block block{.prefix = choice.prefix().str(),
                 .indent = context.path.ends_with(".mir") ? 2U : 0U};
-    bool anchored = repairs.anchoredLabels && unit.label.ends_with(":");
+    bool anchored = unit.label.ends_with(":") &&
+                    needsAnchor(unit.label, [&](StringRef line) {
+                      return line.ltrim("_.L").starts_with(
+                          StringRef(unit.label).ltrim("_.L"));
+                    });
     block.checks.push_back((anchored ? "-LABEL: {{^(_|\\.L?)?}}" : "-LABEL: ") +
                            unit.label);
 

@@ -87,6 +87,17 @@ Line FunctionWriter::separator(size_t indent) const {
   return {std::string(indent, ' ') + context.checkComment().str()};
 }
 
+bool FunctionWriter::needsAnchor(StringRef text,
+                                 function_ref<bool(StringRef)> defines) const {
+  return repairs.anchoredLabels && llvm::any_of(runs, [&](const Run *run) {
+           StringRef output = run->output->text;
+           size_t at = output.find(text);
+           return at != StringRef::npos &&
+                  !defines(output.slice(output.rfind('\n', at) + 1,
+                                        output.find('\n', at)));
+         });
+}
+
 void FunctionWriter::addBody(ArrayRef<std::string> lines, Block &block) const {
   StringRef suffix = context.filter.leavesGaps() ? ":  " : "-NEXT:  ";
   for (const std::string &line : lines)

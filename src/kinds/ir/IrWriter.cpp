@@ -157,10 +157,14 @@ private:
                 const CheckOptions &options, Block &block) const {
     if (!unit.attributes.empty())
       block.checks.push_back(": Function Attrs: " + unit.attributes);
+    bool anchored = needsAnchor("@" + unit.label, [&](StringRef line) {
+      return line.starts_with("define ") &&
+             line.contains("@" + unit.label + "(");
+    });
     std::string label = "-LABEL: ";
     if (context.format.typedLabels)
       label += "define " + unit.returnType;
-    else if (options.functionSignature || repairs.anchoredLabels)
+    else if (options.functionSignature || anchored)
       label += "define {{[^@]+}}";
     label += "@" + unit.label;
     // A label cannot hold a capture, so the arguments go on a SAME line.
@@ -168,7 +172,7 @@ private:
       block.checks.push_back(label + signature.str());
       return;
     }
-    if ((context.format.parenthesisInLabel || repairs.anchoredLabels) &&
+    if ((context.format.parenthesisInLabel || anchored) &&
         signature.consume_front("("))
       label += "(";
     block.checks.push_back(label);

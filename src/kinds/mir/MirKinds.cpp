@@ -20,6 +20,19 @@ StringRef consumeUpTo(StringRef &text, function_ref<bool(StringRef)> isLast) {
   return start;
 }
 
+/// Metadata without a number is printed as its address, new on every run.
+std::string blurAddresses(std::string body) {
+  constexpr StringLiteral lead = "<0x";
+  for (size_t at = body.find(lead); at != std::string::npos;
+       at = body.find(lead, at + 1)) {
+    size_t start = at + lead.size();
+    size_t end = body.find_first_not_of("0123456789abcdef", start);
+    if (end != std::string::npos && body[end] == '>' && end - start >= 7)
+      body.replace(start, end - start, "{{[0-9a-f]+}}");
+  }
+  return body;
+}
+
 Error applyFilter(const LineFilter &filter, std::string &body) {
   Expected<std::vector<StringRef>> lines = filter.apply(body);
   if (!lines)
@@ -101,8 +114,8 @@ private:
       // The printer ends each body with a blank line.
       if (document.ends_with("\n\n"))
         document = document.drop_back();
-      unit.body =
-          captureVirtualRegisters(escapeForFileCheck(document.str()), format);
+      unit.body = captureVirtualRegisters(
+          blurAddresses(escapeForFileCheck(document.str())), format);
       return unit;
     }
     return std::nullopt;

@@ -29,8 +29,11 @@ private:
     size_t indent = indentOf(body.ltrim(afterGap)).size();
     if (ownsFile())
       block.indent = body.empty() ? emptyBodyIndent : indent;
+    bool anchored = needsAnchor(" " + unit.label, [&](StringRef line) {
+      return line.starts_with("name:") && line.ends_with(" " + unit.label);
+    });
     block.checks.push_back("-LABEL: name: " + unit.label +
-                           (repairs.anchoredLabels ? "{{$}}" : ""));
+                           (anchored ? "{{$}}" : ""));
     if (context.options.printFixedStack) {
       block.checks.emplace_back(": fixedStack:");
       for (StringRef line : splitLines(unit.frame))

@@ -28,6 +28,10 @@ protected:
   /// ones.
   void addBody(ArrayRef<std::string> lines, Block &block) const;
 
+  /// Whether the label must be anchored: a RUN line mentions `text` before the
+  /// line that defines the function, which is the one that `defines` accepts.
+  bool needsAnchor(StringRef text, function_ref<bool(StringRef)> defines) const;
+
   std::vector<const Run *> runs;
   const Context &context;
   Repairs repairs;
