@@ -1,0 +1,15 @@
+function(add_fuzzer name source)
+  if(RECHECK_BUILD_FUZZERS)
+    add_executable(fuzz_${name} ${source})
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    # Compiled with the tests all the same, so that it cannot rot.
+    add_library(fuzz_${name} OBJECT ${source})
+    target_compile_options(fuzz_${name} PRIVATE -O0)
+  endif()
+  target_link_libraries(fuzz_${name} PRIVATE recheck_core)
+endfunction()
+
+add_fuzzer(run_lines RunLines.cpp)
+add_fuzzer(header Header.cpp)
+add_fuzzer(output Output.cpp)
