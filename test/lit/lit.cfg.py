@@ -29,6 +29,8 @@ config.substitutions += [
     ("%unpack", "rm -rf %t && split-file %s %t && cd %t"),
     # Runs the named files, in the working folder, as lit tests.
     ("%passes", shlex.join(["sh", os.path.join(here, "Inputs/passes.sh")])),
+    # Strips a finished test of its checks, and expects to get it back.
+    ("%regenerates", shlex.join(["sh", os.path.join(here, "Inputs/regenerates.sh")])),
     # Like `not`, for one exit status: `%exits 2 recheck a.ll`.
     ("%exits", shlex.join(["sh", os.path.join(here, "Inputs/exits.sh")])),
     ("%root", shlex.quote(os.path.dirname(os.path.dirname(here)))),
