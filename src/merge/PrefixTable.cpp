@@ -3,6 +3,66 @@
 #include "llvm/ADT/StringSet.h"
 
 namespace recheck {
+namespace {
+
+using Choices = std::vector<PrefixTable::Choice>;
+
+/// Looks for prefixes that do not overlap and leave the fewest columns out. The
+/// first try is the greedy one, which is nearly always complete.
+class CoverSearch {
+public:
+  CoverSearch(const PrefixTable &table, ArrayRef<Choices> fitting)
+      : table(table), fitting(fitting), covered(fitting.size()) {}
+
+  Choices run() {
+    extend(0, 0);
+    return best;
+  }
+
+private:
+  static constexpr unsigned maxRetries = 1000;
+
+  void extend(size_t column, size_t gaps) {
+    while (column < fitting.size() &&
+           (covered[column] || fitting[column].empty()))
+      ++column;
+    if (gaps >= fewestGaps ||
+        (fewestGaps != SIZE_MAX && ++retries > maxRetries))
+      return;
+    if (column == fitting.size()) {
+      best = chosen;
+      fewestGaps = gaps;
+      return;
+    }
+    for (const PrefixTable::Choice &choice : fitting[column]) {
+      ArrayRef<size_t> reach = table.columnsOf(choice.prefix());
+      if (llvm::any_of(reach,
+                       [&](size_t at) { return at < column || covered[at]; }))
+        continue;
+      mark(reach, true);
+      chosen.push_back(choice);
+      extend(column + 1, gaps);
+      chosen.pop_back();
+      mark(reach, false);
+    }
+    extend(column + 1, gaps + 1);
+  }
+
+  void mark(ArrayRef<size_t> columns, bool value) {
+    for (size_t at : columns)
+      covered[at] = value;
+  }
+
+  const PrefixTable &table;
+  ArrayRef<Choices> fitting;
+  std::vector<bool> covered;
+  Choices chosen;
+  Choices best;
+  size_t fewestGaps = SIZE_MAX;
+  unsigned retries = 0;
+};
+
+} // namespace
 
 PrefixTable::PrefixTable(std::vector<Column> columns, Reconcile reconcile)
     : runs(std::move(columns)) {
@@ -78,28 +138,21 @@ PrefixTable::chooseFirstFit(StringRef name) const {
 
 std::vector<PrefixTable::Choice>
 PrefixTable::chooseExactCover(StringRef name) const {
-  std::vector<Choice> choices;
-  std::vector<bool> covered(runs.size());
-  for (const Column &column : runs) {
-    Choice best{};
-    size_t bestReach = 0;
+  // For each column, the prefixes that fit, widest first.
+  std::vector<std::vector<Choice>> fitting(runs.size());
+  for (auto [column, choices] : llvm::zip(runs, fitting)) {
     for (auto [index, spelling] : llvm::enumerate(column.prefixes)) {
       const Prefix &prefix = prefixes.at(spelling);
       Entry entry = prefix.entries.lookup(name);
-      if (entry.unit == nullptr || entry.columnCount != prefix.columns.size() ||
-          entry.columnCount <= bestReach ||
-          llvm::any_of(prefix.columns, [&](size_t at) { return covered[at]; }))
-        continue;
-      best = {entry.unit, ArrayRef(column.prefixes).take_front(index + 1)};
-      bestReach = entry.columnCount;
+      if (entry.unit != nullptr && entry.columnCount == prefix.columns.size())
+        choices.push_back(
+            {entry.unit, ArrayRef(column.prefixes).take_front(index + 1)});
     }
-    if (bestReach == 0)
-      continue;
-    choices.push_back(best);
-    for (size_t at : columnsOf(best.prefix()))
-      covered[at] = true;
+    llvm::stable_sort(choices, [&](const Choice &a, const Choice &b) {
+      return columnsOf(a.prefix()).size() > columnsOf(b.prefix()).size();
+    });
   }
-  return choices;
+  return CoverSearch(*this, fitting).run();
 }
 
 void preferSharedPrefixes(std::vector<PrefixTable::Column> &columns) {
