@@ -1,0 +1,209 @@
+#include "../Expect.h"
+#include "recheck/lit/Features.h"
+#include "recheck/lit/Plan.h"
+
+using namespace recheck;
+using namespace recheck::lit;
+
+namespace {
+
+using Indices = std::vector<size_t>;
+
+Command commandOf(StringRef line) {
+  return valueOf(parseCommandLine(line)).at(0).commands.at(0);
+}
+
+/// In conditions, only the feature `yes` holds.
+Expected<Plan> planOf(StringRef test) {
+  return planRuns(valueOf(parseDirectives(test)), {},
+                  [](StringRef condition) { return condition == "yes"; });
+}
+
+FileCheckCall callOf(StringRef line) {
+  return valueOf(parseFileCheckCall(commandOf(line)));
+}
+
+std::string substituted(StringRef text, SubstitutionList configured = {}) {
+  return spellPlaceholders(
+      valueOf(Substitutions(std::move(configured)).apply(text)));
+}
+
+Truth truthOf(StringRef condition) {
+  return evaluateCondition(condition, [](StringRef feature) {
+    return feature == "maybe" ? Truth() : Truth(feature == "yes");
+  });
+}
+
+} // namespace
+
+TEST_CASE("quotes and backslashes keep operators inside a word") {
+  CHECK(commandOf(R"(sed 's/a|b/;/' "x \" \n" a\ b -e='1'"2" '')").words ==
+        Strings{"sed", "s/a|b/;/", R"(x " \n)", "a b", "-e=12", ""});
+  CHECK(commandOf("ls '*' *").words ==
+        Strings{"ls", "*", std::string{globMark, '*'}});
+}
+
+TEST_CASE("a line splits into pipelines at &&, || and ;") {
+  auto pipelines = valueOf(parseCommandLine("a|b&&c || d; e | f | g;"));
+  using enum Pipeline::Then;
+  REQUIRE(pipelines.size() == 4);
+  CHECK(describe(pipelines[0].commands) == "a | b");
+  CHECK(describe(pipelines[3].commands) == "e | f | g");
+  CHECK(pipelines[0].then == IfSucceeded);
+  CHECK(pipelines[1].then == IfFailed);
+  CHECK(pipelines[2].then == Always);
+  CHECK(pipelines[3].then == End);
+}
+
+TEST_CASE("redirections may stand anywhere, and keep their order") {
+  using enum Redirect::Mode;
+  Command command = commandOf("<in llc 2>&1 -O2 >out 2>>log");
+  CHECK(command.words == Strings{"llc", "-O2"});
+  CHECK(command.redirects == std::vector<Redirect>{{Read, 0, "in"},
+                                                   {Duplicate, 2, "1"},
+                                                   {Write, 1, "out"},
+                                                   {Append, 2, "log"}});
+  std::vector<Redirect> both{{Write, 1, "all"}, {Duplicate, 2, "1"}};
+  CHECK(commandOf("llc &> all").redirects == both);
+  CHECK(commandOf("llc >& all").redirects == both);
+}
+
+TEST_CASE("env and not are taken off a command") {
+  Command command = commandOf("env A=1 -u B not /bin/llc -o=x --mtriple arm");
+  CHECK(command.environment == Strings{"A=1", "B"});
+  CHECK(command.expect == Command::Expect::Failure);
+  CHECK(command.name() == "llc");
+  CHECK(command.valueOf("o") == "x");
+  CHECK(command.valueOf("mtriple") == "arm");
+  CHECK_FALSE(command.has("m"));
+  CHECK(commandOf("not --crash llc").expect == Command::Expect::Crash);
+  CHECK(commandOf("not not llc").expect == Command::Expect::Success);
+}
+
+TEST_CASE("a malformed command line is an error") {
+  for (StringRef line : {"a 'b", "a |", "| a", "a >", "a && && b", "a & b"})
+    CHECK_MESSAGE(!failureOf(parseCommandLine(line)).empty(), line.str());
+}
+
+TEST_CASE("directives are found in any comment, up to END.") {
+  auto found = valueOf(parseDirectives("; RUN: a \\\r\n"
+                                       "text\n"
+                                       "; RUN:   b %(line+1)\n"
+                                       "/* REQUIRES: c\n"
+                                       "# REDEFINE: %{d} = e\n"
+                                       "; END.\n"
+                                       "; RUN: f\n"));
+  REQUIRE(found.size() == 3);
+  CHECK(found[0].text == "a  b 4");
+  CHECK(found[0].line == 1);
+  CHECK(found[0].lastLine == 3);
+  CHECK(found[0].plainComment);
+  CHECK(found[1].keyword == Directive::Keyword::Requires);
+  CHECK_FALSE(found[1].plainComment);
+  CHECK(found[2].keyword == Directive::Keyword::Redefine);
+  CHECK(failureOf(parseDirectives("\n; RUN: a \\\n")).starts_with("2: "));
+}
+
+TEST_CASE("built-in substitutions") {
+  CHECK(substituted("%p %/s %{S:real} %t.bc %/t") == "%S %s %S %t.bc %t");
+  CHECK(substituted("%clangxx %clang") == "clang --driver-mode=g++ clang");
+  CHECK(valueOf(Substitutions({}).apply("%%s %shlibext")) == "%s %shlibext");
+  CHECK(substituted("%clang %cc", {{"%cc", "%clang -c"}, {"%clang", "my"}}) ==
+        "my my -c");
+  CHECK(findUnknownSubstitution("-load=%plugin.so") == "%plugin");
+  CHECK(findUnknownSubstitution("a%{flags}b") == "%{flags}");
+  CHECK(findUnknownSubstitution("s/%eax/x/").empty());
+}
+
+TEST_CASE("substitutions that never end are refused") {
+  CHECK(failureOf(Substitutions({{"%a", "-%a"}}).apply("%a")) ==
+        "0: substitutions are nested more than 64 deep; one may refer to "
+        "itself");
+  CHECK(failureOf(Substitutions({{"%a", "%a %a"}}).apply("%a"))
+            .ends_with("longer than 1 MiB"));
+}
+
+TEST_CASE("a redefinition holds from its line on") {
+  Plan plan = valueOf(planOf("DEFINE: %{level} = 1\n"
+                             "DEFINE: %{run} = llc -O%{level} | FileCheck %s\n"
+                             "RUN: %{run}\n"
+                             "REDEFINE: %{level} = 2\n"
+                             "RUN: %{run}\n"));
+  REQUIRE(plan.runs.size() == 2);
+  CHECK(describe(plan.runs[0].producers) == "llc -O1");
+  CHECK(describe(plan.runs[1].producers) == "llc -O2");
+  CHECK(failureOf(planOf("\nDEFINE: level = 1")).starts_with("2: "));
+}
+
+TEST_CASE("branches nest, and each FileCheck call in them is a run") {
+  auto holds = [](StringRef condition) { return condition == "yes"; };
+  CHECK(valueOf(chooseBranches(
+            "a%if yes %{b%if no %{c%} %else %{d%}%} %else %{e%}f", holds)) ==
+        "abdf");
+  CHECK_FALSE(failureOf(chooseBranches("%if yes %{ a", holds)).empty());
+
+  Plan plan = valueOf(planOf("RUN: %if no %{ a | FileCheck -check-prefix=A %} "
+                             "%else %{ b | FileCheck %}\n"
+                             "RUN: c %if yes %{-x%} | FileCheck\n"));
+  REQUIRE(plan.runs.size() == 3);
+  CHECK(describe(plan.runs[0].producers) == "b");
+  CHECK_FALSE(plan.runs[0].hypothetical);
+  CHECK(describe(plan.runs[1].producers) == "a");
+  CHECK(plan.runs[1].hypothetical);
+  CHECK(describe(plan.runs[2].producers) == "c -x");
+}
+
+TEST_CASE("every spelling of FileCheck's options") {
+  FileCheckCall call =
+      callOf("FileCheck -check-prefix A --check-prefixes=B,C t.ll -DX=1 -D Y=2 "
+             "-check-prefixes 'D,A' --implicit-check-not 'a b' --input-file in "
+             "--enable-var-scope --match-full-lines=false --dump-input fail");
+  CHECK(call == FileCheckCall{.prefixes = {"A", "B", "C", "D"},
+                              .definitions = {"X=1", "Y=2"},
+                              .implicitCheckNot = {"a b"},
+                              .checkFile = "t.ll",
+                              .inputFile = "in",
+                              .enableVarScope = true});
+  CHECK(callOf("FileCheck t.ll < in") == FileCheckCall{.prefixes = {"CHECK"},
+                                                       .checkFile = "t.ll",
+                                                       .inputFile = "in",
+                                                       .defaultPrefix = true});
+  CHECK(valueOf(planOf("RUN: llc | not FileCheck %s")).runs.empty());
+}
+
+TEST_CASE("a run needs the steps that made its files, and no others") {
+  Plan plan = valueOf(planOf("RUN: opt %s -o %t.bc\n"
+                             "RUN: touch %t.other\n"
+                             "RUN: llc %t.bc > %t.s\n"
+                             "RUN: FileCheck %s < %t.s\n"
+                             "RUN: opt -O2 %s -o %t.bc\n"
+                             "RUN: llc < %t.bc | FileCheck %s\n"
+                             "RUN: llc < %s | FileCheck %s\n"));
+  REQUIRE(plan.runs.size() == 3);
+  CHECK(plan.runs[0].prerequisites == Indices{0, 2});
+  CHECK(describe(plan.runs[0].producers) == "llc %t.bc > %t.s");
+  CHECK(plan.runs[1].prerequisites == Indices{4});
+  CHECK(plan.runs[2].prerequisites.empty());
+}
+
+TEST_CASE("a run knows its part of a split-file test") {
+  Plan plan = valueOf(planOf("RUN: split-file %s %t\n"
+                             "RUN: llc %t/a.ll | FileCheck %s\n"
+                             "RUN: cd %t\n"
+                             "RUN: llc b.ll | FileCheck %s\n"));
+  REQUIRE(plan.runs.size() == 2);
+  CHECK(plan.runs[0].part == "a.ll");
+  CHECK(plan.runs[0].prerequisites == Indices{0});
+  CHECK(plan.runs[1].part == "b.ll");
+  CHECK(plan.runs[1].prerequisites == Indices{0, 2});
+}
+
+TEST_CASE("a condition is true, false or unknown") {
+  CHECK(truthOf("yes || no && no") == Truth(true));
+  CHECK(truthOf("(yes || no) && no") == Truth(false));
+  CHECK(truthOf("!!yes && !target={{a|b}}") == Truth(true));
+  CHECK(truthOf("maybe || yes") == Truth(true));
+  CHECK(truthOf("maybe && no") == Truth(false));
+  for (StringRef unknown : {"!maybe", "maybe && yes", "(yes", "yes no", ""})
+    CHECK_MESSAGE(!truthOf(unknown).has_value(), unknown.str());
+}
