@@ -9,6 +9,7 @@
 #include "recheck/update/Adopt.h"
 #include "recheck/update/Draft.h"
 #include "recheck/update/Judge.h"
+#include "recheck/update/MergePrefixes.h"
 #include "recheck/update/Selection.h"
 #include "recheck/verify/Preflight.h"
 
@@ -203,6 +204,14 @@ private:
     if (options.adopt)
       if (Error error = adopt())
         return error;
+    if (options.mergePrefixes) {
+      Diagnostics premature;
+      if (Error error = outline(premature))
+        return error;
+      return mergePrefixes(setup, sections, plan, *file);
+    }
+    if (setup.options.mergeLines)
+      noteUnsharedRuns(sections, result.diagnostics);
     return Error::success();
   }
 

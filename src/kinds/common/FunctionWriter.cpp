@@ -1,5 +1,7 @@
 #include "recheck/kinds/common/FunctionWriter.h"
 
+#include "recheck/merge/LineSharing.h"
+
 namespace recheck {
 namespace {
 
@@ -36,16 +38,23 @@ Error FunctionWriter::write(const Slot &slot, Lines &out) {
 
 void FunctionWriter::writeUnit(const Slot &slot, Lines &out) {
   using enum PrefixTable::Strategy;
-  bool first = true;
+  std::vector<Block> blocks;
   for (const PrefixTable::Choice &choice :
-       table.choose(slot.name, repairs.exactCoverage ? ExactCover : FirstFit)) {
-    Block block = render(choice, slot);
+       table.choose(slot.name, repairs.exactCoverage ? ExactCover : FirstFit))
+    blocks.push_back(render(choice, slot));
+
+  bool first = true;
+  auto write = [&](ArrayRef<Block> passage) {
     if (!first && style.separator == Separator::Between &&
-        !block.checks.empty())
-      out.push_back(separator(block.indent));
+        !passage.front().checks.empty())
+      out.push_back(separator(passage.front().indent));
     first = false;
-    writeBlock(block, out);
-  }
+    writePassage(passage, out);
+  };
+  if (context.options.mergeLines)
+    llvm::for_each(shareLines(blocks, table), write);
+  else
+    llvm::for_each(blocks, write);
 }
 
 /// Generated functions differ between RUN lines, so each prefix gets all its
@@ -64,23 +73,25 @@ void FunctionWriter::writeAllUnits(const Slot &slot, Lines &out) {
         if (!first)
           out.push_back(separator(0));
         if (unit != nullptr)
-          writeBlock(render({unit, prefix}, slot), out);
+          writePassage(render({unit, prefix}, slot), out);
         first &= unit == nullptr;
       }
     }
 }
 
-void FunctionWriter::writeBlock(const Block &block, Lines &out) {
-  usedPrefixes.insert(block.prefix);
-  std::string start = separator(block.indent).text + " " + block.prefix;
-  for (const std::string &check : block.checks) {
-    std::string &text = out.emplace_back().text;
-    text.reserve(start.size() + check.size());
-    text += start;
-    text += check;
+void FunctionWriter::writePassage(ArrayRef<Block> blocks, Lines &out) {
+  for (const Block &block : blocks) {
+    usedPrefixes.insert(block.prefix);
+    std::string start = separator(block.indent).text + " " + block.prefix;
+    for (const std::string &check : block.checks) {
+      std::string &text = out.emplace_back().text;
+      text.reserve(start.size() + check.size());
+      text += start;
+      text += check;
+    }
   }
-  if (style.separator == Separator::AfterEach && !block.onlyLabel)
-    out.push_back(separator(block.indent));
+  if (style.separator == Separator::AfterEach && !blocks.back().onlyLabel)
+    out.push_back(separator(blocks.back().indent));
 }
 
 Line FunctionWriter::separator(size_t indent) const {

@@ -40,7 +40,7 @@ protected:
 private:
   void writeUnit(const Slot &slot, Lines &out);
   void writeAllUnits(const Slot &slot, Lines &out);
-  void writeBlock(const Block &block, Lines &out);
+  void writePassage(ArrayRef<Block> blocks, Lines &out);
   Line separator(size_t indent) const;
 
   Style style;

@@ -1,0 +1,32 @@
+// Chooses which sets of RUN lines get a prefix.
+#pragma once
+
+#include "recheck/merge/Agreement.h"
+
+namespace recheck {
+
+struct PrefixRequest {
+  const Agreement &agreement;
+  size_t runCount = 0;
+  /// The prefixes that the test has. One goes only if that costs no line.
+  std::vector<RunSet> current;
+  /// Those of them that must stay.
+  std::vector<RunSet> pinned;
+  /// Those of them that a wider prefix must not take checks away from.
+  std::vector<RunSet> guarded;
+  /// Two prefixes share a RUN line only if one has all of the other's.
+  bool nested = false;
+};
+
+struct ChosenPrefix {
+  RunSet runs;
+  /// Some unit is written under it. Others may turn out to be unused.
+  bool carriesUnits = false;
+};
+
+/// In the order of `comesBefore`. When each RUN line takes its first prefix
+/// that fits, it sees each of its units once. Asking again with the result as
+/// `current` gives the same.
+std::vector<ChosenPrefix> choosePrefixes(const PrefixRequest &request);
+
+} // namespace recheck

@@ -1,0 +1,182 @@
+#include "recheck/merge/Agreement.h"
+
+#include "recheck/merge/LineSharing.h"
+#include "recheck/support/Text.h"
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/Support/xxhash.h"
+
+#include <unordered_map>
+
+namespace recheck {
+namespace {
+
+using Group = Agreement::Group;
+using Totals = std::unordered_map<RunSet, size_t>;
+
+/// One output of a unit, and the RUN lines that print it.
+struct Version {
+  const Unit *unit;
+  RunSet runs;
+};
+
+/// Counts the label too.
+size_t linesOf(const Unit &unit) {
+  return 1 + StringRef(unit.body).count('\n');
+}
+
+std::vector<Group> inOrder(const Totals &totals) {
+  std::vector<Group> groups;
+  for (const auto &[runs, lines] : totals)
+    groups.push_back({runs, lines});
+  llvm::sort(groups, [](const Group &a, const Group &b) {
+    return comesBefore(a.runs, b.runs);
+  });
+  return groups;
+}
+
+/// Versions that could share lines. Order is left out of the estimate, which
+/// is far cheaper than aligning every pair.
+struct Cluster {
+  RunSet runs;
+  /// The sorted hashes of the lines that all its versions have.
+  std::vector<uint64_t> common;
+  size_t longest = 0;
+  size_t versions = 1;
+};
+
+Cluster clusterOf(const Version &version) {
+  // The label.
+  Cluster cluster{version.runs, {0}};
+  for (StringRef line : splitLines(version.unit->body))
+    cluster.common.push_back(llvm::xxh3_64bits(line));
+  llvm::sort(cluster.common);
+  cluster.longest = cluster.common.size();
+  return cluster;
+}
+
+Cluster join(const Cluster &a, const Cluster &b) {
+  Cluster both{.runs = a.runs | b.runs,
+               .longest = std::max(a.longest, b.longest),
+               .versions = a.versions + b.versions};
+  std::ranges::set_intersection(a.common, b.common,
+                                std::back_inserter(both.common));
+  return both;
+}
+
+/// Joins the two most alike clusters until no more would share their lines.
+/// Each is credited with what it saves beyond the cluster that it goes into.
+void addSavings(ArrayRef<Version> versions, Totals &savings) {
+  auto credit = [&](const Cluster &cluster, size_t sharedAbove) {
+    if (cluster.versions > 1 && cluster.common.size() > sharedAbove)
+      savings[cluster.runs] +=
+          (cluster.versions - 1) * (cluster.common.size() - sharedAbove);
+  };
+  struct Pair {
+    size_t common, first, second;
+    auto operator<=>(const Pair &) const = default;
+  };
+  std::vector<Cluster> clusters;
+  std::vector<Pair> heap;
+  auto add = [&](Cluster cluster) {
+    for (auto [index, other] : llvm::enumerate(clusters)) {
+      Cluster both = join(other, cluster);
+      if (worthSharing(both.common.size(), both.longest)) {
+        heap.push_back({both.common.size(), index, clusters.size()});
+        std::push_heap(heap.begin(), heap.end());
+      }
+    }
+    clusters.push_back(std::move(cluster));
+  };
+  for (const Version &version : versions)
+    add(clusterOf(version));
+
+  while (!heap.empty()) {
+    std::pop_heap(heap.begin(), heap.end());
+    Cluster &first = clusters[heap.back().first];
+    Cluster &second = clusters[heap.back().second];
+    heap.pop_back();
+    if (first.runs.none() || second.runs.none())
+      continue;
+    Cluster both = join(first, second);
+    credit(std::exchange(first, {}), both.common.size());
+    credit(std::exchange(second, {}), both.common.size());
+    add(std::move(both));
+  }
+  for (const Cluster &cluster : clusters)
+    credit(cluster, 0);
+}
+
+void addVersion(const Unit &unit, size_t run, Reconcile reconcile,
+                std::vector<Version> &versions) {
+  auto known = llvm::find_if(versions, [&](const Version &version) {
+    return version.unit->checksSameAs(unit);
+  });
+  if (known == versions.end())
+    known = llvm::find_if(versions, [&](const Version &version) {
+      return reconcile(*version.unit, unit).has_value();
+    });
+  if (known == versions.end())
+    known = versions.insert(known, {&unit, {}});
+  known->runs.set(run);
+}
+
+} // namespace
+
+bool comesBefore(const RunSet &a, const RunSet &b) {
+  if (a.count() != b.count())
+    return a.count() > b.count();
+  for (size_t run = 0; run < a.size(); ++run)
+    if (a[run] != b[run])
+      return a[run];
+  return false;
+}
+
+Agreement findAgreement(const AgreementQuestion &question) {
+  llvm::MapVector<StringRef, std::vector<Version>> byName;
+  RunSet all;
+  for (auto [run, units] : llvm::enumerate(question.outputs)) {
+    all.set(run);
+    for (const Unit &unit : units)
+      if (question.isChecked(unit.name))
+        addVersion(unit, run, question.reconcile, byName[unit.name]);
+  }
+
+  Totals groups;
+  Totals savings;
+  for (auto &[name, versions] : byName) {
+    // No prefix helps a RUN line that prints several versions.
+    RunSet printing;
+    RunSet ambiguous;
+    for (const Version &version : versions) {
+      ambiguous |= printing & version.runs;
+      printing |= version.runs;
+    }
+    for (Version &version : versions)
+      version.runs &= ~ambiguous;
+    std::erase_if(versions, [](const Version &v) { return v.runs.none(); });
+
+    for (const Version &version : versions)
+      groups[version.runs] += linesOf(*version.unit);
+    if (printing != all)
+      groups.try_emplace(all & ~printing);
+    if (question.shareLines && versions.size() > 1)
+      addSavings(versions, savings);
+  }
+  return {inOrder(groups), inOrder(savings)};
+}
+
+std::vector<RunSet> findTwins(ArrayRef<Group> groups, size_t count) {
+  std::vector<RunSet> twins{~RunSet() >> (RunSet().size() - count)};
+  for (const Group &group : groups)
+    for (size_t index = 0, known = twins.size(); index < known; ++index)
+      if (RunSet inside = twins[index] & group.runs;
+          inside.any() && inside != twins[index]) {
+        twins[index] ^= inside;
+        twins.push_back(inside);
+      }
+  llvm::sort(twins, comesBefore);
+  return twins;
+}
+
+} // namespace recheck
