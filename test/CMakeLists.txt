@@ -13,3 +13,9 @@ add_test(NAME lit COMMAND ${LIT} --succinct --verbose --no-progress-bar
   --param llvm_bin=${LLVM_TOOLS_BINARY_DIR}
   --param output=${CMAKE_CURRENT_BINARY_DIR}/lit
   ${CMAKE_CURRENT_SOURCE_DIR}/lit)
+
+find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+find_program(CHROMIUM NAMES chromium chromium-browser google-chrome REQUIRED)
+add_test(NAME browser COMMAND Python3::Interpreter -B
+  ${CMAKE_CURRENT_SOURCE_DIR}/browser/test_page.py
+  $<TARGET_FILE:recheck> ${LLVM_TOOLS_BINARY_DIR} ${CHROMIUM})
