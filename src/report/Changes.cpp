@@ -17,7 +17,7 @@ using PatternsByFunction =
 
 /// Blank lines and the footer's filler say nothing about the output.
 bool hasContent(const CheckLine &check) {
-  return !llvm::is_contained({"", "{{.*}}", "{{ $}}", "{{$}}"}, check.pattern);
+  return !llvm::is_contained({"", "{{.*}}", "{{  $}}", "{{$}}"}, check.pattern);
 }
 
 /// One version of a test.
@@ -72,14 +72,16 @@ public:
     // Globals change places as they move between prefixes.
     if (olds == news || (function.empty() && sorted(olds) == sorted(news)))
       return;
-    auto [known, isNew] = positions.try_emplace(
-        {function, run.target, olds, news}, changes.size());
+    // The rest of a triple is spelled in too many ways to group by.
+    std::string target = StringRef(run.target).split('-').first.str();
+    auto [known, isNew] =
+        positions.try_emplace({function, target, olds, news}, changes.size());
     if (isNew) {
       Dialect dialect =
-          function.empty() ? Dialect() : dialectOf(run.kind, run.target);
+          function.empty() ? Dialect() : dialectOf(run.kind, target);
       changes.push_back(compareChecks(olds, news, dialect, detail));
       changes.back().function = function;
-      changes.back().target = run.target;
+      changes.back().target = target;
     }
     // One RUN line may call FileCheck twice.
     std::vector<unsigned> &runLines = changes[known->second].runLines;

@@ -26,12 +26,15 @@ struct Listing {
       opcodes.push_back(opcode);
       texts.push_back(withoutComment(pattern, dialect));
       shapes.push_back(shapeOf(texts.back(), dialect));
+      otherShapes.push_back(
+          shapeOf(pattern.drop_front(texts.back().size()), dialect));
     }
   }
 
   std::vector<StringRef> opcodes;
   std::vector<StringRef> texts;
   std::vector<std::string> shapes;
+  /// Of the other lines, and of the comments behind instructions.
   std::vector<std::string> otherShapes;
 };
 

@@ -94,8 +94,9 @@ bool consumeName(StringRef &text, Dialect dialect) {
   StringRef rest = text;
   bool found = false;
   if (rest.consume_front("%")) {
-    // `%hi(x)` is an operator.
-    found = !consumeWhile(rest, isNameChar).empty() &&
+    // `%2.sub_xmm` is a part of `%2`, and `%hi(x)` is an operator.
+    found = (!consumeWhile(rest, isDigit).empty() ||
+             !consumeWhile(rest, isNameChar).empty()) &&
             (dialect.language != Language::Assembly || !rest.starts_with("("));
   } else if (rest.consume_front("$")) {
     StringRef name = consumeWhile(rest, isWordChar);

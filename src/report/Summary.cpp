@@ -4,15 +4,18 @@
 
 namespace recheck {
 
+namespace {
+
+/// Lower is worse. The same growth weighs more in a shorter function.
+auto rankOf(const FunctionChange &change) {
+  return std::pair(-change.growth(), change.before);
+}
+
+} // namespace
+
 bool Summary::Growth::operator<(const Growth &other) const {
-  // Two more instructions weigh more in a short function than in a long one.
-  auto key = [](const Growth &growth) {
-    const FunctionChange &change = growth.change;
-    return std::tuple_cat(
-        std::tuple(-change.growth(), change.before),
-        std::tie(growth.path, change.function, change.runLines));
-  };
-  return key(*this) < key(other);
+  return std::pair(rankOf(change), StringRef(path)) <
+         std::pair(rankOf(other.change), StringRef(other.path));
 }
 
 void Summary::add(const TestRecord &test) {
@@ -40,14 +43,23 @@ void Summary::add(const TestRecord &test) {
       instructionsBefore += change.before;
       instructionsAfter += change.after;
     }
-    if (change.changeClass == ChangeClass::More)
-      growth.add({test.path,
-                  {change.function, change.target, change.runLines,
-                   change.changeClass, change.before, change.after}});
     for (const OpcodeEdit &edit : change.edits)
       if (counted.emplace(change.function, edit).second)
         ++edits[edit];
   }
+
+  std::vector<const FunctionChange *> grown;
+  for (const FunctionChange &change : test.changes)
+    if (change.changeClass == ChangeClass::More)
+      grown.push_back(&change);
+  if (grown.empty())
+    return;
+  const FunctionChange &worst = *std::ranges::min(
+      grown, {}, [](const FunctionChange *change) { return rankOf(*change); });
+  growth.add({test.path,
+              {worst.function, worst.target, worst.runLines, worst.changeClass,
+               worst.before, worst.after},
+              grown.size() - 1});
 }
 
 size_t Summary::testCount() const {

@@ -28,14 +28,16 @@ public:
 
   void addGrowth() {
     std::vector<std::string> items;
-    for (const auto &[path, change] : summary.growth.items) {
+    for (const auto &[path, change, others] : summary.growth.items) {
       unsigned line = change.runLines.empty() ? 0 : change.runLines.front();
       items.push_back(
           emphasis("+" + std::to_string(change.growth()), "\033[1;31m") + " (" +
           std::to_string(change.before) + " to " +
           std::to_string(change.after) + ") " + literal(change.function) +
           " in " + place(path, line) +
-          (change.target.empty() ? "" : ", " + literal(change.target)));
+          (change.target.empty() ? "" : ", " + literal(change.target)) +
+          (others == 0 ? ""
+                       : "; " + std::to_string(others) + " more in this test"));
     }
     addSection("Most growth, in instructions", items, summary.growth.total);
   }

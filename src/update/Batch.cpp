@@ -10,7 +10,7 @@ namespace recheck {
 namespace {
 
 /// A test below this weight is over too soon to keep the others waiting.
-constexpr uint64_t lightWeight = 64 << 10;
+constexpr uint64_t lightWeight = 128 << 10;
 
 std::vector<const FoundTest *> startingOrder(ArrayRef<FoundTest> tests) {
   std::vector<const FoundTest *> order;

@@ -29,9 +29,11 @@ std::string childOf(StringRef folder, StringRef name) {
   return (folder.rtrim('/') + "/" + name).str();
 }
 
-/// Each RUN line compiles the whole file.
+/// Most of a large test is checks, whose size follows the work of all its RUN
+/// lines together. Each RUN line also has a compiler to start.
 uint64_t weightOf(StringRef start, uint64_t size) {
-  return (size + headerSearchSize) * std::max<size_t>(start.count("RUN:"), 1);
+  constexpr uint64_t weightOfStart = 32 << 10;
+  return size + weightOfStart * std::max<size_t>(start.count("RUN:"), 1);
 }
 
 class Finder {

@@ -38,7 +38,7 @@ class PageTest(unittest.TestCase):
 
     @classmethod
     def recheck(cls, *arguments: str) -> None:
-        subprocess.run([recheck, *arguments], cwd=cls.folder, check=True)
+        subprocess.check_output([recheck, *arguments], cwd=cls.folder)
 
     @classmethod
     def setUpClass(cls) -> None:

@@ -25,10 +25,13 @@ template <typename Item> struct Shortlist {
 
 /// It comes out the same in whatever order the tests are added.
 struct Summary {
+  /// One for a test, so that no test crowds out the others.
   struct Growth {
     std::string path;
-    /// Without its edits and its diff.
+    /// Its worst, without the edits and the diff.
     FunctionChange change;
+    /// The number of its other changes that grew.
+    size_t others = 0;
 
     bool operator<(const Growth &other) const;
   };

@@ -96,6 +96,10 @@ TEST_CASE("changes fall into classes") {
   CHECK(classOf("move $2, $4", "move $2, $5", KindId::Asm, "mips64") ==
         Renamed);
   CHECK(classOf("ret\n.cfi_offset 8", "ret\n.cfi_offset 16") == OtherLines);
+  CHECK(classOf("pand %xmm1, %xmm0", "pand %xmm1, %xmm0 # [1,2]") ==
+        OtherLines);
+  CHECK(classOf("%2.sub_xmm = COPY %1", "[[C:%[0-9]+]].sub_xmm = COPY %1",
+                KindId::MIR) == Renamed);
   CHECK(classOf("", "ret") == Added);
   CHECK(classOf("ret", "") == Removed);
   CHECK(classOf("[[A:%[0-9]+]] = add i32 [[X]], 1",
@@ -117,13 +121,13 @@ TEST_CASE("a function's diff leaves out distant lines") {
 }
 
 TEST_CASE("changes go by what each RUN line sees") {
-  TestResult result{
-      .oldText = "; ALL-LABEL: f:\n; ALL: ret\n"
-                 "\n; ALL-LABEL: g:\n; ALL: ret\n",
-      .newText = "; A-LABEL: f:\r\n; A: ret\r\n; B-LABEL: f:\r\n; B: nop\r\n"
-                 "; B-NEXT: ret\r\n"
-                 "\r\n; ALL-LABEL: g:\r\n; ALL: trap\r\n",
-      .runs = {runAt(1, {"ALL", "A"}), runAt(2, {"ALL", "B"})}};
+  TestResult result{.oldText = "; ALL-LABEL: f:\n; ALL: ret\n"
+                               "\n; ALL-LABEL: g:\n; ALL: ret\n",
+                    .newText = "; A-LABEL: f:\r\n; A: {{  $}}\r\n; A: ret\r\n; "
+                               "B-LABEL: f:\r\n; B: nop\r\n"
+                               "; B-NEXT: ret\r\n"
+                               "\r\n; ALL-LABEL: g:\r\n; ALL: trap\r\n",
+                    .runs = {runAt(1, {"ALL", "A"}), runAt(2, {"ALL", "B"})}};
   std::vector<FunctionChange> changes = findChanges(result, Detail::Counts);
   REQUIRE(changes.size() == 2);
   CHECK(changes[0].function == "g");
@@ -152,17 +156,18 @@ TEST_CASE("each part of a split test is compared by itself") {
 
 TEST_CASE("a summary keeps the worst growth, and names stay text") {
   Summary summary;
-  for (unsigned growth = 1; growth <= 12; ++growth)
+  FunctionChange slight{.function = "`<b>\033",
+                        .runLines = {2},
+                        .changeClass = ChangeClass::More,
+                        .before = 1,
+                        .after = 2};
+  for (FunctionChange worse = slight; worse.after <= 13; ++worse.after)
     summary.add({.path = "t.ll",
                  .outcome = Outcome::Changed,
-                 .changes = {{.function = "`<b>\033",
-                              .runLines = {2},
-                              .changeClass = ChangeClass::More,
-                              .before = 1,
-                              .after = 1 + growth}}});
+                 .changes = {slight, worse}});
   std::string text = formatSummary(summary, {SummaryStyle::Markdown});
-  CHECK(StringRef(text).contains(
-      "\n\n- **+12** (1 to 13) `` `<b>\\1B `` in `t.ll:2`\n"));
+  CHECK(StringRef(text).contains("\n\n- **+12** (1 to 13) `` `<b>\\1B `` in "
+                                 "`t.ll:2`; 1 more in this test\n"));
   CHECK(StringRef(text).contains("\n- and 2 more\n"));
   CHECK(!StringRef(text).contains("**+2**"));
 }
