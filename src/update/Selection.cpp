@@ -101,7 +101,8 @@ private:
         (!run.singlePipeline && !text.starts_with(name)))
       return false;
     if (kind == KindId::Clang)
-      return startsWithAny(text, {"%clang ", "%clang_cc1 ", "%clangxx "});
+      return startsWithAny(text, {"%clang ", "%clang_cc1 ", "%clangxx "}) &&
+             text.rsplit('|').second.ltrim().starts_with("FileCheck ");
     // For IR, `--tool` replaces `opt`; elsewhere it adds to the usual tool.
     StringRef tool = request.options.tool;
     if (kind == KindId::IR && !tool.empty() && name != tool)

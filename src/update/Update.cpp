@@ -22,6 +22,20 @@ using Status = TestResult::Status;
 /// they stand.
 constexpr unsigned maxRounds = 4;
 
+bool movesCode(ArrayRef<Line> draft) {
+  return llvm::any_of(llvm::enumerate(draft), [](const auto &entry) {
+    const Line &line = entry.value();
+    StringRef code = StringRef(line.text).ltrim();
+    return !code.empty() && !code.starts_with("//") &&
+           line.number != entry.index() + 1;
+  });
+}
+
+/// A `!srcloc` node holds an offset, which moves when a line above grows.
+bool checksByteOffsets(StringRef text) {
+  return text.contains("!srcloc") && text.contains("= !{i64 ");
+}
+
 /// One round of the pipeline on one text. Each step needs those before it.
 class Round {
 public:
@@ -256,12 +270,7 @@ private:
       return stop(Status::Unchanged);
 
     movedSource = setup.kind->traits.outputFollowsLines &&
-                  llvm::any_of(llvm::enumerate(*draft), [](const auto &entry) {
-                    const Line &line = entry.value();
-                    StringRef code = StringRef(line.text).ltrim();
-                    return !code.empty() && !code.starts_with("//") &&
-                           line.number != entry.index() + 1;
-                  });
+                  (movesCode(*draft) || checksByteOffsets(newText));
     result.status = Status::Changed;
     result.oldText = text;
     result.newText = std::move(newText);

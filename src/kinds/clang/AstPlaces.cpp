@@ -1,11 +1,10 @@
 #include "recheck/kinds/clang/AstScanner.h"
 #include "recheck/kinds/clang/Places.h"
 #include "recheck/kinds/clang/Symbols.h"
-#include "recheck/support/Text.h"
+#include "recheck/support/Files.h"
 #include "recheck/testfile/Parts.h"
 
 #include "llvm/ADT/DenseMap.h"
-#include "llvm/Support/Path.h"
 
 #include <set>
 
@@ -109,7 +108,9 @@ private:
   }
 
   Expected<PipelineResult> dump(const Run &run, const lit::Command &command) {
-    std::vector<unsigned> offsets = lineOffsets(run);
+    std::vector<unsigned> offsets;
+    if (Error error = lineOffsets(run).moveInto(offsets))
+      return error;
     bool underscore = prefixesSymbols(run.output->text);
     auto add = [&](const AstFunction &function) {
       addFunction(function, offsets, underscore);
@@ -123,16 +124,20 @@ private:
 
   /// What to add to clang's line numbers. `split-file` starts a part at line 1,
   /// unless it has `--leading-lines`.
-  std::vector<unsigned> lineOffsets(const Run &run) const {
-    ArrayRef<Line> part;
-    if (!run.source->part.empty())
-      part = context.lines;
-    for (StringRef word : run.compiler->words)
-      if (part.empty() && !word.starts_with("-"))
-        part = findPart(context.lines, llvm::sys::path::filename(word));
-    if (part.empty() || part.front().number == 0)
-      return {0};
-    return {part.front().number - 1, 0};
+  Expected<std::vector<unsigned>> lineOffsets(const Run &run) const {
+    ArrayRef<std::string> words = run.compiler->words;
+    if (llvm::is_contained(words, lit::placeholder::source))
+      return std::vector{0U};
+    // The context's lines may have been edited since they were compiled.
+    Expected<std::string> text = readFile(context.runner.sourcePath());
+    if (!text)
+      return text.takeError();
+    Lines lines = TestFile(*text).rawLines();
+    for (StringRef word : words)
+      for (; !word.empty(); word = word.split('/').second)
+        if (ArrayRef<Line> part = findPart(lines, word); !part.empty())
+          return std::vector{part.front().number - 1, 0U};
+    return std::vector{0U};
   }
 
   std::optional<size_t> lineAt(unsigned number) const {
