@@ -24,9 +24,9 @@ const Kind &kindFor(KindId id) {
   case KindId::Analysis:
     return analysisKind();
   case KindId::MC:
-    return irKind();
+    return mcKind();
   case KindId::MCA:
-    return irKind();
+    return mcaKind();
   case KindId::ValueTracking:
     return valueTrackingKind();
   }

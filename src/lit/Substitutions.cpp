@@ -27,6 +27,7 @@ constexpr auto builtins = std::to_array<Builtin>({
     {"%clang_dxc", "clang --driver-mode=dxc"},
     {"%clangxx", "clang --driver-mode=g++"},
     {"%clang", "clang"},
+    {"%extract-encodings", "sed -n 's/.*encoding://p'"},
     {"%llc_dwarf", "llc"},
     {"%python", "python3"},
     {"%{pathsep}", ":"},

@@ -165,17 +165,26 @@ Judge::Verdict Judge::verify(ArrayRef<Line> draft) const {
     auto isGenerated = [&](const CheckFailure &failure) {
       return failure.line != 0 && lines[failure.line - 1].number == 0;
     };
+    std::optional<std::string> moved;
+    if (Error error = setup.kind
+                          ->outputForDraft(*trial.source, trial.output->text,
+                                           draft, sections.front()->context)
+                          .moveInto(moved)) {
+      verdicts[index].refusal = toDiagnostics(std::move(error)).front();
+      return;
+    }
+    StringRef input = moved ? *moved : trial.output->text;
     std::vector<CheckFailure> failures = runFileCheck(
         trial.call,
         lines.size() == draft.size() ? StringRef(wholeText) : joinLines(lines),
-        trial.output->text);
+        input);
     // A hand-written failure can hide one of ours behind it.
     if (!failures.empty() && llvm::none_of(failures, isGenerated)) {
       lit::FileCheckCall ours = trial.call;
       ours.implicitCheckNot.clear();
       llvm::append_range(
-          failures, runFileCheck(ours, joinLines(lines, /*onlyGenerated=*/true),
-                                 trial.output->text));
+          failures,
+          runFileCheck(ours, joinLines(lines, /*onlyGenerated=*/true), input));
     }
 
     unsigned runLine = trial.source->directive.line;

@@ -2,6 +2,7 @@
 
 #include "recheck/kinds/Registry.h"
 #include "recheck/kinds/common/IrSource.h"
+#include "recheck/kinds/mc/Template.h"
 #include "recheck/lit/Features.h"
 #include "recheck/support/Files.h"
 #include "recheck/support/Text.h"
@@ -114,9 +115,14 @@ private:
   }
 
   Error execute() {
+    if (setup.format.mcTemplates && StringRef(input.path).ends_with(".s") &&
+        admission.kind.value_or(KindId::MC) == KindId::MC)
+      if (Error error = mc::expandTemplate(text).moveInto(expanded))
+        return error;
     if (Error error = lit::Runner::create(plan,
                                           {absolutePath(input.path),
-                                           input.contents, options.timeout},
+                                           expanded ? expanded : input.contents,
+                                           options.timeout},
                                           *settings.toolchain, *setup.pool)
                           .moveInto(runner))
       return error;
@@ -185,7 +191,7 @@ private:
     if (setup.onlyFunction.empty() && !setup.options.includeGeneratedFunctions)
       setup.onlyFunction = setup.options.function;
 
-    file.emplace(text);
+    file.emplace(expanded ? *expanded : text);
     setup.lines = file->lines(setup.kind->traits.syntax);
     removeHeader(setup.lines, admission.header, setup.comment());
     // A script that writes no footer leaves an old one alone.
@@ -319,6 +325,8 @@ private:
   bool stopped = false;
 
   std::string text;
+  /// The source that the template in `text` stands for, if there is one.
+  std::optional<std::string> expanded;
   Admission admission;
   std::vector<lit::Directive> directives;
   lit::Plan plan;

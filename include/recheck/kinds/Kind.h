@@ -129,6 +129,14 @@ public:
     return std::nullopt;
   }
 
+  /// What `source` would print in place of `output` if the test were `draft`,
+  /// for a kind whose checks can tell the difference.
+  virtual Expected<std::optional<std::string>>
+  outputForDraft(const lit::CheckRun & /*source*/, StringRef /*output*/,
+                 ArrayRef<Line> /*draft*/, const Context & /*context*/) const {
+    return std::nullopt;
+  }
+
   Traits traits;
 };
 
