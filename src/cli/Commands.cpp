@@ -14,7 +14,15 @@ int dispatch(StringRef program, Arguments arguments) {
     return runAsScript(name, arguments);
   if (name == "update_any_test_checks")
     return runAsAnyScript(arguments);
+  if (name == "update_test_body")
+    return runBodyCommand(arguments);
+  if (name == "update_test_prefix")
+    return runPruneCommand(arguments);
 
+  if (!arguments.empty() && arguments.front() == "body")
+    return runBodyCommand(arguments.drop_front());
+  if (!arguments.empty() && arguments.front() == "prune-prefixes")
+    return runPruneCommand(arguments.drop_front());
   if (!arguments.empty() && arguments.front() == "report")
     return runReportCommand(arguments.drop_front());
   return runUpdate(arguments);

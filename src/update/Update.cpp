@@ -9,6 +9,7 @@
 #include "recheck/update/Admission.h"
 #include "recheck/update/Adopt.h"
 #include "recheck/update/Draft.h"
+#include "recheck/update/FalseHeader.h"
 #include "recheck/update/Judge.h"
 #include "recheck/update/MergePrefixes.h"
 #include "recheck/update/Selection.h"
@@ -144,8 +145,23 @@ private:
       return explainFailure(selection.takeError());
     runs = std::move(selection->runs);
     setup.kind = &kindFor(selection->fileKind);
+    // Under `not`, a missing target passes for the expected failure.
+    for (const Run &run : runs)
+      if (run.compiler->expect == lit::Command::Expect::Failure &&
+          llvm::any_of(
+              ArrayRef<StringRef>{run.output->text, run.output->errors},
+              [](StringRef said) {
+                return said.split('\n').first.contains(
+                    "error: unable to get target for");
+              }))
+        return explainFailure(makeError(
+            run.line(), "'" + run.compiler->name() +
+                            "' exited with status 1, for want of a target"));
     if (!runs.empty())
       return Error::success();
+    if (admission.header && !options.adopt && !options.onlyFailing &&
+        selection->fileKind == KindId::MCA)
+      return dropFalseHeader();
     if (admission.header && !options.adopt)
       return stop(Status::Skipped, "its script takes none of its RUN lines",
                   "--adopt takes over the others");
@@ -153,6 +169,20 @@ private:
                      "no RUN line sends a compiler's output to 'FileCheck %s'",
                      "name another tool with --tool, or under 'tools' in "
                      ".recheck.yaml");
+  }
+
+  Error dropFalseHeader() {
+    result.oldText = text;
+    if (Error error = removeFalseHeader(text, *admission.header, plan,
+                                        {.path = absolutePath(input.path),
+                                         .timeout = options.timeout},
+                                        *settings.toolchain, *setup.pool)
+                          .moveInto(result.newText))
+      return error;
+    result.diagnostics.push_back(makeNote(
+        admission.header->line,
+        "no RUN line uses llvm-mca, so the header does not belong here"));
+    return stop(Status::Changed);
   }
 
   /// A test that this compiler was not built for is skipped, not failed.

@@ -18,6 +18,8 @@ int dispatch(StringRef program, Arguments arguments);
 
 int runUpdate(Arguments arguments);
 int runReportCommand(Arguments arguments);
+int runBodyCommand(Arguments arguments);
+int runPruneCommand(Arguments arguments);
 
 /// Under the name of one of LLVM's `update_*_test_checks.py`.
 int runAsScript(StringRef name, Arguments arguments);

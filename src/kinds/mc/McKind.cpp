@@ -89,6 +89,9 @@ private:
     text.reserve(prefix.size() + pattern.size() + 10);
     for (StringRef part : {comment, StringRef(" "), prefix, suffix, pattern})
       text += part;
+    // The release that sorts prefixes also trims their lines.
+    if (context.format.mcSortedPrefixes)
+      text.resize(StringRef(text).rtrim().size());
   }
 
   void writeMessages(StringRef prefix, StringRef messages, Lines &out) const {

@@ -1,6 +1,7 @@
 #include "recheck/kinds/Registry.h"
 #include "recheck/kinds/common/Scrub.h"
 #include "recheck/kinds/mca/Rows.h"
+#include "recheck/kinds/mca/Source.h"
 #include "recheck/support/Files.h"
 #include "recheck/support/Text.h"
 
@@ -16,11 +17,6 @@ struct Check {
   StringRef prefix;
   StringRef text;
 };
-
-/// A `-NOT` check makes its prefix the author's: nothing is written for it.
-bool reservesPrefix(const Line &line, const CheckLine &check) {
-  return check.suffix == "NOT" && StringRef(line.text).starts_with("#");
-}
 
 /// Shares the lines that all variants have at the same place. Gives nothing
 /// unless they are equally long and start alike.
@@ -73,13 +69,12 @@ public:
           commonPrefix = prefix;
       }
     for (const CheckLine &check : context.existing.all())
-      if (reservesPrefix(context.lines[check.index], check))
+      if (mca::reservesPrefix(context.lines[check.index], check))
         reserved.insert(check.prefix);
   }
 
   Error write(const Slot &, Lines &out) override {
-    if (!out.empty() && !out.back().text.empty())
-      out.emplace_back();
+    out.emplace_back();
     for (const mca::Row &row : mca::alignParagraphs(runs))
       if (Error error = writeRow(mca::findVariants(row, runs, exact), out))
         return error;
@@ -212,24 +207,9 @@ public:
         return makeError(run.line(),
                          "an MCA test has no place for this RUN line's checks",
                          "move it to a test of its own, or use --kind mca");
-    Outline outline;
-    PrefixSet reserved;
-    bool afterBlank = false;
-    for (const Line &line : context.lines) {
-      std::optional<CheckLine> check = parseCheckLine(line.text);
-      if (check && reservesPrefix(line, *check))
-        reserved.insert(check->prefix);
-      if (check && context.prefixes.contains(check->prefix) &&
-          !reserved.contains(check->prefix))
-        continue;
-      StringRef text = StringRef(line.text).ltrim();
-      if (text == ";" || text == ";." || (text.empty() && afterBlank))
-        continue;
-      afterBlank = text.empty();
-      outline.emplace_back(
-          Line{(text.size() < line.text.size() ? "  " : "") + text.str(),
-               line.number});
-    }
+    Lines source = mca::tidySource(context.lines, context.prefixes);
+    Outline outline(std::make_move_iterator(source.begin()),
+                    std::make_move_iterator(source.end()));
     outline.emplace_back(
         Slot{.holds = Slot::Holds::AllUnits, .options = &context.options});
     return outline;

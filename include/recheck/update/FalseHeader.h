@@ -1,0 +1,18 @@
+// Hand-written tests that got the MCA header by being copied from another. That
+// script, alone among them, takes its header off a test that it has nothing to
+// generate for.
+#pragma once
+
+#include "recheck/lit/Runner.h"
+#include "recheck/testfile/Header.h"
+
+namespace recheck {
+
+/// `test` as the script leaves it. Fails if any of its checks would then fail.
+Expected<std::string> removeFalseHeader(StringRef test, const Header &header,
+                                        const lit::Plan &plan,
+                                        lit::RunnerOptions options,
+                                        lit::Toolchain &toolchain,
+                                        WorkerPool &pool);
+
+} // namespace recheck
