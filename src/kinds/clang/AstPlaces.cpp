@@ -11,6 +11,14 @@
 namespace recheck {
 namespace {
 
+/// A run's compiler is the last of its pipeline, which may be `opt`.
+const lit::Command &frontendOf(const Run &run) {
+  for (const lit::Command &command : run.source->producers)
+    if (command.name().contains("clang"))
+      return command;
+  return run.source->producers.front();
+}
+
 lit::Command dumpCommand(const lit::Command &compiler) {
   lit::Command command = compiler;
   std::erase_if(command.redirects, [](const Redirect &redirect) {
@@ -49,7 +57,7 @@ public:
     for (const Run &run : runs) {
       if (answered && !mayTellMore(run))
         continue;
-      lit::Command command = dumpCommand(*run.compiler);
+      lit::Command command = dumpCommand(frontendOf(run));
       if (llvm::is_contained(asked, command))
         continue;
       asked.push_back(command);
@@ -125,7 +133,7 @@ private:
   /// What to add to clang's line numbers. `split-file` starts a part at line 1,
   /// unless it has `--leading-lines`.
   Expected<std::vector<unsigned>> lineOffsets(const Run &run) const {
-    ArrayRef<std::string> words = run.compiler->words;
+    ArrayRef<std::string> words = frontendOf(run).words;
     if (llvm::is_contained(words, lit::placeholder::source))
       return std::vector{0U};
     // The context's lines may have been edited since they were compiled.

@@ -30,6 +30,7 @@ StringRef consumeToken(StringRef &text) {
 class Indexer {
 public:
   SourceIndex run(ArrayRef<Line> lines) {
+    index.mayDeclare.resize(lines.size());
     for (; line < lines.size(); ++line) {
       index.reliable &= !lines[line].inLiteral;
       readLine(lines[line].text);
@@ -126,6 +127,10 @@ private:
   }
 
   void endHead(StringRef token) {
+    for (auto [name, nameLine] : head.names)
+      index.mayDeclare[nameLine] = true;
+    if (head.namesRecord)
+      index.mayDeclare[head.lastLine] = true;
     if (!head.names.empty() || head.namesRecord)
       index.firstDeclarationEnd = std::min(index.firstDeclarationEnd, line);
     if (token == "{") {

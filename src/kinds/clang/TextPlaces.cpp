@@ -141,12 +141,8 @@ private:
       } else if (isStale(index)) {
         belowChecks |= !isGlobalsSeparator(line);
       } else {
-        StringRef text = StringRef(line.text).ltrim();
-        bool mayDeclare =
-            !startsWithAny(text, {"//", "#"}) &&
-            (text.contains('(') || startsWithAny(text, {"struct", "class"}));
         if (placed.contains(index) ? opensStretch && belowChecks
-                                   : below && mayDeclare)
+                                   : below && source.mayDeclare[index])
           return false;
         below = opensStretch = belowChecks = false;
       }

@@ -88,7 +88,7 @@ std::string withHexIntegers(StringRef line) {
 }
 
 /// Compiler versions and folders differ from one machine to the next.
-void blurUnstableMetadata(std::string &line, const Format &format) {
+void blurUnstableMetadata(std::string &line, const Context &context) {
   if (StringRef(line).contains(" version ")) {
     static const RE2 version(
         R"("(?:.+ )?(\w+ version )[\d.]+[^" ]*(?: \([^)]+\))?)", RE2::Latin1);
@@ -101,8 +101,14 @@ void blurUnstableMetadata(std::string &line, const Format &format) {
     static const RE2 toNextQuote(
         R"re((!DIFile\(filename: ")(?:.+/)?([^/]+", directory: )"[^"]*")re",
         RE2::Latin1);
+    // The scripts leave this machine's path in if the directory is empty.
+    bool onlyPath = context.fileKind == KindId::Clang &&
+                    StringRef(line).contains("filename: \"/") &&
+                    line.ends_with("directory: \"\")");
     RE2::GlobalReplace(&line,
-                       format.keepFileChecksums ? toNextQuote : toLastQuote,
+                       context.format.keepFileChecksums || onlyPath
+                           ? toNextQuote
+                           : toLastQuote,
                        R"(\1{{.*}}\2{{.*}})");
   }
 }
@@ -198,7 +204,7 @@ Expected<IrGlobals::Checks> IrGlobals::render(ArrayRef<std::string> prefixes,
 
   Checks checks;
   for (auto [offset, line] : llvm::zip(offsets, lines)) {
-    blurUnstableMetadata(line, context.format);
+    blurUnstableMetadata(line, context);
     checks.emplace_back(
         offset,
         (context.checkComment() + " " + prefixes.back() + ": " + line).str());

@@ -23,6 +23,8 @@ struct SourceIndex {
   llvm::StringMap<unsigned> mentions;
   /// Operators are under `operator`, destructors under their class.
   llvm::StringMap<std::vector<Definition>> definitions;
+  /// For each line, whether it may name a function or class that it declares.
+  std::vector<bool> mayDeclare;
   /// Nothing above this line can declare a function.
   size_t firstDeclarationEnd = std::numeric_limits<size_t>::max();
   bool includesFiles = false;
