@@ -4,6 +4,7 @@
 #include "recheck/support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace recheck {
 namespace {
@@ -14,7 +15,14 @@ constexpr size_t maxParts = 5;
 /// they are not.
 constexpr size_t negationPenalty = 8;
 
-bool isNegative(StringRef name) { return name.starts_with("NO-"); }
+bool isNegative(StringRef name) { return name.starts_with("NO"); }
+
+bool repeatsItself(StringRef name) {
+  llvm::StringSet<> parts;
+  return llvm::any_of(llvm::split(name, '-'), [&](StringRef part) {
+    return !parts.insert(part).second;
+  });
+}
 
 /// `X64-SSE` and `X64-AVX` make `X64-SSE-AVX`.
 std::string hyphenate(StringRef first, StringRef second) {
@@ -143,6 +151,7 @@ std::string PrefixNamer::nameFor(const RunSet &runs,
   auto consider = [&](StringRef scope, StringRef description, size_t penalty) {
     std::string name = hyphenate(scope, description);
     if (!description.empty() && name.size() + penalty < bestCost &&
+        !repeatsItself(name) && !StringRef(name).contains("-CHECK") &&
         fits(name)) {
       bestCost = name.size() + penalty;
       best = std::move(name);

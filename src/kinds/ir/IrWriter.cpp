@@ -99,11 +99,14 @@ private:
     if (context.options.resetNames || context.fileKind == KindId::Clang)
       return {};
     auto [blocks, isNew] = oldBlocks.try_emplace(prefix);
+    const Run &run = *runs[table.columnsOf(prefix).front()];
+    ArrayRef<std::string> prefixes = run.source->check.prefixes;
+    // Shared lines scatter a RUN line's block over its prefixes, and new
+    // prefixes take over blocks from any of the old.
+    bool scattered =
+        context.options.mergeLines || !llvm::equal(prefixes, run.prefixes);
     if (isNew) {
-      // Shared lines scatter a RUN line's block over its prefixes.
-      ArrayRef<std::string> prefixes =
-          runs[table.columnsOf(prefix).front()]->prefixes;
-      if (!context.options.mergeLines)
+      if (!scattered)
         prefixes = *llvm::find(prefixes, prefix);
       for (CheckBlock &block : context.existing.blocksOf(prefixes))
         if (offersNames(block.checks.front().pattern))
@@ -112,8 +115,7 @@ private:
     std::vector<StringRef> patterns;
     ArrayRef<CheckLine> checks = blocks->second[function];
     for (auto [at, check] : llvm::enumerate(checks)) {
-      if (at > 0 && !context.options.mergeLines &&
-          check.index != checks[at - 1].index + 1)
+      if (at > 0 && !scattered && check.index != checks[at - 1].index + 1)
         break;
       if (check.suffix != "LABEL" && check.suffix != "SAME")
         patterns.push_back(check.pattern);
