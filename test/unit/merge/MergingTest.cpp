@@ -1,0 +1,243 @@
+#include "recheck/merge/LineSharing.h"
+#include "recheck/merge/PrefixChooser.h"
+#include "recheck/merge/PrefixNames.h"
+#include "recheck/support/Text.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+#include <doctest/doctest.h>
+#include <random>
+
+using namespace recheck;
+
+namespace {
+
+using Texts = std::vector<std::string>;
+using Sets = std::vector<RunSet>;
+
+std::optional<Unit> never(const Unit &, const Unit &) { return std::nullopt; }
+
+RunSet runs(std::initializer_list<size_t> members) {
+  RunSet set;
+  for (size_t member : members)
+    set.set(member);
+  return set;
+}
+
+/// Each row is a function: a letter for each RUN line's version of it, or `-`
+/// where the RUN line lacks it.
+std::vector<Units> outputsOf(ArrayRef<std::string> rows, size_t lines = 20) {
+  std::vector<Units> outputs(rows.front().size());
+  for (auto [function, row] : llvm::enumerate(rows))
+    for (auto [version, units] : llvm::zip(row, outputs)) {
+      Unit unit{.name = std::to_string(function)};
+      for (size_t line = 0; line < lines; ++line)
+        unit.body += {version, '\n'};
+      if (version != '-')
+        units.push_back(unit);
+    }
+  return outputs;
+}
+
+Sets choose(ArrayRef<Units> outputs, Sets current, Sets pinned = {},
+            bool shareLines = false) {
+  std::vector<ArrayRef<Unit>> views(outputs.begin(), outputs.end());
+  Agreement agreement =
+      findAgreement({views, [](StringRef) { return true; }, never, shareLines});
+  Sets chosen;
+  for (const ChosenPrefix &prefix : choosePrefixes(
+           {agreement, outputs.size(), std::move(current), std::move(pinned)}))
+    chosen.push_back(prefix.runs);
+  return chosen;
+}
+
+PrefixTable tableOf(ArrayRef<Units> outputs, ArrayRef<RunSet> prefixes) {
+  std::vector<PrefixTable::Column> columns;
+  for (auto [run, units] : llvm::enumerate(outputs)) {
+    columns.push_back({{}, units});
+    for (auto [index, members] : llvm::enumerate(prefixes))
+      if (members[run])
+        columns.back().prefixes.push_back("P" + std::to_string(index));
+  }
+  return {std::move(columns), never};
+}
+
+/// Whether first fit shows each RUN line exactly what it prints.
+bool coversExactly(ArrayRef<Units> outputs, ArrayRef<RunSet> prefixes,
+                   size_t functions) {
+  PrefixTable table = tableOf(outputs, prefixes);
+  std::vector<Units> seen(outputs.size());
+  for (size_t function = 0; function < functions; ++function)
+    for (const PrefixTable::Choice &choice : table.choose(
+             std::to_string(function), PrefixTable::Strategy::FirstFit))
+      for (size_t run : table.columnsOf(choice.prefix()))
+        seen[run].push_back(*choice.unit);
+  return llvm::equal(seen, outputs, [](const Units &a, const Units &b) {
+    return llvm::equal(a, b, [](const Unit &x, const Unit &y) {
+      return x.name == y.name && x.body == y.body;
+    });
+  });
+}
+
+Texts randomRows(std::mt19937 &random, size_t functions, size_t runCount,
+                 StringRef versions) {
+  Texts rows(functions);
+  for (std::string &row : rows)
+    while (row.size() < runCount)
+      row += versions[random() % versions.size()];
+  return rows;
+}
+
+Texts written(ArrayRef<Passage> passages) {
+  Texts lines;
+  for (const Passage &passage : passages) {
+    for (const Block &block : passage)
+      for (const std::string &check : block.checks)
+        lines.push_back(block.prefix + check);
+    lines.emplace_back();
+  }
+  return lines;
+}
+
+std::string nameOf(const RunSet &members, ArrayRef<NamedPrefix> old,
+                   ArrayRef<Texts> arguments) {
+  return PrefixNamer(old, arguments, "CHECK").nameFor(members, {}, [](auto) {
+    return true;
+  });
+}
+
+} // namespace
+
+TEST_CASE("a prefix that conflicts is split as the RUN lines agree") {
+  CHECK(choose(outputsOf({"aaaa", "aabb", "abcc"}), {runs({0, 1, 2, 3})}) ==
+        Sets{runs({0, 1, 2, 3}), runs({0, 1}), runs({2, 3}), runs({0}),
+             runs({1})});
+}
+
+TEST_CASE("a shared prefix is added only if it pays") {
+  Sets apart{runs({0}), runs({1})};
+  CHECK(choose(outputsOf({"aa", "ab"}, 1), apart) == apart);
+  CHECK(choose(outputsOf({"aa", "ab"}, 20), apart) ==
+        Sets{runs({0, 1}), runs({0}), runs({1})});
+}
+
+TEST_CASE("a test's own prefix stays if it saves a line or is pinned") {
+  Sets own{runs({0, 1}), runs({0}), runs({1})};
+  CHECK(choose(outputsOf({"aa", "ab"}, 1), own) == own);
+  CHECK(choose(outputsOf({"aa"}), own) == Sets{runs({0, 1})});
+  CHECK(choose(outputsOf({"aa"}), own, {runs({1})}) ==
+        Sets{runs({0, 1}), runs({1})});
+}
+
+TEST_CASE("a prefix can pay through shared lines") {
+  std::vector<Units> outputs = outputsOf({"aa"});
+  outputs[1][0].body += "more\n";
+  Sets apart{runs({0}), runs({1})};
+  CHECK(choose(outputs, apart) == apart);
+  CHECK(choose(outputs, apart, {}, /*shareLines=*/true) ==
+        Sets{runs({0, 1}), runs({0}), runs({1})});
+}
+
+TEST_CASE("any choice covers each function once, and is stable") {
+  for (unsigned seed = 0; seed < 300; ++seed) {
+    CAPTURE(seed);
+    std::mt19937 random(seed);
+    size_t runCount = 1 + random() % 7;
+    Texts rows = randomRows(random, 1 + random() % 12, runCount, "aaaabbc-");
+    std::vector<Units> outputs = outputsOf(rows, random() % 30);
+    Sets current;
+    while (random() % 4 != 0)
+      current.emplace_back(1 + random() % ((1U << runCount) - 1));
+    Sets pinned = ArrayRef(current).take_front(seed % 2).vec();
+    Sets chosen = choose(outputs, current, pinned);
+    CHECK(coversExactly(outputs, chosen, rows.size()));
+    CHECK(choose(outputs, chosen, pinned) == chosen);
+  }
+}
+
+TEST_CASE("fifty RUN lines that agree at random get few prefixes") {
+  std::mt19937 random(1);
+  Texts rows = randomRows(random, 2000, 50, "aaabc");
+  std::vector<Units> outputs = outputsOf(rows, 5);
+  Sets chosen = choose(outputs, {RunSet((1ULL << 50) - 1)});
+  CHECK(chosen.size() <= 100);
+  CHECK(coversExactly(outputs, chosen, rows.size()));
+}
+
+TEST_CASE("lines are shared only where most are, with patterns lined up") {
+  PrefixTable table({{{"BOTH", "A"}, {}}, {{"BOTH", "B"}, {}}}, never);
+  Block first{"A", {"-LABEL: f:", "-NEXT: x", "-EMPTY:", "-NEXT: ret"}};
+  Block second{"B", {"-LABEL: f:", "-NEXT: y", "-EMPTY:", "-NEXT: ret"}};
+  CHECK(written(shareLines({first, second}, table)) ==
+        Texts{"BOTH-LABEL: f:", "A-NEXT:    x", "B-NEXT:    y",
+              "BOTH-EMPTY:", "BOTH-NEXT: ret", ""});
+  second.checks.insert(second.checks.end(), 2, "-NEXT: nop");
+  CHECK(shareLines({first, second}, table).size() == 2);
+}
+
+TEST_CASE("with shared lines, each RUN line sees its own block") {
+  size_t saved = 0;
+  for (unsigned seed = 0; seed < 300; ++seed) {
+    CAPTURE(seed);
+    std::mt19937 random(seed);
+    Sets prefixes{runs({0}), runs({1}), runs({2}), runs({3, 4})};
+    std::vector<Block> blocks;
+    for (size_t index = 0; index < prefixes.size(); ++index) {
+      Block &block = blocks.emplace_back(Block{"P" + std::to_string(index)});
+      for (unsigned line = 0; line < 12; ++line)
+        if (random() % 12 != 0)
+          block.checks.push_back(
+              ":" + std::to_string(random() % 12 == 0 ? random() % 4 : line));
+    }
+    while (prefixes.size() < 12)
+      prefixes.emplace_back(1 + random() % 63);
+    // The last RUN line lacks the function.
+    PrefixTable table = tableOf(std::vector<Units>(6), prefixes);
+    auto views = [&](ArrayRef<Block> all) {
+      std::vector<Texts> seen(6);
+      for (const Block &block : all)
+        for (size_t run : table.columnsOf(block.prefix))
+          for (const std::string &check : block.checks)
+            seen[run].push_back(replaceAll(check, " ", ""));
+      return seen;
+    };
+    std::vector<Passage> passages = shareLines(blocks, table);
+    std::vector<Block> pieces;
+    for (const Passage &passage : passages)
+      llvm::append_range(pieces, passage);
+    CHECK(views(pieces) == views(blocks));
+    saved += blocks.size() - passages.size();
+  }
+  CHECK(saved > 100);
+}
+
+TEST_CASE("names come from the options that set RUN lines apart") {
+  std::vector<Texts> arguments{{"-mtriple=riscv32", "-O2"},
+                               {"-mtriple=riscv64", "-O2"},
+                               {"-mtriple=riscv64", "-O2", "-mattr=+zbb"},
+                               {"-mcpu=gfx1100", "-O2", "-global-isel"}};
+  CHECK(nameOf(runs({0, 1, 2, 3}), {}, arguments) == "CHECK");
+  CHECK(nameOf(runs({1, 2}), {}, arguments) == "RV64");
+  CHECK(nameOf(runs({2}), {}, arguments) == "ZBB");
+  CHECK(nameOf(runs({1}), {}, arguments) == "RV64-NO-ZBB");
+  CHECK(nameOf(runs({3}), {}, arguments) == "GFX11");
+}
+
+TEST_CASE("names come from the members' prefixes") {
+  std::vector<NamedPrefix> old{{"SI", runs({0})},
+                               {"CI", runs({1})},
+                               {"VI", runs({2})},
+                               {"GFX9-SDAG", runs({3})},
+                               {"GFX9-GISEL", runs({4})}};
+  std::vector<Texts> arguments(5);
+  CHECK(nameOf(runs({0, 1, 2}), old, arguments) == "SI-CI-VI");
+  CHECK(nameOf(runs({3, 4}), old, arguments) == "GFX9");
+}
+
+TEST_CASE("no name is one that FileCheck or lit would misread") {
+  for (const char *name : {"", "64", "A-NEXT", "A-COUNT-2", "RUN", "DRY-RUN",
+                           "COM", "A.B", "A-", "A-NOT"})
+    CHECK_FALSE(isSoundPrefix(name));
+  CHECK(isSoundPrefix("NEXTGEN"));
+  CHECK(nameOf(runs({0}), {}, {{"-dry-run"}, {"-fast"}}) == "DRY");
+}
