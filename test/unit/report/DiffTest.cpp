@@ -52,7 +52,7 @@ size_t keptByDiff(const Texts &olds, const Texts &news) {
 } // namespace
 
 TEST_CASE("a diff of short sequences is a shortest one") {
-  std::mt19937 random(1);
+  std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed)
   for (unsigned round = 0; round < 500; ++round) {
     Texts olds = randomTexts(random, random() % 30, 2 + round % 9);
     Texts news = randomTexts(random, random() % 30, 2 + round % 7);
@@ -61,7 +61,7 @@ TEST_CASE("a diff of short sequences is a shortest one") {
 }
 
 TEST_CASE("a diff beyond the search's budget is still right, and good") {
-  std::mt19937 random(2);
+  std::mt19937 random(2); // NOLINT(bugprone-random-generator-seed)
   SUBCASE("unrelated sequences of few distinct items") {
     CHECK(keptByDiff(randomTexts(random, 50000, 4),
                      randomTexts(random, 50000, 4)) > 30000);

@@ -31,7 +31,7 @@ std::string opcodesIn(KindId kind, StringRef patterns) {
   return opcodes;
 }
 
-RunSummary runAt(unsigned line, std::vector<std::string> prefixes) {
+RunSummary runAt(unsigned line, const std::vector<std::string> &prefixes) {
   return {.line = line,
           .kind = KindId::Asm,
           .oldPrefixes = prefixes,
