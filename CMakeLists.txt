@@ -32,6 +32,19 @@ if(re2_options)
                         INTERFACE_COMPILE_OPTIONS "${re2_options}")
 endif()
 
+# Loading shared libraries would cost more than our own work on a small test.
+# Newer versions of RE2 need a score of Abseil libraries, and stay shared.
+find_library(RE2_ARCHIVE libre2.a HINTS ${RE2_LIBDIR} NO_DEFAULT_PATH)
+find_library(PCRE2_ARCHIVE libpcre2-8.a HINTS ${PCRE2_LIBDIR} NO_DEFAULT_PATH)
+if(LINUX AND RE2_ARCHIVE AND PCRE2_ARCHIVE AND RE2_LIBRARIES STREQUAL "re2"
+   AND NOT RECHECK_SANITIZE)
+  set_target_properties(PkgConfig::RE2 PROPERTIES
+                        INTERFACE_LINK_LIBRARIES ${RE2_ARCHIVE})
+  set_target_properties(PkgConfig::PCRE2 PROPERTIES
+                        INTERFACE_LINK_LIBRARIES ${PCRE2_ARCHIVE})
+  add_link_options(-static-libstdc++ -static-libgcc)
+endif()
+
 # Designated initializers leave out the fields that keep their defaults.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
                     $<$<BOOL:${RECHECK_WERROR}>:-Werror>)

@@ -127,9 +127,18 @@ Lines makeFooter(ArrayRef<std::string> unusedPrefixes, StringRef comment) {
 void removeHeader(Lines &lines, const std::optional<Header> &header,
                   StringRef comment) {
   std::string note = (comment + " " + headerNote).str();
+  // The scripts for machine code take a second, different note for a comment.
+  if (header && header->script != nullptr &&
+      (header->script->kind == KindId::MIR ||
+       header->script->kind == KindId::ValueTracking))
+    if (StringRef own = lines[header->line - 1].text; own.starts_with(note))
+      note = own;
+  bool wholeLine = !StringRef(note).ends_with(headerNote);
   std::erase_if(lines, [&](const Line &line) {
+    StringRef text = line.text;
     return (header && line.number == header->ownLine) ||
-           (StringRef(line.text).starts_with(note) && !line.inLiteral);
+           ((wholeLine ? text == note : text.starts_with(note)) &&
+            !line.inLiteral);
   });
 }
 

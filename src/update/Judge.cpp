@@ -232,6 +232,8 @@ Judge::Verdict Judge::verify(ArrayRef<Line> draft) const {
 Diagnostics Judge::coverageOf(ArrayRef<Line> draft) const {
   Diagnostics diagnostics;
   for (const auto &section : sections) {
+    if (section->runs.empty())
+      continue;
     ArrayRef<Line> lines = findPart(draft, section->runs.front().source->part);
     ExistingChecks after(lines.empty() ? draft : lines, section->prefixes);
     llvm::StringSet<> slots;

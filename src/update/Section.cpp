@@ -40,6 +40,8 @@ Section::Section(const TestSetup &setup, ArrayRef<Line> lines,
 Expected<Sections> Section::divide(const TestSetup &setup,
                                    std::vector<Run> runs) {
   std::map<std::string, std::vector<Run>> byPart;
+  if (runs.empty())
+    byPart[""];
   for (Run &run : runs) {
     const std::string &part = run.source->part;
     byPart[findPart(setup.lines, part).empty() ? "" : part].push_back(

@@ -185,6 +185,11 @@ private:
     return stop(Status::Changed);
   }
 
+  Error skipForLackOfRuns() {
+    return stop(Status::Skipped, "its script takes none of its RUN lines",
+                "--adopt takes over the others");
+  }
+
   /// A test that this compiler was not built for is skipped, not failed.
   Error explainFailure(Error error) {
     Diagnostic failure = toDiagnostics(std::move(error)).front();
@@ -218,8 +223,6 @@ private:
       return locate(std::move(error),
                     admission.header ? admission.header->line : 0);
     setup.onlyFunction = options.function;
-    if (setup.onlyFunction.empty() && !setup.options.includeGeneratedFunctions)
-      setup.onlyFunction = setup.options.function;
 
     file.emplace(expanded ? *expanded : text);
     setup.lines = file->lines(setup.kind->traits.syntax);
@@ -303,7 +306,8 @@ private:
       return draft.takeError();
     std::string newText = file->join(*draft);
     if (newText == text)
-      return stop(Status::Unchanged);
+      return result.runs.empty() ? skipForLackOfRuns()
+                                 : stop(Status::Unchanged);
 
     movedSource = setup.kind->traits.outputFollowsLines &&
                   (movesCode(*draft) || checksByteOffsets(newText));

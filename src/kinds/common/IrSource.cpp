@@ -62,17 +62,19 @@ private:
     std::optional<Definition> definition = parseDefinition(line.text);
     if (definition && !opensSlot(*definition))
       definition.reset();
-    if (definition && wholeModule && !sawDefinition)
+    if (definition && wholeModule && !std::exchange(sawDefinition, true))
       outline.emplace_back(
           Slot{.holds = Slot::Holds::LeadingGlobals, .options = &options});
     outline.emplace_back(wholeModule ? reindent(line) : line);
 
     if (definition) {
-      pending = {
-          .name = definition->name(), .line = line.number, .options = &options};
-      sawDefinition = inFunction = true;
+      std::string name = definition->name();
+      inOtherFunction = !options.function.empty() && name != options.function;
+      inFunction = !inOtherFunction;
+      if (inFunction)
+        pending = {.name = name, .line = line.number, .options = &options};
     } else if (StringRef(line.text).ltrim() == "}") {
-      inFunction = false;
+      inFunction = inOtherFunction = false;
     }
   }
 
@@ -85,7 +87,7 @@ private:
   }
 
   bool isStale(const Line &line) const {
-    if (!inFunction && !wholeModule)
+    if (inOtherFunction || (!inFunction && !wholeModule))
       return false;
     StringRef text = StringRef(line.text).ltrim();
     if (text == ";." || (text == ";" && inFunction))
@@ -113,6 +115,8 @@ private:
   Outline outline;
   std::optional<Slot> pending;
   bool inFunction = false;
+  /// One that a recorded `--function` leaves out.
+  bool inOtherFunction = false;
   bool sawDefinition = false;
   bool droppedPrevious = false;
 };

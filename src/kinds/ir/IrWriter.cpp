@@ -166,8 +166,10 @@ private:
     std::string label = "-LABEL: ";
     if (context.format.typedLabels)
       label += "define " + unit.returnType;
-    else if (options.functionSignature || anchored)
+    else if (options.functionSignature)
       label += "define {{[^@]+}}";
+    else if (anchored)
+      label += "define {{.*}}";
     label += "@" + unit.label;
     // A label cannot hold a capture, so the arguments go on a SAME line.
     if (!signature.contains("[[")) {
