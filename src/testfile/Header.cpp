@@ -31,6 +31,8 @@ std::vector<StringRef> openingLines(StringRef test) {
     if (start.size() - test.size() >= headerSearchSize)
       break;
     StringRef line = consumeLine(test).trim();
+    // A conflict's marker may stand above the byte order mark.
+    line.consume_front("\xEF\xBB\xBF");
     if (!lines.empty() && !line.empty() && line.find_first_of(";#/") != 0)
       break;
     lines.push_back(line);

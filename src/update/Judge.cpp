@@ -151,6 +151,7 @@ Judge::Verdict Judge::verify(ArrayRef<Line> draft) const {
     // Like a file, a RUN line whose checks stay as they were needs no proof.
     // Checks of single lines may count lines, so they always do.
     bool unchanged = setup.kind->traits.labelsFunctions && !setup.fresh &&
+                     !setup.hadConflicts &&
                      sameChecks(before, trial.source->check.prefixes, after,
                                 trial.call.prefixes);
     if (!unchanged)
@@ -268,7 +269,7 @@ Expected<Lines> Judge::acceptableDraft(Diagnostics &diagnostics) const {
     if (llvm::is_contained(tried, text))
       continue;
     Diagnostics coverage = coverageOf(*draft);
-    if (text == oldText) {
+    if (text == oldText && !setup.hadConflicts) {
       // Nothing is lost by leaving a file alone.
       for (Diagnostic &gap : coverage)
         gap.severity = std::min(gap.severity, Severity::Warning);

@@ -12,6 +12,7 @@
 #include "recheck/update/FalseHeader.h"
 #include "recheck/update/Judge.h"
 #include "recheck/update/MergePrefixes.h"
+#include "recheck/update/Rebase.h"
 #include "recheck/update/Selection.h"
 #include "recheck/verify/Preflight.h"
 
@@ -61,6 +62,8 @@ public:
 
   /// The new checks moved source lines that the output may mention.
   bool movedSource = false;
+  /// Set if the text is one side of a conflict; see `SideUpdater`.
+  std::vector<unsigned> *keptLines = nullptr;
 
 private:
   Error stop(Status status, const Twine &reason = "", const Twine &hint = "") {
@@ -82,6 +85,7 @@ private:
     if (admission.refusal)
       return stop(*admission.refusal, admission.reason, admission.hint);
     setup.fresh = !admission.header || options.adopt;
+    setup.hadConflicts = keptLines != nullptr;
     if (Error error =
             resolveOptions(admission, settings.release).moveInto(setup.options))
       return error;
@@ -304,6 +308,9 @@ private:
     Expected<Lines> draft = judge.acceptableDraft(result.diagnostics);
     if (!draft)
       return draft.takeError();
+    for (const Line &line : *draft)
+      if (keptLines != nullptr && line.number != 0)
+        keptLines->push_back(line.number);
     std::string newText = file->join(*draft);
     if (newText == text)
       return result.runs.empty() ? skipForLackOfRuns()
@@ -402,6 +409,22 @@ Error settle(const TestInput &input, const UpdateOptions &options,
                    "--include-generated-funcs puts them at the end");
 }
 
+TestResult runRounds(const TestInput &input, const UpdateOptions &options,
+                     const Settings &settings, WorkerPool &pool,
+                     std::vector<unsigned> *keptLines) {
+  TestResult result{.path = input.path};
+  Round round(input, options, settings, pool, result);
+  round.keptLines = keptLines;
+  Error error = round.run();
+  if (!error && round.movedSource)
+    error = settle(input, options, settings, pool, result);
+  if (error)
+    fail(result, std::move(error));
+  else if (result.status == Status::Changed && result.newText == result.oldText)
+    result.status = Status::Unchanged;
+  return result;
+}
+
 } // namespace
 
 bool TestResult::hasErrors() const {
@@ -412,16 +435,14 @@ bool TestResult::hasErrors() const {
 
 TestResult regenerate(const TestInput &input, const UpdateOptions &options,
                       const Settings &settings, WorkerPool &pool) {
-  TestResult result{.path = input.path};
-  Round round(input, options, settings, pool, result);
-  Error error = round.run();
-  if (!error && round.movedSource)
-    error = settle(input, options, settings, pool, result);
-  if (error)
-    fail(result, std::move(error));
-  else if (result.status == Status::Changed && result.newText == result.oldText)
-    result.status = Status::Unchanged;
-  return result;
+  std::optional<TestResult> resolved =
+      resolveConflicts(input, options,
+                       [&](const TestInput &side, const UpdateOptions &merged,
+                           std::vector<unsigned> &kept) {
+                         return runRounds(side, merged, settings, pool, &kept);
+                       });
+  return resolved ? std::move(*resolved)
+                  : runRounds(input, options, settings, pool, nullptr);
 }
 
 void save(TestResult &result) {

@@ -14,6 +14,8 @@ struct TestSetup {
   /// The source without header and footer.
   Lines lines;
   bool fresh = false;
+  /// The old checks are what a merge left, so they may never have passed.
+  bool hadConflicts = false;
   /// Update this function only; empty for all.
   std::string onlyFunction;
   lit::Runner *runner = nullptr;

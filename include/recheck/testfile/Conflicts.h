@@ -1,0 +1,42 @@
+// The conflicts that git leaves in a test, in any of its styles.
+#pragma once
+
+#include "recheck/support/LLVM.h"
+
+#include <array>
+#include <string>
+#include <vector>
+
+namespace recheck {
+
+/// The whole file as it would be with one side of each conflict.
+struct ConflictSide {
+  std::string text;
+  /// For each of its lines, the number that it has in the conflicted file.
+  std::vector<unsigned> origins;
+};
+
+struct Conflicts {
+  /// Where each conflict starts. Empty for an ordinary test.
+  std::vector<unsigned> lines;
+  /// Ours and theirs. The common ancestor of the diff3 styles is of no use.
+  std::array<ConflictSide, 2> sides;
+  /// For each conflict whose sides differ in a line that cannot be a generated
+  /// one, the number of the first such line.
+  std::vector<unsigned> disputed;
+};
+
+/// Only a full set of markers, in order and of one size, makes a conflict.
+Conflicts findConflicts(StringRef test);
+
+/// A comment with nothing in it, as between the checks of two prefixes.
+bool isSeparator(StringRef line);
+
+/// A line and its number.
+using NumberedText = std::pair<StringRef, unsigned>;
+
+/// The number of a line that only one of the two has, or 0 if they are alike.
+unsigned firstDifference(ArrayRef<NumberedText> ours,
+                         ArrayRef<NumberedText> theirs);
+
+} // namespace recheck
