@@ -1,5 +1,6 @@
 #include "recheck/cli/Parser.h"
 #include "recheck/support/Text.h"
+#include "recheck/update/Staged.h"
 
 #include <CLI/CLI.hpp>
 
@@ -92,13 +93,41 @@ std::string mendCommand(const UpdateOptions &options,
   return command;
 }
 
+int dumpSettings(std::vector<std::string> paths, SettingsFlags flags) {
+  SettingsResolver resolver(std::move(flags));
+  if (paths.empty())
+    paths.emplace_back(".");
+  for (const std::string &path : paths) {
+    Expected<std::string> text = resolver.describe(path);
+    if (!text)
+      return reportFailure(text.takeError());
+    llvm::outs() << *text;
+  }
+  return 0;
+}
+
+int checkStaged(BatchOptions batch, const UpdateOptions &options,
+                SettingsFlags flags) {
+  if (Error error = findStagedTests(std::exchange(batch.paths, {}))
+                        .moveInto(batch.inputs))
+    return reportFailure(std::move(error));
+  batch.mode = std::max(batch.mode, BatchOptions::Mode::Check);
+  int status = updateTests(batch, options, std::move(flags));
+  // The work tree may be up to date already, which the command would not show.
+  if (status == 1)
+    llvm::errs() << "Then stage the result with 'git add'.\n";
+  return status;
+}
+
 } // namespace
 
 int updateTests(const BatchOptions &batch, const UpdateOptions &options,
                 SettingsFlags flags) {
   SettingsResolver resolver(std::move(flags));
-  return runBatch(batch, options,
-                  [&](StringRef path) { return resolver.settingsFor(path); });
+  return runBatch(
+      batch, options,
+      [&](StringRef path) { return resolver.settingsFor(path); },
+      [&](StringRef path) { return resolver.isExcluded(path); });
 }
 
 int runUpdate(Arguments arguments) {
@@ -116,14 +145,24 @@ int runUpdate(Arguments arguments) {
   addBatchOptions(app, batch);
   addUpdateOptions(app, options);
   addSettingsFlags(app, flags);
+  bool staged = false;
+  bool dump = false;
+  app.add_flag("--staged", staged,
+               "Write nothing; judge the staged tests as git's index has them")
+      ->excludes("--from-lit");
+  app.add_flag("--dump-config", dump,
+               "Print the settings in force and where they come from");
   if (std::optional<int> status =
           parseArguments(app, arguments, &options.checkOptions))
     return *status;
-  if (batch.paths.empty() && batch.fromLit.empty())
+  if (dump)
+    return dumpSettings(batch.paths, std::move(flags));
+  if (batch.paths.empty() && batch.fromLit.empty() && !staged)
     return reportFailure(
         makeError(0, "no tests were given", "see 'recheck --help'"));
   batch.mendCommand = mendCommand(options, flags);
-  return updateTests(batch, options, std::move(flags));
+  return staged ? checkStaged(batch, options, std::move(flags))
+                : updateTests(batch, options, std::move(flags));
 }
 
 } // namespace recheck

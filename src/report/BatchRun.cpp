@@ -151,8 +151,10 @@ int runBatch(const BatchOptions &batch, const UpdateOptions &options,
   if (troubled)
     return 2;
 
-  std::vector<FoundTest> tests = discoverTests(
-      {batch.paths, batch.inputs, batch.fromLit, batch.shard}, isExcluded);
+  std::vector<FoundTest> tests =
+      discoverTests({batch.paths, batch.inputs, batch.fromLit, batch.shard,
+                     options.updateOnly},
+                    isExcluded);
   Reporter reporter(batch, console, collector);
   if (!batch.quiet && tests.size() > 1) {
     uint64_t weight = 0;

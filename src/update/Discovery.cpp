@@ -38,7 +38,8 @@ uint64_t weightOf(StringRef start, uint64_t size) {
 
 class Finder {
 public:
-  explicit Finder(const ExcludePredicate &exclude) : exclude(exclude) {}
+  Finder(const ExcludePredicate &exclude, bool updateOnly)
+      : exclude(exclude), updateOnly(updateOnly) {}
 
   /// Replaces each `@list` by the paths in it.
   std::vector<std::string> expandLists(ArrayRef<std::string> words) {
@@ -167,10 +168,14 @@ private:
       return;
     }
     Expected<std::string> start = readFileStart(path, headerSearchSize);
-    if (start && !named && !findHeader(*start))
+    if (start && (!named || updateOnly) && !findHeader(*start))
       return;
-    if (isExcluded(path))
+    if (isExcluded(path)) {
+      if (named)
+        skip(path, "excluded",
+             {makeNote(0, "skipped: .recheck.yaml excludes it")});
       return consumeError(start.takeError());
+    }
     positions[real] = tests.size();
     if (!start)
       return fail(path, start.takeError());
@@ -205,6 +210,7 @@ private:
   }
 
   const ExcludePredicate &exclude;
+  bool updateOnly;
   /// Both go by paths with all links resolved.
   llvm::StringMap<size_t> positions;
   llvm::StringSet<> walked;
@@ -226,7 +232,7 @@ Expected<Shard> parseShard(StringRef text) {
 
 std::vector<FoundTest> discoverTests(const TestQuery &query,
                                      const ExcludePredicate &isExcluded) {
-  Finder finder(isExcluded);
+  Finder finder(isExcluded, query.updateOnly);
   std::vector<std::string> paths = finder.expandLists(query.paths);
   if (query.fromLit.empty())
     for (const std::string &path : paths)

@@ -25,6 +25,8 @@ struct TestQuery {
   /// then say where to look for them.
   std::string fromLit;
   std::optional<Shard> shard;
+  /// Pass over named files, too, if they have no header.
+  bool updateOnly = false;
 };
 
 struct FoundTest {
