@@ -89,6 +89,8 @@ if(LINUX)
   target_link_options(recheck PRIVATE LINKER:--as-needed LINKER:--gc-sections)
 endif()
 
+include(scripts/Install.cmake)
+
 if(RECHECK_BUILD_TESTS)
   enable_testing()
   add_subdirectory(test)
