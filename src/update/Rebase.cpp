@@ -10,6 +10,7 @@
 #include "recheck/testfile/Conflicts.h"
 #include "recheck/testfile/Header.h"
 
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace recheck {
@@ -82,6 +83,9 @@ public:
           result.status != Status::Unchanged)
         return leaveAlone(std::move(result), side);
       std::vector<StringRef> lines = splitLines(side.text);
+      // Without a draft, as under a false header, no line was generated.
+      if (kept.empty())
+        llvm::append_range(kept, llvm::seq<unsigned>(1, lines.size() + 1));
       for (unsigned number : kept)
         if (!isSeparator(lines[number - 1]))
           source.emplace_back(lines[number - 1], side.origins[number - 1]);
