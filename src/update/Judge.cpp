@@ -258,7 +258,8 @@ Diagnostics Judge::coverageOf(ArrayRef<Line> draft) const {
   return diagnostics;
 }
 
-Expected<Lines> Judge::acceptableDraft(Diagnostics &diagnostics) const {
+Expected<Lines> Judge::acceptableDraft(Diagnostics &diagnostics,
+                                       bool *repaired) const {
   std::optional<Diagnostic> firstRefusal;
   std::vector<std::string> tried;
   for (Repairs repairs : attempts) {
@@ -284,6 +285,8 @@ Expected<Lines> Judge::acceptableDraft(Diagnostics &diagnostics) const {
 
     Verdict verdict = verify(*draft);
     if (!verdict.refusal) {
+      if (repaired != nullptr)
+        *repaired = !tried.empty();
       llvm::append_range(diagnostics, coverage);
       llvm::append_range(diagnostics, verdict.handWritten);
       return draft;

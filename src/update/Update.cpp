@@ -60,8 +60,9 @@ public:
     return Error::success();
   }
 
-  /// The new checks moved source lines that the output may mention.
-  bool movedSource = false;
+  /// Another round may differ: the new checks moved source lines that the
+  /// output may mention, or the names of a repair may make it needless.
+  bool unsettled = false;
   /// Set if the text is one side of a conflict; see `SideUpdater`.
   std::vector<unsigned> *keptLines = nullptr;
 
@@ -305,7 +306,9 @@ private:
       if (file->join(*draft) == text || judge.oldTextPasses())
         return stop(Status::Unchanged);
     }
-    Expected<Lines> draft = judge.acceptableDraft(result.diagnostics);
+    bool repaired = false;
+    Expected<Lines> draft =
+        judge.acceptableDraft(result.diagnostics, &repaired);
     if (!draft)
       return draft.takeError();
     for (const Line &line : *draft)
@@ -316,8 +319,9 @@ private:
       return result.runs.empty() ? skipForLackOfRuns()
                                  : stop(Status::Unchanged);
 
-    movedSource = setup.kind->traits.outputFollowsLines &&
-                  (movesCode(*draft) || checksByteOffsets(newText));
+    unsettled = setup.kind->traits.outputFollowsLines &&
+                (movesCode(*draft) || checksByteOffsets(newText));
+    unsettled |= repaired && setup.kind->traits.id == KindId::IR;
     result.status = Status::Changed;
     result.oldText = text;
     result.newText = std::move(newText);
@@ -386,7 +390,7 @@ void fail(TestResult &result, Error error) {
   result.newText.clear();
 }
 
-/// Regenerates from the new text until the lines that it mentions stay put.
+/// Regenerates from the new text until it stays as it is.
 Error settle(const TestInput &input, const UpdateOptions &options,
              const Settings &settings, WorkerPool &pool, TestResult &result) {
   UpdateOptions plain{.function = options.function,
@@ -400,7 +404,7 @@ Error settle(const TestInput &input, const UpdateOptions &options,
       return error;
     if (next.status == Status::Changed)
       result.newText = std::move(next.newText);
-    if (!round.movedSource)
+    if (!round.unsettled)
       return Error::success();
   }
   return makeError(0,
@@ -416,7 +420,7 @@ TestResult runRounds(const TestInput &input, const UpdateOptions &options,
   Round round(input, options, settings, pool, result);
   round.keptLines = keptLines;
   Error error = round.run();
-  if (!error && round.movedSource)
+  if (!error && round.unsettled)
     error = settle(input, options, settings, pool, result);
   if (error)
     fail(result, std::move(error));

@@ -83,6 +83,8 @@ private:
   struct Conflict {
     bool isError;
     std::vector<unsigned> lines;
+    /// The lines agree, but one already has the checks under another prefix.
+    bool overlap;
     auto operator<=>(const Conflict &) const = default;
   };
 
@@ -101,8 +103,12 @@ private:
       std::vector<unsigned> lines;
       if (question.hasSlot(unit.name))
         lines = disagreeingLines(run, unit);
+      bool overlap = lines.empty() && question.hasSlot(unit.name);
+      if (overlap)
+        lines = overlappingLines(run, labelled);
       if (!lines.empty())
-        conflicts[{lost || question.demandAll, lines}].insert(unit.name);
+        conflicts[{lost || question.demandAll, lines, overlap}].insert(
+            unit.name);
       else if (lost)
         homeless.insert(unit.name);
     }
@@ -136,6 +142,19 @@ private:
     return narrowest;
   }
 
+  /// `run`, and those that share a prefix with it and do check `function`.
+  std::vector<unsigned> overlappingLines(const Run &run, StringRef function) {
+    std::vector<unsigned> lines;
+    for (const Run &other : question.runs)
+      if (&other == &run ||
+          (after.has(other.prefixes, function) &&
+           llvm::any_of(run.prefixes, [&](const std::string &prefix) {
+             return llvm::is_contained(other.prefixes, prefix);
+           })))
+        lines.push_back(other.line());
+    return lines.size() > 1 ? lines : std::vector<unsigned>();
+  }
+
   using UnitIndex = llvm::StringMap<std::vector<const Unit *>>;
 
   UnitIndex &unitsOf(const Run &run) {
@@ -157,7 +176,8 @@ private:
          conflict.lines.front(),
          (alone ? "this RUN line prints several versions of "
                 : "the RUN lines at lines " + listSome(lines, 12) +
-                      " share a prefix but disagree on ") +
+                      (conflict.overlap ? " have prefixes that overlap for "
+                                        : " share a prefix but disagree on ")) +
              quoted(names, 10) +
              (conflict.isError ? ", which would be left unchecked"
                                : ", which stays unchecked"),

@@ -16,7 +16,9 @@ public:
 
   /// The first draft that loses nothing and whose generated checks pass.
   /// Failures of hand-written checks go to `diagnostics`, as errors.
-  Expected<Lines> acceptableDraft(Diagnostics &diagnostics) const;
+  /// Sets `repaired` if it departs from the scripts' bytes.
+  Expected<Lines> acceptableDraft(Diagnostics &diagnostics,
+                                  bool *repaired = nullptr) const;
 
   /// Whether the test passes as it is.
   bool oldTextPasses() const;
