@@ -17,12 +17,17 @@ TestFile::TestFile(StringRef bytes)
   source = splitLines(bytes);
   mostlyCrlf =
       2 * static_cast<size_t>(llvm::count_if(source, endsInCr)) > source.size();
+  // The last element is what follows the last line feed.
+  if (bytes.ends_with("\n"))
+    source.emplace_back();
 }
 
 Lines TestFile::rawLines() const {
   Lines lines;
   lines.reserve(source.size());
   for (StringRef line : source) {
+    if (line.empty() && lines.size() + 1 == source.size())
+      break;
     line.consume_back("\r");
     lines.push_back({line.str(), static_cast<unsigned>(lines.size() + 1)});
   }

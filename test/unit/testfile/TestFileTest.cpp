@@ -125,6 +125,11 @@ TEST_CASE("each line keeps its end, and new ones get the commonest") {
   Lines lines = file.lines(Syntax::IR);
   lines.insert(lines.begin(), {"new"});
   CHECK(file.join(lines) == "\xEF\xBB\xBFnew\r\na\r\nb\nc\r\n");
+
+  TestFile oddLast("a\r\nb\r\nc\r\n\n");
+  CHECK(oddLast.join(oddLast.rawLines()) == "a\r\nb\r\nc\r\n\n");
+  TestFile unended("a\r\nb\r\nc");
+  CHECK(unended.join(unended.rawLines()) == "a\r\nb\r\nc\r\n");
 }
 
 TEST_CASE("literals that span lines") {
