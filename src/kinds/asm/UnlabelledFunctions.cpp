@@ -65,7 +65,7 @@ AsmFunctions findSpirVFunctions(StringRef output) {
   // no further label could match.
   for (auto [id, name] : names)
     if (bodies.contains(id))
-      return {{name.str(), (name + "\"").str(), bodies[id]}};
+      return {{name.str(), name.str(), bodies[id]}};
   return {};
 }
 
