@@ -19,3 +19,7 @@ find_program(CHROMIUM NAMES chromium chromium-browser google-chrome REQUIRED)
 add_test(NAME browser COMMAND Python3::Interpreter -B
   ${CMAKE_CURRENT_SOURCE_DIR}/browser/test_page.py
   $<TARGET_FILE:recheck> ${LLVM_TOOLS_BINARY_DIR} ${CHROMIUM})
+
+add_test(NAME properties COMMAND Python3::Interpreter -B
+  ${CMAKE_CURRENT_SOURCE_DIR}/property/properties.py
+  $<TARGET_FILE:recheck> ${LLVM_TOOLS_BINARY_DIR})
