@@ -38,6 +38,8 @@ void addCommand(const Command &command, bool setUp, FileUse &use) {
   StringRef output = command.valueOf("o");
   if (!output.empty())
     addOutput(output, use);
+  if (llvm::is_contained({"cp", "mv", "ln"}, command.name()))
+    use.maybeWritten.emplace_back(command.words.back());
   for (const Redirect &redirect : command.redirects) {
     if (redirect.mode == Redirect::Mode::Write)
       addOutput(redirect.target, use);

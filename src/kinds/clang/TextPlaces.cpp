@@ -3,6 +3,7 @@
 #include "recheck/kinds/clang/Symbols.h"
 #include "recheck/support/Text.h"
 
+#include <map>
 #include <set>
 
 namespace recheck {
@@ -26,7 +27,7 @@ public:
       return std::nullopt;
     llvm::stable_sort(
         places, [](const Place &a, const Place &b) { return a.line < b.line; });
-    if (!accountsForBareComments() || !accountsForLeadingGlobals())
+    if (!accountsForBareComments(runs.size()) || !accountsForLeadingGlobals())
       return std::nullopt;
     return Places{.ofScript = std::move(places)};
   }
@@ -52,6 +53,7 @@ private:
         if (!taken.insert(place.line).second || place.line < lastOverload)
           return false;
         lastOverload = place.line;
+        ++runsByLine[place.line];
       }
     }
     return true;
@@ -125,10 +127,17 @@ private:
 
   /// The script also swallows the `//` above a function that it writes nothing
   /// for, and leaves one for each such function that shares a line.
-  bool accountsForBareComments() const {
-    std::set<size_t> placed;
+  bool accountsForBareComments(size_t runCount) const {
+    // For each line with checks, whether it may have such a function too.
+    std::map<size_t, bool> mayShare;
     for (const Place &place : places)
-      placed.insert(place.line);
+      mayShare[place.line] =
+          runsByLine.at(place.line) < runCount ||
+          llvm::none_of(
+              definitionsOf(place.spelling),
+              [&](auto definition) {
+                return definition.line == place.line && definition.plain;
+              });
     bool below = false;
     bool opensStretch = false;
     bool belowChecks = false;
@@ -141,8 +150,10 @@ private:
       } else if (isStale(index)) {
         belowChecks |= !isGlobalsSeparator(line);
       } else {
-        if (placed.contains(index) ? opensStretch && belowChecks
-                                   : below && source.mayDeclare[index])
+        auto placed = mayShare.find(index);
+        if (placed != mayShare.end()
+                ? placed->second && opensStretch && belowChecks
+                : below && source.mayDeclare[index])
           return false;
         below = opensStretch = belowChecks = false;
       }
@@ -170,6 +181,8 @@ private:
   const Context &context;
   SourceIndex source;
   std::vector<Place> places;
+  /// How many RUN lines print a function of each line.
+  std::map<size_t, size_t> runsByLine;
   /// For each function so far, the index of its place if it has one.
   llvm::StringMap<std::optional<size_t>> known;
 };
