@@ -100,6 +100,8 @@ private:
         (command.expect != lit::Command::Expect::Success && !traits.takesNot) ||
         (!run.singlePipeline && !text.starts_with(name)))
       return false;
+    if (kind == KindId::MCA && text.starts_with((name + "\t").str()))
+      return false;
     if (kind == KindId::Clang)
       return startsWithAny(text, {"%clang ", "%clang_cc1 ", "%clangxx "}) &&
              text.rsplit('|').second.ltrim().starts_with("FileCheck ");

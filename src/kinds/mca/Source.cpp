@@ -1,5 +1,7 @@
 #include "recheck/kinds/mca/Source.h"
 
+#include "recheck/testfile/Header.h"
+
 namespace recheck::mca {
 
 bool reservesPrefix(const Line &line, const CheckLine &check) {
@@ -22,6 +24,8 @@ Lines tidySource(ArrayRef<Line> lines, const PrefixSet &prefixes) {
       kept.push_back({(text.size() < line.text.size() ? "  " : "") + text.str(),
                       line.number});
   }
+  // The script writes no footer, so any that is here is ours to renew.
+  removeFooter(kept);
   if (endsInBlank())
     kept.pop_back();
   return kept;
