@@ -116,10 +116,10 @@ TEST_CASE("built-in substitutions") {
 }
 
 TEST_CASE("substitutions that never end are refused") {
-  CHECK(failureOf(Substitutions({{"%a", "-%a"}}).apply("%a")) ==
+  CHECK(failureOf(Substitutions(SubstitutionList{{"%a", "-%a"}}).apply("%a")) ==
         "0: substitutions are nested more than 64 deep; one may refer to "
         "itself");
-  CHECK(failureOf(Substitutions({{"%a", "%a %a"}}).apply("%a"))
+  CHECK(failureOf(Substitutions(SubstitutionList{{"%a", "%a %a"}}).apply("%a"))
             .ends_with("longer than 1 MiB"));
 }
 
