@@ -10,12 +10,18 @@ namespace recheck {
 namespace {
 
 constexpr size_t maxNameSize = 24;
-constexpr size_t maxParts = 5;
 /// Saying what the RUN lines are is worth so many more letters than saying what
 /// they are not.
 constexpr size_t negationPenalty = 8;
 
 bool isNegative(StringRef name) { return name.starts_with("NO"); }
+
+/// Whether a narrower prefix can build on `name`.
+bool isDescriptive(StringRef name) {
+  return !isNegative(name) && !name.contains("DEFAULT") &&
+         !name.ends_with("-ETC") &&
+         !consistsOf(name.rsplit('-').second, isDigit);
+}
 
 bool repeatsItself(StringRef name) {
   llvm::StringSet<> parts;
@@ -100,7 +106,7 @@ PrefixNamer::PrefixNamer(ArrayRef<NamedPrefix> oldPrefixes,
   });
 }
 
-/// Empty unless a few words, together, pick exactly `runs` out of `scope`.
+/// Empty unless some words, together, pick exactly `runs` out of `scope`.
 std::string PrefixNamer::describe(const RunSet &runs,
                                   const RunSet &scope) const {
   std::vector<const NamedPrefix *> parts;
@@ -113,7 +119,7 @@ std::string PrefixNamer::describe(const RunSet &runs,
         best = &word;
         bestReach = reach.count();
       }
-    if (best == nullptr || parts.size() == maxParts)
+    if (best == nullptr)
       return "";
     parts.push_back(best);
   }
@@ -144,7 +150,7 @@ std::string PrefixNamer::nameFor(const RunSet &runs,
       {whole.name == "CHECK" ? "" : whole.name, whole.runs}};
   for (const NamedPrefix &scope : llvm::concat<const NamedPrefix>(named, words))
     if (scope.runs != whole.runs && scope.runs != runs &&
-        isSubset(runs, scope.runs) && !isNegative(scope.name))
+        isSubset(runs, scope.runs) && isDescriptive(scope.name))
       scopes.push_back(scope);
   std::string best;
   size_t bestCost = SIZE_MAX;
@@ -163,6 +169,12 @@ std::string PrefixNamer::nameFor(const RunSet &runs,
         !others.empty())
       consider(scope.name, isNegative(others) ? "DEFAULT" : "NO-" + others,
                negationPenalty);
+  }
+  // Else the start of a list that is too long.
+  std::string list = describe(runs, whole.runs);
+  for (StringRef start = list; best.empty() && start.contains('-');) {
+    start = start.rsplit('-').first;
+    consider(start, "ETC", 0);
   }
   for (unsigned number = 1; best.empty(); ++number)
     if (std::string name = whole.name + "-" + std::to_string(number);

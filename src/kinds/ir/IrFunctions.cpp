@@ -84,10 +84,10 @@ Expected<Unit> makeUnit(const Definition &definition, StringRef lineAbove,
   return unit;
 }
 
-/// `text` without comments, and without the values in `names`. With `learn`,
-/// every local value joins `names` first.
-std::string withoutValues(StringRef text, llvm::StringSet<> &names, bool learn,
-                          const Context &context) {
+/// `text` without comments, and with the values in `names` replaced by their
+/// positions. With `learn`, every local value joins `names` first.
+std::string withoutValues(StringRef text, llvm::StringMap<size_t> &names,
+                          bool learn, const Context &context) {
   std::string result;
   std::vector<ValueRef> refs;
   for (StringRef line : splitLines(text)) {
@@ -102,10 +102,12 @@ std::string withoutValues(StringRef text, llvm::StringSet<> &names, bool learn,
       if (ref.valueClass->space != localSpace)
         continue;
       if (learn)
-        names.insert(ref.name);
+        names.try_emplace(ref.name, names.size());
       if (!names.contains(ref.name))
         continue;
       result.append(line.begin(), ref.before.begin());
+      // The scripts drop the name, so they take `%a, %b` for `%b, %a`.
+      result += "%<" + std::to_string(names.at(ref.name)) + ">";
       line = line.drop_front(ref.after.end() - line.begin());
     }
     result += line;
@@ -153,12 +155,13 @@ Expected<Units> findIrFunctions(StringRef output, const Context &context) {
 
 bool differOnlyInArgumentNames(const Unit &a, const Unit &b,
                                const Context &context) {
-  llvm::StringSet<> names;
+  llvm::StringMap<size_t> ofA;
+  llvm::StringMap<size_t> ofB;
   return a.returnType == b.returnType && a.attributes == b.attributes &&
-         withoutValues(a.signature, names, /*learn=*/true, context) ==
-             withoutValues(b.signature, names, /*learn=*/true, context) &&
-         withoutValues(a.body, names, /*learn=*/false, context) ==
-             withoutValues(b.body, names, /*learn=*/false, context);
+         withoutValues(a.signature, ofA, /*learn=*/true, context) ==
+             withoutValues(b.signature, ofB, /*learn=*/true, context) &&
+         withoutValues(a.body, ofA, /*learn=*/false, context) ==
+             withoutValues(b.body, ofB, /*learn=*/false, context);
 }
 
 } // namespace recheck
