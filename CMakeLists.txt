@@ -91,6 +91,11 @@ endif()
 
 include(scripts/Install.cmake)
 
+# The program looks for its templates relative to itself.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/recheck)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/templates
+     ${PROJECT_BINARY_DIR}/share/recheck/templates SYMBOLIC)
+
 if(RECHECK_BUILD_TESTS)
   enable_testing()
   add_subdirectory(test)

@@ -17,6 +17,7 @@ inline constexpr int exitFailure = 2;
 int dispatch(StringRef program, Arguments arguments);
 
 int runUpdate(Arguments arguments);
+int runNewCommand(Arguments arguments);
 int runReportCommand(Arguments arguments);
 int runBodyCommand(Arguments arguments);
 int runPruneCommand(Arguments arguments);

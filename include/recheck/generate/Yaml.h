@@ -1,0 +1,27 @@
+// YAML as a tree that remembers lines. LLVM's own nodes can be visited once.
+#pragma once
+
+#include "recheck/support/LLVM.h"
+
+#include <string>
+#include <vector>
+
+namespace recheck {
+
+struct YamlNode {
+  enum class Shape { Text, List, Mapping };
+
+  Shape shape = Shape::Text;
+  /// For a block of text, the line after the `|`.
+  unsigned line = 0;
+  std::string text;
+  std::vector<YamlNode> children;
+  /// Set in the children of a mapping.
+  std::string key;
+  unsigned keyLine = 0;
+};
+
+/// Takes one document, without aliases or repeated keys.
+Expected<YamlNode> parseYaml(StringRef text);
+
+} // namespace recheck

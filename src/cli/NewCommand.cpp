@@ -1,0 +1,123 @@
+#include "recheck/cli/Parser.h"
+#include "recheck/generate/NewTest.h"
+#include "recheck/generate/TemplateLibrary.h"
+#include "recheck/support/Text.h"
+
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/StringSaver.h"
+#include "llvm/Support/Threading.h"
+
+#include <CLI/CLI.hpp>
+
+namespace recheck {
+namespace {
+
+std::vector<std::string> splitWords(StringRef text) {
+  llvm::BumpPtrAllocator allocator;
+  llvm::StringSaver saver(allocator);
+  llvm::SmallVector<const char *> words;
+  llvm::cl::TokenizeGNUCommandLine(text, saver, words);
+  return {words.begin(), words.end()};
+}
+
+void addRequestOptions(CLI::App &app, NewTestRequest &request) {
+  // Each use adds one value, which CLI11 would split if it looked like `[a,b]`.
+  auto addList = [&](const char *name, std::vector<std::string> &values,
+                     const char *help) {
+    return app
+        .add_option_function<std::string>(
+            name,
+            [&values](const std::string &value) { values.push_back(value); },
+            help)
+        ->trigger_on_parse();
+  };
+  app.add_option("-o,--output", request.output, "The test to write")
+      ->type_name("TEST");
+  app.add_flag("--force", request.overwrite, "Overwrite the test if it exists");
+  CLI::Option *from = app.add_option("--from", request.sourcePath,
+                                     "Start from IR, MIR, C or C++")
+                          ->check(CLI::ExistingFile.description(""))
+                          ->type_name("FILE");
+  app.add_option_function<std::string>(
+         "--cflags",
+         [&](const std::string &text) {
+           request.clangOptions = splitWords(text);
+         },
+         "More options for clang, as in '-O2 -I.'")
+      ->needs(from)
+      ->type_name("FLAGS");
+  CLI::Option *fromTemplate =
+      app.add_option("--template", request.templateName,
+                     "Start from a template: a name or a path")
+          ->excludes(from)
+          ->type_name("NAME");
+  addList("--set", request.axisSettings, "Replace the values of an axis")
+      ->needs(fromTemplate)
+      ->type_name("AXIS=A,B");
+  addList("--target", request.targets,
+          "Add a RUN line for TRIPLE[:CPU][:+FEATURE,...]")
+      ->type_name("TARGET");
+  CLI::Option *passes =
+      addList("--passes", request.pipelines, "Add a RUN line for opt")
+          ->type_name("PIPELINE");
+  app.add_option("--run-pass", request.machinePass,
+                 "Test this machine pass, on MIR")
+      ->excludes(passes)
+      ->type_name("PASS");
+  app.add_option_function<unsigned>(
+         "--timeout",
+         [&](unsigned seconds) {
+           request.update.timeout = std::chrono::seconds(seconds);
+         },
+         "Seconds for each command (default: 600)")
+      ->check(CLI::PositiveNumber.description(""))
+      ->type_name("S");
+}
+
+int listTemplates() {
+  Expected<std::string> list = describeShippedTemplates();
+  if (!list)
+    return reportFailure(list.takeError());
+  llvm::outs() << *list;
+  return 0;
+}
+
+} // namespace
+
+int runNewCommand(Arguments arguments) {
+  CLI::App app("Writes a new test: RUN lines, functions and checks.",
+               "recheck new");
+  NewTestRequest request;
+  SettingsFlags flags;
+  bool list = false;
+  addRequestOptions(app, request);
+  app.add_flag("--list", list, "List the templates that come with recheck");
+  addSettingsFlags(app, flags);
+  if (std::optional<int> status =
+          parseArguments(app, arguments, &request.update.checkOptions))
+    return *status;
+  if (list)
+    return listTemplates();
+  if (request.output.empty() ||
+      (request.sourcePath.empty() && request.templateName.empty()))
+    return reportFailure(
+        makeError(0, "give -o TEST, and --from FILE or --template NAME",
+                  "see 'recheck new --help'"));
+
+  SettingsResolver resolver(std::move(flags));
+  Expected<const Settings *> settings = resolver.settingsFor(request.output);
+  if (!settings)
+    return reportFailure(settings.takeError());
+  WorkerPool pool(llvm::hardware_concurrency().compute_thread_count());
+  Expected<TestResult> result = writeNewTest(request, **settings, pool);
+  if (!result)
+    return reportFailure(result.takeError());
+  for (const Diagnostic &diagnostic : result->diagnostics)
+    llvm::errs() << formatDiagnostic(diagnostic, request.output);
+  llvm::errs() << "wrote " << request.output << ": "
+               << countOf(result->runs.size(), "RUN line") << ", checks from "
+               << listSome(result->compilers) << '\n';
+  return 0;
+}
+
+} // namespace recheck

@@ -1,0 +1,103 @@
+#include "recheck/generate/Compilers.h"
+
+#include "recheck/support/Diagnostic.h"
+#include "recheck/support/Text.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace recheck {
+
+Expected<Compilers> Compilers::create(lit::Toolchain &toolchain,
+                                      std::chrono::seconds timeout) {
+  Expected<ScratchFolder> folder = ScratchFolder::create();
+  if (!folder)
+    return folder.takeError();
+  return Compilers(toolchain, std::move(*folder), timeout);
+}
+
+Expected<PipelineResult> Compilers::attempt(const ToolCall &call,
+                                            StringRef input) const {
+  std::string path = folder.path() + "/input";
+  Process process{.arguments = call,
+                  // Symbolizing the stack of a crash takes seconds.
+                  .environment = {"LLVM_DISABLE_SYMBOLIZATION=1"},
+                  .redirects = {{Redirect::Mode::Read, 0, path}}};
+  if (Error error = toolchain.find(call.front()).moveInto(process.program))
+    return error;
+  // clang finds its headers from the name that it was started by.
+  process.arguments.front() = process.program;
+  // Without a file name, llc takes its input for IR.
+  if (llvm::any_of(
+          call, [](StringRef word) { return word.starts_with("-run-pass"); }))
+    process.arguments.emplace_back("-x=mir");
+  if (Error error = writeFile(path, input))
+    return locate(std::move(error), 0, path);
+  return runPipeline(process, {.timeout = timeout});
+}
+
+Expected<std::string> Compilers::run(const ToolCall &call, StringRef input,
+                                     StringRef inputName) const {
+  Expected<PipelineResult> result = attempt(call, input);
+  if (!result)
+    return result.takeError();
+  if (result->statuses.front().succeeded())
+    return std::move(result->output);
+  return makeError(0, call.front() + " " + result->statuses.front().describe(),
+                   replaceAll(complaintOf(*result), "<stdin>", inputName));
+}
+
+Error Compilers::checkOptions(const Recipe &recipe) const {
+  for (const ToolCall &call : recipe.calls()) {
+    Expected<PipelineResult> result = attempt(call, "");
+    if (!result)
+      return result.takeError();
+    // An unknown CPU or feature is only worth a warning to the tools, as an
+    // unknown triple is to opt.
+    StringRef errors = result->errors;
+    if (!result->statuses.front().succeeded() ||
+        errors.contains("is not a recognized") ||
+        errors.contains("unrecognized architecture") ||
+        errors.contains("failed to create target machine"))
+      return makeError(
+          0, "the options of '" + llvm::join(call, " ") + "' are not valid",
+          complaintOf(*result));
+  }
+  return Error::success();
+}
+
+Expected<bool> Compilers::needsGlobalIsel(const Recipe &recipe) const {
+  // Asking llc spares us a list of every target's passes.
+  auto runsPass = [&](StringRef selector, StringRef pass) -> Expected<bool> {
+    ToolCall call{"llc", "-debug-pass=Arguments", selector.str()};
+    llvm::append_range(call, recipe.targets.front().options());
+    Expected<PipelineResult> result = attempt(call, "");
+    if (!result)
+      return result.takeError();
+    return StringRef(replaceAll(result->errors, "\n", " "))
+        .contains((" -" + pass + " ").str());
+  };
+  StringRef pass = StringRef(recipe.machinePass).split(',').first;
+  Expected<bool> runsWithout = runsPass("-global-isel=0", pass);
+  if (!runsWithout)
+    return runsWithout.takeError();
+  return *runsWithout ? false : runsPass("-global-isel", pass);
+}
+
+std::string complaintOf(const PipelineResult &result) {
+  constexpr size_t mostLines = 8;
+  std::vector<StringRef> lines;
+  for (StringRef line : splitLines(result.errors)) {
+    if (line.starts_with("PLEASE ") || line.starts_with("Stack dump") ||
+        lines.size() == mostLines)
+      break;
+    // The tools start their messages with their own path.
+    if (line.starts_with("/") && line.split(' ').first.ends_with(":") &&
+        line.split(": ").first.count(':') == 0)
+      line = line.split(": ").second;
+    if (!line.empty() && !llvm::is_contained(lines, line))
+      lines.push_back(line);
+  }
+  return llvm::join(lines, "\n  ");
+}
+
+} // namespace recheck

@@ -1,0 +1,167 @@
+#include "recheck/generate/Template.h"
+
+#include "recheck/support/Diagnostic.h"
+#include "recheck/support/Files.h"
+#include "recheck/support/Text.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/MathExtras.h"
+#include "llvm/Support/Mustache.h"
+
+namespace json = llvm::json;
+
+namespace recheck {
+namespace {
+
+/// One value for each axis.
+using Combination = std::vector<const AxisValue *>;
+
+class Renderer {
+public:
+  explicit Renderer(StringRef text) : parsed(text, context) {
+    parsed.overrideEscapeCharacters(llvm::mustache::EscapeMap());
+  }
+
+  std::string render(const json::Value &data) {
+    std::string text;
+    llvm::raw_string_ostream out(text);
+    parsed.render(data, out);
+    return text;
+  }
+
+private:
+  llvm::BumpPtrAllocator allocator;
+  llvm::StringSaver saver{allocator};
+  llvm::mustache::MustacheContext context{allocator, saver};
+  llvm::mustache::Template parsed;
+};
+
+/// For Mustache, empty text is not false.
+json::Value toJson(const std::string &text) {
+  if (text.empty())
+    return nullptr;
+  return text == "false" ? json::Value(false) : json::Value(text);
+}
+
+json::Object dataOf(const Template &source, const Combination &combination) {
+  json::Object data;
+  for (auto [axis, value] : llvm::zip(source.axes, combination)) {
+    json::Object fields;
+    for (const auto &[name, text] : value->fields)
+      fields[name] = toJson(text);
+    data[axis.name] =
+        axis.hasFields() ? json::Value(std::move(fields)) : toJson(value->text);
+  }
+  return data;
+}
+
+Combination combinationAt(ArrayRef<Axis> axes, size_t index) {
+  Combination combination(axes.size());
+  for (size_t axis = axes.size(); axis-- > 0;) {
+    combination[axis] = &axes[axis].values[index % axes[axis].values.size()];
+    index /= axes[axis].values.size();
+  }
+  return combination;
+}
+
+bool isExcluded(const Template &source, const Combination &combination) {
+  return llvm::any_of(source.exclusions, [&](const Exclusion &exclusion) {
+    for (auto [axis, value] : llvm::zip(source.axes, combination))
+      if (auto values = exclusion.find(axis.name);
+          values != exclusion.end() &&
+          !llvm::is_contained(values->second, value->text))
+        return false;
+    return true;
+  });
+}
+
+std::string describe(const Template &source, const Combination &combination) {
+  std::vector<std::string> parts;
+  for (auto [axis, value] : llvm::zip(source.axes, combination))
+    parts.push_back(axis.name + "=" + quoteForShell(value->text));
+  return llvm::join(parts, " ");
+}
+
+class Namer {
+public:
+  std::string nameFor(StringRef text) {
+    std::string base = toIdentifier(text);
+    if (base.empty() || isDigit(base.front()))
+      base.insert(0, base.empty() ? "test" : "test_");
+    std::string name = base;
+    while (!lastNumbers.try_emplace(name, 1).second)
+      name = base + "_" + std::to_string(++lastNumbers[base]);
+    return name;
+  }
+
+private:
+  llvm::StringMap<unsigned> lastNumbers;
+};
+
+} // namespace
+
+std::string toIdentifier(StringRef text) {
+  std::string name;
+  while (!text.empty()) {
+    bool startsWord = name.empty() || name.back() == '_';
+    if (text.consume_front("<vscale x ")) {
+      name += "nxv";
+    } else if (text.size() > 1 && isDigit(text[1]) &&
+               (text.front() == '<' || (text.front() == '-' && startsWord))) {
+      name += text.front() == '<' ? "v" : "neg";
+      text = text.drop_front();
+    } else if (!text.consume_front(" x ")) {
+      if (isLetter(text.front()) || isDigit(text.front()))
+        name += text.front();
+      else if (!startsWord)
+        name += '_';
+      text = text.drop_front();
+    }
+  }
+  return StringRef(name).rtrim('_').str();
+}
+
+Expected<std::vector<Instance>> expand(const Template &source, bool forLlc) {
+  size_t count = 1;
+  std::vector<std::string> sizes;
+  for (const Axis &axis : source.axes) {
+    count = llvm::SaturatingMultiply(count, axis.values.size());
+    sizes.push_back(std::to_string(axis.values.size()));
+  }
+  if (count > maxCombinations)
+    return makeError(0,
+                     "the axes give " + llvm::join(sizes, " x ") +
+                         " combinations, more than the limit of " +
+                         Twine(maxCombinations),
+                     "narrow one with --set AXIS=a,b");
+
+  Renderer name(source.name.text);
+  Renderer body(source.body.text);
+  Namer namer;
+  std::vector<Instance> instances;
+  uint64_t size = 0;
+  for (size_t index = 0; index < count; ++index) {
+    Combination combination = combinationAt(source.axes, index);
+    if (isExcluded(source, combination))
+      continue;
+    json::Value data = dataOf(source, combination);
+    (*data.getAsObject())["llc"] = forLlc;
+    std::string wanted = name.render(data);
+    if (source.name.text.empty())
+      for (const AxisValue *value : combination)
+        wanted += value->text + "_";
+    Instance instance{namer.nameFor(wanted), describe(source, combination)};
+    (*data.getAsObject())["name"] = instance.name;
+    instance.text = StringRef(body.render(data)).trim('\n').str() + "\n";
+    size += instance.text.size();
+    if (size > maxFileSize)
+      return makeError(0, "the test would be larger than " +
+                              Twine(maxFileSize >> 20) + " MiB");
+    instances.push_back(std::move(instance));
+  }
+  if (instances.empty())
+    return makeError(0, "every combination is excluded");
+  return instances;
+}
+
+} // namespace recheck

@@ -1,0 +1,87 @@
+#include "recheck/generate/TemplateLibrary.h"
+
+#include "recheck/support/Diagnostic.h"
+#include "recheck/support/Files.h"
+#include "recheck/support/Text.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+namespace fs = llvm::sys::fs;
+namespace path = llvm::sys::path;
+
+namespace recheck {
+namespace {
+
+constexpr uint64_t maxTemplateSize = uint64_t{16} << 20;
+
+/// Paths by name.
+Expected<std::map<std::string, std::string>> shippedTemplates() {
+  std::string program = fs::getMainExecutable("recheck", nullptr);
+  StringRef programFolder = path::parent_path(program);
+  // A build folder has the program beside `share`, an installation in `bin`.
+  std::string folder;
+  for (StringRef root : {programFolder, path::parent_path(programFolder)}) {
+    folder = (root + "/share/recheck/templates").str();
+    std::map<std::string, std::string> paths;
+    std::error_code code;
+    for (fs::directory_iterator entry(folder, code), end; !code && entry != end;
+         entry.increment(code))
+      if (path::extension(entry->path()) == ".yaml")
+        paths[path::stem(entry->path()).str()] = entry->path();
+    if (!paths.empty())
+      return paths;
+  }
+  return makeError(0, "there are no templates in " + folder,
+                   "install recheck with 'cmake --install', or give the path "
+                   "of a template");
+}
+
+} // namespace
+
+Expected<std::string> findTemplate(StringRef nameOrPath) {
+  if (nameOrPath.find_first_of("/.") != StringRef::npos)
+    return nameOrPath.str();
+  auto shipped = shippedTemplates();
+  if (!shipped)
+    return shipped.takeError();
+  if (auto found = shipped->find(nameOrPath.str()); found != shipped->end())
+    return found->second;
+  return makeError(0, "there is no template named '" + nameOrPath + "'",
+                   "give a path such as ./" + nameOrPath + ".yaml, or one of " +
+                       llvm::join(llvm::make_first_range(*shipped), ", "));
+}
+
+Expected<Template> loadTemplate(StringRef path) {
+  Expected<std::string> text = readFile(path, maxTemplateSize);
+  Expected<Template> loaded = text ? parseTemplate(*text) : text.takeError();
+  if (!loaded)
+    return locate(loaded.takeError(), 0, path);
+  return loaded;
+}
+
+Expected<std::string> describeShippedTemplates() {
+  auto shipped = shippedTemplates();
+  if (!shipped)
+    return shipped.takeError();
+  std::vector<std::string> entries;
+  for (const auto &[name, path] : *shipped) {
+    Expected<Template> source = loadTemplate(path);
+    if (!source)
+      return source.takeError();
+    std::string entry = name + "\n";
+    for (StringRef line : splitLines(source->description))
+      entry += "  " + line.str() + "\n";
+    for (const Axis &axis : source->axes) {
+      auto names = llvm::map_range(axis.values, [](const AxisValue &value) {
+        return toIdentifier(value.text);
+      });
+      entry += "  --set " + axis.name + "=" + llvm::join(names, ",") + "\n";
+    }
+    entries.push_back(std::move(entry));
+  }
+  return llvm::join(entries, "\n");
+}
+
+} // namespace recheck

@@ -1,0 +1,107 @@
+#include "recheck/generate/Template.h"
+
+#include "recheck/support/Diagnostic.h"
+#include "recheck/support/Text.h"
+
+#include "llvm/ADT/StringSet.h"
+
+namespace recheck {
+namespace {
+
+constexpr size_t maxNesting = 32;
+
+class TagChecker {
+public:
+  explicit TagChecker(const Template &source) : source(source) {}
+
+  Error check(const TemplateText &part) {
+    StringRef rest = part.text;
+    unsigned line = part.line;
+    while (rest.contains("{{")) {
+      auto [before, inside] = rest.split("{{");
+      line += before.count('\n');
+      auto [tag, after] = inside.split("}}");
+      bool isComment = tag.starts_with("!");
+      if (!inside.contains("}}") || (!isComment && tag.contains('\n')))
+        return makeError(line, "'{{' lacks its '}}'");
+      if (!isComment)
+        if (Error error = checkTag(tag, line))
+          return locate(std::move(error), line);
+      line += tag.count('\n');
+      rest = after;
+    }
+    if (!open.empty())
+      return makeError(open.back().second, "the section '" + open.back().first +
+                                               "' is never closed");
+    return Error::success();
+  }
+
+  bool uses(StringRef name) const { return used.contains(name); }
+
+private:
+  Error checkTag(StringRef tag, unsigned line) {
+    if (tag.consume_front("/")) {
+      if (open.empty() || open.back().first != tag.trim())
+        return makeError(0, "'{{/" + tag + "}}' closes no open section");
+      open.pop_back();
+      return Error::success();
+    }
+    if (tag.consume_front("#") || tag.consume_front("^"))
+      open.emplace_back(tag.trim(), line);
+    if (open.size() > maxNesting)
+      return makeError(0, "sections are nested too deeply");
+    if (tag.trim().empty() || StringRef("{&>=<$.").contains(tag.trim().front()))
+      return makeError(0, "the tag '{{" + tag + "}}' is not supported",
+                       "use {{axis}} or {{axis.field}}, which escape nothing; "
+                       "put a space between a brace and a tag");
+    used.insert(tag.trim());
+    return isBuiltInTag(tag.trim()) ? Error::success() : checkName(tag.trim());
+  }
+
+  Error checkName(StringRef name) const {
+    auto [axisName, field] = name.split('.');
+    Expected<size_t> index = source.findAxis(axisName);
+    if (!index)
+      return index.takeError();
+    const Axis &axis = source.axes[*index];
+    if (name == axisName)
+      return axis.hasFields()
+                 ? makeError(0, "the values of '" + name + "' have fields",
+                             "pick one, as in {{" + name + ".name}}")
+                 : Error::success();
+    for (const AxisValue &value : axis.values)
+      if (value.fields.contains(field.str()))
+        return Error::success();
+    return makeError(0, "no value of '" + axisName + "' has a field '" + field +
+                            "'");
+  }
+
+  const Template &source;
+  /// The sections' names and lines.
+  std::vector<std::pair<StringRef, unsigned>> open;
+  llvm::StringSet<> used;
+};
+
+} // namespace
+
+Error checkTags(const Template &source) {
+  TagChecker checker(source);
+  if (Error error = checker.check(source.name))
+    return error;
+  if (checker.uses("name"))
+    return makeError(source.name.line, "the name cannot use {{name}}");
+  if (Error error = checker.check(source.body))
+    return error;
+  if (!checker.uses("name"))
+    return makeError(source.body.line, "the body must use {{name}}",
+                     "it gives each function a name of its own");
+  // A value may leave a field out, so a misspelt one would go unnoticed.
+  for (const Axis &axis : source.axes)
+    for (const AxisValue &value : axis.values)
+      for (const std::string &field : llvm::make_first_range(value.fields))
+        if (field != "name" && !checker.uses(axis.name + "." + field))
+          return makeError(value.line, "no tag uses the field '" + field + "'");
+  return Error::success();
+}
+
+} // namespace recheck
