@@ -173,12 +173,13 @@ Expected<PipelineResult> Workspace::run(ArrayRef<Command> commands) {
     result->errors = replaceAll(result->errors, source, options.path);
   }
 
-  // A stage that dies of a closed pipe is the victim of a later one.
+  // A stage that dies of a closed pipe only wrote more than the next one
+  // wanted.
   const Command *failed = nullptr;
   ExitStatus failure;
   for (auto [command, status] : llvm::zip(commands, result->statuses))
-    if (!meetsExpectation(command, status) &&
-        (failed == nullptr || failure.signal == SIGPIPE)) {
+    if (failed == nullptr && status.signal != SIGPIPE &&
+        !meetsExpectation(command, status)) {
       failed = &command;
       failure = status;
     }

@@ -4,6 +4,7 @@
 #include "recheck/testfile/Parts.h"
 #include "recheck/update/Draft.h"
 #include "recheck/update/Selection.h"
+#include "recheck/update/Stability.h"
 #include "recheck/verify/Coverage.h"
 #include "recheck/verify/FileCheck.h"
 #include "recheck/verify/Preflight.h"
@@ -81,6 +82,17 @@ Error rejectNewDirectives(ArrayRef<Line> draft, StringRef text) {
                            line.text + "'",
                        "rename what it mentions, or skip it with --filter-out");
   return Error::success();
+}
+
+/// The failure of a check that this update did not write.
+Diagnostic describeOtherFailure(const TestSetup &setup, unsigned line,
+                                const std::string &message) {
+  if (!setup.onlyFunction.empty())
+    return makeWarning(line, "this check fails: " + message,
+                       "without --function, all generated checks are updated");
+  return {setup.mimicsScript ? Severity::Warning : Severity::Error, line,
+          "this hand-written check fails: " + message,
+          "the generated checks pass; mend this line by hand"};
 }
 
 std::string adviceFor(const lit::FileCheckCall &call, size_t runCount) {
@@ -211,9 +223,7 @@ Judge::Verdict Judge::verify(ArrayRef<Line> draft) const {
                                  return candidate.number == runLine;
                                });
       verdicts[index].handWritten.push_back(
-          {Severity::Error, static_cast<unsigned>(line - draft.begin() + 1),
-           "this hand-written check fails: " + first.message,
-           "the generated checks pass; mend this line by hand"});
+          describeOtherFailure(setup, line - draft.begin() + 1, first.message));
     }
   });
 
@@ -248,10 +258,10 @@ Diagnostics Judge::coverageOf(ArrayRef<Line> draft) const {
       return (takesAll || slots.contains(name)) &&
              (setup.onlyFunction.empty() || name == setup.onlyFunction);
     };
-    llvm::append_range(
-        diagnostics,
-        compareCoverage({section->runs, section->existing, after, hasSlot,
-                         setup.fresh && !asScript, asScript}));
+    llvm::append_range(diagnostics,
+                       compareCoverage({section->runs, section->existing, after,
+                                        hasSlot, setup.fresh && !asScript,
+                                        asScript, setup.mimicsScript}));
     warnAboutRemovedChecks(section->context, draft, diagnostics);
     warnAboutOutput(section->runs, section->existing, diagnostics);
   }
@@ -285,6 +295,8 @@ Expected<Lines> Judge::acceptableDraft(Diagnostics &diagnostics,
 
     Verdict verdict = verify(*draft);
     if (!verdict.refusal) {
+      if (Error error = confirmOrderOfGlobals(sections, *draft))
+        return error;
       if (repaired != nullptr)
         *repaired = !tried.empty();
       llvm::append_range(diagnostics, coverage);

@@ -33,7 +33,7 @@ Section::Section(const TestSetup &setup, ArrayRef<Line> lines,
               .optionSpans = this->optionSpans,
               .existing = existing,
               .prefixes = prefixes,
-              .fresh = setup.fresh,
+              .fresh = setup.fresh && !setup.mimicsScript,
               .runner = *setup.runner,
               .pool = *setup.pool} {}
 
@@ -80,7 +80,7 @@ std::vector<Run> takeRuns(Sections &sections) {
   return runs;
 }
 
-Error Section::split(Diagnostics &diagnostics) {
+Error Section::split(const TestSetup &setup, Diagnostics &diagnostics) {
   if (Error error = context.pool.tryEach(runs.size(), [&](size_t index) {
         Run &run = runs[index];
         return locate(run.kind->split(run, context).moveInto(run.units),
@@ -90,7 +90,7 @@ Error Section::split(Diagnostics &diagnostics) {
 
   // Where the script would find nothing at all, it has no bytes to match.
   auto scriptFinds = [](const Unit &unit) { return !unit.beyondScript; };
-  if (llvm::none_of(runs, [&](const Run &run) {
+  if (!setup.mimicsScript && llvm::none_of(runs, [&](const Run &run) {
         return llvm::any_of(run.units, scriptFinds);
       }))
     return Error::success();

@@ -86,6 +86,7 @@ private:
     if (admission.refusal)
       return stop(*admission.refusal, admission.reason, admission.hint);
     setup.fresh = !admission.header || options.adopt;
+    setup.mimicsScript = !admission.header && options.dropIn;
     setup.hadConflicts = keptLines != nullptr;
     if (Error error =
             resolveOptions(admission, settings.release).moveInto(setup.options))
@@ -162,14 +163,14 @@ private:
         return explainFailure(makeError(
             run.line(), "'" + run.compiler->name() +
                             "' exited with status 1, for want of a target"));
-    if (!runs.empty())
+    // Even with no RUN line to take, the IR script tidies the source.
+    if (!runs.empty() || (!setup.fresh && selection->fileKind == KindId::IR))
       return Error::success();
     if (admission.header && !options.adopt && !options.onlyFailing &&
         selection->fileKind == KindId::MCA)
       return dropFalseHeader();
-    if (admission.header && !options.adopt)
-      return stop(Status::Skipped, "its script takes none of its RUN lines",
-                  "--adopt takes over the others");
+    if (!setup.fresh)
+      return skipForLackOfRuns();
     return makeError(plan.runs.empty() ? 0 : plan.runs.front().directive.line,
                      "no RUN line sends a compiler's output to 'FileCheck %s'",
                      "name another tool with --tool, or under 'tools' in "
@@ -239,7 +240,7 @@ private:
     if (Error error = divide())
       return error;
     for (const auto &section : sections)
-      if (Error error = section->split(result.diagnostics))
+      if (Error error = section->split(setup, result.diagnostics))
         return error;
     return Error::success();
   }

@@ -213,7 +213,8 @@ private:
       hint = "its output is binary; it may need '-S'";
     bool othersYield = llvm::any_of(
         question.runs, [](const Run &other) { return !other.units.empty(); });
-    diagnostics.push_back({hadChecks || question.demandAll || !othersYield
+    diagnostics.push_back({hadChecks || question.demandAll ||
+                                   !(othersYield || question.toleratesEmpty)
                                ? Severity::Error
                                : Severity::Warning,
                            run.line(),

@@ -14,6 +14,9 @@ struct TestSetup {
   /// The source without header and footer.
   Lines lines;
   bool fresh = false;
+  /// Under a script's name, a test without a header gets no more than the
+  /// script would give it.
+  bool mimicsScript = false;
   /// The old checks are what a merge left, so they may never have passed.
   bool hadConflicts = false;
   /// Update this function only; empty for all.
@@ -37,7 +40,7 @@ public:
 
   /// Gives each run its units. Functions that only we can find are left out,
   /// with a note, unless they are wanted.
-  Error split(Diagnostics &diagnostics);
+  Error split(const TestSetup &setup, Diagnostics &diagnostics);
 
   std::vector<Run> runs;
   /// Old and new.

@@ -14,6 +14,8 @@ struct CoverageQuestion {
   /// A gap is an error even if it is not new.
   bool demandAll = false;
   bool speaksAsScript = false;
+  /// A RUN line that yields nothing is worth only a warning.
+  bool toleratesEmpty = false;
 };
 
 /// Errors for checks that would be lost, warnings for gaps that were there.
