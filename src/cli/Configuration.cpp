@@ -176,7 +176,7 @@ private:
     // An alias, as `*.ll` is, claims the place of the token after it.
     if (const auto *alias = llvm::dyn_cast<yaml::AliasNode>(node))
       return sources.FindLineNumber(
-          llvm::SMLoc::getFromPointer(alias->getName().data()));
+          llvm::SMLoc::getFromPointer(alias->getName().begin()));
     return sources.FindLineNumber(node->getSourceRange().Start);
   }
 

@@ -47,6 +47,14 @@ Error takeCheckOptions(Arguments arguments, OptionUses &uses,
   return Error::success();
 }
 
+/// Newer versions of CLI11 would reflow the tables in our help.
+template <typename Formatter> void keepLayout(Formatter &formatter) {
+  if constexpr (requires { formatter.enable_footer_formatting(false); }) {
+    formatter.enable_description_formatting(false);
+    formatter.enable_footer_formatting(false);
+  }
+}
+
 } // namespace
 
 bool looksLikeTest(StringRef word) {
@@ -80,6 +88,7 @@ void addColorFlag(CLI::App &app, ColorChoice &color) {
 
 std::optional<int> parseArguments(CLI::App &app, Arguments arguments,
                                   OptionUses *checkOptions) {
+  keepLayout(*app.get_formatter());
   std::vector<std::string> others;
   if (checkOptions == nullptr) {
     others = arguments;
