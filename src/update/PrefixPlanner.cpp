@@ -1,6 +1,5 @@
 #include "recheck/update/PrefixPlanner.h"
 
-#include "recheck/merge/PrefixChooser.h"
 #include "recheck/support/Text.h"
 #include "recheck/update/Selection.h"
 #include "recheck/verify/Preflight.h"
@@ -188,9 +187,9 @@ Agreement PrefixPlanner::agreementFor(const Family &family,
   return apart;
 }
 
-void PrefixPlanner::proposeFor(const Family &family, const PrefixLists &current,
-                               Caution caution, Proposal &proposal) const {
-  std::vector<NamedPrefix> old = oldPrefixesOf(family, current);
+std::vector<ChosenPrefix> PrefixPlanner::chooseFor(const Family &family,
+                                                   ArrayRef<NamedPrefix> old,
+                                                   Caution caution) const {
   Agreement agreement = agreementFor(family, caution);
   PrefixRequest request{.agreement = agreement,
                         .runCount = family.runs.size(),
@@ -202,7 +201,28 @@ void PrefixPlanner::proposeFor(const Family &family, const PrefixLists &current,
     if (foreign.contains(prefix.name))
       request.guarded.push_back(prefix.runs);
   }
-  std::vector<ChosenPrefix> chosen = choosePrefixes(request);
+  return choosePrefixes(request);
+}
+
+PrefixNamer PrefixPlanner::namerFor(const Family &family,
+                                    ArrayRef<NamedPrefix> old) const {
+  std::vector<std::vector<std::string>> arguments;
+  for (size_t run : family.runs) {
+    arguments.emplace_back();
+    for (const lit::Command &command : members[run]->source->producers)
+      llvm::append_range(arguments.back(), command.words);
+  }
+  KindId kind = members[family.runs.front()]->kind->traits.id;
+  return {old, arguments,
+          families.size() == 1 ? "CHECK" : wholeNameFor(kind).str()};
+}
+
+std::vector<NamedPrefix> PrefixPlanner::prefixesFor(const Family &family,
+                                                    const PrefixLists &current,
+                                                    Caution caution,
+                                                    Proposal &proposal) const {
+  std::vector<NamedPrefix> old = oldPrefixesOf(family, current);
+  std::vector<ChosenPrefix> chosen = chooseFor(family, old, caution);
 
   // An old name stays with the first family that keeps it, unless the others
   // read it from another file.
@@ -232,15 +252,7 @@ void PrefixPlanner::proposeFor(const Family &family, const PrefixLists &current,
           (isPinned(name) || (!claimed.contains(name) && !hasName(runs))))
         add(name, prefix);
 
-  std::vector<std::vector<std::string>> arguments;
-  for (size_t run : family.runs)
-    for (arguments.emplace_back();
-         const lit::Command &command : members[run]->source->producers)
-      llvm::append_range(arguments.back(), command.words);
-  PrefixNamer namer(old, arguments,
-                    families.size() == 1
-                        ? "CHECK"
-                        : wholeNameFor(first.kind->traits.id).str());
+  PrefixNamer namer = namerFor(family, old);
   for (const ChosenPrefix &prefix : chosen)
     if (!hasName(prefix.runs))
       add(namer.nameFor(prefix.runs, named,
@@ -253,6 +265,13 @@ void PrefixPlanner::proposeFor(const Family &family, const PrefixLists &current,
   llvm::stable_sort(named, [](const NamedPrefix &a, const NamedPrefix &b) {
     return comesBefore(a.runs, b.runs);
   });
+  return named;
+}
+
+void PrefixPlanner::proposeFor(const Family &family, const PrefixLists &current,
+                               Caution caution, Proposal &proposal) const {
+  std::vector<NamedPrefix> named =
+      prefixesFor(family, current, caution, proposal);
   for (auto [index, run] : llvm::enumerate(family.runs)) {
     for (const NamedPrefix &prefix : named)
       if (prefix.runs[index])

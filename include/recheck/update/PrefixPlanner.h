@@ -1,6 +1,7 @@
 // Proposes prefixes for the RUN lines of one test.
 #pragma once
 
+#include "recheck/merge/PrefixChooser.h"
 #include "recheck/merge/PrefixNames.h"
 #include "recheck/update/Section.h"
 
@@ -57,6 +58,15 @@ private:
   std::vector<NamedPrefix> oldPrefixesOf(const Family &family,
                                          const PrefixLists &current) const;
   Agreement agreementFor(const Family &family, Caution caution) const;
+  std::vector<ChosenPrefix> chooseFor(const Family &family,
+                                      ArrayRef<NamedPrefix> old,
+                                      Caution caution) const;
+  PrefixNamer namerFor(const Family &family, ArrayRef<NamedPrefix> old) const;
+  /// In their order on a RUN line. Adds to `proposal.optional`.
+  std::vector<NamedPrefix> prefixesFor(const Family &family,
+                                       const PrefixLists &current,
+                                       Caution caution,
+                                       Proposal &proposal) const;
   void proposeFor(const Family &family, const PrefixLists &current,
                   Caution caution, Proposal &proposal) const;
 
