@@ -90,7 +90,7 @@ Diagnostic describeOtherFailure(const TestSetup &setup, unsigned line,
   if (!setup.onlyFunction.empty())
     return makeWarning(line, "this check fails: " + message,
                        "without --function, all generated checks are updated");
-  return {setup.mimicsScript ? Severity::Warning : Severity::Error, line,
+  return {setup.mimicsScript() ? Severity::Warning : Severity::Error, line,
           "this hand-written check fails: " + message,
           "the generated checks pass; mend this line by hand"};
 }
@@ -260,8 +260,8 @@ Diagnostics Judge::coverageOf(ArrayRef<Line> draft) const {
     };
     llvm::append_range(diagnostics,
                        compareCoverage({section->runs, section->existing, after,
-                                        hasSlot, setup.fresh && !asScript,
-                                        asScript, setup.mimicsScript}));
+                                        hasSlot, setup.fresh && !setup.asScript,
+                                        setup.asScript, setup.mimicsScript()}));
     warnAboutRemovedChecks(section->context, draft, diagnostics);
     warnAboutOutput(section->runs, section->existing, diagnostics);
   }

@@ -58,7 +58,7 @@ public:
   Merger(const TestSetup &setup, Sections &sections, const lit::Plan &plan,
          const TestFile &file, const PrefixPlanner &planner)
       : setup(setup), sections(sections), file(file), planner(planner),
-        judge(setup, sections, plan, file, "", /*asScript=*/false) {}
+        judge(setup, sections, plan, file, "") {}
 
   /// Leaves the runs with the best prefixes.
   void run() {

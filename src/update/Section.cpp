@@ -33,7 +33,7 @@ Section::Section(const TestSetup &setup, ArrayRef<Line> lines,
               .optionSpans = this->optionSpans,
               .existing = existing,
               .prefixes = prefixes,
-              .fresh = setup.fresh && !setup.mimicsScript,
+              .fresh = setup.fresh && !setup.asScript,
               .runner = *setup.runner,
               .pool = *setup.pool} {}
 
@@ -90,7 +90,7 @@ Error Section::split(const TestSetup &setup, Diagnostics &diagnostics) {
 
   // Where the script would find nothing at all, it has no bytes to match.
   auto scriptFinds = [](const Unit &unit) { return !unit.beyondScript; };
-  if (!setup.mimicsScript && llvm::none_of(runs, [&](const Run &run) {
+  if (!setup.asScript && llvm::none_of(runs, [&](const Run &run) {
         return llvm::any_of(run.units, scriptFinds);
       }))
     return Error::success();

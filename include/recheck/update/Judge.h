@@ -7,12 +7,10 @@ namespace recheck {
 
 class Judge {
 public:
-  /// A new test must check every function for every RUN line, unless we run
-  /// `asScript`.
   Judge(const TestSetup &setup, const Sections &sections, const lit::Plan &plan,
-        const TestFile &file, StringRef oldText, bool asScript)
+        const TestFile &file, StringRef oldText)
       : setup(setup), sections(sections), plan(plan), file(file),
-        oldText(oldText), asScript(asScript) {}
+        oldText(oldText) {}
 
   /// The first draft that loses nothing and whose generated checks pass.
   /// Failures of hand-written checks go to `diagnostics`, as errors.
@@ -36,7 +34,6 @@ private:
   const lit::Plan &plan;
   const TestFile &file;
   StringRef oldText;
-  bool asScript;
 };
 
 } // namespace recheck

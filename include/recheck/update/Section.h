@@ -14,15 +14,17 @@ struct TestSetup {
   /// The source without header and footer.
   Lines lines;
   bool fresh = false;
-  /// Under a script's name, a test without a header gets no more than the
-  /// script would give it.
-  bool mimicsScript = false;
+  /// We run under a script's name.
+  bool asScript = false;
   /// The old checks are what a merge left, so they may never have passed.
   bool hadConflicts = false;
   /// Update this function only; empty for all.
   std::string onlyFunction;
   lit::Runner *runner = nullptr;
   WorkerPool *pool = nullptr;
+
+  /// Then a test without a header gets no more than the script would give it.
+  bool mimicsScript() const { return asScript && fresh; }
 
   StringRef comment() const { return commentMarker(kind->traits.id, path); }
 };

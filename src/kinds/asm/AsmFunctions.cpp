@@ -248,11 +248,12 @@ private:
                      !functionOf(label).empty()
                  ? symbol
                  : "";
-    if (label.comment != dialect.comment)
+    if (label.comment != dialect.comment ||
+        (dialect.label == Unquoted && label.mention.starts_with("\"")))
       return "";
     for (StringRef name : {label.mention.trim('"'), label.mention})
       if (symbol == name ||
-          (dialect.label == Commented && symbol.starts_with("_") &&
+          (dialect.label != Underscored && symbol.starts_with("_") &&
            symbol.substr(1) == name))
         return name;
     return "";

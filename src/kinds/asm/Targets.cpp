@@ -26,7 +26,7 @@ constexpr D aarch64Darwin{';', Underscored, {SkipStartProcAndIndent}, D::EndComm
 constexpr D amdgpu{';', Typed, {}, D::FuncEnd | D::Section, Trim::Blanks};
 constexpr D avr{';'};
 constexpr D bpf{'#', Commented, {SkipStartProc}, D::FuncEnd, Trim::Blanks};
-constexpr D csky{'#', Commented, {SkipFuncBegin, FindBlockComment}, D::FuncEnd, Trim::Blanks, D::KillComment};
+constexpr D csky{'#', Unquoted, {SkipFuncBegin, FindBlockComment}, D::FuncEnd, Trim::Blanks, D::KillComment};
 constexpr D hexagon{'/'};
 constexpr D lanai{'!', Commented, {SkipStartProc}, D::FuncEnd, Trim::Blanks};
 constexpr D loongarch{'#', Commented, {SkipFuncBegin, FindBlockComment}, D::FuncEnd, Trim::Blanks};
@@ -39,9 +39,10 @@ constexpr D riscvMachO{';', Commented, {SkipStartProc, NeedBlockComment}, D::End
 constexpr D sparc{'!', Commented, {}, D::FuncEnd, Trim::Blanks};
 constexpr D spirv{';', SpirV};
 constexpr D systemz{'#', Commented, {SkipStartProc}};
+constexpr D ve{'#', Unquoted, {SkipLocalAlias, SkipFuncBegin, FindBlockComment}, D::FuncEnd, Trim::Blanks};
 constexpr D wasm{'#', Commented, {}, D::FuncEnd | D::WasmEnd, Trim::Blanks, D::Plain,
                  &Format::optionalWasmLabelComments};
-constexpr D xtensa{'#'};
+constexpr D xtensa{'#', Unquoted};
 constexpr D generic{'#', Any, {SkipAnyPreamble},
                     D::FuncEnd | D::EndComment | D::EndProc | D::Section | D::NextSymbol | D::WasmEnd | D::AnyBoundary,
                     Trim::Blanks};
@@ -95,7 +96,7 @@ constexpr auto targets = std::to_array<Target>({
     {"thumbv7em-apple-none-macho", armMachO, &Format::triplesOf23},
     {"thumbv7k-apple-watchos", armIos, &Format::triplesOf22},
     {"thumbv7s-apple-darwin", thumbSwift},
-    {"ve", riscv},
+    {"ve", ve},
     {"wasm", wasm},
     {"x86", x86},
     {"xtensa", xtensa},

@@ -13,6 +13,8 @@ struct Dialect {
   enum class Label {
     /// `f:` or `_f:`, with a comment that names `@f`.
     Commented,
+    /// The same, but a name in quotes does not count.
+    Unquoted,
     /// The same, but the underscore is required.
     Underscored,
     /// `f:` after `.type f,@function`.
