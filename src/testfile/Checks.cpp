@@ -17,9 +17,8 @@ void splitOffSuffix(CheckLine &check) {
   StringRef word = check.prefix;
   auto [head, last] = word.rsplit('-');
   if (llvm::is_contained({"NEXT", "LABEL", "SAME", "EMPTY", "NOT", "DAG"},
-                         last))
-    check.prefix = head;
-  else if (consistsOf(last, isDigit) && head.consume_back("-COUNT"))
+                         last) ||
+      (consistsOf(last, isDigit) && head.consume_back("-COUNT")))
     check.prefix = head;
   check.suffix = word.substr(check.prefix.size() + 1);
 }

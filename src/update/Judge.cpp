@@ -148,6 +148,60 @@ std::vector<Judge::Trial> Judge::trials() const {
   return result;
 }
 
+Judge::Verdict Judge::hold(const Trial &trial, ArrayRef<Line> draft,
+                           StringRef wholeText, size_t trialCount) const {
+  ArrayRef<Line> lines = checkFileOf(*trial.source, draft);
+  auto isGenerated = [&](const CheckFailure &failure) {
+    return failure.line != 0 && lines[failure.line - 1].number == 0;
+  };
+  std::optional<std::string> moved;
+  if (Error error = setup.kind
+                        ->outputForDraft(*trial.source, trial.output->text,
+                                         draft, sections.front()->context)
+                        .moveInto(moved))
+    return {toDiagnostics(std::move(error)).front()};
+  StringRef input = moved ? *moved : trial.output->text;
+  std::vector<CheckFailure> failures = runFileCheck(
+      trial.call, lines.size() == draft.size() ? wholeText : joinLines(lines),
+      input);
+  // A hand-written failure can hide one of ours behind it.
+  if (!failures.empty() && llvm::none_of(failures, isGenerated)) {
+    lit::FileCheckCall ours = trial.call;
+    ours.implicitCheckNot.clear();
+    llvm::append_range(
+        failures,
+        runFileCheck(ours, joinLines(lines, /*onlyGenerated=*/true), input));
+  }
+
+  Verdict verdict;
+  unsigned runLine = trial.source->directive.line;
+  if (auto failure = llvm::find_if(failures, isGenerated);
+      failure != failures.end()) {
+    const Line *line = &lines[failure->line - 1];
+    const Line *source = line;
+    while (source > draft.begin() && source->number == 0)
+      --source;
+    verdict.refusal =
+        Diagnostic{Severity::Error, source->number,
+                   ("a generated check would fail for the RUN line at line " +
+                    Twine(runLine) + ": " + failure->message + ": '" +
+                    StringRef(line->text).trim().take_front(200) + "'")
+                       .str(),
+                   adviceFor(trial.call, trialCount)};
+  } else if (!failures.empty()) {
+    // The file will be written, so the place is one of the new text.
+    const CheckFailure &first = failures.front();
+    const Line *line = first.line != 0
+                           ? &lines[first.line - 1]
+                           : llvm::find_if(draft, [&](const Line &candidate) {
+                               return candidate.number == runLine;
+                             });
+    verdict.handWritten.push_back(
+        describeOtherFailure(setup, line - draft.begin() + 1, first.message));
+  }
+  return verdict;
+}
+
 Judge::Verdict Judge::verify(ArrayRef<Line> draft) const {
   std::vector<Trial> all = trials();
   PrefixSet prefixes;
@@ -173,58 +227,7 @@ Judge::Verdict Judge::verify(ArrayRef<Line> draft) const {
   std::string wholeText = joinLines(draft);
   std::vector<Verdict> verdicts(needed.size());
   setup.pool->forEach(needed.size(), [&](size_t index) {
-    const Trial &trial = needed[index];
-    ArrayRef<Line> lines = checkFileOf(*trial.source, draft);
-    auto isGenerated = [&](const CheckFailure &failure) {
-      return failure.line != 0 && lines[failure.line - 1].number == 0;
-    };
-    std::optional<std::string> moved;
-    if (Error error = setup.kind
-                          ->outputForDraft(*trial.source, trial.output->text,
-                                           draft, sections.front()->context)
-                          .moveInto(moved)) {
-      verdicts[index].refusal = toDiagnostics(std::move(error)).front();
-      return;
-    }
-    StringRef input = moved ? *moved : trial.output->text;
-    std::vector<CheckFailure> failures = runFileCheck(
-        trial.call,
-        lines.size() == draft.size() ? StringRef(wholeText) : joinLines(lines),
-        input);
-    // A hand-written failure can hide one of ours behind it.
-    if (!failures.empty() && llvm::none_of(failures, isGenerated)) {
-      lit::FileCheckCall ours = trial.call;
-      ours.implicitCheckNot.clear();
-      llvm::append_range(
-          failures,
-          runFileCheck(ours, joinLines(lines, /*onlyGenerated=*/true), input));
-    }
-
-    unsigned runLine = trial.source->directive.line;
-    if (auto failure = llvm::find_if(failures, isGenerated);
-        failure != failures.end()) {
-      const Line *line = &lines[failure->line - 1];
-      const Line *source = line;
-      while (source > draft.begin() && source->number == 0)
-        --source;
-      verdicts[index].refusal =
-          Diagnostic{Severity::Error, source->number,
-                     ("a generated check would fail for the RUN line at line " +
-                      Twine(runLine) + ": " + failure->message + ": '" +
-                      StringRef(line->text).trim().take_front(200) + "'")
-                         .str(),
-                     adviceFor(trial.call, all.size())};
-    } else if (!failures.empty()) {
-      // The file will be written, so the place is one of the new text.
-      const CheckFailure &first = failures.front();
-      const Line *line = first.line != 0
-                             ? &lines[first.line - 1]
-                             : llvm::find_if(draft, [&](const Line &candidate) {
-                                 return candidate.number == runLine;
-                               });
-      verdicts[index].handWritten.push_back(
-          describeOtherFailure(setup, line - draft.begin() + 1, first.message));
-    }
+    verdicts[index] = hold(needed[index], draft, wholeText, all.size());
   });
 
   Verdict overall;

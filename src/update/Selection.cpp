@@ -38,7 +38,7 @@ public:
     for (Run &run : runs)
       run.beyondScript = !scriptTakes(fileKind, *run.source) ||
                          (run.kind->traits.id != fileKind &&
-                          !(fileKind == KindId::Asm && isMirBesideAsm(run)));
+                          (fileKind != KindId::Asm || !isMirBesideAsm(run)));
     return Selection{fileKind, std::move(runs)};
   }
 

@@ -44,7 +44,7 @@ Error draft(const TestSetup &setup, std::vector<Run> runs) {
     return sections.takeError();
   Diagnostics diagnostics;
   for (const auto &section : *sections) {
-    if (Error error = section->split(diagnostics))
+    if (Error error = section->split(setup, diagnostics))
       return error;
     if (Error error =
             setup.kind->outline(section->runs, section->context, diagnostics)

@@ -27,6 +27,8 @@ private:
 
   Diagnostics coverageOf(ArrayRef<Line> draft) const;
   std::vector<Trial> trials() const;
+  Verdict hold(const Trial &trial, ArrayRef<Line> draft, StringRef wholeText,
+               size_t trialCount) const;
   Verdict verify(ArrayRef<Line> draft) const;
 
   const TestSetup &setup;

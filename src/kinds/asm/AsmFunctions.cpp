@@ -310,8 +310,8 @@ private:
     body = trimBody(body.drop_back(after.size()), with.trim);
     StringRef text;
     if (!body.empty()) // With its line feed, so that a blank last line counts.
-      text = {body.front().data(), spanning(body.front(), body.back()).size() +
-                                       (after.empty() ? 0 : 1)};
+      text = {body.front().begin(), spanning(body.front(), body.back()).size() +
+                                        (after.empty() ? 0 : 1)};
     functions.push_back({name.str(), (spelling + ":").str(),
                          losesIndent ? text.ltrim() : text, &with != &dialect});
     rest = after;

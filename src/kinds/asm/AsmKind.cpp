@@ -55,8 +55,11 @@ private:
 
     StringRef body = unit.body;
     // Unchecked lines may lie between the label and the first line.
-    if (!context.filter.leavesGaps() && !(body = body.ltrim('\n')).empty())
-      block.checks.push_back(":       " + consumeLine(body).str());
+    if (!context.filter.leavesGaps()) {
+      body = body.ltrim('\n');
+      if (!body.empty())
+        block.checks.push_back(":       " + consumeLine(body).str());
+    }
     std::vector<std::string> lines;
     for (StringRef line : splitLines(body))
       lines.push_back(line.str());

@@ -157,7 +157,7 @@ private:
     for (auto [name, nameLine] : head.names)
       index.definitions[name].push_back(
           {nameLine, free && nameLine != previousEnd &&
-                         !(head.maySetLinkage && nameLine == line)});
+                         (!head.maySetLinkage || nameLine != line)});
     startHead();
   }
 

@@ -212,6 +212,28 @@ Expected<IrGlobals::Checks> IrGlobals::render(ArrayRef<std::string> prefixes,
   return checks;
 }
 
+Expected<IrGlobals::ChecksByPrefix>
+IrGlobals::renderGroup(Group group, const CheckOptions &options,
+                       Captures &captures) const {
+  ChecksByPrefix result;
+  for (const Run *run : runs)
+    for (ArrayRef<std::string> all = run->prefixes;
+         size_t count : llvm::seq_inclusive<size_t>(1, all.size())) {
+      StringRef prefix = all[count - 1];
+      if (llvm::is_contained(llvm::make_first_range(result), prefix))
+        break;
+      Expected<Checks> checks =
+          render(all.take_front(count), group, options, captures);
+      if (!checks)
+        return checks.takeError();
+      if (checks->empty())
+        continue;
+      result.emplace_back(prefix, std::move(*checks));
+      break;
+    }
+  return result;
+}
+
 Error IrGlobals::write(const Slot &slot, Captures &captures, Lines &out) const {
   if (byPrefix.empty() ||
       slot.options->globalsIn(context.format) == CheckGlobals::None)
@@ -231,26 +253,16 @@ Error IrGlobals::write(const Slot &slot, Captures &captures, Lines &out) const {
   bool leading = slot.holds == Slot::Holds::LeadingGlobals;
   for (Group group : leading ? std::array{Numbered, Named}
                              : std::array{Attributes, Metadata}) {
-    PrefixSet written;
-    for (const Run *run : runs)
-      for (ArrayRef<std::string> all = run->prefixes;
-           size_t count : llvm::seq_inclusive<size_t>(1, all.size())) {
-        StringRef prefix = all[count - 1];
-        if (written.contains(prefix))
-          break;
-        Expected<Checks> checks =
-            render(all.take_front(count), group, *slot.options, captures);
-        if (!checks)
-          return checks.takeError();
-        if (checks->empty())
-          continue;
-        // Numbered and named variables are mixed in the output.
-        if (group != Named)
-          flush(pending[prefix]);
-        llvm::append_range(pending[prefix], std::move(*checks));
-        written.insert(prefix);
-        break;
-      }
+    Expected<ChecksByPrefix> rendered =
+        renderGroup(group, *slot.options, captures);
+    if (!rendered)
+      return rendered.takeError();
+    for (auto &[prefix, checks] : *rendered) {
+      // Numbered and named variables are mixed in the output.
+      if (group != Named)
+        flush(pending[prefix]);
+      llvm::append_range(pending[prefix], checks);
+    }
   }
   if (pending.empty())
     return Error::success();

@@ -175,20 +175,25 @@ TEST_CASE("lines are shared only where most are, with patterns lined up") {
   CHECK(shareLines({first, second}, table).size() == 2);
 }
 
+static std::vector<Block> similarBlocks(size_t count, std::mt19937 &random) {
+  std::vector<Block> blocks;
+  for (size_t index = 0; index < count; ++index) {
+    Block &block = blocks.emplace_back(Block{"P" + std::to_string(index)});
+    for (unsigned line = 0; line < 12; ++line)
+      if (random() % 12 != 0)
+        block.checks.push_back(
+            ":" + std::to_string(random() % 12 == 0 ? random() % 4 : line));
+  }
+  return blocks;
+}
+
 TEST_CASE("with shared lines, each RUN line sees its own block") {
   size_t saved = 0;
   for (unsigned seed = 0; seed < 300; ++seed) {
     CAPTURE(seed);
     std::mt19937 random(seed);
     Sets prefixes{runs({0}), runs({1}), runs({2}), runs({3, 4})};
-    std::vector<Block> blocks;
-    for (size_t index = 0; index < prefixes.size(); ++index) {
-      Block &block = blocks.emplace_back(Block{"P" + std::to_string(index)});
-      for (unsigned line = 0; line < 12; ++line)
-        if (random() % 12 != 0)
-          block.checks.push_back(
-              ":" + std::to_string(random() % 12 == 0 ? random() % 4 : line));
-    }
+    std::vector<Block> blocks = similarBlocks(prefixes.size(), random);
     while (prefixes.size() < 12)
       prefixes.emplace_back(1 + random() % 63);
     // The last RUN line lacks the function.

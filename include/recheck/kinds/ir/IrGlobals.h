@@ -31,10 +31,15 @@ public:
 private:
   using Checks = std::vector<std::pair<size_t, std::string>>;
 
+  using ChecksByPrefix = std::vector<std::pair<StringRef, Checks>>;
+
   IrGlobals(ArrayRef<const Run *> runs, const Context &context, Repairs repairs)
       : runs(runs), context(context), repairs(repairs) {}
 
   void merge(const Run &run, const Groups &groups);
+  /// Each RUN line takes its first prefix that has something to check.
+  Expected<ChecksByPrefix> renderGroup(Group group, const CheckOptions &options,
+                                       Captures &captures) const;
   Expected<Checks> render(ArrayRef<std::string> prefixes, Group group,
                           const CheckOptions &options,
                           Captures &captures) const;
