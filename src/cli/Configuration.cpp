@@ -3,54 +3,37 @@
 #include "recheck/support/Diagnostic.h"
 #include "recheck/support/Files.h"
 #include "recheck/support/Text.h"
+#include "recheck/support/Yaml.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSet.h"
-#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/SourceMgr.h"
-#include "llvm/Support/YAMLParser.h"
 
 #include <array>
 #include <fnmatch.h>
-
-namespace yaml = llvm::yaml;
+#include <optional>
 
 namespace recheck {
 namespace {
 
 constexpr uint64_t maxSize = 1 << 20;
-constexpr StringLiteral quotingHint =
-    "indent with spaces, and put quotes around text that starts with % or *";
 
-/// The parser is lazy, so it is read in one pass. Only the first fault is kept:
-/// later ones tend to follow from it.
+/// Only the first fault is kept: later ones tend to follow from it.
 class Reader {
 public:
   explicit Reader(StringRef path) : result{.path = path.str()} {}
 
-  Expected<Configuration> read(StringRef text) {
-    sources.setDiagHandler(
-        [](const llvm::SMDiagnostic &mistake, void *self) {
-          static_cast<Reader *>(self)->fail(
-              mistake.getLineNo(), "this is not YAML: " + mistake.getMessage(),
-              quotingHint);
-        },
-        this);
-    yaml::Stream stream(text, sources);
-    for (yaml::Document &document : stream)
-      forEachEntry(document.getRoot(), [&](StringRef key, yaml::Node *value) {
-        readSetting(key, value);
-      });
+  Expected<Configuration> read(const YamlNode &root) {
+    for (const YamlNode &entry : entriesOf(root))
+      readSetting(entry);
     if (fault)
       return makeError(*fault);
     return std::move(result);
   }
 
 private:
-  void readSetting(StringRef key, yaml::Node *value) {
-    using Setting = std::pair<StringRef, void (Reader::*)(yaml::Node *)>;
+  void readSetting(const YamlNode &entry) {
+    using Setting = std::pair<StringRef, void (Reader::*)(const YamlNode &)>;
     static constexpr auto settings = std::to_array<Setting>({
         {"llvm-bin", &Reader::readToolFolders},
         {"llvm-release", &Reader::readRelease},
@@ -59,18 +42,18 @@ private:
         {"features", &Reader::readFeatures},
         {"tools", &Reader::readTools},
     });
-    const auto *setting = std::ranges::find(settings, key, &Setting::first);
+    const auto *setting =
+        std::ranges::find(settings, entry.key, &Setting::first);
     if (setting == settings.end())
-      return fail(line, "unknown key '" + key + "'",
+      return fail(entry.keyLine, "unknown key '" + entry.key + "'",
                   "the keys are " +
                       llvm::join(llvm::make_first_range(settings), ", "));
-    if (!result.lines.emplace(key, line).second)
-      return fail(line, "'" + key + "' is given twice");
-    (this->*setting->second)(value);
+    result.lines.emplace(entry.key, entry.keyLine);
+    (this->*setting->second)(entry);
   }
 
-  void readToolFolders(yaml::Node *value) {
-    forEachItem(value, [&](StringRef folder) {
+  void readToolFolders(const YamlNode &value) {
+    forEachItem(value, [&](StringRef folder, unsigned /*line*/) {
       llvm::SmallString<256> full;
       llvm::sys::fs::expand_tilde(folder, full);
       llvm::sys::path::make_absolute(llvm::sys::path::parent_path(result.path),
@@ -79,14 +62,14 @@ private:
     });
   }
 
-  void readRelease(yaml::Node *value) {
+  void readRelease(const YamlNode &value) {
     if (StringRef(textOf(value)).getAsInteger(10, result.release) ||
         result.release == 0)
-      fail(line, "'llvm-release' must be a number such as 22");
+      fail(value.line, "'llvm-release' must be a number such as 22");
   }
 
-  void readExcludes(yaml::Node *value) {
-    forEachItem(value, [&](StringRef pattern) {
+  void readExcludes(const YamlNode &value) {
+    forEachItem(value, [&](StringRef pattern, unsigned line) {
       if (pattern.starts_with("!") ||
           llvm::is_contained(llvm::split(pattern, '/'), ".."))
         fail(line, "cannot exclude '" + pattern + "'",
@@ -95,17 +78,18 @@ private:
     });
   }
 
-  void readSubstitutions(yaml::Node *value) {
-    forEachEntry(value, [&](StringRef name, yaml::Node *replacement) {
+  void readSubstitutions(const YamlNode &value) {
+    for (const YamlNode &entry : entriesOf(value)) {
+      StringRef name = entry.key;
       if (name.size() < 2 || !name.starts_with("%"))
-        fail(line, "the name of a substitution must start with '%'",
+        fail(entry.keyLine, "the name of a substitution must start with '%'",
              "write it in quotes, as in '%" + name.ltrim('%') + "'");
-      result.substitutions.emplace_back(name, textOf(replacement));
-    });
+      result.substitutions.emplace_back(name, textOf(entry));
+    }
   }
 
-  void readFeatures(yaml::Node *value) {
-    forEachItem(value, [&](StringRef feature) {
+  void readFeatures(const YamlNode &value) {
+    forEachItem(value, [&](StringRef feature, unsigned line) {
       if (feature.find_first_of(", ") != StringRef::npos)
         fail(line, "'" + feature + "' is not the name of one feature",
              "write a list, as in [asserts, zlib]");
@@ -113,103 +97,50 @@ private:
     });
   }
 
-  void readTools(yaml::Node *value) {
+  void readTools(const YamlNode &value) {
     std::vector<StringRef> roles = llvmTools();
-    forEachEntry(value, [&](StringRef name, yaml::Node *node) {
-      std::string role = textOf(node);
+    for (const YamlNode &entry : entriesOf(value)) {
+      std::string role = textOf(entry);
       if (!llvm::is_contained(roles, role))
-        fail(line, "'" + name + "' cannot act like '" + role + "'",
+        fail(entry.line, "'" + entry.key + "' cannot act like '" + role + "'",
              "choose one of " + llvm::join(roles, ", "));
-      result.toolRoles.emplace(name, role);
-    });
-  }
-
-  /// A key without a value counts as absent.
-  bool isAbsent(const yaml::Node *node) const {
-    return fault || node == nullptr || llvm::isa<yaml::NullNode>(node);
-  }
-
-  void forEachEntry(yaml::Node *node,
-                    function_ref<void(StringRef, yaml::Node *)> visit) {
-    if (isAbsent(node))
-      return;
-    auto *mapping = llvm::dyn_cast<yaml::MappingNode>(node);
-    if (mapping == nullptr)
-      return fail(lineOf(node), "expected lines of the form 'name: value'");
-    llvm::StringSet<> seen;
-    for (yaml::KeyValueNode &entry : *mapping) {
-      std::string name = textOf(entry.getKey());
-      if (!seen.insert(name).second)
-        fail(line, "'" + name + "' is given twice");
-      visit(name, entry.getValue());
+      result.toolRoles.emplace(entry.key, role);
     }
   }
 
+  /// A key without a value has no entries.
+  ArrayRef<YamlNode> entriesOf(const YamlNode &node) {
+    if (node.shape == YamlNode::Shape::Mapping)
+      return node.children;
+    if (node.shape == YamlNode::Shape::List || !node.text.empty())
+      fail(node.line, "expected lines of the form 'name: value'");
+    return {};
+  }
+
   /// One item may stand for a list.
-  void forEachItem(yaml::Node *node, function_ref<void(StringRef)> visit) {
-    auto take = [&](yaml::Node *item) {
+  void forEachItem(const YamlNode &node,
+                   function_ref<void(StringRef, unsigned)> visit) {
+    for (const YamlNode &item : node.shape == YamlNode::Shape::List
+                                    ? ArrayRef(node.children)
+                                    : ArrayRef(node))
       if (std::string text = textOf(item); !text.empty())
-        visit(text);
-    };
-    if (auto *list = llvm::dyn_cast_if_present<yaml::SequenceNode>(node))
-      for (yaml::Node &item : *list)
-        take(&item);
-    else
-      take(node);
+        visit(text, item.line);
   }
 
-  /// Also moves `line` to the node.
-  std::string textOf(yaml::Node *node) {
-    if (isAbsent(node))
-      return "";
-    line = lineOf(node);
-    llvm::SmallString<64> storage;
-    if (auto *scalar = llvm::dyn_cast<yaml::ScalarNode>(node))
-      return scalar->getValue(storage).str();
-    if (auto *block = llvm::dyn_cast<yaml::BlockScalarNode>(node))
-      return replaceAll(block->getValue().trim(), "\n", " ");
-    fail(line, "expected a single value", quotingHint);
-    return "";
+  std::string textOf(const YamlNode &node) {
+    if (node.shape != YamlNode::Shape::Text)
+      fail(node.line, "expected a single value");
+    return replaceAll(StringRef(node.text).trim('\n'), "\n", " ");
   }
 
-  unsigned lineOf(const yaml::Node *node) const {
-    // An alias, as `*.ll` is, claims the place of the token after it.
-    if (const auto *alias = llvm::dyn_cast<yaml::AliasNode>(node))
-      return sources.FindLineNumber(
-          llvm::SMLoc::getFromPointer(alias->getName().begin()));
-    return sources.FindLineNumber(node->getSourceRange().Start);
-  }
-
-  void fail(unsigned at, const Twine &message, const Twine &hint = "") {
+  void fail(unsigned line, const Twine &message, const Twine &hint = "") {
     if (!fault)
-      fault = Diagnostic{Severity::Error, at, message.str(), hint.str()};
+      fault = Diagnostic{Severity::Error, line, message.str(), hint.str()};
   }
 
-  llvm::SourceMgr sources;
   Configuration result;
-  unsigned line = 0;
   std::optional<Diagnostic> fault;
 };
-
-Expected<std::string> readUnicode(StringRef path) {
-  Expected<std::string> bytes = readFile(path, maxSize);
-  if (!bytes)
-    return bytes;
-  std::string text;
-  ArrayRef<char> raw(bytes->data(), bytes->size());
-  if (!llvm::hasUTF16ByteOrderMark(raw) || raw.size() % 2 != 0 ||
-      !llvm::convertUTF16ToUTF8String(raw, text))
-    text = std::move(*bytes);
-  const llvm::UTF8 *valid = StringRef(text).bytes_begin();
-  if (llvm::isLegalUTF8String(&valid, StringRef(text).bytes_end()) == 0 ||
-      StringRef(text).contains('\0'))
-    return makeError(1 + std::count(StringRef(text).bytes_begin(), valid, '\n'),
-                     "the file is not UTF-8", "save it as UTF-8");
-  // LLVM's parser counts a byte order mark as indentation.
-  StringRef body = text;
-  body.consume_front("\xEF\xBB\xBF");
-  return replaceAll(body, "\r\n", "\n");
-}
 
 /// Whether `pattern` matches the first few of `names`.
 bool matchesStart(ArrayRef<StringRef> pattern, ArrayRef<StringRef> names) {
@@ -253,10 +184,13 @@ std::vector<StringRef> llvmTools() {
 }
 
 Expected<Configuration> readConfiguration(StringRef path) {
-  Expected<std::string> text = readUnicode(path);
+  Expected<std::string> text = readFile(path, maxSize);
   if (!text)
     return locate(text.takeError(), 0, path);
-  Expected<Configuration> configuration = Reader(path).read(*text);
+  Expected<YamlNode> root = parseYaml(*text);
+  if (!root)
+    return locate(root.takeError(), 0, path);
+  Expected<Configuration> configuration = Reader(path).read(*root);
   if (!configuration)
     return locate(configuration.takeError(), 0, path);
   return configuration;

@@ -1,8 +1,8 @@
 #include "recheck/generate/Template.h"
 
-#include "recheck/generate/Yaml.h"
 #include "recheck/support/Diagnostic.h"
 #include "recheck/support/Text.h"
+#include "recheck/support/Yaml.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"

@@ -23,11 +23,16 @@ bool isTakenBy(const Option *option, ArrayRef<KindId> kinds) {
 
 Expected<Admission> admit(const TestInput &input, StringRef text,
                           const UpdateOptions &options) {
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
+  bool isUtf16 = text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF");
+  if (isUtf16 || (text.rtrim().contains('\r') && !text.contains('\n'))) {
     if (!input.named || options.updateOnly)
       return refuse(Status::Ignored);
-    return makeError(0, "the file is UTF-16, which lit cannot read",
-                     "save it as UTF-8");
+    if (isUtf16)
+      return makeError(0, "the file is UTF-16, which lit cannot read",
+                       "save it as UTF-8");
+    return makeError(
+        0, "lines end in a bare carriage return, which lit cannot read",
+        "save it with LF or CRLF");
   }
   Admission admission{.header = findHeader(text), .kind = options.kind};
   const std::optional<Header> &header = admission.header;

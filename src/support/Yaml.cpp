@@ -1,4 +1,4 @@
-#include "recheck/generate/Yaml.h"
+#include "recheck/support/Yaml.h"
 
 #include "recheck/support/Diagnostic.h"
 #include "recheck/support/Text.h"
@@ -15,7 +15,8 @@ namespace {
 
 constexpr unsigned maxDepth = 16;
 constexpr StringLiteral quotingHint =
-    "text that starts with '{{' or '%', or holds ': ', needs quotes";
+    "indent with spaces, and quote text that starts with '{{', '%' or '*', or "
+    "holds ': '";
 
 class YamlReader {
 public:
@@ -64,7 +65,7 @@ private:
     else if (auto *mapping = llvm::dyn_cast<yaml::MappingNode>(node))
       convertMapping(*mapping, depth, result);
     else
-      fail(line, "YAML aliases are not supported");
+      fail(line, "YAML aliases are not supported", quotingHint);
     return result;
   }
 
