@@ -104,7 +104,8 @@ class Comparison:
                 base = (PROJECT / "test/lit/Inputs/generated.cfg.py").read_text()
                 config.write_text(base + "config.suffixes = []\n"
                                   "config.standalone_tests = True\n")
-        return self.run(["lit", "-j1"], copy)[0] == 0
+        # Two runs at once would corrupt lit's record of times.
+        return self.run(["lit", "-j1", "--skip-test-time-recording"], copy)[0] == 0
 
     def judge(self, test: Test) -> Verdict:
         old = self.bench.original(test).decode("latin-1")

@@ -88,9 +88,11 @@ Error Section::split(const TestSetup &setup, Diagnostics &diagnostics) {
       }))
     return error;
 
-  // Where the script would find nothing at all, it has no bytes to match.
+  // A test without checks, in which the script would find nothing at all, has
+  // no bytes to match.
   auto scriptFinds = [](const Unit &unit) { return !unit.beyondScript; };
-  if (!setup.asScript && llvm::none_of(runs, [&](const Run &run) {
+  if (!setup.asScript && existing.all().empty() &&
+      llvm::none_of(runs, [&](const Run &run) {
         return llvm::any_of(run.units, scriptFinds);
       }))
     return Error::success();
