@@ -90,11 +90,16 @@ std::vector<std::string> Workspace::expand(StringRef word) const {
 /// clang's output depends on the source's path: through includes, `__FILE__`
 /// and hashes. So it reads a stand-in under the test's own name.
 void Workspace::remapSource(std::vector<std::string> &arguments) const {
-  // A precompiled header is valid only with the text that it was made from.
-  bool readsSource = llvm::is_contained(arguments, source) ||
-                     llvm::is_contained(arguments, "-include-pch");
-  if (!readsSource || !llvm::sys::fs::exists(options.path))
+  if (!llvm::is_contained(arguments, source) ||
+      !llvm::sys::fs::exists(options.path))
     return;
+  // clang rejects a precompiled header whose source is remapped.
+  if (llvm::is_contained(arguments, "-emit-pch") ||
+      llvm::is_contained(arguments, "-include-pch")) {
+    llvm::append_values(arguments, "-iquote",
+                        path::parent_path(options.path).str());
+    return;
+  }
   std::ranges::replace(arguments, source.str(), options.path);
   bool throughDriver = !llvm::is_contained(arguments, "-cc1");
   for (std::string word :
