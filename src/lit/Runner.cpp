@@ -69,10 +69,7 @@ public:
       return folder.takeError();
     std::string path =
         *folder + "/" + llvm::sys::path::filename(options.path).str();
-    if (Error error = llvm::writeToOutput(path, [&](llvm::raw_ostream &out) {
-          out << contents;
-          return Error::success();
-        }))
+    if (Error error = writeFile(path, contents))
       return error;
     return path;
   }
