@@ -30,7 +30,8 @@ install_test_packages() {
 # usage: configure FOLDER [CMAKE_OPTION...]
 configure() {
   install_packages cmake ninja-build ccache pkgconf clang-22 llvm-22 \
-    llvm-22-dev libzstd-dev zlib1g-dev libre2-dev libpcre2-dev libcli11-dev
+    llvm-22-dev libzstd-dev zlib1g-dev libre2-dev libpcre2-dev libcli11-dev \
+    libfmt-dev
   cmake -S . -B "$1" -G Ninja --log-level=WARNING \
     -DCMAKE_CXX_COMPILER=clang++-22 -DCMAKE_C_COMPILER=clang-22 \
     -DCMAKE_CXX_COMPILER_LAUNCHER=ccache "${@:2}"

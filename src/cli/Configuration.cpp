@@ -2,6 +2,7 @@
 
 #include "recheck/support/Diagnostic.h"
 #include "recheck/support/Files.h"
+#include "recheck/support/Glob.h"
 #include "recheck/support/Text.h"
 #include "recheck/support/Yaml.h"
 
@@ -10,7 +11,7 @@
 #include "llvm/Support/Path.h"
 
 #include <array>
-#include <fnmatch.h>
+
 #include <optional>
 
 namespace recheck {
@@ -27,7 +28,7 @@ public:
     for (const YamlNode &entry : entriesOf(root))
       readSetting(entry);
     if (fault)
-      return makeError(*fault);
+      return *fault;
     return std::move(result);
   }
 
@@ -135,7 +136,8 @@ private:
 
   void fail(unsigned line, const Twine &message, const Twine &hint = "") {
     if (!fault)
-      fault = Diagnostic{Severity::Error, line, message.str(), hint.str()};
+      fault = makeError(Code::BadOption, line, "{}", message.str())
+                  .withHint("{}", hint.str());
   }
 
   Configuration result;
@@ -149,8 +151,7 @@ bool matchesStart(ArrayRef<StringRef> pattern, ArrayRef<StringRef> names) {
   if (pattern.front() == "**")
     return matchesStart(pattern.drop_front(), names) ||
            matchesStart(pattern, names.drop_front());
-  return fnmatch(pattern.front().str().c_str(), names.front().str().c_str(),
-                 0) == 0 &&
+  return matchesGlob(pattern.front(), names.front()) &&
          matchesStart(pattern.drop_front(), names.drop_front());
 }
 
@@ -186,13 +187,13 @@ std::vector<StringRef> llvmTools() {
 Expected<Configuration> readConfiguration(StringRef path) {
   Expected<std::string> text = readFile(path, maxSize);
   if (!text)
-    return locate(text.takeError(), 0, path);
+    return locate(text.takeError(), wholeFile, path);
   Expected<YamlNode> root = parseYaml(*text);
   if (!root)
-    return locate(root.takeError(), 0, path);
+    return locate(root.takeError(), wholeFile, path);
   Expected<Configuration> configuration = Reader(path).read(*root);
   if (!configuration)
-    return locate(configuration.takeError(), 0, path);
+    return locate(configuration.takeError(), wholeFile, path);
   return configuration;
 }
 

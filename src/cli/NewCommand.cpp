@@ -2,23 +2,14 @@
 #include "recheck/generate/NewTest.h"
 #include "recheck/generate/TemplateLibrary.h"
 #include "recheck/support/Text.h"
+#include "recheck/support/Words.h"
 
-#include "llvm/Support/CommandLine.h"
-#include "llvm/Support/StringSaver.h"
 #include "llvm/Support/Threading.h"
 
 #include <CLI/CLI.hpp>
 
 namespace recheck {
 namespace {
-
-std::vector<std::string> splitWords(StringRef text) {
-  llvm::BumpPtrAllocator allocator;
-  llvm::StringSaver saver(allocator);
-  llvm::SmallVector<const char *> words;
-  llvm::cl::TokenizeGNUCommandLine(text, saver, words);
-  return {words.begin(), words.end()};
-}
 
 void addRequestOptions(CLI::App &app, NewTestRequest &request) {
   // Each use adds one value, which CLI11 would split if it looked like `[a,b]`.
@@ -41,7 +32,8 @@ void addRequestOptions(CLI::App &app, NewTestRequest &request) {
   app.add_option_function<std::string>(
          "--cflags",
          [&](const std::string &text) {
-           request.clangOptions = splitWords(text);
+           if (Error error = splitWords(text).moveInto(request.clangOptions))
+             throw CLI::ValidationError("--cflags", toString(std::move(error)));
          },
          "More options for clang, as in '-O2 -I.'")
       ->needs(from)
@@ -101,10 +93,12 @@ int runNewCommand(Arguments arguments) {
   if (request.output.empty() ||
       (request.sourcePath.empty() && request.templateName.empty()))
     return reportFailure(
-        makeError(0, "give -o TEST, and --from FILE or --template NAME",
-                  "see 'recheck new --help'"));
+        makeError(Code::BadOption, commandLine,
+                  "give -o TEST, and --from FILE or --template NAME")
+            .withHint("see 'recheck new --help'"));
 
-  SettingsResolver resolver(std::move(flags));
+  exec::ProcessExecutor executor;
+  SettingsResolver resolver(std::move(flags), executor);
   Expected<const Settings *> settings = resolver.settingsFor(request.output);
   if (!settings)
     return reportFailure(settings.takeError());

@@ -13,7 +13,7 @@ namespace {
 std::string describeCheckOptions() {
   constexpr unsigned column = 36;
   std::string text = "Options that shape checks (recorded in the test):\n";
-  llvm::raw_string_ostream out(text);
+
   for (const Option *option : offeredOptions()) {
     using enum Option::Values;
     std::string usage =
@@ -22,8 +22,7 @@ std::string describeCheckOptions() {
                          : option->values == Optional ? " [TEXT]"
                                                       : ""))
             .str();
-    out << "  " << llvm::left_justify(usage, column) << ' ' << option->help
-        << '\n';
+    text += fmt::format("  {:<{}} {}\n", usage, column, option->help);
   }
   return text;
 }
@@ -113,7 +112,8 @@ std::optional<int> parseArguments(CLI::App &app, Arguments arguments,
     if (mistake.get_exit_code() == 0)
       return app.exit(mistake);
     return reportFailure(
-        makeError(0, mistake.what(), "see '" + app.get_name() + " --help'"));
+        makeError(Code::BadOption, commandLine, "{}", mistake.what())
+            .withHint("see '{} --help'", app.get_name()));
   }
   if (checkOptions != nullptr) {
     CheckOptions trial;

@@ -31,7 +31,8 @@ public:
   int run(Arguments arguments, Rewrite rewrite) {
     if (std::optional<int> status = parseArguments(app, arguments))
       return *status;
-    SettingsResolver resolver(flags);
+    exec::ProcessExecutor executor;
+    SettingsResolver resolver(flags, executor);
     bool failed = false;
     for (const std::string &path : paths) {
       if (interruptPending())
@@ -81,23 +82,18 @@ private:
 };
 
 /// The user's shell gets our terminal, so it is no pipeline of ours.
-Error openShellAmongParts(StringRef test, lit::Toolchain &toolchain) {
-  Expected<ScratchFolder> folder = unpackGenerator(test, toolchain);
+Error openShellAmongParts(StringRef test, exec::Toolchain &toolchain,
+                          exec::Executor &executor) {
+  Expected<ScratchFolder> folder = unpackGenerator(test, toolchain, executor);
   if (!folder)
     return folder.takeError();
   llvm::errs() << "the parts are in " << folder->path()
                << " until you leave the shell\n";
-  // The shell would inherit the blocked signals.
-  releaseInterrupts();
-  std::string failure;
-  llvm::sys::ExecuteAndWait("/bin/sh",
-                            {"sh", "-c",
-                             R"(cd "$1" && export "$2" && exec "${SHELL:-sh}")",
-                             "sh", folder->path(), toolchain.pathVariable()},
-                            std::nullopt, {}, 0, 0, &failure);
-  holdInterrupts();
-  return failure.empty() ? Error::success()
-                         : makeError(0, "the shell failed: " + failure);
+  Process shell{
+      "/bin/sh",
+      {"sh", "-c", R"(cd "$1" && exec "${SHELL:-sh}")", "sh", folder->path()},
+      {toolchain.pathVariable()}};
+  return executor.run({.stages = {shell}, .interactive = true}).takeError();
 }
 
 } // namespace
@@ -109,16 +105,18 @@ int runBodyCommand(Arguments arguments) {
   bool shell = false;
   command.app.add_flag("--shell", shell,
                        "Open a shell among the parts, and change nothing");
-  return command.run(
-      arguments,
-      [&](StringRef test, const Settings &settings,
-          Diagnostics &) -> Expected<std::string> {
-        if (!shell)
-          return regenerateBody(test, *settings.toolchain, llvm::errs());
-        if (Error error = openShellAmongParts(test, *settings.toolchain))
-          return error;
-        return test.str();
-      });
+  return command.run(arguments,
+                     [&](StringRef test, const Settings &settings,
+                         Diagnostics &) -> Expected<std::string> {
+                       if (!shell)
+                         return regenerateBody(test, *settings.toolchain,
+                                               *settings.executor,
+                                               llvm::errs());
+                       if (Error error = openShellAmongParts(
+                               test, *settings.toolchain, *settings.executor))
+                         return error;
+                       return test.str();
+                     });
 }
 
 int runPruneCommand(Arguments arguments) {

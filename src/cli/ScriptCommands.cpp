@@ -29,13 +29,13 @@ Error parseScriptArguments(const Script &script, Arguments arguments,
     if (*use)
       uses.push_back(std::move(**use));
     else if (rest.front().starts_with("-"))
-      return makeError(0, script.fileName + " has no option '" + rest.front() +
-                              "'");
+      return makeError(Code::BadOption, commandLine, "{} has no option '{}'",
+                       script.fileName, rest.front());
     else
       paths.push_back(rest.consume_front());
   }
   if (paths.empty())
-    return makeError(0, "no tests were given");
+    return makeError(Code::BadOption, commandLine, "no tests were given");
   CheckOptions trial;
   return applyOptions(uses, trial);
 }

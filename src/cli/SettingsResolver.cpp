@@ -4,6 +4,7 @@
 #include "recheck/support/Diagnostic.h"
 #include "recheck/support/Files.h"
 #include "recheck/support/Text.h"
+#include "recheck/support/Words.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -29,7 +30,7 @@ template <typename Value> struct Sourced {
 };
 
 /// What a folder takes from itself and from the folders above it.
-struct Place {
+struct Surroundings {
   /// With links resolved, so that all ways to a test lead to the same settings.
   std::string folder;
   /// Null if there is none, or if it has faults.
@@ -50,7 +51,7 @@ std::string inside(StringRef folder, StringRef name) {
   return (folder.rtrim('/') + "/" + name).str();
 }
 
-void lookAround(Place &place) {
+void lookAround(Surroundings &place) {
   if (std::string path = inside(place.folder, configurationName);
       fs::exists(path)) {
     Expected<Configuration> read = readConfiguration(path);
@@ -77,43 +78,45 @@ Folders splitFolders(StringRef list) {
 }
 
 /// Falling back on `PATH` would quietly run the wrong compiler.
-Expected<Sourced<Folders>> requireOne(Sourced<Folders> folders,
-                                      Diagnostic fault) {
+Expected<Sourced<Folders>> requireOne(Sourced<Folders> folders, Place place,
+                                      StringRef file) {
   if (llvm::any_of(folders.value, [](const std::string &folder) {
         return fs::is_directory(folder);
       }))
     return folders;
-  fault.message = "there is no folder " + llvm::join(folders.value, " or ");
-  fault.hint = "build the tools, or name their folder with --llvm-bin";
-  return makeError(fault);
+  return makeError(Code::MissingTool, place, "there is no folder {}",
+                   llvm::join(folders.value, " or "))
+      .withHint("build the tools, or name their folder with --llvm-bin")
+      .inFile(file);
 }
 
-Expected<Sourced<Folders>> toolFoldersAt(const Place &place,
+Expected<Sourced<Folders>> toolFoldersAt(const Surroundings &place,
                                          const SettingsFlags &flags) {
   if (!flags.llvmBin.empty())
     return Sourced{splitFolders(flags.llvmBin), "--llvm-bin"};
   if (StringRef list = variable("RECHECK_LLVM_BIN"); !list.empty())
-    return requireOne({splitFolders(list), "RECHECK_LLVM_BIN"},
-                      {.file = "RECHECK_LLVM_BIN"});
+    return requireOne({splitFolders(list), "RECHECK_LLVM_BIN"}, wholeFile,
+                      "RECHECK_LLVM_BIN");
   if (const auto &file = place.configuration;
       file && !file->toolFolders.empty())
     return requireOne({file->toolFolders, place.originOf("llvm-bin")},
-                      {.line = file->lines.at("llvm-bin"), .file = file->path});
+                      file->lines.at("llvm-bin"), file->path);
   if (std::string built = inside(place.checkout, "build/bin");
       !place.checkout.empty() && fs::is_directory(built))
     return Sourced<Folders>{{built}, "the checkout"};
   return Sourced<Folders>{};
 }
 
-Expected<Sourced<unsigned>> releaseAt(const Place &place,
+Expected<Sourced<unsigned>> releaseAt(const Surroundings &place,
                                       const SettingsFlags &flags) {
   unsigned release = flags.release;
   if (release != 0)
     return Sourced{release, "--llvm-release"};
   if (StringRef value = variable("RECHECK_LLVM_RELEASE"); !value.empty()) {
     if (value.getAsInteger(10, release))
-      return makeError({.message = "this must be a number such as 22",
-                        .file = "RECHECK_LLVM_RELEASE"});
+      return makeError(Code::BadOption, wholeFile,
+                       "this must be a number such as 22")
+          .inFile("RECHECK_LLVM_RELEASE");
     return Sourced{release, "RECHECK_LLVM_RELEASE"};
   }
   if (place.configuration && place.configuration->release != 0)
@@ -123,7 +126,7 @@ Expected<Sourced<unsigned>> releaseAt(const Place &place,
     std::string path = inside(place.llvmTree, versionFile);
     Expected<std::string> text = readFile(path);
     if (!text)
-      return locate(text.takeError(), 0, path);
+      return locate(text.takeError(), wholeFile, path);
     StringRef rest =
         StringRef(*text).split("set(LLVM_VERSION_MAJOR").second.ltrim();
     if (!rest.consumeInteger(10, release))
@@ -171,20 +174,21 @@ struct SettingsResolver::State {
     std::string releaseOrigin;
   };
 
-  const Place &placeOf(StringRef folder);
-  Expected<const Resolved *> resolve(const Place &place);
+  const Surroundings &placeOf(StringRef folder);
+  Expected<const Resolved *> resolve(const Surroundings &place);
 
   SettingsFlags flags;
+  exec::Executor *executor = nullptr;
   std::mutex mutex;
-  std::map<std::string, Place, std::less<>> places;
+  std::map<std::string, Surroundings, std::less<>> places;
   std::map<std::string, Resolved> resolved;
-  std::map<Folders, std::shared_ptr<lit::Toolchain>> toolchains;
+  std::map<Folders, std::shared_ptr<exec::Toolchain>> toolchains;
 };
 
-const Place &SettingsResolver::State::placeOf(StringRef folder) {
+const Surroundings &SettingsResolver::State::placeOf(StringRef folder) {
   if (auto known = places.find(folder); known != places.end())
     return known->second;
-  Place place;
+  Surroundings place;
   if (llvm::SmallString<256> real;
       !fs::real_path(folder, real) && real != folder) {
     place = placeOf(real);
@@ -198,9 +202,9 @@ const Place &SettingsResolver::State::placeOf(StringRef folder) {
 }
 
 Expected<const SettingsResolver::State::Resolved *>
-SettingsResolver::State::resolve(const Place &place) {
+SettingsResolver::State::resolve(const Surroundings &place) {
   if (!place.faults.empty())
-    return makeError(place.faults.front());
+    return place.faults.front();
   if (auto known = resolved.find(place.folder); known != resolved.end())
     return &known->second;
   Expected<Sourced<unsigned>> release = releaseAt(place, flags);
@@ -210,11 +214,12 @@ SettingsResolver::State::resolve(const Place &place) {
   if (!folders)
     return folders.takeError();
 
-  std::shared_ptr<lit::Toolchain> &toolchain = toolchains[folders->value];
+  std::shared_ptr<exec::Toolchain> &toolchain = toolchains[folders->value];
   if (!toolchain)
-    toolchain =
-        std::make_shared<lit::Toolchain>(folders->value, flags.binaries);
-  Settings settings{.release = release->value, .toolchain = toolchain};
+    toolchain = std::make_shared<exec::Toolchain>(*executor, folders->value,
+                                                  flags.binaries);
+  Settings settings{
+      .release = release->value, .toolchain = toolchain, .executor = executor};
   if (const auto &file = place.configuration) {
     settings.substitutions = substitutionsOf(*file);
     settings.features = file->features;
@@ -224,9 +229,11 @@ SettingsResolver::State::resolve(const Place &place) {
                                      release->origin});
 }
 
-SettingsResolver::SettingsResolver(SettingsFlags flags)
+SettingsResolver::SettingsResolver(SettingsFlags flags,
+                                   exec::Executor &executor)
     : state(std::make_unique<State>()) {
   state->flags = std::move(flags);
+  state->executor = &executor;
 }
 
 SettingsResolver::~SettingsResolver() = default;
@@ -246,7 +253,7 @@ bool SettingsResolver::isExcluded(StringRef path) {
   if (filename(absolute) == "..")
     return false;
   std::scoped_lock lock(state->mutex);
-  const Place &place = state->placeOf(parent_path(absolute));
+  const Surroundings &place = state->placeOf(parent_path(absolute));
   return place.configuration && place.configuration->isExcluded(
                                     inside(place.folder, filename(absolute)));
 }
@@ -255,7 +262,7 @@ Expected<std::string> SettingsResolver::describe(StringRef path) {
   std::string absolute = absolutePath(path);
   bool excluded = isExcluded(path);
   std::scoped_lock lock(state->mutex);
-  const Place &place = state->placeOf(
+  const Surroundings &place = state->placeOf(
       fs::is_directory(absolute) ? absolute : parent_path(absolute).str());
   auto found = state->resolve(place);
   if (!found)

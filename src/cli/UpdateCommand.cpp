@@ -1,5 +1,6 @@
 #include "recheck/cli/Parser.h"
 #include "recheck/support/Text.h"
+#include "recheck/support/Words.h"
 #include "recheck/update/Staged.h"
 
 #include <CLI/CLI.hpp>
@@ -94,7 +95,8 @@ std::string mendCommand(const UpdateOptions &options,
 }
 
 int dumpSettings(std::vector<std::string> paths, SettingsFlags flags) {
-  SettingsResolver resolver(std::move(flags));
+  exec::ProcessExecutor executor;
+  SettingsResolver resolver(std::move(flags), executor);
   if (paths.empty())
     paths.emplace_back(".");
   for (const std::string &path : paths) {
@@ -108,7 +110,8 @@ int dumpSettings(std::vector<std::string> paths, SettingsFlags flags) {
 
 int checkStaged(BatchOptions batch, const UpdateOptions &options,
                 SettingsFlags flags) {
-  if (Error error = findStagedTests(std::exchange(batch.paths, {}))
+  exec::ProcessExecutor executor;
+  if (Error error = findStagedTests(std::exchange(batch.paths, {}), executor)
                         .moveInto(batch.inputs))
     return reportFailure(std::move(error));
   batch.mode = std::max(batch.mode, BatchOptions::Mode::Check);
@@ -123,7 +126,8 @@ int checkStaged(BatchOptions batch, const UpdateOptions &options,
 
 int updateTests(const BatchOptions &batch, const UpdateOptions &options,
                 SettingsFlags flags) {
-  SettingsResolver resolver(std::move(flags));
+  exec::ProcessExecutor executor;
+  SettingsResolver resolver(std::move(flags), executor);
   return runBatch(
       batch, options,
       [&](StringRef path) { return resolver.settingsFor(path); },
@@ -159,7 +163,8 @@ int runUpdate(Arguments arguments) {
     return dumpSettings(batch.paths, std::move(flags));
   if (batch.paths.empty() && batch.fromLit.empty() && !staged)
     return reportFailure(
-        makeError(0, "no tests were given", "see 'recheck --help'"));
+        makeError(Code::BadOption, commandLine, "no tests were given")
+            .withHint("see 'recheck --help'"));
   batch.mendCommand = mendCommand(options, flags);
   return staged ? checkStaged(batch, options, std::move(flags))
                 : updateTests(batch, options, std::move(flags));

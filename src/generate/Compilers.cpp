@@ -7,12 +7,13 @@
 
 namespace recheck {
 
-Expected<Compilers> Compilers::create(lit::Toolchain &toolchain,
+Expected<Compilers> Compilers::create(exec::Toolchain &toolchain,
+                                      exec::Executor &executor,
                                       std::chrono::seconds timeout) {
   Expected<ScratchFolder> folder = ScratchFolder::create();
   if (!folder)
     return folder.takeError();
-  return Compilers(toolchain, std::move(*folder), timeout);
+  return Compilers(toolchain, executor, std::move(*folder), timeout);
 }
 
 Expected<PipelineResult> Compilers::attempt(const ToolCall &call,
@@ -31,8 +32,8 @@ Expected<PipelineResult> Compilers::attempt(const ToolCall &call,
           call, [](StringRef word) { return word.starts_with("-run-pass"); }))
     process.arguments.emplace_back("-x=mir");
   if (Error error = writeFile(path, input))
-    return locate(std::move(error), 0, path);
-  return runPipeline(process, {.timeout = timeout});
+    return locate(std::move(error), wholeFile, path);
+  return executor.run({{process}, {.timeout = timeout}});
 }
 
 Expected<std::string> Compilers::run(const ToolCall &call, StringRef input,
@@ -42,8 +43,9 @@ Expected<std::string> Compilers::run(const ToolCall &call, StringRef input,
     return result.takeError();
   if (result->statuses.front().succeeded())
     return std::move(result->output);
-  return makeError(0, call.front() + " " + result->statuses.front().describe(),
-                   replaceAll(complaintOf(*result), "<stdin>", inputName));
+  return makeError(Code::ToolFailed, unplaced, "{} {}", call.front(),
+                   result->statuses.front().describe())
+      .withHint("{}", replaceAll(complaintOf(*result), "<stdin>", inputName));
 }
 
 Error Compilers::checkOptions(const Recipe &recipe) const {
@@ -58,9 +60,10 @@ Error Compilers::checkOptions(const Recipe &recipe) const {
         errors.contains("is not a recognized") ||
         errors.contains("unrecognized architecture") ||
         errors.contains("failed to create target machine"))
-      return makeError(
-          0, "the options of '" + llvm::join(call, " ") + "' are not valid",
-          complaintOf(*result));
+      return makeError(Code::ToolFailed, unplaced,
+                       "the options of '{}' are not valid",
+                       llvm::join(call, " "))
+          .withHint("{}", complaintOf(*result));
   }
   return Error::success();
 }

@@ -3,6 +3,7 @@
 #include "recheck/support/Diagnostic.h"
 #include "recheck/support/Files.h"
 #include "recheck/support/Text.h"
+#include "recheck/support/Words.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MathExtras.h"
@@ -111,7 +112,7 @@ std::string toIdentifier(StringRef text) {
       name += text.front() == '<' ? "v" : "neg";
       text = text.drop_front();
     } else if (!text.consume_front(" x ")) {
-      if (isLetter(text.front()) || isDigit(text.front()))
+      if (isAlpha(text.front()) || isDigit(text.front()))
         name += text.front();
       else if (!startsWord)
         name += '_';
@@ -129,11 +130,10 @@ Expected<std::vector<Instance>> expand(const Template &source, bool forLlc) {
     sizes.push_back(std::to_string(axis.values.size()));
   }
   if (count > maxCombinations)
-    return makeError(0,
-                     "the axes give " + llvm::join(sizes, " x ") +
-                         " combinations, more than the limit of " +
-                         Twine(maxCombinations),
-                     "narrow one with --set AXIS=a,b");
+    return makeError(Code::Limit, unplaced,
+                     "the axes give {} combinations, more than the limit of {}",
+                     llvm::join(sizes, " x "), maxCombinations)
+        .withHint("narrow one with --set AXIS=a,b");
 
   Renderer name(source.name.text);
   Renderer body(source.body.text);
@@ -155,12 +155,13 @@ Expected<std::vector<Instance>> expand(const Template &source, bool forLlc) {
     instance.text = StringRef(body.render(data)).trim('\n').str() + "\n";
     size += instance.text.size();
     if (size > maxFileSize)
-      return makeError(0, "the test would be larger than " +
-                              Twine(maxFileSize >> 20) + " MiB");
+      return makeError(Code::BadInput, unplaced,
+                       "the test would be larger than {} MiB",
+                       maxFileSize >> 20);
     instances.push_back(std::move(instance));
   }
   if (instances.empty())
-    return makeError(0, "every combination is excluded");
+    return makeError(Code::BadInput, unplaced, "every combination is excluded");
   return instances;
 }
 

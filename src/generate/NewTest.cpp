@@ -4,6 +4,7 @@
 #include "recheck/generate/TemplateLibrary.h"
 #include "recheck/lit/Directives.h"
 #include "recheck/support/Text.h"
+#include "recheck/support/Words.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -17,14 +18,17 @@ Error checkDestination(const NewTestRequest &request) {
   StringRef path = request.output;
   StringRef folder = llvm::sys::path::parent_path(path);
   if (!folder.empty() && !fs::is_directory(folder))
-    return makeError(0, "there is no folder '" + folder + "'");
+    return makeError(Code::BadOption, commandLine, "there is no folder '{}'",
+                     folder);
   fs::file_status status;
   if (fs::status(path, status, /*follow=*/false))
     return Error::success();
   if (!fs::is_regular_file(status))
-    return makeError(0, "'" + path + "' exists, and is not a regular file");
+    return makeError(Code::BadOption, commandLine,
+                     "'{}' exists, and is not a regular file", path);
   if (!request.overwrite)
-    return makeError(0, "'" + path + "' exists", "--force overwrites it");
+    return makeError(Code::BadOption, commandLine, "'{}' exists", path)
+        .withHint("--force overwrites it");
   return Error::success();
 }
 
@@ -41,9 +45,9 @@ Expected<std::string> guardAgainstDirectives(StringRef input,
       if (!directive.plainComment)
         guard = (comment + " END.\n").str();
       else if (directive.keyword == lit::Directive::Keyword::Run)
-        return makeError(0, "the input has a RUN line of its own: " + line,
-                         "RUN lines come from --target, --passes and "
-                         "--run-pass");
+        return makeError(Code::BadOption, commandLine,
+                         "the input has a RUN line of its own: {}", line)
+            .withHint("RUN lines come from --target, --passes and --run-pass");
     }
   }
   return guard;
@@ -68,7 +72,7 @@ public:
     if (Error error = checkDestination(request))
       return error;
     if (Error error = writeFile(request.output, result.newText))
-      return locate(std::move(error), 0, request.output);
+      return locate(std::move(error), wholeFile, request.output);
     return std::move(result);
   }
 
@@ -84,7 +88,7 @@ private:
       if (Error error = overrideAxis(source, setting))
         return error;
     return locate(expand(source, request.pipelines.empty()).moveInto(instances),
-                  0, templatePath);
+                  wholeFile, templatePath);
   }
 
   Error makeRecipe() {
@@ -105,16 +109,19 @@ private:
       startsAsMir = *language == Language::MIR;
     }
     if (startsAsMir && !recipe.testsMir())
-      return makeError(0, "MIR can only go into the test of a machine pass",
-                       "give --target TRIPLE and --run-pass PASS");
+      return makeError(Code::BadOption, commandLine,
+                       "MIR can only go into the test of a machine pass")
+          .withHint("give --target TRIPLE and --run-pass PASS");
     if (recipe.targets.empty() && !recipe.testsOpt())
-      return makeError(0, "the test needs something to run",
-                       recipe.testsMir()
-                           ? "give --target TRIPLE"
-                           : "give --target TRIPLE or --passes PIPELINE");
+      return makeError(Code::BadOption, commandLine,
+                       "the test needs something to run")
+          .withHint("{}", recipe.testsMir()
+                              ? "give --target TRIPLE"
+                              : "give --target TRIPLE or --passes PIPELINE");
     if (!StringRef(request.output).ends_with(recipe.extension()))
-      return makeError(0, "the name of this test must end in " +
-                              recipe.extension());
+      return makeError(Code::BadOption, commandLine,
+                       "the name of this test must end in {}",
+                       recipe.extension());
     return Error::success();
   }
 
@@ -133,7 +140,7 @@ private:
       return locate(inputFromFile(request.sourcePath, request.clangOptions,
                                   recipe, compilers)
                         .moveInto(input),
-                    0, request.sourcePath);
+                    wholeFile, request.sourcePath);
     Expected<std::string> text = inputOf(instances);
     if (!text)
       return blame(text.takeError());
@@ -168,11 +175,12 @@ private:
     if (result.status == TestResult::Status::Changed && !result.hasErrors())
       return Error::success();
 
-    Error failure = makeError(0, "no test was written");
+    Error failure =
+        makeError(Code::BadOption, commandLine, "no test was written");
     for (Diagnostic diagnostic : llvm::reverse(result.diagnostics)) {
       // Its line is in a file that the user will not see.
-      diagnostic.line = 0;
-      failure = joinErrors(makeError(diagnostic), std::move(failure));
+      diagnostic.place = wholeFile;
+      failure = joinErrors(diagnostic, std::move(failure));
     }
     return blame(std::move(failure));
   }
@@ -208,13 +216,12 @@ private:
     if (!rejection)
       return failure;
     llvm::consumeError(std::move(failure));
-    return makeError(
-        {.line = source.body.line,
-         .message = "the combination " + suspects.front().combination +
-                    " is rejected: " + rejection->message,
-         .hint = rejection->hint + (rejection->hint.empty() ? "" : "\n  ") +
-                 "--set, or 'exclude' in the template, leaves it out",
-         .file = templatePath});
+    return makeError(Code::BadInput, source.body.line,
+                     "the combination {} is rejected: {}",
+                     suspects.front().combination, rejection->message)
+        .withHint("{}{}--set, or 'exclude' in the template, leaves it out",
+                  rejection->hint, rejection->hint.empty() ? "" : "\n  ")
+        .inFile(templatePath);
   }
 
   const NewTestRequest &request;
@@ -239,8 +246,8 @@ Expected<TestResult> writeNewTest(const NewTestRequest &request,
                                   const Settings &settings, WorkerPool &pool) {
   if (Error error = checkDestination(request))
     return error;
-  Expected<Compilers> compilers =
-      Compilers::create(*settings.toolchain, request.update.timeout);
+  Expected<Compilers> compilers = Compilers::create(
+      *settings.toolchain, *settings.executor, request.update.timeout);
   if (!compilers)
     return compilers.takeError();
   return TestWriter(request, settings, pool, std::move(*compilers)).run();

@@ -3,6 +3,7 @@
 #include "recheck/lit/Directives.h"
 #include "recheck/support/Diagnostic.h"
 #include "recheck/support/Text.h"
+#include "recheck/support/Words.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -94,7 +95,7 @@ std::vector<std::string> choosePrefixes(ArrayRef<Variant> variants) {
     std::string base =
         words.empty() ? "DEFAULT"
                       : llvm::join(ArrayRef(words).take_front(mostWords), "-");
-    if (!isLetter(base.front()))
+    if (!isAlpha(base.front()))
       base.insert(0, "CHECK-");
     if (wouldBeMisread(base))
       base = replaceAll(base, "-", "_") + "1";
@@ -118,9 +119,10 @@ std::string quoteForRunLine(StringRef word) {
 
 Expected<TargetSpec> TargetSpec::parse(StringRef text) {
   auto mistake = [&](StringRef what) {
-    return makeError(0, "the target '" + text + "' " + what,
-                     "write it as in x86_64, amdgcn:gfx900, riscv64:+zbb,-c or "
-                     "x86_64:znver3:+avx512f");
+    return makeError(Code::BadOption, commandLine, "the target '{}' {}", text,
+                     what)
+        .withHint("write it as in x86_64, amdgcn:gfx900, riscv64:+zbb,-c or "
+                  "x86_64:znver3:+avx512f");
   };
   auto [triple, details] = text.split(':');
   if (!consistsOf(triple,
@@ -180,11 +182,13 @@ Expected<std::string> Recipe::runLines() const {
     std::string command =
         llvm::join(llvm::map_range(call, quoteForRunLine), " ");
     if (llvm::any_of(command, [](unsigned char c) { return c < ' '; }))
-      return makeError(0, "a RUN line cannot hold a line break or another "
-                          "control character");
+      return makeError(
+          Code::BadOption, commandLine,
+          "a RUN line cannot hold a line break or another control character");
     if (!seen.insert(command).second)
-      return makeError(0, "two RUN lines would both be '" + command + "'",
-                       "give each --target and --passes once");
+      return makeError(Code::BadOption, commandLine,
+                       "two RUN lines would both be '{}'", command)
+          .withHint("give each --target and --passes once");
     lines += (comment() + " RUN: " + command +
               (testsMir() ? " %s -o -" : " < %s") + " | FileCheck %s")
                  .str();

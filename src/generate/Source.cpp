@@ -42,7 +42,8 @@ Expected<std::string> readText(StringRef path) {
     return bytes.takeError();
   StringRef text = *bytes;
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
-    return makeError(0, "the file is UTF-16", "save it as UTF-8");
+    return makeError(Code::BadInput, wholeFile, "the file is UTF-16")
+        .withHint("save it as UTF-8");
   text.consume_front("\xEF\xBB\xBF");
   return replaceAll(text, "\r\n", "\n");
 }
@@ -219,8 +220,9 @@ Expected<Language> languageOf(StringRef path) {
     return Language::MIR;
   if (llvm::is_contained(cFamily, extension))
     return Language::C;
-  return makeError(0, "cannot tell the language of '" + path + "'",
-                   "its name must end in .ll, .bc, .mir, .c or .cpp");
+  return makeError(Code::BadInput, wholeFile,
+                   "cannot tell the language of '{}'", path)
+      .withHint("its name must end in .ll, .bc, .mir, .c or .cpp");
 }
 
 Expected<std::string> lowerToMir(StringRef module, const Recipe &recipe,
@@ -229,8 +231,9 @@ Expected<std::string> lowerToMir(StringRef module, const Recipe &recipe,
     return llvm::Triple(target.triple).getArch();
   };
   if (!llvm::all_equal(llvm::map_range(recipe.targets, archOf)))
-    return makeError(0, "machine code suits one architecture only",
-                     "write a test for each");
+    return makeError(Code::BadInput, wholeFile,
+                     "machine code suits one architecture only")
+        .withHint("write a test for each");
   std::string pass = StringRef(recipe.machinePass).split(',').first.str();
   ToolCall call{"llc", "-simplify-mir", "-stop-before=" + pass};
   if (recipe.globalIsel)
@@ -240,9 +243,9 @@ Expected<std::string> lowerToMir(StringRef module, const Recipe &recipe,
   if (!mir)
     return mir.takeError();
   if (!StringRef(*mir).contains("\n  bb."))
-    return makeError(0,
-                     "there is no machine code before the pass '" + pass + "'",
-                     "name a pass that follows instruction selection");
+    return makeError(Code::BadInput, wholeFile,
+                     "there is no machine code before the pass '{}'", pass)
+        .withHint("name a pass that follows instruction selection");
   return cleanMirFor(*mir, recipe, compilers);
 }
 
@@ -260,11 +263,12 @@ Expected<std::string> inputFromFile(StringRef path,
   if (!module)
     return module;
   if (!StringRef("\n" + *module).contains("\ndefine "))
-    return makeError(0, "the file defines no function",
-                     *language == Language::C
-                         ? "clang leaves out static and inline functions that "
-                           "nothing calls"
-                         : "");
+    return makeError(Code::BadInput, wholeFile, "the file defines no function")
+        .withHint("{}",
+                  *language == Language::C
+                      ? "clang leaves out static and inline functions that "
+                        "nothing calls"
+                      : "");
   return recipe.testsMir() ? lowerToMir(*module, recipe, compilers)
                            : std::move(module);
 }

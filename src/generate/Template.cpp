@@ -2,6 +2,7 @@
 
 #include "recheck/support/Diagnostic.h"
 #include "recheck/support/Text.h"
+#include "recheck/support/Words.h"
 #include "recheck/support/Yaml.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -15,18 +16,19 @@ using Shape = YamlNode::Shape;
 Error require(const YamlNode &node, Shape shape, const Twine &what) {
   if (node.shape == shape && (shape == Shape::Text || !node.children.empty()))
     return Error::success();
-  return makeError(node.keyLine != 0 ? node.keyLine : node.line,
-                   what + " must be " +
-                       (shape == Shape::Text   ? "text"
-                        : shape == Shape::List ? "a list, and not empty"
-                                               : "a mapping, and not empty"));
+  return makeError(Code::BadInput, node.keyLine != 0 ? node.keyLine : node.line,
+                   "{} must be {}", what.str(),
+                   shape == Shape::Text   ? "text"
+                   : shape == Shape::List ? "a list, and not empty"
+                                          : "a mapping, and not empty");
 }
 
 Error requireName(const YamlNode &node) {
   if (consistsOf(node.key, [](char c) { return isWordChar(c) || c == '-'; }))
     return Error::success();
-  return makeError(node.keyLine, "'" + node.key + "' cannot be used in a tag",
-                   "use letters, digits, '_' and '-'");
+  return makeError(Code::BadInput, node.keyLine, "'{}' cannot be used in a tag",
+                   node.key)
+      .withHint("use letters, digits, '_' and '-'");
 }
 
 Expected<AxisValue> readValue(const YamlNode &node) {
@@ -34,7 +36,8 @@ Expected<AxisValue> readValue(const YamlNode &node) {
   if (node.shape == Shape::Text)
     return value;
   if (node.shape == Shape::List)
-    return makeError(node.line, "a value must be text or a mapping of fields");
+    return makeError(Code::BadInput, node.line,
+                     "a value must be text or a mapping of fields");
   for (const YamlNode &field : node.children) {
     if (Error error = joinErrors(
             requireName(field),
@@ -43,7 +46,8 @@ Expected<AxisValue> readValue(const YamlNode &node) {
     value.fields[field.key] = field.text;
   }
   if (!value.fields.contains("name"))
-    return makeError(node.line, "a value with fields needs a 'name'");
+    return makeError(Code::BadInput, node.line,
+                     "a value with fields needs a 'name'");
   value.text = value.fields["name"];
   return value;
 }
@@ -52,9 +56,9 @@ Error requireDistinctValues(const Axis &axis) {
   llvm::StringSet<> seen;
   for (const AxisValue &value : axis.values)
     if (!seen.insert(value.text).second)
-      return makeError(value.line, "the axis '" + axis.name +
-                                       "' has the value '" + value.text +
-                                       "' twice");
+      return makeError(Code::BadInput, value.line,
+                       "the axis '{}' has the value '{}' twice", axis.name,
+                       value.text);
   return Error::success();
 }
 
@@ -62,9 +66,9 @@ Error readAxis(const YamlNode &node, Axis &axis) {
   if (Error error = requireName(node))
     return error;
   if (isBuiltInTag(node.key))
-    return makeError(node.keyLine,
-                     "an axis cannot be called '" + node.key + "'",
-                     "that tag has a meaning of its own");
+    return makeError(Code::BadInput, node.keyLine,
+                     "an axis cannot be called '{}'", node.key)
+        .withHint("that tag has a meaning of its own");
   if (Error error = require(node, Shape::List, "the axis '" + node.key + "'"))
     return error;
   axis.name = node.key;
@@ -72,8 +76,9 @@ Error readAxis(const YamlNode &node, Axis &axis) {
     if (Error error = readValue(item).moveInto(axis.values.emplace_back()))
       return error;
     if (item.shape != node.children.front().shape)
-      return makeError(item.line, "either all values of '" + axis.name +
-                                      "' have fields, or none");
+      return makeError(Code::BadInput, item.line,
+                       "either all values of '{}' have fields, or none",
+                       axis.name);
   }
   return requireDistinctValues(axis);
 }
@@ -117,12 +122,14 @@ Error readEntry(const YamlNode &entry, Template &result) {
   if (entry.key == "exclude")
     return require(entry, Shape::List, "'exclude'");
   if (!texts.contains(entry.key))
-    return makeError(entry.keyLine, "unknown key '" + entry.key + "'",
-                     "the keys are description, language, run-pass, axes, "
-                     "exclude, name, prelude and body");
+    return makeError(Code::BadInput, entry.keyLine, "unknown key '{}'",
+                     entry.key)
+        .withHint("the keys are description, language, run-pass, axes, "
+                  "exclude, name, prelude and body");
   *texts.at(entry.key) = entry.text;
   if (language != "ir" && language != "mir")
-    return makeError(entry.keyLine, "the language must be 'ir' or 'mir'");
+    return makeError(Code::BadInput, entry.keyLine,
+                     "the language must be 'ir' or 'mir'");
   result.isMir |= language == "mir";
   if (entry.key == "name" || entry.key == "body")
     (entry.key == "name" ? result.name : result.body).line = entry.line;
@@ -166,9 +173,9 @@ Expected<AxisValue> Axis::find(StringRef valueName) const {
   std::vector<std::string> names;
   for (const AxisValue &value : values)
     names.push_back(quoteForShell(value.text));
-  return makeError(0,
-                   "the axis '" + name + "' has no value '" + valueName + "'",
-                   "its values are " + listSome(names, mostListed));
+  return makeError(Code::BadInput, unplaced, "the axis '{}' has no value '{}'",
+                   name, valueName)
+      .withHint("its values are {}", listSome(names, mostListed));
 }
 
 Expected<size_t> Template::findAxis(StringRef axisName) const {
@@ -178,8 +185,8 @@ Expected<size_t> Template::findAxis(StringRef axisName) const {
       return names.size();
     names.emplace_back(axis.name);
   }
-  return makeError(0, "there is no axis '" + axisName + "'",
-                   "the axes are " + llvm::join(names, ", "));
+  return makeError(Code::BadInput, unplaced, "there is no axis '{}'", axisName)
+      .withHint("the axes are {}", llvm::join(names, ", "));
 }
 
 Expected<Template> parseTemplate(StringRef yaml) {
@@ -193,7 +200,8 @@ Expected<Template> parseTemplate(StringRef yaml) {
     if (Error error = readEntry(entry, result))
       return error;
   if (result.axes.empty() || result.body.text.empty())
-    return makeError(root->line, "a template needs 'axes' and a 'body'");
+    return makeError(Code::BadInput, root->line,
+                     "a template needs 'axes' and a 'body'");
   for (const YamlNode &entry : root->children)
     if (entry.key == "exclude")
       for (const YamlNode &exclusion : entry.children)
@@ -206,7 +214,8 @@ Expected<Template> parseTemplate(StringRef yaml) {
 
 Error overrideAxis(Template &source, StringRef setting) {
   if (!setting.contains('=') || setting.contains('\n'))
-    return makeError(0, "--set takes AXIS=VALUE,VALUE on one line");
+    return makeError(Code::BadInput, unplaced,
+                     "--set takes AXIS=VALUE,VALUE on one line");
   auto [name, list] = setting.split('=');
   Expected<size_t> index = source.findAxis(name);
   if (!index)

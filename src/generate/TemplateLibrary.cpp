@@ -33,9 +33,10 @@ Expected<std::map<std::string, std::string>> shippedTemplates() {
     if (!paths.empty())
       return paths;
   }
-  return makeError(0, "there are no templates in " + folder,
-                   "install recheck with 'cmake --install', or give the path "
-                   "of a template");
+  return makeError(Code::BadOption, commandLine, "there are no templates in {}",
+                   folder)
+      .withHint("install recheck with 'cmake --install', or give the path of a "
+                "template");
 }
 
 } // namespace
@@ -48,16 +49,17 @@ Expected<std::string> findTemplate(StringRef nameOrPath) {
     return shipped.takeError();
   if (auto found = shipped->find(nameOrPath.str()); found != shipped->end())
     return found->second;
-  return makeError(0, "there is no template named '" + nameOrPath + "'",
-                   "give a path such as ./" + nameOrPath + ".yaml, or one of " +
-                       llvm::join(llvm::make_first_range(*shipped), ", "));
+  return makeError(Code::BadOption, commandLine,
+                   "there is no template named '{}'", nameOrPath)
+      .withHint("give a path such as ./{}.yaml, or one of {}", nameOrPath,
+                llvm::join(llvm::make_first_range(*shipped), ", "));
 }
 
 Expected<Template> loadTemplate(StringRef path) {
   Expected<std::string> text = readFile(path, maxTemplateSize);
   Expected<Template> loaded = text ? parseTemplate(*text) : text.takeError();
   if (!loaded)
-    return locate(loaded.takeError(), 0, path);
+    return locate(loaded.takeError(), wholeFile, path);
   return loaded;
 }
 

@@ -23,7 +23,7 @@ public:
       auto [tag, after] = inside.split("}}");
       bool isComment = tag.starts_with("!");
       if (!inside.contains("}}") || (!isComment && tag.contains('\n')))
-        return makeError(line, "'{{' lacks its '}}'");
+        return makeError(Code::BadInput, line, "'{{{{' lacks its '}}}}'");
       if (!isComment)
         if (Error error = checkTag(tag, line))
           return locate(std::move(error), line);
@@ -31,8 +31,8 @@ public:
       rest = after;
     }
     if (!open.empty())
-      return makeError(open.back().second, "the section '" + open.back().first +
-                                               "' is never closed");
+      return makeError(Code::BadInput, open.back().second,
+                       "the section '{}' is never closed", open.back().first);
     return Error::success();
   }
 
@@ -42,18 +42,21 @@ private:
   Error checkTag(StringRef tag, unsigned line) {
     if (tag.consume_front("/")) {
       if (open.empty() || open.back().first != tag.trim())
-        return makeError(0, "'{{/" + tag + "}}' closes no open section");
+        return makeError(Code::BadInput, unplaced,
+                         "'{{{{/{}}}}}' closes no open section", tag);
       open.pop_back();
       return Error::success();
     }
     if (tag.consume_front("#") || tag.consume_front("^"))
       open.emplace_back(tag.trim(), line);
     if (open.size() > maxNesting)
-      return makeError(0, "sections are nested too deeply");
+      return makeError(Code::BadInput, unplaced,
+                       "sections are nested too deeply");
     if (tag.trim().empty() || StringRef("{&>=<$.").contains(tag.trim().front()))
-      return makeError(0, "the tag '{{" + tag + "}}' is not supported",
-                       "use {{axis}} or {{axis.field}}, which escape nothing; "
-                       "put a space between a brace and a tag");
+      return makeError(Code::BadInput, unplaced,
+                       "the tag '{{{{{}}}}}' is not supported", tag)
+          .withHint("use {{{{axis}}}} or {{{{axis.field}}}}, which escape "
+                    "nothing; put a space between a brace and a tag");
     used.insert(tag.trim());
     return isBuiltInTag(tag.trim()) ? Error::success() : checkName(tag.trim());
   }
@@ -66,14 +69,15 @@ private:
     const Axis &axis = source.axes[*index];
     if (name == axisName)
       return axis.hasFields()
-                 ? makeError(0, "the values of '" + name + "' have fields",
-                             "pick one, as in {{" + name + ".name}}")
+                 ? Error(makeError(Code::BadInput, unplaced,
+                                   "the values of '{}' have fields", name)
+                             .withHint("pick one, as in {{{{{}.name}}}}", name))
                  : Error::success();
     for (const AxisValue &value : axis.values)
       if (value.fields.contains(field.str()))
         return Error::success();
-    return makeError(0, "no value of '" + axisName + "' has a field '" + field +
-                            "'");
+    return makeError(Code::BadInput, unplaced,
+                     "no value of '{}' has a field '{}'", axisName, field);
   }
 
   const Template &source;
@@ -89,18 +93,21 @@ Error checkTags(const Template &source) {
   if (Error error = checker.check(source.name))
     return error;
   if (checker.uses("name"))
-    return makeError(source.name.line, "the name cannot use {{name}}");
+    return makeError(Code::BadInput, source.name.line,
+                     "the name cannot use {{{{name}}}}");
   if (Error error = checker.check(source.body))
     return error;
   if (!checker.uses("name"))
-    return makeError(source.body.line, "the body must use {{name}}",
-                     "it gives each function a name of its own");
+    return makeError(Code::BadInput, source.body.line,
+                     "the body must use {{{{name}}}}")
+        .withHint("it gives each function a name of its own");
   // A value may leave a field out, so a misspelt one would go unnoticed.
   for (const Axis &axis : source.axes)
     for (const AxisValue &value : axis.values)
       for (const std::string &field : llvm::make_first_range(value.fields))
         if (field != "name" && !checker.uses(axis.name + "." + field))
-          return makeError(value.line, "no tag uses the field '" + field + "'");
+          return makeError(Code::BadInput, value.line,
+                           "no tag uses the field '{}'", field);
   return Error::success();
 }
 

@@ -1,7 +1,7 @@
 #include "recheck/generate/TestBody.h"
 
 #include "recheck/support/Diagnostic.h"
-#include "recheck/support/Process.h"
+#include "recheck/support/Pipeline.h"
 #include "recheck/support/Text.h"
 #include "recheck/testfile/TestFile.h"
 
@@ -32,16 +32,16 @@ Expected<Prologue> findPrologue(const TestFile &file) {
   auto generator = llvm::find_if(
       lines, [](const Line &line) { return partOpenedBy(line.text) == "gen"; });
   if (generator == lines.end())
-    return makeError(0, "'gen' does not exist",
-                     "put the commands that print the body in a part that "
-                     "starts '#--- gen'");
+    return makeError(Code::BadInput, wholeFile, "'gen' does not exist")
+        .withHint("put the commands that print the body in a part that starts "
+                  "'#--- gen'");
   unsigned generatorLine = generator->number;
   auto last = std::find_if(generator + 1, lines.end(), [](const Line &line) {
     return partOpenedBy(line.text) || endsCondition(line);
   });
   if (last == lines.end())
     return makeError(
-        generatorLine,
+        Code::BadInput, generatorLine,
         "'gen' should be followed by another part (---) or .endif");
   lines.erase(last + 1, lines.end());
   return Prologue{std::move(lines), generatorLine};
@@ -49,7 +49,8 @@ Expected<Prologue> findPrologue(const TestFile &file) {
 
 Expected<PipelineResult> runIn(const ScratchFolder &folder,
                                std::vector<std::string> arguments,
-                               lit::Toolchain &toolchain) {
+                               exec::Toolchain &toolchain,
+                               exec::Executor &executor) {
   // These keep clang's version and the folder's name out of its output.
   Process process{.arguments = std::move(arguments),
                   .environment = {toolchain.pathVariable(),
@@ -58,11 +59,12 @@ Expected<PipelineResult> runIn(const ScratchFolder &folder,
   if (Error error =
           toolchain.find(process.arguments.front()).moveInto(process.program))
     return error;
-  return runPipeline(process, {.folder = folder.path()});
+  return executor.run({{process}, {.folder = folder.path()}});
 }
 
 Expected<ScratchFolder> unpack(const Prologue &prologue,
-                               lit::Toolchain &toolchain) {
+                               exec::Toolchain &toolchain,
+                               exec::Executor &executor) {
   std::string text;
   for (const Line &line : prologue.lines)
     if (&line != &prologue.lines.back() || !endsCondition(line))
@@ -76,45 +78,48 @@ Expected<ScratchFolder> unpack(const Prologue &prologue,
   if (!parts)
     return parts;
   Expected<PipelineResult> result =
-      runIn(*input, {"split-file", "test", parts->path()}, toolchain);
+      runIn(*input, {"split-file", "test", parts->path()}, toolchain, executor);
   if (!result)
     return result.takeError();
   if (!result->statuses.front().succeeded())
-    return makeError(0, "cannot unpack the parts: " +
-                            StringRef(result->errors).trim());
+    return makeError(Code::BadInput, wholeFile, "cannot unpack the parts: {}",
+                     StringRef(result->errors).trim());
   return parts;
 }
 
 } // namespace
 
 Expected<ScratchFolder> unpackGenerator(StringRef test,
-                                        lit::Toolchain &toolchain) {
+                                        exec::Toolchain &toolchain,
+                                        exec::Executor &executor) {
   Expected<Prologue> prologue = findPrologue(TestFile(test));
   if (!prologue)
     return prologue.takeError();
-  return unpack(*prologue, toolchain);
+  return unpack(*prologue, toolchain, executor);
 }
 
-Expected<std::string> regenerateBody(StringRef test, lit::Toolchain &toolchain,
+Expected<std::string> regenerateBody(StringRef test, exec::Toolchain &toolchain,
+                                     exec::Executor &executor,
                                      llvm::raw_ostream &log) {
   TestFile file(test);
   Expected<Prologue> prologue = findPrologue(file);
   if (!prologue)
     return prologue.takeError();
-  Expected<ScratchFolder> folder = unpack(*prologue, toolchain);
+  Expected<ScratchFolder> folder = unpack(*prologue, toolchain, executor);
   if (!folder)
     return folder.takeError();
   unsigned line = prologue->generatorLine;
   Expected<PipelineResult> result =
-      runIn(*folder, {"sh", "-eu", "gen"}, toolchain);
+      runIn(*folder, {"sh", "-eu", "gen"}, toolchain, executor);
   if (!result)
     return locate(result.takeError(), line);
   log << result->errors;
   if (ExitStatus status = result->statuses.front(); !status.succeeded())
-    return makeError(line, "'gen' failed: it " + status.describe(),
-                     "--shell opens a shell among the parts");
+    return makeError(Code::BadInput, line, "'gen' failed: it {}",
+                     status.describe())
+        .withHint("--shell opens a shell among the parts");
   if (result->output.empty())
-    return makeError(line, "stdout is empty; forgot -o - ?");
+    return makeError(Code::BadInput, line, "stdout is empty; forgot -o - ?");
 
   std::string text = file.join(prologue->lines);
   if (!StringRef(text).ends_with("\r\n"))

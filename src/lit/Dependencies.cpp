@@ -2,7 +2,7 @@
 // written. The search for a file stops at a step that certainly wrote all of
 // it, so a test that reuses `%t` falls apart into independent chains.
 
-#include "recheck/lit/Dependencies.h"
+#include "Dependencies.h"
 
 #include "recheck/support/Text.h"
 

@@ -60,7 +60,7 @@ std::optional<Directive> parseDirective(StringRef line, unsigned number) {
 }
 
 Error unfinished(const Directive &directive) {
-  return makeError(directive.lastLine,
+  return makeError(Code::BadInput, directive.lastLine,
                    "this line ends in '\\' but nothing continues it");
 }
 

@@ -1,14 +1,27 @@
 #include "recheck/lit/Plan.h"
 
-#include "recheck/lit/Dependencies.h"
+#include "Dependencies.h"
 #include "recheck/support/Diagnostic.h"
 #include "recheck/support/Text.h"
+#include "recheck/support/Words.h"
 
 namespace recheck::lit {
 namespace {
 
 /// Beyond this many `%if` in one line, the later ones stay as lit has them.
 constexpr unsigned maxVariedConditions = 6;
+
+Expected<filecheck::Call> parseFileCheckCall(const Command &command) {
+  std::vector<std::string> arguments = ArrayRef(command.words).drop_front();
+  for (std::string &argument : arguments)
+    std::erase(argument, globMark);
+  Expected<filecheck::Call> call = filecheck::parseCall(arguments);
+  for (const Redirect &redirect : command.redirects)
+    if (call && call->inputFile.empty() &&
+        redirect.mode == Redirect::Mode::Read)
+      call->inputFile = redirect.target;
+  return call;
+}
 
 class Planner {
 public:
@@ -69,7 +82,7 @@ private:
       auto fileCheck = llvm::find_if(commands, isFileCheck);
       bool found = fileCheck != commands.end();
       if (found && fileCheck->expect == Command::Expect::Success) {
-        Expected<FileCheckCall> call = parseFileCheckCall(*fileCheck);
+        Expected<filecheck::Call> call = parseFileCheckCall(*fileCheck);
         if (!call)
           return call.takeError();
         bool repeated =
@@ -109,6 +122,11 @@ std::string describe(const Redirect &redirect) {
 }
 
 } // namespace
+
+bool isFileCheck(const Command &command) {
+  StringRef name = command.name();
+  return name == "FileCheck" || name.starts_with("FileCheck-");
+}
 
 Expected<Plan> planRuns(ArrayRef<Directive> directives,
                         const SubstitutionList &configured,

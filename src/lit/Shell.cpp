@@ -2,6 +2,7 @@
 
 #include "recheck/support/Diagnostic.h"
 #include "recheck/support/Text.h"
+#include "recheck/support/Words.h"
 
 #include <optional>
 
@@ -10,41 +11,15 @@ namespace {
 
 bool endsWord(char c) { return StringRef(" \t\r|&;<>").contains(c); }
 
-Error consumeQuoted(StringRef &text, std::string &word) {
-  char quote = text.front();
-  for (size_t at = 1; at < text.size(); ++at) {
-    if (text[at] == quote) {
-      text = text.drop_front(at + 1);
-      return Error::success();
-    }
-    if (quote == '"' && text[at] == '\\' && at + 1 < text.size() &&
-        StringRef("\"\\$").contains(text[at + 1]))
-      ++at;
-    word += text[at];
-  }
-  return makeError(0, "a quote in the RUN line is not closed");
-}
-
-Expected<std::string> consumeWord(StringRef &text) {
+Expected<std::string> consumeArgument(StringRef &text) {
   if (text.empty() || endsWord(text.front()))
-    return makeError(0,
-                     "cannot read the RUN line at " +
-                         (text.empty() ? "its end" : "'" + text.str() + "'"));
-  std::string word;
-  while (!text.empty() && !endsWord(text.front())) {
-    if (text.front() == '\'' || text.front() == '"') {
-      if (Error error = consumeQuoted(text, word))
-        return error;
-      continue;
-    }
-    if (text.front() == '*' || text.front() == '?')
-      word += globMark;
-    else if (text.front() == '\\' && text.size() > 1)
-      text = text.drop_front();
-    word += text.front();
-    text = text.drop_front();
-  }
-  return word;
+    return makeError(Code::BadInput, unplaced, "cannot read the RUN line at {}",
+                     text.empty() ? "its end" : "'" + text.str() + "'");
+  return consumeWord(
+      text,
+      {.endsWord = [](StringRef ahead) { return endsWord(ahead.front()); },
+       .escapedInQuotes = "\"\\$",
+       .globMark = globMark});
 }
 
 /// Consumes an operator such as `<`, `2>>` or `2>&`.
@@ -115,7 +90,7 @@ Expected<Command> consumeCommand(StringRef &text) {
     if (!redirect && !command.words.empty() &&
         (text.empty() || endsWord(text.front())))
       break;
-    Expected<std::string> word = consumeWord(text);
+    Expected<std::string> word = consumeArgument(text);
     if (!word)
       return word.takeError();
     if (redirect) {

@@ -59,7 +59,7 @@ StringRef consumePath(StringRef &text) {
     return "";
   // `%shlibext` is a project's own substitution, not `%s` and a suffix.
   if (found != placeholder::temporary && !braced && !rest.empty() &&
-      isLetter(rest.front()))
+      isAlpha(rest.front()))
     return "";
   if (!found.empty())
     text = rest;
@@ -100,8 +100,8 @@ public:
   /// Reads to the end, or inside a branch to its `%}`.
   Expected<std::string> readText(unsigned depth) {
     if (depth > maxDepth)
-      return makeError(0, "'%if' is nested more than " + Twine(maxDepth) +
-                              " deep");
+      return makeError(Code::Limit, unplaced,
+                       "'%if' is nested more than {} deep", maxDepth);
     std::string result;
     while (!text.empty()) {
       if (depth > 0 && text.consume_front("%}"))
@@ -116,14 +116,15 @@ public:
       text = text.drop_front(size);
     }
     if (depth > 0)
-      return makeError(0, "a branch of '%if' lacks its '%}'");
+      return makeError(Code::BadInput, unplaced,
+                       "a branch of '%if' lacks its '%}}'");
     return result;
   }
 
 private:
   Error readConditional(unsigned depth, std::string &result) {
     if (!text.contains("%{"))
-      return makeError(0, "'%if' lacks its '%{'");
+      return makeError(Code::BadInput, unplaced, "'%if' lacks its '%{{'");
     auto [condition, rest] = text.split("%{");
     text = rest;
     bool taken = holds(condition.trim());
@@ -133,7 +134,7 @@ private:
       return Error::success();
     text = text.split("%else").second.ltrim();
     if (!text.consume_front("%{"))
-      return makeError(0, "'%else' lacks its '%{'");
+      return makeError(Code::BadInput, unplaced, "'%else' lacks its '%{{'");
     return readBranch(depth, !taken, result);
   }
 
@@ -157,7 +158,8 @@ Error Substitutions::define(const Directive &directive) {
   StringRef name = left.trim();
   if (left.size() == directive.text.size() || !name.starts_with("%{") ||
       !name.ends_with("}"))
-    return makeError(directive.line, "expected '%{name} = value'");
+    return makeError(Code::BadInput, directive.line,
+                     "expected '%{{name}} = value'");
   auto known = llvm::find_if(
       custom, [&](const auto &entry) { return entry.first == name; });
   if (known != custom.end())
@@ -176,8 +178,9 @@ Expected<std::string> Substitutions::apply(StringRef text) const {
       if (uses == 0)
         continue;
       if (current.size() + (uses * value.size()) > maxLength)
-        return makeError(0, "substituting '" + name +
-                                "' makes the RUN line longer than 1 MiB");
+        return makeError(
+            Code::Limit, unplaced,
+            "substituting '{}' makes the RUN line longer than 1 MiB", name);
       current =
           replaceAll(current, name, replaceAll(value, "%%", escapedPercent));
       changed = true;
@@ -185,8 +188,10 @@ Expected<std::string> Substitutions::apply(StringRef text) const {
     if (!changed)
       return replaceAll(applyBuiltins(current), escapedPercent, "%");
   }
-  return makeError(0, "substitutions are nested more than " + Twine(maxDepth) +
-                          " deep; one may refer to itself");
+  return makeError(
+      Code::Limit, unplaced,
+      "substitutions are nested more than {} deep; one may refer to itself",
+      maxDepth);
 }
 
 Expected<std::string> chooseBranches(StringRef text,
@@ -201,7 +206,7 @@ StringRef findUnknownSubstitution(StringRef word) {
   // Elsewhere a `%` is as likely to be a register in a `sed` script.
   if (word.starts_with("-"))
     word = word.split('=').second;
-  if (word.size() < 2 || word[0] != '%' || !isLetter(word[1]))
+  if (word.size() < 2 || word[0] != '%' || !isAlpha(word[1]))
     return "";
   return word.take_while(
       [](char c) { return isWordChar(c) || c == '%' || c == '-'; });

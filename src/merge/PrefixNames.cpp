@@ -66,7 +66,7 @@ void addStems(StringRef name, const RunSet &runs,
 
 bool isSoundPrefix(StringRef name) {
   return consistsOf(name, [](char c) { return isWordChar(c) || c == '-'; }) &&
-         isLetter(name.front()) && !name.ends_with("-") && name != "COM" &&
+         isAlpha(name.front()) && !name.ends_with("-") && name != "COM" &&
          !lit::endsInKeyword(name) &&
          llvm::none_of(llvm::split(name, '-'), [](StringRef part) {
            return llvm::is_contained(

@@ -178,12 +178,11 @@ Expected<std::vector<size_t>> sitesOf(const lit::Plan &plan,
     return found;
   if (inOrder && found.size() == alike.size())
     return std::vector{found[llvm::find(alike, &run) - alike.begin()]};
-  return makeError(run.directive.line,
+  return makeError(Code::Unsupported, run.directive.line,
                    "cannot change the prefixes of this RUN line: a "
-                   "substitution or a '%if' supplies them",
-                   "write 'FileCheck %s --check-prefixes=" +
-                       llvm::join(run.check.prefixes, ",") +
-                       "' out on the RUN line");
+                   "substitution or a '%if' supplies them")
+      .withHint("write 'FileCheck %s --check-prefixes={}' out on the RUN line",
+                llvm::join(run.check.prefixes, ","));
 }
 
 /// Keeps the dashes, the plural and the separator of the first option.
@@ -257,9 +256,9 @@ Error setCheckPrefixes(Lines &lines, const lit::Plan &plan,
   }
   Sites sites = findSites(current.tokens);
   if (positions->back() >= sites.size())
-    return makeError(run.directive.line,
-                     "cannot find the FileCheck call of this RUN line",
-                     "put the call on one line");
+    return makeError(Code::Unsupported, run.directive.line,
+                     "cannot find the FileCheck call of this RUN line")
+        .withHint("put the call on one line");
   for (size_t position : llvm::reverse(*positions))
     rewrite(sites[position].first, prefixes, lines);
   eraseEmptyContinuations(std::move(indices), lines);

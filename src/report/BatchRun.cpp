@@ -7,6 +7,7 @@
 #include "recheck/support/Files.h"
 #include "recheck/support/Interrupt.h"
 #include "recheck/support/Text.h"
+#include "recheck/support/Words.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -146,8 +147,9 @@ int runBatch(const BatchOptions &batch, const UpdateOptions &options,
   Collector collector(batch.jsonPath, batch.htmlPath);
   check(collector.checkPaths());
   if (batch.mode == Mode::Diff && collector.takesStandardOutput())
-    check(makeError(0, "--diff and a report cannot share the standard output",
-                    "name a file for the report"));
+    check(makeError(Code::BadOption, commandLine,
+                    "--diff and a report cannot share the standard output")
+              .withHint("name a file for the report"));
   if (troubled)
     return 2;
 
@@ -182,7 +184,8 @@ int runBatch(const BatchOptions &batch, const UpdateOptions &options,
   if (!reporter.stale.empty())
     console.say("To update, run: " + reporter.mendCommand() + "\n");
   if (interrupted)
-    check(makeError(0, "interrupted; the remaining tests are as they were"));
+    check(makeError(Code::Interrupted, commandLine,
+                    "interrupted; the remaining tests are as they were"));
 
   if (troubled || summary.errors.total != 0 ||
       summary.count(Outcome::Failed) != 0)

@@ -28,26 +28,30 @@ using Producer = function_ref<Error(llvm::raw_ostream &)>;
 Error checkPath(StringRef path, StringRef usualStart) {
   if (path.empty() || path == "-")
     return Error::success();
-  auto refuse = [&](const Twine &message, const Twine &hint = "") {
-    return locate(makeError(0, message, hint), 0, path);
-  };
+
   if (fs::is_directory(path))
-    return refuse("cannot write the file: it is a folder");
+    return makeError(Code::BadOption, wholeFile,
+                     "cannot write the file: it is a folder")
+        .inFile(path);
   if (!fs::is_regular_file(path)) {
     std::string folder = llvm::sys::path::parent_path(absolutePath(path)).str();
     if (auto code = fs::access(folder, fs::AccessMode::Write);
         code && !fs::exists(path))
-      return refuse("cannot write the file: " + code.message());
+      return makeError(Code::System, wholeFile, "cannot write the file: {}",
+                       code.message())
+          .inFile(path);
     return Error::success();
   }
   // `--json a.ll b.ll`, with the option's value forgotten, must not cost a
   // test.
   Expected<std::string> start = readFileStart(path, usualStart.size());
   if (!start)
-    return locate(start.takeError(), 0, path);
+    return locate(start.takeError(), wholeFile, path);
   if (!start->empty() && *start != usualStart)
-    return refuse("this file is not a report, so it will not be replaced",
-                  "name another file, or remove this one first");
+    return makeError(Code::BadOption, wholeFile,
+                     "this file is not a report, so it will not be replaced")
+        .withHint("name another file, or remove this one first")
+        .inFile(path);
   return Error::success();
 }
 
@@ -64,7 +68,8 @@ Error writeInPlace(StringRef path, Producer produce) {
       return error;
   }
   if (code)
-    return makeError(0, "cannot write the file: " + code.message());
+    return makeError(Code::System, unplaced, "cannot write the file: {}",
+                     code.message());
   return Error::success();
 }
 
@@ -78,14 +83,15 @@ Error writeOutput(StringRef path, Console &console, Producer produce) {
                    !fs::is_regular_file(status);
   return locate(isSpecial ? writeInPlace(path, produce)
                           : writeFileWith(path, produce),
-                0, path);
+                wholeFile, path);
 }
 
 } // namespace
 
 Error Collector::checkPaths() const {
   if (!jsonPath.empty() && jsonPath == htmlPath)
-    return makeError(0, "--json and --html name the same file");
+    return makeError(Code::BadOption, commandLine,
+                     "--json and --html name the same file");
   return joinErrors(checkPath(jsonPath, "{"), checkPath(htmlPath, "<"));
 }
 

@@ -1,17 +1,18 @@
 #include "recheck/report/Console.h"
 
-#include "llvm/Support/Format.h"
+#include "recheck/support/Terminal.h"
 
-#include <sys/ioctl.h>
-#include <unistd.h>
+#include "llvm/Support/Process.h"
 
 namespace recheck {
 namespace {
 
-constexpr StringLiteral eraseLine = "\r\033[K";
+constexpr int standardOutput = 1;
+constexpr int standardError = 2;
 
 bool isSmartTerminal(int descriptor) {
-  return isatty(descriptor) && StringRef(std::getenv("TERM")) != "dumb";
+  return llvm::sys::Process::FileDescriptorIsDisplayed(descriptor) &&
+         StringRef(std::getenv("TERM")) != "dumb";
 }
 
 bool wantsColor(ColorChoice choice, int descriptor) {
@@ -30,16 +31,15 @@ void writeMessage(const Twine &text) {
 } // namespace
 
 Console::Console(ColorChoice color)
-    : dataColor(wantsColor(color, STDOUT_FILENO)),
-      messageColor(wantsColor(color, STDERR_FILENO)) {}
+    : dataColor(wantsColor(color, standardOutput)),
+      messageColor(wantsColor(color, standardError)) {}
 
 unsigned Console::statusWidth() const {
-  if (!isSmartTerminal(STDERR_FILENO))
+  if (!isSmartTerminal(standardError))
     return 0;
-  winsize size{};
-  ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
+
   // A character in the last column would wrap on some terminals.
-  return (size.ws_col > 1 ? size.ws_col : 80) - 1;
+  return terminalColumns() - 1;
 }
 
 void Console::say(StringRef text) {
@@ -70,19 +70,8 @@ Error Console::flushData() {
   // A reader such as `head` has simply seen enough.
   if (!code || code == std::errc::broken_pipe)
     return Error::success();
-  return makeError(0, "cannot write the standard output: " + code.message());
-}
-
-std::string printable(StringRef text) {
-  std::string result;
-  llvm::raw_string_ostream out(result);
-  for (unsigned char c : text) {
-    if (c < ' ' || c == 0x7F)
-      out << llvm::format("\\%02X", c);
-    else
-      out << c;
-  }
-  return result;
+  return makeError(Code::System, commandLine,
+                   "cannot write the standard output: {}", code.message());
 }
 
 } // namespace recheck

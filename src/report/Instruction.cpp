@@ -1,5 +1,6 @@
 #include "recheck/report/Instruction.h"
 
+#include "recheck/filecheck/Pattern.h"
 #include "recheck/support/Text.h"
 
 namespace recheck {
@@ -22,7 +23,7 @@ StringRef assemblyOpcode(StringRef text) {
     word = consumeWord(text);
   if (word.starts_with("*("))
     return "store";
-  if (word.empty() || !isLetter(word.front()) || word.ends_with(":"))
+  if (word.empty() || !isAlpha(word.front()) || word.ends_with(":"))
     return "";
   // Some targets write `r0 = add(r1,r2)` or `r0 += r1`.
   if (StringRef sign = consumeWord(text);
@@ -58,25 +59,18 @@ StringRef irOpcode(StringRef text) {
   bool continues =
       (word.starts_with("i") && consistsOf(word.drop_front(), isDigit)) ||
       llvm::is_contained({"to", "cleanup", "catch", "filter"}, word);
-  if (word.empty() || !isLetter(word.front()) || word.ends_with(":") ||
+  if (word.empty() || !isAlpha(word.front()) || word.ends_with(":") ||
       continues)
     return "";
   return word.take_while(isNameChar);
 }
 
-/// Removes a `[[...]]`, whose pattern may have brackets of its own.
 bool consumeCapture(StringRef &text) {
-  if (!text.starts_with("[[") || text.starts_with("[[["))
+  StringRef rest = text;
+  if (!text.starts_with("[[") || !filecheck::consumePiece(rest).isVariable())
     return false;
-  unsigned depth = 0;
-  for (size_t at = 0; at < text.size(); ++at) {
-    depth += text[at] == '[';
-    if (text[at] == ']' && --depth == 0) {
-      text = text.drop_front(at + 1);
-      return true;
-    }
-  }
-  return false;
+  text = rest;
+  return true;
 }
 
 /// `x0`, `xmm12`, `v1` of `v1.4s`, and x86's `eax` without its `%`.

@@ -1,5 +1,7 @@
 #include "recheck/report/Progress.h"
 
+#include "recheck/support/Format.h"
+
 namespace recheck {
 namespace {
 
@@ -11,8 +13,8 @@ constexpr size_t barWidth = 24;
 
 std::string spellDuration(uint64_t seconds) {
   if (seconds < 100)
-    return std::to_string(seconds) + " s";
-  return std::to_string((seconds + 30) / 60) + " min";
+    return fmt::format("{} s", seconds);
+  return fmt::format("{} min", (seconds + 30) / 60);
 }
 
 } // namespace
@@ -23,18 +25,17 @@ std::string formatProgress(const ProgressState &state,
   double share = static_cast<double>(state.doneWeight) /
                  static_cast<double>(std::max<uint64_t>(state.totalWeight, 1));
   std::string line =
-      (Twine(state.done) + "/" + Twine(state.total) + " tests, " +
-       Twine(state.changed) + " changed, " + Twine(state.failed) + " failed")
-          .str();
+      fmt::format("{}/{} tests, {} changed, {} failed", state.done, state.total,
+                  state.changed, state.failed);
   if (share >= 0.01) {
     auto left = static_cast<uint64_t>(elapsed.count() * (1 - share) / share);
-    line += ", about " + spellDuration(left + 1) + " left";
+    line += fmt::format(", about {} left", spellDuration(left + 1));
   }
   if (width == 0)
     return line;
-  std::string bar(static_cast<size_t>(share * barWidth), '#');
-  bar.resize(barWidth, '.');
-  bar = "[" + bar + "] " + line;
+  std::string bar = fmt::format(
+      "[{:.<{}}] {}", std::string(static_cast<size_t>(share * barWidth), '#'),
+      barWidth, line);
   return bar.size() <= width ? bar : line.substr(0, width);
 }
 

@@ -42,7 +42,7 @@ void writeObjects(json::OStream &out, StringRef key, const Range &items,
 void writeDiagnostic(json::OStream &out, const Diagnostic &diagnostic) {
   out.attribute("severity",
                 severityNames[static_cast<size_t>(diagnostic.severity)]);
-  out.attribute("line", diagnostic.line);
+  out.attribute("line", diagnostic.place.line);
   out.attribute("message", text(diagnostic.message));
   out.attribute("hint", text(diagnostic.hint));
   out.attribute("file", text(diagnostic.file));
@@ -118,7 +118,7 @@ static bool fromJSON(const json::Value &value, Diagnostic &diagnostic,
   return fields &&
          readName(value, "severity", severityNames, diagnostic.severity,
                   path) &&
-         fields.map("line", diagnostic.line) &&
+         fields.map("line", diagnostic.place.line) &&
          fields.map("message", diagnostic.message) &&
          fields.map("hint", diagnostic.hint) &&
          fields.map("file", diagnostic.file);
@@ -211,19 +211,23 @@ Expected<SavedResults> parseResults(StringRef text) {
   text.consume_front("\xEF\xBB\xBF");
   Expected<json::Value> value = json::parse(text);
   if (!value)
-    return makeError(
-        0, "this is not a results file: " + toString(value.takeError()), hint);
+    return makeError(Code::BadInput, wholeFile,
+                     "this is not a results file: {}",
+                     toString(value.takeError()))
+        .withHint("{}", hint);
   const json::Object *object = value->getAsObject();
   if (!object || object->getString("format") != formatName ||
       object->getInteger("version").value_or(0) < 1)
-    return makeError(0, "this is not a results file of recheck", hint);
+    return makeError(Code::BadInput, wholeFile,
+                     "this is not a results file of recheck")
+        .withHint("{}", hint);
   if (int64_t version = *object->getInteger("version");
       version > resultsVersion)
-    return makeError(0,
-                     "these results have format version " + Twine(version) +
-                         ", but this recheck reads only up to version " +
-                         Twine(resultsVersion),
-                     "use the recheck that wrote them, or a newer one");
+    return makeError(Code::BadInput, wholeFile,
+                     "these results have format version {}, but this recheck "
+                     "reads only up to version {}",
+                     version, resultsVersion)
+        .withHint("use the recheck that wrote them, or a newer one");
 
   SavedResults results;
   json::Path::Root root("results");
@@ -233,7 +237,8 @@ Expected<SavedResults> parseResults(StringRef text) {
       fields.map("shard", results.facts.shard) &&
       fields.map("tests", results.tests))
     return results;
-  return makeError(0, "the results are damaged: " + toString(root.getError()));
+  return makeError(Code::BadInput, wholeFile, "the results are damaged: {}",
+                   toString(root.getError()));
 }
 
 } // namespace recheck

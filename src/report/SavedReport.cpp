@@ -25,9 +25,9 @@ public:
       return results.takeError();
     for (const TestRecord &test : results->tests)
       if (auto known = sources.find(test.path); known != sources.end())
-        return makeError(0,
-                         "'" + test.path + "' is in " + known->second + " too",
-                         "name the results of each shard once");
+        return makeError(Code::BadInput, wholeFile, "'{}' is in {} too",
+                         test.path, known->second)
+            .withHint("name the results of each shard once");
     for (const TestRecord &test : results->tests) {
       sources[test.path] = path;
       collector.add(test);
@@ -51,11 +51,9 @@ public:
       unsigned first = 1;
       while (numbers.contains(first))
         ++first;
-      reasons.push_back(("only " + Twine(numbers.size()) + " of " +
-                         Twine(count) +
-                         " shards are here; the first missing is " +
-                         Twine(first) + "/" + Twine(count))
-                            .str());
+      reasons.push_back(fmt::format(
+          "only {} of {} shards are here; the first missing is {}/{}",
+          numbers.size(), count, first, count));
     }
     return reasons;
   }
@@ -78,10 +76,10 @@ Error report(const ReportOptions &options, Console &console) {
   Merger merger(collector);
   for (const std::string &path : options.resultPaths)
     if (Error error = merger.addFile(path))
-      return locate(std::move(error), 0, path);
+      return locate(std::move(error), wholeFile, path);
   std::vector<std::string> gaps = merger.gaps();
   for (const std::string &gap : gaps)
-    console.say(formatDiagnostic(makeWarning(0, gap), "recheck",
+    console.say(formatDiagnostic(makeWarning(wholeFile, "{}", gap), "recheck",
                                  console.colorsMessages()));
 
   collector.summary.written = merger.written;

@@ -27,7 +27,7 @@ void Summary::add(const TestRecord &test) {
   bool sawError = false;
   for (const Diagnostic &diagnostic : test.diagnostics) {
     Message message{diagnostic.file.empty() ? test.path : diagnostic.file,
-                    diagnostic.line,
+                    diagnostic.place.line,
                     StringRef(diagnostic.message).split('\n').first.str()};
     if (diagnostic.severity == Severity::Warning)
       warnings.add(std::move(message));

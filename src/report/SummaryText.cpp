@@ -1,7 +1,7 @@
 // A summary as text for a terminal or as Markdown. Both have the same sections.
 #include "recheck/report/Summary.h"
 
-#include "recheck/report/Console.h"
+#include "recheck/support/Terminal.h"
 #include "recheck/support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -30,14 +30,13 @@ public:
     std::vector<std::string> items;
     for (const auto &[path, change, others] : summary.growth.items) {
       unsigned line = change.runLines.empty() ? 0 : change.runLines.front();
-      items.push_back(
-          emphasis("+" + std::to_string(change.growth()), "\033[1;31m") + " (" +
-          std::to_string(change.before) + " to " +
-          std::to_string(change.after) + ") " + literal(change.function) +
-          " in " + place(path, line) +
-          (change.target.empty() ? "" : ", " + literal(change.target)) +
-          (others == 0 ? ""
-                       : "; " + std::to_string(others) + " more in this test"));
+      items.push_back(fmt::format(
+          "{} ({} to {}) {} in {}{}{}",
+          emphasis(fmt::format("+{}", change.growth()), Style::Error),
+          change.before, change.after, literal(change.function),
+          place(path, line),
+          change.target.empty() ? "" : ", " + literal(change.target),
+          others == 0 ? "" : fmt::format("; {} more in this test", others)));
     }
     addSection("Most growth, in instructions", items, summary.growth.total);
   }
@@ -45,15 +44,16 @@ public:
   void addMessages(StringRef title, const Shortlist<Summary::Message> &list) {
     std::vector<std::string> items;
     for (const Summary::Message &message : list.items)
-      items.push_back(place(message.path, message.line) + ": " +
-                      literal(message.text));
+      items.push_back(fmt::format("{}: {}", place(message.path, message.line),
+                                  literal(message.text)));
     addSection(title, items, list.total);
   }
 
   void addEdits() {
     std::vector<std::string> items;
     for (const auto &[edit, functions] : summary.commonEdits(mostEdits))
-      items.push_back(describe(edit) + " in " + countOf(functions, "function"));
+      items.push_back(fmt::format("{} in {}", describe(edit),
+                                  countOf(functions, "function")));
     addSection("Common edits", items, items.size());
   }
 
@@ -61,11 +61,11 @@ public:
     std::vector<std::string> items;
     for (auto [name, count] : llvm::zip(changeClassNames, summary.classes))
       if (count != 0)
-        items.push_back((name.title + ": " + Twine(count)).str());
+        items.push_back(fmt::format("{}: {}", name.title, count));
     std::string title = "Changes";
     if (summary.instructionsBefore != 0)
-      title += ", from " + std::to_string(summary.instructionsBefore) + " to " +
-               countOf(summary.instructionsAfter, "instruction");
+      title += fmt::format(", from {} to {}", summary.instructionsBefore,
+                           countOf(summary.instructionsAfter, "instruction"));
     addSection(title, items, items.size());
   }
 
@@ -77,19 +77,18 @@ public:
     std::vector<std::string> items;
     for (const auto &[reason, tests] :
          ArrayRef(reasons).take_front(mostSkipReasons))
-      items.push_back(literal(reason) + ": " + countOf(tests, "test"));
+      items.push_back(
+          fmt::format("{}: {}", literal(reason), countOf(tests, "test")));
     addSection("Skipped", items, reasons.size());
   }
 
   void addTotals() {
-    auto count = [&](Outcome outcome, StringRef word) {
-      return std::to_string(summary.count(outcome)) + " " + word.str();
-    };
-    text += emphasis(
-        count(Outcome::Changed, summary.written ? "updated" : "out of date") +
-        ", " + count(Outcome::Unchanged, "unchanged") + ", " +
-        count(Outcome::Skipped, "skipped") + ", " +
-        count(Outcome::Failed, "failed"));
+    text += emphasis(fmt::format("{} {}, {} unchanged, {} skipped, {} failed",
+                                 summary.count(Outcome::Changed),
+                                 summary.written ? "updated" : "out of date",
+                                 summary.count(Outcome::Unchanged),
+                                 summary.count(Outcome::Skipped),
+                                 summary.count(Outcome::Failed)));
     if (!summary.compilers.empty())
       text += "; ran " + literals(summary.compilers);
     text += "\n";
@@ -112,14 +111,14 @@ private:
   }
 
   std::string emphasis(const std::string &words,
-                       const char *color = "\033[1m") const {
+                       Style look = Style::Bold) const {
     if (isMarkdown())
       return "**" + words + "**";
-    return style == SummaryStyle::Colored ? color + words + "\033[0m" : words;
+    return paint(words, look, style == SummaryStyle::Colored);
   }
 
   std::string place(const std::string &path, unsigned line) const {
-    return literal(line == 0 ? path : path + ":" + std::to_string(line));
+    return literal(line == 0 ? path : fmt::format("{}:{}", path, line));
   }
 
   std::string describe(const OpcodeEdit &edit) const {
@@ -134,8 +133,8 @@ private:
     if (items.empty())
       return;
     if (total > items.size())
-      items.push_back("and " + std::to_string(total - items.size()) + " more");
-    text += isMarkdown() ? "\n### " + title.str() + "\n\n"
+      items.push_back(fmt::format("and {} more", total - items.size()));
+    text += isMarkdown() ? fmt::format("\n### {}\n\n", title)
                          : emphasis(title.str() + ":") + "\n";
     for (const std::string &item : items)
       text += (isMarkdown() ? "- " : "  ") + item + "\n";

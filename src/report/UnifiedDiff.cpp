@@ -1,8 +1,8 @@
 #include "recheck/report/UnifiedDiff.h"
 
 #include "recheck/support/Diff.h"
-
-#include "llvm/Support/Format.h"
+#include "recheck/support/Format.h"
+#include "recheck/support/Terminal.h"
 
 namespace recheck {
 namespace {
@@ -29,21 +29,15 @@ std::string spellName(const std::string &name) {
   if (llvm::none_of(name, isSpecial))
     return name + end.str();
   std::string quoted = "\"";
-  llvm::raw_string_ostream out(quoted);
-  for (char c : name) {
-    if (isSpecial(c))
-      out << llvm::format("\\%03o", c);
-    else
-      out << c;
-  }
-  out << '"' << end;
-  return quoted;
+  for (char c : name)
+    quoted +=
+        isSpecial(c) ? fmt::format("\\{:03o}", int{c}) : std::string(1, c);
+  return fmt::format("{}\"{}", quoted, end);
 }
 
 /// An empty range is named by the line before it.
 std::string spellRange(size_t start, size_t end) {
-  return (Twine(start == end ? start : start + 1) + "," + Twine(end - start))
-      .str();
+  return fmt::format("{},{}", start == end ? start : start + 1, end - start);
 }
 
 class PatchWriter {
@@ -51,13 +45,11 @@ public:
   PatchWriter(ArrayRef<StringRef> olds, ArrayRef<StringRef> news, bool color)
       : olds(olds), news(news), color(color) {}
 
-  void addLine(StringRef style, StringRef mark, StringRef line) {
+  void addLine(std::optional<Style> style, StringRef mark, StringRef line) {
     bool ended = line.consume_back("\n");
-    bool styled = color && !style.empty();
-    patch += styled ? style : "";
-    patch += mark;
-    patch += line;
-    patch += styled ? "\033[0m\n" : "\n";
+    std::string text = (mark + line).str();
+    patch += style && color ? paint(text, *style, true) : text;
+    patch += '\n';
     if (!ended)
       patch += "\\ No newline at end of file\n";
   }
@@ -68,23 +60,24 @@ public:
     size_t above = std::min(contextLines, first.oldStart);
     size_t below = std::min(contextLines, olds.size() - last.oldEnd());
     size_t at = first.oldStart - above;
-    addLine("\033[36m", "@@ -",
-            spellRange(at, last.oldEnd() + below) + " +" +
-                spellRange(first.newStart - above, last.newEnd() + below) +
-                " @@\n");
+    addLine(
+        Style::Position, "@@ -",
+        fmt::format("{} +{} @@\n", spellRange(at, last.oldEnd() + below),
+                    spellRange(first.newStart - above, last.newEnd() + below)));
     for (const Edit &edit : edits) {
-      addLines("", " ", olds.slice(at, edit.oldStart - at));
-      addLines("\033[31m", "-", olds.slice(edit.oldStart, edit.oldSize));
-      addLines("\033[32m", "+", news.slice(edit.newStart, edit.newSize));
+      addLines({}, " ", olds.slice(at, edit.oldStart - at));
+      addLines(Style::Removed, "-", olds.slice(edit.oldStart, edit.oldSize));
+      addLines(Style::Added, "+", news.slice(edit.newStart, edit.newSize));
       at = edit.oldEnd();
     }
-    addLines("", " ", olds.slice(at, below));
+    addLines({}, " ", olds.slice(at, below));
   }
 
   std::string patch;
 
 private:
-  void addLines(StringRef style, StringRef mark, ArrayRef<StringRef> lines) {
+  void addLines(std::optional<Style> style, StringRef mark,
+                ArrayRef<StringRef> lines) {
     for (StringRef line : lines)
       addLine(style, mark, line);
   }
@@ -104,8 +97,8 @@ std::string unifiedDiff(StringRef path, StringRef oldText, StringRef newText,
   std::vector<StringRef> news = linesWithEnds(newText);
   PatchWriter writer(olds, news, color);
   std::string name = path.ltrim('/').str();
-  writer.addLine("\033[1m", "--- ", spellName("a/" + name) + "\n");
-  writer.addLine("\033[1m", "+++ ", spellName("b/" + name) + "\n");
+  writer.addLine(Style::Bold, "--- ", spellName("a/" + name) + "\n");
+  writer.addLine(Style::Bold, "+++ ", spellName("b/" + name) + "\n");
   std::vector<Edit> edits = diffSequences(olds, news);
   for (ArrayRef<Edit> hunk : groupIntoHunks(edits, contextLines))
     writer.addHunk(hunk);

@@ -1,6 +1,10 @@
 #include "recheck/support/Diagnostic.h"
 
-namespace recheck {
+#include "recheck/support/Terminal.h"
+
+#include "llvm/Support/raw_ostream.h"
+
+namespace recheck::inline support {
 namespace {
 
 class DiagnosticError : public llvm::ErrorInfo<DiagnosticError> {
@@ -12,7 +16,6 @@ public:
       : diagnostic(std::move(diagnostic)) {}
 
   void log(llvm::raw_ostream &out) const override { out << diagnostic.message; }
-
   std::error_code convertToErrorCode() const override {
     return llvm::inconvertibleErrorCode();
   }
@@ -20,35 +23,24 @@ public:
   Diagnostic diagnostic;
 };
 
-struct SeverityStyle {
-  StringLiteral name;
-  StringLiteral color;
-};
-
-SeverityStyle styleOf(Severity severity) {
+std::string labelOf(Severity severity, bool color) {
   if (severity == Severity::Note)
-    return {"note", "\033[1;36m"};
+    return paint("note:", Style::Note, color);
   if (severity == Severity::Warning)
-    return {"warning", "\033[1;35m"};
-  return {"error", "\033[1;31m"};
+    return paint("warning:", Style::Warning, color);
+  return paint("error:", Style::Error, color);
 }
 
 } // namespace
 
-Diagnostic makeNote(unsigned line, const Twine &message, const Twine &hint) {
-  return {Severity::Note, line, message.str(), hint.str()};
+Diagnostic Diagnostic::inFile(StringRef path) && {
+  file = path;
+  return std::move(*this);
 }
 
-Diagnostic makeWarning(unsigned line, const Twine &message, const Twine &hint) {
-  return {Severity::Warning, line, message.str(), hint.str()};
-}
-
-Error makeError(unsigned line, const Twine &message, const Twine &hint) {
-  return makeError({Severity::Error, line, message.str(), hint.str()});
-}
-
-Error makeError(Diagnostic diagnostic) {
-  return llvm::make_error<DiagnosticError>(std::move(diagnostic));
+Diagnostic::operator Error() const {
+  assert(isError() && code != Code::None && "a failure has a code");
+  return llvm::make_error<DiagnosticError>(*this);
 }
 
 Diagnostics toDiagnostics(Error error) {
@@ -59,35 +51,42 @@ Diagnostics toDiagnostics(Error error) {
         diagnostics.push_back(ours.diagnostic);
       },
       [&](const llvm::ErrorInfoBase &other) {
-        diagnostics.push_back({.message = other.message()});
+        diagnostics.push_back(
+            makeError(Code::System, unplaced, "{}", other.message()));
       });
   return diagnostics;
 }
 
-Error locate(Error error, unsigned line, StringRef file) {
-  Error located = Error::success();
-  for (Diagnostic &diagnostic : toDiagnostics(std::move(error))) {
-    if (diagnostic.line == 0)
-      diagnostic.line = line;
+Error toError(ArrayRef<Diagnostic> diagnostics) {
+  Error error = Error::success();
+  for (const Diagnostic &diagnostic : diagnostics)
+    if (diagnostic.isError())
+      error = joinErrors(std::move(error), diagnostic);
+  return error;
+}
+
+Error locate(Error error, Place place, StringRef file) {
+  Diagnostics diagnostics = toDiagnostics(std::move(error));
+  for (Diagnostic &diagnostic : diagnostics) {
+    if (diagnostic.place.scope == Place::Scope::Unknown)
+      diagnostic.place = place;
     if (diagnostic.file.empty())
       diagnostic.file = file;
-    located = joinErrors(std::move(located), makeError(std::move(diagnostic)));
   }
-  return located;
+  return toError(diagnostics);
 }
 
 std::string formatDiagnostic(const Diagnostic &diagnostic, StringRef file,
                              bool color) {
-  std::string text = diagnostic.file.empty() ? file.str() : diagnostic.file;
-  llvm::raw_string_ostream out(text);
-  if (diagnostic.line != 0)
-    out << ':' << diagnostic.line;
-  SeverityStyle style = styleOf(diagnostic.severity);
-  out << ": " << (color ? style.color : "") << style.name << ':'
-      << (color ? "\033[0m " : " ") << diagnostic.message << '\n';
-  if (!diagnostic.hint.empty())
-    out << "  " << diagnostic.hint << '\n';
-  return text;
+  if (!diagnostic.file.empty())
+    file = diagnostic.file;
+  else if (diagnostic.place.scope == Place::Scope::CommandLine)
+    file = "recheck";
+  unsigned line = diagnostic.place.line;
+  return fmt::format(
+      "{}{}: {} {}\n{}", file, line == 0 ? "" : fmt::format(":{}", line),
+      labelOf(diagnostic.severity, color), diagnostic.message,
+      diagnostic.hint.empty() ? "" : fmt::format("  {}\n", diagnostic.hint));
 }
 
-} // namespace recheck
+} // namespace recheck::inline support

@@ -11,7 +11,7 @@
 
 #include <algorithm>
 
-namespace recheck {
+namespace recheck::inline support {
 namespace {
 
 constexpr int searchBudget = 512;
@@ -115,20 +115,20 @@ void matchPiece(Items olds, Items news, Common &common) {
   }
 }
 
-struct Census {
+struct Occurrences {
   unsigned inOld = 0;
   unsigned inNew = 0;
 };
 
-void matchAroundUniqueItems(Items olds, Items news, ArrayRef<Census> census,
-                            Common &common) {
-  std::vector<size_t> newPlace(census.size());
+void matchAroundUniqueItems(Items olds, Items news,
+                            ArrayRef<Occurrences> occurrences, Common &common) {
+  std::vector<size_t> newPlace(occurrences.size());
   for (size_t at = 0; at < news.size(); ++at)
     newPlace[news[at].id] = at;
   std::vector<size_t> oldPlaces;
   std::vector<size_t> newPlaces;
   for (size_t at = 0; at < olds.size(); ++at)
-    if (Census counts = census[olds[at].id];
+    if (Occurrences counts = occurrences[olds[at].id];
         counts.inOld == 1 && counts.inNew == 1) {
       oldPlaces.push_back(at);
       newPlaces.push_back(newPlace[olds[at].id]);
@@ -151,30 +151,32 @@ void matchAroundUniqueItems(Items olds, Items news, ArrayRef<Census> census,
 std::vector<CommonItem> commonSubsequence(ArrayRef<StringRef> oldItems,
                                           ArrayRef<StringRef> newItems) {
   llvm::DenseMap<StringRef, unsigned> ids;
-  std::vector<Census> census;
-  auto number = [&](ArrayRef<StringRef> texts, unsigned Census::*count) {
+  std::vector<Occurrences> occurrences;
+  auto number = [&](ArrayRef<StringRef> texts, unsigned Occurrences::*count) {
     std::vector<Item> items;
     items.reserve(texts.size());
     for (StringRef text : texts) {
-      auto [entry, isNew] = ids.try_emplace(text, census.size());
+      auto [entry, isNew] = ids.try_emplace(text, occurrences.size());
       if (isNew)
-        census.emplace_back();
-      ++(census[entry->second].*count);
+        occurrences.emplace_back();
+      ++(occurrences[entry->second].*count);
       items.push_back({entry->second, items.size()});
     }
     return items;
   };
-  std::vector<Item> olds = number(oldItems, &Census::inOld);
-  std::vector<Item> news = number(newItems, &Census::inNew);
+  std::vector<Item> olds = number(oldItems, &Occurrences::inOld);
+  std::vector<Item> news = number(newItems, &Occurrences::inNew);
   // What only one side has can never match, and would use up the budget.
-  std::erase_if(olds, [&](Item item) { return census[item.id].inNew == 0; });
-  std::erase_if(news, [&](Item item) { return census[item.id].inOld == 0; });
+  std::erase_if(olds,
+                [&](Item item) { return occurrences[item.id].inNew == 0; });
+  std::erase_if(news,
+                [&](Item item) { return occurrences[item.id].inOld == 0; });
 
   Common common;
   if (Search search(olds, news); search.isComplete())
     search.addMatches(common);
   else
-    matchAroundUniqueItems(olds, news, census, common);
+    matchAroundUniqueItems(olds, news, occurrences, common);
   return common;
 }
 
@@ -207,4 +209,4 @@ std::vector<ArrayRef<Edit>> groupIntoHunks(ArrayRef<Edit> edits,
   return hunks;
 }
 
-} // namespace recheck
+} // namespace recheck::inline support

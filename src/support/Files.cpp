@@ -16,11 +16,12 @@
 
 namespace fs = llvm::sys::fs;
 
-namespace recheck {
+namespace recheck::inline support {
 namespace {
 
 Error cannot(StringRef action, std::error_code code) {
-  return makeError(0, "cannot " + action + " the file: " + code.message());
+  return makeError(Code::System, unplaced, "cannot {} the file: {}", action,
+                   code.message());
 }
 
 auto producing(StringRef contents) {
@@ -70,8 +71,9 @@ Error writeThenRename(StringRef target,
 Expected<std::string> readFile(StringRef path, uint64_t limit) {
   uint64_t size = 0;
   if (!fs::file_size(path, size) && size > limit)
-    return makeError(0, "the file is larger than the limit of " +
-                            Twine(limit >> 20) + " MiB");
+    return makeError(Code::Limit, unplaced,
+                     "the file is larger than the limit of {} MiB",
+                     limit >> 20);
   // Volatile, since a mapping would crash us if someone truncated the file.
   auto buffer = llvm::MemoryBuffer::getFile(path, /*IsText=*/false,
                                             /*RequiresNullTerminator=*/true,
@@ -112,7 +114,8 @@ Error replaceFile(StringRef path, StringRef expected, StringRef contents) {
     return cannot("write", llvm::errnoAsErrorCode());
   // The mode is looked at too, because `access` lets root write anything.
   if ((status.st_mode & 0222) == 0 || access(target.c_str(), W_OK) != 0)
-    return makeError(0, "the file is read-only", "make it writable first");
+    return makeError(Code::System, unplaced, "the file is read-only")
+        .withHint("make it writable first");
 
   // Other runs wait between our last look at the file and the rename. The lock
   // is on the folder, because the rename swaps the file for another.
@@ -131,8 +134,9 @@ Error replaceFile(StringRef path, StringRef expected, StringRef contents) {
         if (!current)
           return current.takeError();
         if (*current != expected && *current != contents)
-          return makeError(0, "the file was edited while it was being updated",
-                           "the edit is kept; run recheck again");
+          return makeError(Code::System, unplaced,
+                           "the file was edited while it was being updated")
+              .withHint("the edit is kept; run recheck again");
         return Error::success();
       });
 }
@@ -154,8 +158,9 @@ std::string absolutePath(StringRef path) {
 Expected<ScratchFolder> ScratchFolder::create() {
   llvm::SmallString<128> path;
   if (auto code = fs::createUniqueDirectory("recheck", path))
-    return makeError(0, "cannot create a temporary folder: " + code.message(),
-                     "set TMPDIR to a writable folder");
+    return makeError(Code::System, unplaced,
+                     "cannot create a temporary folder: {}", code.message())
+        .withHint("set TMPDIR to a writable folder");
   std::ignore = fs::setPermissions(path, fs::owner_all);
   return ScratchFolder(absolutePath(path));
 }
@@ -168,4 +173,4 @@ ScratchFolder::~ScratchFolder() {
     std::ignore = fs::remove_directories(location);
 }
 
-} // namespace recheck
+} // namespace recheck::inline support

@@ -4,7 +4,7 @@
 #include <array>
 #include <csignal>
 
-namespace recheck {
+namespace recheck::inline support {
 namespace {
 
 constexpr std::array interrupts{SIGINT, SIGTERM, SIGHUP};
@@ -40,4 +40,4 @@ bool interruptPending() {
 
 void releaseInterrupts() { changeMask(SIG_UNBLOCK); }
 
-} // namespace recheck
+} // namespace recheck::inline support

@@ -4,6 +4,7 @@
 #include "recheck/support/Interrupt.h"
 
 #include "llvm/ADT/ScopeExit.h"
+#include "llvm/Support/Program.h"
 
 #include <array>
 #include <csignal>
@@ -15,7 +16,7 @@
 #include <unistd.h>
 #include <utility>
 
-namespace recheck {
+namespace recheck::inline support {
 namespace {
 
 using Clock = std::chrono::steady_clock;
@@ -48,8 +49,8 @@ struct Pipe {
 Expected<Pipe> makePipe() {
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0)
-    return makeError(0, "cannot create a pipe: " +
-                            llvm::errnoAsErrorCode().message());
+    return makeError(Code::System, unplaced, "cannot create a pipe: {}",
+                     llvm::errnoAsErrorCode().message());
   return Pipe{Descriptor(ends[0]), Descriptor(ends[1])};
 }
 
@@ -154,10 +155,11 @@ Error ProcessGroup::start(const Process &process, std::array<int, 3> standard,
   if (int code = posix_spawn(&child, process.program.c_str(), &actions,
                              &attributes, arguments.data(),
                              environmentWith(process.environment).data()))
-    return makeError(
-        0, "cannot start '" + process.arguments.front() + "'" +
-               (process.redirects.empty() ? "" : " or open its redirections") +
-               ": " + std::generic_category().message(code));
+    return makeError(Code::System, unplaced, "cannot start '{}'{}: {}",
+                     process.arguments.front(),
+                     process.redirects.empty() ? ""
+                                               : " or open its redirections",
+                     std::generic_category().message(code));
   running.push_back(child);
   return Error::success();
 }
@@ -222,15 +224,15 @@ private:
 
   Error checkLimits(const PipelineResult &result) const {
     if (interruptPending())
-      return makeError(0, "interrupted");
+      return makeError(Code::Interrupted, unplaced, "interrupted");
     if (Clock::now() > deadline)
-      return makeError(0,
-                       "'" + name + "' did not finish in " +
-                           Twine(options.timeout.count()) + " s",
-                       "--timeout sets the limit");
+      return makeError(Code::Limit, unplaced, "'{}' did not finish in {} s",
+                       name, options.timeout.count())
+          .withHint("--timeout sets the limit");
     if (result.output.size() + result.errors.size() > options.maxOutput)
-      return makeError(0, "'" + name + "' printed more than the limit of " +
-                              Twine(options.maxOutput >> 20) + " MiB");
+      return makeError(Code::Limit, unplaced,
+                       "'{}' printed more than the limit of {} MiB", name,
+                       options.maxOutput >> 20);
     return Error::success();
   }
 
@@ -244,8 +246,8 @@ private:
 
 std::string ExitStatus::describe() const {
   if (signal != 0)
-    return std::string("crashed (") + strsignal(signal) + ")";
-  return "exited with status " + std::to_string(code);
+    return fmt::format("crashed ({})", strsignal(signal));
+  return fmt::format("exited with status {}", code);
 }
 
 Expected<PipelineResult> runPipeline(ArrayRef<Process> stages,
@@ -277,4 +279,21 @@ Expected<PipelineResult> runPipeline(ArrayRef<Process> stages,
   return result;
 }
 
-} // namespace recheck
+Error runOnTerminal(const Process &process) {
+  std::vector<StringRef> arguments(process.arguments.begin(),
+                                   process.arguments.end());
+  std::vector<char *> variables = environmentWith(process.environment);
+  std::vector<StringRef> environment(variables.begin(), variables.end() - 1);
+  std::string failure;
+  // The process would inherit the blocked signals.
+  releaseInterrupts();
+  llvm::sys::ExecuteAndWait(process.program, arguments, environment, {}, 0, 0,
+                            &failure);
+  holdInterrupts();
+  if (!failure.empty())
+    return makeError(Code::System, unplaced, "'{}' failed: {}",
+                     process.arguments.front(), failure);
+  return Error::success();
+}
+
+} // namespace recheck::inline support

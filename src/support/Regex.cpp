@@ -9,7 +9,7 @@
 
 #include <array>
 
-namespace recheck {
+namespace recheck::inline support {
 namespace {
 
 constexpr uint32_t backtrackLimit = 10'000'000;
@@ -41,9 +41,10 @@ struct UserRegex::Engine {
     if (count == PCRE2_ERROR_NOMATCH)
       return Match();
     if (count < 0)
-      return makeError(
-          0, "the pattern '" + linear.pattern() + "' reached the match limit",
-          "without lookaround and backreferences there is none");
+      return makeError(Code::Limit, unplaced,
+                       "the pattern '{}' reached the match limit",
+                       linear.pattern())
+          .withHint("without lookaround and backreferences there is none");
     Match match(pcre2_get_ovector_count(data.get()));
     const PCRE2_SIZE *bounds = pcre2_get_ovector_pointer(data.get());
     for (size_t group = 0; group < static_cast<size_t>(count); ++group)
@@ -66,8 +67,8 @@ Expected<UserRegex> UserRegex::compile(StringRef pattern) {
     if (!engine->backtracking) {
       std::array<PCRE2_UCHAR, 256> reason{};
       pcre2_get_error_message(code, reason.data(), reason.size());
-      return makeError(0, "invalid pattern '" + pattern + "': " +
-                              reinterpret_cast<const char *>(reason.data()));
+      return makeError(Code::BadOption, unplaced, "invalid pattern '{}': {}",
+                       pattern, reinterpret_cast<const char *>(reason.data()));
     }
     engine->limits.reset(pcre2_match_context_create(nullptr));
     pcre2_set_match_limit(engine->limits.get(), backtrackLimit);
@@ -143,4 +144,4 @@ std::string escapeRegex(StringRef text) {
   return escaped;
 }
 
-} // namespace recheck
+} // namespace recheck::inline support

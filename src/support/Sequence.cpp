@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace recheck {
+namespace recheck::inline support {
 
 std::vector<size_t> longestIncreasing(ArrayRef<size_t> values) {
   // ends[n] is where the best subsequence of n + 1 values ends so far.
@@ -23,4 +23,4 @@ std::vector<size_t> longestIncreasing(ArrayRef<size_t> values) {
   return ends;
 }
 
-} // namespace recheck
+} // namespace recheck::inline support

@@ -7,7 +7,7 @@
 
 #include <unistd.h>
 
-namespace recheck {
+namespace recheck::inline support {
 
 void Spool::add(StringRef key, std::string text) {
   Entry &entry = entries.emplace_back(Entry{key.str(), std::move(text)});
@@ -48,11 +48,12 @@ Error Spool::forEach(function_ref<void(StringRef text)> use) {
          std::fread(stored.data(), stored.size(), 1, file.get()) != 1))
       fault = std::make_error_code(std::errc::io_error);
     if (fault)
-      return makeError(0, "cannot use a temporary file: " + fault.message(),
-                       "set TMPDIR to a writable folder with free space");
+      return makeError(Code::System, unplaced,
+                       "cannot use a temporary file: {}", fault.message())
+          .withHint("set TMPDIR to a writable folder with free space");
     use(entry.size != 0 ? stored : entry.text);
   }
   return Error::success();
 }
 
-} // namespace recheck
+} // namespace recheck::inline support

@@ -1,8 +1,10 @@
 #include "recheck/support/Text.h"
 
+#include "recheck/support/Format.h"
+
 #include "llvm/ADT/StringExtras.h"
 
-namespace recheck {
+namespace recheck::inline support {
 
 std::vector<StringRef> splitLines(StringRef text) {
   std::vector<StringRef> lines;
@@ -29,22 +31,14 @@ std::string replaceAll(StringRef text, StringRef from, StringRef to) {
 }
 
 std::string countOf(size_t count, StringRef noun) {
-  return (Twine(count) + " " + noun + (count == 1 ? "" : "s")).str();
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 std::string listSome(ArrayRef<std::string> items, size_t most) {
   std::string list = llvm::join(items.take_front(most), ", ");
   if (items.size() > most)
-    list += " and " + std::to_string(items.size() - most) + " more";
+    list += fmt::format(" and {} more", items.size() - most);
   return list;
 }
 
-std::string quoteForShell(StringRef word) {
-  if (consistsOf(word, [](char c) {
-        return isWordChar(c) || StringRef("@%+=:,./-").contains(c);
-      }))
-    return word.str();
-  return "'" + replaceAll(word, "'", "'\\''") + "'";
-}
-
-} // namespace recheck
+} // namespace recheck::inline support

@@ -6,7 +6,7 @@
 #include <thread>
 #include <vector>
 
-namespace recheck {
+namespace recheck::inline support {
 
 struct WorkerPool::State {
   struct Loop {
@@ -106,4 +106,4 @@ Error WorkerPool::tryEach(size_t count, function_ref<Error(size_t)> task) {
   return first;
 }
 
-} // namespace recheck
+} // namespace recheck::inline support

@@ -10,7 +10,7 @@
 
 namespace yaml = llvm::yaml;
 
-namespace recheck {
+namespace recheck::inline support {
 namespace {
 
 constexpr unsigned maxDepth = 16;
@@ -35,14 +35,15 @@ public:
       fail(convert(document->getRoot(), 0, 1).line,
            "the file has more than one YAML document");
     if (failure)
-      return makeError(*failure);
+      return *failure;
     return root;
   }
 
 private:
   void fail(unsigned line, const Twine &message, StringRef hint = "") {
     if (!failure)
-      failure = {.line = line, .message = message.str(), .hint = hint.str()};
+      failure = makeError(Code::BadInput, line, "{}", message.str())
+                    .withHint("{}", hint);
   }
 
   /// `line` is for a node that has no place of its own.
@@ -109,9 +110,10 @@ private:
 Expected<YamlNode> parseYaml(StringRef text) {
   text.consume_front("\xEF\xBB\xBF");
   if (size_t offset = 0; !llvm::json::isUTF8(text, &offset))
-    return makeError(text.take_front(offset).count('\n') + 1,
-                     "the file is not UTF-8", "save it as UTF-8");
+    return makeError(Code::BadInput, text.take_front(offset).count('\n') + 1,
+                     "the file is not UTF-8")
+        .withHint("save it as UTF-8");
   return YamlReader().read(replaceAll(text, "\r\n", "\n") + "\n");
 }
 
-} // namespace recheck
+} // namespace recheck::inline support

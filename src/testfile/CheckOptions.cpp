@@ -2,6 +2,7 @@
 
 #include "recheck/support/Diagnostic.h"
 #include "recheck/support/Text.h"
+#include "recheck/support/Words.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -14,31 +15,6 @@ using List = std::vector<std::string>;
 
 /// In the order of `CheckGlobals`.
 constexpr std::array<StringLiteral, 3> globalsNames{"none", "smart", "all"};
-
-/// Splits as a POSIX shell does, but with no operators or expansions.
-Expected<List> splitWords(StringRef text) {
-  List words;
-  while (!(text = text.ltrim()).empty()) {
-    std::string &word = words.emplace_back();
-    char quote = 0;
-    for (; !text.empty() && (quote != 0 || !isBlank(text[0]));
-         text = text.drop_front()) {
-      char c = text[0];
-      if (c == '\\' && text.size() > 1 &&
-          (quote == 0 || (quote == '"' && (text[1] == '"' || text[1] == c)))) {
-        text = text.drop_front();
-        word += text[0];
-      } else if (quote == 0 ? c == '"' || c == '\'' : c == quote) {
-        quote = quote == 0 ? c : '\0';
-      } else {
-        word += c;
-      }
-    }
-    if (quote != 0)
-      return makeError(0, "a quote in the options is not closed");
-  }
-  return words;
-}
 
 /// Escapes only what `splitWords` would otherwise misread.
 std::string doubleQuote(StringRef value) {
@@ -64,15 +40,16 @@ Error applySpecial(const OptionUse &use, CheckOptions &options) {
       Option::Special::Version) {
     if (value.getAsInteger(10, options.version) ||
         options.version > newestFormatVersion)
-      return makeError(0, "unknown format version '" + value + "'",
-                       "this recheck knows versions 1 to " +
-                           Twine(newestFormatVersion));
+      return makeError(Code::BadOption, unplaced, "unknown format version '{}'",
+                       value)
+          .withHint("this recheck knows versions 1 to {}", newestFormatVersion);
     return Error::success();
   }
   const auto *name = llvm::find(globalsNames, value);
   if (name == globalsNames.end())
-    return makeError(0, "--check-globals takes none, smart or all, not '" +
-                            value + "'");
+    return makeError(Code::BadOption, unplaced,
+                     "--check-globals takes none, smart or all, not '{}'",
+                     value);
   options.checkGlobals = static_cast<CheckGlobals>(name - globalsNames.begin());
   return Error::success();
 }
@@ -191,14 +168,14 @@ consumeOption(ArrayRef<std::string> &words, ArrayRef<const Option *> known,
   Option::Values wanted = use.option->values;
   if (name.size() < word.size()) {
     if (wanted == None)
-      return makeError(0, name + " takes no value");
+      return makeError(Code::BadOption, unplaced, "{} takes no value", name);
     use.values.push_back(attached.str());
     return use;
   }
   if (wanted == One || wanted == Several) {
     if (words.empty() || looksLikeOption(words.front()))
-      return makeError(0, name + " needs a value",
-                       "write " + name + "=VALUE if it starts with a dash");
+      return makeError(Code::BadOption, unplaced, "{} needs a value", name)
+          .withHint("write {}=VALUE if it starts with a dash", name);
     use.values.push_back(words.consume_front());
   }
   while ((wanted == Several || (wanted == Optional && use.values.empty())) &&
@@ -226,8 +203,9 @@ Expected<OptionUses> parseOptions(StringRef text,
       return use.takeError();
     std::optional<OptionUse> &taken = *use;
     if (!taken)
-      return makeError(0, "unknown option '" + rest.front() + "'",
-                       "correct it, or use a newer recheck");
+      return makeError(Code::BadOption, unplaced, "unknown option '{}'",
+                       rest.front())
+          .withHint("correct it, or use a newer recheck");
     uses.push_back(std::move(*taken));
   }
   return uses;
@@ -237,8 +215,9 @@ Error applyOptions(ArrayRef<OptionUse> uses, CheckOptions &options) {
   for (const OptionUse &use : uses) {
     const Option::Target &target = use.option->target;
     if (llvm::any_of(use.values, [](StringRef v) { return v.contains('\n'); }))
-      return makeError(0, "the value of " + use.option->name +
-                              " must fit on one line");
+      return makeError(Code::BadOption, unplaced,
+                       "the value of {} must fit on one line",
+                       use.option->name);
     if (const auto *flag = std::get_if<Option::Switch>(&target)) {
       options.*flag->field = flag->value;
     } else if (const auto *text =

@@ -28,11 +28,13 @@ Expected<Admission> admit(const TestInput &input, StringRef text,
     if (!input.named || options.updateOnly)
       return refuse(Status::Ignored);
     if (isUtf16)
-      return makeError(0, "the file is UTF-16, which lit cannot read",
-                       "save it as UTF-8");
+      return makeError(Code::BadInput, wholeFile,
+                       "the file is UTF-16, which lit cannot read")
+          .withHint("save it as UTF-8");
     return makeError(
-        0, "lines end in a bare carriage return, which lit cannot read",
-        "save it with LF or CRLF");
+               Code::BadInput, wholeFile,
+               "lines end in a bare carriage return, which lit cannot read")
+        .withHint("save it with LF or CRLF");
   }
   Admission admission{.header = findHeader(text), .kind = options.kind};
   const std::optional<Header> &header = admission.header;

@@ -4,6 +4,7 @@
 
 #include "recheck/update/Adopt.h"
 
+#include "recheck/filecheck/Pattern.h"
 #include "recheck/support/Text.h"
 
 #include "llvm/ADT/DenseMap.h"
@@ -13,20 +14,12 @@ namespace {
 
 /// The literal words of a pattern, between its regexes and variables.
 std::vector<StringRef> literalWords(StringRef pattern) {
-  std::vector<StringRef> words;
-  while (!(pattern = pattern.ltrim()).empty()) {
-    if (pattern.consume_front("{{")) {
-      pattern = pattern.split("}}").second.ltrim('}');
-    } else if (!pattern.starts_with("[[[") && pattern.consume_front("[[")) {
-      pattern = pattern.split("]]").second;
-    } else {
-      size_t size = std::min({pattern.find_first_of(" \t"),
-                              pattern.find("{{", 1), pattern.find("[[", 1)});
-      words.push_back(pattern.take_front(size));
-      pattern = pattern.substr(size);
-    }
-  }
-  return words;
+  llvm::SmallVector<StringRef> words;
+  while (!pattern.empty())
+    if (filecheck::Piece piece = filecheck::consumePiece(pattern);
+        piece.type == filecheck::Piece::Type::Text)
+      llvm::SplitString(piece.whole, words);
+  return {words.begin(), words.end()};
 }
 
 bool hasLineWith(StringRef text, ArrayRef<StringRef> words) {
@@ -188,8 +181,8 @@ private:
     if (!covered)
       diagnostics.push_back(
           makeWarning(lines[check.index].number,
-                      "removed, and not plainly covered by the new checks: " +
-                          StringRef(lines[check.index].text).trim()));
+                      "removed, and not plainly covered by the new checks: {}",
+                      StringRef(lines[check.index].text).trim()));
     return previous = Fate::Replaced;
   }
 

@@ -1,13 +1,13 @@
 #include "recheck/update/Judge.h"
 
+#include "recheck/filecheck/Directive.h"
+#include "recheck/filecheck/Match.h"
 #include "recheck/support/Text.h"
 #include "recheck/testfile/Parts.h"
 #include "recheck/update/Draft.h"
 #include "recheck/update/Selection.h"
 #include "recheck/update/Stability.h"
 #include "recheck/verify/Coverage.h"
-#include "recheck/verify/FileCheck.h"
-#include "recheck/verify/Preflight.h"
 #include "recheck/verify/Warnings.h"
 
 #include <array>
@@ -23,18 +23,6 @@ constexpr std::array attempts{
     Repairs{.exactCoverage = true, .anchoredLabels = true},
     Repairs{.exactCoverage = true, .safeGlobals = true, .anchoredLabels = true},
 };
-
-bool isError(const Diagnostic &diagnostic) {
-  return diagnostic.severity == Severity::Error;
-}
-
-Error toError(const Diagnostics &diagnostics) {
-  Error error = Error::success();
-  for (const Diagnostic &diagnostic : diagnostics)
-    if (isError(diagnostic))
-      error = joinErrors(std::move(error), makeError(diagnostic));
-  return error;
-}
 
 std::string joinLines(ArrayRef<Line> lines, bool onlyGenerated = false) {
   std::string text;
@@ -77,10 +65,10 @@ Error rejectNewDirectives(ArrayRef<Line> draft, StringRef text) {
   for (const lit::Directive &directive : *directives)
     if (const Line &line = draft[directive.line - 1];
         line.number == 0 && !directive.plainComment)
-      return makeError(0,
-                       "lit would take a generated check for a directive: '" +
-                           line.text + "'",
-                       "rename what it mentions, or skip it with --filter-out");
+      return makeError(Code::BadInput, unplaced,
+                       "lit would take a generated check for a directive: '{}'",
+                       line.text)
+          .withHint("rename what it mentions, or skip it with --filter-out");
   return Error::success();
 }
 
@@ -88,14 +76,14 @@ Error rejectNewDirectives(ArrayRef<Line> draft, StringRef text) {
 Diagnostic describeOtherFailure(const TestSetup &setup, unsigned line,
                                 const std::string &message) {
   if (!setup.onlyFunction.empty())
-    return makeWarning(line, "this check fails: " + message,
-                       "without --function, all generated checks are updated");
-  return {setup.mimicsScript() ? Severity::Warning : Severity::Error, line,
-          "this hand-written check fails: " + message,
+    return makeWarning(line, "this check fails: {}", message)
+        .withHint("without --function, all generated checks are updated");
+  return {setup.mimicsScript() ? Severity::Warning : Severity::Error,
+          Code::CheckFails, line, "this hand-written check fails: " + message,
           "the generated checks pass; mend this line by hand"};
 }
 
-std::string adviceFor(const lit::FileCheckCall &call, size_t runCount) {
+std::string adviceFor(const filecheck::Call &call, size_t runCount) {
   if (call.matchFullLines)
     return "generated checks cannot meet FileCheck's --match-full-lines";
   if (call.strictWhitespace)
@@ -110,8 +98,8 @@ std::string adviceFor(const lit::FileCheckCall &call, size_t runCount) {
 /// One FileCheck call to try.
 struct Judge::Trial {
   const lit::CheckRun *source;
-  lit::FileCheckCall call;
-  const lit::Output *output;
+  filecheck::Call call;
+  const exec::Output *output;
 };
 
 struct Judge::Verdict {
@@ -151,7 +139,7 @@ std::vector<Judge::Trial> Judge::trials() const {
 Judge::Verdict Judge::hold(const Trial &trial, ArrayRef<Line> draft,
                            StringRef wholeText, size_t trialCount) const {
   ArrayRef<Line> lines = checkFileOf(*trial.source, draft);
-  auto isGenerated = [&](const CheckFailure &failure) {
+  auto isGenerated = [&](const filecheck::Failure &failure) {
     return failure.line != 0 && lines[failure.line - 1].number == 0;
   };
   std::optional<std::string> moved;
@@ -161,16 +149,16 @@ Judge::Verdict Judge::hold(const Trial &trial, ArrayRef<Line> draft,
                         .moveInto(moved))
     return {toDiagnostics(std::move(error)).front()};
   StringRef input = moved ? *moved : trial.output->text;
-  std::vector<CheckFailure> failures = runFileCheck(
+  std::vector<filecheck::Failure> failures = filecheck::match(
       trial.call, lines.size() == draft.size() ? wholeText : joinLines(lines),
       input);
   // A hand-written failure can hide one of ours behind it.
   if (!failures.empty() && llvm::none_of(failures, isGenerated)) {
-    lit::FileCheckCall ours = trial.call;
+    filecheck::Call ours = trial.call;
     ours.implicitCheckNot.clear();
     llvm::append_range(
-        failures,
-        runFileCheck(ours, joinLines(lines, /*onlyGenerated=*/true), input));
+        failures, filecheck::match(
+                      ours, joinLines(lines, /*onlyGenerated=*/true), input));
   }
 
   Verdict verdict;
@@ -182,7 +170,7 @@ Judge::Verdict Judge::hold(const Trial &trial, ArrayRef<Line> draft,
     while (source > draft.begin() && source->number == 0)
       --source;
     verdict.refusal =
-        Diagnostic{Severity::Error, source->number,
+        Diagnostic{Severity::Error, Code::CheckFails, source->number,
                    ("a generated check would fail for the RUN line at line " +
                     Twine(runLine) + ": " + failure->message + ": '" +
                     StringRef(line->text).trim().take_front(200) + "'")
@@ -190,7 +178,7 @@ Judge::Verdict Judge::hold(const Trial &trial, ArrayRef<Line> draft,
                    adviceFor(trial.call, trialCount)};
   } else if (!failures.empty()) {
     // The file will be written, so the place is one of the new text.
-    const CheckFailure &first = failures.front();
+    const filecheck::Failure &first = failures.front();
     const Line *line = first.line != 0
                            ? &lines[first.line - 1]
                            : llvm::find_if(draft, [&](const Line &candidate) {
@@ -236,7 +224,7 @@ Judge::Verdict Judge::verify(ArrayRef<Line> draft) const {
       overall.refusal = std::move(verdict.refusal);
     for (Diagnostic &failure : verdict.handWritten)
       if (llvm::none_of(overall.handWritten, [&](const Diagnostic &known) {
-            return known.line == failure.line;
+            return known.place.line == failure.place.line;
           }))
         overall.handWritten.push_back(std::move(failure));
   }
@@ -290,7 +278,7 @@ Expected<Lines> Judge::acceptableDraft(Diagnostics &diagnostics,
       llvm::append_range(diagnostics, coverage);
       return draft;
     }
-    if (llvm::any_of(coverage, isError))
+    if (llvm::any_of(coverage, std::mem_fn(&Diagnostic::isError)))
       return toError(coverage);
 
     if (Error error = rejectNewDirectives(*draft, text))
@@ -310,23 +298,23 @@ Expected<Lines> Judge::acceptableDraft(Diagnostics &diagnostics,
       firstRefusal = std::move(verdict.refusal);
     tried.push_back(std::move(text));
   }
-  return makeError(*firstRefusal);
+  return *firstRefusal;
 }
 
 bool Judge::oldTextPasses() const {
   Lines lines = file.rawLines();
   return llvm::all_of(trials(), [&](const Trial &trial) {
-    const lit::FileCheckCall &call = trial.source->check;
+    const filecheck::Call &call = trial.source->check;
     std::string checks = joinLines(checkFileOf(*trial.source, lines));
     auto isUsed = [&](StringRef prefix) {
-      return hasDirective(checks, prefix);
+      return filecheck::hasDirective(checks, prefix);
     };
     bool prefixesPass =
         (call.defaultPrefix && !call.implicitCheckNot.empty()) ||
         (call.allowUnusedPrefixes ? llvm::any_of(call.prefixes, isUsed)
                                   : llvm::all_of(call.prefixes, isUsed));
     return prefixesPass &&
-           runFileCheck(call, checks, trial.output->text).empty();
+           filecheck::match(call, checks, trial.output->text).empty();
   });
 }
 

@@ -12,9 +12,10 @@ namespace path = llvm::sys::path;
 namespace recheck {
 namespace {
 
-Error notLitResults(const Twine &why) {
-  return makeError(0, "this is not a result file of lit: " + why,
-                   "write one with 'lit -o FILE'");
+Error notLitResults(StringRef why) {
+  return makeError(Code::BadInput, wholeFile,
+                   "this is not a result file of lit: {}", why)
+      .withHint("write one with 'lit -o FILE'");
 }
 
 std::string joined(StringRef folder, const Twine &rest) {

@@ -194,10 +194,10 @@ private:
 Error mergePrefixes(TestSetup &setup, Sections &sections, const lit::Plan &plan,
                     const TestFile &file) {
   if (!setup.onlyFunction.empty())
-    return makeError(0,
+    return makeError(Code::BadInput, commandLine,
                      "--merge-prefixes moves the checks of every function, so "
-                     "it cannot go with --function",
-                     "leave out --function");
+                     "it cannot go with --function")
+        .withHint("leave out --function");
   Expected<PrefixPlanner> planner =
       PrefixPlanner::create(setup, sections, plan);
   if (!planner)
@@ -229,8 +229,9 @@ void noteUnsharedRuns(const Sections &sections, Diagnostics &diagnostics) {
     if (second != nullptr && !shares)
       diagnostics.push_back(
           makeNote(second->line(),
-                   "no lines can be shared, since no RUN lines share a prefix",
-                   "--merge-prefixes adds shared prefixes where they pay"));
+                   "no lines can be shared, since no RUN lines share a prefix")
+              .withHint(
+                  "--merge-prefixes adds shared prefixes where they pay"));
   }
 }
 

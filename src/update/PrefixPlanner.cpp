@@ -1,8 +1,8 @@
 #include "recheck/update/PrefixPlanner.h"
 
+#include "recheck/filecheck/Directive.h"
 #include "recheck/support/Text.h"
 #include "recheck/update/Selection.h"
-#include "recheck/verify/Preflight.h"
 
 #include "llvm/ADT/MapVector.h"
 
@@ -49,7 +49,7 @@ void addMisreadWords(StringRef text, PrefixSet &words) {
   while (!text.empty()) {
     bool isValue = consumeWhile(text, std::not_fn(isPrefixChar)).ends_with("%");
     StringRef word = consumeWhile(text, isPrefixChar);
-    if (word.empty() || !isLetter(word.front()))
+    if (word.empty() || !isAlpha(word.front()))
       continue;
     if (isValue)
       words.insert(word.upper());
@@ -89,10 +89,10 @@ Expected<PrefixPlanner> PrefixPlanner::create(const TestSetup &setup,
 
 Error PrefixPlanner::addFamily(ArrayRef<Run *> runs, const Section &section) {
   if (size_t most = RunSet().size(); runs.size() > most)
-    return makeError(runs[most]->line(),
-                     "--merge-prefixes takes at most " + Twine(most) +
-                         " RUN lines of one kind",
-                     "split the test");
+    return makeError(Code::Limit, runs[most]->line(),
+                     "--merge-prefixes takes at most {} RUN lines of one kind",
+                     most)
+        .withHint("split the test");
   Family &family = families.emplace_back();
   llvm::StringSet<> slots;
   for (const auto &piece : section.outline)
@@ -155,7 +155,7 @@ void PrefixPlanner::readSource(const TestSetup &setup, const Sections &sections,
 }
 
 bool PrefixPlanner::isPinned(StringRef prefix) const {
-  return foreign.contains(prefix) || hasDirective(source, prefix);
+  return foreign.contains(prefix) || filecheck::hasDirective(source, prefix);
 }
 
 std::vector<NamedPrefix>

@@ -1,13 +1,13 @@
 #include "recheck/update/PrunePrefixes.h"
 
-#include "recheck/lit/Features.h"
+#include "recheck/exec/Features.h"
+#include "recheck/filecheck/Directive.h"
 #include "recheck/merge/RunLineEditor.h"
 #include "recheck/support/Text.h"
 #include "recheck/testfile/Checks.h"
 #include "recheck/testfile/Header.h"
 #include "recheck/testfile/Parts.h"
 #include "recheck/update/Selection.h"
-#include "recheck/verify/Preflight.h"
 
 #include <set>
 
@@ -39,7 +39,7 @@ std::vector<std::string> usedPrefixes(const lit::CheckRun &run,
     checks += line.text + "\n";
   std::vector<std::string> used = run.check.prefixes;
   std::erase_if(used, [&](const std::string &prefix) {
-    return !hasDirective(checks, prefix) &&
+    return !filecheck::hasDirective(checks, prefix) &&
            !llvm::is_contained(recorded, prefix);
   });
   return used;
@@ -66,7 +66,7 @@ Expected<std::string> prunePrefixes(StringRef test, const Settings &settings,
   Expected<std::vector<lit::Directive>> directives = lit::parseDirectives(test);
   if (!directives)
     return directives.takeError();
-  lit::Features features(settings.features, *settings.toolchain);
+  exec::Features features(settings.features, *settings.toolchain);
   Expected<lit::Plan> plan = lit::planRuns(
       *directives, settings.substitutions,
       [&](StringRef condition) { return features.holds(condition); });
@@ -96,9 +96,9 @@ Expected<std::string> prunePrefixes(StringRef test, const Settings &settings,
     if (used.size() < run.check.prefixes.size() && !run.check.defaultPrefix) {
       Error error =
           used.empty()
-              ? makeError(run.directive.line,
-                          "no prefix of this RUN line has a check, so all stay",
-                          "add checks for it, or remove it")
+              ? makeError(Code::BadInput, run.directive.line,
+                          "no prefix of this RUN line has a check, so all stay")
+                    .withHint("add checks for it, or remove it")
               : setCheckPrefixes(lines, *plan, run, used);
       if (!error) {
         edited = true;

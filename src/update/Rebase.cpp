@@ -19,11 +19,11 @@ namespace {
 using Status = TestResult::Status;
 
 Error dispute(unsigned line) {
-  return makeError(line,
-                   "the sides of this conflict differ in more than generated "
-                   "lines",
-                   "resolve this one by hand, with the checks of either side, "
-                   "and run recheck again");
+  return makeError(
+             Code::BadInput, line,
+             "the sides of this conflict differ in more than generated lines")
+      .withHint("resolve this one by hand, with the checks of either side, and "
+                "run recheck again");
 }
 
 int versionOf(const OptionUses &uses) {
@@ -117,20 +117,23 @@ private:
     if (!ours || !theirs)
       return options.adopt
                  ? Error::success()
-                 : makeError(line,
-                             "the checks of one side of this conflict are "
-                             "hand-written",
-                             "--adopt replaces them by generated ones");
+                 : Error(
+                       makeError(Code::BadInput, line,
+                                 "the checks of one side of this conflict are "
+                                 "hand-written")
+                           .withHint(
+                               "--adopt replaces them by generated ones"));
     if (ours->script != theirs->script)
-      return makeError(line,
-                       "the sides of this conflict name different scripts",
-                       "keep one header, and run recheck again");
+      return makeError(Code::BadInput, line,
+                       "the sides of this conflict name different scripts")
+          .withHint("keep one header, and run recheck again");
     if (ours->script == nullptr)
       return Error::success();
 
     Expected<OptionUses> missing = missingOptions(*ours, *theirs);
     if (!missing)
-      return makeError(line, toString(missing.takeError()));
+      return makeError(Code::BadInput, line, "{}",
+                       toString(missing.takeError()));
     if (missing->empty())
       return Error::success();
     options.checkOptions.insert(options.checkOptions.begin(), missing->begin(),
@@ -140,16 +143,16 @@ private:
       words.push_back(use.option->name);
       llvm::append_range(words, use.values);
     }
-    notes.push_back(makeNote(1, "from the other side's header, took " +
-                                    llvm::join(words, " ")));
+    notes.push_back(makeNote(1, "from the other side's header, took {}",
+                             llvm::join(words, " ")));
     return Error::success();
   }
 
   TestResult leaveAlone(TestResult result, const ConflictSide &side) const {
     for (Diagnostic &diagnostic : result.diagnostics)
-      if (diagnostic.file.empty() && diagnostic.line != 0 &&
-          diagnostic.line <= side.origins.size())
-        diagnostic.line = side.origins[diagnostic.line - 1];
+      if (diagnostic.file.empty() && diagnostic.place.line != 0 &&
+          diagnostic.place.line <= side.origins.size())
+        diagnostic.place.line = side.origins[diagnostic.place.line - 1];
     if (result.status == Status::Skipped)
       result.diagnostics.push_back(
           makeWarning(conflicts.lines.front(),

@@ -1,9 +1,10 @@
 #include "recheck/update/Round.h"
 
+#include "recheck/exec/Features.h"
+#include "recheck/filecheck/Directive.h"
 #include "recheck/kinds/Registry.h"
 #include "recheck/kinds/common/IrSource.h"
 #include "recheck/kinds/mc/Template.h"
-#include "recheck/lit/Features.h"
 #include "recheck/support/Files.h"
 #include "recheck/support/Text.h"
 #include "recheck/update/Admission.h"
@@ -14,7 +15,6 @@
 #include "recheck/update/MergePrefixes.h"
 #include "recheck/update/Selection.h"
 #include "recheck/update/Skipping.h"
-#include "recheck/verify/Preflight.h"
 
 namespace recheck {
 namespace {
@@ -65,7 +65,9 @@ private:
     result.status = status;
     result.skipReason = reason.str();
     if (status == Status::Skipped && input.named)
-      result.diagnostics.push_back(makeNote(0, "skipped: " + reason, hint));
+      result.diagnostics.push_back(
+          makeNote(wholeFile, "skipped: {}", reason.str())
+              .withHint("{}", hint.str()));
     return Error::success();
   }
 
@@ -109,7 +111,7 @@ private:
   bool hasChecks() const {
     return llvm::any_of(plan.runs, [&](const lit::CheckRun &run) {
       return llvm::any_of(run.check.prefixes, [&](StringRef prefix) {
-        return hasDirective(text, prefix);
+        return filecheck::hasDirective(text, prefix);
       });
     });
   }
@@ -119,12 +121,13 @@ private:
         admission.kind.value_or(KindId::MC) == KindId::MC)
       if (Error error = mc::expandTemplate(text).moveInto(expanded))
         return error;
-    if (Error error = lit::Runner::create(plan,
-                                          {absolutePath(input.path),
-                                           expanded ? expanded : input.contents,
-                                           options.timeout},
-                                          *settings.toolchain, *setup.pool)
-                          .moveInto(runner))
+    if (Error error =
+            exec::Runner::create(plan,
+                                 {absolutePath(input.path),
+                                  expanded ? expanded : input.contents,
+                                  options.timeout},
+                                 *settings.toolchain, log, *setup.pool)
+                .moveInto(runner))
       return error;
     setup.runner = runner.get();
     Expected<Selection> selection =
@@ -139,7 +142,7 @@ private:
                     .onlyThatKind = options.kind.has_value() && setup.fresh},
                    *runner, result.diagnostics);
     if (options.logCommands)
-      llvm::append_range(result.commands, runner->commandLog());
+      llvm::append_range(result.commands, log.descriptions());
     if (!selection)
       return explainFailure(selection.takeError());
     runs = std::move(selection->runs);
@@ -154,10 +157,11 @@ private:
       return dropFalseHeader();
     if (!setup.fresh)
       return skipForLackOfRuns();
-    return makeError(plan.runs.empty() ? 0 : plan.runs.front().directive.line,
-                     "no RUN line sends a compiler's output to 'FileCheck %s'",
-                     "name another tool with --tool, or under 'tools' in "
-                     ".recheck.yaml");
+    return makeError(Code::BadInput,
+                     plan.runs.empty() ? 0 : plan.runs.front().directive.line,
+                     "no RUN line sends a compiler's output to 'FileCheck %s'")
+        .withHint(
+            "name another tool with --tool, or under 'tools' in .recheck.yaml");
   }
 
   Error dropFalseHeader() {
@@ -165,7 +169,7 @@ private:
     if (Error error = removeFalseHeader(text, *admission.header, plan,
                                         {.path = absolutePath(input.path),
                                          .timeout = options.timeout},
-                                        *settings.toolchain, *setup.pool)
+                                        *settings.toolchain, log, *setup.pool)
                           .moveInto(result.newText))
       return error;
     result.diagnostics.push_back(makeNote(
@@ -184,7 +188,7 @@ private:
     std::string reason;
     if (!options.dropIn)
       reason = reasonToSkipFailure(failure, text, directives, plan, settings);
-    return reason.empty() ? makeError(failure) : stop(Status::Skipped, reason);
+    return reason.empty() ? Error(failure) : stop(Status::Skipped, reason);
   }
 
   Error split() {
@@ -308,10 +312,11 @@ private:
             slot != nullptr && slot->name == options.function)
           return Error::success();
     if (setup.options.includeGeneratedFunctions)
-      return makeError(0, "--function cannot update a test that has "
-                          "--include-generated-funcs");
-    return makeError(0, "the test has no function named '" + options.function +
-                            "'");
+      return makeError(
+          Code::BadInput, wholeFile,
+          "--function cannot update a test that has --include-generated-funcs");
+    return makeError(Code::BadInput, wholeFile,
+                     "the test has no function named '{}'", options.function);
   }
 
   void summarize() {
@@ -344,7 +349,8 @@ private:
   const Settings &settings;
   TestResult &result;
   std::vector<unsigned> *keptLines;
-  lit::Features features;
+  exec::Features features;
+  exec::LoggingExecutor log{*settings.executor};
   bool stopped = false;
 
   std::string text;
@@ -353,7 +359,7 @@ private:
   Admission admission;
   std::vector<lit::Directive> directives;
   lit::Plan plan;
-  std::unique_ptr<lit::Runner> runner;
+  std::unique_ptr<exec::Runner> runner;
   std::optional<TestFile> file;
   TestSetup setup;
   /// Empty while the sections hold them.

@@ -107,11 +107,10 @@ Error Section::split(const TestSetup &setup, Diagnostics &diagnostics) {
       return true;
     });
   if (!passedOver.empty())
-    diagnostics.push_back(makeNote(
-        0,
-        "left unchecked, as LLVM's script leaves them: " +
-            listSome(std::vector(passedOver.begin(), passedOver.end())),
-        "--all-functions checks them too"));
+    diagnostics.push_back(
+        makeNote(wholeFile, "left unchecked, as LLVM's script leaves them: {}",
+                 listSome(std::vector(passedOver.begin(), passedOver.end())))
+            .withHint("--all-functions checks them too"));
   return Error::success();
 }
 

@@ -1,8 +1,8 @@
 #include "recheck/update/Selection.h"
 
+#include "recheck/filecheck/Directive.h"
 #include "recheck/kinds/Registry.h"
 #include "recheck/support/Text.h"
-#include "recheck/verify/Preflight.h"
 
 namespace recheck {
 namespace {
@@ -13,7 +13,7 @@ class Selector {
 public:
   explicit Selector(const SelectionRequest &request) : request(request) {}
 
-  Expected<Selection> select(lit::Runner &runner, Diagnostics &diagnostics) {
+  Expected<Selection> select(exec::Runner &runner, Diagnostics &diagnostics) {
     std::vector<const lit::CheckRun *> candidates = findCandidates();
     std::vector<Run> runs;
     for (auto [source, output] :
@@ -23,10 +23,10 @@ public:
       } else if (source->hypothetical) {
         diagnostics.push_back(makeNote(
             source->directive.line,
-            "a '%if' branch that lit would not take here is left as it is: " +
-                output->failure.front().message));
+            "a '%if' branch that lit would not take here is left as it is: {}",
+            output->failure.front().message));
       } else {
-        return makeError(output->failure.front());
+        return output->failure.front();
       }
     }
     if (request.onlyThatKind)
@@ -126,7 +126,7 @@ private:
                     const PrefixSet &generated) const {
     bool lacksChecks = false;
     for (const std::string &prefix : run.check.prefixes) {
-      if (!hasDirective(request.text, prefix))
+      if (!filecheck::hasDirective(request.text, prefix))
         lacksChecks = true;
       else if (!generated.contains(prefix))
         return false;
@@ -167,7 +167,7 @@ private:
     return candidates;
   }
 
-  Run makeRun(const lit::CheckRun &source, const lit::Output &output) const {
+  Run makeRun(const lit::CheckRun &source, const exec::Output &output) const {
     Run run{.source = &source,
             .compiler = compilerOf(source),
             .prefixes = source.check.prefixes,
@@ -221,7 +221,7 @@ private:
 } // namespace
 
 Expected<Selection> selectRuns(const SelectionRequest &request,
-                               lit::Runner &runner, Diagnostics &diagnostics) {
+                               exec::Runner &runner, Diagnostics &diagnostics) {
   return Selector(request).select(runner, diagnostics);
 }
 

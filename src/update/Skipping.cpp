@@ -1,7 +1,7 @@
 #include "recheck/update/Skipping.h"
 
+#include "recheck/exec/Features.h"
 #include "recheck/kinds/common/IrSource.h"
-#include "recheck/lit/Features.h"
 
 namespace recheck {
 
@@ -9,17 +9,18 @@ std::string reasonToSkipFailure(const Diagnostic &failure, StringRef test,
                                 ArrayRef<lit::Directive> directives,
                                 const lit::Plan &plan,
                                 const Settings &settings) {
-  if (!StringRef(failure.message).contains("exited with status"))
+  if (failure.code != Code::ToolFailed)
     return "";
-  if (std::string reason = lit::Features(settings.features, *settings.toolchain)
-                               .reasonForFailure(directives);
+  if (std::string reason =
+          exec::Features(settings.features, *settings.toolchain)
+              .reasonForFailure(directives);
       !reason.empty())
     return reason;
   Lines lines = TestFile(test).rawLines();
   for (const lit::Step &step : plan.steps)
     for (const lit::Command &command : step.pipeline.commands)
       if (StringRef triple = findTriple(command, lines);
-          step.line == failure.line &&
+          step.line == failure.place.line &&
           settings.toolchain->lacksTargetOf(triple))
         return "the compiler lacks the target " + triple.split('-').first.str();
   return "";
@@ -32,9 +33,9 @@ Error findHiddenLackOfTarget(ArrayRef<Run> runs) {
   for (const Run &run : runs)
     if (run.compiler->expect == lit::Command::Expect::Failure &&
         (complains(run.output->text) || complains(run.output->errors)))
-      return makeError(run.line(),
-                       "'" + run.compiler->name() +
-                           "' exited with status 1, for want of a target");
+      return makeError(Code::ToolFailed, run.line(),
+                       "'{}' exited with status 1, for want of a target",
+                       run.compiler->name());
   return Error::success();
 }
 

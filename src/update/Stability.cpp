@@ -25,7 +25,7 @@ std::vector<StringRef> variablesIn(StringRef output) {
   return names;
 }
 
-Error confirm(const Run &run, lit::Runner &runner) {
+Error confirm(const Run &run, exec::Runner &runner) {
   std::vector<StringRef> first = variablesIn(run.output->text);
   auto deadline = std::chrono::steady_clock::now() + maxTime;
   for (unsigned count = 0;
@@ -36,12 +36,12 @@ Error confirm(const Run &run, lit::Runner &runner) {
     if (!again)
       return locate(again.takeError(), run.line());
     if (variablesIn(again->output) != first)
-      return makeError(run.line(),
-                       "'" + run.compiler->name() +
-                           "' prints its global variables in an order that "
-                           "varies, so their checks would fail at random",
-                       "leave them out with --check-globals smart, or pick "
-                       "some with --global-value-regex");
+      return makeError(Code::Unstable, run.line(),
+                       "'{}' prints its global variables in an order that "
+                       "varies, so their checks would fail at random",
+                       run.compiler->name())
+          .withHint("leave them out with --check-globals smart, or pick some "
+                    "with --global-value-regex");
   }
   return Error::success();
 }

@@ -4,7 +4,7 @@
 #include "recheck/update/Staged.h"
 
 #include "recheck/support/Files.h"
-#include "recheck/support/Process.h"
+#include "recheck/support/Pipeline.h"
 #include "recheck/support/Text.h"
 #include "recheck/testfile/Header.h"
 
@@ -19,26 +19,32 @@ struct StagedFile {
   std::string blob;
 };
 
-Expected<std::string> git(std::vector<std::string> arguments,
+Expected<std::string> git(exec::Executor &executor,
+                          std::vector<std::string> arguments,
                           std::vector<Redirect> redirects = {},
                           const ProcessOptions &options = {}) {
   llvm::ErrorOr<std::string> program = llvm::sys::findProgramByName("git");
   if (!program)
-    return makeError(0, "--staged needs git, which is not on PATH");
+    return makeError(Code::MissingTool, commandLine,
+                     "--staged needs git, which is not on PATH");
   arguments.insert(arguments.begin(), {"git", "--literal-pathspecs"});
-  Expected<PipelineResult> result = runPipeline(
-      Process{*program, std::move(arguments), {}, std::move(redirects)},
-      options);
+  Expected<PipelineResult> result = executor.run(
+      {{Process{*program, std::move(arguments), {}, std::move(redirects)}},
+       options});
   if (!result)
     return result.takeError();
   if (StringRef errors = result->errors; !result->statuses[0].succeeded())
-    return makeError(0, "cannot read git's index: " + consumeLine(errors));
+    return makeError(Code::System, commandLine, "cannot read git's index: {}",
+                     consumeLine(errors));
   return std::move(result->output);
 }
 
-Expected<std::string> wayToTop() { return git({"rev-parse", "--show-cdup"}); }
+Expected<std::string> wayToTop(exec::Executor &executor) {
+  return git(executor, {"rev-parse", "--show-cdup"});
+}
 
-Expected<std::vector<StagedFile>> listStaged(ArrayRef<std::string> paths) {
+Expected<std::vector<StagedFile>> listStaged(ArrayRef<std::string> paths,
+                                             exec::Executor &executor) {
   // Unlike `diff-index`, this works before the first commit. The options undo
   // what a user's configuration could change.
   std::vector<std::string> arguments{"diff",          "--cached",
@@ -47,11 +53,11 @@ Expected<std::vector<StagedFile>> listStaged(ArrayRef<std::string> paths) {
                                      "--no-relative", "--diff-filter=AMT",
                                      "--no-color",    "--"};
   llvm::append_range(arguments, paths);
-  Expected<std::string> listing = git(std::move(arguments));
+  Expected<std::string> listing = git(executor, std::move(arguments));
   if (!listing) {
     // Outside a repository, `git diff` only complains of its options.
     Error error = listing.takeError();
-    if (Error cause = wayToTop().takeError()) {
+    if (Error cause = wayToTop(executor).takeError()) {
       consumeError(std::move(error));
       return cause;
     }
@@ -128,7 +134,8 @@ private:
   std::optional<bool> isTest;
 };
 
-Expected<std::vector<TestInput>> readTests(ArrayRef<StagedFile> files) {
+Expected<std::vector<TestInput>> readTests(ArrayRef<StagedFile> files,
+                                           exec::Executor &executor) {
   Expected<ScratchFolder> scratch = ScratchFolder::create();
   if (!scratch)
     return scratch.takeError();
@@ -138,32 +145,35 @@ Expected<std::vector<TestInput>> readTests(ArrayRef<StagedFile> files) {
   // Not `writeFile`, which waits for the disk.
   std::string request = scratch->path() + "/blobs";
   if (std::error_code code = llvm::sys::writeFileWithEncoding(request, blobs))
-    return makeError(0, "cannot write " + request + ": " + code.message());
+    return makeError(Code::System, commandLine, "cannot write {}: {}", request,
+                     code.message());
 
   BlobReader reader(files);
   auto feed = [&](StringRef piece) { return reader.feed(piece); };
-  if (Error error = git({"cat-file", "--batch", "--buffer"},
+  if (Error error = git(executor, {"cat-file", "--batch", "--buffer"},
                         {{.target = request}}, {.onOutput = feed})
                         .takeError())
     return error;
   if (!reader.unread.empty())
-    return makeError(0, "git lacks the staged contents of " +
-                            reader.unread.front().path);
+    return makeError(Code::ToolFailed, commandLine,
+                     "git lacks the staged contents of {}",
+                     reader.unread.front().path);
   return std::move(reader.tests);
 }
 
 } // namespace
 
-Expected<std::vector<TestInput>> findStagedTests(ArrayRef<std::string> paths) {
-  Expected<std::vector<StagedFile>> files = listStaged(paths);
+Expected<std::vector<TestInput>> findStagedTests(ArrayRef<std::string> paths,
+                                                 exec::Executor &executor) {
+  Expected<std::vector<StagedFile>> files = listStaged(paths, executor);
   if (!files)
     return files.takeError();
   if (files->empty())
     return std::vector<TestInput>();
-  Expected<std::vector<TestInput>> tests = readTests(*files);
+  Expected<std::vector<TestInput>> tests = readTests(*files, executor);
   if (!tests || tests->empty())
     return tests;
-  Expected<std::string> top = wayToTop();
+  Expected<std::string> top = wayToTop(executor);
   if (!top)
     return top.takeError();
   for (TestInput &test : *tests)

@@ -38,10 +38,10 @@ Error settle(const TestInput &input, const UpdateOptions &options,
     if (*outcome == RoundOutcome::Settled)
       return Error::success();
   }
-  return makeError(0,
-                   "the checks move the lines that they describe, and do "
-                   "not settle",
-                   "--include-generated-funcs puts them at the end");
+  return makeError(
+             Code::BadInput, wholeFile,
+             "the checks move the lines that they describe, and do not settle")
+      .withHint("--include-generated-funcs puts them at the end");
 }
 
 TestResult runRounds(const TestInput &input, const UpdateOptions &options,

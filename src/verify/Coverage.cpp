@@ -68,14 +68,14 @@ public:
       reportUselessPrefixes();
     if (!homeless.empty())
       diagnostics.push_back(
-          {Severity::Error, question.runs.front().line(),
+          {Severity::Error, Code::ChecksLost, question.runs.front().line(),
            "the checks of " + quoted(homeless, 10) +
                " would be lost: no definition in the source takes them",
            "--all-functions or --include-generated-funcs finds them a place"});
     if (!vanished.empty())
       diagnostics.push_back(makeWarning(
-          vanishedFrom, "no longer in the output, so no longer checked: " +
-                            quoted(vanished, vanished.size())));
+          vanishedFrom, "no longer in the output, so no longer checked: {}",
+          quoted(vanished, vanished.size())));
     return std::move(diagnostics);
   }
 
@@ -173,7 +173,7 @@ private:
     bool alone = lines.size() == 1;
     diagnostics.push_back(
         {conflict.isError ? Severity::Error : Severity::Warning,
-         conflict.lines.front(),
+         Code::ChecksLost, conflict.lines.front(),
          (alone ? "this RUN line prints several versions of "
                 : "the RUN lines at lines " + listSome(lines, 12) +
                       (conflict.overlap ? " have prefixes that overlap for "
@@ -195,13 +195,14 @@ private:
           useless.try_emplace(prefix, run.line());
     for (const auto &[prefix, line] : useless)
       diagnostics.push_back(
-          makeNote(line, "WARNING: Prefix " + prefix +
-                             " had conflicting output from different RUN lines "
-                             "for all functions"));
+          makeNote(line,
+                   "WARNING: Prefix {} had conflicting output from different "
+                   "RUN lines for all functions",
+                   prefix));
   }
 
   void reportEmpty(const Run &run) {
-    const lit::FileCheckCall &check = run.source->check;
+    const filecheck::Call &check = run.source->check;
     bool hadChecks = before.checksAnything(check.prefixes);
     if (!hadChecks && !check.implicitCheckNot.empty())
       return;
@@ -217,7 +218,7 @@ private:
                                    !(othersYield || question.toleratesEmpty)
                                ? Severity::Error
                                : Severity::Warning,
-                           run.line(),
+                           Code::ChecksLost, run.line(),
                            "the output of '" + run.compiler->name().str() +
                                "' has nothing to check",
                            hint.str()});

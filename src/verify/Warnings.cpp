@@ -18,10 +18,9 @@ void warnAboutIgnoredNames(const Run &run, llvm::StringSet<> &reported,
       StringRef what = said.drop_front(at + complaint.size()).split(' ').first;
       if (reported.insert(name).second)
         diagnostics.push_back(
-            makeWarning(run.line(),
-                        "'" + run.compiler->name() + "' ignored the unknown " +
-                            what + " '" + name + "'",
-                        "the checks describe code generated without it"));
+            makeWarning(run.line(), "'{}' ignored the unknown {} '{}'",
+                        run.compiler->name(), what, name)
+                .withHint("the checks describe code generated without it"));
     }
 }
 
@@ -37,15 +36,15 @@ void warnAboutIntrinsicCalls(const Run &run, const ExistingChecks &before,
           [](char c) { return isWordChar(c) || c == '.'; });
       StringRef lead = body.slice(body.rfind('\n', at) + 1, at).rtrim('_');
       bool isOperand = lead.starts_with(" ") && lead.ends_with(" ") &&
-                       !lead.trim().empty() && isLetter(lead.trim().front());
+                       !lead.trim().empty() && isAlpha(lead.trim().front());
       if (isOperand && reported.insert(symbol).second &&
           llvm::none_of(before.all(), [&](const CheckLine &check) {
             return check.pattern.contains(symbol);
           }))
-        diagnostics.push_back(makeWarning(
-            run.line(),
-            "'" + unit.name + "' now calls the symbol '" + symbol + "'",
-            "the compiler may no longer know that intrinsic"));
+        diagnostics.push_back(
+            makeWarning(run.line(), "'{}' now calls the symbol '{}'", unit.name,
+                        symbol)
+                .withHint("the compiler may no longer know that intrinsic"));
     }
   }
 }
@@ -73,11 +72,11 @@ void warnAboutRemovedChecks(const Context &before, ArrayRef<Line> after,
         kept.insert(line.number);
     const Line &line = before.lines[check.index];
     if (!kept.contains(line.number))
-      diagnostics.push_back(makeWarning(
-          line.number,
-          "this hand-written check is removed: " + StringRef(line.text).trim(),
-          "to keep it, put it between 'UTC_ARGS: --disable' and "
-          "'UTC_ARGS: --enable' comments"));
+      diagnostics.push_back(
+          makeWarning(line.number, "this hand-written check is removed: {}",
+                      StringRef(line.text).trim())
+              .withHint("to keep it, put it between 'UTC_ARGS: --disable' and "
+                        "'UTC_ARGS: --enable' comments"));
   }
 }
 

@@ -7,6 +7,7 @@ function(add_fuzzer name source)
     add_library(fuzz_${name} OBJECT ${source})
     target_compile_options(fuzz_${name} PRIVATE -O0)
   endif()
+  target_include_directories(fuzz_${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(fuzz_${name} PRIVATE recheck_core)
 endfunction()
 

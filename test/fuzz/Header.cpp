@@ -3,8 +3,8 @@
 
 #include "recheck/testfile/Header.h"
 #include "Fuzz.h"
+#include "filecheck/Preflight.h"
 #include "recheck/testfile/Checks.h"
-#include "recheck/verify/Preflight.h"
 
 namespace recheck {
 namespace {
@@ -29,7 +29,7 @@ void readChecks(StringRef input, ArrayRef<Line> lines) {
   ExistingChecks checks(lines, {"CHECK", "A"});
   for (const CheckBlock &block : checks.blocksOf(prefixes))
     require(checks.hasLabelFor(block.function), "a block has a label");
-  preflight({.prefixes = prefixes, .enableVarScope = true}, input);
+  filecheck::preflight({.prefixes = prefixes, .enableVarScope = true}, input);
 }
 
 } // namespace

@@ -19,10 +19,11 @@ constexpr StringLiteral separator = "@@@\n";
 /// The kinds ask for a runner, though these never use it.
 struct Idle {
   lit::Plan plan;
-  lit::Toolchain toolchain{{}};
+  exec::ProcessExecutor executor;
+  exec::Toolchain toolchain{executor, {}};
   WorkerPool pool{1};
-  std::unique_ptr<lit::Runner> runner =
-      cantFail(lit::Runner::create(plan, {"/test.ll"}, toolchain, pool));
+  std::unique_ptr<exec::Runner> runner = cantFail(
+      exec::Runner::create(plan, {"/test.ll"}, toolchain, executor, pool));
 };
 
 Error readOptions(StringRef text, const Script &script, TestSetup &setup) {
@@ -74,8 +75,8 @@ Error fuzz(StringRef input) {
   setup.lines = TestFile(test).lines(setup.kind->traits.syntax);
 
   auto [first, second] = printed.split(separator);
-  std::array outputs{lit::Output{first.str()},
-                     lit::Output{(second.empty() ? first : second).str()}};
+  std::array outputs{exec::Output{first.str()},
+                     exec::Output{(second.empty() ? first : second).str()}};
   std::array sources{lit::CheckRun{.check = {.prefixes = {"CHECK", "A"}}},
                      lit::CheckRun{.check = {.prefixes = {"CHECK", "B"}}}};
   lit::Command compiler{{script->tool.str(), argument.str()}};

@@ -1,7 +1,7 @@
 // From a test's text to the plan of its commands. Nothing is run.
 
 #include "Fuzz.h"
-#include "recheck/lit/Features.h"
+#include "recheck/lit/Conditions.h"
 #include "recheck/lit/Plan.h"
 
 namespace recheck {

@@ -15,7 +15,7 @@ inline std::string failureOf(Error error) {
   if (!error)
     return "";
   Diagnostic first = toDiagnostics(std::move(error)).front();
-  return std::to_string(first.line) + ": " + first.message;
+  return std::to_string(first.place.line) + ": " + first.message;
 }
 
 template <typename T> std::string failureOf(Expected<T> result) {

@@ -18,7 +18,7 @@ struct SettingsFlags {
 /// Safe to share between threads. The paths need not exist.
 class SettingsResolver {
 public:
-  explicit SettingsResolver(SettingsFlags flags);
+  SettingsResolver(SettingsFlags flags, exec::Executor &executor);
   ~SettingsResolver();
 
   /// The result lives as long as the resolver.

@@ -1,16 +1,17 @@
 // Running compilers on text that is not in a test yet.
 #pragma once
 
+#include "recheck/exec/Toolchain.h"
 #include "recheck/generate/Recipe.h"
-#include "recheck/lit/Toolchain.h"
 #include "recheck/support/Files.h"
-#include "recheck/support/Process.h"
+#include "recheck/support/Pipeline.h"
 
 namespace recheck {
 
 class Compilers {
 public:
-  static Expected<Compilers> create(lit::Toolchain &toolchain,
+  static Expected<Compilers> create(exec::Toolchain &toolchain,
+                                    exec::Executor &executor,
                                     std::chrono::seconds timeout);
 
   /// Leaves the exit status to the caller. `input` goes to the standard input.
@@ -28,11 +29,13 @@ public:
   Expected<bool> needsGlobalIsel(const Recipe &recipe) const;
 
 private:
-  Compilers(lit::Toolchain &toolchain, ScratchFolder folder,
-            std::chrono::seconds timeout)
-      : toolchain(toolchain), folder(std::move(folder)), timeout(timeout) {}
+  Compilers(exec::Toolchain &toolchain, exec::Executor &executor,
+            ScratchFolder folder, std::chrono::seconds timeout)
+      : toolchain(toolchain), executor(executor), folder(std::move(folder)),
+        timeout(timeout) {}
 
-  lit::Toolchain &toolchain;
+  exec::Toolchain &toolchain;
+  exec::Executor &executor;
   ScratchFolder folder;
   std::chrono::seconds timeout;
 };

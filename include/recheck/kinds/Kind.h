@@ -2,9 +2,9 @@
 // where checks go, and how they are written.
 #pragma once
 
+#include "recheck/exec/Runner.h"
 #include "recheck/kinds/Outline.h"
 #include "recheck/kinds/common/LineFilter.h"
-#include "recheck/lit/Runner.h"
 #include "recheck/merge/Unit.h"
 #include "recheck/testfile/Checks.h"
 #include "recheck/testfile/Header.h"
@@ -23,7 +23,7 @@ struct Run {
   const Kind *kind = nullptr;
   /// Those of the source, unless `--merge-prefixes` chose others.
   std::vector<std::string> prefixes;
-  const lit::Output *output = nullptr;
+  const exec::Output *output = nullptr;
   Units units;
   /// The header's script would not treat it as we do, so this is recorded.
   bool beyondScript = false;
@@ -48,7 +48,7 @@ struct Context {
   const PrefixSet &prefixes;
   /// The test is new or being adopted, so no script's result must be matched.
   bool fresh;
-  lit::Runner &runner;
+  exec::Runner &runner;
   WorkerPool &pool;
 
   /// Whether to check a function that LLVM's script would pass over. In a test

@@ -1,7 +1,8 @@
 // What a test's RUN lines do, worked out without running anything.
 #pragma once
 
-#include "recheck/lit/FileCheckCall.h"
+#include "recheck/filecheck/Call.h"
+#include "recheck/lit/Shell.h"
 #include "recheck/lit/Substitutions.h"
 
 #include <string>
@@ -20,7 +21,7 @@ struct Step {
 struct CheckRun {
   /// The RUN line that holds the call.
   Directive directive;
-  FileCheckCall check;
+  filecheck::Call check;
   /// Index of the step that FileCheck was cut from.
   size_t step = 0;
   /// The earlier steps that must run first, in order.
@@ -39,6 +40,8 @@ struct Plan {
   std::vector<Step> steps;
   std::vector<CheckRun> runs;
 };
+
+bool isFileCheck(const Command &command);
 
 /// Every `%if` branch that calls FileCheck gives a run. `holds` says which
 /// branch lit would take.

@@ -1,7 +1,7 @@
 // The command language of lit's internal shell.
 #pragma once
 
-#include "recheck/support/Process.h"
+#include "recheck/support/Pipeline.h"
 
 #include <string>
 #include <vector>

@@ -37,7 +37,4 @@ private:
   std::string status;
 };
 
-/// Spells out control characters, which a terminal would obey.
-std::string printable(StringRef text);
-
 } // namespace recheck

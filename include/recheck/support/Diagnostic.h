@@ -1,44 +1,119 @@
 // Messages for the user, and errors that carry one.
 #pragma once
 
-#include "recheck/support/LLVM.h"
+#include "recheck/support/Format.h"
 
 #include <string>
 #include <vector>
 
-namespace recheck {
+namespace recheck::inline support {
 
 enum class Severity { Note, Warning, Error };
 
-struct Diagnostic {
-  Severity severity = Severity::Error;
-  /// Counts from 1; 0 means the file as a whole.
+/// What went wrong. Code that must tell faults apart reads this, never the
+/// message.
+enum class Code {
+  /// For notes and warnings.
+  None,
+  /// On the command line, in a header or in the configuration.
+  BadOption,
+  /// A test, a template or a results file cannot be understood.
+  BadInput,
+  /// The input makes sense, but we cannot do what is asked with it.
+  Unsupported,
+  /// The system refused a file, a folder, a pipe or a process.
+  System,
+  MissingTool,
+  /// A tool exited with another status than the RUN line expects.
+  ToolFailed,
+  ToolCrashed,
+  /// A limit on time or size was reached.
+  Limit,
+  Interrupted,
+  CheckFails,
+  ChecksLost,
+  /// The output differs from one run to the next.
+  Unstable,
+  /// No fault: the test is left alone, and the message is the reason.
+  Skipped,
+  /// No fault: the file is none of our business, and worth no word.
+  NotATest,
+};
+
+struct Place {
+  enum class Scope { Unknown, Line, File, CommandLine };
+
+  constexpr Place(unsigned line)
+      : scope(line == 0 ? Scope::Unknown : Scope::Line), line(line) {}
+  constexpr explicit Place(Scope scope = Scope::Unknown) : scope(scope) {}
+
+  Scope scope;
+  /// Counts from 1; 0 unless the scope is a line.
   unsigned line = 0;
+};
+
+inline constexpr Place wholeFile(Place::Scope::File);
+inline constexpr Place commandLine(Place::Scope::CommandLine);
+/// For a function that sees only a piece of text. Its caller calls `locate`.
+inline constexpr Place unplaced;
+
+struct [[nodiscard]] Diagnostic {
+  Severity severity = Severity::Error;
+  Code code = Code::None;
+  Place place = unplaced;
   std::string message;
   /// The command or option that mends it.
   std::string hint;
   /// Set only if the message is about another file than the one being handled.
   std::string file;
+
+  template <typename... Args>
+  Diagnostic withHint(fmt::format_string<Args...> format, Args &&...args) && {
+    hint = fmt::format(format, std::forward<Args>(args)...);
+    return std::move(*this);
+  }
+  Diagnostic inFile(StringRef path) &&;
+
+  bool isError() const { return severity == Severity::Error; }
+
+  /// So that a function can `return makeError(...)`.
+  operator Error() const;
+  template <typename T> operator Expected<T>() const { return Error(*this); }
 };
 
 using Diagnostics = std::vector<Diagnostic>;
 
-Diagnostic makeNote(unsigned line, const Twine &message,
-                    const Twine &hint = "");
-Diagnostic makeWarning(unsigned line, const Twine &message,
-                       const Twine &hint = "");
+template <typename... Args>
+Diagnostic makeError(Code code, Place place, fmt::format_string<Args...> format,
+                     Args &&...args) {
+  return {Severity::Error, code, place,
+          fmt::format(format, std::forward<Args>(args)...)};
+}
 
-Error makeError(unsigned line, const Twine &message, const Twine &hint = "");
-Error makeError(Diagnostic diagnostic);
+template <typename... Args>
+Diagnostic makeWarning(Place place, fmt::format_string<Args...> format,
+                       Args &&...args) {
+  return {Severity::Warning, Code::None, place,
+          fmt::format(format, std::forward<Args>(args)...)};
+}
+
+template <typename... Args>
+Diagnostic makeNote(Place place, fmt::format_string<Args...> format,
+                    Args &&...args) {
+  return {Severity::Note, Code::None, place,
+          fmt::format(format, std::forward<Args>(args)...)};
+}
 
 /// Consumes a failure, which may be several joined ones.
 Diagnostics toDiagnostics(Error error);
+/// Joins those of `diagnostics` that are errors; a success if none is.
+Error toError(ArrayRef<Diagnostic> diagnostics);
 
-/// Gives a place to the parts of `error` that have none.
-Error locate(Error error, unsigned line, StringRef file = "");
+/// Gives a place, and a file, to the parts of `error` that have none.
+Error locate(Error error, Place place, StringRef file = "");
 
 /// `file:line: error: message`, and the hint on a second line.
 std::string formatDiagnostic(const Diagnostic &diagnostic, StringRef file,
                              bool color = false);
 
-} // namespace recheck
+} // namespace recheck::inline support

@@ -5,7 +5,7 @@
 
 #include <vector>
 
-namespace recheck {
+namespace recheck::inline support {
 
 /// The positions of one item that both sequences hold.
 struct CommonItem {
@@ -41,4 +41,4 @@ std::vector<Edit> diffSequences(ArrayRef<StringRef> oldItems,
 std::vector<ArrayRef<Edit>> groupIntoHunks(ArrayRef<Edit> edits,
                                            size_t context);
 
-} // namespace recheck
+} // namespace recheck::inline support

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <string>
 
-namespace recheck {
+namespace recheck::inline support {
 
 inline constexpr uint64_t maxFileSize = uint64_t{256} << 20;
 
@@ -45,4 +45,4 @@ private:
   std::string location;
 };
 
-} // namespace recheck
+} // namespace recheck::inline support

@@ -2,7 +2,7 @@
 // there is no handler and no global flag.
 #pragma once
 
-namespace recheck {
+namespace recheck::inline support {
 
 /// Call before the first thread starts.
 void holdInterrupts();
@@ -12,4 +12,4 @@ bool interruptPending();
 /// A pending signal now has its usual effect.
 void releaseInterrupts();
 
-} // namespace recheck
+} // namespace recheck::inline support

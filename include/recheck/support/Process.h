@@ -1,60 +1,9 @@
-// Running pipelines of programs, without a shell.
+// Running programs, without a shell. Only the executors include this.
 #pragma once
 
-#include "recheck/support/LLVM.h"
+#include "recheck/support/Pipeline.h"
 
-#include <chrono>
-#include <cstdint>
-#include <string>
-#include <vector>
-
-namespace recheck {
-
-struct Redirect {
-  enum class Mode { Read, Write, Append, Duplicate };
-  Mode mode = Mode::Read;
-  int descriptor = 0;
-  /// A path, or for `Duplicate` the number of the descriptor to copy.
-  std::string target;
-
-  bool operator==(const Redirect &) const = default;
-};
-
-struct Process {
-  /// The path of the executable.
-  std::string program;
-  /// Includes the name that the program sees as its own.
-  std::vector<std::string> arguments;
-  /// Changes to our environment: `NAME=value` sets, `NAME` removes.
-  std::vector<std::string> environment;
-  std::vector<Redirect> redirects;
-};
-
-struct ProcessOptions {
-  /// Empty for our own working folder.
-  std::string folder;
-  std::chrono::seconds timeout{600};
-  uint64_t maxOutput = uint64_t{1} << 30;
-  /// If set, gets the output piece by piece instead of the result, and no
-  /// limit applies. Returning false ends the pipeline, as a success.
-  function_ref<bool(StringRef)> onOutput;
-};
-
-struct ExitStatus {
-  int code = 0;
-  int signal = 0;
-
-  bool succeeded() const { return code == 0 && signal == 0; }
-  /// "exited with status 1", "crashed (Aborted)".
-  std::string describe() const;
-};
-
-struct PipelineResult {
-  std::string output;
-  /// The standard error of all stages.
-  std::string errors;
-  std::vector<ExitStatus> statuses;
-};
+namespace recheck::inline support {
 
 /// Runs `stages`, each reading the output of the one before, in a process group
 /// of their own. Failing to start, a timeout, too much output and an interrupt
@@ -62,4 +11,7 @@ struct PipelineResult {
 Expected<PipelineResult> runPipeline(ArrayRef<Process> stages,
                                      const ProcessOptions &options = {});
 
-} // namespace recheck
+/// Hands our terminal to `process`, and waits for it however long it takes.
+Error runOnTerminal(const Process &process);
+
+} // namespace recheck::inline support

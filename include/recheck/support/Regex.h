@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-namespace recheck {
+namespace recheck::inline support {
 
 /// A pattern written by a user, in Python's syntax. It runs in linear time
 /// where RE2 can express it, and otherwise under a limit on backtracking, which
@@ -39,4 +39,4 @@ Expected<bool> anyFoundIn(ArrayRef<UserRegex> patterns, StringRef text);
 /// Puts a backslash before each character that is special in a pattern.
 std::string escapeRegex(StringRef text);
 
-} // namespace recheck
+} // namespace recheck::inline support

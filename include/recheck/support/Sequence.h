@@ -4,10 +4,10 @@
 
 #include <vector>
 
-namespace recheck {
+namespace recheck::inline support {
 
 /// The indices of a longest strictly increasing subsequence. Among equally long
 /// ones, it prefers those that end in smaller and later values.
 std::vector<size_t> longestIncreasing(ArrayRef<size_t> values);
 
-} // namespace recheck
+} // namespace recheck::inline support

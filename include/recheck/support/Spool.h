@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-namespace recheck {
+namespace recheck::inline support {
 
 /// Takes texts in any order and gives them back sorted by a key. What does not
 /// fit in `memoryLimit` bytes waits in a temporary file.
@@ -37,4 +37,4 @@ private:
   std::error_code fault;
 };
 
-} // namespace recheck
+} // namespace recheck::inline support

@@ -3,17 +3,20 @@
 
 #include "recheck/support/LLVM.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 #include <string>
 #include <vector>
 
-namespace recheck {
+namespace recheck::inline support {
+
+using llvm::isAlpha;
+using llvm::isDigit;
+using llvm::isLower;
+using llvm::isUpper;
 
 inline bool isBlank(char c) { return c == ' ' || c == '\t'; }
-inline bool isDigit(char c) { return c >= '0' && c <= '9'; }
-inline bool isLower(char c) { return c >= 'a' && c <= 'z'; }
-inline bool isUpper(char c) { return c >= 'A' && c <= 'Z'; }
-inline bool isLetter(char c) { return isLower(c) || isUpper(c); }
-inline bool isWordChar(char c) { return isLetter(c) || isDigit(c) || c == '_'; }
+inline bool isWordChar(char c) { return llvm::isAlnum(c) || c == '_'; }
 
 /// Removes and returns the longest start of `text` that `accepts` takes.
 template <typename Predicate>
@@ -61,7 +64,4 @@ std::string countOf(size_t count, StringRef noun);
 /// "a, b, c and 4 more".
 std::string listSome(ArrayRef<std::string> items, size_t most = 5);
 
-/// Quotes `word`, if it needs it, so that a shell reads it as one word.
-std::string quoteForShell(StringRef word);
-
-} // namespace recheck
+} // namespace recheck::inline support

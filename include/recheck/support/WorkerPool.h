@@ -4,7 +4,7 @@
 
 #include <memory>
 
-namespace recheck {
+namespace recheck::inline support {
 
 /// Runs at most `jobs` tasks at a time, in loops that may nest. Workers serve
 /// the oldest loop first, so they share one task's inner loop only when there
@@ -25,4 +25,4 @@ private:
   std::unique_ptr<State> state;
 };
 
-} // namespace recheck
+} // namespace recheck::inline support

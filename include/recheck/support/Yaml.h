@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-namespace recheck {
+namespace recheck::inline support {
 
 struct YamlNode {
   enum class Shape { Text, List, Mapping };
@@ -24,4 +24,4 @@ struct YamlNode {
 /// Takes one document, without aliases or repeated keys.
 Expected<YamlNode> parseYaml(StringRef text);
 
-} // namespace recheck
+} // namespace recheck::inline support

@@ -3,16 +3,15 @@
 // generate for.
 #pragma once
 
-#include "recheck/lit/Runner.h"
+#include "recheck/exec/Runner.h"
 #include "recheck/testfile/Header.h"
 
 namespace recheck {
 
 /// `test` as the script leaves it. Fails if any of its checks would then fail.
-Expected<std::string> removeFalseHeader(StringRef test, const Header &header,
-                                        const lit::Plan &plan,
-                                        lit::RunnerOptions options,
-                                        lit::Toolchain &toolchain,
-                                        WorkerPool &pool);
+Expected<std::string>
+removeFalseHeader(StringRef test, const Header &header, const lit::Plan &plan,
+                  exec::RunnerOptions options, exec::Toolchain &toolchain,
+                  exec::Executor &executor, WorkerPool &pool);
 
 } // namespace recheck

@@ -20,7 +20,7 @@ struct TestSetup {
   bool hadConflicts = false;
   /// Update this function only; empty for all.
   std::string onlyFunction;
-  lit::Runner *runner = nullptr;
+  exec::Runner *runner = nullptr;
   WorkerPool *pool = nullptr;
 
   /// Then a test without a header gets no more than the script would give it.

@@ -33,7 +33,7 @@ struct Selection {
 
 /// Runs the candidates, since only output tells some kinds apart.
 Expected<Selection> selectRuns(const SelectionRequest &request,
-                               lit::Runner &runner, Diagnostics &diagnostics);
+                               exec::Runner &runner, Diagnostics &diagnostics);
 
 /// Whether FileCheck takes its checks from the test itself.
 bool checksThisTest(const lit::CheckRun &run);

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "recheck/exec/Toolchain.h"
 #include "recheck/lit/Substitutions.h"
-#include "recheck/lit/Toolchain.h"
 #include "recheck/testfile/CheckOptions.h"
 
 #include <chrono>
@@ -13,7 +13,8 @@ namespace recheck {
 /// What depends on where a test lies: its source tree and configuration.
 struct Settings {
   unsigned release = newestRelease;
-  std::shared_ptr<lit::Toolchain> toolchain;
+  std::shared_ptr<exec::Toolchain> toolchain;
+  exec::Executor *executor = nullptr;
   lit::SubstitutionList substitutions;
   std::vector<std::string> features;
   /// Downstream tools, and the LLVM tool that each acts like.

@@ -7,6 +7,7 @@ namespace recheck {
 
 /// The staged files that have a header, each with its contents. If there are
 /// `paths`, only those under them. The work tree is not looked at.
-Expected<std::vector<TestInput>> findStagedTests(ArrayRef<std::string> paths);
+Expected<std::vector<TestInput>> findStagedTests(ArrayRef<std::string> paths,
+                                                 exec::Executor &executor);
 
 } // namespace recheck

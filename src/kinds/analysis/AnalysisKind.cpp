@@ -1,3 +1,4 @@
+#include "recheck/filecheck/Pattern.h"
 #include "recheck/kinds/Registry.h"
 #include "recheck/kinds/analysis/Reports.h"
 #include "recheck/kinds/common/Captures.h"
@@ -56,13 +57,13 @@ std::string escapeBraces(StringRef text) {
   std::string escaped;
   for (size_t at = text.find("}}"); at != StringRef::npos;
        at = text.find("}}")) {
-    escaped += escapeForFileCheck(text.take_front(at).str());
+    escaped += filecheck::escape(text.take_front(at).str());
     text = text.drop_front(at);
     escaped +=
         "{{" +
         escapeRegex(consumeWhile(text, [](char c) { return c == '}'; })) + "}}";
   }
-  return escaped + escapeForFileCheck(text.str());
+  return escaped + filecheck::escape(text.str());
 }
 
 class AnalysisWriter final : public FunctionWriter {
@@ -116,7 +117,7 @@ public:
       bool isPlan = report.form == Report::Form::VPlan;
       Unit &unit = units.emplace_back(
           Unit{.name = report.function.str(),
-               .label = escapeForFileCheck(report.label),
+               .label = filecheck::escape(report.label),
                .body = escapeBraces(isPlan ? llvm::join(*lines, "\n")
                                            : squeezeLines(*lines)),
                .beyondScript = isPlan ? !context.format.vplan

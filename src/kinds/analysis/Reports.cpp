@@ -72,7 +72,7 @@ std::vector<Report> findKnownReports(StringRef output) {
 /// The name in a line such as `MemorySSA for function: f` or
 /// `Stack Safety for function 'f':`.
 StringRef functionInHeading(StringRef line) {
-  if (line.empty() || !isLetter(line.front()))
+  if (line.empty() || !isAlpha(line.front()))
     return "";
   size_t at = line.rfind_insensitive("function");
   if (at == StringRef::npos ||

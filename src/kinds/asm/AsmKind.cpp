@@ -1,3 +1,4 @@
+#include "recheck/filecheck/Pattern.h"
 #include "recheck/kinds/Registry.h"
 #include "recheck/kinds/asm/AsmFunctions.h"
 #include "recheck/kinds/asm/AsmScrub.h"
@@ -100,7 +101,7 @@ public:
         return lines.takeError();
       Unit &unit = units.emplace_back(
           Unit{.name = std::move(function.name),
-               .label = escapeForFileCheck(std::move(function.label)),
+               .label = filecheck::escape(std::move(function.label)),
                .body = scrubAssembly(*lines, dialect, context.options),
                .beyondScript = function.beyondScript});
       trimStressTest(unit.name, unit.body);

@@ -1,5 +1,6 @@
 #include "recheck/kinds/asm/AsmScrub.h"
 
+#include "recheck/filecheck/Pattern.h"
 #include "recheck/kinds/common/Scrub.h"
 #include "recheck/support/Text.h"
 
@@ -127,7 +128,7 @@ std::string scrubAssembly(ArrayRef<StringRef> lines, const Dialect &dialect,
   for (StringRef printed : lines) {
     line.clear();
     appendAsmLine(printed, line);
-    line = escapeForFileCheck(std::move(line));
+    line = filecheck::escape(std::move(line));
     if (wants(Dialect::X86))
       scrubX86(line, options);
     if (wants(Dialect::LoopComments))

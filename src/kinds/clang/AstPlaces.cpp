@@ -73,10 +73,11 @@ public:
       }
     }
     if (failure && !answered)
-      return makeError(*failure);
-    llvm::stable_sort(places.ofScript, [](const Place &a, const Place &b) {
-      return a.line < b.line;
-    });
+      return *failure;
+    llvm::stable_sort(places.ofScript,
+                      [](const FunctionPlace &a, const FunctionPlace &b) {
+                        return a.line < b.line;
+                      });
     return std::move(places);
   }
 
@@ -84,12 +85,12 @@ private:
   static Diagnostic describeFailure(const Run &run,
                                     const PipelineResult &result) {
     StringRef said = StringRef(result.errors).split('\n').first;
-    return {.line = run.line(),
-            .message = "cannot find the functions in the source: with "
-                       "-ast-dump=json, clang " +
-                       result.statuses.front().describe() +
-                       (said.empty() ? "" : ": ") + said.str(),
-            .hint = "--include-generated-funcs puts all checks at the end"};
+    return makeError(Code::ToolFailed, run.line(),
+                     "cannot find the functions in the source: with "
+                     "-ast-dump=json, clang {}{}{}",
+                     result.statuses.front().describe(),
+                     said.empty() ? "" : ": ", said)
+        .withHint("--include-generated-funcs puts all checks at the end");
   }
 
   /// RUN lines mostly differ in options that move no function.
@@ -176,8 +177,8 @@ private:
       line = lineAt(function.line + offsets.front());
     if (!line)
       return;
-    Place place{*line, nameInIr(function.symbol, underscore), function.spelling,
-                function.hasBody};
+    FunctionPlace place{*line, nameInIr(function.symbol, underscore),
+                        function.spelling, function.hasBody};
     if (function.hasBody && function.inMainFile)
       places.others.try_emplace(familyOf(place.function), place);
     if (!scriptPlaces)

@@ -19,7 +19,7 @@ public:
   /// A second block for one function could never match, so of several places
   /// the first definition gets the checks. The others still count as slots.
   Error addScriptPlaces() {
-    for (const Place &place : places.ofScript) {
+    for (const FunctionPlace &place : places.ofScript) {
       Expected<bool> selected = isSelected(place);
       if (!selected)
         return selected.takeError();
@@ -87,20 +87,19 @@ public:
       return;
     std::vector<std::string> names(unchecked.begin(), unchecked.end());
     diagnostics.push_back(
-        makeNote(0,
-                 countOf(names.size(), "function") +
-                     " left unchecked, as by LLVM's script: " + listSome(names),
-                 "--all-functions checks them too"));
+        makeNote(wholeFile, "{} left unchecked, as by LLVM's script: {}",
+                 countOf(names.size(), "function"), listSome(names))
+            .withHint("--all-functions checks them too"));
   }
 
 private:
-  using Position = std::list<Place>::iterator;
+  using Position = std::list<FunctionPlace>::iterator;
 
   const CheckOptions &optionsAt(size_t line) const {
     return context.optionSpans.at(line);
   }
 
-  Expected<bool> isSelected(const Place &place) {
+  Expected<bool> isSelected(const FunctionPlace &place) {
     const CheckOptions &options = optionsAt(place.line);
     if (!options.enabled || (place.line < context.lines.size() &&
                              context.lines[place.line].inLiteral))
@@ -122,7 +121,8 @@ private:
       return Error::success();
     size_t lastLine =
         limit == chosen.end() ? context.lines.size() : limit->line;
-    Place place{lastLine, "", spellingOf(function).value_or(function.str())};
+    FunctionPlace place{lastLine, "",
+                        spellingOf(function).value_or(function.str())};
     if (auto found = places.others.find(familyOf(function));
         found != places.others.end())
       place = found->second;
@@ -156,7 +156,7 @@ private:
   const Labels &labels;
   const Context &context;
   /// In the order of the file.
-  std::list<Place> chosen;
+  std::list<FunctionPlace> chosen;
   llvm::StringMap<Position> positions;
   /// Ruled out by `--functions` or `--disable`.
   llvm::StringSet<> excluded;

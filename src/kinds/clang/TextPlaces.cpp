@@ -25,8 +25,10 @@ public:
     if (!source.reliable ||
         !llvm::all_of(runs, [&](const Run &run) { return placeUnits(run); }))
       return std::nullopt;
-    llvm::stable_sort(
-        places, [](const Place &a, const Place &b) { return a.line < b.line; });
+    llvm::stable_sort(places,
+                      [](const FunctionPlace &a, const FunctionPlace &b) {
+                        return a.line < b.line;
+                      });
     if (!accountsForBareComments(runs.size()) || !accountsForLeadingGlobals())
       return std::nullopt;
     return Places{.ofScript = std::move(places)};
@@ -48,7 +50,7 @@ private:
           entry->second = index;
       }
       if (std::optional<size_t> index = entry->second) {
-        const Place &place = places[*index];
+        const FunctionPlace &place = places[*index];
         size_t &lastOverload = lastOverloads[place.spelling];
         if (!taken.insert(place.line).second || place.line < lastOverload)
           return false;
@@ -130,7 +132,7 @@ private:
   bool accountsForBareComments(size_t runCount) const {
     // For each line with checks, whether it may have such a function too.
     std::map<size_t, bool> mayShare;
-    for (const Place &place : places)
+    for (const FunctionPlace &place : places)
       mayShare[place.line] =
           runsByLine.at(place.line) < runCount ||
           llvm::none_of(
@@ -180,7 +182,7 @@ private:
   const Labels &labels;
   const Context &context;
   SourceIndex source;
-  std::vector<Place> places;
+  std::vector<FunctionPlace> places;
   /// How many RUN lines print a function of each line.
   std::map<size_t, size_t> runsByLine;
   /// For each function so far, the index of its place if it has one.

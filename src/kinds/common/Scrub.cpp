@@ -56,25 +56,6 @@ std::string squeezeLines(ArrayRef<StringRef> lines) {
   return text;
 }
 
-std::string escapeForFileCheck(std::string text) {
-  if (!StringRef(text).contains("[[") && !StringRef(text).contains("{{"))
-    return text;
-  std::string escaped;
-  for (StringRef rest = text; !rest.empty();) {
-    char c = rest.front();
-    StringRef run = consumeWhile(rest, [c](char next) { return next == c; });
-    if (run.size() < 2 || (c != '[' && c != '{')) {
-      escaped += run;
-      continue;
-    }
-    escaped += "{{";
-    for (char bracket : run)
-      escaped += {'\\', bracket};
-    escaped += "}}";
-  }
-  return escaped;
-}
-
 void trimStressTest(StringRef name, std::string &body) {
   if (name.starts_with("stress") && !body.empty())
     body = splitLines(body).back().str() + "\n";

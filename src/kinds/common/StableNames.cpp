@@ -9,6 +9,7 @@
 
 #include "recheck/kinds/common/StableNames.h"
 
+#include "recheck/filecheck/Pattern.h"
 #include "recheck/support/Sequence.h"
 #include "recheck/support/Text.h"
 
@@ -321,18 +322,15 @@ private:
   std::vector<NumberedLine> old;
 };
 
-/// Consumes `[[NAME]]` or `[[NAME:pattern]]`, where the pattern has no `]`.
-StringRef consumeVariable(StringRef &text) {
-  StringRef rest = text.drop_front(2);
-  StringRef name = consumeWhile(
-      rest, [](char c) { return isUpper(c) || isDigit(c) || c == '_'; });
-  if (rest.consume_front(":") &&
-      consumeWhile(rest, [](char c) { return c != ']'; }).empty())
-    return "";
-  if (name.empty() || !rest.consume_front("]]"))
-    return "";
-  text = rest;
-  return name;
+/// The scripts see only variables with capital names, and no `]` in a pattern.
+bool isRenamable(const filecheck::Piece &piece) {
+  using enum filecheck::Piece::Type;
+  return (piece.type == Use ||
+          (piece.type == Definition && !piece.body.empty() &&
+           !piece.body.contains(']'))) &&
+         consistsOf(piece.name, [](char c) {
+           return isUpper(c) || isDigit(c) || c == '_';
+         });
 }
 
 } // namespace
@@ -341,11 +339,9 @@ CheckShape shapeOfCheck(StringRef pattern, bool wholeBlocks) {
   CheckShape shape;
   shape.text.reserve(pattern.size());
   while (!pattern.empty()) {
-    shape.text += consumeWhile(pattern, [](char c) { return c != '['; });
-    StringRef name = pattern.starts_with("[[") ? consumeVariable(pattern) : "";
-    if (name.empty()) {
-      shape.text += pattern.take_front();
-      pattern = pattern.substr(1);
+    filecheck::Piece piece = filecheck::consumePiece(pattern);
+    if (!isRenamable(piece)) {
+      shape.text += piece.whole;
       continue;
     }
     constexpr StringLiteral label = "label %";
@@ -354,7 +350,7 @@ CheckShape shapeOfCheck(StringRef pattern, bool wholeBlocks) {
     if (wholeBlocks && StringRef(shape.text).ends_with(label))
       shape.text.resize(shape.text.size() - label.size());
     shape.text += CheckShape::hole;
-    shape.variables.push_back(name);
+    shape.variables.push_back(piece.name);
   }
   return shape;
 }

@@ -1,5 +1,6 @@
 #include "recheck/kinds/ir/IrFunctions.h"
 
+#include "recheck/filecheck/Pattern.h"
 #include "recheck/kinds/common/IrSource.h"
 #include "recheck/kinds/common/Scrub.h"
 #include "recheck/kinds/ir/IrValues.h"
@@ -60,14 +61,14 @@ Expected<Unit> makeUnit(const Definition &definition, StringRef lineAbove,
                         StringRef body, const Context &context) {
   const CheckOptions &options = context.options;
   Unit unit{.name = definition.name(),
-            .label = escapeForFileCheck(definition.spelling.str()),
+            .label = filecheck::escape(definition.spelling.str()),
             .signature = "(",
             .beyondScript = definition.spelling.starts_with("\"")};
   if (options.checkAttributes)
     unit.attributes = attributesIn(lineAbove);
   if (options.functionSignature || context.format.typedLabels) {
-    unit.returnType = escapeForFileCheck(definition.returnType.str());
-    unit.signature = escapeForFileCheck(squeezeLines(definition.signature));
+    unit.returnType = filecheck::escape(definition.returnType.str());
+    unit.signature = filecheck::escape(squeezeLines(definition.signature));
     unit.signature.pop_back();
   }
 
@@ -77,7 +78,7 @@ Expected<Unit> makeUnit(const Definition &definition, StringRef lineAbove,
   if (options.scrubAttributes)
     for (StringRef &line : *lines)
       line = withoutAttributeNumbers(line);
-  unit.body = escapeForFileCheck(squeezeLines(*lines));
+  unit.body = filecheck::escape(squeezeLines(*lines));
   // Without a filter, the last line alone could not follow the label.
   if (context.filter.leavesGaps())
     trimStressTest(unit.name, unit.body);

@@ -1,5 +1,6 @@
 #include "recheck/kinds/ir/IrGlobals.h"
 
+#include "recheck/filecheck/Pattern.h"
 #include "recheck/kinds/common/Scrub.h"
 #include "recheck/kinds/ir/IrValues.h"
 #include "recheck/support/Text.h"
@@ -161,7 +162,7 @@ void IrGlobals::merge(const Run &run, const Groups &groups) {
 }
 
 Expected<std::string> IrGlobals::toPattern(StringRef definition) const {
-  std::string pattern = escapeForFileCheck(withoutComment(definition).str());
+  std::string pattern = filecheck::escape(withoutComment(definition).str());
   Expected<bool> inHex = anyFoundIn(hexadecimal, definition);
   if (!inHex)
     return inHex.takeError();

@@ -227,11 +227,11 @@ private:
     }
     if (broken == nullptr || placed >= splitInstructions(printed).size())
       return Error::success();
-    return makeError(broken->lines.front().number,
+    return makeError(Code::BadInput, broken->lines.front().number,
                      "this line ends inside an instruction, for the RUN line "
-                     "at line " +
-                         Twine(run.line()),
-                     "put all the bytes of an instruction on one line");
+                     "at line {}",
+                     run.line())
+        .withHint("put all the bytes of an instruction on one line");
   }
 
   const Run &run;

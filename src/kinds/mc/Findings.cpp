@@ -146,32 +146,32 @@ Error Findings::reportGaps(Diagnostics &diagnostics) const {
       continue;
     for (size_t run : leftOut(index, choose(index))) {
       if (hadCheck(run, index))
-        return makeError(line.number,
+        return makeError(Code::ChecksLost, line.number,
                          "this line would lose its check for the RUN line at "
-                         "line " +
-                             Twine(runs[run]->line()) +
-                             ", whose prefixes all conflict",
-                         advice);
+                         "line {}, whose prefixes all conflict",
+                         runs[run]->line())
+            .withHint("{}", advice);
       gaps[run].push_back(line.number);
     }
   }
 
   for (auto [run, lines, lastMessage] : llvm::zip(runs, gaps, lastMessages)) {
     if (!lines.empty())
-      diagnostics.push_back(makeWarning(
-          lines.front(),
-          "conflicting prefixes leave " + countOf(lines.size(), "line") +
-              " unchecked for the RUN line at line " + Twine(run->line()),
-          advice));
+      diagnostics.push_back(makeWarning(lines.front(),
+                                        "conflicting prefixes leave {} "
+                                        "unchecked for the RUN line at line {}",
+                                        countOf(lines.size(), "line"),
+                                        run->line())
+                                .withHint("{}", advice));
     if (llvm::any_of(ArrayRef(run->units).take_front(lastMessage),
                      [](const Unit &unit) {
                        return messagesOf(unit).empty() && !unit.body.empty();
                      }))
-      diagnostics.push_back(makeWarning(
-          run->line(),
-          "messages overtake instructions in this output, so instructions "
-          "above the last message cannot be checked",
-          "check them with a RUN line that has no '2>&1'"));
+      diagnostics.push_back(
+          makeWarning(run->line(),
+                      "messages overtake instructions in this output, so "
+                      "instructions above the last message cannot be checked")
+              .withHint("check them with a RUN line that has no '2>&1'"));
   }
   return Error::success();
 }

@@ -1,3 +1,4 @@
+#include "recheck/filecheck/Pattern.h"
 #include "recheck/kinds/Registry.h"
 #include "recheck/kinds/common/Scrub.h"
 #include "recheck/kinds/mc/Attribution.h"
@@ -103,7 +104,7 @@ private:
             std::ranges::find(out.rbegin(), out.rend(), number, &Line::number);
         pattern = ":[[@LINE-" + std::to_string(line - out.rbegin() + 1) + "]]";
       }
-      addCheck(prefix, ": ", pattern + escapeForFileCheck(message.str()), out);
+      addCheck(prefix, ": ", pattern + filecheck::escape(message.str()), out);
     }
   }
 
@@ -112,7 +113,7 @@ private:
     registers.startBlock();
     for (bool follows = false; !printed.empty();) {
       StringRef line = consumeLine(printed);
-      std::string pattern = escapeForFileCheck(line.str());
+      std::string pattern = filecheck::escape(line.str());
       if (context.format.mcMultiLine && line.contains('<')) {
         opcodes.capture(pattern);
         registers.capture(pattern);
@@ -175,14 +176,15 @@ public:
                             Diagnostics &diagnostics) const override {
     if (context.options.sort && mc::holdsBytes(context.path) &&
         !context.format.mcSortDisassembly)
-      return makeError(0, "this release's script cannot --sort a .txt test",
-                       "--llvm-release 22 can");
+      return makeError(Code::Unsupported, wholeFile,
+                       "this release's script cannot --sort a .txt test")
+          .withHint("--llvm-release 22 can");
     std::vector<const Run *> own;
     for (const Run &run : runs) {
       if (run.kind != this)
-        return makeError(run.line(),
-                         "an MC test has no place for this RUN line's checks",
-                         "move it to a test of its own, or use --kind mc");
+        return makeError(Code::Unsupported, run.line(),
+                         "an MC test has no place for this RUN line's checks")
+            .withHint("move it to a test of its own, or use --kind mc");
       own.push_back(&run);
     }
     mc::Statements statements = mc::findStatements(context.lines, context.path);
@@ -196,9 +198,9 @@ public:
                                            const Context &context,
                                            Repairs repairs) const override {
     if (context.fileKind != KindId::MC)
-      return makeError(runs.front()->line(),
-                       "this kind of test has no place for llvm-mc's checks",
-                       "move the RUN line to a test of its own, or use --kind");
+      return makeError(Code::Unsupported, runs.front()->line(),
+                       "this kind of test has no place for llvm-mc's checks")
+          .withHint("move the RUN line to a test of its own, or use --kind");
     return std::make_unique<McWriter>(runs, context, repairs);
   }
 

@@ -41,22 +41,22 @@ void separateStreams(std::vector<lit::Command> &commands, StringRef file) {
 }
 
 Expected<Rerun> runOn(StringRef text, std::vector<lit::Command> commands,
-                      const lit::CheckRun &source, lit::Runner &runner) {
+                      const lit::CheckRun &source, exec::Runner &runner) {
   Expected<std::string> path = runner.saveScratchFile(text);
   if (!path)
     return path.takeError();
   if (!replaceInput(commands, *path))
-    return makeError(source.directive.line,
-                     "cannot tell which line each instruction comes from",
-                     "give '%s' to llvm-mc in the pipeline that is checked");
+    return makeError(Code::Unsupported, source.directive.line,
+                     "cannot tell which line each instruction comes from")
+        .withHint("give '%s' to llvm-mc in the pipeline that is checked");
   Expected<PipelineResult> result = runner.runBeside(source, commands);
   if (!result)
     return result.takeError();
   for (auto [command, status] : llvm::zip(commands, result->statuses))
     if (status.signal != 0 && command.expect != lit::Command::Expect::Crash)
-      return makeError(source.directive.line,
-                       "'" + command.name() + "' " + status.describe() +
-                           " on a rearranged copy of the test");
+      return makeError(Code::ToolCrashed, source.directive.line,
+                       "'{}' {} on a rearranged copy of the test",
+                       command.name(), status.describe());
   return Rerun{std::move(*path), std::move(result->output),
                std::move(result->errors)};
 }
@@ -88,7 +88,7 @@ std::string renumber(StringRef output, ArrayRef<Message> messages,
 } // namespace
 
 Expected<Rerun> rerun(const lit::CheckRun &source, StringRef text,
-                      lit::Runner &runner) {
+                      exec::Runner &runner) {
   std::vector<lit::Command> commands = source.producers;
   separateStreams(commands, source.check.inputFile);
   return runOn(text, std::move(commands), source, runner);

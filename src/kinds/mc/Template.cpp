@@ -51,19 +51,21 @@ Expected<std::vector<Token>> parseTokens(ArrayRef<Line> lines) {
     } else if (consumeIndent(text, nameIndent) && text.consume_back("=") &&
                !text.empty()) {
       if (std::ranges::count(tokens, text, &Token::name) != 0)
-        return makeError(line.number,
-                         "the template defines '" + text + "' twice");
+        return makeError(Code::BadInput, line.number,
+                         "the template defines '{}' twice", text);
       tokens.push_back({text, line.number});
       open = true;
     } else {
-      return makeError(line.number, "this line does not fit the template",
-                       "write 'NAME=' after '//' and 2 spaces, and its values "
-                       "directly below, after '//' and 6");
+      return makeError(Code::BadInput, line.number,
+                       "this line does not fit the template")
+          .withHint("write 'NAME=' after '//' and 2 spaces, and its values "
+                    "directly below, after '//' and 6");
     }
   }
   for (const Token &token : tokens)
     if (token.values.empty())
-      return makeError(token.line, "'" + token.name + "' has no values");
+      return makeError(Code::BadInput, token.line, "'{}' has no values",
+                       token.name);
   return tokens;
 }
 
@@ -75,12 +77,13 @@ Error expand(StringRef text, ArrayRef<Token> tokens, unsigned depth,
     instructions.push_back(text.str());
     if (instructions.size() <= maxInstructions)
       return Error::success();
-    return makeError(tokens.front().line, "the template gives more than " +
-                                              Twine(maxInstructions) +
-                                              " instructions");
+    return makeError(Code::Limit, tokens.front().line,
+                     "the template gives more than {} instructions",
+                     maxInstructions);
   }
   if (depth == maxDepth)
-    return makeError(token->line, "'" + token->name + "' expands without end");
+    return makeError(Code::BadInput, token->line, "'{}' expands without end",
+                     token->name);
   auto [before, after] = text.split(token->name);
   for (StringRef value : token->values)
     if (Error error = expand((before + value + after).str(), tokens, depth + 1,

@@ -1,3 +1,4 @@
+#include "recheck/filecheck/Pattern.h"
 #include "recheck/kinds/Registry.h"
 #include "recheck/kinds/common/Scrub.h"
 #include "recheck/kinds/mca/Rows.h"
@@ -90,11 +91,11 @@ private:
       for (size_t run : variant.runs)
         if (!variant.text.empty() &&
             (variant.prefixes.empty() || (exact && !reaches(variant, run))))
-          return makeError(runs[run]->line(),
+          return makeError(Code::ChecksLost, runs[run]->line(),
                            "all prefixes of this RUN line conflict for the "
-                           "paragraph that starts '" +
-                               variant.text.split('\n').first.trim() + "'",
-                           "give it a prefix of its own");
+                           "paragraph that starts '{}'",
+                           variant.text.split('\n').first.trim())
+              .withHint("give it a prefix of its own");
       for (StringRef prefix : variant.prefixes)
         byPrefix[prefix] = variant.text;
     }
@@ -171,7 +172,7 @@ public:
   using Kind::Kind;
 
   Expected<Units> split(const Run &run, const Context &context) const override {
-    std::string report = hidePlaces(escapeForFileCheck(run.output->text),
+    std::string report = hidePlaces(filecheck::escape(run.output->text),
                                     absolutePath(context.path));
     // The script spells out places in piped input.
     if (StringRef(report).contains("<stdin>") &&
@@ -204,9 +205,9 @@ public:
                             Diagnostics &) const override {
     for (const Run &run : runs)
       if (run.kind != this)
-        return makeError(run.line(),
-                         "an MCA test has no place for this RUN line's checks",
-                         "move it to a test of its own, or use --kind mca");
+        return makeError(Code::Unsupported, run.line(),
+                         "an MCA test has no place for this RUN line's checks")
+            .withHint("move it to a test of its own, or use --kind mca");
     Lines source = mca::tidySource(context.lines, context.prefixes);
     Outline outline(std::make_move_iterator(source.begin()),
                     std::make_move_iterator(source.end()));
@@ -219,9 +220,9 @@ public:
                                            const Context &context,
                                            Repairs repairs) const override {
     if (context.fileKind != KindId::MCA)
-      return makeError(runs.front()->line(),
-                       "this kind of test has no place for llvm-mca's checks",
-                       "move the RUN line to a test of its own, or use --kind");
+      return makeError(Code::Unsupported, runs.front()->line(),
+                       "this kind of test has no place for llvm-mca's checks")
+          .withHint("move the RUN line to a test of its own, or use --kind");
     return std::make_unique<McaWriter>(runs, context, repairs);
   }
 };

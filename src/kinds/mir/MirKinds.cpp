@@ -1,5 +1,6 @@
 // Machine functions, and GlobalISel's value tracking, which is laid out alike.
 
+#include "recheck/filecheck/Pattern.h"
 #include "recheck/kinds/Registry.h"
 #include "recheck/kinds/common/Scrub.h"
 #include "recheck/kinds/mir/MirSource.h"
@@ -101,7 +102,7 @@ private:
       return std::nullopt;
     StringRef spelling = nameLine.split(':').second.trim();
     Unit unit{.name = name.str(),
-              .label = escapeForFileCheck(spelling.str()),
+              .label = filecheck::escape(spelling.str()),
               .beyondScript = !isPlainMirName(spelling)};
     while (!document.empty()) {
       StringRef line = consumeLine(document);
@@ -115,7 +116,7 @@ private:
       if (document.ends_with("\n\n"))
         document = document.drop_back();
       unit.body = captureVirtualRegisters(
-          blurAddresses(escapeForFileCheck(document.str())), format);
+          blurAddresses(filecheck::escape(document.str())), format);
       return unit;
     }
     return std::nullopt;

@@ -93,7 +93,7 @@ TEST_CASE("a bad template gets a located error") {
     Diagnostics found = toDiagnostics(parseTemplate(bad.yaml).takeError());
     REQUIRE(found.size() == 1);
     CAPTURE(found.front().message);
-    CHECK(found.front().line == bad.line);
+    CHECK(found.front().place.line == bad.line);
     CHECK(StringRef(found.front().message).contains(bad.message));
   }
 }

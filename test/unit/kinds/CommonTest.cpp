@@ -1,4 +1,5 @@
 #include "../Expect.h"
+#include "recheck/filecheck/Pattern.h"
 #include "recheck/kinds/asm/Targets.h"
 #include "recheck/kinds/common/Scrub.h"
 #include "recheck/kinds/ir/IrValues.h"
@@ -120,7 +121,7 @@ TEST_CASE("virtual registers take the name of their opcode") {
 }
 
 TEST_CASE("doubled brackets are escaped, single ones are not") {
-  CHECK(escapeForFileCheck("[a] {{b}} [[[c]]]") ==
+  CHECK(filecheck::escape("[a] {{b}} [[[c]]]") ==
         R"([a] {{\{\{}}b}} {{\[\[\[}}c]]])");
 }
 

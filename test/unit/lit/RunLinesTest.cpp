@@ -1,5 +1,5 @@
 #include "../Expect.h"
-#include "recheck/lit/Features.h"
+#include "recheck/lit/Conditions.h"
 #include "recheck/lit/Plan.h"
 
 using namespace recheck;
@@ -19,8 +19,8 @@ Expected<Plan> planOf(StringRef test) {
                   [](StringRef condition) { return condition == "yes"; });
 }
 
-FileCheckCall callOf(StringRef line) {
-  return valueOf(parseFileCheckCall(commandOf(line)));
+filecheck::Call callOf(StringRef line) {
+  return valueOf(planOf(("RUN: " + line).str())).runs.at(0).check;
 }
 
 std::string substituted(StringRef text, SubstitutionList configured = {}) {
@@ -154,20 +154,21 @@ TEST_CASE("branches nest, and each FileCheck call in them is a run") {
 }
 
 TEST_CASE("every spelling of FileCheck's options") {
-  FileCheckCall call =
+  filecheck::Call call =
       callOf("FileCheck -check-prefix A --check-prefixes=B,C t.ll -DX=1 -D Y=2 "
              "-check-prefixes 'D,A' --implicit-check-not 'a b' --input-file in "
              "--enable-var-scope --match-full-lines=false --dump-input fail");
-  CHECK(call == FileCheckCall{.prefixes = {"A", "B", "C", "D"},
-                              .definitions = {"X=1", "Y=2"},
-                              .implicitCheckNot = {"a b"},
-                              .checkFile = "t.ll",
-                              .inputFile = "in",
-                              .enableVarScope = true});
-  CHECK(callOf("FileCheck t.ll < in") == FileCheckCall{.prefixes = {"CHECK"},
-                                                       .checkFile = "t.ll",
-                                                       .inputFile = "in",
-                                                       .defaultPrefix = true});
+  CHECK(call == filecheck::Call{.prefixes = {"A", "B", "C", "D"},
+                                .definitions = {"X=1", "Y=2"},
+                                .implicitCheckNot = {"a b"},
+                                .checkFile = "t.ll",
+                                .inputFile = "in",
+                                .enableVarScope = true});
+  CHECK(callOf("FileCheck t.ll < in") ==
+        filecheck::Call{.prefixes = {"CHECK"},
+                        .checkFile = "t.ll",
+                        .inputFile = "in",
+                        .defaultPrefix = true});
   CHECK(valueOf(planOf("RUN: llc | not FileCheck %s")).runs.empty());
 }
 

@@ -8,7 +8,7 @@
 
 namespace recheck {
 
-struct Place {
+struct FunctionPlace {
   /// An index into the context's lines, or their number for the very end.
   size_t line = 0;
   /// The name in IR. The function need not be in any output.
@@ -21,9 +21,9 @@ struct Place {
 
 struct Places {
   /// Where LLVM's script puts checks, by line and then by RUN line.
-  std::vector<Place> ofScript;
+  std::vector<FunctionPlace> ofScript;
   /// Where other functions are defined, by `familyOf`, as far as is known.
-  llvm::StringMap<Place> others;
+  llvm::StringMap<FunctionPlace> others;
 };
 
 /// The functions that have a label.

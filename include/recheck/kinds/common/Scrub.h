@@ -13,9 +13,6 @@ void appendAsmLine(StringRef line, std::string &out);
 /// IR and reports: one space between words; indentation stays.
 std::string squeezeLines(ArrayRef<StringRef> lines);
 
-/// Makes FileCheck take `[[` and `{{` literally.
-std::string escapeForFileCheck(std::string text);
-
 /// The scripts check only the last line of a function called `stress...`.
 void trimStressTest(StringRef name, std::string &body);
 

@@ -14,7 +14,7 @@ struct Rerun {
 
 /// Runs the commands of `source` on `text`, with the two streams kept apart.
 Expected<Rerun> rerun(const lit::CheckRun &source, StringRef text,
-                      lit::Runner &runner);
+                      exec::Runner &runner);
 
 /// What FileCheck would read in place of `output` if the test were `draft`.
 /// The commands run again only if source lines were dropped or reordered.

@@ -1,14 +1,15 @@
+// FileCheck's command line.
 #pragma once
 
-#include "recheck/lit/Shell.h"
+#include "recheck/support/LLVM.h"
 
 #include <string>
 #include <vector>
 
-namespace recheck::lit {
+namespace recheck::filecheck {
 
 /// What one FileCheck command line asks for.
-struct FileCheckCall {
+struct Call {
   /// As written; `CHECK` if none is given.
   std::vector<std::string> prefixes;
   std::vector<std::string> commentPrefixes;
@@ -26,11 +27,10 @@ struct FileCheckCall {
   bool allowUnusedPrefixes = false;
   bool allowDagOverlap = false;
 
-  bool operator==(const FileCheckCall &) const = default;
+  bool operator==(const Call &) const = default;
 };
 
-bool isFileCheck(const Command &command);
+/// `arguments` are those after the program's name.
+Expected<Call> parseCall(ArrayRef<std::string> arguments);
 
-Expected<FileCheckCall> parseFileCheckCall(const Command &command);
-
-} // namespace recheck::lit
+} // namespace recheck::filecheck

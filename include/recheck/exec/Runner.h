@@ -1,7 +1,7 @@
 #pragma once
 
+#include "recheck/exec/Toolchain.h"
 #include "recheck/lit/Plan.h"
-#include "recheck/lit/Toolchain.h"
 #include "recheck/support/Diagnostic.h"
 #include "recheck/support/WorkerPool.h"
 
@@ -9,7 +9,7 @@
 #include <memory>
 #include <optional>
 
-namespace recheck::lit {
+namespace recheck::exec {
 
 /// What a run's commands gave.
 struct Output {
@@ -33,21 +33,21 @@ struct RunnerOptions {
 /// place that lasts as long as the runner.
 class Runner {
 public:
-  static Expected<std::unique_ptr<Runner>> create(const Plan &plan,
-                                                  RunnerOptions options,
-                                                  Toolchain &toolchain,
-                                                  WorkerPool &pool);
+  static Expected<std::unique_ptr<Runner>>
+  create(const lit::Plan &plan, RunnerOptions options, Toolchain &toolchain,
+         Executor &executor, WorkerPool &pool);
   virtual ~Runner() = default;
 
   /// The outputs of `runs`, which belong to the plan, in their order. Runs that
   /// share no step go in parallel, and identical ones once. An output is kept,
   /// so asking again is free.
-  virtual std::vector<const Output *> run(ArrayRef<const CheckRun *> runs) = 0;
+  virtual std::vector<const Output *>
+  run(ArrayRef<const lit::CheckRun *> runs) = 0;
 
   /// Runs other commands where those of `after` ran, with its `%t`. Exit
   /// statuses are left to the caller. Safe to call from several threads.
   virtual Expected<PipelineResult>
-  runBeside(const CheckRun &after, ArrayRef<Command> commands,
+  runBeside(const lit::CheckRun &after, ArrayRef<lit::Command> commands,
             function_ref<bool(StringRef)> onOutput = nullptr) = 0;
 
   /// Saves `contents` in a private file named like the test; gives its path.
@@ -56,8 +56,7 @@ public:
   /// The path that `%s` stands for.
   virtual const std::string &sourcePath() const = 0;
 
-  /// The command lines that have been run, in the order of the test.
-  virtual std::vector<std::string> commandLog() const = 0;
+  virtual WorkerPool &workers() const = 0;
 };
 
-} // namespace recheck::lit
+} // namespace recheck::exec

@@ -1,18 +1,22 @@
-#include "recheck/verify/FileCheck.h"
+#include "recheck/filecheck/Match.h"
 
-#include "recheck/verify/Preflight.h"
+#include "recheck/filecheck/Directive.h"
+
+#include "Preflight.h"
 
 #include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/FileCheck/FileCheck.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/SourceMgr.h"
+#include "llvm/Support/xxhash.h"
 
-namespace recheck {
+namespace recheck::filecheck {
 namespace {
 
 constexpr StringLiteral checksName = "checks";
 
-llvm::FileCheckRequest requestFor(const lit::FileCheckCall &call) {
+llvm::FileCheckRequest requestFor(const Call &call) {
   auto refer = [](const std::vector<std::string> &strings) {
     return std::vector<StringRef>(strings.begin(), strings.end());
   };
@@ -33,7 +37,7 @@ llvm::FileCheckRequest requestFor(const lit::FileCheckCall &call) {
 
 void collect(const llvm::SMDiagnostic &message, void *failures) {
   if (message.getKind() == llvm::SourceMgr::DK_Error)
-    static_cast<std::vector<CheckFailure> *>(failures)->push_back(
+    static_cast<std::vector<Failure> *>(failures)->push_back(
         {message.getFilename() == checksName
              ? static_cast<unsigned>(message.getLineNo())
              : 0,
@@ -55,8 +59,8 @@ StringRef addBuffer(llvm::FileCheck &checker, llvm::SourceMgr &sources,
 
 } // namespace
 
-std::vector<CheckFailure> runFileCheck(const lit::FileCheckCall &call,
-                                       StringRef checks, StringRef input) {
+std::vector<Failure> match(const Call &call, StringRef checks,
+                           StringRef input) {
   if (llvm::none_of(
           call.prefixes,
           [&](StringRef prefix) { return hasDirective(checks, prefix); }) &&
@@ -64,10 +68,10 @@ std::vector<CheckFailure> runFileCheck(const lit::FileCheckCall &call,
     return {};
   if (input.empty() && !call.allowEmpty)
     return {{0, "the input is empty"}};
-  if (std::optional<CheckFailure> fault = preflight(call, checks))
+  if (std::optional<Failure> fault = preflight(call, checks))
     return {*fault};
 
-  std::vector<CheckFailure> failures;
+  std::vector<Failure> failures;
   llvm::SourceMgr sources;
   sources.setDiagHandler(collect, &failures);
   llvm::FileCheck checker(requestFor(call));
@@ -83,4 +87,24 @@ std::vector<CheckFailure> runFileCheck(const lit::FileCheckCall &call,
   return failures;
 }
 
-} // namespace recheck
+std::vector<Failure> Matcher::match(const Call &call, StringRef checks,
+                                    StringRef input) {
+  llvm::XXH128_hash_t ofChecks =
+      llvm::xxh3_128bits(llvm::arrayRefFromStringRef(checks));
+  llvm::XXH128_hash_t ofInput =
+      llvm::xxh3_128bits(llvm::arrayRefFromStringRef(input));
+  Digest digest{ofChecks.low64, ofChecks.high64, ofInput.low64, ofInput.high64};
+
+  std::unique_lock lock(mutex);
+  for (const auto &[key, answer] :
+       llvm::make_range(answers.equal_range(digest)))
+    if (answer.first == call)
+      return answer.second;
+  lock.unlock();
+  std::vector<Failure> failures = filecheck::match(call, checks, input);
+  lock.lock();
+  answers.emplace(digest, std::pair(call, failures));
+  return failures;
+}
+
+} // namespace recheck::filecheck

@@ -1,6 +1,7 @@
-#include "recheck/lit/Workspace.h"
+#include "Workspace.h"
 
 #include "recheck/support/Files.h"
+#include "recheck/support/Glob.h"
 #include "recheck/support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -8,22 +9,21 @@
 #include "llvm/Support/Path.h"
 
 #include <csignal>
-#include <glob.h>
 
 namespace path = llvm::sys::path;
 
-namespace recheck::lit {
+namespace recheck::exec {
 namespace {
 
 Error unknownSubstitution(StringRef name) {
-  return makeError(0, "unknown substitution '" + name + "'",
-                   "define it under 'substitutions' in .recheck.yaml");
+  return makeError(Code::BadInput, unplaced, "unknown substitution '{}'", name)
+      .withHint("define it under 'substitutions' in .recheck.yaml");
 }
 
-bool meetsExpectation(const Command &command, ExitStatus status) {
-  if (command.expect == Command::Expect::Crash)
+bool meetsExpectation(const lit::Command &command, ExitStatus status) {
+  if (command.expect == lit::Command::Expect::Crash)
     return status.signal != 0;
-  if (command.expect == Command::Expect::Failure)
+  if (command.expect == lit::Command::Expect::Failure)
     return status.code != 0;
   return status.succeeded();
 }
@@ -45,7 +45,7 @@ std::string escapeGlob(StringRef word) {
   for (char c : word) {
     if (!marked && StringRef("*?[\\").contains(c))
       pattern += '\\';
-    marked = c == globMark;
+    marked = c == lit::globMark;
     if (!marked)
       pattern += c;
   }
@@ -55,18 +55,19 @@ std::string escapeGlob(StringRef word) {
 } // namespace
 
 Workspace::Workspace(std::string folder, StringRef source,
-                     const RunnerOptions &options, Toolchain &toolchain)
+                     const RunnerOptions &options, Toolchain &toolchain,
+                     Executor &executor)
     : folder(std::move(folder)),
       temporary((this->folder + "/" + path::filename(source) + ".tmp").str()),
       environment{toolchain.pathVariable()}, source(source), options(options),
-      toolchain(toolchain) {}
+      toolchain(toolchain), executor(executor) {}
 
 std::string Workspace::fillPaths(StringRef word) const {
-  std::string text = replaceAll(word, placeholder::source, source);
-  text = replaceAll(text, placeholder::sourceFolder,
+  std::string text = replaceAll(word, lit::placeholder::source, source);
+  text = replaceAll(text, lit::placeholder::sourceFolder,
                     path::parent_path(options.path));
-  text = replaceAll(text, placeholder::sourceName, path::filename(source));
-  return replaceAll(text, placeholder::temporary, temporary);
+  text = replaceAll(text, lit::placeholder::sourceName, path::filename(source));
+  return replaceAll(text, lit::placeholder::temporary, temporary);
 }
 
 std::string Workspace::pathOf(StringRef word) const {
@@ -76,14 +77,11 @@ std::string Workspace::pathOf(StringRef word) const {
 
 std::vector<std::string> Workspace::expand(StringRef word) const {
   std::vector<std::string> words;
-  if (word.contains(globMark)) {
-    glob_t found{};
-    if (glob(escapeGlob(pathOf(word)).c_str(), 0, nullptr, &found) == 0)
-      words.assign(found.gl_pathv, found.gl_pathv + found.gl_pathc);
-    globfree(&found);
+  if (word.contains(lit::globMark)) {
+    words = expandGlob(escapeGlob(pathOf(word)));
   }
   if (words.empty())
-    std::erase(words.emplace_back(fillPaths(word)), globMark);
+    std::erase(words.emplace_back(fillPaths(word)), lit::globMark);
   return words;
 }
 
@@ -110,14 +108,14 @@ void Workspace::remapSource(std::vector<std::string> &arguments) const {
   }
 }
 
-Expected<Process> Workspace::bind(const Command &command) const {
+Expected<Process> Workspace::bind(const lit::Command &command) const {
   Process process{.environment = environment, .redirects = command.redirects};
   for (StringRef word : command.words) {
-    StringRef unknown = findUnknownSubstitution(word);
+    StringRef unknown = lit::findUnknownSubstitution(word);
     if (!unknown.empty() &&
         (process.arguments.empty() || unknown.starts_with("%{")))
       return unknownSubstitution(unknown);
-    if (word != placeholder::clangHeaders) {
+    if (word != lit::placeholder::clangHeaders) {
       llvm::append_range(process.arguments, expand(word));
       continue;
     }
@@ -143,7 +141,7 @@ Expected<Process> Workspace::bind(const Command &command) const {
   return process;
 }
 
-bool Workspace::runBuiltin(const Command &command) {
+bool Workspace::runBuiltin(const lit::Command &command) {
   ArrayRef<std::string> arguments = ArrayRef(command.words).drop_front();
   if (command.name() == "cd" && arguments.size() == 1) {
     folder = pathOf(arguments.front());
@@ -158,21 +156,24 @@ bool Workspace::runBuiltin(const Command &command) {
 }
 
 Expected<PipelineResult>
-Workspace::runUnjudged(ArrayRef<Command> commands,
+Workspace::runUnjudged(ArrayRef<lit::Command> commands, unsigned line,
                        function_ref<bool(StringRef)> onOutput) const {
   std::vector<Process> stages;
-  for (const Command &command : commands)
+  for (const lit::Command &command : commands)
     if (Error error = bind(command).moveInto(stages.emplace_back()))
       return error;
-  return runPipeline(
-      stages,
-      {.folder = folder, .timeout = options.timeout, .onOutput = onOutput});
+  return executor.run(
+      {std::move(stages),
+       {.folder = folder, .timeout = options.timeout, .onOutput = onOutput},
+       describe(commands),
+       line});
 }
 
-Expected<PipelineResult> Workspace::run(ArrayRef<Command> commands) {
+Expected<PipelineResult> Workspace::run(ArrayRef<lit::Command> commands,
+                                        unsigned line) {
   if (commands.empty() || (commands.size() == 1 && runBuiltin(commands[0])))
     return PipelineResult();
-  Expected<PipelineResult> result = runUnjudged(commands);
+  Expected<PipelineResult> result = runUnjudged(commands, line);
   if (!result)
     return result;
   if (options.standIn) {
@@ -182,7 +183,7 @@ Expected<PipelineResult> Workspace::run(ArrayRef<Command> commands) {
 
   // A stage that dies of a closed pipe only wrote more than the next one
   // wanted.
-  const Command *failed = nullptr;
+  const lit::Command *failed = nullptr;
   ExitStatus failure;
   for (auto [command, status] : llvm::zip(commands, result->statuses))
     if (failed == nullptr && status.signal != SIGPIPE &&
@@ -194,38 +195,39 @@ Expected<PipelineResult> Workspace::run(ArrayRef<Command> commands) {
     return result;
 
   for (StringRef word : failed->words)
-    if (StringRef unknown = findUnknownSubstitution(word); !unknown.empty())
+    if (StringRef unknown = lit::findUnknownSubstitution(word);
+        !unknown.empty())
       return unknownSubstitution(unknown);
   bool joined = llvm::is_contained(failed->redirects,
                                    Redirect{Redirect::Mode::Duplicate, 2, "1"});
   StringRef said = keyLine(joined ? result->output : result->errors);
-  return makeError(
-      0,
-      "'" + failed->name() + "' " + failure.describe() +
-          (failure.succeeded() ? ", but 'not' expects a failure" : "") +
-          (said.empty() ? "" : ": ") + said,
-      "the command was: " + commandLine(commands));
+  return makeError(failure.signal != 0 ? Code::ToolCrashed : Code::ToolFailed,
+                   unplaced, "'{}' {}{}{}{}", failed->name(),
+                   failure.describe(),
+                   failure.succeeded() ? ", but 'not' expects a failure" : "",
+                   said.empty() ? "" : ": ", said)
+      .withHint("the command was: {}", describe(commands));
 }
 
 Expected<std::string> Workspace::read(StringRef word) const {
   Expected<std::string> text =
       readFile(pathOf(word), ProcessOptions().maxOutput);
   if (!text)
-    return makeError(0, "FileCheck's input " + spellPlaceholders(word) + ": " +
-                            toString(text.takeError()));
+    return makeError(Code::BadInput, unplaced, "FileCheck's input {}: {}",
+                     lit::spellPlaceholders(word), toString(text.takeError()));
   return text;
 }
 
-std::string Workspace::commandLine(ArrayRef<Command> commands) const {
-  std::vector<Command> bound = commands.vec();
+std::string Workspace::describe(ArrayRef<lit::Command> commands) const {
+  std::vector<lit::Command> bound = commands.vec();
   auto fill = [&](std::string &word) {
-    word = replaceAll(word, placeholder::source, options.path);
-    word = replaceAll(word, placeholder::sourceFolder,
+    word = replaceAll(word, lit::placeholder::source, options.path);
+    word = replaceAll(word, lit::placeholder::sourceFolder,
                       path::parent_path(options.path));
-    if (word == placeholder::clangHeaders)
+    if (word == lit::placeholder::clangHeaders)
       word = llvm::expectedToOptional(toolchain.clangHeaders()).value_or(word);
   };
-  for (Command &command : bound) {
+  for (lit::Command &command : bound) {
     command.words.front() =
         llvm::expectedToOptional(toolchain.find(command.words.front()))
             .value_or(command.words.front());
@@ -233,7 +235,7 @@ std::string Workspace::commandLine(ArrayRef<Command> commands) const {
     for (Redirect &redirect : command.redirects)
       fill(redirect.target);
   }
-  return describe(bound);
+  return lit::describe(bound);
 }
 
-} // namespace recheck::lit
+} // namespace recheck::exec

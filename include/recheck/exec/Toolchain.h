@@ -1,5 +1,6 @@
 #pragma once
 
+#include "recheck/exec/Executor.h"
 #include "recheck/support/LLVM.h"
 
 #include <map>
@@ -8,7 +9,7 @@
 #include <string>
 #include <vector>
 
-namespace recheck::lit {
+namespace recheck::exec {
 
 /// Finds programs and learns what they can do. Each answer is looked up once,
 /// and only on demand: starting a compiler costs as much as a small test.
@@ -17,8 +18,8 @@ class Toolchain {
 public:
   /// `folders` are searched before `PATH`. `replacements` maps a program's name
   /// to the name or path to use for it.
-  explicit Toolchain(std::vector<std::string> folders,
-                     std::map<std::string, std::string> replacements = {});
+  Toolchain(Executor &executor, std::vector<std::string> folders,
+            std::map<std::string, std::string> replacements = {});
   ~Toolchain();
 
   /// The absolute path of the program.
@@ -46,7 +47,8 @@ private:
   std::vector<std::string> listedTargets();
 
   struct State;
+  Executor &executor;
   std::unique_ptr<State> state;
 };
 
-} // namespace recheck::lit
+} // namespace recheck::exec

@@ -1,6 +1,6 @@
-#include "recheck/lit/Runner.h"
+#include "recheck/exec/Runner.h"
 
-#include "recheck/lit/Workspace.h"
+#include "Workspace.h"
 #include "recheck/support/Files.h"
 #include "recheck/support/Text.h"
 
@@ -12,27 +12,30 @@
 #include <map>
 #include <set>
 
-namespace recheck::lit {
+namespace recheck::exec {
 namespace {
 
 /// Runs that share steps, and so run one after another in one workspace.
 struct Chain {
   std::set<size_t> steps;
-  std::vector<const CheckRun *> runs;
+  std::vector<const lit::CheckRun *> runs;
   std::optional<Workspace> workspace;
-  std::vector<size_t> started;
+  /// The last step that was started.
+  size_t reached = 0;
 };
 
-bool namesTemporary(const Step &step) {
-  return StringRef(describe(step.pipeline.commands)).contains("%t");
+bool namesTemporary(const lit::Step &step) {
+  return StringRef(lit::describe(step.pipeline.commands)).contains("%t");
 }
 
 class PlanRunner final : public Runner {
 public:
-  PlanRunner(const Plan &plan, RunnerOptions options, ScratchFolder scratch,
-             Toolchain &toolchain, WorkerPool &pool)
+  PlanRunner(const lit::Plan &plan, RunnerOptions options,
+             ScratchFolder scratch, Toolchain &toolchain, Executor &executor,
+             WorkerPool &pool)
       : plan(plan), options(std::move(options)), scratch(std::move(scratch)),
-        source(this->options.path), toolchain(toolchain), pool(pool) {}
+        source(this->options.path), toolchain(toolchain), executor(executor),
+        pool(pool) {}
 
   Error prepareStandIn() {
     if (!options.standIn)
@@ -40,27 +43,29 @@ public:
     return saveScratchFile(*options.standIn).moveInto(source);
   }
 
-  std::vector<const Output *> run(ArrayRef<const CheckRun *> runs) override {
+  std::vector<const Output *>
+  run(ArrayRef<const lit::CheckRun *> runs) override {
     size_t firstNew = chains.size();
-    for (const CheckRun *run : runs)
+    for (const lit::CheckRun *run : runs)
       if (!representatives.contains(run))
         enlist(*run, firstNew);
     pool.forEach(chains.size() - firstNew,
                  [&](size_t index) { runChain(chains[firstNew + index]); });
     std::vector<const Output *> result;
-    for (const CheckRun *run : runs)
+    for (const lit::CheckRun *run : runs)
       result.push_back(&outputs.at(representatives.at(run)));
     return result;
   }
 
   Expected<PipelineResult>
-  runBeside(const CheckRun &after, ArrayRef<Command> commands,
+  runBeside(const lit::CheckRun &after, ArrayRef<lit::Command> commands,
             function_ref<bool(StringRef)> onOutput) override {
-    for (const Chain &chain : chains)
-      if (chain.workspace &&
-          llvm::is_contained(chain.runs, representatives.at(&after)))
-        return chain.workspace->runUnjudged(commands, onOutput);
-    return makeError(after.directive.line, "the RUN line has not run");
+    auto chain = llvm::find_if(chains, [&](const Chain &candidate) {
+      return llvm::is_contained(candidate.runs, representatives.at(&after));
+    });
+    assert(chain != chains.end() && chain->workspace && "the RUN line has run");
+    return chain->workspace->runUnjudged(commands, after.directive.line,
+                                         onOutput);
   }
 
   Expected<std::string> saveScratchFile(StringRef contents) override {
@@ -76,26 +81,18 @@ public:
 
   const std::string &sourcePath() const override { return source; }
 
-  std::vector<std::string> commandLog() const override {
-    std::map<size_t, std::string> byStep;
-    for (const Chain &chain : chains)
-      for (size_t step : chain.started)
-        if (chain.workspace && !plan.steps[step].pipeline.commands.empty())
-          byStep[step] =
-              chain.workspace->commandLine(plan.steps[step].pipeline.commands);
-    auto lines = llvm::make_second_range(byStep);
-    return {lines.begin(), lines.end()};
-  }
+  WorkerPool &workers() const override { return pool; }
 
 private:
   Expected<std::string> makeFolder() {
     std::string folder = scratch.path() + "/" + std::to_string(folders++);
     if (auto code = llvm::sys::fs::create_directory(folder))
-      return makeError(0, "cannot create " + folder + ": " + code.message());
+      return makeError(Code::System, unplaced, "cannot create {}: {}", folder,
+                       code.message());
     return folder;
   }
 
-  bool sameOutput(const CheckRun &a, const CheckRun &b) const {
+  bool sameOutput(const lit::CheckRun &a, const lit::CheckRun &b) const {
     return a.prerequisites == b.prerequisites &&
            a.check.inputFile == b.check.inputFile &&
            plan.steps[a.step].pipeline.commands ==
@@ -103,7 +100,7 @@ private:
   }
 
   /// Puts `run` in a chain from `firstNew` on, joining those that it links.
-  void enlist(const CheckRun &run, size_t firstNew) {
+  void enlist(const lit::CheckRun &run, size_t firstNew) {
     for (const auto &[other, output] : outputs)
       if (sameOutput(run, *other)) {
         representatives[&run] = other;
@@ -130,9 +127,9 @@ private:
     if (chain.runs.empty())
       return;
     Diagnostics failure = toDiagnostics(runSteps(chain));
-    size_t reached = chain.started.empty() ? 0 : chain.started.back();
-    for (const CheckRun *run : chain.runs)
-      if (run->step >= reached)
+
+    for (const lit::CheckRun *run : chain.runs)
+      if (run->step >= chain.reached)
         outputs.at(run).failure = failure;
   }
 
@@ -144,25 +141,28 @@ private:
     if (!folder)
       return folder.takeError();
     Workspace &workspace =
-        chain.workspace.emplace(*folder, source, options, toolchain);
+        chain.workspace.emplace(*folder, source, options, toolchain, executor);
 
     std::optional<size_t> skipped;
     for (size_t index : chain.steps) {
-      const Step &step = plan.steps[index];
-      bool givesOutput = llvm::any_of(
-          chain.runs, [&](const CheckRun *run) { return run->step == index; });
+      const lit::Step &step = plan.steps[index];
+      bool givesOutput =
+          llvm::any_of(chain.runs, [&](const lit::CheckRun *run) {
+            return run->step == index;
+          });
       if (skipped == index && !givesOutput)
         continue;
-      chain.started.push_back(index);
-      Expected<PipelineResult> result = workspace.run(step.pipeline.commands);
-      Pipeline::Then then = step.pipeline.then;
+      chain.reached = index;
+      Expected<PipelineResult> result =
+          workspace.run(step.pipeline.commands, step.line);
+      lit::Pipeline::Then then = step.pipeline.then;
       if (result) {
-        if (then == Pipeline::Then::IfFailed)
+        if (then == lit::Pipeline::Then::IfFailed)
           skipped = index + 1;
         if (Error error = keepOutput(chain, workspace, index, *result))
           return locate(std::move(error), step.line);
-      } else if (!givesOutput && (then == Pipeline::Then::IfFailed ||
-                                  then == Pipeline::Then::Always)) {
+      } else if (!givesOutput && (then == lit::Pipeline::Then::IfFailed ||
+                                  then == lit::Pipeline::Then::Always)) {
         consumeError(result.takeError());
       } else {
         return locate(result.takeError(), step.line);
@@ -173,7 +173,7 @@ private:
 
   Error keepOutput(const Chain &chain, const Workspace &workspace, size_t step,
                    PipelineResult &result) {
-    for (const CheckRun *run : chain.runs) {
+    for (const lit::CheckRun *run : chain.runs) {
       Output &output = outputs.at(run);
       if (run->step == step || llvm::is_contained(run->prerequisites, step))
         output.errors += result.errors;
@@ -190,33 +190,33 @@ private:
     return Error::success();
   }
 
-  const Plan &plan;
+  const lit::Plan &plan;
   RunnerOptions options;
   ScratchFolder scratch;
   std::string source;
   Toolchain &toolchain;
+  Executor &executor;
   WorkerPool &pool;
   std::atomic<unsigned> folders = 0;
   std::deque<Chain> chains;
   /// For each run, the one with the same commands that stands for it.
-  std::map<const CheckRun *, const CheckRun *> representatives;
-  std::map<const CheckRun *, Output> outputs;
+  std::map<const lit::CheckRun *, const lit::CheckRun *> representatives;
+  std::map<const lit::CheckRun *, Output> outputs;
 };
 
 } // namespace
 
-Expected<std::unique_ptr<Runner>> Runner::create(const Plan &plan,
-                                                 RunnerOptions options,
-                                                 Toolchain &toolchain,
-                                                 WorkerPool &pool) {
+Expected<std::unique_ptr<Runner>>
+Runner::create(const lit::Plan &plan, RunnerOptions options,
+               Toolchain &toolchain, Executor &executor, WorkerPool &pool) {
   Expected<ScratchFolder> scratch = ScratchFolder::create();
   if (!scratch)
     return scratch.takeError();
   auto runner = std::make_unique<PlanRunner>(
-      plan, std::move(options), std::move(*scratch), toolchain, pool);
+      plan, std::move(options), std::move(*scratch), toolchain, executor, pool);
   if (Error error = runner->prepareStandIn())
     return error;
   return runner;
 }
 
-} // namespace recheck::lit
+} // namespace recheck::exec

@@ -1,15 +1,16 @@
-#include "recheck/lit/FileCheckCall.h"
+#include "recheck/filecheck/Call.h"
 
+#include "recheck/filecheck/Directive.h"
 #include "recheck/support/Diagnostic.h"
 #include "recheck/support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
-namespace recheck::lit {
+namespace recheck::filecheck {
 namespace {
 
-bool *flagNamed(StringRef name, FileCheckCall &call) {
+bool *flagNamed(StringRef name, Call &call) {
   return llvm::StringSwitch<bool *>(name)
       .Case("strict-whitespace", &call.strictWhitespace)
       .Case("match-full-lines", &call.matchFullLines)
@@ -35,7 +36,7 @@ void appendList(StringRef list, std::vector<std::string> &names) {
       names.push_back(name.str());
 }
 
-void setOption(StringRef name, StringRef value, FileCheckCall &call) {
+void setOption(StringRef name, StringRef value, Call &call) {
   if (name == "check-prefix" || name == "check-prefixes")
     appendList(value, call.prefixes);
   else if (name == "comment-prefixes")
@@ -52,22 +53,9 @@ void setOption(StringRef name, StringRef value, FileCheckCall &call) {
 
 } // namespace
 
-bool isFileCheck(const Command &command) {
-  StringRef name = command.name();
-  return name == "FileCheck" || name.starts_with("FileCheck-");
-}
-
-Expected<FileCheckCall> parseFileCheckCall(const Command &command) {
-  FileCheckCall call;
-  for (const Redirect &redirect : command.redirects)
-    if (redirect.mode == Redirect::Mode::Read)
-      call.inputFile = redirect.target;
-
-  std::vector<std::string> arguments = command.words;
-  for (std::string &argument : arguments)
-    std::erase(argument, globMark);
-  for (ArrayRef<std::string> rest = ArrayRef(arguments).drop_front();
-       !rest.empty();) {
+Expected<Call> parseCall(ArrayRef<std::string> arguments) {
+  Call call;
+  for (ArrayRef<std::string> rest = arguments; !rest.empty();) {
     StringRef word = rest.consume_front();
     if (!word.starts_with("-")) {
       call.checkFile = word;
@@ -88,10 +76,11 @@ Expected<FileCheckCall> parseFileCheckCall(const Command &command) {
   if (call.defaultPrefix)
     call.prefixes = {"CHECK"};
   for (StringRef prefix : call.prefixes)
-    if (!consistsOf(prefix, [](char c) { return isWordChar(c) || c == '-'; }))
-      return makeError(0, "'" + prefix + "' is not a valid check prefix",
-                       "use letters, digits, '-' and '_'");
+    if (!consistsOf(prefix, isPrefixChar))
+      return makeError(Code::BadInput, unplaced,
+                       "'{}' is not a valid check prefix", prefix)
+          .withHint("use letters, digits, '-' and '_'");
   return call;
 }
 
-} // namespace recheck::lit
+} // namespace recheck::filecheck

@@ -1,8 +1,8 @@
-#include "recheck/lit/Toolchain.h"
+#include "recheck/exec/Toolchain.h"
 
 #include "recheck/support/Diagnostic.h"
 #include "recheck/support/Files.h"
-#include "recheck/support/Process.h"
+#include "recheck/support/Pipeline.h"
 #include "recheck/support/Text.h"
 
 #include "llvm/ADT/SmallString.h"
@@ -17,7 +17,7 @@
 
 namespace fs = llvm::sys::fs;
 
-namespace recheck::lit {
+namespace recheck::exec {
 namespace {
 
 /// clang keeps its headers in `../lib/clang/<version>/include`. With exactly
@@ -62,9 +62,9 @@ struct Toolchain::State {
   std::optional<std::string> clangHeaders;
 };
 
-Toolchain::Toolchain(std::vector<std::string> folders,
+Toolchain::Toolchain(Executor &executor, std::vector<std::string> folders,
                      std::map<std::string, std::string> replacements)
-    : state(std::make_unique<State>()) {
+    : executor(executor), state(std::make_unique<State>()) {
   if (const char *path = std::getenv("PATH"))
     folders.emplace_back(path);
   // Absolute, because commands run in another folder.
@@ -88,8 +88,9 @@ Expected<std::string> Toolchain::find(StringRef name) {
   auto path = wanted.empty() ? std::make_error_code(std::errc::invalid_argument)
                              : llvm::sys::findProgramByName(wanted, folders);
   if (!path || !fs::can_execute(*path))
-    return makeError(0, "no program named '" + wanted + "' was found",
-                     "--llvm-bin names the folder of your LLVM tools");
+    return makeError(Code::MissingTool, unplaced,
+                     "no program named '{}' was found", wanted)
+        .withHint("--llvm-bin names the folder of your LLVM tools");
   return state->programs[name.str()] = absolutePath(*path);
 }
 
@@ -106,7 +107,7 @@ Expected<std::string> Toolchain::ask(StringRef name, StringRef option) {
   if (!program)
     return program.takeError();
   Expected<PipelineResult> result =
-      runPipeline(Process{*program, {*program, option.str()}});
+      executor.run({{Process{*program, {*program, option.str()}}}});
   if (!result)
     return result.takeError();
   return state->answers[question] = StringRef(result->output).trim().str();
@@ -162,4 +163,4 @@ bool Toolchain::lacksTargetOf(StringRef triple) {
   });
 }
 
-} // namespace recheck::lit
+} // namespace recheck::exec

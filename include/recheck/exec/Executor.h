@@ -1,0 +1,55 @@
+// The only way to a process, so that a log, a cache or a test's replay can
+// stand in between.
+#pragma once
+
+#include "recheck/support/Pipeline.h"
+
+#include <mutex>
+
+namespace recheck::exec {
+
+struct Job {
+  /// Each reads the output of the one before.
+  std::vector<Process> stages;
+  ProcessOptions options;
+  /// The commands as a user could type them, and their RUN line. Both are unset
+  /// for a job that no test spells out, such as a question to a compiler.
+  std::string description;
+  unsigned line = 0;
+  /// The only stage gets our terminal, so nothing is captured.
+  bool interactive = false;
+};
+
+/// Safe to share between threads.
+class Executor {
+public:
+  virtual ~Executor() = default;
+
+  /// Failing to start, a limit and an interrupt are errors; exit statuses are
+  /// the caller's to judge.
+  virtual Expected<PipelineResult> run(const Job &job) = 0;
+};
+
+/// Starts real processes.
+class ProcessExecutor final : public Executor {
+public:
+  Expected<PipelineResult> run(const Job &job) override;
+};
+
+/// Notes the jobs that pass through it.
+class LoggingExecutor final : public Executor {
+public:
+  explicit LoggingExecutor(Executor &inner) : inner(inner) {}
+
+  Expected<PipelineResult> run(const Job &job) override;
+
+  /// By RUN line, so that the order does not depend on the number of jobs.
+  std::vector<std::string> descriptions();
+
+private:
+  Executor &inner;
+  std::mutex mutex;
+  std::vector<std::pair<unsigned, std::string>> log;
+};
+
+} // namespace recheck::exec

@@ -1,0 +1,55 @@
+// FileCheck's directives, such as `; CHECK-NEXT: ret`.
+#pragma once
+
+#include "recheck/support/LLVM.h"
+
+#include "llvm/ADT/StringSet.h"
+
+#include <optional>
+
+namespace recheck::filecheck {
+
+using PrefixSet = llvm::StringSet<>;
+
+enum class Kind { Plain, Next, Same, Empty, Not, Dag, Label, Count };
+
+/// It points into its line.
+struct Directive {
+  StringRef prefix;
+  /// All between the prefix and the colon, such as `-COUNT-2{LITERAL}`.
+  StringRef suffix;
+  /// Trimmed.
+  StringRef pattern;
+  Kind kind = Kind::Plain;
+  /// How often the pattern must match.
+  unsigned count = 1;
+  /// `{{` and `[[` in the pattern stand for themselves.
+  bool literal = false;
+
+  /// Whether it is placed by the end of the previous match.
+  bool continues() const {
+    return kind == Kind::Next || kind == Kind::Same || kind == Kind::Empty;
+  }
+};
+
+bool isPrefixChar(char c);
+
+/// The directive that FileCheck finds anywhere in `line`, given its check
+/// prefixes and its comment prefixes. No comment prefixes means `RUN` and
+/// `COM`.
+std::optional<Directive> findDirective(StringRef line,
+                                       const PrefixSet &prefixes,
+                                       ArrayRef<std::string> comments = {});
+
+/// The directive that follows the `;`, `#` or `//` that opens `line`. Any word
+/// counts as a prefix, so `; TODO: more` is one.
+std::optional<Directive> parseComment(StringRef line);
+
+/// Whether a directive with `prefix` stands anywhere in `text`.
+bool hasDirective(StringRef text, StringRef prefix);
+
+/// Whether FileCheck could mistake `name`, or a part of it, for a suffix or a
+/// comment prefix.
+bool isReservedPrefix(StringRef name);
+
+} // namespace recheck::filecheck

@@ -1,0 +1,54 @@
+// The pattern of a directive, cut up as FileCheck cuts it.
+#pragma once
+
+#include "recheck/support/LLVM.h"
+
+#include <string>
+#include <vector>
+
+namespace recheck::filecheck {
+
+/// It points into its pattern.
+struct Piece {
+  enum class Type {
+    Text,
+    /// `{{body}}`
+    Regex,
+    /// `[[name:body]]`
+    Definition,
+    /// `[[name]]`
+    Use,
+    /// `[[#%x,name:body]]`, where each part is optional, or `[[@LINE+1]]`.
+    Numeric,
+    /// A `{{` or `[[` that is not closed.
+    Malformed,
+  };
+
+  Type type = Type::Text;
+  /// With its brackets.
+  StringRef whole;
+  StringRef name;
+  StringRef body;
+
+  bool isVariable() const {
+    return type == Type::Definition || type == Type::Use ||
+           type == Type::Numeric;
+  }
+};
+
+/// Removes the first piece of `pattern`, which must not be empty.
+Piece consumePiece(StringRef &pattern);
+
+/// The names that patterns mention, each as often as it is mentioned.
+struct Variables {
+  std::vector<StringRef> defined;
+  std::vector<StringRef> used;
+
+  void add(const Piece &piece);
+  void add(StringRef pattern);
+};
+
+/// A pattern that matches `text`: its `[[` and `{{` are escaped.
+std::string escape(std::string text);
+
+} // namespace recheck::filecheck

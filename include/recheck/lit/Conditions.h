@@ -1,0 +1,19 @@
+// lit's conditions: `REQUIRES`, `UNSUPPORTED`, `XFAIL` and `%if`.
+//
+// lit learns its features from a build's configuration, which we do not have,
+// so a condition is true, false or unknown.
+#pragma once
+
+#include "recheck/support/LLVM.h"
+
+#include <optional>
+
+namespace recheck::lit {
+
+using Truth = std::optional<bool>;
+
+/// Evaluates `!`, `&&`, `||` and parentheses. A malformed condition is unknown.
+Truth evaluateCondition(StringRef condition,
+                        function_ref<Truth(StringRef)> hasFeature);
+
+} // namespace recheck::lit

@@ -1,0 +1,15 @@
+// fmt, taught to print LLVM's strings.
+#pragma once
+
+#include "recheck/support/LLVM.h"
+
+#include <fmt/core.h>
+
+template <>
+struct fmt::formatter<llvm::StringRef> : fmt::formatter<fmt::string_view> {
+  format_context::iterator format(llvm::StringRef text,
+                                  format_context &context) const;
+};
+
+template <>
+struct fmt::formatter<llvm::StringLiteral> : fmt::formatter<llvm::StringRef> {};

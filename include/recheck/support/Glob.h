@@ -1,0 +1,19 @@
+// Wildcards in the names of files.
+#pragma once
+
+#include "recheck/support/LLVM.h"
+
+#include <string>
+#include <vector>
+
+namespace recheck::inline support {
+
+/// Whether one name, without a `/`, fits `pattern`. As in a shell, a malformed
+/// pattern stands for itself.
+bool matchesGlob(StringRef pattern, StringRef name);
+
+/// The files that the absolute `pattern` names, sorted. A wildcard does not
+/// match the dot that opens a name.
+std::vector<std::string> expandGlob(StringRef pattern);
+
+} // namespace recheck::inline support

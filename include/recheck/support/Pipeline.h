@@ -1,0 +1,59 @@
+// A pipeline of programs, and what comes of it.
+#pragma once
+
+#include "recheck/support/LLVM.h"
+
+#include <chrono>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace recheck::inline support {
+
+struct Redirect {
+  enum class Mode { Read, Write, Append, Duplicate };
+  Mode mode = Mode::Read;
+  int descriptor = 0;
+  /// A path, or for `Duplicate` the number of the descriptor to copy.
+  std::string target;
+
+  bool operator==(const Redirect &) const = default;
+};
+
+struct Process {
+  /// The path of the executable.
+  std::string program;
+  /// Includes the name that the program sees as its own.
+  std::vector<std::string> arguments;
+  /// Changes to our environment: `NAME=value` sets, `NAME` removes.
+  std::vector<std::string> environment;
+  std::vector<Redirect> redirects;
+};
+
+struct ProcessOptions {
+  /// Empty for our own working folder.
+  std::string folder;
+  std::chrono::seconds timeout{600};
+  uint64_t maxOutput = uint64_t{1} << 30;
+  /// If set, gets the output piece by piece instead of the result, and no
+  /// limit applies. Returning false ends the pipeline, as a success.
+  function_ref<bool(StringRef)> onOutput;
+};
+
+struct ExitStatus {
+  int code = 0;
+  int signal = 0;
+
+  bool succeeded() const { return code == 0 && signal == 0; }
+  /// "exited with status 1", "crashed (Aborted)".
+  std::string describe() const;
+};
+
+struct PipelineResult {
+  std::string output;
+  /// The standard error of all stages.
+  std::string errors;
+  std::vector<ExitStatus> statuses;
+};
+
+} // namespace recheck::inline support

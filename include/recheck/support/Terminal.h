@@ -1,0 +1,24 @@
+// Colours, and what a terminal can show.
+#pragma once
+
+#include "recheck/support/LLVM.h"
+
+#include <string>
+
+namespace recheck::inline support {
+
+enum class Style { Bold, Note, Warning, Error, Removed, Added, Position };
+
+/// `text` in that style if `color` is set, and else as it is.
+std::string paint(StringRef text, Style style, bool color);
+
+/// Spells out control characters, which a terminal would obey.
+std::string printable(StringRef text);
+
+/// The width of the terminal on the standard error, which must be one.
+unsigned terminalColumns();
+
+/// Moves to the start of the line, and clears it.
+inline constexpr StringLiteral eraseLine = "\r\033[K";
+
+} // namespace recheck::inline support

@@ -1,0 +1,33 @@
+#include "recheck/exec/Executor.h"
+
+#include "recheck/support/Process.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace recheck::exec {
+
+Expected<PipelineResult> ProcessExecutor::run(const Job &job) {
+  assert(!job.stages.empty() && "a job runs something");
+  if (!job.interactive)
+    return runPipeline(job.stages, job.options);
+  if (Error error = runOnTerminal(job.stages.front()))
+    return error;
+  return PipelineResult();
+}
+
+Expected<PipelineResult> LoggingExecutor::run(const Job &job) {
+  if (!job.description.empty()) {
+    std::scoped_lock lock(mutex);
+    log.emplace_back(job.line, job.description);
+  }
+  return inner.run(job);
+}
+
+std::vector<std::string> LoggingExecutor::descriptions() {
+  std::scoped_lock lock(mutex);
+  llvm::stable_sort(log, llvm::less_first());
+  auto texts = llvm::make_second_range(log);
+  return {texts.begin(), texts.end()};
+}
+
+} // namespace recheck::exec

@@ -1,0 +1,121 @@
+#include "recheck/filecheck/Pattern.h"
+
+#include "recheck/support/Text.h"
+
+namespace recheck::filecheck {
+namespace {
+
+using Type = Piece::Type;
+
+/// Of three brackets, the first is text.
+bool opensVariable(StringRef text) {
+  return text.starts_with("[[") && !text.starts_with("[[[");
+}
+
+size_t sizeOfText(StringRef pattern) {
+  for (size_t at = 0; at + 1 < pattern.size(); ++at)
+    if ((pattern[at] == '{' && pattern[at + 1] == '{') ||
+        (pattern[at] == '[' && opensVariable(pattern.drop_front(at))))
+      return at;
+  return pattern.size();
+}
+
+/// The position of the `]]` that closes the variable at the start of `text`.
+size_t findVariableEnd(StringRef text) {
+  size_t depth = 0;
+  for (size_t at = 2; at < text.size(); ++at) {
+    if (depth == 0 && text.drop_front(at).starts_with("]]"))
+      return at;
+    if (text[at] == '\\')
+      ++at;
+    else if (text[at] == '[')
+      ++depth;
+    else if (text[at] == ']' && depth-- == 0)
+      break;
+  }
+  return StringRef::npos;
+}
+
+Piece parseVariable(StringRef whole) {
+  StringRef inside = whole.drop_front(2).drop_back(2);
+  if (inside.starts_with("@"))
+    return {Type::Numeric, whole, "", inside};
+  if (!inside.consume_front("#")) {
+    auto [name, body] = inside.split(':');
+    return {name == inside ? Type::Use : Type::Definition, whole, name.rtrim(),
+            body};
+  }
+  if (inside.ltrim().starts_with("%"))
+    inside = inside.split(',').second;
+  if (!inside.contains(':'))
+    return {Type::Numeric, whole, "", inside.trim()};
+  auto [name, expression] = inside.split(':');
+  return {Type::Numeric, whole, name.trim(), expression.trim()};
+}
+
+Piece firstPiece(StringRef pattern) {
+  if (size_t size = sizeOfText(pattern))
+    return {Type::Text, pattern.take_front(size)};
+  bool isRegex = pattern.front() == '{';
+  size_t end = isRegex ? pattern.find("}}") : findVariableEnd(pattern);
+  if (end == StringRef::npos)
+    return {Type::Malformed, pattern.take_front(2)};
+  StringRef whole = pattern.take_front(end + 2);
+  return isRegex ? Piece{Type::Regex, whole, "", pattern.slice(2, end)}
+                 : parseVariable(whole);
+}
+
+} // namespace
+
+Piece consumePiece(StringRef &pattern) {
+  assert(!pattern.empty() && "there is a piece to take");
+  Piece piece = firstPiece(pattern);
+  pattern = pattern.drop_front(piece.whole.size());
+  return piece;
+}
+
+void Variables::add(const Piece &piece) {
+  if (piece.type == Type::Use)
+    used.push_back(piece.name);
+  else if (!piece.name.empty())
+    defined.push_back(piece.name);
+  if (piece.type != Type::Numeric)
+    return;
+  auto isNameChar = [](char c) {
+    return isWordChar(c) || c == '$' || c == '@';
+  };
+  for (StringRef rest = piece.body; !rest.empty();) {
+    consumeWhile(rest, std::not_fn(isNameChar));
+    StringRef word = consumeWhile(rest, isNameChar);
+    // Neither a number, nor `@LINE`, nor a function such as `mul(`.
+    if (!word.empty() && !isDigit(word.front()) && word.front() != '@' &&
+        !rest.ltrim().starts_with("("))
+      used.push_back(word);
+  }
+}
+
+void Variables::add(StringRef pattern) {
+  while (!pattern.empty())
+    add(consumePiece(pattern));
+}
+
+std::string escape(std::string text) {
+  if (!StringRef(text).contains("[[") && !StringRef(text).contains("{{"))
+    return text;
+  std::string escaped;
+  for (StringRef rest = text; !rest.empty();) {
+    char c = rest.front();
+    StringRef run = consumeWhile(rest, [c](char next) { return next == c; });
+    if (run.size() < 2 || (c != '[' && c != '{')) {
+      escaped += run;
+      continue;
+    }
+    escaped += "{{";
+    for (char bracket : run)
+      escaped += {'\\', bracket};
+    escaped += "}}";
+  }
+  return escaped;
+}
+
+} // namespace recheck::filecheck

@@ -1,0 +1,84 @@
+#include "Preflight.h"
+
+#include "recheck/filecheck/Directive.h"
+#include "recheck/filecheck/Pattern.h"
+#include "recheck/support/Format.h"
+#include "recheck/support/Text.h"
+
+namespace recheck::filecheck {
+namespace {
+
+/// What is wrong with the way `piece` is written; empty if nothing is.
+std::string findSyntaxFault(const Piece &piece) {
+  if (piece.type == Piece::Type::Malformed && piece.whole == "[[")
+    return "the brackets of a variable do not match";
+  if (piece.type != Piece::Type::Definition && piece.type != Piece::Type::Use)
+    return "";
+  StringRef name = piece.name;
+  name.consume_front("$");
+  if (!consistsOf(name, isWordChar) || isDigit(name.front()))
+    return fmt::format("invalid variable name: {}", piece.name);
+  return "";
+}
+
+class Scope {
+public:
+  explicit Scope(const Call &call) {
+    for (StringRef definition : call.definitions)
+      define(definition.split('=').first);
+  }
+
+  void forgetLocals() { locals.clear(); }
+
+  /// What is wrong with `pattern`; empty if nothing is. Numeric expressions are
+  /// left to FileCheck.
+  std::string read(StringRef pattern) {
+    while (!pattern.empty()) {
+      Piece piece = consumePiece(pattern);
+      if (std::string fault = findSyntaxFault(piece); !fault.empty())
+        return fault;
+      if (piece.type == Piece::Type::Definition)
+        define(piece.name);
+      else if (piece.type == Piece::Type::Use && !locals.contains(piece.name) &&
+               !globals.contains(piece.name))
+        return fmt::format("undefined variable: {}", piece.name);
+    }
+    return "";
+  }
+
+private:
+  void define(StringRef name) {
+    (name.starts_with("$") ? globals : locals).insert(name);
+  }
+
+  llvm::StringSet<> locals;
+  llvm::StringSet<> globals;
+};
+
+} // namespace
+
+std::optional<Failure> preflight(const Call &call, StringRef checks) {
+  for (StringRef pattern : call.implicitCheckNot)
+    while (!pattern.empty())
+      if (std::string fault = findSyntaxFault(consumePiece(pattern));
+          !fault.empty())
+        return Failure{0, fault};
+
+  PrefixSet prefixes(llvm::from_range, call.prefixes);
+  Scope scope(call);
+  for (unsigned number = 1; !checks.empty(); ++number) {
+    std::optional<Directive> directive =
+        findDirective(consumeLine(checks), prefixes, call.commentPrefixes);
+    if (!directive)
+      continue;
+    if (call.enableVarScope && directive->kind == Kind::Label)
+      scope.forgetLocals();
+    if (directive->literal)
+      continue;
+    if (std::string fault = scope.read(directive->pattern); !fault.empty())
+      return Failure{number, fault};
+  }
+  return std::nullopt;
+}
+
+} // namespace recheck::filecheck

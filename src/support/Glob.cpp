@@ -1,0 +1,47 @@
+#include "recheck/support/Glob.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/GlobPattern.h"
+#include "llvm/Support/Path.h"
+
+namespace recheck::inline support {
+namespace {
+
+namespace fs = llvm::sys::fs;
+
+void addMatches(const std::string &folder, StringRef pattern,
+                std::vector<std::string> &paths) {
+  // A folder on the way may be closed to listing, and `..` is never listed.
+  if (pattern.find_first_of("*?[\\") == StringRef::npos) {
+    if (std::string path = folder + "/" + pattern.str(); fs::exists(path))
+      paths.push_back(std::move(path));
+    return;
+  }
+  std::error_code code;
+  for (fs::directory_iterator entry(folder + "/", code), end;
+       !code && entry != end; entry.increment(code))
+    if (StringRef name = llvm::sys::path::filename(entry->path());
+        (!name.starts_with(".") || pattern.starts_with(".")) &&
+        matchesGlob(pattern, name))
+      paths.push_back(folder + "/" + name.str());
+}
+
+} // namespace
+
+bool matchesGlob(StringRef pattern, StringRef name) {
+  auto glob = llvm::expectedToOptional(llvm::GlobPattern::create(pattern));
+  return glob ? glob->match(name) : pattern == name;
+}
+
+std::vector<std::string> expandGlob(StringRef pattern) {
+  assert(pattern.starts_with("/") && "the pattern is absolute");
+  std::vector<std::string> paths{""};
+  for (StringRef name : llvm::split(pattern.drop_front(), '/'))
+    for (const std::string &folder : std::exchange(paths, {}))
+      addMatches(folder, name, paths);
+  llvm::sort(paths);
+  return paths;
+}
+
+} // namespace recheck::inline support

@@ -1,0 +1,64 @@
+#include "recheck/support/Terminal.h"
+
+#include "recheck/support/Format.h"
+
+#include "llvm/Support/raw_ostream.h"
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+namespace recheck::inline support {
+namespace {
+
+using Color = llvm::raw_ostream::Colors;
+
+/// The colour, and whether it is bold.
+std::pair<Color, bool> lookOf(Style style) {
+  switch (style) {
+  case Style::Bold:
+    return {Color::SAVEDCOLOR, true};
+  case Style::Note:
+    return {Color::CYAN, true};
+  case Style::Warning:
+    return {Color::MAGENTA, true};
+  case Style::Error:
+    return {Color::RED, true};
+  case Style::Removed:
+    return {Color::RED, false};
+  case Style::Added:
+    return {Color::GREEN, false};
+  case Style::Position:
+    return {Color::CYAN, false};
+  }
+  llvm_unreachable("every style has a look");
+}
+
+} // namespace
+
+std::string paint(StringRef text, Style style, bool color) {
+  std::string painted;
+  llvm::raw_string_ostream out(painted);
+  out.enable_colors(color);
+  auto [shade, bold] = lookOf(style);
+  (out.changeColor(shade, bold) << text).resetColor();
+  return painted;
+}
+
+std::string printable(StringRef text) {
+  std::string result;
+  for (unsigned char c : text)
+    if (c < ' ' || c == 0x7F)
+      result += fmt::format("\\{:02X}", c);
+    else
+      result += static_cast<char>(c);
+  return result;
+}
+
+// LLVM's own function reads only `COLUMNS`, which shells do not export.
+unsigned terminalColumns() {
+  winsize size{};
+  ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
+  return size.ws_col > 1 ? size.ws_col : 80;
+}
+
+} // namespace recheck::inline support
