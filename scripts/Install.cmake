@@ -13,7 +13,7 @@ set(data share/recheck)
 install(DIRECTORY templates DESTINATION ${data} PATTERN report EXCLUDE)
 install(FILES scripts/recheck_lit.py DESTINATION ${data})
 install(PROGRAMS scripts/git-pre-commit DESTINATION ${data})
-install(FILES README.md CHANGELOG.md LICENSE TYPE DOC OPTIONAL)
+install(FILES README.md CHANGELOG.md LICENSE NOTICE TYPE DOC OPTIONAL)
 install(DIRECTORY docs TYPE DOC)
 
 set(described ${PROJECT_BINARY_DIR}/shell)

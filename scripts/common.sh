@@ -31,10 +31,10 @@ install_test_packages() {
 configure() {
   install_packages cmake ninja-build ccache pkgconf clang-22 llvm-22 \
     llvm-22-dev libzstd-dev zlib1g-dev libre2-dev libpcre2-dev libcli11-dev \
-    libfmt-dev
+    libfmt-dev python3
   cmake -S . -B "$1" -G Ninja --log-level=WARNING \
     -DCMAKE_CXX_COMPILER=clang++-22 -DCMAKE_C_COMPILER=clang-22 \
-    -DCMAKE_CXX_COMPILER_LAUNCHER=ccache "${@:2}"
+    -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DRECHECK_WERROR=ON "${@:2}"
 }
 
 # usage: configure_sanitized FOLDER SANITIZERS [CMAKE_OPTION...]

@@ -15,5 +15,6 @@ dependencies:
   - zstd
   - libxml2-devel
   - re2
+  - fmt
   - pcre2
   - cli11

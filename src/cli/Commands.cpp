@@ -1,16 +1,16 @@
-#include "recheck/cli/Commands.h"
+#include "Commands.h"
 
+#include "recheck/profiles/Scripts.h"
 #include "recheck/support/Diagnostic.h"
-#include "recheck/testfile/Scripts.h"
 
 #include "llvm/Support/Path.h"
 
-namespace recheck {
+namespace recheck::cli {
 
 int dispatch(StringRef program, Arguments arguments) {
   StringRef name = llvm::sys::path::filename(program);
   name.consume_back(".py");
-  if (findScript(name) != nullptr)
+  if (profiles::llvmScripts().findScript(name) != nullptr)
     return runAsScript(name, arguments);
   if (name == "update_any_test_checks")
     return runAsAnyScript(arguments);
@@ -36,4 +36,4 @@ int reportFailure(Error error) {
   return exitFailure;
 }
 
-} // namespace recheck
+} // namespace recheck::cli

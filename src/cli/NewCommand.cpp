@@ -1,6 +1,6 @@
-#include "recheck/cli/Parser.h"
+#include "Parser.h"
 #include "recheck/generate/NewTest.h"
-#include "recheck/generate/TemplateLibrary.h"
+#include "recheck/profiles/Scripts.h"
 #include "recheck/support/Text.h"
 #include "recheck/support/Words.h"
 
@@ -8,10 +8,10 @@
 
 #include <CLI/CLI.hpp>
 
-namespace recheck {
+namespace recheck::cli {
 namespace {
 
-void addRequestOptions(CLI::App &app, NewTestRequest &request) {
+void addRequestOptions(CLI::App &app, generate::NewTestRequest &request) {
   // Each use adds one value, which CLI11 would split if it looked like `[a,b]`.
   auto addList = [&](const char *name, std::vector<std::string> &values,
                      const char *help) {
@@ -56,18 +56,10 @@ void addRequestOptions(CLI::App &app, NewTestRequest &request) {
                  "Test this machine pass, on MIR")
       ->excludes(passes)
       ->type_name("PASS");
-  app.add_option_function<unsigned>(
-         "--timeout",
-         [&](unsigned seconds) {
-           request.update.timeout = std::chrono::seconds(seconds);
-         },
-         "Seconds for each command (default: 600)")
-      ->check(CLI::PositiveNumber.description(""))
-      ->type_name("S");
 }
 
 int listTemplates() {
-  Expected<std::string> list = describeShippedTemplates();
+  Expected<std::string> list = generate::describeShippedTemplates();
   if (!list)
     return reportFailure(list.takeError());
   llvm::outs() << *list;
@@ -79,14 +71,16 @@ int listTemplates() {
 int runNewCommand(Arguments arguments) {
   CLI::App app("Writes a new test: RUN lines, functions and checks.",
                "recheck new");
-  NewTestRequest request;
-  SettingsFlags flags;
+  generate::NewTestRequest request;
+  config::SettingsFlags flags;
   bool list = false;
+  std::chrono::seconds timeout{600};
   addRequestOptions(app, request);
   app.add_flag("--list", list, "List the templates that come with recheck");
+  addTimeoutFlag(app, timeout);
   addSettingsFlags(app, flags);
   if (std::optional<int> status =
-          parseArguments(app, arguments, &request.update.checkOptions))
+          parseArguments(app, arguments, &request.checkOptions))
     return *status;
   if (list)
     return listTemplates();
@@ -98,20 +92,25 @@ int runNewCommand(Arguments arguments) {
             .withHint("see 'recheck new --help'"));
 
   exec::ProcessExecutor executor;
-  SettingsResolver resolver(std::move(flags), executor);
-  Expected<const Settings *> settings = resolver.settingsFor(request.output);
+  config::SettingsResolver resolver(std::move(flags), profiles::llvmScripts(),
+                                    executor);
+  Expected<const engine::Settings *> settings =
+      resolver.settingsFor(request.output);
   if (!settings)
     return reportFailure(settings.takeError());
   WorkerPool pool(llvm::hardware_concurrency().compute_thread_count());
-  Expected<TestResult> result = writeNewTest(request, **settings, pool);
+  filecheck::Matcher matcher;
+  Expected<generate::WrittenTest> result =
+      writeNewTest(request, {profiles::llvmScripts(), **settings, executor,
+                             pool, matcher, timeout});
   if (!result)
     return reportFailure(result.takeError());
-  for (const Diagnostic &diagnostic : result->diagnostics)
+  for (const Diagnostic &diagnostic : result->notes)
     llvm::errs() << formatDiagnostic(diagnostic, request.output);
-  llvm::errs() << "wrote " << request.output << ": "
-               << countOf(result->runs.size(), "RUN line") << ", checks from "
-               << listSome(result->compilers) << '\n';
+  llvm::errs() << fmt::format("wrote {}: {}, checks from {}\n", request.output,
+                              countOf(result->runLineCount, "RUN line"),
+                              listSome(result->compilers));
   return 0;
 }
 
-} // namespace recheck
+} // namespace recheck::cli

@@ -1,4 +1,4 @@
-#include "recheck/cli/Parser.h"
+#include "Parser.h"
 
 #include "recheck/support/Diagnostic.h"
 
@@ -7,15 +7,15 @@
 
 #include <CLI/CLI.hpp>
 
-namespace recheck {
+namespace recheck::cli {
 namespace {
 
 std::string describeCheckOptions() {
   constexpr unsigned column = 36;
   std::string text = "Options that shape checks (recorded in the test):\n";
 
-  for (const Option *option : offeredOptions()) {
-    using enum Option::Values;
+  for (const testfile::Option *option : testfile::offeredOptions()) {
+    using enum testfile::Option::Values;
     std::string usage =
         (option->name + (option->values == One        ? " TEXT"
                          : option->values == Several  ? " TEXT..."
@@ -29,12 +29,12 @@ std::string describeCheckOptions() {
 
 /// These options have the scripts' grammar, which CLI11 cannot express: a list
 /// of values ends at the first word that is a test.
-Error takeCheckOptions(Arguments arguments, OptionUses &uses,
+Error takeCheckOptions(Arguments arguments, testfile::OptionUses &uses,
                        std::vector<std::string> &others) {
-  std::vector<const Option *> known = offeredOptions();
+  std::vector<const testfile::Option *> known = testfile::offeredOptions();
   while (!arguments.empty() && arguments.front() != "--") {
-    Expected<std::optional<OptionUse>> use =
-        consumeOption(arguments, known, looksLikeTest);
+    Expected<std::optional<testfile::OptionUse>> use =
+        testfile::consumeOption(arguments, known, looksLikeTest);
     if (!use)
       return use.takeError();
     if (*use)
@@ -61,7 +61,7 @@ bool looksLikeTest(StringRef word) {
          (word.consume_front("@") && llvm::sys::fs::exists(word));
 }
 
-void addSettingsFlags(CLI::App &app, SettingsFlags &flags) {
+void addSettingsFlags(CLI::App &app, config::SettingsFlags &flags) {
   app.add_option("--llvm-bin", flags.llvmBin,
                  "Look for tools here first, then on PATH")
       ->check(CLI::ExistingDirectory.description(""))
@@ -72,21 +72,42 @@ void addSettingsFlags(CLI::App &app, SettingsFlags &flags) {
       ->type_name("N");
 }
 
-void addColorFlag(CLI::App &app, ColorChoice &color) {
+void addColorFlag(CLI::App &app, report::ColorChoice &color) {
   app.add_option_function<std::string>(
          "--color",
          [&color](const std::string &when) {
            if (when != "auto")
-             color =
-                 when == "always" ? ColorChoice::Always : ColorChoice::Never;
+             color = when == "always" ? report::ColorChoice::Always
+                                      : report::ColorChoice::Never;
          },
          "Use colour: auto, always or never")
       ->check(CLI::IsMember({"auto", "always", "never"}).description(""))
       ->type_name("WHEN");
 }
 
+void addTimeoutFlag(CLI::App &app, std::chrono::seconds &timeout) {
+  app.add_option_function<unsigned>(
+         "--timeout",
+         [&timeout](unsigned seconds) {
+           timeout = std::chrono::seconds(seconds);
+         },
+         "Seconds for each command (default: 600)")
+      ->check(CLI::Range(1U, UINT_MAX).description(""))
+      ->type_name("S");
+}
+
+void addModeFlags(CLI::App &app, report::ReporterOptions &options) {
+  using enum report::ReporterOptions::Mode;
+  app.add_flag_callback(
+      "--check", [&options] { options.mode = std::max(options.mode, Check); },
+      "Write nothing; list the tests that would change");
+  app.add_flag_callback(
+      "--diff", [&options] { options.mode = Diff; },
+      "Write nothing; print the changes");
+}
+
 std::optional<int> parseArguments(CLI::App &app, Arguments arguments,
-                                  OptionUses *checkOptions) {
+                                  testfile::OptionUses *checkOptions) {
   keepLayout(*app.get_formatter());
   std::vector<std::string> others;
   if (checkOptions == nullptr) {
@@ -99,7 +120,7 @@ std::optional<int> parseArguments(CLI::App &app, Arguments arguments,
            "--format-version",
            [checkOptions](const std::string &version) {
              checkOptions->push_back(
-                 {optionsNamed("--version").front(), {version}});
+                 {testfile::optionsNamed("--version").front(), {version}});
            },
            "The format of the checks: the scripts' --version")
         ->type_name("N");
@@ -116,11 +137,11 @@ std::optional<int> parseArguments(CLI::App &app, Arguments arguments,
             .withHint("see '{} --help'", app.get_name()));
   }
   if (checkOptions != nullptr) {
-    CheckOptions trial;
+    testfile::CheckOptions trial;
     if (Error error = applyOptions(*checkOptions, trial))
       return reportFailure(std::move(error));
   }
   return std::nullopt;
 }
 
-} // namespace recheck
+} // namespace recheck::cli

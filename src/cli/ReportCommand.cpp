@@ -1,14 +1,14 @@
-#include "recheck/cli/Parser.h"
+#include "Parser.h"
 #include "recheck/report/SavedReport.h"
 
 #include <CLI/CLI.hpp>
 
-namespace recheck {
+namespace recheck::cli {
 
 int runReportCommand(Arguments arguments) {
   CLI::App app("Merges and renders the results that --json saved.",
                "recheck report");
-  ReportOptions options;
+  report::ReportOptions options;
   app.add_option("results", options.resultPaths, "One file for each shard")
       ->required()
       ->type_name("FILE");
@@ -21,7 +21,7 @@ int runReportCommand(Arguments arguments) {
   addColorFlag(app, options.color);
   if (std::optional<int> status = parseArguments(app, arguments))
     return *status;
-  return runReport(options);
+  return report::runReport(options);
 }
 
-} // namespace recheck
+} // namespace recheck::cli

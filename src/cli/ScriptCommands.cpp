@@ -1,55 +1,61 @@
 // The command lines of LLVM's scripts, for links that bear their names.
 
-#include "recheck/cli/Parser.h"
+#include "BatchCommand.h"
+#include "Parser.h"
+#include "recheck/profiles/Scripts.h"
 #include "recheck/support/Diagnostic.h"
 
 #include "llvm/ADT/StringExtras.h"
 
 #include <CLI/CLI.hpp>
 
-namespace recheck {
+namespace recheck::cli {
 
 namespace {
 
-Error parseScriptArguments(const Script &script, Arguments arguments,
-                           OptionUses &uses, std::vector<std::string> &paths) {
-  std::vector<const Option *> known = optionsOf(script);
+Error parseScriptArguments(const profiles::Profile &profile,
+                           Arguments arguments, testfile::OptionUses &uses,
+                           std::vector<std::string> &paths) {
+  std::vector<const testfile::Option *> known = profile.acceptedOptions();
   std::vector<std::string> words;
   for (const std::string &word : arguments)
-    words.push_back(expandAbbreviation(word, known));
+    words.push_back(testfile::expandAbbreviation(word, known));
   for (Arguments rest = words; !rest.empty();) {
     if (rest.front() == "--") {
       llvm::append_range(paths, rest.drop_front());
       break;
     }
-    Expected<std::optional<OptionUse>> use =
-        consumeOption(rest, known, looksLikeTest);
+    Expected<std::optional<testfile::OptionUse>> use =
+        testfile::consumeOption(rest, known, looksLikeTest);
     if (!use)
       return use.takeError();
     if (*use)
       uses.push_back(std::move(**use));
     else if (rest.front().starts_with("-"))
       return makeError(Code::BadOption, commandLine, "{} has no option '{}'",
-                       script.fileName, rest.front());
+                       profile.script, rest.front());
     else
       paths.push_back(rest.consume_front());
   }
   if (paths.empty())
     return makeError(Code::BadOption, commandLine, "no tests were given");
-  CheckOptions trial;
+  testfile::CheckOptions trial;
   return applyOptions(uses, trial);
 }
 
 /// The value of the last use of `name`, or its presence if it takes none.
-std::optional<std::string> lastValue(const OptionUses &uses, StringRef name) {
-  for (const OptionUse &use : llvm::reverse(uses))
+std::optional<std::string> lastValue(const testfile::OptionUses &uses,
+                                     StringRef name) {
+  for (const testfile::OptionUse &use : llvm::reverse(uses))
     if (use.option->name == name)
       return use.values.empty() ? "" : use.values.front();
   return std::nullopt;
 }
 
-SettingsFlags toolFlags(const Script &script, const OptionUses &uses) {
-  SettingsFlags flags{.llvmBin = lastValue(uses, "--llvm-bin").value_or("")};
+config::SettingsFlags toolFlags(const profiles::Profile &profile,
+                                const testfile::OptionUses &uses) {
+  config::SettingsFlags flags{.llvmBin =
+                                  lastValue(uses, "--llvm-bin").value_or("")};
   auto replace = [&](const std::string &tool, StringRef option) {
     if (std::string binary = lastValue(uses, option).value_or("");
         !binary.empty())
@@ -59,18 +65,19 @@ SettingsFlags toolFlags(const Script &script, const OptionUses &uses) {
   replace("opt", "--opt");
   for (StringRef option : {"--tool-binary", "--llc-binary", "--llvm-mc-binary",
                            "--llvm-mca-binary"}) {
-    replace(script.tool.str(), option);
+    replace(profile.tool.str(), option);
     if (std::optional<std::string> tool = lastValue(uses, "--tool"))
       replace(*tool, option);
   }
   return flags;
 }
 
-int printScriptHelp(const Script &script) {
-  llvm::outs() << "usage: " << script.fileName << " [OPTIONS] TEST...\n\n"
-               << "This is recheck, taking the script's options:\n";
-  for (const Option *option : optionsOf(script))
-    llvm::outs() << "  " << option->name << '\n';
+int printScriptHelp(const profiles::Profile &profile) {
+  llvm::outs() << fmt::format("usage: {} [OPTIONS] TEST...\n\nThis is recheck, "
+                              "taking the script's options:\n",
+                              profile.script);
+  for (const testfile::Option *option : profile.acceptedOptions())
+    llvm::outs() << fmt::format("  {}\n", option->name);
   llvm::outs() << "\n'recheck --help' explains them.\n";
   return 0;
 }
@@ -78,37 +85,38 @@ int printScriptHelp(const Script &script) {
 } // namespace
 
 int runAsScript(StringRef name, Arguments arguments) {
-  const Script &script = *findScript(name);
+  const profiles::Profile &profile = *profiles::llvmScripts().findScript(name);
   if (llvm::is_contained(arguments, "--help") ||
       llvm::is_contained(arguments, "-h"))
-    return printScriptHelp(script);
-  UpdateOptions options{.kind = script.kind};
-  std::vector<std::string> paths;
-  const OptionUses &uses = options.checkOptions;
+    return printScriptHelp(profile);
+  edits::UpdateOptions options{.request = {.profile = &profile}};
+  testfile::OptionUses &uses = options.request.checkOptions;
+  BatchCommand command;
   if (Error error =
-          parseScriptArguments(script, arguments, options.checkOptions, paths))
+          parseScriptArguments(profile, arguments, uses, command.query.paths))
     return reportFailure(std::move(error));
-  options.dropIn = {.forceUpdate =
-                        lastValue(uses, "--force-update").has_value()};
-  options.updateOnly = lastValue(uses, "--update-only").has_value();
-  return updateTests(
-      {.paths = paths, .verbose = lastValue(uses, "--verbose").has_value()},
-      options, toolFlags(script, uses));
+  options.request.forceUpdate = lastValue(uses, "--force-update").has_value();
+  options.request.updateOnly = lastValue(uses, "--update-only").has_value();
+  command.schedule = {.logsCommands = lastValue(uses, "--verbose").has_value(),
+                      .asScript = true};
+  command.settings = toolFlags(profile, uses);
+  return runUpdateBatch(std::move(command), options);
 }
 
 int runAsAnyScript(Arguments arguments) {
   CLI::App app("Updates the tests that have a header.",
                "update_any_test_checks.py");
-  BatchOptions batch;
-  SettingsFlags flags;
-  app.add_option("tests", batch.paths, "Tests and @list files")->required();
-  app.add_option("-j,--jobs", batch.jobs, "Jobs (default: one for each core)");
-  app.add_option("--path", flags.llvmBin,
+  BatchCommand command;
+  app.add_option("tests", command.query.paths, "Tests and @list files")
+      ->required();
+  app.add_option("-j,--jobs", command.schedule.jobs,
+                 "Jobs (default: one for each core)");
+  app.add_option("--path", command.settings.llvmBin,
                  "Look for tools in these folders first");
   app.add_option("--utc-dir", "Ignored: every updater is built in");
   if (std::optional<int> status = parseArguments(app, arguments))
     return *status;
-  return updateTests(batch, {.updateOnly = true}, std::move(flags));
+  return runUpdateBatch(std::move(command), {.request = {.updateOnly = true}});
 }
 
-} // namespace recheck
+} // namespace recheck::cli

@@ -18,7 +18,7 @@ namespace {
 /// Runs that share steps, and so run one after another in one workspace.
 struct Chain {
   std::set<size_t> steps;
-  std::vector<const lit::CheckRun *> runs;
+  std::vector<const lit::CheckCall *> runs;
   std::optional<Workspace> workspace;
   /// The last step that was started.
   size_t reached = 0;
@@ -44,21 +44,21 @@ public:
   }
 
   std::vector<const Output *>
-  run(ArrayRef<const lit::CheckRun *> runs) override {
+  run(ArrayRef<const lit::CheckCall *> runs) override {
     size_t firstNew = chains.size();
-    for (const lit::CheckRun *run : runs)
+    for (const lit::CheckCall *run : runs)
       if (!representatives.contains(run))
         enlist(*run, firstNew);
     pool.forEach(chains.size() - firstNew,
                  [&](size_t index) { runChain(chains[firstNew + index]); });
     std::vector<const Output *> result;
-    for (const lit::CheckRun *run : runs)
+    for (const lit::CheckCall *run : runs)
       result.push_back(&outputs.at(representatives.at(run)));
     return result;
   }
 
   Expected<PipelineResult>
-  runBeside(const lit::CheckRun &after, ArrayRef<lit::Command> commands,
+  runBeside(const lit::CheckCall &after, ArrayRef<lit::Command> commands,
             function_ref<bool(StringRef)> onOutput) override {
     auto chain = llvm::find_if(chains, [&](const Chain &candidate) {
       return llvm::is_contained(candidate.runs, representatives.at(&after));
@@ -92,7 +92,7 @@ private:
     return folder;
   }
 
-  bool sameOutput(const lit::CheckRun &a, const lit::CheckRun &b) const {
+  bool sameOutput(const lit::CheckCall &a, const lit::CheckCall &b) const {
     return a.prerequisites == b.prerequisites &&
            a.check.inputFile == b.check.inputFile &&
            plan.steps[a.step].pipeline.commands ==
@@ -100,7 +100,7 @@ private:
   }
 
   /// Puts `run` in a chain from `firstNew` on, joining those that it links.
-  void enlist(const lit::CheckRun &run, size_t firstNew) {
+  void enlist(const lit::CheckCall &run, size_t firstNew) {
     for (const auto &[other, output] : outputs)
       if (sameOutput(run, *other)) {
         representatives[&run] = other;
@@ -128,7 +128,7 @@ private:
       return;
     Diagnostics failure = toDiagnostics(runSteps(chain));
 
-    for (const lit::CheckRun *run : chain.runs)
+    for (const lit::CheckCall *run : chain.runs)
       if (run->step >= chain.reached)
         outputs.at(run).failure = failure;
   }
@@ -147,7 +147,7 @@ private:
     for (size_t index : chain.steps) {
       const lit::Step &step = plan.steps[index];
       bool givesOutput =
-          llvm::any_of(chain.runs, [&](const lit::CheckRun *run) {
+          llvm::any_of(chain.runs, [&](const lit::CheckCall *run) {
             return run->step == index;
           });
       if (skipped == index && !givesOutput)
@@ -173,7 +173,7 @@ private:
 
   Error keepOutput(const Chain &chain, const Workspace &workspace, size_t step,
                    PipelineResult &result) {
-    for (const lit::CheckRun *run : chain.runs) {
+    for (const lit::CheckCall *run : chain.runs) {
       Output &output = outputs.at(run);
       if (run->step == step || llvm::is_contained(run->prerequisites, step))
         output.errors += result.errors;
@@ -200,8 +200,8 @@ private:
   std::atomic<unsigned> folders = 0;
   std::deque<Chain> chains;
   /// For each run, the one with the same commands that stands for it.
-  std::map<const lit::CheckRun *, const lit::CheckRun *> representatives;
-  std::map<const lit::CheckRun *, Output> outputs;
+  std::map<const lit::CheckCall *, const lit::CheckCall *> representatives;
+  std::map<const lit::CheckCall *, Output> outputs;
 };
 
 } // namespace

@@ -128,7 +128,7 @@ Expected<Process> Workspace::bind(const lit::Command &command) const {
   for (Redirect &redirect : process.redirects)
     redirect.target = expand(redirect.target).front();
 
-  if (options.standIn && command.name().starts_with("clang"))
+  if (options.standIn && command.role == "clang")
     remapSource(process.arguments);
 
   StringRef name = process.arguments.front();
@@ -136,7 +136,7 @@ Expected<Process> Workspace::bind(const lit::Command &command) const {
                         .moveInto(process.program))
     return error;
   // clang finds its resources from the name it is called by.
-  if (name.starts_with("clang"))
+  if (command.role == "clang")
     process.arguments.front() = process.program;
   return process;
 }

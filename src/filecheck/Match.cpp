@@ -69,7 +69,7 @@ std::vector<Failure> match(const Call &call, StringRef checks,
   if (input.empty() && !call.allowEmpty)
     return {{0, "the input is empty"}};
   if (std::optional<Failure> fault = preflight(call, checks))
-    return {*fault};
+    return {{fault->line, fault->message, /*isMalformed=*/true}};
 
   std::vector<Failure> failures;
   llvm::SourceMgr sources;
@@ -77,13 +77,15 @@ std::vector<Failure> match(const Call &call, StringRef checks,
   llvm::FileCheck checker(requestFor(call));
   llvm::SmallString<0> checkStorage;
   llvm::SmallString<0> inputStorage;
-  bool passed =
-      !checker.readCheckFile(sources, addBuffer(checker, sources, checks,
-                                                checksName, checkStorage)) &&
-      checker.checkInput(
-          sources, addBuffer(checker, sources, input, "input", inputStorage));
+  bool isMalformed = checker.readCheckFile(
+      sources, addBuffer(checker, sources, checks, checksName, checkStorage));
+  bool passed = !isMalformed &&
+                checker.checkInput(sources, addBuffer(checker, sources, input,
+                                                      "input", inputStorage));
   if (!passed && failures.empty())
     failures.push_back({0, "a pattern is invalid"});
+  for (Failure &failure : failures)
+    failure.isMalformed = isMalformed;
   return failures;
 }
 

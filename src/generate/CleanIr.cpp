@@ -1,8 +1,8 @@
 // The module is handled as text, a line at a time. Linking LLVM's IR library
 // would tie us to one release of the language, and would lose the comments.
-#include "recheck/generate/CleanIr.h"
+#include "CleanIr.h"
 
-#include "recheck/kinds/common/IrSource.h"
+#include "recheck/languages/ir/IrSyntax.h"
 #include "recheck/support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -11,7 +11,7 @@
 
 #include <array>
 
-namespace recheck {
+namespace recheck::generate {
 namespace {
 
 constexpr auto moduleNoise = std::to_array<StringLiteral>(
@@ -40,8 +40,9 @@ StringRef consumeToken(StringRef &text) {
     size = text.size();
   else if (text.front() == '"')
     size = std::min(text.find('"', 1), text.size() - 1) + 1;
-  else if (isNameChar(text.front()) || StringRef("%@!#").contains(text.front()))
-    size = std::min(text.find_if_not(isNameChar, 1), text.size());
+  else if (languages::isNameChar(text.front()) ||
+           StringRef("%@!#").contains(text.front()))
+    size = std::min(text.find_if_not(languages::isNameChar, 1), text.size());
   StringRef token = text.take_front(size);
   text = text.drop_front(size);
   return token;
@@ -229,7 +230,8 @@ std::string copyFunctionComments(StringRef original, StringRef module) {
   llvm::StringMap<std::string> comments;
   std::string pending;
   for (StringRef line : splitLines(original)) {
-    if (std::optional<Definition> definition = parseDefinition(line))
+    if (std::optional<languages::Definition> definition =
+            languages::parseDefinition(line))
       comments[definition->name()] = pending;
     if (line.starts_with(";") || (line.empty() && !pending.empty()))
       pending += line.str() + "\n";
@@ -238,11 +240,12 @@ std::string copyFunctionComments(StringRef original, StringRef module) {
   }
   std::string text;
   for (StringRef line : splitLines(module)) {
-    if (std::optional<Definition> definition = parseDefinition(line))
+    if (std::optional<languages::Definition> definition =
+            languages::parseDefinition(line))
       text += comments.lookup(definition->name());
     text += line.str() + "\n";
   }
   return text;
 }
 
-} // namespace recheck
+} // namespace recheck::generate

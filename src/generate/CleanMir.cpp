@@ -1,10 +1,10 @@
 // Which fields matter depends on the target, the pass and the release, so no
 // table could tell. Each is left out in turn, and stays out if the pass gives
 // the same machine code without it.
-#include "recheck/generate/CleanMir.h"
+#include "CleanMir.h"
 
-#include "recheck/generate/CleanIr.h"
-#include "recheck/kinds/common/IrSource.h"
+#include "CleanIr.h"
+#include "recheck/languages/ir/IrSyntax.h"
 #include "recheck/support/Text.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -13,7 +13,7 @@
 
 #include <array>
 
-namespace recheck {
+namespace recheck::generate {
 namespace {
 
 /// These say what the function is, whether or not today's pass looks at them.
@@ -83,7 +83,7 @@ void consumeIrName(StringRef &text) {
   if (text.consume_front("\""))
     text = text.split('"').second;
   else
-    consumeWhile(text, isNameChar);
+    consumeWhile(text, languages::isNameChar);
 }
 
 /// Removes the start of `text` if it only links the code to its IR. Gives what
@@ -219,4 +219,4 @@ std::string cleanMir(StringRef mir, MirTrial trial) {
   return module + printWithout(lines, dropped);
 }
 
-} // namespace recheck
+} // namespace recheck::generate

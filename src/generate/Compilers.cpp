@@ -1,11 +1,11 @@
-#include "recheck/generate/Compilers.h"
+#include "Compilers.h"
 
 #include "recheck/support/Diagnostic.h"
 #include "recheck/support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
 
-namespace recheck {
+namespace recheck::generate {
 
 Expected<Compilers> Compilers::create(exec::Toolchain &toolchain,
                                       exec::Executor &executor,
@@ -103,4 +103,4 @@ std::string complaintOf(const PipelineResult &result) {
   return llvm::join(lines, "\n  ");
 }
 
-} // namespace recheck
+} // namespace recheck::generate

@@ -1,4 +1,4 @@
-#include "recheck/generate/Template.h"
+#include "Template.h"
 
 #include "recheck/support/Diagnostic.h"
 #include "recheck/support/Files.h"
@@ -11,7 +11,7 @@
 
 namespace json = llvm::json;
 
-namespace recheck {
+namespace recheck::generate {
 namespace {
 
 /// One value for each axis.
@@ -165,4 +165,4 @@ Expected<std::vector<Instance>> expand(const Template &source, bool forLlc) {
   return instances;
 }
 
-} // namespace recheck
+} // namespace recheck::generate

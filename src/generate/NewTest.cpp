@@ -1,7 +1,8 @@
 #include "recheck/generate/NewTest.h"
 
-#include "recheck/generate/Source.h"
-#include "recheck/generate/TemplateLibrary.h"
+#include "Source.h"
+#include "TemplateLibrary.h"
+#include "recheck/engine/Gate.h"
 #include "recheck/lit/Directives.h"
 #include "recheck/support/Text.h"
 #include "recheck/support/Words.h"
@@ -11,7 +12,7 @@
 
 namespace fs = llvm::sys::fs;
 
-namespace recheck {
+namespace recheck::generate {
 namespace {
 
 Error checkDestination(const NewTestRequest &request) {
@@ -56,24 +57,24 @@ Expected<std::string> guardAgainstDirectives(StringRef input,
 /// Each step needs those before it.
 class TestWriter {
 public:
-  TestWriter(const NewTestRequest &request, const Settings &settings,
-             WorkerPool &pool, Compilers compilers)
-      : request(request), settings(settings), pool(pool),
-        compilers(std::move(compilers)) {}
+  TestWriter(const NewTestRequest &request, const engine::Workbench &bench,
+             Compilers compilers)
+      : request(request), bench(bench), compilers(std::move(compilers)) {}
 
-  Expected<TestResult> run() {
-    for (Error (TestWriter::*step)() :
-         {&TestWriter::expandTemplate, &TestWriter::makeRecipe,
-          &TestWriter::tryRecipe, &TestWriter::makeInput,
-          &TestWriter::addChecks})
-      if (Error error = (this->*step)())
-        return error;
-    // Someone may have made the file while the compilers ran.
-    if (Error error = checkDestination(request))
+  Expected<WrittenTest> run() {
+    if (Error error = expandTemplate())
       return error;
-    if (Error error = writeFile(request.output, result.newText))
-      return locate(std::move(error), wholeFile, request.output);
-    return std::move(result);
+    if (Error error = makeRecipe())
+      return error;
+    if (Error error = tryRecipe())
+      return error;
+    Expected<std::string> input = makeInput();
+    if (!input)
+      return input.takeError();
+    Expected<std::string> text = withRunLines(*input);
+    if (!text)
+      return text.takeError();
+    return addChecksAndSave(*text);
   }
 
 private:
@@ -135,17 +136,17 @@ private:
     return compilers.checkOptions(recipe);
   }
 
-  Error makeInput() {
-    if (instances.empty())
-      return locate(inputFromFile(request.sourcePath, request.clangOptions,
-                                  recipe, compilers)
-                        .moveInto(input),
-                    wholeFile, request.sourcePath);
-    Expected<std::string> text = inputOf(instances);
-    if (!text)
-      return blame(text.takeError());
-    input = std::move(*text);
-    return Error::success();
+  Expected<std::string> makeInput() const {
+    Expected<std::string> input =
+        instances.empty()
+            ? inputFromFile(request.sourcePath, request.clangOptions, recipe,
+                            compilers)
+            : inputOf(instances);
+    if (input)
+      return input;
+    return instances.empty()
+               ? locate(input.takeError(), wholeFile, request.sourcePath)
+               : blame(input.takeError());
   }
 
   Expected<std::string> inputOf(ArrayRef<Instance> some) const {
@@ -159,7 +160,7 @@ private:
     return text;
   }
 
-  Error addChecks() {
+  Expected<std::string> withRunLines(const std::string &input) const {
     Expected<std::string> guard =
         guardAgainstDirectives(input, recipe.comment());
     if (!guard)
@@ -167,22 +168,44 @@ private:
     std::string text = runLines + *guard + "\n";
     for (StringRef line : splitLines(source.description))
       text += (recipe.comment() + " " + line + "\n").str();
-    text += (source.description.empty() ? "" : "\n") + input;
+    return text + (source.description.empty() ? "" : "\n") + input;
+  }
 
-    UpdateOptions options = request.update;
-    options.mergePrefixes = recipe.calls().size() > 1;
-    result = regenerate({request.output, true, text}, options, settings, pool);
-    if (result.status == TestResult::Status::Changed && !result.hasErrors())
-      return Error::success();
+  Expected<WrittenTest> addChecksAndSave(const std::string &text) const {
+    edits::UpdateOptions options{
+        .request = {.checkOptions = request.checkOptions},
+        .mergePrefixes = recipe.calls().size() > 1};
+    Expected<edits::Proposal> proposal =
+        update({.path = request.output, .text = text, .isOnDisk = false},
+               options, bench);
+    if (!proposal)
+      return refuse(proposal.takeError());
+    proposal->mustPass = true;
+    Expected<engine::Approved> approved =
+        gate({request.output, text, engine::OriginalFile::Storage::New},
+             *proposal, bench);
+    if (!approved)
+      return refuse(approved.takeError());
 
-    Error failure =
-        makeError(Code::BadOption, commandLine, "no test was written");
-    for (Diagnostic diagnostic : llvm::reverse(result.diagnostics)) {
-      // Its line is in a file that the user will not see.
+    // Someone may have made the file while the compilers ran.
+    if (Error error = checkDestination(request))
+      return error;
+    if (Error error = save(*approved))
+      return locate(std::move(error), wholeFile, request.output);
+    WrittenTest written{proposal->runs.size(),
+                        edits::compilersOf(*proposal, bench), proposal->notes};
+    llvm::append_range(written.notes, approved->findings());
+    return written;
+  }
+
+  Error refuse(Error cause) const {
+    Diagnostics diagnostics = toDiagnostics(std::move(cause));
+    // Their lines are in a file that the user will not see.
+    for (Diagnostic &diagnostic : diagnostics)
       diagnostic.place = wholeFile;
-      failure = joinErrors(diagnostic, std::move(failure));
-    }
-    return blame(std::move(failure));
+    return blame(
+        joinErrors(toError(diagnostics), makeError(Code::BadInput, commandLine,
+                                                   "no test was written")));
   }
 
   /// Why the compilers reject these functions, if they do.
@@ -225,8 +248,7 @@ private:
   }
 
   const NewTestRequest &request;
-  const Settings &settings;
-  WorkerPool &pool;
+  const engine::Workbench &bench;
   Compilers compilers;
 
   /// These three stay empty for a test from a file.
@@ -236,21 +258,19 @@ private:
 
   Recipe recipe;
   std::string runLines;
-  std::string input;
-  TestResult result;
 };
 
 } // namespace
 
-Expected<TestResult> writeNewTest(const NewTestRequest &request,
-                                  const Settings &settings, WorkerPool &pool) {
+Expected<WrittenTest> writeNewTest(const NewTestRequest &request,
+                                   const engine::Workbench &bench) {
   if (Error error = checkDestination(request))
     return error;
   Expected<Compilers> compilers = Compilers::create(
-      *settings.toolchain, *settings.executor, request.update.timeout);
+      *bench.settings.toolchain, bench.executor, bench.timeout);
   if (!compilers)
     return compilers.takeError();
-  return TestWriter(request, settings, pool, std::move(*compilers)).run();
+  return TestWriter(request, bench, std::move(*compilers)).run();
 }
 
-} // namespace recheck
+} // namespace recheck::generate

@@ -1,17 +1,19 @@
-#include "recheck/generate/Recipe.h"
+#include "Recipe.h"
 
 #include "recheck/lit/Directives.h"
+#include "recheck/merge/PrefixNames.h"
 #include "recheck/support/Diagnostic.h"
 #include "recheck/support/Text.h"
 #include "recheck/support/Words.h"
 
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/ADT/StringSwitch.h"
 
 #include <array>
 
-namespace recheck {
+namespace recheck::generate {
 namespace {
 
 /// What one RUN line is made of.
@@ -30,81 +32,16 @@ std::vector<Variant> variantsOf(const Recipe &recipe) {
   return variants;
 }
 
-/// The names that LLVM's tests have for architectures.
-StringRef customaryName(StringRef arch) {
-  return llvm::StringSwitch<StringRef>(arch)
-      .Cases({"i386", "i686"}, "X86")
-      .Case("x86_64", "X64")
-      .Case("riscv32", "RV32")
-      .Case("riscv64", "RV64")
-      .Case("loongarch32", "LA32")
-      .Case("loongarch64", "LA64")
-      .Case("powerpc", "PPC32")
-      .Case("powerpc64", "PPC64")
-      .Case("powerpc64le", "PPC64LE")
-      .Default(arch);
-}
-
-/// In capitals. The first is the architecture, or else the first pass.
-std::vector<std::string> wordsOf(const Variant &variant) {
-  std::vector<std::string> words;
-  auto add = [&](StringRef text) {
-    while (!text.empty()) {
-      std::string word = consumeWhile(text, [](char c) {
-                           return isWordChar(c) || c == '.' || c == '-';
-                         }).upper();
-      std::erase(word, '.');
-      if (!word.empty() && word != "UNKNOWN")
-        words.push_back(std::move(word));
-      text = text.substr(1);
-    }
-  };
-  auto [arch, system] = StringRef(variant.target.triple).split('-');
-  add(customaryName(arch));
-  add(replaceAll(system, "-", " "));
-  add(variant.target.cpu);
-  for (StringRef feature : variant.target.features)
-    add((feature.front() == '-' ? "no" : "") + feature.drop_front().str());
-  add(variant.pipeline);
-  return words;
-}
-
-bool wouldBeMisread(StringRef prefix) {
-  constexpr auto reserved = std::to_array<StringLiteral>(
-      {"COM", "COUNT", "DAG", "EMPTY", "LABEL", "NEXT", "NOT", "NOTE", "SAME"});
-  return lit::endsInKeyword(prefix) ||
-         llvm::any_of(llvm::split(prefix, '-'), [&](StringRef word) {
-           return llvm::is_contained(reserved, word);
-         });
-}
-
-std::vector<std::string> choosePrefixes(ArrayRef<Variant> variants) {
-  constexpr size_t mostWords = 3;
-  std::vector<std::vector<std::string>> allWords;
-  for (const Variant &variant : variants)
-    allWords.push_back(wordsOf(variant));
-
-  std::vector<std::string> prefixes;
-  llvm::StringSet<> taken;
-  for (std::vector<std::string> words : allWords) {
-    std::erase_if(words, [&](const std::string &word) {
-      return llvm::all_of(allWords, [&](const auto &others) {
-        return llvm::is_contained(others, word);
-      });
-    });
-    std::string base =
-        words.empty() ? "DEFAULT"
-                      : llvm::join(ArrayRef(words).take_front(mostWords), "-");
-    if (!isAlpha(base.front()))
-      base.insert(0, "CHECK-");
-    if (wouldBeMisread(base))
-      base = replaceAll(base, "-", "_") + "1";
-    std::string prefix = base;
-    for (unsigned number = 2; !taken.insert(prefix).second; ++number)
-      prefix = base + "-" + std::to_string(number);
-    prefixes.push_back(std::move(prefix));
-  }
-  return prefixes;
+/// One for each call, which `--merge-prefixes` starts from.
+std::vector<std::string> namePrefixes(ArrayRef<ToolCall> calls) {
+  merge::PrefixNamer namer({}, calls, "CHECK");
+  std::vector<std::string> names;
+  for (size_t index : llvm::seq(calls.size()))
+    names.push_back(
+        namer.nameFor(merge::RunSet().set(index), {}, [&](StringRef name) {
+          return !llvm::is_contained(names, name);
+        }));
+  return names;
 }
 
 /// Quotes only the value of an option, as people do.
@@ -175,7 +112,10 @@ std::vector<ToolCall> Recipe::calls() const {
 }
 
 Expected<std::string> Recipe::runLines() const {
-  std::vector<std::string> prefixes = choosePrefixes(variantsOf(*this));
+  if (size_t most = merge::RunSet().size(); calls().size() > most)
+    return makeError(Code::Limit, commandLine,
+                     "a new test can have at most {} RUN lines", most);
+  std::vector<std::string> prefixes = namePrefixes(calls());
   llvm::StringSet<> seen;
   std::string lines;
   for (const auto &[call, prefix] : llvm::zip(calls(), prefixes)) {
@@ -197,4 +137,4 @@ Expected<std::string> Recipe::runLines() const {
   return lines;
 }
 
-} // namespace recheck
+} // namespace recheck::generate

@@ -1,11 +1,11 @@
-#include "recheck/generate/Source.h"
+#include "Source.h"
 
-#include "recheck/generate/CleanIr.h"
-#include "recheck/generate/CleanMir.h"
+#include "CleanIr.h"
+#include "CleanMir.h"
 #include "recheck/lit/Directives.h"
 #include "recheck/support/Diagnostic.h"
 #include "recheck/support/Text.h"
-#include "recheck/testfile/Checks.h"
+#include "recheck/testfile/Document.h"
 #include "recheck/testfile/Header.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -14,7 +14,7 @@
 
 #include <array>
 
-namespace recheck {
+namespace recheck::generate {
 namespace {
 
 ToolCall withFirstTarget(ToolCall call, const Recipe &recipe) {
@@ -50,8 +50,9 @@ Expected<std::string> readText(StringRef path) {
 
 /// The source may be a test itself, whose RUN lines and checks must go.
 std::string withoutTestLines(StringRef source, StringRef comment) {
-  Lines lines = TestFile(source).rawLines();
-  removeHeader(lines, findHeader(source), comment);
+  Lines lines = testfile::TestFile(source).lines();
+  markHeader(lines, testfile::findHeader(source), comment);
+  removeHeader(lines);
   removeFooter(lines);
 
   PrefixSet prefixes{"CHECK"};
@@ -61,7 +62,8 @@ std::string withoutTestLines(StringRef source, StringRef comment) {
     StringRef trimmed = StringRef(line.text).trim();
     StringRef remark = trimmed.ltrim(";#");
     StringRef keyword = remark.ltrim().split(':').first;
-    std::optional<CheckLine> check = parseCheckLine(line.text);
+    std::optional<filecheck::Directive> check =
+        filecheck::parseComment(line.text);
     if (remark != trimmed && lit::endsInKeyword(keyword) &&
         consistsOf(keyword, isUpper)) {
       llvm::SmallVector<StringRef> words;
@@ -273,4 +275,4 @@ Expected<std::string> inputFromFile(StringRef path,
                            : std::move(module);
 }
 
-} // namespace recheck
+} // namespace recheck::generate

@@ -1,4 +1,4 @@
-#include "recheck/generate/Template.h"
+#include "Template.h"
 
 #include "recheck/support/Diagnostic.h"
 #include "recheck/support/Text.h"
@@ -8,7 +8,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 
-namespace recheck {
+namespace recheck::generate {
 namespace {
 
 using Shape = YamlNode::Shape;
@@ -234,4 +234,4 @@ Error overrideAxis(Template &source, StringRef setting) {
   return requireDistinctValues(axis);
 }
 
-} // namespace recheck
+} // namespace recheck::generate

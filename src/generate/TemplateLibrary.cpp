@@ -1,5 +1,6 @@
-#include "recheck/generate/TemplateLibrary.h"
+#include "TemplateLibrary.h"
 
+#include "recheck/generate/NewTest.h"
 #include "recheck/support/Diagnostic.h"
 #include "recheck/support/Files.h"
 #include "recheck/support/Text.h"
@@ -11,7 +12,7 @@
 namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
 
-namespace recheck {
+namespace recheck::generate {
 namespace {
 
 constexpr uint64_t maxTemplateSize = uint64_t{16} << 20;
@@ -86,4 +87,4 @@ Expected<std::string> describeShippedTemplates() {
   return llvm::join(entries, "\n");
 }
 
-} // namespace recheck
+} // namespace recheck::generate

@@ -1,11 +1,11 @@
-#include "recheck/generate/Template.h"
+#include "Template.h"
 
 #include "recheck/support/Diagnostic.h"
 #include "recheck/support/Text.h"
 
 #include "llvm/ADT/StringSet.h"
 
-namespace recheck {
+namespace recheck::generate {
 namespace {
 
 constexpr size_t maxNesting = 32;
@@ -111,4 +111,4 @@ Error checkTags(const Template &source) {
   return Error::success();
 }
 
-} // namespace recheck
+} // namespace recheck::generate

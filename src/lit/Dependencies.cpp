@@ -78,7 +78,7 @@ public:
     }
   }
 
-  void resolve(CheckRun &run) const {
+  void resolve(CheckCall &run) const {
     std::set<size_t> needed;
     addNeeds(run.step, needed);
     run.producers = steps[run.step].pipeline.commands;
@@ -144,7 +144,7 @@ private:
       needed.insert(index + 1);
   }
 
-  std::string partOf(const CheckRun &run) const {
+  std::string partOf(const CheckCall &run) const {
     std::vector<StringRef> named{run.check.checkFile};
     for (size_t index : llvm::reverse(run.prerequisites))
       llvm::append_range(named, uses[index].maybeRead);
@@ -174,9 +174,15 @@ private:
 
 } // namespace
 
+CheckCall callOfStep(const Plan &plan, size_t step) {
+  CheckCall call{.directive = {.line = plan.steps[step].line}, .step = step};
+  Resolver(plan).resolve(call);
+  return call;
+}
+
 void resolveDependencies(Plan &plan) {
   Resolver resolver(plan);
-  for (CheckRun &run : plan.runs)
+  for (CheckCall &run : plan.calls)
     resolver.resolve(run);
 }
 

@@ -52,7 +52,7 @@ private:
       return text.takeError();
     size_t conditions =
         std::min<size_t>(StringRef(*text).count("%if "), maxVariedConditions);
-    size_t firstRun = plan.runs.size();
+    size_t firstRun = plan.calls.size();
     for (unsigned flips = 0; flips < 1U << conditions; ++flips) {
       unsigned remaining = flips;
       Expected<std::string> chosen = chooseBranches(*text, [&](StringRef test) {
@@ -63,10 +63,10 @@ private:
       if (!chosen)
         return chosen.takeError();
       size_t stepsBefore = plan.steps.size();
-      size_t runsBefore = plan.runs.size();
+      size_t runsBefore = plan.calls.size();
       if (Error error = addCommands(*chosen, directive, firstRun, flips != 0))
         return error;
-      if (flips != 0 && plan.runs.size() == runsBefore)
+      if (flips != 0 && plan.calls.size() == runsBefore)
         plan.steps.resize(stepsBefore);
     }
     return Error::success();
@@ -86,17 +86,17 @@ private:
         if (!call)
           return call.takeError();
         bool repeated =
-            hypothetical && llvm::any_of(llvm::drop_begin(plan.runs, firstRun),
-                                         [&](const CheckRun &run) {
+            hypothetical && llvm::any_of(llvm::drop_begin(plan.calls, firstRun),
+                                         [&](const CheckCall &run) {
                                            return run.check == *call;
                                          });
         if (!repeated)
-          plan.runs.push_back({.directive = directive,
-                               .check = std::move(*call),
-                               .step = plan.steps.size(),
-                               .singlePipeline = pipelines->size() == 1 &&
-                                                 fileCheck != commands.begin(),
-                               .hypothetical = hypothetical});
+          plan.calls.push_back({.directive = directive,
+                                .check = std::move(*call),
+                                .step = plan.steps.size(),
+                                .singlePipeline = pipelines->size() == 1 &&
+                                                  fileCheck != commands.begin(),
+                                .hypothetical = hypothetical});
       }
       commands.erase(fileCheck, commands.end());
       plan.steps.push_back({std::move(pipeline), directive.line, found});
@@ -138,23 +138,16 @@ Expected<Plan> planRuns(ArrayRef<Directive> directives,
   return planner.finish();
 }
 
-Error appendArguments(Plan &plan, StringRef program, StringRef arguments) {
-  if (arguments.empty())
-    return Error::success();
-  auto parsed = parseCommandLine((program + " " + arguments).str());
-  if (!parsed)
-    return parsed.takeError();
-  ArrayRef<std::string> words = parsed->front().commands.front().words;
-  auto extend = [&](std::vector<Command> &commands) {
-    for (Command &command : commands)
-      if (command.name() == program)
-        llvm::append_range(command.words, words.drop_front());
-  };
+bool CheckCall::readsTest() const {
+  return check.checkFile == placeholder::source ||
+         (!part.empty() && StringRef(check.checkFile).ends_with(part));
+}
+
+void forEachCommand(Plan &plan, function_ref<void(Command &)> visit) {
   for (Step &step : plan.steps)
-    extend(step.pipeline.commands);
-  for (CheckRun &run : plan.runs)
-    extend(run.producers);
-  return Error::success();
+    llvm::for_each(step.pipeline.commands, visit);
+  for (CheckCall &call : plan.calls)
+    llvm::for_each(call.producers, visit);
 }
 
 std::string describe(ArrayRef<Command> commands) {

@@ -8,7 +8,7 @@
 
 #include <unordered_map>
 
-namespace recheck {
+namespace recheck::merge {
 namespace {
 
 using Group = Agreement::Group;
@@ -179,4 +179,4 @@ std::vector<RunSet> findTwins(ArrayRef<Group> groups, size_t count) {
   return twins;
 }
 
-} // namespace recheck
+} // namespace recheck::merge

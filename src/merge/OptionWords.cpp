@@ -6,7 +6,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
-namespace recheck {
+namespace recheck::merge {
 namespace {
 
 /// A longer option goes by its first word or its last.
@@ -111,4 +111,4 @@ Words wordsForOptions(ArrayRef<std::string> arguments) {
   return words;
 }
 
-} // namespace recheck
+} // namespace recheck::merge

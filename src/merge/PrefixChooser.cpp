@@ -9,7 +9,7 @@
 #include <set>
 #include <unordered_map>
 
-namespace recheck {
+namespace recheck::merge {
 namespace {
 
 using Group = Agreement::Group;
@@ -71,19 +71,19 @@ public:
       for (const RunSet &runs : additions)
         if (Prefix &prefix = prefixFor(runs); !prefix.present && allows(runs))
           improved |= tryStep(prefix);
-      for (Prefix *prefix : std::vector(family))
+      for (Prefix *prefix : std::vector(chosen))
         if (prefix->present && !prefix->pinned)
           improved |= tryStep(*prefix);
     }
 
-    std::vector<ChosenPrefix> chosen;
-    for (Prefix *prefix : family)
-      chosen.push_back(
+    std::vector<ChosenPrefix> result;
+    for (Prefix *prefix : chosen)
+      result.push_back(
           {prefix->runs, llvm::any_of(prefix->groups, [&](size_t group) {
              return groups[group].lines > 0 &&
                     llvm::is_contained(covers[group].taken, prefix);
            })});
-    return chosen;
+    return result;
   }
 
 private:
@@ -126,7 +126,7 @@ private:
   }
 
   bool staysNested(const RunSet &runs) const {
-    return !request.nested || llvm::all_of(family, [&](const Prefix *other) {
+    return !request.nested || llvm::all_of(chosen, [&](const Prefix *other) {
       RunSet both = runs & other->runs;
       return both.none() || both == runs || both == other->runs;
     });
@@ -173,7 +173,7 @@ private:
   }
 
   void dropUnused() {
-    for (Prefix *prefix : std::vector(family))
+    for (Prefix *prefix : std::vector(chosen))
       if (prefix->uses == 0 && prefix->saving == 0 && !prefix->pinned)
         toggle(*prefix);
   }
@@ -187,7 +187,7 @@ private:
       else
         std::erase(sorted, &prefix);
     };
-    update(family);
+    update(chosen);
     int64_t sign = prefix.present ? 1 : -1;
     prices += sign * (basePrice + testShare +
                       static_cast<int64_t>(prefix.runs.count()));
@@ -244,7 +244,7 @@ private:
 
   /// All that were ever considered, and those that are present, in order.
   std::unordered_map<RunSet, Prefix> prefixes;
-  std::vector<Prefix *> family;
+  std::vector<Prefix *> chosen;
   std::vector<Cover> covers;
   /// The groups in which some RUN line sees no checks, or sees them twice.
   std::set<size_t> broken;
@@ -260,4 +260,4 @@ std::vector<ChosenPrefix> choosePrefixes(const PrefixRequest &request) {
   return Search(request).run();
 }
 
-} // namespace recheck
+} // namespace recheck::merge

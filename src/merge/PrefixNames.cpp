@@ -1,12 +1,13 @@
 #include "recheck/merge/PrefixNames.h"
 
+#include "recheck/filecheck/Directive.h"
 #include "recheck/lit/Directives.h"
 #include "recheck/support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 
-namespace recheck {
+namespace recheck::merge {
 namespace {
 
 constexpr size_t maxNameSize = 24;
@@ -65,13 +66,9 @@ void addStems(StringRef name, const RunSet &runs,
 } // namespace
 
 bool isSoundPrefix(StringRef name) {
-  return consistsOf(name, [](char c) { return isWordChar(c) || c == '-'; }) &&
-         isAlpha(name.front()) && !name.ends_with("-") && name != "COM" &&
-         !lit::endsInKeyword(name) &&
-         llvm::none_of(llvm::split(name, '-'), [](StringRef part) {
-           return llvm::is_contained(
-               {"NEXT", "SAME", "EMPTY", "NOT", "DAG", "LABEL", "COUNT"}, part);
-         });
+  return consistsOf(name, filecheck::isPrefixChar) && isAlpha(name.front()) &&
+         !name.ends_with("-") && !filecheck::isReservedPrefix(name) &&
+         !lit::endsInKeyword(name) && name != "NOTE";
 }
 
 PrefixNamer::PrefixNamer(ArrayRef<NamedPrefix> oldPrefixes,
@@ -183,4 +180,4 @@ std::string PrefixNamer::nameFor(const RunSet &runs,
   return best;
 }
 
-} // namespace recheck
+} // namespace recheck::merge

@@ -1,8 +1,10 @@
+// `FirstFit` follows LLVM's scripts step for step; see NOTICE.
+
 #include "recheck/merge/PrefixTable.h"
 
 #include "llvm/ADT/StringSet.h"
 
-namespace recheck {
+namespace recheck::merge {
 namespace {
 
 using Choices = std::vector<PrefixTable::Choice>;
@@ -166,4 +168,4 @@ void preferSharedPrefixes(std::vector<PrefixTable::Column> &columns) {
     });
 }
 
-} // namespace recheck
+} // namespace recheck::merge

@@ -8,7 +8,7 @@
 
 namespace fs = llvm::sys::fs;
 
-namespace recheck {
+namespace recheck::report {
 namespace {
 
 // The build turns each file of templates/report into a string literal.
@@ -123,4 +123,4 @@ Error Collector::writeFiles(const RunFacts &facts, Console &console) {
                     writeOutput(htmlPath, console, writePage));
 }
 
-} // namespace recheck
+} // namespace recheck::report

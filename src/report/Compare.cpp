@@ -1,12 +1,12 @@
 // The comparison of one function's old and new checks.
-#include "recheck/report/Changes.h"
+#include "Changes.h"
 
 #include "recheck/support/Diff.h"
 #include "recheck/support/Text.h"
 
 #include "llvm/ADT/DenseMap.h"
 
-namespace recheck {
+namespace recheck::report {
 namespace {
 
 constexpr size_t contextLines = 6;
@@ -16,18 +16,18 @@ constexpr size_t mostOpcodesInEdit = 3;
 
 /// The instructions among a function's checks.
 struct Listing {
-  Listing(ArrayRef<StringRef> patterns, Dialect dialect) {
+  Listing(ArrayRef<StringRef> patterns, InstructionSyntax syntax) {
     for (StringRef pattern : patterns) {
-      StringRef opcode = opcodeOf(pattern, dialect);
+      StringRef opcode = opcodeOf(pattern, syntax);
       if (opcode.empty()) {
-        otherShapes.push_back(shapeOf(pattern, dialect));
+        otherShapes.push_back(shapeOf(pattern, syntax));
         continue;
       }
       opcodes.push_back(opcode);
-      texts.push_back(withoutComment(pattern, dialect));
-      shapes.push_back(shapeOf(texts.back(), dialect));
+      texts.push_back(withoutComment(pattern, syntax));
+      shapes.push_back(shapeOf(texts.back(), syntax));
       otherShapes.push_back(
-          shapeOf(pattern.drop_front(texts.back().size()), dialect));
+          shapeOf(pattern.drop_front(texts.back().size()), syntax));
     }
   }
 
@@ -132,10 +132,10 @@ std::vector<std::string> diffLines(ArrayRef<StringRef> olds,
 } // namespace
 
 FunctionChange compareChecks(ArrayRef<StringRef> oldPatterns,
-                             ArrayRef<StringRef> newPatterns, Dialect dialect,
-                             Detail detail) {
-  Listing olds(oldPatterns, dialect);
-  Listing news(newPatterns, dialect);
+                             ArrayRef<StringRef> newPatterns,
+                             InstructionSyntax syntax, Detail detail) {
+  Listing olds(oldPatterns, syntax);
+  Listing news(newPatterns, syntax);
   FunctionChange change{.before = static_cast<unsigned>(olds.texts.size()),
                         .after = static_cast<unsigned>(news.texts.size())};
   if (oldPatterns.empty()) {
@@ -151,4 +151,4 @@ FunctionChange compareChecks(ArrayRef<StringRef> oldPatterns,
   return change;
 }
 
-} // namespace recheck
+} // namespace recheck::report

@@ -4,7 +4,7 @@
 
 #include "llvm/Support/Process.h"
 
-namespace recheck {
+namespace recheck::report {
 namespace {
 
 constexpr int standardOutput = 1;
@@ -74,4 +74,4 @@ Error Console::flushData() {
                    "cannot write the standard output: {}", code.message());
 }
 
-} // namespace recheck
+} // namespace recheck::report

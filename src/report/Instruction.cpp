@@ -1,12 +1,13 @@
-#include "recheck/report/Instruction.h"
+#include "Instruction.h"
 
 #include "recheck/filecheck/Pattern.h"
+#include "recheck/formats/MachineFlags.h"
 #include "recheck/support/Text.h"
 
-namespace recheck {
+namespace recheck::report {
 namespace {
 
-using Language = Dialect::Language;
+using formats::Instructions;
 
 bool isNameChar(char c) { return isWordChar(c) || c == '.' || c == '$'; }
 
@@ -36,16 +37,14 @@ StringRef assemblyOpcode(StringRef text) {
 
 /// Words that stand before an opcode in IR or MIR.
 bool isFlag(StringRef word) {
-  constexpr StringLiteral flags =
-      " tail musttail notail nuw nsw nusw inbounds exact disjoint nneg samesign"
-      " nnan ninf nsz arcp contract afn reassoc nofpexcept frame-setup"
-      " frame-destroy nomerge unpredictable noconvergent ";
-  return !word.empty() && flags.contains((" " + word + " ").str());
+  // `disjoint` and the like are flags of IR too.
+  return formats::isMachineFlag(word) ||
+         llvm::is_contained({"tail", "musttail", "notail"}, word);
 }
 
 StringRef irOpcode(StringRef text) {
-  if (startsWithAny(text,
-                    {";", "#", "!", "@", "-", "bb.", "define", "declare"}))
+  if (startsWithAny(text, {";", "#", "!", "@", "-", "bb.", "define", "declare",
+                           "Function Attrs:"}))
     return "";
   // An `=` after a string or a metadata operand defines nothing.
   if (size_t equals = text.find(" = ");
@@ -84,20 +83,20 @@ bool looksLikeRegister(StringRef word) {
 }
 
 /// Removes a name or register from the start of `text`, if one is there.
-bool consumeName(StringRef &text, Dialect dialect) {
+bool consumeName(StringRef &text, InstructionSyntax syntax) {
   StringRef rest = text;
   bool found = false;
   if (rest.consume_front("%")) {
     // `%2.sub_xmm` is a part of `%2`, and `%hi(x)` is an operator.
     found = (!consumeWhile(rest, isDigit).empty() ||
              !consumeWhile(rest, isNameChar).empty()) &&
-            (dialect.language != Language::Assembly || !rest.starts_with("("));
+            (syntax.style != Instructions::Assembly || !rest.starts_with("("));
   } else if (rest.consume_front("$")) {
     StringRef name = consumeWhile(rest, isWordChar);
-    found = !name.empty() && (!isDigit(name[0]) || dialect.numberedRegisters);
+    found = !name.empty() && (!isDigit(name[0]) || syntax.numberedRegisters);
   } else if (startsWithAny(rest, {".L", "LBB", "LCPI", "Ltmp", "Lloh"})) {
     found = !consumeWhile(rest, isNameChar).empty();
-  } else if (dialect.language == Language::Assembly) {
+  } else if (syntax.style == Instructions::Assembly) {
     // AMDGPU's `v[0:1]`.
     if (startsWithAny(rest, {"v[", "s[", "a["})) {
       rest = rest.split(']').second;
@@ -113,34 +112,31 @@ bool consumeName(StringRef &text, Dialect dialect) {
 
 } // namespace
 
-Dialect dialectOf(KindId kind, StringRef target) {
-  if (kind == KindId::Asm)
-    return {Language::Assembly, startsWithAny(target, {"mips", "wasm"})};
-  if (llvm::is_contained({KindId::IR, KindId::Clang, KindId::MIR}, kind))
-    return {Language::IR};
-  return {Language::Other};
+InstructionSyntax syntaxOf(Instructions style, StringRef target) {
+  return {style, style == Instructions::Assembly &&
+                     startsWithAny(target, {"mips", "wasm"})};
 }
 
-StringRef opcodeOf(StringRef pattern, Dialect dialect) {
-  if (dialect.language == Language::Assembly)
+StringRef opcodeOf(StringRef pattern, InstructionSyntax syntax) {
+  if (syntax.style == Instructions::Assembly)
     return assemblyOpcode(pattern);
-  return dialect.language == Language::IR ? irOpcode(pattern) : "";
+  return syntax.style == Instructions::IR ? irOpcode(pattern) : "";
 }
 
-StringRef withoutComment(StringRef pattern, Dialect dialect) {
-  if (dialect.language == Language::Assembly)
+StringRef withoutComment(StringRef pattern, InstructionSyntax syntax) {
+  if (syntax.style == Instructions::Assembly)
     for (StringRef marker : {" # ", " // ", " ; ", " @ ", " ## "})
       pattern = pattern.take_front(pattern.find(marker));
   return pattern.rtrim();
 }
 
-std::string shapeOf(StringRef pattern, Dialect dialect) {
+std::string shapeOf(StringRef pattern, InstructionSyntax syntax) {
   std::string shape;
   // An opcode such as `ld1` must not pass for a register.
-  const char *opcode = opcodeOf(pattern, dialect).data();
+  const char *opcode = opcodeOf(pattern, syntax).data();
   while (!pattern.empty()) {
     if (pattern.data() != opcode &&
-        (consumeCapture(pattern) || consumeName(pattern, dialect))) {
+        (consumeCapture(pattern) || consumeName(pattern, syntax))) {
       shape += '_';
       continue;
     }
@@ -151,4 +147,4 @@ std::string shapeOf(StringRef pattern, Dialect dialect) {
   return shape;
 }
 
-} // namespace recheck
+} // namespace recheck::report

@@ -2,7 +2,7 @@
 
 #include "recheck/support/Format.h"
 
-namespace recheck {
+namespace recheck::report {
 namespace {
 
 using namespace std::chrono_literals;
@@ -77,4 +77,4 @@ void Progress::showUntilClosed() {
   }
 }
 
-} // namespace recheck
+} // namespace recheck::report

@@ -4,7 +4,7 @@
 
 namespace json = llvm::json;
 
-namespace recheck {
+namespace recheck::report {
 namespace {
 
 constexpr StringLiteral formatName = "recheck-results";
@@ -104,25 +104,37 @@ bool readName(const json::Value &object, StringLiteral key, const Names &names,
 
 } // namespace
 
-// LLVM's mapper finds these by their arguments' namespace.
+} // namespace recheck::report
 
-static bool fromJSON(const json::Value &value, Shard &shard, json::Path path) {
-  json::ObjectMapper fields(value, path);
+// LLVM's mapper finds these by their arguments' namespace.
+namespace recheck::batch {
+
+static bool fromJSON(const llvm::json::Value &value, batch::Shard &shard,
+                     llvm::json::Path path) {
+  llvm::json::ObjectMapper fields(value, path);
   return fields && fields.map("number", shard.number) &&
          fields.map("count", shard.count);
 }
 
-static bool fromJSON(const json::Value &value, Diagnostic &diagnostic,
-                     json::Path path) {
-  json::ObjectMapper fields(value, path);
+} // namespace recheck::batch
+
+namespace recheck::inline support {
+
+static bool fromJSON(const llvm::json::Value &value, Diagnostic &diagnostic,
+                     llvm::json::Path path) {
+  llvm::json::ObjectMapper fields(value, path);
   return fields &&
-         readName(value, "severity", severityNames, diagnostic.severity,
-                  path) &&
+         report::readName(value, "severity", report::severityNames,
+                          diagnostic.severity, path) &&
          fields.map("line", diagnostic.place.line) &&
          fields.map("message", diagnostic.message) &&
          fields.map("hint", diagnostic.hint) &&
          fields.map("file", diagnostic.file);
 }
+
+} // namespace recheck::inline support
+
+namespace recheck::report {
 
 static bool fromJSON(const json::Value &value, RunRecord &run,
                      json::Path path) {
@@ -241,4 +253,4 @@ Expected<SavedResults> parseResults(StringRef text) {
                    toString(root.getError()));
 }
 
-} // namespace recheck
+} // namespace recheck::report

@@ -6,7 +6,7 @@
 
 #include "llvm/ADT/StringMap.h"
 
-namespace recheck {
+namespace recheck::report {
 namespace {
 
 constexpr uint64_t maxResultsSize = uint64_t{2} << 30;
@@ -35,7 +35,7 @@ public:
     written &= results->facts.written;
     if (!results->facts.complete)
       incomplete.push_back(path);
-    if (const std::optional<Shard> &shard = results->facts.shard)
+    if (const std::optional<batch::Shard> &shard = results->facts.shard)
       shards[shard->count].insert(shard->number);
     return Error::success();
   }
@@ -106,4 +106,4 @@ int runReport(const ReportOptions &options) {
   return status;
 }
 
-} // namespace recheck
+} // namespace recheck::report

@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-namespace recheck {
+namespace recheck::report {
 
 namespace {
 
@@ -78,4 +78,4 @@ Summary::commonEdits(size_t most) const {
   return common;
 }
 
-} // namespace recheck
+} // namespace recheck::report

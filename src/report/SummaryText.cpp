@@ -6,7 +6,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 
-namespace recheck {
+namespace recheck::report {
 namespace {
 
 constexpr size_t mostEdits = 5;
@@ -165,4 +165,4 @@ std::string formatSummary(const Summary &summary, SummaryOptions options) {
   return std::move(writer.text);
 }
 
-} // namespace recheck
+} // namespace recheck::report

@@ -1,10 +1,10 @@
-#include "recheck/report/UnifiedDiff.h"
+#include "UnifiedDiff.h"
 
 #include "recheck/support/Diff.h"
 #include "recheck/support/Format.h"
 #include "recheck/support/Terminal.h"
 
-namespace recheck {
+namespace recheck::report {
 namespace {
 
 constexpr size_t contextLines = 3;
@@ -105,4 +105,4 @@ std::string unifiedDiff(StringRef path, StringRef oldText, StringRef newText,
   return std::move(writer.patch);
 }
 
-} // namespace recheck
+} // namespace recheck::report

@@ -39,7 +39,7 @@ Diagnostic Diagnostic::inFile(StringRef path) && {
 }
 
 Diagnostic::operator Error() const {
-  assert(isError() && code != Code::None && "a failure has a code");
+  assert((!isError() || code != Code::None) && "a failure has a code");
   return llvm::make_error<DiagnosticError>(*this);
 }
 

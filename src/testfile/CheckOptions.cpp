@@ -8,7 +8,7 @@
 
 #include <array>
 
-namespace recheck {
+namespace recheck::testfile {
 namespace {
 
 using List = std::vector<std::string>;
@@ -56,8 +56,8 @@ Error applySpecial(const OptionUse &use, CheckOptions &options) {
 
 class Speller {
 public:
-  Speller(const CheckOptions &options, const Format &format)
-      : options(options), format(format) {}
+  Speller(const CheckOptions &options, const Quirks &quirks)
+      : options(options), quirks(quirks) {}
 
   void add(const Option &option) {
     name = option.name;
@@ -75,7 +75,7 @@ private:
   void spell(Option::Switch flag) {
     bool implied =
         flag.field == &CheckOptions::resetNames ||
-        (flag.field == &CheckOptions::functionSignature && format.typedLabels);
+        (flag.field == &CheckOptions::functionSignature && quirks.typedLabels);
     if (!implied && options.*flag.field == flag.value &&
         CheckOptions().*flag.field != flag.value)
       words.push_back(name.str());
@@ -117,25 +117,25 @@ private:
         words.push_back((name + " " + Twine(options.version)).str());
       return;
     }
-    CheckGlobals globals = options.globalsIn(format);
-    if (globals == CheckOptions().globalsIn(format))
+    CheckGlobals globals = options.globalsIn(quirks);
+    if (globals == CheckOptions().globalsIn(quirks))
       return;
     words.push_back(name.str());
-    if (format.smartGlobalsByDefault || globals != CheckGlobals::All)
+    if (quirks.smartGlobalsByDefault || globals != CheckGlobals::All)
       words.push_back(globalsNames[static_cast<size_t>(globals)].str());
   }
 
   const CheckOptions &options;
-  const Format &format;
+  const Quirks &quirks;
   StringRef name;
   List words;
 };
 
 } // namespace
 
-CheckGlobals CheckOptions::globalsIn(const Format &format) const {
+CheckGlobals CheckOptions::globalsIn(const Quirks &quirks) const {
   return checkGlobals.value_or(
-      format.smartGlobalsByDefault ? CheckGlobals::Smart : CheckGlobals::None);
+      quirks.smartGlobalsByDefault ? CheckGlobals::Smart : CheckGlobals::None);
 }
 
 std::string expandAbbreviation(StringRef word, ArrayRef<const Option *> known) {
@@ -237,12 +237,12 @@ Error applyOptions(ArrayRef<OptionUse> uses, CheckOptions &options) {
   return Error::success();
 }
 
-std::string spellOptions(const CheckOptions &options, const Format &format,
+std::string spellOptions(const CheckOptions &options, const Quirks &quirks,
                          ArrayRef<const Option *> which) {
-  Speller speller(options, format);
+  Speller speller(options, quirks);
   for (const Option *option : which)
     speller.add(*option);
   return speller.text();
 }
 
-} // namespace recheck
+} // namespace recheck::testfile

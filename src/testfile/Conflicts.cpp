@@ -3,9 +3,9 @@
 #include "recheck/lit/Directives.h"
 #include "recheck/support/Diff.h"
 #include "recheck/support/Text.h"
-#include "recheck/testfile/Checks.h"
+#include "recheck/testfile/Document.h"
 
-namespace recheck {
+namespace recheck::testfile {
 namespace {
 
 /// The positions of a conflict's markers among the lines.
@@ -49,8 +49,8 @@ std::optional<Markers> conflictAt(ArrayRef<StringRef> lines, size_t start) {
 /// Goes by looks alone, so `; TODO: more` may be generated too.
 bool mayBeGenerated(StringRef line) {
   line.consume_front("\xEF\xBB\xBF");
-  if (std::optional<CheckLine> check = parseCheckLine(line))
-    return !check->isHandWritten() && !lit::endsInKeyword(check->prefix);
+  if (std::optional<filecheck::Directive> check = filecheck::parseComment(line))
+    return !Check{*check}.isHandWritten() && !lit::endsInKeyword(check->prefix);
   return line.trim().empty() || isSeparator(line) ||
          line.ltrim(";#/ ").starts_with("NOTE: These prefixes are unused");
 }
@@ -118,4 +118,4 @@ Conflicts findConflicts(StringRef test) {
   return found;
 }
 
-} // namespace recheck
+} // namespace recheck::testfile

@@ -1,10 +1,10 @@
 #include "recheck/testfile/Header.h"
 
+#include "recheck/filecheck/Directive.h"
 #include "recheck/support/Diagnostic.h"
 #include "recheck/support/Text.h"
-#include "recheck/testfile/Checks.h"
 
-namespace recheck {
+namespace recheck::testfile {
 namespace {
 
 constexpr StringLiteral headerNote =
@@ -15,7 +15,6 @@ constexpr StringLiteral footerNote =
 constexpr StringLiteral optionsKey = "UTC_ARGS:";
 constexpr StringLiteral ownKey = "recheck:";
 constexpr StringLiteral ownOptions = "--merge-lines --all-functions --generate";
-constexpr StringLiteral matchAnything = "{{.*}}";
 
 /// What follows a comment marker; empty for a line that is no comment.
 StringRef commentText(StringRef line) {
@@ -56,7 +55,7 @@ std::optional<Header> findHeader(StringRef test) {
   Header header{.line = static_cast<unsigned>(found - lines.begin() + 1),
                 .scriptName = path.substr(path.rfind('/') + 1).str(),
                 .scriptOptions = rest.rsplit(optionsKey).second.str()};
-  header.script = findScript(StringRef(header.scriptName).rtrim("$."));
+
   // Someone may have put a line of their own between the two.
   for (auto line = found + 1; line != lines.end(); ++line)
     if (StringRef text = commentText(*line);
@@ -75,7 +74,7 @@ bool forbidsGeneration(StringRef test) {
 }
 
 Expected<OptionUses> parseHeaderOptions(const Header &header,
-                                        const Script &script) {
+                                        ArrayRef<const Option *> ofScript) {
   CheckOptions scratch;
   auto parse = [&](StringRef text, ArrayRef<const Option *> known,
                    unsigned line, OptionUses &into) -> Error {
@@ -86,8 +85,7 @@ Expected<OptionUses> parseHeaderOptions(const Header &header,
     return locate(applyOptions(*uses, scratch), line);
   };
   OptionUses uses;
-  if (Error error =
-          parse(header.scriptOptions, optionsOf(script), header.line, uses))
+  if (Error error = parse(header.scriptOptions, ofScript, header.line, uses))
     return error;
   if (Error error =
           parse(header.ownOptions, offeredOptions(), header.ownLine, uses))
@@ -95,63 +93,73 @@ Expected<OptionUses> parseHeaderOptions(const Header &header,
   return uses;
 }
 
-Lines makeHeader(const Script &script, ArrayRef<KindId> otherKinds,
-                 const CheckOptions &options, const Format &format,
-                 StringRef comment) {
-  std::vector<const Option *> theirs = optionsOf(script);
+Lines makeHeader(StringRef script, ArrayRef<const Option *> ofScript,
+                 ArrayRef<const Option *> others, const CheckOptions &options,
+                 const Quirks &quirks, StringRef comment) {
+  auto owner = std::make_shared<const Owner>(Owner{Owner::Role::Header});
   Lines lines{
-      {(comment + " " + headerNote + "utils/" + script.fileName).str()}};
-  // The MCA script records nothing, not even the version.
-  if (std::string text = spellOptions(options, format, theirs);
-      !text.empty() && script.kind != KindId::MCA)
-    lines.front().text += (" " + optionsKey + " " + text).str();
+      {.text = fmt::format("{} {}utils/{}", comment, headerNote, script),
+       .owner = owner}};
+  if (std::string text = spellOptions(options, quirks, ofScript);
+      !text.empty() && !quirks.script.recordsNothing)
+    lines.front().text += fmt::format(" {} {}", optionsKey, text);
 
   std::vector<const Option *> ours = optionsNamed(ownOptions);
-  for (KindId kind : otherKinds)
-    for (const Option *option : optionsOf(scriptFor(kind)))
-      if (!option->help.empty() && !llvm::is_contained(theirs, option) &&
-          !llvm::is_contained(ours, option))
-        ours.push_back(option);
-  if (std::string text = spellOptions(options, format, ours); !text.empty())
-    lines.push_back({(comment + " " + ownKey + " " + text).str()});
+  for (const Option *option : others)
+    if (!option->help.empty() && !llvm::is_contained(ofScript, option) &&
+        !llvm::is_contained(ours, option))
+      ours.push_back(option);
+  if (std::string text = spellOptions(options, quirks, ours); !text.empty())
+    lines.push_back({.text = fmt::format("{} {} {}", comment, ownKey, text),
+                     .owner = owner});
   return lines;
 }
 
-Lines makeFooter(ArrayRef<std::string> unusedPrefixes, StringRef comment) {
+Lines makeFooter(ArrayRef<std::string> unusedPrefixes, StringRef comment,
+                 StringRef part) {
   Lines lines;
+  auto add = [&](std::string text, StringRef prefix) {
+    lines.push_back({.text = std::move(text),
+                     .owner = std::make_shared<const Owner>(Owner{
+                         Owner::Role::Footer, {part.str()}, prefix.str()})});
+  };
   if (!unusedPrefixes.empty())
-    lines.push_back({(comment + comment + " " + footerNote).str()});
+    add(fmt::format("{0}{0} {1}", comment, footerNote), "");
   for (const std::string &prefix : unusedPrefixes)
-    lines.push_back({(comment + " " + prefix + ": " + matchAnything).str()});
+    add(fmt::format("{} {}: {}", comment, prefix, matchAnything), prefix);
   return lines;
 }
 
-void removeHeader(Lines &lines, const std::optional<Header> &header,
-                  StringRef comment) {
-  std::string note = (comment + " " + headerNote).str();
-  // The scripts for machine code take a second, different note for a comment.
-  if (header && header->script != nullptr &&
-      (header->script->kind == KindId::MIR ||
-       header->script->kind == KindId::ValueTracking))
-    if (StringRef own = lines[header->line - 1].text; own.starts_with(note))
-      note = own;
-  bool wholeLine = !StringRef(note).ends_with(headerNote);
-  std::erase_if(lines, [&](const Line &line) {
+void markHeader(Lines &lines, const std::optional<Header> &header,
+                StringRef comment, const ScriptQuirks &quirks) {
+  std::string note = fmt::format("{} {}", comment, headerNote);
+  StringRef own = header ? StringRef(lines[header->line - 1].text).rtrim() : "";
+  bool onlyItsLike = quirks.keepsOtherHeaders && own.starts_with(note);
+  auto owner = std::make_shared<const Owner>(Owner{Owner::Role::Header});
+  for (Line &line : lines) {
     StringRef text = line.text;
-    return (header && line.number == header->ownLine) ||
-           ((wholeLine ? text == note : text.starts_with(note)) &&
-            !line.inLiteral);
-  });
+    if ((header && line.number == header->ownLine) ||
+        (!line.inLiteral &&
+         (onlyItsLike ? text.rtrim() == own : text.starts_with(note))))
+      line.owner = owner;
+  }
+}
+
+bool opensFooter(const Line &line) {
+  return !line.inLiteral && StringRef(line.text).rtrim().ends_with(footerNote);
+}
+
+void removeHeader(Lines &lines) {
+  std::erase_if(lines,
+                [](const Line &line) { return line.has(Owner::Role::Header); });
 }
 
 void removeFooter(Lines &lines) {
-  auto isFooterNote = [](const Line &line) {
-    return StringRef(line.text).ends_with(footerNote) && !line.inLiteral;
-  };
-  auto footer = llvm::find_if(lines, isFooterNote);
+  auto footer = llvm::find_if(lines, opensFooter);
   auto end = std::remove_if(footer, lines.end(), [&](const Line &line) {
-    std::optional<CheckLine> check = parseCheckLine(line.text);
-    return isFooterNote(line) || (check && check->pattern == matchAnything);
+    std::optional<filecheck::Directive> check =
+        filecheck::parseComment(line.text);
+    return opensFooter(line) || (check && check->pattern == matchAnything);
   });
   bool onlyBlanks = std::all_of(
       footer, end, [](const Line &line) { return line.text.empty(); });
@@ -159,7 +167,7 @@ void removeFooter(Lines &lines) {
 }
 
 Expected<OptionSpans> OptionSpans::find(ArrayRef<Line> lines,
-                                        const Script &script,
+                                        ArrayRef<const Option *> known,
                                         const CheckOptions &initial) {
   OptionSpans result;
   result.spans.emplace_back(0, initial);
@@ -169,7 +177,7 @@ Expected<OptionSpans> OptionSpans::find(ArrayRef<Line> lines,
         line.inLiteral)
       continue;
     Expected<OptionUses> uses =
-        parseOptions(text.rsplit(optionsKey).second, optionsOf(script));
+        parseOptions(text.rsplit(optionsKey).second, known);
     if (!uses)
       return locate(uses.takeError(), line.number);
     CheckOptions changed = result.last();
@@ -186,4 +194,4 @@ const CheckOptions &OptionSpans::at(size_t index) const {
   return std::prev(after)->second;
 }
 
-} // namespace recheck
+} // namespace recheck::testfile

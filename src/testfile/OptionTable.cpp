@@ -4,7 +4,7 @@
 
 #include <array>
 
-namespace recheck {
+namespace recheck::testfile {
 namespace {
 
 using enum Option::Values;
@@ -61,7 +61,7 @@ constexpr auto table = std::to_array<Option>({
      "Check the fixed stack objects of machine functions"},
     {"--functions", Several, &O::functionPatterns,
      "Check only the source functions that match (clang)"},
-    {"--clang-args", One, &O::clangArguments, "More arguments for clang"},
+    {"--clang-args", One, &O::frontendArguments, "More arguments for clang"},
     {"--unique", None, Switch{&O::unique}, "Drop repeated instructions (MC)"},
     {"--sort", None, Switch{&O::sort}, "Sort the instructions (MC)"},
     {"--enable", None, Switch{&O::enabled},
@@ -120,8 +120,8 @@ std::vector<const Option *> optionsNamed(StringRef names) {
   return options;
 }
 
-std::vector<const Option *> optionsOf(const Script &script) {
-  return optionsNamed((script.options + " " + commonOptions).str());
+std::vector<const Option *> withCommonOptions(StringRef names) {
+  return optionsNamed((names + " " + commonOptions).str());
 }
 
-} // namespace recheck
+} // namespace recheck::testfile

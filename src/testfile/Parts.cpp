@@ -2,18 +2,14 @@
 
 #include <optional>
 
-namespace recheck {
-namespace {
+namespace recheck::testfile {
 
-/// A separator is `//--- name`, or any one character and `--- name`.
 std::optional<StringRef> partStartedBy(StringRef line) {
   line = line.substr(line.starts_with("//") ? 2 : 1);
   if (!line.consume_front("--- "))
     return std::nullopt;
   return line.trim();
 }
-
-} // namespace
 
 ArrayRef<Line> findPart(ArrayRef<Line> lines, StringRef name) {
   lines = lines.drop_until(
@@ -24,4 +20,4 @@ ArrayRef<Line> findPart(ArrayRef<Line> lines, StringRef name) {
       [](const Line &line) { return partStartedBy(line.text).has_value(); });
 }
 
-} // namespace recheck
+} // namespace recheck::testfile

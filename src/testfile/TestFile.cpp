@@ -1,42 +1,50 @@
 #include "recheck/testfile/TestFile.h"
 
 #include "recheck/support/Text.h"
-#include "recheck/testfile/Literals.h"
 
-namespace recheck {
+namespace recheck::testfile {
 namespace {
 
 constexpr StringLiteral byteOrderMark = "\xEF\xBB\xBF";
 
-bool endsInCr(StringRef line) { return line.ends_with("\r"); }
-
 } // namespace
 
-TestFile::TestFile(StringRef bytes)
-    : hasByteOrderMark(bytes.consume_front(byteOrderMark)) {
-  source = splitLines(bytes);
-  mostlyCrlf =
-      2 * static_cast<size_t>(llvm::count_if(source, endsInCr)) > source.size();
-  // The last element is what follows the last line feed.
-  if (bytes.ends_with("\n"))
-    source.emplace_back();
+TestFile::TestFile(StringRef bytes) : contents(bytes) {
+  for (size_t at = bytes.find('\n'); at != StringRef::npos;
+       at = bytes.find('\n', at + 1))
+    endsInCrlf.push_back(at > 0 && bytes[at - 1] == '\r');
+  mostlyCrlf = 2 * static_cast<size_t>(llvm::count(endsInCrlf, true)) >
+               endsInCrlf.size();
 }
 
-Lines TestFile::rawLines() const {
+Lines TestFile::lines() const {
+  StringRef rest = contents;
+  rest.consume_front(byteOrderMark);
   Lines lines;
-  lines.reserve(source.size());
-  for (StringRef line : source) {
-    if (line.empty() && lines.size() + 1 == source.size())
-      break;
+  lines.reserve(endsInCrlf.size() + 1);
+  while (!rest.empty()) {
+    StringRef line = consumeLine(rest);
     line.consume_back("\r");
     lines.push_back({line.str(), static_cast<unsigned>(lines.size() + 1)});
   }
   return lines;
 }
 
-Lines TestFile::lines(Syntax syntax) const {
-  Lines lines = rawLines();
-  markLiterals(lines, syntax);
+std::string TestFile::join(ArrayRef<Line> lines) const {
+  std::string bytes;
+  bytes.reserve(contents.size());
+  if (StringRef(contents).starts_with(byteOrderMark))
+    bytes += byteOrderMark;
+  for (const Line &line : lines) {
+    bool keepsOwn = !line.isAdded() && line.number <= endsInCrlf.size();
+    bytes += line.text;
+    bytes +=
+        (keepsOwn ? endsInCrlf[line.number - 1] : mostlyCrlf) ? "\r\n" : "\n";
+  }
+  return bytes;
+}
+
+Lines trimmed(Lines lines) {
   for (size_t index = 0; index < lines.size(); ++index) {
     std::string &text = lines[index].text;
     if (index + 1 == lines.size() || !lines[index + 1].inLiteral)
@@ -45,23 +53,11 @@ Lines TestFile::lines(Syntax syntax) const {
   return lines;
 }
 
-std::string TestFile::join(ArrayRef<Line> lines) const {
-  size_t size = byteOrderMark.size();
+std::string textOf(ArrayRef<Line> lines) {
+  std::string text;
   for (const Line &line : lines)
-    size += line.text.size() + 2;
-  std::string bytes;
-  bytes.reserve(size);
-  if (hasByteOrderMark)
-    bytes += byteOrderMark;
-  for (const Line &line : lines) {
-    // The last line may have had no line end at all.
-    bool keepsOwn = line.number != 0 && line.number < source.size();
-    bytes += line.text;
-    bytes += (keepsOwn ? endsInCr(source[line.number - 1]) : mostlyCrlf)
-                 ? "\r\n"
-                 : "\n";
-  }
-  return bytes;
+    text.append(line.text).push_back('\n');
+  return text;
 }
 
-} // namespace recheck
+} // namespace recheck::testfile

@@ -4,13 +4,22 @@
 #include "recheck/testfile/Header.h"
 #include "Fuzz.h"
 #include "filecheck/Preflight.h"
-#include "recheck/testfile/Checks.h"
+#include "recheck/languages/Languages.h"
+#include "recheck/profiles/Releases.h"
+#include "recheck/profiles/Scripts.h"
+#include "recheck/testfile/Document.h"
+#include "recheck/testfile/Ownership.h"
+#include "recheck/testfile/TestFile.h"
 
 namespace recheck {
 namespace {
 
-Expected<CheckOptions> optionsIn(const Header &header) {
-  Expected<OptionUses> uses = parseHeaderOptions(header, *header.script);
+using namespace testfile;
+using profiles::Profile;
+
+Expected<CheckOptions> optionsIn(const Header &header, const Profile &profile) {
+  Expected<OptionUses> uses =
+      parseHeaderOptions(header, profile.acceptedOptions());
   if (!uses)
     return uses.takeError();
   CheckOptions options;
@@ -19,16 +28,21 @@ Expected<CheckOptions> optionsIn(const Header &header) {
   return options;
 }
 
-std::string spell(const Script &script, const CheckOptions &options) {
+std::string spell(const Profile &profile, const CheckOptions &options) {
   return TestFile("").join(makeHeader(
-      script, {}, options, resolveFormat(newestRelease, options.version), ";"));
+      profile.script, profile.acceptedOptions(), {}, options,
+      profiles::quirksOf(profiles::newestRelease, options.version), ";"));
 }
 
-void readChecks(StringRef input, ArrayRef<Line> lines) {
+void readChecks(StringRef input, Lines lines) {
   std::vector<std::string> prefixes{"CHECK", "A"};
-  ExistingChecks checks(lines, {"CHECK", "A"});
-  for (const CheckBlock &block : checks.blocksOf(prefixes))
-    require(checks.hasLabelFor(block.function), "a block has a label");
+  assignOwners(lines, CheckReader{prefixes});
+  Document document(std::move(lines));
+  for (const Block &block : document.blocks())
+    for (StringRef name : block.variables().used)
+      require(input.contains(name), "a variable is part of its line");
+  require(document.checksOf(prefixes).size() == document.checks().size(),
+          "each check is in one block");
   filecheck::preflight({.prefixes = prefixes, .enableVarScope = true}, input);
 }
 
@@ -36,25 +50,31 @@ void readChecks(StringRef input, ArrayRef<Line> lines) {
 
 Error fuzz(StringRef input) {
   TestFile file(input);
-  require(!input.ends_with("\n") || file.join(file.rawLines()) == input,
+  require(!input.ends_with("\n") || file.join(file.lines()) == input,
           "untouched lines keep their bytes");
-  Lines lines = file.lines(input.size() % 2 == 0 ? Syntax::IR : Syntax::C);
+  Lines lines = file.lines();
+  (input.size() % 2 == 0 ? languages::llvmIr() : languages::cFamily())
+      .markLiterals(lines);
   std::optional<Header> header = findHeader(input);
-  removeHeader(lines, header, ";");
+  markHeader(lines, header, ";");
+  removeHeader(lines);
   removeFooter(lines);
   readChecks(input, lines);
-  if (!header || header->script == nullptr)
+  const Profile *profile =
+      header ? profiles::llvmScripts().findScript(header->scriptName) : nullptr;
+  if (profile == nullptr)
     return Error::success();
 
-  Expected<CheckOptions> options = optionsIn(*header);
+  Expected<CheckOptions> options = optionsIn(*header, *profile);
   if (!options)
     return options.takeError();
-  std::string written = spell(*header->script, *options);
+  std::string written = spell(*profile, *options);
   std::optional<Header> reread = findHeader(written);
-  require(reread && reread->script == header->script,
+  require(reread && reread->scriptName == profile->script,
           "a header that we write can be found");
-  llvm::consumeError(optionsIn(*reread).takeError());
-  return OptionSpans::find(lines, *header->script, *options).takeError();
+  llvm::consumeError(optionsIn(*reread, *profile).takeError());
+  return OptionSpans::find(lines, profile->acceptedOptions(), *options)
+      .takeError();
 }
 
 } // namespace recheck

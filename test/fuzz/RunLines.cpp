@@ -21,7 +21,7 @@ Error fuzz(StringRef input) {
   Expected<lit::Plan> plan = lit::planRuns(*directives, {}, holds);
   if (!plan)
     return plan.takeError();
-  for (const lit::CheckRun &run : plan->runs) {
+  for (const lit::CheckCall &run : plan->calls) {
     require(run.step < plan->steps.size(), "a run has its step");
     require(!run.check.prefixes.empty(), "a run has a prefix");
     require(

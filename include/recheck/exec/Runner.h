@@ -42,12 +42,12 @@ public:
   /// share no step go in parallel, and identical ones once. An output is kept,
   /// so asking again is free.
   virtual std::vector<const Output *>
-  run(ArrayRef<const lit::CheckRun *> runs) = 0;
+  run(ArrayRef<const lit::CheckCall *> runs) = 0;
 
   /// Runs other commands where those of `after` ran, with its `%t`. Exit
   /// statuses are left to the caller. Safe to call from several threads.
   virtual Expected<PipelineResult>
-  runBeside(const lit::CheckRun &after, ArrayRef<lit::Command> commands,
+  runBeside(const lit::CheckCall &after, ArrayRef<lit::Command> commands,
             function_ref<bool(StringRef)> onOutput = nullptr) = 0;
 
   /// Saves `contents` in a private file named like the test; gives its path.

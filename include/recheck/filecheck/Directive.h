@@ -53,3 +53,7 @@ bool hasDirective(StringRef text, StringRef prefix);
 bool isReservedPrefix(StringRef name);
 
 } // namespace recheck::filecheck
+
+namespace recheck {
+using filecheck::PrefixSet;
+} // namespace recheck

@@ -13,6 +13,8 @@ struct Failure {
   /// The line of the check text; 0 if an option of the call is what fails.
   unsigned line = 0;
   std::string message;
+  /// The checks could not even be read, so the input played no part.
+  bool isMalformed = false;
 };
 
 /// Empty if the checks pass. Unused prefixes are not looked at.

@@ -1,9 +1,9 @@
 // Writes a whole test: RUN lines, input and checks.
 #pragma once
 
-#include "recheck/update/Update.h"
+#include "recheck/edits/Update.h"
 
-namespace recheck {
+namespace recheck::generate {
 
 struct NewTestRequest {
   std::string output;
@@ -17,11 +17,20 @@ struct NewTestRequest {
   std::vector<std::string> targets;
   std::vector<std::string> pipelines;
   std::string machinePass;
-  UpdateOptions update;
+  testfile::OptionUses checkOptions;
+};
+
+/// The templates that come with the program, with their axes.
+Expected<std::string> describeShippedTemplates();
+
+struct WrittenTest {
+  size_t runLineCount = 0;
+  std::vector<std::string> compilers;
+  Diagnostics notes;
 };
 
 /// After an error, nothing has been written.
-Expected<TestResult> writeNewTest(const NewTestRequest &request,
-                                  const Settings &settings, WorkerPool &pool);
+Expected<WrittenTest> writeNewTest(const NewTestRequest &request,
+                                   const engine::Workbench &bench);
 
-} // namespace recheck
+} // namespace recheck::generate

@@ -18,7 +18,7 @@ struct Step {
 };
 
 /// One call of FileCheck, and where its input comes from.
-struct CheckRun {
+struct CheckCall {
   /// The RUN line that holds the call.
   Directive directive;
   filecheck::Call check;
@@ -34,23 +34,29 @@ struct CheckRun {
   bool hypothetical = false;
   /// The part of a `split-file` test that it checks; empty for the whole file.
   std::string part;
+
+  /// Whether FileCheck takes its checks from the test itself.
+  bool readsTest() const;
 };
 
 struct Plan {
   std::vector<Step> steps;
-  std::vector<CheckRun> runs;
+  std::vector<CheckCall> calls;
 };
 
 bool isFileCheck(const Command &command);
 
-/// Every `%if` branch that calls FileCheck gives a run. `holds` says which
+/// Every `%if` branch that calls FileCheck gives a call. `holds` says which
 /// branch lit would take.
 Expected<Plan> planRuns(ArrayRef<Directive> directives,
                         const SubstitutionList &configured,
                         function_ref<bool(StringRef)> holds);
 
-/// Adds the words of `arguments` to every call of `program`.
-Error appendArguments(Plan &plan, StringRef program, StringRef arguments);
+void forEachCommand(Plan &plan, function_ref<void(Command &)> visit);
+
+/// A step that calls no FileCheck, with what it depends on, so that it can be
+/// run like one that does.
+CheckCall callOfStep(const Plan &plan, size_t step);
 
 /// The commands as a RUN line would spell them.
 std::string describe(ArrayRef<Command> commands);

@@ -20,6 +20,9 @@ struct Command {
   /// As in `Process::environment`.
   std::vector<std::string> environment;
   Expect expect = Expect::Success;
+  /// The compiler that it acts as, such as `clang` for `clang++-22`; empty for
+  /// any other program. The parser leaves this to `forEachCommand`'s callers.
+  std::string role;
 
   bool operator==(const Command &) const = default;
 

@@ -5,7 +5,7 @@
 
 #include <bitset>
 
-namespace recheck {
+namespace recheck::merge {
 
 /// RUN lines, by their index.
 using RunSet = std::bitset<256>;
@@ -45,4 +45,4 @@ Agreement findAgreement(const AgreementQuestion &question);
 /// Splits the first `count` RUN lines into those that no group tells apart.
 std::vector<RunSet> findTwins(ArrayRef<Agreement::Group> groups, size_t count);
 
-} // namespace recheck
+} // namespace recheck::merge

@@ -3,7 +3,7 @@
 
 #include "recheck/merge/Agreement.h"
 
-namespace recheck {
+namespace recheck::merge {
 
 struct PrefixRequest {
   const Agreement &agreement;
@@ -29,4 +29,4 @@ struct ChosenPrefix {
 /// `current` gives the same.
 std::vector<ChosenPrefix> choosePrefixes(const PrefixRequest &request);
 
-} // namespace recheck
+} // namespace recheck::merge

@@ -5,7 +5,7 @@
 
 #include <string>
 
-namespace recheck {
+namespace recheck::merge {
 
 struct NamedPrefix {
   std::string name;
@@ -39,4 +39,4 @@ private:
   NamedPrefix whole;
 };
 
-} // namespace recheck
+} // namespace recheck::merge

@@ -9,7 +9,7 @@
 #include <deque>
 #include <optional>
 
-namespace recheck {
+namespace recheck::merge {
 
 /// For two outputs of one unit that are not the same: one that checks both.
 using Reconcile = function_ref<std::optional<Unit>(const Unit &, const Unit &)>;
@@ -82,4 +82,4 @@ private:
 /// Orders each column's prefixes by how many columns share them.
 void preferSharedPrefixes(std::vector<PrefixTable::Column> &columns);
 
-} // namespace recheck
+} // namespace recheck::merge

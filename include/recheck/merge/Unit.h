@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-namespace recheck {
+namespace recheck::merge {
 
 /// A piece of one RUN line's output that is checked as a whole: as a rule, one
 /// function. Its text is scrubbed and fit to be a FileCheck pattern.
@@ -21,7 +21,7 @@ struct Unit {
   /// MIR: the fixed stack objects.
   std::string frame;
   /// LLVM's script would not find it in the output.
-  bool beyondScript = false;
+  bool missedByScript = false;
 
   bool checksSameAs(const Unit &other) const {
     return body == other.body && label == other.label &&
@@ -32,4 +32,4 @@ struct Unit {
 
 using Units = std::vector<Unit>;
 
-} // namespace recheck
+} // namespace recheck::merge

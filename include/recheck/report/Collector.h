@@ -5,7 +5,7 @@
 #include "recheck/report/Console.h"
 #include "recheck/report/ResultsJson.h"
 
-namespace recheck {
+namespace recheck::report {
 
 class Collector {
 public:
@@ -34,4 +34,4 @@ private:
   Spool tests;
 };
 
-} // namespace recheck
+} // namespace recheck::report

@@ -5,7 +5,7 @@
 
 #include <mutex>
 
-namespace recheck {
+namespace recheck::report {
 
 enum class ColorChoice { Auto, Always, Never };
 
@@ -37,4 +37,4 @@ private:
   std::string status;
 };
 
-} // namespace recheck
+} // namespace recheck::report

@@ -6,7 +6,7 @@
 #include <condition_variable>
 #include <thread>
 
-namespace recheck {
+namespace recheck::report {
 
 struct ProgressState {
   size_t total = 0;
@@ -41,4 +41,4 @@ private:
   std::thread ticker;
 };
 
-} // namespace recheck
+} // namespace recheck::report

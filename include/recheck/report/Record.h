@@ -5,7 +5,7 @@
 
 #include <array>
 
-namespace recheck {
+namespace recheck::report {
 
 /// From the most to the least worrying.
 enum class ChangeClass {
@@ -83,4 +83,4 @@ struct TestRecord {
   std::vector<FunctionChange> changes;
 };
 
-} // namespace recheck
+} // namespace recheck::report

@@ -1,11 +1,11 @@
 // Saved results, in the format that docs/results-format.md describes.
 #pragma once
 
+#include "recheck/batch/Discovery.h"
 #include "recheck/report/Summary.h"
 #include "recheck/support/Spool.h"
-#include "recheck/update/Discovery.h"
 
-namespace recheck {
+namespace recheck::report {
 
 inline constexpr int resultsVersion = 1;
 
@@ -14,7 +14,7 @@ struct RunFacts {
   bool written = true;
   /// False after an interrupt, or if shards are missing.
   bool complete = true;
-  std::optional<Shard> shard;
+  std::optional<batch::Shard> shard;
 };
 
 struct SavedResults {
@@ -31,4 +31,4 @@ Error writeResults(const RunFacts &facts, const Summary &summary, Spool &tests,
 
 Expected<SavedResults> parseResults(StringRef json);
 
-} // namespace recheck
+} // namespace recheck::report

@@ -3,7 +3,7 @@
 
 #include "recheck/report/Console.h"
 
-namespace recheck {
+namespace recheck::report {
 
 struct ReportOptions {
   std::vector<std::string> resultPaths;
@@ -18,4 +18,4 @@ struct ReportOptions {
 /// whatever the results say.
 int runReport(const ReportOptions &options);
 
-} // namespace recheck
+} // namespace recheck::report

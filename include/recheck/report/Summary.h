@@ -6,7 +6,7 @@
 #include <map>
 #include <set>
 
-namespace recheck {
+namespace recheck::report {
 
 /// The first few of any number of items, in the order of their `<`.
 template <typename Item> struct Shortlist {
@@ -83,4 +83,4 @@ struct SummaryOptions {
 
 std::string formatSummary(const Summary &summary, SummaryOptions options);
 
-} // namespace recheck
+} // namespace recheck::report

@@ -1,15 +1,15 @@
 // The options that shape checks, read and written as the scripts do.
 #pragma once
 
-#include "recheck/testfile/Format.h"
-#include "recheck/testfile/Scripts.h"
+#include "recheck/support/LLVM.h"
+#include "recheck/testfile/Quirks.h"
 
 #include <optional>
 #include <string>
 #include <variant>
 #include <vector>
 
-namespace recheck {
+namespace recheck::testfile {
 
 enum class CheckGlobals { None, Smart, All };
 
@@ -35,7 +35,7 @@ struct CheckOptions {
   std::string tool;
   std::string defaultMarch;
   std::string clashPrefix;
-  std::string clangArguments;
+  std::string frontendArguments;
   bool enabled = true;
   bool footer = true;
   bool includeGeneratedFunctions = false;
@@ -60,7 +60,7 @@ struct CheckOptions {
   /// Prefixes of RUN lines that the header's script would pass over.
   std::vector<std::string> alsoGenerate;
 
-  CheckGlobals globalsIn(const Format &format) const;
+  CheckGlobals globalsIn(const Quirks &quirks) const;
 };
 
 struct Option {
@@ -98,8 +98,8 @@ std::vector<const Option *> offeredOptions();
 /// `names` are separated by spaces.
 std::vector<const Option *> optionsNamed(StringRef names);
 
-/// All that `script` accepts.
-std::vector<const Option *> optionsOf(const Script &script);
+/// `names`, and the options that every script accepts.
+std::vector<const Option *> withCommonOptions(StringRef names);
 
 /// Takes the option at the front of `words`, with its values, if it is one of
 /// `known`. `isOperand` tells where a list of values ends.
@@ -118,7 +118,7 @@ std::string expandAbbreviation(StringRef word, ArrayRef<const Option *> known);
 Error applyOptions(ArrayRef<OptionUse> uses, CheckOptions &options);
 
 /// Spells those of `which` that differ from their defaults.
-std::string spellOptions(const CheckOptions &options, const Format &format,
+std::string spellOptions(const CheckOptions &options, const Quirks &quirks,
                          ArrayRef<const Option *> which);
 
-} // namespace recheck
+} // namespace recheck::testfile

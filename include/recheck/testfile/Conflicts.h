@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-namespace recheck {
+namespace recheck::testfile {
 
 /// The whole file as it would be with one side of each conflict.
 struct ConflictSide {
@@ -39,4 +39,4 @@ using NumberedText = std::pair<StringRef, unsigned>;
 unsigned firstDifference(ArrayRef<NumberedText> ours,
                          ArrayRef<NumberedText> theirs);
 
-} // namespace recheck
+} // namespace recheck::testfile

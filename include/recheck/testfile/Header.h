@@ -3,20 +3,23 @@
 #pragma once
 
 #include "recheck/testfile/CheckOptions.h"
+#include "recheck/testfile/Line.h"
 #include "recheck/testfile/TestFile.h"
 
 #include <optional>
 
-namespace recheck {
+namespace recheck::testfile {
 
 /// The header lies within this many bytes of a test's start.
 inline constexpr size_t headerSearchSize = 4096;
 
+/// What the footer checks under each unused prefix.
+inline constexpr StringLiteral matchAnything = "{{.*}}";
+
 struct Header {
   unsigned line = 0;
   std::string scriptName;
-  /// Null if we do not know the script.
-  const Script *script = nullptr;
+
   /// The text after `UTC_ARGS:`.
   std::string scriptOptions;
   /// The text after `recheck:`, and its line.
@@ -29,26 +32,32 @@ std::optional<Header> findHeader(StringRef test);
 
 bool forbidsGeneration(StringRef test);
 
+/// `ofScript` are the options that the header's script accepts.
 Expected<OptionUses> parseHeaderOptions(const Header &header,
-                                        const Script &script);
+                                        ArrayRef<const Option *> ofScript);
 
-/// Options that only `otherKinds` take go on our own line.
-Lines makeHeader(const Script &script, ArrayRef<KindId> otherKinds,
-                 const CheckOptions &options, const Format &format,
-                 StringRef comment);
+/// Those of `others` that the script does not accept go on our own line.
+Lines makeHeader(StringRef script, ArrayRef<const Option *> ofScript,
+                 ArrayRef<const Option *> others, const CheckOptions &options,
+                 const Quirks &quirks, StringRef comment);
+/// For the `split-file` part called `part`, or else the whole test.
+Lines makeFooter(ArrayRef<std::string> unusedPrefixes, StringRef comment,
+                 StringRef part = "");
 
-Lines makeFooter(ArrayRef<std::string> unusedPrefixes, StringRef comment);
+/// Gives the lines that a new header replaces an owner.
+void markHeader(Lines &lines, const std::optional<Header> &header,
+                StringRef comment, const ScriptQuirks &quirks = {});
+bool opensFooter(const Line &line);
 
-void removeHeader(Lines &lines, const std::optional<Header> &header,
-                  StringRef comment);
-
+void removeHeader(Lines &lines);
 /// Text below the footer stays.
 void removeFooter(Lines &lines);
 
 /// The options in force at each line, which `UTC_ARGS:` comments can change.
 class OptionSpans {
 public:
-  static Expected<OptionSpans> find(ArrayRef<Line> lines, const Script &script,
+  static Expected<OptionSpans> find(ArrayRef<Line> lines,
+                                    ArrayRef<const Option *> known,
                                     const CheckOptions &initial);
 
   /// A change holds from its own line on.
@@ -59,4 +68,4 @@ private:
   std::vector<std::pair<size_t, CheckOptions>> spans;
 };
 
-} // namespace recheck
+} // namespace recheck::testfile

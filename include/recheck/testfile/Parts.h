@@ -2,10 +2,13 @@
 
 #include "recheck/testfile/TestFile.h"
 
-namespace recheck {
+namespace recheck::testfile {
+
+/// The name after `;--- `, `//--- ` or the like.
+std::optional<StringRef> partStartedBy(StringRef line);
 
 /// The lines of the `split-file` part called `name`, without its separator.
 /// Gives no data if there is no such part.
 ArrayRef<Line> findPart(ArrayRef<Line> lines, StringRef name);
 
-} // namespace recheck
+} // namespace recheck::testfile

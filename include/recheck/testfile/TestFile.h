@@ -1,47 +1,34 @@
 // A test's bytes as lines, and back.
 #pragma once
 
-#include "recheck/support/LLVM.h"
+#include "recheck/testfile/Line.h"
 
-#include <string>
-#include <vector>
-
-namespace recheck {
-
-struct Line {
-  /// Without the line end.
-  std::string text;
-  /// Where it stood in the file, from 1; 0 for a line of our making.
-  unsigned number = 0;
-  /// It starts inside a string literal, so none of it may be touched.
-  bool inLiteral = false;
-};
-
-using Lines = std::vector<Line>;
-
-/// Decides what a string literal looks like.
-enum class Syntax { Plain, IR, C };
+namespace recheck::testfile {
 
 class TestFile {
 public:
-  /// `bytes` must outlive the object.
-  explicit TestFile(StringRef bytes);
+  explicit TestFile(StringRef bytes = "");
 
-  /// Trailing white space is dropped, except inside a string literal.
-  Lines lines(Syntax syntax) const;
+  const std::string &bytes() const { return contents; }
 
   /// The lines exactly as they are.
-  Lines rawLines() const;
+  Lines lines() const;
 
   /// Keeps the byte order mark, and the line end of each line from the file.
-  /// New lines get the line end that most lines have.
+  /// Added lines get the line end that most lines have.
   std::string join(ArrayRef<Line> lines) const;
 
 private:
-  /// With any carriage return.
-  std::vector<StringRef> source;
-  bool hasByteOrderMark;
-  bool mostlyCrlf;
+  std::string contents;
+  /// For each line that has a line end, whether that is CRLF.
+  std::vector<bool> endsInCrlf;
+  bool mostlyCrlf = false;
 };
 
-} // namespace recheck
+/// Drops trailing white space, except inside a string literal.
+Lines trimmed(Lines lines);
+
+/// With a line feed after each, as a tool would read them.
+std::string textOf(ArrayRef<Line> lines);
+
+} // namespace recheck::testfile

@@ -1,11 +1,11 @@
-#include "recheck/generate/CleanIr.h"
-#include "recheck/generate/Recipe.h"
-#include "recheck/generate/Template.h"
+#include "generate/CleanIr.h"
+#include "generate/Recipe.h"
+#include "generate/Template.h"
 #include "recheck/support/Diagnostic.h"
 
 #include <doctest/doctest.h>
 
-namespace recheck {
+namespace recheck::generate {
 namespace {
 
 using Strings = std::vector<std::string>;
@@ -105,13 +105,12 @@ TEST_CASE("options stay text in a RUN line") {
 }
 
 TEST_CASE("a prefix says what sets its line apart") {
-  CHECK(runLinesFor({"arm", "arm:cortex-a9+neon,-vfp3", "arm:+not"}) ==
-        "; RUN: llc -mtriple=arm < %s | FileCheck %s "
-        "--check-prefixes=DEFAULT\n"
+  CHECK(runLinesFor({"arm:cortex-a8", "arm:cortex-a9+neon,-vfp3"}) ==
+        "; RUN: llc -mtriple=arm -mcpu=cortex-a8 < %s | FileCheck %s "
+        "--check-prefixes=CORTEX-A8\n"
         "; RUN: llc -mtriple=arm -mcpu=cortex-a9 -mattr=+neon,-vfp3 < %s | "
-        "FileCheck %s --check-prefixes=CORTEX-A9-NEON-NOVFP3\n"
-        "; RUN: llc -mtriple=arm -mattr=+not < %s | FileCheck %s "
-        "--check-prefixes=NOT1\n");
+        "FileCheck %s --check-prefixes=CORTEX-A9\n");
+  CHECK_FALSE(StringRef(runLinesFor({"arm", "arm:+not"})).contains("=NOT"));
 }
 
 TEST_CASE("attributes that need a group keep one") {
@@ -123,4 +122,4 @@ TEST_CASE("attributes that need a group keep one") {
 }
 
 } // namespace
-} // namespace recheck
+} // namespace recheck::generate

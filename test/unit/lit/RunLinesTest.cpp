@@ -20,7 +20,7 @@ Expected<Plan> planOf(StringRef test) {
 }
 
 filecheck::Call callOf(StringRef line) {
-  return valueOf(planOf(("RUN: " + line).str())).runs.at(0).check;
+  return valueOf(planOf(("RUN: " + line).str())).calls.at(0).check;
 }
 
 std::string substituted(StringRef text, SubstitutionList configured = {}) {
@@ -129,9 +129,9 @@ TEST_CASE("a redefinition holds from its line on") {
                              "RUN: %{run}\n"
                              "REDEFINE: %{level} = 2\n"
                              "RUN: %{run}\n"));
-  REQUIRE(plan.runs.size() == 2);
-  CHECK(describe(plan.runs[0].producers) == "llc -O1");
-  CHECK(describe(plan.runs[1].producers) == "llc -O2");
+  REQUIRE(plan.calls.size() == 2);
+  CHECK(describe(plan.calls[0].producers) == "llc -O1");
+  CHECK(describe(plan.calls[1].producers) == "llc -O2");
   CHECK(failureOf(planOf("\nDEFINE: level = 1")).starts_with("2: "));
 }
 
@@ -145,12 +145,12 @@ TEST_CASE("branches nest, and each FileCheck call in them is a run") {
   Plan plan = valueOf(planOf("RUN: %if no %{ a | FileCheck -check-prefix=A %} "
                              "%else %{ b | FileCheck %}\n"
                              "RUN: c %if yes %{-x%} | FileCheck\n"));
-  REQUIRE(plan.runs.size() == 3);
-  CHECK(describe(plan.runs[0].producers) == "b");
-  CHECK_FALSE(plan.runs[0].hypothetical);
-  CHECK(describe(plan.runs[1].producers) == "a");
-  CHECK(plan.runs[1].hypothetical);
-  CHECK(describe(plan.runs[2].producers) == "c -x");
+  REQUIRE(plan.calls.size() == 3);
+  CHECK(describe(plan.calls[0].producers) == "b");
+  CHECK_FALSE(plan.calls[0].hypothetical);
+  CHECK(describe(plan.calls[1].producers) == "a");
+  CHECK(plan.calls[1].hypothetical);
+  CHECK(describe(plan.calls[2].producers) == "c -x");
 }
 
 TEST_CASE("every spelling of FileCheck's options") {
@@ -169,7 +169,7 @@ TEST_CASE("every spelling of FileCheck's options") {
                         .checkFile = "t.ll",
                         .inputFile = "in",
                         .defaultPrefix = true});
-  CHECK(valueOf(planOf("RUN: llc | not FileCheck %s")).runs.empty());
+  CHECK(valueOf(planOf("RUN: llc | not FileCheck %s")).calls.empty());
 }
 
 TEST_CASE("a run needs the steps that made its files, and no others") {
@@ -180,11 +180,11 @@ TEST_CASE("a run needs the steps that made its files, and no others") {
                              "RUN: opt -O2 %s -o %t.bc\n"
                              "RUN: llc < %t.bc | FileCheck %s\n"
                              "RUN: llc < %s | FileCheck %s\n"));
-  REQUIRE(plan.runs.size() == 3);
-  CHECK(plan.runs[0].prerequisites == Indices{0, 2});
-  CHECK(describe(plan.runs[0].producers) == "llc %t.bc > %t.s");
-  CHECK(plan.runs[1].prerequisites == Indices{4});
-  CHECK(plan.runs[2].prerequisites.empty());
+  REQUIRE(plan.calls.size() == 3);
+  CHECK(plan.calls[0].prerequisites == Indices{0, 2});
+  CHECK(describe(plan.calls[0].producers) == "llc %t.bc > %t.s");
+  CHECK(plan.calls[1].prerequisites == Indices{4});
+  CHECK(plan.calls[2].prerequisites.empty());
 }
 
 TEST_CASE("a run knows its part of a split-file test") {
@@ -192,11 +192,11 @@ TEST_CASE("a run knows its part of a split-file test") {
                              "RUN: llc %t/a.ll | FileCheck %s\n"
                              "RUN: cd %t\n"
                              "RUN: llc b.ll | FileCheck %s\n"));
-  REQUIRE(plan.runs.size() == 2);
-  CHECK(plan.runs[0].part == "a.ll");
-  CHECK(plan.runs[0].prerequisites == Indices{0});
-  CHECK(plan.runs[1].part == "b.ll");
-  CHECK(plan.runs[1].prerequisites == Indices{0, 2});
+  REQUIRE(plan.calls.size() == 2);
+  CHECK(plan.calls[0].part == "a.ll");
+  CHECK(plan.calls[0].prerequisites == Indices{0});
+  CHECK(plan.calls[1].part == "b.ll");
+  CHECK(plan.calls[1].prerequisites == Indices{0, 2});
 }
 
 TEST_CASE("a condition is true, false or unknown") {

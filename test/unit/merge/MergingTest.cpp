@@ -9,6 +9,7 @@
 #include <random>
 
 using namespace recheck;
+using namespace recheck::merge;
 
 namespace {
 
@@ -88,10 +89,10 @@ Texts randomRows(std::mt19937 &random, size_t functions, size_t runCount,
   return rows;
 }
 
-Texts written(ArrayRef<Passage> passages) {
+Texts written(ArrayRef<BlockGroup> groups) {
   Texts lines;
-  for (const Passage &passage : passages) {
-    for (const Block &block : passage)
+  for (const BlockGroup &group : groups) {
+    for (const BlockText &block : group)
       for (const std::string &check : block.checks)
         lines.push_back(block.prefix + check);
     lines.emplace_back();
@@ -166,8 +167,8 @@ TEST_CASE("fifty RUN lines that agree at random get few prefixes") {
 
 TEST_CASE("lines are shared only where most are, with patterns lined up") {
   PrefixTable table({{{"BOTH", "A"}, {}}, {{"BOTH", "B"}, {}}}, never);
-  Block first{"A", {"-LABEL: f:", "-NEXT: x", "-EMPTY:", "-NEXT: ret"}};
-  Block second{"B", {"-LABEL: f:", "-NEXT: y", "-EMPTY:", "-NEXT: ret"}};
+  BlockText first{"A", {"-LABEL: f:", "-NEXT: x", "-EMPTY:", "-NEXT: ret"}};
+  BlockText second{"B", {"-LABEL: f:", "-NEXT: y", "-EMPTY:", "-NEXT: ret"}};
   CHECK(written(shareLines({first, second}, table)) ==
         Texts{"BOTH-LABEL: f:", "A-NEXT:    x", "B-NEXT:    y",
               "BOTH-EMPTY:", "BOTH-NEXT: ret", ""});
@@ -175,10 +176,12 @@ TEST_CASE("lines are shared only where most are, with patterns lined up") {
   CHECK(shareLines({first, second}, table).size() == 2);
 }
 
-static std::vector<Block> similarBlocks(size_t count, std::mt19937 &random) {
-  std::vector<Block> blocks;
+static std::vector<BlockText> similarBlocks(size_t count,
+                                            std::mt19937 &random) {
+  std::vector<BlockText> blocks;
   for (size_t index = 0; index < count; ++index) {
-    Block &block = blocks.emplace_back(Block{"P" + std::to_string(index)});
+    BlockText &block =
+        blocks.emplace_back(BlockText{"P" + std::to_string(index)});
     for (unsigned line = 0; line < 12; ++line)
       if (random() % 12 != 0)
         block.checks.push_back(
@@ -193,25 +196,25 @@ TEST_CASE("with shared lines, each RUN line sees its own block") {
     CAPTURE(seed);
     std::mt19937 random(seed);
     Sets prefixes{runs({0}), runs({1}), runs({2}), runs({3, 4})};
-    std::vector<Block> blocks = similarBlocks(prefixes.size(), random);
+    std::vector<BlockText> blocks = similarBlocks(prefixes.size(), random);
     while (prefixes.size() < 12)
       prefixes.emplace_back(1 + random() % 63);
     // The last RUN line lacks the function.
     PrefixTable table = tableOf(std::vector<Units>(6), prefixes);
-    auto views = [&](ArrayRef<Block> all) {
+    auto views = [&](ArrayRef<BlockText> all) {
       std::vector<Texts> seen(6);
-      for (const Block &block : all)
+      for (const BlockText &block : all)
         for (size_t run : table.columnsOf(block.prefix))
           for (const std::string &check : block.checks)
             seen[run].push_back(replaceAll(check, " ", ""));
       return seen;
     };
-    std::vector<Passage> passages = shareLines(blocks, table);
-    std::vector<Block> pieces;
-    for (const Passage &passage : passages)
-      llvm::append_range(pieces, passage);
+    std::vector<BlockGroup> groups = shareLines(blocks, table);
+    std::vector<BlockText> pieces;
+    for (const BlockGroup &group : groups)
+      llvm::append_range(pieces, group);
     CHECK(views(pieces) == views(blocks));
-    saved += blocks.size() - passages.size();
+    saved += blocks.size() - groups.size();
   }
   CHECK(saved > 100);
 }

@@ -1,10 +1,11 @@
 #include "recheck/support/Diff.h"
-#include "recheck/report/UnifiedDiff.h"
+#include "report/UnifiedDiff.h"
 
 #include <doctest/doctest.h>
 #include <random>
 
 using namespace recheck;
+using namespace recheck::report;
 
 namespace {
 

@@ -1,47 +1,74 @@
-#include "recheck/report/Changes.h"
+
 #include "recheck/report/Progress.h"
 #include "recheck/report/Summary.h"
 #include "recheck/support/Spool.h"
 #include "recheck/support/Text.h"
-#include "recheck/update/Update.h"
+#include "report/Changes.h"
 
 #include <doctest/doctest.h>
 
 using namespace recheck;
+using namespace recheck::report;
 
 namespace {
 
+using formats::Instructions;
+
 FunctionChange compare(StringRef olds, StringRef news,
-                       KindId kind = KindId::Asm, StringRef target = "") {
+                       Instructions kind = Instructions::Assembly,
+                       StringRef target = "") {
   return compareChecks(splitLines(olds), splitLines(news),
-                       dialectOf(kind, target), Detail::Diffs);
+                       syntaxOf(kind, target), Detail::Diffs);
 }
 
-ChangeClass classOf(StringRef olds, StringRef news, KindId kind = KindId::Asm,
+ChangeClass classOf(StringRef olds, StringRef news,
+                    Instructions kind = Instructions::Assembly,
                     StringRef target = "") {
   return compare(olds, news, kind, target).changeClass;
 }
 
-std::string opcodesIn(KindId kind, StringRef patterns) {
+std::string opcodesIn(Instructions kind, StringRef patterns) {
   std::string opcodes;
   for (StringRef pattern : splitLines(patterns))
-    if (StringRef opcode = opcodeOf(pattern, dialectOf(kind, ""));
+    if (StringRef opcode = opcodeOf(pattern, syntaxOf(kind, ""));
         !opcode.empty())
       opcodes += opcode.str() + " ";
   return opcodes;
 }
 
-RunSummary runAt(unsigned line, const std::vector<std::string> &prefixes) {
+engine::RunSummary runAt(unsigned line,
+                         const std::vector<std::string> &prefixes,
+                         StringRef part = "") {
   return {.line = line,
-          .kind = KindId::Asm,
+          .part = part.str(),
           .oldPrefixes = prefixes,
-          .newPrefixes = prefixes};
+          .prefixes = prefixes,
+          .instructions = Instructions::Assembly};
+}
+
+std::vector<FunctionChange>
+changesBetween(StringRef oldText, StringRef newText,
+               std::vector<engine::RunSummary> runs) {
+  std::vector<testfile::CheckReader> readers;
+  for (const engine::RunSummary &run : runs)
+    readers.push_back({run.prefixes, {}, run.part, [](StringRef label) {
+                         return label.drop_back().str();
+                       }});
+  auto read = [&](StringRef text) {
+    Lines lines = testfile::TestFile(text).lines();
+    assignOwners(lines, readers);
+    return testfile::Document(std::move(lines));
+  };
+  engine::Proposal proposal(testfile::TestFile(oldText), read(oldText),
+                            read(newText));
+  proposal.runs = std::move(runs);
+  return classifyChanges(proposal.changes(), Detail::Counts);
 }
 
 } // namespace
 
 TEST_CASE("only instructions have an opcode") {
-  CHECK(opcodesIn(KindId::Asm, R"(f:
+  CHECK(opcodesIn(Instructions::Assembly, R"(f:
 # %bb.0: # %entry
 .cfi_def_cfa_offset 16
 movl %edi, %eax
@@ -57,7 +84,7 @@ r0 = add(r1,r2)
 }
 b.ne .LBB0_1
 ret{{[l|q]}})") == "movl pshufd vpdpbusd bra add b.ne ret ");
-  CHECK(opcodesIn(KindId::IR, R"(define i32 @f(
+  CHECK(opcodesIn(Instructions::IR, R"(define i32 @f(
 i32 [[X:%.*]]) {
 [[ENTRY:.*:]]
 [[A:%.*]] = add nsw i32 [[X]], 1
@@ -69,14 +96,14 @@ i32 0, label [[E:%.*]]
 ]
 exit:
 ret i32 [[A]])") == "add call call switch ret ");
-  CHECK(opcodesIn(KindId::MIR, R"(name: f
+  CHECK(opcodesIn(Instructions::IR, R"(name: f
 bb.0 (%ir-block.0):
 liveins: $edi
 [[COPY:%[0-9]+]]:gr32 = COPY $edi
 renamable $eax, dead $eflags = nsw ADD32rr [[COPY]], [[COPY]]
 frame-setup CFI_INSTRUCTION def_cfa_offset 16
 RET 0, $eax)") == "COPY ADD32rr CFI_INSTRUCTION RET ");
-  CHECK(opcodesIn(KindId::Analysis, "Cost Model: Found costs of 1").empty());
+  CHECK(opcodesIn(Instructions::None, "Cost Model: Found costs of 1").empty());
 }
 
 TEST_CASE("changes fall into classes") {
@@ -93,18 +120,18 @@ TEST_CASE("changes fall into classes") {
         Reordered);
   CHECK(classOf("movl %edi, %eax\njne .LBB0_1",
                 "movl %esi, %ecx\njne .LBB0_2") == Renamed);
-  CHECK(classOf("move $2, $4", "move $2, $5", KindId::Asm, "mips64") ==
-        Renamed);
+  CHECK(classOf("move $2, $4", "move $2, $5", Instructions::Assembly,
+                "mips64") == Renamed);
   CHECK(classOf("ret\n.cfi_offset 8", "ret\n.cfi_offset 16") == OtherLines);
   CHECK(classOf("pand %xmm1, %xmm0", "pand %xmm1, %xmm0 # [1,2]") ==
         OtherLines);
   CHECK(classOf("%2.sub_xmm = COPY %1", "[[C:%[0-9]+]].sub_xmm = COPY %1",
-                KindId::MIR) == Renamed);
+                Instructions::IR) == Renamed);
   CHECK(classOf("", "ret") == Added);
   CHECK(classOf("ret", "") == Removed);
   CHECK(classOf("[[A:%[0-9]+]] = add i32 [[X]], 1",
-                "[[B:%.*]] = add i32 [[X]], 1", KindId::IR) == Renamed);
-  CHECK(classOf("ret i32 0", "ret i64 0", KindId::IR) == Different);
+                "[[B:%.*]] = add i32 [[X]], 1", Instructions::IR) == Renamed);
+  CHECK(classOf("ret i32 0", "ret i64 0", Instructions::IR) == Different);
 }
 
 TEST_CASE("an edit leaves out the opcodes that only moved") {
@@ -121,14 +148,14 @@ TEST_CASE("a function's diff leaves out distant lines") {
 }
 
 TEST_CASE("changes go by what each RUN line sees") {
-  TestResult result{.oldText = "; ALL-LABEL: f:\n; ALL: ret\n"
-                               "\n; ALL-LABEL: g:\n; ALL: ret\n",
-                    .newText = "; A-LABEL: f:\r\n; A: {{  $}}\r\n; A: ret\r\n; "
-                               "B-LABEL: f:\r\n; B: nop\r\n"
-                               "; B-NEXT: ret\r\n"
-                               "\r\n; ALL-LABEL: g:\r\n; ALL: trap\r\n",
-                    .runs = {runAt(1, {"ALL", "A"}), runAt(2, {"ALL", "B"})}};
-  std::vector<FunctionChange> changes = findChanges(result, Detail::Counts);
+  std::vector<FunctionChange> changes =
+      changesBetween("; ALL-LABEL: f:\n; ALL: ret\n"
+                     "\n; ALL-LABEL: g:\n; ALL: ret\n",
+                     "; A-LABEL: f:\r\n; A: {{  $}}\r\n; A: ret\r\n; "
+                     "B-LABEL: f:\r\n; B: nop\r\n"
+                     "; B-NEXT: ret\r\n"
+                     "\r\n; ALL-LABEL: g:\r\n; ALL: trap\r\n",
+                     {runAt(1, {"ALL", "A"}), runAt(2, {"ALL", "B"})});
   REQUIRE(changes.size() == 2);
   CHECK(changes[0].function == "g");
   CHECK(changes[0].runLines == std::vector<unsigned>{1, 2});
@@ -141,12 +168,9 @@ TEST_CASE("changes go by what each RUN line sees") {
 
 TEST_CASE("each part of a split test is compared by itself") {
   std::string same = ";--- a.ll\n; C-LABEL: f:\n; C: ret\n;--- b.ll\n";
-  TestResult result{.oldText = same + "; C-LABEL: f:\n; C: ret\n",
-                    .newText = same + "; C: .text\n",
-                    .runs = {runAt(1, {"C"}), runAt(2, {"C"})}};
-  result.runs[0].part = "a.ll";
-  result.runs[1].part = "b.ll";
-  std::vector<FunctionChange> changes = findChanges(result, Detail::Counts);
+  std::vector<FunctionChange> changes =
+      changesBetween(same + "; C-LABEL: f:\n; C: ret\n", same + "; C: .text\n",
+                     {runAt(1, {"C"}, "a.ll"), runAt(2, {"C"}, "b.ll")});
   REQUIRE(changes.size() == 2);
   CHECK(changes[0].function.empty());
   CHECK(changes[0].changeClass == ChangeClass::Added);

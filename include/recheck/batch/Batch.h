@@ -1,0 +1,48 @@
+// Takes many tests through an edit and the gate, side by side.
+#pragma once
+
+#include "recheck/batch/Discovery.h"
+#include "recheck/config/SettingsResolver.h"
+
+namespace recheck::batch {
+
+struct Schedule {
+  /// 0 means one for each core.
+  unsigned jobs = 0;
+  /// For each command.
+  std::chrono::seconds timeout{600};
+  bool savesChanges = true;
+  bool logsCommands = false;
+  /// We were started under the name of one of LLVM's scripts.
+  bool asScript = false;
+};
+
+class Observer {
+public:
+  virtual ~Observer() = default;
+
+  /// Called as soon as a test ends, on its thread. `change` is null unless the
+  /// test has changed, or would.
+  virtual void finished(const FoundTest &test, const TestResult &result,
+                        const edits::Proposal *change) = 0;
+
+  /// Called for one test at a time, in an order that is the same for any number
+  /// of jobs.
+  virtual void deliver(const TestResult &result) = 0;
+};
+
+enum class Verdict {
+  Done = 0,
+  /// There are changes that the user asked not to write.
+  WorkLeft = 1,
+  Failure = 2,
+};
+
+/// Starts the heavy tests first; light ones keep their order. After an
+/// interrupt, the observer hears only of the tests that were completed.
+Verdict runTests(ArrayRef<FoundTest> tests, const edits::Edit &edit,
+                 const Schedule &schedule, config::SettingsResolver &resolver,
+                 const profiles::Catalog &catalog, exec::Executor &executor,
+                 Observer &observer);
+
+} // namespace recheck::batch

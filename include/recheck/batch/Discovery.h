@@ -1,0 +1,56 @@
+// From what the user named to the tests to handle.
+#pragma once
+
+#include "recheck/batch/TestResult.h"
+
+#include <functional>
+
+namespace recheck::batch {
+
+struct TestInput {
+  /// As the user would name it.
+  std::string path;
+  /// Named by the user, as opposed to found in a folder.
+  bool named = true;
+  /// Text to judge in place of the file's, which then need not exist.
+  std::optional<std::string> contents;
+};
+
+/// Every `count`th test, starting with the one at `number`, counted from 1.
+struct Shard {
+  unsigned number = 1;
+  unsigned count = 1;
+};
+
+/// Reads `K/N`.
+Expected<Shard> parseShard(StringRef text);
+
+struct TestQuery {
+  /// Files, folders and `@list` files.
+  std::vector<std::string> paths;
+  /// Taken as they are, after those that `paths` give.
+  std::vector<TestInput> inputs;
+  /// If set, only the tests that failed in this result file of lit. `paths`
+  /// then say where to look for them.
+  std::string fromLit;
+  std::optional<Shard> shard;
+  /// Pass over named files, too, if they have no header.
+  bool updateOnly = false;
+};
+
+struct FoundTest {
+  TestInput input;
+  /// A guess at the work it takes, in no particular unit.
+  uint64_t weight = 0;
+  /// Set if the outcome is known without a run, as for a missing file.
+  std::unique_ptr<TestResult> settled;
+};
+
+/// Says whether to pass over a file, or a folder and all in it. May be empty.
+using ExcludePredicate = std::function<bool(StringRef path)>;
+
+/// Gives each test once: in the order named, and by name within a folder.
+std::vector<FoundTest> discoverTests(const TestQuery &query,
+                                     const ExcludePredicate &isExcluded);
+
+} // namespace recheck::batch

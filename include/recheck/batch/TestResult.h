@@ -1,0 +1,28 @@
+#pragma once
+
+#include "recheck/edits/Edit.h"
+
+namespace recheck::batch {
+
+struct TestResult {
+  enum class Status {
+    /// Not a test of ours; worth no word.
+    Ignored,
+    Skipped,
+    Unchanged,
+    /// There may still be errors, about hand-written checks.
+    Changed,
+    Failed,
+  };
+
+  std::string path;
+  Status status = Status::Failed;
+  std::string skipReason;
+  Diagnostics diagnostics;
+  /// The paths of the compilers that ran.
+  std::vector<std::string> compilers;
+  /// If they were asked for.
+  std::vector<std::string> commands;
+};
+
+} // namespace recheck::batch

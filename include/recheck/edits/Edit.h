@@ -1,0 +1,20 @@
+#pragma once
+
+#include "recheck/engine/Proposal.h"
+
+namespace recheck::edits {
+
+using engine::Proposal;
+using engine::Test;
+using engine::Workbench;
+
+/// The paths of the compilers whose output `proposal` was generated from.
+std::vector<std::string> compilersOf(const Proposal &proposal,
+                                     const Workbench &bench);
+
+/// Works out a change to one test. It writes nothing, and need not judge its
+/// result: whoever calls it takes the proposal to the gate. May be called for
+/// several tests at once.
+using Edit = std::function<Expected<Proposal>(const Test &, const Workbench &)>;
+
+} // namespace recheck::edits

@@ -1,0 +1,20 @@
+// Regenerating the checks of a test.
+#pragma once
+
+#include "recheck/edits/Edit.h"
+
+namespace recheck::edits {
+
+struct UpdateOptions {
+  engine::Request request;
+  /// Update this function only; empty for all.
+  std::string function;
+  bool mergePrefixes = false;
+  bool onlyFailing = false;
+};
+
+/// Also resolves the conflicts that git has left in generated lines.
+Expected<Proposal> update(const Test &test, const UpdateOptions &options,
+                          const Workbench &bench);
+
+} // namespace recheck::edits

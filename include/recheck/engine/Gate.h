@@ -1,0 +1,57 @@
+// The last two steps: judge a proposal, and write it.
+//
+// The gate holds every change to the same two rules, whichever edit made it:
+// nothing is lost without a word, and the RUN lines that the change can affect
+// pass. It reads them from the final text, as lit will.
+#pragma once
+
+#include "recheck/engine/Proposal.h"
+
+namespace recheck::engine {
+
+/// What a proposal is measured against.
+struct OriginalFile {
+  /// Where its text comes from.
+  enum class Storage {
+    Disk,
+    /// We made it, and the file is to be created or overwritten.
+    New,
+    /// Such as git's index. It cannot be saved.
+    Elsewhere,
+  };
+
+  std::string path;
+  std::string bytes;
+  Storage storage = Storage::Disk;
+};
+
+class Approved;
+
+/// Fails if the proposal must not be written.
+Expected<Approved> gate(const OriginalFile &original, const Proposal &proposal,
+                        const Workbench &bench);
+
+/// Writes the test in one step, unless it was edited meanwhile.
+Error save(const Approved &approved);
+
+/// A text that has passed the gate.
+class Approved {
+public:
+  /// May have errors, about failures that were not the change's to mend.
+  const Diagnostics &findings() const { return diagnostics; }
+
+private:
+  friend Expected<Approved> gate(const OriginalFile &, const Proposal &,
+                                 const Workbench &);
+  friend Error save(const Approved &);
+
+  Approved(OriginalFile original, std::string text, Diagnostics findings)
+      : original(std::move(original)), text(std::move(text)),
+        diagnostics(std::move(findings)) {}
+
+  OriginalFile original;
+  std::string text;
+  Diagnostics diagnostics;
+};
+
+} // namespace recheck::engine

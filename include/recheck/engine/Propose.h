@@ -1,0 +1,41 @@
+// The second step: from what was observed to new checks. It starts no process
+// and touches no file.
+//
+// The first draft has the scripts' bytes. Only if FileCheck fails it are others
+// tried, with repairs. So a sound result never differs from the scripts', and
+// repairs need no record in the test.
+#pragma once
+
+#include "recheck/engine/Draft.h"
+
+namespace recheck::engine {
+
+/// Changes the source or the prefixes before checks are drafted.
+using Preparation = std::function<Error(const Observed &, Workpiece &)>;
+
+struct Policy {
+  /// In the order in which they apply.
+  std::vector<Preparation> preparations;
+  /// Change only the checks of this unit; empty for all.
+  std::string onlyUnit;
+  /// Propose no change if the test passes as it is.
+  bool onlyFailing = false;
+};
+
+/// If no draft passes, this gives the first, which the gate will refuse.
+Expected<Proposal> propose(const std::shared_ptr<const Observed> &observed,
+                           const Policy &policy);
+
+enum class Quality { Fails, NeedsRepairs, Plain };
+
+struct RatedDraft {
+  Document document;
+  Quality quality;
+};
+
+/// The draft that `propose` would pick, for a preparation that tries several
+/// ways. One that leaves a function unchecked where the gate objects fails.
+Expected<RatedDraft> rateDraft(const Observed &observed,
+                               const Drafter &drafter);
+
+} // namespace recheck::engine

@@ -1,0 +1,52 @@
+// What the four steps work with, apart from the test.
+#pragma once
+
+#include "recheck/exec/Toolchain.h"
+#include "recheck/filecheck/Match.h"
+#include "recheck/lit/Substitutions.h"
+#include "recheck/profiles/Profile.h"
+#include "recheck/profiles/Releases.h"
+#include "recheck/support/WorkerPool.h"
+
+namespace recheck::engine {
+
+using formats::Run;
+using profiles::Profile;
+using testfile::Document;
+
+/// What depends on where a test lies: its source tree and configuration.
+struct Settings {
+  unsigned release = profiles::defaultRelease;
+  std::shared_ptr<exec::Toolchain> toolchain;
+  lit::SubstitutionList substitutions;
+  std::vector<std::string> features;
+  /// Downstream tools, and the LLVM tool that each acts like.
+  std::map<std::string, std::string, std::less<>> toolRoles;
+};
+
+/// There is one for each test, and it must outlive all that is made with it.
+struct Workbench {
+  const profiles::Catalog &catalog;
+  const Settings &settings;
+  exec::Executor &executor;
+  WorkerPool &pool;
+  filecheck::Matcher &matcher;
+  /// For each command.
+  std::chrono::seconds timeout{600};
+  /// We were started under the name of one of LLVM's scripts.
+  bool asScript = false;
+};
+
+/// A text, and the path that it is a test under.
+struct Test {
+  /// As the user would name it.
+  std::string path;
+  std::string text;
+  /// Named by the user, as opposed to found in a folder.
+  bool named = true;
+  /// If not, the file has another text or does not exist, so the RUN lines get
+  /// a copy.
+  bool isOnDisk = true;
+};
+
+} // namespace recheck::engine

@@ -1,0 +1,21 @@
+// The output formats that come with recheck. Each is defined in its folder.
+#pragma once
+
+#include "recheck/formats/OutputFormat.h"
+
+namespace recheck::formats {
+
+const OutputFormat &llvmIr();
+const OutputFormat &assembly();
+const OutputFormat &machineIr();
+const OutputFormat &valueTracking();
+/// What the printers of analyses write about each function.
+const OutputFormat &analysisReports();
+/// What llvm-mc prints or says for each statement.
+const OutputFormat &mcListing();
+const OutputFormat &mcaReport();
+
+/// Whether `output` has something that `analysisReports` would check.
+bool hasAnalysisReports(StringRef output);
+
+} // namespace recheck::formats

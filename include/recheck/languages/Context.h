@@ -1,0 +1,65 @@
+// What a language or an output format may know about a test.
+#pragma once
+
+#include "recheck/testfile/Document.h"
+#include "recheck/testfile/Header.h"
+#include "recheck/testfile/LineFilter.h"
+
+namespace recheck::languages {
+
+using testfile::CheckOptions;
+using testfile::Quirks;
+
+/// Whether `line` is a comment that generation would replace: nothing but a
+/// check under one of `prefixes`. The scripts do not know `{LITERAL}`.
+bool isCheckOf(const Line &line, const PrefixSet &prefixes);
+
+/// The checks that are being replaced. The lines must outlive them.
+class OldChecks {
+public:
+  OldChecks(ArrayRef<Line> lines, const PrefixSet &prefixes);
+
+  ArrayRef<testfile::Check> all() const { return checks; }
+  bool hasLabelFor(StringRef unit) const { return labelled.contains(unit); }
+
+private:
+  std::vector<testfile::Check> checks;
+  llvm::StringSet<> labelled;
+};
+
+/// It covers the whole test, or one part of a `split-file` test.
+struct Context {
+  StringRef path;
+  StringRef part;
+  /// What generated checks start with.
+  StringRef checkComment;
+  const CheckOptions &options;
+  const Quirks &quirks;
+  const testfile::LineFilter &filter;
+
+  /// The source without header and footer, and what is known about it.
+  ArrayRef<Line> lines;
+  const testfile::OptionSpans &optionSpans;
+  const OldChecks &oldChecks;
+  /// The prefixes whose checks are being replaced.
+  const PrefixSet &prefixes;
+  /// The result must be the script's. It need not be for a test that is new or
+  /// being adopted.
+  bool followsScript;
+
+  /// Whether to check a function that LLVM's script would pass over. In a test
+  /// that the script maintains, that would be a diff nobody asked for.
+  bool wantsExtra(StringRef function) const {
+    return !followsScript || options.allFunctions ||
+           oldChecks.hasLabelFor(function);
+  }
+
+  /// For lines that are being generated here.
+  std::shared_ptr<const Owner> makeOwner(Owner::Role role, StringRef unit,
+                                         StringRef prefix) const {
+    return std::make_shared<const Owner>(
+        Owner{role, {part.str(), unit.str()}, prefix.str()});
+  }
+};
+
+} // namespace recheck::languages

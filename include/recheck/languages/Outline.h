@@ -1,0 +1,28 @@
+// A test with its old checks taken out, and slots where the new ones go.
+#pragma once
+
+#include "recheck/testfile/CheckOptions.h"
+#include "recheck/testfile/TestFile.h"
+
+#include <variant>
+
+namespace recheck::languages {
+
+struct EmptySlot {
+  enum class Holds { Unit, AllUnits, LeadingGlobals, TrailingGlobals };
+  Holds holds = Holds::Unit;
+  /// The unit's name.
+  std::string name;
+  /// The line of the source that the slot belongs to.
+  unsigned line = 0;
+  /// The options in force here.
+  const testfile::CheckOptions *options = nullptr;
+  /// MIR: the slot lies below the label of the function's only block.
+  bool belowBlockLabel = false;
+  /// C: the slot above is for the same line, so a bare comment sets them apart.
+  bool sharesLine = false;
+};
+
+using Outline = std::vector<std::variant<Line, EmptySlot>>;
+
+} // namespace recheck::languages

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "recheck/lit/Shell.h"
+#include "recheck/testfile/Line.h"
+
+namespace recheck::languages {
+
+/// The triple that the command names, or else the source; empty if neither.
+StringRef findTriple(const lit::Command &compiler, ArrayRef<Line> lines);
+
+} // namespace recheck::languages

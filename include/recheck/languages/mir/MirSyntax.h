@@ -1,0 +1,14 @@
+// Reading lines of MIR, in a test or in output.
+#pragma once
+
+#include "recheck/support/LLVM.h"
+
+namespace recheck::languages {
+
+/// The value of a `name:` line, without quotes; empty for any other line.
+StringRef parseMirName(StringRef line);
+
+/// Whether the scripts can read the name.
+bool isPlainMirName(StringRef name);
+
+} // namespace recheck::languages

@@ -1,0 +1,20 @@
+// The one place that knows what each release and format version changed.
+#pragma once
+
+#include "recheck/testfile/Quirks.h"
+
+namespace recheck::profiles {
+
+inline constexpr unsigned oldestRelease = 21;
+inline constexpr unsigned newestRelease = 23;
+/// For a test outside an LLVM tree.
+inline constexpr unsigned defaultRelease = 23;
+
+/// An older release than we know is taken as the oldest, a newer as the newest.
+testfile::Quirks quirksOf(unsigned release, int version,
+                          testfile::ScriptQuirks script = {});
+
+/// The format version that `release` gives to a new test.
+int defaultFormatVersion(unsigned release);
+
+} // namespace recheck::profiles

@@ -1,0 +1,62 @@
+// What the user sees of a batch: progress, messages, listings and a summary.
+#pragma once
+
+#include "recheck/batch/Batch.h"
+#include "recheck/report/Collector.h"
+#include "recheck/report/Progress.h"
+
+#include "llvm/ADT/StringSet.h"
+
+namespace recheck::report {
+
+struct ReporterOptions {
+  enum class Mode { Write, Check, Diff };
+
+  Mode mode = Mode::Write;
+  /// No notes.
+  bool quiet = false;
+  /// Show progress, and end with totals.
+  bool summarizes = true;
+  ColorChoice color = ColorChoice::Auto;
+  /// `-` is the standard output.
+  std::string jsonPath;
+  std::string htmlPath;
+};
+
+class Reporter final : public batch::Observer {
+public:
+  explicit Reporter(const ReporterOptions &options)
+      : console(options.color), options(options),
+        collector(options.jsonPath, options.htmlPath) {}
+
+  /// Fails if the results could not go where they are wanted, which is better
+  /// known before a long run.
+  Error checkOutputs() const;
+
+  void start(ArrayRef<batch::FoundTest> tests);
+  void finished(const batch::FoundTest &test, const batch::TestResult &result,
+                const edits::Proposal *change) override;
+  void deliver(const batch::TestResult &result) override;
+
+  /// Writes the listing, the files and the summary.
+  Error finish(std::optional<batch::Shard> shard, bool complete);
+
+  /// The tests that would change, sorted once `finish` has been called.
+  ArrayRef<std::string> staleTests() const { return stale; }
+
+  Console console;
+
+private:
+  ReporterOptions options;
+  Collector collector;
+  std::optional<Progress> progress;
+  size_t testCount = 0;
+
+  std::mutex mutex;
+  /// The stale tests or their diffs.
+  Spool listing;
+  std::vector<std::string> stale;
+  llvm::StringSet<> told;
+};
+
+} // namespace recheck::report

@@ -1,0 +1,82 @@
+// A test as source lines, and slots of checks between them.
+//
+// The lines are kept in one list, since FileCheck and the file want them so.
+// Slots and blocks are ranges of that list, and follow from the owners of the
+// lines.
+#pragma once
+
+#include "recheck/filecheck/Directive.h"
+#include "recheck/filecheck/Pattern.h"
+#include "recheck/testfile/Line.h"
+
+namespace recheck::testfile {
+
+/// A directive among some lines, into which it points.
+struct Check : filecheck::Directive {
+  size_t index = 0;
+  const Owner *owner = nullptr;
+  /// Its line holds no source, so the line can go with it.
+  bool standsAlone = true;
+
+  /// `-NOT`, `-DAG`, `-COUNT` and `{LITERAL}` are never generated.
+  bool isHandWritten() const;
+  /// Blank lines and the footer's `{{.*}}` say nothing about the output.
+  bool hasContent() const;
+};
+
+/// Those of `lines` whose owner has a prefix.
+std::vector<Check> findChecks(ArrayRef<Line> lines);
+
+/// Adjacent checks with one unit and one prefix.
+struct Block {
+  ArrayRef<Check> checks;
+
+  const Owner &owner() const { return *checks.front().owner; }
+  filecheck::Variables variables() const;
+};
+
+/// The lines between two lines of source.
+struct Slot {
+  /// Indices of the document's lines.
+  size_t begin = 0;
+  size_t end = 0;
+  ArrayRef<Block> blocks;
+};
+
+/// Cannot be changed, and is cheap to copy.
+class Document {
+public:
+  Document() : Document(Lines()) {}
+  explicit Document(Lines lines);
+
+  ArrayRef<Line> lines() const { return contents->lines; }
+  ArrayRef<Slot> slots() const { return contents->slots; }
+  ArrayRef<Block> blocks() const { return contents->blocks; }
+  ArrayRef<Check> checks() const { return contents->checks; }
+
+  /// What a FileCheck call with `prefixes` reads, in order.
+  std::vector<const Check *> checksOf(ArrayRef<std::string> prefixes) const;
+
+  /// The number in the file of the line at `index`, or of the nearest one above
+  /// that has one. This is where a message about an added line points.
+  unsigned placeOf(size_t index) const;
+
+private:
+  struct Contents {
+    Lines lines;
+    std::vector<Check> checks;
+    std::vector<Block> blocks;
+    std::vector<Slot> slots;
+    /// The indices of each prefix's blocks.
+    llvm::StringMap<std::vector<size_t>> blocksByPrefix;
+  };
+
+  std::shared_ptr<const Contents> contents;
+};
+
+/// The lines of `before`, but with the blocks of the chosen units from `after`,
+/// whose lines must be numbered as in `before`.
+Lines takeUnits(const Document &before, const Document &after,
+                function_ref<bool(const UnitId &)> isChosen);
+
+} // namespace recheck::testfile

@@ -1,0 +1,33 @@
+// Works out whose the lines of a file are. This is done once, as it is read.
+#pragma once
+
+#include "recheck/testfile/Line.h"
+
+#include "llvm/ADT/StringSet.h"
+
+#include <functional>
+
+namespace recheck::testfile {
+
+/// What must be known about one FileCheck call to read its checks.
+struct CheckReader {
+  std::vector<std::string> prefixes;
+  std::vector<std::string> commentPrefixes;
+  /// The part of a `split-file` test that has its checks; empty if none.
+  std::string part;
+  /// The unit that the pattern of a `-LABEL` names. If unset, the pattern is
+  /// the name.
+  std::function<std::string(StringRef)> unitInLabel;
+  /// Whether a check stands above the label of its unit. May be unset.
+  std::function<bool(StringRef)> leadsIntoLabel;
+};
+
+/// A label owns the checks that follow it in the same stretch of comments, as
+/// far as some call reads both. Where calls share a prefix, the first of
+/// `readers` says how its labels are read.
+void assignOwners(Lines &lines, ArrayRef<CheckReader> readers);
+
+/// Gives each unit the name that `rename` returns for it.
+void renameUnits(Lines &lines, function_ref<StringRef(StringRef)> rename);
+
+} // namespace recheck::testfile

@@ -1,0 +1,262 @@
+#include "recheck/batch/Discovery.h"
+
+#include "LitResults.h"
+#include "recheck/support/Files.h"
+#include "recheck/support/Interrupt.h"
+#include "recheck/support/Text.h"
+#include "recheck/testfile/Header.h"
+
+#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+namespace fs = llvm::sys::fs;
+
+namespace recheck::batch {
+namespace {
+
+/// What lit does not take for a test either, and what patch tools and editors
+/// leave behind.
+bool isPassedOver(StringRef name) {
+  return name.starts_with(".") || name == "Output" || name == "Inputs" ||
+         name.ends_with("~") || name.ends_with(".orig");
+}
+
+std::string childOf(StringRef folder, StringRef name) {
+  if (folder == ".")
+    return name.str();
+  return (folder.rtrim('/') + "/" + name).str();
+}
+
+/// Most of a large test is checks, whose size follows the work of all its RUN
+/// lines together. Each RUN line also has a compiler to start.
+uint64_t weightOf(StringRef start, uint64_t size) {
+  constexpr uint64_t weightOfStart = 32 << 10;
+  return size + weightOfStart * std::max<size_t>(start.count("RUN:"), 1);
+}
+
+class Finder {
+public:
+  Finder(const ExcludePredicate &exclude, bool updateOnly)
+      : exclude(exclude), updateOnly(updateOnly) {}
+
+  /// Replaces each `@list` by the paths in it.
+  std::vector<std::string> expandLists(ArrayRef<std::string> words) {
+    std::vector<std::string> paths;
+    for (StringRef word : words) {
+      if (!word.consume_front("@")) {
+        paths.push_back(word.str());
+        continue;
+      }
+      Expected<std::string> list = readFile(word);
+      if (!list) {
+        fail(word, list.takeError());
+        continue;
+      }
+      StringRef text = *list;
+      text.consume_front("\xEF\xBB\xBF");
+      for (StringRef line : splitLines(text))
+        if (!line.trim().empty())
+          paths.push_back(line.trim().str());
+    }
+    return paths;
+  }
+
+  void addPath(const std::string &path, bool named) {
+    llvm::SmallString<256> real;
+    fs::file_status status;
+    std::error_code code = fs::status(path, status);
+    if (!code)
+      code = fs::real_path(path, real);
+    if (fs::is_directory(status) && !code)
+      addFolder(path, real);
+    else if (fs::is_regular_file(status) && !code)
+      addFile(path, real, named);
+    else if (named && !isExcluded(path))
+      fail(path, makeError(Code::System, wholeFile, "cannot read the file: {}",
+                           fs::exists(status) ? "it is not a regular file"
+                                              : code.message()));
+  }
+
+  /// Links come last, so that a test goes by its own name where it can.
+  void followLinks() {
+    while (!links.empty())
+      for (const std::string &link : std::exchange(links, {}))
+        addPath(link, /*named=*/false);
+  }
+
+  void addInput(const TestInput &input) {
+    if (isExcluded(input.path))
+      return;
+    StringRef text = input.contents ? StringRef(*input.contents) : "";
+    tests.push_back(
+        {input,
+         weightOf(text.take_front(testfile::headerSearchSize), text.size())});
+  }
+
+  void addLitFailures(StringRef file, std::vector<std::string> places) {
+    Expected<std::string> json = readFile(file);
+    if (!json)
+      return fail(file, json.takeError());
+    Expected<std::vector<LitTestName>> names = parseLitFailures(*json);
+    if (!names)
+      return fail(file, names.takeError());
+    if (places.empty())
+      places.emplace_back(".");
+    for (const std::string &place : places)
+      if (!fs::exists(place))
+        addPath(place, /*named=*/true);
+
+    std::vector<std::string> missing;
+    for (const LitTestName &name : *names) {
+      LitTestPlace place = locateLitTest(name, places);
+      if (place.path.empty())
+        missing.push_back(name.suite + " :: " + name.path);
+      else if (place.inside)
+        addLitFailure(place.path);
+    }
+    if (missing.empty())
+      return;
+    Diagnostic problem =
+        makeWarning(wholeFile, "cannot find {}", listSome(missing))
+            .withHint("name the folder of the test suite");
+    // Some failures, such as those of unit tests, have no file to find.
+    if (missing.size() < names->size())
+      return skip(file, "not found", {problem});
+    problem.severity = Severity::Error;
+    problem.code = Code::BadInput;
+    fail(file, problem);
+  }
+
+  std::vector<FoundTest> tests;
+
+private:
+  bool isExcluded(StringRef path) const { return exclude && exclude(path); }
+
+  void settle(TestResult result) {
+    tests.push_back({{result.path}});
+    tests.back().settled = std::make_unique<TestResult>(std::move(result));
+  }
+
+  void fail(StringRef path, Error error) {
+    settle({.path = path.str(),
+            .status = TestResult::Status::Failed,
+            .diagnostics = toDiagnostics(std::move(error))});
+  }
+
+  void skip(StringRef path, StringRef reason, Diagnostics diagnostics) {
+    settle({.path = path.str(),
+            .status = TestResult::Status::Skipped,
+            .skipReason = reason.str(),
+            .diagnostics = std::move(diagnostics)});
+  }
+
+  /// A failure that no update will mend is worth a word.
+  void addLitFailure(const std::string &path) {
+    Expected<std::string> start =
+        readFileStart(path, testfile::headerSearchSize);
+    if (!start)
+      fail(path, start.takeError());
+    else if (testfile::findHeader(*start))
+      addPath(path, /*named=*/false);
+    else if (!isExcluded(path))
+      skip(path, "not autogenerated",
+           {makeNote(wholeFile,
+                     "this test failed, but its checks are not generated")});
+  }
+
+  void addFile(const std::string &path, StringRef real, bool named) {
+    if (auto known = positions.find(real); known != positions.end()) {
+      tests[known->second].input.named |= named;
+      return;
+    }
+    Expected<std::string> start =
+        readFileStart(path, testfile::headerSearchSize);
+    if (start && (!named || updateOnly) && !testfile::findHeader(*start))
+      return;
+    if (isExcluded(path)) {
+      if (named)
+        skip(path, "excluded",
+             {makeNote(wholeFile, "skipped: .recheck.yaml excludes it")});
+      return consumeError(start.takeError());
+    }
+    positions[real] = tests.size();
+    if (!start)
+      return fail(path, start.takeError());
+    uint64_t size = 0;
+    std::ignore = fs::file_size(path, size);
+    tests.push_back({{path, named}, weightOf(*start, size)});
+  }
+
+  void addFolder(const std::string &folder, StringRef real) {
+    if (interruptPending() || isExcluded(folder) || !walked.insert(real).second)
+      return;
+    std::vector<std::pair<std::string, fs::file_type>> entries;
+    std::error_code code;
+    for (fs::directory_iterator entry(folder, code, /*follow_symlinks=*/false);
+         !code && entry != fs::directory_iterator(); entry.increment(code))
+      entries.emplace_back(llvm::sys::path::filename(entry->path()),
+                           entry->type());
+    if (code)
+      fail(folder, makeError(Code::System, wholeFile,
+                             "cannot read the folder: {}", code.message()));
+    llvm::sort(entries);
+
+    for (const auto &[name, type] : entries) {
+      if (isPassedOver(name))
+        continue;
+      if (type == fs::file_type::regular_file)
+        addFile(childOf(folder, name), childOf(real, name), /*named=*/false);
+      else if (type == fs::file_type::directory_file)
+        addFolder(childOf(folder, name), childOf(real, name));
+      else if (type == fs::file_type::symlink_file)
+        links.push_back(childOf(folder, name));
+    }
+  }
+
+  const ExcludePredicate &exclude;
+  bool updateOnly;
+  /// Both go by paths with all links resolved.
+  llvm::StringMap<size_t> positions;
+  llvm::StringSet<> walked;
+  std::vector<std::string> links;
+};
+
+} // namespace
+
+Expected<Shard> parseShard(StringRef text) {
+  auto [number, count] = text.split('/');
+  Shard shard;
+  if (number.getAsInteger(10, shard.number) ||
+      count.getAsInteger(10, shard.count) || shard.number < 1 ||
+      shard.number > shard.count)
+    return makeError(Code::BadInput, wholeFile, "'{}' is not a shard", text)
+        .withHint("write K/N with K from 1 to N, as in 2/8");
+  return shard;
+}
+
+std::vector<FoundTest> discoverTests(const TestQuery &query,
+                                     const ExcludePredicate &isExcluded) {
+  Finder finder(isExcluded, query.updateOnly);
+  std::vector<std::string> paths = finder.expandLists(query.paths);
+  if (query.fromLit.empty())
+    for (const std::string &path : paths)
+      finder.addPath(path, /*named=*/true);
+  else
+    finder.addLitFailures(query.fromLit, std::move(paths));
+  finder.followLinks();
+  for (const TestInput &input : query.inputs)
+    finder.addInput(input);
+  if (!query.shard)
+    return std::move(finder.tests);
+
+  // By position, not weight: another shard may be changing the files' sizes.
+  std::vector<FoundTest> share;
+  for (size_t at = query.shard->number - 1; at < finder.tests.size();
+       at += query.shard->count)
+    share.push_back(std::move(finder.tests[at]));
+  return share;
+}
+
+} // namespace recheck::batch

@@ -1,0 +1,185 @@
+// Every commit pays for this, so git starts twice however many files there are,
+// and a third time only if one of them is a test.
+
+#include "recheck/batch/Staged.h"
+
+#include "recheck/support/Files.h"
+#include "recheck/support/Pipeline.h"
+#include "recheck/support/Text.h"
+#include "recheck/testfile/Header.h"
+
+#include "llvm/Support/Program.h"
+
+namespace recheck::batch {
+namespace {
+
+struct StagedFile {
+  /// From the top of the work tree.
+  std::string path;
+  std::string blob;
+};
+
+Expected<std::string> git(exec::Executor &executor,
+                          std::vector<std::string> arguments,
+                          std::vector<Redirect> redirects = {},
+                          const ProcessOptions &options = {}) {
+  llvm::ErrorOr<std::string> program = llvm::sys::findProgramByName("git");
+  if (!program)
+    return makeError(Code::MissingTool, commandLine,
+                     "--staged needs git, which is not on PATH");
+  arguments.insert(arguments.begin(), {"git", "--literal-pathspecs"});
+  Expected<PipelineResult> result = executor.run(
+      {{Process{*program, std::move(arguments), {}, std::move(redirects)}},
+       options});
+  if (!result)
+    return result.takeError();
+  if (StringRef errors = result->errors; !result->statuses[0].succeeded())
+    return makeError(Code::System, commandLine, "cannot read git's index: {}",
+                     consumeLine(errors));
+  return std::move(result->output);
+}
+
+Expected<std::string> wayToTop(exec::Executor &executor) {
+  return git(executor, {"rev-parse", "--show-cdup"});
+}
+
+Expected<std::vector<StagedFile>> listStaged(ArrayRef<std::string> paths,
+                                             exec::Executor &executor) {
+  // Unlike `diff-index`, this works before the first commit. The options undo
+  // what a user's configuration could change.
+  std::vector<std::string> arguments{"diff",          "--cached",
+                                     "--raw",         "-z",
+                                     "--no-abbrev",   "--no-renames",
+                                     "--no-relative", "--diff-filter=AMT",
+                                     "--no-color",    "--"};
+  llvm::append_range(arguments, paths);
+  Expected<std::string> listing = git(executor, std::move(arguments));
+  if (!listing) {
+    // Outside a repository, `git diff` only complains of its options.
+    Error error = listing.takeError();
+    if (Error cause = wayToTop(executor).takeError()) {
+      consumeError(std::move(error));
+      return cause;
+    }
+    return error;
+  }
+
+  std::vector<StagedFile> files;
+  for (StringRef rest = *listing; !rest.empty();) {
+    // `:old-mode new-mode old-blob new-blob status`, then the path.
+    auto [summary, tail] = rest.split('\0');
+    StringRef path;
+    std::tie(path, rest) = tail.split('\0');
+    llvm::SmallVector<StringRef, 5> fields;
+    summary.split(fields, ' ');
+    bool isRegular = fields.size() == 5 && fields[1].starts_with("100");
+    if (isRegular)
+      files.push_back({path.str(), fields[3].str()});
+  }
+  return files;
+}
+
+/// Takes the output of `cat-file --batch` as it comes, and holds on to tests
+/// only: a commit may have files of any size.
+class BlobReader {
+public:
+  explicit BlobReader(ArrayRef<StagedFile> files) : unread(files) {}
+
+  bool feed(StringRef piece) {
+    while (!piece.empty() && !unread.empty())
+      if (remaining != 0)
+        readContents(piece);
+      else if (!readSize(piece))
+        return false;
+    return true;
+  }
+
+  std::vector<TestInput> tests;
+  ArrayRef<StagedFile> unread;
+
+private:
+  bool readSize(StringRef &piece) {
+    bool complete = piece.contains('\n');
+    text += consumeLine(piece);
+    if (!complete)
+      return true;
+    if (StringRef(text).rsplit(' ').second.getAsInteger(10, remaining))
+      return false;
+    // A line feed follows the contents.
+    ++remaining;
+    text.clear();
+    isTest.reset();
+    return true;
+  }
+
+  void readContents(StringRef &piece) {
+    StringRef part = piece.take_front(remaining);
+    piece = piece.drop_front(part.size());
+    remaining -= part.size();
+    if (isTest != false)
+      text += part;
+    if (!isTest &&
+        (remaining == 0 || text.size() >= testfile::headerSearchSize))
+      isTest = testfile::findHeader(text).has_value();
+    if (remaining != 0)
+      return;
+    const StagedFile &file = unread.consume_front();
+    if (*isTest)
+      tests.push_back(
+          {file.path, /*named=*/false, StringRef(text).drop_back().str()});
+    text.clear();
+  }
+
+  std::string text;
+  size_t remaining = 0;
+  std::optional<bool> isTest;
+};
+
+Expected<std::vector<TestInput>> readTests(ArrayRef<StagedFile> files,
+                                           exec::Executor &executor) {
+  Expected<ScratchFolder> scratch = ScratchFolder::create();
+  if (!scratch)
+    return scratch.takeError();
+  std::string blobs;
+  for (const StagedFile &file : files)
+    blobs += file.blob + "\n";
+  // Not `writeFile`, which waits for the disk.
+  std::string request = scratch->path() + "/blobs";
+  if (std::error_code code = llvm::sys::writeFileWithEncoding(request, blobs))
+    return makeError(Code::System, commandLine, "cannot write {}: {}", request,
+                     code.message());
+
+  BlobReader reader(files);
+  auto feed = [&](StringRef piece) { return reader.feed(piece); };
+  if (Error error = git(executor, {"cat-file", "--batch", "--buffer"},
+                        {{.target = request}}, {.onOutput = feed})
+                        .takeError())
+    return error;
+  if (!reader.unread.empty())
+    return makeError(Code::ToolFailed, commandLine,
+                     "git lacks the staged contents of {}",
+                     reader.unread.front().path);
+  return std::move(reader.tests);
+}
+
+} // namespace
+
+Expected<std::vector<TestInput>> findStagedTests(ArrayRef<std::string> paths,
+                                                 exec::Executor &executor) {
+  Expected<std::vector<StagedFile>> files = listStaged(paths, executor);
+  if (!files)
+    return files.takeError();
+  if (files->empty())
+    return std::vector<TestInput>();
+  Expected<std::vector<TestInput>> tests = readTests(*files, executor);
+  if (!tests || tests->empty())
+    return tests;
+  Expected<std::string> top = wayToTop(executor);
+  if (!top)
+    return top.takeError();
+  for (TestInput &test : *tests)
+    test.path.insert(0, StringRef(*top).rtrim());
+  return tests;
+}
+
+} // namespace recheck::batch

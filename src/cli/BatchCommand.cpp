@@ -1,0 +1,88 @@
+#include "BatchCommand.h"
+
+#include "Commands.h"
+#include "recheck/batch/Staged.h"
+#include "recheck/profiles/Scripts.h"
+#include "recheck/support/Interrupt.h"
+#include "recheck/support/Text.h"
+#include "recheck/support/Words.h"
+
+namespace recheck::cli {
+namespace {
+
+using Mode = report::ReporterOptions::Mode;
+
+constexpr size_t mostPathsInCommand = 20;
+
+/// Keeps a file's name from being read as an option or a list.
+std::string asOperand(const std::string &path) {
+  return quoteForShell((startsWithAny(path, {"-", "@"}) ? "./" : "") + path);
+}
+
+std::string commandThatWrites(const BatchCommand &command,
+                              ArrayRef<std::string> stale) {
+  const batch::TestQuery &query = command.query;
+  bool repeatsQuery = stale.size() > mostPathsInCommand &&
+                      query.inputs.empty() && query.fromLit.empty() &&
+                      !query.shard;
+  std::string text = command.writingCommand;
+  for (const std::string &path : repeatsQuery ? ArrayRef(query.paths) : stale)
+    text += " " + (repeatsQuery && path.starts_with("@") ? quoteForShell(path)
+                                                         : asOperand(path));
+  return text;
+}
+
+} // namespace
+
+int runBatch(BatchCommand command, const edits::Edit &edit) {
+  exec::ProcessExecutor executor;
+  if (command.staged) {
+    if (Error error = batch::findStagedTests(
+                          std::exchange(command.query.paths, {}), executor)
+                          .moveInto(command.query.inputs))
+      return reportFailure(std::move(error));
+    command.report.mode = std::max(command.report.mode, Mode::Check);
+  }
+  command.schedule.savesChanges = command.report.mode == Mode::Write;
+  report::Reporter reporter(command.report);
+  auto fail = [&](Error error) {
+    reporter.console.complain(std::move(error), "recheck");
+    return exitFailure;
+  };
+  if (Error error = reporter.checkOutputs())
+    return fail(std::move(error));
+
+  const profiles::Catalog &catalog = profiles::llvmScripts();
+  config::SettingsResolver resolver(command.settings, catalog, executor);
+  std::vector<batch::FoundTest> tests = discoverTests(
+      command.query, [&](StringRef path) { return resolver.isExcluded(path); });
+  reporter.start(tests);
+  batch::Verdict verdict = runTests(tests, edit, command.schedule, resolver,
+                                    catalog, executor, reporter);
+
+  bool interrupted = interruptPending();
+  Error error = reporter.finish(command.query.shard, !interrupted);
+  if (!reporter.staleTests().empty())
+    reporter.console.say(
+        fmt::format("To update, run: {}\n",
+                    commandThatWrites(command, reporter.staleTests())));
+  // The work tree may be up to date already, which the command would not show.
+  if (command.staged && verdict == batch::Verdict::WorkLeft)
+    reporter.console.say("Then stage the result with 'git add'.\n");
+  if (interrupted)
+    error = joinErrors(
+        std::move(error),
+        makeError(Code::Interrupted, commandLine,
+                  "interrupted; the remaining tests are as they were"));
+  return error ? fail(std::move(error)) : static_cast<int>(verdict);
+}
+
+int runUpdateBatch(BatchCommand command, const edits::UpdateOptions &options) {
+  command.query.updateOnly = options.request.updateOnly;
+  return runBatch(std::move(command), [&](const engine::Test &test,
+                                          const engine::Workbench &bench) {
+    return update(test, options, bench);
+  });
+}
+
+} // namespace recheck::cli

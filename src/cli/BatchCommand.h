@@ -1,0 +1,27 @@
+// What every command that edits tests ends in.
+#pragma once
+
+#include "recheck/edits/Update.h"
+#include "recheck/report/Reporter.h"
+
+namespace recheck::cli {
+
+struct BatchCommand {
+  batch::TestQuery query;
+  batch::Schedule schedule;
+  report::ReporterOptions report;
+  config::SettingsFlags settings;
+  /// Take the staged tests under the query's paths, as git's index has them.
+  bool staged = false;
+  /// The command that would write the changes that this one only lists, ready
+  /// for a shell. The paths are added to it.
+  std::string writingCommand = "recheck";
+};
+
+/// Finds the tests, edits them and reports. Gives the exit status.
+int runBatch(BatchCommand command, const edits::Edit &edit);
+
+/// The same, for the edit that regenerates checks.
+int runUpdateBatch(BatchCommand command, const edits::UpdateOptions &options);
+
+} // namespace recheck::cli

@@ -1,0 +1,32 @@
+// The program's entry points. Each takes the arguments that follow its name and
+// gives the exit status.
+#pragma once
+
+#include "recheck/support/LLVM.h"
+
+#include <string>
+
+namespace recheck::cli {
+
+using Arguments = ArrayRef<std::string>;
+
+inline constexpr int exitFailure = 2;
+
+/// Picks the command from the name that the program was started by, and from
+/// the first argument.
+int dispatch(StringRef program, Arguments arguments);
+
+int runUpdate(Arguments arguments);
+int runNewCommand(Arguments arguments);
+int runReportCommand(Arguments arguments);
+int runBodyCommand(Arguments arguments);
+int runPruneCommand(Arguments arguments);
+
+/// Under the name of one of LLVM's `update_*_test_checks.py`.
+int runAsScript(StringRef name, Arguments arguments);
+int runAsAnyScript(Arguments arguments);
+
+/// Prints `error`, which concerns no test; gives `exitFailure`.
+int reportFailure(Error error);
+
+} // namespace recheck::cli

@@ -1,0 +1,35 @@
+// What the commands' parsers share.
+#pragma once
+
+#include "Commands.h"
+#include "recheck/config/SettingsResolver.h"
+#include "recheck/report/Reporter.h"
+
+#include <optional>
+
+namespace CLI { // NOLINT(readability-identifier-naming)
+class App;
+} // namespace CLI
+
+namespace recheck::cli {
+
+/// Whether `word` names a file, a folder or an `@list`.
+bool looksLikeTest(StringRef word);
+
+/// Adds `--llvm-bin` and `--llvm-release`.
+void addSettingsFlags(CLI::App &app, config::SettingsFlags &flags);
+
+void addColorFlag(CLI::App &app, report::ColorChoice &color);
+
+/// Adds `--timeout`.
+void addTimeoutFlag(CLI::App &app, std::chrono::seconds &timeout);
+
+/// Adds `--check` and `--diff`.
+void addModeFlags(CLI::App &app, report::ReporterOptions &options);
+
+/// Gives an exit status if the command is over: after `--help`, or a mistake.
+/// With `checkOptions`, also takes the options that shape checks.
+std::optional<int> parseArguments(CLI::App &app, Arguments arguments,
+                                  testfile::OptionUses *checkOptions = nullptr);
+
+} // namespace recheck::cli

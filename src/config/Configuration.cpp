@@ -1,0 +1,195 @@
+#include "Configuration.h"
+
+#include "recheck/support/Diagnostic.h"
+#include "recheck/support/Files.h"
+#include "recheck/support/Glob.h"
+#include "recheck/support/Text.h"
+#include "recheck/support/Yaml.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+#include <array>
+
+#include <optional>
+
+namespace recheck::config {
+namespace {
+
+constexpr uint64_t maxSize = 1 << 20;
+
+/// Only the first fault is kept: later ones tend to follow from it.
+class Reader {
+public:
+  Reader(StringRef path, ArrayRef<StringRef> roles)
+      : roles(roles), result{.path = path.str()} {}
+
+  Expected<Configuration> read(const YamlNode &root) {
+    for (const YamlNode &entry : entriesOf(root))
+      readSetting(entry);
+    if (fault)
+      return *fault;
+    return std::move(result);
+  }
+
+private:
+  void readSetting(const YamlNode &entry) {
+    using Setting = std::pair<StringRef, void (Reader::*)(const YamlNode &)>;
+    static constexpr auto settings = std::to_array<Setting>({
+        {"llvm-bin", &Reader::readToolFolders},
+        {"llvm-release", &Reader::readRelease},
+        {"exclude", &Reader::readExcludes},
+        {"substitutions", &Reader::readSubstitutions},
+        {"features", &Reader::readFeatures},
+        {"tools", &Reader::readTools},
+    });
+    const auto *setting =
+        std::ranges::find(settings, entry.key, &Setting::first);
+    if (setting == settings.end())
+      return fail(entry.keyLine, "unknown key '" + entry.key + "'",
+                  "the keys are " +
+                      llvm::join(llvm::make_first_range(settings), ", "));
+    result.lines.emplace(entry.key, entry.keyLine);
+    (this->*setting->second)(entry);
+  }
+
+  void readToolFolders(const YamlNode &value) {
+    forEachItem(value, [&](StringRef folder, unsigned /*line*/) {
+      llvm::SmallString<256> full;
+      llvm::sys::fs::expand_tilde(folder, full);
+      llvm::sys::path::make_absolute(llvm::sys::path::parent_path(result.path),
+                                     full);
+      result.toolFolders.push_back(absolutePath(full));
+    });
+  }
+
+  void readRelease(const YamlNode &value) {
+    if (StringRef(textOf(value)).getAsInteger(10, result.release) ||
+        result.release == 0)
+      fail(value.line, "'llvm-release' must be a number such as 22");
+  }
+
+  void readExcludes(const YamlNode &value) {
+    forEachItem(value, [&](StringRef pattern, unsigned line) {
+      if (pattern.starts_with("!") ||
+          llvm::is_contained(llvm::split(pattern, '/'), ".."))
+        fail(line, "cannot exclude '" + pattern + "'",
+             "a pattern can neither start with '!' nor hold '..'");
+      result.excludes.push_back(pattern.str());
+    });
+  }
+
+  void readSubstitutions(const YamlNode &value) {
+    for (const YamlNode &entry : entriesOf(value)) {
+      StringRef name = entry.key;
+      if (name.size() < 2 || !name.starts_with("%"))
+        fail(entry.keyLine, "the name of a substitution must start with '%'",
+             "write it in quotes, as in '%" + name.ltrim('%') + "'");
+      result.substitutions.emplace_back(name, textOf(entry));
+    }
+  }
+
+  void readFeatures(const YamlNode &value) {
+    forEachItem(value, [&](StringRef feature, unsigned line) {
+      if (feature.find_first_of(", ") != StringRef::npos)
+        fail(line, "'" + feature + "' is not the name of one feature",
+             "write a list, as in [asserts, zlib]");
+      result.features.push_back(feature.str());
+    });
+  }
+
+  void readTools(const YamlNode &value) {
+
+    for (const YamlNode &entry : entriesOf(value)) {
+      std::string role = textOf(entry);
+      if (!llvm::is_contained(roles, role))
+        fail(entry.line, "'" + entry.key + "' cannot act like '" + role + "'",
+             "choose one of " + llvm::join(roles, ", "));
+      result.toolRoles.emplace(entry.key, role);
+    }
+  }
+
+  /// A key without a value has no entries.
+  ArrayRef<YamlNode> entriesOf(const YamlNode &node) {
+    if (node.shape == YamlNode::Shape::Mapping)
+      return node.children;
+    if (node.shape == YamlNode::Shape::List || !node.text.empty())
+      fail(node.line, "expected lines of the form 'name: value'");
+    return {};
+  }
+
+  /// One item may stand for a list.
+  void forEachItem(const YamlNode &node,
+                   function_ref<void(StringRef, unsigned)> visit) {
+    for (const YamlNode &item : node.shape == YamlNode::Shape::List
+                                    ? ArrayRef(node.children)
+                                    : ArrayRef(node))
+      if (std::string text = textOf(item); !text.empty())
+        visit(text, item.line);
+  }
+
+  std::string textOf(const YamlNode &node) {
+    if (node.shape != YamlNode::Shape::Text)
+      fail(node.line, "expected a single value");
+    return replaceAll(StringRef(node.text).trim('\n'), "\n", " ");
+  }
+
+  void fail(unsigned line, const Twine &message, const Twine &hint = "") {
+    if (!fault)
+      fault = makeError(Code::BadOption, line, "{}", message.str())
+                  .withHint("{}", hint.str());
+  }
+
+  ArrayRef<StringRef> roles;
+  Configuration result;
+  std::optional<Diagnostic> fault;
+};
+
+/// Whether `pattern` matches the first few of `names`.
+bool matchesStart(ArrayRef<StringRef> pattern, ArrayRef<StringRef> names) {
+  if (pattern.empty() || names.empty())
+    return pattern.empty();
+  if (pattern.front() == "**")
+    return matchesStart(pattern.drop_front(), names) ||
+           matchesStart(pattern, names.drop_front());
+  return matchesGlob(pattern.front(), names.front()) &&
+         matchesStart(pattern.drop_front(), names.drop_front());
+}
+
+llvm::SmallVector<StringRef> namesIn(StringRef path) {
+  llvm::SmallVector<StringRef> names;
+  path.split(names, '/', /*MaxSplit=*/-1, /*KeepEmpty=*/false);
+  llvm::erase(names, ".");
+  return names;
+}
+
+} // namespace
+
+bool Configuration::isExcluded(StringRef absolute) const {
+  if (!absolute.consume_front(llvm::sys::path::parent_path(path)))
+    return false;
+  llvm::SmallVector<StringRef> names = namesIn(absolute);
+  return llvm::any_of(excludes, [&](StringRef text) {
+    llvm::SmallVector<StringRef> pattern = namesIn(text);
+    if (!text.rtrim('/').contains('/'))
+      pattern.insert(pattern.begin(), "**");
+    return matchesStart(pattern, names);
+  });
+}
+
+Expected<Configuration> readConfiguration(StringRef path,
+                                          ArrayRef<StringRef> roles) {
+  Expected<std::string> text = readFile(path, maxSize);
+  if (!text)
+    return locate(text.takeError(), wholeFile, path);
+  Expected<YamlNode> root = parseYaml(*text);
+  if (!root)
+    return locate(root.takeError(), wholeFile, path);
+  Expected<Configuration> configuration = Reader(path, roles).read(*root);
+  if (!configuration)
+    return locate(configuration.takeError(), wholeFile, path);
+  return configuration;
+}
+
+} // namespace recheck::config

@@ -1,0 +1,32 @@
+// The contents of one `.recheck.yaml`.
+#pragma once
+
+#include "recheck/engine/Workbench.h"
+
+namespace recheck::config {
+
+inline constexpr StringLiteral configurationName = ".recheck.yaml";
+
+struct Configuration {
+  /// Absolute.
+  std::string path;
+  /// Absolute.
+  std::vector<std::string> toolFolders;
+  /// 0 if not given.
+  unsigned release = 0;
+  std::vector<std::string> excludes;
+  lit::SubstitutionList substitutions;
+  std::vector<std::string> features;
+  std::map<std::string, std::string, std::less<>> toolRoles;
+  /// Where each key that is present stands.
+  std::map<std::string, unsigned, std::less<>> lines;
+
+  /// Whether a pattern matches `absolute`, or a folder that holds it.
+  bool isExcluded(StringRef absolute) const;
+};
+
+/// `path` must be absolute; errors name it. A tool can act like one of `roles`.
+Expected<Configuration> readConfiguration(StringRef path,
+                                          ArrayRef<StringRef> roles);
+
+} // namespace recheck::config

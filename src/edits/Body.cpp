@@ -1,0 +1,148 @@
+#include "recheck/edits/Body.h"
+
+#include "recheck/support/Diagnostic.h"
+#include "recheck/support/Files.h"
+#include "recheck/support/Pipeline.h"
+#include "recheck/support/Text.h"
+#include "recheck/testfile/TestFile.h"
+
+namespace recheck::edits {
+namespace {
+
+using testfile::TestFile;
+
+/// The lines that stay: down to the one that ends `gen`.
+struct Prologue {
+  Lines lines;
+  unsigned generatorLine = 0;
+};
+
+/// For a `split-file` separator, the name of its part.
+std::optional<StringRef> partOpenedBy(StringRef line) {
+  if (!line.consume_front("//"))
+    line = line.substr(1);
+  if (!line.consume_front("---"))
+    return std::nullopt;
+  return line.trim();
+}
+
+bool endsCondition(const Line &line) {
+  return StringRef(line.text).starts_with(".endif");
+}
+
+Expected<Prologue> findPrologue(const TestFile &file) {
+  Lines lines = trimmed(file.lines());
+  auto generator = llvm::find_if(
+      lines, [](const Line &line) { return partOpenedBy(line.text) == "gen"; });
+  if (generator == lines.end())
+    return makeError(Code::BadInput, wholeFile, "'gen' does not exist")
+        .withHint("put the commands that print the body in a part that starts "
+                  "'#--- gen'");
+  unsigned generatorLine = generator->number;
+  auto last = std::find_if(generator + 1, lines.end(), [](const Line &line) {
+    return partOpenedBy(line.text) || endsCondition(line);
+  });
+  if (last == lines.end())
+    return makeError(
+        Code::BadInput, generatorLine,
+        "'gen' should be followed by another part (---) or .endif");
+  lines.erase(last + 1, lines.end());
+  return Prologue{std::move(lines), generatorLine};
+}
+
+Expected<PipelineResult> runIn(const ScratchFolder &folder,
+                               std::vector<std::string> arguments,
+                               const Workbench &bench) {
+  exec::Toolchain &toolchain = *bench.settings.toolchain;
+  // These keep clang's version and the folder's name out of its output.
+  Process process{.arguments = std::move(arguments),
+                  .environment = {toolchain.pathVariable(),
+                                  "CCC_OVERRIDE_OPTIONS=#^-fno-ident",
+                                  "PWD=/proc/self/cwd"}};
+  if (Error error =
+          toolchain.find(process.arguments.front()).moveInto(process.program))
+    return error;
+  return bench.executor.run(
+      {{process}, {.folder = folder.path(), .timeout = bench.timeout}});
+}
+
+Expected<ScratchFolder> unpack(const Prologue &prologue,
+                               const Workbench &bench) {
+  std::string text;
+  for (const Line &line : prologue.lines)
+    if (&line != &prologue.lines.back() || !endsCondition(line))
+      text += line.text + "\n";
+  Expected<ScratchFolder> input = ScratchFolder::create();
+  if (!input)
+    return input;
+  if (Error error = writeFile(input->path() + "/test", text))
+    return error;
+  Expected<ScratchFolder> parts = ScratchFolder::create();
+  if (!parts)
+    return parts;
+  Expected<PipelineResult> result =
+      runIn(*input, {"split-file", "test", parts->path()}, bench);
+  if (!result)
+    return result.takeError();
+  if (!result->statuses.front().succeeded())
+    return makeError(Code::ToolFailed, wholeFile, "cannot unpack the parts: {}",
+                     StringRef(result->errors).trim());
+  return parts;
+}
+
+} // namespace
+
+Expected<Proposal> openShellAmongParts(const Test &test, const Workbench &bench,
+                                       llvm::raw_ostream &log) {
+  TestFile file(test.text);
+  Expected<Prologue> prologue = findPrologue(file);
+  if (!prologue)
+    return prologue.takeError();
+  Expected<ScratchFolder> folder = unpack(*prologue, bench);
+  if (!folder)
+    return folder.takeError();
+  log << fmt::format("the parts are in {} until you leave the shell\n",
+                     folder->path());
+  Process shell{
+      "/bin/sh",
+      {"sh", "-c", R"(cd "$1" && exec "${SHELL:-sh}")", "sh", folder->path()},
+      {bench.settings.toolchain->pathVariable()}};
+  if (Error error = bench.executor.run({.stages = {shell}, .interactive = true})
+                        .takeError())
+    return error;
+  return Proposal::unchanged(file);
+}
+
+Expected<Proposal> regenerateBody(const Test &test, const Workbench &bench,
+                                  llvm::raw_ostream &log) {
+  TestFile file(test.text);
+  Expected<Prologue> prologue = findPrologue(file);
+  if (!prologue)
+    return prologue.takeError();
+  Expected<ScratchFolder> folder = unpack(*prologue, bench);
+  if (!folder)
+    return folder.takeError();
+  unsigned line = prologue->generatorLine;
+  Expected<PipelineResult> result = runIn(*folder, {"sh", "-eu", "gen"}, bench);
+  if (!result)
+    return locate(result.takeError(), line);
+  log << result->errors;
+  if (ExitStatus status = result->statuses.front(); !status.succeeded())
+    return makeError(Code::ToolFailed, line, "'gen' failed: it {}",
+                     status.describe())
+        .withHint("--shell opens a shell among the parts");
+  if (result->output.empty())
+    return makeError(Code::BadInput, line, "stdout is empty; forgot -o - ?");
+
+  Expected<lit::Plan> plan = planTest(test, bench);
+  if (!plan)
+    return plan.takeError();
+  Lines lines = std::move(prologue->lines);
+  for (Line &printed : TestFile(result->output).lines())
+    lines.push_back({std::move(printed.text)});
+  assignOwners(lines, engine::readersOf(*plan));
+  return Proposal(file, engine::readDocument(file, *plan),
+                  testfile::Document(std::move(lines)));
+}
+
+} // namespace recheck::edits

@@ -1,0 +1,171 @@
+// Whether a check is generated depends on its RUN line, its place and the
+// options in force there. Rather than guess, both sides are regenerated, and
+// the lines that this keeps of them must be the same.
+
+#include "Rebase.h"
+
+#include "Regenerate.h"
+
+namespace recheck::edits {
+namespace {
+
+using testfile::ConflictSide;
+using testfile::Header;
+using testfile::NumberedText;
+using testfile::OptionUse;
+using testfile::OptionUses;
+
+Diagnostic dispute(unsigned line) {
+  return makeError(
+             Code::BadInput, line,
+             "the sides of this conflict differ in more than generated lines")
+      .withHint("resolve this one by hand, with the checks of either side, and "
+                "run recheck again");
+}
+
+int versionOf(const OptionUses &uses) {
+  testfile::CheckOptions options;
+  consumeError(applyOptions(uses, options));
+  return options.version;
+}
+
+/// The options that only their header has, less an earlier format version.
+Expected<OptionUses> missingOptions(const Header &ours, const Header &theirs,
+                                    const engine::Profile &profile) {
+  Expected<OptionUses> present =
+      parseHeaderOptions(ours, profile.acceptedOptions());
+  if (!present)
+    return present;
+  Expected<OptionUses> others =
+      parseHeaderOptions(theirs, profile.acceptedOptions());
+  if (!others)
+    return others;
+  std::erase_if(*others, [&](const OptionUse &use) {
+    if (use.option->name == "--version")
+      return versionOf({use}) <= versionOf(*present);
+    return llvm::any_of(*present, [&](const OptionUse &other) {
+      return other.option == use.option && other.values == use.values;
+    });
+  });
+  return others;
+}
+
+/// Their options go in as if from the command line, ahead of the user's own.
+Error reconcileHeaders(const testfile::Conflicts &conflicts,
+                       const Workbench &bench, engine::Request &request,
+                       Diagnostics &notes) {
+  std::optional<Header> ours = testfile::findHeader(conflicts.sides[0].text);
+  std::optional<Header> theirs = testfile::findHeader(conflicts.sides[1].text);
+  unsigned line = conflicts.lines.front();
+  if (!ours || !theirs) {
+    if (request.adopt)
+      return Error::success();
+    return makeError(Code::BadInput, line,
+                     "the checks of one side of this conflict are hand-written")
+        .withHint("--adopt replaces them by generated ones");
+  }
+  const engine::Profile *profile = bench.catalog.findScript(ours->scriptName);
+  if (profile != bench.catalog.findScript(theirs->scriptName))
+    return makeError(Code::BadInput, line,
+                     "the sides of this conflict name different scripts")
+        .withHint("keep one header, and run recheck again");
+  if (profile == nullptr)
+    return Error::success();
+
+  Expected<OptionUses> missing = missingOptions(*ours, *theirs, *profile);
+  if (!missing)
+    return makeError(Code::BadOption, line, "{}",
+                     toString(missing.takeError()));
+  if (missing->empty())
+    return Error::success();
+  request.checkOptions.insert(request.checkOptions.begin(), missing->begin(),
+                              missing->end());
+  std::vector<StringRef> words;
+  for (const OptionUse &use : *missing) {
+    words.push_back(use.option->name);
+    llvm::append_range(words, use.values);
+  }
+  notes.push_back(makeNote(1, "from the other side's header, took {}",
+                           llvm::join(words, " ")));
+  return Error::success();
+}
+
+/// Points the failure of one side at the lines of the file.
+Error locateInFile(Error error, const ConflictSide &side,
+                   unsigned firstConflict) {
+  Error located = Error::success();
+  for (Diagnostic &diagnostic : toDiagnostics(std::move(error))) {
+    if (unsigned line = diagnostic.place.line;
+        diagnostic.file.empty() && line != 0 && line <= side.origins.size())
+      diagnostic.place = side.origins[line - 1];
+    located = joinErrors(std::move(located), diagnostic);
+    if (diagnostic.code == Code::Skipped)
+      located = joinErrors(
+          std::move(located),
+          makeWarning(firstConflict,
+                      "this conflict remains, since the test is skipped"));
+  }
+  return located;
+}
+
+std::vector<NumberedText> keptLines(const Proposal &proposal,
+                                    const ConflictSide &side) {
+  std::vector<NumberedText> kept;
+  for (const Line &line : proposal.after().lines())
+    if (!line.isAdded() && !testfile::isSeparator(line.text))
+      kept.emplace_back(proposal.before().lines()[line.number - 1].text,
+                        side.origins[line.number - 1]);
+  return kept;
+}
+
+} // namespace
+
+bool isConflictedTest(const Test &test, const testfile::Conflicts &conflicts,
+                      const UpdateOptions &options) {
+  const auto &[ours, theirs] = conflicts.sides;
+  return !conflicts.lines.empty() && !testfile::forbidsGeneration(ours.text) &&
+         (testfile::findHeader(ours.text) ||
+          testfile::findHeader(theirs.text) ||
+          (options.request.adopt && test.named));
+}
+
+Expected<Proposal> resolveConflicts(const Test &test,
+                                    const testfile::Conflicts &conflicts,
+                                    UpdateOptions options,
+                                    const Workbench &bench) {
+  Diagnostics notes;
+  llvm::transform(conflicts.disputed, std::back_inserter(notes), dispute);
+  if (Error error = toError(notes))
+    return error;
+  if (Error error = reconcileHeaders(conflicts, bench, options.request, notes))
+    return error;
+  options.onlyFailing = false;
+
+  std::vector<Proposal> proposals;
+  for (const ConflictSide &side : conflicts.sides) {
+    Expected<Proposal> proposal = regenerate(
+        {test.path, side.text, test.named, /*isOnDisk=*/false}, options, bench);
+    if (!proposal)
+      return locateInFile(proposal.takeError(), side, conflicts.lines.front());
+    proposals.push_back(std::move(*proposal));
+  }
+  if (unsigned line = testfile::firstDifference(
+          keptLines(proposals[0], conflicts.sides[0]),
+          keptLines(proposals[1], conflicts.sides[1])))
+    return dispute(line);
+
+  // The gate sees the checks of both sides, so the result must cover them all.
+  testfile::TestFile file(test.text);
+  const Proposal &ours = proposals[0];
+  Proposal result = ours.startingFrom(
+      file, ours.generation->observed->read(file), conflicts.sides[0].origins);
+  for (unsigned number : proposals[1].accountedFor)
+    result.accountedFor.insert(conflicts.sides[1].origins[number - 1]);
+  // Their copy of a line that both sides keep is not lost.
+  for (auto [text, number] : keptLines(proposals[1], conflicts.sides[1]))
+    result.accountedFor.insert(number);
+  llvm::append_range(result.notes, notes);
+  return result;
+}
+
+} // namespace recheck::edits

@@ -1,0 +1,18 @@
+// Updating a test in which git has left conflicts.
+#pragma once
+
+#include "recheck/edits/Update.h"
+#include "recheck/testfile/Conflicts.h"
+
+namespace recheck::edits {
+
+/// Other files than generated tests may well hold markers on purpose.
+bool isConflictedTest(const Test &test, const testfile::Conflicts &conflicts,
+                      const UpdateOptions &options);
+
+Expected<Proposal> resolveConflicts(const Test &test,
+                                    const testfile::Conflicts &conflicts,
+                                    UpdateOptions options,
+                                    const Workbench &bench);
+
+} // namespace recheck::edits

@@ -1,0 +1,239 @@
+// The planner knows the scripts' rule for functions. Their rules for globals
+// and for captures of globals depend on far more than who agrees with whom, and
+// a model of them would be a second writer. So each plan is drafted and
+// verified, and one that falls short gives way to one that shares less.
+
+#include "MergePrefixes.h"
+
+#include "PrefixPlanner.h"
+#include "RunLineEditor.h"
+#include "recheck/engine/Propose.h"
+
+namespace recheck::edits {
+namespace {
+
+using engine::Run;
+using engine::Section;
+using languages::EmptySlot;
+using Sharing = PrefixPlanner::Sharing;
+
+/// A plan starts from the prefixes at hand, so after a fall-back the next one
+/// may differ. It is repeated until a second run would change nothing.
+constexpr unsigned maxRounds = 4;
+
+/// How many generated checks a draft has under each prefix.
+struct CheckCounts {
+  llvm::StringMap<size_t> checks;
+  llvm::StringMap<size_t> globals;
+
+  size_t globalsUnder(ArrayRef<std::string> prefixes) const {
+    size_t count = 0;
+    for (const std::string &prefix : prefixes)
+      count += globals.lookup(prefix);
+    return count;
+  }
+};
+
+CheckCounts countChecks(const testfile::Document &draft) {
+  CheckCounts counts;
+  for (const testfile::Block &block : draft.blocks()) {
+    const Owner &owner = block.owner();
+    if (owner.role == Owner::Role::Footer ||
+        !draft.lines()[block.checks.front().index].isAdded())
+      continue;
+    counts.checks[owner.prefix] += block.checks.size();
+    counts.globals[owner.prefix] +=
+        owner.role == Owner::Role::Globals ? block.checks.size() : 0;
+  }
+  return counts;
+}
+
+class Merger {
+public:
+  Merger(const engine::Observed &observed, engine::Drafter &drafter,
+         const PrefixPlanner &planner)
+      : observed(observed), drafter(drafter), planner(planner) {}
+
+  /// Leaves the runs with the best prefixes.
+  void run() {
+    PrefixLists current;
+    for (const Run *run : planner.runs())
+      current.push_back(run->prefixes);
+    findWantedGlobals(current);
+    for (unsigned round = 0; round < maxRounds; ++round) {
+      PrefixLists next = choose(current);
+      if (next == current)
+        break;
+      current = std::move(next);
+    }
+    apply(current);
+  }
+
+private:
+  /// From the worst to the best.
+  enum class Grade { Fails, LacksGlobals, NeedsRepairs, Plain };
+
+  void apply(const PrefixLists &lists) {
+    for (auto [run, list] : llvm::zip(planner.runs(), lists))
+      run->prefixes = list;
+    for (Section &section : drafter.sections())
+      for (const Run &run : section.runs)
+        section.prefixes.insert_range(run.prefixes);
+  }
+
+  /// In a draft without repairs, as LLVM's script would write it.
+  const CheckCounts &countsWith(const PrefixLists &lists) {
+    auto [entry, isNew] = counts.try_emplace(lists);
+    if (isNew) {
+      apply(lists);
+      // The final draft meets any error again, and reports it.
+      if (auto draft = llvm::expectedToOptional(drafter.draft({})))
+        entry->second = countChecks(*draft);
+    }
+    return entry->second;
+  }
+
+  bool checksGlobals(const Section &section) const {
+    return llvm::any_of(section.outline, [&](const auto &piece) {
+      const auto *slot = std::get_if<EmptySlot>(&piece);
+      return slot != nullptr &&
+             slot->holds == EmptySlot::Holds::TrailingGlobals &&
+             slot->options->globalsIn(observed.setup.quirks) !=
+                 testfile::CheckGlobals::None;
+    });
+  }
+
+  /// A RUN line must check as many globals as it would on its own, or at least
+  /// as many as its old prefixes give it.
+  void findWantedGlobals(const PrefixLists &old) {
+    wantedGlobals.assign(old.size(), 0);
+    if (llvm::none_of(drafter.sections(), [&](const Section &section) {
+          return checksGlobals(section);
+        }))
+      return;
+    PrefixLists apart = planner.plan(old, Sharing::None).lists;
+    for (auto [index, wanted] : llvm::enumerate(wantedGlobals)) {
+      wanted = countsWith(apart).globalsUnder(apart[index]);
+      if (observed.setup.occasion == engine::Occasion::Update)
+        wanted = std::min(wanted, countsWith(old).globalsUnder(old[index]));
+    }
+  }
+
+  Grade gradeAfresh(const PrefixLists &lists) {
+    apply(lists);
+    auto draft = llvm::expectedToOptional(rateDraft(observed, drafter));
+    if (!draft || draft->quality == engine::Quality::Fails)
+      return Grade::Fails;
+    CheckCounts written = countChecks(draft->document);
+    for (auto [list, wanted] : llvm::zip(lists, wantedGlobals))
+      if (written.globalsUnder(list) < wanted)
+        return Grade::LacksGlobals;
+    return draft->quality == engine::Quality::Plain ? Grade::Plain
+                                                    : Grade::NeedsRepairs;
+  }
+
+  Grade gradeOf(const PrefixLists &lists) {
+    auto [entry, isNew] = grades.try_emplace(lists);
+    if (isNew)
+      entry->second = gradeAfresh(lists);
+    return entry->second;
+  }
+
+  /// The plan without its unused prefixes, if no check hangs on them.
+  PrefixLists withoutUnused(const PrefixPlanner::Plan &plan) {
+    const CheckCounts &planned = countsWith(plan.lists);
+    PrefixLists lists = plan.lists;
+    for (std::vector<std::string> &list : lists)
+      std::erase_if(list, [&](StringRef prefix) {
+        return plan.optional.contains(prefix) &&
+               !planned.checks.contains(prefix);
+      });
+    bool harmless =
+        llvm::none_of(lists, [](const auto &list) { return list.empty(); }) &&
+        countsWith(lists).checks == planned.checks;
+    return harmless ? lists : plan.lists;
+  }
+
+  /// Tries plans that share ever less, and takes the first with the best grade.
+  /// So if `CHECK,A` and `CHECK,B` lose the globals that plain `A` and `B`
+  /// keep, the latter win; if both keep them, the former.
+  PrefixLists choose(const PrefixLists &current) {
+    std::optional<PrefixLists> best;
+    auto consider = [&](const PrefixLists &lists) {
+      if (!best || gradeOf(lists) > gradeOf(*best))
+        best = lists;
+      return gradeOf(*best) == Grade::Plain;
+    };
+    for (Sharing sharing :
+         {Sharing::Full, Sharing::OwnPrefix, Sharing::Nested, Sharing::None}) {
+      PrefixPlanner::Plan plan = planner.plan(current, sharing);
+      if (consider(withoutUnused(plan)) || consider(plan.lists))
+        return *best;
+    }
+    // A conflict may be no more than a warning, so the prefixes at hand can
+    // pass without being good. They are the last resort.
+    if (gradeOf(*best) == Grade::Fails)
+      consider(current);
+    return *best;
+  }
+
+  const engine::Observed &observed;
+  engine::Drafter &drafter;
+  const PrefixPlanner &planner;
+  std::map<PrefixLists, CheckCounts> counts;
+  std::map<PrefixLists, Grade> grades;
+  std::vector<size_t> wantedGlobals;
+};
+
+} // namespace
+
+Error mergePrefixes(const engine::Observed &observed,
+                    engine::Workpiece &piece) {
+  // Even where a script would leave it, the footer names the old prefixes.
+  removeFooter(piece.lines);
+  // The layouts will speak again, about the final prefixes.
+  Diagnostics ignored;
+  Expected<engine::Drafter> drafter =
+      engine::Drafter::create(observed, piece, ignored);
+  if (!drafter)
+    return drafter.takeError();
+  const lit::Plan &plan = observed.execution->plan();
+  Expected<PrefixPlanner> planner =
+      PrefixPlanner::create(piece.lines, drafter->sections(), plan);
+  if (!planner)
+    return planner.takeError();
+  if (!planner->runs().empty())
+    Merger(observed, *drafter, *planner).run();
+
+  piece.runs = drafter->runs();
+  for (const Run &run : piece.runs)
+    if (run.prefixes != run.oldPrefixes)
+      if (Error error =
+              setCheckPrefixes(piece.lines, plan, *run.source, run.prefixes))
+        return error;
+  return Error::success();
+}
+
+Error noteUnsharedRuns(const engine::Observed &observed,
+                       engine::Workpiece &piece) {
+  if (!observed.setup.options.mergeLines)
+    return Error::success();
+  std::map<std::pair<StringRef, const formats::OutputFormat *>, PrefixSet> seen;
+  const Run *second = nullptr;
+  for (const Run &run : piece.runs) {
+    auto [entry, isFirst] = seen.try_emplace({run.part, run.format});
+    if (!isFirst && second == nullptr && run.format->hasFunctions())
+      second = &run;
+    for (const std::string &prefix : run.prefixes)
+      if (!entry->second.insert(prefix).second)
+        return Error::success();
+  }
+  if (second != nullptr)
+    piece.notes.push_back(
+        makeNote(second->line,
+                 "no lines can be shared, since no RUN lines share a prefix")
+            .withHint("--merge-prefixes adds shared prefixes where they pay"));
+  return Error::success();
+}
+
+} // namespace recheck::edits

@@ -1,0 +1,271 @@
+#include "PrefixPlanner.h"
+
+#include "recheck/filecheck/Directive.h"
+#include "recheck/support/Text.h"
+
+#include "llvm/ADT/MapVector.h"
+
+namespace recheck::edits {
+namespace {
+
+bool sharePrefix(const Run *a, const Run *b) {
+  return llvm::any_of(a->prefixes, [&](const std::string &prefix) {
+    return llvm::is_contained(b->prefixes, prefix);
+  });
+}
+
+/// LLVM's script knows nothing of the RUN lines that only we take, so they do
+/// not begin to share with its own.
+std::vector<std::vector<Run *>> findGroups(Section &section) {
+  llvm::MapVector<const formats::OutputFormat *,
+                  std::array<std::vector<Run *>, 2>>
+      byKind;
+  for (Run &run : section.runs)
+    if (run.format->hasFunctions() && !run.units.empty())
+      byKind[run.format][run.missedByScript ? 1 : 0].push_back(&run);
+
+  std::vector<std::vector<Run *>> groups;
+  for (auto &[kind, sides] : byKind) {
+    if (std::ranges::find_first_of(sides[0], sides[1], sharePrefix) !=
+        sides[0].end()) {
+      llvm::append_range(sides[0], std::exchange(sides[1], {}));
+      llvm::sort(sides[0]);
+    }
+    for (std::vector<Run *> &side : sides)
+      if (!side.empty())
+        groups.push_back(std::move(side));
+  }
+  return groups;
+}
+
+/// Adds the words before a colon, which FileCheck would take for a directive,
+/// and the names of values, which become `[[NAME:`.
+void addMisreadWords(StringRef text, PrefixSet &words) {
+  using filecheck::isPrefixChar;
+  while (!text.empty()) {
+    bool isValue = consumeWhile(text, std::not_fn(isPrefixChar)).ends_with("%");
+    StringRef word = consumeWhile(text, isPrefixChar);
+    if (word.empty() || !isAlpha(word.front()))
+      continue;
+    if (isValue)
+      words.insert(word.upper());
+    else if (text.starts_with(":"))
+      words.insert(word);
+  }
+}
+
+} // namespace
+
+Expected<PrefixPlanner> PrefixPlanner::create(ArrayRef<Line> lines,
+                                              Sections &sections,
+                                              const lit::Plan &plan) {
+  PrefixPlanner planner;
+  for (Section &section : sections)
+    for (const std::vector<Run *> &runs : findGroups(section))
+      if (Error error = planner.addGroup(runs, section))
+        return error;
+  planner.readSource(lines, sections, plan);
+  return planner;
+}
+
+Error PrefixPlanner::addGroup(ArrayRef<Run *> runs, const Section &section) {
+  if (size_t most = RunSet().size(); runs.size() > most)
+    return makeError(Code::Limit, runs[most]->line,
+                     "--merge-prefixes takes at most {} RUN lines of one kind",
+                     most)
+        .withHint("split the test");
+  RunGroup &group = groups.emplace_back();
+  llvm::StringSet<> slots;
+  for (const auto &piece : section.outline)
+    if (const auto *slot = std::get_if<languages::EmptySlot>(&piece)) {
+      slots.insert(slot->name);
+      group.wholeOutput |= slot->holds == languages::EmptySlot::Holds::AllUnits;
+    }
+
+  std::vector<ArrayRef<merge::Unit>> outputs;
+  llvm::MapVector<StringRef, RunSet> byText;
+  for (auto [index, run] : llvm::enumerate(runs)) {
+    group.runs.push_back(members.size());
+    members.push_back(run);
+    outputs.emplace_back(run->units);
+    if (run->format->traits.hasGlobals)
+      byText[run->output->text].set(index);
+  }
+  for (const auto &[text, same] : byText)
+    group.sameOutput.push_back({same});
+  group.agreement = merge::findAgreement(
+      {outputs,
+       [&](StringRef name) {
+         return group.wholeOutput || slots.contains(name);
+       },
+       [&](const merge::Unit &kept, const merge::Unit &next) {
+         return runs.front()->format->reconcile(kept, next, section.context);
+       },
+       section.context.options.mergeLines && !group.wholeOutput});
+  return Error::success();
+}
+
+void PrefixPlanner::readSource(ArrayRef<Line> lines, const Sections &sections,
+                               const lit::Plan &plan) {
+  auto add = [&](ArrayRef<Line> some) { source += textOf(some); };
+  const Line *copied = lines.begin();
+  for (const auto &section : sections) {
+    add({copied, section.context.lines.begin()});
+    for (const auto &piece : section.outline)
+      if (const auto *line = std::get_if<Line>(&piece))
+        add(*line);
+    copied = section.context.lines.end();
+  }
+  add({copied, lines.end()});
+
+  addMisreadWords(source, reserved);
+  for (const Run *run : members)
+    for (const merge::Unit &unit : run->units)
+      for (StringRef text : {unit.label, unit.signature, unit.body})
+        addMisreadWords(text, reserved);
+  for (const lit::CheckCall &call : plan.calls) {
+    reserved.insert_range(call.check.commentPrefixes);
+    if (call.readsTest() && llvm::none_of(members, [&](const Run *run) {
+          return run->source == &call;
+        }))
+      foreign.insert_range(call.check.prefixes);
+  }
+}
+
+bool PrefixPlanner::isPinned(StringRef prefix) const {
+  return foreign.contains(prefix) || filecheck::hasDirective(source, prefix);
+}
+
+std::vector<NamedPrefix>
+PrefixPlanner::oldPrefixesOf(const RunGroup &group,
+                             const PrefixLists &current) const {
+  llvm::MapVector<StringRef, RunSet> byName;
+  for (auto [index, run] : llvm::enumerate(group.runs))
+    for (const std::string &prefix : current[run])
+      byName[prefix].set(index);
+  std::vector<NamedPrefix> prefixes;
+  for (const auto &[name, runs] : byName)
+    prefixes.push_back({name.str(), runs});
+  return prefixes;
+}
+
+Agreement PrefixPlanner::agreementFor(const RunGroup &group,
+                                      Sharing sharing) const {
+  Agreement agreement = group.agreement;
+  if (sharing != Sharing::Full)
+    llvm::append_range(agreement.groups, group.sameOutput);
+  if (sharing != Sharing::None && !group.wholeOutput)
+    return agreement;
+
+  // So many lines that no group is ever left with two prefixes.
+  constexpr size_t wholeOutputLines = 1'000'000;
+  Agreement apart;
+  for (const RunSet &twins :
+       merge::findTwins(agreement.groups, group.runs.size()))
+    apart.groups.push_back({twins, wholeOutputLines});
+  return apart;
+}
+
+std::vector<merge::ChosenPrefix>
+PrefixPlanner::chooseFor(const RunGroup &group, ArrayRef<NamedPrefix> old,
+                         Sharing sharing) const {
+  Agreement agreement = agreementFor(group, sharing);
+  merge::PrefixRequest request{.agreement = agreement,
+                               .runCount = group.runs.size(),
+                               .nested = sharing == Sharing::Nested};
+  for (const NamedPrefix &prefix : old) {
+    request.current.push_back(prefix.runs);
+    if (isPinned(prefix.name))
+      request.pinned.push_back(prefix.runs);
+    if (foreign.contains(prefix.name))
+      request.guarded.push_back(prefix.runs);
+  }
+  return merge::choosePrefixes(request);
+}
+
+merge::PrefixNamer PrefixPlanner::namerFor(const RunGroup &group,
+                                           ArrayRef<NamedPrefix> old) const {
+  std::vector<std::vector<std::string>> arguments;
+  for (size_t run : group.runs) {
+    arguments.emplace_back();
+    for (const lit::Command &command : members[run]->source->producers)
+      llvm::append_range(arguments.back(), command.words);
+  }
+  StringRef formatName = members[group.runs.front()]->format->traits.name;
+  return {old, arguments, groups.size() == 1 ? "CHECK" : formatName.str()};
+}
+
+std::vector<NamedPrefix> PrefixPlanner::prefixesFor(const RunGroup &group,
+                                                    const PrefixLists &current,
+                                                    Sharing sharing,
+                                                    Plan &planned) const {
+  std::vector<NamedPrefix> old = oldPrefixesOf(group, current);
+  std::vector<merge::ChosenPrefix> chosen = chooseFor(group, old, sharing);
+
+  // An old name stays with the first group that keeps it, unless the others
+  // read it from another file.
+  const Run &first = *members[group.runs.front()];
+  PrefixSet claimed;
+  PrefixSet taken;
+  for (auto [index, run] : llvm::enumerate(members)) {
+    const std::vector<std::string> &list = planned.lists[index];
+    if (!llvm::is_contained(group.runs, index))
+      taken.insert_range(list.empty() ? current[index] : list);
+    if (run->source->check.checkFile == first.source->check.checkFile)
+      claimed.insert_range(list);
+  }
+  std::vector<NamedPrefix> named;
+  auto hasName = [&](const RunSet &runs) {
+    return llvm::any_of(named, [&](auto &known) { return known.runs == runs; });
+  };
+  auto add = [&](std::string name, const merge::ChosenPrefix &prefix) {
+    if (!prefix.carriesUnits && !isPinned(name))
+      planned.optional.insert(name);
+    taken.insert(name);
+    named.push_back({std::move(name), prefix.runs});
+  };
+  for (const merge::ChosenPrefix &prefix : chosen)
+    for (const auto &[name, runs] : old)
+      if (runs == prefix.runs &&
+          (isPinned(name) || (!claimed.contains(name) && !hasName(runs))))
+        add(name, prefix);
+
+  merge::PrefixNamer namer = namerFor(group, old);
+  for (const merge::ChosenPrefix &prefix : chosen)
+    if (!hasName(prefix.runs))
+      add(namer.nameFor(prefix.runs, named,
+                        [&](StringRef name) {
+                          return !taken.contains(name) &&
+                                 !reserved.contains(name) && !isPinned(name);
+                        }),
+          prefix);
+
+  llvm::stable_sort(named, [](const NamedPrefix &a, const NamedPrefix &b) {
+    return merge::comesBefore(a.runs, b.runs);
+  });
+  return named;
+}
+
+void PrefixPlanner::planFor(const RunGroup &group, const PrefixLists &current,
+                            Sharing sharing, Plan &planned) const {
+  std::vector<NamedPrefix> named =
+      prefixesFor(group, current, sharing, planned);
+  for (auto [index, run] : llvm::enumerate(group.runs)) {
+    for (const NamedPrefix &prefix : named)
+      if (prefix.runs[index])
+        planned.lists[run].push_back(prefix.name);
+    // None of its units has a place, or it prints each in several versions.
+    if (planned.lists[run].empty())
+      planned.lists[run] = current[run];
+  }
+}
+
+PrefixPlanner::Plan PrefixPlanner::plan(const PrefixLists &current,
+                                        Sharing sharing) const {
+  Plan planned{PrefixLists(members.size())};
+  for (const RunGroup &group : groups)
+    planFor(group, current, sharing, planned);
+  return planned;
+}
+
+} // namespace recheck::edits

@@ -1,0 +1,104 @@
+#include "recheck/edits/PrunePrefixes.h"
+
+#include "RunLineEditor.h"
+
+namespace recheck::edits {
+namespace {
+
+/// The prefixes that our own header line names, to mark their RUN lines.
+Expected<std::vector<std::string>>
+recordedPrefixes(StringRef test, const profiles::Catalog &catalog) {
+  testfile::CheckOptions options;
+  std::optional<testfile::Header> header = testfile::findHeader(test);
+  if (const engine::Profile *profile =
+          header ? catalog.findScript(header->scriptName) : nullptr) {
+    Expected<testfile::OptionUses> uses =
+        parseHeaderOptions(*header, profile->acceptedOptions());
+    if (!uses)
+      return uses.takeError();
+    if (Error error = applyOptions(*uses, options))
+      return error;
+  }
+  return options.alsoGenerate;
+}
+
+std::vector<std::string> usedPrefixes(const lit::CheckCall &call,
+                                      const testfile::Document &document,
+                                      ArrayRef<std::string> recorded) {
+  bool readsAll = call.check.checkFile == lit::placeholder::source;
+  std::vector<std::string> used = call.check.prefixes;
+  std::erase_if(used, [&](const std::string &prefix) {
+    return !llvm::is_contained(recorded, prefix) &&
+           llvm::none_of(
+               document.checksOf(prefix), [&](const testfile::Check *check) {
+                 return check->owner->role != Owner::Role::Footer &&
+                        (readsAll || check->owner->unit.part == call.part);
+               });
+  });
+  return used;
+}
+
+/// Removes the footer's entries for prefixes that are gone, and with the last
+/// of them the note above.
+void pruneFooter(Lines &lines, const PrefixSet &remaining) {
+  auto isNeeded = [&](const Line &line) {
+    return line.has(Owner::Role::Footer) &&
+           remaining.contains(line.owner->prefix);
+  };
+  bool keepsNote = llvm::any_of(lines, isNeeded);
+  std::erase_if(lines, [&](const Line &line) {
+    return line.has(Owner::Role::Footer) && !isNeeded(line) &&
+           !(keepsNote && line.owner->prefix.empty());
+  });
+}
+
+Error prune(Lines &lines, const lit::Plan &plan, const lit::CheckCall &call,
+            ArrayRef<std::string> used) {
+  if (used.empty())
+    return makeError(Code::Unsupported, call.directive.line,
+                     "no prefix of this RUN line has a check, so all stay")
+        .withHint("add checks for it, or remove it");
+  return setCheckPrefixes(lines, plan, call, used);
+}
+
+} // namespace
+
+Expected<Proposal> prunePrefixes(const Test &test, const Workbench &bench) {
+  Expected<lit::Plan> plan = planTest(test, bench);
+  if (!plan)
+    return plan.takeError();
+  Expected<std::vector<std::string>> recorded =
+      recordedPrefixes(test.text, bench.catalog);
+  if (!recorded)
+    return recorded.takeError();
+  testfile::TestFile file(test.text);
+  testfile::Document before = engine::readDocument(file, *plan);
+
+  Lines lines = before.lines();
+  Diagnostics notes;
+  PrefixSet remaining;
+  bool edited = false;
+  for (const lit::CheckCall &call : plan->calls) {
+    std::vector<std::string> used = call.check.prefixes;
+    if (call.readsTest() && !call.check.defaultPrefix)
+      used = usedPrefixes(call, before, *recorded);
+    if (used != call.check.prefixes) {
+      Diagnostics obstacles = toDiagnostics(prune(lines, *plan, call, used));
+      edited |= obstacles.empty();
+      for (Diagnostic &obstacle : obstacles) {
+        obstacle.severity = Severity::Warning;
+        notes.push_back(std::move(obstacle));
+        used = call.check.prefixes;
+      }
+    }
+    remaining.insert_range(used);
+  }
+  pruneFooter(lines, remaining);
+  Proposal proposal =
+      edited ? Proposal(file, before, testfile::Document(std::move(lines)))
+             : Proposal::unchanged(file);
+  proposal.notes = std::move(notes);
+  return proposal;
+}
+
+} // namespace recheck::edits

@@ -1,0 +1,288 @@
+// The plan knows a call only after substitution. To find it in the source, the
+// RUN line is read again as written, and the call is known by its prefixes.
+
+#include "RunLineEditor.h"
+
+#include "recheck/support/Diagnostic.h"
+#include "recheck/support/Text.h"
+#include "recheck/support/Words.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace recheck::edits {
+namespace {
+
+constexpr StringLiteral keyword = "RUN:";
+
+struct Token {
+  enum class Type { Word, Operator, BranchStart, BranchEnd } type;
+  /// Without quotes.
+  std::string text;
+  size_t line;
+  size_t begin;
+  size_t end;
+};
+
+/// The lines of one directive, joined as lit joins them.
+class RunLineText {
+public:
+  /// Takes `line` from `at` on, up to the backslash that continues it.
+  void add(StringRef line, size_t at, size_t index) {
+    line = line.rtrim();
+    line.consume_back("\\");
+    starts.push_back({text.size(), index, at});
+    text += line.substr(at);
+    text += ' ';
+  }
+
+  Expected<std::vector<Token>> tokenize() const {
+    std::vector<Token> tokens;
+    bool awaitsBranch = false;
+    for (StringRef rest = text; !(rest = rest.ltrim()).empty();) {
+      size_t begin = text.size() - rest.size();
+      Token token{Token::Type::Word};
+      if (awaitsBranch && rest.consume_front("%{")) {
+        token.type = Token::Type::BranchStart;
+        awaitsBranch = false;
+      } else if (rest.consume_front("%}")) {
+        token.type = Token::Type::BranchEnd;
+      } else if (endsCommand(rest)) {
+        // A condition has operators of its own.
+        token.type = awaitsBranch ? token.type : Token::Type::Operator;
+        rest = rest.drop_front();
+      } else {
+        awaitsBranch |= rest.starts_with("%if ") || rest.starts_with("%else");
+        auto endsWord = [&](StringRef ahead) {
+          return endsCommand(ahead) || ahead.starts_with("%}") ||
+                 (awaitsBranch && ahead.starts_with("%{"));
+        };
+        if (Error error = consumeWord(rest, {endsWord}).moveInto(token.text))
+          return error;
+      }
+      const Start &start = *std::prev(llvm::partition_point(
+          starts, [&](const Start &each) { return each.offset <= begin; }));
+      token.line = start.line;
+      token.begin = start.column + begin - start.offset;
+      token.end = token.begin + (text.size() - rest.size() - begin);
+      tokens.push_back(std::move(token));
+    }
+    return tokens;
+  }
+
+private:
+  /// Where a line's share of `text` starts, there and in the test.
+  struct Start {
+    size_t offset;
+    size_t line;
+    size_t column;
+  };
+
+  static bool endsCommand(StringRef ahead) {
+    return startsWithAny(ahead, {"|", ";", "&&"});
+  }
+
+  std::string text;
+  std::vector<Start> starts;
+};
+
+/// A FileCheck call, or a `%if` branch among its arguments.
+struct Site {
+  /// The tokens of its prefix options, and the names that they give.
+  std::vector<Token> options;
+  std::vector<std::string> prefixes;
+  /// Where an option can be added.
+  Token last;
+};
+
+bool isFileCheck(const Token &token) {
+  return lit::isFileCheck({.words = {token.text}});
+}
+
+void consumeArgument(ArrayRef<Token> &tokens, Site &site) {
+  site.last = tokens.consume_front();
+  StringRef word = site.last.text;
+  auto [name, value] = word.ltrim('-').split('=');
+  if (!word.starts_with("-") ||
+      (name != "check-prefix" && name != "check-prefixes"))
+    return;
+  site.options.push_back(site.last);
+  if (!word.contains('=') && !tokens.empty()) {
+    site.options.push_back(site.last = tokens.consume_front());
+    value = site.last.text;
+  }
+  for (StringRef prefix : llvm::split(value, ','))
+    if (!llvm::is_contained(site.prefixes, prefix))
+      site.prefixes.push_back(prefix.str());
+}
+
+/// Consumes a call. It gives one site, and one more for each branch in it.
+void consumeCall(ArrayRef<Token> &tokens, std::vector<Site> &sites) {
+  std::vector<size_t> open{sites.size()};
+  sites.push_back({.last = tokens.consume_front()});
+  while (!tokens.empty() && tokens.front().type != Token::Type::Operator) {
+    if (tokens.front().type == Token::Type::Word) {
+      consumeArgument(tokens, sites[open.back()]);
+    } else if (tokens.front().type == Token::Type::BranchStart) {
+      open.push_back(sites.size());
+      sites.push_back({.last = tokens.consume_front()});
+    } else if (open.size() > 1) {
+      open.pop_back();
+      sites[open.back()].last = tokens.consume_front();
+    } else {
+      break;
+    }
+  }
+}
+
+/// A site, and whether it alone decides the prefixes of a call.
+using Sites = std::vector<std::pair<Site, bool>>;
+
+Sites findSites(ArrayRef<Token> tokens) {
+  Sites result;
+  for (bool negated = false; !tokens.empty();) {
+    if (negated || !isFileCheck(tokens.front())) {
+      negated = tokens.consume_front().text == "not";
+      continue;
+    }
+    std::vector<Site> sites;
+    consumeCall(tokens, sites);
+    bool inCall = !sites.front().options.empty();
+    bool inBranch = llvm::any_of(llvm::drop_begin(sites), [](const Site &site) {
+      return !site.options.empty();
+    });
+    for (auto [index, site] : llvm::enumerate(sites))
+      result.emplace_back(site, index == 0 ? !inBranch : inBranch && !inCall);
+  }
+  return result;
+}
+
+/// The positions, among all sites of its RUN line, of those that give `run`.
+Expected<std::vector<size_t>> sitesOf(const lit::Plan &plan,
+                                      const lit::CheckCall &run) {
+  RunLineText original;
+  original.add(run.directive.text, 0, 0);
+  Expected<std::vector<Token>> tokens = original.tokenize();
+  if (!tokens)
+    return locate(tokens.takeError(), run.directive.line);
+  std::vector<size_t> found;
+  for (auto [index, entry] : llvm::enumerate(findSites(*tokens)))
+    if (const auto &[site, decides] = entry;
+        decides &&
+        (run.check.defaultPrefix ? site.prefixes.empty()
+                                 : site.prefixes == run.check.prefixes))
+      found.push_back(index);
+
+  std::vector<const lit::CheckCall *> alike;
+  bool inOrder = true;
+  for (const lit::CheckCall &other : plan.calls)
+    if (other.directive.line == run.directive.line &&
+        other.check.prefixes == run.check.prefixes &&
+        other.check.defaultPrefix == run.check.defaultPrefix) {
+      alike.push_back(&other);
+      inOrder &= !other.hypothetical;
+    }
+  // Branches that make the same call count as one run.
+  if (!found.empty() && alike.size() == 1)
+    return found;
+  if (inOrder && found.size() == alike.size())
+    return std::vector{found[llvm::find(alike, &run) - alike.begin()]};
+  return makeError(Code::Unsupported, run.directive.line,
+                   "cannot change the prefixes of this RUN line: a "
+                   "substitution or a '%if' supplies them")
+      .withHint("write 'FileCheck %s --check-prefixes={}' out on the RUN line",
+                llvm::join(run.check.prefixes, ","));
+}
+
+/// Keeps the dashes, the plural and the separator of the first option.
+std::string spellOption(const Site &site, ArrayRef<std::string> prefixes) {
+  StringRef old = "--check-prefix=";
+  if (!site.options.empty())
+    old = site.options.front().text;
+  bool plural = prefixes.size() > 1 || old.split('=').first.ends_with("es");
+  return std::string(old.starts_with("--") ? "--" : "-") +
+         (plural ? "check-prefixes" : "check-prefix") +
+         (old.contains('=') ? "=" : " ") + llvm::join(prefixes, ",");
+}
+
+void erase(const Token &token, std::string &text) {
+  StringRef before = StringRef(text).take_front(token.begin).rtrim();
+  // The first word of a line leaves its indentation to the next.
+  if (before.ends_with(keyword))
+    text.erase(token.begin,
+               text.find_first_not_of(" \t", token.end) - token.begin);
+  else
+    text.erase(before.size(), token.end - before.size());
+}
+
+void rewrite(const Site &site, ArrayRef<std::string> prefixes, Lines &lines) {
+  bool isDefault = prefixes.size() == 1 && prefixes.front() == "CHECK";
+  std::string option = spellOption(site, prefixes);
+  if (site.options.empty() && !isDefault)
+    lines[site.last.line].text.insert(site.last.end, " " + option);
+  for (const Token &token : llvm::reverse(site.options))
+    if (&token == &site.options.front() && !isDefault)
+      lines[token.line].text.replace(token.begin, token.end - token.begin,
+                                     option);
+    else
+      erase(token, lines[token.line].text);
+}
+
+/// `indices` are those of one directive's lines.
+void eraseEmptyContinuations(std::vector<size_t> indices, Lines &lines) {
+  while (indices.size() > 1) {
+    size_t index = indices.back();
+    indices.pop_back();
+    StringRef rest = StringRef(lines[index].text).split(keyword).second.trim();
+    if (rest.empty()) {
+      std::string &above = lines[indices.back()].text;
+      above = StringRef(above).rtrim().drop_back().rtrim().str();
+    }
+    if (rest.empty() || rest == "\\")
+      lines.erase(lines.begin() + static_cast<ptrdiff_t>(index));
+  }
+}
+
+} // namespace
+
+Error setCheckPrefixes(Lines &lines, const lit::Plan &plan,
+                       const lit::CheckCall &run,
+                       ArrayRef<std::string> prefixes) {
+  Expected<std::vector<size_t>> positions = sitesOf(plan, run);
+  if (!positions)
+    return positions.takeError();
+
+  RunLineText current;
+  std::vector<size_t> indices;
+  for (auto [index, line] : llvm::enumerate(lines)) {
+    if (line.number < run.directive.line ||
+        line.number > run.directive.lastLine)
+      continue;
+    if (size_t at = line.text.find(keyword); at != std::string::npos) {
+      current.add(line.text, at + keyword.size(), index);
+      indices.push_back(index);
+    }
+  }
+  Expected<std::vector<Token>> tokens = current.tokenize();
+  if (!tokens)
+    return locate(tokens.takeError(), run.directive.line);
+  Sites sites = findSites(*tokens);
+  // A quoted word may go on in the next line, where we cannot edit it.
+  auto isSplit = [&](const Token &token) {
+    return token.end > lines[token.line].text.size();
+  };
+  if (positions->back() >= sites.size() ||
+      llvm::any_of(*positions, [&](size_t position) {
+        const Site &site = sites[position].first;
+        return site.options.empty() ? isSplit(site.last)
+                                    : llvm::any_of(site.options, isSplit);
+      }))
+    return makeError(Code::Unsupported, run.directive.line,
+                     "cannot find the FileCheck call of this RUN line")
+        .withHint("put the call on one line");
+  for (size_t position : llvm::reverse(*positions))
+    rewrite(sites[position].first, prefixes, lines);
+  eraseEmptyContinuations(std::move(indices), lines);
+  return Error::success();
+}
+
+} // namespace recheck::edits

@@ -1,0 +1,269 @@
+#include "Coverage.h"
+
+#include "recheck/support/Text.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+#include <map>
+#include <set>
+
+namespace recheck::engine {
+namespace {
+
+using Names = std::vector<std::string>;
+
+/// The functions that have a label, by prefix.
+class Labels {
+public:
+  Labels(const Document &document, StringRef part) {
+    for (const testfile::Check &check : document.checks()) {
+      if (!part.empty() && check.owner->unit.part != part)
+        continue;
+      if (check.kind == filecheck::Kind::Label)
+        byPrefix[check.prefix].insert(check.owner->unit.name);
+      if (check.pattern != testfile::matchAnything)
+        meaningful.insert(check.prefix);
+    }
+  }
+
+  bool has(ArrayRef<std::string> prefixes, StringRef function) const {
+    return llvm::any_of(prefixes, [&](StringRef prefix) {
+      auto names = byPrefix.find(prefix);
+      return names != byPrefix.end() && names->second.contains(function);
+    });
+  }
+
+  bool checksAnything(ArrayRef<std::string> prefixes) const {
+    return llvm::any_of(prefixes, [&](StringRef prefix) {
+      return meaningful.contains(prefix);
+    });
+  }
+
+  llvm::StringMap<llvm::StringSet<>> byPrefix;
+
+private:
+  PrefixSet meaningful;
+};
+
+std::string quoted(const std::set<std::string> &names, size_t most) {
+  Names list;
+  for (const std::string &name : names)
+    list.push_back("'" + name + "'");
+  return listSome(list, most);
+}
+
+/// For the runs of one part.
+class Comparison {
+public:
+  Comparison(const Document &before, const Document &after,
+             const Generation &generation, std::vector<Run> runs)
+      : generation(generation), runs(std::move(runs)),
+        before(before, this->runs.front().part),
+        after(after, this->runs.front().part) {}
+
+  Diagnostics run() {
+    for (const Run &run : runs) {
+      if (run.format->hasFunctions())
+        compare(run);
+      if (run.units.empty() && !after.checksAnything(run.prefixes))
+        reportEmpty(run);
+    }
+    for (const auto &[conflict, names] : conflicts)
+      reportConflict(conflict, names);
+    if (generation.observed && generation.observed->bench.asScript)
+      reportUselessPrefixes();
+    if (!withoutSlot.empty())
+      diagnostics.push_back(
+          makeError(Code::ChecksLost, runs.front().line,
+                    "the checks of {} would be lost: no definition in the "
+                    "source takes them",
+                    quoted(withoutSlot, 10))
+              .withHint("--all-functions or --include-generated-funcs finds "
+                        "them a place"));
+    if (!vanished.empty())
+      diagnostics.push_back(makeWarning(
+          vanishedFrom, "no longer in the output, so no longer checked: {}",
+          quoted(vanished, vanished.size())));
+    return std::move(diagnostics);
+  }
+
+private:
+  /// Otherwise a gap is an error only if it is new.
+  bool demandsAll() const {
+    return generation.occasion == Occasion::FirstChecks;
+  }
+
+  void report(bool isError, Diagnostic diagnostic) {
+    diagnostic.severity = isError ? Severity::Error : Severity::Warning;
+    diagnostics.push_back(std::move(diagnostic));
+  }
+
+  struct Conflict {
+    bool isError;
+    std::vector<unsigned> lines;
+    /// The lines agree, but one already has the checks under another prefix.
+    bool overlap;
+    auto operator<=>(const Conflict &) const = default;
+  };
+
+  void compare(const Run &run) {
+    ArrayRef<std::string> oldPrefixes = run.oldPrefixes;
+    llvm::StringSet<> printed;
+    for (const merge::Unit &unit : run.units) {
+      printed.insert(unit.name);
+      if (after.has(run.prefixes, unit.name))
+        continue;
+      bool lost = before.has(oldPrefixes, unit.name);
+      bool hasSlot = generation.placed.contains({run.part, unit.name});
+      std::vector<unsigned> lines;
+      if (hasSlot)
+        lines = disagreeingLines(run, unit);
+      bool overlap = lines.empty() && hasSlot;
+      if (overlap)
+        lines = overlappingLines(run, unit.name);
+      if (!lines.empty())
+        conflicts[{lost || demandsAll(), lines, overlap}].insert(unit.name);
+      else if (lost)
+        withoutSlot.insert(unit.name);
+    }
+    for (const std::string &prefix : oldPrefixes)
+      for (StringRef name : before.byPrefix[prefix].keys())
+        if (!printed.contains(name) && !after.has(run.prefixes, name)) {
+          vanishedFrom = vanished.empty() ? run.line : vanishedFrom;
+          vanished.insert(name.str());
+        }
+  }
+
+  /// The RUN lines under the narrowest prefix of `run`, if they disagree.
+  std::vector<unsigned> disagreeingLines(const Run &run,
+                                         const merge::Unit &unit) {
+    std::vector<unsigned> narrowest;
+    for (const std::string &prefix : run.prefixes) {
+      std::vector<unsigned> lines;
+      bool agree = true;
+      for (const Run &other : runs) {
+        if (!llvm::is_contained(other.prefixes, prefix))
+          continue;
+        lines.push_back(other.line);
+        ArrayRef<const merge::Unit *> versions = unitsOf(other)[unit.name];
+        agree &= !versions.empty() &&
+                 llvm::all_of(versions, [&](const merge::Unit *u) {
+                   return u->checksSameAs(unit);
+                 });
+      }
+      if (!agree && (narrowest.empty() || lines.size() < narrowest.size()))
+        narrowest = std::move(lines);
+    }
+    return narrowest;
+  }
+
+  /// `run`, and those that share a prefix with it and do check `function`.
+  std::vector<unsigned> overlappingLines(const Run &run, StringRef function) {
+    std::vector<unsigned> lines;
+    for (const Run &other : runs)
+      if (&other == &run ||
+          (after.has(other.prefixes, function) &&
+           llvm::any_of(run.prefixes, [&](const std::string &prefix) {
+             return llvm::is_contained(other.prefixes, prefix);
+           })))
+        lines.push_back(other.line);
+    return lines.size() > 1 ? lines : std::vector<unsigned>();
+  }
+
+  using UnitIndex = llvm::StringMap<std::vector<const merge::Unit *>>;
+
+  UnitIndex &unitsOf(const Run &run) {
+    auto [index, isNew] = unitIndexes.try_emplace(&run);
+    if (isNew)
+      for (const merge::Unit &unit : run.units)
+        index->second[unit.name].push_back(&unit);
+    return index->second;
+  }
+
+  void reportConflict(const Conflict &conflict,
+                      const std::set<std::string> &names) {
+    Names lines;
+    for (unsigned line : conflict.lines)
+      lines.push_back(std::to_string(line));
+    bool alone = lines.size() == 1;
+    std::string cause =
+        alone
+            ? "this RUN line prints several versions of"
+            : fmt::format("the RUN lines at lines {} {}", listSome(lines, 12),
+                          conflict.overlap ? "have prefixes that overlap for"
+                                           : "share a prefix but disagree on");
+    report(conflict.isError,
+           makeError(Code::ChecksLost, conflict.lines.front(),
+                     "{} {}, which {} unchecked", cause, quoted(names, 10),
+                     conflict.isError ? "would be left" : "stays")
+               .withHint("{}",
+                         alone ? "make it print each function once"
+                               : "--merge-prefixes chooses prefixes that fit"));
+  }
+
+  /// Tools that drive the scripts look for these words.
+  void reportUselessPrefixes() {
+    std::map<std::string, unsigned> useless;
+    for (const Run &run : runs)
+      if (!conflicts.empty() && !run.units.empty() &&
+          !after.checksAnything(run.prefixes))
+        for (const std::string &prefix : run.prefixes)
+          useless.try_emplace(prefix, run.line);
+    for (const auto &[prefix, line] : useless)
+      diagnostics.push_back(
+          makeNote(line,
+                   "WARNING: Prefix {} had conflicting output from different "
+                   "RUN lines for all functions",
+                   prefix));
+  }
+
+  void reportEmpty(const Run &run) {
+    const filecheck::Call &check = run.source->check;
+    bool hadChecks = before.checksAnything(run.oldPrefixes);
+    if (!hadChecks && !check.implicitCheckNot.empty())
+      return;
+    StringRef output = run.output->text;
+    StringRef hint = "make it print functions, or write its checks by hand";
+    if (output.empty())
+      hint = "it prints nothing; it may need '-o -' or '2>&1'";
+    else if (output.contains('\0'))
+      hint = "its output is binary; it may need '-S'";
+    bool othersYield = llvm::any_of(
+        runs, [](const Run &other) { return !other.units.empty(); });
+    bool tolerated =
+        othersYield || generation.occasion == Occasion::FirstChecksAsScript;
+    report(hadChecks || demandsAll() || !tolerated,
+           makeError(Code::ChecksLost, run.line,
+                     "the output of '{}' has nothing to check",
+                     run.compiler->name())
+               .withHint("{}", hint));
+  }
+
+  const Generation &generation;
+  std::vector<Run> runs;
+  Labels before;
+  Labels after;
+  std::map<const Run *, UnitIndex> unitIndexes;
+  std::map<Conflict, std::set<std::string>> conflicts;
+  std::set<std::string> withoutSlot;
+  std::set<std::string> vanished;
+  unsigned vanishedFrom = 0;
+  Diagnostics diagnostics;
+};
+
+} // namespace
+
+Diagnostics compareCoverage(const Document &before, const Document &after,
+                            const Generation &generation) {
+  std::map<std::string, std::vector<Run>> byPart;
+  for (const Run &run : generation.runs)
+    byPart[run.part].push_back(run);
+  Diagnostics diagnostics;
+  for (auto &[part, runs] : byPart)
+    llvm::append_range(
+        diagnostics,
+        Comparison(before, after, generation, std::move(runs)).run());
+  return diagnostics;
+}
+
+} // namespace recheck::engine

@@ -1,0 +1,175 @@
+#include "recheck/engine/Draft.h"
+
+#include "Selection.h"
+#include "SlotOrder.h"
+
+namespace recheck::engine {
+namespace {
+
+using languages::EmptySlot;
+using Writers = std::vector<std::unique_ptr<formats::Writer>>;
+
+Error fill(const languages::Outline &outline, StringRef comment,
+           const Writers &writers, Lines &out) {
+  for (const auto &piece : outline) {
+    const auto *slot = std::get_if<EmptySlot>(&piece);
+    if (slot == nullptr) {
+      out.push_back(std::get<Line>(piece));
+      continue;
+    }
+    if (slot->sharesLine && !out.empty() &&
+        StringRef(out.back().text).ltrim() != comment)
+      out.push_back({comment.str()});
+    for (const auto &writer : writers)
+      if (Error error = writer->write(*slot, out))
+        return locate(std::move(error), slot->line);
+  }
+  for (const auto &writer : writers)
+    writer->finish(out);
+  return Error::success();
+}
+
+PrefixSet prefixesIn(ArrayRef<Line> lines) {
+  PrefixSet prefixes;
+  const Owner *previous = nullptr;
+  for (const Line &line : lines)
+    if (line.owner &&
+        std::exchange(previous, line.owner.get()) != line.owner.get())
+      prefixes.insert(line.owner->prefix);
+  return prefixes;
+}
+
+/// `isUsed` may overrule the lines, for the formats whose scripts write a
+/// footer.
+Lines footerFor(const Setup &setup, ArrayRef<Run> runs, StringRef part,
+                ArrayRef<Line> lines,
+                function_ref<bool(StringRef)> isUsed = nullptr) {
+  PrefixSet present = prefixesIn(lines);
+  std::set<std::string> unused;
+  for (const Run &run : runs) {
+    bool byScript = run.format->traits.scriptWritesFooter;
+    if (run.part != part ||
+        (!byScript && run.source->check.allowUnusedPrefixes))
+      continue;
+    for (const std::string &prefix : run.prefixes)
+      if (byScript && isUsed ? !isUsed(prefix) : !present.contains(prefix))
+        unused.insert(prefix);
+  }
+  return testfile::makeFooter(std::vector(unused.begin(), unused.end()),
+                              setup.comment(), part);
+}
+
+Expected<Lines> draftSection(const Section &section, formats::Repairs repairs) {
+  Writers writers;
+  for (const std::vector<const Run *> &runs : section.runsByFormat())
+    if (Error error = runs.front()
+                          ->format->writer(runs, section.context, repairs)
+                          .moveInto(writers.emplace_back()))
+      return error;
+
+  Lines lines;
+  lines.reserve(section.context.lines.size());
+  StringRef comment = section.context.checkComment;
+  if (Error error = repairs.exactCoverage
+                        ? fill(inOutputOrder(section.outline, section.runs),
+                               comment, writers, lines)
+                        : fill(section.outline, comment, writers, lines))
+    return error;
+
+  // The scripts list a prefix even if hand-written checks use it.
+  auto isUsed = [&](StringRef prefix) {
+    return llvm::any_of(writers, [&](const auto &writer) {
+      return writer->usedPrefixes.contains(prefix);
+    });
+  };
+  if (section.optionSpans.last().footer)
+    llvm::append_range(lines, footerFor(section.setup, section.runs,
+                                        section.part, lines, isUsed));
+  return lines;
+}
+
+} // namespace
+
+Expected<Drafter> Drafter::create(const Observed &observed,
+                                  const Workpiece &piece, Diagnostics &notes) {
+  Expected<Sections> sections = divide(observed.setup, piece.lines, piece.runs);
+  if (!sections)
+    return sections.takeError();
+  for (Section &section : *sections)
+    if (Error error = observed.layouts.at(section.part)(section.context, notes)
+                          .moveInto(section.outline))
+      return error;
+  return Drafter(observed.setup, piece.lines, std::move(*sections));
+}
+
+std::vector<Run> Drafter::runs() const {
+  std::vector<Run> all;
+  for (const Section &section : parts)
+    llvm::append_range(all, section.runs);
+  std::ranges::sort(all, {}, &Run::source);
+  return all;
+}
+
+std::set<UnitId> Drafter::placedUnits() const {
+  std::set<UnitId> placed;
+  for (const Section &section : parts)
+    for (const auto &piece : section.outline) {
+      const auto *slot = std::get_if<EmptySlot>(&piece);
+      if (slot != nullptr && slot->holds == EmptySlot::Holds::Unit)
+        placed.insert({section.part, slot->name});
+      else if (slot != nullptr && slot->holds == EmptySlot::Holds::AllUnits)
+        for (const Run &run : section.runs)
+          for (const merge::Unit &unit : run.units)
+            placed.insert({section.part, unit.name});
+    }
+  return placed;
+}
+
+Lines Drafter::makeHeader() const {
+  std::vector<Run> all = runs();
+  if (all.empty() && setup.quirks.script.dropsIdleHeader)
+    return {};
+  testfile::CheckOptions options = setup.options;
+  options.alsoGenerate = prefixesToRecord(all);
+  std::vector<const testfile::Option *> others;
+  for (const Profile *profile : setup.otherProfiles)
+    llvm::append_range(others, profile->acceptedOptions());
+  return testfile::makeHeader(setup.profile->script,
+                              setup.profile->acceptedOptions(), others, options,
+                              setup.quirks, setup.comment());
+}
+
+Expected<Document> Drafter::draft(formats::Repairs repairs) const {
+  Lines draft = makeHeader();
+  const Line *copied = lines.begin();
+  for (const Section &section : parts) {
+    Expected<Lines> filled = draftSection(section, repairs);
+    if (!filled)
+      return filled.takeError();
+    draft.insert(draft.end(), copied, section.context.lines.begin());
+    draft.insert(draft.end(), std::make_move_iterator(filled->begin()),
+                 std::make_move_iterator(filled->end()));
+    copied = section.context.lines.end();
+  }
+  draft.insert(draft.end(), copied, lines.end());
+  return Document(std::move(draft));
+}
+
+void renewFrame(Lines &lines, const Document &draft,
+                const Generation &generation) {
+  const Observed &observed = *generation.observed;
+  removeHeader(lines);
+  removeFooter(lines);
+  if (observed.setup.options.footer)
+    for (const std::string &part : llvm::make_first_range(observed.layouts)) {
+      ArrayRef<Line> stretch = linesOfPart(lines, part, generation.runs);
+      Lines footer = footerFor(observed.setup, generation.runs, part, stretch);
+      lines.insert(lines.begin() + (stretch.end() - lines.data()),
+                   footer.begin(), footer.end());
+    }
+  ArrayRef<Line> header = draft.lines().take_while(
+      [](const Line &line) { return line.has(Owner::Role::Header); });
+  lines.insert(lines.begin(), header.begin(), header.end());
+}
+
+} // namespace recheck::engine

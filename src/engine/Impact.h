@@ -1,0 +1,34 @@
+// Which RUN lines an edit can affect, judged without knowing their tools.
+#pragma once
+
+#include "recheck/engine/Workbench.h"
+
+namespace recheck::engine {
+
+class Impact {
+public:
+  Impact(const Document &before, const Document &after,
+         const profiles::Catalog &catalog);
+
+  /// Whether the commands may print something else, as far as the call's checks
+  /// can tell.
+  bool mayChangeOutputOf(const lit::CheckCall &call) const;
+
+  /// Whether `call` reads other checks than it did with `oldPrefixes`.
+  bool changesChecksOf(const lit::CheckCall &call,
+                       ArrayRef<std::string> oldPrefixes) const;
+
+  /// For a step that calls no FileCheck. With `-verify`, a compiler reads
+  /// comments such as `expected-error@+1` by itself.
+  bool mayFail(const lit::Step &step) const;
+
+private:
+  const Document &before;
+  const Document &after;
+  const profiles::Catalog &catalog;
+  /// Something other than comments and white space differs.
+  bool editsSource = false;
+  bool movesLines = false;
+};
+
+} // namespace recheck::engine

@@ -1,0 +1,356 @@
+#include "recheck/engine/Observe.h"
+
+#include "Admission.h"
+#include "Selection.h"
+#include "recheck/engine/Section.h"
+#include "recheck/support/Text.h"
+#include "recheck/testfile/Parts.h"
+
+#include <set>
+
+namespace recheck::engine {
+namespace {
+
+using testfile::TestFile;
+
+bool hasChecks(const Test &test, const lit::Plan &plan) {
+  return llvm::any_of(plan.calls, [&](const lit::CheckCall &call) {
+    return llvm::any_of(call.check.prefixes, [&](StringRef prefix) {
+      return filecheck::hasDirective(test.text, prefix);
+    });
+  });
+}
+
+/// `test`, with the source that a template in it stands for.
+Expected<Test> expand(const Test &test, const Profile *profile,
+                      const testfile::Quirks &quirks, const Workbench &bench) {
+  for (const Profile &candidate :
+       profile != nullptr ? ArrayRef(*profile) : bench.catalog.all()) {
+    Expected<std::optional<std::string>> text =
+        candidate.language.expand(test.path, test.text, quirks);
+    if (!text)
+      return text.takeError();
+    if (*text)
+      return Test{test.path, std::move(**text), test.named, /*isOnDisk=*/false};
+  }
+  return test;
+}
+
+/// Under `not`, a missing target passes for the expected failure.
+Error findHiddenLackOfTarget(ArrayRef<Run> runs) {
+  auto complains = [](StringRef said) {
+    return said.split('\n').first.contains("error: unable to get target for");
+  };
+  for (const Run &run : runs)
+    if (run.compiler->expect == lit::Command::Expect::Failure &&
+        (complains(run.output->text) || complains(run.output->errors)))
+      return makeError(Code::ToolFailed, run.line,
+                       "'{}' exited with status 1, for want of a target",
+                       run.compiler->name());
+  return Error::success();
+}
+
+Error requireRuns(const Selection &selection, Occasion occasion,
+                  const lit::Plan &plan) {
+  const Profile &leader = *selection.profiles.front();
+  for (const Run &run : selection.runs)
+    if (run.format->traits.units != leader.language.holds)
+      return makeError(
+                 Code::Unsupported, run.line,
+                 "a test of the kind '{}' has no place for the checks of '{}'",
+                 leader.name, run.compiler->name())
+          .withHint("move the RUN line to a test of its own, or use --kind");
+  if (!selection.runs.empty())
+    return Error::success();
+  if (occasion != Occasion::Update)
+    return makeError(Code::Unsupported,
+                     plan.calls.empty() ? wholeFile
+                                        : plan.calls.front().directive.line,
+                     "no RUN line sends a compiler's output to 'FileCheck %s'")
+        .withHint(
+            "name another tool with --tool, or under 'tools' in .recheck.yaml");
+  if (leader.quirks.tidiesWithoutRuns || leader.quirks.dropsIdleHeader)
+    return Error::success();
+  return skipForLackOfRuns();
+}
+
+/// Plans and runs the RUN lines, into `observed.execution`.
+Expected<Selection> execute(const Test &test, const Request &request,
+                            const Admission &admission, Observed &observed) {
+  const Workbench &bench = observed.bench;
+  const Setup &setup = observed.setup;
+  const Profile &usual = admission.profile != nullptr
+                             ? *admission.profile
+                             : bench.catalog.all().front();
+  Expected<lit::Plan> plan = planTest(
+      test, bench,
+      {setup.options.tool, usual.tool, setup.options.frontendArguments});
+  if (!plan)
+    return plan.takeError();
+  bool isFirst = setup.occasion != Occasion::Update;
+  bool isHandWritten = isFirst && !request.adopt && hasChecks(test, *plan);
+  if (isHandWritten && !bench.asScript)
+    return skip("its checks are hand-written")
+        .withHint("--adopt replaces them by generated ones");
+  if (Error error = Execution::start(test, std::move(*plan), bench)
+                        .moveInto(observed.execution))
+    return error;
+
+  Expected<Selection> selection =
+      selectRuns({.test = test,
+                  .bench = bench,
+                  .options = setup.options,
+                  .quirks = setup.quirks,
+                  .profile = admission.profile,
+                  .takeAll = isFirst && !isHandWritten,
+                  .onlyThatKind = isFirst && request.profile != nullptr},
+                 *observed.execution, observed.notes);
+  if (Error error = selection ? findHiddenLackOfTarget(selection->runs)
+                              : selection.takeError()) {
+    Diagnostic failure = toDiagnostics(std::move(error)).front();
+    std::string excuse =
+        bench.asScript
+            ? ""
+            : excuseFor(failure, test, observed.execution->plan(), bench);
+    return excuse.empty() ? failure : skip(excuse);
+  }
+  if (Error error =
+          requireRuns(*selection, setup.occasion, observed.execution->plan()))
+    return error;
+  return selection;
+}
+
+/// Now that the kinds are known, settles the options that they take.
+Error completeSetup(ArrayRef<const Profile *> kinds, const Admission &admission,
+                    const Workbench &bench, Setup &setup) {
+  setup.profile = kinds.front();
+  setup.otherProfiles = kinds.drop_front();
+  setup.quirks.script = setup.profile->quirks;
+  if (Error error =
+          resolveOptions(admission, bench, kinds).moveInto(setup.options))
+    return error;
+  return locate(testfile::LineFilter::compile(setup.options.filters)
+                    .moveInto(setup.filter),
+                admission.header ? admission.header->line : commandLine);
+}
+
+/// With owners, whose units are called what their labels call them.
+Lines readLines(const TestFile &file, const Observed &observed) {
+  std::vector<testfile::CheckReader> readers;
+  for (const Run &run : observed.runs)
+    readers.push_back(
+        {run.oldPrefixes, run.source->check.commentPrefixes, run.part,
+         [&](StringRef pattern) { return run.format->unitInLabel(pattern); },
+         [&](StringRef pattern) {
+           return run.format->leadsIntoLabel(pattern);
+         }});
+  for (testfile::CheckReader &other : readersOf(observed.execution->plan())) {
+    other.part.clear();
+    readers.push_back(std::move(other));
+  }
+  const Setup &setup = observed.setup;
+  Lines lines = file.lines();
+  setup.language().markLiterals(lines);
+  assignOwners(lines, readers);
+  markHeader(lines, testfile::findHeader(file.bytes()), setup.comment(),
+             setup.quirks.script);
+  return lines;
+}
+
+/// A label may decorate the name of its unit, as `_f:` and `"?f@@YAXXZ":` do.
+void undecorate(Lines &lines, ArrayRef<Run> runs) {
+  llvm::StringMap<StringRef> names;
+  for (const Run &run : runs)
+    for (const merge::Unit &unit : run.units.take_front(
+             run.format->hasFunctions() ? run.units.size() : 0)) {
+      names.insert_or_assign(unit.name, unit.name);
+      names.try_emplace(run.format->unitInLabel(unit.label), unit.name);
+    }
+  testfile::renameUnits(lines, [&](StringRef name) {
+    if (!names.contains(name) && name.starts_with("_") &&
+        names.contains(name.drop_front()))
+      name = name.drop_front();
+    return names.contains(name) ? names.at(name) : name;
+  });
+}
+
+Error splitOutputs(Observed &observed) {
+  Expected<Sections> sections =
+      divide(observed.setup, observed.source, observed.runs);
+  if (!sections)
+    return sections.takeError();
+  observed.units.resize(observed.runs.size());
+  return observed.bench.pool.tryEach(observed.runs.size(), [&](size_t index) {
+    Run &run = observed.runs[index];
+    const Section &section =
+        *std::ranges::find(*sections, run.part, &Section::part);
+    Error error =
+        run.format->split(run, section.context, observed.execution->runner())
+            .moveInto(observed.units[index]);
+    run.units = observed.units[index];
+    return locate(std::move(error), run.line);
+  });
+}
+
+/// RUN lines that print no functions, such as tests of error messages, keep
+/// their hand-written checks.
+void dropRunsWithoutUnits(Observed &observed) {
+  auto isEmpty = [](const Run &run) { return run.units.empty(); };
+  if (llvm::all_of(observed.runs, isEmpty))
+    return;
+  std::erase_if(observed.runs, isEmpty);
+  std::erase_if(observed.units, std::mem_fn(&merge::Units::empty));
+}
+
+/// Leaves out the units that only we can find, unless they are wanted.
+void dropUnwantedUnits(const Section &section, Observed &observed) {
+  // A test without checks, in which the script would find nothing at all, has
+  // no bytes to match.
+  if (!observed.bench.asScript && section.oldChecks.all().empty() &&
+      llvm::all_of(section.runs, [](const Run &run) {
+        return llvm::all_of(run.units,
+                            std::mem_fn(&merge::Unit::missedByScript));
+      }))
+    return;
+
+  std::set<std::string> dropped;
+  for (auto [run, units] : llvm::zip(observed.runs, observed.units)) {
+    if (run.part != section.part || run.missedByScript)
+      continue;
+    std::erase_if(units, [&](const merge::Unit &unit) {
+      bool unwanted =
+          unit.missedByScript && !section.context.wantsExtra(unit.name);
+      if (unwanted)
+        dropped.insert(unit.name);
+      return unwanted;
+    });
+    run.units = units;
+  }
+  if (!dropped.empty())
+    observed.notes.push_back(
+        makeNote(wholeFile, "left unchecked, as LLVM's script leaves them: {}",
+                 listSome(std::vector(dropped.begin(), dropped.end())))
+            .withHint("--all-functions checks them too"));
+}
+
+Error survey(Observed &observed) {
+  Expected<Sections> sections =
+      divide(observed.setup, observed.source, observed.runs);
+  if (!sections)
+    return sections.takeError();
+  for (const Section &section : *sections) {
+    dropUnwantedUnits(section, observed);
+    std::vector<languages::Compilation> compilations;
+    for (const Run &run : observed.runs)
+      if (run.part == section.part) {
+        compilations.push_back({run.source, run.output->text});
+        for (const merge::Unit &unit : run.units)
+          compilations.back().functions.push_back(unit.name);
+      }
+    if (Error error = observed.setup.language()
+                          .survey(section.context, compilations,
+                                  observed.execution->runner())
+                          .moveInto(observed.layouts[section.part]))
+      return error;
+  }
+  return Error::success();
+}
+
+/// RUN lines that we do not generate for may still read generated checks.
+void runOtherReaders(const Observed &observed) {
+  PrefixSet generated;
+  std::set<const lit::CheckCall *> ours;
+  for (const Run &run : observed.runs) {
+    generated.insert_range(run.prefixes);
+    ours.insert(run.source);
+  }
+  std::vector<const lit::CheckCall *> readers;
+  for (const lit::CheckCall &call : observed.execution->plan().calls)
+    if (call.readsTest() && !call.hypothetical && !ours.contains(&call) &&
+        llvm::any_of(call.check.prefixes, [&](StringRef prefix) {
+          return generated.contains(prefix);
+        }))
+      readers.push_back(&call);
+  observed.execution->run(readers);
+}
+
+/// Fills in the source and the document. `test` is `observed.file`, expanded.
+Error readSource(const Test &test, Observed &observed) {
+  TestFile file(test.text);
+  if (llvm::any_of(observed.runs,
+                   [](const Run &run) { return !run.source->part.empty(); }))
+    for (Lines lines = file.lines(); Run &run : observed.runs)
+      if (!testfile::findPart(lines, run.source->part).empty())
+        run.part = run.source->part;
+
+  Lines lines = readLines(file, observed);
+  observed.source = trimmed(lines);
+  removeHeader(observed.source);
+  // A script that writes no footer leaves an old one alone.
+  if (observed.setup.profile->format.traits.scriptWritesFooter ||
+      observed.setup.occasion != Occasion::Update)
+    removeFooter(observed.source);
+  if (Error error = splitOutputs(observed))
+    return error;
+  undecorate(observed.source, observed.runs);
+  undecorate(lines, observed.runs);
+  observed.isExpanded = test.text != observed.file.bytes();
+  observed.document = observed.isExpanded ? observed.read(observed.file)
+                                          : Document(std::move(lines));
+  return Error::success();
+}
+
+} // namespace
+
+Diagnostic skipForLackOfRuns() {
+  return skip("its script takes none of its RUN lines")
+      .withHint("--adopt takes over the others");
+}
+
+Document Observed::read(const TestFile &version) const {
+  Lines lines = readLines(version, *this);
+  undecorate(lines, runs);
+  return Document(std::move(lines));
+}
+
+Expected<std::shared_ptr<const Observed>>
+observe(const Test &test, const Request &request, const Workbench &bench) {
+  Expected<Admission> admission = admit(test, request, bench);
+  if (!admission)
+    return admission.takeError();
+  if (std::string reason = bench.asScript ? "" : reasonToSkip(test, bench);
+      !reason.empty())
+    return skip(reason);
+
+  auto observed = std::make_shared<Observed>(
+      Observed{bench, {test.path, admission->occasion}, TestFile(test.text)});
+  observed->isOnDisk = test.isOnDisk;
+  Setup &setup = observed->setup;
+  if (Error error = resolveOptions(*admission, bench).moveInto(setup.options))
+    return error;
+  setup.quirks =
+      profiles::quirksOf(bench.settings.release, setup.options.version);
+  Expected<Test> expanded =
+      expand(test, admission->profile, setup.quirks, bench);
+  if (!expanded)
+    return expanded.takeError();
+
+  Expected<Selection> selection =
+      execute(*expanded, request, *admission, *observed);
+  if (!selection)
+    return selection.takeError();
+  observed->runs = std::move(selection->runs);
+  if (Error error =
+          completeSetup(selection->profiles, *admission, bench, setup))
+    return error;
+  if (Error error = readSource(*expanded, *observed))
+    return error;
+  if (request.adopt)
+    dropRunsWithoutUnits(*observed);
+  if (Error error = survey(*observed))
+    return error;
+  runOtherReaders(*observed);
+  return observed;
+}
+
+} // namespace recheck::engine

@@ -1,0 +1,216 @@
+#include "Proof.h"
+
+#include "Impact.h"
+#include "Verify.h"
+#include "recheck/testfile/Conflicts.h"
+
+namespace recheck::engine {
+namespace {
+
+std::string adviceFor(const filecheck::Call &call, size_t callCount) {
+  if (call.matchFullLines)
+    return "generated checks cannot meet FileCheck's --match-full-lines";
+  if (call.strictWhitespace)
+    return "generated checks cannot meet FileCheck's --strict-whitespace";
+  return callCount > 1 ? "--merge-prefixes may help, if RUN lines disagree; "
+                         "--filter-out skips lines"
+                       : "--filter-out skips lines";
+}
+
+class Prover {
+public:
+  Prover(const Test &test, const Proposal &proposal, const Workbench &bench,
+         lit::Plan plan)
+      : test(test), proposal(proposal), after(proposal.after()), bench(bench),
+        plan(std::move(plan)) {}
+
+  Expected<Diagnostics> prove() {
+    choose();
+    if (Error error = runMissing())
+      return error;
+    for (const Verification &verification : verifications)
+      if (std::string prefix = findUnusedPrefix(after, verification.call);
+          !prefix.empty() && !isGenerated(*verification.source))
+        addFailure(
+            verification.source->directive.line - 1,
+            fmt::format("FileCheck would fail: no check has the prefix '{}'",
+                        prefix));
+    for (const Mismatch &mismatch : verify(after, verifications, bench)) {
+      if (mismatch.isNew)
+        return refusalFor(mismatch);
+      addFailure(mismatch.index.value_or(
+                     mismatch.verification->source->directive.line - 1),
+                 fmt::format("this {}check fails: {}",
+                             isHandWritten(mismatch) ? "hand-written " : "",
+                             mismatch.message));
+    }
+    if (proposal.mustPass)
+      if (Error error = toError(findings))
+        return error;
+    return std::move(findings);
+  }
+
+private:
+  /// The call's line in the file, which is not the one in the new text.
+  unsigned oldLineOf(const lit::CheckCall &call) const {
+    return after.lines()[call.directive.line - 1].number;
+  }
+
+  bool isGenerated(const lit::CheckCall &call) const {
+    return proposal.generation &&
+           llvm::any_of(proposal.generation->runs, [&](const Run &run) {
+             return run.line == oldLineOf(call) &&
+                    run.prefixes == call.check.prefixes;
+           });
+  }
+
+  /// Otherwise `--function` left it as it was.
+  bool isHandWritten(const Mismatch &mismatch) const {
+    if (!mismatch.index || !isGenerated(*mismatch.verification->source))
+      return true;
+    const Line &line = after.lines()[*mismatch.index];
+    return !line.has(Owner::Role::Unit) ||
+           !proposal.generation->leftOut.contains(line.owner->unit);
+  }
+
+  /// Fills in the calls whose output is known, and those that have to run.
+  void choose() {
+    Impact impact(proposal.before(), after, bench.catalog);
+    bool takesAll =
+        proposal.mustPass ||
+        !testfile::findConflicts(proposal.file().bytes()).lines.empty();
+    for (const lit::CheckCall &call : plan.calls) {
+      if (!call.readsTest() ||
+          !(takesAll || isGenerated(call) || impact.mayChangeOutputOf(call) ||
+            impact.changesChecksOf(call, call.check.prefixes)))
+        continue;
+      if (auto known = proposal.evidence.find(commandsOf(call, plan));
+          known != proposal.evidence.end())
+        verifications.push_back({&call, call.check, known->second});
+      else if (!call.hypothetical)
+        missing.push_back(call);
+    }
+    for (auto [index, step] : llvm::enumerate(plan.steps))
+      if (impact.mayFail(step))
+        missing.push_back(callOfStep(plan, index));
+  }
+
+  Error runMissing() {
+    if (missing.empty())
+      return Error::success();
+    if (std::string reason = reasonToSkip(test, bench); !reason.empty()) {
+      findings.push_back(makeWarning(
+          wholeFile,
+          "the test was not run, since lit would not run it here: {}", reason));
+      return Error::success();
+    }
+    Expected<std::shared_ptr<Execution>> execution =
+        Execution::start(test, plan, bench);
+    if (!execution)
+      return execution.takeError();
+    auto calls = llvm::to_vector_of<const lit::CheckCall *>(
+        llvm::make_pointer_range(missing));
+    for (auto [call, output] : llvm::zip(calls, (*execution)->run(calls))) {
+      if (!output->failure.empty()) {
+        if (Error error = judgeFailure(output->failure.front()))
+          return error;
+      } else if (call->readsTest()) {
+        verifications.push_back(
+            {call, call->check, {*execution, &output->text}});
+      }
+    }
+    return Error::success();
+  }
+
+  Error judgeFailure(const Diagnostic &failure) {
+    if (failure.code == Code::Interrupted)
+      return failure;
+    std::string excuse = excuseFor(failure, test, plan, bench);
+    if (excuse.empty() &&
+        llvm::is_contained({Code::ToolFailed, Code::ToolCrashed, Code::Limit},
+                           failure.code))
+      addFailure(failure.place.line - 1,
+                 "this RUN line fails: " + failure.message);
+    else
+      findings.push_back(makeWarning(
+          failure.place,
+          "this RUN line was not verified, since it cannot run here: {}",
+          excuse.empty() ? failure.message : excuse));
+    return Error::success();
+  }
+
+  /// A failure at `index` among the new lines, which is not one of those added.
+  void addFailure(size_t index, StringRef message) {
+    // Unless it must pass, the file will be written, and the place is a new
+    // one.
+    unsigned line = proposal.mustPass ? after.placeOf(index) : index + 1;
+    if (!failedLines.insert(line).second)
+      return;
+    Diagnostic failure = makeError(Code::CheckFails, line, "{}", message);
+    if (proposal.generation && !proposal.generation->runs.empty())
+      failure.hint =
+          proposal.generation->leftOut.empty()
+              ? "the generated checks pass; mend this line by hand"
+              : "without --function, all generated checks are updated";
+    // Tools that drive the scripts give them tests that were never meant to
+    // pass.
+    if (bench.asScript && !proposal.mustPass &&
+        (!proposal.generation ||
+         proposal.generation->occasion != Occasion::Update))
+      failure.severity = Severity::Warning;
+    findings.push_back(std::move(failure));
+  }
+
+  Diagnostic refusalFor(const Mismatch &mismatch) const {
+    Diagnostic refusal = makeError(
+        Code::CheckFails, after.placeOf(*mismatch.index),
+        "a {} check would fail for the RUN line at line {}: {}: '{}'",
+        proposal.generation ? "generated" : "new",
+        oldLineOf(*mismatch.verification->source), mismatch.message,
+        StringRef(after.lines()[*mismatch.index].text).trim().take_front(200));
+    if (proposal.generation)
+      refusal.hint =
+          adviceFor(mismatch.verification->call, verifications.size());
+    return refusal;
+  }
+
+  const Test &test;
+  const Proposal &proposal;
+  const Document &after;
+  const Workbench &bench;
+  lit::Plan plan;
+
+  std::vector<lit::CheckCall> missing;
+  std::vector<Verification> verifications;
+  Diagnostics findings;
+  std::set<unsigned> failedLines;
+};
+
+/// lit reads `RUN:` anywhere, also in a check of a label or a string.
+Error rejectNewDirectives(const Document &after, StringRef text) {
+  Expected<std::vector<lit::Directive>> directives = lit::parseDirectives(text);
+  if (!directives)
+    return directives.takeError();
+  for (const lit::Directive &directive : *directives)
+    if (const Line &line = after.lines()[directive.line - 1];
+        line.isAdded() && line.owner)
+      return makeError(Code::CheckFails, after.placeOf(directive.line - 1),
+                       "lit would take a generated check for a directive: '{}'",
+                       line.text)
+          .withHint("rename what it mentions, or skip it with --filter-out");
+  return Error::success();
+}
+
+} // namespace
+
+Expected<Diagnostics> proveRunLines(const Test &test, const Proposal &proposal,
+                                    const Workbench &bench) {
+  if (Error error = rejectNewDirectives(proposal.after(), test.text))
+    return error;
+  Expected<lit::Plan> plan = planTest(test, bench);
+  if (!plan)
+    return plan.takeError();
+  return Prover(test, proposal, bench, std::move(*plan)).prove();
+}
+
+} // namespace recheck::engine

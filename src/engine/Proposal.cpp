@@ -1,0 +1,178 @@
+#include "recheck/engine/Proposal.h"
+
+#include "Impact.h"
+#include "recheck/engine/Draft.h"
+
+#include "llvm/ADT/MapVector.h"
+
+namespace recheck::engine {
+namespace {
+
+using Patterns = std::vector<StringRef>;
+using PatternsByUnit = llvm::MapVector<StringRef, Patterns>;
+
+PatternsByUnit patternsSeen(const Document &document,
+                            ArrayRef<std::string> prefixes, StringRef part) {
+  PatternsByUnit patterns;
+  Patterns outside;
+  for (const testfile::Check *check : document.checksOf(prefixes)) {
+    const UnitId &unit = check->owner->unit;
+    if (check->hasContent() && (part.empty() || unit.part == part))
+      (unit.name.empty() ? outside : patterns[unit.name])
+          .push_back(check->pattern);
+  }
+  if (!outside.empty())
+    patterns[""] = std::move(outside);
+  return patterns;
+}
+
+Patterns sorted(Patterns patterns) {
+  llvm::sort(patterns);
+  return patterns;
+}
+
+/// The first use, in a block that stays, of a variable that `before` defined
+/// above it and `after` does not.
+Error findOrphanedUse(const Document &before, const Document &after,
+                      const RunSummary &run) {
+  auto undefinedIn = [&](const Document &document) {
+    llvm::StringSet<> defined;
+    llvm::MapVector<StringRef, const testfile::Block *> undefined;
+    for (const testfile::Block &block : document.blocks()) {
+      if (!llvm::is_contained(run.prefixes, block.owner().prefix))
+        continue;
+      filecheck::Variables variables = block.variables();
+      defined.insert_range(variables.defined);
+      for (StringRef name : variables.used)
+        if (!defined.contains(name))
+          undefined.try_emplace(name, &block);
+    }
+    return undefined;
+  };
+  auto alreadyUndefined = undefinedIn(before);
+  for (auto [name, block] : undefinedIn(after))
+    if (const Line &first = after.lines()[block->checks.front().index];
+        !first.isAdded() && !alreadyUndefined.contains(name))
+      return makeError(Code::CheckFails, first.number,
+                       "these checks use the variable '{}', which the updated "
+                       "ones no longer define",
+                       name)
+          .withHint("update the whole test");
+  return Error::success();
+}
+
+} // namespace
+
+void Generation::narrowTo(function_ref<bool(const UnitId &)> isChosen) {
+  llvm::copy_if(placed, std::inserter(leftOut, leftOut.end()),
+                std::not_fn(isChosen));
+  std::erase_if(placed, std::not_fn(isChosen));
+}
+
+Proposal::Proposal(testfile::TestFile file, Document before, Document after)
+    : original(std::move(file)), old(std::move(before)),
+      edited(std::move(after)), bytes(original.join(edited.lines())) {}
+
+Proposal Proposal::unchanged(const testfile::TestFile &file) {
+  Document document(file.lines());
+  Proposal proposal(file, document, document);
+  // Joining would end a last line that has no line end.
+  proposal.bytes = file.bytes();
+  return proposal;
+}
+
+std::vector<Change> Proposal::changes() const {
+  std::vector<Change> list;
+  for (const RunSummary &run : runs) {
+    PatternsByUnit olds = patternsSeen(old, run.oldPrefixes, run.part);
+    PatternsByUnit news = patternsSeen(edited, run.prefixes, run.part);
+    for (StringRef unit : llvm::make_first_range(olds))
+      news[unit];
+    for (auto &[unit, patterns] : news)
+      // Globals change places as they move between prefixes.
+      if (Patterns &was = olds[unit];
+          unit.empty() ? sorted(was) != sorted(patterns) : was != patterns)
+        list.push_back({&run, unit.str(), std::move(was), std::move(patterns)});
+  }
+  return list;
+}
+
+Expected<Proposal>
+Proposal::narrowedTo(function_ref<bool(const UnitId &)> isChosen) const {
+  assert(llvm::all_of(runs,
+                      [](const RunSummary &run) {
+                        return run.prefixes == run.oldPrefixes;
+                      }) &&
+         "the units that stay keep their prefixes");
+  Proposal narrowed = *this;
+  Lines lines = takeUnits(old, edited, isChosen);
+  if (generation) {
+    renewFrame(lines, edited, *generation);
+    narrowed.generation->narrowTo(isChosen);
+  }
+  narrowed.edited = Document(std::move(lines));
+  narrowed.bytes = original.join(narrowed.edited.lines());
+  for (const RunSummary &run : runs)
+    if (Error error = findOrphanedUse(old, narrowed.edited, run))
+      return error;
+  return narrowed;
+}
+
+Proposal Proposal::startingFrom(testfile::TestFile file, Document before,
+                                ArrayRef<unsigned> origins) const {
+  auto originOf = [&](unsigned number) {
+    return number == 0 || number > origins.size() ? 0 : origins[number - 1];
+  };
+  Lines lines = edited.lines();
+  for (Line &line : lines)
+    line.number = originOf(line.number);
+
+  Proposal result = *this;
+  result.original = std::move(file);
+  result.old = std::move(before);
+  result.edited = Document(std::move(lines));
+  result.accountedFor.clear();
+  result.accountedFor.insert_range(llvm::map_range(accountedFor, originOf));
+  for (RunSummary &run : result.runs)
+    run.line = originOf(run.line);
+  if (result.generation)
+    for (Run &run : result.generation->runs)
+      run.line = originOf(run.line);
+  for (Diagnostic &note : result.notes)
+    if (note.file.empty() && note.place.line != 0)
+      note.place = originOf(note.place.line);
+  return result;
+}
+
+Proposal Proposal::followedBy(const Proposal &next) const {
+  assert(next.file().bytes() == bytes && "the next change starts from ours");
+  std::vector<unsigned> origins;
+  for (const Line &line : edited.lines())
+    origins.push_back(line.number);
+  Proposal result = next.startingFrom(original, old, origins);
+
+  // What was asked for and what the file had are known only to the first.
+  result.runs = runs;
+  result.notes = notes;
+  result.accountedFor = accountedFor;
+  result.mustPass = mustPass;
+  if (!generation || !result.generation)
+    return result;
+  result.generation->occasion = generation->occasion;
+  for (Run &run : result.generation->runs)
+    for (const Run &first : generation->runs)
+      if (first.line == run.line && first.prefixes == run.prefixes)
+        run.oldPrefixes = first.oldPrefixes;
+  return result;
+}
+
+void Proposal::addEvidence(const std::shared_ptr<Execution> &execution,
+                           const profiles::Catalog &catalog) {
+  Impact impact(old, edited, catalog);
+  for (auto [call, output] : execution->outputs())
+    if (output->failure.empty() && !impact.mayChangeOutputOf(*call))
+      evidence.try_emplace(commandsOf(*call, execution->plan()), execution,
+                           &output->text);
+}
+
+} // namespace recheck::engine

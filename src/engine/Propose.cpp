@@ -1,0 +1,257 @@
+#include "recheck/engine/Propose.h"
+
+#include "Coverage.h"
+#include "Verify.h"
+#include "recheck/languages/Triple.h"
+
+namespace recheck::engine {
+namespace {
+
+using formats::Repairs;
+
+/// The scripts' bytes first, then ever larger departures from them.
+constexpr std::array attempts{
+    Repairs{},
+    Repairs{.exactCoverage = true},
+    Repairs{.exactCoverage = true, .safeGlobals = true},
+    Repairs{.exactCoverage = true, .anchoredLabels = true},
+    Repairs{.exactCoverage = true, .safeGlobals = true, .anchoredLabels = true},
+};
+
+/// The output of `run` if the test were `document`, as far as we can foresee
+/// it.
+std::shared_ptr<const std::string>
+inputFor(const Run &run, const Document &document, const Observed &observed) {
+  if (auto moved = run.format->renumber(run.output->text, observed.setup.path,
+                                        document.lines()))
+    return std::make_shared<const std::string>(std::move(*moved));
+  return {observed.execution, &run.output->text};
+}
+
+/// Every call that has run, with the prefixes that `runs` give it.
+std::vector<Verification> verificationsOf(const Document &document,
+                                          ArrayRef<Run> runs,
+                                          const Observed &observed) {
+  std::vector<Verification> verifications;
+  std::set<const lit::CheckCall *> seen;
+  for (const Run &run : runs) {
+    filecheck::Call call = run.source->check;
+    call.defaultPrefix &= call.prefixes == run.prefixes;
+    call.prefixes = run.prefixes;
+    verifications.push_back(
+        {run.source, std::move(call), inputFor(run, document, observed)});
+    seen.insert(run.source);
+  }
+  for (auto [call, output] : observed.execution->outputs())
+    if (output->failure.empty() && seen.insert(call).second)
+      verifications.push_back(
+          {call, call->check, {observed.execution, &output->text}});
+  return verifications;
+}
+
+bool passesAsItIs(const Observed &observed) {
+  std::vector<Verification> all =
+      verificationsOf(observed.document, observed.runs, observed);
+  return llvm::all_of(
+             all,
+             [&](const Verification &each) {
+               return findUnusedPrefix(observed.document, each.call).empty();
+             }) &&
+         verify(observed.document, all, observed.bench).empty();
+}
+
+/// `shape` turns a draft into the document to judge. With `trustsOldText`, one
+/// that equals the file is taken unseen.
+Expected<RatedDraft>
+chooseDraft(const Observed &observed, const Drafter &drafter,
+            bool trustsOldText,
+            function_ref<Expected<Document>(Document)> shape) {
+  std::vector<Run> runs = drafter.runs();
+  std::vector<Document> failed;
+  for (Repairs repairs : attempts) {
+    Expected<Document> draft = drafter.draft(repairs);
+    if (draft && shape)
+      draft = shape(*draft);
+    if (!draft)
+      return draft.takeError();
+    auto isSame = [&](const Document &other) {
+      return std::ranges::equal(draft->lines(), other.lines(), {}, &Line::text,
+                                &Line::text);
+    };
+    if (llvm::any_of(failed, isSame))
+      continue;
+    if (!trustsOldText || !isSame(observed.document)) {
+      std::vector<Verification> all = verificationsOf(*draft, runs, observed);
+      if (llvm::any_of(verify(*draft, all, observed.bench),
+                       std::mem_fn(&Mismatch::isNew))) {
+        failed.push_back(std::move(*draft));
+        continue;
+      }
+    }
+    return RatedDraft{std::move(*draft),
+                      failed.empty() ? Quality::Plain : Quality::NeedsRepairs};
+  }
+  return RatedDraft{failed.front(), Quality::Fails};
+}
+
+void warnAboutIgnoredNames(const Run &run, llvm::StringSet<> &reported,
+                           Diagnostics &diagnostics) {
+  constexpr StringLiteral complaint = "' is not a recognized ";
+  for (StringRef said :
+       {StringRef(run.output->errors), StringRef(run.output->text)})
+    for (size_t at = said.find(complaint); at != StringRef::npos;
+         at = said.find(complaint, at + 1)) {
+      StringRef name = said.take_front(at).rsplit('\'').second;
+      StringRef what = said.drop_front(at + complaint.size()).split(' ').first;
+      if (reported.insert(name).second)
+        diagnostics.push_back(
+            makeWarning(run.line, "'{}' ignored the unknown {} '{}'",
+                        run.compiler->name(), what, name)
+                .withHint("the checks describe code generated without it"));
+    }
+}
+
+/// Says what would pass FileCheck and yet deserves a look.
+Error review(const Drafter &drafter, Diagnostics &notes) {
+  llvm::StringSet<> reported;
+  for (const Section &section : drafter.sections())
+    for (const std::vector<const Run *> &runs : section.runsByFormat()) {
+      for (const Run *run : runs)
+        warnAboutIgnoredNames(*run, reported, notes);
+      if (Error error =
+              runs.front()->format->review(runs, section.context, notes))
+        return error;
+    }
+  return Error::success();
+}
+
+Proposal makeProposal(const std::shared_ptr<const Observed> &observed,
+                      const Drafter &drafter, Document after) {
+  Proposal proposal(observed->file, observed->document, std::move(after));
+  proposal.generation = {observed, observed->setup.occasion, drafter.runs(),
+                         drafter.placedUnits()};
+  for (const Run &run : proposal.generation->runs) {
+    StringRef target = languages::findTriple(
+        *run.compiler, linesOfPart(observed->source, run.part, observed->runs));
+    proposal.runs.push_back(
+        {run.line, describe(run.source->producers),
+         (target.empty() ? run.compiler->valueOf("march") : target).str(),
+         run.part, run.oldPrefixes, run.prefixes,
+         run.format->traits.instructions});
+  }
+  return proposal;
+}
+
+/// Says what the outputs are worth for the new text.
+void addEvidence(const Observed &observed, Quality quality,
+                 Proposal &proposal) {
+  const Setup &setup = observed.setup;
+  bool outputMayChange = setup.language().changesOutput(
+      setup.path, observed.source, proposal.after().lines());
+  // Names that a repair gave are kept, and may make the repair needless.
+  bool namesMayChange = quality == Quality::NeedsRepairs &&
+                        setup.profile->format.traits.keepsOldNames &&
+                        !setup.quirks.script.forgetsOldNames;
+  proposal.isUnsettled =
+      proposal.changesFile() && (outputMayChange || namesMayChange);
+  if (proposal.changesFile() && outputMayChange)
+    return;
+  for (const Run &run : observed.runs)
+    proposal.evidence[commandsOf(*run.source, observed.execution->plan())] =
+        inputFor(run, proposal.after(), observed);
+  if (observed.execution->outputs().size() > observed.runs.size())
+    proposal.addEvidence(observed.execution, observed.bench.catalog);
+}
+
+Error requireUnit(const Drafter &drafter, StringRef name) {
+  if (llvm::none_of(drafter.placedUnits(),
+                    [&](const UnitId &unit) { return unit.name == name; }))
+    return makeError(Code::BadOption, wholeFile,
+                     "the test has no function named '{}'", name);
+  return Error::success();
+}
+
+/// Only the opening comments of an expanded template are lines of the file.
+Proposal withNumbersOfFile(const Proposal &proposal, const Observed &observed) {
+  std::vector<unsigned> origins(observed.source.back().number);
+  ArrayRef<Line> lines = observed.document.lines();
+  for (const Line &line : observed.source) {
+    if (line.number > lines.size() ||
+        StringRef(lines[line.number - 1].text).rtrim() != line.text)
+      break;
+    origins[line.number - 1] = line.number;
+  }
+  return proposal.startingFrom(observed.file, observed.document, origins);
+}
+
+} // namespace
+
+Expected<Proposal> propose(const std::shared_ptr<const Observed> &observed,
+                           const Policy &policy) {
+  Workpiece piece{observed->source, observed->runs, observed->notes};
+  for (const Preparation &prepare : policy.preparations)
+    if (Error error = prepare(*observed, piece))
+      return error;
+  Expected<Drafter> drafter = Drafter::create(*observed, piece, piece.notes);
+  if (!drafter)
+    return drafter.takeError();
+  if (Error error = policy.onlyUnit.empty()
+                        ? Error::success()
+                        : requireUnit(*drafter, policy.onlyUnit))
+    return error;
+
+  if (policy.onlyFailing && testfile::findHeader(observed->file.bytes()) &&
+      passesAsItIs(*observed))
+    return Proposal::unchanged(observed->file);
+  if (Error error = review(*drafter, piece.notes))
+    return error;
+
+  auto isChosen = [&](const UnitId &unit) {
+    return policy.onlyUnit.empty() || unit.name == policy.onlyUnit;
+  };
+  auto narrow = [&](Document draft) -> Expected<Document> {
+    if (policy.onlyUnit.empty())
+      return draft;
+    Expected<Proposal> narrowed =
+        makeProposal(observed, *drafter, std::move(draft)).narrowedTo(isChosen);
+    if (!narrowed)
+      return narrowed.takeError();
+    return narrowed->after();
+  };
+  Expected<RatedDraft> draft = chooseDraft(
+      *observed, *drafter, /*trustsOldText=*/!policy.onlyFailing, narrow);
+  if (!draft)
+    return draft.takeError();
+
+  Proposal proposal = makeProposal(observed, *drafter, draft->document);
+  proposal.generation->narrowTo(isChosen);
+  proposal.notes = std::move(piece.notes);
+  proposal.accountedFor = std::move(piece.accountedFor);
+  if (observed->runs.empty() && !proposal.changesFile())
+    return skipForLackOfRuns();
+  if (observed->runs.empty() && observed->setup.quirks.script.dropsIdleHeader) {
+    proposal.mustPass = true;
+    proposal.notes.push_back(
+        makeNote(1, "no RUN line uses {}, so the header does not belong here",
+                 observed->setup.profile->tool));
+  }
+  if (proposal.changesFile() || !observed->isOnDisk)
+    addEvidence(*observed, draft->quality, proposal);
+  return observed->isExpanded ? withNumbersOfFile(proposal, *observed)
+                              : proposal;
+}
+
+Expected<RatedDraft> rateDraft(const Observed &observed,
+                               const Drafter &drafter) {
+  Expected<RatedDraft> draft =
+      chooseDraft(observed, drafter, /*trustsOldText=*/false, nullptr);
+  if (draft &&
+      llvm::any_of(compareCoverage(observed.document, draft->document,
+                                   {nullptr, observed.setup.occasion,
+                                    drafter.runs(), drafter.placedUnits()}),
+                   std::mem_fn(&Diagnostic::isError)))
+    draft->quality = Quality::Fails;
+  return draft;
+}
+
+} // namespace recheck::engine

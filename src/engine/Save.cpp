@@ -1,0 +1,17 @@
+#include "recheck/engine/Gate.h"
+#include "recheck/support/Files.h"
+
+namespace recheck::engine {
+
+Error save(const Approved &approved) {
+  const OriginalFile &original = approved.original;
+  assert(original.storage != OriginalFile::Storage::Elsewhere &&
+         "the text came from the file");
+  if (original.storage == OriginalFile::Storage::New)
+    return writeFile(original.path, approved.text);
+  if (approved.text == original.bytes)
+    return Error::success();
+  return replaceFile(original.path, original.bytes, approved.text);
+}
+
+} // namespace recheck::engine

@@ -1,0 +1,87 @@
+#include "recheck/engine/Section.h"
+
+#include "recheck/testfile/Parts.h"
+
+#include "llvm/ADT/MapVector.h"
+
+namespace recheck::engine {
+namespace {
+
+PrefixSet prefixesOf(ArrayRef<Run> runs) {
+  PrefixSet prefixes;
+  for (const Run &run : runs) {
+    prefixes.insert_range(run.prefixes);
+    prefixes.insert_range(run.oldPrefixes);
+  }
+  return prefixes;
+}
+
+} // namespace
+
+Section::Section(const Setup &setup, ArrayRef<Line> lines, StringRef part,
+                 std::vector<Run> runs, testfile::OptionSpans optionSpans)
+    : setup(setup), part(part), runs(std::move(runs)),
+      prefixes(prefixesOf(this->runs)), oldChecks(lines, prefixes),
+      optionSpans(std::move(optionSpans)),
+      context{.path = setup.path,
+              .part = this->part,
+              .checkComment = setup.language().checkComment(setup.path),
+              .options = setup.options,
+              .quirks = setup.quirks,
+              .filter = setup.filter,
+              .lines = lines,
+              .optionSpans = this->optionSpans,
+              .oldChecks = oldChecks,
+              .prefixes = prefixes,
+              .followsScript = setup.occasion != Occasion::FirstChecks} {}
+
+std::vector<std::vector<const Run *>> Section::runsByFormat() const {
+  llvm::MapVector<const formats::OutputFormat *, std::vector<const Run *>>
+      byFormat;
+  byFormat[&setup.profile->format];
+  for (const Run &run : runs)
+    byFormat[run.format].push_back(&run);
+  std::vector<std::vector<const Run *>> groups;
+  for (auto &[format, group] : byFormat)
+    if (!group.empty())
+      groups.push_back(std::move(group));
+  return groups;
+}
+
+ArrayRef<Line> linesOfPart(ArrayRef<Line> lines, StringRef part,
+                           ArrayRef<Run> runs) {
+  if (!part.empty())
+    return testfile::findPart(lines, part);
+  const Line *end = lines.end();
+  for (const Run &run : runs)
+    if (!run.part.empty())
+      end = std::min(end, testfile::findPart(lines, run.part).begin() - 1);
+  return {lines.begin(), end};
+}
+
+Expected<Sections> divide(const Setup &setup, ArrayRef<Line> lines,
+                          ArrayRef<Run> runs) {
+  std::map<StringRef, std::vector<Run>> byPart;
+  if (runs.empty())
+    byPart[""];
+  for (const Run &run : runs)
+    byPart[run.part].push_back(run);
+  std::vector<std::pair<ArrayRef<Line>, StringRef>> stretches;
+  for (StringRef part : llvm::make_first_range(byPart))
+    stretches.emplace_back(linesOfPart(lines, part, runs), part);
+  std::ranges::sort(stretches, {},
+                    [](const auto &stretch) { return stretch.first.begin(); });
+
+  Sections sections;
+  for (auto [stretch, part] : stretches) {
+    auto spans = testfile::OptionSpans::find(
+        stretch, setup.profile->acceptedOptions(), setup.options);
+    if (!spans)
+      return spans.takeError();
+    sections.emplace_back(setup, stretch, part, std::move(byPart[part]),
+                          std::move(*spans));
+  }
+  return sections;
+}
+
+} // namespace recheck::engine

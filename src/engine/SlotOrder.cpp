@@ -1,0 +1,58 @@
+#include "SlotOrder.h"
+
+#include "recheck/support/Sequence.h"
+
+#include <list>
+
+namespace recheck::engine {
+namespace {
+
+using Pieces = std::list<languages::Outline::value_type>;
+
+void follow(const Run &run, Pieces &pieces) {
+  struct Place {
+    Pieces::iterator piece;
+    size_t fromEnd;
+  };
+  llvm::StringMap<Place> places;
+  size_t fromEnd = pieces.size();
+  for (auto piece = pieces.begin(); piece != pieces.end(); ++piece, --fromEnd)
+    if (const auto *slot = std::get_if<languages::EmptySlot>(&*piece))
+      places.try_emplace(slot->name, Place{piece, fromEnd});
+
+  // Read backwards, so that of two swapped functions the one that is printed
+  // first keeps its place.
+  std::vector<Place> printed;
+  std::vector<size_t> distances;
+  for (const merge::Unit &unit : llvm::reverse(run.units))
+    if (auto place = places.find(unit.name); place != places.end()) {
+      printed.push_back(place->second);
+      distances.push_back(place->second.fromEnd);
+      places.erase(place);
+    }
+  std::vector<size_t> staying = longestIncreasing(distances);
+  if (staying.size() == printed.size())
+    return;
+
+  Pieces::iterator next = printed[staying.back()].piece;
+  for (size_t index = printed.size(); index-- > 0;) {
+    if (!staying.empty() && staying.back() == index)
+      staying.pop_back();
+    else
+      pieces.splice(next, pieces, printed[index].piece);
+    next = std::next(printed[index].piece);
+  }
+}
+
+} // namespace
+
+languages::Outline inOutputOrder(const languages::Outline &outline,
+                                 ArrayRef<Run> runs) {
+  Pieces pieces(outline.begin(), outline.end());
+  for (const Run &run : runs)
+    if (run.format->hasFunctions())
+      follow(run, pieces);
+  return {pieces.begin(), pieces.end()};
+}
+
+} // namespace recheck::engine

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "recheck/engine/Workbench.h"
+
+namespace recheck::engine {
+
+/// Moves as few slots as it can so that they stand in the order in which the
+/// RUN lines print the functions, which is the order that FileCheck needs.
+languages::Outline inOutputOrder(const languages::Outline &outline,
+                                 ArrayRef<Run> runs);
+
+} // namespace recheck::engine

@@ -1,0 +1,84 @@
+#include "Verify.h"
+
+#include "recheck/testfile/Parts.h"
+#include "recheck/testfile/TestFile.h"
+
+namespace recheck::engine {
+namespace {
+
+std::string onlyAdded(ArrayRef<Line> lines) {
+  std::string text;
+  for (const Line &line : lines)
+    text.append(line.isAdded() ? StringRef(line.text) : "").push_back('\n');
+  return text;
+}
+
+std::optional<Mismatch> verifyOne(const Document &document, StringRef wholeText,
+                                  const Verification &verification,
+                                  filecheck::Matcher &matcher) {
+  bool readsAll = verification.call.checkFile == lit::placeholder::source;
+  ArrayRef<Line> lines =
+      readsAll
+          ? document.lines()
+          : testfile::findPart(document.lines(), verification.source->part);
+  auto isNew = [&](const filecheck::Failure &failure) {
+    return failure.line != 0 && lines[failure.line - 1].isAdded();
+  };
+
+  std::vector<filecheck::Failure> failures = matcher.match(
+      verification.call, readsAll ? wholeText : StringRef(textOf(lines)),
+      *verification.input);
+  if (failures.empty())
+    return std::nullopt;
+  // An old check that fails can hide a new one behind it. Without the old ones,
+  // though, a new check may lack a variable, or the line that it must follow.
+  if (llvm::none_of(failures, isNew)) {
+    filecheck::Call ours = verification.call;
+    ours.implicitCheckNot.clear();
+    for (filecheck::Failure &failure :
+         matcher.match(ours, onlyAdded(lines), *verification.input))
+      if (!failure.isMalformed)
+        failures.push_back(std::move(failure));
+  }
+  auto failure = llvm::find_if(failures, isNew);
+  if (failure == failures.end())
+    failure = failures.begin();
+  Mismatch mismatch{&verification, std::nullopt, failure->message,
+                    isNew(*failure)};
+  if (failure->line != 0)
+    mismatch.index = &lines[failure->line - 1] - document.lines().begin();
+  return mismatch;
+}
+
+} // namespace
+
+std::vector<Mismatch> verify(const Document &document,
+                             ArrayRef<Verification> verifications,
+                             const Workbench &bench) {
+  std::string wholeText = verifications.empty() ? "" : textOf(document.lines());
+  std::vector<std::optional<Mismatch>> results(verifications.size());
+  bench.pool.forEach(results.size(), [&](size_t index) {
+    results[index] =
+        verifyOne(document, wholeText, verifications[index], bench.matcher);
+  });
+  std::vector<Mismatch> mismatches;
+  for (std::optional<Mismatch> &result : results)
+    if (result)
+      mismatches.push_back(std::move(*result));
+  return mismatches;
+}
+
+std::string findUnusedPrefix(const Document &document,
+                             const filecheck::Call &call) {
+  if (call.defaultPrefix && !call.implicitCheckNot.empty())
+    return "";
+  if (call.allowUnusedPrefixes)
+    return document.checksOf(call.prefixes).empty() ? call.prefixes.front()
+                                                    : "";
+  for (const std::string &prefix : call.prefixes)
+    if (document.checksOf(prefix).empty())
+      return prefix;
+  return "";
+}
+
+} // namespace recheck::engine

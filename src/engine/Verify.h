@@ -1,0 +1,33 @@
+// FileCheck on a document, with outputs that are at hand. Starts no process.
+#pragma once
+
+#include "recheck/engine/Workbench.h"
+
+namespace recheck::engine {
+
+struct Verification {
+  const lit::CheckCall *source;
+  /// That of the source, but perhaps with other prefixes.
+  filecheck::Call call;
+  std::shared_ptr<const std::string> input;
+};
+
+struct Mismatch {
+  const Verification *verification;
+  /// Among the lines of the document; unset if an option of the call fails.
+  std::optional<size_t> index;
+  std::string message;
+  /// The check is one that the edit added.
+  bool isNew = false;
+};
+
+/// At most one for each verification. If a new check fails, that is the one.
+std::vector<Mismatch> verify(const Document &document,
+                             ArrayRef<Verification> verifications,
+                             const Workbench &bench);
+
+/// A prefix that FileCheck would reject for having no check; empty if none.
+std::string findUnusedPrefix(const Document &document,
+                             const filecheck::Call &call);
+
+} // namespace recheck::engine

@@ -1,0 +1,162 @@
+#include "../common/Captures.h"
+#include "../common/FunctionWriter.h"
+#include "../common/Labels.h"
+#include "../common/Scrub.h"
+#include "Reports.h"
+#include "recheck/filecheck/Pattern.h"
+#include "recheck/formats/Formats.h"
+#include "recheck/languages/ir/IrSyntax.h"
+#include "recheck/support/Text.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace recheck::formats {
+namespace {
+
+constexpr ValueClass address{"GRP", '#', "0x[0-9a-f]+",
+                             ValueClass::Naming::Counted};
+constexpr ValueClass vplanValue{"VP", 'v', "%[0-9]+"};
+
+bool endsValue(StringRef rest) {
+  return rest.empty() || StringRef(" \t,()}]:").contains(rest.front());
+}
+
+/// Consumes an address that changes from run to run.
+bool consumeAddress(StringRef before, StringRef &rest, const Quirks &quirks) {
+  if (!rest.consume_front("0x") || consumeWhile(rest, [](char c) {
+                                     return isDigit(c) ||
+                                            (c >= 'a' && c <= 'f');
+                                   }).empty())
+    return false;
+  bool labelsSomething = rest.starts_with(":") || rest.starts_with("):");
+  return labelsSomething ||
+         (quirks.vplan && before.rtrim().ends_with("group") && endsValue(rest));
+}
+
+void scanReportLine(StringRef line, const Quirks &quirks,
+                    std::vector<ValueRef> &refs) {
+  for (size_t at = 0; at < line.size(); ++at) {
+    StringRef rest = line.drop_front(at);
+    const ValueClass *found = nullptr;
+    if (line[at] == '0' && consumeAddress(line.take_front(at), rest, quirks))
+      found = &address;
+    else if (quirks.vplan && line[at] == '%' &&
+             line.take_front(at).ends_with("vp<") && rest.consume_front("%") &&
+             !consumeWhile(rest, isDigit).empty() && rest.starts_with(">") &&
+             endsValue(rest.drop_front()))
+      found = &vplanValue;
+    if (found == nullptr)
+      continue;
+    StringRef name = line.slice(at, line.size() - rest.size());
+    refs.push_back({found, name.take_front(0), name, rest.take_front(0)});
+    at += name.size() - 1;
+  }
+}
+
+/// The script escapes runs of `}` too. They need none, but get the same bytes.
+std::string escapeBraces(StringRef text) {
+  std::string escaped;
+  for (size_t at = text.find("}}"); at != StringRef::npos;
+       at = text.find("}}")) {
+    escaped += filecheck::escape(text.take_front(at).str());
+    text = text.drop_front(at);
+    escaped +=
+        "{{" +
+        escapeRegex(consumeWhile(text, [](char c) { return c == '}'; })) + "}}";
+  }
+  return escaped + filecheck::escape(text.str());
+}
+
+class AnalysisWriter final : public FunctionWriter {
+public:
+  AnalysisWriter(ArrayRef<const Run *> runs, const Context &context,
+                 Repairs repairs)
+      : FunctionWriter(runs, context, repairs, {Style::Separator::AfterEach}),
+        captures({.separatePrefixes = repairs.safeGlobals}) {}
+
+  Error write(const EmptySlot &slot, Lines &out) override {
+    captures.forgetGlobals();
+    return FunctionWriter::write(slot, out);
+  }
+
+private:
+  merge::BlockText render(const merge::PrefixTable::Choice &choice,
+                          const EmptySlot &) override {
+    std::vector<std::string> lines;
+    for (StringRef line : splitLines(choice.unit->body))
+      lines.push_back(line.trim().empty() ? "" : line.str());
+    captures.apply(lines,
+                   [&](StringRef line, std::vector<ValueRef> &refs) {
+                     scanReportLine(line, context.quirks, refs);
+                   },
+                   {.prefixes = choice.prefixes});
+    merge::BlockText block{.prefix = choice.prefix().str(),
+                           .checks = {"-LABEL: " + choice.unit->label},
+                           .onlyLabel = lines.empty()};
+    for (const std::string &line : lines) {
+      if (context.quirks.vplan && StringRef(line).contains("VPlan"))
+        block.checks.push_back(":  " + line);
+      else
+        addBody(line, block);
+    }
+    return block;
+  }
+
+  Captures captures;
+};
+
+class AnalysisFormat final : public OutputFormat {
+public:
+  using OutputFormat::OutputFormat;
+
+  Expected<Units> split(const Run &run, const Context &context,
+                        exec::Runner &) const override {
+    Units units;
+    for (const Report &report : findReports(run.output->text)) {
+      Expected<std::vector<StringRef>> lines =
+          context.filter.apply(report.body);
+      if (!lines)
+        return lines.takeError();
+      bool isPlan = report.form == Report::Form::VPlan;
+      Unit &unit = units.emplace_back(Unit{
+          .name = report.function.str(),
+          .label = filecheck::escape(report.label),
+          .body = escapeBraces(isPlan ? llvm::join(*lines, "\n")
+                                      : squeezeLines(*lines)),
+          .missedByScript = isPlan ? !context.quirks.vplan
+                                   : report.form == Report::Form::Generic});
+      if (context.filter.leavesGaps())
+        trimStressTest(unit.name, unit.body);
+    }
+    return units;
+  }
+
+  std::string unitInLabel(StringRef pattern) const override {
+    if (size_t quote = pattern.find('\''); quote != StringRef::npos)
+      return leadingName(pattern.substr(quote), "").str();
+    for (StringRef heading : {" for function", "Function: "})
+      if (pattern.contains(heading))
+        return leadingName(pattern.split(heading).second.ltrim(": @"), ": ")
+            .str();
+    return symbolInLabel(pattern);
+  }
+
+  Expected<std::unique_ptr<Writer>> writer(ArrayRef<const Run *> runs,
+                                           const Context &context,
+                                           Repairs repairs) const override {
+    return std::make_unique<AnalysisWriter>(runs, context, repairs);
+  }
+};
+
+} // namespace
+
+const OutputFormat &analysisReports() {
+  static const AnalysisFormat format({.name = "ANALYSIS"});
+  return format;
+}
+
+bool hasAnalysisReports(StringRef output) {
+  return !findReports(output).empty();
+}
+
+} // namespace recheck::formats

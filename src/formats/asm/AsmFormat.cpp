@@ -1,0 +1,192 @@
+#include "../common/Captures.h"
+#include "../common/FunctionWriter.h"
+#include "../common/Labels.h"
+#include "../common/Scrub.h"
+#include "AsmFunctions.h"
+#include "AsmScrub.h"
+#include "recheck/filecheck/Pattern.h"
+#include "recheck/formats/Formats.h"
+#include "recheck/languages/Triple.h"
+#include "recheck/languages/ir/IrSyntax.h"
+#include "recheck/support/Text.h"
+
+namespace recheck::formats {
+namespace {
+
+using enum ValueClass::Naming;
+
+constexpr ValueClass mcInst{"MCINST", 'I', "", Counted};
+constexpr ValueClass mcRegister{"MCREG", 'R', "", Counted};
+
+/// The numbers that `-asm-show-inst` prints change with every new opcode.
+void scanMcNumbers(StringRef line, std::vector<ValueRef> &refs) {
+  for (size_t at = line.find("<MC"); at != StringRef::npos;
+       at = line.find("<MC", at + 1)) {
+    StringRef marker = line.take_front(at).rtrim();
+    StringRef rest = line.drop_front(at);
+    bool isInst = rest.consume_front("<MCInst #");
+    if ((!isInst && !rest.consume_front("<MCOperand Reg:")) ||
+        (!marker.ends_with("#") && !marker.ends_with("//")))
+      continue;
+    StringRef lead = line.slice(at, line.size() - rest.size());
+    StringRef number = consumeWhile(rest, isDigit);
+    if (!number.empty() && (rest.empty() || rest[0] == '>' || isBlank(rest[0])))
+      refs.push_back(
+          {isInst ? &mcInst : &mcRegister, lead, number, rest.take_front(0)});
+  }
+}
+
+class AsmWriter final : public FunctionWriter {
+public:
+  AsmWriter(ArrayRef<const Run *> runs, const Context &context, Repairs repairs)
+      : FunctionWriter(runs, context, repairs, {Style::Separator::Between}),
+        captures({.separatePrefixes = repairs.safeGlobals}) {}
+
+private:
+  merge::BlockText render(const merge::PrefixTable::Choice &choice,
+                          const EmptySlot &) override {
+    const Unit &unit = *choice.unit;
+    // In a MIR file the IR is a block of YAML, which must stay indented.
+    merge::BlockText block{.prefix = choice.prefix().str(),
+                           .indent = context.path.ends_with(".mir") ? 2U : 0U};
+    bool anchored = unit.label.ends_with(":") &&
+                    needsAnchor(unit.label, [&](StringRef line) {
+                      return line.ltrim("_.L").starts_with(
+                          StringRef(unit.label).ltrim("_.L"));
+                    });
+    block.checks.push_back((anchored ? "-LABEL: {{^(_|\\.L?)?}}" : "-LABEL: ") +
+                           unit.label);
+
+    StringRef body = unit.body;
+    // Unchecked lines may lie between the label and the first line.
+    if (!context.filter.leavesGaps()) {
+      body = body.ltrim('\n');
+      if (!body.empty())
+        block.checks.push_back(":       " + consumeLine(body).str());
+    }
+    std::vector<std::string> lines;
+    for (StringRef line : splitLines(body))
+      lines.push_back(line.str());
+    if (body.contains("<MC"))
+      captures.apply(lines, scanMcNumbers, {.prefixes = choice.prefixes});
+    addBody(lines, block);
+    return block;
+  }
+
+  Captures captures;
+};
+
+llvm::StringSet<> definedFunctions(ArrayRef<Line> lines) {
+  llvm::StringSet<> names;
+  for (const Line &line : lines)
+    if (std::optional<languages::Definition> definition =
+            languages::parseDefinition(line.text))
+      names.insert(definition->name());
+  return names;
+}
+
+/// A compiler takes an intrinsic that it does not know for a plain function.
+void warnAboutIntrinsicCalls(const Run &run, const languages::OldChecks &before,
+                             llvm::StringSet<> &reported,
+                             Diagnostics &diagnostics) {
+  for (const Unit &unit : run.units) {
+    StringRef body = unit.body;
+    for (size_t at = body.find("llvm."); at != StringRef::npos;
+         at = body.find("llvm.", at + 1)) {
+      StringRef symbol = body.drop_front(at).take_while(
+          [](char c) { return isWordChar(c) || c == '.'; });
+      StringRef lead = body.slice(body.rfind('\n', at) + 1, at).rtrim('_');
+      bool isOperand = lead.starts_with(" ") && lead.ends_with(" ") &&
+                       !lead.trim().empty() && isAlpha(lead.trim().front());
+      if (isOperand && reported.insert(symbol).second &&
+          llvm::none_of(before.all(), [&](const testfile::Check &check) {
+            return check.pattern.contains(symbol);
+          }))
+        diagnostics.push_back(
+            makeWarning(run.line, "'{}' now calls the symbol '{}'", unit.name,
+                        symbol)
+                .withHint("the compiler may no longer know that intrinsic"));
+    }
+  }
+}
+
+class AsmFormat final : public OutputFormat {
+public:
+  using OutputFormat::OutputFormat;
+
+  Expected<Units> split(const Run &run, const Context &context,
+                        exec::Runner &) const override {
+    bool isDag = run.compiler->valueOf("debug-only") == "isel";
+    const Dialect &dialect =
+        isDag ? genericDialect() : dialectOf(*run.compiler, context);
+    StringRef output = run.output->text;
+    Units units;
+    for (AsmFunction &function :
+         isDag ? findSelectionDags(output)
+               : findAsmFunctions(output, dialect, context.quirks,
+                                  definedFunctions(context.lines))) {
+      Expected<std::vector<StringRef>> lines =
+          context.filter.apply(function.body);
+      if (!lines)
+        return lines.takeError();
+      Unit &unit = units.emplace_back(
+          Unit{.name = std::move(function.name),
+               .label = filecheck::escape(std::move(function.label)),
+               .body = scrubAssembly(*lines, dialect, context.options),
+               .missedByScript = function.missedByScript});
+      trimStressTest(unit.name, unit.body);
+    }
+    return units;
+  }
+
+  std::string unitInLabel(StringRef pattern) const override {
+    return symbolInLabel(pattern);
+  }
+
+  Error review(ArrayRef<const Run *> runs, const Context &context,
+               Diagnostics &diagnostics) const override {
+    llvm::StringSet<> reported;
+    for (const Run *run : runs)
+      warnAboutIntrinsicCalls(*run, context.oldChecks, reported, diagnostics);
+    return Error::success();
+  }
+
+  Expected<std::unique_ptr<Writer>> writer(ArrayRef<const Run *> runs,
+                                           const Context &context,
+                                           Repairs repairs) const override {
+    return std::make_unique<AsmWriter>(runs, context, repairs);
+  }
+
+  std::optional<Unit> reconcile(const Unit &kept, const Unit &next,
+                                const Context &) const override {
+    if (kept.label != next.label ||
+        StringRef(kept.body).count('\n') != StringRef(next.body).count('\n'))
+      return std::nullopt;
+    Unit common = next;
+    common.body = blurReturnWidth(next.body);
+    if (common.body != blurReturnWidth(kept.body))
+      return std::nullopt;
+    return common;
+  }
+
+private:
+  static const Dialect &dialectOf(const lit::Command &compiler,
+                                  const Context &context) {
+    StringRef triple = languages::findTriple(compiler, context.lines);
+    if (triple.empty())
+      triple =
+          tripleForMarch(compiler.has("march") ? compiler.valueOf("march")
+                                               : context.options.defaultMarch);
+    return dialectFor(triple, context.quirks);
+  }
+};
+
+} // namespace
+
+const OutputFormat &assembly() {
+  static const AsmFormat format(
+      {.name = "ASM", .instructions = Instructions::Assembly});
+  return format;
+}
+
+} // namespace recheck::formats

@@ -1,0 +1,345 @@
+// A function is a label, some lines that are not checked, the body, and a line
+// that ends it. The target's dialect is tried first, because it gives the
+// scripts' bytes; the generic one catches what it does not fit.
+
+#include "AsmFunctions.h"
+
+#include "recheck/languages/ir/IrSyntax.h"
+#include "recheck/support/Text.h"
+#include "recheck/testfile/Document.h"
+
+#include <optional>
+
+namespace recheck::formats {
+namespace {
+
+using Step = Dialect::Step;
+using Rest = ArrayRef<StringRef>;
+
+constexpr StringLiteral beginComment = "-- Begin function ";
+
+bool isCommentChar(char c) { return StringRef("#@;!/*").contains(c); }
+
+/// `symbol:`, and perhaps a comment such as `# @name`.
+struct Label {
+  StringRef symbol;
+  char comment = 0;
+  StringRef mention;
+};
+
+std::optional<Label> parseLabel(StringRef line) {
+  if (line.empty() || isBlank(line.front()))
+    return std::nullopt;
+  size_t colon = line.find(':', line.front() == '"' ? line.find('"', 1) : 0);
+  if (colon == StringRef::npos || colon == 0)
+    return std::nullopt;
+  Label label{line.take_front(colon)};
+  StringRef rest = line.drop_front(colon + 1).ltrim();
+  if (rest.empty())
+    return label;
+  if (!isCommentChar(rest.front()))
+    return std::nullopt;
+  label.comment = rest.front();
+  rest = rest.ltrim(label.comment).ltrim();
+  if (rest.consume_front("@") || rest.consume_front(beginComment))
+    label.mention = rest.take_front(
+        rest.starts_with("\"") ? rest.find('"', 1) + 1 : rest.find(' '));
+  return label;
+}
+
+bool isDirective(StringRef line, ArrayRef<StringLiteral> names) {
+  return startsWithAny(line.ltrim(), names);
+}
+
+bool isFuncBegin(StringRef line) {
+  return startsWithAny(line, {".Lfunc_begin", "Lfunc_begin"});
+}
+
+bool isLocalAlias(StringRef line) { return line.ends_with("$local:"); }
+
+bool isAliasType(StringRef line) { return line.ends_with("$local,@function"); }
+
+bool isUnwindInfo(StringRef line) {
+  return isDirective(line, {".cfi_startproc", ".cfi_personality", ".cfi_lsda",
+                            ".seh_proc", ".seh_handler"});
+}
+
+bool isPreamble(StringRef line) {
+  return line.trim().empty() || isFuncBegin(line) || isLocalAlias(line) ||
+         line.contains("$local,") || isUnwindInfo(line) ||
+         isDirective(line,
+                     {".fnstart", ".loc", ".file", ".cv_", "$func_begin"});
+}
+
+bool isBlockComment(StringRef line, char comment) {
+  StringRef text = line.ltrim(comment);
+  return text.size() < line.size() && !text.empty() && isBlank(text.front());
+}
+
+bool isMipsFrame(StringRef line) {
+  return isDirective(line, {".frame", ".mask", ".fmask", ".set"});
+}
+
+bool isFuncEnd(StringRef line) {
+  // AIX has `L..name0:`.
+  if (startsWithAny(line, {"L..BB", "L..tmp", "L..C", "L..JTI", "L..func_b"}))
+    return false;
+  return startsWithAny(line, {".Lfunc_end", "Lfunc_end", "$func_end",
+                              "L#func_end", "L.."}) &&
+         line.consume_back(":") && isDigit(line.back());
+}
+
+bool isEnd(Rest rest, uint16_t ends) {
+  StringRef line = rest.front();
+  StringRef text = line.ltrim(" \t");
+  auto has = [&](Dialect::End end) { return (ends & end) != 0; };
+  if (text.empty())
+    return false;
+  if (StringRef label = line.take_until(isBlank); label.ends_with(":"))
+    return (has(Dialect::FuncEnd) && isFuncEnd(label)) ||
+           (has(Dialect::NextSymbol) && label == line && rest.size() > 1 &&
+            isDirective(rest[1], {".size"}));
+  if (isCommentChar(text.front()))
+    return has(Dialect::EndComment) && text.ends_with("-- End function");
+  if (text.front() != '.')
+    return has(Dialect::WasmEnd) && text.starts_with("end_function");
+  return (has(Dialect::EndProc) && text.starts_with(".cfi_endproc")) ||
+         (has(Dialect::Section) && text.starts_with(".section")) ||
+         (has(Dialect::DataRegion) && text == ".data_region") ||
+         (has(Dialect::NextSymbol) &&
+          startsWithAny(text, {".globl", ".comm", ".subsection"})) ||
+         (has(Dialect::AnyBoundary) &&
+          startsWithAny(text, {".size", ".seh_endproc", ".cc_bottom", ".fnend",
+                               ".def\t", ".type", ".ident", ".end\t"}));
+}
+
+bool skipIf(Rest &rest, function_ref<bool(StringRef)> matches) {
+  bool found = !rest.empty() && matches(rest.front());
+  rest = rest.drop_front(found ? 1 : 0);
+  return found;
+}
+
+/// Moves `rest` towards the body; false if the dialect does not fit.
+bool takeStep(Step step, char comment, Rest &rest) {
+  auto opensBlock = [&](StringRef line) {
+    return isBlockComment(line, comment);
+  };
+  switch (step) {
+  case Step::Done:
+    return true;
+  case Step::SkipFuncBegin:
+    skipIf(rest, isFuncBegin);
+    return true;
+  case Step::SkipLocalAlias:
+    skipIf(rest, isLocalAlias);
+    skipIf(rest, isAliasType);
+    return true;
+  case Step::SkipStartProc:
+  case Step::SkipStartProcAndIndent:
+    skipIf(rest,
+           [](StringRef line) { return line.trim() == ".cfi_startproc"; });
+    return true;
+  case Step::SkipUnwindInfo:
+    rest = rest.drop_while(isUnwindInfo);
+    return true;
+  case Step::SkipAnyPreamble:
+    rest = rest.drop_while(isPreamble);
+    return true;
+  case Step::NeedFnStart:
+    return skipIf(rest,
+                  [](StringRef line) { return line.trim() == ".fnstart"; });
+  case Step::FindBlockComment:
+    rest = rest.drop_until(
+        [&](StringRef line) { return opensBlock(line) || line.contains(':'); });
+    [[fallthrough]];
+  case Step::NeedBlockComment:
+    return !rest.empty() && opensBlock(rest.front());
+  case Step::FindAnyComment:
+    rest = rest.drop_until([&](StringRef l) { return l.contains(comment); });
+    return true;
+  case Step::FindMipsFrame:
+    rest = rest.drop_until([](StringRef line) {
+      return isMipsFrame(line) ||
+             (line.contains(':') && !startsWithAny(line, {".Ltmp", "Ltmp"}));
+    });
+    if (!skipIf(rest, isMipsFrame))
+      return false;
+    rest = rest.drop_while(isMipsFrame);
+    return true;
+  }
+  return false;
+}
+
+Rest trimBody(Rest body, Dialect::Trim trim) {
+  auto dropLast = [&](function_ref<bool(StringRef)> matches) {
+    while (!body.empty() && matches(body.back()))
+      body = body.drop_back();
+  };
+  auto dropDirectives = [&](ArrayRef<StringLiteral> names) {
+    dropLast([&](StringRef line) { return isDirective(line, names); });
+  };
+  using enum Dialect::Trim;
+  if (trim == EndProc)
+    dropDirectives({".cfi_endproc"});
+  if (trim == MipsEnd) {
+    dropDirectives({".end"});
+    dropDirectives({".set"});
+  }
+  if (trim == Traceback)
+    dropDirectives({".long", ".quad", ".byte", ".vbyte"});
+  if (trim == Blanks)
+    dropLast([](StringRef line) { return line.trim().empty(); });
+  else if (trim != EndProc && !body.empty() && body.back().empty())
+    body = body.drop_back();
+  return body;
+}
+
+class Finder {
+public:
+  Finder(const Dialect &dialect, const testfile::Quirks &quirks,
+         const llvm::StringSet<> &defined)
+      : dialect(dialect), quirks(quirks), defined(defined) {}
+
+  AsmFunctions find(Rest rest) {
+    while (!rest.empty()) {
+      StringRef line = rest.consume_front();
+      if (line.contains(beginComment))
+        announced = line.split(beginComment).second;
+      else if (line.ends_with("function") && isDirective(line, {".type"}))
+        typed = line.ltrim().drop_front(5).rsplit(',').first.trim();
+      std::optional<Label> label = parseLabel(line);
+      if (!label)
+        continue;
+      if (StringRef name = nameForScript(*label); !name.empty())
+        if (add(languages::unquoteName(name), name, dialect, rest))
+          continue;
+      // Without its underscore, a label can be shared with other targets.
+      if (std::string name = functionOf(*label); !name.empty())
+        add(name, label->symbol == "_" + name ? StringRef(name) : label->symbol,
+            genericDialect(), rest);
+    }
+    return std::move(functions);
+  }
+
+private:
+  /// The name under which the scripts know the function at `label`, if they do.
+  StringRef nameForScript(const Label &label) const {
+    using enum Dialect::Label;
+    StringRef symbol = label.symbol;
+    if (dialect.label == Typed) {
+      if (symbol != typed)
+        return "";
+      if (quirks.privateAmdgpuFunctions)
+        symbol.consume_front(".L");
+      return label.mention.empty() || symbol == label.mention.trim('"') ? symbol
+                                                                        : "";
+    }
+    if (dialect.label == Announced)
+      return !announced.contains('.') && (symbol == announced ||
+                                          (symbol.drop_front() == announced &&
+                                           StringRef("._").contains(symbol[0])))
+                 ? announced
+                 : "";
+    if (dialect.label == Any ||
+        (dialect.label == Underscored && !symbol.consume_front("_")))
+      return "";
+    if (label.comment == 0)
+      return dialect.commentOptional != nullptr &&
+                     quirks.*dialect.commentOptional &&
+                     !functionOf(label).empty()
+                 ? symbol
+                 : "";
+    if (label.comment != dialect.comment ||
+        (dialect.label == Unquoted && label.mention.starts_with("\"")))
+      return "";
+    for (StringRef name : {label.mention.trim('"'), label.mention})
+      if (symbol == name ||
+          (dialect.label != Underscored && symbol.starts_with("_") &&
+           symbol.substr(1) == name))
+        return name;
+    return "";
+  }
+
+  /// The function that `label` starts, under any target's decoration.
+  std::string functionOf(const Label &label) const {
+    std::string mention = languages::unquoteName(label.mention);
+    StringRef symbol = label.symbol.trim('"');
+    // The comment may also stand on a label that precedes the function's own.
+    if (!symbol.contains(StringRef(mention).ltrim('\1')) &&
+        !symbol.contains("__unnamed_"))
+      return "";
+    if (defined.contains(mention))
+      return mention;
+    for (StringRef lead : {"", "_", ".L", "L_", "l_", ".", "#", "@"})
+      if (StringRef name = symbol; name.consume_front(lead))
+        for (StringRef candidate : {name, name.split('@').first})
+          if (defined.contains(candidate) &&
+              (label.comment == 0 || !mention.empty()))
+            return candidate.str();
+    if (label.symbol == typed && !symbol.ends_with("$local"))
+      return mention.empty() ? symbol.str() : mention;
+    return !mention.empty() && mention == announced ? mention : "";
+  }
+
+  bool startsFunction(StringRef line) const {
+    std::optional<Label> label = parseLabel(line);
+    return line.contains(beginComment) ||
+           (label && !functionOf(*label).empty());
+  }
+
+  /// Records the function after a label and moves past it, if `with` fits.
+  bool add(StringRef name, StringRef spelling, const Dialect &with,
+           Rest &rest) {
+    Rest body = rest;
+    for (Step step : with.steps)
+      if (!takeStep(step, with.comment, body))
+        return false;
+    bool bounded = (with.ends & Dialect::AnyBoundary) != 0;
+    if (!bounded && noEndLeft)
+      return false;
+    Rest after = body;
+    while (!after.empty() && !isEnd(after, with.ends) &&
+           !(bounded && startsFunction(after.front())))
+      after = after.drop_front();
+    if (!bounded && after.empty()) {
+      noEndLeft = true;
+      return false;
+    }
+
+    bool losesIndent = with.steps[0] == Step::SkipStartProcAndIndent &&
+                       body.size() < rest.size();
+    body = trimBody(body.drop_back(after.size()), with.trim);
+    StringRef text;
+    if (!body.empty()) // With its line feed, so that a blank last line counts.
+      text = {body.front().begin(), spanning(body.front(), body.back()).size() +
+                                        (after.empty() ? 0 : 1)};
+    functions.push_back({name.str(), (spelling + ":").str(),
+                         losesIndent ? text.ltrim() : text, &with != &dialect});
+    rest = after;
+    announced = typed = "";
+    return true;
+  }
+
+  const Dialect &dialect;
+  const testfile::Quirks &quirks;
+  const llvm::StringSet<> &defined;
+  /// From the latest "Begin function" comment and `.type` directive.
+  StringRef announced;
+  StringRef typed;
+  bool noEndLeft = false;
+  AsmFunctions functions;
+};
+
+} // namespace
+
+AsmFunctions findAsmFunctions(StringRef output, const Dialect &dialect,
+                              const testfile::Quirks &quirks,
+                              const llvm::StringSet<> &defined) {
+  if (dialect.label == Dialect::Label::Ptx)
+    return findPtxFunctions(output);
+  if (dialect.label == Dialect::Label::SpirV)
+    return findSpirVFunctions(output);
+  return Finder(dialect, quirks, defined).find(splitLines(output));
+}
+
+} // namespace recheck::formats

@@ -1,0 +1,147 @@
+#include "AsmScrub.h"
+
+#include "../common/Scrub.h"
+#include "recheck/filecheck/Pattern.h"
+#include "recheck/support/Text.h"
+
+namespace recheck::formats {
+namespace {
+
+/// Whether a comment such as `xmm0 {%k1} {z} = xmm1[0,0]` describes a result.
+bool describesShuffle(StringRef comment) {
+  if (!comment.consume_front("mem")) {
+    if (!startsWithAny(comment, {"xmm", "ymm", "zmm"}))
+      return false;
+    comment = comment.drop_front(3);
+    if (consumeWhile(comment, isDigit).empty())
+      return false;
+  }
+  if (comment.consume_front(" {%k")) {
+    if (consumeWhile(comment, isDigit).empty() || !comment.consume_front("}"))
+      return false;
+    comment.consume_front(" {z}");
+  }
+  return comment.starts_with(" = ");
+}
+
+/// The comment says more about a shuffle than its operands do.
+void hideShuffleOperands(std::string &line, bool keepMemoryShuffles) {
+  auto [code, comment] = StringRef(line).split('#');
+  comment = comment.ltrim('#');
+  StringRef operands = code.ltrim();
+  if (consumeWhile(operands, isWordChar).empty() || operands.size() < 2 ||
+      operands.front() != ' ' || !comment.consume_front(" ") ||
+      !describesShuffle(comment) ||
+      (keepMemoryShuffles && comment.split(" = ").second.contains("mem")))
+    return;
+  line = (code.drop_back(operands.size()) + " {{.*#+}} " + comment).str();
+}
+
+/// Replaces what `inOffset` accepts, right before each `base`, by `pattern`.
+void blurOffsets(std::string &line, StringRef base, bool (*inOffset)(char),
+                 StringRef pattern) {
+  for (size_t at = line.find(base); at != std::string::npos;
+       at = line.find(base, at + base.size())) {
+    size_t start = at;
+    while (start > 0 && inOffset(line[start - 1]))
+      --start;
+    if (start == at)
+      continue;
+    line.replace(start, at - start, pattern);
+    at = start + pattern.size();
+  }
+}
+
+/// A spill slot's offset, and which pointer reaches it, say nothing.
+void blurSpillSlot(std::string &line) {
+  for (size_t at = line.find("(%"); at != std::string::npos;
+       at = line.find("(%", at + 1)) {
+    StringRef base = StringRef(line).substr(at + 2, 4);
+    StringRef before = StringRef(line).take_front(at).rtrim("0123456789");
+    if (before.size() == at ||
+        !llvm::is_contained({"esp)", "ebp)", "rsp)", "rbp)"}, base))
+      continue;
+    before.consume_back("-");
+    line = (before + "{{[-0-9]+}}(%" + base.take_front() + "{{[sb]}}p)" +
+            StringRef(line).substr(at + 6))
+               .str();
+    return;
+  }
+}
+
+void blurConstantPools(std::string &line) {
+  constexpr StringLiteral pattern = R"({{\.?LCPI[0-9]+_[0-9]+}})";
+  for (size_t at = line.find("LCPI"); at != std::string::npos;
+       at = line.find("LCPI", at + 1)) {
+    StringRef rest = StringRef(line).substr(at + 4);
+    if (consumeWhile(rest, isDigit).empty() || !rest.consume_front("_") ||
+        consumeWhile(rest, isDigit).empty())
+      continue;
+    size_t start = at > 0 && line[at - 1] == '.' ? at - 1 : at;
+    line.replace(start, line.size() - rest.size() - start, pattern);
+    at = start + pattern.size() - 1;
+  }
+}
+
+void scrubX86(std::string &line, const testfile::CheckOptions &options) {
+  hideShuffleOperands(line, options.keepMemoryShuffles);
+  if (line.ends_with("Spill") || line.ends_with("Reload"))
+    blurSpillSlot(line);
+  if (options.scrubStackOffsets)
+    for (StringRef base : {"(%esp)", "(%rsp)"})
+      blurOffsets(line, base, isDigit, "{{[0-9]+}}");
+  if (options.scrubRipOffsets)
+    blurOffsets(
+        line, "(%rip)", [](char c) { return isWordChar(c) || c == '.'; },
+        "{{.*}}");
+  blurConstantPools(line);
+}
+
+void dropLoopComment(std::string &line) {
+  for (StringRef comment : {"# =>This Inner Loop Header:", "# in Loop:"})
+    if (size_t at = line.find(comment); at != std::string::npos)
+      line.resize(at + 1);
+  // A line that is only the marker must stay, for the next to follow it.
+  if (StringRef code = line; code.consume_back("#") && !code.trim().empty())
+    line.resize(code.rtrim().size());
+}
+
+bool isKillComment(StringRef line) {
+  line = line.ltrim();
+  return line.starts_with("#") && line.ltrim('#').ltrim().starts_with("kill:");
+}
+
+} // namespace
+
+std::string scrubAssembly(ArrayRef<StringRef> lines, const Dialect &dialect,
+                          const testfile::CheckOptions &options) {
+  auto wants = [&](Dialect::Scrub scrub) {
+    return (dialect.scrubs & scrub) != 0;
+  };
+  // The scripts drop only one that opens the body.
+  if (wants(Dialect::KillComment) && lines.size() > 1 &&
+      isKillComment(lines[0]))
+    lines = lines.drop_front();
+
+  std::string body;
+  std::string line;
+  for (StringRef printed : lines) {
+    line.clear();
+    appendAsmLine(printed, line);
+    line = filecheck::escape(std::move(line));
+    if (wants(Dialect::X86))
+      scrubX86(line, options);
+    if (wants(Dialect::LoopComments))
+      dropLoopComment(line);
+    body += line;
+    body += '\n';
+  }
+  return body;
+}
+
+std::string blurReturnWidth(StringRef body) {
+  constexpr StringLiteral either = "ret{{[l|q]}}";
+  return replaceAll(replaceAll(body, "retl", either), "retq", either);
+}
+
+} // namespace recheck::formats

@@ -1,0 +1,99 @@
+// How each target frames a function in its assembly.
+#pragma once
+
+#include "recheck/support/LLVM.h"
+#include "recheck/testfile/Quirks.h"
+
+#include <array>
+
+namespace recheck::formats {
+
+struct Dialect {
+  /// How the line that starts a function is recognised.
+  enum class Label {
+    /// `f:` or `_f:`, with a comment that names `@f`.
+    Commented,
+    /// The same, but a name in quotes does not count.
+    Unquoted,
+    /// The same, but the underscore is required.
+    Underscored,
+    /// `f:` after `.type f,@function`.
+    Typed,
+    /// `f:` or `.f:` after a "Begin function" comment.
+    Announced,
+    /// Any label of a function that we know of.
+    Any,
+    /// Not a label: the target has a scanner of its own.
+    Ptx,
+    SpirV,
+  };
+
+  /// What may or must lie between the label and the checked lines.
+  enum class Step : uint8_t {
+    Done,
+    SkipFuncBegin,
+    SkipLocalAlias,
+    SkipStartProc,
+    /// The scripts then also lose the indentation of the first line.
+    SkipStartProcAndIndent,
+    SkipUnwindInfo,
+    SkipAnyPreamble,
+    NeedFnStart,
+    NeedBlockComment,
+    FindBlockComment,
+    FindAnyComment,
+    FindMipsFrame,
+  };
+
+  /// Lines that end the checked ones.
+  enum End : uint16_t {
+    FuncEnd = 1 << 0,
+    EndComment = 1 << 1,
+    EndProc = 1 << 2,
+    Section = 1 << 3,
+    NextSymbol = 1 << 4,
+    DataRegion = 1 << 5,
+    WasmEnd = 1 << 6,
+    AnyBoundary = 1 << 7,
+  };
+
+  /// What is dropped from the end of the body.
+  enum class Trim { Nothing, Blanks, EndProc, MipsEnd, Traceback };
+
+  enum Scrub : uint8_t {
+    Plain = 0,
+    KillComment = 1,
+    X86 = 2,
+    LoopComments = 4
+  };
+
+  char comment;
+  Label label = Label::Commented;
+  std::array<Step, 4> steps{};
+  uint16_t ends = FuncEnd;
+  Trim trim = Trim::Nothing;
+  uint8_t scrubs = Plain;
+  /// From this switch on, the label needs no comment.
+  bool testfile::Quirks::*commentOptional = nullptr;
+};
+
+struct Target {
+  /// The longest one that the triple starts with wins.
+  StringLiteral triplePrefix;
+  const Dialect &dialect;
+  /// The switch from which the scripts know the row.
+  bool testfile::Quirks::*since = nullptr;
+};
+
+ArrayRef<Target> allTargets();
+
+/// Fits the output of any target, less tightly than its own dialect.
+const Dialect &genericDialect();
+
+/// The generic dialect if neither `triple` nor its architecture has a row.
+const Dialect &dialectFor(StringRef triple, const testfile::Quirks &quirks);
+
+/// The triple that the scripts assume for an `-march` value.
+StringRef tripleForMarch(StringRef march);
+
+} // namespace recheck::formats

@@ -1,0 +1,104 @@
+// Replaces the names in output by FileCheck variables.
+#pragma once
+
+#include "recheck/testfile/Document.h"
+
+#include "llvm/ADT/StringMap.h"
+
+#include <functional>
+
+namespace recheck::formats {
+
+/// A sort of value, such as attribute groups.
+struct ValueClass {
+  /// The variable of a numbered value is called this, and the number.
+  StringLiteral stem;
+  /// Values with the same name and the same space are one value.
+  char space;
+  /// What a definition matches; empty for a numeric variable.
+  StringLiteral pattern;
+  enum class Naming {
+    /// By its name, within one function.
+    Local,
+    /// By its name, throughout the test.
+    Global,
+    /// By order of appearance, because its own number means nothing.
+    Counted,
+  } naming = Naming::Global;
+};
+
+/// One mention of a value. The three texts are adjacent parts of a line.
+struct ValueRef {
+  const ValueClass *valueClass;
+  StringRef before;
+  StringRef name;
+  StringRef after;
+};
+
+using ValueScanner = function_ref<void(StringRef, std::vector<ValueRef> &)>;
+
+/// The variables of one test.
+class Captures {
+public:
+  struct Options {
+    /// Goes before names that look like generated ones.
+    std::string clashPrefix;
+    /// Stems that no local value's variable may take, with digits after them.
+    std::vector<StringRef> reservedStems;
+    /// FileCheck would take `[[NAME:` for a check with the prefix `NAME`.
+    const PrefixSet *reservedNames = nullptr;
+    /// Globals get the `$` that `--enable-var-scope` spares.
+    bool dollarGlobals = false;
+    /// A prefix does not use the globals that another one defined.
+    bool separatePrefixes = false;
+    bool blockCapturesPairUp = false;
+    /// May change the variable of a global, given the prefix and its name.
+    std::function<void(StringRef, StringRef, std::string &)> renameGlobal;
+  };
+
+  struct Request {
+    /// The prefixes whose globals are known; new ones go to the last.
+    ArrayRef<std::string> prefixes;
+    /// Checks whose variable names should stay, where they still fit.
+    ArrayRef<StringRef> oldChecks;
+    /// So many leading lines take no names from the old checks.
+    size_t fixedLines = 0;
+    bool rememberGlobals = true;
+  };
+
+  explicit Captures(Options options) : options(std::move(options)) {}
+
+  /// Rewrites the lines of one block.
+  void apply(std::vector<std::string> &lines, ValueScanner scan,
+             const Request &request);
+
+  /// The names of the globals in `space` that `prefixes` have defined.
+  std::vector<StringRef> globalsOf(ArrayRef<std::string> prefixes,
+                                   char space) const;
+
+  void forgetGlobals() { scopes.clear(); }
+
+private:
+  struct Variable {
+    const ValueClass *valueClass = nullptr;
+    std::string name;
+    /// The text around a local's name goes into the capture if it is the same
+    /// at every mention.
+    std::string before;
+    std::string after;
+    bool defined = false;
+  };
+  /// Keyed by space and name.
+  using Variables = llvm::StringMap<Variable>;
+  struct Scope {
+    Variables variables;
+    llvm::StringSet<> names;
+  };
+  class BlockRewriter;
+
+  Options options;
+  llvm::StringMap<Scope> scopes;
+  llvm::StringMap<llvm::StringMap<size_t>> counters;
+};
+
+} // namespace recheck::formats

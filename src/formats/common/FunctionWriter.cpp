@@ -1,0 +1,124 @@
+#include "FunctionWriter.h"
+
+#include "recheck/merge/LineSharing.h"
+
+namespace recheck::formats {
+namespace {
+
+using Separator = FunctionWriter::Style::Separator;
+
+merge::PrefixTable makeTable(ArrayRef<const Run *> runs, const Context &context,
+                             bool sharedPrefixesFirst) {
+  std::vector<merge::PrefixTable::Column> columns;
+  for (const Run *run : runs)
+    columns.push_back({run->prefixes, run->units});
+  if (sharedPrefixesFirst)
+    merge::preferSharedPrefixes(columns);
+  return {std::move(columns), [&](const Unit &kept, const Unit &next) {
+            return runs.front()->format->reconcile(kept, next, context);
+          }};
+}
+
+} // namespace
+
+FunctionWriter::FunctionWriter(ArrayRef<const Run *> runs,
+                               const Context &context, Repairs repairs,
+                               Style style)
+    : runs(runs), context(context), repairs(repairs),
+      table(makeTable(runs, context, style.sharedPrefixesFirst)), style(style) {
+}
+
+Error FunctionWriter::write(const EmptySlot &slot, Lines &out) {
+  if (slot.holds == EmptySlot::Holds::Unit)
+    writeUnit(slot, out);
+  else if (slot.holds == EmptySlot::Holds::AllUnits)
+    writeAllUnits(slot, out);
+  return Error::success();
+}
+
+void FunctionWriter::writeUnit(const EmptySlot &slot, Lines &out) {
+  using enum merge::PrefixTable::Strategy;
+  std::vector<merge::BlockText> blocks;
+  for (const merge::PrefixTable::Choice &choice :
+       table.choose(slot.name, repairs.exactCoverage ? ExactCover : FirstFit))
+    blocks.push_back(render(choice, slot));
+
+  bool first = true;
+  auto write = [&](ArrayRef<merge::BlockText> group) {
+    if (!first && style.separator == Separator::Between &&
+        !group.front().checks.empty())
+      out.push_back(separator(slot.name, group.front().indent));
+    first = false;
+    writeGroup(slot.name, group, out);
+  };
+  if (context.options.mergeLines)
+    llvm::for_each(merge::shareLines(blocks, table), write);
+  else
+    llvm::for_each(blocks, write);
+}
+
+/// Generated functions differ between RUN lines, so each prefix gets all its
+/// functions in a row.
+void FunctionWriter::writeAllUnits(const EmptySlot &slot, Lines &out) {
+  PrefixSet done;
+  bool first = true;
+  for (const merge::PrefixTable::Column &column : table.columns())
+    for (const std::string &prefix : column.prefixes) {
+      bool isNew = done.insert(prefix).second;
+      for (StringRef name : table.namesOf(prefix)) {
+        const Unit *unit = table.find(prefix, name);
+        if (unit != nullptr && !isNew)
+          continue;
+        // As in the scripts, a conflict leaves a separator behind.
+        if (!first)
+          out.push_back(separator(name, 0));
+        if (unit != nullptr)
+          writeGroup(name, render({unit, prefix}, slot), out);
+        first &= unit == nullptr;
+      }
+    }
+}
+
+void FunctionWriter::writeGroup(StringRef unit,
+                                ArrayRef<merge::BlockText> blocks, Lines &out) {
+  for (const merge::BlockText &block : blocks) {
+    usedPrefixes.insert(block.prefix);
+    std::string start = fmt::format("{:{}}{} {}", "", block.indent,
+                                    context.checkComment, block.prefix);
+    auto owner = context.makeOwner(Owner::Role::Unit, unit, block.prefix);
+    for (const std::string &check : block.checks) {
+      out.push_back({.owner = owner});
+      std::string &text = out.back().text;
+      text.reserve(start.size() + check.size());
+      text += start;
+      text += check;
+    }
+  }
+  if (style.separator == Separator::AfterEach && !blocks.back().onlyLabel)
+    out.push_back(separator(unit, blocks.back().indent));
+}
+
+Line FunctionWriter::separator(StringRef unit, size_t indent) const {
+  return {.text = std::string(indent, ' ') + context.checkComment.str(),
+          .owner = context.makeOwner(Owner::Role::Unit, unit, "")};
+}
+
+bool FunctionWriter::needsAnchor(StringRef text,
+                                 function_ref<bool(StringRef)> defines) const {
+  return repairs.anchoredLabels && llvm::any_of(runs, [&](const Run *run) {
+           StringRef output = run->output->text;
+           size_t at = output.find(text);
+           return at != StringRef::npos &&
+                  !defines(output.slice(output.rfind('\n', at) + 1,
+                                        output.find('\n', at)));
+         });
+}
+
+void FunctionWriter::addBody(ArrayRef<std::string> lines,
+                             merge::BlockText &block) const {
+  StringRef suffix = context.filter.leavesGaps() ? ":  " : "-NEXT:  ";
+  for (const std::string &line : lines)
+    block.checks.push_back(line.empty() ? "-EMPTY:" : (suffix + line).str());
+}
+
+} // namespace recheck::formats

@@ -1,0 +1,60 @@
+// Checks of LLVM IR.
+
+#include "../common/Labels.h"
+#include "GlobalOrder.h"
+#include "IrFunctions.h"
+#include "IrWriter.h"
+#include "recheck/formats/Formats.h"
+
+namespace recheck::formats {
+namespace {
+
+class IrFormat final : public OutputFormat {
+public:
+  IrFormat()
+      : OutputFormat({.name = "IR",
+                      .instructions = Instructions::IR,
+                      .hasGlobals = true,
+                      .keepsOldNames = true}) {}
+
+  Expected<Units> split(const Run &run, const Context &context,
+                        exec::Runner &) const override {
+    return findIrFunctions(run.output->text, context);
+  }
+
+  Expected<std::unique_ptr<Writer>> writer(ArrayRef<const Run *> runs,
+                                           const Context &context,
+                                           Repairs repairs) const override {
+    return makeIrWriter(runs, context, repairs);
+  }
+
+  std::string unitInLabel(StringRef pattern) const override {
+    return symbolInLabel(pattern);
+  }
+
+  bool leadsIntoLabel(StringRef pattern) const override {
+    return pattern.starts_with("Function Attrs:");
+  }
+
+  std::optional<Unit> reconcile(const Unit &kept, const Unit &next,
+                                const Context &context) const override {
+    if (differOnlyInArgumentNames(kept, next, context))
+      return next;
+    return std::nullopt;
+  }
+
+  Error confirm(const Run &run, const testfile::Document &before,
+                const testfile::Document &after,
+                exec::Runner &runner) const override {
+    return confirmOrderOfGlobals(run, before, after, runner);
+  }
+};
+
+} // namespace
+
+const OutputFormat &llvmIr() {
+  static const IrFormat format;
+  return format;
+}
+
+} // namespace recheck::formats

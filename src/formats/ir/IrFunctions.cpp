@@ -1,0 +1,169 @@
+#include "IrFunctions.h"
+
+#include "../common/Scrub.h"
+#include "IrValues.h"
+#include "recheck/filecheck/Pattern.h"
+#include "recheck/languages/ir/IrSyntax.h"
+#include "recheck/support/Text.h"
+
+namespace recheck::formats {
+namespace {
+
+/// The text of a `; Function Attrs:` comment. The scripts leave out one that
+/// has more than words and parentheses.
+StringRef attributesIn(StringRef line) {
+  line = line.ltrim();
+  bool plain =
+      line.consume_front("; Function Attrs: ") && consistsOf(line, [](char c) {
+        return isWordChar(c) || StringRef(" ():,").contains(c);
+      });
+  return plain ? line.rtrim() : "";
+}
+
+StringRef withoutAttributeNumbers(StringRef line) {
+  while (true) {
+    line = line.rtrim(" \t");
+    StringRef head = line.rtrim("0123456789");
+    if (head.size() == line.size() || !head.consume_back("#"))
+      return line;
+    line = head;
+  }
+}
+
+/// The pattern itself, with each group narrowed to the text that it matched.
+std::string patternFor(StringRef pattern, const UserRegex::Match &match) {
+  std::string result = "{{";
+  for (StringRef group : llvm::drop_begin(match)) {
+    auto [before, rest] = pattern.split('(');
+    result += before.str() + escapeRegex(group);
+    pattern = rest.split(')').second;
+  }
+  return result + pattern.str() + "}}";
+}
+
+Error replaceValues(const UserRegex &regex, Unit &unit) {
+  auto replace = [&](const UserRegex::Match &match) {
+    return patternFor(regex.pattern(), match);
+  };
+  Expected<UserRegex::Match> inName = regex.find(unit.label);
+  if (!inName)
+    return inName.takeError();
+  if (!inName->empty() && inName->front().data() == unit.label.data()) {
+    if (Error error =
+            regex.replaceAll(unit.label, replace).moveInto(unit.label))
+      return error;
+    unit.name = unit.label;
+  }
+  return regex.replaceAll(unit.body, replace).moveInto(unit.body);
+}
+
+Expected<Unit> makeUnit(const languages::Definition &definition,
+                        StringRef lineAbove, StringRef body,
+                        const Context &context) {
+  const CheckOptions &options = context.options;
+  Unit unit{.name = definition.name(),
+            .label = filecheck::escape(definition.spelling.str()),
+            .signature = "(",
+            .missedByScript = definition.spelling.starts_with("\"")};
+  if (options.checkAttributes)
+    unit.attributes = attributesIn(lineAbove);
+  if (options.functionSignature || context.quirks.typedLabels) {
+    unit.returnType = filecheck::escape(definition.returnType.str());
+    unit.signature = filecheck::escape(squeezeLines(definition.signature));
+    unit.signature.pop_back();
+  }
+
+  Expected<std::vector<StringRef>> lines = context.filter.apply(body);
+  if (!lines)
+    return lines.takeError();
+  if (options.scrubAttributes)
+    for (StringRef &line : *lines)
+      line = withoutAttributeNumbers(line);
+  unit.body = filecheck::escape(squeezeLines(*lines));
+  // Without a filter, the last line alone could not follow the label.
+  if (context.filter.leavesGaps())
+    trimStressTest(unit.name, unit.body);
+  return unit;
+}
+
+/// `text` without comments, and with the values in `names` replaced by their
+/// positions. With `learn`, every local value joins `names` first.
+std::string withoutValues(StringRef text, llvm::StringMap<size_t> &names,
+                          bool learn, const Context &context) {
+  std::string result;
+  std::vector<ValueRef> refs;
+  for (StringRef line : splitLines(text)) {
+    if (!context.options.checkInstructionComments) {
+      if (line.ltrim().starts_with(";"))
+        continue;
+      line = withoutComment(line);
+    }
+    refs.clear();
+    scanFunctionLine(line, context.quirks, refs);
+    for (const ValueRef &ref : refs) {
+      if (ref.valueClass->space != localSpace)
+        continue;
+      if (learn)
+        names.try_emplace(ref.name, names.size());
+      if (!names.contains(ref.name))
+        continue;
+      result.append(line.begin(), ref.before.begin());
+      // The scripts drop the name, so they take `%a, %b` for `%b, %a`.
+      result += "%<" + std::to_string(names.at(ref.name)) + ">";
+      line = line.drop_front(ref.after.end() - line.begin());
+    }
+    result += line;
+    result += '\n';
+  }
+  return result;
+}
+
+} // namespace
+
+Expected<Units> findIrFunctions(StringRef output, const Context &context) {
+  std::vector<UserRegex> replacements;
+  for (const std::string &pattern : context.options.replaceValues)
+    if (Error error =
+            UserRegex::compile(pattern).moveInto(replacements.emplace_back()))
+      return error;
+
+  Units units;
+  for (StringRef above; !output.empty();) {
+    StringRef line = consumeLine(output);
+    std::optional<languages::Definition> definition =
+        line.ends_with("{") ? languages::parseDefinition(line) : std::nullopt;
+    if (!definition) {
+      above = line;
+      continue;
+    }
+    const char *start = output.begin();
+    do
+      line = consumeLine(output);
+    while (line != "}" && !output.empty());
+    if (line != "}")
+      break;
+    Expected<Unit> unit = makeUnit(
+        *definition, above, StringRef(start, line.begin() - start), context);
+    if (!unit)
+      return unit.takeError();
+    for (const UserRegex &regex : replacements)
+      if (Error error = replaceValues(regex, *unit))
+        return error;
+    units.push_back(std::move(*unit));
+    above = "";
+  }
+  return units;
+}
+
+bool differOnlyInArgumentNames(const Unit &a, const Unit &b,
+                               const Context &context) {
+  llvm::StringMap<size_t> ofA;
+  llvm::StringMap<size_t> ofB;
+  return a.returnType == b.returnType && a.attributes == b.attributes &&
+         withoutValues(a.signature, ofA, /*learn=*/true, context) ==
+             withoutValues(b.signature, ofB, /*learn=*/true, context) &&
+         withoutValues(a.body, ofA, /*learn=*/false, context) ==
+             withoutValues(b.body, ofB, /*learn=*/false, context);
+}
+
+} // namespace recheck::formats

@@ -1,0 +1,29 @@
+// Finds the values, attribute groups and metadata that a line of IR mentions.
+#pragma once
+
+#include "../common/Captures.h"
+#include "recheck/testfile/Quirks.h"
+
+namespace recheck::formats {
+
+inline constexpr char localSpace = '%';
+inline constexpr char metadataSpace = '!';
+
+/// For a line of a function.
+void scanFunctionLine(StringRef line, const testfile::Quirks &quirks,
+                      std::vector<ValueRef> &refs);
+
+/// For the definition of a global. Names stay literal; only numbers shift.
+void scanGlobalLine(StringRef line, const testfile::Quirks &quirks,
+                    std::vector<ValueRef> &refs);
+
+/// The stems of the variables that outlive a function.
+std::vector<StringRef> globalStems();
+
+/// A character of a global's name, quoted or not.
+bool isGlobalNameChar(char c);
+
+/// `line` up to its first `;`, even one in a string, as the scripts cut it.
+StringRef withoutComment(StringRef line);
+
+} // namespace recheck::formats

@@ -1,0 +1,249 @@
+#include "IrWriter.h"
+
+#include "../common/FunctionWriter.h"
+#include "IrGlobals.h"
+#include "IrValues.h"
+#include "TbaaNames.h"
+#include "recheck/support/Text.h"
+
+namespace recheck::formats {
+namespace {
+
+/// Consumes `!name` or `!name !0`, unless the name is `dbg`.
+bool consumeAttachment(StringRef &text) {
+  StringRef rest = text;
+  if (!rest.consume_front("!"))
+    return false;
+  StringRef name = consumeWhile(rest, isWordChar);
+  if (name.empty() || isDigit(name.front()) || name == "dbg")
+    return false;
+  text = rest.ltrim();
+  if (rest = text;
+      rest.consume_front("!") && !consumeWhile(rest, isDigit).empty())
+    text = rest.ltrim();
+  return true;
+}
+
+std::string blurAttachments(StringRef signature) {
+  std::string result;
+  while (!signature.empty()) {
+    if (consumeAttachment(signature)) {
+      while (consumeAttachment(signature)) {
+      }
+      result += "{{.*}}";
+    } else {
+      result += signature.front();
+      signature = signature.drop_front();
+    }
+  }
+  return result;
+}
+
+/// The scripts keep the names of a block only if they can read its label, which
+/// they cannot in some labels of format versions 1 and 2.
+bool offersNames(StringRef label) {
+  auto [before, name] = label.split('@');
+  consumeWhile(name, isGlobalNameChar);
+  return (before.empty() || before.starts_with("define ")) &&
+         name.ltrim().starts_with("(");
+}
+
+/// By function: its last label that offers names, and the checks after it.
+using OldBlocks = llvm::StringMap<std::vector<const testfile::Check *>>;
+
+OldBlocks findOldBlocks(ArrayRef<testfile::Check> checks,
+                        ArrayRef<std::string> prefixes) {
+  OldBlocks blocks;
+  std::vector<const testfile::Check *> *open = nullptr;
+  for (const testfile::Check &check : checks) {
+    if (check.owner->role != Owner::Role::Unit ||
+        !llvm::is_contained(prefixes, check.prefix))
+      continue;
+    if (check.kind == filecheck::Kind::Label) {
+      open = offersNames(check.pattern) ? &blocks[check.owner->unit.name]
+                                        : nullptr;
+      if (open != nullptr)
+        *open = {&check};
+    } else if (open != nullptr &&
+               check.owner->unit == open->front()->owner->unit) {
+      open->push_back(&check);
+    }
+  }
+  return blocks;
+}
+
+class IrWriter final : public FunctionWriter {
+public:
+  IrWriter(ArrayRef<const Run *> runs, const Context &context, Repairs repairs,
+           IrGlobals globals)
+      : FunctionWriter(runs, context, repairs, {Style::Separator::AfterEach}),
+        globals(std::move(globals)), captures(captureOptions()) {}
+
+  Error write(const EmptySlot &slot, Lines &out) override {
+    if (slot.holds == EmptySlot::Holds::LeadingGlobals ||
+        slot.holds == EmptySlot::Holds::TrailingGlobals)
+      return globals.write(slot, captures, out);
+    return FunctionWriter::write(slot, out);
+  }
+
+private:
+  Captures::Options captureOptions() {
+    Captures::Options options{.clashPrefix = context.options.clashPrefix,
+                              .blockCapturesPairUp =
+                                  context.quirks.blockCapturesPairUp};
+    if (repairs.safeGlobals) {
+      options.reservedStems = globalStems();
+      options.separatePrefixes = true;
+      options.reservedNames = &context.prefixes;
+      options.dollarGlobals = llvm::any_of(runs, [](const Run *run) {
+        return run->source->check.enableVarScope;
+      });
+    }
+    if (context.quirks.typedTbaaNames)
+      options.renameGlobal = [this](StringRef prefix, StringRef node,
+                                    std::string &variable) {
+        addTbaaType(prefix, node, variable);
+      };
+    return options;
+  }
+
+  void addTbaaType(StringRef prefix, StringRef node, std::string &variable) {
+    if (variable != "TBAA" + node.drop_front().str())
+      return;
+    auto [types, isNew] = tbaaTypes.try_emplace(prefix);
+    if (isNew)
+      types->second = findTbaaTypeNames(
+          runs[table.columnsOf(prefix).front()]->output->text);
+    if (auto type = types->second.find(node); type != types->second.end())
+      variable = type->second + "_" + variable;
+  }
+
+  /// The patterns that the test has for `function`, after its label.
+  std::vector<StringRef> oldChecks(StringRef prefix, StringRef function) {
+    if (context.options.resetNames || context.quirks.script.forgetsOldNames)
+      return {};
+    auto [blocks, isNew] = oldBlocks.try_emplace(prefix);
+    const Run &run = *runs[table.columnsOf(prefix).front()];
+    ArrayRef<std::string> prefixes = run.oldPrefixes;
+    // Shared lines scatter a RUN line's block over its prefixes, and new
+    // prefixes take over blocks from any of the old.
+    bool scattered =
+        context.options.mergeLines || !llvm::equal(prefixes, run.prefixes);
+    if (isNew)
+      blocks->second =
+          findOldBlocks(context.oldChecks.all(),
+                        scattered ? prefixes : *llvm::find(prefixes, prefix));
+
+    std::vector<StringRef> patterns;
+    ArrayRef<const testfile::Check *> checks = blocks->second[function];
+    for (auto [at, check] : llvm::enumerate(checks)) {
+      if (at > 0 && !scattered && check->index != checks[at - 1]->index + 1)
+        break;
+      if (check->kind != filecheck::Kind::Label &&
+          check->kind != filecheck::Kind::Same)
+        patterns.push_back(check->pattern);
+    }
+    return patterns;
+  }
+
+  StringRef withoutNoise(StringRef line) const {
+    if (!context.options.checkInstructionComments)
+      return withoutComment(line);
+    return line.split("; preds = ").first.rtrim();
+  }
+
+  merge::BlockText render(const merge::PrefixTable::Choice &choice,
+                          const EmptySlot &slot) override {
+    const Unit &unit = *choice.unit;
+    std::vector<StringRef> body = splitLines(unit.body);
+    std::vector<std::string> lines{withoutComment(unit.signature).str()};
+    if (context.options.globalsIn(context.quirks) ==
+        testfile::CheckGlobals::None)
+      lines.front() = blurAttachments(lines.front());
+    lines.reserve(body.size() + 1);
+    for (StringRef line : body)
+      lines.push_back(withoutNoise(line).str());
+
+    if (!slot.options->preserveNames ||
+        slot.holds == EmptySlot::Holds::AllUnits)
+      captures.apply(lines,
+                     [&](StringRef line, std::vector<ValueRef> &refs) {
+                       scanFunctionLine(line, context.quirks, refs);
+                     },
+                     {.prefixes = choice.prefixes,
+                      .oldChecks = oldChecks(choice.prefix(), unit.name),
+                      .fixedLines = 1,
+                      .rememberGlobals = !body.empty()});
+
+    merge::BlockText block{.prefix = choice.prefix().str(),
+                           .onlyLabel = body.empty()};
+    addLabel(unit, lines.front(), *slot.options, block);
+    addInstructions(body, ArrayRef(lines).drop_front(), block);
+    return block;
+  }
+
+  void addLabel(const Unit &unit, StringRef signature,
+                const CheckOptions &options, merge::BlockText &block) const {
+    if (!unit.attributes.empty())
+      block.checks.push_back(": Function Attrs: " + unit.attributes);
+    bool anchored = needsAnchor("@" + unit.label, [&](StringRef line) {
+      return line.starts_with("define ") &&
+             line.contains("@" + unit.label + "(");
+    });
+    std::string label = "-LABEL: ";
+    if (context.quirks.typedLabels)
+      label += "define " + unit.returnType;
+    else if (options.functionSignature)
+      label += "define {{[^@]+}}";
+    else if (anchored)
+      label += "define {{.*}}";
+    label += "@" + unit.label;
+    // A label cannot hold a capture, so the arguments go on a SAME line.
+    if (!signature.contains("[[")) {
+      block.checks.push_back(label + signature.str());
+      return;
+    }
+    if ((context.quirks.parenthesisInLabel || anchored) &&
+        signature.consume_front("("))
+      label += "(";
+    block.checks.push_back(label);
+    block.checks.push_back("-SAME: " + signature.str());
+  }
+
+  void addInstructions(ArrayRef<StringRef> printed,
+                       ArrayRef<std::string> patterns,
+                       merge::BlockText &block) const {
+    bool afterSkipped = false;
+    for (auto [line, pattern] : llvm::zip(printed, patterns)) {
+      bool skipped =
+          pattern.empty() && !(line.empty() && context.quirks.checkBlankLines);
+      if (afterSkipped && pattern.empty())
+        continue;
+      if (afterSkipped)
+        block.checks.push_back(":       " + pattern);
+      else if (!skipped)
+        addBody(pattern, block);
+      afterSkipped = skipped;
+    }
+  }
+
+  IrGlobals globals;
+  Captures captures;
+  /// By prefix, then by function or metadata node.
+  llvm::StringMap<OldBlocks> oldBlocks;
+  llvm::StringMap<llvm::StringMap<std::string>> tbaaTypes;
+};
+
+} // namespace
+
+Expected<std::unique_ptr<Writer>> makeIrWriter(ArrayRef<const Run *> runs,
+                                               const Context &context,
+                                               Repairs repairs) {
+  Expected<IrGlobals> globals = IrGlobals::find(runs, context, repairs);
+  if (!globals)
+    return globals.takeError();
+  return std::make_unique<IrWriter>(runs, context, repairs,
+                                    std::move(*globals));
+}
+
+} // namespace recheck::formats

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "recheck/formats/OutputFormat.h"
+
+namespace recheck::formats {
+
+Expected<std::unique_ptr<Writer>> makeIrWriter(ArrayRef<const Run *> runs,
+                                               const Context &context,
+                                               Repairs repairs);
+
+} // namespace recheck::formats

@@ -1,0 +1,255 @@
+#include "Attribution.h"
+
+#include "Rerun.h"
+#include "recheck/support/Files.h"
+#include "recheck/support/Text.h"
+
+namespace recheck::formats::mc {
+namespace {
+
+constexpr StringLiteral markerSymbol = "recheck_marker_";
+
+/// How many of the test's instructions to try as a marker.
+constexpr size_t maxSentinels = 3;
+
+/// A rearranged test.
+struct Copy {
+  std::string text;
+  /// For each line, from 1, its number in the test; 0 for an added one.
+  std::vector<unsigned> numbers{0};
+
+  void add(StringRef line, unsigned number = 0) {
+    text += line;
+    text += '\n';
+    numbers.push_back(number);
+  }
+};
+
+class Attributor {
+public:
+  Attributor(const Run &run, ArrayRef<languages::Statement> statements,
+             const Context &context, exec::Runner &runner)
+      : run(run), statements(statements), context(context), runner(runner),
+        decodes(languages::holdsBytes(context.path)),
+        responses(statements.size()) {}
+
+  Expected<Responses> attribute() {
+    std::string path = absolutePath(context.path);
+    std::vector<Message> seen = findMessages(run.output->text, path);
+    std::vector<Message> unseen = findMessages(run.output->errors, path);
+    placeMessages(seen.empty() ? unseen : seen, statements, std::identity(),
+                  responses);
+    std::string mended;
+    StringRef printed = run.output->text;
+    if (!seen.empty())
+      printed = mended = withoutMessages(printed, seen);
+    if (Error error = placePrinted(splitInstructions(printed)))
+      return error;
+
+    if (decodes && seen.empty() && unseen.empty())
+      if (Error error = requireWholeInstructions(printed))
+        return error;
+    if (seen.empty())
+      for (Response &response : responses)
+        response.messages.clear();
+    return std::move(responses);
+  }
+
+private:
+  Error placePrinted(ArrayRef<StringRef> instructions) {
+    if (instructions.empty())
+      return Error::success();
+    bool counted = placeByCounting(instructions, statements, responses);
+    if (counted && (!decodes || decodedLineByLine(statements, responses)))
+      return Error::success();
+
+    Expected<bool> placed = counted ? recount() : placeBetweenSymbols();
+    if (placed && !*placed)
+      for (const languages::Statement *sentinel : sentinels())
+        if (placed = placeBetween(*sentinel); !placed || *placed)
+          break;
+    if (!placed)
+      return placed.takeError();
+    return *placed ? Error::success() : placeOneByOne();
+  }
+
+  /// The blank line is for a parser that skips a line to recover from an error.
+  /// Empty brackets make the disassembler start afresh.
+  void append(const languages::Statement &statement, Copy &copy) const {
+    for (const Line &line : statement.lines)
+      copy.add(line.text, line.number);
+    copy.add(decodes ? "[]" : "");
+  }
+
+  void placeMessagesOf(const Rerun &result, const Copy &copy) {
+    placeMessages(
+        findMessages(result.errors, result.path), statements,
+        [&](unsigned line) {
+          return line < copy.numbers.size() ? copy.numbers[line] : 0;
+        },
+        responses);
+  }
+
+  /// Forgets what was placed so far. An assembler's messages stay as they are,
+  /// since they may depend on any line of the real test.
+  void startOver() {
+    for (Response &response : responses)
+      if (decodes)
+        response = {};
+      else
+        response.printed.clear();
+  }
+
+  Expected<std::string> print(const Copy &copy) {
+    Expected<Rerun> result = rerun(*run.source, copy.text, runner);
+    if (!result)
+      return result.takeError();
+    startOver();
+    if (decodes)
+      placeMessagesOf(*result, copy);
+    return std::move(result->printed);
+  }
+
+  /// Counts again, with no instruction able to reach into the next line.
+  Expected<bool> recount() {
+    Copy copy;
+    for (const languages::Statement &statement : statements)
+      append(statement, copy);
+    Expected<std::string> printed = print(copy);
+    if (!printed)
+      return printed.takeError();
+    return placeByCounting(splitInstructions(*printed), statements, responses);
+  }
+
+  /// The assembler echoes an assignment, which changes nothing around it.
+  Expected<bool> placeBetweenSymbols() {
+    if (decodes || run.source->producers.back().has("disassemble"))
+      return false;
+    Copy copy;
+    auto mark = [&](size_t index) {
+      copy.add((markerSymbol + Twine(index) + " = 0").str());
+    };
+    for (auto [index, statement] : llvm::enumerate(statements)) {
+      mark(index);
+      append(statement, copy);
+    }
+    mark(statements.size());
+    Expected<std::string> printed = print(copy);
+    if (!printed)
+      return printed.takeError();
+
+    StringRef rest = StringRef(*printed).split(markerSymbol).second;
+    bool survived = !rest.empty();
+    for (size_t index = 0; !rest.consumeInteger(10, index);) {
+      auto [piece, next] = rest.split(markerSymbol);
+      // Both ends are parts of the markers' own lines.
+      if (!next.empty())
+        piece = piece.take_front(piece.rfind('\n'));
+      if (index < responses.size())
+        responses[index].printed = tidy(piece.split('\n').second);
+      rest = next;
+    }
+    return survived;
+  }
+
+  /// Instructions without a message, from all over the test.
+  std::vector<const languages::Statement *> sentinels() const {
+    std::vector<const languages::Statement *> usable;
+    for (auto [statement, response] : llvm::zip(statements, responses))
+      if (statement.isInstruction() && response.messages.empty())
+        usable.push_back(&statement);
+    size_t count = std::min(maxSentinels, usable.size());
+    std::vector<const languages::Statement *> chosen;
+    for (size_t index = 0; index < count; ++index)
+      chosen.push_back(usable[index * usable.size() / count]);
+    return chosen;
+  }
+
+  /// Only instructions come out of a disassembler, so one of the test's own is
+  /// the marker. It opens the copy twice, which shows what it prints. It fails
+  /// if another statement prints the same.
+  Expected<bool> placeBetween(const languages::Statement &sentinel) {
+    Copy copy;
+    append(sentinel, copy);
+    append(sentinel, copy);
+    std::vector<size_t> others;
+    for (auto [index, statement] : llvm::enumerate(statements))
+      if (statement.text() != sentinel.text()) {
+        others.push_back(index);
+        append(statement, copy);
+        append(sentinel, copy);
+      }
+    Expected<std::string> printed = print(copy);
+    if (!printed)
+      return printed.takeError();
+    std::vector<StringRef> all = splitInstructions(*printed);
+    if (all.size() < 2 || all[0] != all[1] ||
+        !responses[&sentinel - statements.begin()].messages.empty() ||
+        static_cast<size_t>(llvm::count(all, all[0])) != others.size() + 2)
+      return false;
+
+    for (Response &response : responses)
+      response.printed = tidy(all[0]);
+    ArrayRef<StringRef> rest = ArrayRef(all).drop_front(2);
+    for (size_t index : others) {
+      ArrayRef<StringRef> own =
+          rest.take_until([&](StringRef next) { return next == all[0]; });
+      responses[index].printed =
+          own.empty() ? "" : tidy(spanning(own.front(), own.back()));
+      rest = rest.drop_front(own.size() + 1);
+    }
+    return true;
+  }
+
+  /// Each task touches only the response of its own statement.
+  Error placeOneByOne() {
+    startOver();
+    return runner.workers().tryEach(
+        statements.size(), [&](size_t index) -> Error {
+          Copy copy;
+          append(statements[index], copy);
+          Expected<Rerun> result = rerun(*run.source, copy.text, runner);
+          if (!result)
+            return result.takeError();
+          if (decodes)
+            placeMessagesOf(*result, copy);
+          responses[index].printed = tidy(result->printed);
+          return Error::success();
+        });
+  }
+
+  /// For a test that decodes without complaint as a whole.
+  Error requireWholeInstructions(StringRef printed) const {
+    size_t placed = 0;
+    const languages::Statement *broken = nullptr;
+    for (auto [statement, response] : llvm::zip(statements, responses)) {
+      placed += response.printed.empty() ? 0 : 1;
+      if (response.rejected && broken == nullptr)
+        broken = &statement;
+    }
+    if (broken == nullptr || placed >= splitInstructions(printed).size())
+      return Error::success();
+    return makeError(Code::BadInput, broken->lines.front().number,
+                     "this line ends inside an instruction, for the RUN line "
+                     "at line {}",
+                     run.line)
+        .withHint("put all the bytes of an instruction on one line");
+  }
+
+  const Run &run;
+  ArrayRef<languages::Statement> statements;
+  const Context &context;
+  exec::Runner &runner;
+  bool decodes;
+  Responses responses;
+};
+
+} // namespace
+
+Expected<Responses> attribute(const Run &run,
+                              ArrayRef<languages::Statement> statements,
+                              const Context &context, exec::Runner &runner) {
+  return Attributor(run, statements, context, runner).attribute();
+}
+
+} // namespace recheck::formats::mc

@@ -1,0 +1,19 @@
+// Which statement each piece of a RUN line's output comes from.
+//
+// The script starts llvm-mc once for each line, which is slow and loses macros
+// and symbols. We read the real output, where counting usually proves the
+// answer. Failing that, a copy of the test runs with a marker between any two
+// statements. A process for each line is the last resort.
+#pragma once
+
+#include "Listing.h"
+#include "recheck/formats/OutputFormat.h"
+
+namespace recheck::formats::mc {
+
+/// One response for each statement, with only what FileCheck gets to see.
+Expected<Responses> attribute(const Run &run,
+                              ArrayRef<languages::Statement> statements,
+                              const Context &context, exec::Runner &runner);
+
+} // namespace recheck::formats::mc

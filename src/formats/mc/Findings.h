@@ -1,0 +1,65 @@
+// Which prefix carries what the RUN lines gave for a statement.
+#pragma once
+
+#include "Listing.h"
+#include "recheck/formats/OutputFormat.h"
+
+namespace recheck::formats::mc {
+
+/// A unit for each statement, or none if there is nothing to check.
+Units toUnits(Responses responses);
+
+/// What to check for one statement, in the form that `Response` gives it.
+struct Finding {
+  StringRef text;
+  bool isMessage = false;
+
+  bool operator==(const Finding &) const = default;
+};
+
+class Findings {
+public:
+  struct Choice {
+    StringRef prefix;
+    Finding finding;
+  };
+  using Choices = std::vector<Choice>;
+
+  /// The `exact` findings are those that pass where the script's do not: all
+  /// the messages about a line, and no instruction that a message overtakes.
+  Findings(ArrayRef<const Run *> runs,
+           ArrayRef<languages::Statement> statements, const Context &context,
+           bool exact);
+
+  /// The prefixes whose RUN lines agree, most shared first.
+  Choices agreed(size_t statement) const;
+
+  /// The prefixes to write, at most one for each RUN line.
+  Choices choose(size_t statement) const;
+
+  /// Fails if a RUN line would lose a check to a conflict; warns about those
+  /// that never had one.
+  Error reportGaps(Diagnostics &diagnostics) const;
+
+private:
+  struct Prefix {
+    StringRef name;
+    std::vector<size_t> runs;
+  };
+
+  Finding find(size_t run, size_t statement) const;
+  std::optional<Finding> sharedBy(const Prefix &prefix, size_t statement) const;
+  Choices chooseMostShared(size_t statement) const;
+  std::vector<size_t> leftOut(size_t statement, const Choices &choices) const;
+  bool hadCheck(size_t run, size_t statement) const;
+
+  std::vector<const Run *> runs;
+  ArrayRef<languages::Statement> statements;
+  const Context &context;
+  bool exact;
+  std::vector<Prefix> prefixes;
+  /// For each run, the last statement with a message, or 0.
+  std::vector<size_t> lastMessages;
+};
+
+} // namespace recheck::formats::mc

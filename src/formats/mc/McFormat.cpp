@@ -1,0 +1,193 @@
+#include "../common/Scrub.h"
+#include "Attribution.h"
+#include "Findings.h"
+#include "Messages.h"
+#include "Paragraphs.h"
+#include "recheck/filecheck/Pattern.h"
+#include "recheck/formats/Formats.h"
+#include "recheck/support/Files.h"
+#include "recheck/support/Text.h"
+
+#include "llvm/ADT/DenseMap.h"
+
+namespace recheck::formats {
+namespace {
+
+/// Opcode or register numbers in `-show-inst` comments, which change whenever
+/// a target gains an instruction.
+class Enumeration {
+public:
+  Enumeration(StringRef lead, StringRef variable)
+      : lead(lead), variable(variable) {}
+
+  /// Makes the next use of each number a definition.
+  void startBlock() { defined.clear(); }
+
+  void capture(std::string &line) {
+    size_t at = line.find(lead);
+    if (at == std::string::npos)
+      return;
+    at += lead.size();
+    StringRef digits = StringRef(line).substr(at).take_while(isDigit);
+    if (digits.empty())
+      return;
+    size_t id = ids.try_emplace(digits, ids.size() + 1).first->second;
+    bool isNew = defined.insert(digits).second;
+    line.replace(at, digits.size(),
+                 ("[[#" + variable + Twine(id) + (isNew ? ":]]" : "]]")).str());
+  }
+
+private:
+  StringRef lead;
+  StringRef variable;
+  llvm::StringMap<size_t> ids;
+  llvm::StringSet<> defined;
+};
+
+class McWriter final : public Writer {
+public:
+  McWriter(ArrayRef<const Run *> runs, const Context &context, Repairs repairs)
+      : context(context), comment(context.checkComment),
+        statements(languages::findStatements(context.lines, context.path)),
+        findings(runs, statements, context, repairs.exactCoverage) {
+    for (const Run *run : runs)
+      if (!run->source->check.allowUnusedPrefixes)
+        needCheck.insert_range(run->prefixes);
+  }
+
+  Error write(const EmptySlot &slot, Lines &out) override {
+    while (statements[current].lines.front().number != slot.line)
+      ++current;
+    mc::Findings::Choices choices = findings.choose(current);
+    if (context.quirks.mcSortedPrefixes)
+      std::ranges::sort(choices, {}, &mc::Findings::Choice::prefix);
+    for (auto [prefix, finding] : choices) {
+      if (finding.isMessage)
+        writeMessages(prefix, finding.text, out);
+      else
+        writePrinted(prefix, finding.text, out);
+      if (!finding.text.empty() || !needCheck.contains(prefix))
+        usedPrefixes.insert(prefix);
+    }
+    if (context.options.sort && languages::holdsBytes(context.path))
+      noteSortKey(slot.line);
+    return Error::success();
+  }
+
+  void finish(Lines &lines) override {
+    if (context.options.unique || context.options.sort)
+      mc::arrangeParagraphs(
+          lines, context.options, comment, [&](const Line &line) {
+            return sortKeys.lookup_or(line.number, StringRef(line.text));
+          });
+  }
+
+private:
+  void addCheck(StringRef prefix, StringRef suffix, StringRef pattern,
+                Lines &out) const {
+    out.push_back({.owner = context.makeOwner(Owner::Role::Loose, "", prefix)});
+    std::string &text = out.back().text;
+    text.reserve(prefix.size() + pattern.size() + 10);
+    for (StringRef part : {comment, StringRef(" "), prefix, suffix, pattern})
+      text += part;
+    // The release that sorts prefixes also trims their lines.
+    if (context.quirks.mcSortedPrefixes)
+      text.resize(StringRef(text).rtrim().size());
+  }
+
+  void writeMessages(StringRef prefix, StringRef messages, Lines &out) const {
+    while (!messages.empty()) {
+      StringRef message = consumeLine(messages);
+      std::string pattern;
+      if (unsigned number = 0; !message.consumeInteger(10, number)) {
+        auto line =
+            std::ranges::find(out.rbegin(), out.rend(), number, &Line::number);
+        pattern = ":[[@LINE-" + std::to_string(line - out.rbegin() + 1) + "]]";
+      }
+      addCheck(prefix, ": ", pattern + filecheck::escape(message.str()), out);
+    }
+  }
+
+  void writePrinted(StringRef prefix, StringRef printed, Lines &out) {
+    opcodes.startBlock();
+    registers.startBlock();
+    for (bool follows = false; !printed.empty();) {
+      StringRef line = consumeLine(printed);
+      std::string pattern = filecheck::escape(line.str());
+      if (context.quirks.mcMultiLine && line.contains('<')) {
+        opcodes.capture(pattern);
+        registers.capture(pattern);
+        // Or else ADD would match ADDI.
+        if (line.starts_with("# <MCInst "))
+          pattern += "{{$}}";
+      }
+      if (!line.empty())
+        addCheck(prefix, follows ? "-NEXT: " : ": ", pattern, out);
+      follows = !line.empty();
+    }
+  }
+
+  /// Bytes are sorted by the instruction that they stand for.
+  void noteSortKey(unsigned line) {
+    for (auto [prefix, finding] : findings.agreed(current))
+      if (finding.text.contains("encoding:")) {
+        StringRef &key = sortKeys.try_emplace(line, finding.text).first->second;
+        key = std::min(key, finding.text);
+      }
+  }
+
+  const Context &context;
+  StringRef comment;
+  languages::Statements statements;
+  size_t current = 0;
+  mc::Findings findings;
+  /// FileCheck rejects these prefixes if no line has them.
+  PrefixSet needCheck;
+  Enumeration opcodes{"<MCInst #", "MCINST"};
+  Enumeration registers{"<MCOperand Reg:", "MCREG"};
+  llvm::DenseMap<unsigned, StringRef> sortKeys;
+};
+
+class McFormat final : public OutputFormat {
+public:
+  using OutputFormat::OutputFormat;
+
+  Expected<Units> split(const Run &run, const Context &context,
+                        exec::Runner &runner) const override {
+    Expected<mc::Responses> responses = mc::attribute(
+        run, languages::findStatements(context.lines, context.path), context,
+        runner);
+    if (!responses)
+      return responses.takeError();
+    return mc::toUnits(std::move(*responses));
+  }
+
+  Error review(ArrayRef<const Run *> runs, const Context &context,
+               Diagnostics &diagnostics) const override {
+    languages::Statements statements =
+        languages::findStatements(context.lines, context.path);
+    return mc::Findings(runs, statements, context, /*exact=*/false)
+        .reportGaps(diagnostics);
+  }
+
+  Expected<std::unique_ptr<Writer>> writer(ArrayRef<const Run *> runs,
+                                           const Context &context,
+                                           Repairs repairs) const override {
+
+    return std::make_unique<McWriter>(runs, context, repairs);
+  }
+
+  std::optional<std::string> renumber(StringRef output, StringRef path,
+                                      ArrayRef<Line> after) const override {
+    return mc::renumberMessages(output, absolutePath(path), after);
+  }
+};
+
+} // namespace
+
+const OutputFormat &mcListing() {
+  static const McFormat format({.name = "MC", .units = UnitSort::Statement});
+  return format;
+}
+
+} // namespace recheck::formats

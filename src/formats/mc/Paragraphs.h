@@ -1,0 +1,15 @@
+// `--unique` and `--sort`, which act on stretches of lines between blank ones.
+#pragma once
+
+#include "recheck/testfile/CheckOptions.h"
+#include "recheck/testfile/TestFile.h"
+
+namespace recheck::formats::mc {
+
+/// A paragraph goes by its first source line or RUN line. `sortKey` gives the
+/// text to sort such a line by.
+void arrangeParagraphs(Lines &lines, const testfile::CheckOptions &options,
+                       StringRef comment,
+                       function_ref<StringRef(const Line &)> sortKey);
+
+} // namespace recheck::formats::mc

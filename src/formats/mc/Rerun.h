@@ -1,0 +1,19 @@
+// A RUN line's output for another text than the test's own.
+#pragma once
+
+#include "recheck/formats/OutputFormat.h"
+
+namespace recheck::formats::mc {
+
+struct Rerun {
+  /// What stood for `%s`.
+  std::string path;
+  std::string printed;
+  std::string errors;
+};
+
+/// Runs the commands of `source` on `text`, with the two streams kept apart.
+Expected<Rerun> rerun(const lit::CheckCall &source, StringRef text,
+                      exec::Runner &runner);
+
+} // namespace recheck::formats::mc

@@ -1,0 +1,30 @@
+// llvm-mca's reports side by side: a column for each RUN line, and a row for
+// each paragraph.
+#pragma once
+
+#include "recheck/formats/OutputFormat.h"
+
+namespace recheck::formats::mca {
+
+/// One paragraph for each run, empty where it has none. The script takes no
+/// notice of a run whose report ended above the row; such a run has no value.
+using Row = std::vector<std::optional<StringRef>>;
+
+/// Moves paragraphs down so that equal ones share a row.
+std::vector<Row> alignParagraphs(ArrayRef<const Run *> runs);
+
+/// One of the texts in a row.
+struct Variant {
+  StringRef text;
+  /// Indices of the runs that print it.
+  std::vector<size_t> runs;
+  /// Sorted. Empty if every prefix of those runs conflicts.
+  std::vector<StringRef> prefixes;
+};
+
+/// The distinct texts of `row`, with the prefixes to write each under. With
+/// `exact`, no run sees a text twice or one that it lacks.
+std::vector<Variant> findVariants(const Row &row, ArrayRef<const Run *> runs,
+                                  bool exact);
+
+} // namespace recheck::formats::mca

@@ -1,0 +1,77 @@
+#include "MirWriter.h"
+
+#include "../common/FunctionWriter.h"
+#include "recheck/support/Text.h"
+
+namespace recheck::formats {
+namespace {
+
+class MirWriter final : public FunctionWriter {
+public:
+  MirWriter(ArrayRef<const Run *> runs, const Context &context, Repairs repairs,
+            MirBody body)
+      : FunctionWriter(runs, context, repairs,
+                       {Style::Separator::Between,
+                        context.quirks.script.sharedPrefixesFirst}),
+        tracksValues(body == MirBody::Values) {}
+
+private:
+  merge::BlockText render(const merge::PrefixTable::Choice &choice,
+                          const EmptySlot &slot) override {
+    const Unit &unit = *choice.unit;
+    merge::BlockText block{.prefix = choice.prefix().str()};
+    StringRef body = unit.body;
+    // Filters may have dropped the label already.
+    if (slot.belowBlockLabel && !tracksValues && !body.starts_with(afterGap))
+      consumeLine(body);
+    if (body.empty() && !context.filter.leavesGaps())
+      return block;
+
+    size_t indent = indentOf(body.ltrim(afterGap)).size();
+    if (ownsFile())
+      block.indent = body.empty() ? emptyBodyIndent : indent;
+    bool anchored = needsAnchor(" " + unit.label, [&](StringRef line) {
+      return line.starts_with("name:") && line.ends_with(" " + unit.label);
+    });
+    block.checks.push_back("-LABEL: name: " + unit.label +
+                           (anchored ? "{{$}}" : ""));
+    if (context.options.printFixedStack) {
+      block.checks.emplace_back(": fixedStack:");
+      for (StringRef line : splitLines(unit.frame))
+        block.checks.push_back("-NEXT: " + line.str());
+    }
+
+    bool follows = tracksValues && !context.filter.leavesGaps();
+    for (StringRef line : splitLines(body)) {
+      follows &= !line.consume_front(StringRef(&afterGap, 1));
+      if (!line.trim().empty()) {
+        block.checks.push_back(
+            ((follows ? "-NEXT: " : ": ") + line.substr(indent).rtrim()).str());
+        follows = !tracksValues || !context.filter.leavesGaps();
+      } else if (follows || !context.filter.leavesGaps()) {
+        // The printer indents blank lines, so `-EMPTY` would not match.
+        block.checks.push_back(("-NEXT: {{" + line + "$}}").str());
+      }
+    }
+    return block;
+  }
+
+  /// Beside another kind's checks, ours line up with those.
+  bool ownsFile() const {
+    return context.quirks.script.indentsMirChecks ||
+           context.path.ends_with(".mir");
+  }
+
+  static constexpr size_t emptyBodyIndent = 4;
+  bool tracksValues;
+};
+
+} // namespace
+
+std::unique_ptr<Writer> makeMirWriter(ArrayRef<const Run *> runs,
+                                      const Context &context, Repairs repairs,
+                                      MirBody body) {
+  return std::make_unique<MirWriter>(runs, context, repairs, body);
+}
+
+} // namespace recheck::formats

@@ -1,0 +1,31 @@
+// Takes out of a module what reviewers of a test would ask to have taken out.
+#pragma once
+
+#include "recheck/support/LLVM.h"
+
+#include <string>
+
+namespace recheck::generate {
+
+struct IrCleaning {
+  /// A frontend wrote the module, so `dso_local` and the like say nothing about
+  /// what its author wants to test.
+  bool fromFrontend = false;
+  /// A backend will read it, which has no use for most inferred attributes.
+  bool forBackend = false;
+  bool keepTriple = false;
+  bool keepLayout = false;
+  /// Text outside the module that may refer to its metadata.
+  StringRef otherUsers;
+};
+
+/// Comments stay, except those that LLVM's printer writes.
+std::string cleanIr(StringRef module, const IrCleaning &cleaning);
+
+/// Whether some value or block goes by a number.
+bool hasUnnamedValues(StringRef module);
+
+/// Puts the comments above the functions of `original` above those of `module`.
+std::string copyFunctionComments(StringRef original, StringRef module);
+
+} // namespace recheck::generate

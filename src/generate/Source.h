@@ -1,0 +1,23 @@
+// From a user's file to the input of a test.
+#pragma once
+
+#include "Compilers.h"
+
+namespace recheck::generate {
+
+enum class Language { IR, MIR, C };
+
+/// Goes by the extension. C++ counts as C.
+Expected<Language> languageOf(StringRef path);
+
+/// The cleaned IR, or for a MIR test the cleaned MIR.
+Expected<std::string> inputFromFile(StringRef path,
+                                    ArrayRef<std::string> clangOptions,
+                                    const Recipe &recipe,
+                                    const Compilers &compilers);
+
+/// The cleaned machine code of `module` just before the recipe's pass.
+Expected<std::string> lowerToMir(StringRef module, const Recipe &recipe,
+                                 const Compilers &compilers);
+
+} // namespace recheck::generate

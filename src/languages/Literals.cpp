@@ -1,0 +1,75 @@
+#include "Literals.h"
+
+#include "recheck/support/Text.h"
+
+namespace recheck::languages {
+namespace {
+
+/// What is still open at the end of a line: the text that will close it.
+struct Open {
+  std::string closer;
+  bool isLiteral = false;
+};
+
+bool consumeThrough(StringRef &text, StringRef closer) {
+  size_t at = text.find(closer);
+  text = at == StringRef::npos ? "" : text.drop_front(at + closer.size());
+  return at != StringRef::npos;
+}
+
+/// Moves to just after the next opening quote of the line.
+Open findOpenerInIr(StringRef &text) {
+  consumeWhile(text, [](char c) { return c != '"' && c != ';'; });
+  return text.consume_front("\"") ? Open{"\"", true} : Open{};
+}
+
+/// In C, only raw strings and block comments span lines.
+Open findOpenerInC(StringRef &text) {
+  while (!text.empty() && !text.starts_with("//")) {
+    if (text.consume_front("/*"))
+      return {"*/", false};
+    StringRef word = consumeWhile(text, isWordChar);
+    if (llvm::is_contained({"R", "LR", "uR", "UR", "u8R"}, word) &&
+        text.consume_front("\"")) {
+      auto [delimiter, rest] = text.split('(');
+      text = rest;
+      return {(")" + delimiter + "\"").str(), true};
+    }
+    if (!word.empty())
+      continue;
+    char quote = text.front();
+    text = text.drop_front();
+    if (quote != '"' && quote != '\'')
+      continue;
+    while (!text.empty() && text.front() != quote)
+      text = text.substr(text.front() == '\\' ? 2 : 1);
+    text = text.substr(1);
+  }
+  return {};
+}
+
+} // namespace
+
+void markLiterals(Lines &lines, Syntax syntax) {
+
+  Open open;
+  size_t openedAt = 0;
+  for (size_t index = 0; index < lines.size(); ++index) {
+    StringRef text = lines[index].text;
+    // A stray quote, in a part that is not IR, must not swallow functions.
+    if (syntax == Syntax::IR && text.starts_with("define "))
+      open = {};
+    while (open.closer.empty() || consumeThrough(text, open.closer)) {
+      // Marking waits for the closer: an unclosed literal is none.
+      if (open.isLiteral)
+        for (size_t inside = openedAt + 1; inside <= index; ++inside)
+          lines[inside].inLiteral = true;
+      open = syntax == Syntax::IR ? findOpenerInIr(text) : findOpenerInC(text);
+      openedAt = index;
+      if (open.closer.empty())
+        break;
+    }
+  }
+}
+
+} // namespace recheck::languages

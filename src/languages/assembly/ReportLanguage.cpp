@@ -1,0 +1,62 @@
+// Assembly with a report below it. This follows LLVM's script step for step;
+// see NOTICE.
+
+#include "recheck/languages/Languages.h"
+#include "recheck/languages/assembly/Statements.h"
+
+namespace recheck::languages {
+namespace {
+
+/// `lines` without the generated checks of `prefixes`, with every indentation
+/// two spaces deep, and with no blank line after another or at the end.
+Lines tidySource(ArrayRef<Line> lines, const PrefixSet &prefixes) {
+  Lines kept;
+  PrefixSet reserved;
+  auto endsInBlank = [&] { return !kept.empty() && kept.back().text.empty(); };
+  for (const Line &line : lines) {
+    std::optional<filecheck::Directive> check =
+        filecheck::parseComment(line.text);
+    if (check && reservesPrefix(line, *check))
+      reserved.insert(check->prefix);
+    if (check && prefixes.contains(check->prefix) &&
+        !reserved.contains(check->prefix))
+      continue;
+    StringRef text = StringRef(line.text).ltrim();
+    if (text != ";" && text != ";." && (!text.empty() || !endsInBlank()))
+      kept.push_back({(text.size() < line.text.size() ? "  " : "") + text.str(),
+                      line.number, line.inLiteral, line.owner});
+  }
+  // The script writes no footer, so any that is here is ours to renew.
+  removeFooter(kept);
+  if (endsInBlank())
+    kept.pop_back();
+  return kept;
+}
+
+class ReportLanguage final : public Language {
+public:
+  ReportLanguage() : Language(UnitSort::Paragraph) {}
+
+  StringRef comment(StringRef /*path*/) const override { return "#"; }
+
+  Expected<Layout> survey(const Context &, ArrayRef<Compilation>,
+                          exec::Runner &) const override {
+    return [](const Context &context, Diagnostics &) {
+      Lines source = tidySource(context.lines, context.prefixes);
+      Outline outline(std::make_move_iterator(source.begin()),
+                      std::make_move_iterator(source.end()));
+      outline.emplace_back(EmptySlot{.holds = EmptySlot::Holds::AllUnits,
+                                     .options = &context.options});
+      return outline;
+    };
+  }
+};
+
+} // namespace
+
+const Language &assemblyWithReport() {
+  static const ReportLanguage language;
+  return language;
+}
+
+} // namespace recheck::languages

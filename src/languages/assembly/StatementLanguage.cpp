@@ -1,0 +1,87 @@
+// Assembly, or bytes for the disassembler, with checks below each statement.
+
+#include "Template.h"
+#include "recheck/languages/Languages.h"
+#include "recheck/languages/assembly/Statements.h"
+
+namespace recheck::languages {
+namespace {
+
+/// Old checks, and the comments that the script takes for its own.
+bool isDropped(const Line &line, StringRef comment, const Context &context) {
+  StringRef text = StringRef(line.text).ltrim();
+  if (isCheckOf(line, context.prefixes))
+    return true;
+  if (!text.consume_front(comment))
+    return false;
+  return text.empty() || text == "." ||
+         (holdsBytes(context.path) && StringRef(line.text).contains("# COM: "));
+}
+
+Expected<Outline> layOut(const Context &context,
+                         Diagnostics & /*diagnostics*/) {
+  if (context.options.sort && holdsBytes(context.path) &&
+      !context.quirks.mcSortDisassembly)
+    return makeError(Code::Unsupported, wholeFile,
+                     "this release's script cannot --sort a .txt test")
+        .withHint("--llvm-release 22 can");
+  Statements all = findStatements(context.lines, context.path);
+  ArrayRef<Statement> statements = all;
+  StringRef comment = context.checkComment;
+  size_t verbatim =
+      context.quirks.mcTemplates ? templateExtent(context.lines) : 0;
+  Outline outline;
+  outline.reserve(context.lines.size() + statements.size());
+  for (auto [index, line] : llvm::enumerate(context.lines)) {
+    const CheckOptions &options = context.optionSpans.at(index);
+    if (!options.enabled || index < verbatim ||
+        !isDropped(line, comment, context))
+      outline.emplace_back(line);
+    if (statements.empty() || &line != &statements.front().lines.back())
+      continue;
+    unsigned number = statements.consume_front().lines.front().number;
+    if (options.enabled)
+      outline.emplace_back(EmptySlot{.line = number, .options = &options});
+  }
+  return outline;
+}
+
+std::vector<unsigned> sourceOrder(ArrayRef<Line> lines, StringRef path) {
+  std::vector<unsigned> numbers;
+  for (const Statement &statement : findStatements(lines, path))
+    if (!statement.isComment())
+      numbers.push_back(statement.lines.front().number);
+  return numbers;
+}
+
+class StatementLanguage final : public Language {
+public:
+  StatementLanguage() : Language(UnitSort::Statement) {}
+
+  Expected<std::optional<std::string>>
+  expand(StringRef path, StringRef test, const Quirks &quirks) const override {
+    if (!quirks.mcTemplates || !path.ends_with(".s"))
+      return std::nullopt;
+    return expandTemplate(test);
+  }
+
+  Expected<Layout> survey(const Context &, ArrayRef<Compilation>,
+                          exec::Runner &) const override {
+    return layOut;
+  }
+
+  /// `--sort` and `--unique` reorder and drop statements.
+  bool changesOutput(StringRef path, ArrayRef<Line> before,
+                     ArrayRef<Line> after) const override {
+    return sourceOrder(before, path) != sourceOrder(after, path);
+  }
+};
+
+} // namespace
+
+const Language &assemblyByStatement() {
+  static const StatementLanguage language;
+  return language;
+}
+
+} // namespace recheck::languages

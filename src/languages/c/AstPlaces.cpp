@@ -1,0 +1,231 @@
+#include "AstScanner.h"
+#include "Places.h"
+#include "Symbols.h"
+#include "recheck/support/Files.h"
+#include "recheck/testfile/Parts.h"
+
+#include "llvm/ADT/DenseMap.h"
+
+#include <set>
+
+namespace recheck::languages {
+namespace {
+
+/// A run's compiler is the last of its pipeline, which may be `opt`.
+const lit::Command &frontendOf(const Compilation &run) {
+  for (const lit::Command &command : run.call->producers)
+    if (command.role == "clang")
+      return command;
+  return run.call->producers.front();
+}
+
+lit::Command dumpCommand(const lit::Command &compiler) {
+  lit::Command command = compiler;
+  std::erase_if(command.redirects, [](const Redirect &redirect) {
+    return redirect.mode != Redirect::Mode::Read;
+  });
+  std::vector<std::string> &words = command.words;
+  words.insert(words.end(), {"-fsyntax-only", "-o", "-"});
+  if (!llvm::is_contained(words, "-cc1"))
+    words.emplace_back("-Xclang");
+  words.emplace_back("-ast-dump=json");
+  return command;
+}
+
+/// Whether the data layout in `ir` puts an underscore before each symbol.
+bool prefixesSymbols(StringRef ir) {
+  StringRef layout = ir.split("target datalayout = ").second.split('\n').first;
+  return layout.contains("m:o") || layout.contains("m:x");
+}
+
+class AstReader {
+public:
+  AstReader(ArrayRef<Compilation> runs, const Labels &labels,
+            const Context &context, exec::Runner &runner)
+      : runs(runs), labels(labels), context(context), runner(runner) {
+    for (auto [index, line] : llvm::enumerate(context.lines))
+      indexByNumber[line.number] = index;
+    for (const Compilation &run : runs)
+      for (StringRef function : run.functions)
+        printed.insert(function);
+  }
+
+  Expected<Places> read() {
+    // A RUN line that compiles IR has no syntax tree, so one may fail.
+    std::optional<Diagnostic> failure;
+    bool answered = false;
+    for (const Compilation &run : runs) {
+      if (answered && !mayTellMore(run))
+        continue;
+      lit::Command command = dumpCommand(frontendOf(run));
+      if (llvm::is_contained(asked, command))
+        continue;
+      asked.push_back(command);
+      Expected<PipelineResult> result = dump(run, command);
+      if (!result)
+        return locate(result.takeError(), run.call->directive.line);
+      if (result->statuses.front().succeeded()) {
+        answered = true;
+        for (StringRef function : run.functions)
+          covered.insert(function);
+      } else if (!failure) {
+        failure = describeFailure(run, *result);
+      }
+    }
+    if (failure && !answered)
+      return *failure;
+    llvm::stable_sort(places.ofScript,
+                      [](const FunctionPlace &a, const FunctionPlace &b) {
+                        return a.line < b.line;
+                      });
+    return std::move(places);
+  }
+
+private:
+  static Diagnostic describeFailure(const Compilation &run,
+                                    const PipelineResult &result) {
+    StringRef said = StringRef(result.errors).split('\n').first;
+    return makeError(Code::ToolFailed, run.call->directive.line,
+                     "cannot find the functions in the source: with "
+                     "-ast-dump=json, clang {}{}{}",
+                     result.statuses.front().describe(),
+                     said.empty() ? "" : ": ", said)
+        .withHint("--include-generated-funcs puts all checks at the end");
+  }
+
+  /// RUN lines mostly differ in options that move no function.
+  bool mayTellMore(const Compilation &run) const {
+    return llvm::any_of(run.functions, [&](StringRef function) {
+      if (placed.contains(function))
+        return false;
+      if (!covered.contains(function))
+        return mayBeInSource(function);
+      return hasConditionals && !labels.linesOf(function).empty();
+    });
+  }
+
+  /// Rules out the helpers that clang makes up for one target or option.
+  bool mayBeInSource(StringRef function) const {
+    std::optional<std::string> spelling = spellingOf(function);
+    if (!spelling || context.options.allFunctions)
+      return true;
+    return !spelling->empty() &&
+           llvm::any_of(context.lines, [&](const Line &line) {
+             StringRef text = line.text;
+             return !text.starts_with("//") && text.contains(*spelling);
+           });
+  }
+
+  Expected<PipelineResult> dump(const Compilation &run,
+                                const lit::Command &command) {
+    std::vector<unsigned> offsets;
+    if (Error error = lineOffsets(run).moveInto(offsets))
+      return error;
+    bool underscore = prefixesSymbols(run.output);
+    auto add = [&](const AstFunction &function) {
+      addFunction(function, offsets, underscore);
+    };
+    AstScanner scanner(add);
+    return runner.runBeside(*run.call, command, [&](StringRef piece) {
+      scanner.feed(piece);
+      return true;
+    });
+  }
+
+  /// What to add to clang's line numbers. `split-file` starts a part at line 1,
+  /// unless it has `--leading-lines`.
+  Expected<std::vector<unsigned>> lineOffsets(const Compilation &run) const {
+    ArrayRef<std::string> words = frontendOf(run).words;
+    if (llvm::is_contained(words, lit::placeholder::source))
+      return std::vector{0U};
+    // The context has only this part, and not its separator.
+    Expected<std::string> text = readFile(runner.sourcePath());
+    if (!text)
+      return text.takeError();
+    Lines lines = testfile::TestFile(*text).lines();
+    for (StringRef word : words)
+      for (; !word.empty(); word = word.split('/').second)
+        if (ArrayRef<Line> part = testfile::findPart(lines, word);
+            !part.empty())
+          return std::vector{part.front().number - 1, 0U};
+    return std::vector{0U};
+  }
+
+  std::optional<size_t> lineAt(unsigned number) const {
+    auto found = indexByNumber.find(number);
+    if (found == indexByNumber.end() ||
+        isCheckOf(context.lines[found->second], context.prefixes))
+      return std::nullopt;
+    return found->second;
+  }
+
+  /// Like the script, this takes a function from a header if its name happens
+  /// to stand on the same line of the test.
+  std::optional<size_t> lineNaming(const AstFunction &function,
+                                   ArrayRef<unsigned> offsets) const {
+    for (unsigned offset : offsets)
+      if (std::optional<size_t> line = lineAt(function.line + offset);
+          line &&
+          StringRef(context.lines[*line].text).contains(function.landmark))
+        return line;
+    return std::nullopt;
+  }
+
+  void addFunction(const AstFunction &function, ArrayRef<unsigned> offsets,
+                   bool underscore) {
+    std::optional<size_t> line = lineNaming(function, offsets);
+    bool scriptPlaces = function.scriptSees && line;
+    if (!line && function.inMainFile)
+      line = lineAt(function.line + offsets.front());
+    if (!line)
+      return;
+    FunctionPlace place{*line, nameInIr(function.symbol, underscore),
+                        function.spelling, function.hasBody};
+    if (function.hasBody && function.inMainFile)
+      places.others.try_emplace(variantKeyOf(place.function), place);
+    if (!scriptPlaces)
+      return;
+    // The script leaves the underscore on a static function, and so misses it.
+    if (function.isStatic && underscore)
+      place.function = function.symbol;
+    if (context.optionSpans.at(*line).enabled && function.hasBody)
+      placed.insert(place.function);
+    if (seen.emplace(*line, place.function).second)
+      places.ofScript.push_back(std::move(place));
+  }
+
+  /// Assembly has no data layout to go by, but its functions tell as much.
+  std::string nameInIr(StringRef symbol, bool underscore) const {
+    if (underscore ||
+        (!printed.contains(symbol) && printed.contains(symbol.substr(1))))
+      symbol.consume_front("_");
+    return symbol.str();
+  }
+
+  ArrayRef<Compilation> runs;
+  const Labels &labels;
+  const Context &context;
+  exec::Runner &runner;
+  bool hasConditionals = llvm::any_of(context.lines, [](const Line &line) {
+    return StringRef(line.text).ltrim().starts_with("#if");
+  });
+  llvm::DenseMap<unsigned, size_t> indexByNumber;
+  std::vector<lit::Command> asked;
+  /// The functions of all RUN lines, of those whose dump has been read, and
+  /// those that have a place where checks can go.
+  llvm::StringSet<> printed;
+  llvm::StringSet<> covered;
+  llvm::StringSet<> placed;
+  std::set<std::pair<size_t, std::string>> seen;
+  Places places;
+};
+
+} // namespace
+
+Expected<Places> findPlacesInAst(ArrayRef<Compilation> runs,
+                                 const Labels &labels, const Context &context,
+                                 exec::Runner &runner) {
+  return AstReader(runs, labels, context, runner).read();
+}
+
+} // namespace recheck::languages

@@ -1,0 +1,70 @@
+// Finds the functions in clang's `-ast-dump=json` as it streams by.
+//
+// With a header such as arm_sve.h the dump has hundreds of megabytes, so it is
+// neither kept nor parsed as JSON: clang prints one key to a line, and the
+// indentation tells which node the key belongs to.
+#pragma once
+
+#include "recheck/support/LLVM.h"
+
+#include <string>
+#include <vector>
+
+namespace recheck::languages {
+
+struct AstFunction {
+  std::string spelling;
+  /// As the assembler sees it, so on Darwin with an underscore in front.
+  std::string symbol;
+  /// The line that it is filed under, from 1, and a text that stands there. For
+  /// a member of a class specialization they are those of the class.
+  unsigned line = 0;
+  std::string landmark;
+  /// It is not from an included file.
+  bool inMainFile = true;
+  bool isStatic = false;
+  bool hasBody = false;
+  /// LLVM's script takes it for a definition. It takes a declaration with
+  /// attributes for one too, but no function in a template or a macro, and none
+  /// whose line the dump leaves out for being the last one printed.
+  bool scriptSees = false;
+};
+
+class AstScanner {
+public:
+  /// `found` gets each function that has a body or that the script sees.
+  explicit AstScanner(function_ref<void(const AstFunction &)> found)
+      : found(found) {}
+
+  /// Pieces may end anywhere.
+  void feed(StringRef piece);
+
+private:
+  enum class Role { Other, Container, Specialization, Function, Method };
+  enum class Key { Other, Location, Children };
+
+  struct Node {
+    Role role = Role::Other;
+    /// The key whose value is being read.
+    Key key = Key::Other;
+    /// Only containers lead to it.
+    bool reachable = false;
+    bool statesLine = false;
+    bool isImplicit = false;
+    bool isExtern = false;
+    bool hasMoreThanParameters = false;
+    AstFunction function;
+  };
+
+  void readLine(StringRef line);
+  void readKey(StringRef text);
+  void readKind(StringRef kind);
+  void closeNode();
+
+  function_ref<void(const AstFunction &)> found;
+  std::string partialLine;
+  std::vector<Node> nodes;
+  unsigned lastLine = 0;
+};
+
+} // namespace recheck::languages

@@ -1,0 +1,95 @@
+// Checks above the definitions in a C-like source.
+
+#include "../ChecksAtEnd.h"
+#include "../Literals.h"
+#include "Layout.h"
+#include "recheck/languages/Languages.h"
+
+#include "llvm/ADT/DenseMap.h"
+
+namespace recheck::languages {
+namespace {
+
+bool movesCode(ArrayRef<Line> lines) {
+  return llvm::any_of(llvm::enumerate(lines), [](const auto &entry) {
+    const Line &line = entry.value();
+    StringRef code = StringRef(line.text).ltrim();
+    return !code.empty() && !code.starts_with("//") &&
+           line.number != entry.index() + 1;
+  });
+}
+
+/// A `!srcloc` node holds an offset, which moves when a line above grows.
+bool checksByteOffsets(ArrayRef<Line> lines) {
+  auto mentions = [&](StringRef text) {
+    return llvm::any_of(lines, [&](const Line &line) {
+      return StringRef(line.text).contains(text);
+    });
+  };
+  return mentions("!srcloc") && mentions("= !{i64 ");
+}
+
+/// Places are indices, which shift when lines are added or removed. `numbers`
+/// are those of the lines in which they were found.
+Places movedInto(ArrayRef<Line> lines, Places places,
+                 ArrayRef<unsigned> numbers) {
+  llvm::DenseMap<unsigned, size_t> indices;
+  for (auto [index, line] : llvm::enumerate(lines))
+    indices[line.number] = index;
+  for (FunctionPlace &place : places.ofScript)
+    place.line = indices.at(numbers[place.line]);
+  for (auto &[key, place] : places.others)
+    place.line = indices.at(numbers[place.line]);
+  return places;
+}
+
+class CLanguage final : public Language {
+public:
+  CLanguage() : Language(UnitSort::Function) {}
+
+  StringRef comment(StringRef /*path*/) const override { return "//"; }
+
+  void markLiterals(Lines &lines) const override {
+    languages::markLiterals(lines, Syntax::C);
+  }
+
+  Expected<Layout> survey(const Context &context,
+                          ArrayRef<Compilation> compilations,
+                          exec::Runner &runner) const override {
+    if (context.options.includeGeneratedFunctions)
+      return [](const Context &edited, Diagnostics &) {
+        return layOutWithChecksAtEnd(edited);
+      };
+
+    Labels labels(context);
+    std::optional<Places> places =
+        findPlacesInText(compilations, labels, context);
+    if (!places)
+      if (Error error = findPlacesInAst(compilations, labels, context, runner)
+                            .moveInto(places))
+        return error;
+    std::vector<unsigned> numbers;
+    for (const Line &line : context.lines)
+      numbers.push_back(line.number);
+    return [places = std::move(*places), numbers = std::move(numbers),
+            runs = compilations.vec()](const Context &edited,
+                                       Diagnostics &diagnostics) {
+      return layOutSource(runs, movedInto(edited.lines, places, numbers),
+                          Labels(edited), edited, diagnostics);
+    };
+  }
+
+  bool changesOutput(StringRef /*path*/, ArrayRef<Line> /*before*/,
+                     ArrayRef<Line> after) const override {
+    return movesCode(after) || checksByteOffsets(after);
+  }
+};
+
+} // namespace
+
+const Language &cFamily() {
+  static const CLanguage language;
+  return language;
+}
+
+} // namespace recheck::languages

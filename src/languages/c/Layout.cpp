@@ -1,0 +1,187 @@
+#include "Layout.h"
+
+#include "Symbols.h"
+#include "recheck/support/Regex.h"
+#include "recheck/support/Text.h"
+
+#include "llvm/ADT/SetVector.h"
+
+#include <list>
+
+namespace recheck::languages {
+namespace {
+
+class SourceLayout {
+public:
+  SourceLayout(const Places &places, const Labels &labels,
+               const Context &context)
+      : places(places), labels(labels), context(context) {}
+
+  /// A second block for one function could never match, so of several places
+  /// the first definition gets the checks. The others still count as slots.
+  Error addScriptPlaces() {
+    for (const FunctionPlace &place : places.ofScript) {
+      Expected<bool> selected = isSelected(place);
+      if (!selected)
+        return selected.takeError();
+      if (!*selected) {
+        excluded.insert(place.function);
+        continue;
+      }
+      auto position = chosen.insert(chosen.end(), place);
+      auto [entry, isNew] = positions.try_emplace(place.function, position);
+      if (!isNew && position->hasBody && !entry->second->hasBody)
+        std::swap(entry->second, position);
+      if (!isNew)
+        position->function.clear();
+    }
+    return Error::success();
+  }
+
+  /// FileCheck needs the order of the output, so a function goes to its
+  /// definition only if that lies between those of its neighbours.
+  Error addOtherPlaces(const Compilation &run) {
+    std::vector<Position> limits(run.functions.size() + 1, chosen.end());
+    for (size_t index = run.functions.size(); index-- > 0;) {
+      auto found = positions.find(run.functions[index]);
+      limits[index] =
+          found == positions.end() ? limits[index + 1] : found->second;
+    }
+    size_t previousLine = 0;
+    for (auto [function, limit] : llvm::zip(run.functions, limits)) {
+      if (Error error = addIfWanted(function, previousLine, limit))
+        return error;
+      if (auto found = positions.find(function); found != positions.end())
+        previousLine = found->second->line;
+    }
+    return Error::success();
+  }
+
+  Outline outline() const {
+    Outline outline;
+    auto place = chosen.begin();
+    auto addSlots = [&](size_t index, unsigned number) {
+      for (; place != chosen.end() && place->line == index; ++place) {
+        dropBareComments(outline);
+        if (place == chosen.begin())
+          outline.emplace_back(
+              EmptySlot{.holds = EmptySlot::Holds::LeadingGlobals,
+                        .options = &optionsAt(index)});
+        outline.emplace_back(
+            EmptySlot{.name = place->function,
+                      .line = number,
+                      .options = &optionsAt(index),
+                      .sharesLine = number != 0 && place != chosen.begin() &&
+                                    std::prev(place)->line == index});
+      }
+    };
+    for (auto [index, line] : llvm::enumerate(context.lines)) {
+      addSlots(index, line.number);
+      if (!optionsAt(index).enabled ||
+          !(isCheckOf(line, context.prefixes) || isGlobalsSeparator(line)))
+        outline.emplace_back(line);
+    }
+    addSlots(context.lines.size(), 0);
+    outline.emplace_back(EmptySlot{.holds = EmptySlot::Holds::TrailingGlobals,
+                                   .options = &context.optionSpans.last()});
+    return outline;
+  }
+
+  void reportUnchecked(Diagnostics &diagnostics) const {
+    if (unchecked.empty())
+      return;
+    std::vector<std::string> names(unchecked.begin(), unchecked.end());
+    diagnostics.push_back(
+        makeNote(wholeFile, "{} left unchecked, as by LLVM's script: {}",
+                 countOf(names.size(), "function"), listSome(names))
+            .withHint("--all-functions checks them too"));
+  }
+
+private:
+  using Position = std::list<FunctionPlace>::iterator;
+
+  const CheckOptions &optionsAt(size_t line) const {
+    return context.optionSpans.at(line);
+  }
+
+  Expected<bool> isSelected(const FunctionPlace &place) {
+    const CheckOptions &options = optionsAt(place.line);
+    if (!options.enabled || (place.line < context.lines.size() &&
+                             context.lines[place.line].inLiteral))
+      return false;
+    auto [entry, isNew] = patterns.try_emplace(&options);
+    if (isNew)
+      for (const std::string &pattern : options.functionPatterns)
+        if (Error error = UserRegex::compile(pattern).moveInto(
+                entry->second.emplace_back()))
+          return error;
+    if (entry->second.empty())
+      return true;
+    return anyFoundIn(entry->second, place.spelling);
+  }
+
+  Error addIfWanted(StringRef function, size_t previousLine, Position limit) {
+    if (positions.contains(function) || excluded.contains(function) ||
+        labels.isHandWritten(function))
+      return Error::success();
+    size_t lastLine =
+        limit == chosen.end() ? context.lines.size() : limit->line;
+    FunctionPlace place{lastLine, "",
+                        spellingOf(function).value_or(function.str())};
+    if (auto found = places.others.find(variantKeyOf(function));
+        found != places.others.end())
+      place = found->second;
+    Expected<bool> selected = isSelected(place);
+    if (!selected || !*selected)
+      return selected.takeError();
+    if (!context.options.allFunctions && labels.linesOf(function).empty()) {
+      unchecked.insert(function);
+      return Error::success();
+    }
+
+    place.function = function;
+    if (place.line < previousLine || place.line > lastLine)
+      place.line = lastLine;
+    while (limit != chosen.begin() && std::prev(limit)->line > place.line)
+      --limit;
+    positions[function] = chosen.insert(limit, std::move(place));
+    return Error::success();
+  }
+
+  static void dropBareComments(Outline &outline) {
+    while (!outline.empty()) {
+      const auto *line = std::get_if<Line>(&outline.back());
+      if (line == nullptr || !isBareComment(*line))
+        return;
+      outline.pop_back();
+    }
+  }
+
+  const Places &places;
+  const Labels &labels;
+  const Context &context;
+  /// In the order of the file.
+  std::list<FunctionPlace> chosen;
+  llvm::StringMap<Position> positions;
+  /// Ruled out by `--functions` or `--disable`.
+  llvm::StringSet<> excluded;
+  llvm::SetVector<StringRef> unchecked;
+  llvm::DenseMap<const CheckOptions *, std::vector<UserRegex>> patterns;
+};
+
+} // namespace
+
+Expected<Outline> layOutSource(ArrayRef<Compilation> runs, const Places &places,
+                               const Labels &labels, const Context &context,
+                               Diagnostics &diagnostics) {
+  SourceLayout layout(places, labels, context);
+  if (Error error = layout.addScriptPlaces())
+    return error;
+  for (const Compilation &run : runs)
+    if (Error error = layout.addOtherPlaces(run))
+      return error;
+  layout.reportUnchecked(diagnostics);
+  return layout.outline();
+}
+
+} // namespace recheck::languages

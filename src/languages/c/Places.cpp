@@ -1,0 +1,32 @@
+#include "Places.h"
+
+namespace recheck::languages {
+
+Labels::Labels(const Context &context) {
+  for (const testfile::Check &check : context.oldChecks.all()) {
+    if (check.kind != filecheck::Kind::Label)
+      continue;
+    const std::string &function = check.owner->unit.name;
+    if (context.optionSpans.at(check.index).enabled)
+      lines[function].push_back(check.index);
+    else
+      handWritten.insert(function);
+  }
+}
+
+ArrayRef<size_t> Labels::linesOf(StringRef function) const {
+  auto found = lines.find(function);
+  if (found == lines.end())
+    return {};
+  return found->second;
+}
+
+bool isBareComment(const Line &line) {
+  return !line.inLiteral && StringRef(line.text).ltrim() == "//";
+}
+
+bool isGlobalsSeparator(const Line &line) {
+  return !line.inLiteral && StringRef(line.text).ltrim() == "//.";
+}
+
+} // namespace recheck::languages

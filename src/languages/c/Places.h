@@ -1,0 +1,63 @@
+// Which line of a C-like source each function's checks go above.
+//
+// Only clang knows for sure, but asking it costs one more compilation at the
+// least, and dozens with a large header. So the test's own text is tried first.
+#pragma once
+
+#include "recheck/languages/Language.h"
+
+namespace recheck::languages {
+
+struct FunctionPlace {
+  /// An index into the context's lines, or their number for the very end.
+  size_t line = 0;
+  /// The name in IR. The function need not be in any output.
+  std::string function;
+  /// The name in the source.
+  std::string spelling;
+  /// False for a declaration that the script mistakes for a definition.
+  bool hasBody = true;
+};
+
+struct Places {
+  /// Where LLVM's script puts checks, by line and then by RUN line.
+  std::vector<FunctionPlace> ofScript;
+  /// Where other functions are defined, by `variantKeyOf`, as far as is known.
+  llvm::StringMap<FunctionPlace> others;
+};
+
+/// The functions that have a label.
+class Labels {
+public:
+  explicit Labels(const Context &context);
+
+  /// The lines of the function's labels that are being replaced.
+  ArrayRef<size_t> linesOf(StringRef function) const;
+  /// It has a label where `UTC_ARGS: --disable` is in force.
+  bool isHandWritten(StringRef function) const {
+    return handWritten.contains(function);
+  }
+
+private:
+  llvm::StringMap<std::vector<size_t>> lines;
+  llvm::StringSet<> handWritten;
+};
+
+/// Reads the places off the old checks and the source. No answer if clang might
+/// give another.
+std::optional<Places> findPlacesInText(ArrayRef<Compilation> runs,
+                                       const Labels &labels,
+                                       const Context &context);
+
+/// Asks clang, for as few of the RUN lines as will do.
+Expected<Places> findPlacesInAst(ArrayRef<Compilation> runs,
+                                 const Labels &labels, const Context &context,
+                                 exec::Runner &runner);
+
+/// A line with nothing but `//`, which the next block of checks swallows.
+bool isBareComment(const Line &line);
+
+/// The `//.` around checks of globals.
+bool isGlobalsSeparator(const Line &line);
+
+} // namespace recheck::languages

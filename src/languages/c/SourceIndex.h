@@ -1,0 +1,37 @@
+// What can be told about C-like source without preprocessing it.
+#pragma once
+
+#include "recheck/testfile/TestFile.h"
+
+#include "llvm/ADT/StringMap.h"
+
+#include <limits>
+
+namespace recheck::languages {
+
+/// Lines are given by their index.
+struct SourceIndex {
+  /// A name with a parenthesis after it and a body after that. It may also be
+  /// a macro or an attribute in the head of a function.
+  struct Definition {
+    size_t line = 0;
+    /// Neither a member nor a template, and nothing else ends on its line.
+    bool plain = false;
+  };
+
+  /// How often each word and string occurs outside the bodies of functions.
+  llvm::StringMap<unsigned> mentions;
+  /// Operators are under `operator`, destructors under their class.
+  llvm::StringMap<std::vector<Definition>> definitions;
+  /// For each line, whether it may name a function or class that it declares.
+  std::vector<bool> mayDeclare;
+  /// Nothing above this line can declare a function.
+  size_t firstDeclarationEnd = std::numeric_limits<size_t>::max();
+  bool includesFiles = false;
+  /// False if conditionals or raw strings hide which braces pair up.
+  bool reliable = true;
+};
+
+SourceIndex indexSource(ArrayRef<Line> lines);
+
+} // namespace recheck::languages

@@ -1,0 +1,202 @@
+#include "Places.h"
+#include "SourceIndex.h"
+#include "Symbols.h"
+#include "recheck/support/Text.h"
+
+#include <map>
+#include <set>
+
+namespace recheck::languages {
+namespace {
+
+/// What `SourceIndex` files a function under.
+StringRef keyFor(StringRef spelling) {
+  StringRef word = spelling.take_while(isWordChar);
+  return word == "operator" ? word : spelling.ltrim('~');
+}
+
+/// Each step gives false as soon as there is doubt.
+class TextReader {
+public:
+  TextReader(const Labels &labels, const Context &context)
+      : labels(labels), context(context), source(indexSource(context.lines)) {}
+
+  std::optional<Places> read(ArrayRef<Compilation> runs) {
+    if (!source.reliable || !llvm::all_of(runs, [&](const Compilation &run) {
+          return placeUnits(run);
+        }))
+      return std::nullopt;
+    llvm::stable_sort(places,
+                      [](const FunctionPlace &a, const FunctionPlace &b) {
+                        return a.line < b.line;
+                      });
+    if (!accountsForBareComments(runs.size()) || !accountsForLeadingGlobals())
+      return std::nullopt;
+    return Places{.ofScript = std::move(places)};
+  }
+
+private:
+  /// Functions of one RUN line each have a line of their own, and overloads
+  /// keep their order: else one may have moved away from its checks.
+  bool placeUnits(const Compilation &run) {
+    std::set<size_t> taken;
+    llvm::StringMap<size_t> lastOverloads;
+    for (StringRef function : run.functions) {
+      auto [entry, isNew] = known.try_emplace(function);
+      if (isNew) {
+        size_t index = places.size();
+        if (!placeFunction(function))
+          return false;
+        if (index < places.size())
+          entry->second = index;
+      }
+      if (std::optional<size_t> index = entry->second) {
+        const FunctionPlace &place = places[*index];
+        size_t &lastOverload = lastOverloads[place.spelling];
+        if (!taken.insert(place.line).second || place.line < lastOverload)
+          return false;
+        lastOverload = place.line;
+        ++runsByLine[place.line];
+      }
+    }
+    return true;
+  }
+
+  bool placeFunction(StringRef function) {
+    if (labels.isHandWritten(function) && labels.linesOf(function).empty())
+      return true;
+    std::optional<std::string> spelling = spellingOf(function);
+    if (!spelling)
+      return false;
+    std::optional<size_t> line;
+    if (context.followsScript && !labels.linesOf(function).empty())
+      line = lineBelowLabels(function, *spelling);
+    else if (!mayBeDeclared(function, *spelling))
+      return !context.options.allFunctions && labels.linesOf(function).empty();
+    else
+      line = onlyDefinition(*spelling);
+    if (line)
+      places.push_back({*line, function.str(), std::move(*spelling)});
+    return line.has_value();
+  }
+
+  /// A member of a class template is filed under the name of the class.
+  bool mayBeDeclared(StringRef function, StringRef spelling) const {
+    return !spelling.empty() && (source.mentions.contains(keyFor(spelling)) ||
+                                 (function.starts_with("_ZN") &&
+                                  source.mentions.contains("template")));
+  }
+
+  ArrayRef<SourceIndex::Definition> definitionsOf(StringRef spelling) const {
+    auto found = source.definitions.find(keyFor(spelling));
+    if (found == source.definitions.end())
+      return {};
+    return found->second;
+  }
+
+  std::optional<size_t> lineBelowLabels(StringRef function,
+                                        StringRef spelling) const {
+    ArrayRef<size_t> labelLines = labels.linesOf(function);
+    size_t line = labelLines.front();
+    while (line < context.lines.size() && isGenerated(line))
+      ++line;
+    bool defines = llvm::any_of(definitionsOf(spelling), [&](auto definition) {
+      return definition.line == line;
+    });
+    if (!defines || line < labelLines.back() ||
+        !StringRef(context.lines[line].text).contains(spelling))
+      return std::nullopt;
+    return line;
+  }
+
+  /// Without headers a dump is cheap, and it also knows the library functions
+  /// that clang declares by itself, whose definitions the script misses.
+  std::optional<size_t> onlyDefinition(StringRef spelling) const {
+    ArrayRef<SourceIndex::Definition> definitions = definitionsOf(spelling);
+    if (!source.includesFiles || definitions.size() != 1 ||
+        !definitions.front().plain || source.mentions.lookup(spelling) != 1)
+      return std::nullopt;
+    return definitions.front().line;
+  }
+
+  bool isStale(size_t line) const {
+    return isCheckOf(context.lines[line], context.prefixes) ||
+           isGlobalsSeparator(context.lines[line]);
+  }
+
+  bool isGenerated(size_t line) const {
+    return isStale(line) || isBareComment(context.lines[line]);
+  }
+
+  /// The script also swallows the `//` above a function that it writes nothing
+  /// for, and leaves one for each such function that shares a line.
+  bool accountsForBareComments(size_t runCount) const {
+    // For each line with checks, whether it may have such a function too.
+    std::map<size_t, bool> mayShare;
+    for (const FunctionPlace &place : places)
+      mayShare[place.line] =
+          runsByLine.at(place.line) < runCount ||
+          llvm::none_of(
+              definitionsOf(place.spelling),
+              [&](auto definition) {
+                return definition.line == place.line && definition.plain;
+              });
+    bool below = false;
+    bool opensStretch = false;
+    bool belowChecks = false;
+    for (auto [index, line] : llvm::enumerate(context.lines)) {
+      if (!context.optionSpans.at(index).enabled) {
+        below = opensStretch = belowChecks = false;
+      } else if (isBareComment(line)) {
+        opensStretch |= !belowChecks;
+        below = true;
+      } else if (isStale(index)) {
+        belowChecks |= !isGlobalsSeparator(line);
+      } else {
+        auto placed = mayShare.find(index);
+        if (placed != mayShare.end()
+                ? placed->second && opensStretch && belowChecks
+                : below && source.mayDeclare[index])
+          return false;
+        below = opensStretch = belowChecks = false;
+      }
+    }
+    return true;
+  }
+
+  /// They go above the first function, even if that gets no checks.
+  bool accountsForLeadingGlobals() const {
+    if (context.options.globalsIn(context.quirks) !=
+        testfile::CheckGlobals::All)
+      return true;
+    if (places.empty())
+      return false;
+    ArrayRef<Line> above = context.lines.take_front(places.front().line);
+    const Line *separator = llvm::find_if(above, isGlobalsSeparator);
+    if (separator == above.end())
+      return source.firstDeclarationEnd >= above.size();
+    for (size_t line = separator - above.begin(); line < above.size(); ++line)
+      if (!isGenerated(line))
+        return false;
+    return true;
+  }
+
+  const Labels &labels;
+  const Context &context;
+  SourceIndex source;
+  std::vector<FunctionPlace> places;
+  /// How many RUN lines print a function of each line.
+  std::map<size_t, size_t> runsByLine;
+  /// For each function so far, the index of its place if it has one.
+  llvm::StringMap<std::optional<size_t>> known;
+};
+
+} // namespace
+
+std::optional<Places> findPlacesInText(ArrayRef<Compilation> runs,
+                                       const Labels &labels,
+                                       const Context &context) {
+  return TextReader(labels, context).read(runs);
+}
+
+} // namespace recheck::languages

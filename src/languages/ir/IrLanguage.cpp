@@ -1,0 +1,157 @@
+// Where checks go in a test written in LLVM IR.
+
+#include "../ChecksAtEnd.h"
+#include "../Literals.h"
+#include "recheck/languages/Languages.h"
+#include "recheck/languages/ir/IrSyntax.h"
+#include "recheck/support/Text.h"
+
+namespace recheck::languages {
+namespace {
+
+bool isSwitchCase(StringRef text) {
+  return text.consume_front("i") && !consumeWhile(text, isDigit).empty() &&
+         text.consume_front(" ") && !consumeWhile(text, isDigit).empty() &&
+         text.starts_with(", label %");
+}
+
+class IrOutliner {
+public:
+  explicit IrOutliner(const Context &context)
+      : context(context), wholeModule(context.quirks.script.checksGlobals) {}
+
+  Outline run() {
+    outline.reserve(context.lines.size() - context.oldChecks.all().size());
+    for (auto [index, line] : llvm::enumerate(context.lines)) {
+      const CheckOptions &options = context.optionSpans.at(index);
+      if (!options.enabled || line.inLiteral) {
+        outline.emplace_back(line);
+        continue;
+      }
+      lastOptions = &options;
+      if (pending && !startsBody(line))
+        continue;
+      addLine(line, options);
+    }
+    if (pending)
+      outline.emplace_back(std::move(*pending));
+    if (wholeModule)
+      outline.emplace_back(EmptySlot{.holds = EmptySlot::Holds::TrailingGlobals,
+                                     .options = lastOptions});
+    return std::move(outline);
+  }
+
+private:
+  /// Checks go below the comments that open a function. Blank lines there go.
+  bool startsBody(const Line &line) {
+    if (line.text.empty())
+      return false;
+    if (StringRef(line.text).ltrim().starts_with(";") &&
+        !isCheckOf(line, context.prefixes)) {
+      outline.emplace_back(line);
+      return false;
+    }
+    if (pending) {
+      pending->options = lastOptions;
+      outline.emplace_back(std::move(*pending));
+    }
+    pending.reset();
+    return true;
+  }
+
+  void addLine(const Line &line, const CheckOptions &options) {
+    droppedPrevious = isStale(line);
+    if (droppedPrevious)
+      return;
+    std::optional<Definition> definition = parseDefinition(line.text);
+    if (definition && !opensSlot(*definition))
+      definition.reset();
+    if (definition && wholeModule && !std::exchange(sawDefinition, true))
+      outline.emplace_back(EmptySlot{.holds = EmptySlot::Holds::LeadingGlobals,
+                                     .options = &options});
+    outline.emplace_back(wholeModule ? reindent(line) : line);
+
+    if (definition) {
+      std::string name = definition->name();
+      inOtherFunction = !options.function.empty() && name != options.function;
+      inFunction = !inOtherFunction;
+      if (inFunction)
+        pending = {.name = name, .line = line.number, .options = &options};
+    } else if (StringRef(line.text).ltrim() == "}") {
+      inFunction = inOtherFunction = false;
+    }
+  }
+
+  /// The scripts miss a definition with an unusual name, and one that follows
+  /// a function whose closing brace shares its line.
+  bool opensSlot(const Definition &definition) const {
+    return (!inFunction &&
+            consistsOf(definition.spelling.trim('"'), isNameChar)) ||
+           context.wantsExtra(definition.name());
+  }
+
+  bool isStale(const Line &line) const {
+    if (inOtherFunction || (!inFunction && !wholeModule))
+      return false;
+    StringRef text = StringRef(line.text).ltrim();
+    if (text == ";." || (text == ";" && inFunction))
+      return true;
+    if (!isCheckOf(line, context.prefixes))
+      return false;
+    // Between functions, only what looks like the check of a global goes, with
+    // whatever continues it.
+    return inFunction || droppedPrevious || text.contains('@') ||
+           text.contains("[[");
+  }
+
+  Line reindent(const Line &line) const {
+    StringRef text = StringRef(line.text).ltrim();
+    if (text.size() == line.text.size())
+      return line;
+    bool deeper = text.starts_with("#dbg_") ||
+                  (context.quirks.indentSwitchCases && isSwitchCase(text));
+    return {((deeper ? "    " : "  ") + text).str(), line.number,
+            line.inLiteral, line.owner};
+  }
+
+  const Context &context;
+  bool wholeModule;
+  const CheckOptions *lastOptions = &context.options;
+  Outline outline;
+  std::optional<EmptySlot> pending;
+  bool inFunction = false;
+  /// One that a recorded `--function` leaves out.
+  bool inOtherFunction = false;
+  bool sawDefinition = false;
+  bool droppedPrevious = false;
+};
+
+class IrLanguage final : public Language {
+public:
+  IrLanguage() : Language(UnitSort::Function) {}
+
+  /// Even in a `.mir` file, IR has its own comments.
+  StringRef checkComment(StringRef /*path*/) const override { return ";"; }
+
+  void markLiterals(Lines &lines) const override {
+    languages::markLiterals(lines, Syntax::IR);
+  }
+
+  Expected<Layout> survey(const Context &, ArrayRef<Compilation>,
+                          exec::Runner &) const override {
+    return [](const Context &context, Diagnostics &) {
+      return context.options.includeGeneratedFunctions
+                 ? layOutWithChecksAtEnd(context)
+                 : IrOutliner(context).run();
+    };
+  }
+};
+
+} // namespace
+
+const Language &llvmIr() {
+  static const IrLanguage language;
+  return language;
+}
+
+} // namespace recheck::languages

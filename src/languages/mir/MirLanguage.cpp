@@ -1,0 +1,146 @@
+// Where checks go in MIR. This follows LLVM's script step for step; see NOTICE.
+
+#include "recheck/languages/Languages.h"
+#include "recheck/languages/ir/IrSyntax.h"
+#include "recheck/languages/mir/MirSyntax.h"
+#include "recheck/support/Text.h"
+
+namespace recheck::languages {
+namespace {
+
+bool isBlockLabel(StringRef text) {
+  return text.consume_front("bb.") && !text.empty() && isDigit(text.front()) &&
+         text.ends_with(":");
+}
+
+/// Lines that may stand between a block's label and its checks.
+bool isBlockPreamble(StringRef text) {
+  if (text.empty() || text.starts_with(";") || isBlockLabel(text))
+    return true;
+  return !consumeWhile(text, isLower).empty() &&
+         (text == ":" || text.starts_with(": "));
+}
+
+llvm::StringSet<> findSingleBlockFunctions(ArrayRef<Line> lines) {
+  llvm::StringSet<> functions;
+  StringRef function;
+  size_t blocks = 0;
+  for (const Line &line : lines) {
+    if (StringRef name = parseMirName(line.text); !name.empty()) {
+      if (blocks == 1)
+        functions.insert(function);
+      function = name;
+      blocks = 0;
+    }
+    blocks += isBlockLabel(StringRef(line.text).ltrim(' ')) ? 1 : 0;
+  }
+  if (blocks == 1)
+    functions.insert(function);
+  return functions;
+}
+
+class MirOutliner {
+public:
+  explicit MirOutliner(const Context &context)
+      : context(context), singleBlock(findSingleBlockFunctions(context.lines)) {
+  }
+
+  Outline run() {
+    for (auto [index, line] : llvm::enumerate(context.lines)) {
+      slot.options = &context.optionSpans.at(index);
+      StringRef text = StringRef(line.text).ltrim(' ');
+      if ((place == Place::BlockStart && !isBlockPreamble(text)) ||
+          (place == Place::IrStart && !text.empty() && text.front() != ';'))
+        addSlot();
+      bool stale = text == ";" || isCheckOf(line, context.prefixes);
+      if (place == Place::Outside || !stale || !slot.options->enabled)
+        outline.emplace_back(line);
+      advance(line, text);
+    }
+    if (place == Place::IrStart)
+      addSlot();
+    return std::move(outline);
+  }
+
+private:
+  enum class Place { Outside, Document, Fields, BlockStart, Body, IrStart, Ir };
+
+  void addSlot() {
+    if (slot.options->enabled)
+      outline.emplace_back(slot);
+    place = place == Place::IrStart ? Place::Ir : Place::Body;
+  }
+
+  void begin(std::string name, const Line &line, Place next) {
+    slot.belowBlockLabel = singleBlock.contains(name);
+    slot.name = std::move(name);
+    slot.line = line.number;
+    place = next;
+  }
+
+  void advance(const Line &line, StringRef text) {
+    if (StringRef name = parseMirName(line.text); !name.empty()) {
+      // The scripts miss a function unless `...` and `---` precede it.
+      bool topLevel = text.size() == line.text.size();
+      if (place == Place::Document || (topLevel && context.wantsExtra(name)))
+        begin(name.str(), line, Place::Fields);
+    } else if (place == Place::Outside || place == Place::Ir) {
+      advanceInIr(line, text);
+    } else if (place == Place::Fields && text.consume_front("body:") &&
+               text.ltrim(' ').starts_with("|")) {
+      // With one block, the checks go inside it.
+      if (slot.belowBlockLabel)
+        place = Place::BlockStart;
+      else
+        addSlot();
+    } else if ((place == Place::Document || place == Place::Body) &&
+               text == "...") {
+      place = Place::Outside;
+    }
+  }
+
+  void advanceInIr(const Line &line, StringRef text) {
+    if (std::optional<Definition> definition = parseDefinition(text)) {
+      bool plain = consistsOf(definition->spelling,
+                              [](char c) { return isWordChar(c) || c == '.'; });
+      if ((plain && place == Place::Outside) ||
+          context.wantsExtra(definition->name()))
+        begin(definition->name(), line, Place::IrStart);
+    } else if (place == Place::Ir && text == "}") {
+      place = Place::Outside;
+    } else if (place == Place::Outside &&
+               StringRef(line.text).rtrim("| ") == "---") {
+      place = Place::Document;
+    }
+  }
+
+  const Context &context;
+  llvm::StringSet<> singleBlock;
+  Outline outline;
+  Place place = Place::Outside;
+  EmptySlot slot;
+};
+
+class MirLanguage final : public Language {
+public:
+  MirLanguage() : Language(UnitSort::Function) {}
+
+  /// Checks stand in a body, where a `#` would be no comment.
+  StringRef checkComment(StringRef /*path*/) const override { return ";"; }
+
+  Expected<Layout> survey(const Context &, ArrayRef<Compilation>,
+                          exec::Runner &) const override {
+    return [](const Context &context, Diagnostics &) {
+      return MirOutliner(context).run();
+    };
+  }
+};
+
+} // namespace
+
+const Language &machineIr() {
+  static const MirLanguage language;
+  return language;
+}
+
+} // namespace recheck::languages

@@ -1,0 +1,36 @@
+#include "recheck/profiles/Profile.h"
+
+namespace recheck::profiles {
+
+const Profile *Catalog::findScript(StringRef script) const {
+  // A header may end in a full stop, or in the `$` of a pasted prompt.
+  script = script.rtrim("$.");
+  script.consume_back(".py");
+  for (const Profile &profile : profiles)
+    if (profile.script.rsplit(".py").first == script)
+      return &profile;
+  return nullptr;
+}
+
+const Profile *Catalog::findKind(StringRef name) const {
+  for (const Profile &profile : profiles)
+    if (profile.name == name)
+      return &profile;
+  return nullptr;
+}
+
+std::vector<StringRef> Catalog::tools() const {
+  std::vector<StringRef> tools;
+  for (const Profile &profile : profiles)
+    if (!llvm::is_contained(tools, profile.tool))
+      tools.push_back(profile.tool);
+  return tools;
+}
+
+bool Catalog::isFrontend(const lit::Command &command) const {
+  return llvm::any_of(profiles, [&](const Profile &profile) {
+    return profile.isFrontend && profile.tool == command.role;
+  });
+}
+
+} // namespace recheck::profiles

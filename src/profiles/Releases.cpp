@@ -1,0 +1,40 @@
+#include "recheck/profiles/Releases.h"
+
+namespace recheck::profiles {
+
+testfile::Quirks quirksOf(unsigned release, int version,
+                          testfile::ScriptQuirks script) {
+  return {
+      .script = script,
+      .typedLabels = version >= 2,
+      .parenthesisInLabel = version >= 3,
+      .smartGlobalsByDefault = version >= 4,
+      .captureBlocks = version >= 5,
+      .typedTbaaNames = version >= 6,
+      .checkBlankLines = version >= 7,
+      .indentSwitchCases = version >= 7,
+
+      .bracketEndsValue = release >= 22,
+      .blockCapturesPairUp = release >= 22,
+      .keepFileChecksums = release >= 22,
+      .mirBesideAsm = release >= 22,
+      .optionalArmLabelComments = release >= 22,
+      .optionalWasmLabelComments = release >= 23,
+      .leadingUnderscoresInAArch64 = release != 22,
+      .privateAmdgpuFunctions = release >= 22,
+      .triplesOf22 = release >= 22,
+      .triplesOf23 = release >= 23,
+      .miFlagsOf22 = release >= 22,
+      .miFlagsOf23 = release >= 23,
+      .mirFilters = release >= 23,
+      .vplan = release >= 23,
+      .mcSortedPrefixes = release >= 22,
+      .mcSortDisassembly = release >= 22,
+      .mcTemplates = release >= 22,
+      .mcMultiLine = release >= 22,
+  };
+}
+
+int defaultFormatVersion(unsigned release) { return release >= 22 ? 6 : 5; }
+
+} // namespace recheck::profiles

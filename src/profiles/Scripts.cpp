@@ -1,0 +1,187 @@
+#include "recheck/profiles/Scripts.h"
+
+#include "recheck/formats/Formats.h"
+#include "recheck/languages/Languages.h"
+
+namespace recheck::profiles {
+namespace {
+
+using Stage = RunLineRules::Stage;
+
+bool hasLineStarting(StringRef output, StringRef start) {
+  return output.starts_with(start) || output.contains(("\n" + start).str());
+}
+
+bool isAnalysis(const Sample &sample) {
+  // A whole module is IR, whatever else a pass has printed.
+  bool isModule = hasLineStarting(sample.output, "; ModuleID") &&
+                  !sample.output.contains("Printing analysis ");
+  return sample.compiler.role == "opt" && !isModule &&
+         formats::hasAnalysisReports(sample.output);
+}
+
+bool isValueTracking(const Sample &sample) {
+  return sample.compiler.role == "llc" &&
+         hasLineStarting(sample.output, "name: @");
+}
+
+bool isMir(const Sample &sample) {
+  return sample.compiler.role == "llc" &&
+         hasLineStarting(sample.output, "body: ") && !isValueTracking(sample);
+}
+
+bool isAssembly(const Sample &sample) {
+  const lit::Command &compiler = sample.compiler;
+  if (compiler.role == "clang")
+    return compiler.has("S") && !compiler.has("emit-llvm");
+  return compiler.role == "llc" && !isMir(sample) && !isValueTracking(sample);
+}
+
+bool isIr(const Sample &sample) {
+  return (sample.compiler.role == "opt" && !isAnalysis(sample)) ||
+         (sample.compiler.role == "clang" && !isAssembly(sample));
+}
+
+bool stopsAtMir(const lit::Command &llc, const testfile::Quirks &quirks) {
+  return quirks.mirBesideAsm &&
+         (llc.has("stop-before") || llc.has("stop-after"));
+}
+
+Profile ir() {
+  return {.name = "ir",
+          .script = "update_test_checks.py",
+          .options =
+              "--tool --tool-binary --function --preserve-names "
+              "--function-signature --scrub-attributes --check-attributes "
+              "--check-globals --check-inst-comments --reset-variable-names",
+          .language = languages::llvmIr(),
+          .format = formats::llvmIr(),
+          .fits =
+              [](const Sample &sample) {
+                return isIr(sample) && !sample.fromFrontend;
+              },
+          .tool = "opt",
+          .runLines = {.toolStage = Stage::Last,
+                       .takesFirstBranch = true,
+                       .toolOptionReplaces = true},
+          .quirks = {.checksGlobals = true, .tidiesWithoutRuns = true}};
+}
+
+Profile assembly() {
+  return {.name = "asm",
+          .script = "update_llc_test_checks.py",
+          .options = "--llc-binary --function --extra_scrub --x86_scrub_sp "
+                     "--no_x86_scrub_sp --x86_scrub_rip --no_x86_scrub_rip "
+                     "--no_x86_scrub_mem_shuffle --tool --default-march",
+          .language = languages::llvmIr(),
+          .format = formats::assembly(),
+          .fits = isAssembly,
+          .tool = "llc",
+          .runLines = {.toolStage = Stage::Last},
+          .secondFormat = &formats::machineIr(),
+          .writesSecondFormat = stopsAtMir};
+}
+
+Profile analysis() {
+  return {.name = "analysis",
+          .script = "update_analyze_test_checks.py",
+          .options = "--tool-binary --function",
+          .language = languages::llvmIr(),
+          .format = formats::analysisReports(),
+          .fits = isAnalysis,
+          .tool = "opt"};
+}
+
+Profile mir() {
+  return {.name = "mir",
+          .script = "update_mir_test_checks.py",
+          .options = "--llc-binary --print-fixed-stack",
+          .language = languages::machineIr(),
+          .format = formats::machineIr(),
+          .fits = isMir,
+          .tool = "llc",
+          .ownExtension = ".mir",
+          .quirks = {.filtersMir = true,
+                     .sharedPrefixesFirst = true,
+                     .indentsMirChecks = true,
+                     .keepsOtherHeaders = true}};
+}
+
+Profile valueTracking() {
+  return {.name = "valuetracking",
+          .script = "update_givaluetracking_test_checks.py",
+          .options = "--llc-binary",
+          .language = languages::machineIr(),
+          .format = formats::valueTracking(),
+          .fits = isValueTracking,
+          .tool = "llc",
+          .quirks = {.indentsMirChecks = true, .keepsOtherHeaders = true}};
+}
+
+Profile clang() {
+  return {
+      .name = "clang",
+      .script = "update_cc_test_checks.py",
+      .options =
+          "--llvm-bin --clang --clang-args --opt --functions --x86_extra_scrub "
+          "--function-signature --check-attributes --check-globals",
+      .language = languages::cFamily(),
+      .format = formats::llvmIr(),
+      .fits =
+          [](const Sample &sample) {
+            return isIr(sample) && sample.fromFrontend;
+          },
+      .tool = "clang",
+      .toolAlias = "clang++",
+      .isFrontend = true,
+      .runLines = {.toolStage = Stage::First,
+                   .starts = {"%clang ", "%clang_cc1 ", "%clangxx "}},
+      .quirks = {.checksGlobals = true,
+                 .forgetsOldNames = true,
+                 .leaksBarePaths = true},
+      .givesUpOn = &formats::assembly()};
+}
+
+Profile mc() {
+  return {
+      .name = "mc",
+      .script = "update_mc_test_checks.py",
+      .options = "--llvm-mc-binary --tool --default-march --unique --sort",
+      .language = languages::assemblyByStatement(),
+      .format = formats::mcListing(),
+      .fits =
+          [](const Sample &sample) {
+            return sample.compiler.role == "llvm-mc";
+          },
+      .tool = "llvm-mc",
+      // Checks below each line make sense only if the test is what it reads.
+      .onlyExtensions = {".s", ".txt"},
+      .runLines = {.toolStage = Stage::First, .takesNot = true}};
+}
+
+Profile mca() {
+  return {.name = "mca",
+          .script = "update_mca_test_checks.py",
+          .options = "-w -Werror --llvm-mca-binary",
+          .language = languages::assemblyWithReport(),
+          .format = formats::mcaReport(),
+          .fits =
+              [](const Sample &sample) {
+                return sample.compiler.role == "llvm-mca";
+              },
+          .tool = "llvm-mca",
+          .runLines = {.needsSpaceAfterTool = true},
+          .quirks = {.recordsNothing = true, .dropsIdleHeader = true}};
+}
+
+} // namespace
+
+const Catalog &llvmScripts() {
+  static const std::array profiles{
+      ir(),    assembly(), analysis(), mir(), valueTracking(),
+      clang(), mc(),       mca()};
+  static const Catalog catalog(profiles);
+  return catalog;
+}
+
+} // namespace recheck::profiles

@@ -1,0 +1,125 @@
+#include "recheck/report/Reporter.h"
+
+#include "Changes.h"
+#include "UnifiedDiff.h"
+#include "recheck/support/Files.h"
+
+namespace recheck::report {
+namespace {
+
+using batch::TestResult;
+using Mode = ReporterOptions::Mode;
+using Status = TestResult::Status;
+
+/// After so many tests, their messages have scrolled out of view.
+constexpr size_t mostTestsInView = 10;
+
+Outcome outcomeOf(Status status) {
+  switch (status) {
+  case Status::Changed:
+    return Outcome::Changed;
+  case Status::Unchanged:
+    return Outcome::Unchanged;
+  case Status::Failed:
+    return Outcome::Failed;
+  default:
+    return Outcome::Skipped;
+  }
+}
+
+/// `git apply` takes neither `./` nor an absolute path.
+std::string pathInPatch(StringRef path) {
+  std::string absolute = absolutePath(path);
+  StringRef inside = absolute;
+  bool isInside = inside.consume_front(absolutePath(".") + "/");
+  return (isInside ? inside : path).str();
+}
+
+} // namespace
+
+Error Reporter::checkOutputs() const {
+  if (options.mode == Mode::Diff && collector.takesStandardOutput())
+    return makeError(Code::BadOption, commandLine,
+                     "--diff and a report cannot share the standard output")
+        .withHint("name a file for the report");
+  return collector.checkPaths();
+}
+
+void Reporter::start(ArrayRef<batch::FoundTest> tests) {
+  testCount = tests.size();
+  uint64_t weight = 0;
+  for (const batch::FoundTest &test : tests)
+    weight += test.weight;
+  if (options.summarizes && tests.size() > 1)
+    progress.emplace(console, tests.size(), weight);
+}
+
+void Reporter::finished(const batch::FoundTest &test, const TestResult &result,
+                        const edits::Proposal *change) {
+  if (progress)
+    progress->advance(test.weight, change != nullptr,
+                      result.status == Status::Failed);
+  if (result.status == Status::Ignored)
+    return;
+
+  TestRecord record{result.path, outcomeOf(result.status), result.skipReason,
+                    result.diagnostics, result.compilers};
+  if (change != nullptr && (options.summarizes || collector.writesFiles())) {
+    for (const engine::RunSummary &run : change->runs)
+      record.runs.push_back({run.line, run.command});
+    record.changes = classifyChanges(change->changes(), collector.writesFiles()
+                                                            ? Detail::Diffs
+                                                            : Detail::Counts);
+  }
+  std::string entry = result.path + "\n";
+  if (change != nullptr && options.mode == Mode::Diff)
+    entry = unifiedDiff(pathInPatch(result.path), change->file().bytes(),
+                        change->text(), console.colorsData());
+
+  std::scoped_lock lock(mutex);
+  collector.add(record);
+  if (change != nullptr && options.mode != Mode::Write) {
+    stale.push_back(result.path);
+    listing.add(result.path, std::move(entry));
+  }
+}
+
+void Reporter::deliver(const TestResult &result) {
+  std::string text;
+  for (const std::string &command : result.commands)
+    text += fmt::format("{}: {}\n", result.path, command);
+  for (const Diagnostic &diagnostic : result.diagnostics) {
+    if (options.quiet && diagnostic.severity == Severity::Note)
+      continue;
+    std::string message =
+        formatDiagnostic(diagnostic, result.path, console.colorsMessages());
+    // A fault in a shared file, such as the configuration, is told once.
+    if (diagnostic.file.empty() || told.insert(message).second)
+      text += message;
+  }
+  console.say(text);
+}
+
+Error Reporter::finish(std::optional<batch::Shard> shard, bool complete) {
+  progress.reset();
+  llvm::sort(stale);
+  Summary &summary = collector.summary;
+  summary.written = options.mode == Mode::Write;
+
+  Error error =
+      collector.takesStandardOutput()
+          ? Error::success()
+          : listing.forEach([&](StringRef text) { console.data() << text; });
+  error = joinErrors(
+      std::move(error),
+      collector.writeFiles({summary.written, complete, shard}, console));
+  error = joinErrors(std::move(error), console.flushData());
+  if (options.summarizes && summary.testCount() != 0)
+    console.say(formatSummary(
+        summary, {.style = console.colorsMessages() ? SummaryStyle::Colored
+                                                    : SummaryStyle::Plain,
+                  .listMessages = testCount > mostTestsInView}));
+  return error;
+}
+
+} // namespace recheck::report

@@ -1,0 +1,141 @@
+#include "recheck/testfile/Document.h"
+
+#include "recheck/support/Text.h"
+
+#include <map>
+
+namespace recheck::testfile {
+namespace {
+
+std::vector<Block> groupIntoBlocks(ArrayRef<Check> checks) {
+  std::vector<Block> blocks;
+  while (!checks.empty()) {
+    size_t size = 1;
+    while (size < checks.size() &&
+           checks[size].index == checks[0].index + size &&
+           (checks[size].owner == checks[0].owner ||
+            *checks[size].owner == *checks[0].owner))
+      ++size;
+    blocks.push_back({checks.take_front(size)});
+    checks = checks.drop_front(size);
+  }
+  return blocks;
+}
+
+std::vector<Slot> groupIntoSlots(ArrayRef<Line> lines, ArrayRef<Block> blocks) {
+  std::vector<Slot> slots;
+  for (size_t begin = 0, end = 0; begin < lines.size(); begin = end + 1) {
+    for (end = begin; end < lines.size() && lines[end].owner;)
+      ++end;
+    if (end == begin)
+      continue;
+    slots.push_back({begin, end, blocks.take_while([&](const Block &block) {
+                       return block.checks.front().index < end;
+                     })});
+    blocks = blocks.drop_front(slots.back().blocks.size());
+  }
+  return slots;
+}
+
+} // namespace
+
+bool Check::isHandWritten() const {
+  using enum filecheck::Kind;
+  return kind == Not || kind == Dag || kind == Count || literal;
+}
+
+bool Check::hasContent() const {
+  return !llvm::is_contained({"", "{{.*}}", "{{  $}}", "{{$}}"}, pattern);
+}
+
+std::vector<Check> findChecks(ArrayRef<Line> lines) {
+  std::vector<Check> checks;
+  for (auto [index, line] : llvm::enumerate(lines)) {
+    if (!line.owner || line.owner->prefix.empty())
+      continue;
+    const std::string &prefix = line.owner->prefix;
+    std::optional<filecheck::Directive> found =
+        filecheck::parseComment(line.text);
+    bool standsAlone = found && found->prefix == prefix;
+    if (!standsAlone)
+      found = filecheck::findDirective(line.text, {prefix}, {""});
+    assert(found && "a line that has a prefix has a directive");
+    checks.push_back(
+        {*found, index, line.owner.get(), standsAlone && !line.inLiteral});
+  }
+  return checks;
+}
+
+filecheck::Variables Block::variables() const {
+  filecheck::Variables variables;
+  for (const Check &check : checks)
+    if (!check.literal)
+      variables.add(check.pattern);
+  return variables;
+}
+
+Document::Document(Lines lines) {
+  auto made = std::make_shared<Contents>();
+  made->lines = std::move(lines);
+  made->checks = findChecks(made->lines);
+  made->blocks = groupIntoBlocks(made->checks);
+  made->slots = groupIntoSlots(made->lines, made->blocks);
+  for (auto [index, block] : llvm::enumerate(made->blocks))
+    made->blocksByPrefix[block.owner().prefix].push_back(index);
+  contents = std::move(made);
+}
+
+std::vector<const Check *>
+Document::checksOf(ArrayRef<std::string> prefixes) const {
+  std::vector<size_t> indices;
+  for (const std::string &prefix : prefixes)
+    llvm::append_range(indices, contents->blocksByPrefix.lookup(prefix));
+  llvm::sort(indices);
+  std::vector<const Check *> seen;
+  for (size_t index : indices)
+    llvm::append_range(seen, llvm::make_pointer_range(blocks()[index].checks));
+  return seen;
+}
+
+unsigned Document::placeOf(size_t index) const {
+  while (index > 0 && lines()[index].isAdded())
+    --index;
+  return lines()[index].number;
+}
+
+Lines takeUnits(const Document &before, const Document &after,
+                function_ref<bool(const UnitId &)> isChosen) {
+  auto isTaken = [&](const Line &line) {
+    return line.has(Owner::Role::Unit) && isChosen(line.owner->unit);
+  };
+  std::map<std::pair<UnitId, StringRef>, size_t> oldStarts;
+  for (const Block &block : before.blocks())
+    oldStarts.try_emplace({block.owner().unit, block.owner().prefix},
+                          block.checks.front().index);
+
+  // A taken line goes above whatever follows it in `after` and stays: source,
+  // or the old block of a neighbour in the same slot.
+  std::map<size_t, Lines> above;
+  size_t next = before.lines().size();
+  for (const Line &line : llvm::reverse(after.lines())) {
+    if (isTaken(line)) {
+      above[next].push_back(line);
+    } else if (!line.isAdded()) {
+      next = line.number - 1;
+    } else if (line.has(Owner::Role::Unit)) {
+      auto old = oldStarts.find({line.owner->unit, line.owner->prefix});
+      next = old == oldStarts.end() ? next : std::min(next, old->second);
+    }
+  }
+
+  Lines lines;
+  for (size_t index = 0; index <= before.lines().size(); ++index) {
+    if (auto added = above.find(index); added != above.end())
+      llvm::append_range(lines, llvm::reverse(added->second));
+    if (index < before.lines().size() && !isTaken(before.lines()[index]))
+      lines.push_back(before.lines()[index]);
+  }
+  return lines;
+}
+
+} // namespace recheck::testfile

@@ -1,0 +1,170 @@
+#include "recheck/testfile/Ownership.h"
+
+#include "recheck/filecheck/Directive.h"
+#include "recheck/support/Text.h"
+#include "recheck/testfile/Header.h"
+#include "recheck/testfile/Parts.h"
+
+namespace recheck::testfile {
+namespace {
+
+using Role = Owner::Role;
+
+/// What follows the comment marker that opens `line`.
+std::optional<StringRef> commentIn(StringRef line) {
+  consumeWhile(line, isBlank);
+  if (line.consume_front(";") || line.consume_front("#") ||
+      line.consume_front("//"))
+    return line.rtrim();
+  return std::nullopt;
+}
+
+class OwnerFinder {
+public:
+  explicit OwnerFinder(ArrayRef<CheckReader> readers)
+      : readers(readers), labels(readers.size()) {
+    for (auto [index, reader] : llvm::enumerate(readers)) {
+      prefixes.insert_range(reader.prefixes);
+      parts.insert(reader.part);
+      for (const std::string &prefix : reader.prefixes)
+        readersOf[prefix].push_back(index);
+    }
+    if (!readers.empty() &&
+        llvm::all_of(readers, [&](const CheckReader &reader) {
+          return reader.commentPrefixes == readers.front().commentPrefixes;
+        }))
+      comments = readers.front().commentPrefixes;
+  }
+
+  void assign(Lines &lines) {
+    for (Line &line : lines) {
+      std::optional<filecheck::Directive> check =
+          filecheck::findDirective(line.text, prefixes, comments);
+      std::optional<StringRef> comment =
+          line.inLiteral ? std::nullopt : commentIn(line.text);
+      if (!comment)
+        endStretch(Role::Loose);
+      if (check && comment)
+        assignCheck(line, *check);
+      else if (check)
+        line.owner = ownerFor(Role::Loose, "", check->prefix);
+      else if (comment)
+        assignComment(line, *comment);
+      previous = line.owner;
+    }
+  }
+
+private:
+  struct Label {
+    std::string unit;
+    /// Counts the labels of the file, from 1.
+    size_t ordinal = 0;
+  };
+
+  void endStretch(Role next) {
+    firstOpenLabel = labelCount + 1;
+    outsideUnits = next;
+    leading.clear();
+  }
+
+  void assignComment(Line &line, StringRef comment) {
+    if (std::optional<StringRef> name = partStartedBy(line.text)) {
+      part = parts.contains(*name) ? *name : "";
+      inFooter = false;
+      endStretch(Role::Loose);
+    } else if (opensFooter(line)) {
+      inFooter = true;
+      endStretch(Role::Loose);
+      line.owner = ownerFor(Role::Footer, "", "");
+    } else if (comment == ".") {
+      endStretch(Role::Globals);
+      line.owner = ownerFor(Role::Globals, "", "");
+    } else if (comment.empty() && previous && previous->role == Role::Unit &&
+               !previous->prefix.empty()) {
+      line.owner = ownerFor(Role::Unit, previous->unit.name, "");
+    }
+  }
+
+  void assignCheck(Line &line, const filecheck::Directive &check) {
+    ArrayRef<size_t> indices = readersOf.at(check.prefix);
+    const CheckReader &reader = readers[indices.front()];
+    if (inFooter && check.pattern == matchAnything) {
+      line.owner = ownerFor(Role::Footer, "", check.prefix);
+    } else if (check.kind == filecheck::Kind::Label) {
+      openLabel(reader.unitInLabel ? reader.unitInLabel(check.pattern)
+                                   : check.pattern.str(),
+                indices);
+      line.owner =
+          ownerFor(Role::Unit, labels[indices.front()].unit, check.prefix);
+    } else if (reader.leadsIntoLabel && reader.leadsIntoLabel(check.pattern)) {
+      line.owner = ownerFor(Role::Loose, "", check.prefix);
+      leading.push_back(&line);
+    } else if (previous && previous->role == Role::Unit &&
+               previous->prefix == check.prefix) {
+      line.owner = previous;
+    } else {
+      const Label &latest = labels[*std::ranges::max_element(
+          indices, {}, [&](size_t index) { return labels[index].ordinal; })];
+      line.owner = latest.ordinal >= firstOpenLabel
+                       ? ownerFor(Role::Unit, latest.unit, check.prefix)
+                       : ownerFor(outsideUnits, "", check.prefix);
+    }
+  }
+
+  void openLabel(const std::string &unit, ArrayRef<size_t> indices) {
+    ++labelCount;
+    for (size_t index : indices)
+      labels[index] = {unit, labelCount};
+    for (Line *line : std::exchange(leading, {}))
+      line->owner = ownerFor(Role::Unit, unit, line->owner->prefix);
+  }
+
+  std::shared_ptr<const Owner> ownerFor(Role role, StringRef unit,
+                                        StringRef prefix) const {
+    Owner owner{role, {part.str(), unit.str()}, prefix.str()};
+    return previous && *previous == owner
+               ? previous
+               : std::make_shared<const Owner>(std::move(owner));
+  }
+
+  ArrayRef<CheckReader> readers;
+  PrefixSet prefixes;
+  ArrayRef<std::string> comments;
+  llvm::StringSet<> parts;
+  llvm::StringMap<std::vector<size_t>> readersOf;
+
+  StringRef part;
+  bool inFooter = false;
+  /// The latest label of each reader. Those before `firstOpenLabel` stand in an
+  /// earlier stretch of comments.
+  std::vector<Label> labels;
+  size_t labelCount = 0;
+  size_t firstOpenLabel = 1;
+  /// The role of a check that no label owns.
+  Role outsideUnits = Role::Loose;
+  /// Checks that wait for the label below them.
+  std::vector<Line *> leading;
+  std::shared_ptr<const Owner> previous;
+};
+
+} // namespace
+
+void assignOwners(Lines &lines, ArrayRef<CheckReader> readers) {
+  OwnerFinder(readers).assign(lines);
+}
+
+void renameUnits(Lines &lines, function_ref<StringRef(StringRef)> rename) {
+  const Owner *same = nullptr;
+  for (Line &line : lines) {
+    if (!line.has(Owner::Role::Unit) || line.owner.get() == same)
+      continue;
+    Owner renamed = *line.owner;
+    renamed.unit.name = rename(line.owner->unit.name);
+    if (renamed == *line.owner)
+      same = line.owner.get();
+    else
+      line.owner = std::make_shared<const Owner>(std::move(renamed));
+  }
+}
+
+} // namespace recheck::testfile

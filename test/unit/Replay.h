@@ -1,0 +1,82 @@
+// A workbench whose compilers are recordings, so that no process starts.
+#pragma once
+
+#include "Expect.h"
+#include "recheck/engine/Gate.h"
+#include "recheck/engine/Propose.h"
+#include "recheck/profiles/Scripts.h"
+#include "recheck/support/Files.h"
+
+#include "llvm/Support/FileSystem.h"
+
+namespace recheck {
+
+/// What a command prints if its line contains `command`.
+struct Recording {
+  std::string command;
+  std::string output;
+  int status = 0;
+};
+
+class Replay final : public exec::Executor {
+public:
+  explicit Replay(std::vector<Recording> recordings,
+                  const profiles::Catalog &catalog = profiles::llvmScripts())
+      : recordings(std::move(recordings)),
+        bench{catalog, settings, *this, pool, matcher} {
+    // The tools must be found, although they never run.
+    for (StringRef tool : catalog.tools()) {
+      REQUIRE(failureOf(writeFile(pathOf(tool), "")).empty());
+      REQUIRE_FALSE(llvm::sys::fs::setPermissions(pathOf(tool),
+                                                  llvm::sys::fs::owner_all));
+    }
+    settings.toolchain =
+        std::make_shared<exec::Toolchain>(*this, Strings{folder.path()});
+  }
+
+  Expected<PipelineResult> run(const exec::Job &job) override {
+    ++jobCount;
+    for (const Recording &recording : recordings)
+      if (StringRef(job.description).contains(recording.command)) {
+        if (job.options.onOutput)
+          job.options.onOutput(recording.output);
+        return PipelineResult{
+            recording.output, "",
+            std::vector<ExitStatus>(job.stages.size(), {recording.status})};
+      }
+    return makeError(Code::MissingTool, unplaced,
+                     "nothing is recorded for '{}'", job.description);
+  }
+
+  std::string pathOf(StringRef name) const {
+    return fmt::format("{}/{}", folder.path(), name);
+  }
+
+  /// The first two steps.
+  Expected<engine::Proposal> propose(StringRef name, StringRef text,
+                                     const engine::Policy &policy = {}) {
+    auto observed = observe({pathOf(name), text.str()}, {}, bench);
+    if (!observed)
+      return observed.takeError();
+    unsigned jobsBefore = jobCount;
+    Expected<engine::Proposal> proposal = engine::propose(*observed, policy);
+    CHECK(jobCount == jobsBefore);
+    return proposal;
+  }
+
+  Expected<engine::Approved> gate(StringRef name,
+                                  const engine::Proposal &proposal) {
+    return engine::gate({pathOf(name), proposal.file().bytes()}, proposal,
+                        bench);
+  }
+
+  std::vector<Recording> recordings;
+  unsigned jobCount = 0;
+  ScratchFolder folder = valueOf(ScratchFolder::create());
+  engine::Settings settings;
+  WorkerPool pool{1};
+  filecheck::Matcher matcher;
+  engine::Workbench bench;
+};
+
+} // namespace recheck
