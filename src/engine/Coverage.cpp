@@ -70,7 +70,10 @@ public:
     }
     for (const auto &[conflict, names] : conflicts)
       reportConflict(conflict, names);
-    if (generation.observed && generation.observed->bench.asScript)
+    if (isAsScript() &&
+        generation.observed->setup.quirks.conflictWarningsByFunction)
+      reportConflictsByFunction();
+    else if (isAsScript())
       reportUselessPrefixes();
     if (!withoutSlot.empty())
       diagnostics.push_back(
@@ -84,10 +87,16 @@ public:
       diagnostics.push_back(makeWarning(
           vanishedFrom, "no longer in the output, so no longer checked: {}",
           quoted(vanished, vanished.size())));
+    if (llvm::none_of(diagnostics, std::mem_fn(&Diagnostic::isError)))
+      reportHollowRuns();
     return std::move(diagnostics);
   }
 
 private:
+  bool isAsScript() const {
+    return generation.observed && generation.observed->bench.asScript;
+  }
+
   /// Otherwise a gap is an error only if it is new.
   bool demandsAll() const {
     return generation.occasion == Occasion::FirstChecks;
@@ -121,6 +130,10 @@ private:
       bool overlap = lines.empty() && hasSlot;
       if (overlap)
         lines = overlappingLines(run, unit.name);
+      if (!lines.empty() && !overlap)
+        runsInConflict[unit.name].push_back(
+            fmt::format("RUN #{} (prefixes: {})", &run - runs.data() + 1,
+                        llvm::join(run.prefixes, ", ")));
       if (!lines.empty())
         conflicts[{lost || demandsAll(), lines, overlap}].insert(unit.name);
       else if (lost)
@@ -217,6 +230,44 @@ private:
                    prefix));
   }
 
+  /// As the later scripts word it.
+  void reportConflictsByFunction() {
+    for (const auto &[name, list] : runsInConflict)
+      diagnostics.push_back(
+          makeNote(wholeFile,
+                   "WARNING: For function '{}', the following RUN lines will "
+                   "not generate checks due to conflicting output: {}",
+                   name, llvm::join(list, ", ")));
+  }
+
+  /// RUN lines that print something, of which nothing is checked. It is an
+  /// error if that leaves the test with no check at all.
+  void reportHollowRuns() {
+    bool isHollow = llvm::none_of(runs, [&](const Run &run) {
+      return after.checksAnything(run.prefixes) ||
+             !run.source->check.implicitCheckNot.empty();
+    });
+    for (const Run &run : runs) {
+      if (run.units.empty() || after.checksAnything(run.prefixes))
+        continue;
+      bool hasNoPlace =
+          run.format->hasFunctions() &&
+          llvm::none_of(run.units, [&](const merge::Unit &unit) {
+            return generation.placed.contains({run.part, unit.name});
+          });
+      if (isHollow || hasNoPlace)
+        report(isHollow && !isAsScript(),
+               makeError(Code::ChecksLost, run.line,
+                         "nothing that '{}' prints here would be checked",
+                         run.compiler->name())
+                   .withHint("{}",
+                             hasNoPlace
+                                 ? "the source defines none of its functions; "
+                                   "--include-generated-funcs checks them"
+                                 : "give the RUN line a prefix of its own"));
+    }
+  }
+
   void reportEmpty(const Run &run) {
     const filecheck::Call &check = run.source->check;
     bool hadChecks = before.checksAnything(run.oldPrefixes);
@@ -245,6 +296,8 @@ private:
   Labels after;
   std::map<const Run *, UnitIndex> unitIndexes;
   std::map<Conflict, std::set<std::string>> conflicts;
+  /// By function.
+  std::map<std::string, Names> runsInConflict;
   std::set<std::string> withoutSlot;
   std::set<std::string> vanished;
   unsigned vanishedFrom = 0;

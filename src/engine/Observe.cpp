@@ -126,6 +126,7 @@ Error completeSetup(ArrayRef<const Profile *> kinds, const Admission &admission,
   setup.profile = kinds.front();
   setup.otherProfiles = kinds.drop_front();
   setup.quirks.script = setup.profile->quirks;
+  setup.quirks.script.keepsOtherHeaders &= !setup.quirks.dropsEveryHeader;
   if (Error error =
           resolveOptions(admission, bench, kinds).moveInto(setup.options))
     return error;

@@ -33,11 +33,16 @@ class Selector {
 public:
   explicit Selector(const SelectionRequest &request)
       : request(request), catalog(request.bench.catalog),
-        wanted(request.profile) {}
+        wanted(request.profile), quirks(request.quirks) {}
 
   Expected<Selection> select(Execution &execution, Diagnostics &diagnostics) {
     std::vector<const lit::CheckCall *> candidates =
         findCandidates(execution.plan());
+    // If the script takes no line, a later one must have written the checks.
+    if (candidates.empty()) {
+      quirks.laterRunLines = true;
+      candidates = findCandidates(execution.plan());
+    }
     for (auto [call, output] :
          llvm::zip(candidates, execution.run(candidates))) {
       if (output->failure.empty())
@@ -72,7 +77,7 @@ private:
   }
 
   bool scriptTakes(const Profile &profile, const lit::CheckCall &call) const {
-    const profiles::RunLineRules &rules = profile.runLines;
+    const profiles::RunLineRules &rules = profile.rulesFor(quirks);
     if (!hasScriptsShape(rules, call))
       return false;
     StringRef text = call.directive.text;
@@ -174,7 +179,8 @@ private:
             .prefixes = call.check.prefixes};
     if (run.compiler == nullptr)
       return;
-    profiles::Sample sample{*run.compiler, output.text, hasFrontend(call)};
+    profiles::Sample sample{*run.compiler, output.text, hasFrontend(call),
+                            request.options};
     const Profile *profile =
         llvm::find_if(catalog.all(), [&](const Profile &candidate) {
           return candidate.fits(sample);
@@ -209,6 +215,7 @@ private:
   const SelectionRequest &request;
   const profiles::Catalog &catalog;
   const Profile *wanted;
+  testfile::Quirks quirks;
   std::vector<std::pair<const Profile *, Run>> taken;
 };
 

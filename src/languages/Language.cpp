@@ -1,11 +1,13 @@
 #include "recheck/languages/Language.h"
 
+#include "recheck/languages/assembly/Statements.h"
+
 namespace recheck::languages {
 
 StringRef Language::comment(StringRef path) const {
   if (path.ends_with(".mir") || path.ends_with(".txt"))
     return "#";
-  return path.ends_with(".s") ? "//" : ";";
+  return holdsAssembly(path) ? "//" : ";";
 }
 
 } // namespace recheck::languages

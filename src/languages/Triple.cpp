@@ -8,6 +8,10 @@ StringRef findTriple(const lit::Command &compiler, ArrayRef<Line> lines) {
   for (StringRef option : {"mtriple", "triple", "target"})
     if (compiler.has(option))
       return compiler.valueOf(option);
+  return findTriple(lines);
+}
+
+StringRef findTriple(ArrayRef<Line> lines) {
   for (const Line &line : lines) {
     StringRef text = line.text;
     consumeWhile(text, isBlank);

@@ -12,11 +12,20 @@ bool hasLineStarting(StringRef output, StringRef start) {
   return output.starts_with(start) || output.contains(("\n" + start).str());
 }
 
+bool asksForIr(const testfile::CheckOptions &options) {
+  return options.checkInstructionComments || options.functionSignature ||
+         options.checkAttributes || options.scrubAttributes ||
+         options.preserveNames;
+}
+
 bool isAnalysis(const Sample &sample) {
   // A whole module is IR, whatever else a pass has printed.
   bool isModule = hasLineStarting(sample.output, "; ModuleID") &&
                   !sample.output.contains("Printing analysis ");
-  return sample.compiler.role == "opt" && !isModule &&
+  // Printers such as that of MemorySSA annotate IR, so either kind would do.
+  bool isAnnotated =
+      asksForIr(sample.options) && hasLineStarting(sample.output, "define ");
+  return sample.compiler.role == "opt" && !isModule && !isAnnotated &&
          formats::hasAnalysisReports(sample.output);
 }
 
@@ -78,6 +87,8 @@ Profile assembly() {
           .fits = isAssembly,
           .tool = "llc",
           .runLines = {.toolStage = Stage::Last},
+          .laterRunLines =
+              RunLineRules{.toolStage = Stage::Last, .takesFirstBranch = true},
           .secondFormat = &formats::machineIr(),
           .writesSecondFormat = stopsAtMir};
 }
@@ -89,7 +100,9 @@ Profile analysis() {
           .language = languages::llvmIr(),
           .format = formats::analysisReports(),
           .fits = isAnalysis,
-          .tool = "opt"};
+          .tool = "opt",
+          .laterRunLines =
+              RunLineRules{.toolStage = Stage::Last, .takesFirstBranch = true}};
 }
 
 Profile mir() {
@@ -155,7 +168,7 @@ Profile mc() {
           },
       .tool = "llvm-mc",
       // Checks below each line make sense only if the test is what it reads.
-      .onlyExtensions = {".s", ".txt"},
+      .onlyExtensions = {".s", ".S", ".asm", ".txt"},
       .runLines = {.toolStage = Stage::First, .takesNot = true}};
 }
 

@@ -1,5 +1,6 @@
 #include "recheck/testfile/LineFilter.h"
 
+#include "recheck/filecheck/Pattern.h"
 #include "recheck/support/Text.h"
 
 namespace recheck::testfile {
@@ -32,18 +33,22 @@ Expected<bool> LineFilter::keeps(StringRef line) const {
   return byDefault;
 }
 
-Expected<std::vector<StringRef>> LineFilter::apply(StringRef body) const {
+Expected<std::vector<StringRef>> LineFilter::apply(StringRef body,
+                                                   Rules rules) const {
   if (selectors.empty() && lastLines.empty())
     return splitLines(body);
   std::vector<StringRef> kept;
   for (bool last = false; !last && !body.empty();) {
     StringRef line = consumeLine(body);
+    std::string escaped =
+        rules.seesEscapes ? filecheck::escape(line.str()) : "";
+    StringRef seen = rules.seesEscapes ? escaped : line;
     bool keep = false;
-    if (Error error = keeps(line).moveInto(keep))
+    if (Error error = keeps(seen).moveInto(keep))
       return error;
-    if (keep)
+    if (keep || (rules.isExempt != nullptr && rules.isExempt(line)))
       kept.push_back(line);
-    if (Error error = anyFoundIn(lastLines, line).moveInto(last))
+    if (Error error = anyFoundIn(lastLines, seen).moveInto(last))
       return error;
   }
   if (!kept.empty() && kept.back().empty())

@@ -1,6 +1,7 @@
 // What a language or an output format may know about a test.
 #pragma once
 
+#include "recheck/languages/Memo.h"
 #include "recheck/testfile/Document.h"
 #include "recheck/testfile/Header.h"
 #include "recheck/testfile/LineFilter.h"
@@ -46,12 +47,25 @@ struct Context {
   /// The result must be the script's. It need not be for a test that is new or
   /// being adopted.
   bool followsScript;
+  mutable Memo memo = {};
+
+  /// For what each RUN line needs to know about the source. Its checks grow
+  /// with the RUN lines, so reading it anew for each would be quadratic.
+  template <typename Result>
+  const Result &once(Result (*compute)(const Context &)) const {
+    return memo.get(compute, *this);
+  }
 
   /// Whether to check a function that LLVM's script would pass over. In a test
   /// that the script maintains, that would be a diff nobody asked for.
   bool wantsExtra(StringRef function) const {
     return !followsScript || options.allFunctions ||
            oldChecks.hasLabelFor(function);
+  }
+
+  /// The lines of `body` that the filters leave.
+  Expected<std::vector<StringRef>> filtered(StringRef body) const {
+    return filter.apply(body, {.seesEscapes = quirks.filtersSeeEscapes});
   }
 
   /// For lines that are being generated here.

@@ -29,6 +29,8 @@ struct Sample {
   StringRef output;
   /// A frontend stands at the start of the pipeline, or is the compiler.
   bool fromFrontend;
+  /// What was asked for, whichever kinds take it.
+  const testfile::CheckOptions &options;
 };
 
 struct Profile {
@@ -55,6 +57,8 @@ struct Profile {
   StringLiteral ownExtension = "";
 
   RunLineRules runLines;
+  /// What later releases take instead; see `Quirks::laterRunLines`.
+  std::optional<RunLineRules> laterRunLines;
   testfile::ScriptQuirks quirks;
   /// A second format that the script writes, for the commands that this
   /// accepts.
@@ -63,6 +67,10 @@ struct Profile {
                              const testfile::Quirks &) = nullptr;
   /// The script gives up if its tool prints this, so the output decides.
   const formats::OutputFormat *givesUpOn = nullptr;
+
+  const RunLineRules &rulesFor(const testfile::Quirks &release) const {
+    return release.laterRunLines && laterRunLines ? *laterRunLines : runLines;
+  }
 
   std::vector<const testfile::Option *> acceptedOptions() const {
     return testfile::withCommonOptions(options);

@@ -6,8 +6,8 @@
 namespace recheck::profiles {
 
 inline constexpr unsigned oldestRelease = 21;
-inline constexpr unsigned newestRelease = 23;
-/// For a test outside an LLVM tree.
+inline constexpr unsigned newestRelease = 24;
+/// For a test outside an LLVM tree. Raising it would make stored tests stale.
 inline constexpr unsigned defaultRelease = 23;
 
 /// An older release than we know is taken as the oldest, a newer as the newest.

@@ -13,8 +13,18 @@ public:
   /// Whether lines that stay may no longer be neighbours.
   bool leavesGaps() const { return !selectors.empty(); }
 
+  struct Rules {
+    /// Patterns see a line as a check would spell it, with `[[` escaped.
+    bool seesEscapes = false;
+    /// Lines that only `--filter-out-after` can remove.
+    bool (*isExempt)(StringRef line) = nullptr;
+  };
+
   /// The lines of `body` that stay, as parts of it.
-  Expected<std::vector<StringRef>> apply(StringRef body) const;
+  Expected<std::vector<StringRef>> apply(StringRef body, Rules rules) const;
+  Expected<std::vector<StringRef>> apply(StringRef body) const {
+    return apply(body, {});
+  }
 
 private:
   struct Selector {

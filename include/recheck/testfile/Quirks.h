@@ -65,7 +65,10 @@ struct Quirks {
   /// A function is found although no comment follows its label.
   bool optionalArmLabelComments = false;
   bool optionalWasmLabelComments = false;
-  /// An AArch64 function such as `__f` is found.
+  /// The name of an AArch64 function must have a letter first, or after one
+  /// `_`.
+  bool lettersFirstInAArch64 = false;
+  /// It may have any number of `_` before that letter, as `__f` does.
   bool leadingUnderscoresInAArch64 = false;
   /// An AMDGPU function whose symbol starts with `.L` is found.
   bool privateAmdgpuFunctions = false;
@@ -87,6 +90,20 @@ struct Quirks {
   bool mcTemplates = false;
   /// The numbers that `-show-inst` prints get captures.
   bool mcMultiLine = false;
+  /// A conflict is reported for each function, and not for each useless prefix.
+  bool conflictWarningsByFunction = false;
+  /// The block `.exit:` is called `DOTEXIT`, as its uses are, and not `_EXIT`.
+  bool dotInEveryName = false;
+  /// `--no_x86_scrub_sp` also keeps the offsets of spills and reloads.
+  bool optionalSpillScrub = false;
+  /// Filters cannot remove the label of a block of MIR.
+  bool mirFiltersKeepBlocks = false;
+  /// Filters see a line after its `[[` and `{{` were escaped, except in MIR.
+  bool filtersSeeEscapes = false;
+  /// Ends `ScriptQuirks::keepsOtherHeaders`.
+  bool dropsEveryHeader = false;
+  /// A profile's `laterRunLines` hold.
+  bool laterRunLines = false;
 };
 
 } // namespace recheck::testfile

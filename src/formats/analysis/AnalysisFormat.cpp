@@ -53,20 +53,6 @@ void scanReportLine(StringRef line, const Quirks &quirks,
   }
 }
 
-/// The script escapes runs of `}` too. They need none, but get the same bytes.
-std::string escapeBraces(StringRef text) {
-  std::string escaped;
-  for (size_t at = text.find("}}"); at != StringRef::npos;
-       at = text.find("}}")) {
-    escaped += filecheck::escape(text.take_front(at).str());
-    text = text.drop_front(at);
-    escaped +=
-        "{{" +
-        escapeRegex(consumeWhile(text, [](char c) { return c == '}'; })) + "}}";
-  }
-  return escaped + filecheck::escape(text.str());
-}
-
 class AnalysisWriter final : public FunctionWriter {
 public:
   AnalysisWriter(ArrayRef<const Run *> runs, const Context &context,
@@ -113,16 +99,15 @@ public:
                         exec::Runner &) const override {
     Units units;
     for (const Report &report : findReports(run.output->text)) {
-      Expected<std::vector<StringRef>> lines =
-          context.filter.apply(report.body);
+      Expected<std::vector<StringRef>> lines = context.filtered(report.body);
       if (!lines)
         return lines.takeError();
       bool isPlan = report.form == Report::Form::VPlan;
       Unit &unit = units.emplace_back(Unit{
           .name = report.function.str(),
           .label = filecheck::escape(report.label),
-          .body = escapeBraces(isPlan ? llvm::join(*lines, "\n")
-                                      : squeezeLines(*lines)),
+          .body = filecheck::escape(isPlan ? llvm::join(*lines, "\n")
+                                           : squeezeLines(*lines)),
           .missedByScript = isPlan ? !context.quirks.vplan
                                    : report.form == Report::Form::Generic});
       if (context.filter.leavesGaps())

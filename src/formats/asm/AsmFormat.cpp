@@ -36,11 +36,30 @@ void scanMcNumbers(StringRef line, std::vector<ValueRef> &refs) {
   }
 }
 
+/// Whether each RUN line has a prefix that it shares only with those whose
+/// functions end like its own. If not, keeping the two apart would cost checks.
+bool canKeepEndingsApart(ArrayRef<const Run *> runs) {
+  auto endsInLineFeed = [](const Run *run) {
+    return run->units.empty() || run->units.front().body.ends_with('\n');
+  };
+  std::array<PrefixSet, 2> prefixes;
+  for (const Run *run : runs)
+    prefixes[endsInLineFeed(run) ? 1 : 0].insert_range(run->prefixes);
+  return llvm::all_of(runs, [&](const Run *run) {
+    return llvm::any_of(run->prefixes, [&](StringRef prefix) {
+      return !prefixes[endsInLineFeed(run) ? 0 : 1].contains(prefix);
+    });
+  });
+}
+
 class AsmWriter final : public FunctionWriter {
 public:
   AsmWriter(ArrayRef<const Run *> runs, const Context &context, Repairs repairs)
-      : FunctionWriter(runs, context, repairs, {Style::Separator::Between}),
-        captures({.separatePrefixes = repairs.safeGlobals}) {}
+      : FunctionWriter(runs, context, repairs,
+                       {.separator = Style::Separator::Between,
+                        .lastLineFeedCounts = canKeepEndingsApart(runs)}),
+        captures({.dollarGlobals = repairs.safeGlobals && scopesVariables(),
+                  .separatePrefixes = repairs.safeGlobals}) {}
 
 private:
   merge::BlockText render(const merge::PrefixTable::Choice &choice,
@@ -49,11 +68,7 @@ private:
     // In a MIR file the IR is a block of YAML, which must stay indented.
     merge::BlockText block{.prefix = choice.prefix().str(),
                            .indent = context.path.ends_with(".mir") ? 2U : 0U};
-    bool anchored = unit.label.ends_with(":") &&
-                    needsAnchor(unit.label, [&](StringRef line) {
-                      return line.ltrim("_.L").starts_with(
-                          StringRef(unit.label).ltrim("_.L"));
-                    });
+    bool anchored = unit.label.ends_with(":") && needsAnchor(unit);
     block.checks.push_back((anchored ? "-LABEL: {{^(_|\\.L?)?}}" : "-LABEL: ") +
                            unit.label);
 
@@ -73,16 +88,20 @@ private:
     return block;
   }
 
+  bool defines(StringRef line, StringRef label) const override {
+    return line.ltrim("_.L").starts_with(label.ltrim("_.L"));
+  }
+
   Captures captures;
 };
 
-llvm::StringSet<> definedFunctions(ArrayRef<Line> lines) {
-  llvm::StringSet<> names;
-  for (const Line &line : lines)
-    if (std::optional<languages::Definition> definition =
-            languages::parseDefinition(line.text))
-      names.insert(definition->name());
-  return names;
+AsmFunctions findFunctions(StringRef output, const Dialect &dialect,
+                           const Context &context) {
+  if (dialect.label == Dialect::Label::SpirV)
+    return findSpirVFunctions(
+        output, [&](StringRef name) { return context.wantsExtra(name); });
+  return findAsmFunctions(output, dialect, context.quirks,
+                          languages::definedFunctions(context));
 }
 
 /// A compiler takes an intrinsic that it does not know for a plain function.
@@ -123,16 +142,14 @@ public:
     Units units;
     for (AsmFunction &function :
          isDag ? findSelectionDags(output)
-               : findAsmFunctions(output, dialect, context.quirks,
-                                  definedFunctions(context.lines))) {
-      Expected<std::vector<StringRef>> lines =
-          context.filter.apply(function.body);
+               : findFunctions(output, dialect, context)) {
+      Expected<std::vector<StringRef>> lines = context.filtered(function.body);
       if (!lines)
         return lines.takeError();
       Unit &unit = units.emplace_back(
           Unit{.name = std::move(function.name),
                .label = filecheck::escape(std::move(function.label)),
-               .body = scrubAssembly(*lines, dialect, context.options),
+               .body = scrubAssembly(*lines, dialect, context),
                .missedByScript = function.missedByScript});
       trimStressTest(unit.name, unit.body);
     }
@@ -140,7 +157,8 @@ public:
   }
 
   std::string unitInLabel(StringRef pattern) const override {
-    return symbolInLabel(pattern);
+    StringRef name = functionInUnusualLabel(pattern);
+    return name.empty() ? symbolInLabel(pattern) : name.str();
   }
 
   Error review(ArrayRef<const Run *> runs, const Context &context,
@@ -159,20 +177,29 @@ public:
 
   std::optional<Unit> reconcile(const Unit &kept, const Unit &next,
                                 const Context &) const override {
+    StringRef keptBody = kept.body;
+    StringRef nextBody = next.body;
+    keptBody.consume_back("\n");
+    nextBody.consume_back("\n");
     if (kept.label != next.label ||
-        StringRef(kept.body).count('\n') != StringRef(next.body).count('\n'))
+        keptBody.count('\n') != nextBody.count('\n'))
+      return std::nullopt;
+    if (keptBody == nextBody)
+      return kept;
+    if (blurReturnWidth(keptBody) != blurReturnWidth(nextBody))
       return std::nullopt;
     Unit common = next;
     common.body = blurReturnWidth(next.body);
-    if (common.body != blurReturnWidth(kept.body))
-      return std::nullopt;
     return common;
   }
 
 private:
   static const Dialect &dialectOf(const lit::Command &compiler,
                                   const Context &context) {
-    StringRef triple = languages::findTriple(compiler, context.lines);
+    StringRef triple = languages::findTriple(compiler, {});
+    if (triple.empty())
+      triple = context.once(
+          +[](const Context &all) { return languages::findTriple(all.lines); });
     if (triple.empty())
       triple =
           tripleForMarch(compiler.has("march") ? compiler.valueOf("march")

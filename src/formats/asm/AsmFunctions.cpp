@@ -16,8 +16,6 @@ namespace {
 using Step = Dialect::Step;
 using Rest = ArrayRef<StringRef>;
 
-constexpr StringLiteral beginComment = "-- Begin function ";
-
 bool isCommentChar(char c) { return StringRef("#@;!/*").contains(c); }
 
 /// `symbol:`, and perhaps a comment such as `# @name`.
@@ -110,7 +108,17 @@ bool isEnd(Rest rest, uint16_t ends) {
           startsWithAny(text, {".globl", ".comm", ".subsection"})) ||
          (has(Dialect::AnyBoundary) &&
           startsWithAny(text, {".size", ".seh_endproc", ".cc_bottom", ".fnend",
-                               ".def\t", ".type", ".ident", ".end\t"}));
+                               ".def\t", ".type", ".ident", ".end\t", ".csect",
+                               ".lglobl", ".toc"}));
+}
+
+/// The symbol of `.csect .f[PR],5`, if it has the class `kind`.
+StringRef csectOf(StringRef line, StringRef kind) {
+  line = line.ltrim();
+  if (!line.consume_front(".csect "))
+    return "";
+  line = line.split(',').first;
+  return line.consume_back(kind) ? line : "";
 }
 
 bool skipIf(Rest &rest, function_ref<bool(StringRef)> matches) {
@@ -203,25 +211,57 @@ public:
   AsmFunctions find(Rest rest) {
     while (!rest.empty()) {
       StringRef line = rest.consume_front();
-      if (line.contains(beginComment))
+      if (line.contains(beginComment)) {
         announced = line.split(beginComment).second;
-      else if (line.ends_with("function") && isDirective(line, {".type"}))
+        isExported = isDirective(line, {".globl"});
+      } else if (line.ends_with("function") && isDirective(line, {".type"})) {
         typed = line.ltrim().drop_front(5).rsplit(',').first.trim();
+      } else if (line.starts_with("\t.csect ")) {
+        readCsect(line, rest);
+      }
       std::optional<Label> label = parseLabel(line);
       if (!label)
         continue;
       if (StringRef name = nameForScript(*label); !name.empty())
-        if (add(languages::unquoteName(name), name, dialect, rest))
+        if (add(languages::unquoteName(name), name + ":", dialect, rest)) {
+          functions.back().missedByScript = isHiddenFromScript(*label);
           continue;
+        }
       // Without its underscore, a label can be shared with other targets.
       if (std::string name = functionOf(*label); !name.empty())
-        add(name, label->symbol == "_" + name ? StringRef(name) : label->symbol,
+        add(name,
+            (label->symbol == "_" + name ? StringRef(name) : label->symbol) +
+                ":",
             genericDialect(), rest);
     }
     return std::move(functions);
   }
 
 private:
+  /// With function sections, AIX has no label: the code follows the descriptor,
+  /// in a section of its own.
+  void readCsect(StringRef line, Rest &rest) {
+    StringRef described = std::exchange(descriptor, csectOf(line, "[DS]"));
+    StringRef code = csectOf(line, "[PR]");
+    if (described.empty() || code.substr(1) != described)
+      return;
+    described.consume_front("L..");
+    add(announced.empty() ? described : announced, ".csect " + code + "[PR]",
+        genericDialect(), rest);
+  }
+
+  /// For a function that fits the dialect.
+  bool isHiddenFromScript(const Label &label) const {
+    if (dialect.label == Dialect::Label::Exported)
+      return !isExported;
+    if (dialect.lettersFirst == nullptr || !(quirks.*dialect.lettersFirst))
+      return false;
+    StringRef name = label.symbol.ltrim('_');
+    return name.empty() || !isAlpha(name.front()) ||
+           (label.symbol.starts_with("__") &&
+            !quirks.leadingUnderscoresInAArch64);
+  }
+
   /// The name under which the scripts know the function at `label`, if they do.
   StringRef nameForScript(const Label &label) const {
     using enum Dialect::Label;
@@ -240,8 +280,9 @@ private:
                                            StringRef("._").contains(symbol[0])))
                  ? announced
                  : "";
-    if (dialect.label == Any ||
-        (dialect.label == Underscored && !symbol.consume_front("_")))
+    bool isUnderscored =
+        dialect.label == Underscored || dialect.label == Exported;
+    if (dialect.label == Any || (isUnderscored && !symbol.consume_front("_")))
       return "";
     if (label.comment == 0)
       return dialect.commentOptional != nullptr &&
@@ -253,9 +294,8 @@ private:
         (dialect.label == Unquoted && label.mention.starts_with("\"")))
       return "";
     for (StringRef name : {label.mention.trim('"'), label.mention})
-      if (symbol == name ||
-          (dialect.label != Underscored && symbol.starts_with("_") &&
-           symbol.substr(1) == name))
+      if (symbol == name || (!isUnderscored && symbol.starts_with("_") &&
+                             symbol.substr(1) == name))
         return name;
     return "";
   }
@@ -264,13 +304,16 @@ private:
   std::string functionOf(const Label &label) const {
     std::string mention = languages::unquoteName(label.mention);
     StringRef symbol = label.symbol.trim('"');
+    // On z/OS the comment stands on the marker that precedes the function.
+    if (symbol.starts_with("L#EPM_"))
+      return "";
     // The comment may also stand on a label that precedes the function's own.
     if (!symbol.contains(StringRef(mention).ltrim('\1')) &&
         !symbol.contains("__unnamed_"))
       return "";
     if (defined.contains(mention))
       return mention;
-    for (StringRef lead : {"", "_", ".L", "L_", "l_", ".", "#", "@"})
+    for (StringRef lead : {"", "_", ".L", "L_", "l_", "L#", ".", "#", "@"})
       if (StringRef name = symbol; name.consume_front(lead))
         for (StringRef candidate : {name, name.split('@').first})
           if (defined.contains(candidate) &&
@@ -288,7 +331,7 @@ private:
   }
 
   /// Records the function after a label and moves past it, if `with` fits.
-  bool add(StringRef name, StringRef spelling, const Dialect &with,
+  bool add(StringRef name, const Twine &label, const Dialect &with,
            Rest &rest) {
     Rest body = rest;
     for (Step step : with.steps)
@@ -313,7 +356,7 @@ private:
     if (!body.empty()) // With its line feed, so that a blank last line counts.
       text = {body.front().begin(), spanning(body.front(), body.back()).size() +
                                         (after.empty() ? 0 : 1)};
-    functions.push_back({name.str(), (spelling + ":").str(),
+    functions.push_back({name.str(), label.str(),
                          losesIndent ? text.ltrim() : text, &with != &dialect});
     rest = after;
     announced = typed = "";
@@ -326,6 +369,10 @@ private:
   /// From the latest "Begin function" comment and `.type` directive.
   StringRef announced;
   StringRef typed;
+  /// That comment stood on a `.globl`.
+  bool isExported = false;
+  /// AIX: the function whose descriptor the latest section holds.
+  StringRef descriptor;
   bool noEndLeft = false;
   AsmFunctions functions;
 };
@@ -337,8 +384,7 @@ AsmFunctions findAsmFunctions(StringRef output, const Dialect &dialect,
                               const llvm::StringSet<> &defined) {
   if (dialect.label == Dialect::Label::Ptx)
     return findPtxFunctions(output);
-  if (dialect.label == Dialect::Label::SpirV)
-    return findSpirVFunctions(output);
+
   return Finder(dialect, quirks, defined).find(splitLines(output));
 }
 

@@ -10,6 +10,8 @@
 
 namespace recheck::formats {
 
+inline constexpr StringLiteral beginComment = "-- Begin function ";
+
 struct AsmFunction {
   std::string name;
   /// The text to match at its start, such as `f:`.
@@ -21,15 +23,21 @@ struct AsmFunction {
 
 using AsmFunctions = std::vector<AsmFunction>;
 
-/// `defined` holds the names that the test defines, which tell functions from
-/// data where the output has no comments.
+/// Not for SPIR-V. `defined` holds the names that the test defines, which tell
+/// functions from data where the output has no comments.
 AsmFunctions findAsmFunctions(StringRef output, const Dialect &dialect,
                               const testfile::Quirks &quirks,
                               const llvm::StringSet<> &defined);
 
+/// The function that a label of AIX or SPIR-V names, if `pattern` is one.
+StringRef functionInUnusualLabel(StringRef pattern);
+
 /// Output without labels.
 AsmFunctions findPtxFunctions(StringRef output);
-AsmFunctions findSpirVFunctions(StringRef output);
+/// `isWanted` says which functions will get checks although the script misses
+/// them.
+AsmFunctions findSpirVFunctions(StringRef output,
+                                function_ref<bool(StringRef)> isWanted);
 AsmFunctions findSelectionDags(StringRef output);
 
 } // namespace recheck::formats

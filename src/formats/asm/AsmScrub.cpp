@@ -83,9 +83,11 @@ void blurConstantPools(std::string &line) {
   }
 }
 
-void scrubX86(std::string &line, const testfile::CheckOptions &options) {
+void scrubX86(std::string &line, const languages::Context &context) {
+  const testfile::CheckOptions &options = context.options;
   hideShuffleOperands(line, options.keepMemoryShuffles);
-  if (line.ends_with("Spill") || line.ends_with("Reload"))
+  if ((line.ends_with("Spill") || line.ends_with("Reload")) &&
+      (options.scrubStackOffsets || !context.quirks.optionalSpillScrub))
     blurSpillSlot(line);
   if (options.scrubStackOffsets)
     for (StringRef base : {"(%esp)", "(%rsp)"})
@@ -114,7 +116,7 @@ bool isKillComment(StringRef line) {
 } // namespace
 
 std::string scrubAssembly(ArrayRef<StringRef> lines, const Dialect &dialect,
-                          const testfile::CheckOptions &options) {
+                          const languages::Context &context) {
   auto wants = [&](Dialect::Scrub scrub) {
     return (dialect.scrubs & scrub) != 0;
   };
@@ -130,12 +132,16 @@ std::string scrubAssembly(ArrayRef<StringRef> lines, const Dialect &dialect,
     appendAsmLine(printed, line);
     line = filecheck::escape(std::move(line));
     if (wants(Dialect::X86))
-      scrubX86(line, options);
+      scrubX86(line, context);
     if (wants(Dialect::LoopComments))
       dropLoopComment(line);
     body += line;
     body += '\n';
   }
+  // Filters lose it for every target.
+  if (wants(Dialect::LastLineFeed) && context.options.filters.empty() &&
+      !lines.empty() && !line.empty())
+    body.pop_back();
   return body;
 }
 

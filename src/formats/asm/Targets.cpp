@@ -17,11 +17,15 @@ constexpr D arm{'@', Commented, {SkipLocalAlias, NeedFnStart}, D::FuncEnd, Trim:
                 &testfile::Quirks::optionalArmLabelComments};
 constexpr D armIos{'@', Underscored, {}, D::EndComment, Trim::Nothing, D::KillComment,
                    &testfile::Quirks::optionalArmLabelComments};
-constexpr D armMachO{'@', Underscored, {SkipStartProcAndIndent}, D::EndProc, Trim::Nothing, D::KillComment,
+constexpr D armDarwin{'@', Exported, {}, D::EndComment, Trim::Nothing, D::KillComment};
+constexpr D thumbDarwin{'@', Underscored, {}, D::EndComment, Trim::Nothing, D::KillComment | D::LastLineFeed,
+                        &testfile::Quirks::optionalArmLabelComments};
+constexpr D armMachO{'@', Underscored, {SkipStartProcAndIndent}, D::EndProc, Trim::Nothing, D::KillComment | D::LastLineFeed,
                      &testfile::Quirks::optionalArmLabelComments};
-constexpr D thumbSwift{'@', Underscored, {}, D::DataRegion, Trim::Nothing, D::KillComment};
+constexpr D thumbSwift{'@', Underscored, {}, D::DataRegion, Trim::Nothing, D::KillComment | D::LastLineFeed,
+                       &testfile::Quirks::optionalArmLabelComments};
 constexpr D aarch64{'/', Commented, {SkipStartProc}, D::FuncEnd | D::EndComment, Trim::Blanks, D::KillComment,
-                    &testfile::Quirks::optionalArmLabelComments};
+                    &testfile::Quirks::optionalArmLabelComments, &testfile::Quirks::lettersFirstInAArch64};
 constexpr D aarch64Darwin{';', Underscored, {SkipStartProcAndIndent}, D::EndComment, Trim::EndProc, D::KillComment};
 constexpr D amdgpu{';', Typed, {}, D::FuncEnd | D::Section, Trim::Blanks};
 constexpr D avr{';'};
@@ -63,9 +67,9 @@ constexpr auto targets = std::to_array<Target>({
     {"arm64_32", aarch64Darwin},
     {"arm64e", aarch64Darwin},
     {"arm64ec", aarch64},
-    {"armv7-apple-darwin", armIos, &testfile::Quirks::triplesOf22},
+    {"armv7-apple-darwin", armDarwin, &testfile::Quirks::triplesOf22},
     {"armv7-apple-ios", armIos},
-    {"armv7k-apple-watchos", armIos, &testfile::Quirks::triplesOf22},
+    {"armv7k-apple-watchos", armDarwin, &testfile::Quirks::triplesOf22},
     {"avr", avr},
     {"bpf", bpf},
     {"csky", csky},
@@ -91,10 +95,10 @@ constexpr auto targets = std::to_array<Target>({
     {"thumb", arm},
     {"thumb-macho", armMachO},
     {"thumbv5-macho", armMachO},
-    {"thumbv7-apple-darwin", armIos},
+    {"thumbv7-apple-darwin", thumbDarwin},
     {"thumbv7-apple-ios", armIos},
     {"thumbv7em-apple-none-macho", armMachO, &testfile::Quirks::triplesOf23},
-    {"thumbv7k-apple-watchos", armIos, &testfile::Quirks::triplesOf22},
+    {"thumbv7k-apple-watchos", armDarwin, &testfile::Quirks::triplesOf22},
     {"thumbv7s-apple-darwin", thumbSwift},
     {"ve", ve},
     {"wasm", wasm},

@@ -17,6 +17,8 @@ struct Dialect {
     Unquoted,
     /// The same, but the underscore is required.
     Underscored,
+    /// The same, and the scripts see it only if `.globl` announces it.
+    Exported,
     /// `f:` after `.type f,@function`.
     Typed,
     /// `f:` or `.f:` after a "Begin function" comment.
@@ -64,7 +66,10 @@ struct Dialect {
     Plain = 0,
     KillComment = 1,
     X86 = 2,
-    LoopComments = 4
+    LoopComments = 4,
+    /// The scripts cut the last line feed, so that they never share the
+    /// function with a target that keeps it.
+    LastLineFeed = 8
   };
 
   char comment;
@@ -75,6 +80,8 @@ struct Dialect {
   uint8_t scrubs = Plain;
   /// From this switch on, the label needs no comment.
   bool testfile::Quirks::*commentOptional = nullptr;
+  /// From this switch on, the scripts see only names that start with a letter.
+  bool testfile::Quirks::*lettersFirst = nullptr;
 };
 
 struct Target {

@@ -3,9 +3,10 @@
 
 #include "AsmFunctions.h"
 
+#include "../common/Scrub.h"
 #include "recheck/support/Text.h"
 
-#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/MapVector.h"
 
 namespace recheck::formats {
 namespace {
@@ -23,7 +24,56 @@ StringRef ptxFunctionName(StringRef line) {
   return declared && line.contains('(') ? line.split('(').first : "";
 }
 
+struct SpirVFunction {
+  StringRef id;
+  StringRef name;
+  /// From its `OpFunction` to its `OpFunctionEnd`.
+  StringRef text;
+};
+
+/// In the order of their bodies. `firstNamed` becomes the id that comes first
+/// in the list of names.
+std::vector<SpirVFunction> scanSpirV(StringRef output, StringRef &firstNamed) {
+  std::vector<SpirVFunction> functions;
+  llvm::MapVector<StringRef, StringRef> names;
+  StringRef start;
+  // An imported function has no block.
+  bool hasBlock = false;
+  while (!output.empty()) {
+    StringRef line = consumeLine(output).ltrim();
+    if (line.consume_front("OpName ")) {
+      names.try_emplace(line.split(' ').first,
+                        line.split('"').second.rsplit('"').first);
+    } else if (line.contains(" = OpFunction ")) {
+      start = line;
+    } else if (line.ends_with(" = OpLabel")) {
+      hasBlock = !start.empty();
+    } else if (line.starts_with("OpFunctionEnd") &&
+               std::exchange(hasBlock, false)) {
+      StringRef id = start.split(' ').first;
+      StringRef name =
+          names.contains(id) ? names[id] : start.split(beginComment).second;
+      if (!name.empty())
+        functions.push_back({id, name, spanning(start, line)});
+    }
+  }
+
+  llvm::StringSet<> ids;
+  ids.insert_range(llvm::map_range(functions, std::mem_fn(&SpirVFunction::id)));
+  for (StringRef id : llvm::reverse(llvm::make_first_range(names)))
+    if (ids.contains(id))
+      firstNamed = id;
+  return functions;
+}
+
 } // namespace
+
+StringRef functionInUnusualLabel(StringRef pattern) {
+  if (pattern.consume_front(".csect .") && pattern.consume_back("[PR]"))
+    return pattern;
+  return pattern.contains(" = OpFunction ") ? pattern.split(beginComment).second
+                                            : "";
+}
 
 AsmFunctions findPtxFunctions(StringRef output) {
   AsmFunctions functions;
@@ -48,25 +98,25 @@ AsmFunctions findPtxFunctions(StringRef output) {
   return functions;
 }
 
-AsmFunctions findSpirVFunctions(StringRef output) {
-  llvm::StringMap<StringRef> bodies;
-  std::vector<std::pair<StringRef, StringRef>> names;
-  for (StringRef start; !output.empty();) {
-    StringRef line = consumeLine(output).ltrim();
-    if (line.consume_front("OpName "))
-      names.emplace_back(line.split(' ').first,
-                         line.split('"').second.split('"').first);
-    else if (line.contains(" = OpFunction "))
-      start = line;
-    else if (line.starts_with("OpFunctionEnd") && !start.empty())
-      bodies[start.split(' ').first] = spanning(start, line);
+/// The script's label is a function's `OpName`. Those all stand before the
+/// first body, so that can serve only the first function with checks. The
+/// others get their `OpFunction` line for a label.
+AsmFunctions findSpirVFunctions(StringRef output,
+                                function_ref<bool(StringRef)> isWanted) {
+  StringRef firstNamed;
+  AsmFunctions functions;
+  bool followsChecks = false;
+  for (auto [id, name, text] : scanSpirV(output, firstNamed)) {
+    if (id == firstNamed && !followsChecks) {
+      functions.push_back({name.str(), name.str(), text});
+      continue;
+    }
+    std::string label;
+    appendAsmLine(consumeLine(text), label);
+    functions.push_back({name.str(), std::move(label), text, id != firstNamed});
+    followsChecks |= isWanted(name);
   }
-  // The names all stand before the first body, so after one function's checks
-  // no further label could match.
-  for (auto [id, name] : names)
-    if (bodies.contains(id))
-      return {{name.str(), name.str(), bodies[id]}};
-  return {};
+  return functions;
 }
 
 AsmFunctions findSelectionDags(StringRef output) {

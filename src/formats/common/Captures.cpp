@@ -33,7 +33,7 @@ std::string toVariableName(StringRef text) {
   return name;
 }
 
-/// `%.x` and the block `.x:` count as two values, as in the scripts.
+/// For the earlier scripts, `%.x` and the block `.x:` are two values.
 bool isDotted(const ValueRef &ref) {
   return ref.name.starts_with(".") && ref.before.ends_with("%");
 }
@@ -81,7 +81,7 @@ private:
   Variable &variableFor(const ValueRef &ref) {
     llvm::SmallString<32> key;
     key += ref.valueClass->space;
-    key += isDotted(ref) ? "%" : "";
+    key += isDotted(ref) && !options.dotInEveryName ? "%" : "";
     key += ref.name;
 
     if (ref.valueClass->naming == Naming::Local) {
@@ -125,7 +125,7 @@ private:
     }
     if (consistsOf(name, isDigit))
       return (stem + name).str();
-    if (isDotted(ref))
+    if (options.dotInEveryName ? name.starts_with(".") : isDotted(ref))
       return toVariableName("dot" + name.drop_front().str());
     if (isStemAndNumber(name, stem))
       return toVariableName(options.clashPrefix + name.str());

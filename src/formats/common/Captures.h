@@ -52,6 +52,7 @@ public:
     /// A prefix does not use the globals that another one defined.
     bool separatePrefixes = false;
     bool blockCapturesPairUp = false;
+    bool dotInEveryName = false;
     /// May change the variable of a global, given the prefix and its name.
     std::function<void(StringRef, StringRef, std::string &)> renameGlobal;
   };

@@ -1,5 +1,6 @@
 #include "FunctionWriter.h"
 
+#include "FirstMentions.h"
 #include "recheck/merge/LineSharing.h"
 
 namespace recheck::formats {
@@ -8,13 +9,17 @@ namespace {
 using Separator = FunctionWriter::Style::Separator;
 
 merge::PrefixTable makeTable(ArrayRef<const Run *> runs, const Context &context,
-                             bool sharedPrefixesFirst) {
+                             const FunctionWriter::Style &style) {
   std::vector<merge::PrefixTable::Column> columns;
   for (const Run *run : runs)
     columns.push_back({run->prefixes, run->units});
-  if (sharedPrefixesFirst)
+  if (style.sharedPrefixesFirst)
     merge::preferSharedPrefixes(columns);
-  return {std::move(columns), [&](const Unit &kept, const Unit &next) {
+  return {std::move(columns),
+          [&](const Unit &kept, const Unit &next) -> std::optional<Unit> {
+            if (style.lastLineFeedCounts &&
+                kept.body.ends_with('\n') != next.body.ends_with('\n'))
+              return std::nullopt;
             return runs.front()->format->reconcile(kept, next, context);
           }};
 }
@@ -25,8 +30,7 @@ FunctionWriter::FunctionWriter(ArrayRef<const Run *> runs,
                                const Context &context, Repairs repairs,
                                Style style)
     : runs(runs), context(context), repairs(repairs),
-      table(makeTable(runs, context, style.sharedPrefixesFirst)), style(style) {
-}
+      table(makeTable(runs, context, style)), style(style) {}
 
 Error FunctionWriter::write(const EmptySlot &slot, Lines &out) {
   if (slot.holds == EmptySlot::Holds::Unit)
@@ -103,15 +107,34 @@ Line FunctionWriter::separator(StringRef unit, size_t indent) const {
           .owner = context.makeOwner(Owner::Role::Unit, unit, "")};
 }
 
-bool FunctionWriter::needsAnchor(StringRef text,
-                                 function_ref<bool(StringRef)> defines) const {
-  return repairs.anchoredLabels && llvm::any_of(runs, [&](const Run *run) {
-           StringRef output = run->output->text;
-           size_t at = output.find(text);
-           return at != StringRef::npos &&
-                  !defines(output.slice(output.rfind('\n', at) + 1,
-                                        output.find('\n', at)));
-         });
+bool FunctionWriter::needsAnchor(const Unit &unit) {
+  if (!repairs.anchoredLabels)
+    return false;
+  if (!mentionedEarly)
+    mentionedEarly = findMentionedEarly();
+  return mentionedEarly->contains(unit.label);
+}
+
+llvm::StringSet<> FunctionWriter::findMentionedEarly() const {
+  FirstMentions mentions;
+  std::vector<StringRef> labels;
+  for (const Run *run : runs)
+    for (const Unit &unit : run->units)
+      if (mentions.add(style.sigil.str() + unit.label) == labels.size())
+        labels.emplace_back(unit.label);
+
+  llvm::StringSet<> early;
+  for (const Run *run : runs)
+    for (auto [label, line] :
+         llvm::zip(labels, mentions.linesIn(run->output->text)))
+      if (!line.empty() && !defines(line, label))
+        early.insert(label);
+  return early;
+}
+
+bool FunctionWriter::scopesVariables() const {
+  return llvm::any_of(
+      runs, [](const Run *run) { return run->source->check.enableVarScope; });
 }
 
 void FunctionWriter::addBody(ArrayRef<std::string> lines,

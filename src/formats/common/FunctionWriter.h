@@ -14,6 +14,11 @@ public:
     /// Where a bare comment line goes.
     enum class Separator { AfterEach, Between } separator;
     bool sharedPrefixesFirst = false;
+    /// Bodies conflict if only one ends in a line feed, although their checks
+    /// would be the same.
+    bool lastLineFeedCounts = false;
+    /// What stands before a unit's label where output mentions it.
+    StringLiteral sigil = "";
   };
 
   FunctionWriter(ArrayRef<const Run *> runs, const Context &context,
@@ -29,9 +34,15 @@ protected:
   /// ones.
   void addBody(ArrayRef<std::string> lines, merge::BlockText &block) const;
 
-  /// Whether the label must be anchored: a RUN line mentions `text` before the
-  /// line that defines the function, which is the one that `defines` accepts.
-  bool needsAnchor(StringRef text, function_ref<bool(StringRef)> defines) const;
+  /// Whether the label must be anchored: a RUN line mentions it before the line
+  /// that `defines`.
+  bool needsAnchor(const Unit &unit);
+  virtual bool defines(StringRef /*line*/, StringRef /*label*/) const {
+    return true;
+  }
+
+  /// Whether a RUN line forgets variables without a `$` at each label.
+  bool scopesVariables() const;
 
   std::vector<const Run *> runs;
   const Context &context;
@@ -45,7 +56,10 @@ private:
                   Lines &out);
   Line separator(StringRef unit, size_t indent) const;
 
+  llvm::StringSet<> findMentionedEarly() const;
+
   Style style;
+  std::optional<llvm::StringSet<>> mentionedEarly;
 };
 
 } // namespace recheck::formats

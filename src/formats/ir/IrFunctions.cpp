@@ -41,14 +41,22 @@ std::string patternFor(StringRef pattern, const UserRegex::Match &match) {
   return result + pattern.str() + "}}";
 }
 
-Error replaceValues(const UserRegex &regex, Unit &unit) {
+Error replaceValues(const UserRegex &regex, const Context &context,
+                    Unit &unit) {
   auto replace = [&](const UserRegex::Match &match) {
     return patternFor(regex.pattern(), match);
   };
   Expected<UserRegex::Match> inName = regex.find(unit.label);
   if (!inName)
     return inName.takeError();
-  if (!inName->empty() && inName->front().data() == unit.label.data()) {
+  bool renames =
+      !inName->empty() && inName->front().data() == unit.label.data();
+  // The script looks for the definition under the pattern, and finds none. A
+  // name that the source spells out needs no pattern.
+  if (renames && !context.options.includeGeneratedFunctions &&
+      languages::definedFunctions(context).contains(unit.name)) {
+    unit.missedByScript = true;
+  } else if (renames) {
     if (Error error =
             regex.replaceAll(unit.label, replace).moveInto(unit.label))
       return error;
@@ -73,7 +81,7 @@ Expected<Unit> makeUnit(const languages::Definition &definition,
     unit.signature.pop_back();
   }
 
-  Expected<std::vector<StringRef>> lines = context.filter.apply(body);
+  Expected<std::vector<StringRef>> lines = context.filtered(body);
   if (!lines)
     return lines.takeError();
   if (options.scrubAttributes)
@@ -147,7 +155,7 @@ Expected<Units> findIrFunctions(StringRef output, const Context &context) {
     if (!unit)
       return unit.takeError();
     for (const UserRegex &regex : replacements)
-      if (Error error = replaceValues(regex, *unit))
+      if (Error error = replaceValues(regex, context, *unit))
         return error;
     units.push_back(std::move(*unit));
     above = "";

@@ -219,11 +219,12 @@ Expected<IrGlobals::ChecksByPrefix>
 IrGlobals::renderGroup(Group group, const CheckOptions &options,
                        Captures &captures) const {
   ChecksByPrefix result;
+  PrefixSet taken;
   for (const Run *run : runs)
     for (ArrayRef<std::string> all = run->prefixes;
          size_t count : llvm::seq_inclusive<size_t>(1, all.size())) {
       StringRef prefix = all[count - 1];
-      if (llvm::is_contained(llvm::make_first_range(result), prefix))
+      if (taken.contains(prefix))
         break;
       Expected<Checks> checks =
           render(all.take_front(count), group, options, captures);
@@ -231,6 +232,7 @@ IrGlobals::renderGroup(Group group, const CheckOptions &options,
         return checks.takeError();
       if (checks->empty())
         continue;
+      taken.insert(prefix);
       result.emplace_back(prefix, std::move(*checks));
       break;
     }

@@ -3,8 +3,11 @@
 #include "../common/FunctionWriter.h"
 #include "IrGlobals.h"
 #include "IrValues.h"
+#include "LongLines.h"
 #include "TbaaNames.h"
 #include "recheck/support/Text.h"
+
+#include "llvm/Support/StringSaver.h"
 
 namespace recheck::formats {
 namespace {
@@ -51,14 +54,28 @@ bool offersNames(StringRef label) {
 /// By function: its last label that offers names, and the checks after it.
 using OldBlocks = llvm::StringMap<std::vector<const testfile::Check *>>;
 
-OldBlocks findOldBlocks(ArrayRef<testfile::Check> checks,
+using ChecksByPrefix = llvm::StringMap<std::vector<const testfile::Check *>>;
+
+ChecksByPrefix checksOfUnits(ArrayRef<testfile::Check> checks) {
+  ChecksByPrefix byPrefix;
+  for (const testfile::Check &check : checks)
+    if (check.owner->role == Owner::Role::Unit)
+      byPrefix[check.prefix].push_back(&check);
+  return byPrefix;
+}
+
+OldBlocks findOldBlocks(ChecksByPrefix &byPrefix,
                         ArrayRef<std::string> prefixes) {
+  std::vector<const testfile::Check *> checks;
+  for (StringRef prefix : prefixes)
+    llvm::append_range(checks, byPrefix[prefix]);
+  // They point into one list, which is in the order of the file.
+  if (prefixes.size() > 1)
+    llvm::sort(checks);
+
   OldBlocks blocks;
   std::vector<const testfile::Check *> *open = nullptr;
-  for (const testfile::Check &check : checks) {
-    if (check.owner->role != Owner::Role::Unit ||
-        !llvm::is_contained(prefixes, check.prefix))
-      continue;
+  for (const testfile::Check &check : llvm::make_pointee_range(checks)) {
     if (check.kind == filecheck::Kind::Label) {
       open = offersNames(check.pattern) ? &blocks[check.owner->unit.name]
                                         : nullptr;
@@ -76,8 +93,11 @@ class IrWriter final : public FunctionWriter {
 public:
   IrWriter(ArrayRef<const Run *> runs, const Context &context, Repairs repairs,
            IrGlobals globals)
-      : FunctionWriter(runs, context, repairs, {Style::Separator::AfterEach}),
-        globals(std::move(globals)), captures(captureOptions()) {}
+      : FunctionWriter(
+            runs, context, repairs,
+            {.separator = Style::Separator::AfterEach, .sigil = "@"}),
+        globals(std::move(globals)), captures(captureOptions()),
+        oldByPrefix(checksOfUnits(context.oldChecks.all())) {}
 
   Error write(const EmptySlot &slot, Lines &out) override {
     if (slot.holds == EmptySlot::Holds::LeadingGlobals ||
@@ -90,14 +110,13 @@ private:
   Captures::Options captureOptions() {
     Captures::Options options{.clashPrefix = context.options.clashPrefix,
                               .blockCapturesPairUp =
-                                  context.quirks.blockCapturesPairUp};
+                                  context.quirks.blockCapturesPairUp,
+                              .dotInEveryName = context.quirks.dotInEveryName};
     if (repairs.safeGlobals) {
       options.reservedStems = globalStems();
       options.separatePrefixes = true;
       options.reservedNames = &context.prefixes;
-      options.dollarGlobals = llvm::any_of(runs, [](const Run *run) {
-        return run->source->check.enableVarScope;
-      });
+      options.dollarGlobals = scopesVariables();
     }
     if (context.quirks.typedTbaaNames)
       options.renameGlobal = [this](StringRef prefix, StringRef node,
@@ -107,13 +126,21 @@ private:
     return options;
   }
 
+  /// The scripts keep one table of types for each list of prefixes, so the last
+  /// RUN line with the same list as the first one wins.
+  const Run &namesTbaaFor(StringRef prefix) const {
+    const Run &first = *runs[table.columnsOf(prefix).front()];
+    return **llvm::find_if(llvm::reverse(runs), [&](const Run *run) {
+      return run->prefixes == first.prefixes;
+    });
+  }
+
   void addTbaaType(StringRef prefix, StringRef node, std::string &variable) {
     if (variable != "TBAA" + node.drop_front().str())
       return;
     auto [types, isNew] = tbaaTypes.try_emplace(prefix);
     if (isNew)
-      types->second = findTbaaTypeNames(
-          runs[table.columnsOf(prefix).front()]->output->text);
+      types->second = findTbaaTypeNames(namesTbaaFor(prefix).output->text);
     if (auto type = types->second.find(node); type != types->second.end())
       variable = type->second + "_" + variable;
   }
@@ -130,9 +157,8 @@ private:
     bool scattered =
         context.options.mergeLines || !llvm::equal(prefixes, run.prefixes);
     if (isNew)
-      blocks->second =
-          findOldBlocks(context.oldChecks.all(),
-                        scattered ? prefixes : *llvm::find(prefixes, prefix));
+      blocks->second = findOldBlocks(
+          oldByPrefix, scattered ? prefixes : *llvm::find(prefixes, prefix));
 
     std::vector<StringRef> patterns;
     ArrayRef<const testfile::Check *> checks = blocks->second[function];
@@ -142,6 +168,9 @@ private:
       if (check->kind != filecheck::Kind::Label &&
           check->kind != filecheck::Kind::Same)
         patterns.push_back(check->pattern);
+      else if (!patterns.empty() && continuesLongLine(check->pattern))
+        patterns.back() =
+            rejoined.save(rejoinLongLine(patterns.back(), check->pattern));
     }
     return patterns;
   }
@@ -179,17 +208,20 @@ private:
                            .onlyLabel = body.empty()};
     addLabel(unit, lines.front(), *slot.options, block);
     addInstructions(body, ArrayRef(lines).drop_front(), block);
+    breakLongLines(block);
     return block;
   }
 
+  bool defines(StringRef line, StringRef label) const override {
+    return line.starts_with("define ") &&
+           line.contains(("@" + label + "(").str());
+  }
+
   void addLabel(const Unit &unit, StringRef signature,
-                const CheckOptions &options, merge::BlockText &block) const {
+                const CheckOptions &options, merge::BlockText &block) {
     if (!unit.attributes.empty())
       block.checks.push_back(": Function Attrs: " + unit.attributes);
-    bool anchored = needsAnchor("@" + unit.label, [&](StringRef line) {
-      return line.starts_with("define ") &&
-             line.contains("@" + unit.label + "(");
-    });
+    bool anchored = needsAnchor(unit);
     std::string label = "-LABEL: ";
     if (context.quirks.typedLabels)
       label += "define " + unit.returnType;
@@ -229,6 +261,10 @@ private:
 
   IrGlobals globals;
   Captures captures;
+  ChecksByPrefix oldByPrefix;
+  /// Holds the old checks that were continued in `-SAME` lines.
+  llvm::BumpPtrAllocator allocator;
+  llvm::StringSaver rejoined{allocator};
   /// By prefix, then by function or metadata node.
   llvm::StringMap<OldBlocks> oldBlocks;
   llvm::StringMap<llvm::StringMap<std::string>> tbaaTypes;

@@ -140,8 +140,7 @@ Findings::Choices Findings::choose(size_t statement) const {
 }
 
 Error Findings::reportGaps(Diagnostics &diagnostics) const {
-  constexpr StringLiteral advice =
-      "give that RUN line a prefix of its own, or use --merge-prefixes";
+  constexpr StringLiteral advice = "give that RUN line a prefix of its own";
   std::vector<std::vector<unsigned>> gaps(runs.size());
   for (auto [index, statement] : llvm::enumerate(statements)) {
     const Line &line = statement.lines.front();

@@ -48,7 +48,7 @@ class McWriter final : public Writer {
 public:
   McWriter(ArrayRef<const Run *> runs, const Context &context, Repairs repairs)
       : context(context), comment(context.checkComment),
-        statements(languages::findStatements(context.lines, context.path)),
+        statements(languages::statementsOf(context)),
         findings(runs, statements, context, repairs.exactCoverage) {
     for (const Run *run : runs)
       if (!run->source->check.allowUnusedPrefixes)
@@ -138,7 +138,7 @@ private:
 
   const Context &context;
   StringRef comment;
-  languages::Statements statements;
+  ArrayRef<languages::Statement> statements;
   size_t current = 0;
   mc::Findings findings;
   /// FileCheck rejects these prefixes if no line has them.
@@ -154,9 +154,8 @@ public:
 
   Expected<Units> split(const Run &run, const Context &context,
                         exec::Runner &runner) const override {
-    Expected<mc::Responses> responses = mc::attribute(
-        run, languages::findStatements(context.lines, context.path), context,
-        runner);
+    Expected<mc::Responses> responses =
+        mc::attribute(run, languages::statementsOf(context), context, runner);
     if (!responses)
       return responses.takeError();
     return mc::toUnits(std::move(*responses));
@@ -164,9 +163,8 @@ public:
 
   Error review(ArrayRef<const Run *> runs, const Context &context,
                Diagnostics &diagnostics) const override {
-    languages::Statements statements =
-        languages::findStatements(context.lines, context.path);
-    return mc::Findings(runs, statements, context, /*exact=*/false)
+    return mc::Findings(runs, languages::statementsOf(context), context,
+                        /*exact=*/false)
         .reportGaps(diagnostics);
   }
 

@@ -35,8 +35,11 @@ std::string blurAddresses(std::string body) {
   return body;
 }
 
-Error applyFilter(const testfile::LineFilter &filter, std::string &body) {
-  Expected<std::vector<StringRef>> lines = filter.apply(body);
+Error applyFilter(const Context &context, std::string &body) {
+  Expected<std::vector<StringRef>> lines = context.filter.apply(
+      body, {.isExempt = context.quirks.mirFiltersKeepBlocks
+                             ? languages::isMirBlockLabel
+                             : nullptr});
   if (!lines)
     return lines.takeError();
   std::string kept;
@@ -85,7 +88,7 @@ public:
       if (!unit)
         continue;
       if (filters)
-        if (Error error = applyFilter(context.filter, unit->body))
+        if (Error error = applyFilter(context, unit->body))
           return error;
       units.push_back(std::move(*unit));
     }
@@ -144,7 +147,7 @@ public:
         body = spanning(body, consumeLine(output));
       if (body.empty())
         continue;
-      Expected<std::vector<StringRef>> lines = context.filter.apply(body);
+      Expected<std::vector<StringRef>> lines = context.filtered(body);
       if (!lines)
         return lines.takeError();
       units.push_back({.name = name.str(),

@@ -10,9 +10,11 @@ class MirWriter final : public FunctionWriter {
 public:
   MirWriter(ArrayRef<const Run *> runs, const Context &context, Repairs repairs,
             MirBody body)
-      : FunctionWriter(runs, context, repairs,
-                       {Style::Separator::Between,
-                        context.quirks.script.sharedPrefixesFirst}),
+      : FunctionWriter(
+            runs, context, repairs,
+            {.separator = Style::Separator::Between,
+             .sharedPrefixesFirst = context.quirks.script.sharedPrefixesFirst,
+             .sigil = " "}),
         tracksValues(body == MirBody::Values) {}
 
 private:
@@ -30,11 +32,13 @@ private:
     size_t indent = indentOf(body.ltrim(afterGap)).size();
     if (ownsFile())
       block.indent = body.empty() ? emptyBodyIndent : indent;
-    bool anchored = needsAnchor(" " + unit.label, [&](StringRef line) {
-      return line.starts_with("name:") && line.ends_with(" " + unit.label);
-    });
+    // The first line of a YAML block sets its indentation, so checks above the
+    // first label must not stand deeper, as they would if filters dropped it.
+    if (!slot.belowBlockLabel && context.path.ends_with(".mir"))
+      block.indent = std::min(block.indent, labelIndent);
+
     block.checks.push_back("-LABEL: name: " + unit.label +
-                           (anchored ? "{{$}}" : ""));
+                           (needsAnchor(unit) ? "{{$}}" : ""));
     if (context.options.printFixedStack) {
       block.checks.emplace_back(": fixedStack:");
       for (StringRef line : splitLines(unit.frame))
@@ -56,12 +60,18 @@ private:
     return block;
   }
 
+  bool defines(StringRef line, StringRef label) const override {
+    return line.starts_with("name:") && line.consume_back(label) &&
+           line.ends_with(" ");
+  }
+
   /// Beside another kind's checks, ours line up with those.
   bool ownsFile() const {
     return context.quirks.script.indentsMirChecks ||
            context.path.ends_with(".mir");
   }
 
+  static constexpr size_t labelIndent = 2;
   static constexpr size_t emptyBodyIndent = 4;
   bool tracksValues;
 };

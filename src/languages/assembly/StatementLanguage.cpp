@@ -25,8 +25,7 @@ Expected<Outline> layOut(const Context &context,
     return makeError(Code::Unsupported, wholeFile,
                      "this release's script cannot --sort a .txt test")
         .withHint("--llvm-release 22 can");
-  Statements all = findStatements(context.lines, context.path);
-  ArrayRef<Statement> statements = all;
+  ArrayRef<Statement> statements = statementsOf(context);
   StringRef comment = context.checkComment;
   size_t verbatim =
       context.quirks.mcTemplates ? templateExtent(context.lines) : 0;
@@ -60,7 +59,7 @@ public:
 
   Expected<std::optional<std::string>>
   expand(StringRef path, StringRef test, const Quirks &quirks) const override {
-    if (!quirks.mcTemplates || !path.ends_with(".s"))
+    if (!quirks.mcTemplates || !holdsAssembly(path))
       return std::nullopt;
     return expandTemplate(test);
   }

@@ -81,6 +81,10 @@ bool Statement::isInstruction() const {
           (line.size() > 1 && (line[0] == '[' || line[0] == '{')));
 }
 
+bool holdsAssembly(StringRef path) {
+  return path.ends_with_insensitive(".s") || path.ends_with(".asm");
+}
+
 bool holdsBytes(StringRef path) { return path.ends_with(".txt"); }
 
 bool isSourceLine(StringRef line, StringRef comment) {
@@ -110,6 +114,11 @@ Statements findStatements(ArrayRef<Line> lines, StringRef path) {
     lines = lines.drop_front(size);
   }
   return statements;
+}
+
+const Statements &statementsOf(const Context &context) {
+  return context.once(
+      +[](const Context &all) { return findStatements(all.lines, all.path); });
 }
 
 } // namespace recheck::languages

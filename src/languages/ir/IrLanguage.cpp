@@ -2,6 +2,7 @@
 
 #include "../ChecksAtEnd.h"
 #include "../Literals.h"
+#include "../PassedOver.h"
 #include "recheck/languages/Languages.h"
 #include "recheck/languages/ir/IrSyntax.h"
 #include "recheck/support/Text.h"
@@ -15,12 +16,31 @@ bool isSwitchCase(StringRef text) {
          text.starts_with(", label %");
 }
 
+/// What the layout needs to know about the outputs.
+struct Printed {
+  llvm::StringSet<> functions;
+  bool hasAttributesOrMetadata;
+};
+
+Printed summarize(ArrayRef<Compilation> compilations) {
+  Printed printed{printedFunctions(compilations), false};
+  // Only a module without functions needs the answer.
+  if (printed.functions.empty())
+    printed.hasAttributesOrMetadata =
+        llvm::any_of(compilations, [](const Compilation &each) {
+          return each.output.contains("\nattributes #") ||
+                 each.output.contains("\n!0 = ");
+        });
+  return printed;
+}
+
 class IrOutliner {
 public:
-  explicit IrOutliner(const Context &context)
-      : context(context), wholeModule(context.quirks.script.checksGlobals) {}
+  IrOutliner(const Context &context, const Printed &printed)
+      : context(context), printed(printed),
+        wholeModule(context.quirks.script.checksGlobals) {}
 
-  Outline run() {
+  Outline run(Diagnostics &diagnostics) {
     outline.reserve(context.lines.size() - context.oldChecks.all().size());
     for (auto [index, line] : llvm::enumerate(context.lines)) {
       const CheckOptions &options = context.optionSpans.at(index);
@@ -35,6 +55,10 @@ public:
     }
     if (pending)
       outline.emplace_back(std::move(*pending));
+    notePassedOver(std::move(passedOver), printed.functions, diagnostics);
+    if (wholeModule && !sawDefinition && wantsVariablesAtEnd())
+      outline.emplace_back(EmptySlot{.holds = EmptySlot::Holds::LeadingGlobals,
+                                     .options = lastOptions});
     if (wholeModule)
       outline.emplace_back(EmptySlot{.holds = EmptySlot::Holds::TrailingGlobals,
                                      .options = lastOptions});
@@ -42,6 +66,17 @@ public:
   }
 
 private:
+  /// The script checks variables above the first function, so without one it
+  /// checks none. Its result counts only if it has something else to check.
+  bool wantsVariablesAtEnd() const {
+    return !context.followsScript || context.options.allFunctions ||
+           !printed.hasAttributesOrMetadata ||
+           llvm::any_of(context.oldChecks.all(),
+                        [](const testfile::Check &check) {
+                          return check.pattern.starts_with("@");
+                        });
+  }
+
   /// Checks go below the comments that open a function. Blank lines there go.
   bool startsBody(const Line &line) {
     if (line.text.empty())
@@ -63,12 +98,17 @@ private:
     droppedPrevious = isStale(line);
     if (droppedPrevious)
       return;
-    std::optional<Definition> definition = parseDefinition(line.text);
-    if (definition && !opensSlot(*definition))
+    std::optional<Definition> definition = reader.read(line.text);
+    if (reader.atDefine())
+      latestDefine = outline.size();
+    if (definition && !opensSlot(*definition)) {
+      passedOver.push_back(definition->name());
       definition.reset();
+    }
     if (definition && wholeModule && !std::exchange(sawDefinition, true))
-      outline.emplace_back(EmptySlot{.holds = EmptySlot::Holds::LeadingGlobals,
-                                     .options = &options});
+      outline.emplace(outline.begin() + static_cast<ptrdiff_t>(latestDefine),
+                      EmptySlot{.holds = EmptySlot::Holds::LeadingGlobals,
+                                .options = &options});
     outline.emplace_back(wholeModule ? reindent(line) : line);
 
     if (definition) {
@@ -82,10 +122,11 @@ private:
     }
   }
 
-  /// The scripts miss a definition with an unusual name, and one that follows
-  /// a function whose closing brace shares its line.
+  /// The scripts miss a definition whose name is unusual or on a later line,
+  /// and
+  /// one that follows a function whose closing brace shares its line.
   bool opensSlot(const Definition &definition) const {
-    return (!inFunction &&
+    return (!inFunction && reader.atDefine() &&
             consistsOf(definition.spelling.trim('"'), isNameChar)) ||
            context.wantsExtra(definition.name());
   }
@@ -115,9 +156,14 @@ private:
   }
 
   const Context &context;
+  const Printed &printed;
   bool wholeModule;
   const CheckOptions *lastOptions = &context.options;
   Outline outline;
+  DefinitionReader reader;
+  /// Its index in the outline.
+  size_t latestDefine = 0;
+  std::vector<std::string> passedOver;
   std::optional<EmptySlot> pending;
   bool inFunction = false;
   /// One that a recorded `--function` leaves out.
@@ -137,12 +183,13 @@ public:
     languages::markLiterals(lines, Syntax::IR);
   }
 
-  Expected<Layout> survey(const Context &, ArrayRef<Compilation>,
+  Expected<Layout> survey(const Context &, ArrayRef<Compilation> compilations,
                           exec::Runner &) const override {
-    return [](const Context &context, Diagnostics &) {
+    return [printed = summarize(compilations)](const Context &context,
+                                               Diagnostics &diagnostics) {
       return context.options.includeGeneratedFunctions
                  ? layOutWithChecksAtEnd(context)
-                 : IrOutliner(context).run();
+                 : IrOutliner(context, printed).run(diagnostics);
     };
   }
 };

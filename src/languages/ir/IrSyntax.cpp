@@ -38,4 +38,40 @@ std::optional<Definition> parseDefinition(StringRef line) {
   return Definition{returnType, spelling, rest};
 }
 
+std::optional<Definition> DefinitionReader::read(StringRef line) {
+  consumeWhile(line, isBlank);
+  if (StringRef rest = line; rest.consume_front("define") &&
+                             (rest.empty() || !isNameChar(rest.front())) &&
+                             !rest.starts_with(":")) {
+    head.clear();
+    linesRead = 0;
+    isOpen = true;
+  }
+  linesRead += isOpen || linesRead != 0 ? 1 : 0;
+  if (!isOpen)
+    return std::nullopt;
+
+  // A quoted name may hold a `;`.
+  size_t comment = line.find(';');
+  StringRef code = line.find('@') < comment ? line : line.take_front(comment);
+  head += code;
+  head += ' ';
+  if (!code.contains('('))
+    return std::nullopt;
+  // A `(` before the name belongs to an attribute, such as `range(i8 0, 2)`.
+  isOpen = !StringRef(head).split('@').second.contains('(');
+  return isOpen ? std::nullopt : parseDefinition(head);
+}
+
+const llvm::StringSet<> &definedFunctions(const Context &context) {
+  return context.once(+[](const Context &all) {
+    llvm::StringSet<> names;
+    DefinitionReader reader;
+    for (const Line &line : all.lines)
+      if (std::optional<Definition> definition = reader.read(line.text))
+        names.insert(definition->name());
+    return names;
+  });
+}
+
 } // namespace recheck::languages

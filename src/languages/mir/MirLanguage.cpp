@@ -1,5 +1,6 @@
 // Where checks go in MIR. This follows LLVM's script step for step; see NOTICE.
 
+#include "../PassedOver.h"
 #include "recheck/languages/Languages.h"
 #include "recheck/languages/ir/IrSyntax.h"
 #include "recheck/languages/mir/MirSyntax.h"
@@ -8,14 +9,9 @@
 namespace recheck::languages {
 namespace {
 
-bool isBlockLabel(StringRef text) {
-  return text.consume_front("bb.") && !text.empty() && isDigit(text.front()) &&
-         text.ends_with(":");
-}
-
 /// Lines that may stand between a block's label and its checks.
 bool isBlockPreamble(StringRef text) {
-  if (text.empty() || text.starts_with(";") || isBlockLabel(text))
+  if (text.empty() || text.starts_with(";") || isMirBlockLabel(text))
     return true;
   return !consumeWhile(text, isLower).empty() &&
          (text == ":" || text.starts_with(": "));
@@ -32,7 +28,7 @@ llvm::StringSet<> findSingleBlockFunctions(ArrayRef<Line> lines) {
       function = name;
       blocks = 0;
     }
-    blocks += isBlockLabel(StringRef(line.text).ltrim(' ')) ? 1 : 0;
+    blocks += isMirBlockLabel(line.text) ? 1 : 0;
   }
   if (blocks == 1)
     functions.insert(function);
@@ -45,7 +41,7 @@ public:
       : context(context), singleBlock(findSingleBlockFunctions(context.lines)) {
   }
 
-  Outline run() {
+  Outline run(const llvm::StringSet<> &printed, Diagnostics &diagnostics) {
     for (auto [index, line] : llvm::enumerate(context.lines)) {
       slot.options = &context.optionSpans.at(index);
       StringRef text = StringRef(line.text).ltrim(' ');
@@ -59,6 +55,10 @@ public:
     }
     if (place == Place::IrStart)
       addSlot();
+    // A function of a MIR file may be defined twice: as IR, and as a document.
+    std::erase_if(passedOver,
+                  [&](StringRef name) { return begun.contains(name); });
+    notePassedOver(std::move(passedOver), printed, diagnostics);
     return std::move(outline);
   }
 
@@ -73,6 +73,7 @@ private:
 
   void begin(std::string name, const Line &line, Place next) {
     slot.belowBlockLabel = singleBlock.contains(name);
+    begun.insert(name);
     slot.name = std::move(name);
     slot.line = line.number;
     place = next;
@@ -84,6 +85,8 @@ private:
       bool topLevel = text.size() == line.text.size();
       if (place == Place::Document || (topLevel && context.wantsExtra(name)))
         begin(name.str(), line, Place::Fields);
+      else if (topLevel)
+        passedOver.push_back(name.str());
     } else if (place == Place::Outside || place == Place::Ir) {
       advanceInIr(line, text);
     } else if (place == Place::Fields && text.consume_front("body:") &&
@@ -100,12 +103,15 @@ private:
   }
 
   void advanceInIr(const Line &line, StringRef text) {
-    if (std::optional<Definition> definition = parseDefinition(text)) {
-      bool plain = consistsOf(definition->spelling,
+    if (std::optional<Definition> definition = reader.read(text)) {
+      bool plain = reader.atDefine() &&
+                   consistsOf(definition->spelling,
                               [](char c) { return isWordChar(c) || c == '.'; });
       if ((plain && place == Place::Outside) ||
           context.wantsExtra(definition->name()))
         begin(definition->name(), line, Place::IrStart);
+      else
+        passedOver.push_back(definition->name());
     } else if (place == Place::Ir && text == "}") {
       place = Place::Outside;
     } else if (place == Place::Outside &&
@@ -116,6 +122,9 @@ private:
 
   const Context &context;
   llvm::StringSet<> singleBlock;
+  DefinitionReader reader;
+  llvm::StringSet<> begun;
+  std::vector<std::string> passedOver;
   Outline outline;
   Place place = Place::Outside;
   EmptySlot slot;
@@ -128,10 +137,11 @@ public:
   /// Checks stand in a body, where a `#` would be no comment.
   StringRef checkComment(StringRef /*path*/) const override { return ";"; }
 
-  Expected<Layout> survey(const Context &, ArrayRef<Compilation>,
+  Expected<Layout> survey(const Context &, ArrayRef<Compilation> compilations,
                           exec::Runner &) const override {
-    return [](const Context &context, Diagnostics &) {
-      return MirOutliner(context).run();
+    return [printed = printedFunctions(compilations)](
+               const Context &context, Diagnostics &diagnostics) {
+      return MirOutliner(context).run(printed, diagnostics);
     };
   }
 };

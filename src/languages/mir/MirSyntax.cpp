@@ -19,4 +19,10 @@ bool isPlainMirName(StringRef name) {
   return consistsOf(name, [](char c) { return isNameChar(c) && c != '$'; });
 }
 
+bool isMirBlockLabel(StringRef line) {
+  line = line.ltrim(' ');
+  return line.consume_front("bb.") && !line.empty() && isDigit(line.front()) &&
+         line.ends_with(":");
+}
+
 } // namespace recheck::languages

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "recheck/filecheck/Directive.h"
+#include "recheck/languages/Context.h"
 #include "recheck/testfile/TestFile.h"
 
 namespace recheck::languages {
@@ -21,6 +22,8 @@ struct Statement {
 
 using Statements = std::vector<Statement>;
 
+bool holdsAssembly(StringRef path);
+
 /// The test holds bytes for the disassembler, not assembly.
 bool holdsBytes(StringRef path);
 
@@ -31,5 +34,8 @@ bool isSourceLine(StringRef line, StringRef comment);
 bool reservesPrefix(const Line &line, const filecheck::Directive &check);
 
 Statements findStatements(ArrayRef<Line> lines, StringRef path);
+
+/// Those of `context.lines`, found once for all RUN lines.
+const Statements &statementsOf(const Context &context);
 
 } // namespace recheck::languages

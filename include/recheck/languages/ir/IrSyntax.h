@@ -1,6 +1,7 @@
 // Reading lines of LLVM IR, in a test or in output.
 #pragma once
 
+#include "recheck/languages/Context.h"
 #include "recheck/support/LLVM.h"
 
 #include <optional>
@@ -24,6 +25,26 @@ struct Definition {
 };
 
 std::optional<Definition> parseDefinition(StringRef line);
+
+/// Finds the definitions in a source, where the name or its `(` may stand on a
+/// later line than the `define`.
+class DefinitionReader {
+public:
+  /// The definition that `line` completes. It lasts until the next call.
+  std::optional<Definition> read(StringRef line);
+
+  /// Whether the latest line that was read began with `define`.
+  bool atDefine() const { return linesRead == 1; }
+
+private:
+  /// The lines since the latest `define`, while its name is awaited.
+  std::string head;
+  size_t linesRead = 0;
+  bool isOpen = false;
+};
+
+/// The names of the functions that the IR in `context.lines` defines.
+const llvm::StringSet<> &definedFunctions(const Context &context);
 
 /// A character of a name that needs no quotes.
 bool isNameChar(char c);

@@ -11,4 +11,7 @@ StringRef parseMirName(StringRef line);
 /// Whether the scripts can read the name.
 bool isPlainMirName(StringRef name);
 
+/// As in `  bb.1.exit:`.
+bool isMirBlockLabel(StringRef line);
+
 } // namespace recheck::languages

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <any>
+#include <map>
+#include <mutex>
+
+namespace recheck::languages {
+
+/// The results of functions, each computed once. Threads may share it. A copy
+/// starts empty, since its owner may differ.
+class Memo {
+public:
+  Memo() = default;
+  Memo(const Memo & /*other*/) {}
+  Memo &operator=(const Memo &) = delete;
+
+  /// `argument` must be the same at every call.
+  template <typename Result, typename Argument>
+  const Result &get(Result (*compute)(const Argument &),
+                    const Argument &argument) {
+    std::scoped_lock lock(mutex);
+    std::any &result = results[reinterpret_cast<const void *>(compute)];
+    if (!result.has_value())
+      result = compute(argument);
+    return std::any_cast<const Result &>(result);
+  }
+
+private:
+  std::mutex mutex;
+  std::map<const void *, std::any> results;
+};
+
+} // namespace recheck::languages

@@ -1,0 +1,19 @@
+// FileCheck's regex engine needs minutes for a line that defines 200 variables
+// as `.*`. Such a line is continued in `-SAME` lines, which take it no time.
+#pragma once
+
+#include "recheck/merge/BlockText.h"
+#include "recheck/support/LLVM.h"
+
+namespace recheck::formats {
+
+/// Gives each definition in such a line of `block` a line of its own.
+void breakLongLines(merge::BlockText &block);
+
+/// Whether the pattern of a `-SAME` line is such a continuation.
+bool continuesLongLine(StringRef pattern);
+
+/// The pattern as it was before `continuation` was broken off.
+std::string rejoinLongLine(StringRef start, StringRef continuation);
+
+} // namespace recheck::formats

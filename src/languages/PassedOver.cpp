@@ -1,0 +1,26 @@
+#include "PassedOver.h"
+
+#include "recheck/support/Text.h"
+
+namespace recheck::languages {
+
+llvm::StringSet<> printedFunctions(ArrayRef<Compilation> compilations) {
+  llvm::StringSet<> printed;
+  for (const Compilation &compilation : compilations)
+    printed.insert_range(compilation.functions);
+  return printed;
+}
+
+void notePassedOver(std::vector<std::string> functions,
+                    const llvm::StringSet<> &printed,
+                    Diagnostics &diagnostics) {
+  std::erase_if(functions,
+                [&](StringRef name) { return !printed.contains(name); });
+  if (!functions.empty())
+    diagnostics.push_back(
+        makeNote(wholeFile, "left unchecked, as LLVM's script leaves them: {}",
+                 listSome(functions))
+            .withHint("--all-functions checks them too"));
+}
+
+} // namespace recheck::languages
