@@ -151,7 +151,8 @@ Profile clang() {
                    .starts = {"%clang ", "%clang_cc1 ", "%clangxx "}},
       .quirks = {.checksGlobals = true,
                  .forgetsOldNames = true,
-                 .leaksBarePaths = true},
+                 .leaksBarePaths = true,
+                 .typesFromFirstStage = true},
       .givesUpOn = &formats::assembly()};
 }
 

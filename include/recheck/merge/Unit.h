@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,8 @@ struct Unit {
   std::string frame;
   /// LLVM's script would not find it in the output.
   bool missedByScript = false;
+  /// IR: what the first stage of the pipeline printed, if names depend on it.
+  std::shared_ptr<const std::string> firstStage;
 
   bool checksSameAs(const Unit &other) const {
     return body == other.body && label == other.label &&

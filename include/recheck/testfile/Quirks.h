@@ -17,6 +17,9 @@ struct ScriptQuirks {
   /// It leaves this machine's path in a `DIFile` whose directory is empty. Such
   /// a check would fail elsewhere, so we hide the path.
   bool leaksBarePaths = false;
+  /// It takes the types for TBAA variables from the first stage of a pipeline,
+  /// although a later one may number the nodes anew.
+  bool typesFromFirstStage = false;
   /// It applies filters to MIR, where the others only record them.
   bool filtersMir = false;
   /// It tries a RUN line's most shared prefix first, and not the first written.

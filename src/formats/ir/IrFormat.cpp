@@ -9,6 +9,13 @@
 namespace recheck::formats {
 namespace {
 
+bool namesDependOnFirstStage(const Run &run, const Context &context) {
+  return context.quirks.typedTbaaNames &&
+         context.quirks.script.typesFromFirstStage &&
+         run.source->producers.size() > 1 &&
+         StringRef(run.output->text).contains("!tbaa !");
+}
+
 class IrFormat final : public OutputFormat {
 public:
   IrFormat()
@@ -18,8 +25,18 @@ public:
                       .keepsOldNames = true}) {}
 
   Expected<Units> split(const Run &run, const Context &context,
-                        exec::Runner &) const override {
-    return findIrFunctions(run.output->text, context);
+                        exec::Runner &runner) const override {
+    Expected<Units> units = findIrFunctions(run.output->text, context);
+    if (!units || !namesDependOnFirstStage(run, context))
+      return units;
+    Expected<PipelineResult> first =
+        runner.runBeside(*run.source, run.source->producers.front());
+    if (!first)
+      return first.takeError();
+    auto output = std::make_shared<const std::string>(std::move(first->output));
+    for (Unit &unit : *units)
+      unit.firstStage = output;
+    return units;
   }
 
   Expected<std::unique_ptr<Writer>> writer(ArrayRef<const Run *> runs,

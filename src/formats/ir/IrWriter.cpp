@@ -89,6 +89,14 @@ OldBlocks findOldBlocks(ChecksByPrefix &byPrefix,
   return blocks;
 }
 
+llvm::StringMap<std::string> tbaaTypesOf(const Run &run) {
+  llvm::StringMap<std::string> types = findTbaaTypeNames(run.output->text);
+  if (!run.units.empty() && run.units.front().firstStage)
+    for (auto &[node, type] : findTbaaTypeNames(*run.units.front().firstStage))
+      types[node] = std::move(type);
+  return types;
+}
+
 class IrWriter final : public FunctionWriter {
 public:
   IrWriter(ArrayRef<const Run *> runs, const Context &context, Repairs repairs,
@@ -140,7 +148,7 @@ private:
       return;
     auto [types, isNew] = tbaaTypes.try_emplace(prefix);
     if (isNew)
-      types->second = findTbaaTypeNames(namesTbaaFor(prefix).output->text);
+      types->second = tbaaTypesOf(namesTbaaFor(prefix));
     if (auto type = types->second.find(node); type != types->second.end())
       variable = type->second + "_" + variable;
   }
