@@ -1,5 +1,6 @@
 #include "../Expect.h"
 #include "formats/asm/Targets.h"
+#include "formats/common/FirstMentions.h"
 #include "formats/common/Scrub.h"
 #include "formats/ir/IrValues.h"
 #include "formats/mir/VirtualRegisters.h"
@@ -160,4 +161,15 @@ TEST_CASE("a triple finds its row by prefix, architecture and release") {
   CHECK(dialect("arm64-apple-darwin", 21) == dialect("aarch64"));
   CHECK(dialect("arm64-apple-darwin", 22) == dialect("arm64-apple-ios"));
   CHECK(dialect("downstream-none-elf") == &genericDialect());
+}
+
+TEST_CASE("the first mention of a word may lie inside another word") {
+  FirstMentions mentions;
+  for (StringRef word : {"@f", "@foo", "oo(", "@absent"})
+    mentions.add(word);
+  CHECK(mentions.add("@foo") == 1);
+  std::vector<StringRef> lines =
+      mentions.linesIn("call @fo\ndefine @foo(\ndefine @f(\n");
+  CHECK(Strings(lines.begin(), lines.end()) ==
+        Strings{"call @fo", "define @foo(", "define @foo(", ""});
 }
