@@ -1,0 +1,3 @@
+;--- gen
+echo 'declare void @made()'
+;--- made.ll
