@@ -58,7 +58,7 @@ public:
       : FunctionWriter(runs, context, repairs,
                        {.separator = Style::Separator::Between,
                         .lastLineFeedCounts = canKeepEndingsApart(runs)}),
-        captures({.dollarGlobals = repairs.safeGlobals && scopesVariables(),
+        captures({.dollarGlobals = scopesVariables(),
                   .separatePrefixes = repairs.safeGlobals}) {}
 
 private:
@@ -148,7 +148,8 @@ public:
         return lines.takeError();
       Unit &unit = units.emplace_back(
           Unit{.name = std::move(function.name),
-               .label = filecheck::escape(std::move(function.label)),
+               .label = filecheck::escape(std::move(function.label)) +
+                        function.labelPattern,
                .body = scrubAssembly(*lines, dialect, context),
                .missedByScript = function.missedByScript});
       trimStressTest(unit.name, unit.body);
@@ -157,8 +158,8 @@ public:
   }
 
   std::string unitInLabel(StringRef pattern) const override {
-    StringRef name = functionInUnusualLabel(pattern);
-    return name.empty() ? symbolInLabel(pattern) : name.str();
+    std::string name = functionInUnusualLabel(pattern);
+    return name.empty() ? symbolInLabel(pattern) : name;
   }
 
   Error review(ArrayRef<const Run *> runs, const Context &context,

@@ -19,6 +19,8 @@ struct AsmFunction {
   StringRef body;
   /// Only the generic dialect found it.
   bool missedByScript = false;
+  /// Follows the label, and is not escaped.
+  std::string labelPattern;
 };
 
 using AsmFunctions = std::vector<AsmFunction>;
@@ -30,7 +32,7 @@ AsmFunctions findAsmFunctions(StringRef output, const Dialect &dialect,
                               const llvm::StringSet<> &defined);
 
 /// The function that a label of AIX or SPIR-V names, if `pattern` is one.
-StringRef functionInUnusualLabel(StringRef pattern);
+std::string functionInUnusualLabel(StringRef pattern);
 
 /// Output without labels.
 AsmFunctions findPtxFunctions(StringRef output);

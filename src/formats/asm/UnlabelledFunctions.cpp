@@ -4,6 +4,7 @@
 #include "AsmFunctions.h"
 
 #include "../common/Scrub.h"
+#include "recheck/support/Regex.h"
 #include "recheck/support/Text.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -68,11 +69,13 @@ std::vector<SpirVFunction> scanSpirV(StringRef output, StringRef &firstNamed) {
 
 } // namespace
 
-StringRef functionInUnusualLabel(StringRef pattern) {
+std::string functionInUnusualLabel(StringRef pattern) {
   if (pattern.consume_front(".csect .") && pattern.consume_back("[PR]"))
-    return pattern;
-  return pattern.contains(" = OpFunction ") ? pattern.split(beginComment).second
-                                            : "";
+    return pattern.str();
+  if (!pattern.contains(" = OpFunction "))
+    return "";
+  StringRef name = pattern.split(beginComment).second;
+  return name.consume_back(")?}}") ? replaceAll(name, "\\", "") : name.str();
 }
 
 AsmFunctions findPtxFunctions(StringRef output) {
@@ -113,7 +116,13 @@ AsmFunctions findSpirVFunctions(StringRef output,
     }
     std::string label;
     appendAsmLine(consumeLine(text), label);
-    functions.push_back({name.str(), std::move(label), text, id != firstNamed});
+    // Ids shift, so without comments the label must carry the name itself.
+    std::string pattern =
+        StringRef(label).contains(beginComment)
+            ? ""
+            : ("{{( ; " + beginComment + escapeRegex(name) + ")?}}").str();
+    functions.push_back({name.str(), std::move(label), text, id != firstNamed,
+                         std::move(pattern)});
     followsChecks |= isWanted(name);
   }
   return functions;
