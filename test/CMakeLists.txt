@@ -13,6 +13,7 @@ add_test(NAME unit COMMAND unit_tests)
 add_test(NAME lit COMMAND ${LIT} --succinct --verbose --no-progress-bar
   --param recheck=$<TARGET_FILE:recheck>
   --param llvm_bin=${LLVM_TOOLS_BINARY_DIR}
+  --param sanitizers=${RECHECK_SANITIZE}
   --param output=${CMAKE_CURRENT_BINARY_DIR}/lit
   ${CMAKE_CURRENT_SOURCE_DIR}/lit)
 

@@ -133,7 +133,7 @@ Verdict runTests(ArrayRef<FoundTest> tests, const edits::Edit &edit,
     }
 
     exec::LoggingExecutor log(executor);
-    filecheck::Matcher matcher;
+    filecheck::Matcher matcher(schedule.timeout);
     engine::Workbench bench{catalog,
                             **settings,
                             schedule.logsCommands ? log : executor,

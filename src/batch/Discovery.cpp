@@ -1,6 +1,7 @@
 #include "recheck/batch/Discovery.h"
 
 #include "LitResults.h"
+#include "PassedOver.h"
 #include "recheck/support/Files.h"
 #include "recheck/support/Interrupt.h"
 #include "recheck/support/Text.h"
@@ -15,13 +16,6 @@ namespace fs = llvm::sys::fs;
 
 namespace recheck::batch {
 namespace {
-
-/// What lit does not take for a test either, and what patch tools and editors
-/// leave behind.
-bool isPassedOver(StringRef name) {
-  return name.starts_with(".") || name == "Output" || name == "Inputs" ||
-         name.ends_with("~") || name.ends_with(".orig");
-}
 
 std::string childOf(StringRef folder, StringRef name) {
   if (folder == ".")
@@ -56,6 +50,8 @@ public:
       }
       StringRef text = *list;
       text.consume_front("\xEF\xBB\xBF");
+      if (text.trim().empty())
+        remark(word, makeNote(wholeFile, "the list names no test"));
       for (StringRef line : splitLines(text))
         if (!line.trim().empty())
           paths.push_back(line.trim().str());
@@ -77,6 +73,22 @@ public:
       fail(path, makeError(Code::System, wholeFile, "cannot read the file: {}",
                            fs::exists(status) ? "it is not a regular file"
                                               : code.message()));
+  }
+
+  /// Like `addPath`, but a folder that yields less than was meant gets a note.
+  void addNamed(const std::string &path, bool adopts) {
+    size_t foundBefore = generatedFiles + links.size();
+    size_t walkedBefore = walked.size();
+    addPath(path, /*named=*/true);
+    if (walked.size() == walkedBefore)
+      return;
+    if (adopts)
+      remark(path, makeNote(wholeFile, "--adopt passes over the hand-written "
+                                       "tests of a folder")
+                       .withHint("name each test to adopt"));
+    else if (generatedFiles + links.size() == foundBefore)
+      remark(path, makeNote(wholeFile,
+                            "the folder has no test with generated checks"));
   }
 
   /// Links come last, so that a test goes by its own name where it can.
@@ -129,6 +141,11 @@ public:
     fail(file, problem);
   }
 
+  void addRemarks() {
+    for (TestResult &result : remarks)
+      settle(std::move(result));
+  }
+
   std::vector<FoundTest> tests;
 
 private:
@@ -152,6 +169,13 @@ private:
             .diagnostics = std::move(diagnostics)});
   }
 
+  /// A word about something that is no test, and is not counted as one.
+  void remark(StringRef path, Diagnostic note) {
+    remarks.push_back({.path = path.str(),
+                       .status = TestResult::Status::Ignored,
+                       .diagnostics = {std::move(note)}});
+  }
+
   /// A failure that no update will mend is worth a word.
   void addLitFailure(const std::string &path) {
     Expected<std::string> start =
@@ -169,12 +193,14 @@ private:
   void addFile(const std::string &path, StringRef real, bool named) {
     if (auto known = positions.find(real); known != positions.end()) {
       tests[known->second].input.named |= named;
+      ++generatedFiles;
       return;
     }
     Expected<std::string> start =
         readFileStart(path, testfile::headerSearchSize);
     if (start && (!named || updateOnly) && !testfile::findHeader(*start))
       return;
+    ++generatedFiles;
     if (isExcluded(path)) {
       if (named)
         skip(path, "excluded",
@@ -204,7 +230,7 @@ private:
     llvm::sort(entries);
 
     for (const auto &[name, type] : entries) {
-      if (isPassedOver(name))
+      if (name.starts_with('.') || isNeverATest(name))
         continue;
       if (type == fs::file_type::regular_file)
         addFile(childOf(folder, name), childOf(real, name), /*named=*/false);
@@ -221,6 +247,9 @@ private:
   llvm::StringMap<size_t> positions;
   llvm::StringSet<> walked;
   std::vector<std::string> links;
+  std::vector<TestResult> remarks;
+  /// Counts a file each time that it is met, even if it is excluded.
+  size_t generatedFiles = 0;
 };
 
 } // namespace
@@ -242,12 +271,13 @@ std::vector<FoundTest> discoverTests(const TestQuery &query,
   std::vector<std::string> paths = finder.expandLists(query.paths);
   if (query.fromLit.empty())
     for (const std::string &path : paths)
-      finder.addPath(path, /*named=*/true);
+      finder.addNamed(path, query.adopts);
   else
     finder.addLitFailures(query.fromLit, std::move(paths));
   finder.followLinks();
   for (const TestInput &input : query.inputs)
     finder.addInput(input);
+  finder.addRemarks();
   if (!query.shard)
     return std::move(finder.tests);
 

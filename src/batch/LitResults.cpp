@@ -1,6 +1,7 @@
 #include "LitResults.h"
 
 #include "recheck/support/Diagnostic.h"
+#include "recheck/support/Json.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
@@ -52,8 +53,7 @@ LitTestPlace locateFrom(StringRef place, const LitTestName &name) {
 } // namespace
 
 Expected<std::vector<LitTestName>> parseLitFailures(StringRef json) {
-  json.consume_front("\xEF\xBB\xBF");
-  Expected<llvm::json::Value> root = llvm::json::parse(json);
+  Expected<llvm::json::Value> root = parseJson(json);
   if (!root)
     return notLitResults(toString(root.takeError()));
   const llvm::json::Object *object = root->getAsObject();

@@ -1,13 +1,15 @@
-// Every commit pays for this, so git starts twice however many files there are,
-// and a third time only if one of them is a test.
+// Every commit pays for this, so git starts four times however many files there
+// are, and once more only for each file that has a filter.
 
 #include "recheck/batch/Staged.h"
 
+#include "PassedOver.h"
 #include "recheck/support/Files.h"
 #include "recheck/support/Pipeline.h"
 #include "recheck/support/Text.h"
 #include "recheck/testfile/Header.h"
 
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Program.h"
 
 namespace recheck::batch {
@@ -73,7 +75,7 @@ Expected<std::vector<StagedFile>> listStaged(ArrayRef<std::string> paths,
     llvm::SmallVector<StringRef, 5> fields;
     summary.split(fields, ' ');
     bool isRegular = fields.size() == 5 && fields[1].starts_with("100");
-    if (isRegular)
+    if (isRegular && llvm::none_of(llvm::split(path, '/'), isNeverATest))
       files.push_back({path.str(), fields[3].str()});
   }
   return files;
@@ -135,25 +137,76 @@ private:
   std::optional<bool> isTest;
 };
 
-Expected<std::vector<TestInput>> readTests(ArrayRef<StagedFile> files,
-                                           exec::Executor &executor) {
+/// Like `git`, with `input` on the standard input.
+Expected<std::string> gitReading(StringRef input, exec::Executor &executor,
+                                 std::vector<std::string> arguments,
+                                 const ProcessOptions &options) {
   Expected<ScratchFolder> scratch = ScratchFolder::create();
   if (!scratch)
     return scratch.takeError();
+  // Not `writeFile`, which waits for the disk.
+  std::string request = scratch->path() + "/request";
+  if (std::error_code code = llvm::sys::writeFileWithEncoding(request, input))
+    return makeError(Code::System, commandLine, "cannot write {}: {}", request,
+                     code.message());
+  return git(executor, std::move(arguments), {{.target = request}}, options);
+}
+
+/// The files that git stores in another form than a checkout gives them.
+Expected<llvm::StringSet<>> findFiltered(ArrayRef<StagedFile> files,
+                                         const std::string &top,
+                                         exec::Executor &executor) {
+  std::string paths;
+  for (const StagedFile &file : files)
+    paths += file.path + '\0';
+  Expected<std::string> listing =
+      gitReading(paths, executor, {"check-attr", "-z", "--stdin", "filter"},
+                 {.folder = top});
+  if (!listing)
+    return listing.takeError();
+  // For each file: its path, the attribute and the value.
+  llvm::SmallVector<StringRef> fields;
+  StringRef(*listing).split(fields, '\0');
+  llvm::StringSet<> filtered;
+  for (size_t at = 0; at + 2 < fields.size(); at += 3)
+    if (fields[at + 2] != "unspecified" && fields[at + 2] != "unset")
+      filtered.insert(fields[at]);
+  return filtered;
+}
+
+/// Adds `file` as a checkout would write it, if that is a test. `--batch` is of
+/// no use here: it gives the size that the file has before the filter.
+Error addFiltered(const StagedFile &file, const std::string &top,
+                  exec::Executor &executor, std::vector<TestInput> &tests) {
+  std::string text;
+  auto feed = [&](StringRef piece) {
+    bool wasShort = text.size() < testfile::headerSearchSize;
+    text += piece;
+    return !wasShort || text.size() < testfile::headerSearchSize ||
+           testfile::findHeader(text).has_value();
+  };
+  if (Error error =
+          git(executor,
+              {"cat-file", "--filters", "--path=" + file.path, file.blob}, {},
+              {.folder = top, .onOutput = feed})
+              .takeError())
+    return error;
+  if (testfile::findHeader(text))
+    tests.push_back({file.path, /*named=*/false, std::move(text)});
+  return Error::success();
+}
+
+Expected<std::vector<TestInput>> readTests(ArrayRef<StagedFile> files,
+                                           exec::Executor &executor) {
   std::string blobs;
   for (const StagedFile &file : files)
     blobs += file.blob + "\n";
-  // Not `writeFile`, which waits for the disk.
-  std::string request = scratch->path() + "/blobs";
-  if (std::error_code code = llvm::sys::writeFileWithEncoding(request, blobs))
-    return makeError(Code::System, commandLine, "cannot write {}: {}", request,
-                     code.message());
-
   BlobReader reader(files);
   auto feed = [&](StringRef piece) { return reader.feed(piece); };
-  if (Error error = git(executor, {"cat-file", "--batch", "--buffer"},
-                        {{.target = request}}, {.onOutput = feed})
-                        .takeError())
+  if (Error error =
+          gitReading(blobs, executor, {"cat-file", "--batch", "--buffer"},
+                     {.onOutput = feed})
+              .takeError())
     return error;
   if (!reader.unread.empty())
     return makeError(Code::ToolFailed, commandLine,
@@ -171,14 +224,27 @@ Expected<std::vector<TestInput>> findStagedTests(ArrayRef<std::string> paths,
     return files.takeError();
   if (files->empty())
     return std::vector<TestInput>();
-  Expected<std::vector<TestInput>> tests = readTests(*files, executor);
-  if (!tests || tests->empty())
+  std::string top;
+  if (Error error = wayToTop(executor).moveInto(top))
+    return error;
+  top = StringRef(top).rtrim().str();
+  Expected<llvm::StringSet<>> filtered = findFiltered(*files, top, executor);
+  if (!filtered)
+    return filtered.takeError();
+
+  auto firstFiltered = std::stable_partition(
+      files->begin(), files->end(),
+      [&](const StagedFile &file) { return !filtered->contains(file.path); });
+  ArrayRef<StagedFile> plain =
+      ArrayRef(*files).take_front(firstFiltered - files->begin());
+  Expected<std::vector<TestInput>> tests = readTests(plain, executor);
+  if (!tests)
     return tests;
-  Expected<std::string> top = wayToTop(executor);
-  if (!top)
-    return top.takeError();
+  for (const StagedFile &file : ArrayRef(*files).drop_front(plain.size()))
+    if (Error error = addFiltered(file, top, executor, *tests))
+      return error;
   for (TestInput &test : *tests)
-    test.path.insert(0, StringRef(*top).rtrim());
+    test.pathInGit = std::exchange(test.path, top + test.path);
   return tests;
 }
 

@@ -4,6 +4,7 @@
 #include "recheck/batch/Staged.h"
 #include "recheck/profiles/Scripts.h"
 #include "recheck/support/Interrupt.h"
+#include "recheck/support/Terminal.h"
 #include "recheck/support/Text.h"
 #include "recheck/support/Words.h"
 
@@ -16,7 +17,17 @@ constexpr size_t mostPathsInCommand = 20;
 
 /// Keeps a file's name from being read as an option or a list.
 std::string asOperand(const std::string &path) {
-  return quoteForShell((startsWithAny(path, {"-", "@"}) ? "./" : "") + path);
+  std::string name = (startsWithAny(path, {"-", "@"}) ? "./" : "") + path;
+  if (printable(name) == name)
+    return quoteForShell(name);
+  // The shell turns these escapes into bytes that the terminal would obey.
+  std::string quoted = "$'";
+  for (unsigned char c : name)
+    if (llvm::isPrint(c) && c != '\'' && c != '\\')
+      quoted += static_cast<char>(c);
+    else
+      quoted += fmt::format("\\{:03o}", c);
+  return quoted + "'";
 }
 
 std::string commandThatWrites(const BatchCommand &command,
@@ -79,6 +90,7 @@ int runBatch(BatchCommand command, const edits::Edit &edit) {
 
 int runUpdateBatch(BatchCommand command, const edits::UpdateOptions &options) {
   command.query.updateOnly = options.request.updateOnly;
+  command.query.adopts = options.request.adopt;
   return runBatch(std::move(command), [&](const engine::Test &test,
                                           const engine::Workbench &bench) {
     return update(test, options, bench);

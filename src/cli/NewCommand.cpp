@@ -1,6 +1,7 @@
 #include "Parser.h"
 #include "recheck/generate/NewTest.h"
 #include "recheck/profiles/Scripts.h"
+#include "recheck/support/Terminal.h"
 #include "recheck/support/Text.h"
 #include "recheck/support/Words.h"
 
@@ -99,7 +100,7 @@ int runNewCommand(Arguments arguments) {
   if (!settings)
     return reportFailure(settings.takeError());
   WorkerPool pool(llvm::hardware_concurrency().compute_thread_count());
-  filecheck::Matcher matcher;
+  filecheck::Matcher matcher(timeout);
   Expected<generate::WrittenTest> result =
       writeNewTest(request, {profiles::llvmScripts(), **settings, executor,
                              pool, matcher, timeout});
@@ -107,9 +108,9 @@ int runNewCommand(Arguments arguments) {
     return reportFailure(result.takeError());
   for (const Diagnostic &diagnostic : result->notes)
     llvm::errs() << formatDiagnostic(diagnostic, request.output);
-  llvm::errs() << fmt::format("wrote {}: {}, checks from {}\n", request.output,
-                              countOf(result->runLineCount, "RUN line"),
-                              listSome(result->compilers));
+  llvm::errs() << fmt::format(
+      "wrote {}: {}, checks from {}\n", printable(request.output),
+      countOf(result->runLineCount, "RUN line"), listSome(result->compilers));
   return 0;
 }
 

@@ -68,7 +68,7 @@ void addSettingsFlags(CLI::App &app, config::SettingsFlags &flags) {
       ->type_name("DIR");
   app.add_option("--llvm-release", flags.release,
                  "Write the bytes of this release's scripts")
-      ->check(CLI::PositiveNumber.description(""))
+      ->check(CLI::Range(1U, UINT_MAX).description(""))
       ->type_name("N");
 }
 

@@ -223,6 +223,12 @@ SettingsResolver::State::resolve(const Surroundings &here) {
     settings.features = file->features;
     settings.toolRoles = file->toolRoles;
   }
+  if (const char *list = std::getenv("RECHECK_FEATURES")) {
+    llvm::SmallVector<StringRef> names;
+    llvm::SplitString(list, names);
+    settings.features = {names.begin(), names.end()};
+    settings.hasAllFeatures = true;
+  }
   return &(resolved[here.folder] = {std::move(settings), std::move(*folders),
                                     release->origin});
 }
@@ -282,7 +288,8 @@ Expected<std::string> SettingsResolver::describe(StringRef path) {
   show("llvm-release", settings.release, releaseOrigin);
   show("exclude", spellAll("[]", file.excludes));
   show("substitutions", spellAll("{}", file.substitutions));
-  show("features", spellAll("[]", file.features));
+  show("features", spellAll("[]", settings.features),
+       settings.hasAllFeatures ? "RECHECK_FEATURES" : "");
   show("tools", spellAll("{}", file.toolRoles));
 
   std::vector<StringRef> tools = state->roles;

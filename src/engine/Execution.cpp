@@ -1,17 +1,16 @@
 #include "recheck/engine/Execution.h"
 
 #include "recheck/exec/Features.h"
+#include "recheck/exec/Targets.h"
 #include "recheck/languages/Triple.h"
 #include "recheck/support/Files.h"
 #include "recheck/support/Text.h"
 #include "recheck/support/Words.h"
 
+#include <cstdlib>
+
 namespace recheck::engine {
 namespace {
-
-exec::Features featuresOf(const Workbench &bench) {
-  return {bench.settings.features, *bench.settings.toolchain};
-}
 
 StringRef roleOf(StringRef program, StringRef path, const ToolOptions &options,
                  const Workbench &bench) {
@@ -32,6 +31,53 @@ StringRef roleOf(StringRef program, StringRef path, const ToolOptions &options,
   return "";
 }
 
+/// The first compiler that the test names. It is found in the text, since the
+/// plan depends on what the compiler can do.
+exec::Compiler firstCompiler(ArrayRef<lit::Directive> directives,
+                             const Test &test, const Workbench &bench,
+                             const ToolOptions &options) {
+  lit::Substitutions substitutions(bench.settings.substitutions);
+  for (const lit::Directive &directive : directives) {
+    std::string text =
+        llvm::expectedToOptional(substitutions.apply(directive.text))
+            .value_or("");
+    for (StringRef rest = text; !rest.empty();) {
+      auto [word, after] = llvm::getToken(rest, " \t|&;<>{'\"");
+      rest = after;
+      StringRef name = word.substr(word.rfind('/') + 1);
+      if (StringRef role = roleOf(name, test.path, options, bench);
+          !role.empty() && (word == name || word.starts_with("/")))
+        return {word.str(), role.str()};
+    }
+  }
+  return {"llc", "llc"};
+}
+
+exec::Features featuresOf(ArrayRef<lit::Directive> directives, const Test &test,
+                          const Workbench &bench,
+                          const ToolOptions &options = {}) {
+  const Settings &settings = bench.settings;
+  return {settings.features, settings.hasAllFeatures, *settings.toolchain,
+          firstCompiler(directives, test, bench, options)};
+}
+
+/// The triples cost a question to the compiler, so they are added on demand.
+lit::SubstitutionList substitutionsFor(ArrayRef<lit::Directive> directives,
+                                       const exec::Features &features,
+                                       const Workbench &bench) {
+  lit::SubstitutionList list = bench.settings.substitutions;
+  lit::Substitutions configured(list);
+  if (llvm::any_of(directives, [&](const lit::Directive &directive) {
+        std::string text =
+            llvm::expectedToOptional(configured.apply(directive.text))
+                .value_or("");
+        return StringRef(text).contains("_abi_triple") ||
+               StringRef(text).contains("%target_triple");
+      }))
+    llvm::append_range(list, features.tripleSubstitutions());
+  return list;
+}
+
 /// A test whose directives are malformed fails when it is planned.
 std::vector<lit::Directive> directivesOf(const Test &test) {
   return llvm::expectedToOptional(lit::parseDirectives(test.text))
@@ -50,10 +96,12 @@ Expected<lit::Plan> planTest(const Test &test, const Workbench &bench,
       splitWords(options.frontendArguments);
   if (!arguments)
     return arguments.takeError();
-  exec::Features features = featuresOf(bench);
+  exec::Features features = featuresOf(*directives, test, bench, options);
   Expected<lit::Plan> plan = lit::planRuns(
-      *directives, bench.settings.substitutions,
-      [&](StringRef condition) { return features.holds(condition); });
+      *directives, substitutionsFor(*directives, features, bench),
+      [&](StringRef condition) { return features.holds(condition); },
+      {absolutePath(test.path),
+       StringRef(std::getenv("FILECHECK_OPTS")).str()});
   if (plan)
     forEachCommand(*plan, [&](lit::Command &command) {
       command.role = roleOf(command.name(), test.path, options, bench);
@@ -64,7 +112,8 @@ Expected<lit::Plan> planTest(const Test &test, const Workbench &bench,
 }
 
 std::string reasonToSkip(const Test &test, const Workbench &bench) {
-  return featuresOf(bench).reasonToSkip(directivesOf(test));
+  std::vector<lit::Directive> directives = directivesOf(test);
+  return featuresOf(directives, test, bench).reasonToSkip(directives);
 }
 
 std::vector<testfile::CheckReader> readersOf(const lit::Plan &plan) {
@@ -83,7 +132,7 @@ Document readDocument(const testfile::TestFile &file, const lit::Plan &plan) {
 }
 
 std::string commandsOf(const lit::CheckCall &call, const lit::Plan &plan) {
-  std::string commands = call.check.inputFile;
+  std::string commands = call.check.inputFile + call.temporaryAlias;
   for (size_t step :
        llvm::concat<const size_t>(call.prerequisites, ArrayRef(call.step))) {
     ArrayRef<lit::Command> stages = plan.steps[step].pipeline.commands;
@@ -99,7 +148,8 @@ Execution::start(const Test &test, lit::Plan plan, const Workbench &bench) {
   auto execution = std::make_shared<Execution>();
   execution->planned = std::move(plan);
   exec::RunnerOptions options{.path = absolutePath(test.path),
-                              .timeout = bench.timeout};
+                              .timeout = bench.timeout,
+                              .needsTargets = !bench.asScript};
   if (!test.isOnDisk)
     options.standIn = test.text;
   if (Error error = exec::Runner::create(execution->planned, std::move(options),
@@ -126,18 +176,23 @@ std::string excuseFor(const Diagnostic &failure, const Test &test,
                       const lit::Plan &plan, const Workbench &bench) {
   if (failure.code != Code::ToolFailed)
     return "";
+  std::vector<lit::Directive> directives = directivesOf(test);
   if (std::string reason =
-          featuresOf(bench).reasonForFailure(directivesOf(test));
+          featuresOf(directives, test, bench).reasonForFailure(directives);
       !reason.empty())
     return reason;
   Lines lines = testfile::TestFile(test.text).lines();
   for (const lit::Step &step : plan.steps)
-    for (const lit::Command &command : step.pipeline.commands)
-      if (StringRef triple = languages::findTriple(command, lines);
-          step.line == failure.place.line &&
-          bench.settings.toolchain->lacksTargetOf(triple))
-        return fmt::format("the compiler lacks the target {}",
-                           triple.split('-').first);
+    for (const lit::Command &command : step.pipeline.commands) {
+      if (step.line != failure.place.line || command.role.empty())
+        continue;
+      StringRef name = exec::namedArchitecture(command);
+      if (name.empty())
+        name = languages::findTriple(command, lines).split('-').first;
+      if (bench.settings.toolchain->hasTarget(
+              {command.words.front(), command.role}, name) == false)
+        return fmt::format("the compiler lacks the target {}", name);
+    }
   return "";
 }
 

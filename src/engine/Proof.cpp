@@ -35,7 +35,10 @@ public:
             verification.source->directive.line - 1,
             fmt::format("FileCheck would fail: no check has the prefix '{}'",
                         prefix));
-    for (const Mismatch &mismatch : verify(after, verifications, bench)) {
+    auto mismatches = verify(after, verifications, bench);
+    if (!mismatches)
+      return mismatches.takeError();
+    for (const Mismatch &mismatch : *mismatches) {
       if (mismatch.isNew)
         return refusalFor(mismatch);
       addFailure(mismatch.index.value_or(
@@ -91,7 +94,7 @@ private:
         missing.push_back(call);
     }
     for (auto [index, step] : llvm::enumerate(plan.steps))
-      if (impact.mayFail(step))
+      if (!step.hypothetical && impact.mayFail(step))
         missing.push_back(callOfStep(plan, index));
   }
 

@@ -49,15 +49,16 @@ std::vector<Verification> verificationsOf(const Document &document,
   return verifications;
 }
 
-bool passesAsItIs(const Observed &observed) {
+Expected<bool> passesAsItIs(const Observed &observed) {
   std::vector<Verification> all =
       verificationsOf(observed.document, observed.runs, observed);
-  return llvm::all_of(
-             all,
-             [&](const Verification &each) {
-               return findUnusedPrefix(observed.document, each.call).empty();
-             }) &&
-         verify(observed.document, all, observed.bench).empty();
+  for (const Verification &each : all)
+    if (!findUnusedPrefix(observed.document, each.call).empty())
+      return false;
+  auto mismatches = verify(observed.document, all, observed.bench);
+  if (!mismatches)
+    return mismatches.takeError();
+  return mismatches->empty();
 }
 
 /// `shape` turns a draft into the document to judge. With `trustsOldText`, one
@@ -82,8 +83,10 @@ chooseDraft(const Observed &observed, const Drafter &drafter,
       continue;
     if (!trustsOldText || !isSame(observed.document)) {
       std::vector<Verification> all = verificationsOf(*draft, runs, observed);
-      if (llvm::any_of(verify(*draft, all, observed.bench),
-                       std::mem_fn(&Mismatch::isNew))) {
+      auto mismatches = verify(*draft, all, observed.bench);
+      if (!mismatches)
+        return mismatches.takeError();
+      if (llvm::any_of(*mismatches, std::mem_fn(&Mismatch::isNew))) {
         failed.push_back(std::move(*draft));
         continue;
       }
@@ -200,9 +203,13 @@ Expected<Proposal> propose(const std::shared_ptr<const Observed> &observed,
                         : requireUnit(*drafter, policy.onlyUnit))
     return error;
 
-  if (policy.onlyFailing && testfile::findHeader(observed->file.bytes()) &&
-      passesAsItIs(*observed))
-    return Proposal::unchanged(observed->file);
+  if (policy.onlyFailing && testfile::findHeader(observed->file.bytes())) {
+    Expected<bool> passes = passesAsItIs(*observed);
+    if (!passes)
+      return passes.takeError();
+    if (*passes)
+      return Proposal::unchanged(observed->file);
+  }
   if (Error error = review(*drafter, piece.notes))
     return error;
 

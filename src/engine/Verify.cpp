@@ -13,9 +13,10 @@ std::string onlyAdded(ArrayRef<Line> lines) {
   return text;
 }
 
-std::optional<Mismatch> verifyOne(const Document &document, StringRef wholeText,
-                                  const Verification &verification,
-                                  filecheck::Matcher &matcher) {
+Expected<std::optional<Mismatch>> verifyOne(const Document &document,
+                                            StringRef wholeText,
+                                            const Verification &verification,
+                                            filecheck::Matcher &matcher) {
   bool readsAll = verification.call.checkFile == lit::placeholder::source;
   ArrayRef<Line> lines =
       readsAll
@@ -25,9 +26,13 @@ std::optional<Mismatch> verifyOne(const Document &document, StringRef wholeText,
     return failure.line != 0 && lines[failure.line - 1].isAdded();
   };
 
-  std::vector<filecheck::Failure> failures = matcher.match(
-      verification.call, readsAll ? wholeText : StringRef(textOf(lines)),
-      *verification.input);
+  std::vector<filecheck::Failure> failures;
+  if (Error error = matcher
+                        .match(verification.call,
+                               readsAll ? wholeText : StringRef(textOf(lines)),
+                               *verification.input)
+                        .moveInto(failures))
+    return error;
   if (failures.empty())
     return std::nullopt;
   // An old check that fails can hide a new one behind it. Without the old ones,
@@ -35,8 +40,10 @@ std::optional<Mismatch> verifyOne(const Document &document, StringRef wholeText,
   if (llvm::none_of(failures, isNew)) {
     filecheck::Call ours = verification.call;
     ours.implicitCheckNot.clear();
-    for (filecheck::Failure &failure :
-         matcher.match(ours, onlyAdded(lines), *verification.input))
+    auto hidden = matcher.match(ours, onlyAdded(lines), *verification.input);
+    if (!hidden)
+      return hidden.takeError();
+    for (filecheck::Failure &failure : *hidden)
       if (!failure.isMalformed)
         failures.push_back(std::move(failure));
   }
@@ -52,15 +59,18 @@ std::optional<Mismatch> verifyOne(const Document &document, StringRef wholeText,
 
 } // namespace
 
-std::vector<Mismatch> verify(const Document &document,
-                             ArrayRef<Verification> verifications,
-                             const Workbench &bench) {
+Expected<std::vector<Mismatch>> verify(const Document &document,
+                                       ArrayRef<Verification> verifications,
+                                       const Workbench &bench) {
   std::string wholeText = verifications.empty() ? "" : textOf(document.lines());
   std::vector<std::optional<Mismatch>> results(verifications.size());
-  bench.pool.forEach(results.size(), [&](size_t index) {
-    results[index] =
-        verifyOne(document, wholeText, verifications[index], bench.matcher);
-  });
+  if (Error error = bench.pool.tryEach(results.size(), [&](size_t index) {
+        const Verification &each = verifications[index];
+        return locate(verifyOne(document, wholeText, each, bench.matcher)
+                          .moveInto(results[index]),
+                      each.source->directive.line);
+      }))
+    return error;
   std::vector<Mismatch> mismatches;
   for (std::optional<Mismatch> &result : results)
     if (result)

@@ -22,9 +22,10 @@ struct Mismatch {
 };
 
 /// At most one for each verification. If a new check fails, that is the one.
-std::vector<Mismatch> verify(const Document &document,
-                             ArrayRef<Verification> verifications,
-                             const Workbench &bench);
+/// A timeout or an interrupt is an error.
+Expected<std::vector<Mismatch>> verify(const Document &document,
+                                       ArrayRef<Verification> verifications,
+                                       const Workbench &bench);
 
 /// A prefix that FileCheck would reject for having no check; empty if none.
 std::string findUnusedPrefix(const Document &document,

@@ -1,9 +1,11 @@
 #include "recheck/exec/Runner.h"
 
+#include "Effects.h"
 #include "Workspace.h"
 #include "recheck/support/Files.h"
 #include "recheck/support/Text.h"
 
+#include "llvm/ADT/Hashing.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -18,14 +20,35 @@ namespace {
 /// Runs that share steps, and so run one after another in one workspace.
 struct Chain {
   std::set<size_t> steps;
-  std::vector<const lit::CheckCall *> runs;
+  /// By their steps.
+  std::multimap<size_t, const lit::CheckCall *> runs;
   std::optional<Workspace> workspace;
+  /// What each step wrote to the standard error, if anything.
+  std::map<size_t, std::string> errors;
   /// The last step that was started.
   size_t reached = 0;
 };
 
 bool namesTemporary(const lit::Step &step) {
   return StringRef(lit::describe(step.pipeline.commands)).contains("%t");
+}
+
+/// The step after `index` that the shell goes on with; that is the first of the
+/// next RUN line if none of this one is left.
+size_t stepAfter(ArrayRef<lit::Step> steps, size_t index, bool succeeded) {
+  using enum lit::Pipeline::Then;
+  while (steps[index].pipeline.then == (succeeded ? IfFailed : IfSucceeded))
+    ++index;
+  return index + 1;
+}
+
+/// Whether the failure of a step leaves its RUN line a way to succeed.
+bool canRecover(ArrayRef<lit::Step> steps, size_t index, Code code) {
+  return llvm::is_contained({Code::ToolFailed, Code::ToolCrashed,
+                             Code::MissingTool, Code::System},
+                            code) &&
+         steps[stepAfter(steps, index, false) - 1].pipeline.then !=
+             lit::Pipeline::Then::End;
 }
 
 class PlanRunner final : public Runner {
@@ -46,9 +69,13 @@ public:
   std::vector<const Output *>
   run(ArrayRef<const lit::CheckCall *> runs) override {
     size_t firstNew = chains.size();
+    std::map<size_t, Chain *> chainOfStep;
     for (const lit::CheckCall *run : runs)
       if (!representatives.contains(run))
-        enlist(*run, firstNew);
+        enlist(*run, chainOfStep);
+    for (Chain &chain : llvm::drop_begin(chains, firstNew))
+      for (const auto &[step, run] : chain.runs)
+        chainOfRun[run] = &chain;
     pool.forEach(chains.size() - firstNew,
                  [&](size_t index) { runChain(chains[firstNew + index]); });
     std::vector<const Output *> result;
@@ -60,10 +87,8 @@ public:
   Expected<PipelineResult>
   runBeside(const lit::CheckCall &after, ArrayRef<lit::Command> commands,
             function_ref<bool(StringRef)> onOutput) override {
-    auto chain = llvm::find_if(chains, [&](const Chain &candidate) {
-      return llvm::is_contained(candidate.runs, representatives.at(&after));
-    });
-    assert(chain != chains.end() && chain->workspace && "the RUN line has run");
+    const Chain *chain = chainOfRun.at(representatives.at(&after));
+    assert(chain->workspace && "the RUN line has run");
     return chain->workspace->runUnjudged(commands, after.directive.line,
                                          onOutput);
   }
@@ -95,97 +120,133 @@ private:
   bool sameOutput(const lit::CheckCall &a, const lit::CheckCall &b) const {
     return a.prerequisites == b.prerequisites &&
            a.check.inputFile == b.check.inputFile &&
+           a.temporaryAlias == b.temporaryAlias &&
+           a.hypothetical == b.hypothetical &&
            plan.steps[a.step].pipeline.commands ==
                plan.steps[b.step].pipeline.commands;
   }
 
-  /// Puts `run` in a chain from `firstNew` on, joining those that it links.
-  void enlist(const lit::CheckCall &run, size_t firstNew) {
-    for (const auto &[other, output] : outputs)
+  /// Puts `run` in a new chain, or joins those of `chainOfStep` that it links.
+  void enlist(const lit::CheckCall &run,
+              std::map<size_t, Chain *> &chainOfStep) {
+    size_t key = llvm::hash_combine(
+        lit::describe(plan.steps[run.step].pipeline.commands),
+        llvm::hash_combine_range(run.prerequisites));
+    for (const auto &[_, other] : llvm::make_range(distinct.equal_range(key)))
       if (sameOutput(run, *other)) {
         representatives[&run] = other;
         return;
       }
+    distinct.emplace(key, &run);
     representatives[&run] = &run;
     outputs[&run];
 
-    Chain joined{{run.prerequisites.begin(), run.prerequisites.end()}, {&run}};
-    joined.steps.insert(run.step);
-    for (Chain &chain : llvm::drop_begin(chains, firstNew))
-      if (llvm::any_of(chain.steps, [&](size_t step) {
-            return joined.steps.contains(step);
-          })) {
-        joined.steps.merge(chain.steps);
-        llvm::append_range(joined.runs, chain.runs);
-        chain.steps.clear();
-        chain.runs.clear();
-      }
-    chains.push_back(std::move(joined));
+    std::vector<size_t> steps = run.prerequisites;
+    steps.push_back(run.step);
+    // A branch that lit would not take must not change the others' files.
+    std::map<size_t, Chain *> apart;
+    std::map<size_t, Chain *> &owners = run.hypothetical ? apart : chainOfStep;
+    Chain *joined = nullptr;
+    for (size_t step : steps) {
+      auto owner = owners.find(step);
+      if (owner == owners.end() || owner->second == joined)
+        continue;
+      Chain *other = owner->second;
+      if (joined == nullptr || joined->steps.size() < other->steps.size())
+        std::swap(joined, other);
+      if (other == nullptr)
+        continue;
+      for (size_t moved : other->steps)
+        owners[moved] = joined;
+      joined->steps.merge(other->steps);
+      joined->runs.merge(other->runs);
+    }
+    if (joined == nullptr)
+      joined = &chains.emplace_back();
+    joined->runs.emplace(run.step, &run);
+    for (size_t step : steps)
+      if (joined->steps.insert(step).second)
+        owners[step] = joined;
   }
 
   void runChain(Chain &chain) {
     if (chain.runs.empty())
       return;
     Diagnostics failure = toDiagnostics(runSteps(chain));
-
-    for (const lit::CheckCall *run : chain.runs)
-      if (run->step >= chain.reached)
+    for (const auto &[step, run] : chain.runs)
+      if (!failure.empty() && step >= chain.reached)
         outputs.at(run).failure = failure;
   }
 
   Error runSteps(Chain &chain) {
     // Most chains name no file of their own, and can share a folder.
     bool needsFolder = chain.steps.size() > 1 ||
+                       !chain.runs.begin()->second->check.inputFile.empty() ||
                        namesTemporary(plan.steps[*chain.steps.begin()]);
     Expected<std::string> folder = needsFolder ? makeFolder() : scratch.path();
     if (!folder)
       return folder.takeError();
-    Workspace &workspace =
-        chain.workspace.emplace(*folder, source, options, toolchain, executor);
+    chain.workspace.emplace(*folder, source, options, toolchain, executor);
 
-    std::optional<size_t> skipped;
+    size_t next = 0;
     for (size_t index : chain.steps) {
       const lit::Step &step = plan.steps[index];
-      bool givesOutput =
-          llvm::any_of(chain.runs, [&](const lit::CheckCall *run) {
-            return run->step == index;
-          });
-      if (skipped == index && !givesOutput)
-        continue;
       chain.reached = index;
-      Expected<PipelineResult> result =
-          workspace.run(step.pipeline.commands, step.line);
-      lit::Pipeline::Then then = step.pipeline.then;
-      if (result) {
-        if (then == lit::Pipeline::Then::IfFailed)
-          skipped = index + 1;
-        if (Error error = keepOutput(chain, workspace, index, *result))
-          return locate(std::move(error), step.line);
-      } else if (!givesOutput && (then == lit::Pipeline::Then::IfFailed ||
-                                  then == lit::Pipeline::Then::Always)) {
-        consumeError(result.takeError());
-      } else {
-        return locate(result.takeError(), step.line);
+      if (index < next) {
+        for (const auto &[_, run] :
+             llvm::make_range(chain.runs.equal_range(index)))
+          outputs.at(run).failure = {makeError(
+              Code::Skipped, step.line,
+              "the RUN line at line {} does not get as far as FileCheck here",
+              step.line)};
+        continue;
       }
+      Diagnostics failure =
+          toDiagnostics(locate(runStep(chain, index), step.line));
+      if (!failure.empty() &&
+          (chain.runs.contains(index) ||
+           !canRecover(plan.steps, index, failure.front().code)))
+        return toError(failure);
+      // Whether its FileCheck passes is not known yet.
+      if (!step.endsInFileCheck || !failure.empty())
+        next = stepAfter(plan.steps, index, failure.empty());
     }
     return Error::success();
   }
 
-  Error keepOutput(const Chain &chain, const Workspace &workspace, size_t step,
-                   PipelineResult &result) {
-    for (const lit::CheckCall *run : chain.runs) {
+  Error runStep(Chain &chain, size_t index) {
+    const lit::Step &step = plan.steps[index];
+    assert(chain.workspace && "the chain has started");
+    Workspace &workspace = *chain.workspace;
+    if (step.hypothetical &&
+        (workspace.hasLeftHome() ||
+         llvm::any_of(step.pipeline.commands, mayWriteElsewhere)))
+      return makeError(Code::Unsupported, unplaced,
+                       "it may write outside '%t'");
+    Expected<PipelineResult> result =
+        workspace.run(step.pipeline.commands, step.line);
+    if (!result)
+      return result.takeError();
+    if (!result->errors.empty())
+      chain.errors[index] = std::move(result->errors);
+
+    for (const auto &[_, run] :
+         llvm::make_range(chain.runs.equal_range(index))) {
       Output &output = outputs.at(run);
-      if (run->step == step || llvm::is_contained(run->prerequisites, step))
-        output.errors += result.errors;
-      if (run->step != step)
-        continue;
+      for (size_t each :
+           llvm::concat<const size_t>(run->prerequisites, ArrayRef(index)))
+        if (auto said = chain.errors.find(each); said != chain.errors.end())
+          output.errors += said->second;
       if (run->check.inputFile.empty())
-        output.text = std::move(result.output);
+        output.text = std::move(result->output);
       else if (Error error =
                    workspace.read(run->check.inputFile).moveInto(output.text))
         return error;
       if (StringRef(output.text).contains('\r'))
         output.text = replaceAll(output.text, "\r\n", "\n");
+      if (!run->temporaryAlias.empty())
+        output.text = replaceAll(output.text, workspace.temporaryPath(),
+                                 run->temporaryAlias);
     }
     return Error::success();
   }
@@ -201,6 +262,9 @@ private:
   std::deque<Chain> chains;
   /// For each run, the one with the same commands that stands for it.
   std::map<const lit::CheckCall *, const lit::CheckCall *> representatives;
+  /// The representatives, by a hash of their commands.
+  std::multimap<size_t, const lit::CheckCall *> distinct;
+  std::map<const lit::CheckCall *, const Chain *> chainOfRun;
   std::map<const lit::CheckCall *, Output> outputs;
 };
 

@@ -1,5 +1,7 @@
 #include "recheck/exec/Toolchain.h"
 
+#include "Environment.h"
+#include "recheck/exec/Targets.h"
 #include "recheck/support/Diagnostic.h"
 #include "recheck/support/Files.h"
 #include "recheck/support/Pipeline.h"
@@ -7,10 +9,10 @@
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
+#include "llvm/TargetParser/Host.h"
 #include "llvm/TargetParser/Triple.h"
 
 #include <mutex>
@@ -38,16 +40,10 @@ std::optional<std::string> onlyHeadersBeside(StringRef clang) {
   return found.size() == 1 ? std::optional(found.front()) : std::nullopt;
 }
 
-/// How `--version` lists the backend that lit calls `name`.
-StringRef listedName(StringRef name) {
-  return llvm::StringSwitch<StringRef>(name)
-      .Case("amdgpu", "amdgcn")
-      .Case("directx", "dxil")
-      .Case("loongarch", "loongarch64")
-      .Case("powerpc", "ppc32")
-      .Case("riscv", "riscv32")
-      .Case("webassembly", "wasm32")
-      .Default(name);
+llvm::Triple::ArchType archNamed(StringRef name) {
+  llvm::Triple::ArchType arch = llvm::Triple::getArchTypeForLLVMName(name);
+  return arch != llvm::Triple::UnknownArch ? arch
+                                           : llvm::Triple(name).getArch();
 }
 
 } // namespace
@@ -56,9 +52,10 @@ struct Toolchain::State {
   std::vector<std::string> folders;
   std::map<std::string, std::string> replacements;
   std::string pathVariable;
+  std::vector<std::string> testEnvironment;
   std::recursive_mutex mutex;
   std::map<std::string, std::string, std::less<>> programs;
-  std::map<std::string, std::string> answers;
+  std::map<std::vector<std::string>, PipelineResult> answers;
   std::optional<std::string> clangHeaders;
 };
 
@@ -72,6 +69,8 @@ Toolchain::Toolchain(Executor &executor, std::vector<std::string> folders,
     for (StringRef folder : llvm::split(list, ':'))
       state->folders.push_back(absolutePath(folder));
   state->pathVariable = "PATH=" + llvm::join(state->folders, ":");
+  state->testEnvironment = litEnvironment();
+  state->testEnvironment.push_back(state->pathVariable);
   state->replacements = std::move(replacements);
 }
 
@@ -98,19 +97,26 @@ const std::string &Toolchain::pathVariable() const {
   return state->pathVariable;
 }
 
-Expected<std::string> Toolchain::ask(StringRef name, StringRef option) {
+const std::vector<std::string> &Toolchain::testEnvironment() const {
+  return state->testEnvironment;
+}
+
+Expected<PipelineResult> Toolchain::ask(StringRef name,
+                                        std::vector<std::string> arguments) {
   std::scoped_lock lock(state->mutex);
-  std::string question = (name + " " + option).str();
-  if (auto known = state->answers.find(question); known != state->answers.end())
-    return known->second;
   Expected<std::string> program = find(name);
   if (!program)
     return program.takeError();
+  arguments.insert(arguments.begin(), *program);
+  if (auto known = state->answers.find(arguments);
+      known != state->answers.end())
+    return known->second;
   Expected<PipelineResult> result =
-      executor.run({{Process{*program, {*program, option.str()}}}});
-  if (!result)
-    return result.takeError();
-  return state->answers[question] = StringRef(result->output).trim().str();
+      executor.run({{Process{*program, arguments, state->testEnvironment}},
+                    {.timeout = std::chrono::seconds(60)}});
+  if (result)
+    state->answers[arguments] = *result;
+  return result;
 }
 
 Expected<std::string> Toolchain::clangHeaders() {
@@ -122,45 +128,66 @@ Expected<std::string> Toolchain::clangHeaders() {
     state->clangHeaders = onlyHeadersBeside(*clang);
   if (state->clangHeaders)
     return *state->clangHeaders;
-  return ask("clang", "-print-file-name=include");
+  Expected<PipelineResult> answer = ask("clang", {"-print-file-name=include"});
+  if (!answer)
+    return answer.takeError();
+  return StringRef(answer->output).trim().str();
 }
 
-std::optional<std::string> Toolchain::versionText() {
-  if (auto text = llvm::expectedToOptional(ask("llc", "--version")))
-    return text;
-  return llvm::expectedToOptional(ask("opt", "--version"));
+std::string Toolchain::versionText(const Compiler &compiler) {
+  // clang's driver has a text of its own, which says less.
+  auto answer = llvm::expectedToOptional(
+      compiler.role == "clang" ? ask(compiler.name, {"-cc1", "-version"})
+                               : ask(compiler.name, {"--version"}));
+  return answer ? answer->output : "";
 }
 
-std::optional<bool> Toolchain::hasAssertions() {
-  if (std::optional<std::string> text = versionText())
-    return StringRef(*text).contains("with assertions");
-  return std::nullopt;
-}
-
-std::vector<std::string> Toolchain::listedTargets() {
-  std::string text = versionText().value_or("");
-  std::vector<std::string> names;
-  for (StringRef line :
-       splitLines(StringRef(text).split("Registered Targets:\n").second))
-    names.push_back(line.trim().split(' ').first.str());
-  return names;
-}
-
-std::optional<bool> Toolchain::hasTarget(StringRef name) {
-  std::vector<std::string> names = listedTargets();
-  if (names.empty())
+std::optional<bool> Toolchain::hasAssertions(const Compiler &compiler) {
+  std::string text = versionText(compiler);
+  if (!StringRef(text).contains(" build"))
     return std::nullopt;
-  return llvm::is_contained(names, listedName(name));
+  return StringRef(text).contains("with assertions");
 }
 
-bool Toolchain::lacksTargetOf(StringRef triple) {
-  llvm::Triple::ArchType arch = llvm::Triple(triple).getArch();
+std::optional<std::string> Toolchain::defaultTriple(const Compiler &compiler) {
+  auto program = llvm::expectedToOptional(find(compiler.name));
+  if (!program)
+    return std::nullopt;
+  bool isClang = compiler.role == "clang";
+  StringRef label = isClang ? "\nTarget:" : "Default target:";
+  // llvm-mc does not tell, but an llc of the same build does.
+  for (const std::string &name :
+       {*program, llvm::sys::path::parent_path(*program).str() + "/llc"})
+    if (auto answer = llvm::expectedToOptional(ask(name, {"--version"})))
+      if (StringRef text = answer->output; text.contains(label))
+        return text.split(label).second.split('\n').first.trim().str();
+  return llvm::sys::getProcessTriple();
+}
+
+std::optional<bool> Toolchain::hasTarget(const Compiler &compiler,
+                                         StringRef architecture) {
+  llvm::Triple::ArchType arch = archNamed(architecture);
   if (arch == llvm::Triple::UnknownArch)
-    return false;
-  std::vector<std::string> names = listedTargets();
-  return !names.empty() && llvm::none_of(names, [&](StringRef name) {
-    return llvm::Triple::getArchTypeForLLVMName(name) == arch;
-  });
+    return std::nullopt;
+  // opt lists no targets, so it is given an empty module for this one.
+  if (compiler.role == "opt") {
+    auto answer = llvm::expectedToOptional(ask(
+        compiler.name, {"-mtriple=" + llvm::Triple::getArchTypeName(arch).str(),
+                        "-disable-output"}));
+    if (!answer)
+      return std::nullopt;
+    return !complainsOfTarget(answer->errors);
+  }
+  auto answer = llvm::expectedToOptional(
+      ask(compiler.name,
+          {compiler.role == "clang" ? "-print-targets" : "--version"}));
+  StringRef text = answer ? StringRef(answer->output) : "";
+  if (!text.contains("Registered Targets:\n"))
+    return std::nullopt;
+  return llvm::any_of(splitLines(text.split("Registered Targets:\n").second),
+                      [&](StringRef line) {
+                        return archNamed(line.trim().split(' ').first) == arch;
+                      });
 }
 
 } // namespace recheck::exec

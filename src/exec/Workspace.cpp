@@ -1,5 +1,6 @@
 #include "Workspace.h"
 
+#include "recheck/exec/Targets.h"
 #include "recheck/support/Files.h"
 #include "recheck/support/Glob.h"
 #include "recheck/support/Text.h"
@@ -39,6 +40,18 @@ StringRef keyLine(StringRef messages) {
   return lines.empty() ? "" : lines.front().trim().take_front(400);
 }
 
+/// The line of `file` that a message such as `a.ll:3:7: error` names, or 0.
+unsigned lineNamedIn(StringRef message, StringRef file) {
+  StringRef rest = message.split((file + ":").str()).second;
+  unsigned line = 0;
+  return !rest.consumeInteger(10, line) && rest.starts_with(":") ? line : 0;
+}
+
+bool joinsStreams(const lit::Command &command) {
+  return llvm::is_contained(command.redirects,
+                            Redirect{Redirect::Mode::Duplicate, 2, "1"});
+}
+
 std::string escapeGlob(StringRef word) {
   std::string pattern;
   bool marked = false;
@@ -59,8 +72,8 @@ Workspace::Workspace(std::string folder, StringRef source,
                      Executor &executor)
     : folder(std::move(folder)),
       temporary((this->folder + "/" + path::filename(source) + ".tmp").str()),
-      environment{toolchain.pathVariable()}, source(source), options(options),
-      toolchain(toolchain), executor(executor) {}
+      environment(toolchain.testEnvironment()), source(source),
+      options(options), toolchain(toolchain), executor(executor) {}
 
 std::string Workspace::fillPaths(StringRef word) const {
   std::string text = replaceAll(word, lit::placeholder::source, source);
@@ -141,10 +154,25 @@ Expected<Process> Workspace::bind(const lit::Command &command) const {
   return process;
 }
 
-bool Workspace::runBuiltin(const lit::Command &command) {
+bool Workspace::hasLeftHome() const {
+  return !StringRef(folder).starts_with(path::parent_path(temporary)) ||
+         StringRef(folder).contains("/..");
+}
+
+Expected<bool> Workspace::runBuiltin(const lit::Command &command) {
   ArrayRef<std::string> arguments = ArrayRef(command.words).drop_front();
-  if (command.name() == "cd" && arguments.size() == 1) {
-    folder = pathOf(arguments.front());
+  if ((command.name() == "cd" || command.name() == "pushd") &&
+      arguments.size() == 1) {
+    if (command.name() == "pushd")
+      earlierFolders.push_back(folder);
+    folder = pathOf(expand(arguments.front()).front());
+    return true;
+  }
+  if (command.name() == "popd") {
+    if (earlierFolders.empty())
+      return makeError(Code::BadInput, unplaced, "'popd' has no 'pushd'");
+    folder = std::move(earlierFolders.back());
+    earlierFolders.pop_back();
     return true;
   }
   if (command.name() == "export") {
@@ -169,9 +197,42 @@ Workspace::runUnjudged(ArrayRef<lit::Command> commands, unsigned line,
        line});
 }
 
+/// opt only warns of a missing target, and under `not` the error passes for the
+/// expected one. The compiler is asked only if it complained, or may have.
+Error Workspace::requireTargets(ArrayRef<lit::Command> commands,
+                                const PipelineResult &result) const {
+  for (const lit::Command &command : commands) {
+    StringRef name = command.role.empty() ? "" : namedArchitecture(command);
+    bool isSeen =
+        llvm::none_of(command.redirects, [](const Redirect &redirect) {
+          return redirect.descriptor == 2;
+        });
+    StringRef said = result.errors;
+    if (joinsStreams(command) && &command == &commands.back() &&
+        !result.output.empty()) {
+      isSeen = true;
+      said = result.output;
+    }
+    bool needsBackend = command.role != "clang" ||
+                        command.expect != lit::Command::Expect::Success;
+    if (!name.empty() && canHaveTarget(name) &&
+        (isSeen ? complainsOfTarget(said) : needsBackend) &&
+        toolchain.hasTarget({command.words.front(), command.role}, name) ==
+            false)
+      return makeError(Code::ToolFailed, unplaced, "'{}' lacks the target {}",
+                       command.name(), name);
+  }
+  return Error::success();
+}
+
 Expected<PipelineResult> Workspace::run(ArrayRef<lit::Command> commands,
                                         unsigned line) {
-  if (commands.empty() || (commands.size() == 1 && runBuiltin(commands[0])))
+  Expected<bool> isDone = commands.size() == 1
+                              ? runBuiltin(commands.front())
+                              : Expected<bool>(commands.empty());
+  if (!isDone)
+    return isDone.takeError();
+  if (*isDone)
     return PipelineResult();
   Expected<PipelineResult> result = runUnjudged(commands, line);
   if (!result)
@@ -182,31 +243,42 @@ Expected<PipelineResult> Workspace::run(ArrayRef<lit::Command> commands,
   }
 
   // A stage that dies of a closed pipe only wrote more than the next one
-  // wanted.
+  // wanted. We read all that the last one writes.
   const lit::Command *failed = nullptr;
   ExitStatus failure;
   for (auto [command, status] : llvm::zip(commands, result->statuses))
-    if (failed == nullptr && status.signal != SIGPIPE &&
+    if (failed == nullptr &&
+        (status.signal != SIGPIPE || &command == &commands.back()) &&
         !meetsExpectation(command, status)) {
       failed = &command;
       failure = status;
     }
-  if (failed == nullptr)
+  if (failed == nullptr) {
+    if (options.needsTargets)
+      if (Error error = requireTargets(commands, *result))
+        return error;
     return result;
+  }
 
   for (StringRef word : failed->words)
     if (StringRef unknown = lit::findUnknownSubstitution(word);
         !unknown.empty())
       return unknownSubstitution(unknown);
-  bool joined = llvm::is_contained(failed->redirects,
-                                   Redirect{Redirect::Mode::Duplicate, 2, "1"});
-  StringRef said = keyLine(joined ? result->output : result->errors);
+  StringRef said =
+      keyLine(joinsStreams(*failed) ? result->output : result->errors);
+  bool readsTest = llvm::is_contained(
+      failed->redirects,
+      Redirect{Redirect::Mode::Read, 0, lit::placeholder::source.str()});
+  // The lines of a stand-in are not those of the file.
+  unsigned named =
+      options.standIn ? 0 : lineNamedIn(said, readsTest ? "<stdin>" : source);
   return makeError(failure.signal != 0 ? Code::ToolCrashed : Code::ToolFailed,
-                   unplaced, "'{}' {}{}{}{}", failed->name(),
-                   failure.describe(),
+                   named, "'{}' {}{}{}{}", failed->name(), failure.describe(),
                    failure.succeeded() ? ", but 'not' expects a failure" : "",
                    said.empty() ? "" : ": ", said)
-      .withHint("the command was: {}", describe(commands));
+      .withHint("the command{} was: {}",
+                named == 0 ? "" : fmt::format(" at line {}", line),
+                describe(commands));
 }
 
 Expected<std::string> Workspace::read(StringRef word) const {

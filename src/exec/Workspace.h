@@ -23,6 +23,11 @@ public:
   runUnjudged(ArrayRef<lit::Command> commands, unsigned line,
               function_ref<bool(StringRef)> onOutput = nullptr) const;
 
+  const std::string &temporaryPath() const { return temporary; }
+
+  /// Whether a `cd` has led out of the private folder.
+  bool hasLeftHome() const;
+
   /// Reads the file that a word of a command names.
   Expected<std::string> read(StringRef word) const;
 
@@ -34,10 +39,15 @@ private:
   std::vector<std::string> expand(StringRef word) const;
   void remapSource(std::vector<std::string> &arguments) const;
   Expected<Process> bind(const lit::Command &command) const;
-  bool runBuiltin(const lit::Command &command);
+  /// False if `command` is not one of the shell's own.
+  Expected<bool> runBuiltin(const lit::Command &command);
+  Error requireTargets(ArrayRef<lit::Command> commands,
+                       const PipelineResult &result) const;
 
   std::string folder;
   std::string temporary;
+  /// What `pushd` has left.
+  std::vector<std::string> earlierFolders;
   std::vector<std::string> environment;
   StringRef source;
   const RunnerOptions &options;

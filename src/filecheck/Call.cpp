@@ -22,64 +22,132 @@ bool *flagNamed(StringRef name, Call &call) {
       .Default(nullptr);
 }
 
+/// Options that change only what FileCheck prints.
+bool isIdleFlag(StringRef name) {
+  return llvm::is_contained<StringRef>(
+      {"v", "vv", "color", "disable-symbolication", "stats"}, name);
+}
+
 bool takesValue(StringRef name) {
   return llvm::is_contained<StringRef>(
       {"check-prefix", "check-prefixes", "comment-prefixes", "input-file",
        "implicit-check-not", "dump-input", "dump-input-filter",
-       "dump-input-context", "D"},
+       "dump-input-context", "crash-diagnostics-dir"},
       name);
+}
+
+bool isValid(StringRef name, StringRef value) {
+  if (name == "dump-input")
+    return llvm::is_contained<StringRef>({"always", "fail", "never", "help"},
+                                         value);
+  if (name == "dump-input-filter")
+    return llvm::is_contained<StringRef>(
+        {"all", "annotation-full", "annotation", "error"}, value);
+  if (unsigned count = 0; name == "dump-input-context")
+    return !value.getAsInteger(0, count);
+  return takesValue(name) ||
+         llvm::is_contained<StringRef>(
+             {"", "0", "1", "true", "True", "TRUE", "false", "False", "FALSE"},
+             value);
 }
 
 void appendList(StringRef list, std::vector<std::string> &names) {
   for (StringRef name : llvm::split(list, ','))
-    if (!llvm::is_contained(names, name))
-      names.push_back(name.str());
+    names.push_back(name.str());
 }
 
 void setOption(StringRef name, StringRef value, Call &call) {
-  if (name == "check-prefix" || name == "check-prefixes")
+  if (name == "check-prefix")
+    call.prefixes.push_back(value.str());
+  else if (name == "check-prefixes")
     appendList(value, call.prefixes);
   else if (name == "comment-prefixes")
     appendList(value, call.commentPrefixes);
   else if (name == "implicit-check-not")
     call.implicitCheckNot.push_back(value.str());
-  else if (name == "D")
-    call.definitions.push_back(value.str());
-  else if (name == "input-file" && value != "-")
-    call.inputFile = value;
+  else if (name == "input-file")
+    call.inputFile = value == "-" ? "" : value;
   else if (bool *flag = flagNamed(name, call))
     *flag = value != "0" && !value.equals_insensitive("false");
+}
+
+/// Takes the option `word`, and from `rest` its value if that stands apart.
+Error addOption(StringRef word, ArrayRef<std::string> &rest, Call &call) {
+  StringRef option = word.drop_front(word.starts_with("--") ? 2 : 1);
+  if (option.consume_front("D")) {
+    if (!option.contains('=') || option.starts_with("="))
+      return makeError(Code::BadInput, unplaced,
+                       "FileCheck would reject the definition '{}'", word)
+          .withHint("write -DNAME=VALUE, as one word");
+    call.definitions.push_back(option.str());
+    return Error::success();
+  }
+  auto [name, value] = option.split('=');
+  if (!takesValue(name) && !isIdleFlag(name) &&
+      flagNamed(name, call) == nullptr)
+    return makeError(Code::BadInput, unplaced, "FileCheck has no option '{}'",
+                     word.split('=').first);
+  if (name == option && takesValue(name)) {
+    if (rest.empty())
+      return makeError(Code::BadInput, unplaced,
+                       "FileCheck's option '{}' needs a value", word);
+    value = rest.consume_front();
+  }
+  if (!isValid(name, value))
+    return makeError(Code::BadInput, unplaced,
+                     "FileCheck's option '{}' cannot have the value '{}'",
+                     word.split('=').first, value);
+  setOption(name, value, call);
+  return Error::success();
+}
+
+Error checkPrefixes(const Call &call) {
+  PrefixSet seen;
+  if (call.commentPrefixes.empty())
+    seen = {"COM", "RUN"};
+  for (StringRef prefix :
+       llvm::concat<const std::string>(call.prefixes, call.commentPrefixes)) {
+    if (!consistsOf(prefix, isPrefixChar))
+      return makeError(Code::BadInput, unplaced,
+                       "'{}' is not a valid check prefix", prefix)
+          .withHint("{}", prefix.contains(',')
+                              ? "a list needs --check-prefixes"
+                              : "use letters, digits, '-' and '_'");
+    if (!seen.insert(prefix).second)
+      return makeError(Code::BadInput, unplaced,
+                       "FileCheck would reject the prefix '{}', which it has "
+                       "twice among its check and comment prefixes",
+                       prefix);
+  }
+  return Error::success();
 }
 
 } // namespace
 
 Expected<Call> parseCall(ArrayRef<std::string> arguments) {
   Call call;
+  bool takesOptions = true;
   for (ArrayRef<std::string> rest = arguments; !rest.empty();) {
     StringRef word = rest.consume_front();
-    if (!word.starts_with("-")) {
+    if (takesOptions && word == "--") {
+      takesOptions = false;
+    } else if (takesOptions && word.size() > 1 && word.starts_with("-")) {
+      if (Error error = addOption(word, rest, call))
+        return error;
+    } else if (call.checkFile.empty()) {
       call.checkFile = word;
-      continue;
+    } else {
+      return makeError(Code::BadInput, unplaced,
+                       "FileCheck takes one check file, but also gets '{}'",
+                       word);
     }
-    word = word.ltrim('-');
-    if (word.size() > 1 && word.consume_front("D")) {
-      setOption("D", word, call);
-      continue;
-    }
-    auto [name, value] = word.split('=');
-    if (name == word && takesValue(name) && !rest.empty())
-      value = rest.consume_front();
-    setOption(name, value, call);
   }
 
   call.defaultPrefix = call.prefixes.empty();
   if (call.defaultPrefix)
     call.prefixes = {"CHECK"};
-  for (StringRef prefix : call.prefixes)
-    if (!consistsOf(prefix, isPrefixChar))
-      return makeError(Code::BadInput, unplaced,
-                       "'{}' is not a valid check prefix", prefix)
-          .withHint("use letters, digits, '-' and '_'");
+  if (Error error = checkPrefixes(call))
+    return error;
   return call;
 }
 

@@ -1,8 +1,12 @@
 #include "recheck/filecheck/Match.h"
 
-#include "recheck/filecheck/Directive.h"
-
 #include "Preflight.h"
+#include "Risk.h"
+#include "recheck/filecheck/Directive.h"
+#include "recheck/support/Diagnostic.h"
+#include "recheck/support/Interrupt.h"
+#include "recheck/support/Isolation.h"
+#include "recheck/support/Text.h"
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
@@ -57,20 +61,9 @@ StringRef addBuffer(llvm::FileCheck &checker, llvm::SourceMgr &sources,
   return canonical;
 }
 
-} // namespace
-
-std::vector<Failure> match(const Call &call, StringRef checks,
-                           StringRef input) {
-  if (llvm::none_of(
-          call.prefixes,
-          [&](StringRef prefix) { return hasDirective(checks, prefix); }) &&
-      (call.implicitCheckNot.empty() || !call.defaultPrefix))
-    return {};
-  if (input.empty() && !call.allowEmpty)
-    return {{0, "the input is empty"}};
-  if (std::optional<Failure> fault = preflight(call, checks))
-    return {{fault->line, fault->message, /*isMalformed=*/true}};
-
+/// A failure has no message if the library printed it instead.
+std::vector<Failure> runLibrary(const Call &call, StringRef checks,
+                                StringRef input) {
   std::vector<Failure> failures;
   llvm::SourceMgr sources;
   sources.setDiagHandler(collect, &failures);
@@ -83,14 +76,82 @@ std::vector<Failure> match(const Call &call, StringRef checks,
                 checker.checkInput(sources, addBuffer(checker, sources, input,
                                                       "input", inputStorage));
   if (!passed && failures.empty())
-    failures.push_back({0, "a pattern is invalid"});
+    failures.push_back({0, ""});
   for (Failure &failure : failures)
     failure.isMalformed = isMalformed;
   return failures;
 }
 
-std::vector<Failure> Matcher::match(const Call &call, StringRef checks,
-                                    StringRef input) {
+std::string encode(ArrayRef<Failure> failures) {
+  std::string text;
+  for (const Failure &failure : failures)
+    text += fmt::format("{} {:d} {}\n", failure.line, failure.isMalformed,
+                        replaceAll(failure.message, "\n", " "));
+  return text;
+}
+
+std::vector<Failure> decode(StringRef text) {
+  std::vector<Failure> failures;
+  for (StringRef line : splitLines(text)) {
+    Failure &failure = failures.emplace_back();
+    line.consumeInteger(10, failure.line);
+    failure.isMalformed = line.starts_with(" 1");
+    failure.message = line.substr(3);
+  }
+  return failures;
+}
+
+/// Reads `checks:12:5: error: undefined variable: N`.
+Failure readPrinted(StringRef printed) {
+  auto [place, rest] = printed.split("error: ");
+  Failure failure{
+      0, rest.empty() ? "a pattern is invalid" : consumeLine(rest).str(),
+      /*isMalformed=*/true};
+  if (place.consume_front(checksName) && place.consume_front(":"))
+    place.consumeInteger(10, failure.line);
+  return failure;
+}
+
+} // namespace
+
+Expected<std::vector<Failure>> match(const Call &call, StringRef checks,
+                                     StringRef input,
+                                     std::chrono::seconds timeout) {
+  if (interruptPending())
+    return makeError(Code::Interrupted, unplaced, "interrupted");
+  if (llvm::none_of(
+          call.prefixes,
+          [&](StringRef prefix) { return hasDirective(checks, prefix); }) &&
+      (call.implicitCheckNot.empty() || !call.defaultPrefix))
+    return std::vector<Failure>();
+  if (input.empty() && !call.allowEmpty)
+    return std::vector<Failure>{{0, "the input is empty"}};
+  std::vector<NumberedDirective> directives = directivesOf(call, checks);
+  if (std::optional<Failure> fault = preflight(call, directives))
+    return std::vector<Failure>{
+        {fault->line, fault->message, /*isMalformed=*/true}};
+
+  std::vector<Failure> failures;
+  PipelineResult result;
+  if (!needsIsolation(call, directives, input)) {
+    failures = runLibrary(call, checks, input);
+  } else {
+    auto task = [&] { return encode(runLibrary(call, checks, input)); };
+    if (Error error = runIsolated("FileCheck", task, timeout).moveInto(result))
+      return error;
+    if (ExitStatus status = result.statuses.front(); !status.succeeded())
+      return makeError(Code::ToolCrashed, unplaced, "'FileCheck' {}",
+                       status.describe());
+    failures = decode(result.output);
+  }
+  for (Failure &failure : failures)
+    if (failure.message.empty())
+      failure = readPrinted(result.errors);
+  return failures;
+}
+
+Expected<std::vector<Failure>>
+Matcher::match(const Call &call, StringRef checks, StringRef input) {
   llvm::XXH128_hash_t ofChecks =
       llvm::xxh3_128bits(llvm::arrayRefFromStringRef(checks));
   llvm::XXH128_hash_t ofInput =
@@ -103,9 +164,11 @@ std::vector<Failure> Matcher::match(const Call &call, StringRef checks,
     if (answer.first == call)
       return answer.second;
   lock.unlock();
-  std::vector<Failure> failures = filecheck::match(call, checks, input);
+  Expected<std::vector<Failure>> failures =
+      filecheck::match(call, checks, input, timeout);
   lock.lock();
-  answers.emplace(digest, std::pair(call, failures));
+  if (failures)
+    answers.emplace(digest, std::pair(call, *failures));
   return failures;
 }
 

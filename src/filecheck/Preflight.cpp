@@ -57,26 +57,33 @@ private:
 
 } // namespace
 
-std::optional<Failure> preflight(const Call &call, StringRef checks) {
+std::vector<NumberedDirective> directivesOf(const Call &call,
+                                            StringRef checks) {
+  PrefixSet prefixes(llvm::from_range, call.prefixes);
+  std::vector<NumberedDirective> directives;
+  for (unsigned number = 1; !checks.empty(); ++number)
+    if (std::optional<Directive> directive =
+            findDirective(consumeLine(checks), prefixes, call.commentPrefixes))
+      directives.push_back({*directive, number});
+  return directives;
+}
+
+std::optional<Failure> preflight(const Call &call,
+                                 ArrayRef<NumberedDirective> directives) {
   for (StringRef pattern : call.implicitCheckNot)
     while (!pattern.empty())
       if (std::string fault = findSyntaxFault(consumePiece(pattern));
           !fault.empty())
         return Failure{0, fault};
 
-  PrefixSet prefixes(llvm::from_range, call.prefixes);
   Scope scope(call);
-  for (unsigned number = 1; !checks.empty(); ++number) {
-    std::optional<Directive> directive =
-        findDirective(consumeLine(checks), prefixes, call.commentPrefixes);
-    if (!directive)
-      continue;
-    if (call.enableVarScope && directive->kind == Kind::Label)
+  for (const NumberedDirective &directive : directives) {
+    if (call.enableVarScope && directive.kind == Kind::Label)
       scope.forgetLocals();
-    if (directive->literal)
+    if (directive.literal)
       continue;
-    if (std::string fault = scope.read(directive->pattern); !fault.empty())
-      return Failure{number, fault};
+    if (std::string fault = scope.read(directive.pattern); !fault.empty())
+      return Failure{directive.line, fault};
   }
   return std::nullopt;
 }

@@ -1,14 +1,22 @@
-// The library prints some faults straight to standard error, and on one it
-// exits. These scans find them first.
+// Faults that can be found without the input. On one of them the library would
+// exit.
 #pragma once
 
+#include "recheck/filecheck/Directive.h"
 #include "recheck/filecheck/Match.h"
 
 #include <optional>
 
 namespace recheck::filecheck {
 
+struct NumberedDirective : Directive {
+  unsigned line = 0;
+};
+
+std::vector<NumberedDirective> directivesOf(const Call &call, StringRef checks);
+
 /// A malformed or undefined variable, if there is one.
-std::optional<Failure> preflight(const Call &call, StringRef checks);
+std::optional<Failure> preflight(const Call &call,
+                                 ArrayRef<NumberedDirective> directives);
 
 } // namespace recheck::filecheck

@@ -165,10 +165,15 @@ private:
         guardAgainstDirectives(input, recipe.comment());
     if (!guard)
       return guard.takeError();
-    std::string text = runLines + *guard + "\n";
+    std::string prose;
     for (StringRef line : splitLines(source.description))
-      text += (recipe.comment() + " " + line + "\n").str();
-    return text + (source.description.empty() ? "" : "\n") + input;
+      prose += (recipe.comment() + " " + line + "\n").str();
+    // The description is prose, even if it says `RUN:`.
+    if (auto found = llvm::expectedToOptional(lit::parseDirectives(prose));
+        !found || !found->empty())
+      *guard = (recipe.comment() + " END.\n").str();
+    return runLines + *guard + "\n" + prose + (prose.empty() ? "" : "\n") +
+           input;
   }
 
   Expected<WrittenTest> addChecksAndSave(const std::string &text) const {

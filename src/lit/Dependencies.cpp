@@ -4,178 +4,290 @@
 
 #include "Dependencies.h"
 
+#include "FileUse.h"
 #include "recheck/support/Text.h"
 
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/Support/Path.h"
+
+#include <map>
 #include <set>
 
 namespace recheck::lit {
 namespace {
 
-/// The files that a step names, by what it does with them.
-struct FileUse {
-  /// Targets of `-o` and `>`.
-  std::vector<StringRef> overwritten;
-  std::vector<StringRef> maybeWritten;
-  std::vector<StringRef> maybeRead;
-  /// `cd` and `export`, which bear on everything after them.
-  bool changesShell = false;
-};
-
-/// The `%t...` path in `word`, or an empty string.
-StringRef temporaryIn(StringRef word) {
-  return word.substr(word.find(placeholder::temporary)).take_until([](char c) {
-    return c == ',' || c == globMark;
-  });
-}
-
-void addOutput(StringRef path, FileUse &use) {
-  if (path != "-" && !path.starts_with("/dev/"))
-    use.overwritten.push_back(path);
-}
-
-void addCommand(const Command &command, bool setUp, FileUse &use) {
-  use.changesShell |= command.name() == "cd" || command.name() == "export";
-  StringRef output = command.valueOf("o");
-  if (!output.empty())
-    addOutput(output, use);
-  if (llvm::is_contained({"cp", "mv", "ln"}, command.name()))
-    use.maybeWritten.emplace_back(command.words.back());
-  for (const Redirect &redirect : command.redirects) {
-    if (redirect.mode == Redirect::Mode::Write)
-      addOutput(redirect.target, use);
-    if (redirect.mode == Redirect::Mode::Append)
-      use.maybeWritten.emplace_back(redirect.target);
-    if (redirect.mode == Redirect::Mode::Read ||
-        redirect.mode == Redirect::Mode::Append)
-      use.maybeRead.emplace_back(redirect.target);
-  }
-  for (StringRef word : llvm::drop_begin(command.words)) {
-    if (word.end() == output.end())
-      continue;
-    StringRef path = temporaryIn(word);
-    use.maybeRead.push_back(path.empty() ? word : path);
-    if (!path.empty() && ((setUp && output.empty()) || word.starts_with("-") ||
-                          command.name() == "tee"))
-      use.maybeWritten.push_back(path);
-  }
-}
+using Steps = std::set<size_t>;
 
 bool isInside(StringRef path, StringRef folder) {
-  return path.consume_front(folder.rtrim('/')) && path.starts_with("/");
+  return path.consume_front(folder) && path.starts_with("/");
 }
 
-bool overlap(StringRef a, StringRef b) {
-  return a == b || isInside(a, b) || isInside(b, a);
+/// `%t/a` for `%t/a.ll`, which `%t/a.s` and `%t/a.opt.yaml` may derive from.
+StringRef stemOf(StringRef path) {
+  return path.take_front(path.find('.', path.rfind('/') + 1));
 }
 
-class Resolver {
+/// Which of the steps so far may have made each file.
+class History {
 public:
-  explicit Resolver(const Plan &plan) : steps(plan.steps) {
-    for (const Step &step : steps) {
-      FileUse &use = uses.emplace_back();
-      for (const Command &command : step.pipeline.commands)
-        addCommand(command, !step.endsInFileCheck, use);
-    }
+  void addWriter(StringRef path, size_t step) { writers[path].insert(step); }
+
+  void addOverwriter(StringRef path, size_t step) {
+    writers[path] = {step};
+    overwriters[path] = step;
   }
 
-  void resolve(CheckCall &run) const {
-    std::set<size_t> needed;
-    addNeeds(run.step, needed);
-    run.producers = steps[run.step].pipeline.commands;
-    if (!run.check.inputFile.empty()) {
-      std::vector<size_t> writers = writersOf(run.check.inputFile, run.step);
-      if (!writers.empty())
-        run.producers = steps[writers.front()].pipeline.commands;
-      needed.insert(writers.begin(), writers.end());
-    }
-    // Needs point backwards, so one backward sweep closes the set.
-    for (size_t index = run.step; index-- > 0;)
-      if (needed.contains(index))
-        addNeeds(index, needed);
-    needed.erase(needed.lower_bound(run.step), needed.end());
-    run.prerequisites.assign(needed.begin(), needed.end());
+  void addDeriver(StringRef input, size_t step) {
+    derivers[stemOf(input)].insert(step);
+  }
+
+  /// Those that may have made the folders that `path` lies in.
+  Steps foldersOf(StringRef path) const {
+    Steps steps;
+    while (!(path = llvm::sys::path::parent_path(path)).empty())
+      if (auto found = writers.find(path); found != writers.end())
+        steps.insert(found->second.begin(), found->second.end());
+    return steps;
+  }
+
+  /// Those that name `path`, a folder that it lies in, or a file in it.
+  Steps writersOf(StringRef path) const {
+    Steps steps = foldersOf(path);
+    for (const auto &[other, indices] : startingWith(path))
+      if (other == path || isInside(other, path))
+        steps.insert(indices.begin(), indices.end());
+    return sinceOverwritten(path, std::move(steps));
+  }
+
+  Steps deriversOf(StringRef path) const {
+    auto found = derivers.find(stemOf(path));
+    return found == derivers.end() ? Steps()
+                                   : sinceOverwritten(path, found->second);
+  }
+
+  /// Those that name a longer or shorter path: `-o %t` may also give `%t.dwo`.
+  Steps namesakesOf(StringRef path) const {
+    Steps steps;
+    for (const auto &[other, indices] : startingWith(path))
+      steps.insert(indices.begin(), indices.end());
+    for (; !path.empty(); path = path.drop_back())
+      if (auto found = writers.find(path); found != writers.end())
+        steps.insert(found->second.begin(), found->second.end());
+    return steps;
+  }
+
+  /// Those that name the same stem: `-o %t.o` may also give `%t.opt.yaml`.
+  Steps siblingsOf(StringRef path) const {
+    Steps steps;
+    for (const auto &[other, indices] : startingWith(stemOf(path)))
+      steps.insert(indices.begin(), indices.end());
+    return steps;
+  }
+
+private:
+  using Index = std::map<StringRef, Steps>;
+
+  llvm::iterator_range<Index::const_iterator>
+  startingWith(StringRef start) const {
+    auto first = writers.lower_bound(start);
+    return {first, std::find_if(first, writers.end(), [&](const auto &entry) {
+              return !entry.first.starts_with(start);
+            })};
+  }
+
+  Steps sinceOverwritten(StringRef path, Steps steps) const {
+    if (auto last = overwriters.find(path); last != overwriters.end())
+      steps.erase(steps.begin(), steps.lower_bound(last->second));
+    return steps;
+  }
+
+  Index writers;
+  Index derivers;
+  std::map<StringRef, size_t> overwriters;
+};
+
+/// Goes through the steps once, in order.
+class Resolver {
+public:
+  explicit Resolver(const Plan &plan) : steps(plan.steps) {}
+
+  /// Calls must come in the order of their steps.
+  void resolve(CheckCall &run) {
+    while (uses.size() <= run.step)
+      advance();
+    Needs own = needs[run.step];
+    size_t producer = run.step;
+    if (!run.check.inputFile.empty())
+      producer = addInputOf(run, own);
+    run.producers = steps[producer].pipeline.commands;
+    run.prerequisites = closure(own, run.step);
     run.part = partOf(run);
   }
 
 private:
-  /// The steps before `reader` that may have made `path`, latest first.
-  std::vector<size_t> writersOf(StringRef path, size_t reader) const {
-    std::vector<size_t> writers;
-    auto search = [&](auto related) {
-      for (size_t index = reader; index-- > 0;) {
-        const FileUse &use = uses[index];
-        if (llvm::any_of(use.overwritten, related) ||
-            llvm::any_of(use.maybeWritten, related))
-          writers.push_back(index);
-        if (llvm::is_contained(use.overwritten, path))
-          break;
-      }
-    };
-    search([&](StringRef written) { return overlap(path, written); });
-    // Tools derive names: `-o %t` may also give `%t.dwo`.
-    if (writers.empty() && path.starts_with(placeholder::temporary))
-      search([&](StringRef written) {
-        return path.starts_with(written) || written.starts_with(path);
-      });
-    return writers;
+  struct Needs {
+    Steps steps;
+    /// It needs every earlier step that calls no FileCheck.
+    bool allSetUps = false;
+  };
+
+  /// Whether step `index` stands in the RUN line of the one before it.
+  bool continuesLine(size_t index) const {
+    return index > 0 && steps[index - 1].pipeline.then != Pipeline::Then::End;
   }
 
-  void addNeeds(size_t index, std::set<size_t> &needed) const {
-    for (StringRef path : uses[index].maybeRead)
-      for (size_t writer : writersOf(path, index))
-        needed.insert(writer);
-    // After a `cd`, any word may be a file.
-    bool shellChanged =
-        llvm::any_of(ArrayRef(uses).take_front(index),
-                     [](auto &use) { return use.changesShell; });
-    for (size_t earlier = 0; earlier < index; ++earlier) {
-      bool makesFolder = llvm::any_of(uses[index].overwritten, [&](auto path) {
-        return llvm::any_of(uses[earlier].maybeWritten, [&](StringRef folder) {
-          return isInside(path, folder);
-        });
-      });
-      if (makesFolder || (shellChanged && !steps[earlier].endsInFileCheck))
-        needed.insert(earlier);
+  /// Gives the step that most likely wrote FileCheck's input.
+  size_t addInputOf(const CheckCall &run, Needs &own) const {
+    StringRef path = plainPath(run.check.inputFile);
+    addRead(path,
+            !path.starts_with("/") && !path.starts_with(placeholder::source) &&
+                !path.starts_with(placeholder::sourceFolder),
+            own);
+    // The history holds neither this step nor those that lit would not take.
+    for (size_t index = run.step;; --index) {
+      if (llvm::is_contained(uses[index].overwritten, path))
+        return index;
+      if (!run.hypothetical || !continuesLine(index))
+        break;
     }
-    // The two sides of `||` make sense only together.
-    if (index > 0 && steps[index - 1].pipeline.then == Pipeline::Then::IfFailed)
-      needed.insert(index - 1);
-    if (steps[index].pipeline.then == Pipeline::Then::IfFailed)
-      needed.insert(index + 1);
+    for (auto search : {&History::writersOf, &History::deriversOf,
+                        &History::namesakesOf, &History::siblingsOf})
+      if (Steps found = (history.*search)(path); !found.empty())
+        return *found.rbegin();
+    return own.allSetUps && !setUps.empty() ? setUps.back() : run.step;
+  }
+
+  void addRead(StringRef path, bool mustExist, Needs &own) const {
+    Steps writers = history.writersOf(path);
+    if (writers.empty() && mustExist) {
+      // No step names it, so any may have made it.
+      own.allSetUps = true;
+      own.steps.merge(history.siblingsOf(path));
+    }
+    if (writers.empty() && isPrivateFile(path))
+      own.steps.merge(history.namesakesOf(path));
+    if (isPrivateFile(path))
+      own.steps.merge(history.deriversOf(path));
+    own.steps.merge(writers);
+  }
+
+  void advance() {
+    size_t index = uses.size();
+    if (index > 0 && !steps[index - 1].hypothetical)
+      record(index - 1);
+    const FileUse &use = uses.emplace_back(fileUseOf(steps[index]));
+    // After a `cd`, any word may be a file.
+    Needs &own = needs.emplace_back(Needs{.allSetUps = shellChanged});
+    for (StringRef path : use.maybeRead)
+      addRead(path, llvm::is_contained(use.inputs, path), own);
+    for (StringRef path : use.overwritten)
+      own.steps.merge(history.foldersOf(path));
+
+    // What stands before `&&` or `||` decides whether the step runs.
+    if (continuesLine(index) &&
+        (steps[index].hypothetical ||
+         steps[index - 1].pipeline.then != Pipeline::Then::Always))
+      own.steps.insert(index - 1);
+    // What stands after `||` runs in its place.
+    for (size_t later = index + 1; later < steps.size() && continuesLine(later);
+         ++later)
+      if (steps[later - 1].pipeline.then == Pipeline::Then::IfFailed)
+        own.steps.insert(later);
+  }
+
+  void record(size_t index) {
+    const Step &step = steps[index];
+    const FileUse &use = uses[index];
+    shellChanged |= use.changesShell;
+    if (!step.endsInFileCheck)
+      setUps.push_back(index);
+    // A file that does not exist yet must be the option's output.
+    for (StringRef path : use.optionValues)
+      if (history.writersOf(path).empty())
+        optionOutputs.insert(path);
+    for (StringRef path : use.maybeRead) {
+      bool mayDerive = use.derivesNames && (isPrivateFile(path) ||
+                                            !history.writersOf(path).empty());
+      if (mayDerive)
+        history.addDeriver(path, index);
+      if (mayDerive || (optionOutputs.contains(path) &&
+                        llvm::is_contained(use.optionValues, path)))
+        history.addWriter(path, index);
+    }
+    for (StringRef path : use.maybeWritten)
+      history.addWriter(path, index);
+    for (StringRef path : use.overwritten)
+      history.addOverwriter(path, index);
+
+    for (const Command &command : step.pipeline.commands)
+      if (command.name() == "split-file" &&
+          llvm::is_contained(command.words, placeholder::source))
+        partFolders.push_back(StringRef(command.words.back()).rtrim('/'));
+  }
+
+  /// All steps before `limit` that are needed, directly or not.
+  std::vector<size_t> closure(const Needs &own, size_t limit) const {
+    Steps needed;
+    std::vector<size_t> open;
+    auto add = [&](size_t index) {
+      if (index < limit && needed.insert(index).second)
+        open.push_back(index);
+    };
+    auto nextSetUp = setUps.begin();
+    auto addAll = [&](const Needs &of, size_t index) {
+      llvm::for_each(of.steps, add);
+      while (of.allSetUps && nextSetUp != setUps.end() && *nextSetUp < index)
+        add(*nextSetUp++);
+    };
+    addAll(own, limit);
+    while (!open.empty()) {
+      size_t index = open.back();
+      open.pop_back();
+      addAll(needs[index], index);
+    }
+    return {needed.begin(), needed.end()};
   }
 
   std::string partOf(const CheckCall &run) const {
+    if (partFolders.empty())
+      return "";
     std::vector<StringRef> named{run.check.checkFile};
     for (size_t index : llvm::reverse(run.prerequisites))
       llvm::append_range(named, uses[index].maybeRead);
     named.insert(named.begin() + 1, uses[run.step].maybeRead.begin(),
                  uses[run.step].maybeRead.end());
 
-    for (size_t index = 0; index < run.step; ++index)
-      for (const Command &command : steps[index].pipeline.commands) {
-        if (command.name() != "split-file" ||
-            !llvm::is_contained(command.words, placeholder::source))
-          continue;
-        StringRef folder = StringRef(command.words.back()).rtrim('/');
-        for (StringRef path : named) {
-          if (isInside(path, folder) && path.size() > folder.size() + 1)
-            return path.drop_front(folder.size() + 1).str();
-          if (path.contains('.') && isWordChar(path.front()) &&
-              !path.contains('='))
-            return path.str(); // Named after a `cd` into the folder.
-        }
+    for (StringRef folder : partFolders) {
+      for (StringRef path : named) {
+        if (isInside(path, folder) && path.size() > folder.size() + 1)
+          return path.drop_front(folder.size() + 1).str();
+        if (path.contains('.') && isWordChar(path.front()) &&
+            !path.contains('=') && isPrivateFile(path))
+          return path.str(); // Named after a `cd` into the folder.
       }
+    }
     return "";
   }
 
   ArrayRef<Step> steps;
+  /// One for each step that has been reached.
   std::vector<FileUse> uses;
+  std::vector<Needs> needs;
+
+  History history;
+  std::vector<size_t> setUps;
+  llvm::DenseSet<StringRef> optionOutputs;
+  /// Where `split-file` has put the parts of the test.
+  std::vector<StringRef> partFolders;
+  bool shellChanged = false;
 };
 
 } // namespace
 
 CheckCall callOfStep(const Plan &plan, size_t step) {
-  CheckCall call{.directive = {.line = plan.steps[step].line}, .step = step};
+  CheckCall call{.directive = {.line = plan.steps[step].line},
+                 .step = step,
+                 .hypothetical = plan.steps[step].hypothetical};
   Resolver(plan).resolve(call);
   return call;
 }

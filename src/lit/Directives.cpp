@@ -4,6 +4,7 @@
 #include "recheck/support/Text.h"
 
 #include <array>
+#include <map>
 #include <optional>
 
 namespace recheck::lit {
@@ -11,13 +12,14 @@ namespace {
 
 using Keyword = Directive::Keyword;
 
-constexpr std::array<std::pair<StringLiteral, Keyword>, 6> keywords{{
+constexpr std::array<std::pair<StringLiteral, Keyword>, 7> keywords{{
     {"RUN", Keyword::Run},
     {"REDEFINE", Keyword::Redefine},
     {"DEFINE", Keyword::Define},
     {"REQUIRES", Keyword::Requires},
     {"UNSUPPORTED", Keyword::Unsupported},
     {"XFAIL", Keyword::XFail},
+    {"ALLOW_RETRIES", Keyword::AllowRetries},
 }};
 
 /// Expands `%(line)`, `%(line+1)` and `%(line-1)`.
@@ -41,6 +43,7 @@ std::string expandLineNumbers(StringRef text, unsigned line) {
   return result + text.str();
 }
 
+/// Its text keeps the blanks that it starts with.
 std::optional<Directive> parseDirective(StringRef line, unsigned number) {
   for (size_t colon = line.find(':'); colon != StringRef::npos;
        colon = line.find(':', colon + 1)) {
@@ -52,8 +55,9 @@ std::optional<Directive> parseDirective(StringRef line, unsigned number) {
         continue;
       StringRef comment = before.trim();
       return Directive{
-          keyword, expandLineNumbers(line.drop_front(colon + 1).trim(), number),
-          number, number, comment == ";" || comment == "#" || comment == "//"};
+          keyword,
+          expandLineNumbers(line.drop_front(colon + 1).rtrim(), number), number,
+          number, comment == ";" || comment == "#" || comment == "//"};
     }
   }
   return std::nullopt;
@@ -62,6 +66,34 @@ std::optional<Directive> parseDirective(StringRef line, unsigned number) {
 Error unfinished(const Directive &directive) {
   return makeError(Code::BadInput, directive.lastLine,
                    "this line ends in '\\' but nothing continues it");
+}
+
+/// RUN lines and definitions form one sequence, in which a continuation must
+/// come next. Each kind of condition has a sequence of its own.
+Keyword sequenceOf(Keyword keyword) {
+  return keyword == Keyword::Define || keyword == Keyword::Redefine
+             ? Keyword::Run
+             : keyword;
+}
+
+Error join(Directive &open, const Directive &next) {
+  StringRef start = StringRef(open.text).drop_back();
+  StringRef rest = next.text;
+  if (open.keyword != next.keyword)
+    return unfinished(open);
+  // `a,\` and `RUN:b` make one word.
+  if (open.keyword == Keyword::Run)
+    open.text = (start + rest).str();
+  else if (sequenceOf(open.keyword) != Keyword::Run)
+    open.text = (start + rest.ltrim()).str();
+  else if (rest.empty())
+    return unfinished(open);
+  else
+    open.text = (start.rtrim() + " " + rest.ltrim()).str();
+  open.text = StringRef(open.text).trim().str();
+  open.lastLine = next.line;
+  open.plainComment &= next.plainComment;
+  return Error::success();
 }
 
 } // namespace
@@ -75,36 +107,36 @@ bool endsInKeyword(StringRef text) {
 Expected<std::vector<Directive>> parseDirectives(StringRef test) {
   test.consume_front("\xEF\xBB\xBF");
   std::vector<Directive> directives;
-  // The directive that waits for its continuation.
-  std::optional<size_t> open;
+  // In each sequence, the directive that waits for its continuation.
+  std::map<Keyword, size_t> open;
   for (unsigned number = 1; !test.empty(); ++number) {
     StringRef line = consumeLine(test);
-    std::optional<Directive> found = parseDirective(line, number);
-    if (!found) {
-      if (line.rtrim().ends_with("END."))
+    // Only the first keyword of a line counts, and `END.` is one.
+    size_t end = line.find("END.");
+    if (end != StringRef::npos &&
+        !parseDirective(line.take_front(end), number)) {
+      if (line.drop_front(end).rtrim() == "END.")
         break;
       continue;
     }
+    std::optional<Directive> found = parseDirective(line, number);
+    if (!found)
+      continue;
+    Keyword sequence = sequenceOf(found->keyword);
     size_t index = directives.size();
-    if (open && directives[*open].keyword == found->keyword) {
-      index = *open;
-      Directive &continued = directives[index];
-      continued.text.back() = ' ';
-      continued.text += found->text;
-      continued.lastLine = number;
-      continued.plainComment &= found->plainComment;
-      open.reset();
+    if (auto waiting = open.extract(sequence)) {
+      index = waiting.mapped();
+      if (Error error = join(directives[index], *found))
+        return error;
     } else {
+      found->text = StringRef(found->text).ltrim().str();
       directives.push_back(std::move(*found));
     }
-    if (StringRef(directives[index].text).ends_with("\\")) {
-      if (open)
-        return unfinished(directives[*open]);
-      open = index;
-    }
+    if (StringRef(directives[index].text).ends_with("\\"))
+      open[sequence] = index;
   }
-  if (open)
-    return unfinished(directives[*open]);
+  if (!open.empty())
+    return unfinished(directives[open.begin()->second]);
   return directives;
 }
 

@@ -1,6 +1,8 @@
 #include "recheck/lit/Plan.h"
 
 #include "Dependencies.h"
+#include "FileCheckCall.h"
+#include "recheck/lit/Conditions.h"
 #include "recheck/support/Diagnostic.h"
 #include "recheck/support/Text.h"
 #include "recheck/support/Words.h"
@@ -11,31 +13,39 @@ namespace {
 /// Beyond this many `%if` in one line, the later ones stay as lit has them.
 constexpr unsigned maxVariedConditions = 6;
 
-Expected<filecheck::Call> parseFileCheckCall(const Command &command) {
-  std::vector<std::string> arguments = ArrayRef(command.words).drop_front();
-  for (std::string &argument : arguments)
-    std::erase(argument, globMark);
-  Expected<filecheck::Call> call = filecheck::parseCall(arguments);
-  for (const Redirect &redirect : command.redirects)
-    if (call && call->inputFile.empty() &&
-        redirect.mode == Redirect::Mode::Read)
-      call->inputFile = redirect.target;
-  return call;
+/// lit does not run a test that has a condition it cannot read.
+Error checkConditions(const Directive &directive) {
+  for (StringRef condition : llvm::split(directive.text, ','))
+    if (!condition.trim().empty() &&
+        !evaluateCondition(condition, [](StringRef) { return Truth(false); }))
+      return makeError(Code::BadInput, directive.line,
+                       "lit cannot read the condition '{}'", condition.trim());
+  return Error::success();
 }
 
 class Planner {
 public:
   Planner(const SubstitutionList &configured,
-          function_ref<bool(StringRef)> holds)
-      : substitutions(configured), holds(holds) {}
+          function_ref<bool(StringRef)> holds, Surroundings surroundings)
+      : substitutions(configured), holds(holds),
+        surroundings(std::move(surroundings)) {}
 
   Error add(const Directive &directive) {
-    if (directive.keyword == Directive::Keyword::Run)
+    switch (directive.keyword) {
+    case Directive::Keyword::Run:
       return locate(addRunLine(directive), directive.line);
-    if (directive.keyword == Directive::Keyword::Define ||
-        directive.keyword == Directive::Keyword::Redefine)
+    case Directive::Keyword::Define:
+    case Directive::Keyword::Redefine:
       return substitutions.define(directive);
-    return Error::success();
+    case Directive::Keyword::AllowRetries:
+      if (int count = 0; std::exchange(allowsRetries, true) ||
+                         StringRef(directive.text).getAsInteger(10, count))
+        return makeError(Code::BadInput, directive.line,
+                         "lit takes one ALLOW_RETRIES line, with a number");
+      return Error::success();
+    default:
+      return checkConditions(directive);
+    }
   }
 
   Plan finish() {
@@ -64,8 +74,13 @@ private:
         return chosen.takeError();
       size_t stepsBefore = plan.steps.size();
       size_t runsBefore = plan.calls.size();
-      if (Error error = addCommands(*chosen, directive, firstRun, flips != 0))
-        return error;
+      if (Error error = addCommands(*chosen, directive, firstRun, flips != 0)) {
+        if (flips == 0)
+          return error;
+        // lit would not look into this branch.
+        consumeError(std::move(error));
+        plan.calls.resize(runsBefore);
+      }
       if (flips != 0 && plan.calls.size() == runsBefore)
         plan.steps.resize(stepsBefore);
     }
@@ -77,35 +92,45 @@ private:
     Expected<std::vector<Pipeline>> pipelines = parseCommandLine(text);
     if (!pipelines)
       return pipelines.takeError();
+    Surroundings here = surroundings;
     for (Pipeline &pipeline : *pipelines) {
       std::vector<Command> &commands = pipeline.commands;
       auto fileCheck = llvm::find_if(commands, isFileCheck);
       bool found = fileCheck != commands.end();
       if (found && fileCheck->expect == Command::Expect::Success) {
-        Expected<filecheck::Call> call = parseFileCheckCall(*fileCheck);
+        Expected<CheckCall> call = readFileCheckCall(*fileCheck, here);
         if (!call)
           return call.takeError();
         bool repeated =
             hypothetical && llvm::any_of(llvm::drop_begin(plan.calls, firstRun),
                                          [&](const CheckCall &run) {
-                                           return run.check == *call;
+                                           return run.check == call->check;
                                          });
+        call->directive = directive;
+        call->step = plan.steps.size();
+        call->singlePipeline =
+            pipelines->size() == 1 && fileCheck != commands.begin();
+        call->hypothetical = hypothetical;
         if (!repeated)
-          plan.calls.push_back({.directive = directive,
-                                .check = std::move(*call),
-                                .step = plan.steps.size(),
-                                .singlePipeline = pipelines->size() == 1 &&
-                                                  fileCheck != commands.begin(),
-                                .hypothetical = hypothetical});
+          plan.calls.push_back(std::move(*call));
       }
+      if (commands.front().name() == "export")
+        here.fileCheckOptions =
+            fileCheckOptionsAfter(ArrayRef(commands.front().words).drop_front(),
+                                  here.fileCheckOptions);
       commands.erase(fileCheck, commands.end());
-      plan.steps.push_back({std::move(pipeline), directive.line, found});
+      plan.steps.push_back(
+          {std::move(pipeline), directive.line, found, hypothetical});
     }
+    if (!hypothetical)
+      surroundings = std::move(here);
     return Error::success();
   }
 
   Substitutions substitutions;
   function_ref<bool(StringRef)> holds;
+  Surroundings surroundings;
+  bool allowsRetries = false;
   Plan plan;
 };
 
@@ -130,8 +155,9 @@ bool isFileCheck(const Command &command) {
 
 Expected<Plan> planRuns(ArrayRef<Directive> directives,
                         const SubstitutionList &configured,
-                        function_ref<bool(StringRef)> holds) {
-  Planner planner(configured, holds);
+                        function_ref<bool(StringRef)> holds,
+                        const Surroundings &surroundings) {
+  Planner planner(configured, holds, surroundings);
   for (const Directive &directive : directives)
     if (Error error = planner.add(directive))
       return error;

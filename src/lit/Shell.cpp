@@ -72,7 +72,8 @@ void unwrap(Command &command) {
     while (words.size() > 1) {
       if (words[0] == "-u" && words.size() > 2)
         words.consume_front();
-      else if (!StringRef(words[0]).contains('='))
+      else if (words[0] != clearEnvironment &&
+               !StringRef(words[0]).contains('='))
         break;
       command.environment.push_back(words.consume_front());
     }

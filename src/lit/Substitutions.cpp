@@ -24,6 +24,7 @@ struct Builtin {
 constexpr auto builtins = std::to_array<Builtin>({
     {"%clang_cc1", "clang -cc1 -internal-isystem \x01i -nostdsysteminc"},
     {"%clang_cl", "clang --driver-mode=cl"},
+    {"%clang_cpp", "clang --driver-mode=cpp"},
     {"%clang_dxc", "clang --driver-mode=dxc"},
     {"%clangxx", "clang --driver-mode=g++"},
     {"%clang", "clang"},
@@ -92,6 +93,14 @@ std::string applyBuiltins(StringRef text) {
   }
 }
 
+bool isDefinableName(StringRef name) {
+  return name.consume_front("%{") && name.consume_back("}") &&
+         consistsOf(
+             name,
+             [](char c) { return isWordChar(c) || c == '-' || c == ':'; }) &&
+         (isAlpha(name.front()) || name.front() == '_');
+}
+
 class BranchChooser {
 public:
   BranchChooser(StringRef text, function_ref<bool(StringRef)> holds)
@@ -156,12 +165,24 @@ private:
 Error Substitutions::define(const Directive &directive) {
   auto [left, right] = StringRef(directive.text).split('=');
   StringRef name = left.trim();
-  if (left.size() == directive.text.size() || !name.starts_with("%{") ||
-      !name.ends_with("}"))
+  if (left.size() == directive.text.size() || !isDefinableName(name))
     return makeError(Code::BadInput, directive.line,
-                     "expected '%{{name}} = value'");
+                     "expected '%{{name}} = value'")
+        .withHint("a name has letters, digits, '_', '-' and ':', and starts "
+                  "with a letter or '_'");
   auto known = llvm::find_if(
       custom, [&](const auto &entry) { return entry.first == name; });
+  StringRef rest = name;
+  bool exists = known != custom.end() || !consumeBuiltin(rest).empty();
+  if (exists && directive.keyword == Directive::Keyword::Define)
+    return makeError(Code::BadInput, directive.line,
+                     "'{}' is already defined, which lit rejects", name)
+        .withHint("REDEFINE changes a substitution");
+  if (!exists && directive.keyword == Directive::Keyword::Redefine)
+    return makeError(Code::BadInput, directive.line,
+                     "'{}' is not defined, so lit cannot redefine it", name)
+        .withHint("use DEFINE; if the suite defines it, add it to "
+                  "'substitutions' in .recheck.yaml");
   if (known != custom.end())
     known->second = right.trim();
   else // In front, so that its value can use the earlier ones.

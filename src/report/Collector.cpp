@@ -1,6 +1,7 @@
 #include "recheck/report/Collector.h"
 
 #include "recheck/support/Files.h"
+#include "recheck/support/Streams.h"
 #include "recheck/support/Text.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -25,7 +26,9 @@ constexpr StringLiteral pageScript =
 
 using Producer = function_ref<Error(llvm::raw_ostream &)>;
 
-Error checkPath(StringRef path, StringRef usualStart) {
+/// A file may be replaced if it opens like ours, or if its name and its first
+/// character agree that it has the format.
+Error checkPath(StringRef path, StringRef extension, StringRef usualStart) {
   if (path.empty() || path == "-")
     return Error::success();
 
@@ -44,6 +47,9 @@ Error checkPath(StringRef path, StringRef usualStart) {
   }
   // `--json a.ll b.ll`, with the option's value forgotten, must not cost a
   // test.
+  bool hasExtension = path.ends_with_insensitive(extension);
+  if (hasExtension)
+    usualStart = usualStart.take_front();
   Expected<std::string> start = readFileStart(path, usualStart.size());
   if (!start)
     return locate(start.takeError(), wholeFile, path);
@@ -55,24 +61,6 @@ Error checkPath(StringRef path, StringRef usualStart) {
   return Error::success();
 }
 
-/// A rename would replace a device or a link instead of writing to it.
-Error writeInPlace(StringRef path, Producer produce) {
-  std::error_code code;
-  llvm::raw_fd_ostream out(path, code);
-  if (!code) {
-    Error error = produce(out);
-    out.close();
-    code = out.error();
-    out.clear_error();
-    if (error)
-      return error;
-  }
-  if (code)
-    return makeError(Code::System, unplaced, "cannot write the file: {}",
-                     code.message());
-  return Error::success();
-}
-
 Error writeOutput(StringRef path, Console &console, Producer produce) {
   if (path.empty())
     return Error::success();
@@ -81,7 +69,7 @@ Error writeOutput(StringRef path, Console &console, Producer produce) {
   fs::file_status status;
   bool isSpecial = !fs::status(path, status, /*follow=*/false) &&
                    !fs::is_regular_file(status);
-  return locate(isSpecial ? writeInPlace(path, produce)
+  return locate(isSpecial ? writeStream(path, produce)
                           : writeFileWith(path, produce),
                 wholeFile, path);
 }
@@ -92,7 +80,8 @@ Error Collector::checkPaths() const {
   if (!jsonPath.empty() && jsonPath == htmlPath)
     return makeError(Code::BadOption, commandLine,
                      "--json and --html name the same file");
-  return joinErrors(checkPath(jsonPath, "{"), checkPath(htmlPath, "<"));
+  return joinErrors(checkPath(jsonPath, ".json", R"({"format":)"),
+                    checkPath(htmlPath, ".html", "<!DOCTYPE html>"));
 }
 
 void Collector::add(const TestRecord &test) {

@@ -3,6 +3,7 @@
 #include "Changes.h"
 #include "UnifiedDiff.h"
 #include "recheck/support/Files.h"
+#include "recheck/support/Terminal.h"
 
 namespace recheck::report {
 namespace {
@@ -33,6 +34,16 @@ std::string pathInPatch(StringRef path) {
   StringRef inside = absolute;
   bool isInside = inside.consume_front(absolutePath(".") + "/");
   return (isInside ? inside : path).str();
+}
+
+/// A staged test is named from the top of the work tree, as by `git diff`.
+std::string patchFor(const batch::TestInput &test,
+                     const edits::Proposal &change, bool color) {
+  StringRef before = change.file().bytes();
+  if (test.pathInGit.empty())
+    return unifiedDiff(pathInPatch(test.path), before, change.text(), color);
+  return gitDiffHeader(test.pathInGit, color) +
+         unifiedDiff(test.pathInGit, before, change.text(), color);
 }
 
 } // namespace
@@ -71,10 +82,9 @@ void Reporter::finished(const batch::FoundTest &test, const TestResult &result,
                                                             ? Detail::Diffs
                                                             : Detail::Counts);
   }
-  std::string entry = result.path + "\n";
+  std::string entry = printable(result.path) + "\n";
   if (change != nullptr && options.mode == Mode::Diff)
-    entry = unifiedDiff(pathInPatch(result.path), change->file().bytes(),
-                        change->text(), console.colorsData());
+    entry = patchFor(test.input, *change, console.colorsData());
 
   std::scoped_lock lock(mutex);
   collector.add(record);
@@ -87,7 +97,7 @@ void Reporter::finished(const batch::FoundTest &test, const TestResult &result,
 void Reporter::deliver(const TestResult &result) {
   std::string text;
   for (const std::string &command : result.commands)
-    text += fmt::format("{}: {}\n", result.path, command);
+    text += printable(fmt::format("{}: {}", result.path, command)) + "\n";
   for (const Diagnostic &diagnostic : result.diagnostics) {
     if (options.quiet && diagnostic.severity == Severity::Note)
       continue;

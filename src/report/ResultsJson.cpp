@@ -1,5 +1,6 @@
 #include "recheck/report/ResultsJson.h"
 
+#include "recheck/support/Json.h"
 #include "llvm/Support/JSON.h"
 
 namespace json = llvm::json;
@@ -220,8 +221,7 @@ Error writeResults(const RunFacts &facts, const Summary &summary, Spool &tests,
 
 Expected<SavedResults> parseResults(StringRef text) {
   constexpr StringLiteral hint = "write one with 'recheck --json FILE PATH...'";
-  text.consume_front("\xEF\xBB\xBF");
-  Expected<json::Value> value = json::parse(text);
+  Expected<json::Value> value = parseJson(text);
   if (!value)
     return makeError(Code::BadInput, wholeFile,
                      "this is not a results file: {}",

@@ -105,4 +105,13 @@ std::string unifiedDiff(StringRef path, StringRef oldText, StringRef newText,
   return std::move(writer.patch);
 }
 
+std::string gitDiffHeader(StringRef path, bool color) {
+  auto spell = [&](StringRef side) {
+    return StringRef(spellName((side + path).str())).rtrim('\t').str();
+  };
+  return paint(fmt::format("diff --git {} {}", spell("a/"), spell("b/")),
+               Style::Bold, color) +
+         "\n";
+}
+
 } // namespace recheck::report

@@ -11,4 +11,7 @@ namespace recheck::report {
 std::string unifiedDiff(StringRef path, StringRef oldText, StringRef newText,
                         bool color = false);
 
+/// The line that tells git that `path` starts at the top of the work tree.
+std::string gitDiffHeader(StringRef path, bool color);
+
 } // namespace recheck::report

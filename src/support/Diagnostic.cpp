@@ -83,10 +83,12 @@ std::string formatDiagnostic(const Diagnostic &diagnostic, StringRef file,
   else if (diagnostic.place.scope == Place::Scope::CommandLine)
     file = "recheck";
   unsigned line = diagnostic.place.line;
-  return fmt::format(
-      "{}{}: {} {}\n{}", file, line == 0 ? "" : fmt::format(":{}", line),
-      labelOf(diagnostic.severity, color), diagnostic.message,
-      diagnostic.hint.empty() ? "" : fmt::format("  {}\n", diagnostic.hint));
+  std::string hint = printable(diagnostic.hint, "\t\n");
+  return fmt::format("{}{}: {} {}\n{}", printable(file),
+                     line == 0 ? "" : fmt::format(":{}", line),
+                     labelOf(diagnostic.severity, color),
+                     printable(diagnostic.message, "\t\n"),
+                     hint.empty() ? "" : fmt::format("  {}\n", hint));
 }
 
 } // namespace recheck::inline support

@@ -1,16 +1,23 @@
 #include "recheck/support/Files.h"
 
+#include "Descriptor.h"
 #include "recheck/support/Diagnostic.h"
+#include "recheck/support/Interrupt.h"
+#include "recheck/support/Streams.h"
 
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
+#include <chrono>
 #include <fcntl.h>
+#include <optional>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 #include <utility>
 
@@ -66,14 +73,62 @@ Error writeThenRename(StringRef target,
   return Error::success();
 }
 
+/// Calls `fill` for the size, and then for the bytes. Nothing if it fails.
+std::optional<std::string> fetch(function_ref<ssize_t(char *, size_t)> fill) {
+  std::string bytes(std::max<ssize_t>(fill(nullptr, 0), 0), '\0');
+  if (fill(bytes.data(), bytes.size()) != static_cast<ssize_t>(bytes.size()))
+    return std::nullopt;
+  return bytes;
+}
+
+/// Access control lists are among them. Those that we may not set are lost.
+void copyExtendedAttributes(const char *from, int to) {
+  std::string names = fetch([&](char *into, size_t size) {
+                        return listxattr(from, into, size);
+                      }).value_or("");
+  // Each name ends in a null character.
+  for (StringRef name : llvm::split(names, StringRef("\0", 1)))
+    if (!name.empty())
+      if (auto value = fetch([&](char *into, size_t size) {
+            return getxattr(from, name.data(), into, size);
+          }))
+        fsetxattr(to, name.data(), value->data(), value->size(), 0);
+}
+
+/// Another run holds the lock for a moment, but any program may keep it.
+Error lockFolder(int folder) {
+  using Clock = std::chrono::steady_clock;
+  constexpr std::chrono::seconds patience{10};
+  Clock::time_point deadline = Clock::now() + patience;
+  while (flock(folder, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    if (interruptPending())
+      return makeError(Code::Interrupted, unplaced, "interrupted");
+    if (Clock::now() > deadline)
+      return makeError(Code::Limit, unplaced,
+                       "another program has locked the folder for over {} s",
+                       patience.count());
+    usleep(200);
+  }
+  return Error::success();
+}
+
 } // namespace
 
 Expected<std::string> readFile(StringRef path, uint64_t limit) {
-  uint64_t size = 0;
-  if (!fs::file_size(path, size) && size > limit)
-    return makeError(Code::Limit, unplaced,
-                     "the file is larger than the limit of {} MiB",
-                     limit >> 20);
+  Diagnostic tooLarge =
+      makeError(Code::Limit, unplaced,
+                "the file is larger than the limit of {} MiB", limit >> 20);
+  fs::file_status status;
+  if (auto code = fs::status(path, status))
+    return cannot("read", code);
+  if (!fs::is_regular_file(status)) {
+    Expected<std::string> text = readStream(path, limit);
+    if (text && text->size() > limit)
+      return tooLarge;
+    return text;
+  }
+  if (status.getSize() > limit)
+    return tooLarge;
   // Volatile, since a mapping would crash us if someone truncated the file.
   auto buffer = llvm::MemoryBuffer::getFile(path, /*IsText=*/false,
                                             /*RequiresNullTerminator=*/true,
@@ -119,17 +174,19 @@ Error replaceFile(StringRef path, StringRef expected, StringRef contents) {
 
   // Other runs wait between our last look at the file and the rename. The lock
   // is on the folder, because the rename swaps the file for another.
-  int folder = open(llvm::sys::path::parent_path(target).str().c_str(),
-                    O_RDONLY | O_CLOEXEC);
-  llvm::scope_exit unlock([&] { close(folder); });
+  Descriptor folder(open(llvm::sys::path::parent_path(target).str().c_str(),
+                         O_RDONLY | O_CLOEXEC));
 
   return writeThenRename(
       target, producing(contents), [&](int descriptor) -> Error {
         // Only root may give a file away; for others it becomes their own.
-        std::ignore = fchown(descriptor, status.st_uid, status.st_gid);
+        if (fchown(descriptor, status.st_uid, status.st_gid) != 0)
+          std::ignore = fchown(descriptor, -1, status.st_gid);
+        copyExtendedAttributes(target.c_str(), descriptor);
         if (fchmod(descriptor, status.st_mode & 07777) != 0)
           return cannot("write", llvm::errnoAsErrorCode());
-        flock(folder, LOCK_EX);
+        if (Error error = lockFolder(folder.get()))
+          return error;
         Expected<std::string> current = readFile(target);
         if (!current)
           return current.takeError();

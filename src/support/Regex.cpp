@@ -28,10 +28,42 @@ PCRE2_SPTR bytes(StringRef text) {
   return reinterpret_cast<PCRE2_SPTR>(text.empty() ? "" : text.data());
 }
 
+/// The length of the character class that opens `text`.
+size_t sizeOfClass(StringRef text) {
+  // A `]` that comes first stands for itself.
+  size_t at = text.starts_with("[^") ? 2 : 1;
+  do
+    at += text.substr(at).starts_with("\\") ? 2 : 1;
+  while (at < text.size() && text[at] != ']');
+  return at + 1;
+}
+
+/// Respells what the engines would read otherwise than Python: `{,2}` is text
+/// to them, and `\Z` also matches before a final line feed.
+std::string translate(StringRef pattern) {
+  std::string result;
+  while (!pattern.empty()) {
+    if (pattern.consume_front("\\Z")) {
+      result += "\\z";
+      continue;
+    }
+    size_t size = pattern.front() == '\\' ? 2 : 1;
+    if (pattern.front() == '[')
+      size = sizeOfClass(pattern);
+    result += pattern.take_front(size);
+    if (pattern.starts_with("{,") &&
+        pattern.drop_front(2).drop_while(isDigit).starts_with("}"))
+      result += '0';
+    pattern = pattern.substr(size);
+  }
+  return result;
+}
+
 } // namespace
 
 struct UserRegex::Engine {
-  explicit Engine(StringRef pattern) : linear(pattern.str(), byteOptions()) {}
+  explicit Engine(StringRef pattern)
+      : written(pattern), linear(translate(pattern), byteOptions()) {}
 
   Expected<Match> backtrack(StringRef text, size_t from) const {
     std::unique_ptr<pcre2_match_data, Freed<pcre2_match_data_free>> data(
@@ -42,8 +74,7 @@ struct UserRegex::Engine {
       return Match();
     if (count < 0)
       return makeError(Code::Limit, unplaced,
-                       "the pattern '{}' reached the match limit",
-                       linear.pattern())
+                       "the pattern '{}' reached the match limit", written)
           .withHint("without lookaround and backreferences there is none");
     Match match(pcre2_get_ovector_count(data.get()));
     const PCRE2_SIZE *bounds = pcre2_get_ovector_pointer(data.get());
@@ -52,6 +83,7 @@ struct UserRegex::Engine {
     return match;
   }
 
+  std::string written;
   RE2 linear;
   std::unique_ptr<pcre2_code, Freed<pcre2_code_free>> backtracking;
   std::unique_ptr<pcre2_match_context, Freed<pcre2_match_context_free>> limits;
@@ -62,8 +94,9 @@ Expected<UserRegex> UserRegex::compile(StringRef pattern) {
   if (!engine->linear.ok()) {
     int code = 0;
     PCRE2_SIZE offset = 0;
-    engine->backtracking.reset(pcre2_compile(bytes(pattern), pattern.size(), 0,
-                                             &code, &offset, nullptr));
+    StringRef translated = engine->linear.pattern();
+    engine->backtracking.reset(pcre2_compile(
+        bytes(translated), translated.size(), 0, &code, &offset, nullptr));
     if (!engine->backtracking) {
       std::array<PCRE2_UCHAR, 256> reason{};
       pcre2_get_error_message(code, reason.data(), reason.size());
@@ -78,9 +111,7 @@ Expected<UserRegex> UserRegex::compile(StringRef pattern) {
   return regex;
 }
 
-const std::string &UserRegex::pattern() const {
-  return engine->linear.pattern();
-}
+const std::string &UserRegex::pattern() const { return engine->written; }
 
 Expected<bool> UserRegex::foundIn(StringRef text) const {
   if (!engine->backtracking)

@@ -44,13 +44,19 @@ std::string paint(StringRef text, Style style, bool color) {
   return painted;
 }
 
-std::string printable(StringRef text) {
+std::string printable(StringRef text, StringRef kept) {
   std::string result;
-  for (unsigned char c : text)
-    if (c < ' ' || c == 0x7F)
+  unsigned char previous = 0;
+  for (unsigned char c : text) {
+    // U+0080 to U+009F are controls too.
+    if (previous == 0xC2 && c >= 0x80 && c <= 0x9F)
+      result.replace(result.size() - 1, 1, fmt::format("\\C2\\{:02X}", c));
+    else if ((c < ' ' || c == 0x7F) && !kept.contains(static_cast<char>(c)))
       result += fmt::format("\\{:02X}", c);
     else
       result += static_cast<char>(c);
+    previous = c;
+  }
   return result;
 }
 

@@ -1,12 +1,29 @@
 #include "recheck/support/WorkerPool.h"
 
+#include "Resources.h"
+
+#include <algorithm>
 #include <condition_variable>
 #include <mutex>
 #include <optional>
+#include <system_error>
 #include <thread>
 #include <vector>
 
 namespace recheck::inline support {
+
+namespace {
+
+unsigned affordableJobs(unsigned wanted) {
+  // A thread's stack and heap are reserved whole; the rest is for its test.
+  constexpr uint64_t bytesPerJob = uint64_t{256} << 20;
+  // Five descriptors while a pipeline starts, and a share of the process's own.
+  constexpr uint64_t filesPerJob = 10;
+  return std::min({uint64_t{wanted}, addressSpaceLimit() / bytesPerJob,
+                   openFileLimit() / filesPerJob});
+}
+
+} // namespace
 
 struct WorkerPool::State {
   struct Loop {
@@ -38,6 +55,15 @@ struct WorkerPool::State {
     }
   }
 
+  void addWorker() {
+    try {
+      workers.emplace_back([this] { serve(); });
+    } catch (const std::system_error &) {
+      // The system has no more threads; those that run can do all the work.
+      jobs = workers.size() + 1;
+    }
+  }
+
   unsigned jobs = 1;
   std::mutex mutex;
   std::condition_variable changed;
@@ -48,7 +74,7 @@ struct WorkerPool::State {
 };
 
 WorkerPool::WorkerPool(unsigned jobs) : state(std::make_unique<State>()) {
-  state->jobs = jobs;
+  state->jobs = affordableJobs(jobs);
 }
 
 WorkerPool::~WorkerPool() {
@@ -74,7 +100,7 @@ void WorkerPool::forEach(size_t count, function_ref<void(size_t)> task) {
   // The caller is one of the jobs. Threads start only once there is work.
   for (size_t extra = 1;
        extra < count && state->workers.size() + 1 < state->jobs; ++extra)
-    state->workers.emplace_back([this] { state->serve(); });
+    state->addWorker();
   state->changed.notify_all();
 
   while (loop.started < count)

@@ -178,6 +178,10 @@ consumeOption(ArrayRef<std::string> &words, ArrayRef<const Option *> known,
           .withHint("write {}=VALUE if it starts with a dash", name);
     use.values.push_back(words.consume_front());
   }
+  // `--check-globals none` means the same beside a file named `none`.
+  if (wanted == Optional && !words.empty() &&
+      llvm::is_contained(globalsNames, words.front()))
+    use.values.push_back(words.consume_front());
   while ((wanted == Several || (wanted == Optional && use.values.empty())) &&
          !words.empty() && !looksLikeOption(words.front()) &&
          !(isOperand && isOperand(words.front())))

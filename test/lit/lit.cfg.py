@@ -25,6 +25,8 @@ config.test_exec_root = os.path.abspath(params.get("output", "build/test/lit"))
 config.environment["PATH"] = os.pathsep.join(
     [os.path.dirname(recheck), llvm_bin, os.environ["PATH"]]
 )
+if params.get("sanitizers"):
+    config.available_features.add("sanitizer")
 config.substitutions += [
     ("%unpack", "rm -rf %t && split-file %s %t && cd %t"),
     # Runs the named files, in the working folder, as lit tests.

@@ -14,6 +14,8 @@ struct TestInput {
   bool named = true;
   /// Text to judge in place of the file's, which then need not exist.
   std::optional<std::string> contents;
+  /// From the top of the work tree, if the text comes from git.
+  std::string pathInGit;
 };
 
 /// Every `count`th test, starting with the one at `number`, counted from 1.
@@ -36,6 +38,8 @@ struct TestQuery {
   std::optional<Shard> shard;
   /// Pass over named files, too, if they have no header.
   bool updateOnly = false;
+  /// The user wants hand-written tests, which a folder does not yield.
+  bool adopts = false;
 };
 
 struct FoundTest {

@@ -20,6 +20,8 @@ struct Settings {
   std::shared_ptr<exec::Toolchain> toolchain;
   lit::SubstitutionList substitutions;
   std::vector<std::string> features;
+  /// They come from lit, so no other feature holds.
+  bool hasAllFeatures = false;
   /// Downstream tools, and the LLVM tool that each acts like.
   std::map<std::string, std::string, std::less<>> toolRoles;
 };

@@ -27,6 +27,8 @@ struct RunnerOptions {
   /// Text to run in place of the file's own, which may then be absent.
   std::optional<std::string> standIn;
   std::chrono::seconds timeout{600};
+  /// A compiler that lacks the target it is given fails, even if it only warns.
+  bool needsTargets = false;
 };
 
 /// Runs the commands of one test, with `%t` and the working folder in a private

@@ -11,6 +11,12 @@
 
 namespace recheck::exec {
 
+/// A program, and the tool of LLVM that it acts like.
+struct Compiler {
+  std::string name;
+  std::string role;
+};
+
 /// Finds programs and learns what they can do. Each answer is looked up once,
 /// and only on demand: starting a compiler costs as much as a small test.
 /// Safe to share between threads.
@@ -28,23 +34,27 @@ public:
   /// `PATH=...` for commands that start other tools themselves.
   const std::string &pathVariable() const;
 
+  /// The changes that turn our environment into the one that lit gives a test.
+  const std::vector<std::string> &testEnvironment() const;
+
   /// The folder of clang's own headers.
   Expected<std::string> clangHeaders();
 
-  /// No answer if there is no compiler to ask.
-  std::optional<bool> hasAssertions();
-  /// `name` as in lit's `<name>-registered-target`.
-  std::optional<bool> hasTarget(StringRef name);
-
-  /// True only if the triple is a valid one that the compilers were built
-  /// without.
-  bool lacksTargetOf(StringRef triple);
+  /// These have no answer if the compiler is missing or does not tell.
+  std::optional<bool> hasAssertions(const Compiler &compiler);
+  /// Empty if it was built without one.
+  std::optional<std::string> defaultTriple(const Compiler &compiler);
+  /// `architecture` is spelled as in a triple or after `-march`. There is no
+  /// answer for one that LLVM does not know.
+  std::optional<bool> hasTarget(const Compiler &compiler,
+                                StringRef architecture);
 
 private:
-  /// The output of a program that only answers a question.
-  Expected<std::string> ask(StringRef name, StringRef option);
-  std::optional<std::string> versionText();
-  std::vector<std::string> listedTargets();
+  /// What a program prints that only answers a question.
+  Expected<PipelineResult> ask(StringRef name,
+                               std::vector<std::string> arguments);
+  /// Empty if the compiler is missing.
+  std::string versionText(const Compiler &compiler);
 
   struct State;
   Executor &executor;

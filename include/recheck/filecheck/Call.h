@@ -30,7 +30,8 @@ struct Call {
   bool operator==(const Call &) const = default;
 };
 
-/// `arguments` are those after the program's name.
+/// `arguments` are those after the program's name. What FileCheck would reject
+/// is an error.
 Expected<Call> parseCall(ArrayRef<std::string> arguments);
 
 } // namespace recheck::filecheck

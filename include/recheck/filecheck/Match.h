@@ -1,9 +1,10 @@
-// LLVM's FileCheck library, run in process.
+// LLVM's FileCheck library, kept from hanging, exiting and printing.
 #pragma once
 
 #include "recheck/filecheck/Call.h"
 
 #include <array>
+#include <chrono>
 #include <map>
 #include <mutex>
 
@@ -17,20 +18,27 @@ struct Failure {
   bool isMalformed = false;
 };
 
-/// Empty if the checks pass. Unused prefixes are not looked at.
-std::vector<Failure> match(const Call &call, StringRef checks, StringRef input);
+/// Empty if the checks pass. Unused prefixes are not looked at. A timeout or
+/// an interrupt is an error.
+Expected<std::vector<Failure>>
+match(const Call &call, StringRef checks, StringRef input,
+      std::chrono::seconds timeout = std::chrono::seconds(600));
 
 /// Like `match`, but answers a repeated question from memory. So the gate can
 /// judge for itself, at no cost, a text that was tried while it was drafted.
 /// Safe to share between threads.
 class Matcher {
 public:
-  std::vector<Failure> match(const Call &call, StringRef checks,
-                             StringRef input);
+  Matcher() = default;
+  explicit Matcher(std::chrono::seconds timeout) : timeout(timeout) {}
+
+  Expected<std::vector<Failure>> match(const Call &call, StringRef checks,
+                                       StringRef input);
 
 private:
   using Digest = std::array<uint64_t, 4>;
 
+  std::chrono::seconds timeout{600};
   std::mutex mutex;
   std::multimap<Digest, std::pair<Call, std::vector<Failure>>> answers;
 };

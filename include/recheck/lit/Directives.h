@@ -9,7 +9,15 @@
 namespace recheck::lit {
 
 struct Directive {
-  enum class Keyword { Run, Define, Redefine, Requires, Unsupported, XFail };
+  enum class Keyword {
+    Run,
+    Define,
+    Redefine,
+    Requires,
+    Unsupported,
+    XFail,
+    AllowRetries
+  };
   Keyword keyword = Keyword::Run;
   /// What follows the keyword, with continuations joined.
   std::string text;

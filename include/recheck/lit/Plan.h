@@ -15,6 +15,8 @@ struct Step {
   Pipeline pipeline;
   unsigned line = 0;
   bool endsInFileCheck = false;
+  /// It lies in a `%if` branch that lit would not take here.
+  bool hypothetical = false;
 };
 
 /// One call of FileCheck, and where its input comes from.
@@ -34,6 +36,9 @@ struct CheckCall {
   bool hypothetical = false;
   /// The part of a `split-file` test that it checks; empty for the whole file.
   std::string part;
+  /// Set if an option of FileCheck names `%t`, which has no path until the
+  /// commands run: the path that the option has, and so the input must have.
+  std::string temporaryAlias;
 
   /// Whether FileCheck takes its checks from the test itself.
   bool readsTest() const;
@@ -44,13 +49,22 @@ struct Plan {
   std::vector<CheckCall> calls;
 };
 
+/// What FileCheck's options depend on, apart from the RUN line.
+struct Surroundings {
+  /// The test's absolute path.
+  std::string path;
+  /// The `FILECHECK_OPTS` that lit would inherit.
+  std::string fileCheckOptions;
+};
+
 bool isFileCheck(const Command &command);
 
 /// Every `%if` branch that calls FileCheck gives a call. `holds` says which
 /// branch lit would take.
 Expected<Plan> planRuns(ArrayRef<Directive> directives,
                         const SubstitutionList &configured,
-                        function_ref<bool(StringRef)> holds);
+                        function_ref<bool(StringRef)> holds,
+                        const Surroundings &surroundings = {});
 
 void forEachCommand(Plan &plan, function_ref<void(Command &)> visit);
 

@@ -20,6 +20,9 @@ struct Redirect {
   bool operator==(const Redirect &) const = default;
 };
 
+/// As a change to an environment, removes every variable.
+inline constexpr StringLiteral clearEnvironment = "-i";
+
 struct Process {
   /// The path of the executable.
   std::string program;

@@ -12,8 +12,9 @@ enum class Style { Bold, Note, Warning, Error, Removed, Added, Position };
 /// `text` in that style if `color` is set, and else as it is.
 std::string paint(StringRef text, Style style, bool color);
 
-/// Spells out control characters, which a terminal would obey.
-std::string printable(StringRef text);
+/// Spells out control characters, which a terminal would obey, apart from those
+/// in `kept`.
+std::string printable(StringRef text, StringRef kept = "");
 
 /// The width of the terminal on the standard error, which must be one.
 unsigned terminalColumns();

@@ -94,7 +94,7 @@ TEST_CASE("directives are found in any comment, up to END.") {
                                        "; END.\n"
                                        "; RUN: f\n"));
   REQUIRE(found.size() == 3);
-  CHECK(found[0].text == "a  b 4");
+  CHECK(found[0].text == "a    b 4");
   CHECK(found[0].line == 1);
   CHECK(found[0].lastLine == 3);
   CHECK(found[0].plainComment);
@@ -155,10 +155,10 @@ TEST_CASE("branches nest, and each FileCheck call in them is a run") {
 
 TEST_CASE("every spelling of FileCheck's options") {
   filecheck::Call call =
-      callOf("FileCheck -check-prefix A --check-prefixes=B,C t.ll -DX=1 -D Y=2 "
-             "-check-prefixes 'D,A' --implicit-check-not 'a b' --input-file in "
+      callOf("FileCheck -check-prefix A --check-prefixes=B,C t.ll -DX=1 -DY=2 "
+             "-check-prefixes 'D,E' --implicit-check-not 'a b' --input-file in "
              "--enable-var-scope --match-full-lines=false --dump-input fail");
-  CHECK(call == filecheck::Call{.prefixes = {"A", "B", "C", "D"},
+  CHECK(call == filecheck::Call{.prefixes = {"A", "B", "C", "D", "E"},
                                 .definitions = {"X=1", "Y=2"},
                                 .implicitCheckNot = {"a b"},
                                 .checkFile = "t.ll",
@@ -185,6 +185,21 @@ TEST_CASE("a run needs the steps that made its files, and no others") {
   CHECK(describe(plan.calls[0].producers) == "llc %t.bc > %t.s");
   CHECK(plan.calls[1].prerequisites == Indices{4});
   CHECK(plan.calls[2].prerequisites.empty());
+}
+
+TEST_CASE("many lines that reuse a file stay independent") {
+  std::string test;
+  for (int line = 0; line < 2000; ++line)
+    test += "RUN: opt %s -o %t.bc\nRUN: llc %t.bc -o - | FileCheck %s\n";
+  Plan plan = valueOf(planOf(test));
+  REQUIRE(plan.calls.size() == 2000);
+  CHECK(plan.calls.back().prerequisites == Indices{3998});
+}
+
+TEST_CASE("a run needs the guard before it, and what stands in for a failure") {
+  Plan plan = valueOf(planOf("RUN: a; test -e x && cp %s %t || b\n"
+                             "RUN: llc < %t | FileCheck %s\n"));
+  CHECK(plan.calls.at(0).prerequisites == Indices{1, 2, 3});
 }
 
 TEST_CASE("a run knows its part of a split-file test") {

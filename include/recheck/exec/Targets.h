@@ -1,0 +1,19 @@
+// The targets that commands name, and that their compilers may lack.
+#pragma once
+
+#include "recheck/exec/Toolchain.h"
+#include "recheck/lit/Shell.h"
+
+namespace recheck::exec {
+
+/// The architecture that an option of `command` names, such as `-mtriple` or
+/// `-arch`. Empty if none does.
+StringRef namedArchitecture(const lit::Command &command);
+
+/// False for an architecture such as `spir`, which no build has a target for.
+bool canHaveTarget(StringRef architecture);
+
+/// Whether a compiler's `messages` say that it could not set up a target.
+bool complainsOfTarget(StringRef messages);
+
+} // namespace recheck::exec

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "recheck/support/LLVM.h"
+
+namespace recheck::batch {
+
+/// What lit does not take for a test either, and what patch tools and editors
+/// leave behind. `name` is that of a file or a folder.
+inline bool isNeverATest(StringRef name) {
+  return name == "Output" || name == "Inputs" || name.ends_with("~") ||
+         name.ends_with(".orig");
+}
+
+} // namespace recheck::batch

@@ -1,0 +1,109 @@
+#include "Risk.h"
+
+#include "recheck/filecheck/Pattern.h"
+#include "recheck/support/Text.h"
+
+namespace recheck::filecheck {
+namespace {
+
+/// Steps of the regex engine: a second or two, if every guess comes true.
+constexpr double affordableWork = 1 << 28;
+
+/// Whether the work on `regex` goes with its length and that of one line. It
+/// does not with a backreference, a count, or a class that has the line feed.
+bool isPlain(StringRef regex) {
+  for (auto [c, next] : llvm::zip(regex, regex.substr(1)))
+    if ((c == '\\' || c == '{') && (isDigit(next) || next == 'g'))
+      return false;
+  return !regex.contains("[:space:]") && !regex.contains("[:cntrl:]");
+}
+
+/// `@LINE`, or `@LINE+2`. A line's number is the only one that cannot fail.
+bool isLineNumber(const Piece &piece, unsigned line) {
+  StringRef rest = piece.whole.drop_front(2).drop_back(2);
+  rest.consume_front("#");
+  unsigned offset = 0;
+  if (!rest.consume_front("@LINE"))
+    return false;
+  return rest.empty() ||
+         (!rest.drop_front().getAsInteger(10, offset) &&
+          (rest.front() == '+' || (rest.front() == '-' && offset <= line)));
+}
+
+class Estimate {
+public:
+  explicit Estimate(StringRef input) : inputSize(input.size()) {
+    while (!input.empty())
+      longestLine = std::max(longestLine, consumeLine(input).size());
+  }
+
+  /// False if the match now needs isolation.
+  bool add(const NumberedDirective &directive, bool wholeLines) {
+    // The checks under a label go on after those above it have failed, and then
+    // may lack their variables.
+    if (directive.kind == Kind::Label)
+      defined.clear();
+    llvm::SmallVector<StringRef> definedHere;
+    size_t groups = wholeLines ? 1 : 0;
+    for (StringRef rest = directive.literal ? "" : directive.pattern;
+         !rest.empty();) {
+      Piece piece = consumePiece(rest);
+      if (!isHarmless(piece, directive.line, definedHere))
+        return false;
+      if (piece.type == Piece::Type::Definition)
+        definedHere.push_back(piece.name);
+      if (piece.type == Piece::Type::Definition ||
+          piece.type == Piece::Type::Regex)
+        ++groups;
+    }
+    if (directive.kind != Kind::Not)
+      defined.insert_range(definedHere);
+
+    // The engine scans the input, then tries each group's ends in the line.
+    auto line = static_cast<double>(longestLine);
+    double steps = static_cast<double>(inputSize) +
+                   (static_cast<double>(groups) * line * line / 64);
+    auto states = static_cast<double>(directive.pattern.size());
+    work += directive.count * steps * (groups == 0 ? 1 : states);
+    return work <= affordableWork;
+  }
+
+private:
+  bool isHarmless(const Piece &piece, unsigned line,
+                  ArrayRef<StringRef> definedHere) const {
+    switch (piece.type) {
+    case Piece::Type::Use:
+      // A use beside its definition is a backreference.
+      return defined.contains(piece.name) &&
+             !llvm::is_contained(definedHere, piece.name);
+    case Piece::Type::Numeric:
+      return isLineNumber(piece, line);
+    case Piece::Type::Malformed:
+      return false;
+    default:
+      return isPlain(piece.body);
+    }
+  }
+
+  size_t inputSize;
+  size_t longestLine = 0;
+  double work = 0;
+  llvm::StringSet<> defined;
+};
+
+} // namespace
+
+bool needsIsolation(const Call &call, ArrayRef<NumberedDirective> directives,
+                    StringRef input) {
+  if (!call.definitions.empty() || directives.empty() ||
+      llvm::any_of(call.implicitCheckNot, [](StringRef pattern) {
+        return pattern.contains("{{") || pattern.contains("[[");
+      }))
+    return true;
+  Estimate estimate(input);
+  return !llvm::all_of(directives, [&](const NumberedDirective &directive) {
+    return estimate.add(directive, call.matchFullLines);
+  });
+}
+
+} // namespace recheck::filecheck

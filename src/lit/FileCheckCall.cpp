@@ -1,0 +1,115 @@
+#include "FileCheckCall.h"
+
+#include "recheck/support/Diagnostic.h"
+#include "recheck/support/Files.h"
+#include "recheck/support/Text.h"
+
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/StringSaver.h"
+
+namespace path = llvm::sys::path;
+
+namespace recheck::lit {
+namespace {
+
+using Words = std::vector<std::string>;
+
+constexpr unsigned maxArgumentFiles = 64;
+
+/// Fills in the paths that do not depend on a run.
+std::string fillSource(StringRef word, StringRef test) {
+  std::string text = replaceAll(word, placeholder::source, test);
+  text = replaceAll(text, placeholder::sourceFolder, path::parent_path(test));
+  return replaceAll(text, placeholder::sourceName, path::filename(test));
+}
+
+/// As LLVM's tools split a variable or a file.
+Words tokenize(StringRef text) {
+  llvm::BumpPtrAllocator allocator;
+  llvm::StringSaver saver(allocator);
+  llvm::SmallVector<const char *> words;
+  llvm::cl::TokenizeGNUCommandLine(text, saver, words);
+  return {words.begin(), words.end()};
+}
+
+/// Replaces each `@file` by the words in the file.
+Error expandFiles(Words &words, StringRef test) {
+  unsigned filesRead = 0;
+  for (auto word = words.begin(); word != words.end();) {
+    std::string name =
+        word->starts_with('@') ? fillSource(word->substr(1), test) : "";
+    if (name.starts_with(placeholder::temporary))
+      return makeError(Code::Unsupported, unplaced,
+                       "FileCheck's options are in '{}', which does not exist "
+                       "until the test runs",
+                       spellPlaceholders(name))
+          .withHint("write them in the RUN line, or in a file under %S");
+    // In `--implicit-check-not @f`, there is no such file.
+    if (!path::is_absolute(name)) {
+      ++word;
+      continue;
+    }
+    if (++filesRead > maxArgumentFiles)
+      return makeError(Code::Limit, unplaced,
+                       "FileCheck's options are in more than {} files; one may "
+                       "name itself",
+                       maxArgumentFiles);
+    Expected<std::string> text = readFile(name);
+    if (!text)
+      return makeError(Code::BadInput, unplaced, "FileCheck's options {}: {}",
+                       name, toString(text.takeError()));
+    Words more = tokenize(*text);
+    word = words.insert(words.erase(word), more.begin(), more.end());
+  }
+  return Error::success();
+}
+
+} // namespace
+
+std::string fileCheckOptionsAfter(ArrayRef<std::string> changes,
+                                  std::string options) {
+  for (StringRef change : changes)
+    if (auto [name, value] = change.split('=');
+        name == "FILECHECK_OPTS" || change == clearEnvironment)
+      options = value;
+  return options;
+}
+
+Expected<CheckCall> readFileCheckCall(const Command &command,
+                                      const Surroundings &surroundings) {
+  StringRef test = surroundings.path;
+  Words words = tokenize(fileCheckOptionsAfter(command.environment,
+                                               surroundings.fileCheckOptions));
+  llvm::append_range(words, llvm::drop_begin(command.words));
+  for (std::string &word : words)
+    std::erase(word, globMark);
+  if (Error error = expandFiles(words, test))
+    return error;
+
+  CheckCall call;
+  if (Error error = filecheck::parseCall(words).moveInto(call.check)) {
+    Diagnostic fault = toDiagnostics(std::move(error)).front();
+    fault.message = spellPlaceholders(fault.message);
+    for (StringRef word : words)
+      if (StringRef name = findUnknownSubstitution(word); !name.empty())
+        fault.hint = fmt::format(
+            "define '{}' under 'substitutions' in .recheck.yaml", name);
+    return fault;
+  }
+  for (const Redirect &redirect : command.redirects)
+    if (call.check.inputFile.empty() && redirect.mode == Redirect::Mode::Read)
+      call.check.inputFile = redirect.target;
+
+  for (std::string &value : llvm::concat<std::string>(
+           call.check.definitions, call.check.implicitCheckNot)) {
+    if (StringRef(value).contains(placeholder::temporary))
+      call.temporaryAlias = fmt::format(
+          "{}/Output/{}.tmp", path::parent_path(test), path::filename(test));
+    value = replaceAll(fillSource(value, test), placeholder::temporary,
+                       call.temporaryAlias);
+  }
+  return call;
+}
+
+} // namespace recheck::lit

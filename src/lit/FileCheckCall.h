@@ -1,0 +1,16 @@
+// What FileCheck is asked: by its command, its environment and `@file`.
+#pragma once
+
+#include "recheck/lit/Plan.h"
+
+namespace recheck::lit {
+
+/// The value of `FILECHECK_OPTS` once `changes` are made to the environment.
+std::string fileCheckOptionsAfter(ArrayRef<std::string> changes,
+                                  std::string options);
+
+/// Fills in `check` and `temporaryAlias`.
+Expected<CheckCall> readFileCheckCall(const Command &command,
+                                      const Surroundings &surroundings);
+
+} // namespace recheck::lit

@@ -1,0 +1,171 @@
+#include "Children.h"
+
+#include "Resources.h"
+#include "recheck/support/Diagnostic.h"
+#include "recheck/support/Interrupt.h"
+
+#include <array>
+#include <csignal>
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/wait.h>
+
+namespace recheck::inline support {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+/// Text that grows in pieces. One string would double, and so hold twice the
+/// limit before it trips.
+class Transcript {
+public:
+  void append(StringRef text) {
+    if (pieces.back().size() + text.size() > pieceSize)
+      pieces.emplace_back().reserve(pieceSize);
+    pieces.back() += text;
+    total += text.size();
+  }
+
+  size_t size() const { return total; }
+
+  std::string take() {
+    std::string text = std::move(pieces.front());
+    text.reserve(total);
+    for (std::string &piece : llvm::drop_begin(pieces))
+      text += std::string(std::move(piece));
+    return text;
+  }
+
+private:
+  static constexpr size_t pieceSize = size_t{4} << 20;
+
+  std::vector<std::string> pieces{1};
+  size_t total = 0;
+};
+
+class Collector {
+public:
+  Collector(StringRef name, const ProcessOptions &options, int output,
+            int errors)
+      : name(name), options(options), deadline(Clock::now() + options.timeout),
+        maxOutput(std::min(options.maxOutput, addressSpaceLimit() / 8)),
+        streams{{{output, POLLIN, 0}, {errors, POLLIN, 0}}} {}
+
+  Expected<PipelineResult> collect(ProcessGroup &group) {
+    std::vector<ExitStatus> statuses(group.size());
+    while (streams[0].fd >= 0 || streams[1].fd >= 0) {
+      if (Error error = checkLimits())
+        return error;
+      poll(streams.data(), streams.size(), interruptCheckMs);
+      size_t size = errors.size();
+      errors.append(drain(streams[1]));
+      StringRef piece = drain(streams[0]);
+      if (!options.onOutput)
+        output.append(piece);
+      else if (!piece.empty() && !options.onOutput(piece))
+        return PipelineResult{"", errors.take(), std::move(statuses)};
+      if (errors.size() - size + piece.size() < trickle)
+        letOutputGather();
+    }
+    for (useconds_t pause = 20; !group.reap(statuses);
+         pause = std::min<useconds_t>(pause * 2, interruptCheckMs * 1000)) {
+      if (Error error = checkLimits())
+        return error;
+      usleep(pause);
+    }
+    return PipelineResult{output.take(), errors.take(), std::move(statuses)};
+  }
+
+private:
+  static constexpr size_t trickle = 2048;
+
+  /// The result lasts until the next call.
+  StringRef drain(pollfd &stream) {
+    if (stream.fd < 0 || stream.revents == 0)
+      return "";
+    ssize_t size = read(stream.fd, buffer.data(), buffer.size());
+    if (size > 0)
+      return {buffer.data(), static_cast<size_t>(size)};
+    stream.fd = -1;
+    return "";
+  }
+
+  /// LLVM's printers write to standard error a few bytes at a time, and waking
+  /// for each write would cost more than the compiler. An exit ends the pause.
+  void letOutputGather() const {
+    if (streams[0].fd < 0 || streams[1].fd < 0)
+      return;
+    pollfd hangUp{streams[0].fd, 0, 0};
+    poll(&hangUp, 1, 1);
+  }
+
+  Error checkLimits() const {
+    if (interruptPending())
+      return makeError(Code::Interrupted, unplaced, "interrupted");
+    if (Clock::now() > deadline)
+      return makeError(Code::Limit, unplaced, "'{}' did not finish in {} s",
+                       name, options.timeout.count())
+          .withHint("--timeout sets the limit");
+    if (output.size() + errors.size() > maxOutput)
+      return makeError(Code::Limit, unplaced,
+                       "'{}' printed more than the limit of {} MiB", name,
+                       maxOutput >> 20);
+    return Error::success();
+  }
+
+  StringRef name;
+  const ProcessOptions &options;
+  Clock::time_point deadline;
+  uint64_t maxOutput;
+  std::array<pollfd, 2> streams;
+  Transcript output;
+  Transcript errors;
+  std::array<char, 65536> buffer;
+};
+
+} // namespace
+
+Expected<Pipe> makePipe() {
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0)
+    return makeError(Code::System, unplaced, "cannot create a pipe: {}",
+                     llvm::errnoAsErrorCode().message());
+  return Pipe{Descriptor(ends[0]), Descriptor(ends[1])};
+}
+
+ProcessGroup::~ProcessGroup() {
+  if (running.empty())
+    return;
+  kill(-running.front(), SIGKILL);
+  for (pid_t child : running)
+    waitpid(child, nullptr, 0);
+}
+
+// The leader goes last, so that the group's id cannot be reused while we may
+// still signal it.
+bool ProcessGroup::reap(std::vector<ExitStatus> &statuses) {
+  while (!running.empty()) {
+    int status = 0;
+    pid_t ended = waitpid(running.back(), &status, WNOHANG);
+    if (ended == 0)
+      return false;
+    running.pop_back();
+    ExitStatus &result = statuses[running.size()];
+    if (ended < 0) // A status that is lost must not pass for a success.
+      result.signal = SIGCHLD;
+    else if (WIFSIGNALED(status))
+      result.signal = WTERMSIG(status);
+    else
+      result.code = WEXITSTATUS(status);
+  }
+  return true;
+}
+
+Expected<PipelineResult> collect(StringRef name, ProcessGroup &group,
+                                 const Descriptor &output,
+                                 const Descriptor &errors,
+                                 const ProcessOptions &options) {
+  return Collector(name, options, output.get(), errors.get()).collect(group);
+}
+
+} // namespace recheck::inline support

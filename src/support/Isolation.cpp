@@ -1,0 +1,51 @@
+#include "recheck/support/Isolation.h"
+
+#include "Children.h"
+#include "recheck/support/Diagnostic.h"
+
+#include "llvm/Support/raw_ostream.h"
+
+#include <algorithm>
+#include <climits>
+#include <unistd.h>
+
+namespace recheck::inline support {
+
+Expected<PipelineResult> runIsolated(StringRef name,
+                                     function_ref<std::string()> task,
+                                     std::chrono::seconds timeout) {
+  Expected<Pipe> output = makePipe();
+  if (!output)
+    return output.takeError();
+  Expected<Pipe> errors = makePipe();
+  if (!errors)
+    return errors.takeError();
+  // If another thread were just creating the stream, the copy would wait for
+  // it for ever.
+  std::ignore = llvm::errs();
+
+  pid_t child = fork();
+  if (child < 0)
+    return makeError(Code::System, unplaced, "cannot start '{}': {}", name,
+                     llvm::errnoAsErrorCode().message());
+  if (child == 0) {
+    dup2(output->writer.get(), STDOUT_FILENO);
+    dup2(errors->writer.get(), STDERR_FILENO);
+    // Other threads wait for the ends of their pipes.
+    closefrom(STDERR_FILENO + 1);
+    // In case we are killed meanwhile.
+    alarm(std::min<int64_t>(timeout.count() + 60, INT_MAX));
+    llvm::raw_fd_ostream(STDOUT_FILENO, /*shouldClose=*/false) << task();
+    _exit(0);
+  }
+
+  setpgid(child, child);
+  ProcessGroup group;
+  group.add(child);
+  output->writer = Descriptor();
+  errors->writer = Descriptor();
+  return collect(name, group, output->reader, errors->reader,
+                 {.timeout = timeout});
+}
+
+} // namespace recheck::inline support

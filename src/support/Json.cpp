@@ -1,0 +1,27 @@
+#include "recheck/support/Json.h"
+
+#include "recheck/support/Diagnostic.h"
+
+namespace recheck::inline support {
+
+Expected<llvm::json::Value> parseJson(StringRef text) {
+  constexpr int maxDepth = 64;
+  text.consume_front("\xEF\xBB\xBF");
+  int depth = 0;
+  bool inString = false;
+  for (size_t at = 0; at < text.size(); ++at) {
+    char c = text[at];
+    if (c == '"')
+      inString = !inString;
+    else if (inString)
+      at += c == '\\' ? 1 : 0;
+    else if (c == ']' || c == '}')
+      --depth;
+    else if ((c == '[' || c == '{') && ++depth > maxDepth)
+      return makeError(Code::Limit, unplaced, "it is nested more than {} deep",
+                       maxDepth);
+  }
+  return llvm::json::parse(text);
+}
+
+} // namespace recheck::inline support
