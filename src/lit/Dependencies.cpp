@@ -168,6 +168,8 @@ private:
       own.steps.merge(history.namesakesOf(path));
     if (isPrivateFile(path))
       own.steps.merge(history.deriversOf(path));
+    if (!writers.empty())
+      own.steps.insert(scripts.lower_bound(*writers.begin()), scripts.end());
     own.steps.merge(writers);
   }
 
@@ -176,8 +178,9 @@ private:
     if (index > 0 && !steps[index - 1].hypothetical)
       record(index - 1);
     const FileUse &use = uses.emplace_back(fileUseOf(steps[index]));
-    // After a `cd`, any word may be a file.
-    Needs &own = needs.emplace_back(Needs{.allSetUps = shellChanged});
+    // After a `cd` any word may be a file, and a script may read any file.
+    Needs &own =
+        needs.emplace_back(Needs{.allSetUps = shellChanged || use.runsScript});
     for (StringRef path : use.maybeRead)
       addRead(path, llvm::is_contained(use.inputs, path), own);
     for (StringRef path : use.overwritten)
@@ -201,6 +204,8 @@ private:
     shellChanged |= use.changesShell;
     if (!step.endsInFileCheck)
       setUps.push_back(index);
+    if (use.runsScript)
+      scripts.insert(index);
     // A file that does not exist yet must be the option's output.
     for (StringRef path : use.optionValues)
       if (history.writersOf(path).empty())
@@ -276,6 +281,7 @@ private:
 
   History history;
   std::vector<size_t> setUps;
+  Steps scripts;
   llvm::DenseSet<StringRef> optionOutputs;
   /// Where `split-file` has put the parts of the test.
   std::vector<StringRef> partFolders;

@@ -54,6 +54,10 @@ void addCommand(const Command &command, bool setUp, FileUse &use) {
     use.maybeWritten.push_back(plainPath(command.words.back()));
   for (const Redirect &redirect : command.redirects)
     addRedirect(redirect, use);
+  use.runsScript |=
+      setUp && (command.name() == "sh" || command.name().ends_with(".sh") ||
+                command.name().ends_with(".py") ||
+                startsWithAny(command.name(), {"bash", "perl", "python"}));
   bool edits = editsOperands(command);
   bool mayEdit = setUp && output.empty();
   use.derivesNames |= mayEdit && !edits && !copies && use.overwritten.empty();

@@ -20,6 +20,8 @@ struct FileUse {
   std::vector<StringRef> optionValues;
   /// It names no output, so it may derive one: `llc %t.ll` writes `%t.s`.
   bool derivesNames = false;
+  /// It runs a script, which may change any file: `sh -c "sed -i ... a.ll"`.
+  bool runsScript = false;
   /// `cd`, `export` and the like, which bear on everything after them.
   bool changesShell = false;
 };

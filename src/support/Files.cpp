@@ -86,13 +86,12 @@ void copyExtendedAttributes(const char *from, int to) {
   std::string names = fetch([&](char *into, size_t size) {
                         return listxattr(from, into, size);
                       }).value_or("");
-  // Each name ends in a null character.
   for (StringRef name : llvm::split(names, StringRef("\0", 1)))
     if (!name.empty())
       if (auto value = fetch([&](char *into, size_t size) {
-            return getxattr(from, name.data(), into, size);
+            return getxattr(from, name.str().c_str(), into, size);
           }))
-        fsetxattr(to, name.data(), value->data(), value->size(), 0);
+        fsetxattr(to, name.str().c_str(), value->data(), value->size(), 0);
 }
 
 /// Another run holds the lock for a moment, but any program may keep it.
