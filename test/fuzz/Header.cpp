@@ -43,7 +43,8 @@ void readChecks(StringRef input, Lines lines) {
       require(input.contains(name), "a variable is part of its line");
   require(document.checksOf(prefixes).size() == document.checks().size(),
           "each check is in one block");
-  filecheck::preflight({.prefixes = prefixes, .enableVarScope = true}, input);
+  filecheck::Call call{.prefixes = prefixes, .enableVarScope = true};
+  preflight(call, directivesOf(call, input));
 }
 
 } // namespace
