@@ -4,6 +4,8 @@
 
 #include "llvm/ADT/StringSwitch.h"
 
+#include <array>
+
 namespace recheck::filecheck {
 namespace {
 
@@ -59,6 +61,12 @@ std::optional<Directive> parseAt(StringRef text,
 }
 
 } // namespace
+
+StringRef suffixOf(Kind kind) {
+  constexpr std::array<StringLiteral, 8> suffixes = {
+      "", "-NEXT", "-SAME", "-EMPTY", "-NOT", "-DAG", "-LABEL", "-COUNT"};
+  return suffixes[static_cast<size_t>(kind)];
+}
 
 bool isPrefixChar(char c) { return isWordChar(c) || c == '-'; }
 

@@ -39,13 +39,25 @@ llvm::FileCheckRequest requestFor(const Call &call) {
   return request;
 }
 
-void collect(const llvm::SMDiagnostic &message, void *failures) {
-  if (message.getKind() == llvm::SourceMgr::DK_Error)
-    static_cast<std::vector<Failure> *>(failures)->push_back(
-        {message.getFilename() == checksName
-             ? static_cast<unsigned>(message.getLineNo())
-             : 0,
-         message.getMessage().str()});
+struct Collector {
+  std::vector<Failure> failures;
+  /// If set, the input, to be wiped at the first failure.
+  llvm::SmallVectorImpl<char> *inputToWipe = nullptr;
+};
+
+void collect(const llvm::SMDiagnostic &message, void *context) {
+  if (message.getKind() != llvm::SourceMgr::DK_Error)
+    return;
+  auto &[failures, inputToWipe] = *static_cast<Collector *>(context);
+  failures.push_back({message.getFilename() == checksName
+                          ? static_cast<unsigned>(message.getLineNo())
+                          : 0,
+                      message.getMessage().str()});
+  // FileCheck cannot be told to stop. It goes on to look for a "possible
+  // intended match", which takes half a minute for a line of 2,000 characters,
+  // but it skips blanks.
+  if (inputToWipe != nullptr && failures.size() == 1)
+    std::fill(inputToWipe->begin(), inputToWipe->end() - 1, ' ');
 }
 
 /// The canonical form of `text`, which lives in `storage`.
@@ -63,18 +75,19 @@ StringRef addBuffer(llvm::FileCheck &checker, llvm::SourceMgr &sources,
 
 /// A failure has no message if the library printed it instead.
 std::vector<Failure> runLibrary(const Call &call, StringRef checks,
-                                StringRef input) {
-  std::vector<Failure> failures;
+                                StringRef input, bool stopsAtFirst) {
+  Collector collector;
   llvm::SourceMgr sources;
-  sources.setDiagHandler(collect, &failures);
+  sources.setDiagHandler(collect, &collector);
   llvm::FileCheck checker(requestFor(call));
   llvm::SmallString<0> checkStorage;
   llvm::SmallString<0> inputStorage;
   bool isMalformed = checker.readCheckFile(
       sources, addBuffer(checker, sources, checks, checksName, checkStorage));
-  bool passed = !isMalformed &&
-                checker.checkInput(sources, addBuffer(checker, sources, input,
-                                                      "input", inputStorage));
+  input = addBuffer(checker, sources, input, "input", inputStorage);
+  collector.inputToWipe = stopsAtFirst ? &inputStorage : nullptr;
+  bool passed = !isMalformed && checker.checkInput(sources, input);
+  std::vector<Failure> failures = std::move(collector.failures);
   if (!passed && failures.empty())
     failures.push_back({0, ""});
   for (Failure &failure : failures)
@@ -112,11 +125,10 @@ Failure readPrinted(StringRef printed) {
   return failure;
 }
 
-} // namespace
-
-Expected<std::vector<Failure>> match(const Call &call, StringRef checks,
-                                     StringRef input,
-                                     std::chrono::seconds timeout) {
+Expected<std::vector<Failure>> run(const Call &call, StringRef checks,
+                                   StringRef input,
+                                   std::chrono::seconds timeout,
+                                   bool stopsAtFirst) {
   if (interruptPending())
     return makeError(Code::Interrupted, unplaced, "interrupted");
   if (llvm::none_of(
@@ -134,9 +146,11 @@ Expected<std::vector<Failure>> match(const Call &call, StringRef checks,
   std::vector<Failure> failures;
   PipelineResult result;
   if (!needsIsolation(call, directives, input)) {
-    failures = runLibrary(call, checks, input);
+    failures = runLibrary(call, checks, input, stopsAtFirst);
   } else {
-    auto task = [&] { return encode(runLibrary(call, checks, input)); };
+    auto task = [&] {
+      return encode(runLibrary(call, checks, input, stopsAtFirst));
+    };
     if (Error error = runIsolated("FileCheck", task, timeout).moveInto(result))
       return error;
     if (ExitStatus status = result.statuses.front(); !status.succeeded())
@@ -148,6 +162,25 @@ Expected<std::vector<Failure>> match(const Call &call, StringRef checks,
     if (failure.message.empty())
       failure = readPrinted(result.errors);
   return failures;
+}
+
+} // namespace
+
+Expected<std::vector<Failure>> match(const Call &call, StringRef checks,
+                                     StringRef input,
+                                     std::chrono::seconds timeout) {
+  return run(call, checks, input, timeout, /*stopsAtFirst=*/false);
+}
+
+Expected<std::optional<Failure>> Matcher::firstFailure(const Call &call,
+                                                       StringRef checks,
+                                                       StringRef input) const {
+  Expected<std::vector<Failure>> failures =
+      run(call, checks, input, timeout, /*stopsAtFirst=*/true);
+  if (!failures)
+    return failures.takeError();
+  return failures->empty() ? std::nullopt
+                           : std::optional(std::move(failures->front()));
 }
 
 Expected<std::vector<Failure>>

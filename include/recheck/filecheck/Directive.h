@@ -32,6 +32,9 @@ struct Directive {
   }
 };
 
+/// Such as `-NEXT`. That of `Kind::Count` lacks its number.
+StringRef suffixOf(Kind kind);
+
 bool isPrefixChar(char c);
 
 /// The directive that FileCheck finds anywhere in `line`, given its check

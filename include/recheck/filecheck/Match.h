@@ -7,6 +7,7 @@
 #include <chrono>
 #include <map>
 #include <mutex>
+#include <optional>
 
 namespace recheck::filecheck {
 
@@ -34,6 +35,10 @@ public:
 
   Expected<std::vector<Failure>> match(const Call &call, StringRef checks,
                                        StringRef input);
+
+  /// The first of what `match` gives, for much less work if there is one.
+  Expected<std::optional<Failure>>
+  firstFailure(const Call &call, StringRef checks, StringRef input) const;
 
 private:
   using Digest = std::array<uint64_t, 4>;
