@@ -10,6 +10,7 @@ import argparse
 import random
 import re
 import shlex
+import shutil
 import statistics
 import subprocess
 import sys
@@ -22,7 +23,7 @@ from pathlib import Path
 from llvm_tests import KINDS, Bench, Test, add_arguments, run_lines
 from measure import Cost, Failed, Stopwatch, parse_pipeline, total
 
-PARTS = ["sample", "jobs", "start", "scaling"]
+PARTS = ["sample", "jobs", "start", "scaling", "mend"]
 
 
 @dataclass
@@ -66,6 +67,24 @@ def with_instruction_inserted(text: str, at: int) -> str:
     inserted = re.sub("add|xor", "mul", re.sub("ADD|XOR", "MUL", inserted))
     using = following.replace(f"%{at - 1},", f"%{at},")
     return text.replace(following, inserted + using)
+
+
+def stale_test(size: int, per_label: int) -> tuple[str, str]:
+    """`size` checks, of which every tenth is stale, and ten lines of output each."""
+    checks, output = ["; RUN: cat %S/output | FileCheck %s"], []
+    for n in range(size):
+        if n % per_label == 0:
+            checks.append(f"; CHECK-LABEL: @f{n}(")
+            output.append(f"define void @f{n}() {{")
+        if n % 2 == 0:
+            output += [f"  call void @step(i32 {n}, i32 {k})" for k in range(18)]
+            checks.append(f"; CHECK: [[V:%[0-9]+]] = load i32, ptr @g{n}, align 4")
+            output.append(f"  %{n} = load i32, ptr @g{n}, align {4 if n % 20 else 8}")
+        else:
+            checks.append(f"; CHECK-NEXT: store i32 [[V]], ptr @h{n}")
+            output += ["  fence acquire"] * (n % 20 == 11)
+            output.append(f"  store i32 %{n - 1}, ptr @h{n}")
+    return "\n".join(checks) + "\n", "\n".join(output) + "\n"
 
 
 def print_table(rows: list[Row]) -> None:
@@ -221,6 +240,48 @@ class Benchmark:
             growth = "".join(f"{large / small:7.1f}x" for small, large in zip(*sums))
             print(f"  {kind:4}{'ten times the size costs':26}{growth}")
 
+    def run_lines_cost(self, test: Path, filecheck: str) -> Cost:
+        """Runs all RUN lines, failing or not, with `filecheck` in its place."""
+        script = [f"FileCheck() {{ {filecheck}; }}"]
+        for line in run_lines(test.read_text("latin-1")):
+            script.append(self.substitute(line, test))
+        return self.stopwatch.command(["bash", "-c", "\n".join([*script, "true"])])
+
+    def report_mend_suite(self) -> None:
+        root = Path(shutil.copytree(self.options.broken, self.scratch / "broken"))
+        tests = [path for path in sorted(root.rglob("*")) if path.is_file()]
+        tools, lines, ours = [], [], []
+        for test in tests:
+            self.run_lines_cost(test, "cat")  # Fills the file cache.
+            tools.append(self.run_lines_cost(test, "cat"))
+            # A test that is left to a person has cost its time all the same.
+            mend = shlex.join([*self.bench.recheck, "--mend", "-j1", str(test)])
+            ours.append(self.stopwatch.command(["sh", "-c", f"{mend}; true"]))
+            # After the mend: FileCheck takes far longer to fail than to pass.
+            lines.append(self.run_lines_cost(test, 'command FileCheck "$@"'))
+        print(f"Mending {len(tests)} tests: {total(ours).cpu:.2f} s CPU")
+        for name, floor in (("the RUN lines", lines), ("without FileCheck", tools)):
+            median = statistics.median(o.cpu / f.cpu for o, f in zip(ours, floor))
+            print(f"  {name:18}{total(floor).cpu:7.2f} s; mending takes "
+                  f"{total(ours).cpu / total(floor).cpu:.2f}x, median {median:.2f}x")
+
+    def report_mend(self) -> None:
+        if self.options.broken:
+            self.report_mend_suite()
+        print(f"{'Mending one test':44}{'own s':>8}{'own MB':>8}")
+        path = self.scratch / "stale.ll"
+        for shape, per_label in (("20 checks a label", 20), ("one block", 10**9)):
+            times = []
+            for size in (1_000, 10_000):
+                text, output = stale_test(size, per_label)
+                path.write_text(text)
+                path.with_name("output").write_text(output)
+                cost = self.stopwatch.watch([*self.bench.recheck, "--mend", str(path)])
+                print(f"  {shape:18}{size:7,} checks{'':10}{cost.own_cpu:8.3f}"
+                      f"{cost.own_megabytes:8.0f}")
+                times.append(cost.own_cpu)
+            print(f"  {'ten times the size costs':42}{times[1] / times[0]:7.1f}x")
+
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
@@ -230,6 +291,7 @@ def main() -> int:
     add("--seed", type=int, default=1)
     add("--no-scripts", action="store_true", help="leave out LLVM's scripts")
     add("--each", action="store_true", help="list the tests, most overhead first")
+    add("--broken", type=Path, metavar="DIR", help="failing tests, for the mend part")
     add("--parts", nargs="+", choices=PARTS, default=PARTS)
     options = parser.parse_args()
 

@@ -26,3 +26,7 @@ add_test(NAME browser COMMAND Python3::Interpreter -B
 add_test(NAME properties COMMAND Python3::Interpreter -B
   ${CMAKE_CURRENT_SOURCE_DIR}/property/properties.py
   $<TARGET_FILE:recheck> ${LLVM_TOOLS_BINARY_DIR})
+
+add_test(NAME mending COMMAND Python3::Interpreter -B
+  ${CMAKE_CURRENT_SOURCE_DIR}/property/mending.py
+  $<TARGET_FILE:recheck> ${LLVM_TOOLS_BINARY_DIR})

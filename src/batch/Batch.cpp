@@ -98,6 +98,8 @@ takeSteps(const TestInput &input, const edits::Edit &edit,
   if (saves)
     if (Error error = save(*approved))
       return locate(std::move(error), wholeFile);
+  if (proposal->showsEdits)
+    result.mends = proposal->lineEdits();
   return std::move(*proposal);
 }
 

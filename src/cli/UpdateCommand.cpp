@@ -1,5 +1,6 @@
 #include "BatchCommand.h"
 #include "Parser.h"
+#include "recheck/edits/Mend.h"
 #include "recheck/profiles/Scripts.h"
 #include "recheck/support/Text.h"
 #include "recheck/support/Words.h"
@@ -123,6 +124,11 @@ int runUpdate(Arguments arguments) {
   addBatchOptions(app, command);
   addUpdateOptions(app, options);
   addSettingsFlags(app, command.settings);
+  bool mends = false;
+  app.add_flag("--mend", mends,
+               "Repair the checks that fail, also hand-written ones")
+      ->excludes("--adopt", "--function", "--merge-prefixes", "--update-only",
+                 "--kind");
   bool dump = false;
   app.add_flag("--staged", command.staged,
                "Write nothing; judge the staged tests as git's index has them")
@@ -141,7 +147,14 @@ int runUpdate(Arguments arguments) {
             .withHint("see 'recheck --help'"));
   command.writingCommand = writingCommand(options, command.settings);
   command.report.summarizes = !command.report.quiet;
-  return runUpdateBatch(std::move(command), options);
+  if (!mends)
+    return runUpdateBatch(std::move(command), options);
+  command.writingCommand += " --mend";
+  command.query.takesHandWritten = true;
+  return runBatch(std::move(command), [&](const engine::Test &test,
+                                          const engine::Workbench &bench) {
+    return mend(test, options, bench);
+  });
 }
 
 } // namespace recheck::cli

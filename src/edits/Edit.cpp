@@ -17,4 +17,13 @@ std::vector<std::string> compilersOf(const Proposal &proposal,
   return paths;
 }
 
+Error locateInFile(Error error, const Proposal &proposal) {
+  Diagnostics diagnostics = toDiagnostics(std::move(error));
+  for (Diagnostic &diagnostic : diagnostics)
+    if (unsigned line = diagnostic.place.line;
+        line != 0 && line <= proposal.after().lines().size())
+      diagnostic.place = proposal.after().placeOf(line - 1);
+  return toError(diagnostics);
+}
+
 } // namespace recheck::edits

@@ -6,6 +6,8 @@
 
 #include "Regenerate.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 namespace recheck::edits {
 namespace {
 

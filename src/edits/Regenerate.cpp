@@ -21,17 +21,6 @@ Expected<Proposal> runRound(const Test &test, const engine::Request &request,
   return propose(*observed, policy);
 }
 
-/// Points the parts of `error`, which is about the result of `proposal`, at the
-/// lines of the file.
-Error locateInFile(Error error, const Proposal &proposal) {
-  Diagnostics diagnostics = toDiagnostics(std::move(error));
-  for (Diagnostic &diagnostic : diagnostics)
-    if (unsigned line = diagnostic.place.line;
-        line != 0 && line <= proposal.after().lines().size())
-      diagnostic.place = proposal.after().placeOf(line - 1);
-  return toError(diagnostics);
-}
-
 } // namespace
 
 Expected<Proposal> regenerate(const Test &test, const UpdateOptions &options,

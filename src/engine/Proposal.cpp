@@ -97,6 +97,26 @@ std::vector<Change> Proposal::changes() const {
   return list;
 }
 
+std::vector<LineEdit> Proposal::lineEdits() const {
+  std::vector<LineEdit> edits;
+  ArrayRef<Line> rest = old.lines();
+  auto removeBefore = [&](size_t number) {
+    for (; !rest.empty() && rest.front().number < number; rest.consume_front())
+      edits.push_back({rest.front().number, rest.front().text, ""});
+  };
+  for (auto [index, line] : llvm::enumerate(edited.lines())) {
+    if (line.isAdded()) {
+      edits.push_back({edited.placeOf(index), "", line.text});
+      continue;
+    }
+    removeBefore(line.number);
+    if (const Line &was = rest.consume_front(); was.text != line.text)
+      edits.push_back({line.number, was.text, line.text});
+  }
+  removeBefore(SIZE_MAX);
+  return edits;
+}
+
 Expected<Proposal>
 Proposal::narrowedTo(function_ref<bool(const UnitId &)> isChosen) const {
   assert(llvm::all_of(runs,

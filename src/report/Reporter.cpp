@@ -1,6 +1,7 @@
 #include "recheck/report/Reporter.h"
 
 #include "Changes.h"
+#include "MendedLines.h"
 #include "UnifiedDiff.h"
 #include "recheck/support/Files.h"
 #include "recheck/support/Terminal.h"
@@ -75,6 +76,7 @@ void Reporter::finished(const batch::FoundTest &test, const TestResult &result,
 
   TestRecord record{result.path, outcomeOf(result.status), result.skipReason,
                     result.diagnostics, result.compilers};
+  record.mends = result.mends;
   if (change != nullptr && (options.summarizes || collector.writesFiles())) {
     for (const engine::RunSummary &run : change->runs)
       record.runs.push_back({run.line, run.command});
@@ -98,6 +100,9 @@ void Reporter::deliver(const TestResult &result) {
   std::string text;
   for (const std::string &command : result.commands)
     text += printable(fmt::format("{}: {}", result.path, command)) + "\n";
+  if (!options.quiet && options.mode != Mode::Diff)
+    text +=
+        formatMendedLines(result.mends, result.path, console.colorsMessages());
   for (const Diagnostic &diagnostic : result.diagnostics) {
     if (options.quiet && diagnostic.severity == Severity::Note)
       continue;

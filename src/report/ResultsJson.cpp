@@ -66,6 +66,12 @@ void writeChange(json::OStream &out, const FunctionChange &change) {
   out.attribute("diff", texts(change.diff));
 }
 
+void writeMend(json::OStream &out, const engine::LineEdit &mend) {
+  out.attribute("line", mend.line);
+  out.attribute("before", text(mend.before));
+  out.attribute("after", text(mend.after));
+}
+
 void writeTotals(json::OStream &out, const Summary &summary) {
   out.attributeObject("tests", [&] {
     for (auto [name, count] : llvm::zip(outcomeNames, summary.outcomes))
@@ -83,6 +89,12 @@ void writeTotals(json::OStream &out, const Summary &summary) {
                [](json::OStream &out, const auto &common) {
                  writeEdit(out, common.first);
                  out.attribute("functions", common.second);
+               });
+  writeObjects(out, "mends", summary.commonMends(mostEdits),
+               [](json::OStream &out, const auto &common) {
+                 out.attribute("from", text(common.first.from));
+                 out.attribute("to", text(common.first.to));
+                 out.attribute("tests", common.second);
                });
   out.attribute("compilers", texts(summary.compilers));
 }
@@ -118,6 +130,17 @@ static bool fromJSON(const llvm::json::Value &value, batch::Shard &shard,
 }
 
 } // namespace recheck::batch
+
+namespace recheck::engine {
+
+static bool fromJSON(const llvm::json::Value &value, LineEdit &edit,
+                     llvm::json::Path path) {
+  llvm::json::ObjectMapper fields(value, path);
+  return fields && fields.map("line", edit.line) &&
+         fields.map("before", edit.before) && fields.map("after", edit.after);
+}
+
+} // namespace recheck::engine
 
 namespace recheck::inline support {
 
@@ -172,7 +195,8 @@ static bool fromJSON(const json::Value &value, TestRecord &test,
          fields.map("skipReason", test.skipReason) &&
          fields.map("diagnostics", test.diagnostics) &&
          fields.map("compilers", test.compilers) &&
-         fields.map("runs", test.runs) && fields.map("changes", test.changes);
+         fields.map("runs", test.runs) && fields.map("changes", test.changes) &&
+         fields.mapOptional("mends", test.mends);
 }
 
 std::string encodeTest(const TestRecord &test) {
@@ -187,6 +211,7 @@ std::string encodeTest(const TestRecord &test) {
     out.attribute("compilers", texts(test.compilers));
     writeObjects(out, "runs", test.runs, writeRun);
     writeObjects(out, "changes", test.changes, writeChange);
+    writeObjects(out, "mends", test.mends, writeMend);
   });
   return line;
 }

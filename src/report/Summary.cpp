@@ -1,5 +1,7 @@
 #include "recheck/report/Summary.h"
 
+#include "MendedLines.h"
+
 #include <numeric>
 
 namespace recheck::report {
@@ -9,6 +11,20 @@ namespace {
 /// Lower is worse. The same growth weighs more in a shorter function.
 auto rankOf(const FunctionChange &change) {
   return std::pair(-change.growth(), change.before);
+}
+
+/// Those that occur more than once, the commonest first.
+template <typename Item>
+std::vector<std::pair<Item, size_t>>
+commonest(const std::map<Item, size_t> &counts, size_t most) {
+  std::vector<std::pair<Item, size_t>> common;
+  for (const auto &[item, count] : counts)
+    if (count > 1)
+      common.emplace_back(item, count);
+  std::ranges::stable_sort(common, std::greater(),
+                           &std::pair<Item, size_t>::second);
+  common.resize(std::min(common.size(), most));
+  return common;
 }
 
 } // namespace
@@ -35,6 +51,9 @@ void Summary::add(const TestRecord &test) {
              !std::exchange(sawError, true))
       errors.add(std::move(message));
   }
+
+  for (const TextEdit &edit : textEditsOf(test.mends))
+    ++mends[edit];
 
   std::set<std::pair<StringRef, OpcodeEdit>> counted;
   for (const FunctionChange &change : test.changes) {
@@ -68,14 +87,12 @@ size_t Summary::testCount() const {
 
 std::vector<std::pair<OpcodeEdit, size_t>>
 Summary::commonEdits(size_t most) const {
-  std::vector<std::pair<OpcodeEdit, size_t>> common;
-  for (const auto &[edit, functions] : edits)
-    if (functions > 1)
-      common.emplace_back(edit, functions);
-  std::ranges::stable_sort(common, std::greater(),
-                           &std::pair<OpcodeEdit, size_t>::second);
-  common.resize(std::min(common.size(), most));
-  return common;
+  return commonest(edits, most);
+}
+
+std::vector<std::pair<TextEdit, size_t>>
+Summary::commonMends(size_t most) const {
+  return commonest(mends, most);
 }
 
 } // namespace recheck::report

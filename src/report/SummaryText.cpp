@@ -10,6 +10,7 @@ namespace recheck::report {
 namespace {
 
 constexpr size_t mostEdits = 5;
+constexpr size_t mostMends = 10;
 constexpr size_t mostSkipReasons = 10;
 
 /// Everything in a code span is literal, if its fence is long enough.
@@ -55,6 +56,19 @@ public:
       items.push_back(fmt::format("{} in {}", describe(edit),
                                   countOf(functions, "function")));
     addSection("Common edits", items, items.size());
+  }
+
+  void addMends() {
+    auto sideOf = [](const std::string &text) {
+      return text.empty() ? std::vector<std::string>()
+                          : std::vector{"'" + text + "'"};
+    };
+    std::vector<std::string> items;
+    for (const auto &[edit, tests] : summary.commonMends(mostMends))
+      items.push_back(fmt::format(
+          "{} in {}", describe({sideOf(edit.from), sideOf(edit.to)}),
+          countOf(tests, "test")));
+    addSection("Common mends", items, items.size());
   }
 
   void addClasses() {
@@ -158,6 +172,7 @@ std::string formatSummary(const Summary &summary, SummaryOptions options) {
     writer.addMessages("Errors", summary.errors);
   }
   writer.addEdits();
+  writer.addMends();
   writer.addClasses();
   writer.addSkipReasons();
   if (!totalsFirst)

@@ -40,6 +40,8 @@ struct TestQuery {
   bool updateOnly = false;
   /// The user wants hand-written tests, which a folder does not yield.
   bool adopts = false;
+  /// Take files without a header from folders and from lit, too.
+  bool takesHandWritten = false;
 };
 
 struct FoundTest {

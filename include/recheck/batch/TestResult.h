@@ -23,6 +23,8 @@ struct TestResult {
   std::vector<std::string> compilers;
   /// If they were asked for.
   std::vector<std::string> commands;
+  /// The hand-written lines that were mended, or would be.
+  std::vector<engine::LineEdit> mends;
 };
 
 } // namespace recheck::batch

@@ -12,6 +12,10 @@ using engine::Workbench;
 std::vector<std::string> compilersOf(const Proposal &proposal,
                                      const Workbench &bench);
 
+/// Points the parts of `error`, which is about the result of `proposal`, at the
+/// lines of the file.
+Error locateInFile(Error error, const Proposal &proposal);
+
 /// Works out a change to one test. It writes nothing, and need not judge its
 /// result: whoever calls it takes the proposal to the gate. May be called for
 /// several tests at once.

@@ -1,6 +1,7 @@
 // A change to one test: a document before, and a document after.
 #pragma once
 
+#include "recheck/engine/LineEdit.h"
 #include "recheck/engine/Observe.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -67,6 +68,8 @@ public:
 
   /// They point into the proposal.
   std::vector<Change> changes() const;
+  /// For a change that keeps the lines in their order.
+  std::vector<LineEdit> lineEdits() const;
 
   /// The same, but only for some units; all else stays byte for byte. Fails if
   /// a block that stays needs a variable from one that goes.
@@ -97,6 +100,8 @@ public:
   bool mustPass = false;
   /// Another round, on `text`, may give another result.
   bool isUnsettled = false;
+  /// A person wrote the lines that change, and is shown each edit.
+  bool showsEdits = false;
 
 private:
   testfile::TestFile original;

@@ -1,6 +1,7 @@
 // What a report keeps of a test. docs/results-format.md describes the fields.
 #pragma once
 
+#include "recheck/engine/LineEdit.h"
 #include "recheck/support/Diagnostic.h"
 
 #include <array>
@@ -81,6 +82,7 @@ struct TestRecord {
   std::vector<std::string> compilers;
   std::vector<RunRecord> runs;
   std::vector<FunctionChange> changes;
+  std::vector<engine::LineEdit> mends;
 };
 
 } // namespace recheck::report

@@ -23,6 +23,15 @@ template <typename Item> struct Shortlist {
   size_t total = 0;
 };
 
+/// Text of a hand-written check that gave way to other text. One side may be
+/// empty.
+struct TextEdit {
+  std::string from;
+  std::string to;
+
+  auto operator<=>(const TextEdit &) const = default;
+};
+
 /// It comes out the same in whatever order the tests are added.
 struct Summary {
   /// One for a test, so that no test crowds out the others.
@@ -55,6 +64,9 @@ struct Summary {
   /// The edits that several functions share, the commonest first.
   std::vector<std::pair<OpcodeEdit, size_t>> commonEdits(size_t most) const;
 
+  /// The same for the edits of `--mend` that several tests share.
+  std::vector<std::pair<TextEdit, size_t>> commonMends(size_t most) const;
+
   /// The changed tests were updated, not merely found to be out of date.
   bool written = true;
   std::array<size_t, outcomeNames.size()> outcomes{};
@@ -69,6 +81,7 @@ struct Summary {
   /// With the number of functions.
   std::map<OpcodeEdit, size_t> edits;
   /// With the number of tests.
+  std::map<TextEdit, size_t> mends;
   std::map<std::string, size_t> skipReasons;
   std::set<std::string> compilers;
 };

@@ -1,0 +1,153 @@
+#include "Habits.h"
+
+#include "recheck/support/Format.h"
+#include "recheck/support/Text.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace recheck::edits::mending {
+namespace {
+
+using Type = Atom::Type;
+
+StringRef regexOf(const Variable &variable) {
+  StringRef definition = variable.definition;
+  return filecheck::consumePiece(definition).body;
+}
+
+/// The sigil of a variable's values, whether the capture takes it in or not.
+char sigilOf(const Variable &variable) {
+  if (variable.sigil || variable.definition.empty())
+    return variable.sigil;
+  StringRef regex = regexOf(variable);
+  return !regex.empty() && isSigil(regex.front()) && regex.front() != '^'
+             ? regex.front()
+             : '\0';
+}
+
+} // namespace
+
+std::string regexFor(StringRef operand) {
+  StringRef stem = operand.rtrim("0123456789");
+  if (stem.size() < operand.size() && !stem.contains('.') && stem.size() <= 3)
+    return replaceAll(replaceAll(stem, "$", "\\$"), "^", "\\^") + "[0-9]+";
+  return (isSigil(operand.front()) && operand.front() != '^'
+              ? operand.take_front()
+              : "")
+             .str() +
+         "[^ ,()]+";
+}
+
+Habits::Habits(const Script &script) {
+  for (const Check &check : script.checks)
+    count(check.atoms, script);
+  for (Usage &usage : llvm::make_second_range(usages))
+    llvm::stable_sort(usage.models, [](const auto &a, const auto &b) {
+      return a.second > b.second;
+    });
+}
+
+void Habits::count(ArrayRef<Atom> atoms, const Script &script) {
+  for (auto [index, atom] : llvm::enumerate(atoms)) {
+    if (atom.type == Type::Capture) {
+      const Variable &variable = script.variables[atom.variable];
+      Usage &usage = usages[sigilOf(variable)];
+      ++usage.captured;
+      if (!atom.defines)
+        continue;
+      auto model = llvm::find_if(usage.models, [&](const auto &known) {
+        return known.first->wildcard == variable.wildcard;
+      });
+      if (model == usage.models.end())
+        usage.models.emplace_back(&variable, 1);
+      else
+        ++model->second;
+    }
+    if (index == 0 || atom.type == Type::Capture)
+      continue;
+    const Atom &before = atoms[index - 1];
+    if (atom.type == Type::Wildcard && before.text == "0x")
+      address = ("0x" + atom.spelling).str();
+    // Only a path that does not depend on the machine can have been spelled
+    // out.
+    hasPaths |= before.text == "/" && atom.type == Type::Word &&
+                index + 1 < atoms.size() && atoms[index + 1].text == "/" &&
+                (index == 1 || atoms[index - 2].type == Type::Blank ||
+                 atoms[index - 2].text == "\"");
+    if (before.type != Type::Mark || !isSigil(before.text.front()))
+      continue;
+    Usage &usage = usages[before.text.front()];
+    if (atom.type == Type::Wildcard)
+      ++usage.matched;
+    else if (atom.type == Type::Word)
+      ++(consistsOf(atom.text, isDigit) ? usage.numbered : usage.named);
+  }
+}
+
+bool Habits::captures(char sigil) const {
+  auto found = usages.find(sigil);
+  return found != usages.end() &&
+         found->second.captured > found->second.named + found->second.numbered;
+}
+
+bool Habits::spellsNumbers(char sigil) const {
+  auto found = usages.find(sigil);
+  return found != usages.end() &&
+         found->second.numbered >
+             found->second.captured + found->second.matched;
+}
+
+std::string Habits::capture(StringRef name, StringRef operand,
+                            bool exactly) const {
+  auto found = usages.find(isSigil(operand.front()) ? operand.front() : '\0');
+  if (found != usages.end()) {
+    for (const Variable *model : llvm::make_first_range(found->second.models)) {
+      StringRef lead = operand.take_front(model->sigil ? 1 : 0);
+      StringRef value = operand.drop_front(lead.size());
+      if (!model->wildcard->matchesAll(value) ||
+          (model->format && model->format->radix != 10))
+        continue;
+      if (model->format)
+        return fmt::format("{}[[#{}:]]", lead, name);
+      bool greedy = model->wildcard->matchesAll((value + ", x").str());
+      return fmt::format("{}[[{}:{}]]", lead, name,
+                         exactly && greedy ? regexFor(value)
+                                           : regexOf(*model).str());
+    }
+  }
+  bool isResult = !exactly && operand.front() == '%';
+  return fmt::format("[[{}:{}]]", name, isResult ? "%.*" : regexFor(operand));
+}
+
+std::string Habits::anyNumbered(StringRef operand) const {
+  return fmt::format("{}{{{{[0-9]+}}}}", operand.front());
+}
+
+Namer::Namer(ArrayRef<StringRef> lines) {
+  size_t lower = 0;
+  for (StringRef line : lines) {
+    filecheck::Variables variables;
+    if (line.contains("[["))
+      variables.add(line);
+    taken.insert_range(variables.used);
+    for (StringRef name : variables.defined)
+      lower += taken.insert(name).second && llvm::none_of(name, isUpper);
+  }
+  lowerCase = 2 * lower > taken.size();
+}
+
+StringRef Namer::nameFor(StringRef hint, StringRef place) {
+  std::string &name = given[(hint + " " + place).str()];
+  if (!name.empty())
+    return name;
+  hint = hint.drop_until(llvm::isAlpha).take_front(24);
+  std::string stem = hint.empty() ? "value" : hint.str();
+  std::replace_if(stem.begin(), stem.end(), std::not_fn(isWordChar), '_');
+  stem = lowerCase ? StringRef(stem).lower() : StringRef(stem).upper();
+  name = stem;
+  while (!taken.insert(name).second)
+    name = fmt::format("{}{}", stem, 1 + ++nextNumber[stem]);
+  return name;
+}
+
+} // namespace recheck::edits::mending

@@ -1,0 +1,63 @@
+// How the author of a test writes the things that differ from run to run.
+#pragma once
+
+#include "Script.h"
+
+#include "llvm/ADT/StringSet.h"
+
+namespace recheck::edits::mending {
+
+class Habits {
+public:
+  explicit Habits(const Script &script);
+
+  /// Whether values with `sigil` are more often captured than spelled out.
+  bool captures(char sigil) const;
+  /// Whether values such as `%5` are mostly spelled out.
+  bool spellsNumbers(char sigil) const;
+
+  /// Defines `name` as `operand`, in the usual way if there is one. With
+  /// `exactly`, the capture cannot take in more than the operand.
+  std::string capture(StringRef name, StringRef operand, bool exactly) const;
+  /// Matches any value that is numbered like `operand`.
+  std::string anyNumbered(StringRef operand) const;
+  bool spellsPaths() const { return hasPaths; }
+  StringRef anyAddress() const { return address; }
+
+private:
+  struct Usage {
+    size_t captured = 0;
+    size_t matched = 0;
+    size_t named = 0;
+    size_t numbered = 0;
+    /// One variable for each way to write a capture, with its frequency.
+    std::vector<std::pair<const Variable *, size_t>> models;
+  };
+
+  void count(ArrayRef<Atom> atoms, const Script &script);
+
+  std::map<char, Usage> usages;
+  bool hasPaths = false;
+  std::string address = "0x{{[0-9a-f]+}}";
+};
+
+/// A regex for the operands that look like `operand`: `v[0-9]+` for `v12`.
+std::string regexFor(StringRef operand);
+
+/// Gives names to new captures. It serves all calls of a test, so that those
+/// which add the same line at the same place can share it.
+class Namer {
+public:
+  explicit Namer(ArrayRef<StringRef> lines);
+
+  /// `place` tells apart the captures that have the same `hint`.
+  StringRef nameFor(StringRef hint, StringRef place);
+
+private:
+  llvm::StringSet<> taken;
+  llvm::StringMap<std::string> given;
+  llvm::StringMap<unsigned> nextNumber;
+  bool lowerCase = false;
+};
+
+} // namespace recheck::edits::mending

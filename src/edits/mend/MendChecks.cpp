@@ -1,0 +1,134 @@
+// Each failing call is planned by itself (Planner), the plans are combined
+// under the test's prefixes (Combine) and written out (Layout). FileCheck then
+// has the last word on the result.
+#include "MendChecks.h"
+
+#include "DeadNots.h"
+#include "Doubts.h"
+#include "Layout.h"
+#include "Planner.h"
+#include "Spelling.h"
+
+#include "recheck/testfile/TestFile.h"
+
+#include <deque>
+
+namespace recheck::edits::mending {
+namespace {
+
+/// The error for a failure that no edit took away. `line` is of the old test.
+Error stillFails(const Script &script, StringRef input, unsigned line,
+                 StringRef message) {
+  auto check = llvm::partition_point(
+      script.checks, [&](const Check &other) { return other.line < line; });
+  if (line == 0 || check == script.checks.end())
+    return makeError(Code::CheckFails, line, "cannot mend: {}", message);
+  Output output(input, script.call);
+  Query query(script, output, *check, [](unsigned) { return std::nullopt; });
+  return leaveToPerson(
+      *check, fmt::format("no safe edit makes this check pass ({})", message),
+      output, nearestLine(query, {0, output.text().size()}));
+}
+
+Error verify(ArrayRef<LaidOutLine> lines, ArrayRef<CallPlan> plans,
+             ArrayRef<CheckedOutput> outputs, filecheck::Matcher &matcher) {
+  std::string text;
+  for (const LaidOutLine &line : lines)
+    (text += line.text) += '\n';
+  for (auto [plan, checked] : llvm::zip_equal(plans, outputs)) {
+    std::vector<filecheck::Failure> failures;
+    if (Error error =
+            matcher.match(checked.call, text, checked.input).moveInto(failures))
+      return error;
+    if (failures.empty())
+      continue;
+    unsigned line = failures.front().line;
+    if (line != 0)
+      line = lines[line - 1].origin != 0 ? lines[line - 1].origin
+                                         : lines[line - 1].place;
+    return stillFails(*plan.script, checked.input, line,
+                      failures.front().message);
+  }
+  return Error::success();
+}
+
+Expected<MendedChecks> finish(ArrayRef<StringRef> old,
+                              std::vector<LaidOutLine> laidOut) {
+  MendedChecks mended;
+  unsigned lastNumber = 0;
+  for (LaidOutLine &line : laidOut) {
+    // A keyword cannot be disarmed in a `{LITERAL}` check, or if it is only in
+    // part new.
+    if (line.origin != 0 && line.text != old[line.origin - 1] &&
+        countLitKeywords(line.text) > countLitKeywords(old[line.origin - 1]))
+      return makeError(Code::CheckFails, line.origin,
+                       "cannot mend: lit would take the new text of this check "
+                       "for a directive");
+    bool staysPut = line.origin == line.place && line.origin > lastNumber;
+    if (staysPut)
+      lastNumber = line.origin;
+    else if (line.origin != 0)
+      mended.moved.push_back(line.origin);
+    mended.lines.push_back({std::move(line.text), staysPut ? line.origin : 0});
+  }
+  return mended;
+}
+
+} // namespace
+
+Expected<std::optional<MendedChecks>>
+mendChecks(ArrayRef<Line> test, ArrayRef<CheckedOutput> outputs,
+           filecheck::Matcher &matcher) {
+  std::string text = testfile::textOf(test);
+  std::vector<std::optional<filecheck::Failure>> failures;
+  for (const CheckedOutput &output : outputs)
+    if (Error error = matcher.firstFailure(output.call, text, output.input)
+                          .moveInto(failures.emplace_back()))
+      return error;
+  if (llvm::none_of(failures,
+                    [](const auto &failure) { return failure.has_value(); }))
+    return std::nullopt;
+
+  std::vector<StringRef> lines;
+  for (const Line &line : test)
+    lines.emplace_back(line.text);
+  Namer namer(lines);
+  std::deque<Script> scripts;
+  std::vector<CallPlan> plans;
+  for (auto [checked, failure] : llvm::zip_equal(outputs, failures)) {
+    const Script &script = scripts.emplace_back(lines, checked.call);
+    plans.push_back({&script});
+    if (!failure)
+      continue;
+    if (failure->isMalformed || script.checks.empty())
+      return makeError(Code::CheckFails, failure->line, "cannot mend: {}",
+                       failure->message);
+    if (checked.input.trim().empty())
+      return makeError(
+          Code::CheckFails, script.checks.front().line,
+          "cannot mend: the RUN line that reads this check prints nothing");
+    if (Error error =
+            planCall(script, Output(checked.input, checked.call), namer)
+                .moveInto(plans.back().plan))
+      return error;
+  }
+  Expected<Changes> changes = combine(plans);
+  if (!changes)
+    return changes.takeError();
+  if (Error error =
+          verify(layOut(lines, plans, *changes, LineTarget::SameNumber), plans,
+                 outputs, matcher)) {
+    Diagnostic failure = toDiagnostics(std::move(error)).front();
+    return failure.code == Code::CheckFails
+               ? changes->conflict.value_or(failure)
+               : failure;
+  }
+
+  Expected<MendedChecks> mended =
+      finish(lines, layOut(lines, plans, *changes, LineTarget::SameText));
+  if (mended)
+    mended->warnings = findDeadNots(plans, *changes);
+  return mended;
+}
+
+} // namespace recheck::edits::mending

@@ -1,0 +1,33 @@
+// The smallest edit of hand-written checks that makes them pass. It starts no
+// process and knows no tool: it needs only what FileCheck reads.
+#pragma once
+
+#include "recheck/filecheck/Match.h"
+#include "recheck/support/Diagnostic.h"
+#include "recheck/testfile/Line.h"
+
+namespace recheck::edits::mending {
+
+/// One FileCheck call of a test, and what it is given.
+struct CheckedOutput {
+  filecheck::Call call;
+  StringRef input;
+};
+
+struct MendedChecks {
+  /// Without owners. An edited line keeps its number; a new or moved one has
+  /// none.
+  Lines lines;
+  /// The numbers of the lines that now stand elsewhere.
+  std::vector<unsigned> moved;
+  Diagnostics warnings;
+};
+
+/// `lines` are a check file, numbered from 1, and `outputs` all calls that read
+/// it, failing or not. Gives nothing if they pass. An error names the check
+/// that a person must look at.
+Expected<std::optional<MendedChecks>>
+mendChecks(ArrayRef<Line> lines, ArrayRef<CheckedOutput> outputs,
+           filecheck::Matcher &matcher);
+
+} // namespace recheck::edits::mending

@@ -1,0 +1,316 @@
+#include "Moves.h"
+
+#include "Fit.h"
+
+#include "llvm/ADT/DenseSet.h"
+
+namespace recheck::edits::mending {
+namespace {
+
+/// A line that is not the only one of its sort is followed only this far.
+constexpr size_t nearLines = 24;
+constexpr size_t nearLinesUnderLabel = 100;
+/// A check that must be edited too is moved only to a line this much like it.
+constexpr double leastSimilarity = 0.72;
+constexpr int maxRounds = 4;
+
+struct Move {
+  size_t step = 0;
+  Match target;
+  double cost = 0;
+};
+
+class MoveFinder {
+public:
+  MoveFinder(const Block &block, ArrayRef<Step> steps)
+      : block(block), output(block.output), steps(steps), values(block, steps) {
+    size_t end = block.range.begin;
+    for (auto [index, step] : llvm::enumerate(steps)) {
+      if (step.match) {
+        claims.emplace(step.match->line,
+                       Claim{step.match->span, step.match->cost});
+        end = std::max(end, step.match->span.end);
+      }
+      ends.push_back(end);
+      if (step.kind == Kind::Not)
+        nots.push_back(index);
+    }
+  }
+
+  std::vector<Move> run() {
+    std::vector<Move> moves;
+    // Lines that match as they are go first, lest an edited check take one.
+    for (bool exactly : {true, false}) {
+      for (auto [index, step] : llvm::enumerate(steps)) {
+        if (step.holds() || step.kind == Kind::Empty ||
+            isMoving.contains(index))
+          continue;
+        std::optional<Move> move =
+            exactly ? findExact(index) : findEdited(index);
+        if (!move)
+          continue;
+        claims.emplace(move->target.line, Claim{move->target.span, 0});
+        isMoving.insert(index);
+        moves.push_back(std::move(*move));
+      }
+    }
+    return moves;
+  }
+
+private:
+  struct Claim {
+    Span span;
+    double cost;
+  };
+
+  /// A line that another check had to be edited for is still to be had.
+  bool isFree(const Match &match, Kind kind) const {
+    auto [first, last] = claims.equal_range(match.line);
+    return std::none_of(first, last, [&](const auto &claim) {
+      return claim.second.cost <= match.cost &&
+             (kind != Kind::Same || claim.second.span.overlaps(match.span));
+    });
+  }
+
+  /// The output between the `-NOT`s on either side of a step.
+  Span rangeOf(size_t index) const {
+    Span range = block.range;
+    auto after = llvm::upper_bound(nots, index);
+    if (after != nots.begin()) {
+      size_t previous = *std::prev(after);
+      range.begin = ends[previous];
+    }
+    if (after != nots.end()) {
+      const auto *next =
+          llvm::find_if(steps.drop_front(*after), [](const Step &step) {
+            return step.match.has_value();
+          });
+      if (next != steps.end())
+        range.end = std::max(range.begin, next->match->span.begin);
+    }
+    return range;
+  }
+
+  Span around(size_t index, Span range, size_t lines) const {
+    size_t here = output.lineOf(ends[index]);
+    auto later = llvm::upper_bound(ends, ends[index]);
+    size_t next = later == ends.end() ? here : output.lineOf(*later);
+    range.begin =
+        std::max(range.begin, output.line(here - std::min(here, lines)).begin);
+    range.end = std::min(
+        range.end,
+        output.line(std::min(next + lines, output.lineCount() - 1)).end);
+    range.end = std::max(range.begin, range.end);
+    return range;
+  }
+
+  double costOfReaching(size_t index, const Match &target) const {
+    auto there = static_cast<size_t>(
+        llvm::upper_bound(ends, target.span.begin) - ends.begin());
+    size_t passed = there > index ? there - index : index - there;
+    return 0.2 + 0.01 * static_cast<double>(std::min<size_t>(passed, 30));
+  }
+
+  double presentCost(size_t index) const {
+    return steps[index].match ? steps[index].match->cost : goneCost;
+  }
+
+  std::vector<Match> matchesIn(const Query &query, Span range,
+                               size_t most) const {
+    std::vector<Match> matches;
+    while (matches.size() < most && range.begin <= range.end) {
+      std::optional<Match> match = query.find(range);
+      if (!match)
+        break;
+      range.begin = output.line(match->lastLine).end + 1;
+      matches.push_back(std::move(*match));
+    }
+    return matches;
+  }
+
+  std::optional<Move> findExact(size_t index) const {
+    const Step &step = steps[index];
+    Query query = values.queryFor(step);
+    Span range = rangeOf(index);
+    if (step.kind == Kind::Same)
+      range = around(index, range, 0);
+    std::vector<Match> matches = matchesIn(query, range, 2);
+    if (matches.size() > 1)
+      matches = matchesIn(
+          query,
+          around(index, range,
+                 block.range.begin > 0 ? nearLinesUnderLabel : nearLines),
+          4 * nearLines);
+    std::optional<Move> best;
+    for (Match &match : matches) {
+      double cost = costOfReaching(index, match);
+      if (isFree(match, step.kind) &&
+          cost < (best ? best->cost : presentCost(index)))
+        best = {index, std::move(match), cost};
+    }
+    return best;
+  }
+
+  std::optional<Move> findEdited(size_t index) const {
+    const Step &step = steps[index];
+    if (step.kind == Kind::Same ||
+        (step.match && step.match->similarity > leastSimilarity))
+      return std::nullopt;
+    Query query = values.queryFor(step);
+    Span range = around(index, rangeOf(index), nearLines);
+    std::optional<Move> best;
+    double bestCost = presentCost(index);
+    for (size_t line : similarLines(query, range, 6)) {
+      Span whole = output.line(line);
+      if (whole.begin < range.begin || whole.end > range.end)
+        continue;
+      std::optional<Match> match = fit(query, whole, leastSimilarity);
+      if (!match || !isFree(*match, step.kind))
+        continue;
+      double cost = costOfReaching(index, *match);
+      if (cost + match->cost < bestCost) {
+        bestCost = cost + match->cost;
+        best = {index, std::move(*match), cost};
+      }
+    }
+    return best;
+  }
+
+  const Block &block;
+  const Output &output;
+  ArrayRef<Step> steps;
+  Values values;
+  /// By line.
+  std::multimap<size_t, Claim> claims;
+  /// How far the output is used after each step.
+  std::vector<size_t> ends;
+  std::vector<size_t> nots;
+  llvm::DenseSet<size_t> isMoving;
+};
+
+/// Lets `step` lead the chain that it was part of, if `after` goes on with it.
+void takeLead(Step &step, Step &after) {
+  if (!after.match || !(isChained(after.kind) ||
+                        (after.kind == Kind::Plain &&
+                         after.match->line <= step.match->lastLine + 1)))
+    return;
+  step.kind = Kind::Plain;
+  if (after.kind != Kind::Empty)
+    after.kind =
+        after.match->line == step.match->lastLine ? Kind::Same : Kind::Next;
+}
+
+/// Makes the kinds of the moved steps, and of their new neighbours, keep each
+/// chain whole.
+void relink(std::vector<Step> &steps, ArrayRef<bool> justMoved,
+            bool mayFollowLabel) {
+  Step *previous = nullptr;
+  for (auto [index, step] : llvm::enumerate(steps)) {
+    if (!step.match)
+      continue;
+    Step *before = std::exchange(previous, &step);
+    if (!justMoved[index] || step.kind == Kind::Dag)
+      continue;
+    size_t next = index + 1;
+    while (next < steps.size() && (!steps[next].match || justMoved[next]))
+      ++next;
+    bool follows = before ? step.match->line <= before->match->lastLine + 1
+                          : mayFollowLabel;
+    bool joinsChain = next < steps.size() && isChained(steps[next].kind) &&
+                      isChained(steps[next].check->kind());
+    // It led a chain, and the check that it now follows has taken over.
+    bool wasOvertaken = before && follows && isChained(before->check->kind()) &&
+                        !isChained(before->kind);
+    if (before && step.match->line == before->match->lastLine &&
+        isChained(step.kind))
+      step.kind = Kind::Same;
+    else if (joinsChain || wasOvertaken)
+      step.kind = Kind::Next;
+    else if (isChained(step.kind) && !follows && index + 1 < steps.size())
+      takeLead(step, steps[index + 1]);
+  }
+}
+
+/// The follower of a check that leaves takes its place at the head of a chain.
+void closeRanks(std::vector<Step> &steps,
+                const llvm::DenseSet<size_t> &isMoving) {
+  bool headHasLeft = false;
+  for (auto [index, step] : llvm::enumerate(steps)) {
+    if (isMoving.contains(index)) {
+      headHasLeft |= !isChained(step.kind);
+      if (isChained(step.check->kind()))
+        step.kind = step.check->kind();
+    } else if (step.match && std::exchange(headHasLeft, false) &&
+               isChained(step.kind) && step.kind != Kind::Empty) {
+      step.kind = Kind::Plain;
+    }
+  }
+}
+
+std::vector<Step> reorder(const Block &block, std::vector<Step> steps,
+                          std::vector<Move> moves) {
+  llvm::sort(moves, [](const Move &a, const Move &b) {
+    return a.target.span.begin < b.target.span.begin;
+  });
+  llvm::DenseSet<size_t> isMoving;
+  for (const Move &move : moves)
+    isMoving.insert(move.step);
+  closeRanks(steps, isMoving);
+
+  std::vector<Step> ordered;
+  llvm::SmallVector<bool> justMoved;
+  ArrayRef<Move> waiting = moves;
+  auto landBefore = [&](size_t offset, size_t index) {
+    for (; !waiting.empty() && waiting.front().target.span.begin <= offset;
+         waiting = waiting.drop_front()) {
+      if (steps[index].kind == Kind::Not && index < waiting.front().step)
+        return;
+      Step &step = ordered.emplace_back(steps[waiting.front().step]);
+      step.match = waiting.front().target;
+      step.moved = true;
+      justMoved.push_back(true);
+    }
+  };
+  for (auto [index, step] : llvm::enumerate(steps)) {
+    if (isMoving.contains(index))
+      continue;
+    if (step.match || step.kind == Kind::Not)
+      landBefore(step.match ? step.match->span.begin : SIZE_MAX, index);
+    ordered.push_back(step);
+    justMoved.push_back(false);
+  }
+  for (const Move &move : waiting) {
+    Step &step = ordered.emplace_back(steps[move.step]);
+    step.match = move.target;
+    step.moved = true;
+    justMoved.push_back(true);
+  }
+  bool mayFollowLabel = !ordered.empty() && ordered.front().match &&
+                        ordered.front().match->line <=
+                            block.output.lineOf(block.range.begin) + 1 &&
+                        block.range.begin > 0;
+  relink(ordered, justMoved, mayFollowLabel);
+  return ordered;
+}
+
+} // namespace
+
+Alignment alignWithMoves(const Block &block, std::vector<Step> steps) {
+  Alignment best = align(block, std::move(steps));
+  double spent = 0;
+  for (int round = 0; round < maxRounds; ++round) {
+    std::vector<Move> moves = MoveFinder(block, best.steps).run();
+    if (moves.empty())
+      break;
+    for (const Move &move : moves)
+      spent += move.cost;
+    Alignment next = align(block, reorder(block, best.steps, std::move(moves)));
+    next.cost += spent;
+    if (next.cost >= best.cost)
+      break;
+    best = std::move(next);
+  }
+  return best;
+}
+
+} // namespace recheck::edits::mending

@@ -1,0 +1,81 @@
+#include "Output.h"
+
+#include "recheck/support/Text.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace recheck::edits::mending {
+
+Output::Output(StringRef input, const filecheck::Call &call)
+    : keepsBlanks(call.strictWhitespace) {
+  canonical.reserve(input.size());
+  // The empty line after the last line feed counts: `-EMPTY` can match it.
+  for (StringRef raw : llvm::split(input, '\n')) {
+    raw.consume_back("\r");
+    if (!rawLines.empty())
+      canonical += '\n';
+    rawLines.push_back(raw);
+    starts.push_back(canonical.size());
+    while (!raw.empty()) {
+      StringRef token = consumeToken(raw);
+      canonical += isBlank(token.front()) && !keepsBlanks ? " " : token;
+    }
+  }
+  starts.push_back(canonical.size() + 1);
+  if (call.ignoreCase)
+    folded = StringRef(canonical).lower();
+
+  for (unsigned index = 0; index < lineCount(); ++index) {
+    for (StringRef rest = text(line(index)); !rest.empty();) {
+      StringRef token = consumeToken(rest);
+      if (!isWordChar(token.front()))
+        continue;
+      std::vector<unsigned> &lines = linesByWord[token];
+      if (lines.empty() || lines.back() != index)
+        lines.push_back(index);
+    }
+  }
+}
+
+StringRef Output::blanksAt(size_t offset) const {
+  size_t index = lineOf(offset);
+  StringRef raw = rawLines[index];
+  if (keepsBlanks)
+    return raw.substr(offset - starts[index], 1);
+  for (size_t at = starts[index]; at < offset; ++at)
+    if (consumeWhile(raw, isBlank).empty())
+      raw = raw.drop_front();
+  return indentOf(raw);
+}
+
+size_t Output::lineOf(size_t offset) const {
+  assert(offset <= canonical.size() && "the offset is in the text");
+  return llvm::upper_bound(starts, offset) - starts.begin() - 1;
+}
+
+Span Output::trimmedLine(size_t index) const {
+  Span span = line(index);
+  span.begin += indentOf(text(span)).size();
+  span.end = span.begin + text(span).rtrim(" \t").size();
+  return span;
+}
+
+ArrayRef<unsigned> Output::linesWith(StringRef word, size_t first) const {
+  auto found = linesByWord.find(word);
+  if (found == linesByWord.end())
+    return {};
+  ArrayRef<unsigned> lines = found->second;
+  return {llvm::lower_bound(lines, first), lines.end()};
+}
+
+StringRef consumeToken(StringRef &text) {
+  if (isWordChar(text.front()))
+    return consumeWhile(text, isWordChar);
+  if (isBlank(text.front()))
+    return consumeWhile(text, isBlank);
+  StringRef mark = text.take_front();
+  text = text.drop_front();
+  return mark;
+}
+
+} // namespace recheck::edits::mending

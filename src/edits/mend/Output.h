@@ -1,0 +1,63 @@
+// What a tool printed, as FileCheck sees it, with an index of its words.
+#pragma once
+
+#include "recheck/filecheck/Call.h"
+
+#include "llvm/ADT/StringMap.h"
+
+namespace recheck::edits::mending {
+
+/// Offsets into `Output::text`.
+struct Span {
+  size_t begin = 0;
+  size_t end = 0;
+
+  size_t size() const { return end - begin; }
+  bool overlaps(Span other) const {
+    return begin < other.end && other.begin < end;
+  }
+};
+
+/// Lines count from 0.
+class Output {
+public:
+  /// `input` must outlive the object.
+  Output(StringRef input, const filecheck::Call &call);
+
+  /// What patterns are compared with: each run of blanks is one space, and
+  /// letters are lower case, as far as the call's options ask for that.
+  StringRef text() const { return folded.empty() ? canonical : folded; }
+  StringRef text(Span span) const { return text().slice(span.begin, span.end); }
+  /// Like `text`, but always in the tool's own case.
+  StringRef shown(Span span) const {
+    return StringRef(canonical).slice(span.begin, span.end);
+  }
+  /// The blanks that the tool printed where `text` has one at `offset`.
+  StringRef blanksAt(size_t offset) const;
+
+  size_t lineCount() const { return starts.size() - 1; }
+  size_t lineOf(size_t offset) const;
+  /// Without its line feed.
+  Span line(size_t index) const {
+    return {starts[index], starts[index + 1] - 1};
+  }
+  /// Also without the blanks at its ends.
+  Span trimmedLine(size_t index) const;
+
+  /// The lines from `first` on that have `word` as a whole word, in order.
+  ArrayRef<unsigned> linesWith(StringRef word, size_t first = 0) const;
+
+private:
+  std::string canonical;
+  std::string folded;
+  bool keepsBlanks;
+  std::vector<StringRef> rawLines;
+  std::vector<size_t> starts;
+  llvm::StringMap<std::vector<unsigned>> linesByWord;
+};
+
+/// Removes the first token of `text`: a word, a run of blanks, or any other one
+/// character.
+StringRef consumeToken(StringRef &text);
+
+} // namespace recheck::edits::mending

@@ -1,0 +1,183 @@
+// As in FileCheck, the labels are placed first, and cut the output into blocks.
+// Only a block that fails is aligned.
+#include "Planner.h"
+
+#include "Doubts.h"
+#include "Ends.h"
+#include "Fit.h"
+#include "Moves.h"
+#include "Writer.h"
+
+#include "recheck/support/Sequence.h"
+
+namespace recheck::edits::mending {
+namespace {
+
+/// A `-COUNT` becomes this many steps at most.
+constexpr unsigned maxCount = 100'000;
+
+/// A label and the checks up to the next one.
+struct Section {
+  /// It has no check before the first label.
+  Step label;
+  std::vector<Step> steps;
+};
+
+std::vector<Section> splitAtLabels(const Script &script) {
+  std::vector<Section> sections(1);
+  for (const Check &check : script.checks) {
+    Step step{&check, check.kind()};
+    if (check.kind() == Kind::Label)
+      sections.push_back({step});
+    else
+      sections.back().steps.insert(sections.back().steps.end(),
+                                   std::min(check.directive.count, maxCount),
+                                   step);
+  }
+  return sections;
+}
+
+/// A label without an `@name` is known by the words that no other label has.
+bool keepsOwnWords(const Step &label,
+                   const llvm::StringMap<unsigned> &labelsWithWord) {
+  if (label.check->directive.pattern.contains('@'))
+    return true;
+  llvm::StringSet<> kept;
+  for (auto [atom, span] :
+       llvm::zip_equal(label.check->atoms, label.match->atoms))
+    if (span)
+      kept.insert(atom.text);
+  return llvm::all_of(label.check->atoms,
+                      [&](const Atom &atom) {
+                        return atom.type != Atom::Type::Word ||
+                               kept.contains(atom.text) ||
+                               labelsWithWord.lookup(atom.text) > 1;
+                      }) &&
+         label.match->similarity > 0.6 &&
+         label.check->directive.pattern.contains(' ');
+}
+
+Error placeLabels(const Block &whole, llvm::MutableArrayRef<Section> sections) {
+  std::vector<Step> labels;
+  llvm::StringMap<unsigned> labelsWithWord;
+  for (const Section &section : sections) {
+    labels.push_back(section.label);
+    llvm::StringSet<> words;
+    for (const Atom &atom : section.label.check->atoms)
+      if (words.insert(atom.text).second)
+        ++labelsWithWord[atom.text];
+  }
+  std::optional<Alignment> placed = placeUnchanged(whole, labels);
+  if (!placed)
+    placed = align(whole, labels);
+
+  llvm::DenseSet<size_t> taken;
+  for (const Step &label : placed->steps)
+    if (label.holds())
+      taken.insert(label.match->line);
+  for (auto [section, label] : llvm::zip_equal(sections, placed->steps)) {
+    if (!label.holds()) {
+      // The function may be the same, in another place.
+      Query query(whole.script, whole.output, *label.check, whole.lookup);
+      std::optional<Match> first = query.find(whole.range);
+      if (first && !query.find({first->span.end, whole.range.end}) &&
+          taken.insert(first->line).second)
+        label.match = std::move(first);
+      else if (!label.match || !keepsFunctionName(label, whole.output) ||
+               !keepsOwnWords(label, labelsWithWord))
+        return leaveToPerson(*label.check,
+                             "the output no longer has this function",
+                             whole.output, nearestLine(query, whole.range));
+    }
+    section.label = label;
+  }
+  return Error::success();
+}
+
+/// Puts the sections in the order of the output, moving as few as can be.
+void sortByPlace(llvm::MutableArrayRef<Section> sections) {
+  std::vector<size_t> places;
+  for (Section &section : sections) {
+    places.push_back(section.label.match->span.begin);
+    section.label.moved = true;
+  }
+  for (size_t index : longestIncreasing(places))
+    sections[index].label.moved = false;
+  for (Section &section : sections)
+    for (Step &step : section.steps)
+      step.moved = section.label.moved;
+  llvm::stable_sort(sections, [](const Section &a, const Section &b) {
+    return a.label.match->span.begin < b.label.match->span.begin;
+  });
+}
+
+/// `--implicit-check-not` forbids its text wherever no check matches, so a new
+/// or edited check could hide it.
+Error refuseHiddenImplicitNots(const Block &whole, const Plan &plan) {
+  const Script &script = whole.script;
+  for (const Check &forbidden : script.implicitNots) {
+    Query query(script, whole.output, forbidden, whole.lookup);
+    for (auto [index, planned] : llvm::enumerate(plan)) {
+      std::optional<Match> found = query.find(planned.span);
+      if (!found || planned.span.size() == 0)
+        continue;
+      const auto *owner = llvm::find_if(
+          ArrayRef(plan).drop_front(index),
+          [](const PlannedCheck &next) { return next.origin != 0; });
+      const Check &check =
+          *llvm::partition_point(script.checks, [&](const Check &other) {
+            return owner != plan.data() + plan.size() &&
+                   other.line < owner->origin;
+          });
+      if (planned.origin == 0 ||
+          (planned.wording.pattern != check.directive.pattern &&
+           !check.directive.pattern.contains(whole.output.shown(found->span))))
+        return leaveToPerson(
+            check,
+            fmt::format("the output has what --implicit-check-not={} forbids",
+                        forbidden.directive.pattern),
+            whole.output, found->line);
+    }
+  }
+  return Error::success();
+}
+
+} // namespace
+
+Expected<Plan> planCall(const Script &script, const Output &output,
+                        Namer &namer) {
+  Writer writer(script, output, namer);
+  auto lookup = [&](unsigned variable) { return writer.valueOf(variable); };
+  Block whole{script, output, {0, output.text().size()}, lookup};
+  std::vector<Section> sections = splitAtLabels(script);
+  auto labelled = llvm::MutableArrayRef(sections).drop_front();
+  if (Error error = placeLabels(whole, labelled))
+    return error;
+  sortByPlace(labelled);
+
+  for (auto [index, section] : llvm::enumerate(sections)) {
+    Block block = whole;
+    if (section.label.check) {
+      if (Error error = writer.write(section.label.match->span, section.label))
+        return error;
+      block.range.begin = section.label.match->span.end;
+    }
+    if (index + 1 < sections.size())
+      block.range.end = std::max(block.range.begin,
+                                 sections[index + 1].label.match->span.begin);
+    std::optional<Alignment> alignment = placeUnchanged(block, section.steps);
+    if (!alignment)
+      alignment = alignWithMoves(block, section.steps);
+    if (Error error = raiseDoubts(block, alignment->steps))
+      return error;
+    finishLines(output, alignment->steps);
+    if (Error error = writer.write(block.range, alignment->steps))
+      return error;
+  }
+  Plan plan = std::move(writer).takePlan();
+  if (Error error = refuseHiddenImplicitNots(whole, plan))
+    return error;
+  return plan;
+}
+
+} // namespace recheck::edits::mending

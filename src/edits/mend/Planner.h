@@ -1,0 +1,12 @@
+// Mends the checks of one FileCheck call, with no thought for the others.
+#pragma once
+
+#include "Habits.h"
+#include "Plan.h"
+
+namespace recheck::edits::mending {
+
+Expected<Plan> planCall(const Script &script, const Output &output,
+                        Namer &namer);
+
+} // namespace recheck::edits::mending

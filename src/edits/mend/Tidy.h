@@ -1,0 +1,13 @@
+// The fewest changed tokens do not always make the edit that a person would.
+#pragma once
+
+#include "Align.h"
+
+namespace recheck::edits::mending {
+
+/// Takes more atoms of `step` out of `spans`, so that their text is worded
+/// anew.
+void tidy(const Output &output, const Step &step,
+          std::vector<std::optional<Span>> &spans);
+
+} // namespace recheck::edits::mending
