@@ -20,6 +20,13 @@ struct Move {
   double cost = 0;
 };
 
+/// A `}` or an empty line elsewhere is another one.
+bool isTraceable(const Check &check) {
+  return llvm::any_of(check.atoms, [](const Atom &atom) {
+    return atom.type == Atom::Type::Word || atom.hasVariable();
+  });
+}
+
 class MoveFinder {
 public:
   MoveFinder(const Block &block, ArrayRef<Step> steps)
@@ -42,7 +49,7 @@ public:
     // Lines that match as they are go first, lest an edited check take one.
     for (bool exactly : {true, false}) {
       for (auto [index, step] : llvm::enumerate(steps)) {
-        if (step.holds() || step.kind == Kind::Empty ||
+        if (step.holds() || !isTraceable(*step.check) ||
             isMoving.contains(index))
           continue;
         std::optional<Move> move =
@@ -190,9 +197,11 @@ private:
 
 /// Lets `step` lead the chain that it was part of, if `after` goes on with it.
 void takeLead(Step &step, Step &after) {
-  if (!after.match || !(isChained(after.kind) ||
-                        (after.kind == Kind::Plain &&
-                         after.match->line <= step.match->lastLine + 1)))
+  if (!after.match)
+    return;
+  bool isAdjacent = after.kind == Kind::Plain &&
+                    after.match->line <= step.match->lastLine + 1;
+  if (!isChained(after.kind) && !isAdjacent)
     return;
   step.kind = Kind::Plain;
   if (after.kind != Kind::Empty)

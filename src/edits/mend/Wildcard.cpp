@@ -31,7 +31,7 @@ std::string translateForRe2(StringRef rest) {
     rest = rest.drop_front();
     if (c == '\\' && !rest.empty()) {
       // POSIX has no `\d`: that is a `d`.
-      out += re2::RE2::QuoteMeta({rest.data(), 1});
+      out += re2::RE2::QuoteMeta(rest.take_front().str());
       rest = rest.drop_front();
       continue;
     }

@@ -96,6 +96,11 @@ TEST_CASE("mend: a chain gains and loses lines") {
              "one\ntwo\n") == "; CHECK: one\n; CHECK-NEXT: two\n");
 }
 
+TEST_CASE("mend: a lost brace is not looked for elsewhere") {
+  CHECK(mend("; CHECK: one\n; CHECK-NEXT: }\n; CHECK-NEXT: two\n",
+             "}\none\ntwo\n") == "; CHECK: one\n; CHECK-NEXT: two\n");
+}
+
 TEST_CASE("mend: -SAME, -DAG and -COUNT") {
   CHECK(mend("; CHECK: args\n; CHECK-SAME: first\n; CHECK-SAME: second\n",
              "args second first\n") ==
