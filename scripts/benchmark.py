@@ -20,6 +20,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from growth import report_growth
 from llvm_tests import KINDS, Bench, Test, add_arguments, run_lines
 from measure import Cost, Failed, Stopwatch, parse_pipeline, total
 
@@ -223,6 +224,7 @@ class Benchmark:
             print(f"  recheck {' '.join(words)}: {statistics.median(times):.1f} ms")
 
     def report_scaling(self) -> None:
+        report_growth(self.bench.recheck, self.stopwatch, self.scratch)
         print(f"{'One function':32}{'CPU s':>8}{'own s':>8}{'own MB':>8}")
         for kind, suffix in (("ir", "ll"), ("mir", "mir")):
             sums = []

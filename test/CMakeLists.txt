@@ -23,6 +23,10 @@ add_test(NAME browser COMMAND Python3::Interpreter -B
   ${CMAKE_CURRENT_SOURCE_DIR}/browser/test_page.py
   $<TARGET_FILE:recheck> ${LLVM_TOOLS_BINARY_DIR} ${CHROMIUM})
 
+add_test(NAME promises COMMAND Python3::Interpreter -B
+  ${CMAKE_CURRENT_SOURCE_DIR}/property/promises.py
+  $<TARGET_FILE:recheck> ${LLVM_TOOLS_BINARY_DIR})
+
 add_test(NAME properties COMMAND Python3::Interpreter -B
   ${CMAKE_CURRENT_SOURCE_DIR}/property/properties.py
   $<TARGET_FILE:recheck> ${LLVM_TOOLS_BINARY_DIR})

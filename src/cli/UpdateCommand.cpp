@@ -24,8 +24,12 @@ void addUpdateOptions(CLI::App &app, edits::UpdateOptions &options) {
       ->type_name("KIND");
   app.add_option("--function", options.function, "Update this function only")
       ->type_name("NAME");
-  app.add_flag("--adopt", options.request.adopt,
-               "Replace hand-written checks by generated ones");
+  CLI::Option *adopt =
+      app.add_flag("--adopt", options.request.adopt,
+                   "Replace hand-written checks by generated ones");
+  app.add_flag("--force", options.force,
+               "Adopt a test although a -NOT check is violated")
+      ->needs(adopt);
   app.add_flag("--merge-prefixes", options.mergePrefixes,
                "Choose the prefixes, and edit the RUN lines");
   app.add_flag("--only-failing", options.onlyFailing,
@@ -82,6 +86,7 @@ std::string writingCommand(const edits::UpdateOptions &options,
       options.request.profile != nullptr ? options.request.profile->name : "");
   add("--function", options.function);
   command += options.request.adopt ? " --adopt" : "";
+  command += options.force ? " --force" : "";
   command += options.mergePrefixes ? " --merge-prefixes" : "";
   command += options.onlyFailing ? " --only-failing" : "";
   for (const testfile::OptionUse &use : options.request.checkOptions) {

@@ -1,15 +1,15 @@
 #include "Regenerate.h"
 
-#include "Adopt.h"
+#include "adopt/Adopt.h"
 #include "prefixes/MergePrefixes.h"
 #include "recheck/engine/Propose.h"
 
 namespace recheck::edits {
 namespace {
 
-/// Checks settle in the second round unless their number depends on where they
-/// stand.
-constexpr unsigned maxRounds = 4;
+/// Two rounds settle line numbers, two more show that something else varies,
+/// and the rest settle the patterns for that.
+constexpr unsigned maxRounds = 7;
 
 Expected<Proposal> runRound(const Test &test, const engine::Request &request,
                             const engine::Policy &policy,
@@ -21,6 +21,49 @@ Expected<Proposal> runRound(const Test &test, const engine::Request &request,
   return propose(*observed, policy);
 }
 
+Diagnostic neverSettles(const Proposal &last) {
+  if (last.doubt == Proposal::Doubt::OwnEffects)
+    return makeError(Code::Unstable, wholeFile,
+                     "the checks move the lines that they describe, and do not "
+                     "settle")
+        .withHint("--include-generated-funcs puts them at the end");
+  auto [was, is] =
+      std::ranges::mismatch(last.before().lines(), last.after().lines(), {},
+                            &Line::text, &Line::text);
+  return makeError(Code::Unstable, wholeFile,
+                   "the output differs from one copy of the test to the next, "
+                   "in a way that no pattern covers: '{}'",
+                   is == last.after().lines().end()
+                       ? ""
+                       : StringRef(is->text).trim().take_front(200))
+      .withHint("--filter-out skips lines, and --check-globals none skips what "
+                "lies outside functions");
+}
+
+/// Takes the new text through plain updates, each on a copy in another folder,
+/// until it stays as it is.
+Expected<Proposal> settle(Proposal proposal, const Test &test,
+                          const engine::Policy &policy,
+                          const Workbench &bench) {
+  engine::Request request;
+  for (unsigned round = 1; proposal.changesFile(); ++round) {
+    Expected<Proposal> next = runRound({test.path, proposal.text(), test.named,
+                                        /*isOnDisk=*/false, round % 3 + 1},
+                                       request, policy, bench);
+    if (!next)
+      return locateInFile(next.takeError(), proposal);
+    if (next->changesFile() && round == maxRounds)
+      return neverSettles(*next);
+    // A change that the last one does not explain comes from the folder.
+    request.hidesVariation |=
+        proposal.doubt != Proposal::Doubt::OwnEffects || round > 2;
+    proposal = proposal.followedBy(*next);
+    if (!next->changesFile())
+      break;
+  }
+  return proposal;
+}
+
 } // namespace
 
 Expected<Proposal> regenerate(const Test &test, const UpdateOptions &options,
@@ -28,7 +71,10 @@ Expected<Proposal> regenerate(const Test &test, const UpdateOptions &options,
   engine::Policy policy{.onlyUnit = options.function,
                         .onlyFailing = options.onlyFailing};
   if (options.request.adopt)
-    policy.preparations.emplace_back(adoptChecks);
+    policy.preparations.emplace_back(
+        [&](const engine::Observed &observed, engine::Workpiece &piece) {
+          return adoptChecks(observed, piece, options.force);
+        });
   policy.preparations.emplace_back(options.mergePrefixes ? mergePrefixes
                                                          : noteUnsharedRuns);
   if (!options.function.empty() &&
@@ -39,23 +85,22 @@ Expected<Proposal> regenerate(const Test &test, const UpdateOptions &options,
                      options.mergePrefixes ? "--merge-prefixes" : "--adopt")
         .withHint("leave out --function");
 
-  // New checks may move lines that the output mentions. Then the new text goes
-  // through a plain update, until it stays as it is.
   Expected<Proposal> proposal = runRound(test, options.request, policy, bench);
-  for (unsigned round = 1; proposal && proposal->isUnsettled; ++round) {
-    if (round == maxRounds)
-      return makeError(Code::Unstable, wholeFile,
-                       "the checks move the lines that they describe, and do "
-                       "not settle")
-          .withHint("--include-generated-funcs puts them at the end");
-    Expected<Proposal> next =
-        runRound({test.path, proposal->text(), test.named, /*isOnDisk=*/false},
-                 {}, {.onlyUnit = options.function}, bench);
-    if (!next)
-      return locateInFile(next.takeError(), *proposal);
-    proposal = proposal->followedBy(*next);
+  if (proposal && options.request.adopt) {
+    proposal->mustPass = true;
+    // The checks that stay have moved, and the compiler may not take them
+    // there.
+    if (proposal->changesFile() && proposal->doubt == Proposal::Doubt::None)
+      proposal->doubt = Proposal::Doubt::Location;
+    // Next to a few chosen checks, all of the output would look like growth.
+    for (engine::RunSummary &run : proposal->runs)
+      if (!testfile::findHeader(test.text))
+        run.oldPrefixes.clear();
   }
-  return proposal;
+  if (!proposal || proposal->doubt == Proposal::Doubt::None)
+    return proposal;
+  return settle(std::move(*proposal), test, {.onlyUnit = options.function},
+                bench);
 }
 
 } // namespace recheck::edits

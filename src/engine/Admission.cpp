@@ -89,4 +89,14 @@ resolveOptions(const Admission &admission, const Workbench &bench,
   return options;
 }
 
+void noteIdleOptions(ArrayRef<testfile::OptionUse> uses,
+                     ArrayRef<const Profile *> kinds, const Workbench &bench,
+                     Diagnostics &notes) {
+  for (const testfile::OptionUse &use : uses)
+    if (!isTakenBy(use.option, kinds, bench.catalog))
+      notes.push_back(makeWarning(wholeFile,
+                                  "{} has no effect on a test of the kind '{}'",
+                                  use.option->name, kinds.front()->name));
+}
+
 } // namespace recheck::engine

@@ -24,4 +24,9 @@ Expected<testfile::CheckOptions>
 resolveOptions(const Admission &admission, const Workbench &bench,
                ArrayRef<const Profile *> kinds = {});
 
+/// Warns about each of `uses` that none of `kinds` takes.
+void noteIdleOptions(ArrayRef<testfile::OptionUse> uses,
+                     ArrayRef<const Profile *> kinds, const Workbench &bench,
+                     Diagnostics &notes);
+
 } // namespace recheck::engine

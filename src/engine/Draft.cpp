@@ -2,6 +2,7 @@
 
 #include "Selection.h"
 #include "SlotOrder.h"
+#include "Variation.h"
 
 namespace recheck::engine {
 namespace {
@@ -92,14 +93,14 @@ Expected<Lines> draftSection(const Section &section, formats::Repairs repairs) {
 
 Expected<Drafter> Drafter::create(const Observed &observed,
                                   const Workpiece &piece, Diagnostics &notes) {
-  Expected<Sections> sections = divide(observed.setup, piece.lines, piece.runs);
+  Expected<Sections> sections = divide(piece.setup, piece.lines, piece.runs);
   if (!sections)
     return sections.takeError();
   for (Section &section : *sections)
     if (Error error = observed.layouts.at(section.part)(section.context, notes)
                           .moveInto(section.outline))
       return error;
-  return Drafter(observed.setup, piece.lines, std::move(*sections));
+  return Drafter(piece.setup, piece.lines, std::move(*sections));
 }
 
 std::vector<Run> Drafter::runs() const {
@@ -152,6 +153,10 @@ Expected<Document> Drafter::draft(formats::Repairs repairs) const {
     copied = section.context.lines.end();
   }
   draft.insert(draft.end(), copied, lines.end());
+  if (setup.hasMarkers)
+    for (Line &line : draft)
+      if (line.isAdded())
+        line.text = revealPatterns(std::move(line.text));
   return Document(std::move(draft));
 }
 

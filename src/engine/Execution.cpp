@@ -148,6 +148,7 @@ Execution::start(const Test &test, lit::Plan plan, const Workbench &bench) {
   auto execution = std::make_shared<Execution>();
   execution->planned = std::move(plan);
   exec::RunnerOptions options{.path = absolutePath(test.path),
+                              .variant = test.variant,
                               .timeout = bench.timeout,
                               .needsTargets = !bench.asScript};
   if (!test.isOnDisk)

@@ -7,6 +7,18 @@
 namespace recheck::engine {
 namespace {
 
+/// The footer's `{{.*}}` lets a test pass that checks nothing.
+Error rejectHollowTest(const Proposal &proposal, const Workbench &bench) {
+  if (!proposal.generation || proposal.runs.empty() || bench.asScript ||
+      llvm::any_of(proposal.after().checks(),
+                   std::mem_fn(&testfile::Check::hasContent)))
+    return Error::success();
+  return makeError(Code::ChecksLost, proposal.runs.front().line,
+                   "the test would check nothing")
+      .withHint("--include-generated-funcs checks functions that the source "
+                "does not define, and --check-globals all checks data");
+}
+
 Error confirmStability(const Proposal &proposal) {
   const Observed &observed = *proposal.generation->observed;
   // A frontend prints in the order of its source.
@@ -38,6 +50,8 @@ Expected<Approved> gate(const OriginalFile &original, const Proposal &proposal,
     return Approved(original, original.bytes, std::move(findings));
   }
   if (Error error = toError(findings))
+    return error;
+  if (Error error = rejectHollowTest(proposal, bench))
     return error;
   llvm::append_range(findings, quoteLostChecks(proposal));
 

@@ -1,38 +1,117 @@
+// Most checks that an update removes are the old form of a line that it writes
+// anew, and the report shows those. The others are about something that
+// generation passes over, such as a constant pool or a declaration. Their first
+// word gives them away: the output has it, and no new check does.
+
 #include "LostChecks.h"
 
+#include "recheck/support/Text.h"
+
 namespace recheck::engine {
+namespace {
+
+using testfile::Check;
+
+/// The first word of the literal text of `pattern`. A lone `=` is none.
+StringRef firstWordOf(StringRef pattern) {
+  while (!pattern.empty())
+    if (filecheck::Piece piece = filecheck::consumePiece(pattern);
+        piece.type == filecheck::Piece::Type::Text)
+      for (StringRef word : llvm::split(piece.whole, ' '))
+        if (llvm::any_of(word, llvm::isAlnum))
+          return word.ltrim().take_until(isBlank);
+  return "";
+}
+
+bool hasWord(StringRef text, StringRef word) {
+  for (size_t at = text.find(word); at != StringRef::npos;
+       at = text.find(word, at + 1))
+    if ((at == 0 || llvm::isSpace(text[at - 1])) &&
+        (at + word.size() == text.size() ||
+         llvm::isSpace(text[at + word.size()])))
+      return true;
+  return false;
+}
+
+class LossFinder {
+public:
+  explicit LossFinder(const Proposal &proposal)
+      : proposal(proposal), kept(proposal.accountedFor) {
+    if (proposal.generation)
+      for (const Run &run : proposal.generation->runs)
+        for (const std::string &prefix : run.oldPrefixes)
+          readers.try_emplace(prefix, &run);
+    for (const Check &check : proposal.after().checks())
+      if (const Line &line = proposal.after().lines()[check.index];
+          line.isAdded())
+        addedPatterns.insert(check.pattern);
+      else
+        kept.insert(line.number);
+  }
+
+  bool isLost(const Check &check) {
+    if (!check.hasContent() ||
+        kept.contains(proposal.before().lines()[check.index].number))
+      return false;
+    const Run *run = readers.lookup(check.prefix);
+    if (run != nullptr && check.isHandWritten())
+      return true;
+    // The coverage of functions is compared by itself.
+    if (addedPatterns.contains(check.pattern) ||
+        (run != nullptr && check.kind == filecheck::Kind::Label &&
+         check.owner->role == Owner::Role::Unit))
+      return false;
+    if (run == nullptr || (check.owner->role == Owner::Role::Loose &&
+                           run->format->hasFunctions()))
+      return true;
+    return isPassedOver(firstWordOf(check.pattern), *run);
+  }
+
+private:
+  bool isPassedOver(StringRef word, const Run &run) {
+    if (addedWords.empty())
+      for (StringRef pattern : addedPatterns)
+        addedWords.insert(firstWordOf(pattern));
+    if (word.empty() || addedWords.contains(word))
+      return false;
+    auto [answer, isNew] = passedOver.try_emplace({word, &run});
+    if (isNew)
+      answer->second =
+          hasWord(run.actualOutput->text, word) &&
+          llvm::none_of(proposal.after().checks(), [&](const Check &check) {
+            return hasWord(check.pattern, word) &&
+                   addedPatterns.contains(check.pattern);
+          });
+    return answer->second;
+  }
+
+  const Proposal &proposal;
+  llvm::DenseSet<unsigned> kept;
+  /// For each generated prefix, the first run that has it.
+  llvm::StringMap<const Run *> readers;
+  llvm::DenseSet<StringRef> addedPatterns;
+  llvm::DenseSet<StringRef> addedWords;
+  std::map<std::pair<StringRef, const Run *>, bool> passedOver;
+};
+
+} // namespace
 
 Diagnostics quoteLostChecks(const Proposal &proposal) {
-  PrefixSet generated;
-  if (proposal.generation)
-    for (const Run &run : proposal.generation->runs)
-      generated.insert_range(run.oldPrefixes);
-  llvm::DenseSet<unsigned> kept = proposal.accountedFor;
-  llvm::DenseSet<StringRef> added;
-  for (const testfile::Check &check : proposal.after().checks()) {
-    const Line &line = proposal.after().lines()[check.index];
-    if (!line.isAdded())
-      kept.insert(line.number);
-    else if (check.isHandWritten() || !generated.contains(check.prefix))
-      added.insert(StringRef(line.text).trim());
-  }
-
+  LossFinder finder(proposal);
   Diagnostics diagnostics;
-  for (const testfile::Check &check : proposal.before().checks()) {
-    const Line &line = proposal.before().lines()[check.index];
-    StringRef text = StringRef(line.text).trim();
-    bool isRegenerated =
-        generated.contains(check.prefix) && !check.isHandWritten();
-    if (isRegenerated || !check.hasContent() || kept.contains(line.number) ||
-        added.contains(text))
+  for (const Check &check : proposal.before().checks()) {
+    if (!finder.isLost(check))
       continue;
-    Diagnostic warning = makeWarning(
-        line.number, "this hand-written check is removed: {}", text);
-    if (proposal.generation)
-      warning.hint = "to keep it, put it between 'UTC_ARGS: --disable' and "
-                     "'UTC_ARGS: --enable' comments";
-    diagnostics.push_back(std::move(warning));
+    const Line &line = proposal.before().lines()[check.index];
+    diagnostics.push_back(makeWarning(line.number, "this {} is removed: {}",
+                                      check.isHandWritten()
+                                          ? "hand-written check"
+                                          : "check, which no new one replaces,",
+                                      StringRef(line.text).trim()));
   }
+  if (proposal.generation && !diagnostics.empty())
+    diagnostics.back().hint = "to keep a check, put it between 'UTC_ARGS: "
+                              "--disable' and 'UTC_ARGS: --enable' comments";
   return diagnostics;
 }
 

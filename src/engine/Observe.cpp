@@ -2,9 +2,12 @@
 
 #include "Admission.h"
 #include "Selection.h"
+#include "Variation.h"
 #include "recheck/engine/Section.h"
 #include "recheck/support/Text.h"
 #include "recheck/testfile/Parts.h"
+
+#include "llvm/Support/FileSystem.h"
 
 #include <set>
 
@@ -31,7 +34,8 @@ Expected<Test> expand(const Test &test, const Profile *profile,
     if (!text)
       return text.takeError();
     if (*text)
-      return Test{test.path, std::move(**text), test.named, /*isOnDisk=*/false};
+      return Test{test.path, std::move(**text), test.named, /*isOnDisk=*/false,
+                  test.variant};
   }
   return test;
 }
@@ -50,7 +54,9 @@ Error findHiddenLackOfTarget(ArrayRef<Run> runs) {
   return Error::success();
 }
 
-Error requireRuns(const Selection &selection, Occasion occasion,
+/// `isAsked` says that the command line chose the kind or an option, which an
+/// idle test must not record.
+Error requireRuns(const Selection &selection, Occasion occasion, bool isAsked,
                   const lit::Plan &plan) {
   const Profile &leader = *selection.profiles.front();
   for (const Run &run : selection.runs)
@@ -69,6 +75,11 @@ Error requireRuns(const Selection &selection, Occasion occasion,
                      "no RUN line sends a compiler's output to 'FileCheck %s'")
         .withHint(
             "name another tool with --tool, or under 'tools' in .recheck.yaml");
+  if (isAsked)
+    return makeError(Code::BadOption, wholeFile,
+                     "with these options, no RUN line is one for the kind '{}'",
+                     leader.name)
+        .withHint("check the values of --kind and --tool");
   if (leader.quirks.tidiesWithoutRuns || leader.quirks.dropsIdleHeader)
     return Error::success();
   return skipForLackOfRuns();
@@ -96,6 +107,10 @@ Expected<Selection> execute(const Test &test, const Request &request,
                         .moveInto(observed.execution))
     return error;
 
+  bool choosesTool =
+      llvm::any_of(request.checkOptions, [](const testfile::OptionUse &use) {
+        return use.option->name == "--tool";
+      });
   Expected<Selection> selection =
       selectRuns({.test = test,
                   .bench = bench,
@@ -114,8 +129,11 @@ Expected<Selection> execute(const Test &test, const Request &request,
             : excuseFor(failure, test, observed.execution->plan(), bench);
     return excuse.empty() ? failure : skip(excuse);
   }
-  if (Error error =
-          requireRuns(*selection, setup.occasion, observed.execution->plan()))
+  if (Error error = requireRuns(
+          *selection, setup.occasion,
+          !bench.asScript &&
+              (choosesTool || (test.named && request.profile != nullptr)),
+          observed.execution->plan()))
     return error;
   return selection;
 }
@@ -193,14 +211,28 @@ Error splitOutputs(Observed &observed) {
   });
 }
 
-/// RUN lines that print no functions, such as tests of error messages, keep
-/// their hand-written checks.
-void dropRunsWithoutUnits(Observed &observed) {
-  auto isEmpty = [](const Run &run) { return run.units.empty(); };
-  if (llvm::all_of(observed.runs, isEmpty))
-    return;
-  std::erase_if(observed.runs, isEmpty);
-  std::erase_if(observed.units, std::mem_fn(&merge::Units::empty));
+/// Tests of error messages and of data keep their hand-written checks. So do
+/// such RUN lines beside others, unless the script would take them over anyway.
+Error dropUnadoptableRuns(Observed &observed) {
+  auto isUnfit = [&](const Run &run) {
+    return run.units.empty() ||
+           (run.format->hasFunctions() &&
+            run.compiler->expect != lit::Command::Expect::Success);
+  };
+  if (llvm::all_of(observed.runs, isUnfit) &&
+      observed.setup.options.checkGlobals != testfile::CheckGlobals::All)
+    return skip("it checks errors or data, and not functions");
+  std::deque<merge::Units> units;
+  std::vector<Run> runs;
+  for (auto [run, own] : llvm::zip(observed.runs, observed.units))
+    if (!isUnfit(run) || !run.missedByScript) {
+      runs.push_back(run);
+      // A vector's elements stay where they are when it moves.
+      units.push_back(std::move(own));
+    }
+  observed.runs = std::move(runs);
+  observed.units = std::move(units);
+  return Error::success();
 }
 
 /// Leaves out the units that only we can find, unless they are wanted.
@@ -254,6 +286,74 @@ Error survey(Observed &observed) {
                           .moveInto(observed.layouts[section.part]))
       return error;
   }
+  return Error::success();
+}
+
+Sighting sightingOf(const exec::Output &output, const Execution &execution) {
+  llvm::sys::fs::UniqueID file{};
+  std::ignore =
+      llvm::sys::fs::getUniqueID(execution.runner().sourcePath(), file);
+  return {output.text, execution.runner().privateFolders(), file.getDevice()};
+}
+
+languages::Layout withSlotsRenamed(languages::Layout layout,
+                                   const llvm::StringMap<std::string> &names) {
+  return [layout = std::move(layout), names](const languages::Context &context,
+                                             Diagnostics &diagnostics) {
+    Expected<languages::Outline> outline = layout(context, diagnostics);
+    if (outline)
+      for (auto &piece : *outline)
+        if (auto *slot = std::get_if<languages::EmptySlot>(&piece);
+            slot != nullptr && names.contains(slot->name))
+          slot->name = names.at(slot->name);
+    return outline;
+  };
+}
+
+/// Gives the runs outputs with markers, and the units that those split into.
+Error hideVariation(const Test &test, Observed &observed) {
+  assert(!test.isOnDisk && "only a copy lies in folders that we know");
+  // One more line at the end changes the checksum, and moves nothing.
+  Test twin{test.path, test.text + "\n", test.named, /*isOnDisk=*/false,
+            test.variant + 1};
+  const lit::Plan &plan = observed.execution->plan();
+  Expected<std::shared_ptr<Execution>> second =
+      Execution::start(twin, plan, observed.bench);
+  if (!second)
+    return second.takeError();
+  std::vector<const lit::CheckCall *> calls;
+  for (const Run &run : observed.runs)
+    calls.push_back(&(*second)->plan().calls[run.source - plan.calls.data()]);
+
+  for (auto [run, other] : llvm::zip(observed.runs, (*second)->run(calls))) {
+    if (!other->failure.empty())
+      return other->failure.front();
+    run.output = &observed.markedOutputs.emplace_back(
+        exec::Output{markVariation(sightingOf(*run.output, *observed.execution),
+                                   sightingOf(*other, **second)),
+                     run.output->errors});
+  }
+  std::deque<merge::Units> plain = std::exchange(observed.units, {});
+  if (Error error = splitOutputs(observed))
+    return error;
+  // The survey has placed the units under the names that the compiler knows.
+  llvm::StringMap<std::string> names;
+  for (auto [run, before, after] :
+       llvm::zip(observed.runs, plain, observed.units)) {
+    llvm::StringSet<> wanted(
+        llvm::from_range,
+        llvm::map_range(before, std::mem_fn(&merge::Unit::name)));
+    std::erase_if(after, [&](const merge::Unit &unit) {
+      return unit.missedByScript && !wanted.contains(unit.name) &&
+             revealPatterns(unit.name) == unit.name;
+    });
+    for (auto [was, is] : llvm::zip(before, after))
+      names[was.name] = is.name = revealPatterns(is.name);
+    run.units = after;
+  }
+  for (auto &[part, layout] : observed.layouts)
+    layout = withSlotsRenamed(std::move(layout), names);
+  observed.setup.hasMarkers = true;
   return Error::success();
 }
 
@@ -344,11 +444,18 @@ observe(const Test &test, const Request &request, const Workbench &bench) {
   if (Error error =
           completeSetup(selection->profiles, *admission, bench, setup))
     return error;
+  if (!bench.asScript)
+    noteIdleOptions(request.checkOptions, selection->profiles, bench,
+                    observed->notes);
   if (Error error = readSource(*expanded, *observed))
     return error;
-  if (request.adopt)
-    dropRunsWithoutUnits(*observed);
+  if (Error error =
+          request.adopt ? dropUnadoptableRuns(*observed) : Error::success())
+    return error;
   if (Error error = survey(*observed))
+    return error;
+  if (Error error = request.hidesVariation ? hideVariation(*expanded, *observed)
+                                           : Error::success())
     return error;
   runOtherReaders(*observed);
   return observed;

@@ -1,6 +1,7 @@
 #include "recheck/engine/Propose.h"
 
 #include "Coverage.h"
+#include "Variation.h"
 #include "Verify.h"
 #include "recheck/languages/Triple.h"
 
@@ -22,10 +23,11 @@ constexpr std::array attempts{
 /// it.
 std::shared_ptr<const std::string>
 inputFor(const Run &run, const Document &document, const Observed &observed) {
-  if (auto moved = run.format->renumber(run.output->text, observed.setup.path,
-                                        document.lines()))
+  if (auto moved = run.format->renumber(
+          run.actualOutput->text, observed.execution->runner().sourcePath(),
+          document.lines()))
     return std::make_shared<const std::string>(std::move(*moved));
-  return {observed.execution, &run.output->text};
+  return {observed.execution, &run.actualOutput->text};
 }
 
 /// Every call that has run, with the prefixes that `runs` give it.
@@ -155,8 +157,10 @@ void addEvidence(const Observed &observed, Quality quality,
   bool namesMayChange = quality == Quality::NeedsRepairs &&
                         setup.profile->format.traits.keepsOldNames &&
                         !setup.quirks.script.forgetsOldNames;
-  proposal.isUnsettled =
-      proposal.changesFile() && (outputMayChange || namesMayChange);
+  if (proposal.changesFile() && (outputMayChange || namesMayChange))
+    proposal.doubt = Proposal::Doubt::OwnEffects;
+  else if (proposal.changesFile() && mayDependOnFile(proposal, observed))
+    proposal.doubt = Proposal::Doubt::Location;
   if (proposal.changesFile() && outputMayChange)
     return;
   for (const Run &run : observed.runs)
@@ -191,7 +195,8 @@ Proposal withNumbersOfFile(const Proposal &proposal, const Observed &observed) {
 
 Expected<Proposal> propose(const std::shared_ptr<const Observed> &observed,
                            const Policy &policy) {
-  Workpiece piece{observed->source, observed->runs, observed->notes};
+  Workpiece piece{observed->setup, observed->source, observed->runs,
+                  observed->notes};
   for (const Preparation &prepare : policy.preparations)
     if (Error error = prepare(*observed, piece))
       return error;
@@ -248,17 +253,17 @@ Expected<Proposal> propose(const std::shared_ptr<const Observed> &observed,
                               : proposal;
 }
 
-Expected<RatedDraft> rateDraft(const Observed &observed,
-                               const Drafter &drafter) {
-  Expected<RatedDraft> draft =
-      chooseDraft(observed, drafter, /*trustsOldText=*/false, nullptr);
-  if (draft &&
-      llvm::any_of(compareCoverage(observed.document, draft->document,
-                                   {nullptr, observed.setup.occasion,
-                                    drafter.runs(), drafter.placedUnits()}),
-                   std::mem_fn(&Diagnostic::isError)))
-    draft->quality = Quality::Fails;
-  return draft;
+Expected<RatedDraft> chooseDraft(const Observed &observed,
+                                 const Drafter &drafter) {
+  return chooseDraft(observed, drafter, /*trustsOldText=*/false, nullptr);
+}
+
+bool leavesGaps(const Observed &observed, const Drafter &drafter,
+                const Document &draft) {
+  Generation generation{nullptr, observed.setup.occasion, drafter.runs(),
+                        drafter.placedUnits()};
+  return llvm::any_of(compareCoverage(observed.document, draft, generation),
+                      std::mem_fn(&Diagnostic::isError));
 }
 
 } // namespace recheck::engine

@@ -174,6 +174,7 @@ private:
     Run run{.source = &call,
             .compiler = compilerOf(call),
             .output = &output,
+            .actualOutput = &output,
             .line = call.directive.line,
             .oldPrefixes = call.check.prefixes,
             .prefixes = call.check.prefixes};

@@ -1,6 +1,7 @@
 #include "recheck/exec/Runner.h"
 
 #include "Effects.h"
+#include "TestCopy.h"
 #include "Workspace.h"
 #include "recheck/support/Files.h"
 #include "recheck/support/Text.h"
@@ -63,7 +64,12 @@ public:
   Error prepareStandIn() {
     if (!options.standIn)
       return Error::success();
-    return saveScratchFile(*options.standIn).moveInto(source);
+    Expected<TestCopy> made =
+        TestCopy::create(options.path, *options.standIn, options.variant);
+    if (!made)
+      return made.takeError();
+    source = copy.emplace(std::move(*made)).path();
+    return Error::success();
   }
 
   std::vector<const Output *>
@@ -105,6 +111,17 @@ public:
   }
 
   const std::string &sourcePath() const override { return source; }
+
+  PrivateFolders privateFolders() const override {
+    PrivateFolders result{{scratch.path()}, {scratch.path()}};
+    for (unsigned number = 0; number < folders; ++number)
+      result.all.push_back(fmt::format("{}/{}", scratch.path(), number));
+    if (copy) {
+      result.roots.push_back(copy->root());
+      result.all.push_back(llvm::sys::path::parent_path(source).str());
+    }
+    return result;
+  }
 
   WorkerPool &workers() const override { return pool; }
 
@@ -254,6 +271,7 @@ private:
   const lit::Plan &plan;
   RunnerOptions options;
   ScratchFolder scratch;
+  std::optional<TestCopy> copy;
   std::string source;
   Toolchain &toolchain;
   Executor &executor;

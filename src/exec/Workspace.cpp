@@ -78,7 +78,7 @@ Workspace::Workspace(std::string folder, StringRef source,
 std::string Workspace::fillPaths(StringRef word) const {
   std::string text = replaceAll(word, lit::placeholder::source, source);
   text = replaceAll(text, lit::placeholder::sourceFolder,
-                    path::parent_path(options.path));
+                    path::parent_path(source));
   text = replaceAll(text, lit::placeholder::sourceName, path::filename(source));
   return replaceAll(text, lit::placeholder::temporary, temporary);
 }
@@ -96,29 +96,6 @@ std::vector<std::string> Workspace::expand(StringRef word) const {
   if (words.empty())
     std::erase(words.emplace_back(fillPaths(word)), lit::globMark);
   return words;
-}
-
-/// clang's output depends on the source's path: through includes, `__FILE__`
-/// and hashes. So it reads a stand-in under the test's own name.
-void Workspace::remapSource(std::vector<std::string> &arguments) const {
-  if (!llvm::is_contained(arguments, source) ||
-      !llvm::sys::fs::exists(options.path))
-    return;
-  // clang rejects a precompiled header whose source is remapped.
-  if (llvm::is_contained(arguments, "-emit-pch") ||
-      llvm::is_contained(arguments, "-include-pch")) {
-    llvm::append_values(arguments, "-iquote",
-                        path::parent_path(options.path).str());
-    return;
-  }
-  std::ranges::replace(arguments, source.str(), options.path);
-  bool throughDriver = !llvm::is_contained(arguments, "-cc1");
-  for (std::string word :
-       {std::string("-remap-file"), options.path + ";" + source.str()}) {
-    if (throughDriver)
-      arguments.emplace_back("-Xclang");
-    arguments.push_back(std::move(word));
-  }
 }
 
 Expected<Process> Workspace::bind(const lit::Command &command) const {
@@ -141,8 +118,11 @@ Expected<Process> Workspace::bind(const lit::Command &command) const {
   for (Redirect &redirect : process.redirects)
     redirect.target = expand(redirect.target).front();
 
-  if (options.standIn && command.role == "clang")
-    remapSource(process.arguments);
+  // A header beside the test may itself reach up with `../`.
+  if (options.standIn && command.role == "clang" &&
+      llvm::is_contained(process.arguments, "-cc1"))
+    llvm::append_values(process.arguments, "-iquote",
+                        path::parent_path(options.path).str());
 
   StringRef name = process.arguments.front();
   if (Error error = toolchain.find(name.contains('/') ? pathOf(name) : name)
@@ -237,10 +217,6 @@ Expected<PipelineResult> Workspace::run(ArrayRef<lit::Command> commands,
   Expected<PipelineResult> result = runUnjudged(commands, line);
   if (!result)
     return result;
-  if (options.standIn) {
-    result->output = replaceAll(result->output, source, options.path);
-    result->errors = replaceAll(result->errors, source, options.path);
-  }
 
   // A stage that dies of a closed pipe only wrote more than the next one
   // wanted. We read all that the last one writes.
@@ -275,7 +251,8 @@ Expected<PipelineResult> Workspace::run(ArrayRef<lit::Command> commands,
   return makeError(failure.signal != 0 ? Code::ToolCrashed : Code::ToolFailed,
                    named, "'{}' {}{}{}{}", failed->name(), failure.describe(),
                    failure.succeeded() ? ", but 'not' expects a failure" : "",
-                   said.empty() ? "" : ": ", said)
+                   said.empty() ? "" : ": ",
+                   replaceAll(said, source, options.path))
       .withHint("the command{} was: {}",
                 named == 0 ? "" : fmt::format(" at line {}", line),
                 describe(commands));

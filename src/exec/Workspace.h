@@ -37,7 +37,7 @@ private:
   std::string fillPaths(StringRef word) const;
   std::string pathOf(StringRef word) const;
   std::vector<std::string> expand(StringRef word) const;
-  void remapSource(std::vector<std::string> &arguments) const;
+
   Expected<Process> bind(const lit::Command &command) const;
   /// False if `command` is not one of the shell's own.
   Expected<bool> runBuiltin(const lit::Command &command);

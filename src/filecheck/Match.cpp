@@ -75,19 +75,30 @@ StringRef addBuffer(llvm::FileCheck &checker, llvm::SourceMgr &sources,
 
 /// A failure has no message if the library printed it instead.
 std::vector<Failure> runLibrary(const Call &call, StringRef checks,
-                                StringRef input, bool stopsAtFirst) {
+                                StringRef input, bool stopsAtFirst,
+                                std::vector<Hit> *hits) {
   Collector collector;
   llvm::SourceMgr sources;
   sources.setDiagHandler(collect, &collector);
-  llvm::FileCheck checker(requestFor(call));
+  llvm::FileCheckRequest request = requestFor(call);
+  request.Verbose = hits != nullptr;
+  llvm::FileCheck checker(request);
+  std::vector<llvm::FileCheckDiag> events;
   llvm::SmallString<0> checkStorage;
   llvm::SmallString<0> inputStorage;
   bool isMalformed = checker.readCheckFile(
       sources, addBuffer(checker, sources, checks, checksName, checkStorage));
   input = addBuffer(checker, sources, input, "input", inputStorage);
   collector.inputToWipe = stopsAtFirst ? &inputStorage : nullptr;
-  bool passed = !isMalformed && checker.checkInput(sources, input);
+  bool passed =
+      !isMalformed &&
+      checker.checkInput(sources, input, hits != nullptr ? &events : nullptr);
   std::vector<Failure> failures = std::move(collector.failures);
+  for (const llvm::FileCheckDiag &event : events)
+    if (event.MatchTy == llvm::FileCheckDiag::MatchFoundAndExpected &&
+        event.Note.empty() && event.CheckTy != llvm::Check::CheckEOF)
+      hits->push_back({sources.FindLineNumber(event.CheckLoc),
+                       event.InputStartLine, event.InputEndLine});
   if (!passed && failures.empty())
     failures.push_back({0, ""});
   for (Failure &failure : failures)
@@ -95,17 +106,25 @@ std::vector<Failure> runLibrary(const Call &call, StringRef checks,
   return failures;
 }
 
-std::string encode(ArrayRef<Failure> failures) {
+std::string encode(ArrayRef<Failure> failures, const std::vector<Hit> *hits) {
   std::string text;
+  for (const Hit &hit : hits == nullptr ? ArrayRef<Hit>() : ArrayRef(*hits))
+    text += fmt::format("hit {} {} {}\n", hit.check, hit.first, hit.last);
   for (const Failure &failure : failures)
     text += fmt::format("{} {:d} {}\n", failure.line, failure.isMalformed,
                         replaceAll(failure.message, "\n", " "));
   return text;
 }
 
-std::vector<Failure> decode(StringRef text) {
+std::vector<Failure> decode(StringRef text, std::vector<Hit> *hits) {
   std::vector<Failure> failures;
   for (StringRef line : splitLines(text)) {
+    if (hits != nullptr && line.consume_front("hit")) {
+      Hit &hit = hits->emplace_back();
+      for (unsigned *number : {&hit.check, &hit.first, &hit.last})
+        (line = line.ltrim()).consumeInteger(10, *number);
+      continue;
+    }
     Failure &failure = failures.emplace_back();
     line.consumeInteger(10, failure.line);
     failure.isMalformed = line.starts_with(" 1");
@@ -125,10 +144,33 @@ Failure readPrinted(StringRef printed) {
   return failure;
 }
 
-Expected<std::vector<Failure>> run(const Call &call, StringRef checks,
+/// Empties the lines that cannot be directives of `call`. In a test with many
+/// RUN lines, those are nearly all.
+std::string withoutOtherLines(const Call &call, StringRef checks) {
+  std::vector<size_t> starts;
+  for (const std::string &prefix : call.prefixes)
+    for (size_t at = checks.find(prefix); at != StringRef::npos;
+         at = checks.find(prefix, checks.find('\n', at)))
+      starts.push_back(checks.rfind('\n', at) + 1);
+  llvm::sort(starts);
+  std::string text;
+  size_t done = 0;
+  for (size_t start : starts) {
+    if (start < done)
+      continue;
+    text.append(checks.slice(done, start).count('\n'), '\n');
+    done = std::min(checks.find('\n', start), checks.size() - 1) + 1;
+    text += checks.slice(start, done);
+  }
+  return text;
+}
+
+Expected<std::vector<Failure>> run(const Call &call, StringRef file,
                                    StringRef input,
                                    std::chrono::seconds timeout,
-                                   bool stopsAtFirst) {
+                                   bool stopsAtFirst,
+                                   std::vector<Hit> *hits = nullptr) {
+  std::string checks = withoutOtherLines(call, file);
   if (interruptPending())
     return makeError(Code::Interrupted, unplaced, "interrupted");
   if (llvm::none_of(
@@ -146,17 +188,17 @@ Expected<std::vector<Failure>> run(const Call &call, StringRef checks,
   std::vector<Failure> failures;
   PipelineResult result;
   if (!needsIsolation(call, directives, input)) {
-    failures = runLibrary(call, checks, input, stopsAtFirst);
+    failures = runLibrary(call, checks, input, stopsAtFirst, hits);
   } else {
     auto task = [&] {
-      return encode(runLibrary(call, checks, input, stopsAtFirst));
+      return encode(runLibrary(call, checks, input, stopsAtFirst, hits), hits);
     };
     if (Error error = runIsolated("FileCheck", task, timeout).moveInto(result))
       return error;
     if (ExitStatus status = result.statuses.front(); !status.succeeded())
       return makeError(Code::ToolCrashed, unplaced, "'FileCheck' {}",
                        status.describe());
-    failures = decode(result.output);
+    failures = decode(result.output, hits);
   }
   for (Failure &failure : failures)
     if (failure.message.empty())
@@ -168,8 +210,9 @@ Expected<std::vector<Failure>> run(const Call &call, StringRef checks,
 
 Expected<std::vector<Failure>> match(const Call &call, StringRef checks,
                                      StringRef input,
-                                     std::chrono::seconds timeout) {
-  return run(call, checks, input, timeout, /*stopsAtFirst=*/false);
+                                     std::chrono::seconds timeout,
+                                     std::vector<Hit> *hits) {
+  return run(call, checks, input, timeout, /*stopsAtFirst=*/false, hits);
 }
 
 Expected<std::optional<Failure>> Matcher::firstFailure(const Call &call,

@@ -2,6 +2,13 @@
 
 namespace recheck::profiles {
 
+const languages::Language &Profile::languageOf(StringRef path) const {
+  for (auto [extension, other] : otherLanguages)
+    if (path.ends_with(extension))
+      return *other;
+  return language;
+}
+
 const Profile *Catalog::findScript(StringRef script) const {
   // A header may end in a full stop, or in the `$` of a pasted prompt.
   script = script.rtrim("$.");

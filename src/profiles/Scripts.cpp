@@ -147,6 +147,7 @@ Profile clang() {
       .tool = "clang",
       .toolAlias = "clang++",
       .isFrontend = true,
+      .otherLanguages = {{".ll", &languages::llvmIr()}},
       .runLines = {.toolStage = Stage::First,
                    .starts = {"%clang ", "%clang_cc1 ", "%clangxx "}},
       .quirks = {.checksGlobals = true,

@@ -14,7 +14,8 @@ constexpr StringLiteral footerNote =
     "tests below this line:";
 constexpr StringLiteral optionsKey = "UTC_ARGS:";
 constexpr StringLiteral ownKey = "recheck:";
-constexpr StringLiteral ownOptions = "--merge-lines --all-functions --generate";
+constexpr StringLiteral ownOptions =
+    "--merge-lines --all-functions --keep-indentation --generate";
 
 /// What follows a comment marker; empty for a line that is no comment.
 StringRef commentText(StringRef line) {

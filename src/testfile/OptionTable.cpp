@@ -76,6 +76,8 @@ constexpr auto table = std::to_array<Option>({
      "Also check the functions that the scripts pass over"},
     {"--no-all-functions", None, Switch{&O::allFunctions, false},
      "Undo --all-functions"},
+    {"--keep-indentation", None, Switch{&O::keepIndentation},
+     "Do not even out the indentation of IR, as its script does"},
     {"--generate", Several, &O::alsoGenerate,
      "Also generate the checks of the RUN lines with these prefixes"},
     {"--function", One, &O::function},

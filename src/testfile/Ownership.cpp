@@ -42,7 +42,9 @@ public:
           filecheck::findDirective(line.text, prefixes, comments);
       std::optional<StringRef> comment =
           line.inLiteral ? std::nullopt : commentIn(line.text);
-      if (!comment)
+      // A conflict may cut a block in two.
+      if (!comment && !startsWithAny(line.text, {"<<<<<<<", "|||||||",
+                                                 "=======", ">>>>>>>"}))
         endStretch(Role::Loose);
       if (check && comment)
         assignCheck(line, *check);

@@ -184,12 +184,12 @@ class Case:
         ]
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
+def main(case: type, description: str, count: int) -> int:
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("recheck", type=Path)
     parser.add_argument("llvm_bin")
     parser.add_argument("--first", type=int, default=0, help="the first seed")
-    parser.add_argument("--count", type=int, default=72)
+    parser.add_argument("--count", type=int, default=count)
     parser.add_argument("--keep", type=Path, help="write the tests to this folder")
     options = parser.parse_args()
     folders = [str(options.recheck.resolve().parent), options.llvm_bin]
@@ -198,7 +198,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(2) as pool:
         def attempt(seed: int) -> Counter[str]:
             try:
-                return Case(seed, options.keep or Path(scratch)).check()
+                return case(seed, options.keep or Path(scratch)).check()
             except Broken as broken:
                 print(f"seed {seed}: {broken}", flush=True)
                 return Counter(broken=1)
@@ -210,4 +210,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(main(Case, __doc__, 72))

@@ -9,6 +9,8 @@ struct UpdateOptions {
   engine::Request request;
   /// Update this function only; empty for all.
   std::string function;
+  /// Adopt a test although one of its `-NOT` checks is violated.
+  bool force = false;
   bool mergePrefixes = false;
   bool onlyFailing = false;
 };

@@ -8,6 +8,7 @@ namespace recheck::engine {
 
 /// What checks are drafted from. An edit may change it first.
 struct Workpiece {
+  Setup setup;
   /// The source without the header. Lines keep their numbers.
   Lines lines;
   std::vector<Run> runs;

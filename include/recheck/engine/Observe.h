@@ -18,6 +18,8 @@ struct Request {
   bool updateOnly = false;
   /// Under a script's name: take a test whose header names another.
   bool forceUpdate = false;
+  /// Run a second copy too, and write patterns for what differs.
+  bool hidesVariation = false;
 };
 
 /// Why checks are being written, which decides how closely we follow a script.
@@ -42,8 +44,12 @@ struct Setup {
   testfile::CheckOptions options;
   testfile::Quirks quirks;
   testfile::LineFilter filter;
+  /// Outputs have markers, which must become patterns.
+  bool hasMarkers = false;
 
-  const languages::Language &language() const { return profile->language; }
+  const languages::Language &language() const {
+    return profile->languageOf(path);
+  }
   StringRef comment() const { return language().comment(path); }
 };
 
@@ -65,6 +71,7 @@ struct Observed {
   /// The RUN lines to generate for, and what their units point into.
   std::vector<Run> runs;
   std::deque<merge::Units> units;
+  std::deque<exec::Output> markedOutputs;
   /// For each part that gets checks.
   std::map<std::string, languages::Layout> layouts;
   Diagnostics notes;

@@ -98,8 +98,14 @@ public:
   llvm::DenseSet<unsigned> accountedFor;
   /// Refuse it if any check fails, and not only one that it adds.
   bool mustPass = false;
-  /// Another round, on `text`, may give another result.
-  bool isUnsettled = false;
+  /// Why another round, on a copy of `text`, may give another result.
+  enum class Doubt {
+    None,
+    /// The change moves lines that the output may mention, or gives new names.
+    OwnEffects,
+    /// The output may depend on where the test lies.
+    Location,
+  } doubt = Doubt::None;
   /// A person wrote the lines that change, and is shown each edit.
   bool showsEdits = false;
 

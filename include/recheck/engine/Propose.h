@@ -34,8 +34,13 @@ struct RatedDraft {
 };
 
 /// The draft that `propose` would pick, for a preparation that tries several
-/// ways. One that leaves a function unchecked where the gate objects fails.
-Expected<RatedDraft> rateDraft(const Observed &observed,
-                               const Drafter &drafter);
+/// ways.
+Expected<RatedDraft> chooseDraft(const Observed &observed,
+                                 const Drafter &drafter);
+
+/// Whether the gate would object to the functions that `draft` leaves
+/// unchecked.
+bool leavesGaps(const Observed &observed, const Drafter &drafter,
+                const Document &draft);
 
 } // namespace recheck::engine

@@ -49,6 +49,8 @@ struct Test {
   /// If not, the file has another text or does not exist, so the RUN lines get
   /// a copy.
   bool isOnDisk = true;
+  /// Copies with different numbers lie at paths of different lengths.
+  unsigned variant = 0;
 };
 
 } // namespace recheck::engine

@@ -24,11 +24,22 @@ struct Output {
 struct RunnerOptions {
   /// The test's absolute path.
   std::string path;
-  /// Text to run in place of the file's own, which may then be absent.
+  /// Text to run in place of the file's own, which may then be absent. It lies
+  /// in another folder, for `%S` too.
   std::optional<std::string> standIn;
+  /// Stand-ins with different numbers get paths of different lengths.
+  unsigned variant = 0;
   std::chrono::seconds timeout{600};
   /// A compiler that lacks the target it is given fails, even if it only warns.
   bool needsTargets = false;
+};
+
+/// The folders that one runner has made, and that its output may mention.
+struct PrivateFolders {
+  /// The name of each ends in `-` and a random word.
+  std::vector<std::string> roots;
+  /// Those, and the folders in them.
+  std::vector<std::string> all;
 };
 
 /// Runs the commands of one test, with `%t` and the working folder in a private
@@ -57,6 +68,8 @@ public:
 
   /// The path that `%s` stands for.
   virtual const std::string &sourcePath() const = 0;
+
+  virtual PrivateFolders privateFolders() const = 0;
 
   virtual WorkerPool &workers() const = 0;
 };

@@ -19,11 +19,20 @@ struct Failure {
   bool isMalformed = false;
 };
 
-/// Empty if the checks pass. Unused prefixes are not looked at. A timeout or
-/// an interrupt is an error.
+/// The lines of the input that one check has matched. All count from 1.
+struct Hit {
+  unsigned check = 0;
+  unsigned first = 0;
+  unsigned last = 0;
+};
+
+/// Empty if the checks pass. Unused prefixes are not looked at. A
+/// timeout or an interrupt is an error. `hits` gets where each check that
+/// passed has matched.
 Expected<std::vector<Failure>>
 match(const Call &call, StringRef checks, StringRef input,
-      std::chrono::seconds timeout = std::chrono::seconds(600));
+      std::chrono::seconds timeout = std::chrono::seconds(600),
+      std::vector<Hit> *hits = nullptr);
 
 /// Like `match`, but answers a repeated question from memory. So the gate can
 /// judge for itself, at no cost, a text that was tried while it was drafted.
@@ -35,6 +44,11 @@ public:
 
   Expected<std::vector<Failure>> match(const Call &call, StringRef checks,
                                        StringRef input);
+  Expected<std::vector<Failure>> trace(const Call &call, StringRef checks,
+                                       StringRef input,
+                                       std::vector<Hit> &hits) const {
+    return filecheck::match(call, checks, input, timeout, &hits);
+  }
 
   /// The first of what `match` gives, for much less work if there is one.
   Expected<std::optional<Failure>>

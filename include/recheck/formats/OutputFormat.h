@@ -22,7 +22,9 @@ struct Run {
   /// The compiler among the source's producers.
   const lit::Command *compiler = nullptr;
   const OutputFormat *format = nullptr;
+  /// They are the same, unless `output` has markers for the parts that vary.
   const exec::Output *output = nullptr;
+  const exec::Output *actualOutput = nullptr;
   ArrayRef<Unit> units;
   /// Where it stands in the file, and the part that gets its checks.
   unsigned line = 0;
@@ -114,8 +116,9 @@ public:
     return Error::success();
   }
 
-  /// `output` with the line numbers that it would have if the test at `path`
-  /// were `after`. Nothing if it has none.
+  /// `output` with the line numbers that it would have if the file at `path`,
+  /// which
+  /// it came from, were `after`. Nothing if it has none.
   virtual std::optional<std::string> renumber(StringRef /*output*/,
                                               StringRef /*path*/,
                                               ArrayRef<Line> /*after*/) const {

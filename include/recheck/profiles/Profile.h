@@ -56,6 +56,10 @@ struct Profile {
   /// In a file with this extension, it lays out the checks of other kinds.
   StringLiteral ownExtension = "";
 
+  /// The tool can read these other languages too, which it knows by extension.
+  std::vector<std::pair<StringLiteral, const languages::Language *>>
+      otherLanguages;
+
   RunLineRules runLines;
   /// What later releases take instead; see `Quirks::laterRunLines`.
   std::optional<RunLineRules> laterRunLines;
@@ -71,6 +75,7 @@ struct Profile {
   const RunLineRules &rulesFor(const testfile::Quirks &release) const {
     return release.laterRunLines && laterRunLines ? *laterRunLines : runLines;
   }
+  const languages::Language &languageOf(StringRef path) const;
 
   std::vector<const testfile::Option *> acceptedOptions() const {
     return testfile::withCommonOptions(options);

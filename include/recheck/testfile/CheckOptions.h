@@ -57,6 +57,7 @@ struct CheckOptions {
   // Our own, recorded below the header.
   bool mergeLines = false;
   bool allFunctions = false;
+  bool keepIndentation = false;
   /// Prefixes of RUN lines that the header's script would pass over.
   std::vector<std::string> alsoGenerate;
 

@@ -111,7 +111,7 @@ std::vector<engine::RunSummary> summarize(const lit::Plan &plan,
   return runs;
 }
 
-/// `isUnsettled` says that the new text may have another output. `known` are
+/// `doubt` says that the new text may have another output. `known` are
 /// the test's lines, if an earlier step has given them owners.
 Expected<Proposal> runRound(const Test &test, const Workbench &bench,
                             ArrayRef<Line> known = {}) {
@@ -155,17 +155,17 @@ Expected<Proposal> runRound(const Test &test, const Workbench &bench,
   proposal.accountedFor.insert_range(mended.moved);
   proposal.mustPass = true;
   proposal.addEvidence(*execution, bench.catalog);
-  proposal.isUnsettled =
-      llvm::any_of(callsToMend(plan), [&](const lit::CheckCall *call) {
+  if (llvm::any_of(callsToMend(plan), [&](const lit::CheckCall *call) {
         return !proposal.evidence.contains(engine::commandsOf(*call, plan));
-      });
+      }))
+    proposal.doubt = Proposal::Doubt::OwnEffects;
   return proposal;
 }
 
 /// Mends the result of `proposal` until that changes no more.
 Expected<Proposal> settle(Proposal proposal, const Test &test,
                           const Workbench &bench) {
-  for (unsigned round = 1; proposal.isUnsettled; ++round) {
+  for (unsigned round = 1; proposal.doubt != Proposal::Doubt::None; ++round) {
     if (round == maxRounds)
       return makeError(Code::Unstable, wholeFile,
                        "cannot mend: the checks move the lines that they "
@@ -224,7 +224,7 @@ Expected<Proposal> mendGenerated(const Test &test,
   Expected<Proposal> proposal = update(test, options, bench);
   if (!proposal || !hasOtherTools(test, profile, bench))
     return proposal;
-  proposal->isUnsettled = true;
+  proposal->doubt = Proposal::Doubt::OwnEffects;
   bool wasRegenerated = proposal->changesFile();
   proposal = settle(std::move(*proposal), test, bench);
   if (proposal)

@@ -121,8 +121,9 @@ private:
 
   Grade gradeAfresh(const PrefixLists &lists) {
     apply(lists);
-    auto draft = llvm::expectedToOptional(rateDraft(observed, drafter));
-    if (!draft || draft->quality == engine::Quality::Fails)
+    auto draft = llvm::expectedToOptional(chooseDraft(observed, drafter));
+    if (!draft || draft->quality == engine::Quality::Fails ||
+        leavesGaps(observed, drafter, draft->document))
       return Grade::Fails;
     CheckCounts written = countChecks(draft->document);
     for (auto [list, wanted] : llvm::zip(lists, wantedGlobals))

@@ -29,12 +29,12 @@ class Attributor {
 public:
   Attributor(const Run &run, ArrayRef<languages::Statement> statements,
              const Context &context, exec::Runner &runner)
-      : run(run), statements(statements), context(context), runner(runner),
+      : run(run), statements(statements), runner(runner),
         decodes(languages::holdsBytes(context.path)),
         responses(statements.size()) {}
 
   Expected<Responses> attribute() {
-    std::string path = absolutePath(context.path);
+    const std::string &path = runner.sourcePath();
     std::vector<Message> seen = findMessages(run.output->text, path);
     std::vector<Message> unseen = findMessages(run.output->errors, path);
     placeMessages(seen.empty() ? unseen : seen, statements, std::identity(),
@@ -238,7 +238,6 @@ private:
 
   const Run &run;
   ArrayRef<languages::Statement> statements;
-  const Context &context;
   exec::Runner &runner;
   bool decodes;
   Responses responses;

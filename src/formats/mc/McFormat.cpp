@@ -5,7 +5,7 @@
 #include "Paragraphs.h"
 #include "recheck/filecheck/Pattern.h"
 #include "recheck/formats/Formats.h"
-#include "recheck/support/Files.h"
+
 #include "recheck/support/Text.h"
 
 #include "llvm/ADT/DenseMap.h"
@@ -177,7 +177,7 @@ public:
 
   std::optional<std::string> renumber(StringRef output, StringRef path,
                                       ArrayRef<Line> after) const override {
-    return mc::renumberMessages(output, absolutePath(path), after);
+    return mc::renumberMessages(output, path, after);
   }
 };
 

@@ -179,9 +179,9 @@ public:
   using OutputFormat::OutputFormat;
 
   Expected<Units> split(const Run &run, const Context &context,
-                        exec::Runner &) const override {
-    std::string report = hidePlaces(filecheck::escape(run.output->text),
-                                    absolutePath(context.path));
+                        exec::Runner &runner) const override {
+    std::string report =
+        hidePlaces(filecheck::escape(run.output->text), runner.sourcePath());
     // The script spells out places in piped input.
     if (StringRef(report).contains("<stdin>") &&
         llvm::none_of(context.oldChecks.all(),

@@ -72,8 +72,11 @@ public:
     for (const Line &line : context.lines)
       numbers.push_back(line.number);
     return [places = std::move(*places), numbers = std::move(numbers),
-            runs = compilations.vec()](const Context &edited,
-                                       Diagnostics &diagnostics) {
+            runs = compilations.vec()](
+               const Context &edited,
+               Diagnostics &diagnostics) -> Expected<Outline> {
+      if (edited.options.includeGeneratedFunctions)
+        return layOutWithChecksAtEnd(edited);
       return layOutSource(runs, movedInto(edited.lines, places, numbers),
                           Labels(edited), edited, diagnostics);
     };

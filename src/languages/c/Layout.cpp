@@ -7,9 +7,43 @@
 #include "llvm/ADT/SetVector.h"
 
 #include <list>
+#include <numeric>
 
 namespace recheck::languages {
 namespace {
+
+/// For each line, the one above which its checks can go. That is the line
+/// itself, unless they would part a comment such as `expected-error@+1` from
+/// its target.
+std::vector<size_t> findSafeLines(const Context &context) {
+  ArrayRef<Line> lines = context.lines;
+  std::vector<size_t> safe(lines.size() + 1);
+  std::iota(safe.begin(), safe.end(), 0);
+  for (auto [index, line] : llvm::enumerate(lines))
+    for (StringRef rest = line.text;
+         rest.contains('@') && rest.contains("//");) {
+      auto [before, after] = rest.split('@');
+      rest = after;
+      bool isBelow = after.consume_front("+");
+      size_t distance = 0;
+      if (!before.contains('-') || (!isBelow && !after.consume_front("-")) ||
+          after.consumeInteger(10, distance) ||
+          distance > (isBelow ? lines.size() - index - 1 : index) ||
+          isCheckOf(line, context.prefixes))
+        continue;
+      size_t top = isBelow ? index : index - distance;
+      // A comment that counts the old checks expects them to stay where they
+      // are.
+      if (llvm::none_of(lines.slice(top, distance), [&](const Line &inside) {
+            return isCheckOf(inside, context.prefixes);
+          }))
+        for (size_t inside = top + 1; inside <= top + distance; ++inside)
+          safe[inside] = std::min(safe[inside], top);
+    }
+  for (size_t &target : safe)
+    target = safe[target];
+  return safe;
+}
 
 class SourceLayout {
 public:
@@ -57,13 +91,15 @@ public:
     return Error::success();
   }
 
-  Outline outline() const {
+  Outline outline(bool printsFunctions) const {
+    std::vector<size_t> safeLines = findSafeLines(context);
     Outline outline;
     auto place = chosen.begin();
     auto addSlots = [&](size_t index, unsigned number) {
-      for (; place != chosen.end() && place->line == index; ++place) {
+      for (; place != chosen.end() && safeLines[place->line] == index;
+           ++place) {
         dropBareComments(outline);
-        if (place == chosen.begin())
+        if (place == chosen.begin() && printsFunctions)
           outline.emplace_back(
               EmptySlot{.holds = EmptySlot::Holds::LeadingGlobals,
                         .options = &optionsAt(index)});
@@ -72,7 +108,7 @@ public:
                       .line = number,
                       .options = &optionsAt(index),
                       .sharesLine = number != 0 && place != chosen.begin() &&
-                                    std::prev(place)->line == index});
+                                    std::prev(place)->line == place->line});
       }
     };
     for (auto [index, line] : llvm::enumerate(context.lines)) {
@@ -82,6 +118,10 @@ public:
         outline.emplace_back(line);
     }
     addSlots(context.lines.size(), 0);
+    // The script checks variables only above a function.
+    if (!printsFunctions)
+      outline.emplace_back(EmptySlot{.holds = EmptySlot::Holds::LeadingGlobals,
+                                     .options = &context.optionSpans.last()});
     outline.emplace_back(EmptySlot{.holds = EmptySlot::Holds::TrailingGlobals,
                                    .options = &context.optionSpans.last()});
     return outline;
@@ -181,7 +221,8 @@ Expected<Outline> layOutSource(ArrayRef<Compilation> runs, const Places &places,
     if (Error error = layout.addOtherPlaces(run))
       return error;
   layout.reportUnchecked(diagnostics);
-  return layout.outline();
+  return layout.outline(llvm::any_of(
+      runs, [](const Compilation &run) { return !run.functions.empty(); }));
 }
 
 } // namespace recheck::languages

@@ -147,7 +147,7 @@ private:
 
   Line reindent(const Line &line) const {
     StringRef text = StringRef(line.text).ltrim();
-    if (text.size() == line.text.size())
+    if (text.size() == line.text.size() || context.options.keepIndentation)
       return line;
     bool deeper = text.starts_with("#dbg_") ||
                   (context.quirks.indentSwitchCases && isSwitchCase(text));

@@ -1,0 +1,264 @@
+#include "Fates.h"
+
+#include "recheck/support/Text.h"
+
+#include "llvm/ADT/MapVector.h"
+
+namespace recheck::edits {
+namespace {
+
+using engine::Run;
+using filecheck::Kind;
+using testfile::Check;
+using Type = Fate::Type;
+
+/// Whether `patterns` spell out each word of `old`. A name such as `%x` or `#0`
+/// may have become a variable.
+bool spellOut(StringRef patterns, const Check &old) {
+  bool hasVariables = patterns.contains("[[");
+  for (StringRef rest = old.pattern; !rest.empty();) {
+    filecheck::Piece piece =
+        old.literal ? filecheck::Piece{.whole = std::exchange(rest, {})}
+                    : filecheck::consumePiece(rest);
+    for (StringRef text =
+             piece.type == filecheck::Piece::Type::Text ? piece.whole : "";
+         !text.empty();) {
+      StringRef lead = consumeWhile(text, std::not_fn(isWordChar));
+      bool isName = hasVariables && !lead.empty() &&
+                    StringRef("%#!").contains(lead.back());
+      StringRef word = consumeWhile(
+          text, [&](char c) { return isWordChar(c) || (isName && c == '.'); });
+      if (!isName && !patterns.contains_insensitive(word))
+        return false;
+    }
+  }
+  return true;
+}
+
+/// The lines that a kept check may go above, by their numbers.
+struct Room {
+  unsigned first = 0;
+  unsigned last = endOfSection;
+};
+
+class FateFinder {
+public:
+  FateFinder(const engine::Section &section, const testfile::Document &draft,
+             const engine::Observed &observed)
+      : section(section), lines(observed.document.lines()),
+        nextSource(draft.lines().size() + 1, endOfSection) {
+    for (size_t index = draft.lines().size(); index-- > 0;)
+      nextSource[index] = draft.lines()[index].isAdded()
+                              ? nextSource[index + 1]
+                              : draft.lines()[index].number;
+    llvm::StringMap<PrefixSet> generated;
+    for (const testfile::Block &block : draft.blocks())
+      generated[block.owner().unit.name].insert(block.owner().prefix);
+    llvm::StringSet<> unserved;
+    for (const Run &run : section.runs)
+      for (const merge::Unit &unit : run.units)
+        if (auto found = generated.find(unit.name);
+            found == generated.end() ||
+            llvm::none_of(run.prefixes, [&](StringRef prefix) {
+              return found->second.contains(prefix);
+            }))
+          unserved.insert(unit.name);
+
+    Definitions conflicting;
+    for (const auto &piece : section.outline) {
+      const auto *slot = std::get_if<languages::EmptySlot>(&piece);
+      if (slot == nullptr || slot->line == 0)
+        continue;
+      if (generated.contains(slot->name))
+        definitions.try_emplace(slot->name, slot->line);
+      if (unserved.contains(slot->name))
+        conflicting.try_emplace(slot->name, slot->line);
+    }
+    inFunction = linesOf(definitions);
+    inConflict = linesOf(conflicting);
+  }
+
+  void addReader(const Run &run, const OldTrace &old,
+                 std::vector<NewHit> fresh) {
+    for (const std::string &prefix : run.prefixes)
+      readersOf[prefix].push_back(readers.size());
+    readers.push_back({&old, std::move(fresh)});
+  }
+
+  Fate decide(const Check &check) {
+    // Kept, it would hide from the gate that its function gets no checks.
+    if (inConflict[check.index])
+      return {&check, Type::Dropped};
+    if (check.kind == Kind::Not)
+      return decideNot(check);
+    unsigned number = check.index + 1;
+    size_t covered = 0;
+    bool implied = true;
+    Room room;
+    ArrayRef<size_t> indices = readersOf.at(check.prefix);
+    for (Reader &reader :
+         llvm::map_range(indices, [&](size_t index) -> Reader & {
+           return readers[index];
+         })) {
+      auto hit = reader.old->hits.find(number);
+      // Outside functions, a check that fails is its author's to mend.
+      if (hit == reader.old->hits.end())
+        return {&check,
+                inFunction[check.index] || !holdsFunctions() ? Type::Dropped
+                                                             : Type::Kept,
+                number};
+      reader.lastLine = hit->second.last;
+      std::string patterns = patternsAt(reader, hit->second);
+      covered += patterns.empty() ? 0 : 1;
+      implied &= !patterns.empty() && spellOut(patterns, check);
+      narrow(room, reader, hit->second, check.kind != Kind::Dag);
+    }
+    // The brace that closes a function is no loss.
+    if (implied ||
+        (covered == 0 && llvm::none_of(check.pattern, llvm::isAlnum)))
+      return {&check, Type::Implied};
+    if (covered != 0 || !holdsFunctions())
+      return {&check, Type::Dropped};
+    if (room.first > room.last)
+      return {&check, Type::Displaced};
+    unsigned place = std::clamp(number, room.first, room.last);
+    for (size_t index : indices)
+      readers[index].lastPlace = place;
+    return {&check, Type::Kept, place};
+  }
+
+private:
+  /// The line of each function.
+  using Definitions = llvm::MapVector<StringRef, unsigned>;
+
+  struct Reader {
+    const OldTrace *old;
+    std::vector<NewHit> fresh;
+    /// Where its latest check matched, and where the latest that is kept goes.
+    unsigned lastLine = 0;
+    unsigned lastPlace = 0;
+  };
+
+  bool holdsFunctions() const {
+    return section.setup.language().holds == languages::UnitSort::Function;
+  }
+
+  /// Marks the body of each of `functions`, and the comments right above it.
+  std::vector<bool> linesOf(const Definitions &functions) const {
+    std::vector<bool> marked(lines.size());
+    for (unsigned number : llvm::make_second_range(functions)) {
+      size_t index = number - 1;
+      for (size_t above = index;
+           above-- > 0 &&
+           startsWithAny(StringRef(lines[above].text).ltrim(),
+                         {";", "#", "//"}) &&
+           !marked[above];)
+        marked[above] = true;
+      if (StringRef(lines[index].text).rtrim().ends_with("}"))
+        continue;
+      for (; index < lines.size() && !marked[index] &&
+             !startsWithAny(lines[index].text, {"}", "..."});
+           ++index)
+        marked[index] = true;
+    }
+    for (auto [index, line] : llvm::enumerate(lines))
+      if (line.has(Owner::Role::Unit) &&
+          functions.contains(line.owner->unit.name))
+        marked[index] = true;
+    return marked;
+  }
+
+  static const NewHit *firstFrom(const Reader &reader, unsigned line) {
+    return llvm::partition_point(
+        ArrayRef(reader.fresh),
+        [&](const NewHit &hit) { return hit.line < line; });
+  }
+
+  /// Those of the new checks that match the same lines.
+  static std::string patternsAt(const Reader &reader,
+                                const filecheck::Hit &hit) {
+    std::string patterns;
+    for (const NewHit *next = firstFrom(reader, hit.first);
+         next != ArrayRef(reader.fresh).end() && next->line <= hit.last; ++next)
+      patterns += next->check->pattern.str() + "\n";
+    return patterns;
+  }
+
+  /// A kept check goes below the new ones that match earlier lines, and above
+  /// the definition that has the others.
+  void narrow(Room &room, const Reader &reader, const filecheck::Hit &hit,
+              bool isOrdered) const {
+    ArrayRef<NewHit> fresh = reader.fresh;
+    const NewHit *next = firstFrom(reader, hit.first);
+    if (isOrdered)
+      room.first = std::max(room.first, reader.lastPlace);
+    if (next != fresh.begin()) {
+      unsigned below = nextSource[std::prev(next)->check->index];
+      // A comment right above that line would still come before the slot.
+      room.first =
+          std::max(room.first, below == endOfSection ? below : below + 1);
+      if (below == endOfSection)
+        room.last = 0;
+    }
+    if (next != fresh.end()) {
+      unsigned definition = definitions.lookup(next->check->owner->unit.name);
+      room.last =
+          std::min(room.last, definition != 0 ? definition
+                                              : nextSource[next->check->index]);
+    }
+  }
+
+  /// One that stays now reaches only as far as the next generated check.
+  Fate decideNot(const Check &check) const {
+    if (inFunction[check.index] || !holdsFunctions())
+      return {&check, Type::Dropped};
+    unsigned number = check.index + 1;
+    Fate fate{&check, Type::Kept, number};
+    for (size_t index : readersOf.at(check.prefix)) {
+      const Reader &reader = readers[index];
+      if (reader.old->failures.contains(number))
+        return {&check, Type::Dropped};
+      fate.place = std::max(fate.place, reader.lastPlace);
+      fate.isWeakened |= firstFrom(reader, reader.lastLine + 1) !=
+                         ArrayRef(reader.fresh).end();
+    }
+    return fate;
+  }
+
+  const engine::Section &section;
+  /// Of the file.
+  ArrayRef<Line> lines;
+  /// For each line of the draft, the number of the first source line from
+  /// there.
+  std::vector<unsigned> nextSource;
+  /// The functions that get checks in a slot of their own.
+  Definitions definitions;
+  std::vector<bool> inFunction;
+  /// In a function on which RUN lines with one prefix disagree.
+  std::vector<bool> inConflict;
+  std::vector<Reader> readers;
+  llvm::StringMap<std::vector<size_t>> readersOf;
+};
+
+} // namespace
+
+Expected<std::vector<Fate>>
+decideFates(ArrayRef<const Check *> checks, const engine::Section &section,
+            const testfile::Document &draft,
+            const std::map<const lit::CheckCall *, OldTrace> &traces,
+            const engine::Observed &observed) {
+  FateFinder finder(section, draft, observed);
+  for (const Run &run : section.runs) {
+    Expected<std::vector<NewHit>> fresh =
+        traceNewChecks(run, draft, observed.bench);
+    if (!fresh)
+      return fresh.takeError();
+    finder.addReader(run, traces.at(run.source), std::move(*fresh));
+  }
+  std::vector<Fate> fates;
+  for (const Check *check : checks)
+    fates.push_back(finder.decide(*check));
+  return fates;
+}
+
+} // namespace recheck::edits

@@ -1,0 +1,14 @@
+// Puts the checks that stay back into the source.
+#pragma once
+
+#include "Fates.h"
+
+namespace recheck::edits {
+
+/// `source` has none of the checks of `fates`, which are lines of `before`.
+/// A kept check that leans on one that goes is made to stand alone, or is
+/// dropped; `fates` says which.
+Lines withKeptChecks(ArrayRef<Line> source, std::vector<Fate> &fates,
+                     const testfile::Document &before, StringRef comment);
+
+} // namespace recheck::edits

@@ -1,0 +1,109 @@
+#include "TestCopy.h"
+
+#include "recheck/support/Diagnostic.h"
+#include "recheck/support/Text.h"
+
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/xxhash.h"
+
+namespace recheck::exec {
+namespace {
+
+namespace fs = llvm::sys::fs;
+using llvm::sys::path::filename;
+using llvm::sys::path::parent_path;
+
+/// A folder's name that is longer than the alignment of any array that could
+/// hold the path, and that a compressed path grows by too.
+std::string paddingFolder(unsigned count) {
+  std::string name = "pad";
+  while (name.size() < 67)
+    name += fmt::format("{:016x}",
+                        llvm::xxh3_64bits(fmt::format("{}{}", count, name)));
+  return name;
+}
+
+llvm::StringSet<> fileNamesIn(StringRef text) {
+  auto isNameChar = [](char c) {
+    return isWordChar(c) || c == '.' || c == '-' || c == '+';
+  };
+  llvm::StringSet<> names;
+  while (!text.empty()) {
+    consumeWhile(text, std::not_fn(isNameChar));
+    if (StringRef word = consumeWhile(text, isNameChar); word.contains('.'))
+      names.insert(word);
+  }
+  return names;
+}
+
+/// A folder may hold thousands of these, which nobody reads unless by name.
+bool looksLikeTest(StringRef name) {
+  return llvm::is_contained({".c", ".cl", ".cpp", ".cu", ".hlsl", ".ll", ".m",
+                             ".mir", ".mm", ".s", ".test"},
+                            llvm::sys::path::extension(name));
+}
+
+/// Links what is in `folder` from `mirror`, unless that has an entry of its
+/// own.
+void linkEntries(StringRef folder, StringRef mirror,
+                 const llvm::StringSet<> &mentioned) {
+  std::error_code code;
+  for (fs::directory_iterator entry(folder, code, /*follow_symlinks=*/false),
+       end;
+       !code && entry != end; entry.increment(code))
+    if (StringRef name = filename(entry->path());
+        !looksLikeTest(name) || mentioned.contains(name))
+      std::ignore = fs::create_link(entry->path(), mirror + "/" + name);
+}
+
+/// How far the test reaches up with `../`.
+size_t levelsAbove(StringRef text) {
+  size_t levels = 0;
+  for (std::string way = "../"; text.contains(way); way += "../")
+    ++levels;
+  return levels;
+}
+
+} // namespace
+
+Expected<TestCopy> TestCopy::create(StringRef path, StringRef text,
+                                    unsigned variant) {
+  Expected<ScratchFolder> scratch = ScratchFolder::create();
+  if (!scratch)
+    return scratch.takeError();
+
+  // The last folders keep their names, which hand-written checks may spell out.
+  size_t levels = levelsAbove(text);
+  StringRef top = parent_path(path);
+  for (size_t level = 0; level <= levels && top != "/"; ++level)
+    top = parent_path(top);
+  std::string base = scratch->path();
+  StringRef tail = path.drop_front(top.rtrim('/').size());
+  for (unsigned count = 0; count < variant; ++count)
+    base += "/" + paddingFolder(count);
+  if (base.size() + tail.size() == path.size())
+    base += "/x";
+
+  std::string copy = base + tail.str();
+  std::error_code code = fs::create_directories(parent_path(copy));
+  if (code || (code = llvm::sys::writeFileWithEncoding(copy, text)))
+    return makeError(Code::System, unplaced, "cannot write {}: {}", copy,
+                     code.message());
+
+  if (llvm::any_of(
+          std::array{"%S", "%p", "%/S", "%{", "include", "import", "embed"},
+          [&](StringRef word) { return text.contains(word); })) {
+    llvm::StringSet<> mentioned = fileNamesIn(text);
+    StringRef folder = path;
+    StringRef mirror = copy;
+    for (size_t level = 0; level <= levels && folder != "/"; ++level)
+      linkEntries(folder = parent_path(folder), mirror = parent_path(mirror),
+                  mentioned);
+  }
+  return TestCopy(std::move(*scratch), std::move(copy));
+}
+
+} // namespace recheck::exec

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "recheck/support/Files.h"
+
+namespace recheck::exec {
+
+/// A text under a test's name but in another folder, where the files that the
+/// test's neighbours hold are still within reach.
+class TestCopy {
+public:
+  /// `path` is absolute. The paths of copies with different `variant`s differ
+  /// in length, from each other and from `path`, since output may depend on
+  /// that.
+  static Expected<TestCopy> create(StringRef path, StringRef text,
+                                   unsigned variant);
+
+  const std::string &path() const { return location; }
+  const std::string &root() const { return scratch.path(); }
+
+private:
+  TestCopy(ScratchFolder scratch, std::string location)
+      : scratch(std::move(scratch)), location(std::move(location)) {}
+
+  ScratchFolder scratch;
+  std::string location;
+};
+
+} // namespace recheck::exec
