@@ -87,7 +87,7 @@ def change(output: list[str], index: int, rng: random.Random) -> tuple[str, list
         new.insert(index, rng.choice(["\tfence\trw, w", "  %99 = freeze i64 %x", ""]))
     elif kind == "remove":
         del new[index]
-    else:
+    elif INSTRUCTION.match(output[index - 1]):
         new[index - 1], new[index] = line, output[index - 1]
     return kind, new
 

@@ -20,6 +20,8 @@ struct Step {
   /// Nothing for a `-NOT`, and for a check whose line is gone.
   std::optional<Match> match;
   bool moved = false;
+  /// For a check that moved: a line in its old place that is nearly its own.
+  std::optional<size_t> lineLeftBehind;
 
   bool isGone() const { return !match && kind != Kind::Not; }
   bool holds() const { return match ? match->isExact() : kind == Kind::Not; }

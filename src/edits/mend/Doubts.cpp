@@ -68,6 +68,9 @@ public:
                         steps.begin(),
                     "the lines of most checks here are gone");
     for (auto [index, step] : llvm::enumerate(steps)) {
+      if (step.match && step.lineLeftBehind &&
+          !claimed.contains(*step.lineLeftBehind))
+        return refuseTie(step, *step.lineLeftBehind);
       if (isTooFarOn(index))
         return refuse(
             index,
@@ -92,6 +95,13 @@ private:
         step.match ? std::vector{step.match->line}
                    : nearestLine(values.queryFor(step), block.range);
     return leaveToPerson(*step.check, reason, output, lines);
+  }
+
+  Error refuseTie(const Step &step, size_t rival) const {
+    return leaveToPerson(
+        *step.check, "this check could be meant for either of two lines",
+        output,
+        {std::min(rival, step.match->line), std::max(rival, step.match->line)});
   }
 
   const Step *matchedNeighbour(size_t index, int direction) const {
@@ -173,11 +183,7 @@ private:
           fit(query, whole, step.match->similarity - 0.1);
       if (rival && rival->distance < step.match->distance + tieMargin &&
           freshText(*rival, output) != freshText(*step.match, output))
-        return leaveToPerson(
-            *step.check, "this check could be meant for either of two lines",
-            output,
-            {std::min(line, step.match->line),
-             std::max(line, step.match->line)});
+        return refuseTie(step, line);
     }
     return Error::success();
   }

@@ -12,6 +12,8 @@ constexpr size_t nearLines = 24;
 constexpr size_t nearLinesUnderLabel = 100;
 /// A check that must be edited too is moved only to a line this much like it.
 constexpr double leastSimilarity = 0.72;
+/// The distance of a check from a line that has one more token.
+constexpr double smallEdit = 0.8;
 constexpr int maxRounds = 4;
 
 struct Move {
@@ -264,6 +266,10 @@ std::vector<Step> reorder(const Block &block, std::vector<Step> steps,
   llvm::DenseSet<size_t> isMoving;
   for (const Move &move : moves)
     isMoving.insert(move.step);
+  for (size_t index : isMoving)
+    if (Step &step = steps[index]; step.kind == Kind::Plain && step.match &&
+                                   step.match->distance < smallEdit)
+      step.lineLeftBehind = step.match->line;
   closeRanks(steps, isMoving);
 
   std::vector<Step> ordered;

@@ -101,6 +101,13 @@ TEST_CASE("mend: a lost brace is not looked for elsewhere") {
              "}\none\ntwo\n") == "; CHECK: one\n; CHECK-NEXT: two\n");
 }
 
+TEST_CASE("mend: a line that may have moved, or changed in its place") {
+  CHECK(refuses(mend("; CHECK: first\n; CHECK: multiply left, right, result\n",
+                     "multiply left, right, result\nfirst\nmultiply.w left, "
+                     "right, result\n"),
+                2, "either of two lines"));
+}
+
 TEST_CASE("mend: -SAME, -DAG and -COUNT") {
   CHECK(mend("; CHECK: args\n; CHECK-SAME: first\n; CHECK-SAME: second\n",
              "args second first\n") ==
