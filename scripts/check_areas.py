@@ -20,7 +20,8 @@ AREAS = [
 # Headers that fewer areas may use than their place would allow.
 RESTRICTED = {
     r"support/Process\.h": {"support", "exec"},
-    r"languages/(Languages\.h|\w+/.*)": {"languages", "formats", "profiles", "generate"},
+    r"languages/(Languages\.h|\w+/.*)":
+        {"languages", "formats", "profiles", "generate"},
     r"formats/Formats\.h": {"formats", "profiles"},
     r"profiles/Scripts\.h": {"profiles", "cli"},
 }
