@@ -148,12 +148,12 @@ private:
     std::vector<bool> marked(lines.size());
     for (unsigned number : llvm::make_second_range(functions)) {
       size_t index = number - 1;
-      for (size_t above = index;
-           above-- > 0 &&
-           startsWithAny(StringRef(lines[above].text).ltrim(),
-                         {";", "#", "//"}) &&
-           !marked[above];)
-        marked[above] = true;
+      for (size_t below = index;
+           below > 0 && !marked[below - 1] &&
+           startsWithAny(StringRef(lines[below - 1].text).ltrim(),
+                         {";", "#", "//"});
+           --below)
+        marked[below - 1] = true;
       if (StringRef(lines[index].text).rtrim().ends_with("}"))
         continue;
       for (; index < lines.size() && !marked[index] &&

@@ -23,9 +23,10 @@ public:
     const testfile::Check &check = *fate.check;
     std::optional<std::string> pattern =
         check.literal ? check.pattern.str() : patternFor(fate);
-    bool isOrphan =
-        check.continues() && !(previous && previous->type == Fate::Type::Kept &&
-                               previous->place <= fate.place);
+    bool followsKept = previous != nullptr &&
+                       previous->type == Fate::Type::Kept &&
+                       previous->place <= fate.place;
+    bool isOrphan = check.continues() && !followsKept;
     if (check.kind != filecheck::Kind::Not)
       previous = &fate;
     if (fate.type == Fate::Type::Kept &&
@@ -137,7 +138,7 @@ Lines withKeptChecks(ArrayRef<Line> source, std::vector<Fate> &fates,
   };
   for (const Line &line : source) {
     if (!line.inLiteral &&
-        !(!lines.empty() && lines.back().text.ends_with("\\")))
+        (lines.empty() || !lines.back().text.ends_with("\\")))
       addKeptUpTo(line.number, line.text);
     lines.push_back(line);
   }
