@@ -51,6 +51,26 @@ bool spellsSame(char printed, char inPath) {
 
 StringRef uniqueWordOf(StringRef root) { return root.rsplit('-').second; }
 
+/// How much of `text`, which starts with the random word of `root`, spells the
+/// rest of one of `folders`.
+size_t spelledFolderSize(StringRef text, StringRef root,
+                         ArrayRef<std::string> folders) {
+  size_t longest = 0;
+  for (const std::string &folder : folders) {
+    if (!folder.starts_with(root))
+      continue;
+    std::string rest =
+        folder.substr(root.size() - uniqueWordOf(root).size()) + "/";
+    for (size_t size = 0; size < rest.size() && size < text.size() &&
+                          spellsSame(text[size], rest[size]);
+         ++size)
+      if (rest[size] == '/')
+        longest = std::max(
+            longest, StringRef("/_").contains(text[size]) ? size + 1 : size);
+  }
+  return longest;
+}
+
 /// Marks each mention of `root`, a scratch folder whose name ends in a random
 /// word, or of one of `folders` in it. It may lack its start, as a relative
 /// path does.
@@ -69,19 +89,7 @@ std::string markFolder(StringRef text, StringRef root,
     if (before > 0 && !llvm::isAlnum(text[at - before]) &&
         text[at - before] != '/' && before < offset)
       --before;
-    size_t after = 0;
-    for (const std::string &folder : folders) {
-      if (!folder.starts_with(root))
-        continue;
-      std::string rest = folder.substr(offset) + "/";
-      for (size_t size = 0; size < rest.size() && at + size < text.size() &&
-                            spellsSame(text[at + size], rest[size]);
-           ++size)
-        if (rest[size] == '/')
-          after = std::max(after, StringRef("/_").contains(text[at + size])
-                                      ? size + 1
-                                      : size);
-    }
+    size_t after = spelledFolderSize(text.drop_front(at), root, folders);
     bool isFolder =
         after != 0 &&
         before >= llvm::sys::path::filename(root).size() - unique.size();

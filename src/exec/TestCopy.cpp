@@ -89,7 +89,9 @@ Expected<TestCopy> TestCopy::create(StringRef path, StringRef text,
 
   std::string copy = base + tail.str();
   std::error_code code = fs::create_directories(parent_path(copy));
-  if (code || (code = llvm::sys::writeFileWithEncoding(copy, text)))
+  if (!code)
+    code = llvm::sys::writeFileWithEncoding(copy, text);
+  if (code)
     return makeError(Code::System, unplaced, "cannot write {}: {}", copy,
                      code.message());
 
