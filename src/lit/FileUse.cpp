@@ -24,6 +24,18 @@ bool editsOperands(const Command &command) {
                             command.name());
 }
 
+bool isScript(StringRef program) {
+  return program == "sh" || program.ends_with(".sh") ||
+         program.ends_with(".py") ||
+         startsWithAny(program, {"bash", "perl", "python"});
+}
+
+/// `-S` and `-c` take no value, so what follows them is an input.
+bool takesValue(StringRef word) {
+  return word.starts_with('-') && !word.contains('=') && word != "-S" &&
+         word != "-c";
+}
+
 void addOutput(StringRef path, FileUse &use) {
   if (path != "-" && !path.starts_with("/dev/"))
     use.overwritten.push_back(plainPath(path));
@@ -54,10 +66,7 @@ void addCommand(const Command &command, bool setUp, FileUse &use) {
     use.maybeWritten.push_back(plainPath(command.words.back()));
   for (const Redirect &redirect : command.redirects)
     addRedirect(redirect, use);
-  use.runsScript |=
-      setUp && (command.name() == "sh" || command.name().ends_with(".sh") ||
-                command.name().ends_with(".py") ||
-                startsWithAny(command.name(), {"bash", "perl", "python"}));
+  use.runsScript |= setUp && isScript(command.name());
   bool edits = editsOperands(command);
   bool mayEdit = setUp && output.empty();
   use.derivesNames |= mayEdit && !edits && !copies && use.overwritten.empty();
@@ -80,9 +89,7 @@ void addCommand(const Command &command, bool setUp, FileUse &use) {
       use.maybeWritten.push_back(path);
     if (!isFile || edits || (copies && &whole == &command.words.back()))
       continue;
-    if (isOption ||
-        (before.starts_with('-') && !StringRef(before).contains('=') &&
-         before != "-S" && before != "-c"))
+    if (isOption || takesValue(before))
       use.optionValues.push_back(path);
     else
       use.inputs.push_back(path);
