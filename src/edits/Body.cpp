@@ -66,20 +66,27 @@ Expected<PipelineResult> runIn(const ScratchFolder &folder,
       {{process}, {.folder = folder.path(), .timeout = bench.timeout}});
 }
 
-Expected<ScratchFolder> unpack(const Prologue &prologue,
-                               const Workbench &bench) {
+struct Unpacked {
+  Prologue prologue;
+  ScratchFolder folder;
+};
+
+Expected<Unpacked> unpack(const TestFile &file, const Workbench &bench) {
+  Expected<Prologue> prologue = findPrologue(file);
+  if (!prologue)
+    return prologue.takeError();
   std::string text;
-  for (const Line &line : prologue.lines)
-    if (&line != &prologue.lines.back() || !endsCondition(line))
+  for (const Line &line : prologue->lines)
+    if (&line != &prologue->lines.back() || !endsCondition(line))
       text += line.text + "\n";
   Expected<ScratchFolder> input = ScratchFolder::create();
   if (!input)
-    return input;
+    return input.takeError();
   if (Error error = writeFile(input->path() + "/test", text))
     return error;
   Expected<ScratchFolder> parts = ScratchFolder::create();
   if (!parts)
-    return parts;
+    return parts.takeError();
   Expected<PipelineResult> result =
       runIn(*input, {"split-file", "test", parts->path()}, bench);
   if (!result)
@@ -87,7 +94,7 @@ Expected<ScratchFolder> unpack(const Prologue &prologue,
   if (!result->statuses.front().succeeded())
     return makeError(Code::ToolFailed, wholeFile, "cannot unpack the parts: {}",
                      StringRef(result->errors).trim());
-  return parts;
+  return Unpacked{std::move(*prologue), std::move(*parts)};
 }
 
 } // namespace
@@ -95,18 +102,15 @@ Expected<ScratchFolder> unpack(const Prologue &prologue,
 Expected<Proposal> openShellAmongParts(const Test &test, const Workbench &bench,
                                        llvm::raw_ostream &log) {
   TestFile file(test.text);
-  Expected<Prologue> prologue = findPrologue(file);
-  if (!prologue)
-    return prologue.takeError();
-  Expected<ScratchFolder> folder = unpack(*prologue, bench);
-  if (!folder)
-    return folder.takeError();
+  Expected<Unpacked> parts = unpack(file, bench);
+  if (!parts)
+    return parts.takeError();
   log << fmt::format("the parts are in {} until you leave the shell\n",
-                     folder->path());
-  Process shell{
-      "/bin/sh",
-      {"sh", "-c", R"(cd "$1" && exec "${SHELL:-sh}")", "sh", folder->path()},
-      {bench.settings.toolchain->pathVariable()}};
+                     parts->folder.path());
+  Process shell{"/bin/sh",
+                {"sh", "-c", R"(cd "$1" && exec "${SHELL:-sh}")", "sh",
+                 parts->folder.path()},
+                {bench.settings.toolchain->pathVariable()}};
   if (Error error = bench.executor.run({.stages = {shell}, .interactive = true})
                         .takeError())
     return error;
@@ -116,14 +120,12 @@ Expected<Proposal> openShellAmongParts(const Test &test, const Workbench &bench,
 Expected<Proposal> regenerateBody(const Test &test, const Workbench &bench,
                                   llvm::raw_ostream &log) {
   TestFile file(test.text);
-  Expected<Prologue> prologue = findPrologue(file);
-  if (!prologue)
-    return prologue.takeError();
-  Expected<ScratchFolder> folder = unpack(*prologue, bench);
-  if (!folder)
-    return folder.takeError();
-  unsigned line = prologue->generatorLine;
-  Expected<PipelineResult> result = runIn(*folder, {"sh", "-eu", "gen"}, bench);
+  Expected<Unpacked> parts = unpack(file, bench);
+  if (!parts)
+    return parts.takeError();
+  unsigned line = parts->prologue.generatorLine;
+  Expected<PipelineResult> result =
+      runIn(parts->folder, {"sh", "-eu", "gen"}, bench);
   if (!result)
     return locate(result.takeError(), line);
   log << result->errors;
@@ -137,7 +139,7 @@ Expected<Proposal> regenerateBody(const Test &test, const Workbench &bench,
   Expected<lit::Plan> plan = planTest(test, bench);
   if (!plan)
     return plan.takeError();
-  Lines lines = std::move(prologue->lines);
+  Lines lines = std::move(parts->prologue.lines);
   for (Line &printed : TestFile(result->output).lines())
     lines.push_back({std::move(printed.text)});
   assignOwners(lines, engine::readersOf(*plan));
