@@ -100,8 +100,9 @@ Expected<lit::Plan> planTest(const Test &test, const Workbench &bench,
   Expected<lit::Plan> plan = lit::planRuns(
       *directives, substitutionsFor(*directives, features, bench),
       [&](StringRef condition) { return features.holds(condition); },
-      {absolutePath(test.path),
-       StringRef(std::getenv("FILECHECK_OPTS")).str()});
+      {absolutePath(test.path), StringRef(std::getenv("FILECHECK_OPTS")).str(),
+       options.skipsUnknownOptions ? filecheck::UnknownOptions::PassOver
+                                   : filecheck::UnknownOptions::Reject});
   if (plan)
     forEachCommand(*plan, [&](lit::Command &command) {
       command.role = roleOf(command.name(), test.path, options, bench);

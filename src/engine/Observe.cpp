@@ -93,9 +93,10 @@ Expected<Selection> execute(const Test &test, const Request &request,
   const Profile &usual = admission.profile != nullptr
                              ? *admission.profile
                              : bench.catalog.all().front();
-  Expected<lit::Plan> plan = planTest(
-      test, bench,
-      {setup.options.tool, usual.tool, setup.options.frontendArguments});
+  Expected<lit::Plan> plan =
+      planTest(test, bench,
+               {setup.options.tool, usual.tool, setup.options.frontendArguments,
+                setup.occasion == Occasion::FirstChecksAsScript});
   if (!plan)
     return plan.takeError();
   bool isFirst = setup.occasion != Occasion::Update;

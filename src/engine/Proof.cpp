@@ -25,6 +25,10 @@ public:
         plan(std::move(plan)) {}
 
   Expected<Diagnostics> prove() {
+    for (const lit::CheckCall &call : plan.calls)
+      for (const std::string &option : call.check.unknownOptions)
+        addFailure(call.directive.line - 1,
+                   fmt::format("FileCheck has no option '{}'", option));
     choose();
     if (Error error = runMissing())
       return error;
@@ -210,7 +214,11 @@ Expected<Diagnostics> proveRunLines(const Test &test, const Proposal &proposal,
                                     const Workbench &bench) {
   if (Error error = rejectNewDirectives(proposal.after(), test.text))
     return error;
-  Expected<lit::Plan> plan = planTest(test, bench);
+  Expected<lit::Plan> plan =
+      planTest(test, bench,
+               {.skipsUnknownOptions =
+                    proposal.generation && proposal.generation->occasion ==
+                                               Occasion::FirstChecksAsScript});
   if (!plan)
     return plan.takeError();
   return Prover(test, proposal, bench, std::move(*plan)).prove();

@@ -72,7 +72,8 @@ void setOption(StringRef name, StringRef value, Call &call) {
 }
 
 /// Takes the option `word`, and from `rest` its value if that stands apart.
-Error addOption(StringRef word, ArrayRef<std::string> &rest, Call &call) {
+Error addOption(StringRef word, ArrayRef<std::string> &rest,
+                UnknownOptions unknown, Call &call) {
   StringRef option = word.drop_front(word.starts_with("--") ? 2 : 1);
   if (option.consume_front("D")) {
     if (!option.contains('=') || option.starts_with("="))
@@ -84,9 +85,13 @@ Error addOption(StringRef word, ArrayRef<std::string> &rest, Call &call) {
   }
   auto [name, value] = option.split('=');
   if (!takesValue(name) && !isIdleFlag(name) &&
-      flagNamed(name, call) == nullptr)
-    return makeError(Code::BadInput, unplaced, "FileCheck has no option '{}'",
-                     word.split('=').first);
+      flagNamed(name, call) == nullptr) {
+    if (unknown == UnknownOptions::Reject)
+      return makeError(Code::BadInput, unplaced, "FileCheck has no option '{}'",
+                       word.split('=').first);
+    call.unknownOptions.push_back(word.split('=').first.str());
+    return Error::success();
+  }
   if (name == option && takesValue(name)) {
     if (rest.empty())
       return makeError(Code::BadInput, unplaced,
@@ -124,7 +129,8 @@ Error checkPrefixes(const Call &call) {
 
 } // namespace
 
-Expected<Call> parseCall(ArrayRef<std::string> arguments) {
+Expected<Call> parseCall(ArrayRef<std::string> arguments,
+                         UnknownOptions unknown) {
   Call call;
   bool takesOptions = true;
   for (ArrayRef<std::string> rest = arguments; !rest.empty();) {
@@ -132,7 +138,7 @@ Expected<Call> parseCall(ArrayRef<std::string> arguments) {
     if (takesOptions && word == "--") {
       takesOptions = false;
     } else if (takesOptions && word.size() > 1 && word.starts_with("-")) {
-      if (Error error = addOption(word, rest, call))
+      if (Error error = addOption(word, rest, unknown, call))
         return error;
     } else if (call.checkFile.empty()) {
       call.checkFile = word;

@@ -88,7 +88,8 @@ Expected<CheckCall> readFileCheckCall(const Command &command,
     return error;
 
   CheckCall call;
-  if (Error error = filecheck::parseCall(words).moveInto(call.check)) {
+  if (Error error = filecheck::parseCall(words, surroundings.unknownOptions)
+                        .moveInto(call.check)) {
     Diagnostic fault = toDiagnostics(std::move(error)).front();
     fault.message = spellPlaceholders(fault.message);
     for (StringRef word : words)

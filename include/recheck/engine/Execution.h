@@ -15,6 +15,8 @@ struct ToolOptions {
   StringRef role;
   /// More words for each call of a frontend.
   StringRef frontendArguments;
+  /// The scripts read only the prefixes of a FileCheck call.
+  bool skipsUnknownOptions = false;
 };
 
 /// Gives each command its role. Starts no process, unless a `%if` asks what the

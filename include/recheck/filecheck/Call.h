@@ -18,6 +18,8 @@ struct Call {
   std::string checkFile;
   /// Empty if the input comes down a pipe.
   std::string inputFile;
+  /// Empty, unless `parseCall` was told to pass over them.
+  std::vector<std::string> unknownOptions;
   bool defaultPrefix = false;
   bool strictWhitespace = false;
   bool matchFullLines = false;
@@ -30,8 +32,11 @@ struct Call {
   bool operator==(const Call &) const = default;
 };
 
+enum class UnknownOptions { Reject, PassOver };
+
 /// `arguments` are those after the program's name. What FileCheck would reject
 /// is an error.
-Expected<Call> parseCall(ArrayRef<std::string> arguments);
+Expected<Call> parseCall(ArrayRef<std::string> arguments,
+                         UnknownOptions unknown = UnknownOptions::Reject);
 
 } // namespace recheck::filecheck

@@ -116,9 +116,8 @@ public:
     return Error::success();
   }
 
-  /// `output` with the line numbers that it would have if the file at `path`,
-  /// which
-  /// it came from, were `after`. Nothing if it has none.
+  /// `output` with the line numbers that it would have if its source, the file
+  /// at `path`, were `after`. Nothing if it has none.
   virtual std::optional<std::string> renumber(StringRef /*output*/,
                                               StringRef /*path*/,
                                               ArrayRef<Line> /*after*/) const {

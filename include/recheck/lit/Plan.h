@@ -55,6 +55,7 @@ struct Surroundings {
   std::string path;
   /// The `FILECHECK_OPTS` that lit would inherit.
   std::string fileCheckOptions;
+  filecheck::UnknownOptions unknownOptions = filecheck::UnknownOptions::Reject;
 };
 
 bool isFileCheck(const Command &command);
