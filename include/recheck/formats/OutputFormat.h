@@ -34,6 +34,8 @@ struct Run {
   std::vector<std::string> prefixes;
   /// The header's script would not treat it as we do, so this is recorded.
   bool missedByScript = false;
+
+  bool dependsOnFile() const { return output != actualOutput; }
 };
 
 /// Departures from the scripts' bytes, tried only after those have failed.

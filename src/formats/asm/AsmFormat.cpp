@@ -52,6 +52,27 @@ bool canKeepEndingsApart(ArrayRef<const Run *> runs) {
   });
 }
 
+/// clang cuts the path of a source where it leaves the working folder. Whether
+/// the file gets a `.file` line and a number of its own depends on that cut.
+void hideFileNumbers(std::vector<std::string> &checks) {
+  bool followsGap = false;
+  for (const std::string &check : std::exchange(checks, {})) {
+    auto [suffix, text] = StringRef(check).split(':');
+    auto [directive, operands] = text.ltrim().split(' ');
+    StringRef number = operands.take_while(isDigit);
+    if (directive == ".file" && !number.empty()) {
+      followsGap = true;
+      continue;
+    }
+    checks.push_back(check);
+    if (directive == ".loc" && !number.empty())
+      checks.back().replace(number.begin() - check.data(), number.size(),
+                            "{{[0-9]+}}");
+    if (std::exchange(followsGap, false) && suffix == "-NEXT")
+      checks.back().replace(0, suffix.size() + 1, ":     ");
+  }
+}
+
 class AsmWriter final : public FunctionWriter {
 public:
   AsmWriter(ArrayRef<const Run *> runs, const Context &context, Repairs repairs)
@@ -85,6 +106,8 @@ private:
     if (body.contains("<MC"))
       captures.apply(lines, scanMcNumbers, {.prefixes = choice.prefixes});
     addBody(lines, block);
+    if (llvm::any_of(runs, std::mem_fn(&Run::dependsOnFile)))
+      hideFileNumbers(block.checks);
     return block;
   }
 
