@@ -39,13 +39,28 @@ std::optional<Group> groupOf(StringRef line) {
   return std::nullopt;
 }
 
-IrGlobals::Groups findGroups(StringRef output) {
+bool mentionsNumbered(StringRef line) {
+  while (!(line = line.split(" @").second).empty())
+    if (isDigit(line.front()))
+      return true;
+  return false;
+}
+
+IrGlobals::Groups findGroups(StringRef output, Repairs repairs) {
   IrGlobals::Groups groups;
   size_t offset = 0;
+  // A group gets its captures before the next, so `@0` below `@a = ptr @0` has
+  // to go with the named ones.
+  bool isMentionedAbove = false;
   while (!output.empty()) {
     StringRef line = consumeLine(output);
-    if (std::optional<Group> group = groupOf(line))
+    if (std::optional<Group> group = groupOf(line)) {
+      if (group == IrGlobals::Numbered && isMentionedAbove)
+        group = IrGlobals::Named;
+      isMentionedAbove |= repairs.safeGlobals && group == IrGlobals::Named &&
+                          mentionsNumbered(line);
       groups[*group].push_back({offset, line});
+    }
     // These differ between `opt %s` and `opt < %s`.
     if (!startsWithAny(line, {"; ModuleID = ", "source_filename = "}))
       offset += line.size() + 1;
@@ -141,7 +156,7 @@ Expected<IrGlobals> IrGlobals::find(ArrayRef<const Run *> runs,
           compileAll(options.globalHexValues, "@", globals.hexadecimal))
     return error;
   for (const Run *run : runs)
-    globals.merge(*run, findGroups(run->output->text));
+    globals.merge(*run, findGroups(run->output->text, repairs));
   return globals;
 }
 

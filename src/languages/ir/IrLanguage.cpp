@@ -123,8 +123,7 @@ private:
   }
 
   /// The scripts miss a definition whose name is unusual or on a later line,
-  /// and
-  /// one that follows a function whose closing brace shares its line.
+  /// and one that follows a function whose closing brace shares its line.
   bool opensSlot(const Definition &definition) const {
     return (!inFunction && reader.atDefine() &&
             consistsOf(definition.spelling.trim('"'), isNameChar)) ||
