@@ -20,12 +20,36 @@ std::vector<const Line *> codeOf(const Document &document) {
   return code;
 }
 
+bool hasNumberAfterColon(StringRef text) {
+  while (text.contains(':'))
+    if (text = text.split(':').second; !text.empty() && isDigit(text.front()))
+      return true;
+  return false;
+}
+
 /// As in `a.s:12:3: error`, `line: 12` or `[[@LINE+1]]`.
 bool mayHoldLineNumber(StringRef pattern) {
-  for (StringRef rest = pattern; rest.contains(':');)
-    if (rest = rest.split(':').second; !rest.empty() && isDigit(rest.front()))
-      return true;
-  return pattern.contains_insensitive("line") || pattern.contains(".loc");
+  return hasNumberAfterColon(pattern) || pattern.contains_insensitive("line") ||
+         pattern.contains(".loc");
+}
+
+/// Unlike a compiler, these see the checks.
+bool readsComments(const lit::Command &command) {
+  return (isFileCheck(command) ||
+          llvm::is_contained({"awk", "cat", "cmp", "diff", "grep", "head",
+                              "sed", "tail", "wc"},
+                             command.name())) &&
+         (llvm::is_contained(command.words, lit::placeholder::source) ||
+          llvm::is_contained(command.redirects,
+                             Redirect{Redirect::Mode::Read, 0,
+                                      lit::placeholder::source.str()}));
+}
+
+/// With `-verify`, a compiler reads comments such as `expected-error@+1`. Other
+/// commands name a line, as `-code-completion-at=%s:4:7` does.
+bool countsLines(const lit::Command &command) {
+  return command.has("verify") || command.has("verify-diagnostics") ||
+         llvm::any_of(command.words, hasNumberAfterColon);
 }
 
 } // namespace
@@ -74,10 +98,13 @@ bool Impact::changesChecksOf(const lit::CheckCall &call,
 }
 
 bool Impact::mayFail(const lit::Step &step) const {
-  return !step.endsInFileCheck && (editsSource || movesLines) &&
-         llvm::any_of(step.pipeline.commands, [](const lit::Command &command) {
-           return command.has("verify") || command.has("verify-diagnostics");
-         });
+  ArrayRef<lit::Command> commands = step.pipeline.commands;
+  if (step.endsInFileCheck && llvm::none_of(commands, lit::isFileCheck))
+    return false;
+  return llvm::any_of(commands, [&](const lit::Command &command) {
+    return readsComments(command) ||
+           ((editsSource || movesLines) && countsLines(command));
+  });
 }
 
 } // namespace recheck::engine

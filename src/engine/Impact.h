@@ -18,8 +18,7 @@ public:
   bool changesChecksOf(const lit::CheckCall &call,
                        ArrayRef<std::string> oldPrefixes) const;
 
-  /// For a step that calls no FileCheck. With `-verify`, a compiler reads
-  /// comments such as `expected-error@+1` by itself.
+  /// For a step that judges by other means than a FileCheck that must pass.
   bool mayFail(const lit::Step &step) const;
 
 private:

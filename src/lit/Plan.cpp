@@ -118,7 +118,9 @@ private:
         here.fileCheckOptions =
             fileCheckOptionsAfter(ArrayRef(commands.front().words).drop_front(),
                                   here.fileCheckOptions);
-      commands.erase(fileCheck, commands.end());
+      // `not FileCheck` is a command like any other.
+      if (found && fileCheck->expect == Command::Expect::Success)
+        commands.erase(fileCheck, commands.end());
       plan.steps.push_back(
           {std::move(pipeline), directive.line, found, hypothetical});
     }

@@ -10,7 +10,7 @@
 
 namespace recheck::lit {
 
-/// One pipeline of a RUN line, cut short before any FileCheck in it.
+/// One pipeline of a RUN line, cut short before a FileCheck that must pass.
 struct Step {
   Pipeline pipeline;
   unsigned line = 0;
