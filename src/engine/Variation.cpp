@@ -267,9 +267,10 @@ bool mayDependOnFile(const Proposal &proposal, const Observed &observed) {
   bool isFrontend = observed.setup.profile->isFrontend;
   bool hasPath = llvm::any_of(observed.runs, knowsPath);
   StringRef oldText = observed.file.bytes();
-  // `sizeof(__FILE__)` can be any small number.
+  // `sizeof(__FILE__)` can be any small number, and so can a day.
   if (isFrontend &&
-      (oldText.contains("_FILE") || oldText.contains("source_location")))
+      llvm::any_of(std::array{"_FILE", "source_location", "__DATE__", "__TIME"},
+                   [&](StringRef word) { return oldText.contains(word); }))
     return true;
 
   std::vector<std::string> roots =

@@ -115,7 +115,7 @@ public:
   PrivateFolders privateFolders() const override {
     PrivateFolders result{{scratch.path()}, {scratch.path()}};
     for (unsigned number = 0; number < folders; ++number)
-      result.all.push_back(fmt::format("{}/{}", scratch.path(), number));
+      result.all.push_back(folderNumbered(number));
     if (copy) {
       result.roots.push_back(copy->root());
       result.all.push_back(llvm::sys::path::parent_path(source).str());
@@ -126,9 +126,14 @@ public:
   WorkerPool &workers() const override { return pool; }
 
 private:
+  std::string folderNumbered(unsigned number) const {
+    return fmt::format("{}{}/{}", scratch.path(), paddingFor(options.variant),
+                       number);
+  }
+
   Expected<std::string> makeFolder() {
-    std::string folder = scratch.path() + "/" + std::to_string(folders++);
-    if (auto code = llvm::sys::fs::create_directory(folder))
+    std::string folder = folderNumbered(folders++);
+    if (auto code = llvm::sys::fs::create_directories(folder))
       return makeError(Code::System, unplaced, "cannot create {}: {}", folder,
                        code.message());
     return folder;
@@ -197,7 +202,7 @@ private:
 
   Error runSteps(Chain &chain) {
     // Most chains name no file of their own, and can share a folder.
-    bool needsFolder = chain.steps.size() > 1 ||
+    bool needsFolder = options.variant != 0 || chain.steps.size() > 1 ||
                        !chain.runs.begin()->second->check.inputFile.empty() ||
                        namesTemporary(plan.steps[*chain.steps.begin()]);
     Expected<std::string> folder = needsFolder ? makeFolder() : scratch.path();

@@ -16,16 +16,6 @@ namespace fs = llvm::sys::fs;
 using llvm::sys::path::filename;
 using llvm::sys::path::parent_path;
 
-/// A folder's name that is longer than the alignment of any array that could
-/// hold the path, and that a compressed path grows by too.
-std::string paddingFolder(unsigned count) {
-  std::string name = "pad";
-  while (name.size() < 67)
-    name += fmt::format("{:016x}",
-                        llvm::xxh3_64bits(fmt::format("{}{}", count, name)));
-  return name;
-}
-
 llvm::StringSet<> fileNamesIn(StringRef text) {
   auto isNameChar = [](char c) {
     return isWordChar(c) || c == '.' || c == '-' || c == '+';
@@ -69,6 +59,20 @@ size_t levelsAbove(StringRef text) {
 
 } // namespace
 
+std::string paddingFor(unsigned variant) {
+  // Each name is longer than the alignment of any array that could hold the
+  // path, and a compressed path grows by it too.
+  std::string path;
+  for (unsigned count = 0; count < variant; ++count) {
+    std::string name = "/pad";
+    while (name.size() < 68)
+      name += fmt::format("{:016x}",
+                          llvm::xxh3_64bits(fmt::format("{}{}", count, name)));
+    path += name;
+  }
+  return path;
+}
+
 Expected<TestCopy> TestCopy::create(StringRef path, StringRef text,
                                     unsigned variant) {
   Expected<ScratchFolder> scratch = ScratchFolder::create();
@@ -80,10 +84,8 @@ Expected<TestCopy> TestCopy::create(StringRef path, StringRef text,
   StringRef top = parent_path(path);
   for (size_t level = 0; level <= levels && top != "/"; ++level)
     top = parent_path(top);
-  std::string base = scratch->path();
+  std::string base = scratch->path() + paddingFor(variant);
   StringRef tail = path.drop_front(top.rtrim('/').size());
-  for (unsigned count = 0; count < variant; ++count)
-    base += "/" + paddingFolder(count);
   if (base.size() + tail.size() == path.size())
     base += "/x";
 

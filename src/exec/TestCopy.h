@@ -4,6 +4,9 @@
 
 namespace recheck::exec {
 
+/// Folders to append to a path, so that its length goes with `variant`.
+std::string paddingFor(unsigned variant);
+
 /// A text under a test's name but in another folder, where the files that the
 /// test's neighbours hold are still within reach.
 class TestCopy {

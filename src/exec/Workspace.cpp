@@ -52,6 +52,16 @@ bool joinsStreams(const lit::Command &command) {
                             Redirect{Redirect::Mode::Duplicate, 2, "1"});
 }
 
+/// For a stand-in whose output may hold the time: one of two moments that
+/// differ in every field of `__TIMESTAMP__`.
+StringRef dateFor(const RunnerOptions &options) {
+  StringRef text = options.standIn ? StringRef(*options.standIn) : "";
+  if (options.variant == 0 ||
+      (!text.contains("__DATE__") && !text.contains("__TIME")))
+    return "";
+  return options.variant % 2 == 0 ? "1700000000" : "1000000000";
+}
+
 std::string escapeGlob(StringRef word) {
   std::string pattern;
   bool marked = false;
@@ -73,7 +83,10 @@ Workspace::Workspace(std::string folder, StringRef source,
     : folder(std::move(folder)),
       temporary((this->folder + "/" + path::filename(source) + ".tmp").str()),
       environment(toolchain.testEnvironment()), source(source),
-      options(options), toolchain(toolchain), executor(executor) {}
+      options(options), toolchain(toolchain), executor(executor) {
+  if (StringRef date = dateFor(options); !date.empty())
+    environment.push_back(("SOURCE_DATE_EPOCH=" + date).str());
+}
 
 std::string Workspace::fillPaths(StringRef word) const {
   std::string text = replaceAll(word, lit::placeholder::source, source);
@@ -118,11 +131,16 @@ Expected<Process> Workspace::bind(const lit::Command &command) const {
   for (Redirect &redirect : process.redirects)
     redirect.target = expand(redirect.target).front();
 
-  // A header beside the test may itself reach up with `../`.
   if (options.standIn && command.role == "clang" &&
-      llvm::is_contained(process.arguments, "-cc1"))
+      llvm::is_contained(process.arguments, "-cc1")) {
+    // A header beside the test may itself reach up with `../`.
     llvm::append_values(process.arguments, "-iquote",
                         path::parent_path(options.path).str());
+    // Only the driver reads the date from the environment.
+    if (StringRef date = dateFor(options);
+        !date.empty() && !command.has("source-date-epoch"))
+      llvm::append_values(process.arguments, "-source-date-epoch", date.str());
+  }
 
   StringRef name = process.arguments.front();
   if (Error error = toolchain.find(name.contains('/') ? pathOf(name) : name)

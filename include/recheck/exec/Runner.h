@@ -27,7 +27,8 @@ struct RunnerOptions {
   /// Text to run in place of the file's own, which may then be absent. It lies
   /// in another folder, for `%S` too.
   std::optional<std::string> standIn;
-  /// Stand-ins with different numbers get paths of different lengths.
+  /// Stand-ins with different numbers get folders of different lengths, and
+  /// neighbours get different dates. 0 leaves the date alone.
   unsigned variant = 0;
   std::chrono::seconds timeout{600};
   /// A compiler that lacks the target it is given fails, even if it only warns.
