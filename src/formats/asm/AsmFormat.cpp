@@ -169,6 +169,11 @@ public:
       Expected<std::vector<StringRef>> lines = context.filtered(function.body);
       if (!lines)
         return lines.takeError();
+      if (!function.nameInSource.empty() &&
+          !context.options.includeGeneratedFunctions) {
+        function.name = function.nameInSource;
+        function.missedByScript = true;
+      }
       Unit &unit = units.emplace_back(
           Unit{.name = std::move(function.name),
                .label = filecheck::escape(std::move(function.label)) +

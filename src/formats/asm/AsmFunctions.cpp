@@ -224,7 +224,7 @@ public:
         continue;
       if (StringRef name = nameForScript(*label); !name.empty())
         if (add(languages::unquoteName(name), name + ":", dialect, rest)) {
-          functions.back().missedByScript = isHiddenFromScript(*label);
+          completeLast(*label);
           continue;
         }
       // Without its underscore, a label can be shared with other targets.
@@ -251,6 +251,15 @@ private:
   }
 
   /// For a function that fits the dialect.
+  void completeLast(const Label &label) {
+    AsmFunction &function = functions.back();
+    function.missedByScript = isHiddenFromScript(label);
+    if (defined.contains(function.name))
+      return;
+    if (std::string name = functionOf(label); defined.contains(name))
+      function.nameInSource = std::move(name);
+  }
+
   bool isHiddenFromScript(const Label &label) const {
     if (dialect.label == Dialect::Label::Exported)
       return !isExported;

@@ -21,6 +21,9 @@ struct AsmFunction {
   bool missedByScript = false;
   /// Follows the label, and is not escaped.
   std::string labelPattern;
+  /// Set if the source has no function `name`, but one that the target spells
+  /// so: `f` for ARM64EC's `#f`.
+  std::string nameInSource;
 };
 
 using AsmFunctions = std::vector<AsmFunction>;
