@@ -1,11 +1,15 @@
 // Most checks that an update removes are the old form of a line that it writes
 // anew, and the report shows those. The others are about something that
 // generation passes over, such as a constant pool or a declaration. Their first
-// word gives them away: the output has it, and no new check does.
+// word gives them away: the output has it, and no new check does. Or they skip
+// ahead to a text that no new check has, as `CHECK: .long 7` does to a
+// variable.
 
 #include "LostChecks.h"
 
 #include "recheck/support/Text.h"
+
+#include "llvm/ADT/StringExtras.h"
 
 namespace recheck::engine {
 namespace {
@@ -21,6 +25,27 @@ StringRef firstWordOf(StringRef pattern) {
         if (llvm::any_of(word, llvm::isAlnum))
           return word.ltrim().take_until(isBlank);
   return "";
+}
+
+StringRef longestTextOf(StringRef pattern) {
+  StringRef longest;
+  while (!pattern.empty())
+    if (filecheck::Piece piece = filecheck::consumePiece(pattern);
+        piece.type == filecheck::Piece::Type::Text &&
+        piece.whole.trim().size() > longest.size())
+      longest = piece.whole.trim();
+  return longest;
+}
+
+/// As FileCheck sees it.
+std::string withSingleSpaces(StringRef text) {
+  std::string result;
+  for (char c : text)
+    if (!isBlank(c))
+      result += c;
+    else if (!result.ends_with(' '))
+      result += ' ';
+  return result;
 }
 
 bool hasWord(StringRef text, StringRef word) {
@@ -43,10 +68,11 @@ public:
           readers.try_emplace(prefix, &run);
     for (const Check &check : proposal.after().checks())
       if (const Line &line = proposal.after().lines()[check.index];
-          line.isAdded())
-        addedPatterns.insert(check.pattern);
-      else
+          !line.isAdded())
         kept.insert(line.number);
+      else if (addedPatterns.insert(check.pattern).second &&
+               check.kind == filecheck::Kind::Plain)
+        addedSkips.insert(firstWordOf(check.pattern));
   }
 
   bool isLost(const Check &check) {
@@ -64,10 +90,27 @@ public:
     if (run == nullptr || (check.owner->role == Owner::Role::Loose &&
                            run->format->hasFunctions()))
       return true;
-    return isPassedOver(firstWordOf(check.pattern), *run);
+    return isPassedOver(firstWordOf(check.pattern), *run) ||
+           (run->format->hasFunctions() && skipsAhead(check, *run));
   }
 
 private:
+  bool skipsAhead(const Check &check, const Run &run) {
+    bool opensBody = &check != proposal.before().checks().begin() &&
+                     (&check - 1)->kind == filecheck::Kind::Label;
+    if (check.kind != filecheck::Kind::Plain || opensBody ||
+        addedSkips.contains(firstWordOf(check.pattern)))
+      return false;
+    if (addedText.empty())
+      addedText = withSingleSpaces(llvm::join(addedPatterns, "\n"));
+    auto [output, isNew] = outputs.try_emplace(&run);
+    if (isNew)
+      output->second = withSingleSpaces(run.actualOutput->text);
+    std::string text = withSingleSpaces(longestTextOf(check.pattern));
+    return !StringRef(addedText).contains(text) &&
+           StringRef(output->second).contains(text);
+  }
+
   bool isPassedOver(StringRef word, const Run &run) {
     if (addedWords.empty())
       for (StringRef pattern : addedPatterns)
@@ -90,7 +133,12 @@ private:
   /// For each generated prefix, the first run that has it.
   llvm::StringMap<const Run *> readers;
   llvm::DenseSet<StringRef> addedPatterns;
+  /// The first words of all new checks, and of those that may skip lines.
   llvm::DenseSet<StringRef> addedWords;
+  llvm::DenseSet<StringRef> addedSkips;
+  /// With single spaces.
+  std::string addedText;
+  std::map<const Run *, std::string> outputs;
   std::map<std::pair<StringRef, const Run *>, bool> passedOver;
 };
 
