@@ -268,8 +268,11 @@ bool mayDependOnFile(const Proposal &proposal, const Observed &observed) {
   bool hasPath = llvm::any_of(observed.runs, knowsPath);
   StringRef oldText = observed.file.bytes();
   // `sizeof(__FILE__)` can be any small number, and so can a day.
+  // The pattern of an earlier run tells of one that a header hides.
   if (isFrontend &&
-      llvm::any_of(std::array{"_FILE", "source_location", "__DATE__", "__TIME"},
+      llvm::any_of(std::array<StringRef, 5>{"_FILE", "source_location",
+                                            "__DATE__", "__TIME",
+                                            decimal.pattern},
                    [&](StringRef word) { return oldText.contains(word); }))
     return true;
 
