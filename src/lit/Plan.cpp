@@ -27,7 +27,7 @@ class Planner {
 public:
   Planner(const SubstitutionList &configured,
           function_ref<bool(StringRef)> holds, Surroundings surroundings)
-      : substitutions(configured), holds(holds),
+      : substitutions(configured, surroundings.path), holds(holds),
         surroundings(std::move(surroundings)) {}
 
   Error add(const Directive &directive) {

@@ -2,12 +2,17 @@
 
 #include "recheck/lit/Shell.h"
 #include "recheck/support/Diagnostic.h"
+#include "recheck/support/Files.h"
 #include "recheck/support/Text.h"
+
+#include "llvm/Support/Path.h"
 
 #include <array>
 
 namespace recheck::lit {
 namespace {
+
+using llvm::sys::path::parent_path;
 
 constexpr unsigned maxDepth = 64;
 constexpr size_t maxLength = size_t{1} << 20;
@@ -101,6 +106,18 @@ bool isDefinableName(StringRef name) {
          (isAlpha(name.front()) || name.front() == '_');
 }
 
+/// lit substitutes once, unless a configuration above the test says otherwise.
+bool suiteMayRecurse(StringRef test) {
+  for (StringRef folder = parent_path(test); !folder.empty();
+       folder = parent_path(folder))
+    for (StringRef name : {"lit.cfg", "lit.cfg.py", "lit.local.cfg"})
+      if (std::optional<std::string> text = llvm::expectedToOptional(
+              readFile(fmt::format("{}/{}", folder, name)));
+          text && StringRef(*text).contains("recursiveExpansionLimit"))
+        return true;
+  return false;
+}
+
 class BranchChooser {
 public:
   BranchChooser(StringRef text, function_ref<bool(StringRef)> holds)
@@ -183,10 +200,13 @@ Error Substitutions::define(const Directive &directive) {
                      "'{}' is not defined, so lit cannot redefine it", name)
         .withHint("use DEFINE; if the suite defines it, add it to "
                   "'substitutions' in .recheck.yaml");
-  if (known != custom.end())
+  if (known != custom.end()) {
     known->second = right.trim();
-  else // In front, so that its value can use the earlier ones.
-    custom.insert(custom.begin(), {name.str(), right.trim().str()});
+    return Error::success();
+  }
+  // In front, so that its value can use the earlier ones.
+  custom.insert(custom.begin(), {name.str(), right.trim().str()});
+  ++definedCount;
   return Error::success();
 }
 
@@ -194,10 +214,16 @@ Expected<std::string> Substitutions::apply(StringRef text) const {
   std::string current = replaceAll(text, "%%", escapedPercent);
   for (unsigned depth = 0; depth < maxDepth; ++depth) {
     bool changed = false;
-    for (const auto &[name, value] : custom) {
+    for (auto [index, entry] : llvm::enumerate(custom)) {
+      const auto &[name, value] = entry;
       size_t uses = name.empty() ? 0 : StringRef(current).count(name);
       if (uses == 0)
         continue;
+      if (depth > 0 && index < definedCount && !suiteMayRecurse(test))
+        return makeError(Code::BadInput, unplaced,
+                         "lit leaves '{}' unexpanded in a substitution's value",
+                         name)
+            .withHint("a value can use only what is defined before it");
       if (current.size() + (uses * value.size()) > maxLength)
         return makeError(
             Code::Limit, unplaced,

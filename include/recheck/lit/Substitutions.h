@@ -26,9 +26,9 @@ using SubstitutionList = std::vector<std::pair<std::string, std::string>>;
 
 class Substitutions {
 public:
-  /// `configured` take precedence over lit's own.
-  explicit Substitutions(SubstitutionList configured)
-      : custom(std::move(configured)) {}
+  /// `configured` take precedence over lit's own. `test` is an absolute path.
+  explicit Substitutions(SubstitutionList configured, StringRef test = "")
+      : custom(std::move(configured)), test(test) {}
 
   /// Takes in a `DEFINE:` or `REDEFINE:`.
   Error define(const Directive &directive);
@@ -37,7 +37,10 @@ public:
   Expected<std::string> apply(StringRef text) const;
 
 private:
+  /// The first `definedCount` are the test's own.
   SubstitutionList custom;
+  size_t definedCount = 0;
+  std::string test;
 };
 
 /// Replaces each `%if c %{ a %} %else %{ b %}` by the branch that `holds`
