@@ -9,7 +9,9 @@ constexpr StringLiteral byteOrderMark = "\xEF\xBB\xBF";
 
 } // namespace
 
-TestFile::TestFile(StringRef bytes) : contents(bytes) {
+TestFile::TestFile(StringRef bytes, OpenEnd openEnd)
+    : contents(bytes),
+      endsOpen(openEnd == OpenEnd::Keep && !bytes.ends_with("\n")) {
   for (size_t at = bytes.find('\n'); at != StringRef::npos;
        at = bytes.find('\n', at + 1))
     endsInCrlf.push_back(at > 0 && bytes[at - 1] == '\r');
@@ -38,6 +40,8 @@ std::string TestFile::join(ArrayRef<Line> lines) const {
   for (const Line &line : lines) {
     bool keepsOwn = !line.isAdded() && line.number <= endsInCrlf.size();
     bytes += line.text;
+    if (endsOpen && &line == &lines.back())
+      break;
     bytes +=
         (keepsOwn ? endsInCrlf[line.number - 1] : mostlyCrlf) ? "\r\n" : "\n";
   }

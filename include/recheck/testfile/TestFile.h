@@ -7,7 +7,11 @@ namespace recheck::testfile {
 
 class TestFile {
 public:
-  explicit TestFile(StringRef bytes = "");
+  /// What `join` does if the file's last line has no line end. LLVM's scripts
+  /// add one.
+  enum class OpenEnd { Close, Keep };
+
+  explicit TestFile(StringRef bytes = "", OpenEnd openEnd = OpenEnd::Close);
 
   const std::string &bytes() const { return contents; }
 
@@ -23,6 +27,7 @@ private:
   /// For each line that has a line end, whether that is CRLF.
   std::vector<bool> endsInCrlf;
   bool mostlyCrlf = false;
+  bool endsOpen;
 };
 
 /// Drops trailing white space, except inside a string literal.

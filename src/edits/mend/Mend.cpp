@@ -129,7 +129,8 @@ Expected<Proposal> runRound(const Test &test, const Workbench &bench,
   if (!outputs)
     return outputs.takeError();
 
-  testfile::TestFile file(test.text);
+  // The missing line end may be what the test is about.
+  testfile::TestFile file(test.text, testfile::TestFile::OpenEnd::Keep);
   MendedChecks mended{file.lines()};
   bool changed = false;
   for (const auto &[part, ofPart] : *outputs) {
@@ -148,8 +149,6 @@ Expected<Proposal> runRound(const Test &test, const Workbench &bench,
       line.owner = known[line.number - 1].owner;
   Proposal proposal(file, Document(std::move(before)),
                     Document(std::move(mended.lines)));
-  if (!changed && proposal.changesFile())
-    return Proposal::unchanged(file);
   proposal.runs = summarize(plan, proposal.before().lines());
   proposal.notes = std::move(mended.warnings);
   proposal.accountedFor.insert_range(mended.moved);
