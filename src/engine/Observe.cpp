@@ -262,9 +262,7 @@ void dropUnwantedUnits(const Section &section, Observed &observed) {
   }
   if (!dropped.empty())
     observed.notes.push_back(
-        makeNote(wholeFile, "left unchecked, as LLVM's script leaves them: {}",
-                 listSome(std::vector(dropped.begin(), dropped.end())))
-            .withHint("--all-functions checks them too"));
+        languages::passedOverNote(std::vector(dropped.begin(), dropped.end())));
 }
 
 Error survey(Observed &observed) {

@@ -11,16 +11,19 @@ llvm::StringSet<> printedFunctions(ArrayRef<Compilation> compilations) {
   return printed;
 }
 
+Diagnostic passedOverNote(ArrayRef<std::string> functions) {
+  return makeNote(wholeFile, "{} left unchecked, as by LLVM's script: {}",
+                  countOf(functions.size(), "function"), listSome(functions))
+      .withHint("--all-functions checks them too");
+}
+
 void notePassedOver(std::vector<std::string> functions,
                     const llvm::StringSet<> &printed,
                     Diagnostics &diagnostics) {
   std::erase_if(functions,
                 [&](StringRef name) { return !printed.contains(name); });
   if (!functions.empty())
-    diagnostics.push_back(
-        makeNote(wholeFile, "left unchecked, as LLVM's script leaves them: {}",
-                 listSome(functions))
-            .withHint("--all-functions checks them too"));
+    diagnostics.push_back(passedOverNote(functions));
 }
 
 } // namespace recheck::languages

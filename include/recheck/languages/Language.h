@@ -66,4 +66,8 @@ public:
   UnitSort holds;
 };
 
+/// The note for functions that get no checks, because LLVM's script gives them
+/// none.
+Diagnostic passedOverNote(ArrayRef<std::string> functions);
+
 } // namespace recheck::languages

@@ -128,13 +128,9 @@ public:
   }
 
   void reportUnchecked(Diagnostics &diagnostics) const {
-    if (unchecked.empty())
-      return;
-    std::vector<std::string> names(unchecked.begin(), unchecked.end());
-    diagnostics.push_back(
-        makeNote(wholeFile, "{} left unchecked, as by LLVM's script: {}",
-                 countOf(names.size(), "function"), listSome(names))
-            .withHint("--all-functions checks them too"));
+    if (!unchecked.empty())
+      diagnostics.push_back(passedOverNote(
+          std::vector<std::string>(unchecked.begin(), unchecked.end())));
   }
 
 private:
