@@ -71,9 +71,17 @@ bool hasNewTail(const Match &match) {
   return kept == match.atoms.rend() || (*kept)->end < match.span.end;
 }
 
-bool losesFirstWord(const Step &step) {
-  return step.check->atoms.front().type == Type::Word &&
-         !step.match->atoms.front() && countFields(step.check->atoms) > 1;
+/// Whether the check opens with a name, such as `c.slli`, that has changed.
+bool changesOperation(const Step &step) {
+  ArrayRef<Atom> atoms = step.check->atoms;
+  size_t size = atoms
+                    .take_while([](const Atom &atom) {
+                      return atom.type == Type::Word || atom.text == ".";
+                    })
+                    .size();
+  return countFields(atoms) > 1 &&
+         llvm::is_contained(ArrayRef(step.match->atoms).take_front(size),
+                            std::nullopt);
 }
 
 constexpr std::array<StringLiteral, 5> commentOpeners = {" # ", " ; ", " // ",
@@ -177,6 +185,12 @@ size_t sizeOfTail(ArrayRef<Atom> lost, StringRef rest) {
   return taken.size();
 }
 
+/// A dump of a tree draws a branch before each node.
+StringRef withoutBranch(StringRef node) {
+  std::ignore = node.consume_front("|-") || node.consume_front("`-");
+  return node;
+}
+
 /// The same for `before`, the line before the first atom that is kept.
 size_t sizeOfHead(ArrayRef<Atom> lost, StringRef before) {
   if (before.trim().empty())
@@ -200,8 +214,9 @@ size_t sizeOfHead(ArrayRef<Atom> lost, StringRef before) {
     left = left.take_front(left.find_last_of(" \t") + 1);
   }
   StringRef taken = before.drop_front(left.size()).ltrim();
-  if (lost.front().type == Type::Word && lost.size() == 1)
-    taken = taken.drop_while(std::not_fn(isWordChar));
+  if (lost.front().type == Type::Word)
+    taken = lost.size() == 1 ? taken.drop_while(std::not_fn(isWordChar))
+                             : withoutBranch(taken);
   return taken.size();
 }
 
@@ -341,7 +356,7 @@ void finishLines(const Output &output, llvm::MutableArrayRef<Step> steps) {
              (llvm::none_of(rest, isWordChar) || hasNewTail(*step.match)))
       step.match->span.end = line.end;
     // Another operation may take more operands.
-    else if (rest.starts_with(", ") && losesFirstWord(step))
+    else if (rest.starts_with(", ") && changesOperation(step))
       step.match->span.end += withoutComment(rest).size();
   }
 }

@@ -30,6 +30,8 @@ struct PlannedCheck {
   Wording wording;
   /// What it matches; empty for a `-NOT`.
   Span span;
+  /// The variables that it used, where it now finds other values.
+  llvm::SmallVector<StringRef, 1> abandoned;
 };
 
 /// All checks of a call, in their new order. Those that are left out are gone.

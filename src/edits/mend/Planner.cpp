@@ -10,6 +10,8 @@
 
 #include "recheck/support/Sequence.h"
 
+#include <deque>
+
 namespace recheck::edits::mending {
 namespace {
 
@@ -142,6 +144,52 @@ Error refuseHiddenImplicitNots(const Block &whole, const Plan &plan) {
   return Error::success();
 }
 
+/// A check that may match anywhere is tied to its line by the uses of what it
+/// captures. If they all turn to other values, it has probably found a line
+/// that only looks like its own.
+Error refuseAbandonedCaptures(const Block &whole, const Plan &plan) {
+  struct Definition {
+    size_t index = 0;
+    bool isUsed = false;
+    bool isAbandoned = false;
+  };
+  std::deque<Definition> definitions;
+  llvm::StringMap<Definition *> latest;
+  for (auto [index, planned] : llvm::enumerate(plan)) {
+    filecheck::Variables variables;
+    if (!planned.wording.literal)
+      variables.add(planned.wording.pattern);
+    for (StringRef name : planned.abandoned)
+      if (Definition *definition = latest.lookup(name))
+        definition->isAbandoned = true;
+    for (StringRef name : variables.used)
+      if (Definition *definition = latest.lookup(name))
+        definition->isUsed = true;
+    for (StringRef name : variables.defined)
+      latest[name] = &definitions.emplace_back(Definition{index});
+  }
+  for (const Definition &definition : definitions) {
+    ArrayRef<PlannedCheck> link =
+        ArrayRef(plan).drop_front(definition.index).take_front(2);
+    if (!definition.isAbandoned || definition.isUsed ||
+        link.front().origin == 0 ||
+        llvm::any_of(link, [](const PlannedCheck &planned) {
+          return isChained(planned.wording.kind);
+        }))
+      continue;
+    const Check &check =
+        *llvm::partition_point(whole.script.checks, [&](const Check &other) {
+          return other.line < link.front().origin;
+        });
+    return leaveToPerson(check,
+                         "the checks that used this capture now find other "
+                         "values, so it may have lost its line",
+                         whole.output,
+                         whole.output.lineOf(link.front().span.begin));
+  }
+  return Error::success();
+}
+
 } // namespace
 
 Expected<Plan> planCall(const Script &script, const Output &output,
@@ -176,6 +224,8 @@ Expected<Plan> planCall(const Script &script, const Output &output,
   }
   Plan plan = std::move(writer).takePlan();
   if (Error error = refuseHiddenImplicitNots(whole, plan))
+    return error;
+  if (Error error = refuseAbandonedCaptures(whole, plan))
     return error;
   return plan;
 }

@@ -103,6 +103,7 @@ Error Writer::writeStep(const Step &step, size_t nextLine) {
     if (Error error = reword(step).moveInto(planned.wording.pattern))
       return error;
   planned.span = step.match->span;
+  planned.abandoned = std::exchange(abandoned, {});
   // Each item of a list that `-SAME: {{^}}` walks has a check of its own.
   StringRef pattern = planned.wording.pattern;
   if (StringRef old = check.directive.pattern;
@@ -172,6 +173,7 @@ std::vector<Span> Writer::dropRebound(const Step &step,
       spelledUse = &atom;
       missingUses = INT_MAX / 2;
     }
+    abandoned.push_back(variable.name);
     llvm::append_range(rebound, operandsIn(output, *span));
     span.reset();
   }

@@ -78,6 +78,7 @@ private:
   /// The names that the check uses, and how many uses it has lost and not
   /// regained.
   llvm::SmallVector<StringRef> ownNames;
+  llvm::SmallVector<StringRef, 1> abandoned;
   int missingUses = 0;
   const Atom *spelledUse = nullptr;
 };

@@ -60,6 +60,14 @@ TEST_CASE("mend: a check is not cut short") {
   CHECK(mend("; CHECK: phi [ 0, %a ], [ 1, %b ]\n",
              "phi [ 1, %b ], [ 0, %a ]\n") ==
         "; CHECK: phi [ 1, %b ], [ 0, %a ]\n");
+  CHECK(mend("; CHECK: v.shl32 acc\n", "v.shl acc, 32 # short form\n") ==
+        "; CHECK: v.shl acc, 32\n");
+}
+
+TEST_CASE("mend: a branch that the author left out stays out") {
+  CHECK(mend("; CHECK: Root\n; CHECK-NEXT: Wrapper {{.*}} 'name' const\n",
+             "Root\n`-Alias 0x1 'name' const\n") ==
+        "; CHECK: Root\n; CHECK-NEXT: Alias {{.*}} 'name' const\n");
 }
 
 TEST_CASE("mend: the new check fails on the old text") {
@@ -132,6 +140,19 @@ TEST_CASE("mend: a use stays a use") {
         "%[[A]]\n; CHECK: ret i32 %[[FREEZE]]\n");
   CHECK(refuses(mend(test, "%1 = load %p\nret i32 0\n"), 2,
                 "in the place of [[A]]"));
+}
+
+TEST_CASE("mend: a capture that its uses abandon") {
+  const char *output = "start\n%1 = cast %a\n%2 = offset %b\ncopy to %2\n";
+  CHECK(refuses(
+      mend("; CHECK: [[P:%.*]] = cast\n; CHECK: copy to [[P]]\n", output), 1,
+      "may have lost its line"));
+  // A chain holds it in its place.
+  CHECK(mend("; CHECK: start\n; CHECK-NEXT: [[P:%.*]] = cast\n"
+             "; CHECK: copy to [[P]]\n",
+             output) == "; CHECK: start\n; CHECK-NEXT: [[P:%.*]] = cast\n"
+                        "; CHECK: [[OFFSET:%.*]] = offset %b\n"
+                        "; CHECK: copy to [[OFFSET]]\n");
 }
 
 TEST_CASE("mend: the definition goes to the mention that is now first") {
