@@ -46,6 +46,14 @@ Error reportFailures(const Traces &traces, const Observed &observed, bool force,
   return toError(violations);
 }
 
+/// What opens the test's own comments: `@` for ARM, or `;` for MSP430.
+StringRef markerOfRunLines(const Observed &observed, const Workpiece &piece) {
+  if (piece.runs.empty())
+    return "";
+  StringRef line = observed.document.lines()[piece.runs.front().line - 1].text;
+  return line.ltrim().take_while(llvm::isPunct);
+}
+
 /// Takes the checks that are being adopted out of `lines`, and gives them by
 /// part.
 Expected<std::map<std::string, std::vector<const Check *>>>
@@ -57,6 +65,7 @@ takeChecks(const Observed &observed, Workpiece &piece) {
   ArrayRef<Check> all = observed.document.checks();
   std::map<std::string, std::vector<const Check *>> taken;
   llvm::DenseSet<unsigned> removed;
+  StringRef ownMarker = markerOfRunLines(observed, piece);
   for (const engine::Section &section : *sections)
     for (auto [index, line] : llvm::enumerate(section.context.lines)) {
       // A bare comment only separated blocks of checks.
@@ -72,7 +81,8 @@ takeChecks(const Observed &observed, Workpiece &piece) {
       StringRef code =
           whole.take_front(check.prefix.begin() - whole.begin()).rtrim();
       if (!check.standsAlone &&
-          !code.consume_back(section.context.checkComment))
+          !code.consume_back(section.context.checkComment) &&
+          (ownMarker.empty() || !code.consume_back(ownMarker)))
         continue;
       taken[section.part].push_back(&check);
       if (check.standsAlone || code.ltrim(" \t;#/").empty())
