@@ -50,6 +50,10 @@ private:
 /// An error may only say that the test is left alone.
 void recordFailure(Error error, const TestInput &input, TestResult &result) {
   result.status = Status::Failed;
+  // The file stays as it is, so it does not lose what the proposal would.
+  std::erase_if(result.diagnostics, [](const Diagnostic &note) {
+    return note.code == Code::ChecksLost;
+  });
   for (Diagnostic &diagnostic : toDiagnostics(std::move(error))) {
     if (diagnostic.code == Code::NotATest) {
       result.status = Status::Ignored;

@@ -13,7 +13,7 @@ enum class Severity { Note, Warning, Error };
 /// What went wrong. Code that must tell faults apart reads this, never the
 /// message.
 enum class Code {
-  /// For notes and warnings.
+  /// For most notes and warnings.
   None,
   /// On the command line, in a header or in the configuration.
   BadOption,

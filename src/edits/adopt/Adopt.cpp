@@ -164,14 +164,16 @@ void reportFates(ArrayRef<Fate> fates, const Observed &observed,
   for (const Fate &fate : fates) {
     unsigned number = fate.check->index + 1;
     piece.accountedFor.insert(number);
-    if (fate.type == Fate::Type::Dropped || fate.type == Fate::Type::Displaced)
-      piece.notes.push_back(makeWarning(
-          number, "removed, and not plainly covered by the new checks: {}",
-          textOf(*fate.check, observed)));
-    else if (fate.type == Fate::Type::Kept && fate.isWeakened)
-      piece.notes.push_back(makeWarning(
-          number, "kept, but no longer tied to the checks around it: {}",
-          textOf(*fate.check, observed)));
+    bool isKept = fate.type == Fate::Type::Kept;
+    if (fate.type == Fate::Type::Implied || (isKept && !fate.isWeakened))
+      continue;
+    Diagnostic loss = makeWarning(
+        number, "{}: {}",
+        isKept ? "kept, but no longer tied to the checks around it"
+               : "removed, and not plainly covered by the new checks",
+        textOf(*fate.check, observed));
+    loss.code = Code::ChecksLost;
+    piece.notes.push_back(std::move(loss));
   }
 }
 
