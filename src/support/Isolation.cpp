@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <climits>
+#include <cstdio>
 #include <unistd.h>
 
 namespace recheck::inline support {
@@ -23,6 +24,9 @@ Expected<PipelineResult> runIsolated(StringRef name,
   // If another thread were just creating the stream, the copy would wait for
   // it for ever.
   std::ignore = llvm::errs();
+  // Else the copy could write what is pending into its result: under
+  // ThreadSanitizer, even `_exit` flushes.
+  std::fflush(stdout);
 
   pid_t child = fork();
   if (child < 0)
