@@ -82,6 +82,8 @@ std::optional<Directive> findDirective(StringRef line,
     while (start > 0 && isPrefixChar(line[start - 1]))
       --start;
     StringRef word = before.drop_front(start);
+    if (word.empty())
+      continue;
     if (!modified && (comments.empty() ? word == "RUN" || word == "COM"
                                        : llvm::is_contained(comments, word)))
       break;

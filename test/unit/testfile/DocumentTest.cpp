@@ -47,6 +47,13 @@ TEST_CASE("source, a fence of globals and the footer each end a unit") {
                  "ALL: {{.*}}\n") == "U/f/Ax1 F//ALLx1 ");
 }
 
+TEST_CASE("colons in the code before a check do not hide it") {
+  Document document = read("n::g(); // A: call\nx ? (y) : z; // B-NEXT: br\n");
+  REQUIRE(document.checks().size() == 2);
+  CHECK(document.checks()[0].pattern == "call");
+  CHECK(document.checks()[1].pattern == "br");
+}
+
 TEST_CASE("a unit knows its part, and a block its variables") {
   CHECK(blocksOf("; A-LABEL: f\n;--- p\n; A-LABEL: f\n") ==
         "U/f/Ax1 Up/f/Ax1 ");
