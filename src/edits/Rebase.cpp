@@ -33,13 +33,11 @@ int versionOf(const OptionUses &uses) {
 
 /// The options that only their header has, less an earlier format version.
 Expected<OptionUses> missingOptions(const Header &ours, const Header &theirs,
-                                    const engine::Profile &profile) {
-  Expected<OptionUses> present =
-      parseHeaderOptions(ours, profile.acceptedOptions());
+                                    const profiles::Catalog &catalog) {
+  Expected<OptionUses> present = catalog.optionsIn(ours);
   if (!present)
     return present;
-  Expected<OptionUses> others =
-      parseHeaderOptions(theirs, profile.acceptedOptions());
+  Expected<OptionUses> others = catalog.optionsIn(theirs);
   if (!others)
     return others;
   std::erase_if(*others, [&](const OptionUse &use) {
@@ -66,15 +64,15 @@ Error reconcileHeaders(const testfile::Conflicts &conflicts,
                      "the checks of one side of this conflict are hand-written")
         .withHint("--adopt replaces them by generated ones");
   }
-  const engine::Profile *profile = bench.catalog.findScript(ours->scriptName);
-  if (profile != bench.catalog.findScript(theirs->scriptName))
+  if (bench.catalog.findScript(ours->scriptName) !=
+      bench.catalog.findScript(theirs->scriptName))
     return makeError(Code::BadInput, line,
                      "the sides of this conflict name different scripts")
         .withHint("keep one header, and run recheck again");
-  if (profile == nullptr)
+  if (!bench.catalog.knows(*ours) || !bench.catalog.knows(*theirs))
     return Error::success();
 
-  Expected<OptionUses> missing = missingOptions(*ours, *theirs, *profile);
+  Expected<OptionUses> missing = missingOptions(*ours, *theirs, bench.catalog);
   if (!missing)
     return makeError(Code::BadOption, line, "{}",
                      toString(missing.takeError()));

@@ -60,7 +60,8 @@ Error requireRuns(const Selection &selection, Occasion occasion, bool isAsked,
                   const lit::Plan &plan) {
   const Profile &leader = *selection.profiles.front();
   for (const Run &run : selection.runs)
-    if (run.format->traits.units != leader.language.holds)
+    if (run.format->traits.units != leader.language.holds &&
+        run.format->traits.units != languages::UnitSort::Whole)
       return makeError(
                  Code::Unsupported, run.line,
                  "a test of the kind '{}' has no place for the checks of '{}'",
@@ -69,12 +70,12 @@ Error requireRuns(const Selection &selection, Occasion occasion, bool isAsked,
   if (!selection.runs.empty())
     return Error::success();
   if (occasion != Occasion::Update)
-    return makeError(Code::Unsupported,
-                     plan.calls.empty() ? wholeFile
-                                        : plan.calls.front().directive.line,
-                     "no RUN line sends a compiler's output to 'FileCheck %s'")
-        .withHint(
-            "name another tool with --tool, or under 'tools' in .recheck.yaml");
+    return makeError(
+               Code::Unsupported,
+               plan.calls.empty() ? wholeFile
+                                  : plan.calls.front().directive.line,
+               "no RUN line sends output of a known kind to 'FileCheck %s'")
+        .withHint("--kind names a kind");
   if (isAsked)
     return makeError(Code::BadOption, wholeFile,
                      "with these options, no RUN line is one for the kind '{}'",
@@ -118,6 +119,8 @@ Expected<Selection> execute(const Test &test, const Request &request,
                   .options = setup.options,
                   .quirks = setup.quirks,
                   .profile = admission.profile,
+                  .hasOwnHeader = admission.header && admission.header->isOwn(),
+                  .isNew = isFirst && !request.adopt,
                   .takeAll = isFirst && !isHandWritten,
                   .onlyThatKind = isFirst && request.profile != nullptr},
                  *observed.execution, observed.notes);
@@ -443,6 +446,8 @@ observe(const Test &test, const Request &request, const Workbench &bench) {
   if (Error error =
           completeSetup(selection->profiles, *admission, bench, setup))
     return error;
+  setup.options.kind = selection->overrulesOutput ? setup.profile->name : "";
+  setup.commentOfText = setup.language().commentIn(test.text);
   if (!bench.asScript)
     noteIdleOptions(request.checkOptions, selection->profiles, bench,
                     observed->notes);

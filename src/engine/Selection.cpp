@@ -36,32 +36,53 @@ public:
         wanted(request.profile), quirks(request.quirks) {}
 
   Expected<Selection> select(Execution &execution, Diagnostics &diagnostics) {
-    std::vector<const lit::CheckCall *> candidates =
-        findCandidates(execution.plan());
+    plan = &execution.plan();
+    std::vector<const lit::CheckCall *> candidates = findCandidates();
     // If the script takes no line, a later one must have written the checks.
     if (candidates.empty()) {
       quirks.laterRunLines = true;
-      candidates = findCandidates(execution.plan());
+      candidates = findCandidates();
     }
+    std::vector<Candidate> finished;
+    Diagnostics excused;
     for (auto [call, output] :
          llvm::zip(candidates, execution.run(candidates))) {
       if (output->failure.empty())
-        add(*call, *output);
+        finished.push_back(recognise(*call, *output));
       else if (call->hypothetical)
         diagnostics.push_back(makeNote(
             call->directive.line,
             "a '%if' branch that lit would not take here is left as it is: {}",
             output->failure.front().message));
+      else if (isOnlyTried(*call))
+        excused.push_back(output->failure.front());
       else
         return output->failure.front();
     }
+    assignKinds(finished);
+    if (taken.empty() && !excused.empty())
+      return excused.front();
+    return finish();
+  }
 
+private:
+  /// A RUN line that has run, and the kind that its output fits, if any.
+  struct Candidate {
+    const Profile *fitting;
+    Run run;
+  };
+
+  Selection finish() {
     const Profile &leader = wanted != nullptr ? *wanted : chooseLeader();
-    Selection selection{{&leader}};
+    Selection selection{.profiles = {&leader},
+                        .overrulesOutput = overrulesOutput};
     for (auto &[profile, run] : taken) {
       run.missedByScript =
-          !scriptTakes(leader, *run.source) ||
-          (profile != &leader && !isSecondFormat(leader, *profile, run));
+          leader.isOwn()
+              ? !profile->isOwn() || profile->isLastResort || overrulesOutput
+              : !scriptTakes(leader, *run.source) ||
+                    (profile != &leader &&
+                     !isSecondFormat(leader, *profile, run));
       selection.runs.push_back(std::move(run));
       if (!llvm::is_contained(selection.profiles, profile))
         selection.profiles.push_back(profile);
@@ -69,8 +90,21 @@ public:
     return selection;
   }
 
-private:
+  bool wantsOwnKind() const { return wanted != nullptr && wanted->isOwn(); }
+
+  /// Whether the output alone will say if the RUN line is ours, so that it may
+  /// as well be a hand-written one that cannot run here.
+  bool isOnlyTried(const lit::CheckCall &call) const {
+    return !request.isNew && !request.hasOwnHeader && !isRecorded(call) &&
+           !wantsOwnKind() && compilerOf(call) == nullptr &&
+           llvm::none_of(call.check.prefixes, [&](StringRef prefix) {
+             return generated.contains(prefix);
+           });
+  }
+
   bool hasFrontend(const lit::CheckCall &call) const {
+    if (compilerOf(call) == nullptr)
+      return catalog.isFrontendSource(request.test.path);
     return llvm::any_of(call.producers, [&](const lit::Command &command) {
       return catalog.isFrontend(command);
     });
@@ -78,7 +112,7 @@ private:
 
   bool scriptTakes(const Profile &profile, const lit::CheckCall &call) const {
     const profiles::RunLineRules &rules = profile.rulesFor(quirks);
-    if (!hasScriptsShape(rules, call))
+    if (profile.isOwn() || !hasScriptsShape(rules, call))
       return false;
     StringRef text = call.directive.text;
     const lit::Command &command = rules.toolStage == Stage::Last
@@ -109,8 +143,7 @@ private:
 
   /// A RUN line that was just added: FileCheck would fail it for a prefix
   /// without checks, and it has no hand-written ones.
-  bool awaitsChecks(const lit::CheckCall &call,
-                    const PrefixSet &generated) const {
+  bool awaitsChecks(const lit::CheckCall &call) const {
     bool lacksChecks = false;
     for (const std::string &prefix : call.check.prefixes) {
       if (!filecheck::hasDirective(request.test.text, prefix))
@@ -122,37 +155,43 @@ private:
            !call.check.allowUnusedPrefixes && !call.hypothetical;
   }
 
-  std::vector<const lit::CheckCall *>
-  findCandidates(const lit::Plan &plan) const {
+  std::vector<const lit::CheckCall *> findCandidates() {
     auto isOurs = [&](const lit::CheckCall &call) {
       return (wanted != nullptr && scriptTakes(*wanted, call)) ||
              isRecorded(call);
     };
-    PrefixSet generated;
-    for (const lit::CheckCall &call : plan.calls)
+    for (const lit::CheckCall &call : plan->calls)
       if (isOurs(call))
         generated.insert_range(call.check.prefixes);
 
     std::vector<const lit::CheckCall *> candidates;
-    for (const lit::CheckCall &call : plan.calls) {
-      const lit::Command *compiler = compilerOf(call);
-      if (!call.readsTest())
-        continue;
-      if (compiler == nullptr) {
-        // Running it is what names the substitution that hides the compiler.
-        if (request.takeAll && llvm::any_of(call.producers, [](auto &command) {
-              return command.name().starts_with("%");
-            }))
-          candidates.push_back(&call);
-        continue;
-      }
-      bool fitsKind = !request.onlyThatKind || hasFrontend(call) ||
-                      compiler->role == wanted->tool;
-      if (isOurs(call) ||
-          (fitsKind && (request.takeAll || awaitsChecks(call, generated))))
+    for (const lit::CheckCall &call : plan->calls)
+      if (call.readsTest() && !call.producers.empty() &&
+          (isOurs(call) ? compilerOf(call) != nullptr || !request.bench.asScript
+                        : mayBeOurs(call)))
         candidates.push_back(&call);
-    }
     return candidates;
+  }
+
+  /// For a RUN line that neither the script takes nor the header records.
+  bool mayBeOurs(const lit::CheckCall &call) const {
+    if (request.hasOwnHeader || wantsOwnKind())
+      return true;
+    const lit::Command *compiler = compilerOf(call);
+    // Running it is what names the substitution that hides the compiler.
+    if (compiler == nullptr && request.bench.asScript)
+      return request.takeAll && llvm::any_of(call.producers, [](auto &command) {
+               return command.name().starts_with("%");
+             });
+    // Another tool may just read the checks that the script writes.
+    if (compiler == nullptr && !request.takeAll &&
+        llvm::all_of(call.check.prefixes, [&](StringRef prefix) {
+          return generated.contains(prefix);
+        }))
+      return false;
+    bool fitsKind = !request.onlyThatKind || compiler == nullptr ||
+                    hasFrontend(call) || compiler->role == wanted->tool;
+    return fitsKind && (request.takeAll || awaitsChecks(call));
   }
 
   bool isSecondFormat(const Profile &leader, const Profile &other,
@@ -170,30 +209,125 @@ private:
            !isSecondFormat(*wanted, fitting, run);
   }
 
-  void add(const lit::CheckCall &call, const exec::Output &output) {
+  /// The last compiler is tried first, since a mere filter may follow it.
+  Candidate recognise(const lit::CheckCall &call,
+                      const exec::Output &output) const {
+    const lit::Command *known = compilerOf(call);
+    const lit::Command *last = &call.producers.back();
     Run run{.source = &call,
-            .compiler = compilerOf(call),
+            .plan = plan,
+            .compiler = last,
             .output = &output,
             .actualOutput = &output,
             .line = call.directive.line,
             .oldPrefixes = call.check.prefixes,
             .prefixes = call.check.prefixes};
-    if (run.compiler == nullptr)
-      return;
-    profiles::Sample sample{*run.compiler, output.text, hasFrontend(call),
-                            request.options};
-    const Profile *profile =
-        llvm::find_if(catalog.all(), [&](const Profile &candidate) {
-          return candidate.fits(sample);
-        });
-    assert(profile != catalog.all().end() && "some kind fits each compiler");
-    if (wantedDecides(*profile, run))
+    auto findFitting = [&](const lit::Command *compiler,
+                           bool isLastResort) -> const Profile * {
+      run.compiler = compiler;
+      profiles::Sample sample{*compiler,         output.text,
+                              request.test.path, request.test.text,
+                              hasFrontend(call), request.options};
+      for (const Profile &profile : catalog.all())
+        if (profile.isLastResort == isLastResort &&
+            !(profile.isOwn() && request.bench.asScript) &&
+            profile.fits(sample))
+          return &profile;
+      return nullptr;
+    };
+    const Profile *fitting =
+        known != nullptr ? findFitting(known, false) : nullptr;
+    if (fitting == nullptr && known != last)
+      fitting = findFitting(last, false);
+    if (fitting == nullptr)
+      fitting = findFitting(last, true);
+    return {fitting, std::move(run)};
+  }
+
+  /// `isAlone` says that no output of the test fits an ordinary kind.
+  bool allowsLastResort(const lit::CheckCall &call, bool isAlone) const {
+    if (isRecorded(call))
+      return true;
+    // Under our header, something must have been generated.
+    if (request.hasOwnHeader)
+      return awaitsChecks(call) ||
+             (isAlone && request.options.alsoGenerate.empty());
+    // Beside other kinds, a RUN line may pass without checks.
+    return request.isNew && (isAlone || awaitsChecks(call));
+  }
+
+  /// The kind whose tool has printed something that it does not recognise, and
+  /// which will say so.
+  const Profile *kindOfTool(Run &run) const {
+    const lit::Command *known = compilerOf(*run.source);
+    if (known == nullptr)
+      return nullptr;
+    run.compiler = known;
+    ArrayRef<Profile> all = catalog.all();
+    return std::ranges::find(all, StringRef(known->role), &Profile::tool);
+  }
+
+  /// Our header does not speak for the RUN lines of a script's kind.
+  bool isHandWritten(const lit::CheckCall &call) const {
+    return request.hasOwnHeader && !request.takeAll && !isRecorded(call) &&
+           !awaitsChecks(call) &&
+           (wanted == nullptr || !scriptTakes(*wanted, call));
+  }
+
+  /// Whether the kind of our own that is wanted gets the RUN line although its
+  /// output does not fit.
+  bool isOverruled(const Candidate &candidate, bool fitsAny) const {
+    const lit::CheckCall &call = *candidate.run.source;
+    if (!wantsOwnKind() || (fitsAny && !wanted->isLastResort))
+      return false;
+    return request.takeAll || !request.hasOwnHeader ||
+           request.options.alsoGenerate.empty() || !isHandWritten(call);
+  }
+
+  void assignKinds(std::vector<Candidate> &finished) {
+    bool isAlone = llvm::all_of(finished, [](const Candidate &candidate) {
+      return candidate.fitting == nullptr || candidate.fitting->isLastResort;
+    });
+    bool fitsAny =
+        std::ranges::count(finished, wanted, &Candidate::fitting) > 0;
+    for (const Candidate &candidate : finished)
+      if (request.hasOwnHeader && candidate.fitting != nullptr &&
+          candidate.fitting->isOwn() && !candidate.fitting->isLastResort)
+        generated.insert_range(candidate.run.prefixes);
+
+    for (Candidate &candidate : finished) {
+      const Profile *profile = nullptr;
+      if (isOverruled(candidate, fitsAny)) {
+        profile = wanted;
+        overrulesOutput |= candidate.fitting != wanted;
+      } else {
+        profile = kindFor(candidate, isAlone);
+      }
+      if (profile == nullptr)
+        continue;
+      candidate.run.format = &profile->format;
+      taken.emplace_back(profile, std::move(candidate.run));
+    }
+  }
+
+  /// Null if the RUN line is to be left alone.
+  const Profile *kindFor(Candidate &candidate, bool isAlone) const {
+    auto &[profile, run] = candidate;
+    const lit::CheckCall &call = *run.source;
+    bool isScripts =
+        wanted != nullptr && !isRecorded(call) && scriptTakes(*wanted, call);
+    if (profile == nullptr ||
+        (profile->isLastResort && (isScripts || request.onlyThatKind ||
+                                   !allowsLastResort(call, isAlone))))
+      profile = kindOfTool(run);
+    if (profile == nullptr || (!profile->isOwn() && isHandWritten(call)))
+      return nullptr;
+    if (wanted != nullptr && !wanted->isOwn() && wantedDecides(*profile, run))
       profile = wanted;
     if (request.onlyThatKind && profile != wanted &&
         !isSecondFormat(*wanted, *profile, run))
-      return;
-    run.format = &profile->format;
-    taken.emplace_back(profile, std::move(run));
+      return nullptr;
+    return profile;
   }
 
   /// The kind whose layout has room for the others.
@@ -201,13 +335,17 @@ private:
     auto rank = [&](const Profile &profile) {
       bool compiles =
           profile.isFrontend && llvm::any_of(taken, [&](const auto &entry) {
-            return hasFrontend(*entry.second.source);
+            return !entry.first->isOwn() && hasFrontend(*entry.second.source);
           });
       bool hasRun = llvm::is_contained(llvm::make_first_range(taken), &profile);
       bool ownsFile =
           !profile.ownExtension.empty() &&
-          StringRef(request.test.path).ends_with(profile.ownExtension);
-      return std::tuple(compiles, hasRun && ownsFile, hasRun);
+          StringRef(request.test.path).ends_with(profile.ownExtension) &&
+          (hasRun || (profile.isOwn() && llvm::any_of(taken, [](auto &entry) {
+                        return !entry.first->isLastResort;
+                      })));
+      return std::tuple(compiles, ownsFile, hasRun && !profile.isLastResort,
+                        hasRun);
     };
     ArrayRef<Profile> all = catalog.all();
     return *std::ranges::max_element(all, {}, rank);
@@ -217,6 +355,10 @@ private:
   const profiles::Catalog &catalog;
   const Profile *wanted;
   testfile::Quirks quirks;
+  const lit::Plan *plan = nullptr;
+  /// The prefixes that are known to have generated checks.
+  PrefixSet generated;
+  bool overrulesOutput = false;
   std::vector<std::pair<const Profile *, Run>> taken;
 };
 

@@ -3,6 +3,9 @@
 // In a test with a header, those that its script takes: the others have checks
 // that someone wrote by hand. Where we go further, as in a new test that runs
 // two compilers, `--generate` records it.
+//
+// Our own header stands for the RUN lines whose output is of a kind of our own.
+// A last resort would take any line, so its lines are always recorded.
 #pragma once
 
 #include "recheck/engine/Observe.h"
@@ -16,6 +19,9 @@ struct SelectionRequest {
   const testfile::Quirks &quirks;
   /// From the header or the command line; null if neither names one.
   const Profile *profile = nullptr;
+  bool hasOwnHeader = false;
+  /// It has no checks that could be replaced.
+  bool isNew = false;
   /// Take every RUN line that we can, as for a new test.
   bool takeAll = false;
   /// Take only RUN lines of `profile`.
@@ -27,9 +33,11 @@ struct Selection {
   std::vector<const Profile *> profiles;
   /// With their outputs, but no units yet.
   std::vector<Run> runs;
+  /// The first kind is one of our own that the output would not get.
+  bool overrulesOutput = false;
 };
 
-/// Runs the candidates, since only output tells some kinds apart.
+/// Runs the candidates, since only output tells the kinds apart.
 Expected<Selection> selectRuns(const SelectionRequest &request,
                                Execution &execution, Diagnostics &diagnostics);
 

@@ -264,6 +264,9 @@ std::string revealPatterns(std::string text) {
 }
 
 bool mayDependOnFile(const Proposal &proposal, const Observed &observed) {
+  if (llvm::any_of(observed.runs,
+                   [](const Run &run) { return run.format->needsTrial(run); }))
+    return true;
   bool isFrontend = observed.setup.profile->isFrontend;
   bool hasPath = llvm::any_of(observed.runs, knowsPath);
   StringRef oldText = observed.file.bytes();

@@ -1,5 +1,7 @@
 #include "recheck/profiles/Profile.h"
 
+#include "llvm/Support/Path.h"
+
 namespace recheck::profiles {
 
 const languages::Language &Profile::languageOf(StringRef path) const {
@@ -14,7 +16,7 @@ const Profile *Catalog::findScript(StringRef script) const {
   script = script.rtrim("$.");
   script.consume_back(".py");
   for (const Profile &profile : profiles)
-    if (profile.script.rsplit(".py").first == script)
+    if (!profile.isOwn() && profile.script.rsplit(".py").first == script)
       return &profile;
   return nullptr;
 }
@@ -26,10 +28,22 @@ const Profile *Catalog::findKind(StringRef name) const {
   return nullptr;
 }
 
+bool Catalog::knows(const testfile::Header &header) const {
+  return header.isOwn() || findScript(header.scriptName) != nullptr;
+}
+
+Expected<testfile::OptionUses>
+Catalog::optionsIn(const testfile::Header &header) const {
+  if (header.isOwn())
+    return parseHeaderOptions(header, {});
+  return parseHeaderOptions(header,
+                            findScript(header.scriptName)->acceptedOptions());
+}
+
 std::vector<StringRef> Catalog::tools() const {
   std::vector<StringRef> tools;
   for (const Profile &profile : profiles)
-    if (!llvm::is_contained(tools, profile.tool))
+    if (!profile.tool.empty() && !llvm::is_contained(tools, profile.tool))
       tools.push_back(profile.tool);
   return tools;
 }
@@ -37,6 +51,13 @@ std::vector<StringRef> Catalog::tools() const {
 bool Catalog::isFrontend(const lit::Command &command) const {
   return llvm::any_of(profiles, [&](const Profile &profile) {
     return profile.isFrontend && profile.tool == command.role;
+  });
+}
+
+bool Catalog::isFrontendSource(StringRef path) const {
+  return llvm::any_of(profiles, [&](const Profile &profile) {
+    return llvm::is_contained(profile.sourceExtensions,
+                              llvm::sys::path::extension(path));
   });
 }
 

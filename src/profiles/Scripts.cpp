@@ -1,5 +1,6 @@
 #include "recheck/profiles/Scripts.h"
 
+#include "Outputs.h"
 #include "recheck/formats/Formats.h"
 #include "recheck/languages/Languages.h"
 
@@ -7,49 +8,6 @@ namespace recheck::profiles {
 namespace {
 
 using Stage = RunLineRules::Stage;
-
-bool hasLineStarting(StringRef output, StringRef start) {
-  return output.starts_with(start) || output.contains(("\n" + start).str());
-}
-
-bool asksForIr(const testfile::CheckOptions &options) {
-  return options.checkInstructionComments || options.functionSignature ||
-         options.checkAttributes || options.scrubAttributes ||
-         options.preserveNames;
-}
-
-bool isAnalysis(const Sample &sample) {
-  // A whole module is IR, whatever else a pass has printed.
-  bool isModule = hasLineStarting(sample.output, "; ModuleID") &&
-                  !sample.output.contains("Printing analysis ");
-  // Printers such as that of MemorySSA annotate IR, so either kind would do.
-  bool isAnnotated =
-      asksForIr(sample.options) && hasLineStarting(sample.output, "define ");
-  return sample.compiler.role == "opt" && !isModule && !isAnnotated &&
-         formats::hasAnalysisReports(sample.output);
-}
-
-bool isValueTracking(const Sample &sample) {
-  return sample.compiler.role == "llc" &&
-         hasLineStarting(sample.output, "name: @");
-}
-
-bool isMir(const Sample &sample) {
-  return sample.compiler.role == "llc" &&
-         hasLineStarting(sample.output, "body: ") && !isValueTracking(sample);
-}
-
-bool isAssembly(const Sample &sample) {
-  const lit::Command &compiler = sample.compiler;
-  if (compiler.role == "clang")
-    return compiler.has("S") && !compiler.has("emit-llvm");
-  return compiler.role == "llc" && !isMir(sample) && !isValueTracking(sample);
-}
-
-bool isIr(const Sample &sample) {
-  return (sample.compiler.role == "opt" && !isAnalysis(sample)) ||
-         (sample.compiler.role == "clang" && !isAssembly(sample));
-}
 
 bool stopsAtMir(const lit::Command &llc, const testfile::Quirks &quirks) {
   return quirks.mirBesideAsm &&
@@ -147,6 +105,8 @@ Profile clang() {
       .tool = "clang",
       .toolAlias = "clang++",
       .isFrontend = true,
+      .sourceExtensions = {".c", ".cc", ".cpp", ".cxx", ".cppm", ".m", ".mm",
+                           ".cl", ".clcpp", ".cu", ".hip", ".hlsl"},
       .otherLanguages = {{".ll", &languages::llvmIr()}},
       .runLines = {.toolStage = Stage::First,
                    .starts = {"%clang ", "%clang_cc1 ", "%clangxx "}},
@@ -164,10 +124,7 @@ Profile mc() {
       .options = "--llvm-mc-binary --tool --default-march --unique --sort",
       .language = languages::assemblyByStatement(),
       .format = formats::mcListing(),
-      .fits =
-          [](const Sample &sample) {
-            return sample.compiler.role == "llvm-mc";
-          },
+      .fits = isMcListing,
       .tool = "llvm-mc",
       // Checks below each line make sense only if the test is what it reads.
       .onlyExtensions = {".s", ".S", ".asm", ".txt"},
@@ -180,10 +137,7 @@ Profile mca() {
           .options = "-w -Werror --llvm-mca-binary",
           .language = languages::assemblyWithReport(),
           .format = formats::mcaReport(),
-          .fits =
-              [](const Sample &sample) {
-                return sample.compiler.role == "llvm-mca";
-              },
+          .fits = isMcaReport,
           .tool = "llvm-mca",
           .runLines = {.needsSpaceAfterTool = true},
           .quirks = {.recordsNothing = true, .dropsIdleHeader = true}};

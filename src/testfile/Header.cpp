@@ -15,7 +15,9 @@ constexpr StringLiteral footerNote =
 constexpr StringLiteral optionsKey = "UTC_ARGS:";
 constexpr StringLiteral ownKey = "recheck:";
 constexpr StringLiteral ownOptions =
-    "--merge-lines --all-functions --keep-indentation --generate";
+    "--kind --merge-lines --all-functions --keep-indentation --generate";
+/// Our command line has no row of the table for these.
+constexpr StringLiteral optionsOfOwnHeader = "--kind --version";
 
 /// What follows a comment marker; empty for a line that is no comment.
 StringRef commentText(StringRef line) {
@@ -88,8 +90,10 @@ Expected<OptionUses> parseHeaderOptions(const Header &header,
   OptionUses uses;
   if (Error error = parse(header.scriptOptions, ofScript, header.line, uses))
     return error;
-  if (Error error =
-          parse(header.ownOptions, offeredOptions(), header.ownLine, uses))
+  std::vector<const Option *> ours = offeredOptions();
+  if (header.isOwn())
+    llvm::append_range(ours, optionsNamed(optionsOfOwnHeader));
+  if (Error error = parse(header.ownOptions, ours, header.ownLine, uses))
     return error;
   return uses;
 }
@@ -99,17 +103,26 @@ Lines makeHeader(StringRef script, ArrayRef<const Option *> ofScript,
                  const Quirks &quirks, StringRef comment) {
   auto owner = std::make_shared<const Owner>(Owner{Owner::Role::Header});
   Lines lines{
-      {.text = fmt::format("{} {}utils/{}", comment, headerNote, script),
-       .owner = owner}};
-  if (std::string text = spellOptions(options, quirks, ofScript);
-      !text.empty() && !quirks.script.recordsNothing)
-    lines.front().text += fmt::format(" {} {}", optionsKey, text);
-
+      {.text = fmt::format("{} {}", comment, headerNote), .owner = owner}};
   std::vector<const Option *> ours = optionsNamed(ownOptions);
-  for (const Option *option : others)
-    if (!option->help.empty() && !llvm::is_contained(ofScript, option) &&
-        !llvm::is_contained(ours, option))
+  auto addToOurs = [&](const Option *option) {
+    bool canBeRead = !option->help.empty() ||
+                     (script.empty() && option->name == "--version");
+    if (canBeRead && !llvm::is_contained(ours, option))
       ours.push_back(option);
+  };
+  if (script.empty()) {
+    lines.front().text += "recheck";
+    llvm::for_each(ofScript, addToOurs);
+  } else {
+    lines.front().text += fmt::format("utils/{}", script);
+    if (std::string text = spellOptions(options, quirks, ofScript);
+        !text.empty() && !quirks.script.recordsNothing)
+      lines.front().text += fmt::format(" {} {}", optionsKey, text);
+  }
+  for (const Option *option : others)
+    if (!llvm::is_contained(ofScript, option))
+      addToOurs(option);
   if (std::string text = spellOptions(options, quirks, ours); !text.empty())
     lines.push_back({.text = fmt::format("{} {} {}", comment, ownKey, text),
                      .owner = owner});

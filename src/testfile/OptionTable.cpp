@@ -80,6 +80,7 @@ constexpr auto table = std::to_array<Option>({
      "Do not even out the indentation of IR, as its script does"},
     {"--generate", Several, &O::alsoGenerate,
      "Also generate the checks of the RUN lines with these prefixes"},
+    {"--kind", One, &O::kind},
     {"--function", One, &O::function},
     {"--version", One, Option::Special::Version},
     {"--verbose", None, {}, "", "-v"},

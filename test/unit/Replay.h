@@ -25,7 +25,10 @@ public:
       : recordings(std::move(recordings)),
         bench{catalog, settings, *this, pool, matcher} {
     // The tools must be found, although they never run.
-    for (StringRef tool : catalog.tools()) {
+    std::vector<StringRef> tools = catalog.tools();
+    for (const Recording &recording : this->recordings)
+      tools.push_back(StringRef(recording.command).split(' ').first);
+    for (StringRef tool : tools) {
       REQUIRE(failureOf(writeFile(pathOf(tool), "")).empty());
       REQUIRE_FALSE(llvm::sys::fs::setPermissions(pathOf(tool),
                                                   llvm::sys::fs::owner_all));

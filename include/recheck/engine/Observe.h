@@ -46,11 +46,19 @@ struct Setup {
   testfile::LineFilter filter;
   /// Outputs have markers, which must become patterns.
   bool hasMarkers = false;
+  /// From `Language::commentIn`.
+  std::string commentOfText;
 
   const languages::Language &language() const {
     return profile->languageOf(path);
   }
-  StringRef comment() const { return language().comment(path); }
+  StringRef comment() const {
+    return commentOfText.empty() ? language().comment(path) : commentOfText;
+  }
+  StringRef checkComment() const {
+    return commentOfText.empty() ? language().checkComment(path)
+                                 : commentOfText;
+  }
 };
 
 struct Observed {

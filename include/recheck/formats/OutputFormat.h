@@ -19,7 +19,8 @@ class OutputFormat;
 /// A RUN line whose checks we generate. It points into what was observed.
 struct Run {
   const lit::CheckCall *source = nullptr;
-  /// The compiler among the source's producers.
+  const lit::Plan *plan = nullptr;
+  /// The one among the source's producers that gave the output its format.
   const lit::Command *compiler = nullptr;
   const OutputFormat *format = nullptr;
   /// They are the same, unless `output` has markers for the parts that vary.
@@ -125,6 +126,9 @@ public:
                                               ArrayRef<Line> /*after*/) const {
     return std::nullopt;
   }
+
+  /// Whether new checks must be tried on a copy of the test, whatever they say.
+  virtual bool needsTrial(const Run & /*run*/) const { return false; }
 
   /// Fails if `after` newly checks something that differs from run to run.
   virtual Error confirm(const Run & /*run*/,

@@ -17,6 +17,8 @@ enum class UnitSort {
   Statement,
   /// All checks stand at the end.
   Paragraph,
+  /// The output is one unit. Its writer needs no slot, so any language will do.
+  Whole,
 };
 
 /// What one RUN line made of the source.
@@ -39,6 +41,8 @@ public:
   /// What the header and the footer of the test at `path` start with.
   virtual StringRef comment(StringRef path) const;
   virtual StringRef checkComment(StringRef path) const { return comment(path); }
+  /// Overrules both, where only the text of the test can tell.
+  virtual StringRef commentIn(StringRef /*test*/) const { return ""; }
 
   /// Sets `inLiteral` on the lines that continue a string literal.
   virtual void markLiterals(Lines & /*lines*/) const {}

@@ -1,5 +1,5 @@
-// A kind of test: the data that ties a language and an output format to one of
-// LLVM's scripts.
+// A kind of test: the data that ties a language to an output format, and both
+// to one of LLVM's scripts if there is one.
 #pragma once
 
 #include "recheck/formats/OutputFormat.h"
@@ -25,8 +25,12 @@ struct RunLineRules {
 
 /// What a RUN line printed.
 struct Sample {
+  /// Its role is empty if no kind knows its name.
   const lit::Command &compiler;
   StringRef output;
+  /// The test.
+  StringRef path;
+  StringRef source;
   /// A frontend stands at the start of the pipeline, or is the compiler.
   bool fromFrontend;
   /// What was asked for, whichever kinds take it.
@@ -36,24 +40,32 @@ struct Sample {
 struct Profile {
   /// As `--kind` spells it.
   StringLiteral name;
-  StringLiteral script;
+  /// Empty for a kind of our own, whose header names recheck.
+  StringLiteral script = "";
   /// The script's options beyond the common ones, in the order of its header.
+  /// A kind of our own lists all that it takes of the scripts' options.
   StringLiteral options = "";
 
   const languages::Language &language;
   const formats::OutputFormat &format;
-  /// Whether this is the kind for a RUN line of a new test.
+  /// Whether the output is of this kind. The first kind that fits gets it.
   bool (*fits)(const Sample &);
+  /// It fits nearly all output, so it comes after every other kind, and only in
+  /// a new test or when it is asked for.
+  bool isLastResort = false;
 
-  /// The compiler whose RUN lines it takes, and another name for that.
-  StringLiteral tool;
+  /// The compiler whose RUN lines the script takes, and another name for that.
+  StringLiteral tool = "";
   StringLiteral toolAlias = "";
   /// The tool compiles a source that no other kind can lay out, and can tell on
   /// which line each function stands.
   bool isFrontend = false;
+  /// The extensions of such sources. In them, an unknown tool is a frontend.
+  std::vector<StringLiteral> sourceExtensions;
   /// If there are any, the tool counts only in files with these extensions.
   std::vector<StringLiteral> onlyExtensions;
-  /// In a file with this extension, it lays out the checks of other kinds.
+  /// In a file with this extension, it lays out the checks of other kinds. A
+  /// kind of our own does so even if no RUN line is of that kind.
   StringLiteral ownExtension = "";
 
   /// The tool can read these other languages too, which it knows by extension.
@@ -77,8 +89,11 @@ struct Profile {
   }
   const languages::Language &languageOf(StringRef path) const;
 
+  bool isOwn() const { return script.empty(); }
+
   std::vector<const testfile::Option *> acceptedOptions() const {
-    return testfile::withCommonOptions(options);
+    return isOwn() ? testfile::optionsNamed(options)
+                   : testfile::withCommonOptions(options);
   }
 };
 
@@ -96,9 +111,16 @@ public:
   const Profile *findScript(StringRef script) const;
   const Profile *findKind(StringRef name) const;
 
+  /// Whether we can regenerate a test with this header.
+  bool knows(const testfile::Header &header) const;
+  /// What it records. We must know it.
+  Expected<testfile::OptionUses>
+  optionsIn(const testfile::Header &header) const;
+
   /// Each once.
   std::vector<StringRef> tools() const;
   bool isFrontend(const lit::Command &command) const;
+  bool isFrontendSource(StringRef path) const;
 
 private:
   ArrayRef<Profile> profiles;

@@ -60,6 +60,8 @@ struct CheckOptions {
   bool keepIndentation = false;
   /// Prefixes of RUN lines that the header's script would pass over.
   std::vector<std::string> alsoGenerate;
+  /// Their kind, if it is one of our own that their output would not get.
+  std::string kind;
 
   CheckGlobals globalsIn(const Quirks &quirks) const;
 };

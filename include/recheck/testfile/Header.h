@@ -25,6 +25,9 @@ struct Header {
   /// The text after `recheck:`, and its line.
   std::string ownOptions;
   unsigned ownLine = 0;
+
+  /// It names recheck, as for a kind that no script has.
+  bool isOwn() const { return scriptName == "recheck"; }
 };
 
 /// Looks in the comments that open the test.
@@ -36,7 +39,8 @@ bool forbidsGeneration(StringRef test);
 Expected<OptionUses> parseHeaderOptions(const Header &header,
                                         ArrayRef<const Option *> ofScript);
 
-/// Those of `others` that the script does not accept go on our own line.
+/// Those of `others` that the script does not accept go on our own line. With
+/// no `script`, all do.
 Lines makeHeader(StringRef script, ArrayRef<const Option *> ofScript,
                  ArrayRef<const Option *> others, const CheckOptions &options,
                  const Quirks &quirks, StringRef comment);

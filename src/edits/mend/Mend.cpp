@@ -215,13 +215,15 @@ bool hasOtherTools(const Test &test, const engine::Profile &profile,
          });
 }
 
+/// `profile` is null under our own header, which names no tool.
 Expected<Proposal> mendGenerated(const Test &test,
-                                 const engine::Profile &profile,
+                                 const engine::Profile *profile,
                                  UpdateOptions options,
                                  const Workbench &bench) {
   options.onlyFailing = true;
   Expected<Proposal> proposal = update(test, options, bench);
-  if (!proposal || !hasOtherTools(test, profile, bench))
+  if (!proposal ||
+      (profile != nullptr && !hasOtherTools(test, *profile, bench)))
     return proposal;
   proposal->doubt = Proposal::Doubt::OwnEffects;
   bool wasRegenerated = proposal->changesFile();
@@ -237,10 +239,10 @@ Expected<Proposal> mend(const Test &test, const UpdateOptions &options,
                         const Workbench &bench) {
   StringRef text = test.text;
   if (std::optional<testfile::Header> header = testfile::findHeader(text);
-      header && !testfile::forbidsGeneration(text))
-    if (const engine::Profile *profile =
-            bench.catalog.findScript(header->scriptName))
-      return mendGenerated(test, *profile, options, bench);
+      header && !testfile::forbidsGeneration(text) &&
+      bench.catalog.knows(*header))
+    return mendGenerated(test, bench.catalog.findScript(header->scriptName),
+                         options, bench);
 
   if (!test.named && (!text.contains("RUN:") || !text.contains("FileCheck")))
     return makeError(Code::NotATest, wholeFile, "the file has no checks");

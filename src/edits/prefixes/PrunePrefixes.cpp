@@ -10,10 +10,8 @@ Expected<std::vector<std::string>>
 recordedPrefixes(StringRef test, const profiles::Catalog &catalog) {
   testfile::CheckOptions options;
   std::optional<testfile::Header> header = testfile::findHeader(test);
-  if (const engine::Profile *profile =
-          header ? catalog.findScript(header->scriptName) : nullptr) {
-    Expected<testfile::OptionUses> uses =
-        parseHeaderOptions(*header, profile->acceptedOptions());
+  if (header && catalog.knows(*header)) {
+    Expected<testfile::OptionUses> uses = catalog.optionsIn(*header);
     if (!uses)
       return uses.takeError();
     if (Error error = applyOptions(*uses, options))
