@@ -75,16 +75,21 @@ target_link_libraries(recheck_core
 set_source_files_properties(src/cli/UpdateCommand.cpp PROPERTIES
   COMPILE_DEFINITIONS RECHECK_VERSION="${PROJECT_VERSION}")
 
-# The report's page is compiled in, so that the binary needs no other file.
+# The report's page and the script that asks lit are compiled in, so that the
+# binary needs no other file.
+function(embed source name)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
+  file(READ ${source} text)
+  file(CONFIGURE OUTPUT embedded/${name}.inc
+       CONTENT "R\"embedded(@text@)embedded\"\n" @ONLY)
+endfunction()
 file(GLOB page_parts CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/templates
      templates/report/*)
 foreach(part IN LISTS page_parts)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS templates/${part})
-  file(READ templates/${part} text)
-  file(CONFIGURE OUTPUT embedded/${part}.inc
-       CONTENT "R\"embedded(@text@)embedded\"\n" @ONLY)
+  embed(templates/${part} ${part})
 endforeach()
-set_source_files_properties(src/report/Collector.cpp PROPERTIES
+embed(scripts/recheck_suite.py recheck_suite.py)
+set_source_files_properties(src/report/Collector.cpp src/config/Suite.cpp PROPERTIES
   INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/embedded)
 
 add_executable(recheck src/cli/main.cpp)

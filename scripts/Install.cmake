@@ -11,7 +11,7 @@ install(TARGETS recheck)
 # The program looks for its templates here, starting from its own place.
 set(data share/recheck)
 install(DIRECTORY templates DESTINATION ${data} PATTERN report EXCLUDE)
-install(FILES scripts/recheck_lit.py DESTINATION ${data})
+install(FILES scripts/recheck_lit.py scripts/recheck_suite.py DESTINATION ${data})
 install(PROGRAMS scripts/git-pre-commit DESTINATION ${data})
 install(FILES README.md CHANGELOG.md LICENSE NOTICE TYPE DOC OPTIONAL)
 install(DIRECTORY docs TYPE DOC)

@@ -109,6 +109,22 @@ takeSteps(const TestInput &input, const edits::Edit &edit,
 
 } // namespace
 
+Diagnostics consultLit(std::vector<FoundTest> &tests,
+                       config::SettingsResolver &resolver) {
+  std::vector<config::Candidate> candidates;
+  for (const FoundTest &test : tests)
+    if (!test.settled)
+      candidates.push_back({test.input.path, test.input.foundUnder});
+  config::LitVerdicts verdicts = resolver.consultLit(candidates);
+  std::vector<FoundTest> kept;
+  size_t next = 0;
+  for (FoundTest &test : tests)
+    if (test.settled || !verdicts.passedOver[next++])
+      kept.push_back(std::move(test));
+  tests = std::move(kept);
+  return std::move(verdicts.notes);
+}
+
 Verdict runTests(ArrayRef<FoundTest> tests, const edits::Edit &edit,
                  const Schedule &schedule, config::SettingsResolver &resolver,
                  const profiles::Catalog &catalog, exec::Executor &executor,

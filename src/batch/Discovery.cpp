@@ -79,6 +79,11 @@ public:
   void addNamed(const std::string &path, bool adopts) {
     size_t foundBefore = generatedFiles + links.size();
     size_t walkedBefore = walked.size();
+    top.reset();
+    if (fs::is_directory(path))
+      top = path;
+    else if (query.fromHook)
+      top = "";
     addPath(path, /*named=*/true);
     if (walked.size() == walkedBefore)
       return;
@@ -94,8 +99,10 @@ public:
   /// Links come last, so that a test goes by its own name where it can.
   void followLinks() {
     while (!links.empty())
-      for (const std::string &link : std::exchange(links, {}))
+      for (const std::string &link : std::exchange(links, {})) {
+        top = llvm::sys::path::parent_path(absolutePath(link)).str();
         addPath(link, /*named=*/false);
+      }
   }
 
   void addInput(const TestInput &input) {
@@ -193,7 +200,10 @@ private:
 
   void addFile(const std::string &path, StringRef real, bool named) {
     if (auto known = positions.find(real); known != positions.end()) {
-      tests[known->second].input.named |= named;
+      TestInput &input = tests[known->second].input;
+      input.named |= named;
+      if (!top)
+        input.foundUnder.reset();
       ++generatedFiles;
       return;
     }
@@ -214,7 +224,8 @@ private:
       return fail(path, start.takeError());
     uint64_t size = 0;
     std::ignore = fs::file_size(path, size);
-    tests.push_back({{path, named}, weightOf(*start, size)});
+    tests.push_back({{.path = path, .named = named, .foundUnder = top},
+                     weightOf(*start, size)});
   }
 
   void addFolder(const std::string &folder, StringRef real) {
@@ -249,6 +260,8 @@ private:
   llvm::StringMap<size_t> positions;
   llvm::StringSet<> walked;
   std::vector<std::string> links;
+  /// The `foundUnder` of the files that are being added.
+  std::optional<std::string> top;
   std::vector<TestResult> remarks;
   /// Counts a file each time that it is met, even if it is excluded.
   size_t generatedFiles = 0;

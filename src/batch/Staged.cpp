@@ -243,8 +243,10 @@ Expected<std::vector<TestInput>> findStagedTests(ArrayRef<std::string> paths,
   for (const StagedFile &file : ArrayRef(*files).drop_front(plain.size()))
     if (Error error = addFiltered(file, top, executor, *tests))
       return error;
-  for (TestInput &test : *tests)
+  for (TestInput &test : *tests) {
     test.pathInGit = std::exchange(test.path, top + test.path);
+    test.foundUnder = "";
+  }
   return tests;
 }
 

@@ -64,9 +64,12 @@ int runBatch(BatchCommand command, const edits::Edit &edit) {
     return fail(std::move(error));
 
   const profiles::Catalog &catalog = profiles::llvmScripts();
+  command.query.fromHook = std::getenv("RECHECK_HOOK") != nullptr;
   config::SettingsResolver resolver(command.settings, catalog, executor);
   std::vector<batch::FoundTest> tests = discoverTests(
       command.query, [&](StringRef path) { return resolver.isExcluded(path); });
+  if (Diagnostics notes = consultLit(tests, resolver); !notes.empty())
+    reporter.deliver({.diagnostics = std::move(notes)});
   reporter.start(tests);
   batch::Verdict verdict = runTests(tests, edit, command.schedule, resolver,
                                     catalog, executor, reporter);

@@ -93,8 +93,12 @@ int runNewCommand(Arguments arguments) {
             .withHint("see 'recheck new --help'"));
 
   exec::ProcessExecutor executor;
+  flags.timeout = timeout;
   config::SettingsResolver resolver(std::move(flags), profiles::llvmScripts(),
                                     executor);
+  for (const Diagnostic &note :
+       resolver.consultLit({config::Candidate{request.output}}).notes)
+    llvm::errs() << formatDiagnostic(note, request.output);
   Expected<const engine::Settings *> settings =
       resolver.settingsFor(request.output);
   if (!settings)

@@ -70,6 +70,14 @@ void addSettingsFlags(CLI::App &app, config::SettingsFlags &flags) {
                  "Write the bytes of this release's scripts")
       ->check(CLI::Range(1U, UINT_MAX).description(""))
       ->type_name("N");
+  CLI::Option *lit =
+      app.add_option("--lit", flags.lit,
+                     "Ask this lit for the suite's configuration")
+          ->type_name("PATH");
+  app.add_flag_callback(
+         "--no-lit", [&flags] { flags.asksLit = false; },
+         "Do not run the suite's configuration")
+      ->excludes(lit);
 }
 
 void addColorFlag(CLI::App &app, report::ColorChoice &color) {

@@ -16,7 +16,7 @@ namespace recheck::cli {
 /// Whether `word` names a file, a folder or an `@list`.
 bool looksLikeTest(StringRef word);
 
-/// Adds `--llvm-bin` and `--llvm-release`.
+/// Adds `--llvm-bin`, `--llvm-release`, `--lit` and `--no-lit`.
 void addSettingsFlags(CLI::App &app, config::SettingsFlags &flags);
 
 void addColorFlag(CLI::App &app, report::ColorChoice &color);

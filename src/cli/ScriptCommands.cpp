@@ -1,4 +1,5 @@
-// The command lines of LLVM's scripts, for links that bear their names.
+// The command lines of LLVM's scripts, for links that bear their names. Like
+// the scripts, they ask no lit.
 
 #include "BatchCommand.h"
 #include "Parser.h"
@@ -54,8 +55,8 @@ std::optional<std::string> lastValue(const testfile::OptionUses &uses,
 
 config::SettingsFlags toolFlags(const profiles::Profile &profile,
                                 const testfile::OptionUses &uses) {
-  config::SettingsFlags flags{.llvmBin =
-                                  lastValue(uses, "--llvm-bin").value_or("")};
+  config::SettingsFlags flags{
+      .llvmBin = lastValue(uses, "--llvm-bin").value_or(""), .asksLit = false};
   auto replace = [&](const std::string &tool, StringRef option) {
     if (std::string binary = lastValue(uses, option).value_or("");
         !binary.empty())
@@ -106,7 +107,7 @@ int runAsScript(StringRef name, Arguments arguments) {
 int runAsAnyScript(Arguments arguments) {
   CLI::App app("Updates the tests that have a header.",
                "update_any_test_checks.py");
-  BatchCommand command;
+  BatchCommand command{.settings = {.asksLit = false}};
   app.add_option("tests", command.query.paths, "Tests and @list files")
       ->required();
   app.add_option("-j,--jobs", command.schedule.jobs,

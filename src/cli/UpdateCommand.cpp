@@ -82,6 +82,8 @@ std::string writingCommand(const edits::UpdateOptions &options,
   add("--llvm-bin", flags.llvmBin);
   add("--llvm-release",
       flags.release == 0 ? "" : std::to_string(flags.release));
+  add("--lit", flags.lit);
+  command += flags.asksLit ? "" : " --no-lit";
   add("--kind",
       options.request.profile != nullptr ? options.request.profile->name : "");
   add("--function", options.function);
@@ -143,6 +145,7 @@ int runUpdate(Arguments arguments) {
   if (std::optional<int> status =
           parseArguments(app, arguments, &options.request.checkOptions))
     return *status;
+  command.settings.timeout = command.schedule.timeout;
   if (dump)
     return dumpSettings(command.query.paths, command.settings);
   if (command.query.paths.empty() && command.query.fromLit.empty() &&

@@ -43,6 +43,8 @@ private:
         {"substitutions", &Reader::readSubstitutions},
         {"features", &Reader::readFeatures},
         {"tools", &Reader::readTools},
+        {"lit", &Reader::readLit},
+        {"lit-site", &Reader::readLitSites},
     });
     const auto *setting =
         std::ranges::find(settings, entry.key, &Setting::first);
@@ -54,13 +56,34 @@ private:
     (this->*setting->second)(entry);
   }
 
+  std::string fullPath(StringRef path) const {
+    llvm::SmallString<256> full;
+    llvm::sys::fs::expand_tilde(path, full);
+    llvm::sys::path::make_absolute(llvm::sys::path::parent_path(result.path),
+                                   full);
+    return absolutePath(full);
+  }
+
   void readToolFolders(const YamlNode &value) {
     forEachItem(value, [&](StringRef folder, unsigned /*line*/) {
-      llvm::SmallString<256> full;
-      llvm::sys::fs::expand_tilde(folder, full);
-      llvm::sys::path::make_absolute(llvm::sys::path::parent_path(result.path),
-                                     full);
-      result.toolFolders.push_back(absolutePath(full));
+      result.toolFolders.push_back(fullPath(folder));
+    });
+  }
+
+  void readLit(const YamlNode &value) {
+    std::string text = textOf(value);
+    if (llvm::is_contained({"false", "no", "off", "none"}, text))
+      result.asksLit = false;
+    else if (text != "true")
+      result.litProgram = StringRef(text).contains('/') ? fullPath(text) : text;
+  }
+
+  void readLitSites(const YamlNode &value) {
+    forEachItem(value, [&](StringRef site, unsigned /*line*/) {
+      std::string path = fullPath(site);
+      bool isFile = llvm::sys::path::filename(path).starts_with("lit.site.");
+      result.litSites.push_back(
+          isFile ? llvm::sys::path::parent_path(path).str() : path);
     });
   }
 

@@ -12,6 +12,11 @@ struct Configuration {
   std::string path;
   /// Absolute.
   std::vector<std::string> toolFolders;
+  /// An absolute path or a program's name; empty if not given.
+  std::string litProgram;
+  bool asksLit = true;
+  /// Absolute; the folders of the site files.
+  std::vector<std::string> litSites;
   /// 0 if not given.
   unsigned release = 0;
   std::vector<std::string> excludes;

@@ -1,8 +1,8 @@
 #include "recheck/config/SettingsResolver.h"
 
-#include "Configuration.h"
-#include "recheck/support/Diagnostic.h"
+#include "Surroundings.h"
 #include "recheck/support/Files.h"
+#include "recheck/support/Terminal.h"
 #include "recheck/support/Text.h"
 #include "recheck/support/Words.h"
 
@@ -12,6 +12,7 @@
 #include "llvm/Support/YAMLParser.h"
 
 #include <mutex>
+#include <set>
 
 namespace fs = llvm::sys::fs;
 using llvm::sys::path::filename;
@@ -20,118 +21,8 @@ using llvm::sys::path::parent_path;
 namespace recheck::config {
 namespace {
 
-using Folders = std::vector<std::string>;
-
-constexpr StringLiteral versionFile = "cmake/Modules/LLVMVersion.cmake";
-
-template <typename Value> struct Sourced {
-  Value value;
-  std::string origin = "default";
-};
-
-/// What a folder takes from itself and from the folders above it.
-struct Surroundings {
-  /// With links resolved, so that all ways to a test lead to the same settings.
-  std::string folder;
-  /// Null if there is none, or if it has faults.
-  std::shared_ptr<const Configuration> configuration;
-  Diagnostics faults;
-  std::string llvmTree;
-  std::string checkout;
-
-  std::string originOf(StringRef key) const {
-    if (!configuration || !configuration->lines.contains(key))
-      return "default";
-    return configuration->path + ":" +
-           std::to_string(configuration->lines.find(key)->second);
-  }
-};
-
-std::string inside(StringRef folder, StringRef name) {
-  return (folder.rtrim('/') + "/" + name).str();
-}
-
-void lookAround(Surroundings &here, ArrayRef<StringRef> roles) {
-  if (std::string path = inside(here.folder, configurationName);
-      fs::exists(path)) {
-    Expected<Configuration> read = readConfiguration(path, roles);
-    here.configuration =
-        read ? std::make_shared<Configuration>(std::move(*read)) : nullptr;
-    here.faults = toDiagnostics(read.takeError());
-  }
-  if (fs::exists(inside(here.folder, versionFile)))
-    here.checkout = here.llvmTree = here.folder;
-  else if (fs::exists(inside(here.folder, ".git")))
-    here.checkout = here.folder;
-}
-
-StringRef variable(const char *name) { return std::getenv(name); }
-
-Folders splitFolders(StringRef list) {
-  if (fs::is_directory(list))
-    return {absolutePath(list)};
-  Folders folders;
-  for (StringRef folder : llvm::split(list, ':'))
-    if (!folder.empty())
-      folders.push_back(absolutePath(folder));
-  return folders;
-}
-
-/// Falling back on `PATH` would quietly run the wrong compiler.
-Expected<Sourced<Folders>> requireOne(Sourced<Folders> folders, Place place,
-                                      StringRef file) {
-  if (llvm::any_of(folders.value, [](const std::string &folder) {
-        return fs::is_directory(folder);
-      }))
-    return folders;
-  return makeError(Code::MissingTool, place, "there is no folder {}",
-                   llvm::join(folders.value, " or "))
-      .withHint("build the tools, or name their folder with --llvm-bin")
-      .inFile(file);
-}
-
-Expected<Sourced<Folders>> toolFoldersAt(const Surroundings &here,
-                                         const SettingsFlags &flags) {
-  if (!flags.llvmBin.empty())
-    return Sourced{splitFolders(flags.llvmBin), "--llvm-bin"};
-  if (StringRef list = variable("RECHECK_LLVM_BIN"); !list.empty())
-    return requireOne({splitFolders(list), "RECHECK_LLVM_BIN"}, wholeFile,
-                      "RECHECK_LLVM_BIN");
-  if (const auto &file = here.configuration; file && !file->toolFolders.empty())
-    return requireOne({file->toolFolders, here.originOf("llvm-bin")},
-                      file->lines.at("llvm-bin"), file->path);
-  if (std::string built = inside(here.checkout, "build/bin");
-      !here.checkout.empty() && fs::is_directory(built))
-    return Sourced<Folders>{{built}, "the checkout"};
-  return Sourced<Folders>{};
-}
-
-Expected<Sourced<unsigned>> releaseAt(const Surroundings &here,
-                                      const SettingsFlags &flags) {
-  unsigned release = flags.release;
-  if (release != 0)
-    return Sourced{release, "--llvm-release"};
-  if (StringRef value = variable("RECHECK_LLVM_RELEASE"); !value.empty()) {
-    if (value.getAsInteger(10, release))
-      return makeError(Code::BadOption, wholeFile,
-                       "this must be a number such as 22")
-          .inFile("RECHECK_LLVM_RELEASE");
-    return Sourced{release, "RECHECK_LLVM_RELEASE"};
-  }
-  if (here.configuration && here.configuration->release != 0)
-    return Sourced{here.configuration->release, here.originOf("llvm-release")};
-  if (!here.llvmTree.empty()) {
-    std::string path = inside(here.llvmTree, versionFile);
-    Expected<std::string> text = readFile(path);
-    if (!text)
-      return locate(text.takeError(), wholeFile, path);
-    StringRef rest =
-        StringRef(*text).split("set(LLVM_VERSION_MAJOR").second.ltrim();
-    if (!rest.consumeInteger(10, release))
-      return Sourced{release, path};
-  }
-  return Sourced{profiles::defaultRelease};
-}
+/// If a suite that we could not ask seems to set a limit.
+constexpr unsigned assumedRecursionLimit = 64;
 
 lit::SubstitutionList substitutionsOf(const Configuration &file) {
   lit::SubstitutionList list = file.substitutions;
@@ -144,6 +35,34 @@ lit::SubstitutionList substitutionsOf(const Configuration &file) {
     return entry.first.size();
   });
   return list;
+}
+
+void takeFromSuite(const SuiteFolder &folder, engine::Settings &settings) {
+  const SuiteSetup &setup = *folder.setup;
+  settings.substitutions.setSuite(setup.rules);
+  settings.substitutions.setRecursionLimit(setup.recursionLimit);
+  llvm::append_range(settings.features, setup.features);
+  settings.hasAllFeatures = true;
+  settings.fileCheckOptions =
+      exec::variableIn(setup.environment, "FILECHECK_OPTS");
+  settings.unsupported = folder.unsupported;
+  settings.shell = {setup.pipefail, folder.executionFolder};
+}
+
+/// For the folders of a lit that gave no answer at all.
+SuiteFolder failureOf(StringRef lit, Error error) {
+  Diagnostic cause = toDiagnostics(std::move(error)).front();
+  cause.message = "cannot ask this lit: " + cause.message;
+  cause.place = wholeFile;
+  return {.failure = std::move(cause).inFile(lit)};
+}
+
+Diagnostic asNote(Diagnostic failure) {
+  failure.severity = Severity::Note;
+  failure.code = Code::None;
+  return std::move(failure).withHint(
+      "going on without lit; --llvm-bin leads to a build's site file, and "
+      "--no-lit asks none");
 }
 
 std::string spell(const std::string &text) {
@@ -163,6 +82,23 @@ std::string spellAll(StringRef brackets, const Items &items) {
   return brackets.front() + llvm::join(words, ", ") + brackets.back();
 }
 
+/// As comments.
+std::string describeSuite(const SuiteFolder &folder) {
+  if (folder.failure)
+    return fmt::format("# {}: {}\n", folder.failure->file,
+                       folder.failure->message);
+  std::string text = fmt::format(
+      "# lit has loaded the suite {}{}\n#   features: {}\n#   suffixes: {}\n",
+      spell(folder.suiteName),
+      folder.unsupported ? ", in which the folder is unsupported" : "",
+      spellAll("[]", folder.setup->features), spellAll("[]", folder.suffixes));
+  for (const lit::SuiteRule &rule : *folder.setup->rules)
+    text +=
+        fmt::format("#   {} becomes {}\n", printable(rule.pattern.pattern()),
+                    printable(rule.replacement));
+  return text;
+}
+
 } // namespace
 
 struct SettingsResolver::State {
@@ -174,6 +110,12 @@ struct SettingsResolver::State {
 
   const Surroundings &surroundingsOf(StringRef folder);
   Expected<const Resolved *> resolve(const Surroundings &here);
+  std::shared_ptr<exec::Toolchain> toolchainOf(const Folders &folders);
+  std::shared_ptr<exec::Toolchain> toolchainOf(const SuiteSetup &setup);
+  /// There is no program if the tools are missing, which `resolve` reports.
+  Sourced<LitCall> litCallFor(const Surroundings &here);
+  FolderQuestion questionAbout(const Candidate &candidate);
+  void ask(const LitCall &call, const std::set<FolderQuestion> &questions);
 
   SettingsFlags flags;
   std::vector<StringRef> roles;
@@ -182,6 +124,12 @@ struct SettingsResolver::State {
   std::map<std::string, Surroundings, std::less<>> places;
   std::map<std::string, Resolved> resolved;
   std::map<Folders, std::shared_ptr<exec::Toolchain>> toolchains;
+  std::map<const SuiteSetup *, std::shared_ptr<exec::Toolchain>> suiteTools;
+  /// The file in which a running lit describes the folder of its test.
+  StringRef handedOver = std::getenv("RECHECK_LIT_ANSWER");
+  std::map<FolderQuestion, SuiteFolder> answers;
+  /// Those answers that have a setup or a failure, by folder.
+  std::map<std::string, const SuiteFolder *> suiteFolders;
 };
 
 const Surroundings &SettingsResolver::State::surroundingsOf(StringRef folder) {
@@ -200,6 +148,59 @@ const Surroundings &SettingsResolver::State::surroundingsOf(StringRef folder) {
   return places[folder.str()] = std::move(here);
 }
 
+std::shared_ptr<exec::Toolchain>
+SettingsResolver::State::toolchainOf(const Folders &folders) {
+  std::shared_ptr<exec::Toolchain> &toolchain = toolchains[folders];
+  if (!toolchain)
+    toolchain =
+        std::make_shared<exec::Toolchain>(*executor, folders, flags.binaries);
+  return toolchain;
+}
+
+std::shared_ptr<exec::Toolchain>
+SettingsResolver::State::toolchainOf(const SuiteSetup &setup) {
+  std::shared_ptr<exec::Toolchain> &toolchain = suiteTools[&setup];
+  if (!toolchain)
+    toolchain = std::make_shared<exec::Toolchain>(
+        *executor, Folders(), setup.programs, ArrayRef(setup.environment));
+  return toolchain;
+}
+
+Sourced<LitCall> SettingsResolver::State::litCallFor(const Surroundings &here) {
+  if (!handedOver.empty())
+    return {{handedOver.str()}, "RECHECK_LIT_ANSWER"};
+  auto folders = llvm::expectedToOptional(toolFoldersAt(here, flags));
+  if (!folders || !here.faults.empty())
+    return {};
+  return litCallAt(here, flags, *folders, *toolchainOf(folders->value));
+}
+
+FolderQuestion
+SettingsResolver::State::questionAbout(const Candidate &candidate) {
+  const std::string &folder =
+      surroundingsOf(parent_path(absolutePath(candidate.path))).folder;
+  if (!candidate.foundUnder)
+    return {folder, folder};
+  if (candidate.foundUnder->empty())
+    return {folder, ""};
+  return {folder, surroundingsOf(absolutePath(*candidate.foundUnder)).folder};
+}
+
+void SettingsResolver::State::ask(const LitCall &call,
+                                  const std::set<FolderQuestion> &questions) {
+  std::vector<FolderQuestion> list(questions.begin(), questions.end());
+  std::vector<SuiteFolder> folders;
+  if (Error error =
+          (handedOver.empty() ? askLit(call, list, *executor, flags.timeout)
+                              : readAnswer(handedOver, list.size()))
+              .moveInto(folders))
+    folders.assign(list.size(), failureOf(call.program, std::move(error)));
+  for (auto [question, folder] : llvm::zip(list, folders))
+    if (const SuiteFolder &answer = answers[question] = std::move(folder);
+        answer.setup || answer.failure)
+      suiteFolders[question.folder] = &answer;
+}
+
 Expected<const SettingsResolver::State::Resolved *>
 SettingsResolver::State::resolve(const Surroundings &here) {
   if (!here.faults.empty())
@@ -209,19 +210,31 @@ SettingsResolver::State::resolve(const Surroundings &here) {
   Expected<Sourced<unsigned>> release = releaseAt(here, flags);
   if (!release)
     return release.takeError();
-  Expected<Sourced<Folders>> folders = toolFoldersAt(here, flags);
+  // A lit that is running has chosen its tools.
+  Expected<Sourced<Folders>> folders =
+      handedOver.empty() ? toolFoldersAt(here, flags) : Sourced<Folders>();
   if (!folders)
     return folders.takeError();
+  auto answer = suiteFolders.find(here.folder);
+  const SuiteFolder *suite =
+      answer != suiteFolders.end() ? answer->second : nullptr;
+  if (suite != nullptr && suite->failure && !flags.lit.empty())
+    return *suite->failure;
 
-  std::shared_ptr<exec::Toolchain> &toolchain = toolchains[folders->value];
-  if (!toolchain)
-    toolchain = std::make_shared<exec::Toolchain>(*executor, folders->value,
-                                                  flags.binaries);
-  engine::Settings settings{.release = release->value, .toolchain = toolchain};
+  engine::Settings settings{.release = release->value};
   if (const auto &file = here.configuration) {
-    settings.substitutions = substitutionsOf(*file);
+    settings.substitutions = lit::Substitutions(substitutionsOf(*file));
     settings.features = file->features;
     settings.toolRoles = file->toolRoles;
+  }
+  if (suite != nullptr && suite->setup) {
+    settings.toolchain = toolchainOf(*suite->setup);
+    takeFromSuite(*suite, settings);
+  } else {
+    settings.toolchain = toolchainOf(folders->value);
+    settings.fileCheckOptions = StringRef(std::getenv("FILECHECK_OPTS"));
+    if (suiteMentions(here, "recursiveExpansionLimit"))
+      settings.substitutions.setRecursionLimit(assumedRecursionLimit);
   }
   if (const char *list = std::getenv("RECHECK_FEATURES")) {
     llvm::SmallVector<StringRef> names;
@@ -243,6 +256,41 @@ SettingsResolver::SettingsResolver(SettingsFlags flags,
 }
 
 SettingsResolver::~SettingsResolver() = default;
+
+LitVerdicts SettingsResolver::consultLit(ArrayRef<Candidate> candidates) {
+  std::scoped_lock lock(state->mutex);
+  std::vector<FolderQuestion> questions;
+  for (const Candidate &candidate : candidates)
+    questions.push_back(state->questionAbout(candidate));
+  std::map<LitCall, std::set<FolderQuestion>> calls;
+  for (const FolderQuestion &question :
+       std::set(questions.begin(), questions.end())) {
+    const Surroundings &here = state->surroundingsOf(question.folder);
+    if ((here.inSuite || !state->handedOver.empty()) &&
+        !state->answers.contains(question))
+      if (LitCall call = state->litCallFor(here).value; !call.program.empty())
+        calls[std::move(call)].insert(question);
+  }
+  for (const auto &[call, batch] : calls)
+    state->ask(call, batch);
+
+  LitVerdicts verdicts;
+  std::set<std::pair<std::string, std::string>> told;
+  for (auto [candidate, question] : llvm::zip(candidates, questions)) {
+    auto answer = state->answers.find(question);
+    bool isKnown = answer != state->answers.end();
+    verdicts.passedOver.push_back(
+        isKnown && candidate.foundUnder &&
+        answer->second.passesOver(filename(candidate.path)));
+    if (!isKnown || !state->flags.lit.empty())
+      continue;
+    if (const std::optional<Diagnostic> &failure = answer->second.failure;
+        failure && failure->code != Code::Interrupted &&
+        told.emplace(failure->file, failure->message).second)
+      verdicts.notes.push_back(asNote(*failure));
+  }
+  return verdicts;
+}
 
 Expected<const engine::Settings *>
 SettingsResolver::settingsFor(StringRef path) {
@@ -268,9 +316,11 @@ bool SettingsResolver::isExcluded(StringRef path) {
 Expected<std::string> SettingsResolver::describe(StringRef path) {
   std::string absolute = absolutePath(path);
   bool excluded = isExcluded(path);
+  std::string test =
+      fs::is_directory(absolute) ? inside(absolute, "test") : absolute;
+  consultLit({Candidate{test}});
   std::scoped_lock lock(state->mutex);
-  const Surroundings &here = state->surroundingsOf(
-      fs::is_directory(absolute) ? absolute : parent_path(absolute).str());
+  const Surroundings &here = state->surroundingsOf(parent_path(test));
   auto found = state->resolve(here);
   if (!found)
     return found.takeError();
@@ -288,9 +338,16 @@ Expected<std::string> SettingsResolver::describe(StringRef path) {
   show("llvm-release", settings.release, releaseOrigin);
   show("exclude", spellAll("[]", file.excludes));
   show("substitutions", spellAll("{}", file.substitutions));
-  show("features", spellAll("[]", settings.features),
-       settings.hasAllFeatures ? "RECHECK_FEATURES" : "");
+  bool isListed = std::getenv("RECHECK_FEATURES") != nullptr;
+  show("features", spellAll("[]", isListed ? settings.features : file.features),
+       isListed ? "RECHECK_FEATURES" : "");
   show("tools", spellAll("{}", file.toolRoles));
+  auto [call, litOrigin] = state->litCallFor(here);
+  show("lit", call.program.empty() ? "false" : spell(call.program), litOrigin);
+  show("lit-site", spellAll("[]", file.litSites));
+  if (auto suite = state->suiteFolders.find(here.folder);
+      suite != state->suiteFolders.end())
+    text += describeSuite(*suite->second);
 
   std::vector<StringRef> tools = state->roles;
   llvm::append_range(tools, llvm::make_first_range(file.toolRoles));

@@ -36,7 +36,7 @@ StringRef roleOf(StringRef program, StringRef path, const ToolOptions &options,
 exec::Compiler firstCompiler(ArrayRef<lit::Directive> directives,
                              const Test &test, const Workbench &bench,
                              const ToolOptions &options) {
-  lit::Substitutions substitutions(bench.settings.substitutions);
+  const lit::Substitutions &substitutions = bench.settings.substitutions;
   for (const lit::Directive &directive : directives) {
     std::string text =
         llvm::expectedToOptional(substitutions.apply(directive.text))
@@ -58,24 +58,26 @@ exec::Features featuresOf(ArrayRef<lit::Directive> directives, const Test &test,
                           const ToolOptions &options = {}) {
   const Settings &settings = bench.settings;
   return {settings.features, settings.hasAllFeatures, *settings.toolchain,
-          firstCompiler(directives, test, bench, options)};
+          settings.substitutions.hasSuite()
+              ? exec::Compiler()
+              : firstCompiler(directives, test, bench, options)};
 }
 
 /// The triples cost a question to the compiler, so they are added on demand.
-lit::SubstitutionList substitutionsFor(ArrayRef<lit::Directive> directives,
-                                       const exec::Features &features,
-                                       const Workbench &bench) {
-  lit::SubstitutionList list = bench.settings.substitutions;
-  lit::Substitutions configured(list);
-  if (llvm::any_of(directives, [&](const lit::Directive &directive) {
+lit::Substitutions substitutionsFor(ArrayRef<lit::Directive> directives,
+                                    const exec::Features &features,
+                                    const Workbench &bench) {
+  lit::Substitutions configured = bench.settings.substitutions;
+  if (!configured.hasSuite() &&
+      llvm::any_of(directives, [&](const lit::Directive &directive) {
         std::string text =
             llvm::expectedToOptional(configured.apply(directive.text))
                 .value_or("");
         return StringRef(text).contains("_abi_triple") ||
                StringRef(text).contains("%target_triple");
       }))
-    llvm::append_range(list, features.tripleSubstitutions());
-  return list;
+    configured.append(features.tripleSubstitutions());
+  return configured;
 }
 
 /// A test whose directives are malformed fails when it is planned.
@@ -100,11 +102,14 @@ Expected<lit::Plan> planTest(const Test &test, const Workbench &bench,
   Expected<lit::Plan> plan = lit::planRuns(
       *directives, substitutionsFor(*directives, features, bench),
       [&](StringRef condition) { return features.holds(condition); },
-      {absolutePath(test.path), StringRef(std::getenv("FILECHECK_OPTS")).str(),
+      {absolutePath(test.path), bench.settings.fileCheckOptions,
        options.skipsUnknownOptions ? filecheck::UnknownOptions::PassOver
                                    : filecheck::UnknownOptions::Reject});
   if (plan)
     forEachCommand(*plan, [&](lit::Command &command) {
+      // A suite turns `opt` into a path; the toolchain will do so again.
+      command.words.front() =
+          bench.settings.toolchain->nameOf(command.words.front()).str();
       command.role = roleOf(command.name(), test.path, options, bench);
       if (bench.catalog.isFrontend(command))
         llvm::append_range(command.words, *arguments);
@@ -113,6 +118,8 @@ Expected<lit::Plan> planTest(const Test &test, const Workbench &bench,
 }
 
 std::string reasonToSkip(const Test &test, const Workbench &bench) {
+  if (bench.settings.unsupported)
+    return "lit's configuration marks the folder as unsupported";
   std::vector<lit::Directive> directives = directivesOf(test);
   return featuresOf(directives, test, bench).reasonToSkip(directives);
 }
@@ -151,7 +158,8 @@ Execution::start(const Test &test, lit::Plan plan, const Workbench &bench) {
   exec::RunnerOptions options{.path = absolutePath(test.path),
                               .variant = test.variant,
                               .timeout = bench.timeout,
-                              .needsTargets = !bench.asScript};
+                              .needsTargets = !bench.asScript,
+                              .shell = bench.settings.shell};
   if (!test.isOnDisk)
     options.standIn = test.text;
   if (Error error = exec::Runner::create(execution->planned, std::move(options),

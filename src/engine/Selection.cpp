@@ -119,6 +119,9 @@ private:
                                       ? call.producers.back()
                                       : call.producers.front();
     StringRef name = command.words.front();
+    // A suite turns `%opt` into a path, which the line does not spell.
+    if (request.bench.settings.substitutions.hasSuite() && !text.contains(name))
+      name = command.name();
     if (!command.environment.empty() ||
         (command.expect != lit::Command::Expect::Success && !rules.takesNot) ||
         (!call.singlePipeline && !text.starts_with(name)) ||

@@ -22,12 +22,17 @@ constexpr StringLiteral passedOn =
 
 } // namespace
 
-std::vector<std::string> litEnvironment() {
+std::vector<std::string>
+litEnvironment(std::optional<ArrayRef<std::string>> ofSuite) {
+  std::vector<std::string> changes =
+      ofSuite ? ofSuite->vec() : std::vector<std::string>();
   if (!StringRef(std::getenv("RECHECK_KEEP_ENV")).empty())
-    return {};
-  std::vector<std::string> changes{clearEnvironment.str(),
-                                   "LLVM_DISABLE_CRASH_REPORT=1",
-                                   "CLANG_NO_DEFAULT_CONFIG=1"};
+    return changes;
+  changes.insert(changes.begin(), clearEnvironment.str());
+  if (ofSuite)
+    return changes;
+  changes.emplace_back("LLVM_DISABLE_CRASH_REPORT=1");
+  changes.emplace_back("CLANG_NO_DEFAULT_CONFIG=1");
   for (StringRef name : llvm::split(passedOn, ' '))
     if (StringRef value = std::getenv(name.str().c_str()); !value.empty())
       changes.push_back(fmt::format("{}={}", name, value));

@@ -1,6 +1,7 @@
 #include "recheck/exec/Runner.h"
 
 #include "Effects.h"
+#include "ExecutionFolder.h"
 #include "TestCopy.h"
 #include "Workspace.h"
 #include "recheck/support/Files.h"
@@ -209,6 +210,8 @@ private:
     if (!folder)
       return folder.takeError();
     chain.workspace.emplace(*folder, source, options, toolchain, executor);
+    if (needsExecutionFolder(plan, chain.steps, options.shell.executionFolder))
+      chain.workspace->enter(options.shell.executionFolder);
 
     size_t next = 0;
     for (size_t index : chain.steps) {
@@ -245,8 +248,7 @@ private:
          llvm::any_of(step.pipeline.commands, mayWriteElsewhere)))
       return makeError(Code::Unsupported, unplaced,
                        "it may write outside '%t'");
-    Expected<PipelineResult> result =
-        workspace.run(step.pipeline.commands, step.line);
+    Expected<PipelineResult> result = workspace.run(step);
     if (!result)
       return result.takeError();
     if (!result->errors.empty())

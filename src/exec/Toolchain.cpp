@@ -48,6 +48,13 @@ llvm::Triple::ArchType archNamed(StringRef name) {
 
 } // namespace
 
+StringRef variableIn(ArrayRef<std::string> environment, StringRef name) {
+  for (StringRef entry : environment)
+    if (entry.consume_front(name) && entry.consume_front("="))
+      return entry;
+  return "";
+}
+
 struct Toolchain::State {
   std::vector<std::string> folders;
   std::map<std::string, std::string> replacements;
@@ -60,16 +67,19 @@ struct Toolchain::State {
 };
 
 Toolchain::Toolchain(Executor &executor, std::vector<std::string> folders,
-                     std::map<std::string, std::string> replacements)
+                     std::map<std::string, std::string> replacements,
+                     std::optional<ArrayRef<std::string>> environment)
     : executor(executor), state(std::make_unique<State>()) {
-  if (const char *path = std::getenv("PATH"))
+  StringRef path = environment ? variableIn(*environment, "PATH")
+                               : StringRef(std::getenv("PATH"));
+  if (!path.empty())
     folders.emplace_back(path);
   // Absolute, because commands run in another folder.
   for (StringRef list : folders)
     for (StringRef folder : llvm::split(list, ':'))
       state->folders.push_back(absolutePath(folder));
   state->pathVariable = "PATH=" + llvm::join(state->folders, ":");
-  state->testEnvironment = litEnvironment();
+  state->testEnvironment = litEnvironment(environment);
   state->testEnvironment.push_back(state->pathVariable);
   state->replacements = std::move(replacements);
 }
@@ -91,6 +101,13 @@ Expected<std::string> Toolchain::find(StringRef name) {
                      "no program named '{}' was found", wanted)
         .withHint("--llvm-bin names the folder of your LLVM tools");
   return state->programs[name.str()] = absolutePath(*path);
+}
+
+StringRef Toolchain::nameOf(StringRef program) const {
+  for (const auto &[name, replacement] : state->replacements)
+    if (replacement == program)
+      return name;
+  return program;
 }
 
 const std::string &Toolchain::pathVariable() const {

@@ -29,6 +29,17 @@ bool meetsExpectation(const lit::Command &command, ExitStatus status) {
   return status.succeeded();
 }
 
+bool isExcused(const lit::Command &command, ExitStatus status,
+               const lit::Step &step, const ShellOptions &shell) {
+  bool isLast = &command == &step.pipeline.commands.back();
+  // Even if lit would overlook it, a crash gives no output worth checking.
+  if (status.signal == 0)
+    return !shell.pipefail && (!isLast || step.endsInFileCheck);
+  // It only wrote more than the next stage wanted. We read all that the last
+  // one writes.
+  return status.signal == SIGPIPE && !isLast;
+}
+
 /// The line of a tool's messages that says what went wrong.
 StringRef keyLine(StringRef messages) {
   std::vector<StringRef> lines = splitLines(messages.trim());
@@ -223,8 +234,9 @@ Error Workspace::requireTargets(ArrayRef<lit::Command> commands,
   return Error::success();
 }
 
-Expected<PipelineResult> Workspace::run(ArrayRef<lit::Command> commands,
-                                        unsigned line) {
+Expected<PipelineResult> Workspace::run(const lit::Step &step) {
+  ArrayRef<lit::Command> commands = step.pipeline.commands;
+  unsigned line = step.line;
   Expected<bool> isDone = commands.size() == 1
                               ? runBuiltin(commands.front())
                               : Expected<bool>(commands.empty());
@@ -236,13 +248,10 @@ Expected<PipelineResult> Workspace::run(ArrayRef<lit::Command> commands,
   if (!result)
     return result;
 
-  // A stage that dies of a closed pipe only wrote more than the next one
-  // wanted. We read all that the last one writes.
   const lit::Command *failed = nullptr;
   ExitStatus failure;
   for (auto [command, status] : llvm::zip(commands, result->statuses))
-    if (failed == nullptr &&
-        (status.signal != SIGPIPE || &command == &commands.back()) &&
+    if (failed == nullptr && !isExcused(command, status, step, options.shell) &&
         !meetsExpectation(command, status)) {
       failed = &command;
       failure = status;

@@ -16,7 +16,10 @@ public:
             Toolchain &toolchain, Executor &executor);
 
   /// Runs a pipeline as lit would: a stage that fails is an error.
-  Expected<PipelineResult> run(ArrayRef<lit::Command> commands, unsigned line);
+  Expected<PipelineResult> run(const lit::Step &step);
+
+  /// Like `cd`.
+  void enter(StringRef other) { folder = other; }
 
   /// Leaves the exit statuses to the caller.
   Expected<PipelineResult>

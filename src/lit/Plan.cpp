@@ -25,9 +25,9 @@ Error checkConditions(const Directive &directive) {
 
 class Planner {
 public:
-  Planner(const SubstitutionList &configured,
-          function_ref<bool(StringRef)> holds, Surroundings surroundings)
-      : substitutions(configured, surroundings.path), holds(holds),
+  Planner(Substitutions configured, function_ref<bool(StringRef)> holds,
+          Surroundings surroundings)
+      : substitutions(std::move(configured)), holds(holds),
         surroundings(std::move(surroundings)) {}
 
   Error add(const Directive &directive) {
@@ -57,24 +57,24 @@ private:
   /// Adds the line as lit would run it, then each other choice of branches
   /// that leads to a FileCheck call not seen yet.
   Error addRunLine(const Directive &directive) {
-    Expected<std::string> text = substitutions.apply(directive.text);
-    if (!text)
-      return text.takeError();
-    size_t conditions =
-        std::min<size_t>(StringRef(*text).count("%if "), maxVariedConditions);
+    // Counted in the first round.
+    unsigned conditions = 0;
     size_t firstRun = plan.calls.size();
     for (unsigned flips = 0; flips < 1U << conditions; ++flips) {
       unsigned remaining = flips;
-      Expected<std::string> chosen = chooseBranches(*text, [&](StringRef test) {
-        bool flipped = (remaining & 1) != 0;
-        remaining >>= 1;
-        return holds(test) != flipped;
-      });
-      if (!chosen)
-        return chosen.takeError();
+      Expected<std::string> chosen =
+          substitutions.apply(directive.text, [&](StringRef test) {
+            if (flips == 0 && conditions < maxVariedConditions)
+              ++conditions;
+            bool flipped = (remaining & 1) != 0;
+            remaining >>= 1;
+            return holds(test) != flipped;
+          });
       size_t stepsBefore = plan.steps.size();
       size_t runsBefore = plan.calls.size();
-      if (Error error = addCommands(*chosen, directive, firstRun, flips != 0)) {
+      if (Error error =
+              chosen ? addCommands(*chosen, directive, firstRun, flips != 0)
+                     : chosen.takeError()) {
         if (flips == 0)
           return error;
         // lit would not look into this branch.
@@ -156,7 +156,7 @@ bool isFileCheck(const Command &command) {
 }
 
 Expected<Plan> planRuns(ArrayRef<Directive> directives,
-                        const SubstitutionList &configured,
+                        const Substitutions &configured,
                         function_ref<bool(StringRef)> holds,
                         const Surroundings &surroundings) {
   Planner planner(configured, holds, surroundings);

@@ -57,8 +57,12 @@ void addRedirect(Command &command, Redirect redirect, bool bothStreams) {
 /// Moves leading `env` and `not` out of the command's words.
 void unwrap(Command &command) {
   ArrayRef<std::string> words = command.words;
-  while (words.size() > 1 && (words[0] == "not" || words[0] == "env")) {
-    if (words.consume_front() == "not") {
+  // LLVM's suites give `not` its path after a `|`.
+  auto isNot = [](StringRef word) {
+    return word == "not" || (word.starts_with("/") && word.ends_with("/not"));
+  };
+  while (words.size() > 1 && (isNot(words[0]) || words[0] == "env")) {
+    if (isNot(words.consume_front())) {
       if (words.size() > 1 && words[0] == "--crash") {
         words.consume_front();
         command.expect = Command::Expect::Crash;

@@ -2,17 +2,12 @@
 
 #include "recheck/lit/Shell.h"
 #include "recheck/support/Diagnostic.h"
-#include "recheck/support/Files.h"
 #include "recheck/support/Text.h"
-
-#include "llvm/Support/Path.h"
 
 #include <array>
 
 namespace recheck::lit {
 namespace {
-
-using llvm::sys::path::parent_path;
 
 constexpr unsigned maxDepth = 64;
 constexpr size_t maxLength = size_t{1} << 20;
@@ -25,8 +20,8 @@ struct Builtin {
   StringLiteral replacement;
 };
 
-/// A name stands before any shorter one that it starts with.
-constexpr auto builtins = std::to_array<Builtin>({
+/// What LLVM's suites define, for when lit was not asked.
+constexpr auto usualOnes = std::to_array<Builtin>({
     {"%clang_cc1", "clang -cc1 -internal-isystem \x01i -nostdsysteminc"},
     {"%clang_cl", "clang --driver-mode=cl"},
     {"%clang_cpp", "clang --driver-mode=cpp"},
@@ -36,6 +31,9 @@ constexpr auto builtins = std::to_array<Builtin>({
     {"%extract-encodings", "sed -n 's/.*encoding://p'"},
     {"%llc_dwarf", "llc"},
     {"%python", "python3"},
+});
+
+constexpr auto litsOwn = std::to_array<Builtin>({
     {"%{pathsep}", ":"},
     {"%{fs-sep}", "/"},
     {"%{fs-src-root}", "/"},
@@ -72,7 +70,7 @@ StringRef consumePath(StringRef &text) {
   return found;
 }
 
-StringRef consumeBuiltin(StringRef &text) {
+StringRef consumeOneOf(ArrayRef<Builtin> builtins, StringRef &text) {
   for (const Builtin &builtin : builtins)
     if (StringRef rest = text; rest.consume_front(builtin.name) &&
                                (builtin.name.back() == '}' || rest.empty() ||
@@ -80,16 +78,24 @@ StringRef consumeBuiltin(StringRef &text) {
       text = rest;
       return builtin.replacement;
     }
-  return consumePath(text);
+  return "";
 }
 
-std::string applyBuiltins(StringRef text) {
+StringRef consumeLitsOwn(StringRef &text) {
+  StringRef replacement = consumeOneOf(litsOwn, text);
+  return replacement.empty() ? consumePath(text) : replacement;
+}
+
+/// `assumed` apply besides lit's own.
+std::string applyBuiltins(StringRef text, ArrayRef<Builtin> assumed) {
   std::string result;
   while (true) {
     result += consumeWhile(text, [](char c) { return c != '%'; });
     if (text.empty())
       return result;
-    StringRef replacement = consumeBuiltin(text);
+    StringRef replacement = consumeOneOf(assumed, text);
+    if (replacement.empty())
+      replacement = consumeLitsOwn(text);
     if (replacement.empty()) {
       replacement = "%";
       text = text.drop_front();
@@ -106,16 +112,58 @@ bool isDefinableName(StringRef name) {
          (isAlpha(name.front()) || name.front() == '_');
 }
 
-/// lit substitutes once, unless a configuration above the test says otherwise.
-bool suiteMayRecurse(StringRef test) {
-  for (StringRef folder = parent_path(test); !folder.empty();
-       folder = parent_path(folder))
-    for (StringRef name : {"lit.cfg", "lit.cfg.py", "lit.local.cfg"})
-      if (std::optional<std::string> text = llvm::expectedToOptional(
-              readFile(fmt::format("{}/{}", folder, name)));
-          text && StringRef(*text).contains("recursiveExpansionLimit"))
-        return true;
-  return false;
+std::string escapePercents(StringRef text) {
+  return replaceAll(text, "%%", escapedPercent);
+}
+
+Error tooLong(StringRef name) {
+  return makeError(Code::Limit, unplaced,
+                   "substituting '{}' makes the RUN line longer than 1 MiB",
+                   name);
+}
+
+Error substitute(std::string &text, StringRef name, StringRef value) {
+  size_t uses = name.empty() ? 0 : StringRef(text).count(name);
+  if (uses == 0)
+    return Error::success();
+  if (text.size() + (uses * value.size()) > maxLength)
+    return tooLong(name);
+  text = replaceAll(text, name, escapePercents(value));
+  return Error::success();
+}
+
+/// Consumes the `1` of `\1`, or the `g<1>` of `\g<1>`.
+std::optional<size_t> consumeGroup(StringRef &text) {
+  StringRef rest = text;
+  bool isBracketed = rest.consume_front("g<");
+  size_t group = 0;
+  if (rest.consumeInteger(10, group) ||
+      (isBracketed && !rest.consume_front(">")))
+    return std::nullopt;
+  text = rest;
+  return group;
+}
+
+std::string fillGroups(StringRef replacement, const UserRegex::Match &match) {
+  std::string result;
+  while (!replacement.empty()) {
+    result += consumeWhile(replacement, [](char c) { return c != '\\'; });
+    if (!replacement.consume_front("\\"))
+      break;
+    if (std::optional<size_t> group = consumeGroup(replacement)) {
+      result += *group < match.size() ? match[*group] : "";
+    } else {
+      replacement.consume_front("\\");
+      result += '\\';
+    }
+  }
+  return escapePercents(result);
+}
+
+std::string *valueIn(SubstitutionList &list, StringRef name) {
+  auto known = llvm::find_if(
+      list, [&](const auto &entry) { return entry.first == name; });
+  return known != list.end() ? &known->second : nullptr;
 }
 
 class BranchChooser {
@@ -179,6 +227,10 @@ private:
 
 } // namespace
 
+void Substitutions::append(const SubstitutionList &more) {
+  llvm::append_range(configured, more);
+}
+
 Error Substitutions::define(const Directive &directive) {
   auto [left, right] = StringRef(directive.text).split('=');
   StringRef name = left.trim();
@@ -187,10 +239,16 @@ Error Substitutions::define(const Directive &directive) {
                      "expected '%{{name}} = value'")
         .withHint("a name has letters, digits, '_', '-' and ':', and starts "
                   "with a letter or '_'");
-  auto known = llvm::find_if(
-      custom, [&](const auto &entry) { return entry.first == name; });
+  std::string *known = valueIn(defined, name);
+  if (known == nullptr)
+    known = valueIn(configured, name);
+  if (known == nullptr && suite &&
+      llvm::any_of(*suite, [&](const SuiteRule &rule) {
+        return rule.pattern.pattern() == name;
+      }))
+    known = &redefined[name.str()];
   StringRef rest = name;
-  bool exists = known != custom.end() || !consumeBuiltin(rest).empty();
+  bool exists = known != nullptr || !consumeLitsOwn(rest).empty();
   if (exists && directive.keyword == Directive::Keyword::Define)
     return makeError(Code::BadInput, directive.line,
                      "'{}' is already defined, which lit rejects", name)
@@ -200,45 +258,106 @@ Error Substitutions::define(const Directive &directive) {
                      "'{}' is not defined, so lit cannot redefine it", name)
         .withHint("use DEFINE; if the suite defines it, add it to "
                   "'substitutions' in .recheck.yaml");
-  if (known != custom.end()) {
-    known->second = right.trim();
-    return Error::success();
-  }
-  // In front, so that its value can use the earlier ones.
-  custom.insert(custom.begin(), {name.str(), right.trim().str()});
-  ++definedCount;
+  if (known != nullptr)
+    *known = right.trim();
+  else // In front, so that its value can use the earlier ones.
+    defined.insert(defined.begin(), {name.str(), right.trim().str()});
   return Error::success();
 }
 
-Expected<std::string> Substitutions::apply(StringRef text) const {
-  std::string current = replaceAll(text, "%%", escapedPercent);
+Error Substitutions::applyConfigured(
+    std::string &text, function_ref<bool(StringRef)> holds) const {
   for (unsigned depth = 0; depth < maxDepth; ++depth) {
     bool changed = false;
-    for (auto [index, entry] : llvm::enumerate(custom)) {
-      const auto &[name, value] = entry;
-      size_t uses = name.empty() ? 0 : StringRef(current).count(name);
-      if (uses == 0)
+    for (auto [name, value] : configured) {
+      if (name.empty() || !StringRef(text).contains(name))
         continue;
-      if (depth > 0 && index < definedCount && !suiteMayRecurse(test))
-        return makeError(Code::BadInput, unplaced,
-                         "lit leaves '{}' unexpanded in a substitution's value",
-                         name)
-            .withHint("a value can use only what is defined before it");
-      if (current.size() + (uses * value.size()) > maxLength)
-        return makeError(
-            Code::Limit, unplaced,
-            "substituting '{}' makes the RUN line longer than 1 MiB", name);
-      current =
-          replaceAll(current, name, replaceAll(value, "%%", escapedPercent));
+      if (holds)
+        if (Error error = chooseBranches(value, holds).moveInto(value))
+          return error;
+      if (Error error = substitute(text, name, value))
+        return error;
       changed = true;
     }
     if (!changed)
-      return replaceAll(applyBuiltins(current), escapedPercent, "%");
+      return Error::success();
   }
   return makeError(
       Code::Limit, unplaced,
       "substitutions are nested more than {} deep; one may refer to itself",
       maxDepth);
+}
+
+Error Substitutions::applySuite(std::string &text) const {
+  for (const SuiteRule &rule : *suite) {
+    const std::string &pattern = rule.pattern.pattern();
+    auto value = redefined.find(pattern);
+    auto replacement = [&](const UserRegex::Match &match) {
+      return value != redefined.end() ? escapePercents(value->second)
+                                      : fillGroups(rule.replacement, match);
+    };
+    if (Error error = rule.pattern.replaceAll(text, replacement).moveInto(text))
+      return error;
+    if (text.size() > maxLength)
+      return tooLong(pattern);
+  }
+  return Error::success();
+}
+
+Error Substitutions::applyOnce(std::string &text,
+                               function_ref<bool(StringRef)> holds) const {
+  if (holds)
+    if (Error error = chooseBranches(text, holds).moveInto(text))
+      return error;
+  for (const auto &[name, value] : defined)
+    if (Error error = substitute(text, name, value))
+      return error;
+  if (Error error = applyConfigured(text, holds))
+    return error;
+  if (suite)
+    if (Error error = applySuite(text))
+      return error;
+  text = applyBuiltins(text, suite ? ArrayRef<Builtin>() : usualOnes);
+  return Error::success();
+}
+
+/// lit would pass what is left to the command, which is never what was meant.
+Error Substitutions::checkExpanded(StringRef text) const {
+  auto leftOver = [](StringRef name, StringRef advice) {
+    return makeError(Code::BadInput, unplaced,
+                     "lit leaves '{}' unexpanded in a substitution's value",
+                     name)
+        .withHint("{}, or set config.recursiveExpansionLimit", advice);
+  };
+  for (const auto &[name, _] : defined)
+    if (text.contains(name))
+      return leftOver(name, "DEFINE it before the one that uses it");
+  if (text.contains("%if "))
+    return leftOver("%if", "write it in the RUN line");
+  return Error::success();
+}
+
+Expected<std::string>
+Substitutions::apply(StringRef text,
+                     function_ref<bool(StringRef)> holds) const {
+  // lit has a blank before the command, which patterns such as " clang " need.
+  std::string current = " " + escapePercents(text);
+  for (unsigned repeats = 0;; ++repeats) {
+    std::string before = current;
+    if (Error error = applyOnce(current, holds))
+      return error;
+    if (!recursionLimit || current == before)
+      break;
+    if (repeats == *recursionLimit)
+      return makeError(Code::Limit, unplaced,
+                       "substitutions are nested more than {} deep, which is "
+                       "the limit of the suite",
+                       repeats);
+  }
+  if (holds)
+    if (Error error = checkExpanded(current))
+      return error;
+  return replaceAll(StringRef(current).trim(), escapedPercent, "%");
 }
 
 Expected<std::string> chooseBranches(StringRef text,

@@ -38,6 +38,11 @@ enum class Verdict {
   Failure = 2,
 };
 
+/// Asks lit about all `tests` at once, and drops those that their suite would
+/// not find. Gives a note for each configuration that did not load.
+Diagnostics consultLit(std::vector<FoundTest> &tests,
+                       config::SettingsResolver &resolver);
+
 /// Starts the heavy tests first; light ones keep their order. After an
 /// interrupt, the observer hears only of the tests that were completed.
 Verdict runTests(ArrayRef<FoundTest> tests, const edits::Edit &edit,

@@ -16,6 +16,9 @@ struct TestInput {
   std::optional<std::string> contents;
   /// From the top of the work tree, if the text comes from git.
   std::string pathInGit;
+  /// The folder whose search came upon it; empty if a hook passed it on. Only
+  /// then do the suite's `suffixes` and `excludes` apply.
+  std::optional<std::string> foundUnder;
 };
 
 /// Every `count`th test, starting with the one at `number`, counted from 1.
@@ -38,6 +41,8 @@ struct TestQuery {
   std::optional<Shard> shard;
   /// Pass over named files, too, if they have no header.
   bool updateOnly = false;
+  /// The files among `paths` come from a hook, not from the user.
+  bool fromHook = false;
   /// The user wants hand-written tests, which a folder does not yield.
   bool adopts = false;
   /// Take files without a header from folders and from lit, too.

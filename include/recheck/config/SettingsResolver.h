@@ -1,8 +1,9 @@
 // Works out the settings of each test: from flags, then the environment, then
-// the nearest `.recheck.yaml`, then the checkout that holds it.
+// the nearest `.recheck.yaml`, then lit, then the checkout that holds it.
 #pragma once
 
 #include "recheck/engine/Workbench.h"
+#include "recheck/support/Diagnostic.h"
 
 namespace recheck::config {
 
@@ -13,6 +14,26 @@ struct SettingsFlags {
   unsigned release = 0;
   /// The program to run for a tool's name.
   std::map<std::string, std::string> binaries;
+  /// The lit to ask; a configuration that it cannot load is then an error.
+  std::string lit;
+  bool asksLit = true;
+  /// For lit to load the configurations.
+  std::chrono::seconds timeout{600};
+};
+
+/// A test, and how it was come upon.
+struct Candidate {
+  std::string path;
+  /// The folder that was searched; empty for a file that a hook passes on.
+  /// There is none if the user named the file.
+  std::optional<std::string> foundUnder;
+};
+
+struct LitVerdicts {
+  /// For each candidate: the suite's `suffixes` or `excludes` rule it out.
+  std::vector<bool> passedOver;
+  /// One for each configuration that did not load.
+  Diagnostics notes;
 };
 
 /// Safe to share between threads. The paths need not exist.
@@ -21,6 +42,10 @@ public:
   SettingsResolver(SettingsFlags flags, const profiles::Catalog &catalog,
                    exec::Executor &executor);
   ~SettingsResolver();
+
+  /// Has lit load the configurations of all `candidates` at once. For any
+  /// other test, `settingsFor` serves the built-in knowledge.
+  LitVerdicts consultLit(ArrayRef<Candidate> candidates);
 
   /// The result lives as long as the resolver.
   Expected<const engine::Settings *> settingsFor(StringRef path);

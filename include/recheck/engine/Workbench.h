@@ -1,6 +1,7 @@
 // What the four steps work with, apart from the test.
 #pragma once
 
+#include "recheck/exec/ShellOptions.h"
 #include "recheck/exec/Toolchain.h"
 #include "recheck/filecheck/Match.h"
 #include "recheck/lit/Substitutions.h"
@@ -18,12 +19,17 @@ using testfile::Document;
 struct Settings {
   unsigned release = profiles::defaultRelease;
   std::shared_ptr<exec::Toolchain> toolchain;
-  lit::SubstitutionList substitutions;
+  lit::Substitutions substitutions;
   std::vector<std::string> features;
   /// They come from lit, so no other feature holds.
   bool hasAllFeatures = false;
   /// Downstream tools, and the LLVM tool that each acts like.
   std::map<std::string, std::string, std::less<>> toolRoles;
+  /// The `FILECHECK_OPTS` of the tests' environment.
+  std::string fileCheckOptions;
+  /// The suite runs no test of this folder.
+  bool unsupported = false;
+  exec::ShellOptions shell;
 };
 
 /// There is one for each test, and it must outlive all that is made with it.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "recheck/exec/ShellOptions.h"
 #include "recheck/exec/Toolchain.h"
 #include "recheck/lit/Plan.h"
 #include "recheck/support/Diagnostic.h"
@@ -33,6 +34,7 @@ struct RunnerOptions {
   std::chrono::seconds timeout{600};
   /// A compiler that lacks the target it is given fails, even if it only warns.
   bool needsTargets = false;
+  ShellOptions shell;
 };
 
 /// The folders that one runner has made, and that its output may mention.

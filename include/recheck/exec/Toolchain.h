@@ -17,19 +17,27 @@ struct Compiler {
   std::string role;
 };
 
+/// The value of a variable among `NAME=value` entries; empty if it has none.
+StringRef variableIn(ArrayRef<std::string> environment, StringRef name);
+
 /// Finds programs and learns what they can do. Each answer is looked up once,
 /// and only on demand: starting a compiler costs as much as a small test.
 /// Safe to share between threads.
 class Toolchain {
 public:
   /// `folders` are searched before `PATH`. `replacements` maps a program's name
-  /// to the name or path to use for it.
+  /// to the name or path to use for it. `environment` is all that a suite gives
+  /// its tests, if that is known; its `PATH` then replaces ours.
   Toolchain(Executor &executor, std::vector<std::string> folders,
-            std::map<std::string, std::string> replacements = {});
+            std::map<std::string, std::string> replacements = {},
+            std::optional<ArrayRef<std::string>> environment = {});
   ~Toolchain();
 
   /// The absolute path of the program.
   Expected<std::string> find(StringRef name);
+
+  /// The name that `program` replaces, or else `program` itself.
+  StringRef nameOf(StringRef program) const;
 
   /// `PATH=...` for commands that start other tools themselves.
   const std::string &pathVariable() const;

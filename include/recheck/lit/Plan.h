@@ -63,7 +63,7 @@ bool isFileCheck(const Command &command);
 /// Every `%if` branch that calls FileCheck gives a call. `holds` says which
 /// branch lit would take.
 Expected<Plan> planRuns(ArrayRef<Directive> directives,
-                        const SubstitutionList &configured,
+                        const Substitutions &configured,
                         function_ref<bool(StringRef)> holds,
                         const Surroundings &surroundings = {});
 

@@ -6,7 +6,10 @@
 #pragma once
 
 #include "recheck/lit/Directives.h"
+#include "recheck/support/Regex.h"
 
+#include <map>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -24,23 +27,57 @@ inline constexpr StringLiteral clangHeaders = "\x01i";
 /// Pairs of name and replacement, applied in order.
 using SubstitutionList = std::vector<std::pair<std::string, std::string>>;
 
+/// One of a suite's `config.substitutions`.
+struct SuiteRule {
+  UserRegex pattern;
+  /// As Python's `re.sub` takes it: `\1` is a group, and `\\` a backslash.
+  std::string replacement;
+};
+
+/// They apply in lit's order: `DEFINE:` lines, the latest first, then the
+/// suite's, then lit's own. Each applies once, unless the suite sets a limit.
 class Substitutions {
 public:
-  /// `configured` take precedence over lit's own. `test` is an absolute path.
-  explicit Substitutions(SubstitutionList configured, StringRef test = "")
-      : custom(std::move(configured)), test(test) {}
+  Substitutions() = default;
+  /// `configured` come before the suite's, and may use each other.
+  explicit Substitutions(SubstitutionList configured)
+      : configured(std::move(configured)) {}
+
+  /// They replace what we assume of a suite, such as `%clang_cc1`.
+  void setSuite(std::shared_ptr<const std::vector<SuiteRule>> rules) {
+    suite = std::move(rules);
+  }
+  bool hasSuite() const { return suite != nullptr; }
+
+  /// lit's `recursiveExpansionLimit`.
+  void setRecursionLimit(std::optional<unsigned> limit) {
+    recursionLimit = limit;
+  }
+
+  /// Adds to the configured ones, which take precedence.
+  void append(const SubstitutionList &more);
 
   /// Takes in a `DEFINE:` or `REDEFINE:`.
   Error define(const Directive &directive);
 
-  /// Substitutions that nobody defined stay as they are.
-  Expected<std::string> apply(StringRef text) const;
+  /// `holds` picks the branches of `%if`; without it they stay as they are, as
+  /// do substitutions that nobody defined.
+  Expected<std::string>
+  apply(StringRef text, function_ref<bool(StringRef)> holds = nullptr) const;
 
 private:
-  /// The first `definedCount` are the test's own.
-  SubstitutionList custom;
-  size_t definedCount = 0;
-  std::string test;
+  Error applyOnce(std::string &text, function_ref<bool(StringRef)> holds) const;
+  Error applyConfigured(std::string &text,
+                        function_ref<bool(StringRef)> holds) const;
+  Error applySuite(std::string &text) const;
+  Error checkExpanded(StringRef text) const;
+
+  SubstitutionList defined;
+  SubstitutionList configured;
+  std::shared_ptr<const std::vector<SuiteRule>> suite;
+  /// The values that `REDEFINE:` has given to patterns of the suite.
+  std::map<std::string, std::string, std::less<>> redefined;
+  std::optional<unsigned> recursionLimit;
 };
 
 /// Replaces each `%if c %{ a %} %else %{ b %}` by the branch that `holds`

@@ -107,7 +107,7 @@ TEST_CASE("directives are found in any comment, up to END.") {
 TEST_CASE("built-in substitutions") {
   CHECK(substituted("%p %/s %{S:real} %t.bc %/t") == "%S %s %S %t.bc %t");
   CHECK(substituted("%clangxx %clang") == "clang --driver-mode=g++ clang");
-  CHECK(valueOf(Substitutions({}).apply("%%s %shlibext")) == "%s %shlibext");
+  CHECK(valueOf(Substitutions().apply("%%s %shlibext")) == "%s %shlibext");
   CHECK(substituted("%clang %cc", {{"%cc", "%clang -c"}, {"%clang", "my"}}) ==
         "my my -c");
   CHECK(findUnknownSubstitution("-load=%plugin.so") == "%plugin");
@@ -121,6 +121,29 @@ TEST_CASE("substitutions that never end are refused") {
         "itself");
   CHECK(failureOf(Substitutions(SubstitutionList{{"%a", "%a %a"}}).apply("%a"))
             .ends_with("longer than 1 MiB"));
+}
+
+TEST_CASE("a suite's patterns apply once, in order, after the branches") {
+  auto rule = [](StringRef pattern, StringRef replacement) {
+    return SuiteRule{valueOf(UserRegex::compile(pattern)), replacement.str()};
+  };
+  Substitutions substitutions(SubstitutionList{{"%lib", "mine"}});
+  substitutions.setSuite(std::make_shared<std::vector<SuiteRule>>(std::vector{
+      rule(R"((?<![-/])\bopt\b(?!-))", "/bin/opt"), rule("%lib", "theirs"),
+      rule("%late", "opt %s"), rule(R"(%so\((\w+)\))", R"(lib\1.\g<1>\\1)"),
+      rule(" cc ", " never ")}));
+  auto applied = [&](StringRef text) {
+    return spellPlaceholders(valueOf(substitutions.apply(
+        text, [](StringRef condition) { return condition == "opt"; })));
+  };
+  CHECK(applied("opt -opt my-opt %lib") == "/bin/opt -opt my-opt mine");
+  CHECK(applied("%if opt %{opt%}") == "/bin/opt");
+  CHECK(applied("%so(m)") == R"(libm.m\1)");
+  CHECK(applied("cc -c") == "never -c");
+  CHECK(applied("%clang_cc1") == "%clang_cc1");
+  CHECK(applied("%late") == "opt %s");
+  substitutions.setRecursionLimit(2);
+  CHECK(applied("%late") == "/bin/opt %s");
 }
 
 TEST_CASE("a redefinition holds from its line on") {

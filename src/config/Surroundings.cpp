@@ -1,0 +1,184 @@
+#include "Surroundings.h"
+
+#include "recheck/support/Files.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+#include <array>
+
+namespace fs = llvm::sys::fs;
+using llvm::sys::path::parent_path;
+
+namespace recheck::config {
+namespace {
+
+constexpr StringLiteral versionFile = "cmake/Modules/LLVMVersion.cmake";
+constexpr StringLiteral ofCheckout = "the checkout";
+
+constexpr std::array<StringLiteral, 4> suiteFiles{
+    "lit.cfg.py", "lit.cfg", "lit.site.cfg.py", "lit.site.cfg"};
+constexpr std::array<StringLiteral, 2> localFiles{"lit.local.cfg",
+                                                  "lit.local.cfg.py"};
+
+bool startsSuite(StringRef folder) {
+  return llvm::any_of(suiteFiles, [&](StringRef name) {
+    return fs::exists(inside(folder, name));
+  });
+}
+
+StringRef variable(const char *name) { return std::getenv(name); }
+
+Folders splitFolders(StringRef list) {
+  if (fs::is_directory(list))
+    return {absolutePath(list)};
+  Folders folders;
+  for (StringRef folder : llvm::split(list, ':'))
+    if (!folder.empty())
+      folders.push_back(absolutePath(folder));
+  return folders;
+}
+
+/// Falling back on `PATH` would quietly run the wrong compiler.
+Expected<Sourced<Folders>> requireOne(Sourced<Folders> folders, Place place,
+                                      StringRef file) {
+  if (llvm::any_of(folders.value, [](const std::string &folder) {
+        return fs::is_directory(folder);
+      }))
+    return folders;
+  return makeError(Code::MissingTool, place, "there is no folder {}",
+                   llvm::join(folders.value, " or "))
+      .withHint("build the tools, or name their folder with --llvm-bin")
+      .inFile(file);
+}
+
+Sourced<std::string> litProgramAt(const Surroundings &here,
+                                  const SettingsFlags &flags,
+                                  exec::Toolchain &toolchain) {
+  auto find = [&](StringRef name) {
+    return llvm::expectedToOptional(toolchain.find(name));
+  };
+  // One that is named but missing fails when it is asked, with its name.
+  if (!flags.lit.empty())
+    return {find(flags.lit).value_or(absolutePath(flags.lit)), "--lit"};
+  if (!flags.asksLit)
+    return {"", "--no-lit"};
+  // recheck_lit.py of 0.1.0 has put the suite's flags into its tools already.
+  if (std::getenv("RECHECK_FEATURES") != nullptr &&
+      !variable("RECHECK_KEEP_ENV").empty())
+    return {"", "RECHECK_FEATURES"};
+  if (const auto &file = here.configuration; file && !file->asksLit)
+    return {"", here.originOf("lit")};
+  if (const auto &file = here.configuration; file && !file->litProgram.empty())
+    return {find(file->litProgram).value_or(file->litProgram),
+            here.originOf("lit")};
+  if (std::optional<std::string> program = find("llvm-lit"))
+    return {*program};
+  return {find("lit").value_or("")};
+}
+
+} // namespace
+
+std::string Surroundings::originOf(StringRef key) const {
+  if (!configuration || !configuration->lines.contains(key))
+    return "default";
+  return configuration->path + ":" +
+         std::to_string(configuration->lines.find(key)->second);
+}
+
+std::string inside(StringRef folder, StringRef name) {
+  return (folder.rtrim('/') + "/" + name).str();
+}
+
+void lookAround(Surroundings &here, ArrayRef<StringRef> roles) {
+  if (std::string path = inside(here.folder, configurationName);
+      fs::exists(path)) {
+    Expected<Configuration> read = readConfiguration(path, roles);
+    here.configuration =
+        read ? std::make_shared<Configuration>(std::move(*read)) : nullptr;
+    here.faults = toDiagnostics(read.takeError());
+  }
+  if (fs::exists(inside(here.folder, versionFile)))
+    here.checkout = here.llvmTree = here.folder;
+  else if (fs::exists(inside(here.folder, ".git")))
+    here.checkout = here.folder;
+  here.inSuite = here.inSuite || startsSuite(here.folder);
+}
+
+Expected<Sourced<Folders>> toolFoldersAt(const Surroundings &here,
+                                         const SettingsFlags &flags) {
+  if (!flags.llvmBin.empty())
+    return Sourced{splitFolders(flags.llvmBin), "--llvm-bin"};
+  if (StringRef list = variable("RECHECK_LLVM_BIN"); !list.empty())
+    return requireOne({splitFolders(list), "RECHECK_LLVM_BIN"}, wholeFile,
+                      "RECHECK_LLVM_BIN");
+  if (const auto &file = here.configuration; file && !file->toolFolders.empty())
+    return requireOne({file->toolFolders, here.originOf("llvm-bin")},
+                      file->lines.at("llvm-bin"), file->path);
+  if (std::string built = inside(here.checkout, "build/bin");
+      !here.checkout.empty() && fs::is_directory(built))
+    return Sourced<Folders>{{built}, ofCheckout.str()};
+  return Sourced<Folders>{};
+}
+
+Expected<Sourced<unsigned>> releaseAt(const Surroundings &here,
+                                      const SettingsFlags &flags) {
+  unsigned release = flags.release;
+  if (release != 0)
+    return Sourced{release, "--llvm-release"};
+  if (StringRef value = variable("RECHECK_LLVM_RELEASE"); !value.empty()) {
+    if (value.getAsInteger(10, release))
+      return makeError(Code::BadOption, wholeFile,
+                       "this must be a number such as 22")
+          .inFile("RECHECK_LLVM_RELEASE");
+    return Sourced{release, "RECHECK_LLVM_RELEASE"};
+  }
+  if (here.configuration && here.configuration->release != 0)
+    return Sourced{here.configuration->release, here.originOf("llvm-release")};
+  if (!here.llvmTree.empty()) {
+    std::string path = inside(here.llvmTree, versionFile);
+    Expected<std::string> text = readFile(path);
+    if (!text)
+      return locate(text.takeError(), wholeFile, path);
+    StringRef rest =
+        StringRef(*text).split("set(LLVM_VERSION_MAJOR").second.ltrim();
+    if (!rest.consumeInteger(10, release))
+      return Sourced{release, path};
+  }
+  return Sourced{profiles::defaultRelease};
+}
+
+Sourced<LitCall> litCallAt(const Surroundings &here, const SettingsFlags &flags,
+                           const Sourced<Folders> &toolFolders,
+                           exec::Toolchain &toolchain) {
+  auto [program, origin] = litProgramAt(here, flags, toolchain);
+  LitCall call{.program = program,
+               .toolFolders = toolFolders.value,
+               .prefersToolFolders = toolFolders.origin != ofCheckout};
+  if (here.configuration)
+    call.sites = here.configuration->litSites;
+  for (StringRef folder : toolFolders.value)
+    call.builds.push_back(parent_path(folder.rtrim('/')).str());
+  if (!here.checkout.empty())
+    call.builds.push_back(inside(here.checkout, "build"));
+  return {std::move(call), origin};
+}
+
+bool suiteMentions(const Surroundings &here, StringRef word) {
+  if (!here.inSuite)
+    return false;
+  for (StringRef folder = here.folder; !folder.empty();
+       folder = parent_path(folder)) {
+    for (StringRef name :
+         llvm::concat<const StringLiteral>(suiteFiles, localFiles))
+      if (auto text = llvm::expectedToOptional(readFile(inside(folder, name)));
+          text && StringRef(*text).contains(word))
+        return true;
+    if (startsSuite(folder))
+      break;
+  }
+  return false;
+}
+
+} // namespace recheck::config

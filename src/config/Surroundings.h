@@ -1,0 +1,52 @@
+// Where a folder lies, and the settings that follow from that alone.
+#pragma once
+
+#include "Configuration.h"
+#include "Suite.h"
+#include "recheck/config/SettingsResolver.h"
+
+namespace recheck::config {
+
+using Folders = std::vector<std::string>;
+
+template <typename Value> struct Sourced {
+  Value value;
+  std::string origin = "default";
+};
+
+/// What a folder takes from itself and from the folders above it.
+struct Surroundings {
+  /// With links resolved, so that all ways to a test lead to the same settings.
+  std::string folder;
+  /// Null if there is none, or if it has faults.
+  std::shared_ptr<const Configuration> configuration;
+  Diagnostics faults;
+  std::string llvmTree;
+  std::string checkout;
+  /// It lies under a `lit.cfg.py` or a site file.
+  bool inSuite = false;
+
+  std::string originOf(StringRef key) const;
+};
+
+std::string inside(StringRef folder, StringRef name);
+
+/// Adds what `here.folder` holds to what `here` has from the folders above.
+void lookAround(Surroundings &here, ArrayRef<StringRef> roles);
+
+Expected<Sourced<Folders>> toolFoldersAt(const Surroundings &here,
+                                         const SettingsFlags &flags);
+
+Expected<Sourced<unsigned>> releaseAt(const Surroundings &here,
+                                      const SettingsFlags &flags);
+
+/// The program is empty if no lit is to be asked, or none was found.
+Sourced<LitCall> litCallAt(const Surroundings &here, const SettingsFlags &flags,
+                           const Sourced<Folders> &toolFolders,
+                           exec::Toolchain &toolchain);
+
+/// Whether a configuration file of the suite has the word, for what that is
+/// worth when lit cannot be asked.
+bool suiteMentions(const Surroundings &here, StringRef word);
+
+} // namespace recheck::config
