@@ -12,14 +12,22 @@ namespace {
 
 using Names = std::vector<std::string>;
 
-/// The functions that have a label, by prefix.
+/// The functions that have a label, by prefix. For a unit that can have none,
+/// any check counts.
 class Labels {
 public:
-  Labels(const Document &document, StringRef part) {
+  Labels(const Document &document, ArrayRef<Run> runs) {
+    llvm::DenseSet<StringRef> unlabelled;
+    for (const Run &run : runs)
+      for (const merge::Unit &unit : run.units)
+        if (unit.label.empty() && run.format->hasFunctions())
+          unlabelled.insert(unit.name);
+    StringRef part = runs.front().part;
     for (const testfile::Check &check : document.checks()) {
       if (!part.empty() && check.owner->unit.part != part)
         continue;
-      if (check.kind == filecheck::Kind::Label)
+      if (check.kind == filecheck::Kind::Label ||
+          unlabelled.contains(check.owner->unit.name))
         byPrefix[check.prefix].insert(check.owner->unit.name);
       if (check.pattern != testfile::matchAnything)
         meaningful.insert(check.prefix);
@@ -58,8 +66,7 @@ public:
   Comparison(const Document &before, const Document &after,
              const Generation &generation, std::vector<Run> runs)
       : generation(generation), runs(std::move(runs)),
-        before(before, this->runs.front().part),
-        after(after, this->runs.front().part) {}
+        before(before, this->runs), after(after, this->runs) {}
 
   Diagnostics run() {
     for (const Run &run : runs) {
@@ -122,8 +129,10 @@ private:
       printed.insert(unit.name);
       if (after.has(run.prefixes, unit.name))
         continue;
-      bool lost = before.has(oldPrefixes, unit.name);
       bool hasSlot = generation.placed.contains({run.part, unit.name});
+      // Without a label, the owner of a hand-written check is only a guess.
+      bool lost = before.has(oldPrefixes, unit.name) &&
+                  (hasSlot || !unit.label.empty());
       std::vector<unsigned> lines;
       if (hasSlot)
         lines = disagreeingLines(run, unit);

@@ -177,6 +177,7 @@ Lines readLines(const TestFile &file, const Observed &observed) {
   assignOwners(lines, readers);
   markHeader(lines, testfile::findHeader(file.bytes()), setup.comment(),
              setup.quirks.script);
+  setup.language().refineOwners(lines, setup.path);
   return lines;
 }
 
@@ -387,7 +388,8 @@ Error readSource(const Test &test, Observed &observed) {
         run.part = run.source->part;
 
   Lines lines = readLines(file, observed);
-  observed.source = trimmed(lines);
+  // The scripts take the blanks off the ends of lines.
+  observed.source = observed.setup.profile->isOwn() ? lines : trimmed(lines);
   removeHeader(observed.source);
   // A script that writes no footer leaves an old one alone.
   if (observed.setup.profile->format.traits.scriptWritesFooter ||

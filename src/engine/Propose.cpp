@@ -68,35 +68,38 @@ Expected<bool> passesAsItIs(const Observed &observed) {
 Expected<RatedDraft>
 chooseDraft(const Observed &observed, const Drafter &drafter,
             bool trustsOldText,
-            function_ref<Expected<Document>(Document)> shape) {
+            function_ref<Expected<Document>(const Document &)> shape) {
   std::vector<Run> runs = drafter.runs();
+  Document first;
   std::vector<Document> failed;
   for (Repairs repairs : attempts) {
     Expected<Document> draft = drafter.draft(repairs);
-    if (draft && shape)
-      draft = shape(*draft);
     if (!draft)
       return draft.takeError();
+    Expected<Document> shaped = shape ? shape(*draft) : *draft;
+    if (!shaped)
+      return shaped.takeError();
     auto isSame = [&](const Document &other) {
-      return std::ranges::equal(draft->lines(), other.lines(), {}, &Line::text,
+      return std::ranges::equal(shaped->lines(), other.lines(), {}, &Line::text,
                                 &Line::text);
     };
     if (llvm::any_of(failed, isSame))
       continue;
     if (!trustsOldText || !isSame(observed.document)) {
-      std::vector<Verification> all = verificationsOf(*draft, runs, observed);
-      auto mismatches = verify(*draft, all, observed.bench);
+      std::vector<Verification> all = verificationsOf(*shaped, runs, observed);
+      auto mismatches = verify(*shaped, all, observed.bench);
       if (!mismatches)
         return mismatches.takeError();
       if (llvm::any_of(*mismatches, std::mem_fn(&Mismatch::isNew))) {
-        failed.push_back(std::move(*draft));
+        first = failed.empty() ? *draft : first;
+        failed.push_back(std::move(*shaped));
         continue;
       }
     }
     return RatedDraft{std::move(*draft),
                       failed.empty() ? Quality::Plain : Quality::NeedsRepairs};
   }
-  return RatedDraft{failed.front(), Quality::Fails};
+  return RatedDraft{first, Quality::Fails};
 }
 
 void warnAboutIgnoredNames(const Run &run, llvm::StringSet<> &reported,
@@ -172,10 +175,43 @@ void addEvidence(const Observed &observed, Quality quality,
 
 Error requireUnit(const Drafter &drafter, StringRef name) {
   if (llvm::none_of(drafter.placedUnits(),
-                    [&](const UnitId &unit) { return unit.name == name; }))
+                    [&](const UnitId &unit) { return isCalled(unit, name); }))
     return makeError(Code::BadOption, wholeFile,
                      "the test has no function named '{}'", name);
   return Error::success();
+}
+
+/// The units without a label, such as aliases, that define variables for those
+/// called `name`.
+std::set<UnitId> unitsNeededBy(StringRef name, const Document &draft) {
+  llvm::StringMap<const UnitId *> definers;
+  std::set<UnitId> labelled;
+  std::set<UnitId> needed;
+  for (const testfile::Block &block : draft.blocks()) {
+    const UnitId &unit = block.owner().unit;
+    if (block.checks.front().kind == filecheck::Kind::Label)
+      labelled.insert(unit);
+    filecheck::Variables variables = block.variables();
+    for (StringRef variable : variables.defined)
+      definers[variable] = &unit;
+    if (!isCalled(unit, name))
+      continue;
+    for (StringRef variable : variables.used)
+      if (const UnitId *definer = definers.lookup(variable);
+          definer != nullptr && !definer->name.empty() &&
+          !labelled.contains(*definer))
+        needed.insert(*definer);
+  }
+  return needed;
+}
+
+Expected<Proposal> narrow(const Proposal &whole, const Policy &policy) {
+  std::set<UnitId> needed = unitsNeededBy(policy.onlyUnit, whole.after());
+  auto isChosen = [&](const UnitId &unit) {
+    return isCalled(unit, policy.onlyUnit) || needed.contains(unit);
+  };
+  return policy.narrow ? policy.narrow(whole, isChosen)
+                       : whole.narrowedTo(isChosen);
 }
 
 /// Only the opening comments of an expanded template are lines of the file.
@@ -218,27 +254,29 @@ Expected<Proposal> propose(const std::shared_ptr<const Observed> &observed,
   if (Error error = review(*drafter, piece.notes))
     return error;
 
-  auto isChosen = [&](const UnitId &unit) {
-    return policy.onlyUnit.empty() || unit.name == policy.onlyUnit;
+  auto proposalFor = [&](Document draft) -> Expected<Proposal> {
+    Proposal whole = makeProposal(observed, *drafter, std::move(draft));
+    whole.notes = piece.notes;
+    whole.accountedFor = piece.accountedFor;
+    return policy.onlyUnit.empty() ? std::move(whole) : narrow(whole, policy);
   };
-  auto narrow = [&](Document draft) -> Expected<Document> {
+  auto shape = [&](const Document &draft) -> Expected<Document> {
     if (policy.onlyUnit.empty())
       return draft;
-    Expected<Proposal> narrowed =
-        makeProposal(observed, *drafter, std::move(draft)).narrowedTo(isChosen);
+    Expected<Proposal> narrowed = proposalFor(draft);
     if (!narrowed)
       return narrowed.takeError();
     return narrowed->after();
   };
   Expected<RatedDraft> draft = chooseDraft(
-      *observed, *drafter, /*trustsOldText=*/!policy.onlyFailing, narrow);
+      *observed, *drafter, /*trustsOldText=*/!policy.onlyFailing, shape);
   if (!draft)
     return draft.takeError();
+  Expected<Proposal> chosen = proposalFor(draft->document);
+  if (!chosen)
+    return chosen;
 
-  Proposal proposal = makeProposal(observed, *drafter, draft->document);
-  proposal.generation->narrowTo(isChosen);
-  proposal.notes = std::move(piece.notes);
-  proposal.accountedFor = std::move(piece.accountedFor);
+  Proposal &proposal = *chosen;
   if (observed->runs.empty() && !proposal.changesFile())
     return skipForLackOfRuns();
   if (observed->runs.empty() && observed->setup.quirks.script.dropsIdleHeader) {
@@ -249,8 +287,9 @@ Expected<Proposal> propose(const std::shared_ptr<const Observed> &observed,
   }
   if (proposal.changesFile() || !observed->isOnDisk)
     addEvidence(*observed, draft->quality, proposal);
-  return observed->isExpanded ? withNumbersOfFile(proposal, *observed)
-                              : proposal;
+  if (observed->isExpanded)
+    return withNumbersOfFile(proposal, *observed);
+  return chosen;
 }
 
 Expected<RatedDraft> chooseDraft(const Observed &observed,

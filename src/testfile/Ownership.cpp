@@ -169,4 +169,13 @@ void renameUnits(Lines &lines, function_ref<StringRef(StringRef)> rename) {
   }
 }
 
+std::string qualifiedName(StringRef name, StringRef detail) {
+  return detail.empty() ? name.str() : (name + " (" + detail + ")").str();
+}
+
+bool isCalled(const UnitId &unit, StringRef name) {
+  StringRef rest = unit.name;
+  return rest.consume_front(name) && (rest.empty() || rest.starts_with(" ("));
+}
+
 } // namespace recheck::testfile

@@ -13,11 +13,16 @@ namespace recheck::engine {
 /// Changes the source or the prefixes before checks are drafted.
 using Preparation = std::function<Error(const Observed &, Workpiece &)>;
 
+/// Says which units are to change.
+using UnitChooser = function_ref<bool(const UnitId &)>;
+
 struct Policy {
   /// In the order in which they apply.
   std::vector<Preparation> preparations;
   /// Change only the checks of this unit; empty for all.
   std::string onlyUnit;
+  /// With `onlyUnit`: takes the place of `Proposal::narrowedTo`.
+  std::function<Expected<Proposal>(const Proposal &, UnitChooser)> narrow;
   /// Propose no change if the test passes as it is.
   bool onlyFailing = false;
 };

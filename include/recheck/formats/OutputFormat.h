@@ -105,6 +105,10 @@ public:
   /// Whether a check with this pattern stands above the label of its unit.
   virtual bool leadsIntoLabel(StringRef /*pattern*/) const { return false; }
 
+  /// Whether a line of output only wraps or parts the units, so that nothing
+  /// is lost with a check of it.
+  virtual bool isFrame(StringRef /*line*/) const { return false; }
+
   /// For two outputs of one unit that differ: one that checks both, if any.
   virtual std::optional<Unit> reconcile(const Unit & /*kept*/,
                                         const Unit & /*next*/,

@@ -47,6 +47,10 @@ public:
   /// Sets `inLiteral` on the lines that continue a string literal.
   virtual void markLiterals(Lines & /*lines*/) const {}
 
+  /// Corrects the units that labels have given to checks, where the place of a
+  /// check says more than its label.
+  virtual void refineOwners(Lines & /*lines*/, StringRef /*path*/) const {}
+
   /// The source that a template in `test` stands for, if there is one.
   virtual Expected<std::optional<std::string>>
   expand(StringRef /*path*/, StringRef /*test*/,

@@ -11,12 +11,14 @@ namespace recheck::languages {
 struct EmptySlot {
   enum class Holds { Unit, AllUnits, LeadingGlobals, TrailingGlobals };
   Holds holds = Holds::Unit;
-  /// The unit's name.
+  /// The unit's name. For globals, which of several modules they are of.
   std::string name;
   /// The line of the source that the slot belongs to.
   unsigned line = 0;
   /// The options in force here.
   const testfile::CheckOptions *options = nullptr;
+  /// MLIR: the spaces before the operation below it.
+  size_t indent = 0;
   /// MIR: the slot lies below the label of the function's only block.
   bool belowBlockLabel = false;
   /// C: the slot above is for the same line, so a bare comment sets them apart.

@@ -11,7 +11,7 @@ namespace recheck::merge {
 struct Unit {
   /// What the test's source calls it.
   std::string name;
-  /// How a label spells it.
+  /// How a label spells it. Empty if it has none, like the aliases of MLIR.
   std::string label;
   std::string body;
   /// IR: the text before the name, from the arguments on, and in the comment

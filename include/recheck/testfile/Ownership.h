@@ -30,4 +30,10 @@ void assignOwners(Lines &lines, ArrayRef<CheckReader> readers);
 /// Gives each unit the name that `rename` returns for it.
 void renameUnits(Lines &lines, function_ref<StringRef(StringRef)> rename);
 
+/// Tells apart units of one name, as in `f (chunk 3)`. `detail` may be empty.
+std::string qualifiedName(StringRef name, StringRef detail);
+
+/// Whether `name` is that of `unit`, with or without its detail.
+bool isCalled(const UnitId &unit, StringRef name);
+
 } // namespace recheck::testfile
