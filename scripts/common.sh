@@ -23,8 +23,8 @@ install_packages() {
 }
 
 install_test_packages() {
-  install_packages doctest-dev llvm-22-tools python3 git patch pre-commit \
-    chromium groff-base zsh
+  install_packages doctest-dev llvm-22-tools mlir-22-tools python3 git patch \
+    pre-commit chromium groff-base zsh
 }
 
 # usage: configure FOLDER [CMAKE_OPTION...]

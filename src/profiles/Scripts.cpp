@@ -1,5 +1,6 @@
 #include "recheck/profiles/Scripts.h"
 
+#include "Mlir.h"
 #include "Outputs.h"
 #include "recheck/formats/Formats.h"
 #include "recheck/languages/Languages.h"
@@ -25,7 +26,8 @@ Profile ir() {
           .format = formats::llvmIr(),
           .fits =
               [](const Sample &sample) {
-                return isIr(sample) && !sample.fromFrontend;
+                return isIr(sample) && !sample.fromFrontend &&
+                       !sample.path.ends_with(".mlir");
               },
           .tool = "opt",
           .runLines = {.toolStage = Stage::Last,
@@ -147,8 +149,8 @@ Profile mca() {
 
 const Catalog &llvmScripts() {
   static const std::array profiles{
-      ir(),    assembly(), analysis(), mir(), valueTracking(),
-      clang(), mc(),       mca()};
+      ir(),    assembly(), analysis(), mir(),  valueTracking(),
+      clang(), mc(),       mca(),      mlir(), translation()};
   static const Catalog catalog(profiles);
   return catalog;
 }

@@ -14,8 +14,12 @@ const OutputFormat &analysisReports();
 /// What llvm-mc prints or says for each statement.
 const OutputFormat &mcListing();
 const OutputFormat &mcaReport();
+const OutputFormat &mlirOperations();
+/// LLVM IR that was made from MLIR, a module for each chunk.
+const OutputFormat &translatedIr();
 
 /// Whether `output` has something that `analysisReports` would check.
 bool hasAnalysisReports(StringRef output);
+bool isMlir(StringRef output);
 
 } // namespace recheck::formats

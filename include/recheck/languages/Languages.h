@@ -11,6 +11,8 @@ const Language &llvmIr();
 const Language &machineIr();
 /// C and its relatives. Checks stand above each definition.
 const Language &cFamily();
+/// Checks stand above each operation that has a symbol.
+const Language &mlirSource();
 /// Checks stand below each statement.
 const Language &assemblyByStatement();
 /// Checks of one report stand at the end.

@@ -34,6 +34,9 @@ protected:
   /// ones.
   void addBody(ArrayRef<std::string> lines, merge::BlockText &block) const;
 
+  /// A bare comment line.
+  Line separator(StringRef unit, size_t indent) const;
+
   /// Whether the label must be anchored: a RUN line mentions it before the line
   /// that `defines`.
   bool needsAnchor(const Unit &unit);
@@ -54,7 +57,6 @@ private:
   void writeAllUnits(const EmptySlot &slot, Lines &out);
   void writeGroup(StringRef unit, ArrayRef<merge::BlockText> blocks,
                   Lines &out);
-  Line separator(StringRef unit, size_t indent) const;
 
   llvm::StringSet<> findMentionedEarly() const;
 

@@ -9,6 +9,7 @@ mv "$test" "$test.expected"
 sed -E '/RUN:|DEFINE:|REQUIRES:|END\.|^[;#] UTC_ARGS:/b
         /^ *(;|#|\/\/)+ *([A-Z][A-Z0-9_-]*|recheck):/d
         /^ *;\.?$/d' "$test.expected" >"$test"
+case $test in *.mlir) sed -i -E '\,^ *//\.?$,d' "$test" ;; esac
 if cmp -s "$test" "$test.expected"; then
   echo "$test has no checks to write" >&2
   exit 1

@@ -1,0 +1,42 @@
+// Cuts a chunk into the pieces that are checked one by one. Source and output
+// are cut alike, which is how a piece of output finds its place.
+#pragma once
+
+#include "recheck/languages/mlir/Syntax.h"
+
+namespace recheck::languages::mlir {
+
+// What the items without a symbol are called.
+inline constexpr StringLiteral leadingAliases = "<aliases>";
+/// The printer puts the aliases of locations below their uses.
+inline constexpr StringLiteral trailingAliases = "<trailing aliases>";
+inline constexpr StringLiteral unnamedModule = "<module>";
+inline constexpr StringLiteral unnamedScript = "<script>";
+inline constexpr StringLiteral unnamedOperations = "<operations>";
+
+struct Item {
+  enum class Sort {
+    /// An operation with a symbol, or only the first line of such a module.
+    Symbol,
+    /// A row of other operations, or the first line of a module.
+    Operations,
+    Aliases,
+  };
+
+  Sort sort;
+  StringRef name;
+  ArrayRef<Statement> statements;
+  /// It is in the transform dialect, so it may only say what to do to the rest.
+  bool isScript = false;
+};
+
+/// Descends into modules. A bare `module {` is no item, unless it is empty.
+std::vector<Item> findItems(ArrayRef<Statement> chunk);
+
+/// `module {`, which says nothing.
+bool isBareModule(const Head &head);
+
+/// The name of an item without a symbol that starts with this operation.
+StringRef nameOfOperations(StringRef text);
+
+} // namespace recheck::languages::mlir

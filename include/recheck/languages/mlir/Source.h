@@ -1,0 +1,59 @@
+// The chunks and items of a test's source, and what their units are called.
+#pragma once
+
+#include "recheck/languages/Context.h"
+#include "recheck/languages/mlir/Items.h"
+
+namespace recheck::languages::mlir {
+
+class Source {
+public:
+  /// What lies between two split markers.
+  struct Chunk {
+    /// The index of the line after its last one.
+    size_t end = 0;
+    std::vector<Statement> statements;
+    std::vector<Item> items;
+  };
+
+  struct Definition {
+    const Item *item;
+    size_t chunk;
+    std::string unit;
+
+    size_t firstLine() const { return item->statements.front().line; }
+    size_t lastLine() const { return item->statements.back().line; }
+  };
+
+  /// It points into `lines`. Only MLIR and LLVM IR have items that we can find.
+  Source(ArrayRef<Line> lines, StringRef path);
+  Source(const Source &) = delete;
+
+  /// Reads the lines of `context` once for all who ask.
+  static const Source &of(const Context &context);
+
+  /// There is at least one.
+  ArrayRef<Chunk> chunks() const { return allChunks; }
+  /// All items but aliases, from the top.
+  ArrayRef<Definition> definitions() const { return allDefinitions; }
+  /// The indices of those whose item is called `name`.
+  ArrayRef<size_t> definitionsOf(StringRef name) const;
+  /// Null if the unit is made by the tool.
+  const Definition *definitionOfUnit(StringRef unit) const;
+
+  /// For the item called `name` that follows `ordinal` others of that name in
+  /// its chunk. Names repeat, so this may be `f (chunk 3)` or `f (no. 2)`.
+  std::string unitName(StringRef name, size_t chunk, unsigned ordinal) const;
+  size_t chunkOfUnit(StringRef unit) const;
+
+  /// As in `chunk 1`, for the chunk at index 0.
+  static std::string nameOfChunk(size_t chunk);
+
+private:
+  std::vector<Chunk> allChunks;
+  std::vector<Definition> allDefinitions;
+  llvm::StringMap<std::vector<size_t>> byName;
+  llvm::StringMap<size_t> byUnit;
+};
+
+} // namespace recheck::languages::mlir

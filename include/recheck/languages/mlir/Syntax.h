@@ -1,0 +1,92 @@
+// What can be told about a line of MLIR without knowing its dialect.
+#pragma once
+
+#include "recheck/support/LLVM.h"
+
+#include "llvm/ADT/SmallVector.h"
+
+#include <string>
+
+namespace recheck::languages::mlir {
+
+/// Where `-split-input-file` cuts, and what it prints between the results.
+inline constexpr StringLiteral splitMarker = "// -----";
+
+/// Removes the string literal that opens `text`, and gives it with its quotes.
+StringRef consumeString(StringRef &text);
+
+/// Removes the name that follows a `%`, `^`, `#`, `!` or `@`.
+StringRef consumeName(StringRef &text);
+
+StringRef withoutComment(StringRef line);
+
+/// The first symbol that `text` mentions, without its `@` and quotes, or else
+/// its `sym_name`. It is a part of `text`.
+StringRef firstSymbolIn(StringRef text);
+
+/// `#map` for `#map = affine_map<...>`; empty for any other line.
+StringRef aliasDefinedBy(StringRef text);
+
+/// Each `%value` and `^block` of `text`, and what may be an `#alias` or
+/// `!alias`, with its sigil. They are parts of `text`.
+llvm::SmallVector<StringRef, 8> findMentions(StringRef text);
+
+inline bool isAlias(StringRef mention) {
+  return mention.front() == '#' || mention.front() == '!';
+}
+
+/// How an operation starts. All are parts of its text, which may be a pattern.
+struct Head {
+  /// As in `%a, %b:2`.
+  StringRef results;
+  /// Without the quotes of the generic form.
+  StringRef operation;
+  bool isGeneric = false;
+  /// The symbol that it seems to define.
+  StringRef symbol;
+  /// What follows the symbol, or else the operation.
+  StringRef rest;
+
+  /// `addi` for `arith.addi`. The printer leaves some dialects out.
+  StringRef mnemonic() const {
+    return operation.substr(operation.rfind('.') + 1);
+  }
+  /// `module`, `gpu.module` and the like. `hw.module @m(...)` is a function.
+  bool isModule() const {
+    return mnemonic() == "module" &&
+           (isGeneric || !rest.ltrim().starts_with("("));
+  }
+};
+
+Head readHead(StringRef text);
+
+/// One line of code.
+struct Statement {
+  /// With its indentation, and without a comment.
+  StringRef text;
+  /// Among all lines, from 0.
+  size_t line = 0;
+  /// The braces around it. One that it starts by closing does not count.
+  unsigned depth = 0;
+  /// It starts an operation or an alias. It is no label of a block, closing
+  /// brace or continuation.
+  bool starts = false;
+  /// It leaves a brace open.
+  bool opens = false;
+};
+
+/// Follows the brackets of one chunk, line by line.
+class StatementReader {
+public:
+  /// `code` must have no comment, and must not be blank.
+  Statement read(StringRef code, size_t line);
+
+private:
+  void follow(StringRef code);
+  void close(char bracket);
+
+  std::string open;
+  unsigned braces = 0;
+};
+
+} // namespace recheck::languages::mlir

@@ -1,0 +1,81 @@
+#include "Body.h"
+
+#include "llvm/ADT/StringMap.h"
+
+namespace recheck::formats::mlir {
+namespace {
+
+using namespace languages::mlir;
+
+class Resolver {
+public:
+  Body resolve(ArrayRef<Statement> statements) {
+    for (const Statement &statement : statements) {
+      leaveRegions(statement.depth);
+      Row row{statement.text, &statement != statements.begin() &&
+                                  (&statement - 1)->line + 1 == statement.line};
+      StringRef results = readHead(statement.text).results;
+      for (StringRef mention : findMentions(statement.text))
+        if (!isAlias(mention))
+          row.variables.push_back(variableOf(
+              mention, !results.empty() && mention.end() <= results.end(),
+              statement));
+      body.rows.push_back(std::move(row));
+    }
+    return std::move(body);
+  }
+
+private:
+  struct Binding {
+    size_t variable;
+    /// It has only been used so far, as in a graph region.
+    bool isForward;
+  };
+
+  void leaveRegions(unsigned depth) {
+    for (; scopes.size() > depth + 1; scopes.pop_back())
+      for (StringRef name : scopes.back())
+        visible.erase(name);
+    scopes.resize(depth + 2);
+  }
+
+  size_t variableOf(StringRef mention, bool isResult,
+                    const Statement &statement) {
+    auto known = visible.find(mention);
+    if (known != visible.end() && (!isResult || known->second.isForward)) {
+      Binding &binding = known->second;
+      if (isResult)
+        body.variables[binding.variable] = {mention, body.rows.size(), true};
+      binding.isForward &= !isResult;
+      return binding.variable;
+    }
+    // The results of an operation with regions lie outside them.
+    bool isInside = statement.opens && !isResult;
+    scopes[statement.depth + (isInside ? 1 : 0)].push_back(mention);
+    visible[mention] = {body.variables.size(), !isResult};
+    body.variables.push_back({mention, body.rows.size(), isResult});
+    return body.variables.size() - 1;
+  }
+
+  Body body;
+  llvm::StringMap<Binding> visible;
+  /// The names that each open region has bound.
+  std::vector<std::vector<StringRef>> scopes;
+};
+
+} // namespace
+
+Body resolveValues(ArrayRef<Statement> statements) {
+  return Resolver().resolve(statements);
+}
+
+Body listAliases(ArrayRef<StringRef> definitions) {
+  Body body;
+  for (auto [index, text] : llvm::enumerate(definitions)) {
+    body.rows.push_back({text, false, {index}});
+    body.variables.push_back({aliasDefinedBy(text), index, true});
+  }
+  return body;
+}
+
+} // namespace recheck::formats::mlir

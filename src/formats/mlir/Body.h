@@ -1,0 +1,44 @@
+// The lines of one item of output, and which value each mention in them means.
+#pragma once
+
+#include "recheck/languages/mlir/Syntax.h"
+
+#include <vector>
+
+namespace recheck::formats::mlir {
+
+/// Nothing can branch to it, so it needs no variable.
+inline constexpr StringLiteral entryBlock = "^bb0";
+
+/// A value, a block or an alias.
+struct Variable {
+  /// With its sigil.
+  StringRef printed;
+  /// The row that defines it, or else the first to mention it.
+  size_t row = 0;
+  bool isResult = false;
+  /// Empty until one is chosen.
+  std::string name;
+};
+
+struct Row {
+  StringRef text;
+  /// It stands right below the row before it in the output.
+  bool follows = false;
+  /// The variable of each of `findMentions(text)` that is no alias.
+  llvm::SmallVector<size_t, 8> variables;
+};
+
+struct Body {
+  std::vector<Row> rows;
+  std::vector<Variable> variables;
+};
+
+/// Sibling regions use the same names for different values, so a name means the
+/// latest value that is still in scope.
+Body resolveValues(ArrayRef<languages::mlir::Statement> statements);
+
+/// For lines that each define an alias, which is the row's only variable.
+Body listAliases(ArrayRef<StringRef> definitions);
+
+} // namespace recheck::formats::mlir

@@ -1,0 +1,77 @@
+#include "Locations.h"
+
+#include "recheck/support/Text.h"
+
+#include "llvm/Support/Path.h"
+#include "llvm/Support/raw_ostream.h"
+
+namespace recheck::formats::mlir {
+namespace {
+
+/// What `-split-input-file` puts around the path of a chunk.
+constexpr StringLiteral beforeChunk = "within split at ";
+constexpr StringLiteral afterChunk = " offset ";
+
+/// As in `:12:3`, `:12:3 to :9` or `:12:3 to 14:1`.
+void consumeNumbers(StringRef &text) {
+  for (StringRef rest = text;
+       (rest.consume_front(":") || rest.consume_front(" to :") ||
+        rest.consume_front(" to ")) &&
+       !consumeWhile(rest, isDigit).empty();)
+    text = rest;
+}
+
+/// `before` ends, and `after` starts, at a file's name. Takes the rest of the
+/// location off both.
+void consumeLocation(StringRef &before, StringRef &after) {
+  before.consume_back(beforeChunk);
+  consumeNumbers(after);
+  after.consume_front(afterChunk);
+  // A message may quote a location inside a string.
+  for (StringRef quote : {"\"", "\\22"})
+    if (before.ends_with(quote) && after.starts_with((quote + ":").str())) {
+      before.consume_back(quote);
+      after.consume_front(quote);
+    }
+  consumeNumbers(after);
+}
+
+std::string hide(StringRef text, StringRef name, StringRef folder) {
+  std::string hidden;
+  for (size_t at = text.find(name); at != StringRef::npos;
+       at = text.find(name)) {
+    StringRef before = text.take_front(at);
+    text = text.drop_front(at + name.size());
+    // The folder may be spelled in another way, or be a marker already.
+    bool hasFolder = before.consume_back(folder);
+    if (!hasFolder)
+      before = before.take_front(before.find_last_of("\" \n(") + 1);
+    if (!hasFolder && before.size() == at) {
+      hidden.append(before).append(name);
+      continue;
+    }
+    consumeLocation(before, text);
+    hidden.append(before).push_back(wildcard);
+  }
+  return hidden.append(text);
+}
+
+std::string asInString(StringRef text) {
+  std::string escaped;
+  llvm::raw_string_ostream stream(escaped);
+  llvm::printEscapedString(text, stream);
+  return escaped;
+}
+
+} // namespace
+
+std::string hideLocations(StringRef output, StringRef path) {
+  StringRef name = llvm::sys::path::filename(path);
+  StringRef folder = path.drop_back(name.size());
+  std::string text = hide(output, "<stdin>", "");
+  if (asInString(path) != path)
+    text = hide(text, asInString(name), asInString(folder));
+  return hide(text, name, folder);
+}
+
+} // namespace recheck::formats::mlir

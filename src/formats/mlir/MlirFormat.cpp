@@ -1,0 +1,132 @@
+// Checks of MLIR, in any dialect.
+
+#include "../common/FunctionWriter.h"
+#include "MlirUnits.h"
+#include "recheck/formats/Formats.h"
+#include "recheck/languages/mlir/Items.h"
+#include "recheck/support/Text.h"
+
+namespace recheck::formats {
+namespace {
+
+using namespace languages::mlir;
+using filecheck::Piece;
+
+/// The checks, with their local variables numbered in order of appearance.
+std::string withoutNames(StringRef checks) {
+  llvm::StringMap<size_t> numbers;
+  std::string result;
+  while (!checks.empty())
+    if (Piece piece = filecheck::consumePiece(checks);
+        piece.isVariable() && !piece.name.starts_with("$"))
+      result += fmt::format(
+          "[[{}]]",
+          numbers.try_emplace(piece.name, numbers.size()).first->second);
+    else
+      result += piece.whole;
+  return result;
+}
+
+class MlirWriter final : public FunctionWriter {
+public:
+  /// No script's bytes are to be matched, so the cover is always exact.
+  MlirWriter(ArrayRef<const Run *> runs, const Context &context)
+      : FunctionWriter(runs, context, {.exactCoverage = true},
+                       {.separator = Style::Separator::Between}) {}
+
+  Error write(const EmptySlot &slot, Lines &out) override {
+    size_t start = out.size();
+    if (Error error = FunctionWriter::write(slot, out))
+      return error;
+    // Without a label, only this shows where the unit starts.
+    if (start > 0 && out.size() > start && slot.name.starts_with("<") &&
+        out[start - 1].has(Owner::Role::Unit) &&
+        !out[start - 1].owner->prefix.empty() &&
+        !out[start - 1].owner->unit.name.starts_with(leadingAliases))
+      out.insert(out.begin() + static_cast<ptrdiff_t>(start),
+                 separator(out[start - 1].owner->unit.name, slot.indent));
+    return Error::success();
+  }
+
+private:
+  merge::BlockText render(const merge::PrefixTable::Choice &choice,
+                          const EmptySlot &slot) override {
+    merge::BlockText block{.prefix = choice.prefix().str(),
+                           .indent = slot.indent};
+    for (StringRef check : splitLines(choice.unit->body))
+      block.checks.push_back(check.str());
+    return block;
+  }
+};
+
+class MlirFormat final : public OutputFormat {
+public:
+  MlirFormat()
+      : OutputFormat({.name = "MLIR", .instructions = Instructions::IR}) {}
+
+  Expected<Units> split(const Run &run, const Context &context,
+                        exec::Runner &runner) const override {
+    return mlir::findUnits(run, context, runner.sourcePath());
+  }
+
+  Expected<std::unique_ptr<Writer>> writer(ArrayRef<const Run *> runs,
+                                           const Context &context,
+                                           Repairs) const override {
+    return std::make_unique<MlirWriter>(runs, context);
+  }
+
+  std::string unitInLabel(StringRef pattern) const override {
+    StringRef symbol = firstSymbolIn(pattern);
+    return (symbol.empty() ? pattern : symbol).str();
+  }
+
+  bool isFrame(StringRef line) const override {
+    return line == splitMarker || isBareModule(readHead(line));
+  }
+
+  /// Each RUN line has named the values after its own old checks.
+  std::optional<Unit> reconcile(const Unit &kept, const Unit &next,
+                                const Context &) const override {
+    if (withoutNames(kept.body) == withoutNames(next.body))
+      return kept;
+    return std::nullopt;
+  }
+
+  /// What a pass prints beside the module may have addresses, or come in any
+  /// order. A path may be that of a temporary file.
+  bool needsTrial(const Run &run) const override {
+    StringRef output = run.output->text;
+    return output.contains("\"/") ||
+           llvm::any_of(splitLines(output), [&](StringRef line) {
+             return !line.empty() && aliasDefinedBy(line).empty() &&
+                    !isFrame(line) &&
+                    !startsWithAny(line, {" ", "}", "module "});
+           });
+  }
+};
+
+} // namespace
+
+const OutputFormat &mlirOperations() {
+  static const MlirFormat format;
+  return format;
+}
+
+bool isMlir(StringRef output) {
+  while (!output.empty()) {
+    StringRef line = consumeLine(output).rtrim();
+    if (line.empty() || isBlank(line.front()) || !line.ends_with("{"))
+      continue;
+    Head head = readHead(line);
+    // Without a module around it, it takes a symbol to tell MLIR from C.
+    bool hasDialect = head.operation.contains('.');
+    if (head.isModule()
+            ? hasDialect || isBareModule(head) ||
+                  head.rest.starts_with(" attributes {") || !head.symbol.empty()
+            : hasDialect && (head.isGeneric || !head.symbol.empty()))
+      return true;
+  }
+  return false;
+}
+
+} // namespace recheck::formats

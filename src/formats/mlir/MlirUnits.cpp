@@ -1,0 +1,261 @@
+#include "MlirUnits.h"
+
+#include "Locations.h"
+#include "Names.h"
+#include "Patterns.h"
+#include "Pieces.h"
+#include "recheck/support/Text.h"
+
+#include "llvm/ADT/DenseSet.h"
+
+namespace recheck::formats::mlir {
+namespace {
+
+using namespace languages::mlir;
+using Sort = Item::Sort;
+
+struct Chunk {
+  std::vector<Statement> statements;
+  std::vector<Item> items;
+};
+
+/// The printer lists a block's predecessors in no particular order.
+StringRef withoutPredecessors(StringRef line) {
+  return line.ltrim().starts_with("^") ? withoutComment(line) : line.rtrim();
+}
+
+std::vector<Chunk> readChunks(StringRef output) {
+  std::vector<Chunk> chunks(1);
+  StatementReader reader;
+  for (size_t number = 0; !output.empty(); ++number) {
+    StringRef line = withoutPredecessors(consumeLine(output));
+    // What a pass prints beside the IR may leave a bracket open.
+    if (line == splitMarker ||
+        startsWithAny(line, {"module ", "\"builtin.module\""}))
+      reader = {};
+    if (line == splitMarker) {
+      chunks.emplace_back();
+    } else if (!line.empty()) {
+      chunks.back().statements.push_back(
+          reader.read(withoutComment(line), number));
+      chunks.back().statements.back().text = line;
+    }
+  }
+  for (Chunk &chunk : chunks)
+    chunk.items = findItems(chunk.statements);
+  return chunks;
+}
+
+bool runsScripts(const Run &run) {
+  return llvm::any_of(run.source->producers, [](const lit::Command &command) {
+    return llvm::any_of(command.words, [](StringRef word) {
+      return word.contains("transform") && word.contains("interpreter");
+    });
+  });
+}
+
+/// A script that has been applied is input. It stays if there is nothing else.
+void dropScripts(std::vector<Chunk> &chunks) {
+  auto isPayload = [](const Item &item) {
+    return !item.isScript && item.sort != Sort::Aliases;
+  };
+  if (llvm::any_of(chunks, [&](const Chunk &chunk) {
+        return llvm::any_of(chunk.items, isPayload);
+      }))
+    for (Chunk &chunk : chunks)
+      std::erase_if(chunk.items, std::mem_fn(&Item::isScript));
+}
+
+/// A stray marker makes a chunk without code, which prints an empty module.
+void dropEmptyChunks(std::vector<Chunk> &chunks, const Source &source) {
+  if (chunks.size() == 1 || chunks.size() != source.chunks().size())
+    return;
+  for (auto [chunk, input] : llvm::zip(chunks, source.chunks()))
+    if (input.statements.empty() && chunk.statements.size() == 2 &&
+        isBareModule(readHead(chunk.statements.front().text)))
+      chunk.items.clear();
+}
+
+/// The check of an empty `module {` would match any earlier one that has no
+/// check, so those get one too.
+void checkEnclosingModules(std::vector<Chunk> &chunks) {
+  bool isNeeded = false;
+  for (Chunk &chunk : llvm::reverse(chunks)) {
+    std::vector<Item> items;
+    ArrayRef<Item> rest = chunk.items;
+    for (const Statement *next = ArrayRef(chunk.statements).end();
+         next != chunk.statements.data();) {
+      if (!rest.empty() && rest.back().statements.end() == next) {
+        items.push_back(rest.consume_back());
+        next = items.back().statements.begin();
+        isNeeded = isBareModule(readHead(next->text));
+      } else if (--next; isNeeded && isBareModule(readHead(next->text))) {
+        items.push_back({Sort::Operations, unnamedModule, *next});
+      }
+    }
+    chunk.items.assign(items.rbegin(), items.rend());
+  }
+}
+
+using ChecksByUnit = llvm::StringMap<std::vector<const testfile::Check *>>;
+
+class UnitMaker {
+public:
+  UnitMaker(const Run &run, const Context &context)
+      : context(context), source(Source::of(context)) {
+    for (const lit::CheckCall &call : run.plan->calls)
+      prefixes.insert_range(call.check.prefixes);
+    if (context.options.resetNames)
+      return;
+    for (const testfile::Check &check : context.oldChecks.all())
+      if (llvm::is_contained(run.oldPrefixes, check.prefix))
+        oldChecks[check.owner->unit.name].push_back(&check);
+  }
+
+  Error add(const Chunk &chunk, const Piece &piece, Units &units) {
+    std::vector<std::vector<Statement>> checked;
+    for (const Item &item : chunk.items)
+      if (Error error = chooseStatements(item).moveInto(checked.emplace_back()))
+        return error;
+    dropUnusedAliases(chunk, checked);
+    Aliases aliases = nameAliases(chunk, checked, piece);
+    for (auto [item, statements, name] :
+         llvm::zip(chunk.items, checked, piece.units))
+      if (!statements.empty())
+        units.push_back(makeUnit(item, statements, name, aliases));
+    return Error::success();
+  }
+
+private:
+  Expected<std::vector<Statement>> chooseStatements(const Item &item) const {
+    ArrayRef<Statement> all = item.statements;
+    if (item.sort == Sort::Symbol && all.size() > 1 &&
+        all.back().text.ltrim() == "}")
+      all = all.drop_back();
+    if (context.options.filters.empty() || item.sort == Sort::Aliases)
+      return all.vec();
+    std::vector<Statement> chosen =
+        all.take_front(item.sort == Sort::Symbol ? 1 : 0);
+    all = all.drop_front(chosen.size());
+    if (all.empty())
+      return chosen;
+    Expected<std::vector<StringRef>> kept =
+        context.filtered(spanning(all.front().text, all.back().text));
+    if (!kept)
+      return kept.takeError();
+    llvm::DenseSet<const char *> starts(
+        llvm::from_range,
+        llvm::map_range(*kept, std::mem_fn(&StringRef::data)));
+    llvm::copy_if(all, std::back_inserter(chosen), [&](const Statement &each) {
+      return starts.contains(each.text.data());
+    });
+    return chosen;
+  }
+
+  /// Such as those of a script, or the location of a module.
+  static void dropUnusedAliases(const Chunk &chunk,
+                                std::vector<std::vector<Statement>> &checked) {
+    llvm::StringMap<StringRef> unused;
+    std::vector<StringRef> users;
+    for (auto [item, statements] : llvm::zip(chunk.items, checked))
+      for (const Statement &statement : statements)
+        if (item.sort == Sort::Aliases)
+          unused[aliasDefinedBy(statement.text)] = statement.text;
+        else
+          users.push_back(statement.text);
+    while (!users.empty() && !unused.empty()) {
+      StringRef user = users.back();
+      users.pop_back();
+      for (StringRef mention : findMentions(user))
+        if (auto alias = unused.find(mention); alias != unused.end()) {
+          users.push_back(alias->second);
+          unused.erase(alias);
+        }
+    }
+    for (auto [item, statements] : llvm::zip(chunk.items, checked))
+      if (item.sort == Sort::Aliases)
+        std::erase_if(statements, [&](const Statement &statement) {
+          return unused.contains(aliasDefinedBy(statement.text));
+        });
+  }
+
+  Aliases nameAliases(const Chunk &chunk,
+                      ArrayRef<std::vector<Statement>> checked,
+                      const Piece &piece) {
+    std::vector<StringRef> definitions;
+    // Each dump of the IR defines its aliases anew.
+    llvm::StringSet<> seen;
+    std::vector<const testfile::Check *> checks;
+    for (auto [item, statements, name] :
+         llvm::zip(chunk.items, checked, piece.units))
+      if (item.sort == Sort::Aliases) {
+        for (const Statement &statement : statements)
+          if (seen.insert(aliasDefinedBy(statement.text)).second)
+            definitions.push_back(statement.text);
+        llvm::append_range(checks, oldChecks[name]);
+      }
+    std::vector<Statement> written;
+    for (size_t index = piece.firstChunk; index <= piece.lastChunk; ++index)
+      for (const Item &item : source.chunks()[index].items)
+        if (item.sort == Sort::Aliases)
+          llvm::append_range(written, item.statements);
+
+    Body body = listAliases(definitions);
+    chooseNames(body, {readChecks(checks), readSource(written)},
+                /*hasHead=*/false, prefixes);
+    Aliases aliases;
+    for (Variable &variable : body.variables)
+      aliases[variable.printed] = {std::move(variable.name)};
+    return aliases;
+  }
+
+  Unit makeUnit(const Item &item, ArrayRef<Statement> statements,
+                const std::string &name, Aliases &aliases) {
+    bool hasHead = item.sort == Sort::Symbol;
+    Body body = resolveValues(statements);
+    const Source::Definition *definition = source.definitionOfUnit(name);
+    chooseNames(body,
+                {readChecks(oldChecks[name]),
+                 definition != nullptr
+                     ? readSource(definition->item->statements)
+                     : Precedent()},
+                hasHead, prefixes);
+    CheckStyle style{.symbol = hasHead ? item.name : "",
+                     .skipsLines = item.sort == Sort::Aliases ||
+                                   context.filter.leavesGaps()};
+    return {.name = name,
+            .label = style.symbol.str(),
+            .body = writeChecks(body, aliases, style)};
+  }
+
+  const Context &context;
+  const Source &source;
+  PrefixSet prefixes;
+  ChecksByUnit oldChecks;
+};
+
+} // namespace
+
+Expected<Units> findUnits(const Run &run, const Context &context,
+                          StringRef path) {
+  std::string output = hideLocations(run.output->text, path);
+  std::vector<Chunk> chunks = readChunks(output);
+  if (runsScripts(run))
+    dropScripts(chunks);
+  dropEmptyChunks(chunks, Source::of(context));
+  checkEnclosingModules(chunks);
+  std::vector<Piece> pieces(chunks.size());
+  for (auto [chunk, piece] : llvm::zip(chunks, pieces))
+    for (const Item &item : chunk.items)
+      piece.names.push_back(item.name);
+  locatePieces(pieces, Source::of(context));
+
+  Units units;
+  UnitMaker maker(run, context);
+  for (auto [chunk, piece] : llvm::zip(chunks, pieces))
+    if (Error error = maker.add(chunk, piece, units))
+      return error;
+  return units;
+}
+
+} // namespace recheck::formats::mlir

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "recheck/formats/OutputFormat.h"
+
+namespace recheck::formats::mlir {
+
+/// Their bodies are finished checks, as `writeChecks` gives them. `path` is
+/// where the RUN line read the test.
+Expected<Units> findUnits(const Run &run, const Context &context,
+                          StringRef path);
+
+} // namespace recheck::formats::mlir

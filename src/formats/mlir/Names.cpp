@@ -1,0 +1,141 @@
+#include "Names.h"
+
+#include "recheck/support/Format.h"
+#include "recheck/support/Text.h"
+
+namespace recheck::formats::mlir {
+namespace {
+
+using namespace languages::mlir;
+
+/// A longer mnemonic gives only its last word.
+constexpr size_t longestMnemonic = 24;
+
+/// `c-1_i32` gives `CM1_I32`, and `CompositeExtract` `COMPOSITE_EXTRACT`.
+std::string capitalized(StringRef text) {
+  std::string name;
+  for (auto [index, c] : llvm::enumerate(text)) {
+    if (index > 0 && isUpper(c) && isLower(text[index - 1]))
+      name += '_';
+    bool isSign =
+        c == '-' && index + 1 < text.size() && isDigit(text[index + 1]);
+    char other = isSign ? 'M' : '_';
+    name += isWordChar(c) ? llvm::toUpper(c) : other;
+  }
+  return name;
+}
+
+bool isNumbered(StringRef name, StringRef stem) {
+  return name.consume_front(stem) && consistsOf(name, isDigit);
+}
+
+/// Empty if `spelling` tells no more than the printer would.
+std::string nameIn(StringRef spelling) {
+  if (spelling.consume_front("$"))
+    return isNumbered(spelling, "VAL_") ? "" : spelling.str();
+  if (spelling.empty() || isDigit(spelling.front()) ||
+      isNumbered(spelling, "arg") || isNumbered(spelling, "bb"))
+    return "";
+  return capitalized(spelling);
+}
+
+std::string nameOfResult(const Head &head) {
+  StringRef mnemonic = head.mnemonic();
+  if (StringRef value = head.rest.ltrim(" (");
+      mnemonic.starts_with_insensitive("const")) {
+    StringRef number = value.take_until(isBlank);
+    bool isInteger = consistsOf(number.ltrim('-'), isDigit);
+    return isInteger ? capitalized("c" + number.str()) : "CST";
+  }
+  std::string name = capitalized(mnemonic);
+  return name.size() > longestMnemonic ? name.substr(name.rfind('_') + 1)
+                                       : name;
+}
+
+/// For what the printer calls `%arg3` or `%7` inside a body.
+StringRef nameOfArgument(const Variable &variable, StringRef row) {
+  StringRef mnemonic = readHead(row).mnemonic();
+  StringRef before = row.take_front(variable.printed.begin() - row.begin());
+  if (before.contains("iter_args(") || before.contains("shared_outs("))
+    return "ITER";
+  bool isLoop = llvm::is_contained(
+      {"for", "forall", "parallel", "loop_nest", "do_loop"}, mnemonic);
+  return isLoop ? "IV" : "ARG";
+}
+
+std::string usualName(const Variable &variable, const Body &body,
+                      bool hasHead) {
+  StringRef row = body.rows[variable.row].text;
+  StringRef hint = variable.printed.drop_front();
+  if (!variable.isResult && variable.printed.starts_with("%") &&
+      nameIn(hint).empty())
+    return hasHead && variable.row == 0 && !isDigit(hint.front())
+               ? hint.upper()
+               : nameOfArgument(variable, row).str();
+  if (isDigit(hint.front()))
+    return nameOfResult(readHead(row));
+  // The printer tells its second `%alloc` apart by any number.
+  auto [stem, number] = hint.rsplit('_');
+  return capitalized(consistsOf(number, isDigit) ? stem : hint);
+}
+
+class Namer {
+public:
+  explicit Namer(const PrefixSet &prefixes) : prefixes(prefixes) {}
+
+  bool take(StringRef name) {
+    return !isDirective(name) && taken.insert(name).second;
+  }
+
+  std::string takeNumbered(std::string stem) {
+    if (stem.empty() || isDigit(stem.front()))
+      stem.insert(0, "V");
+    std::string name = stem;
+    for (unsigned &count = counts[stem]; !take(name);)
+      name = fmt::format("{}_{}", stem, ++count);
+    return name;
+  }
+
+private:
+  /// lit finds its keywords even at the end of a word.
+  bool isDirective(StringRef name) const {
+    return prefixes.contains(name) || name == "COM" ||
+           llvm::any_of(std::array<StringRef, 5>{"RUN", "DEFINE", "REQUIRES",
+                                                 "UNSUPPORTED", "XFAIL"},
+                        [&](StringRef word) { return name.ends_with(word); });
+  }
+
+  const PrefixSet &prefixes;
+  llvm::StringSet<> taken;
+  llvm::StringMap<unsigned> counts;
+};
+
+} // namespace
+
+void chooseNames(Body &body, ArrayRef<Precedent> precedents, bool hasHead,
+                 const PrefixSet &prefixes) {
+  Namer namer(prefixes);
+  // Where two variables want one name, the second gets it with a number.
+  std::vector<std::string> stems(body.variables.size());
+  auto isUnnamed = [](const Variable &variable) {
+    return variable.name.empty() && variable.printed != entryBlock;
+  };
+  for (const Precedent &precedent : precedents) {
+    if (precedent.rows.empty() || llvm::none_of(body.variables, isUnnamed))
+      continue;
+    for (auto [variable, stem, spelling] : llvm::zip(
+             body.variables, stems, findSpellings(body, precedent, hasHead))) {
+      if (!isUnnamed(variable) || !stem.empty())
+        continue;
+      stem = nameIn(spelling);
+      if (!stem.empty() && namer.take(stem))
+        variable.name = stem;
+    }
+  }
+  for (auto [variable, stem] : llvm::zip(body.variables, stems))
+    if (isUnnamed(variable))
+      variable.name = namer.takeNumbered(
+          stem.empty() ? usualName(variable, body, hasHead) : stem);
+}
+
+} // namespace recheck::formats::mlir

@@ -1,0 +1,245 @@
+// Pairs rows of output with those of a precedent, from the surest way to the
+// least sure.
+
+#include "Locations.h"
+#include "Precedents.h"
+#include "recheck/support/Diff.h"
+#include "recheck/support/Format.h"
+#include "recheck/support/Text.h"
+
+#include <list>
+
+namespace recheck::formats::mlir {
+namespace {
+
+using namespace languages::mlir;
+
+constexpr size_t unpaired = SIZE_MAX;
+constexpr size_t all = SIZE_MAX;
+/// Keeps the search linear in a body of many alike rows.
+constexpr size_t mostCandidates = 64;
+/// What `%{{.*}}` reads as.
+constexpr StringLiteral anyValue = "_";
+
+/// A row, without what the printer is free to choose.
+struct Sketch {
+  /// No blanks, and of each mention only the sigil.
+  std::string shape;
+  /// The operation without its dialect, or the sigil of a block or alias.
+  StringRef operation;
+  /// Those of the values and blocks, or of the alias that the row defines.
+  llvm::SmallVector<StringRef, 8> names;
+  size_t results = 0;
+  size_t partner = unpaired;
+};
+
+Sketch sketch(StringRef text) {
+  Sketch row;
+  Head head = readHead(text);
+  StringRef alias = aliasDefinedBy(text);
+  row.operation =
+      head.operation.empty() ? text.ltrim().take_front() : head.mnemonic();
+  const char *copied = text.begin();
+  auto copyUpTo = [&](const char *end) {
+    std::copy_if(copied, end, std::back_inserter(row.shape),
+                 std::not_fn(isBlank));
+  };
+  for (StringRef mention : findMentions(text)) {
+    copyUpTo(mention.begin() + 1);
+    copied = mention.end();
+    if (alias.empty() ? isAlias(mention) : mention.begin() != alias.begin())
+      continue;
+    row.names.push_back(mention.drop_front());
+    if (!alias.empty() ||
+        (!head.results.empty() && mention.end() <= head.results.end()))
+      ++row.results;
+  }
+  copyUpTo(text.end());
+  return row;
+}
+
+/// Whether FileCheck could match a pattern of the shape `part` in `whole`.
+bool isPartOf(StringRef part, StringRef whole) {
+  for (StringRef text : llvm::split(part, wildcard)) {
+    size_t at = whole.find(text);
+    if (at == StringRef::npos)
+      return false;
+    whole = whole.drop_front(at + text.size());
+  }
+  return true;
+}
+
+/// `C4` and `%zero` must not pass to another constant, where `SIZE` may.
+bool spellsNumber(StringRef name) {
+  return llvm::any_of(name, isDigit) ||
+         llvm::is_contained({"$true", "$false", "$zero", "$one"}, name.lower());
+}
+
+class Pairer {
+public:
+  Pairer(const Body &body, const Precedent &precedent)
+      : body(body), isFromChecks(precedent.isFromChecks),
+        spellings(body.variables.size()) {
+    for (const Row &row : body.rows)
+      printed.push_back(sketch(row.text));
+    for (const std::string &row : precedent.rows)
+      written.push_back(sketch(row));
+    // A name that a check spells out is the printer's, which may have changed.
+    if (isFromChecks)
+      for (Sketch &row : written)
+        for (StringRef &name : row.names)
+          name = name.starts_with("$") ? name : StringRef(anyValue);
+  }
+
+  std::vector<StringRef> run(bool hasHead) {
+    if (hasHead && !printed.empty() && !written.empty())
+      pair(0, 0, printed[0].names.size() == written[0].names.size() ? all : 0);
+    pairEqualRows();
+    pairInOrder([](const Sketch &row) { return StringRef(row.shape); });
+    if (isFromChecks)
+      pairPartialRows();
+    pairByOperation();
+    // An argument that no check defines in its place may still be used in one.
+    if (isFromChecks)
+      for (auto [row, count] : trusted)
+        takeNames(row, count, /*fromUses=*/true);
+    return std::move(spellings);
+  }
+
+private:
+  /// The first `count` mentions of the two rows mean the same.
+  void pair(size_t row, size_t other, size_t count) {
+    printed[row].partner = other;
+    written[other].partner = row;
+    trusted.emplace_back(row, count);
+    takeNames(row, count, /*fromUses=*/false);
+  }
+
+  void takeNames(size_t row, size_t count, bool fromUses) {
+    for (auto [variable, name] :
+         llvm::zip(ArrayRef(body.rows[row].variables).take_front(count),
+                   written[printed[row].partner].names))
+      if ((fromUses ? !body.variables[variable].isResult
+                    : body.variables[variable].row == row) &&
+          spellings[variable].empty() && name != anyValue)
+        spellings[variable] = name;
+  }
+
+  /// For rows that differ.
+  static size_t countAlike(const Sketch &row, const Sketch &other) {
+    if (row.names.size() == other.names.size())
+      return row.names.size();
+    auto end = std::ranges::mismatch(row.shape, other.shape).in1;
+    size_t common = std::count_if(row.shape.begin(), end,
+                                  [](char c) { return c == '%' || c == '^'; });
+    return std::max(common, row.results == other.results ? row.results : 0);
+  }
+
+  bool hasSameOperands(size_t row, const Sketch &other) const {
+    for (auto [variable, name] :
+         llvm::zip(body.rows[row].variables, other.names))
+      if (!spellings[variable].empty() && name != anyValue &&
+          name != spellings[variable])
+        return false;
+    return true;
+  }
+
+  /// In any order, since constants move.
+  void pairEqualRows() {
+    llvm::StringMap<std::list<size_t>> byShape;
+    for (auto [index, other] : llvm::enumerate(written))
+      if (other.partner == unpaired && !other.names.empty())
+        byShape[other.shape].push_back(index);
+    for (auto [index, row] : llvm::enumerate(printed)) {
+      if (row.partner != unpaired)
+        continue;
+      std::list<size_t> &alike = byShape[row.shape];
+      auto end = std::next(alike.begin(), static_cast<ptrdiff_t>(std::min(
+                                              alike.size(), mostCandidates)));
+      auto found = std::find_if(alike.begin(), end, [&](size_t other) {
+        return hasSameOperands(index, written[other]);
+      });
+      if (found == end)
+        continue;
+      pair(index, *found, all);
+      alike.erase(found);
+    }
+  }
+
+  /// Pairs rows with one key, between those that are paired already. An empty
+  /// key pairs with none.
+  void pairInOrder(function_ref<StringRef(const Sketch &)> keyOf) {
+    auto keysOf = [&](ArrayRef<Sketch> rows, bool isPrinted) {
+      std::vector<std::string> keys;
+      for (auto [index, row] : llvm::enumerate(rows))
+        if (row.partner != unpaired)
+          keys.push_back(fmt::format(" {}", isPrinted ? index : row.partner));
+        else if (row.names.empty() || keyOf(row).empty())
+          keys.emplace_back(isPrinted ? " printed" : " written");
+        else
+          keys.push_back(keyOf(row).str());
+      return keys;
+    };
+    auto isOpen = [](const Sketch &row) {
+      return row.partner == unpaired && !row.names.empty();
+    };
+    if (llvm::none_of(printed, isOpen) || llvm::none_of(written, isOpen))
+      return;
+    std::vector<std::string> ours = keysOf(printed, true);
+    std::vector<std::string> theirs = keysOf(written, false);
+    for (auto [other, row] :
+         commonSubsequence(llvm::to_vector_of<StringRef>(theirs),
+                           llvm::to_vector_of<StringRef>(ours)))
+      if (printed[row].partner == unpaired)
+        pair(row, other, countAlike(printed[row], written[other]));
+  }
+
+  /// As FileCheck would: after the previous match, or for a `-DAG` before it.
+  void pairPartialRows() {
+    size_t start = 0;
+    for (auto [index, other] : llvm::enumerate(written)) {
+      for (size_t step = 0; step < printed.size() && !other.names.empty() &&
+                            other.partner == unpaired;
+           ++step)
+        if (size_t row = (start + step) % printed.size();
+            printed[row].partner == unpaired &&
+            isPartOf(other.shape, printed[row].shape))
+          pair(row, index, countAlike(printed[row], other));
+      if (other.partner != unpaired)
+        start = other.partner + 1;
+    }
+  }
+
+  /// The source says little about an operation of which a pass made more.
+  void pairByOperation() {
+    llvm::StringMap<int> surplus;
+    for (const Sketch &row : printed)
+      surplus[row.operation] += row.partner == unpaired ? 1 : 0;
+    for (const Sketch &row : written)
+      surplus[row.operation] -= row.partner == unpaired ? 1 : 0;
+    for (Sketch &row : written)
+      if (row.operation.starts_with_insensitive("const") && row.results == 1 &&
+          (!isFromChecks || spellsNumber(row.names.front())))
+        row.operation = "";
+    pairInOrder([&](const Sketch &row) {
+      return isFromChecks || surplus[row.operation] == 0 ? row.operation : "";
+    });
+  }
+
+  const Body &body;
+  bool isFromChecks;
+  std::vector<Sketch> printed;
+  std::vector<Sketch> written;
+  /// Each paired row, and how many of its mentions are.
+  std::vector<std::pair<size_t, size_t>> trusted;
+  std::vector<StringRef> spellings;
+};
+
+} // namespace
+
+std::vector<StringRef> findSpellings(const Body &body,
+                                     const Precedent &precedent, bool hasHead) {
+  return Pairer(body, precedent).run(hasHead && precedent.hasHead);
+}
+
+} // namespace recheck::formats::mlir

@@ -1,0 +1,225 @@
+#include "Patterns.h"
+
+#include "Locations.h"
+#include "recheck/filecheck/Pattern.h"
+#include "recheck/support/Format.h"
+#include "recheck/support/Text.h"
+
+namespace recheck::formats::mlir {
+namespace {
+
+using namespace languages::mlir;
+
+/// FileCheck can refer back to only nine captures of a line, and takes long
+/// over a regex with many of them, or with much text.
+constexpr size_t mostDefinitions = 8;
+constexpr size_t longestRegex = 400;
+/// What follows the symbol may stay in the label if it is this short.
+constexpr size_t longestLabelRest = 120;
+
+std::string escape(StringRef text) {
+  std::string pattern = filecheck::escape(text.str());
+  if (text.contains(wildcard)) {
+    std::string any(1, wildcard);
+    pattern = replaceAll(replaceAll(pattern, "{" + any, "{{[{]}}" + any), any,
+                         "{{.*}}");
+  }
+  // The tool reads the comments of its input for these two.
+  if (text.contains("// ---"))
+    pattern = replaceAll(pattern, "// ---", "{{//}} ---");
+  if (text.contains("expected-"))
+    pattern = replaceAll(pattern, "expected-", "expected{{-}}");
+  return pattern;
+}
+
+/// Text, and then perhaps a variable.
+struct Segment {
+  /// Up to the variable's sigil, and with it.
+  StringRef text;
+  std::string variable;
+  bool defines = false;
+  /// The rest of the row.
+  StringRef after;
+};
+
+/// A regex that stops where the name does.
+std::string regexOf(const Segment &segment, bool isWholeRow) {
+  if (segment.variable.starts_with("$") && segment.after.starts_with(" ="))
+    return ".+";
+  if (isWholeRow &&
+      (segment.after.starts_with(" =") || segment.text.ltrim() == "%"))
+    return ".*";
+  char next = segment.after.empty() ? ' ' : segment.after.front();
+  // FileCheck counts the brackets of a regex.
+  if (!StringRef(" ,:)(>#").contains(next))
+    return "[-$.a-zA-Z0-9_]+";
+  return fmt::format("[^{}]+", next);
+}
+
+class CheckWriter {
+public:
+  CheckWriter(const Body &body, Aliases &aliases, CheckStyle style)
+      : body(body), aliases(aliases), style(style),
+        isDefined(body.variables.size()),
+        margin(indentOf(body.rows.front().text).size()) {}
+
+  std::string run() {
+    for (const Row &row : body.rows) {
+      size_t indent = indentOf(row.text).size();
+      indent -= std::min(indent, margin);
+      if (&row == body.rows.data() && !style.symbol.empty())
+        addHead(row);
+      else
+        addRow(row.follows && !style.skipsLines ? "-NEXT:" : ":", indent,
+               segmentsOf(row, row.text));
+    }
+    return std::move(checks);
+  }
+
+private:
+  /// For `part`, which ends where the row does and has all its values.
+  std::vector<Segment> segmentsOf(const Row &row, StringRef part) {
+    std::vector<Segment> segments;
+    bool definesAlias = !aliasDefinedBy(row.text).empty();
+    const size_t *next = row.variables.begin();
+    StringRef rest = part.ltrim();
+    for (StringRef mention : findMentions(row.text)) {
+      if (mention.begin() < part.begin())
+        continue;
+      Segment segment;
+      if (auto alias = aliases.find(mention); alias != aliases.end()) {
+        segment.variable = "$" + alias->second.name;
+        segment.defines = !std::exchange(alias->second.isDefined, true);
+      } else if (!isAlias(mention) && !definesAlias) {
+        segment.variable = body.variables[*next].name;
+        segment.defines = !isDefined[*next];
+        isDefined[*next++] = true;
+      }
+      if (segment.variable.empty())
+        continue;
+      segment.text = rest.take_front(mention.begin() + 1 - rest.begin());
+      segment.after = rest = rest.drop_front(mention.end() - rest.begin());
+      segments.push_back(std::move(segment));
+    }
+    segments.push_back({rest});
+    return segments;
+  }
+
+  void add(StringRef suffix, size_t indent, StringRef pattern) {
+    if (!pattern.trim().empty())
+      checks +=
+          fmt::format("{:8}{:{}}{}\n", suffix, "", indent, pattern.trim());
+  }
+
+  static std::string patternOf(const Segment &segment, bool isWholeRow) {
+    if (segment.variable.empty())
+      return "";
+    return segment.defines ? fmt::format("[[{}:{}]]", segment.variable,
+                                         regexOf(segment, isWholeRow))
+                           : fmt::format("[[{}]]", segment.variable);
+  }
+
+  /// Goes on in a `-SAME` line before each segment that `breaksBefore` picks,
+  /// at the space in front of its variable.
+  void addBroken(StringRef suffix, size_t indent, ArrayRef<Segment> segments,
+                 function_ref<bool(const Segment &)> breaksBefore) {
+    size_t sameIndent = suffix == "-SAME:" ? indent : indent + 4;
+    std::string pattern;
+    auto flush = [&] {
+      if (StringRef(pattern).trim().empty())
+        return;
+      add(std::exchange(suffix, "-SAME:"), std::exchange(indent, sameIndent),
+          std::exchange(pattern, ""));
+    };
+    for (const Segment &segment : segments) {
+      StringRef text = segment.text;
+      // Text alone is searched for without a regex.
+      if (text.size() > longestRegex) {
+        StringRef start = consumeWhile(text, std::not_fn(isBlank));
+        pattern +=
+            escape(start.size() < longestRegex ? start : start.take_front());
+        text = segment.text.drop_front(
+            start.size() < longestRegex ? start.size() : 1);
+        flush();
+      }
+      if (!segment.variable.empty() &&
+          (breaksBefore(segment) || text.size() > longestRegex)) {
+        pattern += escape(text.drop_back());
+        text = text.take_back();
+        flush();
+      }
+      pattern += escape(text) + patternOf(segment, /*isWholeRow=*/false);
+    }
+    flush();
+  }
+
+  void addRow(StringRef suffix, size_t indent, ArrayRef<Segment> segments) {
+    size_t size = 0;
+    for (const Segment &segment : segments)
+      size += segment.text.size();
+    size_t definitions =
+        llvm::count_if(segments, std::mem_fn(&Segment::defines));
+    if (segments.size() > 1 &&
+        (definitions > mostDefinitions || size > 2 * longestRegex)) {
+      size_t count = 0;
+      size = 0;
+      addBroken(suffix, indent, segments, [&](const Segment &segment) {
+        count += segment.defines ? 1 : 0;
+        size += segment.text.size();
+        if (count <= mostDefinitions / 2 && size <= longestRegex)
+          return false;
+        count = segment.defines ? 1 : 0;
+        size = 0;
+        return true;
+      });
+      return;
+    }
+    std::string pattern;
+    for (const Segment &segment : segments)
+      pattern += escape(segment.text) + patternOf(segment, true);
+    add(suffix, indent, pattern);
+  }
+
+  /// A label cannot hold a variable, so each argument goes on a `-SAME` line.
+  void addHead(const Row &row) {
+    StringRef rest = row.text.drop_front(style.symbol.end() - row.text.begin());
+    rest.consume_front("\"");
+    if (rest.consume_front("("))
+      rest.consume_front(")");
+    StringRef start = row.text.drop_back(rest.size());
+    std::vector<Segment> segments = segmentsOf(row, rest);
+    if (segments.size() == 1 && rest.size() <= longestLabelRest) {
+      add("-LABEL:", 0, withoutAliases(row.text));
+      return;
+    }
+    add("-LABEL:", 0, withoutAliases(start));
+    addBroken("-SAME:", 4, segments, [](const Segment &segment) {
+      return segment.defines && segment.text.ends_with("%");
+    });
+  }
+
+  std::string withoutAliases(StringRef text) const {
+    std::string result;
+    for (StringRef mention : findMentions(text))
+      if (aliases.contains(mention)) {
+        result.append(text.begin(), mention.begin() + 1).push_back(wildcard);
+        text = text.drop_front(mention.end() - text.begin());
+      }
+    return escape(result.append(text));
+  }
+
+  const Body &body;
+  Aliases &aliases;
+  CheckStyle style;
+  std::vector<bool> isDefined;
+  size_t margin;
+  std::string checks;
+};
+
+} // namespace
+
+std::string writeChecks(const Body &body, Aliases &aliases, CheckStyle style) {
+  return body.rows.empty() ? "" : CheckWriter(body, aliases, style).run();
+}
+
+} // namespace recheck::formats::mlir

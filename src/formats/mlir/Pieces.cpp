@@ -1,0 +1,69 @@
+#include "Pieces.h"
+
+#include <map>
+
+namespace recheck::formats::mlir {
+namespace {
+
+/// The first chunk, from `first` on, among those that define most of `names`.
+size_t likeliestChunk(ArrayRef<StringRef> names, size_t first,
+                      const Source &source) {
+  std::map<size_t, size_t> votes{{first, 0}};
+  for (StringRef name : names)
+    for (size_t index : source.definitionsOf(name))
+      if (size_t chunk = source.definitions()[index].chunk; chunk >= first)
+        ++votes[chunk];
+  return llvm::max_element(votes, llvm::less_second())->first;
+}
+
+class UnitNamer {
+public:
+  explicit UnitNamer(const Source &source) : source(source) {}
+
+  void name(Piece &piece) {
+    size_t chunk = piece.firstChunk;
+    for (StringRef name : piece.names) {
+      chunk = chunkWithNext(name, chunk, piece);
+      piece.units.push_back(
+          source.unitName(name, chunk, counts[{chunk, name}]++));
+    }
+  }
+
+private:
+  /// The chunk of the first definition of `name` that has no output yet.
+  size_t chunkWithNext(StringRef name, size_t current, const Piece &piece) {
+    if (piece.firstChunk == piece.lastChunk)
+      return current;
+    std::map<size_t, unsigned> passed;
+    for (size_t index : source.definitionsOf(name))
+      if (size_t chunk = source.definitions()[index].chunk;
+          passed[chunk]++ >= counts[{chunk, name}] &&
+          (chunk >= current || !name.starts_with("<")))
+        return chunk;
+    return current;
+  }
+
+  const Source &source;
+  std::map<std::pair<size_t, StringRef>, unsigned> counts;
+};
+
+} // namespace
+
+void locatePieces(llvm::MutableArrayRef<Piece> pieces, const Source &source) {
+  size_t last = source.chunks().size() - 1;
+  UnitNamer namer(source);
+  size_t next = 0;
+  for (Piece &piece : pieces) {
+    if (pieces.size() == 1) {
+      piece.lastChunk = last;
+    } else {
+      piece.firstChunk = piece.lastChunk =
+          pieces.size() == last + 1 ? next
+                                    : likeliestChunk(piece.names, next, source);
+      next = std::min(piece.lastChunk + 1, last);
+    }
+    namer.name(piece);
+  }
+}
+
+} // namespace recheck::formats::mlir

@@ -1,0 +1,26 @@
+// Ties what a tool prints for each chunk to the chunks of the source.
+#pragma once
+
+#include "recheck/languages/mlir/Source.h"
+
+namespace recheck::formats::mlir {
+
+using languages::mlir::Source;
+
+/// What was printed for one chunk, or for several if the tool did not split.
+struct Piece {
+  /// Those of its items, in order.
+  std::vector<StringRef> names;
+
+  // These are filled in.
+  size_t firstChunk = 0;
+  size_t lastChunk = 0;
+  /// One for each name, and different from all others.
+  std::vector<std::string> units;
+};
+
+/// A chunk that fails may print nothing at all, so unless the counts agree, the
+/// symbols show where a piece belongs.
+void locatePieces(llvm::MutableArrayRef<Piece> pieces, const Source &source);
+
+} // namespace recheck::formats::mlir

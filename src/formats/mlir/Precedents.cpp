@@ -1,0 +1,113 @@
+#include "Precedents.h"
+
+#include "Locations.h"
+#include "recheck/support/Text.h"
+
+namespace recheck::formats::mlir {
+namespace {
+
+using filecheck::Kind;
+using filecheck::Piece;
+
+constexpr StringLiteral sigils = "%^#!";
+
+/// The text of a regex that only escapes it, such as `\[\[` or `[[]`.
+std::optional<std::string> literalOf(StringRef regex) {
+  if (regex == "//" || regex == "-")
+    return regex.str();
+  std::string text;
+  while (!regex.empty()) {
+    size_t size = regex.starts_with("\\") ? 2 : 3;
+    if (regex.size() < size ||
+        (size == 3 && (regex[0] != '[' || regex[2] != ']')))
+      return std::nullopt;
+    text += regex[1];
+    regex = regex.drop_front(size);
+  }
+  return text;
+}
+
+class CheckReader {
+public:
+  void append(StringRef pattern, std::string &row) {
+    while (!pattern.empty()) {
+      Piece piece = filecheck::consumePiece(pattern);
+      if (piece.type == Piece::Type::Text)
+        row += piece.whole;
+      else if (std::optional<std::string> text =
+                   piece.type == Piece::Type::Regex ? literalOf(piece.body)
+                                                    : std::nullopt)
+        row += *text;
+      else
+        appendVariable(piece, pattern, row);
+    }
+  }
+
+private:
+  /// People put the sigil outside, inside, or nowhere: `%[[A:.*]]`,
+  /// `[[A:%.*]]` and `[[A:.*]] =`.
+  void appendVariable(const Piece &piece, StringRef after, std::string &row) {
+    bool isNamed = piece.isVariable() && piece.type != Piece::Type::Numeric;
+    if (row.empty() || !sigils.contains(row.back())) {
+      char sigil = 0;
+      if (piece.type == Piece::Type::Use)
+        sigil = sigilsInside.lookup(piece.name);
+      else if (StringRef body = piece.body.ltrim('\\');
+               !body.empty() && sigils.contains(body.front()) &&
+               !piece.body.starts_with("^"))
+        sigil = body.front();
+      else if (isNamed && (row.empty() || after.starts_with(": ")))
+        sigil = '%';
+      row += sigil == 0 ? wildcard : sigil;
+      if (sigil == 0)
+        return;
+      sigilsInside[piece.name] = sigil;
+    }
+    row += isNamed ? "$" + piece.name.ltrim('$').str() : "_";
+  }
+
+  llvm::StringMap<char> sigilsInside;
+};
+
+} // namespace
+
+Precedent readChecks(ArrayRef<const testfile::Check *> checks) {
+  Precedent precedent{.isFromChecks = true};
+  CheckReader reader;
+  for (const testfile::Check *check : checks) {
+    if (check->kind == Kind::Not)
+      continue;
+    if (check->kind != Kind::Same || precedent.rows.empty())
+      precedent.rows.emplace_back();
+    else
+      precedent.rows.back() += ' ';
+    reader.append(check->pattern, precedent.rows.back());
+    if (precedent.rows.size() == 1 && check->kind != Kind::Same)
+      precedent.hasHead =
+          check->kind == Kind::Label ||
+          (check->pattern.contains('@') && !check->pattern.contains("] ="));
+  }
+  return precedent;
+}
+
+Precedent readSource(ArrayRef<languages::mlir::Statement> statements) {
+  Precedent precedent;
+  bool inAttributes = false;
+  unsigned depthOfRow = 0;
+  for (const languages::mlir::Statement &statement : statements) {
+    StringRef text = statement.text.ltrim();
+    // A brace that closes attributes is in the middle of an operation.
+    bool closes = text.starts_with("}") && !inAttributes;
+    if (statement.starts || precedent.rows.empty() || text.starts_with("^") ||
+        closes)
+      precedent.rows.emplace_back();
+    inAttributes = !statement.starts && !closes && !text.starts_with("^") &&
+                   statement.depth > depthOfRow;
+    if (statement.starts)
+      depthOfRow = statement.depth;
+    precedent.rows.back().append(" ").append(text);
+  }
+  return precedent;
+}
+
+} // namespace recheck::formats::mlir

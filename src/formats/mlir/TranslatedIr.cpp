@@ -1,0 +1,192 @@
+// Checks of the LLVM IR that MLIR is translated to. They are those of any IR,
+// but each chunk gives a module of its own, with its own numbers for metadata,
+// and MLIR's suites forget at each label the variables that lack a `$`.
+
+#include "Pieces.h"
+#include "recheck/formats/Formats.h"
+#include "recheck/support/Text.h"
+
+#include <deque>
+
+namespace recheck::formats {
+namespace {
+
+using mlir::Piece;
+using mlir::Source;
+
+constexpr StringLiteral moduleStart = "; ModuleID = ";
+
+/// What one RUN line printed for one chunk, as if that were all.
+struct Module {
+  exec::Output output;
+  lit::CheckCall call;
+  Run run;
+  Piece piece;
+};
+
+std::vector<StringRef> cutModules(StringRef output) {
+  std::vector<StringRef> modules;
+  while (!output.empty()) {
+    modules.push_back(output.take_front(output.find(moduleStart, 1)));
+    output = output.drop_front(modules.back().size());
+  }
+  return modules;
+}
+
+/// Variables count too, for a module without functions.
+std::vector<StringRef> symbolsIn(StringRef module) {
+  std::vector<StringRef> symbols;
+  for (StringRef line : splitLines(module))
+    if (startsWithAny(line, {"@", "define "}))
+      symbols.push_back(languages::mlir::firstSymbolIn(line));
+  return symbols;
+}
+
+void findModules(const Run &run, const Context &context,
+                 std::deque<Module> &modules) {
+  std::vector<StringRef> texts = cutModules(run.output->text);
+  std::vector<Piece> pieces;
+  for (StringRef text : texts)
+    pieces.push_back({symbolsIn(text)});
+  locatePieces(pieces, Source::of(context));
+  for (auto [text, piece] : llvm::zip(texts, pieces)) {
+    Module &module = modules.emplace_back(
+        Module{{text.str()}, *run.source, run, std::move(piece)});
+    module.call.check.enableVarScope = true;
+    module.run.source = &module.call;
+    module.run.output = module.run.actualOutput = &module.output;
+  }
+}
+
+StringRef unitOf(StringRef function, const Piece &piece) {
+  auto name = llvm::find(piece.names, function);
+  return name == piece.names.end() ? function
+                                   : piece.units[name - piece.names.begin()];
+}
+
+class TranslationWriter final : public Writer {
+public:
+  Error prepare(ArrayRef<const Run *> runs, const Context &context,
+                Repairs repairs) {
+    for (const Run *run : runs) {
+      size_t first = modules.size();
+      findModules(*run, context, modules);
+      ArrayRef<Unit> rest = run->units;
+      for (Module &module : llvm::drop_begin(modules, first)) {
+        llvm::StringSet<> names(llvm::from_range, module.piece.units);
+        module.run.units = rest.take_while(
+            [&](const Unit &unit) { return names.contains(unit.name); });
+        rest = rest.drop_front(module.run.units.size());
+        groups[module.piece.firstChunk].runs.push_back(&module.run);
+        groups[module.piece.firstChunk].lastChunk = module.piece.lastChunk;
+      }
+    }
+    repairs.exactCoverage = repairs.safeGlobals = true;
+    for (auto &[chunk, group] : groups) {
+      if (Error error = llvmIr()
+                            .writer(group.runs, context, repairs)
+                            .moveInto(group.writer))
+        return error;
+      leading[Source::nameOfChunk(chunk)] = &group;
+      trailing[Source::nameOfChunk(group.lastChunk)] = &group;
+      for (const Run *run : group.runs)
+        for (const Unit &unit : run->units)
+          byUnit[unit.name] = &group;
+    }
+    return Error::success();
+  }
+
+  Error write(const EmptySlot &slot, Lines &out) override {
+    using enum EmptySlot::Holds;
+    auto &globals = slot.holds == LeadingGlobals ? leading : trailing;
+    Group *group = (slot.holds == Unit ? byUnit : globals).lookup(slot.name);
+    if (group == nullptr)
+      return Error::success();
+    // In a module without functions, the globals are what is being tested.
+    CheckOptions options = *slot.options;
+    if (!options.checkGlobals && group->runs.front()->units.empty())
+      options.checkGlobals = testfile::CheckGlobals::All;
+    EmptySlot adjusted = slot;
+    adjusted.options = &options;
+    size_t start = out.size();
+    Error error = group->writer->write(adjusted, out);
+    for (const Line &line : ArrayRef(out).drop_front(start))
+      usedPrefixes.insert(line.owner->prefix);
+    return error;
+  }
+
+private:
+  /// The modules that the RUN lines print for one chunk.
+  struct Group {
+    std::vector<const Run *> runs;
+    size_t lastChunk = 0;
+    std::unique_ptr<Writer> writer;
+  };
+
+  std::deque<Module> modules;
+  std::map<size_t, Group> groups;
+  /// By the names of their slots.
+  llvm::StringMap<Group *> byUnit;
+  llvm::StringMap<Group *> leading;
+  llvm::StringMap<Group *> trailing;
+};
+
+class TranslatedIr final : public OutputFormat {
+public:
+  TranslatedIr() : OutputFormat(llvmIr().traits) {}
+
+  Expected<Units> split(const Run &run, const Context &context,
+                        exec::Runner &runner) const override {
+    std::deque<Module> modules;
+    findModules(run, context, modules);
+    Units all;
+    for (const Module &module : modules) {
+      Expected<Units> units = llvmIr().split(module.run, context, runner);
+      if (!units)
+        return units;
+      for (Unit &unit : *units) {
+        unit.name = unitOf(unit.name, module.piece).str();
+        all.push_back(std::move(unit));
+      }
+    }
+    return all;
+  }
+
+  Expected<std::unique_ptr<Writer>> writer(ArrayRef<const Run *> runs,
+                                           const Context &context,
+                                           Repairs repairs) const override {
+    auto writer = std::make_unique<TranslationWriter>();
+    if (Error error = writer->prepare(runs, context, repairs))
+      return error;
+    return writer;
+  }
+
+  std::string unitInLabel(StringRef pattern) const override {
+    return llvmIr().unitInLabel(pattern);
+  }
+
+  bool leadsIntoLabel(StringRef pattern) const override {
+    return llvmIr().leadsIntoLabel(pattern);
+  }
+
+  bool isFrame(StringRef line) const override {
+    return line.starts_with(moduleStart);
+  }
+
+  std::optional<Unit> reconcile(const Unit &kept, const Unit &next,
+                                const Context &context) const override {
+    return llvmIr().reconcile(kept, next, context);
+  }
+
+  /// Names, strings and debug info can hold the test's inode and lines.
+  bool needsTrial(const Run &) const override { return true; }
+};
+
+} // namespace
+
+const OutputFormat &translatedIr() {
+  static const TranslatedIr format;
+  return format;
+}
+
+} // namespace recheck::formats

@@ -1,0 +1,135 @@
+#include "recheck/languages/mlir/Items.h"
+
+#include "recheck/support/Text.h"
+
+#include <set>
+
+namespace recheck::languages::mlir {
+namespace {
+
+using Sort = Item::Sort;
+
+bool isScript(StringRef text) {
+  Head head = readHead(text);
+  return head.operation.starts_with("transform.") ||
+         (head.isModule() && text.contains("transform.with_named_sequence"));
+}
+
+/// The operation that `statements` start with, and all that it holds.
+ArrayRef<Statement> firstOperation(ArrayRef<Statement> statements) {
+  unsigned depth = statements.front().depth;
+  size_t size = 1;
+  while (size < statements.size() &&
+         (statements[size].depth > depth ||
+          (statements[size].depth == depth && !statements[size].starts)))
+    ++size;
+  return statements.take_front(size);
+}
+
+/// What stands before the first operation inside `operation`.
+ArrayRef<Statement> openingOf(ArrayRef<Statement> operation) {
+  return operation.take_until([&](const Statement &statement) {
+    return statement.starts && &statement != operation.begin();
+  });
+}
+
+/// Whether its contents are checked one by one. A label would make FileCheck
+/// forget any values that it passes to them.
+bool isContainer(ArrayRef<Statement> operation, const Head &head) {
+  ArrayRef<Statement> opening = openingOf(operation);
+  if (opening.size() == operation.size() ||
+      llvm::any_of(opening, [](const Statement &statement) {
+        return statement.text.contains('%');
+      }))
+    return false;
+  if (head.isModule())
+    return true;
+  return (head.isGeneric || !head.rest.starts_with("(")) &&
+         !head.operation.starts_with("transform.") &&
+         llvm::any_of(operation, [&](const Statement &inner) {
+           return inner.depth == operation.front().depth + 1 && inner.starts &&
+                  inner.opens && !readHead(inner.text).symbol.empty();
+         });
+}
+
+/// In the generic form, its attributes may follow, and are worth a check.
+bool closesModule(StringRef text) {
+  return text == "}" || startsWithAny(text, {"} loc(", "}) : () -> ()"});
+}
+
+class ItemFinder {
+public:
+  std::vector<Item> find(ArrayRef<Statement> rest) {
+    while (!rest.empty())
+      rest = rest.drop_front(take(rest));
+    return std::move(items);
+  }
+
+private:
+  /// Gives the number of statements that it has dealt with.
+  size_t take(ArrayRef<Statement> rest) {
+    const Statement &first = rest.front();
+    if (!first.starts) {
+      if (!closesModule(first.text.ltrim()))
+        add({Sort::Operations, unnamedOperations, first});
+      return 1;
+    }
+    ArrayRef<Statement> operation = firstOperation(rest);
+    if (!aliasDefinedBy(first.text).empty()) {
+      add({Sort::Aliases, sawOperation ? trailingAliases : leadingAliases,
+           operation});
+      return operation.size();
+    }
+    sawOperation = true;
+    Head head = readHead(first.text);
+    // What a module defined is out of sight, once the next operation starts.
+    symbols.resize(first.depth + 1);
+    if (isContainer(operation, head)) {
+      operation = openingOf(operation);
+      if (isBareModule(head))
+        return operation.size();
+    }
+    // `spirv.EntryPoint "GLCompute" @main` only looks like a definition.
+    if (!head.symbol.empty() && symbols.back().insert(head.symbol).second)
+      add({Sort::Symbol, head.symbol, operation, isScript(first.text)});
+    else
+      add({Sort::Operations, nameOfOperations(first.text), operation,
+           isScript(first.text)});
+    return operation.size();
+  }
+
+  void add(Item item) {
+    Item *last = items.empty() ? nullptr : &items.back();
+    if (last != nullptr && last->sort != Sort::Symbol &&
+        last->name == item.name &&
+        last->statements.end() == item.statements.begin())
+      last->statements = {last->statements.begin(), item.statements.end()};
+    else
+      items.push_back(item);
+  }
+
+  std::vector<Item> items;
+  /// By depth.
+  std::vector<std::set<StringRef>> symbols;
+  bool sawOperation = false;
+};
+
+} // namespace
+
+std::vector<Item> findItems(ArrayRef<Statement> chunk) {
+  return ItemFinder().find(chunk);
+}
+
+bool isBareModule(const Head &head) {
+  return llvm::is_contained({"module", "builtin.module"}, head.operation) &&
+         head.symbol.empty() &&
+         llvm::is_contained({"{", "() ({"}, head.rest.trim());
+}
+
+StringRef nameOfOperations(StringRef text) {
+  if (isScript(text))
+    return unnamedScript;
+  return readHead(text).isModule() ? unnamedModule : unnamedOperations;
+}
+
+} // namespace recheck::languages::mlir

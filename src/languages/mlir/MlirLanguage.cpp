@@ -1,0 +1,115 @@
+// Where checks go in a test written in MLIR.
+
+#include "Expectations.h"
+#include "Owners.h"
+#include "Placement.h"
+#include "recheck/languages/Languages.h"
+#include "recheck/support/Text.h"
+#include "recheck/testfile/Parts.h"
+
+#include <re2/re2.h>
+
+namespace recheck::languages {
+namespace {
+
+Outline layOut(const Context &context,
+               ArrayRef<std::vector<std::string>> outputs) {
+  mlir::Slots slots = mlir::placeUnits(outputs, context);
+  Outline outline;
+  auto addSlotsAbove = [&](size_t index) {
+    if (auto found = slots.find(index); found != slots.end())
+      llvm::append_range(outline, found->second);
+  };
+  bool droppedPrevious = false;
+  for (auto [index, line] : llvm::enumerate(context.lines)) {
+    addSlotsAbove(index);
+    bool isSeparator = line.owner && line.owner->prefix.empty();
+    droppedPrevious =
+        context.optionSpans.at(index).enabled &&
+        (isSeparator ? droppedPrevious || line.has(Owner::Role::Globals)
+                     : isCheckOf(line, context.prefixes));
+    if (!droppedPrevious)
+      outline.emplace_back(line);
+  }
+  addSlotsAbove(context.lines.size());
+  return outline;
+}
+
+/// As in `line = 4`, `scopeLine: 4`, `line 4` or `:4:2`.
+bool mayHoldLineNumber(StringRef check) {
+  static const RE2 number(R"([lL]ine(?: =|:)? ?\d|\d:\d)", RE2::Latin1);
+  return RE2::PartialMatch({check.data(), check.size()}, number);
+}
+
+class MlirLanguage final : public Language {
+public:
+  MlirLanguage() : Language(UnitSort::Function) {}
+
+  StringRef comment(StringRef /*path*/) const override { return "//"; }
+
+  /// Many languages are compiled to MLIR.
+  StringRef commentIn(StringRef test) const override {
+    StringRef above = test.split("RUN:").first;
+    return above.substr(above.rfind('\n') + 1)
+        .ltrim("\xEF\xBB\xBF \t")
+        .take_while(llvm::isPunct)
+        .take_front(2);
+  }
+
+  void refineOwners(Lines &lines, StringRef path) const override {
+    // The checks of MLIR's own generator have to be read like a person's.
+    bool isGenerated = llvm::any_of(lines, [](const Line &line) {
+      return line.has(Owner::Role::Header) &&
+             StringRef(line.text).rtrim().ends_with(" recheck");
+    });
+    // Each part of a `split-file` test has chunks of its own.
+    for (llvm::MutableArrayRef<Line> rest = lines; !rest.empty();) {
+      size_t size = 1;
+      while (size < rest.size() && !startsOwnPart(rest.drop_front(size)))
+        ++size;
+      mlir::assignUnits(rest.take_front(size), path, isGenerated);
+      rest = rest.drop_front(size);
+    }
+  }
+
+  Expected<Layout> survey(const Context &, ArrayRef<Compilation> compilations,
+                          exec::Runner &) const override {
+    std::vector<std::vector<std::string>> outputs;
+    for (const Compilation &compilation : compilations)
+      outputs.push_back(compilation.functions);
+    return
+        [outputs = std::move(outputs)](const Context &context, Diagnostics &) {
+          return layOut(context, outputs);
+        };
+  }
+
+  bool changesOutput(StringRef path, ArrayRef<Line> before,
+                     ArrayRef<Line> after) const override {
+    // Another language may not take our comments where we put them.
+    return (!path.ends_with(".mlir") && !path.ends_with(".ll")) ||
+           !mlir::keepsExpectations(before, after) ||
+           llvm::any_of(after, [](const Line &line) {
+             return line.isAdded() && mayHoldLineNumber(line.text);
+           });
+  }
+
+private:
+  /// Whether a part that holds its own checks starts here.
+  static bool startsOwnPart(ArrayRef<Line> lines) {
+    std::optional<StringRef> name = testfile::partStartedBy(lines.front().text);
+    if (!name)
+      return false;
+    const Line *check = llvm::find_if(
+        lines, [](const Line &line) { return line.owner != nullptr; });
+    return check != lines.end() && check->owner->unit.part == *name;
+  }
+};
+
+} // namespace
+
+const Language &mlirSource() {
+  static const MlirLanguage language;
+  return language;
+}
+
+} // namespace recheck::languages

@@ -1,0 +1,199 @@
+#include "Owners.h"
+
+#include "recheck/languages/mlir/Source.h"
+#include "recheck/support/Text.h"
+
+namespace recheck::languages::mlir {
+namespace {
+
+using filecheck::Kind;
+using testfile::Check;
+
+/// As in `#[[$MAP:.+]] = affine_map<...>` or `[[MAP:#.*]] = ...`.
+bool checksAlias(StringRef pattern) {
+  if (!aliasDefinedBy(pattern).empty())
+    return true;
+  bool hasSigil = pattern.consume_front("#") || pattern.consume_front("!");
+  if (!startsWithAny(pattern, {"[[", "{{"}))
+    return false;
+  filecheck::Piece piece = filecheck::consumePiece(pattern);
+  return pattern.ltrim().starts_with("=") &&
+         (hasSigil || startsWithAny(piece.body, {"#", "!"}) ||
+          pattern.ltrim("= ").starts_with("affine_"));
+}
+
+class UnitFinder {
+public:
+  UnitFinder(ArrayRef<Line> lines, StringRef path, bool isGenerated)
+      : lines(lines), source(lines, path), isGenerated(isGenerated),
+        below(source.definitions()) {}
+
+  /// Empty if the check belongs to none. Checks must come from the top.
+  StringRef unitOf(const Check &check) {
+    moveTo(check.index);
+    if (StringRef name = nameOpenedBy(check); !name.empty())
+      open(name, check.prefix);
+    else if (check.kind == Kind::Label)
+      current.clear();
+    else if (!isGenerated && !isOpened && isAtDefinition(check.index))
+      current = below.front().unit;
+    return current;
+  }
+
+private:
+  /// The units of one name in the chunk, and who has checked the latest.
+  struct Count {
+    unsigned ordinal = 0;
+    size_t stretch = 0;
+    PrefixSet prefixes;
+  };
+
+  bool isComment(size_t index) const {
+    return startsWithAny(StringRef(lines[index].text).ltrim(), {"//", ";"}) ||
+           lines[index].owner;
+  }
+
+  void moveTo(size_t index) {
+    followsCheck = index == next && next != 0;
+    for (; next < index; ++next)
+      stretch += isComment(next) ? 0 : 1;
+    ++next;
+    if (index >= endOfComments)
+      for (endOfComments = index;
+           endOfComments < lines.size() && isComment(endOfComments);)
+        ++endOfComments;
+    while (index > source.chunks()[chunk].end) {
+      ++chunk;
+      counts.clear();
+      current.clear();
+      sawOperation = false;
+    }
+    for (; !below.empty() && below.front().lastLine() < index;
+         below.consume_front())
+      isOpened = false;
+  }
+
+  /// Inside it, or among the comments right above it.
+  bool isAtDefinition(size_t index) const {
+    return !below.empty() && below.front().chunk == chunk &&
+           below.front().firstLine() <= std::max(index, endOfComments);
+  }
+
+  /// People shorten `func.func @add_two(` to `add_two`, or even to `@add`.
+  StringRef symbolLike(StringRef word) const {
+    if (word.empty() || !source.definitionsOf(word).empty())
+      return word;
+    bool fits = !below.empty() && below.front().item->name.contains(word) &&
+                below.front().item->sort == Item::Sort::Symbol;
+    return fits ? below.front().item->name : "";
+  }
+
+  StringRef symbolOfLabel(StringRef pattern) const {
+    StringRef symbol = firstSymbolIn(pattern);
+    if (!symbol.empty())
+      return isGenerated || symbolLike(symbol).empty() ? symbol
+                                                       : symbolLike(symbol);
+    StringRef words = pattern.split('(').first.rtrim(": ");
+    return symbolLike(words.substr(words.rfind(' ') + 1));
+  }
+
+  /// The name of the item whose checks start with `check`, if any do.
+  StringRef nameOpenedBy(const Check &check) const {
+    if (check.kind == Kind::Label)
+      return symbolOfLabel(check.pattern);
+    if (check.kind == Kind::Not || check.kind == Kind::Same)
+      return "";
+    if (checksAlias(check.pattern))
+      return sawOperation && (isGenerated || check.pattern.contains("loc("))
+                 ? trailingAliases
+                 : leadingAliases;
+    if (isGenerated)
+      return check.kind == Kind::Plain && (!followsCheck || isInAliases())
+                 ? nameOfOperations(check.pattern)
+                 : "";
+    Head head = readHead(check.pattern);
+    if (head.mnemonic() == "func" || head.isModule() ||
+        (!head.symbol.empty() && !below.empty() &&
+         head.symbol == below.front().item->name))
+      return head.symbol;
+    return "";
+  }
+
+  bool isInAliases() const {
+    return StringRef(current).starts_with(leadingAliases);
+  }
+
+  /// The blocks of several prefixes for one unit stand side by side.
+  void open(StringRef name, StringRef prefix) {
+    bool isAliases = name == leadingAliases || name == trailingAliases;
+    auto [entry, isNew] = counts.try_emplace(name);
+    Count &count = entry->second;
+    if (!isNew && !isAliases &&
+        (count.prefixes.contains(prefix) ||
+         (isGenerated && count.stretch != stretch))) {
+      ++count.ordinal;
+      count.prefixes.clear();
+    }
+    count.stretch = stretch;
+    count.prefixes.insert(prefix);
+    current = source.unitName(name, chunk, count.ordinal);
+    isOpened = !isAliases;
+    sawOperation |= !isAliases;
+  }
+
+  ArrayRef<Line> lines;
+  Source source;
+  bool isGenerated;
+
+  /// The line after the latest check.
+  size_t next = 0;
+  bool followsCheck = false;
+  /// Counts the lines that part one stretch of comments from the next.
+  size_t stretch = 0;
+  size_t endOfComments = 0;
+  size_t chunk = 0;
+  /// The definitions that do not end above the latest check.
+  ArrayRef<Source::Definition> below;
+
+  llvm::StringMap<Count> counts;
+  std::string current;
+  /// A check has named `current` since the last definition ended.
+  bool isOpened = false;
+  bool sawOperation = false;
+};
+
+} // namespace
+
+void assignUnits(llvm::MutableArrayRef<Line> lines, StringRef path,
+                 bool isGenerated) {
+  using Role = Owner::Role;
+  UnitFinder finder(lines, path, isGenerated);
+  std::shared_ptr<const Owner> previous;
+  // The checks point into the owners that they are about to lose.
+  Lines unrefined(lines.begin(), lines.end());
+  for (const Check &check : testfile::findChecks(unrefined)) {
+    // The IR of a translation has its own ways.
+    if (check.owner->role == Role::Footer ||
+        check.owner->role == Role::Globals ||
+        check.pattern.starts_with("Function Attrs:"))
+      continue;
+    StringRef unit = finder.unitOf(check);
+    Owner owner{unit.empty() ? Role::Loose : Role::Unit,
+                {check.owner->unit.part, unit.str()},
+                check.owner->prefix};
+    if (!previous || *previous != owner)
+      previous = std::make_shared<const Owner>(owner);
+    lines[check.index].owner = previous;
+
+    size_t after = check.index + 1;
+    StringRef marker = StringRef(lines[check.index].text).ltrim();
+    if (after == lines.size() ||
+        StringRef(lines[after].text).trim() != marker.take_while(llvm::isPunct))
+      continue;
+    owner.prefix.clear();
+    lines[after].owner =
+        unit.empty() ? nullptr : std::make_shared<const Owner>(owner);
+  }
+}
+
+} // namespace recheck::languages::mlir

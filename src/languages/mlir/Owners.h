@@ -1,0 +1,13 @@
+#pragma once
+
+#include "recheck/testfile/Line.h"
+
+namespace recheck::languages::mlir {
+
+/// Gives each check to its unit. A label alone does not tell, since names
+/// repeat, some units have no label, and people put checks above, inside and
+/// below an operation.
+void assignUnits(llvm::MutableArrayRef<Line> lines, StringRef path,
+                 bool isGenerated);
+
+} // namespace recheck::languages::mlir

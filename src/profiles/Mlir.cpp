@@ -1,0 +1,37 @@
+#include "Mlir.h"
+
+#include "recheck/formats/Formats.h"
+#include "recheck/languages/Languages.h"
+
+namespace recheck::profiles {
+
+Profile mlir() {
+  return {
+      .name = "mlir",
+      .options = "--filter --filter-out --filter-out-after --enable "
+                 "--disable --reset-variable-names "
+                 "--no-generate-body-for-unused-prefixes",
+      .language = languages::mlirSource(),
+      .format = formats::mlirOperations(),
+      .fits =
+          [](const Sample &sample) { return formats::isMlir(sample.output); },
+      .ownExtension = ".mlir"};
+}
+
+Profile translation() {
+  return {.name = "translation",
+          .options = "--filter --filter-out --filter-out-after --enable "
+                     "--disable --reset-variable-names --preserve-names "
+                     "--scrub-attributes --check-attributes --check-globals "
+                     "--global-value-regex "
+                     "--no-generate-body-for-unused-prefixes --version",
+          .language = languages::mlirSource(),
+          .format = formats::translatedIr(),
+          .fits = [](const Sample &sample) {
+            return sample.path.ends_with(".mlir") &&
+                   (sample.output.starts_with("; ModuleID = ") ||
+                    sample.output.contains("\n; ModuleID = "));
+          }};
+}
+
+} // namespace recheck::profiles
