@@ -43,6 +43,33 @@ Error skipIfForeign(Error error, const Test &test) {
   return toError(diagnostics);
 }
 
+/// Whether no check uses a variable without a `$` from above its label.
+bool staysInScope(ArrayRef<const testfile::Check *> checks) {
+  llvm::StringSet<> defined;
+  for (const testfile::Check *check : checks) {
+    if (check->kind == filecheck::Kind::Label)
+      defined.clear();
+    filecheck::Variables variables;
+    variables.add(check->literal ? "" : check->pattern);
+    defined.insert_range(variables.defined);
+    if (llvm::any_of(variables.used, [&](StringRef name) {
+          return !name.starts_with("$") && !name.starts_with("@") &&
+                 !defined.contains(name);
+        }))
+      return false;
+  }
+  return true;
+}
+
+/// MLIR's suites give FileCheck `-enable-var-scope`, which we do not see unless
+/// lit was asked. A test that would hold under it must go on holding.
+void assumeScopes(OutputsByPart &outputs, const Document &test) {
+  for (std::vector<CheckedOutput> &part : llvm::make_second_range(outputs))
+    for (CheckedOutput &output : part)
+      output.call.enableVarScope |=
+          staysInScope(test.checksOf(output.call.prefixes));
+}
+
 Expected<OutputsByPart> runCalls(const Test &test, engine::Execution &execution,
                                  const Workbench &bench) {
   OutputsByPart outputs;
@@ -131,6 +158,8 @@ Expected<Proposal> runRound(const Test &test, const Workbench &bench,
 
   // The missing line end may be what the test is about.
   testfile::TestFile file(test.text, testfile::TestFile::OpenEnd::Keep);
+  if (test.path.ends_with(".mlir"))
+    assumeScopes(*outputs, engine::readDocument(file, plan));
   MendedChecks mended{file.lines()};
   bool changed = false;
   for (const auto &[part, ofPart] : *outputs) {
