@@ -1,6 +1,8 @@
 #include "Regenerate.h"
 
 #include "adopt/Adopt.h"
+#include "adopt/OneFunction.h"
+#include "adopt/Steadiness.h"
 #include "prefixes/MergePrefixes.h"
 #include "recheck/engine/Propose.h"
 
@@ -40,12 +42,11 @@ Diagnostic neverSettles(const Proposal &last) {
                 "lies outside functions");
 }
 
-/// Takes the new text through plain updates, each on a copy in another folder,
+/// Takes the new text through more rounds, each on a copy in another folder,
 /// until it stays as it is.
 Expected<Proposal> settle(Proposal proposal, const Test &test,
-                          const engine::Policy &policy,
+                          engine::Request request, const engine::Policy &policy,
                           const Workbench &bench) {
-  engine::Request request;
   for (unsigned round = 1; proposal.changesFile(); ++round) {
     Expected<Proposal> next = runRound({test.path, proposal.text(), test.named,
                                         /*isOnDisk=*/false, round % 3 + 1},
@@ -64,43 +65,58 @@ Expected<Proposal> settle(Proposal proposal, const Test &test,
   return proposal;
 }
 
-} // namespace
-
-Expected<Proposal> regenerate(const Test &test, const UpdateOptions &options,
-                              const Workbench &bench) {
+engine::Policy policyFor(const UpdateOptions &options) {
   engine::Policy policy{.onlyUnit = options.function,
                         .onlyFailing = options.onlyFailing};
-  if (options.request.adopt)
+  if (options.request.adopt && !options.function.empty())
+    policy.narrow = [&](const Proposal &whole, engine::UnitChooser isChosen) {
+      return adoptFunction(whole, options.function, isChosen, options.force);
+    };
+  else if (options.request.adopt)
     policy.preparations.emplace_back(
         [&](const engine::Observed &observed, engine::Workpiece &piece) {
           return adoptChecks(observed, piece, options.force);
         });
   policy.preparations.emplace_back(options.mergePrefixes ? mergePrefixes
                                                          : noteUnsharedRuns);
-  if (!options.function.empty() &&
-      (options.request.adopt || options.mergePrefixes))
+  return policy;
+}
+
+} // namespace
+
+Expected<Proposal> regenerate(const Test &test, const UpdateOptions &options,
+                              const Workbench &bench) {
+  if (!options.function.empty() && options.mergePrefixes)
     return makeError(Code::BadOption, wholeFile,
-                     "{} moves the checks of every function, so it cannot go "
-                     "with --function",
-                     options.mergePrefixes ? "--merge-prefixes" : "--adopt")
+                     "--merge-prefixes moves the checks of every function, so "
+                     "it cannot go with --function")
         .withHint("leave out --function");
 
+  engine::Policy policy = policyFor(options);
   Expected<Proposal> proposal = runRound(test, options.request, policy, bench);
   if (proposal && options.request.adopt) {
-    proposal->mustPass = true;
+    proposal->mustPass |= options.function.empty();
     // The checks that stay have moved, and the compiler may not take them
     // there.
     if (proposal->changesFile() && proposal->doubt == Proposal::Doubt::None)
       proposal->doubt = Proposal::Doubt::Location;
     // Next to a few chosen checks, all of the output would look like growth.
     for (engine::RunSummary &run : proposal->runs)
-      if (!testfile::findHeader(test.text))
+      if (!testfile::findHeader(test.text) && options.function.empty())
         run.oldPrefixes.clear();
   }
   if (!proposal || proposal->doubt == Proposal::Doubt::None)
     return proposal;
-  return settle(std::move(*proposal), test, {.onlyUnit = options.function},
-                bench);
+  // Without a header, the test does not say how it was made.
+  Expected<Proposal> settled =
+      policy.narrow
+          ? settle(std::move(*proposal), test, options.request, policy, bench)
+          : settle(std::move(*proposal), test, {},
+                   {.onlyUnit = options.function}, bench);
+  if (settled && options.request.adopt && settled->changesFile())
+    if (Error error = confirmSteadiness(*settled, test, bench))
+      return error;
+  return settled;
 }
 
 } // namespace recheck::edits

@@ -64,6 +64,9 @@ Error readHeader(const Test &test, const Request &request,
   bool overruled =
       asked != nullptr && (bench.asScript ? request.forceUpdate : test.named);
   bool isKnown = bench.catalog.knows(header);
+  // Another generator's options mean nothing to us.
+  if (!isKnown && request.adopt && asked == nullptr && test.named)
+    return Error::success();
   bool agrees = asked == nullptr || asked == named ||
                 (named == nullptr && asked->isOwn());
   if (!overruled && (!isKnown || !agrees || (header.isOwn() && bench.asScript)))

@@ -8,50 +8,28 @@ namespace recheck::edits {
 namespace {
 
 using engine::Observed;
-using engine::Run;
 using engine::Workpiece;
 using testfile::Check;
-using Traces = std::map<const lit::CheckCall *, OldTrace>;
 
-StringRef textOf(const Check &check, const Observed &observed) {
-  return StringRef(observed.document.lines()[check.index].text).trim();
-}
-
-/// Says which of the old checks fail.
-Error reportFailures(const Traces &traces, const Observed &observed, bool force,
-                     Diagnostics &notes) {
-  std::map<unsigned, StringRef> failures;
-  bool isIncomplete = false;
-  for (const OldTrace &trace : llvm::make_second_range(traces)) {
-    failures.insert(trace.failures.begin(), trace.failures.end());
-    isIncomplete |= trace.isIncomplete;
+/// Checks that stood between blank lines would leave two in a row.
+void removeSpareBlanks(ArrayRef<Line> lines,
+                       llvm::DenseSet<unsigned> &removed) {
+  const Line *blank = nullptr;
+  bool isGap = false;
+  for (const Line &line : lines) {
+    if (removed.contains(line.number)) {
+      isGap = true;
+      continue;
+    }
+    bool isBlank = StringRef(line.text).trim().empty();
+    if (isBlank && isGap && blank != nullptr)
+      removed.insert(line.number);
+    else
+      blank = isBlank ? &line : nullptr;
+    isGap = false;
   }
-  Diagnostics violations;
-  for (const Check &check : observed.document.checks()) {
-    unsigned number = check.index + 1;
-    if (check.kind == filecheck::Kind::Not && !force &&
-        (failures.contains(number) || isIncomplete))
-      violations.push_back(
-          makeError(Code::CheckFails, number,
-                    "this check {} violated, and adopting would expect what it "
-                    "forbids: {}",
-                    failures.contains(number) ? "is" : "may be",
-                    textOf(check, observed))
-              .withHint("if the output is right, --force adopts the test all "
-                        "the same"));
-    else if (failures.contains(number))
-      notes.push_back(
-          makeWarning(number, "this check fails: {}", textOf(check, observed)));
-  }
-  return toError(violations);
-}
-
-/// What opens the test's own comments: `@` for ARM, or `;` for MSP430.
-StringRef markerOfRunLines(const Observed &observed, const Workpiece &piece) {
-  if (piece.runs.empty())
-    return "";
-  StringRef line = observed.document.lines()[piece.runs.front().line - 1].text;
-  return line.ltrim().take_while(llvm::isPunct);
+  if (isGap && blank != nullptr)
+    removed.insert(blank->number);
 }
 
 /// Takes the checks that are being adopted out of `lines`, and gives them by
@@ -65,7 +43,6 @@ takeChecks(const Observed &observed, Workpiece &piece) {
   ArrayRef<Check> all = observed.document.checks();
   std::map<std::string, std::vector<const Check *>> taken;
   llvm::DenseSet<unsigned> removed;
-  StringRef ownMarker = markerOfRunLines(observed, piece);
   for (const engine::Section &section : *sections)
     for (auto [index, line] : llvm::enumerate(section.context.lines)) {
       // A bare comment only separated blocks of checks.
@@ -77,20 +54,17 @@ takeChecks(const Observed &observed, Workpiece &piece) {
         continue;
       const Check &check =
           *std::ranges::lower_bound(all, line.number - 1, {}, &Check::index);
-      StringRef whole = observed.document.lines()[check.index].text;
-      StringRef code =
-          whole.take_front(check.prefix.begin() - whole.begin()).rtrim();
-      if (!check.standsAlone &&
-          !code.consume_back(section.context.checkComment) &&
-          (ownMarker.empty() || !code.consume_back(ownMarker)))
+      std::optional<StringRef> code = codeBeside(check, observed);
+      if (!code)
         continue;
       taken[section.part].push_back(&check);
-      if (check.standsAlone || code.ltrim(" \t;#/").empty())
+      if (code->empty())
         removed.insert(line.number);
       else
-        piece.lines[&line - piece.lines.data()] = {code.rtrim().str(),
-                                                   line.number};
+        piece.lines[&line - piece.lines.data()] = {code->str(), line.number};
     }
+  if (piece.setup.profile->isOwn())
+    removeSpareBlanks(piece.lines, removed);
   std::erase_if(piece.lines, [&](const Line &line) {
     return removed.contains(line.number);
   });
@@ -165,27 +139,48 @@ void reportFates(ArrayRef<Fate> fates, const Observed &observed,
     unsigned number = fate.check->index + 1;
     piece.accountedFor.insert(number);
     bool isKept = fate.type == Fate::Type::Kept;
-    if (fate.type == Fate::Type::Implied || (isKept && !fate.isWeakened))
-      continue;
-    Diagnostic loss = makeWarning(
-        number, "{}: {}",
-        isKept ? "kept, but no longer tied to the checks around it"
-               : "removed, and not plainly covered by the new checks",
-        textOf(*fate.check, observed));
-    loss.code = Code::ChecksLost;
-    piece.notes.push_back(std::move(loss));
+    if (fate.type != Fate::Type::Implied && (!isKept || fate.isWeakened))
+      piece.notes.push_back(lossOf(*fate.check, isKept, observed));
   }
+}
+
+/// Prose between two checks, with no code around it, was about the checks.
+void noteStrandedProse(ArrayRef<Fate> fates, const Observed &observed,
+                       Workpiece &piece) {
+  std::vector<unsigned> stranded;
+  for (auto [above, below] : llvm::zip(fates, llvm::drop_begin(fates))) {
+    ArrayRef<Line> between = observed.document.lines().slice(
+        above.check->index + 1, below.check->index - above.check->index - 1);
+    auto isProse = [](const Line &line) {
+      return llvm::any_of(line.text, isAlpha);
+    };
+    bool hasCode = llvm::any_of(between, [&](const Line &line) {
+      StringRef text = StringRef(line.text).trim();
+      return !text.empty() && !text.starts_with(piece.setup.checkComment());
+    });
+    if (const Line *prose = llvm::find_if(between, isProse);
+        prose != between.end() && !hasCode && below.type != Fate::Type::Kept &&
+        !above.check->owner->unit.name.empty() &&
+        above.check->owner->unit == below.check->owner->unit)
+      stranded.push_back(prose->number);
+  }
+  if (!stranded.empty())
+    piece.notes.push_back(
+        makeNote(stranded.front(), "{} stood among checks that have moved",
+                 countOf(stranded.size(), "comment"))
+            .withHint(
+                "they stay where they were; see if they still make sense"));
 }
 
 } // namespace
 
 Error adoptChecks(const Observed &observed, Workpiece &piece, bool force) {
   Traces traces;
-  for (const Run &run : piece.runs)
-    if (Error error =
-            traceOldChecks(run, observed).moveInto(traces[run.source]))
-      return error;
-  if (Error error = reportFailures(traces, observed, force, piece.notes))
+  if (Error error = traceAll(piece.runs, observed).moveInto(traces))
+    return error;
+  if (Error error = reportFailures(
+          llvm::to_vector(llvm::make_pointer_range(observed.document.checks())),
+          traces, observed, force, piece.notes))
     return error;
 
   Expected<Adoption> best = adopt(observed, piece, traces);
@@ -202,6 +197,7 @@ Error adoptChecks(const Observed &observed, Workpiece &piece, bool force) {
   }
   piece = std::move(best->piece);
   reportFates(best->fates, observed, piece);
+  noteStrandedProse(best->fates, observed, piece);
   return Error::success();
 }
 

@@ -2,8 +2,6 @@
 
 #include "recheck/support/Text.h"
 
-#include "llvm/ADT/MapVector.h"
-
 namespace recheck::edits {
 namespace {
 
@@ -11,29 +9,6 @@ using engine::Run;
 using filecheck::Kind;
 using testfile::Check;
 using Type = Fate::Type;
-
-/// Whether `patterns` spell out each word of `old`. A name such as `%x` or `#0`
-/// may have become a variable.
-bool spellOut(StringRef patterns, const Check &old) {
-  bool hasVariables = patterns.contains("[[");
-  for (StringRef rest = old.pattern; !rest.empty();) {
-    filecheck::Piece piece =
-        old.literal ? filecheck::Piece{.whole = std::exchange(rest, {})}
-                    : filecheck::consumePiece(rest);
-    for (StringRef text =
-             piece.type == filecheck::Piece::Type::Text ? piece.whole : "";
-         !text.empty();) {
-      StringRef lead = consumeWhile(text, std::not_fn(isWordChar));
-      bool isName = hasVariables && !lead.empty() &&
-                    StringRef("%#!").contains(lead.back());
-      StringRef word = consumeWhile(
-          text, [&](char c) { return isWordChar(c) || (isName && c == '.'); });
-      if (!isName && !patterns.contains_insensitive(word))
-        return false;
-    }
-  }
-  return true;
-}
 
 /// The lines that a kept check may go above, by their numbers.
 struct Room {
@@ -74,15 +49,16 @@ public:
       if (unserved.contains(slot->name))
         conflicting.try_emplace(slot->name, slot->line);
     }
-    inFunction = linesOf(definitions);
-    inConflict = linesOf(conflicting);
+    inFunction = linesOf(definitions, lines);
+    inConflict = linesOf(conflicting, lines);
   }
 
   void addReader(const Run &run, const OldTrace &old,
                  std::vector<NewHit> fresh) {
     for (const std::string &prefix : run.prefixes)
       readersOf[prefix].push_back(readers.size());
-    readers.push_back({&old, std::move(fresh)});
+    readers.push_back({&old, std::move(fresh), run.format,
+                       splitLines(run.actualOutput->text)});
   }
 
   Fate decide(const Check &check) {
@@ -110,7 +86,8 @@ public:
       reader.lastLine = hit->second.last;
       std::string patterns = patternsAt(reader, hit->second);
       covered += patterns.empty() ? 0 : 1;
-      implied &= !patterns.empty() && spellOut(patterns, check);
+      implied &= patterns.empty() ? isFrame(reader, hit->second)
+                                  : spellOut(patterns, check);
       narrow(room, reader, hit->second, check.kind != Kind::Dag);
     }
     // The brace that closes a function is no loss.
@@ -122,18 +99,19 @@ public:
     if (room.first > room.last)
       return {&check, Type::Displaced};
     unsigned place = std::clamp(number, room.first, room.last);
+    if (place > number)
+      place = std::min(placeBelowFunction(place), room.last);
     for (size_t index : indices)
       readers[index].lastPlace = place;
     return {&check, Type::Kept, place};
   }
 
 private:
-  /// The line of each function.
-  using Definitions = llvm::MapVector<StringRef, unsigned>;
-
   struct Reader {
     const OldTrace *old;
     std::vector<NewHit> fresh;
+    const formats::OutputFormat *format;
+    std::vector<StringRef> output;
     /// Where its latest check matched, and where the latest that is kept goes.
     unsigned lastLine = 0;
     unsigned lastPlace = 0;
@@ -143,29 +121,20 @@ private:
     return section.setup.language().holds == languages::UnitSort::Function;
   }
 
-  /// Marks the body of each of `functions`, and the comments right above it.
-  std::vector<bool> linesOf(const Definitions &functions) const {
-    std::vector<bool> marked(lines.size());
-    for (unsigned number : llvm::make_second_range(functions)) {
-      size_t index = number - 1;
-      for (size_t below = index;
-           below > 0 && !marked[below - 1] &&
-           startsWithAny(StringRef(lines[below - 1].text).ltrim(),
-                         {";", "#", "//"});
-           --below)
-        marked[below - 1] = true;
-      if (StringRef(lines[index].text).rtrim().ends_with("}"))
-        continue;
-      for (; index < lines.size() && !marked[index] &&
-             !startsWithAny(lines[index].text, {"}", "..."});
-           ++index)
-        marked[index] = true;
-    }
-    for (auto [index, line] : llvm::enumerate(lines))
-      if (line.has(Owner::Role::Unit) &&
-          functions.contains(line.owner->unit.name))
-        marked[index] = true;
-    return marked;
+  /// A check that has to move down should not land inside a function.
+  unsigned placeBelowFunction(unsigned place) const {
+    for (size_t index = place - 1; index > 0 && index < lines.size(); ++index)
+      if (!inFunction[index - 1] || !inFunction[index])
+        return inFunction[index - 1] &&
+                       StringRef(lines[index].text).ltrim().starts_with("}")
+                   ? index + 2
+                   : place;
+    return place;
+  }
+
+  static bool isFrame(const Reader &reader, const filecheck::Hit &hit) {
+    return hit.first == hit.last && hit.first - 1 < reader.output.size() &&
+           reader.format->isFrame(reader.output[hit.first - 1]);
   }
 
   static const NewHit *firstFrom(const Reader &reader, unsigned line) {
@@ -242,11 +211,11 @@ private:
 
 } // namespace
 
-Expected<std::vector<Fate>>
-decideFates(ArrayRef<const Check *> checks, const engine::Section &section,
-            const testfile::Document &draft,
-            const std::map<const lit::CheckCall *, OldTrace> &traces,
-            const engine::Observed &observed) {
+Expected<std::vector<Fate>> decideFates(ArrayRef<const Check *> checks,
+                                        const engine::Section &section,
+                                        const testfile::Document &draft,
+                                        const Traces &traces,
+                                        const engine::Observed &observed) {
   FateFinder finder(section, draft, observed);
   for (const Run &run : section.runs) {
     Expected<std::vector<NewHit>> fresh =

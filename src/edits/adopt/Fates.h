@@ -1,7 +1,7 @@
 // What becomes of each hand-written check.
 #pragma once
 
-#include "Traces.h"
+#include "OldChecks.h"
 
 namespace recheck::edits {
 
@@ -32,7 +32,6 @@ inline constexpr unsigned endOfSection = -1U;
 Expected<std::vector<Fate>>
 decideFates(ArrayRef<const testfile::Check *> checks,
             const engine::Section &section, const testfile::Document &draft,
-            const std::map<const lit::CheckCall *, OldTrace> &traces,
-            const engine::Observed &observed);
+            const Traces &traces, const engine::Observed &observed);
 
 } // namespace recheck::edits

@@ -1,0 +1,357 @@
+#include "OneFunction.h"
+
+#include "Excerpt.h"
+#include "recheck/support/Text.h"
+
+namespace recheck::edits {
+namespace {
+
+using engine::Proposal;
+using filecheck::Kind;
+using filecheck::Variables;
+using testfile::Check;
+
+Variables variablesOf(const Check &check) {
+  Variables variables;
+  if (!check.literal)
+    variables.add(check.pattern);
+  return variables;
+}
+
+Expected<std::vector<bool>> linesOfFunction(const engine::Observed &observed,
+                                            StringRef name) {
+  engine::Workpiece piece{observed.setup, observed.source, observed.runs};
+  Expected<engine::Drafter> drafter =
+      engine::Drafter::create(observed, piece, piece.notes);
+  if (!drafter)
+    return drafter.takeError();
+  Definitions definitions;
+  for (const engine::Section &section : drafter->sections())
+    for (const auto &entry : section.outline)
+      if (const auto *slot = std::get_if<languages::EmptySlot>(&entry);
+          slot != nullptr && slot->line != 0 &&
+          isCalled(UnitId{.name = slot->name}, name))
+        definitions.try_emplace(slot->name, slot->line);
+  return linesOf(definitions, observed.document.lines());
+}
+
+class Splicer {
+public:
+  Splicer(const engine::Generation &generation, const Traces &traces,
+          std::vector<Excerpt> excerpts)
+      : observed(*generation.observed), runs(generation.runs), traces(traces),
+        excerpts(std::move(excerpts)), checks(observed.document.checks()),
+        goes(checks.size()) {}
+
+  void chooseOldChecks(StringRef name, const std::vector<bool> &inFunction) {
+    PrefixSet prefixes;
+    for (const engine::Run &run : runs)
+      prefixes.insert_range(run.prefixes);
+    llvm::StringMap<bool> previousGoes;
+    for (auto [index, check] : llvm::enumerate(checks)) {
+      if (!prefixes.contains(check.prefix) || !codeBeside(check, observed))
+        continue;
+      bool isBeside =
+          inFunction[check.index] && (check.owner->role != Owner::Role::Unit ||
+                                      isCalled(check.owner->unit, name));
+      bool hangsOn =
+          check.continues() || llvm::none_of(check.pattern, llvm::isAlnum);
+      bool &previous = previousGoes[check.prefix];
+      goes[index] =
+          llvm::any_of(excerpts,
+                       [&](const Excerpt &excerpt) {
+                         return !excerpt.isSupport && overlaps(check, excerpt);
+                       }) ||
+          (isBeside && !matches(check)) || (hangsOn && previous);
+      if (check.kind != Kind::Not)
+        previous = goes[index];
+    }
+    settleSupport();
+  }
+
+  std::vector<const Check *> oldChecks() const {
+    std::vector<const Check *> going;
+    for (auto [index, check] : llvm::enumerate(checks))
+      if (goes[index])
+        going.push_back(&check);
+    return going;
+  }
+
+  bool isImplied(const Check &check) const {
+    if (check.kind == Kind::Not || !matches(check))
+      return false;
+    return llvm::none_of(check.pattern, llvm::isAlnum) ||
+           llvm::any_of(excerpts, [&](const Excerpt &excerpt) {
+             return overlaps(check, excerpt) &&
+                    spellOut(testfile::textOf(excerpt.lines), check);
+           });
+  }
+
+  Error findOrphan() const {
+    llvm::StringMap<bool> isGone;
+    for (auto [index, check] : llvm::enumerate(checks)) {
+      Variables variables = variablesOf(check);
+      for (StringRef name : variables.used)
+        if (!goes[index] && isGone.lookup(name))
+          return makeError(Code::CheckFails,
+                           static_cast<unsigned>(check.index + 1),
+                           "this check uses the variable '{}', which the "
+                           "function's old checks define",
+                           name)
+              .withHint("define it here instead, or adopt the whole test");
+      for (StringRef name : variables.defined)
+        isGone[name] = goes[index];
+    }
+    return Error::success();
+  }
+
+  Lines splice() {
+    std::multimap<unsigned, const Excerpt *> above;
+    unsigned previous = 0;
+    for (Excerpt &excerpt : excerpts) {
+      fitIn(excerpt);
+      previous = excerpt.place = std::max(excerpt.place, previous);
+      above.emplace(excerpt.place, &excerpt);
+    }
+    Lines old = observed.document.lines();
+    llvm::DenseSet<size_t> removed;
+    for (const Check *check : oldChecks()) {
+      StringRef code = codeBeside(*check, observed).value_or("");
+      old[check->index] = {code.str(), old[check->index].number};
+      if (!code.empty())
+        continue;
+      removed.insert(check->index);
+      // A bare comment only separated blocks of checks.
+      if (size_t next = check->index + 1;
+          next < old.size() &&
+          StringRef(old[next].text).trim() == observed.setup.checkComment())
+        removed.insert(next);
+    }
+    Lines lines;
+    for (size_t index = 0; index <= old.size(); ++index) {
+      for (const Excerpt *excerpt : llvm::make_second_range(
+               llvm::make_range(above.equal_range(index + 1))))
+        llvm::append_range(lines, excerpt->lines);
+      if (index < old.size() && !removed.contains(index))
+        lines.push_back(std::move(old[index]));
+    }
+    return lines;
+  }
+
+private:
+  bool matches(const Check &check) const {
+    return llvm::any_of(llvm::make_second_range(traces), [&](auto &trace) {
+      return trace.hits.contains(check.index + 1);
+    });
+  }
+
+  /// Where `check` matches, seen from `excerpt`, for a RUN line that reads
+  /// both.
+  std::optional<std::weak_ordering> compare(const Check &check,
+                                            const Excerpt &excerpt) const {
+    for (const auto &[call, range] : excerpt.hits) {
+      const auto &hits = traces.at(call).hits;
+      auto hit = hits.find(check.index + 1);
+      if (hit == hits.end())
+        continue;
+      if (hit->second.last < range.first)
+        return std::weak_ordering::less;
+      return hit->second.first > range.last ? std::weak_ordering::greater
+                                            : std::weak_ordering::equivalent;
+    }
+    return std::nullopt;
+  }
+
+  bool overlaps(const Check &check, const Excerpt &excerpt) const {
+    return compare(check, excerpt) == std::weak_ordering::equivalent;
+  }
+
+  /// Whether a check that stays uses what the one at `definer` defines.
+  bool isUsedByOthers(size_t definer) const {
+    std::vector<StringRef> names = variablesOf(checks[definer]).defined;
+    for (size_t index = definer + 1; index < checks.size() && !names.empty();
+         ++index) {
+      Variables variables = variablesOf(checks[index]);
+      if (!goes[index] && llvm::any_of(variables.used, [&](StringRef name) {
+            return llvm::is_contained(names, name);
+          }))
+        return true;
+      for (StringRef name : variables.defined)
+        std::erase(names, name);
+    }
+    return false;
+  }
+
+  /// Two checks cannot match one text. An old definition that others use stays,
+  /// and the new checks use it too; any other gives way.
+  void settleSupport() {
+    for (size_t index = checks.size(); index-- > 0;) {
+      auto support = llvm::find_if(excerpts, [&](const Excerpt &excerpt) {
+        return excerpt.isSupport && overlaps(checks[index], excerpt);
+      });
+      if (support == excerpts.end())
+        continue;
+      goes[index] = !isUsedByOthers(index);
+      if (goes[index])
+        continue;
+      Variables own;
+      own.add(support->lines.front().text);
+      std::string use = fmt::format("[[{}]]", own.defined.front());
+      StringRef shared = variablesOf(checks[index]).defined.front();
+      excerpts.erase(support);
+      sharesLocalVariable |= !shared.starts_with("$");
+      for (Excerpt &excerpt : excerpts)
+        replacePieces(
+            excerpt.lines, [&](const filecheck::Piece &piece, StringRef) {
+              return piece.whole == use ? fmt::format("[[{}]]", shared) : "";
+            });
+    }
+  }
+
+  /// Whether a label above the line `place` would make FileCheck forget a
+  /// variable that is still needed.
+  bool carriesVariableOver(unsigned place) const {
+    llvm::StringSet<> known;
+    for (auto [index, check] : llvm::enumerate(checks)) {
+      if (goes[index])
+        continue;
+      bool isAbove = check.index + 1 < place;
+      if (check.kind == Kind::Label)
+        known.clear();
+      Variables variables = variablesOf(check);
+      for (StringRef name : variables.used)
+        if (!isAbove && known.contains(name))
+          return true;
+      for (StringRef name : variables.defined)
+        if (isAbove && !name.starts_with("$"))
+          known.insert(name);
+        else
+          known.erase(name);
+    }
+    return sharesLocalVariable;
+  }
+
+  static void setSuffix(Line &line, StringRef suffix) {
+    std::optional<filecheck::Directive> check =
+        filecheck::findDirective(line.text, {line.owner->prefix});
+    if (check)
+      line.text = fmt::format("{}{}: {}",
+                              StringRef(line.text).take_front(
+                                  check->prefix.end() - line.text.data()),
+                              suffix, check->pattern);
+  }
+
+  /// Moves it between the checks that stay, where their order calls for that.
+  void fitIn(Excerpt &excerpt) const {
+    const Check *before = nullptr;
+    const Check *after = nullptr;
+    for (auto [index, check] : llvm::enumerate(checks)) {
+      std::optional<std::weak_ordering> order =
+          goes[index] ? std::nullopt : compare(check, excerpt);
+      if (order == std::weak_ordering::less)
+        before = &check;
+      else if (order == std::weak_ordering::greater && after == nullptr)
+        after = &check;
+    }
+    if (after != nullptr)
+      excerpt.place = std::min<unsigned>(excerpt.place, after->index + 1);
+    if (before != nullptr)
+      excerpt.place = std::max<unsigned>(excerpt.place, before->index + 2);
+    auto isDag = [](const Check *check) {
+      return check != nullptr && check->kind == Kind::Dag;
+    };
+    if (excerpt.isSupport && (isDag(before) || isDag(after)))
+      setSuffix(excerpt.lines.front(), "-DAG");
+    if (excerpt.isSupport || !carriesVariableOver(excerpt.place))
+      return;
+    for (const Check &check : testfile::findChecks(excerpt.lines))
+      if (check.kind == Kind::Label)
+        setSuffix(excerpt.lines[check.index], "");
+  }
+
+  const engine::Observed &observed;
+  ArrayRef<engine::Run> runs;
+  const Traces &traces;
+  std::vector<Excerpt> excerpts;
+  /// All of the test's, and whether each is replaced.
+  ArrayRef<Check> checks;
+  std::vector<bool> goes;
+  bool sharesLocalVariable = false;
+};
+
+/// FileCheck fails for a prefix that has no check.
+void addFooters(Lines &lines, const engine::Generation &generation) {
+  PrefixSet used;
+  for (const Line &line : lines)
+    if (line.owner)
+      used.insert(line.owner->prefix);
+  std::map<std::string, std::vector<std::string>> unused;
+  for (const engine::Run &run : generation.runs)
+    for (const std::string &prefix : run.prefixes)
+      if (!run.source->check.allowUnusedPrefixes && used.insert(prefix).second)
+        unused[run.part].push_back(prefix);
+  for (const auto &[part, prefixes] : unused) {
+    Lines footer = testfile::makeFooter(
+        prefixes, generation.observed->setup.comment(), part);
+    const Line *end = engine::linesOfPart(lines, part, generation.runs).end();
+    lines.insert(lines.begin() + (end - lines.data()), footer.begin(),
+                 footer.end());
+  }
+}
+
+} // namespace
+
+Expected<Proposal> adoptFunction(const Proposal &whole, StringRef name,
+                                 engine::UnitChooser isChosen, bool force) {
+  assert(whole.generation && "only generated checks can be adopted");
+  engine::Generation generation = *whole.generation;
+  const engine::Observed &observed = *generation.observed;
+  Traces traces;
+  std::vector<Excerpt> excerpts;
+  std::vector<bool> inFunction;
+  if (Error error = traceAll(generation.runs, observed).moveInto(traces))
+    return error;
+  if (Error error = cutExcerpts(whole.after(), name, isChosen, generation)
+                        .moveInto(excerpts))
+    return error;
+  if (Error error = linesOfFunction(observed, name).moveInto(inFunction))
+    return error;
+  generation.narrowTo([&](const UnitId &unit) { return isCalled(unit, name); });
+  // The others are hand-written, and not generated ones that were passed over.
+  generation.leftOut.clear();
+  if (excerpts.empty())
+    return makeError(Code::ChecksLost, generation.runs.front().line,
+                     "the RUN lines that share a prefix disagree on '{}'", name)
+        .withHint("give each a prefix of its own");
+
+  Splicer splicer(generation, traces, std::move(excerpts));
+  splicer.chooseOldChecks(name, inFunction);
+  Diagnostics notes;
+  if (Error error =
+          reportFailures(splicer.oldChecks(), traces, observed, force, notes))
+    return error;
+  if (Error error = splicer.findOrphan())
+    return error;
+  llvm::DenseSet<unsigned> accountedFor;
+  for (const Check *check : splicer.oldChecks()) {
+    accountedFor.insert(check->index + 1);
+    if (!splicer.isImplied(*check))
+      notes.push_back(lossOf(*check, /*isKept=*/false, observed));
+  }
+  Lines lines = splicer.splice();
+  addFooters(lines, generation);
+
+  using testfile::TestFile;
+  Proposal proposal(TestFile(whole.file().bytes(), TestFile::OpenEnd::Keep),
+                    whole.before(), testfile::Document(std::move(lines)));
+  proposal.runs = whole.runs;
+  proposal.generation = std::move(generation);
+  proposal.notes = std::move(notes);
+  proposal.accountedFor = std::move(accountedFor);
+  // Otherwise its other functions may be waiting for their turn.
+  proposal.mustPass = llvm::all_of(
+      traces, [](const auto &entry) { return entry.second.failures.empty(); });
+  return proposal;
+}
+
+} // namespace recheck::edits
