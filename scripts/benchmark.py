@@ -23,8 +23,9 @@ from pathlib import Path
 from growth import report_growth
 from llvm_tests import KINDS, Bench, Test, add_arguments, run_lines
 from measure import Cost, Failed, Stopwatch, parse_pipeline, total
+from own_kinds import OwnKinds
 
-PARTS = ["sample", "jobs", "start", "scaling", "mend"]
+PARTS = ["sample", "kinds", "jobs", "start", "scaling", "mend"]
 
 
 @dataclass
@@ -198,6 +199,10 @@ class Benchmark:
             print("\nCPU s: floor, recheck")
             for row in sorted(self.rows, key=lambda r: r.floor.cpu - r.recheck.cpu):
                 print(f"{row.floor.cpu:8.3f}{row.recheck.cpu:8.3f}  {row.test.name}")
+
+    def report_kinds(self) -> None:
+        kinds = OwnKinds(self.bench.recheck, self.stopwatch, self.substitute)
+        kinds.report(self.bench.tree, self.options.size, self.options.seed)
 
     def report_jobs(self) -> None:
         print("The sample in one call:")
