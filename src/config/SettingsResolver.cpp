@@ -21,9 +21,6 @@ using llvm::sys::path::parent_path;
 namespace recheck::config {
 namespace {
 
-/// If a suite that we could not ask seems to set a limit.
-constexpr unsigned assumedRecursionLimit = 64;
-
 lit::SubstitutionList substitutionsOf(const Configuration &file) {
   lit::SubstitutionList list = file.substitutions;
   // Commands run in a scratch folder, where a relative path leads nowhere.
@@ -233,8 +230,6 @@ SettingsResolver::State::resolve(const Surroundings &here) {
   } else {
     settings.toolchain = toolchainOf(folders->value);
     settings.fileCheckOptions = StringRef(std::getenv("FILECHECK_OPTS"));
-    if (suiteMentions(here, "recursiveExpansionLimit"))
-      settings.substitutions.setRecursionLimit(assumedRecursionLimit);
   }
   if (const char *list = std::getenv("RECHECK_FEATURES")) {
     llvm::SmallVector<StringRef> names;

@@ -19,8 +19,6 @@ constexpr StringLiteral ofCheckout = "the checkout";
 
 constexpr std::array<StringLiteral, 4> suiteFiles{
     "lit.cfg.py", "lit.cfg", "lit.site.cfg.py", "lit.site.cfg"};
-constexpr std::array<StringLiteral, 2> localFiles{"lit.local.cfg",
-                                                  "lit.local.cfg.py"};
 
 bool startsSuite(StringRef folder) {
   return llvm::any_of(suiteFiles, [&](StringRef name) {
@@ -163,22 +161,6 @@ Sourced<LitCall> litCallAt(const Surroundings &here, const SettingsFlags &flags,
   if (!here.checkout.empty())
     call.builds.push_back(inside(here.checkout, "build"));
   return {std::move(call), origin};
-}
-
-bool suiteMentions(const Surroundings &here, StringRef word) {
-  if (!here.inSuite)
-    return false;
-  for (StringRef folder = here.folder; !folder.empty();
-       folder = parent_path(folder)) {
-    for (StringRef name :
-         llvm::concat<const StringLiteral>(suiteFiles, localFiles))
-      if (auto text = llvm::expectedToOptional(readFile(inside(folder, name)));
-          text && StringRef(*text).contains(word))
-        return true;
-    if (startsSuite(folder))
-      break;
-  }
-  return false;
 }
 
 } // namespace recheck::config

@@ -45,8 +45,4 @@ Sourced<LitCall> litCallAt(const Surroundings &here, const SettingsFlags &flags,
                            const Sourced<Folders> &toolFolders,
                            exec::Toolchain &toolchain);
 
-/// Whether a configuration file of the suite has the word, for what that is
-/// worth when lit cannot be asked.
-bool suiteMentions(const Surroundings &here, StringRef word);
-
 } // namespace recheck::config

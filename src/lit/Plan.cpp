@@ -4,14 +4,33 @@
 #include "FileCheckCall.h"
 #include "recheck/lit/Conditions.h"
 #include "recheck/support/Diagnostic.h"
+#include "recheck/support/Files.h"
 #include "recheck/support/Text.h"
 #include "recheck/support/Words.h"
+
+#include "llvm/Support/Path.h"
 
 namespace recheck::lit {
 namespace {
 
 /// Beyond this many `%if` in one line, the later ones stay as lit has them.
 constexpr unsigned maxVariedConditions = 6;
+
+/// For a suite that we could not ask, and that seems to set a limit.
+constexpr unsigned assumedRecursionLimit = 64;
+
+/// lit substitutes once, unless a configuration above the test says otherwise.
+bool suiteMayRecurse(StringRef test) {
+  using llvm::sys::path::parent_path;
+  for (StringRef folder = parent_path(test); !folder.empty();
+       folder = parent_path(folder))
+    for (StringRef name : {"lit.cfg", "lit.cfg.py", "lit.local.cfg"})
+      if (std::optional<std::string> text = llvm::expectedToOptional(
+              readFile(fmt::format("{}/{}", folder, name)));
+          text && StringRef(*text).contains("recursiveExpansionLimit"))
+        return true;
+  return false;
+}
 
 /// lit does not run a test that has a condition it cannot read.
 Error checkConditions(const Directive &directive) {
@@ -159,7 +178,15 @@ Expected<Plan> planRuns(ArrayRef<Directive> directives,
                         const Substitutions &configured,
                         function_ref<bool(StringRef)> holds,
                         const Surroundings &surroundings) {
-  Planner planner(configured, holds, surroundings);
+  Substitutions substitutions = configured;
+  // Only the value of a `DEFINE:` can need a second round.
+  if (!configured.hasSuite() &&
+      llvm::is_contained(
+          llvm::map_range(directives, std::mem_fn(&Directive::keyword)),
+          Directive::Keyword::Define) &&
+      suiteMayRecurse(surroundings.path))
+    substitutions.setRecursionLimit(assumedRecursionLimit);
+  Planner planner(std::move(substitutions), holds, surroundings);
   for (const Directive &directive : directives)
     if (Error error = planner.add(directive))
       return error;
