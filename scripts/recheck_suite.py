@@ -203,7 +203,8 @@ class Loader:
         return self.discovery.dirContainsTestSuite(str(folder), self.lit_config) or ""
 
     def root_of(self, folder: Path) -> Optional[Path]:
-        return next(filter(self.config_in, [folder, *folder.parents]), None)
+        way = [folder, *folder.parents]
+        return next((step for step in way if self.config_in(step)), None)
 
     def possible_sites(self, root: Path) -> Iterator[Path]:
         """The folders whose site file may be that of the sources in `root`."""

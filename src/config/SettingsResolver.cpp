@@ -216,7 +216,9 @@ SettingsResolver::State::resolve(const Surroundings &here) {
   const SuiteFolder *suite =
       answer != suiteFolders.end() ? answer->second : nullptr;
   if (suite != nullptr && suite->failure && !flags.lit.empty())
-    return *suite->failure;
+    return Diagnostic(*suite->failure)
+        .withHint("a build's llvm-lit knows its site files; without --lit, the "
+                  "built-in knowledge serves");
 
   engine::Settings settings{.release = release->value};
   if (const auto &file = here.configuration) {

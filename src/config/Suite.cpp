@@ -5,7 +5,6 @@
 #include "recheck/support/Text.h"
 
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 
 namespace json = llvm::json;
@@ -134,9 +133,10 @@ std::string spellQuestion(const LitCall &call,
 bool SuiteFolder::passesOver(StringRef name) const {
   if (!setup)
     return !failure;
+  // A suffix may have several dots, as `.pass.cpp` does.
+  auto endsName = [&](StringRef suffix) { return name.ends_with(suffix); };
   return llvm::is_contained(excludes, name) ||
-         (!suffixes.empty() &&
-          !llvm::is_contained(suffixes, llvm::sys::path::extension(name)));
+         (!suffixes.empty() && llvm::none_of(suffixes, endsName));
 }
 
 Expected<std::vector<SuiteFolder>> readAnswer(StringRef path, size_t count) {

@@ -18,7 +18,8 @@ namespace {
 
 Error unknownSubstitution(StringRef name) {
   return makeError(Code::BadInput, unplaced, "unknown substitution '{}'", name)
-      .withHint("define it under 'substitutions' in .recheck.yaml");
+      .withHint("define it in the suite's lit configuration, or under "
+                "'substitutions' in .recheck.yaml");
 }
 
 bool meetsExpectation(const lit::Command &command, ExitStatus status) {
