@@ -119,8 +119,10 @@ private:
                                       ? call.producers.back()
                                       : call.producers.front();
     StringRef name = command.words.front();
-    // A suite turns `%opt` into a path, which the line does not spell.
-    if (request.bench.settings.substitutions.hasSuite() && !text.contains(name))
+    // A suite turns `%opt` into a path, which the line does not spell. What
+    // was recorded without lit must stay so.
+    if (request.bench.settings.substitutions.hasSuite() &&
+        !text.contains(name) && !isRecorded(call))
       name = command.name();
     if (!command.environment.empty() ||
         (command.expect != lit::Command::Expect::Success && !rules.takesNot) ||
