@@ -279,6 +279,8 @@ private:
       hint = "it prints nothing; it may need '-o -' or '2>&1'";
     else if (output.contains('\0'))
       hint = "its output is binary; it may need '-S'";
+    else if (run.format->traits.units == languages::UnitSort::Whole)
+      hint = "each of its lines is blank, filtered out, or varies as a whole";
     bool othersYield = llvm::any_of(
         runs, [](const Run &other) { return !other.units.empty(); });
     bool tolerated =

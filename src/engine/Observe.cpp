@@ -377,17 +377,25 @@ void runOtherReaders(const Observed &observed) {
   observed.execution->run(readers);
 }
 
+/// Checks go into the part that is compiled, if they have a place in it.
+bool belongsInPart(const Run &run) {
+  return !run.source->part.empty() &&
+         (run.format->traits.units != languages::UnitSort::Whole ||
+          run.source->check.checkFile != lit::placeholder::source);
+}
+
 /// Fills in the source and the document. `test` is `observed.file`, expanded.
 Error readSource(const Test &test, Observed &observed) {
   TestFile file(test.text);
-  if (llvm::any_of(observed.runs,
-                   [](const Run &run) { return !run.source->part.empty(); }))
+  if (llvm::any_of(observed.runs, belongsInPart))
     for (Lines lines = file.lines(); Run &run : observed.runs)
-      if (!testfile::findPart(lines, run.source->part).empty())
+      if (belongsInPart(run) &&
+          !testfile::findPart(lines, run.source->part).empty())
         run.part = run.source->part;
 
   Lines lines = readLines(file, observed);
-  observed.source = trimmed(lines);
+  // Only the scripts tidy the ends of lines.
+  observed.source = observed.setup.profile->isOwn() ? lines : trimmed(lines);
   removeHeader(observed.source);
   // A script that writes no footer leaves an old one alone.
   if (observed.setup.profile->format.traits.scriptWritesFooter ||

@@ -83,6 +83,9 @@ Proposal Proposal::unchanged(const testfile::TestFile &file) {
 
 std::vector<Change> Proposal::changes() const {
   std::vector<Change> list;
+  bool hasGlobals = llvm::any_of(edited.blocks(), [](const auto &block) {
+    return block.owner().role == Owner::Role::Globals;
+  });
   for (const RunSummary &run : runs) {
     PatternsByUnit olds = patternsSeen(old, run.oldPrefixes, run.part);
     PatternsByUnit news = patternsSeen(edited, run.prefixes, run.part);
@@ -90,8 +93,9 @@ std::vector<Change> Proposal::changes() const {
       news[unit];
     for (auto &[unit, patterns] : news)
       // Globals change places as they move between prefixes.
-      if (Patterns &was = olds[unit];
-          unit.empty() ? sorted(was) != sorted(patterns) : was != patterns)
+      if (Patterns &was = olds[unit]; unit.empty() && hasGlobals
+                                          ? sorted(was) != sorted(patterns)
+                                          : was != patterns)
         list.push_back({&run, unit.str(), std::move(was), std::move(patterns)});
   }
   return list;
