@@ -19,23 +19,34 @@ constexpr StringLiteral ownOptions =
 /// Our command line has no row of the table for these.
 constexpr StringLiteral optionsOfOwnHeader = "--kind --version";
 
+/// The characters of comment markers. A header in the first line may show
+/// another, such as Fortran's `!`.
+std::string markersAfter(StringRef firstLine) {
+  return ";#/" + (firstLine.contains(headerNote)
+                      ? firstLine.take_while(llvm::isPunct).str()
+                      : "");
+}
+
 /// What follows a comment marker; empty for a line that is no comment.
-StringRef commentText(StringRef line) {
+StringRef commentText(StringRef line, StringRef markers = ";#/") {
   line = line.ltrim();
-  StringRef text = line.ltrim(";#/");
+  StringRef text = line.ltrim(markers);
   return text.size() < line.size() ? text.trim() : "";
 }
 
 /// The first line, and the comments and blank lines that follow it.
 std::vector<StringRef> openingLines(StringRef test) {
   std::vector<StringRef> lines;
+  std::string markers;
   for (StringRef start = test; !test.empty();) {
     if (start.size() - test.size() >= headerSearchSize)
       break;
     StringRef line = consumeLine(test).trim();
     // A conflict's marker may stand above the byte order mark.
     line.consume_front("\xEF\xBB\xBF");
-    if (!lines.empty() && !line.empty() && line.find_first_of(";#/") != 0)
+    if (lines.empty())
+      markers = markersAfter(line);
+    else if (!line.empty() && line.find_first_of(markers) != 0)
       break;
     lines.push_back(line);
   }
@@ -60,8 +71,9 @@ std::optional<Header> findHeader(StringRef test) {
                 .scriptOptions = rest.rsplit(optionsKey).second.str()};
 
   // Someone may have put a line of their own between the two.
+  std::string markers = markersAfter(lines.front());
   for (auto line = found + 1; line != lines.end(); ++line)
-    if (StringRef text = commentText(*line);
+    if (StringRef text = commentText(*line, markers);
         text.consume_front(ownKey) && text.ltrim().starts_with("--")) {
       header.ownOptions = text;
       header.ownLine = line - lines.begin() + 1;
