@@ -14,6 +14,10 @@ bool sharePrefix(const Run *a, const Run *b) {
   });
 }
 
+bool isOneUnit(const Run &run) {
+  return run.format->traits.units == languages::UnitSort::Whole;
+}
+
 /// LLVM's script knows nothing of the RUN lines that only we take, so they do
 /// not begin to share with its own.
 std::vector<std::vector<Run *>> findGroups(Section &section) {
@@ -21,7 +25,7 @@ std::vector<std::vector<Run *>> findGroups(Section &section) {
                   std::array<std::vector<Run *>, 2>>
       byKind;
   for (Run &run : section.runs)
-    if (run.format->hasFunctions() && !run.units.empty())
+    if ((run.format->hasFunctions() || isOneUnit(run)) && !run.units.empty())
       byKind[run.format][run.missedByScript ? 1 : 0].push_back(&run);
 
   std::vector<std::vector<Run *>> groups;
@@ -75,6 +79,8 @@ Error PrefixPlanner::addGroup(ArrayRef<Run *> runs, const Section &section) {
                      most)
         .withHint("split the test");
   RunGroup &group = groups.emplace_back();
+  // One unit needs no slot, and only its lines can be shared.
+  bool isWhole = isOneUnit(*runs.front());
   llvm::StringSet<> slots;
   for (const auto &piece : section.outline)
     if (const auto *slot = std::get_if<languages::EmptySlot>(&piece)) {
@@ -96,12 +102,12 @@ Error PrefixPlanner::addGroup(ArrayRef<Run *> runs, const Section &section) {
   group.agreement = merge::findAgreement(
       {outputs,
        [&](StringRef name) {
-         return group.wholeOutput || slots.contains(name);
+         return isWhole || group.wholeOutput || slots.contains(name);
        },
        [&](const merge::Unit &kept, const merge::Unit &next) {
          return runs.front()->format->reconcile(kept, next, section.context);
        },
-       section.context.options.mergeLines && !group.wholeOutput});
+       (isWhole || section.context.options.mergeLines) && !group.wholeOutput});
   return Error::success();
 }
 
@@ -117,6 +123,11 @@ void PrefixPlanner::readSource(ArrayRef<Line> lines, const Sections &sections,
     copied = section.context.lines.end();
   }
   add({copied, lines.end()});
+
+  for (const Section &section : sections)
+    for (const Run &run : section.runs)
+      if (!llvm::is_contained(members, &run) && !run.units.empty())
+        ofFixedRuns.insert_range(run.prefixes);
 
   addMisreadWords(source, reserved);
   for (const Run *run : members)
@@ -142,7 +153,8 @@ PrefixPlanner::oldPrefixesOf(const RunGroup &group,
   llvm::MapVector<StringRef, RunSet> byName;
   for (auto [index, run] : llvm::enumerate(group.runs))
     for (const std::string &prefix : current[run])
-      byName[prefix].set(index);
+      if (!isOneUnit(*members[run]) || !ofFixedRuns.contains(prefix))
+        byName[prefix].set(index);
   std::vector<NamedPrefix> prefixes;
   for (const auto &[name, runs] : byName)
     prefixes.push_back({name.str(), runs});

@@ -83,6 +83,9 @@ private:
   std::string source;
   /// The prefixes that other FileCheck calls read.
   PrefixSet foreign;
+  /// Those among them that get checks of a kind whose prefixes we leave alone.
+  /// No whole output can share these.
+  PrefixSet ofFixedRuns;
   /// What FileCheck would misread if it were a prefix.
   PrefixSet reserved;
 };
