@@ -14,10 +14,26 @@ bool hasLineStarting(StringRef text, StringRef start) {
 /// Whether the checks of a function would have a place in the test. An unknown
 /// tool may print functions that come from anywhere.
 bool hasFunctions(const Sample &sample) {
+  // If it fails, it only quotes them.
+  if (sample.compiler.role.empty() &&
+      sample.compiler.expect != lit::Command::Expect::Success)
+    return false;
   return llvm::is_contained({"opt", "llc"}, sample.compiler.role) ||
          sample.fromFrontend || sample.path.ends_with(".mir") ||
          sample.options.includeGeneratedFunctions ||
          hasLineStarting(sample.source, "define ");
+}
+
+/// A message may quote the first line of a function.
+bool hasWholeFunction(StringRef output) {
+  return hasLineStarting(output, "define ") && hasLineStarting(output, "}");
+}
+
+/// Their `Function:` lines look like the headings of a report. A test that
+/// has been generated as one stays so.
+bool hasRemarks(const Sample &sample) {
+  return sample.output.starts_with("--- !") &&
+         !sample.source.contains("update_analyze_test_checks");
 }
 
 bool asksForIr(const testfile::CheckOptions &options) {
@@ -31,8 +47,10 @@ bool hasDirectives(StringRef output) {
   while (!output.empty()) {
     StringRef line = consumeLine(output).ltrim();
     StringRef word = line.take_until(isBlank);
-    if (llvm::is_contained({".text", ".file", ".section", ".globl", ".type",
-                            ".p2align", ".csect", ".cfi_startproc", ".visible",
+    // A table of sections has `.text` too, but with numbers after it.
+    if (line.rtrim() == ".text" ||
+        llvm::is_contained({".file", ".section", ".globl", ".type", ".p2align",
+                            ".csect", ".cfi_startproc", ".visible",
                             "OpCapability"},
                            word) ||
         line.ends_with("-- End function"))
@@ -53,7 +71,9 @@ bool isAnalysis(const Sample &sample) {
   StringRef role = sample.compiler.role;
   return (role == "opt" ||
           (role.empty() && !sample.fromFrontend && hasFunctions(sample))) &&
-         !isModule && !isAnnotated &&
+         !isModule && !isAnnotated && !hasRemarks(sample) &&
+         (sample.source.contains("define") ||
+          sample.options.includeGeneratedFunctions) &&
          formats::hasAnalysisReports(sample.output);
 }
 
@@ -73,21 +93,27 @@ bool isAssembly(const Sample &sample) {
     return false;
   return hasFunctions(sample) && !compiler.has("emit-obj") &&
          compiler.valueOf("filetype") != "obj" &&
-         hasDirectives(sample.output) && !isMir(sample) &&
-         !isValueTracking(sample);
+         (hasDirectives(sample.output) ||
+          compiler.valueOf("debug-only") == "isel") &&
+         !isMir(sample) && !isValueTracking(sample);
 }
 
 bool isIr(const Sample &sample) {
   bool isKnown = llvm::is_contained({"opt", "clang"}, sample.compiler.role);
   return hasFunctions(sample) &&
-         (hasLineStarting(sample.output, "define ") ||
+         (hasWholeFunction(sample.output) ||
           (isKnown && hasLineStarting(sample.output, "; ModuleID"))) &&
          !isAnalysis(sample) && !isAssembly(sample) && !isMir(sample);
 }
 
 bool isMcListing(const Sample &sample) {
+  // If it writes an object, only its messages can be checked.
   if (sample.compiler.role == "llvm-mc")
-    return sample.compiler.valueOf("filetype") != "obj";
+    return sample.compiler.valueOf("filetype") != "obj" ||
+           llvm::is_contained(
+               llvm::map_range(sample.compiler.redirects,
+                               std::mem_fn(&Redirect::descriptor)),
+               2);
   return sample.compiler.role.empty() &&
          languages::holdsAssembly(sample.path) &&
          sample.output.contains(" encoding: [");
