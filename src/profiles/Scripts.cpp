@@ -1,6 +1,7 @@
 #include "recheck/profiles/Scripts.h"
 
 #include "Outputs.h"
+#include "Text.h"
 #include "recheck/formats/Formats.h"
 #include "recheck/languages/Languages.h"
 
@@ -146,9 +147,9 @@ Profile mca() {
 } // namespace
 
 const Catalog &llvmScripts() {
-  static const std::array profiles{
-      ir(),    assembly(), analysis(), mir(), valueTracking(),
-      clang(), mc(),       mca()};
+  static const std::array profiles{ir(),  assembly(),      analysis(),
+                                   mir(), valueTracking(), clang(),
+                                   mc(),  mca(),           text()};
   static const Catalog catalog(profiles);
   return catalog;
 }

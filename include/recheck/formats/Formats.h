@@ -14,6 +14,8 @@ const OutputFormat &analysisReports();
 /// What llvm-mc prints or says for each statement.
 const OutputFormat &mcListing();
 const OutputFormat &mcaReport();
+/// Any other output, line by line.
+const OutputFormat &plainText();
 
 /// Whether `output` has something that `analysisReports` would check.
 bool hasAnalysisReports(StringRef output);

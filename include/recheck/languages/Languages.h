@@ -15,5 +15,7 @@ const Language &cFamily();
 const Language &assemblyByStatement();
 /// Checks of one report stand at the end.
 const Language &assemblyWithReport();
+/// Any other source. It has no slots, so checks can only close it.
+const Language &anyText();
 
 } // namespace recheck::languages

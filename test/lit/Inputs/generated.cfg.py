@@ -9,7 +9,7 @@ config = globals()["config"]
 config.name = "generated"
 config.test_format = lit.formats.ShTest(execute_external=False)
 config.suffixes = [".ll", ".mir", ".c", ".cpp", ".m", ".cl", ".txt"]
-config.suffixes += [".s", ".S", ".asm"]
+config.suffixes += [".s", ".S", ".asm", ".test"]
 config.environment["PATH"] = os.environ["PATH"]
 config.available_features.add("x86-registered-target")
 

@@ -102,7 +102,8 @@ TEST_CASE("a header counts only among the opening comments") {
 TEST_CASE("every option that a script lists exists") {
   const profiles::Catalog &catalog = profiles::llvmScripts();
   for (const profiles::Profile &profile : catalog.all()) {
-    CHECK(catalog.findScript(profile.script) == &profile);
+    CHECK(catalog.findScript(profile.script) ==
+          (profile.isOwn() ? nullptr : &profile));
     CHECK(catalog.findKind(profile.name) == &profile);
     CHECK(profile.format.traits.units == profile.language.holds);
     for (StringRef name : llvm::split(profile.options, ' '))

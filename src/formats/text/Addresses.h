@@ -1,0 +1,30 @@
+// Addresses in a tool's own memory, which differ each time that it runs.
+#pragma once
+
+#include "Holes.h"
+#include "recheck/formats/OutputFormat.h"
+
+#include "llvm/ADT/DenseSet.h"
+
+namespace recheck::formats::text {
+
+class Addresses {
+public:
+  /// Learns which of the numbers in `lines`, which `run` printed, are such
+  /// addresses. That may take a second run.
+  static Expected<Addresses> learn(ArrayRef<StringRef> lines, const Run &run,
+                                   const Context &context,
+                                   exec::Runner &runner);
+
+  void find(StringRef line, Holes &holes) const;
+
+  /// Gives an address that several of `holes` stand for a variable. There is a
+  /// list for each of `lines`.
+  void capture(ArrayRef<StringRef> lines,
+               llvm::MutableArrayRef<Holes> holes) const;
+
+private:
+  llvm::DenseSet<StringRef> varying;
+};
+
+} // namespace recheck::formats::text

@@ -1,0 +1,126 @@
+#include "Circumstances.h"
+
+#include "recheck/support/Regex.h"
+#include "recheck/support/Text.h"
+
+#include "llvm/Support/Path.h"
+
+#include <chrono>
+
+namespace recheck::formats::text {
+namespace {
+
+constexpr StringLiteral temporarySuffix = ".tmp";
+
+bool isNameChar(char c) {
+  return isWordChar(c) || c == '.' || c == '-' || c == '+';
+}
+
+bool isPathChar(char c) { return isNameChar(c) || c == '/'; }
+
+UserRegex compile(StringRef pattern) {
+  return llvm::cantFail(UserRegex::compile(pattern));
+}
+
+std::string currentYear() {
+  using namespace std::chrono;
+  year_month_day today(floor<days>(system_clock::now()));
+  return std::to_string(static_cast<int>(today.year()));
+}
+
+} // namespace
+
+Circumstances::Circumstances(StringRef source, const exec::Runner &runner)
+    : source(source), folders(runner.privateFolders().all),
+      temporaryName(
+          (llvm::sys::path::filename(runner.sourcePath()) + temporarySuffix)
+              .str()),
+      year(currentYear()) {
+  if (StringRef home = llvm::sys::path::parent_path(runner.sourcePath());
+      home != "/")
+    folders.push_back(home.str());
+  std::ranges::sort(folders, std::greater(), &std::string::size);
+}
+
+void Circumstances::find(StringRef line, Holes &holes) const {
+  findTestPaths(line, holes);
+  findOtherPaths(line, holes);
+  findVersions(line, holes);
+  findTime(line, holes);
+}
+
+void Circumstances::findTestPaths(StringRef line, Holes &holes) const {
+  for (StringRef folder :
+       ArrayRef(folders).take_front(line.contains('/') ? folders.size() : 0))
+    for (size_t at = line.find(folder); at != StringRef::npos;
+         at = line.find(folder, at + 1)) {
+      StringRef rest = line.drop_front(at + folder.size());
+      if (rest.consume_front("/") || rest.empty() || !isNameChar(rest.front()))
+        holes.push_back({line.slice(at, line.size() - rest.size())});
+    }
+  for (size_t at = line.find(temporaryName); at != StringRef::npos;
+       at = line.find(temporaryName, at + 1))
+    holes.push_back(
+        {line.substr(at, temporaryName.size() - temporarySuffix.size())});
+}
+
+/// Debug information joins a directory and a name that stand apart.
+bool Circumstances::comesFromSource(StringRef folder) const {
+  if (source.contains(folder))
+    return true;
+  for (; !folder.empty(); folder = folder.rsplit('/').first)
+    if (source.contains((folder + "\"").str()) ||
+        source.contains((folder + "/\"").str()))
+      return true;
+  return false;
+}
+
+/// Those of the tools, of their headers and of the build.
+void Circumstances::findOtherPaths(StringRef line, Holes &holes) const {
+  while (line.contains('/')) {
+    consumeWhile(line, std::not_fn(isPathChar));
+    StringRef path = consumeWhile(line, isPathChar);
+    std::ignore = path.consume_front("-I") || path.consume_front("-L");
+    auto [folder, name] = path.rsplit('/');
+    if (path.starts_with("/") && !path.starts_with("//") && !folder.empty() &&
+        folder != "/dev" && !comesFromSource(folder))
+      // clang's own folder is named after the release.
+      holes.push_back(
+          {consistsOf(name, isDigit) ? path : path.drop_back(name.size())});
+  }
+}
+
+void Circumstances::findVersions(StringRef line, Holes &holes) const {
+  // As in `Debian clang version 22.1.0 (https://...)`. Some builds have no
+  // vendor, or no repository.
+  static const UserRegex banner = compile(
+      R"(\b((?:[A-Z][a-z]+ )?)((?:clang|flang|LLVM) version |LLD |)"
+      R"(LLVM ?|BackendVersion: )((\d+\.\d[\w.+~-]*)(?: \([^()]*\))?))");
+  for (size_t from = 0;;) {
+    UserRegex::Match match = llvm::cantFail(banner.find(line, from));
+    if (match.empty())
+      return;
+    StringRef vendor = match[1];
+    StringRef product = match[2];
+    from = match[0].end() - line.begin();
+    if (source.contains(spanning(product, match[4])))
+      continue;
+    if (product.ends_with(" version ") || product == "LLD ")
+      holes.push_back({vendor});
+    holes.push_back({match[3]});
+  }
+}
+
+/// A second run is no proof against this, as it may fall in the same second.
+void Circumstances::findTime(StringRef line, Holes &holes) const {
+  static const UserRegex time =
+      compile(R"(\d{4}-\d\d-\d\d[ T]\d\d:\d\d.*|)"
+              R"((?:[A-Z][a-z]{2} +){1,2}\d+ \d\d:\d\d(?::\d\d)? \d{4})");
+  if (!line.contains(year))
+    return;
+  if (UserRegex::Match match = llvm::cantFail(time.find(line));
+      !match.empty() && match[0].contains(year))
+    holes.push_back({match[0]});
+}
+
+} // namespace recheck::formats::text

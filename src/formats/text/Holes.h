@@ -1,0 +1,34 @@
+// A line of output is checked as it stands, except for its holes.
+#pragma once
+
+#include "recheck/filecheck/Directive.h"
+
+#include <string>
+#include <vector>
+
+namespace recheck::formats::text {
+
+inline constexpr StringLiteral anything = "{{.*}}";
+
+/// A part of a line, perhaps an empty one, and the pattern that stands for it.
+struct Hole {
+  StringRef text;
+  std::string pattern = anything.str();
+};
+
+using Holes = std::vector<Hole>;
+
+/// What cannot stand in a comment: bytes that are not text, and words that
+/// lit, a compiler or a FileCheck call with one of `prefixes` would act on.
+void findUnquotable(StringRef line, const PrefixSet &prefixes, Holes &holes);
+
+/// Sorts `holes`, and drops each that starts inside an earlier one.
+void settle(Holes &holes);
+
+/// Whether `other` has all that `line` has between its `holes`.
+bool hasSameText(StringRef line, const Holes &holes, StringRef other);
+
+/// `holes` must be settled, here and above.
+std::string patternOf(StringRef line, const Holes &holes);
+
+} // namespace recheck::formats::text

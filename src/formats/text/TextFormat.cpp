@@ -1,0 +1,214 @@
+// Output of which we know nothing. All of it is one unit, whose checks close
+// the test.
+
+#include "Holes.h"
+#include "Transcript.h"
+#include "recheck/formats/Formats.h"
+#include "recheck/languages/text/Checks.h"
+#include "recheck/merge/LineSharing.h"
+#include "recheck/support/Regex.h"
+#include "recheck/support/Text.h"
+#include "recheck/testfile/Parts.h"
+
+#include "llvm/ADT/DenseSet.h"
+
+namespace recheck::formats {
+namespace {
+
+using merge::BlockText;
+using merge::PrefixTable;
+
+std::string withoutTemporaryNames(StringRef check) {
+  static const UserRegex name =
+      llvm::cantFail(UserRegex::compile(R"(\{\{\.\*\}\}\.tmp[\w./+-]*)"));
+  return llvm::cantFail(name.replaceAll(
+      check, [](const UserRegex::Match &) { return text::anything.str(); }));
+}
+
+/// RUN lines often show that `%t1` and `%t2` are alike by sharing a prefix.
+std::optional<Unit> reconcileNames(const Unit &kept, const Unit &next) {
+  std::vector<StringRef> ours = splitLines(kept.body);
+  std::vector<StringRef> theirs = splitLines(next.body);
+  if (ours.size() != theirs.size())
+    return std::nullopt;
+  Unit both;
+  for (auto [one, other] : llvm::zip(ours, theirs)) {
+    std::string check = one == other ? one.str() : withoutTemporaryNames(one);
+    if (one != other && check != withoutTemporaryNames(other))
+      return std::nullopt;
+    both.body += check + "\n";
+  }
+  return both;
+}
+
+/// After a gap, a check may match a line that was filtered out, and then the
+/// `-NEXT` below it fails.
+void unchain(std::vector<std::string> &checks) {
+  std::erase(checks, "-EMPTY:");
+  for (std::string &check : checks)
+    if (StringRef pattern = check; pattern.consume_front("-NEXT:"))
+      check = (pattern.starts_with(" ") ? ":     " : ":") + pattern.str();
+}
+
+/// Moves the padding that makes up for a prefix shorter than `width` in front
+/// of it, where it is no part of the pattern.
+std::string alignColon(StringRef prefix, StringRef check, size_t width) {
+  auto [suffix, pattern] = check.split(':');
+  return fmt::format("{:>{}}:{}", (prefix + suffix).str(),
+                     width + StringRef("-NEXT").size(),
+                     pattern.substr(width - prefix.size()));
+}
+
+bool splitsTest(const lit::Plan &plan) {
+  return llvm::any_of(plan.steps, [](const lit::Step &step) {
+    return llvm::any_of(step.pipeline.commands, [](const lit::Command &each) {
+      return each.name() == "split-file";
+    });
+  });
+}
+
+class TextWriter final : public Writer {
+public:
+  TextWriter(ArrayRef<const Run *> runs, const Context &context)
+      : runs(runs), context(context), plan(*runs.front()->plan) {}
+
+  Error chooseBlocks(Repairs repairs) {
+    std::vector<PrefixTable::Column> columns;
+    for (const Run *run : runs)
+      columns.push_back({run->prefixes, run->units});
+    merge::preferSharedPrefixes(columns);
+    PrefixTable table(std::move(columns), reconcileNames);
+
+    std::vector<BlockText> blocks;
+    for (const PrefixTable::Choice &choice :
+         table.choose("", PrefixTable::Strategy::ExactCover)) {
+      BlockText &block = blocks.emplace_back(choice.prefix().str());
+      for (StringRef check : splitLines(choice.unit->body))
+        block.checks.push_back(check.str());
+      if (repairs.exactCoverage && context.filter.leavesGaps())
+        unchain(block.checks);
+      usedPrefixes.insert(block.prefix);
+    }
+    groups = merge::shareLines(blocks, table);
+    return requireEveryRun();
+  }
+
+  Error write(const EmptySlot &, Lines &) override { return Error::success(); }
+
+  void finish(Lines &lines) override {
+    removeOldChecks(lines);
+    bool hasParts = splitsTest(plan);
+    while (!hasParts && !lines.empty() && lines.back().text.empty())
+      lines.pop_back();
+    // In a part, the checks would be input, perhaps in another language.
+    auto end =
+        !hasParts ? lines.end() : llvm::find_if(lines, [](const Line &line) {
+          return testfile::partStartedBy(line.text).has_value();
+        });
+    Lines checks;
+    bool needsBlank = end != lines.begin() && !std::prev(end)->text.empty();
+    for (const merge::BlockGroup &group : groups) {
+      if (std::exchange(needsBlank, true))
+        checks.emplace_back();
+      writeGroup(group, checks);
+    }
+    if (end != lines.end() && !checks.empty())
+      checks.emplace_back();
+    lines.insert(end, checks.begin(), checks.end());
+  }
+
+private:
+  Error requireEveryRun() const {
+    for (const Run *run : runs)
+      if (!run->units.empty() &&
+          llvm::none_of(run->prefixes, [&](StringRef prefix) {
+            return usedPrefixes.contains(prefix);
+          }))
+        return makeError(Code::ChecksLost, run->line,
+                         "this RUN line shares each of its prefixes with one "
+                         "that prints something else")
+            .withHint("--merge-prefixes chooses prefixes that fit");
+    return Error::success();
+  }
+
+  /// Another kind's language leaves them, outside its functions. The blank line
+  /// below each block goes too, or these would pile up.
+  void removeOldChecks(Lines &lines) const {
+    PrefixSet prefixes;
+    for (const Run *run : runs)
+      prefixes.insert_range(run->oldPrefixes);
+    llvm::DenseSet<unsigned> old;
+    for (auto [index, line] : llvm::enumerate(context.lines))
+      if (!line.isAdded() && context.optionSpans.at(index).enabled &&
+          languages::holdsOnlyCheck(line, prefixes))
+        old.insert(line.number);
+    std::erase_if(lines, [&](const Line &line) {
+      return !line.isAdded() &&
+             old.contains(line.text.empty() ? line.number - 1 : line.number);
+    });
+  }
+
+  void writeGroup(const merge::BlockGroup &group, Lines &out) const {
+    size_t width = 0;
+    for (const BlockText &block : group)
+      width = std::max(width, block.prefix.size());
+    bool isExact = text::countsEveryBlank(plan);
+    for (const BlockText &block : group) {
+      auto owner = context.makeOwner(Owner::Role::Loose, "", block.prefix);
+      for (const std::string &check : block.checks)
+        out.push_back({.text = fmt::format(
+                           "{} {}", context.checkComment,
+                           isExact ? alignColon(block.prefix, check, width)
+                                   : block.prefix + check),
+                       .owner = owner});
+    }
+  }
+
+  std::vector<const Run *> runs;
+  const Context &context;
+  const lit::Plan &plan;
+  std::vector<merge::BlockGroup> groups;
+};
+
+class TextFormat final : public OutputFormat {
+public:
+  TextFormat()
+      : OutputFormat({.name = "TEXT",
+                      .units = UnitSort::Whole,
+                      .scriptWritesFooter = false}) {}
+
+  Expected<Units> split(const Run &run, const Context &context,
+                        exec::Runner &runner) const override {
+    Expected<std::string> checks = text::transcribe(run, context, runner);
+    if (!checks)
+      return checks.takeError();
+    return checks->empty() ? Units() : Units{{.body = std::move(*checks)}};
+  }
+
+  Expected<std::unique_ptr<Writer>> writer(ArrayRef<const Run *> runs,
+                                           const Context &context,
+                                           Repairs repairs) const override {
+    auto writer = std::make_unique<TextWriter>(runs, context);
+    if (Error error = writer->chooseBlocks(repairs))
+      return error;
+    return writer;
+  }
+
+  std::optional<Unit> reconcile(const Unit &kept, const Unit &next,
+                                const Context &) const override {
+    return reconcileNames(kept, next);
+  }
+
+  /// Any number may be a line of the test, or follow from the length of a path
+  /// that is not shown.
+  bool needsTrial(const Run &) const override { return true; }
+};
+
+} // namespace
+
+const OutputFormat &plainText() {
+  static const TextFormat format;
+  return format;
+}
+
+} // namespace recheck::formats

@@ -1,0 +1,156 @@
+#include "Transcript.h"
+
+#include "Addresses.h"
+#include "Circumstances.h"
+#include "recheck/support/Text.h"
+
+namespace recheck::formats::text {
+namespace {
+
+/// Nobody reviews more than this.
+constexpr size_t maxLines = 2000;
+constexpr size_t maxKibibytes = 512;
+
+constexpr size_t tabWidth = 8;
+
+std::string sourceWithoutChecks(const Context &context) {
+  std::string source;
+  for (const Line &line : context.lines)
+    if (!line.owner)
+      source.append(line.text).push_back('\n');
+  return source;
+}
+
+Error checkSize(ArrayRef<StringRef> lines, const Run &run) {
+  size_t bytes = 0;
+  for (StringRef line : lines)
+    bytes += line.size();
+  if (lines.size() <= maxLines && bytes <= maxKibibytes * 1024)
+    return Error::success();
+  return makeError(Code::Limit, run.line,
+                   "'{}' prints {} ({} KiB) to check, and the most is {} lines "
+                   "or {} KiB",
+                   run.compiler->name(), countOf(lines.size(), "line"),
+                   llvm::divideCeil(bytes, 1024), maxLines, maxKibibytes)
+      .withHint("make it print less, or choose lines with --filter, "
+                "--filter-out or --filter-out-after");
+}
+
+/// For each of `lines`, which are parts of `output`, its position there.
+std::vector<size_t> positionsOf(ArrayRef<StringRef> lines, StringRef output) {
+  std::vector<size_t> positions;
+  size_t position = 0;
+  const char *counted = output.begin();
+  for (StringRef line : lines) {
+    position += std::count(counted, line.begin(), '\n');
+    positions.push_back(position);
+    counted = line.begin();
+  }
+  return positions;
+}
+
+std::string expandTabs(StringRef text) {
+  std::string expanded;
+  for (char c : text)
+    if (c == '\t')
+      expanded.append(tabWidth - (expanded.size() % tabWidth), ' ');
+    else
+      expanded += c;
+  return expanded;
+}
+
+/// Chains checks with `-NEXT` and `-EMPTY`, as long as no line is left out.
+class Chain {
+public:
+  explicit Chain(const lit::Plan &plan)
+      : isExact(countsEveryBlank(plan)),
+        keepsTabs(llvm::any_of(plan.calls, [](const lit::CheckCall &call) {
+          return call.check.strictWhitespace;
+        })) {}
+
+  void add(size_t position, StringRef pattern) {
+    if (pattern.empty() && position == nextPosition) {
+      ++emptyLines;
+      ++nextPosition;
+    }
+    // FileCheck would find these on the line before.
+    if (pattern.trim().empty() || pattern.trim() == anything)
+      return;
+    bool follows = position == nextPosition && !checks.empty();
+    for (; follows && emptyLines > 0; --emptyLines)
+      checks += "-EMPTY:\n";
+    checks += follows ? "-NEXT:" : ":";
+    if (!isExact)
+      checks += follows ? " " : "      ";
+    StringRef text = pattern.rtrim();
+    checks += keepsTabs ? text.str() : expandTabs(text);
+    checks += isExact && text != pattern ? "{{[[:blank:]]+}}\n" : "\n";
+    nextPosition = position + 1;
+    emptyLines = 0;
+  }
+
+  std::string checks;
+
+private:
+  bool isExact;
+  bool keepsTabs;
+  size_t nextPosition = 0;
+  size_t emptyLines = 0;
+};
+
+} // namespace
+
+bool countsEveryBlank(const lit::Plan &plan) {
+  return llvm::any_of(plan.calls, [](const lit::CheckCall &call) {
+    return call.check.strictWhitespace && call.check.matchFullLines;
+  });
+}
+
+Expected<std::string> transcribe(const Run &run, const Context &context,
+                                 exec::Runner &runner) {
+  StringRef output = run.actualOutput->text;
+  if (output.contains('\0'))
+    return "";
+  std::vector<StringRef> lines;
+  if (Error error = context.filter.apply(output).moveInto(lines))
+    return error;
+  if (Error error = checkSize(lines, run))
+    return error;
+  Expected<Addresses> addresses = Addresses::learn(lines, run, context, runner);
+  if (!addresses)
+    return addresses.takeError();
+
+  Circumstances circumstances(context.once(sourceWithoutChecks), runner);
+  PrefixSet prefixes;
+  for (const lit::CheckCall &call : run.plan->calls)
+    prefixes.insert_range(call.check.prefixes);
+  auto holesIn = [&](StringRef line) {
+    Holes holes;
+    circumstances.find(line, holes);
+    addresses->find(line, holes);
+    findUnquotable(line, prefixes, holes);
+    settle(holes);
+    return holes;
+  };
+
+  // A comparison of two copies may have marked more that varies. Where it has
+  // not, our own patterns say more, and need no copies the next time.
+  std::vector<StringRef> marked =
+      splitLines(run.dependsOnFile() ? StringRef(run.output->text) : "");
+  std::vector<size_t> positions = positionsOf(lines, output);
+  std::vector<Holes> holes;
+  for (auto [line, position] : llvm::zip(lines, positions)) {
+    holes.push_back(holesIn(line));
+    if (position < marked.size() &&
+        !hasSameText(line, holes.back(), marked[position]))
+      holes.back() = holesIn(line = marked[position]);
+  }
+  addresses->capture(lines, holes);
+
+  Chain chain(*run.plan);
+  for (auto [line, ofLine, position] : llvm::zip(lines, holes, positions))
+    chain.add(position, patternOf(line, ofLine));
+  return std::move(chain.checks);
+}
+
+} // namespace recheck::formats::text

@@ -1,0 +1,65 @@
+// A source of which we know only how its RUN lines are commented out.
+
+#include "recheck/languages/Languages.h"
+#include "recheck/languages/text/Checks.h"
+#include "recheck/support/Text.h"
+
+#include "llvm/Support/Path.h"
+
+namespace recheck::languages {
+namespace {
+
+class TextLanguage final : public Language {
+public:
+  TextLanguage() : Language(UnitSort::Whole) {}
+
+  /// For RUN lines that stand bare, or in a block comment.
+  StringRef comment(StringRef path) const override {
+    StringRef extension = llvm::sys::path::extension(path);
+    if (extension == ".ll")
+      return ";";
+    return llvm::is_contained({".c", ".cc", ".cl", ".cpp", ".cu", ".h", ".m",
+                               ".mlir", ".mm", ".td"},
+                              extension)
+               ? "//"
+               : "#";
+  }
+
+  StringRef commentIn(StringRef test) const override {
+    test.consume_front("\xEF\xBB\xBF");
+    StringRef above = test.split("RUN:").first;
+    StringRef opening = above.substr(above.rfind('\n') + 1).ltrim();
+    for (StringRef marker : {"//", ";", "#", "@", "!", "--", "%"})
+      if (opening.starts_with(marker))
+        return marker;
+    return "";
+  }
+
+  Expected<Layout> survey(const Context &, ArrayRef<Compilation>,
+                          exec::Runner &) const override {
+    return [](const Context &context, Diagnostics &) {
+      Outline outline;
+      for (auto [index, line] : llvm::enumerate(context.lines))
+        if (!opensFooter(line) && (!holdsOnlyCheck(line, context.prefixes) ||
+                                   !context.optionSpans.at(index).enabled))
+          outline.emplace_back(line);
+      return outline;
+    };
+  }
+};
+
+} // namespace
+
+bool holdsOnlyCheck(const Line &line, const PrefixSet &prefixes) {
+  return line.owner && prefixes.contains(line.owner->prefix) &&
+         StringRef(line.text)
+             .drop_until(isWordChar)
+             .starts_with(line.owner->prefix);
+}
+
+const Language &anyText() {
+  static const TextLanguage language;
+  return language;
+}
+
+} // namespace recheck::languages

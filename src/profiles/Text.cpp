@@ -1,0 +1,27 @@
+#include "Text.h"
+
+#include "recheck/formats/Formats.h"
+#include "recheck/languages/Languages.h"
+
+namespace recheck::profiles {
+namespace {
+
+/// If a compiler prints nothing, or bitcode, its own kind has better advice.
+bool isText(const Sample &sample) {
+  return sample.compiler.role.empty() ||
+         (!sample.output.trim().empty() && !sample.output.contains('\0'));
+}
+
+} // namespace
+
+Profile text() {
+  return {.name = "text",
+          .options =
+              "--filter --filter-out --filter-out-after --enable --disable",
+          .language = languages::anyText(),
+          .format = formats::plainText(),
+          .fits = isText,
+          .isLastResort = true};
+}
+
+} // namespace recheck::profiles
