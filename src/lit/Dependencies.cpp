@@ -27,6 +27,10 @@ StringRef stemOf(StringRef path) {
   return path.take_front(path.find('.', path.rfind('/') + 1));
 }
 
+bool printsWords(const Command &command) {
+  return command.name() == "echo" || command.name() == "printf";
+}
+
 /// Which of the steps so far may have made each file.
 class History {
 public:
@@ -173,6 +177,18 @@ private:
     own.steps.merge(writers);
   }
 
+  /// Whoever reads what `echo %t.a > %t.list` wrote may go on to read `%t.a`.
+  void addListedFiles(Needs &own) const {
+    std::set<StringRef> listed;
+    for (size_t writer : own.steps)
+      if (llvm::any_of(steps[writer].pipeline.commands, printsWords))
+        listed.insert(uses[writer].maybeRead.begin(),
+                      uses[writer].maybeRead.end());
+    for (StringRef path : listed)
+      if (path.starts_with(placeholder::temporary))
+        addRead(path, /*mustExist=*/false, own);
+  }
+
   void advance() {
     size_t index = uses.size();
     if (index > 0 && !steps[index - 1].hypothetical)
@@ -183,6 +199,7 @@ private:
         needs.emplace_back(Needs{.allSetUps = shellChanged || use.runsScript});
     for (StringRef path : use.maybeRead)
       addRead(path, llvm::is_contained(use.inputs, path), own);
+    addListedFiles(own);
     for (StringRef path : use.overwritten)
       own.steps.merge(history.foldersOf(path));
 

@@ -30,6 +30,26 @@ bool isScript(StringRef program) {
          startsWithAny(program, {"bash", "perl", "python"});
 }
 
+/// These change a binary in place, also while FileCheck reads their messages.
+bool editsBinaries(StringRef program) {
+  program.consume_front("llvm-");
+  return llvm::is_contained({"ar", "bitcode-strip", "dsymutil",
+                             "install-name-tool", "lib", "lipo", "objcopy",
+                             "ranlib", "strip"},
+                            program);
+}
+
+/// Whether a file that the test has written says what to work on, as in
+/// `llvm-strip @%t.rsp` and `llvm-ar -M < %t.mri`.
+bool takesOrders(const Command &command) {
+  return llvm::any_of(command.words,
+                      [](StringRef word) {
+                        return word.consume_front("@") && isPrivateFile(word);
+                      }) ||
+         command.name() == "xargs" ||
+         (editsBinaries(command.name()) && command.has("M"));
+}
+
 /// `-S` and `-c` take no value, so what follows them is an input.
 bool takesValue(StringRef word) {
   return word.starts_with('-') && !word.contains('=') && word != "-S" &&
@@ -66,9 +86,10 @@ void addCommand(const Command &command, bool setUp, FileUse &use) {
     use.maybeWritten.push_back(plainPath(command.words.back()));
   for (const Redirect &redirect : command.redirects)
     addRedirect(redirect, use);
-  use.runsScript |= setUp && isScript(command.name());
+  bool mayEdit = (setUp || editsBinaries(command.name())) && output.empty();
+  use.runsScript |=
+      (setUp && isScript(command.name())) || (mayEdit && takesOrders(command));
   bool edits = editsOperands(command);
-  bool mayEdit = setUp && output.empty();
   use.derivesNames |= mayEdit && !edits && !copies && use.overwritten.empty();
 
   for (auto [before, whole] :
