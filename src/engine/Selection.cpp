@@ -249,10 +249,15 @@ private:
     return {fitting, std::move(run)};
   }
 
-  /// `isAlone` says that no output of the test fits an ordinary kind.
-  bool allowsLastResort(const lit::CheckCall &call, bool isAlone) const {
+  bool allowsLastResort(const lit::CheckCall &call) const {
     if (isRecorded(call))
       return true;
+    // It only reads the checks of another kind.
+    if (llvm::all_of(call.check.prefixes, [&](StringRef prefix) {
+          return ofOrdinaryKinds.contains(prefix);
+        }))
+      return false;
+    bool isAlone = ofOrdinaryKinds.empty();
     // Under our header, something must have been generated.
     if (request.hasOwnHeader)
       return awaitsChecks(call) ||
@@ -290,15 +295,15 @@ private:
   }
 
   void assignKinds(std::vector<Candidate> &finished) {
-    bool isAlone = llvm::all_of(finished, [](const Candidate &candidate) {
-      return candidate.fitting == nullptr || candidate.fitting->isLastResort;
-    });
     bool fitsAny =
         std::ranges::count(finished, wanted, &Candidate::fitting) > 0;
-    for (const Candidate &candidate : finished)
-      if (request.hasOwnHeader && candidate.fitting != nullptr &&
-          candidate.fitting->isOwn() && !candidate.fitting->isLastResort)
-        generated.insert_range(candidate.run.prefixes);
+    for (const auto &[fitting, run] : finished) {
+      if (fitting == nullptr || fitting->isLastResort)
+        continue;
+      ofOrdinaryKinds.insert_range(run.prefixes);
+      if (request.hasOwnHeader && fitting->isOwn())
+        generated.insert_range(run.prefixes);
+    }
 
     for (Candidate &candidate : finished) {
       const Profile *profile = nullptr;
@@ -306,7 +311,7 @@ private:
         profile = wanted;
         overrulesOutput |= candidate.fitting != wanted;
       } else {
-        profile = kindFor(candidate, isAlone);
+        profile = kindFor(candidate);
       }
       if (profile == nullptr)
         continue;
@@ -316,14 +321,14 @@ private:
   }
 
   /// Null if the RUN line is to be left alone.
-  const Profile *kindFor(Candidate &candidate, bool isAlone) const {
+  const Profile *kindFor(Candidate &candidate) const {
     auto &[profile, run] = candidate;
     const lit::CheckCall &call = *run.source;
     bool isScripts =
         wanted != nullptr && !isRecorded(call) && scriptTakes(*wanted, call);
     if (profile == nullptr ||
-        (profile->isLastResort && (isScripts || request.onlyThatKind ||
-                                   !allowsLastResort(call, isAlone))))
+        (profile->isLastResort &&
+         (isScripts || request.onlyThatKind || !allowsLastResort(call))))
       profile = kindOfTool(run);
     if (profile == nullptr || (!profile->isOwn() && isHandWritten(call)))
       return nullptr;
@@ -363,6 +368,8 @@ private:
   const lit::Plan *plan = nullptr;
   /// The prefixes that are known to have generated checks.
   PrefixSet generated;
+  /// Those of the RUN lines whose output needs no last resort.
+  PrefixSet ofOrdinaryKinds;
   bool overrulesOutput = false;
   std::vector<std::pair<const Profile *, Run>> taken;
 };
