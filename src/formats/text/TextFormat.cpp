@@ -12,6 +12,8 @@
 
 #include "llvm/ADT/DenseSet.h"
 
+#include <set>
+
 namespace recheck::formats {
 namespace {
 
@@ -112,8 +114,12 @@ public:
         checks.emplace_back();
       writeGroup(group, checks);
     }
-    if (end != lines.end() && !checks.empty())
+    if (end != lines.end() && !checks.empty()) {
+      // Left to itself, the footer would close the last part.
+      llvm::append_range(checks, testfile::makeFooter(prefixesWithout(checks),
+                                                      context.checkComment));
       checks.emplace_back();
+    }
     lines.insert(end, checks.begin(), checks.end());
   }
 
@@ -129,6 +135,18 @@ private:
                          "that prints something else")
             .withHint("--merge-prefixes chooses prefixes that fit");
     return Error::success();
+  }
+
+  /// Those that FileCheck would complain of, if it had only `checks`.
+  std::vector<std::string> prefixesWithout(ArrayRef<Line> checks) const {
+    std::set<std::string> prefixes;
+    for (const Run *run : runs)
+      if (!run->source->check.allowUnusedPrefixes)
+        prefixes.insert(run->prefixes.begin(), run->prefixes.end());
+    for (const Line &line : checks)
+      if (line.owner)
+        prefixes.erase(line.owner->prefix);
+    return {prefixes.begin(), prefixes.end()};
   }
 
   /// Another kind's language leaves them, outside its functions. The blank line

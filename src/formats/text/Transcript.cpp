@@ -10,6 +10,8 @@ namespace {
 /// Nobody reviews more than this.
 constexpr size_t maxLines = 2000;
 constexpr size_t maxKibibytes = 512;
+/// The time that FileCheck takes for a pattern grows with its square.
+constexpr size_t maxLineSize = 8000;
 
 constexpr size_t tabWidth = 8;
 
@@ -23,8 +25,16 @@ std::string sourceWithoutChecks(const Context &context) {
 
 Error checkSize(ArrayRef<StringRef> lines, const Run &run) {
   size_t bytes = 0;
-  for (StringRef line : lines)
+  for (StringRef line : lines) {
+    if (line.size() > maxLineSize)
+      return makeError(
+                 Code::Limit, run.line,
+                 "'{}' prints a line of {} bytes, and the most is {}: '{}...'",
+                 run.compiler->name(), line.size(), maxLineSize,
+                 line.take_front(60))
+          .withHint("--filter-out skips it");
     bytes += line.size();
+  }
   if (lines.size() <= maxLines && bytes <= maxKibibytes * 1024)
     return Error::success();
   return makeError(Code::Limit, run.line,

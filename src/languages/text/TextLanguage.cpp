@@ -29,7 +29,11 @@ public:
     test.consume_front("\xEF\xBB\xBF");
     StringRef above = test.split("RUN:").first;
     StringRef opening = above.substr(above.rfind('\n') + 1).ltrim();
-    for (StringRef marker : {"//", ";", "#", "@", "!", "--", "%"})
+    // ARM's assembler takes this too, as in MC tests, and conflicts among such
+    // checks can be resolved.
+    if (opening.starts_with("@"))
+      return "//";
+    for (StringRef marker : {"//", ";", "#", "!", "--", "%"})
       if (opening.starts_with(marker))
         return marker;
     return "";
