@@ -50,6 +50,11 @@ bool takesOrders(const Command &command) {
          (editsBinaries(command.name()) && command.has("M"));
 }
 
+bool hidesItsFiles(const Command &command, bool setUp, bool mayEdit) {
+  return (setUp && isScript(command.name())) ||
+         (mayEdit && takesOrders(command));
+}
+
 /// `-S` and `-c` take no value, so what follows them is an input.
 bool takesValue(StringRef word) {
   return word.starts_with('-') && !word.contains('=') && word != "-S" &&
@@ -86,9 +91,8 @@ void addCommand(const Command &command, bool setUp, FileUse &use) {
     use.maybeWritten.push_back(plainPath(command.words.back()));
   for (const Redirect &redirect : command.redirects)
     addRedirect(redirect, use);
-  bool mayEdit = (setUp || editsBinaries(command.name())) && output.empty();
-  use.runsScript |=
-      (setUp && isScript(command.name())) || (mayEdit && takesOrders(command));
+  bool mayEdit = output.empty() && (setUp || editsBinaries(command.name()));
+  use.runsScript |= hidesItsFiles(command, setUp, mayEdit);
   bool edits = editsOperands(command);
   use.derivesNames |= mayEdit && !edits && !copies && use.overwritten.empty();
 
