@@ -21,9 +21,6 @@ using llvm::sys::path::parent_path;
 namespace recheck::config {
 namespace {
 
-/// If a suite that we could not ask seems to set a limit.
-constexpr unsigned assumedRecursionLimit = 64;
-
 lit::SubstitutionList substitutionsOf(const Configuration &file) {
   lit::SubstitutionList list = file.substitutions;
   // Commands run in a scratch folder, where a relative path leads nowhere.
@@ -219,7 +216,9 @@ SettingsResolver::State::resolve(const Surroundings &here) {
   const SuiteFolder *suite =
       answer != suiteFolders.end() ? answer->second : nullptr;
   if (suite != nullptr && suite->failure && !flags.lit.empty())
-    return *suite->failure;
+    return Diagnostic(*suite->failure)
+        .withHint("a build's llvm-lit knows its site files; without --lit, the "
+                  "built-in knowledge serves");
 
   engine::Settings settings{.release = release->value};
   if (const auto &file = here.configuration) {
@@ -233,8 +232,6 @@ SettingsResolver::State::resolve(const Surroundings &here) {
   } else {
     settings.toolchain = toolchainOf(folders->value);
     settings.fileCheckOptions = StringRef(std::getenv("FILECHECK_OPTS"));
-    if (suiteMentions(here, "recursiveExpansionLimit"))
-      settings.substitutions.setRecursionLimit(assumedRecursionLimit);
   }
   if (const char *list = std::getenv("RECHECK_FEATURES")) {
     llvm::SmallVector<StringRef> names;

@@ -2,6 +2,7 @@
 
 #include "Mlir.h"
 #include "Outputs.h"
+#include "Text.h"
 #include "recheck/formats/Formats.h"
 #include "recheck/languages/Languages.h"
 
@@ -149,8 +150,8 @@ Profile mca() {
 
 const Catalog &llvmScripts() {
   static const std::array profiles{
-      ir(),    assembly(), analysis(), mir(),  valueTracking(),
-      clang(), mc(),       mca(),      mlir(), translation()};
+      ir(), assembly(), analysis(), mir(),         valueTracking(), clang(),
+      mc(), mca(),      mlir(),     translation(), text()};
   static const Catalog catalog(profiles);
   return catalog;
 }

@@ -17,6 +17,8 @@ const OutputFormat &mcaReport();
 const OutputFormat &mlirOperations();
 /// LLVM IR that was made from MLIR, a module for each chunk.
 const OutputFormat &translatedIr();
+/// Any other output, line by line.
+const OutputFormat &plainText();
 
 /// Whether `output` has something that `analysisReports` would check.
 bool hasAnalysisReports(StringRef output);

@@ -49,11 +49,7 @@ public:
 
   /// Many languages are compiled to MLIR.
   StringRef commentIn(StringRef test) const override {
-    StringRef above = test.split("RUN:").first;
-    return above.substr(above.rfind('\n') + 1)
-        .ltrim("\xEF\xBB\xBF \t")
-        .take_while(llvm::isPunct)
-        .take_front(2);
+    return anyText().commentIn(test);
   }
 
   void refineOwners(Lines &lines, StringRef path) const override {
