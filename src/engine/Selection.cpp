@@ -1,48 +1,20 @@
 #include "Selection.h"
 
-#include "recheck/support/Text.h"
+#include "Claims.h"
 
 namespace recheck::engine {
 namespace {
-
-using Stage = profiles::RunLineRules::Stage;
-
-/// The last stage that is a compiler.
-const lit::Command *compilerOf(const lit::CheckCall &call) {
-  for (const lit::Command &command : llvm::reverse(call.producers))
-    if (!command.role.empty())
-      return &command;
-  return nullptr;
-}
-
-/// Whether the script would look at the RUN line at all.
-bool hasScriptsShape(const profiles::RunLineRules &rules,
-                     const lit::CheckCall &call) {
-  StringRef text = call.directive.text;
-  if (!call.directive.plainComment || !call.check.inputFile.empty() ||
-      call.producers.empty() || !text.contains("FileCheck") ||
-      (rules.toolStage == Stage::Only && call.producers.size() > 1))
-    return false;
-  return !text.starts_with("%if ") ||
-         (rules.takesFirstBranch &&
-          (call.check.defaultPrefix ||
-           text.split("%}").first.contains(call.check.prefixes.back())));
-}
 
 class Selector {
 public:
   explicit Selector(const SelectionRequest &request)
       : request(request), catalog(request.bench.catalog),
-        wanted(request.profile), quirks(request.quirks) {}
+        wanted(request.profile), claims(request) {}
 
   Expected<Selection> select(Execution &execution, Diagnostics &diagnostics) {
     plan = &execution.plan();
-    std::vector<const lit::CheckCall *> candidates = findCandidates();
-    // If the script takes no line, a later one must have written the checks.
-    if (candidates.empty()) {
-      quirks.laterRunLines = true;
-      candidates = findCandidates();
-    }
+    std::vector<const lit::CheckCall *> candidates =
+        claims.findCandidates(*plan);
     std::vector<Candidate> finished;
     Diagnostics excused;
     for (auto [call, output] :
@@ -54,7 +26,7 @@ public:
             call->directive.line,
             "a '%if' branch that lit would not take here is left as it is: {}",
             output->failure.front().message));
-      else if (isOnlyTried(*call))
+      else if (claims.isOnlyTried(*call))
         excused.push_back(output->failure.front());
       else
         return output->failure.front();
@@ -80,7 +52,7 @@ private:
       run.missedByScript =
           leader.isOwn()
               ? !profile->isOwn() || profile->isLastResort || overrulesOutput
-              : !scriptTakes(leader, *run.source) ||
+              : !claims.scriptTakes(leader, *run.source) ||
                     (profile != &leader &&
                      !isSecondFormat(leader, *profile, run));
       selection.runs.push_back(std::move(run));
@@ -88,115 +60,6 @@ private:
         selection.profiles.push_back(profile);
     }
     return selection;
-  }
-
-  bool wantsOwnKind() const { return wanted != nullptr && wanted->isOwn(); }
-
-  /// Whether the output alone will say if the RUN line is ours, so that it may
-  /// as well be a hand-written one that cannot run here.
-  bool isOnlyTried(const lit::CheckCall &call) const {
-    return !request.isNew && !request.hasOwnHeader && !isRecorded(call) &&
-           !wantsOwnKind() && compilerOf(call) == nullptr &&
-           llvm::none_of(call.check.prefixes, [&](StringRef prefix) {
-             return generated.contains(prefix);
-           });
-  }
-
-  bool hasFrontend(const lit::CheckCall &call) const {
-    if (compilerOf(call) == nullptr)
-      return catalog.isFrontendSource(request.test.path);
-    return llvm::any_of(call.producers, [&](const lit::Command &command) {
-      return catalog.isFrontend(command);
-    });
-  }
-
-  bool scriptTakes(const Profile &profile, const lit::CheckCall &call) const {
-    const profiles::RunLineRules &rules = profile.rulesFor(quirks);
-    if (profile.isOwn() || !hasScriptsShape(rules, call))
-      return false;
-    StringRef text = call.directive.text;
-    const lit::Command &command = rules.toolStage == Stage::Last
-                                      ? call.producers.back()
-                                      : call.producers.front();
-    StringRef name = command.words.front();
-    // A suite turns `%opt` into a path, which the line does not spell. What
-    // was recorded without lit must stay so.
-    if (request.bench.settings.substitutions.hasSuite() &&
-        !text.contains(name) && !isRecorded(call))
-      name = command.name();
-    if (!command.environment.empty() ||
-        (command.expect != lit::Command::Expect::Success && !rules.takesNot) ||
-        (!call.singlePipeline && !text.starts_with(name)) ||
-        (rules.needsSpaceAfterTool && text.starts_with((name + "\t").str())))
-      return false;
-    if (!rules.starts.empty())
-      return startsWithAny(text, rules.starts) &&
-             text.rsplit('|').second.ltrim().starts_with("FileCheck ");
-    StringRef tool = request.options.tool;
-    if (rules.toolOptionReplaces && !tool.empty() && name != tool)
-      return false;
-    return text.contains(name) && command.role == profile.tool &&
-           (name == tool || name == profile.tool ||
-            request.bench.settings.toolRoles.contains(name));
-  }
-
-  bool isRecorded(const lit::CheckCall &call) const {
-    return llvm::any_of(call.check.prefixes, [&](const std::string &prefix) {
-      return llvm::is_contained(request.options.alsoGenerate, prefix);
-    });
-  }
-
-  /// A RUN line that was just added: FileCheck would fail it for a prefix
-  /// without checks, and it has no hand-written ones.
-  bool awaitsChecks(const lit::CheckCall &call) const {
-    bool lacksChecks = false;
-    for (const std::string &prefix : call.check.prefixes) {
-      if (!filecheck::hasDirective(request.test.text, prefix))
-        lacksChecks = true;
-      else if (!generated.contains(prefix))
-        return false;
-    }
-    return lacksChecks && call.check.implicitCheckNot.empty() &&
-           !call.check.allowUnusedPrefixes && !call.hypothetical;
-  }
-
-  std::vector<const lit::CheckCall *> findCandidates() {
-    auto isOurs = [&](const lit::CheckCall &call) {
-      return (wanted != nullptr && scriptTakes(*wanted, call)) ||
-             isRecorded(call);
-    };
-    for (const lit::CheckCall &call : plan->calls)
-      if (isOurs(call))
-        generated.insert_range(call.check.prefixes);
-
-    std::vector<const lit::CheckCall *> candidates;
-    for (const lit::CheckCall &call : plan->calls)
-      if (call.readsTest() && !call.producers.empty() &&
-          (isOurs(call) ? compilerOf(call) != nullptr || !request.bench.asScript
-                        : mayBeOurs(call)))
-        candidates.push_back(&call);
-    return candidates;
-  }
-
-  /// For a RUN line that neither the script takes nor the header records.
-  bool mayBeOurs(const lit::CheckCall &call) const {
-    if (request.hasOwnHeader || wantsOwnKind())
-      return true;
-    const lit::Command *compiler = compilerOf(call);
-    // Running it is what names the substitution that hides the compiler.
-    if (compiler == nullptr && request.bench.asScript)
-      return request.takeAll && llvm::any_of(call.producers, [](auto &command) {
-               return command.name().starts_with("%");
-             });
-    // Another tool may just read the checks that the script writes.
-    if (compiler == nullptr && !request.takeAll &&
-        llvm::all_of(call.check.prefixes, [&](StringRef prefix) {
-          return generated.contains(prefix);
-        }))
-      return false;
-    bool fitsKind = !request.onlyThatKind || compiler == nullptr ||
-                    hasFrontend(call) || compiler->role == wanted->tool;
-    return fitsKind && (request.takeAll || awaitsChecks(call));
   }
 
   bool isSecondFormat(const Profile &leader, const Profile &other,
@@ -207,8 +70,8 @@ private:
 
   /// Where the script takes the line, it also decides the kind.
   bool wantedDecides(const Profile &fitting, const Run &run) const {
-    return wanted != nullptr && !isRecorded(*run.source) &&
-           (scriptTakes(*wanted, *run.source) ||
+    return wanted != nullptr && !claims.isRecorded(*run.source) &&
+           (claims.scriptTakes(*wanted, *run.source) ||
             (request.onlyThatKind && run.compiler->role == wanted->tool)) &&
            wanted->givesUpOn != &fitting.format &&
            !isSecondFormat(*wanted, fitting, run);
@@ -230,9 +93,12 @@ private:
     auto findFitting = [&](const lit::Command *compiler,
                            bool isLastResort) -> const Profile * {
       run.compiler = compiler;
-      profiles::Sample sample{*compiler,         output.text,
-                              request.test.path, request.test.text,
-                              hasFrontend(call), request.options};
+      profiles::Sample sample{*compiler,
+                              output.text,
+                              request.test.path,
+                              request.test.text,
+                              claims.hasFrontend(call),
+                              request.options};
       for (const Profile &profile : catalog.all())
         if (profile.isLastResort == isLastResort &&
             !(profile.isOwn() && request.bench.asScript) &&
@@ -250,7 +116,7 @@ private:
   }
 
   bool allowsLastResort(const lit::CheckCall &call) const {
-    if (isRecorded(call))
+    if (claims.isRecorded(call))
       return true;
     // It only reads the checks of another kind.
     if (llvm::all_of(call.check.prefixes, [&](StringRef prefix) {
@@ -260,10 +126,10 @@ private:
     bool isAlone = ofOrdinaryKinds.empty();
     // Under our header, something must have been generated.
     if (request.hasOwnHeader)
-      return awaitsChecks(call) ||
+      return claims.awaitsChecks(call) ||
              (isAlone && request.options.alsoGenerate.empty());
     // Beside other kinds, a RUN line may pass without checks.
-    return request.isNew && (isAlone || awaitsChecks(call));
+    return request.isNew && (isAlone || claims.awaitsChecks(call));
   }
 
   /// The kind whose tool has printed something that it does not recognise, and
@@ -279,16 +145,16 @@ private:
 
   /// Our header does not speak for the RUN lines of a script's kind.
   bool isHandWritten(const lit::CheckCall &call) const {
-    return request.hasOwnHeader && !request.takeAll && !isRecorded(call) &&
-           !awaitsChecks(call) &&
-           (wanted == nullptr || !scriptTakes(*wanted, call));
+    return request.hasOwnHeader && !request.takeAll &&
+           !claims.isRecorded(call) && !claims.awaitsChecks(call) &&
+           (wanted == nullptr || !claims.scriptTakes(*wanted, call));
   }
 
   /// Whether the kind of our own that is wanted gets the RUN line although its
   /// output does not fit.
   bool isOverruled(const Candidate &candidate, bool fitsAny) const {
     const lit::CheckCall &call = *candidate.run.source;
-    if (!wantsOwnKind() || (fitsAny && !wanted->isLastResort))
+    if (!claims.wantsOwnKind() || (fitsAny && !wanted->isLastResort))
       return false;
     return request.takeAll || !request.hasOwnHeader ||
            request.options.alsoGenerate.empty() || !isHandWritten(call);
@@ -302,7 +168,7 @@ private:
         continue;
       ofOrdinaryKinds.insert_range(run.prefixes);
       if (request.hasOwnHeader && fitting->isOwn())
-        generated.insert_range(run.prefixes);
+        claims.addGenerated(run.prefixes);
     }
 
     for (Candidate &candidate : finished) {
@@ -324,8 +190,8 @@ private:
   const Profile *kindFor(Candidate &candidate) const {
     auto &[profile, run] = candidate;
     const lit::CheckCall &call = *run.source;
-    bool isScripts =
-        wanted != nullptr && !isRecorded(call) && scriptTakes(*wanted, call);
+    bool isScripts = wanted != nullptr && !claims.isRecorded(call) &&
+                     claims.scriptTakes(*wanted, call);
     if (profile == nullptr ||
         (profile->isLastResort &&
          (isScripts || request.onlyThatKind || !allowsLastResort(call))))
@@ -345,7 +211,8 @@ private:
     auto rank = [&](const Profile &profile) {
       bool compiles =
           profile.isFrontend && llvm::any_of(taken, [&](const auto &entry) {
-            return !entry.first->isOwn() && hasFrontend(*entry.second.source);
+            return !entry.first->isOwn() &&
+                   claims.hasFrontend(*entry.second.source);
           });
       bool hasRun = llvm::is_contained(llvm::make_first_range(taken), &profile);
       bool ownsFile =
@@ -364,10 +231,8 @@ private:
   const SelectionRequest &request;
   const profiles::Catalog &catalog;
   const Profile *wanted;
-  testfile::Quirks quirks;
+  Claims claims;
   const lit::Plan *plan = nullptr;
-  /// The prefixes that are known to have generated checks.
-  PrefixSet generated;
   /// Those of the RUN lines whose output needs no last resort.
   PrefixSet ofOrdinaryKinds;
   bool overrulesOutput = false;

@@ -31,9 +31,11 @@ struct Replay final : exec::Executor {
   StringRef second;
 };
 
-StringRef fileFor(const profiles::Profile &profile) {
+std::string fileFor(const profiles::Profile &profile) {
   if (!profile.onlyExtensions.empty())
     return "/test.s";
+  if (profile.isOwn())
+    return "/test.mlir";
   return profile.ownExtension.empty() ? "/test.ll" : "/test.mir";
 }
 
@@ -46,8 +48,11 @@ Error fuzz(StringRef input) {
   if (request.profile == nullptr)
     return Error::success();
   StringRef options = consumeLine(input);
-  if (Error error = parseOptions(fmt::format("--version {} {}",
-                                             (options.size() % 7) + 1, options),
+  std::string version =
+      request.profile->isOwn()
+          ? ""
+          : fmt::format("--version {} ", (options.size() % 7) + 1);
+  if (Error error = parseOptions(version + options.str(),
                                  request.profile->acceptedOptions())
                         .moveInto(request.checkOptions))
     return error;
@@ -55,7 +60,7 @@ Error fuzz(StringRef input) {
   Replay replay;
   auto [source, printed] = input.split(separator);
   std::tie(replay.first, replay.second) = printed.split(separator);
-  StringRef tool = request.profile->tool;
+  StringRef tool = request.profile->isOwn() ? "tool" : request.profile->tool;
   // Any program will do, since none is started.
   engine::Settings settings{
       .release =
@@ -68,7 +73,7 @@ Error fuzz(StringRef input) {
   engine::Workbench bench{catalog, settings, replay, pool, matcher};
 
   engine::Test test{
-      fileFor(*request.profile).str(),
+      fileFor(*request.profile),
       fmt::format("; RUN: {0} {1} %s | FileCheck %s --check-prefixes=CHECK,A\n"
                   "; RUN: {0} {1} %s -second | FileCheck %s "
                   "--check-prefixes=CHECK,B\n{2}",

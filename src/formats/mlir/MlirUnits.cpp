@@ -46,12 +46,14 @@ std::vector<Chunk> readChunks(StringRef output) {
   return chunks;
 }
 
-bool runsScripts(const Run &run) {
-  return llvm::any_of(run.source->producers, [](const lit::Command &command) {
-    return llvm::any_of(command.words, [](StringRef word) {
-      return word.contains("transform") && word.contains("interpreter");
-    });
-  });
+/// What one RUN line interprets, another merely carries along.
+bool runsScripts(const lit::Plan &plan) {
+  for (const lit::CheckCall &call : plan.calls)
+    for (const lit::Command &command : call.producers)
+      for (StringRef word : command.words)
+        if (word.contains("transform") && word.contains("interpreter"))
+          return true;
+  return false;
 }
 
 /// A script that has been applied is input. It stays if there is nothing else.
@@ -240,7 +242,7 @@ Expected<Units> findUnits(const Run &run, const Context &context,
                           StringRef path) {
   std::string output = hideLocations(run.output->text, path);
   std::vector<Chunk> chunks = readChunks(output);
-  if (runsScripts(run))
+  if (runsScripts(*run.plan))
     dropScripts(chunks);
   dropEmptyChunks(chunks, Source::of(context));
   checkEnclosingModules(chunks);

@@ -74,12 +74,17 @@ public:
       ArrayRef<Unit> rest = run->units;
       for (Module &module : llvm::drop_begin(modules, first)) {
         llvm::StringSet<> names(llvm::from_range, module.piece.units);
-        module.run.units = rest.take_while(
-            [&](const Unit &unit) { return names.contains(unit.name); });
+        // A name that varies has become a pattern since, but not its label.
+        module.run.units = rest.take_while([&](const Unit &unit) {
+          return names.contains(unit.name) ||
+                 (StringRef(unit.name).contains("{{") &&
+                  llvm::is_contained(module.piece.names, unit.label));
+        });
         rest = rest.drop_front(module.run.units.size());
         groups[module.piece.firstChunk].runs.push_back(&module.run);
         groups[module.piece.firstChunk].lastChunk = module.piece.lastChunk;
       }
+      assert(rest.empty() && "each function comes from a module");
     }
     repairs.exactCoverage = repairs.safeGlobals = true;
     for (auto &[chunk, group] : groups) {

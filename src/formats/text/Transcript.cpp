@@ -2,6 +2,7 @@
 
 #include "Addresses.h"
 #include "Circumstances.h"
+#include "Values.h"
 #include "recheck/support/Text.h"
 
 namespace recheck::formats::text {
@@ -156,6 +157,11 @@ Expected<std::string> transcribe(const Run &run, const Context &context,
       holes.back() = holesIn(line = marked[position]);
   }
   addresses->capture(lines, holes);
+  if (Values values; context.path.ends_with(".mlir"))
+    for (auto [line, ofLine] : llvm::zip(lines, holes)) {
+      values.find(line, ofLine);
+      settle(ofLine);
+    }
 
   Chain chain(*run.plan);
   for (auto [line, ofLine, position] : llvm::zip(lines, holes, positions))

@@ -99,6 +99,9 @@ private:
 
   /// The name of the item whose checks start with `check`, if any do.
   StringRef nameOpenedBy(const Check &check) const {
+    // IR's format has read its own label, whose name may hold a pattern.
+    if (check.kind == Kind::Label && check.pattern.starts_with("define "))
+      return check.owner->unit.name;
     if (check.kind == Kind::Label)
       return symbolOfLabel(check.pattern);
     if (check.kind == Kind::Not || check.kind == Kind::Same)

@@ -1,0 +1,151 @@
+#include "Claims.h"
+
+#include "recheck/support/Text.h"
+
+namespace recheck::engine {
+namespace {
+
+using Stage = profiles::RunLineRules::Stage;
+
+/// Whether the script would look at the RUN line at all.
+bool hasScriptsShape(const profiles::RunLineRules &rules,
+                     const lit::CheckCall &call) {
+  StringRef text = call.directive.text;
+  if (!call.directive.plainComment || !call.check.inputFile.empty() ||
+      call.producers.empty() || !text.contains("FileCheck") ||
+      (rules.toolStage == Stage::Only && call.producers.size() > 1))
+    return false;
+  return !text.starts_with("%if ") ||
+         (rules.takesFirstBranch &&
+          (call.check.defaultPrefix ||
+           text.split("%}").first.contains(call.check.prefixes.back())));
+}
+
+} // namespace
+
+const lit::Command *compilerOf(const lit::CheckCall &call) {
+  for (const lit::Command &command : llvm::reverse(call.producers))
+    if (!command.role.empty())
+      return &command;
+  return nullptr;
+}
+
+bool Claims::wantsOwnKind() const {
+  return wanted != nullptr && wanted->isOwn();
+}
+
+bool Claims::isOnlyTried(const lit::CheckCall &call) const {
+  return !request.isNew && !request.hasOwnHeader && !isRecorded(call) &&
+         !wantsOwnKind() && compilerOf(call) == nullptr &&
+         llvm::none_of(call.check.prefixes, [&](StringRef prefix) {
+           return generated.contains(prefix);
+         });
+}
+
+bool Claims::hasFrontend(const lit::CheckCall &call) const {
+  if (compilerOf(call) == nullptr)
+    return request.bench.catalog.isFrontendSource(request.test.path);
+  return llvm::any_of(call.producers, [&](const lit::Command &command) {
+    return request.bench.catalog.isFrontend(command);
+  });
+}
+
+bool Claims::scriptTakes(const Profile &profile,
+                         const lit::CheckCall &call) const {
+  const profiles::RunLineRules &rules = profile.rulesFor(quirks);
+  if (profile.isOwn() || !hasScriptsShape(rules, call))
+    return false;
+  StringRef text = call.directive.text;
+  const lit::Command &command = rules.toolStage == Stage::Last
+                                    ? call.producers.back()
+                                    : call.producers.front();
+  StringRef name = command.words.front();
+  // A suite turns `%opt` into a path, which the line does not spell. What
+  // was recorded without lit must stay so.
+  if (request.bench.settings.substitutions.hasSuite() && !text.contains(name) &&
+      !isRecorded(call))
+    name = command.name();
+  if (!command.environment.empty() ||
+      (command.expect != lit::Command::Expect::Success && !rules.takesNot) ||
+      (!call.singlePipeline && !text.starts_with(name)) ||
+      (rules.needsSpaceAfterTool && text.starts_with((name + "\t").str())))
+    return false;
+  if (!rules.starts.empty())
+    return startsWithAny(text, rules.starts) &&
+           text.rsplit('|').second.ltrim().starts_with("FileCheck ");
+  StringRef tool = request.options.tool;
+  if (rules.toolOptionReplaces && !tool.empty() && name != tool)
+    return false;
+  return text.contains(name) && command.role == profile.tool &&
+         (name == tool || name == profile.tool ||
+          request.bench.settings.toolRoles.contains(name));
+}
+
+bool Claims::isRecorded(const lit::CheckCall &call) const {
+  return llvm::any_of(call.check.prefixes, [&](const std::string &prefix) {
+    return llvm::is_contained(request.options.alsoGenerate, prefix);
+  });
+}
+
+bool Claims::awaitsChecks(const lit::CheckCall &call) const {
+  bool lacksChecks = false;
+  for (const std::string &prefix : call.check.prefixes) {
+    if (!filecheck::hasDirective(request.test.text, prefix))
+      lacksChecks = true;
+    else if (!generated.contains(prefix))
+      return false;
+  }
+  return lacksChecks && call.check.implicitCheckNot.empty() &&
+         !call.check.allowUnusedPrefixes && !call.hypothetical;
+}
+
+std::vector<const lit::CheckCall *>
+Claims::listCandidates(const lit::Plan &plan) {
+  auto isOurs = [&](const lit::CheckCall &call) {
+    return (wanted != nullptr && scriptTakes(*wanted, call)) ||
+           isRecorded(call);
+  };
+  for (const lit::CheckCall &call : plan.calls)
+    if (isOurs(call))
+      generated.insert_range(call.check.prefixes);
+
+  std::vector<const lit::CheckCall *> candidates;
+  for (const lit::CheckCall &call : plan.calls)
+    if (call.readsTest() && !call.producers.empty() &&
+        (isOurs(call) ? compilerOf(call) != nullptr || !request.bench.asScript
+                      : mayBeOurs(call)))
+      candidates.push_back(&call);
+  return candidates;
+}
+
+bool Claims::mayBeOurs(const lit::CheckCall &call) const {
+  if (request.hasOwnHeader || wantsOwnKind())
+    return true;
+  const lit::Command *compiler = compilerOf(call);
+  // Running it is what names the substitution that hides the compiler.
+  if (compiler == nullptr && request.bench.asScript)
+    return request.takeAll && llvm::any_of(call.producers, [](auto &command) {
+             return command.name().starts_with("%");
+           });
+  // Another tool may just read the checks that the script writes.
+  if (compiler == nullptr && !request.takeAll &&
+      llvm::all_of(call.check.prefixes, [&](StringRef prefix) {
+        return generated.contains(prefix);
+      }))
+    return false;
+  bool fitsKind = !request.onlyThatKind || compiler == nullptr ||
+                  hasFrontend(call) || compiler->role == wanted->tool;
+  return fitsKind && (request.takeAll || awaitsChecks(call));
+}
+
+std::vector<const lit::CheckCall *>
+Claims::findCandidates(const lit::Plan &plan) {
+  std::vector<const lit::CheckCall *> candidates = listCandidates(plan);
+  if (!candidates.empty())
+    return candidates;
+  // If the script takes no line, a later one must have written the checks.
+  quirks.laterRunLines = true;
+  return listCandidates(plan);
+}
+
+} // namespace recheck::engine

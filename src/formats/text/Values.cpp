@@ -1,0 +1,31 @@
+#include "Values.h"
+
+#include "recheck/languages/mlir/Syntax.h"
+#include "recheck/support/Format.h"
+#include "recheck/support/Text.h"
+
+namespace recheck::formats::text {
+
+void Values::find(StringRef line, Holes &holes) {
+  for (StringRef mention : languages::mlir::findMentions(line)) {
+    StringRef name = mention.drop_front();
+    StringRef number = name;
+    bool isArgument = number.consume_front("arg");
+    bool isHidden = llvm::any_of(holes, [&](const Hole &hole) {
+      return hole.text.begin() <= name.begin() &&
+             name.begin() < hole.text.end();
+    });
+    if (!mention.starts_with("%") || !consistsOf(number, isDigit) || isHidden)
+      continue;
+    std::string variable =
+        fmt::format("{}{}", isArgument ? "ARG" : "V", number);
+    // Each function has a `%0` of its own.
+    bool defines = defined.insert(name).second ||
+                   line.substr(name.end() - line.begin()).starts_with(" = ");
+    holes.push_back({name, defines ? fmt::format("[[{}:{}[0-9]+]]", variable,
+                                                 isArgument ? "arg" : "")
+                                   : fmt::format("[[{}]]", variable)});
+  }
+}
+
+} // namespace recheck::formats::text

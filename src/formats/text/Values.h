@@ -1,0 +1,19 @@
+// Analyses and debug messages of MLIR mention values by number.
+#pragma once
+
+#include "Holes.h"
+
+#include "llvm/ADT/StringSet.h"
+
+namespace recheck::formats::text {
+
+/// Makes variables of `%0` and `%arg0`, for lines that come from the top.
+class Values {
+public:
+  void find(StringRef line, Holes &holes);
+
+private:
+  llvm::StringSet<> defined;
+};
+
+} // namespace recheck::formats::text
