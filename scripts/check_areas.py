@@ -23,7 +23,7 @@ RESTRICTED = {
     r"languages/(Languages\.h|\w+/.*)":
         {"languages", "formats", "profiles", "generate"},
     r"formats/Formats\.h": {"formats", "profiles"},
-    r"profiles/Scripts\.h": {"profiles", "cli"},
+    r"profiles/Kinds\.h": {"profiles", "cli"},
 }
 
 

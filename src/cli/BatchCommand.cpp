@@ -2,7 +2,7 @@
 
 #include "Commands.h"
 #include "recheck/batch/Staged.h"
-#include "recheck/profiles/Scripts.h"
+#include "recheck/profiles/Kinds.h"
 #include "recheck/support/Interrupt.h"
 #include "recheck/support/Terminal.h"
 #include "recheck/support/Text.h"
@@ -63,7 +63,7 @@ int runBatch(BatchCommand command, const edits::Edit &edit) {
   if (Error error = reporter.checkOutputs())
     return fail(std::move(error));
 
-  const profiles::Catalog &catalog = profiles::llvmScripts();
+  const profiles::Catalog &catalog = profiles::allKinds();
   command.query.fromHook = std::getenv("RECHECK_HOOK") != nullptr;
   config::SettingsResolver resolver(command.settings, catalog, executor);
   std::vector<batch::FoundTest> tests = discoverTests(

@@ -1,6 +1,6 @@
 #include "Commands.h"
 
-#include "recheck/profiles/Scripts.h"
+#include "recheck/profiles/Kinds.h"
 #include "recheck/support/Diagnostic.h"
 
 #include "llvm/Support/Path.h"
@@ -10,7 +10,7 @@ namespace recheck::cli {
 int dispatch(StringRef program, Arguments arguments) {
   StringRef name = llvm::sys::path::filename(program);
   name.consume_back(".py");
-  if (profiles::llvmScripts().findScript(name) != nullptr)
+  if (profiles::allKinds().findScript(name) != nullptr)
     return runAsScript(name, arguments);
   if (name == "update_any_test_checks")
     return runAsAnyScript(arguments);

@@ -1,6 +1,6 @@
 #include "Parser.h"
 #include "recheck/generate/NewTest.h"
-#include "recheck/profiles/Scripts.h"
+#include "recheck/profiles/Kinds.h"
 #include "recheck/support/Terminal.h"
 #include "recheck/support/Text.h"
 #include "recheck/support/Words.h"
@@ -94,7 +94,7 @@ int runNewCommand(Arguments arguments) {
 
   exec::ProcessExecutor executor;
   flags.timeout = timeout;
-  config::SettingsResolver resolver(std::move(flags), profiles::llvmScripts(),
+  config::SettingsResolver resolver(std::move(flags), profiles::allKinds(),
                                     executor);
   for (const Diagnostic &note :
        resolver.consultLit({config::Candidate{request.output}}).notes)
@@ -106,8 +106,8 @@ int runNewCommand(Arguments arguments) {
   WorkerPool pool(llvm::hardware_concurrency().compute_thread_count());
   filecheck::Matcher matcher(timeout);
   Expected<generate::WrittenTest> result =
-      writeNewTest(request, {profiles::llvmScripts(), **settings, executor,
-                             pool, matcher, timeout});
+      writeNewTest(request, {profiles::allKinds(), **settings, executor, pool,
+                             matcher, timeout});
   if (!result)
     return reportFailure(result.takeError());
   for (const Diagnostic &diagnostic : result->notes)

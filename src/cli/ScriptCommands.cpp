@@ -3,7 +3,7 @@
 
 #include "BatchCommand.h"
 #include "Parser.h"
-#include "recheck/profiles/Scripts.h"
+#include "recheck/profiles/Kinds.h"
 #include "recheck/support/Diagnostic.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -86,7 +86,7 @@ int printScriptHelp(const profiles::Profile &profile) {
 } // namespace
 
 int runAsScript(StringRef name, Arguments arguments) {
-  const profiles::Profile &profile = *profiles::llvmScripts().findScript(name);
+  const profiles::Profile &profile = *profiles::allKinds().findScript(name);
   if (llvm::is_contained(arguments, "--help") ||
       llvm::is_contained(arguments, "-h"))
     return printScriptHelp(profile);

@@ -1,7 +1,7 @@
 #include "BatchCommand.h"
 #include "Parser.h"
 #include "recheck/edits/Mend.h"
-#include "recheck/profiles/Scripts.h"
+#include "recheck/profiles/Kinds.h"
 #include "recheck/support/Text.h"
 #include "recheck/support/Words.h"
 
@@ -12,12 +12,12 @@ namespace {
 
 void addUpdateOptions(CLI::App &app, edits::UpdateOptions &options) {
   std::vector<std::string> kinds;
-  for (const profiles::Profile &profile : profiles::llvmScripts().all())
+  for (const profiles::Profile &profile : profiles::allKinds().all())
     kinds.push_back(profile.name.str());
   app.add_option_function<std::string>(
          "--kind",
          [&](const std::string &name) {
-           options.request.profile = profiles::llvmScripts().findKind(name);
+           options.request.profile = profiles::allKinds().findKind(name);
          },
          "The kind of checks (default: from the header or the RUN lines)")
       ->check(CLI::IsMember(kinds))
@@ -102,7 +102,7 @@ std::string writingCommand(const edits::UpdateOptions &options,
 
 int dumpSettings(std::vector<std::string> paths, config::SettingsFlags flags) {
   exec::ProcessExecutor executor;
-  config::SettingsResolver resolver(std::move(flags), profiles::llvmScripts(),
+  config::SettingsResolver resolver(std::move(flags), profiles::allKinds(),
                                     executor);
   if (paths.empty())
     paths.emplace_back(".");

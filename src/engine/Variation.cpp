@@ -198,6 +198,14 @@ bool mayBeHash(StringRef token, size_t leastDigits) {
          (token.size() < hashDigits ? 2 : 6);
 }
 
+/// As in `tensor<64x64xf32>` and `1.000000e+00`.
+bool isShapeOrFraction(StringRef token) {
+  if (token.size() == 7 && token.consume_back("e"))
+    return consistsOf(token, isDigit);
+  auto [size, rest] = token.ltrim('x').split('x');
+  return !rest.empty() && size != "0" && consistsOf(size, isDigit);
+}
+
 bool mentions(StringRef text, StringRef path) {
   auto spells = [](char printed, char inPath) {
     return printed == inPath || (printed == '_' && !llvm::isAlnum(inPath));
@@ -287,7 +295,8 @@ bool mayDependOnFile(const Proposal &proposal, const Observed &observed) {
       "/{}", llvm::sys::path::filename(llvm::sys::path::parent_path(path)));
   std::optional<llvm::DenseSet<StringRef>> oldTokens;
   auto isNewHash = [&](StringRef token) {
-    if (!mayBeHash(token, isFrontend ? inodeDigits : hashDigits))
+    if (!mayBeHash(token, isFrontend ? inodeDigits : hashDigits) ||
+        isShapeOrFraction(token))
       return false;
     if (!oldTokens)
       oldTokens.emplace(llvm::from_range, tokensOf(oldText));

@@ -1,8 +1,6 @@
-#include "recheck/profiles/Scripts.h"
+#include "Scripts.h"
 
-#include "Mlir.h"
 #include "Outputs.h"
-#include "Text.h"
 #include "recheck/formats/Formats.h"
 #include "recheck/languages/Languages.h"
 
@@ -148,12 +146,9 @@ Profile mca() {
 
 } // namespace
 
-const Catalog &llvmScripts() {
-  static const std::array profiles{
-      ir(), assembly(), analysis(), mir(),         valueTracking(), clang(),
-      mc(), mca(),      mlir(),     translation(), text()};
-  static const Catalog catalog(profiles);
-  return catalog;
+std::vector<Profile> llvmScripts() {
+  return {ir(),    assembly(), analysis(), mir(), valueTracking(),
+          clang(), mc(),       mca()};
 }
 
 } // namespace recheck::profiles

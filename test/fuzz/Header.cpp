@@ -5,8 +5,8 @@
 #include "Fuzz.h"
 #include "filecheck/Preflight.h"
 #include "recheck/languages/Languages.h"
+#include "recheck/profiles/Kinds.h"
 #include "recheck/profiles/Releases.h"
-#include "recheck/profiles/Scripts.h"
 #include "recheck/testfile/Document.h"
 #include "recheck/testfile/Ownership.h"
 #include "recheck/testfile/TestFile.h"
@@ -62,7 +62,7 @@ Error fuzz(StringRef input) {
   removeFooter(lines);
   readChecks(input, lines);
   const Profile *profile =
-      header ? profiles::llvmScripts().findScript(header->scriptName) : nullptr;
+      header ? profiles::allKinds().findScript(header->scriptName) : nullptr;
   if (profile == nullptr)
     return Error::success();
 

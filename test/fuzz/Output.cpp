@@ -7,7 +7,7 @@
 #include "Fuzz.h"
 #include "recheck/engine/Gate.h"
 #include "recheck/engine/Propose.h"
-#include "recheck/profiles/Scripts.h"
+#include "recheck/profiles/Kinds.h"
 #include "recheck/support/Text.h"
 
 namespace recheck {
@@ -42,7 +42,7 @@ std::string fileFor(const profiles::Profile &profile) {
 } // namespace
 
 Error fuzz(StringRef input) {
-  const profiles::Catalog &catalog = profiles::llvmScripts();
+  const profiles::Catalog &catalog = profiles::allKinds();
   auto [kind, argument] = consumeLine(input).split(' ');
   engine::Request request{.profile = catalog.findKind(kind), .adopt = true};
   if (request.profile == nullptr)

@@ -4,7 +4,7 @@
 #include "Expect.h"
 #include "recheck/engine/Gate.h"
 #include "recheck/engine/Propose.h"
-#include "recheck/profiles/Scripts.h"
+#include "recheck/profiles/Kinds.h"
 #include "recheck/support/Files.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -21,7 +21,7 @@ struct Recording {
 class Replay final : public exec::Executor {
 public:
   explicit Replay(std::vector<Recording> recordings,
-                  const profiles::Catalog &catalog = profiles::llvmScripts())
+                  const profiles::Catalog &catalog = profiles::allKinds())
       : recordings(std::move(recordings)),
         bench{catalog, settings, *this, pool, matcher} {
     // The tools must be found, although they never run.

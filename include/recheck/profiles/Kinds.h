@@ -4,7 +4,7 @@
 
 namespace recheck::profiles {
 
-/// A profile for each of LLVM's `update_*_test_checks.py`.
-const Catalog &llvmScripts();
+/// Those of LLVM's scripts, and our own.
+const Catalog &allKinds();
 
 } // namespace recheck::profiles
