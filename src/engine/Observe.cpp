@@ -57,7 +57,7 @@ Error findHiddenLackOfTarget(ArrayRef<Run> runs) {
 /// `isAsked` says that the command line chose the kind or an option, which an
 /// idle test must not record.
 Error requireRuns(const Selection &selection, Occasion occasion, bool isAsked,
-                  const lit::Plan &plan) {
+                  const lit::Plan &plan, const profiles::Catalog &catalog) {
   const Profile &leader = *selection.profiles.front();
   for (const Run &run : selection.runs)
     if (run.format->traits.units != leader.language.holds &&
@@ -75,7 +75,8 @@ Error requireRuns(const Selection &selection, Occasion occasion, bool isAsked,
                plan.calls.empty() ? wholeFile
                                   : plan.calls.front().directive.line,
                "no RUN line sends output of a known kind to 'FileCheck %s'")
-        .withHint("--kind names a kind");
+        .withHint("--kind {} checks any output, line by line",
+                  catalog.all().back().name);
   if (isAsked)
     return makeError(Code::BadOption, wholeFile,
                      "with these options, no RUN line is one for the kind '{}'",
@@ -137,7 +138,7 @@ Expected<Selection> execute(const Test &test, const Request &request,
           *selection, setup.occasion,
           !bench.asScript &&
               (choosesTool || (test.named && request.profile != nullptr)),
-          observed.execution->plan()))
+          observed.execution->plan(), bench.catalog))
     return error;
   return selection;
 }

@@ -4,7 +4,7 @@
 
 namespace recheck::profiles {
 
-/// Those of LLVM's scripts, and our own.
+/// Those of LLVM's scripts, and then our own. The last resort comes last.
 const Catalog &allKinds();
 
 } // namespace recheck::profiles
