@@ -14,7 +14,7 @@ from pathlib import Path
 AREAS = [
     "support", "filecheck", "lit", "exec", "testfile", "merge", "languages",
     "formats", "profiles", "engine", "edits", "config", "batch", "report",
-    "generate", "cli",
+    "review", "generate", "cli",
 ]
 
 # Headers that fewer areas may use than their place would allow.

@@ -70,7 +70,8 @@ void recordFailure(Error error, const TestInput &input, TestResult &result) {
   }
 }
 
-/// The four steps, for one test. Gives the proposal if the test has changed.
+/// The four steps, for one test. Gives the proposal if the test has changed,
+/// or if changes are held back.
 Expected<std::optional<edits::Proposal>>
 takeSteps(const TestInput &input, const edits::Edit &edit,
           const engine::Workbench &bench, bool saves, TestResult &result) {
@@ -94,8 +95,10 @@ takeSteps(const TestInput &input, const edits::Edit &edit,
   if (!approved)
     return approved.takeError();
   llvm::append_range(result.diagnostics, approved->findings());
+  result.holdsBack = proposal->remainder.has_value();
   if (!proposal->changesFile())
-    return std::nullopt;
+    return result.holdsBack ? std::optional(std::move(*proposal))
+                            : std::nullopt;
   // An interrupt may have cut the verification short.
   if (interruptPending())
     return makeError(Code::Interrupted, wholeFile, "interrupted");
@@ -169,7 +172,7 @@ Verdict runTests(ArrayRef<FoundTest> tests, const edits::Edit &edit,
                 .moveInto(change))
       recordFailure(std::move(error), test.input, result);
     else
-      result.status = change ? Status::Changed : Status::Unchanged;
+      result.status = change && change->changesFile() ? Status::Changed : Status::Unchanged;
     result.commands = log.descriptions();
     return finish(change ? &*change : nullptr);
   };
@@ -177,19 +180,20 @@ Verdict runTests(ArrayRef<FoundTest> tests, const edits::Edit &edit,
   std::vector<const FoundTest *> order = startingOrder(tests);
   DeliveryQueue queue(observer);
   std::atomic<bool> failed = false;
-  std::atomic<bool> changed = false;
+  std::atomic<bool> leavesWork = false;
   pool.forEach(order.size(), [&](size_t turn) {
     std::optional<TestResult> result = work(*order[turn]);
     if (!result ||
         llvm::any_of(result->diagnostics, std::mem_fn(&Diagnostic::isError)))
       failed = true;
-    else if (result->status == Status::Changed)
-      changed = true;
+    else if (result->holdsBack ||
+             (result->status == Status::Changed && !schedule.savesChanges))
+      leavesWork = true;
     queue.add(turn, std::move(result));
   });
   if (failed)
     return Verdict::Failure;
-  return changed && !schedule.savesChanges ? Verdict::WorkLeft : Verdict::Done;
+  return leavesWork ? Verdict::WorkLeft : Verdict::Done;
 }
 
 } // namespace recheck::batch

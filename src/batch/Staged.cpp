@@ -3,14 +3,12 @@
 
 #include "recheck/batch/Staged.h"
 
+#include "Git.h"
 #include "PassedOver.h"
-#include "recheck/support/Files.h"
-#include "recheck/support/Pipeline.h"
 #include "recheck/support/Text.h"
 #include "recheck/testfile/Header.h"
 
 #include "llvm/ADT/StringSet.h"
-#include "llvm/Support/Program.h"
 
 namespace recheck::batch {
 namespace {
@@ -21,32 +19,8 @@ struct StagedFile {
   std::string blob;
 };
 
-Expected<std::string> git(exec::Executor &executor,
-                          std::vector<std::string> arguments,
-                          std::vector<Redirect> redirects = {},
-                          const ProcessOptions &options = {}) {
-  llvm::ErrorOr<std::string> program = llvm::sys::findProgramByName("git");
-  if (!program)
-    return makeError(Code::MissingTool, commandLine,
-                     "--staged needs git, which is not on PATH");
-  arguments.insert(arguments.begin(), {"git", "--literal-pathspecs"});
-  Expected<PipelineResult> result = executor.run(
-      {{Process{*program, std::move(arguments), {}, std::move(redirects)}},
-       options});
-  if (!result)
-    return result.takeError();
-  if (StringRef errors = result->errors; !result->statuses[0].succeeded())
-    return makeError(Code::System, commandLine, "cannot read git's index: {}",
-                     consumeLine(errors));
-  return std::move(result->output);
-}
-
-Expected<std::string> wayToTop(exec::Executor &executor) {
-  return git(executor, {"rev-parse", "--show-cdup"});
-}
-
 Expected<std::vector<StagedFile>> listStaged(ArrayRef<std::string> paths,
-                                             exec::Executor &executor) {
+                                             const Git &git) {
   // Unlike `diff-index`, this works before the first commit. The options undo
   // what a user's configuration could change.
   std::vector<std::string> arguments{"diff",          "--cached",
@@ -55,11 +29,11 @@ Expected<std::vector<StagedFile>> listStaged(ArrayRef<std::string> paths,
                                      "--no-relative", "--diff-filter=AMT",
                                      "--no-color",    "--"};
   llvm::append_range(arguments, paths);
-  Expected<std::string> listing = git(executor, std::move(arguments));
+  Expected<std::string> listing = git.run(std::move(arguments));
   if (!listing) {
     // Outside a repository, `git diff` only complains of its options.
     Error error = listing.takeError();
-    if (Error cause = wayToTop(executor).takeError()) {
+    if (Error cause = git.wayToTop().takeError()) {
       consumeError(std::move(error));
       return cause;
     }
@@ -137,30 +111,15 @@ private:
   std::optional<bool> isTest;
 };
 
-/// Like `git`, with `input` on the standard input.
-Expected<std::string> gitReading(StringRef input, exec::Executor &executor,
-                                 std::vector<std::string> arguments,
-                                 const ProcessOptions &options) {
-  Expected<ScratchFolder> scratch = ScratchFolder::create();
-  if (!scratch)
-    return scratch.takeError();
-  // Not `writeFile`, which waits for the disk.
-  std::string request = scratch->path() + "/request";
-  if (std::error_code code = llvm::sys::writeFileWithEncoding(request, input))
-    return makeError(Code::System, commandLine, "cannot write {}: {}", request,
-                     code.message());
-  return git(executor, std::move(arguments), {{.target = request}}, options);
-}
-
 /// The files that git stores in another form than a checkout gives them.
 Expected<llvm::StringSet<>> findFiltered(ArrayRef<StagedFile> files,
                                          const std::string &top,
-                                         exec::Executor &executor) {
+                                         const Git &git) {
   std::string paths;
   for (const StagedFile &file : files)
     paths += file.path + '\0';
   Expected<std::string> listing =
-      gitReading(paths, executor, {"check-attr", "-z", "--stdin", "filter"},
+      git.feed(paths, {"check-attr", "-z", "--stdin", "filter"},
                  {.folder = top});
   if (!listing)
     return listing.takeError();
@@ -177,7 +136,7 @@ Expected<llvm::StringSet<>> findFiltered(ArrayRef<StagedFile> files,
 /// Adds `file` as a checkout would write it, if that is a test. `--batch` is of
 /// no use here: it gives the size that the file has before the filter.
 Error addFiltered(const StagedFile &file, const std::string &top,
-                  exec::Executor &executor, std::vector<TestInput> &tests) {
+                  const Git &git, std::vector<TestInput> &tests) {
   std::string text;
   auto feed = [&](StringRef piece) {
     bool wasShort = text.size() < testfile::headerSearchSize;
@@ -186,8 +145,7 @@ Error addFiltered(const StagedFile &file, const std::string &top,
            testfile::findHeader(text).has_value();
   };
   if (Error error =
-          git(executor,
-              {"cat-file", "--filters", "--path=" + file.path, file.blob}, {},
+          git.run({"cat-file", "--filters", "--path=" + file.path, file.blob},
               {.folder = top, .onOutput = feed})
               .takeError())
     return error;
@@ -197,14 +155,14 @@ Error addFiltered(const StagedFile &file, const std::string &top,
 }
 
 Expected<std::vector<TestInput>> readTests(ArrayRef<StagedFile> files,
-                                           exec::Executor &executor) {
+                                           const Git &git) {
   std::string blobs;
   for (const StagedFile &file : files)
     blobs += file.blob + "\n";
   BlobReader reader(files);
   auto feed = [&](StringRef piece) { return reader.feed(piece); };
   if (Error error =
-          gitReading(blobs, executor, {"cat-file", "--batch", "--buffer"},
+          git.feed(blobs, {"cat-file", "--batch", "--buffer"},
                      {.onOutput = feed})
               .takeError())
     return error;
@@ -219,16 +177,16 @@ Expected<std::vector<TestInput>> readTests(ArrayRef<StagedFile> files,
 
 Expected<std::vector<TestInput>> findStagedTests(ArrayRef<std::string> paths,
                                                  exec::Executor &executor) {
-  Expected<std::vector<StagedFile>> files = listStaged(paths, executor);
+  Git git{executor, "--staged", "git's index"};
+  Expected<std::vector<StagedFile>> files = listStaged(paths, git);
   if (!files)
     return files.takeError();
   if (files->empty())
     return std::vector<TestInput>();
   std::string top;
-  if (Error error = wayToTop(executor).moveInto(top))
+  if (Error error = git.wayToTop().moveInto(top))
     return error;
-  top = StringRef(top).rtrim().str();
-  Expected<llvm::StringSet<>> filtered = findFiltered(*files, top, executor);
+  Expected<llvm::StringSet<>> filtered = findFiltered(*files, top, git);
   if (!filtered)
     return filtered.takeError();
 
@@ -237,11 +195,11 @@ Expected<std::vector<TestInput>> findStagedTests(ArrayRef<std::string> paths,
       [&](const StagedFile &file) { return !filtered->contains(file.path); });
   ArrayRef<StagedFile> plain =
       ArrayRef(*files).take_front(firstFiltered - files->begin());
-  Expected<std::vector<TestInput>> tests = readTests(plain, executor);
+  Expected<std::vector<TestInput>> tests = readTests(plain, git);
   if (!tests)
     return tests;
   for (const StagedFile &file : ArrayRef(*files).drop_front(plain.size()))
-    if (Error error = addFiltered(file, top, executor, *tests))
+    if (Error error = addFiltered(file, top, git, *tests))
       return error;
   for (TestInput &test : *tests) {
     test.pathInGit = std::exchange(test.path, top + test.path);

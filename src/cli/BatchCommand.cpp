@@ -1,8 +1,10 @@
 #include "BatchCommand.h"
 
 #include "Commands.h"
+#include "Review.h"
 #include "recheck/batch/Staged.h"
 #include "recheck/profiles/Scripts.h"
+#include "recheck/review/Choice.h"
 #include "recheck/support/Interrupt.h"
 #include "recheck/support/Terminal.h"
 #include "recheck/support/Text.h"
@@ -43,9 +45,23 @@ std::string commandThatWrites(const BatchCommand &command,
   return text;
 }
 
+int runAccepting(BatchCommand command, const edits::Edit &edit) {
+  std::vector<report::ChangeClass> classes = std::exchange(command.accepted, {});
+  auto keys = llvm::map_range(classes, [](report::ChangeClass each) {
+    return report::changeClassNames[static_cast<size_t>(each)].key;
+  });
+  command.writingCommand += " --accept " + llvm::join(keys, ",");
+  return runBatch(std::move(command),
+                  review::restricted(edit, review::byClass(classes)));
+}
+
 } // namespace
 
 int runBatch(BatchCommand command, const edits::Edit &edit) {
+  if (command.review)
+    return reviewBatch(std::move(command), edit);
+  if (!command.accepted.empty())
+    return runAccepting(std::move(command), edit);
   exec::ProcessExecutor executor;
   if (command.staged) {
     if (Error error = batch::findStagedTests(

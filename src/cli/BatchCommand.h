@@ -13,6 +13,13 @@ struct BatchCommand {
   config::SettingsFlags settings;
   /// Take the staged tests under the query's paths, as git's index has them.
   bool staged = false;
+  /// If there are any, write only the unflagged changes of these classes.
+  std::vector<report::ChangeClass> accepted;
+  struct Review {
+    bool asksAgain = false;
+  };
+  /// Set to ask the user about each change.
+  std::optional<Review> review;
   /// The command that would write the changes that this one only lists, ready
   /// for a shell. The paths are added to it.
   std::string writingCommand = "recheck";

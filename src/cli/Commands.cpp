@@ -27,6 +27,8 @@ int dispatch(StringRef program, Arguments arguments) {
     return runNewCommand(arguments.drop_front());
   if (!arguments.empty() && arguments.front() == "report")
     return runReportCommand(arguments.drop_front());
+  if (!arguments.empty() && arguments.front() == "review")
+    return runUpdate(arguments.drop_front(), Asking::EachChange);
   return runUpdate(arguments);
 }
 

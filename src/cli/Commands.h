@@ -16,7 +16,10 @@ inline constexpr int exitFailure = 2;
 /// the first argument.
 int dispatch(StringRef program, Arguments arguments);
 
-int runUpdate(Arguments arguments);
+/// `recheck review` is an update that asks.
+enum class Asking { Never, EachChange };
+
+int runUpdate(Arguments arguments, Asking asking = Asking::Never);
 int runNewCommand(Arguments arguments);
 int runReportCommand(Arguments arguments);
 int runBodyCommand(Arguments arguments);

@@ -1,5 +1,6 @@
 #include "BatchCommand.h"
 #include "Parser.h"
+#include "Review.h"
 #include "recheck/edits/Mend.h"
 #include "recheck/profiles/Scripts.h"
 #include "recheck/support/Text.h"
@@ -117,11 +118,12 @@ int dumpSettings(std::vector<std::string> paths, config::SettingsFlags flags) {
 
 } // namespace
 
-int runUpdate(Arguments arguments) {
+int runUpdate(Arguments arguments, Asking asking) {
   CLI::App app("Regenerates the FileCheck lines of lit tests.\n\n"
                "Other commands, each with its own --help:\n"
                "  recheck new             write a new test\n"
-               "  recheck report          render saved results\n"
+               "  recheck review          accept or reject each change\n"
+               "  recheck report          render saved results, or changes in git\n"
                "  recheck body            regenerate a test's input\n"
                "  recheck prune-prefixes  drop unused prefixes\n",
                "recheck");
@@ -142,6 +144,9 @@ int runUpdate(Arguments arguments) {
       ->excludes("--from-lit");
   app.add_flag("--dump-config", dump,
                "Print the settings in force and where they come from");
+  addAcceptOption(app, command);
+  if (asking == Asking::EachChange)
+    adaptToReview(app, command);
   if (std::optional<int> status =
           parseArguments(app, arguments, &options.request.checkOptions))
     return *status;

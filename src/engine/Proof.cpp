@@ -39,6 +39,9 @@ public:
             verification.source->directive.line - 1,
             fmt::format("FileCheck would fail: no check has the prefix '{}'",
                         prefix));
+    for (Verification &verification : verifications)
+      verification.mayFail =
+          proposal.remainder ? &proposal.remainder->mayFail : nullptr;
     auto mismatches = verify(after, verifications, bench);
     if (!mismatches)
       return mismatches.takeError();

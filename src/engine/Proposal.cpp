@@ -8,27 +8,38 @@
 namespace recheck::engine {
 namespace {
 
-using Patterns = std::vector<StringRef>;
-using PatternsByUnit = llvm::MapVector<StringRef, Patterns>;
+using testfile::Check;
+using Checks = std::vector<const Check *>;
+using ChecksByUnit = llvm::MapVector<StringRef, Checks>;
 
-PatternsByUnit patternsSeen(const Document &document,
-                            ArrayRef<std::string> prefixes, StringRef part) {
-  PatternsByUnit patterns;
-  Patterns outside;
-  for (const testfile::Check *check : document.checksOf(prefixes)) {
+ChecksByUnit checksSeen(const Document &document,
+                        ArrayRef<std::string> prefixes, StringRef part) {
+  ChecksByUnit checks;
+  Checks outside;
+  for (const Check *check : document.checksOf(prefixes)) {
     const UnitId &unit = check->owner->unit;
     if (check->hasContent() && (part.empty() || unit.part == part))
-      (unit.name.empty() ? outside : patterns[unit.name])
-          .push_back(check->pattern);
+      (unit.name.empty() ? outside : checks[unit.name]).push_back(check);
   }
   if (!outside.empty())
-    patterns[""] = std::move(outside);
-  return patterns;
+    checks[""] = std::move(outside);
+  return checks;
 }
 
-Patterns sorted(Patterns patterns) {
-  llvm::sort(patterns);
-  return patterns;
+/// Globals change places as they move between prefixes.
+Checks withGlobalsSorted(Checks checks) {
+  auto globals = std::ranges::stable_partition(checks, [](const Check *check) {
+    return check->owner->role != Owner::Role::Globals;
+  });
+  std::ranges::sort(globals, {}, &Check::pattern);
+  return checks;
+}
+
+/// A plain check that becomes a `-NEXT` asks for all that it did.
+bool asksForSame(const Check *before, const Check *after) {
+  return before->pattern == after->pattern &&
+         (before->suffix == after->suffix ||
+          (before->suffix.empty() && !after->isHandWritten()));
 }
 
 /// The first use, in a block that stays, of a variable that `before` defined
@@ -84,15 +95,14 @@ Proposal Proposal::unchanged(const testfile::TestFile &file) {
 std::vector<Change> Proposal::changes() const {
   std::vector<Change> list;
   for (const RunSummary &run : runs) {
-    PatternsByUnit olds = patternsSeen(old, run.oldPrefixes, run.part);
-    PatternsByUnit news = patternsSeen(edited, run.prefixes, run.part);
+    ChecksByUnit olds = checksSeen(old, run.oldPrefixes, run.part);
+    ChecksByUnit news = checksSeen(edited, run.prefixes, run.part);
     for (StringRef unit : llvm::make_first_range(olds))
       news[unit];
-    for (auto &[unit, patterns] : news)
-      // Globals change places as they move between prefixes.
-      if (Patterns &was = olds[unit];
-          unit.empty() ? sorted(was) != sorted(patterns) : was != patterns)
-        list.push_back({&run, unit.str(), std::move(was), std::move(patterns)});
+    for (auto &[unit, checks] : news)
+      if (Checks &was = olds[unit]; !std::ranges::equal(
+              withGlobalsSorted(was), withGlobalsSorted(checks), asksForSame))
+        list.push_back({&run, unit.str(), std::move(was), std::move(checks)});
   }
   return list;
 }
@@ -124,18 +134,24 @@ Proposal::narrowedTo(function_ref<bool(const UnitId &)> isChosen) const {
                         return run.prefixes == run.oldPrefixes;
                       }) &&
          "the units that stay keep their prefixes");
-  Proposal narrowed = *this;
-  Lines lines = takeUnits(old, edited, isChosen);
-  if (generation) {
-    renewFrame(lines, edited, *generation);
+  Proposal narrowed = endingIn(takeUnits(old, edited, isChosen));
+  narrowed.evidence = evidence;
+  if (generation)
     narrowed.generation->narrowTo(isChosen);
-  }
-  narrowed.edited = Document(std::move(lines));
-  narrowed.bytes = original.join(narrowed.edited.lines());
   for (const RunSummary &run : runs)
     if (Error error = findOrphanedUse(old, narrowed.edited, run))
       return error;
   return narrowed;
+}
+
+Proposal Proposal::endingIn(Lines lines) const {
+  if (generation)
+    renewFrame(lines, edited, *generation);
+  Proposal result = *this;
+  result.edited = Document(std::move(lines));
+  result.bytes = original.join(result.edited.lines());
+  result.evidence.clear();
+  return result;
 }
 
 Proposal Proposal::startingFrom(testfile::TestFile file, Document before,

@@ -33,6 +33,12 @@ Expected<std::optional<Mismatch>> verifyOne(const Document &document,
                                *verification.input)
                         .moveInto(failures))
     return error;
+  if (verification.mayFail != nullptr)
+    std::erase_if(failures, [&](const filecheck::Failure &failure) {
+      return !failure.isMalformed &&
+             (failure.line == 0 ||
+              verification.mayFail->contains(lines[failure.line - 1].number));
+    });
   if (failures.empty())
     return std::nullopt;
   // An old check that fails can hide a new one behind it. Without the old ones,

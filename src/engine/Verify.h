@@ -3,6 +3,8 @@
 
 #include "recheck/engine/Workbench.h"
 
+#include "llvm/ADT/DenseSet.h"
+
 namespace recheck::engine {
 
 struct Verification {
@@ -10,6 +12,8 @@ struct Verification {
   /// That of the source, but perhaps with other prefixes.
   filecheck::Call call;
   std::shared_ptr<const std::string> input;
+  /// If set, only lines with other numbers than these have to pass.
+  const llvm::DenseSet<unsigned> *mayFail = nullptr;
 };
 
 struct Mismatch {

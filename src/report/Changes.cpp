@@ -1,33 +1,143 @@
-#include "Changes.h"
+#include "recheck/report/Changes.h"
+
+#include "Functions.h"
+#include "classify/Compare.h"
+#include "recheck/testfile/Header.h"
+#include "recheck/testfile/Ownership.h"
 
 #include <map>
 
 namespace recheck::report {
+namespace {
 
-std::vector<FunctionChange> classifyChanges(ArrayRef<engine::Change> changes,
+using engine::Proposal;
+using engine::RunSummary;
+using testfile::Document;
+
+/// A person puts checks between the lines that they are about, so there a label
+/// owns all checks up to the next.
+Document withFunctions(const Document &document, bool isHandWritten) {
+  Source source(document);
+  llvm::StringMap<std::string> names;
+  Lines lines = document.lines();
+  UnitId latest;
+  for (const Check &check : document.checks()) {
+    const UnitId &unit = check.owner->unit;
+    if (check.kind == filecheck::Kind::Label) {
+      names.try_emplace(unit.name, functionInLabel(check.pattern, source));
+      latest = unit;
+    } else if (isHandWritten && check.owner->role == Owner::Role::Loose &&
+               !latest.name.empty() && latest.part == unit.part) {
+      lines[check.index].owner = std::make_shared<const Owner>(
+          Owner{Owner::Role::Unit, latest, check.owner->prefix});
+    }
+  }
+  testfile::renameUnits(lines, [&](StringRef name) {
+    auto known = names.find(name);
+    return known == names.end() ? name : StringRef(known->second);
+  });
+  return Document(std::move(lines));
+}
+
+/// `--mend` may edit hand-written checks amid the generated ones.
+void addOtherPrefixes(Proposal &proposal) {
+  PrefixSet known;
+  for (const RunSummary &run : proposal.runs)
+    known.insert_range(run.prefixes);
+  for (const testfile::Block &block : proposal.after().blocks())
+    if (const std::string &prefix = block.owner().prefix;
+        !known.empty() && known.insert(prefix).second)
+      proposal.runs.push_back({.oldPrefixes = {prefix}, .prefixes = {prefix}});
+}
+
+/// What one RUN line reads, in both versions.
+struct RunView {
+  RunView(const Proposal &proposal, const RunSummary &run) {
+    std::vector<const Check *> olds =
+        proposal.before().checksOf(run.oldPrefixes);
+    std::vector<const Check *> news = proposal.after().checksOf(run.prefixes);
+    style = run.instructions;
+    if (!proposal.generation)
+      style = guessStyle(run.command, news.empty() ? olds : news);
+    if (style != formats::Instructions::IR)
+      return;
+    oldGlobals = findGlobals(olds);
+    newGlobals = findGlobals(news);
+  }
+
+  formats::Instructions style;
+  Globals oldGlobals;
+  Globals newGlobals;
+};
+
+/// What makes two RUN lines see the same change.
+std::vector<StringRef> keyOf(const engine::Change &change, StringRef target) {
+  std::vector<StringRef> key{change.unit, target};
+  for (const auto *checks : {&change.before, &change.after}) {
+    for (const Check *check : *checks)
+      key.insert(key.end(),
+                 {check->isHandWritten() ? check->suffix : "", check->pattern});
+    key.emplace_back("\n");
+  }
+  return key;
+}
+
+} // namespace
+
+Proposal byFunction(const Proposal &proposal) {
+  bool isHandWritten = !testfile::findHeader(proposal.file().bytes()) ||
+                       !testfile::findHeader(proposal.text());
+  Proposal result =
+      proposal.generation
+          ? proposal
+          : Proposal(proposal.file(),
+                     withFunctions(proposal.before(), isHandWritten),
+                     withFunctions(proposal.after(), isHandWritten));
+  result.runs = proposal.runs;
+  addOtherPrefixes(result);
+  return result;
+}
+
+std::vector<FunctionChange> classifyChanges(const Proposal &given,
                                             Detail detail) {
-  using Patterns = std::vector<StringRef>;
-  std::map<std::tuple<StringRef, StringRef, Patterns, Patterns>, size_t>
-      positions;
+  Proposal proposal = byFunction(given);
+  std::vector<engine::Change> changes = proposal.changes();
+  if (changes.empty())
+    return {};
+  Source oldSource(proposal.before());
+  Source newSource(proposal.after());
+  std::map<const RunSummary *, RunView> views;
+  std::map<std::vector<StringRef>, size_t> positions;
   std::vector<FunctionChange> classified;
-  for (const auto &[run, unit, before, after] : changes) {
+  for (const engine::Change &change : changes) {
+    const auto &[run, unit, before, after] = change;
     // The rest of a triple is spelled in too many ways to group by.
     StringRef target = StringRef(run->target).split('-').first;
     auto [known, isNew] =
-        positions.try_emplace({unit, target, before, after}, classified.size());
+        positions.try_emplace(keyOf(change, target), classified.size());
     if (isNew) {
-      InstructionSyntax syntax = unit.empty()
-                                     ? InstructionSyntax()
-                                     : syntaxOf(run->instructions, target);
-      classified.push_back(compareChecks(before, after, syntax, detail));
+      const RunView &view =
+          views.try_emplace(run, proposal, *run).first->second;
+      classified.push_back(compareChecks(
+          {before,
+           {view.style, run->target, oldSource.definitionOf(unit),
+            &view.oldGlobals}},
+          {after,
+           {view.style, run->target, newSource.definitionOf(unit),
+            &view.newGlobals}},
+          detail));
       classified.back().function = unit;
       classified.back().target = target;
+      classified.back().inputChanged =
+          classified.back().isComparable() &&
+          oldSource.hashOf(unit) != newSource.hashOf(unit);
     }
     // One RUN line may call FileCheck twice.
     std::vector<unsigned> &runLines = classified[known->second].runLines;
-    if (!llvm::is_contained(runLines, run->line))
+    if (run->line != 0 && !llvm::is_contained(runLines, run->line))
       runLines.push_back(run->line);
   }
+  std::ranges::stable_partition(classified, &FunctionChange::isFlagged);
   return classified;
 }
 

@@ -1,8 +1,8 @@
 #include "recheck/report/Reporter.h"
 
-#include "Changes.h"
 #include "MendedLines.h"
 #include "UnifiedDiff.h"
+#include "recheck/report/Changes.h"
 #include "recheck/support/Files.h"
 #include "recheck/support/Terminal.h"
 
@@ -47,6 +47,17 @@ std::string patchFor(const batch::TestInput &test,
          unifiedDiff(test.pathInGit, before, change.text(), color);
 }
 
+/// Those that are held back are in the report too: they need the look.
+std::vector<FunctionChange> changesOf(const edits::Proposal &proposal,
+                                      Detail detail) {
+  const std::optional<engine::Remainder> &rest = proposal.remainder;
+  std::vector<FunctionChange> changes =
+      classifyChanges(rest ? *rest->whole : proposal, detail);
+  for (FunctionChange &change : changes)
+    change.heldBack = rest && rest->units.contains(change.function);
+  return changes;
+}
+
 } // namespace
 
 Error Reporter::checkOutputs() const {
@@ -62,14 +73,15 @@ void Reporter::start(ArrayRef<batch::FoundTest> tests) {
   uint64_t weight = 0;
   for (const batch::FoundTest &test : tests)
     weight += test.weight;
-  if (options.summarizes && tests.size() > 1)
+  if ((options.summarizes || options.showsProgress) && tests.size() > 1)
     progress.emplace(console, tests.size(), weight);
 }
 
 void Reporter::finished(const batch::FoundTest &test, const TestResult &result,
                         const edits::Proposal *change) {
+  bool isChanged = result.status == Status::Changed;
   if (progress)
-    progress->advance(test.weight, change != nullptr,
+    progress->advance(test.weight, isChanged,
                       result.status == Status::Failed);
   if (result.status == Status::Ignored)
     return;
@@ -78,19 +90,19 @@ void Reporter::finished(const batch::FoundTest &test, const TestResult &result,
                     result.diagnostics, result.compilers};
   record.mends = result.mends;
   if (change != nullptr && (options.summarizes || collector.writesFiles())) {
-    for (const engine::RunSummary &run : change->runs)
+    for (const engine::RunSummary &run : change->remainder ? change->remainder->whole->runs : change->runs)
       record.runs.push_back({run.line, run.command});
-    record.changes = classifyChanges(change->changes(), collector.writesFiles()
+    record.changes = changesOf(*change, collector.writesFiles()
                                                             ? Detail::Diffs
                                                             : Detail::Counts);
   }
   std::string entry = printable(result.path) + "\n";
-  if (change != nullptr && options.mode == Mode::Diff)
+  if (isChanged && options.mode == Mode::Diff)
     entry = patchFor(test.input, *change, console.colorsData());
 
   std::scoped_lock lock(mutex);
   collector.add(record);
-  if (change != nullptr && options.mode != Mode::Write) {
+  if (isChanged && options.mode != Mode::Write) {
     stale.push_back(result.path);
     listing.add(result.path, std::move(entry));
   }

@@ -11,6 +11,7 @@ namespace {
 constexpr StringLiteral formatName = "recheck-results";
 constexpr std::array<StringLiteral, 3> severityNames{"note", "warning",
                                                      "error"};
+constexpr std::array<StringLiteral, 2> sideNames{"old", "new"};
 constexpr size_t mostEdits = 50;
 
 /// JSON is Unicode, while tests are bytes.
@@ -54,12 +55,22 @@ void writeRun(json::OStream &out, const RunRecord &run) {
   out.attribute("command", text(run.command));
 }
 
+void writeFlag(json::OStream &out, const Flag &flag) {
+  out.attribute("flag", flag.name().key);
+  out.attribute("side", sideNames[static_cast<size_t>(flag.side)]);
+  out.attribute("line", flag.line);
+  out.attribute("text", text(flag.text));
+}
+
 void writeChange(json::OStream &out, const FunctionChange &change) {
   out.attribute("function", text(change.function));
   out.attribute("target", text(change.target));
   out.attribute("runLines", json::Array(change.runLines));
   out.attribute("class",
                 changeClassNames[static_cast<size_t>(change.changeClass)].key);
+  writeObjects(out, "flags", change.flags, writeFlag);
+  out.attribute("inputChanged", change.inputChanged);
+  out.attribute("heldBack", change.heldBack);
   out.attribute("before", change.before);
   out.attribute("after", change.after);
   writeObjects(out, "edits", change.edits, writeEdit);
@@ -83,6 +94,11 @@ void writeTotals(json::OStream &out, const Summary &summary) {
                              {"title", changeClassNames[at].title},
                              {"changes", summary.classes[at]}});
   });
+  out.attributeArray("flags", [&] {
+    for (auto [name, count] : llvm::zip(flagNames, summary.flags))
+      out.value(json::Object{
+          {"flag", name.key}, {"title", name.title}, {"changes", count}});
+  });
   out.attribute("before", summary.instructionsBefore);
   out.attribute("after", summary.instructionsAfter);
   writeObjects(out, "edits", summary.commonEdits(mostEdits),
@@ -97,6 +113,10 @@ void writeTotals(json::OStream &out, const Summary &summary) {
                  out.attribute("tests", common.second);
                });
   out.attribute("compilers", texts(summary.compilers));
+}
+
+auto keysOf(ArrayRef<Wording> names) {
+  return llvm::map_range(names, [](const Wording &name) { return name.key; });
 }
 
 /// Reads the field `key`, whose value is one of `names`.
@@ -173,18 +193,27 @@ static bool fromJSON(const json::Value &value, OpcodeEdit &edit,
   return fields && fields.map("from", edit.from) && fields.map("to", edit.to);
 }
 
+static bool fromJSON(const json::Value &value, Flag &flag, json::Path path) {
+  json::ObjectMapper fields(value, path);
+  return fields &&
+         readName(value, "flag", keysOf(flagNames), flag.kind, path) &&
+         readName(value, "side", sideNames, flag.side, path) &&
+         fields.map("line", flag.line) && fields.map("text", flag.text);
+}
+
 static bool fromJSON(const json::Value &value, FunctionChange &change,
                      json::Path path) {
-  auto classKeys = llvm::map_range(
-      changeClassNames, [](const ChangeClassName &name) { return name.key; });
   json::ObjectMapper fields(value, path);
   return fields && fields.map("function", change.function) &&
          fields.map("target", change.target) &&
          fields.map("runLines", change.runLines) &&
-         readName(value, "class", classKeys, change.changeClass, path) &&
+         readName(value, "class", keysOf(changeClassNames), change.changeClass, path) &&
          fields.map("before", change.before) &&
          fields.map("after", change.after) &&
-         fields.map("edits", change.edits) && fields.map("diff", change.diff);
+         fields.map("edits", change.edits) && fields.map("diff", change.diff) &&
+         fields.mapOptional("flags", change.flags) &&
+         fields.mapOptional("inputChanged", change.inputChanged) &&
+         fields.mapOptional("heldBack", change.heldBack);
 }
 
 static bool fromJSON(const json::Value &value, TestRecord &test,
@@ -196,7 +225,8 @@ static bool fromJSON(const json::Value &value, TestRecord &test,
          fields.map("diagnostics", test.diagnostics) &&
          fields.map("compilers", test.compilers) &&
          fields.map("runs", test.runs) && fields.map("changes", test.changes) &&
-         fields.mapOptional("mends", test.mends);
+         fields.mapOptional("mends", test.mends) &&
+ fields.mapOptional("oldPath", test.oldPath);
 }
 
 std::string encodeTest(const TestRecord &test) {
@@ -205,6 +235,8 @@ std::string encodeTest(const TestRecord &test) {
   json::OStream out(stream);
   out.object([&] {
     out.attribute("path", text(test.path));
+    if (!test.oldPath.empty())
+      out.attribute("oldPath", text(test.oldPath));
     out.attribute("status", outcomeNames[static_cast<size_t>(test.outcome)]);
     out.attribute("skipReason", text(test.skipReason));
     writeObjects(out, "diagnostics", test.diagnostics, writeDiagnostic);
@@ -229,6 +261,8 @@ Error writeResults(const RunFacts &facts, const Summary &summary, Spool &tests,
     if (facts.shard)
       out.attribute("shard", json::Object{{"number", facts.shard->number},
                                           {"count", facts.shard->count}});
+    if (!facts.range.empty())
+      out.attribute("git", text(facts.range));
     out.attributeObject("totals", [&] { writeTotals(out, summary); });
   });
   // The tests are the last field, and go out one at a time.
@@ -272,6 +306,7 @@ Expected<SavedResults> parseResults(StringRef text) {
   if (fields.map("written", results.facts.written) &&
       fields.map("complete", results.facts.complete) &&
       fields.map("shard", results.facts.shard) &&
+      fields.mapOptional("git", results.facts.range) &&
       fields.map("tests", results.tests))
     return results;
   return makeError(Code::BadInput, wholeFile, "the results are damaged: {}",

@@ -1,10 +1,13 @@
 #include "recheck/report/SavedReport.h"
 
+#include "RevisedTest.h"
 #include "recheck/report/Collector.h"
 #include "recheck/support/Files.h"
 #include "recheck/support/Text.h"
+#include "recheck/support/WorkerPool.h"
 
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Threading.h"
 
 namespace recheck::report {
 namespace {
@@ -33,6 +36,7 @@ public:
       collector.add(test);
     }
     written &= results->facts.written;
+    range = results->facts.range;
     if (!results->facts.complete)
       incomplete.push_back(path);
     if (const std::optional<batch::Shard> &shard = results->facts.shard)
@@ -59,6 +63,7 @@ public:
   }
 
   bool written = true;
+  std::string range;
 
 private:
   Collector &collector;
@@ -69,30 +74,61 @@ private:
   std::map<unsigned, std::set<unsigned>> shards;
 };
 
-Error report(const ReportOptions &options, Console &console) {
-  Collector collector(options.jsonPath, options.htmlPath);
-  if (Error error = collector.checkPaths())
-    return error;
+Expected<RunFacts> addSaved(ArrayRef<std::string> paths, Collector &collector,
+                            Console &console) {
   Merger merger(collector);
-  for (const std::string &path : options.resultPaths)
+  for (const std::string &path : paths)
     if (Error error = merger.addFile(path))
       return locate(std::move(error), wholeFile, path);
   std::vector<std::string> gaps = merger.gaps();
   for (const std::string &gap : gaps)
     console.say(formatDiagnostic(makeWarning(wholeFile, "{}", gap), "recheck",
                                  console.colorsMessages()));
+  return RunFacts{.written = merger.written,
+                  .complete = gaps.empty(),
+                  .range = merger.range};
+}
 
-  collector.summary.written = merger.written;
+Expected<RunFacts> addRevised(StringRef range, ArrayRef<std::string> paths,
+                              Collector &collector) {
+  exec::ProcessExecutor executor;
+  WorkerPool pool(llvm::hardware_concurrency().compute_thread_count());
+  std::mutex mutex;
+  auto compare = [&](ArrayRef<batch::RevisedFile> files) {
+    pool.forEach(files.size(), [&](size_t index) {
+      if (std::optional<TestRecord> test = compareVersions(files[index])) {
+        std::scoped_lock lock(mutex);
+        collector.add(*test);
+      }
+    });
+  };
+  if (Error error = batch::forEachRevised(range, paths, executor, compare))
+    return error;
+  return RunFacts{.range = range.str()};
+}
+
+Error report(const ReportOptions &options, Console &console) {
+  Collector collector(options.jsonPath, options.htmlPath);
+  if (Error error = collector.checkPaths())
+    return error;
+  Expected<RunFacts> facts =
+      options.range ? addRevised(*options.range, options.paths, collector)
+                    : addSaved(options.paths, collector, console);
+  if (!facts)
+    return facts.takeError();
+
+  collector.summary.written = facts->written;
+  collector.summary.isFromGit = !facts->range.empty();
   if (!collector.takesStandardOutput()) {
     SummaryStyle style =
         console.colorsData() ? SummaryStyle::Colored : SummaryStyle::Plain;
     console.data() << formatSummary(
         collector.summary, {options.markdown ? SummaryStyle::Markdown : style});
     // A pull request shows nothing of the standard error.
-    if (options.markdown && !gaps.empty())
+    if (options.markdown && !facts->complete)
       console.data() << "\n**These results are incomplete.**\n";
   }
-  return collector.writeFiles({merger.written, gaps.empty()}, console);
+  return collector.writeFiles(*facts, console);
 }
 
 } // namespace

@@ -8,9 +8,24 @@ namespace recheck::report {
 
 namespace {
 
-/// Lower is worse. The same growth weighs more in a shorter function.
-auto rankOf(const FunctionChange &change) {
-  return std::pair(-change.growth(), change.before);
+/// Adds the worst of the changes of `test` that `counts` takes, if any.
+void addWorst(Shortlist<Summary::Finding> &list, const TestRecord &test,
+              function_ref<bool(const FunctionChange &)> counts,
+              bool keepsFlags) {
+  std::vector<FunctionChange> found;
+  for (const FunctionChange &change : test.changes)
+    if (counts(change))
+      found.push_back({.function = change.function,
+                       .target = change.target,
+                       .runLines = change.runLines,
+                       .changeClass = change.changeClass,
+                       .before = change.before,
+                       .after = change.after,
+                       .flags = keepsFlags ? change.flags : std::vector<Flag>(),
+                       .inputChanged = change.inputChanged});
+  if (!found.empty())
+    list.add({test.path, std::ranges::min(found, {}, &FunctionChange::rank),
+              found.size() - 1});
 }
 
 /// Those that occur more than once, the commonest first.
@@ -29,9 +44,9 @@ commonest(const std::map<Item, size_t> &counts, size_t most) {
 
 } // namespace
 
-bool Summary::Growth::operator<(const Growth &other) const {
-  return std::pair(rankOf(change), StringRef(path)) <
-         std::pair(rankOf(other.change), StringRef(other.path));
+bool Summary::Finding::operator<(const Finding &other) const {
+  return std::pair(change.rank(), StringRef(path)) <
+         std::pair(other.change.rank(), StringRef(other.path));
 }
 
 void Summary::add(const TestRecord &test) {
@@ -54,10 +69,21 @@ void Summary::add(const TestRecord &test) {
 
   for (const TextEdit &edit : textEditsOf(test.mends))
     ++mends[edit];
+  addChanges(test);
+}
 
+void Summary::addChanges(const TestRecord &test) {
   std::set<std::pair<StringRef, OpcodeEdit>> counted;
   for (const FunctionChange &change : test.changes) {
     ++classes[static_cast<size_t>(change.changeClass)];
+    for (const Flag &flag : change.flags)
+      ++flags[static_cast<size_t>(flag.kind)];
+    withChangedInput += change.inputChanged ? 1 : 0;
+    heldBack += change.heldBack ? 1 : 0;
+    if (change.isFlagged())
+      flagged.add({test.path, change});
+    else if (change.changeClass <= ChangeClass::Fewer)
+      unflagged.add({test.path, change});
     if (change.isComparable()) {
       instructionsBefore += change.before;
       instructionsAfter += change.after;
@@ -67,18 +93,14 @@ void Summary::add(const TestRecord &test) {
         ++edits[edit];
   }
 
-  std::vector<const FunctionChange *> grown;
-  for (const FunctionChange &change : test.changes)
-    if (change.changeClass == ChangeClass::More)
-      grown.push_back(&change);
-  if (grown.empty())
-    return;
-  const FunctionChange &worst = *std::ranges::min(
-      grown, {}, [](const FunctionChange *change) { return rankOf(*change); });
-  growth.add({test.path,
-              {worst.function, worst.target, worst.runLines, worst.changeClass,
-               worst.before, worst.after},
-              grown.size() - 1});
+  addWorst(flaggedTests, test, std::mem_fn(&FunctionChange::isFlagged),
+           /*keepsFlags=*/true);
+  addWorst(
+      growth, test,
+      [](const FunctionChange &change) {
+        return change.changeClass == ChangeClass::More;
+      },
+      /*keepsFlags=*/false);
 }
 
 size_t Summary::testCount() const {

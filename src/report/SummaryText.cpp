@@ -1,6 +1,8 @@
-// A summary as text for a terminal or as Markdown. Both have the same sections.
+// A summary as text for a terminal or as Markdown. Only Markdown has diffs.
 #include "recheck/report/Summary.h"
 
+#include "Markdown.h"
+#include "recheck/report/MarkedDiff.h"
 #include "recheck/support/Terminal.h"
 #include "recheck/support/Text.h"
 
@@ -12,20 +14,64 @@ namespace {
 constexpr size_t mostEdits = 5;
 constexpr size_t mostMends = 10;
 constexpr size_t mostSkipReasons = 10;
-
-/// Everything in a code span is literal, if its fence is long enough.
-std::string codeSpan(const std::string &text) {
-  std::string fence = "`";
-  while (StringRef(text).contains(fence))
-    fence += '`';
-  std::string padding = fence.size() > 1 ? " " : "";
-  return fence + padding + text + padding + fence;
-}
+constexpr size_t mostFlaggedColumns = 80;
 
 class SummaryWriter {
 public:
   SummaryWriter(const Summary &summary, SummaryStyle style)
       : summary(summary), style(style) {}
+
+  void addFlagged() {
+    std::vector<std::string> items;
+    for (const auto &[path, change, others] : summary.flaggedTests.items) {
+      const Flag &flag = change.flags.front();
+      auto keys = llvm::map_range(
+          change.flags, [](const Flag &each) { return each.name().key; });
+      std::string check = tidied(flag.text);
+      if (check.size() > mostFlaggedColumns && llvm::isASCII(check))
+        check.replace(mostFlaggedColumns, std::string::npos, "...");
+      items.push_back(fmt::format(
+          "{}: {} in {}{}{}{}{}\n    {} {}",
+          emphasis(llvm::join(keys, ", "), Style::Error),
+          change.function.empty() ? "checks" : literal(change.function),
+          place(path, flag.line), flag.side == Flag::Side::Old ? " (old)" : "",
+          change.target.empty() ? "" : ", " + literal(change.target),
+          change.inputChanged ? "; the input changed too" : "",
+          others == 0 ? "" : fmt::format("; {} more in this test", others),
+          flag.side == Flag::Side::Old ? '-' : '+', check));
+    }
+    addSection("Flagged", items, summary.flaggedTests.total);
+  }
+
+  /// As many as fit in `room` bytes.
+  template <typename Findings>
+  void addDiffs(StringRef title, const Findings &findings, size_t room) {
+    constexpr size_t roomForNote = 200;
+    if (findings.total == 0)
+      return;
+    text += fmt::format("\n### {}\n\n", title);
+    size_t shown = 0;
+    for (const Summary::Finding &finding : findings.items) {
+      std::string fold = foldedDiff(finding.path, finding.change);
+      if (text.size() + fold.size() + roomForNote > room)
+        break;
+      text += fold;
+      ++shown;
+    }
+    if (shown < findings.total)
+      text += fmt::format("\n{} more are in the page that `--html` writes.\n",
+                          findings.total - shown);
+  }
+
+  void addFlags() {
+    std::vector<std::string> items;
+    for (auto [name, count] : llvm::zip(flagNames, summary.flags))
+      if (count != 0)
+        items.push_back(
+            fmt::format("{} ({}): {}", name.key, name.title, count));
+    addSection("Flags, in " + countOf(summary.flagged.total, "change"), items,
+               items.size());
+  }
 
   void addGrowth() {
     std::vector<std::string> items;
@@ -76,6 +122,9 @@ public:
     for (auto [name, count] : llvm::zip(changeClassNames, summary.classes))
       if (count != 0)
         items.push_back(fmt::format("{}: {}", name.title, count));
+    if (summary.withChangedInput != 0)
+      items.push_back(fmt::format("of all these, with a changed input: {}",
+                                  summary.withChangedInput));
     std::string title = "Changes";
     if (summary.instructionsBefore != 0)
       title += fmt::format(", from {} to {}", summary.instructionsBefore,
@@ -99,10 +148,12 @@ public:
   void addTotals() {
     text += emphasis(fmt::format("{} {}, {} unchanged, {} skipped, {} failed",
                                  summary.count(Outcome::Changed),
-                                 summary.written ? "updated" : "out of date",
+                                 summary.isFromGit ? "changed" : summary.written ? "updated" : "out of date",
                                  summary.count(Outcome::Unchanged),
                                  summary.count(Outcome::Skipped),
                                  summary.count(Outcome::Failed)));
+    if (summary.heldBack != 0)
+      text += "; " + emphasis(countOf(summary.heldBack, "change") + " held back");
     if (!summary.compilers.empty())
       text += "; ran " + literals(summary.compilers);
     text += "\n";
@@ -115,7 +166,7 @@ private:
 
   /// For text that is not ours.
   std::string literal(StringRef words) const {
-    return isMarkdown() ? codeSpan(printable(words)) : printable(words);
+    return isMarkdown() ? codeSpan(words) : printable(words);
   }
 
   template <typename Range> std::string literals(const Range &range) const {
@@ -158,14 +209,8 @@ private:
   SummaryStyle style;
 };
 
-} // namespace
-
-std::string formatSummary(const Summary &summary, SummaryOptions options) {
-  // A page is read from the top, a terminal from the bottom.
-  bool totalsFirst = options.style == SummaryStyle::Markdown;
+std::string formatSections(const Summary &summary, SummaryOptions options) {
   SummaryWriter writer(summary, options.style);
-  if (totalsFirst)
-    writer.addTotals();
   writer.addGrowth();
   if (options.listMessages) {
     writer.addMessages("Warnings", summary.warnings);
@@ -174,9 +219,29 @@ std::string formatSummary(const Summary &summary, SummaryOptions options) {
   writer.addEdits();
   writer.addMends();
   writer.addClasses();
+  writer.addFlags();
   writer.addSkipReasons();
-  if (!totalsFirst)
+  return std::move(writer.text);
+}
+
+} // namespace
+
+std::string formatSummary(const Summary &summary, SummaryOptions options) {
+  std::string sections = formatSections(summary, options);
+  SummaryWriter writer(summary, options.style);
+  // A page is read from the top, a terminal from the bottom.
+  if (options.style != SummaryStyle::Markdown) {
+    writer.addFlagged();
+    writer.text += sections;
     writer.addTotals();
+    return std::move(writer.text);
+  }
+  writer.addTotals();
+  writer.addDiffs("Flagged", summary.flagged,
+                  mostMarkdownBytes - std::min(sections.size(), mostMarkdownBytes));
+  writer.text += sections;
+  writer.addDiffs("Other changes that need a look", summary.unflagged,
+                  mostMarkdownBytes);
   return std::move(writer.text);
 }
 

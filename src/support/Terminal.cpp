@@ -24,8 +24,10 @@ std::pair<Color, bool> lookOf(Style style) {
   case Style::Error:
     return {Color::RED, true};
   case Style::Removed:
+  case Style::RemovedPart:
     return {Color::RED, false};
   case Style::Added:
+  case Style::AddedPart:
     return {Color::GREEN, false};
   case Style::Position:
     return {Color::CYAN, false};
@@ -40,7 +42,10 @@ std::string paint(StringRef text, Style style, bool color) {
   llvm::raw_string_ostream out(painted);
   out.enable_colors(color);
   auto [shade, bold] = lookOf(style);
-  (out.changeColor(shade, bold) << text).resetColor();
+  out.changeColor(shade, bold);
+  if (style == Style::RemovedPart || style == Style::AddedPart)
+    out.reverseColor();
+  (out << text).resetColor();
   return painted;
 }
 

@@ -22,7 +22,7 @@ public:
   virtual ~Observer() = default;
 
   /// Called as soon as a test ends, on its thread. `change` is null unless the
-  /// test has changed, or would.
+  /// test has changed, or would, or holds changes back.
   virtual void finished(const FoundTest &test, const TestResult &result,
                         const edits::Proposal *change) = 0;
 

@@ -25,6 +25,8 @@ struct TestResult {
   std::vector<std::string> commands;
   /// The hand-written lines that were mended, or would be.
   std::vector<engine::LineEdit> mends;
+  /// The user has held back some of its changes, or all.
+  bool holdsBack = false;
 };
 
 } // namespace recheck::batch

@@ -28,9 +28,9 @@ struct Change {
   const RunSummary *run;
   /// Empty for all that lies outside units.
   std::string unit;
-  /// Patterns. They differ.
-  std::vector<StringRef> before;
-  std::vector<StringRef> after;
+  /// They differ in a pattern, or in where a pattern must match.
+  std::vector<const testfile::Check *> before;
+  std::vector<const testfile::Check *> after;
 };
 
 /// What generated checks were made from, so that the gate can see what they
@@ -51,6 +51,17 @@ struct Generation {
 /// What FileCheck would read for the text after the change, by `commandsOf`.
 /// The gate runs whatever it needs and does not find here.
 using Evidence = llvm::StringMap<std::shared_ptr<const std::string>>;
+
+class Proposal;
+
+/// What the user has left out of a proposal.
+struct Remainder {
+  std::shared_ptr<const Proposal> whole;
+  /// The units that keep their old checks, named as in a `Change`.
+  std::set<std::string> units;
+  /// The numbers of the old lines that may go on failing for that reason.
+  llvm::DenseSet<unsigned> mayFail;
+};
 
 class Proposal {
 public:
@@ -75,6 +86,9 @@ public:
   /// a block that stays needs a variable from one that goes.
   Expected<Proposal>
   narrowedTo(function_ref<bool(const UnitId &)> isChosen) const;
+
+  /// The same, but with another result, for which it has no evidence.
+  Proposal endingIn(Lines lines) const;
 
   /// The same result, seen as a change of `file`, which `before` was read from.
   /// `origins` has the number there of each line of our own file, or 0.
@@ -108,6 +122,8 @@ public:
   } doubt = Doubt::None;
   /// A person wrote the lines that change, and is shown each edit.
   bool showsEdits = false;
+  /// Set if the user has accepted only some of the changes.
+  std::optional<Remainder> remainder;
 
 private:
   testfile::TestFile original;

@@ -20,12 +20,13 @@ enum class ChangeClass {
   Removed,
 };
 
-struct ChangeClassName {
+/// For a class or a flag.
+struct Wording {
   StringLiteral key;
   StringLiteral title;
 };
 
-inline constexpr std::array<ChangeClassName, 8> changeClassNames{{
+inline constexpr std::array<Wording, 8> changeClassNames{{
     {"more", "more instructions"},
     {"different", "same count, other instructions"},
     {"fewer", "fewer instructions"},
@@ -35,6 +36,49 @@ inline constexpr std::array<ChangeClassName, 8> changeClassNames{{
     {"added", "newly checked"},
     {"removed", "no longer checked"},
 }};
+
+/// From the most to the least worrying.
+enum class FlagKind {
+  EffectLost,
+  ChecksLost,
+  NewCall,
+  VectorsLost,
+  NewSpill,
+  NewBranch,
+  FlagsDropped,
+  MemoryReordered,
+  OperandsChanged,
+};
+
+inline constexpr std::array<Wording, 9> flagNames{{
+    {"effect-lost", "a store, call, fence or atomic is gone"},
+    {"checks-lost", "something is no longer checked"},
+    {"new-call", "a new call"},
+    {"vectors-lost", "vector code became scalar"},
+    {"new-spill", "a new spill"},
+    {"new-branch", "a new branch"},
+    {"flags-dropped", "an instruction lost a flag"},
+    {"memory-reordered", "memory accesses changed places"},
+    {"operands-changed", "an instruction that stayed has other operands"},
+}};
+
+/// Something that a reviewer hunts for, and the first check that shows it.
+struct Flag {
+  enum class Side { Old, New };
+
+  FlagKind kind = FlagKind::EffectLost;
+  /// The version of the test that has the line.
+  Side side = Side::New;
+  unsigned line = 0;
+  /// The check's pattern.
+  std::string text;
+
+  const Wording &name() const { return flagNames[static_cast<size_t>(kind)]; }
+  bool pointsAt(StringRef diffLine) const;
+};
+
+/// A summary needs no diffs, and they are the dear part.
+enum class Detail { Counts, Diffs };
 
 /// Opcodes that gave way to others. One side may be empty.
 struct OpcodeEdit {
@@ -58,10 +102,24 @@ struct FunctionChange {
   std::vector<OpcodeEdit> edits;
   /// Each line starts with ` `, `-`, `+`, or `@` for lines left out.
   std::vector<std::string> diff;
+  /// The worst first.
+  std::vector<Flag> flags;
+  /// The function's source differs too, or the command of a RUN line.
+  bool inputChanged = false;
+  /// The function keeps its old checks, since this or another of its changes
+  /// was not accepted.
+  bool heldBack = false;
+  /// The same for changes that make the same edit. It is not saved.
+  std::string gist;
 
+  bool isFlagged() const { return !flags.empty(); }
   /// Whether there are both old and new checks.
   bool isComparable() const { return changeClass < ChangeClass::Added; }
   int growth() const { return static_cast<int>(after - before); }
+  /// Its class and counts, in words.
+  std::string describe() const;
+  /// Lower is worse. The same growth weighs more in a shorter function.
+  std::tuple<size_t, ChangeClass, int, unsigned> rank() const;
 };
 
 struct RunRecord {
@@ -83,6 +141,8 @@ struct TestRecord {
   std::vector<RunRecord> runs;
   std::vector<FunctionChange> changes;
   std::vector<engine::LineEdit> mends;
+  /// Set if git shows the test as renamed.
+  std::string oldPath;
 };
 
 } // namespace recheck::report

@@ -17,6 +17,8 @@ struct ReporterOptions {
   bool quiet = false;
   /// Show progress, and end with totals.
   bool summarizes = true;
+  /// Show progress in any case.
+  bool showsProgress = false;
   ColorChoice color = ColorChoice::Auto;
   /// `-` is the standard output.
   std::string jsonPath;

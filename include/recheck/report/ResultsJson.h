@@ -15,6 +15,8 @@ struct RunFacts {
   /// False after an interrupt, or if shards are missing.
   bool complete = true;
   std::optional<batch::Shard> shard;
+  /// The revisions, if the results come from git.
+  std::string range;
 };
 
 struct SavedResults {

@@ -1,4 +1,4 @@
-// `recheck report`: saved results, merged and rendered.
+// `recheck report`: saved results, or the changes that git has, rendered.
 #pragma once
 
 #include "recheck/report/Console.h"
@@ -6,7 +6,10 @@
 namespace recheck::report {
 
 struct ReportOptions {
-  std::vector<std::string> resultPaths;
+  /// Saved results; or with a `range`, the files and folders to look at.
+  std::vector<std::string> paths;
+  /// As `batch::forEachRevised` takes it.
+  std::optional<std::string> range;
   bool markdown = false;
   ColorChoice color = ColorChoice::Auto;
   /// `-` is the standard output, which then gets no summary.

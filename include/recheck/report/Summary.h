@@ -9,13 +9,11 @@
 namespace recheck::report {
 
 /// The first few of any number of items, in the order of their `<`.
-template <typename Item> struct Shortlist {
-  static constexpr size_t capacity = 10;
-
+template <typename Item, size_t Capacity = 10> struct Shortlist {
   void add(Item item) {
     ++total;
     items.insert(std::move(item));
-    if (items.size() > capacity)
+    if (items.size() > Capacity)
       items.erase(std::prev(items.end()));
   }
 
@@ -34,15 +32,13 @@ struct TextEdit {
 
 /// It comes out the same in whatever order the tests are added.
 struct Summary {
-  /// One for a test, so that no test crowds out the others.
-  struct Growth {
+  struct Finding {
     std::string path;
-    /// Its worst, without the edits and the diff.
     FunctionChange change;
-    /// The number of its other changes that grew.
+    /// If it stands for its test: the number of other such changes there.
     size_t others = 0;
 
-    bool operator<(const Growth &other) const;
+    bool operator<(const Finding &other) const;
   };
 
   struct Message {
@@ -69,12 +65,23 @@ struct Summary {
 
   /// The changed tests were updated, not merely found to be out of date.
   bool written = true;
+  /// The changes were found in git, not made by a run.
+  bool isFromGit = false;
   std::array<size_t, outcomeNames.size()> outcomes{};
   std::array<size_t, changeClassNames.size()> classes{};
+  /// Numbers of changes.
+  std::array<size_t, flagNames.size()> flags{};
+  size_t withChangedInput = 0;
+  size_t heldBack = 0;
   /// In the changes that are comparable.
   uint64_t instructionsBefore = 0;
   uint64_t instructionsAfter = 0;
-  Shortlist<Growth> growth;
+  /// The worst of each test, so that no test crowds out the others.
+  Shortlist<Finding> flaggedTests;
+  Shortlist<Finding> growth;
+  /// With their diffs. More would not fit in a comment on a pull request.
+  Shortlist<Finding, 100> flagged;
+  Shortlist<Finding, 30> unflagged;
   Shortlist<Message> warnings;
   /// The first of each test.
   Shortlist<Message> errors;
@@ -84,6 +91,9 @@ struct Summary {
   std::map<TextEdit, size_t> mends;
   std::map<std::string, size_t> skipReasons;
   std::set<std::string> compilers;
+
+private:
+  void addChanges(const TestRecord &test);
 };
 
 enum class SummaryStyle { Plain, Colored, Markdown };

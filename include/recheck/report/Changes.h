@@ -1,0 +1,18 @@
+// What a proposal changes, read from the old and the new checks.
+#pragma once
+
+#include "recheck/engine/Proposal.h"
+#include "recheck/report/Record.h"
+
+namespace recheck::report {
+
+/// The same lines, but each check belongs to the function that it is about.
+/// Without a format to ask, the owners only know the text of their labels.
+engine::Proposal byFunction(const engine::Proposal &proposal);
+
+/// Each function gets one entry for all RUN lines that see the same change.
+/// The flagged ones come first.
+std::vector<FunctionChange> classifyChanges(const engine::Proposal &proposal,
+                                            Detail detail);
+
+} // namespace recheck::report

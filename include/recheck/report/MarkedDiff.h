@@ -1,0 +1,26 @@
+// Old and new lines for a terminal, with the tokens that differ marked.
+#pragma once
+
+#include "recheck/support/LLVM.h"
+
+#include <string>
+#include <vector>
+
+namespace recheck::report {
+
+/// With its blanks made single spaces, so that marks can stand below it.
+std::string tidied(StringRef line);
+
+/// What differs between two lines: parts of the first, and parts of the second.
+/// Two changes that only blanks and marks separate are one.
+std::vector<std::pair<StringRef, StringRef>> differences(StringRef before,
+                                                         StringRef after);
+
+/// `parts` point into `line`. Without colours, carets stand below them.
+std::string markedLine(char sign, StringRef line, ArrayRef<StringRef> parts,
+                       bool color);
+
+/// For the lines of `FunctionChange::diff`.
+std::string markedDiff(ArrayRef<std::string> diff, bool color);
+
+} // namespace recheck::report

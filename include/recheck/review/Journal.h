@@ -1,0 +1,31 @@
+// The decisions of a review, kept on disk from the moment that they are made.
+#pragma once
+
+#include "recheck/support/LLVM.h"
+
+#include <string>
+#include <unordered_map>
+
+namespace recheck::review {
+
+/// The values are the letters in the file.
+enum class Decision : char { None = '-', Accept = 'a', Reject = 'r' };
+
+/// A file that only grows, in which the last line for a fingerprint counts. So
+/// several reviews can use it at once.
+class Journal {
+public:
+  /// Reads the user's. One that cannot be read is empty.
+  static Journal load();
+
+  Decision find(uint64_t fingerprint) const;
+
+  /// After an error, the decisions still hold until we exit.
+  Error record(ArrayRef<uint64_t> fingerprints, Decision decision);
+
+private:
+  std::string path;
+  std::unordered_map<uint64_t, Decision> decisions;
+};
+
+} // namespace recheck::review

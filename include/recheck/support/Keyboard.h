@@ -1,0 +1,27 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+namespace recheck::inline support {
+
+/// Whether the standard input and output are both a terminal.
+bool hasTerminal();
+
+/// While it lives, the terminal passes on each key at once and echoes none.
+class Keyboard {
+public:
+  Keyboard();
+  Keyboard(const Keyboard &) = delete;
+  ~Keyboard();
+
+  /// Passes over Enter, blanks and keys such as the arrows. Gives nothing for
+  /// Ctrl-C, Ctrl-D, the end of the input or an interrupt, which it uses up.
+  std::optional<char> readKey();
+
+private:
+  struct Settings;
+  std::unique_ptr<Settings> saved;
+};
+
+} // namespace recheck::inline support

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "recheck/exec/Executor.h"
+
+namespace recheck::batch {
+
+/// Runs git for one of our options, which its errors name.
+struct Git {
+  exec::Executor &executor;
+  StringRef option;
+  /// What git is asked for, as in "cannot read git's index".
+  StringRef subject;
+
+  /// Gives the standard output.
+  Expected<std::string> run(std::vector<std::string> arguments,
+                            const ProcessOptions &options = {},
+                            std::vector<Redirect> redirects = {}) const;
+
+  /// The same, with `input` on the standard input.
+  Expected<std::string> feed(StringRef input,
+                             std::vector<std::string> arguments,
+                             const ProcessOptions &options = {}) const;
+
+  /// From the working folder to the top of the work tree, such as `../`.
+  Expected<std::string> wayToTop() const;
+};
+
+} // namespace recheck::batch

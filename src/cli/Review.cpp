@@ -1,0 +1,142 @@
+// A review runs the batch twice: once to learn the changes, and once to write
+// the accepted ones. So it holds no test in memory while the user thinks, and a
+// change that is no longer the one that was shown is not written.
+#include "Review.h"
+
+#include "Commands.h"
+#include "recheck/review/Session.h"
+#include "recheck/support/Interrupt.h"
+#include "recheck/support/Text.h"
+
+#include <CLI/CLI.hpp>
+
+namespace recheck::cli {
+namespace {
+
+using review::Decision;
+using review::Item;
+
+/// Gives the exit status of the run, in which nothing is written.
+int findItems(BatchCommand command, const edits::Edit &edit,
+              std::vector<Item> &items) {
+  command.report.showsProgress = std::exchange(command.report.summarizes, false);
+  std::mutex mutex;
+  return runBatch(std::move(command),
+                  review::previewed(edit, [&](std::vector<Item> found) {
+                    std::scoped_lock lock(mutex);
+                    llvm::move(found, std::back_inserter(items));
+                  }));
+}
+
+/// Gives the exit status.
+int writeAccepted(BatchCommand command, const edits::Edit &edit,
+                  ArrayRef<Item> items, review::Journal &journal) {
+  std::set<std::string> paths;
+  std::set<uint64_t> shown;
+  std::vector<uint64_t> accepted;
+  for (const Item &item : items) {
+    shown.insert(item.fingerprint);
+    if (journal.find(item.fingerprint) == Decision::Accept) {
+      paths.insert(item.path);
+      accepted.push_back(item.fingerprint);
+    }
+  }
+  if (accepted.empty())
+    return 0;
+  command.query = {.updateOnly = command.query.updateOnly,
+                   .takesHandWritten = command.query.takesHandWritten};
+  for (const std::string &path : paths)
+    command.query.inputs.push_back({path});
+  auto judge = [&](const Item &item) -> std::optional<std::string> {
+    if (!shown.contains(item.fingerprint))
+      return "it has changed since it was shown";
+    Decision decision = journal.find(item.fingerprint);
+    if (decision == Decision::Accept)
+      return std::nullopt;
+    return decision == Decision::Reject ? "rejected" : "not decided";
+  };
+  int status = runBatch(std::move(command), review::restricted(edit, judge));
+  // If the same change comes up again, it is a new question.
+  if (!interruptPending())
+    consumeError(journal.record(accepted, Decision::None));
+  return status;
+}
+
+} // namespace
+
+void addAcceptOption(CLI::App &app, BatchCommand &command) {
+  std::vector<std::string> keys;
+  for (const report::Wording &name : report::changeClassNames)
+    keys.push_back(name.key.str());
+  app.add_option_function<std::vector<std::string>>(
+         "--accept",
+         [&command, keys](const std::vector<std::string> &chosen) {
+           for (const std::string &key : chosen)
+             command.accepted.push_back(static_cast<report::ChangeClass>(
+                 llvm::find(keys, key) - keys.begin()));
+         },
+         "Write only functions whose changes are of these classes, unflagged")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(CLI::IsMember(keys))
+      ->type_name("CLASS");
+}
+
+void adaptToReview(CLI::App &app, BatchCommand &command) {
+  app.name("recheck review");
+  app.description("Shows each function whose checks would change, the worst "
+                  "first, and writes those that you accept.");
+  for (const char *name : {"--accept", "--check", "--diff", "--staged", "--json",
+                           "--html", "--dump-config"})
+    app.remove_option(app.get_option(name));
+  command.review.emplace();
+  app.add_flag("--again", command.review->asksAgain,
+               "Also ask about the changes that you rejected earlier");
+}
+
+int reviewBatch(BatchCommand command, const edits::Edit &edit) {
+  if (!hasTerminal())
+    return reportFailure(
+        makeError(Code::BadOption, commandLine, "a review needs a terminal")
+            .withHint("'recheck --accept renamed,reordered' takes changes by "
+                      "class, and 'recheck --diff' shows them all"));
+  bool asksAgain = std::exchange(command.review, std::nullopt)->asksAgain;
+  std::vector<Item> items;
+  int status = findItems(command, edit, items);
+  if (interruptPending())
+    return status;
+
+  review::Journal journal = review::Journal::load();
+  std::vector<const Item *> open;
+  for (const Item &item : items)
+    if (Decision earlier = journal.find(item.fingerprint);
+        earlier == Decision::None || (earlier == Decision::Reject && asksAgain))
+      open.push_back(&item);
+  report::Console console(command.report.color);
+  if (size_t known = items.size() - open.size())
+    console.say(fmt::format("An earlier review has decided on {}; --again asks "
+                            "about the rejected ones.\n",
+                            countOf(known, "function")));
+  if (!open.empty()) {
+    Keyboard keyboard;
+    askAbout(std::move(open), journal, keyboard, console);
+  }
+
+  auto count = [&](Decision decision) {
+    return static_cast<size_t>(llvm::count_if(items, [&](const Item &item) {
+      return journal.find(item.fingerprint) == decision;
+    }));
+  };
+  size_t accepted = count(Decision::Accept);
+  console.say(items.empty()
+                  ? "There is nothing to review.\n"
+                  : fmt::format("\n{} accepted, {} rejected, {} not decided\n",
+                                accepted, count(Decision::Reject),
+                                count(Decision::None)));
+  if (accepted < items.size())
+    status = std::max(status, static_cast<int>(batch::Verdict::WorkLeft));
+  return std::max(status,
+                  writeAccepted(std::move(command), edit, items, journal));
+}
+
+} // namespace recheck::cli

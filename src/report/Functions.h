@@ -1,0 +1,41 @@
+// The functions of a test, told from its text alone.
+#pragma once
+
+#include "recheck/formats/OutputFormat.h"
+#include "recheck/testfile/Document.h"
+
+#include "llvm/ADT/StringMap.h"
+
+namespace recheck::report {
+
+/// What a test gives its tools: all but its comments and checks.
+class Source {
+public:
+  explicit Source(const testfile::Document &document);
+
+  bool defines(StringRef function) const { return bodies.contains(function); }
+
+  /// Its `define` line, if it has one.
+  StringRef definitionOf(StringRef function) const {
+    return definitions.lookup(function);
+  }
+
+  /// A hash of its text. If it cannot be found by name, as in C, that is the
+  /// text below its checks, or else all.
+  uint64_t hashOf(StringRef function) const;
+
+private:
+  llvm::StringMap<StringRef> definitions;
+  llvm::StringMap<uint64_t> bodies;
+  llvm::StringMap<uint64_t> belowChecks;
+  uint64_t whole = 0;
+};
+
+/// `f` for `define i32 @f(`, `_f:`, `name: f` and the like.
+std::string functionInLabel(StringRef pattern, const Source &source);
+
+/// What kind of code the `checks` of a RUN line with `command` are about.
+formats::Instructions guessStyle(StringRef command,
+                                 ArrayRef<const testfile::Check *> checks);
+
+} // namespace recheck::report

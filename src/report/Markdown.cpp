@@ -1,0 +1,88 @@
+#include "Markdown.h"
+
+#include "recheck/support/Terminal.h"
+#include "recheck/support/Text.h"
+
+#include "llvm/Support/JSON.h"
+
+namespace recheck::report {
+namespace {
+
+constexpr size_t mostColumns = 200;
+constexpr size_t mostLines = 40;
+
+/// One line of valid UTF-8.
+std::string shortened(StringRef bytes) {
+  std::string text = printable(replaceAll(bytes, "\t", " "));
+  if (text.size() > mostColumns)
+    text = text.substr(0, mostColumns) + "...";
+  return llvm::json::isUTF8(text) ? text : llvm::json::fixUTF8(text);
+}
+
+/// Everything between two fences is literal, if they are long enough.
+std::string fenceFor(StringRef text, std::string fence) {
+  while (text.contains(fence))
+    fence += '`';
+  return fence;
+}
+
+/// Markdown is not read inside a `<summary>`.
+std::string codeElement(StringRef text) {
+  std::string html = "<code>";
+  llvm::raw_string_ostream out(html);
+  llvm::printHTMLEscaped(shortened(text), out);
+  return html + "</code>";
+}
+
+/// The lines around the one that the worst flag points at.
+ArrayRef<std::string> excerptOf(const FunctionChange &change) {
+  ArrayRef<std::string> diff = change.diff;
+  if (diff.size() <= mostLines || change.flags.empty())
+    return diff.take_front(mostLines);
+  const auto *flagged = llvm::find_if(diff, [&](StringRef line) {
+    return change.flags.front().pointsAt(line);
+  });
+  size_t at = flagged == diff.end() ? 0 : flagged - diff.begin();
+  return diff.drop_front(at - std::min(at, mostLines / 2)).take_front(mostLines);
+}
+
+} // namespace
+
+std::string codeSpan(StringRef text) {
+  std::string line = shortened(text);
+  std::string fence = fenceFor(line, "`");
+  std::string padding = fence.size() > 1 || line.empty() ? " " : "";
+  return fence + padding + line + padding + fence;
+}
+
+std::string foldedDiff(StringRef path, const FunctionChange &change) {
+  std::string title;
+  std::string body;
+  for (const Flag &flag : change.flags) {
+    title += fmt::format("<b>{}</b> ", flag.name().key);
+    body += fmt::format("- {}, at {}line {}: {}\n", flag.name().title,
+                        flag.side == Flag::Side::Old ? "old " : "", flag.line,
+                        codeSpan(flag.text));
+  }
+  title += fmt::format(
+      "{} in {}{}: {}",
+      change.function.empty() ? "checks" : codeElement(change.function),
+      codeElement(path),
+      change.target.empty() ? "" : ", " + codeElement(change.target),
+      change.describe());
+
+  ArrayRef<std::string> excerpt = excerptOf(change);
+  std::string diff;
+  for (StringRef line : excerpt)
+    diff += line.starts_with("@")
+                ? "@@ " + shortened(line.drop_front()) + " @@\n"
+                : shortened(line) + "\n";
+  if (size_t left = change.diff.size() - excerpt.size())
+    diff += fmt::format("@@ {} left out @@\n", countOf(left, "line"));
+  std::string fence = fenceFor(diff, "```");
+  return fmt::format(
+      "<details><summary>{}</summary>\n\n{}{}{}diff\n{}{}\n\n</details>\n",
+      title, body, body.empty() ? "" : "\n", fence, diff, fence);
+}
+
+} // namespace recheck::report

@@ -1,0 +1,26 @@
+#include "recheck/report/Record.h"
+
+namespace recheck::report {
+
+bool Flag::pointsAt(StringRef diffLine) const {
+  // A hand-written check has its suffix before the pattern.
+  return diffLine.consume_front(side == Side::Old ? "-" : "+") &&
+         diffLine.consume_back(text) &&
+         (diffLine.empty() || diffLine.ends_with(": "));
+}
+
+std::string FunctionChange::describe() const {
+  std::string text =
+      changeClassNames[static_cast<size_t>(changeClass)].title.str();
+  if (isComparable() && before != after)
+    text += fmt::format(" ({} to {})", before, after);
+  return inputChanged ? text + "; the input changed too" : text;
+}
+
+std::tuple<size_t, ChangeClass, int, unsigned> FunctionChange::rank() const {
+  return {isFlagged() ? static_cast<size_t>(flags.front().kind)
+                      : flagNames.size(),
+          changeClass, isComparable() ? -growth() : 0, before};
+}
+
+} // namespace recheck::report

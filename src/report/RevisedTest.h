@@ -1,0 +1,12 @@
+#pragma once
+
+#include "recheck/batch/Revisions.h"
+#include "recheck/report/Record.h"
+
+namespace recheck::report {
+
+/// Compares the checks of two versions of a test, and starts no process. Gives
+/// nothing if neither is a test with checks.
+std::optional<TestRecord> compareVersions(const batch::RevisedFile &file);
+
+} // namespace recheck::report

@@ -1,0 +1,231 @@
+#include "Flags.h"
+
+#include "llvm/ADT/DenseMap.h"
+
+#include <map>
+
+namespace recheck::report {
+namespace {
+
+using Likeness = Pair::Likeness;
+using Statements = ArrayRef<const Statement *>;
+
+unsigned countWith(const Listing &listing, unsigned trait, StringRef callee) {
+  unsigned count = 0;
+  for (const Statement &statement : listing.statements)
+    if (statement.has(trait) && (trait != Calls || statement.callee == callee))
+      count += statement.check->count;
+  return count;
+}
+
+/// A statement with `trait`, of which `more` has more than `fewer`. `singles`
+/// are those of `more` that have no partner. Calls count by their callee.
+const Statement *findSurplus(const Listing &more, const Listing &fewer,
+                             Statements singles, unsigned trait) {
+  llvm::StringMap<bool> hasSurplus;
+  auto isSurplus = [&](const Statement *statement) {
+    if (!statement->has(trait))
+      return false;
+    StringRef callee = trait == Calls ? StringRef(statement->callee) : "";
+    auto [known, isNew] = hasSurplus.try_emplace(callee);
+    if (isNew)
+      known->second =
+          countWith(more, trait, callee) > countWith(fewer, trait, callee);
+    return known->second;
+  };
+  if (const auto *single = llvm::find_if(singles, isSurplus);
+      single != singles.end())
+    return *single;
+  for (const Statement &statement : more.statements)
+    if (isSurplus(&statement))
+      return &statement;
+  return nullptr;
+}
+
+class FlagFinder {
+public:
+  FlagFinder(const Listing &olds, const Listing &news, const Pairing &pairing)
+      : olds(olds), news(news), pairing(pairing) {}
+
+  const Statement *gained(unsigned trait) const {
+    return findSurplus(news, olds, pairing.added, trait);
+  }
+
+  const Statement *lost(unsigned trait) const {
+    return findSurplus(olds, news, pairing.removed, trait);
+  }
+
+  const Statement *lostEffect() const {
+    for (unsigned trait : {Stores, Calls, Fences, Atomic})
+      if (const Statement *statement = lost(trait))
+        return statement;
+    return nullptr;
+  }
+
+  /// Fewer vector instructions alone are a gain. Scalar ones must stand in.
+  const Statement *lostVectors() const {
+    unsigned before = countWith(olds, Vector, "");
+    unsigned after = countWith(news, Vector, "");
+    bool hasMoreScalars =
+        news.instructionCount() - after > olds.instructionCount() - before;
+    return after * 2 <= before && hasMoreScalars ? lost(Vector) : nullptr;
+  }
+
+  const Statement *lostNot() const {
+    auto isNot = [](const Statement *statement) {
+      return statement->check->kind == filecheck::Kind::Not;
+    };
+    for (auto [before, after, likeness] : pairing.pairs)
+      if (isNot(before) && likeness == Likeness::Opcode)
+        return before;
+    auto removed = llvm::find_if(pairing.removed, isNot);
+    return removed == pairing.removed.end() ? nullptr : *removed;
+  }
+
+  const Statement *droppedFlag() const {
+    for (auto [before, after, likeness] : pairing.pairs)
+      for (const std::string &flag : before->flags)
+        if (!keeps(*after, flag))
+          return after;
+    return nullptr;
+  }
+
+  /// Two accesses, one of which writes, that stay in one block and change
+  /// places. Blocks themselves may be laid out in any order.
+  const Statement *reorderedMemory() const {
+    struct Latest {
+      const Statement *access = nullptr;
+      const Statement *write = nullptr;
+    };
+    constexpr unsigned writing = Stores | Calls | Fences | Atomic;
+    std::map<std::pair<unsigned, unsigned>, Latest> seen;
+    std::vector<unsigned> oldBlocks = basicBlocksOf(olds);
+    std::vector<unsigned> newBlocks = basicBlocksOf(news);
+    for (auto [before, after, likeness] : pairing.pairs) {
+      if (!before->has(Loads | writing) || likeness == Likeness::Opcode)
+        continue;
+      Latest &latest = seen[{oldBlocks[before - olds.statements.data()],
+                             newBlocks[after - news.statements.data()]}];
+      const Statement *rival = after->has(writing) ? latest.access : latest.write;
+      if (rival != nullptr && rival > after)
+        return after;
+      latest.access = std::max(latest.access, after, std::less());
+      if (after->has(writing))
+        latest.write = std::max(latest.write, after, std::less());
+    }
+    return nullptr;
+  }
+
+  const Statement *changedOperands() const {
+    llvm::DenseMap<unsigned, unsigned> renamed = findRenamedValues();
+    for (auto [before, after, likeness] : pairing.pairs) {
+      // Data, such as `.long 4`, has constants too.
+      bool isData = before->text.starts_with('.') &&
+                    before->role == Statement::Role::Other &&
+                    !before->text.starts_with(".reg");
+      if (!before->isInstruction() && !isData)
+        continue;
+      bool hasOtherComment = !before->comment.text.empty() &&
+                             before->comment.text != after->comment.text;
+      if (likeness == Likeness::Swapped || likeness == Likeness::Opcode ||
+          hasOtherComment || movesOperand(*before, *after, renamed))
+        return after;
+    }
+    return nullptr;
+  }
+
+private:
+  static bool keeps(const Statement &after, StringRef flag) {
+    bool isFastMath = llvm::is_contained(
+        {"nnan", "ninf", "nsz", "arcp", "contract", "afn", "reassoc"}, flag);
+    return llvm::is_contained(after.flags, flag) ||
+           (isFastMath && llvm::is_contained(after.flags, "fast")) ||
+           (flag == "nusw" && llvm::is_contained(after.flags, "inbounds"));
+  }
+
+  static std::vector<unsigned> basicBlocksOf(const Listing &listing) {
+    std::vector<unsigned> blocks;
+    unsigned block = 0;
+    for (const Statement &statement : listing.statements) {
+      blocks.push_back(block);
+      if (statement.role == Statement::Role::Label ||
+          statement.has(Branches | Returns))
+        ++block;
+    }
+    return blocks;
+  }
+
+  /// For each value of the old listing, its name in the new one.
+  llvm::DenseMap<unsigned, unsigned> findRenamedValues() const {
+    llvm::DenseMap<unsigned, unsigned> renamed;
+    if (!olds.hasValues)
+      return renamed;
+    llvm::StringMap<unsigned> fixed;
+    for (auto [index, name] : llvm::enumerate(news.names))
+      if (name.isFixed)
+        fixed[name.spelling] = index;
+    for (auto [index, name] : llvm::enumerate(olds.names))
+      if (auto same = fixed.find(name.spelling); same != fixed.end())
+        renamed[index] = same->second;
+    for (auto [before, after, likeness] : pairing.pairs)
+      for (auto [was, is] :
+           llvm::zip(before->shape.operands, after->shape.operands))
+        if (was.isWritten && is.isWritten)
+          renamed[was.name] = is.name;
+    return renamed;
+  }
+
+  /// Whether a value is gone from its place, and stands where it did not.
+  static bool movesOperand(const Statement &before, const Statement &after,
+                           const llvm::DenseMap<unsigned, unsigned> &renamed) {
+    std::vector<unsigned> left;
+    std::vector<unsigned> entered;
+    for (auto [was, is] :
+         llvm::zip(before.shape.operands, after.shape.operands)) {
+      auto name = renamed.find(was.name);
+      if (name != renamed.end() && name->second == is.name)
+        continue;
+      entered.push_back(is.name);
+      if (name != renamed.end())
+        left.push_back(name->second);
+    }
+    return llvm::any_of(
+        left, [&](unsigned name) { return llvm::is_contained(entered, name); });
+  }
+
+  const Listing &olds;
+  const Listing &news;
+  const Pairing &pairing;
+};
+
+} // namespace
+
+Flag flagAt(FlagKind kind, const Check &check, Flag::Side side) {
+  return {kind, side, static_cast<unsigned>(check.index + 1),
+          check.pattern.str()};
+}
+
+std::vector<Flag> findFlags(const Listing &olds, const Listing &news,
+                            const Pairing &pairing) {
+  std::vector<Flag> flags;
+  auto add = [&](FlagKind kind, Flag::Side side, const Statement *statement) {
+    if (statement != nullptr)
+      flags.push_back(flagAt(kind, *statement->check, side));
+  };
+  using enum FlagKind;
+  using enum Flag::Side;
+  FlagFinder find(olds, news, pairing);
+  add(EffectLost, Old, find.lostEffect());
+  add(ChecksLost, Old, find.lostNot());
+  add(NewCall, New, find.gained(Calls));
+  add(VectorsLost, Old, find.lostVectors());
+  add(NewSpill, New, find.gained(Spills));
+  add(NewBranch, New, find.gained(Branches));
+  add(FlagsDropped, New, find.droppedFlag());
+  add(MemoryReordered, New, find.reorderedMemory());
+  if (news.instructionCount() < olds.instructionCount())
+    add(OperandsChanged, New, find.changedOperands());
+  return flags;
+}
+
+} // namespace recheck::report

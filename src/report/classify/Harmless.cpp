@@ -1,0 +1,147 @@
+// Guesses which statement became which, and then checks the guess: one renaming
+// must fit all operands, and each operand must see the write that it saw.
+#include "Harmless.h"
+
+#include "recheck/support/Search.h"
+
+#include "llvm/ADT/Hashing.h"
+
+#include <map>
+#include <set>
+
+namespace recheck::report {
+namespace {
+
+using Role = Statement::Role;
+
+/// A statement that is no remark.
+struct Step {
+  const Statement *statement;
+  /// For each operand, how often its name has been written before.
+  std::vector<unsigned> versions;
+};
+
+using Steps = std::vector<Step>;
+
+Steps stepsOf(const Listing &listing) {
+  Steps steps;
+  std::vector<unsigned> writes(listing.names.size());
+  for (const Statement &statement : listing.statements) {
+    if (statement.role == Role::Remark)
+      continue;
+    steps.push_back({&statement});
+    for (const Operand &operand : statement.shape.operands)
+      steps.back().versions.push_back(writes[operand.name]);
+    for (const Operand &operand : statement.shape.operands)
+      writes[operand.name] += operand.isWritten ? 1 : 0;
+  }
+  return steps;
+}
+
+/// A one-to-one map of names that leaves the fixed ones alone.
+class Renaming {
+public:
+  Renaming(const Listing &olds, const Listing &news)
+      : olds(olds), news(news), forward(olds.names.size(), none),
+        backward(news.names.size(), none) {}
+
+  bool extend(const Shape &from, const Shape &to) {
+    return from.text == to.text &&
+           std::ranges::equal(
+               from.operands, to.operands,
+               [&](Operand a, Operand b) { return extend(a.name, b.name); });
+  }
+
+private:
+  static constexpr unsigned none = UINT_MAX;
+
+  bool extend(unsigned from, unsigned to) {
+    if (forward[from] != none || backward[to] != none)
+      return forward[from] == to;
+    const Name &was = olds.names[from];
+    const Name &is = news.names[to];
+    forward[from] = to;
+    backward[to] = from;
+    return was.spelling == is.spelling || (!was.isFixed && !is.isFixed);
+  }
+
+  const Listing &olds;
+  const Listing &news;
+  std::vector<unsigned> forward;
+  std::vector<unsigned> backward;
+};
+
+/// A new comment only says more.
+bool becomes(const Statement &was, const Statement &is, Renaming &renaming) {
+  return was.role == is.role && was.flags == is.flags &&
+         was.traits == is.traits && was.referents == is.referents &&
+         (is.check->continues() || !was.check->continues()) &&
+         renaming.extend(was.shape, is.shape) &&
+         (was.comment.text.empty() || renaming.extend(was.comment, is.comment));
+}
+
+/// Whether a remark such as `.cfi_def_cfa_offset 16` is there with another
+/// number. Remarks may come and go.
+bool changesNumberInRemark(const Listing &olds, const Listing &news) {
+  std::map<std::pair<StringRef, StringRef>, int> surplus;
+  for (auto [listing, step] : {std::pair(&olds, 1), std::pair(&news, -1)})
+    for (const Statement &statement : listing->statements)
+      if (statement.role == Role::Remark && !statement.shape.text.empty())
+        surplus[{statement.opcode, statement.shape.text}] += step;
+  std::set<StringRef> gone;
+  std::set<StringRef> come;
+  for (const auto &[remark, count] : surplus)
+    if (count != 0)
+      (count > 0 ? gone : come).insert(remark.first);
+  return llvm::any_of(gone, [&](StringRef kind) { return come.contains(kind); });
+}
+
+/// Two loads from `{{[0-9]+}}(%esp)` may differ in what the pattern hides, so
+/// they must stay in their order.
+uint64_t spellingOf(const Statement &statement) {
+  return llvm::hash_value(
+      containsAny(statement.text, {"{{[", "{{.*}}", "{{.+}}"})
+          ? statement.shape.text
+          : statement.text);
+}
+
+uint64_t valueOf(const Statement &statement) { return statement.value; }
+
+/// Pairs the statements that have one block and one key, in their order.
+bool isReordering(const Listing &olds, const Listing &news, Steps from,
+                  Steps to, uint64_t (*keyOf)(const Statement &)) {
+  for (Steps *steps : {&from, &to})
+    std::ranges::stable_sort(*steps, {}, [&](const Step &step) {
+      return std::pair(step.statement->block, keyOf(*step.statement));
+    });
+  Renaming renaming(olds, news);
+  return std::ranges::equal(from, to, [&](const Step &was, const Step &is) {
+    return was.statement->block == is.statement->block &&
+           was.versions == is.versions &&
+           becomes(*was.statement, *is.statement, renaming);
+  });
+}
+
+} // namespace
+
+std::optional<ChangeClass> findHarmlessClass(const Listing &olds,
+                                             const Listing &news) {
+  Steps from = stepsOf(olds);
+  Steps to = stepsOf(news);
+  if (from.size() != to.size() || changesNumberInRemark(olds, news))
+    return std::nullopt;
+
+  Renaming renaming(olds, news);
+  bool isSameText = true;
+  if (std::ranges::equal(from, to, [&](const Step &was, const Step &is) {
+        isSameText &= was.statement->text == is.statement->text;
+        return becomes(*was.statement, *is.statement, renaming);
+      }))
+    return isSameText ? ChangeClass::OtherLines : ChangeClass::Renamed;
+  if (isReordering(olds, news, from, to, spellingOf) ||
+      isReordering(olds, news, from, to, valueOf))
+    return ChangeClass::Reordered;
+  return std::nullopt;
+}
+
+} // namespace recheck::report

@@ -1,0 +1,163 @@
+#include "IrTraits.h"
+
+#include "recheck/support/Search.h"
+#include "recheck/support/Text.h"
+
+#include "llvm/ADT/StringSwitch.h"
+
+namespace recheck::report {
+namespace {
+
+/// Unknown operations mostly say in their names what they do to memory.
+unsigned traitsByName(StringRef name) {
+  if (containsAny(name, {"atomic", "cmpxchg"}))
+    return Atomic | Loads | Stores;
+  if (containsAny(name, {"fence", "barrier"}))
+    return Fences;
+  if (containsAny(name, {"store", "scatter", "write", "memcpy", "memmove",
+                         "memset"}))
+    return Stores;
+  if (containsAny(name, {"load", "gather", "read", ".ld"}))
+    return Loads;
+  return 0;
+}
+
+/// The first `@name`, if a bracket follows it.
+StringRef calleeIn(StringRef operation) {
+  auto [before, rest] = operation.split('@');
+  StringRef name = rest.take_until([](char c) { return c == '(' || c == ' '; });
+  return rest.drop_front(name.size()).starts_with("(") ? name : "";
+}
+
+/// `<4 x i32>`, `<vscale x 2 x s64>` or MLIR's `vector<4xf32>`.
+bool mentionsVector(StringRef text) {
+  for (size_t at = text.find('<'); at != StringRef::npos;
+       at = text.find('<', at + 1))
+    if (StringRef rest = text.substr(at + 1);
+        text.take_front(at).ends_with("vector") || rest.starts_with("vscale") ||
+        (!consumeWhile(rest, isDigit).empty() && rest.starts_with(" x ")))
+      return true;
+  return false;
+}
+
+unsigned traitsOfIr(StringRef opcode, bool hasResult, StringRef operation,
+                    StringRef callee) {
+  unsigned ordering =
+      containsAny(operation.split(',').first, {" atomic ", " volatile "})
+          ? Atomic
+          : 0U;
+  // An intrinsic is no call, but one that gives nothing must do something.
+  unsigned call = Calls;
+  if (callee.starts_with("llvm.")) {
+    call = traitsByName(callee);
+    call |= call == 0 && !hasResult ? Stores : SharesState;
+  }
+  return llvm::StringSwitch<unsigned>(opcode)
+      .Case("load", Loads | ordering)
+      .Case("store", Stores | ordering)
+      .Cases({"atomicrmw", "cmpxchg"}, Atomic | Loads | Stores)
+      .Case("va_arg", Loads | Stores)
+      .Case("fence", Fences)
+      .Case("call", call)
+      .Cases({"invoke", "callbr"}, call | Barrier)
+      .Case("br", operation.contains(',') ? Branches : Barrier)
+      .Cases({"switch", "indirectbr"}, Branches)
+      .Cases({"ret", "return", "resume", "unreachable"}, Returns)
+      .Cases({"landingpad", "catchpad", "cleanuppad", "catchswitch", "catchret",
+              "cleanupret"},
+             Barrier)
+      .Default(0);
+}
+
+unsigned traitsOfMemoryOperands(StringRef opcode, StringRef operation) {
+  auto [operands, memory] = operation.split(" :: ");
+  unsigned traits = (memory.contains("load ") ? Loads : 0U) |
+                    (memory.contains("store ") ? Stores : 0U);
+  if (containsAny(memory, {"volatile ", " monotonic", " acquire", " release",
+                           " acq_rel", " seq_cst"}))
+    traits |= Atomic;
+  // A slot without a name, for a register that has been allocated.
+  StringRef slot = memory.split(" %stack.").second;
+  if (!consumeWhile(slot, isDigit).empty() && !slot.starts_with(".") &&
+      !operands.contains("[[") && !opcode.starts_with("G_"))
+    return SharesState | ((traits & Stores) != 0 ? Spills : 0U);
+  return traits;
+}
+
+unsigned traitsOfMir(StringRef opcode, bool hasResult, StringRef operation) {
+  std::string name = opcode.lower();
+  if (containsAny(name, {"callstack", "label", "inlineasm", "waitcnt"}))
+    return Barrier;
+  if (containsAny(name, {"call", "tcret"}) ||
+      containsAny(operation, {"csr_", "CustomRegMask"}))
+    return Calls;
+  if (operation.contains("%bb.") && !opcode.ends_with("PHI"))
+    return Branches;
+  if (containsAny(opcode, {"RET", "Ret", "ENDPGM", "BLR"}))
+    return Returns;
+  if (operation.contains(" :: "))
+    return traitsOfMemoryOperands(opcode, operation);
+  if (unsigned traits = traitsByName(name))
+    return traits;
+  if (!hasResult)
+    return operation.contains("implicit-def") && !opcode.contains('m') &&
+                   !opcode.starts_with("PUSH")
+               ? 0U
+               : Stores;
+  if (opcode.starts_with("ST"))
+    return Stores;
+  if (opcode.contains("SIDE_EFFECTS"))
+    return SharesState | Loads;
+  return startsWithAny(opcode, {"LD", "LW", "LH", "LB", "DS_"}) ||
+                 opcode.contains("rm")
+             ? Loads
+             : 0U;
+}
+
+unsigned traitsOfMlir(StringRef opcode, bool hasResult, StringRef operation) {
+  if (containsAny(opcode, {"yield", "return", "terminator"}))
+    return Returns;
+  if (opcode.ends_with("br") || opcode.ends_with("switch"))
+    return Branches;
+  unsigned region = operation.ends_with("{") ? Barrier : 0U;
+  if (opcode.contains("call"))
+    return Calls | region;
+  if (unsigned traits = traitsByName(opcode))
+    return traits | region;
+  if (startsWithAny(opcode, {"arith.", "math.", "index.", "complex.", "tensor.",
+                             "vector.", "affine.apply"}) &&
+      !opcode.ends_with(".print"))
+    return region;
+  // Any other dialect may touch memory.
+  return SharesState | region | (hasResult ? Loads : Stores);
+}
+
+} // namespace
+
+void findIrTraits(Statement &statement, StringRef results,
+                  StringRef operation) {
+  StringRef opcode = statement.opcode;
+  StringRef callee = calleeIn(operation);
+  bool hasResult = !results.empty();
+  if (opcode.contains('.'))
+    statement.traits = traitsOfMlir(opcode, hasResult, operation);
+  else if (llvm::any_of(opcode, isUpper))
+    statement.traits = traitsOfMir(opcode, hasResult, operation);
+  else
+    statement.traits = traitsOfIr(opcode, hasResult, operation, callee);
+
+  // Taking a vector apart is the sign of scalar code.
+  std::string name = opcode.lower();
+  if (mentionsVector(statement.text) && !statement.has(Returns) &&
+      !containsAny(name, {"extract", "insert", "unmerge", "build_vector",
+                          "copy"}))
+    statement.traits |= Vector;
+  if (statement.has(Calls))
+    statement.callee = callee;
+  if (callee.starts_with("llvm.dbg.")) {
+    statement.role = Statement::Role::Other;
+    statement.traits = 0;
+  }
+}
+
+} // namespace recheck::report

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "Listing.h"
+
+namespace recheck::report {
+
+/// Sets the traits and the callee of an instruction of IR, MIR or MLIR, which
+/// has its opcode. Its text is `results`, then `operation`.
+void findIrTraits(Statement &statement, StringRef results, StringRef operation);
+
+} // namespace recheck::report

@@ -1,0 +1,221 @@
+#include "Listing.h"
+
+#include "recheck/support/Text.h"
+
+#include "llvm/ADT/Hashing.h"
+
+namespace recheck::report {
+namespace {
+
+using filecheck::Piece;
+using Role = Statement::Role;
+
+/// Debug information refers to itself, so the hash of a global must stop.
+constexpr unsigned globalsDepth = 4;
+
+/// A line such as `[[META0]] = !{}` or `attributes #[[ATTR1]] = { cold }`: the
+/// name, and all that follows it.
+std::pair<StringRef, StringRef> globalDefinedBy(StringRef pattern) {
+  pattern.consume_front("attributes ");
+  pattern = pattern.ltrim("#@!");
+  if (!pattern.starts_with("[["))
+    return {};
+  Piece piece = filecheck::consumePiece(pattern);
+  if (piece.body.starts_with("%") || !pattern.starts_with(" = "))
+    return {};
+  return {piece.name, pattern};
+}
+
+/// The captures that only number something, as in `!dbg [[DBG3:![0-9]+]]`.
+void addAttachments(StringRef pattern, Globals &globals) {
+  if (!pattern.contains(":![0-9]") && !pattern.contains("#[["))
+    return;
+  for (StringRef previous; !pattern.empty();) {
+    Piece piece = filecheck::consumePiece(pattern);
+    if (piece.type == Piece::Type::Definition &&
+        (piece.body == "![0-9]+" ||
+         (piece.body == "[0-9]+" && previous.ends_with(" #"))))
+      globals.try_emplace(piece.name, 0);
+    previous = piece.whole;
+  }
+}
+
+uint64_t hashOf(StringRef definition, const Globals &globals) {
+  llvm::hash_code hash(1);
+  while (!definition.empty()) {
+    Piece piece = filecheck::consumePiece(definition);
+    auto known = globals.find(piece.name);
+    hash = known != globals.end() ? llvm::hash_combine(hash, known->second)
+                                  : llvm::hash_combine(hash, piece.whole);
+  }
+  return hash;
+}
+
+Listing readText(Checks checks) {
+  Listing listing;
+  while (!checks.empty()) {
+    const Check &check = *checks.front();
+    Statement &statement = listing.add(check, consumeCheck(checks));
+    for (StringRef word : llvm::split(statement.text, ' '))
+      statement.shape.add(word);
+  }
+  listing.finish();
+  return listing;
+}
+
+/// `values` has the value that each name holds.
+void computeValue(Statement &statement, std::vector<uint64_t> &values) {
+  std::vector<uint64_t> inputs;
+  for (const Operand &operand : statement.shape.operands)
+    if (operand.isRead && !operand.isHidden)
+      inputs.push_back(values[operand.name]);
+  auto hashInputs = [&] {
+    return llvm::hash_combine(statement.shape.text,
+                              llvm::hash_combine_range(inputs));
+  };
+  statement.value = hashInputs();
+  llvm::sort(inputs);
+  statement.unorderedValue = hashInputs();
+  for (auto [position, operand] : llvm::enumerate(statement.shape.operands))
+    if (operand.isWritten)
+      values[operand.name] = llvm::hash_combine(statement.value, position);
+}
+
+} // namespace
+
+void Shape::add(Operand operand, StringRef view) {
+  text += nameMark;
+  add(view);
+  operands.push_back(operand);
+}
+
+Statement &Listing::add(const Check &check, std::string text) {
+  statements.push_back({.check = &check, .text = std::move(text)});
+  if (check.isHandWritten())
+    statements.back().shape.add(check.suffix);
+  return statements.back();
+}
+
+unsigned Listing::nameFor(StringRef spelling) {
+  auto [entry, isNew] = indices.try_emplace(spelling, names.size());
+  if (isNew)
+    names.push_back({spelling.str()});
+  return entry->second;
+}
+
+void Listing::addHidden(Statement &statement, StringRef state, bool isWritten) {
+  unsigned name = nameFor(("<" + state + ">").str());
+  names[name].isFixed = true;
+  statement.shape.operands.push_back(
+      {.name = name, .isWritten = isWritten, .isHidden = true});
+}
+
+void Listing::fix(StringRef spelling) {
+  if (auto entry = indices.find(spelling); entry != indices.end())
+    names[entry->second].isFixed = true;
+}
+
+void Listing::finish() {
+  std::vector<uint64_t> values;
+  for (const Name &name : names)
+    values.push_back(name.isFixed ? uint64_t{llvm::hash_value(name.spelling)}
+                                  : 0);
+  unsigned block = 0;
+  for (Statement &statement : statements) {
+    if (statement.check->kind == filecheck::Kind::Not) {
+      statement.role = Role::Other;
+      statement.traits = 0;
+    }
+    bool standsAlone = statement.isInstruction()
+                           ? statement.has(Barrier | Branches | Returns)
+                           : statement.role != Role::Remark;
+    block += standsAlone || !statement.check->continues() ? 1 : 0;
+    statement.block = block;
+    block += standsAlone ? 1 : 0;
+    computeValue(statement, values);
+  }
+}
+
+unsigned Listing::instructionCount() const {
+  unsigned count = 0;
+  for (const Statement &statement : statements)
+    count += statement.isInstruction() ? statement.check->count : 0;
+  return count;
+}
+
+Globals findGlobals(Checks checks) {
+  Globals globals;
+  llvm::StringMap<StringRef> definitions;
+  for (const Check *check : checks) {
+    addAttachments(check->pattern, globals);
+    if (!check->owner->unit.name.empty())
+      continue;
+    if (auto [name, rest] = globalDefinedBy(check->pattern); !name.empty()) {
+      definitions[name] = rest;
+      globals.try_emplace(name, 0);
+    }
+  }
+  for (unsigned depth = 0; depth < globalsDepth; ++depth) {
+    Globals deeper = globals;
+    for (const auto &[name, definition] : definitions)
+      deeper[name] = hashOf(definition, globals);
+    globals = std::move(deeper);
+  }
+  return globals;
+}
+
+Listing readListing(Checks checks, const Surroundings &surroundings) {
+  switch (surroundings.style) {
+  case formats::Instructions::Assembly:
+    return readAssembly(checks, surroundings);
+  case formats::Instructions::IR:
+    return readIr(checks, surroundings.globals);
+  default:
+    return readText(checks);
+  }
+}
+
+std::string consumeCheck(Checks &checks) {
+  std::string text;
+  do {
+    for (char c : checks.consume_front()->pattern)
+      if (!isBlank(c) || !text.ends_with(' '))
+        text += isBlank(c) ? ' ' : c;
+    text += ' ';
+  } while (!checks.empty() && checks.front()->kind == filecheck::Kind::Same);
+  text.pop_back();
+  return text;
+}
+
+StringRef consumeToken(StringRef &text) {
+  size_t size = 1;
+  if (text.starts_with("{{") ||
+      (text.starts_with("[[") && !text.starts_with("[[[")))
+    return filecheck::consumePiece(text).whole;
+  if (isWordChar(text.front()))
+    return consumeWhile(text, isWordChar);
+  if (size_t end = text.front() == '"' ? text.find('"', 1) : StringRef::npos;
+      end != StringRef::npos)
+    size = end + 1;
+  StringRef token = text.take_front(size);
+  text = text.drop_front(size);
+  return token;
+}
+
+StringRef nameOfCapture(StringRef token, Shape &shape) {
+  if (!token.starts_with("[["))
+    return "";
+  Piece piece = filecheck::consumePiece(token);
+  if (piece.type != Piece::Type::Definition && piece.type != Piece::Type::Use)
+    return "";
+  // `[[N:4]]` checks a constant, and `[[N:[1-4]]]` a range of them.
+  std::string demanded = piece.body.str();
+  for (StringRef anything : {"0-9", "a-z", "A-Z", "a-f"})
+    demanded = replaceAll(demanded, anything, "");
+  std::erase_if(demanded, [](char c) { return !llvm::isAlnum(c); });
+  if (!demanded.empty())
+    shape.add(demanded);
+  return piece.name;
+}
+
+} // namespace recheck::report

@@ -1,0 +1,164 @@
+// The checks of one function, read as the code that they stand for.
+//
+// The readers know no instruction set in full. What they do not understand
+// stays plain text, which must not change, and keeps its place. So a gap in
+// their knowledge makes a change `different`, not harmless.
+#pragma once
+
+#include "recheck/formats/OutputFormat.h"
+#include "recheck/testfile/Document.h"
+
+#include "llvm/ADT/StringMap.h"
+
+namespace recheck::report {
+
+using testfile::Check;
+using Checks = ArrayRef<const Check *>;
+
+/// What is known of an instruction, as bits.
+enum Trait : unsigned {
+  Loads = 1U << 0U,
+  Stores = 1U << 1U,
+  Calls = 1U << 2U,
+  Fences = 1U << 3U,
+  Atomic = 1U << 4U,
+  Branches = 1U << 5U,
+  Returns = 1U << 6U,
+  /// It saves a register, which does not count as a store.
+  Spills = 1U << 7U,
+  Vector = 1U << 8U,
+  /// Nothing may move past it.
+  Barrier = 1U << 9U,
+  /// It uses registers that it does not name.
+  Implicit = 1U << 10U,
+  /// Its first operand is no destination.
+  OnlyReads = 1U << 11U,
+  /// It may write any of its operands.
+  WritesAll = 1U << 12U,
+  SetsFlags = 1U << 13U,
+  ReadsFlags = 1U << 14U,
+  /// It keeps its order with others of this trait.
+  SharesState = 1U << 15U,
+};
+
+/// A register, a value or a label.
+struct Name {
+  std::string spelling;
+  /// It has a meaning outside the listing, as an argument has.
+  bool isFixed = false;
+};
+
+struct Operand {
+  /// An index of `Listing::names`.
+  unsigned name = 0;
+  bool isRead = true;
+  bool isWritten = false;
+  /// It stands for state that the text does not show, such as the flags.
+  bool isHidden = false;
+};
+
+/// Tokens with a blank after each, and a mark in place of each name.
+struct Shape {
+  static constexpr char nameMark = '\1';
+
+  std::string text;
+  std::vector<Operand> operands;
+
+  void add(StringRef token) { text.append(token).push_back(' '); }
+  /// `view` tells the parts of a register apart, as `w0` from `x0`.
+  void add(Operand operand, StringRef view = "");
+};
+
+struct Statement {
+  enum class Role {
+    Instruction,
+    Label,
+    /// A comment or a directive that has no effect on what the code does.
+    Remark,
+    Other,
+  };
+
+  const Check *check = nullptr;
+  Role role = Role::Other;
+  /// With the lines that continue it, without a comment.
+  std::string text;
+  std::string opcode;
+  Shape shape;
+  /// What its comment says about values.
+  Shape comment;
+  /// Such as `nsw`. They are not in the shape.
+  std::vector<std::string> flags;
+  /// A hash of the metadata and attributes that it refers to.
+  uint64_t referents = 0;
+  unsigned traits = 0;
+  /// Empty for an indirect call.
+  std::string callee;
+  /// Statements with one number have no barrier or unchecked line between them.
+  unsigned block = 0;
+  /// A hash of what it computes from what, whatever the names are.
+  uint64_t value = 0;
+  /// The same, whatever the order of its operands.
+  uint64_t unorderedValue = 0;
+
+  bool has(unsigned anyOf) const { return (traits & anyOf) != 0; }
+  bool isInstruction() const { return role == Role::Instruction; }
+};
+
+class Listing {
+public:
+  /// Starts a statement.
+  Statement &add(const Check &check, std::string text);
+  unsigned nameFor(StringRef spelling);
+  /// Makes `statement` keep its order with the others that touch `state`.
+  void addHidden(Statement &statement, StringRef state, bool isWritten = true);
+  void fix(StringRef spelling);
+  /// Fills in the blocks and the values. The readers call it last.
+  void finish();
+
+  unsigned instructionCount() const;
+
+  std::vector<Statement> statements;
+  std::vector<Name> names;
+  /// Each name is written once, so it stands for a value and not a place.
+  bool hasValues = false;
+
+private:
+  llvm::StringMap<unsigned> indices;
+};
+
+/// For each capture of metadata, attributes or a global, a hash of the checks
+/// that say what it is; 0 if there are none.
+using Globals = llvm::StringMap<uint64_t>;
+
+/// `checks` are all that one RUN line reads.
+Globals findGlobals(Checks checks);
+
+/// What the checks of a function do not tell by themselves.
+struct Surroundings {
+  formats::Instructions style = formats::Instructions::None;
+  /// The triple or architecture.
+  StringRef target;
+  /// The function's `define` line in the source, if it has one.
+  StringRef definition;
+  const Globals *globals = nullptr;
+};
+
+Listing readListing(Checks checks, const Surroundings &surroundings);
+
+// For the readers.
+
+Listing readIr(Checks checks, const Globals *globals);
+Listing readAssembly(Checks checks, const Surroundings &surroundings);
+
+/// Removes the first check and the `-SAME` checks after it, and gives their
+/// patterns with single blanks.
+std::string consumeCheck(Checks &checks);
+
+/// Removes a `{{regex}}`, a capture, a string, a word or one other character.
+StringRef consumeToken(StringRef &text);
+
+/// The name in a token such as `[[A:%.*]]` or `[[A]]`; else empty. The letters
+/// and digits that a definition demands are added to `shape`.
+StringRef nameOfCapture(StringRef token, Shape &shape);
+
+} // namespace recheck::report

@@ -1,0 +1,35 @@
+// Which statement became which, in two listings that may differ in any way.
+#pragma once
+
+#include "Listing.h"
+
+namespace recheck::report {
+
+struct Pair {
+  /// From the surest to the least sure.
+  enum class Likeness {
+    /// It computes the same from the same, or has the same text.
+    Same,
+    /// Its operands have changed places.
+    Swapped,
+    /// Only names differ.
+    Shape,
+    Opcode,
+  };
+
+  const Statement *before;
+  const Statement *after;
+  Likeness likeness;
+};
+
+/// It points into the listings, and leaves out their remarks.
+struct Pairing {
+  /// In the order of the old listing.
+  std::vector<Pair> pairs;
+  std::vector<const Statement *> removed;
+  std::vector<const Statement *> added;
+};
+
+Pairing pairStatements(const Listing &olds, const Listing &news);
+
+} // namespace recheck::report

@@ -1,0 +1,426 @@
+// Reads assembly. One renaming of whole register families cannot change the
+// flow of data inside a function, so the work is to find the registers that
+// have a meaning outside it, and what each instruction may write.
+#include "AssemblyText.h"
+#include "Machines.h"
+#include "PowerNumbers.h"
+
+#include "recheck/support/Search.h"
+#include "recheck/support/Text.h"
+
+#include "llvm/ADT/DenseSet.h"
+
+namespace recheck::report {
+namespace {
+
+using Dialect = Machine::Dialect;
+using Role = Statement::Role;
+using Operands = ArrayRef<StringRef>;
+
+/// LLVM's scripts put this in place of the operands that a comment explains.
+constexpr StringLiteral scrubbedOperands = "{{.*#+}}";
+
+constexpr Operand reads{.isRead = true, .isWritten = false};
+constexpr Operand writes{.isRead = false, .isWritten = true};
+constexpr Operand updates{.isRead = true, .isWritten = true};
+
+bool isHarmlessDirective(StringRef code) {
+  return startsWithAny(code, {".cfi_", ".p2align", ".align", ".loc ", ".file ",
+                              ".size ", ".type "});
+}
+
+/// The 3 of `.LCPI3_0` only counts the functions above.
+std::string withoutFunctionNumber(StringRef label) {
+  auto [stem, index] = label.rsplit('_');
+  if (!stem.contains("CPI") && !stem.contains("JTI"))
+    return label.str();
+  return (stem.rtrim("0123456789") + "_" + index).str();
+}
+
+void addNumbers(Shape &shape, StringRef text) {
+  while (!text.empty()) {
+    consumeWhile(text, [](char c) { return !isWordChar(c) && c != '%'; });
+    StringRef word = consumeWhile(
+        text, [](char c) { return isWordChar(c) || c == '.' || c == '%'; });
+    if (!word.empty() && isDigit(word.front()))
+      shape.add(word);
+  }
+}
+
+/// A RUN line may leave the target to the host, or ask for Intel's syntax,
+/// which no row describes.
+StringRef dialectTarget(Checks checks, StringRef target) {
+  auto anyHas = [&](ArrayRef<StringLiteral> marks) {
+    return llvm::any_of(checks, [&](const Check *check) {
+      return containsAny(splitComment(check->pattern).first, marks);
+    });
+  };
+  if (machineFor(target).dialect == Dialect::X86)
+    return anyHas({" ptr [", " eax", " rax", " ecx", " rcx"}) ? "" : target;
+  return target.empty() && anyHas({"%ea", "%rax", "%rdi", "%edi", "%xmm"})
+             ? "x86_64"
+             : target;
+}
+
+/// `xorl %eax, %eax` does not depend on what the register held.
+bool ignoresInputs(StringRef opcode, Operands operands) {
+  return operands.size() > 1 && llvm::all_equal(operands) &&
+         containsAny(opcode, {"xor", "pcmpeq", "eqv"});
+}
+
+bool hasTwoAddresses(StringRef opcode, Operands operands) {
+  return operands.size() <= 2 &&
+         !startsWithAny(opcode, {"mov", "lea", "v", "k", "set", "cvt", "pop",
+                                 "pmov", "pabs", "lzcnt", "tzcnt", "bls"});
+}
+
+class AssemblyReader {
+public:
+  AssemblyReader(StringRef target, StringRef definition)
+      : target(target), definition(definition), machine(machineFor(target)) {}
+
+  Listing read(Checks checks) {
+    while (!checks.empty()) {
+      const Check &check = *checks.front();
+      readLine(check, consumeCheck(checks));
+    }
+    orderByFlags();
+    fixNames();
+    listing.finish();
+    return std::move(listing);
+  }
+
+private:
+  void readLine(const Check &check, const std::string &line) {
+    auto [code, comment] = splitComment(line);
+    // A comment that explains a value may go on in the next line.
+    if (code.empty() && comment.contains(" = ") && !inInlineAssembly &&
+        !check.isHandWritten() && !listing.statements.empty() &&
+        listing.statements.back().isInstruction())
+      return addComment(listing.statements.back().comment, comment);
+
+    Statement &statement = listing.add(check, code.empty() ? line : code.str());
+    bool isInline = inInlineAssembly;
+    if (code.empty() && startsWithAny(comment, {"APP", "ASMSTART"}))
+      isInline = inInlineAssembly = true;
+    if (code.empty() && startsWithAny(comment, {"NO_APP", "ASMEND"}))
+      inInlineAssembly = false;
+
+    Mnemonic mnemonic = findMnemonic(code);
+    if (!mnemonic.opcode.empty() && check.kind != filecheck::Kind::Label) {
+      readInstruction(statement, code, mnemonic, comment);
+      statement.traits |= isInline ? Barrier : 0U;
+    } else if (isInline || check.isHandWritten()) {
+      addTokens(statement.shape, line, reads);
+    } else if (code.empty() || isHarmlessDirective(code)) {
+      StringRef text = code.empty() ? comment : code;
+      statement.role = Role::Remark;
+      statement.opcode = text.take_until(isBlank);
+      addNumbers(statement.shape, text);
+    } else if (code.ends_with(":")) {
+      statement.role = Role::Label;
+      addTokens(statement.shape, code, writes);
+    } else {
+      addTokens(statement.shape, code, reads);
+    }
+    if (isInline || !statement.isInstruction())
+      for (const Operand &operand : statement.shape.operands)
+        listing.names[operand.name].isFixed |= !labels.contains(operand.name);
+  }
+
+  void readInstruction(Statement &statement, StringRef code, Mnemonic mnemonic,
+                       StringRef comment) {
+    statement.role = Role::Instruction;
+    statement.opcode = mnemonic.opcode;
+    auto [known, isNew] = traitsByOpcode.try_emplace(mnemonic.opcode);
+    if (isNew)
+      known->second = machine.traitsOf(mnemonic.opcode.lower());
+    statement.traits = known->second | (code.starts_with("lock") ? Atomic : 0U);
+
+    std::vector<StringRef> operands = splitOperands(mnemonic.operands);
+    PowerOperands power;
+    if (machine.dialect == Dialect::Power) {
+      power = namePowerRegisters(mnemonic.opcode, operands);
+      operands.assign(power.named.begin(), power.named.end());
+      statement.traits |= power.suspects.empty() ? 0U : Barrier;
+      llvm::append_range(suspects, power.suspects);
+    }
+    statement.shape.add(code.drop_back(mnemonic.operands.size()).rtrim());
+    if (mnemonic.operands.starts_with(scrubbedOperands)) {
+      readScrubbed(statement, mnemonic.operands);
+    } else {
+      statement.traits |= traitsOfAddresses(statement, operands);
+      for (size_t index = 0; index < operands.size(); ++index) {
+        addTokens(statement.shape, operands[index],
+                  accessOf(statement, operands, index));
+        statement.shape.add(",");
+      }
+    }
+    addComment(statement.comment, comment);
+    findSpill(statement, comment);
+    findCall(statement, mnemonic.operands);
+    findHiddenState(statement, mnemonic.operands);
+  }
+
+  /// `xmm0 = xmm1[0],mem[1]`
+  void readScrubbed(Statement &statement, StringRef operands) {
+    auto [destination, sources] = operands.split(" = ");
+    addTokens(statement.shape, destination, writes);
+    statement.shape.add("=");
+    addTokens(statement.shape, sources, reads);
+    statement.traits |= (destination.contains("mem") ? Stores : 0U) |
+                        (sources.contains("mem") ? Loads : 0U);
+  }
+
+  bool isAddress(StringRef operand) const {
+    switch (machine.dialect) {
+    case Dialect::X86:
+      if (startsWithAny(operand, {"%", "*%"}))
+        return operand.contains(':');
+      return operand.contains('(') ||
+             !startsWithAny(operand, {"$", "{r", "{sae", "[["});
+    case Dialect::DestinationLast:
+      return operand.contains('(') || operand.starts_with("&");
+    case Dialect::Arm:
+      return operand.starts_with("[") &&
+             (!operand.starts_with("[[") || operand.starts_with("[[["));
+    default:
+      StringRef base = operand.rsplit('(').second;
+      return operand.contains(" ptr [") ||
+             (machine.convention != nullptr && base.consume_back(")") &&
+              (machine.convention->parse(base) || base.starts_with("[[")));
+    }
+  }
+
+  size_t destinationOf(Operands operands) const {
+    return machine.dialect == Dialect::X86 ||
+                   machine.dialect == Dialect::DestinationLast
+               ? operands.size() - 1
+               : 0;
+  }
+
+  unsigned traitsOfAddresses(const Statement &statement,
+                             Operands operands) const {
+    StringRef opcode = statement.opcode;
+    if (statement.has(Branches | Calls | Stores) || opcode.starts_with("lea") ||
+        llvm::none_of(operands, [&](StringRef it) { return isAddress(it); }))
+      return 0;
+    if (opcode.starts_with("xchg"))
+      return Atomic | Loads | Stores;
+    return !statement.has(OnlyReads) &&
+                   isAddress(operands[destinationOf(operands)])
+               ? Stores
+               : Loads;
+  }
+
+  Operand accessOf(const Statement &statement, Operands operands,
+                   size_t index) const {
+    StringRef opcode = statement.opcode;
+    bool isDestination =
+        index == destinationOf(operands) && !isAddress(operands[index]) &&
+        !statement.has(OnlyReads | Branches | Calls | Returns) &&
+        (!statement.has(Stores) || machine.dialect == Dialect::X86);
+    if (machine.convention == nullptr)
+      return reads;
+    if (statement.has(WritesAll | Atomic))
+      return isDestination && machine.dialect != Dialect::X86 &&
+                     !statement.has(Atomic)
+                 ? writes
+                 : updates;
+    if (machine.dialect == Dialect::Arm && statement.has(Loads | Stores))
+      return accessOfTransfer(statement, operands, index);
+    if (ignoresInputs(opcode, operands))
+      return writes;
+    if (!isDestination)
+      return reads;
+    return machine.dialect == Dialect::X86 && hasTwoAddresses(opcode, operands)
+               ? updates
+               : writes;
+  }
+
+  /// `ldp x8, x9, [x0], #16` writes all three registers.
+  Operand accessOfTransfer(const Statement &statement, Operands operands,
+                           size_t index) const {
+    auto address = static_cast<size_t>(
+        llvm::find_if(operands, [&](StringRef it) { return isAddress(it); }) -
+        operands.begin());
+    if (index < address)
+      return statement.has(Loads) && !operands[index].contains('/') ? writes
+                                                                    : reads;
+    bool writesBack =
+        address + 1 < operands.size() || operands[address].ends_with("!");
+    return index == address && writesBack ? updates : reads;
+  }
+
+  void findSpill(Statement &statement, StringRef comment) {
+    bool isPush = machine.dialect == Dialect::X86 &&
+                  statement.opcode.starts_with("push");
+    inPrologue &= isPush || StringRef(statement.text).ends_with("bp");
+    bool savesRegister = isPush && inPrologue && !statement.has(Loads) &&
+                         !statement.shape.operands.empty();
+    if (savesRegister || containsAny(comment, {"Spill", "Reload"}))
+      statement.traits = (statement.traits & ~(Loads | Stores)) | SharesState |
+                         (comment.contains("Reload") ? 0U : Spills);
+    else if (isPush)
+      statement.traits |= Stores;
+  }
+
+  /// A branch that leaves the function is a call too.
+  void findCall(Statement &statement, StringRef operands) {
+    bool leaves = statement.has(Branches) &&
+                  !containsAny(operands, {"{{", "[["}) &&
+                  llvm::none_of(statement.shape.operands, [&](Operand operand) {
+                    return labels.contains(operand.name);
+                  });
+    if (!leaves && !statement.has(Calls))
+      return;
+    statement.traits |= Barrier | Implicit;
+    statement.callee = symbolIn(operands);
+    if (!statement.callee.empty())
+      statement.traits = (statement.traits & ~Branches) | Calls;
+  }
+
+  void findHiddenState(Statement &statement, StringRef operands) {
+    // A range in a list of SVE has registers that it does not name.
+    if (machine.dialect == Dialect::Arm &&
+        (operands.starts_with("za") || containsAny(operands, {" za", " - "})))
+      statement.traits |= Implicit;
+    if (statement.has(Implicit | Fences) || machine.convention == nullptr ||
+        (statement.shape.operands.empty() && !statement.has(SharesState)) ||
+        (machine.dialect == Dialect::Amdgpu &&
+         containsAny(operands, {"exec", "m0", "scc"})))
+      statement.traits |= Barrier;
+    if (machine.convention != nullptr &&
+        !machine.convention->vectorViews.empty() &&
+        llvm::none_of(machine.convention->vectorViews, [&](char view) {
+          return StringRef(statement.shape.text)
+              .contains(std::string{Shape::nameMark, view, ' '});
+        }))
+      statement.traits &= ~Vector;
+    if (statement.has(SharesState))
+      listing.addHidden(statement, "state");
+  }
+
+  /// `# xmm0 = [1,2]` counts in full, and `# 8-byte Spill` by its numbers.
+  void addComment(Shape &shape, StringRef comment) {
+    if (comment.contains('=') || comment.contains('['))
+      addTokens(shape, comment, reads);
+    else
+      addNumbers(shape, comment);
+  }
+
+  void addTokens(Shape &shape, StringRef text, Operand access) {
+    while (!(text = text.ltrim()).empty()) {
+      if (StringRef label = consumeLocalLabel(text); !label.empty()) {
+        access.name = listing.nameFor(withoutFunctionNumber(label));
+        labels.insert(access.name);
+        shape.add(access, "label");
+        continue;
+      }
+      StringRef token = consumeToken(text);
+      if (StringRef name = nameOfCapture(token, shape); !name.empty()) {
+        access.name = listing.nameFor(("[[" + name).str());
+        shape.add(access);
+      } else if (!addRange(shape, token, text, access) &&
+                 !addRegister(shape, token, access)) {
+        shape.add(token);
+      }
+    }
+  }
+
+  bool addRegister(Shape &shape, StringRef word, Operand access) {
+    std::optional<Register> found =
+        machine.convention != nullptr && isLower(word.front())
+            ? machine.convention->parse(word)
+            : std::nullopt;
+    if (!found)
+      return false;
+    access.name = listing.nameFor(found->family);
+    // AMDGPU's carry may be written wherever it stands.
+    access.isWritten |= found->family == "vcc";
+    shape.add(access, found->view);
+    return true;
+  }
+
+  /// AMDGPU's `v[0:3]`, of which `rest` has the brackets.
+  bool addRange(Shape &shape, StringRef bank, StringRef &rest, Operand access) {
+    constexpr unsigned longestRange = 32;
+    StringRef text = rest;
+    unsigned first = 0;
+    unsigned last = 0;
+    if (machine.dialect != Dialect::Amdgpu ||
+        !llvm::is_contained({"v", "s", "a", "ttmp"}, bank) ||
+        !text.consume_front("[") || text.consumeInteger(10, first) ||
+        !text.consume_front(":") || text.consumeInteger(10, last) ||
+        last - first >= longestRange)
+      return false;
+    for (unsigned step = 0; step <= last - first; ++step)
+      addRegister(shape, (bank + Twine(first + step)).str(), access);
+    rest = text;
+    return true;
+  }
+
+  /// The order of those that set flags matters only if a later one reads any.
+  void orderByFlags() {
+    bool areRead = false;
+    for (Statement &statement : llvm::reverse(listing.statements)) {
+      areRead |= statement.has(ReadsFlags);
+      if (areRead && statement.has(SetsFlags | ReadsFlags))
+        listing.addHidden(statement, "flags");
+    }
+  }
+
+  /// What is read before it is written comes from the caller, and what is never
+  /// read is meant for the caller. Only a label may be used before it appears.
+  void fixNames() {
+    llvm::DenseSet<unsigned> written;
+    llvm::DenseSet<unsigned> read;
+    bool usesAll = false;
+    for (const Statement &statement : listing.statements) {
+      usesAll |= statement.has(Implicit);
+      for (const Operand &operand : statement.shape.operands)
+        if (operand.isRead && read.insert(operand.name).second)
+          listing.names[operand.name].isFixed |=
+              !written.contains(operand.name) && !labels.contains(operand.name);
+      for (const Operand &operand : statement.shape.operands)
+        if (operand.isWritten)
+          written.insert(operand.name);
+    }
+    for (auto [index, name] : llvm::enumerate(listing.names))
+      name.isFixed |= !(labels.contains(index) ? written : read).contains(index);
+    if (machine.convention != nullptr)
+      fixRegisters(*machine.convention, usesAll);
+  }
+
+  void fixRegisters(const Convention &convention, bool usesAll) {
+    for (auto [index, name] : llvm::enumerate(listing.names))
+      name.isFixed |= !labels.contains(index) &&
+                      !name.spelling.starts_with("[[") &&
+                      !isAmong(name.spelling, convention.scratch);
+    llvm::append_range(suspects, conventionalRegisters(convention, target,
+                                                       definition, usesAll));
+    for (const std::string &family : suspects)
+      listing.fix(family);
+  }
+
+  StringRef target;
+  StringRef definition;
+  const Machine &machine;
+  Listing listing;
+  llvm::StringMap<unsigned> traitsByOpcode;
+  llvm::DenseSet<unsigned> labels;
+  /// Registers that may be in use where the text does not show it.
+  std::vector<std::string> suspects;
+  bool inInlineAssembly = false;
+  bool inPrologue = true;
+};
+
+} // namespace
+
+Listing readAssembly(Checks checks, const Surroundings &surroundings) {
+  return AssemblyReader(dialectTarget(checks, surroundings.target),
+                        surroundings.definition)
+      .read(checks);
+}
+
+} // namespace recheck::report

@@ -1,0 +1,247 @@
+// Reads LLVM IR, MIR and MLIR, which all name their values.
+//
+// A name may change only if the listing shows where it is defined. Old formats
+// first mention an argument where it is used, so such a name is fixed.
+#include "IrTraits.h"
+
+#include "recheck/formats/MachineFlags.h"
+#include "recheck/support/Text.h"
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/Hashing.h"
+
+namespace recheck::report {
+namespace {
+
+using Role = Statement::Role;
+
+bool isNameChar(char c) {
+  return isWordChar(c) || c == '.' || c == '$' || c == '-';
+}
+
+/// Those that promise something, so that losing one loses an optimization.
+bool isFlag(StringRef word) {
+  return llvm::is_contained({"nsw", "nuw", "nusw", "inbounds", "exact",
+                             "disjoint", "nneg", "samesign", "fast", "nnan",
+                             "ninf", "nsz", "arcp", "contract", "afn",
+                             "reassoc", "nofpexcept"},
+                            word);
+}
+
+bool isSignature(StringRef text) {
+  // Each dialect of MLIR has its own word, as in `func.func private @f(`.
+  StringRef word = text.take_until(isBlank);
+  return startsWithAny(text, {"define", "@"}) ||
+         word.ends_with_insensitive("func") ||
+         (word.ends_with("module") && text.contains('@'));
+}
+
+/// The text after the ` = ` that follows the results, if there are any.
+StringRef withoutResults(StringRef text) {
+  if (!startsWithAny(text, {"%", "[[", "{{", "$", "dead ", "undef ",
+                            "renamable ", "early-clobber ", "internal "}))
+    return text;
+  for (StringRef rest = text; !rest.empty();)
+    if (StringRef token = consumeToken(rest); token == "=")
+      return rest.ltrim();
+  return text;
+}
+
+StringRef opcodeIn(StringRef operation) {
+  while (operation.starts_with("{{")) {
+    consumeToken(operation);
+    operation = operation.ltrim();
+  }
+  // MLIR's generic form has the name in quotes.
+  operation.consume_front("\"");
+  StringRef word = consumeWhile(operation, isNameChar);
+  if (formats::isMachineFlag(word) ||
+      llvm::is_contained({"tail", "musttail", "notail"}, word))
+    return opcodeIn(operation.ltrim());
+  bool isCode = !word.empty() && isAlpha(word.front()) &&
+                !operation.starts_with(":") && !word.starts_with("DBG_") &&
+                !llvm::is_contained({"declare", "attributes", "Function",
+                                     "BUNDLE", "CFI_INSTRUCTION", "target"},
+                                    word);
+  return isCode ? word : "";
+}
+
+/// The later lines of a `switch`, an `invoke` or a `landingpad`.
+bool continuesInstruction(StringRef pattern) {
+  StringRef word = pattern.take_until(isBlank);
+  return (word.starts_with("i") && consistsOf(word.drop_front(), isDigit)) ||
+         llvm::is_contained({"to", "cleanup", "catch", "filter", "]"}, word);
+}
+
+class IrReader {
+public:
+  explicit IrReader(const Globals *globals) : globals(globals) {}
+
+  Listing read(Checks checks) {
+    while (!checks.empty()) {
+      const Check &check = *checks.front();
+      std::string text = consumeCheck(checks);
+      while (check.kind != filecheck::Kind::Not && !checks.empty() &&
+             checks.front()->continues() &&
+             continuesInstruction(checks.front()->pattern))
+        text += " " + consumeCheck(checks);
+      readStatement(listing.add(check, std::move(text)));
+    }
+    bindNames();
+    listing.hasValues = true;
+    listing.finish();
+    return std::move(listing);
+  }
+
+private:
+  void readStatement(Statement &statement) {
+    StringRef text = statement.text;
+    if (startsWithAny(text, {"; preds", "; predecessors"})) {
+      statement.role = Role::Remark;
+      return;
+    }
+    if (readLabel(statement))
+      return;
+    if (statement.check->kind == filecheck::Kind::Label || isSignature(text) ||
+        text.starts_with("^")) {
+      addTokens(statement, text, /*defines=*/true);
+      return;
+    }
+    StringRef operation = withoutResults(text);
+    StringRef results = text.drop_back(operation.size());
+    addTokens(statement, results, /*defines=*/true);
+    addTokens(statement, operation, /*defines=*/false);
+    statement.opcode = opcodeIn(operation);
+    if (statement.opcode.empty() ||
+        statement.check->owner->role == Owner::Role::Globals)
+      return;
+    statement.role = Role::Instruction;
+    findIrTraits(statement, results, operation);
+    if (statement.has(SharesState))
+      listing.addHidden(statement, "state");
+    // Physical registers overlap in ways that only the target knows.
+    if (isUpper(statement.opcode.front()) && text.contains('$'))
+      listing.addHidden(statement, "registers",
+                        results.contains('$') || statement.has(Calls) ||
+                            operation.contains("def "));
+  }
+
+  /// `exit:`, `[[EXIT]]:`, `[[ENTRY:.*:]]` or `bb.1.exit:`.
+  bool readLabel(Statement &statement) {
+    StringRef rest = statement.text;
+    std::string spelling;
+    if (rest.consume_front("bb.") && !rest.empty() && isDigit(rest.front()) &&
+        statement.text.ends_with(':') && !rest.starts_with("[[")) {
+      spelling = ("%bb." + consumeWhile(rest, isDigit)).str();
+      consumeWhile(rest, isNameChar);
+    } else if (rest = statement.text; rest.starts_with("[[")) {
+      StringRef token = consumeToken(rest);
+      if (Shape unused; rest == ":" || (rest.empty() && token.ends_with(":]]")))
+        spelling = nameOfCapture(token, unused);
+    } else if (StringRef word = consumeWhile(rest, isNameChar);
+               !word.empty() && rest == ":") {
+      spelling = ("%" + word).str();
+      labelsByCapture[captureNameOf(word)] = listing.nameFor(spelling);
+    }
+    if (spelling.empty())
+      return false;
+    statement.role = Role::Label;
+    statement.shape.add({listing.nameFor(spelling), false, true});
+    addTokens(statement, rest.rtrim(':'), /*defines=*/false);
+    return true;
+  }
+
+  /// Before format 5, only this ties `label [[IF_THEN:%.*]]` to `if.then:`.
+  static std::string captureNameOf(StringRef label) {
+    std::string name = (isDigit(label.front()) ? "TMP" : "") + label.upper();
+    std::ranges::replace_if(name, std::not_fn(isWordChar), '_');
+    return name;
+  }
+
+  void addTokens(Statement &statement, StringRef text, bool defines) {
+    while (!(text = text.ltrim()).empty()) {
+      // In `%[[A]]` and `^[[B]]`, the capture is the name.
+      if (startsWithAny(text, {"%[[", "^[["}))
+        text = text.drop_front();
+      StringRef spelling = consumeLiteralName(text);
+      StringRef token = spelling.empty() ? consumeToken(text) : "";
+      if (spelling.empty())
+        spelling = nameOfCapture(token, statement.shape);
+      if (!spelling.empty())
+        // MLIR also defines values further right: `scf.for %i = %a to %b`.
+        addName(statement, spelling, token,
+                defines || text.starts_with(" = "));
+      else if (isFlag(token) && !isPartOfName(statement, token))
+        statement.flags.push_back(token.str());
+      else
+        statement.shape.add(token);
+    }
+  }
+
+  /// As `fast` is in `@fast`, and in `@f.fast`.
+  static bool isPartOfName(const Statement &statement, StringRef token) {
+    return token.begin() != statement.text.data() &&
+           StringRef("@.!").contains(token.begin()[-1]);
+  }
+
+  static StringRef consumeLiteralName(StringRef &text) {
+    if (text.size() < 2 || (text[0] != '%' && text[0] != '^'))
+      return "";
+    StringRef rest = text.drop_front();
+    // `%2.sub_xmm` is a part of `%2`.
+    if (rest.starts_with("\"") || isDigit(rest.front()))
+      consumeToken(rest);
+    else if (consumeWhile(rest, isNameChar).empty())
+      return "";
+    StringRef spelling = text.drop_back(rest.size());
+    text = rest;
+    return spelling;
+  }
+
+  void addName(Statement &statement, StringRef spelling, StringRef token,
+               bool defines) {
+    unsigned name = listing.nameFor(spelling);
+    if (globals == nullptr || !globals->contains(spelling)) {
+      statement.shape.add({name, !defines, defines});
+      return;
+    }
+    // With nothing to say what it is, a capture that was a use of a known one
+    // and now takes anything stands for something else.
+    uint64_t meaning = globals->lookup(spelling);
+    statement.referents = llvm::hash_combine(
+        statement.referents, meaning, meaning == 0 && token.contains(':'));
+    statement.shape.add(Operand{name});
+    bound.insert(name);
+  }
+
+  void bindNames() {
+    for (const Statement &statement : listing.statements)
+      for (const Operand &operand : statement.shape.operands)
+        if (operand.isWritten && !operand.isHidden)
+          bound.insert(operand.name);
+    for (Statement &statement : listing.statements)
+      for (Operand &operand : statement.shape.operands) {
+        if (bound.contains(operand.name))
+          continue;
+        Name &name = listing.names[operand.name];
+        auto label = labelsByCapture.find(name.spelling);
+        if (label != labelsByCapture.end())
+          operand.name = label->second;
+        else
+          name.isFixed = true;
+      }
+  }
+
+  const Globals *globals;
+  Listing listing;
+  llvm::DenseSet<unsigned> bound;
+  llvm::StringMap<unsigned> labelsByCapture;
+};
+
+} // namespace
+
+Listing readIr(Checks checks, const Globals *globals) {
+  return IrReader(globals).read(checks);
+}
+
+} // namespace recheck::report

@@ -1,0 +1,140 @@
+#include "recheck/review/Choice.h"
+
+#include "Narrow.h"
+#include "recheck/engine/Gate.h"
+#include "recheck/report/Changes.h"
+#include "recheck/support/Files.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
+
+namespace recheck::review {
+namespace {
+
+using edits::Proposal;
+using report::FunctionChange;
+
+/// `named` is what `report::byFunction` gave.
+std::vector<Item> itemsOf(const std::string &path, const Proposal &proposal,
+                          const Proposal &named) {
+  llvm::StringMap<std::string> texts;
+  for (const engine::Document *document : {&named.before(), &named.after()})
+    for (const testfile::Check &check : document->checks())
+      texts[check.owner->unit.name] +=
+          fmt::format("{:d}{}\n", document == &named.after(),
+                      document->lines()[check.index].text);
+
+  std::vector<Item> items;
+  llvm::StringMap<size_t> positions;
+  std::vector<FunctionChange> changes =
+      classifyChanges(proposal, report::Detail::Diffs);
+  std::ranges::stable_sort(changes, {}, &FunctionChange::rank);
+  for (FunctionChange &change : changes) {
+    auto [known, isNew] = positions.try_emplace(change.function, items.size());
+    if (isNew)
+      items.push_back({path,
+                       change.function,
+                       {},
+                       llvm::xxh3_64bits(absolutePath(path) + "\n" +
+                                         texts[change.function])});
+    items[known->second].changes.push_back(std::move(change));
+  }
+  return items;
+}
+
+/// Only what could be written as a whole is offered in parts.
+Expected<Proposal> proposeWhole(const edits::Edit &edit,
+                                const engine::Test &test,
+                                const engine::Workbench &bench) {
+  Expected<Proposal> whole = edit(test, bench);
+  if (whole && whole->changesFile())
+    if (Error error = gate({test.path, test.text}, *whole, bench).takeError())
+      return error;
+  return whole;
+}
+
+/// Says where each function is that keeps its checks, and why it does.
+Diagnostics describe(const Reasons &reasons, const Proposal &named) {
+  llvm::StringMap<unsigned> places;
+  for (const engine::Document *document : {&named.before(), &named.after()})
+    for (const testfile::Check &check : document->checks())
+      places.try_emplace(check.owner->unit.name,
+                         document->placeOf(check.index));
+  Diagnostics notes;
+  for (const auto &[function, reason] : reasons)
+    notes.push_back(makeNote(places.lookup(function), "held back {}: {}",
+                             function.empty() ? "the checks outside functions"
+                                              : "'" + function + "'",
+                             reason));
+  std::ranges::stable_sort(
+      notes, {}, [](const Diagnostic &note) { return note.place.line; });
+  return notes;
+}
+
+} // namespace
+
+Judge byClass(std::vector<report::ChangeClass> classes) {
+  return [classes = std::move(classes)](
+             const Item &item) -> std::optional<std::string> {
+    std::vector<StringRef> reasons;
+    auto add = [&](StringRef key) {
+      if (!llvm::is_contained(reasons, key))
+        reasons.push_back(key);
+    };
+    for (const FunctionChange &change : item.changes) {
+      if (!llvm::is_contained(classes, change.changeClass))
+        add(report::changeClassNames[static_cast<size_t>(change.changeClass)]
+                .key);
+      for (const report::Flag &flag : change.flags)
+        add(flag.name().key);
+    }
+    if (reasons.empty())
+      return std::nullopt;
+    return llvm::join(reasons, ", ");
+  };
+}
+
+edits::Edit restricted(edits::Edit edit, Judge judge) {
+  return [edit = std::move(edit), judge = std::move(judge)](
+             const engine::Test &test,
+             const engine::Workbench &bench) -> Expected<Proposal> {
+    Expected<Proposal> whole = proposeWhole(edit, test, bench);
+    if (!whole || !whole->changesFile())
+      return whole;
+    Proposal named = report::byFunction(*whole);
+    std::set<std::string> taken;
+    Reasons reasons;
+    for (const Item &item : itemsOf(test.path, *whole, named))
+      if (std::optional<std::string> reason = judge(item))
+        reasons[item.function] = std::move(*reason);
+      else
+        taken.insert(item.function);
+    if (reasons.empty())
+      return whole;
+    Proposal part = narrow(*whole, named, std::move(taken), reasons);
+    llvm::append_range(part.notes, describe(reasons, named));
+    return part;
+  };
+}
+
+edits::Edit previewed(edits::Edit edit,
+                      std::function<void(std::vector<Item>)> use) {
+  return [edit = std::move(edit), use = std::move(use)](
+             const engine::Test &test,
+             const engine::Workbench &bench) -> Expected<Proposal> {
+    Expected<Proposal> whole = proposeWhole(edit, test, bench);
+    if (!whole || !whole->changesFile())
+      return whole;
+    std::vector<Item> items =
+        itemsOf(test.path, *whole, report::byFunction(*whole));
+    Proposal same = Proposal::unchanged(whole->file());
+    if (items.empty())
+      same.notes.push_back(
+          makeNote(wholeFile, "only the layout of the checks would change")
+              .withHint("a plain update writes that"));
+    use(std::move(items));
+    return same;
+  };
+}
+
+} // namespace recheck::review

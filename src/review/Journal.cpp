@@ -1,0 +1,64 @@
+#include "recheck/review/Journal.h"
+
+#include "recheck/support/Diagnostic.h"
+#include "recheck/support/Files.h"
+#include "recheck/support/Text.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+namespace fs = llvm::sys::fs;
+
+namespace recheck::review {
+
+Journal Journal::load() {
+  Journal journal;
+  llvm::SmallString<128> folder;
+  if (!llvm::sys::path::cache_directory(folder))
+    return journal;
+  journal.path = (folder + "/recheck/decisions").str();
+  std::string text =
+      llvm::expectedToOptional(readFile(journal.path)).value_or("");
+  for (StringRef line : splitLines(text)) {
+    auto [digits, letter] = line.split(' ');
+    if (uint64_t fingerprint = 0;
+        !digits.getAsInteger(16, fingerprint) && letter.size() == 1 &&
+        StringRef("-ar").contains(letter))
+      journal.decisions[fingerprint] = static_cast<Decision>(letter.front());
+  }
+  return journal;
+}
+
+Decision Journal::find(uint64_t fingerprint) const {
+  auto found = decisions.find(fingerprint);
+  return found == decisions.end() ? Decision::None : found->second;
+}
+
+Error Journal::record(ArrayRef<uint64_t> fingerprints, Decision decision) {
+  std::string text;
+  for (uint64_t fingerprint : fingerprints)
+    if (std::exchange(decisions[fingerprint], decision) != decision)
+      text +=
+          fmt::format("{:016x} {}\n", fingerprint, static_cast<char>(decision));
+  if (text.empty() || path.empty())
+    return Error::success();
+
+  std::error_code code =
+      fs::create_directories(llvm::sys::path::parent_path(path));
+  if (!code) {
+    llvm::raw_fd_ostream out(path, code, fs::OF_Append);
+    if (!code)
+      (out << text).flush();
+    code = code ? code : out.error();
+    out.clear_error();
+  }
+  if (!code)
+    return Error::success();
+  // One message is enough.
+  return makeError(Code::System, wholeFile,
+                   "decisions will not be remembered: {}", code.message())
+      .withHint("set XDG_CACHE_HOME to a folder that can be written")
+      .inFile(std::exchange(path, {}));
+}
+
+} // namespace recheck::review

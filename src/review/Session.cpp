@@ -1,0 +1,190 @@
+#include "recheck/review/Session.h"
+
+#include "recheck/report/MarkedDiff.h"
+#include "recheck/support/Terminal.h"
+#include "recheck/support/Text.h"
+
+namespace recheck::review {
+namespace {
+
+using report::FunctionChange;
+
+constexpr StringLiteral help =
+    R"(a, y  accept: write this function's new checks
+r, n  reject: keep its old checks, and do not ask about this change again
+s     skip: keep its old checks, and ask again next time
+e     accept this and all later functions with the same edit, class and flags
+u     undo the last answer
+q     quit, and write what was accepted; so does Ctrl-C
+)";
+
+/// The same for items that one look is enough for. A harmless class says all.
+std::set<std::string> editOf(const Item &item) {
+  std::set<std::string> parts;
+  for (const FunctionChange &change : item.changes) {
+    std::string part = std::to_string(static_cast<int>(change.changeClass));
+    for (const report::Flag &flag : change.flags)
+      part += " " + flag.name().key.str();
+    bool isHarmless = change.changeClass > report::ChangeClass::Fewer;
+    parts.insert(isHarmless ? part : part + "\n" + change.gist);
+  }
+  return parts;
+}
+
+std::string show(const FunctionChange &change, bool color) {
+  std::vector<std::string> lines;
+  for (unsigned line : change.runLines)
+    lines.push_back(std::to_string(line));
+  std::string text = paint(change.describe(), Style::Note, color);
+  if (!change.target.empty())
+    text += ", for " + printable(change.target);
+  if (!lines.empty())
+    text += fmt::format(" (RUN at line {})", listSome(lines));
+  text += "\n";
+  for (const report::Flag &flag : change.flags)
+    text += fmt::format("{}: {}: {}\n",
+                        paint(flag.name().key, Style::Error, color),
+                        flag.name().title, report::tidied(flag.text));
+  return text + report::markedDiff(change.diff, color);
+}
+
+class Session {
+public:
+  Session(std::vector<const Item *> sorted, Journal &journal,
+          report::Console &console)
+      : items(std::move(sorted)), journal(journal), console(console),
+        isAnswered(items.size()) {
+    for (auto [index, item] : llvm::enumerate(items)) {
+      std::vector<size_t> &group = groups[editOf(*item)];
+      group.push_back(index);
+      groupOf.push_back(&group);
+    }
+  }
+
+  void run(Keyboard &keyboard) {
+    for (size_t at = firstOpen(); at < items.size(); at = firstOpen()) {
+      present(at);
+      if (!answer(at, keyboard))
+        return;
+    }
+  }
+
+private:
+  struct Answer {
+    std::vector<size_t> indices;
+    /// What the journal had for each.
+    std::vector<Decision> earlier;
+  };
+
+  size_t firstOpen() const {
+    return llvm::find(isAnswered, false) - isAnswered.begin();
+  }
+
+  void print(const Twine &text) {
+    console.data() << text;
+    console.data().flush();
+  }
+
+  void present(size_t at) {
+    bool color = console.colorsData();
+    const Item &item = *items[at];
+    print("\n" +
+          paint(fmt::format("[{}/{}] {}: {}", llvm::count(isAnswered, true) + 1,
+                            items.size(), printable(item.path),
+                            item.function.empty() ? "checks outside functions"
+                                                  : printable(item.function)),
+                Style::Bold, color) +
+          "\n");
+    for (const FunctionChange &change : item.changes)
+      print(show(change, color));
+  }
+
+  /// False if the user quits.
+  bool answer(size_t at, Keyboard &keyboard) {
+    std::vector<size_t> alike;
+    llvm::copy_if(*groupOf[at], std::back_inserter(alike),
+                  [&](size_t index) { return !isAnswered[index]; });
+    std::string prompt = fmt::format(
+        "[a]ccept, [r]eject, [s]kip, {}{}[q]uit, [?] ",
+        alike.size() > 1
+            ? fmt::format("accept all {} with this [e]dit, ", alike.size())
+            : "",
+        answers.empty() ? "" : "[u]ndo, ");
+    for (;;) {
+      print(paint(prompt, Style::Note, console.colorsData()));
+      char key = keyboard.readKey().value_or('q');
+      print(printable({&key, 1}) + "\n");
+      switch (key) {
+      case 'a':
+      case 'y':
+        return decide({at}, Decision::Accept);
+      case 'r':
+      case 'n':
+        return decide({at}, Decision::Reject);
+      case 's':
+        return decide({at}, Decision::None);
+      case 'e':
+        return decide(alike, Decision::Accept);
+      case 'q':
+        return false;
+      case 'u':
+        if (undo())
+          return true;
+        print("There is nothing to undo.\n");
+        break;
+      default:
+        print(help);
+      }
+    }
+  }
+
+  bool decide(const std::vector<size_t> &indices, Decision decision) {
+    answers.push_back({indices});
+    for (size_t index : indices) {
+      answers.back().earlier.push_back(journal.find(items[index]->fingerprint));
+      record(index, decision);
+      isAnswered[index] = true;
+    }
+    return true;
+  }
+
+  bool undo() {
+    if (answers.empty())
+      return false;
+    for (auto [index, earlier] :
+         llvm::zip_equal(answers.back().indices, answers.back().earlier)) {
+      record(index, earlier);
+      isAnswered[index] = false;
+    }
+    answers.pop_back();
+    return true;
+  }
+
+  void record(size_t index, Decision decision) {
+    for (Diagnostic &fault :
+         toDiagnostics(journal.record(items[index]->fingerprint, decision))) {
+      fault.severity = Severity::Warning;
+      console.say(formatDiagnostic(fault, "", console.colorsMessages()));
+    }
+  }
+
+  std::vector<const Item *> items;
+  Journal &journal;
+  report::Console &console;
+  std::vector<bool> isAnswered;
+  std::vector<Answer> answers;
+  std::map<std::set<std::string>, std::vector<size_t>> groups;
+  std::vector<const std::vector<size_t> *> groupOf;
+};
+
+} // namespace
+
+void askAbout(std::vector<const Item *> items, Journal &journal,
+              Keyboard &keyboard, report::Console &console) {
+  std::ranges::stable_sort(items, {}, [](const Item *item) {
+    return std::pair(item->changes.front().rank(), StringRef(item->path));
+  });
+  Session(std::move(items), journal, console).run(keyboard);
+}
+
+} // namespace recheck::review
