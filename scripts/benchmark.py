@@ -23,8 +23,9 @@ from pathlib import Path
 from growth import report_growth
 from llvm_tests import KINDS, Bench, Test, add_arguments, run_lines
 from measure import Cost, Failed, Stopwatch, parse_pipeline, total
+from review_cost import report_review
 
-PARTS = ["sample", "jobs", "start", "scaling", "mend"]
+PARTS = ["sample", "jobs", "start", "scaling", "mend", "review"]
 
 
 @dataclass
@@ -284,6 +285,13 @@ class Benchmark:
                 times.append(cost.own_cpu)
             print(f"  {'ten times the size costs':42}{times[1] / times[0]:7.1f}x")
 
+    def report_review(self) -> None:
+        if not self.options.stale:
+            print("The review part needs --stale DIR.")
+            return
+        report_review(self.bench.recheck, self.options.stale, self.scratch,
+                      self.bench.environment)
+
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
@@ -294,6 +302,7 @@ def main() -> int:
     add("--no-scripts", action="store_true", help="leave out LLVM's scripts")
     add("--each", action="store_true", help="list the tests, most overhead first")
     add("--broken", type=Path, metavar="DIR", help="failing tests, for the mend part")
+    add("--stale", type=Path, metavar="DIR", help="stale tests, for the review part")
     add("--parts", nargs="+", choices=PARTS, default=PARTS)
     options = parser.parse_args()
 

@@ -31,6 +31,14 @@ add_test(NAME properties COMMAND Python3::Interpreter -B
   ${CMAKE_CURRENT_SOURCE_DIR}/property/properties.py
   $<TARGET_FILE:recheck> ${LLVM_TOOLS_BINARY_DIR})
 
+add_test(NAME classes COMMAND Python3::Interpreter -B
+  ${CMAKE_CURRENT_SOURCE_DIR}/property/classes.py
+  $<TARGET_FILE:recheck> ${LLVM_TOOLS_BINARY_DIR})
+
+add_test(NAME review COMMAND Python3::Interpreter -B
+  ${CMAKE_CURRENT_SOURCE_DIR}/terminal/test_review.py
+  $<TARGET_FILE:recheck> ${LLVM_TOOLS_BINARY_DIR})
+
 add_test(NAME mending COMMAND Python3::Interpreter -B
   ${CMAKE_CURRENT_SOURCE_DIR}/property/mending.py
   $<TARGET_FILE:recheck> ${LLVM_TOOLS_BINARY_DIR})

@@ -106,9 +106,10 @@ Error forEachRevised(StringRef range, ArrayRef<std::string> paths,
   if (containsAny(range, {"..", "^!", "^-"}))
     top.reset();
 
-  // The options undo what a user's configuration could change.
+  // The options undo what a user's configuration could change. A test that is
+  // renamed and regenerated may keep few of its lines.
   std::vector<std::string> arguments{
-      "diff", "--raw",         "-z",         "--no-abbrev", "--find-renames",
+      "diff", "--raw",         "-z",         "--no-abbrev", "-M20%",
       "-l0",  "--no-relative", "--no-color", range.str(),   "--"};
   llvm::append_range(arguments, paths);
   Expected<std::string> listing = git.run(std::move(arguments));

@@ -138,6 +138,9 @@ Proposal makeProposal(const std::shared_ptr<const Observed> &observed,
   for (const Run &run : proposal.generation->runs) {
     StringRef target = languages::findTriple(
         *run.compiler, linesOfPart(observed->source, run.part, observed->runs));
+    // In `clang -triple ... | opt`, only the first stage names it.
+    if (target.empty())
+      target = languages::findTriple(run.source->producers.front(), {});
     proposal.runs.push_back(
         {run.line, describe(run.source->producers),
          (target.empty() ? run.compiler->valueOf("march") : target).str(),

@@ -95,7 +95,9 @@ std::string functionInLabel(StringRef pattern, const Source &source) {
   std::string plain;
   for (StringRef rest = pattern; !rest.empty();)
     if (filecheck::Piece piece = filecheck::consumePiece(rest);
-        piece.type == filecheck::Piece::Type::Text)
+        piece.type == filecheck::Piece::Type::Text ||
+        // A pattern may be the start of a name, as in `@{{[a-z]+}}_kernel(`.
+        (plain.ends_with('@') && piece.whole != "{{.*}}"))
       plain += piece.whole;
 
   StringRef text = StringRef(plain).trim();

@@ -8,14 +8,15 @@ const byId = (id) => document.getElementById(id);
 const results = JSON.parse(byId("results").textContent);
 const totals = results.totals;
 const view = {
-  words: [], class: null, group: null, edit: null,
-  sortKey: "rank", descending: false, allOpen: false, matching: [], shown: 0,
+  words: [], class: null, flag: null, group: null, edit: null,
+  sortKey: "flagRank", descending: false, allOpen: false, matching: [], shown: 0,
 };
 
 const spell = (number) => number.toLocaleString("en");
 const signed = (number) => (number > 0 ? "+" : number < 0 ? "\u2212" : "") + spell(Math.abs(number));
 const toneOf = (growth) => (growth > 0 ? "more" : growth < 0 ? "fewer" : "muted");
 const compare = (a, b) => (a < b ? -1 : a > b ? 1 : 0);
+const flagIndex = ({ flag }) => totals.flags.findIndex((entry) => entry.flag === flag);
 
 function describeEdit({ from, to }) {
   if (from.length === 0) return `${to.join(", ")} added`;
@@ -43,6 +44,7 @@ function collectChanges() {
       path: test.path.slice(commonLength),
       folder: test.path.slice(0, test.path.lastIndexOf("/") + 1) || "./",
       rank: totals.classes.findIndex((entry) => entry.class === change.class),
+      flagRank: change.flags.length > 0 ? flagIndex(change.flags[0]) : totals.flags.length,
       ratio: growth / Math.max(change.before, 1),
       haystack: `${name}\n${test.path}\n${change.target}`.toLowerCase(),
     };
@@ -67,15 +69,19 @@ function showTotals() {
     element("div", {}, element("b", { className }, value), element("span", { className: "muted" }, label));
   const { changed, unchanged, skipped, failed } = totals.tests;
   const grown = changes.filter((change) => change.growth > 0).length;
+  const flagged = changes.filter((change) => change.flags.length > 0).length;
+  const outcome = results.git ? "tests changed" : results.written ? "tests updated" : "tests out of date";
   const growth = totals.after - totals.before;
   byId("totals").append(
-    tile(spell(changed), results.written ? "tests updated" : "tests out of date"),
+    tile(spell(changed), outcome),
     tile(spell(unchanged), "unchanged"),
     tile(spell(skipped), "skipped"),
     tile(spell(failed), "failed", failed > 0 ? "error" : ""),
-    tile(spell(grown), `of ${spell(changes.length)} changes grew`, grown > 0 ? "more" : ""),
+    tile(spell(flagged), `of ${spell(changes.length)} changes flagged`, flagged > 0 ? "error" : ""),
+    tile(spell(grown), "grew", grown > 0 ? "more" : ""),
     tile(signed(growth), `instructions, from ${spell(totals.before)} to ${spell(totals.after)}`, toneOf(growth)));
   if (totals.compilers.length > 0) byId("compilers").textContent = `Ran ${totals.compilers.join(", ")}`;
+  if (results.git) byId("compilers").textContent = `The checks of ${results.git}`;
   byId("incomplete").hidden = results.complete;
 }
 
@@ -120,7 +126,7 @@ function showChart() {
   if (groups.size === 0) byId("chart").append(element("p", { className: "muted" }, "No count changed."));
 }
 
-function showEditsAndClasses() {
+function showFilters() {
   for (const edit of totals.edits) {
     const text = describeEdit(edit);
     byId("edits").append(filterButton("edit", text, text,
@@ -131,14 +137,29 @@ function showEditsAndClasses() {
   for (const entry of totals.classes.filter((entry) => entry.changes > 0))
     byId("classes").append(filterButton("class", entry.class, "",
       `${entry.title} `, element("b", {}, spell(entry.changes))));
+  for (const entry of totals.flags.filter((entry) => entry.changes > 0))
+    byId("flags").append(filterButton("flag", entry.flag, entry.title,
+      `${entry.flag} `, element("b", {}, spell(entry.changes))));
 }
 
 function detailRow(change) {
   const commands = change.test.runs
     .filter((run) => change.runLines.includes(run.line))
     .map((run) => element("p", { className: "muted" }, `${change.test.path}:${run.line}: ${run.command}`));
+  const notes = [
+    change.test.oldPath && `Renamed from ${change.test.oldPath}`,
+    change.inputChanged && "The input changed too.",
+    change.heldBack && "Held back: the function has its old checks.",
+  ].filter(Boolean).map((note) => element("p", {}, note));
+  const flags = change.flags.map((flag) => element("p", { className: "flag" },
+    `${flag.flag}: ${totals.flags[flagIndex(flag)].title}, at ${flag.side} line ${flag.line}: ${flag.text}`));
+  const diff = diffTable(change.diff);
+  for (const { side, text } of change.flags)
+    [...diff.querySelectorAll(`td.${side}`)]
+      .find((cell) => cell.textContent === text || cell.textContent.endsWith(`: ${text}`))
+      ?.classList.add("flagged");
   return element("tr", { className: "detail" },
-    element("td", { colSpan: 8 }, ...commands, diffTable(change.diff)));
+    element("td", { colSpan: 9 }, ...commands, ...notes, ...flags, diff));
 }
 
 function appendRow(change) {
@@ -149,7 +170,8 @@ function appendRow(change) {
   const row = element("tr", { className: "change" },
     element("td", { title: change.name }, opener),
     cell(change.path), cell(change.target, "muted"),
-    cell(totals.classes[change.rank].title, toneOf(change.growth)),
+    cell(change.flags.map(({ flag }) => flag).join(", "), "flag"),
+    cell(totals.classes[change.rank].title + (change.inputChanged ? "; new input" : ""), toneOf(change.growth)),
     count(change.before), count(change.after),
     cell(change.growth ? signed(change.growth) : "", tone),
     cell(change.growth ? `${signed(Math.round(100 * change.ratio))}%` : "", tone));
@@ -173,6 +195,7 @@ function showNextPage() {
 function matches(change) {
   return view.words.every((word) => change.haystack.includes(word)) &&
     (view.class === null || change.class === view.class) &&
+    (view.flag === null || change.flags.some(({ flag }) => flag === view.flag)) &&
     (view.group === null || groupOf(change) === view.group) &&
     (view.edit === null || change.edits.some((edit) => describeEdit(edit) === view.edit));
 }
@@ -180,7 +203,7 @@ function matches(change) {
 // Ties go to the worse change.
 function order(a, b) {
   return compare(a[view.sortKey], b[view.sortKey]) * (view.descending ? -1 : 1) ||
-    a.rank - b.rank || b.growth - a.growth || b.ratio - a.ratio;
+    a.flagRank - b.flagRank || a.rank - b.rank || b.growth - a.growth || b.ratio - a.ratio;
 }
 
 function refresh() {
@@ -191,7 +214,7 @@ function refresh() {
   byId("count").textContent = `${spell(view.matching.length)} of ${spell(changes.length)} changes`;
   byId("clear").hidden = view.matching.length === changes.length;
   byId("expand").textContent = view.allOpen ? "Close all diffs" : "Open all diffs";
-  for (const button of document.querySelectorAll("#overview button, #classes button"))
+  for (const button of document.querySelectorAll("#overview button, #classes button, #flags button"))
     button.ariaPressed = String(view[button.filter] === button.value);
   for (const header of document.querySelectorAll("th"))
     header.ariaSort = header.dataset.key !== view.sortKey ? null : view.descending ? "descending" : "ascending";
@@ -219,7 +242,7 @@ listen(byId("grouping"), "change", () => {
 });
 listen(byId("clear"), "click", () => {
   byId("search").value = "";
-  Object.assign(view, { words: [], class: null, group: null, edit: null });
+  Object.assign(view, { words: [], class: null, flag: null, group: null, edit: null });
 });
 listen(byId("expand"), "click", () => {
   view.allOpen = !view.allOpen;
@@ -231,5 +254,5 @@ byId("overview").hidden = byId("list").hidden = changes.length === 0;
 showTotals();
 showMessages();
 showChart();
-showEditsAndClasses();
+showFilters();
 refresh();

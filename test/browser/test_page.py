@@ -77,7 +77,7 @@ class PageTest(unittest.TestCase):
             "grows_a_lot", "grows_a_bit", "swaps", HOSTILE, "shrinks"
         )
         self.assertEqual(
-            self.browser.texts("#totals b"), ["1", "0", "0", "0", "2", "+2"]
+            self.browser.texts("#totals b"), ["1", "0", "0", "0", "0", "2", "+2"]
         )
 
     def test_sorting(self) -> None:
@@ -118,6 +118,33 @@ class PageTest(unittest.TestCase):
         self.assertIn(HOSTILE, self.browser.texts(".diff")[0])
         self.assertEqual(self.browser.texts("img"), [])
         self.assertEqual(self.browser.texts("title"), ["recheck report"])
+
+    def test_flagged_changes_from_git_come_first_and_filter(self) -> None:
+        folder = self.folder / "repository"
+        folder.mkdir()
+        old = (self.folder / "t.ll").read_text()
+        (folder / "t.ll").write_text(old)
+        identity = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
+        for words in (["init", "-q"], ["add", "."], ["commit", "-qm", "old"]):
+            subprocess.run(["git", *identity, *words], cwd=folder, check=True)
+        above, label, below = old.partition("@stays(\n")
+        call = "; CHECK-NEXT:    call void @abort()\n"
+        below = below.replace("; CHECK-NEXT", call + "; CHECK-NEXT", 1)
+        new = above.replace("= mul", "= udiv") + label + below
+        (folder / "t.ll").write_text(new)
+        command = [recheck, "report", "--git", "HEAD", "--html", "page.html"]
+        subprocess.check_output(command, cwd=folder)
+
+        self.browser.open(folder / "page.html")
+        self.assert_rows("stays", "grows_a_bit", "grows_a_lot")
+        self.browser.click("#flags [value=new-call]")
+        self.assert_rows("stays")
+        self.browser.click(".change")
+        self.assertEqual(self.browser.texts(".flagged"), ["call void @abort()"])
+        line = new[:new.index(call)].count("\n") + 1
+        self.assertIn(f"new line {line}:", self.browser.texts(".detail .flag")[0])
+        self.browser.click("#clear")
+        self.assertEqual(self.browser.texts("#count"), ["3 of 3 changes"])
 
     def test_follows_the_color_scheme(self) -> None:
         colors = []

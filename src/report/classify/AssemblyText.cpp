@@ -93,7 +93,7 @@ StringRef symbolIn(StringRef operands) {
     StringRef word = operand.take_while(isNameChar);
     StringRef number = word.drop_while(isLower);
     bool isRegister =
-        word.size() - number.size() == 1 && consistsOf(number, isDigit);
+        (word.size() - number.size() == 1 || word.starts_with("cr")) && consistsOf(number, isDigit);
     if (!word.empty() && !isDigit(word.front()) && word.front() != '$' &&
         !isRegister)
       return word;

@@ -39,12 +39,14 @@ std::vector<ValueType> typesIn(StringRef text) {
   return types;
 }
 
-uint64_t wordsFor(ArrayRef<ValueType> types, uint64_t wordBits) {
+uint64_t wordsFor(ArrayRef<ValueType> types, StringRef target) {
+  uint64_t wordBits = target.split('-').first.contains("64") ? 64 : 32;
   uint64_t count = 0;
   for (const ValueType &type : types) {
-    // A pair may have to start in an even register.
     uint64_t words = llvm::divideCeil(type.bits, wordBits);
-    count += std::max<uint64_t>(type.elements, 1) * words + (words > 1 ? 1 : 0);
+    count += std::max<uint64_t>(type.elements, 1) * words;
+    // On a CPU, a pair may have to start in an even register.
+    count += words > 1 && !target.starts_with("amdg") ? 1 : 0;
   }
   return count;
 }
@@ -134,11 +136,10 @@ std::vector<std::string> conventionalRegisters(const Convention &convention,
                                     takesAll ? families.size() : count));
     }
   };
-  uint64_t wordBits = target.split('-').first.contains("64") ? 64 : 32;
   std::vector<ValueType> arguments = typesIn(parameters);
   std::vector<ValueType> results = typesIn(head);
-  take(convention.arguments, wordsFor(arguments, wordBits));
-  take(convention.results, wordsFor(results, wordBits));
+  take(convention.arguments, wordsFor(arguments, target));
+  take(convention.results, wordsFor(results, target));
   take(convention.vectorArguments, vectorsFor(arguments));
   take(convention.vectorResults, vectorsFor(results));
   return fixed;

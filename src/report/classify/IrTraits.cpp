@@ -46,9 +46,12 @@ unsigned traitsOfIr(StringRef opcode, bool hasResult, StringRef operation,
       containsAny(operation.split(',').first, {" atomic ", " volatile "})
           ? Atomic
           : 0U;
-  // An intrinsic is no call, but one that gives nothing must do something.
+  // An intrinsic is no call. One that gives nothing, and is no mere hint, must
+  // do something.
   unsigned call = Calls;
-  if (callee.starts_with("llvm.")) {
+  if (containsAny(callee, {"llvm.assume", "llvm.lifetime.", "noalias.scope"})) {
+    call = Loads | SharesState;
+  } else if (callee.starts_with("llvm.")) {
     call = traitsByName(callee);
     call |= call == 0 && !hasResult ? Stores : SharesState;
   }
@@ -88,7 +91,7 @@ unsigned traitsOfMir(StringRef opcode, bool hasResult, StringRef operation) {
   std::string name = opcode.lower();
   if (containsAny(name, {"callstack", "label", "inlineasm", "waitcnt"}))
     return Barrier;
-  if (containsAny(name, {"call", "tcret"}) ||
+  if (containsAny(name, {"call", "tcret", "tail"}) ||
       containsAny(operation, {"csr_", "CustomRegMask"}))
     return Calls;
   if (operation.contains("%bb.") && !opcode.ends_with("PHI"))

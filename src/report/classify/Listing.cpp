@@ -26,8 +26,12 @@ std::pair<StringRef, StringRef> globalDefinedBy(StringRef pattern) {
   return {piece.name, pattern};
 }
 
-/// The captures that only number something, as in `!dbg [[DBG3:![0-9]+]]`.
-void addAttachments(StringRef pattern, Globals &globals) {
+/// The captures that only number something, as in `!dbg [[DBG3:![0-9]+]]`. If
+/// no check says what it is, all that is known is where it was first seen.
+void addAttachments(const Check &check, Globals &globals,
+                    llvm::StringMap<unsigned> &counts) {
+  StringRef pattern = check.pattern;
+  StringRef unit = check.owner->unit.name;
   if (!pattern.contains(":![0-9]") && !pattern.contains("#[["))
     return;
   for (StringRef previous; !pattern.empty();) {
@@ -35,7 +39,8 @@ void addAttachments(StringRef pattern, Globals &globals) {
     if (piece.type == Piece::Type::Definition &&
         (piece.body == "![0-9]+" ||
          (piece.body == "[0-9]+" && previous.ends_with(" #"))))
-      globals.try_emplace(piece.name, 0);
+      globals.try_emplace(
+          piece.name, llvm::hash_combine(unit, unit.empty() ? 0 : ++counts[unit]));
     previous = piece.whole;
   }
 }
@@ -146,13 +151,14 @@ unsigned Listing::instructionCount() const {
 Globals findGlobals(Checks checks) {
   Globals globals;
   llvm::StringMap<StringRef> definitions;
+  llvm::StringMap<unsigned> counts;
   for (const Check *check : checks) {
-    addAttachments(check->pattern, globals);
+    addAttachments(*check, globals, counts);
     if (!check->owner->unit.name.empty())
       continue;
     if (auto [name, rest] = globalDefinedBy(check->pattern); !name.empty()) {
       definitions[name] = rest;
-      globals.try_emplace(name, 0);
+      globals[name] = 0;
     }
   }
   for (unsigned depth = 0; depth < globalsDepth; ++depth) {

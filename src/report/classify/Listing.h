@@ -126,8 +126,8 @@ private:
   llvm::StringMap<unsigned> indices;
 };
 
-/// For each capture of metadata, attributes or a global, a hash of the checks
-/// that say what it is; 0 if there are none.
+/// For each capture of metadata, attributes or a global, a hash of what the
+/// checks say about it, which does not depend on its name.
 using Globals = llvm::StringMap<uint64_t>;
 
 /// `checks` are all that one RUN line reads.

@@ -107,8 +107,8 @@ constexpr Convention riscv{.parse = riscvRegister,
 
 constexpr Convention amdgpu{.parse = amdgpuRegister,
                             .scratch = "v0-255 a0-255 s0-29 s36-105",
-                            .arguments = "v0-31; s0-29",
-                            .results = "v0-31; s0-29"};
+                            .arguments = "v0-31 s0-29",
+                            .results = "v0-31 s0-29"};
 
 constexpr Convention power{.parse = powerRegister,
                            .scratch = "r3-12 f0-13 v0-19",
@@ -141,7 +141,7 @@ const std::vector<Machine> &machines() {
       {Fences, "dmb dsb isb"},
       {Atomic, "cas* swp* ldadd* ldclr* ldeor* ldset* ld[su]m[ai][xn]* lda[prx]* ldx[rp]* "
                "stl* stx[rp]*"},
-      {Vector, "![su]mov* *"},
+      {WritesAll, "cas*"}, {Vector, "![su]mov* *"},
       {OnlyReads, "cmp cmn tst ccm[pn] fcmp fcmpe fccmp* ptest msr prf*"},
       {Implicit, "smst* msr mrs svc hint pac* aut* cpyf* cpy[pme]* set[gpme]* *ffr* ldff* ldnf*"},
       {Barrier, "movprfx"},
@@ -173,7 +173,7 @@ const std::vector<Machine> &machines() {
       {ReadsFlags, "s_cselect* s_cmov* s_addc* s_subb* s_*_ci_* s_cbranch_scc*"}}},
     {"ppc* powerpc*", Dialect::Power, &power, {
       {Loads, "!li !lis !la !lwsync !pli l* pl*"}, {Stores, "st* pst* evst*"},
-      {Calls, "bl bla bctrl blrl"}, {Returns, "blr"},
+      {Calls, "bl bla bctrl blrl"}, {Returns, "b*lr"},
       {Branches, "!bl !bla !bctrl !blr* !br[dwh] !bperm* !bcd* b*"},
       {Fences, "*sync eieio"}, {Atomic, "l?arx st?cx."},
       {Vector, "v* xv* xx* lxv* stxv* lv* stv*"},

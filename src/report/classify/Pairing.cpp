@@ -3,6 +3,7 @@
 #include "recheck/support/Diff.h"
 
 #include "llvm/ADT/Hashing.h"
+#include "llvm/ADT/StringExtras.h"
 
 #include <deque>
 #include <unordered_map>
@@ -13,16 +14,16 @@ namespace {
 using Likeness = Pair::Likeness;
 using Key = function_ref<uint64_t(const Statement &, const Listing &)>;
 
-uint64_t hashOfNames(const Statement &statement, const Listing &listing,
-                     bool inAnyOrder) {
-  std::vector<StringRef> spellings;
+uint64_t hashOfTokens(const Statement &statement, const Listing &listing,
+                      bool inAnyOrder) {
+  llvm::SmallVector<StringRef> tokens;
+  StringRef(statement.shape.text).split(tokens, ' ');
   for (const Operand &operand : statement.shape.operands)
     if (!operand.isHidden)
-      spellings.emplace_back(listing.names[operand.name].spelling);
+      tokens.emplace_back(listing.names[operand.name].spelling);
   if (inAnyOrder)
-    llvm::sort(spellings);
-  return llvm::hash_combine(statement.shape.text,
-                            llvm::hash_combine_range(spellings));
+    llvm::sort(tokens);
+  return llvm::hash_combine_range(tokens);
 }
 
 class Pairer {
@@ -116,21 +117,32 @@ Pairing pairStatements(const Listing &olds, const Listing &news) {
   pairer.pairBy(Likeness::Swapped,
                 [](S statement, L) { return statement.unorderedValue; });
   pairer.pairBy(Likeness::Same, [](S statement, L listing) {
-    return hashOfNames(statement, listing, /*inAnyOrder=*/false);
+    return hashOfTokens(statement, listing, /*inAnyOrder=*/false);
   });
   pairer.pairBy(Likeness::Swapped, [](S statement, L listing) {
-    return hashOfNames(statement, listing, /*inAnyOrder=*/true);
+    return hashOfTokens(statement, listing, /*inAnyOrder=*/true);
+  });
+  pairer.pairBy(Likeness::Swapped, [](S statement, L) -> uint64_t {
+    // On PowerPC, a number that moves may name a register of another bank.
+    llvm::SmallVector<StringRef> words;
+    llvm::SplitString(statement.text, words, " ,");
+    llvm::sort(words);
+    return llvm::hash_combine_range(words);
   });
   pairer.pairBy(Likeness::Shape, [](S statement, L) -> uint64_t {
     return llvm::hash_value(statement.shape.text);
   });
   pairer.pairBy(Likeness::Opcode, [](S statement, L) -> uint64_t {
-    // A `movl` that loads is not the `movl` that stores.
+    // A `movl` that loads is more like another that does.
     return llvm::hash_combine(
         statement.opcode.empty()
             ? StringRef(statement.text).split(' ').first
             : StringRef(statement.opcode),
         statement.traits & (Loads | Stores | Spills), statement.callee);
+  });
+  pairer.pairBy(Likeness::Opcode, [](S statement, L) -> uint64_t {
+    return llvm::hash_value(statement.isInstruction() ? statement.opcode
+                                                      : statement.text);
   });
   return pairer.finish();
 }

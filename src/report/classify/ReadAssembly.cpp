@@ -222,13 +222,14 @@ private:
         (!statement.has(Stores) || machine.dialect == Dialect::X86);
     if (machine.convention == nullptr)
       return reads;
+    if (machine.dialect == Dialect::Arm && statement.has(Loads | Stores) &&
+        !statement.has(WritesAll))
+      return accessOfTransfer(statement, operands, index);
     if (statement.has(WritesAll | Atomic))
       return isDestination && machine.dialect != Dialect::X86 &&
                      !statement.has(Atomic)
                  ? writes
                  : updates;
-    if (machine.dialect == Dialect::Arm && statement.has(Loads | Stores))
-      return accessOfTransfer(statement, operands, index);
     if (ignoresInputs(opcode, operands))
       return writes;
     if (!isDestination)
@@ -244,6 +245,13 @@ private:
     auto address = static_cast<size_t>(
         llvm::find_if(operands, [&](StringRef it) { return isAddress(it); }) -
         operands.begin());
+    StringRef opcode = statement.opcode;
+    if (index < address && startsWithAny(opcode, {"stx", "stlx"}))
+      return index == 0 ? writes : reads;
+    // `ldadd x8, x9, [x0]` adds the first, and loads the second.
+    if (index == 0 && address == 2 && statement.has(Atomic) &&
+        !opcode.ends_with("p"))
+      return reads;
     if (index < address)
       return statement.has(Loads) && !operands[index].contains('/') ? writes
                                                                     : reads;
@@ -267,7 +275,7 @@ private:
 
   /// A branch that leaves the function is a call too.
   void findCall(Statement &statement, StringRef operands) {
-    bool leaves = statement.has(Branches) &&
+    bool leaves = statement.has(Branches) && !statement.has(Returns) &&
                   !containsAny(operands, {"{{", "[["}) &&
                   llvm::none_of(statement.shape.operands, [&](Operand operand) {
                     return labels.contains(operand.name);

@@ -59,9 +59,9 @@ StringRef opcodeIn(StringRef operation) {
       llvm::is_contained({"tail", "musttail", "notail"}, word))
     return opcodeIn(operation.ltrim());
   bool isCode = !word.empty() && isAlpha(word.front()) &&
-                !operation.starts_with(":") && !word.starts_with("DBG_") &&
+                !operation.starts_with(":") && !startsWithAny(word, {"DBG_", "SEH_"}) &&
                 !llvm::is_contained({"declare", "attributes", "Function",
-                                     "BUNDLE", "CFI_INSTRUCTION", "target"},
+                                     "BUNDLE", "CFI_INSTRUCTION", "target", "distinct", "type", "private", "internal", "global", "constant"},
                                     word);
   return isCode ? word : "";
 }
@@ -169,7 +169,7 @@ private:
         spelling = nameOfCapture(token, statement.shape);
       if (!spelling.empty())
         // MLIR also defines values further right: `scf.for %i = %a to %b`.
-        addName(statement, spelling, token,
+        addName(statement, spelling,
                 defines || text.starts_with(" = "));
       else if (isFlag(token) && !isPartOfName(statement, token))
         statement.flags.push_back(token.str());
@@ -198,18 +198,14 @@ private:
     return spelling;
   }
 
-  void addName(Statement &statement, StringRef spelling, StringRef token,
-               bool defines) {
+  void addName(Statement &statement, StringRef spelling, bool defines) {
     unsigned name = listing.nameFor(spelling);
     if (globals == nullptr || !globals->contains(spelling)) {
       statement.shape.add({name, !defines, defines});
       return;
     }
-    // With nothing to say what it is, a capture that was a use of a known one
-    // and now takes anything stands for something else.
-    uint64_t meaning = globals->lookup(spelling);
-    statement.referents = llvm::hash_combine(
-        statement.referents, meaning, meaning == 0 && token.contains(':'));
+    statement.referents =
+        llvm::hash_combine(statement.referents, globals->lookup(spelling));
     statement.shape.add(Operand{name});
     bound.insert(name);
   }

@@ -31,8 +31,8 @@ TEST_CASE("a proposal lists the units that change") {
   REQUIRE(changes.size() == 1);
   CHECK(changes[0].unit == "g");
   CHECK(changes[0].run->line == 2);
-  CHECK(changes[0].before.back() == "two");
-  CHECK(changes[0].after.back() == "new");
+  CHECK(changes[0].before.back()->pattern == "two");
+  CHECK(changes[0].after.back()->pattern == "new");
 }
 
 TEST_CASE("narrowing leaves all else byte for byte") {

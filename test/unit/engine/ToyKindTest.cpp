@@ -129,8 +129,8 @@ TEST_CASE("a kind from outside goes through all four steps") {
   engine::Proposal proposal = update();
   REQUIRE(proposal.changes().size() == 1);
   CHECK(proposal.changes().front().unit == "pie");
-  CHECK(proposal.changes().front().after ==
-        std::vector<StringRef>{"pie:", "pear"});
+  REQUIRE(proposal.changes().front().after.size() == 2);
+  CHECK(proposal.changes().front().after.back()->pattern == "pear");
   CHECK(replay.jobCount == 3);
 }
 

@@ -1,9 +1,8 @@
-
+#include "recheck/report/Changes.h"
 #include "recheck/report/Progress.h"
 #include "recheck/report/Summary.h"
 #include "recheck/support/Spool.h"
-#include "recheck/support/Text.h"
-#include "report/Changes.h"
+#include "recheck/testfile/Ownership.h"
 
 #include <doctest/doctest.h>
 
@@ -12,38 +11,14 @@ using namespace recheck::report;
 
 namespace {
 
-using formats::Instructions;
-
-FunctionChange compare(StringRef olds, StringRef news,
-                       Instructions kind = Instructions::Assembly,
-                       StringRef target = "") {
-  return compareChecks(splitLines(olds), splitLines(news),
-                       syntaxOf(kind, target), Detail::Diffs);
-}
-
-ChangeClass classOf(StringRef olds, StringRef news,
-                    Instructions kind = Instructions::Assembly,
-                    StringRef target = "") {
-  return compare(olds, news, kind, target).changeClass;
-}
-
-std::string opcodesIn(Instructions kind, StringRef patterns) {
-  std::string opcodes;
-  for (StringRef pattern : splitLines(patterns))
-    if (StringRef opcode = opcodeOf(pattern, syntaxOf(kind, ""));
-        !opcode.empty())
-      opcodes += opcode.str() + " ";
-  return opcodes;
-}
-
 engine::RunSummary runAt(unsigned line,
                          const std::vector<std::string> &prefixes,
                          StringRef part = "") {
   return {.line = line,
+          .command = "llc < %s",
           .part = part.str(),
           .oldPrefixes = prefixes,
-          .prefixes = prefixes,
-          .instructions = Instructions::Assembly};
+          .prefixes = prefixes};
 }
 
 std::vector<FunctionChange>
@@ -62,90 +37,10 @@ changesBetween(StringRef oldText, StringRef newText,
   engine::Proposal proposal(testfile::TestFile(oldText), read(oldText),
                             read(newText));
   proposal.runs = std::move(runs);
-  return classifyChanges(proposal.changes(), Detail::Counts);
+  return classifyChanges(proposal, Detail::Counts);
 }
 
 } // namespace
-
-TEST_CASE("only instructions have an opcode") {
-  CHECK(opcodesIn(Instructions::Assembly, R"(f:
-# %bb.0: # %entry
-.cfi_def_cfa_offset 16
-movl %edi, %eax
-.LBB0_1: # %loop
-LBB0_2:
-// kill: def $w0 killed $w0
-@ %bb.1:
-pshufd {{.*#+}} xmm0 = xmm0[1,1,1,1]
-{vex} vpdpbusd %xmm2, %xmm1, %xmm0
-@%p1 bra $L__BB0_2;
-{
-r0 = add(r1,r2)
-}
-b.ne .LBB0_1
-ret{{[l|q]}})") == "movl pshufd vpdpbusd bra add b.ne ret ");
-  CHECK(opcodesIn(Instructions::IR, R"(define i32 @f(
-i32 [[X:%.*]]) {
-[[ENTRY:.*:]]
-[[A:%.*]] = add nsw i32 [[X]], 1
-[[B:%.*]] = tail call i32 asm "mov $0 = $1", ""()
-call void asm "a = b", ""()
-#dbg_value(i32 [[A]], [[META1:![0-9]+]], !DIExpression(), [[META2]])
-switch i32 [[A]], label [[D:%.*]] [
-i32 0, label [[E:%.*]]
-]
-exit:
-ret i32 [[A]])") == "add call call switch ret ");
-  CHECK(opcodesIn(Instructions::IR, R"(name: f
-bb.0 (%ir-block.0):
-liveins: $edi
-[[COPY:%[0-9]+]]:gr32 = COPY $edi
-renamable $eax, dead $eflags = nsw ADD32rr [[COPY]], [[COPY]]
-frame-setup CFI_INSTRUCTION def_cfa_offset 16
-RET 0, $eax)") == "COPY ADD32rr CFI_INSTRUCTION RET ");
-  CHECK(opcodesIn(Instructions::None, "Cost Model: Found costs of 1").empty());
-}
-
-TEST_CASE("changes fall into classes") {
-  using enum ChangeClass;
-  CHECK(classOf("f:\nret", "f:\nnop\nret") == More);
-  CHECK(classOf("f:\nnop\nret", "f:\n.p2align 4\n# a\nret") == Fewer);
-  CHECK(classOf("movl $0, %eax", "xorl %eax, %eax") == Different);
-  CHECK(classOf("movl $1, %eax", "movl $2, %eax") == Different);
-  CHECK(classOf("ld1 {v0.4s}, [x0]", "ld2 {v0.4s}, [x0]") == Different);
-  CHECK(classOf("lui a0, %hi(g)", "lui a0, %lo(g)") == Different);
-  CHECK(classOf("mov x0, x1\nmov x2, x3", "mov x2, x3\nmov x0, x1") ==
-        Reordered);
-  CHECK(classOf("neg x0, x1\nclz x2, x3", "clz x4, x3\nneg x0, x1") ==
-        Reordered);
-  CHECK(classOf("movl %edi, %eax\njne .LBB0_1",
-                "movl %esi, %ecx\njne .LBB0_2") == Renamed);
-  CHECK(classOf("move $2, $4", "move $2, $5", Instructions::Assembly,
-                "mips64") == Renamed);
-  CHECK(classOf("ret\n.cfi_offset 8", "ret\n.cfi_offset 16") == OtherLines);
-  CHECK(classOf("pand %xmm1, %xmm0", "pand %xmm1, %xmm0 # [1,2]") ==
-        OtherLines);
-  CHECK(classOf("%2.sub_xmm = COPY %1", "[[C:%[0-9]+]].sub_xmm = COPY %1",
-                Instructions::IR) == Renamed);
-  CHECK(classOf("", "ret") == Added);
-  CHECK(classOf("ret", "") == Removed);
-  CHECK(classOf("[[A:%[0-9]+]] = add i32 [[X]], 1",
-                "[[B:%.*]] = add i32 [[X]], 1", Instructions::IR) == Renamed);
-  CHECK(classOf("ret i32 0", "ret i64 0", Instructions::IR) == Different);
-}
-
-TEST_CASE("an edit leaves out the opcodes that only moved") {
-  CHECK(compare("push\nmovl\nsub\nnop\nret", "push\nxorl\nsub\nret").edits ==
-        std::vector<OpcodeEdit>{{{"movl"}, {"xorl"}}, {{"nop"}, {}}});
-  CHECK(compare("add\nsub\nret", "sub\nadd\nret").edits.empty());
-}
-
-TEST_CASE("a function's diff leaves out distant lines") {
-  std::string above = "a\nb\nc\nd\ne\nf\ng\nh\n";
-  CHECK(compare(above + "old\nret", above + "new\nret").diff ==
-        std::vector<std::string>{"@2 unchanged lines", " c", " d", " e", " f",
-                                 " g", " h", "-old", "+new", " ret"});
-}
 
 TEST_CASE("changes go by what each RUN line sees") {
   std::vector<FunctionChange> changes =
@@ -172,10 +67,10 @@ TEST_CASE("each part of a split test is compared by itself") {
       changesBetween(same + "; C-LABEL: f:\n; C: ret\n", same + "; C: .text\n",
                      {runAt(1, {"C"}, "a.ll"), runAt(2, {"C"}, "b.ll")});
   REQUIRE(changes.size() == 2);
-  CHECK(changes[0].function.empty());
-  CHECK(changes[0].changeClass == ChangeClass::Added);
-  CHECK(changes[1].changeClass == ChangeClass::Removed);
-  CHECK(changes[1].runLines == std::vector<unsigned>{2});
+  CHECK(changes[0].changeClass == ChangeClass::Removed);
+  CHECK(changes[0].runLines == std::vector<unsigned>{2});
+  CHECK(changes[1].function.empty());
+  CHECK(changes[1].changeClass == ChangeClass::Added);
 }
 
 TEST_CASE("a summary keeps the worst growth, and names stay text") {
@@ -194,6 +89,26 @@ TEST_CASE("a summary keeps the worst growth, and names stay text") {
                                  "`t.ll:2`; 1 more in this test\n"));
   CHECK(StringRef(text).contains("\n- and 2 more\n"));
   CHECK(!StringRef(text).contains("**+2**"));
+}
+
+TEST_CASE("Markdown fits a comment, however much is flagged") {
+  Summary summary;
+  std::string line = "+``` </details> @octocat \xFF" + std::string(500, 'x');
+  for (unsigned test = 0; test < 500; ++test)
+    summary.add({.path = "<i>" + std::to_string(test),
+                 .outcome = Outcome::Changed,
+                 .changes = {{.function = "a<b",
+                              .diff = std::vector(100, line),
+                              .flags = {{.kind = FlagKind::NewCall}}}}});
+  std::string markdown = formatSummary(summary, {SummaryStyle::Markdown});
+  StringRef text = markdown;
+  CHECK(text.size() < 65536);
+  CHECK(text.contains("<code>a&lt;b</code> in <code>&lt;i&gt;0</code>"));
+  CHECK(text.contains("\n````diff\n+``` </details>"));
+  CHECK(!text.contains('\xFF'));
+  size_t shown = text.count("<details>");
+  CHECK(shown > 1);
+  CHECK(text.contains(std::to_string(500 - shown) + " more are in the page"));
 }
 
 TEST_CASE("progress goes by weight, and fits the terminal") {

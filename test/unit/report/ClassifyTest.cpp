@@ -1,0 +1,293 @@
+#include "recheck/support/Text.h"
+#include "recheck/testfile/Ownership.h"
+#include "recheck/testfile/TestFile.h"
+#include "report/classify/Compare.h"
+
+#include <doctest/doctest.h>
+
+using namespace recheck;
+using namespace recheck::report;
+
+namespace {
+
+using formats::Instructions;
+
+constexpr Surroundings ir{Instructions::IR};
+constexpr Surroundings text{Instructions::None};
+
+constexpr Surroundings assembly(StringRef target,
+                                StringRef definition = "define void @f() {") {
+  return {Instructions::Assembly, target, definition};
+}
+
+constexpr Surroundings x86 = assembly("x86_64");
+constexpr Surroundings aarch64 = assembly("aarch64");
+constexpr Surroundings riscv = assembly("riscv64");
+constexpr Surroundings power = assembly("ppc64");
+constexpr Surroundings amdgpu = assembly("amdgcn");
+
+/// Each line is a `-NEXT` check, unless it starts with a suffix and a colon.
+struct Function {
+  explicit Function(StringRef patterns) {
+    std::string text;
+    for (StringRef line : splitLines(patterns))
+      text += (startsWithAny(line, {":", "-"}) ? "; C" : "; C-NEXT: ") +
+              line.str() + "\n";
+    Lines lines = testfile::TestFile(text).lines();
+    assignOwners(lines, testfile::CheckReader{{"C"}});
+    document = testfile::Document(std::move(lines));
+    checks = document.checksOf({"C"});
+  }
+
+  testfile::Document document;
+  std::vector<const Check *> checks;
+};
+
+FunctionChange compare(const Surroundings &around, StringRef olds,
+                       StringRef news) {
+  return compareChecks({Function(olds).checks, around},
+                       {Function(news).checks, around}, Detail::Diffs);
+}
+
+/// The class and the flags.
+std::string verdict(const Surroundings &around, StringRef olds,
+                    StringRef news) {
+  FunctionChange change = compare(around, olds, news);
+  std::string words =
+      changeClassNames[static_cast<size_t>(change.changeClass)].key.str();
+  for (const Flag &flag : change.flags)
+    words += " " + flag.name().key.str();
+  return words;
+}
+
+std::string opcodesIn(const Surroundings &around, StringRef patterns) {
+  Function function(patterns);
+  std::string opcodes;
+  for (const Statement &each : readListing(function.checks, around).statements)
+    if (each.isInstruction())
+      opcodes += each.opcode + " ";
+  return opcodes;
+}
+
+} // namespace
+
+TEST_CASE("only instructions have an opcode") {
+  CHECK(opcodesIn(assembly(""), R"(f:
+# %bb.0: # %entry
+.cfi_def_cfa_offset 16
+.LBB0_1: # %loop
+LBB0_2:
+// kill: def $w0 killed $w0
+@ %bb.1:
+pshufd {{.*#+}} xmm0 = xmm0[1,1,1,1]
+{vex} vpdpbusd %xmm2, %xmm1, %xmm0
+lock addl $1, (%rdi)
+@%p1 bra $L__BB0_2;
+b.ne .LBB0_1
+ret{{[l|q]}})") == "pshufd vpdpbusd addl bra b.ne ret ");
+  CHECK(opcodesIn(assembly("hexagon"), R"({
+r0 = add(r1,r2)
+if (p0) jump .LBB0_1
+} :endloop0
+{ memw(r0+#0) = r1
+r2 = memw(r1+#4) })") == "add jump store load ");
+  CHECK(opcodesIn(ir, R"(define i32 @f(
+-SAME: i32 [[X:%.*]]) {
+[[ENTRY:.*:]]
+[[A:%.*]] = add nsw i32 [[X]], 1
+[[B:%.*]] = tail call i32 asm "mov $0 = $1", ""()
+call void asm "a = b", ""()
+#dbg_value(i32 [[A]], [[META1:![0-9]+]], !DIExpression(), [[META2]])
+switch i32 [[A]], label [[D:%.*]] [
+i32 0, label [[E:%.*]]
+]
+exit:
+ret i32 [[A]])") == "add call call switch ret ");
+  CHECK(opcodesIn(ir, R"(name: f
+bb.0 (%ir-block.0):
+liveins: $edi
+[[COPY:%[0-9]+]]:gr32 = COPY $edi
+BUNDLE implicit-def $eax, implicit [[COPY]] {
+renamable $eax, dead $eflags = nsw ADD32rr [[COPY]], [[COPY]]
+}
+frame-setup CFI_INSTRUCTION def_cfa_offset 16
+RET 0, $eax)") == "COPY ADD32rr RET ");
+  CHECK(opcodesIn(text, "Cost Model: Found costs of 1").empty());
+}
+
+TEST_CASE("counts come before all else") {
+  CHECK(verdict(x86, "f:\nretq", "f:\nnop\nretq") == "more");
+  CHECK(verdict(x86, "nop\nretq", ".p2align 4\n# a\nretq") == "fewer");
+  CHECK(verdict(x86, "", "retq") == "added");
+  CHECK(verdict(x86, "retq", "") == "removed checks-lost");
+}
+
+TEST_CASE("a value may be renamed only where the checks define it") {
+  CHECK(verdict(ir, "[[A:%[0-9]+]] = add i32 [[X]], 1\nret i32 [[A]]",
+                "[[B:%.*]] = add i32 [[X]], 1\nret i32 [[B]]") == "renamed");
+  CHECK(verdict(ir, "%2.sub_xmm = COPY %1",
+                "[[C:%[0-9]+]].sub_xmm = COPY %1") == "renamed");
+  CHECK(verdict(ir, "[[R:%.*]] = sdiv i32 [[X:%.*]], [[Y:%.*]]",
+                "[[R:%.*]] = sdiv i32 [[Y:%.*]], [[X:%.*]]") == "different");
+  CHECK(verdict(ir, "ret i32 [[X:%.*]]", "ret i32 [[Y:%.*]]") == "different");
+  CHECK(verdict(ir, "define i32 @f(i32 [[X:%.*]]) {\nret i32 [[X]]",
+                "define i32 @f(i32 [[Y:%.*]]) {\nret i32 [[Y]]") == "renamed");
+  CHECK(verdict(ir, "br i1 %c, label [[A:%.*]], label [[B:%.*]]\na:\nb:",
+                "br i1 %c, label [[B:%.*]], label [[A:%.*]]\na:\nb:") ==
+        "different");
+  CHECK(verdict(ir, "br label [[A_1:%.*]]\na.1:", "br label [[B:%.*]]\nb:") ==
+        "renamed");
+}
+
+TEST_CASE("checks of MLIR are as sound") {
+  auto function = [](StringRef body) {
+    return ("-LABEL: func.func @f(\n-SAME: %[[A:[^:]+]]: i32,\n"
+            "-SAME: %[[B:[^:]+]]: i32) {\n" +
+            body)
+        .str();
+  };
+  std::string old = function("%[[Q:.*]] = arith.divsi %[[A]], %[[B]] : i32\n"
+                             "memref.store %[[Q]], %m[] : memref<i32>\n"
+                             "%[[L:.*]] = memref.load %n[] : memref<i32>");
+  CHECK(verdict(ir, old, replaceAll(old, "[[Q", "[[R")) == "renamed");
+  CHECK(verdict(ir, old, replaceAll(old, "%[[A]], %[[B]]", "%[[B]], %[[A]]")) ==
+        "different");
+  CHECK(verdict(ir, old,
+                function("%[[Q:.*]] = arith.divsi %[[A]], %[[B]] : i32\n"
+                         "%[[L:.*]] = memref.load %n[] : memref<i32>\n"
+                         "memref.store %[[Q]], %m[] : memref<i32>")) ==
+        "reordered memory-reordered");
+  CHECK(verdict(ir, "%[[S:.*]] = arith.addi %a, %b overflow<nsw> : i32",
+                "%[[S:.*]] = arith.addi %a, %b : i32") ==
+        "different flags-dropped");
+  CHECK(verdict(ir, "my.launch %a\nreturn", "return") == "fewer effect-lost");
+}
+
+TEST_CASE("the registers of a calling convention stay") {
+  StringRef old = "movl (%rdi), %ecx\nmovb %cl, (%rsi)";
+  CHECK(verdict(x86, old, "movl (%rdi), %r8d\nmovb %r8b, (%rsi)") == "renamed");
+  CHECK(verdict(x86, old, "movl (%rsi), %ecx\nmovb %cl, (%rdi)") == "different");
+  // The caller's `%rbx` would be lost.
+  CHECK(verdict(x86, old, "movl (%rdi), %ebx\nmovb %bl, (%rsi)") == "different");
+
+  StringRef viaA0 = "li a0, 1\nsw a0, 0(sp)\n";
+  StringRef viaA2 = "li a2, 1\nsw a2, 0(sp)\n";
+  CHECK(verdict(riscv, viaA0, viaA2) == "renamed");
+  CHECK(verdict(assembly("riscv64", "define i32 @f() {"), viaA0, viaA2) ==
+        "different");
+  CHECK(verdict(assembly("riscv64", ""), viaA0, viaA2) == "different");
+  CHECK(verdict(riscv, viaA0.str() + "tail g", viaA2.str() + "tail g") ==
+        "different");
+  CHECK(verdict(assembly("aarch64", "define void @f(float %a, float %b) {"),
+                "fmla s1, s0, s0\nstr s1, [sp]",
+                "fmla s2, s0, s0\nstr s2, [sp]") == "different");
+  CHECK(verdict(x86, "movl $7, %edx\nmovl %edx, (%rsp)\ndivl %edi",
+                "movl $7, %ecx\nmovl %ecx, (%rsp)\ndivl %edi") == "different");
+  CHECK(verdict(assembly("mips"), "li $2, 1\nsw $2, 0($4)",
+                "li $3, 1\nsw $3, 0($4)") == "different");
+}
+
+TEST_CASE("PowerPC's numbers are registers or constants by their opcode") {
+  StringRef old = "li 5, 5\nstd 5, 8(1)";
+  CHECK(verdict(power, old, "li 6, 5\nstd 6, 8(1)") == "renamed");
+  CHECK(verdict(power, old, "li 6, 6\nstd 6, 8(1)") == "different");
+  CHECK(verdict(power, old.str() + "\nunknown 5",
+                "li 6, 5\nstd 6, 8(1)\nunknown 5") == "different");
+}
+
+TEST_CASE("a reordering keeps what each instruction reads") {
+  CHECK(verdict(aarch64, "mov x0, x1\nmov x2, x3", "mov x2, x3\nmov x0, x1") ==
+        "reordered");
+  CHECK(verdict(aarch64, "mov x0, x1\nmov w1, w3", "mov w1, w3\nmov x0, x1") ==
+        "different");
+  CHECK(verdict(aarch64, "neg x0, x1\nclz x2, x3", "clz x4, x3\nneg x0, x1") ==
+        "different");
+  CHECK(verdict(aarch64, "ldr x8, [x0], #8\nmov x1, x0",
+                "mov x1, x0\nldr x8, [x0], #8") == "different");
+  CHECK(verdict(x86, "addl $1, %eax\ncmpl $2, %ecx\nsete %dl",
+                "cmpl $2, %ecx\naddl $1, %eax\nsete %dl") == "different");
+  CHECK(verdict(x86, "movl $1, %eax\n.LBB0_1:", ".LBB0_1:\nmovl $1, %eax") ==
+        "different");
+  CHECK(verdict(amdgpu, "v_mov_b32 v1, 0\nv_lshl_b64 v[2:3], v[0:1], 1",
+                "v_lshl_b64 v[2:3], v[0:1], 1\nv_mov_b32 v1, 0") ==
+        "different");
+  CHECK(verdict(ir, "$w0 = COPY $w1\n$x1 = COPY $x2",
+                "$x1 = COPY $x2\n$w0 = COPY $w1") == "different");
+  CHECK(verdict(ir, "%a = neg %x\n%b = not %y\nret %a, %b",
+                "%c = not %y\n%d = neg %x\nret %d, %c") == "reordered");
+}
+
+TEST_CASE("a changed constant is never harmless") {
+  StringRef pand = "pand .LCPI0_0(%rip), %xmm0";
+  CHECK(verdict(x86, pand, pand.str() + " # [1,2]") == "other-lines");
+  CHECK(verdict(x86, pand.str() + " # [1,2]", pand.str() + " # [1,3]") ==
+        "different");
+  CHECK(verdict(x86, "movl $9, %eax\n# imm = 0x9", "movl $9, %eax\n# imm = 0x8") ==
+        "different");
+  CHECK(verdict(x86, pand, "pand .LCPI3_0(%rip), %xmm0") == "renamed");
+  CHECK(verdict(x86, pand, "pand .LCPI0_1(%rip), %xmm0") == "different");
+  CHECK(verdict(x86, "retq\n.cfi_offset 8", "retq\n.cfi_offset 16") ==
+        "different");
+  CHECK(verdict(ir, "[[A:%.*]] = add i8 %x, [[N:4]]",
+                "[[A:%.*]] = add i8 %x, [[N:5]]") == "different");
+  CHECK(verdict(text, "cost of 1", "cost of 2") == "different");
+  CHECK(verdict(text, "cost of 1", "cost  of 1") == "other-lines");
+}
+
+TEST_CASE("each flag finds its line") {
+  auto flagged = [](const Surroundings &around, StringRef olds, StringRef news) {
+    std::string words;
+    for (const Flag &flag : compare(around, olds, news).flags)
+      words += fmt::format("{} {}{};", flag.name().key,
+                           flag.side == Flag::Side::Old ? '-' : '+', flag.line);
+    return words;
+  };
+  CHECK(flagged(x86, "callq f\nretq", "callq f\njmp memcpy") == "new-call +2;");
+  CHECK(flagged(ir, "ret i8 0", "%a = call i8 @llvm.abs.i8(i8 0)\nret i8 %a")
+            .empty());
+  CHECK(flagged(riscv, "ret", "nop\nsd s0, 8(sp) # 8-byte Folded Spill\nret") ==
+        "new-spill +2;");
+  CHECK(flagged(riscv, "sd s0, 8(sp) # 8-byte Folded Spill\nret", "ret").empty());
+  CHECK(flagged(riscv, "nop\nsd s0, 8(a0)\nret", "nop\nret") ==
+        "effect-lost -2;");
+  CHECK(flagged(ir, "fence acquire\nret void", "ret void") == "effect-lost -1;");
+  CHECK(flagged(aarch64, "csel x0, x1, x2, eq", "nop\nb.eq .LBB0_1\n.LBB0_1:") ==
+        "new-branch +2;");
+  CHECK(flagged(x86, "paddd %xmm1, %xmm0", "addl %esi, %edi\naddl %ecx, %edx") ==
+        "vectors-lost -1;");
+  CHECK(flagged(ir, "%a = fadd nnan nsz float %x, %y",
+                "%a = fadd nsz float %x, %y") == "flags-dropped +1;");
+  CHECK(flagged(ir, "%a = fadd nnan float %x, %y", "%a = fadd fast float %x, %y")
+            .empty());
+  CHECK(flagged(riscv, "lw t0, 0(a0)\nsw a2, 0(a1)",
+                "sw a2, 0(a1)\nlw t0, 0(a0)") == "memory-reordered +1;");
+  CHECK(flagged(riscv, "lw t0, 0(a0)\nlw t1, 0(a1)",
+                "lw t1, 0(a1)\nlw t0, 0(a0)")
+            .empty());
+  CHECK(flagged(riscv, "nop\nnop\nsub a0, a0, a1", "nop\nsub a0, a1, a0") ==
+        "operands-changed +2;");
+  CHECK(flagged(x86, ": nop\n-NOT: call\n: retq", ": nop\n: retq") ==
+        "checks-lost -2;");
+  CHECK(flagged(x86, "-NOT: call\n: retq", ": callq f\n: retq") ==
+        "checks-lost -1;new-call +1;");
+}
+
+TEST_CASE("a check that may skip lines is another check") {
+  FunctionChange change = compare(x86, "nop\nretq", "nop\n: retq");
+  CHECK(change.changeClass == ChangeClass::Different);
+  CHECK(change.diff ==
+        std::vector<std::string>{" NEXT: nop", "-NEXT: retq", "+retq"});
+}
+
+TEST_CASE("an edit leaves out the opcodes that only moved") {
+  CHECK(compare(x86, "push\nmovl\nsub\nnop\nret", "push\nxorl\nsub\nret").edits ==
+        std::vector<OpcodeEdit>{{{"movl"}, {"xorl"}}, {{"nop"}, {}}});
+  CHECK(compare(x86, "add\nsub\nret", "sub\nadd\nret").edits.empty());
+}
+
+TEST_CASE("a function's diff leaves out distant lines") {
+  std::string above = "a\nb\nc\nd\ne\nf\ng\nh\n";
+  CHECK(compare(x86, above + "old\nret", above + "new\nret").diff ==
+        std::vector<std::string>{"@2 unchanged lines", " c", " d", " e", " f",
+                                 " g", " h", "-old", "+new", " ret"});
+}
