@@ -35,9 +35,8 @@ Expected<std::optional<Mismatch>> verifyOne(const Document &document,
     return error;
   if (verification.mayFail != nullptr)
     std::erase_if(failures, [&](const filecheck::Failure &failure) {
-      return !failure.isMalformed &&
-             (failure.line == 0 ||
-              verification.mayFail->contains(lines[failure.line - 1].number));
+      return failure.line == 0 ||
+             verification.mayFail->contains(lines[failure.line - 1].number);
     });
   if (failures.empty())
     return std::nullopt;

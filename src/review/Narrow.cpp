@@ -4,6 +4,7 @@
 // would stay weaker for good, so its function is held back too.
 #include "Narrow.h"
 
+#include "recheck/support/Diff.h"
 #include "recheck/testfile/Conflicts.h"
 
 namespace recheck::review {
@@ -19,10 +20,6 @@ using Names = std::set<std::string>;
 struct Entry {
   const Line *line;
   std::optional<StringRef> function;
-
-  std::pair<StringRef, StringRef> block() const {
-    return {function.value_or(""), line->owner ? line->owner->prefix : StringRef()};
-  }
 };
 
 /// A line without an owner, such as a blank one, goes with the checks above it.
@@ -39,6 +36,29 @@ std::vector<Entry> entriesOf(const Document &document, const Document &named) {
     entries.push_back({&line, function});
   }
   return entries;
+}
+
+/// The lines of one function and prefix, with the blank ones below them.
+struct Block {
+  std::string key;
+  ArrayRef<Entry> entries;
+};
+
+std::vector<Block> blocksOf(ArrayRef<Entry> entries) {
+  std::vector<Block> blocks;
+  StringRef prefix;
+  for (const Entry &entry : entries) {
+    if (entry.line->owner && !entry.line->owner->prefix.empty())
+      prefix = entry.line->owner->prefix;
+    // The `;.` above the globals has no prefix of its own.
+    std::string key = entry.function ? entry.function->str() + "\n" : "";
+    key += entry.function && !entry.function->empty() ? prefix : "";
+    if (blocks.empty() || blocks.back().key != key)
+      blocks.push_back({std::move(key), entry});
+    else
+      blocks.back().entries = {blocks.back().entries.begin(), &entry + 1};
+  }
+  return blocks;
 }
 
 /// The old lines, with those of the taken functions from the new.
@@ -70,26 +90,29 @@ private:
     return entry.function && taken.contains(entry.function->str());
   }
 
-  /// A new block goes where its old self was, or else above the one that
-  /// follows it.
+  /// Between two lines of source there may be many functions, whose order must
+  /// stay that of the output.
   void mixStretch(ArrayRef<Entry> removed, ArrayRef<Entry> added) {
-    std::map<std::pair<StringRef, StringRef>, size_t> starts;
-    for (auto [index, entry] : llvm::enumerate(removed))
-      if (entry.function && !entry.block().second.empty())
-        starts.try_emplace(entry.block(), index);
-    std::vector<std::vector<Entry>> above(removed.size() + 1);
-    size_t place = removed.size();
-    for (const Entry &entry : llvm::reverse(added)) {
-      if (auto start = starts.find(entry.block()); start != starts.end())
-        place = std::min(place, start->second);
-      if (isTaken(entry))
-        above[place].push_back(entry);
+    std::vector<Block> olds = blocksOf(removed);
+    std::vector<Block> news = blocksOf(added);
+    auto keysOf = [](ArrayRef<Block> blocks) {
+      return llvm::to_vector_of<StringRef>(
+          llvm::map_range(blocks, std::mem_fn(&Block::key)));
+    };
+    CommonItem next;
+    auto addUpTo = [&](size_t oldEnd, size_t newEnd) {
+      for (; next.oldIndex < oldEnd; ++next.oldIndex)
+        if (!isTaken(olds[next.oldIndex].entries.front()))
+          llvm::append_range(mixed, olds[next.oldIndex].entries);
+      for (; next.newIndex < newEnd; ++next.newIndex)
+        if (isTaken(news[next.newIndex].entries.front()))
+          llvm::append_range(mixed, news[next.newIndex].entries);
+    };
+    for (auto [was, is] : commonSubsequence(keysOf(olds), keysOf(news))) {
+      addUpTo(was, is);
+      addUpTo(was + 1, is + 1);
     }
-    for (auto [index, entries] : llvm::enumerate(above)) {
-      llvm::append_range(mixed, llvm::reverse(entries));
-      if (index < removed.size() && !isTaken(removed[index]))
-        mixed.push_back(removed[index]);
-    }
+    addUpTo(olds.size(), news.size());
   }
 
   const Names &taken;
@@ -202,9 +225,14 @@ Proposal narrow(const Proposal &whole, const Proposal &named, Names taken,
   part.remainder = {std::make_shared<const Proposal>(whole)};
   part.remainder->units.insert(llvm::make_first_range(held).begin(),
                                llvm::make_first_range(held).end());
+  // A function that did not change may lack a variable, but FileCheck stops at
+  // a label that fails, and would not see the functions below.
   for (const Check &check : named.before().checks())
-    if (!taken.contains(check.owner->unit.name))
+    if (const std::string &function = check.owner->unit.name;
+        held.contains(function) ||
+        (!taken.contains(function) && check.kind != filecheck::Kind::Label))
       part.remainder->mayFail.insert(named.before().lines()[check.index].number);
+  part.mustPass = true;
   return part;
 }
 
