@@ -172,7 +172,8 @@ Verdict runTests(ArrayRef<FoundTest> tests, const edits::Edit &edit,
                 .moveInto(change))
       recordFailure(std::move(error), test.input, result);
     else
-      result.status = change && change->changesFile() ? Status::Changed : Status::Unchanged;
+      result.status =
+          change && change->changesFile() ? Status::Changed : Status::Unchanged;
     result.commands = log.descriptions();
     return finish(change ? &*change : nullptr);
   };

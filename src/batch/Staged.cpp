@@ -118,9 +118,8 @@ Expected<llvm::StringSet<>> findFiltered(ArrayRef<StagedFile> files,
   std::string paths;
   for (const StagedFile &file : files)
     paths += file.path + '\0';
-  Expected<std::string> listing =
-      git.feed(paths, {"check-attr", "-z", "--stdin", "filter"},
-                 {.folder = top});
+  Expected<std::string> listing = git.feed(
+      paths, {"check-attr", "-z", "--stdin", "filter"}, {.folder = top});
   if (!listing)
     return listing.takeError();
   // For each file: its path, the attribute and the value.
@@ -146,7 +145,7 @@ Error addFiltered(const StagedFile &file, const std::string &top,
   };
   if (Error error =
           git.run({"cat-file", "--filters", "--path=" + file.path, file.blob},
-              {.folder = top, .onOutput = feed})
+                  {.folder = top, .onOutput = feed})
               .takeError())
     return error;
   if (testfile::findHeader(text))
@@ -161,10 +160,9 @@ Expected<std::vector<TestInput>> readTests(ArrayRef<StagedFile> files,
     blobs += file.blob + "\n";
   BlobReader reader(files);
   auto feed = [&](StringRef piece) { return reader.feed(piece); };
-  if (Error error =
-          git.feed(blobs, {"cat-file", "--batch", "--buffer"},
-                     {.onOutput = feed})
-              .takeError())
+  if (Error error = git.feed(blobs, {"cat-file", "--batch", "--buffer"},
+                             {.onOutput = feed})
+                        .takeError())
     return error;
   if (!reader.unread.empty())
     return makeError(Code::ToolFailed, commandLine,

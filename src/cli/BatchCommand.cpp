@@ -46,7 +46,8 @@ std::string commandThatWrites(const BatchCommand &command,
 }
 
 int runAccepting(BatchCommand command, const edits::Edit &edit) {
-  std::vector<report::ChangeClass> classes = std::exchange(command.accepted, {});
+  std::vector<report::ChangeClass> classes =
+      std::exchange(command.accepted, {});
   auto keys = llvm::map_range(classes, [](report::ChangeClass each) {
     return report::changeClassNames[static_cast<size_t>(each)].key;
   });

@@ -19,7 +19,8 @@ using review::Item;
 /// Gives the exit status of the run, in which nothing is written.
 int findItems(BatchCommand command, const edits::Edit &edit,
               std::vector<Item> &items) {
-  command.report.showsProgress = std::exchange(command.report.summarizes, false);
+  command.report.showsProgress =
+      std::exchange(command.report.summarizes, false);
   std::mutex mutex;
   return runBatch(std::move(command),
                   review::previewed(edit, [&](std::vector<Item> found) {
@@ -86,8 +87,8 @@ void adaptToReview(CLI::App &app, BatchCommand &command) {
   app.name("recheck review");
   app.description("Shows each function whose checks would change, the worst "
                   "first, and writes those that you accept.");
-  for (const char *name : {"--accept", "--check", "--diff", "--staged", "--json",
-                           "--html", "--dump-config"})
+  for (const char *name : {"--accept", "--check", "--diff", "--staged",
+                           "--json", "--html", "--dump-config"})
     app.remove_option(app.get_option(name));
   command.review.emplace();
   app.add_flag("--again", command.review->asksAgain,

@@ -119,14 +119,15 @@ int dumpSettings(std::vector<std::string> paths, config::SettingsFlags flags) {
 } // namespace
 
 int runUpdate(Arguments arguments, Asking asking) {
-  CLI::App app("Regenerates the FileCheck lines of lit tests.\n\n"
-               "Other commands, each with its own --help:\n"
-               "  recheck new             write a new test\n"
-               "  recheck review          accept or reject each change\n"
-               "  recheck report          render saved results, or changes in git\n"
-               "  recheck body            regenerate a test's input\n"
-               "  recheck prune-prefixes  drop unused prefixes\n",
-               "recheck");
+  CLI::App app(
+      "Regenerates the FileCheck lines of lit tests.\n\n"
+      "Other commands, each with its own --help:\n"
+      "  recheck new             write a new test\n"
+      "  recheck review          accept or reject each change\n"
+      "  recheck report          render saved results, or changes in git\n"
+      "  recheck body            regenerate a test's input\n"
+      "  recheck prune-prefixes  drop unused prefixes\n",
+      "recheck");
   app.set_version_flag("--version", "recheck " RECHECK_VERSION);
   BatchCommand command;
   edits::UpdateOptions options;

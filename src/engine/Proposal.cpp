@@ -100,8 +100,10 @@ std::vector<Change> Proposal::changes() const {
     for (StringRef unit : llvm::make_first_range(olds))
       news[unit];
     for (auto &[unit, checks] : news)
-      if (Checks &was = olds[unit]; !std::ranges::equal(was, checks, asksForSame) && !std::ranges::equal(
-              withGlobalsSorted(was), withGlobalsSorted(checks), asksForSame))
+      if (Checks &was = olds[unit];
+          !std::ranges::equal(was, checks, asksForSame) &&
+          !std::ranges::equal(withGlobalsSorted(was), withGlobalsSorted(checks),
+                              asksForSame))
         list.push_back({&run, unit.str(), std::move(was), std::move(checks)});
   }
   return list;

@@ -118,14 +118,14 @@ std::vector<FunctionChange> classifyChanges(const Proposal &given,
     if (isNew) {
       const RunView &view =
           views.try_emplace(run, proposal, *run).first->second;
-      classified.push_back(compareChecks(
-          {before,
-           {view.style, run->target, oldSource.definitionOf(unit),
-            &view.oldGlobals}},
-          {after,
-           {view.style, run->target, newSource.definitionOf(unit),
-            &view.newGlobals}},
-          detail));
+      classified.push_back(
+          compareChecks({before,
+                         {view.style, run->target, oldSource.definitionOf(unit),
+                          &view.oldGlobals}},
+                        {after,
+                         {view.style, run->target, newSource.definitionOf(unit),
+                          &view.newGlobals}},
+                        detail));
       classified.back().function = unit;
       classified.back().target = target;
       classified.back().inputChanged =

@@ -50,7 +50,8 @@ bool looksLikeIr(const Check *check) {
   if (check->kind == filecheck::Kind::Label)
     return pattern.contains('@') ? !pattern.starts_with("name: @")
                                  : pattern.starts_with("name:");
-  return startsWithAny(pattern, {"define ", "ret ", "store ", "br ", "call "}) ||
+  return startsWithAny(pattern,
+                       {"define ", "ret ", "store ", "br ", "call "}) ||
          (startsWithAny(pattern, {"%", "[[", "@", "!", "attributes "}) &&
           pattern.contains(" = "));
 }

@@ -9,7 +9,7 @@ namespace recheck::report {
 namespace {
 
 constexpr size_t mostColumns = 200;
-constexpr size_t mostLines = 40;
+constexpr size_t mostLines = 30;
 
 /// One line of valid UTF-8.
 std::string shortened(StringRef bytes) {
@@ -43,7 +43,8 @@ ArrayRef<std::string> excerptOf(const FunctionChange &change) {
     return change.flags.front().pointsAt(line);
   });
   size_t at = flagged == diff.end() ? 0 : flagged - diff.begin();
-  return diff.drop_front(at - std::min(at, mostLines / 2)).take_front(mostLines);
+  return diff.drop_front(at - std::min(at, mostLines / 2))
+      .take_front(mostLines);
 }
 
 } // namespace
@@ -83,6 +84,16 @@ std::string foldedDiff(StringRef path, const FunctionChange &change) {
   return fmt::format(
       "<details><summary>{}</summary>\n\n{}{}{}diff\n{}{}\n\n</details>\n",
       title, body, body.empty() ? "" : "\n", fence, diff, fence);
+}
+
+std::string listedChange(StringRef path, const FunctionChange &change) {
+  std::string flags;
+  for (const Flag &flag : change.flags)
+    flags += fmt::format("**{}** ", flag.name().key);
+  return fmt::format("- {}{} in {}: {}\n", flags,
+                     change.function.empty() ? "checks"
+                                             : codeSpan(change.function),
+                     codeSpan(path), change.describe());
 }
 
 } // namespace recheck::report

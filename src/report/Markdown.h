@@ -14,4 +14,7 @@ std::string codeSpan(StringRef text);
 /// One line that opens to the diff of `change`, or a part of it.
 std::string foldedDiff(StringRef path, const FunctionChange &change);
 
+/// An item of a list, for a change whose diff has no room.
+std::string listedChange(StringRef path, const FunctionChange &change);
+
 } // namespace recheck::report

@@ -92,7 +92,7 @@ std::vector<std::pair<StringRef, StringRef>> differences(StringRef before,
 }
 
 std::string markedLine(char sign, StringRef line, ArrayRef<StringRef> parts,
-                   bool color) {
+                       bool color) {
   Style style = sign == '-' ? Style::Removed : Style::Added;
   Style mark = sign == '-' ? Style::RemovedPart : Style::AddedPart;
   std::string text;
@@ -105,8 +105,8 @@ std::string markedLine(char sign, StringRef line, ArrayRef<StringRef> parts,
     carets += std::string(widthOf(kept), ' ') + std::string(widthOf(part), '^');
     line = line.drop_front(kept.size() + part.size());
   }
-  text =
-      fmt::format("  {} {}{}\n", paint({&sign, 1}, style, color), text, paint(line, style, color));
+  text = fmt::format("  {} {}{}\n", paint({&sign, 1}, style, color), text,
+                     paint(line, style, color));
   return color || carets.empty() ? text
                                  : fmt::format("{}    {}\n", text, carets);
 }

@@ -81,8 +81,7 @@ void Reporter::finished(const batch::FoundTest &test, const TestResult &result,
                         const edits::Proposal *change) {
   bool isChanged = result.status == Status::Changed;
   if (progress)
-    progress->advance(test.weight, isChanged,
-                      result.status == Status::Failed);
+    progress->advance(test.weight, isChanged, result.status == Status::Failed);
   if (result.status == Status::Ignored)
     return;
 
@@ -90,11 +89,11 @@ void Reporter::finished(const batch::FoundTest &test, const TestResult &result,
                     result.diagnostics, result.compilers};
   record.mends = result.mends;
   if (change != nullptr && (options.summarizes || collector.writesFiles())) {
-    for (const engine::RunSummary &run : change->remainder ? change->remainder->whole->runs : change->runs)
+    for (const engine::RunSummary &run :
+         change->remainder ? change->remainder->whole->runs : change->runs)
       record.runs.push_back({run.line, run.command});
-    record.changes = changesOf(*change, collector.writesFiles()
-                                                            ? Detail::Diffs
-                                                            : Detail::Counts);
+    record.changes = changesOf(
+        *change, collector.writesFiles() ? Detail::Diffs : Detail::Counts);
   }
   std::string entry = printable(result.path) + "\n";
   if (isChanged && options.mode == Mode::Diff)

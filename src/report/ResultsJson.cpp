@@ -207,7 +207,8 @@ static bool fromJSON(const json::Value &value, FunctionChange &change,
   return fields && fields.map("function", change.function) &&
          fields.map("target", change.target) &&
          fields.map("runLines", change.runLines) &&
-         readName(value, "class", keysOf(changeClassNames), change.changeClass, path) &&
+         readName(value, "class", keysOf(changeClassNames), change.changeClass,
+                  path) &&
          fields.map("before", change.before) &&
          fields.map("after", change.after) &&
          fields.map("edits", change.edits) && fields.map("diff", change.diff) &&
@@ -226,7 +227,7 @@ static bool fromJSON(const json::Value &value, TestRecord &test,
          fields.map("compilers", test.compilers) &&
          fields.map("runs", test.runs) && fields.map("changes", test.changes) &&
          fields.mapOptional("mends", test.mends) &&
- fields.mapOptional("oldPath", test.oldPath);
+         fields.mapOptional("oldPath", test.oldPath);
 }
 
 std::string encodeTest(const TestRecord &test) {

@@ -34,15 +34,15 @@ lit::Plan planLeniently(std::vector<lit::Directive> directives,
   lit::Substitutions usual(
       {{"%FileCheck", "FileCheck"}, {"%filecheck", "FileCheck"}});
   while (!directives.empty()) {
-    Expected<lit::Plan> plan = lit::planRuns(
-        directives, usual, [](StringRef) { return true; },
-        {.unknownOptions = filecheck::UnknownOptions::PassOver});
+    Expected<lit::Plan> plan =
+        lit::planRuns(directives, usual, [](StringRef) { return true; },
+                      {.unknownOptions = filecheck::UnknownOptions::PassOver});
     if (plan)
       return std::move(*plan);
     Diagnostic fault = toDiagnostics(plan.takeError()).front();
-    warnings.push_back(makeWarning(
-        fault.place, "this line is left out of the comparison: {}",
-        fault.message));
+    warnings.push_back(
+        makeWarning(fault.place, "this line is left out of the comparison: {}",
+                    fault.message));
     if (std::erase_if(directives, [&](const lit::Directive &directive) {
           return directive.line == fault.place.line;
         }) == 0)
@@ -84,8 +84,9 @@ Revision readRevision(StringRef text) {
           {{.line = call.directive.line,
             .command = lit::describe(call.producers),
             .target = targetOf(call, lines),
-            .part = call.check.checkFile == lit::placeholder::source ? ""
-                                                                     : call.part,
+            .part = call.check.checkFile == lit::placeholder::source
+                        ? ""
+                        : call.part,
             .prefixes = call.check.prefixes},
            call.check.implicitCheckNot});
   version.document = testfile::Document(std::move(lines));
@@ -106,8 +107,9 @@ std::vector<const Run *> findOrigins(ArrayRef<Run> olds, ArrayRef<Run> news) {
         return a.prefixes == b.prefixes;
       },
       [](const RunSummary &a, const RunSummary &b) {
-        return a.target == b.target && StringRef(a.command).split(' ').first ==
-                                           StringRef(b.command).split(' ').first;
+        return a.target == b.target &&
+               StringRef(a.command).split(' ').first ==
+                   StringRef(b.command).split(' ').first;
       }};
   std::vector<const Run *> origins(news.size());
   for (Alike areAlike : tests)

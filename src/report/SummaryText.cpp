@@ -43,7 +43,7 @@ public:
     addSection("Flagged", items, summary.flaggedTests.total);
   }
 
-  /// As many as fit in `room` bytes.
+  /// As many as fit in `room` bytes. The last quarter of that takes no diffs.
   template <typename Findings>
   void addDiffs(StringRef title, const Findings &findings, size_t room) {
     constexpr size_t roomForNote = 200;
@@ -51,11 +51,18 @@ public:
       return;
     text += fmt::format("\n### {}\n\n", title);
     size_t shown = 0;
-    for (const Summary::Finding &finding : findings.items) {
-      std::string fold = foldedDiff(finding.path, finding.change);
-      if (text.size() + fold.size() + roomForNote > room)
+    bool folds = true;
+    for (const auto &[path, change, others] : findings.items) {
+      std::string entry = folds ? foldedDiff(path, change) : "";
+      if (folds && text.size() + entry.size() > room / 4 * 3) {
+        folds = false;
+        text += "\n";
+      }
+      if (!folds)
+        entry = listedChange(path, change);
+      if (text.size() + entry.size() + roomForNote > room)
         break;
-      text += fold;
+      text += entry;
       ++shown;
     }
     if (shown < findings.total)
@@ -148,12 +155,15 @@ public:
   void addTotals() {
     text += emphasis(fmt::format("{} {}, {} unchanged, {} skipped, {} failed",
                                  summary.count(Outcome::Changed),
-                                 summary.isFromGit ? "changed" : summary.written ? "updated" : "out of date",
+                                 summary.isFromGit ? "changed"
+                                 : summary.written ? "updated"
+                                                   : "out of date",
                                  summary.count(Outcome::Unchanged),
                                  summary.count(Outcome::Skipped),
                                  summary.count(Outcome::Failed)));
     if (summary.heldBack != 0)
-      text += "; " + emphasis(countOf(summary.heldBack, "change") + " held back");
+      text +=
+          "; " + emphasis(countOf(summary.heldBack, "change") + " held back");
     if (!summary.compilers.empty())
       text += "; ran " + literals(summary.compilers);
     text += "\n";
@@ -238,7 +248,8 @@ std::string formatSummary(const Summary &summary, SummaryOptions options) {
   }
   writer.addTotals();
   writer.addDiffs("Flagged", summary.flagged,
-                  mostMarkdownBytes - std::min(sections.size(), mostMarkdownBytes));
+                  mostMarkdownBytes -
+                      std::min(sections.size(), mostMarkdownBytes));
   writer.text += sections;
   writer.addDiffs("Other changes that need a look", summary.unflagged,
                   mostMarkdownBytes);

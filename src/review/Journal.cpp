@@ -21,9 +21,9 @@ Journal Journal::load() {
       llvm::expectedToOptional(readFile(journal.path)).value_or("");
   for (StringRef line : splitLines(text)) {
     auto [digits, letter] = line.split(' ');
-    if (uint64_t fingerprint = 0;
-        !digits.getAsInteger(16, fingerprint) && letter.size() == 1 &&
-        StringRef("-ar").contains(letter))
+    if (uint64_t fingerprint = 0; !digits.getAsInteger(16, fingerprint) &&
+                                  letter.size() == 1 &&
+                                  StringRef("-ar").contains(letter))
       journal.decisions[fingerprint] = static_cast<Decision>(letter.front());
   }
   return journal;

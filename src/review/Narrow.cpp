@@ -148,11 +148,13 @@ void findLooseUses(const Document &document, ArrayRef<Entry> entries,
   for (const Check *check : document.checksOf(prefixes)) {
     std::string function = entries[check->index].function.value_or("").str();
     bool isHeld = held.contains(function);
-    for (StringRef rest = check->literal ? "" : check->pattern; !rest.empty();) {
+    for (StringRef rest = check->literal ? "" : check->pattern;
+         !rest.empty();) {
       Piece piece = filecheck::consumePiece(rest);
       if (piece.type == Piece::Type::Definition)
         isSure[piece.name] = !isHeld;
-      if (piece.type != Piece::Type::Use || isHeld || isSure.lookup(piece.name) ||
+      if (piece.type != Piece::Type::Use || isHeld ||
+          isSure.lookup(piece.name) ||
           (isSure.contains(piece.name) && !taken.contains(function)))
         continue;
       isSure[piece.name] = true;
@@ -231,7 +233,8 @@ Proposal narrow(const Proposal &whole, const Proposal &named, Names taken,
     if (const std::string &function = check.owner->unit.name;
         held.contains(function) ||
         (!taken.contains(function) && check.kind != filecheck::Kind::Label))
-      part.remainder->mayFail.insert(named.before().lines()[check.index].number);
+      part.remainder->mayFail.insert(
+          named.before().lines()[check.index].number);
   part.mustPass = true;
   return part;
 }

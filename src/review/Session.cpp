@@ -42,9 +42,9 @@ std::string show(const FunctionChange &change, bool color) {
     text += fmt::format(" (RUN at line {})", listSome(lines));
   text += "\n";
   for (const report::Flag &flag : change.flags)
-    text += fmt::format("{}: {}: {}\n",
-                        paint(flag.name().key, Style::Error, color),
-                        flag.name().title, report::tidied(flag.text));
+    text +=
+        fmt::format("{}: {}: {}\n", paint(flag.name().key, Style::Error, color),
+                    flag.name().title, report::tidied(flag.text));
   return text + report::markedDiff(change.diff, color);
 }
 

@@ -7,9 +7,18 @@
 
 namespace recheck::inline support {
 
-enum class Style { Bold, Note, Warning, Error, Removed, Added,
+enum class Style {
+  Bold,
+  Note,
+  Warning,
+  Error,
+  Removed,
+  Added,
   /// The tokens that differ, in a removed or an added line.
-  RemovedPart, AddedPart, Position };
+  RemovedPart,
+  AddedPart,
+  Position
+};
 
 /// `text` in that style if `color` is set, and else as it is.
 std::string paint(StringRef text, Style style, bool color);

@@ -48,9 +48,9 @@ Mnemonic findMnemonic(StringRef code) {
   // A predicate (`@%p1 bra`) or an encoding (`{vex} vpdpbusd`) may come first.
   if (word == "if" && rest.starts_with("("))
     return findMnemonic(rest.split(") ").second);
-  if (!rest.empty() && (startsWithAny(word, {"@%", "@!", "(p"}) ||
-                        word == "lock" || word == "notrack" ||
-                        (word.starts_with("{") && !word.starts_with("{{"))))
+  if (!rest.empty() &&
+      (startsWithAny(word, {"@%", "@!", "(p"}) || word == "lock" ||
+       word == "notrack" || (word.starts_with("{") && !word.starts_with("{{"))))
     return findMnemonic(rest);
   if (word.starts_with("*("))
     return {"store", code};
@@ -93,7 +93,8 @@ StringRef symbolIn(StringRef operands) {
     StringRef word = operand.take_while(isNameChar);
     StringRef number = word.drop_while(isLower);
     bool isRegister =
-        (word.size() - number.size() == 1 || word.starts_with("cr")) && consistsOf(number, isDigit);
+        (word.size() - number.size() == 1 || word.starts_with("cr")) &&
+        consistsOf(number, isDigit);
     if (!word.empty() && !isDigit(word.front()) && word.front() != '$' &&
         !isRegister)
       return word;

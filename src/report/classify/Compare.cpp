@@ -27,8 +27,8 @@ std::vector<StringRef> opcodesOf(const Listing &listing) {
 
 /// Globals change places as they move between prefixes, and are renumbered.
 void sortGlobals(Listing &listing) {
-  auto globals =
-      std::ranges::stable_partition(listing.statements, [](const Statement &it) {
+  auto globals = std::ranges::stable_partition(
+      listing.statements, [](const Statement &it) {
         return it.check->owner->role != Owner::Role::Globals;
       });
   std::ranges::stable_sort(globals, {}, [](const Statement &global) {
@@ -89,7 +89,8 @@ std::vector<std::string> linesOf(Checks checks, bool showsNext) {
   return lines;
 }
 
-std::vector<OpcodeEdit> findEdits(ArrayRef<StringRef> olds, ArrayRef<StringRef> news) {
+std::vector<OpcodeEdit> findEdits(ArrayRef<StringRef> olds,
+                                  ArrayRef<StringRef> news) {
   // An opcode that only moved is no part of an edit.
   llvm::DenseMap<StringRef, int> gained;
   for (StringRef opcode : olds)
@@ -110,11 +111,8 @@ std::vector<OpcodeEdit> findEdits(ArrayRef<StringRef> olds, ArrayRef<StringRef> 
 
   std::vector<OpcodeEdit> edits;
   for (const Edit &place : diffSequences(olds, news)) {
-    OpcodeEdit edit{
-        takeSurplus(olds.slice(place.oldStart, place.oldSize),
-                    -1),
-        takeSurplus(news.slice(place.newStart, place.newSize),
-                    1)};
+    OpcodeEdit edit{takeSurplus(olds.slice(place.oldStart, place.oldSize), -1),
+                    takeSurplus(news.slice(place.newStart, place.newSize), 1)};
     size_t size = std::max(edit.from.size(), edit.to.size());
     if (size > 0 && size <= mostOpcodesInEdit &&
         !llvm::is_contained(edits, edit))

@@ -33,7 +33,8 @@ std::vector<ValueType> typesIn(StringRef text) {
                         .Cases({"fp128", "ppc_fp128", "x86_fp80"}, 128)
                         .Default(0);
     bool isFloat = bits != 0 && token != "ptr";
-    if (bits != 0 || (token.consume_front("i") && !token.getAsInteger(10, bits)))
+    if (bits != 0 ||
+        (token.consume_front("i") && !token.getAsInteger(10, bits)))
       types.push_back({std::exchange(elements, 0), bits, isFloat});
   }
   return types;

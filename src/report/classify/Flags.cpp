@@ -102,11 +102,13 @@ public:
     std::vector<unsigned> oldBlocks = basicBlocksOf(olds);
     std::vector<unsigned> newBlocks = basicBlocksOf(news);
     for (auto [before, after, likeness] : pairing.pairs) {
-      if (!before->has(Loads | writing) || !after->has(Loads | writing) || likeness == Likeness::Opcode)
+      if (!before->has(Loads | writing) || !after->has(Loads | writing) ||
+          likeness == Likeness::Opcode)
         continue;
       Latest &latest = seen[{oldBlocks[before - olds.statements.data()],
                              newBlocks[after - news.statements.data()]}];
-      const Statement *rival = after->has(writing) ? latest.access : latest.write;
+      const Statement *rival =
+          after->has(writing) ? latest.access : latest.write;
       if (rival != nullptr && rival > after)
         return after;
       latest.access = std::max(latest.access, after, std::less());

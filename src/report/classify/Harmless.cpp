@@ -93,7 +93,8 @@ bool changesNumberInRemark(const Listing &olds, const Listing &news) {
   for (const auto &[remark, count] : surplus)
     if (count != 0)
       (count > 0 ? gone : come).insert(remark.first);
-  return llvm::any_of(gone, [&](StringRef kind) { return come.contains(kind); });
+  return llvm::any_of(gone,
+                      [&](StringRef kind) { return come.contains(kind); });
 }
 
 /// Two loads from `{{[0-9]+}}(%esp)` may differ in what the pattern hides, so

@@ -14,8 +14,8 @@ unsigned traitsByName(StringRef name) {
     return Atomic | Loads | Stores;
   if (containsAny(name, {"fence", "barrier"}))
     return Fences;
-  if (containsAny(name, {"store", "scatter", "write", "memcpy", "memmove",
-                         "memset"}))
+  if (containsAny(name,
+                  {"store", "scatter", "write", "memcpy", "memmove", "memset"}))
     return Stores;
   if (containsAny(name, {"load", "gather", "read", ".ld"}))
     return Loads;
@@ -152,8 +152,8 @@ void findIrTraits(Statement &statement, StringRef results,
   // Taking a vector apart is the sign of scalar code.
   std::string name = opcode.lower();
   if (mentionsVector(statement.text) && !statement.has(Returns) &&
-      !containsAny(name, {"extract", "insert", "unmerge", "build_vector",
-                          "copy"}))
+      !containsAny(name,
+                   {"extract", "insert", "unmerge", "build_vector", "copy"}))
     statement.traits |= Vector;
   if (statement.has(Calls))
     statement.callee = callee;

@@ -40,7 +40,8 @@ void addAttachments(const Check &check, Globals &globals,
         (piece.body == "![0-9]+" ||
          (piece.body == "[0-9]+" && previous.ends_with(" #"))))
       globals.try_emplace(
-          piece.name, llvm::hash_combine(unit, unit.empty() ? 0 : ++counts[unit]));
+          piece.name,
+          llvm::hash_combine(unit, unit.empty() ? 0 : ++counts[unit]));
     previous = piece.whole;
   }
 }

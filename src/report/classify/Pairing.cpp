@@ -44,9 +44,9 @@ public:
       if (news.isSingle(is))
         moved[to[is]].push_back(is);
     for (size_t was = 0; was < from.size(); ++was)
-      if (auto found = moved.find(from[was]);
-          olds.isSingle(was) && found != moved.end() &&
-          !found->second.empty()) {
+      if (auto found = moved.find(from[was]); olds.isSingle(was) &&
+                                              found != moved.end() &&
+                                              !found->second.empty()) {
         join(was, found->second.front(), likeness);
         found->second.pop_front();
       }
@@ -135,9 +135,8 @@ Pairing pairStatements(const Listing &olds, const Listing &news) {
   pairer.pairBy(Likeness::Opcode, [](S statement, L) -> uint64_t {
     // A `movl` that loads is more like another that does.
     return llvm::hash_combine(
-        statement.opcode.empty()
-            ? StringRef(statement.text).split(' ').first
-            : StringRef(statement.opcode),
+        statement.opcode.empty() ? StringRef(statement.text).split(' ').first
+                                 : StringRef(statement.opcode),
         statement.traits & (Loads | Stores | Spills), statement.callee);
   });
   pairer.pairBy(Likeness::Opcode, [](S statement, L) -> uint64_t {

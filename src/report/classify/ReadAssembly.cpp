@@ -24,7 +24,12 @@ constexpr Operand reads{.isRead = true, .isWritten = false};
 constexpr Operand writes{.isRead = false, .isWritten = true};
 constexpr Operand updates{.isRead = true, .isWritten = true};
 
-bool isHarmlessDirective(StringRef code) {
+/// Any other comment may be what a test is about, as `; NumVgprs: 32` is.
+bool isRemark(StringRef code, StringRef comment) {
+  if (code.empty())
+    return startsWithAny(comment, {"%bb.", "kill:", "implicit-def:", "fixup ",
+                                   "-- Begin", "-- End"}) ||
+           comment.contains(" Loop");
   return startsWithAny(code, {".cfi_", ".p2align", ".align", ".loc ", ".file ",
                               ".size ", ".type "});
 }
@@ -112,16 +117,15 @@ private:
       statement.traits |= isInline ? Barrier : 0U;
     } else if (isInline || check.isHandWritten()) {
       addTokens(statement.shape, line, reads);
-    } else if (code.empty() || isHarmlessDirective(code)) {
-      StringRef text = code.empty() ? comment : code;
+    } else if (isRemark(code, comment)) {
       statement.role = Role::Remark;
-      statement.opcode = text.take_until(isBlank);
-      addNumbers(statement.shape, text);
+      statement.opcode = (code.empty() ? comment : code).take_until(isBlank);
+      addNumbers(statement.shape, line);
     } else if (code.ends_with(":")) {
       statement.role = Role::Label;
       addTokens(statement.shape, code, writes);
     } else {
-      addTokens(statement.shape, code, reads);
+      addTokens(statement.shape, line, reads);
     }
     if (isInline || !statement.isInstruction())
       for (const Operand &operand : statement.shape.operands)
@@ -261,8 +265,8 @@ private:
   }
 
   void findSpill(Statement &statement, StringRef comment) {
-    bool isPush = machine.dialect == Dialect::X86 &&
-                  statement.opcode.starts_with("push");
+    bool isPush =
+        machine.dialect == Dialect::X86 && statement.opcode.starts_with("push");
     inPrologue &= isPush || StringRef(statement.text).ends_with("bp");
     bool savesRegister = isPush && inPrologue && !statement.has(Loads) &&
                          !statement.shape.operands.empty();
@@ -395,7 +399,8 @@ private:
           written.insert(operand.name);
     }
     for (auto [index, name] : llvm::enumerate(listing.names))
-      name.isFixed |= !(labels.contains(index) ? written : read).contains(index);
+      name.isFixed |=
+          !(labels.contains(index) ? written : read).contains(index);
     if (machine.convention != nullptr)
       fixRegisters(*machine.convention, usesAll);
   }

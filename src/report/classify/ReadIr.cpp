@@ -58,11 +58,13 @@ StringRef opcodeIn(StringRef operation) {
   if (formats::isMachineFlag(word) ||
       llvm::is_contained({"tail", "musttail", "notail"}, word))
     return opcodeIn(operation.ltrim());
-  bool isCode = !word.empty() && isAlpha(word.front()) &&
-                !operation.starts_with(":") && !startsWithAny(word, {"DBG_", "SEH_"}) &&
-                !llvm::is_contained({"declare", "attributes", "Function",
-                                     "BUNDLE", "CFI_INSTRUCTION", "target", "distinct", "type", "private", "internal", "global", "constant"},
-                                    word);
+  bool isCode =
+      !word.empty() && isAlpha(word.front()) && !operation.starts_with(":") &&
+      !startsWithAny(word, {"DBG_", "SEH_"}) &&
+      !llvm::is_contained({"declare", "attributes", "Function", "BUNDLE",
+                           "CFI_INSTRUCTION", "target", "distinct", "type",
+                           "private", "internal", "global", "constant"},
+                          word);
   return isCode ? word : "";
 }
 
@@ -169,8 +171,7 @@ private:
         spelling = nameOfCapture(token, statement.shape);
       if (!spelling.empty())
         // MLIR also defines values further right: `scf.for %i = %a to %b`.
-        addName(statement, spelling,
-                defines || text.starts_with(" = "));
+        addName(statement, spelling, defines || text.starts_with(" = "));
       else if (isFlag(token) && !isPartOfName(statement, token))
         statement.flags.push_back(token.str());
       else

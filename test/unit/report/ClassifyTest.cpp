@@ -166,9 +166,11 @@ TEST_CASE("checks of MLIR are as sound") {
 TEST_CASE("the registers of a calling convention stay") {
   StringRef old = "movl (%rdi), %ecx\nmovb %cl, (%rsi)";
   CHECK(verdict(x86, old, "movl (%rdi), %r8d\nmovb %r8b, (%rsi)") == "renamed");
-  CHECK(verdict(x86, old, "movl (%rsi), %ecx\nmovb %cl, (%rdi)") == "different");
+  CHECK(verdict(x86, old, "movl (%rsi), %ecx\nmovb %cl, (%rdi)") ==
+        "different");
   // The caller's `%rbx` would be lost.
-  CHECK(verdict(x86, old, "movl (%rdi), %ebx\nmovb %bl, (%rsi)") == "different");
+  CHECK(verdict(x86, old, "movl (%rdi), %ebx\nmovb %bl, (%rsi)") ==
+        "different");
 
   StringRef viaA0 = "li a0, 1\nsw a0, 0(sp)\n";
   StringRef viaA2 = "li a2, 1\nsw a2, 0(sp)\n";
@@ -222,20 +224,23 @@ TEST_CASE("a changed constant is never harmless") {
   CHECK(verdict(x86, pand, pand.str() + " # [1,2]") == "other-lines");
   CHECK(verdict(x86, pand.str() + " # [1,2]", pand.str() + " # [1,3]") ==
         "different");
-  CHECK(verdict(x86, "movl $9, %eax\n# imm = 0x9", "movl $9, %eax\n# imm = 0x8") ==
-        "different");
+  CHECK(verdict(x86, "movl $9, %eax\n# imm = 0x9",
+                "movl $9, %eax\n# imm = 0x8") == "different");
   CHECK(verdict(x86, pand, "pand .LCPI3_0(%rip), %xmm0") == "renamed");
   CHECK(verdict(x86, pand, "pand .LCPI0_1(%rip), %xmm0") == "different");
   CHECK(verdict(x86, "retq\n.cfi_offset 8", "retq\n.cfi_offset 16") ==
         "different");
   CHECK(verdict(ir, "[[A:%.*]] = add i8 %x, [[N:4]]",
                 "[[A:%.*]] = add i8 %x, [[N:5]]") == "different");
+  CHECK(verdict(amdgpu, "s_endpgm\n; NumVgprs: 32", "s_endpgm") == "different");
+  CHECK(verdict(x86, ".long 0 # float 0", ".long 0 # float 1") == "different");
   CHECK(verdict(text, "cost of 1", "cost of 2") == "different");
   CHECK(verdict(text, "cost of 1", "cost  of 1") == "other-lines");
 }
 
 TEST_CASE("each flag finds its line") {
-  auto flagged = [](const Surroundings &around, StringRef olds, StringRef news) {
+  auto flagged = [](const Surroundings &around, StringRef olds,
+                    StringRef news) {
     std::string words;
     for (const Flag &flag : compare(around, olds, news).flags)
       words += fmt::format("{} {}{};", flag.name().key,
@@ -247,23 +252,26 @@ TEST_CASE("each flag finds its line") {
             .empty());
   CHECK(flagged(riscv, "ret", "nop\nsd s0, 8(sp) # 8-byte Folded Spill\nret") ==
         "new-spill +2;");
-  CHECK(flagged(riscv, "sd s0, 8(sp) # 8-byte Folded Spill\nret", "ret").empty());
+  CHECK(
+      flagged(riscv, "sd s0, 8(sp) # 8-byte Folded Spill\nret", "ret").empty());
   CHECK(flagged(riscv, "nop\nsd s0, 8(a0)\nret", "nop\nret") ==
         "effect-lost -2;");
-  CHECK(flagged(ir, "fence acquire\nret void", "ret void") == "effect-lost -1;");
-  CHECK(flagged(aarch64, "csel x0, x1, x2, eq", "nop\nb.eq .LBB0_1\n.LBB0_1:") ==
-        "new-branch +2;");
-  CHECK(flagged(x86, "paddd %xmm1, %xmm0", "addl %esi, %edi\naddl %ecx, %edx") ==
-        "vectors-lost -1;");
+  CHECK(flagged(ir, "fence acquire\nret void", "ret void") ==
+        "effect-lost -1;");
+  CHECK(flagged(aarch64, "csel x0, x1, x2, eq",
+                "nop\nb.eq .LBB0_1\n.LBB0_1:") == "new-branch +2;");
+  CHECK(flagged(x86, "paddd %xmm1, %xmm0",
+                "addl %esi, %edi\naddl %ecx, %edx") == "vectors-lost -1;");
   CHECK(flagged(ir, "%a = fadd nnan nsz float %x, %y",
                 "%a = fadd nsz float %x, %y") == "flags-dropped +1;");
-  CHECK(flagged(ir, "%a = fadd nnan float %x, %y", "%a = fadd fast float %x, %y")
-            .empty());
+  CHECK(
+      flagged(ir, "%a = fadd nnan float %x, %y", "%a = fadd fast float %x, %y")
+          .empty());
   CHECK(flagged(riscv, "lw t0, 0(a0)\nsw a2, 0(a1)",
                 "sw a2, 0(a1)\nlw t0, 0(a0)") == "memory-reordered +1;");
-  CHECK(flagged(riscv, "lw t0, 0(a0)\nlw t1, 0(a1)",
-                "lw t1, 0(a1)\nlw t0, 0(a0)")
-            .empty());
+  CHECK(
+      flagged(riscv, "lw t0, 0(a0)\nlw t1, 0(a1)", "lw t1, 0(a1)\nlw t0, 0(a0)")
+          .empty());
   CHECK(flagged(riscv, "nop\nnop\nsub a0, a0, a1", "nop\nsub a0, a1, a0") ==
         "operands-changed +2;");
   CHECK(flagged(x86, ": nop\n-NOT: call\n: retq", ": nop\n: retq") ==
@@ -280,8 +288,9 @@ TEST_CASE("a check that may skip lines is another check") {
 }
 
 TEST_CASE("an edit leaves out the opcodes that only moved") {
-  CHECK(compare(x86, "push\nmovl\nsub\nnop\nret", "push\nxorl\nsub\nret").edits ==
-        std::vector<OpcodeEdit>{{{"movl"}, {"xorl"}}, {{"nop"}, {}}});
+  CHECK(
+      compare(x86, "push\nmovl\nsub\nnop\nret", "push\nxorl\nsub\nret").edits ==
+      std::vector<OpcodeEdit>{{{"movl"}, {"xorl"}}, {{"nop"}, {}}});
   CHECK(compare(x86, "add\nsub\nret", "sub\nadd\nret").edits.empty());
 }
 

@@ -106,8 +106,8 @@ TEST_CASE("Markdown fits a comment, however much is flagged") {
   CHECK(text.contains("<code>a&lt;b</code> in <code>&lt;i&gt;0</code>"));
   CHECK(text.contains("\n````diff\n+``` </details>"));
   CHECK(!text.contains('\xFF'));
-  size_t shown = text.count("<details>");
-  CHECK(shown > 1);
+  CHECK(text.count("<details>") > 1);
+  size_t shown = text.count("<details>") + text.count("- **new-call** `a<b`");
   CHECK(text.contains(std::to_string(500 - shown) + " more are in the page"));
 }
 
