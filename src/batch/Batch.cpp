@@ -110,6 +110,11 @@ takeSteps(const TestInput &input, const edits::Edit &edit,
   return std::move(*proposal);
 }
 
+bool leavesWork(const TestResult &result, const Schedule &schedule) {
+  return result.holdsBack ||
+         (result.status == Status::Changed && !schedule.savesChanges);
+}
+
 } // namespace
 
 Diagnostics consultLit(std::vector<FoundTest> &tests,
@@ -181,20 +186,19 @@ Verdict runTests(ArrayRef<FoundTest> tests, const edits::Edit &edit,
   std::vector<const FoundTest *> order = startingOrder(tests);
   DeliveryQueue queue(observer);
   std::atomic<bool> failed = false;
-  std::atomic<bool> leavesWork = false;
+  std::atomic<bool> isWorkLeft = false;
   pool.forEach(order.size(), [&](size_t turn) {
     std::optional<TestResult> result = work(*order[turn]);
     if (!result ||
         llvm::any_of(result->diagnostics, std::mem_fn(&Diagnostic::isError)))
       failed = true;
-    else if (result->holdsBack ||
-             (result->status == Status::Changed && !schedule.savesChanges))
-      leavesWork = true;
+    else if (leavesWork(*result, schedule))
+      isWorkLeft = true;
     queue.add(turn, std::move(result));
   });
   if (failed)
     return Verdict::Failure;
-  return leavesWork ? Verdict::WorkLeft : Verdict::Done;
+  return isWorkLeft ? Verdict::WorkLeft : Verdict::Done;
 }
 
 } // namespace recheck::batch

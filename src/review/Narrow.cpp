@@ -168,7 +168,13 @@ void findLooseUses(const Document &document, ArrayRef<Entry> entries,
 
 /// Otherwise the RUN lines or the source change with the checks.
 bool canBeSplit(const Proposal &whole) {
-  return testfile::findConflicts(whole.file().bytes()).lines.empty() &&
+  std::vector<unsigned> numbers;
+  for (const Line &line : whole.after().lines())
+    if (!line.isAdded())
+      numbers.push_back(line.number);
+  return std::ranges::adjacent_find(numbers, std::greater_equal()) ==
+             numbers.end() &&
+         testfile::findConflicts(whole.file().bytes()).lines.empty() &&
          llvm::all_of(whole.runs, [](const engine::RunSummary &run) {
            return run.prefixes == run.oldPrefixes;
          });

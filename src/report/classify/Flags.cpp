@@ -83,15 +83,27 @@ public:
   }
 
   const Statement *droppedFlag() const {
-    for (auto [before, after, likeness] : pairing.pairs)
-      for (const std::string &flag : before->flags)
-        if (!keeps(*after, flag))
-          return after;
+    std::map<uint64_t, const Statement *> heirs;
+    for (auto [before, after, likeness] : pairing.pairs) {
+      if (!keepsFlags(*before, *after))
+        return after;
+      heirs[before->value] = after;
+    }
+    // Of two equal instructions, either may be the one that stayed.
+    for (const Statement *twin : pairing.removed)
+      if (auto heir = heirs.find(twin->value);
+          heir != heirs.end() && !keepsFlags(*twin, *heir->second))
+        return heir->second;
     return nullptr;
   }
 
-  /// Two accesses, one of which writes, that stay in one block and change
-  /// places. Blocks themselves may be laid out in any order.
+  bool hasFewer() const {
+    return news.instructionCount() < olds.instructionCount();
+  }
+
+  /// Two accesses, one of which writes, that change places. Blocks may be laid
+  /// out in any order, so it takes one block to tell. But nothing else would
+  /// speak against a change that saves instructions, so there any two count.
   const Statement *reorderedMemory() const {
     struct Latest {
       const Statement *access = nullptr;
@@ -101,6 +113,10 @@ public:
     std::map<std::pair<unsigned, unsigned>, Latest> seen;
     std::vector<unsigned> oldBlocks = basicBlocksOf(olds);
     std::vector<unsigned> newBlocks = basicBlocksOf(news);
+    if (hasFewer()) {
+      std::ranges::fill(oldBlocks, 0);
+      std::ranges::fill(newBlocks, 0);
+    }
     for (auto [before, after, likeness] : pairing.pairs) {
       if (!before->has(Loads | writing) || !after->has(Loads | writing) ||
           likeness == Likeness::Opcode)
@@ -130,19 +146,38 @@ public:
       bool hasOtherComment = !before->comment.text.empty() &&
                              before->comment.text != after->comment.text;
       if (likeness == Likeness::Swapped || likeness == Likeness::Opcode ||
-          hasOtherComment || movesOperand(*before, *after, renamed))
+          hasOtherComment || swapsRegisters(*before, *after) ||
+          movesOperand(*before, *after, renamed))
         return after;
     }
     return nullptr;
   }
 
 private:
-  static bool keeps(const Statement &after, StringRef flag) {
-    bool isFastMath = llvm::is_contained(
-        {"nnan", "ninf", "nsz", "arcp", "contract", "afn", "reassoc"}, flag);
-    return llvm::is_contained(after.flags, flag) ||
-           (isFastMath && llvm::is_contained(after.flags, "fast")) ||
-           (flag == "nusw" && llvm::is_contained(after.flags, "inbounds"));
+  static bool keepsFlags(const Statement &before, const Statement &after) {
+    auto has = [&](StringRef flag) {
+      return llvm::is_contained(after.flags, flag);
+    };
+    return llvm::all_of(before.flags, [&](StringRef flag) {
+      bool isFastMath = llvm::is_contained(
+          {"nnan", "ninf", "nsz", "arcp", "contract", "afn", "reassoc"}, flag);
+      return has(flag) || (isFastMath && has("fast")) ||
+             (flag == "nusw" && has("inbounds"));
+    });
+  }
+
+  /// `ldp x8, x9` and `ldp x9, x8` read the same.
+  bool swapsRegisters(const Statement &before, const Statement &after) const {
+    auto spell = [](const Statement &statement, const Listing &listing) {
+      std::vector<StringRef> registers;
+      for (const Operand &operand : statement.shape.operands)
+        if (operand.isWritten && !listing.hasValues)
+          registers.emplace_back(listing.names[operand.name].spelling);
+      return registers;
+    };
+    std::vector<StringRef> from = spell(before, olds);
+    std::vector<StringRef> to = spell(after, news);
+    return from != to && std::ranges::is_permutation(from, to);
   }
 
   static std::vector<unsigned> basicBlocksOf(const Listing &listing) {
@@ -225,7 +260,7 @@ std::vector<Flag> findFlags(const Listing &olds, const Listing &news,
   add(NewBranch, New, find.gained(Branches));
   add(FlagsDropped, New, find.droppedFlag());
   add(MemoryReordered, New, find.reorderedMemory());
-  if (news.instructionCount() < olds.instructionCount())
+  if (find.hasFewer())
     add(OperandsChanged, New, find.changedOperands());
   return flags;
 }

@@ -69,7 +69,7 @@ unsigned traitsOfIr(StringRef opcode, bool hasResult, StringRef operation,
       .Cases({"landingpad", "catchpad", "cleanuppad", "catchswitch", "catchret",
               "cleanupret"},
              Barrier)
-      .Default(0);
+      .Default(hasResult ? 0U : Barrier);
 }
 
 unsigned traitsOfMemoryOperands(StringRef opcode, StringRef operation) {

@@ -131,7 +131,8 @@ const std::vector<Machine> &machines() {
       {WritesAll, "xchg* xadd* mulx* *gather* *scatter* vp2intersect*"},
       {Implicit, "mul[bwlq] div[bwlq] idiv? c[bwlq]t[wldoq] cmpxchg* mulx* rep* stos* lods* "
                  "movs[bwlq] *pcmp?str* *maskmov[dq]* rd* wr* cpuid sys* ?ahf x[gs]etbv "
-                 "xsave* xrstor* monitor* mwait* in[bwl] out[bwl] *aes*kl encodekey*"},
+                 "xsave* xrstor* monitor* mwait* in[bwl] out[bwl] *aes*kl encodekey* "
+                 "loop* j*cxz"},
       {Barrier, "push* pop[wlq] *mxcsr"}, {SharesState, "f*"},
       {SetsFlags, "!mov* !lea* *comis? *test* !v* !p[!o]* !*[ps][sd] *"},
       {ReadsFlags, "!jmp* j* set* *cmov* adc* adox* sbb* rc[lr]* pushf* lahf ccmp* ctest*"}}},

@@ -44,11 +44,12 @@ std::string withoutFunctionNumber(StringRef label) {
 
 void addNumbers(Shape &shape, StringRef text) {
   while (!text.empty()) {
-    consumeWhile(text, [](char c) { return !isWordChar(c) && c != '%'; });
+    StringRef before =
+        consumeWhile(text, [](char c) { return !isWordChar(c) && c != '%'; });
     StringRef word = consumeWhile(
         text, [](char c) { return isWordChar(c) || c == '.' || c == '%'; });
     if (!word.empty() && isDigit(word.front()))
-      shape.add(word);
+      shape.add((before.ends_with("-") ? "-" : "") + word.str());
   }
 }
 
@@ -111,17 +112,16 @@ private:
     if (code.empty() && startsWithAny(comment, {"NO_APP", "ASMEND"}))
       inInlineAssembly = false;
 
+    bool isVerbatim = isInline || check.isHandWritten();
     Mnemonic mnemonic = findMnemonic(code);
     if (!mnemonic.opcode.empty() && check.kind != filecheck::Kind::Label) {
       readInstruction(statement, code, mnemonic, comment);
       statement.traits |= isInline ? Barrier : 0U;
-    } else if (isInline || check.isHandWritten()) {
-      addTokens(statement.shape, line, reads);
-    } else if (isRemark(code, comment)) {
+    } else if (!isVerbatim && isRemark(code, comment)) {
       statement.role = Role::Remark;
       statement.opcode = (code.empty() ? comment : code).take_until(isBlank);
       addNumbers(statement.shape, line);
-    } else if (code.ends_with(":")) {
+    } else if (!isVerbatim && code.ends_with(":")) {
       statement.role = Role::Label;
       addTokens(statement.shape, code, writes);
     } else {
@@ -161,6 +161,9 @@ private:
       }
     }
     addComment(statement.comment, comment);
+    // With one operand, it multiplies `%eax`.
+    if (mnemonic.opcode.starts_with("imul") && operands.size() == 1)
+      statement.traits |= Implicit;
     findSpill(statement, comment);
     findCall(statement, mnemonic.operands);
     findHiddenState(statement, mnemonic.operands);
@@ -395,7 +398,8 @@ private:
           listing.names[operand.name].isFixed |=
               !written.contains(operand.name) && !labels.contains(operand.name);
       for (const Operand &operand : statement.shape.operands)
-        if (operand.isWritten)
+        if (labels.contains(operand.name) ? statement.role == Role::Label
+                                          : operand.isWritten)
           written.insert(operand.name);
     }
     for (auto [index, name] : llvm::enumerate(listing.names))

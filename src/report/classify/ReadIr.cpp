@@ -31,8 +31,7 @@ bool isFlag(StringRef word) {
 bool isSignature(StringRef text) {
   // Each dialect of MLIR has its own word, as in `func.func private @f(`.
   StringRef word = text.take_until(isBlank);
-  return startsWithAny(text, {"define", "@"}) ||
-         word.ends_with_insensitive("func") ||
+  return text.starts_with("define") || word.ends_with_insensitive("func") ||
          (word.ends_with("module") && text.contains('@'));
 }
 
@@ -41,9 +40,14 @@ StringRef withoutResults(StringRef text) {
   if (!startsWithAny(text, {"%", "[[", "{{", "$", "dead ", "undef ",
                             "renamable ", "early-clobber ", "internal "}))
     return text;
-  for (StringRef rest = text; !rest.empty();)
-    if (StringRef token = consumeToken(rest); token == "=")
+  for (StringRef rest = text; !rest.empty();) {
+    StringRef token = consumeToken(rest);
+    if (token == "=")
       return rest.ltrim();
+    // A check may start amid the operands: `%a, %b {size = 4}`.
+    if (llvm::is_contained({"{", "[", "@", "!"}, token))
+      break;
+  }
   return text;
 }
 

@@ -129,6 +129,9 @@ TEST_CASE("a value may be renamed only where the checks define it") {
                 "[[C:%[0-9]+]].sub_xmm = COPY %1") == "renamed");
   CHECK(verdict(ir, "[[R:%.*]] = sdiv i32 [[X:%.*]], [[Y:%.*]]",
                 "[[R:%.*]] = sdiv i32 [[Y:%.*]], [[X:%.*]]") == "different");
+  CHECK(verdict(ir, "@g(i8 [[X]], i8 [[Y]])", "@g(i8 [[Y]], i8 [[X]])") ==
+        "different");
+  CHECK(verdict(ir, "%x, %y {n = 1}", "%y, %x {n = 1}") == "different");
   CHECK(verdict(ir, "ret i32 [[X:%.*]]", "ret i32 [[Y:%.*]]") == "different");
   CHECK(verdict(ir, "define i32 @f(i32 [[X:%.*]]) {\nret i32 [[X]]",
                 "define i32 @f(i32 [[Y:%.*]]) {\nret i32 [[Y]]") == "renamed");
@@ -213,6 +216,10 @@ TEST_CASE("a reordering keeps what each instruction reads") {
   CHECK(verdict(amdgpu, "v_mov_b32 v1, 0\nv_lshl_b64 v[2:3], v[0:1], 1",
                 "v_lshl_b64 v[2:3], v[0:1], 1\nv_mov_b32 v1, 0") ==
         "different");
+  CHECK(verdict(x86, "movl $3, %eax\nimull %ecx",
+                "imull %ecx\nmovl $3, %eax") == "different");
+  CHECK(verdict(ir, "running a\nrunning b", "running b\nrunning a") ==
+        "different");
   CHECK(verdict(ir, "$w0 = COPY $w1\n$x1 = COPY $x2",
                 "$x1 = COPY $x2\n$w0 = COPY $w1") == "different");
   CHECK(verdict(ir, "%a = neg %x\n%b = not %y\nret %a, %b",
@@ -232,6 +239,8 @@ TEST_CASE("a changed constant is never harmless") {
         "different");
   CHECK(verdict(ir, "[[A:%.*]] = add i8 %x, [[N:4]]",
                 "[[A:%.*]] = add i8 %x, [[N:5]]") == "different");
+  CHECK(verdict(aarch64, "ldr q0, .LCPI0_0", "ldr q0, .LCPI0_1") ==
+        "different");
   CHECK(verdict(amdgpu, "s_endpgm\n; NumVgprs: 32", "s_endpgm") == "different");
   CHECK(verdict(x86, ".long 0 # float 0", ".long 0 # float 1") == "different");
   CHECK(verdict(text, "cost of 1", "cost of 2") == "different");
@@ -274,6 +283,10 @@ TEST_CASE("each flag finds its line") {
           .empty());
   CHECK(flagged(riscv, "nop\nnop\nsub a0, a0, a1", "nop\nsub a0, a1, a0") ==
         "operands-changed +2;");
+  CHECK(flagged(aarch64, "nop\nldp x8, x9, [x0]", "ldp x9, x8, [x0]") ==
+        "operands-changed +1;");
+  CHECK(flagged(riscv, "nop\nlw t0, 0(a0)\n.L1:\nsw a2, 0(a1)",
+                "sw a2, 0(a1)\n.L1:\nlw t0, 0(a0)") == "memory-reordered +1;");
   CHECK(flagged(x86, ": nop\n-NOT: call\n: retq", ": nop\n: retq") ==
         "checks-lost -2;");
   CHECK(flagged(x86, "-NOT: call\n: retq", ": callq f\n: retq") ==
