@@ -18,6 +18,11 @@ bool startsWithAny(StringRef text, ArrayRef<StringLiteral> starts) {
                       [&](StringRef start) { return text.starts_with(start); });
 }
 
+bool containsAny(StringRef text, ArrayRef<StringLiteral> parts) {
+  return llvm::any_of(parts,
+                      [&](StringRef part) { return text.contains(part); });
+}
+
 std::string replaceAll(StringRef text, StringRef from, StringRef to) {
   std::string result;
   for (size_t at = text.find(from); at != StringRef::npos;

@@ -55,6 +55,7 @@ inline StringRef indentOf(StringRef line) {
 }
 
 bool startsWithAny(StringRef text, ArrayRef<StringLiteral> starts);
+bool containsAny(StringRef text, ArrayRef<StringLiteral> parts);
 
 std::string replaceAll(StringRef text, StringRef from, StringRef to);
 
