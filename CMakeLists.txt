@@ -61,7 +61,7 @@ if(RECHECK_BUILD_FUZZERS)
 endif()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
-list(FILTER sources EXCLUDE REGEX "/src/cli/main\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/src/(cli/main|support/preload/Server)\\.cpp$")
 add_library(recheck_core STATIC ${sources})
 target_include_directories(recheck_core PUBLIC include)
 target_include_directories(recheck_core SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
@@ -91,6 +91,17 @@ endforeach()
 embed(scripts/recheck_suite.py recheck_suite.py)
 set_source_files_properties(src/report/Collector.cpp src/config/Suite.cpp PROPERTIES
   INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/embedded)
+
+# What is loaded into a compiler to keep it warm. It is compiled in, too.
+add_library(recheck_preload MODULE src/support/preload/Server.cpp)
+set_target_properties(recheck_preload PROPERTIES
+  COMPILE_OPTIONS "-Wall;-Wextra;-Wno-missing-field-initializers;-fno-exceptions;-fno-threadsafe-statics"
+  LINK_OPTIONS "LINKER:--as-needed;-s")
+target_link_libraries(recheck_preload PRIVATE ${CMAKE_DL_LIBS})
+add_dependencies(recheck_core recheck_preload)
+set(preload ${PROJECT_BINARY_DIR}/librecheck_preload.so)
+set_source_files_properties(src/support/WarmProgram.cpp PROPERTIES
+  COMPILE_DEFINITIONS RECHECK_PRELOAD="${preload}" OBJECT_DEPENDS ${preload})
 
 add_executable(recheck src/cli/main.cpp)
 target_link_libraries(recheck PRIVATE recheck_core)

@@ -26,7 +26,7 @@ from measure import Cost, Failed, Stopwatch, parse_pipeline, total
 from own_kinds import OwnKinds
 from review_cost import report_review
 
-PARTS = ["sample", "kinds", "jobs", "start", "scaling", "mend", "review"]
+PARTS = ["sample", "batch", "kinds", "jobs", "start", "scaling", "mend", "review"]
 
 
 @dataclass
@@ -204,6 +204,20 @@ class Benchmark:
     def report_kinds(self) -> None:
         kinds = OwnKinds(self.bench.recheck, self.stopwatch, self.substitute)
         kinds.report(self.bench.tree, self.options.size, self.options.seed)
+
+    def report_batch(self) -> None:
+        print(f"{'One batch':14}{'tests':>6}{'floor s':>9}{'warm':>8}{'cold':>8}")
+        for kind in [*KINDS, "all"]:
+            tests = [row.test for row in self.rows if kind in (row.test.kind, "all")]
+            if not tests:
+                continue
+            floor = total(map(self.floor, tests)).cpu
+            line = f"{kind:14}{len(tests):6}{floor:9.2f}"
+            for flags in ([], ["--no-warm"]):
+                copies = [str(self.bench.fresh_copy(test)) for test in tests]
+                command = [*self.bench.recheck, "-j1", *flags, *copies]
+                line += f"{self.stopwatch.command(command).cpu / floor:7.2f}x"
+            print(line)
 
     def report_jobs(self) -> None:
         print("The sample in one call:")

@@ -3,6 +3,7 @@
 #include "Commands.h"
 #include "Review.h"
 #include "recheck/batch/Staged.h"
+#include "recheck/exec/WarmExecutor.h"
 #include "recheck/profiles/Kinds.h"
 #include "recheck/review/Choice.h"
 #include "recheck/support/Interrupt.h"
@@ -16,6 +17,9 @@ namespace {
 using Mode = report::ReporterOptions::Mode;
 
 constexpr size_t mostPathsInCommand = 20;
+/// Among many tests, a tool that runs twice will run again.
+constexpr size_t manyTests = 8;
+constexpr unsigned coldStartsOfFew = 6;
 
 /// Keeps a file's name from being read as an option or a list.
 std::string asOperand(const std::string &path) {
@@ -88,8 +92,15 @@ int runBatch(BatchCommand command, const edits::Edit &edit) {
   if (Diagnostics notes = consultLit(tests, resolver); !notes.empty())
     reporter.deliver({.diagnostics = std::move(notes)});
   reporter.start(tests);
-  batch::Verdict verdict = runTests(tests, edit, command.schedule, resolver,
-                                    catalog, executor, reporter);
+  exec::WarmExecutor warm(executor,
+                          tests.size() < manyTests ? coldStartsOfFew : 1);
+  batch::Verdict verdict = runTests(
+      tests, edit, command.schedule, resolver, catalog,
+      command.warmsTools ? static_cast<exec::Executor &>(warm) : executor,
+      reporter);
+  if (command.schedule.logsCommands)
+    for (const std::string &line : warm.describe())
+      reporter.console.say(printable(line) + "\n");
 
   bool interrupted = interruptPending();
   Error error = reporter.finish(command.query.shard, !interrupted);

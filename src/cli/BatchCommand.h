@@ -20,6 +20,7 @@ struct BatchCommand {
   };
   /// Set to ask the user about each change.
   std::optional<Review> review;
+  bool warmsTools = true;
   /// The command that would write the changes that this one only lists, ready
   /// for a shell. The paths are added to it.
   std::string writingCommand = "recheck";

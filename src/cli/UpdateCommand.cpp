@@ -44,6 +44,9 @@ void addBatchOptions(CLI::App &app, BatchCommand &command) {
       ->type_name("PATH");
   addModeFlags(app, command.report);
   addTimeoutFlag(app, command.schedule.timeout);
+  app.add_flag_callback(
+      "--no-warm", [&command] { command.warmsTools = false; },
+      "Start every command afresh, and fork no tool");
   app.add_option("-j,--jobs", command.schedule.jobs,
                  "Jobs (default: one for each core)")
       ->check(CLI::Range(1, 4096).description(""))

@@ -96,8 +96,9 @@ public:
             function_ref<bool(StringRef)> onOutput) override {
     const Chain *chain = chainOfRun.at(representatives.at(&after));
     assert(chain->workspace && "the RUN line has run");
-    return chain->workspace->runUnjudged(commands, after.directive.line,
-                                         onOutput);
+    return chain->workspace->runUnjudged(
+        commands, after.directive.line, onOutput,
+        /*isRepeat=*/commands == ArrayRef(after.producers));
   }
 
   Expected<std::string> saveScratchFile(StringRef contents) override {

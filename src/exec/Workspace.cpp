@@ -195,16 +195,19 @@ Expected<bool> Workspace::runBuiltin(const lit::Command &command) {
 
 Expected<PipelineResult>
 Workspace::runUnjudged(ArrayRef<lit::Command> commands, unsigned line,
-                       function_ref<bool(StringRef)> onOutput) const {
+                       function_ref<bool(StringRef)> onOutput,
+                       bool isRepeat) const {
   std::vector<Process> stages;
   for (const lit::Command &command : commands)
     if (Error error = bind(command).moveInto(stages.emplace_back()))
       return error;
-  return executor.run(
-      {std::move(stages),
-       {.folder = folder, .timeout = options.timeout, .onOutput = onOutput},
-       describe(commands),
-       line});
+  return executor.run({.stages = std::move(stages),
+                       .options = {.folder = folder,
+                                   .timeout = options.timeout,
+                                   .onOutput = onOutput},
+                       .description = describe(commands),
+                       .line = line,
+                       .needsFreshStart = isRepeat || options.variant != 0});
 }
 
 /// opt only warns of a missing target, and under `not` the error passes for the

@@ -21,10 +21,12 @@ public:
   /// Like `cd`.
   void enter(StringRef other) { folder = other; }
 
-  /// Leaves the exit statuses to the caller.
+  /// Leaves the exit statuses to the caller. `isRepeat` says that the same
+  /// commands have run before.
   Expected<PipelineResult>
   runUnjudged(ArrayRef<lit::Command> commands, unsigned line,
-              function_ref<bool(StringRef)> onOutput = nullptr) const;
+              function_ref<bool(StringRef)> onOutput = nullptr,
+              bool isRepeat = false) const;
 
   const std::string &temporaryPath() const { return temporary; }
 

@@ -18,6 +18,9 @@ struct Job {
   unsigned line = 0;
   /// The only stage gets our terminal, so nothing is captured.
   bool interactive = false;
+  /// It is to show whether output varies, so it must share nothing with an
+  /// earlier run: not even the addresses of a forked program.
+  bool needsFreshStart = false;
 };
 
 /// Safe to share between threads.

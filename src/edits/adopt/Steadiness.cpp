@@ -43,7 +43,8 @@ Error checkOutput(const lit::CheckCall &call, StringRef output,
 Error confirmSteadiness(const engine::Proposal &adoption,
                         const engine::Test &test,
                         const engine::Workbench &bench) {
-  engine::Test copy{test.path, adoption.text(), test.named, /*isOnDisk=*/false};
+  engine::Test copy{test.path, adoption.text(), test.named, /*isOnDisk=*/false,
+                    /*variant=*/1};
   Expected<lit::Plan> plan = planTest(copy, bench);
   if (!plan)
     return plan.takeError();

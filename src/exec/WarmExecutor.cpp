@@ -1,0 +1,61 @@
+#include "recheck/exec/WarmExecutor.h"
+
+#include "recheck/support/Diagnostic.h"
+#include "recheck/support/Process.h"
+
+namespace recheck::exec {
+namespace {
+
+/// Each holds a descriptor of ours, and some tens of megabytes.
+constexpr unsigned mostWaiting = 16;
+
+} // namespace
+
+const WarmProgram *WarmExecutor::warmed(const Process &process) {
+  std::vector<std::string> key{process.program, process.arguments.front()};
+  llvm::append_range(key, process.environment);
+  std::unique_lock lockOfAll(mutex);
+  Tool &tool = tools[std::move(key)];
+  lockOfAll.unlock();
+
+  std::scoped_lock lock(tool.mutex);
+  if (tool.starts++ < coldStarts || !tool.whyCold.empty())
+    return nullptr;
+  if (!tool.program && waiting >= mostWaiting) {
+    tool.whyCold = "too many tools are warm already";
+  } else if (!tool.program) {
+    if (Error error = WarmProgram::start(process).moveInto(tool.program))
+      tool.whyCold = toDiagnostics(std::move(error)).front().message;
+    waiting += tool.program ? 1 : 0;
+  }
+  if (tool.program && !tool.program->isCurrent())
+    tool.whyCold = "it or one of its libraries was replaced";
+  return tool.whyCold.empty() ? tool.program.get() : nullptr;
+}
+
+Expected<PipelineResult> WarmExecutor::run(const Job &job) {
+  if (job.line == 0 || job.interactive || job.needsFreshStart)
+    return cold.run(job);
+  std::vector<const WarmProgram *> programs;
+  for (const Process &stage : job.stages)
+    programs.push_back(warmed(stage));
+  return runPipeline(job.stages, job.options, programs);
+}
+
+std::vector<std::string> WarmExecutor::describe() {
+  std::scoped_lock lock(mutex);
+  std::vector<std::string> lines;
+  for (const auto &[key, tool] : tools) {
+    StringRef reason = tool.whyCold;
+    if (reason.empty() && !tool.program)
+      reason = "it runs too seldom to gain";
+    std::string line =
+        reason.empty() ? fmt::format("{} starts warm", key.front())
+                       : fmt::format("{} starts cold: {}", key.front(), reason);
+    if (!llvm::is_contained(lines, line))
+      lines.push_back(std::move(line));
+  }
+  return lines;
+}
+
+} // namespace recheck::exec

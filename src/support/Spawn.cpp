@@ -1,0 +1,113 @@
+#include "Spawn.h"
+
+#include "recheck/support/Diagnostic.h"
+
+#include "llvm/ADT/ScopeExit.h"
+
+#include <csignal>
+#include <fcntl.h>
+#include <spawn.h>
+#include <unistd.h>
+
+namespace recheck::inline support {
+namespace {
+
+void addRedirect(posix_spawn_file_actions_t &actions,
+                 const Redirect &redirect) {
+  if (redirect.mode == Redirect::Mode::Duplicate) {
+    int source = -1;
+    StringRef(redirect.target).getAsInteger(10, source);
+    posix_spawn_file_actions_adddup2(&actions, source, redirect.descriptor);
+    return;
+  }
+  posix_spawn_file_actions_addopen(&actions, redirect.descriptor,
+                                   redirect.target.c_str(),
+                                   flagsToOpen(redirect), 0666);
+}
+
+/// An older C library leaves them open, and then no tool is warmed.
+void closeFrom([[maybe_unused]] int first,
+               [[maybe_unused]] posix_spawn_file_actions_t &actions) {
+#if __GLIBC_PREREQ(2, 34)
+  posix_spawn_file_actions_addclosefrom_np(&actions, first);
+#endif
+}
+
+} // namespace
+
+std::vector<char *> environmentWith(ArrayRef<std::string> changes) {
+  std::vector<char *> variables;
+  for (char **variable = environ; *variable != nullptr; ++variable)
+    variables.push_back(*variable);
+  for (const std::string &change : changes) {
+    StringRef name = StringRef(change).split('=').first;
+    std::erase_if(variables, [&](StringRef variable) {
+      return change == clearEnvironment || variable.split('=').first == name;
+    });
+    if (name.size() < change.size())
+      variables.push_back(const_cast<char *>(change.c_str()));
+  }
+  variables.push_back(nullptr);
+  return variables;
+}
+
+int flagsToOpen(const Redirect &redirect) {
+  if (redirect.mode == Redirect::Mode::Read)
+    return O_RDONLY;
+  return O_WRONLY | O_CREAT |
+         (redirect.mode == Redirect::Mode::Append ? O_APPEND : O_TRUNC);
+}
+
+Expected<pid_t> spawn(const Process &process, const Berth &berth) {
+  posix_spawn_file_actions_t actions;
+  posix_spawnattr_t attributes;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawnattr_init(&attributes);
+  llvm::scope_exit destroy([&] {
+    posix_spawn_file_actions_destroy(&actions);
+    posix_spawnattr_destroy(&attributes);
+  });
+
+  if (!berth.folder.empty())
+    posix_spawn_file_actions_addchdir_np(&actions, berth.folder.str().c_str());
+  int count = static_cast<int>(berth.descriptors.size());
+  for (int number = 0; number < count; ++number)
+    posix_spawn_file_actions_adddup2(&actions, berth.descriptors[number],
+                                     number);
+  if (berth.closesOthers)
+    closeFrom(count, actions);
+  for (const Redirect &redirect : process.redirects)
+    addRedirect(actions, redirect);
+
+  sigset_t none;
+  sigemptyset(&none);
+  posix_spawnattr_setsigmask(&attributes, &none);
+  // As under lit, even if we were started with these ignored.
+  sigset_t restored = none;
+  sigaddset(&restored, SIGPIPE);
+  sigaddset(&restored, SIGXFSZ);
+  posix_spawnattr_setsigdefault(&attributes, &restored);
+  posix_spawnattr_setpgroup(&attributes, berth.group);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK |
+                                            POSIX_SPAWN_SETSIGDEF |
+                                            POSIX_SPAWN_SETPGROUP);
+
+  std::vector<char *> arguments;
+  arguments.reserve(process.arguments.size() + 1);
+  for (const std::string &argument : process.arguments)
+    arguments.push_back(const_cast<char *>(argument.c_str()));
+  arguments.push_back(nullptr);
+
+  pid_t child = 0;
+  if (int code = posix_spawn(&child, process.program.c_str(), &actions,
+                             &attributes, arguments.data(),
+                             environmentWith(process.environment).data()))
+    return makeError(Code::System, unplaced, "cannot start '{}'{}: {}",
+                     process.arguments.front(),
+                     process.redirects.empty() ? ""
+                                               : " or open its redirections",
+                     std::generic_category().message(code));
+  return child;
+}
+
+} // namespace recheck::inline support

@@ -1,0 +1,29 @@
+// Starting one process.
+#pragma once
+
+#include "recheck/support/Pipeline.h"
+
+#include <sys/types.h>
+
+namespace recheck::inline support {
+
+/// Where a process starts.
+struct Berth {
+  /// What its descriptors are to be, from 0 on.
+  ArrayRef<int> descriptors;
+  /// Empty for our own working folder.
+  StringRef folder;
+  /// 0 for a new one.
+  pid_t group = 0;
+  /// Otherwise it inherits those that we were started with.
+  bool closesOthers = false;
+};
+
+/// Ours, with `changes`. It ends in a null, and points into both.
+std::vector<char *> environmentWith(ArrayRef<std::string> changes);
+
+int flagsToOpen(const Redirect &redirect);
+
+Expected<pid_t> spawn(const Process &process, const Berth &berth);
+
+} // namespace recheck::inline support

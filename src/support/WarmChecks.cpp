@@ -1,0 +1,97 @@
+#include "WarmChecks.h"
+
+#include "Spawn.h"
+#include "preload/Protocol.h"
+#include "recheck/support/Diagnostic.h"
+#include "recheck/support/Text.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+#include <cstring>
+#include <elf.h>
+
+namespace recheck::inline support {
+namespace {
+
+Error because(StringRef reason) {
+  return makeError(Code::Unsupported, unplaced, "{}", reason);
+}
+
+template <typename Record> Record recordAt(StringRef file, size_t offset) {
+  Record record{};
+  StringRef bytes = file.substr(offset, sizeof record);
+  std::memcpy(&record, bytes.data(), bytes.size());
+  return record;
+}
+
+bool hasInterpreter(StringRef file) {
+  auto header = recordAt<Elf64_Ehdr>(file, 0);
+  for (size_t index = 0; index < header.e_phnum; ++index)
+    if (recordAt<Elf64_Phdr>(file,
+                             header.e_phoff + (index * sizeof(Elf64_Phdr)))
+            .p_type == PT_INTERP)
+      return true;
+  return false;
+}
+
+bool loadsFromWorkingFolder(StringRef variable) {
+  return (variable.consume_front("LD_LIBRARY_PATH=") ||
+          variable.consume_front("LD_PRELOAD=")) &&
+         llvm::any_of(llvm::split(variable, ':'), [](StringRef path) {
+           return !path.empty() && !path.starts_with("/");
+         });
+}
+
+size_t countEntries(const std::string &folder) {
+  size_t count = 0;
+  std::error_code code;
+  for (llvm::sys::fs::directory_iterator entry(folder, code), end;
+       !code && entry != end; entry.increment(code))
+    ++count;
+  return count;
+}
+
+} // namespace
+
+Error checkCanPreload(const Process &process) {
+  auto file = llvm::MemoryBuffer::getFile(process.program, /*IsText=*/false,
+                                          /*RequiresNullTerminator=*/false);
+  if (!file)
+    return because("it cannot be read");
+  StringRef bytes = (*file)->getBuffer();
+  if (!bytes.starts_with(ELFMAG))
+    return because("it is a script");
+  if (bytes.size() < EI_NIDENT || bytes[EI_CLASS] != ELFCLASS64)
+    return because("it is no 64-bit program");
+  if (!hasInterpreter(bytes))
+    return because("it is linked statically");
+  if (llvm::any_of(environmentWith(process.environment),
+                   loadsFromWorkingFolder))
+    return because("its libraries depend on the working folder");
+  return Error::success();
+}
+
+Expected<std::vector<std::string>> checkCanFork(pid_t waiting) {
+  std::string folder = fmt::format("/proc/{}", waiting);
+  auto maps = llvm::MemoryBuffer::getFileAsStream(folder + "/maps");
+  if (!maps)
+    return because("it cannot be examined");
+  if (countEntries(folder + "/task") != 1)
+    return because("it has threads before main");
+  if (countEntries(folder + "/fd") != preload::socketDescriptor + 1)
+    return because("it opens a file before main");
+  std::vector<std::string> files;
+  for (StringRef line : splitLines((*maps)->getBuffer())) {
+    StringRef permissions = line.split(' ').second.take_front(4);
+    StringRef path = line.substr(line.find('/'));
+    if (permissions.contains('w') && permissions.contains('s'))
+      return because("it shares memory before main");
+    if (permissions.contains('x') && !path.empty() &&
+        !path.starts_with("/memfd:"))
+      files.push_back(path.str());
+  }
+  return files;
+}
+
+} // namespace recheck::inline support

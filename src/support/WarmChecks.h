@@ -1,0 +1,16 @@
+// What makes a program unfit to be forked in place of a fresh start.
+#pragma once
+
+#include "recheck/support/Pipeline.h"
+
+#include <sys/types.h>
+
+namespace recheck::inline support {
+
+/// From its file and its environment, before it is started.
+Error checkCanPreload(const Process &process);
+
+/// From its state before `main`. Gives the files that it has loaded.
+Expected<std::vector<std::string>> checkCanFork(pid_t waiting);
+
+} // namespace recheck::inline support

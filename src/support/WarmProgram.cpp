@@ -1,0 +1,237 @@
+#include "recheck/support/WarmProgram.h"
+
+#include "Children.h"
+#include "Spawn.h"
+#include "WarmChecks.h"
+#include "preload/Protocol.h"
+#include "recheck/support/Diagnostic.h"
+#include "recheck/support/Interrupt.h"
+
+#include "llvm/Support/FileSystem.h"
+
+#include <array>
+#include <cstring>
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+
+// The library is compiled in, so that the binary needs no other file.
+asm(".pushsection .rodata\n"
+    "recheckPreloadStart: .incbin \"" RECHECK_PRELOAD "\"\n"
+    "recheckPreloadEnd:\n"
+    ".popsection");
+extern "C" const char recheckPreloadStart[], recheckPreloadEnd[];
+
+namespace recheck::inline support {
+namespace {
+
+using preload::Greeting;
+
+/// A debug build on a network disk can take this long to reach `main`.
+constexpr std::chrono::seconds patience{30};
+
+Error because(StringRef reason) {
+  return makeError(Code::Unsupported, unplaced, "{}", reason);
+}
+
+using Stamp =
+    std::tuple<llvm::sys::fs::UniqueID, llvm::sys::TimePoint<>, uint64_t>;
+
+std::optional<Stamp> stampOf(StringRef path) {
+  llvm::sys::fs::file_status status;
+  if (llvm::sys::fs::status(path, status))
+    return std::nullopt;
+  return Stamp(status.getUniqueID(), status.getLastModificationTime(),
+               status.getSize());
+}
+
+/// `model`, with our library in front of any that it preloads already. Should
+/// that not load, the program runs with a harmless argument.
+Process withLibrary(const Process &model) {
+  std::string libraries =
+      fmt::format("LD_PRELOAD=/proc/self/fd/{}", preload::libraryDescriptor);
+  for (StringRef variable : environmentWith(model.environment))
+    if (variable.consume_front("LD_PRELOAD="))
+      libraries += ":" + variable.str();
+  Process process{
+      model.program, {model.arguments.front(), "--version"}, model.environment};
+  process.environment.push_back(std::move(libraries));
+  return process;
+}
+
+bool isReadable(const Descriptor &descriptor, int milliseconds) {
+  pollfd request{descriptor.get(), POLLIN, 0};
+  return poll(&request, 1, milliseconds) > 0;
+}
+
+Error awaitGreeting(const Descriptor &socket, const Descriptor &printed) {
+  auto deadline = std::chrono::steady_clock::now() + patience;
+  while (!isReadable(socket, interruptCheckMs))
+    if (interruptPending() || std::chrono::steady_clock::now() > deadline)
+      return because("it takes too long to reach main");
+  Greeting greeting{};
+  if (read(socket.get(), &greeting, 1) != 1)
+    return because("it does not stop before main");
+  if (greeting == Greeting::Sanitized)
+    return because("it is built with a sanitizer");
+  if (greeting == Greeting::CannotFork)
+    return because("this system cannot fork it");
+  if (greeting == Greeting::BufferedOutput || isReadable(printed, 0))
+    return because("it prints before main");
+  return Error::success();
+}
+
+std::string spellRequest(const Process &process, const Berth &berth) {
+  std::vector<char *> variables = environmentWith(process.environment);
+  variables.pop_back();
+  preload::Request request{berth.group,
+                           static_cast<int>(process.arguments.size()),
+                           static_cast<int>(variables.size())};
+  std::string text(reinterpret_cast<const char *>(&request), sizeof request);
+  text.append(berth.folder).push_back('\0');
+  for (const std::string &argument : process.arguments)
+    text.append(argument.c_str()).push_back('\0');
+  for (const char *variable : variables)
+    text.append(variable).push_back('\0');
+  return text;
+}
+
+using Descriptors = std::array<int, preload::descriptorCount>;
+
+bool send(const Descriptor &socket, std::string text,
+          const Descriptors &descriptors) {
+  iovec data{text.data(), text.size()};
+  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof descriptors)> control{};
+  msghdr message{.msg_iov = &data,
+                 .msg_iovlen = 1,
+                 .msg_control = control.data(),
+                 .msg_controllen = control.size()};
+  cmsghdr *header = CMSG_FIRSTHDR(&message);
+  *header = {CMSG_LEN(sizeof descriptors), SOL_SOCKET, SCM_RIGHTS};
+  std::memcpy(CMSG_DATA(header), descriptors.data(), sizeof descriptors);
+  return text.size() <= preload::longestRequest &&
+         sendmsg(socket.get(), &message, MSG_NOSIGNAL) > 0;
+}
+
+/// False if it takes more than the standard descriptors, or a file does not
+/// open. The usual start then gives the usual error.
+bool redirect(const Process &process, StringRef folder, Descriptors &standard,
+              std::vector<Descriptor> &opened) {
+  for (const Redirect &each : process.redirects) {
+    StringRef target = each.target;
+    unsigned source = 0;
+    if (each.descriptor > 2)
+      return false;
+    if (each.mode == Redirect::Mode::Duplicate) {
+      if (target.getAsInteger(10, source) || source > 2)
+        return false;
+      standard[each.descriptor] = standard[source];
+      continue;
+    }
+    // `/dev/stdout` would be ours.
+    if (target.starts_with("/dev/") ? target != "/dev/null"
+                                    : target.starts_with("/proc/"))
+      return false;
+    std::string path = folder.empty() || target.starts_with("/")
+                           ? each.target
+                           : (folder + "/" + target).str();
+    standard[each.descriptor] =
+        opened
+            .emplace_back(
+                open(path.c_str(), flagsToOpen(each) | O_CLOEXEC, 0666))
+            .get();
+    if (standard[each.descriptor] < 0)
+      return false;
+  }
+  return true;
+}
+
+/// A copy whose number none of a new process's first descriptors has.
+Descriptor raised(const Descriptor &descriptor) {
+  return Descriptor(
+      fcntl(descriptor.get(), F_DUPFD_CLOEXEC, preload::libraryDescriptor + 1));
+}
+
+} // namespace
+
+struct WarmProgram::State {
+  ProcessGroup waiting;
+  Descriptor socket;
+  std::vector<std::pair<std::string, std::optional<Stamp>>> files;
+};
+
+WarmProgram::WarmProgram(std::unique_ptr<State> state)
+    : state(std::move(state)) {}
+
+WarmProgram::~WarmProgram() = default;
+
+Expected<std::unique_ptr<WarmProgram>>
+WarmProgram::start(const Process &model) {
+  auto state = std::make_unique<State>();
+  state->files.emplace_back(model.program, stampOf(model.program));
+  if (Error error = checkCanPreload(model))
+    return error;
+  Expected<Pipe> printed = makePipe();
+  if (!printed)
+    return printed.takeError();
+
+  StringRef bytes(recheckPreloadStart, recheckPreloadEnd - recheckPreloadStart);
+  Descriptor library = raised(Descriptor(memfd_create("recheck", MFD_CLOEXEC)));
+  std::array<int, 2> ends{-1, -1};
+  socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data());
+  state->socket = Descriptor(ends[0]);
+  Descriptor theirs = raised(Descriptor(ends[1]));
+  if (theirs.get() < 0 ||
+      write(library.get(), bytes.data(), bytes.size()) != std::ssize(bytes))
+    return because(llvm::errnoAsErrorCode().message());
+
+  Descriptor nothing(open("/dev/null", O_RDONLY | O_CLOEXEC));
+  Expected<pid_t> child = spawn(
+      withLibrary(model),
+      {.descriptors = {nothing.get(), printed->writer.get(),
+                       printed->writer.get(), theirs.get(), library.get()},
+       .closesOthers = true});
+  if (!child)
+    return child.takeError();
+  state->waiting.add(*child);
+  theirs = Descriptor();
+  if (Error error = awaitGreeting(state->socket, printed->reader))
+    return error;
+  Expected<std::vector<std::string>> loaded = checkCanFork(*child);
+  if (!loaded)
+    return loaded.takeError();
+  for (const std::string &path : *loaded)
+    state->files.emplace_back(path, stampOf(path));
+  return std::unique_ptr<WarmProgram>(new WarmProgram(std::move(state)));
+}
+
+bool WarmProgram::isCurrent() const {
+  return llvm::all_of(state->files, [](const auto &file) {
+    return file.second && stampOf(file.first) == file.second;
+  });
+}
+
+std::optional<int> WarmProgram::fork(const Process &process,
+                                     const Berth &berth) const {
+  std::optional<Pipe> replies = llvm::expectedToOptional(makePipe());
+  if (!replies)
+    return std::nullopt;
+  Descriptors descriptors{berth.descriptors[0], berth.descriptors[1],
+                          berth.descriptors[2], replies->writer.get()};
+  std::vector<Descriptor> opened;
+  if (!redirect(process, berth.folder, descriptors, opened) ||
+      !send(state->socket, spellRequest(process, berth), descriptors))
+    return std::nullopt;
+  replies->writer = Descriptor();
+  preload::Reply reply{};
+  if (read(replies->reader.get(), &reply, sizeof reply) != sizeof reply)
+    return std::nullopt;
+  if (reply.isReady)
+    return reply.process;
+  waitpid(reply.process, nullptr, 0);
+  return std::nullopt;
+}
+
+} // namespace recheck::inline support

@@ -1,0 +1,34 @@
+// What recheck and a program that waits before `main` say to each other.
+#pragma once
+
+#include <cstddef>
+#include <sys/types.h>
+
+namespace recheck::preload {
+
+/// The program's end of the socket, and the library that it is to load.
+inline constexpr int socketDescriptor = 3;
+inline constexpr int libraryDescriptor = 4;
+
+/// The program's first and only message.
+enum class Greeting : char { Ready, Sanitized, BufferedOutput, CannotFork };
+
+/// Zero-ended strings follow it: the folder, the arguments, the environment.
+struct Request {
+  /// The process group to join; 0 for a new one.
+  pid_t group;
+  int argumentCount;
+  int variableCount;
+};
+inline constexpr size_t longestRequest = size_t{128} << 10;
+
+/// A request comes with the three standard descriptors, and one for the reply.
+inline constexpr int descriptorCount = 4;
+
+/// From the fork, which exits at once if it is not ready.
+struct Reply {
+  pid_t process;
+  bool isReady;
+};
+
+} // namespace recheck::preload

@@ -1,0 +1,50 @@
+// Says how it was started, and what it can see. Some macros make it unfit to be
+// forked.
+#include <fcntl.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static pid_t loadedIn;
+static int runs;
+
+void *idle(void *unused) {
+  pause();
+  return unused;
+}
+
+__attribute__((constructor)) static void load(void) {
+  loadedIn = getpid();
+#ifdef THREAD
+  pthread_t thread;
+  pthread_create(&thread, NULL, idle, NULL);
+#endif
+#ifdef OPENS
+  open("/dev/null", O_RDONLY);
+#endif
+#ifdef PRINTS
+  puts("hello");
+#endif
+}
+
+int main(int count, char **words) {
+  if (strcmp(words[1], "crash") == 0)
+    abort();
+  if (strcmp(words[1], "hang") == 0) {
+    FILE *file = fopen(words[2], "w");
+    fprintf(file, "%d %d\n", getpid(), loadedIn);
+    fclose(file);
+    pause();
+  }
+  char folder[4096];
+  char input[64] = "";
+  fgets(input, sizeof input, stdin);
+  printf("%s %s, run %d of %s, preload %s, in %s, input <%.5s>\n",
+         getpid() == loadedIn ? "cold" : "warm", words[count - 1], ++runs,
+         VERSION, getenv("LD_PRELOAD") ? "set" : "unset",
+         strrchr(getcwd(folder, sizeof folder), '/'), input);
+  return 0;
+}
