@@ -21,7 +21,7 @@ AREAS = [
 RESTRICTED = {
     r"support/Process\.h": {"support", "exec"},
     r"languages/(Languages\.h|\w+/.*)":
-        {"languages", "formats", "profiles", "generate"},
+        {"languages", "formats", "profiles", "report", "generate"},
     r"formats/Formats\.h": {"formats", "profiles"},
     r"profiles/Kinds\.h": {"profiles", "cli"},
 }

@@ -2,6 +2,7 @@
 
 #include "Functions.h"
 #include "classify/Compare.h"
+#include "recheck/languages/Languages.h"
 #include "recheck/testfile/Header.h"
 #include "recheck/testfile/Ownership.h"
 
@@ -14,10 +15,20 @@ using engine::Proposal;
 using engine::RunSummary;
 using testfile::Document;
 
+/// Its names repeat between chunks, and its aliases have no label.
+Document withUnitsOfMlir(const Document &document) {
+  Lines lines = document.lines();
+  markHeader(lines, testfile::findHeader(testfile::textOf(lines)), "//");
+  languages::mlirSource().refineOwners(lines, ".mlir");
+  return Document(std::move(lines));
+}
+
 /// A person puts checks between the lines that they are about, so there a label
 /// owns all checks up to the next.
 Document withFunctions(const Document &document, bool isHandWritten) {
   Source source(document);
+  if (source.isMlir())
+    return withUnitsOfMlir(document);
   llvm::StringMap<std::string> names;
   Lines lines = document.lines();
   UnitId latest;

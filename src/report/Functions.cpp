@@ -72,6 +72,8 @@ Source::Source(const testfile::Document &document) {
       indent = indentOf(line.text).size();
       if (text.starts_with("define"))
         definitions[function] = text;
+      else if (!text.starts_with("name:"))
+        hasOperations = true;
     }
     whole = llvm::hash_combine(whole, text);
     belowChecks[checked] = llvm::hash_combine(belowChecks[checked], text);

@@ -15,6 +15,8 @@ public:
 
   bool defines(StringRef function) const { return bodies.contains(function); }
 
+  bool isMlir() const { return hasOperations; }
+
   /// Its `define` line, if it has one.
   StringRef definitionOf(StringRef function) const {
     return definitions.lookup(function);
@@ -29,6 +31,7 @@ private:
   llvm::StringMap<uint64_t> bodies;
   llvm::StringMap<uint64_t> belowChecks;
   uint64_t whole = 0;
+  bool hasOperations = false;
 };
 
 /// `f` for `define i32 @f(`, `_f:`, `name: f` and the like.

@@ -1,4 +1,4 @@
-// Starting one process.
+// Starting one process, in the usual way.
 #pragma once
 
 #include "recheck/support/Pipeline.h"
