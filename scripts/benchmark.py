@@ -213,9 +213,9 @@ class Benchmark:
                 continue
             floor = total(map(self.floor, tests)).cpu
             line = f"{kind:14}{len(tests):6}{floor:9.2f}"
-            for flags in ([], ["--no-warm"]):
+            for flags in ("", "--no-warm"):
                 copies = [str(self.bench.fresh_copy(test)) for test in tests]
-                command = [*self.bench.recheck, "-j1", *flags, *copies]
+                command = [*self.bench.recheck, "-j1", *flags.split(), *copies]
                 line += f"{self.stopwatch.command(command).cpu / floor:7.2f}x"
             print(line)
 

@@ -106,9 +106,13 @@ public:
   }
 
   void addInput(const TestInput &input) {
+    if (!input.contents) {
+      top = input.foundUnder;
+      return addPath(input.path, input.named);
+    }
     if (isExcluded(input.path))
       return;
-    StringRef text = input.contents ? StringRef(*input.contents) : "";
+    StringRef text = *input.contents;
     tests.push_back(
         {input,
          weightOf(text.take_front(testfile::headerSearchSize), text.size())});

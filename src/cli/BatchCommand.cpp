@@ -2,6 +2,7 @@
 
 #include "Commands.h"
 #include "Review.h"
+#include "recheck/batch/Changed.h"
 #include "recheck/batch/Staged.h"
 #include "recheck/exec/WarmExecutor.h"
 #include "recheck/profiles/Kinds.h"
@@ -75,6 +76,12 @@ int runBatch(BatchCommand command, const edits::Edit &edit) {
       return reportFailure(std::move(error));
     command.report.mode = std::max(command.report.mode, Mode::Check);
   }
+  if (!command.changedSince.empty())
+    if (Error error = batch::findChangedFiles(
+                          command.changedSince,
+                          std::exchange(command.query.paths, {}), executor)
+                          .moveInto(command.query.inputs))
+      return reportFailure(std::move(error));
   command.schedule.savesChanges = command.report.mode == Mode::Write;
   report::Reporter reporter(command.report);
   auto fail = [&](Error error) {

@@ -13,6 +13,8 @@ struct BatchCommand {
   config::SettingsFlags settings;
   /// Take the staged tests under the query's paths, as git's index has them.
   bool staged = false;
+  /// If set, take the tests under those paths that differ from this revision.
+  std::string changedSince;
   /// If there are any, write only the unflagged changes of these classes.
   std::vector<report::ChangeClass> accepted;
   struct Review {

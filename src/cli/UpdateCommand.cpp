@@ -23,8 +23,13 @@ void addUpdateOptions(CLI::App &app, edits::UpdateOptions &options) {
          "The kind of checks (default: from the header or the RUN lines)")
       ->check(CLI::IsMember(kinds))
       ->type_name("KIND");
-  app.add_option("--function", options.function, "Update this function only")
+  app.add_option(
+         "--function", options.functions,
+         "Update only the functions of this name or glob; may be repeated")
+      ->allow_extra_args(false)
       ->type_name("NAME");
+  app.add_flag("--only-new", options.onlyNew,
+               "Write checks only for the functions that have none");
   CLI::Option *adopt =
       app.add_flag("--adopt", options.request.adopt,
                    "Replace hand-written checks by generated ones");
@@ -90,7 +95,9 @@ std::string writingCommand(const edits::UpdateOptions &options,
   command += flags.asksLit ? "" : " --no-lit";
   add("--kind",
       options.request.profile != nullptr ? options.request.profile->name : "");
-  add("--function", options.function);
+  for (const std::string &function : options.functions)
+    add("--function", function);
+  command += options.onlyNew ? " --only-new" : "";
   command += options.request.adopt ? " --adopt" : "";
   command += options.force ? " --force" : "";
   command += options.mergePrefixes ? " --merge-prefixes" : "";
@@ -141,11 +148,15 @@ int runUpdate(Arguments arguments, Asking asking) {
   app.add_flag("--mend", mends,
                "Repair the checks that fail, also hand-written ones")
       ->excludes("--adopt", "--function", "--merge-prefixes", "--update-only",
-                 "--kind");
+                 "--kind", "--only-new");
   bool dump = false;
   app.add_flag("--staged", command.staged,
                "Write nothing; judge the staged tests as git's index has them")
       ->excludes("--from-lit");
+  app.add_flag(
+         "--changed{HEAD}", command.changedSince,
+         "Take the tests that are new, or differ from HEAD or --changed=BASE")
+      ->excludes("--from-lit", "--staged");
   app.add_flag("--dump-config", dump,
                "Print the settings in force and where they come from");
   addAcceptOption(app, command);
@@ -158,7 +169,7 @@ int runUpdate(Arguments arguments, Asking asking) {
   if (dump)
     return dumpSettings(command.query.paths, command.settings);
   if (command.query.paths.empty() && command.query.fromLit.empty() &&
-      !command.staged)
+      !command.staged && command.changedSince.empty())
     return reportFailure(
         makeError(Code::BadOption, commandLine, "no tests were given")
             .withHint("see 'recheck --help'"));

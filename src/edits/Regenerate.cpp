@@ -1,5 +1,6 @@
 #include "Regenerate.h"
 
+#include "Choice.h"
 #include "adopt/Adopt.h"
 #include "adopt/OneFunction.h"
 #include "adopt/Steadiness.h"
@@ -65,12 +66,33 @@ Expected<Proposal> settle(Proposal proposal, const Test &test,
   return proposal;
 }
 
-engine::Policy policyFor(const UpdateOptions &options) {
-  engine::Policy policy{.onlyUnit = options.function,
-                        .onlyFailing = options.onlyFailing};
-  if (options.request.adopt && !options.function.empty())
-    policy.narrow = [&](const Proposal &whole, engine::UnitChooser isChosen) {
-      return adoptFunction(whole, options.function, isChosen, options.force);
+/// Narrows the update to some functions. Later rounds keep the choice of the
+/// first, by when no function is new any more.
+void addChoice(const UpdateOptions &options, engine::Policy &policy) {
+  auto first = std::make_shared<std::optional<engine::UnitSet>>();
+  policy.choose = [&options, first](
+                      const engine::Observed &observed,
+                      const engine::UnitSet &all) -> Expected<engine::UnitSet> {
+    if (*first)
+      return **first;
+    Expected<engine::UnitSet> units =
+        options.functions.empty() ? all : chooseNamed(options.functions, all);
+    if (units && options.onlyNew)
+      *first = *units = chooseUnchecked(observed.document, std::move(*units));
+    return units;
+  };
+}
+
+engine::Policy policyFor(const Test &test, const UpdateOptions &options) {
+  engine::Policy policy{.onlyFailing = options.onlyFailing};
+  // In a test without checks, all is new, and its globals are wanted too.
+  if (!options.functions.empty() ||
+      (options.onlyNew &&
+       (options.request.adopt || testfile::findHeader(test.text))))
+    addChoice(options, policy);
+  if (options.request.adopt && policy.choose)
+    policy.narrow = [&](const Proposal &whole, const engine::UnitSet &units) {
+      return adoptFunctions(whole, units, options);
     };
   else if (options.request.adopt)
     policy.preparations.emplace_back(
@@ -86,23 +108,24 @@ engine::Policy policyFor(const UpdateOptions &options) {
 
 Expected<Proposal> regenerate(const Test &test, const UpdateOptions &options,
                               const Workbench &bench) {
-  if (!options.function.empty() && options.mergePrefixes)
+  if ((!options.functions.empty() || options.onlyNew) && options.mergePrefixes)
     return makeError(Code::BadOption, wholeFile,
                      "--merge-prefixes moves the checks of every function, so "
-                     "it cannot go with --function")
-        .withHint("leave out --function");
+                     "it cannot go with {}",
+                     options.onlyNew ? "--only-new" : "--function")
+        .withHint("leave out one of them");
 
-  engine::Policy policy = policyFor(options);
+  engine::Policy policy = policyFor(test, options);
   Expected<Proposal> proposal = runRound(test, options.request, policy, bench);
   if (proposal && options.request.adopt) {
-    proposal->mustPass |= options.function.empty();
+    proposal->mustPass |= !policy.choose;
     // The checks that stay have moved, and the compiler may not take them
     // there.
     if (proposal->changesFile() && proposal->doubt == Proposal::Doubt::None)
       proposal->doubt = Proposal::Doubt::Location;
     // Next to a few chosen checks, all of the output would look like growth.
     for (engine::RunSummary &run : proposal->runs)
-      if (!testfile::findHeader(test.text) && options.function.empty())
+      if (!testfile::findHeader(test.text) && !policy.choose)
         run.oldPrefixes.clear();
   }
   if (!proposal || proposal->doubt == Proposal::Doubt::None)
@@ -111,8 +134,8 @@ Expected<Proposal> regenerate(const Test &test, const UpdateOptions &options,
   Expected<Proposal> settled =
       policy.narrow
           ? settle(std::move(*proposal), test, options.request, policy, bench)
-          : settle(std::move(*proposal), test, {},
-                   {.onlyUnit = options.function}, bench);
+          : settle(std::move(*proposal), test, {}, {.choose = policy.choose},
+                   bench);
   if (settled && options.request.adopt && settled->changesFile())
     if (Error error = confirmSteadiness(*settled, test, bench))
       return error;

@@ -176,45 +176,14 @@ void addEvidence(const Observed &observed, Quality quality,
     proposal.addEvidence(observed.execution, observed.bench.catalog);
 }
 
-Error requireUnit(const Drafter &drafter, StringRef name) {
-  if (llvm::none_of(drafter.placedUnits(),
-                    [&](const UnitId &unit) { return isCalled(unit, name); }))
-    return makeError(Code::BadOption, wholeFile,
-                     "the test has no function named '{}'", name);
-  return Error::success();
-}
-
-/// The units without a label, such as aliases, that define variables for those
-/// called `name`.
-std::set<UnitId> unitsNeededBy(StringRef name, const Document &draft) {
-  llvm::StringMap<const UnitId *> definers;
-  std::set<UnitId> labelled;
-  std::set<UnitId> needed;
-  for (const testfile::Block &block : draft.blocks()) {
-    const UnitId &unit = block.owner().unit;
-    if (block.checks.front().kind == filecheck::Kind::Label)
-      labelled.insert(unit);
-    filecheck::Variables variables = block.variables();
-    for (StringRef variable : variables.defined)
-      definers[variable] = &unit;
-    if (!isCalled(unit, name))
-      continue;
-    for (StringRef variable : variables.used)
-      if (const UnitId *definer = definers.lookup(variable);
-          definer != nullptr && !definer->name.empty() &&
-          !labelled.contains(*definer))
-        needed.insert(*definer);
-  }
-  return needed;
-}
-
-Expected<Proposal> narrow(const Proposal &whole, const Policy &policy) {
-  std::set<UnitId> needed = unitsNeededBy(policy.onlyUnit, whole.after());
-  auto isChosen = [&](const UnitId &unit) {
-    return isCalled(unit, policy.onlyUnit) || needed.contains(unit);
-  };
-  return policy.narrow ? policy.narrow(whole, isChosen)
-                       : whole.narrowedTo(isChosen);
+Expected<Proposal> narrow(const Proposal &whole, const UnitSet &chosen,
+                          const Policy &policy) {
+  if (policy.narrow)
+    return policy.narrow(whole, chosen);
+  UnitSet needed = unitsNeededBy(chosen, whole.after());
+  return whole.narrowedTo([&](const UnitId &unit) {
+    return chosen.contains(unit) || needed.contains(unit);
+  });
 }
 
 /// Only the opening comments of an expanded template are lines of the file.
@@ -242,10 +211,14 @@ Expected<Proposal> propose(const std::shared_ptr<const Observed> &observed,
   Expected<Drafter> drafter = Drafter::create(*observed, piece, piece.notes);
   if (!drafter)
     return drafter.takeError();
-  if (Error error = policy.onlyUnit.empty()
-                        ? Error::success()
-                        : requireUnit(*drafter, policy.onlyUnit))
-    return error;
+  UnitSet units;
+  if (policy.choose) {
+    if (Error error =
+            policy.choose(*observed, drafter->placedUnits()).moveInto(units))
+      return error;
+    if (units.empty())
+      return Proposal::unchanged(observed->file);
+  }
 
   if (policy.onlyFailing && testfile::findHeader(observed->file.bytes())) {
     Expected<bool> passes = passesAsItIs(*observed);
@@ -261,10 +234,10 @@ Expected<Proposal> propose(const std::shared_ptr<const Observed> &observed,
     Proposal whole = makeProposal(observed, *drafter, std::move(draft));
     whole.notes = piece.notes;
     whole.accountedFor = piece.accountedFor;
-    return policy.onlyUnit.empty() ? std::move(whole) : narrow(whole, policy);
+    return policy.choose ? narrow(whole, units, policy) : std::move(whole);
   };
   auto shape = [&](const Document &draft) -> Expected<Document> {
-    if (policy.onlyUnit.empty())
+    if (!policy.choose)
       return draft;
     Expected<Proposal> narrowed = proposalFor(draft);
     if (!narrowed)
@@ -293,6 +266,28 @@ Expected<Proposal> propose(const std::shared_ptr<const Observed> &observed,
   if (observed->isExpanded)
     return withNumbersOfFile(proposal, *observed);
   return chosen;
+}
+
+UnitSet unitsNeededBy(const UnitSet &units, const Document &draft) {
+  llvm::StringMap<const UnitId *> definers;
+  UnitSet labelled;
+  UnitSet needed;
+  for (const testfile::Block &block : draft.blocks()) {
+    const UnitId &unit = block.owner().unit;
+    if (block.checks.front().kind == filecheck::Kind::Label)
+      labelled.insert(unit);
+    filecheck::Variables variables = block.variables();
+    for (StringRef variable : variables.defined)
+      definers[variable] = &unit;
+    if (!units.contains(unit))
+      continue;
+    for (StringRef variable : variables.used)
+      if (const UnitId *definer = definers.lookup(variable);
+          definer != nullptr && !definer->name.empty() &&
+          !labelled.contains(*definer))
+        needed.insert(*definer);
+  }
+  return needed;
 }
 
 Expected<RatedDraft> chooseDraft(const Observed &observed,

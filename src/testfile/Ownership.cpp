@@ -173,9 +173,6 @@ std::string qualifiedName(StringRef name, StringRef detail) {
   return detail.empty() ? name.str() : (name + " (" + detail + ")").str();
 }
 
-bool isCalled(const UnitId &unit, StringRef name) {
-  StringRef rest = unit.name;
-  return rest.consume_front(name) && (rest.empty() || rest.starts_with(" ("));
-}
+StringRef withoutDetail(StringRef name) { return name.split(" (").first; }
 
 } // namespace recheck::testfile

@@ -33,7 +33,7 @@ Expected<Shard> parseShard(StringRef text);
 struct TestQuery {
   /// Files, folders and `@list` files.
   std::vector<std::string> paths;
-  /// Taken as they are, after those that `paths` give.
+  /// They follow those that `paths` give. One with contents is taken as it is.
   std::vector<TestInput> inputs;
   /// If set, only the tests that failed in this result file of lit. `paths`
   /// then say where to look for them.

@@ -7,8 +7,10 @@ namespace recheck::edits {
 
 struct UpdateOptions {
   engine::Request request;
-  /// Update this function only; empty for all.
-  std::string function;
+  /// Names or globs of the functions to update; empty for all.
+  std::vector<std::string> functions;
+  /// Update only the functions that have no checks.
+  bool onlyNew = false;
   /// Adopt a test although one of its `-NOT` checks is violated.
   bool force = false;
   bool mergePrefixes = false;

@@ -13,16 +13,16 @@ namespace recheck::engine {
 /// Changes the source or the prefixes before checks are drafted.
 using Preparation = std::function<Error(const Observed &, Workpiece &)>;
 
-/// Says which units are to change.
-using UnitChooser = function_ref<bool(const UnitId &)>;
+using UnitSet = std::set<UnitId>;
 
 struct Policy {
   /// In the order in which they apply.
   std::vector<Preparation> preparations;
-  /// Change only the checks of this unit; empty for all.
-  std::string onlyUnit;
-  /// With `onlyUnit`: takes the place of `Proposal::narrowedTo`.
-  std::function<Expected<Proposal>(const Proposal &, UnitChooser)> narrow;
+  /// Picks the units whose checks may change, among those that have a slot.
+  /// Unset for all.
+  std::function<Expected<UnitSet>(const Observed &, const UnitSet &)> choose;
+  /// With `choose`: takes the place of `Proposal::narrowedTo`.
+  std::function<Expected<Proposal>(const Proposal &, const UnitSet &)> narrow;
   /// Propose no change if the test passes as it is.
   bool onlyFailing = false;
 };
@@ -30,6 +30,10 @@ struct Policy {
 /// If no draft passes, this gives the first, which the gate will refuse.
 Expected<Proposal> propose(const std::shared_ptr<const Observed> &observed,
                            const Policy &policy);
+
+/// The units without a label, such as aliases, that define variables for
+/// `units` in `draft`.
+UnitSet unitsNeededBy(const UnitSet &units, const Document &draft);
 
 enum class Quality { Fails, NeedsRepairs, Plain };
 

@@ -33,7 +33,7 @@ void renameUnits(Lines &lines, function_ref<StringRef(StringRef)> rename);
 /// Tells apart units of one name, as in `f (chunk 3)`. `detail` may be empty.
 std::string qualifiedName(StringRef name, StringRef detail);
 
-/// Whether `name` is that of `unit`, with or without its detail.
-bool isCalled(const UnitId &unit, StringRef name);
+/// `f` for `f (chunk 3)`.
+StringRef withoutDetail(StringRef name);
 
 } // namespace recheck::testfile

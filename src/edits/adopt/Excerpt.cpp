@@ -8,16 +8,17 @@ using testfile::Check;
 using testfile::Document;
 
 /// The indices of the function's lines, and of those that support them.
-std::set<size_t> chooseLines(const Document &draft, StringRef name,
-                             function_ref<bool(const UnitId &)> isChosen) {
+std::set<size_t> chooseLines(const Document &draft,
+                             const engine::UnitSet &units) {
   std::set<size_t> chosen;
   for (auto [index, line] : llvm::enumerate(draft.lines()))
     if (line.isAdded() && line.has(Owner::Role::Unit) &&
-        isCalled(line.owner->unit, name))
+        units.contains(line.owner->unit))
       chosen.insert(index);
 
   // Each prefix may define a variable of its own, so a unit has to end before
   // it counts as found.
+  engine::UnitSet needed = engine::unitsNeededBy(units, draft);
   llvm::StringMap<const UnitId *> wanted;
   for (const Check &check : llvm::reverse(draft.checks())) {
     const UnitId &unit = check.owner->unit;
@@ -25,7 +26,8 @@ std::set<size_t> chooseLines(const Document &draft, StringRef name,
     variables.add(check.pattern);
     for (StringRef variable : variables.defined)
       if (auto entry = wanted.find(variable);
-          entry != wanted.end() && isChosen(unit) &&
+          entry != wanted.end() &&
+          (units.contains(unit) || needed.contains(unit)) &&
           (entry->second == nullptr || *entry->second == unit)) {
         entry->second = &unit;
         chosen.insert(check.index);
@@ -86,17 +88,17 @@ void replacePieces(
 }
 
 Expected<std::vector<Excerpt>>
-cutExcerpts(const Document &draft, StringRef name,
-            function_ref<bool(const UnitId &)> isChosen,
+cutExcerpts(const Document &draft, const engine::UnitSet &units,
             const engine::Generation &generation) {
   const engine::Observed &observed = *generation.observed;
-  std::set<size_t> chosen = chooseLines(draft, name, isChosen);
+  std::set<size_t> chosen = chooseLines(draft, units);
   std::vector<Excerpt> excerpts;
   std::map<size_t, size_t> excerptOf;
   for (size_t index : chosen) {
     const Line &line = draft.lines()[index];
-    bool isSupport = !isCalled(line.owner->unit, name);
-    if (isSupport || !chosen.contains(index - 1) || excerpts.back().isSupport)
+    bool isSupport = !units.contains(line.owner->unit);
+    if (isSupport || !chosen.contains(index - 1) || excerpts.back().isSupport ||
+        excerpts.back().lines.back().owner->unit != line.owner->unit)
       excerpts.push_back(
           {.place = nextSourceLine(draft.lines().drop_front(index),
                                    observed.document.lines().size() + 1),

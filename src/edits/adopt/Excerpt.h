@@ -2,6 +2,7 @@
 #pragma once
 
 #include "OldChecks.h"
+#include "recheck/engine/Propose.h"
 
 namespace recheck::edits {
 
@@ -20,8 +21,7 @@ struct Excerpt {
 /// In order. A variable that another function defines in `draft` is defined at
 /// its first use instead.
 Expected<std::vector<Excerpt>>
-cutExcerpts(const testfile::Document &draft, StringRef name,
-            function_ref<bool(const UnitId &)> isChosen,
+cutExcerpts(const testfile::Document &draft, const engine::UnitSet &units,
             const engine::Generation &generation);
 
 /// Replaces each piece of the checks in `lines` for which `replace` gives text.

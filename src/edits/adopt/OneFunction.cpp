@@ -7,6 +7,7 @@ namespace recheck::edits {
 namespace {
 
 using engine::Proposal;
+using engine::UnitSet;
 using filecheck::Kind;
 using filecheck::Variables;
 using testfile::Check;
@@ -18,8 +19,8 @@ Variables variablesOf(const Check &check) {
   return variables;
 }
 
-Expected<std::vector<bool>> linesOfFunction(const engine::Observed &observed,
-                                            StringRef name) {
+Expected<std::vector<bool>> linesOfFunctions(const engine::Observed &observed,
+                                             const UnitSet &units) {
   engine::Workpiece piece{observed.setup, observed.source, observed.runs};
   Expected<engine::Drafter> drafter =
       engine::Drafter::create(observed, piece, piece.notes);
@@ -30,7 +31,7 @@ Expected<std::vector<bool>> linesOfFunction(const engine::Observed &observed,
     for (const auto &entry : section.outline)
       if (const auto *slot = std::get_if<languages::EmptySlot>(&entry);
           slot != nullptr && slot->line != 0 &&
-          isCalled(UnitId{.name = slot->name}, name))
+          units.contains({section.part, slot->name}))
         definitions.try_emplace(slot->name, slot->line);
   return linesOf(definitions, observed.document.lines());
 }
@@ -43,7 +44,8 @@ public:
         excerpts(std::move(excerpts)), checks(observed.document.checks()),
         goes(checks.size()) {}
 
-  void chooseOldChecks(StringRef name, const std::vector<bool> &inFunction) {
+  void chooseOldChecks(const UnitSet &units,
+                       const std::vector<bool> &inFunction) {
     PrefixSet prefixes;
     for (const engine::Run &run : runs)
       prefixes.insert_range(run.prefixes);
@@ -53,7 +55,7 @@ public:
         continue;
       bool isBeside =
           inFunction[check.index] && (check.owner->role != Owner::Role::Unit ||
-                                      isCalled(check.owner->unit, name));
+                                      units.contains(check.owner->unit));
       bool hangsOn =
           check.continues() || llvm::none_of(check.pattern, llvm::isAlnum);
       bool &previous = previousGoes[check.prefix];
@@ -279,6 +281,28 @@ private:
   bool sharesLocalVariable = false;
 };
 
+/// A person's checks need no label, so it takes their matches to show which
+/// functions have some. What is no function is not asked for.
+Error dropChecked(UnitSet &units, const testfile::Document &draft,
+                  const engine::Generation &generation, const Traces &traces) {
+  for (const engine::Run &run : generation.runs) {
+    for (const merge::Unit &unit : run.units)
+      if (unit.label.empty())
+        units.erase({run.part, unit.name});
+    std::set<unsigned> matched;
+    for (const auto &[check, hit] : traces.at(run.source).hits)
+      matched.insert(hit.last);
+    Expected<std::vector<NewHit>> hits =
+        traceNewChecks(run, draft, generation.observed->bench);
+    if (!hits)
+      return hits.takeError();
+    for (const NewHit &hit : *hits)
+      if (matched.contains(hit.line))
+        units.erase(hit.check->owner->unit);
+  }
+  return Error::success();
+}
+
 /// FileCheck fails for a prefix that has no check.
 void addFooters(Lines &lines, const engine::Generation &generation) {
   PrefixSet used;
@@ -301,8 +325,8 @@ void addFooters(Lines &lines, const engine::Generation &generation) {
 
 } // namespace
 
-Expected<Proposal> adoptFunction(const Proposal &whole, StringRef name,
-                                 engine::UnitChooser isChosen, bool force) {
+Expected<Proposal> adoptFunctions(const Proposal &whole, UnitSet units,
+                                  const UpdateOptions &options) {
   assert(whole.generation && "only generated checks can be adopted");
   engine::Generation generation = *whole.generation;
   const engine::Observed &observed = *generation.observed;
@@ -311,24 +335,32 @@ Expected<Proposal> adoptFunction(const Proposal &whole, StringRef name,
   std::vector<bool> inFunction;
   if (Error error = traceAll(generation.runs, observed).moveInto(traces))
     return error;
-  if (Error error = cutExcerpts(whole.after(), name, isChosen, generation)
-                        .moveInto(excerpts))
+  if (Error error = options.onlyNew
+                        ? dropChecked(units, whole.after(), generation, traces)
+                        : Error::success())
     return error;
-  if (Error error = linesOfFunction(observed, name).moveInto(inFunction))
+  if (Error error =
+          cutExcerpts(whole.after(), units, generation).moveInto(excerpts))
     return error;
-  generation.narrowTo([&](const UnitId &unit) { return isCalled(unit, name); });
+  // With `onlyNew`, no old check goes for merely standing beside a function.
+  if (Error error =
+          linesOfFunctions(observed, options.onlyNew ? UnitSet() : units)
+              .moveInto(inFunction))
+    return error;
+  generation.narrowTo([&](const UnitId &unit) { return units.contains(unit); });
   // The others are hand-written, and not generated ones that were passed over.
   generation.leftOut.clear();
-  if (excerpts.empty())
+  if (excerpts.empty() && !options.onlyNew)
     return makeError(Code::ChecksLost, generation.runs.front().line,
-                     "the RUN lines that share a prefix disagree on '{}'", name)
+                     "the RUN lines that share a prefix disagree on '{}'",
+                     units.begin()->name)
         .withHint("give each a prefix of its own");
 
   Splicer splicer(generation, traces, std::move(excerpts));
-  splicer.chooseOldChecks(name, inFunction);
+  splicer.chooseOldChecks(units, inFunction);
   Diagnostics notes;
-  if (Error error =
-          reportFailures(splicer.oldChecks(), traces, observed, force, notes))
+  if (Error error = reportFailures(splicer.oldChecks(), traces, observed,
+                                   options.force, notes))
     return error;
   if (Error error = splicer.findOrphan())
     return error;

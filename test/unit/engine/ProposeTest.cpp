@@ -51,11 +51,12 @@ TEST_CASE("narrowing refuses to take a variable from under another unit") {
   Replay replay({{"opt", function("f", "call") + function("g", "call #0")}});
   std::string test = opening.str() + checked("f", "call #[[ATTR0:[0-9]+]]") +
                      checked("g", "call #[[ATTR0]]");
-  CHECK(failureOf(replay.propose("a.ll", test, {.onlyUnit = "f"})) ==
+  auto first = [](const engine::Observed &, const engine::UnitSet &all) {
+    return engine::UnitSet{*all.begin()};
+  };
+  CHECK(failureOf(replay.propose("a.ll", test, {.choose = first})) ==
         "10: these checks use the variable 'ATTR0', which the updated ones no "
         "longer define");
-  CHECK(failureOf(replay.propose("a.ll", test, {.onlyUnit = "h"})) ==
-        "0: the test has no function named 'h'");
 }
 
 TEST_CASE("a repair is tried only if the plain draft fails") {
