@@ -29,8 +29,7 @@ config.environment["PATH"] = os.environ["PATH"]
 config.environment["FILECHECK_OPTS"] = "-enable-var-scope"
 """
 # Stands in for FileCheck, and keeps the first input that holds a module.
-RECORDER = """\
-#!/bin/sh
+RECORDER = """#!/bin/sh
 for word; do case $word in *.mlir) kept=$word.printed ;; esac; done
 cat > "$kept.next"
 if [ ! -e "$kept" ] && grep -Eq '^(module |"builtin.module")' "$kept.next"; then

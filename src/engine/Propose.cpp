@@ -186,6 +186,15 @@ Expected<Proposal> narrow(const Proposal &whole, const UnitSet &chosen,
   });
 }
 
+void noteIdleHeader(const Observed &observed, Proposal &proposal) {
+  if (!observed.runs.empty() || !observed.setup.quirks.script.dropsIdleHeader)
+    return;
+  proposal.mustPass = true;
+  proposal.notes.push_back(
+      makeNote(1, "no RUN line uses {}, so the header does not belong here",
+               observed.setup.profile->tool));
+}
+
 /// Only the opening comments of an expanded template are lines of the file.
 Proposal withNumbersOfFile(const Proposal &proposal, const Observed &observed) {
   std::vector<unsigned> origins(observed.source.back().number);
@@ -255,12 +264,7 @@ Expected<Proposal> propose(const std::shared_ptr<const Observed> &observed,
   Proposal &proposal = *chosen;
   if (observed->runs.empty() && !proposal.changesFile())
     return skipForLackOfRuns();
-  if (observed->runs.empty() && observed->setup.quirks.script.dropsIdleHeader) {
-    proposal.mustPass = true;
-    proposal.notes.push_back(
-        makeNote(1, "no RUN line uses {}, so the header does not belong here",
-                 observed->setup.profile->tool));
-  }
+  noteIdleHeader(*observed, proposal);
   if (proposal.changesFile() || !observed->isOnDisk)
     addEvidence(*observed, draft->quality, proposal);
   if (observed->isExpanded)

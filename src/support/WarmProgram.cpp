@@ -91,8 +91,8 @@ std::string spellRequest(const Process &process, const Berth &berth) {
                            static_cast<int>(variables.size())};
   std::string text(reinterpret_cast<const char *>(&request), sizeof request);
   text.append(berth.folder).push_back('\0');
-  for (const std::string &argument : process.arguments)
-    text.append(argument.c_str()).push_back('\0');
+  for (StringRef argument : process.arguments)
+    text.append(argument.split('\0').first).push_back('\0');
   for (const char *variable : variables)
     text.append(variable).push_back('\0');
   return text;

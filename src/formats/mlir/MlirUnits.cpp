@@ -147,9 +147,9 @@ private:
       return kept.takeError();
     llvm::DenseSet<const char *> starts(
         llvm::from_range,
-        llvm::map_range(*kept, std::mem_fn(&StringRef::data)));
+        llvm::map_range(*kept, std::mem_fn(&StringRef::begin)));
     llvm::copy_if(all, std::back_inserter(chosen), [&](const Statement &each) {
-      return starts.contains(each.text.data());
+      return starts.contains(each.text.begin());
     });
     return chosen;
   }
