@@ -39,7 +39,8 @@ std::string functionOpenedBy(StringRef text) {
   if (text.consume_front("name:"))
     return leadingName(text.ltrim());
   StringRef word = text.take_until(isBlank);
-  if (word == "define" || word.ends_with(".func") || word == "hw.module")
+  if (word == "define" || word == "hw.module" ||
+      (word.ends_with(".func") && isAlpha(word.front())))
     return leadingName(text.split('@').second);
   return "";
 }

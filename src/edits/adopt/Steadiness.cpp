@@ -38,6 +38,17 @@ Error checkOutput(const lit::CheckCall &call, StringRef output,
   return Error::success();
 }
 
+/// Then the gate has a better word for it.
+bool failsAlready(const engine::Proposal &adoption, const lit::Plan &plan,
+                  filecheck::Matcher &matcher) {
+  return llvm::any_of(plan.calls, [&](const lit::CheckCall &call) {
+    auto output = adoption.evidence.lookup(engine::commandsOf(call, plan));
+    return output && call.readsTest() &&
+           llvm::errorToBool(
+               checkOutput(call, *output, adoption.after(), matcher));
+  });
+}
+
 } // namespace
 
 Error confirmSteadiness(const engine::Proposal &adoption,
@@ -48,6 +59,8 @@ Error confirmSteadiness(const engine::Proposal &adoption,
   Expected<lit::Plan> plan = planTest(copy, bench);
   if (!plan)
     return plan.takeError();
+  if (failsAlready(adoption, *plan, bench.matcher))
+    return Error::success();
   Clock::time_point deadline = Clock::now() + patience;
   for (unsigned count = 0;
        count < (Clock::now() < deadline ? mostRepeats : fewestRepeats);
