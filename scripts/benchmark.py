@@ -18,6 +18,7 @@ import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 
 from growth import report_growth
@@ -26,7 +27,9 @@ from measure import Cost, Failed, Stopwatch, parse_pipeline, total
 from own_kinds import OwnKinds
 from review_cost import report_review
 
-PARTS = ["sample", "batch", "kinds", "jobs", "start", "scaling", "mend", "review"]
+PARTS = [
+    "sample", "batch", "cache", "kinds", "jobs", "start", "scaling", "mend", "review"
+]
 
 
 @dataclass
@@ -162,6 +165,9 @@ class Benchmark:
             if line in checked or needed & set(re.findall(r"%t[\w.-]*", line))
         )
 
+    def copies(self, tests: list[Test]) -> list[str]:
+        return [str(self.bench.fresh_copy(test)) for test in tests]
+
     def update(self, command: list[str], test: Test) -> Cost:
         return self.stopwatch.command([*command, str(self.bench.fresh_copy(test))])
 
@@ -207,23 +213,58 @@ class Benchmark:
 
     def report_batch(self) -> None:
         print(f"{'One batch':14}{'tests':>6}{'floor s':>9}{'warm':>8}{'cold':>8}")
-        for kind in [*KINDS, "all"]:
-            tests = [row.test for row in self.rows if kind in (row.test.kind, "all")]
+        sums = [0.0, 0.0, 0.0]
+
+        def print_row(kind: str, count: int, floor: float, *costs: float) -> None:
+            ratios = "".join(f"{cost / floor:7.2f}x" for cost in costs)
+            print(f"{kind:14}{count:6}{floor:9.2f}{ratios}")
+
+        for kind in KINDS:
+            tests = [row.test for row in self.rows if row.test.kind == kind]
             if not tests:
                 continue
-            floor = total(map(self.floor, tests)).cpu
-            line = f"{kind:14}{len(tests):6}{floor:9.2f}"
-            for flags in ("", "--no-warm"):
-                copies = [str(self.bench.fresh_copy(test)) for test in tests]
-                command = [*self.bench.recheck, "-j1", *flags.split(), *copies]
-                line += f"{self.stopwatch.command(command).cpu / floor:7.2f}x"
-            print(line)
+            costs = [total(map(self.floor, tests)).cpu]
+            for flags in ([], ["--no-warm"]):
+                command = [*self.bench.recheck, "-j1", *flags, *self.copies(tests)]
+                costs.append(self.stopwatch.command(command).cpu)
+            print_row(kind, len(tests), *costs)
+            sums = [so_far + cost for so_far, cost in zip(sums, costs)]
+        print_row("all", len(self.rows), *sums)
+        if not self.options.no_scripts:
+            self.report_median_in_batch()
+
+    def report_median_in_batch(self) -> None:
+        """With -j1, a test takes the time from the last one's report to its own."""
+        copies = self.copies([row.test for row in self.rows])
+        ends = self.stopwatch.first_mentions(
+            [*self.bench.recheck, "-j1", "-v", *copies], copies
+        )
+        spans = dict(zip(ends, (b - a for a, b in pairwise([0, *ends.values()]))))
+        median = statistics.median(
+            row.script.wall / spans[copy]
+            for row, copy in zip(self.rows, copies)
+            if row.script
+        )
+        print(f"In one batch, the median test is {median:.1f}x as fast as its script")
+
+    def report_cache(self) -> None:
+        """Stale tests make --check exit with 1, which is no failure here."""
+        check = [*self.bench.recheck, "--check", "-j1"]
+        check += self.copies([row.test for row in self.rows])
+        shell = ["sh", "-c", '"$@"; test $? -lt 2', "-"]
+        without = self.stopwatch.command([*shell, *check]).cpu
+        first, second = (
+            self.stopwatch.command(["env", "RECHECK_NO_CACHE=", *shell, *check]).cpu
+            for _ in range(2)
+        )
+        print(f"--check on the sample: {without:.2f} s CPU without the cache, "
+              f"{first:.2f} s to fill it, then {second:.2f} s ({second / first:.1%})")
 
     def report_jobs(self) -> None:
         print("The sample in one call:")
         walls = []
         for jobs in ("-j1", "-j2"):
-            copies = [str(self.bench.fresh_copy(row.test)) for row in self.rows]
+            copies = self.copies([row.test for row in self.rows])
             cost = self.stopwatch.watch([*self.bench.recheck, jobs, *copies])
             walls.append(cost.wall)
             print(f"  {jobs}: {cost.wall:.2f} s wall, {cost.cpu:.2f} s CPU; recheck's "

@@ -78,7 +78,9 @@ class Bench:
             "PATH": ":".join(folders),
             "PYTHONPYCACHEPREFIX": str(scratch / "bytecode"),
             "RECHECK_LLVM_RELEASE": re.findall(r"VERSION_MAJOR (\d+)", version)[0],
+            "RECHECK_NO_CACHE": "1",
             "TMPDIR": str(scratch),
+            "XDG_CACHE_HOME": str(scratch / "cache"),
         }
         self.environment.pop("PYTHONDONTWRITEBYTECODE", None)
 

@@ -149,6 +149,19 @@ class Stopwatch:
                 raise self.failure(words, process.returncode)
         return cost
 
+    def first_mentions(self, words: list[str], paths: list[str]) -> dict[str, float]:
+        """The seconds until a message begins with each path, in that order."""
+        times: dict[str, float] = {}
+        start = time.perf_counter()
+        with subprocess.Popen(words, stderr=subprocess.PIPE, env=self.environment,
+                              cwd=self.folder, errors="replace") as process:
+            for line in process.stderr or []:
+                if (path := line.partition(":")[0]) in paths:
+                    times.setdefault(path, time.perf_counter() - start)
+        if process.returncode != 0 or len(times) < len(paths):
+            raise Failed(f"{Path(words[0]).name} did not get through all tests")
+        return times
+
     def failure(self, words: list[str], status: int) -> Failed:
         said = self.log.read_text(errors="replace").strip().partition("\n")[0]
         return Failed(f"{Path(words[0]).name} exited with {status}: {said[:200]}")

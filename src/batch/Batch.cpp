@@ -1,5 +1,6 @@
 #include "recheck/batch/Batch.h"
 
+#include "recheck/batch/ResultCache.h"
 #include "recheck/engine/Gate.h"
 #include "recheck/support/Files.h"
 #include "recheck/support/Interrupt.h"
@@ -73,14 +74,10 @@ void recordFailure(Error error, const TestInput &input, TestResult &result) {
 /// The four steps, for one test. Gives the proposal if the test has changed,
 /// or if changes are held back.
 Expected<std::optional<edits::Proposal>>
-takeSteps(const TestInput &input, const edits::Edit &edit,
+takeSteps(const TestInput &input, std::string bytes, const edits::Edit &edit,
           const engine::Workbench &bench, bool saves, TestResult &result) {
   using enum engine::OriginalFile::Storage;
-  Expected<std::string> bytes =
-      input.contents ? *input.contents : readFile(input.path);
-  if (!bytes)
-    return locate(bytes.takeError(), wholeFile);
-  engine::OriginalFile original{input.path, std::move(*bytes),
+  engine::OriginalFile original{input.path, std::move(bytes),
                                 input.contents ? Elsewhere : Disk};
 
   Expected<edits::Proposal> proposal =
@@ -109,6 +106,113 @@ takeSteps(const TestInput &input, const edits::Edit &edit,
     result.mends = proposal->lineEdits();
   return std::move(*proposal);
 }
+
+bool hasErrors(const TestResult &result) {
+  return llvm::any_of(result.diagnostics, std::mem_fn(&Diagnostic::isError));
+}
+
+/// Its functions give nothing after an interrupt, which may have ended the
+/// test's compilers.
+struct Worker {
+  std::optional<TestResult> handle(const FoundTest &test) const {
+    const TestInput &input = test.input;
+    if (test.settled || interruptPending())
+      return finish(test, test.settled ? *test.settled : TestResult());
+    Expected<const engine::Settings *> settings =
+        resolver.settingsFor(input.path);
+    if (!settings)
+      return fail(test, settings.takeError());
+    Expected<std::string> bytes =
+        input.contents ? *input.contents : readFile(input.path);
+    if (!bytes)
+      return fail(test, locate(bytes.takeError(), wholeFile));
+    if (schedule.cache == nullptr)
+      return run(test, std::move(*bytes), **settings, executor, nullptr);
+    return recallOrRun(test, std::move(*bytes), **settings, *schedule.cache);
+  }
+
+  std::optional<TestResult> recallOrRun(const FoundTest &test,
+                                        std::string bytes,
+                                        const engine::Settings &settings,
+                                        ResultCache &cache) const {
+    auto log = [&](TestResult &result, std::string line) {
+      if (schedule.logsCommands)
+        result.commands.push_back(std::move(line));
+    };
+    ResultCache::Key key = cache.keyOf(test.input, bytes, settings);
+    if (std::optional<std::string> account = cache.find(key))
+      if (std::optional<TestResult> result = observer.recall(test, *account)) {
+        log(*result, "the result is from the cache");
+        return result;
+      }
+
+    if (!schedule.fillsCache)
+      return run(test, std::move(bytes), settings, executor, nullptr);
+    Footprint footprint(cache.watcher);
+    exec::WatchingExecutor watching(executor, footprint);
+    std::string account;
+    std::optional<TestResult> result =
+        run(test, std::move(bytes), settings, watching, &account);
+    if (result && !account.empty())
+      if (Error error = cache.store(key, footprint, account))
+        log(*result, "not cached: " + toString(std::move(error)));
+    return result;
+  }
+
+  std::optional<TestResult> run(const FoundTest &test, std::string bytes,
+                                const engine::Settings &settings,
+                                exec::Executor &inner,
+                                std::string *account) const {
+    exec::LoggingExecutor log(inner);
+    filecheck::Matcher matcher(schedule.timeout);
+    engine::Workbench bench{catalog,
+                            settings,
+                            schedule.logsCommands ? log : inner,
+                            pool,
+                            matcher,
+                            schedule.timeout,
+                            schedule.asScript};
+    TestResult result{test.input.path};
+    std::optional<edits::Proposal> change;
+    if (Error error = takeSteps(test.input, std::move(bytes), edit, bench,
+                                schedule.savesChanges, result)
+                          .moveInto(change))
+      recordFailure(std::move(error), test.input, result);
+    else
+      result.status =
+          change && change->changesFile() ? Status::Changed : Status::Unchanged;
+    result.commands = log.descriptions();
+    // Only the gate lets a test be written, so a write is never recalled.
+    if (hasErrors(result) ||
+        (result.status == Status::Changed && schedule.savesChanges))
+      account = nullptr;
+    return finish(test, std::move(result), change ? &*change : nullptr,
+                  account);
+  }
+
+  std::optional<TestResult> fail(const FoundTest &test, Error error) const {
+    TestResult result{test.input.path};
+    recordFailure(std::move(error), test.input, result);
+    return finish(test, std::move(result));
+  }
+
+  std::optional<TestResult> finish(const FoundTest &test, TestResult result,
+                                   const edits::Proposal *change = nullptr,
+                                   std::string *account = nullptr) const {
+    if (interruptPending() && change == nullptr)
+      return std::nullopt;
+    observer.finished(test, result, change, account);
+    return result;
+  }
+
+  const edits::Edit &edit;
+  const Schedule &schedule;
+  config::SettingsResolver &resolver;
+  const profiles::Catalog &catalog;
+  exec::Executor &executor;
+  Observer &observer;
+  WorkerPool &pool;
+};
 
 bool leavesWork(const TestResult &result, const Schedule &schedule) {
   return result.holdsBack ||
@@ -141,56 +245,14 @@ Verdict runTests(ArrayRef<FoundTest> tests, const edits::Edit &edit,
                       ? schedule.jobs
                       : llvm::hardware_concurrency().compute_thread_count());
 
-  // Gives nothing after an interrupt, which may have ended the test's
-  // compilers.
-  auto work = [&](const FoundTest &test) -> std::optional<TestResult> {
-    TestResult result =
-        test.settled ? *test.settled : TestResult{test.input.path};
-    auto finish =
-        [&](const edits::Proposal *change) -> std::optional<TestResult> {
-      if (interruptPending() && change == nullptr)
-        return std::nullopt;
-      observer.finished(test, result, change);
-      return std::move(result);
-    };
-    if (test.settled || interruptPending())
-      return finish(nullptr);
-    Expected<const engine::Settings *> settings =
-        resolver.settingsFor(test.input.path);
-    if (!settings) {
-      recordFailure(settings.takeError(), test.input, result);
-      return finish(nullptr);
-    }
-
-    exec::LoggingExecutor log(executor);
-    filecheck::Matcher matcher(schedule.timeout);
-    engine::Workbench bench{catalog,
-                            **settings,
-                            schedule.logsCommands ? log : executor,
-                            pool,
-                            matcher,
-                            schedule.timeout,
-                            schedule.asScript};
-    std::optional<edits::Proposal> change;
-    if (Error error =
-            takeSteps(test.input, edit, bench, schedule.savesChanges, result)
-                .moveInto(change))
-      recordFailure(std::move(error), test.input, result);
-    else
-      result.status =
-          change && change->changesFile() ? Status::Changed : Status::Unchanged;
-    result.commands = log.descriptions();
-    return finish(change ? &*change : nullptr);
-  };
-
+  Worker worker{edit, schedule, resolver, catalog, executor, observer, pool};
   std::vector<const FoundTest *> order = startingOrder(tests);
   DeliveryQueue queue(observer);
   std::atomic<bool> failed = false;
   std::atomic<bool> isWorkLeft = false;
   pool.forEach(order.size(), [&](size_t turn) {
-    std::optional<TestResult> result = work(*order[turn]);
-    if (!result ||
-        llvm::any_of(result->diagnostics, std::mem_fn(&Diagnostic::isError)))
+    std::optional<TestResult> result = worker.handle(*order[turn]);
+    if (!result || hasErrors(*result))
       failed = true;
     else if (leavesWork(*result, schedule))
       isWorkLeft = true;

@@ -3,6 +3,7 @@
 #include "Commands.h"
 #include "Review.h"
 #include "recheck/batch/Changed.h"
+#include "recheck/batch/ResultCache.h"
 #include "recheck/batch/Staged.h"
 #include "recheck/exec/WarmExecutor.h"
 #include "recheck/profiles/Kinds.h"
@@ -93,11 +94,22 @@ int runBatch(BatchCommand command, const edits::Edit &edit) {
 
   const profiles::Catalog &catalog = profiles::allKinds();
   command.query.fromHook = std::getenv("RECHECK_HOOK") != nullptr;
-  config::SettingsResolver resolver(command.settings, catalog, executor);
+  std::unique_ptr<batch::ResultCache> cache =
+      command.cacheKey ? batch::ResultCache::open(*command.cacheKey) : nullptr;
+  std::optional<exec::WatchingExecutor> forTools;
+  if (cache)
+    forTools.emplace(executor, cache->ofTools);
+  command.schedule.cache = cache.get();
+  config::SettingsResolver resolver(command.settings, catalog, executor,
+                                    forTools ? &*forTools : nullptr);
   std::vector<batch::FoundTest> tests = discoverTests(
       command.query, [&](StringRef path) { return resolver.isExcluded(path); });
   if (Diagnostics notes = consultLit(tests, resolver); !notes.empty())
     reporter.deliver({.diagnostics = std::move(notes)});
+  // Whoever updates a single test expects it to change, and watching its
+  // compiler start would cost a tenth more.
+  command.schedule.fillsCache =
+      tests.size() > 1 || !command.schedule.savesChanges;
   reporter.start(tests);
   exec::WarmExecutor warm(executor,
                           tests.size() < manyTests ? coldStartsOfFew : 1);

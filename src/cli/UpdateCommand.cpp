@@ -52,6 +52,9 @@ void addBatchOptions(CLI::App &app, BatchCommand &command) {
   app.add_flag_callback(
       "--no-warm", [&command] { command.warmsTools = false; },
       "Start every command afresh, and fork no tool");
+  app.add_flag_callback(
+      "--no-cache", [&command] { command.usesCache = false; },
+      "Run every test afresh, and remember no result");
   app.add_option("-j,--jobs", command.schedule.jobs,
                  "Jobs (default: one for each core)")
       ->check(CLI::Range(1, 4096).description(""))
@@ -109,6 +112,27 @@ std::string writingCommand(const edits::UpdateOptions &options,
       command += (use.values.size() == 1 ? "=" : " ") + quoteForShell(value);
   }
   return command;
+}
+
+/// Any option counts, but those that choose tests or present results. So one
+/// that is added later cannot be forgotten here.
+std::vector<std::string> cacheKeyOf(const CLI::App &app,
+                                    const testfile::OptionUses &checkOptions) {
+  std::vector<std::string> key;
+  auto add = [&](StringRef name, ArrayRef<std::string> values) {
+    key.push_back(fmt::format("{} {}", name, values.size()));
+    llvm::append_range(key, values);
+  };
+  for (const CLI::Option *option : app.get_options())
+    if (option->count() != 0 &&
+        !llvm::is_contained({"paths", "--changed", "--check", "--color",
+                             "--diff", "--from-lit", "--html", "--jobs",
+                             "--json", "--quiet", "--shard", "--verbose"},
+                            option->get_name()))
+      add(option->get_name(), option->results());
+  for (const testfile::OptionUse &use : checkOptions)
+    add(use.option->name, use.values);
+  return key;
 }
 
 int dumpSettings(std::vector<std::string> paths, config::SettingsFlags flags) {
@@ -175,6 +199,9 @@ int runUpdate(Arguments arguments, Asking asking) {
             .withHint("see 'recheck --help'"));
   command.writingCommand = writingCommand(options, command.settings);
   command.report.summarizes = !command.report.quiet;
+  if (command.usesCache && asking != Asking::EachChange &&
+      StringRef(std::getenv("RECHECK_NO_CACHE")).empty())
+    command.cacheKey = cacheKeyOf(app, options.request.checkOptions);
   if (!mends)
     return runUpdateBatch(std::move(command), options);
   command.writingCommand += " --mend";

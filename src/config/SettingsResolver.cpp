@@ -117,6 +117,7 @@ struct SettingsResolver::State {
   SettingsFlags flags;
   std::vector<StringRef> roles;
   exec::Executor *executor = nullptr;
+  exec::Executor *forTools = nullptr;
   std::mutex mutex;
   std::map<std::string, Surroundings, std::less<>> places;
   std::map<std::string, Resolved> resolved;
@@ -150,7 +151,7 @@ SettingsResolver::State::toolchainOf(const Folders &folders) {
   std::shared_ptr<exec::Toolchain> &toolchain = toolchains[folders];
   if (!toolchain)
     toolchain =
-        std::make_shared<exec::Toolchain>(*executor, folders, flags.binaries);
+        std::make_shared<exec::Toolchain>(*forTools, folders, flags.binaries);
   return toolchain;
 }
 
@@ -159,7 +160,7 @@ SettingsResolver::State::toolchainOf(const SuiteSetup &setup) {
   std::shared_ptr<exec::Toolchain> &toolchain = suiteTools[&setup];
   if (!toolchain)
     toolchain = std::make_shared<exec::Toolchain>(
-        *executor, Folders(), setup.programs, ArrayRef(setup.environment));
+        *forTools, Folders(), setup.programs, ArrayRef(setup.environment));
   return toolchain;
 }
 
@@ -245,11 +246,13 @@ SettingsResolver::State::resolve(const Surroundings &here) {
 
 SettingsResolver::SettingsResolver(SettingsFlags flags,
                                    const profiles::Catalog &catalog,
-                                   exec::Executor &executor)
+                                   exec::Executor &executor,
+                                   exec::Executor *forTools)
     : state(std::make_unique<State>()) {
   state->flags = std::move(flags);
   state->roles = catalog.tools();
   state->executor = &executor;
+  state->forTools = forTools != nullptr ? forTools : &executor;
 }
 
 SettingsResolver::~SettingsResolver() = default;

@@ -104,7 +104,8 @@ Expected<lit::Plan> planTest(const Test &test, const Workbench &bench,
       [&](StringRef condition) { return features.holds(condition); },
       {absolutePath(test.path), bench.settings.fileCheckOptions,
        options.skipsUnknownOptions ? filecheck::UnknownOptions::PassOver
-                                   : filecheck::UnknownOptions::Reject});
+                                   : filecheck::UnknownOptions::Reject,
+       bench.executor.footprint()});
   if (plan)
     forEachCommand(*plan, [&](lit::Command &command) {
       // A suite turns `opt` into a path; the toolchain will do so again.

@@ -157,8 +157,11 @@ Proposal makeProposal(const std::shared_ptr<const Observed> &observed,
 void addEvidence(const Observed &observed, Quality quality,
                  Proposal &proposal) {
   const Setup &setup = observed.setup;
+  std::vector<languages::Compilation> compilations;
+  for (const Run &run : observed.runs)
+    compilations.push_back({run.source, run.actualOutput->text});
   bool outputMayChange = setup.language().changesOutput(
-      setup.path, observed.source, proposal.after().lines());
+      setup.path, observed.source, proposal.after().lines(), compilations);
   // Names that a repair gave are kept, and may make the repair needless.
   bool namesMayChange = quality == Quality::NeedsRepairs &&
                         setup.profile->format.traits.keepsOldNames &&

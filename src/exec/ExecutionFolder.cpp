@@ -1,5 +1,7 @@
 #include "ExecutionFolder.h"
 
+#include "recheck/support/Footprint.h"
+
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -51,7 +53,7 @@ private:
 } // namespace
 
 bool needsExecutionFolder(const lit::Plan &plan, const std::set<size_t> &steps,
-                          StringRef folder) {
+                          StringRef folder, Footprint *footprint) {
   if (folder.empty())
     return false;
   PathUse use;
@@ -59,6 +61,8 @@ bool needsExecutionFolder(const lit::Plan &plan, const std::set<size_t> &steps,
     for (const lit::Command &command : plan.steps[index].pipeline.commands)
       use.add(command);
   return llvm::any_of(use.reads, [&](StringRef path) {
+    if (footprint != nullptr)
+      footprint->add((folder + "/" + path).str(), Aspect::Presence);
     return llvm::sys::fs::exists(folder + "/" + path);
   });
 }

@@ -10,6 +10,6 @@ namespace recheck::exec {
 /// `steps` cannot if they reach, by a relative path, a file that lit's `folder`
 /// has and that they do not write themselves.
 bool needsExecutionFolder(const lit::Plan &plan, const std::set<size_t> &steps,
-                          StringRef folder);
+                          StringRef folder, Footprint *footprint);
 
 } // namespace recheck::exec

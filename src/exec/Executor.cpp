@@ -1,8 +1,11 @@
 #include "recheck/exec/Executor.h"
 
+#include "recheck/support/Footprint.h"
 #include "recheck/support/Process.h"
 
 #include "llvm/ADT/STLExtras.h"
+
+#include <csignal>
 
 namespace recheck::exec {
 
@@ -13,6 +16,18 @@ Expected<PipelineResult> ProcessExecutor::run(const Job &job) {
   if (Error error = runOnTerminal(job.stages.front()))
     return error;
   return PipelineResult();
+}
+
+Expected<PipelineResult> WatchingExecutor::run(const Job &job) {
+  Job watched = job;
+  watched.options.footprint = &files;
+  Expected<PipelineResult> result = inner.run(watched);
+  // With more time or memory, it may end otherwise.
+  if (!result || llvm::any_of(result->statuses, [](ExitStatus status) {
+        return status.signal == SIGKILL;
+      }))
+    files.giveUp("a command did not get to its end");
+  return result;
 }
 
 Expected<PipelineResult> LoggingExecutor::run(const Job &job) {

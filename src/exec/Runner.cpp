@@ -65,8 +65,8 @@ public:
   Error prepareStandIn() {
     if (!options.standIn)
       return Error::success();
-    Expected<TestCopy> made =
-        TestCopy::create(options.path, *options.standIn, options.variant);
+    Expected<TestCopy> made = TestCopy::create(
+        options.path, *options.standIn, options.variant, executor.footprint());
     if (!made)
       return made.takeError();
     source = copy.emplace(std::move(*made)).path();
@@ -211,7 +211,8 @@ private:
     if (!folder)
       return folder.takeError();
     chain.workspace.emplace(*folder, source, options, toolchain, executor);
-    if (needsExecutionFolder(plan, chain.steps, options.shell.executionFolder))
+    if (needsExecutionFolder(plan, chain.steps, options.shell.executionFolder,
+                             executor.footprint()))
       chain.workspace->enter(options.shell.executionFolder);
 
     size_t next = 0;
@@ -302,6 +303,8 @@ Runner::create(const lit::Plan &plan, RunnerOptions options,
   Expected<ScratchFolder> scratch = ScratchFolder::create();
   if (!scratch)
     return scratch.takeError();
+  if (Footprint *footprint = executor.footprint())
+    footprint->watcher.addScratchFolder(scratch->path());
   auto runner = std::make_unique<PlanRunner>(
       plan, std::move(options), std::move(*scratch), toolchain, executor, pool);
   if (Error error = runner->prepareStandIn())

@@ -74,10 +74,12 @@ std::string paddingFor(unsigned variant) {
 }
 
 Expected<TestCopy> TestCopy::create(StringRef path, StringRef text,
-                                    unsigned variant) {
+                                    unsigned variant, Footprint *footprint) {
   Expected<ScratchFolder> scratch = ScratchFolder::create();
   if (!scratch)
     return scratch.takeError();
+  if (footprint != nullptr)
+    footprint->watcher.addScratchFolder(scratch->path());
 
   // The last folders keep their names, which hand-written checks may spell out.
   size_t levels = levelsAbove(text);
@@ -103,9 +105,12 @@ Expected<TestCopy> TestCopy::create(StringRef path, StringRef text,
     llvm::StringSet<> mentioned = fileNamesIn(text);
     StringRef folder = path;
     StringRef mirror = copy;
-    for (size_t level = 0; level <= levels && folder != "/"; ++level)
-      linkEntries(folder = parent_path(folder), mirror = parent_path(mirror),
-                  mentioned);
+    for (size_t level = 0; level <= levels && folder != "/"; ++level) {
+      folder = parent_path(folder);
+      if (footprint != nullptr)
+        footprint->add(folder, Aspect::Listing);
+      linkEntries(folder, mirror = parent_path(mirror), mentioned);
+    }
   }
   return TestCopy(std::move(*scratch), std::move(copy));
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "recheck/support/Files.h"
+#include "recheck/support/Footprint.h"
 
 namespace recheck::exec {
 
@@ -13,9 +14,9 @@ class TestCopy {
 public:
   /// `path` is absolute. The paths of copies with different `variant`s differ
   /// in length, from each other and from `path`, since output may depend on
-  /// that.
+  /// that. `footprint` may be null.
   static Expected<TestCopy> create(StringRef path, StringRef text,
-                                   unsigned variant);
+                                   unsigned variant, Footprint *footprint);
 
   const std::string &path() const { return location; }
   const std::string &root() const { return scratch.path(); }

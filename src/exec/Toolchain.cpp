@@ -4,7 +4,7 @@
 #include "recheck/exec/Targets.h"
 #include "recheck/support/Diagnostic.h"
 #include "recheck/support/Files.h"
-#include "recheck/support/Pipeline.h"
+#include "recheck/support/Footprint.h"
 #include "recheck/support/Text.h"
 
 #include "llvm/ADT/SmallString.h"
@@ -16,6 +16,7 @@
 #include "llvm/TargetParser/Triple.h"
 
 #include <mutex>
+#include <unistd.h>
 
 namespace fs = llvm::sys::fs;
 
@@ -24,12 +25,15 @@ namespace {
 
 /// clang keeps its headers in `../lib/clang/<version>/include`. With exactly
 /// one such folder there is no need to start it and ask.
-std::optional<std::string> onlyHeadersBeside(StringRef clang) {
+std::optional<std::string> onlyHeadersBeside(StringRef clang,
+                                             Footprint *footprint) {
   llvm::SmallString<256> versions;
   if (fs::real_path(clang, versions))
     return std::nullopt;
   llvm::sys::path::append(versions, "../../lib/clang");
   llvm::sys::path::remove_dots(versions, /*remove_dot_dot=*/true);
+  if (footprint != nullptr)
+    footprint->add(versions, Aspect::Listing);
   std::vector<std::string> found;
   std::error_code code;
   for (fs::directory_iterator entry(versions, code), end; !code && entry != end;
@@ -38,6 +42,21 @@ std::optional<std::string> onlyHeadersBeside(StringRef clang) {
         fs::exists(entry->path() + "/include/stddef.h"))
       found.push_back(entry->path() + "/include");
   return found.size() == 1 ? std::optional(found.front()) : std::nullopt;
+}
+
+/// A program that appears in an earlier folder would be found instead.
+void addSearch(StringRef name, ArrayRef<StringRef> folders,
+               Footprint &footprint) {
+  if (name.contains('/')) {
+    footprint.add(absolutePath(name), Aspect::Presence);
+    return;
+  }
+  for (StringRef folder : folders) {
+    std::string path = (folder + "/" + name).str();
+    footprint.add(path, Aspect::Presence);
+    if (fs::can_execute(path))
+      break;
+  }
 }
 
 llvm::Triple::ArchType archNamed(StringRef name) {
@@ -94,6 +113,8 @@ Expected<std::string> Toolchain::find(StringRef name) {
   StringRef wanted =
       replaced == state->replacements.end() ? name : replaced->second;
   std::vector<StringRef> folders(state->folders.begin(), state->folders.end());
+  if (Footprint *footprint = executor.footprint())
+    addSearch(wanted, folders, *footprint);
   auto path = wanted.empty() ? std::make_error_code(std::errc::invalid_argument)
                              : llvm::sys::findProgramByName(wanted, folders);
   if (!path || !fs::can_execute(*path))
@@ -136,13 +157,23 @@ Expected<PipelineResult> Toolchain::ask(StringRef name,
   return result;
 }
 
+std::vector<std::string> Toolchain::identity() const {
+  std::vector<std::string> parts = state->testEnvironment;
+  for (const auto &[name, replacement] : state->replacements)
+    llvm::append_values(parts, name, replacement);
+  if (parts.front() != clearEnvironment)
+    for (char **variable = environ; *variable != nullptr; ++variable)
+      parts.emplace_back(*variable);
+  return parts;
+}
+
 Expected<std::string> Toolchain::clangHeaders() {
   std::scoped_lock lock(state->mutex);
   Expected<std::string> clang = find("clang");
   if (!clang)
     return clang.takeError();
   if (!state->clangHeaders)
-    state->clangHeaders = onlyHeadersBeside(*clang);
+    state->clangHeaders = onlyHeadersBeside(*clang, executor.footprint());
   if (state->clangHeaders)
     return *state->clangHeaders;
   Expected<PipelineResult> answer = ask("clang", {"-print-file-name=include"});

@@ -6,12 +6,13 @@
 namespace recheck::exec {
 namespace {
 
-/// Each holds a descriptor of ours, and some tens of megabytes.
+/// Each holds three descriptors of ours, and some tens of megabytes.
 constexpr unsigned mostWaiting = 16;
 
 } // namespace
 
-const WarmProgram *WarmExecutor::warmed(const Process &process) {
+const WarmProgram *WarmExecutor::warmed(const Process &process,
+                                        const Footprint *footprint) {
   std::vector<std::string> key{process.program, process.arguments.front()};
   llvm::append_range(key, process.environment);
   std::unique_lock lockOfAll(mutex);
@@ -24,7 +25,8 @@ const WarmProgram *WarmExecutor::warmed(const Process &process) {
   if (!tool.program && waiting >= mostWaiting) {
     tool.whyCold = "too many tools are warm already";
   } else if (!tool.program) {
-    if (Error error = WarmProgram::start(process).moveInto(tool.program))
+    if (Error error =
+            WarmProgram::start(process, footprint).moveInto(tool.program))
       tool.whyCold = toDiagnostics(std::move(error)).front().message;
     waiting += tool.program ? 1 : 0;
   }
@@ -38,7 +40,7 @@ Expected<PipelineResult> WarmExecutor::run(const Job &job) {
     return cold.run(job);
   std::vector<const WarmProgram *> programs;
   for (const Process &stage : job.stages)
-    programs.push_back(warmed(stage));
+    programs.push_back(warmed(stage, job.options.footprint));
   return runPipeline(job.stages, job.options, programs);
 }
 

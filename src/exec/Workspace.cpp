@@ -2,6 +2,7 @@
 
 #include "recheck/exec/Targets.h"
 #include "recheck/support/Files.h"
+#include "recheck/support/Footprint.h"
 #include "recheck/support/Glob.h"
 #include "recheck/support/Text.h"
 
@@ -115,9 +116,8 @@ std::string Workspace::pathOf(StringRef word) const {
 
 std::vector<std::string> Workspace::expand(StringRef word) const {
   std::vector<std::string> words;
-  if (word.contains(lit::globMark)) {
-    words = expandGlob(escapeGlob(pathOf(word)));
-  }
+  if (word.contains(lit::globMark))
+    words = expandGlob(escapeGlob(pathOf(word)), executor.footprint());
   if (words.empty())
     std::erase(words.emplace_back(fillPaths(word)), lit::globMark);
   return words;
@@ -290,6 +290,8 @@ Expected<PipelineResult> Workspace::run(const lit::Step &step) {
 }
 
 Expected<std::string> Workspace::read(StringRef word) const {
+  if (Footprint *footprint = executor.footprint())
+    footprint->add(pathOf(word));
   Expected<std::string> text =
       readFile(pathOf(word), ProcessOptions().maxOutput);
   if (!text)

@@ -2,6 +2,7 @@
 
 #include "recheck/support/Diagnostic.h"
 #include "recheck/support/Files.h"
+#include "recheck/support/Footprint.h"
 #include "recheck/support/Text.h"
 
 #include "llvm/Support/CommandLine.h"
@@ -34,11 +35,11 @@ Words tokenize(StringRef text) {
 }
 
 /// Replaces each `@file` by the words in the file.
-Error expandFiles(Words &words, StringRef test) {
+Error expandFiles(Words &words, const Surroundings &test) {
   unsigned filesRead = 0;
   for (auto word = words.begin(); word != words.end();) {
     std::string name =
-        word->starts_with('@') ? fillSource(word->substr(1), test) : "";
+        word->starts_with('@') ? fillSource(word->substr(1), test.path) : "";
     if (name.starts_with(placeholder::temporary))
       return makeError(Code::Unsupported, unplaced,
                        "FileCheck's options are in '{}', which does not exist "
@@ -55,6 +56,8 @@ Error expandFiles(Words &words, StringRef test) {
                        "FileCheck's options are in more than {} files; one may "
                        "name itself",
                        maxArgumentFiles);
+    if (test.footprint != nullptr)
+      test.footprint->add(name);
     Expected<std::string> text = readFile(name);
     if (!text)
       return makeError(Code::BadInput, unplaced, "FileCheck's options {}: {}",
@@ -84,7 +87,7 @@ Expected<CheckCall> readFileCheckCall(const Command &command,
   llvm::append_range(words, llvm::drop_begin(command.words));
   for (std::string &word : words)
     std::erase(word, globMark);
-  if (Error error = expandFiles(words, test))
+  if (Error error = expandFiles(words, surroundings))
     return error;
 
   CheckCall call;

@@ -5,6 +5,7 @@
 #include "recheck/lit/Conditions.h"
 #include "recheck/support/Diagnostic.h"
 #include "recheck/support/Files.h"
+#include "recheck/support/Footprint.h"
 #include "recheck/support/Text.h"
 #include "recheck/support/Words.h"
 
@@ -20,15 +21,18 @@ constexpr unsigned maxVariedConditions = 6;
 constexpr unsigned assumedRecursionLimit = 64;
 
 /// lit substitutes once, unless a configuration above the test says otherwise.
-bool suiteMayRecurse(StringRef test) {
+bool suiteMayRecurse(const Surroundings &test) {
   using llvm::sys::path::parent_path;
-  for (StringRef folder = parent_path(test); !folder.empty();
+  for (StringRef folder = parent_path(test.path); !folder.empty();
        folder = parent_path(folder))
-    for (StringRef name : {"lit.cfg", "lit.cfg.py", "lit.local.cfg"})
-      if (std::optional<std::string> text = llvm::expectedToOptional(
-              readFile(fmt::format("{}/{}", folder, name)));
+    for (StringRef name : {"lit.cfg", "lit.cfg.py", "lit.local.cfg"}) {
+      std::string path = fmt::format("{}/{}", folder, name);
+      if (test.footprint != nullptr)
+        test.footprint->add(path);
+      if (auto text = llvm::expectedToOptional(readFile(path));
           text && StringRef(*text).contains("recursiveExpansionLimit"))
         return true;
+    }
   return false;
 }
 
@@ -184,7 +188,7 @@ Expected<Plan> planRuns(ArrayRef<Directive> directives,
       llvm::is_contained(
           llvm::map_range(directives, std::mem_fn(&Directive::keyword)),
           Directive::Keyword::Define) &&
-      suiteMayRecurse(surroundings.path))
+      suiteMayRecurse(surroundings))
     substitutions.setRecursionLimit(assumedRecursionLimit);
   Planner planner(std::move(substitutions), holds, surroundings);
   for (const Directive &directive : directives)

@@ -231,6 +231,18 @@ void Substitutions::append(const SubstitutionList &more) {
   llvm::append_range(configured, more);
 }
 
+std::vector<std::string> Substitutions::identity() const {
+  std::vector<std::string> parts{
+      recursionLimit ? std::to_string(*recursionLimit) : "",
+      std::to_string(configured.size()), hasSuite() ? "suite" : ""};
+  for (const auto &[name, value] : configured)
+    llvm::append_values(parts, name, value);
+  if (hasSuite())
+    for (const SuiteRule &rule : *suite)
+      llvm::append_values(parts, rule.pattern.pattern(), rule.replacement);
+  return parts;
+}
+
 Error Substitutions::define(const Directive &directive) {
   auto [left, right] = StringRef(directive.text).split('=');
   StringRef name = left.trim();

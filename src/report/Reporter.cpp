@@ -5,6 +5,7 @@
 #include "recheck/report/Changes.h"
 #include "recheck/support/Files.h"
 #include "recheck/support/Terminal.h"
+#include "recheck/support/Text.h"
 
 namespace recheck::report {
 namespace {
@@ -16,17 +17,19 @@ using Status = TestResult::Status;
 /// After so many tests, their messages have scrolled out of view.
 constexpr size_t mostTestsInView = 10;
 
+/// What JSON makes of a byte that is no Unicode.
+constexpr StringLiteral replacementCharacter = "\xEF\xBF\xBD";
+
+/// In the order of `Outcome`.
+constexpr std::array statuses{Status::Changed, Status::Unchanged,
+                              Status::Skipped, Status::Failed};
+
 Outcome outcomeOf(Status status) {
-  switch (status) {
-  case Status::Changed:
-    return Outcome::Changed;
-  case Status::Unchanged:
-    return Outcome::Unchanged;
-  case Status::Failed:
-    return Outcome::Failed;
-  default:
-    return Outcome::Skipped;
-  }
+  return static_cast<Outcome>(llvm::find(statuses, status) - statuses.begin());
+}
+
+Status statusOf(Outcome outcome) {
+  return statuses[static_cast<size_t>(outcome)];
 }
 
 /// `git apply` takes neither `./` nor an absolute path.
@@ -77,13 +80,19 @@ void Reporter::start(ArrayRef<batch::FoundTest> tests) {
     progress.emplace(console, tests.size(), weight);
 }
 
+std::string Reporter::needs() const {
+  return fmt::format("{} {} {} {}", static_cast<int>(options.mode),
+                     options.summarizes, collector.writesFiles(),
+                     console.colorsData());
+}
+
 void Reporter::finished(const batch::FoundTest &test, const TestResult &result,
-                        const edits::Proposal *change) {
-  bool isChanged = result.status == Status::Changed;
-  if (progress)
-    progress->advance(test.weight, isChanged, result.status == Status::Failed);
-  if (result.status == Status::Ignored)
+                        const edits::Proposal *change, std::string *account) {
+  if (result.status == Status::Ignored) {
+    if (progress)
+      progress->advance(test.weight, false, false);
     return;
+  }
 
   TestRecord record{result.path, outcomeOf(result.status), result.skipReason,
                     result.diagnostics, result.compilers};
@@ -96,14 +105,46 @@ void Reporter::finished(const batch::FoundTest &test, const TestResult &result,
         *change, collector.writesFiles() ? Detail::Diffs : Detail::Counts);
   }
   std::string entry = printable(result.path) + "\n";
-  if (isChanged && options.mode == Mode::Diff)
+  if (result.status == Status::Changed && options.mode == Mode::Diff)
     entry = patchFor(test.input, *change, console.colorsData());
 
+  if (account != nullptr)
+    if (std::string json = encodeTest(record);
+        !StringRef(json).contains(replacementCharacter))
+      *account = fmt::format("{}\n{}\n{}\n{}", change != nullptr ? needs() : "",
+                             result.holdsBack, json, entry);
+  add(test, record, std::move(entry));
+}
+
+std::optional<TestResult> Reporter::recall(const batch::FoundTest &test,
+                                           StringRef account) {
+  if (StringRef met = consumeLine(account); !met.empty() && met != needs())
+    return std::nullopt;
+  bool holdsBack = consumeLine(account) == "true";
+  std::optional<TestRecord> record = decodeTest(consumeLine(account));
+  if (!record)
+    return std::nullopt;
+  add(test, *record, account.str());
+  std::scoped_lock lock(mutex);
+  ++collector.summary.fromCache;
+  return TestResult{.path = record->path,
+                    .status = statusOf(record->outcome),
+                    .diagnostics = std::move(record->diagnostics),
+                    .mends = std::move(record->mends),
+                    .holdsBack = holdsBack};
+}
+
+void Reporter::add(const batch::FoundTest &test, const TestRecord &record,
+                   std::string entry) {
+  bool isChanged = record.outcome == Outcome::Changed;
+  if (progress)
+    progress->advance(test.weight, isChanged,
+                      record.outcome == Outcome::Failed);
   std::scoped_lock lock(mutex);
   collector.add(record);
   if (isChanged && options.mode != Mode::Write) {
-    stale.push_back(result.path);
-    listing.add(result.path, std::move(entry));
+    stale.push_back(record.path);
+    listing.add(record.path, std::move(entry));
   }
 }
 

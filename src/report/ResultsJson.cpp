@@ -249,6 +249,14 @@ std::string encodeTest(const TestRecord &test) {
   return line;
 }
 
+std::optional<TestRecord> decodeTest(StringRef text) {
+  std::optional<json::Value> value = llvm::expectedToOptional(parseJson(text));
+  json::Path::Root root;
+  TestRecord test;
+  return value && fromJSON(*value, test, root) ? std::optional(std::move(test))
+                                               : std::nullopt;
+}
+
 Error writeResults(const RunFacts &facts, const Summary &summary, Spool &tests,
                    function_ref<void(StringRef)> write) {
   std::string head;

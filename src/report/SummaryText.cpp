@@ -153,6 +153,8 @@ public:
   }
 
   void addTotals() {
+    if (summary.fromCache != 0)
+      text += countOf(summary.fromCache, "result") + " came from the cache\n";
     text += emphasis(fmt::format("{} {}, {} unchanged, {} skipped, {} failed",
                                  summary.count(Outcome::Changed),
                                  summary.isFromGit ? "changed"

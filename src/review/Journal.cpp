@@ -2,6 +2,7 @@
 
 #include "recheck/support/Diagnostic.h"
 #include "recheck/support/Files.h"
+#include "recheck/support/Machine.h"
 #include "recheck/support/Text.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -13,10 +14,10 @@ namespace recheck::review {
 
 Journal Journal::load() {
   Journal journal;
-  llvm::SmallString<128> folder;
-  if (!llvm::sys::path::cache_directory(folder))
+  std::string folder = cacheFolder();
+  if (folder.empty())
     return journal;
-  journal.path = (folder + "/recheck/decisions").str();
+  journal.path = folder + "/decisions";
   std::string text =
       llvm::expectedToOptional(readFile(journal.path)).value_or("");
   for (StringRef line : splitLines(text)) {

@@ -2,6 +2,7 @@
 
 #include "Resources.h"
 #include "recheck/support/Diagnostic.h"
+#include "recheck/support/Footprint.h"
 #include "recheck/support/Interrupt.h"
 
 #include <array>
@@ -134,11 +135,28 @@ Expected<Pipe> makePipe() {
 }
 
 ProcessGroup::~ProcessGroup() {
-  if (running.empty())
-    return;
-  kill(-running.front(), SIGKILL);
+  // A RUN line may leave a process behind for the next one.
+  for (const Descriptor *end : {&lifeline.reader, &lifeline.writer})
+    fcntl(end->get(), F_SETOWN, 0);
+  if (!running.empty())
+    kill(-id, SIGKILL);
   for (pid_t child : running)
     waitpid(child, nullptr, 0);
+  if (footprint != nullptr)
+    footprint->watcher.collect(id, *footprint);
+}
+
+void ProcessGroup::add(pid_t child) {
+  running.push_back(child);
+  if (id != 0)
+    return;
+  id = child;
+  lifeline = llvm::expectedToOptional(makePipe()).value_or(Pipe());
+  for (const Descriptor *end : {&lifeline.reader, &lifeline.writer}) {
+    fcntl(end->get(), F_SETOWN, -id);
+    fcntl(end->get(), F_SETSIG, SIGKILL);
+    fcntl(end->get(), F_SETFL, O_ASYNC);
+  }
 }
 
 // The leader goes last, so that the group's id cannot be reused while we may

@@ -16,23 +16,30 @@ struct Pipe {
 
 Expected<Pipe> makePipe();
 
-/// The processes of one pipeline. Whatever is left of it dies with the object.
+/// The processes of one pipeline. Whatever is left of it dies with the object,
+/// or with us if we are killed.
 class ProcessGroup {
 public:
-  ProcessGroup() = default;
+  /// `footprint`, if there is one, gets the files that the group has used.
+  explicit ProcessGroup(Footprint *footprint = nullptr)
+      : footprint(footprint) {}
   ProcessGroup(const ProcessGroup &) = delete;
   ~ProcessGroup();
 
   /// 0 while there is none.
   pid_t leader() const { return running.empty() ? 0 : running.front(); }
   size_t size() const { return running.size(); }
-  void add(pid_t child) { running.push_back(child); }
+  void add(pid_t child);
 
   /// Collects those that have ended; true when all have.
   bool reap(std::vector<ExitStatus> &statuses);
 
 private:
+  Footprint *footprint;
+  pid_t id = 0;
   std::vector<pid_t> running;
+  /// We hold both ends. When one closes, the kernel kills the group.
+  Pipe lifeline;
 };
 
 /// Reads the two streams until both end and the group has exited.

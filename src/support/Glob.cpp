@@ -1,5 +1,7 @@
 #include "recheck/support/Glob.h"
 
+#include "recheck/support/Footprint.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/GlobPattern.h"
@@ -11,13 +13,18 @@ namespace {
 namespace fs = llvm::sys::fs;
 
 void addMatches(const std::string &folder, StringRef pattern,
-                std::vector<std::string> &paths) {
+                std::vector<std::string> &paths, Footprint *footprint) {
   // A folder on the way may be closed to listing, and `..` is never listed.
   if (pattern.find_first_of("*?[\\") == StringRef::npos) {
-    if (std::string path = folder + "/" + pattern.str(); fs::exists(path))
+    std::string path = folder + "/" + pattern.str();
+    if (footprint != nullptr)
+      footprint->add(path, Aspect::Presence);
+    if (fs::exists(path))
       paths.push_back(std::move(path));
     return;
   }
+  if (footprint != nullptr)
+    footprint->add(folder + "/", Aspect::Listing);
   std::error_code code;
   for (fs::directory_iterator entry(folder + "/", code), end;
        !code && entry != end; entry.increment(code))
@@ -34,12 +41,12 @@ bool matchesGlob(StringRef pattern, StringRef name) {
   return glob ? glob->match(name) : pattern == name;
 }
 
-std::vector<std::string> expandGlob(StringRef pattern) {
+std::vector<std::string> expandGlob(StringRef pattern, Footprint *footprint) {
   assert(pattern.starts_with("/") && "the pattern is absolute");
   std::vector<std::string> paths{""};
   for (StringRef name : llvm::split(pattern.drop_front(), '/'))
     for (const std::string &folder : std::exchange(paths, {}))
-      addMatches(folder, name, paths);
+      addMatches(folder, name, paths, footprint);
   llvm::sort(paths);
   return paths;
 }

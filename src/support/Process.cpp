@@ -27,7 +27,7 @@ Expected<PipelineResult> runPipeline(ArrayRef<Process> stages,
   Expected<Pipe> errors = makePipe();
   if (!errors)
     return errors.takeError();
-  ProcessGroup group;
+  ProcessGroup group(options.footprint);
   Descriptor flow(open("/dev/null", O_RDONLY | O_CLOEXEC));
   std::string name;
   for (auto [index, stage] : llvm::enumerate(stages)) {
@@ -35,7 +35,10 @@ Expected<PipelineResult> runPipeline(ArrayRef<Process> stages,
     if (!next)
       return next.takeError();
     std::array standard{flow.get(), next->writer.get(), errors->writer.get()};
-    Berth berth{standard, options.folder, group.leader()};
+    Berth berth{.descriptors = standard,
+                .folder = options.folder,
+                .group = group.leader(),
+                .footprint = options.footprint};
     std::optional<pid_t> child;
     if (index < warm.size() && warm[index] != nullptr)
       child = warm[index]->fork(stage, berth);

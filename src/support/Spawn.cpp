@@ -1,6 +1,7 @@
 #include "Spawn.h"
 
 #include "recheck/support/Diagnostic.h"
+#include "recheck/support/Footprint.h"
 
 #include "llvm/ADT/ScopeExit.h"
 
@@ -99,9 +100,18 @@ Expected<pid_t> spawn(const Process &process, const Berth &berth) {
   arguments.push_back(nullptr);
 
   pid_t child = 0;
-  if (int code = posix_spawn(&child, process.program.c_str(), &actions,
-                             &attributes, arguments.data(),
-                             environmentWith(process.environment).data()))
+  int code = 0;
+  auto start = [&, variables = environmentWith(process.environment)] {
+    code = posix_spawn(&child, process.program.c_str(), &actions, &attributes,
+                       arguments.data(), variables.data());
+  };
+  if (berth.footprint == nullptr)
+    start();
+  else
+    berth.footprint->watcher.launch(start, *berth.footprint);
+  if (code != 0 && berth.footprint != nullptr)
+    berth.footprint->giveUp("a command did not start");
+  if (code != 0)
     return makeError(Code::System, unplaced, "cannot start '{}'{}: {}",
                      process.arguments.front(),
                      process.redirects.empty() ? ""

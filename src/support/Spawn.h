@@ -17,6 +17,8 @@ struct Berth {
   pid_t group = 0;
   /// Otherwise it inherits those that we were started with.
   bool closesOthers = false;
+  /// If set, the process starts under its watcher.
+  Footprint *footprint = nullptr;
 };
 
 /// Ours, with `changes`. It ends in a null, and points into both.

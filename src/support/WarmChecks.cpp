@@ -1,14 +1,15 @@
 #include "WarmChecks.h"
 
+#include "Executable.h"
 #include "Spawn.h"
 #include "preload/Protocol.h"
 #include "recheck/support/Diagnostic.h"
+#include "recheck/support/Files.h"
 #include "recheck/support/Text.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 
-#include <cstring>
 #include <elf.h>
 
 namespace recheck::inline support {
@@ -16,23 +17,6 @@ namespace {
 
 Error because(StringRef reason) {
   return makeError(Code::Unsupported, unplaced, "{}", reason);
-}
-
-template <typename Record> Record recordAt(StringRef file, size_t offset) {
-  Record record{};
-  StringRef bytes = file.substr(offset, sizeof record);
-  std::memcpy(&record, bytes.data(), bytes.size());
-  return record;
-}
-
-bool hasInterpreter(StringRef file) {
-  auto header = recordAt<Elf64_Ehdr>(file, 0);
-  for (size_t index = 0; index < header.e_phnum; ++index)
-    if (recordAt<Elf64_Phdr>(file,
-                             header.e_phoff + (index * sizeof(Elf64_Phdr)))
-            .p_type == PT_INTERP)
-      return true;
-  return false;
 }
 
 bool loadsFromWorkingFolder(StringRef variable) {
@@ -55,16 +39,16 @@ size_t countEntries(const std::string &folder) {
 } // namespace
 
 Error checkCanPreload(const Process &process) {
-  auto file = llvm::MemoryBuffer::getFile(process.program, /*IsText=*/false,
-                                          /*RequiresNullTerminator=*/false);
-  if (!file)
+  std::optional<std::string> start =
+      llvm::expectedToOptional(readFileStart(process.program, EI_NIDENT));
+  if (!start)
     return because("it cannot be read");
-  StringRef bytes = (*file)->getBuffer();
+  StringRef bytes = *start;
   if (!bytes.starts_with(ELFMAG))
     return because("it is a script");
   if (bytes.size() < EI_NIDENT || bytes[EI_CLASS] != ELFCLASS64)
     return because("it is no 64-bit program");
-  if (!hasInterpreter(bytes))
+  if (interpreterOf(process.program).empty())
     return because("it is linked statically");
   if (llvm::any_of(environmentWith(process.environment),
                    loadsFromWorkingFolder))

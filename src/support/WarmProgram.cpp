@@ -5,6 +5,8 @@
 #include "WarmChecks.h"
 #include "preload/Protocol.h"
 #include "recheck/support/Diagnostic.h"
+#include "recheck/support/Files.h"
+#include "recheck/support/Footprint.h"
 #include "recheck/support/Interrupt.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -117,7 +119,7 @@ bool send(const Descriptor &socket, std::string text,
 
 /// False if it takes more than the standard descriptors, or a file does not
 /// open. The usual start then gives the usual error.
-bool redirect(const Process &process, StringRef folder, Descriptors &standard,
+bool redirect(const Process &process, const Berth &berth, Descriptors &standard,
               std::vector<Descriptor> &opened) {
   for (const Redirect &each : process.redirects) {
     StringRef target = each.target;
@@ -134,9 +136,13 @@ bool redirect(const Process &process, StringRef folder, Descriptors &standard,
     if (target.starts_with("/dev/") ? target != "/dev/null"
                                     : target.starts_with("/proc/"))
       return false;
-    std::string path = folder.empty() || target.starts_with("/")
+    std::string path = target.starts_with("/")
                            ? each.target
-                           : (folder + "/" + target).str();
+                           : absolutePath(berth.folder) + "/" + each.target;
+    if (berth.footprint != nullptr && each.mode == Redirect::Mode::Read)
+      berth.footprint->add(path);
+    else if (berth.footprint != nullptr)
+      berth.footprint->addWrite(path);
     standard[each.descriptor] =
         opened
             .emplace_back(
@@ -157,6 +163,8 @@ Descriptor raised(const Descriptor &descriptor) {
 } // namespace
 
 struct WarmProgram::State {
+  /// What it used on its way to `main`, if it is watched.
+  std::unique_ptr<Footprint> loaded;
   ProcessGroup waiting;
   Descriptor socket;
   std::vector<std::pair<std::string, std::optional<Stamp>>> files;
@@ -168,8 +176,10 @@ WarmProgram::WarmProgram(std::unique_ptr<State> state)
 WarmProgram::~WarmProgram() = default;
 
 Expected<std::unique_ptr<WarmProgram>>
-WarmProgram::start(const Process &model) {
+WarmProgram::start(const Process &model, const Footprint *footprint) {
   auto state = std::make_unique<State>();
+  if (footprint != nullptr)
+    state->loaded = std::make_unique<Footprint>(footprint->watcher);
   state->files.emplace_back(model.program, stampOf(model.program));
   if (Error error = checkCanPreload(model))
     return error;
@@ -192,13 +202,16 @@ WarmProgram::start(const Process &model) {
       withLibrary(model),
       {.descriptors = {nothing.get(), printed->writer.get(),
                        printed->writer.get(), theirs.get(), library.get()},
-       .closesOthers = true});
+       .closesOthers = true,
+       .footprint = state->loaded.get()});
   if (!child)
     return child.takeError();
   state->waiting.add(*child);
   theirs = Descriptor();
   if (Error error = awaitGreeting(state->socket, printed->reader))
     return error;
+  if (state->loaded)
+    state->loaded->watcher.collect(*child, *state->loaded);
   Expected<std::vector<std::string>> loaded = checkCanFork(*child);
   if (!loaded)
     return loaded.takeError();
@@ -216,12 +229,14 @@ bool WarmProgram::isCurrent() const {
 std::optional<int> WarmProgram::fork(const Process &process,
                                      const Berth &berth) const {
   std::optional<Pipe> replies = llvm::expectedToOptional(makePipe());
-  if (!replies)
+  if (!replies || (berth.footprint != nullptr && !state->loaded))
     return std::nullopt;
+  if (berth.footprint != nullptr)
+    berth.footprint->add(*state->loaded);
   Descriptors descriptors{berth.descriptors[0], berth.descriptors[1],
                           berth.descriptors[2], replies->writer.get()};
   std::vector<Descriptor> opened;
-  if (!redirect(process, berth.folder, descriptors, opened) ||
+  if (!redirect(process, berth, descriptors, opened) ||
       !send(state->socket, spellRequest(process, berth), descriptors))
     return std::nullopt;
   replies->writer = Descriptor();

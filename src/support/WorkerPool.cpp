@@ -17,8 +17,9 @@ namespace {
 unsigned affordableJobs(unsigned wanted) {
   // A thread's stack and heap are reserved whole; the rest is for its test.
   constexpr uint64_t bytesPerJob = uint64_t{256} << 20;
-  // Five descriptors while a pipeline starts, and a share of the process's own.
-  constexpr uint64_t filesPerJob = 10;
+  // Seven descriptors while a pipeline starts, and a share of the process's
+  // own.
+  constexpr uint64_t filesPerJob = 12;
   return std::min({uint64_t{wanted}, addressSpaceLimit() / bytesPerJob,
                    openFileLimit() / filesPerJob});
 }

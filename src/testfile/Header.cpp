@@ -15,7 +15,8 @@ constexpr StringLiteral footerNote =
 constexpr StringLiteral optionsKey = "UTC_ARGS:";
 constexpr StringLiteral ownKey = "recheck:";
 constexpr StringLiteral ownOptions =
-    "--kind --merge-lines --all-functions --keep-indentation --generate";
+    "--kind --merge-lines --check-data --all-functions --keep-indentation "
+    "--generate";
 /// Our command line has no row of the table for these.
 constexpr StringLiteral optionsOfOwnHeader = "--kind --version";
 

@@ -25,6 +25,8 @@ config.test_exec_root = os.path.abspath(params.get("output", "build/test/lit"))
 config.environment["PATH"] = os.pathsep.join(
     [os.path.dirname(recheck), llvm_bin, os.environ["PATH"]]
 )
+# No test touches the user's cache.
+config.environment["XDG_CACHE_HOME"] = os.path.join(config.test_exec_root, "cache")
 if params.get("sanitizers"):
     config.available_features.add("sanitizer")
 config.substitutions += [
@@ -35,5 +37,8 @@ config.substitutions += [
     ("%regenerates", shlex.join(["sh", os.path.join(here, "Inputs/regenerates.sh")])),
     # Like `not`, for one exit status: `%exits 2 recheck a.ll`.
     ("%exits", shlex.join(["sh", os.path.join(here, "Inputs/exits.sh")])),
+    # `%hits 0 a.ll`: `recheck --check` exits so, with or without the cache's help.
+    ("%hits", shlex.join(["sh", os.path.join(here, "Inputs/cached.sh"), "1"])),
+    ("%misses", shlex.join(["sh", os.path.join(here, "Inputs/cached.sh"), "0"])),
     ("%root", shlex.quote(os.path.dirname(os.path.dirname(here)))),
 ]

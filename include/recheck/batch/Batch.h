@@ -6,6 +6,8 @@
 
 namespace recheck::batch {
 
+class ResultCache;
+
 struct Schedule {
   /// 0 means one for each core.
   unsigned jobs = 0;
@@ -15,6 +17,10 @@ struct Schedule {
   bool logsCommands = false;
   /// We were started under the name of one of LLVM's scripts.
   bool asScript = false;
+  /// Null if every test is to run.
+  ResultCache *cache = nullptr;
+  /// Otherwise the cache is only read.
+  bool fillsCache = true;
 };
 
 class Observer {
@@ -22,9 +28,16 @@ public:
   virtual ~Observer() = default;
 
   /// Called as soon as a test ends, on its thread. `change` is null unless the
-  /// test has changed, or would, or holds changes back.
+  /// test has changed, or would, or holds changes back. `account`, if set, may
+  /// be given a text for `recall`.
   virtual void finished(const FoundTest &test, const TestResult &result,
-                        const edits::Proposal *change) = 0;
+                        const edits::Proposal *change,
+                        std::string *account) = 0;
+
+  /// Stands in for `finished`, with the account of an earlier run. Gives
+  /// nothing if that lacks what this run needs.
+  virtual std::optional<TestResult> recall(const FoundTest &test,
+                                           StringRef account) = 0;
 
   /// Called for one test at a time, in an order that is the same for any number
   /// of jobs.

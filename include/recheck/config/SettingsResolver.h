@@ -39,8 +39,10 @@ struct LitVerdicts {
 /// Safe to share between threads. The paths need not exist.
 class SettingsResolver {
 public:
+  /// `forTools`, if set, runs the toolchains' questions in place of `executor`.
   SettingsResolver(SettingsFlags flags, const profiles::Catalog &catalog,
-                   exec::Executor &executor);
+                   exec::Executor &executor,
+                   exec::Executor *forTools = nullptr);
   ~SettingsResolver();
 
   /// Has lit load the configurations of all `candidates` at once. For any

@@ -44,6 +44,8 @@ struct Generation {
   std::set<UnitId> placed;
   /// Those that were among them, until the proposal was narrowed.
   std::set<UnitId> leftOut;
+  /// If set, gives the hint for RUN lines that share a prefix but disagree.
+  std::function<std::string()> adviseOnConflict;
 
   void narrowTo(function_ref<bool(const UnitId &)> isChosen);
 };

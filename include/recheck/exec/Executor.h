@@ -31,6 +31,10 @@ public:
   /// Failing to start, a limit and an interrupt are errors; exit statuses are
   /// the caller's to judge.
   virtual Expected<PipelineResult> run(const Job &job) = 0;
+
+  /// If a cache is to keep what comes of the jobs: where it learns of their
+  /// files. Whoever looks at a file on their behalf adds that too.
+  virtual Footprint *footprint() { return nullptr; }
 };
 
 /// Starts real processes.
@@ -39,12 +43,27 @@ public:
   Expected<PipelineResult> run(const Job &job) override;
 };
 
+/// Has the files of its jobs added to a footprint.
+class WatchingExecutor final : public Executor {
+public:
+  WatchingExecutor(Executor &inner, Footprint &files)
+      : inner(inner), files(files) {}
+
+  Expected<PipelineResult> run(const Job &job) override;
+  Footprint *footprint() override { return &files; }
+
+private:
+  Executor &inner;
+  Footprint &files;
+};
+
 /// Notes the jobs that pass through it.
 class LoggingExecutor final : public Executor {
 public:
   explicit LoggingExecutor(Executor &inner) : inner(inner) {}
 
   Expected<PipelineResult> run(const Job &job) override;
+  Footprint *footprint() override { return inner.footprint(); }
 
   /// By RUN line, so that the order does not depend on the number of jobs.
   std::vector<std::string> descriptions();

@@ -45,6 +45,9 @@ public:
   /// The changes that turn our environment into the one that lit gives a test.
   const std::vector<std::string> &testEnvironment() const;
 
+  /// Differs between two that could find or start a program differently.
+  std::vector<std::string> identity() const;
+
   /// The folder of clang's own headers.
   Expected<std::string> clangHeaders();
 

@@ -32,7 +32,7 @@ private:
   };
 
   /// Null for a cold start.
-  const WarmProgram *warmed(const Process &process);
+  const WarmProgram *warmed(const Process &process, const Footprint *footprint);
 
   Executor &cold;
   unsigned coldStarts;

@@ -65,9 +65,10 @@ public:
                                   exec::Runner &runner) const = 0;
 
   /// Whether a compiler may print something else for `after` than for `before`,
-  /// from which generation made it.
+  /// from which generation made it, and which gave `compilations`.
   virtual bool changesOutput(StringRef /*path*/, ArrayRef<Line> /*before*/,
-                             ArrayRef<Line> /*after*/) const {
+                             ArrayRef<Line> /*after*/,
+                             ArrayRef<Compilation> /*compilations*/) const {
     return false;
   }
 

@@ -56,6 +56,8 @@ struct Surroundings {
   /// The `FILECHECK_OPTS` that lit would inherit.
   std::string fileCheckOptions;
   filecheck::UnknownOptions unknownOptions = filecheck::UnknownOptions::Reject;
+  /// If set, gets the files that planning reads.
+  Footprint *footprint = nullptr;
 };
 
 bool isFileCheck(const Command &command);

@@ -57,6 +57,9 @@ public:
   /// Adds to the configured ones, which take precedence.
   void append(const SubstitutionList &more);
 
+  /// Differs between two that could give different results.
+  std::vector<std::string> identity() const;
+
   /// Takes in a `DEFINE:` or `REDEFINE:`.
   Error define(const Directive &directive);
 

@@ -21,6 +21,11 @@ struct Unit {
   std::string attributes;
   /// MIR: the fixed stack objects.
   std::string frame;
+  /// With `--check-data`: what it depends on outside its body, in whole lines.
+  /// The output has them above its label, between that and the body, and below.
+  std::string above;
+  std::string preamble;
+  std::string below;
   /// LLVM's script would not find it in the output.
   bool missedByScript = false;
   /// IR: what the first stage of the pipeline printed, if names depend on it.
@@ -29,7 +34,13 @@ struct Unit {
   bool checksSameAs(const Unit &other) const {
     return body == other.body && label == other.label &&
            returnType == other.returnType && signature == other.signature &&
-           attributes == other.attributes && frame == other.frame;
+           attributes == other.attributes && frame == other.frame &&
+           hasSameData(other);
+  }
+
+  bool hasSameData(const Unit &other) const {
+    return above == other.above && preamble == other.preamble &&
+           below == other.below;
   }
 };
 

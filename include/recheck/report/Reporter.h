@@ -37,7 +37,9 @@ public:
 
   void start(ArrayRef<batch::FoundTest> tests);
   void finished(const batch::FoundTest &test, const batch::TestResult &result,
-                const edits::Proposal *change) override;
+                const edits::Proposal *change, std::string *account) override;
+  std::optional<batch::TestResult> recall(const batch::FoundTest &test,
+                                          StringRef account) override;
   void deliver(const batch::TestResult &result) override;
 
   /// Writes the listing, the files and the summary.
@@ -49,6 +51,12 @@ public:
   Console console;
 
 private:
+  /// What this run wants to know of a change.
+  std::string needs() const;
+  /// `entry` is for the listing.
+  void add(const batch::FoundTest &test, const TestRecord &record,
+           std::string entry);
+
   ReporterOptions options;
   Collector collector;
   std::optional<Progress> progress;

@@ -27,6 +27,8 @@ struct SavedResults {
 /// One line of JSON.
 std::string encodeTest(const TestRecord &test);
 
+std::optional<TestRecord> decodeTest(StringRef json);
+
 /// `tests` holds what `encodeTest` gave.
 Error writeResults(const RunFacts &facts, const Summary &summary, Spool &tests,
                    function_ref<void(StringRef)> write);

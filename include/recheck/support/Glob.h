@@ -8,12 +8,14 @@
 
 namespace recheck::inline support {
 
+class Footprint;
+
 /// Whether one name, without a `/`, fits `pattern`. As in a shell, a malformed
 /// pattern stands for itself.
 bool matchesGlob(StringRef pattern, StringRef name);
 
 /// The files that the absolute `pattern` names, sorted. A wildcard does not
-/// match the dot that opens a name.
-std::vector<std::string> expandGlob(StringRef pattern);
+/// match the dot that opens a name. `footprint` may be null.
+std::vector<std::string> expandGlob(StringRef pattern, Footprint *footprint);
 
 } // namespace recheck::inline support

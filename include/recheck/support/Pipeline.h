@@ -10,6 +10,8 @@
 
 namespace recheck::inline support {
 
+class Footprint;
+
 struct Redirect {
   enum class Mode { Read, Write, Append, Duplicate };
   Mode mode = Mode::Read;
@@ -41,6 +43,8 @@ struct ProcessOptions {
   /// If set, gets the output piece by piece instead of the result, and no
   /// limit applies. Returning false ends the pipeline, as a success.
   function_ref<bool(StringRef)> onOutput;
+  /// If set, gets the files that the processes use.
+  Footprint *footprint = nullptr;
 };
 
 struct ExitStatus {

@@ -15,8 +15,10 @@ struct Berth;
 class WarmProgram {
 public:
   /// The constructors see the name and the environment of `model`. The error
-  /// says why a fork could be told from a fresh start.
-  static Expected<std::unique_ptr<WarmProgram>> start(const Process &model);
+  /// says why a fork could be told from a fresh start. With a `footprint`, the
+  /// program runs under its watcher, and so do all forks.
+  static Expected<std::unique_ptr<WarmProgram>>
+  start(const Process &model, const Footprint *footprint);
   ~WarmProgram();
 
   /// Whether the program and its libraries are still the files that it loaded.

@@ -56,6 +56,7 @@ struct CheckOptions {
 
   // Our own, recorded below the header.
   bool mergeLines = false;
+  bool checkData = false;
   bool allFunctions = false;
   bool keepIndentation = false;
   /// Prefixes of RUN lines that the header's script would pass over.

@@ -18,7 +18,8 @@ struct CheckReader {
   /// The unit that the pattern of a `-LABEL` names. If unset, the pattern is
   /// the name.
   std::function<std::string(StringRef)> unitInLabel;
-  /// Whether a check stands above the label of its unit. May be unset.
+  /// Whether a check stands above the label of its unit. If it is itself the
+  /// label of some data, so do the `-NEXT` checks below it. May be unset.
   std::function<bool(StringRef)> leadsIntoLabel;
 };
 

@@ -71,7 +71,8 @@ public:
 
   /// `--sort` and `--unique` reorder and drop statements.
   bool changesOutput(StringRef path, ArrayRef<Line> before,
-                     ArrayRef<Line> after) const override {
+                     ArrayRef<Line> after,
+                     ArrayRef<Compilation>) const override {
     return sourceOrder(before, path) != sourceOrder(after, path);
   }
 };

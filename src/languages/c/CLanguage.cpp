@@ -3,6 +3,7 @@
 #include "../ChecksAtEnd.h"
 #include "../Literals.h"
 #include "Layout.h"
+#include "LineDependence.h"
 #include "recheck/languages/Languages.h"
 
 #include "llvm/ADT/DenseMap.h"
@@ -82,9 +83,11 @@ public:
     };
   }
 
-  bool changesOutput(StringRef /*path*/, ArrayRef<Line> /*before*/,
-                     ArrayRef<Line> after) const override {
-    return movesCode(after) || checksByteOffsets(after);
+  bool changesOutput(StringRef path, ArrayRef<Line> /*before*/,
+                     ArrayRef<Line> after,
+                     ArrayRef<Compilation> compilations) const override {
+    return checksByteOffsets(after) ||
+           (movesCode(after) && mayDependOnLines(path, after, compilations));
   }
 };
 

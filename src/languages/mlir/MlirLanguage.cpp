@@ -80,7 +80,8 @@ public:
   }
 
   bool changesOutput(StringRef path, ArrayRef<Line> before,
-                     ArrayRef<Line> after) const override {
+                     ArrayRef<Line> after,
+                     ArrayRef<Compilation>) const override {
     // Another language may not take our comments where we put them.
     return (!path.ends_with(".mlir") && !path.ends_with(".ll")) ||
            !mlir::keepsExpectations(before, after) ||

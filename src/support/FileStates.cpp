@@ -1,0 +1,90 @@
+#include "recheck/support/FileStates.h"
+
+#include "Executable.h"
+#include "recheck/support/Files.h"
+#include "recheck/support/Format.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/xxhash.h"
+
+#include <ctime>
+#include <sys/stat.h>
+
+namespace recheck::inline support {
+namespace {
+
+/// The coarsest file systems count time in steps of two seconds.
+constexpr time_t settlingSeconds = 2;
+
+std::string listing(const std::string &folder) {
+  std::vector<std::string> names;
+  std::error_code code;
+  for (llvm::sys::fs::directory_iterator
+           entry(folder, code, /*follow_symlinks=*/false),
+       end;
+       !code && entry != end; entry.increment(code))
+    names.push_back(entry->path());
+  llvm::sort(names);
+  return digestOf(llvm::join(names, "\n") + code.message());
+}
+
+void addStatus(FileState &state) {
+  struct stat status{};
+  int failed = lstat(state.path.c_str(), &status);
+  if (failed == 0 && S_ISLNK(status.st_mode)) {
+    state.summary = linkTarget(state.path) + " is ";
+    failed = stat(state.path.c_str(), &status);
+  }
+  if (failed != 0) {
+    state.summary += "missing";
+    return;
+  }
+  state.summary += fmt::format("{:o}", status.st_mode);
+  if (state.aspect == Aspect::Presence)
+    return;
+  // A folder's times move with every file in it.
+  state.summary += fmt::format(" {}:{}", status.st_dev, status.st_ino);
+  if (S_ISREG(status.st_mode)) {
+    // Unlike the time of modification, that of the change cannot be set back.
+    state.summary += fmt::format(" {} {}.{} {}.{}", status.st_size,
+                                 status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
+                                 status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
+    state.isRecent =
+        status.st_ctim.tv_sec + settlingSeconds >= std::time(nullptr);
+  } else if (!S_ISDIR(status.st_mode)) {
+    state.summary.clear();
+  }
+}
+
+} // namespace
+
+std::string digestOf(StringRef bytes) {
+  llvm::XXH128_hash_t hash =
+      llvm::xxh3_128bits(llvm::arrayRefFromStringRef(bytes));
+  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+}
+
+FileState FileState::read(Aspect aspect, StringRef path) {
+  FileState state{aspect, path.str()};
+  if (aspect == Aspect::Listing) {
+    state.summary = listing(state.path);
+  } else if (aspect != Aspect::Bytes) {
+    addStatus(state);
+  } else if (llvm::sys::fs::is_regular_file(path)) {
+    if (auto bytes = llvm::expectedToOptional(readFile(path)))
+      state.summary = digestOf(*bytes);
+  }
+  return state;
+}
+
+const FileState &FileStates::atFirstSight(Aspect aspect, StringRef path) {
+  std::scoped_lock lock(mutex);
+  auto [entry, isNew] =
+      known.try_emplace(static_cast<char>(aspect) + path.str());
+  if (isNew)
+    entry->second = FileState::read(aspect, path);
+  return entry->second;
+}
+
+} // namespace recheck::inline support

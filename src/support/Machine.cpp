@@ -1,0 +1,44 @@
+#include "recheck/support/Machine.h"
+
+#include "recheck/support/FileStates.h"
+#include "recheck/support/Format.h"
+
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/Path.h"
+#include "llvm/TargetParser/Host.h"
+
+#include <link.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+namespace recheck::inline support {
+
+std::string cacheFolder() {
+  namespace path = llvm::sys::path;
+  // The XDG specification has a relative or empty value ignored.
+  llvm::SmallString<128> folder(StringRef(std::getenv("XDG_CACHE_HOME")));
+  if (!path::is_absolute(folder) && path::home_directory(folder))
+    folder += "/.cache";
+  return path::is_absolute(folder) ? (folder + "/recheck").str() : "";
+}
+
+std::vector<std::string> describeProgramAndMachine() {
+  utsname system{};
+  uname(&system);
+  std::vector<std::string> parts{system.nodename, system.release,
+                                 std::to_string(geteuid()),
+                                 llvm::sys::getHostCPUName().str()};
+  dl_iterate_phdr(
+      [](dl_phdr_info *library, size_t, void *list) {
+        StringRef path = library->dlpi_name;
+        static_cast<decltype(parts) *>(list)->push_back(
+            FileState::read(Aspect::Stamp,
+                            path.empty() ? "/proc/self/exe" : path)
+                .summary);
+        return 0;
+      },
+      &parts);
+  return parts;
+}
+
+} // namespace recheck::inline support
