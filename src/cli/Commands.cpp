@@ -23,6 +23,8 @@ int dispatch(StringRef program, Arguments arguments) {
     return runBodyCommand(arguments.drop_front());
   if (!arguments.empty() && arguments.front() == "prune-prefixes")
     return runPruneCommand(arguments.drop_front());
+  if (!arguments.empty() && arguments.front() == "rename-prefix")
+    return runRenameCommand(arguments.drop_front());
   if (!arguments.empty() && arguments.front() == "new")
     return runNewCommand(arguments.drop_front());
   if (!arguments.empty() && arguments.front() == "report")

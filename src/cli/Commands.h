@@ -24,6 +24,7 @@ int runNewCommand(Arguments arguments);
 int runReportCommand(Arguments arguments);
 int runBodyCommand(Arguments arguments);
 int runPruneCommand(Arguments arguments);
+int runRenameCommand(Arguments arguments);
 
 /// Under the name of one of LLVM's `update_*_test_checks.py`.
 int runAsScript(StringRef name, Arguments arguments);

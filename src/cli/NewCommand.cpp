@@ -57,6 +57,18 @@ void addRequestOptions(CLI::App &app, generate::NewTestRequest &request) {
                  "Test this machine pass, on MIR")
       ->excludes(passes)
       ->type_name("PASS");
+  addList("--variant", request.variants,
+          "Try each target with these options, under this prefix")
+      ->type_name("NAME=FLAGS");
+  addMaxPrefixesOption(app, request.update.maxPrefixes);
+  CLI::Option *append =
+      app.add_flag("--append", request.appends,
+                   "Add the functions to the test, under its RUN lines")
+          ->excludes("--force", "--target", "--passes", "--run-pass",
+                     "--variant", "--max-prefixes");
+  app.add_flag("--split-prefixes", request.update.splitPrefixes,
+               "Add a narrower prefix to the RUN lines that disagree on them")
+      ->needs(append);
 }
 
 int listTemplates() {
@@ -81,7 +93,7 @@ int runNewCommand(Arguments arguments) {
   addTimeoutFlag(app, timeout);
   addSettingsFlags(app, flags);
   if (std::optional<int> status =
-          parseArguments(app, arguments, &request.checkOptions))
+          parseArguments(app, arguments, &request.update.request.checkOptions))
     return *status;
   if (list)
     return listTemplates();
@@ -113,8 +125,12 @@ int runNewCommand(Arguments arguments) {
   for (const Diagnostic &diagnostic : result->notes)
     llvm::errs() << formatDiagnostic(diagnostic, request.output);
   llvm::errs() << fmt::format(
-      "wrote {}: {}, checks from {}\n", printable(request.output),
-      countOf(result->runLineCount, "RUN line"), listSome(result->compilers));
+      "{} {}: {}, checks from {}\n",
+      request.appends ? fmt::format("added {} to",
+                                    countOf(result->newFunctions, "function"))
+                      : "wrote",
+      printable(request.output), countOf(result->runLineCount, "RUN line"),
+      listSome(result->compilers));
   return 0;
 }
 

@@ -104,6 +104,14 @@ void addTimeoutFlag(CLI::App &app, std::chrono::seconds &timeout) {
       ->type_name("S");
 }
 
+CLI::Option *addMaxPrefixesOption(CLI::App &app, unsigned &most) {
+  return app
+      .add_option("--max-prefixes", most,
+                  "The most prefixes on a RUN line (default: 4, or as it had)")
+      ->check(CLI::Range(1U, UINT_MAX).description(""))
+      ->type_name("N");
+}
+
 void addModeFlags(CLI::App &app, report::ReporterOptions &options) {
   using enum report::ReporterOptions::Mode;
   app.add_flag_callback(

@@ -9,6 +9,7 @@
 
 namespace CLI { // NOLINT(readability-identifier-naming)
 class App;
+class Option;
 } // namespace CLI
 
 namespace recheck::cli {
@@ -23,6 +24,8 @@ void addColorFlag(CLI::App &app, report::ColorChoice &color);
 
 /// Adds `--timeout`.
 void addTimeoutFlag(CLI::App &app, std::chrono::seconds &timeout);
+
+CLI::Option *addMaxPrefixesOption(CLI::App &app, unsigned &most);
 
 /// Adds `--check` and `--diff`.
 void addModeFlags(CLI::App &app, report::ReporterOptions &options);

@@ -5,6 +5,8 @@
 #include "Parser.h"
 #include "recheck/edits/Body.h"
 #include "recheck/edits/PrunePrefixes.h"
+#include "recheck/edits/RenamePrefix.h"
+#include "recheck/support/Words.h"
 
 #include <CLI/CLI.hpp>
 
@@ -44,6 +46,32 @@ int runPruneCommand(Arguments arguments) {
   CLI::App app("Removes the FileCheck prefixes that no check uses.",
                "recheck prune-prefixes");
   return runRewrite(app, arguments, edits::prunePrefixes);
+}
+
+int runRenameCommand(Arguments arguments) {
+  CLI::App app("Renames a FileCheck prefix: on RUN lines, in checks and in the "
+               "footer.",
+               "recheck rename-prefix");
+  std::string from;
+  std::string to;
+  BatchCommand command{.query = {.takesHandWritten = true}};
+  app.add_option("old", from, "The prefix")->required();
+  app.add_option("new", to, "Its new name")->required();
+  app.add_option("paths", command.query.paths, "Tests, folders and @list files")
+      ->required();
+  addModeFlags(app, command.report);
+  addTimeoutFlag(app, command.schedule.timeout);
+  addSettingsFlags(app, command.settings);
+  if (std::optional<int> status = parseArguments(app, arguments))
+    return *status;
+  if (Error error = edits::checkRenaming(from, to))
+    return reportFailure(std::move(error));
+  command.writingCommand =
+      fmt::format("{} {} {}", app.get_name(), quoteForShell(from), to);
+  return runBatch(std::move(command), [&](const engine::Test &test,
+                                          const engine::Workbench &bench) {
+    return edits::renamePrefix(test, from, to, bench);
+  });
 }
 
 } // namespace recheck::cli

@@ -36,8 +36,13 @@ void addUpdateOptions(CLI::App &app, edits::UpdateOptions &options) {
   app.add_flag("--force", options.force,
                "Adopt a test although a -NOT check is violated")
       ->needs(adopt);
-  app.add_flag("--merge-prefixes", options.mergePrefixes,
-               "Choose the prefixes, and edit the RUN lines");
+  CLI::Option *merge =
+      app.add_flag("--merge-prefixes", options.mergePrefixes,
+                   "Choose the prefixes, and edit the RUN lines");
+  addMaxPrefixesOption(app, options.maxPrefixes)->needs(merge);
+  app.add_flag("--split-prefixes", options.splitPrefixes,
+               "Add a narrower prefix to the RUN lines that disagree")
+      ->excludes(merge);
   app.add_flag("--only-failing", options.onlyFailing,
                "Leave a test alone if its checks still pass");
   app.add_flag("-u,--update-only", options.request.updateOnly,
@@ -104,6 +109,9 @@ std::string writingCommand(const edits::UpdateOptions &options,
   command += options.request.adopt ? " --adopt" : "";
   command += options.force ? " --force" : "";
   command += options.mergePrefixes ? " --merge-prefixes" : "";
+  add("--max-prefixes",
+      options.maxPrefixes == 0 ? "" : std::to_string(options.maxPrefixes));
+  command += options.splitPrefixes ? " --split-prefixes" : "";
   command += options.onlyFailing ? " --only-failing" : "";
   for (const testfile::OptionUse &use : options.request.checkOptions) {
     StringRef name = use.option->name;
@@ -160,7 +168,8 @@ int runUpdate(Arguments arguments, Asking asking) {
       "  recheck review          accept or reject each change\n"
       "  recheck report          render saved results, or changes in git\n"
       "  recheck body            regenerate a test's input\n"
-      "  recheck prune-prefixes  drop unused prefixes\n",
+      "  recheck prune-prefixes  drop unused prefixes\n"
+      "  recheck rename-prefix   give a prefix another name\n",
       "recheck");
   app.set_version_flag("--version", "recheck " RECHECK_VERSION);
   BatchCommand command;

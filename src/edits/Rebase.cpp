@@ -5,8 +5,11 @@
 #include "Rebase.h"
 
 #include "Regenerate.h"
+#include "recheck/support/Files.h"
+#include "recheck/support/Text.h"
+#include "recheck/testfile/Additions.h"
 
-#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
 
 namespace recheck::edits {
 namespace {
@@ -108,6 +111,37 @@ Error locateInFile(Error error, const ConflictSide &side,
   return located;
 }
 
+/// The version that both sides started from, if git is in the midst of merging
+/// them. Else empty.
+std::string askGitForAncestor(const Test &test, const Workbench &bench) {
+  std::optional<std::string> git =
+      llvm::expectedToOptional(bench.settings.toolchain->find("git"));
+  if (!git)
+    return "";
+  std::string path = absolutePath(test.path);
+  std::string object = ":1:./" + llvm::sys::path::filename(path).str();
+  auto result = llvm::expectedToOptional(bench.executor.run(
+      {{Process{*git, {"git", "cat-file", "blob", object}}},
+       {llvm::sys::path::parent_path(path).str(), bench.timeout}}));
+  return result ? result->output : "";
+}
+
+/// Ends the dispute if each side has only added functions at the end.
+void keepAppendedFunctions(const Test &test, const Workbench &bench,
+                           testfile::Conflicts &conflicts, Diagnostics &notes) {
+  std::optional<testfile::Additions> both = testfile::keepBothAdditions(
+      conflicts.sides, conflicts.ancestor.text.empty()
+                           ? askGitForAncestor(test, bench)
+                           : conflicts.ancestor.text);
+  if (!both)
+    return;
+  conflicts.sides = std::move(both->sides);
+  conflicts.disputed.clear();
+  notes.push_back(makeNote(wholeFile,
+                           "both sides added functions; kept {}, and then {}",
+                           listSome(both->names[0]), listSome(both->names[1])));
+}
+
 std::vector<NumberedText> keptLines(const Proposal &proposal,
                                     const ConflictSide &side) {
   std::vector<NumberedText> kept;
@@ -130,10 +164,12 @@ bool isConflictedTest(const Test &test, const testfile::Conflicts &conflicts,
 }
 
 Expected<Proposal> resolveConflicts(const Test &test,
-                                    const testfile::Conflicts &conflicts,
+                                    testfile::Conflicts conflicts,
                                     UpdateOptions options,
                                     const Workbench &bench) {
   Diagnostics notes;
+  if (!conflicts.disputed.empty())
+    keepAppendedFunctions(test, bench, conflicts, notes);
   llvm::transform(conflicts.disputed, std::back_inserter(notes), dispute);
   if (Error error = toError(notes))
     return error;

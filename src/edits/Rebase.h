@@ -11,7 +11,7 @@ bool isConflictedTest(const Test &test, const testfile::Conflicts &conflicts,
                       const UpdateOptions &options);
 
 Expected<Proposal> resolveConflicts(const Test &test,
-                                    const testfile::Conflicts &conflicts,
+                                    testfile::Conflicts conflicts,
                                     UpdateOptions options,
                                     const Workbench &bench);
 

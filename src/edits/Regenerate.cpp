@@ -5,6 +5,7 @@
 #include "adopt/OneFunction.h"
 #include "adopt/Steadiness.h"
 #include "prefixes/MergePrefixes.h"
+#include "prefixes/SplitPrefixes.h"
 #include "recheck/engine/Propose.h"
 
 namespace recheck::edits {
@@ -99,22 +100,20 @@ engine::Policy policyFor(const Test &test, const UpdateOptions &options) {
         [&](const engine::Observed &observed, engine::Workpiece &piece) {
           return adoptChecks(observed, piece, options.force);
         });
-  policy.preparations.emplace_back(options.mergePrefixes ? mergePrefixes
-                                                         : noteUnsharedRuns);
+  policy.preparations.emplace_back(
+      [&options, choose = policy.choose](const engine::Observed &observed,
+                                         engine::Workpiece &piece) {
+        if (options.mergePrefixes)
+          return mergePrefixes(observed, piece, options);
+        return options.splitPrefixes
+                   ? splitPrefixes(observed, piece, options, choose)
+                   : noteUnsharedRuns(observed, piece);
+      });
   return policy;
 }
 
-} // namespace
-
-Expected<Proposal> regenerate(const Test &test, const UpdateOptions &options,
-                              const Workbench &bench) {
-  if ((!options.functions.empty() || options.onlyNew) && options.mergePrefixes)
-    return makeError(Code::BadOption, wholeFile,
-                     "--merge-prefixes moves the checks of every function, so "
-                     "it cannot go with {}",
-                     options.onlyNew ? "--only-new" : "--function")
-        .withHint("leave out one of them");
-
+Expected<Proposal> generate(const Test &test, const UpdateOptions &options,
+                            const Workbench &bench) {
   engine::Policy policy = policyFor(test, options);
   Expected<Proposal> proposal = runRound(test, options.request, policy, bench);
   if (proposal && options.request.adopt) {
@@ -140,6 +139,30 @@ Expected<Proposal> regenerate(const Test &test, const UpdateOptions &options,
     if (Error error = confirmSteadiness(*settled, test, bench))
       return error;
   return settled;
+}
+
+} // namespace
+
+Expected<Proposal> regenerate(const Test &test, const UpdateOptions &options,
+                              const Workbench &bench) {
+  if ((!options.functions.empty() || options.onlyNew) && options.mergePrefixes)
+    return makeError(Code::BadOption, wholeFile,
+                     "--merge-prefixes moves the checks of every function, so "
+                     "it cannot go with {}",
+                     options.onlyNew ? "--only-new" : "--function")
+        .withHint("--split-prefixes adds only those that are needed");
+  // Before any test of the folder is rewritten.
+  if (options.mergePrefixes || options.splitPrefixes)
+    options.neighbours->of(test.path, bench);
+
+  Expected<Proposal> proposal = generate(test, options, bench);
+  if (proposal && proposal->generation && !options.mergePrefixes &&
+      !options.splitPrefixes)
+    proposal->generation->adviseOnConflict =
+        [observed = proposal->generation->observed, options] {
+          return describeSplit(*observed, options);
+        };
+  return proposal;
 }
 
 } // namespace recheck::edits

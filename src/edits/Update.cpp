@@ -9,7 +9,7 @@ Expected<Proposal> update(const Test &test, const UpdateOptions &options,
                           const Workbench &bench) {
   testfile::Conflicts conflicts = testfile::findConflicts(test.text);
   if (isConflictedTest(test, conflicts, options))
-    return resolveConflicts(test, conflicts, options, bench);
+    return resolveConflicts(test, std::move(conflicts), options, bench);
   return regenerate(test, options, bench);
 }
 

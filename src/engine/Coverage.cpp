@@ -218,9 +218,17 @@ private:
            makeError(Code::ChecksLost, conflict.lines.front(),
                      "{} {}, which {} unchecked", cause, quoted(names, 10),
                      conflict.isError ? "would be left" : "stays")
-               .withHint("{}",
-                         alone ? "make it print each function once"
-                               : "--merge-prefixes chooses prefixes that fit"));
+               .withHint("{}", alone ? "make it print each function once"
+                                     : adviceOnConflict()));
+  }
+
+  const std::string &adviceOnConflict() {
+    if (advice.empty()) {
+      advice = generation.adviseOnConflict ? generation.adviseOnConflict() : "";
+      advice += advice.empty() ? "--merge-prefixes chooses prefixes that fit"
+                               : "; --merge-prefixes chooses all anew";
+    }
+    return advice;
   }
 
   /// Tools that drive the scripts look for these words.
@@ -312,6 +320,7 @@ private:
   std::set<std::string> withoutSlot;
   std::set<std::string> vanished;
   unsigned vanishedFrom = 0;
+  std::string advice;
   Diagnostics diagnostics;
 };
 

@@ -72,6 +72,23 @@ Error findOrphanedUse(const Document &before, const Document &after,
   return Error::success();
 }
 
+/// An edit of the prefixes may also have removed a continuation line.
+void takeRunLines(const Document &edited, Lines &lines) {
+  llvm::DenseMap<unsigned, StringRef> texts;
+  for (const Line &line : edited.lines())
+    texts[line.number] = line.text;
+  auto isRunLine = [](const Line &line) {
+    return !line.owner && StringRef(line.text).contains("RUN:");
+  };
+  std::erase_if(lines, [&](const Line &line) {
+    return isRunLine(line) && !texts.contains(line.number);
+  });
+  for (Line &line : llvm::make_filter_range(lines, isRunLine))
+    if (StringRef text = texts[line.number];
+        text != StringRef(line.text).rtrim())
+      line.text = text;
+}
+
 } // namespace
 
 void Generation::narrowTo(function_ref<bool(const UnitId &)> isChosen) {
@@ -131,12 +148,20 @@ std::vector<LineEdit> Proposal::lineEdits() const {
 
 Expected<Proposal>
 Proposal::narrowedTo(function_ref<bool(const UnitId &)> isChosen) const {
-  assert(llvm::all_of(runs,
-                      [](const RunSummary &run) {
-                        return run.prefixes == run.oldPrefixes;
-                      }) &&
-         "the units that stay keep their prefixes");
-  Proposal narrowed = endingIn(takeUnits(old, edited, isChosen));
+  assert(
+      llvm::all_of(
+          runs,
+          [](const RunSummary &run) {
+            return ArrayRef(run.prefixes).take_front(run.oldPrefixes.size()) ==
+                   ArrayRef(run.oldPrefixes);
+          }) &&
+      "the units that stay keep their prefixes");
+  Lines lines = takeUnits(old, edited, isChosen);
+  if (llvm::any_of(runs, [](const RunSummary &run) {
+        return run.prefixes != run.oldPrefixes;
+      }))
+    takeRunLines(edited, lines);
+  Proposal narrowed = endingIn(std::move(lines));
   narrowed.evidence = evidence;
   if (generation)
     narrowed.generation->narrowTo(isChosen);

@@ -2,8 +2,7 @@
 // would tie us to one release of the language, and would lose the comments.
 #include "CleanIr.h"
 
-#include "recheck/languages/ir/IrSyntax.h"
-#include "recheck/support/Text.h"
+#include "IrTokens.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -33,21 +32,6 @@ constexpr auto inferredAttributes = std::to_array<StringLiteral>(
      "norecurse", "nosync", "range", "readnone", "readonly", "willreturn",
      "writeonly"});
 
-/// Removes a string, a comment, a name with its sigil, or else one character.
-StringRef consumeToken(StringRef &text) {
-  size_t size = 1;
-  if (text.front() == ';')
-    size = text.size();
-  else if (text.front() == '"')
-    size = std::min(text.find('"', 1), text.size() - 1) + 1;
-  else if (languages::isNameChar(text.front()) ||
-           StringRef("%@!#").contains(text.front()))
-    size = std::min(text.find_if_not(languages::isNameChar, 1), text.size());
-  StringRef token = text.take_front(size);
-  text = text.drop_front(size);
-  return token;
-}
-
 /// Removes the `(...)` or `="..."` that follows an attribute's name.
 StringRef consumeArgument(StringRef &text) {
   StringRef start = text;
@@ -61,10 +45,6 @@ StringRef consumeArgument(StringRef &text) {
         break;
     }
   return start.drop_back(text.size());
-}
-
-bool isNumbered(StringRef token, StringRef sigil) {
-  return token.consume_front(sigil) && consistsOf(token, isDigit);
 }
 
 class IrCleaner {

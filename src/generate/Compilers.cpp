@@ -49,8 +49,16 @@ Expected<std::string> Compilers::run(const ToolCall &call, StringRef input,
 }
 
 Error Compilers::checkOptions(const Recipe &recipe) const {
+  // Its name tells clang the language.
+  std::string emptySource = folder.path() + "/empty" + recipe.sourceExtension;
+  if (Error error =
+          recipe.testsClang() ? writeFile(emptySource, "") : Error::success())
+    return locate(std::move(error), wholeFile, emptySource);
   for (const ToolCall &call : recipe.calls()) {
-    Expected<PipelineResult> result = attempt(call, "");
+    ToolCall whole = call;
+    if (recipe.testsClang())
+      llvm::append_values(whole, "-emit-llvm", "-o", "-", emptySource);
+    Expected<PipelineResult> result = attempt(whole, "");
     if (!result)
       return result.takeError();
     // An unknown CPU or feature is only worth a warning to the tools, as an

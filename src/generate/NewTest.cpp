@@ -1,5 +1,6 @@
 #include "recheck/generate/NewTest.h"
 
+#include "Append.h"
 #include "Source.h"
 #include "TemplateLibrary.h"
 #include "recheck/engine/Gate.h"
@@ -29,7 +30,7 @@ Error checkDestination(const NewTestRequest &request) {
                      "'{}' exists, and is not a regular file", path);
   if (!request.overwrite)
     return makeError(Code::BadOption, commandLine, "'{}' exists", path)
-        .withHint("--force overwrites it");
+        .withHint("--append adds to it, and --force overwrites it");
   return Error::success();
 }
 
@@ -61,10 +62,14 @@ public:
              Compilers compilers)
       : request(request), bench(bench), compilers(std::move(compilers)) {}
 
-  Expected<WrittenTest> run() {
+  Expected<WrittenTest> write() {
+    if (Error error = makeRecipe())
+      return error;
     if (Error error = expandTemplate())
       return error;
-    if (Error error = makeRecipe())
+    if (!recipe.testsOpt() && !recipe.testsMir())
+      recipe.machinePass = source.machinePass;
+    if (Error error = checkLanguages())
       return error;
     if (Error error = tryRecipe())
       return error;
@@ -75,6 +80,33 @@ public:
     if (!text)
       return text.takeError();
     return addChecksAndSave(*text);
+  }
+
+  Expected<WrittenTest> extend() {
+    engine::Test test{request.output};
+    auto inTest = [&](Error error) {
+      return locate(std::move(error), wholeFile, test.path);
+    };
+    if (Error error = readFile(test.path).moveInto(test.text))
+      return inTest(std::move(error));
+    if (Error error = recipeOf(test, bench).moveInto(recipe))
+      return inTest(std::move(error));
+    if (Error error = expandTemplate())
+      return error;
+    if (Error error = checkLanguages())
+      return error;
+    if (Error error = chooseSelector())
+      return error;
+    Expected<std::string> input = makeInput();
+    if (!input)
+      return input.takeError();
+    Expected<WrittenTest> written =
+        append(prose() + *input, test, recipe, request.update, bench);
+    if (written)
+      return written;
+    return blame(joinErrors(
+        inTest(written.takeError()),
+        makeError(Code::BadInput, commandLine, "nothing was appended")));
   }
 
 private:
@@ -88,7 +120,7 @@ private:
     for (StringRef setting : request.axisSettings)
       if (Error error = overrideAxis(source, setting))
         return error;
-    return locate(expand(source, request.pipelines.empty()).moveInto(instances),
+    return locate(expand(source, !recipe.testsOpt()).moveInto(instances),
                   wholeFile, templatePath);
   }
 
@@ -99,9 +131,39 @@ private:
         return error;
     recipe.pipelines = request.pipelines;
     recipe.machinePass = request.machinePass;
-    if (!recipe.testsOpt() && !recipe.testsMir())
-      recipe.machinePass = source.machinePass;
+    for (StringRef variant : request.variants)
+      if (Error error =
+              Variant::parse(variant).moveInto(recipe.variants.emplace_back()))
+        return error;
+    if (!bench.catalog.isFrontendSource(request.output))
+      return Error::success();
+    recipe.sourceExtension = llvm::sys::path::extension(request.output);
+    recipe.clangOptions = request.clangOptions;
+    return Error::success();
+  }
 
+  Error checkClangSource() const {
+    auto languageOf = [](StringRef extension) {
+      return extension == ".cc" || extension == ".cxx" ? ".cpp" : extension;
+    };
+    if (languageOf(llvm::sys::path::extension(request.sourcePath)) !=
+        languageOf(recipe.sourceExtension))
+      return makeError(Code::BadOption, commandLine,
+                       "a {0} test needs --from with a {0} file",
+                       recipe.sourceExtension);
+    if (recipe.testsMir())
+      return makeError(Code::BadOption, commandLine,
+                       "the test of a machine pass must end in .mir");
+    if (recipe.targets.empty() && !request.appends)
+      return makeError(Code::BadOption, commandLine,
+                       "clang's output depends on the target")
+          .withHint("give --target TRIPLE");
+    return Error::success();
+  }
+
+  Error checkLanguages() const {
+    if (recipe.testsClang())
+      return checkClangSource();
     bool startsAsMir = source.isMir;
     if (instances.empty()) {
       Expected<Language> language = languageOf(request.sourcePath);
@@ -113,25 +175,34 @@ private:
       return makeError(Code::BadOption, commandLine,
                        "MIR can only go into the test of a machine pass")
           .withHint("give --target TRIPLE and --run-pass PASS");
-    if (recipe.targets.empty() && !recipe.testsOpt())
+    if (recipe.targets.empty() && !recipe.testsOpt() &&
+        (!request.appends || recipe.testsMir()))
       return makeError(Code::BadOption, commandLine,
                        "the test needs something to run")
           .withHint("{}", recipe.testsMir()
                               ? "give --target TRIPLE"
                               : "give --target TRIPLE or --passes PIPELINE");
-    if (!StringRef(request.output).ends_with(recipe.extension()))
+    if (!request.appends &&
+        !StringRef(request.output).ends_with(recipe.extension()))
       return makeError(Code::BadOption, commandLine,
                        "the name of this test must end in {}",
                        recipe.extension());
     return Error::success();
   }
 
+  Error chooseSelector() {
+    return recipe.testsMir()
+               ? compilers.needsGlobalIsel(recipe).moveInto(recipe.globalIsel)
+               : Error::success();
+  }
+
   Error tryRecipe() {
-    if (recipe.testsMir())
-      if (Error error =
-              compilers.needsGlobalIsel(recipe).moveInto(recipe.globalIsel))
-        return error;
-    if (Error error = recipe.runLines().moveInto(runLines))
+    if (Error error = chooseSelector())
+      return error;
+    if (Error error =
+            recipe
+                .runLines(request.update.neighbours->of(request.output, bench))
+                .moveInto(runLines))
       return error;
     return compilers.checkOptions(recipe);
   }
@@ -160,26 +231,29 @@ private:
     return text;
   }
 
+  /// The template's description, and a blank line.
+  std::string prose() const {
+    std::string text;
+    for (StringRef line : splitLines(source.description))
+      text += (recipe.comment() + " " + line + "\n").str();
+    return text.empty() ? text : text + "\n";
+  }
+
   Expected<std::string> withRunLines(const std::string &input) const {
     Expected<std::string> guard =
         guardAgainstDirectives(input, recipe.comment());
     if (!guard)
       return guard.takeError();
-    std::string prose;
-    for (StringRef line : splitLines(source.description))
-      prose += (recipe.comment() + " " + line + "\n").str();
     // The description is prose, even if it says `RUN:`.
-    if (auto found = llvm::expectedToOptional(lit::parseDirectives(prose));
+    if (auto found = llvm::expectedToOptional(lit::parseDirectives(prose()));
         !found || !found->empty())
       *guard = (recipe.comment() + " END.\n").str();
-    return runLines + *guard + "\n" + prose + (prose.empty() ? "" : "\n") +
-           input;
+    return runLines + *guard + "\n" + prose() + input;
   }
 
   Expected<WrittenTest> addChecksAndSave(const std::string &text) const {
-    edits::UpdateOptions options{
-        .request = {.checkOptions = request.checkOptions},
-        .mergePrefixes = recipe.calls().size() > 1};
+    edits::UpdateOptions options = request.update;
+    options.mergePrefixes = recipe.calls().size() > 1;
     Expected<edits::Proposal> proposal =
         update({.path = request.output, .text = text, .isOnDisk = false},
                options, bench);
@@ -269,13 +343,15 @@ private:
 
 Expected<WrittenTest> writeNewTest(const NewTestRequest &request,
                                    const engine::Workbench &bench) {
-  if (Error error = checkDestination(request))
+  if (Error error =
+          request.appends ? Error::success() : checkDestination(request))
     return error;
   Expected<Compilers> compilers = Compilers::create(
       *bench.settings.toolchain, bench.executor, bench.timeout);
   if (!compilers)
     return compilers.takeError();
-  return TestWriter(request, bench, std::move(*compilers)).run();
+  TestWriter writer(request, bench, std::move(*compilers));
+  return request.appends ? writer.extend() : writer.write();
 }
 
 } // namespace recheck::generate

@@ -6,50 +6,100 @@
 #include "recheck/support/Text.h"
 #include "recheck/support/Words.h"
 
-#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
-#include "llvm/ADT/StringSwitch.h"
-
-#include <array>
 
 namespace recheck::generate {
 namespace {
 
 /// What one RUN line is made of.
-struct Variant {
+struct Ingredients {
   TargetSpec target;
   std::string pipeline;
+  Variant variant;
 };
 
-std::vector<Variant> variantsOf(const Recipe &recipe) {
-  std::vector<Variant> variants;
-  for (size_t p = 0; p < std::max<size_t>(recipe.pipelines.size(), 1); ++p)
-    for (size_t t = 0; t < std::max<size_t>(recipe.targets.size(), 1); ++t)
-      variants.push_back(
-          {recipe.targets.empty() ? TargetSpec() : recipe.targets[t],
-           recipe.pipelines.empty() ? "" : recipe.pipelines[p]});
-  return variants;
+/// A recipe that lists none has one that is empty.
+template <typename Item> std::vector<Item> atLeastOne(std::vector<Item> items) {
+  items.resize(std::max<size_t>(items.size(), 1));
+  return items;
 }
 
-/// One for each call, which `--merge-prefixes` starts from.
-std::vector<std::string> namePrefixes(ArrayRef<ToolCall> calls) {
-  merge::PrefixNamer namer({}, calls, "CHECK");
+std::vector<Ingredients> crossAll(const Recipe &recipe) {
+  std::vector<Ingredients> all;
+  for (const std::string &pipeline : atLeastOne(recipe.pipelines))
+    for (const TargetSpec &target : atLeastOne(recipe.targets))
+      for (const Variant &variant : atLeastOne(recipe.variants))
+        all.push_back({target, pipeline, variant});
+  return all;
+}
+
+ToolCall callOf(const Ingredients &line, const Recipe &recipe) {
+  ToolCall call{"llc"};
+  if (recipe.testsClang())
+    call = {"clang", "-cc1"};
+  else if (recipe.testsOpt())
+    call = {"opt", "-S", "-passes=" + line.pipeline};
+  llvm::append_range(call, recipe.testsClang() ? line.target.optionsOfFrontend()
+                                               : line.target.options());
+  llvm::append_range(call, recipe.clangOptions);
+  if (recipe.globalIsel)
+    call.emplace_back("-global-isel");
+  llvm::append_range(call, line.variant.flags);
+  if (recipe.testsMir())
+    call.push_back("-run-pass=" + recipe.machinePass);
+  return call;
+}
+
+/// One for each RUN line, which `--merge-prefixes` starts from.
+std::vector<std::string>
+namePrefixes(Recipe recipe, ArrayRef<ArrayRef<merge::Precedent>> neighbours) {
+  std::vector<Variant> variants =
+      atLeastOne(std::exchange(recipe.variants, {}));
+  std::vector<merge::OptionWords> words;
+  std::vector<merge::RunSet> sets;
+  for (const Ingredients &line : crossAll(recipe)) {
+    ToolCall call = callOf(line, recipe);
+    if (recipe.testsClang())
+      call.push_back("-passes=" + line.pipeline);
+    sets.emplace_back().set(words.size());
+    words.push_back(merge::wordsForOptions(call));
+  }
+  std::vector<std::string> stems =
+      merge::PrefixNamer(
+          {{}, merge::findCustomaryNames(words, neighbours), words}, "CHECK")
+          .name(sets, [](StringRef) { return true; });
   std::vector<std::string> names;
-  for (size_t index : llvm::seq(calls.size()))
-    names.push_back(
-        namer.nameFor(merge::RunSet().set(index), {}, [&](StringRef name) {
-          return !llvm::is_contained(names, name);
-        }));
+  for (const std::string &stem : stems)
+    for (const Variant &variant : variants)
+      names.push_back(variants.size() == 1 ? stem
+                      : stems.size() == 1  ? variant.name
+                                           : stem + "-" + variant.name);
   return names;
 }
 
 /// Quotes only the value of an option, as people do.
 std::string quoteForRunLine(StringRef word) {
   auto [option, value] = word.split('=');
-  return replaceAll(value.empty() ? quoteForShell(word)
-                                  : (option + "=" + quoteForShell(value)).str(),
+  return replaceAll(value.empty() || quoteForShell(option) != option
+                        ? quoteForShell(word)
+                        : (option + "=" + quoteForShell(value)).str(),
                     "%", "%%");
+}
+
+/// All before the pipe into FileCheck.
+std::string commandOf(const Ingredients &line, const Recipe &recipe) {
+  ToolCall call = callOf(line, recipe);
+  auto spell = [](ArrayRef<std::string> words) {
+    return llvm::join(llvm::map_range(words, quoteForRunLine), " ");
+  };
+  if (!recipe.testsClang())
+    return spell(call) + (recipe.testsMir() ? " %s -o -" : " < %s");
+  std::string command = "%clang_cc1 " + spell(ArrayRef(call).drop_front(2));
+  if (line.pipeline.empty())
+    return command + " -emit-llvm %s -o -";
+  return command + " -disable-O0-optnone -emit-llvm %s -o - | " +
+         spell({"opt", "-S", "-passes=" + line.pipeline});
 }
 
 } // namespace
@@ -95,44 +145,65 @@ std::vector<std::string> TargetSpec::options() const {
   return options;
 }
 
+std::vector<std::string> TargetSpec::optionsOfFrontend() const {
+  std::vector<std::string> options{"-triple", triple};
+  if (!cpu.empty())
+    llvm::append_values(options, "-target-cpu", cpu);
+  for (const std::string &feature : features)
+    llvm::append_values(options, "-target-feature", feature);
+  return options;
+}
+
+Expected<Variant> Variant::parse(StringRef text) {
+  auto [name, flags] = text.split('=');
+  if (!text.contains('=') || !merge::isSoundPrefix(name))
+    return makeError(Code::BadOption, commandLine,
+                     "the variant '{}' does not start with a prefix and '='",
+                     text)
+        .withHint("write it as in SDAG= or GISEL=-global-isel");
+  Variant variant{name.str()};
+  if (Error error = splitWords(flags).moveInto(variant.flags))
+    return locate(std::move(error), commandLine);
+  return variant;
+}
+
+StringRef Recipe::comment() const {
+  if (testsClang())
+    return "//";
+  return testsMir() ? "#" : ";";
+}
+
 std::vector<ToolCall> Recipe::calls() const {
   std::vector<ToolCall> calls;
-  for (const Variant &variant : variantsOf(*this)) {
-    ToolCall call = testsOpt()
-                        ? ToolCall{"opt", "-S", "-passes=" + variant.pipeline}
-                        : ToolCall{"llc"};
-    llvm::append_range(call, variant.target.options());
-    if (globalIsel)
-      call.emplace_back("-global-isel");
-    if (testsMir())
-      call.push_back("-run-pass=" + machinePass);
-    calls.push_back(std::move(call));
-  }
+  for (const Ingredients &line : crossAll(*this))
+    calls.push_back(callOf(line, *this));
   return calls;
 }
 
-Expected<std::string> Recipe::runLines() const {
-  if (size_t most = merge::RunSet().size(); calls().size() > most)
+Expected<std::string>
+Recipe::runLines(ArrayRef<ArrayRef<merge::Precedent>> neighbours) const {
+  std::vector<Ingredients> all = crossAll(*this);
+  if (size_t most = merge::RunSet().size(); all.size() > most)
     return makeError(Code::Limit, commandLine,
                      "a new test can have at most {} RUN lines", most);
-  std::vector<std::string> prefixes = namePrefixes(calls());
+  std::vector<std::string> prefixes = namePrefixes(*this, neighbours);
   llvm::StringSet<> seen;
   std::string lines;
-  for (const auto &[call, prefix] : llvm::zip(calls(), prefixes)) {
-    std::string command =
-        llvm::join(llvm::map_range(call, quoteForRunLine), " ");
+  for (const auto &[line, prefix] : llvm::zip(all, prefixes)) {
+    std::string command = commandOf(line, *this);
     if (llvm::any_of(command, [](unsigned char c) { return c < ' '; }))
       return makeError(
           Code::BadOption, commandLine,
           "a RUN line cannot hold a line break or another control character");
-    if (!seen.insert(command).second)
+    if (!seen.insert(command).second || !seen.insert(prefix).second)
       return makeError(Code::BadOption, commandLine,
-                       "two RUN lines would both be '{}'", command)
-          .withHint("give each --target and --passes once");
-    lines += (comment() + " RUN: " + command +
-              (testsMir() ? " %s -o -" : " < %s") + " | FileCheck %s")
-                 .str();
-    lines += prefixes.size() > 1 ? " --check-prefixes=" + prefix + "\n" : "\n";
+                       "two RUN lines would both be '{}'",
+                       llvm::count(prefixes, prefix) > 1
+                           ? prefix
+                           : llvm::join(callOf(line, *this), " "))
+          .withHint("give each --target, --passes and --variant once");
+    lines += fmt::format("{} RUN: {} | FileCheck %s{}\n", comment(), command,
+                         all.size() > 1 ? " --check-prefixes=" + prefix : "");
   }
   return lines;
 }

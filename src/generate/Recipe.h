@@ -1,7 +1,7 @@
 // What a new test runs: from the user's wishes to commands and RUN lines.
 #pragma once
 
-#include "recheck/support/LLVM.h"
+#include "recheck/merge/Vocabulary.h"
 
 #include <string>
 #include <vector>
@@ -21,6 +21,16 @@ struct TargetSpec {
 
   /// The options of `llc` and `opt`.
   std::vector<std::string> options() const;
+  std::vector<std::string> optionsOfFrontend() const;
+};
+
+/// Options that each target is also tried with.
+struct Variant {
+  std::string name;
+  std::vector<std::string> flags;
+
+  /// Reads `NAME=FLAGS`.
+  static Expected<Variant> parse(StringRef text);
 };
 
 /// A tool's name and its options, without input or output.
@@ -33,17 +43,24 @@ struct Recipe {
   /// For a MIR test.
   std::string machinePass;
   bool globalIsel = false;
+  std::vector<Variant> variants;
+  /// For a clang test, whose output `pipelines` then work on.
+  std::string sourceExtension;
+  std::vector<std::string> clangOptions;
 
+  bool testsClang() const { return !sourceExtension.empty(); }
   bool testsOpt() const { return !pipelines.empty(); }
   bool testsMir() const { return !machinePass.empty(); }
   StringRef extension() const { return testsMir() ? ".mir" : ".ll"; }
-  StringRef comment() const { return testsMir() ? "#" : ";"; }
+  StringRef comment() const;
 
-  /// One for each RUN line.
+  /// One for each RUN line, less the input and the output.
   std::vector<ToolCall> calls() const;
 
-  /// Gives each line a prefix of its own, named after what sets it apart.
-  Expected<std::string> runLines() const;
+  /// Gives each line a prefix of its own, named after what sets it apart and
+  /// as `neighbours` would.
+  Expected<std::string>
+  runLines(ArrayRef<ArrayRef<merge::Precedent>> neighbours) const;
 };
 
 } // namespace recheck::generate

@@ -60,7 +60,7 @@ std::string withoutTestLines(StringRef source, StringRef comment) {
   bool afterCheck = false;
   for (const Line &line : lines) {
     StringRef trimmed = StringRef(line.text).trim();
-    StringRef remark = trimmed.ltrim(";#");
+    StringRef remark = trimmed.ltrim(comment == "//" ? "/" : ";#");
     StringRef keyword = remark.ltrim().split(':').first;
     std::optional<filecheck::Directive> check =
         filecheck::parseComment(line.text);
@@ -70,7 +70,7 @@ std::string withoutTestLines(StringRef source, StringRef comment) {
       llvm::SplitString(remark.split("check-prefix").second, words, " =,\"'");
       prefixes.insert_range(words);
     } else if ((check && prefixes.contains(check->prefix)) ||
-               (afterCheck && trimmed == ";")) {
+               (afterCheck && (trimmed == ";" || trimmed == "//"))) {
       afterCheck = true;
     } else {
       afterCheck = false;
@@ -255,6 +255,12 @@ Expected<std::string> inputFromFile(StringRef path,
                                     ArrayRef<std::string> clangOptions,
                                     const Recipe &recipe,
                                     const Compilers &compilers) {
+  if (recipe.testsClang()) {
+    Expected<std::string> source = readText(path);
+    if (!source)
+      return source;
+    return withoutTestLines(*source, "//");
+  }
   Expected<Language> language = languageOf(path);
   if (!language)
     return language.takeError();

@@ -10,7 +10,8 @@ enum class Language { IR, MIR, C };
 /// Goes by the extension. C++ counts as C.
 Expected<Language> languageOf(StringRef path);
 
-/// The cleaned IR, or for a MIR test the cleaned MIR.
+/// The cleaned IR, or for a MIR test the cleaned MIR. A clang test gets the
+/// source.
 Expected<std::string> inputFromFile(StringRef path,
                                     ArrayRef<std::string> clangOptions,
                                     const Recipe &recipe,

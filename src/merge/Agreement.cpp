@@ -22,7 +22,11 @@ struct Version {
 
 /// Counts the label too.
 size_t linesOf(const Unit &unit) {
-  return 1 + StringRef(unit.body).count('\n');
+  size_t lines = 1;
+  for (const std::string *text :
+       {&unit.above, &unit.preamble, &unit.body, &unit.below})
+    lines += StringRef(*text).count('\n');
+  return lines;
 }
 
 std::vector<Group> inOrder(const Totals &totals) {

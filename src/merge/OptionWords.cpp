@@ -1,22 +1,22 @@
 // What people call the options that set RUN lines apart.
 
-#include "recheck/merge/PrefixNames.h"
+#include "recheck/merge/Vocabulary.h"
 #include "recheck/support/Text.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/TargetParser/TargetParser.h"
+
+#include <array>
 
 namespace recheck::merge {
 namespace {
 
-/// A longer option goes by its first word or its last.
+/// A longer option goes by its first word or its last few.
 constexpr size_t maxWordSize = 14;
-
-using Words = std::vector<std::string>;
 
 StringRef customaryName(StringRef name) {
   return llvm::StringSwitch<StringRef>(name)
-      .Case("x86_64", "x64")
+      .Cases({"x86_64", "x86-64"}, "x64")
       .Cases({"i386", "i486", "i586", "i686"}, "x86")
       .Case("riscv32", "rv32")
       .Case("riscv64", "rv64")
@@ -25,89 +25,125 @@ StringRef customaryName(StringRef name) {
       .Case("powerpc", "ppc32")
       .Case("powerpc64", "ppc64")
       .Case("powerpc64le", "ppc64le")
+      .Case("amdgcn", "gcn")
       .Case("global-isel", "gisel")
+      .Case("real-true16", "true16")
+      .Case("wavefrontsize32", "w32")
+      .Case("wavefrontsize64", "w64")
+      .Case("avx", "avx1")
+      .Case("sse", "sse1")
+      .Case("force-vector-width", "vf")
+      .Case("force-vector-interleave", "ic")
       .Default(name);
 }
 
-void addWord(StringRef start, StringRef text, StringRef end, Words &words) {
+std::string toCapitals(StringRef text) {
   std::string word;
-  for (char c : customaryName(text))
+  for (char c : replaceAll(text, "++", "xx")) {
+    // `sm_70` is `SM70`, but two numbers stay apart.
+    if (isDigit(c) && word.ends_with('-')) {
+      word.pop_back();
+      word += isDigit(word.back()) ? "_" : "";
+    }
     if (llvm::isAlnum(c))
       word += llvm::toUpper(c);
     else if (c != '.' && !word.empty() && word.back() != '-')
       word += '-';
-  StringRef name = StringRef(word).rtrim('-');
-  if (name.size() > maxWordSize) {
-    words.push_back((start + name.split('-').first + end).str());
-    name = name.rsplit('-').second;
   }
-  // A generation of AMD GPUs, such as gfx1100, is known as GFX11.
-  if (name.starts_with("GFX") && name.size() > 5 && !name.contains('-'))
-    words.push_back((start + name.drop_back(2) + end).str());
-  if (!name.empty())
-    words.push_back((start + name + end).str());
+  return StringRef(word).rtrim('-').str();
 }
 
-void addSwitch(StringRef name, bool on, Words &words) {
+void addWord(StringRef start, StringRef text, OptionWords &words) {
+  text.consume_front("x86-64-");
+  std::string capitals = toCapitals(customaryName(text));
+  StringRef name = capitals;
+  if (name.size() > maxWordSize) {
+    // These only say whose option it is.
+    if (!startsWithAny(name, {"AARCH64-", "AMDGPU-", "ARM-", "EXPERIMENTAL-",
+                              "FORCE-", "LOOP-", "MIPS-", "NVPTX-", "PPC-",
+                              "PREFER-", "RISCV-", "SLP-", "USE-", "X86-"}))
+      words.push_back((start + name.split('-').first).str());
+    while (name.size() > maxWordSize && name.contains('-'))
+      name = name.split('-').second;
+  }
+  if (!name.empty())
+    words.push_back((start + name).str());
+}
+
+void addSwitch(StringRef name, bool on, OptionWords &words) {
   name.consume_front("enable-");
   if (name.consume_front("disable-") || name.consume_front("no-") ||
       name.consume_front("fno-"))
     on = !on;
   if (name == "global-isel" && !on)
     words.emplace_back("SDAG");
+  else if (name == "real-true16" && !on)
+    words.emplace_back("FAKE16");
   else
-    addWord(on ? "" : "NO-", name, "", words);
+    addWord(on ? "" : "NO-", name, words);
 }
 
-bool namesTarget(StringRef option) {
-  return llvm::is_contained({"mtriple", "triple", "target"}, option);
+/// The order in which a name has its words.
+enum Topic : uint8_t { Triple, Processor, Features, Other, TopicCount };
+
+Topic topicOf(StringRef option) {
+  return llvm::StringSwitch<Topic>(option)
+      .Cases({"mtriple", "triple", "target", "march"}, Triple)
+      .Cases({"mcpu", "target-cpu"}, Processor)
+      .Cases({"mattr", "target-feature"}, Features)
+      .Default(Other);
 }
 
-bool listsFeatures(StringRef option) {
-  return option == "mattr" || option == "target-feature";
-}
-
-void addOption(StringRef name, StringRef value, Words &words) {
+void addOption(StringRef name, StringRef value, OptionWords &words) {
+  Topic topic = topicOf(name);
+  // AMD's GPUs go by their generation: gfx1100 is GFX11, and tonga is GFX8.
+  if (topic == Processor && llvm::AMDGPU::getIsaVersion(value).Major != 0)
+    words.push_back("GFX" +
+                    std::to_string(llvm::AMDGPU::getIsaVersion(value).Major));
   if (value.empty() || value == "1" || value == "true") {
     addSwitch(name, true, words);
   } else if (value == "0" || value == "false") {
     addSwitch(name, false, words);
   } else if (consistsOf(value, isDigit)) {
-    addWord("", name.substr(name.rfind('-') + 1), value, words);
-  } else if (listsFeatures(name)) {
+    name = customaryName(name);
+    addWord("", (name.substr(name.rfind('-') + 1) + "-" + value).str(), words);
+  } else if (topic == Features) {
     for (StringRef feature : llvm::split(value, ','))
       addSwitch(feature.ltrim("+-"), !feature.starts_with("-"), words);
   } else {
     llvm::SmallVector<StringRef> parts;
-    llvm::SplitString(value, parts, namesTarget(name) ? "-" : ",;()<> ");
+    llvm::SplitString(value, parts, topic == Triple ? "-" : ",;()<> ");
     for (StringRef part : parts)
-      if (part != "unknown" && part != "none")
-        addWord("", part, "", words);
+      if (!llvm::is_contained({"amd", "gnu", "none", "pc", "unknown"}, part))
+        addWord("", part, words);
   }
 }
 
 } // namespace
 
-Words wordsForOptions(ArrayRef<std::string> arguments) {
-  Words words;
+OptionWords wordsForOptions(ArrayRef<std::string> arguments) {
+  std::array<OptionWords, TopicCount> byTopic;
   while (!arguments.empty()) {
     StringRef argument = arguments.consume_front();
     if (!argument.starts_with("-"))
       continue;
     if (argument.consume_front("-D")) {
-      addWord("", argument, "", words);
+      addWord("", argument, byTopic[Other]);
       continue;
     }
     auto [name, value] = argument.ltrim('-').split('=');
     if (value.empty() && !arguments.empty() &&
-        (namesTarget(name) || listsFeatures(name) ||
-         llvm::is_contained({"mcpu", "target-cpu", "target-abi", "passes", "x"},
-                            name)))
+        (topicOf(name) != Other ||
+         llvm::is_contained({"passes", "run-pass", "target-abi", "x"}, name)))
       value = arguments.consume_front();
     // These say how a test is run, not what it tests.
-    if (!llvm::is_contained({"o", "S", "verify-machineinstrs"}, name))
-      addOption(name, value, words);
+    if (!llvm::is_contained(
+            {"o", "S", "global-isel-abort", "verify-machineinstrs"}, name))
+      addOption(name, value, byTopic[topicOf(name)]);
   }
+  OptionWords words;
+  for (const OptionWords &some : byTopic)
+    llvm::append_range(words, some);
   return words;
 }
 

@@ -6,6 +6,7 @@
 
 #include "recheck/merge/PrefixChooser.h"
 
+#include <cmath>
 #include <set>
 #include <unordered_map>
 
@@ -15,9 +16,18 @@ namespace {
 using Group = Agreement::Group;
 
 /// A prefix costs this many lines, one more for each RUN line that lists it,
-/// and a share of the test, so that a large test does not get hundreds.
+/// and a share of the square root of the test's, so that a large test does not
+/// get hundreds.
 constexpr int64_t basePrice = 3;
-constexpr int64_t testShareDivisor = 1000;
+constexpr int64_t testShareDivisor = 5;
+/// Each turn of its name multiplies that, and so does each prefix that it
+/// overlaps without one holding the other.
+constexpr int64_t turnPrice = 3;
+constexpr int64_t overlapPrice = 4;
+/// A set with a clumsier name gets a prefix only if it must.
+constexpr unsigned clumsiestAddition = 3;
+/// More than any test has lines.
+constexpr int64_t excessPrice = int64_t{1} << 40;
 /// So many of the most promising groups are tried as prefixes.
 constexpr size_t maxCandidates = 200;
 /// The overlaps of so many of them are tried too.
@@ -30,15 +40,31 @@ struct Prefix {
   /// The groups that it lies within.
   std::vector<size_t> groups;
   int64_t saving = 0;
+  /// Unset if it has no name.
+  std::optional<unsigned> clumsiness;
   bool present = false;
   bool original = false;
   bool pinned = false;
+  /// It was in the way of a first cover.
+  bool barred = false;
   /// How many groups take it.
   size_t uses = 0;
 };
 
 bool isEarlier(const Prefix *a, const Prefix *b) {
   return comesBefore(a->runs, b->runs);
+}
+
+bool overlap(const RunSet &a, const RunSet &b) {
+  return (a & b).any() && !isSubset(a, b) && !isSubset(b, a);
+}
+
+std::vector<RunSet> namedPiecesOf(ArrayRef<RunSet> sets,
+                                  const PrefixNamer &namer) {
+  std::vector<RunSet> pieces;
+  for (const RunSet &runs : sets)
+    llvm::append_range(pieces, namer.divide(runs));
+  return pieces;
 }
 
 /// What first fit does for one group.
@@ -53,12 +79,16 @@ class Search {
 public:
   explicit Search(const PrefixRequest &request)
       : request(request), groups(request.agreement.groups),
-        twins(findTwins(groups, request.runCount)), covers(groups.size()) {
+        twins(namedPiecesOf(findTwins(groups, request.limits.size()),
+                            request.namer)),
+        covers(groups.size()), counts(request.limits.size()) {
+    int64_t testLines = 0;
     for (auto [index, group] : llvm::enumerate(groups)) {
-      testShare += static_cast<int64_t>(group.lines * group.runs.count());
+      testLines += static_cast<int64_t>(group.lines * group.runs.count());
       updateCover(index);
     }
-    testShare /= testShareDivisor;
+    unitPrice =
+        basePrice + (std::llround(std::sqrt(testLines)) / testShareDivisor);
     for (const Group &group : request.agreement.savings)
       savings[group.runs] = static_cast<int64_t>(group.lines);
   }
@@ -69,7 +99,9 @@ public:
     for (bool improved = true; improved;) {
       improved = false;
       for (const RunSet &runs : additions)
-        if (Prefix &prefix = prefixFor(runs); !prefix.present && allows(runs))
+        if (Prefix &prefix = prefixFor(runs);
+            !prefix.present && allows(prefix) &&
+            prefix.clumsiness <= clumsiestAddition)
           improved |= tryStep(prefix);
       for (Prefix *prefix : std::vector(chosen))
         if (prefix->present && !prefix->pinned)
@@ -98,9 +130,25 @@ private:
       if (!prefix.present && (prefix.pinned || staysNested(runs)))
         toggle(prefix);
     }
-    while (!broken.empty())
-      toggle(nextMend());
+    mendAll();
+    if (shed(nullptr))
+      return;
+    // The twins alone need one prefix each.
+    for (Prefix *prefix : std::vector(chosen))
+      if (!prefix->pinned)
+        toggle(*prefix);
+    mendAll();
+  }
+
+  void mendAll() {
+    while (!broken.empty()) {
+      Prefix &mend = nextMend();
+      mend.barred = mend.present;
+      toggle(mend);
+    }
     dropUnused();
+    for (Prefix &prefix : llvm::make_second_range(prefixes))
+      prefix.barred = false;
   }
 
   std::vector<RunSet> candidates() const {
@@ -121,55 +169,116 @@ private:
          ++a)
       for (size_t b = 0; b < a; ++b)
         add(sets[a] & sets[b]);
+    // A set without a name may have large parts with one.
+    llvm::for_each(
+        namedPiecesOf(ArrayRef(sets).take_front(maxCrossed), request.namer),
+        add);
+    llvm::for_each(request.namer.describedSets(), add);
     llvm::for_each(twins, add);
     return sets;
   }
 
-  bool staysNested(const RunSet &runs) const {
-    return !request.nested || llvm::all_of(chosen, [&](const Prefix *other) {
-      RunSet both = runs & other->runs;
-      return both.none() || both == runs || both == other->runs;
+  size_t overlapsOf(const RunSet &runs) const {
+    return llvm::count_if(chosen, [&](const Prefix *other) {
+      return overlap(runs, other->runs);
     });
   }
 
-  bool allows(const RunSet &runs) const {
-    return staysNested(runs) &&
+  bool staysNested(const RunSet &runs) const {
+    return !request.nested || overlapsOf(runs) == 0;
+  }
+
+  bool allows(const Prefix &prefix) const {
+    const RunSet &runs = prefix.runs;
+    return prefix.clumsiness && staysNested(runs) &&
            llvm::none_of(request.guarded, [&](const RunSet &guarded) {
              return (runs & guarded).any() && comesBefore(runs, guarded);
            });
   }
 
+  int64_t cost() const { return lines + prices + (excess * excessPrice); }
+
   /// Adds or removes `prefix`, with all that follows from it, if that pays.
   bool tryStep(Prefix &prefix) {
     int64_t oldLines = lines;
-    int64_t oldCost = lines + prices;
-    bool mayGrow = !prefix.present || !prefix.original;
+    int64_t oldCost = cost();
+    bool mayGrow = !prefix.present || !prefix.original || excess > 0;
     journal.clear();
-    toggle(prefix);
-    while (!broken.empty() && journal.size() <= maxMends) {
-      Prefix &mend = nextMend();
-      if (&mend == &prefix || !allows(mend.runs))
-        break;
-      toggle(mend);
-    }
-    if (broken.empty()) {
-      dropUnused();
-      if (lines + prices < oldCost && (mayGrow || lines <= oldLines))
+    if (toggleAndMend(prefix)) {
+      // It may be worth more than one that its RUN lines have.
+      if (prefix.present && lines + prices < oldCost)
+        shed(&prefix);
+      if (cost() < oldCost && (mayGrow || lines <= oldLines))
         return true;
     }
-    for (Prefix *changed : std::exchange(journal, {}))
-      toggle(*changed);
+    undoTo(0);
     return false;
   }
 
-  /// For the narrowest broken group, since its mend may serve wider ones.
+  /// False if some group stays broken.
+  bool toggleAndMend(Prefix &prefix) {
+    toggle(prefix);
+    for (size_t mends = 0; !broken.empty(); ++mends) {
+      Prefix &mend = nextMend();
+      if (mends == maxMends || &mend == &prefix ||
+          !(mend.present || allows(mend)))
+        return false;
+      toggle(mend);
+    }
+    dropUnused();
+    return true;
+  }
+
+  /// Removes the least useful prefixes, other than `kept`, from the RUN lines
+  /// that have too many. False if some still do.
+  bool shed(const Prefix *kept) {
+    while (excess > 0) {
+      RunSet crowded;
+      for (auto [run, count] : llvm::enumerate(counts))
+        crowded[run] = count > request.limits[run];
+      Prefix *best = nullptr;
+      int64_t bestCost = 0;
+      int64_t oldExcess = excess;
+      for (Prefix *prefix : std::vector(chosen)) {
+        if (prefix == kept || prefix->pinned || (prefix->runs & crowded).none())
+          continue;
+        size_t mark = journal.size();
+        if (toggleAndMend(*prefix) && excess < oldExcess &&
+            (best == nullptr || lines + prices < bestCost)) {
+          best = prefix;
+          bestCost = lines + prices;
+        }
+        undoTo(mark);
+      }
+      if (best == nullptr)
+        return false;
+      toggleAndMend(*best);
+    }
+    return true;
+  }
+
+  void undoTo(size_t mark) {
+    for (Prefix *changed : ArrayRef(journal).drop_front(mark).vec())
+      toggle(*changed);
+    journal.resize(mark);
+  }
+
+  /// The prefix to toggle for the narrowest broken group, since its mend may
+  /// serve wider ones.
   Prefix &nextMend() {
     size_t group = *broken.rbegin();
-    if (covers[group].seenTwice)
-      return prefixFor(groups[group].runs);
-    return prefixFor(*llvm::find_if(twins, [&](const RunSet &runs) {
-      return (runs & covers[group].missed).any();
-    }));
+    const Cover &cover = covers[group];
+    if (!cover.seenTwice)
+      return prefixFor(*llvm::find_if(twins, [&](const RunSet &runs) {
+        return (runs & cover.missed).any();
+      }));
+    Prefix &whole = prefixFor(groups[group].runs);
+    if (whole.clumsiness && !whole.barred)
+      return whole;
+    for (Prefix *prefix : llvm::reverse(cover.taken))
+      if (!prefix->pinned && !llvm::is_contained(twins, prefix->runs))
+        return *prefix;
+    return whole;
   }
 
   void dropUnused() {
@@ -189,8 +298,15 @@ private:
     };
     update(chosen);
     int64_t sign = prefix.present ? 1 : -1;
-    prices += sign * (basePrice + testShare +
-                      static_cast<int64_t>(prefix.runs.count()));
+    auto units =
+        static_cast<int64_t>(1 + (turnPrice * prefix.clumsiness.value_or(0)) +
+                             (overlapPrice * overlapsOf(prefix.runs)));
+    prices += sign *
+              ((units * unitPrice) + static_cast<int64_t>(prefix.runs.count()));
+    for (auto [run, count] : llvm::enumerate(counts))
+      if (prefix.runs[run] &&
+          (prefix.present ? ++count : count--) > request.limits[run])
+        excess += sign;
     lines -= sign * prefix.saving;
     for (size_t group : prefix.groups) {
       update(covers[group].fitting);
@@ -229,6 +345,7 @@ private:
     if (isNew) {
       prefix.runs = runs;
       prefix.saving = savings[runs];
+      prefix.clumsiness = request.namer.clumsinessOf(runs);
       for (auto [index, group] : llvm::enumerate(groups))
         if (isSubset(runs, group.runs))
           prefix.groups.push_back(index);
@@ -240,7 +357,7 @@ private:
   ArrayRef<Group> groups;
   std::vector<RunSet> twins;
   std::unordered_map<RunSet, int64_t> savings;
-  int64_t testShare = 0;
+  int64_t unitPrice = 0;
 
   /// All that were ever considered, and those that are present, in order.
   std::unordered_map<RunSet, Prefix> prefixes;
@@ -248,6 +365,9 @@ private:
   std::vector<Cover> covers;
   /// The groups in which some RUN line sees no checks, or sees them twice.
   std::set<size_t> broken;
+  /// How many prefixes each RUN line has, and all of them too many.
+  std::vector<size_t> counts;
+  int64_t excess = 0;
   int64_t lines = 0;
   int64_t prices = 0;
   /// What the current step has toggled.
@@ -258,6 +378,30 @@ private:
 
 std::vector<ChosenPrefix> choosePrefixes(const PrefixRequest &request) {
   return Search(request).run();
+}
+
+std::vector<RunSet> chooseSplits(const Agreement &agreement,
+                                 const PrefixNamer &namer,
+                                 ArrayRef<RunSet> current, size_t runCount) {
+  std::vector<Group> gaps;
+  RunSet conflicted;
+  for (Group group : agreement.groups) {
+    RunSet covered;
+    for (const RunSet &runs : current)
+      if (isSubset(runs, group.runs))
+        covered |= runs;
+    group.runs &= ~covered;
+    if (group.lines > 0) {
+      conflicted |= group.runs;
+      gaps.push_back(group);
+    }
+  }
+  for (const RunSet &runs : current)
+    gaps.push_back({runs});
+  std::vector<RunSet> sets = findTwins(gaps, runCount);
+  std::erase_if(
+      sets, [&](const RunSet &runs) { return !isSubset(runs, conflicted); });
+  return namedPiecesOf(sets, namer);
 }
 
 } // namespace recheck::merge

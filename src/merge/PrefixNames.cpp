@@ -1,183 +1,226 @@
+// A name is made of words, each of which is true of some RUN lines. It may join
+// two or three (`X64-AVX2`), make one exception (`RV32-NO-ZBB`), or offer two
+// (`AVX1OR2`). What needs more than that has no name.
+
 #include "recheck/merge/PrefixNames.h"
 
-#include "recheck/filecheck/Directive.h"
-#include "recheck/lit/Directives.h"
+#include "recheck/support/Format.h"
 #include "recheck/support/Text.h"
 
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSet.h"
+#include <map>
 
 namespace recheck::merge {
 namespace {
 
-constexpr size_t maxNameSize = 24;
-/// Saying what the RUN lines are is worth so many more letters than saying what
-/// they are not.
-constexpr size_t negationPenalty = 8;
+/// What each turn adds to the cost of the words.
+enum Turn : unsigned {
+  Conjunction = 3,
+  Plainness = 3,
+  Siblings = 3,
+  Exception = 5,
+  Base = 8,
+  Alternative = 9,
+};
+constexpr unsigned lettersOfACost = 6;
+constexpr unsigned costOfATurn = 4;
 
-bool isNegative(StringRef name) { return name.starts_with("NO"); }
-
-/// Whether a narrower prefix can build on `name`.
-bool isDescriptive(StringRef name) {
-  return !isNegative(name) && !name.contains("DEFAULT") &&
-         !name.ends_with("-ETC") &&
-         !consistsOf(name.rsplit('-').second, isDigit);
+/// The letters of a word such as `GFX10`; empty if it has another form.
+StringRef familyOf(StringRef word) {
+  StringRef letters = consumeWhile(word, isAlpha);
+  return consistsOf(word, isDigit) && word.size() < 3 ? letters : "";
 }
 
-bool repeatsItself(StringRef name) {
-  llvm::StringSet<> parts;
-  return llvm::any_of(llvm::split(name, '-'), [&](StringRef part) {
-    return !parts.insert(part).second;
-  });
+std::string hyphenate(StringRef first, StringRef joint, StringRef second) {
+  // As in `AVX512VL-NO-BW` and `RV32-NO-ZBB`.
+  for (StringRef stem : {"AVX512", "RV32", "RV64"})
+    if (first.contains(stem) && second.size() > stem.size() + 1)
+      second.consume_front(stem);
+  return fmt::format("{}{}{}{}", first, first.empty() ? "" : "-", joint,
+                     second);
 }
 
-/// `X64-SSE` and `X64-AVX` make `X64-SSE-AVX`.
-std::string hyphenate(StringRef first, StringRef second) {
-  StringRef head = first.take_until([](char c) { return !llvm::isAlnum(c); });
-  if (StringRef rest = second; rest.consume_front(head) && rest.size() > 1 &&
-                               !llvm::isAlnum(rest.front()))
-    second = rest.drop_front();
-  return first.empty() ? second.str() : (first + "-" + second).str();
-}
-
-void addWord(StringRef name, const RunSet &runs,
-             std::vector<NamedPrefix> &words) {
-  auto known = llvm::find_if(
-      words, [&](const NamedPrefix &word) { return word.name == name; });
-  if (known == words.end())
-    words.push_back({name.str(), runs});
-  else
-    known->runs |= runs;
-}
-
-/// `AVX512VL` has the stems `AVX512` and `AVX`.
-void addStems(StringRef name, const RunSet &runs,
-              std::vector<NamedPrefix> &words) {
-  addWord(name, runs, words);
-  for (size_t size = name.size(); size-- > 2;) {
-    char last = name[size - 1];
-    char next = name[size];
-    if (llvm::isAlnum(last) &&
-        (!llvm::isAlnum(next) || isDigit(last) != isDigit(next)))
-      addWord(name.take_front(size), runs, words);
+Phrase either(const Phrase &first, const Phrase &second) {
+  Phrase both{"", first.runs | second.runs, first.cost + second.cost};
+  StringRef family = familyOf(first.text);
+  if (!family.empty() && family == familyOf(second.text)) {
+    both.text = first.text + "OR" + second.text.substr(family.size());
+    both.cost += Siblings;
+  } else if (first.text.size() == 2 && second.text.size() == 2 &&
+             consistsOf(first.text + second.text, isAlpha)) {
+    // As `SICI` for two generations of AMD GPUs.
+    both.text = first.text + second.text;
+  } else {
+    both.text = hyphenate(first.text, "OR-", second.text);
+    both.cost += Alternative;
   }
+  return both;
 }
 
 } // namespace
 
-bool isSoundPrefix(StringRef name) {
-  return consistsOf(name, filecheck::isPrefixChar) && isAlpha(name.front()) &&
-         !name.ends_with("-") && !filecheck::isReservedPrefix(name) &&
-         !lit::endsInKeyword(name) && name != "NOTE";
-}
-
-PrefixNamer::PrefixNamer(ArrayRef<NamedPrefix> oldPrefixes,
-                         ArrayRef<std::vector<std::string>> arguments,
-                         std::string wholeName)
-    : whole{std::move(wholeName), {}} {
-  std::vector<NamedPrefix> options;
-  for (auto [run, list] : llvm::enumerate(arguments)) {
-    whole.runs.set(run);
-    for (const std::string &word : wordsForOptions(list))
-      addWord(word, RunSet().set(run), options);
-  }
-  std::erase_if(options, [&](const NamedPrefix &word) {
-    return word.runs == whole.runs;
+/// The first is the empty phrase, which is true of all.
+Phrases PrefixNamer::phrasesTrueOf(const RunSet &runs) const {
+  Phrases words;
+  for (const Phrase &word : vocabulary.words)
+    if (isSubset(runs, word.runs))
+      words.push_back(word);
+  std::ranges::stable_sort(words, {}, [&](const Phrase &word) {
+    return std::pair(word.text.starts_with("NO"),
+                     vocabulary.positionOf(word, firstOf(runs)));
   });
-
-  // `X64-AVX2` describes its RUN lines as `X64` and as `AVX2` too.
-  for (const auto &[name, runs] : oldPrefixes)
-    for (StringRef rest = name; !rest.empty();
-         rest = rest.drop_while(llvm::isAlnum).substr(1))
-      addStems(rest, runs, words);
-  llvm::append_range(words, oldPrefixes);
-  llvm::append_range(words, options);
-  std::vector<NamedPrefix> stems;
-  for (const auto &[name, runs] : options)
-    if (!isNegative(name))
-      addStems(name, runs, stems);
-  llvm::append_range(words, stems);
-  std::erase_if(words, [](const NamedPrefix &word) {
-    return word.name == "CHECK" || word.name == "NO" || word.name.size() < 2 ||
-           !isSoundPrefix(word.name);
-  });
-}
-
-/// Empty unless some words, together, pick exactly `runs` out of `scope`.
-std::string PrefixNamer::describe(const RunSet &runs,
-                                  const RunSet &scope) const {
-  std::vector<const NamedPrefix *> parts;
-  for (RunSet rest = runs; rest.any(); rest &= ~parts.back()->runs) {
-    const NamedPrefix *best = nullptr;
-    size_t bestReach = 0;
-    for (const NamedPrefix &word : words)
-      if (RunSet reach = word.runs & scope;
-          isSubset(reach, rest) && reach.count() > bestReach) {
-        best = &word;
-        bestReach = reach.count();
-      }
-    if (best == nullptr)
-      return "";
-    parts.push_back(best);
+  Phrases phrases{{wholeName == "CHECK" ? "" : wholeName, vocabulary.all}};
+  for (const Phrase &word : words) {
+    for (size_t index = 1, count = phrases.size(); index < count; ++index)
+      if (Phrase start = phrases[index]; !isSubset(start.runs, word.runs) &&
+                                         !isSubset(word.runs, start.runs) &&
+                                         start.cost < 2 * Conjunction)
+        phrases.push_back({hyphenate(start.text, "", word.text),
+                           start.runs & word.runs,
+                           start.cost + word.cost + Conjunction});
+    phrases.push_back(word);
   }
-  std::string name;
-  for (size_t run = 0; run < runs.size(); ++run)
-    for (const NamedPrefix *&part : parts)
-      if (part != nullptr && runs[run] && part->runs[run])
-        name = hyphenate(name, std::exchange(part, nullptr)->name);
-  return name;
+  return phrases;
 }
 
-std::string PrefixNamer::nameFor(const RunSet &runs,
-                                 ArrayRef<NamedPrefix> named,
-                                 function_ref<bool(StringRef)> isFree) const {
-  auto fits = [&](StringRef name) {
-    return name.size() <= maxNameSize && isSoundPrefix(name) && isFree(name);
-  };
-  if (runs == whole.runs && fits(whole.name))
-    return whole.name;
-  for (const NamedPrefix &word : words)
-    if (word.runs == runs && fits(word.name))
-      return word.name;
-  if (runs == whole.runs && fits("COMMON"))
-    return "COMMON";
-
-  // Else the shortest way to pick the RUN lines out of a wider set.
-  std::vector<NamedPrefix> scopes{
-      {whole.name == "CHECK" ? "" : whole.name, whole.runs}};
-  for (const NamedPrefix &scope : llvm::concat<const NamedPrefix>(named, words))
-    if (scope.runs != whole.runs && scope.runs != runs &&
-        isSubset(runs, scope.runs) && isDescriptive(scope.name))
-      scopes.push_back(scope);
-  std::string best;
-  size_t bestCost = SIZE_MAX;
-  auto consider = [&](StringRef scope, StringRef description, size_t penalty) {
-    std::string name = hyphenate(scope, description);
-    if (!description.empty() && name.size() + penalty < bestCost &&
-        !repeatsItself(name) && !StringRef(name).contains("-CHECK") &&
-        fits(name)) {
-      bestCost = name.size() + penalty;
-      best = std::move(name);
+void PrefixNamer::addExceptions(const Phrase &wider, const RunSet &runs,
+                                Phrases &names) const {
+  if (vocabulary.arePlainAmong(runs, wider.runs)) {
+    // `AVX2` will do beside `AVX2-XOP`, unless both share a prefix of that
+    // name.
+    if (wider.runs != vocabulary.all && !wider.isNegative() &&
+        !containsAny(wider.text, {"OR", "PLUS", "TO"})) {
+      names.push_back({wider.text, runs, wider.cost + Plainness});
+      for (const Phrase &other : vocabulary.names)
+        if (other.runs == wider.runs && other.text.starts_with(wider.text))
+          names.push_back({other.text, runs, other.cost + Plainness});
     }
-  };
-  for (const NamedPrefix &scope : scopes) {
-    consider(scope.name, describe(runs, scope.runs), 0);
-    if (std::string others = describe(scope.runs & ~runs, scope.runs);
-        !others.empty())
-      consider(scope.name, isNegative(others) ? "DEFAULT" : "NO-" + others,
-               negationPenalty);
+    names.push_back(
+        {hyphenate(wider.text, "", "BASE"), runs, wider.cost + Base});
   }
-  // Else the start of a list that is too long.
-  std::string list = describe(runs, whole.runs);
-  for (StringRef start = list; best.empty() && start.contains('-');) {
-    start = start.rsplit('-').first;
-    consider(start, "ETC", 0);
+  for (const Phrase &word : vocabulary.words)
+    if ((wider.runs & ~word.runs) == runs && !word.isNegative() &&
+        !wider.isNegative() && !word.text.ends_with("PLUS"))
+      names.push_back({hyphenate(wider.text, "NO-", word.text), runs,
+                       wider.cost + word.cost + Exception -
+                           (wider.runs == vocabulary.all ? 1 : 0)});
+}
+
+void PrefixNamer::addAlternatives(const Phrase &wider, const RunSet &runs,
+                                  Phrases &names) const {
+  std::vector<const Phrase *> parts;
+  for (const Phrase &word : vocabulary.words)
+    if (RunSet part = word.runs & wider.runs;
+        part.any() && part != runs && isSubset(part, runs) &&
+        !word.text.starts_with("NO") && !StringRef(word.text).contains("OR") &&
+        (wider.runs == vocabulary.all || !StringRef(word.text).contains('-')))
+      parts.push_back(&word);
+  for (const Phrase *first : parts)
+    for (const Phrase *second : parts) {
+      if (((first->runs | second->runs) & wider.runs) != runs ||
+          firstOf(first->runs & runs) >= firstOf(second->runs & runs))
+        continue;
+      Phrase both = either(*first, *second);
+      if (wider.runs != vocabulary.all)
+        both = {hyphenate(wider.text, "", both.text), runs,
+                wider.cost + both.cost + Conjunction};
+      names.push_back(std::move(both));
+    }
+}
+
+const Phrases &PrefixNamer::namesFor(const RunSet &runs) const {
+  auto [entry, isNew] = known.try_emplace(runs);
+  Phrases &names = entry->second;
+  if (!isNew)
+    return names;
+  if (runs == vocabulary.all)
+    return names = {{wholeName}, {"COMMON"}, {"ALL"}};
+  for (const Phrase &name : vocabulary.names)
+    if (name.runs == runs)
+      names.push_back(name);
+  for (const Phrase &phrase : phrasesTrueOf(runs))
+    if (phrase.runs == runs) {
+      names.push_back(phrase);
+      // For when one of the RUN lines has that name to itself.
+      if (runs.count() > 1)
+        names.push_back(
+            {phrase.text + "-ALL", runs, phrase.cost + Conjunction});
+    } else {
+      addExceptions(phrase, runs, names);
+      if (phrase.cost < Conjunction)
+        addAlternatives(phrase, runs, names);
+    }
+  std::erase_if(names,
+                [](const Phrase &name) { return !isGoodName(name.text); });
+  for (Phrase &name : names)
+    if (name.cost >= Conjunction)
+      name.cost += name.text.size() / lettersOfACost;
+  std::ranges::stable_sort(names, {}, &Phrase::cost);
+  return names;
+}
+
+std::optional<unsigned> PrefixNamer::clumsinessOf(const RunSet &runs) const {
+  constexpr unsigned ofANumber = 4;
+  if (llvm::is_contained(vocabulary.oldPrefixes, runs))
+    return 0;
+  if (const Phrases &names = namesFor(runs); !names.empty())
+    return names.front().cost / costOfATurn;
+  return runs.count() == 1 ? std::optional(ofANumber) : std::nullopt;
+}
+
+std::vector<RunSet> PrefixNamer::describedSets() const {
+  auto sets = llvm::map_range(vocabulary.words, std::mem_fn(&Phrase::runs));
+  return {sets.begin(), sets.end()};
+}
+
+std::vector<RunSet> PrefixNamer::divide(RunSet runs) const {
+  std::vector<RunSet> scopes = describedSets();
+  scopes.push_back(vocabulary.all);
+  std::vector<RunSet> pieces;
+  for (; runs.any(); runs &= ~pieces.back()) {
+    RunSet &largest = pieces.emplace_back().set(firstOf(runs));
+    for (const RunSet &scope : scopes)
+      if (RunSet piece = runs & scope;
+          piece.count() > largest.count() && clumsinessOf(piece))
+        largest = piece;
   }
-  for (unsigned number = 1; best.empty(); ++number)
-    if (std::string name = whole.name + "-" + std::to_string(number);
+  return pieces;
+}
+
+std::vector<std::string>
+PrefixNamer::name(ArrayRef<RunSet> sets,
+                  function_ref<bool(StringRef)> isFree) const {
+  // A word goes to the set that it fits best.
+  std::multimap<unsigned, std::pair<size_t, std::string>> offers;
+  for (auto [index, runs] : llvm::enumerate(sets))
+    for (const Phrase &name : namesFor(runs))
+      offers.insert({name.cost, {index, name.text}});
+  // Failing all those, a set goes by its first RUN line.
+  constexpr unsigned ofAMember = 100;
+  for (auto [index, runs] : llvm::enumerate(sets))
+    for (const Phrase &name : namesFor(RunSet().set(firstOf(runs))))
+      offers.insert({name.cost + ofAMember, {index, name.text}});
+  // A word that is true of all its RUN lines is theirs, if they get a prefix.
+  std::erase_if(offers, [&](const auto &offer) {
+    const auto &[index, text] = offer.second;
+    return llvm::any_of(vocabulary.words, [&](const Phrase &word) {
+      return word.text == text && word.runs != sets[index] &&
+             isSubset(sets[index], word.runs) &&
+             llvm::is_contained(sets, word.runs);
+    });
+  });
+  std::vector<std::string> names(sets.size());
+  auto offer = [&](size_t index, const std::string &name) {
+    if (names[index].empty() && !llvm::is_contained(names, name) &&
         isFree(name))
-      best = std::move(name);
-  return best;
+      names[index] = name;
+  };
+  for (const auto &[index, name] : llvm::make_second_range(offers))
+    offer(index, name);
+  // No option tells these RUN lines apart.
+  for (auto [index, runs] : llvm::enumerate(sets))
+    for (size_t number = firstOf(runs) + 1; names[index].empty(); ++number)
+      offer(index, fmt::format("CONFIG{}", number));
+  return names;
 }
 
 } // namespace recheck::merge

@@ -3,6 +3,7 @@
 #include "RevisedTest.h"
 
 #include "recheck/engine/Execution.h"
+#include "recheck/formats/ConstantPools.h"
 #include "recheck/languages/Triple.h"
 #include "recheck/report/Changes.h"
 #include "recheck/support/Text.h"
@@ -74,7 +75,8 @@ Revision readRevision(StringRef text) {
   std::vector<testfile::CheckReader> readers = engine::readersOf(plan);
   for (testfile::CheckReader &reader : readers)
     reader.leadsIntoLabel = [](StringRef pattern) {
-      return pattern.starts_with("Function Attrs:");
+      return pattern.starts_with("Function Attrs:") ||
+             formats::opensConstantPool(pattern);
     };
   Lines lines = version.file.lines();
   assignOwners(lines, readers);

@@ -92,6 +92,7 @@ Conflicts findConflicts(StringRef test) {
     return {};
   std::vector<StringRef> lines = splitLines(test);
   Conflicts found;
+  bool showsAncestor = true;
   auto &[ours, theirs] = found.sides;
   auto copy = [&](ConflictSide &side, size_t from, size_t to) {
     for (size_t index = from; index < to; ++index) {
@@ -104,17 +105,22 @@ Conflicts findConflicts(StringRef test) {
     if (!markers) {
       copy(ours, index, index + 1);
       copy(theirs, index, index + 1);
+      copy(found.ancestor, index, index + 1);
       continue;
     }
     auto [start, ancestor, middle, end] = *markers;
     found.lines.push_back(start + 1);
     copy(ours, start + 1, ancestor);
     copy(theirs, middle + 1, end);
+    copy(found.ancestor, ancestor + 1, middle);
+    showsAncestor &= ancestor != middle;
     if (unsigned line = firstDifference(sourceLines(lines, start + 1, ancestor),
                                         sourceLines(lines, middle + 1, end)))
       found.disputed.push_back(line);
     index = end;
   }
+  if (!showsAncestor)
+    found.ancestor = {};
   return found;
 }
 

@@ -67,6 +67,7 @@ private:
     firstOpenLabel = labelCount + 1;
     outsideUnits = next;
     leading.clear();
+    inLeadingData = false;
   }
 
   void assignComment(Line &line, StringRef comment) {
@@ -98,7 +99,10 @@ private:
                 indices);
       line.owner =
           ownerFor(Role::Unit, labels[indices.front()].unit, check.prefix);
-    } else if (reader.leadsIntoLabel && reader.leadsIntoLabel(check.pattern)) {
+    } else if ((inLeadingData && check.kind == filecheck::Kind::Next) ||
+               (reader.leadsIntoLabel &&
+                reader.leadsIntoLabel(check.pattern))) {
+      inLeadingData |= check.pattern.contains("]]:");
       line.owner = ownerFor(Role::Loose, "", check.prefix);
       leading.push_back(&line);
     } else if (previous && previous->role == Role::Unit &&
@@ -115,6 +119,7 @@ private:
 
   void openLabel(const std::string &unit, ArrayRef<size_t> indices) {
     ++labelCount;
+    inLeadingData = false;
     for (size_t index : indices)
       labels[index] = {unit, labelCount};
     for (Line *line : std::exchange(leading, {}))
@@ -146,6 +151,7 @@ private:
   Role outsideUnits = Role::Loose;
   /// Checks that wait for the label below them.
   std::vector<Line *> leading;
+  bool inLeadingData = false;
   std::shared_ptr<const Owner> previous;
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "recheck/edits/Edit.h"
+#include "recheck/edits/Neighbours.h"
 
 namespace recheck::edits {
 
@@ -14,7 +15,12 @@ struct UpdateOptions {
   /// Adopt a test although one of its `-NOT` checks is violated.
   bool force = false;
   bool mergePrefixes = false;
+  /// On a merged RUN line; 0 for the usual limit.
+  unsigned maxPrefixes = 0;
+  bool splitPrefixes = false;
   bool onlyFailing = false;
+  /// All tests that get these options share it.
+  std::shared_ptr<Neighbours> neighbours = std::make_shared<Neighbours>();
 };
 
 /// Also resolves the conflicts that git has left in generated lines.

@@ -8,6 +8,8 @@ namespace recheck::generate {
 struct NewTestRequest {
   std::string output;
   bool overwrite = false;
+  /// The output exists, and says what to run.
+  bool appends = false;
   /// Exactly one of these two is set.
   std::string sourcePath;
   std::string templateName;
@@ -17,7 +19,10 @@ struct NewTestRequest {
   std::vector<std::string> targets;
   std::vector<std::string> pipelines;
   std::string machinePass;
-  testfile::OptionUses checkOptions;
+  /// Each as in `NAME=FLAGS`.
+  std::vector<std::string> variants;
+  /// The options that shape checks, and those about prefixes.
+  edits::UpdateOptions update;
 };
 
 /// The templates that come with the program, with their axes.
@@ -27,6 +32,8 @@ struct WrittenTest {
   size_t runLineCount = 0;
   std::vector<std::string> compilers;
   Diagnostics notes;
+  /// Set only for a test that was appended to.
+  size_t newFunctions = 0;
 };
 
 /// After an error, nothing has been written.

@@ -1,42 +1,47 @@
 // Names for new prefixes, as a person would pick them.
 #pragma once
 
-#include "recheck/merge/Agreement.h"
+#include "recheck/merge/Vocabulary.h"
 
-#include <string>
+#include <optional>
+#include <unordered_map>
 
 namespace recheck::merge {
 
-struct NamedPrefix {
-  std::string name;
-  RunSet runs;
-};
-
-/// Whether FileCheck and lit read `name` as a prefix and as nothing else.
-bool isSoundPrefix(StringRef name);
-
-/// What the options of a compiler's command could be called, best first:
-/// `-mattr=+avx2` gives `AVX2`.
-std::vector<std::string> wordsForOptions(ArrayRef<std::string> arguments);
-
+/// Not for use by several threads at once.
 class PrefixNamer {
 public:
-  /// `arguments` has those of each RUN line's compiler. `wholeName` is for the
-  /// prefix that all of them share.
-  PrefixNamer(ArrayRef<NamedPrefix> oldPrefixes,
-              ArrayRef<std::vector<std::string>> arguments,
-              std::string wholeName);
+  /// `wholeName` is for the prefix that all RUN lines share.
+  PrefixNamer(Vocabulary vocabulary, std::string wholeName)
+      : vocabulary(std::move(vocabulary)), wholeName(std::move(wholeName)) {}
 
-  /// `named` are the prefixes that have a name already.
-  std::string nameFor(const RunSet &runs, ArrayRef<NamedPrefix> named,
-                      function_ref<bool(StringRef)> isFree) const;
+  /// 0 for one plain word, and more for each turn that the best name needs.
+  /// Nothing if no name says what `runs` have in common. A single RUN line
+  /// always has one.
+  std::optional<unsigned> clumsinessOf(const RunSet &runs) const;
+
+  /// The sets that one word describes.
+  std::vector<RunSet> describedSets() const;
+
+  /// Cuts `runs` into few sets that each have a name.
+  std::vector<RunSet> divide(RunSet runs) const;
+
+  /// A different name for each.
+  std::vector<std::string> name(ArrayRef<RunSet> sets,
+                                function_ref<bool(StringRef)> isFree) const;
 
 private:
-  std::string describe(const RunSet &runs, const RunSet &scope) const;
+  /// The best first.
+  const Phrases &namesFor(const RunSet &runs) const;
+  Phrases phrasesTrueOf(const RunSet &runs) const;
+  void addExceptions(const Phrase &wider, const RunSet &runs,
+                     Phrases &names) const;
+  void addAlternatives(const Phrase &wider, const RunSet &runs,
+                       Phrases &names) const;
 
-  /// Each word with the RUN lines that it describes, best first.
-  std::vector<NamedPrefix> words;
-  NamedPrefix whole;
+  Vocabulary vocabulary;
+  std::string wholeName;
+  mutable std::unordered_map<RunSet, Phrases> known;
 };
 
 } // namespace recheck::merge

@@ -19,8 +19,11 @@ struct ConflictSide {
 struct Conflicts {
   /// Where each conflict starts. Empty for an ordinary test.
   std::vector<unsigned> lines;
-  /// Ours and theirs. The common ancestor of the diff3 styles is of no use.
+  /// Ours and theirs.
   std::array<ConflictSide, 2> sides;
+  /// The file with the common ancestor in place of each conflict. Empty unless
+  /// the markers are of a diff3 style.
+  ConflictSide ancestor;
   /// For each conflict whose sides differ in a line that cannot be a generated
   /// one, the number of the first such line.
   std::vector<unsigned> disputed;

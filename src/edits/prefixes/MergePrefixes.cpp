@@ -188,8 +188,8 @@ private:
 
 } // namespace
 
-Error mergePrefixes(const engine::Observed &observed,
-                    engine::Workpiece &piece) {
+Error mergePrefixes(const engine::Observed &observed, engine::Workpiece &piece,
+                    const UpdateOptions &options) {
   // Even where a script would leave it, the footer names the old prefixes.
   removeFooter(piece.lines);
   // The layouts will speak again, about the final prefixes.
@@ -198,9 +198,8 @@ Error mergePrefixes(const engine::Observed &observed,
       engine::Drafter::create(observed, piece, ignored);
   if (!drafter)
     return drafter.takeError();
-  const lit::Plan &plan = observed.execution->plan();
-  Expected<PrefixPlanner> planner =
-      PrefixPlanner::create(piece.lines, drafter->sections(), plan);
+  Expected<PrefixPlanner> planner = PrefixPlanner::create(
+      observed, piece.lines, drafter->sections(), options);
   if (!planner)
     return planner.takeError();
   if (!planner->runs().empty())
@@ -208,11 +207,13 @@ Error mergePrefixes(const engine::Observed &observed,
 
   piece.runs = drafter->runs();
   for (const Run &run : piece.runs)
-    if (run.prefixes != run.oldPrefixes)
-      if (Error error =
-              setCheckPrefixes(piece.lines, plan, *run.source, run.prefixes))
-        return error;
-  return Error::success();
+    if (options.maxPrefixes != 0 && run.prefixes.size() > options.maxPrefixes)
+      piece.notes.push_back(
+          makeWarning(run.line, "this RUN line keeps {} prefixes",
+                      run.prefixes.size())
+              .withHint("one stays if a hand-written check or another "
+                        "FileCheck call uses it"));
+  return writePrefixes(piece);
 }
 
 Error noteUnsharedRuns(const engine::Observed &observed,

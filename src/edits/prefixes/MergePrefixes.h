@@ -1,12 +1,14 @@
 // Chooses a test's prefixes from what its RUN lines print.
 #pragma once
 
+#include "recheck/edits/Update.h"
 #include "recheck/engine/Draft.h"
 
 namespace recheck::edits {
 
 /// Sets `Run::prefixes`, and edits the RUN lines to match.
-Error mergePrefixes(const engine::Observed &observed, engine::Workpiece &piece);
+Error mergePrefixes(const engine::Observed &observed, engine::Workpiece &piece,
+                    const UpdateOptions &options);
 
 /// Says so if `--merge-lines` has no prefix to put shared lines under.
 Error noteUnsharedRuns(const engine::Observed &observed,

@@ -4,9 +4,13 @@
 #include "recheck/support/Text.h"
 
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 namespace recheck::edits {
 namespace {
+
+/// A reader cannot keep more in mind.
+constexpr size_t usualMaxPrefixes = 4;
 
 bool sharePrefix(const Run *a, const Run *b) {
   return llvm::any_of(a->prefixes, [&](const std::string &prefix) {
@@ -42,6 +46,16 @@ std::vector<std::vector<Run *>> findGroups(Section &section) {
   return groups;
 }
 
+merge::OptionWords optionsOf(const Run &run) {
+  std::vector<std::string> arguments;
+  for (size_t step : run.source->prerequisites)
+    for (const lit::Command &command : run.plan->steps[step].pipeline.commands)
+      llvm::append_range(arguments, command.words);
+  for (const lit::Command &command : run.source->producers)
+    llvm::append_range(arguments, command.words);
+  return merge::wordsForOptions(arguments);
+}
+
 /// Adds the words before a colon, which FileCheck would take for a directive,
 /// and the names of values, which become `[[NAME:`.
 void addMisreadWords(StringRef text, PrefixSet &words) {
@@ -60,23 +74,33 @@ void addMisreadWords(StringRef text, PrefixSet &words) {
 
 } // namespace
 
-Expected<PrefixPlanner> PrefixPlanner::create(ArrayRef<Line> lines,
+Expected<PrefixPlanner> PrefixPlanner::create(const engine::Observed &observed,
+                                              ArrayRef<Line> lines,
                                               Sections &sections,
-                                              const lit::Plan &plan) {
+                                              const UpdateOptions &options,
+                                              const engine::UnitSet *chosen) {
   PrefixPlanner planner;
+  planner.maxPrefixes = options.maxPrefixes;
   for (Section &section : sections)
     for (const std::vector<Run *> &runs : findGroups(section))
-      if (Error error = planner.addGroup(runs, section))
+      if (Error error = planner.addGroup(runs, section, chosen))
         return error;
-  planner.readSource(lines, sections, plan);
+  for (RunGroup &group : planner.groups)
+    if (group.runs.size() > 1)
+      group.customary = merge::findCustomaryNames(
+          group.options,
+          options.neighbours->of(observed.setup.path, observed.bench));
+  planner.readSource(lines, sections, observed.execution->plan());
   return planner;
 }
 
-Error PrefixPlanner::addGroup(ArrayRef<Run *> runs, const Section &section) {
+Error PrefixPlanner::addGroup(ArrayRef<Run *> runs, const Section &section,
+                              const engine::UnitSet *chosen) {
   if (size_t most = RunSet().size(); runs.size() > most)
-    return makeError(Code::Limit, runs[most]->line,
-                     "--merge-prefixes takes at most {} RUN lines of one kind",
-                     most)
+    return makeError(
+               Code::Limit, runs[most]->line,
+               "prefixes can be chosen for at most {} RUN lines of one kind",
+               most)
         .withHint("split the test");
   RunGroup &group = groups.emplace_back();
   // One unit needs no slot, and only its lines can be shared.
@@ -94,6 +118,7 @@ Error PrefixPlanner::addGroup(ArrayRef<Run *> runs, const Section &section) {
     group.runs.push_back(members.size());
     members.push_back(run);
     outputs.emplace_back(run->units);
+    group.options.push_back(optionsOf(*run));
     if (run->format->traits.hasGlobals)
       byText[run->output->text].set(index);
   }
@@ -102,7 +127,9 @@ Error PrefixPlanner::addGroup(ArrayRef<Run *> runs, const Section &section) {
   group.agreement = merge::findAgreement(
       {outputs,
        [&](StringRef name) {
-         return isWhole || group.wholeOutput || slots.contains(name);
+         return chosen != nullptr
+                    ? chosen->contains({section.part, name.str()})
+                    : isWhole || group.wholeOutput || slots.contains(name);
        },
        [&](const merge::Unit &kept, const merge::Unit &next) {
          return runs.front()->format->reconcile(kept, next, section.context);
@@ -147,6 +174,10 @@ bool PrefixPlanner::isPinned(StringRef prefix) const {
   return foreign.contains(prefix) || filecheck::hasDirective(source, prefix);
 }
 
+bool PrefixPlanner::canBeNew(StringRef prefix) const {
+  return !reserved.contains(prefix) && !isPinned(prefix);
+}
+
 std::vector<NamedPrefix>
 PrefixPlanner::oldPrefixesOf(const RunGroup &group,
                              const PrefixLists &current) const {
@@ -180,11 +211,17 @@ Agreement PrefixPlanner::agreementFor(const RunGroup &group,
 
 std::vector<merge::ChosenPrefix>
 PrefixPlanner::chooseFor(const RunGroup &group, ArrayRef<NamedPrefix> old,
+                         const merge::PrefixNamer &namer,
                          Sharing sharing) const {
   Agreement agreement = agreementFor(group, sharing);
   merge::PrefixRequest request{.agreement = agreement,
-                               .runCount = group.runs.size(),
+                               .namer = namer,
                                .nested = sharing == Sharing::Nested};
+  for (size_t run : group.runs)
+    request.limits.push_back(
+        maxPrefixes != 0
+            ? maxPrefixes
+            : std::max(usualMaxPrefixes, members[run]->oldPrefixes.size()));
   for (const NamedPrefix &prefix : old) {
     request.current.push_back(prefix.runs);
     if (isPinned(prefix.name))
@@ -197,14 +234,9 @@ PrefixPlanner::chooseFor(const RunGroup &group, ArrayRef<NamedPrefix> old,
 
 merge::PrefixNamer PrefixPlanner::namerFor(const RunGroup &group,
                                            ArrayRef<NamedPrefix> old) const {
-  std::vector<std::vector<std::string>> arguments;
-  for (size_t run : group.runs) {
-    arguments.emplace_back();
-    for (const lit::Command &command : members[run]->source->producers)
-      llvm::append_range(arguments.back(), command.words);
-  }
   StringRef formatName = members[group.runs.front()]->format->traits.name;
-  return {old, arguments, groups.size() == 1 ? "CHECK" : formatName.str()};
+  return {{old, group.customary, group.options},
+          groups.size() == 1 ? "CHECK" : formatName.str()};
 }
 
 std::vector<NamedPrefix> PrefixPlanner::prefixesFor(const RunGroup &group,
@@ -212,7 +244,9 @@ std::vector<NamedPrefix> PrefixPlanner::prefixesFor(const RunGroup &group,
                                                     Sharing sharing,
                                                     Plan &planned) const {
   std::vector<NamedPrefix> old = oldPrefixesOf(group, current);
-  std::vector<merge::ChosenPrefix> chosen = chooseFor(group, old, sharing);
+  merge::PrefixNamer namer = namerFor(group, old);
+  std::vector<merge::ChosenPrefix> chosen =
+      chooseFor(group, old, namer, sharing);
 
   // An old name stays with the first group that keeps it, unless the others
   // read it from another file.
@@ -242,15 +276,14 @@ std::vector<NamedPrefix> PrefixPlanner::prefixesFor(const RunGroup &group,
           (isPinned(name) || (!claimed.contains(name) && !hasName(runs))))
         add(name, prefix);
 
-  merge::PrefixNamer namer = namerFor(group, old);
-  for (const merge::ChosenPrefix &prefix : chosen)
-    if (!hasName(prefix.runs))
-      add(namer.nameFor(prefix.runs, named,
-                        [&](StringRef name) {
-                          return !taken.contains(name) &&
-                                 !reserved.contains(name) && !isPinned(name);
-                        }),
-          prefix);
+  std::erase_if(chosen, [&](const merge::ChosenPrefix &prefix) {
+    return hasName(prefix.runs);
+  });
+  std::vector<std::string> names = namer.name(
+      llvm::map_to_vector(chosen, std::mem_fn(&merge::ChosenPrefix::runs)),
+      [&](StringRef name) { return !taken.contains(name) && canBeNew(name); });
+  for (auto [name, prefix] : llvm::zip(names, chosen))
+    add(name, prefix);
 
   llvm::stable_sort(named, [](const NamedPrefix &a, const NamedPrefix &b) {
     return merge::comesBefore(a.runs, b.runs);
@@ -278,6 +311,30 @@ PrefixPlanner::Plan PrefixPlanner::plan(const PrefixLists &current,
   for (const RunGroup &group : groups)
     planFor(group, current, sharing, planned);
   return planned;
+}
+
+PrefixLists PrefixPlanner::split() const {
+  PrefixLists lists;
+  PrefixSet taken;
+  for (const Run *run : members)
+    taken.insert_range(lists.emplace_back(run->prefixes));
+  for (const RunGroup &group : groups) {
+    std::vector<NamedPrefix> old = oldPrefixesOf(group, lists);
+    merge::PrefixNamer namer = namerFor(group, old);
+    std::vector<RunSet> sets = merge::chooseSplits(
+        group.agreement, namer,
+        llvm::map_to_vector(old, std::mem_fn(&NamedPrefix::runs)),
+        group.runs.size());
+    std::vector<std::string> names = namer.name(sets, [&](StringRef name) {
+      return !taken.contains(name) && canBeNew(name);
+    });
+    taken.insert_range(names);
+    for (auto [name, runs] : llvm::zip(names, sets))
+      for (auto [index, run] : llvm::enumerate(group.runs))
+        if (runs[index])
+          lists[run].push_back(name);
+  }
+  return lists;
 }
 
 } // namespace recheck::edits

@@ -1,7 +1,8 @@
 // Plans prefixes for the RUN lines of one test.
 #pragma once
 
-#include "recheck/engine/Section.h"
+#include "recheck/edits/Update.h"
+#include "recheck/engine/Propose.h"
 #include "recheck/merge/PrefixChooser.h"
 #include "recheck/merge/PrefixNames.h"
 
@@ -37,14 +38,20 @@ public:
     PrefixSet optional;
   };
 
-  /// The sections must have their outlines.
+  /// The sections must have their outlines. With `chosen`, the other units do
+  /// not count.
   static Expected<PrefixPlanner>
-  create(ArrayRef<Line> lines, Sections &sections, const lit::Plan &plan);
+  create(const engine::Observed &observed, ArrayRef<Line> lines,
+         Sections &sections, const UpdateOptions &options,
+         const engine::UnitSet *chosen = nullptr);
 
   /// The runs whose prefixes may change.
   ArrayRef<Run *> runs() const { return members; }
 
   Plan plan(const PrefixLists &current, Sharing sharing) const;
+
+  /// Their prefixes, and behind those a narrower one where they conflict.
+  PrefixLists split() const;
 
 private:
   /// RUN lines that may share prefixes.
@@ -56,17 +63,22 @@ private:
     /// globals.
     std::vector<Agreement::Group> sameOutput;
     bool wholeOutput = false;
+    std::vector<merge::OptionWords> options;
+    std::vector<merge::CustomaryName> customary;
   };
 
-  Error addGroup(ArrayRef<Run *> runs, const Section &section);
+  Error addGroup(ArrayRef<Run *> runs, const Section &section,
+                 const engine::UnitSet *chosen);
   void readSource(ArrayRef<Line> lines, const Sections &sections,
                   const lit::Plan &plan);
   bool isPinned(StringRef prefix) const;
+  bool canBeNew(StringRef prefix) const;
   std::vector<NamedPrefix> oldPrefixesOf(const RunGroup &group,
                                          const PrefixLists &current) const;
   Agreement agreementFor(const RunGroup &group, Sharing sharing) const;
   std::vector<merge::ChosenPrefix> chooseFor(const RunGroup &group,
                                              ArrayRef<NamedPrefix> old,
+                                             const merge::PrefixNamer &namer,
                                              Sharing sharing) const;
   merge::PrefixNamer namerFor(const RunGroup &group,
                               ArrayRef<NamedPrefix> old) const;
@@ -77,6 +89,8 @@ private:
   void planFor(const RunGroup &group, const PrefixLists &current,
                Sharing sharing, Plan &planned) const;
 
+  /// 0 for the usual limit.
+  unsigned maxPrefixes = 0;
   std::vector<Run *> members;
   std::vector<RunGroup> groups;
   /// The test without its generated checks.

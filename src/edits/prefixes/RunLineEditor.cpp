@@ -285,4 +285,13 @@ Error setCheckPrefixes(Lines &lines, const lit::Plan &plan,
   return Error::success();
 }
 
+Error writePrefixes(engine::Workpiece &piece) {
+  for (const engine::Run &run : piece.runs)
+    if (run.prefixes != run.oldPrefixes)
+      if (Error error = setCheckPrefixes(piece.lines, *run.plan, *run.source,
+                                         run.prefixes))
+        return error;
+  return Error::success();
+}
+
 } // namespace recheck::edits

@@ -1,8 +1,7 @@
 // Changes the prefixes of a FileCheck call, and nothing else on its RUN line.
 #pragma once
 
-#include "recheck/lit/Plan.h"
-#include "recheck/testfile/TestFile.h"
+#include "recheck/engine/Draft.h"
 
 namespace recheck::edits {
 
@@ -15,5 +14,8 @@ namespace recheck::edits {
 Error setCheckPrefixes(Lines &lines, const lit::Plan &plan,
                        const lit::CheckCall &run,
                        ArrayRef<std::string> prefixes);
+
+/// The same, for each run of `piece` whose prefixes have changed.
+Error writePrefixes(engine::Workpiece &piece);
 
 } // namespace recheck::edits

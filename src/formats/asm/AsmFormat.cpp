@@ -2,6 +2,7 @@
 #include "../common/FunctionWriter.h"
 #include "../common/Labels.h"
 #include "../common/Scrub.h"
+#include "AsmData.h"
 #include "AsmFunctions.h"
 #include "AsmScrub.h"
 #include "recheck/filecheck/Pattern.h"
@@ -89,6 +90,7 @@ private:
     // In a MIR file the IR is a block of YAML, which must stay indented.
     merge::BlockText block{.prefix = choice.prefix().str(),
                            .indent = context.path.ends_with(".mir") ? 2U : 0U};
+    addData(unit.above, block);
     bool anchored = unit.label.ends_with(":") && needsAnchor(unit);
     block.checks.push_back((anchored ? "-LABEL: {{^(_|\\.L?)?}}" : "-LABEL: ") +
                            unit.label);
@@ -106,6 +108,7 @@ private:
     if (body.contains("<MC"))
       captures.apply(lines, scanMcNumbers, {.prefixes = choice.prefixes});
     addBody(lines, block);
+    addData(unit.below, block);
     if (llvm::any_of(runs, std::mem_fn(&Run::dependsOnFile)))
       hideFileNumbers(block.checks);
     return block;
@@ -123,6 +126,8 @@ AsmFunctions findFunctions(StringRef output, const Dialect &dialect,
   if (dialect.label == Dialect::Label::SpirV)
     return findSpirVFunctions(
         output, [&](StringRef name) { return context.wantsExtra(name); });
+  if (dialect.label == Dialect::Label::Ptx)
+    return findPtxFunctions(output, context.options.checkData);
   return findAsmFunctions(output, dialect, context.quirks,
                           languages::definedFunctions(context));
 }
@@ -162,6 +167,13 @@ public:
     const Dialect &dialect =
         isDag ? genericDialect() : dialectOf(*run.compiler, context);
     StringRef output = run.output->text;
+    std::optional<AsmData> data;
+    if (context.options.checkData)
+      data.emplace(output);
+    bool scopesVariables =
+        llvm::any_of(run.plan->calls, [](const lit::CheckCall &call) {
+          return call.check.enableVarScope;
+        });
     Units units;
     for (AsmFunction &function :
          isDag ? findSelectionDags(output)
@@ -180,6 +192,8 @@ public:
                         function.labelPattern,
                .body = scrubAssembly(*lines, dialect, context),
                .missedByScript = function.missedByScript});
+      if (data)
+        data->addTo(unit, function.body, scopesVariables ? "$" : "");
       trimStressTest(unit.name, unit.body);
     }
     return units;
@@ -188,6 +202,10 @@ public:
   std::string unitInLabel(StringRef pattern) const override {
     std::string name = functionInUnusualLabel(pattern);
     return name.empty() ? symbolInLabel(pattern) : name;
+  }
+
+  bool leadsIntoLabel(StringRef pattern) const override {
+    return opensConstantPool(pattern);
   }
 
   Error review(ArrayRef<const Run *> runs, const Context &context,
@@ -210,7 +228,7 @@ public:
     StringRef nextBody = next.body;
     keptBody.consume_back("\n");
     nextBody.consume_back("\n");
-    if (kept.label != next.label ||
+    if (kept.label != next.label || !kept.hasSameData(next) ||
         keptBody.count('\n') != nextBody.count('\n'))
       return std::nullopt;
     if (keptBody == nextBody)

@@ -391,9 +391,6 @@ private:
 AsmFunctions findAsmFunctions(StringRef output, const Dialect &dialect,
                               const testfile::Quirks &quirks,
                               const llvm::StringSet<> &defined) {
-  if (dialect.label == Dialect::Label::Ptx)
-    return findPtxFunctions(output);
-
   return Finder(dialect, quirks, defined).find(splitLines(output));
 }
 

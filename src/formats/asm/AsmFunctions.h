@@ -28,17 +28,17 @@ struct AsmFunction {
 
 using AsmFunctions = std::vector<AsmFunction>;
 
-/// Not for SPIR-V. `defined` holds the names that the test defines, which tell
-/// functions from data where the output has no comments.
+/// Not for PTX or SPIR-V. `defined` holds the names that the test defines,
+/// which tell functions from data where the output has no comments.
 AsmFunctions findAsmFunctions(StringRef output, const Dialect &dialect,
                               const testfile::Quirks &quirks,
                               const llvm::StringSet<> &defined);
 
-/// The function that a label of AIX or SPIR-V names, if `pattern` is one.
+/// The function that a label of AIX, PTX or SPIR-V names, if `pattern` is one.
 std::string functionInUnusualLabel(StringRef pattern);
 
 /// Output without labels.
-AsmFunctions findPtxFunctions(StringRef output);
+AsmFunctions findPtxFunctions(StringRef output, bool withParameters);
 /// `isWanted` says which functions will get checks although the script misses
 /// them.
 AsmFunctions findSpirVFunctions(StringRef output,

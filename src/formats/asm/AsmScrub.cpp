@@ -96,7 +96,8 @@ void scrubX86(std::string &line, const languages::Context &context) {
     blurOffsets(
         line, "(%rip)", [](char c) { return isWordChar(c) || c == '.'; },
         "{{.*}}");
-  blurConstantPools(line);
+  if (!options.checkData)
+    blurConstantPools(line);
 }
 
 void dropLoopComment(std::string &line) {

@@ -73,18 +73,20 @@ std::string functionInUnusualLabel(StringRef pattern) {
   if (pattern.consume_front(".csect .") && pattern.consume_back("[PR]"))
     return pattern.str();
   if (!pattern.contains(" = OpFunction "))
-    return "";
+    return ptxFunctionName(pattern).str();
   StringRef name = pattern.split(beginComment).second;
   return name.consume_back(")?}}") ? replaceAll(name, "\\", "") : name.str();
 }
 
-AsmFunctions findPtxFunctions(StringRef output) {
+AsmFunctions findPtxFunctions(StringRef output, bool withParameters) {
   AsmFunctions functions;
   while (!output.empty()) {
     StringRef line = consumeLine(output);
     StringRef name = ptxFunctionName(line);
     if (name.empty())
       continue;
+    StringRef label = withParameters ? spanning(line, name) : name;
+    const char *parameters = output.begin();
     for (line = line.substr(name.end() - line.begin());
          !line.contains(')') && !output.empty();)
       line = consumeLine(output);
@@ -94,8 +96,12 @@ AsmFunctions findPtxFunctions(StringRef output) {
     size_t brace = output.find("\n}");
     size_t comment = output.take_front(brace).find("// -- End function");
     size_t end = comment != StringRef::npos ? comment : brace;
-    functions.push_back({name.str(), (name + "(").str(),
-                         output.take_front(end).rtrim(), end != comment});
+    StringRef body = output.take_front(end).rtrim();
+    if (withParameters)
+      body = spanning({parameters, 0}, body);
+    std::string squeezed;
+    appendAsmLine(label, squeezed);
+    functions.push_back({name.str(), squeezed + "(", body, end != comment});
     output = output.substr(end);
   }
   return functions;

@@ -2,6 +2,7 @@
 
 #include "FirstMentions.h"
 #include "recheck/merge/LineSharing.h"
+#include "recheck/support/Text.h"
 
 namespace recheck::formats {
 namespace {
@@ -142,6 +143,12 @@ void FunctionWriter::addBody(ArrayRef<std::string> lines,
   StringRef suffix = context.filter.leavesGaps() ? ":  " : "-NEXT:  ";
   for (const std::string &line : lines)
     block.checks.push_back(line.empty() ? "-EMPTY:" : (suffix + line).str());
+}
+
+void FunctionWriter::addData(StringRef lines, merge::BlockText &block) {
+  for (StringRef line : splitLines(lines))
+    block.checks.push_back(
+        ((line.starts_with(" ") ? "-NEXT:  " : ":       ") + line).str());
 }
 
 } // namespace recheck::formats

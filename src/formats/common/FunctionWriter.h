@@ -34,6 +34,10 @@ protected:
   /// ones.
   void addBody(ArrayRef<std::string> lines, merge::BlockText &block) const;
 
+  /// Adds lines of data. Each that is not indented opens a table, which the
+  /// others follow.
+  static void addData(StringRef lines, merge::BlockText &block);
+
   /// A bare comment line.
   Line separator(StringRef unit, size_t indent) const;
 

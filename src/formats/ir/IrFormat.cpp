@@ -1,6 +1,7 @@
 // Checks of LLVM IR.
 
 #include "../common/Labels.h"
+#include "Declarations.h"
 #include "GlobalOrder.h"
 #include "IrFunctions.h"
 #include "IrWriter.h"
@@ -27,6 +28,8 @@ public:
   Expected<Units> split(const Run &run, const Context &context,
                         exec::Runner &runner) const override {
     Expected<Units> units = findIrFunctions(run.output->text, context);
+    if (units && context.options.checkData)
+      addDeclarations(run.output->text, *units);
     if (!units || !namesDependOnFirstStage(run, context))
       return units;
     Expected<PipelineResult> first =
@@ -55,9 +58,26 @@ public:
 
   std::optional<Unit> reconcile(const Unit &kept, const Unit &next,
                                 const Context &context) const override {
-    if (differOnlyInArgumentNames(kept, next, context))
+    if (kept.hasSameData(next) &&
+        differOnlyInArgumentNames(kept, next, context))
       return next;
     return std::nullopt;
+  }
+
+  Error review(ArrayRef<const Run *> runs, const Context &context,
+               Diagnostics &diagnostics) const override {
+    if (!context.options.checkData)
+      return Error::success();
+    Lines unused;
+    for (auto side :
+         {EmptySlot::Holds::LeadingGlobals, EmptySlot::Holds::TrailingGlobals})
+      for (const Run *run : writeOuterDeclarations(runs, side, context, unused))
+        diagnostics.push_back(
+            makeWarning(run->line,
+                        "some declarations stay unchecked, since the RUN lines "
+                        "that share its prefixes print others")
+                .withHint("give this RUN line a prefix of its own"));
+    return Error::success();
   }
 
   Error confirm(const Run &run, const testfile::Document &before,

@@ -1,6 +1,7 @@
 #include "IrWriter.h"
 
 #include "../common/FunctionWriter.h"
+#include "Declarations.h"
 #include "IrGlobals.h"
 #include "IrValues.h"
 #include "LongLines.h"
@@ -110,11 +111,33 @@ public:
   Error write(const EmptySlot &slot, Lines &out) override {
     if (slot.holds == EmptySlot::Holds::LeadingGlobals ||
         slot.holds == EmptySlot::Holds::TrailingGlobals)
-      return globals.write(slot, captures, out);
+      return writeGlobals(slot, out);
     return FunctionWriter::write(slot, out);
   }
 
 private:
+  /// Declarations come after variables, and before attributes and metadata.
+  Error writeGlobals(const EmptySlot &slot, Lines &out) {
+    if (!context.options.checkData)
+      return globals.write(slot, captures, out);
+    Lines declarations;
+    writeOuterDeclarations(runs, slot.holds, context, declarations);
+    for (const Line &line : declarations)
+      usedPrefixes.insert(line.owner->prefix);
+    Lines lines;
+    if (Error error = globals.write(slot, captures, lines))
+      return error;
+    lines.insert(slot.holds == EmptySlot::Holds::LeadingGlobals ? lines.end()
+                                                                : lines.begin(),
+                 declarations.begin(), declarations.end());
+    std::ranges::unique_copy(lines, std::back_inserter(out),
+                             [](const Line &above, const Line &line) {
+                               return above.owner->prefix.empty() &&
+                                      line.owner->prefix.empty();
+                             });
+    return Error::success();
+  }
+
   Captures::Options captureOptions() {
     Captures::Options options{.clashPrefix = context.options.clashPrefix,
                               .blockCapturesPairUp =
@@ -216,6 +239,7 @@ private:
                            .onlyLabel = body.empty()};
     addLabel(unit, lines.front(), *slot.options, block);
     addInstructions(body, ArrayRef(lines).drop_front(), block);
+    addData(unit.below, block);
     breakLongLines(block);
     return block;
   }

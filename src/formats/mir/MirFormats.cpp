@@ -35,6 +35,23 @@ std::string blurAddresses(std::string body) {
   return body;
 }
 
+/// The fields of a machine function that its body refers to by number.
+std::string findData(StringRef document) {
+  std::string data;
+  bool isWanted = false;
+  for (StringRef line : splitLines(document)) {
+    line = line.rtrim();
+    if (!line.starts_with(" "))
+      isWanted =
+          llvm::is_contained({"constants:", "jumpTable:", "stack:"}, line);
+    // Else `value: i32 1` would match `value: i32 10`.
+    if (isWanted && !line.empty())
+      data += blurAddresses(filecheck::escape(line.str())) +
+              (isWordChar(line.back()) ? "{{$}}\n" : "\n");
+  }
+  return data;
+}
+
 Error applyFilter(const Context &context, std::string &body) {
   Expected<std::vector<StringRef>> lines = context.filter.apply(
       body, {.isExempt = context.quirks.mirFiltersKeepBlocks
@@ -87,6 +104,8 @@ public:
       std::optional<Unit> unit = parseDocument(document, context.quirks);
       if (!unit)
         continue;
+      if (context.options.checkData)
+        unit->preamble = findData(document);
       if (filters)
         if (Error error = applyFilter(context, unit->body))
           return error;

@@ -44,6 +44,9 @@ private:
       for (StringRef line : splitLines(unit.frame))
         block.checks.push_back("-NEXT: " + line.str());
     }
+    for (StringRef line : splitLines(unit.preamble))
+      block.checks.push_back(
+          ((line.starts_with(" ") ? "-NEXT: " : ": ") + line).str());
 
     bool follows = tracksValues && !context.filter.leavesGaps();
     for (StringRef line : splitLines(body)) {

@@ -40,16 +40,34 @@ std::vector<Units> outputsOf(ArrayRef<std::string> rows, size_t lines = 20) {
   return outputs;
 }
 
-Sets choose(ArrayRef<Units> outputs, Sets current, Sets pinned = {},
-            bool shareLines = false) {
+/// Has a name for every set of a few RUN lines.
+PrefixNamer namerOfAll(size_t runCount) {
+  std::vector<NamedPrefix> old;
+  for (size_t set = 1; runCount < 8 && set < (1U << runCount); ++set)
+    old.push_back({"NO" + std::to_string(set), set});
+  return {{old, {}, std::vector<OptionWords>(runCount)}, "CHECK"};
+}
+
+Agreement agreementOf(ArrayRef<Units> outputs, bool shareLines = false) {
   std::vector<ArrayRef<Unit>> views(outputs.begin(), outputs.end());
-  Agreement agreement =
-      findAgreement({views, [](StringRef) { return true; }, never, shareLines});
+  return findAgreement({views, [](StringRef) { return true; }, never, shareLines});
+}
+
+Sets chooseWith(const PrefixNamer &namer, size_t limit, ArrayRef<Units> outputs,
+                Sets current, Sets pinned = {}, bool shareLines = false) {
   Sets chosen;
   for (const ChosenPrefix &prefix : choosePrefixes(
-           {agreement, outputs.size(), std::move(current), std::move(pinned)}))
+           {agreementOf(outputs, shareLines), namer,
+            std::vector(outputs.size(), limit), std::move(current),
+            std::move(pinned)}))
     chosen.push_back(prefix.runs);
   return chosen;
+}
+
+Sets choose(ArrayRef<Units> outputs, Sets current, Sets pinned = {},
+            bool shareLines = false) {
+  return chooseWith(namerOfAll(outputs.size()), 4, outputs, std::move(current),
+                    std::move(pinned), shareLines);
 }
 
 PrefixTable tableOf(ArrayRef<Units> outputs, ArrayRef<RunSet> prefixes) {
@@ -100,11 +118,15 @@ Texts written(ArrayRef<BlockGroup> groups) {
   return lines;
 }
 
-std::string nameOf(const RunSet &members, ArrayRef<NamedPrefix> old,
-                   ArrayRef<Texts> arguments) {
-  return PrefixNamer(old, arguments, "CHECK").nameFor(members, {}, [](auto) {
-    return true;
-  });
+PrefixNamer namerOf(ArrayRef<Texts> arguments, ArrayRef<NamedPrefix> old = {},
+                    ArrayRef<ArrayRef<Precedent>> neighbours = {}) {
+  std::vector<OptionWords> words;
+  llvm::transform(arguments, std::back_inserter(words), wordsForOptions);
+  return {{old, findCustomaryNames(words, neighbours), words}, "CHECK"};
+}
+
+std::string nameOf(const RunSet &members, const PrefixNamer &namer) {
+  return namer.name(members, [](StringRef) { return true; }).front();
 }
 
 } // namespace
@@ -220,26 +242,79 @@ TEST_CASE("with shared lines, each RUN line sees its own block") {
 }
 
 TEST_CASE("names come from the options that set RUN lines apart") {
-  std::vector<Texts> arguments{{"-mtriple=riscv32", "-O2"},
+  PrefixNamer namer = namerOf({{"-mtriple=riscv32", "-O2"},
+                               {"-mtriple=riscv32", "-O2", "-mattr=+zbb"},
                                {"-mtriple=riscv64", "-O2"},
-                               {"-mtriple=riscv64", "-O2", "-mattr=+zbb"},
-                               {"-mcpu=gfx1100", "-O2", "-global-isel"}};
-  CHECK(nameOf(runs({0, 1, 2, 3}), {}, arguments) == "CHECK");
-  CHECK(nameOf(runs({1, 2}), {}, arguments) == "RV64");
-  CHECK(nameOf(runs({2}), {}, arguments) == "ZBB");
-  CHECK(nameOf(runs({1}), {}, arguments) == "RV64-NO-ZBB");
-  CHECK(nameOf(runs({3}), {}, arguments) == "GFX11");
+                               {"-mtriple=riscv64", "-O2", "-mattr=+zbb"}});
+  CHECK(nameOf(runs({0, 1, 2, 3}), namer) == "CHECK");
+  CHECK(nameOf(runs({2, 3}), namer) == "RV64");
+  CHECK(nameOf(runs({3}), namer) == "RV64-ZBB");
+  CHECK(nameOf(runs({0, 2}), namer) == "NO-ZBB");
+  CHECK(namer.name({runs({2, 3}), runs({2})}, [](StringRef) { return true; }) ==
+        Texts{"RV64", "RV64-NO-ZBB"});
+  CHECK_FALSE(namer.clumsinessOf(runs({0, 3})));
+}
+
+TEST_CASE("generations are named by their range") {
+  PrefixNamer namer = namerOf({{"-mcpu=tahiti"},
+                               {"-mcpu=bonaire"},
+                               {"-mcpu=fiji"},
+                               {"-mcpu=gfx900"},
+                               {"-mcpu=gfx1100"}});
+  CHECK(nameOf(runs({0, 1, 2}), namer) == "PRE-GFX9");
+  CHECK(nameOf(runs({2, 3}), namer) == "GFX8OR9");
+  CHECK(nameOf(runs({2, 3, 4}), namer) == "GFX8PLUS");
 }
 
 TEST_CASE("names come from the members' prefixes") {
-  std::vector<NamedPrefix> old{{"SI", runs({0})},
-                               {"CI", runs({1})},
-                               {"VI", runs({2})},
-                               {"GFX9-SDAG", runs({3})},
-                               {"GFX9-GISEL", runs({4})}};
-  std::vector<Texts> arguments(5);
-  CHECK(nameOf(runs({0, 1, 2}), old, arguments) == "SI-CI-VI");
-  CHECK(nameOf(runs({3, 4}), old, arguments) == "GFX9");
+  PrefixNamer namer = namerOf(std::vector<Texts>(4), {{"SI", runs({0})},
+                                                      {"CI", runs({1})},
+                                                      {"NEW-A", runs({2})},
+                                                      {"NEW-B", runs({3})}});
+  CHECK(nameOf(runs({0, 1}), namer) == "SICI");
+  CHECK(nameOf(runs({2, 3}), namer) == "NEW");
+}
+
+TEST_CASE("a neighbour's name goes only to RUN lines like its own") {
+  std::vector<Precedent> test{{{"RV64"}, {"RV64I"}},
+                              {{"RV64", "ZBB"}, {"RV64ZBB"}}};
+  auto plainName = [&](const std::string &triple) {
+    return nameOf(runs({0}),
+                  namerOf({{triple}, {triple, "-mattr=+zbb"}}, {}, {test}));
+  };
+  CHECK(plainName("-mtriple=riscv64") == "RV64I");
+  CHECK(plainName("-mtriple=riscv32") == "NO-ZBB");
+}
+
+TEST_CASE("a set without a name gets no prefix") {
+  PrefixNamer namer = namerOf({{"-aa", "-xx"}, {"-aa", "-yy"}, {"-bb", "-xx"}, {"-bb", "-yy"}});
+  CHECK(chooseWith(namer, 4, outputsOf({"abba"}, 500), {}) ==
+        Sets{runs({0}), runs({1}), runs({2}), runs({3})});
+}
+
+TEST_CASE("no RUN line gets more prefixes than it may have") {
+  for (unsigned seed = 0; seed < 100; ++seed) {
+    CAPTURE(seed);
+    std::mt19937 random(seed);
+    Texts rows = randomRows(random, 30, 6, "aaaabc");
+    std::vector<Units> outputs = outputsOf(rows, 200);
+    size_t limit = 1 + seed % 3;
+    Sets chosen = chooseWith(namerOfAll(6), limit, outputs,
+                             {RunSet(63), RunSet(7), RunSet(3), RunSet(1)});
+    CHECK(coversExactly(outputs, chosen, rows.size()));
+    for (size_t run = 0; run < 6; ++run)
+      CHECK(llvm::count_if(chosen, [&](const RunSet &set) {
+              return set[run];
+            }) <= limit);
+  }
+}
+
+TEST_CASE("a split reaches only the RUN lines that lack a prefix") {
+  Sets current{runs({0, 1, 2, 3}), runs({0, 1, 2}), runs({3})};
+  CHECK(chooseSplits(agreementOf(outputsOf({"aaaa", "aabb"})), namerOfAll(4),
+                     current, 4) == Sets{runs({0, 1}), runs({2})});
+  CHECK(chooseSplits(agreementOf(outputsOf({"aaab"})), namerOfAll(4), current, 4)
+            .empty());
 }
 
 TEST_CASE("no name is one that FileCheck or lit would misread") {
@@ -247,5 +322,5 @@ TEST_CASE("no name is one that FileCheck or lit would misread") {
                            "COM", "A.B", "A-", "A-NOT"})
     CHECK_FALSE(isSoundPrefix(name));
   CHECK(isSoundPrefix("NEXTGEN"));
-  CHECK(nameOf(runs({0}), {}, {{"-dry-run"}, {"-fast"}}) == "DRY");
+  CHECK(nameOf(runs({0}), namerOf({{"-dry-run"}, {"-fast"}})) == "NO-FAST");
 }

@@ -1,0 +1,26 @@
+// The RUN lines of the tests beside a test, which show what its authors call
+// things.
+#pragma once
+
+#include "recheck/engine/Workbench.h"
+#include "recheck/merge/Vocabulary.h"
+
+namespace recheck::edits {
+
+/// Reads each folder once. Safe to share between threads.
+class Neighbours {
+public:
+  /// One for each other test in the folder of `path` that has several RUN
+  /// lines. They last as long as this object.
+  std::vector<ArrayRef<merge::Precedent>> of(StringRef path,
+                                             const engine::Workbench &bench);
+
+private:
+  /// By the name of the file.
+  using Folder = std::map<std::string, std::vector<merge::Precedent>>;
+
+  std::mutex mutex;
+  std::map<std::string, Folder> folders;
+};
+
+} // namespace recheck::edits

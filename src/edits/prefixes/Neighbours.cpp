@@ -1,0 +1,74 @@
+#include "recheck/edits/Neighbours.h"
+
+#include "recheck/lit/Plan.h"
+#include "recheck/support/Files.h"
+#include "recheck/support/Footprint.h"
+#include "recheck/support/Words.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+namespace fs = llvm::sys::fs;
+
+namespace recheck::edits {
+namespace {
+
+/// RUN lines open a test, and the rest of it may be megabytes.
+constexpr size_t bytesToRead = 8192;
+
+/// Takes only the plain form, `tool options | FileCheck options`.
+std::optional<merge::Precedent> readRunLine(StringRef text) {
+  std::vector<std::string> words = llvm::expectedToOptional(splitWords(text))
+                                       .value_or(std::vector<std::string>());
+  auto fileCheck = llvm::find(words, "FileCheck");
+  if (fileCheck == words.end())
+    return std::nullopt;
+  std::optional<filecheck::Call> call = llvm::expectedToOptional(
+      filecheck::parseCall(std::vector(fileCheck + 1, words.end()),
+                           filecheck::UnknownOptions::PassOver));
+  if (!call)
+    return std::nullopt;
+  return merge::Precedent{
+      merge::wordsForOptions(std::vector(words.begin(), fileCheck)),
+      call->prefixes};
+}
+
+std::vector<merge::Precedent> readTest(StringRef path) {
+  std::string start =
+      llvm::expectedToOptional(readFileStart(path, bytesToRead)).value_or("");
+  if (start.size() == bytesToRead)
+    start.resize(start.rfind('\n') + 1);
+  std::vector<merge::Precedent> runs;
+  if (auto directives = llvm::expectedToOptional(lit::parseDirectives(start)))
+    for (const lit::Directive &directive : *directives)
+      if (directive.keyword == lit::Directive::Keyword::Run)
+        if (std::optional<merge::Precedent> run = readRunLine(directive.text))
+          runs.push_back(std::move(*run));
+  return runs;
+}
+
+} // namespace
+
+std::vector<ArrayRef<merge::Precedent>>
+Neighbours::of(StringRef path, const engine::Workbench &bench) {
+  using llvm::sys::path::filename;
+  if (Footprint *footprint = bench.executor.footprint())
+    footprint->giveUp("it takes names from the tests beside it");
+  std::string folder = llvm::sys::path::parent_path(absolutePath(path)).str();
+  std::scoped_lock lock(mutex);
+  auto [known, isNew] = folders.try_emplace(folder);
+  std::error_code code;
+  if (isNew)
+    for (fs::directory_iterator entry(folder, code), end; !code && entry != end;
+         entry.increment(code))
+      if (fs::is_regular_file(entry->path()))
+        if (auto runs = readTest(entry->path()); runs.size() > 1)
+          known->second[filename(entry->path()).str()] = std::move(runs);
+  std::vector<ArrayRef<merge::Precedent>> tests;
+  for (const auto &[name, runs] : known->second)
+    if (name != filename(path))
+      tests.emplace_back(runs);
+  return tests;
+}
+
+} // namespace recheck::edits

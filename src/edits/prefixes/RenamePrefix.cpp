@@ -1,0 +1,242 @@
+// The RUN lines are edited as text, so that all else on them stays as it is.
+// Planning them again then shows whether that has reached every call.
+
+#include "recheck/edits/RenamePrefix.h"
+
+#include "RunLineEditor.h"
+#include "recheck/merge/PrefixNames.h"
+#include "recheck/support/Text.h"
+
+namespace recheck::edits {
+namespace {
+
+using filecheck::isPrefixChar;
+
+class Renamer {
+public:
+  Renamer(StringRef from, StringRef to) : from(from), to(to) {}
+
+  bool isIn(const lit::CheckCall &call) const {
+    return llvm::is_contained(call.check.prefixes, from);
+  }
+
+  std::vector<std::string> renamed(std::vector<std::string> prefixes) const {
+    llvm::replace(prefixes, from.str(), to.str());
+    return prefixes;
+  }
+
+  /// In the values of `-check-prefix` and `-check-prefixes`, which may follow
+  /// on a continuation line.
+  void editDirective(llvm::MutableArrayRef<Line> lines) const {
+    bool awaitsValue = false;
+    for (Line &line : lines) {
+      size_t start = line.text.find(':') + 1;
+      std::string text = line.text.substr(0, start);
+      for (StringRef rest = StringRef(line.text).substr(start);
+           !rest.empty();) {
+        StringRef gap = consumeWhile(rest, std::not_fn(isPrefixChar));
+        StringRef word = consumeWhile(rest, isPrefixChar);
+        text += gap;
+        text += awaitsValue && word == from ? to : word;
+        if (!word.empty())
+          awaitsValue = (awaitsValue && rest.starts_with(",")) ||
+                        llvm::is_contained({"check-prefix", "check-prefixes"},
+                                           word.ltrim('-'));
+      }
+      line.text = std::move(text);
+    }
+  }
+
+  void editChecks(Lines &lines) const {
+    PrefixSet wanted{from};
+    for (Line &line : lines) {
+      if (!line.owner || line.owner->prefix != from)
+        continue;
+      if (auto check = filecheck::findDirective(line.text, wanted))
+        line.text.replace(check->prefix.data() - line.text.data(), from.size(),
+                          to);
+      Owner owner = *line.owner;
+      owner.prefix = to;
+      line.owner = std::make_shared<const Owner>(std::move(owner));
+    }
+  }
+
+  /// `--generate` names prefixes.
+  void editOwnOptions(std::string &line) const {
+    size_t at = line.find(" --generate ");
+    if (at == std::string::npos)
+      return;
+    std::vector<std::string> words;
+    for (StringRef word : llvm::split(StringRef(line).substr(at + 1), ' '))
+      words.push_back(word.str());
+    auto end = std::find_if(words.begin() + 1, words.end(), [](StringRef word) {
+      return word.starts_with("--");
+    });
+    std::replace(words.begin() + 1, end, from.str(), to.str());
+    line = line.substr(0, at + 1) + llvm::join(words, " ");
+  }
+
+  /// `--merge-lines` lines up the patterns behind the longest of the prefixes
+  /// that it weaves together.
+  void realign(llvm::MutableArrayRef<Line> weave) const {
+    auto oldSize = [&](const Line &line) {
+      return line.owner->prefix == to ? from.size() : line.owner->prefix.size();
+    };
+    size_t oldWidth = 0;
+    size_t width = 0;
+    for (const Line &line : weave) {
+      oldWidth = std::max(oldWidth, oldSize(line));
+      width = std::max(width, line.owner->prefix.size());
+    }
+    for (Line &line : weave) {
+      size_t at = line.text.find(':') + 1;
+      size_t padding = oldWidth - oldSize(line);
+      if (indentOf(StringRef(line.text).substr(at)).size() > padding)
+        line.text.replace(at, padding, width - line.owner->prefix.size(), ' ');
+    }
+  }
+
+private:
+  StringRef from;
+  StringRef to;
+};
+
+/// Calls `edit` for each stretch of lines that all have `role` and a prefix.
+void forEachStretch(Lines &lines, Owner::Role role,
+                    function_ref<void(llvm::MutableArrayRef<Line>)> edit) {
+  for (llvm::MutableArrayRef<Line> rest = lines; !rest.empty();) {
+    size_t size = rest.take_while([&](const Line &line) {
+                        return line.has(role) && !line.owner->prefix.empty();
+                      })
+                      .size();
+    if (size > 0)
+      edit(rest.take_front(size));
+    rest = rest.drop_front(std::max<size_t>(size, 1));
+  }
+}
+
+/// The lines keep their numbers, so that none seems to have moved.
+void sortFooter(llvm::MutableArrayRef<Line> entries) {
+  Lines sorted = entries.vec();
+  std::ranges::sort(sorted, {},
+                    [](const Line &line) { return line.owner->prefix; });
+  for (auto [entry, next] : llvm::zip(entries, sorted)) {
+    next.number = entry.number;
+    entry = next;
+  }
+}
+
+Error checkCalls(const lit::Plan &plan, const Test &test, StringRef from,
+                 StringRef to) {
+  for (const lit::CheckCall &call : plan.calls) {
+    if (llvm::is_contained(call.check.prefixes, to) ||
+        llvm::is_contained(call.check.commentPrefixes, to))
+      return makeError(Code::BadOption, call.directive.line,
+                       "this RUN line has the prefix '{}' already", to)
+          .withHint("choose another name, or rename that prefix first");
+    if (llvm::is_contained(call.check.prefixes, from) && !call.readsTest())
+      return makeError(Code::Unsupported, call.directive.line,
+                       "this RUN line reads the checks of '{}' from another "
+                       "file",
+                       from);
+  }
+  for (const lit::Step &step : plan.steps)
+    for (const lit::Command &command : step.pipeline.commands)
+      if (from == "CHECK" && lit::isFileCheck(command) &&
+          !command.has("check-prefix") && !command.has("check-prefixes"))
+        return makeError(Code::Unsupported, step.line,
+                         "this 'not FileCheck' would find no checks, and pass")
+            .withHint("give it --check-prefix=CHECK first");
+  for (auto [index, line] : llvm::enumerate(splitLines(test.text)))
+    if (filecheck::hasDirective(line, to))
+      return makeError(Code::BadOption, index + 1,
+                       "FileCheck would take this line for a check with the "
+                       "prefix '{}'",
+                       to)
+          .withHint("choose another name");
+  return Error::success();
+}
+
+Error editRunLines(const Renamer &renamer, const Test &test,
+                   const lit::Plan &plan, const Workbench &bench,
+                   Lines &lines) {
+  Expected<std::vector<lit::Directive>> directives =
+      lit::parseDirectives(test.text);
+  if (!directives)
+    return directives.takeError();
+  for (const lit::Directive &directive : *directives)
+    renamer.editDirective(llvm::MutableArrayRef(lines).slice(
+        directive.line - 1, directive.lastLine - directive.line + 1));
+  for (const lit::CheckCall &call : plan.calls)
+    if (call.check.defaultPrefix && renamer.isIn(call))
+      if (Error error = setCheckPrefixes(lines, plan, call,
+                                         renamer.renamed(call.check.prefixes)))
+        return error;
+
+  Expected<lit::Plan> edited =
+      planTest({test.path, testfile::textOf(lines)}, bench);
+  if (!edited)
+    return edited.takeError();
+  for (auto [was, is] : llvm::zip(plan.calls, edited->calls))
+    if (is.check.prefixes != renamer.renamed(was.check.prefixes))
+      return makeError(Code::Unsupported, was.directive.line,
+                       "cannot change the prefixes of this RUN line: a "
+                       "substitution supplies them")
+          .withHint("write '--check-prefixes={}' out on the RUN line",
+                    llvm::join(was.check.prefixes, ","));
+  return Error::success();
+}
+
+} // namespace
+
+Error checkRenaming(StringRef from, StringRef to) {
+  if (!merge::isSoundPrefix(to))
+    return makeError(Code::BadOption, commandLine, "'{}' cannot be a prefix",
+                     to)
+        .withHint("start with a letter, go on with letters, digits, '-' and "
+                  "'_', and do not end like a directive, as in -NEXT or RUN");
+  if (from == to)
+    return makeError(Code::BadOption, commandLine,
+                     "the two names are the same");
+  return Error::success();
+}
+
+Expected<Proposal> renamePrefix(const Test &test, StringRef from, StringRef to,
+                                const Workbench &bench) {
+  auto lacksPrefix = [&] {
+    return makeError(test.named ? Code::BadOption : Code::NotATest, wholeFile,
+                     "no RUN line has the prefix '{}'", from);
+  };
+  if (!test.named && !filecheck::hasDirective(test.text, from))
+    return lacksPrefix();
+  Expected<lit::Plan> plan = planTest(test, bench);
+  if (!plan)
+    return plan.takeError();
+  Renamer renamer(from, to);
+  if (llvm::none_of(plan->calls, [&](const lit::CheckCall &call) {
+        return renamer.isIn(call);
+      }))
+    return lacksPrefix();
+  if (Error error = checkCalls(*plan, test, from, to))
+    return error;
+
+  testfile::TestFile file(test.text, testfile::TestFile::OpenEnd::Keep);
+  testfile::Document before = engine::readDocument(file, *plan);
+  Lines lines = before.lines();
+  if (Error error = editRunLines(renamer, test, *plan, bench, lines))
+    return error;
+  renamer.editChecks(lines);
+  forEachStretch(lines, Owner::Role::Footer, sortFooter);
+  if (std::optional<testfile::Header> header = testfile::findHeader(test.text);
+      header && header->ownLine != 0) {
+    renamer.editOwnOptions(lines[header->ownLine - 1].text);
+    if (StringRef(header->ownOptions).contains(" --merge-lines"))
+      forEachStretch(lines, Owner::Role::Unit,
+                     [&](auto weave) { renamer.realign(weave); });
+  }
+  Proposal proposal(file, before, testfile::Document(std::move(lines)));
+  proposal.mustPass = true;
+  return proposal;
+}
+
+} // namespace recheck::edits

@@ -1,0 +1,205 @@
+#include "AsmData.h"
+
+#include "../common/Scrub.h"
+#include "recheck/filecheck/Pattern.h"
+#include "recheck/support/Regex.h"
+#include "recheck/support/Text.h"
+
+namespace recheck::formats {
+namespace {
+
+/// A label that the compiler has made up, such as `.LCPI3_0` or `.Ltmp7`.
+struct LocalLabel {
+  StringRef lead;
+  StringRef stem;
+  /// That of the function if there is an index, else one of the module.
+  StringRef number;
+  StringRef index;
+  StringRef whole;
+
+  bool isTable() const { return stem == "CPI" || stem == "JTI"; }
+};
+
+std::optional<LocalLabel> labelAtStartOf(StringRef text) {
+  LocalLabel label;
+  StringRef rest = text;
+  for (StringRef lead : {".L", "L..", "$L__", "L", "l", "$"})
+    if (label.lead.empty() && rest.consume_front(lead))
+      label.lead = lead;
+  label.stem =
+      consumeWhile(rest, [](char c) { return isAlpha(c) || c == '_'; });
+  label.number = consumeWhile(rest, isDigit);
+  if (llvm::is_contained({"BB", "CPI", "JTI", "PC"}, label.stem)) {
+    label.index = rest.consume_front("_") ? consumeWhile(rest, isDigit) : "";
+    if (label.index.empty())
+      return std::nullopt;
+  } else if (label.lead.empty() ||
+             !(label.stem.empty()
+                   ? rest.consume_front("$pb")
+                   : label.stem == "C" ||
+                         startsWithAny(label.stem, {"exception", "func_", "loh",
+                                                    "pcrel", "tmp"}) ||
+                         label.stem.ends_with("_hi"))) {
+    return std::nullopt;
+  }
+  label.whole = text.drop_back(rest.size());
+  if (label.number.empty() || (!rest.empty() && isWordChar(rest.front())))
+    return std::nullopt;
+  return label;
+}
+
+/// Copies `text`, but for its labels, which `spell` rewrites.
+std::string withLabels(StringRef text,
+                       function_ref<std::string(const LocalLabel &)> spell) {
+  std::string result;
+  while (!text.empty())
+    if (std::optional<LocalLabel> label = labelAtStartOf(text)) {
+      result += spell(*label);
+      text = text.drop_front(label->whole.size());
+    } else {
+      size_t size = std::max<size_t>(text.take_while(isWordChar).size(), 1);
+      result += text.take_front(size);
+      text = text.drop_front(size);
+    }
+  return result;
+}
+
+bool isValue(StringRef line) {
+  return llvm::is_contained(
+      {".2byte",  ".4byte",   ".8byte", ".ascii", ".asciz",   ".byte",
+       ".double", ".dword",   ".fill",  ".float", ".gpdword", ".gpword",
+       ".half",   ".hword",   ".int16", ".int32", ".int64",   ".int8",
+       ".long",   ".octa",    ".quad",  ".rva",   ".short",   ".sleb128",
+       ".space",  ".uleb128", ".vbyte", ".word",  ".xword",   ".zero"},
+      line.ltrim().take_until(isBlank));
+}
+
+/// The captures of one function.
+class LabelCaptures {
+public:
+  explicit LabelCaptures(StringRef sigil) : sigil(sigil) {}
+
+  void apply(std::string &text) {
+    std::string result;
+    for (StringRef line : splitLines(text)) {
+      result += withLabels(blurSetName(line), [this](const LocalLabel &label) {
+        return spell(label);
+      });
+      // Else `.long 1` would match `.long 10`.
+      if (isValue(line) && !containsAny(line, {" #", " @", " //", " ;", " !"}))
+        result += "{{$}}";
+      result += '\n';
+    }
+    if (!text.empty() && !text.ends_with('\n'))
+      result.pop_back();
+    text = std::move(result);
+  }
+
+private:
+  /// Mach-O names the entries of a jump table, as in `L3_0_set_2`.
+  static std::string blurSetName(StringRef line) {
+    StringRef before = line.split("_set_").first.rtrim("0123456789");
+    if (!line.contains("_set_") || !before.consume_back("_"))
+      return line.str();
+    StringRef lead = before.rtrim("0123456789");
+    return lead.ends_with("L") && lead != before
+               ? (lead + "{{[0-9]+}}" + line.substr(before.size())).str()
+               : line.str();
+  }
+
+  std::string spell(const LocalLabel &label) {
+    // A comment, such as `in Loop: Header=BB3_1`.
+    if (label.lead.empty())
+      return (label.stem + "{{[0-9]+}}_" + label.index).str();
+    auto [name, isNew] = names.try_emplace(label.whole);
+    if (!isNew)
+      return "[[" + name->second + "]]";
+    std::string stem = label.stem.empty()  ? "PB"
+                       : label.stem == "C" ? "TOC"
+                                           : label.stem.upper();
+    name->second = sigil.str() + stem +
+                   (label.index.empty() ? std::to_string(counts[stem]++)
+                                        : label.index.str());
+    // So that ELF and Mach-O can share the check.
+    std::string lead = label.lead == ".L" || label.lead == "L"
+                           ? "\\.?L"
+                           : escapeRegex(label.lead);
+    return fmt::format("[[{}:{}{}[0-9]+{}]]", name->second, lead, label.stem,
+                       escapeRegex({label.number.end(),
+                                    static_cast<size_t>(label.whole.end() -
+                                                        label.number.end())}));
+  }
+
+  StringRef sigil;
+  llvm::StringMap<std::string> names;
+  llvm::StringMap<unsigned> counts;
+};
+
+} // namespace
+
+AsmData::AsmData(StringRef output) : output(output) {
+  for (StringRef rest = output; !rest.empty();) {
+    StringRef line = consumeLine(rest);
+    std::optional<LocalLabel> label = labelAtStartOf(line);
+    if (!label || !label->isTable() || label->lead.empty() ||
+        !line.substr(label->whole.size()).starts_with(":"))
+      continue;
+    StringRef table = line;
+    // A comment may take several lines.
+    for (StringRef ahead = rest;
+         ahead.starts_with("\t") || ahead.starts_with(" ");)
+      if (line = consumeLine(ahead); isValue(line))
+        table = spanning(table, line);
+      else if (line.starts_with("\t"))
+        break;
+    tables.emplace(label->number, table);
+  }
+}
+
+StringRef AsmData::numberOf(StringRef body) const {
+  StringRef number;
+  withLabels(body, [&](const LocalLabel &label) {
+    if (number.empty() && !label.index.empty() && !label.lead.empty())
+      number = label.number;
+    return "";
+  });
+  if (!number.empty() || body.empty())
+    return number;
+  // PowerPC may reach a pool through the table of contents, by another name.
+  StringRef above = output.take_front(body.begin() - output.begin());
+  while (!above.empty()) {
+    StringRef line = above.substr(above.rfind('\n') + 1);
+    above = above.drop_back(std::min(line.size() + 1, above.size()));
+    if (containsAny(line, {"-- End function", "func_end"}))
+      break;
+    if (std::optional<LocalLabel> label = labelAtStartOf(line))
+      if (label->stem == "CPI" || label->stem == "BB")
+        return label->stem == "CPI" ? label->number : "";
+  }
+  return "";
+}
+
+void AsmData::addTo(Unit &unit, StringRef body, StringRef sigil) const {
+  for (const auto &[number, table] :
+       llvm::make_range(tables.equal_range(numberOf(body)))) {
+    // ARM has them among the instructions.
+    if (table.begin() >= body.begin() && table.begin() < body.end())
+      continue;
+    std::string &text = table.begin() < body.begin() ? unit.above : unit.below;
+    for (StringRef line : splitLines(table)) {
+      std::string scrubbed;
+      appendAsmLine(line, scrubbed);
+      text += filecheck::escape(std::move(scrubbed)) + "\n";
+    }
+  }
+  LabelCaptures captures(sigil);
+  for (std::string *text : {&unit.above, &unit.body, &unit.below})
+    captures.apply(*text);
+}
+
+bool opensConstantPool(StringRef pattern) {
+  return startsWithAny(pattern, {"[[CPI", "[[$CPI"}) &&
+         pattern.contains("CPI[0-9]+_") && pattern.contains("]]:");
+}
+
+} // namespace recheck::formats

@@ -1,0 +1,30 @@
+// For `--check-data`: the constant pools and jump tables of functions.
+#pragma once
+
+#include "recheck/formats/ConstantPools.h"
+#include "recheck/formats/OutputFormat.h"
+
+#include <map>
+
+namespace recheck::formats {
+
+class AsmData {
+public:
+  /// `output` must outlive it.
+  explicit AsmData(StringRef output);
+
+  /// Sets what lies above and below `unit`, whose `body` is a part of the
+  /// output. All labels that the compiler has numbered become captures, whose
+  /// names begin with `sigil`.
+  void addTo(Unit &unit, StringRef body, StringRef sigil) const;
+
+private:
+  /// The number in the labels of the function with this body.
+  StringRef numberOf(StringRef body) const;
+
+  StringRef output;
+  /// Each is a label and its values, by the number of their function.
+  std::multimap<StringRef, StringRef> tables;
+};
+
+} // namespace recheck::formats

@@ -1,0 +1,190 @@
+#include "Append.h"
+
+#include "Splice.h"
+#include "recheck/engine/Gate.h"
+#include "recheck/languages/Triple.h"
+#include "recheck/support/Text.h"
+#include "recheck/testfile/Conflicts.h"
+
+#include "llvm/Support/Path.h"
+#include "llvm/TargetParser/Triple.h"
+
+namespace recheck::generate {
+namespace {
+
+using edits::Proposal;
+
+std::vector<TargetSpec> targetOf(const lit::Command &compiler,
+                                 ArrayRef<Line> lines) {
+  TargetSpec target{languages::findTriple(compiler, lines).str(),
+                    compiler.valueOf("mcpu").str()};
+  if (target.triple.empty() && compiler.has("march"))
+    target.triple = llvm::Triple::getArchTypeName(
+        llvm::Triple::getArchTypeForLLVMName(compiler.valueOf("march")));
+  for (StringRef feature : llvm::split(compiler.valueOf("mattr"), ','))
+    if (!feature.empty())
+      target.features.push_back(
+          ((startsWithAny(feature, {"+", "-"}) ? "" : "+") + feature).str());
+  if (target.triple.empty())
+    return {};
+  return {target};
+}
+
+Error checkDirectives(StringRef before, StringRef after) {
+  auto olds = lit::parseDirectives(before);
+  if (!olds)
+    return olds.takeError();
+  auto news = llvm::expectedToOptional(lit::parseDirectives(after));
+  if (news && news->size() == olds->size())
+    return Error::success();
+  return makeError(Code::BadInput, wholeFile,
+                   "lit would take a line of the new input for a directive")
+      .withHint("put an 'END.' comment below the test's RUN lines");
+}
+
+/// Whether it only adds lines, apart from checks of globals, which the new
+/// functions may have renumbered.
+bool leavesTheRest(const Proposal &proposal) {
+  auto staysPut = [](const Line &line) {
+    return !line.owner || line.has(Owner::Role::Unit);
+  };
+  auto news = llvm::make_filter_range(proposal.after().lines(), staysPut);
+  auto next = news.begin();
+  for (const Line &line :
+       llvm::make_filter_range(proposal.before().lines(), staysPut)) {
+    next = std::find_if(next, news.end(), [&](const Line &other) {
+      return other.text == line.text ||
+             (!other.isAdded() && other.number == line.number &&
+              StringRef(line.text).contains("RUN:"));
+    });
+    if (next == news.end())
+      return false;
+    ++next;
+  }
+  return true;
+}
+
+std::set<std::string> newlyChecked(const Proposal &proposal) {
+  std::set<std::string> names;
+  for (const engine::Change &change : proposal.changes())
+    if (!change.unit.empty() && !change.after.empty())
+      names.insert(change.unit);
+  return names;
+}
+
+/// `functions` is empty if their names are not known.
+Expected<Proposal> addChecks(const engine::Test &longer,
+                             ArrayRef<std::string> functions,
+                             edits::UpdateOptions options,
+                             const engine::Workbench &bench) {
+  options.request.adopt = !testfile::findHeader(longer.text);
+  // Only a whole update gives the new functions' globals their checks.
+  if (!options.request.adopt)
+    if (auto whole = llvm::expectedToOptional(update(longer, options, bench));
+        whole && leavesTheRest(*whole) &&
+        (functions.empty() ||
+         llvm::all_of(newlyChecked(*whole), [&](const std::string &name) {
+           return llvm::is_contained(functions, name);
+         })))
+      return std::move(*whole);
+  options.functions = functions;
+  options.onlyNew = functions.empty();
+  return update(longer, options, bench);
+}
+
+/// Points an error about `lines` at the file.
+Error refuse(Error error, const Lines &lines) {
+  Diagnostics diagnostics = toDiagnostics(std::move(error));
+  for (Diagnostic &diagnostic : diagnostics) {
+    if (unsigned line = diagnostic.place.line;
+        line != 0 && line <= lines.size())
+      diagnostic.place =
+          lines[line - 1].isAdded() ? wholeFile : lines[line - 1].number;
+    diagnostic.hint =
+        StringRef(diagnostic.hint).split("; --merge-prefixes").first.str();
+  }
+  return toError(diagnostics);
+}
+
+} // namespace
+
+Expected<Recipe> recipeOf(const engine::Test &test,
+                          const engine::Workbench &bench) {
+  if (auto conflicts = testfile::findConflicts(test.text).lines;
+      !conflicts.empty())
+    return makeError(Code::BadInput, conflicts.front(),
+                     "the test has a conflict")
+        .withHint("resolve it first; a plain 'recheck' may do that");
+  Expected<lit::Plan> plan = planTest(test, bench);
+  if (!plan)
+    return plan.takeError();
+  Lines lines = testfile::TestFile(test.text).lines();
+  for (const lit::CheckCall &call : plan->calls)
+    for (const lit::Command &command : call.producers) {
+      if (!llvm::is_contained({"clang", "llc", "opt"}, command.role))
+        continue;
+      if (!call.part.empty())
+        return makeError(Code::Unsupported, call.directive.line,
+                         "functions cannot be appended to a part of a test");
+      Recipe recipe{.targets = targetOf(command, lines)};
+      if (bench.catalog.isFrontendSource(test.path))
+        recipe.sourceExtension = llvm::sys::path::extension(test.path);
+      else if (command.role == "opt")
+        recipe.pipelines = {
+            command.has("passes") ? command.valueOf("passes").str() : "verify"};
+      else if (StringRef(test.path).ends_with(".mir"))
+        recipe.machinePass =
+            command.has("run-pass") ? command.valueOf("run-pass") : "none";
+      return recipe;
+    }
+  return makeError(Code::Unsupported, wholeFile,
+                   "no RUN line sends the output of opt, llc or clang to "
+                   "FileCheck");
+}
+
+Expected<WrittenTest> append(StringRef input, const engine::Test &test,
+                             const Recipe &recipe, edits::UpdateOptions options,
+                             const engine::Workbench &bench) {
+  testfile::TestFile file(test.text);
+  Lines lines = file.lines();
+  Expected<std::vector<std::string>> functions =
+      splice(input,
+             recipe.testsClang() ? Language::C
+             : recipe.testsMir() ? Language::MIR
+                                 : Language::IR,
+             lines);
+  if (!functions)
+    return functions.takeError();
+  engine::Test longer{test.path, file.join(lines), true, /*isOnDisk=*/false};
+  if (Error error = checkDirectives(test.text, longer.text))
+    return error;
+  Expected<Proposal> checked =
+      addChecks(longer, *functions, std::move(options), bench);
+  if (!checked)
+    return refuse(checked.takeError(), lines);
+  size_t count = newlyChecked(*checked).size();
+  if (count == 0 || !checked->generation)
+    return makeError(Code::ChecksLost, wholeFile,
+                     "the new functions would get no checks")
+        .withHint("the compiler may remove them, or the test's options may "
+                  "leave them out");
+
+  std::vector<unsigned> origins;
+  for (const Line &line : lines)
+    origins.push_back(line.number);
+  Proposal proposal = checked->startingFrom(
+      file, checked->generation->observed->read(file), origins);
+  proposal.mustPass = true;
+  Expected<engine::Approved> approved =
+      gate({test.path, test.text}, proposal, bench);
+  if (!approved)
+    return refuse(approved.takeError(), {});
+  if (Error error = save(*approved))
+    return locate(std::move(error), wholeFile);
+  WrittenTest written{proposal.runs.size(), edits::compilersOf(proposal, bench),
+                      proposal.notes, count};
+  llvm::append_range(written.notes, approved->findings());
+  return written;
+}
+
+} // namespace recheck::generate

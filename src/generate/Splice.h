@@ -1,0 +1,14 @@
+// Puts more input into the source of a test.
+#pragma once
+
+#include "Source.h"
+#include "recheck/testfile/Line.h"
+
+namespace recheck::generate {
+
+/// Adds the lines of `input` behind the last function of `lines`, less what
+/// those have already. Gives the names of the new functions; none for C.
+Expected<std::vector<std::string>> splice(StringRef input, Language language,
+                                          Lines &lines);
+
+} // namespace recheck::generate

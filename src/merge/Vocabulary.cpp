@@ -1,0 +1,219 @@
+#include "recheck/merge/Vocabulary.h"
+
+#include "recheck/filecheck/Directive.h"
+#include "recheck/lit/Directives.h"
+#include "recheck/support/Format.h"
+#include "recheck/support/Text.h"
+
+#include "llvm/ADT/StringSet.h"
+
+#include <map>
+
+namespace recheck::merge {
+namespace {
+
+constexpr size_t maxNameSize = 24;
+constexpr size_t maxParts = 4;
+
+enum Cost : unsigned { OfPeople, OfOptions, OfTwoWords, OfSpan };
+
+void addWord(StringRef text, const RunSet &runs, Cost cost, Phrases &words) {
+  auto known = std::ranges::find(words, text, &Phrase::text);
+  if (known == words.end())
+    words.push_back({text.str(), runs, cost});
+  else
+    known->runs |= runs;
+}
+
+/// `AVX512VL` is of the families `AVX512` and `AVX`.
+void addFamilies(StringRef word, const RunSet &runs, Phrases &families) {
+  for (StringRef family :
+       {"ARM", "AVX512", "AVX", "CORTEX", "DARWIN", "IOS", "MACOS", "MIPS64",
+        "MIPS", "PPC64", "SSE", "THUMB", "ZNVER"})
+    if ((word.starts_with(family) && word != "ARM64") ||
+        (family == "SSE" && word == "SSSE3"))
+      addWord(family, runs, OfOptions, families);
+}
+
+/// `GFX10PLUS`, `PRE-GFX10` and `GFX8TO10`, for a family whose numbers are
+/// generations.
+void addRanges(StringRef family, const Phrases &options, Phrases &ranges) {
+  std::map<unsigned, RunSet> generations;
+  for (const Phrase &word : options)
+    if (StringRef rest = word.text; rest.consume_front(family))
+      if (unsigned number = 0;
+          !rest.getAsInteger(10, number) && (family != "GFX" || number < 20))
+        generations[number] |= word.runs;
+  for (auto first = generations.begin(); first != generations.end(); ++first) {
+    RunSet runs = first->second;
+    for (auto last = std::next(first); last != generations.end(); ++last) {
+      runs |= last->second;
+      bool isOldest = first == generations.begin();
+      if (std::next(last) == generations.end())
+        ranges.push_back({fmt::format("{}{}PLUS", family, first->first), runs,
+                          isOldest ? OfSpan : OfOptions});
+      else if (last == std::next(first))
+        ranges.push_back(
+            {fmt::format("{}{}OR{}", family, first->first, last->first), runs,
+             OfTwoWords});
+      else if (isOldest)
+        ranges.push_back(
+            {fmt::format("PRE-{}{}", family, std::next(last)->first), runs,
+             OfTwoWords});
+      else
+        ranges.push_back(
+            {fmt::format("{}{}TO{}", family, first->first, last->first), runs,
+             OfSpan});
+    }
+  }
+}
+
+/// Beside a RUN line with `-global-isel`, the others are known by their
+/// selector too.
+std::vector<OptionWords> withImpliedWords(std::vector<OptionWords> runs) {
+  auto has = [](const OptionWords &words) {
+    return llvm::is_contained(words, "GISEL");
+  };
+  if (llvm::any_of(runs, has))
+    for (OptionWords &words : runs)
+      if (!has(words))
+        words.emplace_back("SDAG");
+  return runs;
+}
+
+/// Whether each of its parts is true of its RUN lines.
+bool isConjunction(StringRef name) {
+  return !containsAny(name, {"NO", "OR", "PRE", "BASE"});
+}
+
+/// `GFX9-SDAG` describes its RUN lines as `GFX9` and as `SDAG`. A prefix may be
+/// on only some of the lines with the option that it is named after, so the
+/// options know better.
+Phrases partsOf(ArrayRef<NamedPrefix> prefixes, const Phrases &ofOptions) {
+  Phrases parts;
+  for (const auto &[name, runs] : prefixes) {
+    llvm::SmallVector<StringRef> pieces;
+    llvm::SplitString(isConjunction(name) ? StringRef(name) : "", pieces, "-_");
+    for (StringRef piece : pieces)
+      addWord(piece, runs, OfPeople, parts);
+  }
+  for (Phrase &part : parts)
+    if (auto same = std::ranges::find(ofOptions, part.text, &Phrase::text);
+        same != ofOptions.end())
+      part.runs = same->runs;
+  return parts;
+}
+
+} // namespace
+
+bool isSoundPrefix(StringRef name) {
+  return consistsOf(name, filecheck::isPrefixChar) && isAlpha(name.front()) &&
+         !name.ends_with("-") && !filecheck::isReservedPrefix(name) &&
+         !lit::endsInKeyword(name) && name != "NOTE";
+}
+
+bool isGoodName(StringRef name) {
+  llvm::StringSet<> parts;
+  return name.size() > 1 && name.size() <= maxNameSize &&
+         name.count('-') < maxParts && isSoundPrefix(name) &&
+         name.rtrim("0123456789") != "CHECK" && name != "ETC" &&
+         !containsAny(name, {"DEFAULT", "-ETC", "-CHECK"}) &&
+         llvm::all_of(
+             llvm::split(name, '-'),
+             [&](StringRef part) {
+               return !consistsOf(part, isDigit) && parts.insert(part).second;
+             });
+}
+
+size_t firstOf(const RunSet &runs) {
+  size_t index = 0;
+  while (!runs[index])
+    ++index;
+  return index;
+}
+
+bool Phrase::isNegative() const {
+  return startsWithAny(text, {"NO", "PRE"}) || StringRef(text).contains("-NO");
+}
+
+Vocabulary::Vocabulary(ArrayRef<NamedPrefix> old,
+                       ArrayRef<CustomaryName> customary,
+                       ArrayRef<OptionWords> ofRuns)
+    : runs(withImpliedWords(ofRuns)) {
+  Phrases families;
+  for (auto [index, list] : llvm::enumerate(runs)) {
+    all.set(index);
+    for (const std::string &word : list) {
+      addWord(word, RunSet().set(index),
+              word.starts_with("NO-") ? OfTwoWords : OfOptions, options);
+      addFamilies(word, RunSet().set(index), families);
+    }
+  }
+  llvm::append_range(options, families);
+  Phrases ofOptions = options;
+  for (StringRef family : {"AVX", "GFX", "PWR", "SM", "Z"})
+    addRanges(family, options, ofOptions);
+
+  for (const NamedPrefix &prefix : old)
+    oldPrefixes.push_back(prefix.runs);
+  Phrases parts = partsOf(old, ofOptions);
+  words = names = parts;
+  for (const CustomaryName &name : customary) {
+    if (name.runs == name.meant || arePlainAmong(name.runs, name.meant))
+      names.push_back({name.text, name.runs, OfPeople});
+    if (name.runs == name.meant && !StringRef(name.text).contains('-') &&
+        std::ranges::count(ofOptions, name.runs, &Phrase::runs) != 0)
+      words.push_back(names.back());
+  }
+  // What comes early in a command says most.
+  std::ranges::stable_sort(ofOptions, {}, [&](const Phrase &word) {
+    return std::pair(word.cost, positionOf(word, firstOf(word.runs)));
+  });
+  for (Phrases *list : {&names, &words}) {
+    llvm::append_range(*list, ofOptions);
+    std::erase_if(*list, [&](const Phrase &word) {
+      return word.runs == all ||
+             (word.text.size() > 1 && !isGoodName(word.text));
+    });
+  }
+  std::vector<RunSet> seen;
+  std::erase_if(words, [&](const Phrase &word) {
+    seen.push_back(word.runs);
+    return llvm::count(seen, word.runs) > 1;
+  });
+}
+
+bool Vocabulary::arePlainAmong(const RunSet &some, const RunSet &wider) const {
+  RunSet others = wider & ~some;
+  RunSet richerThanAny;
+  for (size_t run = 0; run < runs.size(); ++run) {
+    RunSet richer = others;
+    for (const Phrase &option : options)
+      if (option.runs[run])
+        richer &= option.runs;
+    if (some[run] && richer.none())
+      return false;
+    if (some[run])
+      richerThanAny |= richer;
+  }
+  RunSet withExtras;
+  for (const Phrase &option : options)
+    if ((option.runs & some).none())
+      withExtras |= option.runs;
+  return isSubset(others, richerThanAny & withExtras);
+}
+
+size_t Vocabulary::positionOf(const Phrase &word, size_t run) const {
+  if (auto own = llvm::find(runs[run], word.text); own != runs[run].end())
+    return own - runs[run].begin();
+  return llvm::find_if(
+             runs[run],
+             [&](const std::string &text) {
+               return isSubset(
+                   std::ranges::find(options, text, &Phrase::text)->runs,
+                   word.runs);
+             }) -
+         runs[run].begin();
+}
+
+} // namespace recheck::merge
