@@ -162,12 +162,19 @@ Expected<WrittenTest> append(StringRef input, const engine::Test &test,
       addChecks(longer, *functions, std::move(options), bench);
   if (!checked)
     return refuse(checked.takeError(), lines);
-  size_t count = newlyChecked(*checked).size();
-  if (count == 0 || !checked->generation)
-    return makeError(Code::ChecksLost, wholeFile,
-                     "the new functions would get no checks")
-        .withHint("the compiler may remove them, or the test's options may "
-                  "leave them out");
+  Diagnostic unchecked =
+      makeError(Code::ChecksLost, wholeFile,
+                "the new functions would get no checks")
+          .withHint("the compiler may remove them, or the test's options may "
+                    "leave them out");
+  if (!checked->generation)
+    return unchecked;
+  // As in a new test, each must get checks for each RUN line.
+  checked->generation->occasion = engine::Occasion::FirstChecks;
+  if (!functions->empty())
+    std::erase_if(checked->generation->placed, [&](const UnitId &unit) {
+      return !llvm::is_contained(*functions, unit.name);
+    });
 
   std::vector<unsigned> origins;
   for (const Line &line : lines)
@@ -179,6 +186,9 @@ Expected<WrittenTest> append(StringRef input, const engine::Test &test,
       gate({test.path, test.text}, proposal, bench);
   if (!approved)
     return refuse(approved.takeError(), {});
+  size_t count = newlyChecked(proposal).size();
+  if (count == 0)
+    return unchecked;
   if (Error error = save(*approved))
     return locate(std::move(error), wholeFile);
   WrittenTest written{proposal.runs.size(), edits::compilersOf(proposal, bench),

@@ -189,7 +189,7 @@ bool Vocabulary::arePlainAmong(const RunSet &some, const RunSet &wider) const {
   for (size_t run = 0; run < runs.size(); ++run) {
     RunSet richer = others;
     for (const Phrase &option : options)
-      if (option.runs[run])
+      if (option.runs[run] && option.text != "SDAG")
         richer &= option.runs;
     if (some[run] && richer.none())
       return false;

@@ -24,7 +24,7 @@ std::string runLinesFor(const Strings &targets, Strings pipelines = {}) {
   Recipe recipe{.pipelines = std::move(pipelines)};
   for (StringRef target : targets)
     recipe.targets.push_back(llvm::cantFail(TargetSpec::parse(target)));
-  Expected<std::string> lines = recipe.runLines();
+  Expected<std::string> lines = recipe.runLines({});
   return lines ? *lines : llvm::toString(lines.takeError());
 }
 
