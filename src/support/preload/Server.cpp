@@ -4,6 +4,7 @@
 //
 // It runs inside another program, so it uses nothing but the C library.
 
+#include "HugePages.h"
 #include "Protocol.h"
 
 #include <array>
@@ -25,6 +26,9 @@ namespace {
 
 using Main = int (*)(int, char **, char **);
 using Descriptors = std::array<int, descriptorCount>;
+
+/// The copy costs about as much as it saves on so many forks.
+constexpr unsigned forksBeforeCopying = 24;
 
 /// Set by the first call. The C library leaves no other way to hand it on.
 Main realMain(Main given = nullptr) {
@@ -135,7 +139,10 @@ int serve(int, char **, char **) {
     _exit(EXIT_FAILURE);
 
   auto *buffer = static_cast<char *>(memory);
+  unsigned forks = 0;
   for (Descriptors descriptors{}; receive(buffer, descriptors);) {
+    if (++forks == forksBeforeCopying)
+      moveCodeToHugePages();
     if (forker.fork() == 0)
       return runCommand(buffer, descriptors, parent);
     for (int descriptor : descriptors)
