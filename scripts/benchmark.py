@@ -215,21 +215,21 @@ class Benchmark:
         print(f"{'One batch':14}{'tests':>6}{'floor s':>9}{'warm':>8}{'cold':>8}")
         sums = [0.0, 0.0, 0.0]
 
-        def print_row(kind: str, count: int, floor: float, *costs: float) -> None:
-            ratios = "".join(f"{cost / floor:7.2f}x" for cost in costs)
-            print(f"{kind:14}{count:6}{floor:9.2f}{ratios}")
+        def print_row(kind: str, count: int, costs: list[float]) -> None:
+            ratios = "".join(f"{cost / costs[0]:7.2f}x" for cost in costs[1:])
+            print(f"{kind:14}{count:6}{costs[0]:9.2f}{ratios}")
 
         for kind in KINDS:
             tests = [row.test for row in self.rows if row.test.kind == kind]
             if not tests:
                 continue
             costs = [total(map(self.floor, tests)).cpu]
-            for flags in ([], ["--no-warm"]):
-                command = [*self.bench.recheck, "-j1", *flags, *self.copies(tests)]
+            for flags in (["-j1"], ["-j1", "--no-warm"]):
+                command = [*self.bench.recheck, *flags, *self.copies(tests)]
                 costs.append(self.stopwatch.command(command).cpu)
-            print_row(kind, len(tests), *costs)
+            print_row(kind, len(tests), costs)
             sums = [so_far + cost for so_far, cost in zip(sums, costs)]
-        print_row("all", len(self.rows), *sums)
+        print_row("all", len(self.rows), sums)
         if not self.options.no_scripts:
             self.report_median_in_batch()
 
@@ -239,7 +239,8 @@ class Benchmark:
         ends = self.stopwatch.first_mentions(
             [*self.bench.recheck, "-j1", "-v", *copies], copies
         )
-        spans = dict(zip(ends, (b - a for a, b in pairwise([0, *ends.values()]))))
+        times = [0.0] + list(ends.values())
+        spans = dict(zip(ends, (end - start for start, end in pairwise(times))))
         median = statistics.median(
             row.script.wall / spans[copy]
             for row, copy in zip(self.rows, copies)

@@ -84,8 +84,26 @@ void addChoice(const UpdateOptions &options, engine::Policy &policy) {
   };
 }
 
+/// With `--check-data` the checks of labels become captures, and without it
+/// those of data go. The user has asked for that, so none of them is lost.
+Error accountForData(const engine::Observed &observed,
+                     engine::Workpiece &piece) {
+  std::optional<testfile::Header> header =
+      testfile::findHeader(observed.file.bytes());
+  bool checksData = observed.setup.options.checkData;
+  if (!header ||
+      StringRef(header->ownOptions).contains(" --check-data") == checksData)
+    return Error::success();
+  for (const testfile::Check &check : observed.document.checks())
+    if (check.owner->role != Owner::Role::Loose && !check.isHandWritten() &&
+        (!checksData || check.pattern.split(' ').first.ends_with(":")))
+      piece.accountedFor.insert(observed.document.lines()[check.index].number);
+  return Error::success();
+}
+
 engine::Policy policyFor(const Test &test, const UpdateOptions &options) {
-  engine::Policy policy{.onlyFailing = options.onlyFailing};
+  engine::Policy policy{.preparations = {accountForData},
+                        .onlyFailing = options.onlyFailing};
   // In a test without checks, all is new, and its globals are wanted too.
   if (!options.functions.empty() ||
       (options.onlyNew &&

@@ -225,8 +225,9 @@ private:
   const std::string &adviceOnConflict() {
     if (advice.empty()) {
       advice = generation.adviseOnConflict ? generation.adviseOnConflict() : "";
-      advice += advice.empty() ? "--merge-prefixes chooses prefixes that fit"
-                               : "; --merge-prefixes chooses all anew";
+      advice += advice.empty()
+                    ? "--merge-prefixes chooses prefixes that fit"
+                    : "; 'recheck --merge-prefixes' chooses all anew";
     }
     return advice;
   }

@@ -42,28 +42,6 @@ Error checkDirectives(StringRef before, StringRef after) {
       .withHint("put an 'END.' comment below the test's RUN lines");
 }
 
-/// Whether it only adds lines, apart from checks of globals, which the new
-/// functions may have renumbered.
-bool leavesTheRest(const Proposal &proposal) {
-  auto staysPut = [](const Line &line) {
-    return !line.owner || line.has(Owner::Role::Unit);
-  };
-  auto news = llvm::make_filter_range(proposal.after().lines(), staysPut);
-  auto next = news.begin();
-  for (const Line &line :
-       llvm::make_filter_range(proposal.before().lines(), staysPut)) {
-    next = std::find_if(next, news.end(), [&](const Line &other) {
-      return other.text == line.text ||
-             (!other.isAdded() && other.number == line.number &&
-              StringRef(line.text).contains("RUN:"));
-    });
-    if (next == news.end())
-      return false;
-    ++next;
-  }
-  return true;
-}
-
 std::set<std::string> newlyChecked(const Proposal &proposal) {
   std::set<std::string> names;
   for (const engine::Change &change : proposal.changes())
@@ -72,37 +50,39 @@ std::set<std::string> newlyChecked(const Proposal &proposal) {
   return names;
 }
 
-/// `functions` is empty if their names are not known.
-Expected<Proposal> addChecks(const engine::Test &longer,
-                             ArrayRef<std::string> functions,
+/// Fills in `functions` if their names are not known yet, and can be learnt.
+Expected<Proposal> addChecks(const engine::Test &test,
+                             const engine::Test &longer,
+                             std::vector<std::string> &functions,
                              edits::UpdateOptions options,
                              const engine::Workbench &bench) {
-  options.request.adopt = !testfile::findHeader(longer.text);
+  options.request.adopt = !testfile::findHeader(test.text);
+  auto before = llvm::expectedToOptional(update(test, options, bench));
   // Only a whole update gives the new functions' globals their checks.
-  if (!options.request.adopt)
-    if (auto whole = llvm::expectedToOptional(update(longer, options, bench));
-        whole && leavesTheRest(*whole) &&
-        (functions.empty() ||
-         llvm::all_of(newlyChecked(*whole), [&](const std::string &name) {
-           return llvm::is_contained(functions, name);
-         })))
-      return std::move(*whole);
+  bool isCurrent = before && !before->changesFile();
+  if (isCurrent || (functions.empty() && before && before->generation)) {
+    Expected<Proposal> whole = update(longer, options, bench);
+    if (whole && functions.empty() && whole->generation && before->generation)
+      for (const UnitId &unit : whole->generation->placed)
+        if (!before->generation->placed.contains(unit))
+          functions.push_back(unit.name);
+    if (isCurrent)
+      return whole;
+    consumeError(whole.takeError());
+  }
   options.functions = functions;
   options.onlyNew = functions.empty();
   return update(longer, options, bench);
 }
 
 /// Points an error about `lines` at the file.
-Error refuse(Error error, const Lines &lines) {
+Error locateInFile(Error error, const Lines &lines) {
   Diagnostics diagnostics = toDiagnostics(std::move(error));
-  for (Diagnostic &diagnostic : diagnostics) {
+  for (Diagnostic &diagnostic : diagnostics)
     if (unsigned line = diagnostic.place.line;
         line != 0 && line <= lines.size())
       diagnostic.place =
           lines[line - 1].isAdded() ? wholeFile : lines[line - 1].number;
-    diagnostic.hint =
-        StringRef(diagnostic.hint).split("; --merge-prefixes").first.str();
-  }
   return toError(diagnostics);
 }
 
@@ -159,14 +139,14 @@ Expected<WrittenTest> append(StringRef input, const engine::Test &test,
   if (Error error = checkDirectives(test.text, longer.text))
     return error;
   Expected<Proposal> checked =
-      addChecks(longer, *functions, std::move(options), bench);
+      addChecks(test, longer, *functions, std::move(options), bench);
   if (!checked)
-    return refuse(checked.takeError(), lines);
+    return locateInFile(checked.takeError(), lines);
   Diagnostic unchecked =
       makeError(Code::ChecksLost, wholeFile,
                 "the new functions would get no checks")
-          .withHint("the compiler may remove them, or the test's options may "
-                    "leave them out");
+          .withHint("the compiler may remove them; or the script would pass "
+                    "them over, unless --all-functions is given");
   if (!checked->generation)
     return unchecked;
   // As in a new test, each must get checks for each RUN line.
@@ -185,8 +165,10 @@ Expected<WrittenTest> append(StringRef input, const engine::Test &test,
   Expected<engine::Approved> approved =
       gate({test.path, test.text}, proposal, bench);
   if (!approved)
-    return refuse(approved.takeError(), {});
-  size_t count = newlyChecked(proposal).size();
+    return approved.takeError();
+  size_t count = llvm::count_if(newlyChecked(proposal), [&](StringRef name) {
+    return functions->empty() || llvm::is_contained(*functions, name);
+  });
   if (count == 0)
     return unchecked;
   if (Error error = save(*approved))

@@ -17,17 +17,72 @@ Error alreadyThere(StringRef name, const Line &line) {
       .withHint("rename it in the input, or narrow the template with --set");
 }
 
-/// Below the last line that `isEnd` takes, or else at the end.
-void insertBelow(function_ref<bool(StringRef)> isEnd, StringRef text,
-                 Lines &lines) {
-  auto last = llvm::find_if(llvm::reverse(lines), [&](const Line &line) {
-    return isEnd(StringRef(line.text).rtrim());
-  });
+void insertAt(size_t index, StringRef text, Lines &lines) {
   Lines added;
   for (StringRef line : splitLines(text))
     added.push_back({line.str()});
-  lines.insert(last == lines.rend() ? lines.end() : last.base(), added.begin(),
+  lines.insert(lines.begin() + static_cast<ptrdiff_t>(index), added.begin(),
                added.end());
+}
+
+/// The index behind the last line that is neither blank nor such a comment.
+size_t endOfCode(const Lines &lines, StringRef comment) {
+  return lines.rend() -
+         llvm::find_if(llvm::reverse(lines), [&](const Line &line) {
+           StringRef text = StringRef(line.text).trim();
+           return !text.empty() && !text.starts_with(comment);
+         });
+}
+
+size_t endOfLastFunction(const Lines &lines) {
+  size_t end = lines.size();
+  int depth = 0;
+  bool inFunction = false;
+  for (auto [index, line] : llvm::enumerate(lines)) {
+    StringRef last;
+    for (StringRef rest = StringRef(line.text).trim(); !rest.empty();)
+      if (StringRef token = consumeToken(rest);
+          !token.trim().empty() && !token.starts_with(";")) {
+        inFunction |= token == "define";
+        depth += (token == "{" ? 1 : 0) - (token == "}" ? 1 : 0);
+        last = token;
+      }
+    if (inFunction && depth == 0 && last == "}") {
+      inFunction = false;
+      end = index + 1;
+    }
+  }
+  return end;
+}
+
+/// What a caller must know of a function: its types, and how they are passed.
+std::string interfaceOf(StringRef line) {
+  std::string interface;
+  bool isNamed = false;
+  for (int depth = 0; !line.empty();) {
+    StringRef token = consumeToken(line);
+    isNamed |= token.starts_with("@");
+    depth += (token == "(" ? 1 : 0) - (token == ")" ? 1 : 0);
+    if (isNamed && depth == 0 && token == ")")
+      break;
+    bool isParameterName =
+        token.starts_with("%") && depth == 1 &&
+        startsWithAny(line, {",", ")"}) &&
+        !startsWithAny(StringRef(interface).take_back(), {",", "("});
+    if (!token.trim().empty() && !isParameterName &&
+        !llvm::is_contained({"declare", "define", "dso_local", "internal",
+                             "noundef", "private"},
+                            token))
+      interface += token;
+  }
+  return interface;
+}
+
+/// Whether `line` can be left out, since the test has `known` for its symbol.
+bool saysNoMore(StringRef line, StringRef known) {
+  if (line.starts_with("declare "))
+    return line.contains(" @llvm.") || interfaceOf(line) == interfaceOf(known);
+  return !line.starts_with("define ") && known.rtrim() == line;
 }
 
 /// What a top-level line of IR defines or declares, with its sigil.
@@ -74,15 +129,13 @@ Expected<Names> spliceIr(StringRef input, Lines &lines) {
     if (std::optional<languages::Definition> definition = reader.read(line))
       functions.push_back(definition->name());
     const Line *same = known.lookup(symbolOf(line));
-    if (same != nullptr && !line.starts_with("declare ") &&
-        (line.starts_with("define ") || StringRef(same->text).rtrim() != line))
+    if (same != nullptr && !saysNoMore(line, same->text))
       return alreadyThere(symbolOf(line), *same);
     if (same == nullptr && !line.starts_with("target ") &&
         !(line.empty() && (text == "\n" || text.ends_with("\n\n"))))
       text += line.str() + "\n";
   }
-  insertBelow([](StringRef line) { return line.ltrim() == "}"; },
-              StringRef(text).rtrim(), lines);
+  insertAt(endOfLastFunction(lines), StringRef(text).rtrim(), lines);
   return functions;
 }
 
@@ -112,14 +165,9 @@ Expected<Names> spliceMir(StringRef input, Lines &lines) {
       end = lines.insert(
           end, {fmt::format("  define void @\"{}\"() {{ ret void }}", name)});
 
-  auto isCode = [](StringRef line) {
-    return !line.empty() && !line.starts_with("#");
-  };
-  auto last = llvm::find_if(llvm::reverse(lines), [&](const Line &line) {
-    return isCode(StringRef(line.text).trim());
-  });
-  bool isClosed = last == lines.rend() || last->text.starts_with("...");
-  insertBelow(isCode, ((isClosed ? "" : "...\n") + input).str(), lines);
+  size_t index = endOfCode(lines, "#");
+  bool isClosed = index == 0 || lines[index - 1].text.starts_with("...");
+  insertAt(index, ((isClosed ? "" : "...\n") + input).str(), lines);
   return functions;
 }
 
@@ -130,11 +178,7 @@ Expected<Names> splice(StringRef input, Language language, Lines &lines) {
     return spliceIr(input, lines);
   if (language == Language::MIR)
     return spliceMir(input, lines);
-  insertBelow(
-      [](StringRef line) {
-        return !line.empty() && !line.ltrim().starts_with("//");
-      },
-      ("\n" + input).str(), lines);
+  insertAt(endOfCode(lines, "//"), ("\n" + input).str(), lines);
   return Names();
 }
 

@@ -303,10 +303,12 @@ private:
                              (overlapPrice * overlapsOf(prefix.runs)));
     prices += sign *
               ((units * unitPrice) + static_cast<int64_t>(prefix.runs.count()));
-    for (auto [run, count] : llvm::enumerate(counts))
-      if (prefix.runs[run] &&
-          (prefix.present ? ++count : count--) > request.limits[run])
+    for (auto [run, count] : llvm::enumerate(counts)) {
+      size_t old = count;
+      count += prefix.runs[run] ? sign : 0;
+      if (count != old && std::max(count, old) > request.limits[run])
         excess += sign;
+    }
     lines -= sign * prefix.saving;
     for (size_t group : prefix.groups) {
       update(covers[group].fitting);

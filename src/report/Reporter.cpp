@@ -17,8 +17,33 @@ using Status = TestResult::Status;
 /// After so many tests, their messages have scrolled out of view.
 constexpr size_t mostTestsInView = 10;
 
-/// What JSON makes of a byte that is no Unicode.
-constexpr StringLiteral replacementCharacter = "\xEF\xBF\xBD";
+/// What the cache keeps of a test.
+struct Account {
+  /// What the run wanted to know of the change; empty if there was none.
+  std::string needs;
+  bool holdsBack = false;
+  TestRecord record;
+  /// For the listing.
+  std::string entry;
+
+  /// Empty if JSON cannot hold it, as with a message in Latin-1.
+  std::string encode() const {
+    std::string json = encodeTest(record);
+    constexpr StringLiteral replacementCharacter = "\xEF\xBF\xBD";
+    return StringRef(json).contains(replacementCharacter)
+               ? ""
+               : fmt::format("{}\n{}\n{}\n{}", needs, holdsBack, json, entry);
+  }
+
+  static std::optional<Account> decode(StringRef text) {
+    StringRef needs = consumeLine(text);
+    bool holdsBack = consumeLine(text) == "true";
+    std::optional<TestRecord> record = decodeTest(consumeLine(text));
+    if (!record)
+      return std::nullopt;
+    return Account{needs.str(), holdsBack, std::move(*record), text.str()};
+  }
+};
 
 /// In the order of `Outcome`.
 constexpr std::array statuses{Status::Changed, Status::Unchanged,
@@ -109,29 +134,25 @@ void Reporter::finished(const batch::FoundTest &test, const TestResult &result,
     entry = patchFor(test.input, *change, console.colorsData());
 
   if (account != nullptr)
-    if (std::string json = encodeTest(record);
-        !StringRef(json).contains(replacementCharacter))
-      *account = fmt::format("{}\n{}\n{}\n{}", change != nullptr ? needs() : "",
-                             result.holdsBack, json, entry);
+    *account = Account{change != nullptr ? needs() : "", result.holdsBack,
+                       record, entry}
+                   .encode();
   add(test, record, std::move(entry));
 }
 
 std::optional<TestResult> Reporter::recall(const batch::FoundTest &test,
                                            StringRef account) {
-  if (StringRef met = consumeLine(account); !met.empty() && met != needs())
+  std::optional<Account> kept = Account::decode(account);
+  if (!kept || (!kept->needs.empty() && kept->needs != needs()))
     return std::nullopt;
-  bool holdsBack = consumeLine(account) == "true";
-  std::optional<TestRecord> record = decodeTest(consumeLine(account));
-  if (!record)
-    return std::nullopt;
-  add(test, *record, account.str());
+  add(test, kept->record, kept->entry);
   std::scoped_lock lock(mutex);
   ++collector.summary.fromCache;
-  return TestResult{.path = record->path,
-                    .status = statusOf(record->outcome),
-                    .diagnostics = std::move(record->diagnostics),
-                    .mends = std::move(record->mends),
-                    .holdsBack = holdsBack};
+  return TestResult{.path = kept->record.path,
+                    .status = statusOf(kept->record.outcome),
+                    .diagnostics = std::move(kept->record.diagnostics),
+                    .mends = std::move(kept->record.mends),
+                    .holdsBack = kept->holdsBack};
 }
 
 void Reporter::add(const batch::FoundTest &test, const TestRecord &record,

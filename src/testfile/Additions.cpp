@@ -19,6 +19,7 @@ enum class Syntax { IR, MIR, Braces };
 struct Item {
   /// Indices of lines.
   size_t begin = 0;
+  size_t firstCode = 0;
   size_t end = 0;
   /// Without comments and blank lines.
   std::string code;
@@ -30,9 +31,13 @@ struct Item {
   StringRef head() const {
     if (!function.empty())
       return function;
-    StringRef text = StringRef(code).take_front(code.find_first_of("=(\n"));
-    return text.starts_with("#define ") ? text.take_front(text.find(' ', 8))
-                                        : text;
+    return StringRef(code).take_front(code.find_first_of("=(\n"));
+  }
+
+  /// As does `#pragma`, which would govern the other side's functions too.
+  bool bearsOnOthers() const {
+    return hasRunLine ||
+           (code.starts_with("#") && !code.starts_with("#include"));
   }
 };
 
@@ -104,6 +109,8 @@ std::vector<Item> itemsOf(StringRef text, Syntax syntax) {
       open.end = index + 1;
     if (code.empty())
       continue;
+    if (open.code.empty())
+      open.firstCode = index;
     open.code.append(code).push_back('\n');
     if (syntax != Syntax::MIR && depth == 0 && isComplete(open.code, syntax))
       close();
@@ -135,7 +142,8 @@ bool findNewItems(const std::array<std::vector<Item>, 2> &items,
                       ArrayRef(items[1]).slice(edit.newStart, edit.newSize)};
     for (auto [range, list] : llvm::zip(ranges, added))
       for (const Item &item : llvm::reverse(range)) {
-        if (item.hasRunLine || (!isAtEnd && !item.code.starts_with("declare ")))
+        if (item.bearsOnOthers() ||
+            (!isAtEnd && !item.code.starts_with("declare ")))
           return false;
         list.insert(list.begin(), &item);
       }
@@ -192,9 +200,15 @@ private:
 
 std::array<ConflictSide, 2> weave(const std::array<ConflictSide, 2> &sides,
                                   const std::array<std::vector<Item>, 2> &items,
-                                  ArrayRef<Edit> edits) {
+                                  ArrayRef<Edit> edits, const NewItems &added) {
   Weaver weaver(sides);
-  std::vector<StringRef> ours = codesOf(items[0]);
+  llvm::StringSet<> ours;
+  for (const Item *item : added[0])
+    ours.insert(item->code);
+  // Git may have merged one that we added further up.
+  for (const Item &item : items[0])
+    if (item.code.starts_with("declare "))
+      ours.insert(item.code);
   std::array<ConflictSide, 2> woven;
   for (size_t side : {0, 1}) {
     auto endOf = [&](size_t count) {
@@ -211,8 +225,10 @@ std::array<ConflictSide, 2> weave(const std::array<ConflictSide, 2> &sides,
         weaver.copy(0, item.begin, item.end, woven[side]);
       for (const Item &item :
            ArrayRef(items[1]).slice(edit.newStart, edit.newSize))
-        if (!llvm::is_contained(ours, item.code))
-          weaver.copy(1, item.begin, item.end, woven[side]);
+        // Of a declaration that both have added, only their comments are new.
+        weaver.copy(1, item.begin,
+                    ours.contains(item.code) ? item.firstCode : item.end,
+                    woven[side]);
     }
     weaver.copy(side, copied, SIZE_MAX, woven[side]);
   }
@@ -232,7 +248,7 @@ keepBothAdditions(const std::array<ConflictSide, 2> &sides,
   if (!findNewItems(items, edits, added) ||
       !onlyAdd(added, items, itemsOf(ancestor, syntax)))
     return std::nullopt;
-  Additions result{weave(sides, items, edits)};
+  Additions result{weave(sides, items, edits, added)};
   for (auto [list, names] : llvm::zip(added, result.names)) {
     for (const Item *item : list)
       if (!item->function.empty())

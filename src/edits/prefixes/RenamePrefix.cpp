@@ -14,10 +14,26 @@ using filecheck::isPrefixChar;
 
 class Renamer {
 public:
-  Renamer(StringRef from, StringRef to) : from(from), to(to) {}
+  Renamer(StringRef from, StringRef to, const lit::Plan &plan)
+      : from(from), to(to), plan(plan) {}
 
   bool isIn(const lit::CheckCall &call) const {
     return llvm::is_contained(call.check.prefixes, from);
+  }
+
+  /// Also in a `not FileCheck`, or in one that a shell runs.
+  bool isInPlan() const {
+    for (const lit::Step &step : plan.steps) {
+      std::string text = lit::describe(step.pipeline.commands);
+      for (StringRef rest = StringRef(text).split("check-prefix").second;
+           !rest.empty();) {
+        consumeWhile(rest, std::not_fn(isPrefixChar));
+        if (consumeWhile(rest, isPrefixChar) == from)
+          return true;
+      }
+    }
+    return llvm::any_of(plan.calls,
+                        [&](const lit::CheckCall &call) { return isIn(call); });
   }
 
   std::vector<std::string> renamed(std::vector<std::string> prefixes) const {
@@ -47,18 +63,28 @@ public:
     }
   }
 
-  void editChecks(Lines &lines) const {
+  /// A line has no owner if only a `not FileCheck` reads it.
+  Error editChecks(Lines &lines) const {
     PrefixSet wanted{from};
     for (Line &line : lines) {
-      if (!line.owner || line.owner->prefix != from)
+      auto check = filecheck::findDirective(line.text, wanted);
+      if (!check)
         continue;
-      if (auto check = filecheck::findDirective(line.text, wanted))
-        line.text.replace(check->prefix.data() - line.text.data(), from.size(),
-                          to);
-      Owner owner = *line.owner;
-      owner.prefix = to;
-      line.owner = std::make_shared<const Owner>(std::move(owner));
+      if (line.owner && line.owner->prefix != from) {
+        if (!isAlwaysBeside(line.owner->prefix))
+          return makeError(Code::Unsupported, line.number,
+                           "this line is a check of both '{}' and '{}'",
+                           line.owner->prefix, from)
+              .withHint("give each a line of its own");
+        continue;
+      }
+      line.text.replace(check->prefix.data() - line.text.data(), from.size(),
+                        to);
+      if (line.owner)
+        line.owner = std::make_shared<const Owner>(
+            Owner{line.owner->role, line.owner->unit, to.str()});
     }
+    return Error::success();
   }
 
   /// `--generate` names prefixes.
@@ -97,8 +123,15 @@ public:
   }
 
 private:
+  bool isAlwaysBeside(StringRef other) const {
+    return llvm::all_of(plan.calls, [&](const lit::CheckCall &call) {
+      return !isIn(call) || llvm::is_contained(call.check.prefixes, other);
+    });
+  }
+
   StringRef from;
   StringRef to;
+  const lit::Plan &plan;
 };
 
 /// Calls `edit` for each stretch of lines that all have `role` and a prefix.
@@ -142,10 +175,11 @@ Error checkCalls(const lit::Plan &plan, const Test &test, StringRef from,
   }
   for (const lit::Step &step : plan.steps)
     for (const lit::Command &command : step.pipeline.commands)
-      if (from == "CHECK" && lit::isFileCheck(command) &&
-          !command.has("check-prefix") && !command.has("check-prefixes"))
+      if (std::string text = lit::describe(command);
+          from == "CHECK" && StringRef(text).contains("FileCheck ") &&
+          !StringRef(text).contains("check-prefix"))
         return makeError(Code::Unsupported, step.line,
-                         "this 'not FileCheck' would find no checks, and pass")
+                         "this FileCheck would no longer find its checks")
             .withHint("give it --check-prefix=CHECK first");
   for (auto [index, line] : llvm::enumerate(splitLines(test.text)))
     if (filecheck::hasDirective(line, to))
@@ -212,10 +246,8 @@ Expected<Proposal> renamePrefix(const Test &test, StringRef from, StringRef to,
   Expected<lit::Plan> plan = planTest(test, bench);
   if (!plan)
     return plan.takeError();
-  Renamer renamer(from, to);
-  if (llvm::none_of(plan->calls, [&](const lit::CheckCall &call) {
-        return renamer.isIn(call);
-      }))
+  Renamer renamer(from, to, *plan);
+  if (!renamer.isInPlan())
     return lacksPrefix();
   if (Error error = checkCalls(*plan, test, from, to))
     return error;
@@ -225,7 +257,8 @@ Expected<Proposal> renamePrefix(const Test &test, StringRef from, StringRef to,
   Lines lines = before.lines();
   if (Error error = editRunLines(renamer, test, *plan, bench, lines))
     return error;
-  renamer.editChecks(lines);
+  if (Error error = renamer.editChecks(lines))
+    return error;
   forEachStretch(lines, Owner::Role::Footer, sortFooter);
   if (std::optional<testfile::Header> header = testfile::findHeader(test.text);
       header && header->ownLine != 0) {

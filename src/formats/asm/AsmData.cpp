@@ -20,6 +20,11 @@ struct LocalLabel {
   bool isTable() const { return stem == "CPI" || stem == "JTI"; }
 };
 
+bool isCountedStem(StringRef stem) {
+  return stem == "C" || stem.ends_with("_hi") ||
+         startsWithAny(stem, {"exception", "func_", "loh", "pcrel", "tmp"});
+}
+
 std::optional<LocalLabel> labelAtStartOf(StringRef text) {
   LocalLabel label;
   StringRef rest = text;
@@ -33,14 +38,11 @@ std::optional<LocalLabel> labelAtStartOf(StringRef text) {
     label.index = rest.consume_front("_") ? consumeWhile(rest, isDigit) : "";
     if (label.index.empty())
       return std::nullopt;
-  } else if (label.lead.empty() ||
-             !(label.stem.empty()
-                   ? rest.consume_front("$pb")
-                   : label.stem == "C" ||
-                         startsWithAny(label.stem, {"exception", "func_", "loh",
-                                                    "pcrel", "tmp"}) ||
-                         label.stem.ends_with("_hi"))) {
-    return std::nullopt;
+  } else {
+    // As in `.L3$pb`, x86's base of position-independent code.
+    bool isBase = label.stem.empty() && rest.consume_front("$pb");
+    if (label.lead.empty() || !(isBase || isCountedStem(label.stem)))
+      return std::nullopt;
   }
   label.whole = text.drop_back(rest.size());
   if (label.number.empty() || (!rest.empty() && isWordChar(rest.front())))

@@ -157,6 +157,20 @@ void warnAboutIntrinsicCalls(const Run &run, const languages::OldChecks &before,
   }
 }
 
+/// Such a check stays, and takes the label away from the generated one.
+void warnAboutOwnPoolChecks(const Context &context, Diagnostics &diagnostics) {
+  for (const testfile::Check &check : context.oldChecks.all())
+    if (check.pattern.contains("CPI") && check.pattern.ends_with(":") &&
+        !opensConstantPool(check.pattern) &&
+        (check.owner->role == Owner::Role::Loose ||
+         check.kind == filecheck::Kind::Label))
+      diagnostics.push_back(
+          makeWarning(context.lines[check.index].number,
+                      "this hand-written check of a constant pool is in the "
+                      "way of --check-data")
+              .withHint("remove it, with the checks of its values"));
+}
+
 class AsmFormat final : public OutputFormat {
 public:
   using OutputFormat::OutputFormat;
@@ -210,6 +224,8 @@ public:
 
   Error review(ArrayRef<const Run *> runs, const Context &context,
                Diagnostics &diagnostics) const override {
+    if (context.options.checkData)
+      warnAboutOwnPoolChecks(context, diagnostics);
     llvm::StringSet<> reported;
     for (const Run *run : runs)
       warnAboutIntrinsicCalls(*run, context.oldChecks, reported, diagnostics);
