@@ -45,7 +45,7 @@ struct Prefix {
   bool present = false;
   bool original = false;
   bool pinned = false;
-  /// It was in the way of a first cover.
+  /// It was removed on the way to a first cover, which happens only once.
   bool barred = false;
   /// How many groups take it.
   size_t uses = 0;
@@ -143,7 +143,7 @@ private:
   void mendAll() {
     while (!broken.empty()) {
       Prefix &mend = nextMend();
-      mend.barred = mend.present;
+      mend.barred |= mend.present;
       toggle(mend);
     }
     dropUnused();
@@ -276,7 +276,8 @@ private:
     if (whole.clumsiness && !whole.barred)
       return whole;
     for (Prefix *prefix : llvm::reverse(cover.taken))
-      if (!prefix->pinned && !llvm::is_contained(twins, prefix->runs))
+      if (!prefix->pinned && !prefix->barred &&
+          !llvm::is_contained(twins, prefix->runs))
         return *prefix;
     return whole;
   }

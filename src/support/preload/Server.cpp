@@ -28,7 +28,7 @@ using Main = int (*)(int, char **, char **);
 using Descriptors = std::array<int, descriptorCount>;
 
 /// The copy costs about as much as it saves on so many forks.
-constexpr unsigned forksBeforeCopying = 24;
+constexpr unsigned forksBeforeCopying = 40;
 
 /// Set by the first call. The C library leaves no other way to hand it on.
 Main realMain(Main given = nullptr) {
