@@ -96,7 +96,7 @@ public:
     for (auto [count, alike] : llvm::zip(testsWithLike, likes))
       count += alike.any() ? 1 : 0;
     for (const auto &[name, members] : names)
-      if (members.count() < test.size())
+      if (members.count() < test.size() && !deniesOtherOption(name, theirs))
         vote(likes, members, usages[name]);
   }
 
@@ -129,6 +129,15 @@ private:
            std::ranges::includes(run.all, other.own) &&
            llvm::none_of(other.all, [&](StringRef word) {
              return telling.contains(word) && !run.all.contains(word);
+           });
+  }
+
+  /// `NO-ZBB` says nothing in a test where no RUN line has `ZBB`.
+  bool deniesOtherOption(StringRef name, ArrayRef<Traits> theirs) const {
+    StringRef denied = name.split("NO").second.ltrim("-_");
+    return !telling.contains(denied) &&
+           llvm::any_of(theirs, [&](const Traits &run) {
+             return run.own.contains(denied);
            });
   }
 

@@ -220,7 +220,43 @@ PrefixNamer::name(ArrayRef<RunSet> sets,
   for (auto [index, runs] : llvm::enumerate(sets))
     for (size_t number = firstOf(runs) + 1; names[index].empty(); ++number)
       offer(index, fmt::format("CONFIG{}", number));
+  alignWords(names, isFree);
   return names;
+}
+
+/// Beside `GISEL-X86`, `X86-SDAG` becomes `SDAG-X86`.
+void PrefixNamer::alignWords(std::vector<std::string> &names,
+                             function_ref<bool(StringRef)> isFree) const {
+  auto runsOf = [&](StringRef text) {
+    auto word = std::ranges::find(vocabulary.names, text, &Phrase::text);
+    return word == vocabulary.names.end() ? RunSet() : word->runs;
+  };
+  auto areRivals = [&](StringRef one, StringRef other) {
+    return runsOf(one).any() && runsOf(other).any() &&
+           (runsOf(one) & runsOf(other)).none();
+  };
+  std::vector<StringRef> settled;
+  auto countAlike = [&](StringRef first, StringRef second) {
+    return llvm::count_if(settled, [&](StringRef other) {
+      auto [front, back] = other.split('-');
+      return (front == first && areRivals(back, second)) ||
+             (back == second && areRivals(front, first));
+    });
+  };
+  // The names that people have chosen set the order.
+  auto order = llvm::to_vector(llvm::make_pointer_range(names));
+  std::ranges::stable_partition(
+      order, [&](const std::string *name) { return runsOf(*name).any(); });
+  for (std::string &name : llvm::make_pointee_range(order)) {
+    auto [front, back] = StringRef(name).split('-');
+    std::string turned = fmt::format("{}-{}", back, front);
+    if (runsOf(front).any() && runsOf(back).any() &&
+        countAlike(back, front) > countAlike(front, back) &&
+        isGoodName(turned) && !llvm::is_contained(names, turned) &&
+        isFree(turned))
+      name = turned;
+    settled.emplace_back(name);
+  }
 }
 
 } // namespace recheck::merge

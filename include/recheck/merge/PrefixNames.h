@@ -38,6 +38,8 @@ private:
                      Phrases &names) const;
   void addAlternatives(const Phrase &wider, const RunSet &runs,
                        Phrases &names) const;
+  void alignWords(std::vector<std::string> &names,
+                  function_ref<bool(StringRef)> isFree) const;
 
   Vocabulary vocabulary;
   std::string wholeName;

@@ -50,16 +50,17 @@ PrefixNamer namerOfAll(size_t runCount) {
 
 Agreement agreementOf(ArrayRef<Units> outputs, bool shareLines = false) {
   std::vector<ArrayRef<Unit>> views(outputs.begin(), outputs.end());
-  return findAgreement({views, [](StringRef) { return true; }, never, shareLines});
+  return findAgreement(
+      {views, [](StringRef) { return true; }, never, shareLines});
 }
 
 Sets chooseWith(const PrefixNamer &namer, size_t limit, ArrayRef<Units> outputs,
                 Sets current, Sets pinned = {}, bool shareLines = false) {
   Sets chosen;
-  for (const ChosenPrefix &prefix : choosePrefixes(
-           {agreementOf(outputs, shareLines), namer,
-            std::vector(outputs.size(), limit), std::move(current),
-            std::move(pinned)}))
+  for (const ChosenPrefix &prefix :
+       choosePrefixes({agreementOf(outputs, shareLines), namer,
+                       std::vector(outputs.size(), limit), std::move(current),
+                       std::move(pinned)}))
     chosen.push_back(prefix.runs);
   return chosen;
 }
@@ -286,8 +287,35 @@ TEST_CASE("a neighbour's name goes only to RUN lines like its own") {
   CHECK(plainName("-mtriple=riscv32") == "NO-ZBB");
 }
 
+TEST_CASE("a neighbour's name does not deny an option that we lack") {
+  std::vector<Precedent> test{{{"RV32"}, {"RV32I"}},
+                              {{"RV32", "M"}, {"NO-ZBB"}},
+                              {{"RV32", "M", "ZBB"}, {"RV32ZBB"}}};
+  PrefixNamer namer = namerOf(
+      {{"-mtriple=riscv32"}, {"-mtriple=riscv32", "-mattr=+m"}}, {}, {test});
+  CHECK(nameOf(runs({0}), namer) == "RV32I");
+  CHECK(nameOf(runs({1}), namer) != "NO-ZBB");
+}
+
+TEST_CASE("names of one test have their words in one order") {
+  std::vector<Precedent> test{{{"X86"}, {}},
+                              {{"X86", "GISEL"}, {"GISEL-X86"}},
+                              {{"X64", "GISEL"}, {"GISEL-X64"}}};
+  PrefixNamer namer = namerOf({{"-mtriple=i686"},
+                               {"-mtriple=x86_64"},
+                               {"-mtriple=i686", "-global-isel"},
+                               {"-mtriple=x86_64", "-global-isel"}},
+                              {}, {test});
+  Texts names = namer.name(
+      {runs({0}), runs({1}), runs({2}), runs({3}), runs({0, 2}), runs({1, 3})},
+      [](StringRef) { return true; });
+  CHECK(llvm::join(names, " ") ==
+        "SDAG-X86 SDAG-X64 GISEL-X86 GISEL-X64 X86 X64");
+}
+
 TEST_CASE("a set without a name gets no prefix") {
-  PrefixNamer namer = namerOf({{"-aa", "-xx"}, {"-aa", "-yy"}, {"-bb", "-xx"}, {"-bb", "-yy"}});
+  PrefixNamer namer =
+      namerOf({{"-aa", "-xx"}, {"-aa", "-yy"}, {"-bb", "-xx"}, {"-bb", "-yy"}});
   CHECK(chooseWith(namer, 4, outputsOf({"abba"}, 500), {}) ==
         Sets{runs({0}), runs({1}), runs({2}), runs({3})});
 }
@@ -303,9 +331,8 @@ TEST_CASE("no RUN line gets more prefixes than it may have") {
                              {RunSet(63), RunSet(7), RunSet(3), RunSet(1)});
     CHECK(coversExactly(outputs, chosen, rows.size()));
     for (size_t run = 0; run < 6; ++run)
-      CHECK(llvm::count_if(chosen, [&](const RunSet &set) {
-              return set[run];
-            }) <= limit);
+      CHECK(llvm::count_if(
+                chosen, [&](const RunSet &set) { return set[run]; }) <= limit);
   }
 }
 
@@ -313,8 +340,9 @@ TEST_CASE("a split reaches only the RUN lines that lack a prefix") {
   Sets current{runs({0, 1, 2, 3}), runs({0, 1, 2}), runs({3})};
   CHECK(chooseSplits(agreementOf(outputsOf({"aaaa", "aabb"})), namerOfAll(4),
                      current, 4) == Sets{runs({0, 1}), runs({2})});
-  CHECK(chooseSplits(agreementOf(outputsOf({"aaab"})), namerOfAll(4), current, 4)
-            .empty());
+  CHECK(
+      chooseSplits(agreementOf(outputsOf({"aaab"})), namerOfAll(4), current, 4)
+          .empty());
 }
 
 TEST_CASE("no name is one that FileCheck or lit would misread") {
