@@ -18,11 +18,17 @@ std::vector<std::string> compilersOf(const Proposal &proposal,
 }
 
 Error locateInFile(Error error, const Proposal &proposal) {
+  return locateInFile(
+      std::move(error), proposal.after().lines().size(),
+      [&](size_t index) { return proposal.after().placeOf(index); });
+}
+
+Error locateInFile(Error error, size_t lineCount,
+                   function_ref<Place(size_t)> placeOf) {
   Diagnostics diagnostics = toDiagnostics(std::move(error));
   for (Diagnostic &diagnostic : diagnostics)
-    if (unsigned line = diagnostic.place.line;
-        line != 0 && line <= proposal.after().lines().size())
-      diagnostic.place = proposal.after().placeOf(line - 1);
+    if (unsigned line = diagnostic.place.line; line != 0 && line <= lineCount)
+      diagnostic.place = placeOf(line - 1);
   return toError(diagnostics);
 }
 

@@ -75,17 +75,6 @@ Expected<Proposal> addChecks(const engine::Test &test,
   return update(longer, options, bench);
 }
 
-/// Points an error about `lines` at the file.
-Error locateInFile(Error error, const Lines &lines) {
-  Diagnostics diagnostics = toDiagnostics(std::move(error));
-  for (Diagnostic &diagnostic : diagnostics)
-    if (unsigned line = diagnostic.place.line;
-        line != 0 && line <= lines.size())
-      diagnostic.place =
-          lines[line - 1].isAdded() ? wholeFile : lines[line - 1].number;
-  return toError(diagnostics);
-}
-
 } // namespace
 
 Expected<Recipe> recipeOf(const engine::Test &test,
@@ -141,7 +130,10 @@ Expected<WrittenTest> append(StringRef input, const engine::Test &test,
   Expected<Proposal> checked =
       addChecks(test, longer, *functions, std::move(options), bench);
   if (!checked)
-    return locateInFile(checked.takeError(), lines);
+    return edits::locateInFile(
+        checked.takeError(), lines.size(), [&](size_t index) {
+          return lines[index].isAdded() ? wholeFile : lines[index].number;
+        });
   Diagnostic unchecked =
       makeError(Code::ChecksLost, wholeFile,
                 "the new functions would get no checks")

@@ -15,6 +15,9 @@ std::vector<std::string> compilersOf(const Proposal &proposal,
 /// Points the parts of `error`, which is about the result of `proposal`, at the
 /// lines of the file.
 Error locateInFile(Error error, const Proposal &proposal);
+/// The same for any text of `lineCount` lines. `placeOf` takes a line's index.
+Error locateInFile(Error error, size_t lineCount,
+                   function_ref<Place(size_t)> placeOf);
 
 /// Works out a change to one test. It writes nothing, and need not judge its
 /// result: whoever calls it takes the proposal to the gate. May be called for
