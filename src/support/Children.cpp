@@ -124,6 +124,14 @@ private:
   std::array<char, 65536> buffer;
 };
 
+pid_t startExitedChild() {
+  // A fork would copy all our page tables.
+  pid_t child = vfork();
+  if (child == 0)
+    _exit(0);
+  return child;
+}
+
 } // namespace
 
 Expected<Pipe> makePipe() {
@@ -134,33 +142,44 @@ Expected<Pipe> makePipe() {
   return Pipe{Descriptor(ends[0]), Descriptor(ends[1])};
 }
 
+// The leader is a child that exits at once, and is waited for last. So the
+// lifeline is in place before any program runs, and the id cannot be reused
+// while we may still signal it.
+Expected<std::unique_ptr<ProcessGroup>>
+ProcessGroup::create(Footprint *footprint) {
+  Expected<Pipe> lifeline = makePipe();
+  if (!lifeline)
+    return lifeline.takeError();
+  pid_t leader = startExitedChild();
+  if (leader < 0)
+    return makeError(Code::System, unplaced, "cannot start a process: {}",
+                     llvm::errnoAsErrorCode().message());
+  setpgid(leader, leader);
+  for (const Descriptor *end : {&lifeline->reader, &lifeline->writer}) {
+    fcntl(end->get(), F_SETOWN, -leader);
+    fcntl(end->get(), F_SETSIG, SIGKILL);
+    fcntl(end->get(), F_SETFL, O_ASYNC);
+  }
+  return std::unique_ptr<ProcessGroup>(
+      new ProcessGroup(leader, std::move(*lifeline), footprint));
+}
+
 ProcessGroup::~ProcessGroup() {
   // A RUN line may leave a process behind for the next one.
   for (const Descriptor *end : {&lifeline.reader, &lifeline.writer})
     fcntl(end->get(), F_SETOWN, 0);
   if (!running.empty())
-    kill(-id, SIGKILL);
-  for (pid_t child : running)
+    kill(-leader, SIGKILL);
+  for (pid_t child : running) {
+    // It may have made a group of its own, as `timeout` does.
+    kill(-child, SIGKILL);
     waitpid(child, nullptr, 0);
-  if (footprint != nullptr)
-    footprint->watcher.collect(id, *footprint);
-}
-
-void ProcessGroup::add(pid_t child) {
-  running.push_back(child);
-  if (id != 0)
-    return;
-  id = child;
-  lifeline = llvm::expectedToOptional(makePipe()).value_or(Pipe());
-  for (const Descriptor *end : {&lifeline.reader, &lifeline.writer}) {
-    fcntl(end->get(), F_SETOWN, -id);
-    fcntl(end->get(), F_SETSIG, SIGKILL);
-    fcntl(end->get(), F_SETFL, O_ASYNC);
   }
+  if (footprint != nullptr)
+    footprint->watcher.collect(leader, *footprint);
+  waitpid(leader, nullptr, 0);
 }
 
-// The leader goes last, so that the group's id cannot be reused while we may
-// still signal it.
 bool ProcessGroup::reap(std::vector<ExitStatus> &statuses) {
   while (!running.empty()) {
     int status = 0;

@@ -4,6 +4,7 @@
 #include "Descriptor.h"
 #include "recheck/support/Pipeline.h"
 
+#include <memory>
 #include <sys/types.h>
 #include <vector>
 
@@ -21,22 +22,25 @@ Expected<Pipe> makePipe();
 class ProcessGroup {
 public:
   /// `footprint`, if there is one, gets the files that the group has used.
-  explicit ProcessGroup(Footprint *footprint = nullptr)
-      : footprint(footprint) {}
+  static Expected<std::unique_ptr<ProcessGroup>>
+  create(Footprint *footprint = nullptr);
   ProcessGroup(const ProcessGroup &) = delete;
   ~ProcessGroup();
 
-  /// 0 while there is none.
-  pid_t leader() const { return running.empty() ? 0 : running.front(); }
+  /// A child must join this group before it runs its program.
+  pid_t id() const { return leader; }
   size_t size() const { return running.size(); }
-  void add(pid_t child);
+  void add(pid_t child) { running.push_back(child); }
 
   /// Collects those that have ended; true when all have.
   bool reap(std::vector<ExitStatus> &statuses);
 
 private:
+  ProcessGroup(pid_t leader, Pipe lifeline, Footprint *footprint)
+      : leader(leader), footprint(footprint), lifeline(std::move(lifeline)) {}
+
+  pid_t leader;
   Footprint *footprint;
-  pid_t id = 0;
   std::vector<pid_t> running;
   /// We hold both ends. When one closes, the kernel kills the group.
   Pipe lifeline;

@@ -5,8 +5,6 @@
 
 #include "llvm/Support/raw_ostream.h"
 
-#include <algorithm>
-#include <climits>
 #include <cstdio>
 #include <unistd.h>
 
@@ -21,6 +19,9 @@ Expected<PipelineResult> runIsolated(StringRef name,
   Expected<Pipe> errors = makePipe();
   if (!errors)
     return errors.takeError();
+  std::unique_ptr<ProcessGroup> group;
+  if (Error error = ProcessGroup::create().moveInto(group))
+    return error;
   // If another thread were just creating the stream, the copy would wait for
   // it for ever.
   std::ignore = llvm::errs();
@@ -32,23 +33,21 @@ Expected<PipelineResult> runIsolated(StringRef name,
   if (child < 0)
     return makeError(Code::System, unplaced, "cannot start '{}': {}", name,
                      llvm::errnoAsErrorCode().message());
+  // Both sides do this, since either may be the first to need it.
+  setpgid(child, group->id());
   if (child == 0) {
     dup2(output->writer.get(), STDOUT_FILENO);
     dup2(errors->writer.get(), STDERR_FILENO);
     // Other threads wait for the ends of their pipes.
     closefrom(STDERR_FILENO + 1);
-    // In case we are killed meanwhile.
-    alarm(std::min<int64_t>(timeout.count() + 60, INT_MAX));
     llvm::raw_fd_ostream(STDOUT_FILENO, /*shouldClose=*/false) << task();
     _exit(0);
   }
 
-  setpgid(child, child);
-  ProcessGroup group;
-  group.add(child);
+  group->add(child);
   output->writer = Descriptor();
   errors->writer = Descriptor();
-  return collect(name, group, output->reader, errors->reader,
+  return collect(name, *group, output->reader, errors->reader,
                  {.timeout = timeout});
 }
 

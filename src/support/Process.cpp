@@ -27,7 +27,9 @@ Expected<PipelineResult> runPipeline(ArrayRef<Process> stages,
   Expected<Pipe> errors = makePipe();
   if (!errors)
     return errors.takeError();
-  ProcessGroup group(options.footprint);
+  std::unique_ptr<ProcessGroup> group;
+  if (Error error = ProcessGroup::create(options.footprint).moveInto(group))
+    return error;
   Descriptor flow(open("/dev/null", O_RDONLY | O_CLOEXEC));
   std::string name;
   for (auto [index, stage] : llvm::enumerate(stages)) {
@@ -37,7 +39,7 @@ Expected<PipelineResult> runPipeline(ArrayRef<Process> stages,
     std::array standard{flow.get(), next->writer.get(), errors->writer.get()};
     Berth berth{.descriptors = standard,
                 .folder = options.folder,
-                .group = group.leader(),
+                .group = group->id(),
                 .footprint = options.footprint};
     std::optional<pid_t> child;
     if (index < warm.size() && warm[index] != nullptr)
@@ -45,13 +47,13 @@ Expected<PipelineResult> runPipeline(ArrayRef<Process> stages,
     Expected<pid_t> started = child ? *child : spawn(stage, berth);
     if (!started)
       return started.takeError();
-    group.add(*started);
+    group->add(*started);
     flow = std::move(next->reader);
     name += (name.empty() ? "" : " | ") + stage.arguments.front();
   }
   errors->writer = Descriptor();
 
-  return collect(name, group, flow, errors->reader, options);
+  return collect(name, *group, flow, errors->reader, options);
 }
 
 Error runOnTerminal(const Process &process) {

@@ -13,7 +13,6 @@ struct Berth {
   ArrayRef<int> descriptors;
   /// Empty for our own working folder.
   StringRef folder;
-  /// 0 for a new one.
   pid_t group = 0;
   /// Otherwise it inherits those that we were started with.
   bool closesOthers = false;

@@ -5,11 +5,10 @@
 #include "WarmChecks.h"
 #include "preload/Protocol.h"
 #include "recheck/support/Diagnostic.h"
+#include "recheck/support/FileStates.h"
 #include "recheck/support/Files.h"
 #include "recheck/support/Footprint.h"
 #include "recheck/support/Interrupt.h"
-
-#include "llvm/Support/FileSystem.h"
 
 #include <array>
 #include <cstring>
@@ -38,15 +37,8 @@ Error because(StringRef reason) {
   return makeError(Code::Unsupported, unplaced, "{}", reason);
 }
 
-using Stamp =
-    std::tuple<llvm::sys::fs::UniqueID, llvm::sys::TimePoint<>, uint64_t>;
-
-std::optional<Stamp> stampOf(StringRef path) {
-  llvm::sys::fs::file_status status;
-  if (llvm::sys::fs::status(path, status))
-    return std::nullopt;
-  return Stamp(status.getUniqueID(), status.getLastModificationTime(),
-               status.getSize());
+FileState stampOf(StringRef path) {
+  return FileState::read(Aspect::Stamp, path);
 }
 
 /// `model`, with our library in front of any that it preloads already. Should
@@ -165,9 +157,9 @@ Descriptor raised(const Descriptor &descriptor) {
 struct WarmProgram::State {
   /// What it used on its way to `main`, if it is watched.
   std::unique_ptr<Footprint> loaded;
-  ProcessGroup waiting;
+  std::unique_ptr<ProcessGroup> waiting;
   Descriptor socket;
-  std::vector<std::pair<std::string, std::optional<Stamp>>> files;
+  std::vector<FileState> files;
 };
 
 WarmProgram::WarmProgram(std::unique_ptr<State> state)
@@ -180,7 +172,7 @@ WarmProgram::start(const Process &model, const Footprint *footprint) {
   auto state = std::make_unique<State>();
   if (footprint != nullptr)
     state->loaded = std::make_unique<Footprint>(footprint->watcher);
-  state->files.emplace_back(model.program, stampOf(model.program));
+  state->files.push_back(stampOf(model.program));
   if (Error error = checkCanPreload(model))
     return error;
   Expected<Pipe> printed = makePipe();
@@ -197,32 +189,35 @@ WarmProgram::start(const Process &model, const Footprint *footprint) {
       write(library.get(), bytes.data(), bytes.size()) != std::ssize(bytes))
     return because(llvm::errnoAsErrorCode().message());
 
+  if (Error error = ProcessGroup::create().moveInto(state->waiting))
+    return error;
   Descriptor nothing(open("/dev/null", O_RDONLY | O_CLOEXEC));
   Expected<pid_t> child = spawn(
       withLibrary(model),
       {.descriptors = {nothing.get(), printed->writer.get(),
                        printed->writer.get(), theirs.get(), library.get()},
+       .group = state->waiting->id(),
        .closesOthers = true,
        .footprint = state->loaded.get()});
   if (!child)
     return child.takeError();
-  state->waiting.add(*child);
+  state->waiting->add(*child);
   theirs = Descriptor();
   if (Error error = awaitGreeting(state->socket, printed->reader))
     return error;
   if (state->loaded)
-    state->loaded->watcher.collect(*child, *state->loaded);
+    state->loaded->watcher.collect(state->waiting->id(), *state->loaded);
   Expected<std::vector<std::string>> loaded = checkCanFork(*child);
   if (!loaded)
     return loaded.takeError();
   for (const std::string &path : *loaded)
-    state->files.emplace_back(path, stampOf(path));
+    state->files.push_back(stampOf(path));
   return std::unique_ptr<WarmProgram>(new WarmProgram(std::move(state)));
 }
 
 bool WarmProgram::isCurrent() const {
-  return llvm::all_of(state->files, [](const auto &file) {
-    return file.second && stampOf(file.first) == file.second;
+  return llvm::all_of(state->files, [](const FileState &file) {
+    return stampOf(file.path).summary == file.summary;
   });
 }
 
