@@ -131,7 +131,8 @@ class Stopwatch:
     def command(self, words: list[str]) -> Cost:
         return self.pipeline([Stage(words)])
 
-    def watch(self, words: list[str]) -> OwnCost:
+    def watch(self, words: list[str], statuses: tuple[int, ...] = (0,),
+              pause: float = 0.002) -> OwnCost:
         """The kernel's totals mix in the children, so this polls for the peak."""
         cost = OwnCost()
         with self.log.open("wb") as log, timing(cost):
@@ -143,9 +144,9 @@ class Stopwatch:
                 status = Path(f"/proc/{process.pid}/status").read_text()
                 if peak := re.search(r"VmHWM:\s*(\d+)", status):
                     cost.own_megabytes = int(peak[1]) * 1024 / 1e6
-                time.sleep(0.002)
+                time.sleep(pause)
             cost.own_cpu = time.clock_gettime(clock.value)
-            if process.wait() != 0:
+            if process.wait() not in statuses:
                 raise self.failure(words, process.returncode)
         return cost
 
