@@ -1,5 +1,6 @@
 #include "Impact.h"
 
+#include "recheck/lit/Effects.h"
 #include "recheck/support/Text.h"
 
 namespace recheck::engine {
@@ -33,18 +34,6 @@ bool mayHoldLineNumber(StringRef pattern) {
          pattern.contains(".loc");
 }
 
-/// Unlike a compiler, these see the checks.
-bool readsComments(const lit::Command &command) {
-  return (isFileCheck(command) ||
-          llvm::is_contained({"awk", "cat", "cmp", "diff", "grep", "head",
-                              "sed", "tail", "wc"},
-                             command.name())) &&
-         (llvm::is_contained(command.words, lit::placeholder::source) ||
-          llvm::is_contained(command.redirects,
-                             Redirect{Redirect::Mode::Read, 0,
-                                      lit::placeholder::source.str()}));
-}
-
 /// With `-verify`, a compiler reads comments such as `expected-error@+1`. Other
 /// commands name a line, as `-code-completion-at=%s:4:7` does.
 bool countsLines(const lit::Command &command) {
@@ -55,8 +44,8 @@ bool countsLines(const lit::Command &command) {
 } // namespace
 
 Impact::Impact(const Document &before, const Document &after,
-               const profiles::Catalog &catalog)
-    : before(before), after(after), catalog(catalog) {
+               const lit::Plan &plan, const profiles::Catalog &catalog)
+    : before(before), after(after), plan(plan) {
   std::vector<const Line *> olds = codeOf(before);
   std::vector<const Line *> news = codeOf(after);
   editsSource = olds.size() != news.size();
@@ -64,25 +53,33 @@ Impact::Impact(const Document &before, const Document &after,
     editsSource |= StringRef(was->text).trim() != StringRef(is->text).trim();
     movesLines |= was - before.lines().begin() != is - after.lines().begin();
   }
+  bool hasParts = false;
+  for (auto [index, step] : llvm::enumerate(plan.steps))
+    for (const lit::Command &command : step.pipeline.commands) {
+      hasParts |= command.name() == "split-file";
+      if (mayReadComments(command, hasParts))
+        firstReader = std::min(firstReader, index);
+      // By `__LINE__`, or in a table of debug information.
+      if (catalog.isFrontend(command) || command.has("g"))
+        firstLineCounter = std::min(firstLineCounter, index);
+    }
 }
 
 bool Impact::mayChangeOutputOf(const lit::CheckCall &call) const {
-  if (editsSource || !movesLines)
-    return editsSource;
-  // A frontend can turn `__LINE__` into any constant.
-  return llvm::any_of(call.producers,
-                      [&](const lit::Command &command) {
-                        return catalog.isFrontend(command);
-                      }) ||
+  if (editsSource || call.step >= firstReader)
+    return true;
+  if (!movesLines)
+    return false;
+  return call.step >= firstLineCounter || !call.readsTest() ||
          llvm::any_of(after.checksOf(call.check.prefixes),
                       [](const testfile::Check *check) {
                         return mayHoldLineNumber(check->pattern);
                       });
 }
 
-bool Impact::changesChecksOf(const lit::CheckCall &call,
-                             ArrayRef<std::string> oldPrefixes) const {
-  std::vector<const testfile::Check *> olds = before.checksOf(oldPrefixes);
+bool Impact::changesChecksOf(const lit::CheckCall &call) const {
+  std::vector<const testfile::Check *> olds =
+      before.checksOf(call.check.prefixes);
   std::vector<const testfile::Check *> news =
       after.checksOf(call.check.prefixes);
   auto isFiller = [](const testfile::Check *check) {
@@ -97,14 +94,10 @@ bool Impact::changesChecksOf(const lit::CheckCall &call,
       });
 }
 
-bool Impact::mayFail(const lit::Step &step) const {
-  ArrayRef<lit::Command> commands = step.pipeline.commands;
-  if (step.endsInFileCheck && llvm::none_of(commands, lit::isFileCheck))
-    return false;
-  return llvm::any_of(commands, [&](const lit::Command &command) {
-    return readsComments(command) ||
-           ((editsSource || movesLines) && countsLines(command));
-  });
+bool Impact::mayFail(size_t step) const {
+  return editsSource || step >= firstReader ||
+         (movesLines &&
+          llvm::any_of(plan.steps[step].pipeline.commands, countsLines));
 }
 
 } // namespace recheck::engine

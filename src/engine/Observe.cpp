@@ -383,7 +383,7 @@ void runOtherReaders(const Observed &observed) {
 bool belongsInPart(const Run &run) {
   return !run.source->part.empty() &&
          (run.format->traits.units != languages::UnitSort::Whole ||
-          run.source->check.checkFile != lit::placeholder::source);
+          !run.source->checkedPart().empty());
 }
 
 /// Fills in the source and the document. `test` is `observed.file`, expanded.

@@ -17,6 +17,12 @@ std::string adviceFor(const filecheck::Call &call, size_t callCount) {
                        : "--filter-out skips lines";
 }
 
+/// A `not FileCheck` stays in its step, and is no call.
+bool feedsCall(const lit::Step &step) {
+  return step.endsInFileCheck &&
+         llvm::none_of(step.pipeline.commands, lit::isFileCheck);
+}
+
 class Prover {
 public:
   Prover(const Test &test, const Proposal &proposal, const Workbench &bench,
@@ -85,14 +91,20 @@ private:
 
   /// Fills in the calls whose output is known, and those that have to run.
   void choose() {
-    Impact impact(proposal.before(), after, bench.catalog);
+    Impact impact(proposal.before(), after, plan, bench.catalog);
     bool takesAll =
         proposal.mustPass ||
         !testfile::findConflicts(proposal.file().bytes()).lines.empty();
     for (const lit::CheckCall &call : plan.calls) {
-      if (!call.readsTest() ||
-          !(takesAll || isGenerated(call) || impact.mayChangeOutputOf(call) ||
-            impact.changesChecksOf(call, call.check.prefixes)))
+      bool isNeeded =
+          proposal.provesEveryLine || impact.mayChangeOutputOf(call);
+      if (!call.readsTest()) {
+        if (isNeeded && !call.hypothetical)
+          missing.push_back(call);
+        continue;
+      }
+      if (!isNeeded && !takesAll && !isGenerated(call) &&
+          !impact.changesChecksOf(call))
         continue;
       if (auto known = proposal.evidence.find(commandsOf(call, plan));
           known != proposal.evidence.end())
@@ -101,7 +113,8 @@ private:
         missing.push_back(call);
     }
     for (auto [index, step] : llvm::enumerate(plan.steps))
-      if (!step.hypothetical && impact.mayFail(step))
+      if (!step.hypothetical && !feedsCall(step) &&
+          (proposal.provesEveryLine || impact.mayFail(index)))
         missing.push_back(callOfStep(plan, index));
   }
 
@@ -127,8 +140,26 @@ private:
       } else if (call->readsTest()) {
         verifications.push_back(
             {call, call->check, {*execution, &output->text}});
+      } else if (Error error = matchOtherFile(*call, *output)) {
+        return error;
       }
     }
+    return Error::success();
+  }
+
+  Error matchOtherFile(const lit::CheckCall &call, const exec::Output &output) {
+    if (call.otherCheckFile().empty())
+      return Error::success();
+    auto failure =
+        bench.matcher.firstFailure(call.check, output.checks, output.text);
+    if (!failure)
+      return locate(failure.takeError(), call.directive.line);
+    if (*failure)
+      addFailure(call.directive.line - 1,
+                 fmt::format("this RUN line fails at line {} of {}: {}",
+                             (*failure)->line,
+                             lit::spellPlaceholders(call.otherCheckFile()),
+                             (*failure)->message));
     return Error::success();
   }
 

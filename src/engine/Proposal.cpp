@@ -219,6 +219,7 @@ Proposal Proposal::followedBy(const Proposal &next) const {
   result.notes = notes;
   result.accountedFor = accountedFor;
   result.mustPass = mustPass;
+  result.provesEveryLine = provesEveryLine;
   if (!generation || !result.generation)
     return result;
   result.generation->occasion = generation->occasion;
@@ -231,7 +232,7 @@ Proposal Proposal::followedBy(const Proposal &next) const {
 
 void Proposal::addEvidence(const std::shared_ptr<Execution> &execution,
                            const profiles::Catalog &catalog) {
-  Impact impact(old, edited, catalog);
+  Impact impact(old, edited, execution->plan(), catalog);
   for (auto [call, output] : execution->outputs())
     if (output->failure.empty() && !impact.mayChangeOutputOf(*call))
       evidence.try_emplace(commandsOf(*call, execution->plan()), execution,

@@ -17,21 +17,19 @@ Expected<std::optional<Mismatch>> verifyOne(const Document &document,
                                             StringRef wholeText,
                                             const Verification &verification,
                                             filecheck::Matcher &matcher) {
-  bool readsAll = verification.call.checkFile == lit::placeholder::source;
-  ArrayRef<Line> lines =
-      readsAll
-          ? document.lines()
-          : testfile::findPart(document.lines(), verification.source->part);
+  StringRef part = verification.source->checkedPart();
+  ArrayRef<Line> lines = testfile::findPart(document.lines(), part);
   auto isNew = [&](const filecheck::Failure &failure) {
     return failure.line != 0 && lines[failure.line - 1].isAdded();
   };
 
   std::vector<filecheck::Failure> failures;
-  if (Error error = matcher
-                        .match(verification.call,
-                               readsAll ? wholeText : StringRef(textOf(lines)),
-                               *verification.input)
-                        .moveInto(failures))
+  if (Error error =
+          matcher
+              .match(verification.call,
+                     part.empty() ? wholeText : StringRef(textOf(lines)),
+                     *verification.input)
+              .moveInto(failures))
     return error;
   if (verification.mayFail != nullptr)
     std::erase_if(failures, [&](const filecheck::Failure &failure) {

@@ -1,9 +1,9 @@
 #include "recheck/exec/Runner.h"
 
-#include "Effects.h"
 #include "ExecutionFolder.h"
 #include "TestCopy.h"
 #include "Workspace.h"
+#include "recheck/lit/Effects.h"
 #include "recheck/support/Files.h"
 #include "recheck/support/Text.h"
 
@@ -144,6 +144,7 @@ private:
   bool sameOutput(const lit::CheckCall &a, const lit::CheckCall &b) const {
     return a.prerequisites == b.prerequisites &&
            a.check.inputFile == b.check.inputFile &&
+           a.otherCheckFile() == b.otherCheckFile() &&
            a.temporaryAlias == b.temporaryAlias &&
            a.hypothetical == b.hypothetical &&
            plan.steps[a.step].pipeline.commands ==
@@ -247,7 +248,7 @@ private:
     Workspace &workspace = *chain.workspace;
     if (step.hypothetical &&
         (workspace.hasLeftHome() ||
-         llvm::any_of(step.pipeline.commands, mayWriteElsewhere)))
+         llvm::any_of(step.pipeline.commands, lit::mayWriteElsewhere)))
       return makeError(Code::Unsupported, unplaced,
                        "it may write outside '%t'");
     Expected<PipelineResult> result = workspace.run(step);
@@ -268,6 +269,9 @@ private:
       else if (Error error =
                    workspace.read(run->check.inputFile).moveInto(output.text))
         return error;
+      if (StringRef file = run->otherCheckFile(); !file.empty())
+        if (Error error = workspace.read(file).moveInto(output.checks))
+          return error;
       if (StringRef(output.text).contains('\r'))
         output.text = replaceAll(output.text, "\r\n", "\n");
       if (!run->temporaryAlias.empty())

@@ -295,7 +295,7 @@ Expected<std::string> Workspace::read(StringRef word) const {
   Expected<std::string> text =
       readFile(pathOf(word), ProcessOptions().maxOutput);
   if (!text)
-    return makeError(Code::BadInput, unplaced, "FileCheck's input {}: {}",
+    return makeError(Code::BadInput, unplaced, "FileCheck's file {}: {}",
                      lit::spellPlaceholders(word), toString(text.takeError()));
   return text;
 }

@@ -123,6 +123,8 @@ public:
     size_t producer = run.step;
     if (!run.check.inputFile.empty())
       producer = addInputOf(run, own);
+    if (isPrivateFile(run.check.checkFile))
+      addRead(plainPath(run.check.checkFile), /*mustExist=*/true, own);
     run.producers = steps[producer].pipeline.commands;
     run.prerequisites = closure(own, run.step);
     run.part = partOf(run);

@@ -16,18 +16,9 @@ StringRef temporaryIn(StringRef word) {
 
 /// Whether it changes the files that it is given, whatever they are called.
 bool editsOperands(const Command &command) {
-  if (command.name() == "sed")
-    return llvm::any_of(command.words, [](StringRef word) {
-      return word.starts_with("-i") || word.starts_with("--in-place");
-    });
-  return llvm::is_contained({"tee", "touch", "mkdir", "rm", "mv", "chmod"},
+  return isSedInPlace(command) ||
+         llvm::is_contained({"tee", "touch", "mkdir", "rm", "mv", "chmod"},
                             command.name());
-}
-
-bool isScript(StringRef program) {
-  return program == "sh" || program.ends_with(".sh") ||
-         program.ends_with(".py") ||
-         startsWithAny(program, {"bash", "perl", "python"});
 }
 
 /// These change a binary in place, also while FileCheck reads their messages.
@@ -134,6 +125,22 @@ FileUse fileUseOf(const Step &step) {
         program.starts_with(placeholder::temporary))
       use.maybeRead.push_back(plainPath(program));
   return use;
+}
+
+bool isScript(StringRef program) {
+  return program == "sh" || program.ends_with(".sh") ||
+         program.ends_with(".py") ||
+         startsWithAny(program, {"bash", "perl", "python"});
+}
+
+bool isSedInPlace(const Command &command) {
+  return command.name() == "sed" &&
+         llvm::any_of(command.words, [](StringRef word) {
+           return word.starts_with("--")
+                      ? word.starts_with("--in-place")
+                      : word.consume_front("-") &&
+                            word.take_while(isAlpha).contains('i');
+         });
 }
 
 StringRef plainPath(StringRef path) {

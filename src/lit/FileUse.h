@@ -28,6 +28,11 @@ struct FileUse {
 
 FileUse fileUseOf(const Step &step);
 
+/// A script, or an interpreter that is given one.
+bool isScript(StringRef program);
+
+bool isSedInPlace(const Command &command);
+
 /// Without the `./` that it may start with or the `/` that it may end in.
 StringRef plainPath(StringRef path);
 

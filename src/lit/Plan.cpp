@@ -202,6 +202,14 @@ bool CheckCall::readsTest() const {
          (!part.empty() && StringRef(check.checkFile).ends_with(part));
 }
 
+StringRef CheckCall::otherCheckFile() const {
+  return readsTest() ? "" : StringRef(check.checkFile);
+}
+
+StringRef CheckCall::checkedPart() const {
+  return check.checkFile == placeholder::source ? "" : StringRef(part);
+}
+
 void forEachCommand(Plan &plan, function_ref<void(Command &)> visit) {
   for (Step &step : plan.steps)
     llvm::for_each(step.pipeline.commands, visit);
@@ -215,7 +223,8 @@ std::string describe(ArrayRef<Command> commands) {
     if (!text.empty())
       text += " | ";
     if (command.expect != Command::Expect::Success)
-      text += "not ";
+      text +=
+          command.expect == Command::Expect::Crash ? "not --crash " : "not ";
     for (const std::string &word : command.words)
       text += quoteForShell(spellPlaceholders(word)) + " ";
     for (const Redirect &redirect : command.redirects)

@@ -82,15 +82,12 @@ Revision readRevision(StringRef text) {
   assignOwners(lines, readers);
   for (const lit::CheckCall &call : plan.calls)
     if (call.readsTest())
-      version.runs.push_back(
-          {{.line = call.directive.line,
-            .command = lit::describe(call.producers),
-            .target = targetOf(call, lines),
-            .part = call.check.checkFile == lit::placeholder::source
-                        ? ""
-                        : call.part,
-            .prefixes = call.check.prefixes},
-           call.check.implicitCheckNot});
+      version.runs.push_back({{.line = call.directive.line,
+                               .command = lit::describe(call.producers),
+                               .target = targetOf(call, lines),
+                               .part = call.checkedPart().str(),
+                               .prefixes = call.check.prefixes},
+                              call.check.implicitCheckNot});
   version.document = testfile::Document(std::move(lines));
   return version;
 }

@@ -12,6 +12,8 @@ std::optional<StringRef> partStartedBy(StringRef line) {
 }
 
 ArrayRef<Line> findPart(ArrayRef<Line> lines, StringRef name) {
+  if (name.empty())
+    return lines;
   lines = lines.drop_until(
       [&](const Line &line) { return partStartedBy(line.text) == name; });
   if (lines.empty())

@@ -114,6 +114,8 @@ public:
   llvm::DenseSet<unsigned> accountedFor;
   /// Refuse it if any check fails, and not only one that it adds.
   bool mustPass = false;
+  /// Also run the RUN lines that the change cannot affect.
+  bool provesEveryLine = false;
   /// Why another round, on a copy of `text`, may give another result.
   enum class Doubt {
     None,

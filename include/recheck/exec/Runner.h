@@ -20,6 +20,8 @@ struct Output {
   std::string errors;
   /// Why the commands failed; empty if they did not.
   Diagnostics failure;
+  /// What FileCheck's check file holds by then, unless that is the test.
+  std::string checks;
 };
 
 struct RunnerOptions {

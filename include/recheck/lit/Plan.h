@@ -42,6 +42,10 @@ struct CheckCall {
 
   /// Whether FileCheck takes its checks from the test itself.
   bool readsTest() const;
+  /// The file that it takes them from otherwise; empty if none.
+  StringRef otherCheckFile() const;
+  /// The `split-file` part that FileCheck is given; empty for the whole test.
+  StringRef checkedPart() const;
 };
 
 struct Plan {

@@ -20,7 +20,7 @@ std::string checkFileOf(const testfile::Document &document,
 std::vector<const testfile::Check *>
 checksSeen(const testfile::Document &document, const engine::Run &run) {
   std::vector<const testfile::Check *> checks = document.checksOf(run.prefixes);
-  if (run.source->check.checkFile != lit::placeholder::source)
+  if (!run.source->checkedPart().empty())
     std::erase_if(checks, [&](const testfile::Check *check) {
       return check->owner->unit.part != run.part;
     });

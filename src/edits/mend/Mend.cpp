@@ -82,9 +82,7 @@ Expected<OutputsByPart> runCalls(const Test &test, engine::Execution &execution,
       return excuse.empty() ? skipIfForeign(toError(result->failure), test)
                             : Error(engine::skip(excuse));
     }
-    bool readsAll = call->check.checkFile == lit::placeholder::source;
-    outputs[readsAll ? "" : StringRef(call->part)].push_back(
-        {call->check, result->text});
+    outputs[call->checkedPart()].push_back({call->check, result->text});
   }
   return outputs;
 }
@@ -93,8 +91,7 @@ Expected<OutputsByPart> runCalls(const Test &test, engine::Execution &execution,
 Expected<bool> mendPart(MendedChecks &all, StringRef part,
                         ArrayRef<CheckedOutput> outputs,
                         const Workbench &bench) {
-  ArrayRef<Line> old =
-      part.empty() ? ArrayRef(all.lines) : testfile::findPart(all.lines, part);
+  ArrayRef<Line> old = testfile::findPart(all.lines, part);
   auto numberOf = [&](unsigned line) {
     return line == 0 || line > old.size() ? 0 : old[line - 1].number;
   };
@@ -262,17 +259,8 @@ Expected<Proposal> mendGenerated(const Test &test,
   return proposal;
 }
 
-} // namespace
-
-Expected<Proposal> mend(const Test &test, const UpdateOptions &options,
-                        const Workbench &bench) {
+Expected<Proposal> mendHandWritten(const Test &test, const Workbench &bench) {
   StringRef text = test.text;
-  if (std::optional<testfile::Header> header = testfile::findHeader(text);
-      header && !testfile::forbidsGeneration(text) &&
-      bench.catalog.knows(*header))
-    return mendGenerated(test, bench.catalog.findScript(header->scriptName),
-                         options, bench);
-
   if (!test.named && (!text.contains("RUN:") || !text.contains("FileCheck")))
     return makeError(Code::NotATest, wholeFile, "the file has no checks");
   if (!testfile::findConflicts(text).lines.empty())
@@ -286,6 +274,25 @@ Expected<Proposal> mend(const Test &test, const UpdateOptions &options,
     proposal = settle(std::move(*proposal), test, bench);
   if (proposal)
     proposal->showsEdits = true;
+  return proposal;
+}
+
+} // namespace
+
+Expected<Proposal> mend(const Test &test, const UpdateOptions &options,
+                        const Workbench &bench) {
+  std::optional<testfile::Header> header = testfile::findHeader(test.text);
+  bool isGenerated = header && !testfile::forbidsGeneration(test.text) &&
+                     bench.catalog.knows(*header);
+  Expected<Proposal> proposal =
+      isGenerated
+          ? mendGenerated(test, bench.catalog.findScript(header->scriptName),
+                          options, bench)
+          : mendHandWritten(test, bench);
+  if (!proposal)
+    return proposal;
+  // A test that is called mended must pass as a whole.
+  proposal->provesEveryLine = true;
   return proposal;
 }
 

@@ -23,7 +23,7 @@ recordedPrefixes(StringRef test, const profiles::Catalog &catalog) {
 std::vector<std::string> usedPrefixes(const lit::CheckCall &call,
                                       const testfile::Document &document,
                                       ArrayRef<std::string> recorded) {
-  bool readsAll = call.check.checkFile == lit::placeholder::source;
+  bool readsAll = call.checkedPart().empty();
   std::vector<std::string> used = call.check.prefixes;
   std::erase_if(used, [&](const std::string &prefix) {
     return !llvm::is_contained(recorded, prefix) &&

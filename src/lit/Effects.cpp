@@ -1,14 +1,15 @@
-#include "Effects.h"
+#include "recheck/lit/Effects.h"
 
+#include "FileUse.h"
 #include "recheck/lit/Substitutions.h"
 #include "recheck/support/Text.h"
 
-namespace recheck::exec {
+namespace recheck::lit {
 namespace {
 
 bool leadsElsewhere(StringRef word) {
-  if (word.contains(lit::placeholder::source) ||
-      word.contains(lit::placeholder::sourceFolder) || word.contains("../"))
+  if (word.contains(placeholder::source) ||
+      word.contains(placeholder::sourceFolder) || word.contains("../"))
     return true;
   if (word.starts_with("-"))
     word = word.split('=').second;
@@ -16,17 +17,13 @@ bool leadsElsewhere(StringRef word) {
 }
 
 /// Whether it writes only where an option or its last operand says.
-bool readsOperands(const lit::Command &command) {
+bool readsOperands(const Command &command) {
   StringRef name = command.role.empty() ? command.name() : command.role;
   // Without `-o`, these write beside their input.
   if (llvm::is_contained({"llc", "clang", "llvm-as", "llvm-dis"}, name))
     return command.has("o");
   if (name == "sed")
-    return llvm::none_of(command.words, [](StringRef word) {
-      return word.starts_with("--in-place") ||
-             (word.starts_with("-") && !word.starts_with("--") &&
-              word.contains('i'));
-    });
+    return !isSedInPlace(command);
   return !command.role.empty() ||
          llvm::is_contained({"cat", "grep", "head", "tail", "diff", "test",
                              "cp", "split-file", "llvm-link", "llvm-extract",
@@ -46,14 +43,36 @@ bool mayNameOutput(StringRef option) {
                       [&](StringRef part) { return option.contains(part); });
 }
 
+bool ignoresComments(const Command &command) {
+  StringRef name = command.name();
+  return !command.role.empty() || name.ends_with("-opt") ||
+         name.ends_with("-translate") ||
+         llvm::is_contained({"cd", "lli", "llvm-as", "llvm-extract",
+                             "llvm-link", "llvm-tblgen", "mkdir", "rm",
+                             "split-file", "yaml2obj"},
+                            name);
+}
+
 } // namespace
 
-bool mayWriteElsewhere(const lit::Command &command) {
+bool mayReadComments(const Command &command, bool hasParts) {
+  auto namesTest = [&](StringRef word) {
+    return word.contains(placeholder::source) ||
+           (hasParts && isPrivateFile(word));
+  };
+  return !ignoresComments(command) &&
+         (llvm::any_of(command.words, namesTest) ||
+          llvm::any_of(command.redirects, [&](const Redirect &redirect) {
+            return namesTest(redirect.target);
+          }));
+}
+
+bool mayWriteElsewhere(const Command &command) {
   for (const Redirect &redirect : command.redirects)
     if (redirect.mode != Redirect::Mode::Read &&
         leadsElsewhere(redirect.target))
       return true;
-  if (startsWithAny(command.name(), {"sh", "bash", "python", "perl"}) ||
+  if (isScript(command.name()) ||
       (command.role.empty() && command.words.front() != command.name()))
     return true;
   if ((command.name() == "cp" || command.name() == "split-file") &&
@@ -68,4 +87,4 @@ bool mayWriteElsewhere(const lit::Command &command) {
   return false;
 }
 
-} // namespace recheck::exec
+} // namespace recheck::lit
