@@ -84,19 +84,29 @@ void addChoice(const UpdateOptions &options, engine::Policy &policy) {
   };
 }
 
+bool isLabelOrHeading(const testfile::Check &check) {
+  return check.pattern.split(' ').first.ends_with(":");
+}
+
+/// Generated data opens with a label or a heading, and goes on line by line.
+bool looksLikeGeneratedData(const testfile::Check &check) {
+  return check.kind != filecheck::Kind::Plain || isLabelOrHeading(check) ||
+         check.pattern.starts_with("declare ");
+}
+
 /// With `--check-data` the checks of labels become captures, and without it
 /// those of data go. The user has asked for that, so none of them is lost.
 Error accountForData(const engine::Observed &observed,
                      engine::Workpiece &piece) {
-  std::optional<testfile::Header> header =
-      testfile::findHeader(observed.file.bytes());
+  auto recorded = llvm::expectedToOptional(
+      observed.bench.catalog.recordedOptions(observed.file.bytes()));
   bool checksData = observed.setup.options.checkData;
-  if (!header ||
-      StringRef(header->ownOptions).contains(" --check-data") == checksData)
+  if (observed.setup.occasion != engine::Occasion::Update || !recorded ||
+      recorded->checkData == checksData)
     return Error::success();
   for (const testfile::Check &check : observed.document.checks())
     if (check.owner->role != Owner::Role::Loose && !check.isHandWritten() &&
-        (!checksData || check.pattern.split(' ').first.ends_with(":")))
+        (checksData ? isLabelOrHeading(check) : looksLikeGeneratedData(check)))
       piece.accountedFor.insert(observed.document.lines()[check.index].number);
   return Error::success();
 }

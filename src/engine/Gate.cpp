@@ -2,6 +2,7 @@
 
 #include "Coverage.h"
 #include "LostChecks.h"
+#include "LostSource.h"
 #include "Proof.h"
 
 namespace recheck::engine {
@@ -54,6 +55,7 @@ Expected<Approved> gate(const OriginalFile &original, const Proposal &proposal,
   if (Error error = rejectHollowTest(proposal, bench))
     return error;
   llvm::append_range(findings, quoteLostChecks(proposal));
+  llvm::append_range(findings, quoteLostSource(proposal));
 
   Expected<Diagnostics> failures = proveRunLines(
       {.path = original.path, .text = proposal.text(), .isOnDisk = false},

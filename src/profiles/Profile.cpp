@@ -40,6 +40,18 @@ Catalog::optionsIn(const testfile::Header &header) const {
                             findScript(header.scriptName)->acceptedOptions());
 }
 
+Expected<testfile::CheckOptions>
+Catalog::recordedOptions(StringRef test) const {
+  testfile::CheckOptions options;
+  std::optional<testfile::Header> header = testfile::findHeader(test);
+  if (!header || !knows(*header))
+    return options;
+  Expected<testfile::OptionUses> uses = optionsIn(*header);
+  if (Error error = uses ? applyOptions(*uses, options) : uses.takeError())
+    return error;
+  return options;
+}
+
 std::vector<StringRef> Catalog::tools() const {
   std::vector<StringRef> tools;
   for (const Profile &profile : profiles)

@@ -67,9 +67,12 @@ std::optional<Header> findHeader(StringRef test) {
 
   StringRef rest = found->split(headerNote).second;
   StringRef path = rest.take_until(isBlank);
-  Header header{.line = static_cast<unsigned>(found - lines.begin() + 1),
-                .scriptName = path.substr(path.rfind('/') + 1).str(),
-                .scriptOptions = rest.rsplit(optionsKey).second.str()};
+  Header header{
+      .line = static_cast<unsigned>(found - lines.begin() + 1),
+      .scriptName = path.substr(path.rfind('/') + 1).str(),
+      .scriptOptions = rest.rsplit(optionsKey).second.str(),
+      .remark =
+          rest.drop_front(path.size()).split(optionsKey).first.trim().str()};
 
   // Someone may have put a line of their own between the two.
   std::string markers = markersAfter(lines.front());
@@ -183,10 +186,14 @@ void removeHeader(Lines &lines) {
 
 void removeFooter(Lines &lines) {
   auto footer = llvm::find_if(lines, opensFooter);
+  // An entry has no owner if its prefix has left the RUN lines.
+  bool inList = false;
   auto end = std::remove_if(footer, lines.end(), [&](const Line &line) {
     std::optional<filecheck::Directive> check =
         filecheck::parseComment(line.text);
-    return opensFooter(line) || (check && check->pattern == matchAnything);
+    inList = opensFooter(line) || (inList && check && check->suffix.empty() &&
+                                   check->pattern == matchAnything);
+    return inList || line.has(Owner::Role::Footer);
   });
   bool onlyBlanks = std::all_of(
       footer, end, [](const Line &line) { return line.text.empty(); });

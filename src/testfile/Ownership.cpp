@@ -91,7 +91,7 @@ private:
   void assignCheck(Line &line, const filecheck::Directive &check) {
     ArrayRef<size_t> indices = readersOf.at(check.prefix);
     const CheckReader &reader = readers[indices.front()];
-    if (inFooter && check.pattern == matchAnything) {
+    if (inFooter && check.suffix.empty() && check.pattern == matchAnything) {
       line.owner = ownerFor(Role::Footer, "", check.prefix);
     } else if (check.kind == filecheck::Kind::Label) {
       openLabel(reader.unitInLabel ? reader.unitInLabel(check.pattern)

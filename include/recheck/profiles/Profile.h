@@ -117,6 +117,9 @@ public:
   Expected<testfile::OptionUses>
   optionsIn(const testfile::Header &header) const;
 
+  /// The same, applied. A test without a header that we know has the defaults.
+  Expected<testfile::CheckOptions> recordedOptions(StringRef test) const;
+
   /// Each once.
   std::vector<StringRef> tools() const;
   bool isFrontend(const lit::Command &command) const;

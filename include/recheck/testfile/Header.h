@@ -22,6 +22,8 @@ struct Header {
 
   /// The text after `UTC_ARGS:`.
   std::string scriptOptions;
+  /// What a person has written behind the script's name.
+  std::string remark;
   /// The text after `recheck:`, and its line.
   std::string ownOptions;
   unsigned ownLine = 0;

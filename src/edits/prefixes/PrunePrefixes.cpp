@@ -5,21 +5,7 @@
 namespace recheck::edits {
 namespace {
 
-/// The prefixes that our own header line names, to mark their RUN lines.
-Expected<std::vector<std::string>>
-recordedPrefixes(StringRef test, const profiles::Catalog &catalog) {
-  testfile::CheckOptions options;
-  std::optional<testfile::Header> header = testfile::findHeader(test);
-  if (header && catalog.knows(*header)) {
-    Expected<testfile::OptionUses> uses = catalog.optionsIn(*header);
-    if (!uses)
-      return uses.takeError();
-    if (Error error = applyOptions(*uses, options))
-      return error;
-  }
-  return options.alsoGenerate;
-}
-
+/// Those in `recorded` stay, since the header marks RUN lines by them.
 std::vector<std::string> usedPrefixes(const lit::CheckCall &call,
                                       const testfile::Document &document,
                                       ArrayRef<std::string> recorded) {
@@ -65,8 +51,7 @@ Expected<Proposal> prunePrefixes(const Test &test, const Workbench &bench) {
   Expected<lit::Plan> plan = planTest(test, bench);
   if (!plan)
     return plan.takeError();
-  Expected<std::vector<std::string>> recorded =
-      recordedPrefixes(test.text, bench.catalog);
+  auto recorded = bench.catalog.recordedOptions(test.text);
   if (!recorded)
     return recorded.takeError();
   testfile::TestFile file(test.text);
@@ -79,7 +64,7 @@ Expected<Proposal> prunePrefixes(const Test &test, const Workbench &bench) {
   for (const lit::CheckCall &call : plan->calls) {
     std::vector<std::string> used = call.check.prefixes;
     if (call.readsTest() && !call.check.defaultPrefix)
-      used = usedPrefixes(call, before, *recorded);
+      used = usedPrefixes(call, before, recorded->alsoGenerate);
     if (used != call.check.prefixes) {
       Diagnostics obstacles = toDiagnostics(prune(lines, *plan, call, used));
       edited |= obstacles.empty();

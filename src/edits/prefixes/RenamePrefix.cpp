@@ -89,17 +89,16 @@ public:
 
   /// `--generate` names prefixes.
   void editOwnOptions(std::string &line) const {
-    size_t at = line.find(" --generate ");
-    if (at == std::string::npos)
-      return;
-    std::vector<std::string> words;
-    for (StringRef word : llvm::split(StringRef(line).substr(at + 1), ' '))
-      words.push_back(word.str());
-    auto end = std::find_if(words.begin() + 1, words.end(), [](StringRef word) {
-      return word.starts_with("--");
-    });
-    std::replace(words.begin() + 1, end, from.str(), to.str());
-    line = line.substr(0, at + 1) + llvm::join(words, " ");
+    std::string edited;
+    bool awaitsValue = false;
+    for (StringRef rest = line; !rest.empty();) {
+      edited += consumeWhile(rest, std::not_fn(isPrefixChar));
+      StringRef word = consumeWhile(rest, isPrefixChar);
+      if (word.starts_with("--"))
+        awaitsValue = StringRef("--generate").starts_with(word);
+      edited += awaitsValue && word == from ? to : word;
+    }
+    line = std::move(edited);
   }
 
   /// `--merge-lines` lines up the patterns behind the longest of the prefixes
@@ -263,7 +262,10 @@ Expected<Proposal> renamePrefix(const Test &test, StringRef from, StringRef to,
   if (std::optional<testfile::Header> header = testfile::findHeader(test.text);
       header && header->ownLine != 0) {
     renamer.editOwnOptions(lines[header->ownLine - 1].text);
-    if (StringRef(header->ownOptions).contains(" --merge-lines"))
+    auto recorded = bench.catalog.recordedOptions(test.text);
+    if (!recorded)
+      return recorded.takeError();
+    if (recorded->mergeLines)
       forEachStretch(lines, Owner::Role::Unit,
                      [&](auto weave) { renamer.realign(weave); });
   }

@@ -55,10 +55,13 @@ public:
 } // namespace
 
 bool holdsOnlyCheck(const Line &line, const PrefixSet &prefixes) {
+  StringRef rest = line.text;
+  StringRef marker = consumeWhile(rest, std::not_fn(isWordChar)).trim();
+  // In `}; // CHECK: };`, code stands before the comment.
   return line.owner && prefixes.contains(line.owner->prefix) &&
-         StringRef(line.text)
-             .drop_until(isWordChar)
-             .starts_with(line.owner->prefix);
+         rest.starts_with(line.owner->prefix) &&
+         (marker == "/*" ||
+          (llvm::all_equal(marker) && marker.ltrim("/;#!-%@*").empty()));
 }
 
 const Language &anyText() {
