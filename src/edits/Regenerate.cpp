@@ -1,9 +1,9 @@
 #include "Regenerate.h"
 
 #include "Choice.h"
+#include "Repeats.h"
 #include "adopt/Adopt.h"
 #include "adopt/OneFunction.h"
-#include "adopt/Steadiness.h"
 #include "prefixes/MergePrefixes.h"
 #include "prefixes/SplitPrefixes.h"
 #include "recheck/engine/Propose.h"
@@ -14,6 +14,11 @@ namespace {
 /// Two rounds settle line numbers, two more show that something else varies,
 /// and the rest settle the patterns for that.
 constexpr unsigned maxRounds = 7;
+
+/// Output that takes two forms equally often slips through once in 4,000 times,
+/// or once in 16 if the tool is slow.
+constexpr Repeats repeatsOfAdoption{
+    11, 3, "--adopt --function NAME adopts one of the other functions"};
 
 Expected<Proposal> runRound(const Test &test, const engine::Request &request,
                             const engine::Policy &policy,
@@ -164,7 +169,8 @@ Expected<Proposal> generate(const Test &test, const UpdateOptions &options,
           : settle(std::move(*proposal), test, {}, {.choose = policy.choose},
                    bench);
   if (settled && options.request.adopt && settled->changesFile())
-    if (Error error = confirmSteadiness(*settled, test, bench))
+    if (Error error =
+            confirmByRepeats(*settled, test, repeatsOfAdoption, bench))
       return error;
   return settled;
 }

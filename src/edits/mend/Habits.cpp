@@ -39,8 +39,11 @@ std::string regexFor(StringRef operand) {
 }
 
 Habits::Habits(const Script &script) {
-  for (const Check &check : script.checks)
+  for (const Check &check : script.checks) {
     count(check.atoms, script);
+    if (check.directive.pattern.count('/') >= 2)
+      patternsWithPaths.push_back(check.directive.pattern);
+  }
   for (Usage &usage : llvm::make_second_range(usages))
     llvm::stable_sort(usage.models, [](const auto &a, const auto &b) {
       return a.second > b.second;
@@ -68,12 +71,6 @@ void Habits::count(ArrayRef<Atom> atoms, const Script &script) {
     const Atom &before = atoms[index - 1];
     if (atom.type == Type::Wildcard && before.text == "0x")
       address = ("0x" + atom.spelling).str();
-    // Only a path that does not depend on the machine can have been spelled
-    // out.
-    hasPaths |= before.text == "/" && atom.type == Type::Word &&
-                index + 1 < atoms.size() && atoms[index + 1].text == "/" &&
-                (index == 1 || atoms[index - 2].type == Type::Blank ||
-                 atoms[index - 2].text == "\"");
     if (before.type != Type::Mark || !isSigil(before.text.front()))
       continue;
     Usage &usage = usages[before.text.front()];
@@ -119,8 +116,11 @@ std::string Habits::capture(StringRef name, StringRef operand,
   return fmt::format("[[{}:{}]]", name, isResult ? "%.*" : regexFor(operand));
 }
 
-std::string Habits::anyNumbered(StringRef operand) const {
-  return fmt::format("{}{{{{[0-9]+}}}}", operand.front());
+bool Habits::spellsOut(StringRef folders) const {
+  return folders.empty() ||
+         llvm::any_of(patternsWithPaths, [&](StringRef pattern) {
+           return pattern.contains(folders);
+         });
 }
 
 Namer::Namer(ArrayRef<StringRef> lines) {

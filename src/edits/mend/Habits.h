@@ -19,9 +19,8 @@ public:
   /// Defines `name` as `operand`, in the usual way if there is one. With
   /// `exactly`, the capture cannot take in more than the operand.
   std::string capture(StringRef name, StringRef operand, bool exactly) const;
-  /// Matches any value that is numbered like `operand`.
-  std::string anyNumbered(StringRef operand) const;
-  bool spellsPaths() const { return hasPaths; }
+  /// Whether a check has these folders, which then are the same everywhere.
+  bool spellsOut(StringRef folders) const;
   StringRef anyAddress() const { return address; }
 
 private:
@@ -37,7 +36,7 @@ private:
   void count(ArrayRef<Atom> atoms, const Script &script);
 
   std::map<char, Usage> usages;
-  bool hasPaths = false;
+  std::vector<StringRef> patternsWithPaths;
   std::string address = "0x{{[0-9a-f]+}}";
 };
 

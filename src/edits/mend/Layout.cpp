@@ -18,6 +18,17 @@ std::string suffixOf(const Wording &wording) {
   return wording.literal ? suffix + "{LITERAL}" : suffix;
 }
 
+constexpr StringLiteral markerChars = ";#/@!*%";
+
+/// The marker of the comment that `text` ends in, as in `x ; PR1:`.
+StringRef openMarkerOf(StringRef text) {
+  for (StringRef word : llvm::split(text.ltrim(), ' '))
+    if (!word.empty() && word.ltrim(markerChars).empty())
+      return word;
+  return text.ltrim().take_while(
+      [](char c) { return markerChars.contains(c); });
+}
+
 /// A check line, cut up.
 struct Parts {
   Parts(StringRef line, const Directive &directive) {
@@ -26,7 +37,7 @@ struct Parts {
     // In `ret ; CHECK: ret` the comment starts after code.
     if (llvm::any_of(before, isWordChar)) {
       StringRef upToMarker = before.rtrim();
-      code = upToMarker.rtrim(";#/@!*%");
+      code = upToMarker.rtrim(markerChars);
       lead = before.drop_front(code.size());
     }
     head = spanning(directive.prefix, directive.suffix);
@@ -67,6 +78,8 @@ std::string writeCheck(const NewCheck &check, StringRef model,
   auto change = static_cast<ptrdiff_t>(parts.head.size()) -
                 static_cast<ptrdiff_t>(head.size());
   std::string line = takesCode ? parts.code.str() : indentOf(parts.code).str();
+  if (!takesCode && parts.lead.trim().empty())
+    line += openMarkerOf(parts.code);
   // Colons are lined up by blanks before the prefix, patterns by those after
   // it.
   bool alignsColons = parts.lead.ends_with("  ") && !parts.lead.trim().empty();

@@ -1,10 +1,12 @@
 // Runs a test for `mendChecks`, and makes a proposal of what that gives.
 #include "recheck/edits/Mend.h"
 
+#include "../Repeats.h"
 #include "MendChecks.h"
 
 #include "recheck/languages/Triple.h"
 #include "recheck/support/Terminal.h"
+#include "recheck/support/Text.h"
 #include "recheck/testfile/Conflicts.h"
 #include "recheck/testfile/Header.h"
 #include "recheck/testfile/Parts.h"
@@ -259,6 +261,26 @@ Expected<Proposal> mendGenerated(const Test &test,
   return proposal;
 }
 
+/// Whether an edit brings in a path, or a word that may be a time, an address
+/// or a hash. Only those tests pay for a second run.
+bool mayRecordChance(const Proposal &proposal) {
+  for (const engine::LineEdit &edit : proposal.lineEdits()) {
+    StringRef before = edit.before;
+    StringRef after = edit.after;
+    if (after.ltrim(" \t/").count('/') > before.ltrim(" \t/").count('/'))
+      return true;
+    while (!after.empty()) {
+      consumeWhile(after, std::not_fn(isWordChar));
+      StringRef word = consumeWhile(after, isWordChar);
+      if ((llvm::count_if(word, isDigit) >= 3 ||
+           (word.size() >= 6 && consistsOf(word, llvm::isHexDigit))) &&
+          !before.contains(word))
+        return true;
+    }
+  }
+  return false;
+}
+
 Expected<Proposal> mendHandWritten(const Test &test, const Workbench &bench) {
   StringRef text = test.text;
   if (!test.named && (!text.contains("RUN:") || !text.contains("FileCheck")))
@@ -293,6 +315,11 @@ Expected<Proposal> mend(const Test &test, const UpdateOptions &options,
     return proposal;
   // A test that is called mended must pass as a whole.
   proposal->provesEveryLine = true;
+  if (proposal->showsEdits && mayRecordChance(*proposal))
+    if (Error error = confirmByRepeats(
+            *proposal, test,
+            {.hint = "write a pattern for the part that varies"}, bench))
+      return error;
   return proposal;
 }
 

@@ -19,14 +19,13 @@ namespace {
 /// The error for a failure that no edit took away. `line` is of the old test.
 Error stillFails(const Script &script, StringRef input, unsigned line,
                  StringRef message) {
-  auto check = llvm::partition_point(
-      script.checks, [&](const Check &other) { return other.line < line; });
-  if (line == 0 || check == script.checks.end())
+  if (line == 0 || script.checks.empty())
     return makeError(Code::CheckFails, line, "cannot mend: {}", message);
+  const Check &check = script.checkNear(line);
   Output output(input, script.call);
-  Query query(script, output, *check, [](unsigned) { return std::nullopt; });
+  Query query(script, output, check, [](unsigned) { return std::nullopt; });
   return leaveToPerson(
-      *check, fmt::format("no safe edit makes this check pass ({})", message),
+      check, fmt::format("no safe edit makes this check pass ({})", message),
       output, nearestLine(query, {0, output.text().size()}));
 }
 

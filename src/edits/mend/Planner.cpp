@@ -126,11 +126,8 @@ Error refuseHiddenImplicitNots(const Block &whole, const Plan &plan) {
       const auto *owner = llvm::find_if(
           ArrayRef(plan).drop_front(index),
           [](const PlannedCheck &next) { return next.origin != 0; });
-      const Check &check =
-          *llvm::partition_point(script.checks, [&](const Check &other) {
-            return owner != plan.data() + plan.size() &&
-                   other.line < owner->origin;
-          });
+      const Check &check = script.checkNear(
+          owner == std::to_address(plan.end()) ? UINT_MAX : owner->origin);
       if (planned.origin == 0 ||
           (planned.wording.pattern != check.directive.pattern &&
            !check.directive.pattern.contains(whole.output.shown(found->span))))
@@ -177,10 +174,7 @@ Error refuseAbandonedCaptures(const Block &whole, const Plan &plan) {
           return isChained(planned.wording.kind);
         }))
       continue;
-    const Check &check =
-        *llvm::partition_point(whole.script.checks, [&](const Check &other) {
-          return other.line < link.front().origin;
-        });
+    const Check &check = whole.script.checkNear(link.front().origin);
     return leaveToPerson(check,
                          "the checks that used this capture now find other "
                          "values, so it may have lost its line",

@@ -125,6 +125,12 @@ Script::Script(ArrayRef<StringRef> lines, const filecheck::Call &call)
   }
 }
 
+const Check &Script::checkNear(unsigned line) const {
+  auto found = llvm::partition_point(
+      checks, [&](const Check &check) { return check.line < line; });
+  return found == checks.end() ? checks.back() : *found;
+}
+
 void Script::addAtoms(Check &check, StringRef pattern) {
   while (!pattern.empty()) {
     char before =

@@ -90,6 +90,9 @@ class Script {
 public:
   Script(ArrayRef<StringRef> lines, const filecheck::Call &call);
 
+  /// The first check at or below `line`, or else the last. There must be one.
+  const Check &checkNear(unsigned line) const;
+
   const filecheck::Call &call;
   std::vector<Check> checks;
   /// The patterns of `--implicit-check-not`.

@@ -1,5 +1,6 @@
 #include "Spelling.h"
 
+#include "recheck/formats/Banners.h"
 #include "recheck/support/Text.h"
 
 #include <array>
@@ -21,6 +22,24 @@ size_t sizeOfFolders(StringRef text) {
   return path.rfind('/') + 1;
 }
 
+/// The size of what differs between machines at the start of `rest`, which is a
+/// part of `line`: folders that no check spells out, or a vendor or version.
+size_t sizeOfSpecifics(StringRef rest, StringRef line,
+                       ArrayRef<formats::Banner> banners,
+                       const Habits &habits) {
+  for (const formats::Banner &banner : banners)
+    for (StringRef part : {banner.vendor.value_or(""), banner.version})
+      if (part.begin() == rest.begin() && !part.empty() &&
+          part.size() <= rest.size())
+        return part.size();
+  StringRef before = line.take_front(rest.begin() - line.begin());
+  if (!before.empty() && !StringRef(" \t\"'<([=,:").contains(before.back()) &&
+      !llvm::is_contained({"-B", "-F", "-I", "-L"}, before.take_back(2)))
+    return 0;
+  StringRef folders = rest.take_front(sizeOfFolders(rest));
+  return habits.spellsOut(folders) ? 0 : folders.size();
+}
+
 std::string disarm(std::string pattern) {
   for (StringRef keyword : litKeywords)
     pattern = replaceAll(
@@ -35,8 +54,11 @@ std::string disarm(std::string pattern) {
 } // namespace
 
 std::string patternFor(const Output &output, Span span, bool keepsBlanks,
-                       bool keepsPaths) {
-  size_t lineStart = output.line(output.lineOf(span.begin)).begin;
+                       const Habits &habits) {
+  Span whole = output.line(output.lineOf(span.begin));
+  size_t lineStart = whole.begin;
+  StringRef line = output.shown(whole);
+  std::vector<formats::Banner> banners = formats::findBanners(line);
   std::string pattern;
   std::string text;
   auto flushWith = [&](StringRef wildcard) {
@@ -45,9 +67,7 @@ std::string patternFor(const Output &output, Span span, bool keepsBlanks,
   };
   for (size_t at = span.begin; at < span.end; ++at) {
     StringRef rest = output.shown({at, span.end});
-    bool startsField = at == lineStart ||
-                       StringRef(" \t\"'<([=").contains(output.text()[at - 1]);
-    if (size_t size = startsField && !keepsPaths ? sizeOfFolders(rest) : 0) {
+    if (size_t size = sizeOfSpecifics(rest, line, banners, habits)) {
       flushWith("{{.*}}");
       at += size - 1;
     } else if (static_cast<unsigned char>(rest.front()) < ' ' &&

@@ -2,13 +2,14 @@
 #pragma once
 
 #include "Align.h"
+#include "Habits.h"
 
 namespace recheck::edits::mending {
 
 /// The pattern for `span`. What differs between machines gets a wildcard, and
 /// what FileCheck, lit or a compiler would act on is disarmed.
 std::string patternFor(const Output &output, Span span, bool keepsBlanks,
-                       bool keepsPaths);
+                       const Habits &habits);
 
 /// Keeps a brace or bracket at the end of `pattern` from opening a wildcard or
 /// a variable together with the start of `more`.

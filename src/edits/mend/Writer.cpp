@@ -341,7 +341,7 @@ std::optional<std::string> Writer::placeholderFor(Span span,
   if (!numbered)
     return std::nullopt;
   return script.variables.empty() || inLabel
-             ? habits.anyNumbered(operand)
+             ? fmt::format("{}{{{{[0-9]+}}}}", sigil)
              : capture(nameFor(span, false), span, false);
 }
 
@@ -403,8 +403,7 @@ std::optional<std::string> Writer::useOf(StringRef operand, size_t line) const {
 std::string Writer::spellText(Span span) const {
   if (literal)
     return output.shown(span).str();
-  return patternFor(output, span, script.call.strictWhitespace,
-                    habits.spellsPaths());
+  return patternFor(output, span, script.call.strictWhitespace, habits);
 }
 
 StringRef Writer::nameFor(Span span, bool isResult) {

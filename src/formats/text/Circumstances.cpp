@@ -1,5 +1,6 @@
 #include "Circumstances.h"
 
+#include "recheck/formats/Banners.h"
 #include "recheck/support/Regex.h"
 #include "recheck/support/Text.h"
 
@@ -17,10 +18,6 @@ bool isNameChar(char c) {
 }
 
 bool isPathChar(char c) { return isNameChar(c) || c == '/'; }
-
-UserRegex compile(StringRef pattern) {
-  return llvm::cantFail(UserRegex::compile(pattern));
-}
 
 std::string currentYear() {
   using namespace std::chrono;
@@ -91,31 +88,20 @@ void Circumstances::findOtherPaths(StringRef line, Holes &holes) const {
 }
 
 void Circumstances::findVersions(StringRef line, Holes &holes) const {
-  // As in `Debian clang version 22.1.0 (https://...)`. Some builds have no
-  // vendor, or no repository.
-  static const UserRegex banner = compile(
-      R"(\b((?:[A-Z][a-z]+ )?)((?:clang|flang|LLVM) version |LLD |)"
-      R"(LLVM ?|BackendVersion: )((\d+\.\d[\w.+~-]*)(?: \([^()]*\))?))");
-  for (size_t from = 0;;) {
-    UserRegex::Match match = llvm::cantFail(banner.find(line, from));
-    if (match.empty())
-      return;
-    StringRef vendor = match[1];
-    StringRef product = match[2];
-    from = match[0].end() - line.begin();
-    if (source.contains(spanning(product, match[4])))
+  for (const Banner &banner : findBanners(line)) {
+    if (source.contains(banner.release))
       continue;
-    if (product.ends_with(" version ") || product == "LLD ")
-      holes.push_back({vendor});
-    holes.push_back({match[3]});
+    if (banner.vendor)
+      holes.push_back({*banner.vendor});
+    holes.push_back({banner.version});
   }
 }
 
 /// A second run is no proof against this, as it may fall in the same second.
 void Circumstances::findTime(StringRef line, Holes &holes) const {
-  static const UserRegex time =
-      compile(R"(\d{4}-\d\d-\d\d[ T]\d\d:\d\d.*|)"
-              R"((?:[A-Z][a-z]{2} +){1,2}\d+ \d\d:\d\d(?::\d\d)? \d{4})");
+  static const UserRegex time = llvm::cantFail(UserRegex::compile(
+      R"(\d{4}-\d\d-\d\d[ T]\d\d:\d\d.*|)"
+      R"((?:[A-Z][a-z]{2} +){1,2}\d+ \d\d:\d\d(?::\d\d)? \d{4})"));
   if (!line.contains(year))
     return;
   if (UserRegex::Match match = llvm::cantFail(time.find(line));
