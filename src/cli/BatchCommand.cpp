@@ -69,6 +69,7 @@ int runBatch(BatchCommand command, const edits::Edit &edit) {
     return reviewBatch(std::move(command), edit);
   if (!command.accepted.empty())
     return runAccepting(std::move(command), edit);
+  command.settings.timeout = command.schedule.timeout;
   exec::ProcessExecutor executor;
   if (command.staged) {
     if (Error error = batch::findStagedTests(

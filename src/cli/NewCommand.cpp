@@ -87,7 +87,7 @@ int runNewCommand(Arguments arguments) {
   generate::NewTestRequest request;
   config::SettingsFlags flags;
   bool list = false;
-  std::chrono::seconds timeout{600};
+  std::chrono::seconds timeout = defaultTimeout;
   addRequestOptions(app, request);
   app.add_flag("--list", list, "List the templates that come with recheck");
   addTimeoutFlag(app, timeout);

@@ -99,7 +99,8 @@ void addTimeoutFlag(CLI::App &app, std::chrono::seconds &timeout) {
          [&timeout](unsigned seconds) {
            timeout = std::chrono::seconds(seconds);
          },
-         "Seconds for each command (default: 600)")
+         fmt::format("Seconds for each command (default: {})",
+                     defaultTimeout.count()))
       ->check(CLI::Range(1U, UINT_MAX).description(""))
       ->type_name("S");
 }

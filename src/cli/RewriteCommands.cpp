@@ -20,6 +20,7 @@ int runRewrite(CLI::App &app, Arguments arguments, const edits::Edit &edit) {
                        .writingCommand = app.get_name()};
   app.add_option("files", command.query.paths, "The tests")->required();
   addModeFlags(app, command.report);
+  addTimeoutFlag(app, command.schedule.timeout);
   addSettingsFlags(app, command.settings);
   if (std::optional<int> status = parseArguments(app, arguments))
     return *status;

@@ -99,6 +99,8 @@ std::string writingCommand(const edits::UpdateOptions &options,
   add("--llvm-bin", flags.llvmBin);
   add("--llvm-release",
       flags.release == 0 ? "" : std::to_string(flags.release));
+  if (flags.timeout != defaultTimeout)
+    add("--timeout", std::to_string(flags.timeout.count()));
   add("--lit", flags.lit);
   command += flags.asksLit ? "" : " --no-lit";
   add("--kind",

@@ -27,7 +27,8 @@ Error locateInFile(Error error, size_t lineCount,
                    function_ref<Place(size_t)> placeOf) {
   Diagnostics diagnostics = toDiagnostics(std::move(error));
   for (Diagnostic &diagnostic : diagnostics)
-    if (unsigned line = diagnostic.place.line; line != 0 && line <= lineCount)
+    if (unsigned line = diagnostic.place.line;
+        diagnostic.file.empty() && line != 0 && line <= lineCount)
       diagnostic.place = placeOf(line - 1);
   return toError(diagnostics);
 }

@@ -94,13 +94,12 @@ Error reconcileHeaders(const testfile::Conflicts &conflicts,
 }
 
 /// Points the failure of one side at the lines of the file.
-Error locateInFile(Error error, const ConflictSide &side,
-                   unsigned firstConflict) {
+Error locateSide(Error error, const ConflictSide &side,
+                 unsigned firstConflict) {
   Error located = Error::success();
-  for (Diagnostic &diagnostic : toDiagnostics(std::move(error))) {
-    if (unsigned line = diagnostic.place.line;
-        diagnostic.file.empty() && line != 0 && line <= side.origins.size())
-      diagnostic.place = side.origins[line - 1];
+  for (const Diagnostic &diagnostic : toDiagnostics(
+           locateInFile(std::move(error), side.origins.size(),
+                        [&](size_t index) { return side.origins[index]; }))) {
     located = joinErrors(std::move(located), diagnostic);
     if (diagnostic.code == Code::Skipped)
       located = joinErrors(
@@ -175,14 +174,15 @@ Expected<Proposal> resolveConflicts(const Test &test,
     return error;
   if (Error error = reconcileHeaders(conflicts, bench, options.request, notes))
     return error;
-  options.onlyFailing = false;
+  // The result must cover the checks of both sides, which may be stale.
+  options.onlyFailing = options.onlyNew = false;
 
   std::vector<Proposal> proposals;
   for (const ConflictSide &side : conflicts.sides) {
     Expected<Proposal> proposal = regenerate(
         {test.path, side.text, test.named, /*isOnDisk=*/false}, options, bench);
     if (!proposal)
-      return locateInFile(proposal.takeError(), side, conflicts.lines.front());
+      return locateSide(proposal.takeError(), side, conflicts.lines.front());
     proposals.push_back(std::move(*proposal));
   }
   if (unsigned line = testfile::firstDifference(

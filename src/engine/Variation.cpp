@@ -15,7 +15,8 @@ struct Marker {
   StringLiteral pattern;
 };
 
-constexpr StringLiteral markerStart = "0varies";
+using formats::markerStart;
+
 constexpr Marker anything{"0varies0", "{{.*}}"};
 constexpr Marker decimal{"0varies1", "{{[0-9]+}}"};
 constexpr Marker signedDecimal{"0varies2", "{{-?[0-9]+}}"};

@@ -47,16 +47,28 @@ StringRef consumeArgument(StringRef &text) {
   return start.drop_back(text.size());
 }
 
+StringRef withoutComment(StringRef line) {
+  StringRef rest = line;
+  while (!rest.empty() && !rest.starts_with(";"))
+    consumeToken(rest);
+  return line.drop_back(rest.size());
+}
+
 class IrCleaner {
 public:
   IrCleaner(StringRef module, const IrCleaning &cleaning) : cleaning(cleaning) {
     for (StringRef line : splitLines(module)) {
-      StringRef rest = line.trim();
-      if (rest.consume_front("attributes ") && rest.consume_back("}"))
+      if (StringRef rest = withoutComment(line).trim();
+          rest.consume_front("attributes ") && rest.consume_back("}"))
         oldGroups[rest.split('=').first.trim()] = rest.split('{').second;
-      else if (!isNoise(rest))
+      else if (!isNoise(line.trim()))
         source.push_back(line);
     }
+    for (StringRef line : source)
+      if (size_t number = 0;
+          (line = line.ltrim()).consume_front("attributes #") &&
+          !line.consumeInteger(10, number))
+        firstGroup = std::max(firstGroup, number + 1);
   }
 
   std::string run() {
@@ -69,9 +81,9 @@ public:
         code.push_back(cleanLine(line));
 
     code.emplace_back();
-    for (auto [number, group] : llvm::enumerate(newGroups))
-      code.push_back("attributes #" + std::to_string(number) + " = { " + group +
-                     " }");
+    for (auto [index, group] : llvm::enumerate(newGroups))
+      code.push_back("attributes #" + std::to_string(firstGroup + index) +
+                     " = { " + group + " }");
     code.emplace_back();
     appendUsedNodes(nodes, code);
 
@@ -146,7 +158,7 @@ private:
     size_t number = llvm::find(newGroups, attributes) - newGroups.begin();
     if (number == newGroups.size())
       newGroups.push_back(std::move(attributes));
-    return "#" + std::to_string(number);
+    return "#" + std::to_string(firstGroup + number);
   }
 
   std::string cleanLine(StringRef line) {
@@ -190,6 +202,8 @@ private:
   std::vector<StringRef> source;
   llvm::StringMap<StringRef> oldGroups;
   std::vector<std::string> newGroups;
+  /// A group that takes several lines stays as it is, with its number.
+  size_t firstGroup = 0;
 };
 
 } // namespace

@@ -24,10 +24,12 @@ constexpr StringLiteral pageScript =
 #include "report/page.js.inc"
     ;
 
+constexpr size_t maxTestStart = size_t{64} << 10;
+
 using Producer = function_ref<Error(llvm::raw_ostream &)>;
 
 /// A file may be replaced if it opens like ours, or if its name and its first
-/// character agree that it has the format.
+/// character agree that it has the format, and it is no test.
 Error checkPath(StringRef path, StringRef extension, StringRef usualStart) {
   if (path.empty() || path == "-")
     return Error::success();
@@ -47,13 +49,14 @@ Error checkPath(StringRef path, StringRef extension, StringRef usualStart) {
   }
   // `--json a.ll b.ll`, with the option's value forgotten, must not cost a
   // test.
-  bool hasExtension = path.ends_with_insensitive(extension);
-  if (hasExtension)
-    usualStart = usualStart.take_front();
-  Expected<std::string> start = readFileStart(path, usualStart.size());
+  Expected<std::string> start = readFileStart(path, maxTestStart);
   if (!start)
     return locate(start.takeError(), wholeFile, path);
-  if (!start->empty() && *start != usualStart)
+  StringRef text = *start;
+  bool hasFormat = path.ends_with_insensitive(extension) &&
+                   text.starts_with(usualStart.take_front()) &&
+                   !text.contains("RUN:");
+  if (!text.empty() && !text.starts_with(usualStart) && !hasFormat)
     return makeError(Code::BadOption, wholeFile,
                      "this file is not a report, so it will not be replaced")
         .withHint("name another file, or remove this one first")
@@ -77,7 +80,8 @@ Error writeOutput(StringRef path, Console &console, Producer produce) {
 } // namespace
 
 Error Collector::checkPaths() const {
-  if (!jsonPath.empty() && jsonPath == htmlPath)
+  if (!jsonPath.empty() && !htmlPath.empty() &&
+      absolutePath(jsonPath) == absolutePath(htmlPath))
     return makeError(Code::BadOption, commandLine,
                      "--json and --html name the same file");
   return joinErrors(checkPath(jsonPath, ".json", R"({"format":)"),

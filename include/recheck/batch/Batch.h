@@ -12,7 +12,7 @@ struct Schedule {
   /// 0 means one for each core.
   unsigned jobs = 0;
   /// For each command.
-  std::chrono::seconds timeout{600};
+  std::chrono::seconds timeout = defaultTimeout;
   bool savesChanges = true;
   bool logsCommands = false;
   /// We were started under the name of one of LLVM's scripts.

@@ -18,7 +18,7 @@ struct SettingsFlags {
   std::string lit;
   bool asksLit = true;
   /// For lit to load the configurations.
-  std::chrono::seconds timeout{600};
+  std::chrono::seconds timeout = defaultTimeout;
 };
 
 /// A test, and how it was come upon.

@@ -40,7 +40,7 @@ struct Workbench {
   WorkerPool &pool;
   filecheck::Matcher &matcher;
   /// For each command.
-  std::chrono::seconds timeout{600};
+  std::chrono::seconds timeout = defaultTimeout;
   /// We were started under the name of one of LLVM's scripts.
   bool asScript = false;
 };

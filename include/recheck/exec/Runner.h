@@ -33,7 +33,7 @@ struct RunnerOptions {
   /// Stand-ins with different numbers get folders of different lengths, and
   /// neighbours get different dates. 0 leaves the date alone.
   unsigned variant = 0;
-  std::chrono::seconds timeout{600};
+  std::chrono::seconds timeout = defaultTimeout;
   /// A compiler that lacks the target it is given fails, even if it only warns.
   bool needsTargets = false;
   ShellOptions shell;

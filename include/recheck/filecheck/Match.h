@@ -2,6 +2,7 @@
 #pragma once
 
 #include "recheck/filecheck/Call.h"
+#include "recheck/support/Pipeline.h"
 
 #include <array>
 #include <chrono>
@@ -31,7 +32,7 @@ struct Hit {
 /// passed has matched.
 Expected<std::vector<Failure>>
 match(const Call &call, StringRef checks, StringRef input,
-      std::chrono::seconds timeout = std::chrono::seconds(600),
+      std::chrono::seconds timeout = defaultTimeout,
       std::vector<Hit> *hits = nullptr);
 
 /// Like `match`, but answers a repeated question from memory. So the gate can
@@ -57,7 +58,7 @@ public:
 private:
   using Digest = std::array<uint64_t, 4>;
 
-  std::chrono::seconds timeout{600};
+  std::chrono::seconds timeout = defaultTimeout;
   std::mutex mutex;
   std::multimap<Digest, std::pair<Call, std::vector<Failure>>> answers;
 };

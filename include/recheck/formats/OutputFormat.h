@@ -6,6 +6,10 @@
 
 namespace recheck::formats {
 
+/// With one digit, it stands in an output for a part that differs between two
+/// copies of the test.
+inline constexpr StringLiteral markerStart = "0varies";
+
 using languages::Context;
 using languages::EmptySlot;
 using languages::UnitSort;

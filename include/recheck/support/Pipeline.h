@@ -12,6 +12,8 @@ namespace recheck::inline support {
 
 class Footprint;
 
+inline constexpr std::chrono::seconds defaultTimeout{600};
+
 struct Redirect {
   enum class Mode { Read, Write, Append, Duplicate };
   Mode mode = Mode::Read;
@@ -38,7 +40,7 @@ struct Process {
 struct ProcessOptions {
   /// Empty for our own working folder.
   std::string folder;
-  std::chrono::seconds timeout{600};
+  std::chrono::seconds timeout = defaultTimeout;
   uint64_t maxOutput = uint64_t{1} << 30;
   /// If set, gets the output piece by piece instead of the result, and no
   /// limit applies. Returning false ends the pipeline, as a success.

@@ -1,5 +1,6 @@
 #include "Locations.h"
 
+#include "recheck/formats/OutputFormat.h"
 #include "recheck/support/Text.h"
 
 #include "llvm/Support/Path.h"
@@ -36,6 +37,11 @@ void consumeLocation(StringRef &before, StringRef &after) {
   consumeNumbers(after);
 }
 
+/// `a.mlir` is also the end of `data.mlir`.
+bool endsInFolder(StringRef text) {
+  return text.ends_with("/") || text.rtrim("0123456789").ends_with(markerStart);
+}
+
 std::string hide(StringRef text, StringRef name, StringRef folder) {
   std::string hidden;
   for (size_t at = text.find(name); at != StringRef::npos;
@@ -44,7 +50,7 @@ std::string hide(StringRef text, StringRef name, StringRef folder) {
     text = text.drop_front(at + name.size());
     // The folder may be spelled in another way, or be a marker already.
     bool hasFolder = before.consume_back(folder);
-    if (!hasFolder)
+    if (!hasFolder && endsInFolder(before))
       before = before.take_front(before.find_last_of("\" \n(") + 1);
     if (!hasFolder && before.size() == at) {
       hidden.append(before).append(name);

@@ -1,5 +1,6 @@
 #include "Names.h"
 
+#include "recheck/lit/Directives.h"
 #include "recheck/support/Format.h"
 #include "recheck/support/Text.h"
 
@@ -99,10 +100,7 @@ public:
 private:
   /// lit finds its keywords even at the end of a word.
   bool isDirective(StringRef name) const {
-    return prefixes.contains(name) || name == "COM" ||
-           llvm::any_of(std::array<StringRef, 5>{"RUN", "DEFINE", "REQUIRES",
-                                                 "UNSUPPORTED", "XFAIL"},
-                        [&](StringRef word) { return name.ends_with(word); });
+    return prefixes.contains(name) || name == "COM" || lit::endsInKeyword(name);
   }
 
   const PrefixSet &prefixes;
