@@ -49,7 +49,7 @@ public:
         continue;
       }
       StringRef text = *list;
-      text.consume_front("\xEF\xBB\xBF");
+      text.consume_front(byteOrderMark);
       if (text.trim().empty())
         remark(word, makeNote(wholeFile, "the list names no test"));
       for (StringRef line : splitLines(text))

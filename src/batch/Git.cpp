@@ -1,5 +1,6 @@
 #include "Git.h"
 
+#include "PassedOver.h"
 #include "recheck/support/Diagnostic.h"
 #include "recheck/support/Files.h"
 #include "recheck/support/Text.h"
@@ -7,6 +8,34 @@
 #include "llvm/Support/Program.h"
 
 namespace recheck::batch {
+namespace {
+
+StringRef consumeField(StringRef &listing) {
+  auto [field, rest] = listing.split('\0');
+  listing = rest;
+  return field;
+}
+
+/// Each is `:old-mode new-mode old-blob new-blob status`, and one path or two.
+std::vector<DiffEntry> parseListing(StringRef listing) {
+  std::vector<DiffEntry> entries;
+  while (!listing.empty()) {
+    llvm::SmallVector<StringRef, 5> fields;
+    consumeField(listing).drop_front().split(fields, ' ');
+    fields.resize(5);
+    DiffEntry entry;
+    if (fields[4].starts_with("R"))
+      entry.oldPath = consumeField(listing);
+    entry.path = consumeField(listing);
+    entry.oldBlob = fields[0].starts_with("100") ? fields[2] : "";
+    entry.newBlob = fields[1].starts_with("100") ? fields[3] : "";
+    if (llvm::none_of(llvm::split(entry.path, '/'), isNeverATest))
+      entries.push_back(std::move(entry));
+  }
+  return entries;
+}
+
+} // namespace
 
 Expected<std::string> Git::run(std::vector<std::string> arguments,
                                const ProcessOptions &options,
@@ -33,12 +62,24 @@ Expected<std::string> Git::feed(StringRef input,
   Expected<ScratchFolder> scratch = ScratchFolder::create();
   if (!scratch)
     return scratch.takeError();
-  // Not `writeFile`, which waits for the disk.
   std::string request = scratch->path() + "/request";
-  if (std::error_code code = llvm::sys::writeFileWithEncoding(request, input))
-    return makeError(Code::System, commandLine, "cannot write {}: {}", request,
-                     code.message());
+  if (Error error = writeScratchFile(request, input))
+    return error;
   return run(std::move(arguments), options, {{.target = request}});
+}
+
+Expected<std::vector<DiffEntry>> Git::diff(ArrayRef<std::string> options,
+                                           ArrayRef<std::string> paths) const {
+  // These undo what a user's configuration could change.
+  std::vector<std::string> arguments{
+      "diff", "--raw", "-z", "--no-abbrev", "--no-relative", "--no-color"};
+  llvm::append_range(arguments, options);
+  arguments.emplace_back("--");
+  llvm::append_range(arguments, paths);
+  Expected<std::string> listing = run(std::move(arguments));
+  if (!listing)
+    return listing.takeError();
+  return parseListing(*listing);
 }
 
 Expected<std::string> Git::wayToTop() const {

@@ -4,6 +4,15 @@
 
 namespace recheck::batch {
 
+struct DiffEntry {
+  /// From the top of the work tree. The old one is set if it was renamed.
+  std::string path;
+  std::string oldPath;
+  /// Empty if that side has no regular file.
+  std::string oldBlob;
+  std::string newBlob;
+};
+
 /// Runs git for one of our options, which its errors name.
 struct Git {
   exec::Executor &executor;
@@ -20,6 +29,10 @@ struct Git {
   Expected<std::string> feed(StringRef input,
                              std::vector<std::string> arguments,
                              const ProcessOptions &options = {}) const;
+
+  /// What `git diff` lists with `options`, less what can be no test.
+  Expected<std::vector<DiffEntry>> diff(ArrayRef<std::string> options,
+                                        ArrayRef<std::string> paths) const;
 
   /// From the working folder to the top of the work tree, such as `../`.
   Expected<std::string> wayToTop() const;

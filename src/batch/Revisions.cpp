@@ -1,7 +1,6 @@
 #include "recheck/batch/Revisions.h"
 
 #include "Git.h"
-#include "PassedOver.h"
 #include "recheck/support/Diagnostic.h"
 #include "recheck/support/Files.h"
 #include "recheck/support/Text.h"
@@ -10,38 +9,6 @@ namespace recheck::batch {
 namespace {
 
 constexpr size_t filesAtOnce = 64;
-
-struct Entry {
-  RevisedFile file;
-  /// Empty if that side has no regular file.
-  std::string oldBlob;
-  std::string newBlob;
-};
-
-StringRef consumeField(StringRef &listing) {
-  auto [field, rest] = listing.split('\0');
-  listing = rest;
-  return field;
-}
-
-/// Each is `:old-mode new-mode old-blob new-blob status`, and one path or two.
-std::vector<Entry> parseListing(StringRef listing) {
-  std::vector<Entry> entries;
-  while (!listing.empty()) {
-    llvm::SmallVector<StringRef, 5> fields;
-    consumeField(listing).drop_front().split(fields, ' ');
-    fields.resize(5);
-    Entry entry;
-    if (fields[4].starts_with("R"))
-      entry.file.oldPath = consumeField(listing);
-    entry.file.path = consumeField(listing);
-    entry.oldBlob = fields[0].starts_with("100") ? fields[2] : "";
-    entry.newBlob = fields[1].starts_with("100") ? fields[3] : "";
-    if (llvm::none_of(llvm::split(entry.file.path, '/'), isNeverATest))
-      entries.push_back(std::move(entry));
-  }
-  return entries;
-}
 
 /// Fills each text with the blob that it is paired with.
 Error readBlobs(const Git &git,
@@ -67,12 +34,13 @@ Error readBlobs(const Git &git,
 
 /// `top` leads to the work tree, if that is the new side.
 Expected<std::vector<RevisedFile>>
-readFiles(const Git &git, ArrayRef<Entry> entries,
+readFiles(const Git &git, ArrayRef<DiffEntry> entries,
           const std::optional<std::string> &top) {
   std::vector<RevisedFile> files(entries.size());
   std::vector<std::pair<StringRef, std::string *>> wanted;
   for (auto [entry, file] : llvm::zip_equal(entries, files)) {
-    file = entry.file;
+    file.path = entry.path;
+    file.oldPath = entry.oldPath;
     if (!entry.oldBlob.empty())
       wanted.emplace_back(entry.oldBlob, &file.before);
     if (entry.newBlob.empty())
@@ -105,18 +73,13 @@ Error forEachRevised(StringRef range, ArrayRef<std::string> paths,
   if (containsAny(range, {"..", "^!", "^-"}))
     top.reset();
 
-  // The options undo what a user's configuration could change. A test that is
-  // renamed and regenerated may keep few of its lines.
-  std::vector<std::string> arguments{
-      "diff", "--raw",         "-z",         "--no-abbrev", "-M20%",
-      "-l0",  "--no-relative", "--no-color", range.str(),   "--"};
-  llvm::append_range(arguments, paths);
-  Expected<std::string> listing = git.run(std::move(arguments));
-  if (!listing)
-    return listing.takeError();
-  std::vector<Entry> entries = parseListing(*listing);
-  for (ArrayRef<Entry> rest = entries; !rest.empty();) {
-    ArrayRef<Entry> some = rest.take_front(filesAtOnce);
+  // A test that is renamed and regenerated may keep few of its lines.
+  std::vector<DiffEntry> entries;
+  if (Error error =
+          git.diff({"-M20%", "-l0", range.str()}, paths).moveInto(entries))
+    return error;
+  for (ArrayRef<DiffEntry> rest = entries; !rest.empty();) {
+    ArrayRef<DiffEntry> some = rest.take_front(filesAtOnce);
     rest = rest.drop_front(some.size());
     Expected<std::vector<RevisedFile>> files = readFiles(git, some, top);
     if (!files)

@@ -4,7 +4,6 @@
 #include "recheck/batch/Staged.h"
 
 #include "Git.h"
-#include "PassedOver.h"
 #include "recheck/support/Text.h"
 #include "recheck/testfile/Header.h"
 
@@ -13,23 +12,11 @@
 namespace recheck::batch {
 namespace {
 
-struct StagedFile {
-  /// From the top of the work tree.
-  std::string path;
-  std::string blob;
-};
-
-Expected<std::vector<StagedFile>> listStaged(ArrayRef<std::string> paths,
-                                             const Git &git) {
-  // Unlike `diff-index`, this works before the first commit. The options undo
-  // what a user's configuration could change.
-  std::vector<std::string> arguments{"diff",          "--cached",
-                                     "--raw",         "-z",
-                                     "--no-abbrev",   "--no-renames",
-                                     "--no-relative", "--diff-filter=AMT",
-                                     "--no-color",    "--"};
-  llvm::append_range(arguments, paths);
-  Expected<std::string> listing = git.run(std::move(arguments));
+Expected<std::vector<DiffEntry>> listStaged(ArrayRef<std::string> paths,
+                                            const Git &git) {
+  // Unlike `diff-index`, this works before the first commit.
+  auto listing =
+      git.diff({"--cached", "--no-renames", "--diff-filter=AMT"}, paths);
   if (!listing) {
     // Outside a repository, `git diff` only complains of its options.
     Error error = listing.takeError();
@@ -39,27 +26,16 @@ Expected<std::vector<StagedFile>> listStaged(ArrayRef<std::string> paths,
     }
     return error;
   }
-
-  std::vector<StagedFile> files;
-  for (StringRef rest = *listing; !rest.empty();) {
-    // `:old-mode new-mode old-blob new-blob status`, then the path.
-    auto [summary, tail] = rest.split('\0');
-    StringRef path;
-    std::tie(path, rest) = tail.split('\0');
-    llvm::SmallVector<StringRef, 5> fields;
-    summary.split(fields, ' ');
-    bool isRegular = fields.size() == 5 && fields[1].starts_with("100");
-    if (isRegular && llvm::none_of(llvm::split(path, '/'), isNeverATest))
-      files.push_back({path.str(), fields[3].str()});
-  }
-  return files;
+  std::erase_if(*listing,
+                [](const DiffEntry &file) { return file.newBlob.empty(); });
+  return listing;
 }
 
 /// Takes the output of `cat-file --batch` as it comes, and holds on to tests
 /// only: a commit may have files of any size.
 class BlobReader {
 public:
-  explicit BlobReader(ArrayRef<StagedFile> files) : unread(files) {}
+  explicit BlobReader(ArrayRef<DiffEntry> files) : unread(files) {}
 
   bool feed(StringRef piece) {
     while (!piece.empty() && !unread.empty())
@@ -71,7 +47,7 @@ public:
   }
 
   std::vector<TestInput> tests;
-  ArrayRef<StagedFile> unread;
+  ArrayRef<DiffEntry> unread;
 
 private:
   bool readSize(StringRef &piece) {
@@ -99,7 +75,7 @@ private:
       isTest = testfile::findHeader(text).has_value();
     if (remaining != 0)
       return;
-    const StagedFile &file = unread.consume_front();
+    const DiffEntry &file = unread.consume_front();
     if (*isTest)
       tests.push_back(
           {file.path, /*named=*/false, StringRef(text).drop_back().str()});
@@ -112,11 +88,11 @@ private:
 };
 
 /// The files that git stores in another form than a checkout gives them.
-Expected<llvm::StringSet<>> findFiltered(ArrayRef<StagedFile> files,
+Expected<llvm::StringSet<>> findFiltered(ArrayRef<DiffEntry> files,
                                          const std::string &top,
                                          const Git &git) {
   std::string paths;
-  for (const StagedFile &file : files)
+  for (const DiffEntry &file : files)
     paths += file.path + '\0';
   Expected<std::string> listing = git.feed(
       paths, {"check-attr", "-z", "--stdin", "filter"}, {.folder = top});
@@ -134,8 +110,8 @@ Expected<llvm::StringSet<>> findFiltered(ArrayRef<StagedFile> files,
 
 /// Adds `file` as a checkout would write it, if that is a test. `--batch` is of
 /// no use here: it gives the size that the file has before the filter.
-Error addFiltered(const StagedFile &file, const std::string &top,
-                  const Git &git, std::vector<TestInput> &tests) {
+Error addFiltered(const DiffEntry &file, const std::string &top, const Git &git,
+                  std::vector<TestInput> &tests) {
   std::string text;
   auto feed = [&](StringRef piece) {
     bool wasShort = text.size() < testfile::headerSearchSize;
@@ -143,21 +119,21 @@ Error addFiltered(const StagedFile &file, const std::string &top,
     return !wasShort || text.size() < testfile::headerSearchSize ||
            testfile::findHeader(text).has_value();
   };
-  if (Error error =
-          git.run({"cat-file", "--filters", "--path=" + file.path, file.blob},
-                  {.folder = top, .onOutput = feed})
-              .takeError())
+  if (Error error = git.run({"cat-file", "--filters", "--path=" + file.path,
+                             file.newBlob},
+                            {.folder = top, .onOutput = feed})
+                        .takeError())
     return error;
   if (testfile::findHeader(text))
     tests.push_back({file.path, /*named=*/false, std::move(text)});
   return Error::success();
 }
 
-Expected<std::vector<TestInput>> readTests(ArrayRef<StagedFile> files,
+Expected<std::vector<TestInput>> readTests(ArrayRef<DiffEntry> files,
                                            const Git &git) {
   std::string blobs;
-  for (const StagedFile &file : files)
-    blobs += file.blob + "\n";
+  for (const DiffEntry &file : files)
+    blobs += file.newBlob + "\n";
   BlobReader reader(files);
   auto feed = [&](StringRef piece) { return reader.feed(piece); };
   if (Error error = git.feed(blobs, {"cat-file", "--batch", "--buffer"},
@@ -176,7 +152,7 @@ Expected<std::vector<TestInput>> readTests(ArrayRef<StagedFile> files,
 Expected<std::vector<TestInput>> findStagedTests(ArrayRef<std::string> paths,
                                                  exec::Executor &executor) {
   Git git{executor, "--staged", "git's index"};
-  Expected<std::vector<StagedFile>> files = listStaged(paths, git);
+  Expected<std::vector<DiffEntry>> files = listStaged(paths, git);
   if (!files)
     return files.takeError();
   if (files->empty())
@@ -190,13 +166,13 @@ Expected<std::vector<TestInput>> findStagedTests(ArrayRef<std::string> paths,
 
   auto firstFiltered = std::stable_partition(
       files->begin(), files->end(),
-      [&](const StagedFile &file) { return !filtered->contains(file.path); });
-  ArrayRef<StagedFile> plain =
+      [&](const DiffEntry &file) { return !filtered->contains(file.path); });
+  ArrayRef<DiffEntry> plain =
       ArrayRef(*files).take_front(firstFiltered - files->begin());
   Expected<std::vector<TestInput>> tests = readTests(plain, git);
   if (!tests)
     return tests;
-  for (const StagedFile &file : ArrayRef(*files).drop_front(plain.size()))
+  for (const DiffEntry &file : ArrayRef(*files).drop_front(plain.size()))
     if (Error error = addFiltered(file, top, git, *tests))
       return error;
   for (TestInput &test : *tests) {

@@ -55,7 +55,7 @@ int runAccepting(BatchCommand command, const edits::Edit &edit) {
   std::vector<report::ChangeClass> classes =
       std::exchange(command.accepted, {});
   auto keys = llvm::map_range(classes, [](report::ChangeClass each) {
-    return report::changeClassNames[static_cast<size_t>(each)].key;
+    return report::nameOf(each).key;
   });
   command.writingCommand += " --accept " + llvm::join(keys, ",");
   return runBatch(std::move(command),
@@ -112,12 +112,10 @@ int runBatch(BatchCommand command, const edits::Edit &edit) {
   command.schedule.fillsCache =
       tests.size() > 1 || !command.schedule.savesChanges;
   reporter.start(tests);
-  exec::WarmExecutor warm(executor,
-                          tests.size() < manyTests ? coldStartsOfFew : 1);
-  batch::Verdict verdict = runTests(
-      tests, edit, command.schedule, resolver, catalog,
-      command.warmsTools ? static_cast<exec::Executor &>(warm) : executor,
-      reporter);
+  exec::WarmExecutor warm(tests.size() < manyTests ? coldStartsOfFew : 1);
+  batch::Verdict verdict =
+      runTests(tests, edit, command.schedule, resolver, catalog,
+               command.warmsTools ? warm : executor, reporter);
   if (command.schedule.logsCommands)
     for (const std::string &line : warm.describe())
       reporter.console.say(printable(line) + "\n");

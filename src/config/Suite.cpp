@@ -171,15 +171,11 @@ Expected<std::vector<SuiteFolder>> askLit(const LitCall &call,
   if (!scratch)
     return scratch.takeError();
   const std::string &folder = scratch->path();
-  // Not `writeFile`, which waits for the disk.
-  std::error_code code =
-      llvm::sys::writeFileWithEncoding(folder + "/lit.cfg.py", helper);
-  if (!code)
-    code = llvm::sys::writeFileWithEncoding(folder + "/question",
-                                            spellQuestion(call, questions));
-  if (code)
-    return makeError(Code::System, unplaced, "cannot write in {}: {}", folder,
-                     code.message());
+  if (Error error = writeScratchFile(folder + "/lit.cfg.py", helper))
+    return error;
+  if (Error error = writeScratchFile(folder + "/question",
+                                     spellQuestion(call, questions)))
+    return error;
 
   std::vector<std::string> path = call.toolFolders;
   for (StringRef each : llvm::split(std::getenv("PATH"), ':'))

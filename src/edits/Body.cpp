@@ -4,6 +4,7 @@
 #include "recheck/support/Files.h"
 #include "recheck/support/Pipeline.h"
 #include "recheck/support/Text.h"
+#include "recheck/testfile/Parts.h"
 #include "recheck/testfile/TestFile.h"
 
 namespace recheck::edits {
@@ -17,30 +18,22 @@ struct Prologue {
   unsigned generatorLine = 0;
 };
 
-/// For a `split-file` separator, the name of its part.
-std::optional<StringRef> partOpenedBy(StringRef line) {
-  if (!line.consume_front("//"))
-    line = line.substr(1);
-  if (!line.consume_front("---"))
-    return std::nullopt;
-  return line.trim();
-}
-
 bool endsCondition(const Line &line) {
   return StringRef(line.text).starts_with(".endif");
 }
 
 Expected<Prologue> findPrologue(const TestFile &file) {
   Lines lines = trimmed(file.lines());
-  auto generator = llvm::find_if(
-      lines, [](const Line &line) { return partOpenedBy(line.text) == "gen"; });
+  auto generator = llvm::find_if(lines, [](const Line &line) {
+    return testfile::partStartedBy(line.text) == "gen";
+  });
   if (generator == lines.end())
     return makeError(Code::BadInput, wholeFile, "'gen' does not exist")
         .withHint("put the commands that print the body in a part that starts "
                   "'#--- gen'");
   unsigned generatorLine = generator->number;
   auto last = std::find_if(generator + 1, lines.end(), [](const Line &line) {
-    return partOpenedBy(line.text) || endsCondition(line);
+    return testfile::partStartedBy(line.text) || endsCondition(line);
   });
   if (last == lines.end())
     return makeError(

@@ -139,16 +139,12 @@ Proposal makeProposal(const std::shared_ptr<const Observed> &observed,
   proposal.generation = {observed, observed->setup.occasion, drafter.runs(),
                          drafter.placedUnits()};
   for (const Run &run : proposal.generation->runs) {
-    StringRef target = languages::findTriple(
-        *run.compiler, linesOfPart(observed->source, run.part, observed->runs));
-    // In `clang -triple ... | opt`, only the first stage names it.
-    if (target.empty())
-      target = languages::findTriple(run.source->producers.front(), {});
-    proposal.runs.push_back(
-        {run.line, describe(run.source->producers),
-         (target.empty() ? run.compiler->valueOf("march") : target).str(),
-         run.part, run.oldPrefixes, run.prefixes,
-         run.format->traits.instructions});
+    ArrayRef<Line> lines =
+        linesOfPart(observed->source, run.part, observed->runs);
+    proposal.runs.push_back({run.line, describe(run.source->producers),
+                             languages::targetOf(*run.source, lines), run.part,
+                             run.oldPrefixes, run.prefixes,
+                             run.format->traits.instructions});
   }
   return proposal;
 }

@@ -5,8 +5,6 @@
 
 #include "llvm/ADT/STLExtras.h"
 
-#include <csignal>
-
 namespace recheck::exec {
 
 Expected<PipelineResult> ProcessExecutor::run(const Job &job) {
@@ -23,9 +21,8 @@ Expected<PipelineResult> WatchingExecutor::run(const Job &job) {
   watched.options.footprint = &files;
   Expected<PipelineResult> result = inner.run(watched);
   // With more time or memory, it may end otherwise.
-  if (!result || llvm::any_of(result->statuses, [](ExitStatus status) {
-        return status.signal == SIGKILL;
-      }))
+  if (!result ||
+      llvm::any_of(result->statuses, std::mem_fn(&ExitStatus::wasKilled)))
     files.giveUp("a command did not get to its end");
   return result;
 }

@@ -40,13 +40,10 @@ bool looksLikeTest(StringRef name) {
 /// own.
 void linkEntries(StringRef folder, StringRef mirror,
                  const llvm::StringSet<> &mentioned) {
-  std::error_code code;
-  for (fs::directory_iterator entry(folder, code, /*follow_symlinks=*/false),
-       end;
-       !code && entry != end; entry.increment(code))
-    if (StringRef name = filename(entry->path());
+  for (const std::string &entry : listFolder(folder))
+    if (StringRef name = filename(entry);
         !looksLikeTest(name) || mentioned.contains(name))
-      std::ignore = fs::create_link(entry->path(), mirror + "/" + name);
+      std::ignore = fs::create_link(entry, mirror + "/" + name);
 }
 
 /// How far the test reaches up with `../`.
@@ -92,12 +89,8 @@ Expected<TestCopy> TestCopy::create(StringRef path, StringRef text,
     base += "/x";
 
   std::string copy = base + tail.str();
-  std::error_code code = fs::create_directories(parent_path(copy));
-  if (!code)
-    code = llvm::sys::writeFileWithEncoding(copy, text);
-  if (code)
-    return makeError(Code::System, unplaced, "cannot write {}: {}", copy,
-                     code.message());
+  if (Error error = writeScratchFile(copy, text))
+    return error;
 
   if (llvm::any_of(
           std::array{"%S", "%p", "%/S", "%{", "include", "import", "embed"},

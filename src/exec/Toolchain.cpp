@@ -16,7 +16,6 @@
 #include "llvm/TargetParser/Triple.h"
 
 #include <mutex>
-#include <unistd.h>
 
 namespace fs = llvm::sys::fs;
 
@@ -35,12 +34,10 @@ std::optional<std::string> onlyHeadersBeside(StringRef clang,
   if (footprint != nullptr)
     footprint->add(versions, Aspect::Listing);
   std::vector<std::string> found;
-  std::error_code code;
-  for (fs::directory_iterator entry(versions, code), end; !code && entry != end;
-       entry.increment(code))
-    if (entry->type() == fs::file_type::directory_file &&
-        fs::exists(entry->path() + "/include/stddef.h"))
-      found.push_back(entry->path() + "/include");
+  for (const std::string &version : listFolder(versions))
+    if (!fs::is_symlink_file(version) &&
+        fs::exists(version + "/include/stddef.h"))
+      found.push_back(version + "/include");
   return found.size() == 1 ? std::optional(found.front()) : std::nullopt;
 }
 
@@ -162,8 +159,7 @@ std::vector<std::string> Toolchain::identity() const {
   for (const auto &[name, replacement] : state->replacements)
     llvm::append_values(parts, name, replacement);
   if (parts.front() != clearEnvironment)
-    for (char **variable = environ; *variable != nullptr; ++variable)
-      parts.emplace_back(*variable);
+    llvm::append_range(parts, ownEnvironment());
   return parts;
 }
 

@@ -37,7 +37,7 @@ const WarmProgram *WarmExecutor::warmed(const Process &process,
 
 Expected<PipelineResult> WarmExecutor::run(const Job &job) {
   if (job.line == 0 || job.interactive || job.needsFreshStart)
-    return cold.run(job);
+    return ProcessExecutor::run(job);
   std::vector<const WarmProgram *> programs;
   for (const Process &stage : job.stages)
     programs.push_back(warmed(stage, job.options.footprint));

@@ -10,8 +10,6 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
-#include <csignal>
-
 namespace path = llvm::sys::path;
 
 namespace recheck::exec {
@@ -39,7 +37,7 @@ bool isExcused(const lit::Command &command, ExitStatus status,
     return !shell.pipefail && (!isLast || step.endsInFileCheck);
   // It only wrote more than the next stage wanted. We read all that the last
   // one writes.
-  return status.signal == SIGPIPE && !isLast;
+  return status.hitClosedPipe() && !isLast;
 }
 
 /// The line of a tool's messages that says what went wrong.
@@ -102,11 +100,8 @@ Workspace::Workspace(std::string folder, StringRef source,
 }
 
 std::string Workspace::fillPaths(StringRef word) const {
-  std::string text = replaceAll(word, lit::placeholder::source, source);
-  text = replaceAll(text, lit::placeholder::sourceFolder,
-                    path::parent_path(source));
-  text = replaceAll(text, lit::placeholder::sourceName, path::filename(source));
-  return replaceAll(text, lit::placeholder::temporary, temporary);
+  return replaceAll(lit::fillSource(word, source), lit::placeholder::temporary,
+                    temporary);
 }
 
 std::string Workspace::pathOf(StringRef word) const {
@@ -303,9 +298,7 @@ Expected<std::string> Workspace::read(StringRef word) const {
 std::string Workspace::describe(ArrayRef<lit::Command> commands) const {
   std::vector<lit::Command> bound = commands.vec();
   auto fill = [&](std::string &word) {
-    word = replaceAll(word, lit::placeholder::source, options.path);
-    word = replaceAll(word, lit::placeholder::sourceFolder,
-                      path::parent_path(options.path));
+    word = lit::fillSource(word, options.path);
     if (word == lit::placeholder::clangHeaders)
       word = llvm::expectedToOptional(toolchain.clangHeaders()).value_or(word);
   };

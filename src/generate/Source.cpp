@@ -44,7 +44,7 @@ Expected<std::string> readText(StringRef path) {
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
     return makeError(Code::BadInput, wholeFile, "the file is UTF-16")
         .withHint("save it as UTF-8");
-  text.consume_front("\xEF\xBB\xBF");
+  text.consume_front(byteOrderMark);
   return replaceAll(text, "\r\n", "\n");
 }
 

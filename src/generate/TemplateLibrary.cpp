@@ -26,11 +26,9 @@ Expected<std::map<std::string, std::string>> shippedTemplates() {
   for (StringRef root : {programFolder, path::parent_path(programFolder)}) {
     folder = (root + "/share/recheck/templates").str();
     std::map<std::string, std::string> paths;
-    std::error_code code;
-    for (fs::directory_iterator entry(folder, code), end; !code && entry != end;
-         entry.increment(code))
-      if (path::extension(entry->path()) == ".yaml")
-        paths[path::stem(entry->path()).str()] = entry->path();
+    for (const std::string &entry : listFolder(folder))
+      if (path::extension(entry) == ".yaml")
+        paths[path::stem(entry).str()] = entry;
     if (!paths.empty())
       return paths;
   }

@@ -21,4 +21,16 @@ StringRef findTriple(ArrayRef<Line> lines) {
   return "";
 }
 
+std::string targetOf(const lit::CheckCall &call, ArrayRef<Line> lines) {
+  for (const lit::Command &command : llvm::reverse(call.producers))
+    if (StringRef triple = findTriple(command, {}); !triple.empty())
+      return triple.str();
+  if (StringRef triple = findTriple(lines); !triple.empty())
+    return triple.str();
+  for (const lit::Command &command : call.producers)
+    if (command.name().contains("llc") && command.has("march"))
+      return command.valueOf("march").str();
+  return "";
+}
+
 } // namespace recheck::languages

@@ -105,7 +105,7 @@ bool endsInKeyword(StringRef text) {
 }
 
 Expected<std::vector<Directive>> parseDirectives(StringRef test) {
-  test.consume_front("\xEF\xBB\xBF");
+  test.consume_front(byteOrderMark);
   std::vector<Directive> directives;
   // In each sequence, the directive that waits for its continuation.
   std::map<Keyword, size_t> open;

@@ -18,13 +18,6 @@ using Words = std::vector<std::string>;
 
 constexpr unsigned maxArgumentFiles = 64;
 
-/// Fills in the paths that do not depend on a run.
-std::string fillSource(StringRef word, StringRef test) {
-  std::string text = replaceAll(word, placeholder::source, test);
-  text = replaceAll(text, placeholder::sourceFolder, path::parent_path(test));
-  return replaceAll(text, placeholder::sourceName, path::filename(test));
-}
-
 /// As LLVM's tools split a variable or a file.
 Words tokenize(StringRef text) {
   llvm::BumpPtrAllocator allocator;

@@ -6,6 +6,8 @@
 
 #include <array>
 
+#include "llvm/Support/Path.h"
+
 namespace recheck::lit {
 namespace {
 
@@ -388,6 +390,14 @@ StringRef findUnknownSubstitution(StringRef word) {
     return "";
   return word.take_while(
       [](char c) { return isWordChar(c) || c == '%' || c == '-'; });
+}
+
+std::string fillSource(StringRef word, StringRef test) {
+  std::string text = replaceAll(word, placeholder::source, test);
+  text = replaceAll(text, placeholder::sourceFolder,
+                    llvm::sys::path::parent_path(test));
+  return replaceAll(text, placeholder::sourceName,
+                    llvm::sys::path::filename(test));
 }
 
 std::string spellPlaceholders(StringRef word) {

@@ -10,8 +10,7 @@ bool Flag::pointsAt(StringRef diffLine) const {
 }
 
 std::string FunctionChange::describe() const {
-  std::string text =
-      changeClassNames[static_cast<size_t>(changeClass)].title.str();
+  std::string text = nameOf(changeClass).title.str();
   if (isComparable() && before != after)
     text += fmt::format(" ({} to {})", before, after);
   return inputChanged ? text + "; the input changed too" : text;

@@ -66,8 +66,7 @@ void writeChange(json::OStream &out, const FunctionChange &change) {
   out.attribute("function", text(change.function));
   out.attribute("target", text(change.target));
   out.attribute("runLines", json::Array(change.runLines));
-  out.attribute("class",
-                changeClassNames[static_cast<size_t>(change.changeClass)].key);
+  out.attribute("class", nameOf(change.changeClass).key);
   writeObjects(out, "flags", change.flags, writeFlag);
   out.attribute("inputChanged", change.inputChanged);
   out.attribute("heldBack", change.heldBack);

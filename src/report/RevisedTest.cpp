@@ -52,18 +52,6 @@ lit::Plan planLeniently(std::vector<lit::Directive> directives,
   return {};
 }
 
-std::string targetOf(const lit::CheckCall &call, ArrayRef<Line> lines) {
-  for (const lit::Command &command : llvm::reverse(call.producers))
-    if (StringRef triple = languages::findTriple(command, {}); !triple.empty())
-      return triple.str();
-  if (StringRef triple = languages::findTriple(lines); !triple.empty())
-    return triple.str();
-  for (const lit::Command &command : call.producers)
-    if (command.name().contains("llc") && command.has("march"))
-      return command.valueOf("march").str();
-  return "";
-}
-
 Revision readRevision(StringRef text) {
   Revision version{testfile::TestFile(text)};
   if (Error error = lit::parseDirectives(text).moveInto(version.directives)) {
@@ -84,7 +72,7 @@ Revision readRevision(StringRef text) {
     if (call.readsTest())
       version.runs.push_back({{.line = call.directive.line,
                                .command = lit::describe(call.producers),
-                               .target = targetOf(call, lines),
+                               .target = languages::targetOf(call, lines),
                                .part = call.checkedPart().str(),
                                .prefixes = call.check.prefixes},
                               call.check.implicitCheckNot});

@@ -82,7 +82,7 @@ void Summary::addChanges(const TestRecord &test) {
     heldBack += change.heldBack ? 1 : 0;
     if (change.isFlagged())
       flagged.add({test.path, change});
-    else if (change.changeClass <= ChangeClass::Fewer)
+    else if (needsLook(change.changeClass))
       unflagged.add({test.path, change});
     if (change.isComparable()) {
       instructionsBefore += change.before;

@@ -83,8 +83,7 @@ Judge byClass(std::vector<report::ChangeClass> classes) {
     };
     for (const FunctionChange &change : item.changes) {
       if (!llvm::is_contained(classes, change.changeClass))
-        add(report::changeClassNames[static_cast<size_t>(change.changeClass)]
-                .key);
+        add(report::nameOf(change.changeClass).key);
       for (const report::Flag &flag : change.flags)
         add(flag.name().key);
     }

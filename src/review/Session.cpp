@@ -25,8 +25,8 @@ std::set<std::string> editOf(const Item &item) {
     std::string part = std::to_string(static_cast<int>(change.changeClass));
     for (const report::Flag &flag : change.flags)
       part += " " + flag.name().key.str();
-    bool isHarmless = change.changeClass > report::ChangeClass::Fewer;
-    parts.insert(isHarmless ? part : part + "\n" + change.gist);
+    parts.insert(needsLook(change.changeClass) ? part + "\n" + change.gist
+                                               : part);
   }
   return parts;
 }

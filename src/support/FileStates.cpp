@@ -18,15 +18,9 @@ namespace {
 constexpr time_t settlingSeconds = 2;
 
 std::string listing(const std::string &folder) {
-  std::vector<std::string> names;
-  std::error_code code;
-  for (llvm::sys::fs::directory_iterator
-           entry(folder, code, /*follow_symlinks=*/false),
-       end;
-       !code && entry != end; entry.increment(code))
-    names.push_back(entry->path());
+  std::vector<std::string> names = listFolder(folder);
   llvm::sort(names);
-  return digestOf(llvm::join(names, "\n") + code.message());
+  return digestOf(llvm::join(names, "\n"));
 }
 
 void addStatus(FileState &state) {

@@ -11,6 +11,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
 
 #include <chrono>
 #include <fcntl.h>
@@ -43,7 +44,7 @@ auto producing(StringRef contents) {
 Error writeThenRename(StringRef target,
                       function_ref<Error(llvm::raw_ostream &)> produce,
                       function_ref<Error(int)> approve) {
-  // Only the name is a model: a folder may have `%` in its own.
+  // Expand `%` in the file's name only; the folder's name may contain one.
   llvm::SmallString<32> name;
   fs::createUniquePath(".recheck-%%%%%%%%%%%%", name, /*MakeAbsolute=*/false);
   llvm::SmallString<256> temporary = llvm::sys::path::parent_path(target);
@@ -159,6 +160,17 @@ Error writeFileWith(StringRef path,
   return writeThenRename(path, produce, [](int) { return Error::success(); });
 }
 
+Error writeScratchFile(StringRef path, StringRef contents) {
+  std::error_code code =
+      fs::create_directories(llvm::sys::path::parent_path(path));
+  if (!code)
+    code = llvm::sys::writeFileWithEncoding(path, contents);
+  if (code)
+    return makeError(Code::System, unplaced, "cannot write {}: {}", path,
+                     code.message());
+  return Error::success();
+}
+
 Error replaceFile(StringRef path, StringRef expected, StringRef contents) {
   llvm::SmallString<256> target;
   if (auto code = fs::real_path(path, target))
@@ -195,6 +207,16 @@ Error replaceFile(StringRef path, StringRef expected, StringRef contents) {
               .withHint("the edit is kept; run recheck again");
         return Error::success();
       });
+}
+
+std::vector<std::string> listFolder(const Twine &folder) {
+  std::vector<std::string> paths;
+  std::error_code code;
+  for (fs::directory_iterator entry(folder, code, /*follow_symlinks=*/false),
+       end;
+       !code && entry != end; entry.increment(code))
+    paths.push_back(entry->path());
+  return paths;
 }
 
 std::string absolutePath(StringRef path) {

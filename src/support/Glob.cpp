@@ -1,5 +1,6 @@
 #include "recheck/support/Glob.h"
 
+#include "recheck/support/Files.h"
 #include "recheck/support/Footprint.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -25,10 +26,8 @@ void addMatches(const std::string &folder, StringRef pattern,
   }
   if (footprint != nullptr)
     footprint->add(folder + "/", Aspect::Listing);
-  std::error_code code;
-  for (fs::directory_iterator entry(folder + "/", code), end;
-       !code && entry != end; entry.increment(code))
-    if (StringRef name = llvm::sys::path::filename(entry->path());
+  for (const std::string &entry : listFolder(folder + "/"))
+    if (StringRef name = llvm::sys::path::filename(entry);
         (!name.starts_with(".") || pattern.starts_with(".")) &&
         matchesGlob(pattern, name))
       paths.push_back(folder + "/" + name.str());

@@ -1,12 +1,13 @@
 #include "recheck/support/Json.h"
 
 #include "recheck/support/Diagnostic.h"
+#include "recheck/support/Text.h"
 
 namespace recheck::inline support {
 
 Expected<llvm::json::Value> parseJson(StringRef text) {
   constexpr int maxDepth = 64;
-  text.consume_front("\xEF\xBB\xBF");
+  text.consume_front(byteOrderMark);
   int depth = 0;
   bool inString = false;
   for (size_t at = 0; at < text.size(); ++at) {

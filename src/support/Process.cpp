@@ -8,12 +8,22 @@
 #include "llvm/Support/Program.h"
 
 #include <array>
+#include <csignal>
 #include <cstring>
 #include <fcntl.h>
 #include <unistd.h>
 #include <utility>
 
 namespace recheck::inline support {
+
+std::vector<std::string> ownEnvironment() {
+  std::vector<char *> variables = environmentWith({});
+  return {variables.begin(), variables.end() - 1};
+}
+
+bool ExitStatus::wasKilled() const { return signal == SIGKILL; }
+
+bool ExitStatus::hitClosedPipe() const { return signal == SIGPIPE; }
 
 std::string ExitStatus::describe() const {
   if (signal != 0)

@@ -7,7 +7,6 @@
 #include "recheck/support/Files.h"
 #include "recheck/support/Text.h"
 
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 #include <elf.h>
@@ -25,15 +24,6 @@ bool loadsFromWorkingFolder(StringRef variable) {
          llvm::any_of(llvm::split(variable, ':'), [](StringRef path) {
            return !path.empty() && !path.starts_with("/");
          });
-}
-
-size_t countEntries(const std::string &folder) {
-  size_t count = 0;
-  std::error_code code;
-  for (llvm::sys::fs::directory_iterator entry(folder, code), end;
-       !code && entry != end; entry.increment(code))
-    ++count;
-  return count;
 }
 
 } // namespace
@@ -61,9 +51,9 @@ Expected<std::vector<std::string>> checkCanFork(pid_t waiting) {
   auto maps = llvm::MemoryBuffer::getFileAsStream(folder + "/maps");
   if (!maps)
     return because("it cannot be examined");
-  if (countEntries(folder + "/task") != 1)
+  if (listFolder(folder + "/task").size() != 1)
     return because("it has threads before main");
-  if (countEntries(folder + "/fd") != preload::socketDescriptor + 1)
+  if (listFolder(folder + "/fd").size() != preload::socketDescriptor + 1)
     return because("it opens a file before main");
   std::vector<std::string> files;
   for (StringRef line : splitLines((*maps)->getBuffer())) {

@@ -108,7 +108,7 @@ private:
 } // namespace
 
 Expected<YamlNode> parseYaml(StringRef text) {
-  text.consume_front("\xEF\xBB\xBF");
+  text.consume_front(byteOrderMark);
   if (size_t offset = 0; !llvm::json::isUTF8(text, &offset))
     return makeError(Code::BadInput, text.take_front(offset).count('\n') + 1,
                      "the file is not UTF-8")

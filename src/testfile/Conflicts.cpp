@@ -48,7 +48,7 @@ std::optional<Markers> conflictAt(ArrayRef<StringRef> lines, size_t start) {
 
 /// Goes by looks alone, so `; TODO: more` may be generated too.
 bool mayBeGenerated(StringRef line) {
-  line.consume_front("\xEF\xBB\xBF");
+  line.consume_front(byteOrderMark);
   if (std::optional<filecheck::Directive> check = filecheck::parseComment(line))
     return !Check{*check}.isHandWritten() && !lit::endsInKeyword(check->prefix);
   return line.trim().empty() || isSeparator(line) ||

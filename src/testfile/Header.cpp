@@ -44,7 +44,7 @@ std::vector<StringRef> openingLines(StringRef test) {
       break;
     StringRef line = consumeLine(test).trim();
     // A conflict's marker may stand above the byte order mark.
-    line.consume_front("\xEF\xBB\xBF");
+    line.consume_front(byteOrderMark);
     if (lines.empty())
       markers = markersAfter(line);
     else if (!line.empty() && line.find_first_of(markers) != 0)

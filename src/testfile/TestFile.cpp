@@ -3,11 +3,6 @@
 #include "recheck/support/Text.h"
 
 namespace recheck::testfile {
-namespace {
-
-constexpr StringLiteral byteOrderMark = "\xEF\xBB\xBF";
-
-} // namespace
 
 TestFile::TestFile(StringRef bytes, OpenEnd openEnd)
     : contents(bytes),

@@ -38,7 +38,7 @@ public:
 };
 
 /// Starts real processes.
-class ProcessExecutor final : public Executor {
+class ProcessExecutor : public Executor {
 public:
   Expected<PipelineResult> run(const Job &job) override;
 };

@@ -11,11 +11,10 @@ namespace recheck::exec {
 
 /// A tool that cannot be warmed, or not any more, starts cold. All that it has
 /// warmed end with it.
-class WarmExecutor final : public Executor {
+class WarmExecutor final : public ProcessExecutor {
 public:
   /// Warming costs a start, so a tool first runs `coldStarts` times without.
-  WarmExecutor(Executor &cold, unsigned coldStarts)
-      : cold(cold), coldStarts(coldStarts) {}
+  explicit WarmExecutor(unsigned coldStarts) : coldStarts(coldStarts) {}
 
   Expected<PipelineResult> run(const Job &job) override;
 
@@ -34,7 +33,6 @@ private:
   /// Null for a cold start.
   const WarmProgram *warmed(const Process &process, const Footprint *footprint);
 
-  Executor &cold;
   unsigned coldStarts;
   std::mutex mutex;
   /// By all that a constructor could read: the path, the name, the environment.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "recheck/lit/Shell.h"
+#include "recheck/lit/Plan.h"
 #include "recheck/testfile/Line.h"
 
 namespace recheck::languages {
@@ -10,5 +10,9 @@ StringRef findTriple(const lit::Command &compiler, ArrayRef<Line> lines);
 
 /// The `target triple` of the IR in `lines`, or nothing.
 StringRef findTriple(ArrayRef<Line> lines);
+
+/// The triple of the last stage that names one, else that of the source, else
+/// the `-march` of `llc`.
+std::string targetOf(const lit::CheckCall &call, ArrayRef<Line> lines);
 
 } // namespace recheck::languages

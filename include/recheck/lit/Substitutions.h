@@ -94,4 +94,7 @@ StringRef findUnknownSubstitution(StringRef word);
 /// `word` with its placeholders spelled as a RUN line would.
 std::string spellPlaceholders(StringRef word);
 
+/// Fills in the placeholders that follow from `test`, the path of `%s`.
+std::string fillSource(StringRef word, StringRef test);
+
 } // namespace recheck::lit

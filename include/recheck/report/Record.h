@@ -37,6 +37,15 @@ inline constexpr std::array<Wording, 8> changeClassNames{{
     {"removed", "no longer checked"},
 }};
 
+inline const Wording &nameOf(ChangeClass changeClass) {
+  return changeClassNames[static_cast<size_t>(changeClass)];
+}
+
+/// Whether the class leaves open that the code does something else.
+inline bool needsLook(ChangeClass changeClass) {
+  return changeClass <= ChangeClass::Fewer;
+}
+
 /// From the most to the least worrying.
 enum class FlagKind {
   EffectLost,

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 namespace recheck::inline support {
 
@@ -22,9 +23,16 @@ Error writeFile(StringRef path, StringRef contents);
 Error writeFileWith(StringRef path,
                     function_ref<Error(llvm::raw_ostream &)> produce);
 
+/// For a file that only this run reads, so the disk is not waited for. Creates
+/// the folders on its way.
+Error writeScratchFile(StringRef path, StringRef contents);
+
 /// Replaces the file that `path` leads to in one step, keeping its mode. Fails,
 /// and changes nothing, if the file is read-only or no longer holds `expected`.
 Error replaceFile(StringRef path, StringRef expected, StringRef contents);
+
+/// The paths of what `folder` holds, in no order; none if it cannot be read.
+std::vector<std::string> listFolder(const Twine &folder);
 
 std::string absolutePath(StringRef path);
 

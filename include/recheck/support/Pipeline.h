@@ -27,6 +27,9 @@ struct Redirect {
 /// As a change to an environment, removes every variable.
 inline constexpr StringLiteral clearEnvironment = "-i";
 
+/// Each variable as `NAME=value`.
+std::vector<std::string> ownEnvironment();
+
 struct Process {
   /// The path of the executable.
   std::string program;
@@ -54,6 +57,10 @@ struct ExitStatus {
   int signal = 0;
 
   bool succeeded() const { return code == 0 && signal == 0; }
+  /// As by the kernel, when memory runs out.
+  bool wasKilled() const;
+  /// It wrote to a pipe that nobody read any more.
+  bool hitClosedPipe() const;
   /// "exited with status 1", "crashed (Aborted)".
   std::string describe() const;
 };

@@ -15,6 +15,8 @@ using llvm::isDigit;
 using llvm::isLower;
 using llvm::isUpper;
 
+inline constexpr StringLiteral byteOrderMark = "\xEF\xBB\xBF";
+
 inline bool isBlank(char c) { return c == ' ' || c == '\t'; }
 inline bool isWordChar(char c) { return llvm::isAlnum(c) || c == '_'; }
 

@@ -8,7 +8,7 @@ namespace recheck::testfile {
 std::optional<StringRef> partStartedBy(StringRef line);
 
 /// The lines of the `split-file` part called `name`, without its separator.
-/// Gives no data if there is no such part.
+/// Gives no data if there is no such part, and all lines if `name` is empty.
 ArrayRef<Line> findPart(ArrayRef<Line> lines, StringRef name);
 
 } // namespace recheck::testfile

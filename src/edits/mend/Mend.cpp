@@ -127,10 +127,7 @@ std::vector<engine::RunSummary> summarize(const lit::Plan &plan,
   for (const lit::CheckCall *call : callsToMend(plan))
     runs.push_back({.line = call->directive.line,
                     .command = lit::describe(call->producers),
-                    .target = call->producers.empty()
-                                  ? ""
-                                  : std::string(languages::findTriple(
-                                        call->producers.front(), lines)),
+                    .target = languages::targetOf(*call, lines),
                     .part = call->part,
                     .oldPrefixes = call->check.prefixes,
                     .prefixes = call->check.prefixes});

@@ -57,13 +57,11 @@ Neighbours::of(StringRef path, const engine::Workbench &bench) {
   std::string folder = llvm::sys::path::parent_path(absolutePath(path)).str();
   std::scoped_lock lock(mutex);
   auto [known, isNew] = folders.try_emplace(folder);
-  std::error_code code;
   if (isNew)
-    for (fs::directory_iterator entry(folder, code), end; !code && entry != end;
-         entry.increment(code))
-      if (fs::is_regular_file(entry->path()))
-        if (auto runs = readTest(entry->path()); runs.size() > 1)
-          known->second[filename(entry->path()).str()] = std::move(runs);
+    for (const std::string &entry : listFolder(folder))
+      if (fs::is_regular_file(entry))
+        if (auto runs = readTest(entry); runs.size() > 1)
+          known->second[filename(entry).str()] = std::move(runs);
   std::vector<ArrayRef<merge::Precedent>> tests;
   for (const auto &[name, runs] : known->second)
     if (name != filename(path))

@@ -26,7 +26,7 @@ public:
   }
 
   StringRef commentIn(StringRef test) const override {
-    test.consume_front("\xEF\xBB\xBF");
+    test.consume_front(byteOrderMark);
     StringRef above = test.split("RUN:").first;
     StringRef opening = above.substr(above.rfind('\n') + 1).ltrim();
     // ARM's assembler takes this too, as in MC tests, and conflicts among such

@@ -53,8 +53,7 @@ FunctionChange compare(const Surroundings &around, StringRef olds,
 std::string verdict(const Surroundings &around, StringRef olds,
                     StringRef news) {
   FunctionChange change = compare(around, olds, news);
-  std::string words =
-      changeClassNames[static_cast<size_t>(change.changeClass)].key.str();
+  std::string words = nameOf(change.changeClass).key.str();
   for (const Flag &flag : change.flags)
     words += " " + flag.name().key.str();
   return words;
