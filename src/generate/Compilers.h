@@ -14,9 +14,6 @@ public:
                                     exec::Executor &executor,
                                     std::chrono::seconds timeout);
 
-  /// Leaves the exit status to the caller. `input` goes to the standard input.
-  Expected<PipelineResult> attempt(const ToolCall &call, StringRef input) const;
-
   /// The output. A failure is an error that quotes the tool, with `inputName`
   /// for the place of its complaints.
   Expected<std::string> run(const ToolCall &call, StringRef input,
@@ -33,6 +30,9 @@ private:
             ScratchFolder folder, std::chrono::seconds timeout)
       : toolchain(toolchain), executor(executor), folder(std::move(folder)),
         timeout(timeout) {}
+
+  /// Leaves the exit status to the caller. `input` goes to the standard input.
+  Expected<PipelineResult> attempt(const ToolCall &call, StringRef input) const;
 
   exec::Toolchain &toolchain;
   exec::Executor &executor;

@@ -2,10 +2,8 @@
 
 namespace recheck::profiles {
 
-testfile::Quirks quirksOf(unsigned release, int version,
-                          testfile::ScriptQuirks script) {
+testfile::Quirks quirksOf(unsigned release, int version) {
   return {
-      .script = script,
       .typedLabels = version >= 2,
       .parenthesisInLabel = version >= 3,
       .smartGlobalsByDefault = version >= 4,

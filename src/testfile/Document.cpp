@@ -22,21 +22,6 @@ std::vector<Block> groupIntoBlocks(ArrayRef<Check> checks) {
   return blocks;
 }
 
-std::vector<Slot> groupIntoSlots(ArrayRef<Line> lines, ArrayRef<Block> blocks) {
-  std::vector<Slot> slots;
-  for (size_t begin = 0, end = 0; begin < lines.size(); begin = end + 1) {
-    for (end = begin; end < lines.size() && lines[end].owner;)
-      ++end;
-    if (end == begin)
-      continue;
-    slots.push_back({begin, end, blocks.take_while([&](const Block &block) {
-                       return block.checks.front().index < end;
-                     })});
-    blocks = blocks.drop_front(slots.back().blocks.size());
-  }
-  return slots;
-}
-
 } // namespace
 
 bool Check::isHandWritten() const {
@@ -80,7 +65,6 @@ Document::Document(Lines lines) {
   made->lines = std::move(lines);
   made->checks = findChecks(made->lines);
   made->blocks = groupIntoBlocks(made->checks);
-  made->slots = groupIntoSlots(made->lines, made->blocks);
   for (auto [index, block] : llvm::enumerate(made->blocks))
     made->blocksByPrefix[block.owner().prefix].push_back(index);
   contents = std::move(made);

@@ -11,8 +11,7 @@ inline constexpr unsigned newestRelease = 24;
 inline constexpr unsigned defaultRelease = 23;
 
 /// An older release than we know is taken as the oldest, a newer as the newest.
-testfile::Quirks quirksOf(unsigned release, int version,
-                          testfile::ScriptQuirks script = {});
+testfile::Quirks quirksOf(unsigned release, int version);
 
 /// The format version that `release` gives to a new test.
 int defaultFormatVersion(unsigned release);

@@ -1,8 +1,7 @@
-// A test as source lines, and slots of checks between them.
+// A test as lines of source, and blocks of checks between them.
 //
 // The lines are kept in one list, since FileCheck and the file want them so.
-// Slots and blocks are ranges of that list, and follow from the owners of the
-// lines.
+// Blocks are ranges of that list, and follow from the owners of the lines.
 #pragma once
 
 #include "recheck/filecheck/Directive.h"
@@ -35,14 +34,6 @@ struct Block {
   filecheck::Variables variables() const;
 };
 
-/// The lines between two lines of source.
-struct Slot {
-  /// Indices of the document's lines.
-  size_t begin = 0;
-  size_t end = 0;
-  ArrayRef<Block> blocks;
-};
-
 /// Cannot be changed, and is cheap to copy.
 class Document {
 public:
@@ -50,7 +41,6 @@ public:
   explicit Document(Lines lines);
 
   ArrayRef<Line> lines() const { return contents->lines; }
-  ArrayRef<Slot> slots() const { return contents->slots; }
   ArrayRef<Block> blocks() const { return contents->blocks; }
   ArrayRef<Check> checks() const { return contents->checks; }
 
@@ -66,7 +56,6 @@ private:
     Lines lines;
     std::vector<Check> checks;
     std::vector<Block> blocks;
-    std::vector<Slot> slots;
     /// The indices of each prefix's blocks.
     llvm::StringMap<std::vector<size_t>> blocksByPrefix;
   };

@@ -59,8 +59,7 @@ TEST_CASE("a unit knows its part, and a block its variables") {
         "U/f/Ax1 Up/f/Ax1 ");
   Document document =
       read("code\n; A: [[X:.*]] [[Y]]\n; B{LITERAL}: [[Z]]\ncode\n");
-  REQUIRE(document.slots().size() == 1);
-  ArrayRef<Block> blocks = document.slots().front().blocks;
+  ArrayRef<Block> blocks = document.blocks();
   REQUIRE(blocks.size() == 2);
   CHECK(blocks[0].variables().defined == std::vector<StringRef>{"X"});
   CHECK(blocks[0].variables().used == std::vector<StringRef>{"Y"});
