@@ -1,15 +1,62 @@
 #include "Parser.h"
+#include "recheck/report/GitReport.h"
 #include "recheck/report/SavedReport.h"
+
+#include "llvm/Support/Threading.h"
 
 #include <CLI/CLI.hpp>
 
 namespace recheck::cli {
+namespace {
+
+using namespace report;
+
+struct ReportOptions {
+  /// Saved results; or with a `range`, the files and folders to look at.
+  std::vector<std::string> paths;
+  /// As `batch::forEachRevised` takes it.
+  std::optional<std::string> range;
+  bool markdown = false;
+  ColorChoice color = ColorChoice::Auto;
+  /// `-` is the standard output, which then gets no summary.
+  std::string jsonPath;
+  std::string htmlPath;
+};
+
+Error render(const ReportOptions &options, Console &console) {
+  Collector collector(options.jsonPath, options.htmlPath);
+  if (Error error = collector.checkPaths())
+    return error;
+  exec::ProcessExecutor executor;
+  WorkerPool pool(llvm::hardware_concurrency().compute_thread_count());
+  Expected<RunFacts> facts =
+      options.range
+          ? addRevised(*options.range, options.paths, collector, executor, pool)
+          : addSaved(options.paths, collector, console);
+  if (!facts)
+    return facts.takeError();
+
+  collector.summary.written = facts->written;
+  collector.summary.isFromGit = !facts->range.empty();
+  if (!collector.takesStandardOutput()) {
+    SummaryStyle style =
+        console.colorsData() ? SummaryStyle::Colored : SummaryStyle::Plain;
+    console.data() << formatSummary(
+        collector.summary, {options.markdown ? SummaryStyle::Markdown : style});
+    // A pull request shows nothing of the standard error.
+    if (options.markdown && !facts->complete)
+      console.data() << "\n**These results are incomplete.**\n";
+  }
+  return collector.writeFiles(*facts, console);
+}
+
+} // namespace
 
 int runReportCommand(Arguments arguments) {
   CLI::App app("Merges and renders the results that --json saved, or compares "
                "the checks in git.",
                "recheck report");
-  report::ReportOptions options;
+  ReportOptions options;
   app.add_option("files", options.paths,
                  "Results, one for each shard; with --git, where to look")
       ->type_name("FILE");
@@ -30,7 +77,13 @@ int runReportCommand(Arguments arguments) {
     return reportFailure(
         makeError(Code::BadOption, commandLine, "no results were given")
             .withHint("name a file that --json wrote, or use --git BASE"));
-  return report::runReport(options);
+  Console console(options.color);
+  Error rendered = render(options, console);
+  Error error = joinErrors(std::move(rendered), console.flushData());
+  // What the results say has no part in the status.
+  int status = error ? exitFailure : 0;
+  console.complain(std::move(error), "recheck");
+  return status;
 }
 
 } // namespace recheck::cli

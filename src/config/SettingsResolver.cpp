@@ -1,15 +1,13 @@
 #include "recheck/config/SettingsResolver.h"
 
-#include "Surroundings.h"
+#include "Description.h"
 #include "recheck/support/Files.h"
-#include "recheck/support/Terminal.h"
 #include "recheck/support/Text.h"
 #include "recheck/support/Words.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/YAMLParser.h"
 
 #include <mutex>
 #include <set>
@@ -60,40 +58,6 @@ Diagnostic asNote(Diagnostic failure) {
   return std::move(failure).withHint(
       "going on without lit; --llvm-bin leads to a build's site file, and "
       "--no-lit asks none");
-}
-
-std::string spell(const std::string &text) {
-  return '"' + llvm::yaml::escape(text, /*EscapePrintable=*/false) + '"';
-}
-
-template <typename Name>
-std::string spell(const std::pair<Name, std::string> &entry) {
-  return spell(entry.first) + ": " + spell(entry.second);
-}
-
-template <typename Items>
-std::string spellAll(StringRef brackets, const Items &items) {
-  std::vector<std::string> words;
-  for (const auto &item : items)
-    words.push_back(spell(item));
-  return brackets.front() + llvm::join(words, ", ") + brackets.back();
-}
-
-/// As comments.
-std::string describeSuite(const SuiteFolder &folder) {
-  if (folder.failure)
-    return fmt::format("# {}: {}\n", folder.failure->file,
-                       folder.failure->message);
-  std::string text = fmt::format(
-      "# lit has loaded the suite {}{}\n#   features: {}\n#   suffixes: {}\n",
-      spell(folder.suiteName),
-      folder.unsupported ? ", in which the folder is unsupported" : "",
-      spellAll("[]", folder.setup->features), spellAll("[]", folder.suffixes));
-  for (const lit::SuiteRule &rule : *folder.setup->rules)
-    text +=
-        fmt::format("#   {} becomes {}\n", printable(rule.pattern.pattern()),
-                    printable(rule.replacement));
-  return text;
 }
 
 } // namespace
@@ -325,37 +289,14 @@ Expected<std::string> SettingsResolver::describe(StringRef path) {
   if (!found)
     return found.takeError();
   const auto &[settings, toolFolders, releaseOrigin] = **found;
-  Configuration file =
-      here.configuration ? *here.configuration : Configuration();
-
-  std::string text =
-      fmt::format("# For {}{}\n", path, excluded ? ", which is excluded" : "");
-  auto show = [&](StringRef key, const auto &value, StringRef origin = "") {
-    text += fmt::format("{}: {}  # {}\n", key, value,
-                        origin.empty() ? here.originOf(key) : origin.str());
-  };
-  show("llvm-bin", spellAll("[]", toolFolders.value), toolFolders.origin);
-  show("llvm-release", settings.release, releaseOrigin);
-  show("exclude", spellAll("[]", file.excludes));
-  show("substitutions", spellAll("{}", file.substitutions));
-  bool isListed = std::getenv("RECHECK_FEATURES") != nullptr;
-  show("features", spellAll("[]", isListed ? settings.features : file.features),
-       isListed ? "RECHECK_FEATURES" : "");
-  show("tools", spellAll("{}", file.toolRoles));
-  auto [call, litOrigin] = state->litCallFor(here);
-  show("lit", call.program.empty() ? "false" : spell(call.program), litOrigin);
-  show("lit-site", spellAll("[]", file.litSites));
-  if (auto suite = state->suiteFolders.find(here.folder);
-      suite != state->suiteFolders.end())
-    text += describeSuite(*suite->second);
-
-  std::vector<StringRef> tools = state->roles;
-  llvm::append_range(tools, llvm::make_first_range(file.toolRoles));
-  for (StringRef tool : tools)
-    text += fmt::format("# {} is {}\n", tool,
-                        llvm::expectedToOptional(settings.toolchain->find(tool))
-                            .value_or("not found"));
-  return text;
+  auto suite = state->suiteFolders.find(here.folder);
+  return fmt::format("# For {}{}\n", path,
+                     excluded ? ", which is excluded" : "") +
+         describeSettings(
+             {here, settings, toolFolders, releaseOrigin,
+              state->litCallFor(here),
+              suite == state->suiteFolders.end() ? nullptr : suite->second},
+             state->roles);
 }
 
 } // namespace recheck::config

@@ -1,7 +1,7 @@
 #include "recheck/edits/Update.h"
 
-#include "Rebase.h"
 #include "Regenerate.h"
+#include "rebase/Rebase.h"
 
 namespace recheck::edits {
 

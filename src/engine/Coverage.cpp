@@ -1,6 +1,7 @@
 #include "Coverage.h"
 
 #include "recheck/support/Text.h"
+#include "recheck/testfile/Footer.h"
 
 #include "llvm/ADT/StringExtras.h"
 

@@ -3,6 +3,7 @@
 #include "Selection.h"
 #include "SlotOrder.h"
 #include "Variation.h"
+#include "recheck/testfile/Footer.h"
 
 namespace recheck::engine {
 namespace {

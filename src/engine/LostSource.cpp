@@ -2,6 +2,7 @@
 
 #include "recheck/support/Text.h"
 #include "recheck/testfile/Conflicts.h"
+#include "recheck/testfile/Footer.h"
 #include "recheck/testfile/Header.h"
 
 namespace recheck::engine {

@@ -1,13 +1,12 @@
 #include "recheck/engine/Observe.h"
 
 #include "Admission.h"
+#include "Reading.h"
+#include "SecondCopy.h"
 #include "Selection.h"
-#include "Variation.h"
 #include "recheck/engine/Section.h"
+#include "recheck/exec/Targets.h"
 #include "recheck/support/Text.h"
-#include "recheck/testfile/Parts.h"
-
-#include "llvm/Support/FileSystem.h"
 
 #include <set>
 
@@ -43,7 +42,7 @@ Expected<Test> expand(const Test &test, const Profile *profile,
 /// Under `not`, a missing target passes for the expected failure.
 Error findHiddenLackOfTarget(ArrayRef<Run> runs) {
   auto complains = [](StringRef said) {
-    return said.split('\n').first.contains("error: unable to get target for");
+    return exec::stopsForTarget(said.split('\n').first);
   };
   for (const Run &run : runs)
     if (run.compiler->expect == lit::Command::Expect::Failure &&
@@ -158,65 +157,6 @@ Error completeSetup(ArrayRef<const Profile *> kinds, const Admission &admission,
                 admission.header ? admission.header->line : commandLine);
 }
 
-/// With owners, whose units are called what their labels call them.
-Lines readLines(const TestFile &file, const Observed &observed) {
-  std::vector<testfile::CheckReader> readers;
-  for (const Run &run : observed.runs)
-    readers.push_back(
-        {run.oldPrefixes, run.source->check.commentPrefixes, run.part,
-         [&](StringRef pattern) { return run.format->unitInLabel(pattern); },
-         [&](StringRef pattern) {
-           return run.format->leadsIntoLabel(pattern);
-         }});
-  for (testfile::CheckReader &other : readersOf(observed.execution->plan())) {
-    other.part.clear();
-    readers.push_back(std::move(other));
-  }
-  const Setup &setup = observed.setup;
-  Lines lines = file.lines();
-  setup.language().markLiterals(lines);
-  assignOwners(lines, readers);
-  markHeader(lines, testfile::findHeader(file.bytes()), setup.comment(),
-             setup.quirks.script);
-  setup.language().refineOwners(lines, setup.path);
-  return lines;
-}
-
-/// A label may decorate the name of its unit, as `_f:` and `"?f@@YAXXZ":` do.
-void undecorate(Lines &lines, ArrayRef<Run> runs) {
-  llvm::StringMap<StringRef> names;
-  for (const Run &run : runs)
-    for (const merge::Unit &unit : run.units.take_front(
-             run.format->hasFunctions() ? run.units.size() : 0)) {
-      names.insert_or_assign(unit.name, unit.name);
-      names.try_emplace(run.format->unitInLabel(unit.label), unit.name);
-    }
-  testfile::renameUnits(lines, [&](StringRef name) {
-    if (!names.contains(name) && name.starts_with("_") &&
-        names.contains(name.drop_front()))
-      name = name.drop_front();
-    return names.contains(name) ? names.at(name) : name;
-  });
-}
-
-Error splitOutputs(Observed &observed) {
-  Expected<Sections> sections =
-      divide(observed.setup, observed.source, observed.runs);
-  if (!sections)
-    return sections.takeError();
-  observed.units.resize(observed.runs.size());
-  return observed.bench.pool.tryEach(observed.runs.size(), [&](size_t index) {
-    Run &run = observed.runs[index];
-    const Section &section =
-        *std::ranges::find(*sections, run.part, &Section::part);
-    Error error =
-        run.format->split(run, section.context, observed.execution->runner())
-            .moveInto(observed.units[index]);
-    run.units = observed.units[index];
-    return locate(std::move(error), run.line);
-  });
-}
-
 /// Tests of error messages and of data keep their hand-written checks. So do
 /// such RUN lines beside others, unless the script would take them over anyway.
 Error dropUnadoptableRuns(Observed &observed) {
@@ -293,74 +233,6 @@ Error survey(Observed &observed) {
   return Error::success();
 }
 
-Sighting sightingOf(const exec::Output &output, const Execution &execution) {
-  llvm::sys::fs::UniqueID file{};
-  std::ignore =
-      llvm::sys::fs::getUniqueID(execution.runner().sourcePath(), file);
-  return {output.text, execution.runner().privateFolders(), file.getDevice()};
-}
-
-languages::Layout withSlotsRenamed(languages::Layout layout,
-                                   const llvm::StringMap<std::string> &names) {
-  return [layout = std::move(layout), names](const languages::Context &context,
-                                             Diagnostics &diagnostics) {
-    Expected<languages::Outline> outline = layout(context, diagnostics);
-    if (outline)
-      for (auto &piece : *outline)
-        if (auto *slot = std::get_if<languages::EmptySlot>(&piece);
-            slot != nullptr && names.contains(slot->name))
-          slot->name = names.at(slot->name);
-    return outline;
-  };
-}
-
-/// Gives the runs outputs with markers, and the units that those split into.
-Error hideVariation(const Test &test, Observed &observed) {
-  assert(!test.isOnDisk && "only a copy lies in folders that we know");
-  // One more line at the end changes the checksum, and moves nothing.
-  Test twin{test.path, test.text + "\n", test.named, /*isOnDisk=*/false,
-            test.variant + 1};
-  const lit::Plan &plan = observed.execution->plan();
-  Expected<std::shared_ptr<Execution>> second =
-      Execution::start(twin, plan, observed.bench);
-  if (!second)
-    return second.takeError();
-  std::vector<const lit::CheckCall *> calls;
-  for (const Run &run : observed.runs)
-    calls.push_back(&(*second)->plan().calls[run.source - plan.calls.data()]);
-
-  for (auto [run, other] : llvm::zip(observed.runs, (*second)->run(calls))) {
-    if (!other->failure.empty())
-      return other->failure.front();
-    run.output = &observed.markedOutputs.emplace_back(
-        exec::Output{markVariation(sightingOf(*run.output, *observed.execution),
-                                   sightingOf(*other, **second)),
-                     run.output->errors});
-  }
-  std::deque<merge::Units> plain = std::exchange(observed.units, {});
-  if (Error error = splitOutputs(observed))
-    return error;
-  // The survey has placed the units under the names that the compiler knows.
-  llvm::StringMap<std::string> names;
-  for (auto [run, before, after] :
-       llvm::zip(observed.runs, plain, observed.units)) {
-    llvm::StringSet<> wanted(
-        llvm::from_range,
-        llvm::map_range(before, std::mem_fn(&merge::Unit::name)));
-    std::erase_if(after, [&](const merge::Unit &unit) {
-      return unit.missedByScript && !wanted.contains(unit.name) &&
-             revealPatterns(unit.name) == unit.name;
-    });
-    for (auto [was, is] : llvm::zip(before, after))
-      names[was.name] = is.name = revealPatterns(is.name);
-    run.units = after;
-  }
-  for (auto &[part, layout] : observed.layouts)
-    layout = withSlotsRenamed(std::move(layout), names);
-  observed.setup.hasMarkers = true;
-  return Error::success();
-}
-
 /// RUN lines that we do not generate for may still read generated checks.
 void runOtherReaders(const Observed &observed) {
   PrefixSet generated;
@@ -379,51 +251,11 @@ void runOtherReaders(const Observed &observed) {
   observed.execution->run(readers);
 }
 
-/// Checks go into the part that is compiled, if they have a place in it.
-bool belongsInPart(const Run &run) {
-  return !run.source->part.empty() &&
-         (run.format->traits.units != languages::UnitSort::Whole ||
-          !run.source->checkedPart().empty());
-}
-
-/// Fills in the source and the document. `test` is `observed.file`, expanded.
-Error readSource(const Test &test, Observed &observed) {
-  TestFile file(test.text);
-  if (llvm::any_of(observed.runs, belongsInPart))
-    for (Lines lines = file.lines(); Run &run : observed.runs)
-      if (belongsInPart(run) &&
-          !testfile::findPart(lines, run.source->part).empty())
-        run.part = run.source->part;
-
-  Lines lines = readLines(file, observed);
-  // Only the scripts tidy the ends of lines.
-  observed.source = observed.setup.profile->isOwn() ? lines : trimmed(lines);
-  removeHeader(observed.source);
-  // A script that writes no footer leaves an old one alone.
-  if (observed.setup.profile->format.traits.scriptWritesFooter ||
-      observed.setup.occasion != Occasion::Update)
-    removeFooter(observed.source);
-  if (Error error = splitOutputs(observed))
-    return error;
-  undecorate(observed.source, observed.runs);
-  undecorate(lines, observed.runs);
-  observed.isExpanded = test.text != observed.file.bytes();
-  observed.document = observed.isExpanded ? observed.read(observed.file)
-                                          : Document(std::move(lines));
-  return Error::success();
-}
-
 } // namespace
 
 Diagnostic skipForLackOfRuns() {
   return skip("its script takes none of its RUN lines")
       .withHint("--adopt takes over the others");
-}
-
-Document Observed::read(const TestFile &version) const {
-  Lines lines = readLines(version, *this);
-  undecorate(lines, runs);
-  return Document(std::move(lines));
 }
 
 Expected<std::shared_ptr<const Observed>>

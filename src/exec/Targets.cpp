@@ -32,4 +32,8 @@ bool complainsOfTarget(StringRef messages) {
       [&](StringRef complaint) { return messages.contains(complaint); });
 }
 
+bool stopsForTarget(StringRef message) {
+  return message.contains("error: unable to get target for");
+}
+
 } // namespace recheck::exec

@@ -6,6 +6,7 @@
 #include "recheck/support/Diagnostic.h"
 #include "recheck/support/Text.h"
 #include "recheck/testfile/Document.h"
+#include "recheck/testfile/Footer.h"
 #include "recheck/testfile/Header.h"
 
 #include "llvm/ADT/StringExtras.h"

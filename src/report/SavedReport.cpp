@@ -1,13 +1,9 @@
 #include "recheck/report/SavedReport.h"
 
-#include "RevisedTest.h"
-#include "recheck/report/Collector.h"
 #include "recheck/support/Files.h"
 #include "recheck/support/Text.h"
-#include "recheck/support/WorkerPool.h"
 
 #include "llvm/ADT/StringMap.h"
-#include "llvm/Support/Threading.h"
 
 namespace recheck::report {
 namespace {
@@ -74,6 +70,8 @@ private:
   std::map<unsigned, std::set<unsigned>> shards;
 };
 
+} // namespace
+
 Expected<RunFacts> addSaved(ArrayRef<std::string> paths, Collector &collector,
                             Console &console) {
   Merger merger(collector);
@@ -87,59 +85,6 @@ Expected<RunFacts> addSaved(ArrayRef<std::string> paths, Collector &collector,
   return RunFacts{.written = merger.written,
                   .complete = gaps.empty(),
                   .range = merger.range};
-}
-
-Expected<RunFacts> addRevised(StringRef range, ArrayRef<std::string> paths,
-                              Collector &collector) {
-  exec::ProcessExecutor executor;
-  WorkerPool pool(llvm::hardware_concurrency().compute_thread_count());
-  std::mutex mutex;
-  auto compare = [&](ArrayRef<batch::RevisedFile> files) {
-    pool.forEach(files.size(), [&](size_t index) {
-      if (std::optional<TestRecord> test = compareVersions(files[index])) {
-        std::scoped_lock lock(mutex);
-        collector.add(*test);
-      }
-    });
-  };
-  if (Error error = batch::forEachRevised(range, paths, executor, compare))
-    return error;
-  return RunFacts{.range = range.str()};
-}
-
-Error report(const ReportOptions &options, Console &console) {
-  Collector collector(options.jsonPath, options.htmlPath);
-  if (Error error = collector.checkPaths())
-    return error;
-  Expected<RunFacts> facts =
-      options.range ? addRevised(*options.range, options.paths, collector)
-                    : addSaved(options.paths, collector, console);
-  if (!facts)
-    return facts.takeError();
-
-  collector.summary.written = facts->written;
-  collector.summary.isFromGit = !facts->range.empty();
-  if (!collector.takesStandardOutput()) {
-    SummaryStyle style =
-        console.colorsData() ? SummaryStyle::Colored : SummaryStyle::Plain;
-    console.data() << formatSummary(
-        collector.summary, {options.markdown ? SummaryStyle::Markdown : style});
-    // A pull request shows nothing of the standard error.
-    if (options.markdown && !facts->complete)
-      console.data() << "\n**These results are incomplete.**\n";
-  }
-  return collector.writeFiles(*facts, console);
-}
-
-} // namespace
-
-int runReport(const ReportOptions &options) {
-  Console console(options.color);
-  Error reported = report(options, console);
-  Error error = joinErrors(std::move(reported), console.flushData());
-  int status = error ? 2 : 0;
-  console.complain(std::move(error), "recheck");
-  return status;
 }
 
 } // namespace recheck::report

@@ -2,6 +2,7 @@
 
 #include "recheck/filecheck/Directive.h"
 #include "recheck/support/Text.h"
+#include "recheck/testfile/Footer.h"
 #include "recheck/testfile/Header.h"
 #include "recheck/testfile/Parts.h"
 

@@ -8,6 +8,7 @@
 #include "recheck/profiles/Kinds.h"
 #include "recheck/profiles/Releases.h"
 #include "recheck/testfile/Document.h"
+#include "recheck/testfile/Footer.h"
 #include "recheck/testfile/Ownership.h"
 #include "recheck/testfile/TestFile.h"
 

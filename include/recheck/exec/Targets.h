@@ -16,4 +16,7 @@ bool canHaveTarget(StringRef architecture);
 /// Whether a compiler's `messages` say that it could not set up a target.
 bool complainsOfTarget(StringRef messages);
 
+/// Whether `message` is the error with which a tool gives up for that reason.
+bool stopsForTarget(StringRef message);
+
 } // namespace recheck::exec

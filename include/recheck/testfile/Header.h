@@ -1,5 +1,5 @@
-// The lines that frame a generated test: the scripts' header, our own options
-// below it, and the footer that lists unused prefixes.
+// The comments that hold a test's options: the scripts' header, our own line
+// below it, and `UTC_ARGS:` further down.
 #pragma once
 
 #include "recheck/testfile/CheckOptions.h"
@@ -12,9 +12,6 @@ namespace recheck::testfile {
 
 /// The header lies within this many bytes of a test's start.
 inline constexpr size_t headerSearchSize = 4096;
-
-/// What the footer checks under each unused prefix.
-inline constexpr StringLiteral matchAnything = "{{.*}}";
 
 struct Header {
   unsigned line = 0;
@@ -46,18 +43,12 @@ Expected<OptionUses> parseHeaderOptions(const Header &header,
 Lines makeHeader(StringRef script, ArrayRef<const Option *> ofScript,
                  ArrayRef<const Option *> others, const CheckOptions &options,
                  const Quirks &quirks, StringRef comment);
-/// For the `split-file` part called `part`, or else the whole test.
-Lines makeFooter(ArrayRef<std::string> unusedPrefixes, StringRef comment,
-                 StringRef part = "");
 
 /// Gives the lines that a new header replaces an owner.
 void markHeader(Lines &lines, const std::optional<Header> &header,
                 StringRef comment, const ScriptQuirks &quirks = {});
-bool opensFooter(const Line &line);
 
 void removeHeader(Lines &lines);
-/// Text below the footer stays.
-void removeFooter(Lines &lines);
 
 /// The options in force at each line, which `UTC_ARGS:` comments can change.
 class OptionSpans {

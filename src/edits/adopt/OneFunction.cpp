@@ -2,6 +2,7 @@
 
 #include "Excerpt.h"
 #include "recheck/support/Text.h"
+#include "recheck/testfile/Footer.h"
 
 namespace recheck::edits {
 namespace {

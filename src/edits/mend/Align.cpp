@@ -5,6 +5,7 @@
 // far ahead looks cheap until the later ones find nothing.
 #include "Align.h"
 
+#include "Candidates.h"
 #include "Fit.h"
 
 #include <cmath>

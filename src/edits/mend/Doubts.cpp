@@ -1,10 +1,10 @@
 #include "Doubts.h"
 
-#include "Ends.h"
 #include "Evidence.h"
 #include "Fit.h"
 #include "Plan.h"
 
+#include "Candidates.h"
 #include "recheck/support/Text.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -282,23 +282,6 @@ private:
 
 Error raiseDoubts(const Block &block, ArrayRef<Step> steps) {
   return Examiner(block, steps).run();
-}
-
-std::vector<size_t> nearestLine(const Query &query, Span range) {
-  const Output &output = query.output;
-  std::optional<Match> best;
-  for (size_t line : similarLines(query, range, 8))
-    if (std::optional<Match> match = fit(query, output.line(line));
-        match && (!best || match->cost < best->cost))
-      best = std::move(match);
-  if (best)
-    return {best->line};
-  for (size_t line = output.lineOf(range.begin);
-       line <= output.lineOf(range.end); ++line)
-    if (Span span = output.trimmedLine(line);
-        span.size() > 0 && span.begin >= range.begin)
-      return {line};
-  return {};
 }
 
 bool keepsFunctionName(const Step &step, const Output &output) {

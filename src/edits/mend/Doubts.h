@@ -10,9 +10,6 @@ namespace recheck::edits::mending {
 /// Fails if taking `steps` could make the block test something else, or less.
 Error raiseDoubts(const Block &block, ArrayRef<Step> steps);
 
-/// The line in `range` that is most like the check of `query`, if any is.
-std::vector<size_t> nearestLine(const Query &query, Span range);
-
 /// Whether the check of `step` still names the same function after its edit.
 /// A check that names none does.
 bool keepsFunctionName(const Step &step, const Output &output);

@@ -4,8 +4,6 @@
 
 #include "llvm/ADT/StringExtras.h"
 
-#include <array>
-
 namespace recheck::edits::mending {
 namespace {
 
@@ -13,15 +11,6 @@ using Type = Atom::Type;
 
 bool isOpener(char c) { return StringRef("([{<").contains(c); }
 bool isCloser(char c) { return StringRef(")]}>").contains(c); }
-
-/// How many runs of atoms the blanks in `atoms` separate.
-size_t countFields(ArrayRef<Atom> atoms) {
-  size_t fields = 0;
-  for (auto [index, atom] : llvm::enumerate(atoms))
-    fields += atom.type != Type::Blank &&
-              (index == 0 || atoms[index - 1].type == Type::Blank);
-  return fields;
-}
 
 bool isProse(ArrayRef<Atom> atoms) {
   size_t run = 0;
@@ -62,35 +51,6 @@ bool closesKeptText(ArrayRef<Atom> lost) {
   }
   char last = lost.back().text.front();
   return isCloser(last) ? depth < 0 : last == '"' && quotes % 2 == 1;
-}
-
-bool hasNewTail(const Match &match) {
-  auto kept =
-      llvm::find_if(llvm::reverse(match.atoms),
-                    [](std::optional<Span> span) { return span.has_value(); });
-  return kept == match.atoms.rend() || (*kept)->end < match.span.end;
-}
-
-/// Whether the check opens with a name, such as `c.slli`, that has changed.
-bool changesOperation(const Step &step) {
-  ArrayRef<Atom> atoms = step.check->atoms;
-  size_t size = atoms
-                    .take_while([](const Atom &atom) {
-                      return atom.type == Type::Word || atom.text == ".";
-                    })
-                    .size();
-  return countFields(atoms) > 1 &&
-         llvm::is_contained(ArrayRef(step.match->atoms).take_front(size),
-                            std::nullopt);
-}
-
-constexpr std::array<StringLiteral, 5> commentOpeners = {" # ", " ; ", " // ",
-                                                         " @ ", ", !dbg "};
-
-StringRef withoutComment(StringRef text) {
-  for (StringRef opener : commentOpeners)
-    text = text.split(opener).first;
-  return text;
 }
 
 /// How much of `rest` it takes to have, in order, the words that `match` has
@@ -137,13 +97,6 @@ bool isPosition(StringRef field) {
   StringRef number = field.rsplit(':').second.rtrim('>');
   return llvm::none_of(field, isWordChar) || field.starts_with("0x") ||
          field.contains("sloc") || consistsOf(number, isDigit);
-}
-
-/// Whether the author visibly stopped in the middle of the line.
-bool endsOpen(const Check &check) {
-  StringRef pattern = check.directive.pattern;
-  return pattern.count('(') > pattern.count(')') || pattern.ends_with(",") ||
-         !check.atoms.back().isLiteral();
 }
 
 /// How much of `rest`, the line after the last atom that is kept, stands for
@@ -220,70 +173,7 @@ size_t sizeOfHead(ArrayRef<Atom> lost, StringRef before) {
   return taken.size();
 }
 
-/// `field` with each number as a `0`.
-std::string shapeOf(StringRef field) {
-  std::string shape;
-  while (!field.empty()) {
-    StringRef token = consumeToken(field);
-    StringRef digits = token.starts_with("0x") ? token.drop_front(2) : token;
-    shape += consistsOf(digits, llvm::isHexDigit) ? "0" : token;
-  }
-  return shape;
-}
-
 } // namespace
-
-bool startsOnLineBefore(const Output &output, const Step &step) {
-  StringRef line = output.text(output.trimmedLine(step.match->line - 1));
-  return !step.match->atoms.front() && llvm::any_of(line, isWordChar) &&
-         step.check->directive.pattern.starts_with(line);
-}
-
-bool endsOnLineAfter(const Output &output, const Step &step) {
-  std::string lost;
-  for (auto [atom, span] :
-       llvm::zip_equal(step.check->atoms, step.match->atoms))
-    lost = span || !atom.isLiteral() ? "" : lost + atom.text;
-  return llvm::any_of(lost, isWordChar) &&
-         step.match->span.end >= output.trimmedLine(step.match->line).end &&
-         output.text(output.trimmedLine(step.match->line + 1))
-             .ends_with(StringRef(lost).trim());
-}
-
-Span trimLike(const Output &output, Span line, const Match &neighbour) {
-  Span other = output.trimmedLine(neighbour.line);
-  StringRef text = output.text(line);
-  StringRef skipped =
-      output.text({other.begin, std::max(other.begin, neighbour.span.begin)});
-  if (!skipped.empty() && llvm::none_of(skipped, isWordChar)) {
-    text = text.drop_while([&](char c) {
-      return skipped.contains(c) || StringRef("|`- ").contains(c);
-    });
-  } else if (skipped.ends_with(" ")) {
-    for (StringRef field : llvm::split(skipped.rtrim(), ' ')) {
-      auto [own, rest] = text.split(' ');
-      if (rest.empty() || shapeOf(own) != shapeOf(field) ||
-          llvm::none_of(own, isDigit))
-        break;
-      text = rest;
-    }
-  }
-  StringRef left =
-      output.text({std::min(neighbour.span.end, other.end), other.end});
-  for (StringRef opener : commentOpeners)
-    if (left.starts_with(opener) && neighbour.line == neighbour.lastLine)
-      text = text.split(opener).first;
-  size_t begin = text.begin() - output.text().begin();
-  return text.empty() ? line : Span{begin, begin + text.size()};
-}
-
-bool isMessage(StringRef line) {
-  constexpr std::array<StringLiteral, 4> severities = {
-      "error:", "warning:", "remark:", "note:"};
-  return llvm::any_of(severities, [&](StringRef severity) {
-    return line.contains_insensitive(severity);
-  });
-}
 
 void reclaimFields(const Query &query, Match &match) {
   ArrayRef<Atom> atoms = query.check.atoms;
@@ -324,40 +214,6 @@ void reclaimFields(const Query &query, Match &match) {
     spans[after - 1] = {spans[after]->begin - 1, spans[after]->begin};
     match.distance += 0.4;
     match.cost += 0.04;
-  }
-}
-
-void finishLines(const Output &output, llvm::MutableArrayRef<Step> steps) {
-  auto reachesEnd = [&](const Match &match) {
-    return match.span.end >= output.trimmedLine(match.lastLine).end;
-  };
-  size_t whole = 0;
-  size_t partial = 0;
-  for (const Step &step : steps)
-    if (step.match && step.match->isExact())
-      ++(reachesEnd(*step.match) ? whole : partial);
-  for (auto [index, step] : llvm::enumerate(steps)) {
-    if (step.match && !step.match->isExact() && step.match->line > 0 &&
-        startsOnLineBefore(output, step))
-      step.match->span.begin = output.trimmedLine(step.match->line).begin;
-    if (!step.match || step.match->isExact() || reachesEnd(*step.match) ||
-        llvm::any_of(steps.drop_front(index + 1).take_front(8),
-                     [&, line = step.match->line](const Step &next) {
-                       return next.match && next.match->line == line;
-                     }))
-      continue;
-    Span line = output.trimmedLine(step.match->line);
-    StringRef rest = output.text({step.match->span.end, line.end});
-    // A flag such as `[-Wunused]` is no part of the message.
-    if (isMessage(step.check->directive.pattern) &&
-        step.check->atoms.back().isLiteral())
-      step.match->span.end += rest.split(" [-").first.size();
-    else if (whole >= 2 && whole >= 9 * partial && !endsOpen(*step.check) &&
-             (llvm::none_of(rest, isWordChar) || hasNewTail(*step.match)))
-      step.match->span.end = line.end;
-    // Another operation may take more operands.
-    else if (rest.starts_with(", ") && changesOperation(step))
-      step.match->span.end += withoutComment(rest).size();
   }
 }
 

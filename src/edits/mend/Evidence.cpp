@@ -1,7 +1,7 @@
 #include "Evidence.h"
 
-#include "Ends.h"
 #include "Weights.h"
+#include "WholeLines.h"
 
 #include "recheck/support/Text.h"
 

@@ -315,46 +315,4 @@ std::optional<Match> fit(const Query &query, Span range, double least) {
   return match;
 }
 
-std::vector<size_t> similarLines(const Query &query, Span range, size_t most) {
-  constexpr size_t linesPerWord = 64;
-  size_t first = query.output.lineOf(range.begin);
-  size_t last = query.output.lineOf(range.end);
-  std::vector<StringRef> words;
-  for (const std::optional<std::string> &text : query.texts)
-    for (StringRef rest = text ? StringRef(*text) : ""; !rest.empty();)
-      if (StringRef token = consumeToken(rest); isWordChar(token.front()))
-        words.push_back(token);
-  llvm::sort(words);
-  words.erase(llvm::unique(words), words.end());
-
-  std::vector<ArrayRef<unsigned>> lists;
-  std::vector<unsigned> lines;
-  for (StringRef word : words) {
-    ArrayRef<unsigned> all = query.output.linesWith(word, first);
-    lists.emplace_back(all.begin(), llvm::upper_bound(all, last));
-    llvm::append_range(lines, lists.back().take_front(linesPerWord));
-  }
-  llvm::sort(lines);
-  lines.erase(llvm::unique(lines), lines.end());
-
-  std::vector<std::pair<float, size_t>> ranked;
-  for (unsigned line : lines) {
-    float score = 0;
-    for (auto [word, list] : llvm::zip_equal(words, lists)) {
-      list = {llvm::lower_bound(list, line), list.end()};
-      if (!list.empty() && list.front() == line)
-        score += weightOf(word);
-    }
-    ranked.emplace_back(-score, line);
-  }
-  llvm::sort(ranked);
-  ranked.resize(std::min(ranked.size(), most));
-  // Two words short of the best line, a line is not worth a closer look.
-  while (!ranked.empty() && ranked.back().first > ranked.front().first + 2.5F)
-    ranked.pop_back();
-  std::vector<size_t> best;
-  llvm::append_range(best, llvm::make_second_range(ranked));
-  return best;
-}
-
 } // namespace recheck::edits::mending

@@ -11,8 +11,4 @@ namespace recheck::edits::mending {
 /// `least`.
 std::optional<Match> fit(const Query &query, Span range, double least = 0);
 
-/// At most `most` lines within `range` that share the most words with the
-/// check. Rare words are followed further than common ones.
-std::vector<size_t> similarLines(const Query &query, Span range, size_t most);
-
 } // namespace recheck::edits::mending

@@ -3,8 +3,6 @@
 
 #include "Script.h"
 
-#include "llvm/ADT/StringSet.h"
-
 namespace recheck::edits::mending {
 
 class Habits {
@@ -42,21 +40,5 @@ private:
 
 /// A regex for the operands that look like `operand`: `v[0-9]+` for `v12`.
 std::string regexFor(StringRef operand);
-
-/// Gives names to new captures. It serves all calls of a test, so that those
-/// which add the same line at the same place can share it.
-class Namer {
-public:
-  explicit Namer(ArrayRef<StringRef> lines);
-
-  /// `place` tells apart the captures that have the same `hint`.
-  StringRef nameFor(StringRef hint, StringRef place);
-
-private:
-  llvm::StringSet<> taken;
-  llvm::StringMap<std::string> given;
-  llvm::StringMap<unsigned> nextNumber;
-  bool lowerCase = false;
-};
 
 } // namespace recheck::edits::mending

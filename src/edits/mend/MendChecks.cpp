@@ -9,6 +9,7 @@
 #include "Planner.h"
 #include "Spelling.h"
 
+#include "Candidates.h"
 #include "recheck/testfile/TestFile.h"
 
 #include <deque>

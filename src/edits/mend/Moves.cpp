@@ -1,5 +1,6 @@
 #include "Moves.h"
 
+#include "Candidates.h"
 #include "Fit.h"
 
 #include "llvm/ADT/DenseSet.h"

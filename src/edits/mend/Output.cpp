@@ -4,6 +4,8 @@
 
 #include "llvm/ADT/StringExtras.h"
 
+#include <array>
+
 namespace recheck::edits::mending {
 
 Output::Output(StringRef input, const filecheck::Call &call)
@@ -76,6 +78,14 @@ StringRef consumeToken(StringRef &text) {
   StringRef mark = text.take_front();
   text = text.drop_front();
   return mark;
+}
+
+bool isMessage(StringRef line) {
+  constexpr std::array<StringLiteral, 4> severities = {
+      "error:", "warning:", "remark:", "note:"};
+  return llvm::any_of(severities, [&](StringRef severity) {
+    return line.contains_insensitive(severity);
+  });
 }
 
 } // namespace recheck::edits::mending

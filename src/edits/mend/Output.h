@@ -60,4 +60,7 @@ private:
 /// character.
 StringRef consumeToken(StringRef &text);
 
+/// Whether `line` is a diagnostic, such as `a.c:1:2: error: oops`.
+bool isMessage(StringRef line);
+
 } // namespace recheck::edits::mending

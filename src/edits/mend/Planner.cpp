@@ -3,14 +3,14 @@
 #include "Planner.h"
 
 #include "Doubts.h"
-#include "Ends.h"
 #include "Fit.h"
 #include "Moves.h"
+#include "WholeLines.h"
 #include "Writer.h"
 
+#include "Candidates.h"
+#include "PlanRefusals.h"
 #include "recheck/support/Sequence.h"
-
-#include <deque>
 
 namespace recheck::edits::mending {
 namespace {
@@ -113,77 +113,6 @@ void sortByPlace(llvm::MutableArrayRef<Section> sections) {
   });
 }
 
-/// `--implicit-check-not` forbids its text wherever no check matches, so a new
-/// or edited check could hide it.
-Error refuseHiddenImplicitNots(const Block &whole, const Plan &plan) {
-  const Script &script = whole.script;
-  for (const Check &forbidden : script.implicitNots) {
-    Query query(script, whole.output, forbidden, whole.lookup);
-    for (auto [index, planned] : llvm::enumerate(plan)) {
-      std::optional<Match> found = query.find(planned.span);
-      if (!found || planned.span.size() == 0)
-        continue;
-      const auto *owner = llvm::find_if(
-          ArrayRef(plan).drop_front(index),
-          [](const PlannedCheck &next) { return next.origin != 0; });
-      const Check &check = script.checkNear(
-          owner == std::to_address(plan.end()) ? UINT_MAX : owner->origin);
-      if (planned.origin == 0 ||
-          (planned.wording.pattern != check.directive.pattern &&
-           !check.directive.pattern.contains(whole.output.shown(found->span))))
-        return leaveToPerson(
-            check,
-            fmt::format("the output has what --implicit-check-not={} forbids",
-                        forbidden.directive.pattern),
-            whole.output, found->line);
-    }
-  }
-  return Error::success();
-}
-
-/// A check that may match anywhere is tied to its line by the uses of what it
-/// captures. If they all turn to other values, it has probably found a line
-/// that only looks like its own.
-Error refuseAbandonedCaptures(const Block &whole, const Plan &plan) {
-  struct Definition {
-    size_t index = 0;
-    bool isUsed = false;
-    bool isAbandoned = false;
-  };
-  std::deque<Definition> definitions;
-  llvm::StringMap<Definition *> latest;
-  for (auto [index, planned] : llvm::enumerate(plan)) {
-    filecheck::Variables variables;
-    if (!planned.wording.literal)
-      variables.add(planned.wording.pattern);
-    for (StringRef name : planned.abandoned)
-      if (Definition *definition = latest.lookup(name))
-        definition->isAbandoned = true;
-    for (StringRef name : variables.used)
-      if (Definition *definition = latest.lookup(name))
-        definition->isUsed = true;
-    for (StringRef name : variables.defined)
-      latest[name] = &definitions.emplace_back(Definition{index});
-  }
-  for (const Definition &definition : definitions) {
-    ArrayRef<PlannedCheck> link =
-        ArrayRef(plan).drop_front(definition.index).take_front(2);
-    if (!definition.isAbandoned || definition.isUsed ||
-        link.front().origin == 0 ||
-        llvm::any_of(link, [](const PlannedCheck &planned) {
-          return isChained(planned.wording.kind);
-        }))
-      continue;
-    const Check &check = whole.script.checkNear(link.front().origin);
-    return leaveToPerson(check,
-                         "the checks that used this capture now find other "
-                         "values, so it may have lost its line",
-                         whole.output,
-                         whole.output.lineOf(link.front().span.begin));
-  }
-  return Error::success();
-}
-
 } // namespace
 
 Expected<Plan> planCall(const Script &script, const Output &output,
@@ -217,9 +146,7 @@ Expected<Plan> planCall(const Script &script, const Output &output,
       return error;
   }
   Plan plan = std::move(writer).takePlan();
-  if (Error error = refuseHiddenImplicitNots(whole, plan))
-    return error;
-  if (Error error = refuseAbandonedCaptures(whole, plan))
+  if (Error error = refuseUnsafePlan(whole, plan))
     return error;
   return plan;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Habits.h"
+#include "Namer.h"
 #include "Plan.h"
 
 namespace recheck::edits::mending {

@@ -239,4 +239,12 @@ const Wildcard *Script::wildcardFor(StringRef regex) {
   return wildcard.get();
 }
 
+size_t countFields(ArrayRef<Atom> atoms) {
+  size_t fields = 0;
+  for (auto [index, atom] : llvm::enumerate(atoms))
+    fields += atom.type != Atom::Type::Blank &&
+              (index == 0 || atoms[index - 1].type == Atom::Type::Blank);
+  return fields;
+}
+
 } // namespace recheck::edits::mending

@@ -121,4 +121,7 @@ std::optional<std::pair<StringRef, int64_t>> splitOffset(StringRef expression);
 /// `piece`, a numeric one that `splitOffset` takes, with another offset.
 std::string withOffset(StringRef piece, int64_t offset);
 
+/// How many runs of atoms the blanks in `atoms` separate.
+size_t countFields(ArrayRef<Atom> atoms);
+
 } // namespace recheck::edits::mending

@@ -1,9 +1,9 @@
 #include "Writer.h"
 
-#include "Ends.h"
 #include "Operands.h"
 #include "Spelling.h"
 #include "Tidy.h"
+#include "WholeLines.h"
 
 #include "recheck/support/Text.h"
 

@@ -4,6 +4,7 @@
 #include "Align.h"
 #include "Captures.h"
 #include "Habits.h"
+#include "Namer.h"
 #include "Plan.h"
 
 #include "llvm/ADT/DenseSet.h"

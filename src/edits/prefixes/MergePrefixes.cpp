@@ -8,6 +8,7 @@
 #include "PrefixPlanner.h"
 #include "RunLineEditor.h"
 #include "recheck/engine/Propose.h"
+#include "recheck/testfile/Footer.h"
 
 namespace recheck::edits {
 namespace {

@@ -8,6 +8,7 @@
 #include "recheck/merge/LineSharing.h"
 #include "recheck/support/Regex.h"
 #include "recheck/support/Text.h"
+#include "recheck/testfile/Footer.h"
 #include "recheck/testfile/Parts.h"
 
 #include "llvm/ADT/DenseSet.h"

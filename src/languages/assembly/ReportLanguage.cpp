@@ -3,6 +3,7 @@
 
 #include "recheck/languages/Languages.h"
 #include "recheck/languages/assembly/Statements.h"
+#include "recheck/testfile/Footer.h"
 
 namespace recheck::languages {
 namespace {

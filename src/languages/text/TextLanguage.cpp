@@ -3,6 +3,7 @@
 #include "recheck/languages/Languages.h"
 #include "recheck/languages/text/Checks.h"
 #include "recheck/support/Text.h"
+#include "recheck/testfile/Footer.h"
 
 #include "llvm/Support/Path.h"
 

@@ -3,6 +3,7 @@
 #include "recheck/profiles/Kinds.h"
 #include "recheck/profiles/Releases.h"
 #include "recheck/testfile/Document.h"
+#include "recheck/testfile/Footer.h"
 #include "recheck/testfile/Header.h"
 #include "recheck/testfile/Parts.h"
 

@@ -4,10 +4,10 @@
 
 #include "Rebase.h"
 
-#include "Regenerate.h"
+#include "../Regenerate.h"
+#include "AppendedFunctions.h"
 #include "recheck/support/Files.h"
 #include "recheck/support/Text.h"
-#include "recheck/testfile/Additions.h"
 
 #include "llvm/Support/Path.h"
 
@@ -128,10 +128,10 @@ std::string askGitForAncestor(const Test &test, const Workbench &bench) {
 /// Ends the dispute if each side has only added functions at the end.
 void keepAppendedFunctions(const Test &test, const Workbench &bench,
                            testfile::Conflicts &conflicts, Diagnostics &notes) {
-  std::optional<testfile::Additions> both = testfile::keepBothAdditions(
-      conflicts.sides, conflicts.ancestor.text.empty()
-                           ? askGitForAncestor(test, bench)
-                           : conflicts.ancestor.text);
+  std::optional<Additions> both =
+      keepBothAdditions(conflicts.sides, conflicts.ancestor.text.empty()
+                                             ? askGitForAncestor(test, bench)
+                                             : conflicts.ancestor.text);
   if (!both)
     return;
   conflicts.sides = std::move(both->sides);

@@ -5,7 +5,9 @@
 
 #include <optional>
 
-namespace recheck::testfile {
+namespace recheck::edits {
+
+using testfile::ConflictSide;
 
 struct Additions {
   /// Each now has the other's functions too: ours first, then theirs.
@@ -19,4 +21,4 @@ struct Additions {
 std::optional<Additions>
 keepBothAdditions(const std::array<ConflictSide, 2> &sides, StringRef ancestor);
 
-} // namespace recheck::testfile
+} // namespace recheck::edits

@@ -2,7 +2,7 @@
 // as their closing brace. So this compares the whole sides, by their top-level
 // items. It goes by looks; the compiler and the gate judge the result.
 
-#include "recheck/testfile/Additions.h"
+#include "AppendedFunctions.h"
 
 #include "recheck/support/Diff.h"
 #include "recheck/support/Text.h"
@@ -10,7 +10,7 @@
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
 
-namespace recheck::testfile {
+namespace recheck::edits {
 namespace {
 
 enum class Syntax { IR, MIR, Braces };
@@ -259,4 +259,4 @@ keepBothAdditions(const std::array<ConflictSide, 2> &sides,
   return result;
 }
 
-} // namespace recheck::testfile
+} // namespace recheck::edits

@@ -1,0 +1,46 @@
+// What lit would do with a test: which commands, on which checks, or none.
+#pragma once
+
+#include "recheck/engine/Workbench.h"
+#include "recheck/lit/Plan.h"
+#include "recheck/testfile/Ownership.h"
+#include "recheck/testfile/TestFile.h"
+
+namespace recheck::engine {
+
+/// What a test's header adds to the meaning of its RUN lines.
+struct ToolOptions {
+  /// A further name for the compiler `role`.
+  StringRef tool;
+  StringRef role;
+  /// More words for each call of a frontend.
+  StringRef frontendArguments;
+  /// The scripts read only the prefixes of a FileCheck call.
+  bool skipsUnknownOptions = false;
+};
+
+/// Gives each command its role. Starts no process, unless a `%if` asks what the
+/// compiler can do.
+Expected<lit::Plan> planTest(const Test &test, const Workbench &bench,
+                             const ToolOptions &options = {});
+
+/// Why lit would certainly not run the test here; empty if it may.
+std::string reasonToSkip(const Test &test, const Workbench &bench);
+
+/// For `testfile::assignOwners`: one for each call that reads the test, and
+/// none that knows an output format.
+std::vector<testfile::CheckReader> readersOf(const lit::Plan &plan);
+
+/// The test as a document, without regard to any output format.
+Document readDocument(const testfile::TestFile &file, const lit::Plan &plan);
+
+/// An error that says that the test is left alone, and is no failure.
+Diagnostic skip(StringRef reason);
+
+/// For a command that failed: why that is not the test's fault, as when the
+/// compiler lacks its target. Empty if it is. Asking the compiler costs a
+/// process, which is why this waits for a failure.
+std::string excuseFor(const Diagnostic &failure, const Test &test,
+                      const lit::Plan &plan, const Workbench &bench);
+
+} // namespace recheck::engine

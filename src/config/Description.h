@@ -1,0 +1,23 @@
+// What `--dump-config` prints.
+#pragma once
+
+#include "Surroundings.h"
+
+namespace recheck::config {
+
+/// The settings of a folder, and where each came from.
+struct FolderSettings {
+  const Surroundings &here;
+  const engine::Settings &settings;
+  const Sourced<Folders> &toolFolders;
+  StringRef releaseOrigin;
+  Sourced<LitCall> lit;
+  /// Null if lit has said nothing of the folder.
+  const SuiteFolder *suite;
+};
+
+/// As a `.recheck.yaml`, with comments. `roles` are the tools to look up.
+std::string describeSettings(const FolderSettings &found,
+                             ArrayRef<StringRef> roles);
+
+} // namespace recheck::config

@@ -1,0 +1,169 @@
+#include "recheck/engine/Planning.h"
+
+#include "recheck/exec/Features.h"
+#include "recheck/exec/Targets.h"
+#include "recheck/languages/Triple.h"
+#include "recheck/support/Files.h"
+#include "recheck/support/Text.h"
+#include "recheck/support/Words.h"
+
+namespace recheck::engine {
+namespace {
+
+StringRef roleOf(StringRef program, StringRef path, const ToolOptions &options,
+                 const Workbench &bench) {
+  const auto &roles = bench.settings.toolRoles;
+  if (auto role = roles.find(program); role != roles.end())
+    return role->second;
+  if (program == options.tool)
+    return options.role;
+  if (auto [stem, version] = program.rsplit('-'); consistsOf(version, isDigit))
+    program = stem;
+  for (const Profile &profile : bench.catalog.all())
+    if (!program.empty() &&
+        (program == profile.tool || program == profile.toolAlias) &&
+        (profile.onlyExtensions.empty() ||
+         llvm::any_of(profile.onlyExtensions,
+                      [&](StringRef end) { return path.ends_with(end); })))
+      return profile.tool;
+  return "";
+}
+
+/// The first compiler that the test names. It is found in the text, since the
+/// plan depends on what the compiler can do.
+exec::Compiler firstCompiler(ArrayRef<lit::Directive> directives,
+                             const Test &test, const Workbench &bench,
+                             const ToolOptions &options) {
+  const lit::Substitutions &substitutions = bench.settings.substitutions;
+  for (const lit::Directive &directive : directives) {
+    std::string text =
+        llvm::expectedToOptional(substitutions.apply(directive.text))
+            .value_or("");
+    for (StringRef rest = text; !rest.empty();) {
+      auto [word, after] = llvm::getToken(rest, " \t|&;<>{'\"");
+      rest = after;
+      StringRef name = word.substr(word.rfind('/') + 1);
+      if (StringRef role = roleOf(name, test.path, options, bench);
+          !role.empty() && (word == name || word.starts_with("/")))
+        return {word.str(), role.str()};
+    }
+  }
+  return {"llc", "llc"};
+}
+
+exec::Features featuresOf(ArrayRef<lit::Directive> directives, const Test &test,
+                          const Workbench &bench,
+                          const ToolOptions &options = {}) {
+  const Settings &settings = bench.settings;
+  return {settings.features, settings.hasAllFeatures, *settings.toolchain,
+          settings.substitutions.hasSuite()
+              ? exec::Compiler()
+              : firstCompiler(directives, test, bench, options)};
+}
+
+/// The triples cost a question to the compiler, so they are added on demand.
+lit::Substitutions substitutionsFor(ArrayRef<lit::Directive> directives,
+                                    const exec::Features &features,
+                                    const Workbench &bench) {
+  lit::Substitutions configured = bench.settings.substitutions;
+  if (!configured.hasSuite() &&
+      llvm::any_of(directives, [&](const lit::Directive &directive) {
+        std::string text =
+            llvm::expectedToOptional(configured.apply(directive.text))
+                .value_or("");
+        return StringRef(text).contains("_abi_triple") ||
+               StringRef(text).contains("%target_triple");
+      }))
+    configured.append(features.tripleSubstitutions());
+  return configured;
+}
+
+/// A test whose directives are malformed fails when it is planned.
+std::vector<lit::Directive> directivesOf(const Test &test) {
+  return llvm::expectedToOptional(lit::parseDirectives(test.text))
+      .value_or(std::vector<lit::Directive>());
+}
+
+} // namespace
+
+Expected<lit::Plan> planTest(const Test &test, const Workbench &bench,
+                             const ToolOptions &options) {
+  Expected<std::vector<lit::Directive>> directives =
+      lit::parseDirectives(test.text);
+  if (!directives)
+    return directives.takeError();
+  Expected<std::vector<std::string>> arguments =
+      splitWords(options.frontendArguments);
+  if (!arguments)
+    return arguments.takeError();
+  exec::Features features = featuresOf(*directives, test, bench, options);
+  Expected<lit::Plan> plan = lit::planRuns(
+      *directives, substitutionsFor(*directives, features, bench),
+      [&](StringRef condition) { return features.holds(condition); },
+      {absolutePath(test.path), bench.settings.fileCheckOptions,
+       options.skipsUnknownOptions ? filecheck::UnknownOptions::PassOver
+                                   : filecheck::UnknownOptions::Reject,
+       bench.executor.footprint()});
+  if (plan)
+    forEachCommand(*plan, [&](lit::Command &command) {
+      // A suite turns `opt` into a path; the toolchain will do so again.
+      command.words.front() =
+          bench.settings.toolchain->nameOf(command.words.front()).str();
+      command.role = roleOf(command.name(), test.path, options, bench);
+      if (bench.catalog.isFrontend(command))
+        llvm::append_range(command.words, *arguments);
+    });
+  return plan;
+}
+
+std::string reasonToSkip(const Test &test, const Workbench &bench) {
+  if (bench.settings.unsupported)
+    return "lit's configuration marks the folder as unsupported";
+  std::vector<lit::Directive> directives = directivesOf(test);
+  return featuresOf(directives, test, bench).reasonToSkip(directives);
+}
+
+std::vector<testfile::CheckReader> readersOf(const lit::Plan &plan) {
+  std::vector<testfile::CheckReader> readers;
+  for (const lit::CheckCall &call : plan.calls)
+    if (call.readsTest())
+      readers.push_back(
+          {call.check.prefixes, call.check.commentPrefixes, call.part});
+  return readers;
+}
+
+Document readDocument(const testfile::TestFile &file, const lit::Plan &plan) {
+  Lines lines = file.lines();
+  assignOwners(lines, readersOf(plan));
+  return Document(std::move(lines));
+}
+
+Diagnostic skip(StringRef reason) {
+  return makeError(Code::Skipped, wholeFile, "{}", reason);
+}
+
+std::string excuseFor(const Diagnostic &failure, const Test &test,
+                      const lit::Plan &plan, const Workbench &bench) {
+  if (failure.code != Code::ToolFailed)
+    return "";
+  std::vector<lit::Directive> directives = directivesOf(test);
+  if (std::string reason =
+          featuresOf(directives, test, bench).reasonForFailure(directives);
+      !reason.empty())
+    return reason;
+  Lines lines = testfile::TestFile(test.text).lines();
+  for (const lit::Step &step : plan.steps)
+    for (const lit::Command &command : step.pipeline.commands) {
+      if (step.line != failure.place.line || command.role.empty())
+        continue;
+      StringRef name = exec::namedArchitecture(command);
+      if (name.empty())
+        name = languages::findTriple(command, lines).split('-').first;
+      if (bench.settings.toolchain->hasTarget(
+              {command.words.front(), command.role}, name) == false)
+        return fmt::format("the compiler lacks the target {}", name);
+    }
+  return "";
+}
+
+} // namespace recheck::engine

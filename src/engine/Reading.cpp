@@ -1,0 +1,112 @@
+#include "Reading.h"
+
+#include "recheck/engine/Section.h"
+#include "recheck/testfile/Footer.h"
+#include "recheck/testfile/Parts.h"
+
+namespace recheck::engine {
+namespace {
+
+using testfile::TestFile;
+
+/// With owners, whose units are called what their labels call them.
+Lines readLines(const TestFile &file, const Observed &observed) {
+  std::vector<testfile::CheckReader> readers;
+  for (const Run &run : observed.runs)
+    readers.push_back(
+        {run.oldPrefixes, run.source->check.commentPrefixes, run.part,
+         [&](StringRef pattern) { return run.format->unitInLabel(pattern); },
+         [&](StringRef pattern) {
+           return run.format->leadsIntoLabel(pattern);
+         }});
+  for (testfile::CheckReader &other : readersOf(observed.execution->plan())) {
+    other.part.clear();
+    readers.push_back(std::move(other));
+  }
+  const Setup &setup = observed.setup;
+  Lines lines = file.lines();
+  setup.language().markLiterals(lines);
+  assignOwners(lines, readers);
+  markHeader(lines, testfile::findHeader(file.bytes()), setup.comment(),
+             setup.quirks.script);
+  setup.language().refineOwners(lines, setup.path);
+  return lines;
+}
+
+/// A label may decorate the name of its unit, as `_f:` and `"?f@@YAXXZ":` do.
+void undecorate(Lines &lines, ArrayRef<Run> runs) {
+  llvm::StringMap<StringRef> names;
+  for (const Run &run : runs)
+    for (const merge::Unit &unit : run.units.take_front(
+             run.format->hasFunctions() ? run.units.size() : 0)) {
+      names.insert_or_assign(unit.name, unit.name);
+      names.try_emplace(run.format->unitInLabel(unit.label), unit.name);
+    }
+  testfile::renameUnits(lines, [&](StringRef name) {
+    if (!names.contains(name) && name.starts_with("_") &&
+        names.contains(name.drop_front()))
+      name = name.drop_front();
+    return names.contains(name) ? names.at(name) : name;
+  });
+}
+
+/// Checks go into the part that is compiled, if they have a place in it.
+bool belongsInPart(const Run &run) {
+  return !run.source->part.empty() &&
+         (run.format->traits.units != languages::UnitSort::Whole ||
+          !run.source->checkedPart().empty());
+}
+
+} // namespace
+
+Error splitOutputs(Observed &observed) {
+  Expected<Sections> sections =
+      divide(observed.setup, observed.source, observed.runs);
+  if (!sections)
+    return sections.takeError();
+  observed.units.resize(observed.runs.size());
+  return observed.bench.pool.tryEach(observed.runs.size(), [&](size_t index) {
+    Run &run = observed.runs[index];
+    const Section &section =
+        *std::ranges::find(*sections, run.part, &Section::part);
+    Error error =
+        run.format->split(run, section.context, observed.execution->runner())
+            .moveInto(observed.units[index]);
+    run.units = observed.units[index];
+    return locate(std::move(error), run.line);
+  });
+}
+
+Error readSource(const Test &test, Observed &observed) {
+  TestFile file(test.text);
+  if (llvm::any_of(observed.runs, belongsInPart))
+    for (Lines lines = file.lines(); Run &run : observed.runs)
+      if (belongsInPart(run) &&
+          !testfile::findPart(lines, run.source->part).empty())
+        run.part = run.source->part;
+
+  Lines lines = readLines(file, observed);
+  // Only the scripts tidy the ends of lines.
+  observed.source = observed.setup.profile->isOwn() ? lines : trimmed(lines);
+  removeHeader(observed.source);
+  // A script that writes no footer leaves an old one alone.
+  if (observed.setup.profile->format.traits.scriptWritesFooter ||
+      observed.setup.occasion != Occasion::Update)
+    removeFooter(observed.source);
+  if (Error error = splitOutputs(observed))
+    return error;
+  undecorate(observed.source, observed.runs);
+  undecorate(lines, observed.runs);
+  observed.isExpanded = test.text != observed.file.bytes();
+  observed.document = observed.isExpanded ? observed.read(observed.file)
+                                          : Document(std::move(lines));
+  return Error::success();
+}
+
+Document Observed::read(const TestFile &version) const {
+  Lines lines = readLines(version, *this);
+  undecorate(lines, runs);
+  return Document(std::move(lines));
+}
+
+} // namespace recheck::engine

@@ -1,0 +1,15 @@
+// Reads a test and its outputs, once their formats are known.
+#pragma once
+
+#include "recheck/engine/Observe.h"
+
+namespace recheck::engine {
+
+/// Fills in the source, the units and the document. `test` is `observed.file`,
+/// with any template expanded.
+Error readSource(const Test &test, Observed &observed);
+
+/// Cuts the output of each run into units.
+Error splitOutputs(Observed &observed);
+
+} // namespace recheck::engine

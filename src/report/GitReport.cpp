@@ -1,0 +1,24 @@
+#include "recheck/report/GitReport.h"
+
+#include "RevisedTest.h"
+
+namespace recheck::report {
+
+Expected<RunFacts> addRevised(StringRef range, ArrayRef<std::string> paths,
+                              Collector &collector, exec::Executor &executor,
+                              WorkerPool &pool) {
+  std::mutex mutex;
+  auto compare = [&](ArrayRef<batch::RevisedFile> files) {
+    pool.forEach(files.size(), [&](size_t index) {
+      if (std::optional<TestRecord> test = compareVersions(files[index])) {
+        std::scoped_lock lock(mutex);
+        collector.add(*test);
+      }
+    });
+  };
+  if (Error error = batch::forEachRevised(range, paths, executor, compare))
+    return error;
+  return RunFacts{.range = range.str()};
+}
+
+} // namespace recheck::report
