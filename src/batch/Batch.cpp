@@ -140,8 +140,9 @@ struct Worker {
         result.commands.push_back(std::move(line));
     };
     ResultCache::Key key = cache.keyOf(test.input, bytes, settings);
-    if (std::optional<std::string> account = cache.find(key))
-      if (std::optional<TestResult> result = observer.recall(test, *account)) {
+    if (std::optional<std::string> cachedRecord = cache.find(key))
+      if (std::optional<TestResult> result =
+              observer.recall(test, *cachedRecord)) {
         log(*result, "the result is from the cache");
         return result;
       }
@@ -150,11 +151,11 @@ struct Worker {
       return run(test, std::move(bytes), settings, executor, nullptr);
     Footprint footprint(cache.watcher);
     exec::WatchingExecutor watching(executor, footprint);
-    std::string account;
+    std::string cachedRecord;
     std::optional<TestResult> result =
-        run(test, std::move(bytes), settings, watching, &account);
-    if (result && !account.empty())
-      if (Error error = cache.store(key, footprint, account))
+        run(test, std::move(bytes), settings, watching, &cachedRecord);
+    if (result && !cachedRecord.empty())
+      if (Error error = cache.store(key, footprint, cachedRecord))
         log(*result, "not cached: " + toString(std::move(error)));
     return result;
   }
@@ -162,7 +163,7 @@ struct Worker {
   std::optional<TestResult> run(const FoundTest &test, std::string bytes,
                                 const engine::Settings &settings,
                                 exec::Executor &inner,
-                                std::string *account) const {
+                                std::string *cachedRecord) const {
     exec::LoggingExecutor log(inner);
     filecheck::Matcher matcher(schedule.timeout);
     engine::Workbench bench{catalog,
@@ -185,9 +186,9 @@ struct Worker {
     // Only the gate lets a test be written, so a write is never recalled.
     if (hasErrors(result) ||
         (result.status == Status::Changed && schedule.savesChanges))
-      account = nullptr;
+      cachedRecord = nullptr;
     return finish(test, std::move(result), change ? &*change : nullptr,
-                  account);
+                  cachedRecord);
   }
 
   std::optional<TestResult> fail(const FoundTest &test, Error error) const {
@@ -198,10 +199,10 @@ struct Worker {
 
   std::optional<TestResult> finish(const FoundTest &test, TestResult result,
                                    const edits::Proposal *change = nullptr,
-                                   std::string *account = nullptr) const {
+                                   std::string *cachedRecord = nullptr) const {
     if (interruptPending() && change == nullptr)
       return std::nullopt;
-    observer.finished(test, result, change, account);
+    observer.finished(test, result, change, cachedRecord);
     return result;
   }
 

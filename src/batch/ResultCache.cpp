@@ -145,7 +145,7 @@ std::optional<std::string> ResultCache::find(const Key &key) {
 }
 
 Error ResultCache::store(const Key &key, Footprint &footprint,
-                         StringRef account) {
+                         StringRef cachedRecord) {
   footprint.add(ofTools);
   Expected<std::vector<const FileState *>> files = footprint.confirm();
   if (!files)
@@ -153,7 +153,7 @@ Error ResultCache::store(const Key &key, Footprint &footprint,
   std::string sealed;
   for (const FileState *file : *files)
     sealed += static_cast<char>(file->aspect) + file->path + '\0';
-  sealed += '\0' + account.str();
+  sealed += '\0' + cachedRecord.str();
   if (sealed.size() > largestEntry)
     return makeError(Code::Limit, unplaced, "its result is too large");
   if (std::error_code code =

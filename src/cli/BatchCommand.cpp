@@ -59,7 +59,7 @@ int runAccepting(BatchCommand command, const edits::Edit &edit) {
   });
   command.writingCommand += " --accept " + llvm::join(keys, ",");
   return runBatch(std::move(command),
-                  review::restricted(edit, review::byClass(classes)));
+                  review::keepAccepted(edit, review::byClass(classes)));
 }
 
 } // namespace

@@ -23,7 +23,7 @@ int findItems(BatchCommand command, const edits::Edit &edit,
       std::exchange(command.report.summarizes, false);
   std::mutex mutex;
   return runBatch(std::move(command),
-                  review::previewed(edit, [&](std::vector<Item> found) {
+                  review::listItems(edit, [&](std::vector<Item> found) {
                     std::scoped_lock lock(mutex);
                     llvm::move(found, std::back_inserter(items));
                   }));
@@ -56,7 +56,7 @@ int writeAccepted(BatchCommand command, const edits::Edit &edit,
       return std::nullopt;
     return decision == Decision::Reject ? "rejected" : "not decided";
   };
-  int status = runBatch(std::move(command), review::restricted(edit, judge));
+  int status = runBatch(std::move(command), review::keepAccepted(edit, judge));
   // If the same change comes up again, it is a new question.
   if (!interruptPending())
     consumeError(journal.record(accepted, Decision::None));
@@ -67,7 +67,7 @@ int writeAccepted(BatchCommand command, const edits::Edit &edit,
 
 void addAcceptOption(CLI::App &app, BatchCommand &command) {
   std::vector<std::string> keys;
-  for (const report::Wording &name : report::changeClassNames)
+  for (const report::KeyAndTitle &name : report::changeClassNames)
     keys.push_back(name.key.str());
   app.add_option_function<std::vector<std::string>>(
          "--accept",

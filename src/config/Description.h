@@ -1,13 +1,13 @@
 // What `--dump-config` prints.
 #pragma once
 
-#include "Surroundings.h"
+#include "FolderInfo.h"
 
 namespace recheck::config {
 
 /// The settings of a folder, and where each came from.
 struct FolderSettings {
-  const Surroundings &here;
+  const FolderInfo &here;
   const engine::Settings &settings;
   const Sourced<Folders> &toolFolders;
   StringRef releaseOrigin;

@@ -69,12 +69,12 @@ struct SettingsResolver::State {
     std::string releaseOrigin;
   };
 
-  const Surroundings &surroundingsOf(StringRef folder);
-  Expected<const Resolved *> resolve(const Surroundings &here);
+  const FolderInfo &infoOf(StringRef folder);
+  Expected<const Resolved *> resolve(const FolderInfo &here);
   std::shared_ptr<exec::Toolchain> toolchainOf(const Folders &folders);
   std::shared_ptr<exec::Toolchain> toolchainOf(const SuiteSetup &setup);
   /// There is no program if the tools are missing, which `resolve` reports.
-  Sourced<LitCall> litCallFor(const Surroundings &here);
+  Sourced<LitCall> litCallFor(const FolderInfo &here);
   FolderQuestion questionAbout(const Candidate &candidate);
   void ask(const LitCall &call, const std::set<FolderQuestion> &questions);
 
@@ -83,7 +83,7 @@ struct SettingsResolver::State {
   exec::Executor *executor = nullptr;
   exec::Executor *forTools = nullptr;
   std::mutex mutex;
-  std::map<std::string, Surroundings, std::less<>> places;
+  std::map<std::string, FolderInfo, std::less<>> places;
   std::map<std::string, Resolved> resolved;
   std::map<Folders, std::shared_ptr<exec::Toolchain>> toolchains;
   std::map<const SuiteSetup *, std::shared_ptr<exec::Toolchain>> suiteTools;
@@ -94,16 +94,16 @@ struct SettingsResolver::State {
   std::map<std::string, const SuiteFolder *> suiteFolders;
 };
 
-const Surroundings &SettingsResolver::State::surroundingsOf(StringRef folder) {
+const FolderInfo &SettingsResolver::State::infoOf(StringRef folder) {
   if (auto known = places.find(folder); known != places.end())
     return known->second;
-  Surroundings here;
+  FolderInfo here;
   if (llvm::SmallString<256> real;
       !fs::real_path(folder, real) && real != folder) {
-    here = surroundingsOf(real);
+    here = infoOf(real);
   } else {
     if (StringRef parent = parent_path(folder); !parent.empty())
-      here = surroundingsOf(parent);
+      here = infoOf(parent);
     here.folder = inside(here.folder, filename(folder).ltrim('/'));
     lookAround(here, roles);
   }
@@ -128,7 +128,7 @@ SettingsResolver::State::toolchainOf(const SuiteSetup &setup) {
   return toolchain;
 }
 
-Sourced<LitCall> SettingsResolver::State::litCallFor(const Surroundings &here) {
+Sourced<LitCall> SettingsResolver::State::litCallFor(const FolderInfo &here) {
   if (!handedOver.empty())
     return {{handedOver.str()}, "RECHECK_LIT_ANSWER"};
   auto folders = llvm::expectedToOptional(toolFoldersAt(here, flags));
@@ -140,12 +140,12 @@ Sourced<LitCall> SettingsResolver::State::litCallFor(const Surroundings &here) {
 FolderQuestion
 SettingsResolver::State::questionAbout(const Candidate &candidate) {
   const std::string &folder =
-      surroundingsOf(parent_path(absolutePath(candidate.path))).folder;
+      infoOf(parent_path(absolutePath(candidate.path))).folder;
   if (!candidate.foundUnder)
     return {folder, folder};
   if (candidate.foundUnder->empty())
     return {folder, ""};
-  return {folder, surroundingsOf(absolutePath(*candidate.foundUnder)).folder};
+  return {folder, infoOf(absolutePath(*candidate.foundUnder)).folder};
 }
 
 void SettingsResolver::State::ask(const LitCall &call,
@@ -164,7 +164,7 @@ void SettingsResolver::State::ask(const LitCall &call,
 }
 
 Expected<const SettingsResolver::State::Resolved *>
-SettingsResolver::State::resolve(const Surroundings &here) {
+SettingsResolver::State::resolve(const FolderInfo &here) {
   if (!here.faults.empty())
     return here.faults.front();
   if (auto known = resolved.find(here.folder); known != resolved.end())
@@ -229,7 +229,7 @@ LitVerdicts SettingsResolver::consultLit(ArrayRef<Candidate> candidates) {
   std::map<LitCall, std::set<FolderQuestion>> calls;
   for (const FolderQuestion &question :
        std::set(questions.begin(), questions.end())) {
-    const Surroundings &here = state->surroundingsOf(question.folder);
+    const FolderInfo &here = state->infoOf(question.folder);
     if ((here.inSuite || !state->handedOver.empty()) &&
         !state->answers.contains(question))
       if (LitCall call = state->litCallFor(here).value; !call.program.empty())
@@ -260,7 +260,7 @@ Expected<const engine::Settings *>
 SettingsResolver::settingsFor(StringRef path) {
   std::scoped_lock lock(state->mutex);
   auto resolved =
-      state->resolve(state->surroundingsOf(parent_path(absolutePath(path))));
+      state->resolve(state->infoOf(parent_path(absolutePath(path))));
   if (!resolved)
     return resolved.takeError();
   return &(*resolved)->settings;
@@ -272,7 +272,7 @@ bool SettingsResolver::isExcluded(StringRef path) {
   if (filename(absolute) == "..")
     return false;
   std::scoped_lock lock(state->mutex);
-  const Surroundings &here = state->surroundingsOf(parent_path(absolute));
+  const FolderInfo &here = state->infoOf(parent_path(absolute));
   return here.configuration && here.configuration->isExcluded(
                                    inside(here.folder, filename(absolute)));
 }
@@ -284,7 +284,7 @@ Expected<std::string> SettingsResolver::describe(StringRef path) {
       fs::is_directory(absolute) ? inside(absolute, "test") : absolute;
   consultLit({Candidate{test}});
   std::scoped_lock lock(state->mutex);
-  const Surroundings &here = state->surroundingsOf(parent_path(test));
+  const FolderInfo &here = state->infoOf(parent_path(test));
   auto found = state->resolve(here);
   if (!found)
     return found.takeError();

@@ -31,7 +31,7 @@ Expected<Proposal> runRound(const Test &test, const engine::Request &request,
 }
 
 Diagnostic neverSettles(const Proposal &last) {
-  if (last.doubt == Proposal::Doubt::OwnEffects)
+  if (last.rerun == Proposal::Rerun::OwnEffects)
     return makeError(Code::Unstable, wholeFile,
                      "the checks move the lines that they describe, and do not "
                      "settle")
@@ -64,7 +64,7 @@ Expected<Proposal> settle(Proposal proposal, const Test &test,
       return neverSettles(*next);
     // A change that the last one does not explain comes from the folder.
     request.hidesVariation |=
-        proposal.doubt != Proposal::Doubt::OwnEffects || round > 2;
+        proposal.rerun != Proposal::Rerun::OwnEffects || round > 2;
     proposal = proposal.followedBy(*next);
     if (!next->changesFile())
       break;
@@ -102,7 +102,7 @@ bool looksLikeGeneratedData(const testfile::Check &check) {
 /// With `--check-data` the checks of labels become captures, and without it
 /// those of data go. The user has asked for that, so none of them is lost.
 Error accountForData(const engine::Observed &observed,
-                     engine::Workpiece &piece) {
+                     engine::DraftInput &piece) {
   auto recorded = llvm::expectedToOptional(
       observed.bench.catalog.recordedOptions(observed.file.bytes()));
   bool checksData = observed.setup.options.checkData;
@@ -130,12 +130,12 @@ engine::Policy policyFor(const Test &test, const UpdateOptions &options) {
     };
   else if (options.request.adopt)
     policy.preparations.emplace_back(
-        [&](const engine::Observed &observed, engine::Workpiece &piece) {
+        [&](const engine::Observed &observed, engine::DraftInput &piece) {
           return adoptChecks(observed, piece, options.force);
         });
   policy.preparations.emplace_back(
       [&options, choose = policy.choose](const engine::Observed &observed,
-                                         engine::Workpiece &piece) {
+                                         engine::DraftInput &piece) {
         if (options.mergePrefixes)
           return mergePrefixes(observed, piece, options);
         return options.splitPrefixes
@@ -153,14 +153,14 @@ Expected<Proposal> generate(const Test &test, const UpdateOptions &options,
     proposal->mustPass |= !policy.choose;
     // The checks that stay have moved, and the compiler may not take them
     // there.
-    if (proposal->changesFile() && proposal->doubt == Proposal::Doubt::None)
-      proposal->doubt = Proposal::Doubt::Location;
+    if (proposal->changesFile() && proposal->rerun == Proposal::Rerun::None)
+      proposal->rerun = Proposal::Rerun::Location;
     // Next to a few chosen checks, all of the output would look like growth.
     for (engine::RunSummary &run : proposal->runs)
       if (!testfile::findHeader(test.text) && !policy.choose)
         run.oldPrefixes.clear();
   }
-  if (!proposal || proposal->doubt == Proposal::Doubt::None)
+  if (!proposal || proposal->rerun == Proposal::Rerun::None)
     return proposal;
   // Without a header, the test does not say how it was made.
   Expected<Proposal> settled =

@@ -93,7 +93,7 @@ Expected<Lines> draftSection(const Section &section, formats::Repairs repairs) {
 } // namespace
 
 Expected<Drafter> Drafter::create(const Observed &observed,
-                                  const Workpiece &piece, Diagnostics &notes) {
+                                  const DraftInput &piece, Diagnostics &notes) {
   Expected<Sections> sections = divide(piece.setup, piece.lines, piece.runs);
   if (!sections)
     return sections.takeError();
@@ -161,8 +161,8 @@ Expected<Document> Drafter::draft(formats::Repairs repairs) const {
   return Document(std::move(draft));
 }
 
-void renewFrame(Lines &lines, const Document &draft,
-                const Generation &generation) {
+void renewHeaderAndFooter(Lines &lines, const Document &draft,
+                          const Generation &generation) {
   const Observed &observed = *generation.observed;
   removeHeader(lines);
   removeFooter(lines);

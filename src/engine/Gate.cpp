@@ -20,16 +20,16 @@ Error rejectHollowTest(const Proposal &proposal, const Workbench &bench) {
                 "does not define, and --check-globals all checks data");
 }
 
-Error confirmStability(const Proposal &proposal) {
+Error confirmOrderOfOutput(const Proposal &proposal) {
   const Observed &observed = *proposal.generation->observed;
   // A frontend prints in the order of its source.
   if (observed.setup.options.checkGlobals != testfile::CheckGlobals::All ||
       observed.setup.profile->isFrontend)
     return Error::success();
   for (const Run &run : proposal.generation->runs)
-    if (Error error =
-            run.format->confirm(run, proposal.before(), proposal.after(),
-                                observed.execution->runner()))
+    if (Error error = run.format->confirmRepeatable(
+            run, proposal.before(), proposal.after(),
+            observed.execution->runner()))
       return error;
   return Error::success();
 }
@@ -62,8 +62,8 @@ Expected<Approved> gate(const OriginalFile &original, const Proposal &proposal,
       proposal, bench);
   if (!failures)
     return failures.takeError();
-  if (Error error =
-          proposal.generation ? confirmStability(proposal) : Error::success())
+  if (Error error = proposal.generation ? confirmOrderOfOutput(proposal)
+                                        : Error::success())
     return error;
   llvm::append_range(findings, *failures);
   return Approved(original, proposal.text(), std::move(findings));

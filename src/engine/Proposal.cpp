@@ -161,7 +161,7 @@ Proposal::narrowedTo(function_ref<bool(const UnitId &)> isChosen) const {
         return run.prefixes != run.oldPrefixes;
       }))
     takeRunLines(edited, lines);
-  Proposal narrowed = endingIn(std::move(lines));
+  Proposal narrowed = withResult(std::move(lines));
   narrowed.evidence = evidence;
   if (generation)
     narrowed.generation->narrowTo(isChosen);
@@ -171,9 +171,9 @@ Proposal::narrowedTo(function_ref<bool(const UnitId &)> isChosen) const {
   return narrowed;
 }
 
-Proposal Proposal::endingIn(Lines lines) const {
+Proposal Proposal::withResult(Lines lines) const {
   if (generation)
-    renewFrame(lines, edited, *generation);
+    renewHeaderAndFooter(lines, edited, *generation);
   Proposal result = *this;
   result.edited = Document(std::move(lines));
   result.bytes = original.join(result.edited.lines());

@@ -120,14 +120,14 @@ void warnAboutIgnoredNames(const Run &run, llvm::StringSet<> &reported,
 }
 
 /// Says what would pass FileCheck and yet deserves a look.
-Error review(const Drafter &drafter, Diagnostics &notes) {
+Error warnAboutOutput(const Drafter &drafter, Diagnostics &notes) {
   llvm::StringSet<> reported;
   for (const Section &section : drafter.sections())
     for (const std::vector<const Run *> &runs : section.runsByFormat()) {
       for (const Run *run : runs)
         warnAboutIgnoredNames(*run, reported, notes);
       if (Error error =
-              runs.front()->format->review(runs, section.context, notes))
+              runs.front()->format->addWarnings(runs, section.context, notes))
         return error;
     }
   return Error::success();
@@ -163,9 +163,9 @@ void addEvidence(const Observed &observed, Quality quality,
                         setup.profile->format.traits.keepsOldNames &&
                         !setup.quirks.script.forgetsOldNames;
   if (proposal.changesFile() && (outputMayChange || namesMayChange))
-    proposal.doubt = Proposal::Doubt::OwnEffects;
+    proposal.rerun = Proposal::Rerun::OwnEffects;
   else if (proposal.changesFile() && mayDependOnFile(proposal, observed))
-    proposal.doubt = Proposal::Doubt::Location;
+    proposal.rerun = Proposal::Rerun::Location;
   if (proposal.changesFile() && outputMayChange)
     return;
   for (const Run &run : observed.runs)
@@ -211,8 +211,8 @@ Proposal withNumbersOfFile(const Proposal &proposal, const Observed &observed) {
 
 Expected<Proposal> propose(const std::shared_ptr<const Observed> &observed,
                            const Policy &policy) {
-  Workpiece piece{observed->setup, observed->source, observed->runs,
-                  observed->notes};
+  DraftInput piece{observed->setup, observed->source, observed->runs,
+                   observed->notes};
   for (const Preparation &prepare : policy.preparations)
     if (Error error = prepare(*observed, piece))
       return error;
@@ -235,7 +235,7 @@ Expected<Proposal> propose(const std::shared_ptr<const Observed> &observed,
     if (*passes)
       return Proposal::unchanged(observed->file);
   }
-  if (Error error = review(*drafter, piece.notes))
+  if (Error error = warnAboutOutput(*drafter, piece.notes))
     return error;
 
   auto proposalFor = [&](Document draft) -> Expected<Proposal> {

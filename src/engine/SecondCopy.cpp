@@ -8,7 +8,8 @@
 namespace recheck::engine {
 namespace {
 
-Sighting sightingOf(const exec::Output &output, const Execution &execution) {
+CopyOutput outputOfCopy(const exec::Output &output,
+                        const Execution &execution) {
   llvm::sys::fs::UniqueID file{};
   std::ignore =
       llvm::sys::fs::getUniqueID(execution.runner().sourcePath(), file);
@@ -48,10 +49,10 @@ Error hideVariation(const Test &test, Observed &observed) {
   for (auto [run, other] : llvm::zip(observed.runs, (*second)->run(calls))) {
     if (!other->failure.empty())
       return other->failure.front();
-    run.output = &observed.markedOutputs.emplace_back(
-        exec::Output{markVariation(sightingOf(*run.output, *observed.execution),
-                                   sightingOf(*other, **second)),
-                     run.output->errors});
+    run.output = &observed.markedOutputs.emplace_back(exec::Output{
+        markVariation(outputOfCopy(*run.output, *observed.execution),
+                      outputOfCopy(*other, **second)),
+        run.output->errors});
   }
   std::deque<merge::Units> plain = std::exchange(observed.units, {});
   if (Error error = splitOutputs(observed))

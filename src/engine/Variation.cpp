@@ -107,7 +107,7 @@ std::string markFolder(StringRef text, StringRef root,
   return marked + text.str();
 }
 
-std::string markFolders(const Sighting &sighting) {
+std::string markFolders(const CopyOutput &sighting) {
   std::string text = sighting.output.str();
   for (const std::string &root : sighting.folders.roots)
     text = markFolder(text, root, sighting.folders.all);
@@ -228,7 +228,7 @@ bool knowsPath(const Run &run) {
 
 } // namespace
 
-std::string markVariation(const Sighting &first, const Sighting &second) {
+std::string markVariation(const CopyOutput &first, const CopyOutput &second) {
   std::string text = markFolders(first);
   std::string otherText = markFolders(second);
   std::vector<StringRef> lines = splitLines(text);
@@ -246,7 +246,7 @@ std::string markVariation(const Sighting &first, const Sighting &second) {
   };
   llvm::DenseSet<StringRef> known(llvm::from_range, others);
   // Lines that only change places must not turn into wildcards.
-  for (const Edit &edit : diffSequences(lines, others)) {
+  for (const DiffRange &edit : diffSequences(lines, others)) {
     if (edit.oldStart != edit.newStart || edit.oldSize != edit.newSize)
       continue;
     for (copyUpTo(edit.oldStart); next < edit.oldEnd(); ++next)

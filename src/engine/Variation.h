@@ -12,7 +12,7 @@
 namespace recheck::engine {
 
 /// What one copy of the test printed.
-struct Sighting {
+struct CopyOutput {
   StringRef output;
   exec::PrivateFolders folders;
   /// The number of the disk that holds it, which no second copy would change.
@@ -20,7 +20,7 @@ struct Sighting {
 };
 
 /// The output of `first`, with a marker for each part that varies.
-std::string markVariation(const Sighting &first, const Sighting &second);
+std::string markVariation(const CopyOutput &first, const CopyOutput &second);
 
 /// `text` with a pattern for each marker.
 std::string revealPatterns(std::string text);

@@ -19,11 +19,11 @@
 namespace recheck::exec {
 namespace {
 
-/// Runs that share steps, and so run one after another in one workspace.
+/// Calls that share steps, and so run one after another in one workspace.
 struct Chain {
   std::set<size_t> steps;
   /// By their steps.
-  std::multimap<size_t, const lit::CheckCall *> runs;
+  std::multimap<size_t, const lit::CheckCall *> calls;
   std::optional<Workspace> workspace;
   /// What each step wrote to the standard error, if anything.
   std::map<size_t, std::string> errors;
@@ -74,27 +74,27 @@ public:
   }
 
   std::vector<const Output *>
-  run(ArrayRef<const lit::CheckCall *> runs) override {
+  run(ArrayRef<const lit::CheckCall *> calls) override {
     size_t firstNew = chains.size();
     std::map<size_t, Chain *> chainOfStep;
-    for (const lit::CheckCall *run : runs)
-      if (!representatives.contains(run))
-        enlist(*run, chainOfStep);
+    for (const lit::CheckCall *call : calls)
+      if (!representatives.contains(call))
+        enlist(*call, chainOfStep);
     for (Chain &chain : llvm::drop_begin(chains, firstNew))
-      for (const auto &[step, run] : chain.runs)
-        chainOfRun[run] = &chain;
+      for (const auto &[step, call] : chain.calls)
+        chainOfCall[call] = &chain;
     pool.forEach(chains.size() - firstNew,
                  [&](size_t index) { runChain(chains[firstNew + index]); });
     std::vector<const Output *> result;
-    for (const lit::CheckCall *run : runs)
-      result.push_back(&outputs.at(representatives.at(run)));
+    for (const lit::CheckCall *call : calls)
+      result.push_back(&outputs.at(representatives.at(call)));
     return result;
   }
 
   Expected<PipelineResult>
   runBeside(const lit::CheckCall &after, ArrayRef<lit::Command> commands,
             function_ref<bool(StringRef)> onOutput) override {
-    const Chain *chain = chainOfRun.at(representatives.at(&after));
+    const Chain *chain = chainOfCall.at(representatives.at(&after));
     assert(chain->workspace && "the RUN line has run");
     return chain->workspace->runUnjudged(
         commands, after.directive.line, onOutput,
@@ -151,26 +151,26 @@ private:
                plan.steps[b.step].pipeline.commands;
   }
 
-  /// Puts `run` in a new chain, or joins those of `chainOfStep` that it links.
-  void enlist(const lit::CheckCall &run,
+  /// Puts `call` in a new chain, or joins those of `chainOfStep` that it links.
+  void enlist(const lit::CheckCall &call,
               std::map<size_t, Chain *> &chainOfStep) {
     size_t key = llvm::hash_combine(
-        lit::describe(plan.steps[run.step].pipeline.commands),
-        llvm::hash_combine_range(run.prerequisites));
+        lit::describe(plan.steps[call.step].pipeline.commands),
+        llvm::hash_combine_range(call.prerequisites));
     for (const auto &[_, other] : llvm::make_range(distinct.equal_range(key)))
-      if (sameOutput(run, *other)) {
-        representatives[&run] = other;
+      if (sameOutput(call, *other)) {
+        representatives[&call] = other;
         return;
       }
-    distinct.emplace(key, &run);
-    representatives[&run] = &run;
-    outputs[&run];
+    distinct.emplace(key, &call);
+    representatives[&call] = &call;
+    outputs[&call];
 
-    std::vector<size_t> steps = run.prerequisites;
-    steps.push_back(run.step);
+    std::vector<size_t> steps = call.prerequisites;
+    steps.push_back(call.step);
     // A branch that lit would not take must not change the others' files.
     std::map<size_t, Chain *> apart;
-    std::map<size_t, Chain *> &owners = run.hypothetical ? apart : chainOfStep;
+    std::map<size_t, Chain *> &owners = call.hypothetical ? apart : chainOfStep;
     Chain *joined = nullptr;
     for (size_t step : steps) {
       auto owner = owners.find(step);
@@ -184,29 +184,29 @@ private:
       for (size_t moved : other->steps)
         owners[moved] = joined;
       joined->steps.merge(other->steps);
-      joined->runs.merge(other->runs);
+      joined->calls.merge(other->calls);
     }
     if (joined == nullptr)
       joined = &chains.emplace_back();
-    joined->runs.emplace(run.step, &run);
+    joined->calls.emplace(call.step, &call);
     for (size_t step : steps)
       if (joined->steps.insert(step).second)
         owners[step] = joined;
   }
 
   void runChain(Chain &chain) {
-    if (chain.runs.empty())
+    if (chain.calls.empty())
       return;
     Diagnostics failure = toDiagnostics(runSteps(chain));
-    for (const auto &[step, run] : chain.runs)
+    for (const auto &[step, call] : chain.calls)
       if (!failure.empty() && step >= chain.reached)
-        outputs.at(run).failure = failure;
+        outputs.at(call).failure = failure;
   }
 
   Error runSteps(Chain &chain) {
     // Most chains name no file of their own, and can share a folder.
     bool needsFolder = options.variant != 0 || chain.steps.size() > 1 ||
-                       !chain.runs.begin()->second->check.inputFile.empty() ||
+                       !chain.calls.begin()->second->check.inputFile.empty() ||
                        namesTemporary(plan.steps[*chain.steps.begin()]);
     Expected<std::string> folder = needsFolder ? makeFolder() : scratch.path();
     if (!folder)
@@ -221,9 +221,9 @@ private:
       const lit::Step &step = plan.steps[index];
       chain.reached = index;
       if (index < next) {
-        for (const auto &[_, run] :
-             llvm::make_range(chain.runs.equal_range(index)))
-          outputs.at(run).failure = {makeError(
+        for (const auto &[_, call] :
+             llvm::make_range(chain.calls.equal_range(index)))
+          outputs.at(call).failure = {makeError(
               Code::Skipped, step.line,
               "the RUN line at line {} does not get as far as FileCheck here",
               step.line)};
@@ -232,7 +232,7 @@ private:
       Diagnostics failure =
           toDiagnostics(locate(runStep(chain, index), step.line));
       if (!failure.empty() &&
-          (chain.runs.contains(index) ||
+          (chain.calls.contains(index) ||
            !canRecover(plan.steps, index, failure.front().code)))
         return toError(failure);
       // Whether its FileCheck passes is not known yet.
@@ -247,7 +247,7 @@ private:
     assert(chain.workspace && "the chain has started");
     Workspace &workspace = *chain.workspace;
     if (step.hypothetical &&
-        (workspace.hasLeftHome() ||
+        (workspace.isOutsideScratch() ||
          llvm::any_of(step.pipeline.commands, lit::mayWriteElsewhere)))
       return makeError(Code::Unsupported, unplaced,
                        "it may write outside '%t'");
@@ -257,26 +257,26 @@ private:
     if (!result->errors.empty())
       chain.errors[index] = std::move(result->errors);
 
-    for (const auto &[_, run] :
-         llvm::make_range(chain.runs.equal_range(index))) {
-      Output &output = outputs.at(run);
+    for (const auto &[_, call] :
+         llvm::make_range(chain.calls.equal_range(index))) {
+      Output &output = outputs.at(call);
       for (size_t each :
-           llvm::concat<const size_t>(run->prerequisites, ArrayRef(index)))
+           llvm::concat<const size_t>(call->prerequisites, ArrayRef(index)))
         if (auto said = chain.errors.find(each); said != chain.errors.end())
           output.errors += said->second;
-      if (run->check.inputFile.empty())
+      if (call->check.inputFile.empty())
         output.text = std::move(result->output);
       else if (Error error =
-                   workspace.read(run->check.inputFile).moveInto(output.text))
+                   workspace.read(call->check.inputFile).moveInto(output.text))
         return error;
-      if (StringRef file = run->otherCheckFile(); !file.empty())
+      if (StringRef file = call->otherCheckFile(); !file.empty())
         if (Error error = workspace.read(file).moveInto(output.checks))
           return error;
       if (StringRef(output.text).contains('\r'))
         output.text = replaceAll(output.text, "\r\n", "\n");
-      if (!run->temporaryAlias.empty())
+      if (!call->temporaryAlias.empty())
         output.text = replaceAll(output.text, workspace.temporaryPath(),
-                                 run->temporaryAlias);
+                                 call->temporaryAlias);
     }
     return Error::success();
   }
@@ -291,11 +291,11 @@ private:
   WorkerPool &pool;
   std::atomic<unsigned> folders = 0;
   std::deque<Chain> chains;
-  /// For each run, the one with the same commands that stands for it.
+  /// For each call, the one with the same commands that stands for it.
   std::map<const lit::CheckCall *, const lit::CheckCall *> representatives;
   /// The representatives, by a hash of their commands.
   std::multimap<size_t, const lit::CheckCall *> distinct;
-  std::map<const lit::CheckCall *, const Chain *> chainOfRun;
+  std::map<const lit::CheckCall *, const Chain *> chainOfCall;
   std::map<const lit::CheckCall *, Output> outputs;
 };
 

@@ -159,7 +159,7 @@ Expected<Process> Workspace::bind(const lit::Command &command) const {
   return process;
 }
 
-bool Workspace::hasLeftHome() const {
+bool Workspace::isOutsideScratch() const {
   return !StringRef(folder).starts_with(path::parent_path(temporary)) ||
          StringRef(folder).contains("/..");
 }

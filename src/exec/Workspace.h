@@ -31,7 +31,7 @@ public:
   const std::string &temporaryPath() const { return temporary; }
 
   /// Whether a `cd` has led out of the private folder.
-  bool hasLeftHome() const;
+  bool isOutsideScratch() const;
 
   /// Reads the file that a word of a command names.
   Expected<std::string> read(StringRef word) const;

@@ -118,9 +118,9 @@ Expected<WrittenTest> append(StringRef input, const engine::Test &test,
   Lines lines = file.lines();
   Expected<std::vector<std::string>> functions =
       splice(input,
-             recipe.testsClang() ? Language::C
-             : recipe.testsMir() ? Language::MIR
-                                 : Language::IR,
+             recipe.testsClang() ? InputKind::C
+             : recipe.testsMir() ? InputKind::MIR
+                                 : InputKind::IR,
              lines);
   if (!functions)
     return functions.takeError();

@@ -36,10 +36,10 @@ constexpr auto inferredAttributes = std::to_array<StringLiteral>(
 StringRef consumeArgument(StringRef &text) {
   StringRef start = text;
   if (text.size() > 1 && text.consume_front("="))
-    consumeToken(text);
+    consumeIrToken(text);
   else if (text.starts_with("("))
     for (int depth = 0; !text.empty();) {
-      StringRef token = consumeToken(text);
+      StringRef token = consumeIrToken(text);
       depth += (token == "(" ? 1 : 0) - (token == ")" ? 1 : 0);
       if (depth == 0)
         break;
@@ -50,7 +50,7 @@ StringRef consumeArgument(StringRef &text) {
 StringRef withoutComment(StringRef line) {
   StringRef rest = line;
   while (!rest.empty() && !rest.starts_with(";"))
-    consumeToken(rest);
+    consumeIrToken(rest);
   return line.drop_back(rest.size());
 }
 
@@ -129,7 +129,7 @@ private:
         consumeWhile(text, isDigit);
         continue;
       }
-      StringRef token = consumeToken(text);
+      StringRef token = consumeIrToken(text);
       bool unwanted =
           isUnwanted(token, line) || (unoptimized && token == "noinline");
       if (unwanted && StringRef(kept).ends_with(" ")) {
@@ -165,7 +165,7 @@ private:
     std::string filtered = withoutUnwanted(line, line);
     std::string result;
     for (StringRef rest = filtered; !rest.empty();) {
-      StringRef token = consumeToken(rest);
+      StringRef token = consumeIrToken(rest);
       auto group = oldGroups.find(token);
       std::string spelling = group == oldGroups.end()
                                  ? token.str()
@@ -189,7 +189,7 @@ private:
       StringRef user = users.back();
       users.pop_back();
       while (!user.empty())
-        if (StringRef token = consumeToken(user);
+        if (StringRef token = consumeIrToken(user);
             isNumbered(token, "!") && used.insert(token).second)
           users.push_back(definitions.lookup(token));
     }
@@ -215,7 +215,7 @@ std::string cleanIr(StringRef module, const IrCleaning &cleaning) {
 bool hasUnnamedValues(StringRef module) {
   for (StringRef line : splitLines(module))
     while (!line.empty())
-      if (isNumbered(consumeToken(line), "%"))
+      if (isNumbered(consumeIrToken(line), "%"))
         return true;
   return false;
 }

@@ -6,7 +6,7 @@
 namespace recheck::generate {
 
 /// Removes a string, a comment, a name with its sigil, or else one character.
-inline StringRef consumeToken(StringRef &text) {
+inline StringRef consumeIrToken(StringRef &text) {
   size_t size = 1;
   if (text.front() == ';')
     size = text.size();

@@ -53,7 +53,8 @@ ToolCall callOf(const Ingredients &line, const Recipe &recipe) {
 
 /// One for each RUN line, which `--merge-prefixes` starts from.
 std::vector<std::string>
-namePrefixes(Recipe recipe, ArrayRef<ArrayRef<merge::Precedent>> neighbours) {
+namePrefixes(Recipe recipe,
+             ArrayRef<ArrayRef<merge::NeighbourRun>> neighbours) {
   std::vector<Variant> variants =
       atLeastOne(std::exchange(recipe.variants, {}));
   std::vector<merge::OptionWords> words;
@@ -181,7 +182,7 @@ std::vector<ToolCall> Recipe::calls() const {
 }
 
 Expected<std::string>
-Recipe::runLines(ArrayRef<ArrayRef<merge::Precedent>> neighbours) const {
+Recipe::runLines(ArrayRef<ArrayRef<merge::NeighbourRun>> neighbours) const {
   std::vector<Ingredients> all = crossAll(*this);
   if (size_t most = merge::RunSet().size(); all.size() > most)
     return makeError(Code::Limit, commandLine,

@@ -60,7 +60,7 @@ struct Recipe {
   /// Gives each line a prefix of its own, named after what sets it apart and
   /// as `neighbours` would.
   Expected<std::string>
-  runLines(ArrayRef<ArrayRef<merge::Precedent>> neighbours) const;
+  runLines(ArrayRef<ArrayRef<merge::NeighbourRun>> neighbours) const;
 };
 
 } // namespace recheck::generate

@@ -55,10 +55,10 @@ Error checkLanguages(const NewTestRequest &request, const Recipe &recipe,
     return checkClangSource(request, recipe);
   bool startsAsMir = source.isMir;
   if (request.templateName.empty()) {
-    Expected<Language> language = languageOf(request.sourcePath);
+    Expected<InputKind> language = languageOf(request.sourcePath);
     if (!language)
       return language.takeError();
-    startsAsMir = *language == Language::MIR;
+    startsAsMir = *language == InputKind::MIR;
   }
   if (startsAsMir && !recipe.testsMir())
     return makeError(Code::BadOption, commandLine,

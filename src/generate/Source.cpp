@@ -138,15 +138,15 @@ std::string cleanForOpt(StringRef module, IrCleaning cleaning,
   return cleanIr(module, cleaning);
 }
 
-Expected<std::string> irFromFile(StringRef path, Language language,
+Expected<std::string> irFromFile(StringRef path, InputKind language,
                                  ArrayRef<std::string> clangOptions,
                                  const Recipe &recipe,
                                  const Compilers &compilers) {
   bool isBitcode = path.ends_with(".bc");
   Expected<std::string> source =
-      language == Language::C ? compileC(path, clangOptions, recipe, compilers)
-      : isBitcode             ? readFile(path)
-                              : readText(path);
+      language == InputKind::C ? compileC(path, clangOptions, recipe, compilers)
+      : isBitcode              ? readFile(path)
+                               : readText(path);
   if (!source)
     return source.takeError();
 
@@ -154,7 +154,7 @@ Expected<std::string> irFromFile(StringRef path, Language language,
   bool testsPromotion = llvm::any_of(recipe.pipelines, [](StringRef pipeline) {
     return pipeline.contains("sroa") || pipeline.contains("mem2reg");
   });
-  if (language == Language::C && recipe.testsOpt() && !testsPromotion)
+  if (language == InputKind::C && recipe.testsOpt() && !testsPromotion)
     call.back() = "-passes=sroa,instnamer";
   Expected<std::string> printed =
       compilers.run(withFirstTarget(call, recipe), *source, path);
@@ -162,7 +162,7 @@ Expected<std::string> irFromFile(StringRef path, Language language,
     return printed.takeError();
 
   std::string module = std::move(*printed);
-  IrCleaning cleaning{.fromFrontend = language == Language::C ||
+  IrCleaning cleaning{.fromFrontend = language == InputKind::C ||
                                       StringRef(module).contains("!llvm.ident"),
                       .forBackend = !recipe.testsOpt()};
   // opt has passed over these functions.
@@ -173,7 +173,7 @@ Expected<std::string> irFromFile(StringRef path, Language language,
                      cleanIr(module, {.keepTriple = true, .keepLayout = true}))
                 .moveInto(module))
       return error;
-  if (language == Language::IR && !isBitcode) {
+  if (language == InputKind::IR && !isBitcode) {
     // The author's own text is better than the printer's, if it will do.
     std::string own = withoutTestLines(*source, ";");
     module = hasUnnamedValues(own) || StringRef(own).contains("!llvm.dbg.cu")
@@ -213,16 +213,16 @@ Expected<std::string> mirFromFile(StringRef path, const Recipe &recipe,
 
 } // namespace
 
-Expected<Language> languageOf(StringRef path) {
+Expected<InputKind> languageOf(StringRef path) {
   constexpr auto cFamily =
       std::to_array<StringLiteral>({".c", ".i", ".cpp", ".cc", ".cxx", ".ii"});
   StringRef extension = llvm::sys::path::extension(path);
   if (extension == ".ll" || extension == ".bc")
-    return Language::IR;
+    return InputKind::IR;
   if (extension == ".mir")
-    return Language::MIR;
+    return InputKind::MIR;
   if (llvm::is_contained(cFamily, extension))
-    return Language::C;
+    return InputKind::C;
   return makeError(Code::BadInput, wholeFile,
                    "cannot tell the language of '{}'", path)
       .withHint("its name must end in .ll, .bc, .mir, .c or .cpp");
@@ -262,10 +262,10 @@ Expected<std::string> inputFromFile(StringRef path,
       return source;
     return withoutTestLines(*source, "//");
   }
-  Expected<Language> language = languageOf(path);
+  Expected<InputKind> language = languageOf(path);
   if (!language)
     return language.takeError();
-  if (*language == Language::MIR)
+  if (*language == InputKind::MIR)
     return mirFromFile(path, recipe, compilers);
   Expected<std::string> module =
       irFromFile(path, *language, clangOptions, recipe, compilers);
@@ -274,7 +274,7 @@ Expected<std::string> inputFromFile(StringRef path,
   if (!StringRef("\n" + *module).contains("\ndefine "))
     return makeError(Code::BadInput, wholeFile, "the file defines no function")
         .withHint("{}",
-                  *language == Language::C
+                  *language == InputKind::C
                       ? "clang leaves out static and inline functions that "
                         "nothing calls"
                       : "");

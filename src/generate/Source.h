@@ -5,10 +5,10 @@
 
 namespace recheck::generate {
 
-enum class Language { IR, MIR, C };
+enum class InputKind { IR, MIR, C };
 
 /// Goes by the extension. C++ counts as C.
-Expected<Language> languageOf(StringRef path);
+Expected<InputKind> languageOf(StringRef path);
 
 /// The cleaned IR, or for a MIR test the cleaned MIR. A clang test gets the
 /// source.

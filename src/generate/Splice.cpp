@@ -41,7 +41,7 @@ size_t endOfLastFunction(const Lines &lines) {
   for (auto [index, line] : llvm::enumerate(lines)) {
     StringRef last;
     for (StringRef rest = StringRef(line.text).trim(); !rest.empty();)
-      if (StringRef token = consumeToken(rest);
+      if (StringRef token = consumeIrToken(rest);
           !token.trim().empty() && !token.starts_with(";")) {
         inFunction |= token == "define";
         depth += (token == "{" ? 1 : 0) - (token == "}" ? 1 : 0);
@@ -60,7 +60,7 @@ std::string interfaceOf(StringRef line) {
   std::string interface;
   bool isNamed = false;
   for (int depth = 0; !line.empty();) {
-    StringRef token = consumeToken(line);
+    StringRef token = consumeIrToken(line);
     isNamed |= token.starts_with("@");
     depth += (token == "(" ? 1 : 0) - (token == ")" ? 1 : 0);
     if (isNamed && depth == 0 && token == ")")
@@ -107,7 +107,7 @@ std::string renumbered(StringRef input, StringRef sigil, const Lines &lines) {
   std::string result;
   for (StringRef line : splitLines(input)) {
     while (!line.empty())
-      if (StringRef token = consumeToken(line); !isNumbered(token, sigil))
+      if (StringRef token = consumeIrToken(line); !isNumbered(token, sigil))
         result += token;
       else if (uint64_t number = 0; !token.substr(1).getAsInteger(10, number))
         result += sigil.str() + std::to_string(first + number);
@@ -173,10 +173,10 @@ Expected<Names> spliceMir(StringRef input, Lines &lines) {
 
 } // namespace
 
-Expected<Names> splice(StringRef input, Language language, Lines &lines) {
-  if (language == Language::IR)
+Expected<Names> splice(StringRef input, InputKind language, Lines &lines) {
+  if (language == InputKind::IR)
     return spliceIr(input, lines);
-  if (language == Language::MIR)
+  if (language == InputKind::MIR)
     return spliceMir(input, lines);
   insertAt(endOfCode(lines, "//"), ("\n" + input).str(), lines);
   return Names();

@@ -8,7 +8,7 @@ namespace recheck::generate {
 
 /// Adds the lines of `input` behind the last function of `lines`, less what
 /// those have already. Gives the names of the new functions; none for C.
-Expected<std::vector<std::string>> splice(StringRef input, Language language,
+Expected<std::vector<std::string>> splice(StringRef input, InputKind language,
                                           Lines &lines);
 
 } // namespace recheck::generate

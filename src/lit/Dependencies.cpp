@@ -116,18 +116,18 @@ public:
   explicit Resolver(const Plan &plan) : steps(plan.steps) {}
 
   /// Calls must come in the order of their steps.
-  void resolve(CheckCall &run) {
-    while (uses.size() <= run.step)
+  void resolve(CheckCall &call) {
+    while (uses.size() <= call.step)
       advance();
-    Needs own = needs[run.step];
-    size_t producer = run.step;
-    if (!run.check.inputFile.empty())
-      producer = addInputOf(run, own);
-    if (isPrivateFile(run.check.checkFile))
-      addRead(plainPath(run.check.checkFile), /*mustExist=*/true, own);
-    run.producers = steps[producer].pipeline.commands;
-    run.prerequisites = closure(own, run.step);
-    run.part = partOf(run);
+    Needs own = needs[call.step];
+    size_t producer = call.step;
+    if (!call.check.inputFile.empty())
+      producer = addInputOf(call, own);
+    if (isPrivateFile(call.check.checkFile))
+      addRead(plainPath(call.check.checkFile), /*mustExist=*/true, own);
+    call.producers = steps[producer].pipeline.commands;
+    call.prerequisites = closure(own, call.step);
+    call.part = partOf(call);
   }
 
 private:
@@ -143,24 +143,24 @@ private:
   }
 
   /// Gives the step that most likely wrote FileCheck's input.
-  size_t addInputOf(const CheckCall &run, Needs &own) const {
-    StringRef path = plainPath(run.check.inputFile);
+  size_t addInputOf(const CheckCall &call, Needs &own) const {
+    StringRef path = plainPath(call.check.inputFile);
     addRead(path,
             !path.starts_with("/") && !path.starts_with(placeholder::source) &&
                 !path.starts_with(placeholder::sourceFolder),
             own);
     // The history holds neither this step nor those that lit would not take.
-    for (size_t index = run.step;; --index) {
+    for (size_t index = call.step;; --index) {
       if (llvm::is_contained(uses[index].overwritten, path))
         return index;
-      if (!run.hypothetical || !continuesLine(index))
+      if (!call.hypothetical || !continuesLine(index))
         break;
     }
     for (auto search : {&History::writersOf, &History::deriversOf,
                         &History::namesakesOf, &History::siblingsOf})
       if (Steps found = (history.*search)(path); !found.empty())
         return *found.rbegin();
-    return own.allSetUps && !setUps.empty() ? setUps.back() : run.step;
+    return own.allSetUps && !setUps.empty() ? setUps.back() : call.step;
   }
 
   void addRead(StringRef path, bool mustExist, Needs &own) const {
@@ -272,14 +272,14 @@ private:
     return {needed.begin(), needed.end()};
   }
 
-  std::string partOf(const CheckCall &run) const {
+  std::string partOf(const CheckCall &call) const {
     if (partFolders.empty())
       return "";
-    std::vector<StringRef> named{run.check.checkFile};
-    for (size_t index : llvm::reverse(run.prerequisites))
+    std::vector<StringRef> named{call.check.checkFile};
+    for (size_t index : llvm::reverse(call.prerequisites))
       llvm::append_range(named, uses[index].maybeRead);
-    named.insert(named.begin() + 1, uses[run.step].maybeRead.begin(),
-                 uses[run.step].maybeRead.end());
+    named.insert(named.begin() + 1, uses[call.step].maybeRead.begin(),
+                 uses[call.step].maybeRead.end());
 
     for (StringRef folder : partFolders) {
       for (StringRef path : named) {
@@ -319,8 +319,8 @@ CheckCall callOfStep(const Plan &plan, size_t step) {
 
 void resolveDependencies(Plan &plan) {
   Resolver resolver(plan);
-  for (CheckCall &run : plan.calls)
-    resolver.resolve(run);
+  for (CheckCall &call : plan.calls)
+    resolver.resolve(call);
 }
 
 } // namespace recheck::lit

@@ -28,7 +28,7 @@ Words tokenize(StringRef text) {
 }
 
 /// Replaces each `@file` by the words in the file.
-Error expandFiles(Words &words, const Surroundings &test) {
+Error expandFiles(Words &words, const PlanContext &test) {
   unsigned filesRead = 0;
   for (auto word = words.begin(); word != words.end();) {
     std::string name =
@@ -73,18 +73,18 @@ std::string fileCheckOptionsAfter(ArrayRef<std::string> changes,
 }
 
 Expected<CheckCall> readFileCheckCall(const Command &command,
-                                      const Surroundings &surroundings) {
-  StringRef test = surroundings.path;
-  Words words = tokenize(fileCheckOptionsAfter(command.environment,
-                                               surroundings.fileCheckOptions));
+                                      const PlanContext &context) {
+  StringRef test = context.path;
+  Words words = tokenize(
+      fileCheckOptionsAfter(command.environment, context.fileCheckOptions));
   llvm::append_range(words, llvm::drop_begin(command.words));
   for (std::string &word : words)
     std::erase(word, globMark);
-  if (Error error = expandFiles(words, surroundings))
+  if (Error error = expandFiles(words, context))
     return error;
 
   CheckCall call;
-  if (Error error = filecheck::parseCall(words, surroundings.unknownOptions)
+  if (Error error = filecheck::parseCall(words, context.unknownOptions)
                         .moveInto(call.check)) {
     Diagnostic fault = toDiagnostics(std::move(error)).front();
     fault.message = spellPlaceholders(fault.message);

@@ -11,6 +11,6 @@ std::string fileCheckOptionsAfter(ArrayRef<std::string> changes,
 
 /// Fills in `check` and `temporaryAlias`.
 Expected<CheckCall> readFileCheckCall(const Command &command,
-                                      const Surroundings &surroundings);
+                                      const PlanContext &context);
 
 } // namespace recheck::lit

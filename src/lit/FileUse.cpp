@@ -32,7 +32,7 @@ bool editsBinaries(StringRef program) {
 
 /// Whether a file that the test has written says what to work on, as in
 /// `llvm-strip @%t.rsp` and `llvm-ar -M < %t.mri`.
-bool takesOrders(const Command &command) {
+bool readsResponseFile(const Command &command) {
   return llvm::any_of(command.words,
                       [](StringRef word) {
                         return word.consume_front("@") && isPrivateFile(word);
@@ -43,7 +43,7 @@ bool takesOrders(const Command &command) {
 
 bool hidesItsFiles(const Command &command, bool setUp, bool mayEdit) {
   return (setUp && isScript(command.name())) ||
-         (mayEdit && takesOrders(command));
+         (mayEdit && readsResponseFile(command));
 }
 
 /// `-S` and `-c` take no value, so what follows them is an input.

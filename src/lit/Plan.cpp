@@ -21,7 +21,7 @@ constexpr unsigned maxVariedConditions = 6;
 constexpr unsigned assumedRecursionLimit = 64;
 
 /// lit substitutes once, unless a configuration above the test says otherwise.
-bool suiteMayRecurse(const Surroundings &test) {
+bool suiteMayRecurse(const PlanContext &test) {
   using llvm::sys::path::parent_path;
   for (StringRef folder = parent_path(test.path); !folder.empty();
        folder = parent_path(folder))
@@ -49,9 +49,9 @@ Error checkConditions(const Directive &directive) {
 class Planner {
 public:
   Planner(Substitutions configured, function_ref<bool(StringRef)> holds,
-          Surroundings surroundings)
+          PlanContext context)
       : substitutions(std::move(configured)), holds(holds),
-        surroundings(std::move(surroundings)) {}
+        context(std::move(context)) {}
 
   Error add(const Directive &directive) {
     switch (directive.keyword) {
@@ -115,7 +115,7 @@ private:
     Expected<std::vector<Pipeline>> pipelines = parseCommandLine(text);
     if (!pipelines)
       return pipelines.takeError();
-    Surroundings here = surroundings;
+    PlanContext here = context;
     for (Pipeline &pipeline : *pipelines) {
       std::vector<Command> &commands = pipeline.commands;
       auto fileCheck = llvm::find_if(commands, isFileCheck);
@@ -148,13 +148,13 @@ private:
           {std::move(pipeline), directive.line, found, hypothetical});
     }
     if (!hypothetical)
-      surroundings = std::move(here);
+      context = std::move(here);
     return Error::success();
   }
 
   Substitutions substitutions;
   function_ref<bool(StringRef)> holds;
-  Surroundings surroundings;
+  PlanContext context;
   bool allowsRetries = false;
   Plan plan;
 };
@@ -181,16 +181,16 @@ bool isFileCheck(const Command &command) {
 Expected<Plan> planRuns(ArrayRef<Directive> directives,
                         const Substitutions &configured,
                         function_ref<bool(StringRef)> holds,
-                        const Surroundings &surroundings) {
+                        const PlanContext &context) {
   Substitutions substitutions = configured;
   // Only the value of a `DEFINE:` can need a second round.
   if (!configured.hasSuite() &&
       llvm::is_contained(
           llvm::map_range(directives, std::mem_fn(&Directive::keyword)),
           Directive::Keyword::Define) &&
-      suiteMayRecurse(surroundings))
+      suiteMayRecurse(context))
     substitutions.setRecursionLimit(assumedRecursionLimit);
-  Planner planner(std::move(substitutions), holds, surroundings);
+  Planner planner(std::move(substitutions), holds, context);
   for (const Directive &directive : directives)
     if (Error error = planner.add(directive))
       return error;

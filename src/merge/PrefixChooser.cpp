@@ -22,7 +22,7 @@ constexpr int64_t basePrice = 3;
 constexpr int64_t testShareDivisor = 5;
 /// Each turn of its name multiplies that, and so does each prefix that it
 /// overlaps without one holding the other.
-constexpr int64_t turnPrice = 3;
+constexpr int64_t penaltyPrice = 3;
 constexpr int64_t overlapPrice = 4;
 /// A set with a clumsier name gets a prefix only if it must.
 constexpr unsigned clumsiestAddition = 3;
@@ -299,9 +299,9 @@ private:
     };
     update(chosen);
     int64_t sign = prefix.present ? 1 : -1;
-    auto units =
-        static_cast<int64_t>(1 + (turnPrice * prefix.clumsiness.value_or(0)) +
-                             (overlapPrice * overlapsOf(prefix.runs)));
+    auto units = static_cast<int64_t>(
+        1 + (penaltyPrice * prefix.clumsiness.value_or(0)) +
+        (overlapPrice * overlapsOf(prefix.runs)));
     prices += sign *
               ((units * unitPrice) + static_cast<int64_t>(prefix.runs.count()));
     for (auto [run, count] : llvm::enumerate(counts)) {
@@ -348,7 +348,7 @@ private:
     if (isNew) {
       prefix.runs = runs;
       prefix.saving = savings[runs];
-      prefix.clumsiness = request.namer.clumsinessOf(runs);
+      prefix.clumsiness = request.namer.namePenalty(runs);
       for (auto [index, group] : llvm::enumerate(groups))
         if (isSubset(runs, group.runs))
           prefix.groups.push_back(index);

@@ -12,8 +12,8 @@
 namespace recheck::merge {
 namespace {
 
-/// What each turn adds to the cost of the words.
-enum Turn : unsigned {
+/// What each way to build a name adds to the cost of the words.
+enum Construct : unsigned {
   Conjunction = 3,
   Plainness = 3,
   Siblings = 3,
@@ -21,8 +21,8 @@ enum Turn : unsigned {
   Base = 8,
   Alternative = 9,
 };
-constexpr unsigned lettersOfACost = 6;
-constexpr unsigned costOfATurn = 4;
+constexpr unsigned lettersPerCost = 6;
+constexpr unsigned costPerPenalty = 4;
 
 /// The letters of a word such as `GFX10`; empty if it has another form.
 StringRef familyOf(StringRef word) {
@@ -153,18 +153,18 @@ const Phrases &PrefixNamer::namesFor(const RunSet &runs) const {
                 [](const Phrase &name) { return !isGoodName(name.text); });
   for (Phrase &name : names)
     if (name.cost >= Conjunction)
-      name.cost += name.text.size() / lettersOfACost;
+      name.cost += name.text.size() / lettersPerCost;
   std::ranges::stable_sort(names, {}, &Phrase::cost);
   return names;
 }
 
-std::optional<unsigned> PrefixNamer::clumsinessOf(const RunSet &runs) const {
-  constexpr unsigned ofANumber = 4;
+std::optional<unsigned> PrefixNamer::namePenalty(const RunSet &runs) const {
+  constexpr unsigned numberedNamePenalty = 4;
   if (llvm::is_contained(vocabulary.oldPrefixes, runs))
     return 0;
   if (const Phrases &names = namesFor(runs); !names.empty())
-    return names.front().cost / costOfATurn;
-  return runs.count() == 1 ? std::optional(ofANumber) : std::nullopt;
+    return names.front().cost / costPerPenalty;
+  return runs.count() == 1 ? std::optional(numberedNamePenalty) : std::nullopt;
 }
 
 std::vector<RunSet> PrefixNamer::describedSets() const {
@@ -180,7 +180,7 @@ std::vector<RunSet> PrefixNamer::divide(RunSet runs) const {
     RunSet &largest = pieces.emplace_back().set(firstOf(runs));
     for (const RunSet &scope : scopes)
       if (RunSet piece = runs & scope;
-          piece.count() > largest.count() && clumsinessOf(piece))
+          piece.count() > largest.count() && namePenalty(piece))
         largest = piece;
   }
   return pieces;

@@ -26,7 +26,7 @@ Document withUnitsOfMlir(const Document &document) {
 /// A person puts checks between the lines that they are about, so there a label
 /// owns all checks up to the next.
 Document withFunctions(const Document &document, bool isHandWritten) {
-  Source source(document);
+  SourceHashes source(document);
   if (source.isMlir())
     return withUnitsOfMlir(document);
   llvm::StringMap<std::string> names;
@@ -115,8 +115,8 @@ std::vector<FunctionChange> classifyChanges(const Proposal &given,
   std::vector<engine::Change> changes = proposal.changes();
   if (changes.empty())
     return {};
-  Source oldSource(proposal.before());
-  Source newSource(proposal.after());
+  SourceHashes oldSource(proposal.before());
+  SourceHashes newSource(proposal.after());
   std::map<const RunSummary *, RunView> views;
   std::map<std::vector<StringRef>, size_t> positions;
   std::vector<FunctionChange> classified;

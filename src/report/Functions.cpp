@@ -58,7 +58,7 @@ bool looksLikeIr(const Check *check) {
 
 } // namespace
 
-Source::Source(const testfile::Document &document) {
+SourceHashes::SourceHashes(const testfile::Document &document) {
   std::string function;
   size_t indent = 0;
   StringRef checked;
@@ -86,7 +86,7 @@ Source::Source(const testfile::Document &document) {
   }
 }
 
-uint64_t Source::hashOf(StringRef function) const {
+uint64_t SourceHashes::hashOf(StringRef function) const {
   if (defines(function))
     return bodies.at(function);
   return !function.empty() && belowChecks.contains(function)
@@ -94,7 +94,7 @@ uint64_t Source::hashOf(StringRef function) const {
              : whole;
 }
 
-std::string functionInLabel(StringRef pattern, const Source &source) {
+std::string functionInLabel(StringRef pattern, const SourceHashes &source) {
   std::string plain;
   for (StringRef rest = pattern; !rest.empty();)
     if (filecheck::Piece piece = filecheck::consumePiece(rest);

@@ -9,9 +9,9 @@
 namespace recheck::report {
 
 /// What a test gives its tools: all but its comments and checks.
-class Source {
+class SourceHashes {
 public:
-  explicit Source(const testfile::Document &document);
+  explicit SourceHashes(const testfile::Document &document);
 
   bool defines(StringRef function) const { return bodies.contains(function); }
 
@@ -35,7 +35,7 @@ private:
 };
 
 /// `f` for `define i32 @f(`, `_f:`, `name: f` and the like.
-std::string functionInLabel(StringRef pattern, const Source &source);
+std::string functionInLabel(StringRef pattern, const SourceHashes &source);
 
 /// What kind of code the `checks` of a RUN line with `command` are about.
 formats::Instructions guessStyle(StringRef command,

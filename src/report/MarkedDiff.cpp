@@ -59,7 +59,7 @@ std::string markedHunk(ArrayRef<std::string> olds, ArrayRef<std::string> news,
 
 } // namespace
 
-std::string tidied(StringRef line) {
+std::string withSingleBlanks(StringRef line) {
   llvm::SmallVector<StringRef> fields;
   llvm::SplitString(line, fields);
   return printable(llvm::join(fields, " "));
@@ -69,8 +69,8 @@ std::vector<std::pair<StringRef, StringRef>> differences(StringRef before,
                                                          StringRef after) {
   std::vector<StringRef> olds = tokensOf(before);
   std::vector<StringRef> news = tokensOf(after);
-  std::vector<Edit> edits;
-  for (const Edit &edit : diffSequences(olds, news)) {
+  std::vector<DiffRange> edits;
+  for (const DiffRange &edit : diffSequences(olds, news)) {
     if (edits.empty() || edit.oldStart > edits.back().oldEnd() + 1 ||
         isWordChar(olds[edit.oldStart - 1].front())) {
       edits.push_back(edit);
@@ -84,7 +84,7 @@ std::vector<std::pair<StringRef, StringRef>> differences(StringRef before,
                           : spanning(tokens.front(), tokens.back());
   };
   std::vector<std::pair<StringRef, StringRef>> pairs;
-  for (const Edit &edit : edits)
+  for (const DiffRange &edit : edits)
     pairs.emplace_back(
         textOf(ArrayRef(olds).slice(edit.oldStart, edit.oldSize)),
         textOf(ArrayRef(news).slice(edit.newStart, edit.newSize)));
@@ -116,7 +116,7 @@ std::string markedDiff(ArrayRef<std::string> diff, bool color) {
   std::vector<std::string> olds;
   std::vector<std::string> news;
   for (StringRef line : diff) {
-    std::string pattern = tidied(line.substr(1));
+    std::string pattern = withSingleBlanks(line.substr(1));
     if (line.starts_with("-") || line.starts_with("+")) {
       (line.starts_with("-") ? olds : news).push_back(std::move(pattern));
       continue;

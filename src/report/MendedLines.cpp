@@ -14,8 +14,8 @@ std::string formatMendedLines(ArrayRef<engine::LineEdit> edits, StringRef path,
                               bool color) {
   std::string text;
   for (const engine::LineEdit &edit : edits) {
-    std::string before = tidied(edit.before);
-    std::string after = tidied(edit.after);
+    std::string before = withSingleBlanks(edit.before);
+    std::string after = withSingleBlanks(edit.after);
     text += formatDiagnostic(makeNote(edit.line, "{}",
                                       before.empty()  ? "check added"
                                       : after.empty() ? "check removed"
@@ -39,8 +39,8 @@ std::string formatMendedLines(ArrayRef<engine::LineEdit> edits, StringRef path,
 std::set<TextEdit> textEditsOf(ArrayRef<engine::LineEdit> edits) {
   std::set<TextEdit> found;
   for (const engine::LineEdit &edit : edits) {
-    std::string before = tidied(patternIn(edit.before));
-    std::string after = tidied(patternIn(edit.after));
+    std::string before = withSingleBlanks(patternIn(edit.before));
+    std::string after = withSingleBlanks(patternIn(edit.after));
     for (auto [from, to] : differences(before, after))
       if (from.trim() != to.trim())
         found.insert({from.trim().str(), to.trim().str()});

@@ -18,7 +18,7 @@ using Status = TestResult::Status;
 constexpr size_t mostTestsInView = 10;
 
 /// What the cache keeps of a test.
-struct Account {
+struct CachedRecord {
   /// What the run wanted to know of the change; empty if there was none.
   std::string needs;
   bool holdsBack = false;
@@ -35,13 +35,13 @@ struct Account {
                : fmt::format("{}\n{}\n{}\n{}", needs, holdsBack, json, entry);
   }
 
-  static std::optional<Account> decode(StringRef text) {
+  static std::optional<CachedRecord> decode(StringRef text) {
     StringRef needs = consumeLine(text);
     bool holdsBack = consumeLine(text) == "true";
     std::optional<TestRecord> record = decodeTest(consumeLine(text));
     if (!record)
       return std::nullopt;
-    return Account{needs.str(), holdsBack, std::move(*record), text.str()};
+    return CachedRecord{needs.str(), holdsBack, std::move(*record), text.str()};
   }
 };
 
@@ -112,7 +112,8 @@ std::string Reporter::needs() const {
 }
 
 void Reporter::finished(const batch::FoundTest &test, const TestResult &result,
-                        const edits::Proposal *change, std::string *account) {
+                        const edits::Proposal *change,
+                        std::string *cachedRecord) {
   if (result.status == Status::Ignored) {
     if (progress)
       progress->advance(test.weight, false, false);
@@ -133,16 +134,16 @@ void Reporter::finished(const batch::FoundTest &test, const TestResult &result,
   if (result.status == Status::Changed && options.mode == Mode::Diff)
     entry = patchFor(test.input, *change, console.colorsData());
 
-  if (account != nullptr)
-    *account = Account{change != nullptr ? needs() : "", result.holdsBack,
-                       record, entry}
-                   .encode();
+  if (cachedRecord != nullptr)
+    *cachedRecord = CachedRecord{change != nullptr ? needs() : "",
+                                 result.holdsBack, record, entry}
+                        .encode();
   add(test, record, std::move(entry));
 }
 
 std::optional<TestResult> Reporter::recall(const batch::FoundTest &test,
-                                           StringRef account) {
-  std::optional<Account> kept = Account::decode(account);
+                                           StringRef cachedRecord) {
+  std::optional<CachedRecord> kept = CachedRecord::decode(cachedRecord);
   if (!kept || (!kept->needs.empty() && kept->needs != needs()))
     return std::nullopt;
   add(test, kept->record, kept->entry);

@@ -114,8 +114,9 @@ void writeTotals(json::OStream &out, const Summary &summary) {
   out.attribute("compilers", texts(summary.compilers));
 }
 
-auto keysOf(ArrayRef<Wording> names) {
-  return llvm::map_range(names, [](const Wording &name) { return name.key; });
+auto keysOf(ArrayRef<KeyAndTitle> names) {
+  return llvm::map_range(names,
+                         [](const KeyAndTitle &name) { return name.key; });
 }
 
 /// Reads the field `key`, whose value is one of `names`.

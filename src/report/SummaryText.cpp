@@ -27,7 +27,7 @@ public:
       const Flag &flag = change.flags.front();
       auto keys = llvm::map_range(
           change.flags, [](const Flag &each) { return each.name().key; });
-      std::string check = tidied(flag.text);
+      std::string check = withSingleBlanks(flag.text);
       if (check.size() > mostFlaggedColumns && llvm::isASCII(check))
         check.replace(mostFlaggedColumns, std::string::npos, "...");
       items.push_back(fmt::format(

@@ -54,9 +54,9 @@ public:
       patch += "\\ No newline at end of file\n";
   }
 
-  void addHunk(ArrayRef<Edit> edits) {
-    const Edit &first = edits.front();
-    const Edit &last = edits.back();
+  void addHunk(ArrayRef<DiffRange> edits) {
+    const DiffRange &first = edits.front();
+    const DiffRange &last = edits.back();
     size_t above = std::min(contextLines, first.oldStart);
     size_t below = std::min(contextLines, olds.size() - last.oldEnd());
     size_t at = first.oldStart - above;
@@ -64,7 +64,7 @@ public:
         Style::Position, "@@ -",
         fmt::format("{} +{} @@\n", spellRange(at, last.oldEnd() + below),
                     spellRange(first.newStart - above, last.newEnd() + below)));
-    for (const Edit &edit : edits) {
+    for (const DiffRange &edit : edits) {
       addLines({}, " ", olds.slice(at, edit.oldStart - at));
       addLines(Style::Removed, "-", olds.slice(edit.oldStart, edit.oldSize));
       addLines(Style::Added, "+", news.slice(edit.newStart, edit.newSize));
@@ -99,8 +99,8 @@ std::string unifiedDiff(StringRef path, StringRef oldText, StringRef newText,
   std::string name = path.ltrim('/').str();
   writer.addLine(Style::Bold, "--- ", spellName("a/" + name) + "\n");
   writer.addLine(Style::Bold, "+++ ", spellName("b/" + name) + "\n");
-  std::vector<Edit> edits = diffSequences(olds, news);
-  for (ArrayRef<Edit> hunk : groupIntoHunks(edits, contextLines))
+  std::vector<DiffRange> edits = diffSequences(olds, news);
+  for (ArrayRef<DiffRange> hunk : groupIntoHunks(edits, contextLines))
     writer.addHunk(hunk);
   return std::move(writer.patch);
 }

@@ -93,7 +93,7 @@ Judge byClass(std::vector<report::ChangeClass> classes) {
   };
 }
 
-edits::Edit restricted(edits::Edit edit, Judge judge) {
+edits::Edit keepAccepted(edits::Edit edit, Judge judge) {
   return [edit = std::move(edit), judge = std::move(judge)](
              const engine::Test &test,
              const engine::Workbench &bench) -> Expected<Proposal> {
@@ -116,7 +116,7 @@ edits::Edit restricted(edits::Edit edit, Judge judge) {
   };
 }
 
-edits::Edit previewed(edits::Edit edit,
+edits::Edit listItems(edits::Edit edit,
                       std::function<void(std::vector<Item>)> use) {
   return [edit = std::move(edit), use = std::move(use)](
              const engine::Test &test,

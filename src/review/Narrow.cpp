@@ -119,7 +119,7 @@ Proposal narrow(const Proposal &whole, const Proposal &named, Names taken,
   while (!lines && !taken.empty())
     lines = mixLines(whole, named, taken, held);
 
-  Proposal part = lines ? whole.endingIn(std::move(*lines))
+  Proposal part = lines ? whole.withResult(std::move(*lines))
                         : Proposal::unchanged(whole.file());
   if (part.generation)
     part.generation->narrowTo(

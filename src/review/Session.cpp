@@ -44,7 +44,7 @@ std::string show(const FunctionChange &change, bool color) {
   for (const report::Flag &flag : change.flags)
     text +=
         fmt::format("{}: {}: {}\n", paint(flag.name().key, Style::Error, color),
-                    flag.name().title, report::tidied(flag.text));
+                    flag.name().title, report::withSingleBlanks(flag.text));
   return text + report::markedDiff(change.diff, color);
 }
 

@@ -180,11 +180,11 @@ std::vector<CommonItem> commonSubsequence(ArrayRef<StringRef> oldItems,
   return common;
 }
 
-std::vector<Edit> diffSequences(ArrayRef<StringRef> oldItems,
-                                ArrayRef<StringRef> newItems) {
+std::vector<DiffRange> diffSequences(ArrayRef<StringRef> oldItems,
+                                     ArrayRef<StringRef> newItems) {
   Common common = commonSubsequence(oldItems, newItems);
   common.push_back({oldItems.size(), newItems.size()});
-  std::vector<Edit> edits;
+  std::vector<DiffRange> edits;
   CommonItem next;
   for (CommonItem item : common) {
     if (item != next)
@@ -195,9 +195,9 @@ std::vector<Edit> diffSequences(ArrayRef<StringRef> oldItems,
   return edits;
 }
 
-std::vector<ArrayRef<Edit>> groupIntoHunks(ArrayRef<Edit> edits,
-                                           size_t context) {
-  std::vector<ArrayRef<Edit>> hunks;
+std::vector<ArrayRef<DiffRange>> groupIntoHunks(ArrayRef<DiffRange> edits,
+                                                size_t context) {
+  std::vector<ArrayRef<DiffRange>> hunks;
   while (!edits.empty()) {
     size_t size = 1;
     while (size < edits.size() &&

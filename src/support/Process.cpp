@@ -47,14 +47,14 @@ Expected<PipelineResult> runPipeline(ArrayRef<Process> stages,
     if (!next)
       return next.takeError();
     std::array standard{flow.get(), next->writer.get(), errors->writer.get()};
-    Berth berth{.descriptors = standard,
-                .folder = options.folder,
-                .group = group->id(),
-                .footprint = options.footprint};
+    SpawnOptions start{.descriptors = standard,
+                       .folder = options.folder,
+                       .group = group->id(),
+                       .footprint = options.footprint};
     std::optional<pid_t> child;
     if (index < warm.size() && warm[index] != nullptr)
-      child = warm[index]->fork(stage, berth);
-    Expected<pid_t> started = child ? *child : spawn(stage, berth);
+      child = warm[index]->fork(stage, start);
+    Expected<pid_t> started = child ? *child : spawn(stage, start);
     if (!started)
       return started.takeError();
     group->add(*started);

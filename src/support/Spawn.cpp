@@ -59,7 +59,7 @@ int flagsToOpen(const Redirect &redirect) {
          (redirect.mode == Redirect::Mode::Append ? O_APPEND : O_TRUNC);
 }
 
-Expected<pid_t> spawn(const Process &process, const Berth &berth) {
+Expected<pid_t> spawn(const Process &process, const SpawnOptions &options) {
   posix_spawn_file_actions_t actions;
   posix_spawnattr_t attributes;
   posix_spawn_file_actions_init(&actions);
@@ -69,13 +69,14 @@ Expected<pid_t> spawn(const Process &process, const Berth &berth) {
     posix_spawnattr_destroy(&attributes);
   });
 
-  if (!berth.folder.empty())
-    posix_spawn_file_actions_addchdir_np(&actions, berth.folder.str().c_str());
-  int count = static_cast<int>(berth.descriptors.size());
+  if (!options.folder.empty())
+    posix_spawn_file_actions_addchdir_np(&actions,
+                                         options.folder.str().c_str());
+  int count = static_cast<int>(options.descriptors.size());
   for (int number = 0; number < count; ++number)
-    posix_spawn_file_actions_adddup2(&actions, berth.descriptors[number],
+    posix_spawn_file_actions_adddup2(&actions, options.descriptors[number],
                                      number);
-  if (berth.closesOthers)
+  if (options.closesOthers)
     closeFrom(count, actions);
   for (const Redirect &redirect : process.redirects)
     addRedirect(actions, redirect);
@@ -88,7 +89,7 @@ Expected<pid_t> spawn(const Process &process, const Berth &berth) {
   sigaddset(&restored, SIGPIPE);
   sigaddset(&restored, SIGXFSZ);
   posix_spawnattr_setsigdefault(&attributes, &restored);
-  posix_spawnattr_setpgroup(&attributes, berth.group);
+  posix_spawnattr_setpgroup(&attributes, options.group);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK |
                                             POSIX_SPAWN_SETSIGDEF |
                                             POSIX_SPAWN_SETPGROUP);
@@ -105,12 +106,12 @@ Expected<pid_t> spawn(const Process &process, const Berth &berth) {
     code = posix_spawn(&child, process.program.c_str(), &actions, &attributes,
                        arguments.data(), variables.data());
   };
-  if (berth.footprint == nullptr)
+  if (options.footprint == nullptr)
     start();
   else
-    berth.footprint->watcher.launch(start, *berth.footprint);
-  if (code != 0 && berth.footprint != nullptr)
-    berth.footprint->giveUp("a command did not start");
+    options.footprint->watcher.launch(start, *options.footprint);
+  if (code != 0 && options.footprint != nullptr)
+    options.footprint->giveUp("a command did not start");
   if (code != 0)
     return makeError(Code::System, unplaced, "cannot start '{}'{}: {}",
                      process.arguments.front(),

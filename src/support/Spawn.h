@@ -8,7 +8,7 @@
 namespace recheck::inline support {
 
 /// Where a process starts.
-struct Berth {
+struct SpawnOptions {
   /// What its descriptors are to be, from 0 on.
   ArrayRef<int> descriptors;
   /// Empty for our own working folder.
@@ -25,6 +25,6 @@ std::vector<char *> environmentWith(ArrayRef<std::string> changes);
 
 int flagsToOpen(const Redirect &redirect);
 
-Expected<pid_t> spawn(const Process &process, const Berth &berth);
+Expected<pid_t> spawn(const Process &process, const SpawnOptions &options);
 
 } // namespace recheck::inline support

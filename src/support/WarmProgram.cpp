@@ -77,14 +77,14 @@ Error awaitGreeting(const Descriptor &socket, const Descriptor &printed) {
   return Error::success();
 }
 
-std::string spellRequest(const Process &process, const Berth &berth) {
+std::string spellRequest(const Process &process, const SpawnOptions &options) {
   std::vector<char *> variables = environmentWith(process.environment);
   variables.pop_back();
-  preload::Request request{berth.group,
+  preload::Request request{options.group,
                            static_cast<int>(process.arguments.size()),
                            static_cast<int>(variables.size())};
   std::string text(reinterpret_cast<const char *>(&request), sizeof request);
-  text.append(berth.folder).push_back('\0');
+  text.append(options.folder).push_back('\0');
   for (StringRef argument : process.arguments)
     text.append(argument.split('\0').first).push_back('\0');
   for (const char *variable : variables)
@@ -111,8 +111,8 @@ bool send(const Descriptor &socket, std::string text,
 
 /// False if it takes more than the standard descriptors, or a file does not
 /// open. The usual start then gives the usual error.
-bool redirect(const Process &process, const Berth &berth, Descriptors &standard,
-              std::vector<Descriptor> &opened) {
+bool redirect(const Process &process, const SpawnOptions &options,
+              Descriptors &standard, std::vector<Descriptor> &opened) {
   for (const Redirect &each : process.redirects) {
     StringRef target = each.target;
     unsigned source = 0;
@@ -130,11 +130,11 @@ bool redirect(const Process &process, const Berth &berth, Descriptors &standard,
       return false;
     std::string path = target.starts_with("/")
                            ? each.target
-                           : absolutePath(berth.folder) + "/" + each.target;
-    if (berth.footprint != nullptr && each.mode == Redirect::Mode::Read)
-      berth.footprint->add(path);
-    else if (berth.footprint != nullptr)
-      berth.footprint->addWrite(path);
+                           : absolutePath(options.folder) + "/" + each.target;
+    if (options.footprint != nullptr && each.mode == Redirect::Mode::Read)
+      options.footprint->add(path);
+    else if (options.footprint != nullptr)
+      options.footprint->addWrite(path);
     standard[each.descriptor] =
         opened
             .emplace_back(
@@ -222,17 +222,17 @@ bool WarmProgram::isCurrent() const {
 }
 
 std::optional<int> WarmProgram::fork(const Process &process,
-                                     const Berth &berth) const {
+                                     const SpawnOptions &options) const {
   std::optional<Pipe> replies = llvm::expectedToOptional(makePipe());
-  if (!replies || (berth.footprint != nullptr && !state->loaded))
+  if (!replies || (options.footprint != nullptr && !state->loaded))
     return std::nullopt;
-  if (berth.footprint != nullptr)
-    berth.footprint->add(*state->loaded);
-  Descriptors descriptors{berth.descriptors[0], berth.descriptors[1],
-                          berth.descriptors[2], replies->writer.get()};
+  if (options.footprint != nullptr)
+    options.footprint->add(*state->loaded);
+  Descriptors descriptors{options.descriptors[0], options.descriptors[1],
+                          options.descriptors[2], replies->writer.get()};
   std::vector<Descriptor> opened;
-  if (!redirect(process, berth, descriptors, opened) ||
-      !send(state->socket, spellRequest(process, berth), descriptors))
+  if (!redirect(process, options, descriptors, opened) ||
+      !send(state->socket, spellRequest(process, options), descriptors))
     return std::nullopt;
   replies->writer = Descriptor();
   preload::Reply reply{};

@@ -80,7 +80,7 @@ unsigned firstDifference(ArrayRef<NumberedText> ours,
       result.push_back(line.first.rtrim('\r'));
     return result;
   };
-  std::vector<Edit> edits = diffSequences(texts(ours), texts(theirs));
+  std::vector<DiffRange> edits = diffSequences(texts(ours), texts(theirs));
   if (edits.empty())
     return 0;
   return edits[0].oldSize != 0 ? ours[edits[0].oldStart].second

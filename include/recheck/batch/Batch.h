@@ -32,12 +32,12 @@ public:
   /// be given a text for `recall`.
   virtual void finished(const FoundTest &test, const TestResult &result,
                         const edits::Proposal *change,
-                        std::string *account) = 0;
+                        std::string *cachedRecord) = 0;
 
   /// Stands in for `finished`, with the account of an earlier run. Gives
   /// nothing if that lacks what this run needs.
   virtual std::optional<TestResult> recall(const FoundTest &test,
-                                           StringRef account) = 0;
+                                           StringRef cachedRecord) = 0;
 
   /// Called for one test at a time, in an order that is the same for any number
   /// of jobs.

@@ -33,7 +33,7 @@ public:
   std::optional<std::string> find(const Key &key);
 
   /// The error says why it is not kept, and is no fault of the test.
-  Error store(const Key &key, Footprint &footprint, StringRef account);
+  Error store(const Key &key, Footprint &footprint, StringRef cachedRecord);
 
   FileWatcher watcher;
   /// What the toolchains have looked at. They ask once for all tests, so it is

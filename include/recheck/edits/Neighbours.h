@@ -12,12 +12,12 @@ class Neighbours {
 public:
   /// One for each other test in the folder of `path` that has several RUN
   /// lines. They last as long as this object.
-  std::vector<ArrayRef<merge::Precedent>> of(StringRef path,
-                                             const engine::Workbench &bench);
+  std::vector<ArrayRef<merge::NeighbourRun>> of(StringRef path,
+                                                const engine::Workbench &bench);
 
 private:
   /// By the name of the file.
-  using Folder = std::map<std::string, std::vector<merge::Precedent>>;
+  using Folder = std::map<std::string, std::vector<merge::NeighbourRun>>;
 
   std::mutex mutex;
   std::map<std::string, Folder> folders;

@@ -7,7 +7,7 @@
 namespace recheck::engine {
 
 /// What checks are drafted from. An edit may change it first.
-struct Workpiece {
+struct DraftInput {
   Setup setup;
   /// The source without the header. Lines keep their numbers.
   Lines lines;
@@ -22,7 +22,7 @@ public:
   /// Both must outlive the drafter, and the lines must not change meanwhile.
   /// What the layouts have to say goes to `notes`.
   static Expected<Drafter> create(const Observed &observed,
-                                  const Workpiece &piece, Diagnostics &notes);
+                                  const DraftInput &piece, Diagnostics &notes);
 
   /// The prefixes of their runs may be changed between drafts.
   Sections &sections() { return parts; }
@@ -50,7 +50,7 @@ private:
 
 /// Gives `lines` the header of `draft`, and footers for just those prefixes
 /// that have no check in them.
-void renewFrame(Lines &lines, const Document &draft,
-                const Generation &generation);
+void renewHeaderAndFooter(Lines &lines, const Document &draft,
+                          const Generation &generation);
 
 } // namespace recheck::engine

@@ -90,7 +90,7 @@ public:
   narrowedTo(function_ref<bool(const UnitId &)> isChosen) const;
 
   /// The same, but with another result, for which it has no evidence.
-  Proposal endingIn(Lines lines) const;
+  Proposal withResult(Lines lines) const;
 
   /// The same result, seen as a change of `file`, which `before` was read from.
   /// `origins` has the number there of each line of our own file, or 0.
@@ -117,13 +117,13 @@ public:
   /// Also run the RUN lines that the change cannot affect.
   bool provesEveryLine = false;
   /// Why another round, on a copy of `text`, may give another result.
-  enum class Doubt {
+  enum class Rerun {
     None,
     /// The change moves lines that the output may mention, or gives new names.
     OwnEffects,
     /// The output may depend on where the test lies.
     Location,
-  } doubt = Doubt::None;
+  } rerun = Rerun::None;
   /// A person wrote the lines that change, and is shown each edit.
   bool showsEdits = false;
   /// Set if the user has accepted only some of the changes.

@@ -11,7 +11,7 @@
 namespace recheck::engine {
 
 /// Changes the source or the prefixes before checks are drafted.
-using Preparation = std::function<Error(const Observed &, Workpiece &)>;
+using Preparation = std::function<Error(const Observed &, DraftInput &)>;
 
 using UnitSet = std::set<UnitId>;
 

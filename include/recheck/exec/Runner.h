@@ -56,11 +56,11 @@ public:
          Executor &executor, WorkerPool &pool);
   virtual ~Runner() = default;
 
-  /// The outputs of `runs`, which belong to the plan, in their order. Runs that
-  /// share no step go in parallel, and identical ones once. An output is kept,
-  /// so asking again is free.
+  /// The outputs of `calls`, which belong to the plan, in their order. Calls
+  /// that share no step go in parallel, and identical ones once. An output is
+  /// kept, so asking again is free.
   virtual std::vector<const Output *>
-  run(ArrayRef<const lit::CheckCall *> runs) = 0;
+  run(ArrayRef<const lit::CheckCall *> calls) = 0;
 
   /// Runs other commands where those of `after` ran, with its `%t`. Exit
   /// statuses are left to the caller. Safe to call from several threads.

@@ -121,9 +121,9 @@ public:
   }
 
   /// Says what passes FileCheck and yet deserves a look.
-  virtual Error review(ArrayRef<const Run *> /*runs*/,
-                       const Context & /*context*/,
-                       Diagnostics & /*diagnostics*/) const {
+  virtual Error addWarnings(ArrayRef<const Run *> /*runs*/,
+                            const Context & /*context*/,
+                            Diagnostics & /*diagnostics*/) const {
     return Error::success();
   }
 
@@ -139,10 +139,10 @@ public:
   virtual bool needsTrial(const Run & /*run*/) const { return false; }
 
   /// Fails if `after` newly checks something that differs from run to run.
-  virtual Error confirm(const Run & /*run*/,
-                        const testfile::Document & /*before*/,
-                        const testfile::Document & /*after*/,
-                        exec::Runner & /*runner*/) const {
+  virtual Error confirmRepeatable(const Run & /*run*/,
+                                  const testfile::Document & /*before*/,
+                                  const testfile::Document & /*after*/,
+                                  exec::Runner & /*runner*/) const {
     return Error::success();
   }
 

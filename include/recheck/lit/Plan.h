@@ -54,7 +54,7 @@ struct Plan {
 };
 
 /// What FileCheck's options depend on, apart from the RUN line.
-struct Surroundings {
+struct PlanContext {
   /// The test's absolute path.
   std::string path;
   /// The `FILECHECK_OPTS` that lit would inherit.
@@ -71,7 +71,7 @@ bool isFileCheck(const Command &command);
 Expected<Plan> planRuns(ArrayRef<Directive> directives,
                         const Substitutions &configured,
                         function_ref<bool(StringRef)> holds,
-                        const Surroundings &surroundings = {});
+                        const PlanContext &context = {});
 
 void forEachCommand(Plan &plan, function_ref<void(Command &)> visit);
 

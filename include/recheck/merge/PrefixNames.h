@@ -18,7 +18,7 @@ public:
   /// 0 for one plain word, and more for each turn that the best name needs.
   /// Nothing if no name says what `runs` have in common. A single RUN line
   /// always has one.
-  std::optional<unsigned> clumsinessOf(const RunSet &runs) const;
+  std::optional<unsigned> namePenalty(const RunSet &runs) const;
 
   /// The sets that one word describes.
   std::vector<RunSet> describedSets() const;

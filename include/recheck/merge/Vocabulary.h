@@ -27,7 +27,7 @@ using OptionWords = std::vector<std::string>;
 OptionWords wordsForOptions(ArrayRef<std::string> arguments);
 
 /// A RUN line of another test, with the prefixes that its author gave it.
-struct Precedent {
+struct NeighbourRun {
   OptionWords options;
   std::vector<std::string> prefixes;
 };
@@ -43,7 +43,7 @@ struct CustomaryName {
 /// What the authors of `tests` would call some of `runs`, the commonest first.
 std::vector<CustomaryName>
 findCustomaryNames(ArrayRef<OptionWords> runs,
-                   ArrayRef<ArrayRef<Precedent>> tests);
+                   ArrayRef<ArrayRef<NeighbourRun>> tests);
 
 /// A word, or several, and the RUN lines that it is true of.
 struct Phrase {

@@ -9,7 +9,7 @@
 namespace recheck::report {
 
 /// With its blanks made single spaces, so that marks can stand below it.
-std::string tidied(StringRef line);
+std::string withSingleBlanks(StringRef line);
 
 /// What differs between two lines: parts of the first, and parts of the second.
 /// Two changes that only blanks and marks separate are one.

@@ -21,12 +21,12 @@ enum class ChangeClass {
 };
 
 /// For a class or a flag.
-struct Wording {
+struct KeyAndTitle {
   StringLiteral key;
   StringLiteral title;
 };
 
-inline constexpr std::array<Wording, 8> changeClassNames{{
+inline constexpr std::array<KeyAndTitle, 8> changeClassNames{{
     {"more", "more instructions"},
     {"different", "same count, other instructions"},
     {"fewer", "fewer instructions"},
@@ -37,7 +37,7 @@ inline constexpr std::array<Wording, 8> changeClassNames{{
     {"removed", "no longer checked"},
 }};
 
-inline const Wording &nameOf(ChangeClass changeClass) {
+inline const KeyAndTitle &nameOf(ChangeClass changeClass) {
   return changeClassNames[static_cast<size_t>(changeClass)];
 }
 
@@ -59,7 +59,7 @@ enum class FlagKind {
   OperandsChanged,
 };
 
-inline constexpr std::array<Wording, 9> flagNames{{
+inline constexpr std::array<KeyAndTitle, 9> flagNames{{
     {"effect-lost", "a store, call, fence or atomic is gone"},
     {"checks-lost", "something is no longer checked"},
     {"new-call", "a new call"},
@@ -82,7 +82,9 @@ struct Flag {
   /// The check's pattern.
   std::string text;
 
-  const Wording &name() const { return flagNames[static_cast<size_t>(kind)]; }
+  const KeyAndTitle &name() const {
+    return flagNames[static_cast<size_t>(kind)];
+  }
   bool pointsAt(StringRef diffLine) const;
 };
 

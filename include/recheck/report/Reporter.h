@@ -37,9 +37,10 @@ public:
 
   void start(ArrayRef<batch::FoundTest> tests);
   void finished(const batch::FoundTest &test, const batch::TestResult &result,
-                const edits::Proposal *change, std::string *account) override;
+                const edits::Proposal *change,
+                std::string *cachedRecord) override;
   std::optional<batch::TestResult> recall(const batch::FoundTest &test,
-                                          StringRef account) override;
+                                          StringRef cachedRecord) override;
   void deliver(const batch::TestResult &result) override;
 
   /// Writes the listing, the files and the summary.

@@ -27,11 +27,11 @@ using Judge = std::function<std::optional<std::string>(const Item &)>;
 Judge byClass(std::vector<report::ChangeClass> classes);
 
 /// `edit`, for just the items that `judge` takes. The others get a note.
-edits::Edit restricted(edits::Edit edit, Judge judge);
+edits::Edit keepAccepted(edits::Edit edit, Judge judge);
 
 /// Changes nothing, but tells `use` of the items that `edit` would write. That
 /// may be called for several tests at once.
-edits::Edit previewed(edits::Edit edit,
+edits::Edit listItems(edits::Edit edit,
                       std::function<void(std::vector<Item>)> use);
 
 } // namespace recheck::review

@@ -17,7 +17,7 @@ struct CommonItem {
 
 /// Replaces a stretch of the old sequence by one of the new. One of the two may
 /// be empty.
-struct Edit {
+struct DiffRange {
   size_t oldStart = 0;
   size_t oldSize = 0;
   size_t newStart = 0;
@@ -25,7 +25,7 @@ struct Edit {
 
   size_t oldEnd() const { return oldStart + oldSize; }
   size_t newEnd() const { return newStart + newSize; }
-  bool operator==(const Edit &) const = default;
+  bool operator==(const DiffRange &) const = default;
 };
 
 /// A common subsequence, in order. It is a longest one unless the sequences are
@@ -34,11 +34,11 @@ std::vector<CommonItem> commonSubsequence(ArrayRef<StringRef> oldItems,
                                           ArrayRef<StringRef> newItems);
 
 /// The gaps that `commonSubsequence` leaves, in order.
-std::vector<Edit> diffSequences(ArrayRef<StringRef> oldItems,
-                                ArrayRef<StringRef> newItems);
+std::vector<DiffRange> diffSequences(ArrayRef<StringRef> oldItems,
+                                     ArrayRef<StringRef> newItems);
 
 /// Splits `edits` into hunks, which more than `2 * context` items separate.
-std::vector<ArrayRef<Edit>> groupIntoHunks(ArrayRef<Edit> edits,
-                                           size_t context);
+std::vector<ArrayRef<DiffRange>> groupIntoHunks(ArrayRef<DiffRange> edits,
+                                                size_t context);
 
 } // namespace recheck::inline support

@@ -9,7 +9,7 @@
 
 namespace recheck::inline support {
 
-struct Berth;
+struct SpawnOptions;
 
 /// Safe to share between threads. The program ends with the object.
 class WarmProgram {
@@ -26,7 +26,8 @@ public:
 
   /// Gives the id of a child of ours, or nothing if `process` has to be started
   /// in the usual way.
-  std::optional<int> fork(const Process &process, const Berth &berth) const;
+  std::optional<int> fork(const Process &process,
+                          const SpawnOptions &options) const;
 
 private:
   struct State;

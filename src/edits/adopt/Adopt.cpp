@@ -7,8 +7,8 @@
 namespace recheck::edits {
 namespace {
 
+using engine::DraftInput;
 using engine::Observed;
-using engine::Workpiece;
 using testfile::Check;
 
 /// Checks that stood between blank lines would leave two in a row.
@@ -35,7 +35,7 @@ void removeSpareBlanks(ArrayRef<Line> lines,
 /// Takes the checks that are being adopted out of `lines`, and gives them by
 /// part.
 Expected<std::map<std::string, std::vector<const Check *>>>
-takeChecks(const Observed &observed, Workpiece &piece) {
+takeChecks(const Observed &observed, DraftInput &piece) {
   Expected<engine::Sections> sections =
       divide(piece.setup, piece.lines, piece.runs);
   if (!sections)
@@ -72,7 +72,7 @@ takeChecks(const Observed &observed, Workpiece &piece) {
 }
 
 struct Adoption {
-  Workpiece piece;
+  DraftInput piece;
   std::vector<Fate> fates;
   bool draftFails = false;
 
@@ -95,7 +95,7 @@ bool reindents(const testfile::Document &draft, const Observed &observed) {
   });
 }
 
-Expected<Adoption> adopt(const Observed &observed, Workpiece piece,
+Expected<Adoption> adopt(const Observed &observed, DraftInput piece,
                          const Traces &traces) {
   auto taken = takeChecks(observed, piece);
   if (!taken)
@@ -134,7 +134,7 @@ Expected<Adoption> adopt(const Observed &observed, Workpiece piece,
 }
 
 void reportFates(ArrayRef<Fate> fates, const Observed &observed,
-                 Workpiece &piece) {
+                 DraftInput &piece) {
   for (const Fate &fate : fates) {
     unsigned number = fate.check->index + 1;
     piece.accountedFor.insert(number);
@@ -146,7 +146,7 @@ void reportFates(ArrayRef<Fate> fates, const Observed &observed,
 
 /// Prose between two checks, with no code around it, was about the checks.
 void noteStrandedProse(ArrayRef<Fate> fates, const Observed &observed,
-                       Workpiece &piece) {
+                       DraftInput &piece) {
   std::vector<unsigned> stranded;
   for (auto [above, below] : llvm::zip(fates, llvm::drop_begin(fates))) {
     ArrayRef<Line> between = observed.document.lines().slice(
@@ -174,7 +174,7 @@ void noteStrandedProse(ArrayRef<Fate> fates, const Observed &observed,
 
 } // namespace
 
-Error adoptChecks(const Observed &observed, Workpiece &piece, bool force) {
+Error adoptChecks(const Observed &observed, DraftInput &piece, bool force) {
   Traces traces;
   if (Error error = traceAll(piece.runs, observed).moveInto(traces))
     return error;

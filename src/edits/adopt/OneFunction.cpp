@@ -22,7 +22,7 @@ Variables variablesOf(const Check &check) {
 
 Expected<std::vector<bool>> linesOfFunctions(const engine::Observed &observed,
                                              const UnitSet &units) {
-  engine::Workpiece piece{observed.setup, observed.source, observed.runs};
+  engine::DraftInput piece{observed.setup, observed.source, observed.runs};
   Expected<engine::Drafter> drafter =
       engine::Drafter::create(observed, piece, piece.notes);
   if (!drafter)

@@ -74,7 +74,7 @@ struct Search {
 
 class Aligner {
 public:
-  Aligner(const Block &block, std::vector<Step> steps, double depth)
+  Aligner(const LabelRange &block, std::vector<Step> steps, double depth)
       : block(block), output(block.output), steps(std::move(steps)),
         depth(depth), mayEdit(depth > 0) {
     for (auto [index, step] : llvm::enumerate(this->steps))
@@ -164,7 +164,7 @@ private:
       for (const Node *node = origin; node->kind == Kind::Dag;
            node = node->previous)
         if (node->match && node->match->span.overlaps(span))
-          return !block.script.call.allowDagOverlap;
+          return !block.checkList.call.allowDagOverlap;
       return false;
     };
     const Match *first = exact(search, from->groupStart);
@@ -277,10 +277,11 @@ private:
         values.push_back(lookup(atom.variable));
     auto found = searches.find(values);
     if (found == searches.end())
-      found = searches
-                  .emplace(values,
-                           Search{Query(block.script, output, check, lookup)})
-                  .first;
+      found =
+          searches
+              .emplace(values,
+                       Search{Query(block.checkList, output, check, lookup)})
+              .first;
     return found->second;
   }
 
@@ -412,8 +413,8 @@ private:
     tried.clear();
   }
 
-  const Block &block;
-  const Output &output;
+  const LabelRange &block;
+  const IndexedOutput &output;
   std::vector<Step> steps;
   double depth;
   bool mayEdit;
@@ -435,12 +436,12 @@ private:
 
 } // namespace
 
-std::optional<Alignment> placeUnchanged(const Block &block,
+std::optional<Alignment> placeUnchanged(const LabelRange &block,
                                         std::vector<Step> steps) {
   return Aligner(block, std::move(steps), /*depth=*/0).run();
 }
 
-Alignment align(const Block &block, std::vector<Step> steps) {
+Alignment align(const LabelRange &block, std::vector<Step> steps) {
   Alignment quick = *Aligner(block, steps, quickDepth).run();
   if (llvm::all_of(quick.steps, [](const Step &step) {
         return !step.isGone() && (!step.match || step.match->similarity > 0.6);
@@ -450,7 +451,7 @@ Alignment align(const Block &block, std::vector<Step> steps) {
   return full.cost <= quick.cost ? std::move(full) : std::move(quick);
 }
 
-Values::Values(const Block &block, ArrayRef<Step> steps) : block(block) {
+Values::Values(const LabelRange &block, ArrayRef<Step> steps) : block(block) {
   for (const Step &step : steps)
     if (step.match)
       for (const Binding &binding : step.match->bindings)
@@ -467,7 +468,7 @@ Query Values::queryFor(const Step &step) const {
     auto found = values.find(variable);
     return found != values.end() ? found->second : block.lookup(variable);
   };
-  return {block.script, block.output, *step.check, lookup};
+  return {block.checkList, block.output, *step.check, lookup};
 }
 
 } // namespace recheck::edits::mending

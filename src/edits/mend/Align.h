@@ -28,9 +28,9 @@ struct Step {
 };
 
 /// The part of the output between two labels.
-struct Block {
-  const Script &script;
-  const Output &output;
+struct LabelRange {
+  const CheckList &checkList;
+  const IndexedOutput &output;
   /// From the end of one label's match to the start of the next one's.
   Span range;
   /// The values that variables have when the block starts.
@@ -46,22 +46,22 @@ struct Alignment {
 inline constexpr double goneCost = 1.1;
 
 /// Places `steps` as FileCheck would. Gives nothing if one of them fails.
-std::optional<Alignment> placeUnchanged(const Block &block,
+std::optional<Alignment> placeUnchanged(const LabelRange &block,
                                         std::vector<Step> steps);
 
 /// Places `steps`, in their order, with the cheapest edits.
-Alignment align(const Block &block, std::vector<Step> steps);
+Alignment align(const LabelRange &block, std::vector<Step> steps);
 
 /// The values that variables have in an alignment, wherever they got them.
 class Values {
 public:
-  Values(const Block &block, ArrayRef<Step> steps);
+  Values(const LabelRange &block, ArrayRef<Step> steps);
 
   /// The check of `step`, free to give its own variables other values.
   Query queryFor(const Step &step) const;
 
 private:
-  const Block &block;
+  const LabelRange &block;
   llvm::DenseMap<unsigned, StringRef> values;
 };
 

@@ -13,7 +13,7 @@ std::vector<size_t> similarLines(const Query &query, Span range, size_t most) {
   std::vector<StringRef> words;
   for (const std::optional<std::string> &text : query.texts)
     for (StringRef rest = text ? StringRef(*text) : ""; !rest.empty();)
-      if (StringRef token = consumeToken(rest); isWordChar(token.front()))
+      if (StringRef token = consumeWordOrMark(rest); isWordChar(token.front()))
         words.push_back(token);
   llvm::sort(words);
   words.erase(llvm::unique(words), words.end());
@@ -49,7 +49,7 @@ std::vector<size_t> similarLines(const Query &query, Span range, size_t most) {
 }
 
 std::vector<size_t> nearestLine(const Query &query, Span range) {
-  const Output &output = query.output;
+  const IndexedOutput &output = query.output;
   std::optional<Match> best;
   for (size_t line : similarLines(query, range, 8))
     if (std::optional<Match> match = fit(query, output.line(line));

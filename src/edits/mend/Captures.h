@@ -1,7 +1,7 @@
 // Which variable stands for which operand of the output.
 #pragma once
 
-#include "Script.h"
+#include "CheckList.h"
 
 namespace recheck::edits::mending {
 
@@ -10,7 +10,7 @@ std::string useOfName(StringRef name, bool numeric);
 
 class Captures {
 public:
-  Captures(const Output &output, bool scopedByLabels)
+  Captures(const IndexedOutput &output, bool scopedByLabels)
       : output(output), scopedByLabels(scopedByLabels) {}
 
   void startBlock() { ++block; }
@@ -31,7 +31,7 @@ private:
     size_t block = 0;
   };
 
-  const Output &output;
+  const IndexedOutput &output;
   bool scopedByLabels;
   size_t block = 0;
   /// By operand; the latest is last.

@@ -31,11 +31,11 @@ class Combiner {
 public:
   explicit Combiner(ArrayRef<CallPlan> calls) : calls(calls) {
     for (auto [index, call] : llvm::enumerate(calls)) {
-      for (const std::string &prefix : call.script->call.prefixes) {
+      for (const std::string &prefix : call.checkList->call.prefixes) {
         readersOf[prefix].resize(calls.size());
         readersOf[prefix].set(index);
       }
-      for (const Check &check : call.script->checks)
+      for (const Check &check : call.checkList->checks)
         checkAt.try_emplace(check.line, &check);
       gather(index);
     }
@@ -57,7 +57,7 @@ private:
 
   void gather(size_t call) {
     std::map<unsigned, std::optional<Wording>> wanted;
-    for (const Check &check : calls[call].script->checks)
+    for (const Check &check : calls[call].checkList->checks)
       wanted[check.line] = calls[call].plan
                                ? std::nullopt
                                : std::optional(wordingOf(check.directive));

@@ -6,7 +6,7 @@
 namespace recheck::edits::mending {
 
 struct CallPlan {
-  const Script *script = nullptr;
+  const CheckList *checkList = nullptr;
   /// Nothing if the call passes as it is.
   std::optional<Plan> plan;
 };

@@ -13,7 +13,7 @@ namespace {
 std::vector<StringRef> tokensOf(StringRef pattern) {
   std::vector<StringRef> tokens;
   while (!pattern.empty())
-    if (StringRef token = consumeToken(pattern); !isBlank(token.front()))
+    if (StringRef token = consumeWordOrMark(pattern); !isBlank(token.front()))
       tokens.push_back(token);
   return tokens;
 }
@@ -26,7 +26,7 @@ std::vector<std::vector<StringRef>> replacedPhrases(StringRef before,
   constexpr size_t longWord = 6;
   std::vector<StringRef> tokens = tokensOf(before);
   std::vector<std::vector<StringRef>> phrases;
-  for (const Edit &edit : diffSequences(tokens, tokensOf(after))) {
+  for (const DiffRange &edit : diffSequences(tokens, tokensOf(after))) {
     ArrayRef<StringRef> lost =
         ArrayRef(tokens).slice(edit.oldStart, edit.oldSize);
     for (StringRef token : lost)
@@ -46,7 +46,7 @@ std::vector<std::vector<StringRef>> replacedPhrases(StringRef before,
 Diagnostics findDeadNots(ArrayRef<CallPlan> calls, const Changes &changes) {
   std::map<unsigned, const Check *> checks;
   for (const CallPlan &call : calls)
-    for (const Check &check : call.script->checks)
+    for (const Check &check : call.checkList->checks)
       checks.try_emplace(check.line, &check);
 
   // By their first token, with the first line that loses each.

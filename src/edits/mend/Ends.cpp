@@ -65,7 +65,7 @@ size_t sizeOfReordered(const Query &query, const Match &match, StringRef rest) {
     do {
       if (after.empty())
         return 0;
-    } while (consumeToken(after) != wanted);
+    } while (consumeWordOrMark(after) != wanted);
   }
   const Atom &last = query.check.atoms.back();
   if (after.size() < rest.size() && last.type == Type::Mark)
@@ -218,7 +218,7 @@ void reclaimFields(const Query &query, Match &match) {
 }
 
 void settleEnds(const Query &query, Span range, Match &match) {
-  const Output &output = query.output;
+  const IndexedOutput &output = query.output;
   ArrayRef<Atom> atoms = query.check.atoms;
   // Blanks and marks are everywhere: amid lost atoms they are kept by chance.
   auto isFirm = [&](size_t index) {
@@ -229,8 +229,8 @@ void settleEnds(const Query &query, Span range, Match &match) {
   };
   size_t first = 0;
   size_t end = atoms.size();
-  if (!query.script.call.strictWhitespace ||
-      !query.script.call.matchFullLines) {
+  if (!query.checkList.call.strictWhitespace ||
+      !query.checkList.call.matchFullLines) {
     while (first < end && !isFirm(first))
       match.atoms[first++].reset();
     while (end > first && !isFirm(end - 1))
@@ -239,8 +239,8 @@ void settleEnds(const Query &query, Span range, Match &match) {
   StringRef text = output.text(range);
   Span whole{range.begin + indentOf(text).size(),
              range.begin + text.rtrim().size()};
-  if (query.script.call.matchFullLines) {
-    match.span = query.script.call.strictWhitespace ? range : whole;
+  if (query.checkList.call.matchFullLines) {
+    match.span = query.checkList.call.strictWhitespace ? range : whole;
     return;
   }
   if (first == end) {

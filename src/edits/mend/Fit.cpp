@@ -40,7 +40,7 @@ public:
         tokens(line.size() + 1) {
     for (StringRef rest = line; !rest.empty();) {
       size_t at = line.size() - rest.size();
-      tokens[at] = consumeToken(rest);
+      tokens[at] = consumeWordOrMark(rest);
       if (isWordChar(tokens[at].front()))
         words.push_back(tokens[at]);
     }
@@ -193,7 +193,7 @@ private:
     if (rest.empty() ||
         (inWord && (index == 0 || !atoms[index - 1].hasVariable())))
       return;
-    StringRef token = tokens[at].empty() ? consumeToken(rest) : tokens[at];
+    StringRef token = tokens[at].empty() ? consumeWordOrMark(rest) : tokens[at];
     if (!inWord && index > 0)
       reach(index, at, at + token.size(), Move::Add, 0,
             addedShare * weightOf(token));

@@ -38,9 +38,9 @@ std::string regexFor(StringRef operand) {
          "[^ ,()]+";
 }
 
-Habits::Habits(const Script &script) {
-  for (const Check &check : script.checks) {
-    count(check.atoms, script);
+Habits::Habits(const CheckList &checkList) {
+  for (const Check &check : checkList.checks) {
+    count(check.atoms, checkList);
     if (check.directive.pattern.count('/') >= 2)
       patternsWithPaths.push_back(check.directive.pattern);
   }
@@ -50,10 +50,10 @@ Habits::Habits(const Script &script) {
     });
 }
 
-void Habits::count(ArrayRef<Atom> atoms, const Script &script) {
+void Habits::count(ArrayRef<Atom> atoms, const CheckList &checkList) {
   for (auto [index, atom] : llvm::enumerate(atoms)) {
     if (atom.type == Type::Capture) {
-      const Variable &variable = script.variables[atom.variable];
+      const Variable &variable = checkList.variables[atom.variable];
       Usage &usage = usages[sigilOf(variable)];
       ++usage.captured;
       if (!atom.defines)

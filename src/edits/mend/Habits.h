@@ -1,13 +1,13 @@
 // How the author of a test writes the things that differ from run to run.
 #pragma once
 
-#include "Script.h"
+#include "CheckList.h"
 
 namespace recheck::edits::mending {
 
 class Habits {
 public:
-  explicit Habits(const Script &script);
+  explicit Habits(const CheckList &checkList);
 
   /// Whether values with `sigil` are more often captured than spelled out.
   bool captures(char sigil) const;
@@ -31,7 +31,7 @@ private:
     std::vector<std::pair<const Variable *, size_t>> models;
   };
 
-  void count(ArrayRef<Atom> atoms, const Script &script);
+  void count(ArrayRef<Atom> atoms, const CheckList &checkList);
 
   std::map<char, Usage> usages;
   std::vector<StringRef> patternsWithPaths;

@@ -119,7 +119,7 @@ void keepLineTargets(std::vector<LaidOutLine> &lines, ArrayRef<CallPlan> calls,
       newNumbers.try_emplace(line.origin, index + 1);
   filecheck::PrefixSet prefixes;
   for (const CallPlan &call : calls)
-    prefixes.insert_range(call.script->call.prefixes);
+    prefixes.insert_range(call.checkList->call.prefixes);
   for (auto [index, line] : llvm::enumerate(lines)) {
     if (line.origin == 0 || !StringRef(line.text).contains("@LINE"))
       continue;
@@ -146,7 +146,7 @@ std::vector<LaidOutLine> layOut(ArrayRef<StringRef> lines,
                                 const Changes &changes, LineTarget target) {
   llvm::DenseMap<unsigned, const Directive *> directiveAt;
   for (const CallPlan &call : calls)
-    for (const Check &check : call.script->checks)
+    for (const Check &check : call.checkList->checks)
       directiveAt.try_emplace(check.line, &check.directive);
 
   // Whether a neighbour with a shorter suffix is padded to the same column.

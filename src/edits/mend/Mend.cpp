@@ -134,7 +134,7 @@ std::vector<engine::RunSummary> summarize(const lit::Plan &plan,
   return runs;
 }
 
-/// `doubt` says that the new text may have another output. `known` are
+/// `rerun` says that the new text may have another output. `known` are
 /// the test's lines, if an earlier step has given them owners.
 Expected<Proposal> runRound(const Test &test, const Workbench &bench,
                             ArrayRef<Line> known = {}) {
@@ -182,14 +182,14 @@ Expected<Proposal> runRound(const Test &test, const Workbench &bench,
   if (llvm::any_of(callsToMend(plan), [&](const lit::CheckCall *call) {
         return !proposal.evidence.contains(engine::commandsOf(*call, plan));
       }))
-    proposal.doubt = Proposal::Doubt::OwnEffects;
+    proposal.rerun = Proposal::Rerun::OwnEffects;
   return proposal;
 }
 
 /// Mends the result of `proposal` until that changes no more.
-Expected<Proposal> settle(Proposal proposal, const Test &test,
-                          const Workbench &bench) {
-  for (unsigned round = 1; proposal.doubt != Proposal::Doubt::None; ++round) {
+Expected<Proposal> mendUntilStable(Proposal proposal, const Test &test,
+                                   const Workbench &bench) {
+  for (unsigned round = 1; proposal.rerun != Proposal::Rerun::None; ++round) {
     if (round == maxRounds)
       return makeError(Code::Unstable, wholeFile,
                        "cannot mend: the checks move the lines that they "
@@ -202,8 +202,9 @@ Expected<Proposal> settle(Proposal proposal, const Test &test,
     if (!next)
       return locateInFile(next.takeError(), proposal);
     if (!proposal.changesFile())
-      return next->changesFile() ? settle(std::move(*next), test, bench)
-                                 : std::move(proposal);
+      return next->changesFile()
+                 ? mendUntilStable(std::move(*next), test, bench)
+                 : std::move(proposal);
     Proposal joined = proposal.followedBy(*next);
     for (Diagnostic &warning : next->notes) {
       warning.place = proposal.after().placeOf(warning.place.line - 1);
@@ -250,9 +251,9 @@ Expected<Proposal> mendGenerated(const Test &test,
   if (!proposal ||
       (profile != nullptr && !hasOtherTools(test, *profile, bench)))
     return proposal;
-  proposal->doubt = Proposal::Doubt::OwnEffects;
+  proposal->rerun = Proposal::Rerun::OwnEffects;
   bool wasRegenerated = proposal->changesFile();
-  proposal = settle(std::move(*proposal), test, bench);
+  proposal = mendUntilStable(std::move(*proposal), test, bench);
   if (proposal)
     proposal->showsEdits = !wasRegenerated;
   return proposal;
@@ -290,7 +291,7 @@ Expected<Proposal> mendHandWritten(const Test &test, const Workbench &bench) {
     return engine::skip(reason);
   Expected<Proposal> proposal = runRound(test, bench);
   if (proposal)
-    proposal = settle(std::move(*proposal), test, bench);
+    proposal = mendUntilStable(std::move(*proposal), test, bench);
   if (proposal)
     proposal->showsEdits = true;
   return proposal;

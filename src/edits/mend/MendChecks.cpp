@@ -4,9 +4,9 @@
 #include "MendChecks.h"
 
 #include "DeadNots.h"
-#include "Doubts.h"
 #include "Layout.h"
 #include "Planner.h"
+#include "Refusals.h"
 #include "Spelling.h"
 
 #include "Candidates.h"
@@ -18,13 +18,13 @@ namespace recheck::edits::mending {
 namespace {
 
 /// The error for a failure that no edit took away. `line` is of the old test.
-Error stillFails(const Script &script, StringRef input, unsigned line,
+Error stillFails(const CheckList &checkList, StringRef input, unsigned line,
                  StringRef message) {
-  if (line == 0 || script.checks.empty())
+  if (line == 0 || checkList.checks.empty())
     return makeError(Code::CheckFails, line, "cannot mend: {}", message);
-  const Check &check = script.checkNear(line);
-  Output output(input, script.call);
-  Query query(script, output, check, [](unsigned) { return std::nullopt; });
+  const Check &check = checkList.checkNear(line);
+  IndexedOutput output(input, checkList.call);
+  Query query(checkList, output, check, [](unsigned) { return std::nullopt; });
   return leaveToPerson(
       check, fmt::format("no safe edit makes this check pass ({})", message),
       output, nearestLine(query, {0, output.text().size()}));
@@ -46,7 +46,7 @@ Error verify(ArrayRef<LaidOutLine> lines, ArrayRef<CallPlan> plans,
     if (line != 0)
       line = lines[line - 1].origin != 0 ? lines[line - 1].origin
                                          : lines[line - 1].place;
-    return stillFails(*plan.script, checked.input, line,
+    return stillFails(*plan.checkList, checked.input, line,
                       failures.front().message);
   }
   return Error::success();
@@ -93,22 +93,23 @@ mendChecks(ArrayRef<Line> test, ArrayRef<CheckedOutput> outputs,
   for (const Line &line : test)
     lines.emplace_back(line.text);
   Namer namer(lines);
-  std::deque<Script> scripts;
+  std::deque<CheckList> checkLists;
   std::vector<CallPlan> plans;
   for (auto [checked, failure] : llvm::zip_equal(outputs, failures)) {
-    const Script &script = scripts.emplace_back(lines, checked.call);
-    plans.push_back({&script});
+    const CheckList &checkList = checkLists.emplace_back(lines, checked.call);
+    plans.push_back({&checkList});
     if (!failure)
       continue;
-    if (failure->isMalformed || script.checks.empty())
+    if (failure->isMalformed || checkList.checks.empty())
       return makeError(Code::CheckFails, failure->line, "cannot mend: {}",
                        failure->message);
     if (checked.input.trim().empty())
       return makeError(
-          Code::CheckFails, script.checks.front().line,
+          Code::CheckFails, checkList.checks.front().line,
           "cannot mend: the RUN line that reads this check prints nothing");
     if (Error error =
-            planCall(script, Output(checked.input, checked.call), namer)
+            planCall(checkList, IndexedOutput(checked.input, checked.call),
+                     namer)
                 .moveInto(plans.back().plan))
       return error;
   }

@@ -32,7 +32,7 @@ bool isTraceable(const Check &check) {
 
 class MoveFinder {
 public:
-  MoveFinder(const Block &block, ArrayRef<Step> steps)
+  MoveFinder(const LabelRange &block, ArrayRef<Step> steps)
       : block(block), output(block.output), steps(steps), values(block, steps) {
     size_t end = block.range.begin;
     for (auto [index, step] : llvm::enumerate(steps)) {
@@ -186,8 +186,8 @@ private:
     return best;
   }
 
-  const Block &block;
-  const Output &output;
+  const LabelRange &block;
+  const IndexedOutput &output;
   ArrayRef<Step> steps;
   Values values;
   /// By line.
@@ -199,7 +199,7 @@ private:
 };
 
 /// Lets `step` lead the chain that it was part of, if `after` goes on with it.
-void takeLead(Step &step, Step &after) {
+void makeChainHead(Step &step, Step &after) {
   if (!after.match)
     return;
   bool isAdjacent = after.kind == Kind::Plain &&
@@ -239,13 +239,13 @@ void relink(std::vector<Step> &steps, ArrayRef<bool> justMoved,
     else if (joinsChain || wasOvertaken)
       step.kind = Kind::Next;
     else if (isChained(step.kind) && !follows && index + 1 < steps.size())
-      takeLead(step, steps[index + 1]);
+      makeChainHead(step, steps[index + 1]);
   }
 }
 
 /// The follower of a check that leaves takes its place at the head of a chain.
-void closeRanks(std::vector<Step> &steps,
-                const llvm::DenseSet<size_t> &isMoving) {
+void promoteFollowers(std::vector<Step> &steps,
+                      const llvm::DenseSet<size_t> &isMoving) {
   bool headHasLeft = false;
   for (auto [index, step] : llvm::enumerate(steps)) {
     if (isMoving.contains(index)) {
@@ -259,7 +259,7 @@ void closeRanks(std::vector<Step> &steps,
   }
 }
 
-std::vector<Step> reorder(const Block &block, std::vector<Step> steps,
+std::vector<Step> reorder(const LabelRange &block, std::vector<Step> steps,
                           std::vector<Move> moves) {
   llvm::sort(moves, [](const Move &a, const Move &b) {
     return a.target.span.begin < b.target.span.begin;
@@ -271,7 +271,7 @@ std::vector<Step> reorder(const Block &block, std::vector<Step> steps,
     if (Step &step = steps[index]; step.kind == Kind::Plain && step.match &&
                                    step.match->distance < smallEdit)
       step.lineLeftBehind = step.match->line;
-  closeRanks(steps, isMoving);
+  promoteFollowers(steps, isMoving);
 
   std::vector<Step> ordered;
   llvm::SmallVector<bool> justMoved;
@@ -311,7 +311,7 @@ std::vector<Step> reorder(const Block &block, std::vector<Step> steps,
 
 } // namespace
 
-Alignment alignWithMoves(const Block &block, std::vector<Step> steps) {
+Alignment alignWithMoves(const LabelRange &block, std::vector<Step> steps) {
   Alignment best = align(block, std::move(steps));
   double spent = 0;
   for (int round = 0; round < maxRounds; ++round) {

@@ -1,6 +1,6 @@
 #include "Operands.h"
 
-#include "Script.h"
+#include "CheckList.h"
 
 #include "recheck/support/Text.h"
 
@@ -23,7 +23,7 @@ bool opensWith(StringRef line, StringRef operand,
 
 } // namespace
 
-std::vector<Span> operandsIn(const Output &output, Span span) {
+std::vector<Span> operandsIn(const IndexedOutput &output, Span span) {
   Span line = output.line(output.lineOf(span.begin));
   StringRef text = output.text();
   std::vector<Span> operands;
@@ -45,8 +45,8 @@ std::vector<Span> operandsIn(const Output &output, Span span) {
   return operands;
 }
 
-std::optional<size_t> definingLine(const Output &output, StringRef operand,
-                                   size_t line) {
+std::optional<size_t> definingLine(const IndexedOutput &output,
+                                   StringRef operand, size_t line) {
   ArrayRef<unsigned> lines = output.linesWith(firstWordOf(operand));
   lines = ArrayRef(lines.begin(), llvm::upper_bound(lines, line))
               .take_back(maxMentions);
@@ -61,8 +61,8 @@ std::optional<size_t> definingLine(const Output &output, StringRef operand,
   return std::nullopt;
 }
 
-std::optional<size_t> firstMention(const Output &output, StringRef operand,
-                                   Span range) {
+std::optional<size_t> firstMention(const IndexedOutput &output,
+                                   StringRef operand, Span range) {
   for (size_t line :
        output.linesWith(firstWordOf(operand), output.lineOf(range.begin))
            .take_front(maxMentions)) {
@@ -77,7 +77,7 @@ std::optional<size_t> firstMention(const Output &output, StringRef operand,
   return std::nullopt;
 }
 
-bool isNumbered(const Output &output, StringRef operand) {
+bool isNumbered(const IndexedOutput &output, StringRef operand) {
   if (!isSigil(operand.front()) || !consistsOf(operand.drop_front(), isDigit))
     return false;
   std::string definition = (operand + " = ").str();

@@ -5,7 +5,7 @@
 namespace recheck::edits::mending {
 
 Diagnostic leaveToPerson(const Check &check, StringRef reason,
-                         const Output &output, ArrayRef<size_t> lines) {
+                         const IndexedOutput &output, ArrayRef<size_t> lines) {
   constexpr size_t longest = 400;
   std::string head =
       fmt::format("{}{}:", check.directive.prefix, check.directive.suffix);

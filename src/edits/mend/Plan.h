@@ -1,7 +1,7 @@
 // What one FileCheck call needs its checks to become.
 #pragma once
 
-#include "Script.h"
+#include "CheckList.h"
 
 #include "recheck/support/Diagnostic.h"
 
@@ -40,6 +40,6 @@ using Plan = std::vector<PlannedCheck>;
 /// The error for a check that a person must look at. It shows the check beside
 /// `line` of the output, if there is one.
 Diagnostic leaveToPerson(const Check &check, StringRef reason,
-                         const Output &output, ArrayRef<size_t> lines);
+                         const IndexedOutput &output, ArrayRef<size_t> lines);
 
 } // namespace recheck::edits::mending

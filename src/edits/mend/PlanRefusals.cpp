@@ -7,10 +7,10 @@ namespace {
 
 /// `--implicit-check-not` forbids its text wherever no check matches, so a new
 /// or edited check could hide it.
-Error refuseHiddenImplicitNots(const Block &whole, const Plan &plan) {
-  const Script &script = whole.script;
-  for (const Check &forbidden : script.implicitNots) {
-    Query query(script, whole.output, forbidden, whole.lookup);
+Error refuseHiddenImplicitNots(const LabelRange &whole, const Plan &plan) {
+  const CheckList &checkList = whole.checkList;
+  for (const Check &forbidden : checkList.implicitNots) {
+    Query query(checkList, whole.output, forbidden, whole.lookup);
     for (auto [index, planned] : llvm::enumerate(plan)) {
       std::optional<Match> found = query.find(planned.span);
       if (!found || planned.span.size() == 0)
@@ -18,7 +18,7 @@ Error refuseHiddenImplicitNots(const Block &whole, const Plan &plan) {
       const auto *owner = llvm::find_if(
           ArrayRef(plan).drop_front(index),
           [](const PlannedCheck &next) { return next.origin != 0; });
-      const Check &check = script.checkNear(
+      const Check &check = checkList.checkNear(
           owner == std::to_address(plan.end()) ? UINT_MAX : owner->origin);
       if (planned.origin == 0 ||
           (planned.wording.pattern != check.directive.pattern &&
@@ -36,7 +36,7 @@ Error refuseHiddenImplicitNots(const Block &whole, const Plan &plan) {
 /// A check that may match anywhere is tied to its line by the uses of what it
 /// captures. If they all turn to other values, it has probably found a line
 /// that only looks like its own.
-Error refuseAbandonedCaptures(const Block &whole, const Plan &plan) {
+Error refuseAbandonedCaptures(const LabelRange &whole, const Plan &plan) {
   struct Definition {
     size_t index = 0;
     bool isUsed = false;
@@ -66,7 +66,7 @@ Error refuseAbandonedCaptures(const Block &whole, const Plan &plan) {
           return isChained(planned.wording.kind);
         }))
       continue;
-    const Check &check = whole.script.checkNear(link.front().origin);
+    const Check &check = whole.checkList.checkNear(link.front().origin);
     return leaveToPerson(check,
                          "the checks that used this capture now find other "
                          "values, so it may have lost its line",
@@ -78,7 +78,7 @@ Error refuseAbandonedCaptures(const Block &whole, const Plan &plan) {
 
 } // namespace
 
-Error refuseUnsafePlan(const Block &whole, const Plan &plan) {
+Error refuseUnsafePlan(const LabelRange &whole, const Plan &plan) {
   if (Error error = refuseHiddenImplicitNots(whole, plan))
     return error;
   return refuseAbandonedCaptures(whole, plan);

@@ -2,9 +2,9 @@
 // Only a block that fails is aligned.
 #include "Planner.h"
 
-#include "Doubts.h"
 #include "Fit.h"
 #include "Moves.h"
+#include "Refusals.h"
 #include "WholeLines.h"
 #include "Writer.h"
 
@@ -25,9 +25,9 @@ struct Section {
   std::vector<Step> steps;
 };
 
-std::vector<Section> splitAtLabels(const Script &script) {
+std::vector<Section> splitAtLabels(const CheckList &checkList) {
   std::vector<Section> sections(1);
-  for (const Check &check : script.checks) {
+  for (const Check &check : checkList.checks) {
     Step step{&check, check.kind()};
     if (check.kind() == Kind::Label)
       sections.push_back({step});
@@ -59,7 +59,8 @@ bool keepsOwnWords(const Step &label,
          label.check->directive.pattern.contains(' ');
 }
 
-Error placeLabels(const Block &whole, llvm::MutableArrayRef<Section> sections) {
+Error placeLabels(const LabelRange &whole,
+                  llvm::MutableArrayRef<Section> sections) {
   std::vector<Step> labels;
   llvm::StringMap<unsigned> labelsWithWord;
   for (const Section &section : sections) {
@@ -80,7 +81,7 @@ Error placeLabels(const Block &whole, llvm::MutableArrayRef<Section> sections) {
   for (auto [section, label] : llvm::zip_equal(sections, placed->steps)) {
     if (!label.holds()) {
       // The function may be the same, in another place.
-      Query query(whole.script, whole.output, *label.check, whole.lookup);
+      Query query(whole.checkList, whole.output, *label.check, whole.lookup);
       std::optional<Match> first = query.find(whole.range);
       if (first && !query.find({first->span.end, whole.range.end}) &&
           taken.insert(first->line).second)
@@ -115,19 +116,19 @@ void sortByPlace(llvm::MutableArrayRef<Section> sections) {
 
 } // namespace
 
-Expected<Plan> planCall(const Script &script, const Output &output,
+Expected<Plan> planCall(const CheckList &checkList, const IndexedOutput &output,
                         Namer &namer) {
-  Writer writer(script, output, namer);
+  Writer writer(checkList, output, namer);
   auto lookup = [&](unsigned variable) { return writer.valueOf(variable); };
-  Block whole{script, output, {0, output.text().size()}, lookup};
-  std::vector<Section> sections = splitAtLabels(script);
+  LabelRange whole{checkList, output, {0, output.text().size()}, lookup};
+  std::vector<Section> sections = splitAtLabels(checkList);
   auto labelled = llvm::MutableArrayRef(sections).drop_front();
   if (Error error = placeLabels(whole, labelled))
     return error;
   sortByPlace(labelled);
 
   for (auto [index, section] : llvm::enumerate(sections)) {
-    Block block = whole;
+    LabelRange block = whole;
     if (section.label.check) {
       if (Error error = writer.write(section.label.match->span, section.label))
         return error;
@@ -139,7 +140,7 @@ Expected<Plan> planCall(const Script &script, const Output &output,
     std::optional<Alignment> alignment = placeUnchanged(block, section.steps);
     if (!alignment)
       alignment = alignWithMoves(block, section.steps);
-    if (Error error = raiseDoubts(block, alignment->steps))
+    if (Error error = refuseUnsafeAlignment(block, alignment->steps))
       return error;
     finishLines(output, alignment->steps);
     if (Error error = writer.write(block.range, alignment->steps))

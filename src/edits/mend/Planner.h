@@ -7,7 +7,7 @@
 
 namespace recheck::edits::mending {
 
-Expected<Plan> planCall(const Script &script, const Output &output,
+Expected<Plan> planCall(const CheckList &checkList, const IndexedOutput &output,
                         Namer &namer);
 
 } // namespace recheck::edits::mending

@@ -7,7 +7,7 @@
 namespace recheck::edits::mending {
 namespace {
 
-std::optional<std::string> textOf(const Atom &atom, const Script &script,
+std::optional<std::string> textOf(const Atom &atom, const CheckList &checkList,
                                   unsigned line, Lookup lookup) {
   if (atom.isLiteral())
     return atom.text;
@@ -18,9 +18,9 @@ std::optional<std::string> textOf(const Atom &atom, const Script &script,
   if (!value)
     return std::nullopt;
   const std::optional<NumberFormat> &format =
-      script.variables[atom.variable].format;
+      checkList.variables[atom.variable].format;
   if (!atom.format || !format)
-    return script.call.ignoreCase ? value->lower() : value->str();
+    return checkList.call.ignoreCase ? value->lower() : value->str();
   std::optional<int64_t> number = format->parse(*value);
   if (!number)
     return std::nullopt;
@@ -76,11 +76,11 @@ private:
       at = spans[index].end;
     }
     end = at;
-    if (!query.script.call.matchFullLines || query.check.kind() == Kind::Not)
+    if (!query.checkList.call.matchFullLines || query.check.kind() == Kind::Not)
       return true;
     StringRef rest = text.substr(at).split('\n').first;
-    return query.script.call.strictWhitespace ? rest.empty()
-                                              : rest.trim().empty();
+    return query.checkList.call.strictWhitespace ? rest.empty()
+                                                 : rest.trim().empty();
   }
 
   bool matchWildcard(size_t index, size_t at) {
@@ -119,12 +119,12 @@ private:
 
 } // namespace
 
-Query::Query(const Script &script, const Output &output, const Check &check,
-             Lookup lookup)
-    : script(script), output(output), check(check) {
+Query::Query(const CheckList &checkList, const IndexedOutput &output,
+             const Check &check, Lookup lookup)
+    : checkList(checkList), output(output), check(check) {
   ArrayRef<Atom> atoms = check.atoms;
   for (const Atom &atom : atoms)
-    texts.push_back(textOf(atom, script, check.line, lookup));
+    texts.push_back(textOf(atom, checkList, check.line, lookup));
 
   std::string run;
   size_t fewestLines = SIZE_MAX;
@@ -188,8 +188,8 @@ std::optional<Match> Query::findOnLine(size_t line, Span range) const {
               std::min(whole.end, range.end)};
   if (starts.begin > starts.end || !output.text(starts).contains(needle))
     return std::nullopt;
-  if (script.call.matchFullLines && check.kind() != Kind::Not)
-    starts.end = starts.begin + (script.call.strictWhitespace
+  if (checkList.call.matchFullLines && check.kind() != Kind::Not)
+    starts.end = starts.begin + (checkList.call.strictWhitespace
                                      ? 0
                                      : indentOf(output.text(starts)).size());
   Backtracker backtracker(*this, range);

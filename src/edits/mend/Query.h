@@ -2,7 +2,7 @@
 // cannot do this for us: it takes a whole file, and stops at the first failure.
 #pragma once
 
-#include "Script.h"
+#include "CheckList.h"
 
 #include "llvm/ADT/SmallVector.h"
 
@@ -41,16 +41,16 @@ struct Match {
 /// A check, with the values that its variables have at one point.
 class Query {
 public:
-  Query(const Script &script, const Output &output, const Check &check,
-        Lookup lookup);
+  Query(const CheckList &checkList, const IndexedOutput &output,
+        const Check &check, Lookup lookup);
 
   /// The first match within `range`.
   std::optional<Match> find(Span range) const;
   /// The first match within `range` that starts on `line`.
   std::optional<Match> findOnLine(size_t line, Span range) const;
 
-  const Script &script;
-  const Output &output;
+  const CheckList &checkList;
+  const IndexedOutput &output;
   const Check &check;
   /// The text that each atom stands for; nothing where its wildcard decides.
   std::vector<std::optional<std::string>> texts;

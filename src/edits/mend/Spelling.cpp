@@ -53,7 +53,7 @@ std::string disarm(std::string pattern) {
 
 } // namespace
 
-std::string patternFor(const Output &output, Span span, bool keepsBlanks,
+std::string patternFor(const IndexedOutput &output, Span span, bool keepsBlanks,
                        const Habits &habits) {
   Span whole = output.line(output.lineOf(span.begin));
   size_t lineStart = whole.begin;
@@ -98,7 +98,7 @@ void append(std::string &pattern, StringRef more) {
 }
 
 std::string pinEnds(std::string pattern, const Step &step,
-                    const Output &output) {
+                    const IndexedOutput &output) {
   const Match &match = *step.match;
   if (!step.check->directive.pattern.contains(pattern))
     return pattern;

@@ -10,7 +10,7 @@ namespace {
 using Type = Atom::Type;
 
 /// `#define` says nothing in a list of macros.
-bool isEverywhere(StringRef word, const Output &output) {
+bool isEverywhere(StringRef word, const IndexedOutput &output) {
   size_t lines = output.linesWith(word).size();
   return lines > 20 && 2 * lines > output.lineCount();
 }

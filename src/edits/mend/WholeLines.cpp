@@ -49,7 +49,7 @@ bool endsOpen(const Check &check) {
 std::string shapeOf(StringRef field) {
   std::string shape;
   while (!field.empty()) {
-    StringRef token = consumeToken(field);
+    StringRef token = consumeWordOrMark(field);
     StringRef digits = token.starts_with("0x") ? token.drop_front(2) : token;
     shape += consistsOf(digits, llvm::isHexDigit) ? "0" : token;
   }
@@ -58,13 +58,13 @@ std::string shapeOf(StringRef field) {
 
 } // namespace
 
-bool startsOnLineBefore(const Output &output, const Step &step) {
+bool startsOnLineBefore(const IndexedOutput &output, const Step &step) {
   StringRef line = output.text(output.trimmedLine(step.match->line - 1));
   return !step.match->atoms.front() && llvm::any_of(line, isWordChar) &&
          step.check->directive.pattern.starts_with(line);
 }
 
-bool endsOnLineAfter(const Output &output, const Step &step) {
+bool endsOnLineAfter(const IndexedOutput &output, const Step &step) {
   std::string lost;
   for (auto [atom, span] :
        llvm::zip_equal(step.check->atoms, step.match->atoms))
@@ -75,7 +75,7 @@ bool endsOnLineAfter(const Output &output, const Step &step) {
              .ends_with(StringRef(lost).trim());
 }
 
-Span trimLike(const Output &output, Span line, const Match &neighbour) {
+Span trimLike(const IndexedOutput &output, Span line, const Match &neighbour) {
   Span other = output.trimmedLine(neighbour.line);
   StringRef text = output.text(line);
   StringRef skipped =
@@ -102,7 +102,8 @@ Span trimLike(const Output &output, Span line, const Match &neighbour) {
   return text.empty() ? line : Span{begin, begin + text.size()};
 }
 
-void finishLines(const Output &output, llvm::MutableArrayRef<Step> steps) {
+void finishLines(const IndexedOutput &output,
+                 llvm::MutableArrayRef<Step> steps) {
   auto reachesEnd = [&](const Match &match) {
     return match.span.end >= output.trimmedLine(match.lastLine).end;
   };

@@ -1,7 +1,7 @@
 // The regular expression of a `{{...}}` or of a capture.
 #pragma once
 
-#include "Output.h"
+#include "IndexedOutput.h"
 
 #include <memory>
 

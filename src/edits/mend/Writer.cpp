@@ -2,8 +2,8 @@
 
 #include "Operands.h"
 #include "Spelling.h"
-#include "Tidy.h"
 #include "WholeLines.h"
+#include "Widen.h"
 
 #include "recheck/support/Text.h"
 
@@ -27,7 +27,7 @@ bool isValueName(StringRef text) {
 /// Whether the definition of `variable`, put in the place of its use `atom`,
 /// would capture more than `span`.
 bool wouldTakeMore(const Atom &atom, Span span, const Check &check,
-                   const Variable &variable, const Output &output) {
+                   const Variable &variable, const IndexedOutput &output) {
   size_t longest =
       variable.wildcard->longest(output.text(), span.begin).value_or(span.end);
   if (longest <= span.end)
@@ -42,10 +42,11 @@ bool wouldTakeMore(const Atom &atom, Span span, const Check &check,
 
 } // namespace
 
-Writer::Writer(const Script &script, const Output &output, Namer &namer)
-    : script(script), output(output), namer(namer), habits(script),
-      captures(output, script.call.enableVarScope) {
-  for (const Variable &variable : script.variables)
+Writer::Writer(const CheckList &checkList, const IndexedOutput &output,
+               Namer &namer)
+    : checkList(checkList), output(output), namer(namer), habits(checkList),
+      captures(output, checkList.call.enableVarScope) {
+  for (const Variable &variable : checkList.variables)
     values.push_back(variable.preset);
 }
 
@@ -155,7 +156,7 @@ std::vector<Span> Writer::dropRebound(const Step &step,
     if (atom.type != Type::Capture || !span)
       continue;
     StringRef found = output.text(*span);
-    const Variable &variable = script.variables[atom.variable];
+    const Variable &variable = checkList.variables[atom.variable];
     std::optional<StringRef> value = values[atom.variable];
     // Only a name means the same before and after the line that defines it.
     if (!value && placed.contains(atom.variable) &&
@@ -186,10 +187,10 @@ Expected<std::string> Writer::reword(const Step &step) {
   std::vector<std::optional<Span>> spans = step.match->atoms;
   missingUses = 0;
   for (const Atom &atom : llvm::make_filter_range(atoms, isUse))
-    ownNames.push_back(script.variables[atom.variable].name);
+    ownNames.push_back(checkList.variables[atom.variable].name);
   std::vector<Span> rebound = dropRebound(step, spans);
   if (!step.match->isExact() || !rebound.empty())
-    tidy(output, step, spans);
+    widenEdits(output, step, spans);
 
   std::string pattern;
   size_t at = step.match->span.begin;
@@ -220,7 +221,7 @@ Expected<std::string> Writer::reword(const Step &step) {
             "what stands in the place of {} is no value that the test captures",
             spelledUse->spelling),
         output, step.match->line);
-  if (step.match->isExact() || literal || script.call.matchFullLines)
+  if (step.match->isExact() || literal || checkList.call.matchFullLines)
     return pattern;
   return pinEnds(StringRef(pattern).trim().str(), step, output);
 }
@@ -230,7 +231,7 @@ std::string Writer::spellAtom(const Atom &atom, Span span, const Check &check) {
     std::optional<int64_t> base = check.line;
     if (atom.type == Type::Offset) {
       const std::optional<NumberFormat> &format =
-          script.variables[atom.variable].format;
+          checkList.variables[atom.variable].format;
       base = format && values[atom.variable]
                  ? format->parse(*values[atom.variable])
                  : std::nullopt;
@@ -244,7 +245,7 @@ std::string Writer::spellAtom(const Atom &atom, Span span, const Check &check) {
   }
   if (atom.type != Type::Capture)
     return atom.spelling.str();
-  const Variable &variable = script.variables[atom.variable];
+  const Variable &variable = checkList.variables[atom.variable];
   if (values[atom.variable] || variable.definition.empty())
     return atom.defines ? useOfName(variable.name, variable.format.has_value())
                         : atom.spelling.str();
@@ -287,8 +288,8 @@ std::string Writer::spellGap(const Gap &gap) {
     if (!use && lostDefinition != gap.lost.end() && isValueName(name) &&
         !values[lostDefinition->variable] &&
         !llvm::is_contained(ownNames,
-                            script.variables[lostDefinition->variable].name))
-      use = capture(script
+                            checkList.variables[lostDefinition->variable].name))
+      use = capture(checkList
                         .variables[std::exchange(lostDefinition, gap.lost.end())
                                        ->variable]
                         .name,
@@ -340,7 +341,7 @@ std::optional<std::string> Writer::placeholderFor(Span span,
     return habits.anyAddress().str();
   if (!numbered)
     return std::nullopt;
-  return script.variables.empty() || inLabel
+  return checkList.variables.empty() || inLabel
              ? fmt::format("{}{{{{[0-9]+}}}}", sigil)
              : capture(nameFor(span, false), span, false);
 }
@@ -348,12 +349,12 @@ std::optional<std::string> Writer::placeholderFor(Span span,
 PlannedCheck Writer::newCheck(size_t line, Kind kind, const Match *neighbour) {
   if (output.line(line).size() == 0)
     return {.wording = {Kind::Empty}, .span = output.line(line)};
-  Span span = script.call.strictWhitespace && script.call.matchFullLines
+  Span span = checkList.call.strictWhitespace && checkList.call.matchFullLines
                   ? output.line(line)
                   : output.trimmedLine(line);
   if (span.size() == 0)
     return {.wording = {kind, 1, false, "{{^ +$}}"}, .span = output.line(line)};
-  if (neighbour && !script.call.matchFullLines)
+  if (neighbour && !checkList.call.matchFullLines)
     span = trimLike(output, span, *neighbour);
   bool wasLiteral = std::exchange(literal, false);
   int wasMissing = missingUses;
@@ -403,7 +404,7 @@ std::optional<std::string> Writer::useOf(StringRef operand, size_t line) const {
 std::string Writer::spellText(Span span) const {
   if (literal)
     return output.shown(span).str();
-  return patternFor(output, span, script.call.strictWhitespace, habits);
+  return patternFor(output, span, checkList.call.strictWhitespace, habits);
 }
 
 StringRef Writer::nameFor(Span span, bool isResult) {

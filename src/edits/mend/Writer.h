@@ -15,7 +15,7 @@ namespace recheck::edits::mending {
 /// which variable holds which value.
 class Writer {
 public:
-  Writer(const Script &script, const Output &output, Namer &namer);
+  Writer(const CheckList &checkList, const IndexedOutput &output, Namer &namer);
 
   std::optional<StringRef> valueOf(unsigned variable) const;
 
@@ -50,8 +50,8 @@ private:
   std::string capture(StringRef name, Span operand, bool isResult);
   void add(PlannedCheck planned);
 
-  const Script &script;
-  const Output &output;
+  const CheckList &checkList;
+  const IndexedOutput &output;
   Namer &namer;
   Habits habits;
   Captures captures;

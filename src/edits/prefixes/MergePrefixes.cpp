@@ -189,7 +189,7 @@ private:
 
 } // namespace
 
-Error mergePrefixes(const engine::Observed &observed, engine::Workpiece &piece,
+Error mergePrefixes(const engine::Observed &observed, engine::DraftInput &piece,
                     const UpdateOptions &options) {
   // Even where a script would leave it, the footer names the old prefixes.
   removeFooter(piece.lines);
@@ -218,7 +218,7 @@ Error mergePrefixes(const engine::Observed &observed, engine::Workpiece &piece,
 }
 
 Error noteUnsharedRuns(const engine::Observed &observed,
-                       engine::Workpiece &piece) {
+                       engine::DraftInput &piece) {
   if (!observed.setup.options.mergeLines)
     return Error::success();
   std::map<std::pair<StringRef, const formats::OutputFormat *>, PrefixSet> seen;

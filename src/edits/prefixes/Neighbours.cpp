@@ -17,7 +17,7 @@ namespace {
 constexpr size_t bytesToRead = 8192;
 
 /// Takes only the plain form, `tool options | FileCheck options`.
-std::optional<merge::Precedent> readRunLine(StringRef text) {
+std::optional<merge::NeighbourRun> readRunLine(StringRef text) {
   std::vector<std::string> words = llvm::expectedToOptional(splitWords(text))
                                        .value_or(std::vector<std::string>());
   auto fileCheck = llvm::find(words, "FileCheck");
@@ -28,28 +28,29 @@ std::optional<merge::Precedent> readRunLine(StringRef text) {
                            filecheck::UnknownOptions::PassOver));
   if (!call)
     return std::nullopt;
-  return merge::Precedent{
+  return merge::NeighbourRun{
       merge::wordsForOptions(std::vector(words.begin(), fileCheck)),
       call->prefixes};
 }
 
-std::vector<merge::Precedent> readTest(StringRef path) {
+std::vector<merge::NeighbourRun> readTest(StringRef path) {
   std::string start =
       llvm::expectedToOptional(readFileStart(path, bytesToRead)).value_or("");
   if (start.size() == bytesToRead)
     start.resize(start.rfind('\n') + 1);
-  std::vector<merge::Precedent> runs;
+  std::vector<merge::NeighbourRun> runs;
   if (auto directives = llvm::expectedToOptional(lit::parseDirectives(start)))
     for (const lit::Directive &directive : *directives)
       if (directive.keyword == lit::Directive::Keyword::Run)
-        if (std::optional<merge::Precedent> run = readRunLine(directive.text))
+        if (std::optional<merge::NeighbourRun> run =
+                readRunLine(directive.text))
           runs.push_back(std::move(*run));
   return runs;
 }
 
 } // namespace
 
-std::vector<ArrayRef<merge::Precedent>>
+std::vector<ArrayRef<merge::NeighbourRun>>
 Neighbours::of(StringRef path, const engine::Workbench &bench) {
   using llvm::sys::path::filename;
   if (Footprint *footprint = bench.executor.footprint())
@@ -62,7 +63,7 @@ Neighbours::of(StringRef path, const engine::Workbench &bench) {
       if (fs::is_regular_file(entry))
         if (auto runs = readTest(entry); runs.size() > 1)
           known->second[filename(entry).str()] = std::move(runs);
-  std::vector<ArrayRef<merge::Precedent>> tests;
+  std::vector<ArrayRef<merge::NeighbourRun>> tests;
   for (const auto &[name, runs] : known->second)
     if (name != filename(path))
       tests.emplace_back(runs);

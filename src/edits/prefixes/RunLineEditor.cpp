@@ -285,7 +285,7 @@ Error setCheckPrefixes(Lines &lines, const lit::Plan &plan,
   return Error::success();
 }
 
-Error writePrefixes(engine::Workpiece &piece) {
+Error writePrefixes(engine::DraftInput &piece) {
   for (const engine::Run &run : piece.runs)
     if (run.prefixes != run.oldPrefixes)
       if (Error error = setCheckPrefixes(piece.lines, *run.plan, *run.source,

@@ -16,6 +16,6 @@ Error setCheckPrefixes(Lines &lines, const lit::Plan &plan,
                        ArrayRef<std::string> prefixes);
 
 /// The same, for each run of `piece` whose prefixes have changed.
-Error writePrefixes(engine::Workpiece &piece);
+Error writePrefixes(engine::DraftInput &piece);
 
 } // namespace recheck::edits

@@ -10,7 +10,7 @@ namespace recheck::edits {
 namespace {
 
 /// Changes the prefixes of the runs, but not the RUN lines.
-Error addPrefixes(const engine::Observed &observed, engine::Workpiece &piece,
+Error addPrefixes(const engine::Observed &observed, engine::DraftInput &piece,
                   const UpdateOptions &options,
                   const decltype(engine::Policy::choose) &choose) {
   // The layouts will speak again, about the final prefixes.
@@ -50,7 +50,7 @@ std::string listAdditions(ArrayRef<Run> runs) {
 
 } // namespace
 
-Error splitPrefixes(const engine::Observed &observed, engine::Workpiece &piece,
+Error splitPrefixes(const engine::Observed &observed, engine::DraftInput &piece,
                     const UpdateOptions &options,
                     const decltype(engine::Policy::choose) &choose) {
   if (Error error = addPrefixes(observed, piece, options, choose))
@@ -60,7 +60,7 @@ Error splitPrefixes(const engine::Observed &observed, engine::Workpiece &piece,
 
 std::string describeSplit(const engine::Observed &observed,
                           const UpdateOptions &options) {
-  engine::Workpiece piece{observed.setup, observed.source, observed.runs};
+  engine::DraftInput piece{observed.setup, observed.source, observed.runs};
   if (errorToBool(addPrefixes(observed, piece, options, nullptr)))
     return "";
   std::string additions = listAdditions(piece.runs);

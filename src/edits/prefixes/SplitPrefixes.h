@@ -8,7 +8,7 @@ namespace recheck::edits {
 
 /// Gives the RUN lines that disagree one more prefix each. If `choose` is set,
 /// only the units that it picks count.
-Error splitPrefixes(const engine::Observed &observed, engine::Workpiece &piece,
+Error splitPrefixes(const engine::Observed &observed, engine::DraftInput &piece,
                     const UpdateOptions &options,
                     const decltype(engine::Policy::choose) &choose);
 

@@ -131,10 +131,10 @@ using NewItems = std::array<std::vector<const Item *>, 2>;
 /// False unless they come after the last function that the sides share. Only
 /// declarations may stand anywhere.
 bool findNewItems(const std::array<std::vector<Item>, 2> &items,
-                  ArrayRef<Edit> edits, NewItems &added) {
+                  ArrayRef<DiffRange> edits, NewItems &added) {
   bool isAtEnd = true;
   size_t next = items[0].size();
-  for (const Edit &edit : llvm::reverse(edits)) {
+  for (const DiffRange &edit : llvm::reverse(edits)) {
     for (; next > edit.oldEnd(); --next)
       isAtEnd &= items[0][next - 1].function.empty();
     next = edit.oldStart;
@@ -200,7 +200,8 @@ private:
 
 std::array<ConflictSide, 2> weave(const std::array<ConflictSide, 2> &sides,
                                   const std::array<std::vector<Item>, 2> &items,
-                                  ArrayRef<Edit> edits, const NewItems &added) {
+                                  ArrayRef<DiffRange> edits,
+                                  const NewItems &added) {
   Weaver weaver(sides);
   llvm::StringSet<> ours;
   for (const Item *item : added[0])
@@ -215,7 +216,7 @@ std::array<ConflictSide, 2> weave(const std::array<ConflictSide, 2> &sides,
       return count == 0 ? 0 : items[side][count - 1].end;
     };
     size_t copied = 0;
-    for (const Edit &edit : edits) {
+    for (const DiffRange &edit : edits) {
       weaver.copy(side, copied,
                   endOf(side == 0 ? edit.oldStart : edit.newStart),
                   woven[side]);
@@ -243,7 +244,8 @@ keepBothAdditions(const std::array<ConflictSide, 2> &sides,
   Syntax syntax = syntaxOf(sides[0].text);
   std::array items{itemsOf(sides[0].text, syntax),
                    itemsOf(sides[1].text, syntax)};
-  std::vector<Edit> edits = diffSequences(codesOf(items[0]), codesOf(items[1]));
+  std::vector<DiffRange> edits =
+      diffSequences(codesOf(items[0]), codesOf(items[1]));
   NewItems added;
   if (!findNewItems(items, edits, added) ||
       !onlyAdd(added, items, itemsOf(ancestor, syntax)))

@@ -222,8 +222,8 @@ public:
     return opensConstantPool(pattern);
   }
 
-  Error review(ArrayRef<const Run *> runs, const Context &context,
-               Diagnostics &diagnostics) const override {
+  Error addWarnings(ArrayRef<const Run *> runs, const Context &context,
+                    Diagnostics &diagnostics) const override {
     if (context.options.checkData)
       warnAboutOwnPoolChecks(context, diagnostics);
     llvm::StringSet<> reported;

@@ -64,8 +64,8 @@ public:
     return std::nullopt;
   }
 
-  Error review(ArrayRef<const Run *> runs, const Context &context,
-               Diagnostics &diagnostics) const override {
+  Error addWarnings(ArrayRef<const Run *> runs, const Context &context,
+                    Diagnostics &diagnostics) const override {
     if (!context.options.checkData)
       return Error::success();
     Lines unused;
@@ -80,9 +80,9 @@ public:
     return Error::success();
   }
 
-  Error confirm(const Run &run, const testfile::Document &before,
-                const testfile::Document &after,
-                exec::Runner &runner) const override {
+  Error confirmRepeatable(const Run &run, const testfile::Document &before,
+                          const testfile::Document &after,
+                          exec::Runner &runner) const override {
     return confirmOrderOfGlobals(run, before, after, runner);
   }
 };

@@ -146,7 +146,7 @@ private:
       if (!next.empty())
         piece = piece.take_front(piece.rfind('\n'));
       if (index < responses.size())
-        responses[index].printed = tidy(piece.split('\n').second);
+        responses[index].printed = stripListing(piece.split('\n').second);
       rest = next;
     }
     return survived;
@@ -189,13 +189,13 @@ private:
       return false;
 
     for (Response &response : responses)
-      response.printed = tidy(all[0]);
+      response.printed = stripListing(all[0]);
     ArrayRef<StringRef> rest = ArrayRef(all).drop_front(2);
     for (size_t index : others) {
       ArrayRef<StringRef> own =
           rest.take_until([&](StringRef next) { return next == all[0]; });
       responses[index].printed =
-          own.empty() ? "" : tidy(spanning(own.front(), own.back()));
+          own.empty() ? "" : stripListing(spanning(own.front(), own.back()));
       rest = rest.drop_front(own.size() + 1);
     }
     return true;
@@ -213,7 +213,7 @@ private:
             return result.takeError();
           if (decodes)
             placeMessagesOf(*result, copy);
-          responses[index].printed = tidy(result->printed);
+          responses[index].printed = stripListing(result->printed);
           return Error::success();
         });
   }

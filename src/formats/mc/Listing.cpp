@@ -56,7 +56,7 @@ std::vector<StringRef> splitInstructions(StringRef printed) {
   return instructions;
 }
 
-std::string tidy(StringRef printed) {
+std::string stripListing(StringRef printed) {
   std::string lines;
   bool gap = false;
   while (!printed.empty()) {
@@ -128,7 +128,7 @@ bool placeByCounting(ArrayRef<StringRef> instructions,
   if (printing.size() != instructions.size())
     return false;
   for (auto [response, instruction] : llvm::zip(printing, instructions))
-    response->printed = tidy(instruction);
+    response->printed = stripListing(instruction);
   return true;
 }
 

@@ -25,7 +25,7 @@ using Responses = std::vector<Response>;
 std::vector<StringRef> splitInstructions(StringRef printed);
 
 /// `printed` as `Response` holds it.
-std::string tidy(StringRef printed);
+std::string stripListing(StringRef printed);
 
 /// Gives each message to the statement it is about. `testLine` maps a line of
 /// the tool's input to the test's line number.

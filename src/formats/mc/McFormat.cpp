@@ -161,8 +161,8 @@ public:
     return mc::toUnits(std::move(*responses));
   }
 
-  Error review(ArrayRef<const Run *> runs, const Context &context,
-               Diagnostics &diagnostics) const override {
+  Error addWarnings(ArrayRef<const Run *> runs, const Context &context,
+                    Diagnostics &diagnostics) const override {
     return mc::Findings(runs, languages::statementsOf(context), context,
                         /*exact=*/false)
         .reportGaps(diagnostics);

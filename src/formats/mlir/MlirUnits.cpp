@@ -114,7 +114,7 @@ public:
         oldChecks[check.owner->unit.name].push_back(&check);
   }
 
-  Error add(const Chunk &chunk, const Piece &piece, Units &units) {
+  Error add(const Chunk &chunk, const PrintedChunk &piece, Units &units) {
     std::vector<std::vector<Statement>> checked;
     for (const Item &item : chunk.items)
       if (Error error = chooseStatements(item).moveInto(checked.emplace_back()))
@@ -183,7 +183,7 @@ private:
 
   Aliases nameAliases(const Chunk &chunk,
                       ArrayRef<std::vector<Statement>> checked,
-                      const Piece &piece) {
+                      const PrintedChunk &piece) {
     std::vector<StringRef> definitions;
     // Each dump of the IR defines its aliases anew.
     llvm::StringSet<> seen;
@@ -246,7 +246,7 @@ Expected<Units> findUnits(const Run &run, const Context &context,
     dropScripts(chunks);
   dropEmptyChunks(chunks, Source::of(context));
   checkEnclosingModules(chunks);
-  std::vector<Piece> pieces(chunks.size());
+  std::vector<PrintedChunk> pieces(chunks.size());
   for (auto [chunk, piece] : llvm::zip(chunks, pieces))
     for (const Item &item : chunk.items)
       piece.names.push_back(item.name);

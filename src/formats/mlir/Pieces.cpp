@@ -20,7 +20,7 @@ class UnitNamer {
 public:
   explicit UnitNamer(const Source &source) : source(source) {}
 
-  void name(Piece &piece) {
+  void name(PrintedChunk &piece) {
     size_t chunk = piece.firstChunk;
     for (StringRef name : piece.names) {
       chunk = chunkWithNext(name, chunk, piece);
@@ -31,7 +31,8 @@ public:
 
 private:
   /// The chunk of the first definition of `name` that has no output yet.
-  size_t chunkWithNext(StringRef name, size_t current, const Piece &piece) {
+  size_t chunkWithNext(StringRef name, size_t current,
+                       const PrintedChunk &piece) {
     if (piece.firstChunk == piece.lastChunk)
       return current;
     std::map<size_t, unsigned> passed;
@@ -49,11 +50,12 @@ private:
 
 } // namespace
 
-void locatePieces(llvm::MutableArrayRef<Piece> pieces, const Source &source) {
+void locatePieces(llvm::MutableArrayRef<PrintedChunk> pieces,
+                  const Source &source) {
   size_t last = source.chunks().size() - 1;
   UnitNamer namer(source);
   size_t next = 0;
-  for (Piece &piece : pieces) {
+  for (PrintedChunk &piece : pieces) {
     if (pieces.size() == 1) {
       piece.lastChunk = last;
     } else {

@@ -8,7 +8,7 @@ namespace recheck::formats::mlir {
 using languages::mlir::Source;
 
 /// What was printed for one chunk, or for several if the tool did not split.
-struct Piece {
+struct PrintedChunk {
   /// Those of its items, in order.
   std::vector<StringRef> names;
 
@@ -21,6 +21,7 @@ struct Piece {
 
 /// A chunk that fails may print nothing at all, so unless the counts agree, the
 /// symbols show where a piece belongs.
-void locatePieces(llvm::MutableArrayRef<Piece> pieces, const Source &source);
+void locatePieces(llvm::MutableArrayRef<PrintedChunk> pieces,
+                  const Source &source);
 
 } // namespace recheck::formats::mlir

@@ -11,7 +11,7 @@
 namespace recheck::formats {
 namespace {
 
-using mlir::Piece;
+using mlir::PrintedChunk;
 using mlir::Source;
 
 constexpr StringLiteral moduleStart = "; ModuleID = ";
@@ -21,7 +21,7 @@ struct Module {
   exec::Output output;
   lit::CheckCall call;
   Run run;
-  Piece piece;
+  PrintedChunk piece;
 };
 
 std::vector<StringRef> cutModules(StringRef output) {
@@ -45,7 +45,7 @@ std::vector<StringRef> symbolsIn(StringRef module) {
 void findModules(const Run &run, const Context &context,
                  std::deque<Module> &modules) {
   std::vector<StringRef> texts = cutModules(run.output->text);
-  std::vector<Piece> pieces;
+  std::vector<PrintedChunk> pieces;
   for (StringRef text : texts)
     pieces.push_back({symbolsIn(text)});
   locatePieces(pieces, Source::of(context));
@@ -58,7 +58,7 @@ void findModules(const Run &run, const Context &context,
   }
 }
 
-StringRef unitOf(StringRef function, const Piece &piece) {
+StringRef unitOf(StringRef function, const PrintedChunk &piece) {
   auto name = llvm::find(piece.names, function);
   return name == piece.names.end() ? function
                                    : piece.units[name - piece.names.begin()];

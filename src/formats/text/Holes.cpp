@@ -44,7 +44,7 @@ void findUnquotable(StringRef line, const PrefixSet &prefixes, Holes &holes) {
     holes.push_back({text.take_back(), R"({{\\}})"});
 }
 
-void settle(Holes &holes) {
+void sortAndDropOverlaps(Holes &holes) {
   std::ranges::stable_sort(holes, {},
                            [](const Hole &hole) { return hole.text.begin(); });
   Holes kept;

@@ -23,12 +23,12 @@ using Holes = std::vector<Hole>;
 void findUnquotable(StringRef line, const PrefixSet &prefixes, Holes &holes);
 
 /// Sorts `holes`, and drops each that starts inside an earlier one.
-void settle(Holes &holes);
+void sortAndDropOverlaps(Holes &holes);
 
 /// Whether `other` has all that `line` has between its `holes`.
 bool hasSameText(StringRef line, const Holes &holes, StringRef other);
 
-/// `holes` must be settled, here and above.
+/// `holes` must be sorted and apart, here and above.
 std::string patternOf(StringRef line, const Holes &holes);
 
 } // namespace recheck::formats::text

@@ -1,7 +1,7 @@
 #include "Transcript.h"
 
 #include "Addresses.h"
-#include "Circumstances.h"
+#include "MachineSpecifics.h"
 #include "Values.h"
 #include "recheck/support/Text.h"
 
@@ -131,16 +131,16 @@ Expected<std::string> transcribe(const Run &run, const Context &context,
   if (!addresses)
     return addresses.takeError();
 
-  Circumstances circumstances(context.once(sourceWithoutChecks), runner);
+  MachineSpecifics specifics(context.once(sourceWithoutChecks), runner);
   PrefixSet prefixes;
   for (const lit::CheckCall &call : run.plan->calls)
     prefixes.insert_range(call.check.prefixes);
   auto holesIn = [&](StringRef line) {
     Holes holes;
-    circumstances.find(line, holes);
+    specifics.find(line, holes);
     addresses->find(line, holes);
     findUnquotable(line, prefixes, holes);
-    settle(holes);
+    sortAndDropOverlaps(holes);
     return holes;
   };
 
@@ -160,7 +160,7 @@ Expected<std::string> transcribe(const Run &run, const Context &context,
   if (Values values; context.path.ends_with(".mlir"))
     for (auto [line, ofLine] : llvm::zip(lines, holes)) {
       values.find(line, ofLine);
-      settle(ofLine);
+      sortAndDropOverlaps(ofLine);
     }
 
   Chain chain(*run.plan);

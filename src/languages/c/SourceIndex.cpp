@@ -10,7 +10,7 @@ namespace {
 bool isIdentifierChar(char c) { return isWordChar(c) || c == '$'; }
 
 /// A word, a number, a quoted literal or one other character.
-StringRef consumeToken(StringRef &text) {
+StringRef consumeCToken(StringRef &text) {
   char first = text.front();
   if (isIdentifierChar(first))
     return consumeWhile(text, [&](char c) {
@@ -58,7 +58,7 @@ private:
   void readLine(StringRef text) {
     bool continues = text.ends_with("\\");
     while (skipToToken(text)) {
-      StringRef token = consumeToken(text);
+      StringRef token = consumeCToken(text);
       if (inDirective)
         addToDirective(token);
       else if (token == "#")

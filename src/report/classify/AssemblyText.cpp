@@ -67,7 +67,7 @@ std::vector<StringRef> splitOperands(StringRef operands) {
   StringRef start = operands;
   int depth = 0;
   for (StringRef rest = operands; !rest.empty();) {
-    StringRef token = consumeToken(rest);
+    StringRef token = consumePatternToken(rest);
     depth += llvm::is_contained({"(", "[", "{"}, token) ? 1 : 0;
     depth -= llvm::is_contained({")", "]", "}"}, token) ? 1 : 0;
     if (token == "," && depth <= 0) {

@@ -110,7 +110,7 @@ std::vector<OpcodeEdit> findEdits(ArrayRef<StringRef> olds,
   };
 
   std::vector<OpcodeEdit> edits;
-  for (const Edit &place : diffSequences(olds, news)) {
+  for (const DiffRange &place : diffSequences(olds, news)) {
     OpcodeEdit edit{takeSurplus(olds.slice(place.oldStart, place.oldSize), -1),
                     takeSurplus(news.slice(place.newStart, place.newSize), 1)};
     size_t size = std::max(edit.from.size(), edit.to.size());
@@ -139,7 +139,7 @@ std::vector<std::string> diffLines(ArrayRef<StringRef> olds,
   };
 
   size_t at = 0;
-  for (const Edit &edit : diffSequences(olds, news)) {
+  for (const DiffRange &edit : diffSequences(olds, news)) {
     addUnchanged(olds.slice(at, edit.oldStart - at),
                  lines.empty() ? 0 : contextLines, contextLines);
     // Both sides of a long rewrite must fit below the limit.

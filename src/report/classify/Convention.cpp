@@ -23,7 +23,7 @@ std::vector<ValueType> typesIn(StringRef text) {
   std::vector<ValueType> types;
   uint64_t elements = 0;
   while (!text.empty()) {
-    StringRef token = consumeToken(text);
+    StringRef token = consumePatternToken(text);
     if (token == "<")
       text.consumeInteger(10, elements);
     uint64_t bits = llvm::StringSwitch<uint64_t>(token)

@@ -194,7 +194,7 @@ std::string consumeCheck(Checks &checks) {
   return text;
 }
 
-StringRef consumeToken(StringRef &text) {
+StringRef consumePatternToken(StringRef &text) {
   size_t size = 1;
   if (text.starts_with("{{") ||
       (text.starts_with("[[") && !text.starts_with("[[[")))

@@ -155,7 +155,7 @@ Listing readAssembly(Checks checks, const Surroundings &surroundings);
 std::string consumeCheck(Checks &checks);
 
 /// Removes a `{{regex}}`, a capture, a string, a word or one other character.
-StringRef consumeToken(StringRef &text);
+StringRef consumePatternToken(StringRef &text);
 
 /// The name in a token such as `[[A:%.*]]` or `[[A]]`; else empty. The letters
 /// and digits that a definition demands are added to `shape`.

@@ -331,7 +331,7 @@ private:
         shape.add(access, "label");
         continue;
       }
-      StringRef token = consumeToken(text);
+      StringRef token = consumePatternToken(text);
       if (StringRef name = nameOfCapture(token, shape); !name.empty()) {
         access.name = listing.nameFor(("[[" + name).str());
         shape.add(access);

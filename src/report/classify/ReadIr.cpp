@@ -41,7 +41,7 @@ StringRef withoutResults(StringRef text) {
                             "renamable ", "early-clobber ", "internal "}))
     return text;
   for (StringRef rest = text; !rest.empty();) {
-    StringRef token = consumeToken(rest);
+    StringRef token = consumePatternToken(rest);
     if (token == "=")
       return rest.ltrim();
     // A check may start amid the operands: `%a, %b {size = 4}`.
@@ -53,7 +53,7 @@ StringRef withoutResults(StringRef text) {
 
 StringRef opcodeIn(StringRef operation) {
   while (operation.starts_with("{{")) {
-    consumeToken(operation);
+    consumePatternToken(operation);
     operation = operation.ltrim();
   }
   // MLIR's generic form has the name in quotes.
@@ -141,7 +141,7 @@ private:
       spelling = ("%bb." + consumeWhile(rest, isDigit)).str();
       consumeWhile(rest, isNameChar);
     } else if (rest = statement.text; rest.starts_with("[[")) {
-      StringRef token = consumeToken(rest);
+      StringRef token = consumePatternToken(rest);
       if (Shape unused; rest == ":" || (rest.empty() && token.ends_with(":]]")))
         spelling = nameOfCapture(token, unused);
     } else if (StringRef word = consumeWhile(rest, isNameChar);
@@ -170,7 +170,7 @@ private:
       if (startsWithAny(text, {"%[[", "^[["}))
         text = text.drop_front();
       StringRef spelling = consumeLiteralName(text);
-      StringRef token = spelling.empty() ? consumeToken(text) : "";
+      StringRef token = spelling.empty() ? consumePatternToken(text) : "";
       if (spelling.empty())
         spelling = nameOfCapture(token, statement.shape);
       if (!spelling.empty())
@@ -195,7 +195,7 @@ private:
     StringRef rest = text.drop_front();
     // `%2.sub_xmm` is a part of `%2`.
     if (rest.starts_with("\"") || isDigit(rest.front()))
-      consumeToken(rest);
+      consumePatternToken(rest);
     else if (consumeWhile(rest, isNameChar).empty())
       return "";
     StringRef spelling = text.drop_back(rest.size());

@@ -86,7 +86,7 @@ TEST_CASE("with onlyFailing, checks that still pass stay") {
 
 TEST_CASE("a preparation edits the source before it is laid out") {
   Replay replay({{"opt", function("f", "one")}});
-  auto sign = [](const engine::Observed &, engine::Workpiece &piece) -> Error {
+  auto sign = [](const engine::Observed &, engine::DraftInput &piece) -> Error {
     piece.lines.push_back({"; signed"});
     return Error::success();
   };

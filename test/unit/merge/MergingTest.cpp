@@ -120,7 +120,7 @@ Texts written(ArrayRef<BlockGroup> groups) {
 }
 
 PrefixNamer namerOf(ArrayRef<Texts> arguments, ArrayRef<NamedPrefix> old = {},
-                    ArrayRef<ArrayRef<Precedent>> neighbours = {}) {
+                    ArrayRef<ArrayRef<NeighbourRun>> neighbours = {}) {
   std::vector<OptionWords> words;
   llvm::transform(arguments, std::back_inserter(words), wordsForOptions);
   return {{old, findCustomaryNames(words, neighbours), words}, "CHECK"};
@@ -253,7 +253,7 @@ TEST_CASE("names come from the options that set RUN lines apart") {
   CHECK(nameOf(runs({0, 2}), namer) == "NO-ZBB");
   CHECK(namer.name({runs({2, 3}), runs({2})}, [](StringRef) { return true; }) ==
         Texts{"RV64", "RV64-NO-ZBB"});
-  CHECK_FALSE(namer.clumsinessOf(runs({0, 3})));
+  CHECK_FALSE(namer.namePenalty(runs({0, 3})));
 }
 
 TEST_CASE("generations are named by their range") {
@@ -277,8 +277,8 @@ TEST_CASE("names come from the members' prefixes") {
 }
 
 TEST_CASE("a neighbour's name goes only to RUN lines like its own") {
-  std::vector<Precedent> test{{{"RV64"}, {"RV64I"}},
-                              {{"RV64", "ZBB"}, {"RV64ZBB"}}};
+  std::vector<NeighbourRun> test{{{"RV64"}, {"RV64I"}},
+                                 {{"RV64", "ZBB"}, {"RV64ZBB"}}};
   auto plainName = [&](const std::string &triple) {
     return nameOf(runs({0}),
                   namerOf({{triple}, {triple, "-mattr=+zbb"}}, {}, {test}));
@@ -288,9 +288,9 @@ TEST_CASE("a neighbour's name goes only to RUN lines like its own") {
 }
 
 TEST_CASE("a neighbour's name does not deny an option that we lack") {
-  std::vector<Precedent> test{{{"RV32"}, {"RV32I"}},
-                              {{"RV32", "M"}, {"NO-ZBB"}},
-                              {{"RV32", "M", "ZBB"}, {"RV32ZBB"}}};
+  std::vector<NeighbourRun> test{{{"RV32"}, {"RV32I"}},
+                                 {{"RV32", "M"}, {"NO-ZBB"}},
+                                 {{"RV32", "M", "ZBB"}, {"RV32ZBB"}}};
   PrefixNamer namer = namerOf(
       {{"-mtriple=riscv32"}, {"-mtriple=riscv32", "-mattr=+m"}}, {}, {test});
   CHECK(nameOf(runs({0}), namer) == "RV32I");
@@ -298,9 +298,9 @@ TEST_CASE("a neighbour's name does not deny an option that we lack") {
 }
 
 TEST_CASE("names of one test have their words in one order") {
-  std::vector<Precedent> test{{{"X86"}, {}},
-                              {{"X86", "GISEL"}, {"GISEL-X86"}},
-                              {{"X64", "GISEL"}, {"GISEL-X64"}}};
+  std::vector<NeighbourRun> test{{{"X86"}, {}},
+                                 {{"X86", "GISEL"}, {"GISEL-X86"}},
+                                 {{"X64", "GISEL"}, {"GISEL-X64"}}};
   PrefixNamer namer = namerOf({{"-mtriple=i686"},
                                {"-mtriple=x86_64"},
                                {"-mtriple=i686", "-global-isel"},

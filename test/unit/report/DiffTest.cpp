@@ -35,7 +35,7 @@ size_t keptByDiff(const Texts &olds, const Texts &news) {
   Texts result;
   size_t at = 0;
   size_t kept = olds.size();
-  for (const Edit &edit :
+  for (const DiffRange &edit :
        diffSequences(std::vector<StringRef>(olds.begin(), olds.end()),
                      std::vector<StringRef>(news.begin(), news.end()))) {
     result.insert(result.end(), olds.begin() + at,

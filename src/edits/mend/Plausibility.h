@@ -19,6 +19,6 @@ struct Room {
 bool isConvincing(const Step &step, const Query &query, const Room &room);
 
 /// The text of a match that no atom stands for.
-std::string freshText(const Match &match, const Output &output);
+std::string freshText(const Match &match, const IndexedOutput &output);
 
 } // namespace recheck::edits::mending

@@ -1,4 +1,4 @@
-#include "Surroundings.h"
+#include "FolderInfo.h"
 
 #include "recheck/support/Files.h"
 
@@ -51,7 +51,7 @@ Expected<Sourced<Folders>> requireOne(Sourced<Folders> folders, Place place,
       .inFile(file);
 }
 
-Sourced<std::string> litProgramAt(const Surroundings &here,
+Sourced<std::string> litProgramAt(const FolderInfo &here,
                                   const SettingsFlags &flags,
                                   exec::Toolchain &toolchain) {
   auto find = [&](StringRef name) {
@@ -78,7 +78,7 @@ Sourced<std::string> litProgramAt(const Surroundings &here,
 
 } // namespace
 
-std::string Surroundings::originOf(StringRef key) const {
+std::string FolderInfo::originOf(StringRef key) const {
   if (!configuration || !configuration->lines.contains(key))
     return "default";
   return configuration->path + ":" +
@@ -89,7 +89,7 @@ std::string inside(StringRef folder, StringRef name) {
   return (folder.rtrim('/') + "/" + name).str();
 }
 
-void lookAround(Surroundings &here, ArrayRef<StringRef> roles) {
+void lookAround(FolderInfo &here, ArrayRef<StringRef> roles) {
   if (std::string path = inside(here.folder, configurationName);
       fs::exists(path)) {
     Expected<Configuration> read = readConfiguration(path, roles);
@@ -104,7 +104,7 @@ void lookAround(Surroundings &here, ArrayRef<StringRef> roles) {
   here.inSuite = here.inSuite || startsSuite(here.folder);
 }
 
-Expected<Sourced<Folders>> toolFoldersAt(const Surroundings &here,
+Expected<Sourced<Folders>> toolFoldersAt(const FolderInfo &here,
                                          const SettingsFlags &flags) {
   if (!flags.llvmBin.empty())
     return Sourced{splitFolders(flags.llvmBin), "--llvm-bin"};
@@ -120,7 +120,7 @@ Expected<Sourced<Folders>> toolFoldersAt(const Surroundings &here,
   return Sourced<Folders>{};
 }
 
-Expected<Sourced<unsigned>> releaseAt(const Surroundings &here,
+Expected<Sourced<unsigned>> releaseAt(const FolderInfo &here,
                                       const SettingsFlags &flags) {
   unsigned release = flags.release;
   if (release != 0)
@@ -147,7 +147,7 @@ Expected<Sourced<unsigned>> releaseAt(const Surroundings &here,
   return Sourced{profiles::defaultRelease};
 }
 
-Sourced<LitCall> litCallAt(const Surroundings &here, const SettingsFlags &flags,
+Sourced<LitCall> litCallAt(const FolderInfo &here, const SettingsFlags &flags,
                            const Sourced<Folders> &toolFolders,
                            exec::Toolchain &toolchain) {
   auto [program, origin] = litProgramAt(here, flags, toolchain);

@@ -1,4 +1,4 @@
-#include "Evidence.h"
+#include "Plausibility.h"
 
 #include "Weights.h"
 #include "WholeLines.h"
@@ -77,7 +77,7 @@ private:
     if (index == atoms.size() || match.atoms[index])
       return false;
     for (StringRef rest = output.text(match.span); !rest.empty();)
-      if (StringRef token = consumeToken(rest);
+      if (StringRef token = consumeWordOrMark(rest);
           isWordChar(token.front()) && likeness(atoms[index].text, token) > 0)
         return false;
     return true;
@@ -137,7 +137,7 @@ private:
   const Step &step;
   const Query &query;
   const Room &room;
-  const Output &output;
+  const IndexedOutput &output;
   ArrayRef<Atom> atoms;
   const Match &match;
   Span line;
@@ -149,7 +149,7 @@ bool isConvincing(const Step &step, const Query &query, const Room &room) {
   return Judge(step, query, room).run();
 }
 
-std::string freshText(const Match &match, const Output &output) {
+std::string freshText(const Match &match, const IndexedOutput &output) {
   std::string text;
   size_t at = match.span.begin;
   for (std::optional<Span> span : match.atoms) {

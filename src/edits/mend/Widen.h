@@ -7,7 +7,7 @@ namespace recheck::edits::mending {
 
 /// Takes more atoms of `step` out of `spans`, so that their text is worded
 /// anew.
-void tidy(const Output &output, const Step &step,
-          std::vector<std::optional<Span>> &spans);
+void widenEdits(const IndexedOutput &output, const Step &step,
+                std::vector<std::optional<Span>> &spans);
 
 } // namespace recheck::edits::mending

@@ -7,7 +7,7 @@
 
 namespace recheck::edits::mending {
 
-/// Offsets into `Output::text`.
+/// Offsets into `IndexedOutput::text`.
 struct Span {
   size_t begin = 0;
   size_t end = 0;
@@ -19,10 +19,10 @@ struct Span {
 };
 
 /// Lines count from 0.
-class Output {
+class IndexedOutput {
 public:
   /// `input` must outlive the object.
-  Output(StringRef input, const filecheck::Call &call);
+  IndexedOutput(StringRef input, const filecheck::Call &call);
 
   /// What patterns are compared with: each run of blanks is one space, and
   /// letters are lower case, as far as the call's options ask for that.
@@ -58,7 +58,7 @@ private:
 
 /// Removes the first token of `text`: a word, a run of blanks, or any other one
 /// character.
-StringRef consumeToken(StringRef &text);
+StringRef consumeWordOrMark(StringRef &text);
 
 /// Whether `line` is a diagnostic, such as `a.c:1:2: error: oops`.
 bool isMessage(StringRef line);

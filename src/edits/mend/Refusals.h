@@ -8,10 +8,10 @@
 namespace recheck::edits::mending {
 
 /// Fails if taking `steps` could make the block test something else, or less.
-Error raiseDoubts(const Block &block, ArrayRef<Step> steps);
+Error refuseUnsafeAlignment(const LabelRange &block, ArrayRef<Step> steps);
 
 /// Whether the check of `step` still names the same function after its edit.
 /// A check that names none does.
-bool keepsFunctionName(const Step &step, const Output &output);
+bool keepsFunctionName(const Step &step, const IndexedOutput &output);
 
 } // namespace recheck::edits::mending

@@ -1,4 +1,4 @@
-#include "Circumstances.h"
+#include "MachineSpecifics.h"
 
 #include "recheck/formats/Banners.h"
 #include "recheck/support/Regex.h"
@@ -27,7 +27,7 @@ std::string currentYear() {
 
 } // namespace
 
-Circumstances::Circumstances(StringRef source, const exec::Runner &runner)
+MachineSpecifics::MachineSpecifics(StringRef source, const exec::Runner &runner)
     : source(source), folders(runner.privateFolders().all),
       temporaryName(
           (llvm::sys::path::filename(runner.sourcePath()) + temporarySuffix)
@@ -39,14 +39,14 @@ Circumstances::Circumstances(StringRef source, const exec::Runner &runner)
   std::ranges::sort(folders, std::greater(), &std::string::size);
 }
 
-void Circumstances::find(StringRef line, Holes &holes) const {
+void MachineSpecifics::find(StringRef line, Holes &holes) const {
   findTestPaths(line, holes);
   findOtherPaths(line, holes);
   findVersions(line, holes);
   findTime(line, holes);
 }
 
-void Circumstances::findTestPaths(StringRef line, Holes &holes) const {
+void MachineSpecifics::findTestPaths(StringRef line, Holes &holes) const {
   for (StringRef folder :
        ArrayRef(folders).take_front(line.contains('/') ? folders.size() : 0))
     for (size_t at = line.find(folder); at != StringRef::npos;
@@ -62,7 +62,7 @@ void Circumstances::findTestPaths(StringRef line, Holes &holes) const {
 }
 
 /// Debug information joins a directory and a name that stand apart.
-bool Circumstances::comesFromSource(StringRef folder) const {
+bool MachineSpecifics::comesFromSource(StringRef folder) const {
   if (source.contains(folder))
     return true;
   for (; !folder.empty(); folder = folder.rsplit('/').first)
@@ -73,7 +73,7 @@ bool Circumstances::comesFromSource(StringRef folder) const {
 }
 
 /// Those of the tools, of their headers and of the build.
-void Circumstances::findOtherPaths(StringRef line, Holes &holes) const {
+void MachineSpecifics::findOtherPaths(StringRef line, Holes &holes) const {
   while (line.contains('/')) {
     consumeWhile(line, std::not_fn(isPathChar));
     StringRef path = consumeWhile(line, isPathChar);
@@ -87,7 +87,7 @@ void Circumstances::findOtherPaths(StringRef line, Holes &holes) const {
   }
 }
 
-void Circumstances::findVersions(StringRef line, Holes &holes) const {
+void MachineSpecifics::findVersions(StringRef line, Holes &holes) const {
   for (const Banner &banner : findBanners(line)) {
     if (source.contains(banner.release))
       continue;
@@ -98,7 +98,7 @@ void Circumstances::findVersions(StringRef line, Holes &holes) const {
 }
 
 /// A second run is no proof against this, as it may fall in the same second.
-void Circumstances::findTime(StringRef line, Holes &holes) const {
+void MachineSpecifics::findTime(StringRef line, Holes &holes) const {
   static const UserRegex time = llvm::cantFail(UserRegex::compile(
       R"(\d{4}-\d\d-\d\d[ T]\d\d:\d\d.*|)"
       R"((?:[A-Z][a-z]{2} +){1,2}\d+ \d\d:\d\d(?::\d\d)? \d{4})"));

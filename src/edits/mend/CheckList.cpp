@@ -1,4 +1,4 @@
-#include "Script.h"
+#include "CheckList.h"
 
 #include "recheck/support/Format.h"
 #include "recheck/support/Text.h"
@@ -87,7 +87,7 @@ std::string withOffset(StringRef piece, int64_t offset) {
                      std::abs(offset));
 }
 
-Script::Script(ArrayRef<StringRef> lines, const filecheck::Call &call)
+CheckList::CheckList(ArrayRef<StringRef> lines, const filecheck::Call &call)
     : call(call) {
   for (StringRef definition : call.definitions) {
     auto [name, value] = definition.split('=');
@@ -125,13 +125,13 @@ Script::Script(ArrayRef<StringRef> lines, const filecheck::Call &call)
   }
 }
 
-const Check &Script::checkNear(unsigned line) const {
+const Check &CheckList::checkNear(unsigned line) const {
   auto found = llvm::partition_point(
       checks, [&](const Check &check) { return check.line < line; });
   return found == checks.end() ? checks.back() : *found;
 }
 
-void Script::addAtoms(Check &check, StringRef pattern) {
+void CheckList::addAtoms(Check &check, StringRef pattern) {
   while (!pattern.empty()) {
     char before =
         check.atoms.empty() ? ' ' : check.atoms.back().spelling.back();
@@ -168,9 +168,9 @@ void Script::addAtoms(Check &check, StringRef pattern) {
   }
 }
 
-void Script::addText(Check &check, StringRef text) const {
+void CheckList::addText(Check &check, StringRef text) const {
   while (!text.empty()) {
-    StringRef token = consumeToken(text);
+    StringRef token = consumeWordOrMark(text);
     Atom atom{.spelling = token,
               .text = call.ignoreCase ? token.lower() : token.str()};
     if (isBlank(token.front())) {
@@ -183,7 +183,7 @@ void Script::addText(Check &check, StringRef text) const {
   }
 }
 
-Atom Script::numericAtom(const Piece &piece) {
+Atom CheckList::numericAtom(const Piece &piece) {
   Atom atom{.type = Atom::Type::Wildcard,
             .spelling = piece.whole,
             .format = formatOf(piece.whole.drop_front(3))};
@@ -213,23 +213,23 @@ Atom Script::numericAtom(const Piece &piece) {
   return atom;
 }
 
-unsigned Script::variableNamed(StringRef name) {
+unsigned CheckList::variableNamed(StringRef name) {
   auto found = latest.find(name);
   return found != latest.end()
              ? found->second
              : define({.name = name, .wildcard = wildcardFor(".*")});
 }
 
-unsigned Script::define(const Variable &variable) {
+unsigned CheckList::define(const Variable &variable) {
   variables.push_back(variable);
   return latest[variable.name] = variables.size() - 1;
 }
 
-const Wildcard *Script::wildcardFor(StringRef regex) {
+const Wildcard *CheckList::wildcardFor(StringRef regex) {
   // FileCheck makes each run of blanks one space in its checks, too.
   std::string canonical;
   for (StringRef rest = regex; !rest.empty();) {
-    StringRef token = consumeToken(rest);
+    StringRef token = consumeWordOrMark(rest);
     canonical += isBlank(token.front()) && !call.strictWhitespace ? " " : token;
   }
   regex = canonical;

@@ -1,4 +1,4 @@
-#include "Tidy.h"
+#include "Widen.h"
 
 #include "Operands.h"
 
@@ -37,7 +37,7 @@ void dropIdleWildcards(ArrayRef<Atom> atoms,
 
 /// Drops the literal atoms of each operand that has changed in part, so that it
 /// is worded whole: the `%` of `%5` belongs to its capture.
-void dropBrokenOperands(const Output &output, const Step &step,
+void dropBrokenOperands(const IndexedOutput &output, const Step &step,
                         std::vector<std::optional<Span>> &spans) {
   ArrayRef<Atom> atoms = step.check->atoms;
   Span whole = step.match->span;
@@ -59,7 +59,7 @@ void dropBrokenOperands(const Output &output, const Step &step,
 
 /// Rewords the branches that a dump draws before a node, such as `| |-`, all or
 /// not at all: their blanks line up with those of the neighbours.
-void dropChangedDrawing(const Output &output, const Step &step,
+void dropChangedDrawing(const IndexedOutput &output, const Step &step,
                         std::vector<std::optional<Span>> &spans) {
   ArrayRef<Atom> drawing =
       ArrayRef(step.check->atoms).take_while([](const Atom &atom) {
@@ -77,8 +77,8 @@ void dropChangedDrawing(const Output &output, const Step &step,
 
 } // namespace
 
-void tidy(const Output &output, const Step &step,
-          std::vector<std::optional<Span>> &spans) {
+void widenEdits(const IndexedOutput &output, const Step &step,
+                std::vector<std::optional<Span>> &spans) {
   dropIdleWildcards(step.check->atoms, spans);
   dropBrokenOperands(output, step, spans);
   dropChangedDrawing(output, step, spans);

@@ -1,8 +1,8 @@
-#include "Doubts.h"
+#include "Refusals.h"
 
-#include "Evidence.h"
 #include "Fit.h"
 #include "Plan.h"
+#include "Plausibility.h"
 
 #include "Candidates.h"
 #include "recheck/support/Text.h"
@@ -37,7 +37,7 @@ bool opensFunction(const Check &check) {
 
 class Examiner {
 public:
-  Examiner(const Block &block, ArrayRef<Step> steps)
+  Examiner(const LabelRange &block, ArrayRef<Step> steps)
       : block(block), output(block.output), steps(steps), values(block, steps),
         starts(steps.size(), block.range.begin),
         ends(steps.size(), block.range.end) {
@@ -162,7 +162,7 @@ private:
     const Step &step = steps[index];
     if (!keepsFunctionName(step, output))
       return refuse(index, "the output no longer has this function");
-    if (isAdrift(step))
+    if (losesTextBetweenWildcards(step))
       return refuse(index, "what it looks for between its wildcards is gone");
     const Step *next = matchedNeighbour(index, 1);
     if (isChained(step.kind) || (next && isChained(next->kind) &&
@@ -205,7 +205,7 @@ private:
 
   /// Whether text that has a wildcard on each side loses most of its words, and
   /// gains others. Any part of the line could pass for its replacement.
-  bool isAdrift(const Step &step) const {
+  bool losesTextBetweenWildcards(const Step &step) const {
     ArrayRef<Atom> atoms = step.check->atoms;
     ArrayRef<std::optional<Span>> spans = step.match->atoms;
     std::optional<size_t> start;
@@ -268,8 +268,8 @@ private:
     return Error::success();
   }
 
-  const Block &block;
-  const Output &output;
+  const LabelRange &block;
+  const IndexedOutput &output;
   ArrayRef<Step> steps;
   Values values;
   /// Of the output that each step's neighbours leave for it.
@@ -280,11 +280,11 @@ private:
 
 } // namespace
 
-Error raiseDoubts(const Block &block, ArrayRef<Step> steps) {
+Error refuseUnsafeAlignment(const LabelRange &block, ArrayRef<Step> steps) {
   return Examiner(block, steps).run();
 }
 
-bool keepsFunctionName(const Step &step, const Output &output) {
+bool keepsFunctionName(const Step &step, const IndexedOutput &output) {
   ArrayRef<Atom> name = symbolOf(*step.check);
   if (name.empty() || !opensFunction(*step.check))
     return true;

@@ -15,7 +15,7 @@ template <typename Value> struct Sourced {
 };
 
 /// What a folder takes from itself and from the folders above it.
-struct Surroundings {
+struct FolderInfo {
   /// With links resolved, so that all ways to a test lead to the same settings.
   std::string folder;
   /// Null if there is none, or if it has faults.
@@ -32,16 +32,16 @@ struct Surroundings {
 std::string inside(StringRef folder, StringRef name);
 
 /// Adds what `here.folder` holds to what `here` has from the folders above.
-void lookAround(Surroundings &here, ArrayRef<StringRef> roles);
+void lookAround(FolderInfo &here, ArrayRef<StringRef> roles);
 
-Expected<Sourced<Folders>> toolFoldersAt(const Surroundings &here,
+Expected<Sourced<Folders>> toolFoldersAt(const FolderInfo &here,
                                          const SettingsFlags &flags);
 
-Expected<Sourced<unsigned>> releaseAt(const Surroundings &here,
+Expected<Sourced<unsigned>> releaseAt(const FolderInfo &here,
                                       const SettingsFlags &flags);
 
 /// The program is empty if no lit is to be asked, or none was found.
-Sourced<LitCall> litCallAt(const Surroundings &here, const SettingsFlags &flags,
+Sourced<LitCall> litCallAt(const FolderInfo &here, const SettingsFlags &flags,
                            const Sourced<Folders> &toolFolders,
                            exec::Toolchain &toolchain);
 

@@ -6,11 +6,11 @@
 
 namespace recheck::formats::text {
 
-class Circumstances {
+class MachineSpecifics {
 public:
   /// What `source`, the test without its checks, spells out is not circumstance
   /// but input. It must outlive this.
-  Circumstances(StringRef source, const exec::Runner &runner);
+  MachineSpecifics(StringRef source, const exec::Runner &runner);
 
   /// Adds the folders, versions and times of day that `line` mentions.
   void find(StringRef line, Holes &holes) const;

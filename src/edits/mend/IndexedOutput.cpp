@@ -1,4 +1,4 @@
-#include "Output.h"
+#include "IndexedOutput.h"
 
 #include "recheck/support/Text.h"
 
@@ -8,7 +8,7 @@
 
 namespace recheck::edits::mending {
 
-Output::Output(StringRef input, const filecheck::Call &call)
+IndexedOutput::IndexedOutput(StringRef input, const filecheck::Call &call)
     : keepsBlanks(call.strictWhitespace) {
   canonical.reserve(input.size());
   // The empty line after the last line feed counts: `-EMPTY` can match it.
@@ -19,7 +19,7 @@ Output::Output(StringRef input, const filecheck::Call &call)
     rawLines.push_back(raw);
     starts.push_back(canonical.size());
     while (!raw.empty()) {
-      StringRef token = consumeToken(raw);
+      StringRef token = consumeWordOrMark(raw);
       canonical += isBlank(token.front()) && !keepsBlanks ? " " : token;
     }
   }
@@ -29,7 +29,7 @@ Output::Output(StringRef input, const filecheck::Call &call)
 
   for (unsigned index = 0; index < lineCount(); ++index) {
     for (StringRef rest = text(line(index)); !rest.empty();) {
-      StringRef token = consumeToken(rest);
+      StringRef token = consumeWordOrMark(rest);
       if (!isWordChar(token.front()))
         continue;
       std::vector<unsigned> &lines = linesByWord[token];
@@ -39,7 +39,7 @@ Output::Output(StringRef input, const filecheck::Call &call)
   }
 }
 
-StringRef Output::blanksAt(size_t offset) const {
+StringRef IndexedOutput::blanksAt(size_t offset) const {
   size_t index = lineOf(offset);
   StringRef raw = rawLines[index];
   if (keepsBlanks)
@@ -50,19 +50,20 @@ StringRef Output::blanksAt(size_t offset) const {
   return indentOf(raw);
 }
 
-size_t Output::lineOf(size_t offset) const {
+size_t IndexedOutput::lineOf(size_t offset) const {
   assert(offset <= canonical.size() && "the offset is in the text");
   return llvm::upper_bound(starts, offset) - starts.begin() - 1;
 }
 
-Span Output::trimmedLine(size_t index) const {
+Span IndexedOutput::trimmedLine(size_t index) const {
   Span span = line(index);
   span.begin += indentOf(text(span)).size();
   span.end = span.begin + text(span).rtrim(" \t").size();
   return span;
 }
 
-ArrayRef<unsigned> Output::linesWith(StringRef word, size_t first) const {
+ArrayRef<unsigned> IndexedOutput::linesWith(StringRef word,
+                                            size_t first) const {
   auto found = linesByWord.find(word);
   if (found == linesByWord.end())
     return {};
@@ -70,7 +71,7 @@ ArrayRef<unsigned> Output::linesWith(StringRef word, size_t first) const {
   return {llvm::lower_bound(lines, first), lines.end()};
 }
 
-StringRef consumeToken(StringRef &text) {
+StringRef consumeWordOrMark(StringRef &text) {
   if (isWordChar(text.front()))
     return consumeWhile(text, isWordChar);
   if (isBlank(text.front()))

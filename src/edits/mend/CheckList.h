@@ -86,9 +86,9 @@ struct Check {
 };
 
 /// It points into the test and into the call.
-class Script {
+class CheckList {
 public:
-  Script(ArrayRef<StringRef> lines, const filecheck::Call &call);
+  CheckList(ArrayRef<StringRef> lines, const filecheck::Call &call);
 
   /// The first check at or below `line`, or else the last. There must be one.
   const Check &checkNear(unsigned line) const;
