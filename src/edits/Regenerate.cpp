@@ -55,6 +55,7 @@ Expected<Proposal> settle(Proposal proposal, const Test &test,
                           engine::Request request, const engine::Policy &policy,
                           const Workbench &bench) {
   for (unsigned round = 1; proposal.changesFile(); ++round) {
+    // Each round has a path of another length than the one before.
     Expected<Proposal> next = runRound({test.path, proposal.text(), test.named,
                                         /*isOnDisk=*/false, round % 3 + 1},
                                        request, policy, bench);
@@ -155,14 +156,16 @@ Expected<Proposal> generate(const Test &test, const UpdateOptions &options,
     // there.
     if (proposal->changesFile() && proposal->rerun == Proposal::Rerun::None)
       proposal->rerun = Proposal::Rerun::Location;
-    // Next to a few chosen checks, all of the output would look like growth.
+    // Count adopted checks as new; against a few hand-picked ones they would
+    // show as growth.
     for (engine::RunSummary &run : proposal->runs)
       if (!testfile::findHeader(test.text) && !policy.choose)
         run.oldPrefixes.clear();
   }
   if (!proposal || proposal->rerun == Proposal::Rerun::None)
     return proposal;
-  // Without a header, the test does not say how it was made.
+  // `--adopt --function` writes no header, so later rounds need the request
+  // again.
   Expected<Proposal> settled =
       policy.narrow
           ? settle(std::move(*proposal), test, options.request, policy, bench)
@@ -185,7 +188,7 @@ Expected<Proposal> regenerate(const Test &test, const UpdateOptions &options,
                      "it cannot go with {}",
                      options.onlyNew ? "--only-new" : "--function")
         .withHint("--split-prefixes adds only those that are needed");
-  // Before any test of the folder is rewritten.
+  // Read the neighbours now, before other jobs rewrite them.
   if (options.mergePrefixes || options.splitPrefixes)
     options.neighbours->of(test.path, bench);
 

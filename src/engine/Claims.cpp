@@ -122,7 +122,8 @@ bool Claims::mayBeOurs(const lit::CheckCall &call) const {
   if (request.hasOwnHeader || wantsOwnKind())
     return true;
   const lit::Command *compiler = compilerOf(call);
-  // Running it is what names the substitution that hides the compiler.
+  // Run a line with an unknown `%tool` anyway, so that the error names the
+  // substitution.
   if (compiler == nullptr && request.bench.asScript)
     return request.takeAll && llvm::any_of(call.producers, [](auto &command) {
              return command.name().starts_with("%");

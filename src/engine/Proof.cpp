@@ -80,7 +80,7 @@ private:
            });
   }
 
-  /// Otherwise `--function` left it as it was.
+  /// False for a generated check that `--function` left as it was.
   bool isHandWritten(const Mismatch &mismatch) const {
     if (!mismatch.index || !isGenerated(*mismatch.verification->source))
       return true;

@@ -149,7 +149,8 @@ Proposal makeProposal(const std::shared_ptr<const Observed> &observed,
   return proposal;
 }
 
-/// Says what the outputs are worth for the new text.
+/// Says whether the new text needs another round, and hands on the outputs that
+/// still hold for it.
 void addEvidence(const Observed &observed, Quality quality,
                  Proposal &proposal) {
   const Setup &setup = observed.setup;

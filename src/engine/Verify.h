@@ -1,4 +1,4 @@
-// FileCheck on a document, with outputs that are at hand. Starts no process.
+// FileCheck on a document, with outputs that are at hand. Runs no RUN line.
 #pragma once
 
 #include "recheck/engine/Workbench.h"

@@ -50,7 +50,8 @@ std::set<std::string> newlyChecked(const Proposal &proposal) {
   return names;
 }
 
-/// Fills in `functions` if their names are not known yet, and can be learnt.
+/// Generates the checks of the new functions. Fills in `functions` if it is
+/// empty.
 Expected<Proposal> addChecks(const engine::Test &test,
                              const engine::Test &longer,
                              std::vector<std::string> &functions,

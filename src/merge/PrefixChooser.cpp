@@ -20,8 +20,8 @@ using Group = Agreement::Group;
 /// get hundreds.
 constexpr int64_t basePrice = 3;
 constexpr int64_t testShareDivisor = 5;
-/// Each turn of its name multiplies that, and so does each prefix that it
-/// overlaps without one holding the other.
+/// Each point of its name's penalty multiplies that, and so does each prefix
+/// that it overlaps without one holding the other.
 constexpr int64_t penaltyPrice = 3;
 constexpr int64_t overlapPrice = 4;
 /// A set with a clumsier name gets a prefix only if it must.

@@ -62,7 +62,8 @@ void findLooseUses(const Document &document, ArrayRef<Entry> entries,
   }
 }
 
-/// Otherwise the RUN lines or the source change with the checks.
+/// False if the proposal reorders lines, resolves conflicts or changes
+/// prefixes.
 bool canBeSplit(const Proposal &whole) {
   std::vector<unsigned> numbers;
   for (const Line &line : whole.after().lines())

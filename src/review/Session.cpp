@@ -18,7 +18,8 @@ u     undo the last answer
 q     quit, and write what was accepted; so does Ctrl-C
 )";
 
-/// The same for items that one look is enough for. A harmless class says all.
+/// The key by which `e` groups items: class, flags and, unless it is harmless,
+/// the edit.
 std::set<std::string> editOf(const Item &item) {
   std::set<std::string> parts;
   for (const FunctionChange &change : item.changes) {

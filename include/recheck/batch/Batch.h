@@ -19,7 +19,7 @@ struct Schedule {
   bool asScript = false;
   /// Null if every test is to run.
   ResultCache *cache = nullptr;
-  /// Otherwise the cache is only read.
+  /// If false, the cache is read but not written.
   bool fillsCache = true;
 };
 

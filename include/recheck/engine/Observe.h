@@ -69,7 +69,8 @@ struct Observed {
   Document document;
   /// Its lines without the header, and with any template expanded.
   Lines source;
-  /// If so, only the opening comments of `source` have the numbers of `file`.
+  /// A template was expanded, so only the opening comments of `source` have the
+  /// line numbers of `file`.
   bool isExpanded = false;
   bool isOnDisk = true;
 

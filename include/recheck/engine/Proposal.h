@@ -42,7 +42,7 @@ struct Generation {
   std::vector<Run> runs;
   /// The units that the source has a slot for.
   std::set<UnitId> placed;
-  /// Those that were among them, until the proposal was narrowed.
+  /// Units that have a slot, but were not chosen.
   std::set<UnitId> leftOut;
   /// If set, gives the hint for RUN lines that share a prefix but disagree.
   std::function<std::string()> adviseOnConflict;

@@ -7,7 +7,8 @@
 namespace recheck::merge {
 
 /// A piece of one RUN line's output that is checked as a whole: as a rule, one
-/// function. Its text is scrubbed and fit to be a FileCheck pattern.
+/// function. Only its format knows what the text is: patterns, finished checks
+/// or raw output.
 struct Unit {
   /// What the test's source calls it.
   std::string name;

@@ -100,7 +100,7 @@ Expected<Adoption> adopt(const Observed &observed, DraftInput piece,
   auto taken = takeChecks(observed, piece);
   if (!taken)
     return taken.takeError();
-  // The layouts will speak again, about the lines that they end up with.
+  // `propose` lays the file out again, and reports its notes then.
   Diagnostics ignored;
   Expected<engine::Drafter> drafter =
       engine::Drafter::create(observed, piece, ignored);

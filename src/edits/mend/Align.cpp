@@ -326,8 +326,7 @@ private:
 
   void take(const Match &match, Kind kind, double extraCost) {
     Path path = *from;
-    // It follows the line before the one that is gone, so it need not be
-    // demoted.
+    // Keep `-NEXT` if the match still follows the previous match.
     if (kind == Kind::Plain && steps[current].kind == Kind::Next &&
         path.end > 0 && match.line == output.lineOf(path.end) + 1)
       kind = Kind::Next;

@@ -35,8 +35,8 @@ std::vector<const lit::CheckCall *> callsToMend(const lit::Plan &plan) {
   return calls;
 }
 
-/// A folder has tests for all sorts of tools, and those that cannot run here
-/// are no failures of the user's.
+/// Skips a test that was found in a folder, if its tool or its RUN lines cannot
+/// run here.
 Error skipIfForeign(Error error, const Test &test) {
   Diagnostics diagnostics = toDiagnostics(std::move(error));
   if (!test.named && llvm::is_contained({Code::Unsupported, Code::MissingTool},
@@ -134,8 +134,8 @@ std::vector<engine::RunSummary> summarize(const lit::Plan &plan,
   return runs;
 }
 
-/// `rerun` says that the new text may have another output. `known` are
-/// the test's lines, if an earlier step has given them owners.
+/// Runs the test once and mends it. `known` are the test's lines, if an earlier
+/// step has given them owners.
 Expected<Proposal> runRound(const Test &test, const Workbench &bench,
                             ArrayRef<Line> known = {}) {
   Expected<lit::Plan> planned = planTest(test, bench);

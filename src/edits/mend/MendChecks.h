@@ -1,5 +1,5 @@
-// The smallest edit of hand-written checks that makes them pass. It starts no
-// process and knows no tool: it needs only what FileCheck reads.
+// The smallest edit of hand-written checks that makes them pass. It runs no
+// RUN line and knows no tool: it needs only what FileCheck reads.
 #pragma once
 
 #include "recheck/filecheck/Match.h"

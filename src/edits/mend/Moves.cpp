@@ -73,7 +73,7 @@ private:
     double cost;
   };
 
-  /// A line that another check had to be edited for is still to be had.
+  /// A line is free unless another check matches it at least as cheaply.
   bool isFree(const Match &match, Kind kind) const {
     auto [first, last] = claims.equal_range(match.line);
     return std::none_of(first, last, [&](const auto &claim) {

@@ -146,8 +146,8 @@ void Writer::add(PlannedCheck planned) {
   plan.push_back(std::move(planned));
 }
 
-/// Takes away the place of each use whose variable has another value or none,
-/// and gives the operands that stand there.
+/// Unmatches each use whose variable now has another value or none, and gives
+/// the operands found there.
 std::vector<Span> Writer::dropRebound(const Step &step,
                                       std::vector<std::optional<Span>> &spans) {
   std::vector<Span> rebound;
@@ -158,7 +158,8 @@ std::vector<Span> Writer::dropRebound(const Step &step,
     StringRef found = output.text(*span);
     const Variable &variable = checkList.variables[atom.variable];
     std::optional<StringRef> value = values[atom.variable];
-    // Only a name means the same before and after the line that defines it.
+    // A use above its definition counts only for an SSA name; a register may
+    // hold another value there.
     if (!value && placed.contains(atom.variable) &&
         (atom.defines || local.contains(atom.variable) || variable.sigil != 0 ||
          (!found.empty() && isSigil(found.front()))))

@@ -193,7 +193,7 @@ Error mergePrefixes(const engine::Observed &observed, engine::DraftInput &piece,
                     const UpdateOptions &options) {
   // Even where a script would leave it, the footer names the old prefixes.
   removeFooter(piece.lines);
-  // The layouts will speak again, about the final prefixes.
+  // `propose` lays the file out again, and reports its notes then.
   Diagnostics ignored;
   Expected<engine::Drafter> drafter =
       engine::Drafter::create(observed, piece, ignored);

@@ -13,7 +13,7 @@ namespace {
 Error addPrefixes(const engine::Observed &observed, engine::DraftInput &piece,
                   const UpdateOptions &options,
                   const decltype(engine::Policy::choose) &choose) {
-  // The layouts will speak again, about the final prefixes.
+  // `propose` lays the file out again, and reports its notes then.
   Diagnostics ignored;
   Expected<engine::Drafter> drafter =
       engine::Drafter::create(observed, piece, ignored);
