@@ -46,14 +46,6 @@ Error takeCheckOptions(Arguments arguments, testfile::OptionUses &uses,
   return Error::success();
 }
 
-/// Newer versions of CLI11 would reflow the tables in our help.
-template <typename Formatter> void keepLayout(Formatter &formatter) {
-  if constexpr (requires { formatter.enable_footer_formatting(false); }) {
-    formatter.enable_description_formatting(false);
-    formatter.enable_footer_formatting(false);
-  }
-}
-
 } // namespace
 
 bool looksLikeTest(StringRef word) {
@@ -124,8 +116,9 @@ void addModeFlags(CLI::App &app, report::ReporterOptions &options) {
 }
 
 std::optional<int> parseArguments(CLI::App &app, Arguments arguments,
-                                  testfile::OptionUses *checkOptions) {
-  keepLayout(*app.get_formatter());
+                                  testfile::OptionUses *checkOptions,
+                                  HelpLayout layout) {
+  setHelpLayout(app, layout);
   std::vector<std::string> others;
   if (checkOptions == nullptr) {
     others = arguments;

@@ -2,13 +2,13 @@
 #pragma once
 
 #include "Commands.h"
+#include "HelpFormat.h"
 #include "recheck/config/SettingsResolver.h"
 #include "recheck/report/Reporter.h"
 
 #include <optional>
 
 namespace CLI { // NOLINT(readability-identifier-naming)
-class App;
 class Option;
 } // namespace CLI
 
@@ -33,6 +33,7 @@ void addModeFlags(CLI::App &app, report::ReporterOptions &options);
 /// Gives an exit status if the command is over: after `--help`, or a mistake.
 /// With `checkOptions`, also takes the options that shape checks.
 std::optional<int> parseArguments(CLI::App &app, Arguments arguments,
-                                  testfile::OptionUses *checkOptions = nullptr);
+                                  testfile::OptionUses *checkOptions = nullptr,
+                                  HelpLayout layout = HelpLayout::OneList);
 
 } // namespace recheck::cli

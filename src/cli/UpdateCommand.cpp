@@ -164,7 +164,7 @@ int dumpSettings(std::vector<std::string> paths, config::SettingsFlags flags) {
 
 int runUpdate(Arguments arguments, Asking asking) {
   CLI::App app(
-      "Regenerates the FileCheck lines of lit tests.\n\n"
+      "Regenerates and mends the FileCheck lines of lit tests.\n\n"
       "Other commands, each with its own --help:\n"
       "  recheck new             write a new test\n"
       "  recheck review          accept or reject each change\n"
@@ -197,8 +197,8 @@ int runUpdate(Arguments arguments, Asking asking) {
   addAcceptOption(app, command);
   if (asking == Asking::EachChange)
     adaptToReview(app, command);
-  if (std::optional<int> status =
-          parseArguments(app, arguments, &options.request.checkOptions))
+  if (std::optional<int> status = parseArguments(
+          app, arguments, &options.request.checkOptions, HelpLayout::ByTask))
     return *status;
   command.settings.timeout = command.schedule.timeout;
   if (dump)

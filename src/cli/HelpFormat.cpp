@@ -1,0 +1,92 @@
+#include "HelpFormat.h"
+
+#include "recheck/support/LLVM.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+#include <CLI/CLI.hpp>
+
+namespace recheck::cli {
+namespace {
+
+using Options = std::vector<const CLI::Option *>;
+
+struct Task {
+  StringLiteral title;
+  StringLiteral options;
+};
+
+constexpr auto tasks = std::to_array<Task>({
+    {"Looking without writing", "--check --diff --staged"},
+    {"Choosing tests",
+     "--changed --from-lit --only-failing --update-only --shard"},
+    {"Choosing what to write", "--function --only-new --accept --again --kind "
+                               "--format-version --llvm-release"},
+    {"Hand-written tests", "--mend --adopt --force"},
+    {"Prefixes", "--split-prefixes --merge-prefixes --max-prefixes"},
+    {"Finding tools", "--llvm-bin --lit --no-lit --dump-config"},
+    {"Running tools", "--jobs --timeout --no-warm --no-cache"},
+    {"Reporting", "--json --html --quiet --verbose --color"},
+});
+
+class Formatter final : public CLI::Formatter {
+public:
+  explicit Formatter(HelpLayout layout) : layout(layout) {}
+
+  /// Those that belong to no task come first.
+  std::string make_group(std::string title, bool isPositional,
+                         Options options) const override {
+    std::string text;
+    for (const Task &task : tasks)
+      if (Options taken = takeOptions(task, options); !taken.empty())
+        text +=
+            CLI::Formatter::make_group(task.title.str(), isPositional, taken);
+    return CLI::Formatter::make_group(title, isPositional, options) + text;
+  }
+
+  /// What an option needs or excludes is said when that is got wrong.
+  std::string make_option_opts(const CLI::Option *option) const override {
+    std::string text = CLI::Formatter::make_option_opts(option);
+    return StringRef(text)
+        .split(" Needs:")
+        .first.split(" Excludes:")
+        .first.str();
+  }
+
+private:
+  Options takeOptions(const Task &task, Options &options) const {
+    Options taken;
+    if (layout == HelpLayout::OneList)
+      return taken;
+    for (StringRef name : llvm::split(task.options, ' ')) {
+      auto found = llvm::find_if(options, [&](const CLI::Option *option) {
+        return option->check_name(name.str());
+      });
+      if (found == options.end())
+        continue;
+      taken.push_back(*found);
+      options.erase(found);
+    }
+    return taken;
+  }
+
+  HelpLayout layout;
+};
+
+/// Newer versions of CLI11 would reflow the tables in our help.
+template <typename Formatter> void keepLayout(Formatter &formatter) {
+  if constexpr (requires { formatter.enable_footer_formatting(false); }) {
+    formatter.enable_description_formatting(false);
+    formatter.enable_footer_formatting(false);
+  }
+}
+
+} // namespace
+
+void setHelpLayout(CLI::App &app, HelpLayout layout) {
+  auto formatter = std::make_shared<Formatter>(layout);
+  keepLayout(*formatter);
+  app.formatter(formatter);
+}
+
+} // namespace recheck::cli
