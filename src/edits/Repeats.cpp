@@ -1,6 +1,7 @@
 #include "Repeats.h"
 
 #include "recheck/edits/Edit.h"
+#include "recheck/lit/Order.h"
 #include "recheck/testfile/Parts.h"
 
 namespace recheck::edits {
@@ -58,6 +59,8 @@ Error confirmByRepeats(const engine::Proposal &proposal,
   Expected<lit::Plan> plan = planTest(copy, bench);
   if (!plan)
     return plan.takeError();
+  if (proposal.provesEveryLine)
+    lit::keepOrder(*plan);
   if (failsAlready(proposal, *plan, bench.matcher))
     return Error::success();
   Clock::time_point deadline = Clock::now() + patience;

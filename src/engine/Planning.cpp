@@ -156,6 +156,11 @@ std::string excuseFor(const Diagnostic &failure, const Test &test,
     for (const lit::Command &command : step.pipeline.commands) {
       if (step.line != failure.place.line || command.role.empty())
         continue;
+      // A frontend emits IR for a target that it has no backend for.
+      if (bench.catalog.isFrontend(command) &&
+          (command.has("emit-llvm") || command.has("fsyntax-only") ||
+           command.has("emit-pch")))
+        continue;
       StringRef name = exec::namedArchitecture(command);
       if (name.empty())
         name = languages::findTriple(command, lines).split('-').first;

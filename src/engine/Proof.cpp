@@ -2,6 +2,7 @@
 
 #include "Impact.h"
 #include "Verify.h"
+#include "recheck/lit/Order.h"
 #include "recheck/testfile/Conflicts.h"
 
 namespace recheck::engine {
@@ -114,8 +115,11 @@ private:
     }
     for (auto [index, step] : llvm::enumerate(plan.steps))
       if (!step.hypothetical && !feedsCall(step) &&
-          (proposal.provesEveryLine || impact.mayFail(index)))
+          (proposal.provesEveryLine || impact.mayFail(index))) {
         missing.push_back(callOfStep(plan, index));
+        if (proposal.provesEveryLine)
+          lit::keepOrder(missing.back(), plan);
+      }
   }
 
   Error runMissing() {
@@ -255,6 +259,8 @@ Expected<Diagnostics> proveRunLines(const Test &test, const Proposal &proposal,
                                                Occasion::FirstChecksAsScript});
   if (!plan)
     return plan.takeError();
+  if (proposal.provesEveryLine)
+    lit::keepOrder(*plan);
   return Prover(test, proposal, bench, std::move(*plan)).prove();
 }
 

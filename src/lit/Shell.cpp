@@ -66,6 +66,8 @@ void unwrap(Command &command) {
       if (words.size() > 1 && words[0] == "--crash") {
         words.consume_front();
         command.expect = Command::Expect::Crash;
+        llvm::append_values(command.environment, "LLVM_DISABLE_CRASH_REPORT=1",
+                            "LLVM_DISABLE_SYMBOLIZATION=1");
       } else {
         command.expect = command.expect == Command::Expect::Success
                              ? Command::Expect::Failure

@@ -5,6 +5,7 @@
 #include "MendChecks.h"
 
 #include "recheck/languages/Triple.h"
+#include "recheck/lit/Order.h"
 #include "recheck/support/Terminal.h"
 #include "recheck/support/Text.h"
 #include "recheck/testfile/Conflicts.h"
@@ -143,6 +144,8 @@ Expected<Proposal> runRound(const Test &test, const Workbench &bench,
     return skipIfForeign(planned.takeError(), test);
   if (callsToMend(*planned).empty())
     return engine::skip("no RUN line calls FileCheck on it");
+  // A step that was missed would make a sound check look stale.
+  lit::keepOrder(*planned);
   Expected<std::shared_ptr<engine::Execution>> execution =
       engine::Execution::start(test, std::move(*planned), bench);
   if (!execution)
