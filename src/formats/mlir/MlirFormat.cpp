@@ -10,14 +10,14 @@ namespace recheck::formats {
 namespace {
 
 using namespace languages::mlir;
-using filecheck::PrintedChunk;
+using filecheck::Piece;
 
 /// The checks, with their local variables numbered in order of appearance.
 std::string withoutNames(StringRef checks) {
   llvm::StringMap<size_t> numbers;
   std::string result;
   while (!checks.empty())
-    if (PrintedChunk piece = filecheck::consumePiece(checks);
+    if (Piece piece = filecheck::consumePiece(checks);
         piece.isVariable() && !piece.name.starts_with("$"))
       result += fmt::format(
           "[[{}]]",
