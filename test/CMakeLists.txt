@@ -19,26 +19,17 @@ add_test(NAME lit COMMAND ${LIT} --succinct --verbose --no-progress-bar
 
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 find_program(CHROMIUM NAMES chromium chromium-browser google-chrome REQUIRED)
-add_test(NAME browser COMMAND Python3::Interpreter -B
-  ${CMAKE_CURRENT_SOURCE_DIR}/browser/test_page.py
-  $<TARGET_FILE:recheck> ${LLVM_TOOLS_BINARY_DIR} ${CHROMIUM})
 
-add_test(NAME promises COMMAND Python3::Interpreter -B
-  ${CMAKE_CURRENT_SOURCE_DIR}/property/promises.py
-  $<TARGET_FILE:recheck> ${LLVM_TOOLS_BINARY_DIR})
+function(add_python_test name script)
+  add_test(NAME ${name} COMMAND Python3::Interpreter -B
+    ${CMAKE_CURRENT_SOURCE_DIR}/${script}
+    $<TARGET_FILE:recheck> ${LLVM_TOOLS_BINARY_DIR} ${ARGN})
+endfunction()
 
-add_test(NAME properties COMMAND Python3::Interpreter -B
-  ${CMAKE_CURRENT_SOURCE_DIR}/property/properties.py
-  $<TARGET_FILE:recheck> ${LLVM_TOOLS_BINARY_DIR})
-
-add_test(NAME classes COMMAND Python3::Interpreter -B
-  ${CMAKE_CURRENT_SOURCE_DIR}/property/classes.py
-  $<TARGET_FILE:recheck> ${LLVM_TOOLS_BINARY_DIR})
-
-add_test(NAME review COMMAND Python3::Interpreter -B
-  ${CMAKE_CURRENT_SOURCE_DIR}/terminal/test_review.py
-  $<TARGET_FILE:recheck> ${LLVM_TOOLS_BINARY_DIR})
-
-add_test(NAME mending COMMAND Python3::Interpreter -B
-  ${CMAKE_CURRENT_SOURCE_DIR}/property/mending.py
-  $<TARGET_FILE:recheck> ${LLVM_TOOLS_BINARY_DIR})
+add_python_test(browser browser/test_page.py ${CHROMIUM})
+add_python_test(promises property/promises.py)
+add_python_test(properties property/properties.py)
+add_python_test(classes property/classes.py)
+add_python_test(mending property/mending.py)
+add_python_test(review terminal/test_review.py)
+add_python_test(tutorial tutorial/follow.py)

@@ -1,0 +1,2 @@
+long and_not(long a, long b) { return a & ~b; }
+long add(long a, long b) { return a + b; }
