@@ -53,6 +53,9 @@ Impact::Impact(const Document &before, const Document &after,
     editsSource |= StringRef(was->text).trim() != StringRef(is->text).trim();
     movesLines |= was - before.lines().begin() != is - after.lines().begin();
   }
+  if (std::ranges::equal(before.lines(), after.lines(), {}, &Line::text,
+                         &Line::text))
+    return;
   bool hasParts = false;
   for (auto [index, step] : llvm::enumerate(plan.steps))
     for (const lit::Command &command : step.pipeline.commands) {

@@ -18,10 +18,18 @@ std::string adviceFor(const filecheck::Call &call, size_t callCount) {
                        : "--filter-out skips lines";
 }
 
-/// A `not FileCheck` stays in its step, and is no call.
-bool feedsCall(const lit::Step &step) {
-  return step.endsInFileCheck &&
-         llvm::none_of(step.pipeline.commands, lit::isFileCheck);
+/// Whether the RUN line fails if that step does, and no call shows it.
+bool judgesByItself(ArrayRef<lit::Step> steps, size_t index) {
+  using enum lit::Pipeline::Then;
+  const lit::Step &step = steps[index];
+  // A `not FileCheck` stays in its step, and is no call.
+  if (step.hypothetical ||
+      (step.endsInFileCheck &&
+       llvm::none_of(step.pipeline.commands, lit::isFileCheck)))
+    return false;
+  while (steps[index].pipeline.then == IfSucceeded)
+    ++index;
+  return steps[index].pipeline.then == End;
 }
 
 class Prover {
@@ -113,8 +121,8 @@ private:
       else if (!call.hypothetical)
         missing.push_back(call);
     }
-    for (auto [index, step] : llvm::enumerate(plan.steps))
-      if (!step.hypothetical && !feedsCall(step) &&
+    for (size_t index = 0; index < plan.steps.size(); ++index)
+      if (judgesByItself(plan.steps, index) &&
           (proposal.provesEveryLine || impact.mayFail(index))) {
         missing.push_back(callOfStep(plan, index));
         if (proposal.provesEveryLine)
@@ -139,6 +147,10 @@ private:
         llvm::make_pointer_range(missing));
     for (auto [call, output] : llvm::zip(calls, (*execution)->run(calls))) {
       if (!output->failure.empty()) {
+        // A step behind a `||` need not be reached.
+        if (output->failure.front().code == Code::Skipped &&
+            call->check.checkFile.empty())
+          continue;
         if (Error error = judgeFailure(output->failure.front()))
           return error;
       } else if (call->readsTest()) {
