@@ -101,8 +101,9 @@ private:
   /// Fills in the calls whose output is known, and those that have to run.
   void choose() {
     Impact impact(proposal.before(), after, plan, bench.catalog);
+    // The compiler that made generated checks stale may have broken others.
     bool takesAll =
-        proposal.mustPass ||
+        proposal.mustPass || (proposal.generation && !bench.asScript) ||
         !testfile::findConflicts(proposal.file().bytes()).lines.empty();
     for (const lit::CheckCall &call : plan.calls) {
       bool isNeeded =
