@@ -194,9 +194,10 @@ Expected<Proposal> mendUntilStable(Proposal proposal, const Test &test,
                                    const Workbench &bench) {
   for (unsigned round = 1; proposal.rerun != Proposal::Rerun::None; ++round) {
     if (round == maxRounds)
-      return makeError(Code::Unstable, wholeFile,
-                       "cannot mend: the checks move the lines that they "
-                       "describe, and do not settle");
+      return makeError(
+          Code::Unstable, wholeFile,
+          "cannot mend: the checks do not settle, since the output "
+          "depends on their own lines or on the test's folder");
     Expected<Proposal> next = runRound(
         {test.path, proposal.text(), test.named,
          test.isOnDisk && !proposal.changesFile()},
