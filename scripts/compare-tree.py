@@ -4,11 +4,12 @@
 recheck updates a copy of all tests in one call, and lit runs each that it wrote.
 The script then runs on each test that recheck changed or refused. The output
 folder gets a list for each verdict, and a diff for each disagreement. Exits with
-1 if any verdict blames recheck.
+1 if any verdict blames recheck, or a test stays uncompared.
 """
 
 import argparse
 import difflib
+import json
 import os
 import re
 import signal
@@ -16,13 +17,16 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from pathlib import Path
 
 from llvm_tests import Test, draw, find_generated_tests, run_lines
 from staged_tree import Outcome, StagedTree, add_arguments
 
-OUR_FAULTS = ["differs", "refused", "fails-lit"]
+TIMED_OUT = "timed out"
+DISPUTED = ["differs", "refused"]
+FAULTS = [*DISPUTED, "fails-lit", "uncompared"]
 VERDICTS = ["unchanged", "skipped", "same-bytes", "script-fails",
-            "script-loses-functions", "script-fails-lit", *OUR_FAULTS]
+            "script-loses-functions", "script-fails-lit", *FAULTS]
 
 
 @dataclass
@@ -70,8 +74,25 @@ class Comparison:
                 messages, _ = process.communicate(timeout=self.options.timeout)
             except subprocess.TimeoutExpired:
                 os.killpg(process.pid, signal.SIGKILL)
-                messages = "timed out\n"
+                messages = TIMED_OUT
         return Update(process.returncode != 0, messages, self.tree.current(test.name))
+
+    def recall_script(self, test: Test) -> Update:
+        """Leaves the script's text in the copy, as running it would."""
+        if not self.options.script_results:
+            return self.run_script(test)
+        path = self.options.script_results / f"{test.name}.json"
+        if not path.exists():
+            new = self.run_script(test)
+            if new.messages == TIMED_OUT:
+                return new
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(json.dumps(
+                [new.has_failed, new.messages, new.text.decode("latin-1")]))
+        has_failed, messages, text = json.loads(path.read_text())
+        update = Update(has_failed, messages, text.encode("latin-1"))
+        self.tree.put(test.name, update.text)
+        return update
 
     def save_difference(self, name: str, ours: Update, theirs: Update) -> None:
         path = self.tree.output / "diffs" / f"{name}.diff"
@@ -89,7 +110,9 @@ class Comparison:
             return "unchanged"
         ours = Update(
             outcome.has_errors, outcome.messages, self.tree.current(test.name))
-        theirs = self.run_script(test)
+        theirs = self.recall_script(test)
+        if theirs.messages == TIMED_OUT:
+            return "uncompared"
         if ours.text == theirs.text != old:
             return "same-bytes"
         if ours.text == theirs.text and not (ours.has_failed or theirs.has_failed):
@@ -115,7 +138,7 @@ class Comparison:
             verdicts = dict(zip(names, pool.map(
                 self.compare, tests, [outcomes[name] for name in names])))
         # The copies of these now hold the script's text.
-        disputed = [name for name in names if verdicts[name] in OUR_FAULTS]
+        disputed = [name for name in names if verdicts[name] in DISPUTED]
         for name, code in self.tree.lit("lit-of-scripts", disputed).items():
             if code == "FAIL":
                 verdicts[name] = "script-fails-lit"
@@ -130,13 +153,16 @@ def main() -> int:
     add_arguments(parser)
     parser.add_argument(
         "--all", action="store_true", help="run the script on unchanged tests too")
+    parser.add_argument(
+        "--script-results", type=Path, metavar="DIR",
+        help="keep them here, for later runs with the same tree and tools")
     options = parser.parse_args()
     tests = find_generated_tests(options.tree, options.tree.glob("*/test"),
                                  options.match)
     comparison = Comparison(options)
     verdicts = comparison.run(draw(tests, options.size, options.seed))
     comparison.tree.summarize(verdicts, VERDICTS)
-    return int(not verdicts or any(v in OUR_FAULTS for v in verdicts.values()))
+    return int(not verdicts or any(v in FAULTS for v in verdicts.values()))
 
 
 if __name__ == "__main__":
