@@ -100,7 +100,10 @@ std::optional<Directive> parseComment(StringRef line) {
   if (!line.consume_front(";") && !line.consume_front("#") &&
       !line.consume_front("//"))
     return std::nullopt;
-  consumeWhile(line, isBlank);
+  // Text from a web page, or a slip on a Mac's keyboard, has no-break spaces.
+  do
+    consumeWhile(line, isBlank);
+  while (line.consume_front("\xC2\xA0"));
   return parseAt(line);
 }
 
