@@ -8,19 +8,6 @@ Diagnostic notATest() {
                    "the file has no generated checks");
 }
 
-Error checkEncoding(StringRef text) {
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
-    return makeError(Code::BadInput, wholeFile,
-                     "the file is UTF-16, which lit cannot read")
-        .withHint("save it as UTF-8");
-  if (text.rtrim().contains('\r') && !text.contains('\n'))
-    return makeError(
-               Code::BadInput, wholeFile,
-               "lines end in a bare carriage return, which lit cannot read")
-        .withHint("save it with LF or CRLF");
-  return Error::success();
-}
-
 bool isTakenBy(const testfile::Option *option, ArrayRef<const Profile *> kinds,
                const profiles::Catalog &catalog) {
   auto takes = [&](const Profile &profile) {
@@ -79,6 +66,19 @@ Error readHeader(const Test &test, const Request &request,
 }
 
 } // namespace
+
+Error checkEncoding(StringRef text) {
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
+    return makeError(Code::BadInput, wholeFile,
+                     "the file is UTF-16, which lit cannot read")
+        .withHint("save it as UTF-8");
+  if (text.rtrim().contains('\r') && !text.contains('\n'))
+    return makeError(
+               Code::BadInput, wholeFile,
+               "lines end in a bare carriage return, which lit cannot read")
+        .withHint("save it with LF or CRLF");
+  return Error::success();
+}
 
 Expected<Admission> admit(const Test &test, const Request &request,
                           const Workbench &bench) {

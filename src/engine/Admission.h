@@ -29,4 +29,7 @@ void noteIdleOptions(ArrayRef<testfile::OptionUse> uses,
                      ArrayRef<const Profile *> kinds, const Workbench &bench,
                      Diagnostics &notes);
 
+/// Fails for a file that lit cannot read as lines.
+Error checkEncoding(StringRef text);
+
 } // namespace recheck::engine

@@ -131,6 +131,10 @@ Expected<Selection> execute(const Test &test, const Request &request,
         bench.asScript
             ? ""
             : excuseFor(failure, test, observed.execution->plan(), bench);
+    // llc takes a last `...` for a key then.
+    if (failure.code == Code::ToolFailed && !test.text.ends_with('\n'))
+      failure.hint +=
+          "\n  the file's last line has no line end, which may be the cause";
     return excuse.empty() ? failure : skip(excuse);
   }
   if (Error error = requireRuns(

@@ -1,5 +1,6 @@
 #include "recheck/engine/Planning.h"
 
+#include "Admission.h"
 #include "recheck/exec/Features.h"
 #include "recheck/exec/Targets.h"
 #include "recheck/languages/Triple.h"
@@ -88,6 +89,8 @@ std::vector<lit::Directive> directivesOf(const Test &test) {
 
 Expected<lit::Plan> planTest(const Test &test, const Workbench &bench,
                              const ToolOptions &options) {
+  if (Error error = checkEncoding(test.text))
+    return error;
   Expected<std::vector<lit::Directive>> directives =
       lit::parseDirectives(test.text);
   if (!directives)
