@@ -48,8 +48,9 @@ Error Journal::record(ArrayRef<uint64_t> fingerprints, Decision decision) {
       fs::create_directories(llvm::sys::path::parent_path(path));
   if (!code) {
     llvm::raw_fd_ostream out(path, code, fs::OF_Append);
+    // A full disk may have cut the last line short.
     if (!code)
-      (out << text).flush();
+      (out << '\n' << text).flush();
     code = code ? code : out.error();
     out.clear_error();
   }
