@@ -21,7 +21,7 @@ std::vector<DiffEntry> parseListing(StringRef listing) {
   std::vector<DiffEntry> entries;
   while (!listing.empty()) {
     llvm::SmallVector<StringRef, 5> fields;
-    consumeField(listing).drop_front().split(fields, ' ');
+    consumeField(listing).substr(1).split(fields, ' ');
     fields.resize(5);
     DiffEntry entry;
     if (fields[4].starts_with("R"))
