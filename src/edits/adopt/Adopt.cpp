@@ -147,6 +147,8 @@ void reportFates(ArrayRef<Fate> fates, const Observed &observed,
 /// Prose between two checks, with no code around it, was about the checks.
 void noteStrandedProse(ArrayRef<Fate> fates, const Observed &observed,
                        DraftInput &piece) {
+  if (fates.empty())
+    return;
   std::vector<unsigned> stranded;
   for (auto [above, below] : llvm::zip(fates, llvm::drop_begin(fates))) {
     ArrayRef<Line> between = observed.document.lines().slice(
