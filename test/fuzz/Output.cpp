@@ -1,90 +1,78 @@
 // From a test and its compilers' output to the new test, through all
 // steps but the last.
 //
-// An input reads `KIND ARGUMENTS`, a line of options, the test, and the output
-// of each of two RUN lines, with `@@@` lines between the last three.
+// An input reads `KIND ARGUMENTS`, a line of options, the test, and the
+// sections of a `Replay` for two RUN lines, with `@@@` lines between the texts.
+// `KIND` may end in the test's extension.
 
-#include "Fuzz.h"
-#include "recheck/engine/Gate.h"
+#include "Replay.h"
 #include "recheck/engine/Propose.h"
-#include "recheck/profiles/Kinds.h"
-#include "recheck/support/Text.h"
 
 namespace recheck {
 namespace {
 
-constexpr StringLiteral separator = "@@@\n";
-
-struct Replay final : exec::Executor {
-  Expected<PipelineResult> run(const exec::Job &job) override {
-    StringRef output =
-        StringRef(job.description).contains("-second") && !second.empty()
-            ? second
-            : first;
-    if (job.options.onOutput)
-      job.options.onOutput(output);
-    return PipelineResult{output.str(), "",
-                          std::vector<ExitStatus>(job.stages.size())};
-  }
-
-  StringRef first;
-  StringRef second;
-};
-
-std::string fileFor(const profiles::Profile &profile) {
-  if (!profile.onlyExtensions.empty())
-    return "/test.s";
+StringRef extensionFor(const profiles::Profile &profile) {
+  if (profile.isFrontend)
+    return ".cpp";
+  if (profile.tool.starts_with("llvm-mc"))
+    return ".s";
   if (profile.isOwn())
-    return "/test.mlir";
-  return profile.ownExtension.empty() ? "/test.ll" : "/test.mir";
+    return ".mlir";
+  return profile.ownExtension.empty() ? ".ll" : ".mir";
+}
+
+StringRef toolFor(const profiles::Profile &profile) {
+  if (profile.isFrontend)
+    return "%clang_cc1";
+  return profile.isOwn() ? "tool" : profile.tool;
 }
 
 } // namespace
 
 Error fuzz(StringRef input) {
-  const profiles::Catalog &catalog = profiles::allKinds();
-  auto [kind, argument] = consumeLine(input).split(' ');
-  engine::Request request{.profile = catalog.findKind(kind), .adopt = true};
-  if (request.profile == nullptr)
+  std::chrono::seconds matchTime = timeForMatches(input);
+  auto [word, argument] = consumeLine(input).split(' ');
+  StringRef kind = word.split('.').first;
+  const profiles::Profile *profile = profiles::allKinds().findKind(kind);
+  if (profile == nullptr || word.size() > 20 || word.find_if_not([](char c) {
+        return isAlpha(c) || c == '.';
+      }) != StringRef::npos)
     return Error::success();
+  engine::Request request{.profile = profile, .adopt = true};
   StringRef options = consumeLine(input);
-  std::string version =
-      request.profile->isOwn()
-          ? ""
-          : fmt::format("--version {} ", (options.size() % 7) + 1);
-  if (Error error = parseOptions(version + options.str(),
-                                 request.profile->acceptedOptions())
-                        .moveInto(request.checkOptions))
+  if (Error error =
+          parseCheckOptions(
+              fmt::format("--version {} {}", (options.size() % 7) + 1, options))
+              .moveInto(request.checkOptions))
     return error;
 
-  Replay replay;
-  auto [source, printed] = input.split(separator);
-  std::tie(replay.first, replay.second) = printed.split(separator);
-  StringRef tool = request.profile->isOwn() ? "tool" : request.profile->tool;
-  // Any program will do, since none is started.
-  engine::Settings settings{
-      .release =
-          static_cast<unsigned>(profiles::oldestRelease + (options.size() % 4)),
-      .toolchain = std::make_shared<exec::Toolchain>(
-          replay, std::vector<std::string>(),
-          std::map<std::string, std::string>{{tool.str(), "/bin/sh"}})};
-  WorkerPool pool(1);
-  filecheck::Matcher matcher;
-  engine::Workbench bench{catalog, settings, replay, pool, matcher};
-
-  engine::Test test{
-      fileFor(*request.profile),
-      fmt::format("; RUN: {0} {1} %s | FileCheck %s --check-prefixes=CHECK,A\n"
-                  "; RUN: {0} {1} %s -second | FileCheck %s "
-                  "--check-prefixes=CHECK,B\n{2}",
-                  tool, argument, source)};
-  auto observed = observe(test, request, bench);
+  StringRef source = consumeSection(input);
+  Replay replay(input, matchTime,
+                profiles::oldestRelease + (options.size() % 4));
+  StringRef extension =
+      word == kind ? extensionFor(*profile) : word.substr(kind.size());
+  std::string path = "test" + extension.str();
+  engine::Test test = replay.addTest(
+      extension,
+      fmt::format(
+          "{0} RUN: {1} {2} %s | FileCheck %s --check-prefixes=CHECK,ONE\n"
+          "{0} RUN: {1} {2} %s -out1 | FileCheck %s "
+          "--check-prefixes=CHECK,TWO\n{3}",
+          profile->languageOf(path).comment(path), toolFor(*profile), argument,
+          source));
+  if (mayWalkFolders(test.text))
+    return Error::success();
+  auto observed = observe(test, request, replay.bench);
   if (!observed)
     return observed.takeError();
   Expected<engine::Proposal> proposal = propose(*observed, {});
   if (!proposal)
     return proposal.takeError();
-  return gate({test.path, test.text}, *proposal, bench).takeError();
+  if (Error error =
+          gate({test.path, test.text}, *proposal, replay.bench).takeError())
+    return error;
+  requireSourceKept(*proposal);
+  return Error::success();
 }
 
 } // namespace recheck

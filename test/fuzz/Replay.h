@@ -1,0 +1,114 @@
+// A workbench whose tools print sections of the fuzzer's input.
+#pragma once
+
+#include "Fuzz.h"
+#include "recheck/engine/Gate.h"
+#include "recheck/profiles/Kinds.h"
+#include "recheck/support/Files.h"
+
+namespace recheck {
+
+/// A command prints the first section, or with `-outN` section N. A dump, a
+/// rerun and a question print the last. Below a `@@` line stands what goes to
+/// the standard error. `<test>` and `<folder>` become the command's own paths.
+class Replay final : public exec::Executor {
+public:
+  Replay(StringRef outputs, std::chrono::seconds matchTime, unsigned release)
+      : matcher(matchTime) {
+    do
+      sections.push_back(consumeSection(outputs));
+    while (!outputs.empty());
+    // Any program will do, since none is started.
+    std::map<std::string, std::string> programs;
+    for (const char *tool : {"opt", "llc", "clang", "llvm-mc", "llvm-mca",
+                             "tool", "split-file", "git", "sh"})
+      programs[tool] = "/bin/sh";
+    settings.release = release;
+    settings.toolchain = std::make_shared<exec::Toolchain>(
+        *this, std::vector{folder.path()}, std::move(programs),
+        ArrayRef<std::string>());
+  }
+
+  Expected<PipelineResult> run(const exec::Job &job) override {
+    std::string text = sectionFor(job).str();
+    for (StringRef word : job.stages.front().arguments)
+      if (word.starts_with("/") && word.contains("/test."))
+        text = replaceAll(text, "<test>", word);
+    text = replaceAll(text, "<folder>", job.options.folder);
+    auto [output, errors] = StringRef(text).split("@@\n");
+    StringRef command = job.description;
+    PipelineResult result{
+        output.str(), errors.str(),
+        std::vector<ExitStatus>(job.stages.size(),
+                                {command.starts_with("not ") ? 1 : 0})};
+    if (command.contains("2>&1"))
+      result.output += std::exchange(result.errors, {});
+    if (job.options.onOutput)
+      job.options.onOutput(std::exchange(result.output, {}));
+    return result;
+  }
+
+  engine::Test addTest(StringRef extension, StringRef text) const {
+    engine::Test test{folder.path() + "/test" + extension.str(), text.str()};
+    putFile(test.path, test.text);
+    return test;
+  }
+
+  ScratchFolder folder = llvm::cantFail(ScratchFolder::create());
+  engine::Settings settings;
+  WorkerPool pool{1};
+  filecheck::Matcher matcher;
+  engine::Workbench bench{profiles::allKinds(), settings, *this, pool, matcher};
+
+private:
+  StringRef sectionFor(const exec::Job &job) const {
+    StringRef command = job.description;
+    bool isRerun =
+        command.contains("/test.") && !command.contains(folder.path());
+    if (command.empty() || command.contains("-ast-dump") || isRerun)
+      return sections.back();
+    size_t number = 0;
+    command.split(" -out").second.consumeInteger(10, number);
+    return sections[number < sections.size() ? number : 0];
+  }
+
+  std::vector<StringRef> sections;
+};
+
+/// Whether a RUN line may have a path with a wildcard, which would walk the
+/// machine's folders.
+inline bool mayWalkFolders(StringRef test) {
+  auto directives = llvm::expectedToOptional(lit::parseDirectives(test));
+  return directives &&
+         llvm::any_of(*directives, [](const lit::Directive &directive) {
+           return containsAny(directive.text, {"*", "?"}) &&
+                  StringRef(directive.text).count('/') > 1;
+         });
+}
+
+/// Of any kind, since the output may choose another than the one asked for.
+inline Expected<testfile::OptionUses> parseCheckOptions(StringRef text) {
+  std::vector<const testfile::Option *> options = testfile::offeredOptions();
+  llvm::append_range(options, testfile::optionsNamed("--version"));
+  return parseOptions(text, options);
+}
+
+/// Blanks may change, and so may comments, which RUN lines and checks are.
+inline void requireSourceKept(const engine::Proposal &proposal) {
+  if (proposal.generation) {
+    const engine::Observed &observed = *proposal.generation->observed;
+    if (observed.isExpanded || observed.setup.options.unique ||
+        observed.setup.options.sort)
+      return;
+  }
+  llvm::StringMap<int> spare;
+  for (const Line &line : proposal.after().lines())
+    ++spare[StringRef(line.text).trim()];
+  for (const Line &line : proposal.before().lines())
+    if (StringRef text = StringRef(line.text).trim();
+        !line.owner && !text.empty() && !text.contains("RUN:") &&
+        !startsWithAny(text, {";", "#", "//"}))
+      require(spare[text]-- > 0, "no line of source is lost");
+}
+
+} // namespace recheck
