@@ -1,7 +1,12 @@
+add_library(fuzz_mutator OBJECT Mutate.cpp)
+target_link_libraries(fuzz_mutator PRIVATE recheck_core)
+
+# scripts/fuzz finds a fuzzer by its folder in seeds.
 function(add_fuzzer name source)
   if(RECHECK_BUILD_FUZZERS)
     add_executable(fuzz_${name} ${source})
     target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    target_link_libraries(fuzz_${name} PRIVATE fuzz_mutator)
   else()
     # Compiled with the tests all the same, so that it cannot rot.
     add_library(fuzz_${name} OBJECT ${source})
@@ -14,3 +19,8 @@ endfunction()
 add_fuzzer(run_lines RunLines.cpp)
 add_fuzzer(header Header.cpp)
 add_fuzzer(output Output.cpp)
+add_fuzzer(edit Edit.cpp)
+add_fuzzer(mend Mend.cpp)
+add_fuzzer(revisions Revisions.cpp)
+add_fuzzer(readers Readers.cpp)
+add_fuzzer(generate Generate.cpp)
