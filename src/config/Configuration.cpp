@@ -171,13 +171,20 @@ private:
 
 /// Whether `pattern` matches the first few of `names`.
 bool matchesStart(ArrayRef<StringRef> pattern, ArrayRef<StringRef> names) {
-  if (pattern.empty() || names.empty())
-    return pattern.empty();
-  if (pattern.front() == "**")
-    return matchesStart(pattern.drop_front(), names) ||
-           matchesStart(pattern, names.drop_front());
-  return matchesGlob(pattern.front(), names.front()) &&
-         matchesStart(pattern.drop_front(), names.drop_front());
+  // Only the last `**` need ever take more, so several do not multiply the
+  // work.
+  std::optional<std::pair<ArrayRef<StringRef>, ArrayRef<StringRef>>> retry;
+  while (!pattern.empty() && !names.empty()) {
+    if (StringRef part = pattern.consume_front(); part == "**") {
+      retry.emplace(pattern, names);
+    } else if (!matchesGlob(part, names.consume_front())) {
+      if (!retry)
+        return false;
+      retry->second.consume_front();
+      std::tie(pattern, names) = *retry;
+    }
+  }
+  return pattern.empty();
 }
 
 llvm::SmallVector<StringRef> namesIn(StringRef path) {
