@@ -28,7 +28,9 @@ Lines makeFooter(ArrayRef<std::string> unusedPrefixes, StringRef comment,
 }
 
 bool opensFooter(const Line &line) {
-  return !line.inLiteral && StringRef(line.text).rtrim().ends_with(footerNote);
+  // The line will go, so only comment markers may precede the note.
+  return !line.inLiteral &&
+         StringRef(line.text).ltrim(";#/@!%- \t").rtrim() == footerNote;
 }
 
 void removeFooter(Lines &lines) {

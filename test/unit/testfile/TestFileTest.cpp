@@ -134,6 +134,16 @@ TEST_CASE("the frame goes, and text below the footer stays") {
   CHECK(file.join(lines) == "above\nbelow\n");
 }
 
+TEST_CASE("code that shares a line with the footer's note stays") {
+  for (StringRef comment : {";", "//", "@", "--"}) {
+    Lines lines = makeFooter({"A"}, comment);
+    CHECK(opensFooter(lines.front()));
+    lines.front().text.insert(0, "} ");
+    removeFooter(lines);
+    CHECK(lines.size() == 2);
+  }
+}
+
 TEST_CASE("each line keeps its end, and new ones get the commonest") {
   TestFile file("\xEF\xBB\xBF"
                 "a \r\nb\nc\r\n");
