@@ -99,9 +99,9 @@ Error fuzz(StringRef input) {
     putFile(replay.folder.path() + "/neighbour.ll", text);
   edits::Edit edit = editFor(words, options);
   if (words.has("accept"))
-    edit =
-        review::restricted(edit, review::byClass({report::ChangeClass::Renamed,
-                                                  report::ChangeClass::Added}));
+    edit = review::keepAccepted(edit,
+                                review::byClass({report::ChangeClass::Renamed,
+                                                 report::ChangeClass::Added}));
   Expected<Proposal> proposal = edit(test, replay.bench);
   if (!proposal)
     return proposal.takeError();

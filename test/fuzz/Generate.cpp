@@ -70,15 +70,15 @@ Error readRecipe(StringRef input) {
   return Error::success();
 }
 
-Error clean(StringRef module, Language language, const Replay &replay) {
-  if (language == Language::C)
+Error clean(StringRef module, InputKind language, const Replay &replay) {
+  if (language == InputKind::C)
     return inputFromFile(replay.addTest(".c", module).path, {},
                          {.sourceExtension = ".c"},
                          llvm::cantFail(Compilers::create(
                              *replay.settings.toolchain, replay.bench.executor,
                              replay.bench.timeout)))
         .takeError();
-  if (language == Language::MIR) {
+  if (language == InputKind::MIR) {
     cleanMir(module, [](StringRef mir) {
       return mir.contains("needed") ? mir.str() : std::string();
     });
@@ -96,7 +96,7 @@ Error clean(StringRef module, Language language, const Replay &replay) {
 }
 
 /// New input, a `@@@` line, and the test that it is appended to.
-Error readSource(StringRef input, Language language, StringRef extension) {
+Error readSource(StringRef input, InputKind language, StringRef extension) {
   StringRef added = consumeSection(input);
   Replay replay("", {}, profiles::defaultRelease);
   consumeError(clean(added, language, replay));
@@ -122,9 +122,9 @@ Error fuzz(StringRef input) {
   if (what == "recipe")
     return readRecipe(input);
   if (what == ".c")
-    return readSource(input, Language::C, what);
-  return what == ".mir" ? readSource(input, Language::MIR, what)
-                        : readSource(input, Language::IR, ".ll");
+    return readSource(input, InputKind::C, what);
+  return what == ".mir" ? readSource(input, InputKind::MIR, what)
+                        : readSource(input, InputKind::IR, ".ll");
 }
 
 } // namespace recheck
