@@ -64,11 +64,12 @@ public:
       else if (!isNoise(line.trim()))
         source.push_back(line);
     }
-    for (StringRef line : source)
-      if (size_t number = 0;
-          (line = line.ltrim()).consume_front("attributes #") &&
-          !line.consumeInteger(10, number))
+    for (StringRef line : source) {
+      StringRef rest = line.ltrim();
+      if (size_t number = 0; rest.consume_front("attributes #") &&
+                             !rest.consumeInteger(10, number))
         firstGroup = std::max(firstGroup, number + 1);
+    }
   }
 
   std::string run() {

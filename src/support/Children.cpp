@@ -126,7 +126,7 @@ private:
 
 pid_t startExitedChild() {
   // A fork would copy all our page tables.
-  pid_t child = vfork();
+  pid_t child = vfork(); // NOLINT(bugprone-unsafe-functions)
   if (child == 0)
     _exit(0);
   return child;
