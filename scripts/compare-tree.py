@@ -61,7 +61,9 @@ class Comparison:
     def run_script(self, test: Test) -> Update:
         self.tree.put(test.name, self.tree.original(test.name))
         with subprocess.Popen(
-            [sys.executable, f"llvm/utils/{test.script}", test.name],
+            [sys.executable, f"llvm/utils/{test.script}",
+             # As under lit; debug information shows how the path was spelled.
+             str(self.tree.source / test.name)],
             cwd=self.tree.source,
             env=self.tree.environment,
             stdin=subprocess.DEVNULL,
