@@ -98,6 +98,15 @@ private:
            !proposal.generation->leftOut.contains(line.owner->unit);
   }
 
+  /// LLVM's tests of `update_test_body.py` call it on their own RUN lines.
+  bool mayRun(const lit::Step &step) const {
+    return !bench.asScript || proposal.generation ||
+           llvm::any_of(step.pipeline.commands,
+                        [](const lit::Command &command) {
+                          return !command.role.empty();
+                        });
+  }
+
   /// Fills in the calls whose output is known, and those that have to run.
   void choose() {
     Impact impact(proposal.before(), after, plan, bench.catalog);
@@ -123,7 +132,7 @@ private:
         missing.push_back(call);
     }
     for (size_t index = 0; index < plan.steps.size(); ++index)
-      if (judgesByItself(plan.steps, index) &&
+      if (judgesByItself(plan.steps, index) && mayRun(plan.steps[index]) &&
           (proposal.provesEveryLine || impact.mayFail(index))) {
         missing.push_back(callOfStep(plan, index));
         if (proposal.provesEveryLine)
