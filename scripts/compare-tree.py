@@ -26,7 +26,7 @@ TIMED_OUT = "timed out"
 DISPUTED = ["differs", "refused"]
 FAULTS = [*DISPUTED, "fails-lit", "uncompared"]
 VERDICTS = ["unchanged", "skipped", "same-bytes", "script-fails",
-            "script-loses-functions", "script-fails-lit", *FAULTS]
+            "script-loses-checks", "script-fails-lit", *FAULTS]
 
 
 @dataclass
@@ -36,21 +36,24 @@ class Update:
     text: bytes
 
 
-def labels_per_run_line(test: bytes) -> list[int]:
+def coverage(test: bytes) -> list[tuple[int, bool]]:
+    """For each RUN line, its number of labels and whether it checks any text."""
     text = test.decode("latin-1")
     labels = re.findall(r"([\w-]+)-LABEL:", text)
-    counts = []
+    heads = re.findall(r"([\w-]+): *(?!\{\{\.\*\}\}$)\S", text, re.MULTILINE)
+    checked = {re.sub("-(LABEL|NEXT|SAME|DAG|NOT)$", "", head) for head in heads}
+    rows = []
     for line in run_lines(text):
         lists = re.findall(r"-check-prefix(?:es)?[= ]+['\"]?([\w,-]+)", line)
         prefixes = set(",".join(lists or ["CHECK"]).split(","))
         if "FileCheck" in line:
-            counts.append(sum(label in prefixes for label in labels))
-    return counts
+            count = sum(label in prefixes for label in labels)
+            rows.append((count, bool(prefixes & checked)))
+    return rows
 
 
-def loses_functions(old: bytes, new: bytes) -> bool:
-    pairs = zip(labels_per_run_line(old), labels_per_run_line(new))
-    return any(after < before for before, after in pairs)
+def loses_checks(old: bytes, new: bytes) -> bool:
+    return any(after < before for before, after in zip(coverage(old), coverage(new)))
 
 
 class Comparison:
@@ -120,11 +123,11 @@ class Comparison:
         if ours.text == theirs.text and not (ours.has_failed or theirs.has_failed):
             return "unchanged"
         self.save_difference(test.name, ours, theirs)
-        if theirs.has_failed:
+        if theirs.has_failed or "Skipping test" in theirs.messages:
             return "script-fails"
         # What is wrong with both results says nothing against the script.
-        if loses_functions(old, theirs.text) and not loses_functions(old, ours.text):
-            return "script-loses-functions"
+        if loses_checks(old, theirs.text) and not loses_checks(old, ours.text):
+            return "script-loses-checks"
         return "refused" if ours.has_failed else "differs"
 
     def run(self, tests: list[Test]) -> dict[str, str]:
