@@ -15,7 +15,7 @@ int dispatch(StringRef program, Arguments arguments) {
   if (name == "update_any_test_checks")
     return runAsAnyScript(arguments);
   if (name == "update_test_body")
-    return runBodyCommand(arguments);
+    return runBodyCommand(arguments, /*asScript=*/true);
   if (name == "update_test_prefix")
     return runPruneCommand(arguments);
 

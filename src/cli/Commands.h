@@ -22,7 +22,7 @@ enum class Asking { Never, EachChange };
 int runUpdate(Arguments arguments, Asking asking = Asking::Never);
 int runNewCommand(Arguments arguments);
 int runReportCommand(Arguments arguments);
-int runBodyCommand(Arguments arguments);
+int runBodyCommand(Arguments arguments, bool asScript = false);
 int runPruneCommand(Arguments arguments);
 int runRenameCommand(Arguments arguments);
 

@@ -13,9 +13,10 @@
 namespace recheck::cli {
 namespace {
 
-int runRewrite(CLI::App &app, Arguments arguments, const edits::Edit &edit) {
+int runRewrite(CLI::App &app, Arguments arguments, const edits::Edit &edit,
+               bool asScript = false) {
   // One at a time, since a script may speak to the user.
-  BatchCommand command{.schedule = {.jobs = 1},
+  BatchCommand command{.schedule = {.jobs = 1, .asScript = asScript},
                        .report = {.summarizes = false},
                        .writingCommand = app.get_name()};
   app.add_option("files", command.query.paths, "The tests")->required();
@@ -29,7 +30,7 @@ int runRewrite(CLI::App &app, Arguments arguments, const edits::Edit &edit) {
 
 } // namespace
 
-int runBodyCommand(Arguments arguments) {
+int runBodyCommand(Arguments arguments, bool asScript) {
   CLI::App app("Replaces the body of a test by what its 'gen' part prints.",
                "recheck body");
   bool shell = false;
@@ -40,7 +41,8 @@ int runBodyCommand(Arguments arguments) {
       [&](const engine::Test &test, const engine::Workbench &bench) {
         return (shell ? edits::openShellAmongParts
                       : edits::regenerateBody)(test, bench, llvm::errs());
-      });
+      },
+      asScript);
 }
 
 int runPruneCommand(Arguments arguments) {

@@ -221,9 +221,8 @@ private:
               : "without --function, all generated checks are updated";
     // Tools that drive the scripts give them tests that were never meant to
     // pass.
-    if (bench.asScript && !proposal.mustPass &&
-        (!proposal.generation ||
-         proposal.generation->occasion != Occasion::Update))
+    if (bench.asScript && !proposal.mustPass && proposal.generation &&
+        proposal.generation->occasion != Occasion::Update)
       failure.severity = Severity::Warning;
     findings.push_back(std::move(failure));
   }
