@@ -63,8 +63,20 @@ public:
       };
 
     Labels labels(context);
-    std::optional<Places> places =
-        findPlacesInText(compilations, labels, context);
+    // Variables go above the first function, even one that is not printed.
+    bool needsFirstPlace =
+        context.options.checkGlobals == testfile::CheckGlobals::All &&
+        !compilations.empty() &&
+        llvm::all_of(compilations, [](const Compilation &run) {
+          return run.functions.empty();
+        });
+    std::optional<Places> places;
+    // Without a syntax tree, as for IR, they can still go at the end.
+    if (needsFirstPlace)
+      places = llvm::expectedToOptional(
+          findPlacesInAst(compilations, labels, context, runner));
+    if (!places)
+      places = findPlacesInText(compilations, labels, context);
     if (!places)
       if (Error error = findPlacesInAst(compilations, labels, context, runner)
                             .moveInto(places))

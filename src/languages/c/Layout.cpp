@@ -91,7 +91,7 @@ public:
     return Error::success();
   }
 
-  Outline outline(bool printsFunctions) const {
+  Outline outline() const {
     std::vector<size_t> safeLines = findSafeLines(context);
     Outline outline;
     auto place = chosen.begin();
@@ -99,7 +99,7 @@ public:
       for (; place != chosen.end() && safeLines[place->line] == index;
            ++place) {
         dropBareComments(outline);
-        if (place == chosen.begin() && printsFunctions)
+        if (place == chosen.begin())
           outline.emplace_back(
               EmptySlot{.holds = EmptySlot::Holds::LeadingGlobals,
                         .options = &optionsAt(index)});
@@ -119,7 +119,7 @@ public:
     }
     addSlots(context.lines.size(), 0);
     // The script checks variables only above a function.
-    if (!printsFunctions)
+    if (chosen.empty())
       outline.emplace_back(EmptySlot{.holds = EmptySlot::Holds::LeadingGlobals,
                                      .options = &context.optionSpans.last()});
     outline.emplace_back(EmptySlot{.holds = EmptySlot::Holds::TrailingGlobals,
@@ -217,8 +217,7 @@ Expected<Outline> layOutSource(ArrayRef<Compilation> runs, const Places &places,
     if (Error error = layout.addOtherPlaces(run))
       return error;
   layout.reportUnchecked(diagnostics);
-  return layout.outline(llvm::any_of(
-      runs, [](const Compilation &run) { return !run.functions.empty(); }));
+  return layout.outline();
 }
 
 } // namespace recheck::languages
