@@ -1,6 +1,27 @@
 #include "recheck/languages/Context.h"
 
+#include "recheck/languages/ir/IrSyntax.h"
+#include "recheck/languages/mir/MirSyntax.h"
+
 namespace recheck::languages {
+namespace {
+
+/// Whether only comments stand in `lines` before `function` is defined.
+bool opensWithDefinitionOf(StringRef function, ArrayRef<Line> lines) {
+  lines = lines.drop_while([](const Line &line) {
+    StringRef text = StringRef(line.text).ltrim();
+    return text.empty() || text.front() == ';' || text.front() == '#' ||
+           text == "---";
+  });
+  if (lines.empty())
+    return false;
+  DefinitionReader reader;
+  std::optional<Definition> definition = reader.read(lines.front().text);
+  return definition ? definition->name() == function
+                    : parseMirName(lines.front().text) == function;
+}
+
+} // namespace
 
 bool isCheckOf(const Line &line, const PrefixSet &prefixes) {
   if (!line.owner || line.inLiteral || !prefixes.contains(line.owner->prefix))
@@ -18,7 +39,22 @@ OldChecks::OldChecks(ArrayRef<Line> lines, const PrefixSet &prefixes)
   });
   for (const testfile::Check &check : checks)
     if (check.kind == filecheck::Kind::Label)
-      labelled.insert(check.owner->unit.name);
+      labels[check.owner->unit.name] = check.index;
+}
+
+std::optional<size_t> OldChecks::findLabel(StringRef unit) const {
+  auto label = labels.find(unit);
+  return label == labels.end() ? std::nullopt : std::optional(label->second);
+}
+
+bool Context::wantsExtra(StringRef function) const {
+  if (!followsScript || options.allFunctions)
+    return true;
+  // Checks above a function are hand-written, and stay. A script that checks
+  // globals would remove them, so there they need successors.
+  std::optional<size_t> label = oldChecks.findLabel(function);
+  return label && (quirks.script.checksGlobals ||
+                   !opensWithDefinitionOf(function, lines.drop_front(*label)));
 }
 
 } // namespace recheck::languages

@@ -21,11 +21,12 @@ public:
   OldChecks(ArrayRef<Line> lines, const PrefixSet &prefixes);
 
   ArrayRef<testfile::Check> all() const { return checks; }
-  bool hasLabelFor(StringRef unit) const { return labelled.contains(unit); }
+  /// The index of the last line that is a label of `unit`.
+  std::optional<size_t> findLabel(StringRef unit) const;
 
 private:
   std::vector<testfile::Check> checks;
-  llvm::StringSet<> labelled;
+  llvm::StringMap<size_t> labels;
 };
 
 /// It covers the whole test, or one part of a `split-file` test.
@@ -58,10 +59,7 @@ struct Context {
 
   /// Whether to check a function that LLVM's script would pass over. In a test
   /// that the script maintains, that would be a diff nobody asked for.
-  bool wantsExtra(StringRef function) const {
-    return !followsScript || options.allFunctions ||
-           oldChecks.hasLabelFor(function);
-  }
+  bool wantsExtra(StringRef function) const;
 
   /// The lines of `body` that the filters leave.
   Expected<std::vector<StringRef>> filtered(StringRef body) const {
