@@ -1,7 +1,6 @@
 #include "Repeats.h"
 
 #include "recheck/edits/Edit.h"
-#include "recheck/lit/Order.h"
 #include "recheck/testfile/Parts.h"
 
 namespace recheck::edits {
@@ -56,11 +55,10 @@ Error confirmByRepeats(const engine::Proposal &proposal,
                        const engine::Workbench &bench) {
   engine::Test copy{test.path, proposal.text(), test.named, /*isOnDisk=*/false,
                     /*variant=*/1};
-  Expected<lit::Plan> plan = planTest(copy, bench);
+  Expected<lit::Plan> plan =
+      planTest(copy, bench, {.keepsOrder = proposal.provesEveryLine});
   if (!plan)
     return plan.takeError();
-  if (proposal.provesEveryLine)
-    lit::keepOrder(*plan);
   if (failsAlready(proposal, *plan, bench.matcher))
     return Error::success();
   Clock::time_point deadline = Clock::now() + patience;

@@ -11,7 +11,7 @@
 namespace recheck::engine {
 namespace {
 
-StringRef roleOf(StringRef program, StringRef path, const ToolOptions &options,
+StringRef roleOf(StringRef program, StringRef path, const PlanOptions &options,
                  const Workbench &bench) {
   const auto &roles = bench.settings.toolRoles;
   if (auto role = roles.find(program); role != roles.end())
@@ -34,7 +34,7 @@ StringRef roleOf(StringRef program, StringRef path, const ToolOptions &options,
 /// plan depends on what the compiler can do.
 exec::Compiler firstCompiler(ArrayRef<lit::Directive> directives,
                              const Test &test, const Workbench &bench,
-                             const ToolOptions &options) {
+                             const PlanOptions &options) {
   const lit::Substitutions &substitutions = bench.settings.substitutions;
   for (const lit::Directive &directive : directives) {
     std::string text =
@@ -54,7 +54,7 @@ exec::Compiler firstCompiler(ArrayRef<lit::Directive> directives,
 
 exec::Features featuresOf(ArrayRef<lit::Directive> directives, const Test &test,
                           const Workbench &bench,
-                          const ToolOptions &options = {}) {
+                          const PlanOptions &options = {}) {
   const Settings &settings = bench.settings;
   return {settings.features, settings.hasAllFeatures, *settings.toolchain,
           settings.substitutions.hasSuite()
@@ -88,7 +88,7 @@ std::vector<lit::Directive> directivesOf(const Test &test) {
 } // namespace
 
 Expected<lit::Plan> planTest(const Test &test, const Workbench &bench,
-                             const ToolOptions &options) {
+                             const PlanOptions &options) {
   if (Error error = checkEncoding(test.text))
     return error;
   Expected<std::vector<lit::Directive>> directives =
@@ -106,7 +106,7 @@ Expected<lit::Plan> planTest(const Test &test, const Workbench &bench,
       {absolutePath(test.path), bench.settings.fileCheckOptions,
        options.skipsUnknownOptions ? filecheck::UnknownOptions::PassOver
                                    : filecheck::UnknownOptions::Reject,
-       bench.executor.footprint()});
+       bench.executor.footprint(), options.keepsOrder});
   if (plan)
     forEachCommand(*plan, [&](lit::Command &command) {
       // A suite turns `opt` into a path; the toolchain will do so again.

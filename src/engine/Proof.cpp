@@ -2,7 +2,6 @@
 
 #include "Impact.h"
 #include "Verify.h"
-#include "recheck/lit/Order.h"
 #include "recheck/testfile/Conflicts.h"
 
 namespace recheck::engine {
@@ -133,11 +132,8 @@ private:
     }
     for (size_t index = 0; index < plan.steps.size(); ++index)
       if (judgesByItself(plan.steps, index) && mayRun(plan.steps[index]) &&
-          (proposal.provesEveryLine || impact.mayFail(index))) {
+          (proposal.provesEveryLine || impact.mayFail(index)))
         missing.push_back(callOfStep(plan, index));
-        if (proposal.provesEveryLine)
-          lit::keepOrder(missing.back(), plan);
-      }
   }
 
   Error runMissing() {
@@ -277,11 +273,10 @@ Expected<Diagnostics> proveRunLines(const Test &test, const Proposal &proposal,
       planTest(test, bench,
                {.skipsUnknownOptions =
                     proposal.generation && proposal.generation->occasion ==
-                                               Occasion::FirstChecksAsScript});
+                                               Occasion::FirstChecksAsScript,
+                .keepsOrder = proposal.provesEveryLine});
   if (!plan)
     return plan.takeError();
-  if (proposal.provesEveryLine)
-    lit::keepOrder(*plan);
   return Prover(test, proposal, bench, std::move(*plan)).prove();
 }
 

@@ -31,10 +31,6 @@ struct Chain {
   size_t reached = 0;
 };
 
-bool namesTemporary(const lit::Step &step) {
-  return StringRef(lit::describe(step.pipeline.commands)).contains("%t");
-}
-
 /// The step after `index` that the shell goes on with; that is the first of the
 /// next RUN line if none of this one is left.
 size_t stepAfter(ArrayRef<lit::Step> steps, size_t index, bool succeeded) {
@@ -207,7 +203,7 @@ private:
     // Most chains name no file of their own, and can share a folder.
     bool needsFolder = options.variant != 0 || chain.steps.size() > 1 ||
                        !chain.calls.begin()->second->check.inputFile.empty() ||
-                       namesTemporary(plan.steps[*chain.steps.begin()]);
+                       plan.steps[*chain.steps.begin()].namesTemporary();
     Expected<std::string> folder = needsFolder ? makeFolder() : scratch.path();
     if (!folder)
       return folder.takeError();

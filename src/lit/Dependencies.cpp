@@ -113,7 +113,8 @@ private:
 /// Goes through the steps once, in order.
 class Resolver {
 public:
-  explicit Resolver(const Plan &plan) : steps(plan.steps) {}
+  explicit Resolver(const Plan &plan)
+      : steps(plan.steps), keepsOrder(plan.keepsOrder) {}
 
   /// Calls must come in the order of their steps.
   void resolve(CheckCall &call) {
@@ -128,6 +129,8 @@ public:
     call.producers = steps[producer].pipeline.commands;
     call.prerequisites = closure(own, call.step);
     call.part = partOf(call);
+    if (keepsOrder && !call.hypothetical)
+      call.prerequisites = stepsBefore(call.step);
   }
 
 private:
@@ -249,6 +252,14 @@ private:
         partFolders.push_back(StringRef(command.words.back()).rtrim('/'));
   }
 
+  std::vector<size_t> stepsBefore(size_t limit) const {
+    std::vector<size_t> earlier;
+    for (size_t index = 0; index < limit; ++index)
+      if (!steps[index].hypothetical)
+        earlier.push_back(index);
+    return earlier;
+  }
+
   /// All steps before `limit` that are needed, directly or not.
   std::vector<size_t> closure(const Needs &own, size_t limit) const {
     Steps needed;
@@ -294,6 +305,7 @@ private:
   }
 
   ArrayRef<Step> steps;
+  bool keepsOrder;
   /// One for each step that has been reached.
   std::vector<FileUse> uses;
   std::vector<Needs> needs;

@@ -72,6 +72,9 @@ public:
   }
 
   Plan finish() {
+    plan.keepsOrder =
+        context.keepsOrder &&
+        llvm::any_of(plan.steps, std::mem_fn(&Step::namesTemporary));
     resolveDependencies(plan);
     return std::move(plan);
   }
@@ -195,6 +198,10 @@ Expected<Plan> planRuns(ArrayRef<Directive> directives,
     if (Error error = planner.add(directive))
       return error;
   return planner.finish();
+}
+
+bool Step::namesTemporary() const {
+  return StringRef(describe(pipeline.commands)).contains("%t");
 }
 
 bool CheckCall::readsTest() const {

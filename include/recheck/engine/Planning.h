@@ -8,8 +8,8 @@
 
 namespace recheck::engine {
 
-/// What a test's header adds to the meaning of its RUN lines.
-struct ToolOptions {
+/// What a test's header or an edit adds to the meaning of its RUN lines.
+struct PlanOptions {
   /// A further name for the compiler `role`.
   StringRef tool;
   StringRef role;
@@ -17,12 +17,14 @@ struct ToolOptions {
   StringRef frontendArguments;
   /// The scripts read only the prefixes of a FileCheck call.
   bool skipsUnknownOptions = false;
+  /// See `lit::PlanContext`.
+  bool keepsOrder = false;
 };
 
 /// Gives each command its role. Starts no process, unless a `%if` asks what the
 /// compiler can do.
 Expected<lit::Plan> planTest(const Test &test, const Workbench &bench,
-                             const ToolOptions &options = {});
+                             const PlanOptions &options = {});
 
 /// Why lit would certainly not run the test here; empty if it may.
 std::string reasonToSkip(const Test &test, const Workbench &bench);

@@ -17,6 +17,8 @@ struct Step {
   bool endsInFileCheck = false;
   /// It lies in a `%if` branch that lit would not take here.
   bool hypothetical = false;
+
+  bool namesTemporary() const;
 };
 
 /// One call of FileCheck, and where its input comes from.
@@ -51,6 +53,8 @@ struct CheckCall {
 struct Plan {
   std::vector<Step> steps;
   std::vector<CheckCall> calls;
+  /// Each step waits for all earlier ones.
+  bool keepsOrder = false;
 };
 
 /// What FileCheck's options depend on, apart from the RUN line.
@@ -62,6 +66,10 @@ struct PlanContext {
   filecheck::UnknownOptions unknownOptions = filecheck::UnknownOptions::Reject;
   /// If set, gets the files that planning reads.
   Footprint *footprint = nullptr;
+  /// A call waits only for the steps that seem to write its files, but a tool
+  /// may find others, as through a folder in its environment. With this, a test
+  /// that uses `%t` keeps lit's order.
+  bool keepsOrder = false;
 };
 
 bool isFileCheck(const Command &command);

@@ -5,7 +5,6 @@
 #include "MendChecks.h"
 
 #include "recheck/languages/Triple.h"
-#include "recheck/lit/Order.h"
 #include "recheck/support/Terminal.h"
 #include "recheck/support/Text.h"
 #include "recheck/testfile/Conflicts.h"
@@ -139,13 +138,12 @@ std::vector<engine::RunSummary> summarize(const lit::Plan &plan,
 /// step has given them owners.
 Expected<Proposal> runRound(const Test &test, const Workbench &bench,
                             ArrayRef<Line> known = {}) {
-  Expected<lit::Plan> planned = planTest(test, bench);
+  // A step that was missed would make a sound check look stale.
+  Expected<lit::Plan> planned = planTest(test, bench, {.keepsOrder = true});
   if (!planned)
     return skipIfForeign(planned.takeError(), test);
   if (callsToMend(*planned).empty())
     return engine::skip("no RUN line calls FileCheck on it");
-  // A step that was missed would make a sound check look stale.
-  lit::keepOrder(*planned);
   Expected<std::shared_ptr<engine::Execution>> execution =
       engine::Execution::start(test, std::move(*planned), bench);
   if (!execution)
