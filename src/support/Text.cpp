@@ -24,6 +24,8 @@ bool containsAny(StringRef text, ArrayRef<StringLiteral> parts) {
 }
 
 std::string replaceAll(StringRef text, StringRef from, StringRef to) {
+  if (from.empty())
+    return text.str();
   std::string result;
   for (size_t at = text.find(from); at != StringRef::npos;
        at = text.find(from)) {

@@ -155,7 +155,7 @@ bool clash(const Item &ours, const Item &theirs, bool knowsAncestor) {
   if (ours.head() == theirs.head())
     return !ours.function.empty() || ours.code != theirs.code;
   // It may be one function, which each side has renamed.
-  return !knowsAncestor && !ours.function.empty() &&
+  return !knowsAncestor && !ours.function.empty() && !theirs.function.empty() &&
          replaceAll(ours.code, ours.function, "") ==
              replaceAll(theirs.code, theirs.function, "");
 }
