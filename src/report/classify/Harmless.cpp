@@ -7,7 +7,6 @@
 #include "llvm/ADT/Hashing.h"
 
 #include <map>
-#include <set>
 
 namespace recheck::report {
 namespace {
@@ -80,21 +79,26 @@ bool becomes(const Statement &was, const Statement &is, Renaming &renaming) {
          (was.comment.text.empty() || renaming.extend(was.comment, is.comment));
 }
 
+bool isSubsequence(ArrayRef<StringRef> some, ArrayRef<StringRef> all) {
+  for (StringRef item : all)
+    if (!some.empty() && some.front() == item)
+      some.consume_front();
+  return some.empty();
+}
+
 /// Whether a remark such as `.cfi_def_cfa_offset 16` is there with another
-/// number. Remarks may come and go.
-bool changesNumberInRemark(const Listing &olds, const Listing &news) {
-  std::map<std::pair<StringRef, StringRef>, int> surplus;
-  for (auto [listing, step] : {std::pair(&olds, 1), std::pair(&news, -1)})
+/// number, or has changed places with one of its kind. Remarks may come and go.
+bool changesRemark(const Listing &olds, const Listing &news) {
+  std::map<StringRef, std::array<std::vector<StringRef>, 2>> byKind;
+  for (const Listing *listing : {&olds, &news})
     for (const Statement &statement : listing->statements)
       if (statement.role == Role::Remark && !statement.shape.text.empty())
-        surplus[{statement.opcode, statement.shape.text}] += step;
-  std::set<StringRef> gone;
-  std::set<StringRef> come;
-  for (const auto &[remark, count] : surplus)
-    if (count != 0)
-      (count > 0 ? gone : come).insert(remark.first);
-  return llvm::any_of(gone,
-                      [&](StringRef kind) { return come.contains(kind); });
+        byKind[statement.opcode][listing == &olds ? 0 : 1].emplace_back(
+            statement.shape.text);
+  return llvm::any_of(llvm::make_second_range(byKind), [](const auto &sides) {
+    return !isSubsequence(sides[0], sides[1]) &&
+           !isSubsequence(sides[1], sides[0]);
+  });
 }
 
 /// Two loads from `{{[0-9]+}}(%esp)` may differ in what the pattern hides, so
@@ -129,7 +133,7 @@ std::optional<ChangeClass> findHarmlessClass(const Listing &olds,
                                              const Listing &news) {
   Steps from = stepsOf(olds);
   Steps to = stepsOf(news);
-  if (from.size() != to.size() || changesNumberInRemark(olds, news))
+  if (from.size() != to.size() || changesRemark(olds, news))
     return std::nullopt;
 
   Renaming renaming(olds, news);

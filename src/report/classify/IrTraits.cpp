@@ -13,8 +13,8 @@ unsigned traitsByName(StringRef name) {
     return Atomic | Loads | Stores;
   if (containsAny(name, {"fence", "barrier"}))
     return Fences;
-  if (containsAny(name,
-                  {"store", "scatter", "write", "memcpy", "memmove", "memset"}))
+  if (containsAny(name, {"store", "scatter", "write", "memcpy", "memmove",
+                         "memset", ".stx", ".stlx", ".strex", ".stlex"}))
     return Stores;
   if (containsAny(name, {"load", "gather", "read", ".ld"}))
     return Loads;
@@ -47,8 +47,10 @@ unsigned traitsOfIr(StringRef opcode, bool hasResult, StringRef operation,
           : 0U;
   // An intrinsic is no call. One that gives nothing, and is no mere hint, must
   // do something.
-  unsigned call = Calls;
-  if (containsAny(callee, {"llvm.assume", "llvm.lifetime.", "noalias.scope"})) {
+  unsigned call = Calls | SharesState;
+  if (callee.starts_with("llvm.lifetime.")) {
+    call = Loads | Barrier;
+  } else if (containsAny(callee, {"llvm.assume", "noalias.scope"})) {
     call = Loads | SharesState;
   } else if (callee.starts_with("llvm.")) {
     call = traitsByName(callee);
@@ -60,6 +62,8 @@ unsigned traitsOfIr(StringRef opcode, bool hasResult, StringRef operation,
       .Cases({"atomicrmw", "cmpxchg"}, Atomic | Loads | Stores)
       .Case("va_arg", Loads | Stores)
       .Case("fence", Fences)
+      // A call may not return, and `llvm.stackrestore` frees what came since.
+      .Cases({"sdiv", "udiv", "srem", "urem", "alloca"}, SharesState)
       .Case("call", call)
       .Cases({"invoke", "callbr"}, call | Barrier)
       .Case("br", operation.contains(',') ? Branches : Barrier)

@@ -69,6 +69,16 @@ Listing readText(Checks checks) {
   return listing;
 }
 
+/// From one register to another.
+bool isCopy(const Statement &statement) {
+  ArrayRef<Operand> operands = statement.shape.operands;
+  return operands.size() == 2 && operands[0].isRead != operands[1].isRead &&
+         !statement.has(Loads | Stores | SharesState) &&
+         startsWithAny(statement.opcode,
+                       {"mov", "vmov", "fmov", "v_mov", "s_mov", "mv", "fmv",
+                        "mr", "fmr", "vmr", "COPY"});
+}
+
 /// `values` has the value that each name holds.
 void computeValue(Statement &statement, std::vector<uint64_t> &values) {
   std::vector<uint64_t> inputs;
@@ -84,7 +94,10 @@ void computeValue(Statement &statement, std::vector<uint64_t> &values) {
   statement.unorderedValue = hashInputs();
   for (auto [position, operand] : llvm::enumerate(statement.shape.operands))
     if (operand.isWritten)
-      values[operand.name] = llvm::hash_combine(statement.value, position);
+      values[operand.name] =
+          isCopy(statement) && inputs.size() == 1
+              ? inputs.front()
+              : uint64_t{llvm::hash_combine(statement.value, position)};
 }
 
 } // namespace
@@ -119,6 +132,28 @@ void Listing::addHidden(Statement &statement, StringRef state, bool isWritten) {
 void Listing::fix(StringRef spelling) {
   if (auto entry = indices.find(spelling); entry != indices.end())
     names[entry->second].isFixed = true;
+}
+
+StringRef Listing::readCapture(StringRef token, Shape &shape) {
+  if (!token.starts_with("[["))
+    return "";
+  Piece piece = filecheck::consumePiece(token);
+  if (piece.type != Piece::Type::Definition && piece.type != Piece::Type::Use)
+    return "";
+  // A second definition matches any value, where a use would demand the first.
+  if (!captures.insert(piece.name).second &&
+      piece.type == Piece::Type::Definition)
+    shape.add("<anew>");
+  // `[[N:4]]` checks a constant, `[[N:[1-4]]]` a range, and `[[N:-.*]]` a sign.
+  std::string demanded = piece.body.str();
+  for (StringRef anything : {"0-9", "a-z", "A-Z", "a-f"})
+    demanded = replaceAll(demanded, anything, "");
+  std::erase_if(demanded, [](char c) { return !llvm::isAlnum(c); });
+  if (piece.body.starts_with("-") && !piece.body.starts_with("-?"))
+    demanded += '-';
+  if (!demanded.empty())
+    shape.add(demanded);
+  return piece.name;
 }
 
 void Listing::finish() {
@@ -207,22 +242,6 @@ StringRef consumePatternToken(StringRef &text) {
   StringRef token = text.take_front(size);
   text = text.drop_front(size);
   return token;
-}
-
-StringRef nameOfCapture(StringRef token, Shape &shape) {
-  if (!token.starts_with("[["))
-    return "";
-  Piece piece = filecheck::consumePiece(token);
-  if (piece.type != Piece::Type::Definition && piece.type != Piece::Type::Use)
-    return "";
-  // `[[N:4]]` checks a constant, and `[[N:[1-4]]]` a range of them.
-  std::string demanded = piece.body.str();
-  for (StringRef anything : {"0-9", "a-z", "A-Z", "a-f"})
-    demanded = replaceAll(demanded, anything, "");
-  std::erase_if(demanded, [](char c) { return !llvm::isAlnum(c); });
-  if (!demanded.empty())
-    shape.add(demanded);
-  return piece.name;
 }
 
 } // namespace recheck::report

@@ -9,6 +9,7 @@
 #include "recheck/testfile/Document.h"
 
 #include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace recheck::report {
 
@@ -112,6 +113,9 @@ public:
   /// Makes `statement` keep its order with the others that touch `state`.
   void addHidden(Statement &statement, StringRef state, bool isWritten = true);
   void fix(StringRef spelling);
+  /// The name in a token such as `[[A:%.*]]` or `[[A]]`; else empty. What else
+  /// a definition means is added to `shape`.
+  StringRef readCapture(StringRef token, Shape &shape);
   /// Fills in the blocks and the values. The readers call it last.
   void finish();
 
@@ -124,6 +128,7 @@ public:
 
 private:
   llvm::StringMap<unsigned> indices;
+  llvm::StringSet<> captures;
 };
 
 /// For each capture of metadata, attributes or a global, a hash of what the
@@ -156,9 +161,5 @@ std::string consumeCheck(Checks &checks);
 
 /// Removes a `{{regex}}`, a capture, a string, a word or one other character.
 StringRef consumePatternToken(StringRef &text);
-
-/// The name in a token such as `[[A:%.*]]` or `[[A]]`; else empty. The letters
-/// and digits that a definition demands are added to `shape`.
-StringRef nameOfCapture(StringRef token, Shape &shape);
 
 } // namespace recheck::report

@@ -86,6 +86,7 @@ std::optional<Register> powerRegister(StringRef word) {
 
 constexpr Convention x86{.parse = x86Register,
                          .scratch = "ax cx dx si di r8-11 r16-31 v0-31 k1-7",
+                         .frame = "sp bp",
                          .arguments = "di si dx cx r8-9 ax",
                          .results = "ax dx cx",
                          .vectorArguments = "v0-7",
@@ -94,6 +95,7 @@ constexpr Convention x86{.parse = x86Register,
 
 constexpr Convention aarch64{.parse = aarch64Register,
                              .scratch = "x0-17 v0-7 v16-31 p0-7",
+                             .frame = "sp x29",
                              .arguments = "x0-8",
                              .results = "x0-7",
                              .vectorArguments = "v0-7; p0-3",
@@ -102,16 +104,23 @@ constexpr Convention aarch64{.parse = aarch64Register,
 
 constexpr Convention riscv{.parse = riscvRegister,
                            .scratch = "a0-7 t0-6 fa0-7 ft0-11",
+                           .frame = "sp s0",
                            .arguments = "a0-7 t0-6; fa0-7 ft0-11",
                            .results = "a0-1; fa0-1"};
 
-constexpr Convention amdgpu{.parse = amdgpuRegister,
-                            .scratch = "v0-255 a0-255 s0-29 s36-105",
-                            .arguments = "v0-31 s0-29",
-                            .results = "v0-31 s0-29"};
+constexpr Convention amdgpu{
+    .parse = amdgpuRegister,
+    .scratch =
+        "v0-39 v48-55 v64-71 v80-87 v96-103 v112-119 v128-135 v144-151 "
+        "v160-167 v176-183 v192-199 v208-215 v224-231 v240-247 a0-31 s0-29",
+    .frame = "s32-33",
+    .arguments = "v0-31 s0-29",
+    .results = "v0-31 s0-29",
+    .scratchOfEntry = "v0-255 a0-255 s36-105"};
 
 constexpr Convention power{.parse = powerRegister,
                            .scratch = "r3-12 f0-13 v0-19",
+                           .frame = "r1 r31",
                            .arguments = "r3-12; f1-13",
                            .results = "r3-10; f1-8",
                            .vectorArguments = "v2-13",

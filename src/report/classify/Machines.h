@@ -32,6 +32,8 @@ struct Convention {
   std::optional<Register> (*parse)(StringRef word);
   /// A function may use these as it likes, unless they are in a list below.
   StringLiteral scratch;
+  /// The stack pointer, and those that may point into the frame.
+  StringLiteral frame;
   StringLiteral arguments;
   StringLiteral results;
   /// Those of 128 bits, which also hold floating-point values.
@@ -39,6 +41,8 @@ struct Convention {
   StringLiteral vectorResults = "";
   /// If there are any, a vector instruction has a register in such a view.
   StringLiteral vectorViews = "";
+  /// These are scratch too in a kernel or a shader, which has no caller.
+  StringLiteral scratchOfEntry = "";
 };
 
 struct Machine {

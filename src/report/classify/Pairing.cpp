@@ -140,6 +140,9 @@ Pairing pairStatements(const Listing &olds, const Listing &news) {
         statement.traits & (Loads | Stores | Spills), statement.callee);
   });
   pairer.pairBy(Likeness::Opcode, [](S statement, L) -> uint64_t {
+    // The ordering of an atomic may be a part of its opcode.
+    if (statement.has(Atomic))
+      return 0;
     return llvm::hash_value(statement.isInstruction() ? statement.opcode
                                                       : statement.text);
   });

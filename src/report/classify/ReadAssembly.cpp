@@ -119,7 +119,11 @@ private:
     } else if (!isVerbatim && isRemark(code, comment)) {
       statement.role = Role::Remark;
       statement.opcode = (code.empty() ? comment : code).take_until(isBlank);
-      addNumbers(statement.shape, line);
+      // Unwinding also depends on the registers that a directive names.
+      if (code.starts_with(".cfi_"))
+        statement.shape.add(code);
+      else
+        addNumbers(statement.shape, line);
     } else if (!isVerbatim && code.ends_with(":")) {
       statement.role = Role::Label;
       addTokens(statement.shape, code, writes);
@@ -166,6 +170,7 @@ private:
     findSpill(statement, comment);
     findCall(statement, mnemonic.operands);
     findHiddenState(statement, mnemonic.operands);
+    orderByFrame(statement, containsAny(comment, {"Spill", "Reload"}));
   }
 
   /// `xmm0 = xmm1[0],mem[1]`
@@ -315,6 +320,23 @@ private:
       listing.addHidden(statement, "state");
   }
 
+  /// An access of the frame keeps its order with spills, whose slot it may be,
+  /// and with what moves the stack pointer, which may free it.
+  void orderByFrame(Statement &statement, bool usesSlot) {
+    if (machine.convention == nullptr)
+      return;
+    bool isRead = false;
+    bool isWritten = usesSlot;
+    for (const Operand &operand : statement.shape.operands)
+      if (isAmong(listing.names[operand.name].spelling,
+                  machine.convention->frame)) {
+        isRead |= statement.has(Loads | Stores);
+        isWritten |= operand.isWritten;
+      }
+    if (isRead || isWritten)
+      listing.addHidden(statement, "frame", isWritten);
+  }
+
   /// `# xmm0 = [1,2]` counts in full, and `# 8-byte Spill` by its numbers.
   void addComment(Shape &shape, StringRef comment) {
     if (comment.contains('=') || comment.contains('['))
@@ -332,7 +354,7 @@ private:
         continue;
       }
       StringRef token = consumePatternToken(text);
-      if (StringRef name = nameOfCapture(token, shape); !name.empty()) {
+      if (StringRef name = listing.readCapture(token, shape); !name.empty()) {
         access.name = listing.nameFor(("[[" + name).str());
         shape.add(access);
       } else if (!addRange(shape, token, text, access) &&
@@ -409,10 +431,14 @@ private:
   }
 
   void fixRegisters(const Convention &convention, bool usesAll) {
+    StringRef head = definition.split('@').first;
+    bool isEntry = head.contains("amdgpu_") && !head.contains("amdgpu_gfx") &&
+                   !head.contains("_preserve");
     for (auto [index, name] : llvm::enumerate(listing.names))
-      name.isFixed |= !labels.contains(index) &&
-                      !name.spelling.starts_with("[[") &&
-                      !isAmong(name.spelling, convention.scratch);
+      name.isFixed |=
+          !labels.contains(index) && !name.spelling.starts_with("[[") &&
+          !isAmong(name.spelling, convention.scratch) &&
+          !(isEntry && isAmong(name.spelling, convention.scratchOfEntry));
     llvm::append_range(suspects, conventionalRegisters(convention, target,
                                                        definition, usesAll));
     for (const std::string &family : suspects)

@@ -143,7 +143,7 @@ private:
     } else if (rest = statement.text; rest.starts_with("[[")) {
       StringRef token = consumePatternToken(rest);
       if (Shape unused; rest == ":" || (rest.empty() && token.ends_with(":]]")))
-        spelling = nameOfCapture(token, unused);
+        spelling = listing.readCapture(token, unused);
     } else if (StringRef word = consumeWhile(rest, isNameChar);
                !word.empty() && rest == ":") {
       spelling = ("%" + word).str();
@@ -172,7 +172,7 @@ private:
       StringRef spelling = consumeLiteralName(text);
       StringRef token = spelling.empty() ? consumePatternToken(text) : "";
       if (spelling.empty())
-        spelling = nameOfCapture(token, statement.shape);
+        spelling = listing.readCapture(token, statement.shape);
       if (!spelling.empty())
         // MLIR also defines values further right: `scf.for %i = %a to %b`.
         addName(statement, spelling, defines || text.starts_with(" = "));

@@ -225,6 +225,63 @@ TEST_CASE("a reordering keeps what each instruction reads") {
                 "%c = not %y\n%d = neg %x\nret %d, %c") == "reordered");
 }
 
+TEST_CASE("nothing moves past what gives its memory a meaning") {
+  auto exchanged = [](const Surroundings &around, StringRef a, StringRef b) {
+    return verdict(around, (a + "\n" + b).str(), (b + "\n" + a).str());
+  };
+  StringRef spill = "movq %rdi, -8(%rsp) # 8-byte Spill";
+  CHECK(exchanged(x86, spill, "movq -8(%rsp), %rax") == "different");
+  CHECK(exchanged(x86, spill, "movq (%rsi), %rax") == "reordered");
+  CHECK(exchanged(aarch64, "ldr x0, [x29, #-8]", "add sp, sp, #32") ==
+        "different");
+  CHECK(exchanged(aarch64, "ldr x0, [sp]", "ldr x1, [sp, #8]") == "reordered");
+  CHECK(exchanged(ir, "%a = load i8, ptr %p",
+                  "call void @llvm.lifetime.end.p0(ptr %p)") == "different");
+  CHECK(exchanged(ir, "%s = call ptr @llvm.stacksave.p0()",
+                  "%p = alloca i8, i32 %n") == "different");
+  CHECK(exchanged(ir, "call void @g()", "%q = sdiv i8 %x, %y") == "different");
+  CHECK(exchanged(ir, "call void @g()", "%q = add i8 %x, %y") == "reordered");
+}
+
+TEST_CASE("unwinding information keeps its registers and its order") {
+  StringRef old = "nop\n.cfi_offset w30, -8\n.cfi_offset w19, -16";
+  CHECK(verdict(aarch64, old, "nop\n.cfi_offset w19, -16") == "other-lines");
+  CHECK(
+      verdict(aarch64, old, "nop\n.cfi_offset w19, -8\n.cfi_offset w30, -16") ==
+      "different");
+  CHECK(verdict(x86, ".cfi_def_cfa_offset 16\nnop\n.cfi_def_cfa_offset 8",
+                ".cfi_def_cfa_offset 8\nnop\n.cfi_def_cfa_offset 16") ==
+        "different");
+}
+
+TEST_CASE("a capture that demands less is no renaming") {
+  CHECK(verdict(ir, "[[A:%.*]] = freeze i8 %x\nret i8 [[A]]",
+                "[[A:%.*]] = freeze i8 %x\nret i8 [[A:%.*]]") == "different");
+  CHECK(verdict(ir, "ret i8 [[N:-[0-9]+]]", "ret i8 [[N:[0-9]+]]") ==
+        "different");
+}
+
+TEST_CASE("only a kernel of AMDGPU may use what a callee saves") {
+  StringRef old = "v_mov_b32 v1, 0\nds_write_b32 v0, v1";
+  std::string other = replaceAll(old, "v1", "v40");
+  CHECK(verdict(amdgpu, old, other) == "different");
+  CHECK(verdict(assembly("amdgcn", "define amdgpu_kernel void @f() {"), old,
+                other) == "renamed");
+}
+
+TEST_CASE("a saved instruction hides no other change") {
+  StringRef old = "mv a2, a0\ndiv a0, a2, a1";
+  CHECK(verdict(riscv, old, "div a0, a0, a1") == "fewer");
+  CHECK(verdict(riscv, old, "div a0, a1, a0") == "fewer operands-changed");
+  CHECK(verdict(x86, "vmovaps %xmm0, %xmm2\nvsubps %xmm1, %xmm2, %xmm0",
+                "vsubps %xmm0, %xmm1, %xmm0") == "fewer operands-changed");
+  CHECK(verdict(riscv, "nop\namoadd.w.aqrl a0, a1, (a0)",
+                "amoadd.w a0, a1, (a0)") == "fewer operands-changed");
+  CHECK(verdict(ir,
+                "%s = call i32 @llvm.aarch64.stxr.p0(i64 0, ptr %p)\nret void",
+                "ret void") == "fewer effect-lost");
+}
+
 TEST_CASE("a changed constant is never harmless") {
   StringRef pand = "pand .LCPI0_0(%rip), %xmm0";
   CHECK(verdict(x86, pand, pand.str() + " # [1,2]") == "other-lines");
