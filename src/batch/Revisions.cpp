@@ -5,6 +5,9 @@
 #include "recheck/support/Files.h"
 #include "recheck/support/Text.h"
 
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FileSystem.h"
+
 namespace recheck::batch {
 namespace {
 
@@ -55,6 +58,38 @@ readFiles(const Git &git, ArrayRef<DiffEntry> entries,
   return files;
 }
 
+/// git sees a rename only if it is asked about both names. So this asks about
+/// all files, and keeps those that have one of their names under `paths`.
+Expected<std::vector<DiffEntry>> listRevised(const Git &git, StringRef range,
+                                             ArrayRef<std::string> paths) {
+  std::vector<std::string> plainly{"--no-renames", range.str()};
+  for (const std::string &path : paths) {
+    if (llvm::sys::fs::exists(path))
+      continue;
+    Expected<std::vector<DiffEntry>> entries = git.diff(plainly, path);
+    if (!entries)
+      return entries;
+    if (entries->empty())
+      return makeError(Code::BadOption, commandLine,
+                       "'{}' is neither in the work tree nor among the changes",
+                       path);
+  }
+  // A test that is renamed and regenerated may keep few of its lines.
+  Expected<std::vector<DiffEntry>> all =
+      git.diff({"-M20%", "-l0", range.str()}, {});
+  if (!all || paths.empty())
+    return all;
+  Expected<std::vector<DiffEntry>> named = git.diff(plainly, paths);
+  if (!named)
+    return named;
+  llvm::StringSet<> wanted(
+      llvm::from_range, llvm::map_range(*named, std::mem_fn(&DiffEntry::path)));
+  std::erase_if(*all, [&](const DiffEntry &entry) {
+    return !wanted.contains(entry.path) && !wanted.contains(entry.oldPath);
+  });
+  return all;
+}
+
 } // namespace
 
 Error forEachRevised(StringRef range, ArrayRef<std::string> paths,
@@ -73,10 +108,8 @@ Error forEachRevised(StringRef range, ArrayRef<std::string> paths,
   if (containsAny(range, {"..", "^!", "^-"}))
     top.reset();
 
-  // A test that is renamed and regenerated may keep few of its lines.
   std::vector<DiffEntry> entries;
-  if (Error error =
-          git.diff({"-M20%", "-l0", range.str()}, paths).moveInto(entries))
+  if (Error error = listRevised(git, range, paths).moveInto(entries))
     return error;
   for (ArrayRef<DiffEntry> rest = entries; !rest.empty();) {
     ArrayRef<DiffEntry> some = rest.take_front(filesAtOnce);

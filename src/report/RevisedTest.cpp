@@ -17,6 +17,8 @@ using Keyword = lit::Directive::Keyword;
 struct Run {
   RunSummary summary;
   std::vector<std::string> implicitNots;
+  /// As in `FileCheck %s || true`.
+  bool mayFail = false;
 };
 
 /// One version of a test.
@@ -75,7 +77,9 @@ Revision readRevision(StringRef text) {
                                .target = languages::targetOf(call, lines),
                                .part = call.checkedPart().str(),
                                .prefixes = call.check.prefixes},
-                              call.check.implicitCheckNot});
+                              call.check.implicitCheckNot,
+                              plan.steps[call.step].pipeline.then ==
+                                  lit::Pipeline::Then::IfFailed});
   version.document = testfile::Document(std::move(lines));
   return version;
 }
@@ -117,6 +121,20 @@ FunctionChange lossOf(StringRef target, Flag::Side side, unsigned line,
           .flags = {{FlagKind::ChecksLost, side, line, text}}};
 }
 
+/// How a directive starts that lets a test go unchecked; else empty.
+StringRef excuseOf(Keyword keyword) {
+  switch (keyword) {
+  case Keyword::XFail:
+    return "XFAIL: ";
+  case Keyword::Unsupported:
+    return "UNSUPPORTED: ";
+  case Keyword::Requires:
+    return "REQUIRES: ";
+  default:
+    return "";
+  }
+}
+
 std::vector<FunctionChange> findLostRuns(const Revision &before,
                                          const Revision &after,
                                          ArrayRef<const Run *> origins) {
@@ -125,7 +143,8 @@ std::vector<FunctionChange> findLostRuns(const Revision &before,
     unsigned line = old.summary.line;
     StringRef target = old.summary.target;
     size_t index = llvm::find(origins, &old) - origins.begin();
-    if (index == origins.size()) {
+    if (index == origins.size() ||
+        (after.runs[index].mayFail && !old.mayFail)) {
       losses.push_back(
           lossOf(target, Flag::Side::Old, line, "RUN: " + old.summary.command));
       continue;
@@ -139,13 +158,10 @@ std::vector<FunctionChange> findLostRuns(const Revision &before,
     bool isNew = llvm::none_of(before.directives, [&](const auto &old) {
       return old.keyword == directive.keyword && old.text == directive.text;
     });
-    if (isNew && !before.runs.empty() &&
-        llvm::is_contained({Keyword::XFail, Keyword::Unsupported},
-                           directive.keyword))
-      losses.push_back(lossOf(
-          "", Flag::Side::New, directive.line,
-          (directive.keyword == Keyword::XFail ? "XFAIL: " : "UNSUPPORTED: ") +
-              directive.text));
+    StringRef keyword = excuseOf(directive.keyword);
+    if (isNew && !before.runs.empty() && !keyword.empty())
+      losses.push_back(lossOf("", Flag::Side::New, directive.line,
+                              keyword.str() + directive.text));
   }
   return losses;
 }
