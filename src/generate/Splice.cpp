@@ -116,6 +116,36 @@ std::string renumbered(StringRef input, StringRef sigil, const Lines &lines) {
   return result;
 }
 
+/// clang calls each module's first string `@.str`. Such a private variable gets
+/// another name if the test has one with other contents.
+std::string withFreshPrivates(StringRef module,
+                              const llvm::StringMap<const Line *> &known) {
+  llvm::StringMap<std::string> names;
+  unsigned count = 0;
+  for (StringRef line : splitLines(module)) {
+    StringRef symbol = symbolOf(line);
+    const Line *same = known.lookup(symbol);
+    if (same == nullptr ||
+        !line.substr(symbol.size()).starts_with(" = private ") ||
+        symbol.ends_with("\"") || saysNoMore(line, same->text))
+      continue;
+    std::string &name = names[symbol];
+    do
+      name = fmt::format("{}.{}", isNumbered(symbol, "@") ? "@unnamed" : symbol,
+                         ++count);
+    while (known.contains(name) || module.contains(name));
+  }
+  std::string result;
+  for (StringRef line : splitLines(module)) {
+    while (!line.empty()) {
+      StringRef token = consumeIrToken(line);
+      result += names.contains(token) ? StringRef(names.at(token)) : token;
+    }
+    result += '\n';
+  }
+  return result;
+}
+
 Expected<Names> spliceIr(StringRef input, Lines &lines) {
   llvm::StringMap<const Line *> known;
   for (const Line &line : lines)
@@ -123,7 +153,8 @@ Expected<Names> spliceIr(StringRef input, Lines &lines) {
   known.erase("");
   Names functions;
   languages::DefinitionReader reader;
-  std::string module = renumbered(renumbered(input, "#", lines), "!", lines);
+  std::string module = withFreshPrivates(
+      renumbered(renumbered(input, "#", lines), "!", lines), known);
   std::string text = "\n";
   for (StringRef line : splitLines(module)) {
     if (std::optional<languages::Definition> definition = reader.read(line))
