@@ -143,6 +143,13 @@ private:
     return std::ranges::find(all, StringRef(known->role), &Profile::tool);
   }
 
+  /// As in `llvm-mc -filetype=obj | llvm-nm`. A kind without functions would
+  /// take such text for its own.
+  static bool isDumpedByAnother(const Profile &ofTool, const Run &run) {
+    return !ofTool.format.hasFunctions() &&
+           run.compiler != &run.source->producers.back();
+  }
+
   /// Our header does not speak for the RUN lines of a script's kind.
   bool isHandWritten(const lit::CheckCall &call) const {
     return request.hasOwnHeader && !request.takeAll &&
@@ -194,8 +201,12 @@ private:
                      claims.scriptTakes(*wanted, call);
     if (profile == nullptr ||
         (profile->isLastResort &&
-         (isScripts || request.onlyThatKind || !allowsLastResort(call))))
+         (isScripts || request.onlyThatKind || !allowsLastResort(call)))) {
       profile = kindOfTool(run);
+      if (profile != nullptr && !isScripts && !request.onlyThatKind &&
+          isDumpedByAnother(*profile, run))
+        return nullptr;
+    }
     if (profile == nullptr || (!profile->isOwn() && isHandWritten(call)))
       return nullptr;
     if (wanted != nullptr && !wanted->isOwn() && wantedDecides(*profile, run))
