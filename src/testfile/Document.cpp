@@ -1,8 +1,11 @@
 #include "recheck/testfile/Document.h"
 
 #include "recheck/support/Text.h"
+#include "recheck/testfile/Ownership.h"
+#include "recheck/testfile/Parts.h"
 
 #include <map>
+#include <set>
 
 namespace recheck::testfile {
 namespace {
@@ -20,6 +23,28 @@ std::vector<Block> groupIntoBlocks(ArrayRef<Check> checks) {
     checks = checks.drop_front(size);
   }
   return blocks;
+}
+
+/// A function may have been appended below the checks of the last globals,
+/// which the output has after it. They go to the end of the part, as in an
+/// update.
+void keepGlobalsLast(Lines &lines, StringRef part) {
+  ArrayRef<Line> stretch = findPart(lines, part);
+  auto begin = lines.begin() + (stretch.begin() - lines.data());
+  auto end = begin + std::ssize(stretch);
+  auto isUnit = [](const Line &line) { return line.has(Owner::Role::Unit); };
+  auto isGlobal = [](const Line &line) {
+    return line.has(Owner::Role::Globals) ||
+           (line.owner && isDataUnit(line.owner->unit.name));
+  };
+  begin = std::find_if(std::find_if(begin, end, isUnit), end, isGlobal);
+  if (std::none_of(begin, end, [&](const Line &line) {
+        return isUnit(line) && !isGlobal(line) && line.isAdded();
+      }))
+    return;
+  for (Line &line :
+       std::ranges::stable_partition(begin, end, std::not_fn(isGlobal)))
+    line.number = 0;
 }
 
 } // namespace
@@ -101,10 +126,12 @@ Lines takeUnits(const Document &before, const Document &after,
   // A taken line goes above whatever follows it in `after` and stays: source,
   // or the old block of a neighbour in the same slot.
   std::map<size_t, Lines> above;
+  std::set<StringRef> parts;
   size_t next = before.lines().size();
   for (const Line &line : llvm::reverse(after.lines())) {
     if (isTaken(line)) {
       above[next].push_back(line);
+      parts.insert(line.owner->unit.part);
     } else if (!line.isAdded()) {
       next = line.number - 1;
     } else if (line.has(Owner::Role::Unit)) {
@@ -120,6 +147,8 @@ Lines takeUnits(const Document &before, const Document &after,
     if (index < before.lines().size() && !isTaken(before.lines()[index]))
       lines.push_back(before.lines()[index]);
   }
+  for (StringRef part : parts)
+    keepGlobalsLast(lines, part);
   return lines;
 }
 

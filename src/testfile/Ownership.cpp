@@ -182,4 +182,10 @@ std::string qualifiedName(StringRef name, StringRef detail) {
 
 StringRef withoutDetail(StringRef name) { return name.split(" (").first; }
 
+std::string dataUnitOf(StringRef function) {
+  return qualifiedName(function, "data");
+}
+
+bool isDataUnit(StringRef name) { return name.ends_with(" (data)"); }
+
 } // namespace recheck::testfile

@@ -37,4 +37,8 @@ std::string qualifiedName(StringRef name, StringRef detail);
 /// `f` for `f (chunk 3)`.
 StringRef withoutDetail(StringRef name);
 
+/// The unit for data of `function` that the output has below all functions.
+std::string dataUnitOf(StringRef function);
+bool isDataUnit(StringRef name);
+
 } // namespace recheck::testfile

@@ -4,9 +4,12 @@
 #include "recheck/filecheck/Pattern.h"
 #include "recheck/support/Regex.h"
 #include "recheck/support/Text.h"
+#include "recheck/testfile/Ownership.h"
 
 namespace recheck::formats {
 namespace {
+
+constexpr StringLiteral promotedStem = ".promoted_doubles.";
 
 /// A label that the compiler has made up, such as `.LCPI3_0` or `.Ltmp7`.
 struct LocalLabel {
@@ -76,6 +79,26 @@ bool isValue(StringRef line) {
       line.ltrim().take_until(isBlank));
 }
 
+/// From `label` to the last of the values that open `rest`.
+StringRef tableAt(StringRef label, StringRef rest) {
+  StringRef table = label;
+  // A comment may take several lines.
+  while (rest.starts_with("\t") || rest.starts_with(" "))
+    if (StringRef line = consumeLine(rest); isValue(line))
+      table = spanning(table, line);
+    else if (line.starts_with("\t"))
+      break;
+  return table;
+}
+
+void appendPatterns(StringRef table, std::string &text) {
+  for (StringRef line : splitLines(table)) {
+    std::string scrubbed;
+    appendAsmLine(line, scrubbed);
+    text += filecheck::escape(std::move(scrubbed)) + "\n";
+  }
+}
+
 /// The captures of one function.
 class LabelCaptures {
 public:
@@ -143,18 +166,11 @@ AsmData::AsmData(StringRef output) : output(output) {
   for (StringRef rest = output; !rest.empty();) {
     StringRef line = consumeLine(rest);
     std::optional<LocalLabel> label = labelAtStartOf(line);
-    if (!label || !label->isTable() || label->lead.empty() ||
-        !line.substr(label->whole.size()).starts_with(":"))
-      continue;
-    StringRef table = line;
-    // A comment may take several lines.
-    for (StringRef ahead = rest;
-         ahead.starts_with("\t") || ahead.starts_with(" ");)
-      if (line = consumeLine(ahead); isValue(line))
-        table = spanning(table, line);
-      else if (line.starts_with("\t"))
-        break;
-    tables.emplace(label->number, table);
+    if (line.starts_with(promotedStem) && line.ends_with(":"))
+      promoted.push_back(tableAt(line, rest));
+    else if (label && label->isTable() && !label->lead.empty() &&
+             line.substr(label->whole.size()).starts_with(":"))
+      tables.emplace(label->number, tableAt(line, rest));
   }
 }
 
@@ -187,16 +203,30 @@ void AsmData::addTo(Unit &unit, StringRef body, StringRef sigil) const {
     // ARM has them among the instructions.
     if (table.begin() >= body.begin() && table.begin() < body.end())
       continue;
-    std::string &text = table.begin() < body.begin() ? unit.above : unit.below;
-    for (StringRef line : splitLines(table)) {
-      std::string scrubbed;
-      appendAsmLine(line, scrubbed);
-      text += filecheck::escape(std::move(scrubbed)) + "\n";
-    }
+    appendPatterns(table,
+                   table.begin() < body.begin() ? unit.above : unit.below);
   }
   LabelCaptures captures(sigil);
   for (std::string *text : {&unit.above, &unit.body, &unit.below})
     captures.apply(*text);
+}
+
+Units AsmData::promotedConstants() const {
+  Units units;
+  for (StringRef table : promoted) {
+    std::string label = "{{^}}" + consumeLine(table).str();
+    Unit &unit = units.emplace_back(
+        Unit{.name = promotedInLabel(label), .label = label});
+    appendPatterns(table, unit.below);
+    LabelCaptures("").apply(unit.below);
+  }
+  return units;
+}
+
+std::string promotedInLabel(StringRef pattern) {
+  return pattern.consume_front("{{^}}") && pattern.consume_front(promotedStem)
+             ? testfile::dataUnitOf(pattern.rtrim(':'))
+             : "";
 }
 
 bool opensConstantPool(StringRef pattern) {

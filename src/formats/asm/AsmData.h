@@ -18,6 +18,9 @@ public:
   /// names begin with `sigil`.
   void addTo(Unit &unit, StringRef body, StringRef sigil) const;
 
+  /// The constants that RISC-V gathers in a variable for each function.
+  Units promotedConstants() const;
+
 private:
   /// The number in the labels of the function with this body.
   StringRef numberOf(StringRef body) const;
@@ -25,6 +28,10 @@ private:
   StringRef output;
   /// Each is a label and its values, by the number of their function.
   std::multimap<StringRef, StringRef> tables;
+  std::vector<StringRef> promoted;
 };
+
+/// The unit of promoted constants that has this label; else empty.
+std::string promotedInLabel(StringRef pattern);
 
 } // namespace recheck::formats

@@ -210,11 +210,15 @@ public:
         data->addTo(unit, function.body, scopesVariables ? "$" : "");
       trimStressTest(unit.name, unit.body);
     }
+    if (data)
+      llvm::append_range(units, data->promotedConstants());
     return units;
   }
 
   std::string unitInLabel(StringRef pattern) const override {
-    std::string name = functionInUnusualLabel(pattern);
+    std::string name = promotedInLabel(pattern);
+    if (name.empty())
+      name = functionInUnusualLabel(pattern);
     return name.empty() ? symbolInLabel(pattern) : name;
   }
 

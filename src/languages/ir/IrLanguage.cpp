@@ -6,6 +6,7 @@
 #include "recheck/languages/Languages.h"
 #include "recheck/languages/ir/IrSyntax.h"
 #include "recheck/support/Text.h"
+#include "recheck/testfile/Ownership.h"
 
 namespace recheck::languages {
 namespace {
@@ -56,6 +57,7 @@ public:
     if (pending)
       outline.emplace_back(std::move(*pending));
     notePassedOver(std::move(passedOver), printed.functions, diagnostics);
+    addSlotsOfData();
     if (wholeModule && !sawDefinition && wantsVariablesAtEnd())
       outline.emplace_back(EmptySlot{.holds = EmptySlot::Holds::LeadingGlobals,
                                      .options = lastOptions});
@@ -66,6 +68,13 @@ public:
   }
 
 private:
+  void addSlotsOfData() {
+    for (const std::string &function : functions)
+      if (std::string name = testfile::dataUnitOf(function);
+          printed.functions.contains(name))
+        outline.emplace_back(EmptySlot{.name = name, .options = lastOptions});
+  }
+
   /// The script checks variables above the first function, so without one it
   /// checks none. Its result counts only if it has something else to check.
   bool wantsVariablesAtEnd() const {
@@ -115,8 +124,10 @@ private:
       std::string name = definition->name();
       inOtherFunction = !options.function.empty() && name != options.function;
       inFunction = !inOtherFunction;
-      if (inFunction)
+      if (inFunction) {
         pending = {.name = name, .line = line.number, .options = &options};
+        functions.push_back(std::move(name));
+      }
     } else if (StringRef(line.text).ltrim() == "}") {
       inFunction = inOtherFunction = false;
     }
@@ -131,6 +142,8 @@ private:
   }
 
   bool isStale(const Line &line) const {
+    if (line.owner && testfile::isDataUnit(line.owner->unit.name))
+      return true;
     if (inOtherFunction || (!inFunction && !wholeModule))
       return false;
     StringRef text = StringRef(line.text).ltrim();
@@ -162,6 +175,8 @@ private:
   DefinitionReader reader;
   /// Its index in the outline.
   size_t latestDefine = 0;
+  /// Those that have a slot, and those that have none.
+  std::vector<std::string> functions;
   std::vector<std::string> passedOver;
   std::optional<EmptySlot> pending;
   bool inFunction = false;
