@@ -35,26 +35,17 @@ public:
   Finder(const ExcludePredicate &exclude, const TestQuery &query)
       : exclude(exclude), query(query) {}
 
-  /// Replaces each `@list` by the paths in it.
-  std::vector<std::string> expandLists(ArrayRef<std::string> words) {
+  /// A list that cannot be read does not stop the other tests.
+  std::vector<std::string> pathsIn(ArrayRef<std::string> words) {
     std::vector<std::string> paths;
-    for (StringRef word : words) {
-      if (!word.consume_front("@")) {
-        paths.push_back(word.str());
-        continue;
-      }
-      Expected<std::string> list = readFile(word);
-      if (!list) {
-        fail(word, list.takeError());
-        continue;
-      }
-      StringRef text = *list;
-      text.consume_front(byteOrderMark);
-      if (text.trim().empty())
-        remark(word, makeNote(wholeFile, "the list names no test"));
-      for (StringRef line : splitLines(text))
-        if (!line.trim().empty())
-          paths.push_back(line.trim().str());
+    for (const std::string &word : words) {
+      Expected<std::vector<std::string>> listed = expandLists(word);
+      if (!listed)
+        fail(word.substr(1), listed.takeError());
+      else if (listed->empty())
+        remark(word.substr(1), makeNote(wholeFile, "the list names no test"));
+      else
+        llvm::append_range(paths, *listed);
     }
     return paths;
   }
@@ -284,10 +275,29 @@ Expected<Shard> parseShard(StringRef text) {
   return shard;
 }
 
+Expected<std::vector<std::string>> expandLists(ArrayRef<std::string> words) {
+  std::vector<std::string> paths;
+  for (StringRef word : words) {
+    if (!word.consume_front("@")) {
+      paths.push_back(word.str());
+      continue;
+    }
+    Expected<std::string> list = readFile(word);
+    if (!list)
+      return locate(list.takeError(), wholeFile, word);
+    StringRef text = *list;
+    text.consume_front(byteOrderMark);
+    for (StringRef line : splitLines(text))
+      if (!line.trim().empty())
+        paths.push_back(line.trim().str());
+  }
+  return paths;
+}
+
 std::vector<FoundTest> discoverTests(const TestQuery &query,
                                      const ExcludePredicate &isExcluded) {
   Finder finder(isExcluded, query);
-  std::vector<std::string> paths = finder.expandLists(query.paths);
+  std::vector<std::string> paths = finder.pathsIn(query.paths);
   if (query.fromLit.empty())
     for (const std::string &path : paths)
       finder.addNamed(path, query.adopts);

@@ -62,6 +62,21 @@ int runAccepting(BatchCommand command, const edits::Edit &edit) {
                   review::keepAccepted(edit, review::byClass(classes)));
 }
 
+/// For `--staged` and `--changed`, under which the paths only narrow the tests.
+Error askGitForTests(BatchCommand &command, exec::Executor &executor) {
+  std::vector<std::string> words = std::exchange(command.query.paths, {});
+  Expected<std::vector<std::string>> paths = batch::expandLists(words);
+  if (!paths)
+    return paths.takeError();
+  // git would take an empty list for the whole work tree.
+  if (paths->empty() && !words.empty())
+    return Error::success();
+  return (command.staged
+              ? batch::findStagedTests(*paths, executor)
+              : batch::findChangedFiles(command.changedSince, *paths, executor))
+      .moveInto(command.query.inputs);
+}
+
 } // namespace
 
 int runBatch(BatchCommand command, const edits::Edit &edit) {
@@ -71,19 +86,11 @@ int runBatch(BatchCommand command, const edits::Edit &edit) {
     return runAccepting(std::move(command), edit);
   command.settings.timeout = command.schedule.timeout;
   exec::ProcessExecutor executor;
-  if (command.staged) {
-    if (Error error = batch::findStagedTests(
-                          std::exchange(command.query.paths, {}), executor)
-                          .moveInto(command.query.inputs))
+  if (command.staged || !command.changedSince.empty())
+    if (Error error = askGitForTests(command, executor))
       return reportFailure(std::move(error));
+  if (command.staged)
     command.report.mode = std::max(command.report.mode, Mode::Check);
-  }
-  if (!command.changedSince.empty())
-    if (Error error = batch::findChangedFiles(
-                          command.changedSince,
-                          std::exchange(command.query.paths, {}), executor)
-                          .moveInto(command.query.inputs))
-      return reportFailure(std::move(error));
   command.schedule.savesChanges = command.report.mode == Mode::Write;
   report::Reporter reporter(command.report);
   auto fail = [&](Error error) {

@@ -60,6 +60,9 @@ struct FoundTest {
 /// Says whether to pass over a file, or a folder and all in it. May be empty.
 using ExcludePredicate = std::function<bool(StringRef path)>;
 
+/// `words`, with the paths in each `@list` in its place.
+Expected<std::vector<std::string>> expandLists(ArrayRef<std::string> words);
+
 /// Gives each test once: in the order named, and by name within a folder.
 std::vector<FoundTest> discoverTests(const TestQuery &query,
                                      const ExcludePredicate &isExcluded);
