@@ -275,15 +275,17 @@ private:
             return generation.placed.contains({run.part, unit.name});
           });
       if (isHollow || hasNoPlace)
-        report(isHollow && !isAsScript(),
-               makeError(Code::ChecksLost, run.line,
-                         "nothing that '{}' prints here would be checked",
-                         run.compiler->name())
-                   .withHint("{}",
-                             hasNoPlace
-                                 ? "the source defines none of its functions; "
-                                   "--include-generated-funcs checks them"
-                                 : "give the RUN line a prefix of its own"));
+        report(
+            isHollow && !isAsScript(),
+            makeError(Code::ChecksLost, run.line,
+                      "nothing that '{}' prints here would be checked",
+                      run.compiler->name())
+                .withHint(
+                    "{}",
+                    hasNoPlace
+                        ? "none of its functions has a place; --all-functions "
+                          "or --include-generated-funcs finds them one"
+                        : "give the RUN line a prefix of its own"));
     }
   }
 

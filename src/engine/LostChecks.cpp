@@ -61,7 +61,10 @@ bool hasWord(StringRef text, StringRef word) {
 class LossFinder {
 public:
   explicit LossFinder(const Proposal &proposal)
-      : proposal(proposal), kept(proposal.accountedFor) {
+      : proposal(proposal),
+        whole(proposal.remainder ? proposal.remainder->whole->after()
+                                 : proposal.after()),
+        kept(proposal.accountedFor) {
     if (proposal.generation)
       for (const Run &run : proposal.generation->runs)
         for (const std::string &prefix : run.oldPrefixes)
@@ -70,8 +73,10 @@ public:
       if (const Line &line = proposal.after().lines()[check.index];
           !line.isAdded())
         kept.insert(line.number);
-      else if (addedPatterns.insert(check.pattern).second &&
-               check.kind == filecheck::Kind::Plain)
+    for (const Check &check : whole.checks())
+      if (whole.lines()[check.index].isAdded() &&
+          addedPatterns.insert(check.pattern).second &&
+          check.kind == filecheck::Kind::Plain)
         addedSkips.insert(firstWordOf(check.pattern));
   }
 
@@ -119,16 +124,17 @@ private:
       return false;
     auto [answer, isNew] = passedOver.try_emplace({word, &run});
     if (isNew)
-      answer->second =
-          hasWord(run.actualOutput->text, word) &&
-          llvm::none_of(proposal.after().checks(), [&](const Check &check) {
-            return hasWord(check.pattern, word) &&
-                   addedPatterns.contains(check.pattern);
-          });
+      answer->second = hasWord(run.actualOutput->text, word) &&
+                       llvm::none_of(whole.checks(), [&](const Check &check) {
+                         return hasWord(check.pattern, word) &&
+                                addedPatterns.contains(check.pattern);
+                       });
     return answer->second;
   }
 
   const Proposal &proposal;
+  /// With all changes, also those that the user has held back.
+  const Document &whole;
   llvm::DenseSet<unsigned> kept;
   /// For each generated prefix, the first run that has it.
   llvm::StringMap<const Run *> readers;

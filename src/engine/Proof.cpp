@@ -3,6 +3,7 @@
 #include "Impact.h"
 #include "Verify.h"
 #include "recheck/testfile/Conflicts.h"
+#include "recheck/testfile/Header.h"
 
 namespace recheck::engine {
 namespace {
@@ -88,13 +89,19 @@ private:
            });
   }
 
-  /// False for a generated check that `--function` left as it was.
+  /// False for a generated check that `--function` or `--only-new` left as it
+  /// was.
   bool isHandWritten(const Mismatch &mismatch) const {
+    // An edit that generates nothing cannot tell.
+    if (!proposal.generation && testfile::findHeader(test.text))
+      return false;
     if (!mismatch.index || !isGenerated(*mismatch.verification->source))
       return true;
     const Line &line = after.lines()[*mismatch.index];
-    return !line.has(Owner::Role::Unit) ||
-           !proposal.generation->leftOut.contains(line.owner->unit);
+    const std::set<UnitId> &leftOut = proposal.generation->leftOut;
+    if (line.has(Owner::Role::Globals))
+      return leftOut.empty();
+    return !line.has(Owner::Role::Unit) || !leftOut.contains(line.owner->unit);
   }
 
   /// LLVM's tests of `update_test_body.py` call it on their own RUN lines.
@@ -211,10 +218,9 @@ private:
       return;
     Diagnostic failure = makeError(Code::CheckFails, line, "{}", message);
     if (proposal.generation && !proposal.generation->runs.empty())
-      failure.hint =
-          proposal.generation->leftOut.empty()
-              ? "the generated checks pass; mend this line by hand"
-              : "without --function, all generated checks are updated";
+      failure.hint = proposal.generation->leftOut.empty()
+                         ? "the generated checks pass; mend this line by hand"
+                         : "a plain update renews all generated checks";
     // Tools that drive the scripts give them tests that were never meant to
     // pass.
     if (bench.asScript && !proposal.mustPass && proposal.generation &&
