@@ -216,7 +216,8 @@ private:
     reach.begin = std::max(reach.begin, output.line(due).begin);
     // No line further on, with the lines that it adds, could beat a small edit.
     if (const Match *match = fitted(search, due, from->end);
-        match && match->distance < 1)
+        match && match->distance < 1 &&
+        !endsChainAsAnother(*match, search, last))
       return takeOnLine(*match);
     std::vector<size_t> lines = candidates(search, reach, false);
     for (size_t line = due; line <= std::min(due + (thorough ? 1 : 0), last);
@@ -225,10 +226,25 @@ private:
         lines.push_back(line);
     for (size_t line : lines) {
       const Match *match = fitted(search, line, from->end);
-      if (match && match->similarity >= (line == due ? leastSimilarityInPlace
-                                                     : leastSimilarityInChain))
+      if (match &&
+          match->similarity >=
+              (line == due ? leastSimilarityInPlace : leastSimilarityInChain) &&
+          !endsChainAsAnother(*match, search, last))
         takeOnLine(*match);
     }
+  }
+
+  /// Whether a chain's last check would get another first word, as `ret %a` to
+  /// `freeze %a`, although the next line has the old one. No later check would
+  /// show that the chain now ends early.
+  bool endsChainAsAnother(const Match &match, Search &search, size_t last) {
+    ArrayRef<Atom> atoms = steps[current].check->atoms;
+    if (isChainHead() || atoms.front().type != Atom::Type::Word ||
+        match.atoms.front() || match.line >= last)
+      return false;
+    const Match *next = fitted(search, match.line + 1, from->end);
+    return next && next->atoms.front() &&
+           next->similarity >= leastSimilarityInChain;
   }
 
   bool isChainHead() const {

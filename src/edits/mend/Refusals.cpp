@@ -111,6 +111,26 @@ private:
     return nullptr;
   }
 
+  /// The matched step that stood next to this one in the test, if another does
+  /// now. A `-DAG` has no place of its own.
+  const Step *formerNeighbour(size_t index, int direction) const {
+    if (!hasMoves)
+      return nullptr;
+    const Step *nearest = nullptr;
+    auto distanceOf = [&](const Step &step) {
+      return (step.check - steps[index].check) * direction;
+    };
+    for (const Step &step : steps)
+      if (step.match && distanceOf(step) > 0 &&
+          (!nearest || distanceOf(step) < distanceOf(*nearest)))
+        nearest = &step;
+    const Step *present = matchedNeighbour(index, direction);
+    return nearest && nearest->kind != Kind::Dag &&
+                   (!present || present->check != nearest->check)
+               ? nearest
+               : nullptr;
+  }
+
   /// Many lines are added to a chain only if enough of it goes on after them to
   /// show that it is the same chain.
   bool isTooFarOn(size_t index) const {
@@ -137,6 +157,11 @@ private:
     const Step *after = matchedNeighbour(index, 1);
     if (after)
       range.end = std::clamp(after->match->span.begin, range.begin, range.end);
+    // Nor because one has moved in between.
+    if (const Step *old = formerNeighbour(index, -1))
+      range.begin = std::min(range.begin, old->match->span.end);
+    if (const Step *old = formerNeighbour(index, 1))
+      range.end = std::max(range.end, old->match->span.begin);
     std::optional<Match> found = query.find(range);
     for (const Step *step : {before, after}) {
       if (found || !step || step->match->isExact())
@@ -263,8 +288,11 @@ private:
     size_t free = countFreeLines(roomOf(index));
     if (free > 0 && (!before || !isChained(step.kind) ||
                      isLastOfParagraph(before->match->lastLine + 1)))
-      return refuse(index,
-                    "its line is gone, and other output may stand for it");
+      return refuse(
+          index, step.check->directive.count > 1
+                     ? "it finds too few lines, and other output may stand for "
+                       "the rest"
+                     : "its line is gone, and other output may stand for it");
     return Error::success();
   }
 
@@ -272,6 +300,7 @@ private:
   const IndexedOutput &output;
   ArrayRef<Step> steps;
   Values values;
+  bool hasMoves = !std::ranges::is_sorted(steps, {}, &Step::check);
   /// Of the output that each step's neighbours leave for it.
   std::vector<size_t> starts;
   std::vector<size_t> ends;
