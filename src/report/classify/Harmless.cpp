@@ -91,10 +91,16 @@ bool isSubsequence(ArrayRef<StringRef> some, ArrayRef<StringRef> all) {
 bool changesRemark(const Listing &olds, const Listing &news) {
   std::map<StringRef, std::array<std::vector<StringRef>, 2>> byKind;
   for (const Listing *listing : {&olds, &news})
-    for (const Statement &statement : listing->statements)
-      if (statement.role == Role::Remark && !statement.shape.text.empty())
-        byKind[statement.opcode][listing == &olds ? 0 : 1].emplace_back(
-            statement.shape.text);
+    for (const Statement &statement : listing->statements) {
+      size_t side = listing == &olds ? 0 : 1;
+      // Unwinding starts at a call, and all its directives act together.
+      if (statement.has(Calls))
+        byKind[".cfi_"][side].emplace_back("call");
+      else if (statement.role == Role::Remark && !statement.shape.text.empty())
+        byKind[statement.opcode.starts_with(".cfi_") ? StringRef(".cfi_")
+                                                     : statement.opcode][side]
+            .emplace_back(statement.shape.text);
+    }
   return llvm::any_of(llvm::make_second_range(byKind), [](const auto &sides) {
     return !isSubsequence(sides[0], sides[1]) &&
            !isSubsequence(sides[1], sides[0]);

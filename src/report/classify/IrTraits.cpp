@@ -54,7 +54,7 @@ unsigned traitsOfIr(StringRef opcode, bool hasResult, StringRef operation,
     call = Loads | SharesState;
   } else if (callee.starts_with("llvm.")) {
     call = traitsByName(callee);
-    call |= call == 0 && !hasResult ? Stores : SharesState;
+    call |= SharesState | (call == 0 && !hasResult ? Stores : 0U);
   }
   return llvm::StringSwitch<unsigned>(opcode)
       .Case("load", Loads | ordering)

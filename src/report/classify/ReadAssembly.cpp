@@ -325,16 +325,22 @@ private:
   void orderByFrame(Statement &statement, bool usesSlot) {
     if (machine.convention == nullptr)
       return;
-    bool isRead = false;
-    bool isWritten = usesSlot;
+    bool isAccess = statement.has(Loads | Stores);
+    bool pointsIntoFrame = false;
+    bool movesFrame = usesSlot;
+    for (const Operand &operand : statement.shape.operands) {
+      bool isOfFrame = isAmong(listing.names[operand.name].spelling,
+                               machine.convention->frame);
+      movesFrame |= isOfFrame && operand.isWritten;
+      pointsIntoFrame |=
+          operand.isRead && (isOfFrame || framePointers.contains(operand.name));
+    }
     for (const Operand &operand : statement.shape.operands)
-      if (isAmong(listing.names[operand.name].spelling,
-                  machine.convention->frame)) {
-        isRead |= statement.has(Loads | Stores);
-        isWritten |= operand.isWritten;
-      }
-    if (isRead || isWritten)
-      listing.addHidden(statement, "frame", isWritten);
+      if (pointsIntoFrame && !isAccess && !usesSlot && operand.isWritten &&
+          !operand.isHidden)
+        framePointers.insert(operand.name);
+    if (movesFrame || (pointsIntoFrame && isAccess))
+      listing.addHidden(statement, "frame", movesFrame);
   }
 
   /// `# xmm0 = [1,2]` counts in full, and `# 8-byte Spill` by its numbers.
@@ -451,6 +457,8 @@ private:
   Listing listing;
   llvm::StringMap<unsigned> traitsByOpcode;
   llvm::DenseSet<unsigned> labels;
+  /// Registers that have been computed from the stack pointer.
+  llvm::DenseSet<unsigned> framePointers;
   /// Registers that may be in use where the text does not show it.
   std::vector<std::string> suspects;
   bool inInlineAssembly = false;

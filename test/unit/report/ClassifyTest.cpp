@@ -240,10 +240,19 @@ TEST_CASE("nothing moves past what gives its memory a meaning") {
   CHECK(exchanged(ir, "%s = call ptr @llvm.stacksave.p0()",
                   "%p = alloca i8, i32 %n") == "different");
   CHECK(exchanged(ir, "call void @g()", "%q = sdiv i8 %x, %y") == "different");
+  CHECK(exchanged(ir, "call void @llvm.ubsantrap(i8 0)",
+                  "%q = sdiv i8 %x, %y") == "different");
+  CHECK(verdict(riscv, "addi a1, sp, 8\nld a0, 0(a1)\naddi sp, sp, 16",
+                "addi a1, sp, 8\naddi sp, sp, 16\nld a0, 0(a1)") ==
+        "different");
   CHECK(exchanged(ir, "call void @g()", "%q = add i8 %x, %y") == "reordered");
 }
 
 TEST_CASE("unwinding information keeps its registers and its order") {
+  CHECK(verdict(x86, ".cfi_def_cfa_offset 16\ncallq g",
+                "callq g\n.cfi_def_cfa_offset 16") == "different");
+  CHECK(verdict(x86, "nop\n.cfi_def_cfa_offset 16",
+                "nop\n.cfi_adjust_cfa_offset 24") == "different");
   StringRef old = "nop\n.cfi_offset w30, -8\n.cfi_offset w19, -16";
   CHECK(verdict(aarch64, old, "nop\n.cfi_offset w19, -16") == "other-lines");
   CHECK(
