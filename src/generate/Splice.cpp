@@ -116,25 +116,29 @@ std::string renumbered(StringRef input, StringRef sigil, const Lines &lines) {
   return result;
 }
 
-/// clang calls each module's first string `@.str`. Such a private variable gets
-/// another name if the test has one with other contents.
+/// clang calls each module's first string `@.str`. If the test has such a
+/// private variable with other contents, all whose names are taken get new
+/// ones, since one may point to another.
 std::string withFreshPrivates(StringRef module,
                               const llvm::StringMap<const Line *> &known) {
   llvm::StringMap<std::string> names;
   unsigned count = 0;
+  bool anyDiffers = false;
   for (StringRef line : splitLines(module)) {
     StringRef symbol = symbolOf(line);
     const Line *same = known.lookup(symbol);
-    if (same == nullptr ||
-        !line.substr(symbol.size()).starts_with(" = private ") ||
-        symbol.ends_with("\"") || saysNoMore(line, same->text))
+    if (same == nullptr || symbol.ends_with("\"") ||
+        !line.substr(symbol.size()).starts_with(" = private "))
       continue;
+    anyDiffers |= !saysNoMore(line, same->text);
     std::string &name = names[symbol];
     do
       name = fmt::format("{}.{}", isNumbered(symbol, "@") ? "@unnamed" : symbol,
                          ++count);
     while (known.contains(name) || module.contains(name));
   }
+  if (!anyDiffers)
+    return module.str();
   std::string result;
   for (StringRef line : splitLines(module)) {
     while (!line.empty()) {
