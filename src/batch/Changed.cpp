@@ -16,14 +16,11 @@ Expected<std::vector<TestInput>> findChangedFiles(StringRef base,
   if (base.empty() || base.starts_with("-"))
     return makeError(Code::BadOption, commandLine, "'{}' is not a revision",
                      base);
-  for (const std::string &path : paths)
-    if (!llvm::sys::fs::exists(path))
-      return makeError(Code::BadOption, commandLine,
-                       "there is no file or folder '{}'", path)
-          .withHint("a revision needs an equals sign: --changed=BASE");
   Git git{executor, "--changed", "the changes"};
   std::string top;
   if (Error error = git.wayToTop().moveInto(top))
+    return error;
+  if (Error error = git.requireKnown(paths, base))
     return error;
   std::vector<std::string> others{
       "ls-files", "-z", "--others", "--exclude-standard", "--full-name", "--"};

@@ -5,6 +5,7 @@
 #include "recheck/support/Files.h"
 #include "recheck/support/Text.h"
 
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Program.h"
 
 namespace recheck::batch {
@@ -80,6 +81,23 @@ Expected<std::vector<DiffEntry>> Git::diff(ArrayRef<std::string> options,
   if (!listing)
     return listing.takeError();
   return parseListing(*listing);
+}
+
+Error Git::requireKnown(ArrayRef<std::string> paths, StringRef range) const {
+  for (const std::string &path : paths) {
+    if (llvm::sys::fs::exists(path))
+      continue;
+    Expected<std::string> changed =
+        run({"diff", "--name-only", range.str(), "--", path});
+    if (!changed)
+      return changed.takeError();
+    if (changed->empty())
+      return makeError(Code::BadOption, commandLine,
+                       "'{}' is neither in the work tree nor among the changes",
+                       path)
+          .withHint("if it is a revision, write {}={}", option, path);
+  }
+  return Error::success();
 }
 
 Expected<std::string> Git::wayToTop() const {

@@ -34,6 +34,9 @@ struct Git {
   Expected<std::vector<DiffEntry>> diff(ArrayRef<std::string> options,
                                         ArrayRef<std::string> paths) const;
 
+  /// Fails on a path that the work tree lacks, and `range` does not change.
+  Error requireKnown(ArrayRef<std::string> paths, StringRef range) const;
+
   /// From the working folder to the top of the work tree, such as `../`.
   Expected<std::string> wayToTop() const;
 };

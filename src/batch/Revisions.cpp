@@ -6,7 +6,6 @@
 #include "recheck/support/Text.h"
 
 #include "llvm/ADT/StringSet.h"
-#include "llvm/Support/FileSystem.h"
 
 namespace recheck::batch {
 namespace {
@@ -62,24 +61,15 @@ readFiles(const Git &git, ArrayRef<DiffEntry> entries,
 /// all files, and keeps those that have one of their names under `paths`.
 Expected<std::vector<DiffEntry>> listRevised(const Git &git, StringRef range,
                                              ArrayRef<std::string> paths) {
-  std::vector<std::string> plainly{"--no-renames", range.str()};
-  for (const std::string &path : paths) {
-    if (llvm::sys::fs::exists(path))
-      continue;
-    Expected<std::vector<DiffEntry>> entries = git.diff(plainly, path);
-    if (!entries)
-      return entries;
-    if (entries->empty())
-      return makeError(Code::BadOption, commandLine,
-                       "'{}' is neither in the work tree nor among the changes",
-                       path);
-  }
+  if (Error error = git.requireKnown(paths, range))
+    return error;
   // A test that is renamed and regenerated may keep few of its lines.
   Expected<std::vector<DiffEntry>> all =
       git.diff({"-M20%", "-l0", range.str()}, {});
   if (!all || paths.empty())
     return all;
-  Expected<std::vector<DiffEntry>> named = git.diff(plainly, paths);
+  Expected<std::vector<DiffEntry>> named =
+      git.diff({"--no-renames", range.str()}, paths);
   if (!named)
     return named;
   llvm::StringSet<> wanted(
