@@ -2,6 +2,7 @@
 
 #include "Impact.h"
 #include "recheck/engine/Draft.h"
+#include "recheck/testfile/TakeUnits.h"
 
 #include "llvm/ADT/MapVector.h"
 
@@ -157,6 +158,8 @@ Proposal::narrowedTo(function_ref<bool(const UnitId &)> isChosen) const {
           }) &&
       "the units that stay keep their prefixes");
   Lines lines = takeUnits(old, edited, isChosen);
+  for (const RunSummary &run : runs)
+    defineMissingVariables(lines, run.prefixes, edited);
   if (llvm::any_of(runs, [](const RunSummary &run) {
         return run.prefixes != run.oldPrefixes;
       }))

@@ -6,6 +6,7 @@
 
 #include "Mix.h"
 #include "recheck/testfile/Conflicts.h"
+#include "recheck/testfile/TakeUnits.h"
 
 namespace recheck::review {
 namespace {
@@ -23,17 +24,6 @@ struct LooseUse {
 
   auto operator<=>(const LooseUse &) const = default;
 };
-
-/// For each variable, its first definition, such as `[[META0:![0-9]+]]`.
-llvm::StringMap<StringRef> definitionsIn(const Document &document) {
-  llvm::StringMap<StringRef> definitions;
-  for (const Check &check : document.checks())
-    for (StringRef rest = check.literal ? "" : check.pattern; !rest.empty();)
-      if (Piece piece = filecheck::consumePiece(rest);
-          piece.type == Piece::Type::Definition)
-        definitions.try_emplace(piece.name, piece.whole);
-  return definitions;
-}
 
 /// The first such use of each variable, for one RUN line. A function that did
 /// not change relies on those that are held back no more than it did.

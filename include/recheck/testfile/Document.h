@@ -63,9 +63,4 @@ private:
   std::shared_ptr<const Contents> contents;
 };
 
-/// The lines of `before`, but with the blocks of the chosen units from `after`,
-/// whose lines must be numbered as in `before`.
-Lines takeUnits(const Document &before, const Document &after,
-                function_ref<bool(const UnitId &)> isChosen);
-
 } // namespace recheck::testfile

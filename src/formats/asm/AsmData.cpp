@@ -166,7 +166,7 @@ AsmData::AsmData(StringRef output) : output(output) {
   for (StringRef rest = output; !rest.empty();) {
     StringRef line = consumeLine(rest);
     std::optional<LocalLabel> label = labelAtStartOf(line);
-    if (line.starts_with(promotedStem) && line.ends_with(":"))
+    if (isPromotedLabel(line))
       promoted.push_back(tableAt(line, rest));
     else if (label && label->isTable() && !label->lead.empty() &&
              line.substr(label->whole.size()).starts_with(":"))
@@ -214,7 +214,7 @@ void AsmData::addTo(Unit &unit, StringRef body, StringRef sigil) const {
 Units AsmData::promotedConstants() const {
   Units units;
   for (StringRef table : promoted) {
-    std::string label = "{{^}}" + consumeLine(table).str();
+    std::string label = "{{^}}" + filecheck::escape(consumeLine(table).str());
     Unit &unit = units.emplace_back(
         Unit{.name = promotedInLabel(label), .label = label});
     appendPatterns(table, unit.below);
@@ -223,10 +223,15 @@ Units AsmData::promotedConstants() const {
   return units;
 }
 
+bool isPromotedLabel(StringRef line) {
+  return line.ltrim('"').starts_with(promotedStem) && line.ends_with(":");
+}
+
 std::string promotedInLabel(StringRef pattern) {
-  return pattern.consume_front("{{^}}") && pattern.consume_front(promotedStem)
-             ? testfile::dataUnitOf(pattern.rtrim(':'))
-             : "";
+  if (!pattern.consume_front("{{^}}") || !isPromotedLabel(pattern))
+    return "";
+  return testfile::dataUnitOf(
+      pattern.drop_back().trim('"').drop_front(promotedStem.size()));
 }
 
 bool opensConstantPool(StringRef pattern) {

@@ -31,7 +31,9 @@ private:
   std::vector<StringRef> promoted;
 };
 
-/// The unit of promoted constants that has this label; else empty.
+bool isPromotedLabel(StringRef line);
+
+/// The unit of promoted constants whose generated label this is; else empty.
 std::string promotedInLabel(StringRef pattern);
 
 } // namespace recheck::formats

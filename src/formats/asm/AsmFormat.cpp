@@ -160,8 +160,8 @@ void warnAboutIntrinsicCalls(const Run &run, const languages::OldChecks &before,
 /// Such a check stays, and takes the label away from the generated one.
 void warnAboutOwnPoolChecks(const Context &context, Diagnostics &diagnostics) {
   for (const testfile::Check &check : context.oldChecks.all())
-    if (check.pattern.contains("CPI") && check.pattern.ends_with(":") &&
-        !opensConstantPool(check.pattern) &&
+    if ((check.pattern.contains("CPI") || isPromotedLabel(check.pattern)) &&
+        check.pattern.ends_with(":") && !opensConstantPool(check.pattern) &&
         (check.owner->role == Owner::Role::Loose ||
          check.kind == filecheck::Kind::Label))
       diagnostics.push_back(

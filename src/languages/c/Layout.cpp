@@ -3,6 +3,7 @@
 #include "Symbols.h"
 #include "recheck/support/Regex.h"
 #include "recheck/support/Text.h"
+#include "recheck/testfile/Ownership.h"
 
 #include "llvm/ADT/SetVector.h"
 
@@ -170,7 +171,8 @@ private:
     Expected<bool> selected = isSelected(place);
     if (!selected || !*selected)
       return selected.takeError();
-    if (!context.options.allFunctions && labels.linesOf(function).empty()) {
+    if (!context.options.allFunctions && labels.linesOf(function).empty() &&
+        !testfile::isDataUnit(function)) {
       unchecked.insert(function);
       return Error::success();
     }

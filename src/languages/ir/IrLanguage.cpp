@@ -17,6 +17,21 @@ bool isSwitchCase(StringRef text) {
          text.starts_with(", label %");
 }
 
+bool endsFunction(const Line &line) {
+  StringRef code = StringRef(line.text).split(';').first.trim();
+  return code == "}" || (code.starts_with("define") && code.ends_with("}"));
+}
+
+/// A label also owns what a person has written right below its block.
+bool isOfData(const Line &line) {
+  if (!line.owner || !testfile::isDataUnit(line.owner->unit.name))
+    return false;
+  std::optional<filecheck::Directive> check =
+      filecheck::parseComment(line.text);
+  return !check || check->kind == filecheck::Kind::Label ||
+         check->kind == filecheck::Kind::Next;
+}
+
 /// What the layout needs to know about the outputs.
 struct Printed {
   llvm::StringSet<> functions;
@@ -47,17 +62,19 @@ public:
       const CheckOptions &options = context.optionSpans.at(index);
       if (!options.enabled || line.inLiteral) {
         outline.emplace_back(line);
-        continue;
+      } else {
+        lastOptions = &options;
+        if (!pending || startsBody(line))
+          addLine(line, options);
       }
-      lastOptions = &options;
-      if (pending && !startsBody(line))
-        continue;
-      addLine(line, options);
+      if (endsFunction(line) || isOfData(line) || !placeOfData)
+        placeOfData =
+            options.enabled ? std::optional(outline.size()) : std::nullopt;
     }
     if (pending)
       outline.emplace_back(std::move(*pending));
-    notePassedOver(std::move(passedOver), printed.functions, diagnostics);
     addSlotsOfData();
+    notePassedOver(std::move(passedOver), printed.functions, diagnostics);
     if (wholeModule && !sawDefinition && wantsVariablesAtEnd())
       outline.emplace_back(EmptySlot{.holds = EmptySlot::Holds::LeadingGlobals,
                                      .options = lastOptions});
@@ -69,10 +86,14 @@ public:
 
 private:
   void addSlotsOfData() {
+    Outline slots;
     for (const std::string &function : functions)
       if (std::string name = testfile::dataUnitOf(function);
           printed.functions.contains(name))
-        outline.emplace_back(EmptySlot{.name = name, .options = lastOptions});
+        slots.emplace_back(EmptySlot{.name = name, .options = lastOptions});
+    if (placeOfData)
+      outline.insert(outline.begin() + static_cast<ptrdiff_t>(*placeOfData),
+                     slots.begin(), slots.end());
   }
 
   /// The script checks variables above the first function, so without one it
@@ -142,7 +163,7 @@ private:
   }
 
   bool isStale(const Line &line) const {
-    if (line.owner && testfile::isDataUnit(line.owner->unit.name))
+    if (isOfData(line))
       return true;
     if (inOtherFunction || (!inFunction && !wholeModule))
       return false;
@@ -175,6 +196,9 @@ private:
   DefinitionReader reader;
   /// Its index in the outline.
   size_t latestDefine = 0;
+  /// In the outline: below the last function, or where such checks stood. Unset
+  /// if checks are disabled from there on.
+  std::optional<size_t> placeOfData;
   /// Those that have a slot, and those that have none.
   std::vector<std::string> functions;
   std::vector<std::string> passedOver;
