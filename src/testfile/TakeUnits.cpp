@@ -53,71 +53,93 @@ bool isOvertaken(const OuterChecks &outer, unsigned number,
                       });
 }
 
-/// The old lines that are `moved` go where `after` has their like.
-Lines interleave(const Document &before, const Document &after, IsTaken isTaken,
-                 const OuterLines &moved) {
-  std::map<std::pair<UnitId, StringRef>, size_t> oldStarts;
-  for (const Block &block : before.blocks())
-    oldStarts.try_emplace({block.owner().unit, block.owner().prefix},
-                          block.checks.front().index);
-  std::map<size_t, Lines> standIns;
-  std::set<size_t> gone;
-  for (const auto &[outer, indices] : findOuterLines(after.lines()))
-    if (auto old = moved.find(outer); old != moved.end()) {
+/// Puts the taken lines of `after` among those that stay of `before`.
+class Interleaver {
+public:
+  Interleaver(const Document &before, const Document &after, IsTaken isTaken)
+      : olds(before.lines()), news(after.lines()), isTaken(isTaken) {
+    for (const Block &block : before.blocks())
+      oldStarts.try_emplace({block.owner().unit, block.owner().prefix},
+                            block.checks.front().index);
+  }
+
+  /// Has these old lines go where `after` has their like.
+  void move(const OuterLines &moved) {
+    for (const auto &[outer, indices] : findOuterLines(news)) {
+      auto old = moved.find(outer);
+      if (old == moved.end())
+        continue;
       for (size_t index : indices)
         standIns[index];
       for (size_t index : old->second) {
-        standIns[indices.front()].emplace_back(before.lines()[index]).number =
-            0;
+        standIns[indices.front()].emplace_back(olds[index]).number = 0;
         gone.insert(index);
       }
     }
+  }
 
-  // A bare comment above a label is written as its unit's, and read as
-  // another's.
-  auto isThereAlready = [&](size_t index) {
-    ArrayRef<Line> pair = after.lines().drop_front(index).take_front(2);
-    if (!pair.front().owner->prefix.empty() || !pair.back().owner ||
-        pair.back().owner->unit != pair.front().owner->unit)
-      return false;
-    auto start =
-        oldStarts.find({pair.back().owner->unit, pair.back().owner->prefix});
-    const Line *old = start == oldStarts.end() || start->second == 0
-                          ? nullptr
-                          : &before.lines()[start->second - 1];
-    return old != nullptr && !isTaken(*old) && old->text == pair.front().text &&
-           (index == 0 || !isTaken(after.lines()[index - 1]));
-  };
-
-  // A taken line goes above whatever follows it in `after` and stays: source,
-  // or the old block of a neighbour in the same slot.
-  std::map<size_t, Lines> above;
-  size_t next = before.lines().size();
-  for (size_t index = after.lines().size(); index-- > 0;) {
-    const Line &line = after.lines()[index];
-    if (auto old = standIns.find(index); old != standIns.end()) {
-      llvm::append_range(above[next], llvm::reverse(old->second));
-    } else if (isTaken(line)) {
-      if (!isThereAlready(index))
-        above[next].push_back(line);
-    } else if (!line.isAdded()) {
-      next = line.number - 1;
-    } else if (line.has(Owner::Role::Unit)) {
-      auto start = oldStarts.find({line.owner->unit, line.owner->prefix});
-      next = start == oldStarts.end() ? next : std::min(next, start->second);
+  Lines run() const {
+    std::map<size_t, Lines> above = placeNewLines();
+    Lines lines;
+    for (size_t index = 0; index <= olds.size(); ++index) {
+      if (auto added = above.find(index); added != above.end())
+        llvm::append_range(lines, llvm::reverse(added->second));
+      if (index < olds.size() && !isTaken(olds[index]) && !gone.contains(index))
+        lines.push_back(olds[index]);
     }
+    return lines;
   }
 
-  Lines lines;
-  for (size_t index = 0; index <= before.lines().size(); ++index) {
-    if (auto added = above.find(index); added != above.end())
-      llvm::append_range(lines, llvm::reverse(added->second));
-    if (index < before.lines().size() && !isTaken(before.lines()[index]) &&
-        !gone.contains(index))
-      lines.push_back(before.lines()[index]);
+private:
+  /// A taken line goes above whatever follows it in `after` and stays: source,
+  /// or the old block of a neighbour in the same slot. Each list is reversed.
+  std::map<size_t, Lines> placeNewLines() const {
+    std::map<size_t, Lines> above;
+    size_t next = olds.size();
+    for (size_t index = news.size(); index-- > 0;) {
+      const Line &line = news[index];
+      if (auto old = standIns.find(index); old != standIns.end()) {
+        llvm::append_range(above[next], llvm::reverse(old->second));
+      } else if (isTaken(line)) {
+        if (!isSeparatorThatStays(index))
+          above[next].push_back(line);
+      } else if (!line.isAdded()) {
+        next = line.number - 1;
+      } else {
+        next = std::min(next, oldStartOf(line).value_or(next));
+      }
+    }
+    return above;
   }
-  return lines;
-}
+
+  std::optional<size_t> oldStartOf(const Line &line) const {
+    if (!line.has(Owner::Role::Unit))
+      return std::nullopt;
+    auto start = oldStarts.find({line.owner->unit, line.owner->prefix});
+    return start == oldStarts.end() ? std::nullopt
+                                    : std::optional(start->second);
+  }
+
+  /// A bare comment above a label is written as that unit's, but is not read as
+  /// such. So the old one is not removed, and needs no successor.
+  bool isSeparatorThatStays(size_t index) const {
+    const Line &line = news[index];
+    if (!line.owner->prefix.empty() || index + 1 == news.size() ||
+        !isTaken(news[index + 1]) || (index > 0 && isTaken(news[index - 1])))
+      return false;
+    size_t start = oldStartOf(news[index + 1]).value_or(0);
+    return start > 0 && !isTaken(olds[start - 1]) &&
+           olds[start - 1].text == line.text;
+  }
+
+  ArrayRef<Line> olds;
+  ArrayRef<Line> news;
+  IsTaken isTaken;
+  std::map<std::pair<UnitId, StringRef>, size_t> oldStarts;
+  /// By the index of the new line that they replace.
+  std::map<size_t, Lines> standIns;
+  std::set<size_t> gone;
+};
 
 } // namespace
 
@@ -126,14 +148,18 @@ Lines takeUnits(const Document &before, const Document &after,
   auto isTaken = [&](const Line &line) {
     return line.has(Owner::Role::Unit) && isChosen(line.owner->unit);
   };
-  Lines lines = interleave(before, after, isTaken, {});
+  Interleaver interleaver(before, after, isTaken);
+  Lines lines = interleaver.run();
   // A function may have been added above the first globals, or below the last.
   OuterLines moved = findOuterLines(before.lines());
   std::erase_if(moved, [&](const auto &entry) {
     return !isOvertaken(entry.first,
                         before.lines()[entry.second.front()].number, lines);
   });
-  return moved.empty() ? lines : interleave(before, after, isTaken, moved);
+  if (moved.empty())
+    return lines;
+  interleaver.move(moved);
+  return interleaver.run();
 }
 
 llvm::StringMap<StringRef> definitionsIn(const Document &document) {
