@@ -6,6 +6,7 @@
 #include "recheck/support/Text.h"
 
 #include "llvm/ADT/StringSet.h"
+#include "llvm/TargetParser/X86TargetParser.h"
 
 #include <map>
 
@@ -33,6 +34,20 @@ void addFamilies(StringRef word, const RunSet &runs, Phrases &families) {
     if ((word.starts_with(family) && word != "ARM64") ||
         (family == "SSE" && word == "SSSE3"))
       addWord(family, runs, OfOptions, families);
+}
+
+bool namesProcessorWithAvx(const OptionWords &words) {
+  if ((!llvm::is_contained(words, "X64") &&
+       !llvm::is_contained(words, "X86")) ||
+      llvm::is_contained(words, "NO-AVX1"))
+    return false;
+  llvm::SmallVector<StringRef> features;
+  for (StringRef word : words)
+    for (const std::string &name : {word.lower(), "x86-64-" + word.lower()})
+      if (llvm::X86::parseArchX86(name) != llvm::X86::CK_None)
+        llvm::X86::getFeaturesForCPU(name, features);
+  return llvm::any_of(features,
+                      [](StringRef it) { return it.starts_with("avx"); });
 }
 
 /// `GFX10PLUS`, `PRE-GFX10` and `GFX8TO10`, for a family whose numbers are
@@ -149,6 +164,12 @@ Vocabulary::Vocabulary(ArrayRef<NamedPrefix> old,
       addFamilies(word, RunSet().set(index), families);
     }
   }
+  // Beside `SSE` a processor with AVX goes by that, since `NO-SSE` is false.
+  if (std::ranges::count(families, "SSE", &Phrase::text) != 0 ||
+      std::ranges::count(customary, "SSE", &CustomaryName::text) != 0)
+    for (auto [index, list] : llvm::enumerate(runs))
+      if (namesProcessorWithAvx(list))
+        addWord("AVX", RunSet().set(index), OfOptions, families);
   llvm::append_range(options, families);
   Phrases ofOptions = options;
   for (StringRef family : {"AVX", "GFX", "PWR", "SM", "Z"})

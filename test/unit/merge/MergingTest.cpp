@@ -256,6 +256,14 @@ TEST_CASE("names come from the options that set RUN lines apart") {
   CHECK_FALSE(namer.namePenalty(runs({0, 3})));
 }
 
+TEST_CASE("beside SSE, a processor that has AVX goes by that") {
+  PrefixNamer namer = namerOf({{"-mtriple=x86_64", "-mattr=+sse2"},
+                               {"-mtriple=x86_64", "-mattr=+avx"},
+                               {"-mtriple=x86_64", "-mcpu=x86-64-v3"},
+                               {"-mtriple=x86_64", "-mcpu=znver4"}});
+  CHECK(nameOf(runs({1, 2, 3}), namer) == "AVX");
+}
+
 TEST_CASE("generations are named by their range") {
   PrefixNamer namer = namerOf({{"-mcpu=tahiti"},
                                {"-mcpu=bonaire"},
