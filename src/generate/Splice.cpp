@@ -94,6 +94,17 @@ StringRef symbolOf(StringRef line) {
              : "";
 }
 
+std::string mapTokens(StringRef module,
+                      function_ref<std::string(StringRef)> replace) {
+  std::string result;
+  for (StringRef line : splitLines(module)) {
+    while (!line.empty())
+      result += replace(consumeIrToken(line));
+    result += '\n';
+  }
+  return result;
+}
+
 /// Moves the numbers of attribute groups or metadata past those in `lines`.
 std::string renumbered(StringRef input, StringRef sigil, const Lines &lines) {
   uint64_t first = 0;
@@ -104,16 +115,12 @@ std::string renumbered(StringRef input, StringRef sigil, const Lines &lines) {
         text.consume_front(sigil) && !text.consumeInteger(10, number))
       first = std::max(first, number + 1);
   }
-  std::string result;
-  for (StringRef line : splitLines(input)) {
-    while (!line.empty())
-      if (StringRef token = consumeIrToken(line); !isNumbered(token, sigil))
-        result += token;
-      else if (uint64_t number = 0; !token.substr(1).getAsInteger(10, number))
-        result += sigil.str() + std::to_string(first + number);
-    result += '\n';
-  }
-  return result;
+  return mapTokens(input, [&](StringRef token) {
+    uint64_t number = 0;
+    return isNumbered(token, sigil) && !token.substr(1).getAsInteger(10, number)
+               ? fmt::format("{}{}", sigil, first + number)
+               : token.str();
+  });
 }
 
 /// clang calls each module's first string `@.str`. If the test has such a
@@ -139,15 +146,9 @@ std::string withFreshPrivates(StringRef module,
   }
   if (!anyDiffers)
     return module.str();
-  std::string result;
-  for (StringRef line : splitLines(module)) {
-    while (!line.empty()) {
-      StringRef token = consumeIrToken(line);
-      result += names.contains(token) ? StringRef(names.at(token)) : token;
-    }
-    result += '\n';
-  }
-  return result;
+  return mapTokens(module, [&](StringRef token) {
+    return names.contains(token) ? names.at(token) : token.str();
+  });
 }
 
 Expected<Names> spliceIr(StringRef input, Lines &lines) {
