@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 # LLVM's package runs C feature tests, so C must be enabled.
-project(recheck VERSION 0.1.0 LANGUAGES C CXX
+project(recheck VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "Regenerates the FileCheck lines of lit tests")
 
 option(RECHECK_BUILD_TESTS "Build the tests" OFF)
