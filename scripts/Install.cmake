@@ -13,7 +13,8 @@ set(data share/recheck)
 install(DIRECTORY templates DESTINATION ${data} PATTERN report EXCLUDE)
 install(FILES scripts/recheck_lit.py scripts/recheck_suite.py DESTINATION ${data})
 install(PROGRAMS scripts/git-pre-commit DESTINATION ${data})
-install(FILES README.md CHANGELOG.md LICENSE NOTICE TYPE DOC OPTIONAL)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md LICENSE NOTICE
+        TYPE DOC OPTIONAL)
 install(DIRECTORY docs TYPE DOC USE_SOURCE_PERMISSIONS)
 
 set(described ${PROJECT_BINARY_DIR}/shell)
