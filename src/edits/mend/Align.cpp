@@ -235,16 +235,21 @@ private:
   }
 
   /// Whether a chain's last check would get another first word, as `ret %a` to
-  /// `freeze %a`, although the next line has the old one. No later check would
-  /// show that the chain now ends early.
+  /// `freeze %a`, although a line just below has the old one. No later check
+  /// would show that the chain now ends early.
   bool endsChainAsAnother(const Match &match, Search &search, size_t last) {
+    constexpr size_t nearLines = 8;
     ArrayRef<Atom> atoms = steps[current].check->atoms;
     if (isChainHead() || atoms.front().type != Atom::Type::Word ||
-        match.atoms.front() || match.line >= last)
+        match.atoms.front())
       return false;
-    const Match *next = fitted(search, match.line + 1, from->end);
-    return next && next->atoms.front() &&
-           next->similarity >= leastSimilarityInChain;
+    last = std::min(last, match.line + nearLines);
+    for (size_t line = match.line + 1; line <= last; ++line)
+      if (const Match *below = fitted(search, line, from->end);
+          below && below->atoms.front() &&
+          below->similarity >= leastSimilarityInChain)
+        return true;
+    return false;
   }
 
   bool isChainHead() const {

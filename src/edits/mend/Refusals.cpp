@@ -157,7 +157,7 @@ private:
     const Step *after = matchedNeighbour(index, 1);
     if (after)
       range.end = std::clamp(after->match->span.begin, range.begin, range.end);
-    // Nor because one has moved in between.
+    // A check that moved in between must not shrink the range that it guards.
     if (const Step *old = formerNeighbour(index, -1))
       range.begin = std::min(range.begin, old->match->span.end);
     if (const Step *old = formerNeighbour(index, 1))
