@@ -182,7 +182,11 @@ Expected<Proposal> narrow(const Proposal &whole, const UnitSet &chosen,
     return policy.narrow(whole, chosen);
   UnitSet needed = unitsNeededBy(chosen, whole.after());
   return whole.narrowedTo([&](const UnitId &unit) {
-    return chosen.contains(unit) || needed.contains(unit);
+    // Data that is no longer printed could not be chosen.
+    return chosen.contains(unit) || needed.contains(unit) ||
+           (testfile::isDataUnit(unit.name) &&
+            chosen.contains(
+                {unit.part, testfile::withoutDetail(unit.name).str()}));
   });
 }
 

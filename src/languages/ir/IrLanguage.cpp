@@ -22,14 +22,16 @@ bool endsFunction(const Line &line) {
   return code == "}" || (code.starts_with("define") && code.ends_with("}"));
 }
 
-/// A label also owns what a person has written right below its block.
-bool isOfData(const Line &line) {
+/// Only the label and its unbroken chain of `-NEXT` are generated, though the
+/// label also owns what a person has written below them.
+bool isGeneratedData(const Line &line, bool followsData) {
   if (!line.owner || !testfile::isDataUnit(line.owner->unit.name))
     return false;
   std::optional<filecheck::Directive> check =
       filecheck::parseComment(line.text);
-  return !check || check->kind == filecheck::Kind::Label ||
-         check->kind == filecheck::Kind::Next;
+  if (check && check->kind == filecheck::Kind::Label)
+    return true;
+  return followsData && (!check || check->kind == filecheck::Kind::Next);
 }
 
 /// What the layout needs to know about the outputs.
@@ -60,6 +62,7 @@ public:
     outline.reserve(context.lines.size() - context.oldChecks.all().size());
     for (auto [index, line] : llvm::enumerate(context.lines)) {
       const CheckOptions &options = context.optionSpans.at(index);
+      inData = isGeneratedData(line, inData);
       if (!options.enabled || line.inLiteral) {
         outline.emplace_back(line);
       } else {
@@ -67,7 +70,7 @@ public:
         if (!pending || startsBody(line))
           addLine(line, options);
       }
-      if (endsFunction(line) || isOfData(line) || !placeOfData)
+      if (endsFunction(line) || inData || !placeOfData)
         placeOfData =
             options.enabled ? std::optional(outline.size()) : std::nullopt;
     }
@@ -163,7 +166,7 @@ private:
   }
 
   bool isStale(const Line &line) const {
-    if (isOfData(line))
+    if (inData)
       return true;
     if (inOtherFunction || (!inFunction && !wholeModule))
       return false;
@@ -199,10 +202,11 @@ private:
   /// In the outline: below the last function, or where such checks stood. Unset
   /// if checks are disabled from there on.
   std::optional<size_t> placeOfData;
-  /// Those that have a slot, and those that have none.
   std::vector<std::string> functions;
+  /// Functions that get no slot, as the script would miss them.
   std::vector<std::string> passedOver;
   std::optional<EmptySlot> pending;
+  bool inData = false;
   bool inFunction = false;
   /// One that a recorded `--function` leaves out.
   bool inOtherFunction = false;
