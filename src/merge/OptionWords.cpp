@@ -97,7 +97,8 @@ Topic topicOf(StringRef option) {
 void addOption(StringRef name, StringRef value, OptionWords &words) {
   Topic topic = topicOf(name);
   // AMD's GPUs go by their generation: gfx1100 is GFX11, and tonga is GFX8.
-  if (topic == Processor && llvm::AMDGPU::getIsaVersion(value).Major != 0)
+  if (topic == Processor && !value.starts_with("generic") &&
+      llvm::AMDGPU::getIsaVersion(value).Major != 0)
     words.push_back("GFX" +
                     std::to_string(llvm::AMDGPU::getIsaVersion(value).Major));
   if (value.empty() || value == "1" || value == "true") {

@@ -275,6 +275,11 @@ TEST_CASE("generations are named by their range") {
   CHECK(nameOf(runs({2, 3, 4}), namer) == "GFX8PLUS");
 }
 
+TEST_CASE("a generic processor is no GPU") {
+  PrefixNamer namer = namerOf({{"-mcpu=generic"}, {"-mcpu=znver4"}});
+  CHECK(nameOf(runs({0}), namer) == "GENERIC");
+}
+
 TEST_CASE("names come from the members' prefixes") {
   PrefixNamer namer = namerOf(std::vector<Texts>(4), {{"SI", runs({0})},
                                                       {"CI", runs({1})},
