@@ -18,6 +18,15 @@ bool isTakenBy(const testfile::Option *option, ArrayRef<const Profile *> kinds,
          llvm::none_of(catalog.all(), takes);
 }
 
+bool hasEffect(const testfile::Option *option, ArrayRef<const Profile *> kinds,
+               const profiles::Catalog &catalog) {
+  return isTakenBy(option, kinds, catalog) &&
+         !llvm::all_of(kinds, [&](const Profile *kind) {
+           return llvm::is_contained(testfile::optionsNamed(kind->idleOptions),
+                                     option);
+         });
+}
+
 /// The kind that the header names. Our own names one only if the output is not
 /// to decide.
 Expected<const Profile *> kindIn(const testfile::Header &header,
@@ -62,7 +71,7 @@ Error readHeader(const Test &test, const Request &request,
     admission.profile = named;
   return (isKnown ? bench.catalog.optionsIn(header)
                   : parseHeaderOptions(header, asked->acceptedOptions()))
-      .moveInto(admission.optionUses);
+      .moveInto(admission.recorded);
 }
 
 } // namespace
@@ -90,7 +99,8 @@ Expected<Admission> admit(const Test &test, const Request &request,
     return notATest();
   }
   Admission admission{.header = testfile::findHeader(test.text),
-                      .profile = request.profile};
+                      .profile = request.profile,
+                      .asked = request.checkOptions};
   const std::optional<testfile::Header> &header = admission.header;
   if (!header && needsHeader)
     return notATest();
@@ -103,10 +113,6 @@ Expected<Admission> admit(const Test &test, const Request &request,
   if (Error error = header ? readHeader(test, request, bench, admission)
                            : Error::success())
     return error;
-  // For the scripts the header has the last word; for us the command line.
-  testfile::OptionUses &uses = admission.optionUses;
-  uses.insert(bench.asScript ? uses.begin() : uses.end(),
-              request.checkOptions.begin(), request.checkOptions.end());
   return admission;
 }
 
@@ -116,10 +122,19 @@ resolveOptions(const Admission &admission, const Workbench &bench,
   testfile::CheckOptions options;
   if (!admission.header)
     options.version = profiles::defaultFormatVersion(bench.settings.release);
-  for (const testfile::OptionUse &use : admission.optionUses)
-    if (kinds.empty() || isTakenBy(use.option, kinds, bench.catalog))
-      if (Error error = applyOptions(use, options))
-        return error;
+  testfile::OptionUses uses;
+  for (const testfile::OptionUse &use : admission.asked)
+    if (kinds.empty() || hasEffect(use.option, kinds, bench.catalog))
+      uses.push_back(use);
+  // For the scripts the header has the last word; for us the command line.
+  std::ranges::copy_if(
+      admission.recorded,
+      std::inserter(uses, bench.asScript ? uses.end() : uses.begin()),
+      [&](const testfile::OptionUse &use) {
+        return kinds.empty() || isTakenBy(use.option, kinds, bench.catalog);
+      });
+  if (Error error = applyOptions(uses, options))
+    return error;
   return options;
 }
 
@@ -127,7 +142,7 @@ void noteIdleOptions(ArrayRef<testfile::OptionUse> uses,
                      ArrayRef<const Profile *> kinds, const Workbench &bench,
                      Diagnostics &notes) {
   for (const testfile::OptionUse &use : uses)
-    if (!isTakenBy(use.option, kinds, bench.catalog))
+    if (!hasEffect(use.option, kinds, bench.catalog))
       notes.push_back(makeWarning(wholeFile,
                                   "{} has no effect on a test of the kind '{}'",
                                   use.option->name, kinds.front()->name));

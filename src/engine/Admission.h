@@ -10,21 +10,22 @@ struct Admission {
   /// Null if the RUN lines are to tell.
   const Profile *profile = nullptr;
   Occasion occasion = Occasion::Update;
-  /// From the header and the command line, weakest first.
-  testfile::OptionUses optionUses;
+  /// The options of the header, and those of the command line.
+  testfile::OptionUses recorded;
+  testfile::OptionUses asked;
 };
 
 /// Looks only at the header.
 Expected<Admission> admit(const Test &test, const Request &request,
                           const Workbench &bench);
 
-/// The options in force. If `kinds` is given, those that none of them takes are
-/// left out, since they could not be recorded.
+/// The options in force. If `kinds` is given, it leaves out those that none of
+/// them can record, and new ones that would have no effect.
 Expected<testfile::CheckOptions>
 resolveOptions(const Admission &admission, const Workbench &bench,
                ArrayRef<const Profile *> kinds = {});
 
-/// Warns about each of `uses` that none of `kinds` takes.
+/// Warns about each of `uses` that has no effect on any of `kinds`.
 void noteIdleOptions(ArrayRef<testfile::OptionUse> uses,
                      ArrayRef<const Profile *> kinds, const Workbench &bench,
                      Diagnostics &notes);

@@ -11,6 +11,7 @@ Profile mlir() {
       .options = "--filter --filter-out --filter-out-after --enable "
                  "--disable --reset-variable-names "
                  "--no-generate-body-for-unused-prefixes",
+      .idleOptions = "--all-functions --check-data --keep-indentation",
       .language = languages::mlirSource(),
       .format = formats::mlirOperations(),
       .fits =
@@ -25,6 +26,7 @@ Profile translation() {
                      "--scrub-attributes --check-attributes --check-globals "
                      "--global-value-regex "
                      "--no-generate-body-for-unused-prefixes --version",
+          .idleOptions = "--keep-indentation",
           .language = languages::mlirSource(),
           .format = formats::translatedIr(),
           .fits = [](const Sample &sample) {

@@ -18,6 +18,8 @@ Profile text() {
   return {.name = "text",
           .options =
               "--filter --filter-out --filter-out-after --enable --disable",
+          .idleOptions =
+              "--all-functions --check-data --keep-indentation --merge-lines",
           .language = languages::anyText(),
           .format = formats::plainText(),
           .fits = isText,

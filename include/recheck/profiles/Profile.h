@@ -45,6 +45,8 @@ struct Profile {
   /// The script's options beyond the common ones, in the order of its header.
   /// A kind of our own lists all that it takes of the scripts' options.
   StringLiteral options = "";
+  /// Those of recheck's own options that have no effect on this kind.
+  StringLiteral idleOptions = "";
 
   const languages::Language &language;
   const formats::OutputFormat &format;
