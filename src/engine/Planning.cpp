@@ -103,10 +103,13 @@ Expected<lit::Plan> planTest(const Test &test, const Workbench &bench,
   Expected<lit::Plan> plan = lit::planRuns(
       *directives, substitutionsFor(*directives, features, bench),
       [&](StringRef condition) { return features.holds(condition); },
-      {absolutePath(test.path), bench.settings.fileCheckOptions,
-       options.skipsUnknownOptions ? filecheck::UnknownOptions::PassOver
-                                   : filecheck::UnknownOptions::Reject,
-       bench.executor.footprint(), options.keepsOrder});
+      {.path = absolutePath(test.path),
+       .fileCheckOptions = bench.settings.fileCheckOptions,
+       .unknownOptions = options.skipsUnknownOptions
+                             ? filecheck::UnknownOptions::PassOver
+                             : filecheck::UnknownOptions::Reject,
+       .footprint = bench.executor.footprint(),
+       .keepsOrder = options.keepsOrder});
   if (plan)
     forEachCommand(*plan, [&](lit::Command &command) {
       // A suite turns `opt` into a path; the toolchain will do so again.

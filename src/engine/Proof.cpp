@@ -238,7 +238,9 @@ private:
         StringRef(after.lines()[*mismatch.index].text).trim().take_front(200));
     if (proposal.generation)
       refusal.hint =
-          adviceFor(mismatch.verification->call, verifications.size());
+          proposal.generation->leftOut.empty()
+              ? adviceFor(mismatch.verification->call, verifications.size())
+              : "update the whole test, whose functions may share variables";
     return refusal;
   }
 

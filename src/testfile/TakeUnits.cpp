@@ -63,14 +63,14 @@ public:
                             block.checks.front().index);
   }
 
-  /// Has these old lines go where `after` has their like.
+  /// Puts these old lines where `after` has the checks of the same unit.
   void move(const OuterLines &moved) {
     for (const auto &[outer, indices] : findOuterLines(news)) {
       auto old = moved.find(outer);
       if (old == moved.end())
         continue;
       for (size_t index : indices)
-        standIns[index];
+        standIns.try_emplace(index);
       for (size_t index : old->second) {
         standIns[indices.front()].emplace_back(olds[index]).number = 0;
         gone.insert(index);

@@ -69,7 +69,8 @@ Listing readText(Checks checks) {
   return listing;
 }
 
-/// From one register to another.
+/// From one register to another. An extension may count too, since values only
+/// suggest which statements to compare.
 bool isCopy(const Statement &statement) {
   ArrayRef<Operand> operands = statement.shape.operands;
   return operands.size() == 2 && operands[0].isRead != operands[1].isRead &&
