@@ -52,6 +52,8 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
                     $<$<BOOL:${RECHECK_WERROR}>:-Werror>)
 # clang blames us for a deprecated call inside libstdc++ 12's stable_sort.
 add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
+# g++ 12 sees an impossible overlap inside std::string::insert.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 if(RECHECK_SANITIZE)
   add_compile_options(-fsanitize=${RECHECK_SANITIZE} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${RECHECK_SANITIZE})
