@@ -17,5 +17,7 @@ template thousands_sep_result<char> thousands_sep_impl(locale_ref);
 template char decimal_point_impl(locale_ref);
 template dragonbox::decimal_fp<float> dragonbox::to_decimal(float) noexcept;
 template dragonbox::decimal_fp<double> dragonbox::to_decimal(double) noexcept;
+#if FMT_VERSION < 110100 // Later, this is no template.
 template void vformat_to(buffer<char> &, string_view, format_args, locale_ref);
+#endif
 } // namespace fmt::detail

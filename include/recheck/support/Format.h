@@ -3,7 +3,7 @@
 
 #include "recheck/support/LLVM.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 template <>
 struct fmt::formatter<llvm::StringRef> : fmt::formatter<fmt::string_view> {
