@@ -201,7 +201,9 @@ public:
     Expected<std::string> checks = text::transcribe(run, context, runner);
     if (!checks)
       return checks.takeError();
-    return checks->empty() ? Units() : Units{{.body = std::move(*checks)}};
+    if (checks->empty())
+      return Units();
+    return Units{{.body = std::move(*checks)}};
   }
 
   Expected<std::unique_ptr<Writer>> writer(ArrayRef<const Run *> runs,
