@@ -31,6 +31,8 @@ struct Unit {
   bool missedByScript = false;
   /// IR: what the first stage of the pipeline printed, if names depend on it.
   std::shared_ptr<const std::string> firstStage;
+  /// Translated MLIR: which of the output's modules holds it.
+  size_t module = 0;
 
   bool checksSameAs(const Unit &other) const {
     return body == other.body && label == other.label &&

@@ -4,6 +4,7 @@
 
 #include "Pieces.h"
 #include "recheck/formats/Formats.h"
+#include "recheck/languages/ir/IrSyntax.h"
 #include "recheck/support/Text.h"
 
 #include <deque>
@@ -33,22 +34,35 @@ std::vector<StringRef> cutModules(StringRef output) {
   return modules;
 }
 
+/// The first symbol in a line of IR, as the source spells it. LLVM escapes more
+/// characters than MLIR needs to, and quotes fewer.
+StringRef symbolIn(StringRef line, const Source &source) {
+  StringRef rest = line.split('@').second;
+  StringRef printed = rest.consume_front("\"")
+                          ? rest.split('"').first
+                          : rest.take_while(languages::isNameChar);
+  ArrayRef<size_t> same =
+      source.definitionsOf(source.spell(languages::unquoteName(printed)));
+  return same.empty() ? printed : source.definitions()[same.front()].item->name;
+}
+
 /// Variables count too, for a module without functions.
-std::vector<StringRef> symbolsIn(StringRef module) {
+std::vector<StringRef> symbolsIn(StringRef module, const Source &source) {
   std::vector<StringRef> symbols;
   for (StringRef line : splitLines(module))
     if (startsWithAny(line, {"@", "define "}))
-      symbols.push_back(languages::mlir::firstSymbolIn(line));
+      symbols.push_back(symbolIn(line, source));
   return symbols;
 }
 
 void findModules(const Run &run, const Context &context,
                  std::deque<Module> &modules) {
   std::vector<StringRef> texts = cutModules(run.output->text);
+  const Source &source = Source::of(context);
   std::vector<PrintedChunk> pieces;
   for (StringRef text : texts)
-    pieces.push_back({symbolsIn(text)});
-  locatePieces(pieces, Source::of(context));
+    pieces.push_back({symbolsIn(text, source)});
+  locatePieces(pieces, source);
   for (auto [text, piece] : llvm::zip(texts, pieces)) {
     Module &module = modules.emplace_back(
         Module{{text.str()}, *run.source, run, std::move(piece)});
@@ -58,10 +72,11 @@ void findModules(const Run &run, const Context &context,
   }
 }
 
-StringRef unitOf(StringRef function, const PrintedChunk &piece) {
-  auto name = llvm::find(piece.names, function);
-  return name == piece.names.end() ? function
-                                   : piece.units[name - piece.names.begin()];
+llvm::StringMap<StringRef> unitsByFunction(const PrintedChunk &piece) {
+  llvm::StringMap<StringRef> units;
+  for (auto [name, unit] : llvm::zip(piece.names, piece.units))
+    units.try_emplace(languages::unquoteName(name), unit);
+  return units;
 }
 
 class TranslationWriter final : public Writer {
@@ -72,14 +87,10 @@ public:
       size_t first = modules.size();
       findModules(*run, context, modules);
       ArrayRef<Unit> rest = run->units;
-      for (Module &module : llvm::drop_begin(modules, first)) {
-        llvm::StringSet<> names(llvm::from_range, module.piece.units);
-        // A name that varies has become a pattern since, but not its label.
-        module.run.units = rest.take_while([&](const Unit &unit) {
-          return names.contains(unit.name) ||
-                 (StringRef(unit.name).contains("{{") &&
-                  llvm::is_contained(module.piece.names, unit.label));
-        });
+      for (size_t index = 0; first + index < modules.size(); ++index) {
+        Module &module = modules[first + index];
+        module.run.units = rest.take_while(
+            [&](const Unit &unit) { return unit.module == index; });
         rest = rest.drop_front(module.run.units.size());
         groups[module.piece.firstChunk].runs.push_back(&module.run);
         groups[module.piece.firstChunk].lastChunk = module.piece.lastChunk;
@@ -145,12 +156,17 @@ public:
     std::deque<Module> modules;
     findModules(run, context, modules);
     Units all;
-    for (const Module &module : modules) {
+    for (auto [index, module] : llvm::enumerate(modules)) {
       Expected<Units> units = llvmIr().split(module.run, context, runner);
       if (!units)
         return units;
+      llvm::StringMap<StringRef> names = unitsByFunction(module.piece);
       for (Unit &unit : *units) {
-        unit.name = unitOf(unit.name, module.piece).str();
+        if (auto found = names.find(unit.name); found != names.end())
+          unit.name = found->second.str();
+        unit.module = index;
+        // No script writes these tests, so none has a say in what they check.
+        unit.missedByScript = false;
         all.push_back(std::move(unit));
       }
     }

@@ -101,7 +101,7 @@ private:
   StringRef nameOpenedBy(const Check &check) const {
     // IR's format has read its own label, whose name may hold a pattern.
     if (check.kind == Kind::Label && check.pattern.starts_with("define "))
-      return check.owner->unit.name;
+      return source.spell(check.owner->unit.name);
     if (check.kind == Kind::Label)
       return symbolOfLabel(check.pattern);
     if (check.kind == Kind::Not || check.kind == Kind::Same)
