@@ -118,4 +118,33 @@ std::string escape(std::string text) {
   return escaped;
 }
 
+std::optional<std::string> literalOf(const Piece &piece) {
+  if (piece.type == Piece::Type::Text)
+    return piece.whole.str();
+  if (piece.type != Piece::Type::Regex)
+    return std::nullopt;
+  StringRef regex = piece.body;
+  if (regex == "//" || regex == "-")
+    return regex.str();
+  std::string text;
+  while (!regex.empty()) {
+    size_t size = regex.starts_with("\\") ? 2 : 3;
+    if (regex.size() < size ||
+        (size == 3 && (regex[0] != '[' || regex[2] != ']')))
+      return std::nullopt;
+    text += regex[1];
+    regex = regex.drop_front(size);
+  }
+  return text;
+}
+
+std::string unescape(StringRef pattern) {
+  std::string text;
+  while (!pattern.empty()) {
+    Piece piece = consumePiece(pattern);
+    text += literalOf(piece).value_or(piece.whole.str());
+  }
+  return text;
+}
+
 } // namespace recheck::filecheck

@@ -3,6 +3,7 @@
 
 #include "recheck/support/LLVM.h"
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -50,5 +51,12 @@ struct Variables {
 
 /// A pattern that matches `text`: its `[[` and `{{` are escaped.
 std::string escape(std::string text);
+
+/// The one text that `piece` matches: its own, or that of a regex that only
+/// escapes it, such as `{{\[\[}}` or `{{[[]}}`.
+std::optional<std::string> literalOf(const Piece &piece);
+
+/// Undoes `escape`. Variables and other regexes stay as they are.
+std::string unescape(StringRef pattern);
 
 } // namespace recheck::filecheck

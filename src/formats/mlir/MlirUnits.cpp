@@ -92,7 +92,7 @@ void checkEnclosingModules(std::vector<Chunk> &chunks) {
         next = items.back().statements.begin();
         isNeeded = isBareModule(readHead(next->text));
       } else if (--next; isNeeded && isBareModule(readHead(next->text))) {
-        items.push_back({Sort::Operations, unnamedModule, *next});
+        items.push_back({Sort::Operations, unnamedModule.str(), *next});
       }
     }
     chunk.items.assign(items.rbegin(), items.rend());
@@ -222,9 +222,10 @@ private:
                      ? readSource(definition->item->statements)
                      : Precedent()},
                 hasHead, prefixes);
-    CheckStyle style{.symbol = hasHead ? item.name : "",
-                     .skipsLines = item.sort == Sort::Aliases ||
-                                   context.filter.leavesGaps()};
+    CheckStyle style{
+        .symbol = hasHead ? readHead(statements.front().text).symbol : "",
+        .skipsLines =
+            item.sort == Sort::Aliases || context.filter.leavesGaps()};
     return {.name = name,
             .label = style.symbol.str(),
             .body = writeChecks(body, aliases, style)};

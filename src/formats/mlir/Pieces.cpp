@@ -6,7 +6,7 @@ namespace recheck::formats::mlir {
 namespace {
 
 /// The first chunk, from `first` on, among those that define most of `names`.
-size_t likeliestChunk(ArrayRef<StringRef> names, size_t first,
+size_t likeliestChunk(ArrayRef<std::string> names, size_t first,
                       const Source &source) {
   std::map<size_t, size_t> votes{{first, 0}};
   for (StringRef name : names)

@@ -10,7 +10,7 @@ using languages::mlir::Source;
 /// What was printed for one chunk, or for several if the tool did not split.
 struct PrintedChunk {
   /// Those of its items, in order.
-  std::vector<StringRef> names;
+  std::vector<std::string> names;
 
   // These are filled in.
   size_t firstChunk = 0;

@@ -11,32 +11,12 @@ using filecheck::Piece;
 
 constexpr StringLiteral sigils = "%^#!";
 
-/// The text of a regex that only escapes it, such as `\[\[` or `[[]`.
-std::optional<std::string> literalOf(StringRef regex) {
-  if (regex == "//" || regex == "-")
-    return regex.str();
-  std::string text;
-  while (!regex.empty()) {
-    size_t size = regex.starts_with("\\") ? 2 : 3;
-    if (regex.size() < size ||
-        (size == 3 && (regex[0] != '[' || regex[2] != ']')))
-      return std::nullopt;
-    text += regex[1];
-    regex = regex.drop_front(size);
-  }
-  return text;
-}
-
 class CheckReader {
 public:
   void append(StringRef pattern, std::string &row) {
     while (!pattern.empty()) {
       Piece piece = filecheck::consumePiece(pattern);
-      if (piece.type == Piece::Type::Text)
-        row += piece.whole;
-      else if (std::optional<std::string> text =
-                   piece.type == Piece::Type::Regex ? literalOf(piece.body)
-                                                    : std::nullopt)
+      if (std::optional<std::string> text = filecheck::literalOf(piece))
         row += *text;
       else
         appendVariable(piece, pattern, row);

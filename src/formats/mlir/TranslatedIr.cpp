@@ -2,6 +2,7 @@
 // but each chunk gives a module of its own, with its own numbers for metadata,
 // and MLIR's suites forget at each label the variables that lack a `$`.
 
+#include "../common/Labels.h"
 #include "Pieces.h"
 #include "recheck/formats/Formats.h"
 #include "recheck/languages/ir/IrSyntax.h"
@@ -34,35 +35,23 @@ std::vector<StringRef> cutModules(StringRef output) {
   return modules;
 }
 
-/// The first symbol in a line of IR, as the source spells it. LLVM escapes more
-/// characters than MLIR needs to, and quotes fewer.
-StringRef symbolIn(StringRef line, const Source &source) {
-  StringRef rest = line.split('@').second;
-  StringRef printed = rest.consume_front("\"")
-                          ? rest.split('"').first
-                          : rest.take_while(languages::isNameChar);
-  ArrayRef<size_t> same =
-      source.definitionsOf(source.spell(languages::unquoteName(printed)));
-  return same.empty() ? printed : source.definitions()[same.front()].item->name;
-}
-
 /// Variables count too, for a module without functions.
-std::vector<StringRef> symbolsIn(StringRef module, const Source &source) {
-  std::vector<StringRef> symbols;
+std::vector<std::string> symbolsIn(StringRef module) {
+  std::vector<std::string> symbols;
   for (StringRef line : splitLines(module))
     if (startsWithAny(line, {"@", "define "}))
-      symbols.push_back(symbolIn(line, source));
+      symbols.push_back(
+          languages::unquoteName(leadingName(line.split('@').second, "( ")));
   return symbols;
 }
 
 void findModules(const Run &run, const Context &context,
                  std::deque<Module> &modules) {
   std::vector<StringRef> texts = cutModules(run.output->text);
-  const Source &source = Source::of(context);
   std::vector<PrintedChunk> pieces;
   for (StringRef text : texts)
-    pieces.push_back({symbolsIn(text, source)});
-  locatePieces(pieces, source);
+    pieces.push_back({symbolsIn(text)});
+  locatePieces(pieces, Source::of(context));
   for (auto [text, piece] : llvm::zip(texts, pieces)) {
     Module &module = modules.emplace_back(
         Module{{text.str()}, *run.source, run, std::move(piece)});
@@ -70,13 +59,6 @@ void findModules(const Run &run, const Context &context,
     module.run.source = &module.call;
     module.run.output = module.run.actualOutput = &module.output;
   }
-}
-
-llvm::StringMap<StringRef> unitsByFunction(const PrintedChunk &piece) {
-  llvm::StringMap<StringRef> units;
-  for (auto [name, unit] : llvm::zip(piece.names, piece.units))
-    units.try_emplace(languages::unquoteName(name), unit);
-  return units;
 }
 
 class TranslationWriter final : public Writer {
@@ -160,7 +142,10 @@ public:
       Expected<Units> units = llvmIr().split(module.run, context, runner);
       if (!units)
         return units;
-      llvm::StringMap<StringRef> names = unitsByFunction(module.piece);
+      llvm::StringMap<StringRef> names;
+      for (auto [name, unit] :
+           llvm::zip(module.piece.names, module.piece.units))
+        names.try_emplace(name, unit);
       for (Unit &unit : *units) {
         if (auto found = names.find(unit.name); found != names.end())
           unit.name = found->second.str();

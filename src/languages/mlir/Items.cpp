@@ -71,13 +71,13 @@ private:
     const Statement &first = rest.front();
     if (!first.starts) {
       if (!closesModule(first.text.ltrim()))
-        add({Sort::Operations, unnamedOperations, first});
+        add({Sort::Operations, unnamedOperations.str(), first});
       return 1;
     }
     ArrayRef<Statement> operation = firstOperation(rest);
     if (!aliasDefinedBy(first.text).empty()) {
-      add({Sort::Aliases, sawOperation ? trailingAliases : leadingAliases,
-           operation});
+      add({Sort::Aliases,
+           (sawOperation ? trailingAliases : leadingAliases).str(), operation});
       return operation.size();
     }
     sawOperation = true;
@@ -91,9 +91,10 @@ private:
     }
     // `spirv.EntryPoint "GLCompute" @main` only looks like a definition.
     if (!head.symbol.empty() && symbols.back().insert(head.symbol).second)
-      add({Sort::Symbol, head.symbol, operation, isScript(first.text)});
+      add({Sort::Symbol, decodeSymbol(head.symbol), operation,
+           isScript(first.text)});
     else
-      add({Sort::Operations, nameOfOperations(first.text), operation,
+      add({Sort::Operations, nameOfOperations(first.text).str(), operation,
            isScript(first.text)});
     return operation.size();
   }
@@ -105,7 +106,7 @@ private:
         last->statements.end() == item.statements.begin())
       last->statements = {last->statements.begin(), item.statements.end()};
     else
-      items.push_back(item);
+      items.push_back(std::move(item));
   }
 
   std::vector<Item> items;

@@ -22,6 +22,10 @@ bool checksAlias(StringRef pattern) {
           pattern.ltrim("= ").starts_with("affine_"));
 }
 
+std::string symbolMatchedBy(StringRef pattern) {
+  return decodeSymbol(filecheck::unescape(pattern));
+}
+
 class UnitFinder {
 public:
   UnitFinder(ArrayRef<Line> lines, StringRef path, bool isGenerated)
@@ -31,7 +35,7 @@ public:
   /// Empty if the check belongs to none. Checks must come from the top.
   StringRef unitOf(const Check &check) {
     moveTo(check.index);
-    if (StringRef name = nameOpenedBy(check); !name.empty())
+    if (std::string name = nameOpenedBy(check); !name.empty())
       open(name, check.prefix);
     else if (check.kind == Kind::Label)
       current.clear();
@@ -83,42 +87,44 @@ private:
   StringRef symbolLike(StringRef word) const {
     if (word.empty() || !source.definitionsOf(word).empty())
       return word;
-    bool fits = !below.empty() && below.front().item->name.contains(word) &&
-                below.front().item->sort == Item::Sort::Symbol;
-    return fits ? below.front().item->name : "";
+    if (below.empty() || below.front().item->sort != Item::Sort::Symbol)
+      return "";
+    StringRef next = below.front().item->name;
+    return next.contains(word) ? next : "";
   }
 
-  StringRef symbolOfLabel(StringRef pattern) const {
-    StringRef symbol = firstSymbolIn(pattern);
+  std::string symbolOfLabel(StringRef pattern) const {
+    std::string symbol = symbolMatchedBy(firstSymbolIn(pattern));
     if (!symbol.empty())
-      return isGenerated || symbolLike(symbol).empty() ? symbol
-                                                       : symbolLike(symbol);
+      return isGenerated || symbolLike(symbol).empty()
+                 ? symbol
+                 : symbolLike(symbol).str();
     StringRef words = pattern.split('(').first.rtrim(": ");
-    return symbolLike(words.substr(words.rfind(' ') + 1));
+    return symbolLike(words.substr(words.rfind(' ') + 1)).str();
   }
 
   /// The name of the item whose checks start with `check`, if any do.
-  StringRef nameOpenedBy(const Check &check) const {
+  std::string nameOpenedBy(const Check &check) const {
     // IR's format has read its own label, whose name may hold a pattern.
     if (check.kind == Kind::Label && check.pattern.starts_with("define "))
-      return source.spell(check.owner->unit.name);
+      return filecheck::unescape(check.owner->unit.name);
     if (check.kind == Kind::Label)
       return symbolOfLabel(check.pattern);
     if (check.kind == Kind::Not || check.kind == Kind::Same)
       return "";
     if (checksAlias(check.pattern))
       return sawOperation && (isGenerated || check.pattern.contains("loc("))
-                 ? trailingAliases
-                 : leadingAliases;
+                 ? trailingAliases.str()
+                 : leadingAliases.str();
     if (isGenerated)
       return check.kind == Kind::Plain && (!followsCheck || isInAliases())
-                 ? nameOfOperations(check.pattern)
+                 ? nameOfOperations(check.pattern).str()
                  : "";
     Head head = readHead(check.pattern);
+    std::string symbol = symbolMatchedBy(head.symbol);
     if (head.mnemonic() == "func" || head.isModule() ||
-        (!head.symbol.empty() && !below.empty() &&
-         head.symbol == below.front().item->name))
-      return head.symbol;
+        (!below.empty() && symbol == below.front().item->name))
+      return symbol;
     return "";
   }
 

@@ -1,6 +1,5 @@
 #include "recheck/languages/mlir/Source.h"
 
-#include "recheck/languages/ir/IrSyntax.h"
 #include "recheck/support/Format.h"
 #include "recheck/support/Text.h"
 #include "recheck/testfile/Ownership.h"
@@ -60,8 +59,6 @@ Source::Source(ArrayRef<Line> lines, StringRef path)
     definition.unit =
         unitName(name, definition.chunk, counts[{definition.chunk, name}]++);
     byUnit[definition.unit] = index;
-    if (name.contains('\\'))
-      escapedNames[unquoteName(name)] = name;
   }
 }
 
@@ -74,10 +71,6 @@ ArrayRef<size_t> Source::definitionsOf(StringRef name) const {
   if (found == byName.end())
     return {};
   return found->second;
-}
-
-StringRef Source::spell(StringRef name) const {
-  return escapedNames.contains(name) ? escapedNames.lookup(name) : name;
 }
 
 const Source::Definition *Source::definitionOfUnit(StringRef unit) const {

@@ -106,6 +106,23 @@ StringRef firstSymbolIn(StringRef text) {
   return consumeSymbol(text);
 }
 
+std::string decodeSymbol(StringRef spelling) {
+  std::string name;
+  while (!spelling.empty()) {
+    bool isEscaped = spelling.size() > 1 && spelling.consume_front("\\");
+    uint8_t byte = spelling.front();
+    spelling = spelling.drop_front();
+    if (isEscaped && (byte == 'n' || byte == 't'))
+      byte = byte == 'n' ? '\n' : '\t';
+    else if (isEscaped && !spelling.empty() &&
+             llvm::tryGetHexFromNibbles(static_cast<char>(byte),
+                                        spelling.front(), byte))
+      spelling = spelling.drop_front();
+    name += static_cast<char>(byte);
+  }
+  return name;
+}
+
 StringRef aliasDefinedBy(StringRef text) {
   text = text.ltrim();
   StringRef rest = text;

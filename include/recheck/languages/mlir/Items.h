@@ -24,7 +24,8 @@ struct Item {
   };
 
   Sort sort;
-  StringRef name;
+  /// A symbol's is decoded.
+  std::string name;
   ArrayRef<Statement> statements;
   /// It is in the transform dialect, so it may only say what to do to the rest.
   bool isScript = false;

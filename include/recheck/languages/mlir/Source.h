@@ -38,8 +38,6 @@ public:
   ArrayRef<Definition> definitions() const { return allDefinitions; }
   /// The indices of those whose item is called `name`.
   ArrayRef<size_t> definitionsOf(StringRef name) const;
-  /// `name` with the escapes that its definition has, as in `\01f`.
-  StringRef spell(StringRef name) const;
   /// Null if the unit is made by the tool.
   const Definition *definitionOfUnit(StringRef unit) const;
 
@@ -56,7 +54,6 @@ private:
   std::vector<Definition> allDefinitions;
   llvm::StringMap<std::vector<size_t>> byName;
   llvm::StringMap<size_t> byUnit;
-  llvm::StringMap<StringRef> escapedNames;
 };
 
 } // namespace recheck::languages::mlir

@@ -24,6 +24,10 @@ StringRef withoutComment(StringRef line);
 /// its `sym_name`. It is a part of `text`.
 StringRef firstSymbolIn(StringRef text);
 
+/// The name that a symbol's `spelling` stands for. The source, the printer and
+/// LLVM may each spell it another way, as in `a\"b` and `a\22b`.
+std::string decodeSymbol(StringRef spelling);
+
 /// `#map` for `#map = affine_map<...>`; empty for any other line.
 StringRef aliasDefinedBy(StringRef text);
 
