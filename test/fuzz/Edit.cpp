@@ -110,7 +110,7 @@ Error fuzz(StringRef input) {
     return error;
 
   if (!hasConflicts && !words.has("body"))
-    requireSourceKept(*proposal);
+    requireSourceKept(*proposal, words.valueOf("rename=").split(',').first);
   if (proposal->showsEdits)
     proposal->lineEdits();
   report::classifyChanges(*proposal, report::Detail::Diffs);

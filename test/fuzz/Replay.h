@@ -93,8 +93,10 @@ inline Expected<testfile::OptionUses> parseCheckOptions(StringRef text) {
   return parseOptions(text, options);
 }
 
-/// Blanks may change, and so may comments, which RUN lines and checks are.
-inline void requireSourceKept(const engine::Proposal &proposal) {
+/// Blanks may change, and so may comments, which RUN lines and checks are. A
+/// check of a `renamed` prefix may also follow code.
+inline void requireSourceKept(const engine::Proposal &proposal,
+                              StringRef renamed = "") {
   if (proposal.generation) {
     const engine::Observed &observed = *proposal.generation->observed;
     if (observed.isExpanded || observed.setup.options.unique ||
@@ -107,7 +109,8 @@ inline void requireSourceKept(const engine::Proposal &proposal) {
   for (const Line &line : proposal.before().lines())
     if (StringRef text = StringRef(line.text).trim();
         !line.owner && !text.empty() && !text.contains("RUN:") &&
-        !startsWithAny(text, {";", "#", "//"}))
+        !startsWithAny(text, {";", "#", "//"}) &&
+        (renamed.empty() || !filecheck::hasDirective(text, renamed)))
       require(spare[text]-- > 0, "no line of source is lost");
 }
 
