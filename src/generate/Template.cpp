@@ -7,6 +7,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Support/JSON.h"
 
 namespace recheck::generate {
 namespace {
@@ -216,6 +217,8 @@ Error overrideAxis(Template &source, StringRef setting) {
   if (!setting.contains('=') || setting.contains('\n'))
     return makeError(Code::BadInput, unplaced,
                      "--set takes AXIS=VALUE,VALUE on one line");
+  if (!llvm::json::isUTF8(setting))
+    return makeError(Code::BadInput, unplaced, "a value of --set is not UTF-8");
   auto [name, list] = setting.split('=');
   Expected<size_t> index = source.findAxis(name);
   if (!index)

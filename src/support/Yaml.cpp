@@ -67,6 +67,10 @@ private:
       convertMapping(*mapping, depth, result);
     else
       fail(line, "YAML aliases are not supported", quotingHint);
+    // As `"\ud83d"` does, which is half of a character of UTF-16.
+    if (!llvm::json::isUTF8(result.text))
+      fail(result.line, "an escape stands for no character",
+           "write the character itself");
     return result;
   }
 
