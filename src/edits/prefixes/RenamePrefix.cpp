@@ -46,6 +46,9 @@ public:
   void editDirective(llvm::MutableArrayRef<Line> lines) const {
     bool awaitsValue = false;
     for (Line &line : lines) {
+      // lit passes over any other line before a continuation.
+      if (!containsAny(line.text, {"RUN:", "DEFINE:"}))
+        continue;
       size_t start = line.text.find(':') + 1;
       std::string text = line.text.substr(0, start);
       for (StringRef rest = StringRef(line.text).substr(start);
