@@ -108,7 +108,8 @@ inline void requireSourceKept(const engine::Proposal &proposal,
     ++spare[StringRef(line.text).trim()];
   for (const Line &line : proposal.before().lines())
     if (StringRef text = StringRef(line.text).trim();
-        !line.owner && !text.empty() && !text.contains("RUN:") &&
+        !line.owner && !text.empty() &&
+        !containsAny(text, {"RUN:", "DEFINE:"}) &&
         !startsWithAny(text, {";", "#", "//"}) &&
         (renamed.empty() || !filecheck::hasDirective(text, renamed)))
       require(spare[text]-- > 0, "no line of source is lost");
