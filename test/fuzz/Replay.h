@@ -94,7 +94,7 @@ inline Expected<testfile::OptionUses> parseCheckOptions(StringRef text) {
 }
 
 /// Blanks may change, and so may comments, which RUN lines and checks are. A
-/// check of a `renamed` prefix may also follow code.
+/// `renamed` prefix may also stand in a definition, or in a check after code.
 inline void requireSourceKept(const engine::Proposal &proposal,
                               StringRef renamed = "") {
   if (proposal.generation) {
@@ -103,15 +103,17 @@ inline void requireSourceKept(const engine::Proposal &proposal,
         observed.setup.options.sort)
       return;
   }
+  auto mayBeRenamed = [&](StringRef text) {
+    return !renamed.empty() && text.contains(renamed) &&
+           (text.contains("DEFINE:") || filecheck::hasDirective(text, renamed));
+  };
   llvm::StringMap<int> spare;
   for (const Line &line : proposal.after().lines())
     ++spare[StringRef(line.text).trim()];
   for (const Line &line : proposal.before().lines())
     if (StringRef text = StringRef(line.text).trim();
-        !line.owner && !text.empty() &&
-        !containsAny(text, {"RUN:", "DEFINE:"}) &&
-        !startsWithAny(text, {";", "#", "//"}) &&
-        (renamed.empty() || !filecheck::hasDirective(text, renamed)))
+        !line.owner && !text.empty() && !text.contains("RUN:") &&
+        !startsWithAny(text, {";", "#", "//"}) && !mayBeRenamed(text))
       require(spare[text]-- > 0, "no line of source is lost");
 }
 
