@@ -6,6 +6,8 @@
 #include "recheck/support/Text.h"
 
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 namespace recheck::batch {
 namespace {
@@ -34,6 +36,17 @@ Error readBlobs(const Git &git,
   return Error::success();
 }
 
+/// Reads a file of the work tree at `top`, unless a link leads to it: that
+/// could show any file of this machine in a report.
+Expected<std::string> readWithoutLinks(const std::string &top, StringRef path) {
+  for (StringRef step = path; !step.empty();
+       step = llvm::sys::path::parent_path(step))
+    if (llvm::sys::fs::is_symlink_file(top + step))
+      return makeError(Code::BadInput, unplaced, "'{}' is a symbolic link",
+                       step);
+  return readFile(top + path.str());
+}
+
 /// `top` leads to the work tree, if that is the new side.
 Expected<std::vector<RevisedFile>>
 readFiles(const Git &git, ArrayRef<DiffEntry> entries,
@@ -49,7 +62,8 @@ readFiles(const Git &git, ArrayRef<DiffEntry> entries,
       continue;
     if (!top)
       wanted.emplace_back(entry.newBlob, &file.after);
-    else if (Error error = readFile(*top + file.path).moveInto(file.after))
+    else if (Error error =
+                 readWithoutLinks(*top, file.path).moveInto(file.after))
       return locate(std::move(error), wholeFile, *top + file.path);
   }
   if (Error error = readBlobs(git, wanted))

@@ -80,7 +80,8 @@ Expected<CheckCall> readFileCheckCall(const Command &command,
   llvm::append_range(words, llvm::drop_begin(command.words));
   for (std::string &word : words)
     std::erase(word, globMark);
-  if (Error error = expandFiles(words, context))
+  if (Error error =
+          test.empty() ? Error::success() : expandFiles(words, context))
     return error;
 
   CheckCall call;

@@ -59,7 +59,8 @@ struct Plan {
 
 /// What FileCheck's options depend on, apart from the RUN line.
 struct PlanContext {
-  /// The test's absolute path.
+  /// The test's absolute path. It is empty for a text that we must not trust,
+  /// such as a revision in git, and planning then opens no file.
   std::string path;
   /// The `FILECHECK_OPTS` that lit would inherit.
   std::string fileCheckOptions;
