@@ -52,6 +52,8 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
                     $<$<BOOL:${RECHECK_WERROR}>:-Werror>)
 # clang blames us for a deprecated call inside libstdc++ 12's stable_sort.
 add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
+# ccache can reuse a precompiled header only if it holds no timestamps.
+add_compile_options("$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
 # g++ 12 sees an impossible overlap inside std::string::insert.
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 if(RECHECK_SANITIZE)
@@ -66,6 +68,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/src/(cli/main|support/preload/Server)\\.cpp$")
 add_library(recheck_core STATIC ${sources})
 target_include_directories(recheck_core PUBLIC include)
+target_precompile_headers(recheck_core PRIVATE src/support/Precompiled.h)
 target_include_directories(recheck_core SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
 # src/support/Format.cpp compiles fmt's functions in.
 target_include_directories(recheck_core SYSTEM PUBLIC

@@ -32,9 +32,13 @@ configure() {
   install_packages cmake ninja-build ccache pkgconf clang-22 llvm-22 \
     llvm-22-dev libzstd-dev zlib1g-dev libre2-dev libpcre2-dev libcli11-dev \
     libfmt-dev python3
+  # The compilers are looked up on the system's PATH. On the user's, they can
+  # have another path tomorrow, and CMake would then start from scratch.
   cmake -S . -B "$1" -G Ninja --log-level=WARNING \
-    -DCMAKE_CXX_COMPILER=clang++-22 -DCMAKE_C_COMPILER=clang-22 \
-    -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DRECHECK_WERROR=ON "${@:2}"
+    -DCMAKE_CXX_COMPILER="$(command -pv clang++-22 || echo clang++-22)" \
+    -DCMAKE_C_COMPILER="$(command -pv clang-22 || echo clang-22)" \
+    -DCMAKE_CXX_COMPILER_LAUNCHER='env;CCACHE_SLOPPINESS=pch_defines,time_macros;ccache' \
+    -DRECHECK_WERROR=ON "${@:2}"
 }
 
 # usage: configure_sanitized FOLDER SANITIZERS [CMAKE_OPTION...]

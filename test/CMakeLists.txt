@@ -8,6 +8,8 @@ target_link_libraries(unit_tests PRIVATE recheck_core doctest::doctest)
 target_include_directories(unit_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
 # The tests compile in a third of the time this way.
 target_compile_options(unit_tests PRIVATE -O0)
+target_precompile_headers(unit_tests PRIVATE
+  ${PROJECT_SOURCE_DIR}/src/support/Precompiled.h)
 add_test(NAME unit COMMAND unit_tests)
 
 add_test(NAME lit COMMAND ${LIT} --succinct --verbose --no-progress-bar
@@ -18,7 +20,7 @@ add_test(NAME lit COMMAND ${LIT} --succinct --verbose --no-progress-bar
   ${CMAKE_CURRENT_SOURCE_DIR}/lit)
 
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
-find_program(CHROMIUM NAMES chromium chromium-browser google-chrome REQUIRED)
+find_program(CHROMIUM NAMES chromium chromium-browser google-chrome)
 
 function(add_python_test name script)
   add_test(NAME ${name} COMMAND Python3::Interpreter -B
@@ -26,7 +28,11 @@ function(add_python_test name script)
     $<TARGET_FILE:recheck> ${LLVM_TOOLS_BINARY_DIR} ${ARGN})
 endfunction()
 
-add_python_test(browser browser/test_page.py ${CHROMIUM})
+if(CHROMIUM)
+  add_python_test(browser browser/test_page.py ${CHROMIUM})
+else()
+  message(WARNING "Chromium was not found, so the report's page is not tested")
+endif()
 add_python_test(promises property/promises.py)
 add_python_test(properties property/properties.py)
 add_python_test(classes property/classes.py)
