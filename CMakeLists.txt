@@ -94,7 +94,7 @@ foreach(part IN LISTS page_parts)
   embed(templates/${part} ${part})
 endforeach()
 embed(scripts/recheck_suite.py recheck_suite.py)
-set_source_files_properties(src/report/Collector.cpp src/config/Suite.cpp PROPERTIES
+set_source_files_properties(src/report/Collector.cpp src/exec/LitServer.cpp PROPERTIES
   INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/embedded)
 
 # What is loaded into a compiler to keep it warm. It is compiled in, too.

@@ -19,7 +19,7 @@ AREAS = [
 
 # Headers that fewer areas may use than their place would allow.
 RESTRICTED = {
-    r"support/Process\.h": {"support", "exec"},
+    r"support/(Process|Coprocess)\.h": {"support", "exec"},
     r"languages/(Languages\.h|\w+/.*)":
         {"languages", "formats", "profiles", "report", "generate"},
     r"formats/Formats\.h": {"formats", "profiles"},

@@ -13,6 +13,7 @@ import os
 import shutil
 import subprocess
 import tempfile
+import threading
 from pathlib import Path
 from typing import Any, Optional
 
@@ -34,11 +35,11 @@ def install(lit_config: Any, recheck: str = "recheck", mend: bool = False) -> No
         # lit stops at the first updater that answers.
         options = ["--mend"] if mend else ["--update-only", "--quiet"]
         command = [os.path.abspath(str(program)), *options]
-        updaters.insert(0, functools.partial(update, command))
+        updaters.insert(0, functools.partial(update, command, lit_config))
 
 
 def update(
-    recheck: list[str], result: Any, test: Any, _commands: Any
+    recheck: list[str], lit_config: Any, result: Any, test: Any, _commands: Any
 ) -> Optional[str]:
     """Called for each command that failed. No answer passes it to the next."""
     if not calls_filecheck([str(word) for word in result.command.args]):
@@ -46,25 +47,36 @@ def update(
     source = Path(test.getSourcePath()).absolute()
     before = source.read_bytes()
     with tempfile.TemporaryDirectory(prefix="recheck-lit-") as folder:
-        answer = recheck_suite.Answer()
-        execution_folder = os.path.dirname(test.getExecPath())
-        answer.folders.append(answer.describe(test.config, execution_folder))
-        answer.save(Path(folder, "answer"))
-        environment = dict(test.config.environment)
-        environment["RECHECK_LIT_ANSWER"] = os.path.join(folder, "answer")
-        if "RECHECK_LLVM_RELEASE" in os.environ:
-            environment["RECHECK_LLVM_RELEASE"] = os.environ["RECHECK_LLVM_RELEASE"]
-        messages = subprocess.run(
-            [*recheck, "--jobs=1", str(source)],
-            env=environment,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            errors="replace",
-            check=False,
-        ).stdout
+        messages = run_recheck(
+            [*recheck, "--jobs=1", str(source)], Path(folder), lit_config, test
+        )
     if source.read_bytes() != before:
         messages += f"recheck updated {source}\n"
     return messages or None
+
+
+def run_recheck(command: list[str], folder: Path, lit_config: Any, test: Any) -> str:
+    """Answers recheck's requests about `test`, and gives what recheck printed."""
+    environment = dict(test.config.environment, RECHECK_LIT_SERVER=str(folder))
+    if "RECHECK_LLVM_RELEASE" in os.environ:
+        environment["RECHECK_LLVM_RELEASE"] = os.environ["RECHECK_LLVM_RELEASE"]
+    os.mkfifo(folder / "requests")
+
+    def run() -> None:
+        # While this end is open, the server waits for more requests.
+        with open(folder / "requests", "wb"), open(folder / "log", "wb") as log:
+            subprocess.run(command, env=environment, stdout=log, stderr=log)
+
+    def describe(_request: recheck_suite.Request) -> str:
+        answer = recheck_suite.Answer()
+        answer.folders.append(answer.describe(test))
+        return answer.to_json()
+
+    thread = threading.Thread(target=run)
+    thread.start()
+    recheck_suite.serve(folder, lit_config, describe, lambda _request: test)
+    thread.join()
+    return (folder / "log").read_text(errors="replace")
 
 
 def calls_filecheck(words: list[str]) -> bool:

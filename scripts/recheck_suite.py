@@ -1,36 +1,56 @@
-"""Tells recheck what lit knows about the folders of a test suite.
+"""Answers recheck's requests from inside the project's own lit.
 
 recheck holds this file, saves it as the lit.cfg.py of an empty folder and runs
 the project's lit on that. So it works under any wrapper or Python that lit
-does, and gets the parameters that a build's llvm-lit has built in. The
-question and the answer are files beside it, since configurations print.
+does, and gets the parameters that a build's llvm-lit has built in. It then
+stays for the whole batch. recheck_lit.py imports it, to serve from a lit that
+is already running.
 
-recheck_lit.py imports it to describe a configuration that is already loaded.
-src/config/Suite.cpp reads the answer.
+There are two requests. `describe` gives the settings of some folders, for
+src/config/Suite.cpp. `run` runs one test with a recorder in FileCheck's place,
+for src/exec/LitRun.cpp. include/recheck/support/Coprocess.h says how requests
+and answers travel.
 """
 
 from __future__ import annotations
 
+import copy
 import functools
 import importlib
 import json
 import os
 import re
+import select
 import shlex
 import shutil
+import signal
 import sys
+import threading
 import traceback
 from pathlib import Path
-from typing import Any, Iterator, NoReturn, Optional, Tuple
+from typing import Any, BinaryIO, Callable, Dict, Iterator, List, NoReturn
+from typing import Optional, Tuple
 
 # Patterns, each with its replacement as `re.sub` takes it.
 Rules = Tuple[Tuple[str, str], ...]
+# The values of each key, in their order.
+Request = Dict[str, List[str]]
 
 LOOKAROUND = re.compile(r"\(\?<?[!=](?:\\.|\((?:\\.|[^()])*\)|[^()])*\)")
 PROGRAM = re.compile(r"""[\s|]*("/[^"]+"|'/[^']+'|/[^\s"']+)(?!\S)""")
 CLANG_HEADERS = re.compile(r"(?<=-internal-isystem )\S+/clang/[^/]+/include\b")
 # recheck fills in the headers of the clang that it runs.
 CLANG_HEADERS_PLACEHOLDER = "\x01i"
+FILECHECK_NAME = r"FileCheck(?:-\d+)?"
+FILECHECK_PATH = re.compile(rf"""/[^\s"'=:;|&]*/{FILECHECK_NAME}(?![\w./-])""")
+
+formats: Any = importlib.import_module("lit.formats")
+runner: Any = importlib.import_module("lit.TestRunner")
+tests: Any = importlib.import_module("lit.Test")
+# As they were before any configuration could replace one.
+RUNNER_FUNCTIONS = {
+    name: value for name, value in vars(runner).items() if callable(value)
+}
 
 
 def word_of(pattern: str) -> str:
@@ -97,13 +117,36 @@ def name_programs(rules: Rules, path: str) -> dict[str, str]:
     return names
 
 
-def rules_of(config: Any) -> Rules:
-    extra = getattr(config.test_format, "extra_substitutions", [])
+def rules_in(substitutions: list[tuple[Any, Any]]) -> Rules:
     return tuple(
         # lit's SubstituteCaptures has a `replace` that changes nothing.
         (getattr(pattern, "pattern", pattern), str(text.replace("\\", "\\\\")))
-        for pattern, text in [*extra, *config.substitutions]
+        for pattern, text in substitutions
     )
+
+
+def obstacle_in(config: Any) -> str:
+    """Why only lit can run the tests of `config`; empty if recheck's shell can."""
+    test_format = config.test_format
+    execute = getattr(getattr(test_format, "execute", None), "__func__", None)
+    if execute is not formats.ShTest.execute:
+        return f"the suite's test format, {type(test_format).__name__}"
+    if getattr(test_format, "preamble_commands", None):
+        return "the suite's preamble_commands"
+    for setting in ("limit_to_features", "test_retry_attempts"):
+        if getattr(config, setting, None):
+            return f"the suite's {setting}"
+    if test_format.execute_external and "BASH_ENV" in config.environment:
+        return "the suite's BASH_ENV"
+    for name, function in RUNNER_FUNCTIONS.items():
+        if getattr(runner, name, None) is not function:
+            return f"the suite's own lit.TestRunner.{name}"
+    return ""
+
+
+def encode(text: str) -> bytes:
+    """JSON must be UTF-8 and paths need not be, so each byte is a character."""
+    return os.fsencode(text).decode("latin-1").encode()
 
 
 class Answer:
@@ -115,7 +158,8 @@ class Answer:
         self.folders: list[dict[str, Any]] = []
 
     def setup_of(self, config: Any) -> int:
-        rules = rules_of(config)
+        extra = getattr(config.test_format, "extra_substitutions", [])
+        rules = rules_in([*extra, *config.substitutions])
         environment = dict(config.environment)
         if self.preferred:
             rules = prefer_tools(rules, self.preferred)
@@ -125,32 +169,34 @@ class Answer:
         setup = {
             "substitutions": rules,
             "recursionLimit": getattr(config, "recursiveExpansionLimit", None),
-            "programs": name_programs(rules, environment.get("PATH", "")),
+            "programs": [*name_programs(rules, environment.get("PATH", "")).items()],
             "environment": [f"{name}={value}" for name, value in environment.items()],
             "features": sorted(map(str, config.available_features)),
             "pipefail": bool(config.pipefail),
+            "usesBash": bool(getattr(config.test_format, "execute_external", False)),
+            "obstacle": obstacle_in(config),
         }
         text = json.dumps(setup, ensure_ascii=False)
         return self.setups.setdefault(text, len(self.setups))
 
-    def describe(self, config: Any, execution_folder: str) -> dict[str, Any]:
-        formats = importlib.import_module("lit.formats")
+    def describe(self, test: Any) -> dict[str, Any]:
+        """For the folder of `test`."""
+        config = test.config
         # Other formats find their tests in their own ways.
         goes_by_suffix = isinstance(config.test_format, formats.ShTest)
         return {
             "setup": self.setup_of(config),
             "name": config.name,
-            "executionFolder": execution_folder,
+            "path": "".join(f"{name}/" for name in test.path_in_suite[:-1]),
+            "executionFolder": os.path.realpath(os.path.dirname(test.getExecPath())),
             "unsupported": bool(config.unsupported),
             "suffixes": sorted(config.suffixes) if goes_by_suffix else [],
             "excludes": sorted(config.excludes),
         }
 
-    def save(self, path: Path) -> None:
+    def to_json(self) -> str:
         folders = json.dumps(self.folders, ensure_ascii=False)
-        text = f'{{"setups": [{", ".join(self.setups)}], "folders": {folders}}}'
-        # JSON must be UTF-8 and paths need not be, so each byte is a character.
-        path.write_bytes(os.fsencode(text).decode("latin-1").encode())
+        return f'{{"setups": [{", ".join(self.setups)}], "folders": {folders}}}'
 
 
 class Failure(Exception):
@@ -248,8 +294,9 @@ class Loader:
         setattr(llvm, "llvm_config", llvm_config)
         return suite
 
-    def load(self, folder: Path) -> tuple[Any, str]:
-        """The configuration of `folder`, and where lit runs its tests."""
+    def load(self, path: Path) -> Any:
+        """The test at `path`, which need not exist, with its configuration."""
+        folder = path.parent
         root = self.root_of(folder)
         if root is None:
             raise Failure(SystemExit("it finds no test suite"), str(folder))
@@ -263,7 +310,7 @@ class Loader:
             )
         except (Exception, SystemExit) as cause:
             raise Failure(cause, self.config_in(root)) from None
-        return config, suite.getExecPath(names)
+        return tests.Test(suite, (*names, path.name), config)
 
     def is_excluded(self, folder: Path, top: str) -> bool:
         """Whether a search from `top`, or the suite's root, stays out of it."""
@@ -273,37 +320,247 @@ class Loader:
             return False
         for step in reversed(way[: way.index(start)]):
             try:
-                if step.name in self.load(step.parent)[0].excludes:
+                if step.name in self.load(step).config.excludes:
                     return True
             except Failure:
                 # It is told for the tests that it concerns.
                 continue
         return False
 
+    def describe(self, request: Request) -> str:
+        answer = Answer(os.pathsep.join(request.get("preferred", [])))
+        for folder, top in zip(map(Path, request["folder"]), request["top"]):
+            try:
+                if self.is_excluded(folder, top):
+                    answer.folders.append({"excluded": True})
+                else:
+                    answer.folders.append(answer.describe(self.load(folder / "_")))
+            except Failure as failure:
+                answer.folders.append(failure.record)
+            except Exception as cause:
+                root = self.root_of(folder) or folder
+                answer.folders.append(Failure(cause, self.config_in(root)).record)
+        return answer.to_json()
 
-def answer_question(lit_config: Any, here: Path) -> None:
-    question: dict[str, list[str]] = {}
-    for field in os.fsdecode((here / "question").read_bytes()).split("\0"):
+    def find_test(self, request: Request) -> Any:
+        if "test" in request:
+            return self.load(Path(request["test"][0]))
+        # Outside a suite, the request has all that a configuration would set.
+        folder, name = os.path.split(request["loneTest"][0])
+        configs = importlib.import_module("lit.TestingConfig")
+        config = configs.TestingConfig.fromdefaults(self.lit_config)
+        config.name = "recheck"
+        config.test_format = formats.ShTest(execute_external=False)
+        suite = tests.TestSuite(config.name, folder, folder, config)
+        return tests.Test(suite, (name,), config)
+
+
+class Replacement(str):
+    """A replacement for `re.sub`, whose backslashes lit must not double again."""
+
+    def replace(self, *_: Any, **__: Any) -> str:
+        return str(self)
+
+
+class Recorder:
+    """Puts recheck in the place of each real FileCheck that a test can name.
+
+    A script called FileCheck stays, since it may change the input. The FileCheck
+    that it calls in turn is replaced, if it finds that on PATH.
+    """
+
+    def __init__(self, request: Request) -> None:
+        self.records = Path(request["records"][0])
+        self.command = [*request["recorder"], str(self.records)]
+        self.stand_ins: dict[str, str] = {}
+
+    def stand_in_for(self, program: str) -> str:
+        """The path of a recorder that runs `program`, or else `program`."""
+        if not os.path.isfile(program):
+            return program
+        with open(program, "rb") as file:
+            if file.read(2) == b"#!":
+                return program
+        folder, name = os.path.split(program)
+        own = self.stand_ins.setdefault(folder, f"bin{len(self.stand_ins)}")
+        script = self.records / own / name
+        script.parent.mkdir(exist_ok=True)
+        command = shlex.join([*self.command, program])
+        script.write_bytes(os.fsencode(f'#!/bin/sh\nexec {command} "$@"\n'))
+        script.chmod(0o755)
+        return str(script)
+
+    def redirect(self, text: str) -> str:
+        return FILECHECK_PATH.sub(lambda path: self.stand_in_for(path[0]), text)
+
+    def redirect_search_path(self, path: str, test: str) -> str:
+        names = {"FileCheck", *re.findall(FILECHECK_NAME, test)}
+        folders = []
+        for folder in path.split(os.pathsep):
+            for name in names:
+                program = os.path.join(folder, name)
+                if self.stand_in_for(program) != program:
+                    folders.append(str(self.records / self.stand_ins[folder]))
+            folders.append(folder)
+        return os.pathsep.join(dict.fromkeys(folders))
+
+    def follow_lines(self) -> None:
+        """Has lit note the number of each RUN line before it runs that line."""
+        marker = shlex.quote(str(self.records / "line"))
+        scripts: list[list[str]] = []
+
+        def execute(original: Callable[..., Any], *args: Any, **options: Any) -> Any:
+            commands = args[3]
+            # Only the last try of a test with ALLOW_RETRIES counts.
+            if commands in scripts:
+                for record in self.records.glob("[0-9]*"):
+                    shutil.rmtree(record)
+            scripts.append(list(commands))
+            marked = []
+            for command in commands:
+                line = re.match(r"%dbg\(RUN: at line (\d+)\)", command)
+                if line:
+                    marked.append(f"echo {line[1]} > {marker}")
+                marked.append(command)
+            return original(*args[:3], marked, *args[4:], **options)
+
+        for name in ("executeScript", "executeScriptInternal"):
+            setattr(runner, name, functools.partial(execute, getattr(runner, name)))
+
+
+def adapt_configuration(config: Any, request: Request, recorder: Recorder) -> None:
+    """Adds what .recheck.yaml and recheck's options say, and the recorder."""
+    preferred = os.pathsep.join(request.get("preferred", []))
+    rules = rules_in(config.substitutions)
+    if preferred:
+        rules = prefer_tools(rules, preferred)
+    added = zip(request.get("pattern", []), request.get("value", []))
+    tools = [
+        (rf"(?<![\w./%-]){re.escape(tool)}(?![\w./+-])", shlex.quote(program))
+        for tool, program in zip(request.get("tool", []), request.get("program", []))
+    ]
+    headers = shlex.quote(request["clangHeaders"][0]).replace("\\", "\\\\")
+    config.substitutions = [
+        (pattern, Replacement(
+            recorder.redirect(text).replace(CLANG_HEADERS_PLACEHOLDER, headers)))
+        for pattern, text in [*rules_in([*added]), *rules, *rules_in(tools)]
+    ]
+    config.available_features = {*config.available_features,
+                                 *request.get("feature", [])}
+
+    environment = dict(os.environ)
+    for change in request["variable"]:
+        name, _, value = change.partition("=")
+        if change == "-i":
+            environment.clear()
+        else:
+            environment[name] = recorder.redirect(value)
+    text = Path(request["source"][0]).read_text("latin-1")
+    environment["PATH"] = recorder.redirect_search_path(environment["PATH"], text)
+    config.environment = environment
+
+
+def run_test(test: Any, lit_config: Any, request: Request) -> str:
+    """Changes lit and the test's configuration, so it needs a process to itself."""
+    recorder = Recorder(request)
+    adapt_configuration(test.config, request, recorder)
+    recorder.follow_lines()
+    lit_config.update_tests = False
+
+    # The text and the working folder may each lie in a mirror.
+    suite = copy.copy(test.suite)
+    depth = len(test.path_in_suite)
+    suite.source_root = str(Path(request["source"][0]).parents[depth - 1])
+    suite.exec_root = str(Path(request["execution"][0], "_").parents[depth - 1])
+    test = tests.Test(suite, test.path_in_suite, test.config)
+    test.getSourcePath = lambda: request["source"][0]
+    test.getExecPath = lambda: os.path.join(
+        request["execution"][0], test.path_in_suite[-1])
+    temporary = request["temporary"][0]
+    runner.getTempPaths = lambda test: (
+        temporary, os.path.join(temporary, os.path.basename(test.getExecPath())))
+    os.makedirs(request["execution"][0], exist_ok=True)
+    try:
+        result = test.config.test_format.execute(test, lit_config)
+    except (Exception, SystemExit):
+        result = (tests.UNRESOLVED, traceback.format_exc())
+    test.setResult(tests.Result(*result) if isinstance(result, tuple) else result)
+    answer = {"code": test.result.code.name, "output": test.result.output}
+    return json.dumps(answer, ensure_ascii=False)
+
+
+def answer_in_child(reply: BinaryIO, work: Callable[[], str]) -> int:
+    """Gives the id of the child. It ends with all that it has started if recheck
+    stops waiting for it."""
+    child = os.fork()
+    if child != 0:
+        return child
+
+    def end_when_abandoned() -> None:
+        waiting = select.poll()
+        waiting.register(reply, select.POLLERR)
+        waiting.poll()
+        os.killpg(0, signal.SIGKILL)
+
+    try:
+        os.setpgid(0, 0)
+        threading.Thread(target=end_when_abandoned, daemon=True).start()
+        reply.write(encode(work()))
+        reply.flush()
+    finally:
+        os._exit(0)
+
+
+def read_request(path: Path) -> Request:
+    request: Request = {}
+    for field in os.fsdecode(path.read_bytes()).split("\0"):
         key, _, value = field.partition("=")
-        question.setdefault(key, []).append(value)
-    loader = Loader(lit_config, question.get("site", []), question.get("build", []))
-    answer = Answer(os.pathsep.join(question.get("preferred", [])))
-    for folder, top in zip(map(Path, question["folder"]), question["top"]):
-        try:
-            if loader.is_excluded(folder, top):
-                answer.folders.append({"excluded": True})
-            else:
-                answer.folders.append(answer.describe(*loader.load(folder)))
-        except Failure as failure:
-            answer.folders.append(failure.record)
-        except Exception as cause:
-            root = loader.root_of(folder) or folder
-            answer.folders.append(Failure(cause, loader.config_in(root)).record)
-    answer.save(here / "answer")
+        request.setdefault(key, []).append(value)
+    return request
+
+
+def serve(
+    folder: Path,
+    lit_config: Any,
+    describe: Callable[[Request], str],
+    find_test: Callable[[Request], Any],
+) -> None:
+    """Answers requests until recheck has closed the pipe."""
+    children: list[int] = []
+    with open(folder / "requests") as numbers:
+        for number in map(str.strip, numbers):
+            try:
+                request = read_request(folder / f"{number}.request")
+                pipe = os.open(folder / f"{number}.reply", os.O_WRONLY | os.O_NONBLOCK)
+            except OSError:
+                # recheck has stopped waiting for this one.
+                continue
+            os.set_blocking(pipe, True)
+            with open(pipe, "wb") as reply:
+                if request["action"] == ["describe"]:
+                    reply.write(encode(describe(request)))
+                    continue
+                work = functools.partial(
+                    run_test, find_test(request), lit_config, request)
+                children.append(answer_in_child(reply, work))
+            children = [pid for pid in children if os.waitpid(pid, os.WNOHANG)[0] == 0]
+
+
+def serve_suites(lit_config: Any, folder: Path) -> None:
+    @functools.lru_cache(maxsize=None)
+    def loader(sites: tuple[str, ...], builds: tuple[str, ...]) -> Loader:
+        return Loader(lit_config, list(sites), list(builds))
+
+    def loader_for(request: Request) -> Loader:
+        return loader(tuple(request.get("site", [])), tuple(request.get("build", [])))
+
+    serve(folder, lit_config,
+          lambda request: loader_for(request).describe(request),
+          lambda request: loader_for(request).find_test(request))
 
 
 if "lit_config" in globals():
     # The modules that a configuration imports leave nothing in the sources.
     sys.dont_write_bytecode = True
-    answer_question(globals()["lit_config"], Path(__file__).parent)
+    serve_suites(globals()["lit_config"], Path(__file__).parent)
     sys.exit(0)

@@ -71,44 +71,40 @@ void recordFailure(Error error, const TestInput &input, TestResult &result) {
   }
 }
 
-/// The four steps, for one test. Gives the proposal if the test has changed,
-/// or if changes are held back.
-Expected<std::optional<edits::Proposal>>
-takeSteps(const TestInput &input, std::string bytes, const edits::Edit &edit,
-          const engine::Workbench &bench, bool saves, TestResult &result) {
-  using enum engine::OriginalFile::Storage;
-  engine::OriginalFile original{input.path, std::move(bytes),
-                                input.contents ? Elsewhere : Disk};
-
-  Expected<edits::Proposal> proposal =
-      edit({input.path, original.bytes, input.named, original.storage == Disk},
-           bench);
-  if (!proposal)
-    return proposal.takeError();
-  result.diagnostics = proposal->notes;
-  result.compilers = edits::compilersOf(*proposal, bench);
-
-  Expected<engine::Approved> approved = gate(original, *proposal, bench);
-  if (!approved)
-    return approved.takeError();
-  llvm::append_range(result.diagnostics, approved->findings());
-  result.holdsBack = proposal->remainder.has_value();
-  if (!proposal->changesFile())
-    return result.holdsBack ? std::optional(std::move(*proposal))
-                            : std::nullopt;
-  // An interrupt may have cut the verification short.
-  if (interruptPending())
-    return makeError(Code::Interrupted, wholeFile, "interrupted");
-  if (saves)
-    if (Error error = save(*approved))
-      return locate(std::move(error), wholeFile);
-  if (proposal->showsEdits)
-    result.mends = proposal->lineEdits();
-  return std::move(*proposal);
-}
-
 bool hasErrors(const TestResult &result) {
   return llvm::any_of(result.diagnostics, std::mem_fn(&Diagnostic::isError));
+}
+
+/// Takes one test through the driver. Gives the proposal if the test has
+/// changed, or if changes are held back.
+std::optional<edits::Proposal>
+takeSteps(const TestInput &input, std::string bytes, const engine::Task &task,
+          const engine::Workbench &bench, TestResult &result) {
+  using enum engine::OriginalFile::Storage;
+  engine::Outcome outcome;
+  Error error =
+      drive({input.path, std::move(bytes), input.contents ? Elsewhere : Disk},
+            input.named, task, bench, outcome);
+  std::optional<edits::Proposal> &proposal = outcome.proposal;
+  if (proposal) {
+    result.diagnostics = proposal->details().notes;
+    result.compilers = edits::compilersOf(*proposal, bench);
+  }
+  if (error) {
+    recordFailure(std::move(error), input, result);
+    return std::nullopt;
+  }
+  llvm::append_range(result.diagnostics, outcome.findings);
+  result.holdsBack = proposal->details().remainder.has_value();
+  if (!proposal->changesFile()) {
+    result.status = hasErrors(result) ? Status::Failed : Status::Unchanged;
+    return result.holdsBack ? std::move(proposal) : std::nullopt;
+  }
+  result.status = Status::Changed;
+  // Amid regenerated lines, edits are not shown one by one.
+  if (proposal->details().editsHandWritten && !proposal->generation())
+    result.mends = proposal->lineEdits();
+  return std::move(proposal);
 }
 
 /// Its functions give nothing after an interrupt, which may have ended the
@@ -166,26 +162,15 @@ struct Worker {
                                 std::string *cachedRecord) const {
     exec::LoggingExecutor log(inner);
     filecheck::Matcher matcher(schedule.timeout);
-    engine::Workbench bench{catalog,
-                            settings,
-                            schedule.logsCommands ? log : inner,
-                            pool,
-                            matcher,
-                            schedule.timeout,
-                            schedule.asScript};
+    engine::Workbench bench{
+        catalog, settings,         schedule.logsCommands ? log : inner, pool,
+        matcher, schedule.timeout, task.contract.standsInForScript};
     TestResult result{test.input.path};
-    std::optional<edits::Proposal> change;
-    if (Error error = takeSteps(test.input, std::move(bytes), edit, bench,
-                                schedule.savesChanges, result)
-                          .moveInto(change))
-      recordFailure(std::move(error), test.input, result);
-    else
-      result.status =
-          change && change->changesFile() ? Status::Changed : Status::Unchanged;
+    std::optional<edits::Proposal> change =
+        takeSteps(test.input, std::move(bytes), task, bench, result);
     result.commands = log.descriptions();
     // Only the gate lets a test be written, so a write is never recalled.
-    if (hasErrors(result) ||
-        (result.status == Status::Changed && schedule.savesChanges))
+    if (hasErrors(result) || (result.status == Status::Changed && task.saves))
       cachedRecord = nullptr;
     return finish(test, std::move(result), change ? &*change : nullptr,
                   cachedRecord);
@@ -206,7 +191,7 @@ struct Worker {
     return result;
   }
 
-  const edits::Edit &edit;
+  const engine::Task &task;
   const Schedule &schedule;
   config::SettingsResolver &resolver;
   const profiles::Catalog &catalog;
@@ -215,9 +200,8 @@ struct Worker {
   WorkerPool &pool;
 };
 
-bool leavesWork(const TestResult &result, const Schedule &schedule) {
-  return result.holdsBack ||
-         (result.status == Status::Changed && !schedule.savesChanges);
+bool leavesWork(const TestResult &result, const engine::Task &task) {
+  return result.holdsBack || (result.status == Status::Changed && !task.saves);
 }
 
 } // namespace
@@ -238,7 +222,7 @@ Diagnostics consultLit(std::vector<FoundTest> &tests,
   return std::move(verdicts.notes);
 }
 
-Verdict runTests(ArrayRef<FoundTest> tests, const edits::Edit &edit,
+Verdict runTests(ArrayRef<FoundTest> tests, const engine::Task &task,
                  const Schedule &schedule, config::SettingsResolver &resolver,
                  const profiles::Catalog &catalog, exec::Executor &executor,
                  Observer &observer) {
@@ -246,7 +230,7 @@ Verdict runTests(ArrayRef<FoundTest> tests, const edits::Edit &edit,
                       ? schedule.jobs
                       : llvm::hardware_concurrency().compute_thread_count());
 
-  Worker worker{edit, schedule, resolver, catalog, executor, observer, pool};
+  Worker worker{task, schedule, resolver, catalog, executor, observer, pool};
   std::vector<const FoundTest *> order = startingOrder(tests);
   DeliveryQueue queue(observer);
   std::atomic<bool> failed = false;
@@ -255,7 +239,7 @@ Verdict runTests(ArrayRef<FoundTest> tests, const edits::Edit &edit,
     std::optional<TestResult> result = worker.handle(*order[turn]);
     if (!result || hasErrors(*result))
       failed = true;
-    else if (leavesWork(*result, schedule))
+    else if (leavesWork(*result, task))
       isWorkLeft = true;
     queue.add(turn, std::move(result));
   });

@@ -20,12 +20,17 @@ Expected<std::vector<TestInput>> findChangedFiles(StringRef base,
   std::string top;
   if (Error error = git.wayToTop().moveInto(top))
     return error;
-  if (Error error = git.requireKnown(paths, base))
+  std::string revision;
+  if (Error error = git.orEmptyTree(base).moveInto(revision))
+    return error;
+  if (Error error = git.requireKnown(paths, revision))
+    return error;
+  if (Error error = git.requireVisible(paths))
     return error;
   std::vector<std::string> others{
       "ls-files", "-z", "--others", "--exclude-standard", "--full-name", "--"};
   std::vector<std::string> changed{"diff",          "--name-only", "-z",
-                                   "--no-relative", base.str(),    "--"};
+                                   "--no-relative", revision,      "--"};
   std::set<std::string> names;
   for (std::vector<std::string> &arguments : std::array{others, changed}) {
     llvm::append_range(arguments, paths);

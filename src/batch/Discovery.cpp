@@ -11,6 +11,7 @@
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
 
 namespace fs = llvm::sys::fs;
 
@@ -310,8 +311,18 @@ std::vector<FoundTest> discoverTests(const TestQuery &query,
   if (!query.shard)
     return std::move(finder.tests);
 
-  // By position, not weight: another shard may be changing the files' sizes.
   std::vector<FoundTest> share;
+  // Another shard may have changed which tests git lists, so each goes by its
+  // name alone.
+  if (!query.inputs.empty()) {
+    for (FoundTest &test : finder.tests)
+      if (llvm::xxh3_64bits(llvm::sys::path::filename(test.input.path)) %
+              query.shard->count ==
+          query.shard->number - 1)
+        share.push_back(std::move(test));
+    return share;
+  }
+  // By position, not weight: another shard may be changing the files' sizes.
   for (size_t at = query.shard->number - 1; at < finder.tests.size();
        at += query.shard->count)
     share.push_back(std::move(finder.tests[at]));

@@ -6,6 +6,7 @@
 #include "recheck/support/Text.h"
 
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 
 namespace recheck::batch {
@@ -36,6 +37,34 @@ std::vector<DiffEntry> parseListing(StringRef listing) {
   return entries;
 }
 
+/// The nearest folder at or above `path` that has a `.git`; empty if none does.
+StringRef workTreeOf(StringRef path) {
+  while (!path.empty() && !llvm::sys::fs::exists(path + "/.git"))
+    path = llvm::sys::path::parent_path(path);
+  return path;
+}
+
+/// In a linked work tree, git gives a hook `GIT_DIR` alone. After a `cd` in the
+/// hook, git would then take the new folder for the top of the work tree.
+std::vector<std::string> locateWorkTree() {
+  StringRef gitFolder = std::getenv("GIT_DIR");
+  if (gitFolder.empty() || std::getenv("GIT_WORK_TREE") != nullptr)
+    return {};
+  std::string here = inRealFolder("_");
+  StringRef top = workTreeOf(here);
+  std::string link =
+      llvm::expectedToOptional(readFileStart((top + "/.git").str(), PATH_MAX))
+          .value_or("");
+  llvm::SmallString<256> linked =
+      StringRef(link).split("gitdir:").second.trim();
+  if (linked.empty())
+    linked = ".git";
+  llvm::sys::path::make_absolute(top, linked);
+  if (top.empty() || !llvm::sys::fs::equivalent(linked, gitFolder))
+    return {};
+  return {("GIT_WORK_TREE=" + top).str()};
+}
+
 } // namespace
 
 Expected<std::string> Git::run(std::vector<std::string> arguments,
@@ -46,9 +75,10 @@ Expected<std::string> Git::run(std::vector<std::string> arguments,
     return makeError(Code::MissingTool, commandLine,
                      "{} needs git, which is not on PATH", option);
   arguments.insert(arguments.begin(), {"git", "--literal-pathspecs"});
-  Expected<PipelineResult> result = executor.run(
-      {{Process{*program, std::move(arguments), {}, std::move(redirects)}},
-       options});
+  Expected<PipelineResult> result =
+      executor.run({{Process{*program, std::move(arguments), locateWorkTree(),
+                             std::move(redirects)}},
+                    options});
   if (!result)
     return result.takeError();
   if (StringRef errors = result->errors; !result->statuses[0].succeeded())
@@ -98,6 +128,46 @@ Error Git::requireKnown(ArrayRef<std::string> paths, StringRef range) const {
           .withHint("if it is a revision, write {}={}", option, path);
   }
   return Error::success();
+}
+
+Error Git::requireVisible(ArrayRef<std::string> paths) const {
+  if (paths.empty())
+    return Error::success();
+  Expected<std::string> way = wayToTop();
+  if (!way)
+    return way.takeError();
+  std::string existing;
+  for (const std::string &path : paths) {
+    llvm::SmallString<256> real;
+    if (llvm::sys::fs::real_path(path, real))
+      continue;
+    if (StringRef top = workTreeOf(real);
+        !top.empty() && !llvm::sys::fs::equivalent(top, *way + "."))
+      return makeError(Code::BadOption, commandLine,
+                       "'{}' lies in another repository, {}, whose changes {} "
+                       "does not see",
+                       path, top, option)
+          .withHint("run recheck in that folder");
+    existing += path + '\0';
+  }
+  // It exits with 1 if it ignores none.
+  if (auto ignored = llvm::expectedToOptional(
+          feed(existing,
+               {"--no-literal-pathspecs", "check-ignore", "-z", "--stdin"})))
+    return makeError(Code::BadOption, commandLine,
+                     "git ignores '{}', so {} does not see its changes",
+                     StringRef(*ignored).split('\0').first, option);
+  return Error::success();
+}
+
+Expected<std::string> Git::orEmptyTree(StringRef revision) const {
+  if (revision != "HEAD" ||
+      !errorToBool(run({"rev-parse", "--verify", "-q", "HEAD"}).takeError()))
+    return revision.str();
+  Expected<std::string> tree = run({"hash-object", "-t", "tree", "/dev/null"});
+  if (!tree)
+    return tree;
+  return StringRef(*tree).rtrim().str();
 }
 
 Expected<std::string> Git::wayToTop() const {

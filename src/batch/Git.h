@@ -37,6 +37,13 @@ struct Git {
   /// Fails on a path that the work tree lacks, and `range` does not change.
   Error requireKnown(ArrayRef<std::string> paths, StringRef range) const;
 
+  /// Fails on a path whose changes this repository cannot show: one in a
+  /// submodule or in another repository, or one that git ignores.
+  Error requireVisible(ArrayRef<std::string> paths) const;
+
+  /// `revision`, or the empty tree if that is a `HEAD` without a commit.
+  Expected<std::string> orEmptyTree(StringRef revision) const;
+
   /// From the working folder to the top of the work tree, such as `../`.
   Expected<std::string> wayToTop() const;
 };

@@ -32,15 +32,18 @@ std::string digestOfSettings(const engine::Settings &settings) {
   // A new field does not compile until it is listed here.
   const auto &[release, toolchain, substitutions, features, hasAllFeatures,
                toolRoles, fileCheckOptions, unsupported, shell] = settings;
-  const auto &[pipefail, executionFolder] = shell;
-  std::vector<std::string> parts{fmt::format("{} {} {} {}", release,
-                                             hasAllFeatures, unsupported,
-                                             pipefail),
-                                 digestOfAll(toolchain->identity()),
-                                 digestOfAll(substitutions.identity()),
-                                 digestOfAll(features),
-                                 fileCheckOptions,
-                                 executionFolder};
+  const auto &[isSuite, pipefail, usesBash, executionFolder, nameInLit,
+               obstacle, lit, mirrors] = shell;
+  std::vector<std::string> parts{
+      fmt::format("{} {} {} {} {} {} {}", release, hasAllFeatures, unsupported,
+                  isSuite, pipefail, usesBash, lit != nullptr),
+      digestOfAll(toolchain->identity()),
+      digestOfAll(substitutions.identity()),
+      digestOfAll(features),
+      fileCheckOptions,
+      executionFolder,
+      nameInLit,
+      obstacle};
   for (const auto &[tool, role] : toolRoles)
     llvm::append_values(parts, tool, role);
   return digestOfAll(parts);

@@ -31,11 +31,25 @@ Expected<std::vector<DiffEntry>> listStaged(ArrayRef<std::string> paths,
   return listing;
 }
 
+/// Tells from the start of a file whether it is worth keeping.
+using TestDetector = bool (*)(StringRef start);
+
+bool hasHeader(StringRef start) {
+  return testfile::findHeader(start).has_value();
+}
+
+/// The RUN lines of a hand-written test may stand anywhere in it.
+bool mayBeHandWritten(StringRef start) {
+  return start.contains("RUN:") ||
+         (start.size() >= testfile::headerSearchSize && !start.contains('\0'));
+}
+
 /// Takes the output of `cat-file --batch` as it comes, and holds on to tests
 /// only: a commit may have files of any size.
 class BlobReader {
 public:
-  explicit BlobReader(ArrayRef<DiffEntry> files) : unread(files) {}
+  BlobReader(ArrayRef<DiffEntry> files, TestDetector mayBeTest)
+      : unread(files), mayBeTest(mayBeTest) {}
 
   bool feed(StringRef piece) {
     while (!piece.empty() && !unread.empty())
@@ -72,7 +86,7 @@ private:
       text += part;
     if (!isTest &&
         (remaining == 0 || text.size() >= testfile::headerSearchSize))
-      isTest = testfile::findHeader(text).has_value();
+      isTest = mayBeTest(text);
     if (remaining != 0)
       return;
     const DiffEntry &file = unread.consume_front();
@@ -82,6 +96,7 @@ private:
     text.clear();
   }
 
+  TestDetector mayBeTest;
   std::string text;
   size_t remaining = 0;
   std::optional<bool> isTest;
@@ -111,30 +126,30 @@ Expected<llvm::StringSet<>> findFiltered(ArrayRef<DiffEntry> files,
 /// Adds `file` as a checkout would write it, if that is a test. `--batch` is of
 /// no use here: it gives the size that the file has before the filter.
 Error addFiltered(const DiffEntry &file, const std::string &top, const Git &git,
-                  std::vector<TestInput> &tests) {
+                  TestDetector mayBeTest, std::vector<TestInput> &tests) {
   std::string text;
   auto feed = [&](StringRef piece) {
     bool wasShort = text.size() < testfile::headerSearchSize;
     text += piece;
     return !wasShort || text.size() < testfile::headerSearchSize ||
-           testfile::findHeader(text).has_value();
+           mayBeTest(text);
   };
   if (Error error = git.run({"cat-file", "--filters", "--path=" + file.path,
                              file.newBlob},
                             {.folder = top, .onOutput = feed})
                         .takeError())
     return error;
-  if (testfile::findHeader(text))
+  if (mayBeTest(text))
     tests.push_back({file.path, /*named=*/false, std::move(text)});
   return Error::success();
 }
 
-Expected<std::vector<TestInput>> readTests(ArrayRef<DiffEntry> files,
-                                           const Git &git) {
+Expected<std::vector<TestInput>>
+readTests(ArrayRef<DiffEntry> files, TestDetector mayBeTest, const Git &git) {
   std::string blobs;
   for (const DiffEntry &file : files)
     blobs += file.newBlob + "\n";
-  BlobReader reader(files);
+  BlobReader reader(files, mayBeTest);
   auto feed = [&](StringRef piece) { return reader.feed(piece); };
   if (Error error = git.feed(blobs, {"cat-file", "--batch", "--buffer"},
                              {.onOutput = feed})
@@ -150,8 +165,12 @@ Expected<std::vector<TestInput>> readTests(ArrayRef<DiffEntry> files,
 } // namespace
 
 Expected<std::vector<TestInput>> findStagedTests(ArrayRef<std::string> paths,
+                                                 bool takesHandWritten,
                                                  exec::Executor &executor) {
   Git git{executor, "--staged", "git's index"};
+  TestDetector mayBeTest = takesHandWritten ? mayBeHandWritten : hasHeader;
+  if (Error error = git.requireVisible(paths))
+    return error;
   Expected<std::vector<DiffEntry>> files = listStaged(paths, git);
   if (!files)
     return files.takeError();
@@ -169,11 +188,11 @@ Expected<std::vector<TestInput>> findStagedTests(ArrayRef<std::string> paths,
       [&](const DiffEntry &file) { return !filtered->contains(file.path); });
   ArrayRef<DiffEntry> plain =
       ArrayRef(*files).take_front(firstFiltered - files->begin());
-  Expected<std::vector<TestInput>> tests = readTests(plain, git);
+  Expected<std::vector<TestInput>> tests = readTests(plain, mayBeTest, git);
   if (!tests)
     return tests;
   for (const DiffEntry &file : ArrayRef(*files).drop_front(plain.size()))
-    if (Error error = addFiltered(file, top, git, *tests))
+    if (Error error = addFiltered(file, top, git, mayBeTest, *tests))
       return error;
   for (TestInput &test : *tests) {
     test.pathInGit = std::exchange(test.path, top + test.path);

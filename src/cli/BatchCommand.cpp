@@ -51,15 +51,15 @@ std::string commandThatWrites(const BatchCommand &command,
   return text;
 }
 
-int runAccepting(BatchCommand command, const edits::Edit &edit) {
+int runAccepting(BatchCommand command, engine::Task task) {
   std::vector<report::ChangeClass> classes =
       std::exchange(command.accepted, {});
   auto keys = llvm::map_range(classes, [](report::ChangeClass each) {
     return report::nameOf(each).key;
   });
   command.writingCommand += " --accept " + llvm::join(keys, ",");
-  return runBatch(std::move(command),
-                  review::keepAccepted(edit, review::byClass(classes)));
+  task.filter = review::keepAccepted(review::byClass(classes));
+  return runBatch(std::move(command), std::move(task));
 }
 
 /// For `--staged` and `--changed`, under which the paths only narrow the tests.
@@ -72,26 +72,28 @@ Error askGitForTests(BatchCommand &command, exec::Executor &executor) {
   if (paths->empty() && !words.empty())
     return Error::success();
   return (command.staged
-              ? batch::findStagedTests(*paths, executor)
+              ? batch::findStagedTests(*paths, command.query.takesHandWritten,
+                                       executor)
               : batch::findChangedFiles(command.changedSince, *paths, executor))
       .moveInto(command.query.inputs);
 }
 
 } // namespace
 
-int runBatch(BatchCommand command, const edits::Edit &edit) {
+int runBatch(BatchCommand command, engine::Task task) {
   if (command.review)
-    return reviewBatch(std::move(command), edit);
+    return reviewBatch(std::move(command), std::move(task));
   if (!command.accepted.empty())
-    return runAccepting(std::move(command), edit);
+    return runAccepting(std::move(command), std::move(task));
   command.settings.timeout = command.schedule.timeout;
+  ScratchFolder::removeAbandoned();
   exec::ProcessExecutor executor;
   if (command.staged || !command.changedSince.empty())
     if (Error error = askGitForTests(command, executor))
       return reportFailure(std::move(error));
   if (command.staged)
     command.report.mode = std::max(command.report.mode, Mode::Check);
-  command.schedule.savesChanges = command.report.mode == Mode::Write;
+  task.saves = command.report.mode == Mode::Write;
   report::Reporter reporter(command.report);
   auto fail = [&](Error error) {
     reporter.console.complain(std::move(error), "recheck");
@@ -116,12 +118,11 @@ int runBatch(BatchCommand command, const edits::Edit &edit) {
     reporter.deliver({.diagnostics = std::move(notes)});
   // Whoever updates a single test expects it to change, and watching its
   // compiler start would cost a tenth more.
-  command.schedule.fillsCache =
-      tests.size() > 1 || !command.schedule.savesChanges;
+  command.schedule.fillsCache = tests.size() > 1 || !task.saves;
   reporter.start(tests);
   exec::WarmExecutor warm(tests.size() < manyTests ? coldStartsOfFew : 1);
   batch::Verdict verdict =
-      runTests(tests, edit, command.schedule, resolver, catalog,
+      runTests(tests, task, command.schedule, resolver, catalog,
                command.warmsTools ? warm : executor, reporter);
   if (command.schedule.logsCommands)
     for (const std::string &line : warm.describe())
@@ -144,13 +145,34 @@ int runBatch(BatchCommand command, const edits::Edit &edit) {
   return error ? fail(std::move(error)) : static_cast<int>(verdict);
 }
 
-int runUpdateBatch(BatchCommand command, const edits::UpdateOptions &options) {
+int runUpdateBatch(BatchCommand command, const edits::UpdateOptions &options,
+                   bool asScript) {
   command.query.updateOnly = options.request.updateOnly;
   command.query.adopts = options.request.adopt;
-  return runBatch(std::move(command), [&](const engine::Test &test,
-                                          const engine::Workbench &bench) {
-    return update(test, options, bench);
-  });
+  using enum engine::Contract::OtherFailures;
+  engine::Contract contract{.otherFailures = Report,
+                            .judgesOnlyChecksOfUnchanged = !options.onlyFailing,
+                            .changesOnlyFailing =
+                                options.onlyFailing && !options.request.adopt,
+                            .allowsOldGaps = true,
+                            .replacesHandWritten = options.request.adopt,
+                            .standsInForScript = asScript};
+  // Where some functions are adopted, the others may be waiting for their turn.
+  if (options.request.adopt)
+    contract.otherFailures = options.functions.empty() && !options.onlyNew
+                                 ? Refuse
+                                 : RefuseUnlessFailing;
+  return runBatch(
+      std::move(command),
+      {.edit =
+           [&](const engine::Test &test, const engine::Workbench &bench) {
+             return update(test, options, bench);
+           },
+       .contract = contract,
+       .adviseOnConflict =
+           [&](const engine::Generation &generation) {
+             return adviseOnConflict(generation, options);
+           }});
 }
 
 } // namespace recheck::cli

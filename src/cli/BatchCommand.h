@@ -32,9 +32,10 @@ struct BatchCommand {
 };
 
 /// Finds the tests, edits them and reports. Gives the exit status.
-int runBatch(BatchCommand command, const edits::Edit &edit);
+int runBatch(BatchCommand command, engine::Task task);
 
 /// The same, for the edit that regenerates checks.
-int runUpdateBatch(BatchCommand command, const edits::UpdateOptions &options);
+int runUpdateBatch(BatchCommand command, const edits::UpdateOptions &options,
+                   bool asScript = false);
 
 } // namespace recheck::cli

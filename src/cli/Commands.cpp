@@ -1,5 +1,6 @@
 #include "Commands.h"
 
+#include "recheck/exec/Recorder.h"
 #include "recheck/profiles/Kinds.h"
 #include "recheck/support/Diagnostic.h"
 
@@ -19,6 +20,8 @@ int dispatch(StringRef program, Arguments arguments) {
   if (name == "update_test_prefix")
     return runPruneCommand(arguments);
 
+  if (!arguments.empty() && arguments.front() == exec::recorderCommand)
+    return exec::recordFileCheck(arguments.drop_front());
   if (!arguments.empty() && arguments.front() == "body")
     return runBodyCommand(arguments.drop_front());
   if (!arguments.empty() && arguments.front() == "prune-prefixes")

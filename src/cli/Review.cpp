@@ -17,21 +17,21 @@ using review::Decision;
 using review::Item;
 
 /// Gives the exit status of the run, in which nothing is written.
-int findItems(BatchCommand command, const edits::Edit &edit,
+int findItems(BatchCommand command, engine::Task task,
               std::vector<Item> &items) {
   command.report.showsProgress =
       std::exchange(command.report.summarizes, false);
   std::mutex mutex;
-  return runBatch(std::move(command),
-                  review::listItems(edit, [&](std::vector<Item> found) {
-                    std::scoped_lock lock(mutex);
-                    llvm::move(found, std::back_inserter(items));
-                  }));
+  task.filter = review::listItems([&](std::vector<Item> found) {
+    std::scoped_lock lock(mutex);
+    llvm::move(found, std::back_inserter(items));
+  });
+  return runBatch(std::move(command), std::move(task));
 }
 
 /// Gives the exit status.
-int writeAccepted(BatchCommand command, const edits::Edit &edit,
-                  ArrayRef<Item> items, review::Journal &journal) {
+int writeAccepted(BatchCommand command, engine::Task task, ArrayRef<Item> items,
+                  review::Journal &journal) {
   std::set<std::string> paths;
   std::set<uint64_t> shown;
   std::vector<uint64_t> accepted;
@@ -56,7 +56,8 @@ int writeAccepted(BatchCommand command, const edits::Edit &edit,
       return std::nullopt;
     return decision == Decision::Reject ? "rejected" : "not decided";
   };
-  int status = runBatch(std::move(command), review::keepAccepted(edit, judge));
+  task.filter = review::keepAccepted(judge);
+  int status = runBatch(std::move(command), std::move(task));
   // If the same change comes up again, it is a new question.
   if (!interruptPending())
     consumeError(journal.record(accepted, Decision::None));
@@ -95,7 +96,7 @@ void adaptToReview(CLI::App &app, BatchCommand &command) {
                "Also ask about the changes that you rejected earlier");
 }
 
-int reviewBatch(BatchCommand command, const edits::Edit &edit) {
+int reviewBatch(BatchCommand command, const engine::Task &task) {
   if (!hasTerminal())
     return reportFailure(
         makeError(Code::BadOption, commandLine, "a review needs a terminal")
@@ -103,7 +104,7 @@ int reviewBatch(BatchCommand command, const edits::Edit &edit) {
                       "class, and 'recheck --diff' shows them all"));
   bool asksAgain = std::exchange(command.review, std::nullopt)->asksAgain;
   std::vector<Item> items;
-  int status = findItems(command, edit, items);
+  int status = findItems(command, task, items);
   if (interruptPending())
     return status;
 
@@ -137,7 +138,7 @@ int reviewBatch(BatchCommand command, const edits::Edit &edit) {
   if (accepted < items.size())
     status = std::max(status, static_cast<int>(batch::Verdict::WorkLeft));
   return std::max(status,
-                  writeAccepted(std::move(command), edit, items, journal));
+                  writeAccepted(std::move(command), task, items, journal));
 }
 
 } // namespace recheck::cli

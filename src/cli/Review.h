@@ -17,6 +17,6 @@ void adaptToReview(CLI::App &app, BatchCommand &command);
 
 /// Asks about each function that `edit` would change, then writes the accepted
 /// ones. Gives the exit status.
-int reviewBatch(BatchCommand command, const edits::Edit &edit);
+int reviewBatch(BatchCommand command, const engine::Task &task);
 
 } // namespace recheck::cli

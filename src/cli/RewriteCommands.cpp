@@ -16,7 +16,7 @@ namespace {
 int runRewrite(CLI::App &app, Arguments arguments, const edits::Edit &edit,
                bool asScript = false) {
   // One at a time, since a script may speak to the user.
-  BatchCommand command{.schedule = {.jobs = 1, .asScript = asScript},
+  BatchCommand command{.schedule = {.jobs = 1},
                        .report = {.summarizes = false},
                        .writingCommand = app.get_name()};
   app.add_option("files", command.query.paths, "The tests")->required();
@@ -25,7 +25,11 @@ int runRewrite(CLI::App &app, Arguments arguments, const edits::Edit &edit,
   addSettingsFlags(app, command.settings);
   if (std::optional<int> status = parseArguments(app, arguments))
     return *status;
-  return runBatch(std::move(command), edit);
+  return runBatch(std::move(command),
+                  {edit,
+                   {.otherFailures = engine::Contract::OtherFailures::Report,
+                    .judgesOnlyChecksOfUnchanged = true,
+                    .standsInForScript = asScript}});
 }
 
 } // namespace
@@ -71,10 +75,10 @@ int runRenameCommand(Arguments arguments) {
     return reportFailure(std::move(error));
   command.writingCommand =
       fmt::format("{} {} {}", app.get_name(), quoteForShell(from), to);
-  return runBatch(std::move(command), [&](const engine::Test &test,
-                                          const engine::Workbench &bench) {
-    return edits::renamePrefix(test, from, to, bench);
-  });
+  return runBatch(std::move(command), {[&](const engine::Test &test,
+                                           const engine::Workbench &bench) {
+                    return edits::renamePrefix(test, from, to, bench);
+                  }});
 }
 
 } // namespace recheck::cli

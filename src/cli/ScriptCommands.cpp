@@ -55,8 +55,9 @@ std::optional<std::string> lastValue(const testfile::OptionUses &uses,
 
 config::SettingsFlags toolFlags(const profiles::Profile &profile,
                                 const testfile::OptionUses &uses) {
-  config::SettingsFlags flags{
-      .llvmBin = lastValue(uses, "--llvm-bin").value_or(""), .asksLit = false};
+  config::SettingsFlags flags{.llvmBin =
+                                  lastValue(uses, "--llvm-bin").value_or(""),
+                              .loadsSuites = false};
   auto replace = [&](const std::string &tool, StringRef option) {
     if (std::string binary = lastValue(uses, option).value_or("");
         !binary.empty())
@@ -98,16 +99,15 @@ int runAsScript(StringRef name, Arguments arguments) {
     return reportFailure(std::move(error));
   options.request.forceUpdate = lastValue(uses, "--force-update").has_value();
   options.request.updateOnly = lastValue(uses, "--update-only").has_value();
-  command.schedule = {.logsCommands = lastValue(uses, "--verbose").has_value(),
-                      .asScript = true};
+  command.schedule = {.logsCommands = lastValue(uses, "--verbose").has_value()};
   command.settings = toolFlags(profile, uses);
-  return runUpdateBatch(std::move(command), options);
+  return runUpdateBatch(std::move(command), options, /*asScript=*/true);
 }
 
 int runAsAnyScript(Arguments arguments) {
   CLI::App app("Updates the tests that have a header.",
                "update_any_test_checks.py");
-  BatchCommand command{.settings = {.asksLit = false}};
+  BatchCommand command{.settings = {.loadsSuites = false}};
   app.add_option("tests", command.query.paths, "Tests and @list files")
       ->required();
   app.add_option("-j,--jobs", command.schedule.jobs,

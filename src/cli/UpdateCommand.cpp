@@ -33,8 +33,9 @@ void addUpdateOptions(CLI::App &app, edits::UpdateOptions &options) {
   CLI::Option *adopt =
       app.add_flag("--adopt", options.request.adopt,
                    "Replace hand-written checks by generated ones");
-  app.add_flag("--force", options.force,
-               "Adopt a test although a -NOT check is violated")
+  app.add_flag(
+         "--force", options.force,
+         "Adopt a test although a -NOT check is violated, or would guard less")
       ->needs(adopt);
   CLI::Option *merge =
       app.add_flag("--merge-prefixes", options.mergePrefixes,
@@ -217,10 +218,17 @@ int runUpdate(Arguments arguments, Asking asking) {
     return runUpdateBatch(std::move(command), options);
   command.writingCommand += " --mend";
   command.query.takesHandWritten = true;
-  return runBatch(std::move(command), [&](const engine::Test &test,
-                                          const engine::Workbench &bench) {
-    return mend(test, options, bench);
-  });
+  return runBatch(
+      std::move(command),
+      {.edit =
+           [&](const engine::Test &test, const engine::Workbench &bench) {
+             return mend(test, options, bench);
+           },
+       .contract = {.changesOnlyFailing = true, .allowsOldGaps = true},
+       .adviseOnConflict =
+           [&](const engine::Generation &generation) {
+             return adviseOnConflict(generation, options);
+           }});
 }
 
 } // namespace recheck::cli

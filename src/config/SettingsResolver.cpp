@@ -41,7 +41,12 @@ void takeFromSuite(const SuiteFolder &folder, engine::Settings &settings) {
   settings.fileCheckOptions =
       exec::variableIn(setup.environment, "FILECHECK_OPTS");
   settings.unsupported = folder.unsupported;
-  settings.shell = {setup.pipefail, folder.executionFolder};
+  settings.shell = {.isSuite = true,
+                    .pipefail = setup.pipefail,
+                    .usesBash = setup.usesBash,
+                    .executionFolder = folder.executionFolder,
+                    .nameInLit = folder.suiteName + " :: " + folder.pathInSuite,
+                    .obstacle = setup.obstacle};
 }
 
 /// For the folders of a lit that gave no answer at all.
@@ -75,20 +80,23 @@ struct SettingsResolver::State {
   std::shared_ptr<exec::Toolchain> toolchainOf(const SuiteSetup &setup);
   /// There is no program if the tools are missing, which `resolve` reports.
   Sourced<LitCall> litCallFor(const FolderInfo &here);
+  std::shared_ptr<exec::LitServer> serverFor(const LitCall &call);
   FolderQuestion questionAbout(const Candidate &candidate);
   void ask(const LitCall &call, const std::set<FolderQuestion> &questions);
 
   SettingsFlags flags;
   std::vector<StringRef> roles;
-  exec::Executor *executor = nullptr;
   exec::Executor *forTools = nullptr;
   std::mutex mutex;
   std::map<std::string, FolderInfo, std::less<>> places;
   std::map<std::string, Resolved> resolved;
   std::map<Folders, std::shared_ptr<exec::Toolchain>> toolchains;
   std::map<const SuiteSetup *, std::shared_ptr<exec::Toolchain>> suiteTools;
-  /// The file in which a running lit describes the folder of its test.
-  StringRef handedOver = std::getenv("RECHECK_LIT_ANSWER");
+  std::shared_ptr<exec::MirrorPool> mirrors =
+      std::make_shared<exec::MirrorPool>();
+  std::map<LitCall, std::shared_ptr<exec::LitServer>> servers;
+  /// The folder in which the lit that has started us answers requests.
+  StringRef handedOver = std::getenv("RECHECK_LIT_SERVER");
   std::map<FolderQuestion, SuiteFolder> answers;
   /// Those answers that have a setup or a failure, by folder.
   std::map<std::string, const SuiteFolder *> suiteFolders;
@@ -130,11 +138,20 @@ SettingsResolver::State::toolchainOf(const SuiteSetup &setup) {
 
 Sourced<LitCall> SettingsResolver::State::litCallFor(const FolderInfo &here) {
   if (!handedOver.empty())
-    return {{handedOver.str()}, "RECHECK_LIT_ANSWER"};
+    return {{.program = handedOver.str(), .isRunning = true},
+            "RECHECK_LIT_SERVER"};
   auto folders = llvm::expectedToOptional(toolFoldersAt(here, flags));
   if (!folders || !here.faults.empty())
     return {};
   return litCallAt(here, flags, *folders, *toolchainOf(folders->value));
+}
+
+std::shared_ptr<exec::LitServer>
+SettingsResolver::State::serverFor(const LitCall &call) {
+  std::shared_ptr<exec::LitServer> &server = servers[call];
+  if (!server)
+    server = std::make_shared<exec::LitServer>(call);
+  return server;
 }
 
 FolderQuestion
@@ -153,9 +170,7 @@ void SettingsResolver::State::ask(const LitCall &call,
   std::vector<FolderQuestion> list(questions.begin(), questions.end());
   std::vector<SuiteFolder> folders;
   if (Error error =
-          (handedOver.empty() ? askLit(call, list, *executor, flags.timeout)
-                              : readAnswer(handedOver, list.size()))
-              .moveInto(folders))
+          askLit(*serverFor(call), list, flags.timeout).moveInto(folders))
     folders.assign(list.size(), failureOf(call.program, std::move(error)));
   for (auto [question, folder] : llvm::zip(list, folders))
     if (const SuiteFolder &answer = answers[question] = std::move(folder);
@@ -198,6 +213,9 @@ SettingsResolver::State::resolve(const FolderInfo &here) {
     settings.toolchain = toolchainOf(folders->value);
     settings.fileCheckOptions = StringRef(std::getenv("FILECHECK_OPTS"));
   }
+  settings.shell.mirrors = mirrors;
+  if (LitCall call = litCallFor(here).value; !call.program.empty())
+    settings.shell.lit = serverFor(call);
   if (const char *list = std::getenv("RECHECK_FEATURES")) {
     llvm::SmallVector<StringRef> names;
     llvm::SplitString(list, names);
@@ -215,7 +233,6 @@ SettingsResolver::SettingsResolver(SettingsFlags flags,
     : state(std::make_unique<State>()) {
   state->flags = std::move(flags);
   state->roles = catalog.tools();
-  state->executor = &executor;
   state->forTools = forTools != nullptr ? forTools : &executor;
 }
 
@@ -231,7 +248,7 @@ LitVerdicts SettingsResolver::consultLit(ArrayRef<Candidate> candidates) {
        std::set(questions.begin(), questions.end())) {
     const FolderInfo &here = state->infoOf(question.folder);
     if ((here.inSuite || !state->handedOver.empty()) &&
-        !state->answers.contains(question))
+        state->flags.loadsSuites && !state->answers.contains(question))
       if (LitCall call = state->litCallFor(here).value; !call.program.empty())
         calls[std::move(call)].insert(question);
   }

@@ -1,7 +1,5 @@
 #include "Suite.h"
 
-#include "recheck/support/Files.h"
-#include "recheck/support/Json.h"
 #include "recheck/support/Text.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -12,25 +10,7 @@ namespace json = llvm::json;
 namespace recheck::config {
 namespace {
 
-constexpr StringLiteral helper =
-#include "recheck_suite.py.inc"
-    ;
-
-/// In the answer, each character stands for a byte.
-std::string bytesOf(StringRef text) {
-  std::string bytes;
-  for (size_t at = 0; at < text.size(); ++at) {
-    char byte = text[at];
-    if (!llvm::isASCII(byte) && at + 1 < text.size())
-      byte = static_cast<char>(((byte & 0x03) << 6) | (text[++at] & 0x3F));
-    bytes += byte;
-  }
-  return bytes;
-}
-
-std::string textOf(const json::Value *value) {
-  return value != nullptr ? bytesOf(value->getAsString().value_or("")) : "";
-}
+using exec::textOf;
 
 std::vector<std::string> textsOf(const json::Value *value) {
   std::vector<std::string> texts;
@@ -69,6 +49,7 @@ public:
         return error;
     folder.setup = known[index];
     folder.suiteName = textOf(record.get("name"));
+    folder.pathInSuite = textOf(record.get("path"));
     folder.executionFolder = textOf(record.get("executionFolder"));
     folder.unsupported = record.getBoolean("unsupported") == true;
     folder.suffixes = textsOf(record.get("suffixes"));
@@ -79,28 +60,36 @@ public:
 private:
   Expected<std::shared_ptr<SuiteSetup>> readSetup(const json::Object &record) {
     const json::Array *substitutions = record.getArray("substitutions");
-    const json::Object *programs = record.getObject("programs");
+    const json::Array *programs = record.getArray("programs");
     if (substitutions == nullptr || programs == nullptr)
       return malformed();
+    std::string obstacle = textOf(record.get("obstacle"));
     std::vector<lit::SuiteRule> rules;
     for (const json::Value &entry : *substitutions) {
       std::vector<std::string> pair = textsOf(&entry);
       if (pair.size() != 2)
         return malformed();
-      if (!patterns.contains(pair[0]))
-        if (Error error =
-                UserRegex::compile(pair[0]).moveInto(patterns[pair[0]]))
-          return error;
-      rules.push_back({patterns[pair[0]], pair[1]});
+      if (!patterns.contains(pair[0])) {
+        auto pattern = llvm::expectedToOptional(UserRegex::compile(pair[0]));
+        if (!pattern) {
+          obstacle = fmt::format("the suite's substitution '{}'", pair[0]);
+          continue;
+        }
+        patterns.emplace(pair[0], std::move(*pattern));
+      }
+      rules.push_back({patterns.at(pair[0]), pair[1]});
     }
     auto setup = std::make_shared<SuiteSetup>();
     setup->rules = std::make_shared<decltype(rules)>(std::move(rules));
     setup->recursionLimit = record.getInteger("recursionLimit");
-    for (const auto &[name, path] : *programs)
-      setup->programs[bytesOf(name)] = textOf(&path);
+    for (const json::Value &entry : *programs)
+      if (std::vector<std::string> pair = textsOf(&entry); pair.size() == 2)
+        setup->programs[pair[0]] = pair[1];
     setup->environment = textsOf(record.get("environment"));
     setup->features = textsOf(record.get("features"));
     setup->pipefail = record.getBoolean("pipefail") != false;
+    setup->usesBash = record.getBoolean("usesBash") == true;
+    setup->obstacle = std::move(obstacle);
     return setup;
   }
 
@@ -108,25 +97,6 @@ private:
   std::map<size_t, std::shared_ptr<SuiteSetup>> known;
   std::map<std::string, UserRegex> patterns;
 };
-
-/// Fields of the form `key=value`, each ended by a zero.
-std::string spellQuestion(const LitCall &call,
-                          ArrayRef<FolderQuestion> questions) {
-  std::string text;
-  auto add = [&](StringRef key, ArrayRef<std::string> values) {
-    for (const std::string &value : values)
-      text += key.str() + "=" + value + '\0';
-  };
-  if (call.prefersToolFolders)
-    add("preferred", call.toolFolders);
-  add("site", call.sites);
-  add("build", call.builds);
-  for (const FolderQuestion &question : questions) {
-    add("folder", question.folder);
-    add("top", question.top);
-  }
-  return text;
-}
 
 } // namespace
 
@@ -139,18 +109,13 @@ bool SuiteFolder::passesOver(StringRef name) const {
          (!suffixes.empty() && llvm::none_of(suffixes, endsName));
 }
 
-Expected<std::vector<SuiteFolder>> readAnswer(StringRef path, size_t count) {
-  Expected<std::string> text = readFile(path);
-  if (!text)
-    return text.takeError();
-  Expected<json::Value> root = parseJson(*text);
-  if (!root)
-    return root.takeError();
-  const json::Object *answer = root->getAsObject();
-  const json::Array *setups = answer ? answer->getArray("setups") : nullptr;
-  const json::Array *records = answer ? answer->getArray("folders") : nullptr;
+Expected<std::vector<SuiteFolder>> readAnswer(const json::Object &answer,
+                                              size_t count) {
+  const json::Array *setups = answer.getArray("setups");
+  const json::Array *records = answer.getArray("folders");
   if (setups == nullptr || records == nullptr || records->size() != count)
     return malformed();
+
   AnswerReader reader(*setups);
   std::vector<SuiteFolder> folders;
   for (const json::Value &record : *records) {
@@ -163,37 +128,16 @@ Expected<std::vector<SuiteFolder>> readAnswer(StringRef path, size_t count) {
   return folders;
 }
 
-Expected<std::vector<SuiteFolder>> askLit(const LitCall &call,
+Expected<std::vector<SuiteFolder>> askLit(exec::LitServer &lit,
                                           ArrayRef<FolderQuestion> questions,
-                                          exec::Executor &executor,
                                           std::chrono::seconds timeout) {
-  Expected<ScratchFolder> scratch = ScratchFolder::create();
-  if (!scratch)
-    return scratch.takeError();
-  const std::string &folder = scratch->path();
-  if (Error error = writeScratchFile(folder + "/lit.cfg.py", helper))
-    return error;
-  if (Error error = writeScratchFile(folder + "/question",
-                                     spellQuestion(call, questions)))
-    return error;
-
-  std::vector<std::string> path = call.toolFolders;
-  for (StringRef each : llvm::split(std::getenv("PATH"), ':'))
-    path.push_back(absolutePath(each));
-  Expected<PipelineResult> result =
-      executor.run({{Process{call.program,
-                             {call.program, folder},
-                             {"PATH=" + llvm::join(path, ":")}}},
-                    {.timeout = timeout}});
-  if (!result)
-    return result.takeError();
-  if (llvm::sys::fs::exists(folder + "/answer"))
-    return readAnswer(folder + "/answer", questions.size());
-  StringRef said = StringRef(result->errors).trim();
-  return makeError(Code::ToolFailed, unplaced, "it {} before it answered{}{}",
-                   result->statuses.front().describe(),
-                   said.empty() ? "" : ": ",
-                   said.substr(said.rfind('\n') + 1).take_front(400));
+  exec::LitRequest request("describe");
+  for (const FolderQuestion &question : questions)
+    request.add("folder", question.folder).add("top", question.top);
+  Expected<json::Object> answer = lit.ask(std::move(request), timeout);
+  if (!answer)
+    return answer.takeError();
+  return readAnswer(*answer, questions.size());
 }
 
 } // namespace recheck::config

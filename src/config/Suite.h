@@ -3,6 +3,7 @@
 #pragma once
 
 #include "recheck/exec/Executor.h"
+#include "recheck/exec/LitServer.h"
 #include "recheck/lit/Substitutions.h"
 #include "recheck/support/Diagnostic.h"
 
@@ -21,6 +22,9 @@ struct SuiteSetup {
   std::vector<std::string> environment;
   std::vector<std::string> features;
   bool pipefail = true;
+  bool usesBash = false;
+  /// Why only lit can run its tests; empty if our shell can run some.
+  std::string obstacle;
 };
 
 struct SuiteFolder {
@@ -28,6 +32,8 @@ struct SuiteFolder {
   std::shared_ptr<const SuiteSetup> setup;
   std::optional<Diagnostic> failure;
   std::string suiteName;
+  /// The way from the suite's root, with a `/` after each name.
+  std::string pathInSuite;
   std::string executionFolder;
   bool unsupported = false;
   /// Empty if the suite does not find its tests by name.
@@ -38,20 +44,7 @@ struct SuiteFolder {
   bool passesOver(StringRef name) const;
 };
 
-/// Which lit to ask, and where it may look. All paths are absolute.
-struct LitCall {
-  std::string program;
-  /// They come first on lit's own `PATH`.
-  std::vector<std::string> toolFolders;
-  /// Their tools also replace those that the suite names.
-  bool prefersToolFolders = false;
-  /// Folders that have a site file.
-  std::vector<std::string> sites;
-  /// Folders that may have one somewhere below.
-  std::vector<std::string> builds;
-
-  auto operator<=>(const LitCall &) const = default;
-};
+using exec::LitCall;
 
 struct FolderQuestion {
   std::string folder;
@@ -61,14 +54,14 @@ struct FolderQuestion {
   auto operator<=>(const FolderQuestion &) const = default;
 };
 
-/// Starts lit once, and gives a folder for each question. A configuration that
-/// does not load is a failure of its folders, not an error.
-Expected<std::vector<SuiteFolder>> askLit(const LitCall &call,
+/// Gives a folder for each question. A configuration that does not load is a
+/// failure of its folders, not an error.
+Expected<std::vector<SuiteFolder>> askLit(exec::LitServer &lit,
                                           ArrayRef<FolderQuestion> questions,
-                                          exec::Executor &executor,
                                           std::chrono::seconds timeout);
 
 /// Reads an answer that is about `count` folders.
-Expected<std::vector<SuiteFolder>> readAnswer(StringRef path, size_t count);
+Expected<std::vector<SuiteFolder>> readAnswer(const llvm::json::Object &answer,
+                                              size_t count);
 
 } // namespace recheck::config

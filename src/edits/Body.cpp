@@ -107,7 +107,7 @@ Expected<Proposal> openShellAmongParts(const Test &test, const Workbench &bench,
   if (Error error = bench.executor.run({.stages = {shell}, .interactive = true})
                         .takeError())
     return error;
-  return Proposal::unchanged(file);
+  return makeError(Code::NotATest, wholeFile, "no change was asked for");
 }
 
 Expected<Proposal> regenerateBody(const Test &test, const Workbench &bench,
@@ -137,7 +137,7 @@ Expected<Proposal> regenerateBody(const Test &test, const Workbench &bench,
     lines.push_back({std::move(printed.text)});
   assignOwners(lines, engine::readersOf(*plan));
   return Proposal(file, engine::readDocument(file, *plan),
-                  testfile::Document(std::move(lines)));
+                  testfile::Document(std::move(lines)), {});
 }
 
 } // namespace recheck::edits

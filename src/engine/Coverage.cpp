@@ -65,8 +65,9 @@ std::string quoted(const std::set<std::string> &names, size_t most) {
 class Comparison {
 public:
   Comparison(const Document &before, const Document &after,
-             const Generation &generation, std::vector<Run> runs)
-      : generation(generation), runs(std::move(runs)),
+             const Generation &generation, const Contract &contract,
+             std::vector<Run> runs)
+      : generation(generation), contract(contract), runs(std::move(runs)),
         before(before, this->runs), after(after, this->runs) {}
 
   Diagnostics run() {
@@ -101,13 +102,12 @@ public:
   }
 
 private:
-  bool isAsScript() const {
-    return generation.observed && generation.observed->bench.asScript;
-  }
+  bool isAsScript() const { return contract.standsInForScript; }
 
   /// Otherwise a gap is an error only if it is new.
   bool demandsAll() const {
-    return generation.occasion == Occasion::FirstChecks;
+    return generation.occasion == Occasion::FirstChecks ||
+           !contract.allowsOldGaps;
   }
 
   void report(bool isError, Diagnostic diagnostic) {
@@ -216,21 +216,13 @@ private:
                           conflict.overlap ? "have prefixes that overlap for"
                                            : "share a prefix but disagree on");
     report(conflict.isError,
-           makeError(Code::ChecksLost, conflict.lines.front(),
-                     "{} {}, which {} unchecked", cause, quoted(names, 10),
+           makeError(alone ? Code::ChecksLost : Code::PrefixConflict,
+                     conflict.lines.front(), "{} {}, which {} unchecked", cause,
+                     quoted(names, 10),
                      conflict.isError ? "would be left" : "stays")
-               .withHint("{}", alone ? "make it print each function once"
-                                     : adviceOnConflict()));
-  }
-
-  const std::string &adviceOnConflict() {
-    if (advice.empty()) {
-      advice = generation.adviseOnConflict ? generation.adviseOnConflict() : "";
-      advice += advice.empty()
-                    ? "--merge-prefixes chooses prefixes that fit"
-                    : "; 'recheck --merge-prefixes' chooses all anew";
-    }
-    return advice;
+               .withHint("{}",
+                         alone ? "make it print each function once"
+                               : "--merge-prefixes chooses prefixes that fit"));
   }
 
   /// Tools that drive the scripts look for these words.
@@ -314,6 +306,7 @@ private:
   }
 
   const Generation &generation;
+  const Contract &contract;
   std::vector<Run> runs;
   Labels before;
   Labels after;
@@ -324,14 +317,14 @@ private:
   std::set<std::string> withoutSlot;
   std::set<std::string> vanished;
   unsigned vanishedFrom = 0;
-  std::string advice;
   Diagnostics diagnostics;
 };
 
 } // namespace
 
 Diagnostics compareCoverage(const Document &before, const Document &after,
-                            const Generation &generation) {
+                            const Generation &generation,
+                            const Contract &contract) {
   std::map<std::string, std::vector<Run>> byPart;
   for (const Run &run : generation.runs)
     byPart[run.part].push_back(run);
@@ -339,7 +332,7 @@ Diagnostics compareCoverage(const Document &before, const Document &after,
   for (auto &[part, runs] : byPart)
     llvm::append_range(
         diagnostics,
-        Comparison(before, after, generation, std::move(runs)).run());
+        Comparison(before, after, generation, contract, std::move(runs)).run());
   return diagnostics;
 }
 

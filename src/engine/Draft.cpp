@@ -2,7 +2,6 @@
 
 #include "Selection.h"
 #include "SlotOrder.h"
-#include "Variation.h"
 #include "recheck/testfile/Footer.h"
 
 namespace recheck::engine {
@@ -157,7 +156,7 @@ Expected<Document> Drafter::draft(formats::Repairs repairs) const {
   if (setup.hasMarkers)
     for (Line &line : draft)
       if (line.isAdded())
-        line.text = revealPatterns(std::move(line.text));
+        line.text = formats::revealPatterns(std::move(line.text));
   return Document(std::move(draft));
 }
 

@@ -1,70 +1,84 @@
 #include "recheck/engine/Gate.h"
 
 #include "Coverage.h"
+#include "FinalRun.h"
 #include "LostChecks.h"
 #include "LostSource.h"
-#include "Proof.h"
+#include "Repeats.h"
+
+#include "llvm/Support/FileSystem.h"
 
 namespace recheck::engine {
 namespace {
 
 /// The footer's `{{.*}}` lets a test pass that checks nothing.
-Error rejectHollowTest(const Proposal &proposal, const Workbench &bench) {
-  if (!proposal.generation || proposal.runs.empty() || bench.asScript ||
+Error rejectHollowTest(const Proposal &proposal) {
+  if (!proposal.generation() || proposal.runs().empty() ||
       llvm::any_of(proposal.after().checks(),
                    std::mem_fn(&testfile::Check::hasContent)))
     return Error::success();
-  return makeError(Code::ChecksLost, proposal.runs.front().line,
+  return makeError(Code::ChecksLost, proposal.runs().front().line,
                    "the test would check nothing")
       .withHint("--include-generated-funcs checks functions that the source "
                 "does not define, and --check-globals all checks data");
 }
 
-Error confirmOrderOfOutput(const Proposal &proposal) {
-  const Observed &observed = *proposal.generation->observed;
-  // A frontend prints in the order of its source.
-  if (observed.setup.options.checkGlobals != testfile::CheckGlobals::All ||
-      observed.setup.profile->isFrontend)
-    return Error::success();
-  for (const Run &run : proposal.generation->runs)
-    if (Error error = run.format->confirmRepeatable(
-            run, proposal.before(), proposal.after(),
-            observed.execution->runner()))
-      return error;
-  return Error::success();
+/// Whether the change may be written although a line that it leaves fails.
+bool allowsFailures(const Test &old, const Proposal &proposal,
+                    const Contract &contract, const Workbench &bench) {
+  using enum Contract::OtherFailures;
+  // Taking a header away, or part of a change, must not break a test.
+  if (contract.otherFailures == Refuse || proposal.details().remainder ||
+      (proposal.generation() && proposal.runs().empty()))
+    return false;
+  if (contract.otherFailures == Report)
+    return true;
+  auto findings = llvm::expectedToOptional(
+      runFinalText(old, Proposal::unchanged(proposal.file()), contract, bench));
+  return findings && llvm::any_of(*findings, std::mem_fn(&Diagnostic::isError));
 }
 
 } // namespace
 
 Expected<Approved> gate(const OriginalFile &original, const Proposal &proposal,
-                        const Workbench &bench) {
+                        const Contract &contract, const Workbench &bench) {
   assert(proposal.file().bytes() == original.bytes &&
          "the proposal starts from the file");
   Diagnostics findings;
-  if (proposal.generation)
+  if (proposal.generation())
     findings = compareCoverage(proposal.before(), proposal.after(),
-                               *proposal.generation);
-  if (!proposal.changesFile()) {
+                               *proposal.generation(), contract);
+  Test old{original.path, original.bytes, /*named=*/true,
+           original.storage == OriginalFile::Storage::Disk};
+  Test final = old;
+  if (proposal.changesFile()) {
+    if (Error error = toError(findings))
+      return error;
+    if (Error error = contract.standsInForScript ? Error::success()
+                                                 : rejectHollowTest(proposal))
+      return error;
+    llvm::append_range(findings, quoteLostChecks(proposal));
+    llvm::append_range(findings, quoteLostSource(proposal));
+    if (llvm::sys::fs::file_status file;
+        old.isOnDisk && !status(old.path, file) && file.getLinkCount() > 1)
+      findings.push_back(makeWarning(
+          wholeFile, "the file has other hard links, which keep the old text"));
+    final = {original.path, proposal.text(), true, /*isOnDisk=*/false,
+             /*variant=*/writesFirstChecks(proposal) ? 1U : 0U};
+  } else {
     // Nothing is lost by leaving a file alone.
     for (Diagnostic &gap : findings)
       gap.severity = std::min(gap.severity, Severity::Warning);
-    return Approved(original, original.bytes, std::move(findings));
   }
-  if (Error error = toError(findings))
-    return error;
-  if (Error error = rejectHollowTest(proposal, bench))
-    return error;
-  llvm::append_range(findings, quoteLostChecks(proposal));
-  llvm::append_range(findings, quoteLostSource(proposal));
 
-  Expected<Diagnostics> failures = proveRunLines(
-      {.path = original.path, .text = proposal.text(), .isOnDisk = false},
-      proposal, bench);
+  Expected<Diagnostics> failures =
+      runFinalText(final, proposal, contract, bench);
   if (!failures)
     return failures.takeError();
-  if (Error error = proposal.generation ? confirmOrderOfOutput(proposal)
-                                        : Error::success())
-    return error;
+  if (proposal.changesFile() &&
+      llvm::any_of(*failures, std::mem_fn(&Diagnostic::isError)) &&
+      !allowsFailures(old, proposal, contract, bench))
+    return locateInFile(toError(*failures), proposal);
   llvm::append_range(findings, *failures);
   return Approved(original, proposal.text(), std::move(findings));
 }

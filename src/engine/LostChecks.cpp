@@ -62,11 +62,12 @@ class LossFinder {
 public:
   explicit LossFinder(const Proposal &proposal)
       : proposal(proposal),
-        whole(proposal.remainder ? proposal.remainder->whole->after()
-                                 : proposal.after()),
-        kept(proposal.accountedFor) {
-    if (proposal.generation)
-      for (const Run &run : proposal.generation->runs)
+        whole(proposal.details().remainder
+                  ? proposal.details().remainder->whole->after()
+                  : proposal.after()),
+        kept(proposal.details().accountedFor) {
+    if (proposal.generation())
+      for (const Run &run : proposal.generation()->runs)
         for (const std::string &prefix : run.oldPrefixes)
           readers.try_emplace(prefix, &run);
     for (const Check &check : proposal.after().checks())
@@ -163,7 +164,7 @@ Diagnostics quoteLostChecks(const Proposal &proposal) {
                                           : "check, which no new one replaces,",
                                       StringRef(line.text).trim()));
   }
-  if (proposal.generation && !diagnostics.empty())
+  if (proposal.generation() && !diagnostics.empty())
     diagnostics.back().hint = "to keep a check, put it between 'UTC_ARGS: "
                               "--disable' and 'UTC_ARGS: --enable' comments";
   return diagnostics;

@@ -41,7 +41,7 @@ std::vector<const Line *> findLostLines(const Proposal &proposal) {
 
 Diagnostics quoteLostSource(const Proposal &proposal) {
   StringRef old = proposal.file().bytes();
-  if (!proposal.generation || !testfile::findConflicts(old).lines.empty())
+  if (!proposal.generation() || !testfile::findConflicts(old).lines.empty())
     return {};
   Diagnostics quotes;
   if (std::optional<testfile::Header> header = testfile::findHeader(old);

@@ -2,8 +2,8 @@
 
 #include "Admission.h"
 #include "Reading.h"
-#include "SecondCopy.h"
 #include "Selection.h"
+#include "Variation.h"
 #include "recheck/engine/Section.h"
 #include "recheck/exec/Targets.h"
 #include "recheck/support/Text.h"
@@ -39,8 +39,18 @@ Expected<Test> expand(const Test &test, const Profile *profile,
   return test;
 }
 
-/// Under `not`, a missing target passes for the expected failure.
-Error findHiddenLackOfTarget(ArrayRef<Run> runs) {
+/// Finds a fault that no RUN line in `runs` has shown.
+Error findHiddenFailure(ArrayRef<Run> runs, exec::Runner &runner) {
+  // A mistake in a RUN line may be why lit has come to no FileCheck call.
+  if (runs.empty() && runner.verdictOfLit()) {
+    Diagnostics faults = runner.runOtherLines();
+    llvm::copy_if(
+        runner.plan().obstacles, std::back_inserter(faults),
+        [](const Diagnostic &it) { return it.code != Code::Unsupported; });
+    if (!faults.empty())
+      return faults.front();
+  }
+  // Under `not`, a missing target passes for the expected failure.
   auto complains = [](StringRef said) {
     return exec::stopsForTarget(said.split('\n').first);
   };
@@ -86,7 +96,7 @@ Error requireRuns(const Selection &selection, Occasion occasion, bool isAsked,
   return skipForLackOfRuns();
 }
 
-/// Plans and runs the RUN lines, into `observed.execution`.
+/// Plans and runs the RUN lines, into `observed.runner`.
 Expected<Selection> execute(const Test &test, const Request &request,
                             const Admission &admission, Observed &observed) {
   const Workbench &bench = observed.bench;
@@ -105,8 +115,9 @@ Expected<Selection> execute(const Test &test, const Request &request,
   if (isHandWritten && !bench.asScript)
     return skip("its checks are hand-written")
         .withHint("--adopt replaces them by generated ones");
-  if (Error error = Execution::start(test, std::move(*plan), bench)
-                        .moveInto(observed.execution))
+  observed.plan = std::move(*plan);
+  if (Error error =
+          runTest(test, observed.plan, bench).moveInto(observed.runner))
     return error;
 
   bool choosesTool =
@@ -123,15 +134,17 @@ Expected<Selection> execute(const Test &test, const Request &request,
                   .isNew = isFirst && !request.adopt,
                   .takeAll = isFirst && !isHandWritten,
                   .onlyThatKind = isFirst && request.profile != nullptr},
-                 *observed.execution, observed.notes);
-  if (Error error = selection ? findHiddenLackOfTarget(selection->runs)
-                              : selection.takeError()) {
+                 *observed.runner, observed.notes);
+  if (Error error = selection
+                        ? findHiddenFailure(selection->runs, *observed.runner)
+                        : selection.takeError()) {
     Diagnostic failure = toDiagnostics(std::move(error)).front();
     std::string excuse =
         bench.asScript
             ? ""
-            : excuseFor(failure, test, observed.execution->plan(), bench);
-    // llc takes a last `...` for a key then.
+            : excuseFor(failure, test, observed.runner->plan(), bench);
+    // A MIR test that ends in `...` with no line feed after it makes llc's YAML
+    // parser fail, with a message that does not hint at the cause.
     if (failure.code == Code::ToolFailed && !test.text.ends_with('\n'))
       failure.hint +=
           "\n  the file's last line has no line end, which may be the cause";
@@ -141,7 +154,7 @@ Expected<Selection> execute(const Test &test, const Request &request,
           *selection, setup.occasion,
           !bench.asScript &&
               (choosesTool || (test.named && request.profile != nullptr)),
-          observed.execution->plan(), bench.catalog))
+          observed.runner->plan(), bench.catalog))
     return error;
   return selection;
 }
@@ -228,10 +241,10 @@ Error survey(Observed &observed) {
         for (const merge::Unit &unit : run.units)
           compilations.back().functions.push_back(unit.name);
       }
-    if (Error error = observed.setup.language()
-                          .survey(section.context, compilations,
-                                  observed.execution->runner())
-                          .moveInto(observed.layouts[section.part]))
+    if (Error error =
+            observed.setup.language()
+                .survey(section.context, compilations, *observed.runner)
+                .moveInto(observed.layouts[section.part]))
       return error;
   }
   return Error::success();
@@ -246,13 +259,13 @@ void runOtherReaders(const Observed &observed) {
     ours.insert(run.source);
   }
   std::vector<const lit::CheckCall *> readers;
-  for (const lit::CheckCall &call : observed.execution->plan().calls)
+  for (const lit::CheckCall &call : observed.runner->plan().calls)
     if (call.readsTest() && !call.hypothetical && !ours.contains(&call) &&
         llvm::any_of(call.check.prefixes, [&](StringRef prefix) {
           return generated.contains(prefix);
         }))
       readers.push_back(&call);
-  observed.execution->run(readers);
+  observed.runner->run(readers);
 }
 
 } // namespace
@@ -273,7 +286,6 @@ observe(const Test &test, const Request &request, const Workbench &bench) {
 
   auto observed = std::make_shared<Observed>(
       Observed{bench, {test.path, admission->occasion}, TestFile(test.text)});
-  observed->isOnDisk = test.isOnDisk;
   Setup &setup = observed->setup;
   if (Error error = resolveOptions(*admission, bench).moveInto(setup.options))
     return error;
@@ -304,8 +316,8 @@ observe(const Test &test, const Request &request, const Workbench &bench) {
     return error;
   if (Error error = survey(*observed))
     return error;
-  if (Error error = request.hidesVariation ? hideVariation(*expanded, *observed)
-                                           : Error::success())
+  if (Error error = test.hidesVariation ? hideVariation(*expanded, *observed)
+                                        : Error::success())
     return error;
   runOtherReaders(*observed);
   return observed;

@@ -5,6 +5,7 @@
 #include "recheck/exec/Targets.h"
 #include "recheck/languages/Triple.h"
 #include "recheck/support/Files.h"
+#include "recheck/support/Footprint.h"
 #include "recheck/support/Text.h"
 #include "recheck/support/Words.h"
 
@@ -85,6 +86,29 @@ std::vector<lit::Directive> directivesOf(const Test &test) {
       .value_or(std::vector<lit::Directive>());
 }
 
+Expected<exec::LitAdditions> additionsForLit(const Test &test,
+                                             const Workbench &bench) {
+  std::vector<lit::Directive> directives = directivesOf(test);
+  exec::Features features = featuresOf(directives, test, bench);
+  auto substitutions =
+      substitutionsFor(directives, features, bench).forLit([&](StringRef text) {
+        return features.holds(text);
+      });
+  if (!substitutions)
+    return substitutions.takeError();
+  return exec::LitAdditions{*substitutions, features.listFor(directives)};
+}
+
+exec::RunnerOptions runnerOptionsFor(const Test &test, const Workbench &bench) {
+  return {.path = inRealFolder(test.path),
+          .text = test.text,
+          .isOnDisk = test.isOnDisk,
+          .variant = test.variant,
+          .timeout = bench.timeout,
+          .needsTargets = !bench.asScript,
+          .shell = bench.settings.shell};
+}
+
 } // namespace
 
 Expected<lit::Plan> planTest(const Test &test, const Workbench &bench,
@@ -108,8 +132,7 @@ Expected<lit::Plan> planTest(const Test &test, const Workbench &bench,
        .unknownOptions = options.skipsUnknownOptions
                              ? filecheck::UnknownOptions::PassOver
                              : filecheck::UnknownOptions::Reject,
-       .footprint = bench.executor.footprint(),
-       .keepsOrder = options.keepsOrder});
+       .footprint = bench.executor.footprint()});
   if (plan)
     forEachCommand(*plan, [&](lit::Command &command) {
       // A suite turns `opt` into a path; the toolchain will do so again.
@@ -120,6 +143,37 @@ Expected<lit::Plan> planTest(const Test &test, const Workbench &bench,
         llvm::append_range(command.words, *arguments);
     });
   return plan;
+}
+
+Expected<std::shared_ptr<exec::Runner>>
+runTest(const Test &test, lit::Plan plan, const Workbench &bench) {
+  return exec::Runner::start(
+      std::move(plan), runnerOptionsFor(test, bench),
+      [&] { return additionsForLit(test, bench); }, *bench.settings.toolchain,
+      bench.executor, bench.pool);
+}
+
+bool passesRealLit(const Test &test, const Workbench &bench) {
+  if (!test.isOnDisk || !bench.settings.shell.isSuite)
+    return false;
+  // The cache could not know what that run has read.
+  if (Footprint *footprint = bench.executor.footprint())
+    footprint->giveUp("lit has run it");
+  auto plan = llvm::expectedToOptional(planTest(test, bench));
+  auto additions = llvm::expectedToOptional(additionsForLit(test, bench));
+  return additions &&
+         llvm::expectedToOptional(exec::passesInRealFolder(
+             plan.value_or(lit::Plan()), runnerOptionsFor(test, bench),
+             *additions, *bench.settings.toolchain)) == true;
+}
+
+Expected<std::shared_ptr<exec::Runner>> runTest(const Test &test,
+                                                const Workbench &bench) {
+  Expected<lit::Plan> plan =
+      planTest(test, bench, {.skipsUnknownOptions = bench.asScript});
+  if (!plan)
+    return plan.takeError();
+  return runTest(test, std::move(*plan), bench);
 }
 
 std::string reasonToSkip(const Test &test, const Workbench &bench) {
@@ -152,11 +206,6 @@ std::string excuseFor(const Diagnostic &failure, const Test &test,
                       const lit::Plan &plan, const Workbench &bench) {
   if (failure.code != Code::ToolFailed)
     return "";
-  std::vector<lit::Directive> directives = directivesOf(test);
-  if (std::string reason =
-          featuresOf(directives, test, bench).reasonForFailure(directives);
-      !reason.empty())
-    return reason;
   Lines lines = testfile::TestFile(test.text).lines();
   for (const lit::Step &step : plan.steps)
     for (const lit::Command &command : step.pipeline.commands) {

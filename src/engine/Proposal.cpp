@@ -1,7 +1,7 @@
 #include "recheck/engine/Proposal.h"
 
-#include "Impact.h"
 #include "recheck/engine/Draft.h"
+#include "recheck/support/Terminal.h"
 #include "recheck/testfile/TakeUnits.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -90,6 +90,25 @@ void takeRunLines(const Document &edited, Lines &lines) {
       line.text = text;
 }
 
+/// Adds to `notes` what `next` has to say about the hand-written lines that it
+/// edits in the result of `first`. `warnings` are already placed in the file.
+void addLaterNotes(ArrayRef<Diagnostic> warnings, const Proposal &first,
+                   const Proposal &next, Diagnostics &notes) {
+  for (const Diagnostic &warning : warnings)
+    if (llvm::none_of(notes, [&](const Diagnostic &known) {
+          return known.place.line == warning.place.line;
+        }))
+      notes.push_back(warning);
+  // Amid regenerated lines, the edits are not shown one by one.
+  if (first.generation())
+    for (const LineEdit &edit : next.lineEdits())
+      if (!edit.after.empty())
+        notes.push_back(
+            makeNote(first.after().placeOf(std::max(edit.line, 1U) - 1),
+                     "a hand-written check is now: {}",
+                     printable(StringRef(edit.after).trim())));
+}
+
 } // namespace
 
 void Generation::narrowTo(function_ref<bool(const UnitId &)> isChosen) {
@@ -98,21 +117,29 @@ void Generation::narrowTo(function_ref<bool(const UnitId &)> isChosen) {
   std::erase_if(placed, std::not_fn(isChosen));
 }
 
-Proposal::Proposal(testfile::TestFile file, Document before, Document after)
+Proposal::Proposal(testfile::TestFile file, Document before, Document after,
+                   Details details)
     : original(std::move(file)), old(std::move(before)),
-      edited(std::move(after)), bytes(original.join(edited.lines())) {}
+      edited(std::move(after)), bytes(original.join(edited.lines())),
+      known(std::move(details)) {}
 
 Proposal Proposal::unchanged(const testfile::TestFile &file) {
   Document document(file.lines());
-  Proposal proposal(file, document, document);
+  Proposal proposal(file, document, document, {});
   // Joining would end a last line that has no line end.
   proposal.bytes = file.bytes();
   return proposal;
 }
 
+Proposal Proposal::with(function_ref<void(Details &)> change) const {
+  Proposal result = *this;
+  change(result.known);
+  return result;
+}
+
 std::vector<Change> Proposal::changes() const {
   std::vector<Change> list;
-  for (const RunSummary &run : runs) {
+  for (const RunSummary &run : known.runs) {
     ChecksByUnit olds = checksSeen(old, run.oldPrefixes, run.part);
     ChecksByUnit news = checksSeen(edited, run.prefixes, run.part);
     for (StringRef unit : llvm::make_first_range(olds))
@@ -151,36 +178,34 @@ Expected<Proposal>
 Proposal::narrowedTo(function_ref<bool(const UnitId &)> isChosen) const {
   assert(
       llvm::all_of(
-          runs,
+          known.runs,
           [](const RunSummary &run) {
             return ArrayRef(run.prefixes).take_front(run.oldPrefixes.size()) ==
                    ArrayRef(run.oldPrefixes);
           }) &&
       "the units that stay keep their prefixes");
   Lines lines = takeUnits(old, edited, isChosen);
-  for (const RunSummary &run : runs)
+  for (const RunSummary &run : known.runs)
     defineMissingVariables(lines, run.prefixes, edited);
-  if (llvm::any_of(runs, [](const RunSummary &run) {
+  if (llvm::any_of(known.runs, [](const RunSummary &run) {
         return run.prefixes != run.oldPrefixes;
       }))
     takeRunLines(edited, lines);
   Proposal narrowed = withResult(std::move(lines));
-  narrowed.evidence = evidence;
-  if (generation)
-    narrowed.generation->narrowTo(isChosen);
-  for (const RunSummary &run : runs)
+  if (known.generation)
+    narrowed.known.generation->narrowTo(isChosen);
+  for (const RunSummary &run : known.runs)
     if (Error error = findOrphanedUse(old, narrowed.edited, run))
       return error;
   return narrowed;
 }
 
 Proposal Proposal::withResult(Lines lines) const {
-  if (generation)
-    renewHeaderAndFooter(lines, edited, *generation);
+  if (known.generation)
+    renewHeaderAndFooter(lines, edited, *known.generation);
   Proposal result = *this;
   result.edited = Document(std::move(lines));
   result.bytes = original.join(result.edited.lines());
-  result.evidence.clear();
   return result;
 }
 
@@ -197,49 +222,63 @@ Proposal Proposal::startingFrom(testfile::TestFile file, Document before,
   result.original = std::move(file);
   result.old = std::move(before);
   result.edited = Document(std::move(lines));
-  result.accountedFor.clear();
-  result.accountedFor.insert_range(llvm::map_range(accountedFor, originOf));
-  for (RunSummary &run : result.runs)
+  result.known.accountedFor.clear();
+  result.known.accountedFor.insert_range(
+      llvm::map_range(known.accountedFor, originOf));
+  for (RunSummary &run : result.known.runs)
     run.line = originOf(run.line);
-  if (result.generation)
-    for (Run &run : result.generation->runs)
+  if (result.known.generation)
+    for (Run &run : result.known.generation->runs)
       run.line = originOf(run.line);
-  for (Diagnostic &note : result.notes)
+  for (Diagnostic &note : result.known.notes)
     if (note.file.empty() && note.place.line != 0)
-      note.place = originOf(note.place.line);
+      note.place = originOf(note.place.line) != 0 ? originOf(note.place.line)
+                                                  : wholeFile;
   return result;
 }
 
 Proposal Proposal::followedBy(const Proposal &next) const {
   assert(next.file().bytes() == bytes && "the next change starts from ours");
+  if (!next.changesFile() && !(generation() && next.generation()))
+    return with([&](Details &details) { details.basis = next.known.basis; });
   std::vector<unsigned> origins;
   for (const Line &line : edited.lines())
     origins.push_back(line.number);
   Proposal result = next.startingFrom(original, old, origins);
 
-  // What was asked for and what the file had are known only to the first.
-  result.runs = runs;
-  result.notes = notes;
-  result.accountedFor = accountedFor;
-  result.mustPass = mustPass;
-  result.provesEveryLine = provesEveryLine;
-  if (!generation || !result.generation)
-    return result;
-  result.generation->occasion = generation->occasion;
-  for (Run &run : result.generation->runs)
-    for (const Run &first : generation->runs)
-      if (first.line == run.line && first.prefixes == run.prefixes)
-        run.oldPrefixes = first.oldPrefixes;
+  // Only the first proposal knows the old prefixes, and why it was made.
+  Details &details = result.known;
+  Diagnostics laterNotes = std::exchange(details.notes, known.notes);
+  details.runs = known.runs;
+  details.accountedFor.insert_range(known.accountedFor);
+  details.editsHandWritten |= known.editsHandWritten;
+  if (!details.generation) {
+    details.generation = known.generation;
+    addLaterNotes(laterNotes, *this, next, details.notes);
+  } else if (known.generation) {
+    details.generation->occasion = known.generation->occasion;
+    for (Run &run : details.generation->runs)
+      for (const Run &first : known.generation->runs)
+        if (first.line == run.line && first.prefixes == run.prefixes)
+          run.oldPrefixes = first.oldPrefixes;
+  }
   return result;
 }
 
-void Proposal::addEvidence(const std::shared_ptr<Execution> &execution,
-                           const profiles::Catalog &catalog) {
-  Impact impact(old, edited, execution->plan(), catalog);
-  for (auto [call, output] : execution->outputs())
-    if (output->failure.empty() && !impact.mayChangeOutputOf(*call))
-      evidence.try_emplace(commandsOf(*call, execution->plan()), execution,
-                           &output->text);
+Error locateInFile(Error error, size_t lineCount,
+                   function_ref<Place(size_t)> placeOf) {
+  Diagnostics diagnostics = toDiagnostics(std::move(error));
+  for (Diagnostic &diagnostic : diagnostics)
+    if (unsigned line = diagnostic.place.line;
+        diagnostic.file.empty() && line != 0 && line <= lineCount)
+      diagnostic.place = placeOf(line - 1);
+  return toError(diagnostics);
+}
+
+Error locateInFile(Error error, const Proposal &proposal) {
+  return locateInFile(
+      std::move(error), proposal.after().lines().size(),
+      [&](size_t index) { return proposal.after().placeOf(index); });
 }
 
 } // namespace recheck::engine

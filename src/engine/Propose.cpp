@@ -3,6 +3,7 @@
 #include "Coverage.h"
 #include "Variation.h"
 #include "Verify.h"
+#include "recheck/formats/Warnings.h"
 #include "recheck/languages/Triple.h"
 
 namespace recheck::engine {
@@ -19,55 +20,40 @@ constexpr std::array attempts{
     Repairs{.exactCoverage = true, .safeGlobals = true, .anchoredLabels = true},
 };
 
-/// The output of `run` if the test were `document`, as far as we can foresee
-/// it.
-std::shared_ptr<const std::string>
-inputFor(const Run &run, const Document &document, const Observed &observed) {
-  if (auto moved = run.format->renumber(
-          run.actualOutput->text, observed.execution->runner().sourcePath(),
-          document.lines()))
-    return std::make_shared<const std::string>(std::move(*moved));
-  return {observed.execution, &run.actualOutput->text};
-}
-
-/// Every call that has run, with the prefixes that `runs` give it.
-std::vector<Verification> verificationsOf(const Document &document,
-                                          ArrayRef<Run> runs,
-                                          const Observed &observed) {
+/// Matches `document` against every call that has run, with the prefixes that
+/// `runs` give it. Of a draft, only the added checks have to pass.
+Expected<bool> passes(const Document &document, ArrayRef<Run> runs,
+                      const Observed &observed, bool isOldText) {
+  std::deque<std::string> renumbered;
   std::vector<Verification> verifications;
-  std::set<const lit::CheckCall *> seen;
-  for (const Run &run : runs) {
-    filecheck::Call call = run.source->check;
-    call.defaultPrefix &= call.prefixes == run.prefixes;
-    call.prefixes = run.prefixes;
-    verifications.push_back(
-        {run.source, std::move(call), inputFor(run, document, observed)});
-    seen.insert(run.source);
-  }
-  for (auto [call, output] : observed.execution->outputs())
-    if (output->failure.empty() && seen.insert(call).second)
-      verifications.push_back(
-          {call, call->check, {observed.execution, &output->text}});
-  return verifications;
-}
-
-Expected<bool> passesAsItIs(const Observed &observed) {
-  std::vector<Verification> all =
-      verificationsOf(observed.document, observed.runs, observed);
-  for (const Verification &each : all)
-    if (!findUnusedPrefix(observed.document, each.call).empty())
+  for (const lit::CheckCall &call : observed.runner->plan().calls) {
+    const exec::Output *output = observed.runner->outputOf(call);
+    if (output == nullptr || !output->failure.empty() || !call.readsTest())
+      continue;
+    Verification &added =
+        verifications.emplace_back(&call, call.check, output->text);
+    if (isOldText &&
+        !findUnusedPrefix(call.check, observed.file.bytes()).empty())
       return false;
-  auto mismatches = verify(observed.document, all, observed.bench);
+    const Run *run = std::ranges::find(runs, &call, &Run::source);
+    if (run == runs.end())
+      continue;
+    added.call.defaultPrefix &= call.check.prefixes == run->prefixes;
+    added.call.prefixes = run->prefixes;
+    if (auto moved = run->format->renumber(
+            output->text, observed.runner->sourcePath(), document.lines()))
+      added.input = renumbered.emplace_back(std::move(*moved));
+  }
+  auto mismatches = verify(document, verifications, observed.bench);
   if (!mismatches)
     return mismatches.takeError();
-  return mismatches->empty();
+  return isOldText ? mismatches->empty()
+                   : llvm::none_of(*mismatches, std::mem_fn(&Mismatch::isNew));
 }
 
-/// `shape` turns a draft into the document to judge. With `trustsOldText`, one
-/// that equals the file is taken unseen.
+/// `shape`, if set, turns a draft into the document to judge.
 Expected<RatedDraft>
 chooseDraft(const Observed &observed, const Drafter &drafter,
-            bool trustsOldText,
             function_ref<Expected<Document>(const Document &)> shape) {
   std::vector<Run> runs = drafter.runs();
   Document first;
@@ -85,16 +71,13 @@ chooseDraft(const Observed &observed, const Drafter &drafter,
     };
     if (llvm::any_of(failed, isSame))
       continue;
-    if (!trustsOldText || !isSame(observed.document)) {
-      std::vector<Verification> all = verificationsOf(*shaped, runs, observed);
-      auto mismatches = verify(*shaped, all, observed.bench);
-      if (!mismatches)
-        return mismatches.takeError();
-      if (llvm::any_of(*mismatches, std::mem_fn(&Mismatch::isNew))) {
-        first = failed.empty() ? *draft : first;
-        failed.push_back(std::move(*shaped));
-        continue;
-      }
+    Expected<bool> fits = passes(*shaped, runs, observed, /*isOldText=*/false);
+    if (!fits)
+      return fits.takeError();
+    if (!*fits) {
+      first = failed.empty() ? *draft : first;
+      failed.push_back(std::move(*shaped));
+      continue;
     }
     return RatedDraft{std::move(*draft),
                       failed.empty() ? Quality::Plain : Quality::NeedsRepairs};
@@ -102,78 +85,63 @@ chooseDraft(const Observed &observed, const Drafter &drafter,
   return RatedDraft{first, Quality::Fails};
 }
 
-void warnAboutIgnoredNames(const Run &run, llvm::StringSet<> &reported,
-                           Diagnostics &diagnostics) {
-  constexpr StringLiteral complaint = "' is not a recognized ";
-  for (StringRef said :
-       {StringRef(run.output->errors), StringRef(run.output->text)})
-    for (size_t at = said.find(complaint); at != StringRef::npos;
-         at = said.find(complaint, at + 1)) {
-      StringRef name = said.take_front(at).rsplit('\'').second;
-      StringRef what = said.drop_front(at + complaint.size()).split(' ').first;
-      if (reported.insert(name).second)
-        diagnostics.push_back(
-            makeWarning(run.line, "'{}' ignored the unknown {} '{}'",
-                        run.compiler->name(), what, name)
-                .withHint("the checks describe code generated without it"));
-    }
-}
-
 /// Says what would pass FileCheck and yet deserves a look.
-Error warnAboutOutput(const Drafter &drafter, Diagnostics &notes) {
-  llvm::StringSet<> reported;
-  for (const Section &section : drafter.sections())
-    for (const std::vector<const Run *> &runs : section.runsByFormat()) {
-      for (const Run *run : runs)
-        warnAboutIgnoredNames(*run, reported, notes);
+Error warnAboutOutput(const Drafter &drafter, const Observed &observed,
+                      Diagnostics &notes) {
+  for (const Section &section : drafter.sections()) {
+    formats::warnAboutCommands(section.runs, notes);
+    if (observed.setup.occasion == Occasion::FirstChecks)
+      formats::warnAboutNewTest(section.runs, section.context,
+                                observed.setup.language(), notes);
+    for (const std::vector<const Run *> &runs : section.runsByFormat())
       if (Error error =
               runs.front()->format->addWarnings(runs, section.context, notes))
         return error;
-    }
+  }
   return Error::success();
 }
 
-Proposal makeProposal(const std::shared_ptr<const Observed> &observed,
-                      const Drafter &drafter, Document after) {
-  Proposal proposal(observed->file, observed->document, std::move(after));
-  proposal.generation = {observed, observed->setup.occasion, drafter.runs(),
-                         drafter.placedUnits()};
-  for (const Run &run : proposal.generation->runs) {
+/// The details that every proposal for `runs` has, also one that changes
+/// nothing.
+Proposal::Details detailsFor(ArrayRef<Run> runs, const Observed &observed) {
+  Proposal::Details details;
+  // With more arguments for the frontend, it was not the test that ran.
+  if (observed.setup.options.frontendArguments.empty())
+    details.basis = observed.runner;
+  for (const Run &run : runs) {
     ArrayRef<Line> lines =
-        linesOfPart(observed->source, run.part, observed->runs);
-    proposal.runs.push_back({run.line, describe(run.source->producers),
-                             languages::targetOf(*run.source, lines), run.part,
-                             run.oldPrefixes, run.prefixes,
-                             run.format->traits.instructions});
+        linesOfPart(observed.source, run.part, observed.runs);
+    details.runs.push_back({run.line, describe(run.source->producers),
+                            languages::targetOf(*run.source, lines), run.part,
+                            run.oldPrefixes, run.prefixes,
+                            run.format->traits.instructions});
   }
-  return proposal;
+  return details;
 }
 
-/// Says whether the new text needs another round, and hands on the outputs that
-/// still hold for it.
-void addEvidence(const Observed &observed, Quality quality,
-                 Proposal &proposal) {
+Dependence findDependence(const Document &after, const Observed &observed,
+                          Quality quality) {
   const Setup &setup = observed.setup;
   std::vector<languages::Compilation> compilations;
   for (const Run &run : observed.runs)
     compilations.push_back({run.source, run.actualOutput->text});
-  bool outputMayChange = setup.language().changesOutput(
-      setup.path, observed.source, proposal.after().lines(), compilations);
   // Names that a repair gave are kept, and may make the repair needless.
   bool namesMayChange = quality == Quality::NeedsRepairs &&
                         setup.profile->format.traits.keepsOldNames &&
                         !setup.quirks.script.forgetsOldNames;
-  if (proposal.changesFile() && (outputMayChange || namesMayChange))
-    proposal.rerun = Proposal::Rerun::OwnEffects;
-  else if (proposal.changesFile() && mayDependOnFile(proposal, observed))
-    proposal.rerun = Proposal::Rerun::Location;
-  if (proposal.changesFile() && outputMayChange)
-    return;
-  for (const Run &run : observed.runs)
-    proposal.evidence[commandsOf(*run.source, observed.execution->plan())] =
-        inputFor(run, proposal.after(), observed);
-  if (observed.execution->outputs().size() > observed.runs.size())
-    proposal.addEvidence(observed.execution, observed.bench.catalog);
+  if (namesMayChange ||
+      setup.language().changesOutput(setup.path, observed.source, after.lines(),
+                                     compilations))
+    return Dependence::OnLines;
+  if (mayDependOnPath(after, observed))
+    return Dependence::OnPlace;
+  bool hasLineNumbers = llvm::any_of(observed.runs, [&](const Run &run) {
+    return run.format
+        ->renumber(run.actualOutput->text, observed.runner->sourcePath(),
+                   after.lines())
+        .has_value();
+  });
+  return hasLineNumbers ? Dependence::Foreseen : Dependence::None;
 }
 
 Expected<Proposal> narrow(const Proposal &whole, const UnitSet &chosen,
@@ -188,15 +156,6 @@ Expected<Proposal> narrow(const Proposal &whole, const UnitSet &chosen,
             chosen.contains(
                 {unit.part, testfile::withoutDetail(unit.name).str()}));
   });
-}
-
-void noteIdleHeader(const Observed &observed, Proposal &proposal) {
-  if (!observed.runs.empty() || !observed.setup.quirks.script.dropsIdleHeader)
-    return;
-  proposal.mustPass = true;
-  proposal.notes.push_back(
-      makeNote(1, "no RUN line uses {}, so the header does not belong here",
-               observed.setup.profile->tool));
 }
 
 /// Only the opening comments of an expanded template are lines of the file.
@@ -225,28 +184,38 @@ Expected<Proposal> propose(const std::shared_ptr<const Observed> &observed,
   if (!drafter)
     return drafter.takeError();
   UnitSet units;
-  if (policy.choose) {
+  if (policy.choose)
     if (Error error =
             policy.choose(*observed, drafter->placedUnits()).moveInto(units))
       return error;
-    if (units.empty())
-      return Proposal::unchanged(observed->file);
-  }
-
-  if (policy.onlyFailing && testfile::findHeader(observed->file.bytes())) {
-    Expected<bool> passes = passesAsItIs(*observed);
-    if (!passes)
-      return passes.takeError();
-    if (*passes)
-      return Proposal::unchanged(observed->file);
-  }
-  if (Error error = warnAboutOutput(*drafter, piece.notes))
+  bool isDone = policy.choose && units.empty();
+  if (!isDone && policy.onlyFailing &&
+      testfile::findHeader(observed->file.bytes()))
+    if (Error error =
+            passes(observed->document, observed->runs, *observed, true)
+                .moveInto(isDone))
+      return error;
+  if (isDone ||
+      (policy.onlyFailing && observed->runner->verdictOfLit() == true &&
+       testfile::findHeader(observed->file.bytes())))
+    return Proposal::unchanged(observed->file).with([&](auto &details) {
+      details = detailsFor(observed->runs, *observed);
+    });
+  if (Error error = warnAboutOutput(*drafter, *observed, piece.notes))
     return error;
+  if (observed->runs.empty() && observed->setup.quirks.script.dropsIdleHeader)
+    piece.notes.push_back(
+        makeNote(1, "no RUN line uses {}, so the header does not belong here",
+                 observed->setup.profile->tool));
 
+  Proposal::Details details = detailsFor(drafter->runs(), *observed);
+  details.generation = {observed, observed->setup.occasion, drafter->runs(),
+                        drafter->placedUnits()};
+  details.notes = piece.notes;
+  details.accountedFor = piece.accountedFor;
   auto proposalFor = [&](Document draft) -> Expected<Proposal> {
-    Proposal whole = makeProposal(observed, *drafter, std::move(draft));
-    whole.notes = piece.notes;
-    whole.accountedFor = piece.accountedFor;
+    Proposal whole(observed->file, observed->document, std::move(draft),
+                   details);
     return policy.choose ? narrow(whole, units, policy) : std::move(whole);
   };
   auto shape = [&](const Document &draft) -> Expected<Document> {
@@ -257,22 +226,22 @@ Expected<Proposal> propose(const std::shared_ptr<const Observed> &observed,
       return narrowed.takeError();
     return narrowed->after();
   };
-  Expected<RatedDraft> draft = chooseDraft(
-      *observed, *drafter, /*trustsOldText=*/!policy.onlyFailing, shape);
+  Expected<RatedDraft> draft = chooseDraft(*observed, *drafter, shape);
   if (!draft)
     return draft.takeError();
   Expected<Proposal> chosen = proposalFor(draft->document);
   if (!chosen)
     return chosen;
-
-  Proposal &proposal = *chosen;
-  if (observed->runs.empty() && !proposal.changesFile())
+  if (observed->runs.empty() && !chosen->changesFile())
     return skipForLackOfRuns();
-  noteIdleHeader(*observed, proposal);
-  if (proposal.changesFile() || !observed->isOnDisk)
-    addEvidence(*observed, draft->quality, proposal);
+  if (chosen->changesFile())
+    chosen = chosen->with([&](Proposal::Details &known) {
+      known.generation->passesOnItsOutput = draft->quality != Quality::Fails;
+      known.dependence =
+          findDependence(chosen->after(), *observed, draft->quality);
+    });
   if (observed->isExpanded)
-    return withNumbersOfFile(proposal, *observed);
+    return withNumbersOfFile(*chosen, *observed);
   return chosen;
 }
 
@@ -300,14 +269,15 @@ UnitSet unitsNeededBy(const UnitSet &units, const Document &draft) {
 
 Expected<RatedDraft> chooseDraft(const Observed &observed,
                                  const Drafter &drafter) {
-  return chooseDraft(observed, drafter, /*trustsOldText=*/false, nullptr);
+  return chooseDraft(observed, drafter, nullptr);
 }
 
 bool leavesGaps(const Observed &observed, const Drafter &drafter,
                 const Document &draft) {
   Generation generation{nullptr, observed.setup.occasion, drafter.runs(),
                         drafter.placedUnits()};
-  return llvm::any_of(compareCoverage(observed.document, draft, generation),
+  return llvm::any_of(compareCoverage(observed.document, draft, generation,
+                                      {.allowsOldGaps = true}),
                       std::mem_fn(&Diagnostic::isError));
 }
 

@@ -19,7 +19,7 @@ Lines readLines(const TestFile &file, const Observed &observed) {
          [&](StringRef pattern) {
            return run.format->leadsIntoLabel(pattern);
          }});
-  for (testfile::CheckReader &other : readersOf(observed.execution->plan())) {
+  for (testfile::CheckReader &other : readersOf(observed.runner->plan())) {
     other.part.clear();
     readers.push_back(std::move(other));
   }
@@ -69,9 +69,8 @@ Error splitOutputs(Observed &observed) {
     Run &run = observed.runs[index];
     const Section &section =
         *std::ranges::find(*sections, run.part, &Section::part);
-    Error error =
-        run.format->split(run, section.context, observed.execution->runner())
-            .moveInto(observed.units[index]);
+    Error error = run.format->split(run, section.context, *observed.runner)
+                      .moveInto(observed.units[index]);
     run.units = observed.units[index];
     return locate(std::move(error), run.line);
   });

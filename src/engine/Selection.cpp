@@ -11,14 +11,13 @@ public:
       : request(request), catalog(request.bench.catalog),
         wanted(request.profile), claims(request) {}
 
-  Expected<Selection> select(Execution &execution, Diagnostics &diagnostics) {
-    plan = &execution.plan();
+  Expected<Selection> select(exec::Runner &runner, Diagnostics &diagnostics) {
+    plan = &runner.plan();
     std::vector<const lit::CheckCall *> candidates =
         claims.findCandidates(*plan);
     std::vector<Candidate> finished;
     Diagnostics excused;
-    for (auto [call, output] :
-         llvm::zip(candidates, execution.run(candidates))) {
+    for (auto [call, output] : llvm::zip(candidates, runner.run(candidates))) {
       if (output->failure.empty())
         finished.push_back(recognise(*call, *output));
       else if (call->hypothetical)
@@ -253,8 +252,8 @@ private:
 } // namespace
 
 Expected<Selection> selectRuns(const SelectionRequest &request,
-                               Execution &execution, Diagnostics &diagnostics) {
-  return Selector(request).select(execution, diagnostics);
+                               exec::Runner &runner, Diagnostics &diagnostics) {
+  return Selector(request).select(runner, diagnostics);
 }
 
 std::vector<std::string> prefixesToRecord(ArrayRef<Run> runs) {

@@ -39,7 +39,7 @@ struct Selection {
 
 /// Runs the candidates, since only output tells the kinds apart.
 Expected<Selection> selectRuns(const SelectionRequest &request,
-                               Execution &execution, Diagnostics &diagnostics);
+                               exec::Runner &runner, Diagnostics &diagnostics);
 
 /// The value of `--generate` that makes a later update select `runs` again.
 std::vector<std::string> prefixesToRecord(ArrayRef<Run> runs);

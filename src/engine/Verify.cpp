@@ -28,7 +28,7 @@ Expected<std::optional<Mismatch>> verifyOne(const Document &document,
           matcher
               .match(verification.call,
                      part.empty() ? wholeText : StringRef(textOf(lines)),
-                     *verification.input)
+                     verification.input)
               .moveInto(failures))
     return error;
   if (verification.mayFail != nullptr)
@@ -43,7 +43,7 @@ Expected<std::optional<Mismatch>> verifyOne(const Document &document,
   if (llvm::none_of(failures, isNew)) {
     filecheck::Call ours = verification.call;
     ours.implicitCheckNot.clear();
-    auto hidden = matcher.match(ours, onlyAdded(lines), *verification.input);
+    auto hidden = matcher.match(ours, onlyAdded(lines), verification.input);
     if (!hidden)
       return hidden.takeError();
     for (filecheck::Failure &failure : *hidden)
@@ -79,19 +79,6 @@ Expected<std::vector<Mismatch>> verify(const Document &document,
     if (result)
       mismatches.push_back(std::move(*result));
   return mismatches;
-}
-
-std::string findUnusedPrefix(const Document &document,
-                             const filecheck::Call &call) {
-  if (call.defaultPrefix && !call.implicitCheckNot.empty())
-    return "";
-  if (call.allowUnusedPrefixes)
-    return document.checksOf(call.prefixes).empty() ? call.prefixes.front()
-                                                    : "";
-  for (const std::string &prefix : call.prefixes)
-    if (document.checksOf(prefix).empty())
-      return prefix;
-  return "";
 }
 
 } // namespace recheck::engine

@@ -11,7 +11,7 @@ struct Verification {
   const lit::CheckCall *source;
   /// That of the source, but perhaps with other prefixes.
   filecheck::Call call;
-  std::shared_ptr<const std::string> input;
+  StringRef input;
   /// If set, only lines with other numbers than these have to pass.
   const llvm::DenseSet<unsigned> *mayFail = nullptr;
 };
@@ -30,9 +30,5 @@ struct Mismatch {
 Expected<std::vector<Mismatch>> verify(const Document &document,
                                        ArrayRef<Verification> verifications,
                                        const Workbench &bench);
-
-/// A prefix that FileCheck would reject for having no check; empty if none.
-std::string findUnusedPrefix(const Document &document,
-                             const filecheck::Call &call);
 
 } // namespace recheck::engine

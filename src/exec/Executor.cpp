@@ -17,6 +17,12 @@ Expected<PipelineResult> ProcessExecutor::run(const Job &job) {
 }
 
 Expected<PipelineResult> WatchingExecutor::run(const Job &job) {
+  for (const Process &stage : job.stages)
+    if (!stage.isLlvmTool) {
+      files.giveUp(fmt::format("it runs '{}', which is not built on LLVM",
+                               stage.arguments.front()));
+      return inner.run(job);
+    }
   Job watched = job;
   watched.options.footprint = &files;
   Expected<PipelineResult> result = inner.run(watched);
@@ -28,17 +34,20 @@ Expected<PipelineResult> WatchingExecutor::run(const Job &job) {
 }
 
 Expected<PipelineResult> LoggingExecutor::run(const Job &job) {
-  if (!job.description.empty()) {
-    std::scoped_lock lock(mutex);
-    log.emplace_back(job.line, job.description);
-  }
+  if (!job.description.empty())
+    log(job.line, job.description);
   return inner.run(job);
+}
+
+void LoggingExecutor::log(unsigned line, std::string text) {
+  std::scoped_lock lock(mutex);
+  entries.emplace_back(line, std::move(text));
 }
 
 std::vector<std::string> LoggingExecutor::descriptions() {
   std::scoped_lock lock(mutex);
-  llvm::stable_sort(log, llvm::less_first());
-  auto texts = llvm::make_second_range(log);
+  llvm::stable_sort(entries, llvm::less_first());
+  auto texts = llvm::make_second_range(entries);
   return {texts.begin(), texts.end()};
 }
 

@@ -59,6 +59,14 @@ bool dependsOnTriple(StringRef feature) {
                             feature);
 }
 
+std::vector<std::string> featuresOfHost() {
+  llvm::Triple host(llvm::sys::getProcessTriple());
+  return {"system-" + llvm::Triple::getOSTypeName(host.getOS()).str(),
+          "host=" + host.str(),
+          fmt::format("host-byteorder-{}-endian",
+                      host.isLittleEndian() ? "little" : "big")};
+}
+
 /// The features that LLVM's suites derive from the default triple.
 std::vector<std::string> featuresOfTriple(const std::string &name) {
   std::vector<std::string> features{"target=" + name};
@@ -114,12 +122,8 @@ lit::Truth Features::has(StringRef feature) const {
     return triple ? lit::Truth(isAmong(featuresOfTriple(*triple)))
                   : std::nullopt;
   }
-  llvm::Triple host(llvm::sys::getProcessTriple());
   if (startsWithAny(feature, {"system-", "host=", "host-byteorder-"}))
-    return isAmong({"system-" + llvm::Triple::getOSTypeName(host.getOS()).str(),
-                    "host=" + host.str(),
-                    fmt::format("host-byteorder-{}-endian",
-                                host.isLittleEndian() ? "little" : "big")});
+    return isAmong(featuresOfHost());
   return std::nullopt;
 }
 
@@ -150,36 +154,59 @@ lit::SubstitutionList Features::tripleSubstitutions() const {
 }
 
 std::string Features::reasonToSkip(ArrayRef<lit::Directive> directives) const {
-  auto is = [&](bool wanted) {
-    return [this, wanted](StringRef condition) {
-      return lit::evaluateCondition(condition, [&](StringRef feature) {
-               return has(feature);
-             }) == wanted;
-    };
-  };
   using enum lit::Directive::Keyword;
-  std::string reason = findCondition(directives, XFail, "XFAIL", is(true));
+  auto isMet = [this](StringRef condition) { return holds(condition); };
+  std::string reason = findCondition(directives, XFail, "XFAIL", isMet);
   if (reason.empty())
-    reason = findCondition(directives, Unsupported, "UNSUPPORTED", is(true));
-  if (reason.empty())
-    reason = findCondition(directives, Requires, "REQUIRES", is(false));
+    reason = findCondition(directives, Unsupported, "UNSUPPORTED", isMet);
+  if (!reason.empty())
+    return reason;
+  bool isGuess = false;
+  reason = findCondition(directives, Requires, "REQUIRES", [&](StringRef text) {
+    isGuess = false;
+    return lit::evaluateCondition(text, [&](StringRef feature) -> lit::Truth {
+             if (lit::Truth known = has(feature))
+               return known;
+             // With no compiler to ask, that is the failure to report.
+             if (feature == "asserts" || dependsOnTriple(feature) ||
+                 feature.ends_with("-registered-target"))
+               return std::nullopt;
+             isGuess = true;
+             return false;
+           }) == false;
+  });
+  if (!reason.empty() && isGuess)
+    reason += ", which no lit configuration or .recheck.yaml provides";
   return reason;
 }
 
-std::string
-Features::reasonForFailure(ArrayRef<lit::Directive> directives) const {
-  return findCondition(
-      directives, lit::Directive::Keyword::Requires, "REQUIRES",
-      [&](StringRef condition) {
-        return lit::evaluateCondition(
-                   condition, [&](StringRef feature) -> lit::Truth {
-                     lit::Truth known = has(feature);
-                     // With no compiler to ask, that is the failure to report.
-                     return known.value_or(
-                         feature == "asserts" || dependsOnTriple(feature) ||
-                         feature.ends_with("-registered-target"));
-                   }) == false;
-      });
+std::vector<std::string>
+Features::listFor(ArrayRef<lit::Directive> directives) const {
+  std::vector<std::string> features = configured;
+  if (isComplete)
+    return features;
+  auto addIfHeld = [&](StringRef feature) -> lit::Truth {
+    // A pattern such as `target={{.*}}-linux` needs a name that fits it.
+    std::vector<std::string> names{feature.str()};
+    if (feature.contains("{{")) {
+      names = featuresOfTriple(toolchain.defaultTriple(compiler).value_or(""));
+      llvm::append_range(names, featuresOfHost());
+    }
+    llvm::copy_if(names, std::back_inserter(features),
+                  [&](StringRef name) { return has(name) == true; });
+    return std::nullopt;
+  };
+  for (const lit::Directive &directive : directives) {
+    StringRef text = directive.text;
+    if (directive.keyword == lit::Directive::Keyword::Run ||
+        text.contains("%{"))
+      while (!(text = text.split("%if ").second).empty())
+        lit::evaluateCondition(text.split("%{").first, addIfHeld);
+    else
+      for (StringRef condition : llvm::split(text, ','))
+        lit::evaluateCondition(condition, addIfHeld);
+  }
+  return features;
 }
 
 } // namespace recheck::exec

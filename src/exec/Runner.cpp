@@ -1,41 +1,28 @@
 #include "recheck/exec/Runner.h"
 
-#include "ExecutionFolder.h"
-#include "TestCopy.h"
+#include "LitRun.h"
 #include "Workspace.h"
+#include "recheck/exec/Programs.h"
 #include "recheck/lit/Effects.h"
-#include "recheck/support/Files.h"
+#include "recheck/support/Footprint.h"
 #include "recheck/support/Text.h"
 
-#include "llvm/ADT/Hashing.h"
-#include "llvm/Support/FileSystem.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/Support/Path.h"
 
 #include <atomic>
-#include <deque>
 #include <map>
-#include <set>
 
 namespace recheck::exec {
 namespace {
 
-/// Calls that share steps, and so run one after another in one workspace.
-struct Chain {
-  std::set<size_t> steps;
-  /// By their steps.
-  std::multimap<size_t, const lit::CheckCall *> calls;
-  std::optional<Workspace> workspace;
-  /// What each step wrote to the standard error, if anything.
-  std::map<size_t, std::string> errors;
-  /// The last step that was started.
-  size_t reached = 0;
-};
+using Then = lit::Pipeline::Then;
 
 /// The step after `index` that the shell goes on with; that is the first of the
 /// next RUN line if none of this one is left.
 size_t stepAfter(ArrayRef<lit::Step> steps, size_t index, bool succeeded) {
-  using enum lit::Pipeline::Then;
-  while (steps[index].pipeline.then == (succeeded ? IfFailed : IfSucceeded))
+  while (steps[index].pipeline.then ==
+         (succeeded ? Then::IfFailed : Then::IfSucceeded))
     ++index;
   return index + 1;
 }
@@ -45,269 +32,503 @@ bool canRecover(ArrayRef<lit::Step> steps, size_t index, Code code) {
   return llvm::is_contained({Code::ToolFailed, Code::ToolCrashed,
                              Code::MissingTool, Code::System},
                             code) &&
-         steps[stepAfter(steps, index, false) - 1].pipeline.then !=
-             lit::Pipeline::Then::End;
+         steps[stepAfter(steps, index, false) - 1].pipeline.then != Then::End;
 }
 
-class PlanRunner final : public Runner {
-public:
-  PlanRunner(const lit::Plan &plan, RunnerOptions options,
-             ScratchFolder scratch, Toolchain &toolchain, Executor &executor,
-             WorkerPool &pool)
-      : plan(plan), options(std::move(options)), scratch(std::move(scratch)),
-        source(this->options.path), toolchain(toolchain), executor(executor),
-        pool(pool) {}
+bool namesPlaceholder(const lit::Command &command, StringRef placeholder) {
+  auto has = [&](StringRef word) { return word.contains(placeholder); };
+  return llvm::any_of(command.words, has) ||
+         llvm::any_of(command.environment, has) ||
+         llvm::any_of(command.redirects, [&](const Redirect &redirect) {
+           return has(redirect.target);
+         });
+}
 
-  Error prepareStandIn() {
-    if (!options.standIn)
+/// Whether the step is a whole RUN line that reads the test, or a file beside
+/// it, and only prints: `opt -S %s | grep -v ModuleID`.
+bool isIndependent(const lit::Step &step, Toolchain &toolchain) {
+  ArrayRef<lit::Command> commands = step.pipeline.commands;
+  auto onlyPrints = [&](const lit::Command &command) {
+    ProgramKind kind = kindOf(command, toolchain);
+    return (kind == ProgramKind::LlvmTool || kind == ProgramKind::Filter) &&
+           !namesPlaceholder(command, lit::placeholder::temporary) &&
+           (kind == ProgramKind::Filter ||
+            llvm::is_contained({"", "-", "/dev/null"}, command.valueOf("o"))) &&
+           llvm::all_of(command.redirects, [](const Redirect &redirect) {
+             return redirect.mode == Redirect::Mode::Read ||
+                    redirect.mode == Redirect::Mode::Duplicate ||
+                    redirect.target == "/dev/null";
+           });
+  };
+  return step.pipeline.then == Then::End && !commands.empty() &&
+         llvm::all_of(commands, onlyPrints) &&
+         (namesPlaceholder(commands.front(), lit::placeholder::source) ||
+          namesPlaceholder(commands.front(), lit::placeholder::sourceFolder));
+}
+
+bool usesOnlyPipeAndTest(const lit::CheckCall &call) {
+  return call.check.inputFile.empty() &&
+         call.check.checkFile == lit::placeholder::source &&
+         llvm::none_of(llvm::concat<const std::string>(
+                           call.check.definitions, call.check.implicitCheckNot),
+                       [](StringRef value) {
+                         return value.contains(lit::placeholder::temporary);
+                       });
+}
+
+class TestRunner final : public Runner {
+public:
+  TestRunner(lit::Plan plan, RunnerOptions options, Toolchain &toolchain,
+             Executor &executor, WorkerPool &pool)
+      : planned(std::move(plan)), settings(std::move(options)),
+        toolchain(toolchain), executor(executor), pool(pool) {}
+
+  Error start(function_ref<Expected<LitAdditions>()> additions) {
+    if (std::optional<Diagnostic> obstacle = findObstacle())
+      return settings.shell.lit ? startLit(*obstacle, additions)
+                                : refuse(*obstacle);
+    if (std::optional<Diagnostic> reason = findReasonToPreferLit();
+        reason && settings.shell.lit)
+      return startLit(*reason, additions);
+
+    if (Error error =
+            Site::create(planned, settings, toolchain, executor.footprint())
+                .moveInto(site))
+      return error;
+    outputs.resize(planned.calls.size());
+    workspaces.resize(planned.calls.size());
+    isParallel =
+        !site->readsExecutionFolder() &&
+        llvm::all_of(planned.calls,
+                     [](const lit::CheckCall &call) {
+                       return call.hypothetical || usesOnlyPipeAndTest(call);
+                     }) &&
+        llvm::all_of(planned.steps, [&](const lit::Step &step) {
+          return step.hypothetical || isIndependent(step, toolchain);
+        });
+    if (isParallel)
       return Error::success();
-    Expected<TestCopy> made = TestCopy::create(
-        options.path, *options.standIn, options.variant, executor.footprint());
-    if (!made)
-      return made.takeError();
-    source = copy.emplace(std::move(*made)).path();
-    return Error::success();
+    lit::Plan unfilled = planned;
+    std::optional<Diagnostic> doubt = runInOrder();
+    if (!doubt)
+      return Error::success();
+    if (!settings.shell.lit)
+      return doubt->code == Code::Unsupported ? refuse(*doubt)
+                                              : Error::success();
+    planned = std::move(unfilled);
+    return startLit(*doubt, additions);
   }
+
+  const lit::Plan &plan() const override { return planned; }
 
   std::vector<const Output *>
   run(ArrayRef<const lit::CheckCall *> calls) override {
-    size_t firstNew = chains.size();
-    std::map<size_t, Chain *> chainOfStep;
-    for (const lit::CheckCall *call : calls)
-      if (!representatives.contains(call))
-        enlist(*call, chainOfStep);
-    for (Chain &chain : llvm::drop_begin(chains, firstNew))
-      for (const auto &[step, call] : chain.calls)
-        chainOfCall[call] = &chain;
-    pool.forEach(chains.size() - firstNew,
-                 [&](size_t index) { runChain(chains[firstNew + index]); });
+    // Calls with the same commands share one run of them.
+    std::vector<std::vector<size_t>> groups;
+    std::map<std::string, size_t> groupOfCommands;
+    for (const lit::CheckCall *call : calls) {
+      if (outputs[indexOf(*call)])
+        continue;
+      outputs[indexOf(*call)].emplace();
+      size_t group = groups.size();
+      if (!call->hypothetical)
+        group = groupOfCommands.try_emplace(keyOf(*call), group).first->second;
+      groups.resize(std::max(groups.size(), group + 1));
+      groups[group].push_back(indexOf(*call));
+    }
+    pool.forEach(groups.size(), [&](size_t index) { runAlone(groups[index]); });
+    if (!groups.empty() && haveFilesAppeared()) {
+      for (const std::vector<size_t> &group : groups)
+        for (size_t call : group)
+          if (!planned.calls[call].hypothetical)
+            outputs[call].reset();
+      runInOrder();
+    }
+
     std::vector<const Output *> result;
     for (const lit::CheckCall *call : calls)
-      result.push_back(&outputs.at(representatives.at(call)));
+      result.push_back(outputOf(*call));
     return result;
   }
+
+  const Output *outputOf(const lit::CheckCall &call) const override {
+    const std::optional<Output> &output = outputs[indexOf(call)];
+    return output ? &*output : nullptr;
+  }
+
+  Diagnostics runOtherLines() override {
+    if (!isParallel || std::exchange(hasRunOtherLines, true))
+      return failures;
+    std::vector<size_t> others;
+    for (auto [index, step] : llvm::enumerate(planned.steps))
+      if (!step.hypothetical && !step.endsInFileCheck)
+        others.push_back(index);
+    std::vector<Diagnostics> results(others.size());
+    pool.forEach(others.size(), [&](size_t index) {
+      results[index] = runSteps(others[index], {}).failure;
+    });
+    for (const Diagnostics &result : results)
+      llvm::append_range(failures, result);
+    if (!others.empty() && haveFilesAppeared())
+      runInOrder();
+    return failures;
+  }
+
+  bool hasIndependentLines() const override { return isParallel; }
+
+  std::optional<bool> verdictOfLit() const override { return verdict; }
 
   Expected<PipelineResult>
   runBeside(const lit::CheckCall &after, ArrayRef<lit::Command> commands,
             function_ref<bool(StringRef)> onOutput) override {
-    const Chain *chain = chainOfCall.at(representatives.at(&after));
-    assert(chain->workspace && "the RUN line has run");
-    return chain->workspace->runUnjudged(
-        commands, after.directive.line, onOutput,
-        /*isRepeat=*/commands == ArrayRef(after.producers));
+    const std::optional<Workspace> &then = workspaces[indexOf(after)];
+    assert(then && "the RUN line has run");
+    std::unique_lock lock(filesMutex, std::defer_lock);
+    // A test may use `%t` for one file after another, as for several PCHs.
+    for (size_t step : after.earlierSteps)
+      if (isOverwrittenLater(step)) {
+        if (!lock)
+          lock.lock();
+        consumeError(Workspace(*then).run(planned.steps[step]).takeError());
+      }
+    return then->runUnjudged(commands, after.directive.line, onOutput);
   }
 
   Expected<std::string> saveScratchFile(StringRef contents) override {
-    Expected<std::string> folder = makeFolder();
+    Expected<std::string> folder = site->makeSideFolder();
     if (!folder)
       return folder.takeError();
     std::string path =
-        *folder + "/" + llvm::sys::path::filename(options.path).str();
-    if (Error error = writeFile(path, contents))
+        fmt::format("{}/{}", *folder, llvm::sys::path::filename(settings.path));
+    if (Error error = writeScratchFile(path, contents))
       return error;
     return path;
   }
 
-  const std::string &sourcePath() const override { return source; }
-
+  const RunnerOptions &options() const override { return settings; }
+  const std::string &sourcePath() const override { return site->sourcePath(); }
   PrivateFolders privateFolders() const override {
-    PrivateFolders result{{scratch.path()}, {scratch.path()}};
-    for (unsigned number = 0; number < folders; ++number)
-      result.all.push_back(folderNumbered(number));
-    if (copy) {
-      result.roots.push_back(copy->root());
-      result.all.push_back(llvm::sys::path::parent_path(source).str());
-    }
-    return result;
+    return site->privateFolders();
   }
-
   WorkerPool &workers() const override { return pool; }
 
 private:
-  std::string folderNumbered(unsigned number) const {
-    return fmt::format("{}{}/{}", scratch.path(), paddingFor(options.variant),
-                       number);
+  size_t indexOf(const lit::CheckCall &call) const {
+    assert(&call >= planned.calls.data() &&
+           &call < planned.calls.data() + planned.calls.size() &&
+           "the call belongs to this plan");
+    return &call - planned.calls.data();
   }
 
-  Expected<std::string> makeFolder() {
-    std::string folder = folderNumbered(folders++);
-    if (auto code = llvm::sys::fs::create_directories(folder))
-      return makeError(Code::System, unplaced, "cannot create {}: {}", folder,
-                       code.message());
-    return folder;
+  std::string keyOf(const lit::CheckCall &call) const {
+    ArrayRef<lit::Command> commands =
+        planned.steps[call.step].pipeline.commands;
+    std::string key = lit::describe(commands);
+    for (const lit::Command &command : commands)
+      key += "\n" + llvm::join(command.environment, "\n");
+    return key;
   }
 
-  bool sameOutput(const lit::CheckCall &a, const lit::CheckCall &b) const {
-    return a.prerequisites == b.prerequisites &&
-           a.check.inputFile == b.check.inputFile &&
-           a.otherCheckFile() == b.otherCheckFile() &&
-           a.temporaryAlias == b.temporaryAlias &&
-           a.hypothetical == b.hypothetical &&
-           plan.steps[a.step].pipeline.commands ==
-               plan.steps[b.step].pipeline.commands;
+  bool isOverwrittenLater(size_t index) const {
+    auto outputOf = [](const lit::Step &step) {
+      ArrayRef<lit::Command> commands = step.pipeline.commands;
+      return commands.empty() ? "" : commands.back().valueOf("o");
+    };
+    StringRef file = outputOf(planned.steps[index]);
+    return !file.empty() &&
+           llvm::count_if(planned.steps, [&](const lit::Step &step) {
+             return outputOf(step) == file;
+           }) > 1;
   }
 
-  /// Puts `call` in a new chain, or joins those of `chainOfStep` that it links.
-  void enlist(const lit::CheckCall &call,
-              std::map<size_t, Chain *> &chainOfStep) {
-    size_t key = llvm::hash_combine(
-        lit::describe(plan.steps[call.step].pipeline.commands),
-        llvm::hash_combine_range(call.prerequisites));
-    for (const auto &[_, other] : llvm::make_range(distinct.equal_range(key)))
-      if (sameOutput(call, *other)) {
-        representatives[&call] = other;
-        return;
-      }
-    distinct.emplace(key, &call);
-    representatives[&call] = &call;
-    outputs[&call];
-
-    std::vector<size_t> steps = call.prerequisites;
-    steps.push_back(call.step);
-    // A branch that lit would not take must not change the others' files.
-    std::map<size_t, Chain *> apart;
-    std::map<size_t, Chain *> &owners = call.hypothetical ? apart : chainOfStep;
-    Chain *joined = nullptr;
-    for (size_t step : steps) {
-      auto owner = owners.find(step);
-      if (owner == owners.end() || owner->second == joined)
-        continue;
-      Chain *other = owner->second;
-      if (joined == nullptr || joined->steps.size() < other->steps.size())
-        std::swap(joined, other);
-      if (other == nullptr)
-        continue;
-      for (size_t moved : other->steps)
-        owners[moved] = joined;
-      joined->steps.merge(other->steps);
-      joined->calls.merge(other->calls);
+  /// What keeps the test from being plain.
+  std::optional<Diagnostic> findObstacle() const {
+    if (!settings.shell.obstacle.empty())
+      return makeError(Code::Unsupported, wholeFile, "{}",
+                       settings.shell.obstacle);
+    if (!planned.obstacles.empty())
+      return planned.obstacles.front();
+    for (const lit::CheckCall &call : planned.calls) {
+      auto path = llvm::expectedToOptional(
+          toolchain.find(lit::fillSource(call.program, settings.path)));
+      if (path ? !toolchain.isLlvmTool(*path)
+               : !llvm::sys::path::is_absolute(call.program) &&
+                     StringRef(call.program).contains('/'))
+        return makeError(Code::Unsupported, call.directive.line,
+                         "'{}', which is not LLVM's FileCheck",
+                         path.value_or(lit::spellPlaceholders(call.program)));
     }
-    if (joined == nullptr)
-      joined = &chains.emplace_back();
-    joined->calls.emplace(call.step, &call);
-    for (size_t step : steps)
-      if (joined->steps.insert(step).second)
-        owners[step] = joined;
+    return std::nullopt;
   }
 
-  void runChain(Chain &chain) {
-    if (chain.calls.empty())
+  /// Our shell can run such a test, but would not see all that lit does.
+  std::optional<Diagnostic> findReasonToPreferLit() const {
+    if (planned.allowsRetries)
+      return makeError(Code::Unsupported, wholeFile, "ALLOW_RETRIES");
+    for (const lit::Step &step : planned.steps)
+      for (const lit::Command &command : step.pipeline.commands)
+        if (!step.hypothetical && !step.endsInFileCheck &&
+            namesPlaceholder(command, lit::placeholder::source) &&
+            kindOf(command, toolchain) == ProgramKind::Unknown)
+          return makeError(Code::Unsupported, step.line,
+                           "'{}', which may call FileCheck", command.name());
+    return std::nullopt;
+  }
+
+  static Error refuse(Diagnostic obstacle) {
+    if (obstacle.code != Code::Unsupported)
+      return obstacle;
+    obstacle.message =
+        "only lit can run this test, because of " + obstacle.message;
+    return std::move(obstacle).withHint(
+        "put lit on PATH or name it with --lit, and do not give --no-lit");
+  }
+
+  Error startLit(const Diagnostic &reason,
+                 function_ref<Expected<LitAdditions>()> additions) {
+    if (Footprint *footprint = executor.footprint())
+      footprint->giveUp("lit has run it");
+    executor.log(reason.place.line,
+                 "lit runs the test, because of " + reason.message);
+    if (planned.steps.empty())
+      planned.steps.push_back({{{lit::Command{{"lit"}}}}, /*line=*/1});
+    Expected<LitAdditions> added = additions();
+    if (!added)
+      return added.takeError();
+    workspaces.clear();
+    site.reset();
+    Expected<LitRun> run = runWithLit(planned, settings, *added, toolchain);
+    if (!run)
+      return run.takeError();
+    if (run->failure)
+      explain(*run);
+
+    site = std::move(run->site);
+    verdict = run->passes;
+    failures.clear();
+    if (run->failure)
+      failures = {*run->failure};
+    planned.calls = std::move(run->calls);
+    outputs.assign(run->outputs.begin(), run->outputs.end());
+    for (const lit::CheckCall &call : planned.calls)
+      workspaces.emplace_back(workspaceOf(call, run->workingFolder));
+    return Error::success();
+  }
+
+  /// If we know what is wrong with the line that lit fails, our message is the
+  /// better one: it names the tool, and says what mends the fault.
+  void explain(LitRun &run) const {
+    unsigned line = run.failure->place.line;
+    Diagnostics known = line == failedLine ? failures : Diagnostics();
+    for (const Diagnostic &obstacle : planned.obstacles)
+      if (obstacle.code != Code::Unsupported &&
+          (obstacle.place.line == line || line == 0))
+        known.push_back(obstacle);
+    if (known.empty())
       return;
-    Diagnostics failure = toDiagnostics(runSteps(chain));
-    for (const auto &[step, call] : chain.calls)
-      if (!failure.empty() && step >= chain.reached)
-        outputs.at(call).failure = failure;
+    run.failure = known.front();
+    for (Output &output : run.outputs)
+      if (!output.failure.empty() &&
+          output.failure.front().code == Code::ToolFailed)
+        output.failure = {known.front()};
   }
 
-  Error runSteps(Chain &chain) {
-    // Most chains name no file of their own, and can share a folder.
-    bool needsFolder = options.variant != 0 || chain.steps.size() > 1 ||
-                       !chain.calls.begin()->second->check.inputFile.empty() ||
-                       plan.steps[*chain.steps.begin()].namesTemporary();
-    Expected<std::string> folder = needsFolder ? makeFolder() : scratch.path();
-    if (!folder)
-      return folder.takeError();
-    chain.workspace.emplace(*folder, source, options, toolchain, executor);
-    if (needsExecutionFolder(plan, chain.steps, options.shell.executionFolder,
-                             executor.footprint()))
-      chain.workspace->enter(options.shell.executionFolder);
+  /// For `runBeside` after a run by lit: a shell where the call's would be.
+  Workspace workspaceOf(const lit::CheckCall &call, std::string folder) const {
+    Workspace workspace(std::move(folder), sourcePath(), settings, toolchain,
+                        executor);
+    for (const lit::Step &step : ArrayRef(planned.steps).take_front(call.step))
+      if (!step.hypothetical && step.pipeline.commands.size() == 1)
+        consumeError(
+            workspace.runBuiltin(step.pipeline.commands.front()).takeError());
+    return workspace;
+  }
 
+  struct Outcome {
+    Diagnostics failure;
+    /// Why lit might not get the same result.
+    std::optional<Diagnostic> doubt;
+  };
+
+  /// Runs all RUN lines, and fills in the outputs that are missing. Gives what
+  /// leaves the result in doubt.
+  std::optional<Diagnostic> runInOrder() {
+    isParallel = false;
+    std::vector<size_t> calls;
+    for (auto [index, call] : llvm::enumerate(planned.calls))
+      if (!call.hypothetical && !outputs[index]) {
+        calls.push_back(index);
+        outputs[index].emplace();
+      }
+    Outcome outcome = runSteps(stepsBefore(UINT_MAX), calls);
+    failures = std::move(outcome.failure);
+    return outcome.doubt;
+  }
+
+  /// Whether a tool has written a file unasked, as `clang -c` does. Another RUN
+  /// line may read that file, so the lines are not independent after all.
+  bool haveFilesAppeared() const {
+    return isParallel && planned.steps.size() > 1 &&
+           !listFolder(site->sharedFolder()).empty();
+  }
+
+  /// Those that lit would run.
+  std::vector<size_t> stepsBefore(unsigned line) const {
+    std::vector<size_t> steps;
+    for (auto [index, step] : llvm::enumerate(planned.steps))
+      if (!step.hypothetical && step.line < line)
+        steps.push_back(index);
+    return steps;
+  }
+
+  /// `calls` have the same commands: those of an independent RUN line, or of a
+  /// branch that lit would not take. Such a branch gets files of its own.
+  void runAlone(ArrayRef<size_t> calls) {
+    const lit::CheckCall &call = planned.calls[calls.front()];
+    std::vector<size_t> steps;
+    if (!isParallel)
+      steps = stepsBefore(call.directive.line);
+    size_t first = call.step;
+    while (first > 0 && planned.steps[first - 1].pipeline.then != Then::End)
+      --first;
+    llvm::append_range(steps, llvm::seq_inclusive(first, call.step));
+    runSteps(steps, calls.front());
+    for (size_t other : calls.drop_front()) {
+      outputs[other] = outputs[calls.front()];
+      if (const std::optional<Workspace> &workspace = workspaces[calls.front()])
+        keepWorkspace(other, *workspace);
+    }
+  }
+
+  /// Runs `steps` one after another in one shell, as lit would, and fills in
+  /// the outputs of `calls`. Both are indices, in order.
+  Outcome runSteps(ArrayRef<size_t> steps, ArrayRef<size_t> calls) {
+    bool sharesFolder =
+        isParallel && (calls.empty() || !planned.calls[calls[0]].hypothetical);
+    Expected<std::string> folder =
+        sharesFolder ? site->sharedFolder() : site->makeWorkingFolder();
+    Outcome outcome{toDiagnostics(folder.takeError())};
+    if (folder) {
+      Workspace workspace(*folder, sourcePath(), settings, toolchain, executor);
+      outcome.failure = toDiagnostics(runIn(workspace, steps, calls));
+      outcome.doubt = workspace.doubt();
+    }
+    for (size_t call : calls)
+      outputs[call]->failure = outcome.failure;
+    return outcome;
+  }
+
+  /// Removes from `calls` those that it has dealt with.
+  Error runIn(Workspace &workspace, ArrayRef<size_t> steps,
+              ArrayRef<size_t> &calls) {
+    std::map<size_t, std::string> errors;
     size_t next = 0;
-    for (size_t index : chain.steps) {
-      const lit::Step &step = plan.steps[index];
-      chain.reached = index;
+    for (size_t index : steps) {
+      const lit::Step &step = planned.steps[index];
+      bool hasCall =
+          !calls.empty() && planned.calls[calls.front()].step == index;
       if (index < next) {
-        for (const auto &[_, call] :
-             llvm::make_range(chain.calls.equal_range(index)))
-          outputs.at(call).failure = {makeError(
+        if (hasCall)
+          outputs[calls.consume_front()]->failure = {makeError(
               Code::Skipped, step.line,
               "the RUN line at line {} does not get as far as FileCheck here",
               step.line)};
         continue;
       }
-      Diagnostics failure =
-          toDiagnostics(locate(runStep(chain, index), step.line));
-      if (!failure.empty() &&
-          (chain.calls.contains(index) ||
-           !canRecover(plan.steps, index, failure.front().code)))
+      Expected<PipelineResult> result = runStep(workspace, step);
+      bool succeeded = static_cast<bool>(result);
+      if (result)
+        errors[index] = std::move(result->errors);
+      Diagnostics failure = toDiagnostics(locate(
+          result && hasCall ? collect(calls.front(), std::move(result->output),
+                                      errors, workspace)
+                            : result.takeError(),
+          step.line));
+      if (!failure.empty() && (hasCall || !canRecover(planned.steps, index,
+                                                      failure.front().code))) {
+        if (!isParallel && !step.hypothetical)
+          failedLine = step.line;
         return toError(failure);
-      // Whether its FileCheck passes is not known yet.
-      if (!step.endsInFileCheck || !failure.empty())
-        next = stepAfter(plan.steps, index, failure.empty());
+      }
+      if (hasCall)
+        calls.consume_front();
+      next = stepAfter(planned.steps, index, succeeded);
     }
     return Error::success();
   }
 
-  Error runStep(Chain &chain, size_t index) {
-    const lit::Step &step = plan.steps[index];
-    assert(chain.workspace && "the chain has started");
-    Workspace &workspace = *chain.workspace;
+  static Expected<PipelineResult> runStep(Workspace &workspace,
+                                          const lit::Step &step) {
     if (step.hypothetical &&
         (workspace.isOutsideScratch() ||
          llvm::any_of(step.pipeline.commands, lit::mayWriteElsewhere)))
       return makeError(Code::Unsupported, unplaced,
                        "it may write outside '%t'");
-    Expected<PipelineResult> result = workspace.run(step);
-    if (!result)
-      return result.takeError();
-    if (!result->errors.empty())
-      chain.errors[index] = std::move(result->errors);
+    return workspace.run(step);
+  }
 
-    for (const auto &[_, call] :
-         llvm::make_range(chain.calls.equal_range(index))) {
-      Output &output = outputs.at(call);
-      for (size_t each :
-           llvm::concat<const size_t>(call->prerequisites, ArrayRef(index)))
-        if (auto said = chain.errors.find(each); said != chain.errors.end())
-          output.errors += said->second;
-      if (call->check.inputFile.empty())
-        output.text = std::move(result->output);
-      else if (Error error =
-                   workspace.read(call->check.inputFile).moveInto(output.text))
+  /// Keeps what FileCheck would read at this point.
+  Error collect(size_t index, std::string piped,
+                const std::map<size_t, std::string> &errors,
+                const Workspace &workspace) {
+    const lit::CheckCall &call = planned.calls[index];
+    Output &output = *outputs[index];
+    keepWorkspace(index, workspace);
+    for (size_t step :
+         llvm::concat<const size_t>(call.earlierSteps, ArrayRef(call.step)))
+      if (auto said = errors.find(step); said != errors.end())
+        output.errors += said->second;
+    output.text = std::move(piped);
+    if (!call.check.inputFile.empty())
+      if (Error error =
+              workspace.read(call.check.inputFile).moveInto(output.text))
         return error;
-      if (StringRef file = call->otherCheckFile(); !file.empty())
-        if (Error error = workspace.read(file).moveInto(output.checks))
-          return error;
-      if (StringRef(output.text).contains('\r'))
-        output.text = replaceAll(output.text, "\r\n", "\n");
-      if (!call->temporaryAlias.empty())
-        output.text = replaceAll(output.text, workspace.temporaryPath(),
-                                 call->temporaryAlias);
-    }
+    if (StringRef(output.text).contains('\r'))
+      output.text = replaceAll(output.text, "\r\n", "\n");
+    if (StringRef file = call.otherCheckFile(); !file.empty())
+      return workspace.read(file).moveInto(output.checks);
     return Error::success();
   }
 
-  const lit::Plan &plan;
-  RunnerOptions options;
-  ScratchFolder scratch;
-  std::optional<TestCopy> copy;
-  std::string source;
+  /// The paths in FileCheck's options are known only now.
+  void keepWorkspace(size_t index, const Workspace &workspace) {
+    workspaces[index].emplace(workspace);
+    filecheck::Call &check = planned.calls[index].check;
+    for (std::string &value :
+         llvm::concat<std::string>(check.definitions, check.implicitCheckNot))
+      value = workspace.fillPaths(value);
+  }
+
+  lit::Plan planned;
+  RunnerOptions settings;
   Toolchain &toolchain;
   Executor &executor;
   WorkerPool &pool;
-  std::atomic<unsigned> folders = 0;
-  std::deque<Chain> chains;
-  /// For each call, the one with the same commands that stands for it.
-  std::map<const lit::CheckCall *, const lit::CheckCall *> representatives;
-  /// The representatives, by a hash of their commands.
-  std::multimap<size_t, const lit::CheckCall *> distinct;
-  std::map<const lit::CheckCall *, const Chain *> chainOfCall;
-  std::map<const lit::CheckCall *, Output> outputs;
+  std::unique_ptr<Site> site;
+
+  bool isParallel = false;
+  bool hasRunOtherLines = false;
+  std::optional<bool> verdict;
+  /// For each call that has run: its output, and the state of its shell.
+  std::vector<std::optional<Output>> outputs;
+  std::vector<std::optional<Workspace>> workspaces;
+  /// The failures that `runOtherLines` gives, and the RUN line at which a run
+  /// in order has stopped.
+  Diagnostics failures;
+  std::atomic<unsigned> failedLine = 0;
+  /// Held while `runBeside` makes a file of the test anew.
+  std::mutex filesMutex;
 };
 
 } // namespace
 
-Expected<std::unique_ptr<Runner>>
-Runner::create(const lit::Plan &plan, RunnerOptions options,
-               Toolchain &toolchain, Executor &executor, WorkerPool &pool) {
-  Expected<ScratchFolder> scratch = ScratchFolder::create();
-  if (!scratch)
-    return scratch.takeError();
-  if (Footprint *footprint = executor.footprint())
-    footprint->watcher.addScratchFolder(scratch->path());
-  auto runner = std::make_unique<PlanRunner>(
-      plan, std::move(options), std::move(*scratch), toolchain, executor, pool);
-  if (Error error = runner->prepareStandIn())
+Expected<std::shared_ptr<Runner>>
+Runner::start(lit::Plan plan, RunnerOptions options,
+              function_ref<Expected<LitAdditions>()> additions,
+              Toolchain &toolchain, Executor &executor, WorkerPool &pool) {
+  auto runner = std::make_shared<TestRunner>(
+      std::move(plan), std::move(options), toolchain, executor, pool);
+  if (Error error = runner->start(additions))
     return error;
   return runner;
 }

@@ -5,6 +5,7 @@
 #include "recheck/support/Diagnostic.h"
 #include "recheck/support/Files.h"
 #include "recheck/support/Footprint.h"
+#include "recheck/support/LlvmTool.h"
 #include "recheck/support/Text.h"
 
 #include "llvm/ADT/SmallString.h"
@@ -80,6 +81,8 @@ struct Toolchain::State {
   std::map<std::string, std::string, std::less<>> programs;
   std::map<std::vector<std::string>, PipelineResult> answers;
   std::optional<std::string> clangHeaders;
+  std::map<std::string, bool> llvmTools;
+  std::map<std::string, bool> mlirTools;
 };
 
 Toolchain::Toolchain(Executor &executor, std::vector<std::string> folders,
@@ -121,6 +124,22 @@ Expected<std::string> Toolchain::find(StringRef name) {
   return state->programs[name.str()] = absolutePath(*path);
 }
 
+bool Toolchain::isLlvmTool(const std::string &path) {
+  std::scoped_lock lock(state->mutex);
+  auto [answer, isNew] = state->llvmTools.try_emplace(path);
+  return answer->second = isNew ? isBuiltOnLlvm(path) : answer->second;
+}
+
+bool Toolchain::isMlirTool(const std::string &path) {
+  std::scoped_lock lock(state->mutex);
+  auto [answer, isNew] = state->mlirTools.try_emplace(path);
+  return answer->second = isNew ? isBuiltOnMlir(path) : answer->second;
+}
+
+const std::map<std::string, std::string> &Toolchain::replacements() const {
+  return state->replacements;
+}
+
 StringRef Toolchain::nameOf(StringRef program) const {
   for (const auto &[name, replacement] : state->replacements)
     if (replacement == program)
@@ -147,7 +166,11 @@ Expected<PipelineResult> Toolchain::ask(StringRef name,
       known != state->answers.end())
     return known->second;
   Expected<PipelineResult> result =
-      executor.run({{Process{*program, arguments, state->testEnvironment}},
+      executor.run({{Process{*program,
+                             arguments,
+                             state->testEnvironment,
+                             {},
+                             isLlvmTool(*program)}},
                     {.timeout = std::chrono::seconds(60)}});
   if (result)
     state->answers[arguments] = *result;

@@ -14,12 +14,15 @@ constexpr unsigned mostWaiting = 16;
 const WarmProgram *WarmExecutor::warmed(const Process &process,
                                         const Footprint *footprint) {
   std::vector<std::string> key{process.program, process.arguments.front()};
-  llvm::append_range(key, process.environment);
+  if (process.isLlvmTool)
+    llvm::append_range(key, process.environment);
   std::unique_lock lockOfAll(mutex);
   Tool &tool = tools[std::move(key)];
   lockOfAll.unlock();
 
   std::scoped_lock lock(tool.mutex);
+  if (!process.isLlvmTool)
+    tool.whyCold = "it is not built on LLVM";
   if (tool.starts++ < coldStarts || !tool.whyCold.empty())
     return nullptr;
   if (!tool.program && waiting >= mostWaiting) {

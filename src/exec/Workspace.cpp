@@ -1,5 +1,6 @@
 #include "Workspace.h"
 
+#include "recheck/exec/Programs.h"
 #include "recheck/exec/Targets.h"
 #include "recheck/support/Files.h"
 #include "recheck/support/Footprint.h"
@@ -15,12 +16,6 @@ namespace path = llvm::sys::path;
 namespace recheck::exec {
 namespace {
 
-Error unknownSubstitution(StringRef name) {
-  return makeError(Code::BadInput, unplaced, "unknown substitution '{}'", name)
-      .withHint("define it in the suite's lit configuration, or under "
-                "'substitutions' in .recheck.yaml");
-}
-
 bool meetsExpectation(const lit::Command &command, ExitStatus status) {
   if (command.expect == lit::Command::Expect::Crash)
     return status.signal != 0;
@@ -35,20 +30,10 @@ bool isExcused(const lit::Command &command, ExitStatus status,
   // Even if lit would overlook it, a crash gives no output worth checking.
   if (status.signal == 0)
     return !shell.pipefail && (!isLast || step.endsInFileCheck);
-  // It only wrote more than the next stage wanted. We read all that the last
-  // one writes.
-  return status.hitClosedPipe() && !isLast;
-}
-
-/// The line of a tool's messages that says what went wrong.
-StringRef keyLine(StringRef messages) {
-  std::vector<StringRef> lines = splitLines(messages.trim());
-  auto error = llvm::find_if(lines, [](StringRef line) {
-    return line.contains_insensitive("error") || line.contains("Assertion");
-  });
-  if (error != lines.end())
-    return error->trim().take_front(400);
-  return lines.empty() ? "" : lines.front().trim().take_front(400);
+  // It only wrote more than the next stage wanted, which lit's own shell lets
+  // it do. We read all that the last stage writes.
+  return status.hitClosedPipe() && !isLast &&
+         (!shell.usesBash || !shell.pipefail);
 }
 
 /// The line of `file` that a message such as `a.ll:3:7: error` names, or 0.
@@ -58,15 +43,26 @@ unsigned lineNamedIn(StringRef message, StringRef file) {
   return !rest.consumeInteger(10, line) && rest.starts_with(":") ? line : 0;
 }
 
+/// What LLVM's stack dump says the tool was working on, as in
+/// ` on function '@f'`. Empty if there is no such dump.
+std::string placeOfCrash(StringRef messages) {
+  StringRef dump = messages.split("Stack dump:").second;
+  for (StringRef lead : {" on function ", " Generating code for declaration ",
+                         " parsing function body "})
+    if (StringRef name = dump.rsplit(lead).second; !name.empty())
+      return fmt::format(" on function {}", name.split('\n').first.trim());
+  return "";
+}
+
 bool joinsStreams(const lit::Command &command) {
   return llvm::is_contained(command.redirects,
                             Redirect{Redirect::Mode::Duplicate, 2, "1"});
 }
 
-/// For a stand-in whose output may hold the time: one of two moments that
+/// For a repeated run whose output may hold the time: one of two moments that
 /// differ in every field of `__TIMESTAMP__`.
 StringRef dateFor(const RunnerOptions &options) {
-  StringRef text = options.standIn ? StringRef(*options.standIn) : "";
+  StringRef text = options.text;
   if (options.variant == 0 ||
       (!text.contains("__DATE__") && !text.contains("__TIME")))
     return "";
@@ -88,16 +84,32 @@ std::string escapeGlob(StringRef word) {
 
 } // namespace
 
+StringRef keyLine(StringRef messages) {
+  std::vector<StringRef> lines = splitLines(messages.trim());
+  auto error = llvm::find_if(lines, [](StringRef line) {
+    return line.contains_insensitive("error") || line.contains("Assertion");
+  });
+  if (error != lines.end())
+    return error->trim().take_front(400);
+  return lines.empty() ? "" : lines.front().trim().take_front(400);
+}
+
+std::vector<std::string> environmentOf(const RunnerOptions &options,
+                                       const Toolchain &toolchain) {
+  std::vector<std::string> changes = toolchain.testEnvironment();
+  if (StringRef date = dateFor(options); !date.empty())
+    changes.push_back(("SOURCE_DATE_EPOCH=" + date).str());
+  return changes;
+}
+
 Workspace::Workspace(std::string folder, StringRef source,
                      const RunnerOptions &options, Toolchain &toolchain,
                      Executor &executor)
     : folder(std::move(folder)),
-      temporary((this->folder + "/" + path::filename(source) + ".tmp").str()),
-      environment(toolchain.testEnvironment()), source(source),
-      options(options), toolchain(toolchain), executor(executor) {
-  if (StringRef date = dateFor(options); !date.empty())
-    environment.push_back(("SOURCE_DATE_EPOCH=" + date).str());
-}
+      temporary(fmt::format("{}/Output/{}.tmp", this->folder,
+                            path::filename(source))),
+      environment(environmentOf(options, toolchain)), source(source),
+      options(options), toolchain(toolchain), executor(executor) {}
 
 std::string Workspace::fillPaths(StringRef word) const {
   return replaceAll(lit::fillSource(word, source), lit::placeholder::temporary,
@@ -124,7 +136,7 @@ Expected<Process> Workspace::bind(const lit::Command &command) const {
     StringRef unknown = lit::findUnknownSubstitution(word);
     if (!unknown.empty() &&
         (process.arguments.empty() || unknown.starts_with("%{")))
-      return unknownSubstitution(unknown);
+      return lit::unknownSubstitution(unknown);
     if (word != lit::placeholder::clangHeaders) {
       llvm::append_range(process.arguments, expand(word));
       continue;
@@ -138,21 +150,22 @@ Expected<Process> Workspace::bind(const lit::Command &command) const {
   for (Redirect &redirect : process.redirects)
     redirect.target = expand(redirect.target).front();
 
-  if (options.standIn && command.role == "clang" &&
-      llvm::is_contained(process.arguments, "-cc1")) {
-    // A header beside the test may itself reach up with `../`.
-    llvm::append_values(process.arguments, "-iquote",
-                        path::parent_path(options.path).str());
-    // Only the driver reads the date from the environment.
-    if (StringRef date = dateFor(options);
-        !date.empty() && !command.has("source-date-epoch"))
-      llvm::append_values(process.arguments, "-source-date-epoch", date.str());
-  }
+  // Only the driver reads the date from the environment.
+  if (StringRef date = dateFor(options);
+      !date.empty() && command.role == "clang" && command.has("cc1") &&
+      !command.has("source-date-epoch"))
+    llvm::append_values(process.arguments, "-source-date-epoch", date.str());
 
   StringRef name = process.arguments.front();
   if (Error error = toolchain.find(name.contains('/') ? pathOf(name) : name)
                         .moveInto(process.program))
     return error;
+  process.isLlvmTool = kindOf(command, toolchain) == ProgramKind::LlvmTool;
+  // LLVM's tools do not read it, and a warm one serves many tests.
+  if (!process.isLlvmTool && options.shell.isSuite)
+    process.environment.push_back(fmt::format("LIT_CURRENT_TESTCASE={}{}",
+                                              options.shell.nameInLit,
+                                              path::filename(options.path)));
   // clang finds its resources from the name it is called by.
   if (command.role == "clang")
     process.arguments.front() = process.program;
@@ -160,7 +173,8 @@ Expected<Process> Workspace::bind(const lit::Command &command) const {
 }
 
 bool Workspace::isOutsideScratch() const {
-  return !StringRef(folder).starts_with(path::parent_path(temporary)) ||
+  return !StringRef(folder).starts_with(
+             path::parent_path(path::parent_path(temporary))) ||
          StringRef(folder).contains("/..");
 }
 
@@ -171,6 +185,9 @@ Expected<bool> Workspace::runBuiltin(const lit::Command &command) {
     if (command.name() == "pushd")
       earlierFolders.push_back(folder);
     folder = pathOf(expand(arguments.front()).front());
+    if (!llvm::sys::fs::is_directory(folder))
+      return makeError(Code::ToolFailed, unplaced, "there is no folder '{}'",
+                       lit::spellPlaceholders(arguments.front()));
     return true;
   }
   if (command.name() == "popd") {
@@ -190,8 +207,7 @@ Expected<bool> Workspace::runBuiltin(const lit::Command &command) {
 
 Expected<PipelineResult>
 Workspace::runUnjudged(ArrayRef<lit::Command> commands, unsigned line,
-                       function_ref<bool(StringRef)> onOutput,
-                       bool isRepeat) const {
+                       function_ref<bool(StringRef)> onOutput) const {
   std::vector<Process> stages;
   for (const lit::Command &command : commands)
     if (Error error = bind(command).moveInto(stages.emplace_back()))
@@ -202,7 +218,7 @@ Workspace::runUnjudged(ArrayRef<lit::Command> commands, unsigned line,
                                    .onOutput = onOutput},
                        .description = describe(commands),
                        .line = line,
-                       .needsFreshStart = isRepeat || options.variant != 0});
+                       .needsFreshStart = options.variant != 0});
 }
 
 /// opt only warns of a missing target, and under `not` the error passes for the
@@ -233,9 +249,40 @@ Error Workspace::requireTargets(ArrayRef<lit::Command> commands,
   return Error::success();
 }
 
+void Workspace::addDoubt(const lit::Step &step, StringRef what,
+                         const lit::Command &command) {
+  if (!firstDoubt)
+    firstDoubt = makeError(Code::ToolFailed, step.line, "{} '{}'", what,
+                           lit::spellPlaceholders(command.name()));
+}
+
 Expected<PipelineResult> Workspace::run(const lit::Step &step) {
+  for (const lit::Command &command : step.pipeline.commands)
+    // lit's own `cat` turns each CR into LF.
+    if (command.words.front() == "cat")
+      for (StringRef word : llvm::drop_begin(command.words))
+        for (const std::string &file : expand(word))
+          if (auto text = llvm::expectedToOptional(readFile(pathOf(file)));
+              text && StringRef(*text).contains('\r'))
+            firstDoubt = makeError(Code::Unsupported, step.line,
+                                   "a carriage return in a file of 'cat'");
+
+  Expected<PipelineResult> result = runAndJudge(step);
+  if (result)
+    return result;
+  Diagnostics failure = toDiagnostics(result.takeError());
+  // The program may be one that lit or bash has built in, or may call
+  // FileCheck.
+  if (!llvm::is_contained({Code::Limit, Code::Interrupted}, failure[0].code))
+    for (const lit::Command &command : step.pipeline.commands)
+      if (ProgramKind kind = kindOf(command, toolchain);
+          kind == ProgramKind::FileUtility || kind == ProgramKind::Unknown)
+        addDoubt(step, "the failure of a command with", command);
+  return toError(failure);
+}
+
+Expected<PipelineResult> Workspace::runAndJudge(const lit::Step &step) {
   ArrayRef<lit::Command> commands = step.pipeline.commands;
-  unsigned line = step.line;
   Expected<bool> isDone = commands.size() == 1
                               ? runBuiltin(commands.front())
                               : Expected<bool>(commands.empty());
@@ -243,45 +290,48 @@ Expected<PipelineResult> Workspace::run(const lit::Step &step) {
     return isDone.takeError();
   if (*isDone)
     return PipelineResult();
-  Expected<PipelineResult> result = runUnjudged(commands, line);
+
+  Expected<PipelineResult> result = runUnjudged(commands, step.line);
   if (!result)
     return result;
-
-  const lit::Command *failed = nullptr;
-  ExitStatus failure;
-  for (auto [command, status] : llvm::zip(commands, result->statuses))
-    if (failed == nullptr && !isExcused(command, status, step, options.shell) &&
-        !meetsExpectation(command, status)) {
-      failed = &command;
-      failure = status;
-    }
-  if (failed == nullptr) {
-    if (options.needsTargets)
-      if (Error error = requireTargets(commands, *result))
-        return error;
-    return result;
+  for (auto [command, status] : llvm::zip(commands, result->statuses)) {
+    if (status.hitClosedPipe())
+      addDoubt(step, "a pipe that closed on", command);
+    if (!isExcused(command, status, step, options.shell) &&
+        !meetsExpectation(command, status))
+      return describeFailure(command, status, step, *result);
   }
+  if (options.needsTargets)
+    if (Error error = requireTargets(commands, *result))
+      return error;
+  return result;
+}
 
-  for (StringRef word : failed->words)
+Diagnostic Workspace::describeFailure(const lit::Command &failed,
+                                      ExitStatus status, const lit::Step &step,
+                                      const PipelineResult &result) const {
+  for (StringRef word : failed.words)
     if (StringRef unknown = lit::findUnknownSubstitution(word);
         !unknown.empty())
-      return unknownSubstitution(unknown);
-  StringRef said =
-      keyLine(joinsStreams(*failed) ? result->output : result->errors);
+      return lit::unknownSubstitution(unknown);
+
+  StringRef messages = joinsStreams(failed) ? result.output : result.errors;
+  StringRef said = keyLine(messages);
   bool readsTest = llvm::is_contained(
-      failed->redirects,
+      failed.redirects,
       Redirect{Redirect::Mode::Read, 0, lit::placeholder::source.str()});
-  // The lines of a stand-in are not those of the file.
+  // The lines of a text in a mirror are not those of the file.
   unsigned named =
-      options.standIn ? 0 : lineNamedIn(said, readsTest ? "<stdin>" : source);
-  return makeError(failure.signal != 0 ? Code::ToolCrashed : Code::ToolFailed,
-                   named, "'{}' {}{}{}{}", failed->name(), failure.describe(),
-                   failure.succeeded() ? ", but 'not' expects a failure" : "",
+      options.isOnDisk ? lineNamedIn(said, readsTest ? "<stdin>" : source) : 0;
+  return makeError(status.signal != 0 ? Code::ToolCrashed : Code::ToolFailed,
+                   named, "'{}' {}{}{}{}{}", failed.name(), status.describe(),
+                   placeOfCrash(messages),
+                   status.succeeded() ? ", but 'not' expects a failure" : "",
                    said.empty() ? "" : ": ",
                    replaceAll(said, source, options.path))
       .withHint("the command{} was: {}",
-                named == 0 ? "" : fmt::format(" at line {}", line),
-                describe(commands));
+                named == 0 ? "" : fmt::format(" at line {}", step.line),
+                describe(step.pipeline.commands));
 }
 
 Expected<std::string> Workspace::read(StringRef word) const {

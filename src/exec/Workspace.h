@@ -7,28 +7,36 @@
 
 namespace recheck::exec {
 
-/// The shell that one chain of dependent steps runs in: a working folder, a
-/// `%t`, and what `cd` and `export` have changed.
+/// The line of a tool's messages that says what went wrong.
+StringRef keyLine(StringRef messages);
+
+/// The changes to our environment with which the test's commands start.
+std::vector<std::string> environmentOf(const RunnerOptions &options,
+                                       const Toolchain &toolchain);
+
+/// Our own shell: a working folder, a `%t`, and what `cd` and `export` have
+/// changed.
 class Workspace {
 public:
-  /// `source` is what `%s` stands for: the test, or a copy of its stand-in.
+  /// `source` is what `%s` stands for: the test, or its text in a mirror.
   Workspace(std::string folder, StringRef source, const RunnerOptions &options,
             Toolchain &toolchain, Executor &executor);
 
   /// Runs a pipeline as lit would: a stage that fails is an error.
   Expected<PipelineResult> run(const lit::Step &step);
 
-  /// Like `cd`.
-  void enter(StringRef other) { folder = other; }
-
-  /// Leaves the exit statuses to the caller. `isRepeat` says that the same
-  /// commands have run before.
+  /// Leaves the exit statuses to the caller.
   Expected<PipelineResult>
   runUnjudged(ArrayRef<lit::Command> commands, unsigned line,
-              function_ref<bool(StringRef)> onOutput = nullptr,
-              bool isRepeat = false) const;
+              function_ref<bool(StringRef)> onOutput = nullptr) const;
 
-  const std::string &temporaryPath() const { return temporary; }
+  /// False if `command` is not one of the shell's own.
+  Expected<bool> runBuiltin(const lit::Command &command);
+
+  /// The first thing that has happened on which lit's shell and bash may
+  /// disagree, such as a `mkdir` of a folder that exists. With
+  /// `Code::Unsupported` they do disagree.
+  const std::optional<Diagnostic> &doubt() const { return firstDoubt; }
 
   /// Whether a `cd` has led out of the private folder.
   bool isOutsideScratch() const;
@@ -36,16 +44,21 @@ public:
   /// Reads the file that a word of a command names.
   Expected<std::string> read(StringRef word) const;
 
+  std::string fillPaths(StringRef word) const;
+
 private:
   /// The commands as a user could type them.
   std::string describe(ArrayRef<lit::Command> commands) const;
-  std::string fillPaths(StringRef word) const;
   std::string pathOf(StringRef word) const;
   std::vector<std::string> expand(StringRef word) const;
 
   Expected<Process> bind(const lit::Command &command) const;
-  /// False if `command` is not one of the shell's own.
-  Expected<bool> runBuiltin(const lit::Command &command);
+  Expected<PipelineResult> runAndJudge(const lit::Step &step);
+  Diagnostic describeFailure(const lit::Command &failed, ExitStatus status,
+                             const lit::Step &step,
+                             const PipelineResult &result) const;
+  void addDoubt(const lit::Step &step, StringRef what,
+                const lit::Command &command);
   Error requireTargets(ArrayRef<lit::Command> commands,
                        const PipelineResult &result) const;
 
@@ -54,6 +67,7 @@ private:
   /// What `pushd` has left.
   std::vector<std::string> earlierFolders;
   std::vector<std::string> environment;
+  std::optional<Diagnostic> firstDoubt;
   StringRef source;
   const RunnerOptions &options;
   Toolchain &toolchain;

@@ -157,4 +157,25 @@ Expected<Call> parseCall(ArrayRef<std::string> arguments,
   return call;
 }
 
+std::string findUnusedPrefix(const Call &call, StringRef checks) {
+  if (call.defaultPrefix && !call.implicitCheckNot.empty())
+    return "";
+  PrefixSet prefixes(llvm::from_range, call.prefixes);
+  auto isUsed = [&](StringRef prefix) {
+    for (size_t at = checks.find(prefix); at != StringRef::npos;
+         at = checks.find(prefix, checks.find('\n', at))) {
+      StringRef line =
+          checks.slice(checks.rfind('\n', at) + 1, checks.find('\n', at));
+      if (auto found = findDirective(line, prefixes, call.commentPrefixes);
+          found && found->prefix == prefix)
+        return true;
+    }
+    return false;
+  };
+  if (call.allowUnusedPrefixes && llvm::any_of(call.prefixes, isUsed))
+    return "";
+  auto unused = llvm::find_if_not(call.prefixes, isUsed);
+  return unused == call.prefixes.end() ? "" : *unused;
+}
+
 } // namespace recheck::filecheck

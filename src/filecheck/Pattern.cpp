@@ -118,7 +118,21 @@ std::string escape(std::string text) {
   return escaped;
 }
 
+bool lastTokenMayGrow(StringRef pattern, StringRef line) {
+  Piece last;
+  while (!pattern.empty())
+    last = consumePiece(pattern);
+  line = line.rtrim();
+  StringRef token = line.take_back(
+      llvm::find_if_not(llvm::reverse(line), llvm::isAlnum) - line.rbegin());
+  // A regex takes in whatever the token grows by.
+  return (last.type == Piece::Type::Text || last.type == Piece::Type::Use) &&
+         !token.empty() && (isDigit(token.front()) || isDigit(token.back()));
+}
+
 std::optional<std::string> literalOf(const Piece &piece) {
+  if (piece.whole == lineEnd || piece.whole == previousMatchEnd)
+    return "";
   if (piece.type == Piece::Type::Text)
     return piece.whole.str();
   if (piece.type != Piece::Type::Regex)

@@ -51,21 +51,22 @@ std::set<std::string> newlyChecked(const Proposal &proposal) {
 }
 
 /// Generates the checks of the new functions. Fills in `functions` if it is
-/// empty.
+/// empty, and leaves in `options` what later rounds need.
 Expected<Proposal> addChecks(const engine::Test &test,
                              const engine::Test &longer,
                              std::vector<std::string> &functions,
-                             edits::UpdateOptions options,
+                             edits::UpdateOptions &options,
                              const engine::Workbench &bench) {
   options.request.adopt = !testfile::findHeader(test.text);
   auto before = llvm::expectedToOptional(update(test, options, bench));
   // Only a whole update gives the new functions' globals their checks.
   bool isCurrent = before && !before->changesFile();
-  if (isCurrent || (functions.empty() && before && before->generation)) {
+  if (isCurrent || (functions.empty() && before && before->generation())) {
     Expected<Proposal> whole = update(longer, options, bench);
-    if (whole && functions.empty() && whole->generation && before->generation)
-      for (const UnitId &unit : whole->generation->placed)
-        if (!before->generation->placed.contains(unit))
+    if (whole && functions.empty() && whole->generation() &&
+        before->generation())
+      for (const UnitId &unit : whole->generation()->placed)
+        if (!before->generation()->placed.contains(unit))
           functions.push_back(unit.name);
     if (isCurrent)
       return whole;
@@ -128,47 +129,71 @@ Expected<WrittenTest> append(StringRef input, const engine::Test &test,
   engine::Test longer{test.path, file.join(lines), true, /*isOnDisk=*/false};
   if (Error error = checkDirectives(test.text, longer.text))
     return error;
-  Expected<Proposal> checked =
-      addChecks(test, longer, *functions, std::move(options), bench);
-  if (!checked)
-    return edits::locateInFile(
-        checked.takeError(), lines.size(), [&](size_t index) {
-          return lines[index].isAdded() ? wholeFile : lines[index].number;
-        });
   Diagnostic unchecked =
       makeError(Code::ChecksLost, wholeFile,
                 "the new functions would get no checks")
           .withHint("the compiler may remove them; or the script would pass "
                     "them over, unless --all-functions is given");
-  if (!checked->generation)
-    return unchecked;
-  // As in a new test, each must get checks for each RUN line.
-  checked->generation->occasion = engine::Occasion::FirstChecks;
-  if (!functions->empty())
-    std::erase_if(checked->generation->placed, [&](const UnitId &unit) {
-      return !llvm::is_contained(*functions, unit.name);
-    });
-
-  std::vector<unsigned> origins;
-  for (const Line &line : lines)
-    origins.push_back(line.number);
-  Proposal proposal = checked->startingFrom(
-      file, checked->generation->observed->read(file), origins);
-  proposal.mustPass = true;
-  Expected<engine::Approved> approved =
-      gate({test.path, test.text}, proposal, bench);
-  if (!approved)
-    return approved.takeError();
-  size_t count = llvm::count_if(newlyChecked(proposal), [&](StringRef name) {
+  auto isNew = [&](StringRef name) {
     return functions->empty() || llvm::is_contained(*functions, name);
-  });
-  if (count == 0)
-    return unchecked;
-  if (Error error = save(*approved))
-    return locate(std::move(error), wholeFile);
-  WrittenTest written{proposal.runs.size(), edits::compilersOf(proposal, bench),
-                      proposal.notes, count};
-  llvm::append_range(written.notes, approved->findings());
+  };
+  auto appendFunctions = [&]() -> Expected<Proposal> {
+    Expected<Proposal> checked =
+        addChecks(test, longer, *functions, options, bench);
+    if (!checked)
+      return engine::locateInFile(
+          checked.takeError(), lines.size(), [&](size_t index) {
+            return lines[index].isAdded() ? wholeFile : lines[index].number;
+          });
+    if (!checked->generation())
+      return unchecked;
+    std::vector<unsigned> origins;
+    for (const Line &line : lines)
+      origins.push_back(line.number);
+    return checked->startingFrom(
+        file, checked->generation()->observed->read(file), origins);
+  };
+
+  size_t count = 0;
+  engine::Task task{
+      .edit = [&](const engine::Test &round,
+                  const engine::Workbench &) -> Expected<Proposal> {
+        Expected<Proposal> proposal = round.earlier == nullptr
+                                          ? appendFunctions()
+                                          : update(round, options, bench);
+        if (!proposal || !proposal->generation())
+          return proposal;
+        // The change is about the new functions, whatever gaps the others have.
+        return proposal->with([&](Proposal::Details &details) {
+          std::erase_if(details.generation->placed,
+                        [&](const UnitId &unit) { return !isNew(unit.name); });
+        });
+      },
+      .contract = {.replacesHandWritten = !testfile::findHeader(test.text)},
+      .adviseOnConflict =
+          [&](const engine::Generation &generation) {
+            return adviseOnConflict(generation, options);
+          },
+      .lastCheck = [&](const Proposal &proposal) -> Error {
+        count = llvm::count_if(newlyChecked(proposal), isNew);
+        return count == 0 ? Error(unchecked) : Error::success();
+      }};
+  engine::Outcome outcome;
+  if (Error error =
+          drive({test.path, test.text}, /*named=*/true, task, bench, outcome))
+    return error;
+  WrittenTest written = describeWritten(outcome, bench);
+  written.newFunctions = count;
+  return written;
+}
+
+WrittenTest describeWritten(const engine::Outcome &outcome,
+                            const engine::Workbench &bench) {
+  const Proposal &proposal = *outcome.proposal;
+  WrittenTest written{proposal.runs().size(),
+                      edits::compilersOf(proposal, bench),
+                      proposal.details().notes};
+  llvm::append_range(written.notes, outcome.findings);
   return written;
 }
 

@@ -16,4 +16,7 @@ Expected<WrittenTest> append(StringRef input, const engine::Test &test,
                              const Recipe &recipe, edits::UpdateOptions options,
                              const engine::Workbench &bench);
 
+WrittenTest describeWritten(const engine::Outcome &outcome,
+                            const engine::Workbench &bench);
+
 } // namespace recheck::generate

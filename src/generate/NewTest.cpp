@@ -186,27 +186,28 @@ private:
   Expected<WrittenTest> addChecksAndSave(const std::string &text) const {
     edits::UpdateOptions options = request.update;
     options.mergePrefixes = recipe.calls().size() > 1;
-    Expected<edits::Proposal> proposal =
-        update({.path = request.output, .text = text, .isOnDisk = false},
-               options, bench);
-    if (!proposal)
-      return refuse(proposal.takeError());
-    proposal->mustPass = true;
-    Expected<engine::Approved> approved =
-        gate({request.output, text, engine::OriginalFile::Storage::New},
-             *proposal, bench);
-    if (!approved)
-      return refuse(approved.takeError());
-
-    // Someone may have made the file while the compilers ran.
-    if (Error error = checkDestination(request))
-      return error;
-    if (Error error = save(*approved))
-      return locate(std::move(error), wholeFile, request.output);
-    WrittenTest written{proposal->runs.size(),
-                        edits::compilersOf(*proposal, bench), proposal->notes};
-    llvm::append_range(written.notes, approved->findings());
-    return written;
+    Diagnostics objections;
+    engine::Task task{
+        .edit =
+            [&](const engine::Test &test, const engine::Workbench &) {
+              return update(test, options, bench);
+            },
+        // Someone may have made the file while the compilers ran.
+        .lastCheck =
+            [&](const engine::Proposal &) {
+              objections = toDiagnostics(checkDestination(request));
+              return toError(objections);
+            }};
+    engine::Outcome outcome;
+    if (Error error =
+            drive({request.output, text, engine::OriginalFile::Storage::New},
+                  /*named=*/true, task, bench, outcome)) {
+      Diagnostics failure = toDiagnostics(std::move(error));
+      if (!objections.empty() || failure.front().code == Code::System)
+        return locate(toError(failure), wholeFile, request.output);
+      return refuse(toError(failure));
+    }
+    return describeWritten(outcome, bench);
   }
 
   Error refuse(Error cause) const {

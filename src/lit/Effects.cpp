@@ -1,6 +1,5 @@
 #include "recheck/lit/Effects.h"
 
-#include "FileUse.h"
 #include "recheck/lit/Substitutions.h"
 #include "recheck/support/Text.h"
 
@@ -14,6 +13,21 @@ bool leadsElsewhere(StringRef word) {
   if (word.starts_with("-"))
     word = word.split('=').second;
   return word == ".." || (word.starts_with("/") && !word.starts_with("/dev/"));
+}
+
+/// A script, or an interpreter that is given one.
+bool isScript(StringRef program) {
+  return program == "sh" || program.ends_with(".sh") ||
+         program.ends_with(".py") ||
+         startsWithAny(program, {"bash", "perl", "python"});
+}
+
+bool isSedInPlace(const Command &command) {
+  return llvm::any_of(command.words, [](StringRef word) {
+    return word.starts_with("--") ? word.starts_with("--in-place")
+                                  : word.consume_front("-") &&
+                                        word.take_while(isAlpha).contains('i');
+  });
 }
 
 /// Whether it writes only where an option or its last operand says.
@@ -43,29 +57,7 @@ bool mayNameOutput(StringRef option) {
                       [&](StringRef part) { return option.contains(part); });
 }
 
-bool ignoresComments(const Command &command) {
-  StringRef name = command.name();
-  return !command.role.empty() || name.ends_with("-opt") ||
-         name.ends_with("-translate") ||
-         llvm::is_contained({"cd", "lli", "llvm-as", "llvm-extract",
-                             "llvm-link", "llvm-tblgen", "mkdir", "rm",
-                             "split-file", "yaml2obj"},
-                            name);
-}
-
 } // namespace
-
-bool mayReadComments(const Command &command, bool hasParts) {
-  auto namesTest = [&](StringRef word) {
-    return word.contains(placeholder::source) ||
-           (hasParts && isPrivateFile(word));
-  };
-  return !ignoresComments(command) &&
-         (llvm::any_of(command.words, namesTest) ||
-          llvm::any_of(command.redirects, [&](const Redirect &redirect) {
-            return namesTest(redirect.target);
-          }));
-}
 
 bool mayWriteElsewhere(const Command &command) {
   for (const Redirect &redirect : command.redirects)

@@ -33,12 +33,13 @@ Error expandFiles(Words &words, const PlanContext &test) {
   for (auto word = words.begin(); word != words.end();) {
     std::string name =
         word->starts_with('@') ? fillSource(word->substr(1), test.path) : "";
-    if (name.starts_with(placeholder::temporary))
+    // A file that the test writes does not exist yet.
+    if (name.starts_with(placeholder::temporary) ||
+        (!name.empty() && !path::is_absolute(name) &&
+         (word == words.begin() || !word[-1].starts_with('-') ||
+          StringRef(word[-1]).contains('='))))
       return makeError(Code::Unsupported, unplaced,
-                       "FileCheck's options are in '{}', which does not exist "
-                       "until the test runs",
-                       spellPlaceholders(name))
-          .withHint("write them in the RUN line, or in a file under %S");
+                       "FileCheck's options in '{}'", spellPlaceholders(name));
     // In `--implicit-check-not @f`, there is no such file.
     if (!path::is_absolute(name)) {
       ++word;
@@ -72,8 +73,8 @@ std::string fileCheckOptionsAfter(ArrayRef<std::string> changes,
   return options;
 }
 
-Expected<CheckCall> readFileCheckCall(const Command &command,
-                                      const PlanContext &context) {
+Expected<filecheck::Call> readFileCheckCall(const Command &command,
+                                            const PlanContext &context) {
   StringRef test = context.path;
   Words words = tokenize(
       fileCheckOptionsAfter(command.environment, context.fileCheckOptions));
@@ -84,9 +85,9 @@ Expected<CheckCall> readFileCheckCall(const Command &command,
           test.empty() ? Error::success() : expandFiles(words, context))
     return error;
 
-  CheckCall call;
-  if (Error error = filecheck::parseCall(words, context.unknownOptions)
-                        .moveInto(call.check)) {
+  filecheck::Call call;
+  if (Error error =
+          filecheck::parseCall(words, context.unknownOptions).moveInto(call)) {
     Diagnostic fault = toDiagnostics(std::move(error)).front();
     fault.message = spellPlaceholders(fault.message);
     for (StringRef word : words)
@@ -96,17 +97,9 @@ Expected<CheckCall> readFileCheckCall(const Command &command,
     return fault;
   }
   for (const Redirect &redirect : command.redirects)
-    if (call.check.inputFile.empty() && redirect.mode == Redirect::Mode::Read)
-      call.check.inputFile = redirect.target;
+    if (call.inputFile.empty() && redirect.mode == Redirect::Mode::Read)
+      call.inputFile = redirect.target;
 
-  for (std::string &value : llvm::concat<std::string>(
-           call.check.definitions, call.check.implicitCheckNot)) {
-    if (StringRef(value).contains(placeholder::temporary))
-      call.temporaryAlias = fmt::format(
-          "{}/Output/{}.tmp", path::parent_path(test), path::filename(test));
-    value = replaceAll(fillSource(value, test), placeholder::temporary,
-                       call.temporaryAlias);
-  }
   return call;
 }
 

@@ -9,8 +9,8 @@ namespace recheck::lit {
 std::string fileCheckOptionsAfter(ArrayRef<std::string> changes,
                                   std::string options);
 
-/// Fills in `check` and `temporaryAlias`.
-Expected<CheckCall> readFileCheckCall(const Command &command,
-                                      const PlanContext &context);
+/// Paths in its options stay placeholders.
+Expected<filecheck::Call> readFileCheckCall(const Command &command,
+                                            const PlanContext &context);
 
 } // namespace recheck::lit

@@ -1,7 +1,8 @@
 #include "recheck/lit/Plan.h"
 
-#include "Dependencies.h"
 #include "FileCheckCall.h"
+#include "Origins.h"
+#include "Plain.h"
 #include "recheck/lit/Conditions.h"
 #include "recheck/support/Diagnostic.h"
 #include "recheck/support/Files.h"
@@ -46,6 +47,16 @@ Error checkConditions(const Directive &directive) {
   return Error::success();
 }
 
+/// `word` is a substitution that we have not made. If lit does not know it
+/// either, the user needs to hear where to define it.
+Diagnostic describeLeftToLit(StringRef word) {
+  StringRef name = findUnknownSubstitution(word);
+  if (name.empty() || name == "%T" || name.starts_with("%{readfile:"))
+    return makeError(Code::Unsupported, unplaced, "the substitution '{}'",
+                     word);
+  return unknownSubstitution(name);
+}
+
 class Planner {
 public:
   Planner(Substitutions configured, function_ref<bool(StringRef)> holds,
@@ -61,7 +72,7 @@ public:
     case Directive::Keyword::Redefine:
       return substitutions.define(directive);
     case Directive::Keyword::AllowRetries:
-      if (int count = 0; std::exchange(allowsRetries, true) ||
+      if (int count = 0; std::exchange(plan.allowsRetries, true) ||
                          StringRef(directive.text).getAsInteger(10, count))
         return makeError(Code::BadInput, directive.line,
                          "lit takes one ALLOW_RETRIES line, with a number");
@@ -72,10 +83,7 @@ public:
   }
 
   Plan finish() {
-    plan.keepsOrder =
-        context.keepsOrder &&
-        llvm::any_of(plan.steps, std::mem_fn(&Step::namesTemporary));
-    resolveDependencies(plan);
+    traceInputs(plan);
     return std::move(plan);
   }
 
@@ -85,80 +93,130 @@ private:
   Error addRunLine(const Directive &directive) {
     // Counted in the first round.
     unsigned conditions = 0;
-    size_t firstRun = plan.calls.size();
+    size_t firstCall = plan.calls.size();
     for (unsigned flips = 0; flips < 1U << conditions; ++flips) {
       unsigned remaining = flips;
-      Expected<std::string> chosen =
-          substitutions.apply(directive.text, [&](StringRef test) {
+      std::string leftToLit;
+      Expected<std::string> chosen = substitutions.apply(
+          directive.text,
+          [&](StringRef test) {
             if (flips == 0 && conditions < maxVariedConditions)
               ++conditions;
             bool flipped = (remaining & 1) != 0;
             remaining >>= 1;
             return holds(test) != flipped;
-          });
-      size_t stepsBefore = plan.steps.size();
-      size_t runsBefore = plan.calls.size();
-      if (Error error =
-              chosen ? addCommands(*chosen, directive, firstRun, flips != 0)
-                     : chosen.takeError()) {
-        if (flips == 0)
-          return error;
-        // lit would not look into this branch.
-        consumeError(std::move(error));
-        plan.calls.resize(runsBefore);
+          },
+          &leftToLit);
+      if (flips != 0) {
+        addOtherBranch(llvm::expectedToOptional(std::move(chosen)).value_or(""),
+                       directive, firstCall);
+        continue;
       }
-      if (flips != 0 && plan.calls.size() == runsBefore)
-        plan.steps.resize(stepsBefore);
+      if (!chosen)
+        return chosen.takeError();
+      addTakenBranch(*chosen, leftToLit, directive);
     }
     return Error::success();
   }
 
-  Error addCommands(StringRef text, const Directive &directive, size_t firstRun,
-                    bool hypothetical) {
+  void addTakenBranch(StringRef text, StringRef leftToLit,
+                      const Directive &directive) {
+    size_t stepsBefore = plan.steps.size();
+    Error error = addCommands(text, directive, std::nullopt);
+    // A line that we cannot read is one command, of which we know the name.
+    if (error && plan.steps.size() == stepsBefore)
+      plan.steps.push_back(
+          {{{Command{{text.take_until(isBlank).str()}}}}, directive.line});
+    if (!leftToLit.empty()) {
+      consumeError(std::move(error));
+      error = describeLeftToLit(leftToLit);
+    }
+    for (Diagnostic &obstacle :
+         toDiagnostics(locate(std::move(error), directive.line)))
+      plan.obstacles.push_back(std::move(obstacle));
+  }
+
+  /// Leaves out a branch that has no new call, or that is not plain: lit would
+  /// not run it for us.
+  void addOtherBranch(StringRef text, const Directive &directive,
+                      size_t firstCall) {
+    size_t stepsBefore = plan.steps.size();
+    size_t callsBefore = plan.calls.size();
+    if (errorToBool(addCommands(text, directive, firstCall)))
+      plan.calls.resize(callsBefore);
+    if (plan.calls.size() == callsBefore)
+      plan.steps.resize(stepsBefore);
+  }
+
+  /// Adds as much as can be read, and gives the line's obstacles.
+  /// `firstCall` is set for a branch that lit would not take, and is the index
+  /// of the first call of its RUN line.
+  Error addCommands(StringRef text, const Directive &directive,
+                    std::optional<size_t> firstCall) {
     Expected<std::vector<Pipeline>> pipelines = parseCommandLine(text);
     if (!pipelines)
       return pipelines.takeError();
+    std::string construct = findUnplainSyntax(text);
+    Diagnostics mistakes;
     PlanContext here = context;
+    bool hasCall = false;
     for (Pipeline &pipeline : *pipelines) {
+      if (construct.empty())
+        construct = findUnplainCommand(pipeline);
       std::vector<Command> &commands = pipeline.commands;
-      auto fileCheck = llvm::find_if(commands, isFileCheck);
-      bool found = fileCheck != commands.end();
-      if (found && fileCheck->expect == Command::Expect::Success) {
-        Expected<CheckCall> call = readFileCheckCall(*fileCheck, here);
-        if (!call)
-          return call.takeError();
-        bool repeated =
-            hypothetical && llvm::any_of(llvm::drop_begin(plan.calls, firstRun),
-                                         [&](const CheckCall &run) {
-                                           return run.check == call->check;
-                                         });
-        call->directive = directive;
-        call->step = plan.steps.size();
-        call->singlePipeline =
-            pipelines->size() == 1 && fileCheck != commands.begin();
-        call->hypothetical = hypothetical;
-        if (!repeated)
-          plan.calls.push_back(std::move(*call));
-      }
       if (commands.front().name() == "export")
         here.fileCheckOptions =
             fileCheckOptionsAfter(ArrayRef(commands.front().words).drop_front(),
                                   here.fileCheckOptions);
       // `not FileCheck` is a command like any other.
-      if (found && fileCheck->expect == Command::Expect::Success)
+      auto fileCheck = llvm::find_if(commands, isFileCheck);
+      bool isCall = fileCheck != commands.end() &&
+                    fileCheck->expect == Command::Expect::Success;
+      if (isCall) {
+        bool isWholeLine = pipelines->size() == 1 && commands.size() > 1;
+        llvm::append_range(mistakes,
+                           toDiagnostics(addCall(*fileCheck, directive, here,
+                                                 isWholeLine, firstCall)));
         commands.erase(fileCheck, commands.end());
+      }
+      hasCall |= isCall;
+      if (construct.empty() && hasCall &&
+          (pipeline.then == Pipeline::Then::IfFailed ||
+           pipeline.then == Pipeline::Then::Always))
+        construct = "a command that runs although FileCheck has failed";
       plan.steps.push_back(
-          {std::move(pipeline), directive.line, found, hypothetical});
+          {std::move(pipeline), directive.line, isCall, firstCall.has_value()});
     }
-    if (!hypothetical)
+    if (!firstCall)
       context = std::move(here);
+    if (!construct.empty())
+      mistakes.insert(mistakes.begin(),
+                      makeError(Code::Unsupported, unplaced, "{}", construct));
+    return toError(mistakes);
+  }
+
+  Error addCall(const Command &fileCheck, const Directive &directive,
+                const PlanContext &here, bool isWholeLine,
+                std::optional<size_t> firstCall) {
+    Expected<filecheck::Call> check = readFileCheckCall(fileCheck, here);
+    if (!check)
+      return check.takeError();
+    if (!firstCall || llvm::none_of(llvm::drop_begin(plan.calls, *firstCall),
+                                    [&](const CheckCall &known) {
+                                      return known.check == *check;
+                                    }))
+      plan.calls.push_back({.directive = directive,
+                            .check = std::move(*check),
+                            .program = fileCheck.words.front(),
+                            .step = plan.steps.size(),
+                            .singlePipeline = isWholeLine,
+                            .hypothetical = firstCall.has_value()});
     return Error::success();
   }
 
   Substitutions substitutions;
   function_ref<bool(StringRef)> holds;
   PlanContext context;
-  bool allowsRetries = false;
   Plan plan;
 };
 
@@ -198,10 +256,6 @@ Expected<Plan> planRuns(ArrayRef<Directive> directives,
     if (Error error = planner.add(directive))
       return error;
   return planner.finish();
-}
-
-bool Step::namesTemporary() const {
-  return StringRef(describe(pipeline.commands)).contains("%t");
 }
 
 bool CheckCall::readsTest() const {

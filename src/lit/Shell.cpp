@@ -1,5 +1,6 @@
 #include "recheck/lit/Shell.h"
 
+#include "recheck/lit/Substitutions.h"
 #include "recheck/support/Diagnostic.h"
 #include "recheck/support/Text.h"
 #include "recheck/support/Words.h"
@@ -14,7 +15,8 @@ bool endsWord(char c) { return StringRef(" \t\r|&;<>").contains(c); }
 Expected<std::string> consumeArgument(StringRef &text) {
   if (text.empty() || endsWord(text.front()))
     return makeError(Code::BadInput, unplaced, "cannot read the RUN line at {}",
-                     text.empty() ? "its end" : "'" + text.str() + "'");
+                     text.empty() ? "its end"
+                                  : "'" + spellPlaceholders(text) + "'");
   return consumeWord(
       text,
       {.endsWord = [](StringRef ahead) { return endsWord(ahead.front()); },
@@ -84,6 +86,7 @@ void unwrap(Command &command) {
       command.environment.push_back(words.consume_front());
     }
   }
+  command.wrappers = ArrayRef(command.words).drop_back(words.size());
   command.words = words.vec();
 }
 

@@ -106,6 +106,18 @@ std::string applyBuiltins(StringRef text, ArrayRef<Builtin> assumed) {
   }
 }
 
+/// The first `%` of `text` that starts like one of lit's own substitutions,
+/// with the rest of its word.
+StringRef findLeftToLit(StringRef text) {
+  while (!(text = text.substr(text.find('%'))).empty()) {
+    if (startsWithAny(text.drop_front(),
+                      {"s", "S", "p", "t", "T", "/", ":", "{", "basename"}))
+      return text.take_until(isBlank);
+    text = text.drop_front();
+  }
+  return "";
+}
+
 bool isDefinableName(StringRef name) {
   return name.consume_front("%{") && name.consume_back("}") &&
          consistsOf(
@@ -351,9 +363,26 @@ Error Substitutions::checkExpanded(StringRef text) const {
   return Error::success();
 }
 
-Expected<std::string>
-Substitutions::apply(StringRef text,
-                     function_ref<bool(StringRef)> holds) const {
+Expected<SubstitutionList>
+Substitutions::forLit(function_ref<bool(StringRef)> holds) const {
+  SubstitutionList list;
+  for (const std::string &name : llvm::make_first_range(configured)) {
+    std::string value = name;
+    if (Error error = applyConfigured(value, holds))
+      return error;
+    // `REDEFINE:` finds a substitution by its exact pattern.
+    list.emplace_back(isDefinableName(name) ? name : escapeRegex(name),
+                      replaceAll(value, escapedPercent, "%%"));
+  }
+  if (!suite)
+    for (const Builtin &builtin : usualOnes)
+      list.emplace_back(builtin.name.str() + R"((?!\w))", builtin.replacement);
+  return list;
+}
+
+Expected<std::string> Substitutions::apply(StringRef text,
+                                           function_ref<bool(StringRef)> holds,
+                                           std::string *leftToLit) const {
   // lit has a blank before the command, which patterns such as " clang " need.
   std::string current = " " + escapePercents(text);
   for (unsigned repeats = 0;; ++repeats) {
@@ -371,6 +400,8 @@ Substitutions::apply(StringRef text,
   if (holds)
     if (Error error = checkExpanded(current))
       return error;
+  if (leftToLit != nullptr)
+    *leftToLit = spellPlaceholders(findLeftToLit(current));
   return replaceAll(StringRef(current).trim(), escapedPercent, "%");
 }
 
@@ -392,6 +423,13 @@ StringRef findUnknownSubstitution(StringRef word) {
       [](char c) { return isWordChar(c) || c == '%' || c == '-'; });
 }
 
+Diagnostic unknownSubstitution(StringRef name) {
+  return makeError(Code::BadInput, unplaced, "unknown substitution '{}'",
+                   spellPlaceholders(name))
+      .withHint("define it in the suite's lit configuration, or under "
+                "'substitutions' in .recheck.yaml");
+}
+
 std::string fillSource(StringRef word, StringRef test) {
   std::string text = replaceAll(word, placeholder::source, test);
   text = replaceAll(text, placeholder::sourceFolder,
@@ -403,6 +441,7 @@ std::string fillSource(StringRef word, StringRef test) {
 std::string spellPlaceholders(StringRef word) {
   std::string text = replaceAll(word, placeholder::sourceName, "%basename_t");
   text = replaceAll(text, placeholder::clangHeaders, "%clang_headers");
+  text = replaceAll(text, escapedPercent, "%%");
   std::erase(text, globMark);
   return replaceAll(text, "\x01", "%");
 }

@@ -51,14 +51,16 @@ Document withFunctions(const Document &document, bool isHandWritten) {
 }
 
 /// `--mend` may edit hand-written checks amid the generated ones.
-void addOtherPrefixes(Proposal &proposal) {
+std::vector<RunSummary> withOtherPrefixes(const Proposal &proposal) {
+  std::vector<RunSummary> runs = proposal.runs();
   PrefixSet known;
-  for (const RunSummary &run : proposal.runs)
+  for (const RunSummary &run : runs)
     known.insert_range(run.prefixes);
   for (const testfile::Block &block : proposal.after().blocks())
     if (const std::string &prefix = block.owner().prefix;
         !known.empty() && known.insert(prefix).second)
-      proposal.runs.push_back({.oldPrefixes = {prefix}, .prefixes = {prefix}});
+      runs.push_back({.oldPrefixes = {prefix}, .prefixes = {prefix}});
+  return runs;
 }
 
 /// What one RUN line reads, in both versions.
@@ -68,7 +70,7 @@ struct RunView {
         proposal.before().checksOf(run.oldPrefixes);
     std::vector<const Check *> news = proposal.after().checksOf(run.prefixes);
     style = run.instructions;
-    if (!proposal.generation)
+    if (!proposal.generation())
       style = guessStyle(run.command, news.empty() ? olds : news);
     if (style != formats::Instructions::IR)
       return;
@@ -98,15 +100,14 @@ std::vector<StringRef> keyOf(const engine::Change &change, StringRef target) {
 Proposal byFunction(const Proposal &proposal) {
   bool isHandWritten = !testfile::findHeader(proposal.file().bytes()) ||
                        !testfile::findHeader(proposal.text());
-  Proposal result =
-      proposal.generation
-          ? proposal
-          : Proposal(proposal.file(),
-                     withFunctions(proposal.before(), isHandWritten),
-                     withFunctions(proposal.after(), isHandWritten));
-  result.runs = proposal.runs;
-  addOtherPrefixes(result);
-  return result;
+  if (proposal.generation())
+    return proposal.with([&](Proposal::Details &details) {
+      details.runs = withOtherPrefixes(proposal);
+    });
+  return {proposal.file(),
+          withFunctions(proposal.before(), isHandWritten),
+          withFunctions(proposal.after(), isHandWritten),
+          {.runs = withOtherPrefixes(proposal)}};
 }
 
 std::vector<FunctionChange> classifyChanges(const Proposal &given,

@@ -78,7 +78,7 @@ std::string patchFor(const batch::TestInput &test,
 /// Those that are held back are in the report too: they need the look.
 std::vector<FunctionChange> changesOf(const edits::Proposal &proposal,
                                       Detail detail) {
-  const std::optional<engine::Remainder> &rest = proposal.remainder;
+  const std::optional<engine::Remainder> &rest = proposal.details().remainder;
   std::vector<FunctionChange> changes =
       classifyChanges(rest ? *rest->whole : proposal, detail);
   for (FunctionChange &change : changes)
@@ -124,8 +124,9 @@ void Reporter::finished(const batch::FoundTest &test, const TestResult &result,
                     result.diagnostics, result.compilers};
   record.mends = result.mends;
   if (change != nullptr && (options.summarizes || collector.writesFiles())) {
+    const std::optional<engine::Remainder> &rest = change->details().remainder;
     for (const engine::RunSummary &run :
-         change->remainder ? change->remainder->whole->runs : change->runs)
+         rest ? rest->whole->runs() : change->runs())
       record.runs.push_back({run.line, run.command});
     record.changes = changesOf(
         *change, collector.writesFiles() ? Detail::Diffs : Detail::Counts);

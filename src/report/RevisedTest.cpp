@@ -2,7 +2,6 @@
 // an update knows and git does not is which RUN line became which.
 #include "RevisedTest.h"
 
-#include "recheck/engine/Execution.h"
 #include "recheck/formats/ConstantPools.h"
 #include "recheck/languages/Triple.h"
 #include "recheck/report/Changes.h"
@@ -30,6 +29,16 @@ struct Revision {
   Diagnostics warnings;
 };
 
+bool hidesCall(unsigned line, ArrayRef<lit::Directive> directives,
+               const lit::Plan &plan) {
+  StringRef text =
+      std::ranges::find(directives, line, &lit::Directive::line)->text;
+  return text.contains("FileCheck") && !text.contains("not FileCheck") &&
+         llvm::none_of(plan.calls, [&](const lit::CheckCall &call) {
+           return call.directive.line == line;
+         });
+}
+
 /// A line that cannot be read is passed over, so that the others still count.
 lit::Plan planLeniently(std::vector<lit::Directive> directives,
                         Diagnostics &warnings) {
@@ -40,9 +49,15 @@ lit::Plan planLeniently(std::vector<lit::Directive> directives,
     Expected<lit::Plan> plan =
         lit::planRuns(directives, usual, [](StringRef) { return true; },
                       {.unknownOptions = filecheck::UnknownOptions::PassOver});
-    if (plan)
+    Diagnostics faults =
+        plan ? plan->obstacles : toDiagnostics(plan.takeError());
+    // Nothing is run, so an obstacle matters only if it hides a FileCheck call.
+    std::erase_if(faults, [&](const Diagnostic &fault) {
+      return plan && !hidesCall(fault.place.line, directives, *plan);
+    });
+    if (faults.empty())
       return std::move(*plan);
-    Diagnostic fault = toDiagnostics(plan.takeError()).front();
+    const Diagnostic &fault = faults.front();
     warnings.push_back(
         makeWarning(fault.place, "this line is left out of the comparison: {}",
                     fault.message));
@@ -190,17 +205,19 @@ std::optional<TestRecord> compareVersions(const batch::RevisedFile &file) {
   }
 
   std::vector<const Run *> origins = findOrigins(before.runs, after.runs);
-  engine::Proposal proposal(before.file, before.document, after.document);
+  std::vector<RunSummary> runs;
   std::set<unsigned> editedRuns;
   for (auto [run, origin] : llvm::zip_equal(after.runs, origins)) {
-    proposal.runs.push_back(run.summary);
+    runs.push_back(run.summary);
     record.runs.push_back({run.summary.line, run.summary.command});
     if (origin == nullptr)
       continue;
-    proposal.runs.back().oldPrefixes = origin->summary.prefixes;
+    runs.back().oldPrefixes = origin->summary.prefixes;
     if (origin->summary.command != run.summary.command)
       editedRuns.insert(run.summary.line);
   }
+  engine::Proposal proposal(before.file, before.document, after.document,
+                            {.runs = std::move(runs)});
   record.changes = findLostRuns(before, after, origins);
   for (FunctionChange &change : classifyChanges(proposal, Detail::Diffs)) {
     for (unsigned line : change.runLines)

@@ -67,6 +67,7 @@ void Summary::add(const TestRecord &test) {
       errors.add(std::move(message));
   }
 
+  stillFailing += sawError && test.outcome == Outcome::Changed ? 1 : 0;
   for (const TextEdit &edit : textEditsOf(test.mends))
     ++mends[edit];
   addChanges(test);

@@ -155,14 +155,15 @@ public:
   void addTotals() {
     if (summary.fromCache != 0)
       text += countOf(summary.fromCache, "result") + " came from the cache\n";
-    text += emphasis(fmt::format("{} {}, {} unchanged, {} skipped, {} failed",
-                                 summary.count(Outcome::Changed),
-                                 summary.isFromGit ? "changed"
-                                 : summary.written ? "updated"
-                                                   : "out of date",
-                                 summary.count(Outcome::Unchanged),
-                                 summary.count(Outcome::Skipped),
-                                 summary.count(Outcome::Failed)));
+    StringRef verb = summary.written ? "updated" : "out of date";
+    text += emphasis(fmt::format(
+        "{} {}{}, {} unchanged, {} skipped, {} failed",
+        summary.count(Outcome::Changed), summary.isFromGit ? "changed" : verb,
+        summary.stillFailing == 0
+            ? ""
+            : fmt::format(" ({} still failing)", summary.stillFailing),
+        summary.count(Outcome::Unchanged), summary.count(Outcome::Skipped),
+        summary.count(Outcome::Failed)));
     if (summary.heldBack != 0)
       text +=
           "; " + emphasis(countOf(summary.heldBack, "change") + " held back");

@@ -42,17 +42,6 @@ std::vector<Item> itemsOf(const std::string &path, const Proposal &proposal,
   return items;
 }
 
-/// Only what could be written as a whole is offered in parts.
-Expected<Proposal> proposeWhole(const edits::Edit &edit,
-                                const engine::Test &test,
-                                const engine::Workbench &bench) {
-  Expected<Proposal> whole = edit(test, bench);
-  if (whole && whole->changesFile())
-    if (Error error = gate({test.path, test.text}, *whole, bench).takeError())
-      return error;
-  return whole;
-}
-
 /// Says where each function is that keeps its checks, and why it does.
 Diagnostics describe(const Reasons &reasons, const Proposal &named) {
   llvm::StringMap<unsigned> places;
@@ -93,46 +82,37 @@ Judge byClass(std::vector<report::ChangeClass> classes) {
   };
 }
 
-edits::Edit keepAccepted(edits::Edit edit, Judge judge) {
-  return [edit = std::move(edit), judge = std::move(judge)](
-             const engine::Test &test,
-             const engine::Workbench &bench) -> Expected<Proposal> {
-    Expected<Proposal> whole = proposeWhole(edit, test, bench);
-    if (!whole || !whole->changesFile())
-      return whole;
-    Proposal named = report::byFunction(*whole);
-    std::set<std::string> taken;
-    Reasons reasons;
-    for (const Item &item : itemsOf(test.path, *whole, named))
-      if (std::optional<std::string> reason = judge(item))
-        reasons[item.function] = std::move(*reason);
-      else
-        taken.insert(item.function);
-    if (reasons.empty())
-      return whole;
-    Proposal part = narrow(*whole, named, std::move(taken), reasons);
-    llvm::append_range(part.notes, describe(reasons, named));
-    return part;
-  };
+engine::Filter keepAccepted(Judge judge) {
+  return
+      [judge = std::move(judge)](const std::string &path, const Proposal &whole,
+                                 Diagnostics &) -> std::optional<Proposal> {
+        Proposal named = report::byFunction(whole);
+        std::set<std::string> taken;
+        Reasons reasons;
+        for (const Item &item : itemsOf(path, whole, named))
+          if (std::optional<std::string> reason = judge(item))
+            reasons[item.function] = std::move(*reason);
+          else
+            taken.insert(item.function);
+        if (reasons.empty())
+          return whole;
+        return narrow(whole, named, std::move(taken), reasons)
+            .with([&](Proposal::Details &details) {
+              llvm::append_range(details.notes, describe(reasons, named));
+            });
+      };
 }
 
-edits::Edit listItems(edits::Edit edit,
-                      std::function<void(std::vector<Item>)> use) {
-  return [edit = std::move(edit), use = std::move(use)](
-             const engine::Test &test,
-             const engine::Workbench &bench) -> Expected<Proposal> {
-    Expected<Proposal> whole = proposeWhole(edit, test, bench);
-    if (!whole || !whole->changesFile())
-      return whole;
-    std::vector<Item> items =
-        itemsOf(test.path, *whole, report::byFunction(*whole));
-    Proposal same = Proposal::unchanged(whole->file());
+engine::Filter listItems(std::function<void(std::vector<Item>)> use) {
+  return [use = std::move(use)](const std::string &path, const Proposal &whole,
+                                Diagnostics &notes) -> std::optional<Proposal> {
+    std::vector<Item> items = itemsOf(path, whole, report::byFunction(whole));
     if (items.empty())
-      same.notes.push_back(
+      notes.push_back(
           makeNote(wholeFile, "only the layout of the checks would change")
               .withHint("a plain update writes that"));
     use(std::move(items));
-    return same;
+    return std::nullopt;
   };
 }
 

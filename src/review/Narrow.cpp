@@ -62,7 +62,7 @@ bool canBeSplit(const Proposal &whole) {
   return std::ranges::adjacent_find(numbers, std::greater_equal()) ==
              numbers.end() &&
          testfile::findConflicts(whole.file().bytes()).lines.empty() &&
-         llvm::all_of(whole.runs, [](const engine::RunSummary &run) {
+         llvm::all_of(whole.runs(), [](const engine::RunSummary &run) {
            return run.prefixes == run.oldPrefixes;
          });
 }
@@ -76,7 +76,7 @@ std::optional<Lines> mixLines(const Proposal &whole, const Proposal &named,
     lines.push_back(*entry.line);
   Document document(lines);
   std::set<LooseUse> uses;
-  for (const engine::RunSummary &run : named.runs)
+  for (const engine::RunSummary &run : named.runs())
     findLooseUses(document, entries, run.prefixes, taken, held, uses);
 
   llvm::StringMap<StringRef> definitions = definitionsIn(whole.after());
@@ -87,7 +87,7 @@ std::optional<Lines> mixLines(const Proposal &whole, const Proposal &named,
     std::string function = entries[index].function.value_or("").str();
     if (definition.empty())
       continue;
-    if (whole.generation) {
+    if (whole.generation()) {
       std::string &text = lines[index].text;
       text.replace(column, text.find("]]", column) + 2 - column, definition);
     } else if (taken.erase(function) != 0) {
@@ -110,24 +110,24 @@ Proposal narrow(const Proposal &whole, const Proposal &named, Names taken,
   while (!lines && !taken.empty())
     lines = mixLines(whole, named, taken, held);
 
-  Proposal part = lines ? whole.withResult(std::move(*lines))
-                        : Proposal::unchanged(whole.file());
-  if (part.generation)
-    part.generation->narrowTo(
-        [&](const UnitId &unit) { return taken.contains(unit.name); });
-  part.remainder = {std::make_shared<const Proposal>(whole)};
-  part.remainder->units.insert(llvm::make_first_range(held).begin(),
-                               llvm::make_first_range(held).end());
+  engine::Remainder remainder{std::make_shared<const Proposal>(whole)};
+  remainder.units.insert(llvm::make_first_range(held).begin(),
+                         llvm::make_first_range(held).end());
   // A function that did not change may lack a variable, but FileCheck stops at
   // a label that fails, and would not see the functions below.
   for (const Check &check : named.before().checks())
     if (const std::string &function = check.owner->unit.name;
         held.contains(function) ||
         (!taken.contains(function) && check.kind != filecheck::Kind::Label))
-      part.remainder->mayFail.insert(
-          named.before().lines()[check.index].number);
-  part.mustPass = true;
-  return part;
+      remainder.mayFail.insert(named.before().lines()[check.index].number);
+  Proposal part = lines ? whole.withResult(std::move(*lines))
+                        : Proposal::unchanged(whole.file());
+  return part.with([&](Proposal::Details &details) {
+    if (details.generation)
+      details.generation->narrowTo(
+          [&](const UnitId &unit) { return taken.contains(unit.name); });
+    details.remainder = std::move(remainder);
+  });
 }
 
 } // namespace recheck::review

@@ -163,8 +163,14 @@ Error writeFileWith(StringRef path,
 Error writeScratchFile(StringRef path, StringRef contents) {
   std::error_code code =
       fs::create_directories(llvm::sys::path::parent_path(path));
-  if (!code)
-    code = llvm::sys::writeFileWithEncoding(path, contents);
+  if (!code) {
+    llvm::raw_fd_ostream out(path, code);
+    if (!code) {
+      (out << contents).flush();
+      code = out.error();
+      out.clear_error();
+    }
+  }
   if (code)
     return makeError(Code::System, unplaced, "cannot write {}: {}", path,
                      code.message());
@@ -233,22 +239,13 @@ std::string absolutePath(StringRef path) {
   return absolute.str().str();
 }
 
-Expected<ScratchFolder> ScratchFolder::create() {
-  llvm::SmallString<128> path;
-  if (auto code = fs::createUniqueDirectory("recheck", path))
-    return makeError(Code::System, unplaced,
-                     "cannot create a temporary folder: {}", code.message())
-        .withHint("set TMPDIR to a writable folder");
-  std::ignore = fs::setPermissions(path, fs::owner_all);
-  return ScratchFolder(absolutePath(path));
-}
-
-ScratchFolder::ScratchFolder(ScratchFolder &&other) noexcept
-    : location(std::exchange(other.location, {})) {}
-
-ScratchFolder::~ScratchFolder() {
-  if (!location.empty() && rmdir(location.c_str()) != 0)
-    std::ignore = fs::remove_directories(location);
+std::string inRealFolder(StringRef path) {
+  std::string absolute = absolutePath(path);
+  llvm::SmallString<256> real;
+  if (fs::real_path(llvm::sys::path::parent_path(absolute), real))
+    return absolute;
+  llvm::sys::path::append(real, llvm::sys::path::filename(absolute));
+  return real.str().str();
 }
 
 } // namespace recheck::inline support

@@ -4,6 +4,7 @@
 #include "recheck/support/Format.h"
 
 #include "llvm/ADT/SmallString.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/TargetParser/Host.h"
 
@@ -20,6 +21,11 @@ std::string cacheFolder() {
   if (!path::is_absolute(folder) && path::home_directory(folder))
     folder += "/.cache";
   return path::is_absolute(folder) ? (folder + "/recheck").str() : "";
+}
+
+std::string ownProgram() {
+  return llvm::sys::fs::getMainExecutable(
+      "recheck", reinterpret_cast<void *>(&ownProgram));
 }
 
 std::vector<std::string> describeProgramAndMachine() {

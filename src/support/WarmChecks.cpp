@@ -29,15 +29,6 @@ bool loadsFromWorkingFolder(StringRef variable) {
 } // namespace
 
 Error checkCanPreload(const Process &process) {
-  std::optional<std::string> start =
-      llvm::expectedToOptional(readFileStart(process.program, EI_NIDENT));
-  if (!start)
-    return because("it cannot be read");
-  StringRef bytes = *start;
-  if (!bytes.starts_with(ELFMAG))
-    return because("it is a script");
-  if (bytes.size() < EI_NIDENT || bytes[EI_CLASS] != ELFCLASS64)
-    return because("it is no 64-bit program");
   if (interpreterOf(process.program).empty())
     return because("it is linked statically");
   if (llvm::any_of(environmentWith(process.environment),

@@ -97,21 +97,23 @@ Error fuzz(StringRef input) {
   engine::Test test = replay.addTest("." + extension.str(), text);
   if (words.has("neighbour"))
     putFile(replay.folder.path() + "/neighbour.ll", text);
-  edits::Edit edit = editFor(words, options);
+  engine::Task task{
+      .edit = editFor(words, options),
+      .contract = {.otherFailures = engine::Contract::OtherFailures::Report,
+                   .allowsOldGaps = true},
+      .saves = false};
   if (words.has("accept"))
-    edit = review::keepAccepted(edit,
-                                review::byClass({report::ChangeClass::Renamed,
-                                                 report::ChangeClass::Added}));
-  Expected<Proposal> proposal = edit(test, replay.bench);
-  if (!proposal)
-    return proposal.takeError();
-  if (Error error =
-          gate({test.path, test.text}, *proposal, replay.bench).takeError())
+    task.filter = review::keepAccepted(review::byClass(
+        {report::ChangeClass::Renamed, report::ChangeClass::Added}));
+  engine::Outcome outcome;
+  if (Error error = drive({test.path, test.text}, /*named=*/true, task,
+                          replay.bench, outcome))
     return error;
+  const std::optional<Proposal> &proposal = outcome.proposal;
 
   if (!hasConflicts && !words.has("body"))
     requireSourceKept(*proposal, words.valueOf("rename=").split(',').first);
-  if (proposal->showsEdits)
+  if (proposal->details().editsHandWritten && !proposal->generation())
     proposal->lineEdits();
   report::classifyChanges(*proposal, report::Detail::Diffs);
   return Error::success();

@@ -68,8 +68,9 @@ Error fuzz(StringRef input) {
   Expected<engine::Proposal> proposal = propose(*observed, {});
   if (!proposal)
     return proposal.takeError();
-  if (Error error =
-          gate({test.path, test.text}, *proposal, replay.bench).takeError())
+  if (Error error = gate({test.path, test.text}, *proposal,
+                         {.allowsOldGaps = true}, replay.bench)
+                        .takeError())
     return error;
   requireSourceKept(*proposal);
   return Error::success();

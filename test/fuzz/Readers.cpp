@@ -13,6 +13,7 @@
 #include "recheck/review/Journal.h"
 #include "recheck/support/Files.h"
 #include "recheck/support/Glob.h"
+#include "recheck/support/Json.h"
 #include "recheck/support/Words.h"
 #include "support/Executable.h"
 
@@ -55,7 +56,10 @@ Error readLitResults(StringRef input) {
 /// A command, and the answer whose substitutions apply to it.
 Error readSuite(StringRef input) {
   StringRef command = consumeLine(input);
-  auto folders = config::readAnswer(ScratchFile(input).path, 2);
+  Expected<llvm::json::Value> answer = parseJson(input);
+  if (!answer || answer->getAsObject() == nullptr)
+    return answer.takeError();
+  auto folders = config::readAnswer(*answer->getAsObject(), 2);
   if (!folders)
     return folders.takeError();
   const config::SuiteFolder &folder = folders->front();
@@ -110,7 +114,8 @@ struct Answers final : exec::Executor {
 
 Error readIndex(StringRef input) {
   Answers git(input);
-  return batch::findStagedTests({}, git).takeError();
+  return batch::findStagedTests({}, /*takesHandWritten=*/false, git)
+      .takeError();
 }
 
 Error readRange(StringRef input) {

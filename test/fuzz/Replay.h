@@ -2,7 +2,7 @@
 #pragma once
 
 #include "Fuzz.h"
-#include "recheck/engine/Gate.h"
+#include "recheck/engine/Driver.h"
 #include "recheck/profiles/Kinds.h"
 #include "recheck/support/Files.h"
 
@@ -97,8 +97,8 @@ inline Expected<testfile::OptionUses> parseCheckOptions(StringRef text) {
 /// `renamed` prefix may also stand in a definition, or in a check after code.
 inline void requireSourceKept(const engine::Proposal &proposal,
                               StringRef renamed = "") {
-  if (proposal.generation) {
-    const engine::Observed &observed = *proposal.generation->observed;
+  if (proposal.generation()) {
+    const engine::Observed &observed = *proposal.generation()->observed;
     if (observed.isExpanded || observed.setup.options.unique ||
         observed.setup.options.sort)
       return;

@@ -25,9 +25,9 @@ Error fuzz(StringRef input) {
     require(run.step < plan->steps.size(), "a run has its step");
     require(!run.check.prefixes.empty(), "a run has a prefix");
     require(
-        llvm::is_sorted(run.prerequisites) &&
-            (run.prerequisites.empty() || run.prerequisites.back() < run.step),
-        "prerequisites come first, in order");
+        llvm::is_sorted(run.earlierSteps) &&
+            (run.earlierSteps.empty() || run.earlierSteps.back() < run.step),
+        "the earlier steps come first, in order");
     require(lit::describe(run.producers).empty() == run.producers.empty(),
             "every command can be shown");
     for (const lit::Command &command : run.producers)

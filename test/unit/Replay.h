@@ -29,12 +29,12 @@ public:
     for (const Recording &recording : this->recordings)
       tools.push_back(StringRef(recording.command).split(' ').first);
     for (StringRef tool : tools) {
-      REQUIRE(failureOf(writeFile(pathOf(tool), "")).empty());
+      REQUIRE(failureOf(writeScratchFile(pathOf(tool), "")).empty());
       REQUIRE_FALSE(llvm::sys::fs::setPermissions(pathOf(tool),
                                                   llvm::sys::fs::owner_all));
     }
     settings.toolchain =
-        std::make_shared<exec::Toolchain>(*this, Strings{folder.path()});
+        std::make_shared<exec::Toolchain>(*this, Strings{pathOf("")});
   }
 
   Expected<PipelineResult> run(const exec::Job &job) override {
@@ -52,7 +52,7 @@ public:
   }
 
   std::string pathOf(StringRef name) const {
-    return fmt::format("{}/{}", folder.path(), name);
+    return fmt::format("{}/files/{}", folder.path(), name);
   }
 
   /// The first two steps.
@@ -68,9 +68,10 @@ public:
   }
 
   Expected<engine::Approved> gate(StringRef name,
-                                  const engine::Proposal &proposal) {
+                                  const engine::Proposal &proposal,
+                                  const engine::Contract &contract = {}) {
     return engine::gate({pathOf(name), proposal.file().bytes()}, proposal,
-                        bench);
+                        contract, bench);
   }
 
   std::vector<Recording> recordings;

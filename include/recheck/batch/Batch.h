@@ -13,10 +13,7 @@ struct Schedule {
   unsigned jobs = 0;
   /// For each command.
   std::chrono::seconds timeout = defaultTimeout;
-  bool savesChanges = true;
   bool logsCommands = false;
-  /// We were started under the name of one of LLVM's scripts.
-  bool asScript = false;
   /// Null if every test is to run.
   ResultCache *cache = nullptr;
   /// If false, the cache is read but not written.
@@ -58,7 +55,7 @@ Diagnostics consultLit(std::vector<FoundTest> &tests,
 
 /// Starts the heavy tests first; light ones keep their order. After an
 /// interrupt, the observer hears only of the tests that were completed.
-Verdict runTests(ArrayRef<FoundTest> tests, const edits::Edit &edit,
+Verdict runTests(ArrayRef<FoundTest> tests, const engine::Task &task,
                  const Schedule &schedule, config::SettingsResolver &resolver,
                  const profiles::Catalog &catalog, exec::Executor &executor,
                  Observer &observer);

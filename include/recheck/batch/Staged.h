@@ -5,9 +5,11 @@
 
 namespace recheck::batch {
 
-/// The staged files that have a header, each with its contents. If there are
-/// `paths`, only those under them. The work tree is not looked at.
+/// The staged files that have a header, or with `takesHandWritten` a RUN line,
+/// each with its contents. If there are `paths`, only those under them. The
+/// work tree is not looked at.
 Expected<std::vector<TestInput>> findStagedTests(ArrayRef<std::string> paths,
+                                                 bool takesHandWritten,
                                                  exec::Executor &executor);
 
 } // namespace recheck::batch

@@ -17,6 +17,8 @@ struct SettingsFlags {
   /// The lit to ask; a configuration that it cannot load is then an error.
   std::string lit;
   bool asksLit = true;
+  /// If not, lit only runs the tests that are not plain, and sees no suite.
+  bool loadsSuites = true;
   /// For lit to load the configurations.
   std::chrono::seconds timeout = defaultTimeout;
 };

@@ -12,7 +12,7 @@ Expected<Proposal> regenerateBody(const Test &test, const Workbench &bench,
                                   llvm::raw_ostream &log);
 
 /// Opens the user's shell in a folder with `gen` and the parts above it, and
-/// proposes no change.
+/// leaves the test alone, with `Code::NotATest`.
 Expected<Proposal> openShellAmongParts(const Test &test, const Workbench &bench,
                                        llvm::raw_ostream &log);
 

@@ -27,4 +27,8 @@ struct UpdateOptions {
 Expected<Proposal> update(const Test &test, const UpdateOptions &options,
                           const Workbench &bench);
 
+/// For `engine::Task::adviseOnConflict`: what `--split-prefixes` would add.
+std::string adviseOnConflict(const engine::Generation &generation,
+                             const UpdateOptions &options);
+
 } // namespace recheck::edits

@@ -1,10 +1,11 @@
-// The last two steps: judge a proposal, and write it.
+// Judges a proposal, and writes it.
 //
 // The gate holds every change to the same two rules, whichever edit made it:
-// nothing is lost without a word, and the RUN lines that the change can affect
-// pass. It reads them from the final text, as lit will.
+// nothing is lost without a word, and the final text passes. It reads the RUN
+// lines from that text, as lit will.
 #pragma once
 
+#include "recheck/engine/Contract.h"
 #include "recheck/engine/Proposal.h"
 
 namespace recheck::engine {
@@ -29,7 +30,7 @@ class Approved;
 
 /// Fails if the proposal must not be written.
 Expected<Approved> gate(const OriginalFile &original, const Proposal &proposal,
-                        const Workbench &bench);
+                        const Contract &contract, const Workbench &bench);
 
 /// Writes the test in one step, unless it was edited meanwhile.
 Error save(const Approved &approved);
@@ -40,9 +41,14 @@ public:
   /// May have errors, about failures that were not the change's to mend.
   const Diagnostics &findings() const { return diagnostics; }
 
+  /// The same text, with findings that have been given hints.
+  Approved withFindings(Diagnostics findings) const {
+    return {original, text, std::move(findings)};
+  }
+
 private:
   friend Expected<Approved> gate(const OriginalFile &, const Proposal &,
-                                 const Workbench &);
+                                 const Contract &, const Workbench &);
   friend Error save(const Approved &);
 
   Approved(OriginalFile original, std::string text, Diagnostics findings)

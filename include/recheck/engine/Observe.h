@@ -1,7 +1,7 @@
 // The first step: run the compilers, and learn all that the others need.
 #pragma once
 
-#include "recheck/engine/Execution.h"
+#include "recheck/engine/Planning.h"
 
 #include <deque>
 
@@ -18,8 +18,6 @@ struct Request {
   bool updateOnly = false;
   /// Under a script's name: take a test whose header names another.
   bool forceUpdate = false;
-  /// Run a second copy too, and write patterns for what differs.
-  bool hidesVariation = false;
 };
 
 /// Why checks are being written, which decides how closely we follow a script.
@@ -72,11 +70,12 @@ struct Observed {
   /// A template was expanded, so only the opening comments of `source` have the
   /// line numbers of `file`.
   bool isExpanded = false;
-  bool isOnDisk = true;
 
+  /// The RUN lines as they were read, before they ran.
+  lit::Plan plan;
   /// Has the outputs of `runs`, and of the hand-written RUN lines that read one
   /// of their prefixes.
-  std::shared_ptr<Execution> execution;
+  std::shared_ptr<exec::Runner> runner;
   /// The RUN lines to generate for, and what their units point into.
   std::vector<Run> runs;
   std::deque<merge::Units> units;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "recheck/engine/Workbench.h"
+#include "recheck/exec/Runner.h"
 #include "recheck/lit/Plan.h"
 #include "recheck/testfile/Ownership.h"
 #include "recheck/testfile/TestFile.h"
@@ -17,8 +18,6 @@ struct PlanOptions {
   StringRef frontendArguments;
   /// The scripts read only the prefixes of a FileCheck call.
   bool skipsUnknownOptions = false;
-  /// See `lit::PlanContext`.
-  bool keepsOrder = false;
 };
 
 /// Gives each command its role. Starts no process, unless a `%if` asks what the
@@ -26,7 +25,17 @@ struct PlanOptions {
 Expected<lit::Plan> planTest(const Test &test, const Workbench &bench,
                              const PlanOptions &options = {});
 
-/// Why lit would certainly not run the test here; empty if it may.
+/// Starts to run the test: in our own shell if it is plain, and else with lit.
+Expected<std::shared_ptr<exec::Runner>>
+runTest(const Test &test, lit::Plan plan, const Workbench &bench);
+Expected<std::shared_ptr<exec::Runner>> runTest(const Test &test,
+                                                const Workbench &bench);
+
+/// Whether the test lies in a suite, and lit passes it with no shortcut of
+/// ours.
+bool passesRealLit(const Test &test, const Workbench &bench);
+
+/// Why lit would not run the test here; empty if it would.
 std::string reasonToSkip(const Test &test, const Workbench &bench);
 
 /// For `testfile::assignOwners`: one for each call that reads the test, and

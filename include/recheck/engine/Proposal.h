@@ -44,15 +44,23 @@ struct Generation {
   std::set<UnitId> placed;
   /// Units that have a slot, but were not chosen.
   std::set<UnitId> leftOut;
-  /// If set, gives the hint for RUN lines that share a prefix but disagree.
-  std::function<std::string()> adviseOnConflict;
+  /// FileCheck has passed the checks on the output that they were made from.
+  bool passesOnItsOutput = false;
 
   void narrowTo(function_ref<bool(const UnitId &)> isChosen);
 };
 
-/// What FileCheck would read for the text after the change, by `commandsOf`.
-/// The gate runs whatever it needs and does not find here.
-using Evidence = llvm::StringMap<std::shared_ptr<const std::string>>;
+/// Why the RUN lines may print something else for the new text of a test than
+/// they did for the old one.
+enum class Dependence {
+  None,
+  /// The output has line numbers, and the edit has allowed for their change.
+  Foreseen,
+  /// The change moves lines that the output may mention, or gives new names.
+  OnLines,
+  /// The output may depend on where the test lies.
+  OnPlace,
+};
 
 class Proposal;
 
@@ -65,10 +73,29 @@ struct Remainder {
   llvm::DenseSet<unsigned> mayFail;
 };
 
+/// Cannot be changed. Each function that gives another one leaves it as it is.
 class Proposal {
 public:
+  /// What the edit knows about its change, apart from the two texts.
+  struct Details {
+    std::vector<RunSummary> runs;
+    std::optional<Generation> generation;
+    /// The run of the test that the edit has looked at, if any.
+    std::shared_ptr<exec::Runner> basis;
+    Dependence dependence = Dependence::None;
+    Diagnostics notes;
+    /// The numbers of removed checks that the edit has quoted, or shown to be
+    /// implied. The gate quotes the others.
+    llvm::DenseSet<unsigned> accountedFor;
+    /// Some of the lines that change were written by a person.
+    bool editsHandWritten = false;
+    /// Set if the user has accepted only some of the changes.
+    std::optional<Remainder> remainder;
+  };
+
   /// Lines of `after` have the numbers that they had in `before`, or none.
-  Proposal(testfile::TestFile file, Document before, Document after);
+  Proposal(testfile::TestFile file, Document before, Document after,
+           Details details);
 
   static Proposal unchanged(const testfile::TestFile &file);
 
@@ -78,6 +105,15 @@ public:
   /// The bytes of `after`.
   const std::string &text() const { return bytes; }
   bool changesFile() const { return bytes != original.bytes(); }
+
+  const Details &details() const { return known; }
+  const std::vector<RunSummary> &runs() const { return known.runs; }
+  const std::optional<Generation> &generation() const {
+    return known.generation;
+  }
+
+  /// The same texts, with the details that `change` leaves.
+  Proposal with(function_ref<void(Details &)> change) const;
 
   /// They point into the proposal.
   std::vector<Change> changes() const;
@@ -89,7 +125,7 @@ public:
   Expected<Proposal>
   narrowedTo(function_ref<bool(const UnitId &)> isChosen) const;
 
-  /// The same, but with another result, for which it has no evidence.
+  /// The same, but with another result.
   Proposal withResult(Lines lines) const;
 
   /// The same result, seen as a change of `file`, which `before` was read from.
@@ -100,40 +136,20 @@ public:
   /// This change, and then `next`, which starts from its result.
   Proposal followedBy(const Proposal &next) const;
 
-  /// Takes those outputs of `execution`, which ran on `before`, that the change
-  /// cannot affect.
-  void addEvidence(const std::shared_ptr<Execution> &execution,
-                   const profiles::Catalog &catalog);
-
-  std::vector<RunSummary> runs;
-  std::optional<Generation> generation;
-  Evidence evidence;
-  Diagnostics notes;
-  /// The numbers of removed checks that the edit has quoted, or shown to be
-  /// implied. The gate quotes the others.
-  llvm::DenseSet<unsigned> accountedFor;
-  /// Refuse it if any check fails, and not only one that it adds.
-  bool mustPass = false;
-  /// Also run the RUN lines that the change cannot affect.
-  bool provesEveryLine = false;
-  /// Why another round, on a copy of `text`, may give another result.
-  enum class Rerun {
-    None,
-    /// The change moves lines that the output may mention, or gives new names.
-    OwnEffects,
-    /// The output may depend on where the test lies.
-    Location,
-  } rerun = Rerun::None;
-  /// A person wrote the lines that change, and is shown each edit.
-  bool showsEdits = false;
-  /// Set if the user has accepted only some of the changes.
-  std::optional<Remainder> remainder;
-
 private:
   testfile::TestFile original;
   Document old;
   Document edited;
   std::string bytes;
+  Details known;
 };
+
+/// Points the parts of `error`, which is about a text of `lineCount` lines, at
+/// the lines of the file. `placeOf` takes a line's index.
+Error locateInFile(Error error, size_t lineCount,
+                   function_ref<Place(size_t)> placeOf);
+
+/// The same, for an error about the result of `proposal`.
+Error locateInFile(Error error, const Proposal &proposal);
 
 } // namespace recheck::engine

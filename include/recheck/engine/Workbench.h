@@ -45,6 +45,8 @@ struct Workbench {
   bool asScript = false;
 };
 
+class Proposal;
+
 /// A text, and the path that it is a test under.
 struct Test {
   /// As the user would name it.
@@ -52,11 +54,16 @@ struct Test {
   std::string text;
   /// Named by the user, as opposed to found in a folder.
   bool named = true;
-  /// If not, the file has another text or does not exist, so the RUN lines get
-  /// a copy.
+  /// If not, the file has another text or does not exist, so the text is run in
+  /// a mirror of the folder.
   bool isOnDisk = true;
-  /// Copies with different numbers lie at paths of different lengths.
+  /// Mirrors with different numbers lie at paths of different lengths.
   unsigned variant = 0;
+  /// Set if the text is the result of this proposal, and the driver is asking
+  /// whether it has settled.
+  const Proposal *earlier = nullptr;
+  /// The output has differed between mirrors, so what differs needs a pattern.
+  bool hidesVariation = false;
 };
 
 } // namespace recheck::engine

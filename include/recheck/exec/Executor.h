@@ -35,6 +35,9 @@ public:
   /// If a cache is to keep what comes of the jobs: where it learns of their
   /// files. Whoever looks at a file on their behalf adds that too.
   virtual Footprint *footprint() { return nullptr; }
+
+  /// For `-v`: something about a RUN line that is no job.
+  virtual void log(unsigned /*line*/, std::string /*text*/) {}
 };
 
 /// Starts real processes.
@@ -43,7 +46,9 @@ public:
   Expected<PipelineResult> run(const Job &job) override;
 };
 
-/// Has the files of its jobs added to a footprint.
+/// Has the files of its jobs added to a footprint. Only LLVM's tools are
+/// watched, since a watch is inherited and takes away the right to gain
+/// privileges.
 class WatchingExecutor final : public Executor {
 public:
   WatchingExecutor(Executor &inner, Footprint &files)
@@ -64,6 +69,7 @@ public:
 
   Expected<PipelineResult> run(const Job &job) override;
   Footprint *footprint() override { return inner.footprint(); }
+  void log(unsigned line, std::string text) override;
 
   /// By RUN line, so that the order does not depend on the number of jobs.
   std::vector<std::string> descriptions();
@@ -71,7 +77,7 @@ public:
 private:
   Executor &inner;
   std::mutex mutex;
-  std::vector<std::pair<unsigned, std::string>> log;
+  std::vector<std::pair<unsigned, std::string>> entries;
 };
 
 } // namespace recheck::exec

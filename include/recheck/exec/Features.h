@@ -19,11 +19,13 @@ public:
 
   bool holds(StringRef condition) const;
 
-  /// Why lit would certainly not run the test here, or an empty string.
+  /// Why lit would not run the test here, or an empty string. A feature that we
+  /// cannot judge is absent, as it is for a lit that was not told of it.
   std::string reasonToSkip(ArrayRef<lit::Directive> directives) const;
 
-  /// For a test whose commands failed: a requirement that is not known to hold.
-  std::string reasonForFailure(ArrayRef<lit::Directive> directives) const;
+  /// Features with which lit would judge the conditions in `directives` as we
+  /// do.
+  std::vector<std::string> listFor(ArrayRef<lit::Directive> directives) const;
 
   /// `%itanium_abi_triple` and its kin.
   lit::SubstitutionList tripleSubstitutions() const;

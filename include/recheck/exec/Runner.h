@@ -1,3 +1,13 @@
+// Runs the RUN lines of one text of a test, and keeps what each FileCheck call
+// would read.
+//
+// There are three ways, and the first that applies is taken:
+//
+// - If the test is plain and no RUN line can affect another, they run side by
+//   side in our own shell, and only when their output is asked for.
+// - If it is plain, they all run in our own shell, in lit's order.
+// - Otherwise the project's lit runs it, with a recorder in FileCheck's place.
+//   So it does if our shell met something on which the shells could disagree.
 #pragma once
 
 #include "recheck/exec/ShellOptions.h"
@@ -12,26 +22,36 @@
 
 namespace recheck::exec {
 
-/// What a run's commands gave.
+/// What the commands of one FileCheck call gave.
 struct Output {
   /// What FileCheck would read.
   std::string text;
   /// What went to standard error and not to FileCheck.
   std::string errors;
-  /// Why the commands failed; empty if they did not.
+  /// Why the commands failed; empty if they did not. `Code::Skipped` says that
+  /// the RUN line succeeds without reaching the call.
   Diagnostics failure;
   /// What FileCheck's check file holds by then, unless that is the test.
   std::string checks;
+  /// The real FileCheck has run, and has passed.
+  bool hasPassed = false;
+};
+
+/// What lit must be told in order to read a test as we do.
+struct LitAdditions {
+  lit::SubstitutionList substitutions;
+  std::vector<std::string> features;
 };
 
 struct RunnerOptions {
-  /// The test's absolute path.
+  /// The test's absolute path, with no link in its folders.
   std::string path;
-  /// Text to run in place of the file's own, which may then be absent. It lies
-  /// in another folder, for `%S` too.
-  std::optional<std::string> standIn;
-  /// Stand-ins with different numbers get folders of different lengths, and
-  /// neighbours get different dates. 0 leaves the date alone.
+  std::string text;
+  /// If not, the file has another text or does not exist, and `text` is run in
+  /// a mirror of the folder.
+  bool isOnDisk = true;
+  /// Runs with different numbers get folders of different lengths, and
+  /// neighbours get different dates. Unless it is 0, no tool starts warm.
   unsigned variant = 0;
   std::chrono::seconds timeout = defaultTimeout;
   /// A compiler that lacks the target it is given fails, even if it only warns.
@@ -47,20 +67,36 @@ struct PrivateFolders {
   std::vector<std::string> all;
 };
 
-/// Runs the commands of one test, with `%t` and the working folder in a private
-/// place that lasts as long as the runner.
+/// `%t` and the working folder are private, and last as long as the runner.
 class Runner {
 public:
-  static Expected<std::unique_ptr<Runner>>
-  create(const lit::Plan &plan, RunnerOptions options, Toolchain &toolchain,
-         Executor &executor, WorkerPool &pool);
+  /// `additions` is called only if lit is to run the test. Fails if that is
+  /// needed but there is no lit, or if lit does not run the test here.
+  static Expected<std::shared_ptr<Runner>>
+  start(lit::Plan plan, RunnerOptions options,
+        function_ref<Expected<LitAdditions>()> additions, Toolchain &toolchain,
+        Executor &executor, WorkerPool &pool);
   virtual ~Runner() = default;
 
-  /// The outputs of `calls`, which belong to the plan, in their order. Calls
-  /// that share no step go in parallel, and identical ones once. An output is
-  /// kept, so asking again is free.
+  /// If lit has run the test, its calls are those that the recorder saw.
+  virtual const lit::Plan &plan() const = 0;
+
+  /// The outputs of `calls`, which belong to the plan, in their order. An
+  /// output is kept, so asking again is free.
   virtual std::vector<const Output *>
   run(ArrayRef<const lit::CheckCall *> calls) = 0;
+
+  /// Null if the call has not run yet.
+  virtual const Output *outputOf(const lit::CheckCall &call) const = 0;
+
+  /// Runs the RUN lines that call no FileCheck, and says which of them fail.
+  virtual Diagnostics runOtherLines() = 0;
+
+  /// Whether no RUN line can affect another.
+  virtual bool hasIndependentLines() const = 0;
+
+  /// Whether lit passes the whole test. Nothing unless lit has run it.
+  virtual std::optional<bool> verdictOfLit() const = 0;
 
   /// Runs other commands where those of `after` ran, with its `%t`. Exit
   /// statuses are left to the caller. Safe to call from several threads.
@@ -71,12 +107,18 @@ public:
   /// Saves `contents` in a private file named like the test; gives its path.
   virtual Expected<std::string> saveScratchFile(StringRef contents) = 0;
 
+  virtual const RunnerOptions &options() const = 0;
   /// The path that `%s` stands for.
   virtual const std::string &sourcePath() const = 0;
-
   virtual PrivateFolders privateFolders() const = 0;
-
   virtual WorkerPool &workers() const = 0;
 };
+
+/// Has lit run a test of a suite as it is on disk, in lit's own execution
+/// folder. Only `%t` is private.
+Expected<bool> passesInRealFolder(const lit::Plan &plan,
+                                  const RunnerOptions &options,
+                                  const LitAdditions &additions,
+                                  Toolchain &toolchain);
 
 } // namespace recheck::exec

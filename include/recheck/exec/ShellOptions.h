@@ -1,15 +1,31 @@
 #pragma once
 
+#include "recheck/exec/Mirror.h"
+
+#include <memory>
 #include <string>
 
 namespace recheck::exec {
 
-/// What a suite's configuration says about lit's shell.
+class LitServer;
+
+/// How the tests of one folder are run.
 struct ShellOptions {
+  /// lit has loaded their configuration. Otherwise it gets a default one.
+  bool isSuite = false;
   /// If not, only the last stage of a pipeline has to succeed.
   bool pipefail = true;
-  /// Where lit runs the commands; empty if that is not known.
+  bool usesBash = false;
+  /// Where lit runs the commands; empty outside a suite.
   std::string executionFolder;
+  /// What the names of the tests start with, as in `LLVM :: CodeGen/X86/`.
+  std::string nameInLit;
+  /// Why no test of the suite is plain, as in "its preamble"; empty if some
+  /// are.
+  std::string obstacle;
+  /// Runs the tests that are not plain. Null if there is no lit to ask.
+  std::shared_ptr<LitServer> lit;
+  std::shared_ptr<MirrorPool> mirrors = std::make_shared<MirrorPool>();
 };
 
 } // namespace recheck::exec

@@ -36,6 +36,12 @@ public:
   /// The absolute path of the program.
   Expected<std::string> find(StringRef name);
 
+  /// Whether the program at `path` is built on LLVM, or on MLIR.
+  bool isLlvmTool(const std::string &path);
+  bool isMlirTool(const std::string &path);
+
+  const std::map<std::string, std::string> &replacements() const;
+
   /// The name that `program` replaces, or else `program` itself.
   StringRef nameOf(StringRef program) const;
 

@@ -39,4 +39,8 @@ enum class UnknownOptions { Reject, PassOver };
 Expected<Call> parseCall(ArrayRef<std::string> arguments,
                          UnknownOptions unknown = UnknownOptions::Reject);
 
+/// A prefix for which FileCheck would reject `checks`, because no directive has
+/// it. Empty if there is none.
+std::string findUnusedPrefix(const Call &call, StringRef checks);
+
 } // namespace recheck::filecheck

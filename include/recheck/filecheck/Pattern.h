@@ -52,6 +52,16 @@ struct Variables {
 /// A pattern that matches `text`: its `[[` and `{{` are escaped.
 std::string escape(std::string text);
 
+/// FileCheck also finds a pattern in a longer line. These tie it to the end of
+/// the line, and to the end of the previous match.
+inline constexpr StringLiteral lineEnd = "{{$}}";
+inline constexpr StringLiteral previousMatchEnd = "{{^}}";
+
+/// Whether `pattern`, which is for the whole of `line`, would still match if
+/// the line's last number or type grew, as from `1` to `16` or from `i1` to
+/// `i16`.
+bool lastTokenMayGrow(StringRef pattern, StringRef line);
+
 /// The one text that `piece` matches: its own, or that of a regex that only
 /// escapes it, such as `{{\[\[}}` or `{{[[]}}`.
 std::optional<std::string> literalOf(const Piece &piece);

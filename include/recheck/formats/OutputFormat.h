@@ -1,14 +1,11 @@
 // What the output of a RUN line decides: its units, and how their checks read.
 #pragma once
 
+#include "recheck/formats/Markers.h"
 #include "recheck/languages/Language.h"
 #include "recheck/merge/Unit.h"
 
 namespace recheck::formats {
-
-/// With one digit, it stands in an output for a part that differs between two
-/// copies of the test.
-inline constexpr StringLiteral markerStart = "0varies";
 
 using languages::Context;
 using languages::EmptySlot;
@@ -72,7 +69,7 @@ public:
 /// How a report finds the opcode in a check.
 enum class Instructions { None, Assembly, IR };
 
-/// Only `split` and `confirm` are given a way to start a process.
+/// Only `split` is given a way to start a process.
 class OutputFormat {
 public:
   struct Traits {
@@ -138,12 +135,11 @@ public:
   /// Whether new checks must be tried on a copy of the test, whatever they say.
   virtual bool needsTrial(const Run & /*run*/) const { return false; }
 
-  /// Fails if `after` newly checks something that differs from run to run.
-  virtual Error confirmRepeatable(const Run & /*run*/,
-                                  const testfile::Document & /*before*/,
-                                  const testfile::Document & /*after*/,
-                                  exec::Runner & /*runner*/) const {
-    return Error::success();
+  /// Whether the line that `check` matches often changes its place from run to
+  /// run, so that a test's first checks of such lines need more confirming
+  /// runs.
+  virtual bool oftenVaries(const testfile::Check & /*check*/) const {
+    return false;
   }
 
   bool hasFunctions() const { return traits.units == UnitSort::Function; }

@@ -33,6 +33,11 @@ struct Compilation {
 /// have been edited since the survey, if the source kept its numbers.
 using Layout = std::function<Expected<Outline>(const Context &, Diagnostics &)>;
 
+struct DefinedFunction {
+  std::string name;
+  unsigned line = 0;
+};
+
 class Language {
 public:
   constexpr explicit Language(UnitSort holds) : holds(holds) {}
@@ -50,6 +55,11 @@ public:
   /// Corrects the units that labels have given to checks, where the place of a
   /// check says more than its label.
   virtual void refineOwners(Lines & /*lines*/, StringRef /*path*/) const {}
+
+  /// The functions that the source defines, if that needs no compiler.
+  virtual std::vector<DefinedFunction> findFunctions(const Context &) const {
+    return {};
+  }
 
   /// The source that a template in `test` stands for, if there is one.
   virtual Expected<std::optional<std::string>>

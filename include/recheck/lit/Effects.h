@@ -9,8 +9,4 @@ namespace recheck::lit {
 /// the working folder.
 bool mayWriteElsewhere(const Command &command);
 
-/// Whether `command` is given the test, and is no compiler that would pass over
-/// its comments. With `hasParts`, the files under `%t` count as the test too.
-bool mayReadComments(const Command &command, bool hasParts);
-
 } // namespace recheck::lit

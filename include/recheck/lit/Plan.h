@@ -17,8 +17,6 @@ struct Step {
   bool endsInFileCheck = false;
   /// It lies in a `%if` branch that lit would not take here.
   bool hypothetical = false;
-
-  bool namesTemporary() const;
 };
 
 /// One call of FileCheck, and where its input comes from.
@@ -26,10 +24,12 @@ struct CheckCall {
   /// The RUN line that holds the call.
   Directive directive;
   filecheck::Call check;
+  /// FileCheck's name or path, as the RUN line gives it.
+  std::string program;
   /// Index of the step that FileCheck was cut from.
   size_t step = 0;
-  /// The earlier steps that must run first, in order.
-  std::vector<size_t> prerequisites;
+  /// The earlier steps that seem to have made the files which it reads.
+  std::vector<size_t> earlierSteps;
   /// The commands that print the input, or that wrote the file that holds it.
   std::vector<Command> producers;
   /// The whole RUN line is one pipeline into FileCheck.
@@ -38,9 +38,6 @@ struct CheckCall {
   bool hypothetical = false;
   /// The part of a `split-file` test that it checks; empty for the whole file.
   std::string part;
-  /// Set if an option of FileCheck names `%t`, which has no path until the
-  /// commands run: the path that the option has, and so the input must have.
-  std::string temporaryAlias;
 
   /// Whether FileCheck takes its checks from the test itself.
   bool readsTest() const;
@@ -53,8 +50,11 @@ struct CheckCall {
 struct Plan {
   std::vector<Step> steps;
   std::vector<CheckCall> calls;
-  /// Each step waits for all earlier ones.
-  bool keepsOrder = false;
+  /// What keeps our own shell from running the RUN lines; empty if they are
+  /// plain. With `Code::Unsupported`, the message names a construct that lit
+  /// can run. Any other is a mistake in a line, which lit will probably fail.
+  Diagnostics obstacles;
+  bool allowsRetries = false;
 };
 
 /// What FileCheck's options depend on, apart from the RUN line.
@@ -67,10 +67,6 @@ struct PlanContext {
   filecheck::UnknownOptions unknownOptions = filecheck::UnknownOptions::Reject;
   /// If set, gets the files that planning reads.
   Footprint *footprint = nullptr;
-  /// A call waits only for the steps that seem to write its files, but a tool
-  /// may find others, as through a folder in its environment. With this, a test
-  /// that uses `%t` keeps lit's order.
-  bool keepsOrder = false;
 };
 
 bool isFileCheck(const Command &command);
@@ -83,10 +79,6 @@ Expected<Plan> planRuns(ArrayRef<Directive> directives,
                         const PlanContext &context = {});
 
 void forEachCommand(Plan &plan, function_ref<void(Command &)> visit);
-
-/// A step that calls no FileCheck, with what it depends on, so that it can be
-/// run like one that does.
-CheckCall callOfStep(const Plan &plan, size_t step);
 
 /// The commands as a RUN line would spell them.
 std::string describe(ArrayRef<Command> commands);

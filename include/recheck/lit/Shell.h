@@ -20,6 +20,8 @@ struct Command {
   /// As in `Process::environment`.
   std::vector<std::string> environment;
   Expect expect = Expect::Success;
+  /// The words that `environment` and `expect` were read from.
+  std::vector<std::string> wrappers;
   /// The compiler that it acts as, such as `clang` for `clang++-22`; empty for
   /// any other program. The parser leaves this to `forEachCommand`'s callers.
   std::string role;

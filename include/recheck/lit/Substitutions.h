@@ -6,6 +6,7 @@
 #pragma once
 
 #include "recheck/lit/Directives.h"
+#include "recheck/support/Diagnostic.h"
 #include "recheck/support/Regex.h"
 
 #include <map>
@@ -17,6 +18,8 @@
 namespace recheck::lit {
 
 namespace placeholder {
+/// Each placeholder starts with this character.
+inline constexpr char mark = '\x01';
 inline constexpr StringLiteral source = "\x01s";
 inline constexpr StringLiteral sourceFolder = "\x01S";
 inline constexpr StringLiteral sourceName = "\x01n";
@@ -64,9 +67,15 @@ public:
   Error define(const Directive &directive);
 
   /// `holds` picks the branches of `%if`; without it they stay as they are, as
-  /// do substitutions that nobody defined.
-  Expected<std::string>
-  apply(StringRef text, function_ref<bool(StringRef)> holds = nullptr) const;
+  /// do substitutions that nobody defined. `leftToLit` gets the first of those
+  /// that lit may know, such as `%T` or `%{readfile:a}`.
+  Expected<std::string> apply(StringRef text,
+                              function_ref<bool(StringRef)> holds = nullptr,
+                              std::string *leftToLit = nullptr) const;
+
+  /// What lit must add to its own substitutions, and to those of the suite if
+  /// there is one, to get our result. The names are Python's patterns.
+  Expected<SubstitutionList> forLit(function_ref<bool(StringRef)> holds) const;
 
 private:
   Error applyOnce(std::string &text, function_ref<bool(StringRef)> holds) const;
@@ -90,6 +99,8 @@ Expected<std::string> chooseBranches(StringRef text,
 
 /// The substitution in `word` that nobody defined, or an empty string.
 StringRef findUnknownSubstitution(StringRef word);
+
+Diagnostic unknownSubstitution(StringRef name);
 
 /// `word` with its placeholders spelled as a RUN line would.
 std::string spellPlaceholders(StringRef word);

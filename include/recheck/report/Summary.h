@@ -73,6 +73,8 @@ struct Summary {
   std::array<size_t, flagNames.size()> flags{};
   size_t withChangedInput = 0;
   size_t heldBack = 0;
+  /// The changed tests in which a line still fails.
+  size_t stillFailing = 0;
   /// The tests whose results an earlier run has left.
   size_t fromCache = 0;
   /// In the changes that are comparable.

@@ -26,12 +26,11 @@ using Judge = std::function<std::optional<std::string>(const Item &)>;
 /// Takes the items whose every change is of one of `classes` and has no flag.
 Judge byClass(std::vector<report::ChangeClass> classes);
 
-/// `edit`, for just the items that `judge` takes. The others get a note.
-edits::Edit keepAccepted(edits::Edit edit, Judge judge);
+/// Keeps the items that `judge` takes. The others get a note.
+engine::Filter keepAccepted(Judge judge);
 
-/// Changes nothing, but tells `use` of the items that `edit` would write. That
-/// may be called for several tests at once.
-edits::Edit listItems(edits::Edit edit,
-                      std::function<void(std::vector<Item>)> use);
+/// Writes nothing, but tells `use` of the items of each change. That may be
+/// called for several tests at once.
+engine::Filter listItems(std::function<void(std::vector<Item>)> use);
 
 } // namespace recheck::review

@@ -31,7 +31,11 @@ enum class Code {
   Limit,
   Interrupted,
   CheckFails,
+  /// The same, for a check that an edit has added.
+  NewCheckFails,
   ChecksLost,
+  /// RUN lines share a prefix, but print different code for a function.
+  PrefixConflict,
   /// The output differs from one run to the next.
   Unstable,
   /// No fault: the test is left alone, and the message is the reason.

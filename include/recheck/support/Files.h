@@ -36,21 +36,32 @@ std::vector<std::string> listFolder(const Twine &folder);
 
 std::string absolutePath(StringRef path);
 
+/// `path` with the links in its folders resolved, if those exist.
+std::string inRealFolder(StringRef path);
+
 /// A private folder that is removed with all it holds.
 class ScratchFolder {
 public:
+  /// What the name of each starts with. A random word follows.
+  static constexpr StringLiteral namePrefix = "recheck-scratch-";
+
   static Expected<ScratchFolder> create();
   ScratchFolder(ScratchFolder &&other) noexcept;
   ScratchFolder &operator=(ScratchFolder &&) = delete;
   ~ScratchFolder();
 
+  /// Removes the folders that a killed recheck has left behind.
+  static void removeAbandoned();
+
   const std::string &path() const { return location; }
 
 private:
-  explicit ScratchFolder(std::string location)
-      : location(std::move(location)) {}
+  ScratchFolder(std::string location, int lock)
+      : location(std::move(location)), lock(lock) {}
 
   std::string location;
+  /// A descriptor that holds a lock on the folder for as long as it is in use.
+  int lock;
 };
 
 } // namespace recheck::inline support

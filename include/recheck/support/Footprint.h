@@ -30,6 +30,10 @@ public:
   /// The files in `folder` are made by the work itself, and so are no input.
   void addScratchFolder(StringRef folder);
 
+  /// Below `root` lies a mirror of the file system: `root/a/b` stands for
+  /// `/a/b`, also where neither exists.
+  void addMirror(StringRef root);
+
   /// The file outside the scratch folders that `path` leads to, if any.
   std::optional<std::string> outsidePath(StringRef path);
 

@@ -10,6 +10,9 @@ namespace recheck::inline support {
 /// there is none.
 std::string cacheFolder();
 
+/// The path of this executable.
+std::string ownProgram();
+
 /// Differs for another build of recheck, another user and another machine.
 std::vector<std::string> describeProgramAndMachine();
 

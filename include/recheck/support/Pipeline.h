@@ -38,6 +38,9 @@ struct Process {
   /// Changes to our environment: `NAME=value` sets, `NAME` removes.
   std::vector<std::string> environment;
   std::vector<Redirect> redirects;
+  /// It is built on LLVM, so we know that a warm start and a watch on its files
+  /// do not change what it does.
+  bool isLlvmTool = false;
 };
 
 struct ProcessOptions {

@@ -3,6 +3,7 @@
 #include "KeptChecks.h"
 #include "recheck/engine/Propose.h"
 #include "recheck/support/Text.h"
+#include "recheck/support/Words.h"
 
 namespace recheck::edits {
 namespace {
@@ -197,6 +198,15 @@ Error adoptChecks(const Observed &observed, DraftInput &piece, bool force) {
         other && other->cost() < best->cost())
       *best = std::move(*other);
   }
+  if (auto fate = llvm::find_if(best->fates, std::mem_fn(&Fate::losesReach));
+      fate != best->fates.end() && !force)
+    return makeError(Code::ChecksLost, fate->check->index + 1,
+                     "this -NOT guards the output beyond a function, but would "
+                     "stop at the first generated check")
+        .withHint(
+            "give FileCheck --implicit-check-not={} in its place; --force "
+            "adopts the test as it is",
+            quoteForShell(fate->check->pattern));
   piece = std::move(best->piece);
   reportFates(best->fates, observed, piece);
   noteStrandedProse(best->fates, observed, piece);

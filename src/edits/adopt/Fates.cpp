@@ -190,8 +190,26 @@ private:
       fate.place = std::max(fate.place, reader.lastPlace);
       fate.isWeakened |= firstFrom(reader, reader.lastLine + 1) !=
                          ArrayRef(reader.fresh).end();
+      fate.losesReach |= reachesPastFunction(reader, number);
     }
     return fate;
+  }
+
+  /// Whether the `-NOT` on line `number` covers all of a function that gets new
+  /// checks, because no old check below it matches before that function's end.
+  static bool reachesPastFunction(const Reader &reader, unsigned number) {
+    unsigned end = UINT_MAX;
+    for (const auto &[check, hit] : reader.old->hits)
+      if (check > number)
+        end = std::min(end, hit.first);
+    const NewHit *last = ArrayRef(reader.fresh).end();
+    const NewHit *label = std::find_if(
+        firstFrom(reader, reader.lastLine + 1), last,
+        [](const NewHit &hit) { return hit.check->kind == Kind::Label; });
+    return label != last && std::all_of(label, last, [&](const NewHit &hit) {
+             return hit.line < end ||
+                    hit.check->owner->unit != label->check->owner->unit;
+           });
   }
 
   const engine::Section &section;

@@ -22,6 +22,9 @@ struct Fate {
   unsigned place = 0;
   /// It is kept, but says less than it did.
   bool isWeakened = false;
+  /// It is a `-NOT` that guarded the output on both sides of a function, and
+  /// would now stop at that function's label.
+  bool losesReach = false;
 };
 
 /// The last line of a section counts as followed by one with this number.

@@ -328,8 +328,8 @@ void addFooters(Lines &lines, const engine::Generation &generation) {
 
 Expected<Proposal> adoptFunctions(const Proposal &whole, UnitSet units,
                                   const UpdateOptions &options) {
-  assert(whole.generation && "only generated checks can be adopted");
-  engine::Generation generation = *whole.generation;
+  assert(whole.generation() && "only generated checks can be adopted");
+  engine::Generation generation = *whole.generation();
   const engine::Observed &observed = *generation.observed;
   Traces traces;
   std::vector<Excerpt> excerpts;
@@ -375,16 +375,13 @@ Expected<Proposal> adoptFunctions(const Proposal &whole, UnitSet units,
   addFooters(lines, generation);
 
   using testfile::TestFile;
-  Proposal proposal(TestFile(whole.file().bytes(), TestFile::OpenEnd::Keep),
-                    whole.before(), testfile::Document(std::move(lines)));
-  proposal.runs = whole.runs;
-  proposal.generation = std::move(generation);
-  proposal.notes = std::move(notes);
-  proposal.accountedFor = std::move(accountedFor);
-  // Otherwise its other functions may be waiting for their turn.
-  proposal.mustPass = llvm::all_of(
-      traces, [](const auto &entry) { return entry.second.failures.empty(); });
-  return proposal;
+  return Proposal(TestFile(whole.file().bytes(), TestFile::OpenEnd::Keep),
+                  whole.before(), testfile::Document(std::move(lines)),
+                  {.runs = whole.runs(),
+                   .generation = std::move(generation),
+                   .basis = whole.details().basis,
+                   .notes = std::move(notes),
+                   .accountedFor = std::move(accountedFor)});
 }
 
 } // namespace recheck::edits

@@ -89,15 +89,4 @@ bool isNumbered(const IndexedOutput &output, StringRef operand) {
              });
 }
 
-bool isAddress(StringRef operand) {
-  // User space has 47 bits. A constant of 64 has more digits, one of 32 fewer.
-  return operand.consume_front("0x") && operand.size() > 8 &&
-         operand.size() <= 12 &&
-         consistsOf(
-             operand,
-             [](char c) { return llvm::isHexDigit(c) && !isUpper(c); }) &&
-         !operand.starts_with("0") && !operand.contains("00000") &&
-         !operand.contains("fffff");
-}
-
 } // namespace recheck::edits::mending

@@ -22,7 +22,4 @@ std::optional<size_t> firstMention(const IndexedOutput &output,
 /// renumbers it: `%5` is, and ARM's immediate `#5` is not.
 bool isNumbered(const IndexedOutput &output, StringRef operand);
 
-/// Whether `operand` looks like an address in the tool's own memory.
-bool isAddress(StringRef operand);
-
 } // namespace recheck::edits::mending

@@ -1,6 +1,6 @@
 #include "Spelling.h"
 
-#include "recheck/formats/Banners.h"
+#include "recheck/formats/MachineSpecifics.h"
 #include "recheck/support/Text.h"
 
 #include <array>
@@ -12,33 +12,6 @@ namespace {
 constexpr std::array<StringLiteral, 8> litKeywords = {
     "RUN:",    "XFAIL:",         "REQUIRES:", "UNSUPPORTED:",
     "DEFINE:", "ALLOW_RETRIES:", "END.",      "expected-"};
-
-/// The size of the folders that open `text`, if it opens with an absolute path.
-size_t sizeOfFolders(StringRef text) {
-  StringRef path = text.take_while(
-      [](char c) { return isWordChar(c) || StringRef("/.-+~@").contains(c); });
-  if (!path.starts_with("/") || path.starts_with("//") || path.count('/') < 2)
-    return 0;
-  return path.rfind('/') + 1;
-}
-
-/// The size of what differs between machines at the start of `rest`, which is a
-/// part of `line`: folders that no check spells out, or a vendor or version.
-size_t sizeOfSpecifics(StringRef rest, StringRef line,
-                       ArrayRef<formats::Banner> banners,
-                       const Habits &habits) {
-  for (const formats::Banner &banner : banners)
-    for (StringRef part : {banner.vendor.value_or(""), banner.version})
-      if (part.begin() == rest.begin() && !part.empty() &&
-          part.size() <= rest.size())
-        return part.size();
-  StringRef before = line.take_front(rest.begin() - line.begin());
-  if (!before.empty() && !StringRef(" \t\"'<([=,:").contains(before.back()) &&
-      !llvm::is_contained({"-B", "-F", "-I", "-L"}, before.take_back(2)))
-    return 0;
-  StringRef folders = rest.take_front(sizeOfFolders(rest));
-  return habits.spellsOut(folders) ? 0 : folders.size();
-}
 
 std::string disarm(std::string pattern) {
   for (StringRef keyword : litKeywords)
@@ -58,7 +31,8 @@ std::string patternFor(const IndexedOutput &output, Span span, bool keepsBlanks,
   Span whole = output.line(output.lineOf(span.begin));
   size_t lineStart = whole.begin;
   StringRef line = output.shown(whole);
-  std::vector<formats::Banner> banners = formats::findBanners(line);
+  std::vector<StringRef> specifics = formats::findMachineSpecifics(
+      line, [&](StringRef text) { return habits.spellsOut(text); });
   std::string pattern;
   std::string text;
   auto flushWith = [&](StringRef wildcard) {
@@ -67,9 +41,13 @@ std::string patternFor(const IndexedOutput &output, Span span, bool keepsBlanks,
   };
   for (size_t at = span.begin; at < span.end; ++at) {
     StringRef rest = output.shown({at, span.end});
-    if (size_t size = sizeOfSpecifics(rest, line, banners, habits)) {
+    auto specific = llvm::find_if(specifics, [&](StringRef part) {
+      return part.begin() == rest.begin() && !part.empty() &&
+             part.size() <= rest.size();
+    });
+    if (specific != specifics.end()) {
       flushWith("{{.*}}");
-      at += size - 1;
+      at += specific->size() - 1;
     } else if (static_cast<unsigned char>(rest.front()) < ' ' &&
                rest.front() != '\t') {
       flushWith("{{.}}");

@@ -5,6 +5,7 @@
 #include "WholeLines.h"
 #include "Widen.h"
 
+#include "recheck/formats/MachineSpecifics.h"
 #include "recheck/support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -19,7 +20,7 @@ bool isUse(const Atom &atom) { return atom.hasVariable() && !atom.defines; }
 /// Whether `text` names a register or a value, and is not just a word or
 /// number.
 bool isValueName(StringRef text) {
-  return isSigil(text.front()) || isAddress(text) ||
+  return isSigil(text.front()) || formats::isSurelyAddress(text) ||
          (!isDigit(text.front()) && isDigit(text.back()) && text.size() <= 5 &&
           !StringRef("if").contains(text.front()));
 }
@@ -322,7 +323,8 @@ std::optional<std::string> Writer::placeholderFor(Span span,
         lost[index].text == StringRef(&sigil, 1) &&
         lost[index + 1].type == Type::Word &&
         (isDigit(lost[index + 1].text.front()) || !isNumbered(output, operand));
-  if (wasSpelled || (!isSigil(sigil) && !isAddress(operand) && !lost.empty()))
+  if (wasSpelled ||
+      (!isSigil(sigil) && !formats::isSurelyAddress(operand) && !lost.empty()))
     return std::nullopt;
 
   bool isResult = span.begin == output.trimmedLine(line).begin &&
@@ -338,7 +340,7 @@ std::optional<std::string> Writer::placeholderFor(Span span,
   if (isValueName(operand))
     if (std::optional<std::string> use = useOf(operand, line))
       return use;
-  if (isAddress(operand))
+  if (formats::isSurelyAddress(operand))
     return habits.anyAddress().str();
   if (!numbered)
     return std::nullopt;

@@ -48,7 +48,7 @@ std::vector<std::vector<Run *>> findGroups(Section &section) {
 
 merge::OptionWords optionsOf(const Run &run) {
   std::vector<std::string> arguments;
-  for (size_t step : run.source->prerequisites)
+  for (size_t step : run.source->earlierSteps)
     for (const lit::Command &command : run.plan->steps[step].pipeline.commands)
       llvm::append_range(arguments, command.words);
   for (const lit::Command &command : run.source->producers)
@@ -90,7 +90,7 @@ Expected<PrefixPlanner> PrefixPlanner::create(const engine::Observed &observed,
       group.customary = merge::findCustomaryNames(
           group.options,
           options.neighbours->of(observed.setup.path, observed.bench));
-  planner.readSource(lines, sections, observed.execution->plan());
+  planner.readSource(lines, sections, observed.runner->plan());
   return planner;
 }
 

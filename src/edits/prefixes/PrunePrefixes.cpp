@@ -77,11 +77,11 @@ Expected<Proposal> prunePrefixes(const Test &test, const Workbench &bench) {
     remaining.insert_range(used);
   }
   pruneFooter(lines, remaining);
-  Proposal proposal =
-      edited ? Proposal(file, before, testfile::Document(std::move(lines)))
-             : Proposal::unchanged(file);
-  proposal.notes = std::move(notes);
-  return proposal;
+  if (edited)
+    return Proposal(file, before, testfile::Document(std::move(lines)),
+                    {.notes = notes});
+  return Proposal::unchanged(file).with(
+      [&](Proposal::Details &details) { details.notes = notes; });
 }
 
 } // namespace recheck::edits

@@ -272,9 +272,7 @@ Expected<Proposal> renamePrefix(const Test &test, StringRef from, StringRef to,
       forEachStretch(lines, Owner::Role::Unit,
                      [&](auto weave) { renamer.realign(weave); });
   }
-  Proposal proposal(file, before, testfile::Document(std::move(lines)));
-  proposal.mustPass = true;
-  return proposal;
+  return Proposal(file, before, testfile::Document(std::move(lines)), {});
 }
 
 } // namespace recheck::edits

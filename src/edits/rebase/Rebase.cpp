@@ -97,9 +97,9 @@ Error reconcileHeaders(const testfile::Conflicts &conflicts,
 Error locateSide(Error error, const ConflictSide &side,
                  unsigned firstConflict) {
   Error located = Error::success();
-  for (const Diagnostic &diagnostic : toDiagnostics(
-           locateInFile(std::move(error), side.origins.size(),
-                        [&](size_t index) { return side.origins[index]; }))) {
+  for (const Diagnostic &diagnostic : toDiagnostics(engine::locateInFile(
+           std::move(error), side.origins.size(),
+           [&](size_t index) { return side.origins[index]; }))) {
     located = joinErrors(std::move(located), diagnostic);
     if (diagnostic.code == Code::Skipped)
       located = joinErrors(
@@ -193,15 +193,17 @@ Expected<Proposal> resolveConflicts(const Test &test,
   // The gate sees the checks of both sides, so the result must cover them all.
   testfile::TestFile file(test.text);
   const Proposal &ours = proposals[0];
-  Proposal result = ours.startingFrom(
-      file, ours.generation->observed->read(file), conflicts.sides[0].origins);
-  for (unsigned number : proposals[1].accountedFor)
-    result.accountedFor.insert(conflicts.sides[1].origins[number - 1]);
-  // Their copy of a line that both sides keep is not lost.
-  for (auto [text, number] : keptLines(proposals[1], conflicts.sides[1]))
-    result.accountedFor.insert(number);
-  llvm::append_range(result.notes, notes);
-  return result;
+  Proposal result =
+      ours.startingFrom(file, ours.generation()->observed->read(file),
+                        conflicts.sides[0].origins);
+  return result.with([&](Proposal::Details &details) {
+    for (unsigned number : proposals[1].details().accountedFor)
+      details.accountedFor.insert(conflicts.sides[1].origins[number - 1]);
+    // Their copy of a line that both sides keep is not lost.
+    for (auto [text, number] : keptLines(proposals[1], conflicts.sides[1]))
+      details.accountedFor.insert(number);
+    llvm::append_range(details.notes, notes);
+  });
 }
 
 } // namespace recheck::edits

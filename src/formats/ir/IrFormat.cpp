@@ -2,7 +2,6 @@
 
 #include "../common/Labels.h"
 #include "Declarations.h"
-#include "GlobalOrder.h"
 #include "IrFunctions.h"
 #include "IrWriter.h"
 #include "recheck/formats/Formats.h"
@@ -80,10 +79,10 @@ public:
     return Error::success();
   }
 
-  Error confirmRepeatable(const Run &run, const testfile::Document &before,
-                          const testfile::Document &after,
-                          exec::Runner &runner) const override {
-    return confirmOrderOfGlobals(run, before, after, runner);
+  /// A global variable.
+  bool oftenVaries(const testfile::Check &check) const override {
+    return check.kind == filecheck::Kind::Plain &&
+           check.pattern.starts_with("@");
   }
 };
 

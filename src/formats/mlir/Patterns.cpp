@@ -72,11 +72,20 @@ public:
       else
         addRow(row.follows && !style.skipsLines ? "-NEXT:" : ":", indent,
                segmentsOf(row, row.text));
+      pinEnd(row.text);
     }
     return std::move(checks);
   }
 
 private:
+  /// Keeps `to i1` from matching `to i16`.
+  void pinEnd(StringRef row) {
+    StringRef last = StringRef(checks).drop_back();
+    if (filecheck::lastTokenMayGrow(last.substr(last.rfind('\n') + 1), row))
+      checks.insert(checks.size() - 1,
+                    row == row.rtrim() ? filecheck::lineEnd : "{{ *$}}");
+  }
+
   /// For `part`, which ends where the row does and has all its values.
   std::vector<Segment> segmentsOf(const Row &row, StringRef part) {
     std::vector<Segment> segments;
@@ -123,11 +132,21 @@ private:
   /// at the space in front of its variable.
   void addBroken(StringRef suffix, size_t indent, ArrayRef<Segment> segments,
                  function_ref<bool(const Segment &)> breaksBefore) {
-    size_t sameIndent = suffix == "-SAME:" ? indent : indent + 4;
+    bool isHead = suffix == "-SAME:";
+    size_t sameIndent = isHead ? indent : indent + 4;
     std::string pattern;
+    bool followsBlank = false;
+    // A `-SAME` may skip text, and so an argument that has been added.
+    StringRef tie = isHead ? filecheck::previousMatchEnd : "";
     auto flush = [&] {
       if (StringRef(pattern).trim().empty())
         return;
+      bool endsInBlank = pattern.ends_with(' ');
+      pattern.insert(
+          0,
+          fmt::format("{}{}", tie,
+                      std::exchange(followsBlank, endsInBlank) && isHead ? " "
+                                                                         : ""));
       add(std::exchange(suffix, "-SAME:"), std::exchange(indent, sameIndent),
           std::exchange(pattern, ""));
     };
@@ -188,6 +207,8 @@ private:
       rest.consume_front(")");
     StringRef start = row.text.drop_back(rest.size());
     std::vector<Segment> segments = segmentsOf(row, rest);
+    // The blank in `@g = ` belongs to the match.
+    segments.front().text = spanning(rest, segments.front().text);
     if (segments.size() == 1 && rest.size() <= longestLabelRest) {
       add("-LABEL:", 0, withoutAliases(row.text));
       return;

@@ -1,5 +1,6 @@
 #include "Addresses.h"
 
+#include "recheck/formats/MachineSpecifics.h"
 #include "recheck/support/Text.h"
 
 namespace recheck::formats::text {
@@ -8,31 +9,12 @@ namespace {
 using Numbers = llvm::DenseSet<StringRef>;
 
 constexpr StringLiteral digitsPattern = "[0-9a-f]+";
-/// No heap starts lower.
-constexpr size_t leastDigits = 6;
-
-/// The numbers that are spelled as `%p` would. Offsets into a file mostly have
-/// capitals, or zeros in front.
-std::vector<StringRef> pointersIn(StringRef text) {
-  auto isLowerHex = [](char c) { return llvm::isHexDigit(c) && !isUpper(c); };
-  std::vector<StringRef> pointers;
-  for (size_t at = text.find("0x"); at != StringRef::npos;
-       at = text.find("0x", at + 2)) {
-    StringRef word = text.drop_front(at).take_while(llvm::isAlnum);
-    StringRef digits = word.drop_front(2);
-    if ((at == 0 || !llvm::isAlnum(text[at - 1])) &&
-        digits.size() >= leastDigits && digits.front() != '0' &&
-        consistsOf(digits, isLowerHex))
-      pointers.push_back(word);
-  }
-  return pointers;
-}
 
 /// An address that varies cannot be in the test, as input or as an old check.
 Numbers numbersOfTest(const Context &context) {
   Numbers numbers;
   for (const Line &line : context.lines)
-    numbers.insert_range(pointersIn(line.text));
+    numbers.insert_range(findPointers(line.text));
   return numbers;
 }
 
@@ -40,24 +22,6 @@ Numbers numbersOfTest(const Context &context) {
 /// holds on a machine that does not randomise addresses.
 bool isSyntaxTree(StringRef output) {
   return output.contains("Decl 0x") || output.contains(R"("id": "0x)");
-}
-
-Expected<Numbers> numbersThatVary(const Run &run, exec::Runner &runner) {
-  Numbers varying;
-  // Then there is nothing to compare, and the trial on a copy has to tell.
-  if (!run.source->check.inputFile.empty())
-    return varying;
-  Expected<PipelineResult> again =
-      runner.runBeside(*run.source, run.source->producers);
-  if (!again)
-    return again.takeError();
-  std::vector<StringRef> first = pointersIn(run.actualOutput->text);
-  std::vector<StringRef> second = pointersIn(again->output);
-  if (first.size() == second.size())
-    for (auto [one, other] : llvm::zip(first, second))
-      if (one != other)
-        varying.insert(one);
-  return varying;
 }
 
 StringRef lastWordOf(StringRef text) {
@@ -82,25 +46,22 @@ std::string subjectOf(StringRef address, StringRef line) {
 
 } // namespace
 
-Expected<Addresses> Addresses::learn(ArrayRef<StringRef> lines, const Run &run,
-                                     const Context &context,
-                                     exec::Runner &runner) {
-  Addresses addresses;
-  const Numbers &known = context.once(numbersOfTest);
+Addresses::Addresses(ArrayRef<StringRef> lines, const Run &run,
+                     const Context &context) {
+  Numbers steady = context.once(numbersOfTest);
+  // What differs between two copies is a marker in `run.output`.
+  if (!isSyntaxTree(run.actualOutput->text))
+    steady.insert_range(findPointers(run.output->text));
   for (StringRef line : lines)
-    for (StringRef number : pointersIn(line))
-      if (!known.contains(number))
-        addresses.varying.insert(number);
-  if (!addresses.varying.empty() && !isSyntaxTree(run.actualOutput->text))
-    if (Error error = numbersThatVary(run, runner).moveInto(addresses.varying))
-      return error;
-  return addresses;
+    for (StringRef number : findPointers(line))
+      if (!steady.contains(number))
+        varying.insert(number);
 }
 
 void Addresses::find(StringRef line, Holes &holes) const {
   if (varying.empty())
     return;
-  for (StringRef number : pointersIn(line))
+  for (StringRef number : findPointers(line))
     if (varying.contains(number))
       holes.push_back({number, ("0x{{" + digitsPattern + "}}").str()});
 }

@@ -11,10 +11,8 @@ namespace recheck::formats::text {
 class Addresses {
 public:
   /// Learns which of the numbers in `lines`, which `run` printed, are such
-  /// addresses. That may take a second run.
-  static Expected<Addresses> learn(ArrayRef<StringRef> lines, const Run &run,
-                                   const Context &context,
-                                   exec::Runner &runner);
+  /// addresses. Outside a syntax tree, only a second copy of the test can tell.
+  Addresses(ArrayRef<StringRef> lines, const Run &run, const Context &context);
 
   void find(StringRef line, Holes &holes) const;
 

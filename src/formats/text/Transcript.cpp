@@ -1,8 +1,9 @@
 #include "Transcript.h"
 
 #include "Addresses.h"
-#include "MachineSpecifics.h"
+#include "TestPaths.h"
 #include "Values.h"
+#include "recheck/formats/MachineSpecifics.h"
 #include "recheck/support/Text.h"
 
 namespace recheck::formats::text {
@@ -22,6 +23,18 @@ std::string sourceWithoutChecks(const Context &context) {
     if (!line.owner)
       source.append(line.text).push_back('\n');
   return source;
+}
+
+/// Whether `text` is input, and no circumstance. Debug information joins a
+/// directory and a name that stand apart in the source.
+bool spellsOut(StringRef source, StringRef text) {
+  if (source.contains(text))
+    return true;
+  for (; text.starts_with("/"); text = text.rsplit('/').first)
+    if (source.contains((text + "\"").str()) ||
+        source.contains((text + "/\"").str()))
+      return true;
+  return false;
 }
 
 Error checkSize(ArrayRef<StringRef> lines, const Run &run) {
@@ -75,11 +88,15 @@ class Chain {
 public:
   explicit Chain(const lit::Plan &plan)
       : isExact(countsEveryBlank(plan)),
+        matchesFullLines(llvm::all_of(plan.calls,
+                                      [](const lit::CheckCall &call) {
+                                        return call.check.matchFullLines;
+                                      })),
         keepsTabs(llvm::any_of(plan.calls, [](const lit::CheckCall &call) {
           return call.check.strictWhitespace;
         })) {}
 
-  void add(size_t position, StringRef pattern) {
+  void add(size_t position, StringRef line, StringRef pattern) {
     if (pattern.empty() && position == nextPosition) {
       ++emptyLines;
       ++nextPosition;
@@ -95,7 +112,11 @@ public:
       checks += follows ? " " : "      ";
     StringRef text = pattern.rtrim();
     checks += keepsTabs ? text.str() : expandTabs(text);
-    checks += isExact && text != pattern ? "{{[[:blank:]]+}}\n" : "\n";
+    if (isExact && text != pattern)
+      checks += "{{[[:blank:]]+}}";
+    else if (!matchesFullLines && filecheck::lastTokenMayGrow(text, line))
+      checks += line == line.rtrim() ? filecheck::lineEnd : "{{[[:blank:]]*$}}";
+    checks += '\n';
     nextPosition = position + 1;
     emptyLines = 0;
   }
@@ -104,6 +125,7 @@ public:
 
 private:
   bool isExact;
+  bool matchesFullLines;
   bool keepsTabs;
   size_t nextPosition = 0;
   size_t emptyLines = 0;
@@ -127,18 +149,19 @@ Expected<std::string> transcribe(const Run &run, const Context &context,
     return error;
   if (Error error = checkSize(lines, run))
     return error;
-  Expected<Addresses> addresses = Addresses::learn(lines, run, context, runner);
-  if (!addresses)
-    return addresses.takeError();
-
-  MachineSpecifics specifics(context.once(sourceWithoutChecks), runner);
+  Addresses addresses(lines, run, context);
+  TestPaths testPaths(runner);
+  StringRef source = context.once(sourceWithoutChecks);
   PrefixSet prefixes;
   for (const lit::CheckCall &call : run.plan->calls)
     prefixes.insert_range(call.check.prefixes);
   auto holesIn = [&](StringRef line) {
     Holes holes;
-    specifics.find(line, holes);
-    addresses->find(line, holes);
+    testPaths.find(line, holes);
+    for (StringRef part : findMachineSpecifics(
+             line, [&](StringRef text) { return spellsOut(source, text); }))
+      holes.push_back({part});
+    addresses.find(line, holes);
     findUnquotable(line, prefixes, holes);
     sortAndDropOverlaps(holes);
     return holes;
@@ -156,7 +179,7 @@ Expected<std::string> transcribe(const Run &run, const Context &context,
         !hasSameText(line, holes.back(), marked[position]))
       holes.back() = holesIn(line = marked[position]);
   }
-  addresses->capture(lines, holes);
+  addresses.capture(lines, holes);
   if (Values values; context.path.ends_with(".mlir"))
     for (auto [line, ofLine] : llvm::zip(lines, holes)) {
       values.find(line, ofLine);
@@ -165,7 +188,7 @@ Expected<std::string> transcribe(const Run &run, const Context &context,
 
   Chain chain(*run.plan);
   for (auto [line, ofLine, position] : llvm::zip(lines, holes, positions))
-    chain.add(position, patternOf(line, ofLine));
+    chain.add(position, line, patternOf(line, ofLine));
   return std::move(chain.checks);
 }
 

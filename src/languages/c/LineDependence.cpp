@@ -62,7 +62,7 @@ bool isPlainCall(const lit::CheckCall &call) {
   // Unlike the driver, `%clang_cc1` finds none of the system's headers.
   ArrayRef<std::string> words = call.producers.front().words;
   const auto *headers = llvm::find(words, lit::placeholder::clangHeaders);
-  return call.prerequisites.empty() && headers != words.end() &&
+  return call.earlierSteps.empty() && headers != words.end() &&
          llvm::is_contained(words, "-nostdsysteminc") &&
          llvm::all_of(words,
                       [&](const std::string &word) {

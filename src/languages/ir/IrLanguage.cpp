@@ -218,11 +218,28 @@ class IrLanguage final : public Language {
 public:
   IrLanguage() : Language(UnitSort::Function) {}
 
+  /// The scripts go by the extension, and would start a `.txt` file of IR with
+  /// a
+  /// `#`, which no parser of IR takes.
+  StringRef comment(StringRef path) const override {
+    return path.ends_with(".mir") ? "#" : ";";
+  }
+
   /// Even in a `.mir` file, IR has its own comments.
   StringRef checkComment(StringRef /*path*/) const override { return ";"; }
 
   void markLiterals(Lines &lines) const override {
     languages::markLiterals(lines, Syntax::IR);
+  }
+
+  std::vector<DefinedFunction>
+  findFunctions(const Context &context) const override {
+    std::vector<DefinedFunction> functions;
+    DefinitionReader reader;
+    for (const Line &line : context.lines)
+      if (std::optional<Definition> definition = reader.read(line.text))
+        functions.push_back({definition->name(), line.number});
+    return functions;
   }
 
   Expected<Layout> survey(const Context &, ArrayRef<Compilation> compilations,

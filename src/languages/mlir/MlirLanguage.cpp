@@ -68,6 +68,23 @@ public:
     }
   }
 
+  std::vector<DefinedFunction>
+  findFunctions(const Context &context) const override {
+    const mlir::Source &source = mlir::Source::of(context);
+    std::vector<DefinedFunction> functions;
+    // A chunk whose input is meant to fail prints nothing.
+    if (llvm::any_of(context.lines, [](const Line &line) {
+          return StringRef(line.text).contains("expected-error");
+        }))
+      return functions;
+    for (const mlir::Source::Definition &definition : source.definitions())
+      if (definition.item->sort == mlir::Item::Sort::Symbol &&
+          !definition.item->isScript)
+        functions.push_back({definition.item->name,
+                             context.lines[definition.firstLine()].number});
+    return functions;
+  }
+
   Expected<Layout> survey(const Context &, ArrayRef<Compilation> compilations,
                           exec::Runner &) const override {
     std::vector<std::vector<std::string>> outputs;

@@ -221,7 +221,11 @@ Listing readListing(Checks checks, const Surroundings &surroundings) {
 std::string consumeCheck(Checks &checks) {
   std::string text;
   do {
-    for (char c : checks.consume_front()->pattern)
+    StringRef pattern = checks.consume_front()->pattern;
+    // These make a check stricter, but say nothing about the code.
+    pattern.consume_front(filecheck::previousMatchEnd);
+    pattern.consume_back(filecheck::lineEnd);
+    for (char c : pattern.ltrim())
       if (!isBlank(c) || !text.ends_with(' '))
         text += isBlank(c) ? ' ' : c;
     text += ' ';

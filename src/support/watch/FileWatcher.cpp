@@ -132,11 +132,11 @@ struct FileWatcher::State {
     recordCall(call, groups.try_emplace(group, watcher).first->second);
   }
 
-  /// The length of the scratch folder that opens `path`, or 0.
-  size_t scratchLength(StringRef path) {
+  /// The length of the one among `folders` that opens `path`, or 0.
+  size_t lengthOfFolder(StringRef path, const llvm::StringSet<> &folders) {
     std::scoped_lock lock(scratchMutex);
     for (; path.contains('/'); path = path.rsplit('/').first)
-      if (scratchFolders.contains(path))
+      if (folders.contains(path))
         return path.size();
     return 0;
   }
@@ -155,6 +155,7 @@ struct FileWatcher::State {
   std::map<pid_t, Footprint> groups;
   std::mutex scratchMutex;
   llvm::StringSet<> scratchFolders;
+  llvm::StringSet<> mirrors;
 };
 
 FileWatcher::FileWatcher() : state(std::make_unique<State>(*this)) {}
@@ -192,11 +193,16 @@ void FileWatcher::addScratchFolder(StringRef folder) {
   state->scratchFolders.insert(real);
 }
 
+void FileWatcher::addMirror(StringRef root) {
+  std::scoped_lock lock(state->scratchMutex);
+  state->mirrors.insert(root);
+}
+
 std::optional<std::string> FileWatcher::outsidePath(StringRef path) {
   constexpr unsigned mostDetours = 64;
   std::string whole = path.str();
   for (unsigned detours = 0; detours < mostDetours; ++detours) {
-    size_t length = state->scratchLength(whole);
+    size_t length = state->lengthOfFolder(whole, state->scratchFolders);
     if (length == 0)
       return whole;
     // A link or a `..` may lead out again.
@@ -211,8 +217,13 @@ std::optional<std::string> FileWatcher::outsidePath(StringRef path) {
                    ? llvm::sys::path::parent_path(folder).str()
                    : linkTarget(whole.substr(0, length));
     }
-    if (target.empty())
+    if (target.empty()) {
+      // What a mirror lacks today may be there once the real folder has it.
+      size_t root = state->lengthOfFolder(whole, state->mirrors);
+      if (root != 0 && !llvm::sys::fs::exists(whole))
+        return whole.substr(root);
       break;
+    }
     whole = (target.starts_with('/') ? "" : whole.substr(0, parent + 1)) +
             target + whole.substr(length);
   }

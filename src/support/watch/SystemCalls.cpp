@@ -42,14 +42,15 @@ struct CallShape {
   Use use;
   /// The first argument is the descriptor of a folder, and the second the path.
   bool isRelative = false;
-  /// The argument whose `AT_EMPTY_PATH` makes it a call on an open file.
+  /// The argument whose `AT_EMPTY_PATH` marks the C library's `fstat`, which
+  /// names no file and is too frequent to hold.
   int flagsAt = 0;
 };
 
 constexpr auto shapes = std::to_array<CallShape>({
     {SYS_openat, Use::Open, true},
     {SYS_newfstatat, Use::Read, true, 3},
-    {SYS_statx, Use::Read, true, 2},
+    {SYS_statx, Use::Read, true},
     {SYS_openat2, Use::Read, true},
     {SYS_faccessat, Use::Read, true},
     {SYS_faccessat2, Use::Read, true},
@@ -58,6 +59,10 @@ constexpr auto shapes = std::to_array<CallShape>({
     {SYS_renameat, Use::Read, true},
     {SYS_renameat2, Use::Read, true},
     {SYS_chdir, Use::Read},
+    {SYS_getxattr, Use::Read},
+    {SYS_lgetxattr, Use::Read},
+    {SYS_listxattr, Use::Read},
+    {SYS_llistxattr, Use::Read},
     {SYS_mkdirat, Use::Name, true},
     {SYS_unlinkat, Use::Name, true},
     {SYS_execve, Use::Run},
@@ -115,6 +120,9 @@ public:
     return family == AF_UNIX && name && name->starts_with('/') ? name
                                                                : std::nullopt;
   }
+
+  /// Whether the second argument is an empty path.
+  bool namesNoFile() const { return textAt(arguments[1]) == ""; }
 
   bool onlyWrites(const CallShape &shape) const {
     return shape.use == Use::Open &&
@@ -207,6 +215,8 @@ void recordCall(const seccomp_notif &call, Footprint &footprint) {
     return;
   }
   Caller caller(call);
+  if (shape->number == SYS_statx && caller.namesNoFile())
+    return;
   std::optional<std::string> path =
       shape->use == Use::Connect ? caller.socketPath() : caller.path(*shape);
   if (!path)

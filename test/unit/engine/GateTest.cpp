@@ -27,12 +27,13 @@ engine::Proposal edit(Replay &replay, StringRef test,
       file, valueOf(planTest({"a.ll", test.str()}, replay.bench)));
   Lines lines = before.lines();
   change(lines);
-  return {file, before, testfile::Document(std::move(lines))};
+  return {file, before, testfile::Document(std::move(lines)), {}};
 }
 
 /// The refusal, or else the findings.
-std::string verdictOn(Replay &replay, const engine::Proposal &proposal) {
-  Expected<engine::Approved> approved = replay.gate("a.ll", proposal);
+std::string verdictOn(Replay &replay, const engine::Proposal &proposal,
+                      const engine::Contract &contract = {}) {
+  Expected<engine::Approved> approved = replay.gate("a.ll", proposal, contract);
   if (!approved)
     return "refused " + failureOf(approved.takeError());
   std::string text;
@@ -43,22 +44,17 @@ std::string verdictOn(Replay &replay, const engine::Proposal &proposal) {
 
 } // namespace
 
-TEST_CASE("the gate runs only the RUN lines that an edit can affect") {
+TEST_CASE("the gate runs every RUN line of the final text") {
   Replay replay({{"opt", "one\nmore\n"}, {"llc", "two\n"}});
   CHECK(verdictOn(replay,
                   edit(replay, twoCalls,
                        [](Lines &lines) { lines.push_back(checkOfA("more")); }))
             .empty());
-  CHECK(replay.jobCount == 1);
-  CHECK(
-      verdictOn(replay, edit(replay, twoCalls,
-                             [](Lines &lines) { lines.back().text = "other"; }))
-          .empty());
-  CHECK(replay.jobCount == 3);
+  CHECK(replay.jobCount == 2);
 }
 
 TEST_CASE("the gate refuses a new check that fails, or that lit would run") {
-  Replay replay({{"opt", "one\nRUN: x\n"}});
+  Replay replay({{"opt", "one\nRUN: x\n"}, {"llc", "two\n"}});
   auto adding = [&](StringRef pattern) {
     return verdictOn(replay, edit(replay, twoCalls, [&](Lines &lines) {
                        lines.push_back(checkOfA(pattern));
@@ -70,34 +66,47 @@ TEST_CASE("the gate refuses a new check that fails, or that lit would run") {
       "refused 6: lit would take a generated check for a directive"));
 }
 
-TEST_CASE("an old check that fails is an error, and under mustPass a refusal") {
+TEST_CASE(
+    "an old check that fails is a refusal, unless the contract allows it") {
   Replay replay({{"opt", "one\n"}, {"llc", "other\n"}});
   engine::Proposal proposal = edit(replay, twoCalls, [](Lines &lines) {
     lines.insert(lines.begin(), {"more source"});
   });
-  CHECK(verdictOn(replay, proposal)
+  CHECK(verdictOn(replay, proposal,
+                  {.otherFailures = engine::Contract::OtherFailures::Report})
             .starts_with("a.ll:6: error: this hand-written check fails"));
-  proposal.mustPass = true;
   CHECK(verdictOn(replay, proposal)
             .starts_with("refused 5: this hand-written check fails"));
 }
 
 TEST_CASE("the gate quotes a check that goes, unless the edit has") {
-  Replay replay({{"opt", "one\n"}});
+  Replay replay({{"opt", "one\n"}, {"llc", "two\n"}});
   engine::Proposal proposal = edit(
       replay, twoCalls, [](Lines &lines) { lines.erase(lines.begin() + 3); });
   CHECK(verdictOn(replay, proposal) ==
         "a.ll:4: warning: this hand-written check is removed: ; A-NOT: three");
-  proposal.accountedFor.insert(4);
+  proposal =
+      proposal.with([](auto &details) { details.accountedFor.insert(4); });
   CHECK(verdictOn(replay, proposal).empty());
 }
 
-TEST_CASE("the gate says what it could not run") {
+TEST_CASE(
+    "a RUN line that cannot run is a warning only under a script's name") {
   Replay replay({{"opt", "one\n"}});
-  CHECK(
-      verdictOn(replay, edit(replay, twoCalls,
-                             [](Lines &lines) { lines.back().text = "other"; }))
-          .starts_with("a.ll:2: warning: this RUN line was not verified"));
+  engine::Proposal proposal =
+      edit(replay, twoCalls, [](Lines &lines) { lines.back().text = "other"; });
+  CHECK(verdictOn(replay, proposal)
+            .starts_with("refused 2: this RUN line fails"));
+  CHECK(verdictOn(replay, proposal, {.standsInForScript = true})
+            .starts_with("a.ll:2: warning: this RUN line was not verified"));
+}
+
+TEST_CASE(
+    "a test that stays as it is has an error if one of its checks fails") {
+  Replay replay({{"opt", "one\n"}, {"llc", "other\n"}});
+  CHECK(verdictOn(replay,
+                  engine::Proposal::unchanged(testfile::TestFile(twoCalls)))
+            .starts_with("a.ll:5: error: this hand-written check fails"));
 }
 
 TEST_CASE("the gate refuses to lose a function to RUN lines that disagree") {
@@ -115,7 +124,7 @@ TEST_CASE("the gate refuses to lose a function to RUN lines that disagree") {
 }
 
 TEST_CASE("save keeps an edit that was made meanwhile") {
-  Replay replay({{"opt", "one\n"}});
+  Replay replay({{"opt", "one\n"}, {"llc", "two\n"}});
   engine::Approved approved =
       valueOf(replay.gate("a.ll", edit(replay, twoCalls, [](Lines &lines) {
                             lines.push_back({";"});

@@ -102,7 +102,8 @@ TEST_CASE("a kind from outside goes through all four steps") {
     engine::OriginalFile original{path, valueOf(readFile(path))};
     auto observed = valueOf(observe({path, original.bytes}, {}, replay.bench));
     engine::Proposal proposal = valueOf(propose(observed, {}));
-    engine::Approved approved = valueOf(gate(original, proposal, replay.bench));
+    engine::Approved approved =
+        valueOf(gate(original, proposal, {}, replay.bench));
     CHECK(approved.findings().empty());
     CHECK(failureOf(save(approved)).empty());
     return proposal;

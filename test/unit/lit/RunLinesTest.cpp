@@ -195,34 +195,61 @@ TEST_CASE("every spelling of FileCheck's options") {
   CHECK(valueOf(planOf("RUN: llc | not FileCheck %s")).calls.empty());
 }
 
-TEST_CASE("a run needs the steps that made its files, and no others") {
+TEST_CASE("a call's input is traced to the commands that made it") {
   Plan plan = valueOf(planOf("RUN: opt %s -o %t.bc\n"
-                             "RUN: touch %t.other\n"
+                             "RUN: touch %t-other\n"
                              "RUN: llc %t.bc > %t.s\n"
                              "RUN: FileCheck %s < %t.s\n"
                              "RUN: opt -O2 %s -o %t.bc\n"
                              "RUN: llc < %t.bc | FileCheck %s\n"
                              "RUN: llc < %s | FileCheck %s\n"));
   REQUIRE(plan.calls.size() == 3);
-  CHECK(plan.calls[0].prerequisites == Indices{0, 2});
+  CHECK(plan.calls[0].earlierSteps == Indices{0, 2});
   CHECK(describe(plan.calls[0].producers) == "llc %t.bc > %t.s");
-  CHECK(plan.calls[1].prerequisites == Indices{4});
-  CHECK(plan.calls[2].prerequisites.empty());
+  CHECK(plan.calls[1].earlierSteps == Indices{4});
+  CHECK(plan.calls[2].earlierSteps.empty());
 }
 
-TEST_CASE("many lines that reuse a file stay independent") {
-  std::string test;
-  for (int line = 0; line < 2000; ++line)
-    test += "RUN: opt %s -o %t.bc\nRUN: llc %t.bc -o - | FileCheck %s\n";
-  Plan plan = valueOf(planOf(test));
-  REQUIRE(plan.calls.size() == 2000);
-  CHECK(plan.calls.back().prerequisites == Indices{3998});
+TEST_CASE("the everyday RUN lines are plain") {
+  for (StringRef line : {
+           "opt -S -passes='function(dce)' < %s 2>&1 | FileCheck %s",
+           R"(env A=1 not --crash llc "-x=a \"b\"$" %s -o /dev/null)",
+           "rm -rf %t && mkdir -p %t && cd %t && echo -n a > b; cat b | count "
+           "1",
+           "llvm-link %S/*.ll -Rpass=.* &> %t || diff -u %s %t",
+           "llc %s | FileCheck %s --implicit-check-not={{a}}x -DF=%t",
+       })
+    CHECK_MESSAGE(valueOf(planOf(("RUN: " + line).str())).obstacles.empty(),
+                  line.str());
 }
 
-TEST_CASE("a run needs the guard before it, and what stands in for a failure") {
-  Plan plan = valueOf(planOf("RUN: a; test -e x && cp %s %t || b\n"
-                             "RUN: llc < %t | FileCheck %s\n"));
-  CHECK(plan.calls.at(0).prerequisites == Indices{1, 2, 3});
+TEST_CASE("what is not plain is named") {
+  for (auto [line, construct] :
+       std::initializer_list<std::pair<StringRef, StringRef>>{
+           {"echo $HOME", "an unquoted '$'"},
+           {"echo \"`date`\"", "a '`' between double quotes"},
+           {"opt -passes=function(dce)", "an unquoted '('"},
+           {"echo a{b,c}", "an unquoted '{'"},
+           {"! opt", "an unquoted '!'"},
+           {"echo a >&2", "the redirection '>&2'"},
+           {"opt 1> %t", "the redirection '1>'"},
+           {"A=1 opt", "the shell's 'A=1'"},
+           {"ulimit -n 5", "the shell's 'ulimit'"},
+           {"cat -v %s", "this use of 'cat', which lit has built in"},
+           {"not diff %s %t", "this use of 'diff', which lit has built in"},
+           {R"(echo -e '\xff')", "this use of 'echo', which lit has built in"},
+           {"env -i opt", "'env -i'"},
+           {"ls *.o", "the wildcard '*.o'"},
+           {"sed s,%t,, %s", "a path inside 's,%t,,'"},
+           {"ls %T", "the substitution '%T'"},
+           {"FileCheck %s > %t", "a use of FileCheck's own output"},
+           {"opt | FileCheck %s || true",
+            "a command that runs although FileCheck has failed"},
+       }) {
+    Diagnostics obstacles = valueOf(planOf(("RUN: " + line).str())).obstacles;
+    REQUIRE_MESSAGE(!obstacles.empty(), line.str());
+    CHECK(obstacles.front().message == construct.str());
+  }
 }
 
 TEST_CASE("a run knows its part of a split-file test") {
@@ -232,9 +259,7 @@ TEST_CASE("a run knows its part of a split-file test") {
                              "RUN: llc b.ll | FileCheck %s\n"));
   REQUIRE(plan.calls.size() == 2);
   CHECK(plan.calls[0].part == "a.ll");
-  CHECK(plan.calls[0].prerequisites == Indices{0});
   CHECK(plan.calls[1].part == "b.ll");
-  CHECK(plan.calls[1].prerequisites == Indices{0, 2});
 }
 
 TEST_CASE("a condition is true, false or unknown") {

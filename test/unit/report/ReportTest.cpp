@@ -35,8 +35,7 @@ changesBetween(StringRef oldText, StringRef newText,
     return testfile::Document(std::move(lines));
   };
   engine::Proposal proposal(testfile::TestFile(oldText), read(oldText),
-                            read(newText));
-  proposal.runs = std::move(runs);
+                            read(newText), {.runs = std::move(runs)});
   return classifyChanges(proposal, Detail::Counts);
 }
 

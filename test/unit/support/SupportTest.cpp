@@ -56,9 +56,9 @@ TEST_CASE("the longest increasing subsequence") {
 
 TEST_CASE("a file is replaced only if it is as expected") {
   ScratchFolder folder = valueOf(ScratchFolder::create());
-  std::string path = folder.path() + "/100%.ll";
+  std::string path = folder.path() + "/in/100%.ll";
   std::string bytes("a\0\r\n", 4);
-  REQUIRE(failureOf(writeFile(path, "old")).empty());
+  REQUIRE(failureOf(writeScratchFile(path, "old")).empty());
   CHECK(failureOf(replaceFile(path, "older", "new")) ==
         "0: the file was edited while it was being updated");
   CHECK(valueOf(readFile(path)) == "old");

@@ -8,6 +8,9 @@
 #include <string.h>
 #include <unistd.h>
 
+// By this message, recheck knows a tool that has LLVM linked in.
+const char fatalError[] = "LLVM ERROR: ";
+
 static pid_t loadedIn;
 static int runs;
 

@@ -1,0 +1,74 @@
+// The project's lit, started once and kept for a whole batch.
+// scripts/recheck_suite.py is the other side.
+#pragma once
+
+#include "recheck/support/Diagnostic.h"
+#include "recheck/support/Files.h"
+
+#include "llvm/Support/JSON.h"
+
+#include <chrono>
+#include <mutex>
+
+namespace recheck::inline support {
+class Coprocess;
+} // namespace recheck::inline support
+
+namespace recheck::exec {
+
+/// Which lit to ask, and where it may look. All paths are absolute.
+struct LitCall {
+  std::string program;
+  /// They come first on lit's own `PATH`.
+  std::vector<std::string> toolFolders;
+  /// Their tools also replace those that the suite names.
+  bool prefersToolFolders = false;
+  /// Folders that have a site file.
+  std::vector<std::string> sites;
+  /// Folders that may have one somewhere below.
+  std::vector<std::string> builds;
+  /// `program` is no program, but the folder that a running lit serves. That is
+  /// so under `lit --update-tests`.
+  bool isRunning = false;
+
+  auto operator<=>(const LitCall &) const = default;
+};
+
+/// Fields of the form `key=value`. A key may repeat.
+class LitRequest {
+public:
+  explicit LitRequest(StringRef action) { add("action", action.str()); }
+
+  LitRequest &add(StringRef key, ArrayRef<std::string> values);
+  const std::string &bytes() const { return fields; }
+
+private:
+  std::string fields;
+};
+
+/// Safe to share between threads.
+class LitServer {
+public:
+  /// lit starts with the first request.
+  explicit LitServer(LitCall call);
+  ~LitServer();
+
+  Expected<llvm::json::Object> ask(LitRequest request,
+                                   std::chrono::seconds timeout);
+
+  const std::string &program() const { return call.program; }
+
+private:
+  Error start();
+
+  LitCall call;
+  std::once_flag started;
+  Diagnostics failureToStart;
+  std::optional<ScratchFolder> folder;
+  std::unique_ptr<Coprocess> process;
+};
+
+/// The bytes of a string in an answer; empty if `value` is null or no string.
+std::string textOf(const llvm::json::Value *value);
+
+} // namespace recheck::exec

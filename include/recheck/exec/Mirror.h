@@ -1,0 +1,76 @@
+// A private stand-in for a folder, in which a test can run with a text that has
+// not been approved yet, or leave files that nobody wants.
+//
+// The mirror of `/src/test` is `SCRATCH/src/test`, so a check that spells out
+// the end of a path still matches. In a *complete* mirror, that folder and each
+// one above it have a symbolic link to every entry of the real one. So
+// `#include "../../a.h"` and `%S/*.ll` find what they find at home.
+#pragma once
+
+#include "recheck/support/Diagnostic.h"
+#include "recheck/support/Files.h"
+
+#include "llvm/ADT/StringSet.h"
+
+#include <list>
+#include <mutex>
+
+namespace recheck::exec {
+
+class Mirror {
+public:
+  struct Shape {
+    /// Absolute, and without links. It need not exist.
+    std::string folder;
+    bool isComplete = false;
+    /// Mirrors with different numbers have paths of different lengths.
+    unsigned variant = 0;
+
+    bool operator==(const Shape &) const = default;
+  };
+
+  static Expected<std::unique_ptr<Mirror>> create(Shape shape);
+
+  /// Removes the link called `name`, so that a write does not reach the real
+  /// file. Gives the path that it had.
+  std::string detach(StringRef name) const;
+
+  /// Replaces the link called `name` by a copy of what it leads to.
+  Error copyEntry(StringRef name) const;
+
+  /// Undoes all changes to the folder's entries.
+  Error restore() const;
+
+  const Shape &shape() const { return wanted; }
+  const std::string &scratchPath() const { return scratch.path(); }
+  /// The stand-ins of `/` and of the folder.
+  const std::string &root() const { return top; }
+  std::string path() const { return top + wanted.folder; }
+
+private:
+  Mirror(Shape shape, ScratchFolder scratch);
+
+  Shape wanted;
+  ScratchFolder scratch;
+  std::string top;
+  /// The names of the folder's links.
+  llvm::StringSet<> links;
+};
+
+/// Lends each mirror to one test at a time. A complete one takes as long to
+/// make as the folder has entries, so it is kept for the next test. Safe to
+/// share between threads.
+class MirrorPool {
+public:
+  /// The mirror comes back with its last owner, which the pool must outlive.
+  Expected<std::shared_ptr<const Mirror>> borrow(const Mirror::Shape &shape);
+
+private:
+  void takeBack(std::unique_ptr<Mirror> mirror);
+
+  std::mutex mutex;
+  /// The one that was used last comes first.
+  std::list<std::unique_ptr<Mirror>> idle;
+};
+
+} // namespace recheck::exec

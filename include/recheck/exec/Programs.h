@@ -1,0 +1,30 @@
+// What we know about the programs that RUN lines start. Each shortcut asks here
+// whether it applies.
+#pragma once
+
+#include "recheck/exec/Toolchain.h"
+#include "recheck/lit/Plan.h"
+
+namespace recheck::exec {
+
+enum class ProgramKind {
+  /// It is built on LLVM, as opt, clang and a downstream `my-opt` are.
+  LlvmTool,
+  /// A system utility that turns its input into output, such as `grep`.
+  Filter,
+  /// A system utility that touches only the files which it is given, such as
+  /// `cp`.
+  FileUtility,
+  /// It may read any file, start a server, or call FileCheck.
+  Unknown,
+};
+
+ProgramKind kindOf(const lit::Command &command, Toolchain &toolchain);
+
+/// Whether a RUN line that lit would run starts an unknown program.
+bool hasUnknownProgram(const lit::Plan &plan, Toolchain &toolchain);
+
+/// Whether a RUN line starts a tool that is built on MLIR.
+bool hasMlirTool(const lit::Plan &plan, Toolchain &toolchain);
+
+} // namespace recheck::exec

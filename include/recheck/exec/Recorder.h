@@ -1,0 +1,44 @@
+// Stands in for FileCheck while the real lit runs a test. It notes the call's
+// arguments and input, and then runs the real FileCheck on them.
+//
+// lit stops at the first RUN line that fails, but we need the input of every
+// call. So the recorder can *forgive* a call: it notes the failure, and exits
+// with 0.
+//
+// All notes of one run are in one folder. lit's side keeps the number of the
+// current RUN line in the file `line` there.
+#pragma once
+
+#include "recheck/filecheck/Call.h"
+#include "recheck/support/Diagnostic.h"
+
+#include <set>
+
+namespace recheck::exec {
+
+/// The first argument with which recheck acts as the recorder.
+inline constexpr StringLiteral recorderCommand = "record-filecheck";
+
+/// `arguments` are the folder, the real FileCheck, and that one's arguments.
+/// Gives the exit status.
+int recordFileCheck(ArrayRef<std::string> arguments);
+
+/// Has the recorder forgive the calls of all RUN lines but `strictLines`.
+Error forgiveCalls(StringRef folder, const std::set<unsigned> &strictLines);
+
+/// The RUN line that lit has reached; 0 before the first.
+unsigned currentLine(StringRef folder);
+
+struct RecordedCall {
+  unsigned line = 0;
+  /// Its check file is an absolute path.
+  filecheck::Call call;
+  std::string input;
+  std::string checks;
+  bool hasPassed = false;
+};
+
+/// In the order in which the calls started.
+Expected<std::vector<RecordedCall>> readRecords(StringRef folder);
+
+} // namespace recheck::exec

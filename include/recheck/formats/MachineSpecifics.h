@@ -1,0 +1,27 @@
+// What an output says about where, when and by which build it was made. Every
+// rerun on this machine prints that alike, so only its looks can give it away.
+#pragma once
+
+#include "recheck/support/LLVM.h"
+
+#include <vector>
+
+namespace recheck::formats {
+
+/// The parts of `line` that are the folders of an absolute path, a compiler's
+/// vendor or version, or the present date or time. `isInput` says whether the
+/// test itself spells out a folder or a version, which then is the same
+/// anywhere.
+std::vector<StringRef>
+findMachineSpecifics(StringRef line, function_ref<bool(StringRef)> isInput);
+
+/// The first of those parts that is the present date or time; empty if none is.
+StringRef findPresentTime(StringRef line);
+
+/// The numbers in `text` that are spelled as `%p` would print an address.
+std::vector<StringRef> findPointers(StringRef text);
+
+/// Whether `word` is an address so surely that no second run need confirm it.
+bool isSurelyAddress(StringRef word);
+
+} // namespace recheck::formats

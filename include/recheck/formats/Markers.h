@@ -1,0 +1,44 @@
+// Output that depends on where a test lies: its folder, its inode, its
+// checksum, or a hash of one of these.
+//
+// No list of spellings could be complete, so the test is run as two copies, and
+// what differs between their outputs gets a pattern. Until the checks are
+// written, a *marker* stands in for it: a word that passes through any format's
+// scanner as a part of a name.
+#pragma once
+
+#include "recheck/exec/Runner.h"
+
+namespace recheck::formats {
+
+/// With one digit after it, this is a marker.
+inline constexpr StringLiteral markerStart = "0varies";
+
+/// What one copy of the test printed.
+struct CopyOutput {
+  StringRef output;
+  exec::PrivateFolders folders;
+  /// The number of the disk that holds it, which no second copy would change.
+  uint64_t device = 0;
+};
+
+/// The output of `first`, with a marker for each part that varies.
+std::string markVariation(const CopyOutput &first, const CopyOutput &second);
+
+/// `text` with a pattern for each marker.
+std::string revealPatterns(std::string text);
+
+/// How the path of a test could get into its output.
+struct PathClues {
+  const exec::Runner &runner;
+  StringRef oldText;
+  /// A command is given the path, as opposed to the text on its input.
+  bool toolsKnowPath = false;
+  bool isFrontend = false;
+};
+
+/// Whether one of `texts`, which are parts of new checks, may hold the test's
+/// path or a number that follows from it.
+bool mayHoldPath(ArrayRef<StringRef> texts, const PathClues &clues);
+
+} // namespace recheck::formats

@@ -1,0 +1,192 @@
+#include "recheck/engine/Driver.h"
+
+#include "Repeats.h"
+#include "recheck/support/Interrupt.h"
+
+namespace recheck::engine {
+namespace {
+
+/// Two rounds settle line numbers, two more show that something else varies,
+/// and the rest settle the patterns for that.
+constexpr unsigned maxRounds = 7;
+
+Diagnostic neverSettles(const Proposal &last, const Proposal &earlier) {
+  if (!last.generation())
+    return makeError(Code::Unstable,
+                     earlier.after().placeOf(
+                         std::max(last.lineEdits().front().line, 1U) - 1),
+                     "the output differs from run to run, or depends on the "
+                     "test's lines or folder, so this check does not settle")
+        .withHint("write a pattern for the part that varies");
+  if (last.details().dependence == Dependence::OnLines)
+    return makeError(Code::Unstable, wholeFile,
+                     "the checks move the lines that they describe, and do not "
+                     "settle")
+        .withHint("--include-generated-funcs puts them at the end");
+  auto [was, is] =
+      std::ranges::mismatch(last.before().lines(), last.after().lines(), {},
+                            &Line::text, &Line::text);
+  return makeError(Code::Unstable, wholeFile,
+                   "the output differs from one copy of the test to the next, "
+                   "in a way that no pattern covers: '{}'",
+                   is == last.after().lines().end()
+                       ? ""
+                       : StringRef(is->text).trim().take_front(200))
+      .withHint("--filter-out skips lines, and --check-globals none skips what "
+                "lies outside functions");
+}
+
+class Driver {
+public:
+  Driver(const OriginalFile &original, bool named, const Task &task,
+         const Workbench &bench, Outcome &outcome)
+      : original(original), task(task), bench(bench), outcome(outcome),
+        proposal(outcome.proposal),
+        test{original.path, original.bytes, named,
+             original.storage == OriginalFile::Storage::Disk} {}
+
+  Error run() {
+    std::optional<Approved> approved;
+    Error failure = task.edit(test, bench).moveInto(proposal);
+    if (!failure)
+      failure = settleAndJudge().moveInto(approved);
+    Diagnostics faults = toDiagnostics(std::move(failure));
+    if (task.contract.changesOnlyFailing &&
+        needsWordOfLit(approved ? approved->findings() : faults) &&
+        passesRealLit(test, bench)) {
+      proposal = Proposal::unchanged(testfile::TestFile(test.text));
+      return Error::success();
+    }
+    if (!approved)
+      return toError(faults);
+    if (task.filter && proposal->changesFile()) {
+      std::optional<Proposal> part =
+          task.filter(test.path, *proposal, outcome.findings);
+      if (!part) {
+        proposal = Proposal::unchanged(proposal->file());
+        return Error::success();
+      }
+      // If nothing is accepted, the user knows that the test goes on failing.
+      if (proposal = std::move(part); !proposal->changesFile())
+        return Error::success();
+      if (proposal->details().remainder)
+        if (Error error = judge().moveInto(approved))
+          return error;
+    }
+    outcome.findings = approved->findings();
+    if (!proposal->changesFile())
+      return task.lastCheck ? task.lastCheck(*proposal) : Error::success();
+    if (Error error = confirm(*proposal, test, task.contract, bench))
+      return error;
+    if (Error error =
+            task.lastCheck ? task.lastCheck(*proposal) : Error::success())
+      return error;
+    // An interrupt may have cut the verification short.
+    if (interruptPending())
+      return makeError(Code::Interrupted, wholeFile, "interrupted");
+    return task.saves ? locate(save(*approved), wholeFile) : Error::success();
+  }
+
+private:
+  /// Our runs have a private working folder. Before we call a test failing, lit
+  /// gets to try it in the real one, unless generated checks are merely stale.
+  bool needsWordOfLit(ArrayRef<Diagnostic> messages) const {
+    const Diagnostic *error =
+        llvm::find_if(messages, std::mem_fn(&Diagnostic::isError));
+    if (error != messages.end())
+      return !llvm::is_contained(
+          {Code::Skipped, Code::NotATest, Code::Interrupted, Code::Limit},
+          error->code);
+    return proposal->changesFile() && !(proposal->generation() && firstRun &&
+                                        firstRun->hasIndependentLines());
+  }
+
+  Expected<Approved> settleAndJudge() {
+    firstRun = proposal->details().basis;
+    Dependence dependence = proposal->details().dependence;
+    if (dependence != Dependence::OnLines &&
+        dependence != Dependence::OnPlace) {
+      Expected<Approved> approved = judge();
+      if (approved || !proposal->changesFile() || !proposal->generation() ||
+          !proposal->generation()->passesOnItsOutput)
+        return approved;
+      Diagnostics refusal = toDiagnostics(approved.takeError());
+      if (refusal.front().code != Code::NewCheckFails)
+        return toError(refusal);
+      // The checks fit the first run but not the gate's, and nothing foretold
+      // that. The cause is chance, or else the path or the lines of the file.
+      if (Error error = requireSteadyFailure(*proposal, test, bench))
+        return error;
+    }
+    if (Error error = settle())
+      return error;
+    return judge();
+  }
+
+  /// Gives the edit its own result, each time in another folder, until that
+  /// stays as it is.
+  Error settle() {
+    Test next{test.path, "", test.named, /*isOnDisk=*/false};
+    std::string firstText = proposal->text();
+    for (unsigned round = 1; proposal->changesFile(); ++round) {
+      next.text = proposal->text();
+      next.variant = (round % 3) + 1;
+      next.earlier = &*proposal;
+      Expected<Proposal> step = task.edit(next, bench);
+      if (!step)
+        return locateInFile(step.takeError(), *proposal);
+      if (step->changesFile() && round == maxRounds)
+        return neverSettles(*step, *proposal);
+      // A change that moved lines do not explain comes from the folder.
+      next.hidesVariation |=
+          proposal->details().dependence != Dependence::OnLines || round > 2;
+      proposal = proposal->followedBy(*step);
+      if (!step->changesFile())
+        break;
+    }
+    if (!proposal->changesFile())
+      proposal = proposal->with(
+          [&](Proposal::Details &details) { details.basis = firstRun; });
+    else if (proposal->text() != firstText && test.isOnDisk && firstRun)
+      return requireHoldsAtHome(*proposal, test, *firstRun, bench);
+    return Error::success();
+  }
+
+  Expected<Approved> judge() const {
+    Expected<Approved> approved =
+        gate(original, *proposal, task.contract, bench);
+    Diagnostics messages =
+        approved ? approved->findings() : toDiagnostics(approved.takeError());
+    std::optional<std::string> advice;
+    for (Diagnostic &message : messages) {
+      if (message.code != Code::PrefixConflict || !task.adviseOnConflict)
+        continue;
+      if (!advice)
+        advice = task.adviseOnConflict(*proposal->generation());
+      if (!advice->empty())
+        message.hint =
+            *advice + "; 'recheck --merge-prefixes' chooses all anew";
+    }
+    if (!approved)
+      return toError(messages);
+    return approved->withFindings(std::move(messages));
+  }
+
+  const OriginalFile &original;
+  const Task &task;
+  const Workbench &bench;
+  Outcome &outcome;
+  std::optional<Proposal> &proposal;
+  Test test;
+  /// The run of the test as it is.
+  std::shared_ptr<exec::Runner> firstRun;
+};
+
+} // namespace
+
+Error drive(const OriginalFile &original, bool named, const Task &task,
+            const Workbench &bench, Outcome &outcome) {
+  return Driver(original, named, task, bench, outcome).run();
+}
+
+} // namespace recheck::engine

@@ -1,0 +1,297 @@
+#include "FinalRun.h"
+
+#include "Repeats.h"
+#include "Verify.h"
+#include "recheck/testfile/Header.h"
+#include "recheck/testfile/Parts.h"
+
+namespace recheck::engine {
+namespace {
+
+std::string adviceFor(const filecheck::Call &call, size_t callCount) {
+  if (call.matchFullLines)
+    return "generated checks cannot meet FileCheck's --match-full-lines";
+  if (call.strictWhitespace)
+    return "generated checks cannot meet FileCheck's --strict-whitespace";
+  return callCount > 1 ? "--merge-prefixes may help, if RUN lines disagree; "
+                         "--filter-out skips lines"
+                       : "--filter-out skips lines";
+}
+
+/// lit reads `RUN:` anywhere, also in a check of a label or a string.
+Error rejectNewDirectives(const Document &after, StringRef text) {
+  Expected<std::vector<lit::Directive>> directives = lit::parseDirectives(text);
+  if (!directives)
+    return directives.takeError();
+  for (const lit::Directive &directive : *directives)
+    if (const Line &line = after.lines()[directive.line - 1];
+        line.isAdded() && line.owner)
+      return makeError(Code::CheckFails, after.placeOf(directive.line - 1),
+                       "lit would take a generated check for a directive: '{}'",
+                       line.text)
+          .withHint("rename what it mentions, or skip it with --filter-out");
+  return Error::success();
+}
+
+class FinalRun {
+public:
+  FinalRun(const Test &test, const Proposal &proposal, const Contract &contract,
+           const Workbench &bench)
+      : test(test), proposal(proposal), after(proposal.after()),
+        generation(proposal.generation()), basis(proposal.details().basis),
+        contract(contract), bench(bench) {}
+
+  Expected<Diagnostics> judge() {
+    if (Error error = start()) {
+      Diagnostic cause = toDiagnostics(std::move(error)).front();
+      if (cause.code != Code::Skipped)
+        return cause;
+      return Diagnostics{makeWarning(
+          wholeFile,
+          "the test was not run, since lit would not run it here: {}",
+          cause.message)};
+    }
+    if (runner && runner->verdictOfLit() == true)
+      return Diagnostics();
+    if (Error error = runLines())
+      return error;
+    if (proposal.details().remainder)
+      for (Verification &verification : verifications)
+        verification.mayFail = &proposal.details().remainder->mayFail;
+    Expected<std::vector<Mismatch>> mismatches =
+        verify(after, verifications, bench);
+    if (!mismatches)
+      return mismatches.takeError();
+    for (const Mismatch &mismatch : *mismatches) {
+      if (mismatch.isNew && proposal.changesFile())
+        return refusalFor(mismatch);
+      addFailure(mismatch.index ? *mismatch.index + 1
+                                : mismatch.verification->source->directive.line,
+                 fmt::format("this {}check fails: {}",
+                             isHandWritten(mismatch) ? "hand-written " : "",
+                             mismatch.message));
+    }
+    if (runner && runner->verdictOfLit() == false && findings.empty() &&
+        !proposal.details().remainder)
+      addFailure(0, "lit fails the test");
+    return std::move(findings);
+  }
+
+private:
+  /// Leaves `runner` null if the edit's own run has shown all that is needed.
+  Error start() {
+    if (basis && basis->options().text == test.text) {
+      runner = basis;
+      return Error::success();
+    }
+    if (std::string reason = generation ? "" : reasonToSkip(test, bench);
+        !reason.empty())
+      return skip(reason);
+    if (Error error =
+            planTest(test, bench, {.skipsUnknownOptions = isFirstForScript()})
+                .moveInto(plan))
+      return error;
+    sparesRuns = generation && basis && basis->hasIndependentLines() &&
+                 proposal.details().dependence == Dependence::None &&
+                 !writesFirstChecks(proposal);
+    bool hasCompiler = false;
+    forEachCommand(plan, [&](lit::Command &command) {
+      hasCompiler |= !command.role.empty();
+    });
+    // LLVM's tests of `update_test_body.py` call it on their own RUN lines.
+    if (contract.standsInForScript && !hasCompiler)
+      plan = {};
+    if (plan.obstacles.empty() &&
+        llvm::all_of(plan.steps, std::mem_fn(&lit::Step::endsInFileCheck)) &&
+        llvm::all_of(plan.calls, [&](const lit::CheckCall &call) {
+          return call.hypothetical || earlierRunOf(call) != nullptr;
+        }))
+      return Error::success();
+    return runTest(test, plan, bench).moveInto(runner);
+  }
+
+  const lit::Plan &finalPlan() const { return runner ? runner->plan() : plan; }
+
+  bool isFirstForScript() const {
+    return generation && generation->occasion == Occasion::FirstChecksAsScript;
+  }
+
+  /// Null unless the call's checks are generated.
+  const Run *generatedRunOf(const lit::CheckCall &call) const {
+    unsigned oldLine = after.lines()[call.directive.line - 1].number;
+    for (const Run &run :
+         generation ? ArrayRef(generation->runs) : ArrayRef<Run>())
+      if (run.line == oldLine && run.prefixes == call.check.prefixes)
+        return &run;
+    return nullptr;
+  }
+
+  /// The one exception to running everything: a generated RUN line of LLVM's
+  /// own tools, whose output cannot depend on the file's path or lines.
+  const Run *earlierRunOf(const lit::CheckCall &call) const {
+    return sparesRuns ? generatedRunOf(call) : nullptr;
+  }
+
+  Error runLines() {
+    std::vector<const lit::CheckCall *> calls;
+    for (const lit::CheckCall &call : finalPlan().calls) {
+      for (const std::string &option : call.check.unknownOptions)
+        addFailure(call.directive.line,
+                   fmt::format("FileCheck has no option '{}'", option));
+      if (const Run *run = earlierRunOf(call)) {
+        filecheck::Call check = run->source->check;
+        check.prefixes = call.check.prefixes;
+        verifications.push_back({&call, check, run->actualOutput->text});
+      } else if (!call.hypothetical || (runner && generatedRunOf(call))) {
+        calls.push_back(&call);
+      }
+    }
+    if (!runner)
+      return Error::success();
+    for (auto [call, output] : llvm::zip(calls, runner->run(calls)))
+      if (Error error = addOutput(*call, *output))
+        return error;
+    if (proposal.changesFile() || !contract.judgesOnlyChecksOfUnchanged ||
+        !runner->hasIndependentLines())
+      for (const Diagnostic &failure : runner->runOtherLines())
+        if (Error error = addCommandFailure(failure))
+          return error;
+    return Error::success();
+  }
+
+  Error addOutput(const lit::CheckCall &call, const exec::Output &output) {
+    if (!output.failure.empty())
+      return call.hypothetical ? Error::success()
+                               : addCommandFailure(output.failure.front());
+    if (output.hasPassed)
+      return Error::success();
+    std::string checks = output.checks;
+    if (call.readsTest())
+      checks =
+          call.checkedPart().empty()
+              ? test.text
+              : textOf(testfile::findPart(after.lines(), call.checkedPart()));
+    if (std::string prefix = findUnusedPrefix(call.check, checks);
+        !prefix.empty() &&
+        (generatedRunOf(call) == nullptr || !proposal.changesFile()))
+      addFailure(
+          call.directive.line,
+          fmt::format("FileCheck would fail: no check has the prefix '{}'",
+                      prefix));
+    if (call.readsTest()) {
+      verifications.push_back({&call, call.check, output.text});
+      return Error::success();
+    }
+    auto failure = bench.matcher.firstFailure(call.check, checks, output.text);
+    if (!failure)
+      return locate(failure.takeError(), call.directive.line);
+    if (*failure)
+      addFailure(call.directive.line,
+                 fmt::format("this RUN line fails at line {} of {}: {}",
+                             (*failure)->line,
+                             lit::spellPlaceholders(call.otherCheckFile()),
+                             (*failure)->message));
+    return Error::success();
+  }
+
+  Error addCommandFailure(const Diagnostic &failure) {
+    if (failure.code == Code::Interrupted)
+      return failure;
+    // A call behind a `||` need not be reached.
+    if (failure.code == Code::Skipped)
+      return Error::success();
+    std::string excuse = excuseFor(failure, test, finalPlan(), bench);
+    bool hasRun = llvm::is_contained(
+        {Code::ToolFailed, Code::ToolCrashed, Code::Limit}, failure.code);
+    bool isExcused = contract.standsInForScript
+                         ? !hasRun || !excuse.empty()
+                         : !proposal.changesFile() && !excuse.empty();
+    if (!isExcused)
+      addFailure(failure.place.line, "this RUN line fails: " + failure.message,
+                 failure.hint);
+    else if (failedLines.insert(failure.place.line).second)
+      findings.push_back(makeWarning(
+          failure.place,
+          "this RUN line was not verified, since it cannot run here: {}",
+          excuse.empty() ? failure.message : excuse));
+    return Error::success();
+  }
+
+  /// `line` counts in the final text; it is 0 for the test as a whole.
+  void addFailure(unsigned line, StringRef message, StringRef hint = "") {
+    if (!failedLines.insert(line).second)
+      return;
+    Diagnostic failure = makeError(Code::CheckFails,
+                                   line == 0 ? wholeFile : line, "{}", message);
+    failure.hint = hint;
+    if (hint.empty() && generation && !generation->runs.empty())
+      failure.hint = generation->leftOut.empty()
+                         ? "recheck does not generate this line; --mend may "
+                           "repair it"
+                         : "a plain update renews all generated checks";
+    if (isFirstForScript())
+      failure.severity = Severity::Warning;
+    findings.push_back(std::move(failure));
+  }
+
+  /// False for a generated check that `--function` or `--only-new` left as it
+  /// was.
+  bool isHandWritten(const Mismatch &mismatch) const {
+    // An edit that generates nothing cannot tell.
+    if (mismatch.isNew || (!generation && testfile::findHeader(test.text)))
+      return false;
+    if (!mismatch.index ||
+        generatedRunOf(*mismatch.verification->source) == nullptr)
+      return true;
+    const Line &line = after.lines()[*mismatch.index];
+    if (line.has(Owner::Role::Globals))
+      return generation->leftOut.empty();
+    return !line.has(Owner::Role::Unit) ||
+           !generation->leftOut.contains(line.owner->unit);
+  }
+
+  Diagnostic refusalFor(const Mismatch &mismatch) const {
+    Diagnostic refusal = makeError(
+        Code::NewCheckFails, after.placeOf(*mismatch.index),
+        "a {} check would fail for the RUN line at line {}: {}: '{}'",
+        generation ? "generated" : "new",
+        after.placeOf(mismatch.verification->source->directive.line - 1),
+        mismatch.message,
+        StringRef(after.lines()[*mismatch.index].text).trim().take_front(200));
+    if (generation)
+      refusal.hint =
+          generation->leftOut.empty()
+              ? adviceFor(mismatch.verification->call, verifications.size())
+              : "update the whole test, whose functions may share variables";
+    return refusal;
+  }
+
+  const Test &test;
+  const Proposal &proposal;
+  const Document &after;
+  const std::optional<Generation> &generation;
+  const std::shared_ptr<exec::Runner> &basis;
+  const Contract &contract;
+  const Workbench &bench;
+
+  lit::Plan plan;
+  std::shared_ptr<exec::Runner> runner;
+  bool sparesRuns = false;
+  std::vector<Verification> verifications;
+  Diagnostics findings;
+  std::set<unsigned> failedLines;
+};
+
+} // namespace
+
+Expected<Diagnostics> runFinalText(const Test &test, const Proposal &proposal,
+                                   const Contract &contract,
+                                   const Workbench &bench) {
+  if (Error error = proposal.changesFile()
+                        ? rejectNewDirectives(proposal.after(), test.text)
+                        : Error::success())
+    return error;
+  return FinalRun(test, proposal, contract, bench).judge();
+}
+
+} // namespace recheck::engine

@@ -1,0 +1,218 @@
+#include "Repeats.h"
+
+#include "Verify.h"
+#include "recheck/exec/Programs.h"
+
+#include <atomic>
+
+namespace recheck::engine {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+// The runs that confirm new checks, with the gate's own. Output that takes two
+// forms equally often passes n of them once in 2^n times.
+
+/// opt and llc vary in about one test of 10,000.
+constexpr unsigned runsOfLlvmTool = 1;
+/// A test that needs mending may have failed only because it varies, which
+/// makes that some twenty times as likely.
+constexpr unsigned runsOfMendedLlvmTool = 4;
+/// MLIR's tools vary in about one test of 100.
+constexpr unsigned runsOfMlirTool = 8;
+constexpr unsigned runsOfUnknownTool = 12;
+
+/// After this time, a slow tool gets no more than `runsOfSlowTool`.
+constexpr std::chrono::seconds patience{10};
+constexpr unsigned runsOfSlowTool = 4;
+
+/// Passes that add globals often do so in the order of a hash table, and
+/// authors then delete those checks by hand.
+bool addsChecksThatOftenVary(const Proposal &proposal) {
+  const std::optional<Generation> &generation = proposal.generation();
+  return generation && !generation->observed->setup.profile->isFrontend &&
+         llvm::any_of(generation->runs, [&](const Run &run) {
+           auto count = [&](const Document &document, const auto &prefixes) {
+             return llvm::count_if(document.checksOf(prefixes),
+                                   [&](const testfile::Check *check) {
+                                     return run.format->oftenVaries(*check);
+                                   });
+           };
+           return !proposal.before().checksOf(run.oldPrefixes).empty() &&
+                  count(proposal.before(), run.oldPrefixes) == 0 &&
+                  count(proposal.after(), run.prefixes) > 1;
+         });
+}
+
+unsigned countRuns(const Proposal &proposal, const Contract &contract,
+                   const Workbench &bench) {
+  bool mends = proposal.details().editsHandWritten;
+  if (contract.replacesHandWritten || addsChecksThatOftenVary(proposal))
+    return runsOfUnknownTool;
+  if (!mends && !writesFirstChecks(proposal))
+    return 1;
+  const std::shared_ptr<exec::Runner> &basis = proposal.details().basis;
+  exec::Toolchain &toolchain = *bench.settings.toolchain;
+  if (!basis || basis->verdictOfLit() ||
+      hasUnknownProgram(basis->plan(), toolchain))
+    return runsOfUnknownTool;
+  if (hasMlirTool(basis->plan(), toolchain))
+    return runsOfMlirTool;
+  return mends ? runsOfMendedLlvmTool : runsOfLlvmTool;
+}
+
+/// The first check that `proposal` writes and that fails on the outputs of
+/// `runner`; null if there is none.
+Expected<const Line *> findFailure(const Proposal &proposal,
+                                   exec::Runner &runner,
+                                   const Workbench &bench) {
+  std::vector<const lit::CheckCall *> calls;
+  for (const lit::CheckCall &call : runner.plan().calls)
+    if (call.readsTest() && !call.hypothetical &&
+        llvm::any_of(proposal.runs(), [&](const RunSummary &run) {
+          return run.prefixes == call.check.prefixes;
+        }))
+      calls.push_back(&call);
+  std::vector<Verification> verifications;
+  for (auto [call, output] : llvm::zip(calls, runner.run(calls))) {
+    if (output->failure.empty())
+      verifications.push_back({call, call->check, output->text});
+    else if (output->failure.front().code != Code::Skipped)
+      return toError(output->failure);
+  }
+  const Document &after = proposal.after();
+  Expected<std::vector<Mismatch>> mismatches =
+      verify(after, verifications, bench);
+  if (!mismatches)
+    return mismatches.takeError();
+  // A mended test must pass as a whole.
+  bool ownsAll =
+      proposal.details().editsHandWritten && !proposal.details().remainder;
+  for (const Mismatch &mismatch : *mismatches) {
+    size_t index = mismatch.index.value_or(0);
+    const Line &line = after.lines()[index];
+    if (mismatch.isNew || ownsAll ||
+        (mismatch.index && proposal.details().editsHandWritten &&
+         line.text != proposal.before().lines()[line.number - 1].text))
+      return &line;
+  }
+  return nullptr;
+}
+
+Expected<const Line *> findFailureOn(StringRef text, const Proposal &proposal,
+                                     const Test &test, const Workbench &bench) {
+  Expected<std::shared_ptr<exec::Runner>> runner = runTest(
+      {test.path, text.str(), test.named, /*isOnDisk=*/false, /*variant=*/1},
+      bench);
+  if (!runner)
+    return runner.takeError();
+  return findFailure(proposal, **runner, bench);
+}
+
+struct Tally {
+  /// A check that has failed in some run.
+  std::atomic<const Line *> failure = nullptr;
+  std::atomic<bool> hasPassed = false;
+};
+
+/// Runs the final text up to `count` times, side by side, until `isEnough`.
+Error repeat(unsigned count, const Proposal &proposal, const Test &test,
+             const Workbench &bench, Tally &tally,
+             function_ref<bool()> isEnough) {
+  Clock::time_point deadline = Clock::now() + patience;
+  Error error = bench.pool.tryEach(count, [&](size_t index) -> Error {
+    if (isEnough() || (index + 1 >= runsOfSlowTool && Clock::now() > deadline))
+      return Error::success();
+    Expected<const Line *> failure =
+        findFailureOn(proposal.text(), proposal, test, bench);
+    if (!failure)
+      return failure.takeError();
+    if (*failure == nullptr)
+      tally.hasPassed = true;
+    else
+      tally.failure = *failure;
+    return Error::success();
+  });
+  return locateInFile(std::move(error), proposal);
+}
+
+Diagnostic refuse(const Line *line, StringRef reason,
+                  const Proposal &proposal) {
+  const Document &after = proposal.after();
+  if (line == nullptr)
+    return makeError(Code::Unstable, wholeFile, "{}", reason);
+  return makeError(Code::Unstable, after.placeOf(line - after.lines().data()),
+                   "{}: '{}'", reason,
+                   StringRef(line->text).trim().take_front(200));
+}
+
+Diagnostic failsAtRandom(const Line *line, const Proposal &proposal) {
+  return refuse(line,
+                "the output differs from run to run, so this check would fail "
+                "at random",
+                proposal)
+      .withHint("{}", proposal.generation()
+                          ? "--filter-out skips lines, --check-globals smart "
+                            "most globals, and --function NAME other functions"
+                          : "write a pattern for the part that varies");
+}
+
+} // namespace
+
+bool writesFirstChecks(const Proposal &proposal) {
+  auto checksAnything = [](const Document &document, const auto &prefixes) {
+    return llvm::any_of(document.checksOf(prefixes),
+                        std::mem_fn(&testfile::Check::hasContent));
+  };
+  const std::optional<Generation> &generation = proposal.generation();
+  return generation &&
+         (generation->occasion != Occasion::Update ||
+          llvm::any_of(generation->runs, [&](const Run &run) {
+            return !checksAnything(proposal.before(), run.oldPrefixes) &&
+                   checksAnything(proposal.after(), run.prefixes);
+          }));
+}
+
+Error confirm(const Proposal &proposal, const Test &test,
+              const Contract &contract, const Workbench &bench) {
+  Tally tally;
+  if (Error error =
+          repeat(countRuns(proposal, contract, bench) - 1, proposal, test,
+                 bench, tally, [&] { return tally.failure != nullptr; }))
+    return error;
+  if (tally.failure != nullptr)
+    return failsAtRandom(tally.failure, proposal);
+  return Error::success();
+}
+
+Error requireSteadyFailure(const Proposal &proposal, const Test &test,
+                           const Workbench &bench) {
+  Tally tally;
+  if (Error error =
+          repeat(runsOfUnknownTool, proposal, test, bench, tally,
+                 [&] { return tally.hasPassed && tally.failure != nullptr; }))
+    return error;
+  if (tally.hasPassed)
+    return failsAtRandom(tally.failure, proposal);
+  return Error::success();
+}
+
+Error requireHoldsAtHome(const Proposal &proposal, const Test &test,
+                         exec::Runner &home, const Workbench &bench) {
+  Expected<const Line *> atHome = findFailure(proposal, home, bench);
+  if (!atHome || *atHome == nullptr)
+    return atHome.takeError();
+  // The new text may explain the difference, as when it moves lines. It does
+  // not if the old text gives the same difference in a mirror.
+  Expected<const Line *> elsewhere =
+      findFailureOn(test.text, proposal, test, bench);
+  if (!elsewhere || *elsewhere != nullptr)
+    return elsewhere.takeError();
+  return refuse(*atHome,
+                "the output in the test's own folder differs from that in any "
+                "other, so no check fits both",
+                proposal)
+      .withHint("--filter-out skips lines");
+}
+
+} // namespace recheck::engine

@@ -1,0 +1,27 @@
+// The one rule for output that varies: run the test again, and see whether the
+// new checks still pass. Each run is a fresh process in a folder of its own.
+#pragma once
+
+#include "recheck/engine/Gate.h"
+
+namespace recheck::engine {
+
+/// Whether a RUN line that had no checks gets some.
+bool writesFirstChecks(const Proposal &proposal);
+
+/// Runs the final text as often as the risk calls for. Fails if a check that
+/// `proposal` writes fails in one of those runs.
+Error confirm(const Proposal &proposal, const Test &test,
+              const Contract &contract, const Workbench &bench);
+
+/// For new checks that have failed in a mirror. Fails if they also pass there
+/// at times, since then no further round could settle them.
+Error requireSteadyFailure(const Proposal &proposal, const Test &test,
+                           const Workbench &bench);
+
+/// For checks that were made in a mirror. Fails if they describe the mirror
+/// rather than the test's own folder, in which `home` has run the old text.
+Error requireHoldsAtHome(const Proposal &proposal, const Test &test,
+                         exec::Runner &home, const Workbench &bench);
+
+} // namespace recheck::engine

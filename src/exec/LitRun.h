@@ -1,0 +1,27 @@
+// Has the project's lit run a test, and learns its FileCheck calls from that.
+#pragma once
+
+#include "Site.h"
+
+namespace recheck::exec {
+
+struct LitRun {
+  /// Where the last attempt ran.
+  std::unique_ptr<Site> site;
+  std::string workingFolder;
+  /// The calls that the recorder saw, or that a failure kept from starting.
+  std::vector<lit::CheckCall> calls;
+  /// One for each call.
+  std::vector<Output> outputs;
+  /// The RUN line that fails for another reason than a FileCheck call.
+  std::optional<Diagnostic> failure;
+  bool passes = false;
+};
+
+/// `plan` is what we could read of the RUN lines. It tells which commands made
+/// the input of each call. A test that lit does not run gives `Code::Skipped`.
+Expected<LitRun> runWithLit(const lit::Plan &plan, const RunnerOptions &options,
+                            const LitAdditions &additions,
+                            Toolchain &toolchain);
+
+} // namespace recheck::exec

@@ -1,0 +1,78 @@
+#include "recheck/exec/LitServer.h"
+
+#include "recheck/support/Coprocess.h"
+#include "recheck/support/Json.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace recheck::exec {
+namespace {
+
+constexpr StringLiteral helper =
+#include "recheck_suite.py.inc"
+    ;
+
+} // namespace
+
+LitRequest &LitRequest::add(StringRef key, ArrayRef<std::string> values) {
+  for (const std::string &value : values)
+    fields += key.str() + "=" + value + '\0';
+  return *this;
+}
+
+LitServer::LitServer(LitCall call) : call(std::move(call)) {}
+
+LitServer::~LitServer() = default;
+
+Error LitServer::start() {
+  if (call.isRunning)
+    return Coprocess::connect(call.program).moveInto(process);
+  Expected<ScratchFolder> scratch = ScratchFolder::create();
+  if (!scratch)
+    return scratch.takeError();
+  const std::string &suite = folder.emplace(std::move(*scratch)).path();
+  if (Error error = writeScratchFile(suite + "/lit.cfg.py", helper))
+    return error;
+  std::vector<std::string> path = call.toolFolders;
+  for (StringRef each : llvm::split(std::getenv("PATH"), ':'))
+    path.push_back(absolutePath(each));
+  return Coprocess::start({call.program,
+                           {call.program, suite},
+                           {"PATH=" + llvm::join(path, ":")}},
+                          suite)
+      .moveInto(process);
+}
+
+Expected<llvm::json::Object> LitServer::ask(LitRequest request,
+                                            std::chrono::seconds timeout) {
+  std::call_once(started, [this] { failureToStart = toDiagnostics(start()); });
+  if (!failureToStart.empty())
+    return toError(failureToStart);
+  if (call.prefersToolFolders)
+    request.add("preferred", call.toolFolders);
+  request.add("site", call.sites).add("build", call.builds);
+  Expected<std::string> reply = process->ask(request.bytes(), timeout);
+  if (!reply)
+    return reply.takeError();
+  Expected<llvm::json::Value> answer = parseJson(*reply);
+  if (!answer)
+    return answer.takeError();
+  if (llvm::json::Object *object = answer->getAsObject())
+    return std::move(*object);
+  return makeError(Code::BadInput, unplaced, "its answer cannot be read");
+}
+
+std::string textOf(const llvm::json::Value *value) {
+  StringRef text = value != nullptr ? value->getAsString().value_or("") : "";
+  // Each character of the JSON stands for one byte.
+  std::string bytes;
+  for (size_t at = 0; at < text.size(); ++at) {
+    char byte = text[at];
+    if (!llvm::isASCII(byte) && at + 1 < text.size())
+      byte = static_cast<char>(((byte & 0x03) << 6) | (text[++at] & 0x3F));
+    bytes += byte;
+  }
+  return bytes;
+}
+
+} // namespace recheck::exec

@@ -1,0 +1,138 @@
+#include "recheck/exec/Mirror.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
+
+#include <filesystem>
+
+namespace fs = llvm::sys::fs;
+using llvm::sys::path::filename;
+using llvm::sys::path::parent_path;
+
+namespace recheck::exec {
+namespace {
+
+/// Enough for every job of a large machine to find its folder again.
+constexpr size_t mostIdleMirrors = 256;
+
+/// Folders to append to a path, so that its length goes with `variant`.
+std::string paddingFor(unsigned variant) {
+  // Each name is longer than the alignment of any array that could hold the
+  // path, and a compressed path grows by it too.
+  std::string path;
+  for (unsigned count = 0; count < variant; ++count) {
+    std::string name = "/pad";
+    while (name.size() < 68)
+      name += fmt::format("{:016x}",
+                          llvm::xxh3_64bits(fmt::format("{}{}", count, name)));
+    path += name;
+  }
+  return path;
+}
+
+Error check(std::error_code code, StringRef path) {
+  if (!code)
+    return Error::success();
+  return makeError(Code::System, unplaced, "cannot mirror {}: {}", path,
+                   code.message());
+}
+
+} // namespace
+
+Mirror::Mirror(Shape shape, ScratchFolder folder)
+    : wanted(std::move(shape)), scratch(std::move(folder)),
+      top(scratch.path() + paddingFor(wanted.variant)) {}
+
+Expected<std::unique_ptr<Mirror>> Mirror::create(Shape shape) {
+  Expected<ScratchFolder> scratch = ScratchFolder::create();
+  if (!scratch)
+    return scratch.takeError();
+  std::unique_ptr<Mirror> mirror(
+      new Mirror(std::move(shape), std::move(*scratch)));
+  StringRef bottom = mirror->wanted.folder;
+  if (Error error = check(fs::create_directories(mirror->path()), bottom))
+    return error;
+  if (!mirror->wanted.isComplete)
+    return mirror;
+  StringRef below;
+  for (StringRef folder = bottom; !folder.empty();
+       below = filename(folder), folder = parent_path(folder))
+    for (const std::string &entry : listFolder(folder)) {
+      StringRef name = filename(entry);
+      if (name == below || name.starts_with(ScratchFolder::namePrefix))
+        continue;
+      if (Error error =
+              check(fs::create_link(entry, mirror->top + entry), entry))
+        return error;
+      if (folder == bottom)
+        mirror->links.insert(name);
+    }
+  return mirror;
+}
+
+std::string Mirror::detach(StringRef name) const {
+  std::string entry = fmt::format("{}/{}", path(), name);
+  if (links.contains(name))
+    std::ignore = fs::remove(entry);
+  return entry;
+}
+
+Error Mirror::copyEntry(StringRef name) const {
+  if (!links.contains(name) ||
+      !fs::is_symlink_file(fmt::format("{}/{}", path(), name)))
+    return Error::success();
+  using enum std::filesystem::copy_options;
+  std::error_code code;
+  std::filesystem::copy(fmt::format("{}/{}", wanted.folder, name), detach(name),
+                        recursive | copy_symlinks, code);
+  return check(code, name);
+}
+
+Error Mirror::restore() const {
+  llvm::StringSet<> intact;
+  std::error_code code;
+  for (fs::directory_iterator entry(path(), code, /*follow_symlinks=*/false),
+       end;
+       !code && entry != end; entry.increment(code)) {
+    StringRef name = filename(entry->path());
+    if (entry->type() == fs::file_type::symlink_file && links.contains(name))
+      intact.insert(name);
+    else if (std::filesystem::remove_all(entry->path(), code); code)
+      break;
+  }
+  for (StringRef name : links.keys())
+    if (!code && !intact.contains(name))
+      code = fs::create_link(wanted.folder + "/" + name, path() + "/" + name);
+  return check(code, wanted.folder);
+}
+
+Expected<std::shared_ptr<const Mirror>>
+MirrorPool::borrow(const Mirror::Shape &shape) {
+  std::unique_ptr<Mirror> mirror;
+  {
+    std::scoped_lock lock(mutex);
+    auto found = std::ranges::find(idle, shape, &Mirror::shape);
+    if (found != idle.end()) {
+      mirror = std::move(*found);
+      idle.erase(found);
+    }
+  }
+  if (!mirror)
+    if (Error error = Mirror::create(shape).moveInto(mirror))
+      return error;
+  return std::shared_ptr<const Mirror>(mirror.release(), [this](Mirror *lent) {
+    takeBack(std::unique_ptr<Mirror>(lent));
+  });
+}
+
+void MirrorPool::takeBack(std::unique_ptr<Mirror> mirror) {
+  if (!mirror->shape().isComplete || errorToBool(mirror->restore()))
+    return;
+  std::scoped_lock lock(mutex);
+  idle.push_front(std::move(mirror));
+  if (idle.size() > mostIdleMirrors)
+    idle.pop_back();
+}
+
+} // namespace recheck::exec

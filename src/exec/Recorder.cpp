@@ -1,0 +1,167 @@
+#include "recheck/exec/Recorder.h"
+
+#include "recheck/support/Files.h"
+#include "recheck/support/Interrupt.h"
+#include "recheck/support/Pipeline.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/StringSaver.h"
+
+#include <fmt/ranges.h>
+
+namespace fs = llvm::sys::fs;
+
+namespace recheck::exec {
+namespace {
+
+using Words = std::vector<std::string>;
+
+/// FileCheck's own status for anything but a check that fails.
+constexpr int troubleStatus = 2;
+
+/// With those of `FILECHECK_OPTS` and of each `@file`, as FileCheck reads them.
+Words expandArguments(ArrayRef<std::string> command) {
+  llvm::BumpPtrAllocator allocator;
+  llvm::StringSaver saver(allocator);
+  std::vector<const char *> given;
+  for (const std::string &word : command)
+    given.push_back(word.c_str());
+  llvm::SmallVector<const char *> all;
+  llvm::cl::expandResponseFiles(given.size(), given.data(), "FILECHECK_OPTS",
+                                saver, all);
+  return {all.begin(), all.end()};
+}
+
+Expected<filecheck::Call> parse(ArrayRef<std::string> arguments) {
+  return parseCall(arguments, filecheck::UnknownOptions::PassOver);
+}
+
+/// Calls may start at the same time, so each claims its number with a folder.
+Expected<std::string> claimRecord(StringRef folder) {
+  for (unsigned number = 0;; ++number) {
+    std::string record = fmt::format("{}/{}", folder, number);
+    std::error_code code =
+        fs::create_directory(record, /*IgnoreExisting=*/false);
+    if (!code)
+      return record;
+    if (code != std::errc::file_exists)
+      return llvm::errorCodeToError(code);
+  }
+}
+
+int run(ArrayRef<std::string> command, std::optional<StringRef> input) {
+  releaseInterrupts();
+  std::vector<StringRef> words(command.begin(), command.end());
+  int status = llvm::sys::ExecuteAndWait(words.front(), words, std::nullopt,
+                                         {input, std::nullopt, std::nullopt});
+  return status < 0 ? troubleStatus : status;
+}
+
+bool isForgiven(StringRef folder, unsigned line) {
+  auto strictLines =
+      llvm::expectedToOptional(readFile(folder.str() + "/strict"));
+  return strictLines && !llvm::is_contained(llvm::split(*strictLines, ' '),
+                                            std::to_string(line));
+}
+
+Expected<int> record(StringRef folder, ArrayRef<std::string> command) {
+  Words arguments = expandArguments(command);
+  std::optional<filecheck::Call> call =
+      llvm::expectedToOptional(parse(arguments));
+  // FileCheck will say what is wrong with any other call, which then fails.
+  if (!call || !fs::is_regular_file(call->checkFile) ||
+      (!call->inputFile.empty() && !fs::is_regular_file(call->inputFile)))
+    return run(command, std::nullopt);
+
+  Expected<std::string> record = claimRecord(folder);
+  if (!record)
+    return record.takeError();
+  auto input = llvm::MemoryBuffer::getFileOrSTDIN(
+      call->inputFile.empty() ? "-" : call->inputFile);
+  if (!input)
+    return llvm::errorCodeToError(input.getError());
+  if (Error error = writeScratchFile(*record + "/input", (*input)->getBuffer()))
+    return error;
+  if (auto code = fs::copy_file(call->checkFile, *record + "/checks"))
+    return llvm::errorCodeToError(code);
+
+  int status = run(command, *record + "/input");
+  unsigned line = currentLine(folder);
+  arguments.insert(arguments.begin(),
+                   {std::to_string(line), std::to_string(status),
+                    inRealFolder(call->checkFile)});
+  if (Error error = writeScratchFile(*record + "/call",
+                                     llvm::join(arguments, StringRef("\0", 1))))
+    return error;
+  // We could not tell whether checks pass under an option that we do not know.
+  return isForgiven(folder, line) && call->unknownOptions.empty() ? 0 : status;
+}
+
+Expected<RecordedCall> readRecord(const std::string &record, StringRef call) {
+  Words fields;
+  for (StringRef field : llvm::split(call, '\0'))
+    fields.push_back(field.str());
+  constexpr size_t firstArgument = 3;
+  RecordedCall result;
+  if (fields.size() <= firstArgument ||
+      StringRef(fields[0]).getAsInteger(10, result.line))
+    return makeError(Code::System, unplaced, "{} is damaged", record);
+  result.hasPassed = fields[1] == "0";
+  if (Error error = parse(ArrayRef(fields).drop_front(firstArgument))
+                        .moveInto(result.call))
+    return error;
+  result.call.checkFile = fields[2];
+  if (Error error = readFile(record + "/input", ProcessOptions().maxOutput)
+                        .moveInto(result.input))
+    return error;
+  if (Error error = readFile(record + "/checks").moveInto(result.checks))
+    return error;
+  return result;
+}
+
+} // namespace
+
+int recordFileCheck(ArrayRef<std::string> arguments) {
+  Expected<int> status =
+      arguments.size() < 2
+          ? makeError(Code::BadOption, commandLine, "it is not for users")
+          : record(arguments.front(), arguments.drop_front());
+  if (status)
+    return *status;
+  llvm::errs() << "recheck: error: cannot record a call of FileCheck: "
+               << toString(status.takeError()) << '\n';
+  return troubleStatus;
+}
+
+Error forgiveCalls(StringRef folder, const std::set<unsigned> &strictLines) {
+  return writeScratchFile(folder.str() + "/strict",
+                          fmt::format("{}", fmt::join(strictLines, " ")));
+}
+
+unsigned currentLine(StringRef folder) {
+  std::string text =
+      llvm::expectedToOptional(readFile(folder.str() + "/line")).value_or("");
+  unsigned line = 0;
+  StringRef(text).trim().getAsInteger(10, line);
+  return line;
+}
+
+Expected<std::vector<RecordedCall>> readRecords(StringRef folder) {
+  std::vector<RecordedCall> calls;
+  for (unsigned number = 0;; ++number) {
+    std::string record = fmt::format("{}/{}", folder, number);
+    if (!fs::exists(record))
+      return calls;
+    // A recorder that was killed has left no call.
+    if (auto call = llvm::expectedToOptional(readFile(record + "/call")))
+      if (Error error =
+              readRecord(record, *call).moveInto(calls.emplace_back()))
+        return error;
+  }
+}
+
+} // namespace recheck::exec

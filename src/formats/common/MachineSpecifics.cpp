@@ -1,0 +1,118 @@
+#include "recheck/formats/MachineSpecifics.h"
+
+#include "recheck/formats/Banners.h"
+#include "recheck/support/Regex.h"
+#include "recheck/support/Text.h"
+
+#include <array>
+#include <ctime>
+
+namespace recheck::formats {
+namespace {
+
+bool isPathChar(char c) {
+  return isWordChar(c) || StringRef("/.-+~@").contains(c);
+}
+
+/// Those of the tools, of their headers and of the build.
+void addFolders(StringRef line, function_ref<bool(StringRef)> isInput,
+                std::vector<StringRef> &found) {
+  while (line.contains('/')) {
+    consumeWhile(line, std::not_fn(isPathChar));
+    StringRef path = consumeWhile(line, isPathChar);
+    for (StringRef option : {"-B", "-F", "-I", "-L", "@"})
+      path.consume_front(option);
+    auto [folder, name] = path.rsplit('/');
+    if (path.starts_with("/") && !path.starts_with("//") && !folder.empty() &&
+        folder != "/dev" && !isInput(folder))
+      // clang's own folder is named after the release.
+      found.push_back(consistsOf(name, isDigit) ? path
+                                                : path.drop_back(name.size()));
+  }
+}
+
+/// The ways in which tools print the date or the time of `moment`.
+std::vector<std::string> spellingsOf(const std::tm &moment) {
+  std::vector<std::string> spellings;
+  for (const char *format :
+       {"%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%Y%m%d", "%m/%d/%Y", "%m/%d/%y",
+        "%d/%m/%Y", "%d.%m.%Y", "%b %e", "%b %d", "%B %-d", "%-d %b", "%d-%b",
+        "%H:%M"}) {
+    std::array<char, 32> text{};
+    std::strftime(text.data(), text.size(), format, &moment);
+    spellings.emplace_back(text.data());
+  }
+  return spellings;
+}
+
+} // namespace
+
+StringRef findPresentTime(StringRef line) {
+  // A date in digits or with the month's name, and a time with it or alone.
+  static const UserRegex shape = llvm::cantFail(UserRegex::compile(
+      R"(\b(?:\d{4}[-/.]\d\d[-/.]\d\d|20\d{6}|\d\d[/.]\d\d[/.]\d\d+|)"
+      R"((?:[A-Z][a-z]+,? +){1,2}\d+,?(?: \d\d:\d\d[:\d]*(?: [A-Z]+)?)? \d{4}|)"
+      R"((?:[A-Z][a-z]+,? )?\d+[- ][A-Z][a-z]+[- ]\d{4}|\d\d:\d\d:\d\d(?:\.\d+)?))"
+      R"((?:[ T,]+\d\d:\d\d.*|\b))"));
+  for (size_t from = 0;;) {
+    UserRegex::Match match = llvm::cantFail(shape.find(line, from));
+    if (match.empty())
+      return "";
+    // The minute may have turned since the tool ran.
+    for (std::time_t now = std::time(nullptr);
+         std::time_t moment : {now, now - 60})
+      for (auto *convert : {localtime_r, gmtime_r}) {
+        std::tm parts{};
+        if (llvm::any_of(
+                spellingsOf(*convert(&moment, &parts)),
+                [&](StringRef text) { return match[0].contains(text); }))
+          return match[0];
+      }
+    from = match[0].end() - line.begin();
+  }
+}
+
+std::vector<StringRef>
+findMachineSpecifics(StringRef line, function_ref<bool(StringRef)> isInput) {
+  std::vector<StringRef> found;
+  addFolders(line, isInput, found);
+  for (const Banner &banner : findBanners(line)) {
+    if (isInput(banner.release))
+      continue;
+    if (banner.vendor)
+      found.push_back(*banner.vendor);
+    found.push_back(banner.version);
+  }
+  for (StringRef rest = line, time; !(time = findPresentTime(rest)).empty();
+       rest = rest.drop_front(time.end() - rest.begin()))
+    if (!isInput(time))
+      found.push_back(time);
+  return found;
+}
+
+std::vector<StringRef> findPointers(StringRef text) {
+  // No heap starts lower.
+  constexpr size_t leastDigits = 6;
+  // Offsets into a file mostly have capitals, or zeros in front.
+  auto isLowerHex = [](char c) { return llvm::isHexDigit(c) && !isUpper(c); };
+  std::vector<StringRef> pointers;
+  for (size_t at = text.find("0x"); at != StringRef::npos;
+       at = text.find("0x", at + 2)) {
+    StringRef word = text.drop_front(at).take_while(llvm::isAlnum);
+    StringRef digits = word.drop_front(2);
+    if ((at == 0 || !llvm::isAlnum(text[at - 1])) &&
+        digits.size() >= leastDigits && digits.front() != '0' &&
+        consistsOf(digits, isLowerHex))
+      pointers.push_back(word);
+  }
+  return pointers;
+}
+
+bool isSurelyAddress(StringRef word) {
+  // User space has 47 bits. A constant of 64 has more digits, one of 32 fewer.
+  size_t digits = word.size() - 2;
+  return llvm::is_contained(findPointers(word), word) && digits > 8 &&
+         digits <= 12 && !containsAny(word, {"00000", "fffff"});
+}
+
+} // namespace recheck::formats

@@ -1,0 +1,295 @@
+#include "recheck/formats/Markers.h"
+
+#include "recheck/support/Diff.h"
+#include "recheck/support/Text.h"
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/Support/Path.h"
+
+#include <bit>
+
+namespace recheck::formats {
+namespace {
+
+struct Marker {
+  StringLiteral word;
+  StringLiteral pattern;
+};
+
+constexpr Marker anything{"0varies0", "{{.*}}"};
+constexpr Marker decimal{"0varies1", "{{[0-9]+}}"};
+constexpr Marker signedDecimal{"0varies2", "{{-?[0-9]+}}"};
+constexpr Marker hexadecimal{"0varies3", "{{[0-9a-fA-F]+}}"};
+constexpr Marker alphanumeric{"0varies4", "{{[0-9A-Za-z]+}}"};
+
+/// A number with so many digits may be a hash, and so of either sign.
+constexpr size_t hashDigits = 7;
+/// A frontend also prints the inodes of files, which can be as short as this.
+constexpr size_t inodeDigits = 4;
+
+/// Letters and digits, with the sign of a negative number; or one other
+/// character.
+std::vector<StringRef> tokensOf(StringRef text) {
+  std::vector<StringRef> tokens;
+  while (!text.empty()) {
+    bool isSign = text.size() > 1 && text[0] == '-' && isDigit(text[1]) &&
+                  !tokens.empty() && !llvm::isAlnum(tokens.back().back());
+    size_t size =
+        (isSign ? 1 : 0) +
+        text.drop_front(isSign ? 1 : 0).take_while(llvm::isAlnum).size();
+    tokens.push_back(text.take_front(std::max<size_t>(size, 1)));
+    text = text.drop_front(tokens.back().size());
+  }
+  return tokens;
+}
+
+/// Tools turn the `/` of a path into `_` and the like.
+bool spellsSame(char printed, char inPath) {
+  return printed == inPath ||
+         (!llvm::isAlnum(printed) && !llvm::isAlnum(inPath));
+}
+
+StringRef uniqueWordOf(StringRef root) { return root.rsplit('-').second; }
+
+/// How much of `text`, which starts with the random word of `root`, spells the
+/// rest of one of `folders`.
+size_t spelledFolderSize(StringRef text, StringRef root,
+                         ArrayRef<std::string> folders) {
+  size_t longest = 0;
+  for (const std::string &folder : folders) {
+    if (!folder.starts_with(root))
+      continue;
+    std::string rest =
+        folder.substr(root.size() - uniqueWordOf(root).size()) + "/";
+    for (size_t size = 0; size < rest.size() && size < text.size() &&
+                          spellsSame(text[size], rest[size]);
+         ++size)
+      if (rest[size] == '/')
+        longest = std::max(
+            longest, StringRef("/_").contains(text[size]) ? size + 1 : size);
+  }
+  return longest;
+}
+
+/// Marks each mention of `root`, a scratch folder whose name ends in a random
+/// word, or of one of `folders` in it. It may lack its start, as a relative
+/// path does.
+std::string markFolder(StringRef text, StringRef root,
+                       ArrayRef<std::string> folders) {
+  StringRef unique = uniqueWordOf(root);
+  size_t offset = root.size() - unique.size();
+  std::string marked;
+  for (size_t at = text.find(unique); at != StringRef::npos;
+       at = text.find(unique)) {
+    size_t before = 0;
+    while (before < std::min(at, offset) &&
+           spellsSame(text[at - before - 1], root[offset - before - 1]))
+      ++before;
+    // What opens a relative path, such as a quote, only looks like its `/`.
+    if (before > 0 && !llvm::isAlnum(text[at - before]) &&
+        text[at - before] != '/' && before < offset)
+      --before;
+    size_t after = spelledFolderSize(text.drop_front(at), root, folders);
+    bool isFolder =
+        after != 0 &&
+        before >= llvm::sys::path::filename(root).size() - unique.size();
+    size_t start = at - before;
+    // clang prints `"/tmp" "a/b.c"` for `/tmp/a/b.c` if it runs somewhere in
+    // `/tmp`.
+    StringRef cutOff = root.take_front(offset - before).rtrim('/');
+    if (size_t line = text.rfind('\n', start) + 1; !cutOff.empty())
+      start = std::min(start, text.take_front(start).find(cutOff, line));
+    marked += text.take_front(isFolder ? start : at + 1);
+    marked += isFolder ? anything.word : "";
+    text = text.drop_front(at + (isFolder ? after : 1));
+  }
+  return marked + text.str();
+}
+
+std::string markFolders(const CopyOutput &sighting) {
+  std::string text = sighting.output.str();
+  for (const std::string &root : sighting.folders.roots)
+    text = markFolder(text, root, sighting.folders.all);
+  return text;
+}
+
+bool isDecimal(StringRef token) {
+  token.consume_front("-");
+  return consistsOf(token, isDigit);
+}
+
+/// The choice must be the same whatever the two values happen to be, or else
+/// the next update would change it.
+std::string markToken(StringRef first, StringRef second, StringRef previous) {
+  if (isDecimal(first) && isDecimal(second) &&
+      !StringRef("_.\"").contains(previous)) {
+    bool isLong = std::max(first.size(), second.size()) >= hashDigits;
+    return (isLong || first[0] == '-' || second[0] == '-' ? signedDecimal
+                                                          : decimal)
+        .word.str();
+  }
+  // The `A0x` of `A0x1B2C` stays.
+  auto head = [](StringRef token) {
+    return token.take_front(token.find_last_not_of("0123456789abcdefABCDEF") +
+                            1);
+  };
+  return head(first) == head(second) ? (head(first) + hexadecimal.word).str()
+                                     : alphanumeric.word.str();
+}
+
+/// For lines that differ in more than some words: all from the first difference
+/// to the last. The bytes of a hash, in a string, go as a whole.
+std::string markMiddle(StringRef line, ArrayRef<StringRef> first,
+                       ArrayRef<StringRef> second) {
+  auto [start, other] = std::ranges::mismatch(first, second);
+  size_t end = first.size();
+  for (size_t limit = start - first.begin(), size = second.size();
+       end > limit && size > limit && first[end - 1] == second[size - 1];
+       --size)
+    --end;
+  StringRef before = start == first.end()
+                         ? line
+                         : line.take_front(start->begin() - line.begin());
+  StringRef after = end == first.size()
+                        ? ""
+                        : line.drop_front(first[end].begin() - line.begin());
+  if (before.count('"') % 2 == 1 && after.contains('"'))
+    before = before.take_front(before.rfind('"') + 1);
+  if (after.count('"') % 2 == 1)
+    after = after.substr(after.find('"'));
+  return (before + anything.word + after).str();
+}
+
+std::string markLine(StringRef line, StringRef otherLine, StringRef device) {
+  std::vector<StringRef> tokens = tokensOf(line);
+  std::vector<StringRef> others = tokensOf(otherLine);
+  auto differs = [&](size_t at) {
+    return at < tokens.size() && tokens[at] != others[at];
+  };
+  if (tokens.size() != others.size())
+    return markMiddle(line, tokens, others);
+  std::string marked;
+  for (size_t at = 0; at < tokens.size(); ++at) {
+    StringRef previous = at == 0 ? " " : tokens[at - 1];
+    if (differs(at) && (previous == "\\" || !llvm::isAlnum(tokens[at].back()) ||
+                        !llvm::isAlnum(others[at].back())))
+      return markMiddle(line, tokens, others);
+    if (differs(at))
+      marked += markToken(tokens[at], others[at], previous);
+    else // A file is known by its device and its inode.
+      marked += tokens[at] == device && differs(at + 2)
+                    ? StringRef(hexadecimal.word)
+                    : tokens[at];
+  }
+  return marked;
+}
+
+/// Masks and powers of two are long too.
+bool mayBeHash(StringRef token, size_t leastDigits) {
+  token.consume_front("-");
+  if (token.size() < leastDigits || llvm::none_of(token, isDigit))
+    return false;
+  uint64_t value = 0;
+  if (token.getAsInteger(0, value))
+    return static_cast<size_t>(llvm::count_if(token, llvm::isHexDigit)) >=
+           leastDigits;
+  // The number of places where the bits change.
+  return std::popcount(value ^ (value >> 1)) >
+         (token.size() < hashDigits ? 2 : 6);
+}
+
+/// As in `tensor<64x64xf32>` and `1.000000e+00`.
+bool isShapeOrFraction(StringRef token) {
+  if (token.size() == 7 && token.consume_back("e"))
+    return consistsOf(token, isDigit);
+  auto [size, rest] = token.ltrim('x').split('x');
+  return !rest.empty() && size != "0" && consistsOf(size, isDigit);
+}
+
+bool mentions(StringRef text, StringRef path) {
+  auto spells = [](char printed, char inPath) {
+    return printed == inPath || (printed == '_' && !llvm::isAlnum(inPath));
+  };
+  return !std::ranges::search(text, path, spells).empty();
+}
+
+} // namespace
+
+std::string markVariation(const CopyOutput &first, const CopyOutput &second) {
+  std::string text = markFolders(first);
+  std::string otherText = markFolders(second);
+  std::vector<StringRef> lines = splitLines(text);
+  std::vector<StringRef> others = splitLines(otherText);
+  // Then the checks do not settle, and the test is refused.
+  if (lines.size() != others.size())
+    return text;
+  std::string device =
+      llvm::utohexstr(static_cast<uint32_t>(first.device), /*LowerCase=*/true);
+  std::string marked;
+  size_t next = 0;
+  auto copyUpTo = [&](size_t end) {
+    for (; next < end; ++next)
+      marked.append(lines[next]).push_back('\n');
+  };
+  llvm::DenseSet<StringRef> known(llvm::from_range, others);
+  // Lines that only change places must not turn into wildcards.
+  for (const DiffRange &edit : diffSequences(lines, others)) {
+    if (edit.oldStart != edit.newStart || edit.oldSize != edit.newSize)
+      continue;
+    for (copyUpTo(edit.oldStart); next < edit.oldEnd(); ++next)
+      marked += (known.contains(lines[next])
+                     ? lines[next].str()
+                     : markLine(lines[next], others[next], device)) +
+                "\n";
+  }
+  copyUpTo(lines.size());
+  return marked;
+}
+
+std::string revealPatterns(std::string text) {
+  if (!StringRef(text).contains(markerStart))
+    return text;
+  for (const Marker &marker :
+       {anything, decimal, signedDecimal, hexadecimal, alphanumeric}) {
+    // A third brace would open the regex too early.
+    text = replaceAll(text, ("{" + marker.word).str(),
+                      ("{{[{]}}" + marker.word).str());
+    text = replaceAll(text, marker.word, marker.pattern);
+  }
+  return replaceAll(text, "{{.*}}{{.*}}", anything.pattern);
+}
+
+bool mayHoldPath(ArrayRef<StringRef> texts, const PathClues &clues) {
+  // `sizeof(__FILE__)` can be any small number, and so can a day. A pattern
+  // from an earlier update shows that a header has hidden such a number.
+  if (clues.isFrontend &&
+      containsAny(clues.oldText, {"_FILE", "source_location", "__DATE__",
+                                  "__TIME", decimal.pattern}))
+    return true;
+  std::vector<std::string> roots = clues.runner.privateFolders().roots;
+  StringRef path = clues.runner.sourcePath();
+  StringRef name = llvm::sys::path::filename(path);
+  std::string folder = fmt::format(
+      "/{}", llvm::sys::path::filename(llvm::sys::path::parent_path(path)));
+
+  std::optional<llvm::DenseSet<StringRef>> oldTokens;
+  auto isNewHash = [&](StringRef token) {
+    if (!mayBeHash(token, clues.isFrontend ? inodeDigits : hashDigits) ||
+        isShapeOrFraction(token))
+      return false;
+    if (!oldTokens)
+      oldTokens.emplace(llvm::from_range, tokensOf(clues.oldText));
+    return !oldTokens->contains(token);
+  };
+  return llvm::any_of(texts, [&](StringRef text) {
+    return llvm::any_of(roots,
+                        [&](StringRef root) {
+                          return text.contains(uniqueWordOf(root));
+                        }) ||
+           (clues.toolsKnowPath &&
+            (mentions(text, name) || mentions(text, folder) ||
+             llvm::any_of(tokensOf(text), isNewHash)));
+  });
+}
+
+} // namespace recheck::formats

@@ -1,0 +1,22 @@
+// The paths of the test and of `%t` in an output.
+#pragma once
+
+#include "Holes.h"
+#include "recheck/exec/Runner.h"
+
+namespace recheck::formats::text {
+
+class TestPaths {
+public:
+  explicit TestPaths(const exec::Runner &runner);
+
+  void find(StringRef line, Holes &holes) const;
+
+private:
+  /// That of the test, and those that it ran in. The longest comes first.
+  std::vector<std::string> folders;
+  /// The last part of `%t`.
+  std::string temporaryName;
+};
+
+} // namespace recheck::formats::text
