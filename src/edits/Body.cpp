@@ -43,7 +43,7 @@ Expected<Prologue> findPrologue(const TestFile &file) {
   return Prologue{std::move(lines), generatorLine};
 }
 
-Expected<PipelineResult> runIn(const ScratchFolder &folder,
+Expected<PipelineResult> runIn(const std::string &folder,
                                std::vector<std::string> arguments,
                                const Workbench &bench) {
   exec::Toolchain &toolchain = *bench.settings.toolchain;
@@ -56,12 +56,15 @@ Expected<PipelineResult> runIn(const ScratchFolder &folder,
           toolchain.find(process.arguments.front()).moveInto(process.program))
     return error;
   return bench.executor.run(
-      {{process}, {.folder = folder.path(), .timeout = bench.timeout}});
+      {{process}, {.folder = folder, .timeout = bench.timeout}});
 }
 
 struct Unpacked {
   Prologue prologue;
-  ScratchFolder folder;
+  ScratchFolder scratch;
+
+  /// split-file replaces the folder that it is given.
+  std::string folder() const { return scratch.path() + "/parts"; }
 };
 
 Expected<Unpacked> unpack(const TestFile &file, const Workbench &bench) {
@@ -72,22 +75,19 @@ Expected<Unpacked> unpack(const TestFile &file, const Workbench &bench) {
   for (const Line &line : prologue->lines)
     if (&line != &prologue->lines.back() || !endsCondition(line))
       text += line.text + "\n";
-  Expected<ScratchFolder> input = ScratchFolder::create();
-  if (!input)
-    return input.takeError();
-  if (Error error = writeFile(input->path() + "/test", text))
+  Expected<ScratchFolder> scratch = ScratchFolder::create();
+  if (!scratch)
+    return scratch.takeError();
+  if (Error error = writeFile(scratch->path() + "/test", text))
     return error;
-  Expected<ScratchFolder> parts = ScratchFolder::create();
-  if (!parts)
-    return parts.takeError();
   Expected<PipelineResult> result =
-      runIn(*input, {"split-file", "test", parts->path()}, bench);
+      runIn(scratch->path(), {"split-file", "test", "parts"}, bench);
   if (!result)
     return result.takeError();
   if (!result->statuses.front().succeeded())
     return makeError(Code::ToolFailed, wholeFile, "cannot unpack the parts: {}",
                      StringRef(result->errors).trim());
-  return Unpacked{std::move(*prologue), std::move(*parts)};
+  return Unpacked{std::move(*prologue), std::move(*scratch)};
 }
 
 } // namespace
@@ -99,11 +99,11 @@ Expected<Proposal> openShellAmongParts(const Test &test, const Workbench &bench,
   if (!parts)
     return parts.takeError();
   log << fmt::format("the parts are in {} until you leave the shell\n",
-                     parts->folder.path());
-  Process shell{"/bin/sh",
-                {"sh", "-c", R"(cd "$1" && exec "${SHELL:-sh}")", "sh",
-                 parts->folder.path()},
-                {bench.settings.toolchain->pathVariable()}};
+                     parts->folder());
+  Process shell{
+      "/bin/sh",
+      {"sh", "-c", R"(cd "$1" && exec "${SHELL:-sh}")", "sh", parts->folder()},
+      {bench.settings.toolchain->pathVariable()}};
   if (Error error = bench.executor.run({.stages = {shell}, .interactive = true})
                         .takeError())
     return error;
@@ -118,7 +118,7 @@ Expected<Proposal> regenerateBody(const Test &test, const Workbench &bench,
     return parts.takeError();
   unsigned line = parts->prologue.generatorLine;
   Expected<PipelineResult> result =
-      runIn(parts->folder, {"sh", "-eu", "gen"}, bench);
+      runIn(parts->folder(), {"sh", "-eu", "gen"}, bench);
   if (!result)
     return locate(result.takeError(), line);
   log << result->errors;

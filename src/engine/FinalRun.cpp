@@ -229,7 +229,9 @@ private:
                          ? "recheck does not generate this line; --mend may "
                            "repair it"
                          : "a plain update renews all generated checks";
-    if (isFirstForScript())
+    // LLVM's scripts do not look at what they leave as it is.
+    if (isFirstForScript() ||
+        (contract.standsInForScript && !proposal.changesFile()))
       failure.severity = Severity::Warning;
     findings.push_back(std::move(failure));
   }

@@ -2,6 +2,8 @@
 
 #include "recheck/support/Text.h"
 
+#include "llvm/ADT/SetOperations.h"
+
 namespace recheck::edits {
 namespace {
 
@@ -9,6 +11,11 @@ using engine::Run;
 using filecheck::Kind;
 using testfile::Check;
 using Type = Fate::Type;
+
+/// The definition of a function that has no slot of its own.
+constexpr unsigned noPlace = 0;
+/// Beyond this, `--implicit-check-not` says the same more clearly.
+constexpr size_t mostCopiesOfNot = 3;
 
 /// The lines that a kept check may go above, by their numbers.
 struct Room {
@@ -190,26 +197,45 @@ private:
       fate.place = std::max(fate.place, reader.lastPlace);
       fate.isWeakened |= firstFrom(reader, reader.lastLine + 1) !=
                          ArrayRef(reader.fresh).end();
-      fate.losesReach |= reachesPastFunction(reader, number);
+      llvm::set_union(fate.placesOfCopies, gapsGuardedBy(reader, number));
     }
+    fate.placesOfCopies.erase(gapAt(fate.place));
+    fate.losesReach = fate.placesOfCopies.contains(noPlace) ||
+                      fate.placesOfCopies.size() > mostCopiesOfNot;
+    if (fate.losesReach)
+      fate.placesOfCopies.clear();
     return fate;
   }
 
-  /// Whether the `-NOT` on line `number` covers all of a function that gets new
-  /// checks, because no old check below it matches before that function's end.
-  static bool reachesPastFunction(const Reader &reader, unsigned number) {
+  /// A gap between functions is named by the definition that ends it.
+  unsigned gapAt(unsigned place) const {
+    unsigned gap = endOfSection;
+    for (const auto &definition : definitions)
+      if (definition.second >= place)
+        gap = std::min(gap, definition.second);
+    return gap;
+  }
+
+  /// The gaps that the `-NOT` on line `number` guards, if it covers all of a
+  /// function that gets new checks.
+  std::set<unsigned> gapsGuardedBy(const Reader &reader,
+                                   unsigned number) const {
     unsigned end = UINT_MAX;
     for (const auto &[check, hit] : reader.old->hits)
       if (check > number)
         end = std::min(end, hit.first);
+    std::set<unsigned> gaps;
     const NewHit *last = ArrayRef(reader.fresh).end();
-    const NewHit *label = std::find_if(
-        firstFrom(reader, reader.lastLine + 1), last,
-        [](const NewHit &hit) { return hit.check->kind == Kind::Label; });
-    return label != last && std::all_of(label, last, [&](const NewHit &hit) {
-             return hit.line < end ||
-                    hit.check->owner->unit != label->check->owner->unit;
-           });
+    const NewHit *hit = firstFrom(reader, reader.lastLine + 1);
+    for (; hit != last && hit->line <= end; ++hit)
+      if (hit->check->kind == Kind::Label)
+        gaps.insert(definitions.lookup(hit->check->owner->unit.name));
+    bool endsInFunction =
+        !gaps.empty() && (std::prev(hit)->line == end ||
+                          (hit != last && hit->check->kind != Kind::Label));
+    if (!gaps.empty() && !endsInFunction)
+      gaps.insert(end == UINT_MAX ? endOfSection : gapAt(*gaps.rbegin() + 1));
+    return gaps.size() + gaps.count(noPlace) > 1 ? gaps : std::set<unsigned>();
   }
 
   const engine::Section &section;

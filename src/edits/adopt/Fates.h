@@ -3,6 +3,8 @@
 
 #include "OldChecks.h"
 
+#include <set>
+
 namespace recheck::edits {
 
 struct Fate {
@@ -22,8 +24,11 @@ struct Fate {
   unsigned place = 0;
   /// It is kept, but says less than it did.
   bool isWeakened = false;
-  /// It is a `-NOT` that guarded the output on both sides of a function, and
-  /// would now stop at that function's label.
+  /// A `-NOT` that guarded the output on both sides of a function would now
+  /// stop at that function's label, so a copy goes above each of these lines
+  /// too.
+  std::set<unsigned> placesOfCopies = {};
+  /// Such a `-NOT` would need too many copies, or one that has no place.
   bool losesReach = false;
 };
 

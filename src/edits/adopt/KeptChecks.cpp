@@ -13,6 +13,11 @@ struct KeptLine {
   bool isBare = false;
 };
 
+std::string bareText(const testfile::Check &check, StringRef suffix,
+                     StringRef pattern) {
+  return fmt::format("{}{}: {}", check.prefix, suffix, pattern);
+}
+
 /// Rewrites the checks that stay, from the top.
 class Rewriter {
 public:
@@ -40,8 +45,7 @@ public:
     bool isBare =
         fate.isWeakened || !check.standsAlone || fate.place != line.number;
     if (isBare)
-      line.text = fmt::format("{}{}: {}", check.prefix,
-                              isOrphan ? "" : check.suffix, *pattern);
+      line.text = bareText(check, isOrphan ? "" : check.suffix, *pattern);
     line.text.resize(StringRef(line.text).rtrim().size());
     return KeptLine{std::move(line), isBare};
   }
@@ -116,8 +120,13 @@ Lines withKeptChecks(ArrayRef<Line> source, std::vector<Fate> &fates,
   std::multimap<unsigned, KeptLine> kept;
   Rewriter rewriter(before);
   for (Fate &fate : fates)
-    if (std::optional<KeptLine> line = rewriter.rewrite(fate))
+    if (std::optional<KeptLine> line = rewriter.rewrite(fate)) {
+      for (unsigned place : fate.placesOfCopies)
+        kept.emplace(place, KeptLine{{bareText(*fate.check, fate.check->suffix,
+                                               fate.check->pattern)},
+                                     true});
       kept.emplace(fate.place, std::move(*line));
+    }
 
   Lines lines;
   auto addKeptUpTo = [&](unsigned number, StringRef next) {

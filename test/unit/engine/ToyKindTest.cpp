@@ -132,7 +132,7 @@ TEST_CASE("a kind from outside goes through all four steps") {
   CHECK(proposal.changes().front().unit == "pie");
   REQUIRE(proposal.changes().front().after.size() == 2);
   CHECK(proposal.changes().front().after.back()->pattern == "pear");
-  CHECK(replay.jobCount == 3);
+  CHECK(replay.jobCount == 5);
 }
 
 TEST_CASE("a kind without a script is chosen by the output of any tool") {
