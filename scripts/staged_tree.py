@@ -18,7 +18,8 @@ from llvm_tests import PROJECT, release_of
 from measure import Stopwatch
 
 # Each project, and its folder in a build.
-PROJECTS = {"llvm": ".", "clang": "tools/clang", "mlir": "tools/mlir"}
+PROJECTS = {"llvm": ".", "clang": "tools/clang", "lld": "tools/lld",
+            "mlir": "tools/mlir"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -144,6 +145,7 @@ class StagedTree:
         sites = {self.source / p / "test/lit.cfg.py": self._site_file(p)
                  for p in self.projects}
         settings = {
+            "CMAKE_SIZEOF_VOID_P": 8,
             "CURRENT_TOOLS_DIR": self.bin,
             "GOLD_EXECUTABLE": "true",
             "HOST_ARCH": triple.partition("-")[0],

@@ -73,6 +73,35 @@ Error findOrphanedUse(const Document &before, const Document &after,
   return Error::success();
 }
 
+filecheck::Variables variablesOf(const Check &check) {
+  return testfile::Block{check}.variables();
+}
+
+/// A warning if a new check captures metadata or attributes, as in
+/// `!range [[RNG1:![0-9]+]]`, whose definition only `whole` goes on to check.
+std::optional<Diagnostic> findUncheckedGlobal(const Document &whole,
+                                              const Document &narrowed) {
+  llvm::StringSet<> kept;
+  llvm::StringMap<size_t> captured;
+  for (const Check &check : narrowed.checks())
+    if (check.owner->role == Owner::Role::Globals)
+      kept.insert(check.pattern);
+    else if (narrowed.lines()[check.index].isAdded())
+      for (StringRef name : variablesOf(check).defined)
+        captured.try_emplace(name, check.index);
+  for (const Check &check : whole.checks())
+    if (check.owner->role == Owner::Role::Globals &&
+        !kept.contains(check.pattern))
+      for (StringRef name : variablesOf(check).used)
+        if (auto capture = captured.find(name); capture != captured.end())
+          return makeWarning(narrowed.placeOf(capture->second),
+                             "nothing checks what [[{}]] stands for, since the "
+                             "checks of globals stay as they are",
+                             name)
+              .withHint("a plain update adds: {}", check.pattern);
+  return std::nullopt;
+}
+
 /// An edit of the prefixes may also have removed a continuation line.
 void takeRunLines(const Document &edited, Lines &lines) {
   llvm::DenseMap<unsigned, StringRef> texts;
@@ -197,6 +226,9 @@ Proposal::narrowedTo(function_ref<bool(const UnitId &)> isChosen) const {
   for (const RunSummary &run : known.runs)
     if (Error error = findOrphanedUse(old, narrowed.edited, run))
       return error;
+  if (std::optional<Diagnostic> warning =
+          findUncheckedGlobal(edited, narrowed.edited))
+    narrowed.known.notes.push_back(std::move(*warning));
   return narrowed;
 }
 

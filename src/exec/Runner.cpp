@@ -1,8 +1,8 @@
 #include "recheck/exec/Runner.h"
 
 #include "LitRun.h"
+#include "Shortcuts.h"
 #include "Workspace.h"
-#include "recheck/exec/Programs.h"
 #include "recheck/lit/Effects.h"
 #include "recheck/support/Footprint.h"
 #include "recheck/support/Text.h"
@@ -35,47 +35,6 @@ bool canRecover(ArrayRef<lit::Step> steps, size_t index, Code code) {
          steps[stepAfter(steps, index, false) - 1].pipeline.then != Then::End;
 }
 
-bool namesPlaceholder(const lit::Command &command, StringRef placeholder) {
-  auto has = [&](StringRef word) { return word.contains(placeholder); };
-  return llvm::any_of(command.words, has) ||
-         llvm::any_of(command.environment, has) ||
-         llvm::any_of(command.redirects, [&](const Redirect &redirect) {
-           return has(redirect.target);
-         });
-}
-
-/// Whether the step is a whole RUN line that reads the test, or a file beside
-/// it, and only prints: `opt -S %s | grep -v ModuleID`.
-bool isIndependent(const lit::Step &step, Toolchain &toolchain) {
-  ArrayRef<lit::Command> commands = step.pipeline.commands;
-  auto onlyPrints = [&](const lit::Command &command) {
-    ProgramKind kind = kindOf(command, toolchain);
-    return (kind == ProgramKind::LlvmTool || kind == ProgramKind::Filter) &&
-           !namesPlaceholder(command, lit::placeholder::temporary) &&
-           (kind == ProgramKind::Filter ||
-            llvm::is_contained({"", "-", "/dev/null"}, command.valueOf("o"))) &&
-           llvm::all_of(command.redirects, [](const Redirect &redirect) {
-             return redirect.mode == Redirect::Mode::Read ||
-                    redirect.mode == Redirect::Mode::Duplicate ||
-                    redirect.target == "/dev/null";
-           });
-  };
-  return step.pipeline.then == Then::End && !commands.empty() &&
-         llvm::all_of(commands, onlyPrints) &&
-         (namesPlaceholder(commands.front(), lit::placeholder::source) ||
-          namesPlaceholder(commands.front(), lit::placeholder::sourceFolder));
-}
-
-bool usesOnlyPipeAndTest(const lit::CheckCall &call) {
-  return call.check.inputFile.empty() &&
-         call.check.checkFile == lit::placeholder::source &&
-         llvm::none_of(llvm::concat<const std::string>(
-                           call.check.definitions, call.check.implicitCheckNot),
-                       [](StringRef value) {
-                         return value.contains(lit::placeholder::temporary);
-                       });
-}
-
 class TestRunner final : public Runner {
 public:
   TestRunner(lit::Plan plan, RunnerOptions options, Toolchain &toolchain,
@@ -84,10 +43,12 @@ public:
         toolchain(toolchain), executor(executor), pool(pool) {}
 
   Error start(function_ref<Expected<LitAdditions>()> additions) {
-    if (std::optional<Diagnostic> obstacle = findObstacle())
+    if (std::optional<Diagnostic> obstacle =
+            findObstacle(planned, settings, toolchain))
       return settings.shell.lit ? startLit(*obstacle, additions)
                                 : refuse(*obstacle);
-    if (std::optional<Diagnostic> reason = findReasonToPreferLit();
+    if (std::optional<Diagnostic> reason =
+            findReasonToPreferLit(planned, toolchain);
         reason && settings.shell.lit)
       return startLit(*reason, additions);
 
@@ -97,15 +58,8 @@ public:
       return error;
     outputs.resize(planned.calls.size());
     workspaces.resize(planned.calls.size());
-    isParallel =
-        !site->readsExecutionFolder() &&
-        llvm::all_of(planned.calls,
-                     [](const lit::CheckCall &call) {
-                       return call.hypothetical || usesOnlyPipeAndTest(call);
-                     }) &&
-        llvm::all_of(planned.steps, [&](const lit::Step &step) {
-          return step.hypothetical || isIndependent(step, toolchain);
-        });
+    isParallel = !site->readsExecutionFolder() &&
+                 hasOnlyIndependentLines(planned, toolchain);
     if (isParallel)
       return Error::success();
     lit::Plan unfilled = planned;
@@ -239,40 +193,6 @@ private:
            llvm::count_if(planned.steps, [&](const lit::Step &step) {
              return outputOf(step) == file;
            }) > 1;
-  }
-
-  /// What keeps the test from being plain.
-  std::optional<Diagnostic> findObstacle() const {
-    if (!settings.shell.obstacle.empty())
-      return makeError(Code::Unsupported, wholeFile, "{}",
-                       settings.shell.obstacle);
-    if (!planned.obstacles.empty())
-      return planned.obstacles.front();
-    for (const lit::CheckCall &call : planned.calls) {
-      auto path = llvm::expectedToOptional(
-          toolchain.find(lit::fillSource(call.program, settings.path)));
-      if (path ? !toolchain.isLlvmTool(*path)
-               : !llvm::sys::path::is_absolute(call.program) &&
-                     StringRef(call.program).contains('/'))
-        return makeError(Code::Unsupported, call.directive.line,
-                         "'{}', which is not LLVM's FileCheck",
-                         path.value_or(lit::spellPlaceholders(call.program)));
-    }
-    return std::nullopt;
-  }
-
-  /// Our shell can run such a test, but would not see all that lit does.
-  std::optional<Diagnostic> findReasonToPreferLit() const {
-    if (planned.allowsRetries)
-      return makeError(Code::Unsupported, wholeFile, "ALLOW_RETRIES");
-    for (const lit::Step &step : planned.steps)
-      for (const lit::Command &command : step.pipeline.commands)
-        if (!step.hypothetical && !step.endsInFileCheck &&
-            namesPlaceholder(command, lit::placeholder::source) &&
-            kindOf(command, toolchain) == ProgramKind::Unknown)
-          return makeError(Code::Unsupported, step.line,
-                           "'{}', which may call FileCheck", command.name());
-    return std::nullopt;
   }
 
   static Error refuse(Diagnostic obstacle) {

@@ -1,9 +1,8 @@
 // The one way from reading a test to saving it:
 //
 // 1. The edit runs the test and proposes a change.
-// 2. If the new text may print something else, the edit gets that text too, in
-// a
-//    mirror of the folder, until it proposes no more changes.
+// 2. If the new text may print something else, the edit gets that text too,
+//    in a mirror of the folder, until it proposes no more changes.
 // 3. The gate runs the final text and judges the change.
 // 4. The user's filter may hold some functions back. The gate judges the rest.
 // 5. First checks and mended checks are confirmed by more runs.

@@ -1,4 +1,4 @@
-// What the four steps work with, apart from the test.
+// What an edit and the gate work with, apart from the test.
 #pragma once
 
 #include "recheck/exec/ShellOptions.h"

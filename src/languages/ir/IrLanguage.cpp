@@ -219,8 +219,7 @@ public:
   IrLanguage() : Language(UnitSort::Function) {}
 
   /// The scripts go by the extension, and would start a `.txt` file of IR with
-  /// a
-  /// `#`, which no parser of IR takes.
+  /// a `#`, which no parser of IR takes.
   StringRef comment(StringRef path) const override {
     return path.ends_with(".mir") ? "#" : ";";
   }

@@ -1,0 +1,98 @@
+#include "Shortcuts.h"
+
+#include "recheck/exec/Programs.h"
+
+#include "llvm/Support/Path.h"
+
+namespace recheck::exec {
+namespace {
+
+bool namesPlaceholder(const lit::Command &command, StringRef placeholder) {
+  auto has = [&](StringRef word) { return word.contains(placeholder); };
+  return llvm::any_of(command.words, has) ||
+         llvm::any_of(command.environment, has) ||
+         llvm::any_of(command.redirects, [&](const Redirect &redirect) {
+           return has(redirect.target);
+         });
+}
+
+/// Whether the step is a whole RUN line that reads the test, or a file beside
+/// it, and only prints: `opt -S %s | grep -v ModuleID`.
+bool isIndependent(const lit::Step &step, Toolchain &toolchain) {
+  ArrayRef<lit::Command> commands = step.pipeline.commands;
+  auto onlyPrints = [&](const lit::Command &command) {
+    ProgramKind kind = kindOf(command, toolchain);
+    return (kind == ProgramKind::LlvmTool || kind == ProgramKind::Filter) &&
+           !namesPlaceholder(command, lit::placeholder::temporary) &&
+           (kind == ProgramKind::Filter ||
+            llvm::is_contained({"", "-", "/dev/null"}, command.valueOf("o"))) &&
+           llvm::all_of(command.redirects, [](const Redirect &redirect) {
+             return redirect.mode == Redirect::Mode::Read ||
+                    redirect.mode == Redirect::Mode::Duplicate ||
+                    redirect.target == "/dev/null";
+           });
+  };
+  return step.pipeline.then == lit::Pipeline::Then::End && !commands.empty() &&
+         llvm::all_of(commands, onlyPrints) &&
+         (namesPlaceholder(commands.front(), lit::placeholder::source) ||
+          namesPlaceholder(commands.front(), lit::placeholder::sourceFolder));
+}
+
+bool usesOnlyPipeAndTest(const lit::CheckCall &call) {
+  return call.check.inputFile.empty() &&
+         call.check.checkFile == lit::placeholder::source &&
+         llvm::none_of(llvm::concat<const std::string>(
+                           call.check.definitions, call.check.implicitCheckNot),
+                       [](StringRef value) {
+                         return value.contains(lit::placeholder::temporary);
+                       });
+}
+
+} // namespace
+
+std::optional<Diagnostic> findObstacle(const lit::Plan &plan,
+                                       const RunnerOptions &options,
+                                       Toolchain &toolchain) {
+  if (!options.shell.obstacle.empty())
+    return makeError(Code::Unsupported, wholeFile, "{}",
+                     options.shell.obstacle);
+  if (!plan.obstacles.empty())
+    return plan.obstacles.front();
+  for (const lit::CheckCall &call : plan.calls) {
+    auto path = llvm::expectedToOptional(
+        toolchain.find(lit::fillSource(call.program, options.path)));
+    if (path ? !toolchain.isLlvmTool(*path)
+             : !llvm::sys::path::is_absolute(call.program) &&
+                   StringRef(call.program).contains('/'))
+      return makeError(Code::Unsupported, call.directive.line,
+                       "'{}', which is not LLVM's FileCheck",
+                       path.value_or(lit::spellPlaceholders(call.program)));
+  }
+  return std::nullopt;
+}
+
+std::optional<Diagnostic> findReasonToPreferLit(const lit::Plan &plan,
+                                                Toolchain &toolchain) {
+  if (plan.allowsRetries)
+    return makeError(Code::Unsupported, wholeFile, "ALLOW_RETRIES");
+  for (const lit::Step &step : plan.steps)
+    for (const lit::Command &command : step.pipeline.commands)
+      if (!step.hypothetical && !step.endsInFileCheck &&
+          namesPlaceholder(command, lit::placeholder::source) &&
+          kindOf(command, toolchain) == ProgramKind::Unknown)
+        return makeError(Code::Unsupported, step.line,
+                         "'{}', which may call FileCheck", command.name());
+  return std::nullopt;
+}
+
+bool hasOnlyIndependentLines(const lit::Plan &plan, Toolchain &toolchain) {
+  return llvm::all_of(plan.calls,
+                      [](const lit::CheckCall &call) {
+                        return call.hypothetical || usesOnlyPipeAndTest(call);
+                      }) &&
+         llvm::all_of(plan.steps, [&](const lit::Step &step) {
+           return step.hypothetical || isIndependent(step, toolchain);
+         });
+}
+
+} // namespace recheck::exec
