@@ -465,7 +465,8 @@ def run_test(test: Any, lit_config: Any, request: Request) -> str:
     recorder = Recorder(request)
     adapt_configuration(test.config, request, recorder)
     recorder.follow_lines()
-    lit_config.update_tests = False
+    # LIT_OPTS may have asked for either.
+    lit_config.update_tests = lit_config.noExecute = False
 
     # The text and the working folder may each lie in a mirror.
     suite = copy.copy(test.suite)
@@ -476,7 +477,7 @@ def run_test(test: Any, lit_config: Any, request: Request) -> str:
     test.getSourcePath = lambda: request["source"][0]
     test.getExecPath = lambda: os.path.join(
         request["execution"][0], test.path_in_suite[-1])
-    temporary = request["temporary"][0]
+    temporary = os.path.join(request["execution"][0], "Output")
     runner.getTempPaths = lambda test: (
         temporary, os.path.join(temporary, os.path.basename(test.getExecPath())))
     os.makedirs(request["execution"][0], exist_ok=True)

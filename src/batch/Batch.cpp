@@ -5,6 +5,7 @@
 #include "recheck/support/Files.h"
 #include "recheck/support/Interrupt.h"
 
+#include "llvm/ADT/Sequence.h"
 #include "llvm/Support/Threading.h"
 
 #include <atomic>
@@ -26,6 +27,34 @@ std::vector<const FoundTest *> startingOrder(ArrayRef<FoundTest> tests) {
     return std::max(test->weight, lightWeight);
   });
   return order;
+}
+
+/// The turns of the tests that can run side by side, one round after another.
+using Rounds = std::vector<llvm::SmallVector<size_t>>;
+
+/// Puts each test in a later round than the tests that it reads. Those that
+/// read each other share the last round.
+Rounds groupByDependence(ArrayRef<const FoundTest *> order) {
+  llvm::StringSet<> waiting;
+  llvm::SmallVector<size_t> turns;
+  for (auto [turn, test] : llvm::enumerate(order)) {
+    waiting.insert(absolutePath(test->input.path));
+    turns.push_back(turn);
+  }
+  Rounds rounds;
+  while (!turns.empty()) {
+    auto ready = std::ranges::stable_partition(turns, [&](size_t turn) {
+      return llvm::any_of(order[turn]->filesRead, [&](const std::string &file) {
+        return waiting.contains(file) &&
+               file != absolutePath(order[turn]->input.path);
+      });
+    });
+    size_t *first = ready.empty() ? turns.begin() : ready.begin();
+    for (size_t turn : rounds.emplace_back(first, turns.end()))
+      waiting.erase(absolutePath(order[turn]->input.path));
+    turns.erase(first, turns.end());
+  }
+  return rounds;
 }
 
 /// Holds each result back until those of all earlier turns are out.
@@ -95,7 +124,7 @@ takeSteps(const TestInput &input, std::string bytes, const engine::Task &task,
     return std::nullopt;
   }
   llvm::append_range(result.diagnostics, outcome.findings);
-  result.holdsBack = proposal->details().remainder.has_value();
+  result.holdsBack = proposal->details().heldBack.has_value();
   if (!proposal->changesFile()) {
     result.status = hasErrors(result) ? Status::Failed : Status::Unchanged;
     return result.holdsBack ? std::move(proposal) : std::nullopt;
@@ -235,14 +264,20 @@ Verdict runTests(ArrayRef<FoundTest> tests, const engine::Task &task,
   DeliveryQueue queue(observer);
   std::atomic<bool> failed = false;
   std::atomic<bool> isWorkLeft = false;
-  pool.forEach(order.size(), [&](size_t turn) {
+  auto finish = [&](size_t turn) {
     std::optional<TestResult> result = worker.handle(*order[turn]);
     if (!result || hasErrors(*result))
       failed = true;
     else if (leavesWork(*result, task))
       isWorkLeft = true;
     queue.add(turn, std::move(result));
-  });
+  };
+  // A test that includes another one of the batch must see that one's new text.
+  for (ArrayRef<size_t> turns :
+       task.saves &&tests.size() > 1
+           ? groupByDependence(order)
+           : Rounds{llvm::to_vector_of<size_t>(llvm::seq(order.size()))})
+    pool.forEach(turns.size(), [&](size_t index) { finish(turns[index]); });
   if (failed)
     return Verdict::Failure;
   return isWorkLeft ? Verdict::WorkLeft : Verdict::Done;

@@ -1,6 +1,6 @@
 #include "recheck/batch/Changed.h"
+#include "recheck/exec/Git.h"
 
-#include "Git.h"
 #include "PassedOver.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -16,7 +16,7 @@ Expected<std::vector<TestInput>> findChangedFiles(StringRef base,
   if (base.empty() || base.starts_with("-"))
     return makeError(Code::BadOption, commandLine, "'{}' is not a revision",
                      base);
-  Git git{executor, "--changed", "the changes"};
+  exec::Git git{executor, "--changed", "the changes"};
   std::string top;
   if (Error error = git.wayToTop().moveInto(top))
     return error;
@@ -40,8 +40,7 @@ Expected<std::vector<TestInput>> findChangedFiles(StringRef base,
     if (!listing)
       return listing.takeError();
     for (StringRef name : llvm::split(*listing, '\0'))
-      if (llvm::none_of(llvm::split(name, '/'), isNeverATest) &&
-          llvm::sys::fs::is_regular_file(top + name))
+      if (!holdsNoTest(name) && llvm::sys::fs::is_regular_file(top + name))
         names.insert(top + name.str());
   }
   std::vector<TestInput> files;

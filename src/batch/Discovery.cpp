@@ -31,6 +31,22 @@ uint64_t weightOf(StringRef start, uint64_t size) {
   return size + weightOfStart * std::max<size_t>(start.count("RUN:"), 1);
 }
 
+/// The files that `text`, the start of the test at `path`, reads as `#include
+/// "a.c"` or `%S/a.c`.
+std::vector<std::string> findFilesRead(StringRef path, StringRef text) {
+  std::vector<std::string> files;
+  for (StringRef lead : {"include \"", "%S/", "%p/"})
+    for (StringRef rest = text; !(rest = rest.split(lead).second).empty();) {
+      llvm::SmallString<256> file =
+          llvm::sys::path::parent_path(absolutePath(path));
+      llvm::sys::path::append(
+          file, rest.take_front(rest.find_first_of("\"' \t\r\n")));
+      llvm::sys::path::remove_dots(file, /*remove_dot_dot=*/true);
+      files.emplace_back(file);
+    }
+  return files;
+}
+
 class Finder {
 public:
   Finder(const ExcludePredicate &exclude, const TestQuery &query)
@@ -198,6 +214,15 @@ private:
     if (auto known = positions.find(real); known != positions.end()) {
       TestInput &input = tests[known->second].input;
       input.named |= named;
+      // Another folder may have another lit configuration.
+      if (query.takesHandWritten &&
+          llvm::sys::path::parent_path(inRealFolder(path)) !=
+              llvm::sys::path::parent_path(inRealFolder(input.path)))
+        remark(path,
+               makeWarning(wholeFile,
+                           "not run here, since it is the same file as {}",
+                           input.path)
+                   .withHint("name it alone to run it in this folder"));
       if (!top)
         input.foundUnder.reset();
       ++generatedFiles;
@@ -222,6 +247,7 @@ private:
     std::ignore = fs::file_size(path, size);
     tests.push_back({{.path = path, .named = named, .foundUnder = top},
                      weightOf(*start, size)});
+    tests.back().filesRead = findFilesRead(path, *start);
   }
 
   void addFolder(const std::string &folder, StringRef real) {

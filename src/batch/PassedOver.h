@@ -2,6 +2,8 @@
 
 #include "recheck/support/LLVM.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 namespace recheck::batch {
 
 /// What lit does not take for a test either, and what patch tools and editors
@@ -9,6 +11,11 @@ namespace recheck::batch {
 inline bool isNeverATest(StringRef name) {
   return name == "Output" || name == "Inputs" || name.ends_with("~") ||
          name.ends_with(".orig");
+}
+
+/// The same for a path from git, any of whose folders may rule it out.
+inline bool holdsNoTest(StringRef path) {
+  return llvm::any_of(llvm::split(path, '/'), isNeverATest);
 }
 
 } // namespace recheck::batch

@@ -1,6 +1,7 @@
 #include "recheck/batch/Revisions.h"
 
-#include "Git.h"
+#include "PassedOver.h"
+#include "recheck/exec/Git.h"
 #include "recheck/support/Diagnostic.h"
 #include "recheck/support/Files.h"
 #include "recheck/support/Text.h"
@@ -12,29 +13,10 @@
 namespace recheck::batch {
 namespace {
 
-constexpr size_t filesAtOnce = 64;
+using exec::DiffEntry;
+using exec::Git;
 
-/// Fills each text with the blob that it is paired with.
-Error readBlobs(const Git &git,
-                ArrayRef<std::pair<StringRef, std::string *>> wanted) {
-  std::string request;
-  for (StringRef blob : llvm::make_first_range(wanted))
-    request += blob.str() + "\n";
-  Expected<std::string> answer =
-      git.feed(request, {"cat-file", "--batch", "--buffer"});
-  if (!answer)
-    return answer.takeError();
-  StringRef rest = *answer;
-  for (auto [blob, text] : wanted) {
-    size_t size = 0;
-    if (consumeLine(rest).rsplit(' ').second.getAsInteger(10, size))
-      return makeError(Code::ToolFailed, commandLine, "git lacks the object {}",
-                       blob);
-    *text = rest.take_front(size);
-    rest = rest.substr(size + 1);
-  }
-  return Error::success();
-}
+constexpr size_t filesAtOnce = 64;
 
 /// Reads a file of the work tree at `top`, unless a link leads to it: that
 /// could show any file of this machine in a report.
@@ -66,7 +48,11 @@ readFiles(const Git &git, ArrayRef<DiffEntry> entries,
                  readWithoutLinks(*top, file.path).moveInto(file.after))
       return locate(std::move(error), wholeFile, *top + file.path);
   }
-  if (Error error = readBlobs(git, wanted))
+  if (Error error =
+          git.forEachBlob(llvm::to_vector(llvm::make_first_range(wanted)),
+                          [&](size_t index, std::string text) {
+                            *wanted[index].second = std::move(text);
+                          }))
     return error;
   return files;
 }
@@ -115,6 +101,8 @@ Error forEachRevised(StringRef range, ArrayRef<std::string> paths,
   std::vector<DiffEntry> entries;
   if (Error error = listRevised(git, range, paths).moveInto(entries))
     return error;
+  std::erase_if(entries,
+                [](const DiffEntry &entry) { return holdsNoTest(entry.path); });
   for (ArrayRef<DiffEntry> rest = entries; !rest.empty();) {
     ArrayRef<DiffEntry> some = rest.take_front(filesAtOnce);
     rest = rest.drop_front(some.size());

@@ -3,7 +3,8 @@
 
 #include "recheck/batch/Staged.h"
 
-#include "Git.h"
+#include "PassedOver.h"
+#include "recheck/exec/Git.h"
 #include "recheck/support/Text.h"
 #include "recheck/testfile/Header.h"
 
@@ -11,6 +12,9 @@
 
 namespace recheck::batch {
 namespace {
+
+using exec::DiffEntry;
+using exec::Git;
 
 Expected<std::vector<DiffEntry>> listStaged(ArrayRef<std::string> paths,
                                             const Git &git) {
@@ -26,8 +30,9 @@ Expected<std::vector<DiffEntry>> listStaged(ArrayRef<std::string> paths,
     }
     return error;
   }
-  std::erase_if(*listing,
-                [](const DiffEntry &file) { return file.newBlob.empty(); });
+  std::erase_if(*listing, [](const DiffEntry &file) {
+    return file.newBlob.empty() || holdsNoTest(file.path);
+  });
   return listing;
 }
 
@@ -43,64 +48,6 @@ bool mayBeHandWritten(StringRef start) {
   return start.contains("RUN:") ||
          (start.size() >= testfile::headerSearchSize && !start.contains('\0'));
 }
-
-/// Takes the output of `cat-file --batch` as it comes, and holds on to tests
-/// only: a commit may have files of any size.
-class BlobReader {
-public:
-  BlobReader(ArrayRef<DiffEntry> files, TestDetector mayBeTest)
-      : unread(files), mayBeTest(mayBeTest) {}
-
-  bool feed(StringRef piece) {
-    while (!piece.empty() && !unread.empty())
-      if (remaining != 0)
-        readContents(piece);
-      else if (!readSize(piece))
-        return false;
-    return true;
-  }
-
-  std::vector<TestInput> tests;
-  ArrayRef<DiffEntry> unread;
-
-private:
-  bool readSize(StringRef &piece) {
-    bool complete = piece.contains('\n');
-    text += consumeLine(piece);
-    if (!complete)
-      return true;
-    if (StringRef(text).rsplit(' ').second.getAsInteger(10, remaining))
-      return false;
-    // A line feed follows the contents.
-    ++remaining;
-    text.clear();
-    isTest.reset();
-    return true;
-  }
-
-  void readContents(StringRef &piece) {
-    StringRef part = piece.take_front(remaining);
-    piece = piece.drop_front(part.size());
-    remaining -= part.size();
-    if (isTest != false)
-      text += part;
-    if (!isTest &&
-        (remaining == 0 || text.size() >= testfile::headerSearchSize))
-      isTest = mayBeTest(text);
-    if (remaining != 0)
-      return;
-    const DiffEntry &file = unread.consume_front();
-    if (*isTest)
-      tests.push_back(
-          {file.path, /*named=*/false, StringRef(text).drop_back().str()});
-    text.clear();
-  }
-
-  TestDetector mayBeTest;
-  std::string text;
-  size_t remaining = 0;
-  std::optional<bool> isTest;
-};
 
 /// The files that git stores in another form than a checkout gives them.
 Expected<llvm::StringSet<>> findFiltered(ArrayRef<DiffEntry> files,
@@ -146,20 +93,17 @@ Error addFiltered(const DiffEntry &file, const std::string &top, const Git &git,
 
 Expected<std::vector<TestInput>>
 readTests(ArrayRef<DiffEntry> files, TestDetector mayBeTest, const Git &git) {
-  std::string blobs;
+  std::vector<StringRef> blobs;
   for (const DiffEntry &file : files)
-    blobs += file.newBlob + "\n";
-  BlobReader reader(files, mayBeTest);
-  auto feed = [&](StringRef piece) { return reader.feed(piece); };
-  if (Error error = git.feed(blobs, {"cat-file", "--batch", "--buffer"},
-                             {.onOutput = feed})
-                        .takeError())
+    blobs.emplace_back(file.newBlob);
+  std::vector<TestInput> tests;
+  auto add = [&](size_t index, std::string text) {
+    tests.push_back({files[index].path, /*named=*/false, std::move(text)});
+  };
+  if (Error error =
+          git.forEachBlob(blobs, add, mayBeTest, testfile::headerSearchSize))
     return error;
-  if (!reader.unread.empty())
-    return makeError(Code::ToolFailed, commandLine,
-                     "git lacks the staged contents of {}",
-                     reader.unread.front().path);
-  return std::move(reader.tests);
+  return tests;
 }
 
 } // namespace

@@ -89,61 +89,33 @@ void addBatchOptions(CLI::App &app, BatchCommand &command) {
   addColorFlag(app, command.report.color);
 }
 
-/// This command line, less what stops it from writing and what names tests.
-std::string writingCommand(const edits::UpdateOptions &options,
-                           const config::SettingsFlags &flags) {
-  std::string command = "recheck";
-  auto add = [&](StringRef option, StringRef value) {
-    if (!value.empty())
-      command += " " + option.str() + " " + quoteForShell(value);
-  };
-  add("--llvm-bin", flags.llvmBin);
-  add("--llvm-release",
-      flags.release == 0 ? "" : std::to_string(flags.release));
-  if (flags.timeout != defaultTimeout)
-    add("--timeout", std::to_string(flags.timeout.count()));
-  add("--lit", flags.lit);
-  command += flags.asksLit ? "" : " --no-lit";
-  add("--kind",
-      options.request.profile != nullptr ? options.request.profile->name : "");
-  for (const std::string &function : options.functions)
-    add("--function", function);
-  command += options.onlyNew ? " --only-new" : "";
-  command += options.request.adopt ? " --adopt" : "";
-  command += options.force ? " --force" : "";
-  command += options.mergePrefixes ? " --merge-prefixes" : "";
-  add("--max-prefixes",
-      options.maxPrefixes == 0 ? "" : std::to_string(options.maxPrefixes));
-  command += options.splitPrefixes ? " --split-prefixes" : "";
-  command += options.onlyFailing ? " --only-failing" : "";
-  for (const testfile::OptionUse &use : options.request.checkOptions) {
-    StringRef name = use.option->name;
-    command += name == "--version" ? " --format-version" : " " + name.str();
-    for (const std::string &value : use.values)
-      command += (use.values.size() == 1 ? "=" : " ") + quoteForShell(value);
+/// The options that the user gave and that bear on a test's result, spelled for
+/// a shell. Only those that choose tests or present results are left out, so
+/// one that is added later cannot be forgotten here.
+std::vector<std::string>
+spellOptions(const CLI::App &app, const testfile::OptionUses &checkOptions) {
+  std::vector<std::string> words;
+  for (const CLI::Option *option : app.get_options()) {
+    std::string name = option->get_name();
+    if (llvm::is_contained({"paths", "--changed", "--check", "--color",
+                            "--diff", "--from-lit", "--html", "--jobs",
+                            "--json", "--no-cache", "--no-warm", "--quiet",
+                            "--shard", "--staged", "--verbose"},
+                           name))
+      continue;
+    for (const std::string &value : option->results())
+      words.push_back(option->get_expected_max() == 0
+                          ? name
+                          : name + " " + quoteForShell(value));
   }
-  return command;
-}
-
-/// Any option counts, but those that choose tests or present results. So one
-/// that is added later cannot be forgotten here.
-std::vector<std::string> cacheKeyOf(const CLI::App &app,
-                                    const testfile::OptionUses &checkOptions) {
-  std::vector<std::string> key;
-  auto add = [&](StringRef name, ArrayRef<std::string> values) {
-    key.push_back(fmt::format("{} {}", name, values.size()));
-    llvm::append_range(key, values);
-  };
-  for (const CLI::Option *option : app.get_options())
-    if (option->count() != 0 &&
-        !llvm::is_contained({"paths", "--changed", "--check", "--color",
-                             "--diff", "--from-lit", "--html", "--jobs",
-                             "--json", "--quiet", "--shard", "--verbose"},
-                            option->get_name()))
-      add(option->get_name(), option->results());
-  for (const testfile::OptionUse &use : checkOptions)
-    add(use.option->name, use.values);
-  return key;
+  for (const testfile::OptionUse &use : checkOptions) {
+    StringRef name = use.option->name;
+    words.emplace_back(name == "--version" ? "--format-version" : name);
+    for (const std::string &value : use.values)
+      words.back() +=
+          (use.values.size() == 1 ? "=" : " ") + quoteForShell(value);
+  }
+  return words;
 }
 
 int dumpSettings(std::vector<std::string> paths, config::SettingsFlags flags) {
@@ -209,14 +181,18 @@ int runUpdate(Arguments arguments, Asking asking) {
     return reportFailure(
         makeError(Code::BadOption, commandLine, "no tests were given")
             .withHint("see 'recheck --help'"));
-  command.writingCommand = writingCommand(options, command.settings);
+  std::vector<std::string> given =
+      spellOptions(app, options.request.checkOptions);
+  command.writingCommand = "recheck";
+  for (const std::string &option : given)
+    if (!option.starts_with("--accept") && option != "--update-only")
+      command.writingCommand += " " + option;
   command.report.summarizes = !command.report.quiet;
   if (command.usesCache && asking != Asking::EachChange &&
       StringRef(std::getenv("RECHECK_NO_CACHE")).empty())
-    command.cacheKey = cacheKeyOf(app, options.request.checkOptions);
+    command.cacheKey = given;
   if (!mends)
     return runUpdateBatch(std::move(command), options);
-  command.writingCommand += " --mend";
   command.query.takesHandWritten = true;
   return runBatch(
       std::move(command),

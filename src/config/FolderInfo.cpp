@@ -62,10 +62,6 @@ Sourced<std::string> litProgramAt(const FolderInfo &here,
     return {find(flags.lit).value_or(absolutePath(flags.lit)), "--lit"};
   if (!flags.asksLit)
     return {"", "--no-lit"};
-  // recheck_lit.py of 0.1.0 has put the suite's flags into its tools already.
-  if (std::getenv("RECHECK_FEATURES") != nullptr &&
-      !variable("RECHECK_KEEP_ENV").empty())
-    return {"", "RECHECK_FEATURES"};
   if (const auto &file = here.configuration; file && !file->asksLit)
     return {"", here.originOf("lit")};
   if (const auto &file = here.configuration; file && !file->litProgram.empty())

@@ -1,5 +1,6 @@
 #include "recheck/edits/Body.h"
 
+#include "recheck/engine/Model.h"
 #include "recheck/support/Diagnostic.h"
 #include "recheck/support/Files.h"
 #include "recheck/support/Pipeline.h"
@@ -129,15 +130,14 @@ Expected<Proposal> regenerateBody(const Test &test, const Workbench &bench,
   if (result->output.empty())
     return makeError(Code::BadInput, line, "stdout is empty; forgot -o - ?");
 
-  Expected<lit::Plan> plan = planTest(test, bench);
-  if (!plan)
-    return plan.takeError();
+  Expected<engine::Model> model =
+      readTest(test, bench, TestFile::OpenEnd::Close);
+  if (!model)
+    return model.takeError();
   Lines lines = std::move(parts->prologue.lines);
   for (Line &printed : TestFile(result->output).lines())
     lines.push_back({std::move(printed.text)});
-  assignOwners(lines, engine::readersOf(*plan));
-  return Proposal(file, engine::readDocument(file, *plan),
-                  testfile::Document(std::move(lines)), {});
+  return Proposal(*model, std::move(lines));
 }
 
 } // namespace recheck::edits

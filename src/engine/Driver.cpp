@@ -69,7 +69,7 @@ public:
       // If nothing is accepted, the user knows that the test goes on failing.
       if (proposal = std::move(part); !proposal->changesFile())
         return Error::success();
-      if (proposal->details().remainder)
+      if (proposal->details().heldBack)
         if (Error error = judge().moveInto(approved))
           return error;
     }

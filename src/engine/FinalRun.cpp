@@ -55,9 +55,9 @@ public:
       return Diagnostics();
     if (Error error = runLines())
       return error;
-    if (proposal.details().remainder)
+    if (proposal.details().heldBack)
       for (Verification &verification : verifications)
-        verification.mayFail = &proposal.details().remainder->mayFail;
+        verification.mayFail = &proposal.details().heldBack->mayFail;
     Expected<std::vector<Mismatch>> mismatches =
         verify(after, verifications, bench);
     if (!mismatches)
@@ -72,7 +72,7 @@ public:
                              mismatch.message));
     }
     if (runner && runner->verdictOfLit() == false && findings.empty() &&
-        !proposal.details().remainder)
+        !proposal.details().heldBack)
       addFailure(0, "lit fails the test");
     return std::move(findings);
   }
@@ -151,8 +151,12 @@ private:
     for (auto [call, output] : llvm::zip(calls, runner->run(calls)))
       if (Error error = addOutput(*call, *output))
         return error;
+    bool hasNegatedCall =
+        llvm::any_of(finalPlan().steps, [](const lit::Step &step) {
+          return llvm::any_of(step.pipeline.commands, lit::isFileCheck);
+        });
     if (proposal.changesFile() || !contract.judgesOnlyChecksOfUnchanged ||
-        !runner->hasIndependentLines())
+        hasNegatedCall || !runner->hasIndependentLines())
       for (const Diagnostic &failure : runner->runOtherLines())
         if (Error error = addCommandFailure(failure))
           return error;

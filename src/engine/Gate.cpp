@@ -28,7 +28,7 @@ bool allowsFailures(const Test &old, const Proposal &proposal,
                     const Contract &contract, const Workbench &bench) {
   using enum Contract::OtherFailures;
   // Taking a header away, or part of a change, must not break a test.
-  if (contract.otherFailures == Refuse || proposal.details().remainder ||
+  if (contract.otherFailures == Refuse || proposal.details().heldBack ||
       (proposal.generation() && proposal.runs().empty()))
     return false;
   if (contract.otherFailures == Report)

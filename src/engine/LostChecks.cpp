@@ -62,8 +62,8 @@ class LossFinder {
 public:
   explicit LossFinder(const Proposal &proposal)
       : proposal(proposal),
-        whole(proposal.details().remainder
-                  ? proposal.details().remainder->whole->after()
+        whole(proposal.details().heldBack
+                  ? proposal.details().heldBack->whole->after()
                   : proposal.after()),
         kept(proposal.details().accountedFor) {
     if (proposal.generation())

@@ -4,6 +4,7 @@
 #include "recheck/exec/Features.h"
 #include "recheck/exec/Targets.h"
 #include "recheck/languages/Triple.h"
+#include "recheck/lit/RunText.h"
 #include "recheck/support/Files.h"
 #include "recheck/support/Footprint.h"
 #include "recheck/support/Text.h"
@@ -41,12 +42,14 @@ exec::Compiler firstCompiler(ArrayRef<lit::Directive> directives,
     std::string text =
         llvm::expectedToOptional(substitutions.apply(directive.text))
             .value_or("");
-    for (StringRef rest = text; !rest.empty();) {
-      auto [word, after] = llvm::getToken(rest, " \t|&;<>{'\"");
-      rest = after;
+    for (const lit::Token &token :
+         llvm::expectedToOptional(lit::RunText(text).tokenize())
+             .value_or(std::vector<lit::Token>())) {
+      StringRef word = token.text;
       StringRef name = word.substr(word.rfind('/') + 1);
       if (StringRef role = roleOf(name, test.path, options, bench);
-          !role.empty() && (word == name || word.starts_with("/")))
+          !role.empty() && !name.empty() &&
+          (word == name || word.starts_with("/")))
         return {word.str(), role.str()};
     }
   }
@@ -181,21 +184,6 @@ std::string reasonToSkip(const Test &test, const Workbench &bench) {
     return "lit's configuration marks the folder as unsupported";
   std::vector<lit::Directive> directives = directivesOf(test);
   return featuresOf(directives, test, bench).reasonToSkip(directives);
-}
-
-std::vector<testfile::CheckReader> readersOf(const lit::Plan &plan) {
-  std::vector<testfile::CheckReader> readers;
-  for (const lit::CheckCall &call : plan.calls)
-    if (call.readsTest())
-      readers.push_back(
-          {call.check.prefixes, call.check.commentPrefixes, call.part});
-  return readers;
-}
-
-Document readDocument(const testfile::TestFile &file, const lit::Plan &plan) {
-  Lines lines = file.lines();
-  assignOwners(lines, readersOf(plan));
-  return Document(std::move(lines));
 }
 
 Diagnostic skip(StringRef reason) {

@@ -1,8 +1,11 @@
 #include "recheck/engine/Proposal.h"
 
 #include "recheck/engine/Draft.h"
+#include "recheck/languages/Triple.h"
 #include "recheck/support/Terminal.h"
-#include "recheck/testfile/TakeUnits.h"
+#include "recheck/testfile/Ownership.h"
+#include "recheck/testfile/Replacements.h"
+#include "recheck/testfile/VariableIndex.h"
 
 #include "llvm/ADT/MapVector.h"
 
@@ -10,6 +13,8 @@ namespace recheck::engine {
 namespace {
 
 using testfile::Check;
+using testfile::Mention;
+using testfile::VariableIndex;
 using Checks = std::vector<const Check *>;
 using ChecksByUnit = llvm::MapVector<StringRef, Checks>;
 
@@ -43,80 +48,62 @@ bool asksForSame(const Check *before, const Check *after) {
           (before->suffix.empty() && !after->isHandWritten()));
 }
 
-/// The first use, in a block that stays, of a variable that `before` defined
-/// above it and `after` does not.
+/// Fails if a check that stays uses a variable that `before` defines above it
+/// and `after` does not.
 Error findOrphanedUse(const Document &before, const Document &after,
                       const RunSummary &run) {
-  auto undefinedIn = [&](const Document &document) {
-    llvm::StringSet<> defined;
-    llvm::MapVector<StringRef, const testfile::Block *> undefined;
-    for (const testfile::Block &block : document.blocks()) {
-      if (!llvm::is_contained(run.prefixes, block.owner().prefix))
-        continue;
-      filecheck::Variables variables = block.variables();
-      defined.insert_range(variables.defined);
-      for (StringRef name : variables.used)
-        if (!defined.contains(name))
-          undefined.try_emplace(name, &block);
-    }
-    return undefined;
-  };
-  auto alreadyUndefined = undefinedIn(before);
-  for (auto [name, block] : undefinedIn(after))
-    if (const Line &first = after.lines()[block->checks.front().index];
-        !first.isAdded() && !alreadyUndefined.contains(name))
-      return makeError(Code::CheckFails, first.number,
+  VariableIndex olds(before.checksOf(run.prefixes));
+  VariableIndex news(after.checksOf(run.prefixes));
+  llvm::StringSet<> neverDefined;
+  for (const Mention &use : olds.uses())
+    if (use.definition == nullptr)
+      neverDefined.insert(use.name);
+  for (const Mention &use : news.uses())
+    if (const Line &line = after.lines()[use.check->index];
+        use.definition == nullptr && !line.isAdded() &&
+        !neverDefined.contains(use.name))
+      return makeError(Code::CheckFails, line.number,
                        "these checks use the variable '{}', which the updated "
                        "ones no longer define",
-                       name)
+                       use.name)
           .withHint("update the whole test");
   return Error::success();
 }
 
-filecheck::Variables variablesOf(const Check &check) {
-  return testfile::Block{check}.variables();
-}
-
 /// A warning if a new check captures metadata or attributes, as in
 /// `!range [[RNG1:![0-9]+]]`, whose definition only `whole` goes on to check.
-std::optional<Diagnostic> findUncheckedGlobal(const Document &whole,
+std::optional<Diagnostic> findUncheckedGlobal(const VariableIndex &whole,
                                               const Document &narrowed) {
   llvm::StringSet<> kept;
-  llvm::StringMap<size_t> captured;
   for (const Check &check : narrowed.checks())
     if (check.owner->role == Owner::Role::Globals)
       kept.insert(check.pattern);
-    else if (narrowed.lines()[check.index].isAdded())
-      for (StringRef name : variablesOf(check).defined)
-        captured.try_emplace(name, check.index);
-  for (const Check &check : whole.checks())
-    if (check.owner->role == Owner::Role::Globals &&
-        !kept.contains(check.pattern))
-      for (StringRef name : variablesOf(check).used)
-        if (auto capture = captured.find(name); capture != captured.end())
-          return makeWarning(narrowed.placeOf(capture->second),
-                             "nothing checks what [[{}]] stands for, since the "
-                             "checks of globals stay as they are",
-                             name)
-              .withHint("a plain update adds: {}", check.pattern);
+  llvm::StringMap<const Check *> missing;
+  for (const Mention &use : whole.uses())
+    if (use.check->owner->role == Owner::Role::Globals &&
+        !kept.contains(use.check->pattern))
+      missing.try_emplace(use.name, use.check);
+  VariableIndex index(narrowed);
+  for (const Mention &capture : index.definitions())
+    if (missing.contains(capture.name) &&
+        capture.check->owner->role == Owner::Role::Unit &&
+        narrowed.lines()[capture.check->index].isAdded())
+      return makeWarning(narrowed.placeOf(capture.check->index),
+                         "nothing checks what [[{}]] stands for, since the "
+                         "checks of globals stay as they are",
+                         capture.name)
+          .withHint("a plain update adds: {}", missing[capture.name]->pattern);
   return std::nullopt;
 }
 
-/// An edit of the prefixes may also have removed a continuation line.
-void takeRunLines(const Document &edited, Lines &lines) {
-  llvm::DenseMap<unsigned, StringRef> texts;
-  for (const Line &line : edited.lines())
-    texts[line.number] = line.text;
-  auto isRunLine = [](const Line &line) {
-    return !line.owner && StringRef(line.text).contains("RUN:");
-  };
-  std::erase_if(lines, [&](const Line &line) {
-    return isRunLine(line) && !texts.contains(line.number);
-  });
-  for (Line &line : llvm::make_filter_range(lines, isRunLine))
-    if (StringRef text = texts[line.number];
-        text != StringRef(line.text).rtrim())
-      line.text = text;
+/// Whether the replacement gives a RUN line other prefixes, or removes a
+/// continuation line that held only prefixes.
+bool editsRunLine(const testfile::Replacement &replacement) {
+  const auto &[unit, removed, added] = replacement;
+  return !unit && !removed.empty() &&
+         StringRef(removed.front().text).contains("RUN:") &&
+         (added.empty() || StringRef(added.front().text).trim() !=
+                               StringRef(removed.front().text).trim());
 }
 
 /// Adds to `notes` what `next` has to say about the hand-written lines that it
@@ -140,6 +127,15 @@ void addLaterNotes(ArrayRef<Diagnostic> warnings, const Proposal &first,
 
 } // namespace
 
+RunSummary summarize(const lit::CheckCall &call, ArrayRef<Line> lines) {
+  return {.line = call.directive.line,
+          .command = lit::describe(call.producers),
+          .target = languages::targetOf(call, lines),
+          .part = call.checkedPart().str(),
+          .oldPrefixes = call.check.prefixes,
+          .prefixes = call.check.prefixes};
+}
+
 void Generation::narrowTo(function_ref<bool(const UnitId &)> isChosen) {
   llvm::copy_if(placed, std::inserter(leftOut, leftOut.end()),
                 std::not_fn(isChosen));
@@ -151,6 +147,13 @@ Proposal::Proposal(testfile::TestFile file, Document before, Document after,
     : original(std::move(file)), old(std::move(before)),
       edited(std::move(after)), bytes(original.join(edited.lines())),
       known(std::move(details)) {}
+
+Proposal::Proposal(const Model &model, Lines after, Details details)
+    : Proposal(model.file, model.document, model.readVersion(std::move(after)),
+               std::move(details)) {}
+
+Proposal::Proposal(const Model &model, Lines after)
+    : Proposal(model, std::move(after), {}) {}
 
 Proposal Proposal::unchanged(const testfile::TestFile &file) {
   Document document(file.lines());
@@ -168,6 +171,7 @@ Proposal Proposal::with(function_ref<void(Details &)> change) const {
 
 std::vector<Change> Proposal::changes() const {
   std::vector<Change> list;
+  FunctionNames names(*this);
   for (const RunSummary &run : known.runs) {
     ChecksByUnit olds = checksSeen(old, run.oldPrefixes, run.part);
     ChecksByUnit news = checksSeen(edited, run.prefixes, run.part);
@@ -178,7 +182,9 @@ std::vector<Change> Proposal::changes() const {
           !std::ranges::equal(was, checks, asksForSame) &&
           !std::ranges::equal(withGlobalsSorted(was), withGlobalsSorted(checks),
                               asksForSame))
-        list.push_back({&run, unit.str(), std::move(was), std::move(checks)});
+        list.push_back(
+            {&run, names.of((was.empty() ? checks : was).front()->owner->unit),
+             std::move(was), std::move(checks)});
   }
   return list;
 }
@@ -213,13 +219,15 @@ Proposal::narrowedTo(function_ref<bool(const UnitId &)> isChosen) const {
                    ArrayRef(run.oldPrefixes);
           }) &&
       "the units that stay keep their prefixes");
-  Lines lines = takeUnits(old, edited, isChosen);
+  Lines lines = applyReplacementsAroundGlobals(
+      old, edited, [&](const testfile::Replacement &each) {
+        return each.unit ? isChosen(*each.unit) : editsRunLine(each);
+      });
+  VariableIndex whole(edited);
   for (const RunSummary &run : known.runs)
-    defineMissingVariables(lines, run.prefixes, edited);
-  if (llvm::any_of(known.runs, [](const RunSummary &run) {
-        return run.prefixes != run.oldPrefixes;
-      }))
-    takeRunLines(edited, lines);
+    defineAtFirstUse(lines, run.prefixes, whole, [&](const Mention &use) {
+      return use.definition == nullptr && lines[use.check->index].isAdded();
+    });
   Proposal narrowed = withResult(std::move(lines));
   if (known.generation)
     narrowed.known.generation->narrowTo(isChosen);
@@ -227,7 +235,7 @@ Proposal::narrowedTo(function_ref<bool(const UnitId &)> isChosen) const {
     if (Error error = findOrphanedUse(old, narrowed.edited, run))
       return error;
   if (std::optional<Diagnostic> warning =
-          findUncheckedGlobal(edited, narrowed.edited))
+          findUncheckedGlobal(whole, narrowed.edited))
     narrowed.known.notes.push_back(std::move(*warning));
   return narrowed;
 }
@@ -295,6 +303,20 @@ Proposal Proposal::followedBy(const Proposal &next) const {
           run.oldPrefixes = first.oldPrefixes;
   }
   return result;
+}
+
+FunctionNames::FunctionNames(const Proposal &proposal) {
+  llvm::StringMap<StringRef> parts;
+  for (const Document *document : {&proposal.before(), &proposal.after()})
+    for (const testfile::Block &block : document->blocks())
+      if (const auto &[part, name] = block.owner().unit;
+          !name.empty() && parts.try_emplace(name, part).first->second != part)
+        inSeveralParts.insert(name);
+}
+
+std::string FunctionNames::of(const UnitId &unit) const {
+  return testfile::qualifiedName(
+      unit.name, inSeveralParts.contains(unit.name) ? unit.part : "");
 }
 
 Error locateInFile(Error error, size_t lineCount,

@@ -5,6 +5,7 @@
 #include "Verify.h"
 #include "recheck/formats/Warnings.h"
 #include "recheck/languages/Triple.h"
+#include "recheck/testfile/VariableIndex.h"
 
 namespace recheck::engine {
 namespace {
@@ -246,24 +247,17 @@ Expected<Proposal> propose(const std::shared_ptr<const Observed> &observed,
 }
 
 UnitSet unitsNeededBy(const UnitSet &units, const Document &draft) {
-  llvm::StringMap<const UnitId *> definers;
   UnitSet labelled;
-  UnitSet needed;
-  for (const testfile::Block &block : draft.blocks()) {
-    const UnitId &unit = block.owner().unit;
+  for (const testfile::Block &block : draft.blocks())
     if (block.checks.front().kind == filecheck::Kind::Label)
-      labelled.insert(unit);
-    filecheck::Variables variables = block.variables();
-    for (StringRef variable : variables.defined)
-      definers[variable] = &unit;
-    if (!units.contains(unit))
-      continue;
-    for (StringRef variable : variables.used)
-      if (const UnitId *definer = definers.lookup(variable);
-          definer != nullptr && !definer->name.empty() &&
-          !labelled.contains(*definer))
-        needed.insert(*definer);
-  }
+      labelled.insert(block.owner().unit);
+  UnitSet needed;
+  testfile::VariableIndex variables(draft);
+  for (const testfile::Mention &use : variables.uses())
+    if (use.definition != nullptr && units.contains(use.check->owner->unit))
+      if (const UnitId &definer = use.definition->check->owner->unit;
+          !definer.name.empty() && !labelled.contains(definer))
+        needed.insert(definer);
   return needed;
 }
 

@@ -1,5 +1,6 @@
 #include "Reading.h"
 
+#include "recheck/engine/Model.h"
 #include "recheck/engine/Section.h"
 #include "recheck/testfile/Footer.h"
 #include "recheck/testfile/Parts.h"

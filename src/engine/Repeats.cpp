@@ -87,7 +87,7 @@ Expected<const Line *> findFailure(const Proposal &proposal,
     return mismatches.takeError();
   // A mended test must pass as a whole.
   bool ownsAll =
-      proposal.details().editsHandWritten && !proposal.details().remainder;
+      proposal.details().editsHandWritten && !proposal.details().heldBack;
   for (const Mismatch &mismatch : *mismatches) {
     size_t index = mismatch.index.value_or(0);
     const Line &line = after.lines()[index];

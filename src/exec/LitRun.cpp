@@ -26,13 +26,10 @@ struct Attempt {
 
   bool passes() const { return code == "PASS" || code == "FLAKYPASS"; }
 
-  /// The RUN lines on which FileCheck has failed.
-  Lines linesWithFailedCalls() const {
-    Lines lines;
-    for (const RecordedCall &record : records)
-      if (!record.hasPassed)
-        lines.insert(record.line);
-    return lines;
+  bool hasFailedCallOn(unsigned line) const {
+    return llvm::any_of(records, [&](const RecordedCall &record) {
+      return record.line == line && !record.hasPassed;
+    });
   }
 };
 
@@ -65,50 +62,48 @@ public:
       : plan(plan), options(options), additions(additions),
         toolchain(toolchain) {}
 
-  /// Forgiving every call is exact if none fails. Otherwise a strict attempt
-  /// gives the verdict, and shows which calls are meant to fail, as under
-  /// `not`.
+  /// lit stops at the first call of FileCheck that fails, but we want the input
+  /// of all. So the recorder *forgives* the calls of a RUN line that they would
+  /// fail. A plain line is known to be such a line. Any other may allow for a
+  /// failure, as `if FileCheck ...; then` does, and is forgiven only once lit
+  /// stops there.
   Expected<LitRun> run() {
-    Expected<Attempt> lenient = attempt(Lines());
-    if (!lenient)
-      return lenient.takeError();
-    if (bool passes = lenient->passes();
-        lenient->linesWithFailedCalls().empty())
-      return finish(std::move(*lenient), {}, passes);
-
-    Expected<Attempt> strict = attempt(std::nullopt);
-    if (!strict)
-      return strict.takeError();
-    Lines meantToFail = strict->linesWithFailedCalls();
-    if (strict->passes())
-      return finish(std::move(*strict), meantToFail, true);
-    meantToFail.erase(strict->lastLine);
-
-    for (bool isStale = !meantToFail.empty();; isStale = false) {
-      // A line that fails although its call was forgiven may need that failure.
-      if (!isStale && !lenient->passes() &&
-          lenient->lastLine != strict->lastLine &&
-          lenient->linesWithFailedCalls().contains(lenient->lastLine))
-        isStale = meantToFail.insert(lenient->lastLine).second;
-      if (!isStale)
-        return finish(std::move(*lenient), meantToFail, false);
-      if (lenient = attempt(meantToFail); !lenient)
-        return lenient.takeError();
+    Lines forgiven = findPlainCallLines();
+    while (true) {
+      Expected<Attempt> tried = attempt(forgiven);
+      if (!tried)
+        return tried.takeError();
+      if (tried->passes() || !tried->hasFailedCallOn(tried->lastLine) ||
+          !forgiven.insert(tried->lastLine).second)
+        return finish(std::move(*tried), forgiven);
     }
   }
 
   Expected<bool> passesInRealFolder() {
     usesRealFolder = true;
-    Expected<Attempt> strict = attempt(std::nullopt);
+    Expected<Attempt> strict = attempt({});
     if (!strict)
       return strict.takeError();
     return strict->passes();
   }
 
 private:
-  /// Forgives the calls of all lines but `strictLines`, or none if that is
-  /// unset.
-  Expected<Attempt> attempt(const std::optional<Lines> &strictLines) {
+  Lines findPlainCallLines() const {
+    Lines lines;
+    if (plan.allowsRetries || !options.shell.obstacle.empty())
+      return lines;
+    for (const lit::CheckCall &call : plan.calls)
+      if (!call.hypothetical)
+        lines.insert(call.directive.line);
+    for (const Diagnostic &obstacle : plan.obstacles)
+      lines.erase(obstacle.place.line);
+    for (const lit::Step &step : plan.steps)
+      if (llvm::any_of(step.pipeline.commands, lit::isFileCheck))
+        lines.erase(step.line);
+    return lines;
+  }
+
+  Expected<Attempt> attempt(const Lines &forgiven) {
     Attempt result;
     std::string records;
     if (Error error = Site::create(plan, options, toolchain, nullptr)
@@ -119,9 +114,8 @@ private:
       return error;
     if (Error error = result.site->makeSideFolder().moveInto(records))
       return error;
-    if (strictLines)
-      if (Error error = forgiveCalls(records, *strictLines))
-        return error;
+    if (Error error = forgiveCalls(records, forgiven))
+      return error;
 
     Expected<llvm::json::Object> answer = options.shell.lit->ask(
         makeRequest(result, records),
@@ -148,12 +142,12 @@ private:
   }
 
   LitRequest makeRequest(const Attempt &attempt, const std::string &records) {
+    const std::string &folder =
+        usesRealFolder ? options.shell.executionFolder : attempt.workingFolder;
     LitRequest request("run");
     request.add(options.shell.isSuite ? "test" : "loneTest", options.path)
         .add("source", attempt.site->sourcePath())
-        .add("execution", usesRealFolder ? options.shell.executionFolder
-                                         : attempt.workingFolder)
-        .add("temporary", attempt.workingFolder + "/Output")
+        .add("execution", folder)
         .add("records", records)
         .add("recorder", {ownProgram(), recorderCommand.str()})
         .add("feature", additions.features)
@@ -172,8 +166,12 @@ private:
     return request;
   }
 
-  LitRun finish(Attempt attempt, const Lines &meantToFail, bool passes) const {
-    LitRun run{.workingFolder = attempt.workingFolder, .passes = passes};
+  LitRun finish(Attempt attempt, const Lines &forgiven) const {
+    LitRun run{.workingFolder = attempt.workingFolder,
+               .passes = attempt.passes() &&
+                         llvm::none_of(forgiven, [&](unsigned line) {
+                           return attempt.hasFailedCallOn(line);
+                         })};
     if (!attempt.passes())
       run.failure =
           makeError(Code::ToolFailed,
@@ -184,7 +182,7 @@ private:
 
     std::set<const lit::CheckCall *> matched;
     for (RecordedCall &record : attempt.records) {
-      if (!record.hasPassed && meantToFail.contains(record.line))
+      if (!record.hasPassed && !forgiven.contains(record.line))
         continue;
       bool isCutShort = run.failure && record.line == attempt.lastLine;
       run.calls.push_back(
@@ -223,6 +221,9 @@ private:
     });
     if (known != plan.calls.end()) {
       call = *known;
+      // We may not have been able to read where its input comes from.
+      if (call.producers.empty())
+        call.producers = {lit::Command{{"lit"}}};
       matched.insert(&*known);
     } else {
       call = callOnLine(record.line);
@@ -246,6 +247,8 @@ private:
         call.step = index;
         call.producers = step.pipeline.commands;
       }
+    if (call.producers.empty())
+      call.producers = {lit::Command{{"lit"}}};
     call.directive.line = call.directive.lastLine = plan.steps[call.step].line;
     for (lit::Directive &directive :
          llvm::expectedToOptional(lit::parseDirectives(options.text))

@@ -55,6 +55,9 @@ Expected<std::unique_ptr<Mirror>> Mirror::create(Shape shape) {
     return error;
   if (!mirror->wanted.isComplete)
     return mirror;
+  const std::string &own = mirror->scratchPath();
+  if (Error error = check(fs::create_link("/", own + "/" + filename(own)), own))
+    return error;
   StringRef below;
   for (StringRef folder = bottom; !folder.empty();
        below = filename(folder), folder = parent_path(folder))
@@ -62,13 +65,21 @@ Expected<std::unique_ptr<Mirror>> Mirror::create(Shape shape) {
       StringRef name = filename(entry);
       if (name == below || name.starts_with(ScratchFolder::namePrefix))
         continue;
-      if (Error error =
-              check(fs::create_link(entry, mirror->top + entry), entry))
+      if (Error error = check(mirror->linkTo(entry), entry))
         return error;
       if (folder == bottom)
         mirror->links.insert(name);
     }
   return mirror;
+}
+
+std::error_code Mirror::linkTo(StringRef entry) const {
+  std::string link = top + entry.str();
+  std::string wayUp;
+  for (size_t depth = StringRef(link).substr(scratch.path().size()).count('/');
+       depth > 1; --depth)
+    wayUp += "../";
+  return fs::create_link(wayUp + filename(scratch.path()) + entry, link);
 }
 
 std::string Mirror::detach(StringRef name) const {
@@ -78,18 +89,34 @@ std::string Mirror::detach(StringRef name) const {
   return entry;
 }
 
-Error Mirror::copyEntry(StringRef name) const {
-  if (!links.contains(name) ||
-      !fs::is_symlink_file(fmt::format("{}/{}", path(), name)))
+Error Mirror::copyLinked(StringRef path) const {
+  llvm::SmallString<256> real(wanted.folder);
+  llvm::sys::path::append(real, path);
+  llvm::sys::path::remove_dots(real, /*remove_dot_dot=*/true);
+  if (real == wanted.folder) {
+    for (StringRef name : links.keys())
+      if (Error error = copyLinked(name))
+        return error;
     return Error::success();
+  }
+  // What lies behind a link is real already.
+  std::string link = (top + real).str();
+  StringRef parent = parent_path(real);
+  if (!StringRef(wanted.folder + "/")
+           .starts_with((parent.rtrim('/') + "/").str()) ||
+      !fs::is_symlink_file(link))
+    return Error::success();
+  hasCopyAbove |= parent != wanted.folder;
   using enum std::filesystem::copy_options;
-  std::error_code code;
-  std::filesystem::copy(fmt::format("{}/{}", wanted.folder, name), detach(name),
-                        recursive | copy_symlinks, code);
-  return check(code, name);
+  std::error_code code = fs::remove(link);
+  if (!code)
+    std::filesystem::copy(real.c_str(), link, recursive | copy_symlinks, code);
+  return check(code, real);
 }
 
 Error Mirror::restore() const {
+  if (hasCopyAbove)
+    return check(std::make_error_code(std::errc::file_exists), wanted.folder);
   llvm::StringSet<> intact;
   std::error_code code;
   for (fs::directory_iterator entry(path(), code, /*follow_symlinks=*/false),
@@ -103,7 +130,7 @@ Error Mirror::restore() const {
   }
   for (StringRef name : links.keys())
     if (!code && !intact.contains(name))
-      code = fs::create_link(wanted.folder + "/" + name, path() + "/" + name);
+      code = linkTo(fmt::format("{}/{}", wanted.folder, name));
   return check(code, wanted.folder);
 }
 

@@ -62,10 +62,10 @@ int run(ArrayRef<std::string> command, std::optional<StringRef> input) {
 }
 
 bool isForgiven(StringRef folder, unsigned line) {
-  auto strictLines =
-      llvm::expectedToOptional(readFile(folder.str() + "/strict"));
-  return strictLines && !llvm::is_contained(llvm::split(*strictLines, ' '),
-                                            std::to_string(line));
+  std::string lines =
+      llvm::expectedToOptional(readFile(folder.str() + "/forgiven"))
+          .value_or("");
+  return llvm::is_contained(llvm::split(lines, ' '), std::to_string(line));
 }
 
 Expected<int> record(StringRef folder, ArrayRef<std::string> command) {
@@ -74,7 +74,7 @@ Expected<int> record(StringRef folder, ArrayRef<std::string> command) {
       llvm::expectedToOptional(parse(arguments));
   // FileCheck will say what is wrong with any other call, which then fails.
   if (!call || !fs::is_regular_file(call->checkFile) ||
-      (!call->inputFile.empty() && !fs::is_regular_file(call->inputFile)))
+      (!call->inputFile.empty() && !fs::exists(call->inputFile)))
     return run(command, std::nullopt);
 
   Expected<std::string> record = claimRecord(folder);
@@ -89,7 +89,11 @@ Expected<int> record(StringRef folder, ArrayRef<std::string> command) {
   if (auto code = fs::copy_file(call->checkFile, *record + "/checks"))
     return llvm::errorCodeToError(code);
 
-  int status = run(command, *record + "/input");
+  // A pipe, as bash makes for `<(...)`, cannot be read again.
+  Words again = command.vec();
+  if (!call->inputFile.empty() && !fs::is_regular_file(call->inputFile))
+    again.emplace_back("--input-file=-");
+  int status = run(again, *record + "/input");
   unsigned line = currentLine(folder);
   arguments.insert(arguments.begin(),
                    {std::to_string(line), std::to_string(status),
@@ -137,9 +141,9 @@ int recordFileCheck(ArrayRef<std::string> arguments) {
   return troubleStatus;
 }
 
-Error forgiveCalls(StringRef folder, const std::set<unsigned> &strictLines) {
-  return writeScratchFile(folder.str() + "/strict",
-                          fmt::format("{}", fmt::join(strictLines, " ")));
+Error forgiveCalls(StringRef folder, const std::set<unsigned> &lines) {
+  return writeScratchFile(folder.str() + "/forgiven",
+                          fmt::format("{}", fmt::join(lines, " ")));
 }
 
 unsigned currentLine(StringRef folder) {

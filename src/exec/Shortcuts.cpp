@@ -56,11 +56,23 @@ std::optional<Diagnostic> findObstacle(const lit::Plan &plan,
   if (!options.shell.obstacle.empty())
     return makeError(Code::Unsupported, wholeFile, "{}",
                      options.shell.obstacle);
+  // lit pastes paths into a RUN line, where its shell then takes them apart.
+  if (std::string paths = options.path + options.shell.executionFolder;
+      options.shell.isSuite)
+    if (size_t at = paths.find_first_of(" \t\"$&'()*;<>?\\`|");
+        at != std::string::npos)
+      return makeError(Code::Unsupported, wholeFile, "the '{}' in its path",
+                       paths[at]);
   if (!plan.obstacles.empty())
     return plan.obstacles.front();
   for (const lit::CheckCall &call : plan.calls) {
     auto path = llvm::expectedToOptional(
         toolchain.find(lit::fillSource(call.program, options.path)));
+    // Outside a suite, nothing says where lit would find FileCheck.
+    if (!path && !StringRef(call.program).contains(lit::placeholder::mark) &&
+        (options.shell.isSuite || call.program != "FileCheck"))
+      return makeError(Code::MissingTool, call.directive.line,
+                       "lit would not find '{}'", call.program);
     if (path ? !toolchain.isLlvmTool(*path)
              : !llvm::sys::path::is_absolute(call.program) &&
                    StringRef(call.program).contains('/'))

@@ -74,8 +74,9 @@ Expected<std::unique_ptr<Site>> Site::create(const lit::Plan &plan,
   site->isOpaque = !plan.obstacles.empty() || !options.shell.obstacle.empty() ||
                    hasUnknownProgram(plan, toolchain);
   site->findRelativePaths(plan);
+  site->findCopiedOperands(plan, toolchain);
   if (!options.isOnDisk)
-    if (Error error = site->placeText(plan, toolchain))
+    if (Error error = site->placeText(plan))
       return error;
   return site;
 }
@@ -88,6 +89,10 @@ void Site::findRelativePaths(const lit::Plan &plan) {
   };
   llvm::StringSet<> seen;
   auto read = [&](StringRef path) {
+    // `%t/../..` and `cd %t; cat ../../a` climb out of `Output`.
+    readsThere |=
+        !folder.empty() && path.contains("../") &&
+        (isRelative(path) || path.contains(lit::placeholder::temporary));
     if (folder.empty() || !isRelative(path) || !seen.insert(path).second)
       return;
     std::string whole = fmt::format("{}/{}", folder, path);
@@ -119,7 +124,7 @@ void Site::findRelativePaths(const lit::Plan &plan) {
   }
 }
 
-Error Site::placeText(const lit::Plan &plan, Toolchain &toolchain) {
+Error Site::placeText(const lit::Plan &plan) {
   bool needsNeighbours = isOpaque || readsThere || namesFolder(plan) ||
                          mayIncludeNeighbours(options.text);
   if (Error error =
@@ -130,18 +135,37 @@ Error Site::placeText(const lit::Plan &plan, Toolchain &toolchain) {
     return error;
   if (auto mode = fs::getPermissions(options.path))
     std::ignore = fs::setPermissions(source, *mode);
+  return copyOperands(*home);
+}
 
-  // `cp -r %S/Inputs %t` would copy the link, and an edit of the copy would
-  // then reach the real files.
-  std::vector<StringRef> operands;
+/// `cp -r` and `find` treat a link otherwise than what it leads to, so they get
+/// real copies. A script that is given a folder gets those of its `Inputs`.
+void Site::findCopiedOperands(const lit::Plan &plan, Toolchain &toolchain) {
   forEachCommand(plan, [&](const lit::Command &command) {
-    if (kindOf(command, toolchain) != ProgramKind::LlvmTool)
-      llvm::append_range(operands, command.words);
+    bool seesLinks = llvm::is_contained(
+        {"cp", "find", "ls", "mv", "rsync", "stat", "tar"}, command.name());
+    if (!seesLinks && kindOf(command, toolchain) != ProgramKind::Unknown)
+      return;
+    for (StringRef word : llvm::drop_begin(command.words)) {
+      bool isInFolder = word.consume_front(lit::placeholder::sourceFolder);
+      if (word.contains(lit::placeholder::mark) ||
+          (!isInFolder && (word.empty() || startsWithAny(word, {"/", "-"}))))
+        continue;
+      word = word.split(lit::globMark).first.trim('/');
+      copiedOperands.push_back(seesLinks || !word.trim("./").empty()
+                                   ? word.str()
+                                   : (word + "/Inputs").str());
+    }
+    if (!seesLinks &&
+        options.shell.executionFolder == parent_path(options.path))
+      copiedOperands.emplace_back("Inputs");
   });
-  for (StringRef word : operands)
-    if (word.consume_front(lit::placeholder::sourceFolder))
-      if (Error error = home->copyEntry(word.trim('/')))
-        return error;
+}
+
+Error Site::copyOperands(const Mirror &mirror) const {
+  for (const std::string &path : copiedOperands)
+    if (Error error = mirror.copyLinked(path))
+      return error;
   return Error::success();
 }
 
@@ -183,6 +207,9 @@ Expected<std::string> Site::makeWorkingFolder() {
   if (auto code = fs::create_directory(output))
     return makeError(Code::System, unplaced, "cannot create {}: {}", output,
                      code.message());
+  if (real == parent_path(options.path))
+    if (Error error = copyOperands(*mirror))
+      return error;
   return mirror->path();
 }
 

@@ -39,7 +39,9 @@ private:
       : options(options), scratch(std::move(scratch)), footprint(footprint),
         source(options.path) {}
 
-  Error placeText(const lit::Plan &plan, Toolchain &toolchain);
+  Error placeText(const lit::Plan &plan);
+  void findCopiedOperands(const lit::Plan &plan, Toolchain &toolchain);
+  Error copyOperands(const Mirror &mirror) const;
   void findRelativePaths(const lit::Plan &plan);
   Expected<std::shared_ptr<const Mirror>> borrow(StringRef folder,
                                                  bool isComplete);
@@ -53,6 +55,8 @@ private:
   bool readsThere = false;
   /// The files that commands create in their working folder.
   std::vector<std::string> written;
+  /// Paths from the test's folder that must not be links in a mirror.
+  std::vector<std::string> copiedOperands;
 
   mutable std::mutex mutex;
   /// The mirror that holds the text, while it may still become a working

@@ -74,6 +74,23 @@ Piece consumePiece(StringRef &pattern) {
   return piece;
 }
 
+StringRef consumeWordOrMark(StringRef &text) {
+  if (isWordChar(text.front()))
+    return consumeWhile(text, isWordChar);
+  if (isBlank(text.front()))
+    return consumeWhile(text, isBlank);
+  return std::exchange(text, text.drop_front()).take_front();
+}
+
+StringRef consumePatternToken(StringRef &pattern) {
+  if (pattern.starts_with("{{") || opensVariable(pattern))
+    return consumePiece(pattern).whole;
+  size_t end = pattern.front() == '"' ? pattern.find('"', 1) : StringRef::npos;
+  if (end == StringRef::npos)
+    return consumeWordOrMark(pattern);
+  return std::exchange(pattern, pattern.substr(end + 1)).take_front(end + 1);
+}
+
 void Variables::add(const Piece &piece) {
   if (piece.type == Type::Use)
     used.push_back(piece.name);

@@ -2,16 +2,20 @@
 // would tie us to one release of the language, and would lose the comments.
 #include "CleanIr.h"
 
-#include "IrTokens.h"
-
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
 
 #include <array>
 
+#include "recheck/languages/ir/IrSyntax.h"
+#include "recheck/support/Text.h"
+
 namespace recheck::generate {
 namespace {
+
+using languages::consumeIrToken;
+using languages::isNumbered;
 
 constexpr auto moduleNoise = std::to_array<StringLiteral>(
     {"; ModuleID", "; Function Attrs:", "source_filename", "!llvm.ident ",
@@ -47,18 +51,11 @@ StringRef consumeArgument(StringRef &text) {
   return start.drop_back(text.size());
 }
 
-StringRef withoutComment(StringRef line) {
-  StringRef rest = line;
-  while (!rest.empty() && !rest.starts_with(";"))
-    consumeIrToken(rest);
-  return line.drop_back(rest.size());
-}
-
 class IrCleaner {
 public:
   IrCleaner(StringRef module, const IrCleaning &cleaning) : cleaning(cleaning) {
     for (StringRef line : splitLines(module)) {
-      if (StringRef rest = withoutComment(line).trim();
+      if (StringRef rest = languages::withoutIrComment(line).trim();
           rest.consume_front("attributes ") && rest.consume_back("}"))
         oldGroups[rest.split('=').first.trim()] = rest.split('{').second;
       else if (!isNoise(line.trim()))

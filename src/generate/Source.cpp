@@ -3,6 +3,7 @@
 #include "CleanIr.h"
 #include "CleanMir.h"
 #include "recheck/lit/Directives.h"
+#include "recheck/lit/RunText.h"
 #include "recheck/support/Diagnostic.h"
 #include "recheck/support/Text.h"
 #include "recheck/testfile/Document.h"
@@ -67,9 +68,8 @@ std::string withoutTestLines(StringRef source, StringRef comment) {
         filecheck::parseComment(line.text);
     if (remark != trimmed && lit::endsInKeyword(keyword) &&
         consistsOf(keyword, isUpper)) {
-      llvm::SmallVector<StringRef> words;
-      llvm::SplitString(remark.split("check-prefix").second, words, " =,\"'");
-      prefixes.insert_range(words);
+      for (const lit::Token &prefix : lit::RunText(remark).findPrefixes())
+        prefixes.insert(prefix.text);
     } else if ((check && prefixes.contains(check->prefix)) ||
                (afterCheck && (trimmed == ";" || trimmed == "//"))) {
       afterCheck = true;

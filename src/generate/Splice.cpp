@@ -1,13 +1,18 @@
 #include "Splice.h"
 
-#include "IrTokens.h"
+#include "recheck/languages/Items.h"
+#include "recheck/languages/ir/IrSyntax.h"
 #include "recheck/languages/mir/MirSyntax.h"
 #include "recheck/support/Diagnostic.h"
+#include "recheck/support/Text.h"
 
 #include "llvm/ADT/StringMap.h"
 
 namespace recheck::generate {
 namespace {
+
+using languages::consumeIrToken;
+using languages::isNumbered;
 
 using Names = std::vector<std::string>;
 
@@ -36,22 +41,10 @@ size_t endOfCode(const Lines &lines, StringRef comment) {
 
 size_t endOfLastFunction(const Lines &lines) {
   size_t end = lines.size();
-  int depth = 0;
-  bool inFunction = false;
-  for (auto [index, line] : llvm::enumerate(lines)) {
-    StringRef last;
-    for (StringRef rest = StringRef(line.text).trim(); !rest.empty();)
-      if (StringRef token = consumeIrToken(rest);
-          !token.trim().empty() && !token.starts_with(";")) {
-        inFunction |= token == "define";
-        depth += (token == "{" ? 1 : 0) - (token == "}" ? 1 : 0);
-        last = token;
-      }
-    if (inFunction && depth == 0 && last == "}") {
-      inFunction = false;
-      end = index + 1;
-    }
-  }
+  for (const languages::SourceItem &item :
+       findItems(lines, languages::Syntax::IR))
+    if (!item.function.empty())
+      end = item.end;
   return end;
 }
 

@@ -1,4 +1,4 @@
-#include "Literals.h"
+#include "recheck/languages/Items.h"
 
 #include "recheck/support/Text.h"
 

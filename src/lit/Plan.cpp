@@ -189,9 +189,9 @@ private:
     }
     if (!firstCall)
       context = std::move(here);
+    // What looks like a mistake in such a line may be our misreading of it.
     if (!construct.empty())
-      mistakes.insert(mistakes.begin(),
-                      makeError(Code::Unsupported, unplaced, "{}", construct));
+      return makeError(Code::Unsupported, unplaced, "{}", construct);
     return toError(mistakes);
   }
 

@@ -1,5 +1,7 @@
 #include "Functions.h"
 
+#include "recheck/languages/Items.h"
+#include "recheck/languages/ir/IrSyntax.h"
 #include "recheck/support/Text.h"
 
 #include "llvm/ADT/Hashing.h"
@@ -10,39 +12,12 @@ namespace {
 using formats::Instructions;
 using testfile::Check;
 
-bool isComment(StringRef text) {
-  // `#define` and `#map` are source.
-  return text.empty() || startsWithAny(text, {";", "//"}) ||
-         (text.consume_front("#") && (text.empty() || !isAlpha(text.front())));
-}
-
-/// Takes off quotes, and reads their `\22`.
+/// The name that `text` starts with, which may be in quotes.
 std::string leadingName(StringRef text) {
-  if (!text.consume_front("\"") && !text.consume_front("'"))
-    return text.take_until([](char c) { return StringRef(":( <").contains(c); })
-        .str();
-  char quote = text.begin()[-1];
-  std::string name;
-  for (text = text.split(quote).first; !text.empty(); text = text.drop_front())
-    if (unsigned char byte = 0; text.size() > 2 && text.front() == '\\' &&
-                                !text.substr(1, 2).getAsInteger(16, byte)) {
-      name += static_cast<char>(byte);
-      text = text.drop_front(2);
-    } else {
-      name += text.front();
-    }
-  return name;
-}
-
-/// The function that a line of IR, MIR or MLIR opens.
-std::string functionOpenedBy(StringRef text) {
-  if (text.consume_front("name:"))
-    return leadingName(text.ltrim());
-  StringRef word = text.take_until(isBlank);
-  if (word == "define" || word == "hw.module" ||
-      (word.ends_with(".func") && isAlpha(word.front())))
-    return leadingName(text.split('@').second);
-  return "";
+  if (startsWithAny(text, {"\"", "'"}))
+    return languages::unquoteName(text.drop_front().split(text.front()).first);
+  return text.take_until([](char c) { return StringRef(":( <").contains(c); })
+      .str();
 }
 
 bool looksLikeIr(const Check *check) {
@@ -59,30 +34,22 @@ bool looksLikeIr(const Check *check) {
 } // namespace
 
 SourceHashes::SourceHashes(const testfile::Document &document) {
-  std::string function;
-  size_t indent = 0;
+  ArrayRef<Line> lines = document.lines();
+  languages::Syntax syntax = languages::findSyntax(lines);
+  hasOperations = syntax == languages::Syntax::MLIR;
   StringRef checked;
-  for (const Line &line : document.lines()) {
-    if (line.has(Owner::Role::Unit))
-      checked = line.owner->unit.name;
-    StringRef text = StringRef(line.text).trim();
-    if (line.owner || isComment(text))
+  for (const languages::SourceItem &item : findItems(lines, syntax)) {
+    for (const Line &line : lines.slice(item.begin, item.end - item.begin))
+      if (line.has(Owner::Role::Unit))
+        checked = line.owner->unit.name;
+    llvm::hash_code hash = llvm::hash_value(item.code);
+    whole = llvm::hash_combine(whole, hash);
+    belowChecks[checked] = llvm::hash_combine(belowChecks[checked], hash);
+    if (item.function.empty())
       continue;
-    if (std::string name = functionOpenedBy(text); !name.empty()) {
-      function = std::move(name);
-      indent = indentOf(line.text).size();
-      if (text.starts_with("define"))
-        definitions[function] = text;
-      else if (!text.starts_with("name:"))
-        hasOperations = true;
-    }
-    whole = llvm::hash_combine(whole, text);
-    belowChecks[checked] = llvm::hash_combine(belowChecks[checked], text);
-    if (!function.empty())
-      bodies[function] = llvm::hash_combine(bodies[function], text);
-    if (text == "..." ||
-        (text.starts_with("}") && indentOf(line.text).size() <= indent))
-      function.clear();
+    bodies[item.function] = llvm::hash_combine(bodies[item.function], hash);
+    if (item.code.starts_with("define"))
+      definitions[item.function] = StringRef(lines[item.firstCode].text).trim();
   }
 }
 

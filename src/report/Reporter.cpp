@@ -78,11 +78,11 @@ std::string patchFor(const batch::TestInput &test,
 /// Those that are held back are in the report too: they need the look.
 std::vector<FunctionChange> changesOf(const edits::Proposal &proposal,
                                       Detail detail) {
-  const std::optional<engine::Remainder> &rest = proposal.details().remainder;
+  const std::optional<engine::HeldBack> &rest = proposal.details().heldBack;
   std::vector<FunctionChange> changes =
       classifyChanges(rest ? *rest->whole : proposal, detail);
   for (FunctionChange &change : changes)
-    change.heldBack = rest && rest->units.contains(change.function);
+    change.heldBack = rest && rest->functions.contains(change.function);
   return changes;
 }
 
@@ -124,7 +124,7 @@ void Reporter::finished(const batch::FoundTest &test, const TestResult &result,
                     result.diagnostics, result.compilers};
   record.mends = result.mends;
   if (change != nullptr && (options.summarizes || collector.writesFiles())) {
-    const std::optional<engine::Remainder> &rest = change->details().remainder;
+    const std::optional<engine::HeldBack> &rest = change->details().heldBack;
     for (const engine::RunSummary &run :
          rest ? rest->whole->runs() : change->runs())
       record.runs.push_back({run.line, run.command});

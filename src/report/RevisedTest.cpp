@@ -2,8 +2,6 @@
 // an update knows and git does not is which RUN line became which.
 #include "RevisedTest.h"
 
-#include "recheck/formats/ConstantPools.h"
-#include "recheck/languages/Triple.h"
 #include "recheck/report/Changes.h"
 #include "recheck/support/Text.h"
 
@@ -22,82 +20,19 @@ struct Run {
 
 /// One version of a test.
 struct Revision {
-  testfile::TestFile file;
-  testfile::Document document;
-  std::vector<lit::Directive> directives;
-  std::vector<Run> runs;
+  explicit Revision(StringRef text) : model(engine::readText(text, warnings)) {
+    for (const lit::CheckCall &call : model.plan.calls)
+      if (call.readsTest())
+        runs.push_back({engine::summarize(call, model.document.lines()),
+                        call.check.implicitCheckNot,
+                        model.plan.steps[call.step].pipeline.then ==
+                            lit::Pipeline::Then::IfFailed});
+  }
+
   Diagnostics warnings;
+  engine::Model model;
+  std::vector<Run> runs;
 };
-
-bool hidesCall(unsigned line, ArrayRef<lit::Directive> directives,
-               const lit::Plan &plan) {
-  StringRef text =
-      std::ranges::find(directives, line, &lit::Directive::line)->text;
-  return text.contains("FileCheck") && !text.contains("not FileCheck") &&
-         llvm::none_of(plan.calls, [&](const lit::CheckCall &call) {
-           return call.directive.line == line;
-         });
-}
-
-/// A line that cannot be read is passed over, so that the others still count.
-lit::Plan planLeniently(std::vector<lit::Directive> directives,
-                        Diagnostics &warnings) {
-  // Swift's and others' suites define these.
-  lit::Substitutions usual(
-      {{"%FileCheck", "FileCheck"}, {"%filecheck", "FileCheck"}});
-  while (!directives.empty()) {
-    Expected<lit::Plan> plan =
-        lit::planRuns(directives, usual, [](StringRef) { return true; },
-                      {.unknownOptions = filecheck::UnknownOptions::PassOver});
-    Diagnostics faults =
-        plan ? plan->obstacles : toDiagnostics(plan.takeError());
-    // Nothing is run, so an obstacle matters only if it hides a FileCheck call.
-    std::erase_if(faults, [&](const Diagnostic &fault) {
-      return plan && !hidesCall(fault.place.line, directives, *plan);
-    });
-    if (faults.empty())
-      return std::move(*plan);
-    const Diagnostic &fault = faults.front();
-    warnings.push_back(
-        makeWarning(fault.place, "this line is left out of the comparison: {}",
-                    fault.message));
-    if (std::erase_if(directives, [&](const lit::Directive &directive) {
-          return directive.line == fault.place.line;
-        }) == 0)
-      break;
-  }
-  return {};
-}
-
-Revision readRevision(StringRef text) {
-  Revision version{testfile::TestFile(text)};
-  if (Error error = lit::parseDirectives(text).moveInto(version.directives)) {
-    Diagnostic fault = toDiagnostics(std::move(error)).front();
-    version.warnings.push_back(makeWarning(
-        fault.place, "the RUN lines cannot be read: {}", fault.message));
-  }
-  lit::Plan plan = planLeniently(version.directives, version.warnings);
-  std::vector<testfile::CheckReader> readers = engine::readersOf(plan);
-  for (testfile::CheckReader &reader : readers)
-    reader.leadsIntoLabel = [](StringRef pattern) {
-      return pattern.starts_with("Function Attrs:") ||
-             formats::opensConstantPool(pattern);
-    };
-  Lines lines = version.file.lines();
-  assignOwners(lines, readers);
-  for (const lit::CheckCall &call : plan.calls)
-    if (call.readsTest())
-      version.runs.push_back({{.line = call.directive.line,
-                               .command = lit::describe(call.producers),
-                               .target = languages::targetOf(call, lines),
-                               .part = call.checkedPart().str(),
-                               .prefixes = call.check.prefixes},
-                              call.check.implicitCheckNot,
-                              plan.steps[call.step].pipeline.then ==
-                                  lit::Pipeline::Then::IfFailed});
-  version.document = testfile::Document(std::move(lines));
-  return version;
-}
 
 /// For each new run the old one that it came from, or null.
 std::vector<const Run *> findOrigins(ArrayRef<Run> olds, ArrayRef<Run> news) {
@@ -169,8 +104,8 @@ std::vector<FunctionChange> findLostRuns(const Revision &before,
         losses.push_back(lossOf(target, Flag::Side::Old, line,
                                 "--implicit-check-not=" + pattern));
   }
-  for (const lit::Directive &directive : after.directives) {
-    bool isNew = llvm::none_of(before.directives, [&](const auto &old) {
+  for (const lit::Directive &directive : after.model.directives) {
+    bool isNew = llvm::none_of(before.model.directives, [&](const auto &old) {
       return old.keyword == directive.keyword && old.text == directive.text;
     });
     StringRef keyword = excuseOf(directive.keyword);
@@ -191,8 +126,8 @@ bool mayHaveChecks(StringRef text) {
 std::optional<TestRecord> compareVersions(const batch::RevisedFile &file) {
   if (!mayHaveChecks(file.before) && !mayHaveChecks(file.after))
     return std::nullopt;
-  Revision before = readRevision(file.before);
-  Revision after = readRevision(file.after);
+  Revision before(file.before);
+  Revision after(file.after);
   TestRecord record{.path = file.path,
                     .outcome = file.before == file.after ? Outcome::Unchanged
                                                          : Outcome::Changed,
@@ -210,14 +145,15 @@ std::optional<TestRecord> compareVersions(const batch::RevisedFile &file) {
   for (auto [run, origin] : llvm::zip_equal(after.runs, origins)) {
     runs.push_back(run.summary);
     record.runs.push_back({run.summary.line, run.summary.command});
+    runs.back().oldPrefixes.clear();
     if (origin == nullptr)
       continue;
     runs.back().oldPrefixes = origin->summary.prefixes;
     if (origin->summary.command != run.summary.command)
       editedRuns.insert(run.summary.line);
   }
-  engine::Proposal proposal(before.file, before.document, after.document,
-                            {.runs = std::move(runs)});
+  engine::Proposal proposal(before.model.file, before.model.document,
+                            after.model.document, {.runs = std::move(runs)});
   record.changes = findLostRuns(before, after, origins);
   for (FunctionChange &change : classifyChanges(proposal, Detail::Diffs)) {
     for (unsigned line : change.runLines)

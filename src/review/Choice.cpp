@@ -17,10 +17,11 @@ using report::FunctionChange;
 /// `named` is what `report::byFunction` gave.
 std::vector<Item> itemsOf(const std::string &path, const Proposal &proposal,
                           const Proposal &named) {
+  engine::FunctionNames names(named);
   llvm::StringMap<std::string> texts;
   for (const engine::Document *document : {&named.before(), &named.after()})
     for (const testfile::Check &check : document->checks())
-      texts[check.owner->unit.name] +=
+      texts[names.of(check.owner->unit)] +=
           fmt::format("{:d}{}\n", document == &named.after(),
                       document->lines()[check.index].text);
 
@@ -44,10 +45,11 @@ std::vector<Item> itemsOf(const std::string &path, const Proposal &proposal,
 
 /// Says where each function is that keeps its checks, and why it does.
 Diagnostics describe(const Reasons &reasons, const Proposal &named) {
+  engine::FunctionNames names(named);
   llvm::StringMap<unsigned> places;
   for (const engine::Document *document : {&named.before(), &named.after()})
     for (const testfile::Check &check : document->checks())
-      places.try_emplace(check.owner->unit.name,
+      places.try_emplace(names.of(check.owner->unit),
                          document->placeOf(check.index));
   Diagnostics notes;
   for (const auto &[function, reason] : reasons)

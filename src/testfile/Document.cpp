@@ -50,14 +50,6 @@ std::vector<Check> findChecks(ArrayRef<Line> lines) {
   return checks;
 }
 
-filecheck::Variables Block::variables() const {
-  filecheck::Variables variables;
-  for (const Check &check : checks)
-    if (!check.literal)
-      variables.add(check.pattern);
-  return variables;
-}
-
 Document::Document(Lines lines) {
   auto made = std::make_shared<Contents>();
   made->lines = std::move(lines);

@@ -11,6 +11,7 @@
 #include "recheck/testfile/Footer.h"
 #include "recheck/testfile/Ownership.h"
 #include "recheck/testfile/TestFile.h"
+#include "recheck/testfile/VariableIndex.h"
 
 namespace recheck {
 namespace {
@@ -39,9 +40,9 @@ void readChecks(StringRef input, Lines lines) {
   std::vector<std::string> prefixes{"CHECK", "A"};
   assignOwners(lines, CheckReader{prefixes});
   Document document(std::move(lines));
-  for (const Block &block : document.blocks())
-    for (StringRef name : block.variables().used)
-      require(input.contains(name), "a variable is part of its line");
+  VariableIndex variables(document);
+  for (const Mention &use : variables.uses())
+    require(input.contains(use.name), "a variable is part of its line");
   require(document.checksOf(prefixes).size() == document.checks().size(),
           "each check is in one block");
   filecheck::Call call{.prefixes = prefixes, .enableVarScope = true};

@@ -55,6 +55,8 @@ struct FoundTest {
   uint64_t weight = 0;
   /// Set if the outcome is known without a run, as for a missing file.
   std::unique_ptr<TestResult> settled;
+  /// The absolute paths of the files that it includes, which may be tests too.
+  std::vector<std::string> filesRead;
 };
 
 /// Says whether to pass over a file, or a folder and all in it. May be empty.

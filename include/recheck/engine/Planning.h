@@ -38,13 +38,6 @@ bool passesRealLit(const Test &test, const Workbench &bench);
 /// Why lit would not run the test here; empty if it would.
 std::string reasonToSkip(const Test &test, const Workbench &bench);
 
-/// For `testfile::assignOwners`: one for each call that reads the test, and
-/// none that knows an output format.
-std::vector<testfile::CheckReader> readersOf(const lit::Plan &plan);
-
-/// The test as a document, without regard to any output format.
-Document readDocument(const testfile::TestFile &file, const lit::Plan &plan);
-
 /// An error that says that the test is left alone, and is no failure.
 Diagnostic skip(StringRef reason);
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "recheck/engine/LineEdit.h"
+#include "recheck/engine/Model.h"
 #include "recheck/engine/Observe.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -22,6 +23,9 @@ struct RunSummary {
   std::vector<std::string> prefixes;
   formats::Instructions instructions = formats::Instructions::None;
 };
+
+/// For a call whose prefixes stay as they are. `lines` may name the target.
+RunSummary summarize(const lit::CheckCall &call, ArrayRef<Line> lines);
 
 /// What one RUN line checks of one unit, whichever prefixes carry it.
 struct Change {
@@ -65,10 +69,10 @@ enum class Dependence {
 class Proposal;
 
 /// What the user has left out of a proposal.
-struct Remainder {
+struct HeldBack {
   std::shared_ptr<const Proposal> whole;
-  /// The units that keep their old checks, named as in a `Change`.
-  std::set<std::string> units;
+  /// The functions that keep their old checks, named as in a `Change`.
+  std::set<std::string> functions;
   /// The numbers of the old lines that may go on failing for that reason.
   llvm::DenseSet<unsigned> mayFail;
 };
@@ -90,12 +94,16 @@ public:
     /// Some of the lines that change were written by a person.
     bool editsHandWritten = false;
     /// Set if the user has accepted only some of the changes.
-    std::optional<Remainder> remainder;
+    std::optional<HeldBack> heldBack;
   };
 
   /// Lines of `after` have the numbers that they had in `before`, or none.
   Proposal(testfile::TestFile file, Document before, Document after,
            Details details);
+
+  /// For an edit that changes some of the model's lines.
+  Proposal(const Model &model, Lines after, Details details);
+  Proposal(const Model &model, Lines after);
 
   static Proposal unchanged(const testfile::TestFile &file);
 
@@ -142,6 +150,18 @@ private:
   Document edited;
   std::string bytes;
   Details known;
+};
+
+/// What reports and `--accept` call the functions of a proposal. Two parts of a
+/// `split-file` test may each have an `f`, which is then `f (one.ll)`.
+class FunctionNames {
+public:
+  explicit FunctionNames(const Proposal &proposal);
+
+  std::string of(const UnitId &unit) const;
+
+private:
+  llvm::StringSet<> inSeveralParts;
 };
 
 /// Points the parts of `error`, which is about a text of `lineCount` lines, at

@@ -5,6 +5,10 @@
 // the end of a path still matches. In a *complete* mirror, that folder and each
 // one above it have a symbolic link to every entry of the real one. So
 // `#include "../../a.h"` and `%S/*.ll` find what they find at home.
+//
+// `cp -r` copies a link as a link, and an edit of the copy must not reach the
+// real file. So each link is relative, and leads through one at the top of the
+// scratch folder: a copy of it in another place leads nowhere.
 #pragma once
 
 #include "recheck/support/Diagnostic.h"
@@ -35,8 +39,9 @@ public:
   /// file. Gives the path that it had.
   std::string detach(StringRef name) const;
 
-  /// Replaces the link called `name` by a copy of what it leads to.
-  Error copyEntry(StringRef name) const;
+  /// Puts real copies in place of the link at `path`, which may be relative to
+  /// the folder. For the folder itself, it does so for all its links.
+  Error copyLinked(StringRef path) const;
 
   /// Undoes all changes to the folder's entries.
   Error restore() const;
@@ -50,11 +55,16 @@ public:
 private:
   Mirror(Shape shape, ScratchFolder scratch);
 
+  /// Adds the link to `entry`, a path of the real tree.
+  std::error_code linkTo(StringRef entry) const;
+
   Shape wanted;
   ScratchFolder scratch;
   std::string top;
   /// The names of the folder's links.
   llvm::StringSet<> links;
+  /// A link above the folder has become a copy, which `restore` cannot undo.
+  mutable bool hasCopyAbove = false;
 };
 
 /// Lends each mirror to one test at a time. A complete one takes as long to

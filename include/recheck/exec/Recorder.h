@@ -23,8 +23,8 @@ inline constexpr StringLiteral recorderCommand = "record-filecheck";
 /// Gives the exit status.
 int recordFileCheck(ArrayRef<std::string> arguments);
 
-/// Has the recorder forgive the calls of all RUN lines but `strictLines`.
-Error forgiveCalls(StringRef folder, const std::set<unsigned> &strictLines);
+/// Has the recorder forgive the calls of the RUN lines with these numbers.
+Error forgiveCalls(StringRef folder, const std::set<unsigned> &lines);
 
 /// The RUN line that lit has reached; 0 before the first.
 unsigned currentLine(StringRef folder);

@@ -40,6 +40,14 @@ struct Piece {
 /// Removes the first piece of `pattern`, which must not be empty.
 Piece consumePiece(StringRef &pattern);
 
+/// Removes the first token of some output, or of a pattern's text: a word, a
+/// run of blanks, or any other one character.
+StringRef consumeWordOrMark(StringRef &text);
+
+/// The same, but a `{{regex}}`, a `[[variable]]` and a `"string"` are one token
+/// each.
+StringRef consumePatternToken(StringRef &pattern);
+
 /// The names that patterns mention, each as often as it is mentioned.
 struct Variables {
   std::vector<StringRef> defined;

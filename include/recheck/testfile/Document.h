@@ -31,7 +31,6 @@ struct Block {
   ArrayRef<Check> checks;
 
   const Owner &owner() const { return *checks.front().owner; }
-  filecheck::Variables variables() const;
 };
 
 /// Cannot be changed, and is cheap to copy.

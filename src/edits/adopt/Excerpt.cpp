@@ -1,66 +1,48 @@
 #include "Excerpt.h"
 
+#include "recheck/testfile/VariableIndex.h"
+
 namespace recheck::edits {
 namespace {
 
-using filecheck::Piece;
-using testfile::Check;
 using testfile::Document;
+using testfile::Mention;
 
-/// The indices of the function's lines, and of those that support them.
+/// The indices of the functions' lines, and of the lines that define variables
+/// for them, such as the check of an MLIR alias.
 std::set<size_t> chooseLines(const Document &draft,
-                             const engine::UnitSet &units) {
+                             const engine::UnitSet &units,
+                             ArrayRef<engine::Run> runs) {
   std::set<size_t> chosen;
   for (auto [index, line] : llvm::enumerate(draft.lines()))
     if (line.isAdded() && line.has(Owner::Role::Unit) &&
         units.contains(line.owner->unit))
       chosen.insert(index);
-
-  // Each prefix may define a variable of its own, so a unit has to end before
-  // it counts as found.
   engine::UnitSet needed = engine::unitsNeededBy(units, draft);
-  llvm::StringMap<const UnitId *> wanted;
-  for (const Check &check : llvm::reverse(draft.checks())) {
-    const UnitId &unit = check.owner->unit;
-    filecheck::Variables variables;
-    variables.add(check.pattern);
-    for (StringRef variable : variables.defined)
-      if (auto entry = wanted.find(variable);
-          entry != wanted.end() &&
-          (units.contains(unit) || needed.contains(unit)) &&
-          (entry->second == nullptr || *entry->second == unit)) {
-        entry->second = &unit;
-        chosen.insert(check.index);
-      }
-    if (chosen.contains(check.index))
-      for (StringRef variable : variables.used)
-        if (auto [entry, isNew] = wanted.try_emplace(variable);
-            !isNew && entry->second != nullptr && *entry->second != unit)
-          entry->second = nullptr;
+  for (const engine::Run &run : runs) {
+    testfile::VariableIndex variables(draft.checksOf(run.prefixes));
+    // From the end, since one alias may use another.
+    for (const Mention &use : llvm::reverse(variables.uses()))
+      if (chosen.contains(use.check->index) && use.definition != nullptr &&
+          needed.contains(use.definition->check->owner->unit))
+        chosen.insert(use.definition->check->index);
   }
   return chosen;
 }
 
-void defineAtFirstUse(std::vector<Excerpt> &excerpts, const Document &draft,
-                      const std::set<size_t> &chosen) {
-  llvm::StringMap<StringRef> elsewhere;
-  llvm::StringSet<> own;
-  for (const Check &check : draft.checks())
-    for (StringRef rest = check.pattern; !rest.empty();)
-      if (Piece piece = filecheck::consumePiece(rest);
-          piece.type == Piece::Type::Definition) {
-        elsewhere[piece.name] = piece.whole;
-        if (chosen.contains(check.index))
-          own.insert(piece.name);
-      }
-  std::set<std::pair<std::string, std::string>> defined;
-  for (Excerpt &excerpt : excerpts)
-    replacePieces(excerpt.lines, [&](const Piece &piece, StringRef prefix) {
-      bool isFirstUse = piece.type == Piece::Type::Use &&
-                        !own.contains(piece.name) &&
-                        defined.emplace(prefix, piece.name).second;
-      return isFirstUse ? elsewhere.lookup(piece.name).str() : "";
+/// The `chosen` lines of `draft`. A variable that some other line defines is
+/// defined at its first use.
+Lines copyLines(const Document &draft, const std::set<size_t> &chosen,
+                ArrayRef<engine::Run> runs) {
+  Lines lines;
+  for (size_t index : chosen)
+    lines.push_back(draft.lines()[index]);
+  testfile::VariableIndex whole(draft);
+  for (const engine::Run &run : runs)
+    defineAtFirstUse(lines, run.prefixes, whole, [](const Mention &use) {
+      return use.definition == nullptr;
     });
+  return lines;
 }
 
 unsigned nextSourceLine(ArrayRef<Line> lines, size_t end) {
@@ -70,32 +52,15 @@ unsigned nextSourceLine(ArrayRef<Line> lines, size_t end) {
 
 } // namespace
 
-void replacePieces(
-    Lines &lines,
-    function_ref<std::string(const filecheck::Piece &, StringRef)> replace) {
-  for (const Check &check : testfile::findChecks(lines)) {
-    std::string &line = lines[check.index].text;
-    if (check.pattern.empty())
-      continue;
-    std::string text(line.c_str(), check.pattern.begin());
-    for (StringRef rest = check.pattern; !rest.empty();) {
-      Piece piece = filecheck::consumePiece(rest);
-      std::string replacement = replace(piece, check.prefix);
-      text += replacement.empty() ? piece.whole : replacement;
-    }
-    line = std::move(text);
-  }
-}
-
 Expected<std::vector<Excerpt>>
 cutExcerpts(const Document &draft, const engine::UnitSet &units,
             const engine::Generation &generation) {
   const engine::Observed &observed = *generation.observed;
-  std::set<size_t> chosen = chooseLines(draft, units);
+  std::set<size_t> chosen = chooseLines(draft, units, generation.runs);
+  Lines copies = copyLines(draft, chosen, generation.runs);
   std::vector<Excerpt> excerpts;
   std::map<size_t, size_t> excerptOf;
-  for (size_t index : chosen) {
-    const Line &line = draft.lines()[index];
+  for (auto [index, line] : llvm::zip_equal(chosen, copies)) {
     bool isSupport = !units.contains(line.owner->unit);
     if (isSupport || !chosen.contains(index - 1) || excerpts.back().isSupport ||
         excerpts.back().lines.back().owner->unit != line.owner->unit)
@@ -118,7 +83,6 @@ cutExcerpts(const Document &draft, const engine::UnitSet &units,
             .hits.try_emplace(run.source, filecheck::Hit{.first = hit.line})
             .first->second.last = hit.line;
   }
-  defineAtFirstUse(excerpts, draft, chosen);
   return excerpts;
 }
 

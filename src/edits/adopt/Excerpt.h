@@ -24,10 +24,4 @@ Expected<std::vector<Excerpt>>
 cutExcerpts(const testfile::Document &draft, const engine::UnitSet &units,
             const engine::Generation &generation);
 
-/// Replaces each piece of the checks in `lines` for which `replace` gives text.
-void replacePieces(
-    Lines &lines,
-    function_ref<std::string(const filecheck::Piece &, StringRef prefix)>
-        replace);
-
 } // namespace recheck::edits

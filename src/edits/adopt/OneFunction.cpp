@@ -3,6 +3,8 @@
 #include "Excerpt.h"
 #include "recheck/support/Text.h"
 #include "recheck/testfile/Footer.h"
+#include "recheck/testfile/Replacements.h"
+#include "recheck/testfile/VariableIndex.h"
 
 namespace recheck::edits {
 namespace {
@@ -10,15 +12,8 @@ namespace {
 using engine::Proposal;
 using engine::UnitSet;
 using filecheck::Kind;
-using filecheck::Variables;
 using testfile::Check;
-
-Variables variablesOf(const Check &check) {
-  Variables variables;
-  if (!check.literal)
-    variables.add(check.pattern);
-  return variables;
-}
+using testfile::Mention;
 
 Expected<std::vector<bool>> linesOfFunctions(const engine::Observed &observed,
                                              const UnitSet &units) {
@@ -43,7 +38,7 @@ public:
           std::vector<Excerpt> excerpts)
       : observed(*generation.observed), runs(generation.runs), traces(traces),
         excerpts(std::move(excerpts)), checks(observed.document.checks()),
-        goes(checks.size()) {}
+        variables(observed.document), goes(checks.size()) {}
 
   void chooseOldChecks(const UnitSet &units,
                        const std::vector<bool> &inFunction) {
@@ -91,54 +86,45 @@ public:
   }
 
   Error findOrphan() const {
-    llvm::StringMap<bool> isGone;
-    for (auto [index, check] : llvm::enumerate(checks)) {
-      Variables variables = variablesOf(check);
-      for (StringRef name : variables.used)
-        if (!goes[index] && isGone.lookup(name))
-          return makeError(Code::CheckFails,
-                           static_cast<unsigned>(check.index + 1),
-                           "this check uses the variable '{}', which the "
-                           "function's old checks define",
-                           name)
-              .withHint("define it here instead, or adopt the whole test");
-      for (StringRef name : variables.defined)
-        isGone[name] = goes[index];
-    }
+    for (const Mention &use : variables.uses())
+      if (stays(use) && use.definition != nullptr && !stays(*use.definition))
+        return makeError(Code::CheckFails,
+                         static_cast<unsigned>(use.check->index + 1),
+                         "this check uses the variable '{}', which the "
+                         "function's old checks define",
+                         use.name)
+            .withHint("define it here instead, or adopt the whole test");
     return Error::success();
   }
 
   Lines splice() {
-    std::multimap<unsigned, const Excerpt *> above;
+    ArrayRef<Line> old = observed.document.lines();
+    std::vector<testfile::Replacement> replacements;
     unsigned previous = 0;
     for (Excerpt &excerpt : excerpts) {
       fitIn(excerpt);
       previous = excerpt.place = std::max(excerpt.place, previous);
-      above.emplace(excerpt.place, &excerpt);
+      replacements.push_back(
+          {{}, old.slice(excerpt.place - 1, 0), excerpt.lines});
     }
-    Lines old = observed.document.lines();
-    llvm::DenseSet<size_t> removed;
+    std::deque<Line> code;
     for (const Check *check : oldChecks()) {
-      StringRef code = codeBeside(*check, observed).value_or("");
-      old[check->index] = {code.str(), old[check->index].number};
-      if (!code.empty())
-        continue;
-      removed.insert(check->index);
-      // A bare comment only separated blocks of checks.
-      if (size_t next = check->index + 1;
-          next < old.size() &&
-          StringRef(old[next].text).trim() == observed.setup.checkComment())
-        removed.insert(next);
+      const Line &line = old[check->index];
+      code.push_back(
+          {codeBeside(*check, observed).value_or("").str(), line.number});
+      bool hasCode = !code.back().text.empty();
+      replacements.push_back({{}, line, {&code.back(), hasCode ? 1U : 0U}});
+      // A bare comment below it only separated blocks of checks.
+      if (const Line *next = &line + 1;
+          !hasCode && next != old.end() &&
+          StringRef(next->text).trim() == observed.setup.checkComment())
+        replacements.push_back({{}, *next, {}});
     }
-    Lines lines;
-    for (size_t index = 0; index <= old.size(); ++index) {
-      for (const Excerpt *excerpt : llvm::make_second_range(
-               llvm::make_range(above.equal_range(index + 1))))
-        llvm::append_range(lines, excerpt->lines);
-      if (index < old.size() && !removed.contains(index))
-        lines.push_back(std::move(old[index]));
-    }
-    return lines;
+    std::ranges::stable_sort(replacements, {}, [](const auto &each) {
+      return each.removed.begin();
+    });
+    return applyReplacements(old, replacements,
+                             [](const auto &) { return true; });
   }
 
 private:
@@ -169,20 +155,17 @@ private:
     return compare(check, excerpt) == std::weak_ordering::equivalent;
   }
 
-  /// Whether a check that stays uses what the one at `definer` defines.
-  bool isUsedByOthers(size_t definer) const {
-    std::vector<StringRef> names = variablesOf(checks[definer]).defined;
-    for (size_t index = definer + 1; index < checks.size() && !names.empty();
-         ++index) {
-      Variables variables = variablesOf(checks[index]);
-      if (!goes[index] && llvm::any_of(variables.used, [&](StringRef name) {
-            return llvm::is_contained(names, name);
-          }))
-        return true;
-      for (StringRef name : variables.defined)
-        std::erase(names, name);
-    }
-    return false;
+  bool stays(const Mention &mention) const {
+    return !goes[mention.check - checks.data()];
+  }
+
+  /// The variable that `definer` defines for a check that stays; else empty.
+  StringRef findVariableInUse(const Check &definer) const {
+    for (const Mention &use : variables.uses())
+      if (stays(use) && use.check != &definer && use.definition != nullptr &&
+          use.definition->check == &definer)
+        return use.name;
+    return "";
   }
 
   /// Two checks cannot match one text. An old definition that others use stays,
@@ -194,44 +177,31 @@ private:
       });
       if (support == excerpts.end())
         continue;
-      goes[index] = !isUsedByOthers(index);
+      StringRef shared = findVariableInUse(checks[index]);
+      goes[index] = shared.empty();
       if (goes[index])
         continue;
-      Variables own;
+      filecheck::Variables own;
       own.add(support->lines.front().text);
       std::string use = fmt::format("[[{}]]", own.defined.front());
-      StringRef shared = variablesOf(checks[index]).defined.front();
       excerpts.erase(support);
       sharesLocalVariable |= !shared.starts_with("$");
       for (Excerpt &excerpt : excerpts)
-        replacePieces(
-            excerpt.lines, [&](const filecheck::Piece &piece, StringRef) {
-              return piece.whole == use ? fmt::format("[[{}]]", shared) : "";
-            });
+        for (Line &line : excerpt.lines)
+          line.text = replaceAll(line.text, use, fmt::format("[[{}]]", shared));
     }
   }
 
   /// Whether a label above the line `place` would make FileCheck forget a
   /// variable that is still needed.
   bool carriesVariableOver(unsigned place) const {
-    llvm::StringSet<> known;
-    for (auto [index, check] : llvm::enumerate(checks)) {
-      if (goes[index])
-        continue;
-      bool isAbove = check.index + 1 < place;
-      if (check.kind == Kind::Label)
-        known.clear();
-      Variables variables = variablesOf(check);
-      for (StringRef name : variables.used)
-        if (!isAbove && known.contains(name))
-          return true;
-      for (StringRef name : variables.defined)
-        if (isAbove && !name.starts_with("$"))
-          known.insert(name);
-        else
-          known.erase(name);
-    }
-    return sharesLocalVariable;
+    return sharesLocalVariable ||
+           llvm::any_of(variables.uses(), [&](const Mention &use) {
+             return stays(use) && use.definition != nullptr &&
+                    !use.isOutOfScope && !use.name.starts_with("$") &&
+                    use.definition->check->index + 1 < place &&
+                    use.check->index + 1 >= place;
+           });
   }
 
   static void setSuffix(Line &line, StringRef suffix) {
@@ -278,6 +248,7 @@ private:
   std::vector<Excerpt> excerpts;
   /// All of the test's, and whether each is replaced.
   ArrayRef<Check> checks;
+  testfile::VariableIndex variables;
   std::vector<bool> goes;
   bool sharesLocalVariable = false;
 };

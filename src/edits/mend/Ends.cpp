@@ -1,5 +1,6 @@
 #include "Ends.h"
 
+#include "recheck/formats/OutputSyntax.h"
 #include "recheck/support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -91,14 +92,6 @@ size_t sizeOfOuterField(StringRef text, bool last) {
   return text.size();
 }
 
-/// Whether `field` is an address or a place in the source, which is what a
-/// wildcard is there for.
-bool isPosition(StringRef field) {
-  StringRef number = field.rsplit(':').second.rtrim('>');
-  return llvm::none_of(field, isWordChar) || field.starts_with("0x") ||
-         field.contains("sloc") || consistsOf(number, isDigit);
-}
-
 /// How much of `rest`, the line after the last atom that is kept, stands for
 /// the atoms that are lost.
 size_t sizeOfTail(ArrayRef<Atom> lost, StringRef rest) {
@@ -138,12 +131,6 @@ size_t sizeOfTail(ArrayRef<Atom> lost, StringRef rest) {
   return taken.size();
 }
 
-/// A dump of a tree draws a branch before each node.
-StringRef withoutBranch(StringRef node) {
-  std::ignore = node.consume_front("|-") || node.consume_front("`-");
-  return node;
-}
-
 /// The same for `before`, the line before the first atom that is kept.
 size_t sizeOfHead(ArrayRef<Atom> lost, StringRef before) {
   if (before.trim().empty())
@@ -169,7 +156,7 @@ size_t sizeOfHead(ArrayRef<Atom> lost, StringRef before) {
   StringRef taken = before.drop_front(left.size()).ltrim();
   if (lost.front().type == Type::Word)
     taken = lost.size() == 1 ? taken.drop_while(std::not_fn(isWordChar))
-                             : withoutBranch(taken);
+                             : formats::withoutTreeBranch(taken);
   return taken.size();
 }
 
@@ -202,7 +189,8 @@ void reclaimFields(const Query &query, Match &match) {
     StringRef text = query.output.text(*spans[wildcard]);
     size_t size = sizeOfOuterField(text, takesLast);
     StringRef field = takesLast ? text.take_back(size) : text.take_front(size);
-    if (size == text.size() || isPosition(field) ||
+    if (size == text.size() || llvm::none_of(field, isWordChar) ||
+        formats::isAddressOrLocation(field) ||
         !atoms[wildcard].wildcard->matchesAll(
             takesLast ? text.drop_back(size + 1) : text.drop_front(size + 1)))
       continue;

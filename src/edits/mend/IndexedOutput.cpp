@@ -71,16 +71,6 @@ ArrayRef<unsigned> IndexedOutput::linesWith(StringRef word,
   return {llvm::lower_bound(lines, first), lines.end()};
 }
 
-StringRef consumeWordOrMark(StringRef &text) {
-  if (isWordChar(text.front()))
-    return consumeWhile(text, isWordChar);
-  if (isBlank(text.front()))
-    return consumeWhile(text, isBlank);
-  StringRef mark = text.take_front();
-  text = text.drop_front();
-  return mark;
-}
-
 bool isMessage(StringRef line) {
   constexpr std::array<StringLiteral, 4> severities = {
       "error:", "warning:", "remark:", "note:"};

@@ -2,10 +2,13 @@
 #pragma once
 
 #include "recheck/filecheck/Call.h"
+#include "recheck/filecheck/Pattern.h"
 
 #include "llvm/ADT/StringMap.h"
 
 namespace recheck::edits::mending {
+
+using filecheck::consumeWordOrMark;
 
 /// Offsets into `IndexedOutput::text`.
 struct Span {
@@ -55,10 +58,6 @@ private:
   std::vector<size_t> starts;
   llvm::StringMap<std::vector<unsigned>> linesByWord;
 };
-
-/// Removes the first token of `text`: a word, a run of blanks, or any other one
-/// character.
-StringRef consumeWordOrMark(StringRef &text);
 
 /// Whether `line` is a diagnostic, such as `a.c:1:2: error: oops`.
 bool isMessage(StringRef line);

@@ -3,12 +3,13 @@
 
 #include "MendChecks.h"
 
+#include "recheck/engine/Model.h"
 #include "recheck/formats/MachineSpecifics.h"
-#include "recheck/languages/Triple.h"
 #include "recheck/support/Text.h"
 #include "recheck/testfile/Conflicts.h"
 #include "recheck/testfile/Header.h"
 #include "recheck/testfile/Parts.h"
+#include "recheck/testfile/VariableIndex.h"
 
 #include "llvm/ADT/MapVector.h"
 
@@ -38,22 +39,13 @@ Calls callsToMend(const lit::Plan &plan,
   return calls;
 }
 
-/// Whether no check uses a variable without a `$` from above its label.
+/// Whether the checks would also hold under `--enable-var-scope`.
 bool staysInScope(ArrayRef<const testfile::Check *> checks) {
-  llvm::StringSet<> defined;
-  for (const testfile::Check *check : checks) {
-    if (check->kind == filecheck::Kind::Label)
-      defined.clear();
-    filecheck::Variables variables;
-    variables.add(check->literal ? "" : check->pattern);
-    defined.insert_range(variables.defined);
-    if (llvm::any_of(variables.used, [&](StringRef name) {
-          return !name.starts_with("$") && !name.starts_with("@") &&
-                 !defined.contains(name);
-        }))
-      return false;
-  }
-  return true;
+  testfile::VariableIndex variables(checks);
+  return llvm::none_of(variables.uses(), [](const testfile::Mention &use) {
+    return use.isOutOfScope ||
+           (use.definition == nullptr && !use.name.starts_with("$"));
+  });
 }
 
 /// MLIR's suites give FileCheck `-enable-var-scope`, which we do not see unless
@@ -113,26 +105,13 @@ Expected<bool> mendPart(MendedChecks &all, StringRef part,
   return true;
 }
 
-std::vector<engine::RunSummary> summarize(const Calls &calls,
-                                          ArrayRef<Line> lines) {
-  std::vector<engine::RunSummary> runs;
-  for (const lit::CheckCall *call : calls)
-    runs.push_back({.line = call->directive.line,
-                    .command = lit::describe(call->producers),
-                    .target = languages::targetOf(*call, lines),
-                    .part = call->part,
-                    .oldPrefixes = call->check.prefixes,
-                    .prefixes = call->check.prefixes});
-  return runs;
-}
-
 /// Mends the checks of `calls`, which belong to the plan of `runner`.
 Expected<Proposal> mendCalls(const Test &test,
                              const std::shared_ptr<exec::Runner> &runner,
                              const Calls &calls, const Workbench &bench) {
   // The missing line end may be what the test is about.
   testfile::TestFile file(test.text, testfile::TestFile::OpenEnd::Keep);
-  const lit::Plan &plan = runner->plan();
+  auto readModel = [&] { return engine::Model(file, runner->plan()); };
   MendedChecks mended{file.lines()};
   bool changed = false;
   Expected<OutputsByPart> outputs = runCalls(
@@ -140,7 +119,7 @@ Expected<Proposal> mendCalls(const Test &test,
   if (!outputs)
     return outputs.takeError();
   if (test.path.ends_with(".mlir") && !bench.settings.shell.isSuite)
-    assumeScopes(*outputs, engine::readDocument(file, plan));
+    assumeScopes(*outputs, readModel().document);
   for (const auto &[part, ofPart] : *outputs) {
     Expected<bool> edited = mendPart(mended, part, ofPart, bench);
     if (!edited)
@@ -151,18 +130,22 @@ Expected<Proposal> mendCalls(const Test &test,
     return Proposal::unchanged(file).with(
         [&](Proposal::Details &details) { details.basis = runner; });
 
-  assignOwners(mended.lines, engine::readersOf(plan));
-  Lines before = engine::readDocument(file, plan).lines();
+  engine::Model model = readModel();
+  Lines before = model.document.lines();
+  mended.lines = model.readVersion(std::move(mended.lines)).lines();
   // An earlier round may know better which function a check belongs to.
   if (test.earlier != nullptr)
     for (Line &line : llvm::concat<Line>(before, mended.lines))
       if (!line.isAdded())
         line.owner = test.earlier->after().lines()[line.number - 1].owner;
-  Proposal::Details details{.runs = summarize(calls, before),
-                            .basis = runner,
+  Proposal::Details details{.basis = runner,
                             .dependence = engine::Dependence::OnLines,
                             .notes = std::move(mended.warnings),
                             .editsHandWritten = true};
+  for (const lit::CheckCall *call : calls) {
+    details.runs.push_back(engine::summarize(*call, before));
+    details.runs.back().part = call->part;
+  }
   details.accountedFor.insert_range(mended.moved);
   Proposal proposal(file, Document(std::move(before)),
                     Document(std::move(mended.lines)), std::move(details));
@@ -202,8 +185,9 @@ Expected<Proposal> mendGenerated(const Test &test, UpdateOptions options,
 
 Expected<Proposal> mendHandWritten(const Test &test, const Workbench &bench) {
   StringRef text = test.text;
-  bool hasRunLines = text.contains("RUN:");
-  if (!hasRunLines && !test.named)
+  // A suite may give each test its commands.
+  if (!text.contains("RUN:") && !test.named &&
+      bench.settings.shell.obstacle.empty())
     return makeError(Code::NotATest, wholeFile, "the file has no RUN line");
   if (!testfile::findConflicts(text).lines.empty())
     return makeError(Code::BadInput, wholeFile,

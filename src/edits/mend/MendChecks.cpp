@@ -92,7 +92,10 @@ mendChecks(ArrayRef<Line> test, ArrayRef<CheckedOutput> outputs,
   std::vector<StringRef> lines;
   for (const Line &line : test)
     lines.emplace_back(line.text);
-  Namer namer(lines);
+  PrefixSet prefixes;
+  for (const CheckedOutput &output : outputs)
+    prefixes.insert_range(output.call.prefixes);
+  Namer namer(lines, std::move(prefixes));
   std::deque<CheckList> checkLists;
   std::vector<CallPlan> plans;
   for (auto [checked, failure] : llvm::zip_equal(outputs, failures)) {

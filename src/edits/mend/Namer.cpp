@@ -6,17 +6,18 @@
 
 namespace recheck::edits::mending {
 
-Namer::Namer(ArrayRef<StringRef> lines) {
-  size_t lower = 0;
-  for (StringRef line : lines) {
-    filecheck::Variables variables;
+Namer::Namer(ArrayRef<StringRef> lines, PrefixSet prefixes)
+    : names(std::move(prefixes)) {
+  filecheck::Variables variables;
+  for (StringRef line : lines)
     if (line.contains("[["))
       variables.add(line);
-    taken.insert_range(variables.used);
-    for (StringRef name : variables.defined)
-      lower += taken.insert(name).second && llvm::none_of(name, isUpper);
-  }
-  lowerCase = 2 * lower > taken.size();
+  int lead = 0;
+  for (StringRef name :
+       llvm::concat<StringRef>(variables.defined, variables.used))
+    if (names.take(name))
+      lead += llvm::any_of(name, isUpper) ? -1 : 1;
+  lowerCase = lead > 0;
 }
 
 StringRef Namer::nameFor(StringRef hint, StringRef place) {
@@ -27,10 +28,7 @@ StringRef Namer::nameFor(StringRef hint, StringRef place) {
   std::string stem = hint.empty() ? "value" : hint.str();
   std::replace_if(stem.begin(), stem.end(), std::not_fn(isWordChar), '_');
   stem = lowerCase ? StringRef(stem).lower() : StringRef(stem).upper();
-  name = stem;
-  while (!taken.insert(name).second)
-    name = fmt::format("{}{}", stem, 1 + ++nextNumber[stem]);
-  return name;
+  return name = names.takeNumbered(stem);
 }
 
 } // namespace recheck::edits::mending

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "recheck/support/LLVM.h"
+#include "recheck/testfile/NamePool.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace recheck::edits::mending {
@@ -9,15 +10,14 @@ namespace recheck::edits::mending {
 /// which add the same line at the same place can share it.
 class Namer {
 public:
-  explicit Namer(ArrayRef<StringRef> lines);
+  Namer(ArrayRef<StringRef> lines, PrefixSet prefixes);
 
   /// `place` tells apart the captures that have the same `hint`.
   StringRef nameFor(StringRef hint, StringRef place);
 
 private:
-  llvm::StringSet<> taken;
+  testfile::NamePool names;
   llvm::StringMap<std::string> given;
-  llvm::StringMap<unsigned> nextNumber;
   bool lowerCase = false;
 };
 

@@ -3,6 +3,7 @@
 #include "Weights.h"
 #include "WholeLines.h"
 
+#include "recheck/formats/OutputSyntax.h"
 #include "recheck/support/Text.h"
 
 namespace recheck::edits::mending {
@@ -17,10 +18,6 @@ constexpr double fairlySimilar = 0.65;
 constexpr double somewhatSimilar = 0.48;
 constexpr double leastSimilar = 0.42;
 
-bool declares(StringRef text) {
-  return startsWithAny(text, {"declare ", "define ", "define{{", "declare{{"});
-}
-
 class Judge {
 public:
   Judge(const Step &step, const Query &query, const Room &room)
@@ -30,8 +27,8 @@ public:
 
   bool run() const {
     // A call that is gone leaves its declaration behind.
-    if (declares(output.text(line)) !=
-            declares(step.check->directive.pattern) &&
+    if (formats::declaresFunction(output.text(line)) !=
+            formats::declaresFunction(step.check->directive.pattern) &&
         losesFirstWord())
       return false;
     if (const Atom *number = llvm::find_if(

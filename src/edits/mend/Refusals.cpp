@@ -5,6 +5,7 @@
 #include "Plausibility.h"
 
 #include "Candidates.h"
+#include "recheck/languages/Items.h"
 #include "recheck/support/Text.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -30,9 +31,7 @@ ArrayRef<Atom> symbolOf(const Check &check) {
 bool opensFunction(const Check &check) {
   StringRef pattern = check.directive.pattern;
   return check.kind() == Kind::Label ||
-         (pattern.contains('@') &&
-          startsWithAny(pattern,
-                        {"define", "func ", "func.func ", "llvm.func "}));
+         (pattern.contains('@') && languages::isSignature(pattern));
 }
 
 class Examiner {

@@ -1,5 +1,6 @@
 #include "WholeLines.h"
 
+#include "recheck/formats/OutputSyntax.h"
 #include "recheck/support/Text.h"
 
 #include <array>
@@ -27,15 +28,6 @@ bool changesOperation(const Step &step) {
   return countFields(atoms) > 1 &&
          llvm::is_contained(ArrayRef(step.match->atoms).take_front(size),
                             std::nullopt);
-}
-
-constexpr std::array<StringLiteral, 5> commentOpeners = {" # ", " ; ", " // ",
-                                                         " @ ", ", !dbg "};
-
-StringRef withoutComment(StringRef text) {
-  for (StringRef opener : commentOpeners)
-    text = text.split(opener).first;
-  return text;
 }
 
 /// Whether the author visibly stopped in the middle of the line.
@@ -82,7 +74,7 @@ Span trimLike(const IndexedOutput &output, Span line, const Match &neighbour) {
       output.text({other.begin, std::max(other.begin, neighbour.span.begin)});
   if (!skipped.empty() && llvm::none_of(skipped, isWordChar)) {
     text = text.drop_while([&](char c) {
-      return skipped.contains(c) || StringRef("|`- ").contains(c);
+      return skipped.contains(c) || formats::treeDrawingChars.contains(c);
     });
   } else if (skipped.ends_with(" ")) {
     for (StringRef field : llvm::split(skipped.rtrim(), ' ')) {
@@ -95,9 +87,9 @@ Span trimLike(const IndexedOutput &output, Span line, const Match &neighbour) {
   }
   StringRef left =
       output.text({std::min(neighbour.span.end, other.end), other.end});
-  for (StringRef opener : commentOpeners)
-    if (left.starts_with(opener) && neighbour.line == neighbour.lastLine)
-      text = text.split(opener).first;
+  if (!left.empty() && formats::withoutAnnotations(left).empty() &&
+      neighbour.line == neighbour.lastLine)
+    text = formats::withoutAnnotations(text);
   size_t begin = text.begin() - output.text().begin();
   return text.empty() ? line : Span{begin, begin + text.size()};
 }
@@ -133,7 +125,7 @@ void finishLines(const IndexedOutput &output,
       step.match->span.end = line.end;
     // Another operation may take more operands.
     else if (rest.starts_with(", ") && changesOperation(step))
-      step.match->span.end += withoutComment(rest).size();
+      step.match->span.end += formats::withoutAnnotations(rest).size();
   }
 }
 

@@ -6,6 +6,7 @@
 #include "Widen.h"
 
 #include "recheck/formats/MachineSpecifics.h"
+#include "recheck/formats/OutputSyntax.h"
 #include "recheck/support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -22,7 +23,7 @@ bool isUse(const Atom &atom) { return atom.hasVariable() && !atom.defines; }
 bool isValueName(StringRef text) {
   return isSigil(text.front()) || formats::isSurelyAddress(text) ||
          (!isDigit(text.front()) && isDigit(text.back()) && text.size() <= 5 &&
-          !StringRef("if").contains(text.front()));
+          !formats::isScalarType(text));
 }
 
 /// Whether the definition of `variable`, put in the place of its use `atom`,

@@ -1,4 +1,5 @@
 #include "recheck/edits/PrunePrefixes.h"
+#include "recheck/engine/Model.h"
 
 #include "RunLineEditor.h"
 
@@ -48,25 +49,23 @@ Error prune(Lines &lines, const lit::Plan &plan, const lit::CheckCall &call,
 } // namespace
 
 Expected<Proposal> prunePrefixes(const Test &test, const Workbench &bench) {
-  Expected<lit::Plan> plan = planTest(test, bench);
-  if (!plan)
-    return plan.takeError();
+  Expected<engine::Model> model = readTest(test, bench);
+  if (!model)
+    return model.takeError();
   auto recorded = bench.catalog.recordedOptions(test.text);
   if (!recorded)
     return recorded.takeError();
-  testfile::TestFile file(test.text);
-  testfile::Document before = engine::readDocument(file, *plan);
-
-  Lines lines = before.lines();
+  Lines lines = model->document.lines();
   Diagnostics notes;
   PrefixSet remaining;
   bool edited = false;
-  for (const lit::CheckCall &call : plan->calls) {
+  for (const lit::CheckCall &call : model->plan.calls) {
     std::vector<std::string> used = call.check.prefixes;
     if (call.readsTest() && !call.check.defaultPrefix)
-      used = usedPrefixes(call, before, recorded->alsoGenerate);
+      used = usedPrefixes(call, model->document, recorded->alsoGenerate);
     if (used != call.check.prefixes) {
-      Diagnostics obstacles = toDiagnostics(prune(lines, *plan, call, used));
+      Diagnostics obstacles =
+          toDiagnostics(prune(lines, model->plan, call, used));
       edited |= obstacles.empty();
       for (Diagnostic &obstacle : obstacles) {
         obstacle.severity = Severity::Warning;
@@ -77,11 +76,9 @@ Expected<Proposal> prunePrefixes(const Test &test, const Workbench &bench) {
     remaining.insert_range(used);
   }
   pruneFooter(lines, remaining);
-  if (edited)
-    return Proposal(file, before, testfile::Document(std::move(lines)),
-                    {.notes = notes});
-  return Proposal::unchanged(file).with(
-      [&](Proposal::Details &details) { details.notes = notes; });
+  return Proposal(*model,
+                  edited ? std::move(lines) : Lines(model->document.lines()),
+                  {.notes = notes});
 }
 
 } // namespace recheck::edits

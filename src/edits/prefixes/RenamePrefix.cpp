@@ -4,6 +4,8 @@
 #include "recheck/edits/RenamePrefix.h"
 
 #include "RunLineEditor.h"
+#include "recheck/engine/Model.h"
+#include "recheck/lit/RunText.h"
 #include "recheck/merge/PrefixNames.h"
 #include "recheck/support/Text.h"
 
@@ -23,15 +25,11 @@ public:
 
   /// Also in a `not FileCheck`, or in one that a shell runs.
   bool isInPlan() const {
-    for (const lit::Step &step : plan.steps) {
-      std::string text = lit::describe(step.pipeline.commands);
-      for (StringRef rest = StringRef(text).split("check-prefix").second;
-           !rest.empty();) {
-        consumeWhile(rest, std::not_fn(isPrefixChar));
-        if (consumeWhile(rest, isPrefixChar) == from)
+    for (const lit::Step &step : plan.steps)
+      for (const lit::Token &prefix :
+           lit::RunText(lit::describe(step.pipeline.commands)).findPrefixes())
+        if (prefix.text == from)
           return true;
-      }
-    }
     return llvm::any_of(plan.calls,
                         [&](const lit::CheckCall &call) { return isIn(call); });
   }
@@ -41,29 +39,14 @@ public:
     return prefixes;
   }
 
-  /// In the values of `-check-prefix` and `-check-prefixes`, which may follow
-  /// on a continuation line.
-  void editDirective(llvm::MutableArrayRef<Line> lines) const {
-    bool awaitsValue = false;
-    for (Line &line : lines) {
-      // lit passes over any other line before a continuation.
-      if (!containsAny(line.text, {"RUN:", "DEFINE:"}))
-        continue;
-      size_t start = line.text.find(':') + 1;
-      std::string text = line.text.substr(0, start);
-      for (StringRef rest = StringRef(line.text).substr(start);
-           !rest.empty();) {
-        StringRef gap = consumeWhile(rest, std::not_fn(isPrefixChar));
-        StringRef word = consumeWhile(rest, isPrefixChar);
-        text += gap;
-        text += awaitsValue && word == from ? to : word;
-        if (!word.empty())
-          awaitsValue = (awaitsValue && rest.starts_with(",")) ||
-                        llvm::is_contained({"check-prefix", "check-prefixes"},
-                                           word.ltrim('-'));
-      }
-      line.text = std::move(text);
-    }
+  void editDirective(const lit::Directive &directive, Lines &lines) const {
+    lit::RunText text;
+    for (size_t index = directive.line - 1; index < directive.lastLine; ++index)
+      text.addLine(lines[index].text, index);
+    std::vector<lit::Token> prefixes = text.findPrefixes();
+    for (const auto &[type, name, range] : llvm::reverse(prefixes))
+      if (name == from)
+        lines[range.line].text.replace(range.begin, range.size(), to);
   }
 
   /// A line has no owner if only a `not FileCheck` reads it.
@@ -194,15 +177,11 @@ Error checkCalls(const lit::Plan &plan, const Test &test, StringRef from,
 }
 
 Error editRunLines(const Renamer &renamer, const Test &test,
-                   const lit::Plan &plan, const Workbench &bench,
+                   const engine::Model &model, const Workbench &bench,
                    Lines &lines) {
-  Expected<std::vector<lit::Directive>> directives =
-      lit::parseDirectives(test.text);
-  if (!directives)
-    return directives.takeError();
-  for (const lit::Directive &directive : *directives)
-    renamer.editDirective(llvm::MutableArrayRef(lines).slice(
-        directive.line - 1, directive.lastLine - directive.line + 1));
+  const lit::Plan &plan = model.plan;
+  for (const lit::Directive &directive : model.directives)
+    renamer.editDirective(directive, lines);
   for (const lit::CheckCall &call : plan.calls)
     if (call.check.defaultPrefix && renamer.isIn(call))
       if (Error error = setCheckPrefixes(lines, plan, call,
@@ -245,19 +224,17 @@ Expected<Proposal> renamePrefix(const Test &test, StringRef from, StringRef to,
   };
   if (!test.named && !filecheck::hasDirective(test.text, from))
     return lacksPrefix();
-  Expected<lit::Plan> plan = planTest(test, bench);
-  if (!plan)
-    return plan.takeError();
-  Renamer renamer(from, to, *plan);
+  Expected<engine::Model> model = readTest(test, bench);
+  if (!model)
+    return model.takeError();
+  Renamer renamer(from, to, model->plan);
   if (!renamer.isInPlan())
     return lacksPrefix();
-  if (Error error = checkCalls(*plan, test, from, to))
+  if (Error error = checkCalls(model->plan, test, from, to))
     return error;
 
-  testfile::TestFile file(test.text, testfile::TestFile::OpenEnd::Keep);
-  testfile::Document before = engine::readDocument(file, *plan);
-  Lines lines = before.lines();
-  if (Error error = editRunLines(renamer, test, *plan, bench, lines))
+  Lines lines = model->document.lines();
+  if (Error error = editRunLines(renamer, test, *model, bench, lines))
     return error;
   if (Error error = renamer.editChecks(lines))
     return error;
@@ -272,7 +249,7 @@ Expected<Proposal> renamePrefix(const Test &test, StringRef from, StringRef to,
       forEachStretch(lines, Owner::Role::Unit,
                      [&](auto weave) { renamer.realign(weave); });
   }
-  return Proposal(file, before, testfile::Document(std::move(lines)), {});
+  return Proposal(*model, std::move(lines));
 }
 
 } // namespace recheck::edits

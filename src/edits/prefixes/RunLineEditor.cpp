@@ -3,6 +3,7 @@
 
 #include "RunLineEditor.h"
 
+#include "recheck/lit/RunText.h"
 #include "recheck/support/Diagnostic.h"
 #include "recheck/support/Text.h"
 #include "recheck/support/Words.h"
@@ -14,76 +15,7 @@ namespace {
 
 constexpr StringLiteral keyword = "RUN:";
 
-struct Token {
-  enum class Type { Word, Operator, BranchStart, BranchEnd } type;
-  /// Without quotes.
-  std::string text;
-  size_t line;
-  size_t begin;
-  size_t end;
-};
-
-/// The lines of one directive, joined as lit joins them.
-class RunLineText {
-public:
-  /// Takes `line` from `at` on, up to the backslash that continues it.
-  void add(StringRef line, size_t at, size_t index) {
-    line = line.rtrim();
-    line.consume_back("\\");
-    starts.push_back({text.size(), index, at});
-    text += line.substr(at);
-    text += ' ';
-  }
-
-  Expected<std::vector<Token>> tokenize() const {
-    std::vector<Token> tokens;
-    bool awaitsBranch = false;
-    for (StringRef rest = text; !(rest = rest.ltrim()).empty();) {
-      size_t begin = text.size() - rest.size();
-      Token token{Token::Type::Word};
-      if (awaitsBranch && rest.consume_front("%{")) {
-        token.type = Token::Type::BranchStart;
-        awaitsBranch = false;
-      } else if (rest.consume_front("%}")) {
-        token.type = Token::Type::BranchEnd;
-      } else if (endsCommand(rest)) {
-        // A condition has operators of its own.
-        token.type = awaitsBranch ? token.type : Token::Type::Operator;
-        rest = rest.drop_front();
-      } else {
-        awaitsBranch |= rest.starts_with("%if ") || rest.starts_with("%else");
-        auto endsWord = [&](StringRef ahead) {
-          return endsCommand(ahead) || ahead.starts_with("%}") ||
-                 (awaitsBranch && ahead.starts_with("%{"));
-        };
-        if (Error error = consumeWord(rest, {endsWord}).moveInto(token.text))
-          return error;
-      }
-      const Start &start = *std::prev(llvm::partition_point(
-          starts, [&](const Start &each) { return each.offset <= begin; }));
-      token.line = start.line;
-      token.begin = start.column + begin - start.offset;
-      token.end = token.begin + (text.size() - rest.size() - begin);
-      tokens.push_back(std::move(token));
-    }
-    return tokens;
-  }
-
-private:
-  /// Where a line's share of `text` starts, there and in the test.
-  struct Start {
-    size_t offset;
-    size_t line;
-    size_t column;
-  };
-
-  static bool endsCommand(StringRef ahead) {
-    return startsWithAny(ahead, {"|", ";", "&&"});
-  }
-
-  std::string text;
-  std::vector<Start> starts;
-};
+using lit::Token;
 
 /// A FileCheck call, or a `%if` branch among its arguments.
 struct Site {
@@ -159,9 +91,8 @@ Sites findSites(ArrayRef<Token> tokens) {
 /// The positions, among all sites of its RUN line, of those that give `run`.
 Expected<std::vector<size_t>> sitesOf(const lit::Plan &plan,
                                       const lit::CheckCall &run) {
-  RunLineText original;
-  original.add(run.directive.text, 0, 0);
-  Expected<std::vector<Token>> tokens = original.tokenize();
+  Expected<std::vector<Token>> tokens =
+      lit::RunText(run.directive.text).tokenize();
   if (!tokens)
     return locate(tokens.takeError(), run.directive.line);
   std::vector<size_t> found;
@@ -205,26 +136,27 @@ std::string spellOption(const Site &site, ArrayRef<std::string> prefixes) {
 }
 
 void erase(const Token &token, std::string &text) {
-  StringRef before = StringRef(text).take_front(token.begin).rtrim();
+  StringRef before = StringRef(text).take_front(token.range.begin).rtrim();
   // The first word of a line leaves its indentation to the next.
   if (before.ends_with(keyword))
-    text.erase(token.begin,
-               text.find_first_not_of(" \t", token.end) - token.begin);
+    text.erase(token.range.begin,
+               text.find_first_not_of(" \t", token.range.end) -
+                   token.range.begin);
   else
-    text.erase(before.size(), token.end - before.size());
+    text.erase(before.size(), token.range.end - before.size());
 }
 
 void rewrite(const Site &site, ArrayRef<std::string> prefixes, Lines &lines) {
   bool isDefault = prefixes.size() == 1 && prefixes.front() == "CHECK";
   std::string option = spellOption(site, prefixes);
   if (site.options.empty() && !isDefault)
-    lines[site.last.line].text.insert(site.last.end, " " + option);
+    lines[site.last.range.line].text.insert(site.last.range.end, " " + option);
   for (const Token &token : llvm::reverse(site.options))
     if (&token == &site.options.front() && !isDefault)
-      lines[token.line].text.replace(token.begin, token.end - token.begin,
-                                     option);
+      lines[token.range.line].text.replace(token.range.begin,
+                                           token.range.size(), option);
     else
-      erase(token, lines[token.line].text);
+      erase(token, lines[token.range.line].text);
 }
 
 /// `indices` are those of one directive's lines.
@@ -251,24 +183,20 @@ Error setCheckPrefixes(Lines &lines, const lit::Plan &plan,
   if (!positions)
     return positions.takeError();
 
-  RunLineText current;
+  lit::RunText current;
   std::vector<size_t> indices;
-  for (auto [index, line] : llvm::enumerate(lines)) {
-    if (line.number < run.directive.line ||
-        line.number > run.directive.lastLine)
-      continue;
-    if (size_t at = line.text.find(keyword); at != std::string::npos) {
-      current.add(line.text, at + keyword.size(), index);
+  for (auto [index, line] : llvm::enumerate(lines))
+    if (line.number >= run.directive.line &&
+        line.number <= run.directive.lastLine &&
+        current.addLine(line.text, index))
       indices.push_back(index);
-    }
-  }
   Expected<std::vector<Token>> tokens = current.tokenize();
   if (!tokens)
     return locate(tokens.takeError(), run.directive.line);
   Sites sites = findSites(*tokens);
   // A quoted word may go on in the next line, where we cannot edit it.
   auto isSplit = [&](const Token &token) {
-    return token.end > lines[token.line].text.size();
+    return token.range.end > lines[token.range.line].text.size();
   };
   if (positions->back() >= sites.size() ||
       llvm::any_of(*positions, [&](size_t position) {

@@ -4,8 +4,10 @@
 
 #include "AppendedFunctions.h"
 
+#include "recheck/languages/Items.h"
 #include "recheck/support/Diff.h"
 #include "recheck/support/Text.h"
+#include "recheck/testfile/TestFile.h"
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
@@ -13,18 +15,7 @@
 namespace recheck::edits {
 namespace {
 
-enum class Syntax { IR, MIR, Braces };
-
-/// A function, a declaration or the like, with the comments above it.
-struct Item {
-  /// Indices of lines.
-  size_t begin = 0;
-  size_t firstCode = 0;
-  size_t end = 0;
-  /// Without comments and blank lines.
-  std::string code;
-  /// Empty unless it is a function.
-  std::string function;
+struct Item : languages::SourceItem {
   bool hasRunLine = false;
 
   /// What it defines: two items with one head cannot both stay.
@@ -41,82 +32,15 @@ struct Item {
   }
 };
 
-Syntax syntaxOf(StringRef text) {
-  if (text.contains("\n---") && text.contains("\nname:"))
-    return Syntax::MIR;
-  return text.contains("// RUN:") ? Syntax::Braces : Syntax::IR;
-}
-
-/// Gives `line` without its comment, and counts its brackets.
-StringRef codeOf(StringRef line, Syntax syntax, int &depth) {
-  line = line.trim();
-  if (syntax == Syntax::MIR && (line.starts_with("#") || line == "..."))
-    return "";
-  bool inString = false;
-  for (size_t at = 0; at < line.size(); ++at)
-    if (line[at] == '"' && (at == 0 || line[at - 1] != '\\'))
-      inString = !inString;
-    else if (inString)
-      continue;
-    else if (line.substr(at).starts_with(syntax == Syntax::Braces ? "//" : ";"))
-      return line.take_front(at).rtrim();
-    else if (StringRef("{(").contains(line[at]))
-      ++depth;
-    else if (StringRef("})").contains(line[at]))
-      --depth;
-  return line;
-}
-
-bool isComplete(StringRef code, Syntax syntax) {
-  if (syntax == Syntax::IR)
-    return !code.starts_with("define") || code.ends_with("}\n");
-  return code.ends_with("}\n") || code.ends_with(";\n") ||
-         code.starts_with("#");
-}
-
-std::string functionIn(StringRef code, Syntax syntax) {
-  if (syntax == Syntax::MIR)
-    return code.split("\nname:").second.split('\n').first.trim().str();
-  if (!code.ends_with("}\n") ||
-      (syntax == Syntax::IR && !code.starts_with("define")))
-    return "";
-  if (StringRef head = code.split('(').first;
-      syntax == Syntax::IR || head.contains('@'))
-    return code.split('@').second.split('(').first.trim().str();
-  // Attributes have parentheses too, but come first.
-  StringRef head = code.split('{').first;
-  while (head.contains("))") && head.split("))").second.contains('('))
-    head = head.split("))").second;
-  head = head.contains('(') ? head.split('(').first.rtrim() : "";
-  return head.substr(head.find_last_of(" *&\n") + 1).str();
-}
-
-/// The comments at the end belong to none.
-std::vector<Item> itemsOf(StringRef text, Syntax syntax) {
+std::vector<Item> itemsOf(StringRef text, languages::Syntax syntax) {
+  Lines lines = testfile::TestFile(text).lines();
   std::vector<Item> items;
-  Item open;
-  auto close = [&] {
-    open.function = functionIn(open.code, syntax);
-    items.push_back(std::exchange(open, {.begin = open.end}));
-  };
-  int depth = 0;
-  for (auto [index, line] : llvm::enumerate(splitLines(text))) {
-    if (syntax == Syntax::MIR && line.starts_with("---") && !open.code.empty())
-      close();
-    StringRef code = codeOf(line, syntax, depth);
-    open.hasRunLine |= line.contains("RUN:");
-    if (!code.empty() || line.rtrim() == "...")
-      open.end = index + 1;
-    if (code.empty())
-      continue;
-    if (open.code.empty())
-      open.firstCode = index;
-    open.code.append(code).push_back('\n');
-    if (syntax != Syntax::MIR && depth == 0 && isComplete(open.code, syntax))
-      close();
+  for (languages::SourceItem &item : findItems(lines, syntax)) {
+    bool hasRunLine = llvm::any_of(
+        ArrayRef(lines).slice(item.begin, item.end - item.begin),
+        [](const Line &line) { return StringRef(line.text).contains("RUN:"); });
+    items.push_back({std::move(item), hasRunLine});
   }
-  if (!open.code.empty())
-    close();
   return items;
 }
 
@@ -241,7 +165,8 @@ std::array<ConflictSide, 2> weave(const std::array<ConflictSide, 2> &sides,
 std::optional<Additions>
 keepBothAdditions(const std::array<ConflictSide, 2> &sides,
                   StringRef ancestor) {
-  Syntax syntax = syntaxOf(sides[0].text);
+  auto syntax =
+      languages::findSyntax(testfile::TestFile(sides[0].text).lines());
   std::array items{itemsOf(sides[0].text, syntax),
                    itemsOf(sides[1].text, syntax)};
   std::vector<DiffRange> edits =

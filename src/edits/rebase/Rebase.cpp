@@ -6,6 +6,7 @@
 
 #include "../Regenerate.h"
 #include "AppendedFunctions.h"
+#include "recheck/exec/Git.h"
 #include "recheck/support/Files.h"
 #include "recheck/support/Text.h"
 
@@ -113,16 +114,13 @@ Error locateSide(Error error, const ConflictSide &side,
 /// The version that both sides started from, if git is in the midst of merging
 /// them. Else empty.
 std::string askGitForAncestor(const Test &test, const Workbench &bench) {
-  std::optional<std::string> git =
-      llvm::expectedToOptional(bench.settings.toolchain->find("git"));
-  if (!git)
-    return "";
   std::string path = absolutePath(test.path);
   std::string object = ":1:./" + llvm::sys::path::filename(path).str();
-  auto result = llvm::expectedToOptional(bench.executor.run(
-      {{Process{*git, {"git", "cat-file", "blob", object}}},
-       {llvm::sys::path::parent_path(path).str(), bench.timeout}}));
-  return result ? result->output : "";
+  return llvm::expectedToOptional(
+             exec::Git{bench.executor}.run(
+                 {"cat-file", "blob", object},
+                 {llvm::sys::path::parent_path(path).str(), bench.timeout}))
+      .value_or("");
 }
 
 /// Ends the dispute if each side has only added functions at the end.
@@ -188,7 +186,11 @@ Expected<Proposal> resolveConflicts(const Test &test,
   if (unsigned line = testfile::firstDifference(
           keptLines(proposals[0], conflicts.sides[0]),
           keptLines(proposals[1], conflicts.sides[1])))
-    return dispute(line);
+    return options.functions.empty()
+               ? dispute(line)
+               : makeError(Code::BadOption, line,
+                           "this conflict is in lines that --function leaves as they are")
+                     .withHint("update the whole test, or name this function too");
 
   // The gate sees the checks of both sides, so the result must cover them all.
   testfile::TestFile file(test.text);

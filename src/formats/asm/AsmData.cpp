@@ -234,9 +234,4 @@ std::string promotedInLabel(StringRef pattern) {
       pattern.drop_back().trim('"').drop_front(promotedStem.size()));
 }
 
-bool opensConstantPool(StringRef pattern) {
-  return startsWithAny(pattern, {"[[CPI", "[[$CPI"}) &&
-         pattern.contains("CPI[0-9]+_") && pattern.contains("]]:");
-}
-
 } // namespace recheck::formats

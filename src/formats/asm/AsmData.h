@@ -1,8 +1,8 @@
 // For `--check-data`: the constant pools and jump tables of functions.
 #pragma once
 
-#include "recheck/formats/ConstantPools.h"
 #include "recheck/formats/OutputFormat.h"
+#include "recheck/formats/OutputSyntax.h"
 
 #include <map>
 

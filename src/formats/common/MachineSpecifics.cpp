@@ -45,19 +45,44 @@ std::vector<std::string> spellingsOf(const std::tm &moment) {
   return spellings;
 }
 
+/// The seconds since 1970, perhaps with a fraction or in a smaller unit, if
+/// they are within the last day.
+StringRef findPresentSeconds(StringRef line) {
+  constexpr size_t digits = 10;
+  constexpr std::time_t day = std::time_t{24} * 60 * 60;
+  while (!(line = line.drop_until(isDigit)).empty()) {
+    StringRef number =
+        consumeWhile(line, [](char c) { return isDigit(c) || c == '.'; });
+    if (std::time_t then = 0;
+        llvm::is_contained({digits, digits + 3, digits + 6, digits + 9},
+                           number.split('.').first.size()) &&
+        !number.take_front(digits).getAsInteger(10, then) &&
+        std::abs(std::time(nullptr) - then) < day)
+      return number.rtrim('.');
+  }
+  return "";
+}
+
 } // namespace
 
 StringRef findPresentTime(StringRef line) {
+  if (StringRef seconds = findPresentSeconds(line); !seconds.empty())
+    return seconds;
   // A date in digits or with the month's name, and a time with it or alone.
   static const UserRegex shape = llvm::cantFail(UserRegex::compile(
       R"(\b(?:\d{4}[-/.]\d\d[-/.]\d\d|20\d{6}|\d\d[/.]\d\d[/.]\d\d+|)"
       R"((?:[A-Z][a-z]+,? +){1,2}\d+,?(?: \d\d:\d\d[:\d]*(?: [A-Z]+)?)? \d{4}|)"
-      R"((?:[A-Z][a-z]+,? )?\d+[- ][A-Z][a-z]+[- ]\d{4}|\d\d:\d\d:\d\d(?:\.\d+)?))"
+      R"((?:[A-Z][a-z]+,? )?\d+[- ][A-Z][a-z]+[- ]\d{4}|\d\d:\d\d(?::\d\d(?:\.\d+)?)?))"
       R"((?:[ T,]+\d\d:\d\d.*|\b))"));
   for (size_t from = 0;;) {
     UserRegex::Match match = llvm::cantFail(shape.find(line, from));
     if (match.empty())
       return "";
+    from = match[0].end() - line.begin();
+    // The `12:30` of `a.c:12:30: error` is no time.
+    if (line.take_front(from - match[0].size()).ends_with(":") ||
+        (match[0].size() == 5 && line.substr(from).starts_with(":")))
+      continue;
     // The minute may have turned since the tool ran.
     for (std::time_t now = std::time(nullptr);
          std::time_t moment : {now, now - 60})
@@ -68,7 +93,6 @@ StringRef findPresentTime(StringRef line) {
                 [&](StringRef text) { return match[0].contains(text); }))
           return match[0];
       }
-    from = match[0].end() - line.begin();
   }
 }
 

@@ -2,7 +2,7 @@
 
 #include "VirtualRegisters.h"
 
-#include "recheck/formats/MachineFlags.h"
+#include "recheck/formats/OutputSyntax.h"
 #include "recheck/support/Text.h"
 
 #include "llvm/ADT/SmallVector.h"

@@ -1,8 +1,8 @@
 #include "Names.h"
 
-#include "recheck/lit/Directives.h"
 #include "recheck/support/Format.h"
 #include "recheck/support/Text.h"
+#include "recheck/testfile/NamePool.h"
 
 namespace recheck::formats::mlir {
 namespace {
@@ -80,39 +80,11 @@ std::string usualName(const Variable &variable, const Body &body,
   return capitalized(consistsOf(number, isDigit) ? stem : hint);
 }
 
-class Namer {
-public:
-  explicit Namer(const PrefixSet &prefixes) : prefixes(prefixes) {}
-
-  bool take(StringRef name) {
-    return !isDirective(name) && taken.insert(name).second;
-  }
-
-  std::string takeNumbered(std::string stem) {
-    if (stem.empty() || isDigit(stem.front()))
-      stem.insert(0, "V");
-    std::string name = stem;
-    for (unsigned &count = counts[stem]; !take(name);)
-      name = fmt::format("{}_{}", stem, ++count);
-    return name;
-  }
-
-private:
-  /// lit finds its keywords even at the end of a word.
-  bool isDirective(StringRef name) const {
-    return prefixes.contains(name) || name == "COM" || lit::endsInKeyword(name);
-  }
-
-  const PrefixSet &prefixes;
-  llvm::StringSet<> taken;
-  llvm::StringMap<unsigned> counts;
-};
-
 } // namespace
 
 void chooseNames(Body &body, ArrayRef<Precedent> precedents, bool hasHead,
                  const PrefixSet &prefixes) {
-  Namer namer(prefixes);
+  testfile::NamePool namer(prefixes);
   // Where two variables want one name, the second gets it with a number.
   std::vector<std::string> stems(body.variables.size());
   auto isUnnamed = [](const Variable &variable) {
@@ -131,9 +103,13 @@ void chooseNames(Body &body, ArrayRef<Precedent> precedents, bool hasHead,
     }
   }
   for (auto [variable, stem] : llvm::zip(body.variables, stems))
-    if (isUnnamed(variable))
-      variable.name = namer.takeNumbered(
-          stem.empty() ? usualName(variable, body, hasHead) : stem);
+    if (isUnnamed(variable)) {
+      if (stem.empty())
+        stem = usualName(variable, body, hasHead);
+      if (stem.empty() || isDigit(stem.front()))
+        stem.insert(0, "V");
+      variable.name = namer.takeNumbered(stem, "_");
+    }
 }
 
 } // namespace recheck::formats::mlir

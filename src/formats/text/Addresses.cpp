@@ -2,6 +2,7 @@
 
 #include "recheck/formats/MachineSpecifics.h"
 #include "recheck/support/Text.h"
+#include "recheck/testfile/NamePool.h"
 
 namespace recheck::formats::text {
 namespace {
@@ -75,17 +76,14 @@ void Addresses::capture(ArrayRef<StringRef> lines,
         ++mentions[hole.text];
 
   llvm::DenseMap<StringRef, std::string> variables;
-  llvm::StringMap<unsigned> namesakes;
+  testfile::NamePool names({});
   auto patternFor = [&](StringRef address, StringRef line) {
     auto [variable, isNew] = variables.try_emplace(address);
     if (!isNew)
       return fmt::format("[[{}]]", variable->second);
     std::string subject = subjectOf(address, line);
-    unsigned count = ++namesakes[subject];
-    // The ending keeps it from being a prefix, or a keyword of lit.
     variable->second =
-        fmt::format("{}{}ADDR{}", subject, subject.empty() ? "" : "_",
-                    count == 1 ? "" : std::to_string(count));
+        names.takeNumbered(subject + (subject.empty() ? "ADDR" : "_ADDR"));
     return fmt::format("[[{}:0x{}]]", variable->second, digitsPattern);
   };
   for (auto [line, ofLine] : llvm::zip(lines, holes))

@@ -1,9 +1,9 @@
 // Checks above the definitions in a C-like source.
 
 #include "../ChecksAtEnd.h"
-#include "../Literals.h"
 #include "Layout.h"
 #include "LineDependence.h"
+#include "recheck/languages/Items.h"
 #include "recheck/languages/Languages.h"
 
 #include "llvm/ADT/DenseMap.h"

@@ -1,8 +1,8 @@
 // Where checks go in a test written in LLVM IR.
 
 #include "../ChecksAtEnd.h"
-#include "../Literals.h"
 #include "../PassedOver.h"
+#include "recheck/languages/Items.h"
 #include "recheck/languages/Languages.h"
 #include "recheck/languages/ir/IrSyntax.h"
 #include "recheck/support/Text.h"

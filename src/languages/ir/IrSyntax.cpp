@@ -4,6 +4,28 @@
 
 namespace recheck::languages {
 
+StringRef consumeIrToken(StringRef &text) {
+  size_t size = 1;
+  if (text.front() == ';')
+    size = text.size();
+  else if (text.front() == '"')
+    size = std::min(text.find('"', 1), text.size() - 1) + 1;
+  else if (isNameChar(text.front()) || StringRef("%@!#").contains(text.front()))
+    size = text.find_if_not(isNameChar, 1);
+  return std::exchange(text, text.substr(size)).take_front(size);
+}
+
+StringRef withoutIrComment(StringRef line) {
+  StringRef rest = line;
+  while ((rest = rest.substr(rest.find_first_of(";\""))).starts_with("\""))
+    consumeIrToken(rest);
+  return line.drop_back(rest.size());
+}
+
+bool isNumbered(StringRef token, StringRef sigil) {
+  return token.consume_front(sigil) && consistsOf(token, isDigit);
+}
+
 std::string unquoteName(StringRef name) {
   if (name.size() > 1 && name.front() == '"' && name.back() == '"')
     name = name.drop_front().drop_back();
@@ -51,9 +73,7 @@ std::optional<Definition> DefinitionReader::read(StringRef line) {
   if (!isOpen)
     return std::nullopt;
 
-  // A quoted name may hold a `;`.
-  size_t comment = line.find(';');
-  StringRef code = line.find('@') < comment ? line : line.take_front(comment);
+  StringRef code = withoutIrComment(line);
   head += code;
   head += ' ';
   if (!code.contains('('))

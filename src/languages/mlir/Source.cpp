@@ -1,5 +1,6 @@
 #include "recheck/languages/mlir/Source.h"
 
+#include "recheck/languages/ir/IrSyntax.h"
 #include "recheck/support/Format.h"
 #include "recheck/support/Text.h"
 #include "recheck/testfile/Ownership.h"
@@ -11,7 +12,7 @@ constexpr StringLiteral chunkWord = "chunk ";
 
 StringRef codeIn(StringRef line, StringRef path) {
   if (path.ends_with(".ll"))
-    return line.split(';').first.rtrim();
+    return withoutIrComment(line).rtrim();
   return path.ends_with(".mlir") ? withoutComment(line) : "";
 }
 

@@ -29,15 +29,6 @@ StringRef opcodeOfAssignment(StringRef target, StringRef rest) {
 
 } // namespace
 
-std::pair<StringRef, StringRef> splitComment(StringRef line) {
-  if (startsWithAny(line, {"#", "//", ";", "@ ", "! ", "@APP", "@NO_APP"}))
-    return {"", line.ltrim("#/;@! ")};
-  size_t first = StringRef::npos;
-  for (StringRef marker : {" # ", " ## ", " // ", " ; ", " @ ", " ! "})
-    first = std::min(first, line.find(marker));
-  return {line.take_front(first), line.substr(first).ltrim("#/;@! ")};
-}
-
 Mnemonic findMnemonic(StringRef code) {
   // A bundle may open on the line of its first instruction.
   code.consume_front("{ ");

@@ -7,9 +7,6 @@
 
 namespace recheck::report {
 
-/// The code, and the comment without its marker. Either may be empty.
-std::pair<StringRef, StringRef> splitComment(StringRef line);
-
 /// It points into the code.
 struct Mnemonic {
   /// Empty for a label, a directive and the like.

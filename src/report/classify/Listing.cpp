@@ -234,19 +234,4 @@ std::string consumeCheck(Checks &checks) {
   return text;
 }
 
-StringRef consumePatternToken(StringRef &text) {
-  size_t size = 1;
-  if (text.starts_with("{{") ||
-      (text.starts_with("[[") && !text.starts_with("[[[")))
-    return filecheck::consumePiece(text).whole;
-  if (isWordChar(text.front()))
-    return consumeWhile(text, isWordChar);
-  if (size_t end = text.front() == '"' ? text.find('"', 1) : StringRef::npos;
-      end != StringRef::npos)
-    size = end + 1;
-  StringRef token = text.take_front(size);
-  text = text.drop_front(size);
-  return token;
-}
-
 } // namespace recheck::report

@@ -13,6 +13,7 @@
 
 namespace recheck::report {
 
+using filecheck::consumePatternToken;
 using testfile::Check;
 using Checks = ArrayRef<const Check *>;
 
@@ -158,8 +159,5 @@ Listing readAssembly(Checks checks, const Surroundings &surroundings);
 /// Removes the first check and the `-SAME` checks after it, and gives their
 /// patterns with single blanks.
 std::string consumeCheck(Checks &checks);
-
-/// Removes a `{{regex}}`, a capture, a string, a word or one other character.
-StringRef consumePatternToken(StringRef &text);
 
 } // namespace recheck::report

@@ -5,6 +5,7 @@
 #include "Machines.h"
 #include "PowerNumbers.h"
 
+#include "recheck/formats/OutputSyntax.h"
 #include "recheck/support/Text.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -57,7 +58,8 @@ void addNumbers(Shape &shape, StringRef text) {
 StringRef dialectTarget(Checks checks, StringRef target) {
   auto anyHas = [&](ArrayRef<StringLiteral> marks) {
     return llvm::any_of(checks, [&](const Check *check) {
-      return containsAny(splitComment(check->pattern).first, marks);
+      return containsAny(formats::splitAssemblyComment(check->pattern).first,
+                         marks);
     });
   };
   if (machineFor(target).dialect == Dialect::X86)
@@ -97,7 +99,7 @@ public:
 
 private:
   void readLine(const Check &check, const std::string &line) {
-    auto [code, comment] = splitComment(line);
+    auto [code, comment] = formats::splitAssemblyComment(line);
     // A comment that explains a value may go on in the next line.
     if (code.empty() && comment.contains(" = ") && !inInlineAssembly &&
         !check.isHandWritten() && !listing.statements.empty() &&

@@ -4,7 +4,10 @@
 // first mention an argument where it is used, so such a name is fixed.
 #include "IrTraits.h"
 
-#include "recheck/formats/MachineFlags.h"
+#include "recheck/formats/OutputSyntax.h"
+#include "recheck/languages/Items.h"
+#include "recheck/languages/ir/Instruction.h"
+#include "recheck/languages/ir/IrSyntax.h"
 #include "recheck/support/Text.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -13,27 +16,8 @@
 namespace recheck::report {
 namespace {
 
+using languages::isNameChar;
 using Role = Statement::Role;
-
-bool isNameChar(char c) {
-  return isWordChar(c) || c == '.' || c == '$' || c == '-';
-}
-
-/// Those that promise something, so that losing one loses an optimization.
-bool isFlag(StringRef word) {
-  return llvm::is_contained({"nsw", "nuw", "nusw", "inbounds", "exact",
-                             "disjoint", "nneg", "samesign", "fast", "nnan",
-                             "ninf", "nsz", "arcp", "contract", "afn",
-                             "reassoc", "nofpexcept"},
-                            word);
-}
-
-bool isSignature(StringRef text) {
-  // Each dialect of MLIR has its own word, as in `func.func private @f(`.
-  StringRef word = text.take_until(isBlank);
-  return text.starts_with("define") || word.ends_with_insensitive("func") ||
-         (word.ends_with("module") && text.contains('@'));
-}
 
 /// The text after the ` = ` that follows the results, if there are any.
 StringRef withoutResults(StringRef text) {
@@ -108,8 +92,8 @@ private:
     }
     if (readLabel(statement))
       return;
-    if (statement.check->kind == filecheck::Kind::Label || isSignature(text) ||
-        text.starts_with("^")) {
+    if (statement.check->kind == filecheck::Kind::Label ||
+        languages::isSignature(text) || text.starts_with("^")) {
       addTokens(statement, text, /*defines=*/true);
       return;
     }
@@ -176,7 +160,8 @@ private:
       if (!spelling.empty())
         // MLIR also defines values further right: `scf.for %i = %a to %b`.
         addName(statement, spelling, defines || text.starts_with(" = "));
-      else if (isFlag(token) && !isPartOfName(statement, token))
+      else if (languages::isInstructionFlag(token) &&
+               !isPartOfName(statement, token))
         statement.flags.push_back(token.str());
       else
         statement.shape.add(token);

@@ -22,12 +22,10 @@ Line checkOfA(StringRef pattern) {
 
 engine::Proposal edit(Replay &replay, StringRef test,
                       function_ref<void(Lines &)> change) {
-  testfile::TestFile file(test);
-  testfile::Document before = engine::readDocument(
-      file, valueOf(planTest({"a.ll", test.str()}, replay.bench)));
-  Lines lines = before.lines();
+  engine::Model model = valueOf(readTest({"a.ll", test.str()}, replay.bench));
+  Lines lines = model.document.lines();
   change(lines);
-  return {file, before, testfile::Document(std::move(lines)), {}};
+  return {model, std::move(lines)};
 }
 
 /// The refusal, or else the findings.

@@ -55,7 +55,7 @@ TEST_CASE("narrowing refuses to take a variable from under another unit") {
     return engine::UnitSet{*all.begin()};
   };
   CHECK(failureOf(replay.propose("a.ll", test, {.choose = first})) ==
-        "10: these checks use the variable 'ATTR0', which the updated ones no "
+        "11: these checks use the variable 'ATTR0', which the updated ones no "
         "longer define");
 }
 

@@ -2,6 +2,7 @@
 #include "../Expect.h"
 #include "recheck/testfile/Ownership.h"
 #include "recheck/testfile/TestFile.h"
+#include "recheck/testfile/VariableIndex.h"
 
 using namespace recheck;
 using namespace recheck::testfile;
@@ -54,14 +55,27 @@ TEST_CASE("colons in the code before a check do not hide it") {
   CHECK(document.checks()[1].pattern == "br");
 }
 
-TEST_CASE("a unit knows its part, and a block its variables") {
+TEST_CASE("a unit knows its part, and a literal check has no variables") {
   CHECK(blocksOf("; A-LABEL: f\n;--- p\n; A-LABEL: f\n") ==
         "U/f/Ax1 Up/f/Ax1 ");
   Document document =
       read("code\n; A: [[X:.*]] [[Y]]\n; B{LITERAL}: [[Z]]\ncode\n");
-  ArrayRef<Block> blocks = document.blocks();
-  REQUIRE(blocks.size() == 2);
-  CHECK(blocks[0].variables().defined == std::vector<StringRef>{"X"});
-  CHECK(blocks[0].variables().used == std::vector<StringRef>{"Y"});
-  CHECK(blocks[1].variables().used.empty());
+  CHECK(document.blocks().size() == 2);
+  VariableIndex variables(document);
+  REQUIRE(variables.definitions().size() == 1);
+  CHECK(variables.definitions()[0].name == "X");
+  REQUIRE(variables.uses().size() == 1);
+  CHECK(variables.uses()[0].name == "Y");
+}
+
+TEST_CASE("a use knows its definition, and whether a label has cleared it") {
+  Document document =
+      read("; A: [[X:.*]] [[$G:.*]] [[#N:]]\n; A: [[X]] [[#N+1]]\n"
+           "; A-LABEL: f\n; A: [[X]] [[$G]] [[X:.*]] [[X]]\n");
+  VariableIndex variables(document);
+  std::string found;
+  for (const Mention &use : variables.uses())
+    found += fmt::format("{}@{}{} ", use.name, use.definition->check->index,
+                         use.isOutOfScope ? "!" : "");
+  CHECK(found == "X@0 N@0 X@0! $G@0 X@3 ");
 }

@@ -9,6 +9,14 @@
 
 namespace recheck::languages {
 
+/// Removes a string, a comment, a name with its sigil, or else one character.
+StringRef consumeIrToken(StringRef &text);
+
+StringRef withoutIrComment(StringRef line);
+
+/// Whether `token` is `sigil` and a number, such as `%5` or `!5`.
+bool isNumbered(StringRef token, StringRef sigil);
+
 /// Undoes the quotes and `\XX` escapes of a name.
 std::string unquoteName(StringRef name);
 

@@ -2,7 +2,7 @@
 
 #include "recheck/exec/Executor.h"
 
-namespace recheck::batch {
+namespace recheck::exec {
 
 struct DiffEntry {
   /// From the top of the work tree. The old one is set if it was renamed.
@@ -15,7 +15,7 @@ struct DiffEntry {
 
 /// Runs git for one of our options, which its errors name.
 struct Git {
-  exec::Executor &executor;
+  Executor &executor;
   StringRef option;
   /// What git is asked for, as in "cannot read git's index".
   StringRef subject;
@@ -30,7 +30,15 @@ struct Git {
                              std::vector<std::string> arguments,
                              const ProcessOptions &options = {}) const;
 
-  /// What `git diff` lists with `options`, less what can be no test.
+  /// Hands `use` the index and the contents of each of `blobs`, as they come. A
+  /// blob is passed over if `isWanted` rejects its first `startSize` bytes, so
+  /// that a large binary file is never held in memory.
+  Error forEachBlob(ArrayRef<StringRef> blobs,
+                    function_ref<void(size_t, std::string)> use,
+                    function_ref<bool(StringRef)> isWanted = nullptr,
+                    size_t startSize = 0) const;
+
+  /// What `git diff` lists with `options`.
   Expected<std::vector<DiffEntry>> diff(ArrayRef<std::string> options,
                                         ArrayRef<std::string> paths) const;
 
@@ -48,4 +56,4 @@ struct Git {
   Expected<std::string> wayToTop() const;
 };
 
-} // namespace recheck::batch
+} // namespace recheck::exec

@@ -1,6 +1,5 @@
-#include "Git.h"
+#include "recheck/exec/Git.h"
 
-#include "PassedOver.h"
 #include "recheck/support/Diagnostic.h"
 #include "recheck/support/Files.h"
 #include "recheck/support/Text.h"
@@ -9,7 +8,7 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 
-namespace recheck::batch {
+namespace recheck::exec {
 namespace {
 
 StringRef consumeField(StringRef &listing) {
@@ -31,8 +30,7 @@ std::vector<DiffEntry> parseListing(StringRef listing) {
     entry.path = consumeField(listing);
     entry.oldBlob = fields[0].starts_with("100") ? fields[2] : "";
     entry.newBlob = fields[1].starts_with("100") ? fields[3] : "";
-    if (llvm::none_of(llvm::split(entry.path, '/'), isNeverATest))
-      entries.push_back(std::move(entry));
+    entries.push_back(std::move(entry));
   }
   return entries;
 }
@@ -97,6 +95,56 @@ Expected<std::string> Git::feed(StringRef input,
   if (Error error = writeScratchFile(request, input))
     return error;
   return run(std::move(arguments), options, {{.target = request}});
+}
+
+Error Git::forEachBlob(ArrayRef<StringRef> blobs,
+                       function_ref<void(size_t, std::string)> use,
+                       function_ref<bool(StringRef)> isWanted,
+                       size_t startSize) const {
+  // For each blob, git prints a line that ends in its size, then its contents
+  // and a line feed. `text` has what has come of either so far.
+  size_t index = 0;
+  size_t remaining = 0;
+  std::string text;
+  std::optional<bool> keeps;
+  auto read = [&](StringRef piece) {
+    while (!piece.empty()) {
+      if (remaining == 0) {
+        bool isComplete = piece.contains('\n');
+        text += consumeLine(piece);
+        if (!isComplete)
+          break;
+        if (StringRef(text).rsplit(' ').second.getAsInteger(10, remaining))
+          return false;
+        ++remaining;
+        text.clear();
+      }
+      StringRef part = piece.take_front(remaining);
+      piece = piece.drop_front(part.size());
+      remaining -= part.size();
+      text += keeps == false ? "" : part.drop_back(remaining == 0 ? 1 : 0);
+      if (!keeps && (remaining == 0 || text.size() >= startSize))
+        keeps = !isWanted || isWanted(text);
+      if (remaining != 0)
+        break;
+      if (std::exchange(keeps, {}) == true)
+        use(index, std::move(text));
+      text = {};
+      ++index;
+    }
+    return true;
+  };
+  if (blobs.empty())
+    return Error::success();
+  if (Error error =
+          feed(llvm::join(blobs, "\n") + "\n",
+               {"cat-file", "--batch", "--buffer"}, {.onOutput = read})
+              .takeError())
+    return error;
+  if (index < blobs.size())
+    return makeError(Code::ToolFailed, commandLine, "git lacks the object {}",
+                     blobs[index]);
+  return Error::success();
 }
 
 Expected<std::vector<DiffEntry>> Git::diff(ArrayRef<std::string> options,
@@ -177,4 +225,4 @@ Expected<std::string> Git::wayToTop() const {
   return StringRef(*way).rtrim().str();
 }
 
-} // namespace recheck::batch
+} // namespace recheck::exec

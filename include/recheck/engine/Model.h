@@ -1,0 +1,44 @@
+// The one reading of a test, which every command starts from. It runs no RUN
+// line.
+#pragma once
+
+#include "recheck/engine/Workbench.h"
+#include "recheck/testfile/Ownership.h"
+
+namespace recheck::engine {
+
+/// `languages::findItems` gives the source's functions from `document.lines()`,
+/// `testfile::VariableIndex` the variables of its checks, and `lit::RunText`
+/// the words of a directive with their places.
+struct Model {
+  /// `plan` must be that of the file's RUN lines.
+  Model(testfile::TestFile file, lit::Plan plan);
+
+  /// Gives the lines of a new version of the test their owners, as ours got
+  /// them.
+  Document readVersion(Lines lines) const;
+
+  testfile::TestFile file;
+  /// The RUN, DEFINE and REQUIRES lines and their kin, as they are written.
+  std::vector<lit::Directive> directives;
+  /// The commands and FileCheck calls that those stand for.
+  lit::Plan plan;
+  /// All lines. Each check has its prefix, and the function of the label above.
+  Document document;
+};
+
+/// Reads a test with the substitutions and features of its suite.
+Expected<Model> readTest(
+    const Test &test, const Workbench &bench,
+    testfile::TestFile::OpenEnd openEnd = testfile::TestFile::OpenEnd::Keep);
+
+/// Reads a text that has no suite or must not be trusted, such as a revision in
+/// git. It opens no file. A RUN line that cannot be read is left out, and gets
+/// one of `warnings`.
+Model readText(StringRef text, Diagnostics &warnings);
+
+/// For `testfile::assignOwners`: one for each FileCheck call that reads the
+/// test.
+std::vector<testfile::CheckReader> readersOf(const lit::Plan &plan);
+
+} // namespace recheck::engine

@@ -1,0 +1,56 @@
+// What a line of output, or a check of one, can be seen to be without knowing
+// its format. Mending and reports ask this, since they work on any tool's
+// output.
+#pragma once
+
+#include "recheck/support/LLVM.h"
+#include "recheck/testfile/Quirks.h"
+
+namespace recheck::formats {
+
+// LLVM IR and MIR.
+
+/// Whether `text` starts with `declare` or `define`.
+bool declaresFunction(StringRef text);
+
+/// Whether `word` looks like `i32` or `f16`, and so is no register such as
+/// `r32`.
+bool isScalarType(StringRef word);
+
+/// Whether `word` may stand between the `=` and the opcode in MIR.
+bool isMachineFlag(StringRef word);
+
+/// The same, but only for the flags that the script with these quirks knows.
+bool isKnownMachineFlag(StringRef word, const testfile::Quirks &quirks);
+
+// Assembly.
+
+/// The code of a line of any target, and its comment without the marker. Either
+/// may be empty. Blanks must be single spaces.
+std::pair<StringRef, StringRef> splitAssemblyComment(StringRef line);
+
+/// Whether a check with this pattern opens a constant pool, as `--check-data`
+/// writes one above the label of its function.
+bool opensConstantPool(StringRef pattern);
+
+// Either.
+
+/// Whether a check with this pattern belongs to the `-LABEL` below it, as
+/// `Function Attrs:` and a constant pool do.
+bool standsAboveLabel(StringRef pattern);
+
+/// An instruction without its comment or its `!dbg` attachment.
+StringRef withoutAnnotations(StringRef instruction);
+
+// Dumps of trees, such as clang's `-ast-dump`.
+
+/// The characters of the `| |-` that stands before a node.
+inline constexpr StringLiteral treeDrawingChars = "|`- ";
+
+/// `VarDecl` for `|-VarDecl`.
+StringRef withoutTreeBranch(StringRef node);
+
+/// Whether `field` is an address or a place in the source: `0x55d0`, `<col:5>`.
+bool isAddressOrLocation(StringRef field);
+
+} // namespace recheck::formats

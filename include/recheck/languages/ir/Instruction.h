@@ -1,0 +1,45 @@
+// One instruction of LLVM IR, read from its text.
+#pragma once
+
+#include "recheck/support/LLVM.h"
+
+#include <optional>
+#include <vector>
+
+namespace recheck::languages {
+
+/// All parts point into the line, here
+/// `%sum = add nuw <2 x i8> %x, splat (i8 1), !dbg !7`.
+struct Instruction {
+  struct Operand {
+    /// `<2 x i8>`, also for an operand that shares the type of the one before.
+    /// For an argument of a call, it includes the attributes.
+    StringRef type;
+    /// `%x` or `splat (i8 1)`. Empty for a type that stands alone, as in
+    /// `load`.
+    StringRef value;
+  };
+
+  /// `%sum`; empty if the instruction has no result.
+  StringRef result;
+  /// `add`
+  StringRef opcode;
+  /// `nuw`
+  std::vector<StringRef> flags;
+  /// The `ult` of an `icmp` or `fcmp`.
+  StringRef predicate;
+  /// The `@f` of a call, whose operands are then its arguments.
+  StringRef callee;
+  /// The type that a call returns, or that a cast gives.
+  StringRef resultType;
+  /// Without `align 4` and attached metadata.
+  std::vector<Operand> operands;
+};
+
+/// Gives nothing for a label, a comment, or a line outside a function's body.
+std::optional<Instruction> parseInstruction(StringRef line);
+
+/// Whether `word` is a flag that promises something, such as `nsw` or `nnan`.
+bool isInstructionFlag(StringRef word);
+
+} // namespace recheck::languages

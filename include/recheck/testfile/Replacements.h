@@ -1,0 +1,34 @@
+// A change to a test as a list of replacements, each for one function. Taking
+// only some functions, as `--function` and `--accept` do, filters that list.
+#pragma once
+
+#include "recheck/testfile/Document.h"
+
+namespace recheck::testfile {
+
+/// It points into the old and the new lines.
+struct Replacement {
+  /// The function whose checks these lines are. Its name is empty for checks
+  /// outside functions. Unset for source, RUN lines, the header and the footer.
+  std::optional<UnitId> unit;
+  /// If it is empty, it still marks the place among the old lines.
+  ArrayRef<Line> removed;
+  ArrayRef<Line> added;
+};
+
+/// In the order of the file. The lines of `after` that are not new must have
+/// their numbers in `before`, and must not have changed places.
+std::vector<Replacement> findReplacements(const Document &before,
+                                          const Document &after);
+
+/// `old`, with those of its `replacements` that `isTaken` accepts.
+Lines applyReplacements(ArrayRef<Line> old, ArrayRef<Replacement> replacements,
+                        function_ref<bool(const Replacement &)> isTaken);
+
+/// The same, but if a function's new checks would stand below the last checks
+/// of globals, or above the first, those move out of their way unchanged.
+Lines applyReplacementsAroundGlobals(
+    const Document &before, const Document &after,
+    function_ref<bool(const Replacement &)> isTaken);
+
+} // namespace recheck::testfile

@@ -1,0 +1,62 @@
+// Where the variables of a test's checks are defined and used.
+#pragma once
+
+#include "recheck/testfile/Document.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <deque>
+
+namespace recheck::testfile {
+
+/// One definition of a variable, `[[X:%.*]]`, or one use, `[[X]]` or
+/// `[[#X+1]]`.
+struct Mention {
+  const Check *check;
+  StringRef name;
+  /// The part of the check's pattern that has the name.
+  filecheck::Piece piece;
+  /// For a use: the latest definition before it; null if there is none.
+  const Mention *definition = nullptr;
+  /// For a use: a `-LABEL` stands between it and its definition, and the name
+  /// has no `$`. FileCheck's `--enable-var-scope` then clears the variable.
+  bool isOutOfScope = false;
+};
+
+/// The variables of the checks that one FileCheck call reads, in their order.
+/// It points into those checks.
+class VariableIndex {
+public:
+  explicit VariableIndex(ArrayRef<const Check *> checks);
+  /// For all checks of a document, whatever their prefixes are.
+  explicit VariableIndex(const Document &document);
+  VariableIndex(const VariableIndex &) = delete;
+
+  const std::deque<Mention> &definitions() const { return allDefinitions; }
+  ArrayRef<Mention> uses() const { return allUses; }
+
+  /// The first `[[name:regex]]`; empty if no check defines `name` that way.
+  StringRef spellDefinition(StringRef name) const {
+    return firstDefinitions.lookup(name);
+  }
+
+  /// Of the plain uses that `matches` accepts, the first for each definition.
+  /// If it became a definition, it would serve the later ones.
+  std::vector<Mention>
+  firstUses(function_ref<bool(const Mention &)> matches) const;
+
+private:
+  std::deque<Mention> allDefinitions;
+  std::vector<Mention> allUses;
+  llvm::StringMap<StringRef> firstDefinitions;
+};
+
+/// Taking checks out of a longer test, `whole`, may leave a variable without
+/// its definition. This turns each use that `isUnbound` accepts into a
+/// definition, such as `[[META0]]` into `[[META0:![0-9]+]]`, unless one above
+/// it has become that. `prefixes` are those of one FileCheck call.
+void defineAtFirstUse(Lines &lines, ArrayRef<std::string> prefixes,
+                      const VariableIndex &whole,
+                      function_ref<bool(const Mention &)> isUnbound);
+
+} // namespace recheck::testfile

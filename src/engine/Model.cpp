@@ -1,0 +1,93 @@
+#include "recheck/engine/Model.h"
+
+#include "recheck/engine/Planning.h"
+#include "recheck/formats/OutputSyntax.h"
+
+namespace recheck::engine {
+namespace {
+
+/// Whether the RUN line at `line` seems to call FileCheck, but `plan` lacks it.
+bool hidesCall(unsigned line, ArrayRef<lit::Directive> directives,
+               const lit::Plan &plan) {
+  StringRef text =
+      std::ranges::find(directives, line, &lit::Directive::line)->text;
+  return text.contains("FileCheck") && !text.contains("not FileCheck") &&
+         llvm::none_of(plan.calls, [&](const lit::CheckCall &call) {
+           return call.directive.line == line;
+         });
+}
+
+lit::Plan planLeniently(std::vector<lit::Directive> directives,
+                        Diagnostics &warnings) {
+  // Swift's and others' suites define these.
+  lit::Substitutions usual(
+      {{"%FileCheck", "FileCheck"}, {"%filecheck", "FileCheck"}});
+  while (!directives.empty()) {
+    Expected<lit::Plan> plan =
+        lit::planRuns(directives, usual, [](StringRef) { return true; },
+                      {.unknownOptions = filecheck::UnknownOptions::PassOver});
+    Diagnostics faults =
+        plan ? plan->obstacles : toDiagnostics(plan.takeError());
+    // Nothing is run, so an obstacle matters only if it hides a FileCheck call.
+    std::erase_if(faults, [&](const Diagnostic &fault) {
+      return plan && !hidesCall(fault.place.line, directives, *plan);
+    });
+    if (faults.empty())
+      return std::move(*plan);
+    const Diagnostic &fault = faults.front();
+    warnings.push_back(
+        makeWarning(fault.place, "this line is left out of the comparison: {}",
+                    fault.message));
+    if (std::erase_if(directives, [&](const lit::Directive &directive) {
+          return directive.line == fault.place.line;
+        }) == 0)
+      break;
+  }
+  return {};
+}
+
+} // namespace
+
+Model::Model(testfile::TestFile file, lit::Plan plan)
+    : file(std::move(file)),
+      directives(
+          llvm::expectedToOptional(lit::parseDirectives(this->file.bytes()))
+              .value_or(std::vector<lit::Directive>())),
+      plan(std::move(plan)), document(readVersion(this->file.lines())) {}
+
+Document Model::readVersion(Lines lines) const {
+  std::vector<testfile::CheckReader> readers = readersOf(plan);
+  for (testfile::CheckReader &reader : readers)
+    reader.leadsIntoLabel = formats::standsAboveLabel;
+  assignOwners(lines, readers);
+  return Document(std::move(lines));
+}
+
+Expected<Model> readTest(const Test &test, const Workbench &bench,
+                         testfile::TestFile::OpenEnd openEnd) {
+  Expected<lit::Plan> plan = planTest(test, bench);
+  if (!plan)
+    return plan.takeError();
+  return Model(testfile::TestFile(test.text, openEnd), std::move(*plan));
+}
+
+Model readText(StringRef text, Diagnostics &warnings) {
+  std::vector<lit::Directive> directives;
+  for (const Diagnostic &fault :
+       toDiagnostics(lit::parseDirectives(text).moveInto(directives)))
+    warnings.push_back(makeWarning(
+        fault.place, "the RUN lines cannot be read: {}", fault.message));
+  return {testfile::TestFile(text),
+          planLeniently(std::move(directives), warnings)};
+}
+
+std::vector<testfile::CheckReader> readersOf(const lit::Plan &plan) {
+  std::vector<testfile::CheckReader> readers;
+  for (const lit::CheckCall &call : plan.calls)
+    if (call.readsTest())
+      readers.push_back(
+          {call.check.prefixes, call.check.commentPrefixes, call.part});
+  return readers;
+}
+
+} // namespace recheck::engine

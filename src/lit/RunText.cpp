@@ -1,0 +1,81 @@
+#include "recheck/lit/RunText.h"
+
+#include "recheck/filecheck/Directive.h"
+#include "recheck/support/Text.h"
+#include "recheck/support/Words.h"
+
+namespace recheck::lit {
+namespace {
+
+bool endsCommand(StringRef ahead) {
+  return startsWithAny(ahead, {"|", ";", "&&"});
+}
+
+} // namespace
+
+bool RunText::addLine(StringRef line, size_t index) {
+  size_t keyword = std::min(line.find("RUN:"), line.find("DEFINE:"));
+  if (keyword == StringRef::npos)
+    return false;
+  size_t column = line.find(':', keyword) + 1;
+  line = line.rtrim();
+  line.consume_back("\\");
+  starts.push_back({text.size(), index, column});
+  text.append(line.substr(column)).push_back(' ');
+  return true;
+}
+
+SourceRange RunText::rangeOf(StringRef part) const {
+  auto offset = static_cast<size_t>(part.data() - text.data());
+  const Start &start = *std::prev(llvm::partition_point(
+      starts, [&](const Start &each) { return each.offset <= offset; }));
+  size_t begin = start.column + offset - start.offset;
+  return {start.line, begin, begin + part.size()};
+}
+
+Expected<std::vector<Token>> RunText::tokenize() const {
+  std::vector<Token> tokens;
+  bool awaitsBranch = false;
+  for (StringRef rest = text; !(rest = rest.ltrim()).empty();) {
+    StringRef start = rest;
+    Token token;
+    if (awaitsBranch && rest.consume_front("%{")) {
+      token.type = Token::Type::BranchStart;
+      awaitsBranch = false;
+    } else if (rest.consume_front("%}")) {
+      token.type = Token::Type::BranchEnd;
+    } else if (endsCommand(rest)) {
+      // The condition of a `%if` has operators of its own.
+      token.type = awaitsBranch ? token.type : Token::Type::Operator;
+      rest = rest.drop_front();
+    } else {
+      awaitsBranch |= rest.starts_with("%if ") || rest.starts_with("%else");
+      auto endsWord = [&](StringRef ahead) {
+        return endsCommand(ahead) || ahead.starts_with("%}") ||
+               (awaitsBranch && ahead.starts_with("%{"));
+      };
+      if (Error error = consumeWord(rest, {endsWord}).moveInto(token.text))
+        return error;
+    }
+    token.range = rangeOf(start.drop_back(rest.size()));
+    tokens.push_back(std::move(token));
+  }
+  return tokens;
+}
+
+std::vector<Token> RunText::findPrefixes() const {
+  std::vector<Token> prefixes;
+  bool awaitsValue = false;
+  for (StringRef rest = text; !rest.empty();) {
+    consumeWhile(rest, std::not_fn(filecheck::isPrefixChar));
+    StringRef word = consumeWhile(rest, filecheck::isPrefixChar);
+    if (awaitsValue && !word.empty())
+      prefixes.push_back({Token::Type::Word, word.str(), rangeOf(word)});
+    awaitsValue =
+        (awaitsValue && rest.starts_with(",")) ||
+        llvm::is_contained({"check-prefix", "check-prefixes"}, word.ltrim('-'));
+  }
+  return prefixes;
+}
+
+} // namespace recheck::lit

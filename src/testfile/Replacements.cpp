@@ -1,0 +1,210 @@
+#include "recheck/testfile/Replacements.h"
+
+#include "recheck/support/Diff.h"
+#include "recheck/testfile/Ownership.h"
+
+#include <map>
+#include <set>
+
+namespace recheck::testfile {
+namespace {
+
+using UnitOfLine = std::vector<const UnitId *>;
+
+bool isSpacing(const Line &line) {
+  return StringRef(line.text).trim(" \t;#/").empty();
+}
+
+/// The unit that each line comes and goes with; null for source. A blank line
+/// or a bare `;` goes with the checks above it. If there are none, a bare `;`
+/// goes with the checks below it.
+UnitOfLine findUnits(ArrayRef<Line> lines) {
+  UnitOfLine units(lines.size());
+  auto unitOf = [](const Line &line) {
+    return line.owner && !line.has(Owner::Role::Header) &&
+                   !line.has(Owner::Role::Footer)
+               ? &line.owner->unit
+               : nullptr;
+  };
+  for (auto [index, line] : llvm::enumerate(lines))
+    if (!isSpacing(line))
+      units[index] = unitOf(line);
+    else if (index > 0 && units[index - 1] != nullptr)
+      units[index] = units[index - 1];
+    else if (!StringRef(line.text).trim().empty() && index + 1 < lines.size())
+      units[index] = unitOf(lines[index + 1]);
+  return units;
+}
+
+/// The adjacent lines of one unit and prefix, or one line of source.
+struct Stretch {
+  const UnitId *unit;
+  std::string key;
+  ArrayRef<Line> lines;
+};
+
+std::vector<Stretch> cutIntoStretches(ArrayRef<Line> lines,
+                                      ArrayRef<const UnitId *> units) {
+  std::vector<Stretch> stretches;
+  StringRef prefix;
+  for (auto [line, unit] : llvm::zip(lines, units)) {
+    if (line.owner && !line.owner->prefix.empty())
+      prefix = line.owner->prefix;
+    // The `;.` lines around the checks of globals have no prefix of their own.
+    std::string key;
+    if (unit != nullptr)
+      key = unit->part + "\n" + unit->name + "\n" +
+            (unit->name.empty() ? "" : prefix).str();
+    if (unit == nullptr || stretches.empty() || stretches.back().key != key)
+      stretches.push_back({unit, std::move(key), line});
+    else
+      stretches.back().lines = {stretches.back().lines.begin(), &line + 1};
+  }
+  return stretches;
+}
+
+std::optional<UnitId> copyOf(const UnitId *unit) {
+  return unit != nullptr ? std::optional(*unit) : std::nullopt;
+}
+
+/// Between two lines that stay there may be the checks of many functions. They
+/// are paired so that any choice of them has the order of the output. `place`
+/// is where the `olds` start.
+void pairStretches(ArrayRef<Stretch> olds, ArrayRef<Stretch> news,
+                   const Line *place, std::vector<Replacement> &replacements) {
+  auto keysOf = [](ArrayRef<Stretch> stretches) {
+    return llvm::to_vector_of<StringRef>(
+        llvm::map_range(stretches, std::mem_fn(&Stretch::key)));
+  };
+  CommonItem next;
+  auto addUpTo = [&](size_t oldEnd, size_t newEnd) {
+    for (; next.oldIndex < oldEnd; ++next.oldIndex) {
+      const Stretch &old = olds[next.oldIndex];
+      replacements.push_back({copyOf(old.unit), old.lines, {}});
+      place = old.lines.end();
+    }
+    for (; next.newIndex < newEnd; ++next.newIndex)
+      replacements.push_back({copyOf(news[next.newIndex].unit),
+                              {place, place},
+                              news[next.newIndex].lines});
+  };
+  for (auto [was, is] : commonSubsequence(keysOf(olds), keysOf(news))) {
+    addUpTo(was, is);
+    addUpTo(was + 1, is + 1);
+  }
+  addUpTo(olds.size(), news.size());
+}
+
+/// Checks of globals or of data, which the output has above all functions or
+/// below them all.
+struct Globals {
+  UnitId unit;
+  bool areBelow = false;
+
+  auto operator<=>(const Globals &) const = default;
+};
+
+bool isOfFunction(const Line &line) {
+  return line.has(Owner::Role::Unit) && !isDataUnit(line.owner->unit.name);
+}
+
+std::map<Globals, std::vector<const Line *>> findGlobals(ArrayRef<Line> lines) {
+  std::map<Globals, std::vector<const Line *>> found;
+  std::set<StringRef> partsWithFunctions;
+  for (const Line &line : lines)
+    if (isOfFunction(line))
+      partsWithFunctions.insert(line.owner->unit.part);
+    else if (line.has(Owner::Role::Unit) || line.has(Owner::Role::Globals))
+      found[{line.owner->unit,
+             partsWithFunctions.contains(line.owner->unit.part)}]
+          .push_back(&line);
+  return found;
+}
+
+/// Whether `lines` has new checks of a function on the wrong side of `globals`,
+/// whose first line has that `number`.
+bool isOvertaken(const Globals &globals, unsigned number,
+                 ArrayRef<Line> lines) {
+  const Line *first = std::ranges::find(lines, number, &Line::number);
+  return first != lines.end() &&
+         llvm::any_of(globals.areBelow ? ArrayRef(first, lines.end())
+                                       : ArrayRef(lines.begin(), first),
+                      [&](const Line &line) {
+                        return line.isAdded() && isOfFunction(line) &&
+                               line.owner->unit.part == globals.unit.part;
+                      });
+}
+
+} // namespace
+
+std::vector<Replacement> findReplacements(const Document &before,
+                                          const Document &after) {
+  ArrayRef<Line> olds = before.lines();
+  ArrayRef<Line> news = after.lines();
+  UnitOfLine oldUnits = findUnits(olds);
+  UnitOfLine newUnits = findUnits(news);
+  std::vector<Replacement> replacements;
+  for (size_t was = 0, is = 0; was <= olds.size() && is <= news.size();) {
+    ArrayRef<Line> added =
+        news.drop_front(is).take_while(std::mem_fn(&Line::isAdded));
+    const Line *kept = added.end();
+    size_t keptAt = kept == news.end() ? olds.size() : kept->number - 1;
+    assert(keptAt >= was && "the lines that stay keep their order");
+    if (keptAt > was || !added.empty())
+      pairStretches(cutIntoStretches(olds.slice(was, keptAt - was),
+                                     ArrayRef(oldUnits).drop_front(was)),
+                    cutIntoStretches(added, ArrayRef(newUnits).drop_front(is)),
+                    olds.begin() + was, replacements);
+    if (kept != news.end() && kept->text != olds[keptAt].text)
+      replacements.push_back({copyOf(oldUnits[keptAt]), olds[keptAt], *kept});
+    was = keptAt + 1;
+    is += added.size() + 1;
+  }
+  return replacements;
+}
+
+Lines applyReplacements(ArrayRef<Line> old, ArrayRef<Replacement> replacements,
+                        function_ref<bool(const Replacement &)> isTaken) {
+  Lines lines;
+  const Line *copied = old.begin();
+  for (const Replacement &replacement : replacements) {
+    if (!isTaken(replacement))
+      continue;
+    assert(replacement.removed.begin() >= copied && "they are in order");
+    lines.insert(lines.end(), copied, replacement.removed.begin());
+    llvm::append_range(lines, replacement.added);
+    copied = replacement.removed.end();
+  }
+  lines.insert(lines.end(), copied, old.end());
+  return lines;
+}
+
+Lines applyReplacementsAroundGlobals(
+    const Document &before, const Document &after,
+    function_ref<bool(const Replacement &)> isTaken) {
+  std::vector<Replacement> all = findReplacements(before, after);
+  Lines lines = applyReplacements(before.lines(), all, isTaken);
+  auto newGlobals = findGlobals(after.lines());
+  // The old lines go, and copies of them take the place of the new ones.
+  std::set<const Line *> moved;
+  std::map<const Line *, Lines> copies;
+  for (const auto &[globals, olds] : findGlobals(before.lines()))
+    if (newGlobals.contains(globals) &&
+        isOvertaken(globals, olds.front()->number, lines))
+      for (const Line *line : olds) {
+        moved.insert(line);
+        copies[newGlobals[globals].front()].emplace_back(*line).number = 0;
+      }
+  for (Replacement &replacement : all)
+    if (auto copy = copies.find(replacement.added.data());
+        copy != copies.end()) {
+      replacement.added = copy->second;
+      moved.insert(copy->second.data());
+    }
+  return applyReplacements(before.lines(), all, [&](const Replacement &each) {
+    return isTaken(each) || moved.contains(each.added.data()) ||
+           (!each.removed.empty() && moved.contains(each.removed.data()));
+  });
+}
+
+} // namespace recheck::testfile

@@ -1,0 +1,69 @@
+#include "recheck/testfile/VariableIndex.h"
+
+#include <set>
+
+namespace recheck::testfile {
+
+using filecheck::Piece;
+
+VariableIndex::VariableIndex(ArrayRef<const Check *> checks) {
+  struct Latest {
+    const Mention *definition = nullptr;
+    size_t labelsAbove = 0;
+  };
+  llvm::StringMap<Latest> latest;
+  size_t labels = 0;
+  for (const Check *check : checks) {
+    labels += check->kind == filecheck::Kind::Label ? 1 : 0;
+    for (StringRef rest = check->literal ? "" : check->pattern;
+         !rest.empty();) {
+      Piece piece = filecheck::consumePiece(rest);
+      filecheck::Variables names;
+      names.add(piece);
+      for (StringRef name : names.used) {
+        auto [definition, labelsAbove] = latest.lookup(name);
+        allUses.push_back({check, name, piece, definition,
+                           labelsAbove != labels && !name.starts_with("$")});
+      }
+      for (StringRef name : names.defined)
+        latest[name] = {&allDefinitions.emplace_back(check, name, piece),
+                        labels};
+      if (piece.type == Piece::Type::Definition)
+        firstDefinitions.try_emplace(piece.name, piece.whole);
+    }
+  }
+}
+
+VariableIndex::VariableIndex(const Document &document)
+    : VariableIndex(
+          llvm::to_vector(llvm::make_pointer_range(document.checks()))) {}
+
+std::vector<Mention>
+VariableIndex::firstUses(function_ref<bool(const Mention &)> matches) const {
+  std::set<std::pair<StringRef, const Mention *>> seen;
+  std::vector<Mention> found;
+  for (const Mention &use : allUses)
+    if (use.piece.type == Piece::Type::Use && matches(use) &&
+        seen.emplace(use.name, use.definition).second)
+      found.push_back(use);
+  return found;
+}
+
+void defineAtFirstUse(Lines &lines, ArrayRef<std::string> prefixes,
+                      const VariableIndex &whole,
+                      function_ref<bool(const Mention &)> isUnbound) {
+  Document document(lines);
+  VariableIndex index(document.checksOf(prefixes));
+  std::vector<Mention> uses = index.firstUses(isUnbound);
+  // From the end, so that an edit moves none of the uses that are left.
+  for (const Mention &use : llvm::reverse(uses)) {
+    size_t line = use.check->index;
+    size_t column = use.piece.whole.data() - document.lines()[line].text.data();
+    // A variable that no check defines comes from FileCheck's `-D`.
+    if (StringRef definition = whole.spellDefinition(use.name);
+        !definition.empty())
+      lines[line].text.replace(column, use.piece.whole.size(), definition);
+  }
+}
+
+} // namespace recheck::testfile
