@@ -93,7 +93,7 @@ file(GLOB page_parts CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/templates
 foreach(part IN LISTS page_parts)
   embed(templates/${part} ${part})
 endforeach()
-embed(scripts/recheck_suite.py recheck_suite.py)
+embed(scripts/install/recheck_suite.py recheck_suite.py)
 set_source_files_properties(src/report/Collector.cpp src/exec/LitServer.cpp PROPERTIES
   INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/embedded)
 
@@ -115,7 +115,7 @@ if(LINUX)
   target_link_options(recheck PRIVATE LINKER:--as-needed LINKER:--gc-sections)
 endif()
 
-include(scripts/Install.cmake)
+include(scripts/install/Install.cmake)
 
 # The program looks for its templates relative to itself.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/recheck)

@@ -13,7 +13,7 @@ from pathlib import Path
 # Each area may use those before it.
 AREAS = [
     "support", "filecheck", "lit", "exec", "testfile", "merge", "languages",
-    "formats", "profiles", "engine", "edits", "config", "batch", "report",
+    "formats", "kinds", "engine", "edits", "config", "batch", "report",
     "review", "generate", "cli",
 ]
 
@@ -21,9 +21,9 @@ AREAS = [
 RESTRICTED = {
     r"support/(Process|Coprocess)\.h": {"support", "exec"},
     r"languages/(Languages\.h|\w+/.*)":
-        {"languages", "formats", "profiles", "report", "generate"},
-    r"formats/Formats\.h": {"formats", "profiles"},
-    r"profiles/Kinds\.h": {"profiles", "cli"},
+        {"languages", "formats", "kinds", "report", "generate"},
+    r"formats/Formats\.h": {"formats", "kinds"},
+    r"kinds/Kinds\.h": {"kinds", "cli"},
 }
 
 

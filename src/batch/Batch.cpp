@@ -106,18 +106,20 @@ bool hasErrors(const TestResult &result) {
 
 /// Takes one test through the driver. Gives the proposal if the test has
 /// changed, or if changes are held back.
-std::optional<edits::Proposal>
-takeSteps(const TestInput &input, std::string bytes, const engine::Task &task,
-          const engine::Workbench &bench, TestResult &result) {
+std::optional<edits::Proposal> takeSteps(const TestInput &input,
+                                         std::string bytes,
+                                         const engine::EditTask &task,
+                                         const engine::TestEnvironment &env,
+                                         TestResult &result) {
   using enum engine::OriginalFile::Storage;
-  engine::Outcome outcome;
+  engine::EditOutcome outcome;
   Error error =
       drive({input.path, std::move(bytes), input.contents ? Elsewhere : Disk},
-            input.named, task, bench, outcome);
+            input.named, task, env, outcome);
   std::optional<edits::Proposal> &proposal = outcome.proposal;
   if (proposal) {
     result.diagnostics = proposal->details().notes;
-    result.compilers = edits::compilersOf(*proposal, bench);
+    result.compilers = edits::compilersOf(*proposal, env);
   }
   if (error) {
     recordFailure(std::move(error), input, result);
@@ -143,7 +145,7 @@ struct Worker {
     const TestInput &input = test.input;
     if (test.settled || interruptPending())
       return finish(test, test.settled ? *test.settled : TestResult());
-    Expected<const engine::Settings *> settings =
+    Expected<const engine::SuiteSettings *> settings =
         resolver.settingsFor(input.path);
     if (!settings)
       return fail(test, settings.takeError());
@@ -158,7 +160,7 @@ struct Worker {
 
   std::optional<TestResult> recallOrRun(const FoundTest &test,
                                         std::string bytes,
-                                        const engine::Settings &settings,
+                                        const engine::SuiteSettings &settings,
                                         ResultCache &cache) const {
     auto log = [&](TestResult &result, std::string line) {
       if (schedule.logsCommands)
@@ -174,29 +176,29 @@ struct Worker {
 
     if (!schedule.fillsCache)
       return run(test, std::move(bytes), settings, executor, nullptr);
-    Footprint footprint(cache.watcher);
-    exec::WatchingExecutor watching(executor, footprint);
+    FileDependencies dependencies(cache.watcher);
+    exec::WatchingExecutor watching(executor, dependencies);
     std::string cachedRecord;
     std::optional<TestResult> result =
         run(test, std::move(bytes), settings, watching, &cachedRecord);
     if (result && !cachedRecord.empty())
-      if (Error error = cache.store(key, footprint, cachedRecord))
+      if (Error error = cache.store(key, dependencies, cachedRecord))
         log(*result, "not cached: " + toString(std::move(error)));
     return result;
   }
 
   std::optional<TestResult> run(const FoundTest &test, std::string bytes,
-                                const engine::Settings &settings,
+                                const engine::SuiteSettings &settings,
                                 exec::Executor &inner,
                                 std::string *cachedRecord) const {
     exec::LoggingExecutor log(inner);
     filecheck::Matcher matcher(schedule.timeout);
-    engine::Workbench bench{
+    engine::TestEnvironment env{
         catalog, settings,         schedule.logsCommands ? log : inner, pool,
         matcher, schedule.timeout, task.contract.standsInForScript};
     TestResult result{test.input.path};
     std::optional<edits::Proposal> change =
-        takeSteps(test.input, std::move(bytes), task, bench, result);
+        takeSteps(test.input, std::move(bytes), task, env, result);
     result.commands = log.descriptions();
     // Only the gate lets a test be written, so a write is never recalled.
     if (hasErrors(result) || (result.status == Status::Changed && task.saves))
@@ -220,16 +222,16 @@ struct Worker {
     return result;
   }
 
-  const engine::Task &task;
+  const engine::EditTask &task;
   const Schedule &schedule;
   config::SettingsResolver &resolver;
-  const profiles::Catalog &catalog;
+  const kinds::KindCatalog &catalog;
   exec::Executor &executor;
   Observer &observer;
   WorkerPool &pool;
 };
 
-bool leavesWork(const TestResult &result, const engine::Task &task) {
+bool leavesWork(const TestResult &result, const engine::EditTask &task) {
   return result.holdsBack || (result.status == Status::Changed && !task.saves);
 }
 
@@ -251,9 +253,9 @@ Diagnostics consultLit(std::vector<FoundTest> &tests,
   return std::move(verdicts.notes);
 }
 
-Verdict runTests(ArrayRef<FoundTest> tests, const engine::Task &task,
+Verdict runTests(ArrayRef<FoundTest> tests, const engine::EditTask &task,
                  const Schedule &schedule, config::SettingsResolver &resolver,
-                 const profiles::Catalog &catalog, exec::Executor &executor,
+                 const kinds::KindCatalog &catalog, exec::Executor &executor,
                  Observer &observer) {
   WorkerPool pool(schedule.jobs != 0
                       ? schedule.jobs

@@ -1,4 +1,4 @@
-#include "recheck/batch/Changed.h"
+#include "recheck/batch/FromGit.h"
 #include "recheck/exec/Git.h"
 
 #include "PassedOver.h"

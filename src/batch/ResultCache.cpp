@@ -28,7 +28,7 @@ std::string digestOfAll(ArrayRef<std::string> parts) {
   return digestOf(text);
 }
 
-std::string digestOfSettings(const engine::Settings &settings) {
+std::string digestOfSettings(const engine::SuiteSettings &settings) {
   // A new field does not compile until it is listed here.
   const auto &[release, toolchain, substitutions, features, hasAllFeatures,
                toolRoles, fileCheckOptions, unsupported, shell] = settings;
@@ -114,7 +114,7 @@ ResultCache::~ResultCache() {
 }
 
 ResultCache::Key ResultCache::keyOf(const TestInput &test, StringRef bytes,
-                                    const engine::Settings &settings) {
+                                    const engine::SuiteSettings &settings) {
   std::unique_lock lock(mutex);
   std::string &ofSettings = settingsDigests[&settings];
   if (ofSettings.empty())
@@ -141,16 +141,16 @@ std::optional<std::string> ResultCache::find(const Key &key) {
   StringRef rest = sealed;
   while (std::tie(field, rest) = rest.split('\0'), !field.empty())
     files.push_back(&watcher.states().atFirstSight(
-        static_cast<Aspect>(field.front()), field.drop_front()));
+        static_cast<FileAspect>(field.front()), field.drop_front()));
   if (seal != sealOf(key, files, sealed))
     return std::nullopt;
   return rest.str();
 }
 
-Error ResultCache::store(const Key &key, Footprint &footprint,
+Error ResultCache::store(const Key &key, FileDependencies &dependencies,
                          StringRef cachedRecord) {
-  footprint.add(ofTools);
-  Expected<std::vector<const FileState *>> files = footprint.confirm();
+  dependencies.add(ofTools);
+  Expected<std::vector<const FileState *>> files = dependencies.confirm();
   if (!files)
     return files.takeError();
   std::string sealed;

@@ -1,4 +1,4 @@
-#include "recheck/batch/Revisions.h"
+#include "recheck/batch/FromGit.h"
 
 #include "PassedOver.h"
 #include "recheck/exec/Git.h"

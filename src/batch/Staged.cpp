@@ -1,7 +1,7 @@
 // Every commit pays for this, so git starts four times however many files there
 // are, and once more only for each file that has a filter.
 
-#include "recheck/batch/Staged.h"
+#include "recheck/batch/FromGit.h"
 
 #include "PassedOver.h"
 #include "recheck/exec/Git.h"

@@ -2,12 +2,11 @@
 
 #include "Commands.h"
 #include "Review.h"
-#include "recheck/batch/Changed.h"
+#include "recheck/batch/FromGit.h"
 #include "recheck/batch/ResultCache.h"
-#include "recheck/batch/Staged.h"
 #include "recheck/exec/WarmExecutor.h"
-#include "recheck/profiles/Kinds.h"
-#include "recheck/review/Choice.h"
+#include "recheck/kinds/Kinds.h"
+#include "recheck/review/AcceptFilter.h"
 #include "recheck/support/Interrupt.h"
 #include "recheck/support/Terminal.h"
 #include "recheck/support/Text.h"
@@ -51,7 +50,7 @@ std::string commandThatWrites(const BatchCommand &command,
   return text;
 }
 
-int runAccepting(BatchCommand command, engine::Task task) {
+int runAccepting(BatchCommand command, engine::EditTask task) {
   std::vector<report::ChangeClass> classes =
       std::exchange(command.accepted, {});
   auto keys = llvm::map_range(classes, [](report::ChangeClass each) {
@@ -80,7 +79,7 @@ Error askGitForTests(BatchCommand &command, exec::Executor &executor) {
 
 } // namespace
 
-int runBatch(BatchCommand command, engine::Task task) {
+int runBatch(BatchCommand command, engine::EditTask task) {
   if (command.review)
     return reviewBatch(std::move(command), std::move(task));
   if (!command.accepted.empty())
@@ -102,7 +101,7 @@ int runBatch(BatchCommand command, engine::Task task) {
   if (Error error = reporter.checkOutputs())
     return fail(std::move(error));
 
-  const profiles::Catalog &catalog = profiles::allKinds();
+  const kinds::KindCatalog &catalog = kinds::allKinds();
   command.query.fromHook = std::getenv("RECHECK_HOOK") != nullptr;
   std::unique_ptr<batch::ResultCache> cache =
       command.cacheKey ? batch::ResultCache::open(*command.cacheKey) : nullptr;
@@ -165,12 +164,12 @@ int runUpdateBatch(BatchCommand command, const edits::UpdateOptions &options,
   return runBatch(
       std::move(command),
       {.edit =
-           [&](const engine::Test &test, const engine::Workbench &bench) {
-             return update(test, options, bench);
+           [&](const engine::Test &test, const engine::TestEnvironment &env) {
+             return update(test, options, env);
            },
        .contract = contract,
        .adviseOnConflict =
-           [&](const engine::Generation &generation) {
+           [&](const engine::GenerationInputs &generation) {
              return adviseOnConflict(generation, options);
            }});
 }

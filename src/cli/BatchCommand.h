@@ -32,7 +32,7 @@ struct BatchCommand {
 };
 
 /// Finds the tests, edits them and reports. Gives the exit status.
-int runBatch(BatchCommand command, engine::Task task);
+int runBatch(BatchCommand command, engine::EditTask task);
 
 /// The same, for the edit that regenerates checks.
 int runUpdateBatch(BatchCommand command, const edits::UpdateOptions &options,

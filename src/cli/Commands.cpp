@@ -1,7 +1,7 @@
 #include "Commands.h"
 
 #include "recheck/exec/Recorder.h"
-#include "recheck/profiles/Kinds.h"
+#include "recheck/kinds/Kinds.h"
 #include "recheck/support/Diagnostic.h"
 
 #include "llvm/Support/Path.h"
@@ -11,7 +11,7 @@ namespace recheck::cli {
 int dispatch(StringRef program, Arguments arguments) {
   StringRef name = llvm::sys::path::filename(program);
   name.consume_back(".py");
-  if (profiles::allKinds().findScript(name) != nullptr)
+  if (kinds::allKinds().findScript(name) != nullptr)
     return runAsScript(name, arguments);
   if (name == "update_any_test_checks")
     return runAsAnyScript(arguments);

@@ -1,6 +1,6 @@
 #include "Parser.h"
 #include "recheck/generate/NewTest.h"
-#include "recheck/profiles/Kinds.h"
+#include "recheck/kinds/Kinds.h"
 #include "recheck/support/Terminal.h"
 #include "recheck/support/Text.h"
 #include "recheck/support/Words.h"
@@ -106,19 +106,19 @@ int runNewCommand(Arguments arguments) {
 
   exec::ProcessExecutor executor;
   flags.timeout = timeout;
-  config::SettingsResolver resolver(std::move(flags), profiles::allKinds(),
+  config::SettingsResolver resolver(std::move(flags), kinds::allKinds(),
                                     executor);
   for (const Diagnostic &note :
        resolver.consultLit({config::Candidate{request.output}}).notes)
     llvm::errs() << formatDiagnostic(note, request.output);
-  Expected<const engine::Settings *> settings =
+  Expected<const engine::SuiteSettings *> settings =
       resolver.settingsFor(request.output);
   if (!settings)
     return reportFailure(settings.takeError());
   WorkerPool pool(llvm::hardware_concurrency().compute_thread_count());
   filecheck::Matcher matcher(timeout);
   Expected<generate::WrittenTest> result =
-      writeNewTest(request, {profiles::allKinds(), **settings, executor, pool,
+      writeNewTest(request, {kinds::allKinds(), **settings, executor, pool,
                              matcher, timeout});
   if (!result)
     return reportFailure(result.takeError());

@@ -14,15 +14,15 @@ namespace recheck::cli {
 namespace {
 
 using review::Decision;
-using review::Item;
+using review::ReviewItem;
 
 /// Gives the exit status of the run, in which nothing is written.
-int findItems(BatchCommand command, engine::Task task,
-              std::vector<Item> &items) {
+int findItems(BatchCommand command, engine::EditTask task,
+              std::vector<ReviewItem> &items) {
   command.report.showsProgress =
       std::exchange(command.report.summarizes, false);
   std::mutex mutex;
-  task.filter = review::listItems([&](std::vector<Item> found) {
+  task.filter = review::listItems([&](std::vector<ReviewItem> found) {
     std::scoped_lock lock(mutex);
     llvm::move(found, std::back_inserter(items));
   });
@@ -30,12 +30,12 @@ int findItems(BatchCommand command, engine::Task task,
 }
 
 /// Gives the exit status.
-int writeAccepted(BatchCommand command, engine::Task task, ArrayRef<Item> items,
-                  review::Journal &journal) {
+int writeAccepted(BatchCommand command, engine::EditTask task,
+                  ArrayRef<ReviewItem> items, review::Journal &journal) {
   std::set<std::string> paths;
   std::set<uint64_t> shown;
   std::vector<uint64_t> accepted;
-  for (const Item &item : items) {
+  for (const ReviewItem &item : items) {
     shown.insert(item.fingerprint);
     if (journal.find(item.fingerprint) == Decision::Accept) {
       paths.insert(item.path);
@@ -48,7 +48,7 @@ int writeAccepted(BatchCommand command, engine::Task task, ArrayRef<Item> items,
                    .takesHandWritten = command.query.takesHandWritten};
   for (const std::string &path : paths)
     command.query.inputs.push_back({path});
-  auto judge = [&](const Item &item) -> std::optional<std::string> {
+  auto judge = [&](const ReviewItem &item) -> std::optional<std::string> {
     if (!shown.contains(item.fingerprint))
       return "it has changed since it was shown";
     Decision decision = journal.find(item.fingerprint);
@@ -96,21 +96,21 @@ void adaptToReview(CLI::App &app, BatchCommand &command) {
                "Also ask about the changes that you rejected earlier");
 }
 
-int reviewBatch(BatchCommand command, const engine::Task &task) {
+int reviewBatch(BatchCommand command, const engine::EditTask &task) {
   if (!hasTerminal())
     return reportFailure(
         makeError(Code::BadOption, commandLine, "a review needs a terminal")
             .withHint("'recheck --accept renamed,reordered' takes changes by "
                       "class, and 'recheck --diff' shows them all"));
   bool asksAgain = std::exchange(command.review, std::nullopt)->asksAgain;
-  std::vector<Item> items;
+  std::vector<ReviewItem> items;
   int status = findItems(command, task, items);
   if (interruptPending())
     return status;
 
   review::Journal journal = review::Journal::load();
-  std::vector<const Item *> open;
-  for (const Item &item : items)
+  std::vector<const ReviewItem *> open;
+  for (const ReviewItem &item : items)
     if (Decision earlier = journal.find(item.fingerprint);
         earlier == Decision::None || (earlier == Decision::Reject && asksAgain))
       open.push_back(&item);
@@ -125,9 +125,10 @@ int reviewBatch(BatchCommand command, const engine::Task &task) {
   }
 
   auto count = [&](Decision decision) {
-    return static_cast<size_t>(llvm::count_if(items, [&](const Item &item) {
-      return journal.find(item.fingerprint) == decision;
-    }));
+    return static_cast<size_t>(
+        llvm::count_if(items, [&](const ReviewItem &item) {
+          return journal.find(item.fingerprint) == decision;
+        }));
   };
   size_t accepted = count(Decision::Accept);
   console.say(items.empty()

@@ -17,6 +17,6 @@ void adaptToReview(CLI::App &app, BatchCommand &command);
 
 /// Asks about each function that `edit` would change, then writes the accepted
 /// ones. Gives the exit status.
-int reviewBatch(BatchCommand command, const engine::Task &task);
+int reviewBatch(BatchCommand command, const engine::EditTask &task);
 
 } // namespace recheck::cli

@@ -3,9 +3,7 @@
 #include "BatchCommand.h"
 #include "Commands.h"
 #include "Parser.h"
-#include "recheck/edits/Body.h"
-#include "recheck/edits/PrunePrefixes.h"
-#include "recheck/edits/RenamePrefix.h"
+#include "recheck/edits/Rewrites.h"
 #include "recheck/support/Words.h"
 
 #include <CLI/CLI.hpp>
@@ -42,9 +40,9 @@ int runBodyCommand(Arguments arguments, bool asScript) {
                "Open a shell among the parts, and change nothing");
   return runRewrite(
       app, arguments,
-      [&](const engine::Test &test, const engine::Workbench &bench) {
+      [&](const engine::Test &test, const engine::TestEnvironment &env) {
         return (shell ? edits::openShellAmongParts
-                      : edits::regenerateBody)(test, bench, llvm::errs());
+                      : edits::regenerateBody)(test, env, llvm::errs());
       },
       asScript);
 }
@@ -76,8 +74,8 @@ int runRenameCommand(Arguments arguments) {
   command.writingCommand =
       fmt::format("{} {} {}", app.get_name(), quoteForShell(from), to);
   return runBatch(std::move(command), {[&](const engine::Test &test,
-                                           const engine::Workbench &bench) {
-                    return edits::renamePrefix(test, from, to, bench);
+                                           const engine::TestEnvironment &env) {
+                    return edits::renamePrefix(test, from, to, env);
                   }});
 }
 

@@ -3,7 +3,7 @@
 
 #include "BatchCommand.h"
 #include "Parser.h"
-#include "recheck/profiles/Kinds.h"
+#include "recheck/kinds/Kinds.h"
 #include "recheck/support/Diagnostic.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -14,10 +14,10 @@ namespace recheck::cli {
 
 namespace {
 
-Error parseScriptArguments(const profiles::Profile &profile,
-                           Arguments arguments, testfile::OptionUses &uses,
+Error parseScriptArguments(const kinds::TestKind &testKind, Arguments arguments,
+                           testfile::OptionUses &uses,
                            std::vector<std::string> &paths) {
-  std::vector<const testfile::Option *> known = profile.acceptedOptions();
+  std::vector<const testfile::Option *> known = testKind.acceptedOptions();
   std::vector<std::string> words;
   for (const std::string &word : arguments)
     words.push_back(testfile::expandAbbreviation(word, known));
@@ -34,7 +34,7 @@ Error parseScriptArguments(const profiles::Profile &profile,
       uses.push_back(std::move(**use));
     else if (rest.front().starts_with("-"))
       return makeError(Code::BadOption, commandLine, "{} has no option '{}'",
-                       profile.script, rest.front());
+                       testKind.script, rest.front());
     else
       paths.push_back(rest.consume_front());
   }
@@ -53,7 +53,7 @@ std::optional<std::string> lastValue(const testfile::OptionUses &uses,
   return std::nullopt;
 }
 
-config::SettingsFlags toolFlags(const profiles::Profile &profile,
+config::SettingsFlags toolFlags(const kinds::TestKind &testKind,
                                 const testfile::OptionUses &uses) {
   config::SettingsFlags flags{.llvmBin =
                                   lastValue(uses, "--llvm-bin").value_or(""),
@@ -67,18 +67,18 @@ config::SettingsFlags toolFlags(const profiles::Profile &profile,
   replace("opt", "--opt");
   for (StringRef option : {"--tool-binary", "--llc-binary", "--llvm-mc-binary",
                            "--llvm-mca-binary"}) {
-    replace(profile.tool.str(), option);
+    replace(testKind.tool.str(), option);
     if (std::optional<std::string> tool = lastValue(uses, "--tool"))
       replace(*tool, option);
   }
   return flags;
 }
 
-int printScriptHelp(const profiles::Profile &profile) {
+int printScriptHelp(const kinds::TestKind &testKind) {
   llvm::outs() << fmt::format("usage: {} [OPTIONS] TEST...\n\nThis is recheck, "
                               "taking the script's options:\n",
-                              profile.script);
-  for (const testfile::Option *option : profile.acceptedOptions())
+                              testKind.script);
+  for (const testfile::Option *option : testKind.acceptedOptions())
     llvm::outs() << fmt::format("  {}\n", option->name);
   llvm::outs() << "\n'recheck --help' explains them.\n";
   return 0;
@@ -87,20 +87,20 @@ int printScriptHelp(const profiles::Profile &profile) {
 } // namespace
 
 int runAsScript(StringRef name, Arguments arguments) {
-  const profiles::Profile &profile = *profiles::allKinds().findScript(name);
+  const kinds::TestKind &testKind = *kinds::allKinds().findScript(name);
   if (llvm::is_contained(arguments, "--help") ||
       llvm::is_contained(arguments, "-h"))
-    return printScriptHelp(profile);
-  edits::UpdateOptions options{.request = {.profile = &profile}};
+    return printScriptHelp(testKind);
+  edits::UpdateOptions options{.request = {.testKind = &testKind}};
   testfile::OptionUses &uses = options.request.checkOptions;
   BatchCommand command;
   if (Error error =
-          parseScriptArguments(profile, arguments, uses, command.query.paths))
+          parseScriptArguments(testKind, arguments, uses, command.query.paths))
     return reportFailure(std::move(error));
   options.request.forceUpdate = lastValue(uses, "--force-update").has_value();
   options.request.updateOnly = lastValue(uses, "--update-only").has_value();
   command.schedule = {.logsCommands = lastValue(uses, "--verbose").has_value()};
-  command.settings = toolFlags(profile, uses);
+  command.settings = toolFlags(testKind, uses);
   return runUpdateBatch(std::move(command), options, /*asScript=*/true);
 }
 

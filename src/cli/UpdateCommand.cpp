@@ -2,7 +2,7 @@
 #include "Parser.h"
 #include "Review.h"
 #include "recheck/edits/Mend.h"
-#include "recheck/profiles/Kinds.h"
+#include "recheck/kinds/Kinds.h"
 #include "recheck/support/Text.h"
 #include "recheck/support/Words.h"
 
@@ -13,12 +13,12 @@ namespace {
 
 void addUpdateOptions(CLI::App &app, edits::UpdateOptions &options) {
   std::vector<std::string> kinds;
-  for (const profiles::Profile &profile : profiles::allKinds().all())
-    kinds.push_back(profile.name.str());
+  for (const kinds::TestKind &testKind : kinds::allKinds().all())
+    kinds.push_back(testKind.name.str());
   app.add_option_function<std::string>(
          "--kind",
          [&](const std::string &name) {
-           options.request.profile = profiles::allKinds().findKind(name);
+           options.request.testKind = kinds::allKinds().findKind(name);
          },
          "The kind of checks (default: from the header or the RUN lines)")
       ->check(CLI::IsMember(kinds))
@@ -120,7 +120,7 @@ spellOptions(const CLI::App &app, const testfile::OptionUses &checkOptions) {
 
 int dumpSettings(std::vector<std::string> paths, config::SettingsFlags flags) {
   exec::ProcessExecutor executor;
-  config::SettingsResolver resolver(std::move(flags), profiles::allKinds(),
+  config::SettingsResolver resolver(std::move(flags), kinds::allKinds(),
                                     executor);
   if (paths.empty())
     paths.emplace_back(".");
@@ -197,12 +197,12 @@ int runUpdate(Arguments arguments, Asking asking) {
   return runBatch(
       std::move(command),
       {.edit =
-           [&](const engine::Test &test, const engine::Workbench &bench) {
-             return mend(test, options, bench);
+           [&](const engine::Test &test, const engine::TestEnvironment &env) {
+             return mend(test, options, env);
            },
        .contract = {.changesOnlyFailing = true, .allowsOldGaps = true},
        .adviseOnConflict =
-           [&](const engine::Generation &generation) {
+           [&](const engine::GenerationInputs &generation) {
              return adviseOnConflict(generation, options);
            }});
 }

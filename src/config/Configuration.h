@@ -1,7 +1,7 @@
 // The contents of one `.recheck.yaml`.
 #pragma once
 
-#include "recheck/engine/Workbench.h"
+#include "recheck/engine/TestEnvironment.h"
 
 namespace recheck::config {
 

@@ -8,7 +8,7 @@ namespace recheck::config {
 /// The settings of a folder, and where each came from.
 struct FolderSettings {
   const FolderInfo &here;
-  const engine::Settings &settings;
+  const engine::SuiteSettings &settings;
   const Sourced<Folders> &toolFolders;
   StringRef releaseOrigin;
   Sourced<LitCall> lit;

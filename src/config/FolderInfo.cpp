@@ -140,7 +140,7 @@ Expected<Sourced<unsigned>> releaseAt(const FolderInfo &here,
     if (!rest.consumeInteger(10, release))
       return Sourced{release, path};
   }
-  return Sourced{profiles::defaultRelease};
+  return Sourced{kinds::defaultRelease};
 }
 
 Sourced<LitCall> litCallAt(const FolderInfo &here, const SettingsFlags &flags,

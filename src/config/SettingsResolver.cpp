@@ -32,7 +32,7 @@ lit::SubstitutionList substitutionsOf(const Configuration &file) {
   return list;
 }
 
-void takeFromSuite(const SuiteFolder &folder, engine::Settings &settings) {
+void takeFromSuite(const SuiteFolder &folder, engine::SuiteSettings &settings) {
   const SuiteSetup &setup = *folder.setup;
   settings.substitutions.setSuite(setup.rules);
   settings.substitutions.setRecursionLimit(setup.recursionLimit);
@@ -69,7 +69,7 @@ Diagnostic asNote(Diagnostic failure) {
 
 struct SettingsResolver::State {
   struct Resolved {
-    engine::Settings settings;
+    engine::SuiteSettings settings;
     Sourced<Folders> toolFolders;
     std::string releaseOrigin;
   };
@@ -200,7 +200,7 @@ SettingsResolver::State::resolve(const FolderInfo &here) {
         .withHint("a build's llvm-lit knows its site files; without --lit, the "
                   "built-in knowledge serves");
 
-  engine::Settings settings{.release = release->value};
+  engine::SuiteSettings settings{.release = release->value};
   if (const auto &file = here.configuration) {
     settings.substitutions = lit::Substitutions(substitutionsOf(*file));
     settings.features = file->features;
@@ -227,7 +227,7 @@ SettingsResolver::State::resolve(const FolderInfo &here) {
 }
 
 SettingsResolver::SettingsResolver(SettingsFlags flags,
-                                   const profiles::Catalog &catalog,
+                                   const kinds::KindCatalog &catalog,
                                    exec::Executor &executor,
                                    exec::Executor *forTools)
     : state(std::make_unique<State>()) {
@@ -273,7 +273,7 @@ LitVerdicts SettingsResolver::consultLit(ArrayRef<Candidate> candidates) {
   return verdicts;
 }
 
-Expected<const engine::Settings *>
+Expected<const engine::SuiteSettings *>
 SettingsResolver::settingsFor(StringRef path) {
   std::scoped_lock lock(state->mutex);
   auto resolved =

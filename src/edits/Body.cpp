@@ -1,4 +1,4 @@
-#include "recheck/edits/Body.h"
+#include "recheck/edits/Rewrites.h"
 
 #include "recheck/engine/Model.h"
 #include "recheck/support/Diagnostic.h"
@@ -46,9 +46,10 @@ Expected<Prologue> findPrologue(const TestFile &file) {
 
 Expected<PipelineResult> runIn(const std::string &folder,
                                std::vector<std::string> arguments,
-                               const Workbench &bench) {
-  exec::Toolchain &toolchain = *bench.settings.toolchain;
-  // These keep clang's version and the folder's name out of its output.
+                               const TestEnvironment &env) {
+  exec::Toolchain &toolchain = *env.settings.toolchain;
+  // These variables keep clang's version and the folder's name out of the
+  // generated body.
   Process process{.arguments = std::move(arguments),
                   .environment = {toolchain.pathVariable(),
                                   "CCC_OVERRIDE_OPTIONS=#^-fno-ident",
@@ -56,8 +57,8 @@ Expected<PipelineResult> runIn(const std::string &folder,
   if (Error error =
           toolchain.find(process.arguments.front()).moveInto(process.program))
     return error;
-  return bench.executor.run(
-      {{process}, {.folder = folder, .timeout = bench.timeout}});
+  return env.executor.run(
+      {{process}, {.folder = folder, .timeout = env.timeout}});
 }
 
 struct Unpacked {
@@ -68,7 +69,7 @@ struct Unpacked {
   std::string folder() const { return scratch.path() + "/parts"; }
 };
 
-Expected<Unpacked> unpack(const TestFile &file, const Workbench &bench) {
+Expected<Unpacked> unpack(const TestFile &file, const TestEnvironment &env) {
   Expected<Prologue> prologue = findPrologue(file);
   if (!prologue)
     return prologue.takeError();
@@ -82,7 +83,7 @@ Expected<Unpacked> unpack(const TestFile &file, const Workbench &bench) {
   if (Error error = writeFile(scratch->path() + "/test", text))
     return error;
   Expected<PipelineResult> result =
-      runIn(scratch->path(), {"split-file", "test", "parts"}, bench);
+      runIn(scratch->path(), {"split-file", "test", "parts"}, env);
   if (!result)
     return result.takeError();
   if (!result->statuses.front().succeeded())
@@ -93,10 +94,11 @@ Expected<Unpacked> unpack(const TestFile &file, const Workbench &bench) {
 
 } // namespace
 
-Expected<Proposal> openShellAmongParts(const Test &test, const Workbench &bench,
+Expected<Proposal> openShellAmongParts(const Test &test,
+                                       const TestEnvironment &env,
                                        llvm::raw_ostream &log) {
   TestFile file(test.text);
-  Expected<Unpacked> parts = unpack(file, bench);
+  Expected<Unpacked> parts = unpack(file, env);
   if (!parts)
     return parts.takeError();
   log << fmt::format("the parts are in {} until you leave the shell\n",
@@ -104,22 +106,22 @@ Expected<Proposal> openShellAmongParts(const Test &test, const Workbench &bench,
   Process shell{
       "/bin/sh",
       {"sh", "-c", R"(cd "$1" && exec "${SHELL:-sh}")", "sh", parts->folder()},
-      {bench.settings.toolchain->pathVariable()}};
-  if (Error error = bench.executor.run({.stages = {shell}, .interactive = true})
+      {env.settings.toolchain->pathVariable()}};
+  if (Error error = env.executor.run({.stages = {shell}, .interactive = true})
                         .takeError())
     return error;
   return makeError(Code::NotATest, wholeFile, "no change was asked for");
 }
 
-Expected<Proposal> regenerateBody(const Test &test, const Workbench &bench,
+Expected<Proposal> regenerateBody(const Test &test, const TestEnvironment &env,
                                   llvm::raw_ostream &log) {
   TestFile file(test.text);
-  Expected<Unpacked> parts = unpack(file, bench);
+  Expected<Unpacked> parts = unpack(file, env);
   if (!parts)
     return parts.takeError();
   unsigned line = parts->prologue.generatorLine;
   Expected<PipelineResult> result =
-      runIn(parts->folder(), {"sh", "-eu", "gen"}, bench);
+      runIn(parts->folder(), {"sh", "-eu", "gen"}, env);
   if (!result)
     return locate(result.takeError(), line);
   log << result->errors;
@@ -130,8 +132,7 @@ Expected<Proposal> regenerateBody(const Test &test, const Workbench &bench,
   if (result->output.empty())
     return makeError(Code::BadInput, line, "stdout is empty; forgot -o - ?");
 
-  Expected<engine::Model> model =
-      readTest(test, bench, TestFile::OpenEnd::Close);
+  Expected<engine::Model> model = readTest(test, env, TestFile::OpenEnd::Close);
   if (!model)
     return model.takeError();
   Lines lines = std::move(parts->prologue.lines);

@@ -1,6 +1,6 @@
 #include "Regenerate.h"
 
-#include "Choice.h"
+#include "FunctionFilter.h"
 #include "adopt/Adopt.h"
 #include "adopt/OneFunction.h"
 #include "prefixes/MergePrefixes.h"
@@ -14,7 +14,7 @@ namespace {
 /// keeps the choice of the first, since by then no function is new.
 Expected<engine::UnitSet> chooseUnits(const Test &test,
                                       const UpdateOptions &options,
-                                      const engine::Observed &observed,
+                                      const engine::ObservedTest &observed,
                                       const engine::UnitSet &all) {
   if (options.onlyNew && test.earlier != nullptr)
     return test.earlier->generation()->placed;
@@ -37,12 +37,12 @@ bool looksLikeGeneratedData(const testfile::Check &check) {
 
 /// With `--check-data` the checks of labels become captures, and without it
 /// those of data go. The user has asked for that, so none of them is lost.
-Error accountForData(const engine::Observed &observed,
+Error accountForData(const engine::ObservedTest &observed,
                      engine::DraftInput &piece) {
   auto recorded = llvm::expectedToOptional(
-      observed.bench.catalog.recordedOptions(observed.file.bytes()));
+      observed.env.catalog.recordedOptions(observed.file.bytes()));
   bool checksData = observed.setup.options.checkData;
-  if (observed.setup.occasion != engine::Occasion::Update || !recorded ||
+  if (observed.setup.mode != engine::UpdateMode::Update || !recorded ||
       recorded->checkData == checksData)
     return Error::success();
   for (const testfile::Check &check : observed.document.checks())
@@ -52,16 +52,17 @@ Error accountForData(const engine::Observed &observed,
   return Error::success();
 }
 
-engine::Policy policyFor(const Test &test, const UpdateOptions &options,
-                         bool isLaterRound) {
-  engine::Policy policy;
-  // In a test without checks, all is new, and its globals are wanted too.
+engine::ProposeOptions policyFor(const Test &test, const UpdateOptions &options,
+                                 bool isLaterRound) {
+  engine::ProposeOptions policy;
+  // In a test without checks, `--only-new` does not narrow anything: every
+  // function is new, and the globals need checks too.
   bool hadHeader = testfile::findHeader(
                        isLaterRound ? test.earlier->file().bytes() : test.text)
                        .has_value();
   if (!options.functions.empty() ||
       (options.onlyNew && (options.request.adopt || hadHeader)))
-    policy.choose = [&](const engine::Observed &observed,
+    policy.choose = [&](const engine::ObservedTest &observed,
                         const engine::UnitSet &all) {
       return chooseUnits(test, options, observed, all);
     };
@@ -76,11 +77,11 @@ engine::Policy policyFor(const Test &test, const UpdateOptions &options,
   policy.preparations = {accountForData};
   if (options.request.adopt && !policy.choose)
     policy.preparations.emplace_back(
-        [&](const engine::Observed &observed, engine::DraftInput &piece) {
+        [&](const engine::ObservedTest &observed, engine::DraftInput &piece) {
           return adoptChecks(observed, piece, options.force);
         });
   policy.preparations.emplace_back(
-      [&options, choose = policy.choose](const engine::Observed &observed,
+      [&options, choose = policy.choose](const engine::ObservedTest &observed,
                                          engine::DraftInput &piece) {
         if (options.mergePrefixes)
           return mergePrefixes(observed, piece, options);
@@ -94,7 +95,7 @@ engine::Policy policyFor(const Test &test, const UpdateOptions &options,
 } // namespace
 
 Expected<Proposal> regenerate(const Test &test, const UpdateOptions &options,
-                              const Workbench &bench) {
+                              const TestEnvironment &env) {
   if ((!options.functions.empty() || options.onlyNew) && options.mergePrefixes)
     return makeError(Code::BadOption, wholeFile,
                      "--merge-prefixes moves the checks of every function, so "
@@ -103,26 +104,27 @@ Expected<Proposal> regenerate(const Test &test, const UpdateOptions &options,
         .withHint("--split-prefixes adds only those that are needed");
   // Read the neighbours now, before other jobs rewrite them.
   if (options.mergePrefixes || options.splitPrefixes)
-    options.neighbours->of(test.path, bench);
+    options.neighbours->of(test.path, env);
 
   bool isLaterRound = test.earlier != nullptr && test.earlier->generation();
-  engine::Policy policy = policyFor(test, options, isLaterRound);
+  engine::ProposeOptions policy = policyFor(test, options, isLaterRound);
   // The first round has recorded the request in the header, except under
   // `--adopt --function`, which writes none.
-  auto observed = observe(test,
-                          isLaterRound && !policy.narrow ? engine::Request()
-                                                         : options.request,
-                          bench);
+  auto observed =
+      observe(test,
+              isLaterRound && !policy.narrow ? engine::ObserveRequest()
+                                             : options.request,
+              env);
   if (!observed)
     return observed.takeError();
   Expected<Proposal> proposal = propose(*observed, policy);
   if (!proposal || isLaterRound || !options.request.adopt)
     return proposal;
   return proposal->with([&](Proposal::Details &details) {
-    // The checks that stay have moved, and the compiler may not take them
-    // there.
-    if (details.dependence != engine::Dependence::OnLines)
-      details.dependence = engine::Dependence::OnPlace;
+    // The kept checks have moved, perhaps to a place where the compiler does
+    // not accept a comment, so the new text must be run.
+    if (details.dependence != engine::OutputDependence::OnLines)
+      details.dependence = engine::OutputDependence::OnPlace;
     // Count adopted checks as new; against a few hand-picked ones they would
     // show as growth.
     for (engine::RunSummary &run : details.runs)
@@ -131,7 +133,7 @@ Expected<Proposal> regenerate(const Test &test, const UpdateOptions &options,
   });
 }
 
-std::string adviseOnConflict(const engine::Generation &generation,
+std::string adviseOnConflict(const engine::GenerationInputs &generation,
                              const UpdateOptions &options) {
   return options.mergePrefixes || options.splitPrefixes
              ? ""

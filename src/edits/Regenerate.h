@@ -4,8 +4,8 @@
 
 namespace recheck::edits {
 
-/// `update` for a text without conflicts.
+/// Regenerates the checks of a test that has no conflict markers.
 Expected<Proposal> regenerate(const Test &test, const UpdateOptions &options,
-                              const Workbench &bench);
+                              const TestEnvironment &env);
 
 } // namespace recheck::edits

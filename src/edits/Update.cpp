@@ -6,11 +6,11 @@
 namespace recheck::edits {
 
 Expected<Proposal> update(const Test &test, const UpdateOptions &options,
-                          const Workbench &bench) {
+                          const TestEnvironment &env) {
   testfile::Conflicts conflicts = testfile::findConflicts(test.text);
   if (isConflictedTest(test, conflicts, options))
-    return resolveConflicts(test, std::move(conflicts), options, bench);
-  return regenerate(test, options, bench);
+    return resolveConflicts(test, std::move(conflicts), options, env);
+  return regenerate(test, options, env);
 }
 
 } // namespace recheck::edits

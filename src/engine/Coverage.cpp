@@ -1,4 +1,4 @@
-#include "Coverage.h"
+#include "GateChecks.h"
 
 #include "recheck/support/Text.h"
 #include "recheck/testfile/Footer.h"
@@ -15,9 +15,9 @@ using Names = std::vector<std::string>;
 
 /// The functions that have a label, by prefix. For a unit that can have none,
 /// any check counts.
-class Labels {
+class LabelledFunctions {
 public:
-  Labels(const Document &document, ArrayRef<Run> runs) {
+  LabelledFunctions(const Document &document, ArrayRef<Run> runs) {
     llvm::DenseSet<StringRef> unlabelled;
     for (const Run &run : runs)
       for (const merge::Unit &unit : run.units)
@@ -61,12 +61,13 @@ std::string quoted(const std::set<std::string> &names, size_t most) {
   return listSome(list, most);
 }
 
-/// For the runs of one part.
-class Comparison {
+/// Compares which functions have checks before and after a change, for the RUN
+/// lines of one `split-file` part.
+class CoverageComparison {
 public:
-  Comparison(const Document &before, const Document &after,
-             const Generation &generation, const Contract &contract,
-             std::vector<Run> runs)
+  CoverageComparison(const Document &before, const Document &after,
+                     const GenerationInputs &generation,
+                     const Contract &contract, std::vector<Run> runs)
       : generation(generation), contract(contract), runs(std::move(runs)),
         before(before, this->runs), after(after, this->runs) {}
 
@@ -104,9 +105,10 @@ public:
 private:
   bool isAsScript() const { return contract.standsInForScript; }
 
-  /// Otherwise a gap is an error only if it is new.
+  /// Whether every function must get checks. Otherwise a function without any
+  /// is an error only if it had some before.
   bool demandsAll() const {
-    return generation.occasion == Occasion::FirstChecks ||
+    return generation.mode == UpdateMode::FirstChecks ||
            !contract.allowsOldGaps;
   }
 
@@ -131,7 +133,8 @@ private:
       if (after.has(run.prefixes, unit.name))
         continue;
       bool hasSlot = generation.placed.contains({run.part, unit.name});
-      // Without a label, the owner of a hand-written check is only a guess.
+      // Only a label shows that a function had checks. For other hand-written
+      // checks, their function is a guess.
       bool lost = before.has(oldPrefixes, unit.name) &&
                   (hasSlot || !unit.label.empty());
       std::vector<unsigned> lines;
@@ -241,7 +244,8 @@ private:
                    prefix));
   }
 
-  /// As the later scripts word it.
+  /// Reports prefix conflicts in the words of the later scripts, which tools
+  /// look for.
   void reportConflictsByFunction() {
     for (const auto &[name, list] : runsInConflict)
       diagnostics.push_back(
@@ -292,12 +296,12 @@ private:
       hint = "it prints nothing; it may need '-o -' or '2>&1'";
     else if (output.contains('\0'))
       hint = "its output is binary; it may need '-S'";
-    else if (run.format->traits.units == languages::UnitSort::Whole)
+    else if (run.format->traits.units == languages::OutputUnits::Whole)
       hint = "each of its lines is blank, filtered out, or varies as a whole";
     bool othersYield = llvm::any_of(
         runs, [](const Run &other) { return !other.units.empty(); });
     bool tolerated =
-        othersYield || generation.occasion == Occasion::FirstChecksAsScript;
+        othersYield || generation.mode == UpdateMode::FirstChecksAsScript;
     report(hadChecks || demandsAll() || !tolerated,
            makeError(Code::ChecksLost, run.line,
                      "the output of '{}' has nothing to check",
@@ -305,14 +309,14 @@ private:
                .withHint("{}", hint));
   }
 
-  const Generation &generation;
+  const GenerationInputs &generation;
   const Contract &contract;
   std::vector<Run> runs;
-  Labels before;
-  Labels after;
+  LabelledFunctions before;
+  LabelledFunctions after;
   std::map<const Run *, UnitIndex> unitIndexes;
   std::map<Conflict, std::set<std::string>> conflicts;
-  /// By function.
+  /// The RUN lines that disagree on each function.
   std::map<std::string, Names> runsInConflict;
   std::set<std::string> withoutSlot;
   std::set<std::string> vanished;
@@ -323,7 +327,7 @@ private:
 } // namespace
 
 Diagnostics compareCoverage(const Document &before, const Document &after,
-                            const Generation &generation,
+                            const GenerationInputs &generation,
                             const Contract &contract) {
   std::map<std::string, std::vector<Run>> byPart;
   for (const Run &run : generation.runs)
@@ -332,7 +336,8 @@ Diagnostics compareCoverage(const Document &before, const Document &after,
   for (auto &[part, runs] : byPart)
     llvm::append_range(
         diagnostics,
-        Comparison(before, after, generation, contract, std::move(runs)).run());
+        CoverageComparison(before, after, generation, contract, std::move(runs))
+            .run());
   return diagnostics;
 }
 

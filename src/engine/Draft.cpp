@@ -1,19 +1,19 @@
 #include "recheck/engine/Draft.h"
 
-#include "Selection.h"
+#include "KindSelection.h"
 #include "SlotOrder.h"
 #include "recheck/testfile/Footer.h"
 
 namespace recheck::engine {
 namespace {
 
-using languages::EmptySlot;
+using languages::CheckSlot;
 using Writers = std::vector<std::unique_ptr<formats::Writer>>;
 
 Error fill(const languages::Outline &outline, StringRef comment,
            const Writers &writers, Lines &out) {
   for (const auto &piece : outline) {
-    const auto *slot = std::get_if<EmptySlot>(&piece);
+    const auto *slot = std::get_if<CheckSlot>(&piece);
     if (slot == nullptr) {
       out.push_back(std::get<Line>(piece));
       continue;
@@ -40,10 +40,11 @@ PrefixSet prefixesIn(ArrayRef<Line> lines) {
   return prefixes;
 }
 
-/// `isUsed` may overrule the lines, for the formats whose scripts write a
-/// footer.
-Lines footerFor(const Setup &setup, ArrayRef<Run> runs, StringRef part,
-                ArrayRef<Line> lines,
+/// The footer for the prefixes that have no check in `lines`. If the format's
+/// script writes a footer, `isUsed` says which prefixes that script would count
+/// as used.
+Lines footerFor(const GenerationSetup &setup, ArrayRef<Run> runs,
+                StringRef part, ArrayRef<Line> lines,
                 function_ref<bool(StringRef)> isUsed = nullptr) {
   PrefixSet present = prefixesIn(lines);
   std::set<std::string> unused;
@@ -60,7 +61,8 @@ Lines footerFor(const Setup &setup, ArrayRef<Run> runs, StringRef part,
                               setup.comment(), part);
 }
 
-Expected<Lines> draftSection(const Section &section, formats::Repairs repairs) {
+Expected<Lines> draftSection(const TestSection &section,
+                             formats::DraftRepairs repairs) {
   Writers writers;
   for (const std::vector<const Run *> &runs : section.runsByFormat())
     if (Error error = runs.front()
@@ -91,12 +93,13 @@ Expected<Lines> draftSection(const Section &section, formats::Repairs repairs) {
 
 } // namespace
 
-Expected<Drafter> Drafter::create(const Observed &observed,
+Expected<Drafter> Drafter::create(const ObservedTest &observed,
                                   const DraftInput &piece, Diagnostics &notes) {
-  Expected<Sections> sections = divide(piece.setup, piece.lines, piece.runs);
+  Expected<TestSections> sections =
+      divide(piece.setup, piece.lines, piece.runs);
   if (!sections)
     return sections.takeError();
-  for (Section &section : *sections)
+  for (TestSection &section : *sections)
     if (Error error = observed.layouts.at(section.part)(section.context, notes)
                           .moveInto(section.outline))
       return error;
@@ -105,7 +108,7 @@ Expected<Drafter> Drafter::create(const Observed &observed,
 
 std::vector<Run> Drafter::runs() const {
   std::vector<Run> all;
-  for (const Section &section : parts)
+  for (const TestSection &section : parts)
     llvm::append_range(all, section.runs);
   std::ranges::sort(all, {}, &Run::source);
   return all;
@@ -113,12 +116,12 @@ std::vector<Run> Drafter::runs() const {
 
 std::set<UnitId> Drafter::placedUnits() const {
   std::set<UnitId> placed;
-  for (const Section &section : parts)
+  for (const TestSection &section : parts)
     for (const auto &piece : section.outline) {
-      const auto *slot = std::get_if<EmptySlot>(&piece);
-      if (slot != nullptr && slot->holds == EmptySlot::Holds::Unit)
+      const auto *slot = std::get_if<CheckSlot>(&piece);
+      if (slot != nullptr && slot->holds == CheckSlot::Holds::Unit)
         placed.insert({section.part, slot->name});
-      else if (slot != nullptr && slot->holds == EmptySlot::Holds::AllUnits)
+      else if (slot != nullptr && slot->holds == CheckSlot::Holds::AllUnits)
         for (const Run &run : section.runs)
           for (const merge::Unit &unit : run.units)
             placed.insert({section.part, unit.name});
@@ -133,17 +136,17 @@ Lines Drafter::makeHeader() const {
   testfile::CheckOptions options = setup.options;
   options.alsoGenerate = prefixesToRecord(all);
   std::vector<const testfile::Option *> others;
-  for (const Profile *profile : setup.otherProfiles)
-    llvm::append_range(others, profile->acceptedOptions());
-  return testfile::makeHeader(setup.profile->script,
-                              setup.profile->acceptedOptions(), others, options,
-                              setup.quirks, setup.comment());
+  for (const TestKind *testKind : setup.otherKinds)
+    llvm::append_range(others, testKind->acceptedOptions());
+  return testfile::makeHeader(setup.testKind->script,
+                              setup.testKind->acceptedOptions(), others,
+                              options, setup.quirks, setup.comment());
 }
 
-Expected<Document> Drafter::draft(formats::Repairs repairs) const {
+Expected<Document> Drafter::draft(formats::DraftRepairs repairs) const {
   Lines draft = makeHeader();
   const Line *copied = lines.begin();
-  for (const Section &section : parts) {
+  for (const TestSection &section : parts) {
     Expected<Lines> filled = draftSection(section, repairs);
     if (!filled)
       return filled.takeError();
@@ -161,8 +164,8 @@ Expected<Document> Drafter::draft(formats::Repairs repairs) const {
 }
 
 void renewHeaderAndFooter(Lines &lines, const Document &draft,
-                          const Generation &generation) {
-  const Observed &observed = *generation.observed;
+                          const GenerationInputs &generation) {
+  const ObservedTest &observed = *generation.observed;
   removeHeader(lines);
   removeFooter(lines);
   if (observed.setup.options.footer)

@@ -18,7 +18,7 @@ Diagnostic neverSettles(const Proposal &last, const Proposal &earlier) {
                      "the output differs from run to run, or depends on the "
                      "test's lines or folder, so this check does not settle")
         .withHint("write a pattern for the part that varies");
-  if (last.details().dependence == Dependence::OnLines)
+  if (last.details().dependence == OutputDependence::OnLines)
     return makeError(Code::Unstable, wholeFile,
                      "the checks move the lines that they describe, and do not "
                      "settle")
@@ -38,22 +38,22 @@ Diagnostic neverSettles(const Proposal &last, const Proposal &earlier) {
 
 class Driver {
 public:
-  Driver(const OriginalFile &original, bool named, const Task &task,
-         const Workbench &bench, Outcome &outcome)
-      : original(original), task(task), bench(bench), outcome(outcome),
+  Driver(const OriginalFile &original, bool named, const EditTask &task,
+         const TestEnvironment &env, EditOutcome &outcome)
+      : original(original), task(task), env(env), outcome(outcome),
         proposal(outcome.proposal),
         test{original.path, original.bytes, named,
              original.storage == OriginalFile::Storage::Disk} {}
 
   Error run() {
-    std::optional<Approved> approved;
-    Error failure = task.edit(test, bench).moveInto(proposal);
+    std::optional<ApprovedText> approved;
+    Error failure = task.edit(test, env).moveInto(proposal);
     if (!failure)
       failure = settleAndJudge().moveInto(approved);
     Diagnostics faults = toDiagnostics(std::move(failure));
     if (task.contract.changesOnlyFailing &&
         needsWordOfLit(approved ? approved->findings() : faults) &&
-        passesRealLit(test, bench)) {
+        passesRealLit(test, env)) {
       proposal = Proposal::unchanged(testfile::TestFile(test.text));
       return Error::success();
     }
@@ -66,7 +66,8 @@ public:
         proposal = Proposal::unchanged(proposal->file());
         return Error::success();
       }
-      // If nothing is accepted, the user knows that the test goes on failing.
+      // If the user accepts nothing, the file stays as it is, and its failing
+      // checks need no further message.
       if (proposal = std::move(part); !proposal->changesFile())
         return Error::success();
       if (proposal->details().heldBack)
@@ -76,7 +77,7 @@ public:
     outcome.findings = approved->findings();
     if (!proposal->changesFile())
       return task.lastCheck ? task.lastCheck(*proposal) : Error::success();
-    if (Error error = confirm(*proposal, test, task.contract, bench))
+    if (Error error = confirm(*proposal, test, task.contract, env))
       return error;
     if (Error error =
             task.lastCheck ? task.lastCheck(*proposal) : Error::success())
@@ -101,12 +102,12 @@ private:
                                         firstRun->hasIndependentLines());
   }
 
-  Expected<Approved> settleAndJudge() {
+  Expected<ApprovedText> settleAndJudge() {
     firstRun = proposal->details().basis;
-    Dependence dependence = proposal->details().dependence;
-    if (dependence != Dependence::OnLines &&
-        dependence != Dependence::OnPlace) {
-      Expected<Approved> approved = judge();
+    OutputDependence dependence = proposal->details().dependence;
+    if (dependence != OutputDependence::OnLines &&
+        dependence != OutputDependence::OnPlace) {
+      Expected<ApprovedText> approved = judge();
       if (approved || !proposal->changesFile() || !proposal->generation() ||
           !proposal->generation()->passesOnItsOutput)
         return approved;
@@ -115,7 +116,7 @@ private:
         return toError(refusal);
       // The checks fit the first run but not the gate's, and nothing foretold
       // that. The cause is chance, or else the path or the lines of the file.
-      if (Error error = requireSteadyFailure(*proposal, test, bench))
+      if (Error error = requireSteadyFailure(*proposal, test, env))
         return error;
     }
     if (Error error = settle())
@@ -132,14 +133,16 @@ private:
       next.text = proposal->text();
       next.variant = (round % 3) + 1;
       next.earlier = &*proposal;
-      Expected<Proposal> step = task.edit(next, bench);
+      Expected<Proposal> step = task.edit(next, env);
       if (!step)
         return locateInFile(step.takeError(), *proposal);
       if (step->changesFile() && round == maxRounds)
         return neverSettles(*step, *proposal);
-      // A change that moved lines do not explain comes from the folder.
+      // If moved lines do not explain the further change, the output depends on
+      // the folder, and what differs needs a pattern.
       next.hidesVariation |=
-          proposal->details().dependence != Dependence::OnLines || round > 2;
+          proposal->details().dependence != OutputDependence::OnLines ||
+          round > 2;
       proposal = proposal->followedBy(*step);
       if (!step->changesFile())
         break;
@@ -148,13 +151,13 @@ private:
       proposal = proposal->with(
           [&](Proposal::Details &details) { details.basis = firstRun; });
     else if (proposal->text() != firstText && test.isOnDisk && firstRun)
-      return requireHoldsAtHome(*proposal, test, *firstRun, bench);
+      return requireHoldsAtHome(*proposal, test, *firstRun, env);
     return Error::success();
   }
 
-  Expected<Approved> judge() const {
-    Expected<Approved> approved =
-        gate(original, *proposal, task.contract, bench);
+  Expected<ApprovedText> judge() const {
+    Expected<ApprovedText> approved =
+        gate(original, *proposal, task.contract, env);
     Diagnostics messages =
         approved ? approved->findings() : toDiagnostics(approved.takeError());
     std::optional<std::string> advice;
@@ -173,20 +176,20 @@ private:
   }
 
   const OriginalFile &original;
-  const Task &task;
-  const Workbench &bench;
-  Outcome &outcome;
+  const EditTask &task;
+  const TestEnvironment &env;
+  EditOutcome &outcome;
   std::optional<Proposal> &proposal;
   Test test;
-  /// The run of the test as it is.
+  /// The first run, of the test as it is on disk.
   std::shared_ptr<exec::Runner> firstRun;
 };
 
 } // namespace
 
-Error drive(const OriginalFile &original, bool named, const Task &task,
-            const Workbench &bench, Outcome &outcome) {
-  return Driver(original, named, task, bench, outcome).run();
+Error drive(const OriginalFile &original, bool named, const EditTask &task,
+            const TestEnvironment &env, EditOutcome &outcome) {
+  return Driver(original, named, task, env, outcome).run();
 }
 
 } // namespace recheck::engine

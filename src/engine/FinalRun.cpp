@@ -1,7 +1,7 @@
-#include "FinalRun.h"
+#include "GateChecks.h"
 
+#include "MatchChecks.h"
 #include "Repeats.h"
-#include "Verify.h"
 #include "recheck/testfile/Header.h"
 #include "recheck/testfile/Parts.h"
 
@@ -36,10 +36,10 @@ Error rejectNewDirectives(const Document &after, StringRef text) {
 class FinalRun {
 public:
   FinalRun(const Test &test, const Proposal &proposal, const Contract &contract,
-           const Workbench &bench)
+           const TestEnvironment &env)
       : test(test), proposal(proposal), after(proposal.after()),
         generation(proposal.generation()), basis(proposal.details().basis),
-        contract(contract), bench(bench) {}
+        contract(contract), env(env) {}
 
   Expected<Diagnostics> judge() {
     if (Error error = start()) {
@@ -56,17 +56,17 @@ public:
     if (Error error = runLines())
       return error;
     if (proposal.details().heldBack)
-      for (Verification &verification : verifications)
-        verification.mayFail = &proposal.details().heldBack->mayFail;
-    Expected<std::vector<Mismatch>> mismatches =
-        verify(after, verifications, bench);
+      for (MatchRequest &request : requests)
+        request.mayFail = &proposal.details().heldBack->mayFail;
+    Expected<std::vector<FailedCheck>> mismatches =
+        matchChecks(after, requests, env);
     if (!mismatches)
       return mismatches.takeError();
-    for (const Mismatch &mismatch : *mismatches) {
+    for (const FailedCheck &mismatch : *mismatches) {
       if (mismatch.isNew && proposal.changesFile())
         return refusalFor(mismatch);
       addFailure(mismatch.index ? *mismatch.index + 1
-                                : mismatch.verification->source->directive.line,
+                                : mismatch.request->source->directive.line,
                  fmt::format("this {}check fails: {}",
                              isHandWritten(mismatch) ? "hand-written " : "",
                              mismatch.message));
@@ -78,21 +78,22 @@ public:
   }
 
 private:
-  /// Leaves `runner` null if the edit's own run has shown all that is needed.
+  /// Starts the run of the final text. Leaves `runner` null if the edit's own
+  /// run has already given all outputs.
   Error start() {
     if (basis && basis->options().text == test.text) {
       runner = basis;
       return Error::success();
     }
-    if (std::string reason = generation ? "" : reasonToSkip(test, bench);
+    if (std::string reason = generation ? "" : reasonToSkip(test, env);
         !reason.empty())
       return skip(reason);
     if (Error error =
-            planTest(test, bench, {.skipsUnknownOptions = isFirstForScript()})
+            planTest(test, env, {.skipsUnknownOptions = isFirstForScript()})
                 .moveInto(plan))
       return error;
     sparesRuns = generation && basis && basis->hasIndependentLines() &&
-                 proposal.details().dependence == Dependence::None &&
+                 proposal.details().dependence == OutputDependence::None &&
                  !writesFirstChecks(proposal);
     bool hasCompiler = false;
     forEachCommand(plan, [&](lit::Command &command) {
@@ -107,16 +108,17 @@ private:
           return call.hypothetical || earlierRunOf(call) != nullptr;
         }))
       return Error::success();
-    return runTest(test, plan, bench).moveInto(runner);
+    return runTest(test, plan, env).moveInto(runner);
   }
 
   const lit::Plan &finalPlan() const { return runner ? runner->plan() : plan; }
 
   bool isFirstForScript() const {
-    return generation && generation->occasion == Occasion::FirstChecksAsScript;
+    return generation && generation->mode == UpdateMode::FirstChecksAsScript;
   }
 
-  /// Null unless the call's checks are generated.
+  /// The generated RUN line that has `call`; null if the call's checks are
+  /// hand-written.
   const Run *generatedRunOf(const lit::CheckCall &call) const {
     unsigned oldLine = after.lines()[call.directive.line - 1].number;
     for (const Run &run :
@@ -141,7 +143,7 @@ private:
       if (const Run *run = earlierRunOf(call)) {
         filecheck::Call check = run->source->check;
         check.prefixes = call.check.prefixes;
-        verifications.push_back({&call, check, run->actualOutput->text});
+        requests.push_back({&call, check, run->actualOutput->text});
       } else if (!call.hypothetical || (runner && generatedRunOf(call))) {
         calls.push_back(&call);
       }
@@ -183,10 +185,10 @@ private:
           fmt::format("FileCheck would fail: no check has the prefix '{}'",
                       prefix));
     if (call.readsTest()) {
-      verifications.push_back({&call, call.check, output.text});
+      requests.push_back({&call, call.check, output.text});
       return Error::success();
     }
-    auto failure = bench.matcher.firstFailure(call.check, checks, output.text);
+    auto failure = env.matcher.firstFailure(call.check, checks, output.text);
     if (!failure)
       return locate(failure.takeError(), call.directive.line);
     if (*failure)
@@ -201,10 +203,11 @@ private:
   Error addCommandFailure(const Diagnostic &failure) {
     if (failure.code == Code::Interrupted)
       return failure;
-    // A call behind a `||` need not be reached.
+    // The RUN line may succeed without reaching the call, as in `a ||
+    // FileCheck`.
     if (failure.code == Code::Skipped)
       return Error::success();
-    std::string excuse = excuseFor(failure, test, finalPlan(), bench);
+    std::string excuse = excuseFor(failure, test, finalPlan(), env);
     bool hasRun = llvm::is_contained(
         {Code::ToolFailed, Code::ToolCrashed, Code::Limit}, failure.code);
     bool isExcused = contract.standsInForScript
@@ -242,12 +245,12 @@ private:
 
   /// False for a generated check that `--function` or `--only-new` left as it
   /// was.
-  bool isHandWritten(const Mismatch &mismatch) const {
-    // An edit that generates nothing cannot tell.
+  bool isHandWritten(const FailedCheck &mismatch) const {
+    // An edit that generates nothing, such as `rename-prefix`, cannot tell
+    // which checks of a test with a header are hand-written.
     if (mismatch.isNew || (!generation && testfile::findHeader(test.text)))
       return false;
-    if (!mismatch.index ||
-        generatedRunOf(*mismatch.verification->source) == nullptr)
+    if (!mismatch.index || generatedRunOf(*mismatch.request->source) == nullptr)
       return true;
     const Line &line = after.lines()[*mismatch.index];
     if (line.has(Owner::Role::Globals))
@@ -256,18 +259,18 @@ private:
            !generation->leftOut.contains(line.owner->unit);
   }
 
-  Diagnostic refusalFor(const Mismatch &mismatch) const {
+  Diagnostic refusalFor(const FailedCheck &mismatch) const {
     Diagnostic refusal = makeError(
         Code::NewCheckFails, after.placeOf(*mismatch.index),
         "a {} check would fail for the RUN line at line {}: {}: '{}'",
         generation ? "generated" : "new",
-        after.placeOf(mismatch.verification->source->directive.line - 1),
+        after.placeOf(mismatch.request->source->directive.line - 1),
         mismatch.message,
         StringRef(after.lines()[*mismatch.index].text).trim().take_front(200));
     if (generation)
       refusal.hint =
           generation->leftOut.empty()
-              ? adviceFor(mismatch.verification->call, verifications.size())
+              ? adviceFor(mismatch.request->call, requests.size())
               : "update the whole test, whose functions may share variables";
     return refusal;
   }
@@ -275,15 +278,15 @@ private:
   const Test &test;
   const Proposal &proposal;
   const Document &after;
-  const std::optional<Generation> &generation;
+  const std::optional<GenerationInputs> &generation;
   const std::shared_ptr<exec::Runner> &basis;
   const Contract &contract;
-  const Workbench &bench;
+  const TestEnvironment &env;
 
   lit::Plan plan;
   std::shared_ptr<exec::Runner> runner;
   bool sparesRuns = false;
-  std::vector<Verification> verifications;
+  std::vector<MatchRequest> requests;
   Diagnostics findings;
   std::set<unsigned> failedLines;
 };
@@ -292,12 +295,12 @@ private:
 
 Expected<Diagnostics> runFinalText(const Test &test, const Proposal &proposal,
                                    const Contract &contract,
-                                   const Workbench &bench) {
+                                   const TestEnvironment &env) {
   if (Error error = proposal.changesFile()
                         ? rejectNewDirectives(proposal.after(), test.text)
                         : Error::success())
     return error;
-  return FinalRun(test, proposal, contract, bench).judge();
+  return FinalRun(test, proposal, contract, env).judge();
 }
 
 } // namespace recheck::engine

@@ -1,9 +1,6 @@
 #include "recheck/engine/Gate.h"
 
-#include "Coverage.h"
-#include "FinalRun.h"
-#include "LostChecks.h"
-#include "LostSource.h"
+#include "GateChecks.h"
 #include "Repeats.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -25,23 +22,25 @@ Error rejectHollowTest(const Proposal &proposal) {
 
 /// Whether the change may be written although a line that it leaves fails.
 bool allowsFailures(const Test &old, const Proposal &proposal,
-                    const Contract &contract, const Workbench &bench) {
+                    const Contract &contract, const TestEnvironment &env) {
   using enum Contract::OtherFailures;
-  // Taking a header away, or part of a change, must not break a test.
+  // An edit that only removes a header, or a change of which a part is held
+  // back, must leave the test passing.
   if (contract.otherFailures == Refuse || proposal.details().heldBack ||
       (proposal.generation() && proposal.runs().empty()))
     return false;
   if (contract.otherFailures == Report)
     return true;
   auto findings = llvm::expectedToOptional(
-      runFinalText(old, Proposal::unchanged(proposal.file()), contract, bench));
+      runFinalText(old, Proposal::unchanged(proposal.file()), contract, env));
   return findings && llvm::any_of(*findings, std::mem_fn(&Diagnostic::isError));
 }
 
 } // namespace
 
-Expected<Approved> gate(const OriginalFile &original, const Proposal &proposal,
-                        const Contract &contract, const Workbench &bench) {
+Expected<ApprovedText> gate(const OriginalFile &original,
+                            const Proposal &proposal, const Contract &contract,
+                            const TestEnvironment &env) {
   assert(proposal.file().bytes() == original.bytes &&
          "the proposal starts from the file");
   Diagnostics findings;
@@ -66,21 +65,21 @@ Expected<Approved> gate(const OriginalFile &original, const Proposal &proposal,
     final = {original.path, proposal.text(), true, /*isOnDisk=*/false,
              /*variant=*/writesFirstChecks(proposal) ? 1U : 0U};
   } else {
-    // Nothing is lost by leaving a file alone.
+    // If the file does not change, a function without checks is no loss, so it
+    // is only a warning.
     for (Diagnostic &gap : findings)
       gap.severity = std::min(gap.severity, Severity::Warning);
   }
 
-  Expected<Diagnostics> failures =
-      runFinalText(final, proposal, contract, bench);
+  Expected<Diagnostics> failures = runFinalText(final, proposal, contract, env);
   if (!failures)
     return failures.takeError();
   if (proposal.changesFile() &&
       llvm::any_of(*failures, std::mem_fn(&Diagnostic::isError)) &&
-      !allowsFailures(old, proposal, contract, bench))
+      !allowsFailures(old, proposal, contract, env))
     return locateInFile(toError(*failures), proposal);
   llvm::append_range(findings, *failures);
-  return Approved(original, proposal.text(), std::move(findings));
+  return ApprovedText(original, proposal.text(), std::move(findings));
 }
 
 } // namespace recheck::engine

@@ -5,7 +5,7 @@
 // ahead to a text that no new check has, as `CHECK: .long 7` does to a
 // variable.
 
-#include "LostChecks.h"
+#include "GateChecks.h"
 
 #include "recheck/support/Text.h"
 
@@ -37,7 +37,7 @@ StringRef longestTextOf(StringRef pattern) {
   return longest;
 }
 
-/// As FileCheck sees it.
+/// `text` with each run of blanks as one space, as FileCheck compares it.
 std::string withSingleSpaces(StringRef text) {
   std::string result;
   for (char c : text)
@@ -58,9 +58,9 @@ bool hasWord(StringRef text, StringRef word) {
   return false;
 }
 
-class LossFinder {
+class LostCheckFinder {
 public:
-  explicit LossFinder(const Proposal &proposal)
+  explicit LostCheckFinder(const Proposal &proposal)
       : proposal(proposal),
         whole(proposal.details().heldBack
                   ? proposal.details().heldBack->whole->after()
@@ -88,7 +88,7 @@ public:
     const Run *run = readers.lookup(check.prefix);
     if (run != nullptr && check.isHandWritten())
       return true;
-    // The coverage of functions is compared by itself.
+    // A lost `-LABEL` is reported by `compareCoverage`, and not here.
     if (addedPatterns.contains(check.pattern) ||
         (run != nullptr && check.kind == filecheck::Kind::Label &&
          check.owner->role == Owner::Role::Unit))
@@ -134,7 +134,7 @@ private:
   }
 
   const Proposal &proposal;
-  /// With all changes, also those that the user has held back.
+  /// The new text with all changes, also those that the user has held back.
   const Document &whole;
   llvm::DenseSet<unsigned> kept;
   /// For each generated prefix, the first run that has it.
@@ -143,7 +143,7 @@ private:
   /// The first words of all new checks, and of those that may skip lines.
   llvm::DenseSet<StringRef> addedWords;
   llvm::DenseSet<StringRef> addedSkips;
-  /// With single spaces.
+  /// The new patterns, and each RUN line's output, with single spaces.
   std::string addedText;
   std::map<const Run *, std::string> outputs;
   std::map<std::pair<StringRef, const Run *>, bool> passedOver;
@@ -152,7 +152,7 @@ private:
 } // namespace
 
 Diagnostics quoteLostChecks(const Proposal &proposal) {
-  LossFinder finder(proposal);
+  LostCheckFinder finder(proposal);
   Diagnostics diagnostics;
   for (const Check &check : proposal.before().checks()) {
     if (!finder.isLost(check))

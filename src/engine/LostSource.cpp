@@ -1,4 +1,4 @@
-#include "LostSource.h"
+#include "GateChecks.h"
 
 #include "recheck/support/Text.h"
 #include "recheck/testfile/Conflicts.h"
@@ -17,7 +17,7 @@ bool isWorthQuoting(const Line &line) {
          !text.contains("RUN:") && !text.ends_with(testfile::matchAnything);
 }
 
-/// Those whose text is nowhere in the result.
+/// The removed lines of source whose text appears nowhere in the new test.
 std::vector<const Line *> findLostLines(const Proposal &proposal) {
   llvm::DenseSet<unsigned> kept;
   for (const Line &line : proposal.after().lines())

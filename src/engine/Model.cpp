@@ -19,7 +19,7 @@ bool hidesCall(unsigned line, ArrayRef<lit::Directive> directives,
 
 lit::Plan planLeniently(std::vector<lit::Directive> directives,
                         Diagnostics &warnings) {
-  // Swift's and others' suites define these.
+  // Swift's suite, and some others, spell FileCheck as a substitution.
   lit::Substitutions usual(
       {{"%FileCheck", "FileCheck"}, {"%filecheck", "FileCheck"}});
   while (!directives.empty()) {
@@ -63,9 +63,9 @@ Document Model::readVersion(Lines lines) const {
   return Document(std::move(lines));
 }
 
-Expected<Model> readTest(const Test &test, const Workbench &bench,
+Expected<Model> readTest(const Test &test, const TestEnvironment &env,
                          testfile::TestFile::OpenEnd openEnd) {
-  Expected<lit::Plan> plan = planTest(test, bench);
+  Expected<lit::Plan> plan = planTest(test, env);
   if (!plan)
     return plan.takeError();
   return Model(testfile::TestFile(test.text, openEnd), std::move(*plan));

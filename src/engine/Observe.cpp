@@ -1,8 +1,8 @@
 #include "recheck/engine/Observe.h"
 
-#include "Admission.h"
+#include "HeaderOptions.h"
+#include "KindSelection.h"
 #include "Reading.h"
-#include "Selection.h"
 #include "Variation.h"
 #include "recheck/engine/Section.h"
 #include "recheck/exec/Targets.h"
@@ -24,10 +24,11 @@ bool hasChecks(const Test &test, const lit::Plan &plan) {
 }
 
 /// `test`, with the source that a template in it stands for.
-Expected<Test> expand(const Test &test, const Profile *profile,
-                      const testfile::Quirks &quirks, const Workbench &bench) {
-  for (const Profile &candidate :
-       profile != nullptr ? ArrayRef(*profile) : bench.catalog.all()) {
+Expected<Test> expand(const Test &test, const TestKind *testKind,
+                      const testfile::Quirks &quirks,
+                      const TestEnvironment &env) {
+  for (const TestKind &candidate :
+       testKind != nullptr ? ArrayRef(*testKind) : env.catalog.all()) {
     Expected<std::optional<std::string>> text =
         candidate.language.expand(test.path, test.text, quirks);
     if (!text)
@@ -50,7 +51,8 @@ Error findHiddenFailure(ArrayRef<Run> runs, exec::Runner &runner) {
     if (!faults.empty())
       return faults.front();
   }
-  // Under `not`, a missing target passes for the expected failure.
+  // A compiler that lacks the target also fails, so under `not` that would pass
+  // for the expected error.
   auto complains = [](StringRef said) {
     return exec::stopsForTarget(said.split('\n').first);
   };
@@ -63,22 +65,23 @@ Error findHiddenFailure(ArrayRef<Run> runs, exec::Runner &runner) {
   return Error::success();
 }
 
-/// `isAsked` says that the command line chose the kind or an option, which an
-/// idle test must not record.
-Error requireRuns(const Selection &selection, Occasion occasion, bool isAsked,
-                  const lit::Plan &plan, const profiles::Catalog &catalog) {
-  const Profile &leader = *selection.profiles.front();
+/// Fails if no RUN line gets generated checks. `isAsked` says that the command
+/// line chose the kind or the tool, which must then not be recorded in the
+/// header.
+Error requireRuns(const KindSelection &selection, UpdateMode mode, bool isAsked,
+                  const lit::Plan &plan, const kinds::KindCatalog &catalog) {
+  const TestKind &primary = *selection.testKinds.front();
   for (const Run &run : selection.runs)
-    if (run.format->traits.units != leader.language.holds &&
-        run.format->traits.units != languages::UnitSort::Whole)
+    if (run.format->traits.units != primary.language.holds &&
+        run.format->traits.units != languages::OutputUnits::Whole)
       return makeError(
                  Code::Unsupported, run.line,
                  "a test of the kind '{}' has no place for the checks of '{}'",
-                 leader.name, run.compiler->name())
+                 primary.name, run.compiler->name())
           .withHint("move the RUN line to a test of its own, or use --kind");
   if (!selection.runs.empty())
     return Error::success();
-  if (occasion != Occasion::Update)
+  if (mode != UpdateMode::Update)
     return makeError(
                Code::Unsupported,
                plan.calls.empty() ? wholeFile
@@ -89,60 +92,58 @@ Error requireRuns(const Selection &selection, Occasion occasion, bool isAsked,
   if (isAsked)
     return makeError(Code::BadOption, wholeFile,
                      "with these options, no RUN line is one for the kind '{}'",
-                     leader.name)
+                     primary.name)
         .withHint("check the values of --kind and --tool");
-  if (leader.quirks.tidiesWithoutRuns || leader.quirks.dropsIdleHeader)
+  if (primary.quirks.tidiesWithoutRuns || primary.quirks.dropsIdleHeader)
     return Error::success();
   return skipForLackOfRuns();
 }
 
 /// Plans and runs the RUN lines, into `observed.runner`.
-Expected<Selection> execute(const Test &test, const Request &request,
-                            const Admission &admission, Observed &observed) {
-  const Workbench &bench = observed.bench;
-  const Setup &setup = observed.setup;
-  const Profile &usual = admission.profile != nullptr
-                             ? *admission.profile
-                             : bench.catalog.all().front();
+Expected<KindSelection> execute(const Test &test, const ObserveRequest &request,
+                                const HeaderOptions &given,
+                                ObservedTest &observed) {
+  const TestEnvironment &env = observed.env;
+  const GenerationSetup &setup = observed.setup;
+  const TestKind &usual =
+      given.testKind != nullptr ? *given.testKind : env.catalog.all().front();
   Expected<lit::Plan> plan =
-      planTest(test, bench,
+      planTest(test, env,
                {setup.options.tool, usual.tool, setup.options.frontendArguments,
-                setup.occasion == Occasion::FirstChecksAsScript});
+                setup.mode == UpdateMode::FirstChecksAsScript});
   if (!plan)
     return plan.takeError();
-  bool isFirst = setup.occasion != Occasion::Update;
+  bool isFirst = setup.mode != UpdateMode::Update;
   bool isHandWritten = isFirst && !request.adopt && hasChecks(test, *plan);
-  if (isHandWritten && !bench.asScript)
+  if (isHandWritten && !env.asScript)
     return skip("its checks are hand-written")
         .withHint("--adopt replaces them by generated ones");
   observed.plan = std::move(*plan);
-  if (Error error =
-          runTest(test, observed.plan, bench).moveInto(observed.runner))
+  if (Error error = runTest(test, observed.plan, env).moveInto(observed.runner))
     return error;
 
   bool choosesTool =
       llvm::any_of(request.checkOptions, [](const testfile::OptionUse &use) {
         return use.option->name == "--tool";
       });
-  Expected<Selection> selection =
+  Expected<KindSelection> selection =
       selectRuns({.test = test,
-                  .bench = bench,
+                  .env = env,
                   .options = setup.options,
                   .quirks = setup.quirks,
-                  .profile = admission.profile,
-                  .hasOwnHeader = admission.header && admission.header->isOwn(),
+                  .testKind = given.testKind,
+                  .hasOwnHeader = given.header && given.header->isOwn(),
                   .isNew = isFirst && !request.adopt,
                   .takeAll = isFirst && !isHandWritten,
-                  .onlyThatKind = isFirst && request.profile != nullptr},
+                  .onlyThatKind = isFirst && request.testKind != nullptr},
                  *observed.runner, observed.notes);
   if (Error error = selection
                         ? findHiddenFailure(selection->runs, *observed.runner)
                         : selection.takeError()) {
     Diagnostic failure = toDiagnostics(std::move(error)).front();
     std::string excuse =
-        bench.asScript
-            ? ""
-            : excuseFor(failure, test, observed.runner->plan(), bench);
+        env.asScript ? ""
+                     : excuseFor(failure, test, observed.runner->plan(), env);
     // A MIR test that ends in `...` with no line feed after it makes llc's YAML
     // parser fail, with a message that does not hint at the cause.
     if (failure.code == Code::ToolFailed && !test.text.ends_with('\n'))
@@ -151,32 +152,32 @@ Expected<Selection> execute(const Test &test, const Request &request,
     return excuse.empty() ? failure : skip(excuse);
   }
   if (Error error = requireRuns(
-          *selection, setup.occasion,
-          !bench.asScript &&
-              (choosesTool || (test.named && request.profile != nullptr)),
-          observed.runner->plan(), bench.catalog))
+          *selection, setup.mode,
+          !env.asScript &&
+              (choosesTool || (test.named && request.testKind != nullptr)),
+          observed.runner->plan(), env.catalog))
     return error;
   return selection;
 }
 
 /// Now that the kinds are known, settles the options that they take.
-Error completeSetup(ArrayRef<const Profile *> kinds, const Admission &admission,
-                    const Workbench &bench, Setup &setup) {
-  setup.profile = kinds.front();
-  setup.otherProfiles = kinds.drop_front();
-  setup.quirks.script = setup.profile->quirks;
+Error completeSetup(ArrayRef<const TestKind *> kinds,
+                    const HeaderOptions &given, const TestEnvironment &env,
+                    GenerationSetup &setup) {
+  setup.testKind = kinds.front();
+  setup.otherKinds = kinds.drop_front();
+  setup.quirks.script = setup.testKind->quirks;
   setup.quirks.script.keepsOtherHeaders &= !setup.quirks.dropsEveryHeader;
-  if (Error error =
-          resolveOptions(admission, bench, kinds).moveInto(setup.options))
+  if (Error error = resolveOptions(given, env, kinds).moveInto(setup.options))
     return error;
   return locate(testfile::LineFilter::compile(setup.options.filters)
                     .moveInto(setup.filter),
-                admission.header ? admission.header->line : commandLine);
+                given.header ? given.header->line : commandLine);
 }
 
 /// Tests of error messages and of data keep their hand-written checks. So do
 /// such RUN lines beside others, unless the script would take them over anyway.
-Error dropUnadoptableRuns(Observed &observed) {
+Error dropUnadoptableRuns(ObservedTest &observed) {
   auto isUnfit = [&](const Run &run) {
     return run.units.empty() ||
            (run.format->hasFunctions() &&
@@ -198,11 +199,12 @@ Error dropUnadoptableRuns(Observed &observed) {
   return Error::success();
 }
 
-/// Leaves out the units that only we can find, unless they are wanted.
-void dropUnwantedUnits(const Section &section, Observed &observed) {
-  // A test without checks, in which the script would find nothing at all, has
-  // no bytes to match.
-  if (!observed.bench.asScript && section.oldChecks.all().empty() &&
+/// Leaves out the functions that LLVM's script would not find in the output,
+/// unless the test is new or has `--all-functions`.
+void dropUnwantedUnits(const TestSection &section, ObservedTest &observed) {
+  // If the script would find no function at all in a test without checks, there
+  // is no result of the script to match, so all are kept.
+  if (!observed.env.asScript && section.oldChecks.all().empty() &&
       llvm::all_of(section.runs, [](const Run &run) {
         return llvm::all_of(run.units,
                             std::mem_fn(&merge::Unit::missedByScript));
@@ -227,14 +229,14 @@ void dropUnwantedUnits(const Section &section, Observed &observed) {
         languages::passedOverNote(std::vector(dropped.begin(), dropped.end())));
 }
 
-Error survey(Observed &observed) {
-  Expected<Sections> sections =
+Error survey(ObservedTest &observed) {
+  Expected<TestSections> sections =
       divide(observed.setup, observed.source, observed.runs);
   if (!sections)
     return sections.takeError();
-  for (const Section &section : *sections) {
+  for (const TestSection &section : *sections) {
     dropUnwantedUnits(section, observed);
-    std::vector<languages::Compilation> compilations;
+    std::vector<languages::CompilerOutput> compilations;
     for (const Run &run : observed.runs)
       if (run.part == section.part) {
         compilations.push_back({run.source, run.output->text});
@@ -251,7 +253,7 @@ Error survey(Observed &observed) {
 }
 
 /// RUN lines that we do not generate for may still read generated checks.
-void runOtherReaders(const Observed &observed) {
+void runOtherReaders(const ObservedTest &observed) {
   PrefixSet generated;
   std::set<const lit::CheckCall *> ours;
   for (const Run &run : observed.runs) {
@@ -275,40 +277,38 @@ Diagnostic skipForLackOfRuns() {
       .withHint("--adopt takes over the others");
 }
 
-Expected<std::shared_ptr<const Observed>>
-observe(const Test &test, const Request &request, const Workbench &bench) {
-  Expected<Admission> admission = admit(test, request, bench);
-  if (!admission)
-    return admission.takeError();
-  if (std::string reason = bench.asScript ? "" : reasonToSkip(test, bench);
+Expected<std::shared_ptr<const ObservedTest>>
+observe(const Test &test, const ObserveRequest &request,
+        const TestEnvironment &env) {
+  Expected<HeaderOptions> given = readHeaderOptions(test, request, env);
+  if (!given)
+    return given.takeError();
+  if (std::string reason = env.asScript ? "" : reasonToSkip(test, env);
       !reason.empty())
     return skip(reason);
 
-  auto observed = std::make_shared<Observed>(
-      Observed{bench, {test.path, admission->occasion}, TestFile(test.text)});
-  Setup &setup = observed->setup;
-  if (Error error = resolveOptions(*admission, bench).moveInto(setup.options))
+  auto observed = std::make_shared<ObservedTest>(
+      ObservedTest{env, {test.path, given->mode}, TestFile(test.text)});
+  GenerationSetup &setup = observed->setup;
+  if (Error error = resolveOptions(*given, env).moveInto(setup.options))
     return error;
-  setup.quirks =
-      profiles::quirksOf(bench.settings.release, setup.options.version);
-  Expected<Test> expanded =
-      expand(test, admission->profile, setup.quirks, bench);
+  setup.quirks = kinds::quirksOf(env.settings.release, setup.options.version);
+  Expected<Test> expanded = expand(test, given->testKind, setup.quirks, env);
   if (!expanded)
     return expanded.takeError();
 
-  Expected<Selection> selection =
-      execute(*expanded, request, *admission, *observed);
+  Expected<KindSelection> selection =
+      execute(*expanded, request, *given, *observed);
   if (!selection)
     return selection.takeError();
   observed->runs = std::move(selection->runs);
-  if (Error error =
-          completeSetup(selection->profiles, *admission, bench, setup))
+  if (Error error = completeSetup(selection->testKinds, *given, env, setup))
     return error;
-  setup.options.kind = selection->overrulesOutput ? setup.profile->name : "";
+  setup.options.kind = selection->overrulesOutput ? setup.testKind->name : "";
   setup.commentOfText = setup.language().commentIn(test.text);
-  if (!bench.asScript)
-    noteIdleOptions(request.checkOptions, selection->profiles, bench,
-                    observed->notes);
+  if (!env.asScript)
+    warnAboutIneffectiveOptions(request.checkOptions, selection->testKinds, env,
+                                observed->notes);
   if (Error error = readSource(*expanded, *observed))
     return error;
   if (Error error =

@@ -1,12 +1,12 @@
 #include "recheck/engine/Planning.h"
 
-#include "Admission.h"
+#include "HeaderOptions.h"
 #include "recheck/exec/Features.h"
 #include "recheck/exec/Targets.h"
 #include "recheck/languages/Triple.h"
 #include "recheck/lit/RunText.h"
+#include "recheck/support/FileDependencies.h"
 #include "recheck/support/Files.h"
-#include "recheck/support/Footprint.h"
 #include "recheck/support/Text.h"
 #include "recheck/support/Words.h"
 
@@ -14,30 +14,30 @@ namespace recheck::engine {
 namespace {
 
 StringRef roleOf(StringRef program, StringRef path, const PlanOptions &options,
-                 const Workbench &bench) {
-  const auto &roles = bench.settings.toolRoles;
+                 const TestEnvironment &env) {
+  const auto &roles = env.settings.toolRoles;
   if (auto role = roles.find(program); role != roles.end())
     return role->second;
   if (program == options.tool)
     return options.role;
   if (auto [stem, version] = program.rsplit('-'); consistsOf(version, isDigit))
     program = stem;
-  for (const Profile &profile : bench.catalog.all())
+  for (const TestKind &testKind : env.catalog.all())
     if (!program.empty() &&
-        (program == profile.tool || program == profile.toolAlias) &&
-        (profile.onlyExtensions.empty() ||
-         llvm::any_of(profile.onlyExtensions,
+        (program == testKind.tool || program == testKind.toolAlias) &&
+        (testKind.onlyExtensions.empty() ||
+         llvm::any_of(testKind.onlyExtensions,
                       [&](StringRef end) { return path.ends_with(end); })))
-      return profile.tool;
+      return testKind.tool;
   return "";
 }
 
 /// The first compiler that the test names. It is found in the text, since the
 /// plan depends on what the compiler can do.
 exec::Compiler firstCompiler(ArrayRef<lit::Directive> directives,
-                             const Test &test, const Workbench &bench,
+                             const Test &test, const TestEnvironment &env,
                              const PlanOptions &options) {
-  const lit::Substitutions &substitutions = bench.settings.substitutions;
+  const lit::Substitutions &substitutions = env.settings.substitutions;
   for (const lit::Directive &directive : directives) {
     std::string text =
         llvm::expectedToOptional(substitutions.apply(directive.text))
@@ -47,30 +47,30 @@ exec::Compiler firstCompiler(ArrayRef<lit::Directive> directives,
              .value_or(std::vector<lit::Token>())) {
       StringRef word = token.text;
       StringRef name = word.substr(word.rfind('/') + 1);
-      if (StringRef role = roleOf(name, test.path, options, bench);
+      if (StringRef role = roleOf(name, test.path, options, env);
           !role.empty() && !name.empty() &&
           (word == name || word.starts_with("/")))
         return {word.str(), role.str()};
     }
   }
-  return {"llc", "llc"};
+  return exec::defaultCompiler();
 }
 
 exec::Features featuresOf(ArrayRef<lit::Directive> directives, const Test &test,
-                          const Workbench &bench,
+                          const TestEnvironment &env,
                           const PlanOptions &options = {}) {
-  const Settings &settings = bench.settings;
+  const SuiteSettings &settings = env.settings;
   return {settings.features, settings.hasAllFeatures, *settings.toolchain,
           settings.substitutions.hasSuite()
               ? exec::Compiler()
-              : firstCompiler(directives, test, bench, options)};
+              : firstCompiler(directives, test, env, options)};
 }
 
 /// The triples cost a question to the compiler, so they are added on demand.
 lit::Substitutions substitutionsFor(ArrayRef<lit::Directive> directives,
                                     const exec::Features &features,
-                                    const Workbench &bench) {
-  lit::Substitutions configured = bench.settings.substitutions;
+                                    const TestEnvironment &env) {
+  lit::Substitutions configured = env.settings.substitutions;
   if (!configured.hasSuite() &&
       llvm::any_of(directives, [&](const lit::Directive &directive) {
         std::string text =
@@ -89,32 +89,33 @@ std::vector<lit::Directive> directivesOf(const Test &test) {
       .value_or(std::vector<lit::Directive>());
 }
 
-Expected<exec::LitAdditions> additionsForLit(const Test &test,
-                                             const Workbench &bench) {
+Expected<exec::ExtraLitSettings> additionsForLit(const Test &test,
+                                                 const TestEnvironment &env) {
   std::vector<lit::Directive> directives = directivesOf(test);
-  exec::Features features = featuresOf(directives, test, bench);
+  exec::Features features = featuresOf(directives, test, env);
   auto substitutions =
-      substitutionsFor(directives, features, bench).forLit([&](StringRef text) {
+      substitutionsFor(directives, features, env).forLit([&](StringRef text) {
         return features.holds(text);
       });
   if (!substitutions)
     return substitutions.takeError();
-  return exec::LitAdditions{*substitutions, features.listFor(directives)};
+  return exec::ExtraLitSettings{*substitutions, features.listFor(directives)};
 }
 
-exec::RunnerOptions runnerOptionsFor(const Test &test, const Workbench &bench) {
+exec::RunnerOptions runnerOptionsFor(const Test &test,
+                                     const TestEnvironment &env) {
   return {.path = inRealFolder(test.path),
           .text = test.text,
           .isOnDisk = test.isOnDisk,
           .variant = test.variant,
-          .timeout = bench.timeout,
-          .needsTargets = !bench.asScript,
-          .shell = bench.settings.shell};
+          .timeout = env.timeout,
+          .needsTargets = !env.asScript,
+          .shell = env.settings.shell};
 }
 
 } // namespace
 
-Expected<lit::Plan> planTest(const Test &test, const Workbench &bench,
+Expected<lit::Plan> planTest(const Test &test, const TestEnvironment &env,
                              const PlanOptions &options) {
   if (Error error = checkEncoding(test.text))
     return error;
@@ -126,64 +127,64 @@ Expected<lit::Plan> planTest(const Test &test, const Workbench &bench,
       splitWords(options.frontendArguments);
   if (!arguments)
     return arguments.takeError();
-  exec::Features features = featuresOf(*directives, test, bench, options);
+  exec::Features features = featuresOf(*directives, test, env, options);
   Expected<lit::Plan> plan = lit::planRuns(
-      *directives, substitutionsFor(*directives, features, bench),
+      *directives, substitutionsFor(*directives, features, env),
       [&](StringRef condition) { return features.holds(condition); },
       {.path = absolutePath(test.path),
-       .fileCheckOptions = bench.settings.fileCheckOptions,
+       .fileCheckOptions = env.settings.fileCheckOptions,
        .unknownOptions = options.skipsUnknownOptions
                              ? filecheck::UnknownOptions::PassOver
                              : filecheck::UnknownOptions::Reject,
-       .footprint = bench.executor.footprint()});
+       .dependencies = env.executor.dependencies()});
   if (plan)
     forEachCommand(*plan, [&](lit::Command &command) {
       // A suite turns `opt` into a path; the toolchain will do so again.
       command.words.front() =
-          bench.settings.toolchain->nameOf(command.words.front()).str();
-      command.role = roleOf(command.name(), test.path, options, bench);
-      if (bench.catalog.isFrontend(command))
+          env.settings.toolchain->nameOf(command.words.front()).str();
+      command.role = roleOf(command.name(), test.path, options, env);
+      if (env.catalog.isFrontend(command))
         llvm::append_range(command.words, *arguments);
     });
   return plan;
 }
 
 Expected<std::shared_ptr<exec::Runner>>
-runTest(const Test &test, lit::Plan plan, const Workbench &bench) {
+runTest(const Test &test, lit::Plan plan, const TestEnvironment &env) {
   return exec::Runner::start(
-      std::move(plan), runnerOptionsFor(test, bench),
-      [&] { return additionsForLit(test, bench); }, *bench.settings.toolchain,
-      bench.executor, bench.pool);
+      std::move(plan), runnerOptionsFor(test, env),
+      [&] { return additionsForLit(test, env); }, *env.settings.toolchain,
+      env.executor, env.pool);
 }
 
-bool passesRealLit(const Test &test, const Workbench &bench) {
-  if (!test.isOnDisk || !bench.settings.shell.isSuite)
+bool passesRealLit(const Test &test, const TestEnvironment &env) {
+  if (!test.isOnDisk || !env.settings.shell.isSuite)
     return false;
   // The cache could not know what that run has read.
-  if (Footprint *footprint = bench.executor.footprint())
-    footprint->giveUp("lit has run it");
-  auto plan = llvm::expectedToOptional(planTest(test, bench));
-  auto additions = llvm::expectedToOptional(additionsForLit(test, bench));
+  if (FileDependencies *dependencies = env.executor.dependencies())
+    dependencies->giveUp("lit has run it");
+  auto plan = llvm::expectedToOptional(planTest(test, env));
+  auto additions = llvm::expectedToOptional(additionsForLit(test, env));
   return additions &&
          llvm::expectedToOptional(exec::passesInRealFolder(
-             plan.value_or(lit::Plan()), runnerOptionsFor(test, bench),
-             *additions, *bench.settings.toolchain)) == true;
+             plan.value_or(lit::Plan()), runnerOptionsFor(test, env),
+             *additions, *env.settings.toolchain)) == true;
 }
 
 Expected<std::shared_ptr<exec::Runner>> runTest(const Test &test,
-                                                const Workbench &bench) {
+                                                const TestEnvironment &env) {
   Expected<lit::Plan> plan =
-      planTest(test, bench, {.skipsUnknownOptions = bench.asScript});
+      planTest(test, env, {.skipsUnknownOptions = env.asScript});
   if (!plan)
     return plan.takeError();
-  return runTest(test, std::move(*plan), bench);
+  return runTest(test, std::move(*plan), env);
 }
 
-std::string reasonToSkip(const Test &test, const Workbench &bench) {
-  if (bench.settings.unsupported)
+std::string reasonToSkip(const Test &test, const TestEnvironment &env) {
+  if (env.settings.unsupported)
     return "lit's configuration marks the folder as unsupported";
   std::vector<lit::Directive> directives = directivesOf(test);
-  return featuresOf(directives, test, bench).reasonToSkip(directives);
+  return featuresOf(directives, test, env).reasonToSkip(directives);
 }
 
 Diagnostic skip(StringRef reason) {
@@ -191,7 +192,7 @@ Diagnostic skip(StringRef reason) {
 }
 
 std::string excuseFor(const Diagnostic &failure, const Test &test,
-                      const lit::Plan &plan, const Workbench &bench) {
+                      const lit::Plan &plan, const TestEnvironment &env) {
   if (failure.code != Code::ToolFailed)
     return "";
   Lines lines = testfile::TestFile(test.text).lines();
@@ -199,15 +200,12 @@ std::string excuseFor(const Diagnostic &failure, const Test &test,
     for (const lit::Command &command : step.pipeline.commands) {
       if (step.line != failure.place.line || command.role.empty())
         continue;
-      // A frontend emits IR for a target that it has no backend for.
-      if (bench.catalog.isFrontend(command) &&
-          (command.has("emit-llvm") || command.has("fsyntax-only") ||
-           command.has("emit-pch")))
+      if (!exec::needsBackend(command))
         continue;
       StringRef name = exec::namedArchitecture(command);
       if (name.empty())
         name = languages::findTriple(command, lines).split('-').first;
-      if (bench.settings.toolchain->hasTarget(
+      if (env.settings.toolchain->hasTarget(
               {command.words.front(), command.role}, name) == false)
         return fmt::format("the compiler lacks the target {}", name);
     }

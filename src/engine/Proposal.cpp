@@ -13,8 +13,8 @@ namespace recheck::engine {
 namespace {
 
 using testfile::Check;
-using testfile::Mention;
 using testfile::VariableIndex;
+using testfile::VariableMention;
 using Checks = std::vector<const Check *>;
 using ChecksByUnit = llvm::MapVector<StringRef, Checks>;
 
@@ -55,10 +55,10 @@ Error findOrphanedUse(const Document &before, const Document &after,
   VariableIndex olds(before.checksOf(run.prefixes));
   VariableIndex news(after.checksOf(run.prefixes));
   llvm::StringSet<> neverDefined;
-  for (const Mention &use : olds.uses())
+  for (const VariableMention &use : olds.uses())
     if (use.definition == nullptr)
       neverDefined.insert(use.name);
-  for (const Mention &use : news.uses())
+  for (const VariableMention &use : news.uses())
     if (const Line &line = after.lines()[use.check->index];
         use.definition == nullptr && !line.isAdded() &&
         !neverDefined.contains(use.name))
@@ -79,12 +79,12 @@ std::optional<Diagnostic> findUncheckedGlobal(const VariableIndex &whole,
     if (check.owner->role == Owner::Role::Globals)
       kept.insert(check.pattern);
   llvm::StringMap<const Check *> missing;
-  for (const Mention &use : whole.uses())
+  for (const VariableMention &use : whole.uses())
     if (use.check->owner->role == Owner::Role::Globals &&
         !kept.contains(use.check->pattern))
       missing.try_emplace(use.name, use.check);
   VariableIndex index(narrowed);
-  for (const Mention &capture : index.definitions())
+  for (const VariableMention &capture : index.definitions())
     if (missing.contains(capture.name) &&
         capture.check->owner->role == Owner::Role::Unit &&
         narrowed.lines()[capture.check->index].isAdded())
@@ -136,7 +136,7 @@ RunSummary summarize(const lit::CheckCall &call, ArrayRef<Line> lines) {
           .prefixes = call.check.prefixes};
 }
 
-void Generation::narrowTo(function_ref<bool(const UnitId &)> isChosen) {
+void GenerationInputs::narrowTo(function_ref<bool(const UnitId &)> isChosen) {
   llvm::copy_if(placed, std::inserter(leftOut, leftOut.end()),
                 std::not_fn(isChosen));
   std::erase_if(placed, std::not_fn(isChosen));
@@ -169,8 +169,8 @@ Proposal Proposal::with(function_ref<void(Details &)> change) const {
   return result;
 }
 
-std::vector<Change> Proposal::changes() const {
-  std::vector<Change> list;
+std::vector<CheckChange> Proposal::changes() const {
+  std::vector<CheckChange> list;
   FunctionNames names(*this);
   for (const RunSummary &run : known.runs) {
     ChecksByUnit olds = checksSeen(old, run.oldPrefixes, run.part);
@@ -225,9 +225,10 @@ Proposal::narrowedTo(function_ref<bool(const UnitId &)> isChosen) const {
       });
   VariableIndex whole(edited);
   for (const RunSummary &run : known.runs)
-    defineAtFirstUse(lines, run.prefixes, whole, [&](const Mention &use) {
-      return use.definition == nullptr && lines[use.check->index].isAdded();
-    });
+    defineAtFirstUse(
+        lines, run.prefixes, whole, [&](const VariableMention &use) {
+          return use.definition == nullptr && lines[use.check->index].isAdded();
+        });
   Proposal narrowed = withResult(std::move(lines));
   if (known.generation)
     narrowed.known.generation->narrowTo(isChosen);
@@ -286,7 +287,8 @@ Proposal Proposal::followedBy(const Proposal &next) const {
     origins.push_back(line.number);
   Proposal result = next.startingFrom(original, old, origins);
 
-  // Only the first proposal knows the old prefixes, and why it was made.
+  // Only the first proposal knows the test's old prefixes, and whether it was
+  // new or had a header.
   Details &details = result.known;
   Diagnostics laterNotes = std::exchange(details.notes, known.notes);
   details.runs = known.runs;
@@ -296,7 +298,7 @@ Proposal Proposal::followedBy(const Proposal &next) const {
     details.generation = known.generation;
     addLaterNotes(laterNotes, *this, next, details.notes);
   } else if (known.generation) {
-    details.generation->occasion = known.generation->occasion;
+    details.generation->mode = known.generation->mode;
     for (Run &run : details.generation->runs)
       for (const Run &first : known.generation->runs)
         if (first.line == run.line && first.prefixes == run.prefixes)

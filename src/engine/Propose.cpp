@@ -1,8 +1,8 @@
 #include "recheck/engine/Propose.h"
 
-#include "Coverage.h"
+#include "GateChecks.h"
+#include "MatchChecks.h"
 #include "Variation.h"
-#include "Verify.h"
 #include "recheck/formats/Warnings.h"
 #include "recheck/languages/Triple.h"
 #include "recheck/testfile/VariableIndex.h"
@@ -10,29 +10,31 @@
 namespace recheck::engine {
 namespace {
 
-using formats::Repairs;
+using formats::DraftRepairs;
 
-/// The scripts' bytes first, then ever larger departures from them.
+/// The repairs to try: none, which gives what LLVM's script writes, and then
+/// ever more.
 constexpr std::array attempts{
-    Repairs{},
-    Repairs{.exactCoverage = true},
-    Repairs{.exactCoverage = true, .safeGlobals = true},
-    Repairs{.exactCoverage = true, .anchoredLabels = true},
-    Repairs{.exactCoverage = true, .safeGlobals = true, .anchoredLabels = true},
+    DraftRepairs{},
+    DraftRepairs{.exactCoverage = true},
+    DraftRepairs{.exactCoverage = true, .safeGlobals = true},
+    DraftRepairs{.exactCoverage = true, .anchoredLabels = true},
+    DraftRepairs{
+        .exactCoverage = true, .safeGlobals = true, .anchoredLabels = true},
 };
 
 /// Matches `document` against every call that has run, with the prefixes that
 /// `runs` give it. Of a draft, only the added checks have to pass.
 Expected<bool> passes(const Document &document, ArrayRef<Run> runs,
-                      const Observed &observed, bool isOldText) {
+                      const ObservedTest &observed, bool isOldText) {
   std::deque<std::string> renumbered;
-  std::vector<Verification> verifications;
+  std::vector<MatchRequest> requests;
   for (const lit::CheckCall &call : observed.runner->plan().calls) {
     const exec::Output *output = observed.runner->outputOf(call);
     if (output == nullptr || !output->failure.empty() || !call.readsTest())
       continue;
-    Verification &added =
-        verifications.emplace_back(&call, call.check, output->text);
+    MatchRequest &added =
+        requests.emplace_back(&call, call.check, output->text);
     if (isOldText &&
         !findUnusedPrefix(call.check, observed.file.bytes()).empty())
       return false;
@@ -45,21 +47,23 @@ Expected<bool> passes(const Document &document, ArrayRef<Run> runs,
             output->text, observed.runner->sourcePath(), document.lines()))
       added.input = renumbered.emplace_back(std::move(*moved));
   }
-  auto mismatches = verify(document, verifications, observed.bench);
+  auto mismatches = matchChecks(document, requests, observed.env);
   if (!mismatches)
     return mismatches.takeError();
-  return isOldText ? mismatches->empty()
-                   : llvm::none_of(*mismatches, std::mem_fn(&Mismatch::isNew));
+  return isOldText
+             ? mismatches->empty()
+             : llvm::none_of(*mismatches, std::mem_fn(&FailedCheck::isNew));
 }
 
-/// `shape`, if set, turns a draft into the document to judge.
+/// Picks the first draft that FileCheck passes. If `shape` is set, it narrows
+/// each draft to the chosen functions before that is judged.
 Expected<RatedDraft>
-chooseDraft(const Observed &observed, const Drafter &drafter,
+chooseDraft(const ObservedTest &observed, const Drafter &drafter,
             function_ref<Expected<Document>(const Document &)> shape) {
   std::vector<Run> runs = drafter.runs();
   Document first;
   std::vector<Document> failed;
-  for (Repairs repairs : attempts) {
+  for (DraftRepairs repairs : attempts) {
     Expected<Document> draft = drafter.draft(repairs);
     if (!draft)
       return draft.takeError();
@@ -80,18 +84,19 @@ chooseDraft(const Observed &observed, const Drafter &drafter,
       failed.push_back(std::move(*shaped));
       continue;
     }
-    return RatedDraft{std::move(*draft),
-                      failed.empty() ? Quality::Plain : Quality::NeedsRepairs};
+    return RatedDraft{std::move(*draft), failed.empty()
+                                             ? DraftQuality::Plain
+                                             : DraftQuality::NeedsRepairs};
   }
-  return RatedDraft{first, Quality::Fails};
+  return RatedDraft{first, DraftQuality::Fails};
 }
 
 /// Says what would pass FileCheck and yet deserves a look.
-Error warnAboutOutput(const Drafter &drafter, const Observed &observed,
+Error warnAboutOutput(const Drafter &drafter, const ObservedTest &observed,
                       Diagnostics &notes) {
-  for (const Section &section : drafter.sections()) {
+  for (const TestSection &section : drafter.sections()) {
     formats::warnAboutCommands(section.runs, notes);
-    if (observed.setup.occasion == Occasion::FirstChecks)
+    if (observed.setup.mode == UpdateMode::FirstChecks)
       formats::warnAboutNewTest(section.runs, section.context,
                                 observed.setup.language(), notes);
     for (const std::vector<const Run *> &runs : section.runsByFormat())
@@ -104,9 +109,10 @@ Error warnAboutOutput(const Drafter &drafter, const Observed &observed,
 
 /// The details that every proposal for `runs` has, also one that changes
 /// nothing.
-Proposal::Details detailsFor(ArrayRef<Run> runs, const Observed &observed) {
+Proposal::Details detailsFor(ArrayRef<Run> runs, const ObservedTest &observed) {
   Proposal::Details details;
-  // With more arguments for the frontend, it was not the test that ran.
+  // With `--clang-args`, the commands that ran are not the test's own, so the
+  // gate must run those.
   if (observed.setup.options.frontendArguments.empty())
     details.basis = observed.runner;
   for (const Run &run : runs) {
@@ -120,38 +126,41 @@ Proposal::Details detailsFor(ArrayRef<Run> runs, const Observed &observed) {
   return details;
 }
 
-Dependence findDependence(const Document &after, const Observed &observed,
-                          Quality quality) {
-  const Setup &setup = observed.setup;
-  std::vector<languages::Compilation> compilations;
+OutputDependence findDependence(const Document &after,
+                                const ObservedTest &observed,
+                                DraftQuality quality) {
+  const GenerationSetup &setup = observed.setup;
+  std::vector<languages::CompilerOutput> compilations;
   for (const Run &run : observed.runs)
     compilations.push_back({run.source, run.actualOutput->text});
-  // Names that a repair gave are kept, and may make the repair needless.
-  bool namesMayChange = quality == Quality::NeedsRepairs &&
-                        setup.profile->format.traits.keepsOldNames &&
+  // A repair renames variables. The next update keeps those names and may no
+  // longer need the repair, so the result must settle first.
+  bool namesMayChange = quality == DraftQuality::NeedsRepairs &&
+                        setup.testKind->format.traits.keepsOldNames &&
                         !setup.quirks.script.forgetsOldNames;
   if (namesMayChange ||
       setup.language().changesOutput(setup.path, observed.source, after.lines(),
                                      compilations))
-    return Dependence::OnLines;
+    return OutputDependence::OnLines;
   if (mayDependOnPath(after, observed))
-    return Dependence::OnPlace;
+    return OutputDependence::OnPlace;
   bool hasLineNumbers = llvm::any_of(observed.runs, [&](const Run &run) {
     return run.format
         ->renumber(run.actualOutput->text, observed.runner->sourcePath(),
                    after.lines())
         .has_value();
   });
-  return hasLineNumbers ? Dependence::Foreseen : Dependence::None;
+  return hasLineNumbers ? OutputDependence::Foreseen : OutputDependence::None;
 }
 
 Expected<Proposal> narrow(const Proposal &whole, const UnitSet &chosen,
-                          const Policy &policy) {
+                          const ProposeOptions &policy) {
   if (policy.narrow)
     return policy.narrow(whole, chosen);
   UnitSet needed = unitsNeededBy(chosen, whole.after());
   return whole.narrowedTo([&](const UnitId &unit) {
-    // Data that is no longer printed could not be chosen.
+    // A function's data goes with the function, even if the output no longer
+    // has it and it so could not be named.
     return chosen.contains(unit) || needed.contains(unit) ||
            (testfile::isDataUnit(unit.name) &&
             chosen.contains(
@@ -159,8 +168,10 @@ Expected<Proposal> narrow(const Proposal &whole, const UnitSet &chosen,
   });
 }
 
-/// Only the opening comments of an expanded template are lines of the file.
-Proposal withNumbersOfFile(const Proposal &proposal, const Observed &observed) {
+/// Maps a proposal for an expanded MC template back to the file. Only the
+/// comments that open the test are lines of both.
+Proposal withNumbersOfFile(const Proposal &proposal,
+                           const ObservedTest &observed) {
   std::vector<unsigned> origins(observed.source.back().number);
   ArrayRef<Line> lines = observed.document.lines();
   for (const Line &line : observed.source) {
@@ -174,11 +185,11 @@ Proposal withNumbersOfFile(const Proposal &proposal, const Observed &observed) {
 
 } // namespace
 
-Expected<Proposal> propose(const std::shared_ptr<const Observed> &observed,
-                           const Policy &policy) {
+Expected<Proposal> propose(const std::shared_ptr<const ObservedTest> &observed,
+                           const ProposeOptions &policy) {
   DraftInput piece{observed->setup, observed->source, observed->runs,
                    observed->notes};
-  for (const Preparation &prepare : policy.preparations)
+  for (const SourcePreparation &prepare : policy.preparations)
     if (Error error = prepare(*observed, piece))
       return error;
   Expected<Drafter> drafter = Drafter::create(*observed, piece, piece.notes);
@@ -207,10 +218,10 @@ Expected<Proposal> propose(const std::shared_ptr<const Observed> &observed,
   if (observed->runs.empty() && observed->setup.quirks.script.dropsIdleHeader)
     piece.notes.push_back(
         makeNote(1, "no RUN line uses {}, so the header does not belong here",
-                 observed->setup.profile->tool));
+                 observed->setup.testKind->tool));
 
   Proposal::Details details = detailsFor(drafter->runs(), *observed);
-  details.generation = {observed, observed->setup.occasion, drafter->runs(),
+  details.generation = {observed, observed->setup.mode, drafter->runs(),
                         drafter->placedUnits()};
   details.notes = piece.notes;
   details.accountedFor = piece.accountedFor;
@@ -237,7 +248,8 @@ Expected<Proposal> propose(const std::shared_ptr<const Observed> &observed,
     return skipForLackOfRuns();
   if (chosen->changesFile())
     chosen = chosen->with([&](Proposal::Details &known) {
-      known.generation->passesOnItsOutput = draft->quality != Quality::Fails;
+      known.generation->passesOnItsOutput =
+          draft->quality != DraftQuality::Fails;
       known.dependence =
           findDependence(chosen->after(), *observed, draft->quality);
     });
@@ -253,7 +265,7 @@ UnitSet unitsNeededBy(const UnitSet &units, const Document &draft) {
       labelled.insert(block.owner().unit);
   UnitSet needed;
   testfile::VariableIndex variables(draft);
-  for (const testfile::Mention &use : variables.uses())
+  for (const testfile::VariableMention &use : variables.uses())
     if (use.definition != nullptr && units.contains(use.check->owner->unit))
       if (const UnitId &definer = use.definition->check->owner->unit;
           !definer.name.empty() && !labelled.contains(definer))
@@ -261,15 +273,15 @@ UnitSet unitsNeededBy(const UnitSet &units, const Document &draft) {
   return needed;
 }
 
-Expected<RatedDraft> chooseDraft(const Observed &observed,
+Expected<RatedDraft> chooseDraft(const ObservedTest &observed,
                                  const Drafter &drafter) {
   return chooseDraft(observed, drafter, nullptr);
 }
 
-bool leavesGaps(const Observed &observed, const Drafter &drafter,
+bool leavesGaps(const ObservedTest &observed, const Drafter &drafter,
                 const Document &draft) {
-  Generation generation{nullptr, observed.setup.occasion, drafter.runs(),
-                        drafter.placedUnits()};
+  GenerationInputs generation{nullptr, observed.setup.mode, drafter.runs(),
+                              drafter.placedUnits()};
   return llvm::any_of(compareCoverage(observed.document, draft, generation,
                                       {.allowsOldGaps = true}),
                       std::mem_fn(&Diagnostic::isError));

@@ -10,8 +10,9 @@ namespace {
 
 using testfile::TestFile;
 
-/// With owners, whose units are called what their labels call them.
-Lines readLines(const TestFile &file, const Observed &observed) {
+/// The test's lines, with each check assigned to the function that its label
+/// names.
+Lines readLines(const TestFile &file, const ObservedTest &observed) {
   std::vector<testfile::CheckReader> readers;
   for (const Run &run : observed.runs)
     readers.push_back(
@@ -24,7 +25,7 @@ Lines readLines(const TestFile &file, const Observed &observed) {
     other.part.clear();
     readers.push_back(std::move(other));
   }
-  const Setup &setup = observed.setup;
+  const GenerationSetup &setup = observed.setup;
   Lines lines = file.lines();
   setup.language().markLiterals(lines);
   assignOwners(lines, readers);
@@ -54,22 +55,22 @@ void undecorate(Lines &lines, ArrayRef<Run> runs) {
 /// Checks go into the part that is compiled, if they have a place in it.
 bool belongsInPart(const Run &run) {
   return !run.source->part.empty() &&
-         (run.format->traits.units != languages::UnitSort::Whole ||
+         (run.format->traits.units != languages::OutputUnits::Whole ||
           !run.source->checkedPart().empty());
 }
 
 } // namespace
 
-Error splitOutputs(Observed &observed) {
-  Expected<Sections> sections =
+Error splitOutputs(ObservedTest &observed) {
+  Expected<TestSections> sections =
       divide(observed.setup, observed.source, observed.runs);
   if (!sections)
     return sections.takeError();
   observed.units.resize(observed.runs.size());
-  return observed.bench.pool.tryEach(observed.runs.size(), [&](size_t index) {
+  return observed.env.pool.tryEach(observed.runs.size(), [&](size_t index) {
     Run &run = observed.runs[index];
-    const Section &section =
-        *std::ranges::find(*sections, run.part, &Section::part);
+    const TestSection &section =
+        *std::ranges::find(*sections, run.part, &TestSection::part);
     Error error = run.format->split(run, section.context, *observed.runner)
                       .moveInto(observed.units[index]);
     run.units = observed.units[index];
@@ -77,7 +78,7 @@ Error splitOutputs(Observed &observed) {
   });
 }
 
-Error readSource(const Test &test, Observed &observed) {
+Error readSource(const Test &test, ObservedTest &observed) {
   TestFile file(test.text);
   if (llvm::any_of(observed.runs, belongsInPart))
     for (Lines lines = file.lines(); Run &run : observed.runs)
@@ -86,12 +87,13 @@ Error readSource(const Test &test, Observed &observed) {
         run.part = run.source->part;
 
   Lines lines = readLines(file, observed);
-  // Only the scripts tidy the ends of lines.
-  observed.source = observed.setup.profile->isOwn() ? lines : trimmed(lines);
+  // LLVM's scripts remove trailing blanks from the source. recheck's own kinds
+  // leave them.
+  observed.source = observed.setup.testKind->isOwn() ? lines : trimmed(lines);
   removeHeader(observed.source);
   // A script that writes no footer leaves an old one alone.
-  if (observed.setup.profile->format.traits.scriptWritesFooter ||
-      observed.setup.occasion != Occasion::Update)
+  if (observed.setup.testKind->format.traits.scriptWritesFooter ||
+      observed.setup.mode != UpdateMode::Update)
     removeFooter(observed.source);
   if (Error error = splitOutputs(observed))
     return error;
@@ -103,7 +105,7 @@ Error readSource(const Test &test, Observed &observed) {
   return Error::success();
 }
 
-Document Observed::read(const TestFile &version) const {
+Document ObservedTest::read(const TestFile &version) const {
   Lines lines = readLines(version, *this);
   undecorate(lines, runs);
   return Document(std::move(lines));

@@ -7,9 +7,9 @@ namespace recheck::engine {
 
 /// Fills in the source, the units and the document. `test` is `observed.file`,
 /// with any template expanded.
-Error readSource(const Test &test, Observed &observed);
+Error readSource(const Test &test, ObservedTest &observed);
 
 /// Cuts the output of each run into units.
-Error splitOutputs(Observed &observed);
+Error splitOutputs(ObservedTest &observed);
 
 } // namespace recheck::engine

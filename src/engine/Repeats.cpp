@@ -1,6 +1,6 @@
 #include "Repeats.h"
 
-#include "Verify.h"
+#include "MatchChecks.h"
 #include "recheck/exec/Programs.h"
 
 #include <atomic>
@@ -29,8 +29,8 @@ constexpr unsigned runsOfSlowTool = 4;
 /// Passes that add globals often do so in the order of a hash table, and
 /// authors then delete those checks by hand.
 bool addsChecksThatOftenVary(const Proposal &proposal) {
-  const std::optional<Generation> &generation = proposal.generation();
-  return generation && !generation->observed->setup.profile->isFrontend &&
+  const std::optional<GenerationInputs> &generation = proposal.generation();
+  return generation && !generation->observed->setup.testKind->isFrontend &&
          llvm::any_of(generation->runs, [&](const Run &run) {
            auto count = [&](const Document &document, const auto &prefixes) {
              return llvm::count_if(document.checksOf(prefixes),
@@ -45,14 +45,14 @@ bool addsChecksThatOftenVary(const Proposal &proposal) {
 }
 
 unsigned countRuns(const Proposal &proposal, const Contract &contract,
-                   const Workbench &bench) {
+                   const TestEnvironment &env) {
   bool mends = proposal.details().editsHandWritten;
   if (contract.replacesHandWritten || addsChecksThatOftenVary(proposal))
     return runsOfUnknownTool;
   if (!mends && !writesFirstChecks(proposal))
     return 1;
   const std::shared_ptr<exec::Runner> &basis = proposal.details().basis;
-  exec::Toolchain &toolchain = *bench.settings.toolchain;
+  exec::Toolchain &toolchain = *env.settings.toolchain;
   if (!basis || basis->verdictOfLit() ||
       hasUnknownProgram(basis->plan(), toolchain))
     return runsOfUnknownTool;
@@ -65,7 +65,7 @@ unsigned countRuns(const Proposal &proposal, const Contract &contract,
 /// `runner`; null if there is none.
 Expected<const Line *> findFailure(const Proposal &proposal,
                                    exec::Runner &runner,
-                                   const Workbench &bench) {
+                                   const TestEnvironment &env) {
   std::vector<const lit::CheckCall *> calls;
   for (const lit::CheckCall &call : runner.plan().calls)
     if (call.readsTest() && !call.hypothetical &&
@@ -73,22 +73,23 @@ Expected<const Line *> findFailure(const Proposal &proposal,
           return run.prefixes == call.check.prefixes;
         }))
       calls.push_back(&call);
-  std::vector<Verification> verifications;
+  std::vector<MatchRequest> requests;
   for (auto [call, output] : llvm::zip(calls, runner.run(calls))) {
     if (output->failure.empty())
-      verifications.push_back({call, call->check, output->text});
+      requests.push_back({call, call->check, output->text});
     else if (output->failure.front().code != Code::Skipped)
       return toError(output->failure);
   }
   const Document &after = proposal.after();
-  Expected<std::vector<Mismatch>> mismatches =
-      verify(after, verifications, bench);
+  Expected<std::vector<FailedCheck>> mismatches =
+      matchChecks(after, requests, env);
   if (!mismatches)
     return mismatches.takeError();
-  // A mended test must pass as a whole.
+  // A mended test must pass as a whole, so every failing check counts, and not
+  // only the edited ones.
   bool ownsAll =
       proposal.details().editsHandWritten && !proposal.details().heldBack;
-  for (const Mismatch &mismatch : *mismatches) {
+  for (const FailedCheck &mismatch : *mismatches) {
     size_t index = mismatch.index.value_or(0);
     const Line &line = after.lines()[index];
     if (mismatch.isNew || ownsAll ||
@@ -100,16 +101,17 @@ Expected<const Line *> findFailure(const Proposal &proposal,
 }
 
 Expected<const Line *> findFailureOn(StringRef text, const Proposal &proposal,
-                                     const Test &test, const Workbench &bench) {
+                                     const Test &test,
+                                     const TestEnvironment &env) {
   Expected<std::shared_ptr<exec::Runner>> runner = runTest(
       {test.path, text.str(), test.named, /*isOnDisk=*/false, /*variant=*/1},
-      bench);
+      env);
   if (!runner)
     return runner.takeError();
-  return findFailure(proposal, **runner, bench);
+  return findFailure(proposal, **runner, env);
 }
 
-struct Tally {
+struct RepeatResults {
   /// A check that has failed in some run.
   std::atomic<const Line *> failure = nullptr;
   std::atomic<bool> hasPassed = false;
@@ -117,14 +119,14 @@ struct Tally {
 
 /// Runs the final text up to `count` times, side by side, until `isEnough`.
 Error repeat(unsigned count, const Proposal &proposal, const Test &test,
-             const Workbench &bench, Tally &tally,
+             const TestEnvironment &env, RepeatResults &tally,
              function_ref<bool()> isEnough) {
   Clock::time_point deadline = Clock::now() + patience;
-  Error error = bench.pool.tryEach(count, [&](size_t index) -> Error {
+  Error error = env.pool.tryEach(count, [&](size_t index) -> Error {
     if (isEnough() || (index + 1 >= runsOfSlowTool && Clock::now() > deadline))
       return Error::success();
     Expected<const Line *> failure =
-        findFailureOn(proposal.text(), proposal, test, bench);
+        findFailureOn(proposal.text(), proposal, test, env);
     if (!failure)
       return failure.takeError();
     if (*failure == nullptr)
@@ -164,9 +166,9 @@ bool writesFirstChecks(const Proposal &proposal) {
     return llvm::any_of(document.checksOf(prefixes),
                         std::mem_fn(&testfile::Check::hasContent));
   };
-  const std::optional<Generation> &generation = proposal.generation();
+  const std::optional<GenerationInputs> &generation = proposal.generation();
   return generation &&
-         (generation->occasion != Occasion::Update ||
+         (generation->mode != UpdateMode::Update ||
           llvm::any_of(generation->runs, [&](const Run &run) {
             return !checksAnything(proposal.before(), run.oldPrefixes) &&
                    checksAnything(proposal.after(), run.prefixes);
@@ -174,11 +176,11 @@ bool writesFirstChecks(const Proposal &proposal) {
 }
 
 Error confirm(const Proposal &proposal, const Test &test,
-              const Contract &contract, const Workbench &bench) {
-  Tally tally;
+              const Contract &contract, const TestEnvironment &env) {
+  RepeatResults tally;
   if (Error error =
-          repeat(countRuns(proposal, contract, bench) - 1, proposal, test,
-                 bench, tally, [&] { return tally.failure != nullptr; }))
+          repeat(countRuns(proposal, contract, env) - 1, proposal, test, env,
+                 tally, [&] { return tally.failure != nullptr; }))
     return error;
   if (tally.failure != nullptr)
     return failsAtRandom(tally.failure, proposal);
@@ -186,11 +188,11 @@ Error confirm(const Proposal &proposal, const Test &test,
 }
 
 Error requireSteadyFailure(const Proposal &proposal, const Test &test,
-                           const Workbench &bench) {
-  Tally tally;
-  if (Error error =
-          repeat(runsOfUnknownTool, proposal, test, bench, tally,
-                 [&] { return tally.hasPassed && tally.failure != nullptr; }))
+                           const TestEnvironment &env) {
+  RepeatResults tally;
+  if (Error error = repeat(runsOfUnknownTool, proposal, test, env, tally, [&] {
+        return tally.hasPassed && tally.failure != nullptr;
+      }))
     return error;
   if (tally.hasPassed)
     return failsAtRandom(tally.failure, proposal);
@@ -198,14 +200,14 @@ Error requireSteadyFailure(const Proposal &proposal, const Test &test,
 }
 
 Error requireHoldsAtHome(const Proposal &proposal, const Test &test,
-                         exec::Runner &home, const Workbench &bench) {
-  Expected<const Line *> atHome = findFailure(proposal, home, bench);
+                         exec::Runner &home, const TestEnvironment &env) {
+  Expected<const Line *> atHome = findFailure(proposal, home, env);
   if (!atHome || *atHome == nullptr)
     return atHome.takeError();
   // The new text may explain the difference, as when it moves lines. It does
   // not if the old text gives the same difference in a mirror.
   Expected<const Line *> elsewhere =
-      findFailureOn(test.text, proposal, test, bench);
+      findFailureOn(test.text, proposal, test, env);
   if (!elsewhere || *elsewhere != nullptr)
     return elsewhere.takeError();
   return refuse(*atHome,

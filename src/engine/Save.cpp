@@ -3,7 +3,7 @@
 
 namespace recheck::engine {
 
-Error save(const Approved &approved) {
+Error save(const ApprovedText &approved) {
   const OriginalFile &original = approved.original;
   assert(original.storage != OriginalFile::Storage::Elsewhere &&
          "the text came from the file");

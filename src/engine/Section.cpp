@@ -18,8 +18,9 @@ PrefixSet prefixesOf(ArrayRef<Run> runs) {
 
 } // namespace
 
-Section::Section(const Setup &setup, ArrayRef<Line> lines, StringRef part,
-                 std::vector<Run> runs, testfile::OptionSpans optionSpans)
+TestSection::TestSection(const GenerationSetup &setup, ArrayRef<Line> lines,
+                         StringRef part, std::vector<Run> runs,
+                         testfile::OptionSpans optionSpans)
     : setup(setup), part(part), runs(std::move(runs)),
       prefixes(prefixesOf(this->runs)), oldChecks(lines, prefixes),
       optionSpans(std::move(optionSpans)),
@@ -33,12 +34,12 @@ Section::Section(const Setup &setup, ArrayRef<Line> lines, StringRef part,
               .optionSpans = this->optionSpans,
               .oldChecks = oldChecks,
               .prefixes = prefixes,
-              .followsScript = setup.occasion != Occasion::FirstChecks} {}
+              .followsScript = setup.mode != UpdateMode::FirstChecks} {}
 
-std::vector<std::vector<const Run *>> Section::runsByFormat() const {
+std::vector<std::vector<const Run *>> TestSection::runsByFormat() const {
   llvm::MapVector<const formats::OutputFormat *, std::vector<const Run *>>
       byFormat;
-  byFormat[&setup.profile->format];
+  byFormat[&setup.testKind->format];
   for (const Run &run : runs)
     byFormat[run.format].push_back(&run);
   std::vector<std::vector<const Run *>> groups;
@@ -59,8 +60,8 @@ ArrayRef<Line> linesOfPart(ArrayRef<Line> lines, StringRef part,
   return {lines.begin(), end};
 }
 
-Expected<Sections> divide(const Setup &setup, ArrayRef<Line> lines,
-                          ArrayRef<Run> runs) {
+Expected<TestSections> divide(const GenerationSetup &setup,
+                              ArrayRef<Line> lines, ArrayRef<Run> runs) {
   std::map<StringRef, std::vector<Run>> byPart;
   if (runs.empty())
     byPart[""];
@@ -72,10 +73,10 @@ Expected<Sections> divide(const Setup &setup, ArrayRef<Line> lines,
   std::ranges::sort(stretches, {},
                     [](const auto &stretch) { return stretch.first.begin(); });
 
-  Sections sections;
+  TestSections sections;
   for (auto [stretch, part] : stretches) {
     auto spans = testfile::OptionSpans::find(
-        stretch, setup.profile->acceptedOptions(), setup.options);
+        stretch, setup.testKind->acceptedOptions(), setup.options);
     if (!spans)
       return spans.takeError();
     sections.emplace_back(setup, stretch, part, std::move(byPart[part]),

@@ -17,7 +17,7 @@ void follow(const Run &run, Pieces &pieces) {
   llvm::StringMap<Place> places;
   size_t fromEnd = pieces.size();
   for (auto piece = pieces.begin(); piece != pieces.end(); ++piece, --fromEnd)
-    if (const auto *slot = std::get_if<languages::EmptySlot>(&*piece))
+    if (const auto *slot = std::get_if<languages::CheckSlot>(&*piece))
       places.try_emplace(slot->name, Place{piece, fromEnd});
 
   // Read backwards, so that of two swapped functions the one that is printed

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "recheck/engine/Workbench.h"
+#include "recheck/engine/TestEnvironment.h"
 
 namespace recheck::engine {
 

@@ -21,7 +21,7 @@ languages::Layout withSlotsRenamed(languages::Layout layout,
     Expected<languages::Outline> outline = layout(context, diagnostics);
     if (outline)
       for (auto &piece : *outline)
-        if (auto *slot = std::get_if<languages::EmptySlot>(&piece);
+        if (auto *slot = std::get_if<languages::CheckSlot>(&piece);
             slot != nullptr && names.contains(slot->name))
           slot->name = names.at(slot->name);
     return outline;
@@ -40,14 +40,15 @@ bool knowsPath(const Run &run) {
 
 } // namespace
 
-Error hideVariation(const Test &test, Observed &observed) {
+Error hideVariation(const Test &test, ObservedTest &observed) {
   assert(!test.isOnDisk && "only a copy lies in folders that we know");
-  // One more line at the end changes the checksum, and moves nothing.
+  // The twin gets one more line at the end, which changes the file's checksum
+  // and moves no line.
   Test twin{test.path, test.text + "\n", test.named, /*isOnDisk=*/false,
             test.variant + 1};
   const lit::Plan &plan = observed.runner->plan();
   Expected<std::shared_ptr<exec::Runner>> second =
-      runTest(twin, observed.plan, observed.bench);
+      runTest(twin, observed.plan, observed.env);
   if (!second)
     return second.takeError();
   if ((*second)->plan().calls.size() != plan.calls.size())
@@ -69,7 +70,8 @@ Error hideVariation(const Test &test, Observed &observed) {
   std::deque<merge::Units> plain = std::exchange(observed.units, {});
   if (Error error = splitOutputs(observed))
     return error;
-  // The survey has placed the units under the names that the compiler knows.
+  // A function's name may have got a pattern too, but the places for checks
+  // still go by the name that the compiler printed.
   llvm::StringMap<std::string> names;
   for (auto [run, before, after] :
        llvm::zip(observed.runs, plain, observed.units)) {
@@ -90,7 +92,7 @@ Error hideVariation(const Test &test, Observed &observed) {
   return Error::success();
 }
 
-bool mayDependOnPath(const Document &after, const Observed &observed) {
+bool mayDependOnPath(const Document &after, const ObservedTest &observed) {
   if (llvm::any_of(observed.runs,
                    [](const Run &run) { return run.format->needsTrial(run); }))
     return true;
@@ -108,7 +110,7 @@ bool mayDependOnPath(const Document &after, const Observed &observed) {
       texts, {.runner = *observed.runner,
               .oldText = observed.file.bytes(),
               .toolsKnowPath = llvm::any_of(observed.runs, knowsPath),
-              .isFrontend = observed.setup.profile->isFrontend});
+              .isFrontend = observed.setup.testKind->isFrontend});
 }
 
 } // namespace recheck::engine

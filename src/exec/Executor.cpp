@@ -1,6 +1,6 @@
 #include "recheck/exec/Executor.h"
 
-#include "recheck/support/Footprint.h"
+#include "recheck/support/FileDependencies.h"
 #include "recheck/support/Process.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -24,7 +24,7 @@ Expected<PipelineResult> WatchingExecutor::run(const Job &job) {
       return inner.run(job);
     }
   Job watched = job;
-  watched.options.footprint = &files;
+  watched.options.dependencies = &files;
   Expected<PipelineResult> result = inner.run(watched);
   // With more time or memory, it may end otherwise.
   if (!result ||

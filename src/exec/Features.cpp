@@ -96,7 +96,7 @@ std::vector<std::string> featuresOfTriple(const std::string &name) {
 
 } // namespace
 
-lit::Truth Features::has(StringRef feature) const {
+lit::ConditionValue Features::has(StringRef feature) const {
   auto isAmong = [&](ArrayRef<std::string> names) {
     return llvm::any_of(
         names, [&](StringRef name) { return standsFor(feature, name); });
@@ -119,7 +119,7 @@ lit::Truth Features::has(StringRef feature) const {
         }))
       return false;
     std::optional<std::string> triple = toolchain.defaultTriple(compiler);
-    return triple ? lit::Truth(isAmong(featuresOfTriple(*triple)))
+    return triple ? lit::ConditionValue(isAmong(featuresOfTriple(*triple)))
                   : std::nullopt;
   }
   if (startsWithAny(feature, {"system-", "host=", "host-byteorder-"}))
@@ -129,7 +129,7 @@ lit::Truth Features::has(StringRef feature) const {
 
 bool Features::holds(StringRef condition) const {
   return lit::evaluateCondition(condition,
-                                [&](StringRef feature) -> lit::Truth {
+                                [&](StringRef feature) -> lit::ConditionValue {
                                   return has(feature).value_or(false);
                                 }) == true;
 }
@@ -164,16 +164,17 @@ std::string Features::reasonToSkip(ArrayRef<lit::Directive> directives) const {
   bool isGuess = false;
   reason = findCondition(directives, Requires, "REQUIRES", [&](StringRef text) {
     isGuess = false;
-    return lit::evaluateCondition(text, [&](StringRef feature) -> lit::Truth {
-             if (lit::Truth known = has(feature))
-               return known;
-             // With no compiler to ask, that is the failure to report.
-             if (feature == "asserts" || dependsOnTriple(feature) ||
-                 feature.ends_with("-registered-target"))
-               return std::nullopt;
-             isGuess = true;
-             return false;
-           }) == false;
+    return lit::evaluateCondition(
+               text, [&](StringRef feature) -> lit::ConditionValue {
+                 if (lit::ConditionValue known = has(feature))
+                   return known;
+                 // With no compiler to ask, that is the failure to report.
+                 if (feature == "asserts" || dependsOnTriple(feature) ||
+                     feature.ends_with("-registered-target"))
+                   return std::nullopt;
+                 isGuess = true;
+                 return false;
+               }) == false;
   });
   if (!reason.empty() && isGuess)
     reason += ", which no lit configuration or .recheck.yaml provides";
@@ -185,7 +186,7 @@ Features::listFor(ArrayRef<lit::Directive> directives) const {
   std::vector<std::string> features = configured;
   if (isComplete)
     return features;
-  auto addIfHeld = [&](StringRef feature) -> lit::Truth {
+  auto addIfHeld = [&](StringRef feature) -> lit::ConditionValue {
     // A pattern such as `target={{.*}}-linux` needs a name that fits it.
     std::vector<std::string> names{feature.str()};
     if (feature.contains("{{")) {

@@ -16,7 +16,7 @@ using Lines = std::set<unsigned>;
 
 /// One run of the test by lit.
 struct Attempt {
-  std::unique_ptr<Site> site;
+  std::unique_ptr<RunFolders> folders;
   std::string workingFolder;
   /// Such as `PASS`, and what lit would print about the test.
   std::string code;
@@ -58,7 +58,7 @@ std::string causeIn(StringRef log) {
 class LitDriver {
 public:
   LitDriver(const lit::Plan &plan, const RunnerOptions &options,
-            const LitAdditions &additions, Toolchain &toolchain)
+            const ExtraLitSettings &additions, Toolchain &toolchain)
       : plan(plan), options(options), additions(additions),
         toolchain(toolchain) {}
 
@@ -106,13 +106,13 @@ private:
   Expected<Attempt> attempt(const Lines &forgiven) {
     Attempt result;
     std::string records;
-    if (Error error = Site::create(plan, options, toolchain, nullptr)
-                          .moveInto(result.site))
+    if (Error error = RunFolders::create(plan, options, toolchain, nullptr)
+                          .moveInto(result.folders))
       return error;
     if (Error error =
-            result.site->makeWorkingFolder().moveInto(result.workingFolder))
+            result.folders->makeWorkingFolder().moveInto(result.workingFolder))
       return error;
-    if (Error error = result.site->makeSideFolder().moveInto(records))
+    if (Error error = result.folders->makeSideFolder().moveInto(records))
       return error;
     if (Error error = forgiveCalls(records, forgiven))
       return error;
@@ -146,7 +146,7 @@ private:
         usesRealFolder ? options.shell.executionFolder : attempt.workingFolder;
     LitRequest request("run");
     request.add(options.shell.isSuite ? "test" : "loneTest", options.path)
-        .add("source", attempt.site->sourcePath())
+        .add("source", attempt.folders->sourcePath())
         .add("execution", folder)
         .add("records", records)
         .add("recorder", {ownProgram(), recorderCommand.str()})
@@ -177,8 +177,8 @@ private:
           makeError(Code::ToolFailed,
                     attempt.lastLine != 0 ? attempt.lastLine : wholeFile,
                     "lit reports: {}",
-                    replaceAll(causeIn(attempt.log), attempt.site->sourcePath(),
-                               options.path));
+                    replaceAll(causeIn(attempt.log),
+                               attempt.folders->sourcePath(), options.path));
 
     std::set<const lit::CheckCall *> matched;
     for (RecordedCall &record : attempt.records) {
@@ -186,7 +186,7 @@ private:
         continue;
       bool isCutShort = run.failure && record.line == attempt.lastLine;
       run.calls.push_back(
-          describe(record, attempt.site->sourcePath(), matched));
+          describe(record, attempt.folders->sourcePath(), matched));
       run.outputs.push_back(
           {.text = replaceAll(record.input, "\r\n", "\n"),
            .failure = isCutShort ? Diagnostics{*run.failure} : Diagnostics(),
@@ -205,7 +205,7 @@ private:
         continue;
       run.calls.push_back(call);
     }
-    run.site = std::move(attempt.site);
+    run.folders = std::move(attempt.folders);
     return run;
   }
 
@@ -260,7 +260,7 @@ private:
 
   const lit::Plan &plan;
   const RunnerOptions &options;
-  const LitAdditions &additions;
+  const ExtraLitSettings &additions;
   Toolchain &toolchain;
   bool usesRealFolder = false;
 };
@@ -268,14 +268,14 @@ private:
 } // namespace
 
 Expected<LitRun> runWithLit(const lit::Plan &plan, const RunnerOptions &options,
-                            const LitAdditions &additions,
+                            const ExtraLitSettings &additions,
                             Toolchain &toolchain) {
   return LitDriver(plan, options, additions, toolchain).run();
 }
 
 Expected<bool> passesInRealFolder(const lit::Plan &plan,
                                   const RunnerOptions &options,
-                                  const LitAdditions &additions,
+                                  const ExtraLitSettings &additions,
                                   Toolchain &toolchain) {
   assert(options.isOnDisk && options.shell.isSuite && "lit has such a folder");
   return LitDriver(plan, options, additions, toolchain).passesInRealFolder();

@@ -1,13 +1,13 @@
 // Has the project's lit run a test, and learns its FileCheck calls from that.
 #pragma once
 
-#include "Site.h"
+#include "RunFolders.h"
 
 namespace recheck::exec {
 
 struct LitRun {
   /// Where the last attempt ran.
-  std::unique_ptr<Site> site;
+  std::unique_ptr<RunFolders> folders;
   std::string workingFolder;
   /// The calls that the recorder saw, or that a failure kept from starting.
   std::vector<lit::CheckCall> calls;
@@ -21,7 +21,7 @@ struct LitRun {
 /// `plan` is what we could read of the RUN lines. It tells which commands made
 /// the input of each call. A test that lit does not run gives `Code::Skipped`.
 Expected<LitRun> runWithLit(const lit::Plan &plan, const RunnerOptions &options,
-                            const LitAdditions &additions,
+                            const ExtraLitSettings &additions,
                             Toolchain &toolchain);
 
 } // namespace recheck::exec

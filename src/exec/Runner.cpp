@@ -4,7 +4,7 @@
 #include "Shortcuts.h"
 #include "Workspace.h"
 #include "recheck/lit/Effects.h"
-#include "recheck/support/Footprint.h"
+#include "recheck/support/FileDependencies.h"
 #include "recheck/support/Text.h"
 
 #include "llvm/ADT/Sequence.h"
@@ -42,7 +42,7 @@ public:
       : planned(std::move(plan)), settings(std::move(options)),
         toolchain(toolchain), executor(executor), pool(pool) {}
 
-  Error start(function_ref<Expected<LitAdditions>()> additions) {
+  Error start(function_ref<Expected<ExtraLitSettings>()> additions) {
     if (std::optional<Diagnostic> obstacle =
             findObstacle(planned, settings, toolchain))
       return settings.shell.lit ? startLit(*obstacle, additions)
@@ -52,13 +52,13 @@ public:
         reason && settings.shell.lit)
       return startLit(*reason, additions);
 
-    if (Error error =
-            Site::create(planned, settings, toolchain, executor.footprint())
-                .moveInto(site))
+    if (Error error = RunFolders::create(planned, settings, toolchain,
+                                         executor.dependencies())
+                          .moveInto(folders))
       return error;
     outputs.resize(planned.calls.size());
     workspaces.resize(planned.calls.size());
-    isParallel = !site->readsExecutionFolder() &&
+    isParallel = !folders->readsExecutionFolder() &&
                  hasOnlyIndependentLines(planned, toolchain);
     if (isParallel)
       return Error::success();
@@ -149,7 +149,7 @@ public:
   }
 
   Expected<std::string> saveScratchFile(StringRef contents) override {
-    Expected<std::string> folder = site->makeSideFolder();
+    Expected<std::string> folder = folders->makeSideFolder();
     if (!folder)
       return folder.takeError();
     std::string path =
@@ -160,9 +160,11 @@ public:
   }
 
   const RunnerOptions &options() const override { return settings; }
-  const std::string &sourcePath() const override { return site->sourcePath(); }
+  const std::string &sourcePath() const override {
+    return folders->sourcePath();
+  }
   PrivateFolders privateFolders() const override {
-    return site->privateFolders();
+    return folders->privateFolders();
   }
   WorkerPool &workers() const override { return pool; }
 
@@ -205,25 +207,25 @@ private:
   }
 
   Error startLit(const Diagnostic &reason,
-                 function_ref<Expected<LitAdditions>()> additions) {
-    if (Footprint *footprint = executor.footprint())
-      footprint->giveUp("lit has run it");
+                 function_ref<Expected<ExtraLitSettings>()> additions) {
+    if (FileDependencies *dependencies = executor.dependencies())
+      dependencies->giveUp("lit has run it");
     executor.log(reason.place.line,
                  "lit runs the test, because of " + reason.message);
     if (planned.steps.empty())
       planned.steps.push_back({{{lit::Command{{"lit"}}}}, /*line=*/1});
-    Expected<LitAdditions> added = additions();
+    Expected<ExtraLitSettings> added = additions();
     if (!added)
       return added.takeError();
     workspaces.clear();
-    site.reset();
+    folders.reset();
     Expected<LitRun> run = runWithLit(planned, settings, *added, toolchain);
     if (!run)
       return run.takeError();
     if (run->failure)
       explain(*run);
 
-    site = std::move(run->site);
+    folders = std::move(run->folders);
     verdict = run->passes;
     failures.clear();
     if (run->failure)
@@ -289,7 +291,7 @@ private:
   /// line may read that file, so the lines are not independent after all.
   bool haveFilesAppeared() const {
     return isParallel && planned.steps.size() > 1 &&
-           !listFolder(site->sharedFolder()).empty();
+           !listFolder(folders->sharedFolder()).empty();
   }
 
   /// Those that lit would run.
@@ -326,7 +328,7 @@ private:
     bool sharesFolder =
         isParallel && (calls.empty() || !planned.calls[calls[0]].hypothetical);
     Expected<std::string> folder =
-        sharesFolder ? site->sharedFolder() : site->makeWorkingFolder();
+        sharesFolder ? folders->sharedFolder() : folders->makeWorkingFolder();
     Outcome outcome{toDiagnostics(folder.takeError())};
     if (folder) {
       Workspace workspace(*folder, sourcePath(), settings, toolchain, executor);
@@ -424,7 +426,7 @@ private:
   Toolchain &toolchain;
   Executor &executor;
   WorkerPool &pool;
-  std::unique_ptr<Site> site;
+  std::unique_ptr<RunFolders> folders;
 
   bool isParallel = false;
   bool hasRunOtherLines = false;
@@ -444,7 +446,7 @@ private:
 
 Expected<std::shared_ptr<Runner>>
 Runner::start(lit::Plan plan, RunnerOptions options,
-              function_ref<Expected<LitAdditions>()> additions,
+              function_ref<Expected<ExtraLitSettings>()> additions,
               Toolchain &toolchain, Executor &executor, WorkerPool &pool) {
   auto runner = std::make_shared<TestRunner>(
       std::move(plan), std::move(options), toolchain, executor, pool);

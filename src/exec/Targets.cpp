@@ -16,6 +16,12 @@ StringRef namedArchitecture(const lit::Command &command) {
   return "";
 }
 
+bool needsBackend(const lit::Command &command) {
+  return command.role != "clang" ||
+         !(command.has("emit-llvm") || command.has("fsyntax-only") ||
+           command.has("emit-pch"));
+}
+
 bool canHaveTarget(StringRef architecture) {
   using enum llvm::Triple::ArchType;
   return !llvm::is_contained({amdil, amdil64, hsail, hsail64, kalimba,

@@ -3,8 +3,8 @@
 #include "Environment.h"
 #include "recheck/exec/Targets.h"
 #include "recheck/support/Diagnostic.h"
+#include "recheck/support/FileDependencies.h"
 #include "recheck/support/Files.h"
-#include "recheck/support/Footprint.h"
 #include "recheck/support/LlvmTool.h"
 #include "recheck/support/Text.h"
 
@@ -26,14 +26,14 @@ namespace {
 /// clang keeps its headers in `../lib/clang/<version>/include`. With exactly
 /// one such folder there is no need to start it and ask.
 std::optional<std::string> onlyHeadersBeside(StringRef clang,
-                                             Footprint *footprint) {
+                                             FileDependencies *dependencies) {
   llvm::SmallString<256> versions;
   if (fs::real_path(clang, versions))
     return std::nullopt;
   llvm::sys::path::append(versions, "../../lib/clang");
   llvm::sys::path::remove_dots(versions, /*remove_dot_dot=*/true);
-  if (footprint != nullptr)
-    footprint->add(versions, Aspect::Listing);
+  if (dependencies != nullptr)
+    dependencies->add(versions, FileAspect::Listing);
   std::vector<std::string> found;
   for (const std::string &version : listFolder(versions))
     if (!fs::is_symlink_file(version) &&
@@ -44,14 +44,14 @@ std::optional<std::string> onlyHeadersBeside(StringRef clang,
 
 /// A program that appears in an earlier folder would be found instead.
 void addSearch(StringRef name, ArrayRef<StringRef> folders,
-               Footprint &footprint) {
+               FileDependencies &dependencies) {
   if (name.contains('/')) {
-    footprint.add(absolutePath(name), Aspect::Presence);
+    dependencies.add(absolutePath(name), FileAspect::Presence);
     return;
   }
   for (StringRef folder : folders) {
     std::string path = (folder + "/" + name).str();
-    footprint.add(path, Aspect::Presence);
+    dependencies.add(path, FileAspect::Presence);
     if (fs::can_execute(path))
       break;
   }
@@ -113,8 +113,8 @@ Expected<std::string> Toolchain::find(StringRef name) {
   StringRef wanted =
       replaced == state->replacements.end() ? name : replaced->second;
   std::vector<StringRef> folders(state->folders.begin(), state->folders.end());
-  if (Footprint *footprint = executor.footprint())
-    addSearch(wanted, folders, *footprint);
+  if (FileDependencies *dependencies = executor.dependencies())
+    addSearch(wanted, folders, *dependencies);
   auto path = wanted.empty() ? std::make_error_code(std::errc::invalid_argument)
                              : llvm::sys::findProgramByName(wanted, folders);
   if (!path || !fs::can_execute(*path))
@@ -192,7 +192,7 @@ Expected<std::string> Toolchain::clangHeaders() {
   if (!clang)
     return clang.takeError();
   if (!state->clangHeaders)
-    state->clangHeaders = onlyHeadersBeside(*clang, executor.footprint());
+    state->clangHeaders = onlyHeadersBeside(*clang, executor.dependencies());
   if (state->clangHeaders)
     return *state->clangHeaders;
   Expected<PipelineResult> answer = ask("clang", {"-print-file-name=include"});

@@ -12,7 +12,7 @@ constexpr unsigned mostWaiting = 16;
 } // namespace
 
 const WarmProgram *WarmExecutor::warmed(const Process &process,
-                                        const Footprint *footprint) {
+                                        const FileDependencies *dependencies) {
   std::vector<std::string> key{process.program, process.arguments.front()};
   if (process.isLlvmTool)
     llvm::append_range(key, process.environment);
@@ -29,7 +29,7 @@ const WarmProgram *WarmExecutor::warmed(const Process &process,
     tool.whyCold = "too many tools are warm already";
   } else if (!tool.program) {
     if (Error error =
-            WarmProgram::start(process, footprint).moveInto(tool.program))
+            WarmProgram::start(process, dependencies).moveInto(tool.program))
       tool.whyCold = toDiagnostics(std::move(error)).front().message;
     waiting += tool.program ? 1 : 0;
   }
@@ -43,7 +43,7 @@ Expected<PipelineResult> WarmExecutor::run(const Job &job) {
     return ProcessExecutor::run(job);
   std::vector<const WarmProgram *> programs;
   for (const Process &stage : job.stages)
-    programs.push_back(warmed(stage, job.options.footprint));
+    programs.push_back(warmed(stage, job.options.dependencies));
   return runPipeline(job.stages, job.options, programs);
 }
 

@@ -2,8 +2,8 @@
 
 #include "recheck/exec/Programs.h"
 #include "recheck/exec/Targets.h"
+#include "recheck/support/FileDependencies.h"
 #include "recheck/support/Files.h"
-#include "recheck/support/Footprint.h"
 #include "recheck/support/Glob.h"
 #include "recheck/support/Text.h"
 
@@ -124,7 +124,7 @@ std::string Workspace::pathOf(StringRef word) const {
 std::vector<std::string> Workspace::expand(StringRef word) const {
   std::vector<std::string> words;
   if (word.contains(lit::globMark))
-    words = expandGlob(escapeGlob(pathOf(word)), executor.footprint());
+    words = expandGlob(escapeGlob(pathOf(word)), executor.dependencies());
   if (words.empty())
     std::erase(words.emplace_back(fillPaths(word)), lit::globMark);
   return words;
@@ -335,8 +335,8 @@ Diagnostic Workspace::describeFailure(const lit::Command &failed,
 }
 
 Expected<std::string> Workspace::read(StringRef word) const {
-  if (Footprint *footprint = executor.footprint())
-    footprint->add(pathOf(word));
+  if (FileDependencies *dependencies = executor.dependencies())
+    dependencies->add(pathOf(word));
   Expected<std::string> text =
       readFile(pathOf(word), ProcessOptions().maxOutput);
   if (!text)

@@ -76,7 +76,7 @@ StringRef addBuffer(llvm::FileCheck &checker, llvm::SourceMgr &sources,
 /// A failure has no message if the library printed it instead.
 std::vector<Failure> runLibrary(const Call &call, StringRef checks,
                                 StringRef input, bool stopsAtFirst,
-                                std::vector<Hit> *hits) {
+                                std::vector<MatchedLines> *hits) {
   Collector collector;
   llvm::SourceMgr sources;
   sources.setDiagHandler(collect, &collector);
@@ -106,9 +106,11 @@ std::vector<Failure> runLibrary(const Call &call, StringRef checks,
   return failures;
 }
 
-std::string encode(ArrayRef<Failure> failures, const std::vector<Hit> *hits) {
+std::string encode(ArrayRef<Failure> failures,
+                   const std::vector<MatchedLines> *hits) {
   std::string text;
-  for (const Hit &hit : hits == nullptr ? ArrayRef<Hit>() : ArrayRef(*hits))
+  for (const MatchedLines &hit :
+       hits == nullptr ? ArrayRef<MatchedLines>() : ArrayRef(*hits))
     text += fmt::format("hit {} {} {}\n", hit.check, hit.first, hit.last);
   for (const Failure &failure : failures)
     text += fmt::format("{} {:d} {}\n", failure.line, failure.isMalformed,
@@ -116,11 +118,11 @@ std::string encode(ArrayRef<Failure> failures, const std::vector<Hit> *hits) {
   return text;
 }
 
-std::vector<Failure> decode(StringRef text, std::vector<Hit> *hits) {
+std::vector<Failure> decode(StringRef text, std::vector<MatchedLines> *hits) {
   std::vector<Failure> failures;
   for (StringRef line : splitLines(text)) {
     if (hits != nullptr && line.consume_front("hit")) {
-      Hit &hit = hits->emplace_back();
+      MatchedLines &hit = hits->emplace_back();
       for (unsigned *number : {&hit.check, &hit.first, &hit.last})
         (line = line.ltrim()).consumeInteger(10, *number);
       continue;
@@ -169,7 +171,7 @@ Expected<std::vector<Failure>> run(const Call &call, StringRef file,
                                    StringRef input,
                                    std::chrono::seconds timeout,
                                    bool stopsAtFirst,
-                                   std::vector<Hit> *hits = nullptr) {
+                                   std::vector<MatchedLines> *hits = nullptr) {
   std::string checks = withoutOtherLines(call, file);
   if (interruptPending())
     return makeError(Code::Interrupted, unplaced, "interrupted");
@@ -211,7 +213,7 @@ Expected<std::vector<Failure>> run(const Call &call, StringRef file,
 Expected<std::vector<Failure>> match(const Call &call, StringRef checks,
                                      StringRef input,
                                      std::chrono::seconds timeout,
-                                     std::vector<Hit> *hits) {
+                                     std::vector<MatchedLines> *hits) {
   return run(call, checks, input, timeout, /*stopsAtFirst=*/false, hits);
 }
 

@@ -44,7 +44,7 @@ Error checkDirectives(StringRef before, StringRef after) {
 
 std::set<std::string> newlyChecked(const Proposal &proposal) {
   std::set<std::string> names;
-  for (const engine::Change &change : proposal.changes())
+  for (const engine::CheckChange &change : proposal.changes())
     if (!change.unit.empty() && !change.after.empty())
       names.insert(change.unit);
   return names;
@@ -56,13 +56,13 @@ Expected<Proposal> addChecks(const engine::Test &test,
                              const engine::Test &longer,
                              std::vector<std::string> &functions,
                              edits::UpdateOptions &options,
-                             const engine::Workbench &bench) {
+                             const engine::TestEnvironment &env) {
   options.request.adopt = !testfile::findHeader(test.text);
-  auto before = llvm::expectedToOptional(update(test, options, bench));
+  auto before = llvm::expectedToOptional(update(test, options, env));
   // Only a whole update gives the new functions' globals their checks.
   bool isCurrent = before && !before->changesFile();
   if (isCurrent || (functions.empty() && before && before->generation())) {
-    Expected<Proposal> whole = update(longer, options, bench);
+    Expected<Proposal> whole = update(longer, options, env);
     if (whole && functions.empty() && whole->generation() &&
         before->generation())
       for (const UnitId &unit : whole->generation()->placed)
@@ -74,19 +74,19 @@ Expected<Proposal> addChecks(const engine::Test &test,
   }
   options.functions = functions;
   options.onlyNew = functions.empty();
-  return update(longer, options, bench);
+  return update(longer, options, env);
 }
 
 } // namespace
 
 Expected<Recipe> recipeOf(const engine::Test &test,
-                          const engine::Workbench &bench) {
+                          const engine::TestEnvironment &env) {
   if (auto conflicts = testfile::findConflicts(test.text).lines;
       !conflicts.empty())
     return makeError(Code::BadInput, conflicts.front(),
                      "the test has a conflict")
         .withHint("resolve it first; a plain 'recheck' may do that");
-  Expected<lit::Plan> plan = planTest(test, bench);
+  Expected<lit::Plan> plan = planTest(test, env);
   if (!plan)
     return plan.takeError();
   Lines lines = testfile::TestFile(test.text).lines();
@@ -98,7 +98,7 @@ Expected<Recipe> recipeOf(const engine::Test &test,
         return makeError(Code::Unsupported, call.directive.line,
                          "functions cannot be appended to a part of a test");
       Recipe recipe{.targets = targetOf(command, lines)};
-      if (bench.catalog.isFrontendSource(test.path))
+      if (env.catalog.isFrontendSource(test.path))
         recipe.sourceExtension = llvm::sys::path::extension(test.path);
       else if (command.role == "opt")
         recipe.pipelines = {
@@ -115,7 +115,7 @@ Expected<Recipe> recipeOf(const engine::Test &test,
 
 Expected<WrittenTest> append(StringRef input, const engine::Test &test,
                              const Recipe &recipe, edits::UpdateOptions options,
-                             const engine::Workbench &bench) {
+                             const engine::TestEnvironment &env) {
   testfile::TestFile file(test.text);
   Lines lines = file.lines();
   Expected<std::vector<std::string>> functions =
@@ -139,7 +139,7 @@ Expected<WrittenTest> append(StringRef input, const engine::Test &test,
   };
   auto appendFunctions = [&]() -> Expected<Proposal> {
     Expected<Proposal> checked =
-        addChecks(test, longer, *functions, options, bench);
+        addChecks(test, longer, *functions, options, env);
     if (!checked)
       return engine::locateInFile(
           checked.takeError(), lines.size(), [&](size_t index) {
@@ -155,12 +155,12 @@ Expected<WrittenTest> append(StringRef input, const engine::Test &test,
   };
 
   size_t count = 0;
-  engine::Task task{
+  engine::EditTask task{
       .edit = [&](const engine::Test &round,
-                  const engine::Workbench &) -> Expected<Proposal> {
+                  const engine::TestEnvironment &) -> Expected<Proposal> {
         Expected<Proposal> proposal = round.earlier == nullptr
                                           ? appendFunctions()
-                                          : update(round, options, bench);
+                                          : update(round, options, env);
         if (!proposal || !proposal->generation())
           return proposal;
         // The change is about the new functions, whatever gaps the others have.
@@ -171,27 +171,26 @@ Expected<WrittenTest> append(StringRef input, const engine::Test &test,
       },
       .contract = {.replacesHandWritten = !testfile::findHeader(test.text)},
       .adviseOnConflict =
-          [&](const engine::Generation &generation) {
+          [&](const engine::GenerationInputs &generation) {
             return adviseOnConflict(generation, options);
           },
       .lastCheck = [&](const Proposal &proposal) -> Error {
         count = llvm::count_if(newlyChecked(proposal), isNew);
         return count == 0 ? Error(unchecked) : Error::success();
       }};
-  engine::Outcome outcome;
+  engine::EditOutcome outcome;
   if (Error error =
-          drive({test.path, test.text}, /*named=*/true, task, bench, outcome))
+          drive({test.path, test.text}, /*named=*/true, task, env, outcome))
     return error;
-  WrittenTest written = describeWritten(outcome, bench);
+  WrittenTest written = describeWritten(outcome, env);
   written.newFunctions = count;
   return written;
 }
 
-WrittenTest describeWritten(const engine::Outcome &outcome,
-                            const engine::Workbench &bench) {
+WrittenTest describeWritten(const engine::EditOutcome &outcome,
+                            const engine::TestEnvironment &env) {
   const Proposal &proposal = *outcome.proposal;
-  WrittenTest written{proposal.runs().size(),
-                      edits::compilersOf(proposal, bench),
+  WrittenTest written{proposal.runs().size(), edits::compilersOf(proposal, env),
                       proposal.details().notes};
   llvm::append_range(written.notes, outcome.findings);
   return written;

@@ -9,14 +9,14 @@ namespace recheck::generate {
 /// What the first RUN line with a compiler runs, as far as it matters for
 /// preparing more input.
 Expected<Recipe> recipeOf(const engine::Test &test,
-                          const engine::Workbench &bench);
+                          const engine::TestEnvironment &env);
 
 /// Adds `input` and its checks to `test`, which is as the disk has it.
 Expected<WrittenTest> append(StringRef input, const engine::Test &test,
                              const Recipe &recipe, edits::UpdateOptions options,
-                             const engine::Workbench &bench);
+                             const engine::TestEnvironment &env);
 
-WrittenTest describeWritten(const engine::Outcome &outcome,
-                            const engine::Workbench &bench);
+WrittenTest describeWritten(const engine::EditOutcome &outcome,
+                            const engine::TestEnvironment &env);
 
 } // namespace recheck::generate

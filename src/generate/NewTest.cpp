@@ -38,9 +38,9 @@ Expected<std::string> guardAgainstDirectives(StringRef input,
 /// Each step needs those before it.
 class TestWriter {
 public:
-  TestWriter(const NewTestRequest &request, const engine::Workbench &bench,
+  TestWriter(const NewTestRequest &request, const engine::TestEnvironment &env,
              Compilers compilers)
-      : request(request), bench(bench), compilers(std::move(compilers)) {}
+      : request(request), env(env), compilers(std::move(compilers)) {}
 
   Expected<WrittenTest> write() {
     if (Error error = makeRecipe())
@@ -69,7 +69,7 @@ public:
     };
     if (Error error = readFile(test.path).moveInto(test.text))
       return inTest(std::move(error));
-    if (Error error = recipeOf(test, bench).moveInto(recipe))
+    if (Error error = recipeOf(test, env).moveInto(recipe))
       return inTest(std::move(error));
     if (Error error = expandTemplate())
       return error;
@@ -81,7 +81,7 @@ public:
     if (!input)
       return input.takeError();
     Expected<WrittenTest> written =
-        append(prose() + *input, test, recipe, request.update, bench);
+        append(prose() + *input, test, recipe, request.update, env);
     if (written)
       return written;
     return blame(joinErrors(
@@ -115,7 +115,7 @@ private:
       if (Error error =
               Variant::parse(variant).moveInto(recipe.variants.emplace_back()))
         return error;
-    if (!bench.catalog.isFrontendSource(request.output))
+    if (!env.catalog.isFrontendSource(request.output))
       return Error::success();
     recipe.sourceExtension = llvm::sys::path::extension(request.output);
     recipe.clangOptions = request.clangOptions;
@@ -132,8 +132,7 @@ private:
     if (Error error = chooseSelector())
       return error;
     if (Error error =
-            recipe
-                .runLines(request.update.neighbours->of(request.output, bench))
+            recipe.runLines(request.update.neighbours->of(request.output, env))
                 .moveInto(runLines))
       return error;
     return compilers.checkOptions(recipe);
@@ -187,10 +186,10 @@ private:
     edits::UpdateOptions options = request.update;
     options.mergePrefixes = recipe.calls().size() > 1;
     Diagnostics objections;
-    engine::Task task{
+    engine::EditTask task{
         .edit =
-            [&](const engine::Test &test, const engine::Workbench &) {
-              return update(test, options, bench);
+            [&](const engine::Test &test, const engine::TestEnvironment &) {
+              return update(test, options, env);
             },
         // Someone may have made the file while the compilers ran.
         .lastCheck =
@@ -198,16 +197,16 @@ private:
               objections = toDiagnostics(checkDestination(request));
               return toError(objections);
             }};
-    engine::Outcome outcome;
+    engine::EditOutcome outcome;
     if (Error error =
             drive({request.output, text, engine::OriginalFile::Storage::New},
-                  /*named=*/true, task, bench, outcome)) {
+                  /*named=*/true, task, env, outcome)) {
       Diagnostics failure = toDiagnostics(std::move(error));
       if (!objections.empty() || failure.front().code == Code::System)
         return locate(toError(failure), wholeFile, request.output);
       return refuse(toError(failure));
     }
-    return describeWritten(outcome, bench);
+    return describeWritten(outcome, env);
   }
 
   Error refuse(Error cause) const {
@@ -260,7 +259,7 @@ private:
   }
 
   const NewTestRequest &request;
-  const engine::Workbench &bench;
+  const engine::TestEnvironment &env;
   Compilers compilers;
 
   /// These three stay empty for a test from a file.
@@ -275,15 +274,15 @@ private:
 } // namespace
 
 Expected<WrittenTest> writeNewTest(const NewTestRequest &request,
-                                   const engine::Workbench &bench) {
+                                   const engine::TestEnvironment &env) {
   if (Error error =
           request.appends ? Error::success() : checkDestination(request))
     return error;
-  Expected<Compilers> compilers = Compilers::create(
-      *bench.settings.toolchain, bench.executor, bench.timeout);
+  Expected<Compilers> compilers =
+      Compilers::create(*env.settings.toolchain, env.executor, env.timeout);
   if (!compilers)
     return compilers.takeError();
-  TestWriter writer(request, bench, std::move(*compilers));
+  TestWriter writer(request, env, std::move(*compilers));
   return request.appends ? writer.extend() : writer.write();
 }
 

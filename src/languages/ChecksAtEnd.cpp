@@ -12,11 +12,11 @@ Outline layOutWithChecksAtEnd(const Context &context) {
     if (!stale || line.inLiteral || !context.optionSpans.at(index).enabled)
       outline.emplace_back(line);
   }
-  using enum EmptySlot::Holds;
-  for (EmptySlot::Holds holds : {LeadingGlobals, AllUnits, TrailingGlobals})
+  using enum CheckSlot::Holds;
+  for (CheckSlot::Holds holds : {LeadingGlobals, AllUnits, TrailingGlobals})
     if (holds == AllUnits || context.quirks.script.checksGlobals)
       outline.emplace_back(
-          EmptySlot{.holds = holds, .options = &context.optionSpans.last()});
+          CheckSlot{.holds = holds, .options = &context.optionSpans.last()});
   return outline;
 }
 

@@ -4,9 +4,9 @@
 
 namespace recheck::languages {
 
-llvm::StringSet<> printedFunctions(ArrayRef<Compilation> compilations) {
+llvm::StringSet<> printedFunctions(ArrayRef<CompilerOutput> compilations) {
   llvm::StringSet<> printed;
-  for (const Compilation &compilation : compilations)
+  for (const CompilerOutput &compilation : compilations)
     printed.insert_range(compilation.functions);
   return printed;
 }

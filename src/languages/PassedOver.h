@@ -6,7 +6,7 @@
 namespace recheck::languages {
 
 /// The functions that some RUN line printed.
-llvm::StringSet<> printedFunctions(ArrayRef<Compilation> compilations);
+llvm::StringSet<> printedFunctions(ArrayRef<CompilerOutput> compilations);
 
 /// Names those that were printed, so that none goes unchecked in silence.
 void notePassedOver(std::vector<std::string> functions,

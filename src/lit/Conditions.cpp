@@ -6,19 +6,21 @@ namespace recheck::lit {
 namespace {
 
 /// `||` if `decisive` is true, `&&` if it is false.
-Truth combine(Truth left, Truth right, bool decisive) {
+ConditionValue combine(ConditionValue left, ConditionValue right,
+                       bool decisive) {
   if (left == decisive || right == decisive)
     return decisive;
-  return left && right ? Truth(!decisive) : std::nullopt;
+  return left && right ? ConditionValue(!decisive) : std::nullopt;
 }
 
 class ConditionParser {
 public:
-  ConditionParser(StringRef text, function_ref<Truth(StringRef)> hasFeature)
+  ConditionParser(StringRef text,
+                  function_ref<ConditionValue(StringRef)> hasFeature)
       : text(text), hasFeature(hasFeature) {}
 
-  Truth parse() {
-    Truth value = parseOr();
+  ConditionValue parse() {
+    ConditionValue value = parseOr();
     return malformed || !text.trim().empty() ? std::nullopt : value;
   }
 
@@ -30,32 +32,32 @@ private:
     return text.consume_front(token);
   }
 
-  Truth parseOr() {
-    Truth value = parseAnd();
+  ConditionValue parseOr() {
+    ConditionValue value = parseAnd();
     while (consume("||"))
       value = combine(value, parseAnd(), true);
     return value;
   }
 
-  Truth parseAnd() {
-    Truth value = parseNot();
+  ConditionValue parseAnd() {
+    ConditionValue value = parseNot();
     while (consume("&&"))
       value = combine(value, parseNot(), false);
     return value;
   }
 
-  Truth parseNot() {
+  ConditionValue parseNot() {
     bool negated = false;
     while (consume("!"))
       negated = !negated;
-    Truth value = parseOperand();
-    return value ? Truth(*value != negated) : std::nullopt;
+    ConditionValue value = parseOperand();
+    return value ? ConditionValue(*value != negated) : std::nullopt;
   }
 
-  Truth parseOperand() {
+  ConditionValue parseOperand() {
     if (depth < maxDepth && consume("(")) {
       ++depth;
-      Truth value = parseOr();
+      ConditionValue value = parseOr();
       --depth;
       malformed |= !consume(")");
       return value;
@@ -77,15 +79,16 @@ private:
   }
 
   StringRef text;
-  function_ref<Truth(StringRef)> hasFeature;
+  function_ref<ConditionValue(StringRef)> hasFeature;
   unsigned depth = 0;
   bool malformed = false;
 };
 
 } // namespace
 
-Truth evaluateCondition(StringRef condition,
-                        function_ref<Truth(StringRef)> hasFeature) {
+ConditionValue
+evaluateCondition(StringRef condition,
+                  function_ref<ConditionValue(StringRef)> hasFeature) {
   return ConditionParser(condition, hasFeature).parse();
 }
 

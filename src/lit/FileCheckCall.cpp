@@ -1,8 +1,8 @@
 #include "FileCheckCall.h"
 
 #include "recheck/support/Diagnostic.h"
+#include "recheck/support/FileDependencies.h"
 #include "recheck/support/Files.h"
-#include "recheck/support/Footprint.h"
 #include "recheck/support/Text.h"
 
 #include "llvm/Support/CommandLine.h"
@@ -50,8 +50,8 @@ Error expandFiles(Words &words, const PlanContext &test) {
                        "FileCheck's options are in more than {} files; one may "
                        "name itself",
                        maxArgumentFiles);
-    if (test.footprint != nullptr)
-      test.footprint->add(name);
+    if (test.dependencies != nullptr)
+      test.dependencies->add(name);
     Expected<std::string> text = readFile(name);
     if (!text)
       return makeError(Code::BadInput, unplaced, "FileCheck's options {}: {}",

@@ -5,8 +5,8 @@
 #include "Plain.h"
 #include "recheck/lit/Conditions.h"
 #include "recheck/support/Diagnostic.h"
+#include "recheck/support/FileDependencies.h"
 #include "recheck/support/Files.h"
-#include "recheck/support/Footprint.h"
 #include "recheck/support/Text.h"
 #include "recheck/support/Words.h"
 
@@ -28,8 +28,8 @@ bool suiteMayRecurse(const PlanContext &test) {
        folder = parent_path(folder))
     for (StringRef name : {"lit.cfg", "lit.cfg.py", "lit.local.cfg"}) {
       std::string path = fmt::format("{}/{}", folder, name);
-      if (test.footprint != nullptr)
-        test.footprint->add(path);
+      if (test.dependencies != nullptr)
+        test.dependencies->add(path);
       if (auto text = llvm::expectedToOptional(readFile(path));
           text && StringRef(*text).contains("recursiveExpansionLimit"))
         return true;
@@ -41,7 +41,8 @@ bool suiteMayRecurse(const PlanContext &test) {
 Error checkConditions(const Directive &directive) {
   for (StringRef condition : llvm::split(directive.text, ','))
     if (!condition.trim().empty() &&
-        !evaluateCondition(condition, [](StringRef) { return Truth(false); }))
+        !evaluateCondition(condition,
+                           [](StringRef) { return ConditionValue(false); }))
       return makeError(Code::BadInput, directive.line,
                        "lit cannot read the condition '{}'", condition.trim());
   return Error::success();

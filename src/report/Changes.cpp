@@ -84,7 +84,8 @@ struct RunView {
 };
 
 /// What makes two RUN lines see the same change.
-std::vector<StringRef> keyOf(const engine::Change &change, StringRef target) {
+std::vector<StringRef> keyOf(const engine::CheckChange &change,
+                             StringRef target) {
   std::vector<StringRef> key{change.unit, target};
   for (const auto *checks : {&change.before, &change.after}) {
     for (const Check *check : *checks)
@@ -113,7 +114,7 @@ Proposal byFunction(const Proposal &proposal) {
 std::vector<FunctionChange> classifyChanges(const Proposal &given,
                                             Detail detail) {
   Proposal proposal = byFunction(given);
-  std::vector<engine::Change> changes = proposal.changes();
+  std::vector<engine::CheckChange> changes = proposal.changes();
   if (changes.empty())
     return {};
   SourceHashes oldSource(proposal.before());
@@ -121,7 +122,7 @@ std::vector<FunctionChange> classifyChanges(const Proposal &given,
   std::map<const RunSummary *, RunView> views;
   std::map<std::vector<StringRef>, size_t> positions;
   std::vector<FunctionChange> classified;
-  for (const engine::Change &change : changes) {
+  for (const engine::CheckChange &change : changes) {
     const auto &[run, unit, before, after] = change;
     // The rest of a triple is spelled in too many ways to group by.
     StringRef target = StringRef(run->target).split('-').first;

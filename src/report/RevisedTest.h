@@ -1,6 +1,6 @@
 #pragma once
 
-#include "recheck/batch/Revisions.h"
+#include "recheck/batch/FromGit.h"
 #include "recheck/report/Record.h"
 
 namespace recheck::report {

@@ -48,7 +48,8 @@ Error Journal::record(ArrayRef<uint64_t> fingerprints, Decision decision) {
       fs::create_directories(llvm::sys::path::parent_path(path));
   if (!code) {
     llvm::raw_fd_ostream out(path, code, fs::OF_Append);
-    // A full disk may have cut the last line short.
+    // A full disk may have cut the journal's last line short, so start a new
+    // line.
     if (!code)
       (out << '\n' << text).flush();
     code = code ? code : out.error();
@@ -56,7 +57,7 @@ Error Journal::record(ArrayRef<uint64_t> fingerprints, Decision decision) {
   }
   if (!code)
     return Error::success();
-  // One message is enough.
+  // Report the failure to save only once.
   return makeError(Code::System, wholeFile,
                    "decisions will not be remembered: {}", code.message())
       .withHint("set XDG_CACHE_HOME to a folder that can be written")

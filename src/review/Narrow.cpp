@@ -14,9 +14,9 @@ namespace {
 
 using engine::Proposal;
 using testfile::Check;
-using testfile::Mention;
 using testfile::Replacement;
 using testfile::VariableIndex;
+using testfile::VariableMention;
 
 /// False if the proposal reorders lines, resolves conflicts or changes
 /// prefixes.
@@ -37,19 +37,19 @@ bool canBeSplit(const Proposal &whole) {
 /// nothing if it had to move a function from `taken` to `held`.
 std::optional<Lines> takeFunctions(const Proposal &named,
                                    std::set<std::string> &taken,
-                                   Reasons &held) {
+                                   HoldBackReasons &held) {
   engine::FunctionNames names(named);
   Lines lines = applyReplacements(
       named.before().lines(), findReplacements(named.before(), named.after()),
       [&](const Replacement &each) {
         return each.unit && taken.contains(names.of(*each.unit));
       });
-  auto functionOf = [&](const Mention &mention) {
+  auto functionOf = [&](const VariableMention &mention) {
     return names.of(mention.check->owner->unit);
   };
   // A function whose checks do not change may go on using the variables of one
   // that is held back, as it always did.
-  auto isUnbound = [&](const Mention &use) {
+  auto isUnbound = [&](const VariableMention &use) {
     return !held.contains(functionOf(use)) &&
            (use.definition == nullptr ||
             (held.contains(functionOf(*use.definition)) &&
@@ -65,7 +65,7 @@ std::optional<Lines> takeFunctions(const Proposal &named,
     }
     testfile::Document mixed(lines);
     VariableIndex index(mixed.checksOf(run.prefixes));
-    for (const Mention &use : index.firstUses(isUnbound))
+    for (const VariableMention &use : index.firstUses(isUnbound))
       if (!whole.spellDefinition(use.name).empty() &&
           taken.erase(functionOf(use)) != 0)
         held[functionOf(use)] = fmt::format(
@@ -79,7 +79,7 @@ std::optional<Lines> takeFunctions(const Proposal &named,
 } // namespace
 
 Proposal narrow(const Proposal &whole, const Proposal &named,
-                std::set<std::string> taken, Reasons &held) {
+                std::set<std::string> taken, HoldBackReasons &held) {
   if (!canBeSplit(whole))
     for (const std::string &function : std::exchange(taken, {}))
       held[function] = "this test can only be changed as a whole";

@@ -20,7 +20,7 @@ q     quit, and write what was accepted; so does Ctrl-C
 
 /// The key by which `e` groups items: class, flags and, unless it is harmless,
 /// the edit.
-std::set<std::string> editOf(const Item &item) {
+std::set<std::string> editOf(const ReviewItem &item) {
   std::set<std::string> parts;
   for (const FunctionChange &change : item.changes) {
     std::string part = std::to_string(static_cast<int>(change.changeClass));
@@ -51,7 +51,7 @@ std::string show(const FunctionChange &change, bool color) {
 
 class Session {
 public:
-  Session(std::vector<const Item *> sorted, Journal &journal,
+  Session(std::vector<const ReviewItem *> sorted, Journal &journal,
           report::Console &console)
       : items(std::move(sorted)), journal(journal), console(console),
         isAnswered(items.size()) {
@@ -73,7 +73,7 @@ public:
 private:
   struct Answer {
     std::vector<size_t> indices;
-    /// What the journal had for each.
+    /// The decision that the journal had for each item before this review.
     std::vector<Decision> earlier;
   };
 
@@ -88,7 +88,7 @@ private:
 
   void present(size_t at) {
     bool color = console.colorsData();
-    const Item &item = *items[at];
+    const ReviewItem &item = *items[at];
     print("\n" +
           paint(fmt::format("[{}/{}] {}: {}", llvm::count(isAnswered, true) + 1,
                             items.size(), printable(item.path),
@@ -100,7 +100,8 @@ private:
       print(show(change, color));
   }
 
-  /// False if the user quits.
+  /// Asks about one item, and records the answer. Gives false if the user
+  /// quits.
   bool answer(size_t at, Keyboard &keyboard) {
     std::vector<size_t> alike;
     llvm::copy_if(*groupOf[at], std::back_inserter(alike),
@@ -169,7 +170,7 @@ private:
     }
   }
 
-  std::vector<const Item *> items;
+  std::vector<const ReviewItem *> items;
   Journal &journal;
   report::Console &console;
   std::vector<bool> isAnswered;
@@ -180,9 +181,9 @@ private:
 
 } // namespace
 
-void askAbout(std::vector<const Item *> items, Journal &journal,
+void askAbout(std::vector<const ReviewItem *> items, Journal &journal,
               Keyboard &keyboard, report::Console &console) {
-  std::ranges::stable_sort(items, {}, [](const Item *item) {
+  std::ranges::stable_sort(items, {}, [](const ReviewItem *item) {
     return std::pair(item->changes.front().rank(), StringRef(item->path));
   });
   Session(std::move(items), journal, console).run(keyboard);

@@ -2,7 +2,7 @@
 
 #include "Resources.h"
 #include "recheck/support/Diagnostic.h"
-#include "recheck/support/Footprint.h"
+#include "recheck/support/FileDependencies.h"
 #include "recheck/support/Interrupt.h"
 
 #include <array>
@@ -146,22 +146,22 @@ Expected<Pipe> makePipe() {
 // lifeline is in place before any program runs, and the id cannot be reused
 // while we may still signal it.
 Expected<std::unique_ptr<ProcessGroup>>
-ProcessGroup::create(Footprint *footprint) {
+ProcessGroup::create(FileDependencies *dependencies) {
   Expected<Pipe> lifeline = makePipe();
   if (!lifeline)
     return lifeline.takeError();
-  pid_t leader = startExitedChild();
-  if (leader < 0)
+  pid_t primary = startExitedChild();
+  if (primary < 0)
     return makeError(Code::System, unplaced, "cannot start a process: {}",
                      llvm::errnoAsErrorCode().message());
-  setpgid(leader, leader);
+  setpgid(primary, primary);
   for (const Descriptor *end : {&lifeline->reader, &lifeline->writer}) {
-    fcntl(end->get(), F_SETOWN, -leader);
+    fcntl(end->get(), F_SETOWN, -primary);
     fcntl(end->get(), F_SETSIG, SIGKILL);
     fcntl(end->get(), F_SETFL, O_ASYNC);
   }
   return std::unique_ptr<ProcessGroup>(
-      new ProcessGroup(leader, std::move(*lifeline), footprint));
+      new ProcessGroup(primary, std::move(*lifeline), dependencies));
 }
 
 ProcessGroup::~ProcessGroup() {
@@ -169,15 +169,15 @@ ProcessGroup::~ProcessGroup() {
   for (const Descriptor *end : {&lifeline.reader, &lifeline.writer})
     fcntl(end->get(), F_SETOWN, 0);
   if (!running.empty())
-    kill(-leader, SIGKILL);
+    kill(-primary, SIGKILL);
   for (pid_t child : running) {
     // It may have made a group of its own, as `timeout` does.
     kill(-child, SIGKILL);
     waitpid(child, nullptr, 0);
   }
-  if (footprint != nullptr)
-    footprint->watcher.collect(leader, *footprint);
-  waitpid(leader, nullptr, 0);
+  if (dependencies != nullptr)
+    dependencies->watcher.collect(primary, *dependencies);
+  waitpid(primary, nullptr, 0);
 }
 
 bool ProcessGroup::reap(std::vector<ExitStatus> &statuses) {

@@ -21,14 +21,14 @@ Expected<Pipe> makePipe();
 /// or with us if we are killed.
 class ProcessGroup {
 public:
-  /// `footprint`, if there is one, gets the files that the group has used.
+  /// `dependencies`, if there is one, gets the files that the group has used.
   static Expected<std::unique_ptr<ProcessGroup>>
-  create(Footprint *footprint = nullptr);
+  create(FileDependencies *dependencies = nullptr);
   ProcessGroup(const ProcessGroup &) = delete;
   ~ProcessGroup();
 
   /// A child must join this group before it runs its program.
-  pid_t id() const { return leader; }
+  pid_t id() const { return primary; }
   size_t size() const { return running.size(); }
   void add(pid_t child) { running.push_back(child); }
 
@@ -36,11 +36,12 @@ public:
   bool reap(std::vector<ExitStatus> &statuses);
 
 private:
-  ProcessGroup(pid_t leader, Pipe lifeline, Footprint *footprint)
-      : leader(leader), footprint(footprint), lifeline(std::move(lifeline)) {}
+  ProcessGroup(pid_t primary, Pipe lifeline, FileDependencies *dependencies)
+      : primary(primary), dependencies(dependencies),
+        lifeline(std::move(lifeline)) {}
 
-  pid_t leader;
-  Footprint *footprint;
+  pid_t primary;
+  FileDependencies *dependencies;
   std::vector<pid_t> running;
   /// We hold both ends. When one closes, the kernel kills the group.
   Pipe lifeline;

@@ -180,6 +180,32 @@ std::vector<CommonItem> commonSubsequence(ArrayRef<StringRef> oldItems,
   return common;
 }
 
+std::vector<CommonItem>
+SequenceMatcher::findInOrder(function_ref<std::string(size_t)> oldKey,
+                             function_ref<std::string(size_t)> newKey) const {
+  // The two items of a pair get a key of their own, which anchors the others.
+  auto keysOf = [](ArrayRef<size_t> partners, auto keyOf, bool areOld) {
+    std::vector<std::string> keys;
+    for (auto [index, partner] : llvm::enumerate(partners))
+      if (partner != unpaired)
+        keys.push_back("pair " + std::to_string(areOld ? index : partner));
+      else if (std::string key = keyOf(index); !key.empty())
+        keys.push_back("key " + key);
+      else
+        keys.emplace_back(areOld ? "old" : "new");
+    return keys;
+  };
+  std::vector<std::string> olds = keysOf(oldPartners, oldKey, true);
+  std::vector<std::string> news = keysOf(newPartners, newKey, false);
+  std::vector<CommonItem> common =
+      commonSubsequence(std::vector<StringRef>(olds.begin(), olds.end()),
+                        std::vector<StringRef>(news.begin(), news.end()));
+  std::erase_if(common, [&](CommonItem item) {
+    return oldPartners[item.oldIndex] != unpaired;
+  });
+  return common;
+}
+
 std::vector<DiffRange> diffSequences(ArrayRef<StringRef> oldItems,
                                      ArrayRef<StringRef> newItems) {
   Common common = commonSubsequence(oldItems, newItems);

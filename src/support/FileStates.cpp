@@ -35,7 +35,7 @@ void addStatus(FileState &state) {
     return;
   }
   state.summary += fmt::format("{:o}", status.st_mode);
-  if (state.aspect == Aspect::Presence)
+  if (state.aspect == FileAspect::Presence)
     return;
   // A folder's times move with every file in it.
   state.summary += fmt::format(" {}:{}", status.st_dev, status.st_ino);
@@ -59,11 +59,11 @@ std::string digestOf(StringRef bytes) {
   return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
 }
 
-FileState FileState::read(Aspect aspect, StringRef path) {
+FileState FileState::read(FileAspect aspect, StringRef path) {
   FileState state{aspect, path.str()};
-  if (aspect == Aspect::Listing) {
+  if (aspect == FileAspect::Listing) {
     state.summary = listing(state.path);
-  } else if (aspect != Aspect::Bytes) {
+  } else if (aspect != FileAspect::Bytes) {
     addStatus(state);
   } else if (llvm::sys::fs::is_regular_file(path)) {
     if (auto bytes = llvm::expectedToOptional(readFile(path)))
@@ -72,7 +72,7 @@ FileState FileState::read(Aspect aspect, StringRef path) {
   return state;
 }
 
-const FileState &FileStates::atFirstSight(Aspect aspect, StringRef path) {
+const FileState &FileStates::atFirstSight(FileAspect aspect, StringRef path) {
   std::scoped_lock lock(mutex);
   auto [entry, isNew] =
       known.try_emplace(static_cast<char>(aspect) + path.str());

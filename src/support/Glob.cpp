@@ -1,7 +1,7 @@
 #include "recheck/support/Glob.h"
 
+#include "recheck/support/FileDependencies.h"
 #include "recheck/support/Files.h"
-#include "recheck/support/Footprint.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -14,18 +14,19 @@ namespace {
 namespace fs = llvm::sys::fs;
 
 void addMatches(const std::string &folder, StringRef pattern,
-                std::vector<std::string> &paths, Footprint *footprint) {
+                std::vector<std::string> &paths,
+                FileDependencies *dependencies) {
   // A folder on the way may be closed to listing, and `..` is never listed.
   if (pattern.find_first_of("*?[\\") == StringRef::npos) {
     std::string path = folder + "/" + pattern.str();
-    if (footprint != nullptr)
-      footprint->add(path, Aspect::Presence);
+    if (dependencies != nullptr)
+      dependencies->add(path, FileAspect::Presence);
     if (fs::exists(path))
       paths.push_back(std::move(path));
     return;
   }
-  if (footprint != nullptr)
-    footprint->add(folder + "/", Aspect::Listing);
+  if (dependencies != nullptr)
+    dependencies->add(folder + "/", FileAspect::Listing);
   for (const std::string &entry : listFolder(folder + "/"))
     if (StringRef name = llvm::sys::path::filename(entry);
         (!name.starts_with(".") || pattern.starts_with(".")) &&
@@ -40,12 +41,13 @@ bool matchesGlob(StringRef pattern, StringRef name) {
   return glob ? glob->match(name) : pattern == name;
 }
 
-std::vector<std::string> expandGlob(StringRef pattern, Footprint *footprint) {
+std::vector<std::string> expandGlob(StringRef pattern,
+                                    FileDependencies *dependencies) {
   assert(pattern.starts_with("/") && "the pattern is absolute");
   std::vector<std::string> paths{""};
   for (StringRef name : llvm::split(pattern.drop_front(), '/'))
     for (const std::string &folder : std::exchange(paths, {}))
-      addMatches(folder, name, paths, footprint);
+      addMatches(folder, name, paths, dependencies);
   llvm::sort(paths);
   return paths;
 }

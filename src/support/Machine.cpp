@@ -38,7 +38,7 @@ std::vector<std::string> describeProgramAndMachine() {
       [](dl_phdr_info *library, size_t, void *list) {
         StringRef path = library->dlpi_name;
         static_cast<decltype(parts) *>(list)->push_back(
-            FileState::read(Aspect::Stamp,
+            FileState::read(FileAspect::Stamp,
                             path.empty() ? "/proc/self/exe" : path)
                 .summary);
         return 0;

@@ -38,7 +38,7 @@ Expected<PipelineResult> runPipeline(ArrayRef<Process> stages,
   if (!errors)
     return errors.takeError();
   std::unique_ptr<ProcessGroup> group;
-  if (Error error = ProcessGroup::create(options.footprint).moveInto(group))
+  if (Error error = ProcessGroup::create(options.dependencies).moveInto(group))
     return error;
   Descriptor flow(open("/dev/null", O_RDONLY | O_CLOEXEC));
   std::string name;
@@ -50,7 +50,7 @@ Expected<PipelineResult> runPipeline(ArrayRef<Process> stages,
     SpawnOptions start{.descriptors = standard,
                        .folder = options.folder,
                        .group = group->id(),
-                       .footprint = options.footprint};
+                       .dependencies = options.dependencies};
     std::optional<pid_t> child;
     if (index < warm.size() && warm[index] != nullptr)
       child = warm[index]->fork(stage, start);

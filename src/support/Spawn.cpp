@@ -1,7 +1,7 @@
 #include "Spawn.h"
 
 #include "recheck/support/Diagnostic.h"
-#include "recheck/support/Footprint.h"
+#include "recheck/support/FileDependencies.h"
 
 #include "llvm/ADT/ScopeExit.h"
 
@@ -106,12 +106,12 @@ Expected<pid_t> spawn(const Process &process, const SpawnOptions &options) {
     code = posix_spawn(&child, process.program.c_str(), &actions, &attributes,
                        arguments.data(), variables.data());
   };
-  if (options.footprint == nullptr)
+  if (options.dependencies == nullptr)
     start();
   else
-    options.footprint->watcher.launch(start, *options.footprint);
-  if (code != 0 && options.footprint != nullptr)
-    options.footprint->giveUp("a command did not start");
+    options.dependencies->watcher.launch(start, *options.dependencies);
+  if (code != 0 && options.dependencies != nullptr)
+    options.dependencies->giveUp("a command did not start");
   if (code != 0)
     return makeError(Code::System, unplaced, "cannot start '{}'{}: {}",
                      process.arguments.front(),

@@ -17,7 +17,7 @@ struct SpawnOptions {
   /// Otherwise it inherits those that we were started with.
   bool closesOthers = false;
   /// If set, the process starts under its watcher.
-  Footprint *footprint = nullptr;
+  FileDependencies *dependencies = nullptr;
 };
 
 /// Ours, with `changes`. It ends in a null, and points into both.

@@ -5,9 +5,9 @@
 #include "WarmChecks.h"
 #include "preload/Protocol.h"
 #include "recheck/support/Diagnostic.h"
+#include "recheck/support/FileDependencies.h"
 #include "recheck/support/FileStates.h"
 #include "recheck/support/Files.h"
-#include "recheck/support/Footprint.h"
 #include "recheck/support/Interrupt.h"
 
 #include <array>
@@ -38,7 +38,7 @@ Error because(StringRef reason) {
 }
 
 FileState stampOf(StringRef path) {
-  return FileState::read(Aspect::Stamp, path);
+  return FileState::read(FileAspect::Stamp, path);
 }
 
 /// `model`, with our library in front of any that it preloads already. Should
@@ -131,10 +131,10 @@ bool redirect(const Process &process, const SpawnOptions &options,
     std::string path = target.starts_with("/")
                            ? each.target
                            : absolutePath(options.folder) + "/" + each.target;
-    if (options.footprint != nullptr && each.mode == Redirect::Mode::Read)
-      options.footprint->add(path);
-    else if (options.footprint != nullptr)
-      options.footprint->addWrite(path);
+    if (options.dependencies != nullptr && each.mode == Redirect::Mode::Read)
+      options.dependencies->add(path);
+    else if (options.dependencies != nullptr)
+      options.dependencies->addWrite(path);
     standard[each.descriptor] =
         opened
             .emplace_back(
@@ -156,7 +156,7 @@ Descriptor raised(const Descriptor &descriptor) {
 
 struct WarmProgram::State {
   /// What it used on its way to `main`, if it is watched.
-  std::unique_ptr<Footprint> loaded;
+  std::unique_ptr<FileDependencies> loaded;
   std::unique_ptr<ProcessGroup> waiting;
   Descriptor socket;
   std::vector<FileState> files;
@@ -168,10 +168,10 @@ WarmProgram::WarmProgram(std::unique_ptr<State> state)
 WarmProgram::~WarmProgram() = default;
 
 Expected<std::unique_ptr<WarmProgram>>
-WarmProgram::start(const Process &model, const Footprint *footprint) {
+WarmProgram::start(const Process &model, const FileDependencies *dependencies) {
   auto state = std::make_unique<State>();
-  if (footprint != nullptr)
-    state->loaded = std::make_unique<Footprint>(footprint->watcher);
+  if (dependencies != nullptr)
+    state->loaded = std::make_unique<FileDependencies>(dependencies->watcher);
   state->files.push_back(stampOf(model.program));
   if (Error error = checkCanPreload(model))
     return error;
@@ -198,7 +198,7 @@ WarmProgram::start(const Process &model, const Footprint *footprint) {
                        printed->writer.get(), theirs.get(), library.get()},
        .group = state->waiting->id(),
        .closesOthers = true,
-       .footprint = state->loaded.get()});
+       .dependencies = state->loaded.get()});
   if (!child)
     return child.takeError();
   state->waiting->add(*child);
@@ -224,10 +224,10 @@ bool WarmProgram::isCurrent() const {
 std::optional<int> WarmProgram::fork(const Process &process,
                                      const SpawnOptions &options) const {
   std::optional<Pipe> replies = llvm::expectedToOptional(makePipe());
-  if (!replies || (options.footprint != nullptr && !state->loaded))
+  if (!replies || (options.dependencies != nullptr && !state->loaded))
     return std::nullopt;
-  if (options.footprint != nullptr)
-    options.footprint->add(*state->loaded);
+  if (options.dependencies != nullptr)
+    options.dependencies->add(*state->loaded);
   Descriptors descriptors{options.descriptors[0], options.descriptors[1],
                           options.descriptors[2], replies->writer.get()};
   std::vector<Descriptor> opened;

@@ -8,7 +8,7 @@ using filecheck::Piece;
 
 VariableIndex::VariableIndex(ArrayRef<const Check *> checks) {
   struct Latest {
-    const Mention *definition = nullptr;
+    const VariableMention *definition = nullptr;
     size_t labelsAbove = 0;
   };
   llvm::StringMap<Latest> latest;
@@ -38,11 +38,11 @@ VariableIndex::VariableIndex(const Document &document)
     : VariableIndex(
           llvm::to_vector(llvm::make_pointer_range(document.checks()))) {}
 
-std::vector<Mention>
-VariableIndex::firstUses(function_ref<bool(const Mention &)> matches) const {
-  std::set<std::pair<StringRef, const Mention *>> seen;
-  std::vector<Mention> found;
-  for (const Mention &use : allUses)
+std::vector<VariableMention> VariableIndex::firstUses(
+    function_ref<bool(const VariableMention &)> matches) const {
+  std::set<std::pair<StringRef, const VariableMention *>> seen;
+  std::vector<VariableMention> found;
+  for (const VariableMention &use : allUses)
     if (use.piece.type == Piece::Type::Use && matches(use) &&
         seen.emplace(use.name, use.definition).second)
       found.push_back(use);
@@ -51,12 +51,12 @@ VariableIndex::firstUses(function_ref<bool(const Mention &)> matches) const {
 
 void defineAtFirstUse(Lines &lines, ArrayRef<std::string> prefixes,
                       const VariableIndex &whole,
-                      function_ref<bool(const Mention &)> isUnbound) {
+                      function_ref<bool(const VariableMention &)> isUnbound) {
   Document document(lines);
   VariableIndex index(document.checksOf(prefixes));
-  std::vector<Mention> uses = index.firstUses(isUnbound);
+  std::vector<VariableMention> uses = index.firstUses(isUnbound);
   // From the end, so that an edit moves none of the uses that are left.
-  for (const Mention &use : llvm::reverse(uses)) {
+  for (const VariableMention &use : llvm::reverse(uses)) {
     size_t line = use.check->index;
     size_t column = use.piece.whole.data() - document.lines()[line].text.data();
     // A variable that no check defines comes from FileCheck's `-D`.

@@ -5,12 +5,10 @@
 // sections of a `Replay`, with `@@@` lines between the texts.
 
 #include "Replay.h"
-#include "recheck/edits/Body.h"
 #include "recheck/edits/Mend.h"
-#include "recheck/edits/PrunePrefixes.h"
-#include "recheck/edits/RenamePrefix.h"
+#include "recheck/edits/Rewrites.h"
 #include "recheck/report/Changes.h"
-#include "recheck/review/Choice.h"
+#include "recheck/review/AcceptFilter.h"
 #include "recheck/testfile/Conflicts.h"
 
 namespace recheck {
@@ -39,8 +37,7 @@ edits::UpdateOptions optionsIn(const Words &words) {
                                .mergePrefixes = words.has("merge"),
                                .splitPrefixes = words.has("split"),
                                .onlyFailing = words.has("failing")};
-  options.request.profile =
-      profiles::allKinds().findKind(words.valueOf("kind="));
+  options.request.testKind = kinds::allKinds().findKind(words.valueOf("kind="));
   if (StringRef name = words.valueOf("function="); !name.empty())
     options.functions.push_back(name.str());
   return options;
@@ -48,19 +45,19 @@ edits::UpdateOptions optionsIn(const Words &words) {
 
 edits::Edit editFor(const Words &words, const edits::UpdateOptions &options) {
   return [&](const engine::Test &test,
-             const engine::Workbench &bench) -> Expected<Proposal> {
+             const engine::TestEnvironment &env) -> Expected<Proposal> {
     if (words.has("mend"))
-      return edits::mend(test, options, bench);
+      return edits::mend(test, options, env);
     if (words.has("prune"))
-      return edits::prunePrefixes(test, bench);
+      return edits::prunePrefixes(test, env);
     if (words.has("body"))
-      return edits::regenerateBody(test, bench, llvm::nulls());
+      return edits::regenerateBody(test, env, llvm::nulls());
     auto [from, to] = words.valueOf("rename=").split(',');
     if (from.empty())
-      return edits::update(test, options, bench);
+      return edits::update(test, options, env);
     if (Error error = edits::checkRenaming(from, to))
       return error;
-    return edits::renamePrefix(test, from, to, bench);
+    return edits::renamePrefix(test, from, to, env);
   };
 }
 
@@ -93,11 +90,11 @@ Error fuzz(StringRef input) {
     return Error::success();
   bool hasConflicts = readConflicts(text);
 
-  Replay replay(input, matchTime, profiles::defaultRelease);
+  Replay replay(input, matchTime, kinds::defaultRelease);
   engine::Test test = replay.addTest("." + extension.str(), text);
   if (words.has("neighbour"))
     putFile(replay.folder.path() + "/neighbour.ll", text);
-  engine::Task task{
+  engine::EditTask task{
       .edit = editFor(words, options),
       .contract = {.otherFailures = engine::Contract::OtherFailures::Report,
                    .allowsOldGaps = true},
@@ -105,9 +102,9 @@ Error fuzz(StringRef input) {
   if (words.has("accept"))
     task.filter = review::keepAccepted(review::byClass(
         {report::ChangeClass::Renamed, report::ChangeClass::Added}));
-  engine::Outcome outcome;
+  engine::EditOutcome outcome;
   if (Error error = drive({test.path, test.text}, /*named=*/true, task,
-                          replay.bench, outcome))
+                          replay.env, outcome))
     return error;
   const std::optional<Proposal> &proposal = outcome.proposal;
 

@@ -75,8 +75,8 @@ Error clean(StringRef module, InputKind language, const Replay &replay) {
     return inputFromFile(replay.addTest(".c", module).path, {},
                          {.sourceExtension = ".c"},
                          llvm::cantFail(Compilers::create(
-                             *replay.settings.toolchain, replay.bench.executor,
-                             replay.bench.timeout)))
+                             *replay.settings.toolchain, replay.env.executor,
+                             replay.env.timeout)))
         .takeError();
   if (language == InputKind::MIR) {
     cleanMir(module, [](StringRef mir) {
@@ -98,9 +98,9 @@ Error clean(StringRef module, InputKind language, const Replay &replay) {
 /// New input, a `@@@` line, and the test that it is appended to.
 Error readSource(StringRef input, InputKind language, StringRef extension) {
   StringRef added = consumeSection(input);
-  Replay replay("", {}, profiles::defaultRelease);
+  Replay replay("", {}, kinds::defaultRelease);
   consumeError(clean(added, language, replay));
-  consumeError(recipeOf({"/test" + extension.str(), input.str()}, replay.bench)
+  consumeError(recipeOf({"/test" + extension.str(), input.str()}, replay.env)
                    .takeError());
 
   Lines old = testfile::TestFile(input).lines();

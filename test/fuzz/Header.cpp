@@ -4,9 +4,9 @@
 #include "recheck/testfile/Header.h"
 #include "Fuzz.h"
 #include "filecheck/Preflight.h"
+#include "recheck/kinds/Kinds.h"
+#include "recheck/kinds/Releases.h"
 #include "recheck/languages/Languages.h"
-#include "recheck/profiles/Kinds.h"
-#include "recheck/profiles/Releases.h"
 #include "recheck/testfile/Document.h"
 #include "recheck/testfile/Footer.h"
 #include "recheck/testfile/Ownership.h"
@@ -17,11 +17,12 @@ namespace recheck {
 namespace {
 
 using namespace testfile;
-using profiles::Profile;
+using kinds::TestKind;
 
-Expected<CheckOptions> optionsIn(const Header &header, const Profile &profile) {
+Expected<CheckOptions> optionsIn(const Header &header,
+                                 const TestKind &testKind) {
   Expected<OptionUses> uses =
-      parseHeaderOptions(header, profile.acceptedOptions());
+      parseHeaderOptions(header, testKind.acceptedOptions());
   if (!uses)
     return uses.takeError();
   CheckOptions options;
@@ -30,10 +31,10 @@ Expected<CheckOptions> optionsIn(const Header &header, const Profile &profile) {
   return options;
 }
 
-std::string spell(const Profile &profile, const CheckOptions &options) {
-  return TestFile("").join(makeHeader(
-      profile.script, profile.acceptedOptions(), {}, options,
-      profiles::quirksOf(profiles::newestRelease, options.version), ";"));
+std::string spell(const TestKind &testKind, const CheckOptions &options) {
+  return TestFile("").join(
+      makeHeader(testKind.script, testKind.acceptedOptions(), {}, options,
+                 kinds::quirksOf(kinds::newestRelease, options.version), ";"));
 }
 
 void readChecks(StringRef input, Lines lines) {
@@ -41,7 +42,7 @@ void readChecks(StringRef input, Lines lines) {
   assignOwners(lines, CheckReader{prefixes});
   Document document(std::move(lines));
   VariableIndex variables(document);
-  for (const Mention &use : variables.uses())
+  for (const VariableMention &use : variables.uses())
     require(input.contains(use.name), "a variable is part of its line");
   require(document.checksOf(prefixes).size() == document.checks().size(),
           "each check is in one block");
@@ -63,20 +64,20 @@ Error fuzz(StringRef input) {
   removeHeader(lines);
   removeFooter(lines);
   readChecks(input, lines);
-  const Profile *profile =
-      header ? profiles::allKinds().findScript(header->scriptName) : nullptr;
-  if (profile == nullptr)
+  const TestKind *testKind =
+      header ? kinds::allKinds().findScript(header->scriptName) : nullptr;
+  if (testKind == nullptr)
     return Error::success();
 
-  Expected<CheckOptions> options = optionsIn(*header, *profile);
+  Expected<CheckOptions> options = optionsIn(*header, *testKind);
   if (!options)
     return options.takeError();
-  std::string written = spell(*profile, *options);
+  std::string written = spell(*testKind, *options);
   std::optional<Header> reread = findHeader(written);
-  require(reread && reread->scriptName == profile->script,
+  require(reread && reread->scriptName == testKind->script,
           "a header that we write can be found");
-  llvm::consumeError(optionsIn(*reread, *profile).takeError());
-  return OptionSpans::find(lines, profile->acceptedOptions(), *options)
+  llvm::consumeError(optionsIn(*reread, *testKind).takeError());
+  return OptionSpans::find(lines, testKind->acceptedOptions(), *options)
       .takeError();
 }
 

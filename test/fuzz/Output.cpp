@@ -11,20 +11,20 @@
 namespace recheck {
 namespace {
 
-StringRef extensionFor(const profiles::Profile &profile) {
-  if (profile.isFrontend)
+StringRef extensionFor(const kinds::TestKind &testKind) {
+  if (testKind.isFrontend)
     return ".cpp";
-  if (profile.tool.starts_with("llvm-mc"))
+  if (testKind.tool.starts_with("llvm-mc"))
     return ".s";
-  if (profile.isOwn())
+  if (testKind.isOwn())
     return ".mlir";
-  return profile.ownExtension.empty() ? ".ll" : ".mir";
+  return testKind.ownExtension.empty() ? ".ll" : ".mir";
 }
 
-StringRef toolFor(const profiles::Profile &profile) {
-  if (profile.isFrontend)
+StringRef toolFor(const kinds::TestKind &testKind) {
+  if (testKind.isFrontend)
     return "%clang_cc1";
-  return profile.isOwn() ? "tool" : profile.tool;
+  return testKind.isOwn() ? "tool" : testKind.tool;
 }
 
 } // namespace
@@ -33,12 +33,12 @@ Error fuzz(StringRef input) {
   std::chrono::seconds matchTime = timeForMatches(input);
   auto [word, argument] = consumeLine(input).split(' ');
   StringRef kind = word.split('.').first;
-  const profiles::Profile *profile = profiles::allKinds().findKind(kind);
-  if (profile == nullptr || word.size() > 20 || word.find_if_not([](char c) {
+  const kinds::TestKind *testKind = kinds::allKinds().findKind(kind);
+  if (testKind == nullptr || word.size() > 20 || word.find_if_not([](char c) {
         return isAlpha(c) || c == '.';
       }) != StringRef::npos)
     return Error::success();
-  engine::Request request{.profile = profile, .adopt = true};
+  engine::ObserveRequest request{.testKind = testKind, .adopt = true};
   StringRef options = consumeLine(input);
   if (Error error =
           parseCheckOptions(
@@ -47,10 +47,9 @@ Error fuzz(StringRef input) {
     return error;
 
   StringRef source = consumeSection(input);
-  Replay replay(input, matchTime,
-                profiles::oldestRelease + (options.size() % 4));
+  Replay replay(input, matchTime, kinds::oldestRelease + (options.size() % 4));
   StringRef extension =
-      word == kind ? extensionFor(*profile) : word.substr(kind.size());
+      word == kind ? extensionFor(*testKind) : word.substr(kind.size());
   std::string path = "test" + extension.str();
   engine::Test test = replay.addTest(
       extension,
@@ -58,18 +57,18 @@ Error fuzz(StringRef input) {
           "{0} RUN: {1} {2} %s | FileCheck %s --check-prefixes=CHECK,ONE\n"
           "{0} RUN: {1} {2} %s -out1 | FileCheck %s "
           "--check-prefixes=CHECK,TWO\n{3}",
-          profile->languageOf(path).comment(path), toolFor(*profile), argument,
-          source));
+          testKind->languageOf(path).comment(path), toolFor(*testKind),
+          argument, source));
   if (mayWalkFolders(test.text))
     return Error::success();
-  auto observed = observe(test, request, replay.bench);
+  auto observed = observe(test, request, replay.env);
   if (!observed)
     return observed.takeError();
   Expected<engine::Proposal> proposal = propose(*observed, {});
   if (!proposal)
     return proposal.takeError();
   if (Error error = gate({test.path, test.text}, *proposal,
-                         {.allowsOldGaps = true}, replay.bench)
+                         {.allowsOldGaps = true}, replay.env)
                         .takeError())
     return error;
   requireSourceKept(*proposal);

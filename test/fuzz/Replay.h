@@ -3,7 +3,7 @@
 
 #include "Fuzz.h"
 #include "recheck/engine/Driver.h"
-#include "recheck/profiles/Kinds.h"
+#include "recheck/kinds/Kinds.h"
 #include "recheck/support/Files.h"
 
 namespace recheck {
@@ -55,10 +55,11 @@ public:
   }
 
   ScratchFolder folder = llvm::cantFail(ScratchFolder::create());
-  engine::Settings settings;
+  engine::SuiteSettings settings;
   WorkerPool pool{1};
   filecheck::Matcher matcher;
-  engine::Workbench bench{profiles::allKinds(), settings, *this, pool, matcher};
+  engine::TestEnvironment env{kinds::allKinds(), settings, *this, pool,
+                              matcher};
 
 private:
   StringRef sectionFor(const exec::Job &job) const {
@@ -98,7 +99,7 @@ inline Expected<testfile::OptionUses> parseCheckOptions(StringRef text) {
 inline void requireSourceKept(const engine::Proposal &proposal,
                               StringRef renamed = "") {
   if (proposal.generation()) {
-    const engine::Observed &observed = *proposal.generation()->observed;
+    const engine::ObservedTest &observed = *proposal.generation()->observed;
     if (observed.isExpanded || observed.setup.options.unique ||
         observed.setup.options.sort)
       return;

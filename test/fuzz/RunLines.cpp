@@ -12,7 +12,7 @@ Error fuzz(StringRef input) {
     return directives.takeError();
   auto holds = [](StringRef condition) {
     return lit::evaluateCondition(condition, [](StringRef feature) {
-             return lit::Truth(feature.size() % 2 == 0);
+             return lit::ConditionValue(feature.size() % 2 == 0);
            }) == true;
   };
   for (const lit::Directive &directive : *directives)

@@ -4,7 +4,7 @@
 #include "Expect.h"
 #include "recheck/engine/Gate.h"
 #include "recheck/engine/Propose.h"
-#include "recheck/profiles/Kinds.h"
+#include "recheck/kinds/Kinds.h"
 #include "recheck/support/Files.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -21,9 +21,9 @@ struct Recording {
 class Replay final : public exec::Executor {
 public:
   explicit Replay(std::vector<Recording> recordings,
-                  const profiles::Catalog &catalog = profiles::allKinds())
+                  const kinds::KindCatalog &catalog = kinds::allKinds())
       : recordings(std::move(recordings)),
-        bench{catalog, settings, *this, pool, matcher} {
+        env{catalog, settings, *this, pool, matcher} {
     // The tools must be found, although they never run.
     std::vector<StringRef> tools = catalog.tools();
     for (const Recording &recording : this->recordings)
@@ -56,9 +56,10 @@ public:
   }
 
   /// The first two steps.
-  Expected<engine::Proposal> propose(StringRef name, StringRef text,
-                                     const engine::Policy &policy = {}) {
-    auto observed = observe({pathOf(name), text.str()}, {}, bench);
+  Expected<engine::Proposal>
+  propose(StringRef name, StringRef text,
+          const engine::ProposeOptions &policy = {}) {
+    auto observed = observe({pathOf(name), text.str()}, {}, env);
     if (!observed)
       return observed.takeError();
     unsigned jobsBefore = jobCount;
@@ -67,20 +68,20 @@ public:
     return proposal;
   }
 
-  Expected<engine::Approved> gate(StringRef name,
-                                  const engine::Proposal &proposal,
-                                  const engine::Contract &contract = {}) {
+  Expected<engine::ApprovedText> gate(StringRef name,
+                                      const engine::Proposal &proposal,
+                                      const engine::Contract &contract = {}) {
     return engine::gate({pathOf(name), proposal.file().bytes()}, proposal,
-                        contract, bench);
+                        contract, env);
   }
 
   std::vector<Recording> recordings;
   unsigned jobCount = 0;
   ScratchFolder folder = valueOf(ScratchFolder::create());
-  engine::Settings settings;
+  engine::SuiteSettings settings;
   WorkerPool pool{1};
   filecheck::Matcher matcher;
-  engine::Workbench bench;
+  engine::TestEnvironment env;
 };
 
 } // namespace recheck

@@ -9,12 +9,12 @@ namespace recheck::batch {
 class ResultCache;
 
 struct Schedule {
-  /// 0 means one for each core.
+  /// How many tests run at once; 0 means one for each core.
   unsigned jobs = 0;
-  /// For each command.
+  /// The time limit for each command of a RUN line.
   std::chrono::seconds timeout = defaultTimeout;
   bool logsCommands = false;
-  /// Null if every test is to run.
+  /// Remembers results between calls. Null if every test is to run.
   ResultCache *cache = nullptr;
   /// If false, the cache is read but not written.
   bool fillsCache = true;
@@ -25,14 +25,16 @@ public:
   virtual ~Observer() = default;
 
   /// Called as soon as a test ends, on its thread. `change` is null unless the
-  /// test has changed, or would, or holds changes back. `account`, if set, may
-  /// be given a text for `recall`.
+  /// test has changed, or would, or holds changes back. If `cachedRecord` is
+  /// set, the observer may put there what `recall` will need to report the test
+  /// again.
   virtual void finished(const FoundTest &test, const TestResult &result,
                         const edits::Proposal *change,
                         std::string *cachedRecord) = 0;
 
-  /// Stands in for `finished`, with the account of an earlier run. Gives
-  /// nothing if that lacks what this run needs.
+  /// Called instead of `finished` for a test whose result is in the cache.
+  /// Gives nothing if the cached record lacks what this run needs, such as
+  /// diffs.
   virtual std::optional<TestResult> recall(const FoundTest &test,
                                            StringRef cachedRecord) = 0;
 
@@ -55,9 +57,9 @@ Diagnostics consultLit(std::vector<FoundTest> &tests,
 
 /// Starts the heavy tests first; light ones keep their order. After an
 /// interrupt, the observer hears only of the tests that were completed.
-Verdict runTests(ArrayRef<FoundTest> tests, const engine::Task &task,
+Verdict runTests(ArrayRef<FoundTest> tests, const engine::EditTask &task,
                  const Schedule &schedule, config::SettingsResolver &resolver,
-                 const profiles::Catalog &catalog, exec::Executor &executor,
+                 const kinds::KindCatalog &catalog, exec::Executor &executor,
                  Observer &observer);
 
 } // namespace recheck::batch

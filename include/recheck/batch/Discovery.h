@@ -8,16 +8,17 @@
 namespace recheck::batch {
 
 struct TestInput {
-  /// As the user would name it.
+  /// The test's path, spelled as the user would type it.
   std::string path;
   /// Named by the user, as opposed to found in a folder.
   bool named = true;
   /// Text to judge in place of the file's, which then need not exist.
   std::optional<std::string> contents;
-  /// From the top of the work tree, if the text comes from git.
+  /// The path from the top of the work tree, if the text comes from git.
   std::string pathInGit;
-  /// The folder whose search came upon it; empty if a hook passed it on. Only
-  /// then do the suite's `suffixes` and `excludes` apply.
+  /// The folder whose search found the test; empty if a hook passed it on, and
+  /// unset if the user named it. The suite's `suffixes` and `excludes` apply
+  /// only if this is set.
   std::optional<std::string> foundUnder;
 };
 
@@ -33,7 +34,8 @@ Expected<Shard> parseShard(StringRef text);
 struct TestQuery {
   /// Files, folders and `@list` files.
   std::vector<std::string> paths;
-  /// They follow those that `paths` give. One with contents is taken as it is.
+  /// More tests, which follow those of `paths`. One that has `contents` is not
+  /// looked for on disk.
   std::vector<TestInput> inputs;
   /// If set, only the tests that failed in this result file of lit. `paths`
   /// then say where to look for them.
@@ -51,7 +53,7 @@ struct TestQuery {
 
 struct FoundTest {
   TestInput input;
-  /// A guess at the work it takes, in no particular unit.
+  /// An estimate of how long the test takes, so that slow ones can start first.
   uint64_t weight = 0;
   /// Set if the outcome is known without a run, as for a missing file.
   std::unique_ptr<TestResult> settled;

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "recheck/batch/Discovery.h"
-#include "recheck/support/Footprint.h"
+#include "recheck/support/FileDependencies.h"
 
 #include <atomic>
 
@@ -15,7 +15,8 @@ namespace recheck::batch {
 class ResultCache {
 public:
   struct Key {
-    /// One for a test and the options, so that an edit leaves no stale file.
+    /// The cache file of the entry. It depends only on the test's path and the
+    /// options, so an edit of the test overwrites the old entry.
     std::string file;
     std::string digest;
   };
@@ -28,24 +29,26 @@ public:
   ~ResultCache();
 
   Key keyOf(const TestInput &test, StringRef bytes,
-            const engine::Settings &settings);
+            const engine::SuiteSettings &settings);
 
   std::optional<std::string> find(const Key &key);
 
-  /// The error says why it is not kept, and is no fault of the test.
-  Error store(const Key &key, Footprint &footprint, StringRef cachedRecord);
+  /// Saves a test's result. An error only says why the result cannot be cached,
+  /// and is no fault of the test.
+  Error store(const Key &key, FileDependencies &dependencies,
+              StringRef cachedRecord);
 
   FileWatcher watcher;
-  /// What the toolchains have looked at. They ask once for all tests, so it is
-  /// part of every entry.
-  Footprint ofTools{watcher};
+  /// The files that were read to find the tools and ask about them. That is
+  /// done once for all tests, so every entry depends on these.
+  FileDependencies ofTools{watcher};
 
 private:
   std::string folder;
   std::string optionsDigest;
   std::string programDigest;
   std::mutex mutex;
-  std::map<const engine::Settings *, std::string> settingsDigests;
+  std::map<const engine::SuiteSettings *, std::string> settingsDigests;
   std::atomic<bool> hasGrown = false;
 };
 

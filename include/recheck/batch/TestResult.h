@@ -6,11 +6,12 @@ namespace recheck::batch {
 
 struct TestResult {
   enum class Status {
-    /// Not a test of ours; worth no word.
+    /// The file is not a test that recheck handles, and gets no message.
     Ignored,
     Skipped,
     Unchanged,
-    /// There may still be errors, about hand-written checks.
+    /// The test was updated, or would be. Its hand-written checks may still
+    /// have errors.
     Changed,
     Failed,
   };
@@ -21,11 +22,11 @@ struct TestResult {
   Diagnostics diagnostics;
   /// The paths of the compilers that ran.
   std::vector<std::string> compilers;
-  /// If they were asked for.
+  /// The commands that ran, if the user gave `-v`.
   std::vector<std::string> commands;
   /// The hand-written lines that were mended, or would be.
   std::vector<engine::LineEdit> mends;
-  /// The user has held back some of its changes, or all.
+  /// `--accept` or a review has held back some or all of the test's changes.
   bool holdsBack = false;
 };
 

@@ -2,28 +2,29 @@
 // the nearest `.recheck.yaml`, then lit, then the checkout that holds it.
 #pragma once
 
-#include "recheck/engine/Workbench.h"
+#include "recheck/engine/TestEnvironment.h"
 #include "recheck/support/Diagnostic.h"
 
 namespace recheck::config {
 
 struct SettingsFlags {
-  /// A folder, or several with `:` between them.
+  /// The value of `--llvm-bin`: a folder, or several with `:` between them.
   std::string llvmBin;
-  /// 0 if not given.
+  /// The value of `--llvm-release`; 0 if it was not given.
   unsigned release = 0;
   /// The program to run for a tool's name.
   std::map<std::string, std::string> binaries;
   /// The lit to ask; a configuration that it cannot load is then an error.
   std::string lit;
   bool asksLit = true;
-  /// If not, lit only runs the tests that are not plain, and sees no suite.
+  /// If false, lit is not asked for the suite's configuration. It still runs
+  /// the tests that are not plain.
   bool loadsSuites = true;
-  /// For lit to load the configurations.
+  /// The time that lit gets to load the configurations.
   std::chrono::seconds timeout = defaultTimeout;
 };
 
-/// A test, and how it was come upon.
+/// A file that may be a test, and the folder search that found it.
 struct Candidate {
   std::string path;
   /// The folder that was searched; empty for a file that a hook passes on.
@@ -41,8 +42,9 @@ struct LitVerdicts {
 /// Safe to share between threads. The paths need not exist.
 class SettingsResolver {
 public:
-  /// `forTools`, if set, runs the toolchains' questions in place of `executor`.
-  SettingsResolver(SettingsFlags flags, const profiles::Catalog &catalog,
+  /// If `forTools` is set, it runs the commands that ask a compiler about
+  /// itself, such as `llc --version`.
+  SettingsResolver(SettingsFlags flags, const kinds::KindCatalog &catalog,
                    exec::Executor &executor,
                    exec::Executor *forTools = nullptr);
   ~SettingsResolver();
@@ -51,11 +53,11 @@ public:
   /// other test, `settingsFor` serves the built-in knowledge.
   LitVerdicts consultLit(ArrayRef<Candidate> candidates);
 
-  /// The result lives as long as the resolver.
-  Expected<const engine::Settings *> settingsFor(StringRef path);
+  /// The settings for the test at `path`. They live as long as the resolver.
+  Expected<const engine::SuiteSettings *> settingsFor(StringRef path);
 
-  /// For a file or a folder. A faulty configuration excludes nothing, so that
-  /// `settingsFor` gets to report it.
+  /// Whether `.recheck.yaml` excludes this file or folder. A faulty
+  /// configuration excludes nothing, so that `settingsFor` gets to report it.
   bool isExcluded(StringRef path);
 
   /// The settings of a test, or of those in a folder, as a `.recheck.yaml` with

@@ -7,10 +7,10 @@ namespace recheck::edits {
 using engine::Edit;
 using engine::Proposal;
 using engine::Test;
-using engine::Workbench;
+using engine::TestEnvironment;
 
 /// The paths of the compilers whose output `proposal` was generated from.
 std::vector<std::string> compilersOf(const Proposal &proposal,
-                                     const Workbench &bench);
+                                     const TestEnvironment &env);
 
 } // namespace recheck::edits

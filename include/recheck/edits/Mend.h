@@ -8,6 +8,6 @@ namespace recheck::edits {
 /// Edits the hand-written checks that fail, as little as it can. A generated
 /// test that fails is updated with `options`.
 Expected<Proposal> mend(const Test &test, const UpdateOptions &options,
-                        const Workbench &bench);
+                        const TestEnvironment &env);
 
 } // namespace recheck::edits

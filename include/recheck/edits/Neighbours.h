@@ -2,7 +2,7 @@
 // things.
 #pragma once
 
-#include "recheck/engine/Workbench.h"
+#include "recheck/engine/TestEnvironment.h"
 #include "recheck/merge/Vocabulary.h"
 
 namespace recheck::edits {
@@ -10,13 +10,13 @@ namespace recheck::edits {
 /// Reads each folder once. Safe to share between threads.
 class Neighbours {
 public:
-  /// One for each other test in the folder of `path` that has several RUN
-  /// lines. They last as long as this object.
-  std::vector<ArrayRef<merge::NeighbourRun>> of(StringRef path,
-                                                const engine::Workbench &bench);
+  /// The RUN lines of each other test in the folder of `path` that has several.
+  /// They last as long as this object.
+  std::vector<ArrayRef<merge::NeighbourRun>>
+  of(StringRef path, const engine::TestEnvironment &env);
 
 private:
-  /// By the name of the file.
+  /// The RUN lines of a folder's tests, by the name of the file.
   using Folder = std::map<std::string, std::vector<merge::NeighbourRun>>;
 
   std::mutex mutex;

@@ -7,7 +7,7 @@
 namespace recheck::edits {
 
 struct UpdateOptions {
-  engine::Request request;
+  engine::ObserveRequest request;
   /// Names or globs of the functions to update; empty for all.
   std::vector<std::string> functions;
   /// Update only the functions that have no checks.
@@ -15,20 +15,22 @@ struct UpdateOptions {
   /// Adopt a test although one of its `-NOT` checks is violated.
   bool force = false;
   bool mergePrefixes = false;
-  /// On a merged RUN line; 0 for the usual limit.
+  /// The most prefixes that `--merge-prefixes` may put on a RUN line; 0 for the
+  /// default.
   unsigned maxPrefixes = 0;
   bool splitPrefixes = false;
   bool onlyFailing = false;
-  /// All tests that get these options share it.
+  /// Caches the prefixes of nearby tests, for all tests that get these options.
   std::shared_ptr<Neighbours> neighbours = std::make_shared<Neighbours>();
 };
 
-/// Also resolves the conflicts that git has left in generated lines.
+/// Regenerates the test's checks. Also resolves the conflicts that git has left
+/// in generated lines.
 Expected<Proposal> update(const Test &test, const UpdateOptions &options,
-                          const Workbench &bench);
+                          const TestEnvironment &env);
 
-/// For `engine::Task::adviseOnConflict`: what `--split-prefixes` would add.
-std::string adviseOnConflict(const engine::Generation &generation,
+/// For `engine::EditTask::adviseOnConflict`: what `--split-prefixes` would add.
+std::string adviseOnConflict(const engine::GenerationInputs &generation,
                              const UpdateOptions &options);
 
 } // namespace recheck::edits

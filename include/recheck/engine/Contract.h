@@ -18,7 +18,8 @@ struct Contract {
   };
   OtherFailures otherFailures = OtherFailures::Refuse;
 
-  /// For a test that stays as it is, the FileCheck calls alone need to pass.
+  /// If the test stays as it is, only its FileCheck calls have to pass. Its
+  /// other RUN lines are not run.
   bool judgesOnlyChecksOfUnchanged = false;
 
   /// The user has asked to change only tests that lit fails.
@@ -32,8 +33,9 @@ struct Contract {
   /// ones that replace them get the most confirming runs.
   bool replacesHandWritten = false;
 
-  /// We stand in for one of LLVM's scripts. Their callers give them tests that
-  /// cannot run here or were never meant to pass, so that is only a warning.
+  /// recheck was started under the name of one of LLVM's scripts. Their callers
+  /// give them tests that cannot run here or were never meant to pass, so such
+  /// a failure is only a warning.
   bool standsInForScript = false;
 };
 

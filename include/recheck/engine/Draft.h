@@ -1,4 +1,5 @@
-// Fills the outlines with checks, and frames the result.
+// Writes the checks into a test's source, and adds the header and the footer.
+// The result is a *draft*, which FileCheck has yet to pass.
 #pragma once
 
 #include "recheck/engine/Proposal.h"
@@ -8,49 +9,51 @@ namespace recheck::engine {
 
 /// What checks are drafted from. An edit may change it first.
 struct DraftInput {
-  Setup setup;
+  GenerationSetup setup;
   /// The source without the header. Lines keep their numbers.
   Lines lines;
   std::vector<Run> runs;
   Diagnostics notes;
-  /// As in `Proposal`.
+  /// The numbers of removed checks that the user has been told of; see
+  /// `Proposal::Details`.
   llvm::DenseSet<unsigned> accountedFor;
 };
 
 class Drafter {
 public:
-  /// Both must outlive the drafter, and the lines must not change meanwhile.
-  /// What the layouts have to say goes to `notes`.
-  static Expected<Drafter> create(const Observed &observed,
+  /// `observed` and `piece` must outlive the drafter, and the lines must not
+  /// change meanwhile. Notes about where checks go are added to `notes`.
+  static Expected<Drafter> create(const ObservedTest &observed,
                                   const DraftInput &piece, Diagnostics &notes);
 
-  /// The prefixes of their runs may be changed between drafts.
-  Sections &sections() { return parts; }
-  const Sections &sections() const { return parts; }
+  /// A caller may give the sections' RUN lines other prefixes between drafts.
+  TestSections &sections() { return parts; }
+  const TestSections &sections() const { return parts; }
 
   /// All runs, in the order of the RUN lines.
   std::vector<Run> runs() const;
 
-  /// The units that have a slot.
+  /// The functions for whose checks the source has a place.
   std::set<UnitId> placedUnits() const;
 
   /// The whole new test.
-  Expected<Document> draft(formats::Repairs repairs) const;
+  Expected<Document> draft(formats::DraftRepairs repairs) const;
 
 private:
-  Drafter(const Setup &setup, ArrayRef<Line> lines, Sections sections)
+  Drafter(const GenerationSetup &setup, ArrayRef<Line> lines,
+          TestSections sections)
       : setup(setup), lines(lines), parts(std::move(sections)) {}
 
   Lines makeHeader() const;
 
-  const Setup &setup;
+  const GenerationSetup &setup;
   ArrayRef<Line> lines;
-  Sections parts;
+  TestSections parts;
 };
 
 /// Gives `lines` the header of `draft`, and footers for just those prefixes
 /// that have no check in them.
 void renewHeaderAndFooter(Lines &lines, const Document &draft,
-                          const Generation &generation);
+                          const GenerationInputs &generation);
 
 } // namespace recheck::engine

@@ -16,36 +16,39 @@ namespace recheck::engine {
 /// Works out a change to one text of a test. It runs that text at most once,
 /// writes nothing, and need not judge its result. May be called for several
 /// tests at once.
-using Edit = std::function<Expected<Proposal>(const Test &, const Workbench &)>;
+using Edit =
+    std::function<Expected<Proposal>(const Test &, const TestEnvironment &)>;
 
 /// Takes a change that has passed the gate, and gives the part that the user
-/// accepts. Nothing leaves the test alone, without a verdict, and `notes` then
-/// say why.
-using Filter = std::function<std::optional<Proposal>(
+/// accepts. If it gives nothing, the test is left alone, and `notes` say why.
+using ProposalFilter = std::function<std::optional<Proposal>(
     const std::string &path, const Proposal &, Diagnostics &notes)>;
 
 /// What a command wants done to each test.
-struct Task {
+struct EditTask {
   Edit edit;
   Contract contract;
-  Filter filter;
-  /// If set, tells how to give RUN lines that disagree prefixes of their own.
-  std::function<std::string(const Generation &)> adviseOnConflict;
-  /// If set, may object just before the file is saved.
+  ProposalFilter filter;
+  /// If set, gives the hint for an error about RUN lines that share a prefix
+  /// but print different code.
+  std::function<std::string(const GenerationInputs &)> adviseOnConflict;
+  /// If set, gets the final proposal just before the file is saved, and may
+  /// refuse it.
   std::function<Error(const Proposal &)> lastCheck;
   bool saves = true;
 };
 
-struct Outcome {
-  /// The last one that was made, also if it was then refused.
+struct EditOutcome {
+  /// The last proposal that the edit made, even if the gate then refused it.
   std::optional<Proposal> proposal;
   /// The gate's warnings, and errors that the contract lets a written test
   /// have.
   Diagnostics findings;
 };
 
-/// An error means that the file is as it was. `named` is as in `Test`.
-Error drive(const OriginalFile &original, bool named, const Task &task,
-            const Workbench &bench, Outcome &outcome);
+/// Takes one test from its edit to its saving. After an error, the file is as
+/// it was. `named` says that the user named the file.
+Error drive(const OriginalFile &original, bool named, const EditTask &task,
+            const TestEnvironment &env, EditOutcome &outcome);
 
 } // namespace recheck::engine

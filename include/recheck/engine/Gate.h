@@ -10,14 +10,16 @@
 
 namespace recheck::engine {
 
-/// What a proposal is measured against.
+/// The test before the edit, against which the gate compares a proposal.
 struct OriginalFile {
   /// Where its text comes from.
   enum class Storage {
     Disk,
-    /// We made it, and the file is to be created or overwritten.
+    /// recheck has made the text, as `recheck new` does, and is to create or
+    /// overwrite the file.
     New,
-    /// Such as git's index. It cannot be saved.
+    /// The text is not the file's, but for instance that of git's index. It
+    /// cannot be saved.
     Elsewhere,
   };
 
@@ -26,32 +28,34 @@ struct OriginalFile {
   Storage storage = Storage::Disk;
 };
 
-class Approved;
+class ApprovedText;
 
 /// Fails if the proposal must not be written.
-Expected<Approved> gate(const OriginalFile &original, const Proposal &proposal,
-                        const Contract &contract, const Workbench &bench);
+Expected<ApprovedText> gate(const OriginalFile &original,
+                            const Proposal &proposal, const Contract &contract,
+                            const TestEnvironment &env);
 
 /// Writes the test in one step, unless it was edited meanwhile.
-Error save(const Approved &approved);
+Error save(const ApprovedText &approved);
 
 /// A text that has passed the gate.
-class Approved {
+class ApprovedText {
 public:
-  /// May have errors, about failures that were not the change's to mend.
+  /// The gate's warnings. There may be errors too, about failing lines that the
+  /// change did not write.
   const Diagnostics &findings() const { return diagnostics; }
 
   /// The same text, with findings that have been given hints.
-  Approved withFindings(Diagnostics findings) const {
+  ApprovedText withFindings(Diagnostics findings) const {
     return {original, text, std::move(findings)};
   }
 
 private:
-  friend Expected<Approved> gate(const OriginalFile &, const Proposal &,
-                                 const Contract &, const Workbench &);
-  friend Error save(const Approved &);
+  friend Expected<ApprovedText> gate(const OriginalFile &, const Proposal &,
+                                     const Contract &, const TestEnvironment &);
+  friend Error save(const ApprovedText &);
 
-  Approved(OriginalFile original, std::string text, Diagnostics findings)
+  ApprovedText(OriginalFile original, std::string text, Diagnostics findings)
       : original(std::move(original)), text(std::move(text)),
         diagnostics(std::move(findings)) {}
 

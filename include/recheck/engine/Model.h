@@ -2,7 +2,7 @@
 // line.
 #pragma once
 
-#include "recheck/engine/Workbench.h"
+#include "recheck/engine/TestEnvironment.h"
 #include "recheck/testfile/Ownership.h"
 
 namespace recheck::engine {
@@ -14,8 +14,8 @@ struct Model {
   /// `plan` must be that of the file's RUN lines.
   Model(testfile::TestFile file, lit::Plan plan);
 
-  /// Gives the lines of a new version of the test their owners, as ours got
-  /// them.
+  /// Finds the checks in a new version of the test's lines, with their prefixes
+  /// and functions.
   Document readVersion(Lines lines) const;
 
   testfile::TestFile file;
@@ -29,7 +29,7 @@ struct Model {
 
 /// Reads a test with the substitutions and features of its suite.
 Expected<Model> readTest(
-    const Test &test, const Workbench &bench,
+    const Test &test, const TestEnvironment &env,
     testfile::TestFile::OpenEnd openEnd = testfile::TestFile::OpenEnd::Keep);
 
 /// Reads a text that has no suite or must not be trusted, such as a revision in

@@ -1,4 +1,5 @@
-// The first step: run the compilers, and learn all that the others need.
+// The first half of regenerating a test: run its RUN lines, and split their
+// output into functions.
 #pragma once
 
 #include "recheck/engine/Planning.h"
@@ -7,48 +8,54 @@
 
 namespace recheck::engine {
 
-/// What the user asked for that bears on what is run and read.
-struct Request {
-  /// Null if the header or the output is to decide.
-  const Profile *profile = nullptr;
+/// The user's options that decide which RUN lines are generated, and how.
+struct ObserveRequest {
+  /// The kind from `--kind`; null if the header or the output is to decide.
+  const TestKind *testKind = nullptr;
   testfile::OptionUses checkOptions;
   /// Take a test although its checks are hand-written.
   bool adopt = false;
   /// Pass quietly over named files that have no header.
   bool updateOnly = false;
-  /// Under a script's name: take a test whose header names another.
+  /// The scripts' `--force-update`: take a test whose header names another
+  /// script.
   bool forceUpdate = false;
 };
 
 /// Why checks are being written, which decides how closely we follow a script.
-enum class Occasion {
-  /// The test has a header, so it keeps to its script's bytes and gaps.
+enum class UpdateMode {
+  /// The test has a header. Its new checks must be those that LLVM's script
+  /// would write, even where that skips a function.
   Update,
-  /// It is new or being adopted. There are no bytes to match, and every
-  /// function must get checks.
+  /// The test is new or being adopted. It need not match a script's output, and
+  /// every function must get checks.
   FirstChecks,
-  /// It has no header, but we stand in for a script, and give what that would.
+  /// The test has no header, but recheck runs under a script's name, and writes
+  /// what that script would.
   FirstChecksAsScript,
 };
 
-/// What is settled about a test once its compilers have run.
-struct Setup {
+/// The kinds, options and comment markers with which a test's checks are
+/// generated.
+struct GenerationSetup {
   std::string path;
-  Occasion occasion = Occasion::Update;
+  UpdateMode mode = UpdateMode::Update;
   /// The kind that the header names, which lays out the file.
-  const Profile *profile = nullptr;
+  const TestKind *testKind = nullptr;
   /// The kinds of its other RUN lines.
-  std::vector<const Profile *> otherProfiles;
+  std::vector<const TestKind *> otherKinds;
   testfile::CheckOptions options;
   testfile::Quirks quirks;
   testfile::LineFilter filter;
-  /// Outputs have markers, which must become patterns.
+  /// The outputs have markers in place of text that varies, which must become
+  /// patterns; see formats/Markers.h.
   bool hasMarkers = false;
-  /// From `Language::commentIn`.
+  /// The comment marker that the test itself uses, if its language cannot tell
+  /// from the file's name.
   std::string commentOfText;
 
   const languages::Language &language() const {
-    return profile->languageOf(path);
+    return testKind->languageOf(path);
   }
   StringRef comment() const {
     return commentOfText.empty() ? language().comment(path) : commentOfText;
@@ -59,13 +66,14 @@ struct Setup {
   }
 };
 
-struct Observed {
-  const Workbench &bench;
-  Setup setup;
+struct ObservedTest {
+  const TestEnvironment &env;
+  GenerationSetup setup;
   /// The test as it was given.
   testfile::TestFile file;
   Document document;
-  /// Its lines without the header, and with any template expanded.
+  /// The test's lines without the header, and with any `TEMPLATE:` block of an
+  /// MC test expanded.
   Lines source;
   /// A template was expanded, so only the opening comments of `source` have the
   /// line numbers of `file`.
@@ -76,11 +84,12 @@ struct Observed {
   /// Has the outputs of `runs`, and of the hand-written RUN lines that read one
   /// of their prefixes.
   std::shared_ptr<exec::Runner> runner;
-  /// The RUN lines to generate for, and what their units point into.
+  /// The RUN lines that get generated checks. Their functions point into
+  /// `units`.
   std::vector<Run> runs;
   std::deque<merge::Units> units;
   std::deque<exec::Output> markedOutputs;
-  /// For each part that gets checks.
+  /// Where the checks go, for each `split-file` part that gets any.
   std::map<std::string, languages::Layout> layouts;
   Diagnostics notes;
 
@@ -91,7 +100,8 @@ struct Observed {
 Diagnostic skipForLackOfRuns();
 
 /// A test that is to be left alone gives `Code::Skipped` or `Code::NotATest`.
-Expected<std::shared_ptr<const Observed>>
-observe(const Test &test, const Request &request, const Workbench &bench);
+Expected<std::shared_ptr<const ObservedTest>>
+observe(const Test &test, const ObserveRequest &request,
+        const TestEnvironment &env);
 
 } // namespace recheck::engine

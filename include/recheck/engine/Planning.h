@@ -1,7 +1,7 @@
 // What lit would do with a test: which commands, on which checks, or none.
 #pragma once
 
-#include "recheck/engine/Workbench.h"
+#include "recheck/engine/TestEnvironment.h"
 #include "recheck/exec/Runner.h"
 #include "recheck/lit/Plan.h"
 #include "recheck/testfile/Ownership.h"
@@ -11,32 +11,33 @@ namespace recheck::engine {
 
 /// What a test's header or an edit adds to the meaning of its RUN lines.
 struct PlanOptions {
-  /// A further name for the compiler `role`.
+  /// The value of `--tool`, a program that is to count as the compiler `role`.
   StringRef tool;
   StringRef role;
-  /// More words for each call of a frontend.
+  /// The value of `--clang-args`, which each call of clang gets.
   StringRef frontendArguments;
-  /// The scripts read only the prefixes of a FileCheck call.
+  /// Do not reject an option that FileCheck lacks, since LLVM's scripts read
+  /// only the prefixes.
   bool skipsUnknownOptions = false;
 };
 
-/// Gives each command its role. Starts no process, unless a `%if` asks what the
-/// compiler can do.
-Expected<lit::Plan> planTest(const Test &test, const Workbench &bench,
+/// Turns the RUN lines into commands, and notes which compiler each one is.
+/// Starts no process, unless a `%if` asks what the compiler can do.
+Expected<lit::Plan> planTest(const Test &test, const TestEnvironment &env,
                              const PlanOptions &options = {});
 
 /// Starts to run the test: in our own shell if it is plain, and else with lit.
 Expected<std::shared_ptr<exec::Runner>>
-runTest(const Test &test, lit::Plan plan, const Workbench &bench);
+runTest(const Test &test, lit::Plan plan, const TestEnvironment &env);
 Expected<std::shared_ptr<exec::Runner>> runTest(const Test &test,
-                                                const Workbench &bench);
+                                                const TestEnvironment &env);
 
 /// Whether the test lies in a suite, and lit passes it with no shortcut of
 /// ours.
-bool passesRealLit(const Test &test, const Workbench &bench);
+bool passesRealLit(const Test &test, const TestEnvironment &env);
 
 /// Why lit would not run the test here; empty if it would.
-std::string reasonToSkip(const Test &test, const Workbench &bench);
+std::string reasonToSkip(const Test &test, const TestEnvironment &env);
 
 /// An error that says that the test is left alone, and is no failure.
 Diagnostic skip(StringRef reason);
@@ -45,6 +46,6 @@ Diagnostic skip(StringRef reason);
 /// compiler lacks its target. Empty if it is. Asking the compiler costs a
 /// process, which is why this waits for a failure.
 std::string excuseFor(const Diagnostic &failure, const Test &test,
-                      const lit::Plan &plan, const Workbench &bench);
+                      const lit::Plan &plan, const TestEnvironment &env);
 
 } // namespace recheck::engine

@@ -11,7 +11,7 @@
 
 namespace recheck::engine {
 
-/// One FileCheck call whose checks an edit looks after.
+/// What a report needs to know about one FileCheck call of a test.
 struct RunSummary {
   unsigned line = 0;
   std::string command;
@@ -27,26 +27,29 @@ struct RunSummary {
 /// For a call whose prefixes stay as they are. `lines` may name the target.
 RunSummary summarize(const lit::CheckCall &call, ArrayRef<Line> lines);
 
-/// What one RUN line checks of one unit, whichever prefixes carry it.
-struct Change {
+/// The old and the new checks that one RUN line has for one function, under all
+/// its prefixes.
+struct CheckChange {
   const RunSummary *run;
-  /// Empty for all that lies outside units.
+  /// The function's name; empty for the checks outside functions.
   std::string unit;
-  /// They differ in a pattern, or in where a pattern must match.
+  /// The two lists differ in a pattern, or in a suffix such as `-NEXT`.
   std::vector<const testfile::Check *> before;
   std::vector<const testfile::Check *> after;
 };
 
 /// What generated checks were made from, so that the gate can see what they
 /// miss.
-struct Generation {
-  std::shared_ptr<const Observed> observed;
-  Occasion occasion = Occasion::Update;
-  /// With the prefixes that they have after the change.
+struct GenerationInputs {
+  std::shared_ptr<const ObservedTest> observed;
+  UpdateMode mode = UpdateMode::Update;
+  /// The generated RUN lines, with the prefixes that they have after the
+  /// change.
   std::vector<Run> runs;
-  /// The units that the source has a slot for.
+  /// The functions for whose checks the source has a place.
   std::set<UnitId> placed;
-  /// Units that have a slot, but were not chosen.
+  /// Functions that have such a place, but that `--function` or the like has
+  /// left out.
   std::set<UnitId> leftOut;
   /// FileCheck has passed the checks on the output that they were made from.
   bool passesOnItsOutput = false;
@@ -56,13 +59,15 @@ struct Generation {
 
 /// Why the RUN lines may print something else for the new text of a test than
 /// they did for the old one.
-enum class Dependence {
+enum class OutputDependence {
   None,
-  /// The output has line numbers, and the edit has allowed for their change.
+  /// The output has the test's line numbers, and the edit has already adjusted
+  /// its checks for the lines that moved.
   Foreseen,
-  /// The change moves lines that the output may mention, or gives new names.
+  /// The change moves lines that the output may mention, as with `__LINE__`, or
+  /// renames variables that the next update would keep.
   OnLines,
-  /// The output may depend on where the test lies.
+  /// The output may depend on the test's path, inode or checksum.
   OnPlace,
 };
 
@@ -71,25 +76,28 @@ class Proposal;
 /// What the user has left out of a proposal.
 struct HeldBack {
   std::shared_ptr<const Proposal> whole;
-  /// The functions that keep their old checks, named as in a `Change`.
+  /// The functions that keep their old checks, named as in a `CheckChange`.
   std::set<std::string> functions;
-  /// The numbers of the old lines that may go on failing for that reason.
+  /// The line numbers of the old checks that may go on failing, because they
+  /// were held back.
   llvm::DenseSet<unsigned> mayFail;
 };
 
-/// Cannot be changed. Each function that gives another one leaves it as it is.
+/// A change to one test: its lines before and after. A proposal is immutable,
+/// so the functions that alter it return a new one.
 class Proposal {
 public:
   /// What the edit knows about its change, apart from the two texts.
   struct Details {
     std::vector<RunSummary> runs;
-    std::optional<Generation> generation;
+    std::optional<GenerationInputs> generation;
     /// The run of the test that the edit has looked at, if any.
     std::shared_ptr<exec::Runner> basis;
-    Dependence dependence = Dependence::None;
+    OutputDependence dependence = OutputDependence::None;
     Diagnostics notes;
-    /// The numbers of removed checks that the edit has quoted, or shown to be
-    /// implied. The gate quotes the others.
+    /// The line numbers of removed checks that the edit has quoted in a
+    /// warning, or shown to be implied by new ones. The gate warns of the
+    /// others.
     llvm::DenseSet<unsigned> accountedFor;
     /// Some of the lines that change were written by a person.
     bool editsHandWritten = false;
@@ -116,28 +124,32 @@ public:
 
   const Details &details() const { return known; }
   const std::vector<RunSummary> &runs() const { return known.runs; }
-  const std::optional<Generation> &generation() const {
+  const std::optional<GenerationInputs> &generation() const {
     return known.generation;
   }
 
-  /// The same texts, with the details that `change` leaves.
+  /// A copy of the proposal, whose details `change` has edited.
   Proposal with(function_ref<void(Details &)> change) const;
 
-  /// They point into the proposal.
-  std::vector<Change> changes() const;
-  /// For a change that keeps the lines in their order.
+  /// What changes for each RUN line and function. The results point into the
+  /// proposal.
+  std::vector<CheckChange> changes() const;
+  /// The change line by line. The edit must have kept the lines in their order.
   std::vector<LineEdit> lineEdits() const;
 
-  /// The same, but only for some units; all else stays byte for byte. Fails if
-  /// a block that stays needs a variable from one that goes.
+  /// The part of the change that concerns the chosen functions; all else stays
+  /// byte for byte. Fails if a check that stays needs a variable from one that
+  /// goes.
   Expected<Proposal>
   narrowedTo(function_ref<bool(const UnitId &)> isChosen) const;
 
-  /// The same, but with another result.
+  /// A copy of the proposal with `lines` for its new text, and a header and a
+  /// footer to match.
   Proposal withResult(Lines lines) const;
 
-  /// The same result, seen as a change of `file`, which `before` was read from.
-  /// `origins` has the number there of each line of our own file, or 0.
+  /// The same new text, as a change of another `file`, which `before` was read
+  /// from. For each of this proposal's old lines, `origins` has its number in
+  /// `file`, or 0.
   Proposal startingFrom(testfile::TestFile file, Document before,
                         ArrayRef<unsigned> origins) const;
 
@@ -164,12 +176,12 @@ private:
   llvm::StringSet<> inSeveralParts;
 };
 
-/// Points the parts of `error`, which is about a text of `lineCount` lines, at
-/// the lines of the file. `placeOf` takes a line's index.
+/// Translates the line numbers in `error`, which is about an edited text of
+/// `lineCount` lines, into those of the file. `placeOf` takes a line's index.
 Error locateInFile(Error error, size_t lineCount,
                    function_ref<Place(size_t)> placeOf);
 
-/// The same, for an error about the result of `proposal`.
+/// Likewise, for an error about the new text of `proposal`.
 Error locateInFile(Error error, const Proposal &proposal);
 
 } // namespace recheck::engine

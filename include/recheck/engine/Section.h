@@ -6,19 +6,22 @@ namespace recheck::engine {
 
 /// A stretch of the test with the RUN lines that check it: the whole file, or
 /// one part of a `split-file` test.
-class Section {
+class TestSection {
 public:
-  Section(const Setup &setup, ArrayRef<Line> lines, StringRef part,
-          std::vector<Run> runs, testfile::OptionSpans optionSpans);
-  Section(const Section &) = delete;
+  TestSection(const GenerationSetup &setup, ArrayRef<Line> lines,
+              StringRef part, std::vector<Run> runs,
+              testfile::OptionSpans optionSpans);
+  TestSection(const TestSection &) = delete;
 
-  /// Its runs by format. The format of `setup.profile` comes first.
+  /// The section's RUN lines, grouped by the format of their output. That of
+  /// the test's primary kind comes first.
   std::vector<std::vector<const Run *>> runsByFormat() const;
 
-  const Setup &setup;
+  const GenerationSetup &setup;
   std::string part;
   std::vector<Run> runs;
-  /// Old and new.
+  /// The prefixes that the section's RUN lines have, before or after the
+  /// change.
   PrefixSet prefixes;
   languages::OldChecks oldChecks;
   testfile::OptionSpans optionSpans;
@@ -26,16 +29,16 @@ public:
   languages::Outline outline;
 };
 
-using Sections = std::deque<Section>;
+using TestSections = std::deque<TestSection>;
 
-/// The stretch of `lines` that gets the checks of the runs with `part`. That of
-/// the nameless part ends where the first of the others begins.
+/// The lines of the `split-file` part called `part`. For the empty name, the
+/// lines above the first part that one of `runs` checks.
 ArrayRef<Line> linesOfPart(ArrayRef<Line> lines, StringRef part,
                            ArrayRef<Run> runs);
 
-/// The sections point into `setup` and `lines`, and come in the order of the
-/// file. They have no outlines yet.
-Expected<Sections> divide(const Setup &setup, ArrayRef<Line> lines,
-                          ArrayRef<Run> runs);
+/// Cuts a test into the sections that get checks, in the order of the file.
+/// They point into `setup` and `lines`, and have no outlines yet.
+Expected<TestSections> divide(const GenerationSetup &setup,
+                              ArrayRef<Line> lines, ArrayRef<Run> runs);
 
 } // namespace recheck::engine

@@ -9,17 +9,18 @@
 namespace recheck::exec {
 
 struct Job {
-  /// Each reads the output of the one before.
+  /// The programs of a pipeline. Each reads the output of the one before.
   std::vector<Process> stages;
   ProcessOptions options;
   /// The commands as a user could type them, and their RUN line. Both are unset
   /// for a job that no test spells out, such as a question to a compiler.
   std::string description;
   unsigned line = 0;
-  /// The only stage gets our terminal, so nothing is captured.
+  /// The job is one program that gets the user's terminal, so its output is not
+  /// captured.
   bool interactive = false;
-  /// It is to show whether output varies, so it must share nothing with an
-  /// earlier run: not even the addresses of a forked program.
+  /// The job is to show whether output varies, so it must not be forked from a
+  /// warm tool, whose addresses it would share.
   bool needsFreshStart = false;
 };
 
@@ -32,11 +33,11 @@ public:
   /// the caller's to judge.
   virtual Expected<PipelineResult> run(const Job &job) = 0;
 
-  /// If a cache is to keep what comes of the jobs: where it learns of their
-  /// files. Whoever looks at a file on their behalf adds that too.
-  virtual Footprint *footprint() { return nullptr; }
+  /// Where the cache learns which files a test depends on; null if the result
+  /// will not be cached. Code that reads a file for the test must add it there.
+  virtual FileDependencies *dependencies() { return nullptr; }
 
-  /// For `-v`: something about a RUN line that is no job.
+  /// Adds a line for `-v` that is about a RUN line but is no command.
   virtual void log(unsigned /*line*/, std::string /*text*/) {}
 };
 
@@ -46,20 +47,20 @@ public:
   Expected<PipelineResult> run(const Job &job) override;
 };
 
-/// Has the files of its jobs added to a footprint. Only LLVM's tools are
+/// Records the files that its jobs use, for the cache. Only LLVM's tools are
 /// watched, since a watch is inherited and takes away the right to gain
 /// privileges.
 class WatchingExecutor final : public Executor {
 public:
-  WatchingExecutor(Executor &inner, Footprint &files)
+  WatchingExecutor(Executor &inner, FileDependencies &files)
       : inner(inner), files(files) {}
 
   Expected<PipelineResult> run(const Job &job) override;
-  Footprint *footprint() override { return &files; }
+  FileDependencies *dependencies() override { return &files; }
 
 private:
   Executor &inner;
-  Footprint &files;
+  FileDependencies &files;
 };
 
 /// Notes the jobs that pass through it.
@@ -68,10 +69,11 @@ public:
   explicit LoggingExecutor(Executor &inner) : inner(inner) {}
 
   Expected<PipelineResult> run(const Job &job) override;
-  Footprint *footprint() override { return inner.footprint(); }
+  FileDependencies *dependencies() override { return inner.dependencies(); }
   void log(unsigned line, std::string text) override;
 
-  /// By RUN line, so that the order does not depend on the number of jobs.
+  /// The commands that ran, sorted by RUN line so that the order does not
+  /// depend on the number of jobs.
   std::vector<std::string> descriptions();
 
 private:

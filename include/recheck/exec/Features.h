@@ -8,10 +8,12 @@
 
 namespace recheck::exec {
 
-/// The compiler is asked only about what a condition names.
+/// Judges lit's features, such as `asserts`. The compiler is asked only about
+/// those that a condition names.
 class Features {
 public:
-  /// If `configured` is complete, no other feature holds.
+  /// `configured` are the features of the suite and of `.recheck.yaml`. If
+  /// `isComplete`, no other feature holds.
   Features(ArrayRef<std::string> configured, bool isComplete,
            Toolchain &toolchain, Compiler compiler)
       : configured(configured), isComplete(isComplete), toolchain(toolchain),
@@ -31,7 +33,7 @@ public:
   lit::SubstitutionList tripleSubstitutions() const;
 
 private:
-  lit::Truth has(StringRef feature) const;
+  lit::ConditionValue has(StringRef feature) const;
 
   ArrayRef<std::string> configured;
   bool isComplete;

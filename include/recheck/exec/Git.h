@@ -5,10 +5,12 @@
 namespace recheck::exec {
 
 struct DiffEntry {
-  /// From the top of the work tree. The old one is set if it was renamed.
+  /// The file's path from the top of the work tree. `oldPath` is set if the
+  /// file was renamed.
   std::string path;
   std::string oldPath;
-  /// Empty if that side has no regular file.
+  /// The ids of the file's two versions. One is empty if that side has no
+  /// regular file.
   std::string oldBlob;
   std::string newBlob;
 };
@@ -25,7 +27,7 @@ struct Git {
                             const ProcessOptions &options = {},
                             std::vector<Redirect> redirects = {}) const;
 
-  /// The same, with `input` on the standard input.
+  /// Like `run`, with `input` on git's standard input.
   Expected<std::string> feed(StringRef input,
                              std::vector<std::string> arguments,
                              const ProcessOptions &options = {}) const;

@@ -1,5 +1,5 @@
 // The project's lit, started once and kept for a whole batch.
-// scripts/recheck_suite.py is the other side.
+// scripts/install/recheck_suite.py is the other side.
 #pragma once
 
 #include "recheck/support/Diagnostic.h"
@@ -19,13 +19,14 @@ namespace recheck::exec {
 /// Which lit to ask, and where it may look. All paths are absolute.
 struct LitCall {
   std::string program;
-  /// They come first on lit's own `PATH`.
+  /// The folders of `--llvm-bin`, which come first on lit's own `PATH`.
   std::vector<std::string> toolFolders;
-  /// Their tools also replace those that the suite names.
+  /// The programs in `toolFolders` also replace those that the suite names by a
+  /// full path.
   bool prefersToolFolders = false;
-  /// Folders that have a site file.
+  /// Folders that have a `lit.site.cfg.py`.
   std::vector<std::string> sites;
-  /// Folders that may have one somewhere below.
+  /// Build folders, which may have a `lit.site.cfg.py` somewhere below.
   std::vector<std::string> builds;
   /// `program` is no program, but the folder that a running lit serves. That is
   /// so under `lit --update-tests`.
@@ -46,7 +47,7 @@ private:
   std::string fields;
 };
 
-/// Safe to share between threads.
+/// Sends requests to a running lit. Safe to share between threads.
 class LitServer {
 public:
   /// lit starts with the first request.

@@ -24,7 +24,7 @@ namespace recheck::exec {
 class Mirror {
 public:
   struct Shape {
-    /// Absolute, and without links. It need not exist.
+    /// The folder to mirror: absolute, and without links. It need not exist.
     std::string folder;
     bool isComplete = false;
     /// Mirrors with different numbers have paths of different lengths.
@@ -48,7 +48,7 @@ public:
 
   const Shape &shape() const { return wanted; }
   const std::string &scratchPath() const { return scratch.path(); }
-  /// The stand-ins of `/` and of the folder.
+  /// The paths in the mirror that stand for `/` and for the folder.
   const std::string &root() const { return top; }
   std::string path() const { return top + wanted.folder; }
 
@@ -79,7 +79,7 @@ private:
   void takeBack(std::unique_ptr<Mirror> mirror);
 
   std::mutex mutex;
-  /// The one that was used last comes first.
+  /// The mirrors that no test is using, the most recently used first.
   std::list<std::unique_ptr<Mirror>> idle;
 };
 

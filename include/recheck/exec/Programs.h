@@ -8,14 +8,15 @@
 namespace recheck::exec {
 
 enum class ProgramKind {
-  /// It is built on LLVM, as opt, clang and a downstream `my-opt` are.
+  /// The program is built on LLVM, as opt, clang and a downstream `my-opt` are.
   LlvmTool,
   /// A system utility that turns its input into output, such as `grep`.
   Filter,
   /// A system utility that touches only the files which it is given, such as
   /// `cp`.
   FileUtility,
-  /// It may read any file, start a server, or call FileCheck.
+  /// Any other program. It may read any file, start a server, or call
+  /// FileCheck.
   Unknown,
 };
 

@@ -31,14 +31,15 @@ unsigned currentLine(StringRef folder);
 
 struct RecordedCall {
   unsigned line = 0;
-  /// Its check file is an absolute path.
+  /// The call's options. The check file is given as an absolute path.
   filecheck::Call call;
   std::string input;
   std::string checks;
   bool hasPassed = false;
 };
 
-/// In the order in which the calls started.
+/// The FileCheck calls that were recorded in `folder`, in the order in which
+/// they started.
 Expected<std::vector<RecordedCall>> readRecords(StringRef folder);
 
 } // namespace recheck::exec

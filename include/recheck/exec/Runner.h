@@ -38,7 +38,7 @@ struct Output {
 };
 
 /// What lit must be told in order to read a test as we do.
-struct LitAdditions {
+struct ExtraLitSettings {
   lit::SubstitutionList substitutions;
   std::vector<std::string> features;
 };
@@ -47,11 +47,12 @@ struct RunnerOptions {
   /// The test's absolute path, with no link in its folders.
   std::string path;
   std::string text;
-  /// If not, the file has another text or does not exist, and `text` is run in
-  /// a mirror of the folder.
+  /// False if the file has another text or does not exist. `text` is then run
+  /// in a mirror of the folder.
   bool isOnDisk = true;
-  /// Runs with different numbers get folders of different lengths, and
-  /// neighbours get different dates. Unless it is 0, no tool starts warm.
+  /// Runs with different numbers get paths of different lengths, and
+  /// consecutive numbers get different dates. Unless it is 0, no tool is forked
+  /// from a warm one.
   unsigned variant = 0;
   std::chrono::seconds timeout = defaultTimeout;
   /// A compiler that lacks the target it is given fails, even if it only warns.
@@ -61,24 +62,26 @@ struct RunnerOptions {
 
 /// The folders that one runner has made, and that its output may mention.
 struct PrivateFolders {
-  /// The name of each ends in `-` and a random word.
+  /// The scratch folders. The name of each ends in `-` and a random word.
   std::vector<std::string> roots;
-  /// Those, and the folders in them.
+  /// The scratch folders, and the working and `Output` folders in them.
   std::vector<std::string> all;
 };
 
-/// `%t` and the working folder are private, and last as long as the runner.
+/// Runs one text of a test. Its `%t` and working folder are private, and last
+/// as long as the runner.
 class Runner {
 public:
   /// `additions` is called only if lit is to run the test. Fails if that is
   /// needed but there is no lit, or if lit does not run the test here.
   static Expected<std::shared_ptr<Runner>>
   start(lit::Plan plan, RunnerOptions options,
-        function_ref<Expected<LitAdditions>()> additions, Toolchain &toolchain,
-        Executor &executor, WorkerPool &pool);
+        function_ref<Expected<ExtraLitSettings>()> additions,
+        Toolchain &toolchain, Executor &executor, WorkerPool &pool);
   virtual ~Runner() = default;
 
-  /// If lit has run the test, its calls are those that the recorder saw.
+  /// The test's commands and FileCheck calls. If lit has run the test, the
+  /// calls are those that the recorder saw.
   virtual const lit::Plan &plan() const = 0;
 
   /// The outputs of `calls`, which belong to the plan, in their order. An
@@ -86,7 +89,7 @@ public:
   virtual std::vector<const Output *>
   run(ArrayRef<const lit::CheckCall *> calls) = 0;
 
-  /// Null if the call has not run yet.
+  /// What FileCheck would read in `call`; null if its RUN line has not run yet.
   virtual const Output *outputOf(const lit::CheckCall &call) const = 0;
 
   /// Runs the RUN lines that call no FileCheck, and says which of them fail.
@@ -115,10 +118,10 @@ public:
 };
 
 /// Has lit run a test of a suite as it is on disk, in lit's own execution
-/// folder. Only `%t` is private.
+/// folder and with lit's own `%t`.
 Expected<bool> passesInRealFolder(const lit::Plan &plan,
                                   const RunnerOptions &options,
-                                  const LitAdditions &additions,
+                                  const ExtraLitSettings &additions,
                                   Toolchain &toolchain);
 
 } // namespace recheck::exec

@@ -11,9 +11,11 @@ class LitServer;
 
 /// How the tests of one folder are run.
 struct ShellOptions {
-  /// lit has loaded their configuration. Otherwise it gets a default one.
+  /// The tests belong to a suite whose configuration lit has loaded. Otherwise
+  /// lit gets a default one.
   bool isSuite = false;
-  /// If not, only the last stage of a pipeline has to succeed.
+  /// lit's `pipefail`. If it is off, only the last stage of a pipeline has to
+  /// succeed.
   bool pipefail = true;
   bool usesBash = false;
   /// Where lit runs the commands; empty outside a suite.

@@ -10,6 +10,10 @@ namespace recheck::exec {
 /// `-arch`. Empty if none does.
 StringRef namedArchitecture(const lit::Command &command);
 
+/// False for a frontend that only emits IR or checks syntax, which it can do
+/// for a target that it has no backend for.
+bool needsBackend(const lit::Command &command);
+
 /// False for an architecture such as `spir`, which no build has a target for.
 bool canHaveTarget(StringRef architecture);
 

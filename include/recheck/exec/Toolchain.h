@@ -17,6 +17,9 @@ struct Compiler {
   std::string role;
 };
 
+/// The compiler to ask about targets and assertions, if a test names none.
+inline Compiler defaultCompiler() { return {"llc", "llc"}; }
+
 /// The value of a variable among `NAME=value` entries; empty if it has none.
 StringRef variableIn(ArrayRef<std::string> environment, StringRef name);
 
@@ -51,18 +54,21 @@ public:
   /// The changes that turn our environment into the one that lit gives a test.
   const std::vector<std::string> &testEnvironment() const;
 
-  /// Differs between two that could find or start a program differently.
+  /// The search paths and replacements as strings, for the cache's key. They
+  /// differ if a program could be found or started differently.
   std::vector<std::string> identity() const;
 
   /// The folder of clang's own headers.
   Expected<std::string> clangHeaders();
 
-  /// These have no answer if the compiler is missing or does not tell.
+  /// Whether the compiler was built with assertions. This and the next two have
+  /// no answer if the compiler is missing or does not tell.
   std::optional<bool> hasAssertions(const Compiler &compiler);
-  /// Empty if it was built without one.
+  /// The compiler's default target triple; empty if it was built without one.
   std::optional<std::string> defaultTriple(const Compiler &compiler);
-  /// `architecture` is spelled as in a triple or after `-march`. There is no
-  /// answer for one that LLVM does not know.
+  /// Whether the compiler has a backend for `architecture`, which is spelled as
+  /// in a triple or after `-march`. There is no answer for one that LLVM does
+  /// not know.
   std::optional<bool> hasTarget(const Compiler &compiler,
                                 StringRef architecture);
 
@@ -70,7 +76,7 @@ private:
   /// What a program prints that only answers a question.
   Expected<PipelineResult> ask(StringRef name,
                                std::vector<std::string> arguments);
-  /// Empty if the compiler is missing.
+  /// What the compiler prints for `--version`; empty if it is missing.
   std::string versionText(const Compiler &compiler);
 
   struct State;

@@ -9,8 +9,8 @@
 
 namespace recheck::exec {
 
-/// A tool that cannot be warmed, or not any more, starts cold. All that it has
-/// warmed end with it.
+/// Forks commands from warm tools. A tool that cannot be kept warm starts cold.
+/// The warm processes end with the executor.
 class WarmExecutor final : public ProcessExecutor {
 public:
   /// Warming costs a start, so a tool first runs `coldStarts` times without.
@@ -26,16 +26,18 @@ private:
     std::mutex mutex;
     unsigned starts = 0;
     std::unique_ptr<WarmProgram> program;
-    /// Empty while it may be warm.
+    /// Why the tool cannot be kept warm; empty if it can.
     std::string whyCold;
   };
 
-  /// Null for a cold start.
-  const WarmProgram *warmed(const Process &process, const Footprint *footprint);
+  /// The warm tool from which to fork `process`; null for a cold start.
+  const WarmProgram *warmed(const Process &process,
+                            const FileDependencies *dependencies);
 
   unsigned coldStarts;
   std::mutex mutex;
-  /// By all that a constructor could read: the path, the name, the environment.
+  /// Keyed by the tool's path, name and environment, since its static
+  /// constructors could read any of those before `main`.
   std::map<std::vector<std::string>, Tool> tools;
   std::atomic<unsigned> waiting = 0;
 };

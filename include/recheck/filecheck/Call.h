@@ -10,15 +10,17 @@ namespace recheck::filecheck {
 
 /// What one FileCheck command line asks for.
 struct Call {
-  /// As written; `CHECK` if none is given.
+  /// The check prefixes, in the order of the command line; `CHECK` if none is
+  /// given.
   std::vector<std::string> prefixes;
   std::vector<std::string> commentPrefixes;
   std::vector<std::string> definitions;
   std::vector<std::string> implicitCheckNot;
   std::string checkFile;
-  /// Empty if the input comes down a pipe.
+  /// The file that FileCheck checks; empty if its input comes down a pipe.
   std::string inputFile;
-  /// Empty, unless `parseCall` was told to pass over them.
+  /// The options that FileCheck lacks, if `parseCall` was told to pass over
+  /// them.
   std::vector<std::string> unknownOptions;
   bool defaultPrefix = false;
   bool strictWhitespace = false;

@@ -13,12 +13,12 @@ using PrefixSet = llvm::StringSet<>;
 
 enum class Kind { Plain, Next, Same, Empty, Not, Dag, Label, Count };
 
-/// It points into its line.
+/// One check, such as `CHECK-NEXT: ret void`. Its parts point into its line.
 struct Directive {
   StringRef prefix;
   /// All between the prefix and the colon, such as `-COUNT-2{LITERAL}`.
   StringRef suffix;
-  /// Trimmed.
+  /// The text after the colon, without the blanks around it.
   StringRef pattern;
   Kind kind = Kind::Plain;
   /// How often the pattern must match.
@@ -26,13 +26,15 @@ struct Directive {
   /// `{{` and `[[` in the pattern stand for themselves.
   bool literal = false;
 
-  /// Whether it is placed by the end of the previous match.
+  /// Whether the check is a `-NEXT`, `-SAME` or `-EMPTY`, which must match
+  /// right after the previous one.
   bool continues() const {
     return kind == Kind::Next || kind == Kind::Same || kind == Kind::Empty;
   }
 };
 
-/// Such as `-NEXT`. That of `Kind::Count` lacks its number.
+/// The suffix of a kind of check, such as `-NEXT`. That of `Kind::Count` lacks
+/// its number.
 StringRef suffixOf(Kind kind);
 
 bool isPrefixChar(char c);

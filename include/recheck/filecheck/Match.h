@@ -21,19 +21,19 @@ struct Failure {
 };
 
 /// The lines of the input that one check has matched. All count from 1.
-struct Hit {
+struct MatchedLines {
   unsigned check = 0;
   unsigned first = 0;
   unsigned last = 0;
 };
 
-/// Empty if the checks pass. Unused prefixes are not looked at. A
-/// timeout or an interrupt is an error. `hits` gets where each check that
-/// passed has matched.
+/// Runs FileCheck, and gives the checks that fail. Unused prefixes are not
+/// looked at. A timeout or an interrupt is an error. `hits` gets the lines that
+/// each passing check has matched.
 Expected<std::vector<Failure>>
 match(const Call &call, StringRef checks, StringRef input,
       std::chrono::seconds timeout = defaultTimeout,
-      std::vector<Hit> *hits = nullptr);
+      std::vector<MatchedLines> *hits = nullptr);
 
 /// Like `match`, but answers a repeated question from memory. So the gate can
 /// judge for itself, at no cost, a text that was tried while it was drafted.
@@ -47,11 +47,12 @@ public:
                                        StringRef input);
   Expected<std::vector<Failure>> trace(const Call &call, StringRef checks,
                                        StringRef input,
-                                       std::vector<Hit> &hits) const {
+                                       std::vector<MatchedLines> &hits) const {
     return filecheck::match(call, checks, input, timeout, &hits);
   }
 
-  /// The first of what `match` gives, for much less work if there is one.
+  /// Only the first failure that `match` would give, which takes much less work
+  /// to find.
   Expected<std::optional<Failure>>
   firstFailure(const Call &call, StringRef checks, StringRef input) const;
 

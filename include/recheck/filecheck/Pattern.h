@@ -9,7 +9,7 @@
 
 namespace recheck::filecheck {
 
-/// It points into its pattern.
+/// A run of literal text, a regex or a variable. It points into its pattern.
 struct Piece {
   enum class Type {
     Text,
@@ -26,7 +26,7 @@ struct Piece {
   };
 
   Type type = Type::Text;
-  /// With its brackets.
+  /// The piece as it is written, with its brackets.
   StringRef whole;
   StringRef name;
   StringRef body;
@@ -44,8 +44,8 @@ Piece consumePiece(StringRef &pattern);
 /// run of blanks, or any other one character.
 StringRef consumeWordOrMark(StringRef &text);
 
-/// The same, but a `{{regex}}`, a `[[variable]]` and a `"string"` are one token
-/// each.
+/// Like `consumeWordOrMark`, but a `{{regex}}`, a `[[variable]]` and a
+/// `"string"` are one token each.
 StringRef consumePatternToken(StringRef &pattern);
 
 /// The names that patterns mention, each as often as it is mentioned.

@@ -10,7 +10,8 @@ namespace recheck::formats {
 
 /// The parts of `Debian clang version 22.1.0 (https://...)`.
 struct Banner {
-  /// With its blank. Empty if this build has none, and unset if no build has.
+  /// `Debian `, with its blank. Empty if this build names no vendor, and unset
+  /// for a tool that never does.
   std::optional<StringRef> vendor;
   /// `clang version 22.1.0`
   StringRef release;
@@ -18,7 +19,7 @@ struct Banner {
   StringRef version;
 };
 
-/// They point into `line`.
+/// The version banners in `line`. They point into it.
 std::vector<Banner> findBanners(StringRef line);
 
 } // namespace recheck::formats

@@ -1,5 +1,5 @@
-// What an output says about where, when and by which build it was made. Every
-// rerun on this machine prints that alike, so only its looks can give it away.
+// Finds the paths, versions and dates in an output. Every rerun on this machine
+// prints those alike, so comparing runs would not reveal them.
 #pragma once
 
 #include "recheck/support/LLVM.h"
@@ -15,7 +15,8 @@ namespace recheck::formats {
 std::vector<StringRef>
 findMachineSpecifics(StringRef line, function_ref<bool(StringRef)> isInput);
 
-/// The first of those parts that is the present date or time; empty if none is.
+/// The first date or time in `line` that is the present one; empty if there is
+/// none.
 StringRef findPresentTime(StringRef line);
 
 /// The numbers in `text` that are spelled as `%p` would print an address.

@@ -11,14 +11,16 @@
 
 namespace recheck::formats {
 
-/// With one digit after it, this is a marker.
+/// A marker is this text and one digit. It stands for a part of the output that
+/// varies.
 inline constexpr StringLiteral markerStart = "0varies";
 
 /// What one copy of the test printed.
 struct CopyOutput {
   StringRef output;
   exec::PrivateFolders folders;
-  /// The number of the disk that holds it, which no second copy would change.
+  /// The device number of the copy's file system. Output may show it, but a
+  /// second copy would not change it.
   uint64_t device = 0;
 };
 

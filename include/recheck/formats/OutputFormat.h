@@ -1,4 +1,5 @@
-// What the output of a RUN line decides: its units, and how their checks read.
+// An output format knows how to cut a tool's output into *units*, which as a
+// rule are functions, and how to write the checks of each.
 #pragma once
 
 #include "recheck/formats/Markers.h"
@@ -7,9 +8,9 @@
 
 namespace recheck::formats {
 
+using languages::CheckSlot;
 using languages::Context;
-using languages::EmptySlot;
-using languages::UnitSort;
+using languages::OutputUnits;
 using merge::Unit;
 using merge::Units;
 using testfile::CheckOptions;
@@ -17,67 +18,78 @@ using testfile::Quirks;
 
 class OutputFormat;
 
-/// A RUN line whose checks we generate. It points into what was observed.
+/// A RUN line whose checks are generated. It points into the `ObservedTest`.
 struct Run {
   const lit::CheckCall *source = nullptr;
   const lit::Plan *plan = nullptr;
-  /// The one among the source's producers that gave the output its format.
+  /// The command of the pipeline whose output is checked, such as the `llc` of
+  /// `opt | llc | grep -v foo`.
   const lit::Command *compiler = nullptr;
   const OutputFormat *format = nullptr;
-  /// They are the same, unless `output` has markers for the parts that vary.
+  /// The output to make checks from, and the one that the tool printed. They
+  /// are the same, unless `output` has markers for the parts that vary.
   const exec::Output *output = nullptr;
   const exec::Output *actualOutput = nullptr;
   ArrayRef<Unit> units;
-  /// Where it stands in the file, and the part that gets its checks.
+  /// The RUN line's number in the file, and the `split-file` part that gets its
+  /// checks.
   unsigned line = 0;
   std::string part;
-  /// They differ if `--merge-prefixes` chose others.
+  /// The RUN line's prefixes before and after the edit. They differ if
+  /// `--merge-prefixes` chose others.
   std::vector<std::string> oldPrefixes;
   std::vector<std::string> prefixes;
-  /// The header's script would not treat it as we do, so this is recorded.
+  /// The script in the header would skip this RUN line, or give it other
+  /// checks. So the `recheck:` line must record that it is generated.
   bool missedByScript = false;
 
   bool dependsOnFile() const { return output != actualOutput; }
 };
 
-/// Departures from the scripts' bytes, tried only after those have failed.
-struct Repairs {
-  /// Each RUN line sees each function once, in the order of its output.
+/// Ways to depart from what LLVM's script writes. They are tried only after
+/// FileCheck has failed the script's form.
+struct DraftRepairs {
+  /// Choose prefixes and order blocks so that each RUN line sees each function
+  /// once, in the order of its output.
   bool exactCoverage = false;
-  /// Captures of globals survive `--enable-var-scope`, other prefixes and local
-  /// values of the same name.
+  /// Name the captures of globals so that they survive `--enable-var-scope`,
+  /// other prefixes and local values of the same name.
   bool safeGlobals = false;
-  /// A label cannot match a mere mention of the function.
+  /// Write labels that cannot match a mere mention of the function, such as a
+  /// call.
   bool anchoredLabels = false;
 };
 
-/// Fills the slots of one test, from top to bottom, with lines that have
-/// owners.
+/// Writes the checks of one test into the places that its source has for them,
+/// from top to bottom.
 class Writer {
 public:
   virtual ~Writer() = default;
 
-  virtual Error write(const EmptySlot &slot, Lines &out) = 0;
+  virtual Error write(const CheckSlot &slot, Lines &out) = 0;
 
   /// May rearrange the filled text, which has no header or footer yet.
   virtual void finish(Lines & /*lines*/) {}
 
-  /// The prefixes that stay out of the footer.
+  /// The prefixes that got checks, and so need no entry in the footer.
   PrefixSet usedPrefixes;
 };
 
 /// How a report finds the opcode in a check.
 enum class Instructions { None, Assembly, IR };
 
-/// Only `split` is given a way to start a process.
+/// Cuts one kind of output into functions, and writes their checks. Only
+/// `split` may start a process.
 class OutputFormat {
 public:
   struct Traits {
-    /// A prefix for all its RUN lines, in a test that has several formats.
+    /// A name for the prefix that this format's RUN lines share, such as `ASM`,
+    /// in a test that has several formats.
     StringLiteral name;
-    UnitSort units = UnitSort::Function;
+    OutputUnits units = OutputUnits::Function;
     Instructions instructions = Instructions::None;
-    /// Output has more than its units, and that may be checked too.
+    /// The output also has globals, attributes or metadata, which may be
+    /// checked too.
     bool hasGlobals = false;
     /// Variables keep the names that they have in the old checks.
     bool keepsOldNames = false;
@@ -89,28 +101,31 @@ public:
   constexpr explicit OutputFormat(Traits traits) : traits(traits) {}
   virtual ~OutputFormat() = default;
 
-  /// May be called for several runs at once.
+  /// Cuts a RUN line's output into units. May be called for several RUN lines
+  /// at once.
   virtual Expected<Units> split(const Run &run, const Context &context,
                                 exec::Runner &runner) const = 0;
 
-  /// `runs` are those of this format, here and below.
-  virtual Expected<std::unique_ptr<Writer>> writer(ArrayRef<const Run *> runs,
-                                                   const Context &context,
-                                                   Repairs repairs) const = 0;
+  /// Makes the writer for a test. Here and below, `runs` are the RUN lines of
+  /// this format.
+  virtual Expected<std::unique_ptr<Writer>>
+  writer(ArrayRef<const Run *> runs, const Context &context,
+         DraftRepairs repairs) const = 0;
 
   /// The unit that the pattern of a `-LABEL`, or a `Unit::label`, names.
   virtual std::string unitInLabel(StringRef pattern) const {
     return pattern.str();
   }
 
-  /// Whether a check with this pattern stands above the label of its unit.
+  /// Whether a check with this pattern stands above the label of its function.
   virtual bool leadsIntoLabel(StringRef /*pattern*/) const { return false; }
 
-  /// Whether a line of output only wraps or parts the units, so that nothing
-  /// is lost with a check of it.
+  /// Whether a line of output only surrounds or separates functions, as a
+  /// closing brace does. Dropping a check of such a line loses nothing.
   virtual bool isFrame(StringRef /*line*/) const { return false; }
 
-  /// For two outputs of one unit that differ: one that checks both, if any.
+  /// For a function that two RUN lines print differently: a version whose
+  /// checks fit both, if there is one.
   virtual std::optional<Unit> reconcile(const Unit & /*kept*/,
                                         const Unit & /*next*/,
                                         const Context & /*context*/) const {
@@ -132,7 +147,8 @@ public:
     return std::nullopt;
   }
 
-  /// Whether new checks must be tried on a copy of the test, whatever they say.
+  /// Whether new checks must be tried on a copy of the test in another folder,
+  /// even if they do not seem to mention a path.
   virtual bool needsTrial(const Run & /*run*/) const { return false; }
 
   /// Whether the line that `check` matches often changes its place from run to
@@ -142,7 +158,7 @@ public:
     return false;
   }
 
-  bool hasFunctions() const { return traits.units == UnitSort::Function; }
+  bool hasFunctions() const { return traits.units == OutputUnits::Function; }
 
   Traits traits;
 };

@@ -20,7 +20,8 @@ bool isScalarType(StringRef word);
 /// Whether `word` may stand between the `=` and the opcode in MIR.
 bool isMachineFlag(StringRef word);
 
-/// The same, but only for the flags that the script with these quirks knows.
+/// Like `isMachineFlag`, but only for the flags that the script with these
+/// quirks knows.
 bool isKnownMachineFlag(StringRef word, const testfile::Quirks &quirks);
 
 // Assembly.
@@ -33,7 +34,7 @@ std::pair<StringRef, StringRef> splitAssemblyComment(StringRef line);
 /// writes one above the label of its function.
 bool opensConstantPool(StringRef pattern);
 
-// Either.
+// IR and assembly.
 
 /// Whether a check with this pattern belongs to the `-LABEL` below it, as
 /// `Function Attrs:` and a constant pool do.

@@ -8,18 +8,19 @@ namespace recheck::generate {
 struct NewTestRequest {
   std::string output;
   bool overwrite = false;
-  /// The output exists, and says what to run.
+  /// `--append`: the test exists, and its RUN lines say what to run.
   bool appends = false;
-  /// Exactly one of these two is set.
+  /// Where the input comes from: a file or a template. Exactly one of the two
+  /// is set.
   std::string sourcePath;
   std::string templateName;
   std::vector<std::string> clangOptions;
-  /// Each as in `AXIS=a,b`.
+  /// The values of `--set`, each as in `AXIS=a,b`.
   std::vector<std::string> axisSettings;
   std::vector<std::string> targets;
   std::vector<std::string> pipelines;
   std::string machinePass;
-  /// Each as in `NAME=FLAGS`.
+  /// The values of `--variant`, each as in `NAME=FLAGS`.
   std::vector<std::string> variants;
   /// The options that shape checks, and those about prefixes.
   edits::UpdateOptions update;
@@ -32,12 +33,12 @@ struct WrittenTest {
   size_t runLineCount = 0;
   std::vector<std::string> compilers;
   Diagnostics notes;
-  /// Set only for a test that was appended to.
+  /// How many functions `--append` has added.
   size_t newFunctions = 0;
 };
 
 /// After an error, nothing has been written.
 Expected<WrittenTest> writeNewTest(const NewTestRequest &request,
-                                   const engine::Workbench &bench);
+                                   const engine::TestEnvironment &env);
 
 } // namespace recheck::generate

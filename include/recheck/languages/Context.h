@@ -29,11 +29,12 @@ private:
   llvm::StringMap<size_t> labels;
 };
 
-/// It covers the whole test, or one part of a `split-file` test.
+/// The source, old checks and options of a whole test, or of one part of a
+/// `split-file` test.
 struct Context {
   StringRef path;
   StringRef part;
-  /// What generated checks start with.
+  /// The comment marker that generated checks start with.
   StringRef checkComment;
   const CheckOptions &options;
   const Quirks &quirks;
@@ -45,13 +46,13 @@ struct Context {
   const OldChecks &oldChecks;
   /// The prefixes whose checks are being replaced.
   const PrefixSet &prefixes;
-  /// The result must be the script's. It need not be for a test that is new or
-  /// being adopted.
+  /// The checks must be the ones that LLVM's script writes. That is not so for
+  /// a test that is new or being adopted.
   bool followsScript;
-  mutable Memo memo = {};
+  mutable ResultMemo memo = {};
 
-  /// For what each RUN line needs to know about the source. Its checks grow
-  /// with the RUN lines, so reading it anew for each would be quadratic.
+  /// Computes a fact about the source once for all RUN lines. A test grows with
+  /// its RUN lines, so reading it anew for each would take quadratic time.
   template <typename Result>
   const Result &once(Result (*compute)(const Context &)) const {
     return memo.get(compute, *this);
@@ -66,7 +67,7 @@ struct Context {
     return filter.apply(body, {.seesEscapes = quirks.filtersSeeEscapes});
   }
 
-  /// For lines that are being generated here.
+  /// The owner to give to checks that are being generated for `unit`.
   std::shared_ptr<const Owner> makeOwner(Owner::Role role, StringRef unit,
                                          StringRef prefix) const {
     return std::make_shared<const Owner>(

@@ -9,28 +9,31 @@
 
 namespace recheck::languages {
 
-/// What a language has slots for, and what an output format splits into.
-enum class UnitSort {
-  /// Each has a name, and its checks a `-LABEL`.
+/// The pieces into which output is cut, each of which gets its checks in one
+/// place of the source.
+enum class OutputUnits {
+  /// Functions, whose checks start with a `-LABEL`.
   Function,
-  /// Each line of the source has its checks below it.
+  /// Statements of assembly. Each has its checks right below it.
   Statement,
-  /// All checks stand at the end.
+  /// The paragraphs of a report, whose checks all stand at the end of the test.
   Paragraph,
-  /// The output is one unit. Its writer needs no slot, so any language will do.
+  /// The whole output is one unit. Its checks go at the end, so any source
+  /// language will do.
   Whole,
 };
 
-/// What one RUN line made of the source.
-struct Compilation {
+/// What one RUN line printed, and which functions that has.
+struct CompilerOutput {
   const lit::CheckCall *call;
   StringRef output;
   /// The names of the units that it printed, in order.
   std::vector<std::string> functions;
 };
 
-/// Takes the old checks out of a context's lines, and puts slots in. Those may
-/// have been edited since the survey, if the source kept its numbers.
+/// Takes the old checks out of a test's lines, and marks the places for the new
+/// ones. The lines may have been edited since `survey`, if the source kept its
+/// line numbers.
 using Layout = std::function<Expected<Outline>(const Context &, Diagnostics &)>;
 
 struct DefinedFunction {
@@ -40,20 +43,21 @@ struct DefinedFunction {
 
 class Language {
 public:
-  constexpr explicit Language(UnitSort holds) : holds(holds) {}
+  constexpr explicit Language(OutputUnits holds) : holds(holds) {}
   virtual ~Language() = default;
 
-  /// What the header and the footer of the test at `path` start with.
+  /// The comment marker of the header and the footer, for the test at `path`.
   virtual StringRef comment(StringRef path) const;
   virtual StringRef checkComment(StringRef path) const { return comment(path); }
-  /// Overrules both, where only the text of the test can tell.
+  /// The marker that overrules `comment` and `checkComment`, where only the
+  /// test's text can tell; else empty.
   virtual StringRef commentIn(StringRef /*test*/) const { return ""; }
 
   /// Sets `inLiteral` on the lines that continue a string literal.
   virtual void markLiterals(Lines & /*lines*/) const {}
 
-  /// Corrects the units that labels have given to checks, where the place of a
-  /// check says more than its label.
+  /// Corrects which function each check belongs to, where its place says more
+  /// than its label. In MLIR, two chunks may each have an `@f`.
   virtual void refineOwners(Lines & /*lines*/, StringRef /*path*/) const {}
 
   /// The functions that the source defines, if that needs no compiler.
@@ -68,21 +72,22 @@ public:
     return std::nullopt;
   }
 
-  /// Learns where the units are defined. This may ask the compiler, so that the
-  /// layout never has to.
+  /// Finds where the source defines each function. This may run the compiler,
+  /// so that the layout never has to.
   virtual Expected<Layout> survey(const Context &context,
-                                  ArrayRef<Compilation> compilations,
+                                  ArrayRef<CompilerOutput> compilations,
                                   exec::Runner &runner) const = 0;
 
-  /// Whether a compiler may print something else for `after` than for `before`,
-  /// from which generation made it, and which gave `compilations`.
+  /// Whether the compiler may print something else for the lines `after` than
+  /// for `before`, as when `__LINE__` has moved. `compilations` are the outputs
+  /// for `before`.
   virtual bool changesOutput(StringRef /*path*/, ArrayRef<Line> /*before*/,
                              ArrayRef<Line> /*after*/,
-                             ArrayRef<Compilation> /*compilations*/) const {
+                             ArrayRef<CompilerOutput> /*compilations*/) const {
     return false;
   }
 
-  UnitSort holds;
+  OutputUnits holds;
 };
 
 /// The note for functions that get no checks, because LLVM's script gives them

@@ -5,19 +5,20 @@
 
 namespace recheck::languages {
 
-/// Checks open the body of each function.
+/// LLVM IR. Checks stand at the start of each function's body.
 const Language &llvmIr();
-/// Likewise, for machine functions and the IR among them.
+/// MIR. Checks stand at the start of each machine function, or of each IR
+/// function in the file.
 const Language &machineIr();
 /// C and its relatives. Checks stand above each definition.
 const Language &cFamily();
-/// Checks stand above each operation that has a symbol.
+/// MLIR. Checks stand above each operation that has a symbol.
 const Language &mlirSource();
-/// Checks stand below each statement.
+/// Assembly for llvm-mc. Checks stand below each statement.
 const Language &assemblyByStatement();
-/// Checks of one report stand at the end.
+/// Assembly for llvm-mca. The checks of its report stand at the end.
 const Language &assemblyWithReport();
-/// Any other source. It has no slots, so checks can only close it.
+/// Any other source. Checks can only stand at its end.
 const Language &anyText();
 
 } // namespace recheck::languages

@@ -8,11 +8,11 @@ namespace recheck::languages {
 
 /// The results of functions, each computed once. Threads may share it. A copy
 /// starts empty, since its owner may differ.
-class Memo {
+class ResultMemo {
 public:
-  Memo() = default;
-  Memo(const Memo & /*other*/) {}
-  Memo &operator=(const Memo &) = delete;
+  ResultMemo() = default;
+  ResultMemo(const ResultMemo & /*other*/) {}
+  ResultMemo &operator=(const ResultMemo &) = delete;
 
   /// `argument` must be the same at every call.
   template <typename Result, typename Argument>

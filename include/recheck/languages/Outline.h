@@ -8,10 +8,11 @@
 
 namespace recheck::languages {
 
-struct EmptySlot {
+struct CheckSlot {
   enum class Holds { Unit, AllUnits, LeadingGlobals, TrailingGlobals };
   Holds holds = Holds::Unit;
-  /// The unit's name. For globals, which of several modules they are of.
+  /// The function whose checks go here. For a slot of globals, the name of
+  /// their module if there are several.
   std::string name;
   /// The line of the source that the slot belongs to.
   unsigned line = 0;
@@ -21,10 +22,11 @@ struct EmptySlot {
   size_t indent = 0;
   /// MIR: the slot lies below the label of the function's only block.
   bool belowBlockLabel = false;
-  /// C: the slot above is for the same line, so a bare comment sets them apart.
+  /// C: the slot above belongs to the same source line, as for two instances of
+  /// a template, so a bare comment sets their checks apart.
   bool sharesLine = false;
 };
 
-using Outline = std::vector<std::variant<Line, EmptySlot>>;
+using Outline = std::vector<std::variant<Line, CheckSlot>>;
 
 } // namespace recheck::languages

@@ -10,10 +10,11 @@
 
 namespace recheck::lit {
 
-using Truth = std::optional<bool>;
+using ConditionValue = std::optional<bool>;
 
 /// Evaluates `!`, `&&`, `||` and parentheses. A malformed condition is unknown.
-Truth evaluateCondition(StringRef condition,
-                        function_ref<Truth(StringRef)> hasFeature);
+ConditionValue
+evaluateCondition(StringRef condition,
+                  function_ref<ConditionValue(StringRef)> hasFeature);
 
 } // namespace recheck::lit

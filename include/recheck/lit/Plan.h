@@ -15,7 +15,7 @@ struct Step {
   Pipeline pipeline;
   unsigned line = 0;
   bool endsInFileCheck = false;
-  /// It lies in a `%if` branch that lit would not take here.
+  /// The step lies in a `%if` branch that lit would not take on this machine.
   bool hypothetical = false;
 };
 
@@ -34,14 +34,14 @@ struct CheckCall {
   std::vector<Command> producers;
   /// The whole RUN line is one pipeline into FileCheck.
   bool singlePipeline = false;
-  /// It lies in a `%if` branch that lit would not take here.
+  /// The call lies in a `%if` branch that lit would not take on this machine.
   bool hypothetical = false;
   /// The part of a `split-file` test that it checks; empty for the whole file.
   std::string part;
 
   /// Whether FileCheck takes its checks from the test itself.
   bool readsTest() const;
-  /// The file that it takes them from otherwise; empty if none.
+  /// The check file, if that is not the test itself; else empty.
   StringRef otherCheckFile() const;
   /// The `split-file` part that FileCheck is given; empty for the whole test.
   StringRef checkedPart() const;
@@ -66,7 +66,7 @@ struct PlanContext {
   std::string fileCheckOptions;
   filecheck::UnknownOptions unknownOptions = filecheck::UnknownOptions::Reject;
   /// If set, gets the files that planning reads.
-  Footprint *footprint = nullptr;
+  FileDependencies *dependencies = nullptr;
 };
 
 bool isFileCheck(const Command &command);

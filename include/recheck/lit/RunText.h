@@ -28,7 +28,7 @@ struct Token {
   };
 
   Type type = Type::Word;
-  /// Without quotes.
+  /// The word without its quotes.
   std::string text;
   SourceRange range;
 };

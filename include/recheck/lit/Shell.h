@@ -17,13 +17,13 @@ struct Command {
 
   std::vector<std::string> words;
   std::vector<Redirect> redirects;
-  /// As in `Process::environment`.
+  /// The changes that `env` makes: `NAME=value` sets, and `NAME` removes.
   std::vector<std::string> environment;
   Expect expect = Expect::Success;
   /// The words that `environment` and `expect` were read from.
   std::vector<std::string> wrappers;
-  /// The compiler that it acts as, such as `clang` for `clang++-22`; empty for
-  /// any other program. The parser leaves this to `forEachCommand`'s callers.
+  /// The compiler that the program acts as, such as `clang` for `clang++-22`;
+  /// empty for any other program. `engine::planTest` fills this in.
   std::string role;
 
   bool operator==(const Command &) const = default;

@@ -37,8 +37,9 @@ struct SuiteRule {
   std::string replacement;
 };
 
-/// They apply in lit's order: `DEFINE:` lines, the latest first, then the
-/// suite's, then lit's own. Each applies once, unless the suite sets a limit.
+/// Expands the `%` words of RUN lines in lit's order: `DEFINE:` lines, the
+/// latest first, then the suite's, then lit's own. Each applies once, unless
+/// the suite sets a recursion limit.
 class Substitutions {
 public:
   Substitutions() = default;
@@ -46,7 +47,8 @@ public:
   explicit Substitutions(SubstitutionList configured)
       : configured(std::move(configured)) {}
 
-  /// They replace what we assume of a suite, such as `%clang_cc1`.
+  /// Sets the suite's substitutions, which replace those that recheck assumes
+  /// without a suite, such as `%clang_cc1`.
   void setSuite(std::shared_ptr<const std::vector<SuiteRule>> rules) {
     suite = std::move(rules);
   }
@@ -60,7 +62,7 @@ public:
   /// Adds to the configured ones, which take precedence.
   void append(const SubstitutionList &more);
 
-  /// Differs between two that could give different results.
+  /// All substitutions as strings, for the cache's key.
   std::vector<std::string> identity() const;
 
   /// Takes in a `DEFINE:` or `REDEFINE:`.

@@ -1,4 +1,5 @@
-// Which RUN lines agree on which units, and how many check lines are at stake.
+// Which RUN lines print the same code for each function, and how many check
+// lines a shared prefix would save.
 #pragma once
 
 #include "recheck/merge/PrefixTable.h"
@@ -23,11 +24,13 @@ struct Agreement {
     size_t lines = 0;
   };
 
-  /// Each needs prefixes that reach its RUN lines and no others, and `lines`
-  /// are written once for each of those prefixes. A group of no lines only
-  /// stays clear of other RUN lines' checks, such as of a unit that it lacks.
+  /// The sets of RUN lines that agree on some function. Each set needs prefixes
+  /// that reach its RUN lines and no others, and its `lines` are written once
+  /// for each of those prefixes. A set with no lines only has to stay clear of
+  /// other RUN lines' checks, as when it lacks a function.
   std::vector<Group> groups;
-  /// The lines that line sharing would save with a prefix for these RUN lines.
+  /// How many lines `--merge-lines` would save if these RUN lines had a prefix
+  /// in common.
   std::vector<Group> savings;
 };
 
@@ -42,7 +45,8 @@ struct AgreementQuestion {
 
 Agreement findAgreement(const AgreementQuestion &question);
 
-/// Splits the first `count` RUN lines into those that no group tells apart.
+/// Splits the first `count` RUN lines into sets whose members print the same
+/// code for every function.
 std::vector<RunSet> findTwins(ArrayRef<Agreement::Group> groups, size_t count);
 
 } // namespace recheck::merge

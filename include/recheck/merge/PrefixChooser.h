@@ -1,4 +1,5 @@
-// Chooses which sets of RUN lines get a prefix.
+// Chooses which sets of RUN lines get a prefix in common, for
+// `--merge-prefixes`.
 #pragma once
 
 #include "recheck/merge/PrefixNames.h"
@@ -7,35 +8,38 @@ namespace recheck::merge {
 
 struct PrefixRequest {
   const Agreement &agreement;
-  /// A set that it has no name for gets no prefix.
+  /// Names sets of RUN lines. A set that it cannot name gets no prefix.
   const PrefixNamer &namer;
   /// For each RUN line, the most prefixes that it may have. Only pinned ones
   /// can make it have more.
   std::vector<size_t> limits;
-  /// The prefixes that the test has. One goes only if that costs no line.
+  /// The RUN lines of each prefix that the test has now. Such a prefix is
+  /// dropped only if that adds no check line.
   std::vector<RunSet> current;
-  /// Those of them that must stay.
+  /// The current prefixes that must stay.
   std::vector<RunSet> pinned;
-  /// Those of them that a wider prefix must not take checks away from.
+  /// The current prefixes whose checks must not move under a wider prefix.
   std::vector<RunSet> guarded;
-  /// Two prefixes share a RUN line only if one has all of the other's.
+  /// Let two prefixes share a RUN line only if one of them is on all RUN lines
+  /// of the other.
   bool nested = false;
 };
 
 struct ChosenPrefix {
   RunSet runs;
-  /// Some unit is written under it. Others may turn out to be unused.
+  /// Some function's checks are written under this prefix. Other prefixes may
+  /// turn out to be unused.
   bool carriesUnits = false;
 };
 
-/// In the order of `comesBefore`. When each RUN line takes its first prefix
-/// that fits, it sees each of its units once. Asking again with the result as
-/// `current` gives the same.
+/// Chooses the prefixes, the most shared first. When each RUN line takes its
+/// first prefix that fits, it sees each of its functions once. Asking again
+/// with the result as `current` gives the same.
 std::vector<ChosenPrefix> choosePrefixes(const PrefixRequest &request);
 
-/// The fewest sets whose prefixes, behind the `current` ones, would give each
-/// RUN line one for each of its units. No set is wider than a prefix that its
-/// RUN lines have.
+/// For `--split-prefixes`: the fewest sets of RUN lines that need a new prefix,
+/// so that each RUN line has one for each function. No set is wider than a
+/// prefix that its RUN lines have.
 std::vector<RunSet> chooseSplits(const Agreement &agreement,
                                  const PrefixNamer &namer,
                                  ArrayRef<RunSet> current, size_t runCount);

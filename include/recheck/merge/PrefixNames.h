@@ -15,23 +15,23 @@ public:
   PrefixNamer(Vocabulary vocabulary, std::string wholeName)
       : vocabulary(std::move(vocabulary)), wholeName(std::move(wholeName)) {}
 
-  /// 0 for one plain word, and more for each turn that the best name needs.
-  /// Nothing if no name says what `runs` have in common. A single RUN line
-  /// always has one.
+  /// How clumsy the best name for `runs` is: 0 for one plain word such as
+  /// `AVX`, and more for a name such as `NO-AVX-OR-SSE`. Nothing if no name
+  /// says what they have in common. A single RUN line always has a name.
   std::optional<unsigned> namePenalty(const RunSet &runs) const;
 
-  /// The sets that one word describes.
+  /// The sets of RUN lines that a single word, such as `AVX`, describes.
   std::vector<RunSet> describedSets() const;
 
   /// Cuts `runs` into few sets that each have a name.
   std::vector<RunSet> divide(RunSet runs) const;
 
-  /// A different name for each.
+  /// Gives each set of RUN lines a prefix name of its own.
   std::vector<std::string> name(ArrayRef<RunSet> sets,
                                 function_ref<bool(StringRef)> isFree) const;
 
 private:
-  /// The best first.
+  /// The possible names for a set of RUN lines, the best first.
   const Phrases &namesFor(const RunSet &runs) const;
   Phrases phrasesTrueOf(const RunSet &runs) const;
   void addExceptions(const Phrase &wider, const RunSet &runs,

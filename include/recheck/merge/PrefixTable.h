@@ -11,7 +11,8 @@
 
 namespace recheck::merge {
 
-/// For two outputs of one unit that are not the same: one that checks both.
+/// For a function that two RUN lines print differently, gives a version whose
+/// checks fit both, if there is one.
 using Reconcile = function_ref<std::optional<Unit>(const Unit &, const Unit &)>;
 
 class PrefixTable {
@@ -24,17 +25,20 @@ public:
 
   struct Choice {
     const Unit *unit;
-    /// The prefixes of the RUN line that chose, up to the chosen one.
+    /// The prefixes of the RUN line that made this choice, ending with the
+    /// chosen one.
     ArrayRef<std::string> prefixes;
 
     StringRef prefix() const { return prefixes.back(); }
   };
 
   enum class Strategy {
-    /// Each RUN line takes its first prefix that fits, as in the scripts. With
-    /// an unlucky order, a line sees a unit twice, or one that it lacks.
+    /// Each RUN line takes its first prefix that fits, as in LLVM's scripts.
+    /// With an unlucky order, a RUN line then gets a function's checks twice,
+    /// or those of a function that it does not print.
     FirstFit,
-    /// No RUN line sees a unit more often than it prints it.
+    /// Each RUN line gets the checks of a function just as often as it prints
+    /// that function.
     ExactCover,
   };
 
@@ -46,7 +50,8 @@ public:
   /// their prefixes are left without one.
   std::vector<Choice> choose(StringRef name, Strategy strategy) const;
 
-  /// Null if the prefix's RUN lines disagree, or lack the unit.
+  /// The function `name` as all RUN lines with `prefix` print it; null if they
+  /// disagree, or lack it.
   const Unit *find(StringRef prefix, StringRef name) const;
 
   /// The names that the first RUN line with `prefix` prints, in its order.
@@ -57,7 +62,8 @@ public:
 
 private:
   struct Entry {
-    /// Null after a conflict.
+    /// The function as the prefix's RUN lines print it; null once two have
+    /// disagreed.
     const Unit *unit = nullptr;
     /// How many of the prefix's columns have the unit, and the latest one.
     size_t columnCount = 0;

@@ -10,26 +10,29 @@ namespace recheck::merge {
 /// function. Only its format knows what the text is: patterns, finished checks
 /// or raw output.
 struct Unit {
-  /// What the test's source calls it.
+  /// The function's name in the test's source.
   std::string name;
-  /// How a label spells it. Empty if it has none, like the aliases of MLIR.
+  /// The name as a `-LABEL` spells it. Empty for a unit without a label, such
+  /// as MLIR's aliases.
   std::string label;
   std::string body;
-  /// IR: the text before the name, from the arguments on, and in the comment
-  /// above. Empty unless checked.
+  /// IR: the return type, the arguments, and the `Function Attrs:` comment.
+  /// Each is empty unless an option has it checked.
   std::string returnType;
   std::string signature;
   std::string attributes;
   /// MIR: the fixed stack objects.
   std::string frame;
-  /// With `--check-data`: what it depends on outside its body, in whole lines.
-  /// The output has them above its label, between that and the body, and below.
+  /// With `--check-data`: the constant pools, frame and jump tables of the
+  /// function, in whole lines. They stand above its label, between that and the
+  /// body, and below the body.
   std::string above;
   std::string preamble;
   std::string below;
-  /// LLVM's script would not find it in the output.
+  /// LLVM's script would not find this function in the output.
   bool missedByScript = false;
-  /// IR: what the first stage of the pipeline printed, if names depend on it.
+  /// IR: what clang printed before `opt` changed it, since the script takes
+  /// some variable names from that.
   std::shared_ptr<const std::string> firstStage;
   /// Translated MLIR: which of the output's modules holds it.
   size_t module = 0;

@@ -18,7 +18,8 @@ size_t firstOf(const RunSet &runs);
 /// Whether FileCheck and lit read `name` as a prefix and as nothing else.
 bool isSoundPrefix(StringRef name);
 
-/// Whether it is also short, and says something, as `CHECK-2` does not.
+/// Whether `name` is a sound prefix that is also short and says something, as
+/// `CHECK-2` does not.
 bool isGoodName(StringRef name);
 
 /// What the options of a compiler's command could be called, in the order that
@@ -34,9 +35,11 @@ struct NeighbourRun {
 
 struct CustomaryName {
   std::string text;
-  /// The RUN lines whose likes have it.
+  /// The RUN lines of this test that resemble those which have the prefix in
+  /// other tests.
   RunSet runs;
-  /// All that have the options which it stands for.
+  /// All RUN lines of this test that have the options which the prefix stands
+  /// for.
   RunSet meant;
 };
 
@@ -45,11 +48,13 @@ std::vector<CustomaryName>
 findCustomaryNames(ArrayRef<OptionWords> runs,
                    ArrayRef<ArrayRef<NeighbourRun>> tests);
 
-/// A word, or several, and the RUN lines that it is true of.
+/// A word or several for a prefix, such as `AVX`, and the RUN lines that it
+/// describes.
 struct Phrase {
   std::string text;
   RunSet runs;
-  /// 0 if people have chosen it, and more the less readily they would.
+  /// How unusual the name is: 0 if people have chosen it for such RUN lines,
+  /// and more the less readily they would.
   unsigned cost = 0;
 
   bool isNegative() const;
@@ -71,14 +76,16 @@ public:
 
   RunSet all;
   std::vector<RunSet> oldPrefixes;
-  /// Each is a name for its RUN lines. The best come first.
+  /// Complete names for sets of RUN lines, the best first.
   Phrases names;
-  /// For each set that has one, the best word to build longer names from.
+  /// For each set of RUN lines, the best single word from which to build longer
+  /// names.
   Phrases words;
 
 private:
   std::vector<OptionWords> runs;
-  /// With their families, such as `AVX`.
+  /// The words for the RUN lines' options, and for families of them such as
+  /// `AVX`.
   Phrases options;
 };
 

@@ -6,8 +6,9 @@
 
 namespace recheck::report {
 
-/// The same lines, but each check belongs to the function that it is about.
-/// Without a format to ask, the owners only know the text of their labels.
+/// A copy of `proposal` in which each check belongs to the function that it is
+/// about. For hand-written checks and for `report --git`, that has to be
+/// guessed from the labels.
 engine::Proposal byFunction(const engine::Proposal &proposal);
 
 /// Each function gets one entry for all RUN lines that see the same change.

@@ -6,8 +6,8 @@
 
 namespace recheck::report {
 
-/// Adds the tests under `paths` whose checks differ within `range`, which is as
-/// `batch::forEachRevised` takes it.
+/// Adds to a report the tests under `paths` whose checks differ within a git
+/// `range`, such as `BASE..HEAD`.
 Expected<RunFacts> addRevised(StringRef range, ArrayRef<std::string> paths,
                               Collector &collector, exec::Executor &executor,
                               WorkerPool &pool);

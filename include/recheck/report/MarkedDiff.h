@@ -8,7 +8,8 @@
 
 namespace recheck::report {
 
-/// With its blanks made single spaces, so that marks can stand below it.
+/// `line` with each run of blanks as one space, so that carets can be aligned
+/// below it.
 std::string withSingleBlanks(StringRef line);
 
 /// What differs between two lines: parts of the first, and parts of the second.
@@ -16,11 +17,12 @@ std::string withSingleBlanks(StringRef line);
 std::vector<std::pair<StringRef, StringRef>> differences(StringRef before,
                                                          StringRef after);
 
-/// `parts` point into `line`. Without colours, carets stand below them.
+/// One line of a diff, with its `parts` highlighted. Without colours, carets
+/// stand below them.
 std::string markedLine(char sign, StringRef line, ArrayRef<StringRef> parts,
                        bool color);
 
-/// For the lines of `FunctionChange::diff`.
+/// The lines of `FunctionChange::diff`, with the changed tokens highlighted.
 std::string markedDiff(ArrayRef<std::string> diff, bool color);
 
 } // namespace recheck::report

@@ -21,8 +21,8 @@ struct ProgressState {
 std::string formatProgress(const ProgressState &state,
                            std::chrono::seconds elapsed, unsigned width);
 
-/// While it lives, shows a bar on a terminal, and elsewhere a line now and
-/// then. A quick run shows nothing.
+/// While this object lives, it shows a progress bar on a terminal, and
+/// elsewhere a line now and then. A quick run shows nothing.
 class Progress {
 public:
   Progress(Console &console, size_t total, uint64_t totalWeight);

@@ -8,7 +8,7 @@
 
 namespace recheck::report {
 
-/// From the most to the least worrying.
+/// How a function's checks have changed, from the most to the least worrying.
 enum class ChangeClass {
   More,
   Different,
@@ -20,7 +20,7 @@ enum class ChangeClass {
   Removed,
 };
 
-/// For a class or a flag.
+/// The name of a class or a flag: in JSON and options, and in words.
 struct KeyAndTitle {
   StringLiteral key;
   StringLiteral title;
@@ -41,12 +41,14 @@ inline const KeyAndTitle &nameOf(ChangeClass changeClass) {
   return changeClassNames[static_cast<size_t>(changeClass)];
 }
 
-/// Whether the class leaves open that the code does something else.
+/// Whether a change of this class may make the code do something else, so that
+/// a person should review it.
 inline bool needsLook(ChangeClass changeClass) {
   return changeClass <= ChangeClass::Fewer;
 }
 
-/// From the most to the least worrying.
+/// What a reviewer should notice in a change, from the most to the least
+/// worrying.
 enum class FlagKind {
   EffectLost,
   ChecksLost,
@@ -88,10 +90,12 @@ struct Flag {
   bool pointsAt(StringRef diffLine) const;
 };
 
-/// A summary needs no diffs, and they are the dear part.
+/// Whether to compute diffs. A summary needs only counts, and diffs take most
+/// of the time.
 enum class Detail { Counts, Diffs };
 
-/// Opcodes that gave way to others. One side may be empty.
+/// The opcodes that a change has removed, and those that it put in their place.
+/// One side may be empty.
 struct OpcodeEdit {
   std::vector<std::string> from;
   std::vector<std::string> to;
@@ -102,25 +106,27 @@ struct OpcodeEdit {
 /// How the checks of a function changed, for all RUN lines of one target that
 /// see the same change.
 struct FunctionChange {
-  /// Empty for the checks outside functions.
+  /// The function's name; empty for the checks outside functions.
   std::string function;
   std::string target;
   std::vector<unsigned> runLines;
   ChangeClass changeClass = ChangeClass::OtherLines;
-  /// Numbers of instructions.
+  /// How many instructions the old and the new checks have.
   unsigned before = 0;
   unsigned after = 0;
   std::vector<OpcodeEdit> edits;
-  /// Each line starts with ` `, `-`, `+`, or `@` for lines left out.
+  /// The diff of the checks. Each line starts with ` `, `-`, `+`, or `@` for
+  /// lines left out.
   std::vector<std::string> diff;
-  /// The worst first.
+  /// What a reviewer should notice, the worst first.
   std::vector<Flag> flags;
   /// The function's source differs too, or the command of a RUN line.
   bool inputChanged = false;
   /// The function keeps its old checks, since this or another of its changes
   /// was not accepted.
   bool heldBack = false;
-  /// The same for changes that make the same edit. It is not saved.
+  /// A key that is equal for all changes that make the same edit, so that a
+  /// review can group them. It is not saved.
   std::string gist;
 
   bool isFlagged() const { return !flags.empty(); }
@@ -129,7 +135,8 @@ struct FunctionChange {
   int growth() const { return static_cast<int>(after - before); }
   /// Its class and counts, in words.
   std::string describe() const;
-  /// Lower is worse. The same growth weighs more in a shorter function.
+  /// The sort key of the change; lower is worse. The same growth weighs more in
+  /// a shorter function.
   std::tuple<size_t, ChangeClass, int, unsigned> rank() const;
 };
 

@@ -13,7 +13,7 @@ struct ReporterOptions {
   enum class Mode { Write, Check, Diff };
 
   Mode mode = Mode::Write;
-  /// No notes.
+  /// Print warnings and errors, but no notes.
   bool quiet = false;
   /// Show progress, and end with totals.
   bool summarizes = true;
@@ -52,9 +52,11 @@ public:
   Console console;
 
 private:
-  /// What this run wants to know of a change.
+  /// Which details of a change this run reports, such as diffs. A cached result
+  /// must have them.
   std::string needs() const;
-  /// `entry` is for the listing.
+  /// Counts a test in the report. `entry` is its name or diff for `--check` or
+  /// `--diff`.
   void add(const batch::FoundTest &test, const TestRecord &record,
            std::string entry);
 

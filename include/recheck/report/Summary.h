@@ -8,7 +8,7 @@
 
 namespace recheck::report {
 
-/// The first few of any number of items, in the order of their `<`.
+/// Keeps the smallest few of any number of items, by their `<`.
 template <typename Item, size_t Capacity = 10> struct Shortlist {
   void add(Item item) {
     ++total;
@@ -30,12 +30,14 @@ struct TextEdit {
   auto operator<=>(const TextEdit &) const = default;
 };
 
-/// It comes out the same in whatever order the tests are added.
+/// The totals of a run. They come out the same in whatever order the tests are
+/// added.
 struct Summary {
   struct Finding {
     std::string path;
     FunctionChange change;
-    /// If it stands for its test: the number of other such changes there.
+    /// If this is the worst change of its test: how many other such changes the
+    /// test has.
     size_t others = 0;
 
     bool operator<(const Finding &other) const;
@@ -44,7 +46,7 @@ struct Summary {
   struct Message {
     std::string path;
     unsigned line;
-    /// Its first line.
+    /// The first line of the error or warning.
     std::string text;
 
     auto operator<=>(const Message &) const = default;
@@ -60,7 +62,7 @@ struct Summary {
   /// The edits that several functions share, the commonest first.
   std::vector<std::pair<OpcodeEdit, size_t>> commonEdits(size_t most) const;
 
-  /// The same for the edits of `--mend` that several tests share.
+  /// The edits of `--mend` that several tests share, the commonest first.
   std::vector<std::pair<TextEdit, size_t>> commonMends(size_t most) const;
 
   /// The changed tests were updated, not merely found to be out of date.
@@ -69,7 +71,7 @@ struct Summary {
   bool isFromGit = false;
   std::array<size_t, outcomeNames.size()> outcomes{};
   std::array<size_t, changeClassNames.size()> classes{};
-  /// Numbers of changes.
+  /// How many changes have each flag, and each class.
   std::array<size_t, flagNames.size()> flags{};
   size_t withChangedInput = 0;
   size_t heldBack = 0;
@@ -77,21 +79,24 @@ struct Summary {
   size_t stillFailing = 0;
   /// The tests whose results an earlier run has left.
   size_t fromCache = 0;
-  /// In the changes that are comparable.
+  /// The total number of instructions, in the functions that have both old and
+  /// new checks.
   uint64_t instructionsBefore = 0;
   uint64_t instructionsAfter = 0;
-  /// The worst of each test, so that no test crowds out the others.
+  /// The worst flagged change of each test, so that no test crowds out the
+  /// others.
   Shortlist<Finding> flaggedTests;
   Shortlist<Finding> growth;
-  /// With their diffs. More would not fit in a comment on a pull request.
+  /// The worst flagged changes with their diffs. More would not fit in a
+  /// comment on a pull request.
   Shortlist<Finding, 100> flagged;
   Shortlist<Finding, 30> unflagged;
   Shortlist<Message> warnings;
-  /// The first of each test.
+  /// The first error of each test, and its first warning.
   Shortlist<Message> errors;
-  /// With the number of functions.
+  /// Each change of opcodes, with the number of functions that have it.
   std::map<OpcodeEdit, size_t> edits;
-  /// With the number of tests.
+  /// Each edit of `--mend`, with the number of tests that have it.
   std::map<TextEdit, size_t> mends;
   std::map<std::string, size_t> skipReasons;
   std::set<std::string> compilers;
@@ -104,7 +109,8 @@ enum class SummaryStyle { Plain, Colored, Markdown };
 
 struct SummaryOptions {
   SummaryStyle style = SummaryStyle::Plain;
-  /// False where the reader has them in view anyway.
+  /// Whether the summary repeats errors and warnings. On a terminal they are in
+  /// view already.
   bool listMessages = true;
 };
 

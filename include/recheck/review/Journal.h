@@ -15,12 +15,14 @@ enum class Decision : char { None = '-', Accept = 'a', Reject = 'r' };
 /// several reviews can use it at once.
 class Journal {
 public:
-  /// Reads the user's. One that cannot be read is empty.
+  /// Reads the user's journal of decisions. One that cannot be read counts as
+  /// empty.
   static Journal load();
 
   Decision find(uint64_t fingerprint) const;
 
-  /// After an error, the decisions still hold until we exit.
+  /// Saves a decision for the changes with these fingerprints. If that fails,
+  /// it still holds until recheck exits.
   Error record(ArrayRef<uint64_t> fingerprints, Decision decision);
 
 private:

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "recheck/report/Console.h"
-#include "recheck/review/Choice.h"
+#include "recheck/review/AcceptFilter.h"
 #include "recheck/review/Journal.h"
 #include "recheck/support/Keyboard.h"
 
@@ -10,7 +10,7 @@ namespace recheck::review {
 
 /// Goes through `items`, the worst first, until all are answered or the user
 /// quits. The answers go to `journal`; a skip leaves none.
-void askAbout(std::vector<const Item *> items, Journal &journal,
+void askAbout(std::vector<const ReviewItem *> items, Journal &journal,
               Keyboard &keyboard, report::Console &console);
 
 } // namespace recheck::review

@@ -13,9 +13,9 @@ enum class Severity { Note, Warning, Error };
 /// What went wrong. Code that must tell faults apart reads this, never the
 /// message.
 enum class Code {
-  /// For most notes and warnings.
+  /// Most notes and warnings have no code.
   None,
-  /// On the command line, in a header or in the configuration.
+  /// A wrong option, on the command line, in a header or in the configuration.
   BadOption,
   /// A test, a template or a results file cannot be understood.
   BadInput,
@@ -31,7 +31,7 @@ enum class Code {
   Limit,
   Interrupted,
   CheckFails,
-  /// The same, for a check that an edit has added.
+  /// FileCheck fails a check that the edit has added.
   NewCheckFails,
   ChecksLost,
   /// RUN lines share a prefix, but print different code for a function.
@@ -40,7 +40,8 @@ enum class Code {
   Unstable,
   /// No fault: the test is left alone, and the message is the reason.
   Skipped,
-  /// No fault: the file is none of our business, and worth no word.
+  /// No fault: the file is not a test that recheck handles, and gets no
+  /// message.
   NotATest,
 };
 
@@ -52,13 +53,14 @@ struct Place {
   constexpr explicit Place(Scope scope = Scope::Unknown) : scope(scope) {}
 
   Scope scope;
-  /// Counts from 1; 0 unless the scope is a line.
+  /// The line's number, from 1; 0 unless the place is a line.
   unsigned line = 0;
 };
 
 inline constexpr Place wholeFile(Place::Scope::File);
 inline constexpr Place commandLine(Place::Scope::CommandLine);
-/// For a function that sees only a piece of text. Its caller calls `locate`.
+/// The place of an error from code that sees only a piece of text. The caller
+/// then fills in the real place with `locate`.
 inline constexpr Place unplaced;
 
 struct [[nodiscard]] Diagnostic {
@@ -66,7 +68,7 @@ struct [[nodiscard]] Diagnostic {
   Code code = Code::None;
   Place place = unplaced;
   std::string message;
-  /// The command or option that mends it.
+  /// The command or option with which the user can fix the problem.
   std::string hint;
   /// Set only if the message is about another file than the one being handled.
   std::string file;

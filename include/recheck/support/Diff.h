@@ -3,6 +3,7 @@
 
 #include "recheck/support/LLVM.h"
 
+#include <string>
 #include <vector>
 
 namespace recheck::inline support {
@@ -36,6 +37,34 @@ std::vector<CommonItem> commonSubsequence(ArrayRef<StringRef> oldItems,
 /// The gaps that `commonSubsequence` leaves, in order.
 std::vector<DiffRange> diffSequences(ArrayRef<StringRef> oldItems,
                                      ArrayRef<StringRef> newItems);
+
+/// Pairs the items of two sequences in several passes, from the surest key to
+/// the least sure.
+class SequenceMatcher {
+public:
+  static constexpr size_t unpaired = SIZE_MAX;
+
+  SequenceMatcher(size_t oldCount, size_t newCount)
+      : oldPartners(oldCount, unpaired), newPartners(newCount, unpaired) {}
+
+  size_t partnerOfOld(size_t index) const { return oldPartners[index]; }
+  size_t partnerOfNew(size_t index) const { return newPartners[index]; }
+
+  void pair(size_t oldIndex, size_t newIndex) {
+    oldPartners[oldIndex] = newIndex;
+    newPartners[newIndex] = oldIndex;
+  }
+
+  /// The unpaired items that have equal keys and stand in the same order, also
+  /// relative to the pairs so far. An empty key equals none.
+  std::vector<CommonItem>
+  findInOrder(function_ref<std::string(size_t)> oldKey,
+              function_ref<std::string(size_t)> newKey) const;
+
+private:
+  std::vector<size_t> oldPartners;
+  std::vector<size_t> newPartners;
+};
 
 /// Splits `edits` into hunks, which more than `2 * context` items separate.
 std::vector<ArrayRef<DiffRange>> groupIntoHunks(ArrayRef<DiffRange> edits,

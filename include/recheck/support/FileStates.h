@@ -9,11 +9,12 @@
 
 namespace recheck::inline support {
 
-/// 128 bits, in hexadecimal.
+/// A 128-bit hash of `bytes`, in hexadecimal.
 std::string digestOf(StringRef bytes);
 
-/// What about a path something depends on. The letters are stored.
-enum class Aspect : char {
+/// Which property of a file a test depends on. The letters are stored in the
+/// cache.
+enum class FileAspect : char {
   /// Whether it exists, and as what.
   Presence = 'p',
   /// Which file it leads to, its size and its times.
@@ -25,21 +26,24 @@ enum class Aspect : char {
 };
 
 struct FileState {
-  Aspect aspect = Aspect::Stamp;
+  FileAspect aspect = FileAspect::Stamp;
   std::string path;
-  /// Differs if the aspect does. Empty if that cannot be told, as for a pipe.
+  /// A text that changes whenever that property of the file does. Empty if that
+  /// cannot be told, as for a pipe.
   std::string summary;
-  /// It changed so lately that another change could get the same stamp.
+  /// The file changed so lately that another change could get the same
+  /// timestamp.
   bool isRecent = false;
 
-  static FileState read(Aspect aspect, StringRef path);
+  static FileState read(FileAspect aspect, StringRef path);
 };
 
 /// Looks at each path once. Safe to share between threads.
 class FileStates {
 public:
-  /// `path` is absolute. The result lasts as long as this object.
-  const FileState &atFirstSight(Aspect aspect, StringRef path);
+  /// The state that the file at the absolute `path` had when it was first asked
+  /// for. It lasts as long as this object.
+  const FileState &atFirstSight(FileAspect aspect, StringRef path);
 
 private:
   std::mutex mutex;

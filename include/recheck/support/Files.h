@@ -42,7 +42,7 @@ std::string inRealFolder(StringRef path);
 /// A private folder that is removed with all it holds.
 class ScratchFolder {
 public:
-  /// What the name of each starts with. A random word follows.
+  /// The start of each scratch folder's name. A random word follows.
   static constexpr StringLiteral namePrefix = "recheck-scratch-";
 
   static Expected<ScratchFolder> create();

@@ -8,14 +8,15 @@
 
 namespace recheck::inline support {
 
-class Footprint;
+class FileDependencies;
 
 /// Whether one name, without a `/`, fits `pattern`. As in a shell, a malformed
 /// pattern stands for itself.
 bool matchesGlob(StringRef pattern, StringRef name);
 
 /// The files that the absolute `pattern` names, sorted. A wildcard does not
-/// match the dot that opens a name. `footprint` may be null.
-std::vector<std::string> expandGlob(StringRef pattern, Footprint *footprint);
+/// match the dot that opens a name. `dependencies` may be null.
+std::vector<std::string> expandGlob(StringRef pattern,
+                                    FileDependencies *dependencies);
 
 } // namespace recheck::inline support

@@ -4,12 +4,12 @@
 
 namespace recheck::inline support {
 
-/// Call before the first thread starts.
+/// Blocks the signals. Call this before the first thread starts.
 void holdInterrupts();
 
 bool interruptPending();
 
-/// A pending signal now has its usual effect.
+/// Unblocks the signals, so that a pending one has its usual effect.
 void releaseInterrupts();
 
 } // namespace recheck::inline support

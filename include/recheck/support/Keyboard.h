@@ -8,7 +8,8 @@ namespace recheck::inline support {
 /// Whether the standard input and output are both a terminal.
 bool hasTerminal();
 
-/// While it lives, the terminal passes on each key at once and echoes none.
+/// While this object lives, the terminal passes on each key at once and echoes
+/// none.
 class Keyboard {
 public:
   Keyboard();

@@ -10,7 +10,7 @@ namespace recheck::inline support {
 /// called `opt` does not.
 bool isBuiltOnLlvm(StringRef path);
 
-/// The same for MLIR alone.
+/// Like `isBuiltOnLlvm`, but only for MLIR's libraries.
 bool isBuiltOnMlir(StringRef path);
 
 } // namespace recheck::inline support

@@ -13,7 +13,8 @@ std::string cacheFolder();
 /// The path of this executable.
 std::string ownProgram();
 
-/// Differs for another build of recheck, another user and another machine.
+/// Strings that identify this build of recheck, the user and the machine, for
+/// the cache's key.
 std::vector<std::string> describeProgramAndMachine();
 
 } // namespace recheck::inline support

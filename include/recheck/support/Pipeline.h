@@ -10,7 +10,7 @@
 
 namespace recheck::inline support {
 
-class Footprint;
+class FileDependencies;
 
 inline constexpr std::chrono::seconds defaultTimeout{600};
 
@@ -38,13 +38,13 @@ struct Process {
   /// Changes to our environment: `NAME=value` sets, `NAME` removes.
   std::vector<std::string> environment;
   std::vector<Redirect> redirects;
-  /// It is built on LLVM, so we know that a warm start and a watch on its files
-  /// do not change what it does.
+  /// The program is built on LLVM, so a warm start and a watch on its files are
+  /// known not to change what it does.
   bool isLlvmTool = false;
 };
 
 struct ProcessOptions {
-  /// Empty for our own working folder.
+  /// The working folder of the processes; empty for recheck's own.
   std::string folder;
   std::chrono::seconds timeout = defaultTimeout;
   uint64_t maxOutput = uint64_t{1} << 30;
@@ -52,7 +52,7 @@ struct ProcessOptions {
   /// limit applies. Returning false ends the pipeline, as a success.
   function_ref<bool(StringRef)> onOutput;
   /// If set, gets the files that the processes use.
-  Footprint *footprint = nullptr;
+  FileDependencies *dependencies = nullptr;
 };
 
 struct ExitStatus {
@@ -60,9 +60,9 @@ struct ExitStatus {
   int signal = 0;
 
   bool succeeded() const { return code == 0 && signal == 0; }
-  /// As by the kernel, when memory runs out.
+  /// Whether the process got SIGKILL, as from the kernel when memory runs out.
   bool wasKilled() const;
-  /// It wrote to a pipe that nobody read any more.
+  /// Whether the process died of writing to a pipe that nobody read any more.
   bool hitClosedPipe() const;
   /// "exited with status 1", "crashed (Aborted)".
   std::string describe() const;

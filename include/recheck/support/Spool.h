@@ -17,14 +17,15 @@ public:
 
   void add(StringRef key, std::string text);
 
-  /// Also reports a fault that `add` met.
+  /// Visits the texts in the order of their keys. Also reports a failure of an
+  /// earlier `add`.
   Error forEach(function_ref<void(StringRef text)> use);
 
 private:
   struct Entry {
     std::string key;
     std::string text;
-    /// Its place in the file, if `size` is not 0.
+    /// Where the text is in the temporary file, if `size` is not 0.
     uint64_t offset = 0;
     size_t size = 0;
   };

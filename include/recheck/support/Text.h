@@ -61,10 +61,10 @@ bool containsAny(StringRef text, ArrayRef<StringLiteral> parts);
 
 std::string replaceAll(StringRef text, StringRef from, StringRef to);
 
-/// "1 test", "2 tests".
+/// A number with its noun, as in "1 test" and "2 tests".
 std::string countOf(size_t count, StringRef noun);
 
-/// "a, b, c and 4 more".
+/// A list that is cut short, as in "a, b, c and 4 more".
 std::string listSome(ArrayRef<std::string> items, size_t most = 5);
 
 } // namespace recheck::inline support

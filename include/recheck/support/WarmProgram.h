@@ -14,18 +14,19 @@ struct SpawnOptions;
 /// Safe to share between threads. The program ends with the object.
 class WarmProgram {
 public:
-  /// The constructors see the name and the environment of `model`. The error
-  /// says why a fork could be told from a fresh start. With a `footprint`, the
-  /// program runs under its watcher, and so do all forks.
+  /// Starts the program with the name and the environment of `model`, which its
+  /// static constructors see. An error says why a fork of it would differ from
+  /// a fresh start. If `dependencies` is set, the files of the program and of
+  /// all its forks are watched.
   static Expected<std::unique_ptr<WarmProgram>>
-  start(const Process &model, const Footprint *footprint);
+  start(const Process &model, const FileDependencies *dependencies);
   ~WarmProgram();
 
   /// Whether the program and its libraries are still the files that it loaded.
   bool isCurrent() const;
 
-  /// Gives the id of a child of ours, or nothing if `process` has to be started
-  /// in the usual way.
+  /// Forks the program for `process`, and gives the id of the new child. Gives
+  /// nothing if `process` has to be started in the usual way.
   std::optional<int> fork(const Process &process,
                           const SpawnOptions &options) const;
 

@@ -12,11 +12,12 @@ struct YamlNode {
   enum class Shape { Text, List, Mapping };
 
   Shape shape = Shape::Text;
-  /// For a block of text, the line after the `|`.
+  /// The line on which the node starts; for a block of text, the line after the
+  /// `|`.
   unsigned line = 0;
   std::string text;
   std::vector<YamlNode> children;
-  /// Set in the children of a mapping.
+  /// The node's key, if its parent is a mapping.
   std::string key;
   unsigned keyLine = 0;
 };

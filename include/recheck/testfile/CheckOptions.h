@@ -22,9 +22,10 @@ struct Filter {
 };
 
 struct CheckOptions {
-  /// Real headers have typos such as `-5`, which act as 1.
+  /// The format version. Real headers have typos such as `-5`, which act as 1.
   int version = 1;
-  /// Unset means the format's default.
+  /// The value of `--check-globals`; unset for the default of the format
+  /// version.
   std::optional<CheckGlobals> checkGlobals;
   std::vector<Filter> filters;
   std::vector<std::string> replaceValues;
@@ -49,19 +50,22 @@ struct CheckOptions {
   bool scrubStackOffsets = true;
   bool scrubRipOffsets = false;
   bool keepMemoryShuffles = false;
-  /// Recorded, but without effect in the scripts and here.
+  /// `--extra_scrub` is recorded in the header, but has no effect in the
+  /// scripts or here.
   bool extraScrub = false;
   bool unique = false;
   bool sort = false;
 
-  // Our own, recorded below the header.
+  // The options from here on are recheck's own, and are recorded on the
+  // `recheck:` line.
   bool mergeLines = false;
   bool checkData = false;
   bool allFunctions = false;
   bool keepIndentation = false;
   /// Prefixes of RUN lines that the header's script would pass over.
   std::vector<std::string> alsoGenerate;
-  /// Their kind, if it is one of our own that their output would not get.
+  /// The value of `--kind`, if it is one of recheck's own kinds and the output
+  /// alone would get another.
   std::string kind;
 
   CheckGlobals globalsIn(const Quirks &quirks) const;
@@ -74,7 +78,8 @@ struct Option {
     bool value = true;
   };
   enum class Special { Version, Globals };
-  /// Options that only steer a script's own run have no target.
+  /// The field of `CheckOptions` that an option sets. One that only steers a
+  /// script's own run, such as `--opt-binary`, sets none.
   using Target =
       std::variant<std::monostate, Switch, std::string CheckOptions::*,
                    std::vector<std::string> CheckOptions::*, Filter::Action,
@@ -99,7 +104,7 @@ using OptionUses = std::vector<OptionUse>;
 /// ours that persist.
 std::vector<const Option *> offeredOptions();
 
-/// `names` are separated by spaces.
+/// The options with these `names`, which are separated by spaces.
 std::vector<const Option *> optionsNamed(StringRef names);
 
 /// `names`, and the options that every script accepts.
@@ -121,7 +126,8 @@ std::string expandAbbreviation(StringRef word, ArrayRef<const Option *> known);
 
 Error applyOptions(ArrayRef<OptionUse> uses, CheckOptions &options);
 
-/// Spells those of `which` that differ from their defaults.
+/// The options of `which` that differ from their defaults, as a header spells
+/// them.
 std::string spellOptions(const CheckOptions &options, const Quirks &quirks,
                          ArrayRef<const Option *> which);
 

@@ -19,7 +19,7 @@ struct ConflictSide {
 struct Conflicts {
   /// Where each conflict starts. Empty for an ordinary test.
   std::vector<unsigned> lines;
-  /// Ours and theirs.
+  /// The file as our side has it, and as theirs does.
   std::array<ConflictSide, 2> sides;
   /// The file with the common ancestor in place of each conflict. Empty unless
   /// the markers are of a diff3 style.

@@ -10,20 +10,22 @@
 
 namespace recheck::testfile {
 
-/// A directive among some lines, into which it points.
+/// A FileCheck directive in a test, with the index of its line. It points into
+/// that line.
 struct Check : filecheck::Directive {
   size_t index = 0;
   const Owner *owner = nullptr;
-  /// Its line holds no source, so the line can go with it.
+  /// The check's line holds no source, so removing the check removes the line.
   bool standsAlone = true;
 
   /// `-NOT`, `-DAG`, `-COUNT` and `{LITERAL}` are never generated.
   bool isHandWritten() const;
-  /// Blank lines and the footer's `{{.*}}` say nothing about the output.
+  /// False for a check of a blank line and for the footer's `{{.*}}`, which say
+  /// nothing about the output.
   bool hasContent() const;
 };
 
-/// Those of `lines` whose owner has a prefix.
+/// The checks among `lines`, which must have been given their owners.
 std::vector<Check> findChecks(ArrayRef<Line> lines);
 
 /// Adjacent checks with one unit and one prefix.
@@ -33,7 +35,8 @@ struct Block {
   const Owner &owner() const { return *checks.front().owner; }
 };
 
-/// Cannot be changed, and is cheap to copy.
+/// The lines of one version of a test, with their checks parsed. It is
+/// immutable, and cheap to copy.
 class Document {
 public:
   Document() : Document(Lines()) {}

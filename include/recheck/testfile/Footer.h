@@ -8,13 +8,14 @@ namespace recheck::testfile {
 /// What the footer checks under each unused prefix.
 inline constexpr StringLiteral matchAnything = "{{.*}}";
 
-/// For the `split-file` part called `part`, or else the whole test.
+/// The footer that lists `prefixes` as unused, for the `split-file` part called
+/// `part` or else for the whole test.
 Lines makeFooter(ArrayRef<std::string> unusedPrefixes, StringRef comment,
                  StringRef part = "");
 
 bool opensFooter(const Line &line);
 
-/// Text below the footer stays.
+/// Removes the list of unused prefixes. Text below it stays.
 void removeFooter(Lines &lines);
 
 } // namespace recheck::testfile

@@ -1,4 +1,4 @@
-// A line of a test, and whose it is.
+// A line of a test, and whether it is source or a check of some function.
 #pragma once
 
 #include "recheck/support/LLVM.h"
@@ -9,23 +9,25 @@
 
 namespace recheck::testfile {
 
-/// What a block of checks is about: as a rule, a function.
+/// Names the *unit* that some checks are about. As a rule that is a function;
+/// it may also be an MLIR alias, or a whole text output.
 struct UnitId {
   /// The part of a `split-file` test; empty for the test itself.
   std::string part;
-  /// Empty for checks that belong to no one unit.
+  /// The function's name; empty for checks outside functions.
   std::string name;
 
   auto operator<=>(const UnitId &) const = default;
 };
 
-/// Why a line that is not source is there.
+/// What a line that is not source belongs to: the header, the footer, or the
+/// checks of some function.
 struct Owner {
   enum class Role {
     Header,
     /// The list of unused prefixes.
     Footer,
-    /// The label of a unit, and what goes with it.
+    /// A function's `-LABEL`, and the checks that go with it.
     Unit,
     /// Checks of variables, attributes and metadata, between `;.` lines.
     Globals,
@@ -46,7 +48,7 @@ struct Line {
   std::string text;
   /// Where it stood in the file, from 1; 0 for a line that an edit added.
   unsigned number = 0;
-  /// It starts inside a string literal, so none of it may be touched.
+  /// The line starts inside a string literal, so it must not be edited.
   bool inLiteral = false;
   /// Null for source, which includes prose and RUN lines. The owner is set
   /// once, when the file is read or the line is made, and travels with each
@@ -62,7 +64,7 @@ using Lines = std::vector<Line>;
 } // namespace recheck::testfile
 
 namespace recheck {
-// Nearly every area speaks of these.
+// Nearly all areas use these types, so they need no qualification.
 using testfile::Line;
 using testfile::Lines;
 using testfile::Owner;

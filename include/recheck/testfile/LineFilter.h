@@ -10,7 +10,8 @@ class LineFilter {
 public:
   static Expected<LineFilter> compile(ArrayRef<Filter> filters);
 
-  /// Whether lines that stay may no longer be neighbours.
+  /// Whether the filters may drop lines in the middle, so that `-NEXT` cannot
+  /// be used.
   bool leavesGaps() const { return !selectors.empty(); }
 
   struct Rules {

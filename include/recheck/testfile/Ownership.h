@@ -1,4 +1,5 @@
-// Works out whose the lines of a file are. This is done once, as it is read.
+// Works out which function and prefix each check line of a file belongs to.
+// This is done once, as the file is read.
 #pragma once
 
 #include "recheck/testfile/Line.h"
@@ -23,9 +24,9 @@ struct CheckReader {
   std::function<bool(StringRef)> leadsIntoLabel;
 };
 
-/// A label owns the checks that follow it in the same stretch of comments, as
-/// far as some call reads both. Where calls share a prefix, the first of
-/// `readers` says how its labels are read.
+/// Gives each check to the function of the `-LABEL` above it, if no source
+/// stands between them and some FileCheck call reads both. Where calls share a
+/// prefix, the first of `readers` says how its labels are read.
 void assignOwners(Lines &lines, ArrayRef<CheckReader> readers);
 
 /// Gives each unit the name that `rename` returns for it.
@@ -34,7 +35,7 @@ void renameUnits(Lines &lines, function_ref<StringRef(StringRef)> rename);
 /// Tells apart units of one name, as in `f (chunk 3)`. `detail` may be empty.
 std::string qualifiedName(StringRef name, StringRef detail);
 
-/// `f` for `f (chunk 3)`.
+/// Undoes `qualifiedName`: `f` for `f (chunk 3)`.
 StringRef withoutDetail(StringRef name);
 
 /// The unit for data of `function` that the output has below all functions.

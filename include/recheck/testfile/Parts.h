@@ -4,7 +4,8 @@
 
 namespace recheck::testfile {
 
-/// The name after `;--- `, `//--- ` or the like.
+/// If `line` starts a part of a `split-file` test, as `;--- a.ll` does, the
+/// part's name.
 std::optional<StringRef> partStartedBy(StringRef line);
 
 /// The lines of the `split-file` part called `name`, without its separator.

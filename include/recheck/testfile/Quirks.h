@@ -1,5 +1,6 @@
 // The ways in which LLVM's scripts differ from each other, and from themselves
-// over time. Code asks for a quirk by name; profiles/ knows who has which.
+// over time. Code asks for a quirk by name; kinds/ knows which script has
+// which.
 #pragma once
 
 #include "recheck/support/LLVM.h"
@@ -9,38 +10,40 @@ namespace recheck::testfile {
 inline constexpr int newestFormatVersion = 7;
 
 struct ScriptQuirks {
-  /// It checks what lies outside functions, and evens out the indentation of
-  /// IR.
+  /// The script checks what lies outside functions, and evens out the
+  /// indentation of IR.
   bool checksGlobals = false;
-  /// It names captures afresh each time, since it never reads the old checks.
+  /// The script names captures afresh each time, since it never reads the old
+  /// checks.
   bool forgetsOldNames = false;
-  /// It leaves this machine's path in a `DIFile` whose directory is empty. Such
-  /// a check would fail elsewhere, so we hide the path.
+  /// The script leaves this machine's path in a `DIFile` whose directory is
+  /// empty. Such a check would fail elsewhere, so we hide the path.
   bool leaksBarePaths = false;
-  /// It takes the types for TBAA variables from the first stage of a pipeline,
-  /// although a later one may number the nodes anew.
+  /// The script takes the types for TBAA variables from the first stage of a
+  /// pipeline, although a later one may number the nodes anew.
   bool typesFromFirstStage = false;
-  /// It applies filters to MIR, where the others only record them.
+  /// The script applies `--filter` to MIR, where the others only record it.
   bool filtersMir = false;
-  /// It tries a RUN line's most shared prefix first, and not the first written.
+  /// The script tries a RUN line's most shared prefix first, and not the first
+  /// written.
   bool sharedPrefixesFirst = false;
-  /// It indents the checks of MIR like the code below them.
+  /// The script indents the checks of MIR like the code below them.
   bool indentsMirChecks = false;
-  /// Its header holds no options, not even the version.
+  /// The script's header holds no options, not even the version.
   bool recordsNothing = false;
-  /// It takes a second header that differs from its own for a comment.
+  /// The script keeps a second header that differs from its own, as a comment.
   bool keepsOtherHeaders = false;
-  /// It tidies the source even if it takes no RUN line.
+  /// The script tidies the source even if it generates checks for no RUN line.
   bool tidiesWithoutRuns = false;
-  /// It takes its header off a test in which it takes no RUN line. Hand-written
-  /// tests get one by being copied from another.
+  /// The script removes its header from a test in which it generates no checks.
+  /// Hand-written tests get such a header by being copied from another.
   bool dropsIdleHeader = false;
 };
 
 struct Quirks {
   ScriptQuirks script;
 
-  // By format version.
+  // The quirks that depend on the test's format version.
   /// A label has the return type, and the arguments are checked.
   bool typedLabels = false;
   /// A label ends in the `(` that would else open its `-SAME` line.
@@ -56,10 +59,11 @@ struct Quirks {
   /// The cases of a `switch` in the source are indented by four.
   bool indentSwitchCases = false;
 
-  // By release.
+  // The quirks that depend on the release of LLVM.
   /// The `%d` of `[label %a, label %d]` gets a capture.
   bool bracketEndsValue = false;
-  /// Old lines that mention blocks pair with new ones, and pass their names on.
+  /// Old checks that mention basic blocks are paired with new ones, so that
+  /// their variables keep their names.
   bool blockCapturesPairUp = false;
   /// Only the directory of a `DIFile` is hidden, and not what follows it.
   bool keepFileChecksums = false;
@@ -71,17 +75,18 @@ struct Quirks {
   /// The name of an AArch64 function must have a letter first, or after one
   /// `_`.
   bool lettersFirstInAArch64 = false;
-  /// It may have any number of `_` before that letter, as `__f` does.
+  /// An AArch64 function may have any number of `_` before its first letter, as
+  /// `__f` does.
   bool leadingUnderscoresInAArch64 = false;
   /// An AMDGPU function whose symbol starts with `.L` is found.
   bool privateAmdgpuFunctions = false;
-  /// More triples have a row in the table of targets.
+  /// The llc script knows the triples that LLVM 22 added.
   bool triplesOf22 = false;
   bool triplesOf23 = false;
-  /// More flags may stand between the `=` and the opcode of MIR.
+  /// The MIR script knows the instruction flags that LLVM 22 added.
   bool miFlagsOf22 = false;
   bool miFlagsOf23 = false;
-  /// See `ScriptQuirks::filtersMir`, which holds from here on.
+  /// Every script applies `--filter` to MIR, as in `ScriptQuirks::filtersMir`.
   bool mirFilters = false;
   /// Dumps of VPlans are reports, and their values get captures.
   bool vplan = false;
@@ -103,9 +108,10 @@ struct Quirks {
   bool mirFiltersKeepBlocks = false;
   /// Filters see a line after its `[[` and `{{` were escaped, except in MIR.
   bool filtersSeeEscapes = false;
-  /// Ends `ScriptQuirks::keepsOtherHeaders`.
+  /// No script keeps a second header any more; see
+  /// `ScriptQuirks::keepsOtherHeaders`.
   bool dropsEveryHeader = false;
-  /// A profile's `laterRunLines` hold.
+  /// The scripts take the RUN lines of `TestKind::laterRunLines`.
   bool laterRunLines = false;
 };
 

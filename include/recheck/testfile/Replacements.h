@@ -6,12 +6,14 @@
 
 namespace recheck::testfile {
 
-/// It points into the old and the new lines.
+/// Some old lines of a test, and the new ones in their place. It points into
+/// both versions.
 struct Replacement {
   /// The function whose checks these lines are. Its name is empty for checks
   /// outside functions. Unset for source, RUN lines, the header and the footer.
   std::optional<UnitId> unit;
-  /// If it is empty, it still marks the place among the old lines.
+  /// If no line is removed, this empty range still marks the place among the
+  /// old lines.
   ArrayRef<Line> removed;
   ArrayRef<Line> added;
 };
@@ -25,8 +27,9 @@ std::vector<Replacement> findReplacements(const Document &before,
 Lines applyReplacements(ArrayRef<Line> old, ArrayRef<Replacement> replacements,
                         function_ref<bool(const Replacement &)> isTaken);
 
-/// The same, but if a function's new checks would stand below the last checks
-/// of globals, or above the first, those move out of their way unchanged.
+/// Like `applyReplacements`. But if a function's new checks would stand below
+/// the last checks of globals, or above the first, those move out of their way
+/// unchanged.
 Lines applyReplacementsAroundGlobals(
     const Document &before, const Document &after,
     function_ref<bool(const Replacement &)> isTaken);

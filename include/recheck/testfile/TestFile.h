@@ -33,7 +33,7 @@ private:
 /// Drops trailing white space, except inside a string literal.
 Lines trimmed(Lines lines);
 
-/// With a line feed after each, as a tool would read them.
+/// The lines joined, with a line feed after each.
 std::string textOf(ArrayRef<Line> lines);
 
 } // namespace recheck::testfile

@@ -11,13 +11,13 @@ namespace recheck::testfile {
 
 /// One definition of a variable, `[[X:%.*]]`, or one use, `[[X]]` or
 /// `[[#X+1]]`.
-struct Mention {
+struct VariableMention {
   const Check *check;
   StringRef name;
   /// The part of the check's pattern that has the name.
   filecheck::Piece piece;
   /// For a use: the latest definition before it; null if there is none.
-  const Mention *definition = nullptr;
+  const VariableMention *definition = nullptr;
   /// For a use: a `-LABEL` stands between it and its definition, and the name
   /// has no `$`. FileCheck's `--enable-var-scope` then clears the variable.
   bool isOutOfScope = false;
@@ -32,22 +32,24 @@ public:
   explicit VariableIndex(const Document &document);
   VariableIndex(const VariableIndex &) = delete;
 
-  const std::deque<Mention> &definitions() const { return allDefinitions; }
-  ArrayRef<Mention> uses() const { return allUses; }
+  const std::deque<VariableMention> &definitions() const {
+    return allDefinitions;
+  }
+  ArrayRef<VariableMention> uses() const { return allUses; }
 
   /// The first `[[name:regex]]`; empty if no check defines `name` that way.
   StringRef spellDefinition(StringRef name) const {
     return firstDefinitions.lookup(name);
   }
 
-  /// Of the plain uses that `matches` accepts, the first for each definition.
-  /// If it became a definition, it would serve the later ones.
-  std::vector<Mention>
-  firstUses(function_ref<bool(const Mention &)> matches) const;
+  /// Of the `[[X]]` uses that `matches` accepts, the first after each
+  /// definition of `X`.
+  std::vector<VariableMention>
+  firstUses(function_ref<bool(const VariableMention &)> matches) const;
 
 private:
-  std::deque<Mention> allDefinitions;
-  std::vector<Mention> allUses;
+  std::deque<VariableMention> allDefinitions;
+  std::vector<VariableMention> allUses;
   llvm::StringMap<StringRef> firstDefinitions;
 };
 
@@ -57,6 +59,6 @@ private:
 /// it has become that. `prefixes` are those of one FileCheck call.
 void defineAtFirstUse(Lines &lines, ArrayRef<std::string> prefixes,
                       const VariableIndex &whole,
-                      function_ref<bool(const Mention &)> isUnbound);
+                      function_ref<bool(const VariableMention &)> isUnbound);
 
 } // namespace recheck::testfile

@@ -9,7 +9,7 @@ namespace recheck::edits {
 namespace {
 
 using engine::DraftInput;
-using engine::Observed;
+using engine::ObservedTest;
 using testfile::Check;
 
 /// Checks that stood between blank lines would leave two in a row.
@@ -36,17 +36,18 @@ void removeSpareBlanks(ArrayRef<Line> lines,
 /// Takes the checks that are being adopted out of `lines`, and gives them by
 /// part.
 Expected<std::map<std::string, std::vector<const Check *>>>
-takeChecks(const Observed &observed, DraftInput &piece) {
-  Expected<engine::Sections> sections =
+takeChecks(const ObservedTest &observed, DraftInput &piece) {
+  Expected<engine::TestSections> sections =
       divide(piece.setup, piece.lines, piece.runs);
   if (!sections)
     return sections.takeError();
   ArrayRef<Check> all = observed.document.checks();
   std::map<std::string, std::vector<const Check *>> taken;
   llvm::DenseSet<unsigned> removed;
-  for (const engine::Section &section : *sections)
+  for (const engine::TestSection &section : *sections)
     for (auto [index, line] : llvm::enumerate(section.context.lines)) {
-      // A bare comment only separated blocks of checks.
+      // A bare `;` below a removed check only separated two blocks of checks,
+      // so it goes too.
       if (removed.contains(line.number - 1) &&
           StringRef(line.text).trim() == section.context.checkComment)
         removed.insert(line.number);
@@ -64,7 +65,7 @@ takeChecks(const Observed &observed, DraftInput &piece) {
       else
         piece.lines[&line - piece.lines.data()] = {code->str(), line.number};
     }
-  if (piece.setup.profile->isOwn())
+  if (piece.setup.testKind->isOwn())
     removeSpareBlanks(piece.lines, removed);
   std::erase_if(piece.lines, [&](const Line &line) {
     return removed.contains(line.number);
@@ -74,19 +75,22 @@ takeChecks(const Observed &observed, DraftInput &piece) {
 
 struct Adoption {
   DraftInput piece;
-  std::vector<Fate> fates;
+  std::vector<CheckDisposition> dispositions;
   bool draftFails = false;
 
-  /// Lower is better.
+  /// How bad this way of adopting is: whether its checks fail, and how many old
+  /// ones lose their place.
   std::pair<bool, size_t> cost() const {
-    return {draftFails, llvm::count_if(fates, [](const Fate &fate) {
-              return fate.type == Fate::Type::Displaced;
-            })};
+    return {
+        draftFails,
+        llvm::count_if(dispositions, [](const CheckDisposition &disposition) {
+          return disposition.type == CheckDisposition::Type::Displaced;
+        })};
   }
 };
 
 /// The scripts even out the indentation of IR, which would spoil a `switch`.
-bool reindents(const testfile::Document &draft, const Observed &observed) {
+bool reindents(const testfile::Document &draft, const ObservedTest &observed) {
   return llvm::any_of(draft.lines(), [&](const Line &line) {
     return !line.isAdded() &&
            indentOf(line.text) !=
@@ -96,8 +100,8 @@ bool reindents(const testfile::Document &draft, const Observed &observed) {
   });
 }
 
-Expected<Adoption> adopt(const Observed &observed, DraftInput piece,
-                         const Traces &traces) {
+Expected<Adoption> adopt(const ObservedTest &observed, DraftInput piece,
+                         const OldMatchesByCall &traces) {
   auto taken = takeChecks(observed, piece);
   if (!taken)
     return taken.takeError();
@@ -111,47 +115,49 @@ Expected<Adoption> adopt(const Observed &observed, DraftInput piece,
   if (!draft)
     return draft.takeError();
 
-  Adoption adoption{piece, {}, draft->quality == engine::Quality::Fails};
+  Adoption adoption{piece, {}, draft->quality == engine::DraftQuality::Fails};
   adoption.piece.setup.options.keepIndentation |=
       piece.setup.quirks.script.checksGlobals &&
       reindents(draft->document, observed);
   Lines &lines = adoption.piece.lines;
   lines.clear();
   const Line *copied = piece.lines.data();
-  for (const engine::Section &section : drafter->sections()) {
-    Expected<std::vector<Fate>> fates = decideFates(
+  for (const engine::TestSection &section : drafter->sections()) {
+    Expected<std::vector<CheckDisposition>> dispositions = decideDispositions(
         (*taken)[section.part], section, draft->document, traces, observed);
-    if (!fates)
-      return fates.takeError();
+    if (!dispositions)
+      return dispositions.takeError();
     lines.insert(lines.end(), copied, section.context.lines.begin());
-    llvm::append_range(lines, withKeptChecks(section.context.lines, *fates,
-                                             observed.document,
+    llvm::append_range(lines, withKeptChecks(section.context.lines,
+                                             *dispositions, observed.document,
                                              piece.setup.comment()));
-    llvm::append_range(adoption.fates, *fates);
+    llvm::append_range(adoption.dispositions, *dispositions);
     copied = section.context.lines.end();
   }
   lines.insert(lines.end(), copied, ArrayRef(piece.lines).end());
   return adoption;
 }
 
-void reportFates(ArrayRef<Fate> fates, const Observed &observed,
-                 DraftInput &piece) {
-  for (const Fate &fate : fates) {
-    unsigned number = fate.check->index + 1;
+void reportDispositions(ArrayRef<CheckDisposition> dispositions,
+                        const ObservedTest &observed, DraftInput &piece) {
+  for (const CheckDisposition &disposition : dispositions) {
+    unsigned number = disposition.check->index + 1;
     piece.accountedFor.insert(number);
-    bool isKept = fate.type == Fate::Type::Kept;
-    if (fate.type != Fate::Type::Implied && (!isKept || fate.isWeakened))
-      piece.notes.push_back(lossOf(*fate.check, isKept, observed));
+    bool isKept = disposition.type == CheckDisposition::Type::Kept;
+    if (disposition.type != CheckDisposition::Type::Implied &&
+        (!isKept || disposition.isWeakened))
+      piece.notes.push_back(lossOf(*disposition.check, isKept, observed));
   }
 }
 
 /// Prose between two checks, with no code around it, was about the checks.
-void noteStrandedProse(ArrayRef<Fate> fates, const Observed &observed,
-                       DraftInput &piece) {
-  if (fates.empty())
+void noteStrandedProse(ArrayRef<CheckDisposition> dispositions,
+                       const ObservedTest &observed, DraftInput &piece) {
+  if (dispositions.empty())
     return;
   std::vector<unsigned> stranded;
-  for (auto [above, below] : llvm::zip(fates, llvm::drop_begin(fates))) {
+  for (auto [above, below] :
+       llvm::zip(dispositions, llvm::drop_begin(dispositions))) {
     ArrayRef<Line> between = observed.document.lines().slice(
         above.check->index + 1, below.check->index - above.check->index - 1);
     auto isProse = [](const Line &line) {
@@ -162,7 +168,8 @@ void noteStrandedProse(ArrayRef<Fate> fates, const Observed &observed,
       return !text.empty() && !text.starts_with(piece.setup.checkComment());
     });
     if (const Line *prose = llvm::find_if(between, isProse);
-        prose != between.end() && !hasCode && below.type != Fate::Type::Kept &&
+        prose != between.end() && !hasCode &&
+        below.type != CheckDisposition::Type::Kept &&
         !above.check->owner->unit.name.empty() &&
         above.check->owner->unit == below.check->owner->unit)
       stranded.push_back(prose->number);
@@ -177,8 +184,8 @@ void noteStrandedProse(ArrayRef<Fate> fates, const Observed &observed,
 
 } // namespace
 
-Error adoptChecks(const Observed &observed, DraftInput &piece, bool force) {
-  Traces traces;
+Error adoptChecks(const ObservedTest &observed, DraftInput &piece, bool force) {
+  OldMatchesByCall traces;
   if (Error error = traceAll(piece.runs, observed).moveInto(traces))
     return error;
   if (Error error = reportFailures(
@@ -198,18 +205,19 @@ Error adoptChecks(const Observed &observed, DraftInput &piece, bool force) {
         other && other->cost() < best->cost())
       *best = std::move(*other);
   }
-  if (auto fate = llvm::find_if(best->fates, std::mem_fn(&Fate::losesReach));
-      fate != best->fates.end() && !force)
-    return makeError(Code::ChecksLost, fate->check->index + 1,
+  if (auto disposition = llvm::find_if(
+          best->dispositions, std::mem_fn(&CheckDisposition::losesReach));
+      disposition != best->dispositions.end() && !force)
+    return makeError(Code::ChecksLost, disposition->check->index + 1,
                      "this -NOT guards the output beyond a function, but would "
                      "stop at the first generated check")
         .withHint(
             "give FileCheck --implicit-check-not={} in its place; --force "
             "adopts the test as it is",
-            quoteForShell(fate->check->pattern));
+            quoteForShell(disposition->check->pattern));
   piece = std::move(best->piece);
-  reportFates(best->fates, observed, piece);
-  noteStrandedProse(best->fates, observed, piece);
+  reportDispositions(best->dispositions, observed, piece);
+  noteStrandedProse(best->dispositions, observed, piece);
   return Error::success();
 }
 

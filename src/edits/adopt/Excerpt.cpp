@@ -6,7 +6,7 @@ namespace recheck::edits {
 namespace {
 
 using testfile::Document;
-using testfile::Mention;
+using testfile::VariableMention;
 
 /// The indices of the functions' lines, and of the lines that define variables
 /// for them, such as the check of an MLIR alias.
@@ -22,7 +22,7 @@ std::set<size_t> chooseLines(const Document &draft,
   for (const engine::Run &run : runs) {
     testfile::VariableIndex variables(draft.checksOf(run.prefixes));
     // From the end, since one alias may use another.
-    for (const Mention &use : llvm::reverse(variables.uses()))
+    for (const VariableMention &use : llvm::reverse(variables.uses()))
       if (chosen.contains(use.check->index) && use.definition != nullptr &&
           needed.contains(use.definition->check->owner->unit))
         chosen.insert(use.definition->check->index);
@@ -39,9 +39,9 @@ Lines copyLines(const Document &draft, const std::set<size_t> &chosen,
     lines.push_back(draft.lines()[index]);
   testfile::VariableIndex whole(draft);
   for (const engine::Run &run : runs)
-    defineAtFirstUse(lines, run.prefixes, whole, [](const Mention &use) {
-      return use.definition == nullptr;
-    });
+    defineAtFirstUse(
+        lines, run.prefixes, whole,
+        [](const VariableMention &use) { return use.definition == nullptr; });
   return lines;
 }
 
@@ -52,13 +52,13 @@ unsigned nextSourceLine(ArrayRef<Line> lines, size_t end) {
 
 } // namespace
 
-Expected<std::vector<Excerpt>>
+Expected<std::vector<CheckExcerpt>>
 cutExcerpts(const Document &draft, const engine::UnitSet &units,
-            const engine::Generation &generation) {
-  const engine::Observed &observed = *generation.observed;
+            const engine::GenerationInputs &generation) {
+  const engine::ObservedTest &observed = *generation.observed;
   std::set<size_t> chosen = chooseLines(draft, units, generation.runs);
   Lines copies = copyLines(draft, chosen, generation.runs);
-  std::vector<Excerpt> excerpts;
+  std::vector<CheckExcerpt> excerpts;
   std::map<size_t, size_t> excerptOf;
   for (auto [index, line] : llvm::zip_equal(chosen, copies)) {
     bool isSupport = !units.contains(line.owner->unit);
@@ -72,15 +72,16 @@ cutExcerpts(const Document &draft, const engine::UnitSet &units,
     excerptOf[index] = excerpts.size() - 1;
   }
   for (const engine::Run &run : generation.runs) {
-    Expected<std::vector<NewHit>> hits =
-        traceNewChecks(run, draft, observed.bench);
+    Expected<std::vector<NewCheckMatch>> hits =
+        traceNewChecks(run, draft, observed.env);
     if (!hits)
       return hits.takeError();
-    for (const NewHit &hit : *hits)
+    for (const NewCheckMatch &hit : *hits)
       if (auto entry = excerptOf.find(hit.check->index);
           entry != excerptOf.end())
         excerpts[entry->second]
-            .hits.try_emplace(run.source, filecheck::Hit{.first = hit.line})
+            .hits
+            .try_emplace(run.source, filecheck::MatchedLines{.first = hit.line})
             .first->second.last = hit.line;
   }
   return excerpts;

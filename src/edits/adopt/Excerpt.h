@@ -7,21 +7,21 @@
 namespace recheck::edits {
 
 /// Lines of a draft that go into the test together.
-struct Excerpt {
+struct CheckExcerpt {
   Lines lines;
   /// The number of the source line that they stand above in the draft.
   unsigned place = 0;
-  /// It is the one line that defines a variable for the function's checks, as
-  /// that of an alias does.
+  /// This is not the function's block, but one check that defines a variable
+  /// for it, such as that of an MLIR alias.
   bool isSupport = false;
-  /// The lines that it matches in each output.
-  std::map<const lit::CheckCall *, filecheck::Hit> hits;
+  /// The lines of output that the excerpt matches, for each FileCheck call.
+  std::map<const lit::CheckCall *, filecheck::MatchedLines> hits;
 };
 
-/// In order. A variable that another function defines in `draft` is defined at
-/// its first use instead.
-Expected<std::vector<Excerpt>>
+/// Cuts the checks of `units` out of `draft`, in order. A variable that another
+/// function defines in `draft` is defined at its first use instead.
+Expected<std::vector<CheckExcerpt>>
 cutExcerpts(const testfile::Document &draft, const engine::UnitSet &units,
-            const engine::Generation &generation);
+            const engine::GenerationInputs &generation);
 
 } // namespace recheck::edits

@@ -9,7 +9,8 @@ using filecheck::Piece;
 
 struct KeptLine {
   Line line;
-  /// It needs the comment marker that suits its new place.
+  /// The line has no comment marker yet, and needs the one that suits its new
+  /// place.
   bool isBare = false;
 };
 
@@ -18,32 +19,34 @@ std::string bareText(const testfile::Check &check, StringRef suffix,
   return fmt::format("{}{}: {}", check.prefix, suffix, pattern);
 }
 
-/// Rewrites the checks that stay, from the top.
-class Rewriter {
+/// Rewrites the hand-written checks that `--adopt` keeps, so that they no
+/// longer rely on removed ones. They must come in the order of the file.
+class KeptCheckRewriter {
 public:
-  explicit Rewriter(const testfile::Document &before) : before(before) {}
+  explicit KeptCheckRewriter(const testfile::Document &before)
+      : before(before) {}
 
-  /// Gives nothing if the check does not stay.
-  std::optional<KeptLine> rewrite(Fate &fate) {
-    const testfile::Check &check = *fate.check;
+  /// The check's new line; nothing if the check is removed.
+  std::optional<KeptLine> rewrite(CheckDisposition &disposition) {
+    const testfile::Check &check = *disposition.check;
     std::optional<std::string> pattern =
-        check.literal ? check.pattern.str() : patternFor(fate);
+        check.literal ? check.pattern.str() : patternFor(disposition);
     bool followsKept = previous != nullptr &&
-                       previous->type == Fate::Type::Kept &&
-                       previous->place <= fate.place;
+                       previous->type == CheckDisposition::Type::Kept &&
+                       previous->place <= disposition.place;
     bool isOrphan = check.continues() && !followsKept;
     if (check.kind != filecheck::Kind::Not)
-      previous = &fate;
-    if (fate.type == Fate::Type::Kept &&
+      previous = &disposition;
+    if (disposition.type == CheckDisposition::Type::Kept &&
         (!pattern || (isOrphan && check.pattern.empty())))
-      fate.type = Fate::Type::Dropped;
-    if (fate.type != Fate::Type::Kept)
+      disposition.type = CheckDisposition::Type::Dropped;
+    if (disposition.type != CheckDisposition::Type::Kept)
       return std::nullopt;
 
     Line line = before.lines()[check.index];
-    fate.isWeakened |= isOrphan || *pattern != check.pattern;
-    bool isBare =
-        fate.isWeakened || !check.standsAlone || fate.place != line.number;
+    disposition.isWeakened |= isOrphan || *pattern != check.pattern;
+    bool isBare = disposition.isWeakened || !check.standsAlone ||
+                  disposition.place != line.number;
     if (isBare)
       line.text = bareText(check, isOrphan ? "" : check.suffix, *pattern);
     line.text.resize(StringRef(line.text).rtrim().size());
@@ -53,10 +56,10 @@ public:
 private:
   /// A variable whose definition goes is defined anew at its first use that
   /// stays.
-  std::optional<std::string> patternFor(const Fate &fate) {
-    bool stays = fate.type == Fate::Type::Kept;
+  std::optional<std::string> patternFor(const CheckDisposition &disposition) {
+    bool stays = disposition.type == CheckDisposition::Type::Kept;
     std::string pattern;
-    for (StringRef rest = fate.check->pattern; !rest.empty();) {
+    for (StringRef rest = disposition.check->pattern; !rest.empty();) {
       Piece piece = filecheck::consumePiece(rest);
       filecheck::Variables variables;
       variables.add(piece);
@@ -66,7 +69,7 @@ private:
         if (gone == undefined.end())
           continue;
         if (piece.type != Piece::Type::Use ||
-            fate.check->kind == filecheck::Kind::Not)
+            disposition.check->kind == filecheck::Kind::Not)
           return std::nullopt;
         text = gone->second;
         undefined.erase(gone);
@@ -82,7 +85,7 @@ private:
   }
 
   const testfile::Document &before;
-  const Fate *previous = nullptr;
+  const CheckDisposition *previous = nullptr;
   /// The variables whose latest definition goes, with that definition.
   llvm::StringMap<StringRef> undefined;
 };
@@ -115,17 +118,19 @@ Line fence(const Line &beside, StringRef option) {
 
 } // namespace
 
-Lines withKeptChecks(ArrayRef<Line> source, std::vector<Fate> &fates,
+Lines withKeptChecks(ArrayRef<Line> source,
+                     std::vector<CheckDisposition> &dispositions,
                      const testfile::Document &before, StringRef comment) {
   std::multimap<unsigned, KeptLine> kept;
-  Rewriter rewriter(before);
-  for (Fate &fate : fates)
-    if (std::optional<KeptLine> line = rewriter.rewrite(fate)) {
-      for (unsigned place : fate.placesOfCopies)
-        kept.emplace(place, KeptLine{{bareText(*fate.check, fate.check->suffix,
-                                               fate.check->pattern)},
+  KeptCheckRewriter rewriter(before);
+  for (CheckDisposition &disposition : dispositions)
+    if (std::optional<KeptLine> line = rewriter.rewrite(disposition)) {
+      for (unsigned place : disposition.placesOfCopies)
+        kept.emplace(place, KeptLine{{bareText(*disposition.check,
+                                               disposition.check->suffix,
+                                               disposition.check->pattern)},
                                      true});
-      kept.emplace(fate.place, std::move(*line));
+      kept.emplace(disposition.place, std::move(*line));
     }
 
   Lines lines;

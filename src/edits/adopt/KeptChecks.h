@@ -1,14 +1,15 @@
 // Puts the checks that stay back into the source.
 #pragma once
 
-#include "Fates.h"
+#include "CheckDisposition.h"
 
 namespace recheck::edits {
 
-/// `source` has none of the checks of `fates`, which are lines of `before`.
-/// A kept check that leans on one that goes is made to stand alone, or is
-/// dropped; `fates` says which.
-Lines withKeptChecks(ArrayRef<Line> source, std::vector<Fate> &fates,
+/// `source` has none of the checks of `dispositions`, which are lines of
+/// `before`. A kept check that leans on one that goes is made to stand alone,
+/// or is dropped; `dispositions` says which.
+Lines withKeptChecks(ArrayRef<Line> source,
+                     std::vector<CheckDisposition> &dispositions,
                      const testfile::Document &before, StringRef comment);
 
 } // namespace recheck::edits

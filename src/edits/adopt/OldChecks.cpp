@@ -5,15 +5,15 @@
 namespace recheck::edits {
 namespace {
 
-using engine::Observed;
+using engine::ObservedTest;
 using testfile::Check;
 
-StringRef textOf(const Check &check, const Observed &observed) {
+StringRef textOf(const Check &check, const ObservedTest &observed) {
   return StringRef(observed.document.lines()[check.index].text).trim();
 }
 
 /// What opens the test's own comments: `@` for ARM, or `;` for MSP430.
-StringRef markerOfRunLines(const Observed &observed) {
+StringRef markerOfRunLines(const ObservedTest &observed) {
   StringRef line =
       observed.document.lines()[observed.runs.front().line - 1].text;
   return line.ltrim().take_while(llvm::isPunct);
@@ -26,9 +26,9 @@ bool closesFunction(StringRef line, size_t indent) {
 
 } // namespace
 
-Expected<Traces> traceAll(ArrayRef<engine::Run> runs,
-                          const Observed &observed) {
-  Traces traces;
+Expected<OldMatchesByCall> traceAll(ArrayRef<engine::Run> runs,
+                                    const ObservedTest &observed) {
+  OldMatchesByCall traces;
   for (const engine::Run &run : runs)
     if (Error error =
             traceOldChecks(run, observed).moveInto(traces[run.source]))
@@ -36,11 +36,13 @@ Expected<Traces> traceAll(ArrayRef<engine::Run> runs,
   return traces;
 }
 
-Error reportFailures(ArrayRef<const Check *> checks, const Traces &traces,
-                     const Observed &observed, bool force, Diagnostics &notes) {
+Error reportFailures(ArrayRef<const Check *> checks,
+                     const OldMatchesByCall &traces,
+                     const ObservedTest &observed, bool force,
+                     Diagnostics &notes) {
   std::map<unsigned, StringRef> failures;
   bool isIncomplete = false;
-  for (const OldTrace &trace : llvm::make_second_range(traces)) {
+  for (const OldCheckMatches &trace : llvm::make_second_range(traces)) {
     failures.insert(trace.failures.begin(), trace.failures.end());
     isIncomplete |= trace.isIncomplete;
   }
@@ -64,7 +66,8 @@ Error reportFailures(ArrayRef<const Check *> checks, const Traces &traces,
   return toError(violations);
 }
 
-Diagnostic lossOf(const Check &check, bool isKept, const Observed &observed) {
+Diagnostic lossOf(const Check &check, bool isKept,
+                  const ObservedTest &observed) {
   Diagnostic loss =
       makeWarning(static_cast<unsigned>(check.index + 1), "{}: {}",
                   isKept ? "kept, but no longer tied to the checks around it"
@@ -96,7 +99,7 @@ bool spellOut(StringRef patterns, const Check &old) {
 }
 
 std::optional<StringRef> codeBeside(const Check &check,
-                                    const Observed &observed) {
+                                    const ObservedTest &observed) {
   if (check.standsAlone)
     return "";
   StringRef whole = observed.document.lines()[check.index].text;
@@ -109,7 +112,8 @@ std::optional<StringRef> codeBeside(const Check &check,
   return code.ltrim(" \t;#/").empty() ? "" : code.rtrim();
 }
 
-std::vector<bool> linesOf(const Definitions &functions, ArrayRef<Line> lines) {
+std::vector<bool> linesOf(const FunctionLines &functions,
+                          ArrayRef<Line> lines) {
   std::vector<bool> marked(lines.size());
   for (unsigned number : llvm::make_second_range(functions)) {
     size_t index = number - 1;

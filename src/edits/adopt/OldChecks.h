@@ -7,20 +7,21 @@
 
 namespace recheck::edits {
 
-using Traces = std::map<const lit::CheckCall *, OldTrace>;
+using OldMatchesByCall = std::map<const lit::CheckCall *, OldCheckMatches>;
 
-Expected<Traces> traceAll(ArrayRef<engine::Run> runs,
-                          const engine::Observed &observed);
+Expected<OldMatchesByCall> traceAll(ArrayRef<engine::Run> runs,
+                                    const engine::ObservedTest &observed);
 
 /// Says which of `checks` fail. It is an error if a `-NOT` does, since the new
 /// checks would expect what it forbids; `force` overrules that.
 Error reportFailures(ArrayRef<const testfile::Check *> checks,
-                     const Traces &traces, const engine::Observed &observed,
-                     bool force, Diagnostics &notes);
+                     const OldMatchesByCall &traces,
+                     const engine::ObservedTest &observed, bool force,
+                     Diagnostics &notes);
 
 /// A warning that quotes a check, which goes or says less than it did.
 Diagnostic lossOf(const testfile::Check &check, bool isKept,
-                  const engine::Observed &observed);
+                  const engine::ObservedTest &observed);
 
 /// Whether `patterns` spell out each word of `old`. A name such as `%x` or `#0`
 /// may have become a variable.
@@ -29,12 +30,12 @@ bool spellOut(StringRef patterns, const testfile::Check &old);
 /// The code that stays on the line if `check` goes, which may be none. Nothing
 /// if the check does not stand in a comment that we know.
 std::optional<StringRef> codeBeside(const testfile::Check &check,
-                                    const engine::Observed &observed);
+                                    const engine::ObservedTest &observed);
 
-/// The line of each function.
-using Definitions = llvm::MapVector<StringRef, unsigned>;
+/// The line on which the source defines each function.
+using FunctionLines = llvm::MapVector<StringRef, unsigned>;
 
 /// Marks the body of each of `functions`, and the comments right above it.
-std::vector<bool> linesOf(const Definitions &functions, ArrayRef<Line> lines);
+std::vector<bool> linesOf(const FunctionLines &functions, ArrayRef<Line> lines);
 
 } // namespace recheck::edits

@@ -13,29 +13,30 @@ using engine::Proposal;
 using engine::UnitSet;
 using filecheck::Kind;
 using testfile::Check;
-using testfile::Mention;
+using testfile::VariableMention;
 
-Expected<std::vector<bool>> linesOfFunctions(const engine::Observed &observed,
-                                             const UnitSet &units) {
+Expected<std::vector<bool>>
+linesOfFunctions(const engine::ObservedTest &observed, const UnitSet &units) {
   engine::DraftInput piece{observed.setup, observed.source, observed.runs};
   Expected<engine::Drafter> drafter =
       engine::Drafter::create(observed, piece, piece.notes);
   if (!drafter)
     return drafter.takeError();
-  Definitions definitions;
-  for (const engine::Section &section : drafter->sections())
+  FunctionLines definitions;
+  for (const engine::TestSection &section : drafter->sections())
     for (const auto &entry : section.outline)
-      if (const auto *slot = std::get_if<languages::EmptySlot>(&entry);
+      if (const auto *slot = std::get_if<languages::CheckSlot>(&entry);
           slot != nullptr && slot->line != 0 &&
           units.contains({section.part, slot->name}))
         definitions.try_emplace(slot->name, slot->line);
   return linesOf(definitions, observed.document.lines());
 }
 
-class Splicer {
+class FunctionAdopter {
 public:
-  Splicer(const engine::Generation &generation, const Traces &traces,
-          std::vector<Excerpt> excerpts)
+  FunctionAdopter(const engine::GenerationInputs &generation,
+                  const OldMatchesByCall &traces,
+                  std::vector<CheckExcerpt> excerpts)
       : observed(*generation.observed), runs(generation.runs), traces(traces),
         excerpts(std::move(excerpts)), checks(observed.document.checks()),
         variables(observed.document), goes(checks.size()) {}
@@ -57,7 +58,7 @@ public:
       bool &previous = previousGoes[check.prefix];
       goes[index] =
           llvm::any_of(excerpts,
-                       [&](const Excerpt &excerpt) {
+                       [&](const CheckExcerpt &excerpt) {
                          return !excerpt.isSupport && overlaps(check, excerpt);
                        }) ||
           (isBeside && !matches(check)) || (hangsOn && previous);
@@ -79,14 +80,14 @@ public:
     if (check.kind == Kind::Not || !matches(check))
       return false;
     return llvm::none_of(check.pattern, llvm::isAlnum) ||
-           llvm::any_of(excerpts, [&](const Excerpt &excerpt) {
+           llvm::any_of(excerpts, [&](const CheckExcerpt &excerpt) {
              return overlaps(check, excerpt) &&
                     spellOut(testfile::textOf(excerpt.lines), check);
            });
   }
 
   Error findOrphan() const {
-    for (const Mention &use : variables.uses())
+    for (const VariableMention &use : variables.uses())
       if (stays(use) && use.definition != nullptr && !stays(*use.definition))
         return makeError(Code::CheckFails,
                          static_cast<unsigned>(use.check->index + 1),
@@ -101,7 +102,7 @@ public:
     ArrayRef<Line> old = observed.document.lines();
     std::vector<testfile::Replacement> replacements;
     unsigned previous = 0;
-    for (Excerpt &excerpt : excerpts) {
+    for (CheckExcerpt &excerpt : excerpts) {
       fitIn(excerpt);
       previous = excerpt.place = std::max(excerpt.place, previous);
       replacements.push_back(
@@ -134,10 +135,10 @@ private:
     });
   }
 
-  /// Where `check` matches, seen from `excerpt`, for a RUN line that reads
-  /// both.
+  /// Whether the old `check` matches before, within or after the output of
+  /// `excerpt`. Nothing if no RUN line reads both.
   std::optional<std::weak_ordering> compare(const Check &check,
-                                            const Excerpt &excerpt) const {
+                                            const CheckExcerpt &excerpt) const {
     for (const auto &[call, range] : excerpt.hits) {
       const auto &hits = traces.at(call).hits;
       auto hit = hits.find(check.index + 1);
@@ -151,28 +152,29 @@ private:
     return std::nullopt;
   }
 
-  bool overlaps(const Check &check, const Excerpt &excerpt) const {
+  bool overlaps(const Check &check, const CheckExcerpt &excerpt) const {
     return compare(check, excerpt) == std::weak_ordering::equivalent;
   }
 
-  bool stays(const Mention &mention) const {
+  bool stays(const VariableMention &mention) const {
     return !goes[mention.check - checks.data()];
   }
 
   /// The variable that `definer` defines for a check that stays; else empty.
   StringRef findVariableInUse(const Check &definer) const {
-    for (const Mention &use : variables.uses())
+    for (const VariableMention &use : variables.uses())
       if (stays(use) && use.check != &definer && use.definition != nullptr &&
           use.definition->check == &definer)
         return use.name;
     return "";
   }
 
-  /// Two checks cannot match one text. An old definition that others use stays,
-  /// and the new checks use it too; any other gives way.
+  /// An old check and a new one may both define an alias, but FileCheck cannot
+  /// match one text twice. If other checks use the old definition, it stays and
+  /// the new checks use it too. Otherwise it is removed.
   void settleSupport() {
     for (size_t index = checks.size(); index-- > 0;) {
-      auto support = llvm::find_if(excerpts, [&](const Excerpt &excerpt) {
+      auto support = llvm::find_if(excerpts, [&](const CheckExcerpt &excerpt) {
         return excerpt.isSupport && overlaps(checks[index], excerpt);
       });
       if (support == excerpts.end())
@@ -186,7 +188,7 @@ private:
       std::string use = fmt::format("[[{}]]", own.defined.front());
       excerpts.erase(support);
       sharesLocalVariable |= !shared.starts_with("$");
-      for (Excerpt &excerpt : excerpts)
+      for (CheckExcerpt &excerpt : excerpts)
         for (Line &line : excerpt.lines)
           line.text = replaceAll(line.text, use, fmt::format("[[{}]]", shared));
     }
@@ -196,7 +198,7 @@ private:
   /// variable that is still needed.
   bool carriesVariableOver(unsigned place) const {
     return sharesLocalVariable ||
-           llvm::any_of(variables.uses(), [&](const Mention &use) {
+           llvm::any_of(variables.uses(), [&](const VariableMention &use) {
              return stays(use) && use.definition != nullptr &&
                     !use.isOutOfScope && !use.name.starts_with("$") &&
                     use.definition->check->index + 1 < place &&
@@ -214,8 +216,9 @@ private:
                               suffix, check->pattern);
   }
 
-  /// Moves it between the checks that stay, where their order calls for that.
-  void fitIn(Excerpt &excerpt) const {
+  /// Moves the function's new checks among the old ones that stay, so that
+  /// FileCheck reaches all in the order of the output.
+  void fitIn(CheckExcerpt &excerpt) const {
     const Check *before = nullptr;
     const Check *after = nullptr;
     for (auto [index, check] : llvm::enumerate(checks)) {
@@ -242,10 +245,10 @@ private:
         setSuffix(excerpt.lines[check.index], "");
   }
 
-  const engine::Observed &observed;
+  const engine::ObservedTest &observed;
   ArrayRef<engine::Run> runs;
-  const Traces &traces;
-  std::vector<Excerpt> excerpts;
+  const OldMatchesByCall &traces;
+  std::vector<CheckExcerpt> excerpts;
   /// All of the test's, and whether each is replaced.
   ArrayRef<Check> checks;
   testfile::VariableIndex variables;
@@ -253,10 +256,12 @@ private:
   bool sharesLocalVariable = false;
 };
 
-/// A person's checks need no label, so it takes their matches to show which
-/// functions have some. What is no function is not asked for.
+/// For `--only-new`: drops from `units` each function in whose output some
+/// hand-written check matches, since such checks need no label. Also drops what
+/// is no function.
 Error dropChecked(UnitSet &units, const testfile::Document &draft,
-                  const engine::Generation &generation, const Traces &traces) {
+                  const engine::GenerationInputs &generation,
+                  const OldMatchesByCall &traces) {
   for (const engine::Run &run : generation.runs) {
     for (const merge::Unit &unit : run.units)
       if (unit.label.empty())
@@ -264,19 +269,20 @@ Error dropChecked(UnitSet &units, const testfile::Document &draft,
     std::set<unsigned> matched;
     for (const auto &[check, hit] : traces.at(run.source).hits)
       matched.insert(hit.last);
-    Expected<std::vector<NewHit>> hits =
-        traceNewChecks(run, draft, generation.observed->bench);
+    Expected<std::vector<NewCheckMatch>> hits =
+        traceNewChecks(run, draft, generation.observed->env);
     if (!hits)
       return hits.takeError();
-    for (const NewHit &hit : *hits)
+    for (const NewCheckMatch &hit : *hits)
       if (matched.contains(hit.line))
         units.erase(hit.check->owner->unit);
   }
   return Error::success();
 }
 
-/// FileCheck fails for a prefix that has no check.
-void addFooters(Lines &lines, const engine::Generation &generation) {
+/// Lists each prefix that has no check in a footer, since FileCheck would
+/// otherwise fail for it.
+void addFooters(Lines &lines, const engine::GenerationInputs &generation) {
   PrefixSet used;
   for (const Line &line : lines)
     if (line.owner)
@@ -300,10 +306,10 @@ void addFooters(Lines &lines, const engine::Generation &generation) {
 Expected<Proposal> adoptFunctions(const Proposal &whole, UnitSet units,
                                   const UpdateOptions &options) {
   assert(whole.generation() && "only generated checks can be adopted");
-  engine::Generation generation = *whole.generation();
-  const engine::Observed &observed = *generation.observed;
-  Traces traces;
-  std::vector<Excerpt> excerpts;
+  engine::GenerationInputs generation = *whole.generation();
+  const engine::ObservedTest &observed = *generation.observed;
+  OldMatchesByCall traces;
+  std::vector<CheckExcerpt> excerpts;
   std::vector<bool> inFunction;
   if (Error error = traceAll(generation.runs, observed).moveInto(traces))
     return error;
@@ -314,13 +320,15 @@ Expected<Proposal> adoptFunctions(const Proposal &whole, UnitSet units,
   if (Error error =
           cutExcerpts(whole.after(), units, generation).moveInto(excerpts))
     return error;
-  // With `onlyNew`, no old check goes for merely standing beside a function.
+  // Under `--only-new`, an old check is not removed for merely standing beside
+  // a function.
   if (Error error =
           linesOfFunctions(observed, options.onlyNew ? UnitSet() : units)
               .moveInto(inFunction))
     return error;
   generation.narrowTo([&](const UnitId &unit) { return units.contains(unit); });
-  // The others are hand-written, and not generated ones that were passed over.
+  // The other functions' checks are hand-written, so they must not be reported
+  // as generated ones that were left out.
   generation.leftOut.clear();
   if (excerpts.empty() && !options.onlyNew)
     return makeError(Code::ChecksLost, generation.runs.front().line,
@@ -328,7 +336,7 @@ Expected<Proposal> adoptFunctions(const Proposal &whole, UnitSet units,
                      units.begin()->name)
         .withHint("give each a prefix of its own");
 
-  Splicer splicer(generation, traces, std::move(excerpts));
+  FunctionAdopter splicer(generation, traces, std::move(excerpts));
   splicer.chooseOldChecks(units, inFunction);
   Diagnostics notes;
   if (Error error = reportFailures(splicer.oldChecks(), traces, observed,

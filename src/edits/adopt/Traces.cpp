@@ -35,17 +35,17 @@ filecheck::Call callOf(const engine::Run &run) {
 
 } // namespace
 
-Expected<OldTrace> traceOldChecks(const engine::Run &run,
-                                  const engine::Observed &observed) {
+Expected<OldCheckMatches> traceOldChecks(const engine::Run &run,
+                                         const engine::ObservedTest &observed) {
   std::vector<const testfile::Check *> checks =
       checksSeen(observed.document, run);
-  OldTrace result;
-  std::vector<filecheck::Hit> hits;
+  OldCheckMatches result;
+  std::vector<filecheck::MatchedLines> hits;
   for (unsigned tries = 0;; ++tries) {
     hits.clear();
     std::vector<filecheck::Failure> failures;
     if (Error error =
-            observed.bench.matcher
+            observed.env.matcher
                 .trace(callOf(run), checkFileOf(observed.document, checks),
                        run.actualOutput->text, hits)
                 .moveInto(failures))
@@ -64,29 +64,30 @@ Expected<OldTrace> traceOldChecks(const engine::Run &run,
                         (dropping && check->continues());
     });
   }
-  // A `-COUNT` matches several times.
-  for (const filecheck::Hit &hit : hits)
+  // A `-COUNT` matches several times, so its range runs from the first match to
+  // the last.
+  for (const filecheck::MatchedLines &hit : hits)
     result.hits.try_emplace(hit.check, hit).first->second.last = hit.last;
   return result;
 }
 
-Expected<std::vector<NewHit>> traceNewChecks(const engine::Run &run,
-                                             const testfile::Document &draft,
-                                             const engine::Workbench &bench) {
+Expected<std::vector<NewCheckMatch>>
+traceNewChecks(const engine::Run &run, const testfile::Document &draft,
+               const engine::TestEnvironment &env) {
   std::vector<const testfile::Check *> checks = checksSeen(draft, run);
   std::erase_if(checks, [&](const testfile::Check *check) {
     return !draft.lines()[check->index].isAdded() ||
            check->owner->role == Owner::Role::Footer;
   });
-  std::vector<filecheck::Hit> hits;
-  if (Error error = bench.matcher
+  std::vector<filecheck::MatchedLines> hits;
+  if (Error error = env.matcher
                         .trace(callOf(run), checkFileOf(draft, checks),
                                run.actualOutput->text, hits)
                         .takeError())
     return error;
-  std::ranges::stable_sort(hits, {}, &filecheck::Hit::check);
-  std::vector<NewHit> found;
-  for (const filecheck::Hit &hit : hits)
+  std::ranges::stable_sort(hits, {}, &filecheck::MatchedLines::check);
+  std::vector<NewCheckMatch> found;
+  for (const filecheck::MatchedLines &hit : hits)
     found.push_back(
         {hit.last, *std::ranges::lower_bound(checks, hit.check - 1, {},
                                              &testfile::Check::index)});

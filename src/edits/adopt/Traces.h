@@ -7,29 +7,30 @@
 
 namespace recheck::edits {
 
-struct OldTrace {
-  /// Both go by the numbers of the checks' lines. A check that hangs on one
-  /// that fails is in neither.
-  llvm::DenseMap<unsigned, filecheck::Hit> hits;
+struct OldCheckMatches {
+  /// Where each check matches, or why it fails, by its line number. A `-NEXT`
+  /// below a check that fails is in neither map.
+  llvm::DenseMap<unsigned, filecheck::MatchedLines> hits;
   std::map<unsigned, std::string> failures;
-  /// So many fail that the rest were not tried.
+  /// So many checks fail that the rest were not tried.
   bool isIncomplete = false;
 };
 
 /// FileCheck gives up at the first failure after each label, so this leaves
 /// those out and tries again.
-Expected<OldTrace> traceOldChecks(const engine::Run &run,
-                                  const engine::Observed &observed);
+Expected<OldCheckMatches> traceOldChecks(const engine::Run &run,
+                                         const engine::ObservedTest &observed);
 
 /// A generated check, and the last line of the output that it matches.
-struct NewHit {
+struct NewCheckMatch {
   unsigned line;
   const testfile::Check *check;
 };
 
-/// In the order of the output. They point into `draft`.
-Expected<std::vector<NewHit>> traceNewChecks(const engine::Run &run,
-                                             const testfile::Document &draft,
-                                             const engine::Workbench &bench);
+/// Where the generated checks of `draft` match, in the order of the output. The
+/// results point into `draft`.
+Expected<std::vector<NewCheckMatch>>
+traceNewChecks(const engine::Run &run, const testfile::Document &draft,
+               const engine::TestEnvironment &env);
 
 } // namespace recheck::edits

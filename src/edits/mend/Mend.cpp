@@ -20,7 +20,8 @@ using mending::CheckedOutput;
 using mending::MendedChecks;
 using testfile::Document;
 
-/// By the `split-file` part that has their checks; empty for the whole file.
+/// FileCheck calls with their input, grouped by the `split-file` part that has
+/// their checks. The key is empty for the whole file.
 using OutputsByPart = llvm::MapVector<StringRef, std::vector<CheckedOutput>>;
 
 using Calls = std::vector<const lit::CheckCall *>;
@@ -42,10 +43,11 @@ Calls callsToMend(const lit::Plan &plan,
 /// Whether the checks would also hold under `--enable-var-scope`.
 bool staysInScope(ArrayRef<const testfile::Check *> checks) {
   testfile::VariableIndex variables(checks);
-  return llvm::none_of(variables.uses(), [](const testfile::Mention &use) {
-    return use.isOutOfScope ||
-           (use.definition == nullptr && !use.name.starts_with("$"));
-  });
+  return llvm::none_of(
+      variables.uses(), [](const testfile::VariableMention &use) {
+        return use.isOutOfScope ||
+               (use.definition == nullptr && !use.name.starts_with("$"));
+      });
 }
 
 /// MLIR's suites give FileCheck `-enable-var-scope`, which we do not see unless
@@ -58,14 +60,15 @@ void assumeScopes(OutputsByPart &outputs, const Document &test) {
 }
 
 Expected<OutputsByPart> runCalls(const Test &test, exec::Runner &runner,
-                                 const Calls &calls, const Workbench &bench) {
+                                 const Calls &calls,
+                                 const TestEnvironment &env) {
   OutputsByPart outputs;
   for (auto [call, result] : llvm::zip_equal(calls, runner.run(calls))) {
     if (result->failure.empty()) {
       outputs[call->checkedPart()].push_back({call->check, result->text});
     } else if (result->failure.front().code != Code::Skipped) {
       std::string excuse =
-          excuseFor(result->failure.front(), test, runner.plan(), bench);
+          excuseFor(result->failure.front(), test, runner.plan(), env);
       return excuse.empty() ? toError(result->failure)
                             : Error(engine::skip(excuse));
     }
@@ -76,7 +79,7 @@ Expected<OutputsByPart> runCalls(const Test &test, exec::Runner &runner,
 /// Mends one check file among `all.lines`, and says whether it had to.
 Expected<bool> mendPart(MendedChecks &all, StringRef part,
                         ArrayRef<CheckedOutput> outputs,
-                        const Workbench &bench) {
+                        const TestEnvironment &env) {
   ArrayRef<Line> old = testfile::findPart(all.lines, part);
   auto numberOf = [&](unsigned line) {
     return line == 0 || line > old.size() ? 0 : old[line - 1].number;
@@ -89,7 +92,7 @@ Expected<bool> mendPart(MendedChecks &all, StringRef part,
     return diagnostics;
   };
   std::optional<MendedChecks> mended;
-  if (Error error = mendChecks(old, outputs, bench.matcher).moveInto(mended))
+  if (Error error = mendChecks(old, outputs, env.matcher).moveInto(mended))
     return toError(locateAll(toDiagnostics(std::move(error))));
   if (!mended)
     return false;
@@ -108,20 +111,21 @@ Expected<bool> mendPart(MendedChecks &all, StringRef part,
 /// Mends the checks of `calls`, which belong to the plan of `runner`.
 Expected<Proposal> mendCalls(const Test &test,
                              const std::shared_ptr<exec::Runner> &runner,
-                             const Calls &calls, const Workbench &bench) {
+                             const Calls &calls, const TestEnvironment &env) {
   // The missing line end may be what the test is about.
   testfile::TestFile file(test.text, testfile::TestFile::OpenEnd::Keep);
   auto readModel = [&] { return engine::Model(file, runner->plan()); };
   MendedChecks mended{file.lines()};
   bool changed = false;
   Expected<OutputsByPart> outputs = runCalls(
-      test, *runner, runner->verdictOfLit() == true ? Calls() : calls, bench);
+      test, *runner, runner->verdictOfLit() == true ? Calls() : calls, env);
   if (!outputs)
     return outputs.takeError();
-  if (test.path.ends_with(".mlir") && !bench.settings.shell.isSuite)
+  if (env.catalog.usuallyScopesVariables(test.path) &&
+      !env.settings.shell.isSuite)
     assumeScopes(*outputs, readModel().document);
   for (const auto &[part, ofPart] : *outputs) {
-    Expected<bool> edited = mendPart(mended, part, ofPart, bench);
+    Expected<bool> edited = mendPart(mended, part, ofPart, env);
     if (!edited)
       return edited.takeError();
     changed |= *edited;
@@ -133,13 +137,14 @@ Expected<Proposal> mendCalls(const Test &test,
   engine::Model model = readModel();
   Lines before = model.document.lines();
   mended.lines = model.readVersion(std::move(mended.lines)).lines();
-  // An earlier round may know better which function a check belongs to.
+  // The first round may have regenerated the test, and knows best which
+  // function each check belongs to.
   if (test.earlier != nullptr)
     for (Line &line : llvm::concat<Line>(before, mended.lines))
       if (!line.isAdded())
         line.owner = test.earlier->after().lines()[line.number - 1].owner;
   Proposal::Details details{.basis = runner,
-                            .dependence = engine::Dependence::OnLines,
+                            .dependence = engine::OutputDependence::OnLines,
                             .notes = std::move(mended.warnings),
                             .editsHandWritten = true};
   for (const lit::CheckCall *call : calls) {
@@ -164,68 +169,70 @@ Expected<Proposal> mendCalls(const Test &test,
 /// Regenerates a test that fails. Once that changes nothing, the checks of its
 /// other RUN lines are mended.
 Expected<Proposal> mendGenerated(const Test &test, UpdateOptions options,
-                                 const Workbench &bench) {
+                                 const TestEnvironment &env) {
   options.onlyFailing = true;
-  Expected<Proposal> updated = update(test, options, bench);
+  Expected<Proposal> updated = update(test, options, env);
   if (!updated)
     return updated;
   const std::shared_ptr<exec::Runner> &runner = updated->details().basis;
   if (updated->changesFile())
     return updated->with([&](Proposal::Details &details) {
       if (runner && !callsToMend(runner->plan(), details.runs).empty())
-        details.dependence = engine::Dependence::OnLines;
+        details.dependence = engine::OutputDependence::OnLines;
     });
   if (!runner || runner->options().text != test.text)
     return updated;
   Expected<Proposal> mended = mendCalls(
-      test, runner, callsToMend(runner->plan(), updated->runs()), bench);
+      test, runner, callsToMend(runner->plan(), updated->runs()), env);
   return mended && !mended->changesFile() ? std::move(updated)
                                           : std::move(mended);
 }
 
-Expected<Proposal> mendHandWritten(const Test &test, const Workbench &bench) {
+Expected<Proposal> mendHandWritten(const Test &test,
+                                   const TestEnvironment &env) {
   StringRef text = test.text;
-  // A suite may give each test its commands.
+  // A test without RUN lines may get its commands from the suite's preamble.
   if (!text.contains("RUN:") && !test.named &&
-      bench.settings.shell.obstacle.empty())
+      env.settings.shell.obstacle.empty())
     return makeError(Code::NotATest, wholeFile, "the file has no RUN line");
   if (!testfile::findConflicts(text).lines.empty())
     return makeError(Code::BadInput, wholeFile,
                      "cannot mend: the test has conflict markers")
         .withHint("resolve them first");
-  if (std::string reason = reasonToSkip(test, bench); !reason.empty())
+  if (std::string reason = reasonToSkip(test, env); !reason.empty())
     return engine::skip(reason);
-  Expected<lit::Plan> plan = planTest(test, bench);
+  Expected<lit::Plan> plan = planTest(test, env);
   if (!plan)
     return plan.takeError();
-  if (plan->steps.empty() && bench.settings.shell.obstacle.empty())
+  if (plan->steps.empty() && env.settings.shell.obstacle.empty())
     return engine::skip("it has no RUN line to run");
   // Outside a suite, a script or a manual may merely mention RUN lines.
-  if (!test.named && !bench.settings.shell.isSuite &&
+  if (!test.named && !env.settings.shell.isSuite &&
       !text.contains("FileCheck") && !text.contains("%s"))
     return makeError(Code::NotATest, wholeFile, "the file is no test");
   Expected<std::shared_ptr<exec::Runner>> runner =
-      runTest(test, std::move(*plan), bench);
+      runTest(test, std::move(*plan), env);
   if (!runner)
     return runner.takeError();
-  return mendCalls(test, *runner, callsToMend((*runner)->plan(), {}), bench);
+  return mendCalls(test, *runner, callsToMend((*runner)->plan(), {}), env);
 }
 
 } // namespace
 
 Expected<Proposal> mend(const Test &test, const UpdateOptions &options,
-                        const Workbench &bench) {
+                        const TestEnvironment &env) {
   std::optional<testfile::Header> header = testfile::findHeader(test.text);
   if (!header || testfile::forbidsGeneration(test.text) ||
-      !bench.catalog.knows(*header))
-    return mendHandWritten(test, bench);
-  Expected<Proposal> proposal = mendGenerated(test, options, bench);
+      !env.catalog.knows(*header))
+    return mendHandWritten(test, env);
+  Expected<Proposal> proposal = mendGenerated(test, options, env);
   if (proposal)
     return proposal;
-  // A header does not make checks generated if its script takes no RUN line.
+  // If the header's script takes none of the RUN lines, the checks are
+  // hand-written after all.
   Diagnostics failure = toDiagnostics(proposal.takeError());
   if (failure.front().message == engine::skipForLackOfRuns().message)
-    return mendHandWritten(test, bench);
+    return mendHandWritten(test, env);
   return toError(failure);
 }
 

@@ -3,13 +3,13 @@
 // has the last word on the result.
 #include "MendChecks.h"
 
-#include "DeadNots.h"
-#include "Layout.h"
 #include "Planner.h"
-#include "Refusals.h"
-#include "Spelling.h"
+#include "refuse/DeadNots.h"
+#include "refuse/Refusals.h"
+#include "write/Layout.h"
+#include "write/Spelling.h"
 
-#include "Candidates.h"
+#include "match/Similarity.h"
 #include "recheck/testfile/TestFile.h"
 
 #include <deque>
@@ -22,9 +22,10 @@ Error stillFails(const CheckList &checkList, StringRef input, unsigned line,
                  StringRef message) {
   if (line == 0 || checkList.checks.empty())
     return makeError(Code::CheckFails, line, "cannot mend: {}", message);
-  const Check &check = checkList.checkNear(line);
+  const TokenizedCheck &check = checkList.checkNear(line);
   IndexedOutput output(input, checkList.call);
-  Query query(checkList, output, check, [](unsigned) { return std::nullopt; });
+  CheckQuery query(checkList, output, check,
+                   [](unsigned) { return std::nullopt; });
   return leaveToPerson(
       check, fmt::format("no safe edit makes this check pass ({})", message),
       output, nearestLine(query, {0, output.text().size()}));
@@ -57,8 +58,8 @@ Expected<MendedChecks> finish(ArrayRef<StringRef> old,
   MendedChecks mended;
   unsigned lastNumber = 0;
   for (LaidOutLine &line : laidOut) {
-    // A keyword cannot be disarmed in a `{LITERAL}` check, or if it is only in
-    // part new.
+    // The new text must not spell `RUN:` or the like. That cannot always be
+    // escaped, as in a `{LITERAL}` check.
     if (line.origin != 0 && line.text != old[line.origin - 1] &&
         countLitKeywords(line.text) > countLitKeywords(old[line.origin - 1]))
       return makeError(Code::CheckFails, line.origin,
@@ -95,7 +96,7 @@ mendChecks(ArrayRef<Line> test, ArrayRef<CheckedOutput> outputs,
   PrefixSet prefixes;
   for (const CheckedOutput &output : outputs)
     prefixes.insert_range(output.call.prefixes);
-  Namer namer(lines, std::move(prefixes));
+  CaptureNamer namer(lines, std::move(prefixes));
   std::deque<CheckList> checkLists;
   std::vector<CallPlan> plans;
   for (auto [checked, failure] : llvm::zip_equal(outputs, failures)) {
@@ -116,7 +117,7 @@ mendChecks(ArrayRef<Line> test, ArrayRef<CheckedOutput> outputs,
                 .moveInto(plans.back().plan))
       return error;
   }
-  Expected<Changes> changes = combine(plans);
+  Expected<LineChanges> changes = combine(plans);
   if (!changes)
     return changes.takeError();
   if (Error error =

@@ -15,8 +15,8 @@ struct CheckedOutput {
 };
 
 struct MendedChecks {
-  /// Without owners. An edited line keeps its number; a new or moved one has
-  /// none.
+  /// The mended test. An edited line keeps its number; a new or moved one has
+  /// none. The lines have no owners yet.
   Lines lines;
   /// The numbers of the lines that now stand elsewhere.
   std::vector<unsigned> moved;

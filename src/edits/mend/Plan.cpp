@@ -4,7 +4,7 @@
 
 namespace recheck::edits::mending {
 
-Diagnostic leaveToPerson(const Check &check, StringRef reason,
+Diagnostic leaveToPerson(const TokenizedCheck &check, StringRef reason,
                          const IndexedOutput &output, ArrayRef<size_t> lines) {
   constexpr size_t longest = 400;
   std::string head =

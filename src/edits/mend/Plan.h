@@ -1,23 +1,23 @@
 // What one FileCheck call needs its checks to become.
 #pragma once
 
-#include "CheckList.h"
+#include "read/CheckList.h"
 
 #include "recheck/support/Diagnostic.h"
 
 namespace recheck::edits::mending {
 
-/// A directive, but for its prefix.
-struct Wording {
+/// A check without its prefix: the suffix and the pattern.
+struct DirectiveText {
   Kind kind = Kind::Plain;
   unsigned count = 1;
   bool literal = false;
   std::string pattern;
 
-  auto operator<=>(const Wording &) const = default;
+  auto operator<=>(const DirectiveText &) const = default;
 };
 
-inline Wording wordingOf(const filecheck::Directive &directive) {
+inline DirectiveText wordingOf(const filecheck::Directive &directive) {
   return {directive.kind, directive.count, directive.literal,
           directive.pattern.str()};
 }
@@ -25,21 +25,21 @@ inline Wording wordingOf(const filecheck::Directive &directive) {
 struct PlannedCheck {
   /// The line of the test that it comes from; 0 if it is new.
   unsigned origin = 0;
-  /// Whether it leaves that line for another place.
+  /// Whether the check moves to another place in the test.
   bool moved = false;
-  Wording wording;
-  /// What it matches; empty for a `-NOT`.
-  Span span;
+  DirectiveText wording;
+  /// The output that the check matches; empty for a `-NOT`.
+  OutputSpan span;
   /// The variables that it used, where it now finds other values.
   llvm::SmallVector<StringRef, 1> abandoned;
 };
 
 /// All checks of a call, in their new order. Those that are left out are gone.
-using Plan = std::vector<PlannedCheck>;
+using PlannedChecks = std::vector<PlannedCheck>;
 
 /// The error for a check that a person must look at. It shows the check beside
 /// `line` of the output, if there is one.
-Diagnostic leaveToPerson(const Check &check, StringRef reason,
+Diagnostic leaveToPerson(const TokenizedCheck &check, StringRef reason,
                          const IndexedOutput &output, ArrayRef<size_t> lines);
 
 } // namespace recheck::edits::mending

@@ -2,33 +2,35 @@
 // Only a block that fails is aligned.
 #include "Planner.h"
 
-#include "Fit.h"
-#include "Moves.h"
-#include "Refusals.h"
-#include "WholeLines.h"
-#include "Writer.h"
+#include "Tuning.h"
 
-#include "Candidates.h"
-#include "PlanRefusals.h"
+#include "align/Align.h"
+#include "match/Similarity.h"
+#include "refuse/Refusals.h"
+#include "write/Writer.h"
+
+#include "match/Similarity.h"
 #include "recheck/support/Sequence.h"
+#include "refuse/Refusals.h"
 
 namespace recheck::edits::mending {
 namespace {
 
-/// A `-COUNT` becomes this many steps at most.
+/// The largest `-COUNT-n` that is followed. Each of its matches is placed by
+/// itself.
 constexpr unsigned maxCount = 100'000;
 
 /// A label and the checks up to the next one.
-struct Section {
-  /// It has no check before the first label.
-  Step label;
-  std::vector<Step> steps;
+struct LabelBlock {
+  /// The block's `-LABEL`. For the checks above the first label, it is empty.
+  PlacedCheck label;
+  std::vector<PlacedCheck> steps;
 };
 
-std::vector<Section> splitAtLabels(const CheckList &checkList) {
-  std::vector<Section> sections(1);
-  for (const Check &check : checkList.checks) {
-    Step step{&check, check.kind()};
+std::vector<LabelBlock> splitAtLabels(const CheckList &checkList) {
+  std::vector<LabelBlock> sections(1);
+  for (const TokenizedCheck &check : checkList.checks) {
+    PlacedCheck step{&check, check.kind()};
     if (check.kind() == Kind::Label)
       sections.push_back({step});
     else
@@ -40,7 +42,7 @@ std::vector<Section> splitAtLabels(const CheckList &checkList) {
 }
 
 /// A label without an `@name` is known by the words that no other label has.
-bool keepsOwnWords(const Step &label,
+bool keepsOwnWords(const PlacedCheck &label,
                    const llvm::StringMap<unsigned> &labelsWithWord) {
   if (label.check->directive.pattern.contains('@'))
     return true;
@@ -50,23 +52,23 @@ bool keepsOwnWords(const Step &label,
     if (span)
       kept.insert(atom.text);
   return llvm::all_of(label.check->atoms,
-                      [&](const Atom &atom) {
-                        return atom.type != Atom::Type::Word ||
+                      [&](const PatternToken &atom) {
+                        return atom.type != PatternToken::Type::Word ||
                                kept.contains(atom.text) ||
                                labelsWithWord.lookup(atom.text) > 1;
                       }) &&
-         label.match->similarity > 0.6 &&
+         label.match->similarity > tuning::mostlySimilar &&
          label.check->directive.pattern.contains(' ');
 }
 
 Error placeLabels(const LabelRange &whole,
-                  llvm::MutableArrayRef<Section> sections) {
-  std::vector<Step> labels;
+                  llvm::MutableArrayRef<LabelBlock> sections) {
+  std::vector<PlacedCheck> labels;
   llvm::StringMap<unsigned> labelsWithWord;
-  for (const Section &section : sections) {
+  for (const LabelBlock &section : sections) {
     labels.push_back(section.label);
     llvm::StringSet<> words;
-    for (const Atom &atom : section.label.check->atoms)
+    for (const PatternToken &atom : section.label.check->atoms)
       if (words.insert(atom.text).second)
         ++labelsWithWord[atom.text];
   }
@@ -75,13 +77,15 @@ Error placeLabels(const LabelRange &whole,
     placed = align(whole, labels);
 
   llvm::DenseSet<size_t> taken;
-  for (const Step &label : placed->steps)
+  for (const PlacedCheck &label : placed->steps)
     if (label.holds())
       taken.insert(label.match->line);
   for (auto [section, label] : llvm::zip_equal(sections, placed->steps)) {
     if (!label.holds()) {
-      // The function may be the same, in another place.
-      Query query(whole.checkList, whole.output, *label.check, whole.lookup);
+      // The function may only have moved, so look for its label in the whole
+      // output.
+      CheckQuery query(whole.checkList, whole.output, *label.check,
+                       whole.lookup);
       std::optional<Match> first = query.find(whole.range);
       if (first && !query.find({first->span.end, whole.range.end}) &&
           taken.insert(first->line).second)
@@ -98,30 +102,31 @@ Error placeLabels(const LabelRange &whole,
 }
 
 /// Puts the sections in the order of the output, moving as few as can be.
-void sortByPlace(llvm::MutableArrayRef<Section> sections) {
+void sortByPlace(llvm::MutableArrayRef<LabelBlock> sections) {
   std::vector<size_t> places;
-  for (Section &section : sections) {
+  for (LabelBlock &section : sections) {
     places.push_back(section.label.match->span.begin);
     section.label.moved = true;
   }
   for (size_t index : longestIncreasing(places))
     sections[index].label.moved = false;
-  for (Section &section : sections)
-    for (Step &step : section.steps)
+  for (LabelBlock &section : sections)
+    for (PlacedCheck &step : section.steps)
       step.moved = section.label.moved;
-  llvm::stable_sort(sections, [](const Section &a, const Section &b) {
+  llvm::stable_sort(sections, [](const LabelBlock &a, const LabelBlock &b) {
     return a.label.match->span.begin < b.label.match->span.begin;
   });
 }
 
 } // namespace
 
-Expected<Plan> planCall(const CheckList &checkList, const IndexedOutput &output,
-                        Namer &namer) {
-  Writer writer(checkList, output, namer);
+Expected<PlannedChecks> planCall(const CheckList &checkList,
+                                 const IndexedOutput &output,
+                                 CaptureNamer &namer) {
+  PatternWriter writer(checkList, output, namer);
   auto lookup = [&](unsigned variable) { return writer.valueOf(variable); };
   LabelRange whole{checkList, output, {0, output.text().size()}, lookup};
-  std::vector<Section> sections = splitAtLabels(checkList);
+  std::vector<LabelBlock> sections = splitAtLabels(checkList);
   auto labelled = llvm::MutableArrayRef(sections).drop_front();
   if (Error error = placeLabels(whole, labelled))
     return error;
@@ -146,7 +151,7 @@ Expected<Plan> planCall(const CheckList &checkList, const IndexedOutput &output,
     if (Error error = writer.write(block.range, alignment->steps))
       return error;
   }
-  Plan plan = std::move(writer).takePlan();
+  PlannedChecks plan = std::move(writer).takePlan();
   if (Error error = refuseUnsafePlan(whole, plan))
     return error;
   return plan;

@@ -14,8 +14,8 @@ namespace recheck::edits {
 namespace {
 
 using engine::Run;
-using engine::Section;
-using languages::EmptySlot;
+using engine::TestSection;
+using languages::CheckSlot;
 using Sharing = PrefixPlanner::Sharing;
 
 /// A plan starts from the prefixes at hand, so after a fall-back the next one
@@ -51,11 +51,12 @@ CheckCounts countChecks(const testfile::Document &draft) {
 
 class Merger {
 public:
-  Merger(const engine::Observed &observed, engine::Drafter &drafter,
+  Merger(const engine::ObservedTest &observed, engine::Drafter &drafter,
          const PrefixPlanner &planner)
       : observed(observed), drafter(drafter), planner(planner) {}
 
-  /// Leaves the runs with the best prefixes.
+  /// Tries the ways of sharing prefixes, and leaves the RUN lines with the
+  /// best.
   void run() {
     PrefixLists current;
     for (const Run *run : planner.runs())
@@ -71,18 +72,20 @@ public:
   }
 
 private:
-  /// From the worst to the best.
+  /// How well the checks work under a choice of prefixes, from the worst to the
+  /// best.
   enum class Grade { Fails, LacksGlobals, NeedsRepairs, Plain };
 
   void apply(const PrefixLists &lists) {
     for (auto [run, list] : llvm::zip(planner.runs(), lists))
       run->prefixes = list;
-    for (Section &section : drafter.sections())
+    for (TestSection &section : drafter.sections())
       for (const Run &run : section.runs)
         section.prefixes.insert_range(run.prefixes);
   }
 
-  /// In a draft without repairs, as LLVM's script would write it.
+  /// How many checks each prefix gets in a draft without repairs, as LLVM's
+  /// script would write it.
   const CheckCounts &countsWith(const PrefixLists &lists) {
     auto [entry, isNew] = counts.try_emplace(lists);
     if (isNew) {
@@ -94,11 +97,11 @@ private:
     return entry->second;
   }
 
-  bool checksGlobals(const Section &section) const {
+  bool checksGlobals(const TestSection &section) const {
     return llvm::any_of(section.outline, [&](const auto &piece) {
-      const auto *slot = std::get_if<EmptySlot>(&piece);
+      const auto *slot = std::get_if<CheckSlot>(&piece);
       return slot != nullptr &&
-             slot->holds == EmptySlot::Holds::TrailingGlobals &&
+             slot->holds == CheckSlot::Holds::TrailingGlobals &&
              slot->options->globalsIn(observed.setup.quirks) !=
                  testfile::CheckGlobals::None;
     });
@@ -108,14 +111,14 @@ private:
   /// as many as its old prefixes give it.
   void findWantedGlobals(const PrefixLists &old) {
     wantedGlobals.assign(old.size(), 0);
-    if (llvm::none_of(drafter.sections(), [&](const Section &section) {
+    if (llvm::none_of(drafter.sections(), [&](const TestSection &section) {
           return checksGlobals(section);
         }))
       return;
     PrefixLists apart = planner.plan(old, Sharing::None).lists;
     for (auto [index, wanted] : llvm::enumerate(wantedGlobals)) {
       wanted = countsWith(apart).globalsUnder(apart[index]);
-      if (observed.setup.occasion == engine::Occasion::Update)
+      if (observed.setup.mode == engine::UpdateMode::Update)
         wanted = std::min(wanted, countsWith(old).globalsUnder(old[index]));
     }
   }
@@ -123,15 +126,15 @@ private:
   Grade gradeAfresh(const PrefixLists &lists) {
     apply(lists);
     auto draft = llvm::expectedToOptional(chooseDraft(observed, drafter));
-    if (!draft || draft->quality == engine::Quality::Fails ||
+    if (!draft || draft->quality == engine::DraftQuality::Fails ||
         leavesGaps(observed, drafter, draft->document))
       return Grade::Fails;
     CheckCounts written = countChecks(draft->document);
     for (auto [list, wanted] : llvm::zip(lists, wantedGlobals))
       if (written.globalsUnder(list) < wanted)
         return Grade::LacksGlobals;
-    return draft->quality == engine::Quality::Plain ? Grade::Plain
-                                                    : Grade::NeedsRepairs;
+    return draft->quality == engine::DraftQuality::Plain ? Grade::Plain
+                                                         : Grade::NeedsRepairs;
   }
 
   Grade gradeOf(const PrefixLists &lists) {
@@ -179,7 +182,7 @@ private:
     return *best;
   }
 
-  const engine::Observed &observed;
+  const engine::ObservedTest &observed;
   engine::Drafter &drafter;
   const PrefixPlanner &planner;
   std::map<PrefixLists, CheckCounts> counts;
@@ -189,8 +192,8 @@ private:
 
 } // namespace
 
-Error mergePrefixes(const engine::Observed &observed, engine::DraftInput &piece,
-                    const UpdateOptions &options) {
+Error mergePrefixes(const engine::ObservedTest &observed,
+                    engine::DraftInput &piece, const UpdateOptions &options) {
   // Even where a script would leave it, the footer names the old prefixes.
   removeFooter(piece.lines);
   // `propose` lays the file out again, and reports its notes then.
@@ -217,7 +220,7 @@ Error mergePrefixes(const engine::Observed &observed, engine::DraftInput &piece,
   return writePrefixes(piece);
 }
 
-Error noteUnsharedRuns(const engine::Observed &observed,
+Error noteUnsharedRuns(const engine::ObservedTest &observed,
                        engine::DraftInput &piece) {
   if (!observed.setup.options.mergeLines)
     return Error::success();

@@ -1,8 +1,8 @@
 #include "recheck/edits/Neighbours.h"
 
 #include "recheck/lit/Plan.h"
+#include "recheck/support/FileDependencies.h"
 #include "recheck/support/Files.h"
-#include "recheck/support/Footprint.h"
 #include "recheck/support/Words.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -51,10 +51,10 @@ std::vector<merge::NeighbourRun> readTest(StringRef path) {
 } // namespace
 
 std::vector<ArrayRef<merge::NeighbourRun>>
-Neighbours::of(StringRef path, const engine::Workbench &bench) {
+Neighbours::of(StringRef path, const engine::TestEnvironment &env) {
   using llvm::sys::path::filename;
-  if (Footprint *footprint = bench.executor.footprint())
-    footprint->giveUp("it takes names from the tests beside it");
+  if (FileDependencies *dependencies = env.executor.dependencies())
+    dependencies->giveUp("it takes names from the tests beside it");
   std::string folder = llvm::sys::path::parent_path(absolutePath(path)).str();
   std::scoped_lock lock(mutex);
   auto [known, isNew] = folders.try_emplace(folder);

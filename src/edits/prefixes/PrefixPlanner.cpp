@@ -9,7 +9,7 @@
 namespace recheck::edits {
 namespace {
 
-/// A reader cannot keep more in mind.
+/// The most prefixes on one RUN line. A reader cannot keep more in mind.
 constexpr size_t usualMaxPrefixes = 4;
 
 bool sharePrefix(const Run *a, const Run *b) {
@@ -19,12 +19,12 @@ bool sharePrefix(const Run *a, const Run *b) {
 }
 
 bool isOneUnit(const Run &run) {
-  return run.format->traits.units == languages::UnitSort::Whole;
+  return run.format->traits.units == languages::OutputUnits::Whole;
 }
 
 /// LLVM's script knows nothing of the RUN lines that only we take, so they do
 /// not begin to share with its own.
-std::vector<std::vector<Run *>> findGroups(Section &section) {
+std::vector<std::vector<Run *>> findGroups(TestSection &section) {
   llvm::MapVector<const formats::OutputFormat *,
                   std::array<std::vector<Run *>, 2>>
       byKind;
@@ -74,14 +74,14 @@ void addMisreadWords(StringRef text, PrefixSet &words) {
 
 } // namespace
 
-Expected<PrefixPlanner> PrefixPlanner::create(const engine::Observed &observed,
-                                              ArrayRef<Line> lines,
-                                              Sections &sections,
-                                              const UpdateOptions &options,
-                                              const engine::UnitSet *chosen) {
+Expected<PrefixPlanner>
+PrefixPlanner::create(const engine::ObservedTest &observed,
+                      ArrayRef<Line> lines, TestSections &sections,
+                      const UpdateOptions &options,
+                      const engine::UnitSet *chosen) {
   PrefixPlanner planner;
   planner.maxPrefixes = options.maxPrefixes;
-  for (Section &section : sections)
+  for (TestSection &section : sections)
     for (const std::vector<Run *> &runs : findGroups(section))
       if (Error error = planner.addGroup(runs, section, chosen))
         return error;
@@ -89,12 +89,12 @@ Expected<PrefixPlanner> PrefixPlanner::create(const engine::Observed &observed,
     if (group.runs.size() > 1)
       group.customary = merge::findCustomaryNames(
           group.options,
-          options.neighbours->of(observed.setup.path, observed.bench));
+          options.neighbours->of(observed.setup.path, observed.env));
   planner.readSource(lines, sections, observed.runner->plan());
   return planner;
 }
 
-Error PrefixPlanner::addGroup(ArrayRef<Run *> runs, const Section &section,
+Error PrefixPlanner::addGroup(ArrayRef<Run *> runs, const TestSection &section,
                               const engine::UnitSet *chosen) {
   if (size_t most = RunSet().size(); runs.size() > most)
     return makeError(
@@ -103,13 +103,14 @@ Error PrefixPlanner::addGroup(ArrayRef<Run *> runs, const Section &section,
                most)
         .withHint("split the test");
   RunGroup &group = groups.emplace_back();
-  // One unit needs no slot, and only its lines can be shared.
+  // A text or a report is one unit, so RUN lines can share only some of its
+  // lines.
   bool isWhole = isOneUnit(*runs.front());
   llvm::StringSet<> slots;
   for (const auto &piece : section.outline)
-    if (const auto *slot = std::get_if<languages::EmptySlot>(&piece)) {
+    if (const auto *slot = std::get_if<languages::CheckSlot>(&piece)) {
       slots.insert(slot->name);
-      group.wholeOutput |= slot->holds == languages::EmptySlot::Holds::AllUnits;
+      group.wholeOutput |= slot->holds == languages::CheckSlot::Holds::AllUnits;
     }
 
   std::vector<ArrayRef<merge::Unit>> outputs;
@@ -138,7 +139,8 @@ Error PrefixPlanner::addGroup(ArrayRef<Run *> runs, const Section &section,
   return Error::success();
 }
 
-void PrefixPlanner::readSource(ArrayRef<Line> lines, const Sections &sections,
+void PrefixPlanner::readSource(ArrayRef<Line> lines,
+                               const TestSections &sections,
                                const lit::Plan &plan) {
   auto add = [&](ArrayRef<Line> some) { source += textOf(some); };
   const Line *copied = lines.begin();
@@ -151,7 +153,7 @@ void PrefixPlanner::readSource(ArrayRef<Line> lines, const Sections &sections,
   }
   add({copied, lines.end()});
 
-  for (const Section &section : sections)
+  for (const TestSection &section : sections)
     for (const Run &run : section.runs)
       if (!llvm::is_contained(members, &run) && !run.units.empty())
         ofFixedRuns.insert_range(run.prefixes);
@@ -200,7 +202,8 @@ Agreement PrefixPlanner::agreementFor(const RunGroup &group,
   if (sharing != Sharing::None && !group.wholeOutput)
     return agreement;
 
-  // So many lines that no group is ever left with two prefixes.
+  // The weight of an output that must be checked under a single prefix. It is
+  // so large that splitting it never pays.
   constexpr size_t wholeOutputLines = 1'000'000;
   Agreement apart;
   for (const RunSet &twins :

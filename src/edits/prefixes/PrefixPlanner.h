@@ -9,8 +9,8 @@
 namespace recheck::edits {
 
 using engine::Run;
-using engine::Section;
-using engine::Sections;
+using engine::TestSection;
+using engine::TestSections;
 using merge::Agreement;
 using merge::NamedPrefix;
 using merge::RunSet;
@@ -20,15 +20,17 @@ using PrefixLists = std::vector<std::vector<std::string>>;
 
 class PrefixPlanner {
 public:
-  /// Each step gives up some sharing, to steer clear of a way in which the
-  /// scripts' rules for globals can go wrong.
+  /// How much RUN lines may share their checks. Each value allows less than the
+  /// one before, to avoid a way in which the scripts' checks of globals can
+  /// fail.
   enum class Sharing {
     Full,
-    /// Each distinct output has a prefix of its own, to take its globals.
+    /// Each distinct output also has a prefix of its own, which takes its
+    /// checks of globals.
     OwnPrefix,
     /// Also, prefixes nest, so whoever uses a capture has seen its definition.
     Nested,
-    /// That own prefix is the only one.
+    /// Each distinct output has only a prefix of its own.
     None,
   };
 
@@ -41,22 +43,23 @@ public:
   /// The sections must have their outlines. With `chosen`, the other units do
   /// not count.
   static Expected<PrefixPlanner>
-  create(const engine::Observed &observed, ArrayRef<Line> lines,
-         Sections &sections, const UpdateOptions &options,
+  create(const engine::ObservedTest &observed, ArrayRef<Line> lines,
+         TestSections &sections, const UpdateOptions &options,
          const engine::UnitSet *chosen = nullptr);
 
-  /// The runs whose prefixes may change.
+  /// The RUN lines whose prefixes may change.
   ArrayRef<Run *> runs() const { return members; }
 
   Plan plan(const PrefixLists &current, Sharing sharing) const;
 
-  /// Their prefixes, and behind those a narrower one where they conflict.
+  /// For `--split-prefixes`: the RUN lines' present prefixes, and after those a
+  /// narrower one wherever they conflict.
   PrefixLists split() const;
 
 private:
   /// RUN lines that may share prefixes.
   struct RunGroup {
-    /// Indices of `members`.
+    /// The group's RUN lines, as indices of `members`.
     std::vector<size_t> runs;
     Agreement agreement;
     /// The RUN lines that print the very same; empty for a kind without
@@ -67,9 +70,9 @@ private:
     std::vector<merge::CustomaryName> customary;
   };
 
-  Error addGroup(ArrayRef<Run *> runs, const Section &section,
+  Error addGroup(ArrayRef<Run *> runs, const TestSection &section,
                  const engine::UnitSet *chosen);
-  void readSource(ArrayRef<Line> lines, const Sections &sections,
+  void readSource(ArrayRef<Line> lines, const TestSections &sections,
                   const lit::Plan &plan);
   bool isPinned(StringRef prefix) const;
   bool canBeNew(StringRef prefix) const;
@@ -82,14 +85,15 @@ private:
                                              Sharing sharing) const;
   merge::PrefixNamer namerFor(const RunGroup &group,
                               ArrayRef<NamedPrefix> old) const;
-  /// In their order on a RUN line. Adds to `planned.optional`.
+  /// Chooses a group's prefixes, in their order on a RUN line. Adds those that
+  /// may stay unused to `planned.optional`.
   std::vector<NamedPrefix> prefixesFor(const RunGroup &group,
                                        const PrefixLists &current,
                                        Sharing sharing, Plan &planned) const;
   void planFor(const RunGroup &group, const PrefixLists &current,
                Sharing sharing, Plan &planned) const;
 
-  /// 0 for the usual limit.
+  /// The value of `--max-prefixes`; 0 for the default.
   unsigned maxPrefixes = 0;
   std::vector<Run *> members;
   std::vector<RunGroup> groups;
@@ -97,8 +101,8 @@ private:
   std::string source;
   /// The prefixes that other FileCheck calls read.
   PrefixSet foreign;
-  /// Those among them that get checks of a kind whose prefixes we leave alone.
-  /// No whole output can share these.
+  /// The foreign prefixes that get generated checks of another kind. A text or
+  /// a report cannot share these.
   PrefixSet ofFixedRuns;
   /// What FileCheck would misread if it were a prefix.
   PrefixSet reserved;

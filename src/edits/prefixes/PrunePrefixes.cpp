@@ -1,4 +1,4 @@
-#include "recheck/edits/PrunePrefixes.h"
+#include "recheck/edits/Rewrites.h"
 #include "recheck/engine/Model.h"
 
 #include "RunLineEditor.h"
@@ -6,7 +6,8 @@
 namespace recheck::edits {
 namespace {
 
-/// Those in `recorded` stay, since the header marks RUN lines by them.
+/// The prefixes of `call` that have checks. Those in `recorded` count too,
+/// since the `recheck:` line marks RUN lines by them.
 std::vector<std::string> usedPrefixes(const lit::CheckCall &call,
                                       const testfile::Document &document,
                                       ArrayRef<std::string> recorded) {
@@ -48,11 +49,11 @@ Error prune(Lines &lines, const lit::Plan &plan, const lit::CheckCall &call,
 
 } // namespace
 
-Expected<Proposal> prunePrefixes(const Test &test, const Workbench &bench) {
-  Expected<engine::Model> model = readTest(test, bench);
+Expected<Proposal> prunePrefixes(const Test &test, const TestEnvironment &env) {
+  Expected<engine::Model> model = readTest(test, env);
   if (!model)
     return model.takeError();
-  auto recorded = bench.catalog.recordedOptions(test.text);
+  auto recorded = env.catalog.recordedOptions(test.text);
   if (!recorded)
     return recorded.takeError();
   Lines lines = model->document.lines();

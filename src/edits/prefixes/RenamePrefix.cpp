@@ -1,7 +1,7 @@
 // The RUN lines are edited as text, so that all else on them stays as it is.
 // Planning them again then shows whether that has reached every call.
 
-#include "recheck/edits/RenamePrefix.h"
+#include "recheck/edits/Rewrites.h"
 
 #include "RunLineEditor.h"
 #include "recheck/engine/Model.h"
@@ -73,7 +73,7 @@ public:
     return Error::success();
   }
 
-  /// `--generate` names prefixes.
+  /// Renames the prefix in the `--generate` option of the `recheck:` line.
   void editOwnOptions(std::string &line) const {
     std::string edited;
     bool awaitsValue = false;
@@ -177,7 +177,7 @@ Error checkCalls(const lit::Plan &plan, const Test &test, StringRef from,
 }
 
 Error editRunLines(const Renamer &renamer, const Test &test,
-                   const engine::Model &model, const Workbench &bench,
+                   const engine::Model &model, const TestEnvironment &env,
                    Lines &lines) {
   const lit::Plan &plan = model.plan;
   for (const lit::Directive &directive : model.directives)
@@ -189,7 +189,7 @@ Error editRunLines(const Renamer &renamer, const Test &test,
         return error;
 
   Expected<lit::Plan> edited =
-      planTest({test.path, testfile::textOf(lines)}, bench);
+      planTest({test.path, testfile::textOf(lines)}, env);
   if (!edited)
     return edited.takeError();
   for (auto [was, is] : llvm::zip(plan.calls, edited->calls))
@@ -217,14 +217,14 @@ Error checkRenaming(StringRef from, StringRef to) {
 }
 
 Expected<Proposal> renamePrefix(const Test &test, StringRef from, StringRef to,
-                                const Workbench &bench) {
+                                const TestEnvironment &env) {
   auto lacksPrefix = [&] {
     return makeError(test.named ? Code::BadOption : Code::NotATest, wholeFile,
                      "no RUN line has the prefix '{}'", from);
   };
   if (!test.named && !filecheck::hasDirective(test.text, from))
     return lacksPrefix();
-  Expected<engine::Model> model = readTest(test, bench);
+  Expected<engine::Model> model = readTest(test, env);
   if (!model)
     return model.takeError();
   Renamer renamer(from, to, model->plan);
@@ -234,7 +234,7 @@ Expected<Proposal> renamePrefix(const Test &test, StringRef from, StringRef to,
     return error;
 
   Lines lines = model->document.lines();
-  if (Error error = editRunLines(renamer, test, *model, bench, lines))
+  if (Error error = editRunLines(renamer, test, *model, env, lines))
     return error;
   if (Error error = renamer.editChecks(lines))
     return error;
@@ -242,7 +242,7 @@ Expected<Proposal> renamePrefix(const Test &test, StringRef from, StringRef to,
   if (std::optional<testfile::Header> header = testfile::findHeader(test.text);
       header && header->ownLine != 0) {
     renamer.editOwnOptions(lines[header->ownLine - 1].text);
-    auto recorded = bench.catalog.recordedOptions(test.text);
+    auto recorded = env.catalog.recordedOptions(test.text);
     if (!recorded)
       return recorded.takeError();
     if (recorded->mergeLines)

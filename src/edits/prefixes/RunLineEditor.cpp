@@ -18,11 +18,11 @@ constexpr StringLiteral keyword = "RUN:";
 using lit::Token;
 
 /// A FileCheck call, or a `%if` branch among its arguments.
-struct Site {
+struct PrefixOptions {
   /// The tokens of its prefix options, and the names that they give.
   std::vector<Token> options;
   std::vector<std::string> prefixes;
-  /// Where an option can be added.
+  /// The call's last word, after which an option can be added.
   Token last;
 };
 
@@ -30,7 +30,7 @@ bool isFileCheck(const Token &token) {
   return lit::isFileCheck({.words = {token.text}});
 }
 
-void consumeArgument(ArrayRef<Token> &tokens, Site &site) {
+void consumeArgument(ArrayRef<Token> &tokens, PrefixOptions &site) {
   site.last = tokens.consume_front();
   StringRef word = site.last.text;
   auto [name, value] = word.ltrim('-').split('=');
@@ -48,7 +48,7 @@ void consumeArgument(ArrayRef<Token> &tokens, Site &site) {
 }
 
 /// Consumes a call. It gives one site, and one more for each branch in it.
-void consumeCall(ArrayRef<Token> &tokens, std::vector<Site> &sites) {
+void consumeCall(ArrayRef<Token> &tokens, std::vector<PrefixOptions> &sites) {
   std::vector<size_t> open{sites.size()};
   sites.push_back({.last = tokens.consume_front()});
   while (!tokens.empty() && tokens.front().type != Token::Type::Operator) {
@@ -67,21 +67,22 @@ void consumeCall(ArrayRef<Token> &tokens, std::vector<Site> &sites) {
 }
 
 /// A site, and whether it alone decides the prefixes of a call.
-using Sites = std::vector<std::pair<Site, bool>>;
+using AllPrefixOptions = std::vector<std::pair<PrefixOptions, bool>>;
 
-Sites findSites(ArrayRef<Token> tokens) {
-  Sites result;
+AllPrefixOptions findSites(ArrayRef<Token> tokens) {
+  AllPrefixOptions result;
   for (bool negated = false; !tokens.empty();) {
     if (negated || !isFileCheck(tokens.front())) {
       negated = tokens.consume_front().text == "not";
       continue;
     }
-    std::vector<Site> sites;
+    std::vector<PrefixOptions> sites;
     consumeCall(tokens, sites);
     bool inCall = !sites.front().options.empty();
-    bool inBranch = llvm::any_of(llvm::drop_begin(sites), [](const Site &site) {
-      return !site.options.empty();
-    });
+    bool inBranch =
+        llvm::any_of(llvm::drop_begin(sites), [](const PrefixOptions &site) {
+          return !site.options.empty();
+        });
     for (auto [index, site] : llvm::enumerate(sites))
       result.emplace_back(site, index == 0 ? !inBranch : inBranch && !inCall);
   }
@@ -125,7 +126,8 @@ Expected<std::vector<size_t>> sitesOf(const lit::Plan &plan,
 }
 
 /// Keeps the dashes, the plural and the separator of the first option.
-std::string spellOption(const Site &site, ArrayRef<std::string> prefixes) {
+std::string spellOption(const PrefixOptions &site,
+                        ArrayRef<std::string> prefixes) {
   StringRef old = "--check-prefix=";
   if (!site.options.empty())
     old = site.options.front().text;
@@ -146,7 +148,8 @@ void erase(const Token &token, std::string &text) {
     text.erase(before.size(), token.range.end - before.size());
 }
 
-void rewrite(const Site &site, ArrayRef<std::string> prefixes, Lines &lines) {
+void rewrite(const PrefixOptions &site, ArrayRef<std::string> prefixes,
+             Lines &lines) {
   bool isDefault = prefixes.size() == 1 && prefixes.front() == "CHECK";
   std::string option = spellOption(site, prefixes);
   if (site.options.empty() && !isDefault)
@@ -159,7 +162,8 @@ void rewrite(const Site &site, ArrayRef<std::string> prefixes, Lines &lines) {
       erase(token, lines[token.range.line].text);
 }
 
-/// `indices` are those of one directive's lines.
+/// Removes each continuation line that an edit has left empty. `indices` are
+/// the lines of one RUN directive.
 void eraseEmptyContinuations(std::vector<size_t> indices, Lines &lines) {
   while (indices.size() > 1) {
     size_t index = indices.back();
@@ -193,14 +197,14 @@ Error setCheckPrefixes(Lines &lines, const lit::Plan &plan,
   Expected<std::vector<Token>> tokens = current.tokenize();
   if (!tokens)
     return locate(tokens.takeError(), run.directive.line);
-  Sites sites = findSites(*tokens);
+  AllPrefixOptions sites = findSites(*tokens);
   // A quoted word may go on in the next line, where we cannot edit it.
   auto isSplit = [&](const Token &token) {
     return token.range.end > lines[token.range.line].text.size();
   };
   if (positions->back() >= sites.size() ||
       llvm::any_of(*positions, [&](size_t position) {
-        const Site &site = sites[position].first;
+        const PrefixOptions &site = sites[position].first;
         return site.options.empty() ? isSplit(site.last)
                                     : llvm::any_of(site.options, isSplit);
       }))

@@ -15,7 +15,7 @@ Error setCheckPrefixes(Lines &lines, const lit::Plan &plan,
                        const lit::CheckCall &run,
                        ArrayRef<std::string> prefixes);
 
-/// The same, for each run of `piece` whose prefixes have changed.
+/// Edits each RUN line of `piece` whose prefixes have changed.
 Error writePrefixes(engine::DraftInput &piece);
 
 } // namespace recheck::edits

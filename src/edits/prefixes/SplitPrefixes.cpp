@@ -10,9 +10,9 @@ namespace recheck::edits {
 namespace {
 
 /// Changes the prefixes of the runs, but not the RUN lines.
-Error addPrefixes(const engine::Observed &observed, engine::DraftInput &piece,
-                  const UpdateOptions &options,
-                  const decltype(engine::Policy::choose) &choose) {
+Error addPrefixes(const engine::ObservedTest &observed,
+                  engine::DraftInput &piece, const UpdateOptions &options,
+                  const decltype(engine::ProposeOptions::choose) &choose) {
   // `propose` lays the file out again, and reports its notes then.
   Diagnostics ignored;
   Expected<engine::Drafter> drafter =
@@ -34,7 +34,8 @@ Error addPrefixes(const engine::Observed &observed, engine::DraftInput &piece,
   return Error::success();
 }
 
-/// As in "SSE (lines 2, 3) and AVX (line 4)".
+/// Lists the new prefixes for a message, as in "SSE (lines 2, 3) and AVX (line
+/// 4)".
 std::string listAdditions(ArrayRef<Run> runs) {
   llvm::MapVector<StringRef, std::vector<std::string>> lines;
   for (const Run &run : runs)
@@ -50,15 +51,15 @@ std::string listAdditions(ArrayRef<Run> runs) {
 
 } // namespace
 
-Error splitPrefixes(const engine::Observed &observed, engine::DraftInput &piece,
-                    const UpdateOptions &options,
-                    const decltype(engine::Policy::choose) &choose) {
+Error splitPrefixes(const engine::ObservedTest &observed,
+                    engine::DraftInput &piece, const UpdateOptions &options,
+                    const decltype(engine::ProposeOptions::choose) &choose) {
   if (Error error = addPrefixes(observed, piece, options, choose))
     return error;
   return writePrefixes(piece);
 }
 
-std::string describeSplit(const engine::Observed &observed,
+std::string describeSplit(const engine::ObservedTest &observed,
                           const UpdateOptions &options) {
   engine::DraftInput piece{observed.setup, observed.source, observed.runs};
   if (errorToBool(addPrefixes(observed, piece, options, nullptr)))

@@ -25,7 +25,8 @@ struct Item : languages::SourceItem {
     return StringRef(code).take_front(code.find_first_of("=(\n"));
   }
 
-  /// As does `#pragma`, which would govern the other side's functions too.
+  /// Whether the item would also affect the other side's functions, as a RUN
+  /// line or a `#pragma` does.
   bool bearsOnOthers() const {
     return hasRunLine ||
            (code.starts_with("#") && !code.starts_with("#include"));
@@ -78,7 +79,8 @@ bool findNewItems(const std::array<std::vector<Item>, 2> &items,
 bool clash(const Item &ours, const Item &theirs, bool knowsAncestor) {
   if (ours.head() == theirs.head())
     return !ours.function.empty() || ours.code != theirs.code;
-  // It may be one function, which each side has renamed.
+  // Two functions with the same body may be one function that each side has
+  // renamed.
   return !knowsAncestor && !ours.function.empty() && !theirs.function.empty() &&
          replaceAll(ours.code, ours.function, "") ==
              replaceAll(theirs.code, theirs.function, "");
@@ -102,10 +104,11 @@ bool onlyAdd(const NewItems &added,
   });
 }
 
-/// Copies lines of the sides, with their origins.
-class Weaver {
+/// Copies lines from either side of a conflict, keeping their line numbers in
+/// the conflicted file.
+class ConflictLineCopier {
 public:
-  explicit Weaver(const std::array<ConflictSide, 2> &sides)
+  explicit ConflictLineCopier(const std::array<ConflictSide, 2> &sides)
       : sides(sides),
         lines{splitLines(sides[0].text), splitLines(sides[1].text)} {}
 
@@ -126,7 +129,7 @@ std::array<ConflictSide, 2> weave(const std::array<ConflictSide, 2> &sides,
                                   const std::array<std::vector<Item>, 2> &items,
                                   ArrayRef<DiffRange> edits,
                                   const NewItems &added) {
-  Weaver weaver(sides);
+  ConflictLineCopier weaver(sides);
   llvm::StringSet<> ours;
   for (const Item *item : added[0])
     ours.insert(item->code);
@@ -150,7 +153,8 @@ std::array<ConflictSide, 2> weave(const std::array<ConflictSide, 2> &sides,
         weaver.copy(0, item.begin, item.end, woven[side]);
       for (const Item &item :
            ArrayRef(items[1]).slice(edit.newStart, edit.newSize))
-        // Of a declaration that both have added, only their comments are new.
+        // If both sides have added a declaration, it is kept once, with the
+        // comments of both.
         weaver.copy(1, item.begin,
                     ours.contains(item.code) ? item.firstCode : item.end,
                     woven[side]);
@@ -162,7 +166,7 @@ std::array<ConflictSide, 2> weave(const std::array<ConflictSide, 2> &sides,
 
 } // namespace
 
-std::optional<Additions>
+std::optional<AddedFunctions>
 keepBothAdditions(const std::array<ConflictSide, 2> &sides,
                   StringRef ancestor) {
   auto syntax =
@@ -175,7 +179,7 @@ keepBothAdditions(const std::array<ConflictSide, 2> &sides,
   if (!findNewItems(items, edits, added) ||
       !onlyAdd(added, items, itemsOf(ancestor, syntax)))
     return std::nullopt;
-  Additions result{weave(sides, items, edits, added)};
+  AddedFunctions result{weave(sides, items, edits, added)};
   for (auto [list, names] : llvm::zip(added, result.names)) {
     for (const Item *item : list)
       if (!item->function.empty())

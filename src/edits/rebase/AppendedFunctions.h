@@ -9,16 +9,18 @@ namespace recheck::edits {
 
 using testfile::ConflictSide;
 
-struct Additions {
-  /// Each now has the other's functions too: ours first, then theirs.
+struct AddedFunctions {
+  /// The two sides of the conflict, each now with the other's functions too:
+  /// ours first, then theirs.
   std::array<ConflictSide, 2> sides;
-  /// Of the functions that each side added.
+  /// The names of the functions that each side added.
   std::array<std::vector<std::string>, 2> names;
 };
 
-/// Nothing unless that is all that the sides' code differs in. `ancestor` is
-/// the text that both started from, and empty if that is not known.
-std::optional<Additions>
+/// Merges a conflict in which both sides only added functions at the end; gives
+/// nothing for any other. `ancestor` is the text that both started from, and
+/// empty if that is not known.
+std::optional<AddedFunctions>
 keepBothAdditions(const std::array<ConflictSide, 2> &sides, StringRef ancestor);
 
 } // namespace recheck::edits

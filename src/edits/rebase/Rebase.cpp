@@ -37,7 +37,7 @@ int versionOf(const OptionUses &uses) {
 
 /// The options that only their header has, less an earlier format version.
 Expected<OptionUses> missingOptions(const Header &ours, const Header &theirs,
-                                    const profiles::Catalog &catalog) {
+                                    const kinds::KindCatalog &catalog) {
   Expected<OptionUses> present = catalog.optionsIn(ours);
   if (!present)
     return present;
@@ -54,10 +54,11 @@ Expected<OptionUses> missingOptions(const Header &ours, const Header &theirs,
   return others;
 }
 
-/// Their options go in as if from the command line, ahead of the user's own.
+/// Takes the options that only the other side's header has, as if they were
+/// given on the command line ahead of the user's own.
 Error reconcileHeaders(const testfile::Conflicts &conflicts,
-                       const Workbench &bench, engine::Request &request,
-                       Diagnostics &notes) {
+                       const TestEnvironment &env,
+                       engine::ObserveRequest &request, Diagnostics &notes) {
   std::optional<Header> ours = testfile::findHeader(conflicts.sides[0].text);
   std::optional<Header> theirs = testfile::findHeader(conflicts.sides[1].text);
   unsigned line = conflicts.lines.front();
@@ -68,15 +69,15 @@ Error reconcileHeaders(const testfile::Conflicts &conflicts,
                      "the checks of one side of this conflict are hand-written")
         .withHint("--adopt replaces them by generated ones");
   }
-  if (bench.catalog.findScript(ours->scriptName) !=
-      bench.catalog.findScript(theirs->scriptName))
+  if (env.catalog.findScript(ours->scriptName) !=
+      env.catalog.findScript(theirs->scriptName))
     return makeError(Code::BadInput, line,
                      "the sides of this conflict name different scripts")
         .withHint("keep one header, and run recheck again");
-  if (!bench.catalog.knows(*ours) || !bench.catalog.knows(*theirs))
+  if (!env.catalog.knows(*ours) || !env.catalog.knows(*theirs))
     return Error::success();
 
-  Expected<OptionUses> missing = missingOptions(*ours, *theirs, bench.catalog);
+  Expected<OptionUses> missing = missingOptions(*ours, *theirs, env.catalog);
   if (!missing)
     return makeError(Code::BadOption, line, "{}",
                      toString(missing.takeError()));
@@ -113,22 +114,22 @@ Error locateSide(Error error, const ConflictSide &side,
 
 /// The version that both sides started from, if git is in the midst of merging
 /// them. Else empty.
-std::string askGitForAncestor(const Test &test, const Workbench &bench) {
+std::string askGitForAncestor(const Test &test, const TestEnvironment &env) {
   std::string path = absolutePath(test.path);
   std::string object = ":1:./" + llvm::sys::path::filename(path).str();
   return llvm::expectedToOptional(
-             exec::Git{bench.executor}.run(
+             exec::Git{env.executor}.run(
                  {"cat-file", "blob", object},
-                 {llvm::sys::path::parent_path(path).str(), bench.timeout}))
+                 {llvm::sys::path::parent_path(path).str(), env.timeout}))
       .value_or("");
 }
 
 /// Ends the dispute if each side has only added functions at the end.
-void keepAppendedFunctions(const Test &test, const Workbench &bench,
+void keepAppendedFunctions(const Test &test, const TestEnvironment &env,
                            testfile::Conflicts &conflicts, Diagnostics &notes) {
-  std::optional<Additions> both =
+  std::optional<AddedFunctions> both =
       keepBothAdditions(conflicts.sides, conflicts.ancestor.text.empty()
-                                             ? askGitForAncestor(test, bench)
+                                             ? askGitForAncestor(test, env)
                                              : conflicts.ancestor.text);
   if (!both)
     return;
@@ -163,14 +164,14 @@ bool isConflictedTest(const Test &test, const testfile::Conflicts &conflicts,
 Expected<Proposal> resolveConflicts(const Test &test,
                                     testfile::Conflicts conflicts,
                                     UpdateOptions options,
-                                    const Workbench &bench) {
+                                    const TestEnvironment &env) {
   Diagnostics notes;
   if (!conflicts.disputed.empty())
-    keepAppendedFunctions(test, bench, conflicts, notes);
+    keepAppendedFunctions(test, env, conflicts, notes);
   llvm::transform(conflicts.disputed, std::back_inserter(notes), dispute);
   if (Error error = toError(notes))
     return error;
-  if (Error error = reconcileHeaders(conflicts, bench, options.request, notes))
+  if (Error error = reconcileHeaders(conflicts, env, options.request, notes))
     return error;
   // The result must cover the checks of both sides, which may be stale.
   options.onlyFailing = options.onlyNew = false;
@@ -178,7 +179,7 @@ Expected<Proposal> resolveConflicts(const Test &test,
   std::vector<Proposal> proposals;
   for (const ConflictSide &side : conflicts.sides) {
     Expected<Proposal> proposal = regenerate(
-        {test.path, side.text, test.named, /*isOnDisk=*/false}, options, bench);
+        {test.path, side.text, test.named, /*isOnDisk=*/false}, options, env);
     if (!proposal)
       return locateSide(proposal.takeError(), side, conflicts.lines.front());
     proposals.push_back(std::move(*proposal));
@@ -189,8 +190,10 @@ Expected<Proposal> resolveConflicts(const Test &test,
     return options.functions.empty()
                ? dispute(line)
                : makeError(Code::BadOption, line,
-                           "this conflict is in lines that --function leaves as they are")
-                     .withHint("update the whole test, or name this function too");
+                           "this conflict is in lines that --function leaves "
+                           "as they are")
+                     .withHint(
+                         "update the whole test, or name this function too");
 
   // The gate sees the checks of both sides, so the result must cover them all.
   testfile::TestFile file(test.text);
@@ -201,7 +204,8 @@ Expected<Proposal> resolveConflicts(const Test &test,
   return result.with([&](Proposal::Details &details) {
     for (unsigned number : proposals[1].details().accountedFor)
       details.accountedFor.insert(conflicts.sides[1].origins[number - 1]);
-    // Their copy of a line that both sides keep is not lost.
+    // The other side's copy of a line that both sides keep must not be reported
+    // as lost.
     for (auto [text, number] : keptLines(proposals[1], conflicts.sides[1]))
       details.accountedFor.insert(number);
     llvm::append_range(details.notes, notes);

@@ -13,6 +13,6 @@ bool isConflictedTest(const Test &test, const testfile::Conflicts &conflicts,
 Expected<Proposal> resolveConflicts(const Test &test,
                                     testfile::Conflicts conflicts,
                                     UpdateOptions options,
-                                    const Workbench &bench);
+                                    const TestEnvironment &env);
 
 } // namespace recheck::edits

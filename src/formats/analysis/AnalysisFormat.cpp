@@ -56,18 +56,18 @@ void scanReportLine(StringRef line, const Quirks &quirks,
 class AnalysisWriter final : public FunctionWriter {
 public:
   AnalysisWriter(ArrayRef<const Run *> runs, const Context &context,
-                 Repairs repairs)
+                 DraftRepairs repairs)
       : FunctionWriter(runs, context, repairs, {Style::Separator::AfterEach}),
         captures({.separatePrefixes = repairs.safeGlobals}) {}
 
-  Error write(const EmptySlot &slot, Lines &out) override {
+  Error write(const CheckSlot &slot, Lines &out) override {
     captures.forgetGlobals();
     return FunctionWriter::write(slot, out);
   }
 
 private:
   merge::BlockText render(const merge::PrefixTable::Choice &choice,
-                          const EmptySlot &) override {
+                          const CheckSlot &) override {
     std::vector<std::string> lines;
     for (StringRef line : splitLines(choice.unit->body))
       lines.push_back(line.trim().empty() ? "" : line.str());
@@ -126,9 +126,9 @@ public:
     return symbolInLabel(pattern);
   }
 
-  Expected<std::unique_ptr<Writer>> writer(ArrayRef<const Run *> runs,
-                                           const Context &context,
-                                           Repairs repairs) const override {
+  Expected<std::unique_ptr<Writer>>
+  writer(ArrayRef<const Run *> runs, const Context &context,
+         DraftRepairs repairs) const override {
     return std::make_unique<AnalysisWriter>(runs, context, repairs);
   }
 };

@@ -76,7 +76,8 @@ void hideFileNumbers(std::vector<std::string> &checks) {
 
 class AsmWriter final : public FunctionWriter {
 public:
-  AsmWriter(ArrayRef<const Run *> runs, const Context &context, Repairs repairs)
+  AsmWriter(ArrayRef<const Run *> runs, const Context &context,
+            DraftRepairs repairs)
       : FunctionWriter(runs, context, repairs,
                        {.separator = Style::Separator::Between,
                         .lastLineFeedCounts = canKeepEndingsApart(runs)}),
@@ -85,7 +86,7 @@ public:
 
 private:
   merge::BlockText render(const merge::PrefixTable::Choice &choice,
-                          const EmptySlot &) override {
+                          const CheckSlot &) override {
     const Unit &unit = *choice.unit;
     // In a MIR file the IR is a block of YAML, which must stay indented.
     merge::BlockText block{.prefix = choice.prefix().str(),
@@ -236,9 +237,9 @@ public:
     return Error::success();
   }
 
-  Expected<std::unique_ptr<Writer>> writer(ArrayRef<const Run *> runs,
-                                           const Context &context,
-                                           Repairs repairs) const override {
+  Expected<std::unique_ptr<Writer>>
+  writer(ArrayRef<const Run *> runs, const Context &context,
+         DraftRepairs repairs) const override {
     return std::make_unique<AsmWriter>(runs, context, repairs);
   }
 

@@ -28,20 +28,20 @@ merge::PrefixTable makeTable(ArrayRef<const Run *> runs, const Context &context,
 } // namespace
 
 FunctionWriter::FunctionWriter(ArrayRef<const Run *> runs,
-                               const Context &context, Repairs repairs,
+                               const Context &context, DraftRepairs repairs,
                                Style style)
     : runs(runs), context(context), repairs(repairs),
       table(makeTable(runs, context, style)), style(style) {}
 
-Error FunctionWriter::write(const EmptySlot &slot, Lines &out) {
-  if (slot.holds == EmptySlot::Holds::Unit)
+Error FunctionWriter::write(const CheckSlot &slot, Lines &out) {
+  if (slot.holds == CheckSlot::Holds::Unit)
     writeUnit(slot, out);
-  else if (slot.holds == EmptySlot::Holds::AllUnits)
+  else if (slot.holds == CheckSlot::Holds::AllUnits)
     writeAllUnits(slot, out);
   return Error::success();
 }
 
-void FunctionWriter::writeUnit(const EmptySlot &slot, Lines &out) {
+void FunctionWriter::writeUnit(const CheckSlot &slot, Lines &out) {
   using enum merge::PrefixTable::Strategy;
   std::vector<merge::BlockText> blocks;
   for (const merge::PrefixTable::Choice &choice :
@@ -64,7 +64,7 @@ void FunctionWriter::writeUnit(const EmptySlot &slot, Lines &out) {
 
 /// Generated functions differ between RUN lines, so each prefix gets all its
 /// functions in a row.
-void FunctionWriter::writeAllUnits(const EmptySlot &slot, Lines &out) {
+void FunctionWriter::writeAllUnits(const CheckSlot &slot, Lines &out) {
   PrefixSet done;
   bool first = true;
   for (const merge::PrefixTable::Column &column : table.columns())

@@ -22,13 +22,13 @@ public:
   };
 
   FunctionWriter(ArrayRef<const Run *> runs, const Context &context,
-                 Repairs repairs, Style style);
+                 DraftRepairs repairs, Style style);
 
-  Error write(const EmptySlot &slot, Lines &out) override;
+  Error write(const CheckSlot &slot, Lines &out) override;
 
 protected:
   virtual merge::BlockText render(const merge::PrefixTable::Choice &choice,
-                                  const EmptySlot &slot) = 0;
+                                  const CheckSlot &slot) = 0;
 
   /// Adds `lines` as checks that follow one another, or with a filter as plain
   /// ones.
@@ -53,12 +53,12 @@ protected:
 
   std::vector<const Run *> runs;
   const Context &context;
-  Repairs repairs;
+  DraftRepairs repairs;
   merge::PrefixTable table;
 
 private:
-  void writeUnit(const EmptySlot &slot, Lines &out);
-  void writeAllUnits(const EmptySlot &slot, Lines &out);
+  void writeUnit(const CheckSlot &slot, Lines &out);
+  void writeAllUnits(const CheckSlot &slot, Lines &out);
   void writeGroup(StringRef unit, ArrayRef<merge::BlockText> blocks,
                   Lines &out);
 

@@ -59,13 +59,13 @@ void addDeclarations(StringRef output, Units &units) {
 }
 
 std::vector<const Run *> writeOuterDeclarations(ArrayRef<const Run *> runs,
-                                                EmptySlot::Holds side,
+                                                CheckSlot::Holds side,
                                                 const Context &context,
                                                 Lines &out) {
   Units units;
   for (const Run *run : runs) {
     std::vector<std::string> stretches = findDeclarations(run->output->text);
-    units.push_back({.body = side == EmptySlot::Holds::LeadingGlobals
+    units.push_back({.body = side == CheckSlot::Holds::LeadingGlobals
                                  ? stretches.front()
                                  : stretches.back()});
   }

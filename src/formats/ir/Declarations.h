@@ -14,7 +14,7 @@ void addDeclarations(StringRef output, Units &units);
 /// Checks those above the first function, or those below the last. Gives the
 /// RUN lines that have none of their prefixes to do that under.
 std::vector<const Run *> writeOuterDeclarations(ArrayRef<const Run *> runs,
-                                                EmptySlot::Holds side,
+                                                CheckSlot::Holds side,
                                                 const Context &context,
                                                 Lines &out);
 

@@ -41,9 +41,9 @@ public:
     return units;
   }
 
-  Expected<std::unique_ptr<Writer>> writer(ArrayRef<const Run *> runs,
-                                           const Context &context,
-                                           Repairs repairs) const override {
+  Expected<std::unique_ptr<Writer>>
+  writer(ArrayRef<const Run *> runs, const Context &context,
+         DraftRepairs repairs) const override {
     return makeIrWriter(runs, context, repairs);
   }
 
@@ -69,7 +69,7 @@ public:
       return Error::success();
     Lines unused;
     for (auto side :
-         {EmptySlot::Holds::LeadingGlobals, EmptySlot::Holds::TrailingGlobals})
+         {CheckSlot::Holds::LeadingGlobals, CheckSlot::Holds::TrailingGlobals})
       for (const Run *run : writeOuterDeclarations(runs, side, context, unused))
         diagnostics.push_back(
             makeWarning(run->line,

@@ -46,7 +46,7 @@ bool mentionsNumbered(StringRef line) {
   return false;
 }
 
-IrGlobals::Groups findGroups(StringRef output, Repairs repairs) {
+IrGlobals::Groups findGroups(StringRef output, DraftRepairs repairs) {
   IrGlobals::Groups groups;
   size_t offset = 0;
   // A group gets its captures before the next, so `@0` below `@a = ptr @0` has
@@ -144,7 +144,8 @@ Error compileAll(ArrayRef<std::string> names, StringRef sigils,
 } // namespace
 
 Expected<IrGlobals> IrGlobals::find(ArrayRef<const Run *> runs,
-                                    const Context &context, Repairs repairs) {
+                                    const Context &context,
+                                    DraftRepairs repairs) {
   IrGlobals globals(runs, context, repairs);
   const CheckOptions &options = context.optionSpans.last();
   if (options.globalsIn(context.quirks) == testfile::CheckGlobals::None &&
@@ -254,7 +255,7 @@ IrGlobals::renderGroup(Group group, const CheckOptions &options,
   return result;
 }
 
-Error IrGlobals::write(const EmptySlot &slot, Captures &captures,
+Error IrGlobals::write(const CheckSlot &slot, Captures &captures,
                        Lines &out) const {
   if (byPrefix.empty() ||
       slot.options->globalsIn(context.quirks) == testfile::CheckGlobals::None)
@@ -273,7 +274,7 @@ Error IrGlobals::write(const EmptySlot &slot, Captures &captures,
     checks.clear();
   };
 
-  bool leading = slot.holds == EmptySlot::Holds::LeadingGlobals;
+  bool leading = slot.holds == CheckSlot::Holds::LeadingGlobals;
   for (Group group : leading ? std::array{Numbered, Named}
                              : std::array{Attributes, Metadata}) {
     Expected<ChecksByPrefix> rendered =

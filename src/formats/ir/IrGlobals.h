@@ -11,10 +11,10 @@ namespace recheck::formats {
 class IrGlobals {
 public:
   static Expected<IrGlobals> find(ArrayRef<const Run *> runs,
-                                  const Context &context, Repairs repairs);
+                                  const Context &context, DraftRepairs repairs);
 
   /// `slot` holds the leading or the trailing globals.
-  Error write(const EmptySlot &slot, Captures &captures, Lines &out) const;
+  Error write(const CheckSlot &slot, Captures &captures, Lines &out) const;
 
   /// In the order in which they are written.
   enum Group : uint8_t { Numbered, Named, Attributes, Metadata, GroupCount };
@@ -33,7 +33,8 @@ private:
 
   using ChecksByPrefix = std::vector<std::pair<StringRef, Checks>>;
 
-  IrGlobals(ArrayRef<const Run *> runs, const Context &context, Repairs repairs)
+  IrGlobals(ArrayRef<const Run *> runs, const Context &context,
+            DraftRepairs repairs)
       : runs(runs), context(context), repairs(repairs) {}
 
   void merge(const Run &run, const Groups &groups);
@@ -47,7 +48,7 @@ private:
 
   std::vector<const Run *> runs;
   const Context &context;
-  Repairs repairs;
+  DraftRepairs repairs;
   std::vector<UserRegex> wanted;
   std::vector<UserRegex> hexadecimal;
   /// A group is empty where the prefix's RUN lines disagree.

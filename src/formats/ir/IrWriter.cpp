@@ -100,24 +100,24 @@ llvm::StringMap<std::string> tbaaTypesOf(const Run &run) {
 
 class IrWriter final : public FunctionWriter {
 public:
-  IrWriter(ArrayRef<const Run *> runs, const Context &context, Repairs repairs,
-           IrGlobals globals)
+  IrWriter(ArrayRef<const Run *> runs, const Context &context,
+           DraftRepairs repairs, IrGlobals globals)
       : FunctionWriter(
             runs, context, repairs,
             {.separator = Style::Separator::AfterEach, .sigil = "@"}),
         globals(std::move(globals)), captures(captureOptions()),
         oldByPrefix(checksOfUnits(context.oldChecks.all())) {}
 
-  Error write(const EmptySlot &slot, Lines &out) override {
-    if (slot.holds == EmptySlot::Holds::LeadingGlobals ||
-        slot.holds == EmptySlot::Holds::TrailingGlobals)
+  Error write(const CheckSlot &slot, Lines &out) override {
+    if (slot.holds == CheckSlot::Holds::LeadingGlobals ||
+        slot.holds == CheckSlot::Holds::TrailingGlobals)
       return writeGlobals(slot, out);
     return FunctionWriter::write(slot, out);
   }
 
 private:
   /// Declarations come after variables, and before attributes and metadata.
-  Error writeGlobals(const EmptySlot &slot, Lines &out) {
+  Error writeGlobals(const CheckSlot &slot, Lines &out) {
     if (!context.options.checkData)
       return globals.write(slot, captures, out);
     Lines declarations;
@@ -127,7 +127,7 @@ private:
     Lines lines;
     if (Error error = globals.write(slot, captures, lines))
       return error;
-    lines.insert(slot.holds == EmptySlot::Holds::LeadingGlobals ? lines.end()
+    lines.insert(slot.holds == CheckSlot::Holds::LeadingGlobals ? lines.end()
                                                                 : lines.begin(),
                  declarations.begin(), declarations.end());
     std::ranges::unique_copy(lines, std::back_inserter(out),
@@ -213,7 +213,7 @@ private:
   }
 
   merge::BlockText render(const merge::PrefixTable::Choice &choice,
-                          const EmptySlot &slot) override {
+                          const CheckSlot &slot) override {
     const Unit &unit = *choice.unit;
     std::vector<StringRef> body = splitLines(unit.body);
     std::vector<std::string> lines{withoutComment(unit.signature).str()};
@@ -225,7 +225,7 @@ private:
       lines.push_back(withoutNoise(line).str());
 
     if (!slot.options->preserveNames ||
-        slot.holds == EmptySlot::Holds::AllUnits)
+        slot.holds == CheckSlot::Holds::AllUnits)
       captures.apply(lines,
                      [&](StringRef line, std::vector<ValueRef> &refs) {
                        scanFunctionLine(line, context.quirks, refs);
@@ -306,7 +306,7 @@ private:
 
 Expected<std::unique_ptr<Writer>> makeIrWriter(ArrayRef<const Run *> runs,
                                                const Context &context,
-                                               Repairs repairs) {
+                                               DraftRepairs repairs) {
   Expected<IrGlobals> globals = IrGlobals::find(runs, context, repairs);
   if (!globals)
     return globals.takeError();

@@ -6,6 +6,6 @@ namespace recheck::formats {
 
 Expected<std::unique_ptr<Writer>> makeIrWriter(ArrayRef<const Run *> runs,
                                                const Context &context,
-                                               Repairs repairs);
+                                               DraftRepairs repairs);
 
 } // namespace recheck::formats

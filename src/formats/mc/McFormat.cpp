@@ -46,7 +46,8 @@ private:
 
 class McWriter final : public Writer {
 public:
-  McWriter(ArrayRef<const Run *> runs, const Context &context, Repairs repairs)
+  McWriter(ArrayRef<const Run *> runs, const Context &context,
+           DraftRepairs repairs)
       : context(context), comment(context.checkComment),
         statements(languages::statementsOf(context)),
         findings(runs, statements, context, repairs.exactCoverage) {
@@ -55,7 +56,7 @@ public:
         needCheck.insert_range(run->prefixes);
   }
 
-  Error write(const EmptySlot &slot, Lines &out) override {
+  Error write(const CheckSlot &slot, Lines &out) override {
     while (statements[current].lines.front().number != slot.line)
       ++current;
     mc::Findings::Choices choices = findings.choose(current);
@@ -168,9 +169,9 @@ public:
         .reportGaps(diagnostics);
   }
 
-  Expected<std::unique_ptr<Writer>> writer(ArrayRef<const Run *> runs,
-                                           const Context &context,
-                                           Repairs repairs) const override {
+  Expected<std::unique_ptr<Writer>>
+  writer(ArrayRef<const Run *> runs, const Context &context,
+         DraftRepairs repairs) const override {
 
     return std::make_unique<McWriter>(runs, context, repairs);
   }
@@ -184,7 +185,7 @@ public:
 } // namespace
 
 const OutputFormat &mcListing() {
-  static const McFormat format({.name = "MC", .units = UnitSort::Statement});
+  static const McFormat format({.name = "MC", .units = OutputUnits::Statement});
   return format;
 }
 

@@ -60,7 +60,8 @@ std::vector<ReportLine> shareLines(ArrayRef<mca::Variant> variants,
 
 class McaWriter final : public Writer {
 public:
-  McaWriter(ArrayRef<const Run *> runs, const Context &context, Repairs repairs)
+  McaWriter(ArrayRef<const Run *> runs, const Context &context,
+            DraftRepairs repairs)
       : runs(runs), context(context), exact(repairs.exactCoverage) {
     for (const Run *run : runs)
       for (StringRef prefix : run->prefixes) {
@@ -76,7 +77,7 @@ public:
         reserved.insert(check.prefix);
   }
 
-  Error write(const EmptySlot &, Lines &out) override {
+  Error write(const CheckSlot &, Lines &out) override {
     out.emplace_back();
     for (const mca::Row &row : mca::alignParagraphs(runs))
       if (Error error = writeRow(mca::findVariants(row, runs, exact), out))
@@ -210,9 +211,9 @@ public:
     return units;
   }
 
-  Expected<std::unique_ptr<Writer>> writer(ArrayRef<const Run *> runs,
-                                           const Context &context,
-                                           Repairs repairs) const override {
+  Expected<std::unique_ptr<Writer>>
+  writer(ArrayRef<const Run *> runs, const Context &context,
+         DraftRepairs repairs) const override {
 
     return std::make_unique<McaWriter>(runs, context, repairs);
   }
@@ -222,7 +223,7 @@ public:
 
 const OutputFormat &mcaReport() {
   static const McaFormat format({.name = "MCA",
-                                 .units = UnitSort::Paragraph,
+                                 .units = OutputUnits::Paragraph,
                                  .scriptWritesFooter = false});
   return format;
 }

@@ -114,9 +114,9 @@ public:
     return units;
   }
 
-  Expected<std::unique_ptr<Writer>> writer(ArrayRef<const Run *> runs,
-                                           const Context &context,
-                                           Repairs repairs) const override {
+  Expected<std::unique_ptr<Writer>>
+  writer(ArrayRef<const Run *> runs, const Context &context,
+         DraftRepairs repairs) const override {
     return makeMirWriter(runs, context, repairs, MirBody::Blocks);
   }
 
@@ -176,9 +176,9 @@ public:
     return units;
   }
 
-  Expected<std::unique_ptr<Writer>> writer(ArrayRef<const Run *> runs,
-                                           const Context &context,
-                                           Repairs repairs) const override {
+  Expected<std::unique_ptr<Writer>>
+  writer(ArrayRef<const Run *> runs, const Context &context,
+         DraftRepairs repairs) const override {
     return makeMirWriter(runs, context, repairs, MirBody::Values);
   }
 };

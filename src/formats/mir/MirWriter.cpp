@@ -8,8 +8,8 @@ namespace {
 
 class MirWriter final : public FunctionWriter {
 public:
-  MirWriter(ArrayRef<const Run *> runs, const Context &context, Repairs repairs,
-            MirBody body)
+  MirWriter(ArrayRef<const Run *> runs, const Context &context,
+            DraftRepairs repairs, MirBody body)
       : FunctionWriter(
             runs, context, repairs,
             {.separator = Style::Separator::Between,
@@ -19,7 +19,7 @@ public:
 
 private:
   merge::BlockText render(const merge::PrefixTable::Choice &choice,
-                          const EmptySlot &slot) override {
+                          const CheckSlot &slot) override {
     const Unit &unit = *choice.unit;
     merge::BlockText block{.prefix = choice.prefix().str()};
     StringRef body = unit.body;
@@ -82,8 +82,8 @@ private:
 } // namespace
 
 std::unique_ptr<Writer> makeMirWriter(ArrayRef<const Run *> runs,
-                                      const Context &context, Repairs repairs,
-                                      MirBody body) {
+                                      const Context &context,
+                                      DraftRepairs repairs, MirBody body) {
   return std::make_unique<MirWriter>(runs, context, repairs, body);
 }
 

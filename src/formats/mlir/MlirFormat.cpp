@@ -34,7 +34,7 @@ public:
       : FunctionWriter(runs, context, {.exactCoverage = true},
                        {.separator = Style::Separator::Between}) {}
 
-  Error write(const EmptySlot &slot, Lines &out) override {
+  Error write(const CheckSlot &slot, Lines &out) override {
     size_t start = out.size();
     if (Error error = FunctionWriter::write(slot, out))
       return error;
@@ -50,7 +50,7 @@ public:
 
 private:
   merge::BlockText render(const merge::PrefixTable::Choice &choice,
-                          const EmptySlot &slot) override {
+                          const CheckSlot &slot) override {
     merge::BlockText block{.prefix = choice.prefix().str(),
                            .indent = slot.indent};
     for (StringRef check : splitLines(choice.unit->body))
@@ -71,7 +71,7 @@ public:
 
   Expected<std::unique_ptr<Writer>> writer(ArrayRef<const Run *> runs,
                                            const Context &context,
-                                           Repairs) const override {
+                                           DraftRepairs) const override {
     return std::make_unique<MlirWriter>(runs, context);
   }
 

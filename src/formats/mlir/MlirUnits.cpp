@@ -220,7 +220,7 @@ private:
                 {readChecks(oldChecks[name]),
                  definition != nullptr
                      ? readSource(definition->item->statements)
-                     : Precedent()},
+                     : NameSource()},
                 hasHead, prefixes);
     CheckStyle style{
         .symbol = hasHead ? readHead(statements.front().text).symbol : "",

@@ -82,7 +82,7 @@ std::string usualName(const Variable &variable, const Body &body,
 
 } // namespace
 
-void chooseNames(Body &body, ArrayRef<Precedent> precedents, bool hasHead,
+void chooseNames(Body &body, ArrayRef<NameSource> nameSources, bool hasHead,
                  const PrefixSet &prefixes) {
   testfile::NamePool namer(prefixes);
   // Where two variables want one name, the second gets it with a number.
@@ -90,11 +90,11 @@ void chooseNames(Body &body, ArrayRef<Precedent> precedents, bool hasHead,
   auto isUnnamed = [](const Variable &variable) {
     return variable.name.empty() && variable.printed != entryBlock;
   };
-  for (const Precedent &precedent : precedents) {
-    if (precedent.rows.empty() || llvm::none_of(body.variables, isUnnamed))
+  for (const NameSource &nameSource : nameSources) {
+    if (nameSource.rows.empty() || llvm::none_of(body.variables, isUnnamed))
       continue;
     for (auto [variable, stem, spelling] : llvm::zip(
-             body.variables, stems, findSpellings(body, precedent, hasHead))) {
+             body.variables, stems, findSpellings(body, nameSource, hasHead))) {
       if (!isUnnamed(variable) || !stem.empty())
         continue;
       stem = nameIn(spelling);

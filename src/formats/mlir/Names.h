@@ -1,14 +1,14 @@
 // Chooses the names of variables.
 #pragma once
 
-#include "Precedents.h"
+#include "NameSources.h"
 
 namespace recheck::formats::mlir {
 
-/// Names the variables of `body`: as the first of `precedents` that has a good
+/// Names the variables of `body`: as the first of `nameSources` that has a good
 /// name does, else by the printer's hint, else by the operation. None is one of
 /// `prefixes`, since FileCheck would take `[[NAME:` for a check.
-void chooseNames(Body &body, ArrayRef<Precedent> precedents, bool hasHead,
+void chooseNames(Body &body, ArrayRef<NameSource> nameSources, bool hasHead,
                  const PrefixSet &prefixes);
 
 } // namespace recheck::formats::mlir

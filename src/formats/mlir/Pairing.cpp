@@ -2,7 +2,7 @@
 // least sure.
 
 #include "Locations.h"
-#include "Precedents.h"
+#include "NameSources.h"
 #include "recheck/support/Diff.h"
 #include "recheck/support/Format.h"
 #include "recheck/support/Text.h"
@@ -14,7 +14,6 @@ namespace {
 
 using namespace languages::mlir;
 
-constexpr size_t unpaired = SIZE_MAX;
 constexpr size_t all = SIZE_MAX;
 /// Keeps the search linear in a body of many alike rows.
 constexpr size_t mostCandidates = 64;
@@ -30,7 +29,7 @@ struct Sketch {
   /// Those of the values and blocks, or of the alias that the row defines.
   llvm::SmallVector<StringRef, 8> names;
   size_t results = 0;
-  size_t partner = unpaired;
+  bool isPrinted = false;
 };
 
 Sketch sketch(StringRef text) {
@@ -77,12 +76,13 @@ bool spellsNumber(StringRef name) {
 
 class Pairer {
 public:
-  Pairer(const Body &body, const Precedent &precedent)
-      : body(body), isFromChecks(precedent.isFromChecks),
+  Pairer(const Body &body, const NameSource &nameSource)
+      : body(body), isFromChecks(nameSource.isFromChecks),
+        matcher(nameSource.rows.size(), body.rows.size()),
         spellings(body.variables.size()) {
     for (const Row &row : body.rows)
-      printed.push_back(sketch(row.text));
-    for (const std::string &row : precedent.rows)
+      printed.emplace_back(sketch(row.text)).isPrinted = true;
+    for (const std::string &row : nameSource.rows)
       written.push_back(sketch(row));
     // A name that a check spells out is the printer's, which may have changed.
     if (isFromChecks)
@@ -107,10 +107,15 @@ public:
   }
 
 private:
+  bool isPaired(const Sketch &row) const {
+    return (row.isPrinted ? matcher.partnerOfNew(&row - printed.data())
+                          : matcher.partnerOfOld(&row - written.data())) !=
+           SequenceMatcher::unpaired;
+  }
+
   /// The first `count` mentions of the two rows mean the same.
   void pair(size_t row, size_t other, size_t count) {
-    printed[row].partner = other;
-    written[other].partner = row;
+    matcher.pair(other, row);
     trusted.emplace_back(row, count);
     takeNames(row, count, /*fromUses=*/false);
   }
@@ -118,7 +123,7 @@ private:
   void takeNames(size_t row, size_t count, bool fromUses) {
     for (auto [variable, name] :
          llvm::zip(ArrayRef(body.rows[row].variables).take_front(count),
-                   written[printed[row].partner].names))
+                   written[matcher.partnerOfNew(row)].names))
       if ((fromUses ? !body.variables[variable].isResult
                     : body.variables[variable].row == row) &&
           spellings[variable].empty() && name != anyValue)
@@ -148,10 +153,10 @@ private:
   void pairEqualRows() {
     llvm::StringMap<std::list<size_t>> byShape;
     for (auto [index, other] : llvm::enumerate(written))
-      if (other.partner == unpaired && !other.names.empty())
+      if (!isPaired(other) && !other.names.empty())
         byShape[other.shape].push_back(index);
     for (auto [index, row] : llvm::enumerate(printed)) {
-      if (row.partner != unpaired)
+      if (isPaired(row))
         continue;
       std::list<size_t> &alike = byShape[row.shape];
       auto end = std::next(alike.begin(), static_cast<ptrdiff_t>(std::min(
@@ -169,44 +174,29 @@ private:
   /// Pairs rows with one key, between those that are paired already. An empty
   /// key pairs with none.
   void pairInOrder(function_ref<StringRef(const Sketch &)> keyOf) {
-    auto keysOf = [&](ArrayRef<Sketch> rows, bool isPrinted) {
-      std::vector<std::string> keys;
-      for (auto [index, row] : llvm::enumerate(rows))
-        if (row.partner != unpaired)
-          keys.push_back(fmt::format(" {}", isPrinted ? index : row.partner));
-        else if (row.names.empty() || keyOf(row).empty())
-          keys.emplace_back(isPrinted ? " printed" : " written");
-        else
-          keys.push_back(keyOf(row).str());
-      return keys;
+    auto keyIn = [&](ArrayRef<Sketch> rows) {
+      return [&keyOf, rows](size_t index) {
+        return rows[index].names.empty() ? "" : keyOf(rows[index]).str();
+      };
     };
-    auto isOpen = [](const Sketch &row) {
-      return row.partner == unpaired && !row.names.empty();
-    };
-    if (llvm::none_of(printed, isOpen) || llvm::none_of(written, isOpen))
-      return;
-    std::vector<std::string> ours = keysOf(printed, true);
-    std::vector<std::string> theirs = keysOf(written, false);
     for (auto [other, row] :
-         commonSubsequence(llvm::to_vector_of<StringRef>(theirs),
-                           llvm::to_vector_of<StringRef>(ours)))
-      if (printed[row].partner == unpaired)
-        pair(row, other, countAlike(printed[row], written[other]));
+         matcher.findInOrder(keyIn(written), keyIn(printed)))
+      pair(row, other, countAlike(printed[row], written[other]));
   }
 
   /// As FileCheck would: after the previous match, or for a `-DAG` before it.
   void pairPartialRows() {
     size_t start = 0;
     for (auto [index, other] : llvm::enumerate(written)) {
-      for (size_t step = 0; step < printed.size() && !other.names.empty() &&
-                            other.partner == unpaired;
+      for (size_t step = 0;
+           step < printed.size() && !other.names.empty() && !isPaired(other);
            ++step)
         if (size_t row = (start + step) % printed.size();
-            printed[row].partner == unpaired &&
+            !isPaired(printed[row]) &&
             isPartOf(other.shape, printed[row].shape))
           pair(row, index, countAlike(printed[row], other));
-      if (other.partner != unpaired)
-        start = other.partner + 1;
+      if (isPaired(other))
+        start = matcher.partnerOfOld(index) + 1;
     }
   }
 
@@ -214,9 +204,9 @@ private:
   void pairByOperation() {
     llvm::StringMap<int> surplus;
     for (const Sketch &row : printed)
-      surplus[row.operation] += row.partner == unpaired ? 1 : 0;
+      surplus[row.operation] += !isPaired(row) ? 1 : 0;
     for (const Sketch &row : written)
-      surplus[row.operation] -= row.partner == unpaired ? 1 : 0;
+      surplus[row.operation] -= !isPaired(row) ? 1 : 0;
     for (Sketch &row : written)
       if (row.operation.starts_with_insensitive("const") && row.results == 1 &&
           (!isFromChecks || spellsNumber(row.names.front())))
@@ -232,14 +222,15 @@ private:
   std::vector<Sketch> written;
   /// Each paired row, and how many of its mentions are.
   std::vector<std::pair<size_t, size_t>> trusted;
+  SequenceMatcher matcher;
   std::vector<StringRef> spellings;
 };
 
 } // namespace
 
-std::vector<StringRef> findSpellings(const Body &body,
-                                     const Precedent &precedent, bool hasHead) {
-  return Pairer(body, precedent).run(hasHead && precedent.hasHead);
+std::vector<StringRef>
+findSpellings(const Body &body, const NameSource &nameSource, bool hasHead) {
+  return Pairer(body, nameSource).run(hasHead && nameSource.hasHead);
 }
 
 } // namespace recheck::formats::mlir

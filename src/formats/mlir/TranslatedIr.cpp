@@ -64,7 +64,7 @@ void findModules(const Run &run, const Context &context,
 class TranslationWriter final : public Writer {
 public:
   Error prepare(ArrayRef<const Run *> runs, const Context &context,
-                Repairs repairs) {
+                DraftRepairs repairs) {
     for (const Run *run : runs) {
       size_t first = modules.size();
       findModules(*run, context, modules);
@@ -94,8 +94,8 @@ public:
     return Error::success();
   }
 
-  Error write(const EmptySlot &slot, Lines &out) override {
-    using enum EmptySlot::Holds;
+  Error write(const CheckSlot &slot, Lines &out) override {
+    using enum CheckSlot::Holds;
     auto &globals = slot.holds == LeadingGlobals ? leading : trailing;
     Group *group = (slot.holds == Unit ? byUnit : globals).lookup(slot.name);
     if (group == nullptr)
@@ -104,7 +104,7 @@ public:
     CheckOptions options = *slot.options;
     if (!options.checkGlobals && group->runs.front()->units.empty())
       options.checkGlobals = testfile::CheckGlobals::All;
-    EmptySlot adjusted = slot;
+    CheckSlot adjusted = slot;
     adjusted.options = &options;
     size_t start = out.size();
     Error error = group->writer->write(adjusted, out);
@@ -158,9 +158,9 @@ public:
     return all;
   }
 
-  Expected<std::unique_ptr<Writer>> writer(ArrayRef<const Run *> runs,
-                                           const Context &context,
-                                           Repairs repairs) const override {
+  Expected<std::unique_ptr<Writer>>
+  writer(ArrayRef<const Run *> runs, const Context &context,
+         DraftRepairs repairs) const override {
     auto writer = std::make_unique<TranslationWriter>();
     if (Error error = writer->prepare(runs, context, repairs))
       return error;

@@ -59,21 +59,21 @@ Addresses::Addresses(ArrayRef<StringRef> lines, const Run &run,
         varying.insert(number);
 }
 
-void Addresses::find(StringRef line, Holes &holes) const {
+void Addresses::find(StringRef line, Wildcards &wildcards) const {
   if (varying.empty())
     return;
   for (StringRef number : findPointers(line))
     if (varying.contains(number))
-      holes.push_back({number, ("0x{{" + digitsPattern + "}}").str()});
+      wildcards.push_back({number, ("0x{{" + digitsPattern + "}}").str()});
 }
 
 void Addresses::capture(ArrayRef<StringRef> lines,
-                        llvm::MutableArrayRef<Holes> holes) const {
+                        llvm::MutableArrayRef<Wildcards> wildcards) const {
   llvm::DenseMap<StringRef, unsigned> mentions;
-  for (const Holes &ofLine : holes)
-    for (const Hole &hole : ofLine)
-      if (varying.contains(hole.text))
-        ++mentions[hole.text];
+  for (const Wildcards &ofLine : wildcards)
+    for (const Wildcard &wildcard : ofLine)
+      if (varying.contains(wildcard.text))
+        ++mentions[wildcard.text];
 
   llvm::DenseMap<StringRef, std::string> variables;
   testfile::NamePool names({});
@@ -86,10 +86,10 @@ void Addresses::capture(ArrayRef<StringRef> lines,
         names.takeNumbered(subject + (subject.empty() ? "ADDR" : "_ADDR"));
     return fmt::format("[[{}:0x{}]]", variable->second, digitsPattern);
   };
-  for (auto [line, ofLine] : llvm::zip(lines, holes))
-    for (Hole &hole : ofLine)
-      if (mentions.lookup(hole.text) > 1)
-        hole.pattern = patternFor(hole.text, line);
+  for (auto [line, ofLine] : llvm::zip(lines, wildcards))
+    for (Wildcard &wildcard : ofLine)
+      if (mentions.lookup(wildcard.text) > 1)
+        wildcard.pattern = patternFor(wildcard.text, line);
 }
 
 } // namespace recheck::formats::text

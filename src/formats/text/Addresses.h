@@ -1,7 +1,7 @@
 // Addresses in a tool's own memory, which differ each time that it runs.
 #pragma once
 
-#include "Holes.h"
+#include "Wildcards.h"
 #include "recheck/formats/OutputFormat.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -14,12 +14,12 @@ public:
   /// addresses. Outside a syntax tree, only a second copy of the test can tell.
   Addresses(ArrayRef<StringRef> lines, const Run &run, const Context &context);
 
-  void find(StringRef line, Holes &holes) const;
+  void find(StringRef line, Wildcards &wildcards) const;
 
-  /// Gives an address that several of `holes` stand for a variable. There is a
-  /// list for each of `lines`.
+  /// Gives an address that several of `wildcards` stand for a variable. There
+  /// is a list for each of `lines`.
   void capture(ArrayRef<StringRef> lines,
-               llvm::MutableArrayRef<Holes> holes) const;
+               llvm::MutableArrayRef<Wildcards> wildcards) const;
 
 private:
   llvm::DenseSet<StringRef> varying;

@@ -26,18 +26,18 @@ TestPaths::TestPaths(const exec::Runner &runner)
   std::ranges::sort(folders, std::greater(), &std::string::size);
 }
 
-void TestPaths::find(StringRef line, Holes &holes) const {
+void TestPaths::find(StringRef line, Wildcards &wildcards) const {
   for (StringRef folder :
        ArrayRef(folders).take_front(line.contains('/') ? folders.size() : 0))
     for (size_t at = line.find(folder); at != StringRef::npos;
          at = line.find(folder, at + 1)) {
       StringRef rest = line.drop_front(at + folder.size());
       if (rest.consume_front("/") || rest.empty() || !isNameChar(rest.front()))
-        holes.push_back({line.slice(at, line.size() - rest.size())});
+        wildcards.push_back({line.slice(at, line.size() - rest.size())});
     }
   for (size_t at = line.find(temporaryName); at != StringRef::npos;
        at = line.find(temporaryName, at + 1))
-    holes.push_back(
+    wildcards.push_back(
         {line.substr(at, temporaryName.size() - temporarySuffix.size())});
 }
 

@@ -1,7 +1,7 @@
 // The paths of the test and of `%t` in an output.
 #pragma once
 
-#include "Holes.h"
+#include "Wildcards.h"
 #include "recheck/exec/Runner.h"
 
 namespace recheck::formats::text {
@@ -10,7 +10,7 @@ class TestPaths {
 public:
   explicit TestPaths(const exec::Runner &runner);
 
-  void find(StringRef line, Holes &holes) const;
+  void find(StringRef line, Wildcards &wildcards) const;
 
 private:
   /// That of the test, and those that it ran in. The longest comes first.

@@ -1,8 +1,8 @@
 // Output of which we know nothing. All of it is one unit, whose checks close
 // the test.
 
-#include "Holes.h"
 #include "Transcript.h"
+#include "Wildcards.h"
 #include "recheck/formats/Formats.h"
 #include "recheck/languages/text/Checks.h"
 #include "recheck/merge/LineSharing.h"
@@ -75,7 +75,7 @@ public:
   TextWriter(ArrayRef<const Run *> runs, const Context &context)
       : runs(runs), context(context), plan(*runs.front()->plan) {}
 
-  Error chooseBlocks(Repairs repairs) {
+  Error chooseBlocks(DraftRepairs repairs) {
     std::vector<PrefixTable::Column> columns;
     for (const Run *run : runs)
       columns.push_back({run->prefixes, run->units});
@@ -96,7 +96,7 @@ public:
     return requireEveryRun();
   }
 
-  Error write(const EmptySlot &, Lines &) override { return Error::success(); }
+  Error write(const CheckSlot &, Lines &) override { return Error::success(); }
 
   void finish(Lines &lines) override {
     removeOldChecks(lines);
@@ -193,7 +193,7 @@ class TextFormat final : public OutputFormat {
 public:
   TextFormat()
       : OutputFormat({.name = "TEXT",
-                      .units = UnitSort::Whole,
+                      .units = OutputUnits::Whole,
                       .scriptWritesFooter = false}) {}
 
   Expected<Units> split(const Run &run, const Context &context,
@@ -206,9 +206,9 @@ public:
     return Units{{.body = std::move(*checks)}};
   }
 
-  Expected<std::unique_ptr<Writer>> writer(ArrayRef<const Run *> runs,
-                                           const Context &context,
-                                           Repairs repairs) const override {
+  Expected<std::unique_ptr<Writer>>
+  writer(ArrayRef<const Run *> runs, const Context &context,
+         DraftRepairs repairs) const override {
     auto writer = std::make_unique<TextWriter>(runs, context);
     if (Error error = writer->chooseBlocks(repairs))
       return error;

@@ -156,15 +156,15 @@ Expected<std::string> transcribe(const Run &run, const Context &context,
   for (const lit::CheckCall &call : run.plan->calls)
     prefixes.insert_range(call.check.prefixes);
   auto holesIn = [&](StringRef line) {
-    Holes holes;
-    testPaths.find(line, holes);
+    Wildcards wildcards;
+    testPaths.find(line, wildcards);
     for (StringRef part : findMachineSpecifics(
              line, [&](StringRef text) { return spellsOut(source, text); }))
-      holes.push_back({part});
-    addresses.find(line, holes);
-    findUnquotable(line, prefixes, holes);
-    sortAndDropOverlaps(holes);
-    return holes;
+      wildcards.push_back({part});
+    addresses.find(line, wildcards);
+    findUnquotable(line, prefixes, wildcards);
+    sortAndDropOverlaps(wildcards);
+    return wildcards;
   };
 
   // A comparison of two copies may have marked more that varies. Where it has
@@ -172,22 +172,22 @@ Expected<std::string> transcribe(const Run &run, const Context &context,
   std::vector<StringRef> marked =
       splitLines(run.dependsOnFile() ? StringRef(run.output->text) : "");
   std::vector<size_t> positions = positionsOf(lines, output);
-  std::vector<Holes> holes;
+  std::vector<Wildcards> wildcards;
   for (auto [line, position] : llvm::zip(lines, positions)) {
-    holes.push_back(holesIn(line));
+    wildcards.push_back(holesIn(line));
     if (position < marked.size() &&
-        !hasSameText(line, holes.back(), marked[position]))
-      holes.back() = holesIn(line = marked[position]);
+        !hasSameText(line, wildcards.back(), marked[position]))
+      wildcards.back() = holesIn(line = marked[position]);
   }
-  addresses.capture(lines, holes);
+  addresses.capture(lines, wildcards);
   if (Values values; context.path.ends_with(".mlir"))
-    for (auto [line, ofLine] : llvm::zip(lines, holes)) {
+    for (auto [line, ofLine] : llvm::zip(lines, wildcards)) {
       values.find(line, ofLine);
       sortAndDropOverlaps(ofLine);
     }
 
   Chain chain(*run.plan);
-  for (auto [line, ofLine, position] : llvm::zip(lines, holes, positions))
+  for (auto [line, ofLine, position] : llvm::zip(lines, wildcards, positions))
     chain.add(position, line, patternOf(line, ofLine));
   return std::move(chain.checks);
 }

@@ -6,14 +6,14 @@
 
 namespace recheck::formats::text {
 
-void Values::find(StringRef line, Holes &holes) {
+void Values::find(StringRef line, Wildcards &wildcards) {
   for (StringRef mention : languages::mlir::findMentions(line)) {
     StringRef name = mention.drop_front();
     StringRef number = name;
     bool isArgument = number.consume_front("arg");
-    bool isHidden = llvm::any_of(holes, [&](const Hole &hole) {
-      return hole.text.begin() <= name.begin() &&
-             name.begin() < hole.text.end();
+    bool isHidden = llvm::any_of(wildcards, [&](const Wildcard &wildcard) {
+      return wildcard.text.begin() <= name.begin() &&
+             name.begin() < wildcard.text.end();
     });
     if (!mention.starts_with("%") || !consistsOf(number, isDigit) || isHidden)
       continue;
@@ -22,7 +22,8 @@ void Values::find(StringRef line, Holes &holes) {
     // Each function has a `%0` of its own.
     bool defines = defined.insert(name).second ||
                    line.substr(name.end() - line.begin()).starts_with(" = ");
-    holes.push_back({name, defines ? fmt::format("[[{}:{}[0-9]+]]", variable,
+    wildcards.push_back({name, defines
+                                   ? fmt::format("[[{}:{}[0-9]+]]", variable,
                                                  isArgument ? "arg" : "")
                                    : fmt::format("[[{}]]", variable)});
   }

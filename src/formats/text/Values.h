@@ -1,7 +1,7 @@
 // Analyses and debug messages of MLIR mention values by number.
 #pragma once
 
-#include "Holes.h"
+#include "Wildcards.h"
 
 #include "llvm/ADT/StringSet.h"
 
@@ -10,7 +10,7 @@ namespace recheck::formats::text {
 /// Makes variables of `%0` and `%arg0`, for lines that come from the top.
 class Values {
 public:
-  void find(StringRef line, Holes &holes);
+  void find(StringRef line, Wildcards &wildcards);
 
 private:
   llvm::StringSet<> defined;

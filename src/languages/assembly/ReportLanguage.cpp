@@ -36,17 +36,17 @@ Lines tidySource(ArrayRef<Line> lines, const PrefixSet &prefixes) {
 
 class ReportLanguage final : public Language {
 public:
-  ReportLanguage() : Language(UnitSort::Paragraph) {}
+  ReportLanguage() : Language(OutputUnits::Paragraph) {}
 
   StringRef comment(StringRef /*path*/) const override { return "#"; }
 
-  Expected<Layout> survey(const Context &, ArrayRef<Compilation>,
+  Expected<Layout> survey(const Context &, ArrayRef<CompilerOutput>,
                           exec::Runner &) const override {
     return [](const Context &context, Diagnostics &) {
       Lines source = tidySource(context.lines, context.prefixes);
       Outline outline(std::make_move_iterator(source.begin()),
                       std::make_move_iterator(source.end()));
-      outline.emplace_back(EmptySlot{.holds = EmptySlot::Holds::AllUnits,
+      outline.emplace_back(CheckSlot{.holds = CheckSlot::Holds::AllUnits,
                                      .options = &context.options});
       return outline;
     };

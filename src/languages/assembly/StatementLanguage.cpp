@@ -40,7 +40,7 @@ Expected<Outline> layOut(const Context &context,
       continue;
     unsigned number = statements.consume_front().lines.front().number;
     if (options.enabled)
-      outline.emplace_back(EmptySlot{.line = number, .options = &options});
+      outline.emplace_back(CheckSlot{.line = number, .options = &options});
   }
   return outline;
 }
@@ -55,7 +55,7 @@ std::vector<unsigned> sourceOrder(ArrayRef<Line> lines, StringRef path) {
 
 class StatementLanguage final : public Language {
 public:
-  StatementLanguage() : Language(UnitSort::Statement) {}
+  StatementLanguage() : Language(OutputUnits::Statement) {}
 
   Expected<std::optional<std::string>>
   expand(StringRef path, StringRef test, const Quirks &quirks) const override {
@@ -64,7 +64,7 @@ public:
     return expandTemplate(test);
   }
 
-  Expected<Layout> survey(const Context &, ArrayRef<Compilation>,
+  Expected<Layout> survey(const Context &, ArrayRef<CompilerOutput>,
                           exec::Runner &) const override {
     return layOut;
   }
@@ -72,7 +72,7 @@ public:
   /// `--sort` and `--unique` reorder and drop statements.
   bool changesOutput(StringRef path, ArrayRef<Line> before,
                      ArrayRef<Line> after,
-                     ArrayRef<Compilation>) const override {
+                     ArrayRef<CompilerOutput>) const override {
     return sourceOrder(before, path) != sourceOrder(after, path);
   }
 };

@@ -12,7 +12,7 @@ namespace recheck::languages {
 namespace {
 
 /// A run's compiler is the last of its pipeline, which may be `opt`.
-const lit::Command &frontendOf(const Compilation &run) {
+const lit::Command &frontendOf(const CompilerOutput &run) {
   for (const lit::Command &command : run.call->producers)
     if (command.role == "clang")
       return command;
@@ -40,12 +40,12 @@ bool prefixesSymbols(StringRef ir) {
 
 class AstReader {
 public:
-  AstReader(ArrayRef<Compilation> runs, const Labels &labels,
+  AstReader(ArrayRef<CompilerOutput> runs, const Labels &labels,
             const Context &context, exec::Runner &runner)
       : runs(runs), labels(labels), context(context), runner(runner) {
     for (auto [index, line] : llvm::enumerate(context.lines))
       indexByNumber[line.number] = index;
-    for (const Compilation &run : runs)
+    for (const CompilerOutput &run : runs)
       for (StringRef function : run.functions)
         printed.insert(function);
   }
@@ -54,7 +54,7 @@ public:
     // A RUN line that compiles IR has no syntax tree, so one may fail.
     std::optional<Diagnostic> failure;
     bool answered = false;
-    for (const Compilation &run : runs) {
+    for (const CompilerOutput &run : runs) {
       if (answered && !mayTellMore(run))
         continue;
       lit::Command command = dumpCommand(frontendOf(run));
@@ -82,7 +82,7 @@ public:
   }
 
 private:
-  static Diagnostic describeFailure(const Compilation &run,
+  static Diagnostic describeFailure(const CompilerOutput &run,
                                     const PipelineResult &result) {
     StringRef said = StringRef(result.errors).split('\n').first;
     return makeError(Code::ToolFailed, run.call->directive.line,
@@ -94,7 +94,7 @@ private:
   }
 
   /// RUN lines mostly differ in options that move no function.
-  bool mayTellMore(const Compilation &run) const {
+  bool mayTellMore(const CompilerOutput &run) const {
     return llvm::any_of(run.functions, [&](StringRef function) {
       if (placed.contains(function))
         return false;
@@ -116,7 +116,7 @@ private:
            });
   }
 
-  Expected<PipelineResult> dump(const Compilation &run,
+  Expected<PipelineResult> dump(const CompilerOutput &run,
                                 const lit::Command &command) {
     std::vector<unsigned> offsets;
     if (Error error = lineOffsets(run).moveInto(offsets))
@@ -134,7 +134,7 @@ private:
 
   /// What to add to clang's line numbers. `split-file` starts a part at line 1,
   /// unless it has `--leading-lines`.
-  Expected<std::vector<unsigned>> lineOffsets(const Compilation &run) const {
+  Expected<std::vector<unsigned>> lineOffsets(const CompilerOutput &run) const {
     ArrayRef<std::string> words = frontendOf(run).words;
     if (llvm::is_contained(words, lit::placeholder::source))
       return std::vector{0U};
@@ -202,7 +202,7 @@ private:
     return symbol.str();
   }
 
-  ArrayRef<Compilation> runs;
+  ArrayRef<CompilerOutput> runs;
   const Labels &labels;
   const Context &context;
   exec::Runner &runner;
@@ -222,7 +222,7 @@ private:
 
 } // namespace
 
-Expected<Places> findPlacesInAst(ArrayRef<Compilation> runs,
+Expected<Places> findPlacesInAst(ArrayRef<CompilerOutput> runs,
                                  const Labels &labels, const Context &context,
                                  exec::Runner &runner) {
   return AstReader(runs, labels, context, runner).read();

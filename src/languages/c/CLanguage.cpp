@@ -46,7 +46,7 @@ Places movedInto(ArrayRef<Line> lines, Places places,
 
 class CLanguage final : public Language {
 public:
-  CLanguage() : Language(UnitSort::Function) {}
+  CLanguage() : Language(OutputUnits::Function) {}
 
   StringRef comment(StringRef /*path*/) const override { return "//"; }
 
@@ -55,7 +55,7 @@ public:
   }
 
   Expected<Layout> survey(const Context &context,
-                          ArrayRef<Compilation> compilations,
+                          ArrayRef<CompilerOutput> compilations,
                           exec::Runner &runner) const override {
     if (context.options.includeGeneratedFunctions)
       return [](const Context &edited, Diagnostics &) {
@@ -67,7 +67,7 @@ public:
     bool needsFirstPlace =
         context.options.checkGlobals == testfile::CheckGlobals::All &&
         !compilations.empty() &&
-        llvm::all_of(compilations, [](const Compilation &run) {
+        llvm::all_of(compilations, [](const CompilerOutput &run) {
           return run.functions.empty();
         });
     std::optional<Places> places;
@@ -97,7 +97,7 @@ public:
 
   bool changesOutput(StringRef path, ArrayRef<Line> /*before*/,
                      ArrayRef<Line> after,
-                     ArrayRef<Compilation> compilations) const override {
+                     ArrayRef<CompilerOutput> compilations) const override {
     return checksByteOffsets(after) ||
            (movesCode(after) && mayDependOnLines(path, after, compilations));
   }

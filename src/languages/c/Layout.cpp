@@ -75,7 +75,7 @@ public:
 
   /// FileCheck needs the order of the output, so a function goes to its
   /// definition only if that lies between those of its neighbours.
-  Error addOtherPlaces(const Compilation &run) {
+  Error addOtherPlaces(const CompilerOutput &run) {
     std::vector<Position> limits(run.functions.size() + 1, chosen.end());
     for (size_t index = run.functions.size(); index-- > 0;) {
       auto found = positions.find(run.functions[index]);
@@ -102,10 +102,10 @@ public:
         dropBareComments(outline);
         if (place == chosen.begin())
           outline.emplace_back(
-              EmptySlot{.holds = EmptySlot::Holds::LeadingGlobals,
+              CheckSlot{.holds = CheckSlot::Holds::LeadingGlobals,
                         .options = &optionsAt(index)});
         outline.emplace_back(
-            EmptySlot{.name = place->function,
+            CheckSlot{.name = place->function,
                       .line = number,
                       .options = &optionsAt(index),
                       .sharesLine = number != 0 && place != chosen.begin() &&
@@ -121,9 +121,9 @@ public:
     addSlots(context.lines.size(), 0);
     // The script checks variables only above a function.
     if (chosen.empty())
-      outline.emplace_back(EmptySlot{.holds = EmptySlot::Holds::LeadingGlobals,
+      outline.emplace_back(CheckSlot{.holds = CheckSlot::Holds::LeadingGlobals,
                                      .options = &context.optionSpans.last()});
-    outline.emplace_back(EmptySlot{.holds = EmptySlot::Holds::TrailingGlobals,
+    outline.emplace_back(CheckSlot{.holds = CheckSlot::Holds::TrailingGlobals,
                                    .options = &context.optionSpans.last()});
     return outline;
   }
@@ -209,13 +209,14 @@ private:
 
 } // namespace
 
-Expected<Outline> layOutSource(ArrayRef<Compilation> runs, const Places &places,
-                               const Labels &labels, const Context &context,
+Expected<Outline> layOutSource(ArrayRef<CompilerOutput> runs,
+                               const Places &places, const Labels &labels,
+                               const Context &context,
                                Diagnostics &diagnostics) {
   SourceLayout layout(places, labels, context);
   if (Error error = layout.addScriptPlaces())
     return error;
-  for (const Compilation &run : runs)
+  for (const CompilerOutput &run : runs)
     if (Error error = layout.addOtherPlaces(run))
       return error;
   layout.reportUnchecked(diagnostics);

@@ -6,8 +6,9 @@ namespace recheck::languages {
 
 /// The source with a slot above each function that is to be checked. A note
 /// counts the others.
-Expected<Outline> layOutSource(ArrayRef<Compilation> runs, const Places &places,
-                               const Labels &labels, const Context &context,
+Expected<Outline> layOutSource(ArrayRef<CompilerOutput> runs,
+                               const Places &places, const Labels &labels,
+                               const Context &context,
                                Diagnostics &diagnostics);
 
 } // namespace recheck::languages

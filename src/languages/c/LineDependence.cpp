@@ -95,7 +95,7 @@ bool mayChangeTokens(const Line &above, const Line &line) {
 } // namespace
 
 bool mayDependOnLines(StringRef path, ArrayRef<Line> lines,
-                      ArrayRef<Compilation> compilations) {
+                      ArrayRef<CompilerOutput> compilations) {
   for (auto [above, line] : llvm::zip(lines, llvm::drop_begin(lines)))
     if (mayChangeTokens(above, line))
       return true;
@@ -104,7 +104,7 @@ bool mayDependOnLines(StringRef path, ArrayRef<Line> lines,
         StringRef(line.text).ltrim("# \t").starts_with("line "))
       return true;
   StringRef name = llvm::sys::path::filename(path);
-  return llvm::any_of(compilations, [&](const Compilation &each) {
+  return llvm::any_of(compilations, [&](const CompilerOutput &each) {
     return !isPlainCall(*each.call) || recordsPlaces(each.output, name);
   });
 }

@@ -45,12 +45,12 @@ private:
 
 /// Reads the places off the old checks and the source. No answer if clang might
 /// give another.
-std::optional<Places> findPlacesInText(ArrayRef<Compilation> runs,
+std::optional<Places> findPlacesInText(ArrayRef<CompilerOutput> runs,
                                        const Labels &labels,
                                        const Context &context);
 
 /// Asks clang, for as few of the RUN lines as will do.
-Expected<Places> findPlacesInAst(ArrayRef<Compilation> runs,
+Expected<Places> findPlacesInAst(ArrayRef<CompilerOutput> runs,
                                  const Labels &labels, const Context &context,
                                  exec::Runner &runner);
 

@@ -21,8 +21,8 @@ public:
   TextReader(const Labels &labels, const Context &context)
       : labels(labels), context(context), source(indexSource(context.lines)) {}
 
-  std::optional<Places> read(ArrayRef<Compilation> runs) {
-    if (!source.reliable || !llvm::all_of(runs, [&](const Compilation &run) {
+  std::optional<Places> read(ArrayRef<CompilerOutput> runs) {
+    if (!source.reliable || !llvm::all_of(runs, [&](const CompilerOutput &run) {
           return placeUnits(run);
         }))
       return std::nullopt;
@@ -38,7 +38,7 @@ public:
 private:
   /// Functions of one RUN line each have a line of their own, and overloads
   /// keep their order: else one may have moved away from its checks.
-  bool placeUnits(const Compilation &run) {
+  bool placeUnits(const CompilerOutput &run) {
     std::set<size_t> taken;
     llvm::StringMap<size_t> lastOverloads;
     for (StringRef function : run.functions) {
@@ -193,7 +193,7 @@ private:
 
 } // namespace
 
-std::optional<Places> findPlacesInText(ArrayRef<Compilation> runs,
+std::optional<Places> findPlacesInText(ArrayRef<CompilerOutput> runs,
                                        const Labels &labels,
                                        const Context &context) {
   return TextReader(labels, context).read(runs);

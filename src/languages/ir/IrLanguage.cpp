@@ -40,12 +40,12 @@ struct Printed {
   bool hasAttributesOrMetadata;
 };
 
-Printed summarize(ArrayRef<Compilation> compilations) {
+Printed summarize(ArrayRef<CompilerOutput> compilations) {
   Printed printed{printedFunctions(compilations), false};
   // Only a module without functions needs the answer.
   if (printed.functions.empty())
     printed.hasAttributesOrMetadata =
-        llvm::any_of(compilations, [](const Compilation &each) {
+        llvm::any_of(compilations, [](const CompilerOutput &each) {
           return each.output.contains("\nattributes #") ||
                  each.output.contains("\n!0 = ");
         });
@@ -79,10 +79,10 @@ public:
     addSlotsOfData();
     notePassedOver(std::move(passedOver), printed.functions, diagnostics);
     if (wholeModule && !sawDefinition && wantsVariablesAtEnd())
-      outline.emplace_back(EmptySlot{.holds = EmptySlot::Holds::LeadingGlobals,
+      outline.emplace_back(CheckSlot{.holds = CheckSlot::Holds::LeadingGlobals,
                                      .options = lastOptions});
     if (wholeModule)
-      outline.emplace_back(EmptySlot{.holds = EmptySlot::Holds::TrailingGlobals,
+      outline.emplace_back(CheckSlot{.holds = CheckSlot::Holds::TrailingGlobals,
                                      .options = lastOptions});
     return std::move(outline);
   }
@@ -93,7 +93,7 @@ private:
     for (const std::string &function : functions)
       if (std::string name = testfile::dataUnitOf(function);
           printed.functions.contains(name))
-        slots.emplace_back(EmptySlot{.name = name, .options = lastOptions});
+        slots.emplace_back(CheckSlot{.name = name, .options = lastOptions});
     if (placeOfData)
       outline.insert(outline.begin() + static_cast<ptrdiff_t>(*placeOfData),
                      slots.begin(), slots.end());
@@ -140,7 +140,7 @@ private:
     }
     if (definition && wholeModule && !std::exchange(sawDefinition, true))
       outline.emplace(outline.begin() + static_cast<ptrdiff_t>(latestDefine),
-                      EmptySlot{.holds = EmptySlot::Holds::LeadingGlobals,
+                      CheckSlot{.holds = CheckSlot::Holds::LeadingGlobals,
                                 .options = &options});
     outline.emplace_back(wholeModule ? reindent(line) : line);
 
@@ -205,7 +205,7 @@ private:
   std::vector<std::string> functions;
   /// Functions that get no slot, as the script would miss them.
   std::vector<std::string> passedOver;
-  std::optional<EmptySlot> pending;
+  std::optional<CheckSlot> pending;
   bool inData = false;
   bool inFunction = false;
   /// One that a recorded `--function` leaves out.
@@ -216,7 +216,7 @@ private:
 
 class IrLanguage final : public Language {
 public:
-  IrLanguage() : Language(UnitSort::Function) {}
+  IrLanguage() : Language(OutputUnits::Function) {}
 
   /// The scripts go by the extension, and would start a `.txt` file of IR with
   /// a `#`, which no parser of IR takes.
@@ -241,7 +241,8 @@ public:
     return functions;
   }
 
-  Expected<Layout> survey(const Context &, ArrayRef<Compilation> compilations,
+  Expected<Layout> survey(const Context &,
+                          ArrayRef<CompilerOutput> compilations,
                           exec::Runner &) const override {
     return [printed = summarize(compilations)](const Context &context,
                                                Diagnostics &diagnostics) {

@@ -127,17 +127,18 @@ private:
   std::vector<std::string> passedOver;
   Outline outline;
   Place place = Place::Outside;
-  EmptySlot slot;
+  CheckSlot slot;
 };
 
 class MirLanguage final : public Language {
 public:
-  MirLanguage() : Language(UnitSort::Function) {}
+  MirLanguage() : Language(OutputUnits::Function) {}
 
   /// Checks stand in a body, where a `#` would be no comment.
   StringRef checkComment(StringRef /*path*/) const override { return ";"; }
 
-  Expected<Layout> survey(const Context &, ArrayRef<Compilation> compilations,
+  Expected<Layout> survey(const Context &,
+                          ArrayRef<CompilerOutput> compilations,
                           exec::Runner &) const override {
     return [printed = printedFunctions(compilations)](
                const Context &context, Diagnostics &diagnostics) {

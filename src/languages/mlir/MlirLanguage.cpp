@@ -43,7 +43,7 @@ bool mayHoldLineNumber(StringRef check) {
 
 class MlirLanguage final : public Language {
 public:
-  MlirLanguage() : Language(UnitSort::Function) {}
+  MlirLanguage() : Language(OutputUnits::Function) {}
 
   StringRef comment(StringRef /*path*/) const override { return "//"; }
 
@@ -85,10 +85,11 @@ public:
     return functions;
   }
 
-  Expected<Layout> survey(const Context &, ArrayRef<Compilation> compilations,
+  Expected<Layout> survey(const Context &,
+                          ArrayRef<CompilerOutput> compilations,
                           exec::Runner &) const override {
     std::vector<std::vector<std::string>> outputs;
-    for (const Compilation &compilation : compilations)
+    for (const CompilerOutput &compilation : compilations)
       outputs.push_back(compilation.functions);
     return
         [outputs = std::move(outputs)](const Context &context, Diagnostics &) {
@@ -98,7 +99,7 @@ public:
 
   bool changesOutput(StringRef path, ArrayRef<Line> before,
                      ArrayRef<Line> after,
-                     ArrayRef<Compilation>) const override {
+                     ArrayRef<CompilerOutput>) const override {
     // Another language may not take our comments where we put them.
     return (!path.ends_with(".mlir") && !path.ends_with(".ll")) ||
            !mlir::keepsExpectations(before, after) ||

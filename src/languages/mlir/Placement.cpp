@@ -7,7 +7,7 @@
 namespace recheck::languages::mlir {
 namespace {
 
-using Holds = EmptySlot::Holds;
+using Holds = CheckSlot::Holds;
 
 class Placer {
 public:
@@ -48,10 +48,10 @@ public:
 private:
   struct Place {
     size_t above;
-    std::list<EmptySlot>::iterator slot;
+    std::list<CheckSlot>::iterator slot;
   };
 
-  EmptySlot globals(Holds holds, size_t chunk, size_t above) const {
+  CheckSlot globals(Holds holds, size_t chunk, size_t above) const {
     return {.holds = holds,
             .name = Source::nameOfChunk(chunk),
             .options = &context.optionSpans.at(above)};
@@ -115,7 +115,7 @@ private:
   }
 
   Place insert(StringRef unit, Place before) {
-    EmptySlot slot{.name = unit.str(),
+    CheckSlot slot{.name = unit.str(),
                    .options = &context.optionSpans.at(before.above)};
     if (before.above < context.lines.size()) {
       const Line &line = context.lines[before.above];

@@ -9,7 +9,7 @@
 namespace recheck::languages::mlir {
 
 /// By the index of the line that they go above.
-using Slots = std::map<size_t, std::list<EmptySlot>>;
+using Slots = std::map<size_t, std::list<CheckSlot>>;
 
 /// `outputs` has the names of each RUN line's units, in order. Checks stand
 /// above their operation. FileCheck reads from the top, so those of a unit that

@@ -12,7 +12,7 @@ namespace {
 
 class TextLanguage final : public Language {
 public:
-  TextLanguage() : Language(UnitSort::Whole) {}
+  TextLanguage() : Language(OutputUnits::Whole) {}
 
   /// For RUN lines that stand bare, or in a block comment.
   StringRef comment(StringRef path) const override {
@@ -40,7 +40,7 @@ public:
     return "";
   }
 
-  Expected<Layout> survey(const Context &, ArrayRef<Compilation>,
+  Expected<Layout> survey(const Context &, ArrayRef<CompilerOutput>,
                           exec::Runner &) const override {
     return [](const Context &context, Diagnostics &) {
       Outline outline;

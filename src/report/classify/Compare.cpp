@@ -19,7 +19,7 @@ constexpr size_t mostOpcodesInEdit = 3;
 
 std::vector<StringRef> opcodesOf(const Listing &listing) {
   std::vector<StringRef> opcodes;
-  for (const Statement &statement : listing.statements)
+  for (const ListedStatement &statement : listing.statements)
     if (statement.isInstruction())
       opcodes.emplace_back(statement.opcode);
   return opcodes;
@@ -28,10 +28,10 @@ std::vector<StringRef> opcodesOf(const Listing &listing) {
 /// Globals change places as they move between prefixes, and are renumbered.
 void sortGlobals(Listing &listing) {
   auto globals = std::ranges::stable_partition(
-      listing.statements, [](const Statement &it) {
+      listing.statements, [](const ListedStatement &it) {
         return it.check->owner->role != Owner::Role::Globals;
       });
-  std::ranges::stable_sort(globals, {}, [](const Statement &global) {
+  std::ranges::stable_sort(globals, {}, [](const ListedStatement &global) {
     return std::tie(global.shape.text, global.referents);
   });
 }
@@ -47,7 +47,7 @@ ChangeClass classify(const Listing &olds, const Listing &news) {
 /// What sets the change apart, without names, places or counts.
 std::string gistOf(const Pairing &pairing) {
   std::set<std::string> parts;
-  auto tokensOf = [](const Statement &statement) {
+  auto tokensOf = [](const ListedStatement &statement) {
     std::multiset<StringRef> tokens(statement.flags.begin(),
                                     statement.flags.end());
     for (const Shape *shape : {&statement.shape, &statement.comment})
@@ -55,13 +55,13 @@ std::string gistOf(const Pairing &pairing) {
         tokens.insert(token);
     return tokens;
   };
-  auto add = [&](char sign, const Statement &statement) {
+  auto add = [&](char sign, const ListedStatement &statement) {
     parts.insert(sign + (statement.opcode.empty() ? statement.shape.text
                                                   : statement.opcode));
   };
-  for (const Statement *statement : pairing.removed)
+  for (const ListedStatement *statement : pairing.removed)
     add('-', *statement);
-  for (const Statement *statement : pairing.added)
+  for (const ListedStatement *statement : pairing.added)
     add('+', *statement);
   for (auto [before, after, likeness] : pairing.pairs) {
     if (likeness == Pair::Likeness::Swapped)

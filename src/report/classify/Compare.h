@@ -9,7 +9,7 @@ namespace recheck::report {
 /// One function's checks in one version of a test.
 struct Version {
   Checks checks;
-  Surroundings surroundings;
+  ListingContext surroundings;
 };
 
 /// The two must differ. Leaves the function, the target and the RUN lines to

@@ -8,11 +8,11 @@ namespace recheck::report {
 namespace {
 
 using Likeness = Pair::Likeness;
-using Statements = ArrayRef<const Statement *>;
+using Statements = ArrayRef<const ListedStatement *>;
 
 unsigned countWith(const Listing &listing, unsigned trait, StringRef callee) {
   unsigned count = 0;
-  for (const Statement &statement : listing.statements)
+  for (const ListedStatement &statement : listing.statements)
     if (statement.has(trait) && (trait != Calls || statement.callee == callee))
       count += statement.check->count;
   return count;
@@ -20,10 +20,10 @@ unsigned countWith(const Listing &listing, unsigned trait, StringRef callee) {
 
 /// A statement with `trait`, of which `more` has more than `fewer`. `singles`
 /// are those of `more` that have no partner. Calls count by their callee.
-const Statement *findSurplus(const Listing &more, const Listing &fewer,
-                             Statements singles, unsigned trait) {
+const ListedStatement *findSurplus(const Listing &more, const Listing &fewer,
+                                   Statements singles, unsigned trait) {
   llvm::StringMap<bool> hasSurplus;
-  auto isSurplus = [&](const Statement *statement) {
+  auto isSurplus = [&](const ListedStatement *statement) {
     if (!statement->has(trait))
       return false;
     StringRef callee = trait == Calls ? StringRef(statement->callee) : "";
@@ -36,7 +36,7 @@ const Statement *findSurplus(const Listing &more, const Listing &fewer,
   if (const auto *single = llvm::find_if(singles, isSurplus);
       single != singles.end())
     return *single;
-  for (const Statement &statement : more.statements)
+  for (const ListedStatement &statement : more.statements)
     if (isSurplus(&statement))
       return &statement;
   return nullptr;
@@ -47,23 +47,23 @@ public:
   FlagFinder(const Listing &olds, const Listing &news, const Pairing &pairing)
       : olds(olds), news(news), pairing(pairing) {}
 
-  const Statement *gained(unsigned trait) const {
+  const ListedStatement *gained(unsigned trait) const {
     return findSurplus(news, olds, pairing.added, trait);
   }
 
-  const Statement *lost(unsigned trait) const {
+  const ListedStatement *lost(unsigned trait) const {
     return findSurplus(olds, news, pairing.removed, trait);
   }
 
-  const Statement *lostEffect() const {
+  const ListedStatement *lostEffect() const {
     for (unsigned trait : {Stores, Calls, Fences, Atomic})
-      if (const Statement *statement = lost(trait))
+      if (const ListedStatement *statement = lost(trait))
         return statement;
     return nullptr;
   }
 
   /// Fewer vector instructions alone are a gain. Scalar ones must stand in.
-  const Statement *lostVectors() const {
+  const ListedStatement *lostVectors() const {
     unsigned before = countWith(olds, Vector, "");
     unsigned after = countWith(news, Vector, "");
     bool hasMoreScalars =
@@ -71,8 +71,8 @@ public:
     return after * 2 <= before && hasMoreScalars ? lost(Vector) : nullptr;
   }
 
-  const Statement *lostNot() const {
-    auto isNot = [](const Statement *statement) {
+  const ListedStatement *lostNot() const {
+    auto isNot = [](const ListedStatement *statement) {
       return statement->check->kind == filecheck::Kind::Not;
     };
     for (auto [before, after, likeness] : pairing.pairs)
@@ -82,15 +82,15 @@ public:
     return removed == pairing.removed.end() ? nullptr : *removed;
   }
 
-  const Statement *droppedFlag() const {
-    std::map<uint64_t, const Statement *> heirs;
+  const ListedStatement *droppedFlag() const {
+    std::map<uint64_t, const ListedStatement *> heirs;
     for (auto [before, after, likeness] : pairing.pairs) {
       if (!keepsFlags(*before, *after))
         return after;
       heirs[before->value] = after;
     }
     // Of two equal instructions, either may be the one that stayed.
-    for (const Statement *twin : pairing.removed)
+    for (const ListedStatement *twin : pairing.removed)
       if (auto heir = heirs.find(twin->value);
           heir != heirs.end() && !keepsFlags(*twin, *heir->second))
         return heir->second;
@@ -104,10 +104,10 @@ public:
   /// Two accesses, one of which writes, that change places. Blocks may be laid
   /// out in any order, so it takes one block to tell. But nothing else would
   /// speak against a change that saves instructions, so there any two count.
-  const Statement *reorderedMemory() const {
+  const ListedStatement *reorderedMemory() const {
     struct Latest {
-      const Statement *access = nullptr;
-      const Statement *write = nullptr;
+      const ListedStatement *access = nullptr;
+      const ListedStatement *write = nullptr;
     };
     constexpr unsigned writing = Stores | Calls | Fences | Atomic;
     std::map<std::pair<unsigned, unsigned>, Latest> seen;
@@ -123,7 +123,7 @@ public:
         continue;
       Latest &latest = seen[{oldBlocks[before - olds.statements.data()],
                              newBlocks[after - news.statements.data()]}];
-      const Statement *rival =
+      const ListedStatement *rival =
           after->has(writing) ? latest.access : latest.write;
       if (rival != nullptr && rival > after)
         return after;
@@ -134,12 +134,12 @@ public:
     return nullptr;
   }
 
-  const Statement *changedOperands() const {
+  const ListedStatement *changedOperands() const {
     llvm::DenseMap<unsigned, unsigned> renamed = findRenamedValues();
     for (auto [before, after, likeness] : pairing.pairs) {
       // Data, such as `.long 4`, has constants too.
       bool isData = before->text.starts_with('.') &&
-                    before->role == Statement::Role::Other &&
+                    before->role == ListedStatement::Role::Other &&
                     !before->text.starts_with(".reg");
       if (!before->isInstruction() && !isData)
         continue;
@@ -154,7 +154,8 @@ public:
   }
 
 private:
-  static bool keepsFlags(const Statement &before, const Statement &after) {
+  static bool keepsFlags(const ListedStatement &before,
+                         const ListedStatement &after) {
     auto has = [&](StringRef flag) {
       return llvm::is_contained(after.flags, flag);
     };
@@ -167,8 +168,9 @@ private:
   }
 
   /// `ldp x8, x9` and `ldp x9, x8` read the same.
-  bool swapsRegisters(const Statement &before, const Statement &after) const {
-    auto spell = [](const Statement &statement, const Listing &listing) {
+  bool swapsRegisters(const ListedStatement &before,
+                      const ListedStatement &after) const {
+    auto spell = [](const ListedStatement &statement, const Listing &listing) {
       std::vector<StringRef> registers;
       for (const Operand &operand : statement.shape.operands)
         if (operand.isWritten && !listing.hasValues)
@@ -183,9 +185,9 @@ private:
   static std::vector<unsigned> basicBlocksOf(const Listing &listing) {
     std::vector<unsigned> blocks;
     unsigned block = 0;
-    for (const Statement &statement : listing.statements) {
+    for (const ListedStatement &statement : listing.statements) {
       blocks.push_back(block);
-      if (statement.role == Statement::Role::Label ||
+      if (statement.role == ListedStatement::Role::Label ||
           statement.has(Branches | Returns))
         ++block;
     }
@@ -213,7 +215,8 @@ private:
   }
 
   /// Whether a value is gone from its place, and stands where it did not.
-  static bool movesOperand(const Statement &before, const Statement &after,
+  static bool movesOperand(const ListedStatement &before,
+                           const ListedStatement &after,
                            const llvm::DenseMap<unsigned, unsigned> &renamed) {
     std::vector<unsigned> left;
     std::vector<unsigned> entered;
@@ -245,7 +248,8 @@ Flag flagAt(FlagKind kind, const Check &check, Flag::Side side) {
 std::vector<Flag> findFlags(const Listing &olds, const Listing &news,
                             const Pairing &pairing) {
   std::vector<Flag> flags;
-  auto add = [&](FlagKind kind, Flag::Side side, const Statement *statement) {
+  auto add = [&](FlagKind kind, Flag::Side side,
+                 const ListedStatement *statement) {
     if (statement != nullptr)
       flags.push_back(flagAt(kind, *statement->check, side));
   };

@@ -11,11 +11,11 @@
 namespace recheck::report {
 namespace {
 
-using Role = Statement::Role;
+using Role = ListedStatement::Role;
 
 /// A statement that is no remark.
 struct Step {
-  const Statement *statement;
+  const ListedStatement *statement;
   /// For each operand, how often its name has been written before.
   std::vector<unsigned> versions;
 };
@@ -25,7 +25,7 @@ using Steps = std::vector<Step>;
 Steps stepsOf(const Listing &listing) {
   Steps steps;
   std::vector<unsigned> writes(listing.names.size());
-  for (const Statement &statement : listing.statements) {
+  for (const ListedStatement &statement : listing.statements) {
     if (statement.role == Role::Remark)
       continue;
     steps.push_back({&statement});
@@ -71,7 +71,8 @@ private:
 };
 
 /// A new comment only says more.
-bool becomes(const Statement &was, const Statement &is, Renaming &renaming) {
+bool becomes(const ListedStatement &was, const ListedStatement &is,
+             Renaming &renaming) {
   return was.role == is.role && was.flags == is.flags &&
          was.traits == is.traits && was.referents == is.referents &&
          (is.check->continues() || !was.check->continues()) &&
@@ -91,7 +92,7 @@ bool isSubsequence(ArrayRef<StringRef> some, ArrayRef<StringRef> all) {
 bool changesRemark(const Listing &olds, const Listing &news) {
   std::map<StringRef, std::array<std::vector<StringRef>, 2>> byKind;
   for (const Listing *listing : {&olds, &news})
-    for (const Statement &statement : listing->statements) {
+    for (const ListedStatement &statement : listing->statements) {
       size_t side = listing == &olds ? 0 : 1;
       // Unwinding starts at a call, and all its directives act together.
       if (statement.has(Calls))
@@ -109,18 +110,18 @@ bool changesRemark(const Listing &olds, const Listing &news) {
 
 /// Two loads from `{{[0-9]+}}(%esp)` may differ in what the pattern hides, so
 /// they must stay in their order.
-uint64_t spellingOf(const Statement &statement) {
+uint64_t spellingOf(const ListedStatement &statement) {
   return llvm::hash_value(
       containsAny(statement.text, {"{{[", "{{.*}}", "{{.+}}"})
           ? statement.shape.text
           : statement.text);
 }
 
-uint64_t valueOf(const Statement &statement) { return statement.value; }
+uint64_t valueOf(const ListedStatement &statement) { return statement.value; }
 
 /// Pairs the statements that have one block and one key, in their order.
 bool isReordering(const Listing &olds, const Listing &news, Steps from,
-                  Steps to, uint64_t (*keyOf)(const Statement &)) {
+                  Steps to, uint64_t (*keyOf)(const ListedStatement &)) {
   for (Steps *steps : {&from, &to})
     std::ranges::stable_sort(*steps, {}, [&](const Step &step) {
       return std::pair(step.statement->block, keyOf(*step.statement));

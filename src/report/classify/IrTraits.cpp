@@ -140,7 +140,7 @@ unsigned traitsOfMlir(StringRef opcode, bool hasResult, StringRef operation) {
 
 } // namespace
 
-void findIrTraits(Statement &statement, StringRef results,
+void findIrTraits(ListedStatement &statement, StringRef results,
                   StringRef operation) {
   StringRef opcode = statement.opcode;
   StringRef callee = calleeIn(operation);
@@ -161,7 +161,7 @@ void findIrTraits(Statement &statement, StringRef results,
   if (statement.has(Calls))
     statement.callee = callee;
   if (callee.starts_with("llvm.dbg.")) {
-    statement.role = Statement::Role::Other;
+    statement.role = ListedStatement::Role::Other;
     statement.traits = 0;
   }
 }

@@ -8,7 +8,7 @@ namespace recheck::report {
 namespace {
 
 using filecheck::Piece;
-using Role = Statement::Role;
+using Role = ListedStatement::Role;
 
 /// Debug information refers to itself, so the hash of a global must stop.
 constexpr unsigned globalsDepth = 4;
@@ -61,7 +61,7 @@ Listing readText(Checks checks) {
   Listing listing;
   while (!checks.empty()) {
     const Check &check = *checks.front();
-    Statement &statement = listing.add(check, consumeCheck(checks));
+    ListedStatement &statement = listing.add(check, consumeCheck(checks));
     for (StringRef word : llvm::split(statement.text, ' '))
       statement.shape.add(word);
   }
@@ -71,7 +71,7 @@ Listing readText(Checks checks) {
 
 /// From one register to another. An extension may count too, since values only
 /// suggest which statements to compare.
-bool isCopy(const Statement &statement) {
+bool isCopy(const ListedStatement &statement) {
   ArrayRef<Operand> operands = statement.shape.operands;
   return operands.size() == 2 && operands[0].isRead != operands[1].isRead &&
          !statement.has(Loads | Stores | SharesState) &&
@@ -81,7 +81,7 @@ bool isCopy(const Statement &statement) {
 }
 
 /// `values` has the value that each name holds.
-void computeValue(Statement &statement, std::vector<uint64_t> &values) {
+void computeValue(ListedStatement &statement, std::vector<uint64_t> &values) {
   std::vector<uint64_t> inputs;
   for (const Operand &operand : statement.shape.operands)
     if (operand.isRead && !operand.isHidden)
@@ -109,7 +109,7 @@ void Shape::add(Operand operand, StringRef view) {
   operands.push_back(operand);
 }
 
-Statement &Listing::add(const Check &check, std::string text) {
+ListedStatement &Listing::add(const Check &check, std::string text) {
   statements.push_back({.check = &check, .text = std::move(text)});
   if (check.isHandWritten())
     statements.back().shape.add(check.suffix);
@@ -123,7 +123,8 @@ unsigned Listing::nameFor(StringRef spelling) {
   return entry->second;
 }
 
-void Listing::addHidden(Statement &statement, StringRef state, bool isWritten) {
+void Listing::addHidden(ListedStatement &statement, StringRef state,
+                        bool isWritten) {
   unsigned name = nameFor(("<" + state + ">").str());
   names[name].isFixed = true;
   statement.shape.operands.push_back(
@@ -163,7 +164,7 @@ void Listing::finish() {
     values.push_back(name.isFixed ? uint64_t{llvm::hash_value(name.spelling)}
                                   : 0);
   unsigned block = 0;
-  for (Statement &statement : statements) {
+  for (ListedStatement &statement : statements) {
     if (statement.check->kind == filecheck::Kind::Not) {
       statement.role = Role::Other;
       statement.traits = 0;
@@ -180,7 +181,7 @@ void Listing::finish() {
 
 unsigned Listing::instructionCount() const {
   unsigned count = 0;
-  for (const Statement &statement : statements)
+  for (const ListedStatement &statement : statements)
     count += statement.isInstruction() ? statement.check->count : 0;
   return count;
 }
@@ -207,7 +208,7 @@ Globals findGlobals(Checks checks) {
   return globals;
 }
 
-Listing readListing(Checks checks, const Surroundings &surroundings) {
+Listing readListing(Checks checks, const ListingContext &surroundings) {
   switch (surroundings.style) {
   case formats::Instructions::Assembly:
     return readAssembly(checks, surroundings);

@@ -71,7 +71,7 @@ struct Shape {
   void add(Operand operand, StringRef view = "");
 };
 
-struct Statement {
+struct ListedStatement {
   enum class Role {
     Instruction,
     Label,
@@ -109,10 +109,11 @@ struct Statement {
 class Listing {
 public:
   /// Starts a statement.
-  Statement &add(const Check &check, std::string text);
+  ListedStatement &add(const Check &check, std::string text);
   unsigned nameFor(StringRef spelling);
   /// Makes `statement` keep its order with the others that touch `state`.
-  void addHidden(Statement &statement, StringRef state, bool isWritten = true);
+  void addHidden(ListedStatement &statement, StringRef state,
+                 bool isWritten = true);
   void fix(StringRef spelling);
   /// The name in a token such as `[[A:%.*]]` or `[[A]]`; else empty. What else
   /// a definition means is added to `shape`.
@@ -122,7 +123,7 @@ public:
 
   unsigned instructionCount() const;
 
-  std::vector<Statement> statements;
+  std::vector<ListedStatement> statements;
   std::vector<Name> names;
   /// Each name is written once, so it stands for a value and not a place.
   bool hasValues = false;
@@ -140,7 +141,7 @@ using Globals = llvm::StringMap<uint64_t>;
 Globals findGlobals(Checks checks);
 
 /// What the checks of a function do not tell by themselves.
-struct Surroundings {
+struct ListingContext {
   formats::Instructions style = formats::Instructions::None;
   /// The triple or architecture.
   StringRef target;
@@ -149,12 +150,12 @@ struct Surroundings {
   const Globals *globals = nullptr;
 };
 
-Listing readListing(Checks checks, const Surroundings &surroundings);
+Listing readListing(Checks checks, const ListingContext &surroundings);
 
 // For the readers.
 
 Listing readIr(Checks checks, const Globals *globals);
-Listing readAssembly(Checks checks, const Surroundings &surroundings);
+Listing readAssembly(Checks checks, const ListingContext &surroundings);
 
 /// Removes the first check and the `-SAME` checks after it, and gives their
 /// patterns with single blanks.

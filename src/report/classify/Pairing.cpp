@@ -12,9 +12,9 @@ namespace recheck::report {
 namespace {
 
 using Likeness = Pair::Likeness;
-using Key = function_ref<uint64_t(const Statement &, const Listing &)>;
+using Key = function_ref<uint64_t(const ListedStatement &, const Listing &)>;
 
-uint64_t hashOfTokens(const Statement &statement, const Listing &listing,
+uint64_t hashOfTokens(const ListedStatement &statement, const Listing &listing,
                       bool inAnyOrder) {
   llvm::SmallVector<StringRef> tokens;
   StringRef(statement.shape.text).split(tokens, ' ');
@@ -26,91 +26,72 @@ uint64_t hashOfTokens(const Statement &statement, const Listing &listing,
   return llvm::hash_combine_range(tokens);
 }
 
+std::vector<const ListedStatement *> withoutRemarks(const Listing &listing) {
+  std::vector<const ListedStatement *> statements;
+  for (const ListedStatement &statement : listing.statements)
+    if (statement.role != ListedStatement::Role::Remark)
+      statements.push_back(&statement);
+  return statements;
+}
+
 class Pairer {
 public:
-  Pairer(const Listing &olds, const Listing &news) : olds(olds), news(news) {}
+  Pairer(const Listing &before, const Listing &after)
+      : before(before), after(after), olds(withoutRemarks(before)),
+        news(withoutRemarks(after)), matcher(olds.size(), news.size()) {}
 
-  /// Among those that are still single. The ones that are paired already help
-  /// to tell equal statements apart by their place.
+  /// Pairs statements with equal keys: those that kept their order, and then
+  /// those that moved.
   void pairBy(Likeness likeness, Key keyOf) {
-    std::vector<uint64_t> from = olds.keys(keyOf);
-    std::vector<uint64_t> to = news.keys(keyOf);
-    for (auto [was, is] : commonSubsequence(asBytes(from), asBytes(to)))
-      if (olds.isSingle(was) && news.isSingle(is))
-        join(was, is, likeness);
-
+    auto oldKey = [&](size_t was) {
+      return llvm::utohexstr(keyOf(*olds[was], before));
+    };
+    auto newKey = [&](size_t is) {
+      return llvm::utohexstr(keyOf(*news[is], after));
+    };
+    auto join = [&](size_t was, size_t is) {
+      matcher.pair(was, is);
+      result.pairs.push_back({olds[was], news[is], likeness});
+    };
+    for (auto [was, is] : matcher.findInOrder(oldKey, newKey))
+      join(was, is);
     std::unordered_map<uint64_t, std::deque<size_t>> moved;
-    for (size_t is = 0; is < to.size(); ++is)
-      if (news.isSingle(is))
-        moved[to[is]].push_back(is);
-    for (size_t was = 0; was < from.size(); ++was)
-      if (auto found = moved.find(from[was]); olds.isSingle(was) &&
-                                              found != moved.end() &&
-                                              !found->second.empty()) {
-        join(was, found->second.front(), likeness);
-        found->second.pop_front();
-      }
+    for (size_t is = 0; is < news.size(); ++is)
+      if (matcher.partnerOfNew(is) == SequenceMatcher::unpaired)
+        moved[keyOf(*news[is], after)].push_back(is);
+    for (size_t was = 0; was < olds.size(); ++was)
+      if (matcher.partnerOfOld(was) == SequenceMatcher::unpaired)
+        if (auto found = moved.find(keyOf(*olds[was], before));
+            found != moved.end() && !found->second.empty()) {
+          join(was, found->second.front());
+          found->second.pop_front();
+        }
   }
 
   Pairing finish() {
-    std::ranges::sort(pairs, {}, &Pair::before);
-    return {std::move(pairs), olds.singles(), news.singles()};
+    std::ranges::sort(result.pairs, {}, &Pair::before);
+    for (auto [was, statement] : llvm::enumerate(olds))
+      if (matcher.partnerOfOld(was) == SequenceMatcher::unpaired)
+        result.removed.push_back(statement);
+    for (auto [is, statement] : llvm::enumerate(news))
+      if (matcher.partnerOfNew(is) == SequenceMatcher::unpaired)
+        result.added.push_back(statement);
+    return std::move(result);
   }
 
 private:
-  struct Side {
-    explicit Side(const Listing &listing) : listing(listing) {
-      for (const Statement &statement : listing.statements)
-        if (statement.role != Statement::Role::Remark)
-          statements.push_back(&statement);
-      pairNumbers.resize(statements.size());
-    }
-
-    bool isSingle(size_t index) const { return pairNumbers[index] == 0; }
-
-    std::vector<uint64_t> keys(Key keyOf) const {
-      std::vector<uint64_t> list = pairNumbers;
-      for (auto [key, statement] : llvm::zip(list, statements))
-        if (key == 0)
-          key = keyOf(*statement, listing);
-      return list;
-    }
-
-    std::vector<const Statement *> singles() const {
-      std::vector<const Statement *> list;
-      for (auto [index, statement] : llvm::enumerate(statements))
-        if (isSingle(index))
-          list.push_back(statement);
-      return list;
-    }
-
-    const Listing &listing;
-    std::vector<const Statement *> statements;
-    /// From 1; 0 for a statement that has no partner.
-    std::vector<uint64_t> pairNumbers;
-  };
-
-  static std::vector<StringRef> asBytes(const std::vector<uint64_t> &keys) {
-    std::vector<StringRef> bytes;
-    for (const uint64_t &key : keys)
-      bytes.emplace_back(reinterpret_cast<const char *>(&key), sizeof key);
-    return bytes;
-  }
-
-  void join(size_t was, size_t is, Likeness likeness) {
-    pairs.push_back({olds.statements[was], news.statements[is], likeness});
-    olds.pairNumbers[was] = news.pairNumbers[is] = pairs.size();
-  }
-
-  Side olds;
-  Side news;
-  std::vector<Pair> pairs;
+  const Listing &before;
+  const Listing &after;
+  std::vector<const ListedStatement *> olds;
+  std::vector<const ListedStatement *> news;
+  SequenceMatcher matcher;
+  Pairing result;
 };
 
 } // namespace
 
 Pairing pairStatements(const Listing &olds, const Listing &news) {
-  using S = const Statement &;
+  using S = const ListedStatement &;
   using L = const Listing &;
   Pairer pairer(olds, news);
   pairer.pairBy(Likeness::Same, [](S statement, L) { return statement.value; });

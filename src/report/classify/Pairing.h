@@ -17,8 +17,8 @@ struct Pair {
     Opcode,
   };
 
-  const Statement *before;
-  const Statement *after;
+  const ListedStatement *before;
+  const ListedStatement *after;
   Likeness likeness;
 };
 
@@ -26,8 +26,8 @@ struct Pair {
 struct Pairing {
   /// In the order of the old listing.
   std::vector<Pair> pairs;
-  std::vector<const Statement *> removed;
-  std::vector<const Statement *> added;
+  std::vector<const ListedStatement *> removed;
+  std::vector<const ListedStatement *> added;
 };
 
 Pairing pairStatements(const Listing &olds, const Listing &news);

@@ -14,7 +14,7 @@ namespace recheck::report {
 namespace {
 
 using Dialect = Machine::Dialect;
-using Role = Statement::Role;
+using Role = ListedStatement::Role;
 using Operands = ArrayRef<StringRef>;
 
 /// LLVM's scripts put this in place of the operands that a comment explains.
@@ -106,7 +106,8 @@ private:
         listing.statements.back().isInstruction())
       return addComment(listing.statements.back().comment, comment);
 
-    Statement &statement = listing.add(check, code.empty() ? line : code.str());
+    ListedStatement &statement =
+        listing.add(check, code.empty() ? line : code.str());
     bool isInline = inInlineAssembly;
     if (code.empty() && startsWithAny(comment, {"APP", "ASMSTART"}))
       isInline = inInlineAssembly = true;
@@ -137,8 +138,8 @@ private:
         listing.names[operand.name].isFixed |= !labels.contains(operand.name);
   }
 
-  void readInstruction(Statement &statement, StringRef code, Mnemonic mnemonic,
-                       StringRef comment) {
+  void readInstruction(ListedStatement &statement, StringRef code,
+                       Mnemonic mnemonic, StringRef comment) {
     statement.role = Role::Instruction;
     statement.opcode = mnemonic.opcode;
     auto [known, isNew] = traitsByOpcode.try_emplace(mnemonic.opcode);
@@ -176,7 +177,7 @@ private:
   }
 
   /// `xmm0 = xmm1[0],mem[1]`
-  void readScrubbed(Statement &statement, StringRef operands) {
+  void readScrubbed(ListedStatement &statement, StringRef operands) {
     auto [destination, sources] = operands.split(" = ");
     addTokens(statement.shape, destination, writes);
     statement.shape.add("=");
@@ -212,7 +213,7 @@ private:
                : 0;
   }
 
-  unsigned traitsOfAddresses(const Statement &statement,
+  unsigned traitsOfAddresses(const ListedStatement &statement,
                              Operands operands) const {
     StringRef opcode = statement.opcode;
     if (statement.has(Branches | Calls | Stores) || opcode.starts_with("lea") ||
@@ -226,7 +227,7 @@ private:
                : Loads;
   }
 
-  Operand accessOf(const Statement &statement, Operands operands,
+  Operand accessOf(const ListedStatement &statement, Operands operands,
                    size_t index) const {
     StringRef opcode = statement.opcode;
     bool isDestination =
@@ -253,7 +254,7 @@ private:
   }
 
   /// `ldp x8, x9, [x0], #16` writes all three registers.
-  Operand accessOfTransfer(const Statement &statement, Operands operands,
+  Operand accessOfTransfer(const ListedStatement &statement, Operands operands,
                            size_t index) const {
     auto address = static_cast<size_t>(
         llvm::find_if(operands, [&](StringRef it) { return isAddress(it); }) -
@@ -273,7 +274,7 @@ private:
     return index == address && writesBack ? updates : reads;
   }
 
-  void findSpill(Statement &statement, StringRef comment) {
+  void findSpill(ListedStatement &statement, StringRef comment) {
     bool isPush =
         machine.dialect == Dialect::X86 && statement.opcode.starts_with("push");
     inPrologue &= isPush || StringRef(statement.text).ends_with("bp");
@@ -287,7 +288,7 @@ private:
   }
 
   /// A branch that leaves the function is a call too.
-  void findCall(Statement &statement, StringRef operands) {
+  void findCall(ListedStatement &statement, StringRef operands) {
     bool leaves = statement.has(Branches) && !statement.has(Returns) &&
                   !containsAny(operands, {"{{", "[["}) &&
                   llvm::none_of(statement.shape.operands, [&](Operand operand) {
@@ -301,7 +302,7 @@ private:
       statement.traits = (statement.traits & ~Branches) | Calls;
   }
 
-  void findHiddenState(Statement &statement, StringRef operands) {
+  void findHiddenState(ListedStatement &statement, StringRef operands) {
     // A range in a list of SVE has registers that it does not name.
     if (machine.dialect == Dialect::Arm &&
         (operands.starts_with("za") || containsAny(operands, {" za", " - "})))
@@ -324,7 +325,7 @@ private:
 
   /// An access of the frame keeps its order with spills, whose slot it may be,
   /// and with what moves the stack pointer, which may free it.
-  void orderByFrame(Statement &statement, bool usesSlot) {
+  void orderByFrame(ListedStatement &statement, bool usesSlot) {
     if (machine.convention == nullptr)
       return;
     bool isAccess = statement.has(Loads | Stores);
@@ -407,7 +408,7 @@ private:
   /// The order of those that set flags matters only if a later one reads any.
   void orderByFlags() {
     bool areRead = false;
-    for (Statement &statement : llvm::reverse(listing.statements)) {
+    for (ListedStatement &statement : llvm::reverse(listing.statements)) {
       areRead |= statement.has(ReadsFlags);
       if (areRead && statement.has(SetsFlags | ReadsFlags))
         listing.addHidden(statement, "flags");
@@ -420,7 +421,7 @@ private:
     llvm::DenseSet<unsigned> written;
     llvm::DenseSet<unsigned> read;
     bool usesAll = false;
-    for (const Statement &statement : listing.statements) {
+    for (const ListedStatement &statement : listing.statements) {
       usesAll |= statement.has(Implicit);
       for (const Operand &operand : statement.shape.operands)
         if (operand.isRead && read.insert(operand.name).second)
@@ -469,7 +470,7 @@ private:
 
 } // namespace
 
-Listing readAssembly(Checks checks, const Surroundings &surroundings) {
+Listing readAssembly(Checks checks, const ListingContext &surroundings) {
   return AssemblyReader(dialectTarget(checks, surroundings.target),
                         surroundings.definition)
       .read(checks);

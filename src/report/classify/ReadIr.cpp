@@ -17,7 +17,7 @@ namespace recheck::report {
 namespace {
 
 using languages::isNameChar;
-using Role = Statement::Role;
+using Role = ListedStatement::Role;
 
 /// The text after the ` = ` that follows the results, if there are any.
 StringRef withoutResults(StringRef text) {
@@ -84,7 +84,7 @@ public:
   }
 
 private:
-  void readStatement(Statement &statement) {
+  void readStatement(ListedStatement &statement) {
     StringRef text = statement.text;
     if (startsWithAny(text, {"; preds", "; predecessors"})) {
       statement.role = Role::Remark;
@@ -117,7 +117,7 @@ private:
   }
 
   /// `exit:`, `[[EXIT]]:`, `[[ENTRY:.*:]]` or `bb.1.exit:`.
-  bool readLabel(Statement &statement) {
+  bool readLabel(ListedStatement &statement) {
     StringRef rest = statement.text;
     std::string spelling;
     if (rest.consume_front("bb.") && !rest.empty() && isDigit(rest.front()) &&
@@ -148,7 +148,7 @@ private:
     return name;
   }
 
-  void addTokens(Statement &statement, StringRef text, bool defines) {
+  void addTokens(ListedStatement &statement, StringRef text, bool defines) {
     while (!(text = text.ltrim()).empty()) {
       // In `%[[A]]` and `^[[B]]`, the capture is the name.
       if (startsWithAny(text, {"%[[", "^[["}))
@@ -169,7 +169,7 @@ private:
   }
 
   /// As `fast` is in `@fast`, and in `@f.fast`.
-  static bool isPartOfName(const Statement &statement, StringRef token) {
+  static bool isPartOfName(const ListedStatement &statement, StringRef token) {
     return token.begin() != statement.text.data() &&
            StringRef("@.!").contains(token.begin()[-1]);
   }
@@ -188,7 +188,7 @@ private:
     return spelling;
   }
 
-  void addName(Statement &statement, StringRef spelling, bool defines) {
+  void addName(ListedStatement &statement, StringRef spelling, bool defines) {
     unsigned name = listing.nameFor(spelling);
     if (globals == nullptr || !globals->contains(spelling)) {
       statement.shape.add({name, !defines, defines});
@@ -201,11 +201,11 @@ private:
   }
 
   void bindNames() {
-    for (const Statement &statement : listing.statements)
+    for (const ListedStatement &statement : listing.statements)
       for (const Operand &operand : statement.shape.operands)
         if (operand.isWritten && !operand.isHidden)
           bound.insert(operand.name);
-    for (Statement &statement : listing.statements)
+    for (ListedStatement &statement : listing.statements)
       for (Operand &operand : statement.shape.operands) {
         if (bound.contains(operand.name))
           continue;

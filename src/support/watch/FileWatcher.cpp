@@ -152,7 +152,7 @@ struct FileWatcher::State {
   std::thread supervisor;
 
   std::mutex groupsMutex;
-  std::map<pid_t, Footprint> groups;
+  std::map<pid_t, FileDependencies> groups;
   std::mutex scratchMutex;
   llvm::StringSet<> scratchFolders;
   llvm::StringSet<> mirrors;
@@ -169,20 +169,21 @@ FileWatcher::~FileWatcher() {
 
 FileStates &FileWatcher::states() { return state->states; }
 
-void FileWatcher::launch(function_ref<void()> spawn, Footprint &footprint) {
+void FileWatcher::launch(function_ref<void()> spawn,
+                         FileDependencies &dependencies) {
   std::call_once(state->started, [this] { state->start(); });
   if (state->listener.get() >= 0) {
     state->launcher->run(spawn);
     return;
   }
-  footprint.giveUp("this system does not show which files a process reads");
+  dependencies.giveUp("this system does not show which files a process reads");
   spawn();
 }
 
-void FileWatcher::collect(int group, Footprint &footprint) {
+void FileWatcher::collect(int group, FileDependencies &dependencies) {
   std::scoped_lock lock(state->groupsMutex);
   if (auto seen = state->groups.extract(group))
-    footprint.add(seen.mapped());
+    dependencies.add(seen.mapped());
 }
 
 void FileWatcher::addScratchFolder(StringRef folder) {

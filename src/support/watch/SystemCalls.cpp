@@ -168,12 +168,13 @@ private:
 };
 
 /// The kernel opens a script's interpreter, and a program's loader, unasked.
-void addProgram(std::string path, Footprint &footprint) {
+void addProgram(std::string path, FileDependencies &dependencies) {
   constexpr unsigned deepestNesting = 6;
   for (unsigned depth = 0; depth < deepestNesting && !path.empty(); ++depth) {
     if (!path.starts_with('/'))
-      footprint.giveUp("it runs a script whose interpreter has no full path");
-    footprint.add(path);
+      dependencies.giveUp(
+          "it runs a script whose interpreter has no full path");
+    dependencies.add(path);
     path = interpreterOf(path);
   }
 }
@@ -206,12 +207,12 @@ std::vector<sock_filter> makeCallFilter() {
   return program;
 }
 
-void recordCall(const seccomp_notif &call, Footprint &footprint) {
+void recordCall(const seccomp_notif &call, FileDependencies &dependencies) {
   const auto *shape = std::ranges::find(
       shapes, static_cast<uint32_t>(call.data.nr), &CallShape::number);
   if (call.data.arch != architecture || shape == shapes.end() ||
       shape->use == Use::Escape) {
-    footprint.giveUp("it starts a process that cannot be followed");
+    dependencies.giveUp("it starts a process that cannot be followed");
     return;
   }
   Caller caller(call);
@@ -220,18 +221,18 @@ void recordCall(const seccomp_notif &call, Footprint &footprint) {
   std::optional<std::string> path =
       shape->use == Use::Connect ? caller.socketPath() : caller.path(*shape);
   if (!path)
-    footprint.giveUp(shape->use == Use::Connect
-                         ? "it uses the network"
-                         : "it uses a file whose name cannot be learnt");
+    dependencies.giveUp(shape->use == Use::Connect
+                            ? "it uses the network"
+                            : "it uses a file whose name cannot be learnt");
   else if (caller.onlyWrites(*shape))
-    footprint.addWrite(*path);
+    dependencies.addWrite(*path);
   else if (shape->use == Use::Run)
-    addProgram(*path, footprint);
+    addProgram(*path, dependencies);
   else if (shape->use == Use::List)
-    footprint.add(*path, Aspect::Listing);
+    dependencies.add(*path, FileAspect::Listing);
   else
-    footprint.add(*path,
-                  shape->use == Use::Name ? Aspect::Presence : Aspect::Stamp);
+    dependencies.add(*path, shape->use == Use::Name ? FileAspect::Presence
+                                                    : FileAspect::Stamp);
 }
 
 } // namespace recheck::inline support

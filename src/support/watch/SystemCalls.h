@@ -1,7 +1,7 @@
 // The system calls that reach files, and what each says about a process.
 #pragma once
 
-#include "recheck/support/Footprint.h"
+#include "recheck/support/FileDependencies.h"
 
 #include <linux/filter.h>
 #include <linux/seccomp.h>
@@ -13,6 +13,6 @@ namespace recheck::inline support {
 std::vector<sock_filter> makeCallFilter();
 
 /// `call` is being held by that program.
-void recordCall(const seccomp_notif &call, Footprint &footprint);
+void recordCall(const seccomp_notif &call, FileDependencies &dependencies);
 
 } // namespace recheck::inline support

@@ -1,6 +1,6 @@
 #include "../Expect.h"
 
-#include "recheck/batch/Revisions.h"
+#include "recheck/batch/FromGit.h"
 
 using namespace recheck;
 using namespace std::string_literals;

@@ -22,7 +22,7 @@ Line checkOfA(StringRef pattern) {
 
 engine::Proposal edit(Replay &replay, StringRef test,
                       function_ref<void(Lines &)> change) {
-  engine::Model model = valueOf(readTest({"a.ll", test.str()}, replay.bench));
+  engine::Model model = valueOf(readTest({"a.ll", test.str()}, replay.env));
   Lines lines = model.document.lines();
   change(lines);
   return {model, std::move(lines)};
@@ -31,7 +31,8 @@ engine::Proposal edit(Replay &replay, StringRef test,
 /// The refusal, or else the findings.
 std::string verdictOn(Replay &replay, const engine::Proposal &proposal,
                       const engine::Contract &contract = {}) {
-  Expected<engine::Approved> approved = replay.gate("a.ll", proposal, contract);
+  Expected<engine::ApprovedText> approved =
+      replay.gate("a.ll", proposal, contract);
   if (!approved)
     return "refused " + failureOf(approved.takeError());
   std::string text;
@@ -123,7 +124,7 @@ TEST_CASE("the gate refuses to lose a function to RUN lines that disagree") {
 
 TEST_CASE("save keeps an edit that was made meanwhile") {
   Replay replay({{"opt", "one\n"}, {"llc", "two\n"}});
-  engine::Approved approved =
+  engine::ApprovedText approved =
       valueOf(replay.gate("a.ll", edit(replay, twoCalls, [](Lines &lines) {
                             lines.push_back({";"});
                           })));

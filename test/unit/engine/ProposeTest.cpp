@@ -27,7 +27,7 @@ TEST_CASE("a proposal lists the units that change") {
       "a.ll", opening.str() + checked("f", "one") + checked("g", "two")));
   CHECK(proposal.text() ==
         opening.str() + checked("f", "one") + checked("g", "new"));
-  std::vector<engine::Change> changes = proposal.changes();
+  std::vector<engine::CheckChange> changes = proposal.changes();
   REQUIRE(changes.size() == 1);
   CHECK(changes[0].unit == "g");
   CHECK(changes[0].run->line == 2);
@@ -51,7 +51,7 @@ TEST_CASE("narrowing refuses to take a variable from under another unit") {
   Replay replay({{"opt", function("f", "call") + function("g", "call #0")}});
   std::string test = opening.str() + checked("f", "call #[[ATTR0:[0-9]+]]") +
                      checked("g", "call #[[ATTR0]]");
-  auto first = [](const engine::Observed &, const engine::UnitSet &all) {
+  auto first = [](const engine::ObservedTest &, const engine::UnitSet &all) {
     return engine::UnitSet{*all.begin()};
   };
   CHECK(failureOf(replay.propose("a.ll", test, {.choose = first})) ==
@@ -86,7 +86,8 @@ TEST_CASE("with onlyFailing, checks that still pass stay") {
 
 TEST_CASE("a preparation edits the source before it is laid out") {
   Replay replay({{"opt", function("f", "one")}});
-  auto sign = [](const engine::Observed &, engine::DraftInput &piece) -> Error {
+  auto sign = [](const engine::ObservedTest &,
+                 engine::DraftInput &piece) -> Error {
     piece.lines.push_back({"; signed"});
     return Error::success();
   };

@@ -11,19 +11,19 @@ namespace {
 
 class Menu final : public languages::Language {
 public:
-  Menu() : Language(UnitSort::Function) {}
+  Menu() : Language(OutputUnits::Function) {}
 
   StringRef comment(StringRef /*path*/) const override { return "#"; }
 
   Expected<languages::Layout> survey(const Context &,
-                                     ArrayRef<languages::Compilation>,
+                                     ArrayRef<languages::CompilerOutput>,
                                      exec::Runner &) const override {
     return [](const Context &context, Diagnostics &) {
       languages::Outline outline;
       for (const Line &line : context.lines) {
         if (StringRef text = line.text; text.consume_front("dish "))
           outline.emplace_back(
-              EmptySlot{.name = text.str(), .line = line.number});
+              CheckSlot{.name = text.str(), .line = line.number});
         if (!languages::isCheckOf(line, context.prefixes))
           outline.emplace_back(line);
       }
@@ -37,7 +37,7 @@ public:
   RecipeWriter(const Run &run, const Context &context)
       : run(run), context(context) {}
 
-  Error write(const EmptySlot &slot, Lines &out) override {
+  Error write(const CheckSlot &slot, Lines &out) override {
     StringRef prefix = run.prefixes.front();
     auto owner = context.makeOwner(Owner::Role::Unit, slot.name, prefix);
     for (const Unit &unit : run.units)
@@ -73,7 +73,7 @@ public:
 
   Expected<std::unique_ptr<Writer>> writer(ArrayRef<const Run *> runs,
                                            const Context &context,
-                                           Repairs) const override {
+                                           DraftRepairs) const override {
     return std::make_unique<RecipeWriter>(*runs.front(), context);
   }
 
@@ -87,23 +87,23 @@ public:
 TEST_CASE("a kind from outside goes through all four steps") {
   Menu language;
   Recipes format;
-  profiles::Profile profile{
+  kinds::TestKind testKind{
       .name = "menu",
       .script = "update_menu.py",
       .language = language,
       .format = format,
-      .fits = [](const profiles::Sample &) { return true; },
+      .fits = [](const kinds::OutputSample &) { return true; },
       .tool = "cook"};
-  profiles::Catalog catalog(profile);
+  kinds::KindCatalog catalog(testKind);
   Replay replay({{"cook", "soup: leek water\npie: apple\n"}}, catalog);
 
   std::string path = replay.pathOf("a.menu");
   auto update = [&] {
     engine::OriginalFile original{path, valueOf(readFile(path))};
-    auto observed = valueOf(observe({path, original.bytes}, {}, replay.bench));
+    auto observed = valueOf(observe({path, original.bytes}, {}, replay.env));
     engine::Proposal proposal = valueOf(propose(observed, {}));
-    engine::Approved approved =
-        valueOf(gate(original, proposal, {}, replay.bench));
+    engine::ApprovedText approved =
+        valueOf(gate(original, proposal, {}, replay.env));
     CHECK(approved.findings().empty());
     CHECK(failureOf(save(approved)).empty());
     return proposal;
@@ -138,20 +138,21 @@ TEST_CASE("a kind from outside goes through all four steps") {
 TEST_CASE("a kind without a script is chosen by the output of any tool") {
   Menu language;
   Recipes format;
-  profiles::Profile profile{.name = "menu",
-                            .options = "--filter",
-                            .language = language,
-                            .format = format,
-                            .fits = [](const profiles::Sample &sample) {
-                              return sample.output.starts_with("soup: ");
-                            }};
-  profiles::Catalog catalog(profile);
+  kinds::TestKind testKind{.name = "menu",
+                           .options = "--filter",
+                           .language = language,
+                           .format = format,
+                           .fits = [](const kinds::OutputSample &sample) {
+                             return sample.output.starts_with("soup: ");
+                           }};
+  kinds::KindCatalog catalog(testKind);
   Replay replay({{"cook", "soup: leek\n"}, {"wash", "pie: clean\n"}}, catalog);
-  auto update = [&](std::string text, const engine::Request &request = {}) {
+  auto update = [&](std::string text,
+                    const engine::ObserveRequest &request = {}) {
     engine::Test test{.path = replay.pathOf("a.menu"),
                       .text = std::move(text),
                       .isOnDisk = false};
-    return valueOf(propose(valueOf(observe(test, request, replay.bench)), {}))
+    return valueOf(propose(valueOf(observe(test, request, replay.env)), {}))
         .text();
   };
   std::string header =
@@ -167,7 +168,7 @@ TEST_CASE("a kind without a script is chosen by the output of any tool") {
   }
   SUBCASE("or by name, which is then recorded") {
     std::string run = "# RUN: wash %s | FileCheck %s\n";
-    std::string updated = update(run + "dish pie\n", {.profile = &profile});
+    std::string updated = update(run + "dish pie\n", {.testKind = &testKind});
     CHECK(updated == header + "# recheck: --kind menu --generate CHECK\n" +
                          run +
                          "# CHECK-LABEL: pie:\n# CHECK-SAME: clean\n"

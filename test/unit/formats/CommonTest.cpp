@@ -6,8 +6,8 @@
 #include "formats/mir/VirtualRegisters.h"
 #include "recheck/filecheck/Pattern.h"
 #include "recheck/formats/Formats.h"
+#include "recheck/kinds/Releases.h"
 #include "recheck/merge/PrefixTable.h"
-#include "recheck/profiles/Releases.h"
 #include "recheck/support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -20,7 +20,7 @@ namespace {
 
 using enum PrefixTable::Strategy;
 
-const Quirks quirks = profiles::quirksOf(profiles::newestRelease, 5);
+const Quirks quirks = kinds::quirksOf(kinds::newestRelease, 5);
 
 /// A RUN line's prefixes, and the body that it prints for `f`, if any.
 using RunLine = std::pair<Strings, std::string>;
@@ -152,9 +152,8 @@ TEST_CASE("the targets are sorted, distinct and all reachable") {
 }
 
 TEST_CASE("a triple finds its row by prefix, architecture and release") {
-  auto dialect = [](StringRef triple,
-                    unsigned release = profiles::newestRelease) {
-    return &dialectFor(triple, profiles::quirksOf(release, 1));
+  auto dialect = [](StringRef triple, unsigned release = kinds::newestRelease) {
+    return &dialectFor(triple, kinds::quirksOf(release, 1));
   };
   CHECK(dialect("arm64-linux") == dialect("aarch64"));
   CHECK(dialect("amd64-freebsd") == dialect("x86_64"));

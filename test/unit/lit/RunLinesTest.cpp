@@ -28,9 +28,10 @@ std::string substituted(StringRef text, SubstitutionList configured = {}) {
       valueOf(Substitutions(std::move(configured)).apply(text)));
 }
 
-Truth truthOf(StringRef condition) {
+ConditionValue truthOf(StringRef condition) {
   return evaluateCondition(condition, [](StringRef feature) {
-    return feature == "maybe" ? Truth() : Truth(feature == "yes");
+    return feature == "maybe" ? ConditionValue()
+                              : ConditionValue(feature == "yes");
   });
 }
 
@@ -263,11 +264,11 @@ TEST_CASE("a run knows its part of a split-file test") {
 }
 
 TEST_CASE("a condition is true, false or unknown") {
-  CHECK(truthOf("yes || no && no") == Truth(true));
-  CHECK(truthOf("(yes || no) && no") == Truth(false));
-  CHECK(truthOf("!!yes && !target={{a|b}}") == Truth(true));
-  CHECK(truthOf("maybe || yes") == Truth(true));
-  CHECK(truthOf("maybe && no") == Truth(false));
+  CHECK(truthOf("yes || no && no") == ConditionValue(true));
+  CHECK(truthOf("(yes || no) && no") == ConditionValue(false));
+  CHECK(truthOf("!!yes && !target={{a|b}}") == ConditionValue(true));
+  CHECK(truthOf("maybe || yes") == ConditionValue(true));
+  CHECK(truthOf("maybe && no") == ConditionValue(false));
   for (StringRef unknown : {"!maybe", "maybe && yes", "(yes", "yes no", ""})
     CHECK_MESSAGE(!truthOf(unknown).has_value(), unknown.str());
 }

@@ -12,19 +12,19 @@ namespace {
 
 using formats::Instructions;
 
-constexpr Surroundings ir{Instructions::IR};
-constexpr Surroundings text{Instructions::None};
+constexpr ListingContext ir{Instructions::IR};
+constexpr ListingContext text{Instructions::None};
 
-constexpr Surroundings assembly(StringRef target,
-                                StringRef definition = "define void @f() {") {
+constexpr ListingContext assembly(StringRef target,
+                                  StringRef definition = "define void @f() {") {
   return {Instructions::Assembly, target, definition};
 }
 
-constexpr Surroundings x86 = assembly("x86_64");
-constexpr Surroundings aarch64 = assembly("aarch64");
-constexpr Surroundings riscv = assembly("riscv64");
-constexpr Surroundings power = assembly("ppc64");
-constexpr Surroundings amdgpu = assembly("amdgcn");
+constexpr ListingContext x86 = assembly("x86_64");
+constexpr ListingContext aarch64 = assembly("aarch64");
+constexpr ListingContext riscv = assembly("riscv64");
+constexpr ListingContext power = assembly("ppc64");
+constexpr ListingContext amdgpu = assembly("amdgcn");
 
 /// Each line is a `-NEXT` check, unless it starts with a suffix and a colon.
 struct Function {
@@ -43,14 +43,14 @@ struct Function {
   std::vector<const Check *> checks;
 };
 
-FunctionChange compare(const Surroundings &around, StringRef olds,
+FunctionChange compare(const ListingContext &around, StringRef olds,
                        StringRef news) {
   return compareChecks({Function(olds).checks, around},
                        {Function(news).checks, around}, Detail::Diffs);
 }
 
 /// The class and the flags.
-std::string verdict(const Surroundings &around, StringRef olds,
+std::string verdict(const ListingContext &around, StringRef olds,
                     StringRef news) {
   FunctionChange change = compare(around, olds, news);
   std::string words = nameOf(change.changeClass).key.str();
@@ -59,10 +59,11 @@ std::string verdict(const Surroundings &around, StringRef olds,
   return words;
 }
 
-std::string opcodesIn(const Surroundings &around, StringRef patterns) {
+std::string opcodesIn(const ListingContext &around, StringRef patterns) {
   Function function(patterns);
   std::string opcodes;
-  for (const Statement &each : readListing(function.checks, around).statements)
+  for (const ListedStatement &each :
+       readListing(function.checks, around).statements)
     if (each.isInstruction())
       opcodes += each.opcode + " ";
   return opcodes;
@@ -226,7 +227,7 @@ TEST_CASE("a reordering keeps what each instruction reads") {
 }
 
 TEST_CASE("nothing moves past what gives its memory a meaning") {
-  auto exchanged = [](const Surroundings &around, StringRef a, StringRef b) {
+  auto exchanged = [](const ListingContext &around, StringRef a, StringRef b) {
     return verdict(around, (a + "\n" + b).str(), (b + "\n" + a).str());
   };
   StringRef spill = "movq %rdi, -8(%rsp) # 8-byte Spill";
@@ -313,7 +314,7 @@ TEST_CASE("a changed constant is never harmless") {
 }
 
 TEST_CASE("each flag finds its line") {
-  auto flagged = [](const Surroundings &around, StringRef olds,
+  auto flagged = [](const ListingContext &around, StringRef olds,
                     StringRef news) {
     std::string words;
     for (const Flag &flag : compare(around, olds, news).flags)

@@ -74,7 +74,7 @@ TEST_CASE("a use knows its definition, and whether a label has cleared it") {
            "; A-LABEL: f\n; A: [[X]] [[$G]] [[X:.*]] [[X]]\n");
   VariableIndex variables(document);
   std::string found;
-  for (const Mention &use : variables.uses())
+  for (const VariableMention &use : variables.uses())
     found += fmt::format("{}@{}{} ", use.name, use.definition->check->index,
                          use.isOutOfScope ? "!" : "");
   CHECK(found == "X@0 N@0 X@0! $G@0 X@3 ");

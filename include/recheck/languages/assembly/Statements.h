@@ -10,13 +10,14 @@ namespace recheck::languages {
 /// One source line, or lines that nothing may come between, such as a macro's
 /// definition.
 struct Statement {
-  /// Points into the test's lines.
+  /// The statement's lines, which are some of the test's.
   ArrayRef<Line> lines;
 
   StringRef text() const { return StringRef(lines.front().text).ltrim(); }
-  /// A comment in another style than the checks'.
+  /// Whether it is a comment with another marker than the checks have.
   bool isComment() const;
-  /// A line with no bearing on others, which prints something if it is valid.
+  /// Whether it is an instruction, which does not affect other lines and prints
+  /// something if it is valid.
   bool isInstruction() const;
 };
 
@@ -24,18 +25,21 @@ using Statements = std::vector<Statement>;
 
 bool holdsAssembly(StringRef path);
 
-/// The test holds bytes for the disassembler, not assembly.
+/// Whether the test at `path` holds bytes for the disassembler, and not
+/// assembly.
 bool holdsBytes(StringRef path);
 
-/// Neither blank, nor a `comment`, nor a directive for lit or FileCheck.
+/// Whether `line` is code: neither blank, nor a `comment`, nor a directive for
+/// lit or FileCheck.
 bool isSourceLine(StringRef line, StringRef comment);
 
-/// A `-NOT` check makes its prefix the author's: no report is written under it.
+/// Whether `line` is a `-NOT`. Its prefix is then hand-written, and gets no
+/// checks of llvm-mca's report.
 bool reservesPrefix(const Line &line, const filecheck::Directive &check);
 
 Statements findStatements(ArrayRef<Line> lines, StringRef path);
 
-/// Those of `context.lines`, found once for all RUN lines.
+/// The statements of the test's source, found once for all RUN lines.
 const Statements &statementsOf(const Context &context);
 
 } // namespace recheck::languages

@@ -24,7 +24,7 @@ std::string unquoteName(StringRef name);
 struct Definition {
   /// Between `define` and the `@`.
   StringRef returnType;
-  /// As written, with any quotes.
+  /// The function's name as it is written, with any quotes.
   StringRef spelling;
   /// From the opening parenthesis on.
   StringRef signature;
@@ -45,7 +45,8 @@ public:
   bool atDefine() const { return linesRead == 1; }
 
 private:
-  /// The lines since the latest `define`, while its name is awaited.
+  /// The text since the latest `define`, while the function's name has not come
+  /// yet.
   std::string head;
   size_t linesRead = 0;
   bool isOpen = false;

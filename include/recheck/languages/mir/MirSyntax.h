@@ -11,7 +11,7 @@ StringRef parseMirName(StringRef line);
 /// Whether the scripts can read the name.
 bool isPlainMirName(StringRef name);
 
-/// As in `  bb.1.exit:`.
+/// Whether `line` starts a basic block, as `  bb.1.exit:` does.
 bool isMirBlockLabel(StringRef line);
 
 } // namespace recheck::languages

@@ -24,17 +24,18 @@ struct Item {
   };
 
   Sort sort;
-  /// A symbol's is decoded.
+  /// The decoded symbol, or one of the names above.
   std::string name;
   ArrayRef<Statement> statements;
-  /// It is in the transform dialect, so it may only say what to do to the rest.
+  /// The item is in the transform dialect, so it may be a script that only says
+  /// what to do to the other items.
   bool isScript = false;
 };
 
 /// Descends into modules. A bare `module {` is no item, unless it is empty.
 std::vector<Item> findItems(ArrayRef<Statement> chunk);
 
-/// `module {`, which says nothing.
+/// Whether the operation is `module {`, with no name or attributes to check.
 bool isBareModule(const Head &head);
 
 /// The name of an item without a symbol that starts with this operation.

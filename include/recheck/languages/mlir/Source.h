@@ -25,20 +25,21 @@ public:
     size_t lastLine() const { return item->statements.back().line; }
   };
 
-  /// It points into `lines`. Only MLIR and LLVM IR have items that we can find.
+  /// The object points into `lines`. It finds items only in `.mlir` and `.ll`
+  /// files.
   Source(ArrayRef<Line> lines, StringRef path);
   Source(const Source &) = delete;
 
   /// Reads the lines of `context` once for all who ask.
   static const Source &of(const Context &context);
 
-  /// There is at least one.
+  /// The chunks of `-split-input-file`. There is at least one.
   ArrayRef<Chunk> chunks() const { return allChunks; }
   /// All items but aliases, from the top.
   ArrayRef<Definition> definitions() const { return allDefinitions; }
-  /// The indices of those whose item is called `name`.
+  /// The indices in `definitions` of the items called `name`.
   ArrayRef<size_t> definitionsOf(StringRef name) const;
-  /// Null if the unit is made by the tool.
+  /// The source's definition of `unit`; null if the tool has created it.
   const Definition *definitionOfUnit(StringRef unit) const;
 
   /// For the item called `name` that follows `ordinal` others of that name in

@@ -41,9 +41,9 @@ inline bool isAlias(StringRef mention) {
 
 /// How an operation starts. All are parts of its text, which may be a pattern.
 struct Head {
-  /// As in `%a, %b:2`.
+  /// The values that the operation defines, as in `%a, %b:2`.
   StringRef results;
-  /// Without the quotes of the generic form.
+  /// The operation's name, without the quotes of the generic form.
   StringRef operation;
   bool isGeneric = false;
   /// The symbol that it seems to define.
@@ -66,16 +66,17 @@ Head readHead(StringRef text);
 
 /// One line of code.
 struct Statement {
-  /// With its indentation, and without a comment.
+  /// The line's text with its indentation, and without a comment.
   StringRef text;
-  /// Among all lines, from 0.
+  /// The line's index among all lines of the test.
   size_t line = 0;
-  /// The braces around it. One that it starts by closing does not count.
+  /// How many braces are open around the line. A `}` at its start closes one
+  /// before this is counted.
   unsigned depth = 0;
-  /// It starts an operation or an alias. It is no label of a block, closing
-  /// brace or continuation.
+  /// The line starts an operation or an alias. It is not a block's label, a
+  /// closing brace or a continuation.
   bool starts = false;
-  /// It leaves a brace open.
+  /// The line opens a brace and does not close it.
   bool opens = false;
 };
 

@@ -1,0 +1,42 @@
+// Tests, and versions of tests, that git names.
+#pragma once
+
+#include "recheck/batch/Discovery.h"
+#include "recheck/exec/Executor.h"
+
+namespace recheck::batch {
+
+/// The files of the work tree that differ from the revision `base`, and those
+/// that git neither tracks nor ignores. If there are `paths`, only those under
+/// them. Like the files of a folder, they may not be tests.
+Expected<std::vector<TestInput>> findChangedFiles(StringRef base,
+                                                  ArrayRef<std::string> paths,
+                                                  exec::Executor &executor);
+
+/// The staged files that have a header, or with `takesHandWritten` a RUN line,
+/// each with its contents. If there are `paths`, only those under them. The
+/// work tree is not looked at.
+Expected<std::vector<TestInput>> findStagedTests(ArrayRef<std::string> paths,
+                                                 bool takesHandWritten,
+                                                 exec::Executor &executor);
+
+/// One file in two revisions of git. A text is empty if that revision lacks the
+/// file.
+struct RevisedFile {
+  /// The file's path from the top of the work tree. For a deleted file, the
+  /// path that it had.
+  std::string path;
+  /// Set if the file was renamed.
+  std::string oldPath;
+  std::string before;
+  std::string after;
+};
+
+/// `range` is `BASE..HEAD`, `BASE...HEAD`, or `BASE` for a comparison with the
+/// work tree. If there are `paths`, only the files under them count. `use` gets
+/// a few files at a time, since a range may have any number.
+Error forEachRevised(StringRef range, ArrayRef<std::string> paths,
+                     exec::Executor &executor,
+                     function_ref<void(ArrayRef<RevisedFile>)> use);
+
+} // namespace recheck::batch

@@ -1,0 +1,71 @@
+// What an edit and the gate work with, apart from the test.
+#pragma once
+
+#include "recheck/exec/ShellOptions.h"
+#include "recheck/exec/Toolchain.h"
+#include "recheck/filecheck/Match.h"
+#include "recheck/kinds/Releases.h"
+#include "recheck/kinds/TestKind.h"
+#include "recheck/lit/Substitutions.h"
+#include "recheck/support/WorkerPool.h"
+
+namespace recheck::engine {
+
+using formats::Run;
+using kinds::TestKind;
+using testfile::Document;
+
+/// What depends on where a test lies: its source tree and configuration.
+struct SuiteSettings {
+  unsigned release = kinds::defaultRelease;
+  std::shared_ptr<exec::Toolchain> toolchain;
+  lit::Substitutions substitutions;
+  std::vector<std::string> features;
+  /// `features` is lit's complete list, so no other feature holds.
+  bool hasAllFeatures = false;
+  /// Downstream tools, and the LLVM tool that each acts like.
+  std::map<std::string, std::string, std::less<>> toolRoles;
+  /// The `FILECHECK_OPTS` of the tests' environment.
+  std::string fileCheckOptions;
+  /// The suite runs no test of this folder.
+  bool unsupported = false;
+  exec::ShellOptions shell;
+};
+
+/// The tools, settings and threads with which one test is handled. It must
+/// outlive all that is made with it.
+struct TestEnvironment {
+  const kinds::KindCatalog &catalog;
+  const SuiteSettings &settings;
+  exec::Executor &executor;
+  WorkerPool &pool;
+  filecheck::Matcher &matcher;
+  /// The time limit for each command of a RUN line.
+  std::chrono::seconds timeout = defaultTimeout;
+  /// We were started under the name of one of LLVM's scripts.
+  bool asScript = false;
+};
+
+class Proposal;
+
+/// One version of a test: a text, and the path at which lit would find it.
+struct Test {
+  /// The test's path, spelled as the user would type it.
+  std::string path;
+  std::string text;
+  /// Named by the user, as opposed to found in a folder.
+  bool named = true;
+  /// False if the file has another text or does not exist. The text is then run
+  /// in a mirror of the folder.
+  bool isOnDisk = true;
+  /// Picks one of several mirrors, whose paths differ in length. That shows
+  /// output that depends on the path.
+  unsigned variant = 0;
+  /// Set if the text is the result of this proposal, and the driver is asking
+  /// whether it has settled.
+  const Proposal *earlier = nullptr;
+  /// The output has differed between mirrors, so what differs needs a pattern.
+  bool hidesVariation = false;
+};
+
+} // namespace recheck::engine

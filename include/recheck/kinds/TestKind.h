@@ -1,0 +1,149 @@
+// A kind of test: the data that ties a language to an output format, and both
+// to one of LLVM's scripts if there is one.
+#pragma once
+
+#include "recheck/formats/OutputFormat.h"
+
+namespace recheck::kinds {
+
+/// Which RUN lines one of LLVM's scripts generates checks for. A script only
+/// looks at their text, split at each `|`.
+struct RunLineRules {
+  /// Where in a pipeline the script looks for its tool.
+  enum class Stage { Only, First, Last } toolStage = Stage::Only;
+  /// The line may start with `not`.
+  bool takesNot = false;
+  /// The script takes the first branch of a line that starts with `%if`.
+  bool takesFirstBranch = false;
+  /// The script misses a tool whose name is followed by a tab.
+  bool needsSpaceAfterTool = false;
+  /// `--tool` replaces the script's usual tool. Other scripts take both.
+  bool toolOptionReplaces = false;
+  /// If there are any, the RUN line must start with one of these, such as
+  /// `%clang_cc1 `.
+  std::vector<StringLiteral> starts;
+};
+
+/// What a RUN line printed, and what else helps to tell its kind of test.
+struct OutputSample {
+  /// The command that printed the output. Its role is empty if it is no
+  /// compiler that we know.
+  const lit::Command &compiler;
+  StringRef output;
+  /// The path and the text of the test.
+  StringRef path;
+  StringRef source;
+  /// A frontend stands at the start of the pipeline, or is the compiler.
+  bool fromFrontend;
+  /// The options of the command line and the header.
+  const testfile::CheckOptions &options;
+};
+
+struct TestKind {
+  /// The kind's name, as `--kind` spells it.
+  StringLiteral name;
+  /// The script that the header names; empty for one of recheck's own kinds.
+  StringLiteral script = "";
+  /// The script's options beyond the common ones, in the order of its header.
+  /// A kind of our own lists all that it takes of the scripts' options.
+  StringLiteral options = "";
+  /// Those of recheck's own options that have no effect on this kind.
+  StringLiteral ineffectiveOptions = "";
+
+  const languages::Language &language;
+  const formats::OutputFormat &format;
+  /// Whether the output is of this kind. The first kind that fits gets it.
+  bool (*fits)(const OutputSample &);
+  /// The kind fits nearly all output, so it is tried last, and only in a new
+  /// test or when `--kind` asks for it.
+  bool isFallback = false;
+
+  /// The compiler whose RUN lines the script takes, and another name for that.
+  StringLiteral tool = "";
+  StringLiteral toolAlias = "";
+  /// The tool is a frontend such as clang, which has to be asked on which line
+  /// of the source each function stands.
+  bool isFrontend = false;
+  /// The extensions of the frontend's sources. In such a file, an unknown tool
+  /// counts as a frontend.
+  std::vector<StringLiteral> sourceExtensions;
+  /// If there are any, the kind takes its tool's RUN lines only in files with
+  /// these extensions.
+  std::vector<StringLiteral> onlyExtensions;
+  /// In a file with this extension, such as `.mir`, this kind decides where the
+  /// checks of all kinds go. One of recheck's own kinds does so even if no RUN
+  /// line is of that kind.
+  StringLiteral ownExtension = "";
+  /// The suites of files with that extension use `--enable-var-scope`.
+  bool scopesVariables = false;
+
+  /// Other source languages that the tool reads, by extension: clang also
+  /// compiles `.ll`.
+  std::vector<std::pair<StringLiteral, const languages::Language *>>
+      otherLanguages;
+
+  RunLineRules runLines;
+  /// The RUN lines that the script of later releases takes; see
+  /// `Quirks::laterRunLines`.
+  std::optional<RunLineRules> laterRunLines;
+  testfile::ScriptQuirks quirks;
+  /// A second format that the script writes, for the commands that
+  /// `writesSecondFormat` accepts: the llc script writes MIR for `-stop-after`.
+  const formats::OutputFormat *secondFormat = nullptr;
+  bool (*writesSecondFormat)(const lit::Command &,
+                             const testfile::Quirks &) = nullptr;
+  /// The script gives up if its tool prints this format, as clang's does for
+  /// assembly. The output then chooses the kind.
+  const formats::OutputFormat *givesUpOn = nullptr;
+
+  const RunLineRules &rulesFor(const testfile::Quirks &release) const {
+    return release.laterRunLines && laterRunLines ? *laterRunLines : runLines;
+  }
+  const languages::Language &languageOf(StringRef path) const;
+
+  bool isOwn() const { return script.empty(); }
+
+  std::vector<const testfile::Option *> acceptedOptions() const {
+    return isOwn() ? testfile::optionsNamed(options)
+                   : testfile::withCommonOptions(options);
+  }
+};
+
+/// All kinds of test. If a new test has RUN lines of several, the kind that
+/// comes first here decides where checks go.
+class KindCatalog {
+public:
+  explicit KindCatalog(ArrayRef<TestKind> profiles) : profiles(profiles) {
+    assert(!profiles.empty() && "the first profile is the default");
+  }
+
+  ArrayRef<TestKind> all() const { return profiles; }
+
+  /// These find a kind by its script or its name, and give null for an unknown
+  /// one. `.py` is optional.
+  const TestKind *findScript(StringRef script) const;
+  const TestKind *findKind(StringRef name) const;
+
+  /// Whether we can regenerate a test with this header.
+  bool knows(const testfile::Header &header) const;
+  /// The options that a header records. `knows` must hold for the header.
+  Expected<testfile::OptionUses>
+  optionsIn(const testfile::Header &header) const;
+
+  /// The options that a test's header records. A test without a header that we
+  /// know has the defaults.
+  Expected<testfile::CheckOptions> recordedOptions(StringRef test) const;
+
+  /// The compilers of all kinds, each listed once.
+  std::vector<StringRef> tools() const;
+  bool isFrontend(const lit::Command &command) const;
+  /// Whether the suites of such tests give FileCheck `--enable-var-scope`, as
+  /// MLIR's do.
+  bool usuallyScopesVariables(StringRef path) const;
+  bool isFrontendSource(StringRef path) const;
+
+private:
+  ArrayRef<TestKind> profiles;
+};
+
+} // namespace recheck::kinds

@@ -1,0 +1,39 @@
+// Taking only some of the changes that an edit proposes.
+#pragma once
+
+#include "recheck/edits/Edit.h"
+#include "recheck/report/Record.h"
+
+namespace recheck::review {
+
+/// One changed function of a test. It is accepted or held back as a whole,
+/// since RUN lines share its checks.
+struct ReviewItem {
+  /// The path of the test.
+  std::string path;
+  /// The function's name; empty for the checks outside functions.
+  std::string function;
+  /// One for each way in which RUN lines see it change, the worst first.
+  std::vector<report::FunctionChange> changes;
+  /// A hash of the test's path and of the function's old and new checks, which
+  /// is the same in any later run.
+  uint64_t fingerprint = 0;
+};
+
+/// Gives the reason to hold a function's change back, or nothing to accept it.
+/// May be called for several tests at once.
+using ReviewJudge =
+    std::function<std::optional<std::string>(const ReviewItem &)>;
+
+/// Takes the items whose every change is of one of `classes` and has no flag.
+ReviewJudge byClass(std::vector<report::ChangeClass> classes);
+
+/// Keeps the items that `judge` takes. The others get a note.
+engine::ProposalFilter keepAccepted(ReviewJudge judge);
+
+/// Writes nothing, but tells `use` of the items of each change. That may be
+/// called for several tests at once.
+engine::ProposalFilter
+listItems(std::function<void(std::vector<ReviewItem>)> use);
+
+} // namespace recheck::review

@@ -1,0 +1,75 @@
+// The files that a piece of work has depended on, its processes included.
+#pragma once
+
+#include "recheck/support/FileStates.h"
+
+#include "llvm/ADT/DenseSet.h"
+
+#include <memory>
+
+namespace recheck::inline support {
+
+class FileDependencies;
+
+/// Starts processes so that the kernel reports each file that they, or theirs,
+/// are about to use. It must outlive them. Safe to share between threads.
+class FileWatcher {
+public:
+  FileWatcher();
+  ~FileWatcher();
+
+  FileStates &states();
+
+  /// Calls `spawn` on a thread whose children are watched. It must take no lock
+  /// and allocate nothing. If this system cannot watch, `dependencies` is told
+  /// so.
+  void launch(function_ref<void()> spawn, FileDependencies &dependencies);
+
+  /// Adds the files that a process group has used so far to `dependencies`.
+  void collect(int group, FileDependencies &dependencies);
+
+  /// The files in `folder` are made by the work itself, and so are no input.
+  void addScratchFolder(StringRef folder);
+
+  /// Below `root` lies a mirror of the file system: `root/a/b` stands for
+  /// `/a/b`, also where neither exists.
+  void addMirror(StringRef root);
+
+  /// The file outside the scratch folders that `path` leads to, if any.
+  std::optional<std::string> outsidePath(StringRef path);
+
+private:
+  struct State;
+  std::unique_ptr<State> state;
+};
+
+/// The files that one test has used, for the cache. Safe to share between
+/// threads.
+class FileDependencies {
+public:
+  explicit FileDependencies(FileWatcher &watcher) : watcher(watcher) {}
+
+  /// Records a file, by its absolute path. Call this before reading the file.
+  void add(StringRef path, FileAspect aspect = FileAspect::Stamp);
+  /// Records that the test writes a file. That is no dependency in itself, but
+  /// if the file is read later, its old state must not be trusted.
+  void addWrite(StringRef path);
+  void add(const FileDependencies &other);
+
+  /// Says that the test depends on more than files, and why. Its result is then
+  /// not cached.
+  void giveUp(StringRef reason);
+
+  /// The states of the files. Fails if the list would be incomplete, or a file
+  /// has changed meanwhile.
+  Expected<std::vector<const FileState *>> confirm() const;
+
+  FileWatcher &watcher;
+
+private:
+  mutable std::mutex mutex;
+  llvm::DenseSet<const FileState *> files;
+  std::string whyUnknown;
+};
+
+} // namespace recheck::inline support

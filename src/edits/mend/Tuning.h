@@ -1,0 +1,141 @@
+// The numbers by which mending chooses among possible edits.
+//
+// There are three scales. A *weight* says how much a token tells about which
+// line a check is for; a short word has about 1. A *similarity* is the share of
+// a check's weight that a line still has, from 0 to 1. A *cost* ranks whole
+// alignments; an unchanged check costs 0.
+#pragma once
+
+namespace recheck::edits::mending::tuning {
+
+// Weights of tokens.
+
+/// A longer word is rarer, up to a point: `add` weighs 1, `vfmadd231ps` 1.8.
+inline constexpr float wordWeight = 0.7F;
+inline constexpr float weightPerLetter = 0.1F;
+/// Nearly every line has blanks and commas.
+inline constexpr float blankWeight = 0.05F;
+inline constexpr float markWeight = 0.2F;
+/// `[[@LINE+1]]` says which of many like diagnostics is meant.
+inline constexpr float lineNumberWeight = 4;
+/// `{{^}}` and `{{$}}` are there because the author cared about that end.
+inline constexpr float anchorWeight = 3;
+/// A use such as `[[X]]` stands for one value, while a definition or a regex
+/// matches almost anything.
+inline constexpr float useWeight = 1.5F;
+inline constexpr float definitionWeight = 0.6F;
+inline constexpr float regexWeight = 0.3F;
+/// The first word is usually the opcode.
+inline constexpr float firstWordBonus = 0.8F;
+/// The name after an `@` says which function or global the line is about.
+inline constexpr float symbolFactor = 1.5F;
+/// A word on most lines of the output, such as `#define`, tells little.
+inline constexpr float commonWordFactor = 0.3F;
+/// A line that lacks two more words than the best one is not worth comparing.
+inline constexpr float candidateWeightMargin = 2.5F;
+
+// How alike two words are, from 0 to 1.
+
+/// Any two numbers, registers or integer types are about half alike, and more
+/// so by the share of characters that they have in common.
+inline constexpr float likenessOfNumbers = 0.45F;
+inline constexpr float likenessPerSharedDigit = 0.2F;
+/// Other words need this share of common characters, if those are three or more
+/// as in `bnez` and `bnezc`, or only two as in `ld` and `ldr`.
+inline constexpr float leastShareOfThree = 0.3F;
+inline constexpr float leastShareOfTwo = 0.6F;
+/// A similar word must never count as much as the same one.
+inline constexpr float mostLikeness = 0.85F;
+
+// The distance between one check and one line, in weights.
+
+/// The share of its weight that a token costs when the line has gained it. A
+/// lost token costs all of its weight.
+inline constexpr float addedShare = 0.3F;
+/// A use that finds another value still shows the line's shape.
+inline constexpr float reboundShare = 0.45F;
+/// For each stretch that changes, since one change is likelier than several.
+inline constexpr float stretchDistance = 0.3F;
+/// For losing the token beside a regex, which would then match more.
+inline constexpr float unboundingDistance = 1.2F;
+/// Breaks a tie in favour of a match that starts and ends between words.
+inline constexpr float insideWordDistance = 0.02F;
+/// A capture is for one operand, though its `.*` could take several. So it pays
+/// for each separator that it takes in, and to break ties for each character.
+inline constexpr float capturedSeparatorDistance = 0.7F;
+inline constexpr float capturedCharDistance = 0.0005F;
+/// For a capture that takes only the `%x` of `%x.1`.
+inline constexpr float cutNameDistance = 1;
+/// For taking a word back from a regex, so that `{{.*}} foo` becomes
+/// `{{.*}} bar`. It adds a tenth as much to the cost.
+inline constexpr double reclaimedFieldDistance = 0.4;
+inline constexpr double reclaimedFieldCost = 0.04;
+/// That of a line that has gained one token.
+inline constexpr double smallEditDistance = 0.8;
+/// Two lines whose distances from a check differ by less are a tie, which only
+/// a person can settle.
+inline constexpr double tieDistance = 0.2;
+
+// Costs of an alignment.
+
+/// For any edit. With the similarity that is missing, an edit costs up to 1.3.
+inline constexpr double editCost = 0.3;
+/// For dropping a check, which is worse than all but the largest edit.
+inline constexpr double goneCost = 1.1;
+/// For adding checks to a `-NEXT` chain. The first lines of a row cost more
+/// than later ones, since a new sequence of instructions is one change.
+inline constexpr double addingCost = 0.15;
+inline constexpr double addedLineCost = 0.1;
+inline constexpr double longAdditionCost = 0.4;
+inline constexpr double longAdditionLineCost = 0.04;
+/// For a line that was split or joined, which swaps `-SAME` and `-NEXT`.
+inline constexpr double splitLineCost = 0.5;
+/// For starting a chain at a later match than FileCheck's first.
+inline constexpr double laterMatchCost = 0.6;
+/// For a plain check on the line of the one before, which authors seldom mean.
+inline constexpr double sameLineCost = 0.2;
+/// For each doubling of the lines skipped, so that the nearer line wins a tie.
+inline constexpr double skippingCost = 0.003;
+/// For moving a check, which is less than editing it, and for each check
+/// passed.
+inline constexpr double moveCost = 0.2;
+inline constexpr double passedCheckCost = 0.01;
+
+// How far the search looks, as costs above that of the best alignment so far.
+
+/// The quick search allows one edit, which settles most blocks.
+inline constexpr double quickDepth = 0.9;
+inline constexpr double fullDepth = 12;
+/// An alignment further behind than this tries only the likeliest lines.
+inline constexpr double thoroughDepth = 2;
+/// What an alignment could yet gain from its other captured values, and from
+/// ending on another line when a `-NEXT` follows.
+inline constexpr double otherValuesMargin = 1.5;
+inline constexpr double otherLineMargin = 4;
+
+// Similarities.
+
+/// Below these, the search does not take a line for a check's. The place of a
+/// `-NEXT` is evidence in itself, but a line further down its chain needs more.
+inline constexpr double leastSimilarity = 0.33;
+inline constexpr double leastSimilarityInPlace = 0.3;
+inline constexpr double leastSimilarityInChain = 0.42;
+/// The line has most of the check. A label needs that, and if every edit has
+/// it, the full search is skipped.
+inline constexpr double mostlySimilar = 0.6;
+/// An edit this small is tried even far behind the best alignment, and its line
+/// vouches for the check above it.
+inline constexpr double closelySimilar = 0.7;
+/// A check that moves and is edited too has only its text to vouch for it.
+inline constexpr double similarEnoughToMove = 0.72;
+/// A line this much less similar than the chosen one cannot tie with it.
+inline constexpr double rivalMargin = 0.1;
+/// What a check that may match anywhere needs, if other lines are free:
+/// whatever it lost; if it keeps its opcode and symbols; if it also keeps a
+/// rare word. And what it needs if no other line is free.
+inline constexpr double plainlySimilar = 0.8;
+inline constexpr double fairlySimilar = 0.65;
+inline constexpr double somewhatSimilar = 0.48;
+inline constexpr double similarEnoughAlone = 0.42;
+
+} // namespace recheck::edits::mending::tuning

@@ -1,0 +1,503 @@
+// A beam search over the checks. A full table of checks by lines would be
+// quadratic, and could not say what a capture holds, since that depends on the
+// path. So each path carries its values, and only some paths are kept: the
+// cheapest, and those that have used the least output, since a check that jumps
+// far ahead looks cheap until the later ones find nothing.
+#include "Align.h"
+
+#include "../Tuning.h"
+
+#include "../match/Similarity.h"
+
+#include <cmath>
+#include <deque>
+
+namespace recheck::edits::mending {
+namespace {
+
+constexpr size_t beamWidth = 24;
+/// The most lines that are added to a chain in one place.
+constexpr size_t maxAddedLines = 64;
+
+double costOfAdding(size_t lines) {
+  auto count = static_cast<double>(lines);
+  return lines == 0 ? 0
+                    : tuning::addingCost +
+                          std::min(tuning::addedLineCost * count,
+                                   tuning::longAdditionCost +
+                                       tuning::longAdditionLineCost * count);
+}
+
+/// 0 for a check that may stand anywhere later, 2 for one bound to its line.
+int tightness(Kind kind) {
+  if (kind == Kind::Same)
+    return 2;
+  return kind == Kind::Next || kind == Kind::Empty ? 1 : 0;
+}
+
+/// Where one candidate alignment has placed one check, linked to where it
+/// placed the check before.
+struct Node {
+  const Node *previous = nullptr;
+  Kind kind = Kind::Plain;
+  const Match *match = nullptr;
+};
+
+/// The values of the variables that later checks use, sorted by variable.
+using LiveValues = std::vector<Binding>;
+
+struct Path {
+  Node last;
+  double cost = 0;
+  /// The offset in the output at which the furthest match ends.
+  size_t end = 0;
+  /// The offset in the output from which the current group of `-DAG`s may
+  /// match.
+  size_t groupStart = 0;
+  /// The loosest suffix among the checks that were dropped since the last
+  /// match. The next check takes it over, since it cannot be `-NEXT` to a line
+  /// that is gone.
+  Kind vacated = Kind::Same;
+  /// The values that later checks use. Those of `last` are not in yet.
+  std::shared_ptr<const LiveValues> live;
+};
+
+/// A query, and its answers so far. Most paths ask the same.
+struct Search {
+  CheckQuery query;
+  std::map<size_t, const Match *> exactFrom;
+  std::map<std::pair<size_t, size_t>, const Match *> fitWithin;
+  std::map<std::pair<size_t, size_t>, std::vector<size_t>> similarWithin;
+};
+
+class BlockAligner {
+public:
+  BlockAligner(const LabelRange &block, std::vector<PlacedCheck> steps,
+               double depth)
+      : block(block), output(block.output), steps(std::move(steps)),
+        depth(depth), mayEdit(depth > 0) {
+    for (auto [index, step] : llvm::enumerate(this->steps))
+      for (const PatternToken &atom : step.check->atoms)
+        if (atom.hasVariable())
+          lastMention[atom.variable] = index;
+  }
+
+  std::optional<Alignment> run() && {
+    std::vector<Path> paths = {{.end = block.range.begin,
+                                .groupStart = block.range.begin,
+                                .live = std::make_shared<LiveValues>()}};
+    for (current = 0; current < steps.size(); ++current) {
+      searches.clear();
+      for (const Path &path : paths)
+        extend(path, paths.front().cost);
+      paths = prune(std::exchange(extended, {}));
+      if (paths.empty())
+        return std::nullopt;
+      keepMatchesOf(paths);
+    }
+    const Node *node = &paths.front().last;
+    for (PlacedCheck &step : llvm::reverse(steps)) {
+      step.kind = node->kind;
+      step.match = node->match ? std::optional(*node->match) : std::nullopt;
+      node = node->previous;
+    }
+    return Alignment{std::move(steps), paths.front().cost};
+  }
+
+private:
+  void extend(const Path &path, double bestCost) {
+    from = &path;
+    origin = &nodes.emplace_back(path.last);
+    Kind kind = steps[current].kind;
+    Path skipped = path;
+    skipped.last = {origin, kind};
+    if (kind == Kind::Not) {
+      skipped.groupStart = path.end;
+      extended.push_back(std::move(skipped));
+      return;
+    }
+    if (kind != Kind::Empty && tightness(path.vacated) < tightness(kind))
+      kind = path.vacated == Kind::Next ? Kind::Next : Kind::Plain;
+    Search &search = searchFor(path);
+    // Far behind the best, a path is followed only as far as it is cheap to.
+    thorough = path.cost < bestCost + tuning::thoroughDepth;
+    if (kind == Kind::Dag)
+      extendUnordered(search);
+    else if (tightness(kind) == 0)
+      extendAnywhere(search, kind);
+    else
+      extendChain(search, kind);
+    if (!mayEdit)
+      return;
+    skipped.cost += tuning::goneCost;
+    bool countsOn =
+        current > 0 && steps[current - 1].check == steps[current].check;
+    if (tightness(kind) < tightness(path.vacated) && !countsOn)
+      skipped.vacated = kind == Kind::Empty ? Kind::Next : kind;
+    extended.push_back(std::move(skipped));
+  }
+
+  void extendAnywhere(Search &search, Kind kind) {
+    const Match *first = exact(search, from->end);
+    if (first)
+      take(*first, kind, 0);
+    if (!mayEdit)
+      return;
+    // The chain's first check may match twice. Finding the chain intact at the
+    // later match is a smaller edit than rewriting it at the first.
+    const Match *later = first;
+    for (int count = 0; count < 2 && later && isChainHead(); ++count) {
+      later = exact(search, afterLine(later->lastLine));
+      if (later)
+        take(*later, kind, tuning::laterMatchCost);
+    }
+    size_t end = first ? output.line(first->line).begin : block.range.end;
+    for (size_t line : candidates(search, {from->end, end}, !first))
+      if (const Match *match = fitted(search, line, from->end);
+          match && match->similarity >= tuning::leastSimilarity)
+        take(*match, kind,
+             line == output.lineOf(from->end) ? tuning::sameLineCost : 0);
+  }
+
+  void extendUnordered(Search &search) {
+    auto isTaken = [&](OutputSpan span) {
+      for (const Node *node = origin; node->kind == Kind::Dag;
+           node = node->previous)
+        if (node->match && node->match->span.overlaps(span))
+          return !block.checkList.call.allowDagOverlap;
+      return false;
+    };
+    const Match *first = exact(search, from->groupStart);
+    while (first && isTaken(first->span))
+      first = exact(search, std::max(first->span.end, first->span.begin + 1));
+    if (first)
+      take(*first, Kind::Dag, 0);
+    if (!mayEdit || (first && first->span.end <= from->end))
+      return;
+    size_t end = first ? output.line(first->line).begin : block.range.end;
+    for (size_t line : candidates(search, {from->groupStart, end}, !first))
+      if (const Match *match = fitted(search, line, from->groupStart);
+          match && match->similarity >= tuning::leastSimilarity &&
+          !isTaken(match->span))
+        take(*match, Kind::Dag, 0);
+  }
+
+  /// A line that was split or joined turns `-SAME` into `-NEXT`, or back.
+  void takeInChain(const Match &match, Kind kind) {
+    size_t here = output.lineOf(from->end);
+    if (match.line == here)
+      take(match, Kind::Same, kind == Kind::Same ? 0 : tuning::splitLineCost);
+    else if (kind == Kind::Same)
+      take(match, Kind::Next,
+           tuning::splitLineCost + costOfAdding(match.line - here - 1));
+    else
+      take(match, kind, costOfAdding(match.line - here - 1));
+  }
+
+  void extendChain(Search &search, Kind kind) {
+    size_t here = output.lineOf(from->end);
+    size_t due = kind == Kind::Same ? here : here + 1;
+    auto takeOnLine = [&](const Match &match) { takeInChain(match, kind); };
+    size_t last = std::min(here + 1 + (kind == Kind::Same ? 4 : maxAddedLines),
+                           output.lineOf(block.range.end));
+    OutputSpan reach{from->end,
+                     std::min(output.line(last).end, block.range.end)};
+    const Match *first = exact(search, from->end, reach.end);
+    if (first && first->line == due)
+      return takeOnLine(*first);
+    if (!mayEdit)
+      return;
+    if (first) {
+      takeOnLine(*first);
+      if (const Match *second =
+              exact(search, afterLine(first->lastLine), reach.end))
+        takeOnLine(*second);
+    }
+    if (kind == Kind::Empty || due > last)
+      return;
+    reach.begin = std::max(reach.begin, output.line(due).begin);
+    // No line further on, with the lines that it adds, could beat a small edit.
+    if (const Match *match = fitted(search, due, from->end);
+        match && match->distance < 1 &&
+        !endsChainAsAnother(*match, search, last))
+      return takeOnLine(*match);
+    std::vector<size_t> lines = candidates(search, reach, false);
+    for (size_t line = due; line <= std::min(due + (thorough ? 1 : 0), last);
+         ++line)
+      if (!llvm::is_contained(lines, line))
+        lines.push_back(line);
+    for (size_t line : lines) {
+      const Match *match = fitted(search, line, from->end);
+      if (match &&
+          match->similarity >= (line == due ? tuning::leastSimilarityInPlace
+                                            : tuning::leastSimilarityInChain) &&
+          !endsChainAsAnother(*match, search, last))
+        takeOnLine(*match);
+    }
+  }
+
+  /// Whether a chain's last check would get another first word, as `ret %a` to
+  /// `freeze %a`, although a line just below has the old one. No later check
+  /// would show that the chain now ends early.
+  bool endsChainAsAnother(const Match &match, Search &search, size_t last) {
+    constexpr size_t nearLines = 8;
+    ArrayRef<PatternToken> atoms = steps[current].check->atoms;
+    if (isChainHead() || atoms.front().type != PatternToken::Type::Word ||
+        match.atoms.front())
+      return false;
+    last = std::min(last, match.line + nearLines);
+    for (size_t line = match.line + 1; line <= last; ++line)
+      if (const Match *below = fitted(search, line, from->end);
+          below && below->atoms.front() &&
+          below->similarity >= tuning::leastSimilarityInChain)
+        return true;
+    return false;
+  }
+
+  bool isChainHead() const {
+    return current + 1 < steps.size() && tightness(steps[current + 1].kind) > 0;
+  }
+
+  size_t afterLine(size_t line) const {
+    return std::min(output.line(line).end + 1, block.range.end + 1);
+  }
+
+  /// Lines in `range` that the check may have become.
+  std::vector<size_t> candidates(Search &search, OutputSpan range,
+                                 bool withNearest) {
+    if (range.begin >= range.end || (!thorough && !withNearest))
+      return {};
+    auto [known, isNew] =
+        search.similarWithin.try_emplace({range.begin, range.end});
+    std::vector<size_t> &lines = known->second;
+    if (!isNew)
+      return lines;
+    lines = similarLines(search.query, range, thorough ? 5 : 1);
+    // A line whose words have all changed a little is in no index.
+    size_t first = output.lineOf(range.begin);
+    size_t last =
+        std::min(first + (lines.empty() ? 24 : 3), output.lineOf(range.end));
+    for (size_t line = first + 1; withNearest && thorough && line <= last;
+         ++line)
+      if (!llvm::is_contained(lines, line))
+        lines.push_back(line);
+    return lines;
+  }
+
+  Search &searchFor(const Path &path) {
+    auto lookup = [&](unsigned variable) -> std::optional<StringRef> {
+      auto found =
+          llvm::partition_point(*path.live, [&](const Binding &binding) {
+            return binding.variable < variable;
+          });
+      if (found != path.live->end() && found->variable == variable)
+        return found->value;
+      return block.lookup(variable);
+    };
+    const TokenizedCheck &check = *steps[current].check;
+    std::vector<std::optional<StringRef>> values;
+    for (const PatternToken &atom : check.atoms)
+      if (atom.hasVariable())
+        values.push_back(lookup(atom.variable));
+    auto found = searches.find(values);
+    if (found == searches.end())
+      found = searches
+                  .emplace(values, Search{CheckQuery(block.checkList, output,
+                                                     check, lookup)})
+                  .first;
+    return found->second;
+  }
+
+  const Match *remember(std::optional<Match> match) {
+    return match ? &tried.emplace_back(std::move(*match)) : nullptr;
+  }
+
+  const Match *exact(Search &search, size_t start, size_t end = SIZE_MAX) {
+    end = std::min(end, block.range.end);
+    if (start > end)
+      return nullptr;
+    if (end < block.range.end)
+      return remember(search.query.find({start, end}));
+    // What a search from further back found is also the first match from here.
+    auto known = search.exactFrom.upper_bound(start);
+    if (known != search.exactFrom.begin()) {
+      auto [earlier, match] = *std::prev(known);
+      if (earlier == start ||
+          (!startsWithAnchor() && (!match || match->span.begin >= start)))
+        return match;
+    }
+    return search.exactFrom[start] = remember(search.query.find({start, end}));
+  }
+
+  /// Whether the pattern has a `{{^`. That also matches where a search starts,
+  /// so the result of an earlier search cannot be reused.
+  bool startsWithAnchor() const {
+    return steps[current].check->directive.pattern.contains("{{^");
+  }
+
+  const Match *fitted(Search &search, size_t line, size_t start) {
+    OutputSpan range{std::max(output.line(line).begin, start),
+                     std::min(output.line(line).end, block.range.end)};
+    if (range.begin >= range.end)
+      return nullptr;
+    auto [known, isNew] =
+        search.fitWithin.try_emplace({range.begin, range.end});
+    if (isNew && !search.query.findOnLine(line, range))
+      known->second = remember(fit(search.query, range,
+                                   thorough ? tuning::leastSimilarityInPlace
+                                            : tuning::closelySimilar));
+    return known->second;
+  }
+
+  void take(const Match &match, Kind kind, double extraCost) {
+    Path path = *from;
+    // Keep `-NEXT` if the match still follows the previous match.
+    if (kind == Kind::Plain && steps[current].kind == Kind::Next &&
+        path.end > 0 && match.line == output.lineOf(path.end) + 1)
+      kind = Kind::Next;
+    path.last = {origin, kind, &match};
+    path.cost += match.cost + extraCost;
+    // Of two lines that are as good, the nearer one wins.
+    if (size_t here = output.lineOf(path.end); match.line > here + 1)
+      path.cost += tuning::skippingCost *
+                   std::log2(static_cast<double>(match.line - here));
+    path.end = std::max(path.end, match.span.end);
+    if (kind != Kind::Dag)
+      path.groupStart = path.end;
+    path.vacated = Kind::Same;
+    extended.push_back(std::move(path));
+  }
+
+  /// Brings the path's values up to date, and forgets those not needed again.
+  void bind(Path &path) const {
+    auto isDead = [&](const Binding &binding) {
+      return lastMention.lookup(binding.variable) <= current;
+    };
+    if (llvm::none_of(steps[current].check->atoms,
+                      std::mem_fn(&PatternToken::hasVariable)))
+      return;
+    auto live = std::make_shared<LiveValues>(*path.live);
+    if (path.last.match)
+      for (const Binding &binding : path.last.match->bindings)
+        live->insert(llvm::partition_point(*live,
+                                           [&](const Binding &other) {
+                                             return other.variable <
+                                                    binding.variable;
+                                           }),
+                     binding);
+    llvm::erase_if(*live, isDead);
+    path.live = std::move(live);
+  }
+
+  /// Whether `path` can no longer beat `better`, which costs no more.
+  bool isBeaten(const Path &path, const Path &better) const {
+    if (better.end > path.end || better.groupStart > path.groupStart)
+      return false;
+    double margin = 0;
+    if (better.live != path.live && *better.live != *path.live)
+      margin += tuning::otherValuesMargin;
+    if (isChainHead() &&
+        (better.end != path.end || better.vacated != path.vacated))
+      margin += tuning::otherLineMargin;
+    return better.cost + margin <= path.cost;
+  }
+
+  /// Gives the paths to go on with, the cheapest first.
+  std::vector<Path> prune(std::vector<Path> paths) const {
+    llvm::stable_sort(paths, [](const Path &a, const Path &b) {
+      return std::tie(a.cost, a.end) < std::tie(b.cost, b.end);
+    });
+    std::vector<Path> kept;
+    size_t earliest = SIZE_MAX;
+    for (Path &path : paths) {
+      if (!kept.empty() && path.cost > kept.front().cost + depth)
+        break;
+      if (kept.size() >= (path.end < earliest ? beamWidth : beamWidth * 2 / 3))
+        continue;
+      bind(path);
+      if (llvm::any_of(
+              kept, [&](const Path &better) { return isBeaten(path, better); }))
+        continue;
+      earliest = std::min(earliest, path.end);
+      kept.push_back(std::move(path));
+    }
+    return kept;
+  }
+
+  /// Frees the many matches that no path took.
+  void keepMatchesOf(std::vector<Path> &paths) {
+    llvm::SmallDenseMap<const Match *, const Match *> copies;
+    for (Path &path : paths) {
+      if (!path.last.match)
+        continue;
+      const Match *&copy = copies[path.last.match];
+      if (!copy)
+        copy = &taken.emplace_back(*path.last.match);
+      path.last.match = copy;
+    }
+    tried.clear();
+  }
+
+  const LabelRange &block;
+  const IndexedOutput &output;
+  std::vector<PlacedCheck> steps;
+  double depth;
+  bool mayEdit;
+  llvm::DenseMap<unsigned, size_t> lastMention;
+  std::deque<Node> nodes;
+  std::deque<Match> taken;
+
+  // The check that is being placed, and the searches made for it.
+  size_t current = 0;
+  std::map<std::vector<std::optional<StringRef>>, Search> searches;
+  std::deque<Match> tried;
+  std::vector<Path> extended;
+
+  // The candidate alignment that is being extended.
+  const Path *from = nullptr;
+  const Node *origin = nullptr;
+  bool thorough = false;
+};
+
+} // namespace
+
+std::optional<Alignment> placeUnchanged(const LabelRange &block,
+                                        std::vector<PlacedCheck> steps) {
+  return BlockAligner(block, std::move(steps), /*depth=*/0).run();
+}
+
+Alignment align(const LabelRange &block, std::vector<PlacedCheck> steps) {
+  Alignment quick = *BlockAligner(block, steps, tuning::quickDepth).run();
+  if (llvm::all_of(quick.steps, [](const PlacedCheck &step) {
+        return !step.isGone() &&
+               (!step.match || step.match->similarity > tuning::mostlySimilar);
+      }))
+    return quick;
+  Alignment full =
+      *BlockAligner(block, std::move(steps), tuning::fullDepth).run();
+  return full.cost <= quick.cost ? std::move(full) : std::move(quick);
+}
+
+CapturedValues::CapturedValues(const LabelRange &block,
+                               ArrayRef<PlacedCheck> steps)
+    : block(block) {
+  for (const PlacedCheck &step : steps)
+    if (step.match)
+      for (const Binding &binding : step.match->bindings)
+        values.try_emplace(binding.variable, binding.value);
+}
+
+CheckQuery CapturedValues::queryFor(const PlacedCheck &step) const {
+  auto lookup = [&](unsigned variable) -> std::optional<StringRef> {
+    if (step.match &&
+        llvm::any_of(step.match->bindings, [&](const Binding &own) {
+          return own.variable == variable;
+        }))
+      return std::nullopt;
+    auto found = values.find(variable);
+    return found != values.end() ? found->second : block.lookup(variable);
+  };
+  return {block.checkList, block.output, *step.check, lookup};
+}
+
+} // namespace recheck::edits::mending

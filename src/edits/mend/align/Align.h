@@ -1,0 +1,92 @@
+// Finds the line of output that each check of a block belongs to.
+#pragma once
+
+#include "../match/Query.h"
+#include "llvm/ADT/DenseMap.h"
+
+namespace recheck::edits::mending {
+
+/// Whether a check of that kind is placed by the end of the previous match.
+inline bool isChained(Kind kind) {
+  return filecheck::Directive{.kind = kind}.continues();
+}
+
+/// A check and its place. A `-COUNT` has one step for each of its matches.
+struct PlacedCheck {
+  const TokenizedCheck *check = nullptr;
+  /// The suffix that the check will have. It differs from the old one if lines
+  /// around it moved or went, as when a `-NEXT` must become a plain check.
+  Kind kind = Kind::Plain;
+  /// Where the check matches. Unset for a `-NOT`, and for a check whose line is
+  /// gone.
+  std::optional<Match> match;
+  bool moved = false;
+  /// For a check that moved: an output line at its old place that it would also
+  /// fit after a small edit.
+  std::optional<size_t> lineLeftBehind;
+
+  bool isGone() const { return !match && kind != Kind::Not; }
+  bool holds() const { return match ? match->isExact() : kind == Kind::Not; }
+};
+
+/// The part of the output between two labels.
+struct LabelRange {
+  const CheckList &checkList;
+  const IndexedOutput &output;
+  /// From the end of one label's match to the start of the next one's.
+  OutputSpan range;
+  /// The values that variables have when the block starts.
+  Lookup lookup;
+};
+
+struct Alignment {
+  std::vector<PlacedCheck> steps;
+  double cost = 0;
+};
+
+/// Places `steps` as FileCheck would. Gives nothing if one of them fails.
+std::optional<Alignment> placeUnchanged(const LabelRange &block,
+                                        std::vector<PlacedCheck> steps);
+
+/// Places `steps`, in their order, with the cheapest edits.
+Alignment align(const LabelRange &block, std::vector<PlacedCheck> steps);
+
+/// The values that variables have in an alignment, wherever they got them.
+class CapturedValues {
+public:
+  CapturedValues(const LabelRange &block, ArrayRef<PlacedCheck> steps);
+
+  /// The check of `step`, free to give its own variables other values.
+  CheckQuery queryFor(const PlacedCheck &step) const;
+
+private:
+  const LabelRange &block;
+  llvm::DenseMap<unsigned, StringRef> values;
+};
+
+// Follows lines that changed their order.
+
+/// Like `align`, but a check whose line now stands elsewhere in the block is
+/// moved there, where that is cheaper than to edit or drop it. No check moves
+/// past a `-NOT`, which would then guard another part of the output.
+Alignment alignWithMoves(const LabelRange &block,
+                         std::vector<PlacedCheck> steps);
+
+// How much of its line, and of the lines beside it, an edited check takes in.
+
+/// Lets each edited check run to the end of its line, where the checks that
+/// hold show that the author wrote whole lines, or where it quotes a message.
+void finishLines(const IndexedOutput &output,
+                 llvm::MutableArrayRef<PlacedCheck> steps);
+
+/// Whether the start of an edited check now stands alone on the line before its
+/// match, or its end on the line after.
+bool startsOnLineBefore(const IndexedOutput &output, const PlacedCheck &step);
+bool endsOnLineAfter(const IndexedOutput &output, const PlacedCheck &step);
+
+/// `line`, the span of a new check, without the columns that the check beside
+/// it leaves out: an address before the text, or a comment after it.
+OutputSpan trimLike(const IndexedOutput &output, OutputSpan line,
+                    const Match &neighbour);
+
+} // namespace recheck::edits::mending

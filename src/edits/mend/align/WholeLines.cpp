@@ -1,0 +1,135 @@
+#include "Align.h"
+
+#include "recheck/formats/OutputSyntax.h"
+#include "recheck/support/Text.h"
+
+#include <array>
+
+namespace recheck::edits::mending {
+namespace {
+
+using Type = PatternToken::Type;
+
+bool hasNewTail(const Match &match) {
+  auto kept = llvm::find_if(
+      llvm::reverse(match.atoms),
+      [](std::optional<OutputSpan> span) { return span.has_value(); });
+  return kept == match.atoms.rend() || (*kept)->end < match.span.end;
+}
+
+/// Whether the check opens with a name, such as `c.slli`, that has changed.
+bool changesOperation(const PlacedCheck &step) {
+  ArrayRef<PatternToken> atoms = step.check->atoms;
+  size_t size = atoms
+                    .take_while([](const PatternToken &atom) {
+                      return atom.type == Type::Word || atom.text == ".";
+                    })
+                    .size();
+  return countFields(atoms) > 1 &&
+         llvm::is_contained(ArrayRef(step.match->atoms).take_front(size),
+                            std::nullopt);
+}
+
+/// Whether the author visibly stopped in the middle of the line.
+bool endsOpen(const TokenizedCheck &check) {
+  StringRef pattern = check.directive.pattern;
+  return pattern.count('(') > pattern.count(')') || pattern.ends_with(",") ||
+         !check.atoms.back().isLiteral();
+}
+
+/// `field` with each number replaced by `0`, so that two addresses compare
+/// equal.
+std::string shapeOf(StringRef field) {
+  std::string shape;
+  while (!field.empty()) {
+    StringRef token = consumeWordOrMark(field);
+    StringRef digits = token.starts_with("0x") ? token.drop_front(2) : token;
+    shape += consistsOf(digits, llvm::isHexDigit) ? "0" : token;
+  }
+  return shape;
+}
+
+} // namespace
+
+bool startsOnLineBefore(const IndexedOutput &output, const PlacedCheck &step) {
+  StringRef line = output.text(output.trimmedLine(step.match->line - 1));
+  return !step.match->atoms.front() && llvm::any_of(line, isWordChar) &&
+         step.check->directive.pattern.starts_with(line);
+}
+
+bool endsOnLineAfter(const IndexedOutput &output, const PlacedCheck &step) {
+  std::string lost;
+  for (auto [atom, span] :
+       llvm::zip_equal(step.check->atoms, step.match->atoms))
+    lost = span || !atom.isLiteral() ? "" : lost + atom.text;
+  return llvm::any_of(lost, isWordChar) &&
+         step.match->span.end >= output.trimmedLine(step.match->line).end &&
+         output.text(output.trimmedLine(step.match->line + 1))
+             .ends_with(StringRef(lost).trim());
+}
+
+OutputSpan trimLike(const IndexedOutput &output, OutputSpan line,
+                    const Match &neighbour) {
+  OutputSpan other = output.trimmedLine(neighbour.line);
+  StringRef text = output.text(line);
+  StringRef skipped =
+      output.text({other.begin, std::max(other.begin, neighbour.span.begin)});
+  if (!skipped.empty() && llvm::none_of(skipped, isWordChar)) {
+    text = text.drop_while([&](char c) {
+      return skipped.contains(c) || formats::treeDrawingChars.contains(c);
+    });
+  } else if (skipped.ends_with(" ")) {
+    for (StringRef field : llvm::split(skipped.rtrim(), ' ')) {
+      auto [own, rest] = text.split(' ');
+      if (rest.empty() || shapeOf(own) != shapeOf(field) ||
+          llvm::none_of(own, isDigit))
+        break;
+      text = rest;
+    }
+  }
+  StringRef left =
+      output.text({std::min(neighbour.span.end, other.end), other.end});
+  if (!left.empty() && formats::withoutAnnotations(left).empty() &&
+      neighbour.line == neighbour.lastLine)
+    text = formats::withoutAnnotations(text);
+  size_t begin = text.begin() - output.text().begin();
+  return text.empty() ? line : OutputSpan{begin, begin + text.size()};
+}
+
+void finishLines(const IndexedOutput &output,
+                 llvm::MutableArrayRef<PlacedCheck> steps) {
+  auto reachesEnd = [&](const Match &match) {
+    return match.span.end >= output.trimmedLine(match.lastLine).end;
+  };
+  size_t whole = 0;
+  size_t partial = 0;
+  for (const PlacedCheck &step : steps)
+    if (step.match && step.match->isExact())
+      ++(reachesEnd(*step.match) ? whole : partial);
+  for (auto [index, step] : llvm::enumerate(steps)) {
+    if (step.match && !step.match->isExact() && step.match->line > 0 &&
+        startsOnLineBefore(output, step))
+      step.match->span.begin = output.trimmedLine(step.match->line).begin;
+    if (!step.match || step.match->isExact() || reachesEnd(*step.match) ||
+        llvm::any_of(steps.drop_front(index + 1).take_front(8),
+                     [&, line = step.match->line](const PlacedCheck &next) {
+                       return next.match && next.match->line == line;
+                     }))
+      continue;
+    OutputSpan line = output.trimmedLine(step.match->line);
+    StringRef rest = output.text({step.match->span.end, line.end});
+    // A flag such as `[-Wunused]` is no part of the message.
+    if (isMessage(step.check->directive.pattern) &&
+        step.check->atoms.back().isLiteral())
+      step.match->span.end += rest.split(" [-").first.size();
+    else if (whole >= 2 && whole >= 9 * partial && !endsOpen(*step.check) &&
+             (llvm::none_of(rest, isWordChar) || hasNewTail(*step.match)))
+      step.match->span.end = line.end;
+    // The new opcode may take more operands than the old one, so the check
+    // takes the rest of them.
+    else if (rest.starts_with(", ") && changesOperation(step))
+      step.match->span.end += formats::withoutAnnotations(rest).size();
+  }
+}
+
+} // namespace recheck::edits::mending

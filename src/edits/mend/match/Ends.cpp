@@ -1,0 +1,262 @@
+#include "Similarity.h"
+
+#include "../Tuning.h"
+
+#include "recheck/formats/OutputSyntax.h"
+#include "recheck/support/Text.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace recheck::edits::mending {
+namespace {
+
+using Type = PatternToken::Type;
+
+bool isOpener(char c) { return StringRef("([{<").contains(c); }
+bool isCloser(char c) { return StringRef(")]}>").contains(c); }
+
+bool isProse(ArrayRef<PatternToken> atoms) {
+  size_t run = 0;
+  for (const PatternToken &atom : atoms) {
+    if (atom.type == Type::Word && consistsOf(atom.text, llvm::isAlpha))
+      ++run;
+    else if (atom.type != Type::Blank)
+      run = 0;
+    if (run == 4)
+      return true;
+  }
+  return false;
+}
+
+/// The size of `rest` up to and with the `mark` that ends its first item.
+std::optional<size_t> sizeThrough(StringRef rest, char mark) {
+  size_t depth = 0;
+  for (auto [at, c] : llvm::enumerate(rest)) {
+    if (depth == 0 && (c == mark || (mark == ',' && c == ')')))
+      return at + 1;
+    if (isOpener(c))
+      ++depth;
+    else if (isCloser(c) && depth > 0)
+      --depth;
+  }
+  return std::nullopt;
+}
+
+/// Whether the last of `lost` closes a bracket or quote that opens before them.
+bool closesKeptText(ArrayRef<PatternToken> lost) {
+  int depth = 0;
+  size_t quotes = 0;
+  for (const PatternToken &atom : lost) {
+    if (atom.type != Type::Mark)
+      continue;
+    depth += isOpener(atom.text.front()) - isCloser(atom.text.front());
+    quotes += atom.text == lost.back().text;
+  }
+  char last = lost.back().text.front();
+  return isCloser(last) ? depth < 0 : last == '"' && quotes % 2 == 1;
+}
+
+/// How much of `rest` it takes to have, in order, the words that `match` has
+/// lost: they changed places with what is kept. 0 if it lacks one.
+size_t sizeOfReordered(const CheckQuery &query, const Match &match,
+                       StringRef rest) {
+  StringRef after = rest;
+  for (auto [text, span] : llvm::zip_equal(query.texts, match.atoms)) {
+    if (span || !text || llvm::none_of(*text, isWordChar))
+      continue;
+    StringRef wanted =
+        StringRef(*text).drop_until(isWordChar).take_while(isWordChar);
+    do {
+      if (after.empty())
+        return 0;
+    } while (consumeWordOrMark(after) != wanted);
+  }
+  const PatternToken &last = query.check.atoms.back();
+  if (after.size() < rest.size() && last.type == Type::Mark)
+    after = after.drop_front(sizeThrough(after, last.text.front()).value_or(0));
+  return rest.size() - after.size();
+}
+
+bool isSpelledOut(ArrayRef<PatternToken> atoms) {
+  return llvm::all_of(atoms, std::mem_fn(&PatternToken::isLiteral)) &&
+         llvm::any_of(atoms, [](const PatternToken &atom) {
+           return atom.type == Type::Word;
+         });
+}
+
+/// The size of the first or last field of `text`; `<2 x i8>` is one.
+size_t sizeOfOuterField(StringRef text, bool last) {
+  int depth = 0;
+  for (size_t size = 0; size < text.size(); ++size) {
+    char c = text[last ? text.size() - 1 - size : size];
+    if (c == ' ' && depth == 0)
+      return size;
+    depth += isOpener(c) - isCloser(c);
+  }
+  return text.size();
+}
+
+/// How much of `rest`, the line after the last atom that is kept, stands for
+/// the atoms that are lost.
+size_t sizeOfTail(ArrayRef<PatternToken> lost, StringRef rest) {
+  const PatternToken &last = lost.back();
+  if (last.type == Type::Mark && closesKeptText(lost))
+    if (std::optional<size_t> size = sizeThrough(rest, last.text.front()))
+      return *size;
+  // `x+1` became `x`, and what follows was never checked.
+  if (rest.empty() ||
+      (lost.front().type != Type::Blank && isBlank(rest.front())))
+    return 0;
+  if (last.spelling == "{{$}}")
+    return rest.size();
+  if (last.type == Type::Mark)
+    if (std::optional<size_t> size = sizeThrough(rest, last.text.front()))
+      return *size;
+
+  StringRef after = rest;
+  size_t fields = countFields(lost);
+  if (lost.front().type == Type::Blank && !isBlank(rest.front()))
+    ++fields;
+  for (; fields > 0; --fields) {
+    consumeWhile(after, isBlank);
+    consumeWhile(after, std::not_fn(isBlank));
+  }
+  StringRef taken = rest.drop_back(after.size());
+  for (StringRef pair : {"<>", "[]"})
+    if (taken.count(pair[0]) > taken.count(pair[1]))
+      if (std::optional<size_t> size = sizeThrough(after, pair[1]))
+        return taken.size() + *size;
+  if (last.type == Type::Mark)
+    return taken.size();
+  // The old check ended before the comma or bracket that follows its last
+  // operand, so the new one does too.
+  taken = taken.rtrim(",;");
+  while (taken.ends_with(")") && taken.count(')') > taken.count('('))
+    taken = taken.drop_back();
+  return taken.size();
+}
+
+/// How much of `before`, the output ahead of the first token that is kept,
+/// stands for the tokens that the check has lost at its start.
+size_t sizeOfHead(ArrayRef<PatternToken> lost, StringRef before) {
+  if (before.trim().empty())
+    return 0;
+  if (lost.front().spelling == "{{^}}")
+    return before.size();
+  auto isDrawing = [](const PatternToken &atom) {
+    return atom.type == Type::Mark || atom.type == Type::Blank;
+  };
+  // The branches that a dump draws before the nodes of a tree.
+  if (llvm::all_of(lost, isDrawing))
+    return llvm::none_of(before, isWordChar) ? before.ltrim().size() : 0;
+  if (lost.back().type != Type::Blank && isBlank(before.back()))
+    return 0;
+  StringRef left = before;
+  size_t fields = countFields(lost);
+  if (lost.back().type == Type::Blank && !isBlank(before.back()))
+    ++fields;
+  for (; fields > 0; --fields) {
+    left = left.rtrim();
+    left = left.take_front(left.find_last_of(" \t") + 1);
+  }
+  StringRef taken = before.drop_front(left.size()).ltrim();
+  if (lost.front().type == Type::Word)
+    taken = lost.size() == 1 ? taken.drop_while(std::not_fn(isWordChar))
+                             : formats::withoutTreeBranch(taken);
+  return taken.size();
+}
+
+} // namespace
+
+void reclaimFields(const CheckQuery &query, Match &match) {
+  ArrayRef<PatternToken> atoms = query.check.atoms;
+  std::vector<std::optional<OutputSpan>> &spans = match.atoms;
+  auto isKept = [](std::optional<OutputSpan> span) { return span.has_value(); };
+  for (size_t first = 1; first < atoms.size(); ++first) {
+    size_t end = std::find_if(spans.begin() + first, spans.end(), isKept) -
+                 spans.begin();
+    if (!spans[first - 1] || end == first || end == atoms.size() ||
+        spans[first - 1]->end != spans[end]->begin)
+      continue;
+    // Whole fields are lost, and the one blank that is kept has a wildcard on
+    // one side.
+    size_t blank = atoms[first - 1].type == Type::Blank ? first - 1 : end;
+    size_t before = blank < first ? blank - 1 : first - 1;
+    size_t after = blank < first ? end : end + 1;
+    if (atoms[blank].type != Type::Blank ||
+        atoms[blank < first ? end - 1 : first].type != Type::Blank ||
+        before >= atoms.size() || after >= atoms.size() || !spans[before] ||
+        !spans[after] || !isSpelledOut(atoms.slice(first, end - first)))
+      continue;
+    bool takesLast = atoms[before].type == Type::Regex;
+    size_t wildcard = takesLast ? before : after;
+    if (atoms[wildcard].type != Type::Regex)
+      continue;
+    StringRef text = query.output.text(*spans[wildcard]);
+    size_t size = sizeOfOuterField(text, takesLast);
+    StringRef field = takesLast ? text.take_back(size) : text.take_front(size);
+    if (size == text.size() || llvm::none_of(field, isWordChar) ||
+        formats::isAddressOrLocation(field) ||
+        !atoms[wildcard].wildcard->matchesAll(
+            takesLast ? text.drop_back(size + 1) : text.drop_front(size + 1)))
+      continue;
+    if (takesLast)
+      spans[wildcard]->end -= size + 1;
+    else
+      spans[wildcard]->begin += size + 1;
+    spans[before + 1] = {spans[before]->end, spans[before]->end + 1};
+    spans[after - 1] = {spans[after]->begin - 1, spans[after]->begin};
+    match.distance += tuning::reclaimedFieldDistance;
+    match.cost += tuning::reclaimedFieldCost;
+  }
+}
+
+void settleEnds(const CheckQuery &query, OutputSpan range, Match &match) {
+  const IndexedOutput &output = query.output;
+  ArrayRef<PatternToken> atoms = query.check.atoms;
+  // A blank or a comma amid lost tokens matches by chance, so it does not count
+  // as the start or end of the pattern.
+  auto isFirm = [&](size_t index) {
+    return match.atoms[index] && atoms[index].type != Type::Blank &&
+           (atoms[index].type != Type::Mark ||
+            (index > 0 && match.atoms[index - 1]) ||
+            (index + 1 < atoms.size() && match.atoms[index + 1]));
+  };
+  size_t first = 0;
+  size_t end = atoms.size();
+  if (!query.checkList.call.strictWhitespace ||
+      !query.checkList.call.matchFullLines) {
+    while (first < end && !isFirm(first))
+      match.atoms[first++].reset();
+    while (end > first && !isFirm(end - 1))
+      match.atoms[--end].reset();
+  }
+  StringRef text = output.text(range);
+  OutputSpan whole{range.begin + indentOf(text).size(),
+                   range.begin + text.rtrim().size()};
+  if (query.checkList.call.matchFullLines) {
+    match.span = query.checkList.call.strictWhitespace ? range : whole;
+    return;
+  }
+  if (first == end) {
+    if (atoms.size() > 1 || match.span.size() == 0)
+      match.span = whole;
+    return;
+  }
+
+  match.span = {match.atoms[first]->begin, match.atoms[end - 1]->end};
+  if (first > 0)
+    match.span.begin -= sizeOfHead(
+        atoms.take_front(first), output.text({range.begin, match.span.begin}));
+  StringRef rest = output.text({match.span.end, range.end}).rtrim();
+  bool cutsWord = !rest.empty() && isWordChar(rest.front()) &&
+                  atoms[end - 1].type == Type::Word;
+  if ((end < atoms.size() || cutsWord) && (isMessage(text) || isProse(atoms)))
+    match.span.end += rest.size();
+  else if (end < atoms.size())
+    match.span.end += sizeOfTail(atoms.drop_front(end), rest);
+  else if (rest.starts_with(","))
+    match.span.end += sizeOfReordered(query, match, rest);
+}
+
+} // namespace recheck::edits::mending

@@ -1,0 +1,67 @@
+// Looks for one check in the output, as FileCheck would. FileCheck's library
+// cannot do this for us: it takes a whole file, and stops at the first failure.
+#pragma once
+
+#include "../read/CheckList.h"
+
+#include "llvm/ADT/SmallVector.h"
+
+namespace recheck::edits::mending {
+
+struct Binding {
+  unsigned variable = 0;
+  StringRef value;
+
+  bool operator==(const Binding &) const = default;
+};
+
+/// The value of a variable, if it has one yet.
+using Lookup = function_ref<std::optional<StringRef>(unsigned variable)>;
+
+/// Where a check stands in the output.
+struct Match {
+  OutputSpan span;
+  /// The lines of the span's two ends.
+  size_t line = 0;
+  size_t lastLine = 0;
+  /// The variables that get their value here.
+  llvm::SmallVector<Binding, 2> bindings;
+  /// What each atom matched; nothing for one that has no place in the line.
+  std::vector<std::optional<OutputSpan>> atoms;
+  /// How much of the pattern holds, from 0 to 1.
+  double similarity = 1;
+  /// What the tokens that differ weigh; a short word weighs about 1.
+  double distance = 0;
+  /// The cost of the edit that makes the pattern match here; 0 if it matches as
+  /// it is.
+  double cost = 0;
+
+  bool isExact() const { return cost == 0; }
+};
+
+/// A check, with the values that its variables have at one point.
+class CheckQuery {
+public:
+  CheckQuery(const CheckList &checkList, const IndexedOutput &output,
+             const TokenizedCheck &check, Lookup lookup);
+
+  /// The first match within `range`.
+  std::optional<Match> find(OutputSpan range) const;
+  /// The first match within `range` that starts on `line`.
+  std::optional<Match> findOnLine(size_t line, OutputSpan range) const;
+
+  const CheckList &checkList;
+  const IndexedOutput &output;
+  const TokenizedCheck &check;
+  /// The text that each atom stands for; nothing where its wildcard decides.
+  std::vector<std::optional<std::string>> texts;
+
+private:
+  /// The longest run of literal text in the pattern. Only lines that have it
+  /// are tried.
+  std::string needle;
+  /// The rarest whole word that the line of a match has, if there is one.
+  StringRef rareWord;
+};
+
+} // namespace recheck::edits::mending

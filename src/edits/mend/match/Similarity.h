@@ -1,0 +1,54 @@
+// Finds the line that a failing check was written for, and what has changed in
+// it.
+#pragma once
+
+#include "../align/Align.h"
+#include "Query.h"
+
+namespace recheck::edits::mending {
+
+// How much each part of a pattern says about which line it is for.
+
+/// How much a token says about which line a check is for; about 1 for a short
+/// word.
+float weightOf(StringRef token);
+
+/// The weight of each token of the check.
+std::vector<float> weightsOf(const CheckQuery &query);
+
+bool isNumber(StringRef word);
+
+/// From 0 to 1: `bnez` is much like `bnezc`, and a number is half like another.
+float likeness(StringRef a, StringRef b);
+
+// Lays a check that does not match over a line of output, token by token.
+
+/// The cheapest way to make the check match within `range`, which is part of
+/// one line. The match's span takes in whatever replaces the atoms that are
+/// lost at the pattern's ends. Gives nothing if its similarity is below
+/// `least`.
+std::optional<Match> fit(const CheckQuery &query, OutputSpan range,
+                         double least = 0);
+
+// Decides where an edited pattern starts and ends. An edit distance alone would
+// cut it short, since dropping its last tokens is always cheap.
+
+/// Sets the span of `match`, whose atoms lie within `range`, so that it takes
+/// in the whole counterpart of the atoms that are lost at each end.
+void settleEnds(const CheckQuery &query, OutputSpan range, Match &match);
+
+/// Takes back from a wildcard the word that stands where the check spelled out
+/// another: `{{.*}} foo` must become `{{.*}} bar`, and not just `{{.*}}`.
+void reclaimFields(const CheckQuery &query, Match &match);
+
+// The lines of output that a failing check may have been written for.
+
+/// At most `most` lines within `range` that share the most words with the
+/// check. Rare words are followed further than common ones.
+std::vector<size_t> similarLines(const CheckQuery &query, OutputSpan range,
+                                 size_t most);
+
+/// The line in `range` that is most like the check of `query`, if any is.
+std::vector<size_t> nearestLine(const CheckQuery &query, OutputSpan range);
+
+} // namespace recheck::edits::mending

@@ -1,0 +1,44 @@
+// How the author of a test writes the things that differ from run to run.
+#pragma once
+
+#include "CheckList.h"
+
+namespace recheck::edits::mending {
+
+class CaptureStyle {
+public:
+  explicit CaptureStyle(const CheckList &checkList);
+
+  /// Whether values with `sigil` are more often captured than spelled out.
+  bool captures(char sigil) const;
+  /// Whether values such as `%5` are mostly spelled out.
+  bool spellsNumbers(char sigil) const;
+
+  /// Defines `name` as `operand`, in the usual way if there is one. With
+  /// `exactly`, the capture cannot take in more than the operand.
+  std::string capture(StringRef name, StringRef operand, bool exactly) const;
+  /// Whether a check has these folders, which then are the same everywhere.
+  bool spellsOut(StringRef folders) const;
+  StringRef anyAddress() const { return address; }
+
+private:
+  struct Usage {
+    size_t captured = 0;
+    size_t matched = 0;
+    size_t named = 0;
+    size_t numbered = 0;
+    /// One variable for each way to write a capture, with its frequency.
+    std::vector<std::pair<const Variable *, size_t>> models;
+  };
+
+  void count(ArrayRef<PatternToken> atoms, const CheckList &checkList);
+
+  std::map<char, Usage> usages;
+  std::vector<StringRef> patternsWithPaths;
+  std::string address = "0x{{[0-9a-f]+}}";
+};
+
+/// A regex for the operands that look like `operand`: `v[0-9]+` for `v12`.
+std::string regexFor(StringRef operand);
+
+} // namespace recheck::edits::mending

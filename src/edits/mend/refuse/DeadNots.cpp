@@ -1,0 +1,86 @@
+#include "DeadNots.h"
+
+#include "recheck/support/Diff.h"
+#include "recheck/support/Terminal.h"
+#include "recheck/support/Text.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace recheck::edits::mending {
+namespace {
+
+/// The words and punctuation of a pattern, without its blanks.
+std::vector<StringRef> tokensOf(StringRef pattern) {
+  std::vector<StringRef> tokens;
+  while (!pattern.empty())
+    if (StringRef token = consumeWordOrMark(pattern); !isBlank(token.front()))
+      tokens.push_back(token);
+  return tokens;
+}
+
+/// The stretches of `before` that tell it from `after`. A long word does that
+/// alone; `i32` or `1` needs the tokens around it, as does the place of a token
+/// that is added.
+std::vector<std::vector<StringRef>> replacedPhrases(StringRef before,
+                                                    StringRef after) {
+  constexpr size_t longWord = 6;
+  std::vector<StringRef> tokens = tokensOf(before);
+  std::vector<std::vector<StringRef>> phrases;
+  for (const DiffRange &edit : diffSequences(tokens, tokensOf(after))) {
+    ArrayRef<StringRef> lost =
+        ArrayRef(tokens).slice(edit.oldStart, edit.oldSize);
+    for (StringRef token : lost)
+      if (token.size() >= longWord && !isDigit(token.front()) &&
+          !llvm::is_contained(tokensOf(after), token))
+        phrases.push_back({token});
+    size_t first = edit.oldStart - std::min<size_t>(edit.oldStart, 2);
+    size_t last = std::min(edit.oldEnd() + 2, tokens.size());
+    if (!lost.empty() || (edit.oldStart > 0 && edit.oldEnd() < tokens.size()))
+      phrases.emplace_back(tokens.begin() + first, tokens.begin() + last);
+  }
+  return phrases;
+}
+
+} // namespace
+
+Diagnostics findDeadNots(ArrayRef<CallPlan> calls, const LineChanges &changes) {
+  std::map<unsigned, const TokenizedCheck *> checks;
+  for (const CallPlan &call : calls)
+    for (const TokenizedCheck &check : call.checkList->checks)
+      checks.try_emplace(check.line, &check);
+
+  // The phrases that edits remove from checks, by their first token, each with
+  // the first line that loses it.
+  llvm::StringMap<std::map<std::vector<StringRef>, unsigned>> phrases;
+  for (const auto &[line, replacements] : changes.replaced)
+    for (const NewCheck &replacement : replacements)
+      for (auto &phrase : replacedPhrases(checks.at(line)->directive.pattern,
+                                          replacement.wording.pattern))
+        phrases[phrase.front()].try_emplace(phrase, line);
+
+  Diagnostics warnings;
+  auto examine = [&](const TokenizedCheck &check) {
+    std::vector<StringRef> tokens = tokensOf(check.directive.pattern);
+    for (ArrayRef<StringRef> rest = tokens; !rest.empty();
+         rest = rest.drop_front()) {
+      for (const auto &[phrase, line] : phrases[rest.front()]) {
+        if (rest.take_front(phrase.size()) != ArrayRef(phrase))
+          continue;
+        warnings.push_back(
+            makeWarning(check.line,
+                        "this -NOT may now be dead: it holds '{}', which was "
+                        "replaced on line {}",
+                        printable(spanning(phrase.front(), phrase.back())),
+                        line)
+                .withHint("reword it as the tool now would"));
+        return;
+      }
+    }
+  };
+  for (const TokenizedCheck *check : llvm::make_second_range(checks))
+    if (check->kind() == Kind::Not)
+      examine(*check);
+  return warnings;
+}
+
+} // namespace recheck::edits::mending

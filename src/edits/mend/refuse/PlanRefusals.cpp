@@ -1,0 +1,90 @@
+#include "Refusals.h"
+
+#include <deque>
+
+namespace recheck::edits::mending {
+namespace {
+
+/// `--implicit-check-not` forbids its text wherever no check matches, so a new
+/// or edited check could hide it.
+Error refuseHiddenImplicitNots(const LabelRange &whole,
+                               const PlannedChecks &plan) {
+  const CheckList &checkList = whole.checkList;
+  for (const TokenizedCheck &forbidden : checkList.implicitNots) {
+    CheckQuery query(checkList, whole.output, forbidden, whole.lookup);
+    for (auto [index, planned] : llvm::enumerate(plan)) {
+      std::optional<Match> found = query.find(planned.span);
+      if (!found || planned.span.size() == 0)
+        continue;
+      const auto *owner = llvm::find_if(
+          ArrayRef(plan).drop_front(index),
+          [](const PlannedCheck &next) { return next.origin != 0; });
+      const TokenizedCheck &check = checkList.checkNear(
+          owner == std::to_address(plan.end()) ? UINT_MAX : owner->origin);
+      if (planned.origin == 0 ||
+          (planned.wording.pattern != check.directive.pattern &&
+           !check.directive.pattern.contains(whole.output.shown(found->span))))
+        return leaveToPerson(
+            check,
+            fmt::format("the output has what --implicit-check-not={} forbids",
+                        forbidden.directive.pattern),
+            whole.output, found->line);
+    }
+  }
+  return Error::success();
+}
+
+/// A check that may match anywhere is tied to its line by the uses of what it
+/// captures. If they all turn to other values, it has probably found a line
+/// that only looks like its own.
+Error refuseAbandonedCaptures(const LabelRange &whole,
+                              const PlannedChecks &plan) {
+  struct Definition {
+    size_t index = 0;
+    bool isUsed = false;
+    bool isAbandoned = false;
+  };
+  std::deque<Definition> definitions;
+  llvm::StringMap<Definition *> latest;
+  for (auto [index, planned] : llvm::enumerate(plan)) {
+    filecheck::Variables variables;
+    if (!planned.wording.literal)
+      variables.add(planned.wording.pattern);
+    for (StringRef name : planned.abandoned)
+      if (Definition *definition = latest.lookup(name))
+        definition->isAbandoned = true;
+    for (StringRef name : variables.used)
+      if (Definition *definition = latest.lookup(name))
+        definition->isUsed = true;
+    for (StringRef name : variables.defined)
+      latest[name] = &definitions.emplace_back(Definition{index});
+  }
+  for (const Definition &definition : definitions) {
+    ArrayRef<PlannedCheck> link =
+        ArrayRef(plan).drop_front(definition.index).take_front(2);
+    if (!definition.isAbandoned || definition.isUsed ||
+        link.front().origin == 0 ||
+        llvm::any_of(link, [](const PlannedCheck &planned) {
+          return isChained(planned.wording.kind);
+        }))
+      continue;
+    const TokenizedCheck &check =
+        whole.checkList.checkNear(link.front().origin);
+    return leaveToPerson(check,
+                         "the checks that used this capture now find other "
+                         "values, so it may have lost its line",
+                         whole.output,
+                         whole.output.lineOf(link.front().span.begin));
+  }
+  return Error::success();
+}
+
+} // namespace
+
+Error refuseUnsafePlan(const LabelRange &whole, const PlannedChecks &plan) {
+  if (Error error = refuseHiddenImplicitNots(whole, plan))
+    return error;
+  return refuseAbandonedCaptures(whole, plan);
+}
+
+} // namespace recheck::edits::mending

@@ -1,0 +1,337 @@
+#include "Refusals.h"
+
+#include "../Tuning.h"
+
+#include "../Plan.h"
+#include "../match/Similarity.h"
+#include "Refusals.h"
+
+#include "../match/Similarity.h"
+#include "recheck/languages/Items.h"
+#include "recheck/support/Text.h"
+
+#include "llvm/ADT/DenseSet.h"
+
+namespace recheck::edits::mending {
+namespace {
+
+using Type = PatternToken::Type;
+
+/// The atoms of `name` in `@name`, if a check has that before any parenthesis.
+ArrayRef<PatternToken> symbolOf(const TokenizedCheck &check) {
+  ArrayRef<PatternToken> rest =
+      ArrayRef(check.atoms).drop_until([](const PatternToken &atom) {
+        return atom.text == "@";
+      });
+  return rest.take_until([](const PatternToken &atom) {
+    return atom.text == "(" || atom.type == Type::Blank;
+  });
+}
+
+bool opensFunction(const TokenizedCheck &check) {
+  StringRef pattern = check.directive.pattern;
+  return check.kind() == Kind::Label ||
+         (pattern.contains('@') && languages::isSignature(pattern));
+}
+
+class AlignmentExaminer {
+public:
+  AlignmentExaminer(const LabelRange &block, ArrayRef<PlacedCheck> steps)
+      : block(block), output(block.output), steps(steps), values(block, steps),
+        starts(steps.size(), block.range.begin),
+        ends(steps.size(), block.range.end) {
+    size_t reached = block.range.begin;
+    size_t groupStart = reached;
+    for (auto [index, step] : llvm::enumerate(steps)) {
+      starts[index] = step.kind == Kind::Dag ? groupStart : reached;
+      if (step.match) {
+        reached = std::max(reached, step.match->span.end);
+        claimed.insert(step.match->line);
+      }
+      if (step.kind != Kind::Dag)
+        groupStart = reached;
+    }
+    reached = block.range.end;
+    for (size_t index = steps.size(); index-- > 0;) {
+      ends[index] = std::max(reached, starts[index]);
+      if (steps[index].match && steps[index].kind != Kind::Dag)
+        reached = steps[index].match->span.begin;
+    }
+  }
+
+  Error run() const {
+    constexpr size_t fewChecks = 4;
+    size_t gone = llvm::count_if(steps, std::mem_fn(&PlacedCheck::isGone));
+    if (gone > fewChecks && 3 * gone > 2 * steps.size())
+      return refuse(llvm::find_if(steps, std::mem_fn(&PlacedCheck::isGone)) -
+                        steps.begin(),
+                    "the lines of most checks here are gone");
+    for (auto [index, step] : llvm::enumerate(steps)) {
+      if (step.match && step.lineLeftBehind &&
+          !claimed.contains(*step.lineLeftBehind))
+        return refuseTie(step, *step.lineLeftBehind);
+      if (isTooFarOn(index))
+        return refuse(
+            index,
+            "this check no longer follows the one before it, or anything near");
+      if (step.kind == Kind::Not) {
+        if (Error error = examineNot(index))
+          return error;
+      } else if (!step.holds()) {
+        if (Error error = step.match ? examineEdit(index) : examineLoss(index))
+          return error;
+      }
+    }
+    return Error::success();
+  }
+
+private:
+  OutputSpan roomOf(size_t index) const { return {starts[index], ends[index]}; }
+
+  Error refuse(size_t index, StringRef reason) const {
+    const PlacedCheck &step = steps[index];
+    std::vector<size_t> lines =
+        step.match ? std::vector{step.match->line}
+                   : nearestLine(values.queryFor(step), block.range);
+    return leaveToPerson(*step.check, reason, output, lines);
+  }
+
+  Error refuseTie(const PlacedCheck &step, size_t rival) const {
+    return leaveToPerson(
+        *step.check, "this check could be meant for either of two lines",
+        output,
+        {std::min(rival, step.match->line), std::max(rival, step.match->line)});
+  }
+
+  const PlacedCheck *matchedNeighbour(size_t index, int direction) const {
+    for (index += direction; index < steps.size(); index += direction)
+      if (steps[index].match)
+        return &steps[index];
+    return nullptr;
+  }
+
+  /// The matched step that stood next to this one in the test, if another does
+  /// now. A `-DAG` has no place of its own.
+  const PlacedCheck *formerNeighbour(size_t index, int direction) const {
+    if (!hasMoves)
+      return nullptr;
+    const PlacedCheck *nearest = nullptr;
+    auto distanceOf = [&](const PlacedCheck &step) {
+      return (step.check - steps[index].check) * direction;
+    };
+    for (const PlacedCheck &step : steps)
+      if (step.match && distanceOf(step) > 0 &&
+          (!nearest || distanceOf(step) < distanceOf(*nearest)))
+        nearest = &step;
+    const PlacedCheck *present = matchedNeighbour(index, direction);
+    return nearest && nearest->kind != Kind::Dag &&
+                   (!present || present->check != nearest->check)
+               ? nearest
+               : nullptr;
+  }
+
+  /// Whether a `-NEXT` has matched too far down. Many lines are added to a
+  /// chain only if enough of its checks match after them to show that it is the
+  /// same code.
+  bool isTooFarOn(size_t index) const {
+    constexpr size_t fewLines = 8;
+    if (!steps[index].match || !isChained(steps[index].kind))
+      return false;
+    size_t added = steps[index].match->line - output.lineOf(starts[index]);
+    size_t allowed = fewLines;
+    for (; index < steps.size() && isChained(steps[index].kind) &&
+           allowed < added;
+         ++index)
+      allowed += steps[index].holds() ? 2 : 0;
+    return added > allowed;
+  }
+
+  /// A `-NOT` must not pass because a check beside it now takes in its text.
+  Error examineNot(size_t index) const {
+    CheckQuery query = values.queryFor(steps[index]);
+    for (auto [atom, text] : llvm::zip_equal(query.check.atoms, query.texts))
+      if (atom.hasVariable() && !text)
+        return Error::success();
+    OutputSpan range = roomOf(index);
+    const PlacedCheck *before = matchedNeighbour(index, -1);
+    const PlacedCheck *after = matchedNeighbour(index, 1);
+    if (after)
+      range.end = std::clamp(after->match->span.begin, range.begin, range.end);
+    // A check that moved in between must not shrink the range that it guards.
+    if (const PlacedCheck *old = formerNeighbour(index, -1))
+      range.begin = std::min(range.begin, old->match->span.end);
+    if (const PlacedCheck *old = formerNeighbour(index, 1))
+      range.end = std::max(range.end, old->match->span.begin);
+    std::optional<Match> found = query.find(range);
+    for (const PlacedCheck *step : {before, after}) {
+      if (found || !step || step->match->isExact())
+        continue;
+      found = query.find(step->match->span);
+      if (found && isKept(*step->match, found->span))
+        found.reset();
+    }
+    if (!found)
+      return Error::success();
+    return leaveToPerson(query.check, "the output has what this check forbids",
+                         output, found->line);
+  }
+
+  /// Whether the old pattern already stood for the start of `span`.
+  static bool isKept(const Match &match, OutputSpan span) {
+    return llvm::any_of(match.atoms, [&](std::optional<OutputSpan> atom) {
+      return atom && atom->begin <= span.begin && span.begin < atom->end;
+    });
+  }
+
+  Error examineEdit(size_t index) const {
+    const PlacedCheck &step = steps[index];
+    if (!keepsFunctionName(step, output))
+      return refuse(index, "the output no longer has this function");
+    if (losesTextBetweenWildcards(step))
+      return refuse(index, "what it looks for between its wildcards is gone");
+    const PlacedCheck *next = matchedNeighbour(index, 1);
+    if (isChained(step.kind) ||
+        (next && isChained(next->kind) &&
+         next->match->line <= step.match->line + 1 &&
+         next->match->similarity > tuning::closelySimilar))
+      return Error::success();
+    CheckQuery query = values.queryFor(step);
+    OutputSpan room = roomOf(index);
+    auto hasWord = [&](StringRef word) { return isOnFreeLine(word, index); };
+    if (!isConvincing(step, query, {countFreeLines(room), hasWord}))
+      return refuse(index, "no line of the output is enough like this check");
+    for (size_t line : similarLines(query, room, 8)) {
+      OutputSpan whole = output.line(line);
+      if (claimed.contains(line) || whole.begin < room.begin ||
+          whole.end > room.end)
+        continue;
+      std::optional<Match> rival =
+          fit(query, whole, step.match->similarity - tuning::rivalMargin);
+      if (rival &&
+          rival->distance < step.match->distance + tuning::tieDistance &&
+          freshText(*rival, output) != freshText(*step.match, output))
+        return refuseTie(step, line);
+    }
+    return Error::success();
+  }
+
+  /// Whether a line that the step could take instead has `word` in the same
+  /// role.
+  bool isOnFreeLine(StringRef word, size_t index) const {
+    auto endsWithWord = [&](size_t line) {
+      return output.text(output.trimmedLine(line)).ends_with(word);
+    };
+    size_t last = output.lineOf(ends[index]);
+    return llvm::any_of(
+        output.linesWith(word, output.lineOf(starts[index]) + 1).take_front(8),
+        [&](size_t line) {
+          return line < last && !claimed.contains(line) &&
+                 endsWithWord(line) == endsWithWord(steps[index].match->line);
+        });
+  }
+
+  /// Whether text that has a wildcard on each side loses most of its words, and
+  /// gains others. Any part of the line could pass for its replacement.
+  bool losesTextBetweenWildcards(const PlacedCheck &step) const {
+    ArrayRef<PatternToken> atoms = step.check->atoms;
+    ArrayRef<std::optional<OutputSpan>> spans = step.match->atoms;
+    std::optional<size_t> start;
+    size_t kept = 0;
+    size_t lost = 0;
+    size_t keptSize = 0;
+    for (auto [index, atom] : llvm::enumerate(atoms)) {
+      if (atom.spelling != "{{.*}}" || !spans[index]) {
+        (spans[index] ? kept : lost) +=
+            atom.type == Type::Word ? atom.text.size() : 0;
+        keptSize += spans[index] ? spans[index]->size() : 0;
+        continue;
+      }
+      if (start && lost > kept && spans[index]->begin > *start + keptSize &&
+          index + 1 == atoms.size())
+        return true;
+      start = spans[index]->end;
+      kept = lost = keptSize = 0;
+    }
+    return false;
+  }
+
+  /// The lines with text that lie wholly in `room` and have no check.
+  size_t countFreeLines(OutputSpan room) const {
+    size_t count = 0;
+    for (size_t line = output.lineOf(room.begin);
+         line <= output.lineOf(room.end) && count < 100; ++line) {
+      OutputSpan span = output.trimmedLine(line);
+      count += span.size() > 0 && span.begin >= room.begin &&
+               span.end <= room.end && !claimed.contains(line);
+    }
+    return count;
+  }
+
+  bool isLastOfParagraph(size_t line) const {
+    return line + 1 < output.lineCount() && !claimed.contains(line) &&
+           llvm::any_of(output.text(output.line(line)), isWordChar) &&
+           (claimed.contains(line + 1) ||
+            llvm::none_of(output.text(output.line(line + 1)), isWordChar));
+  }
+
+  Error examineLoss(size_t index) const {
+    const PlacedCheck &step = steps[index];
+    if (opensFunction(*step.check))
+      return refuse(index, "the output no longer has this function");
+    if (isMessage(step.check->directive.pattern))
+      return refuse(index, "the output no longer has this message");
+    const PlacedCheck *before = matchedNeighbour(index, -1);
+    const PlacedCheck *after = matchedNeighbour(index, 1);
+    if (after && isChained(after->kind))
+      return Error::success();
+    if (!before && !after)
+      return refuse(index, "its line is gone, and no check would be left here");
+    // The end of a chain may go, unless just one line stands in its place.
+    size_t free = countFreeLines(roomOf(index));
+    if (free > 0 && (!before || !isChained(step.kind) ||
+                     isLastOfParagraph(before->match->lastLine + 1)))
+      return refuse(
+          index, step.check->directive.count > 1
+                     ? "it finds too few lines, and other output may stand for "
+                       "the rest"
+                     : "its line is gone, and other output may stand for it");
+    return Error::success();
+  }
+
+  const LabelRange &block;
+  const IndexedOutput &output;
+  ArrayRef<PlacedCheck> steps;
+  CapturedValues values;
+  bool hasMoves = !std::ranges::is_sorted(steps, {}, &PlacedCheck::check);
+  /// For each check, the range of output that the checks around it leave for
+  /// it.
+  std::vector<size_t> starts;
+  std::vector<size_t> ends;
+  llvm::DenseSet<size_t> claimed;
+};
+
+} // namespace
+
+Error refuseUnsafeAlignment(const LabelRange &block,
+                            ArrayRef<PlacedCheck> steps) {
+  return AlignmentExaminer(block, steps).run();
+}
+
+bool keepsFunctionName(const PlacedCheck &step, const IndexedOutput &output) {
+  ArrayRef<PatternToken> name = symbolOf(*step.check);
+  if (name.empty() || !opensFunction(*step.check))
+    return true;
+  size_t first = name.begin() - step.check->atoms.data();
+  ArrayRef<std::optional<OutputSpan>> spans =
+      ArrayRef(step.match->atoms).slice(first, name.size());
+  for (auto [index, span] : llvm::enumerate(spans))
+    if (!span || (index > 0 && spans[index - 1]->end != span->begin))
+      return false;
+  // The name must end here too: a check of `@f(` must not become one of
+  // `@f.cold(`.
+  StringRef after = output.text().substr(spans.back()->end, 1);
+  return first + name.size() == step.check->atoms.size() || after.empty() ||
+         !(isWordChar(after.front()) || after == ".");
+}
+
+} // namespace recheck::edits::mending

@@ -1,0 +1,42 @@
+// The edits that would pass FileCheck, but that only a person can say are
+// right.
+#pragma once
+
+#include "../Plan.h"
+#include "../align/Align.h"
+#include "recheck/support/Diagnostic.h"
+
+namespace recheck::edits::mending {
+
+/// Fails if taking `steps` could make the block test something else, or less.
+Error refuseUnsafeAlignment(const LabelRange &block,
+                            ArrayRef<PlacedCheck> steps);
+
+/// Whether the check of `step` still names the same function after its edit.
+/// A check that names none does.
+bool keepsFunctionName(const PlacedCheck &step, const IndexedOutput &output);
+
+/// Fails for the risks that only show once all checks of a call are worded.
+Error refuseUnsafePlan(const LabelRange &whole, const PlannedChecks &plan);
+
+// Whether a line is the one that a check was written for. A check that may
+// match anywhere has nothing but its text to show that, and when its line is
+// gone, some other line is usually a little like it.
+
+/// What the checks around an edited one leave for it.
+struct FreeLines {
+  /// How many lines of output between the neighbouring checks no check matches.
+  size_t freeLines = 0;
+  /// Whether one of those free lines has `word`.
+  function_ref<bool(StringRef word)> hasWord;
+};
+
+/// Whether the line that an edited check now matches is surely the one that it
+/// was written for. `query` must be that of `step`.
+bool isConvincing(const PlacedCheck &step, const CheckQuery &query,
+                  const FreeLines &room);
+
+/// The part of the matched output that the old pattern had no token for.
+std::string freshText(const Match &match, const IndexedOutput &output);
+
+} // namespace recheck::edits::mending

@@ -1,0 +1,60 @@
+#include "Captures.h"
+
+#include "../read/Operands.h"
+
+#include "recheck/support/Format.h"
+#include "recheck/support/Text.h"
+
+namespace recheck::edits::mending {
+
+std::string useOfName(StringRef name, bool numeric) {
+  return fmt::format("[[{}{}]]", numeric ? "#" : "", name);
+}
+
+void OperandCaptures::define(StringRef name, OutputSpan value, bool numeric) {
+  std::vector<OutputSpan> operands = operandsIn(output, value);
+  if (operands.size() != 1 || operands[0].begin > value.begin ||
+      operands[0].end != value.end) {
+    operandOfName.erase(name);
+    return;
+  }
+  StringRef operand = output.text(operands[0]);
+  StringRef lead = output.shown({operands[0].begin, value.begin});
+  operandOfName[name] = operand;
+  holders[operand].push_back({name, lead.str() + useOfName(name, numeric),
+                              output.lineOf(value.begin), block});
+}
+
+std::optional<std::string>
+OperandCaptures::useOf(StringRef operand, size_t line,
+                       ArrayRef<StringRef> preferred) const {
+  auto found = holders.find(operand);
+  if (found == holders.end()) {
+    // A block is `%exit` where it is used, and `exit:` where it starts.
+    if (!operand.consume_front("%") || isDigit(operand.front()))
+      return std::nullopt;
+    std::optional<std::string> bare = useOf(operand, line, preferred);
+    return bare ? "%" + *bare : bare;
+  }
+  // A variable holds a local name only for a while: another function has its
+  // own `%5`, and a register is soon written again.
+  bool isLocal = operand.front() == '%' || !isSigil(operand.front());
+  std::optional<size_t> written = isLocal && line > 0
+                                      ? definingLine(output, operand, line - 1)
+                                      : std::nullopt;
+  std::optional<std::string> use;
+  for (const Holder &holder :
+       llvm::reverse(ArrayRef(found->second).take_back(16))) {
+    bool isPreferred = llvm::is_contained(preferred, holder.name);
+    bool isStale = isLocal && !isPreferred &&
+                   (written ? *written > holder.line : holder.block != block);
+    bool isOutOfScope = scopedByLabels && holder.block != block &&
+                        !holder.name.starts_with("$");
+    if (holder.line <= line && !isStale && !isOutOfScope &&
+        operandOfName.lookup(holder.name) == operand && (!use || isPreferred))
+      use = holder.use;
+  }
+  return use;
+}
+
+} // namespace recheck::edits::mending

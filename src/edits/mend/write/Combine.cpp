@@ -1,0 +1,232 @@
+#include "Combine.h"
+
+#include "recheck/support/Terminal.h"
+
+#include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/MapVector.h"
+
+namespace recheck::edits::mending {
+namespace {
+
+/// A set of the test's FileCheck calls, with a bit for each.
+using CallSet = llvm::BitVector;
+
+/// The checks that some calls want between two lines that stay.
+struct Insertion {
+  unsigned after = 0;
+  /// The old line that must come after the new checks; 0 at the end of the
+  /// test.
+  unsigned before = 0;
+  std::vector<const PlannedCheck *> checks;
+  CallSet readers;
+};
+
+bool isSameText(const Insertion &a, const Insertion &b) {
+  return llvm::equal(
+      a.checks, b.checks, [](const PlannedCheck *x, const PlannedCheck *y) {
+        return x->origin == y->origin && x->wording == y->wording;
+      });
+}
+
+class PlanCombiner {
+public:
+  explicit PlanCombiner(ArrayRef<CallPlan> calls) : calls(calls) {
+    for (auto [index, call] : llvm::enumerate(calls)) {
+      for (const std::string &prefix : call.checkList->call.prefixes) {
+        readersOf[prefix].resize(calls.size());
+        readersOf[prefix].set(index);
+      }
+      for (const TokenizedCheck &check : call.checkList->checks)
+        checkAt.try_emplace(check.line, &check);
+      gather(index);
+    }
+  }
+
+  Expected<LineChanges> run() && {
+    for (const auto &[line, wishes] : wishesAt)
+      if (Error error = replace(*checkAt.at(line), wishes))
+        return error;
+    for (const Insertion &insertion : llvm::make_second_range(insertions))
+      if (Error error = insert(insertion))
+        return error;
+    return std::move(changes);
+  }
+
+private:
+  /// Who wants a line to become what; nothing stands for its removal.
+  using WantedTexts = std::map<std::optional<DirectiveText>, CallSet>;
+
+  void gather(size_t call) {
+    std::map<unsigned, std::optional<DirectiveText>> wanted;
+    for (const TokenizedCheck &check : calls[call].checkList->checks)
+      wanted[check.line] = calls[call].plan
+                               ? std::nullopt
+                               : std::optional(wordingOf(check.directive));
+    Insertion insertion;
+    for (const PlannedCheck &planned : calls[call].plan
+                                           ? ArrayRef(*calls[call].plan)
+                                           : ArrayRef<PlannedCheck>()) {
+      if (planned.origin == 0 || planned.moved) {
+        insertion.checks.push_back(&planned);
+        continue;
+      }
+      wanted[planned.origin] = planned.wording;
+      insertion.before = planned.origin;
+      share(std::exchange(insertion, {.after = planned.origin}), call);
+    }
+    share(std::move(insertion), call);
+    for (auto &[line, wording] : wanted) {
+      CallSet &readers = wishesAt[line][wording];
+      readers.resize(calls.size());
+      readers.set(call);
+    }
+  }
+
+  /// Joins `insertion` to the same one of another call, if one place suits
+  /// both.
+  void share(Insertion insertion, size_t call) {
+    if (insertion.checks.empty())
+      return;
+    auto endOf = [](const Insertion &it) {
+      return it.before == 0 ? UINT_MAX : it.before;
+    };
+    for (Insertion *other :
+         byFirstPattern[insertion.checks.front()->wording.pattern]) {
+      unsigned after = std::max(other->after, insertion.after);
+      unsigned before = std::min(endOf(*other), endOf(insertion));
+      if (after < before && !other->readers.test(call) &&
+          isSameText(*other, insertion)) {
+        other->after = after;
+        other->before = before == UINT_MAX ? 0 : before;
+        other->readers.set(call);
+        return;
+      }
+    }
+    insertion.readers.resize(calls.size());
+    insertion.readers.set(call);
+    Insertion &kept = insertions[insertions.size()] = std::move(insertion);
+    byFirstPattern[kept.checks.front()->wording.pattern].push_back(&kept);
+  }
+
+  /// Prefixes that exactly `readers` read, each of them one. `preferred` are
+  /// tried first, and then those with the most readers.
+  std::optional<std::vector<StringRef>>
+  cover(CallSet readers, ArrayRef<StringRef> preferred) const {
+    for (StringRef prefix : preferred)
+      if (readersOf.lookup(prefix) == readers)
+        return std::vector{prefix};
+    std::vector<StringRef> candidates;
+    llvm::append_range(candidates, llvm::make_first_range(readersOf));
+    llvm::stable_sort(candidates, [&](StringRef a, StringRef b) {
+      return readersOf.find(a)->second.count() >
+             readersOf.find(b)->second.count();
+    });
+    std::vector<StringRef> chosen;
+    for (StringRef prefix : candidates) {
+      const CallSet &own = readersOf.find(prefix)->second;
+      if (own.test(readers))
+        continue;
+      readers.reset(own);
+      chosen.push_back(prefix);
+    }
+    return readers.none() ? std::optional(chosen) : std::nullopt;
+  }
+
+  static Diagnostic needsPrefix(const TokenizedCheck &check,
+                                ArrayRef<std::string> wanted) {
+    std::string message = fmt::format(
+        "cannot mend: the RUN lines that read this check now differ, and have "
+        "no prefixes to split it under\n  {}{}: {}",
+        check.directive.prefix, check.directive.suffix,
+        printable(check.directive.pattern));
+    for (const std::string &pattern : wanted)
+      message += fmt::format("\n  some now have: {}", printable(pattern));
+    return makeError(Code::CheckFails, check.line, "{}", message)
+        .withHint("give those RUN lines prefixes of their own, and mend again");
+  }
+
+  Error replace(const TokenizedCheck &check, const WantedTexts &wishes) {
+    DirectiveText old = wordingOf(check.directive);
+    if (wishes.size() == 1 && wishes.begin()->first == old)
+      return Error::success();
+    std::vector<NewCheck> &checks = changes.replaced[check.line];
+    std::vector<std::pair<int, NewCheck>> split;
+    std::vector<std::string> patterns;
+    const DirectiveText *edited = nullptr;
+    bool covered = true;
+    for (const auto &[wording, readers] : wishes) {
+      if (wording != old)
+        patterns.push_back(wording ? wording->pattern : "no such line");
+      if (!wording)
+        continue;
+      if (wording != old && !edited)
+        edited = &*wording;
+      auto prefixes = wishes.size() == 1 ? std::vector{check.directive.prefix}
+                                         : cover(readers, {});
+      covered &= prefixes.has_value();
+      for (StringRef prefix : prefixes.value_or(std::vector<StringRef>()))
+        split.push_back({readersOf.lookup(prefix).find_first(),
+                         {prefix, *wording, check.line, check.line}});
+    }
+    if (covered) {
+      llvm::stable_sort(split, llvm::less_first());
+      llvm::append_range(checks, llvm::make_second_range(split));
+      return Error::success();
+    }
+    // Removing text from a shared check would pass for all RUN lines, but
+    // weaken the check for those whose output has not changed.
+    if (wishes.contains(std::nullopt) || wishes.contains(old))
+      return needsPrefix(check, patterns);
+    if (!changes.conflict)
+      changes.conflict = needsPrefix(check, patterns);
+    checks.push_back({check.directive.prefix, *edited, check.line, check.line});
+    return Error::success();
+  }
+
+  Error insert(const Insertion &insertion) {
+    // A new `-NEXT` copies the prefix and layout of the check after it.
+    unsigned neighbour = insertion.before ? insertion.before : insertion.after;
+    // A new plain check or label is put right above the check that follows it,
+    // and not below the one before.
+    Kind kind = insertion.checks.front()->wording.kind;
+    bool leads =
+        insertion.after == 0 ||
+        (insertion.before != 0 &&
+         (kind == Kind::Label ||
+          (kind == Kind::Plain && insertion.checks.front()->origin == 0)));
+    for (const PlannedCheck *planned : insertion.checks) {
+      unsigned model = planned->origin ? planned->origin : neighbour;
+      if (model == 0)
+        model = checkAt.begin()->first;
+      const TokenizedCheck &check = *checkAt.at(model);
+      std::vector<StringRef> preferred = {check.directive.prefix};
+      if (insertion.after)
+        preferred.push_back(checkAt.at(insertion.after)->directive.prefix);
+      auto prefixes = cover(insertion.readers, preferred);
+      if (!prefixes)
+        return needsPrefix(check, planned->wording.pattern);
+      for (StringRef prefix : *prefixes)
+        changes
+            .added[leads && insertion.before ? insertion.before - 1
+                                             : insertion.after]
+            .push_back({prefix, planned->wording, model, planned->origin});
+    }
+    return Error::success();
+  }
+
+  ArrayRef<CallPlan> calls;
+  llvm::MapVector<StringRef, CallSet> readersOf;
+  std::map<unsigned, const TokenizedCheck *> checkAt;
+  std::map<unsigned, WantedTexts> wishesAt;
+  std::map<size_t, Insertion> insertions;
+  llvm::StringMap<std::vector<Insertion *>> byFirstPattern;
+  LineChanges changes;
+};
+
+} // namespace
+
+Expected<LineChanges> combine(ArrayRef<CallPlan> calls) {
+  return PlanCombiner(calls).run();
+}
+
+} // namespace recheck::edits::mending

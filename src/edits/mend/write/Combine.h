@@ -1,0 +1,38 @@
+// Makes one test out of the plans of its FileCheck calls.
+#pragma once
+
+#include "../Plan.h"
+
+namespace recheck::edits::mending {
+
+struct CallPlan {
+  const CheckList *checkList = nullptr;
+  /// What the call's checks must become; unset if the call passes as it is.
+  std::optional<PlannedChecks> plan;
+};
+
+/// A check that is not in the old test at that place.
+struct NewCheck {
+  StringRef prefix;
+  DirectiveText wording;
+  /// The check line of the old test whose layout it takes.
+  unsigned model = 0;
+  /// The line that it comes from, and that its `@LINE` counts from; 0 if none.
+  unsigned origin = 0;
+};
+
+/// The edits to a test, keyed by the line of the old test, from 1.
+struct LineChanges {
+  /// What stands in place of the line's check: nothing, one, or one for each of
+  /// several prefixes.
+  std::map<unsigned, std::vector<NewCheck>> replaced;
+  /// The new checks to insert below each line.
+  std::map<unsigned, std::vector<NewCheck>> added;
+  /// Set if calls that share a line disagree, and have no prefixes to split it
+  /// under. One of their edits is tried for all; this is the error if it fails.
+  std::optional<Diagnostic> conflict;
+};
+
+Expected<LineChanges> combine(ArrayRef<CallPlan> calls);
+
+} // namespace recheck::edits::mending

@@ -1,0 +1,29 @@
+// Writes changed checks into the test, laid out like their neighbours.
+#pragma once
+
+#include "Combine.h"
+
+namespace recheck::edits::mending {
+
+struct LaidOutLine {
+  std::string text;
+  /// The line of the old test that it is or comes from; 0 if it is new.
+  unsigned origin = 0;
+  /// The line of the old test that it stands at or after.
+  unsigned place = 0;
+};
+
+/// Where a `[[@LINE+1]]` points once lines have come and gone.
+enum class LineTarget {
+  /// At the same text, as it must in the file that is saved.
+  SameText,
+  /// At the same number, as it must for the output of the old file.
+  SameNumber,
+};
+
+/// `lines` are those of the test, and `calls` all its FileCheck calls.
+std::vector<LaidOutLine> layOut(ArrayRef<StringRef> lines,
+                                ArrayRef<CallPlan> calls,
+                                const LineChanges &changes, LineTarget target);
+
+} // namespace recheck::edits::mending

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "recheck/support/LLVM.h"
+#include "recheck/testfile/NamePool.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace recheck::edits::mending {
+
+/// Gives names to new captures. It serves all calls of a test, so that those
+/// which add the same line at the same place can share it.
+class CaptureNamer {
+public:
+  CaptureNamer(ArrayRef<StringRef> lines, PrefixSet prefixes);
+
+  /// `place` tells apart the captures that have the same `hint`.
+  StringRef nameFor(StringRef hint, StringRef place);
+
+private:
+  testfile::NamePool names;
+  llvm::StringMap<std::string> given;
+  bool lowerCase = false;
+};
+
+} // namespace recheck::edits::mending

@@ -1,0 +1,33 @@
+// Turns output into the text of a pattern.
+#pragma once
+
+#include "../align/Align.h"
+#include "../read/CaptureStyle.h"
+
+namespace recheck::edits::mending {
+
+/// The pattern for `span`. What differs between machines gets a wildcard, and
+/// what FileCheck, lit or a compiler would act on is disarmed.
+std::string patternFor(const IndexedOutput &output, OutputSpan span,
+                       bool keepsBlanks, const CaptureStyle &style);
+
+/// Keeps a brace or bracket at the end of `pattern` from opening a wildcard or
+/// a variable together with the start of `more`.
+void append(std::string &pattern, StringRef more);
+
+/// `pattern`, the new one of `step`, made to fail on the text that the old one
+/// stood for: `add x, 1` would still match `add x, 10`.
+std::string pinEnds(std::string pattern, const PlacedCheck &step,
+                    const IndexedOutput &output);
+
+/// How many of lit's keywords, such as `RUN:`, stand in `text`.
+size_t countLitKeywords(StringRef text);
+
+// The fewest changed tokens do not always make the edit that a person would.
+
+/// Takes more atoms of `step` out of `spans`, so that their text is worded
+/// anew.
+void widenEdits(const IndexedOutput &output, const PlacedCheck &step,
+                std::vector<std::optional<OutputSpan>> &spans);
+
+} // namespace recheck::edits::mending

@@ -1,0 +1,86 @@
+#include "Spelling.h"
+
+#include "../read/Operands.h"
+
+#include "recheck/support/Text.h"
+
+namespace recheck::edits::mending {
+namespace {
+
+using Type = PatternToken::Type;
+
+/// Drops the wildcards that stood for text which is gone: they match nothing,
+/// and are beside an atom that is lost.
+void dropIdleWildcards(ArrayRef<PatternToken> atoms,
+                       std::vector<std::optional<OutputSpan>> &spans) {
+  std::optional<size_t> lastKept;
+  for (size_t index = 0; index < atoms.size(); ++index) {
+    if (!spans[index])
+      continue;
+    bool nextIsLost = index + 1 < atoms.size() && !spans[index + 1];
+    bool repeats = lastKept && *lastKept + 1 < index &&
+                   atoms[*lastKept].spelling == atoms[index].spelling &&
+                   spans[*lastKept]->end == spans[index]->begin;
+    if (atoms[index].type == Type::Regex && repeats) {
+      spans[*lastKept]->end = spans[index]->end;
+      spans[index].reset();
+    } else if (atoms[index].type == Type::Regex && spans[index]->size() == 0 &&
+               nextIsLost && atoms[index + 1].text == "," &&
+               !atoms[index].spelling.contains("{{^")) {
+      spans[index].reset();
+    } else {
+      lastKept = index;
+    }
+  }
+}
+
+/// Drops the literal atoms of each operand that has changed in part, so that it
+/// is worded whole: the `%` of `%5` belongs to its capture.
+void dropBrokenOperands(const IndexedOutput &output, const PlacedCheck &step,
+                        std::vector<std::optional<OutputSpan>> &spans) {
+  ArrayRef<PatternToken> atoms = step.check->atoms;
+  OutputSpan whole = step.match->span;
+  for (OutputSpan operand : operandsIn(output, whole)) {
+    size_t covered = 0;
+    bool isLiteral = operand.begin >= whole.begin && operand.end <= whole.end;
+    for (auto [atom, span] : llvm::zip_equal(atoms, spans)) {
+      if (span && span->overlaps(operand)) {
+        covered += span->size();
+        isLiteral &= atom.isLiteral();
+      }
+    }
+    if (isLiteral && covered < operand.size())
+      for (std::optional<OutputSpan> &span : spans)
+        if (span && span->overlaps(operand))
+          span.reset();
+  }
+}
+
+/// Rewords the branches that a dump draws before a node, such as `| |-`, all or
+/// not at all: their blanks line up with those of the neighbours.
+void dropChangedDrawing(const IndexedOutput &output, const PlacedCheck &step,
+                        std::vector<std::optional<OutputSpan>> &spans) {
+  ArrayRef<PatternToken> drawing =
+      ArrayRef(step.check->atoms).take_while([](const PatternToken &atom) {
+        return atom.type == Type::Mark || atom.type == Type::Blank;
+      });
+  std::string old;
+  for (const PatternToken &atom : drawing)
+    old += atom.text;
+  if (output.text(step.match->span).take_until(isWordChar) != old &&
+      drawing.size() < spans.size() &&
+      step.check->atoms[drawing.size()].type == Type::Word &&
+      StringRef(old).contains("-"))
+    std::fill_n(spans.begin(), drawing.size(), std::nullopt);
+}
+
+} // namespace
+
+void widenEdits(const IndexedOutput &output, const PlacedCheck &step,
+                std::vector<std::optional<OutputSpan>> &spans) {
+  dropIdleWildcards(step.check->atoms, spans);
+  dropBrokenOperands(output, step, spans);
+  dropChangedDrawing(output, step, spans);
+}
+
+} // namespace recheck::edits::mending

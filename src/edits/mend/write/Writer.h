@@ -1,0 +1,93 @@
+// Words the checks of an alignment, and those that it needs besides.
+#pragma once
+
+#include "../Plan.h"
+#include "../align/Align.h"
+#include "../read/CaptureStyle.h"
+#include "Captures.h"
+#include "Namer.h"
+
+#include "llvm/ADT/DenseSet.h"
+
+namespace recheck::edits::mending {
+
+/// Takes the blocks of one call in the order of the output, and keeps track of
+/// which variable holds which value.
+class PatternWriter {
+public:
+  PatternWriter(const CheckList &checkList, const IndexedOutput &output,
+                CaptureNamer &namer);
+
+  std::optional<StringRef> valueOf(unsigned variable) const;
+
+  /// Adds the steps that lie in `range`. A label is a block of its own.
+  Error write(OutputSpan range, ArrayRef<PlacedCheck> steps);
+
+  PlannedChecks takePlan() && { return std::move(plan); }
+
+private:
+  /// A stretch of output that no atom of the check stands for.
+  struct Gap {
+    OutputSpan span;
+    /// The old pattern's tokens that this text replaces.
+    ArrayRef<PatternToken> lost;
+    /// The operands that stand where the check used a variable, and have
+    /// another value than that variable.
+    ArrayRef<OutputSpan> rebound;
+  };
+
+  Error writeStep(const PlacedCheck &step, size_t nextLine);
+  Expected<std::string> reword(const PlacedCheck &step);
+  std::vector<OutputSpan>
+  dropRebound(const PlacedCheck &step,
+              std::vector<std::optional<OutputSpan>> &spans);
+  std::string spellAtom(const PatternToken &atom, OutputSpan span,
+                        const TokenizedCheck &check);
+  std::string spellGap(const Gap &gap);
+  std::optional<std::string> placeholderFor(OutputSpan span,
+                                            ArrayRef<PatternToken> lost);
+  std::string spellText(OutputSpan span) const;
+  PlannedCheck newCheck(size_t line, Kind kind, const Match *neighbour);
+  bool captureAtDefinition(OutputSpan operand);
+
+  std::optional<std::string> useOf(StringRef operand, size_t line) const;
+  StringRef nameFor(OutputSpan operand, bool isResult);
+  std::string capture(StringRef name, OutputSpan operand, bool isResult);
+  void add(PlannedCheck planned);
+
+  const CheckList &checkList;
+  const IndexedOutput &output;
+  CaptureNamer &namer;
+  CaptureStyle style;
+  OperandCaptures captures;
+  PlannedChecks plan;
+
+  std::vector<std::optional<StringRef>> values;
+
+  // The output of the label block that is being written.
+  OutputSpan range;
+  size_t firstPlanned = 0;
+  /// The variables whose definitions have a place in the output.
+  llvm::DenseSet<unsigned> placed;
+
+  // The line, in the test, of the check that is being written.
+  unsigned testLine = 0;
+  unsigned newCaptures = 0;
+  bool literal = false;
+  /// The check is a `-LABEL`, in which FileCheck allows no variables.
+  bool inLabel = false;
+  /// The offset in the output at which the previous check's match ends.
+  size_t end = 0;
+  const Match *previous = nullptr;
+  /// The operand whose defining line is getting a new check, so that it can be
+  /// captured.
+  StringRef toCapture;
+  /// The names that the check uses, and how many uses it has lost and not
+  /// regained.
+  llvm::SmallVector<StringRef> ownNames;
+  llvm::SmallVector<StringRef, 1> abandoned;
+  int missingUses = 0;
+  const PatternToken *spelledUse = nullptr;
+};
+
+} // namespace recheck::edits::mending

@@ -1,0 +1,40 @@
+// Whether a file is a test that recheck may update, and with which options.
+#pragma once
+
+#include "recheck/engine/Observe.h"
+
+namespace recheck::engine {
+
+struct HeaderOptions {
+  std::optional<testfile::Header> header;
+  /// The kind that the header or `--kind` names; null if the output of the RUN
+  /// lines is to decide.
+  const TestKind *testKind = nullptr;
+  UpdateMode mode = UpdateMode::Update;
+  /// The options of the header, and those of the command line.
+  testfile::OptionUses recorded;
+  testfile::OptionUses asked;
+};
+
+/// Decides from the header alone whether the test is to be updated, and with
+/// which options.
+Expected<HeaderOptions> readHeaderOptions(const Test &test,
+                                          const ObserveRequest &request,
+                                          const TestEnvironment &env);
+
+/// The options in force. If `kinds` is given, it leaves out those that none of
+/// them can record, and new ones that would have no effect.
+Expected<testfile::CheckOptions>
+resolveOptions(const HeaderOptions &given, const TestEnvironment &env,
+               ArrayRef<const TestKind *> kinds = {});
+
+/// Warns about each of `uses` that has no effect on any of `kinds`.
+void warnAboutIneffectiveOptions(ArrayRef<testfile::OptionUse> uses,
+                                 ArrayRef<const TestKind *> kinds,
+                                 const TestEnvironment &env,
+                                 Diagnostics &notes);
+
+/// Fails for a file that lit cannot read as lines.
+Error checkEncoding(StringRef text);
+
+} // namespace recheck::engine

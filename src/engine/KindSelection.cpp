@@ -1,0 +1,291 @@
+#include "KindSelection.h"
+
+#include "RunLineOwnership.h"
+
+namespace recheck::engine {
+namespace {
+
+class KindSelector {
+public:
+  explicit KindSelector(const KindSelectionRequest &request)
+      : request(request), catalog(request.env.catalog),
+        wanted(request.testKind), ownership(request) {}
+
+  Expected<KindSelection> select(exec::Runner &runner,
+                                 Diagnostics &diagnostics) {
+    plan = &runner.plan();
+    std::vector<const lit::CheckCall *> candidates =
+        ownership.findCandidates(*plan);
+    std::vector<Candidate> finished;
+    Diagnostics excused;
+    for (auto [call, output] : llvm::zip(candidates, runner.run(candidates))) {
+      if (output->failure.empty())
+        finished.push_back(recognise(*call, *output));
+      else if (call->hypothetical)
+        diagnostics.push_back(makeNote(
+            call->directive.line,
+            "a '%if' branch that lit would not take here is left as it is: {}",
+            output->failure.front().message));
+      else if (ownership.isOnlyTried(*call))
+        excused.push_back(output->failure.front());
+      else
+        return output->failure.front();
+    }
+    assignKinds(finished);
+    if (taken.empty() && !excused.empty())
+      return excused.front();
+    return finish();
+  }
+
+private:
+  /// A RUN line that has run, and the kind that its output fits, if any.
+  struct Candidate {
+    const TestKind *fitting;
+    Run run;
+  };
+
+  KindSelection finish() {
+    const TestKind &primary = wanted != nullptr ? *wanted : choosePrimaryKind();
+    KindSelection selection{.testKinds = {&primary},
+                            .overrulesOutput = overrulesOutput};
+    for (auto &[testKind, run] : taken) {
+      run.missedByScript =
+          primary.isOwn()
+              ? !testKind->isOwn() || testKind->isFallback || overrulesOutput
+              : !ownership.scriptTakes(primary, *run.source) ||
+                    (testKind != &primary &&
+                     !isSecondFormat(primary, *testKind, run));
+      selection.runs.push_back(std::move(run));
+      if (!llvm::is_contained(selection.testKinds, testKind))
+        selection.testKinds.push_back(testKind);
+    }
+    return selection;
+  }
+
+  bool isSecondFormat(const TestKind &primary, const TestKind &other,
+                      const Run &run) const {
+    return primary.secondFormat == &other.format &&
+           primary.writesSecondFormat(*run.compiler, request.quirks);
+  }
+
+  /// Whether the RUN line gets the kind that the header names, although its
+  /// output looks like another. It does if that kind's script would take the
+  /// line.
+  bool wantedDecides(const TestKind &fitting, const Run &run) const {
+    return wanted != nullptr && !ownership.isRecorded(*run.source) &&
+           (ownership.scriptTakes(*wanted, *run.source) ||
+            (request.onlyThatKind && run.compiler->role == wanted->tool)) &&
+           wanted->givesUpOn != &fitting.format &&
+           !isSecondFormat(*wanted, fitting, run);
+  }
+
+  /// The last compiler is tried first, since a mere filter may follow it.
+  Candidate recognise(const lit::CheckCall &call,
+                      const exec::Output &output) const {
+    const lit::Command *known = compilerOf(call);
+    const lit::Command *last = &call.producers.back();
+    Run run{.source = &call,
+            .plan = plan,
+            .compiler = last,
+            .output = &output,
+            .actualOutput = &output,
+            .line = call.directive.line,
+            .oldPrefixes = call.check.prefixes,
+            .prefixes = call.check.prefixes};
+    auto findFitting = [&](const lit::Command *compiler,
+                           bool isFallback) -> const TestKind * {
+      run.compiler = compiler;
+      kinds::OutputSample sample{*compiler,
+                                 output.text,
+                                 request.test.path,
+                                 request.test.text,
+                                 ownership.hasFrontend(call),
+                                 request.options};
+      for (const TestKind &testKind : catalog.all())
+        if (testKind.isFallback == isFallback &&
+            !(testKind.isOwn() && request.env.asScript) &&
+            testKind.fits(sample))
+          return &testKind;
+      return nullptr;
+    };
+    const TestKind *fitting =
+        known != nullptr ? findFitting(known, false) : nullptr;
+    if (fitting == nullptr && known != last)
+      fitting = findFitting(last, false);
+    if (fitting == nullptr)
+      fitting = findFitting(last, true);
+    return {fitting, std::move(run)};
+  }
+
+  bool allowsFallback(const lit::CheckCall &call) const {
+    if (ownership.isRecorded(call))
+      return true;
+    // This RUN line only reads checks that are generated for another RUN line.
+    if (llvm::all_of(call.check.prefixes, [&](StringRef prefix) {
+          return ofOrdinaryKinds.contains(prefix);
+        }))
+      return false;
+    bool isAlone = ofOrdinaryKinds.empty();
+    // A test with recheck's own header has some generated RUN line, so if no
+    // other kind fits, text does.
+    if (request.hasOwnHeader)
+      return ownership.awaitsChecks(call) ||
+             (isAlone && request.options.alsoGenerate.empty());
+    // In a new test that also has other kinds, a RUN line gets text checks only
+    // if FileCheck would fail without any.
+    return request.isNew && (isAlone || ownership.awaitsChecks(call));
+  }
+
+  /// For output that fits no kind: the kind of the RUN line's compiler. That
+  /// kind will report what is wrong with the output.
+  const TestKind *kindOfTool(Run &run) const {
+    const lit::Command *known = compilerOf(*run.source);
+    if (known == nullptr)
+      return nullptr;
+    run.compiler = known;
+    ArrayRef<TestKind> all = catalog.all();
+    return std::ranges::find(all, StringRef(known->role), &TestKind::tool);
+  }
+
+  /// Whether another program prints the output, as in `llvm-mc -filetype=obj |
+  /// llvm-nm`. The MC kind would wrongly take that text for its own.
+  static bool isDumpedByAnother(const TestKind &ofTool, const Run &run) {
+    return !ofTool.format.hasFunctions() &&
+           run.compiler != &run.source->producers.back();
+  }
+
+  /// Whether a RUN line that prints IR, assembly or the like keeps its
+  /// hand-written checks. Under recheck's own header it does, unless
+  /// `--generate` names it.
+  bool isHandWritten(const lit::CheckCall &call) const {
+    return request.hasOwnHeader && !request.takeAll &&
+           !ownership.isRecorded(call) && !ownership.awaitsChecks(call) &&
+           (wanted == nullptr || !ownership.scriptTakes(*wanted, call));
+  }
+
+  /// Whether `--kind` names one of recheck's own kinds, which then gets the RUN
+  /// line although its output looks like another.
+  bool isOverruled(const Candidate &candidate, bool fitsAny) const {
+    const lit::CheckCall &call = *candidate.run.source;
+    if (!ownership.wantsOwnKind() || (fitsAny && !wanted->isFallback))
+      return false;
+    return request.takeAll || !request.hasOwnHeader ||
+           request.options.alsoGenerate.empty() || !isHandWritten(call);
+  }
+
+  void assignKinds(std::vector<Candidate> &finished) {
+    bool fitsAny =
+        std::ranges::count(finished, wanted, &Candidate::fitting) > 0;
+    for (const auto &[fitting, run] : finished) {
+      if (fitting == nullptr || fitting->isFallback)
+        continue;
+      ofOrdinaryKinds.insert_range(run.prefixes);
+      if (request.hasOwnHeader && fitting->isOwn())
+        ownership.addGenerated(run.prefixes);
+    }
+
+    for (Candidate &candidate : finished) {
+      const TestKind *testKind = nullptr;
+      if (isOverruled(candidate, fitsAny)) {
+        testKind = wanted;
+        overrulesOutput |= candidate.fitting != wanted;
+      } else {
+        testKind = kindFor(candidate);
+      }
+      if (testKind == nullptr)
+        continue;
+      candidate.run.format = &testKind->format;
+      taken.emplace_back(testKind, std::move(candidate.run));
+    }
+  }
+
+  /// The kind of checks to generate for a RUN line; null if it is to be left
+  /// alone.
+  const TestKind *kindFor(Candidate &candidate) const {
+    auto &[testKind, run] = candidate;
+    const lit::CheckCall &call = *run.source;
+    bool isScripts = wanted != nullptr && !ownership.isRecorded(call) &&
+                     ownership.scriptTakes(*wanted, call);
+    if (testKind == nullptr ||
+        (testKind->isFallback &&
+         (isScripts || request.onlyThatKind || !allowsFallback(call)))) {
+      testKind = kindOfTool(run);
+      if (testKind != nullptr && !isScripts && !request.onlyThatKind &&
+          isDumpedByAnother(*testKind, run))
+        return nullptr;
+    }
+    if (testKind == nullptr || (!testKind->isOwn() && isHandWritten(call)))
+      return nullptr;
+    if (wanted != nullptr && !wanted->isOwn() && wantedDecides(*testKind, run))
+      testKind = wanted;
+    if (request.onlyThatKind && testKind != wanted &&
+        !isSecondFormat(*wanted, *testKind, run))
+      return nullptr;
+    return testKind;
+  }
+
+  /// Chooses the kind that decides where all checks go, and whose script the
+  /// header names.
+  const TestKind &choosePrimaryKind() const {
+    auto rank = [&](const TestKind &testKind) {
+      bool compiles =
+          testKind.isFrontend && llvm::any_of(taken, [&](const auto &entry) {
+            return !entry.first->isOwn() &&
+                   ownership.hasFrontend(*entry.second.source);
+          });
+      bool hasRun =
+          llvm::is_contained(llvm::make_first_range(taken), &testKind);
+      bool ownsFile =
+          !testKind.ownExtension.empty() &&
+          StringRef(request.test.path).ends_with(testKind.ownExtension) &&
+          (hasRun || (testKind.isOwn() && llvm::any_of(taken, [](auto &entry) {
+                        return !entry.first->isFallback;
+                      })));
+      return std::tuple(compiles, ownsFile, hasRun && !testKind.isFallback,
+                        hasRun);
+    };
+    ArrayRef<TestKind> all = catalog.all();
+    return *std::ranges::max_element(all, {}, rank);
+  }
+
+  const KindSelectionRequest &request;
+  const kinds::KindCatalog &catalog;
+  const TestKind *wanted;
+  RunLineOwnership ownership;
+  const lit::Plan *plan = nullptr;
+  /// The prefixes of the RUN lines whose output fits some kind other than plain
+  /// text.
+  PrefixSet ofOrdinaryKinds;
+  bool overrulesOutput = false;
+  std::vector<std::pair<const TestKind *, Run>> taken;
+};
+
+} // namespace
+
+Expected<KindSelection> selectRuns(const KindSelectionRequest &request,
+                                   exec::Runner &runner,
+                                   Diagnostics &diagnostics) {
+  return KindSelector(request).select(runner, diagnostics);
+}
+
+std::vector<std::string> prefixesToRecord(ArrayRef<Run> runs) {
+  PrefixSet ofScript;
+  for (const Run &run : runs)
+    if (!run.missedByScript)
+      ofScript.insert_range(run.prefixes);
+  std::vector<std::string> recorded;
+  for (const Run &run : runs) {
+    if (!run.missedByScript ||
+        llvm::any_of(run.prefixes, [&](const std::string &prefix) {
+          return llvm::is_contained(recorded, prefix);
+        }))
+      continue;
+    auto own = llvm::find_if(run.prefixes, [&](StringRef prefix) {
+      return !ofScript.contains(prefix);
+    });
+    recorded.push_back(own != run.prefixes.end() ? *own : run.prefixes.front());
+  }
+  return recorded;
+}
+
+} // namespace recheck::engine

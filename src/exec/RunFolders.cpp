@@ -1,0 +1,238 @@
+#include "RunFolders.h"
+
+#include "recheck/exec/Programs.h"
+#include "recheck/support/FileDependencies.h"
+#include "recheck/support/Text.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+namespace fs = llvm::sys::fs;
+using llvm::sys::path::filename;
+using llvm::sys::path::parent_path;
+
+namespace recheck::exec {
+namespace {
+
+void forEachCommand(const lit::Plan &plan,
+                    function_ref<void(const lit::Command &)> visit) {
+  for (const lit::Step &step : plan.steps)
+    llvm::for_each(step.pipeline.commands, visit);
+}
+
+/// Whether the source has a directive with which one of LLVM's tools opens a
+/// file beside it. `#include <a.h>` does not look there.
+bool mayIncludeNeighbours(StringRef text) {
+  for (size_t at = text.find("include"); at != StringRef::npos;
+       at = text.find("include", at + 1))
+    if (!startsWithAny(text.drop_front(at + 7).ltrim(" \t"), {"<", "-"}))
+      return true;
+  return containsAny(text, {"import", "embed", "incbin", "dependency"});
+}
+
+/// Whether a RUN line reaches the test's folder other than for the test itself.
+bool namesFolder(const lit::Plan &plan) {
+  auto leadsThere = [](StringRef word) {
+    return word.contains(lit::placeholder::sourceFolder) ||
+           (word.contains(lit::placeholder::source) &&
+            !word.ends_with(lit::placeholder::source));
+  };
+  bool found = llvm::any_of(plan.calls, [&](const lit::CheckCall &call) {
+    return leadsThere(call.check.checkFile) || leadsThere(call.check.inputFile);
+  });
+  forEachCommand(plan, [&](const lit::Command &command) {
+    found |= llvm::any_of(command.words, leadsThere) ||
+             llvm::any_of(command.environment, leadsThere) ||
+             llvm::any_of(command.redirects, [&](const Redirect &redirect) {
+               return leadsThere(redirect.target);
+             });
+  });
+  return found;
+}
+
+/// The path in `--load=a.so`, `@a.txt`, `-Iinclude` or `lib/*.bc`.
+StringRef pathIn(StringRef word) {
+  if (word.starts_with("-") && word.contains('='))
+    return word.split('=').second;
+  std::ignore = word.consume_front("@") || word.consume_front("-I") ||
+                word.consume_front("-L");
+  return word;
+}
+
+} // namespace
+
+Expected<std::unique_ptr<RunFolders>>
+RunFolders::create(const lit::Plan &plan, const RunnerOptions &options,
+                   Toolchain &toolchain, FileDependencies *dependencies) {
+  Expected<ScratchFolder> scratch = ScratchFolder::create();
+  if (!scratch)
+    return scratch.takeError();
+  if (dependencies != nullptr)
+    dependencies->watcher.addScratchFolder(scratch->path());
+  std::unique_ptr<RunFolders> folders(
+      new RunFolders(options, std::move(*scratch), dependencies));
+  folders->isOpaque = !plan.obstacles.empty() ||
+                      !options.shell.obstacle.empty() ||
+                      hasUnknownProgram(plan, toolchain);
+  folders->findRelativePaths(plan);
+  folders->findCopiedOperands(plan, toolchain);
+  if (!options.isOnDisk)
+    if (Error error = folders->placeText(plan))
+      return error;
+  return folders;
+}
+
+void RunFolders::findRelativePaths(const lit::Plan &plan) {
+  const std::string &folder = options.shell.executionFolder;
+  auto isRelative = [](StringRef path) {
+    return !path.empty() && !startsWithAny(path, {"-", "/"}) &&
+           !path.contains(lit::placeholder::mark);
+  };
+  llvm::StringSet<> seen;
+  auto read = [&](StringRef path) {
+    // `%t/../..` and `cd %t; cat ../../a` climb out of `Output`.
+    readsThere |=
+        !folder.empty() && path.contains("../") &&
+        (isRelative(path) || path.contains(lit::placeholder::temporary));
+    if (folder.empty() || !isRelative(path) || !seen.insert(path).second)
+      return;
+    std::string whole = fmt::format("{}/{}", folder, path);
+    if (dependencies != nullptr)
+      dependencies->add(whole, FileAspect::Presence);
+    readsThere |= fs::exists(whole);
+  };
+  auto write = [&](StringRef path) {
+    if (isRelative(path) && seen.insert(path).second && !path.contains('/'))
+      written.push_back(path.str());
+  };
+  forEachCommand(plan, [&](const lit::Command &command) {
+    write(command.valueOf("o"));
+    if (llvm::is_contained({"cp", "mv", "ln", "tee", "touch"}, command.name()))
+      write(command.words.back());
+    if (StringRef(command.words.front()).contains('/'))
+      read(command.words.front());
+    for (StringRef word : llvm::drop_begin(command.words))
+      read(pathIn(word));
+    for (const Redirect &redirect : command.redirects)
+      if (redirect.mode == Redirect::Mode::Write)
+        write(redirect.target);
+      else if (redirect.mode != Redirect::Mode::Duplicate)
+        read(redirect.target);
+  });
+  for (const lit::CheckCall &call : plan.calls) {
+    read(call.check.checkFile);
+    read(call.check.inputFile);
+  }
+}
+
+Error RunFolders::placeText(const lit::Plan &plan) {
+  bool needsNeighbours = isOpaque || readsThere || namesFolder(plan) ||
+                         mayIncludeNeighbours(options.text);
+  if (Error error =
+          borrow(parent_path(options.path), needsNeighbours).moveInto(home))
+    return error;
+  source = home->detach(filename(options.path));
+  if (Error error = writeScratchFile(source, options.text))
+    return error;
+  if (auto mode = fs::getPermissions(options.path))
+    std::ignore = fs::setPermissions(source, *mode);
+  return copyOperands(*home);
+}
+
+/// `cp -r` and `find` treat a link otherwise than what it leads to, so they get
+/// real copies. A script that is given a folder gets those of its `Inputs`.
+void RunFolders::findCopiedOperands(const lit::Plan &plan,
+                                    Toolchain &toolchain) {
+  forEachCommand(plan, [&](const lit::Command &command) {
+    bool seesLinks = llvm::is_contained(
+        {"cp", "find", "ls", "mv", "rsync", "stat", "tar"}, command.name());
+    if (!seesLinks && kindOf(command, toolchain) != ProgramKind::Unknown)
+      return;
+    for (StringRef word : llvm::drop_begin(command.words)) {
+      bool isInFolder = word.consume_front(lit::placeholder::sourceFolder);
+      if (word.contains(lit::placeholder::mark) ||
+          (!isInFolder && (word.empty() || startsWithAny(word, {"/", "-"}))))
+        continue;
+      word = word.split(lit::globMark).first.trim('/');
+      copiedOperands.push_back(seesLinks || !word.trim("./").empty()
+                                   ? word.str()
+                                   : (word + "/Inputs").str());
+    }
+    if (!seesLinks &&
+        options.shell.executionFolder == parent_path(options.path))
+      copiedOperands.emplace_back("Inputs");
+  });
+}
+
+Error RunFolders::copyOperands(const Mirror &mirror) const {
+  for (const std::string &path : copiedOperands)
+    if (Error error = mirror.copyLinked(path))
+      return error;
+  return Error::success();
+}
+
+Expected<std::shared_ptr<const Mirror>> RunFolders::borrow(StringRef folder,
+                                                           bool isComplete) {
+  Expected<std::shared_ptr<const Mirror>> mirror =
+      options.shell.mirrors->borrow(
+          {folder.str(), isComplete, options.variant});
+  if (!mirror)
+    return mirror;
+  if (dependencies != nullptr) {
+    dependencies->watcher.addScratchFolder((*mirror)->scratchPath());
+    if (isComplete) {
+      dependencies->watcher.addMirror((*mirror)->root());
+      dependencies->add(folder, FileAspect::Listing);
+    }
+  }
+  std::scoped_lock lock(mutex);
+  return mirrors.emplace_back(*mirror);
+}
+
+Expected<std::string> RunFolders::makeWorkingFolder() {
+  StringRef real = options.shell.executionFolder;
+  std::shared_ptr<const Mirror> mirror;
+  // In a suite without a build folder, lit runs a test where it lies.
+  if (real == parent_path(options.path)) {
+    std::scoped_lock lock(mutex);
+    mirror = std::exchange(home, nullptr);
+  }
+  if (!mirror)
+    if (Error error = borrow(real.empty() ? parent_path(options.path) : real,
+                             !real.empty() && (isOpaque || readsThere))
+                          .moveInto(mirror))
+      return error;
+  for (StringRef name : written)
+    if (name != filename(options.path))
+      mirror->detach(name);
+  std::string output = mirror->detach("Output");
+  if (auto code = fs::create_directory(output))
+    return makeError(Code::System, unplaced, "cannot create {}: {}", output,
+                     code.message());
+  if (real == parent_path(options.path))
+    if (Error error = copyOperands(*mirror))
+      return error;
+  return mirror->path();
+}
+
+Expected<std::string> RunFolders::makeSideFolder() {
+  Expected<ScratchFolder> folder = ScratchFolder::create();
+  if (!folder)
+    return folder.takeError();
+  if (dependencies != nullptr)
+    dependencies->watcher.addScratchFolder(folder->path());
+  std::scoped_lock lock(mutex);
+  return sideFolders.emplace_back(std::move(*folder)).path();
+}
+
+PrivateFolders RunFolders::privateFolders() const {
+  std::scoped_lock lock(mutex);
+  PrivateFolders result{{scratch.path()}, {scratch.path()}};
+  for (const std::shared_ptr<const Mirror> &mirror : mirrors) {
+    result.roots.push_back(mirror->scratchPath());
+    llvm::append_values(result.all, mirror->path(), mirror->path() + "/Output");
+  }
+  return result;
+}
+
+} // namespace recheck::exec

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "recheck/exec/Runner.h"
+
+#include <deque>
+
+namespace recheck::exec {
+
+/// The private folders of one run of a test: a mirror that holds its text, if
+/// that is not the file's, and the folders that its commands work in.
+class RunFolders {
+public:
+  /// The arguments must outlive the site.
+  static Expected<std::unique_ptr<RunFolders>>
+  create(const lit::Plan &plan, const RunnerOptions &options,
+         Toolchain &toolchain, FileDependencies *dependencies);
+
+  /// The path that `%s` stands for.
+  const std::string &sourcePath() const { return source; }
+
+  /// A stand-in for lit's execution folder, with an empty `Output` in it.
+  Expected<std::string> makeWorkingFolder();
+
+  /// One that is empty, and stays so if the commands write no file.
+  const std::string &sharedFolder() const { return scratch.path(); }
+
+  /// A folder for our own files.
+  Expected<std::string> makeSideFolder();
+
+  /// Whether a command names a file of lit's execution folder.
+  bool readsExecutionFolder() const { return readsThere; }
+
+  PrivateFolders privateFolders() const;
+
+private:
+  RunFolders(const RunnerOptions &options, ScratchFolder scratch,
+             FileDependencies *dependencies)
+      : options(options), scratch(std::move(scratch)),
+        dependencies(dependencies), source(options.path) {}
+
+  Error placeText(const lit::Plan &plan);
+  void findCopiedOperands(const lit::Plan &plan, Toolchain &toolchain);
+  Error copyOperands(const Mirror &mirror) const;
+  void findRelativePaths(const lit::Plan &plan);
+  Expected<std::shared_ptr<const Mirror>> borrow(StringRef folder,
+                                                 bool isComplete);
+
+  const RunnerOptions &options;
+  ScratchFolder scratch;
+  FileDependencies *dependencies;
+  std::string source;
+  /// The commands may look at any file, since we cannot see what they do.
+  bool isOpaque = false;
+  bool readsThere = false;
+  /// The files that commands create in their working folder.
+  std::vector<std::string> written;
+  /// Paths from the test's folder that must not be links in a mirror.
+  std::vector<std::string> copiedOperands;
+
+  mutable std::mutex mutex;
+  /// The mirror that holds the text, while it may still become a working
+  /// folder.
+  std::shared_ptr<const Mirror> home;
+  std::vector<std::shared_ptr<const Mirror>> mirrors;
+  std::deque<ScratchFolder> sideFolders;
+};
+
+} // namespace recheck::exec

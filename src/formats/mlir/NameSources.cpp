@@ -1,0 +1,93 @@
+#include "NameSources.h"
+
+#include "Locations.h"
+#include "recheck/support/Text.h"
+
+namespace recheck::formats::mlir {
+namespace {
+
+using filecheck::Kind;
+using filecheck::Piece;
+
+constexpr StringLiteral sigils = "%^#!";
+
+class CheckReader {
+public:
+  void append(StringRef pattern, std::string &row) {
+    while (!pattern.empty()) {
+      Piece piece = filecheck::consumePiece(pattern);
+      if (std::optional<std::string> text = filecheck::literalOf(piece))
+        row += *text;
+      else
+        appendVariable(piece, pattern, row);
+    }
+  }
+
+private:
+  /// People put the sigil outside, inside, or nowhere: `%[[A:.*]]`,
+  /// `[[A:%.*]]` and `[[A:.*]] =`.
+  void appendVariable(const Piece &piece, StringRef after, std::string &row) {
+    bool isNamed = piece.isVariable() && piece.type != Piece::Type::Numeric;
+    if (row.empty() || !sigils.contains(row.back())) {
+      char sigil = 0;
+      if (piece.type == Piece::Type::Use)
+        sigil = sigilsInside.lookup(piece.name);
+      else if (StringRef body = piece.body.ltrim('\\');
+               !body.empty() && sigils.contains(body.front()) &&
+               !piece.body.starts_with("^"))
+        sigil = body.front();
+      else if (isNamed && (row.empty() || after.starts_with(": ")))
+        sigil = '%';
+      row += sigil == 0 ? wildcard : sigil;
+      if (sigil == 0)
+        return;
+      sigilsInside[piece.name] = sigil;
+    }
+    row += isNamed ? "$" + piece.name.ltrim('$').str() : "_";
+  }
+
+  llvm::StringMap<char> sigilsInside;
+};
+
+} // namespace
+
+NameSource readChecks(ArrayRef<const testfile::Check *> checks) {
+  NameSource nameSource{.isFromChecks = true};
+  CheckReader reader;
+  for (const testfile::Check *check : checks) {
+    if (check->kind == Kind::Not)
+      continue;
+    if (check->kind != Kind::Same || nameSource.rows.empty())
+      nameSource.rows.emplace_back();
+    else
+      nameSource.rows.back() += ' ';
+    reader.append(check->pattern, nameSource.rows.back());
+    if (nameSource.rows.size() == 1 && check->kind != Kind::Same)
+      nameSource.hasHead =
+          check->kind == Kind::Label ||
+          (check->pattern.contains('@') && !check->pattern.contains("] ="));
+  }
+  return nameSource;
+}
+
+NameSource readSource(ArrayRef<languages::mlir::Statement> statements) {
+  NameSource nameSource;
+  bool inAttributes = false;
+  unsigned depthOfRow = 0;
+  for (const languages::mlir::Statement &statement : statements) {
+    StringRef text = statement.text.ltrim();
+    // A brace that closes attributes is in the middle of an operation.
+    bool closes = text.starts_with("}") && !inAttributes;
+    if (statement.starts || nameSource.rows.empty() || text.starts_with("^") ||
+        closes)
+      nameSource.rows.emplace_back();
+    inAttributes = !statement.starts && !closes && !text.starts_with("^") &&
+                   statement.depth > depthOfRow;
+    if (statement.starts)
+      depthOfRow = statement.depth;
+    nameSource.rows.back().append(" ").append(text);
+  }
+  return nameSource;
+}
+
+} // namespace recheck::formats::mlir

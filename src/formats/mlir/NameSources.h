@@ -1,0 +1,31 @@
+// What people have called the values: in the old checks, or in the source.
+//
+// The printer discards both. So the rows of output are paired with rows of a
+// precedent, which is read as if it were MLIR. `%[[SUM:.*]] = addi {{.*}}`
+// becomes `%$SUM = addi` and a wildcard.
+#pragma once
+
+#include "Body.h"
+#include "recheck/testfile/Document.h"
+
+namespace recheck::formats::mlir {
+
+struct NameSource {
+  std::vector<std::string> rows;
+  /// Checks may leave out rows, and parts of a row.
+  bool isFromChecks = false;
+  /// The first row is that of the operation with the symbol.
+  bool hasHead = true;
+};
+
+/// `checks` are those that one RUN line has for one unit.
+NameSource readChecks(ArrayRef<const testfile::Check *> checks);
+NameSource readSource(ArrayRef<languages::mlir::Statement> statements);
+
+/// For each variable of `body`: how `nameSource` spells it, without the sigil;
+/// empty if it does not. The name of a check's variable starts with `$`. With
+/// `hasHead`, the first rows of both belong together, whatever they say.
+std::vector<StringRef>
+findSpellings(const Body &body, const NameSource &nameSource, bool hasHead);
+
+} // namespace recheck::formats::mlir

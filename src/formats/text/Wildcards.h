@@ -1,0 +1,35 @@
+// A line of output is checked as it stands, except for its holes.
+#pragma once
+
+#include "recheck/filecheck/Directive.h"
+
+#include <string>
+#include <vector>
+
+namespace recheck::formats::text {
+
+inline constexpr StringLiteral anything = "{{.*}}";
+
+/// A part of a line, perhaps an empty one, and the pattern that stands for it.
+struct Wildcard {
+  StringRef text;
+  std::string pattern = anything.str();
+};
+
+using Wildcards = std::vector<Wildcard>;
+
+/// What cannot stand in a comment: bytes that are not text, and words that
+/// lit, a compiler or a FileCheck call with one of `prefixes` would act on.
+void findUnquotable(StringRef line, const PrefixSet &prefixes,
+                    Wildcards &wildcards);
+
+/// Sorts `wildcards`, and drops each that starts inside an earlier one.
+void sortAndDropOverlaps(Wildcards &wildcards);
+
+/// Whether `other` has all that `line` has between its `wildcards`.
+bool hasSameText(StringRef line, const Wildcards &wildcards, StringRef other);
+
+/// `wildcards` must be sorted and apart, here and above.
+std::string patternOf(StringRef line, const Wildcards &wildcards);
+
+} // namespace recheck::formats::text

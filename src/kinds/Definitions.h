@@ -1,0 +1,20 @@
+// The kinds of test that come with recheck.
+#pragma once
+
+#include "recheck/kinds/TestKind.h"
+
+namespace recheck::kinds {
+
+/// A profile for each of LLVM's `update_*_test_checks.py`.
+std::vector<TestKind> llvmScripts();
+
+// The kinds for MLIR, which no script has.
+
+TestKind mlir();
+/// MLIR that is translated to LLVM IR.
+TestKind translation();
+
+/// For the output that no other kind knows.
+TestKind text();
+
+} // namespace recheck::kinds

@@ -1,0 +1,18 @@
+#include "recheck/kinds/Kinds.h"
+
+#include "Definitions.h"
+
+namespace recheck::kinds {
+
+const KindCatalog &allKinds() {
+  static const std::vector<TestKind> profiles = [] {
+    std::vector<TestKind> all = llvmScripts();
+    for (auto *make : {mlir, translation, text})
+      all.push_back(make());
+    return all;
+  }();
+  static const KindCatalog catalog(profiles);
+  return catalog;
+}
+
+} // namespace recheck::kinds

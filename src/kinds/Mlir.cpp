@@ -1,0 +1,42 @@
+#include "Definitions.h"
+
+#include "recheck/formats/Formats.h"
+#include "recheck/languages/Languages.h"
+
+namespace recheck::kinds {
+
+TestKind mlir() {
+  return {.name = "mlir",
+          .options = "--filter --filter-out --filter-out-after --enable "
+                     "--disable --reset-variable-names "
+                     "--no-generate-body-for-unused-prefixes",
+          .ineffectiveOptions =
+              "--all-functions --check-data --keep-indentation",
+          .language = languages::mlirSource(),
+          .format = formats::mlirOperations(),
+          .fits =
+              [](const OutputSample &sample) {
+                return formats::isMlir(sample.output);
+              },
+          .ownExtension = ".mlir",
+          .scopesVariables = true};
+}
+
+TestKind translation() {
+  return {.name = "translation",
+          .options = "--filter --filter-out --filter-out-after --enable "
+                     "--disable --reset-variable-names --preserve-names "
+                     "--scrub-attributes --check-attributes --check-globals "
+                     "--global-value-regex "
+                     "--no-generate-body-for-unused-prefixes --version",
+          .ineffectiveOptions = "--keep-indentation",
+          .language = languages::mlirSource(),
+          .format = formats::translatedIr(),
+          .fits = [](const OutputSample &sample) {
+            return sample.path.ends_with(".mlir") &&
+                   (sample.output.starts_with("; ModuleID = ") ||
+                    sample.output.contains("\n; ModuleID = "));
+          }};
+}
+
+} // namespace recheck::kinds

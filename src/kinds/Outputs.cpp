@@ -1,0 +1,128 @@
+#include "Outputs.h"
+
+#include "recheck/formats/Formats.h"
+#include "recheck/languages/assembly/Statements.h"
+#include "recheck/support/Text.h"
+
+namespace recheck::kinds {
+namespace {
+
+bool hasLineStarting(StringRef text, StringRef start) {
+  return text.starts_with(start) || text.contains(("\n" + start).str());
+}
+
+/// Whether the checks of a function would have a place in the test. An unknown
+/// tool may print functions that come from anywhere.
+bool hasFunctions(const OutputSample &sample) {
+  // If it fails, it only quotes them.
+  if (sample.compiler.role.empty() &&
+      sample.compiler.expect != lit::Command::Expect::Success)
+    return false;
+  return llvm::is_contained({"opt", "llc"}, sample.compiler.role) ||
+         sample.fromFrontend || sample.path.ends_with(".mir") ||
+         sample.options.includeGeneratedFunctions ||
+         hasLineStarting(sample.source, "define ");
+}
+
+/// A message may quote the first line of a function.
+bool hasWholeFunction(StringRef output) {
+  return hasLineStarting(output, "define ") && hasLineStarting(output, "}");
+}
+
+/// Their `Function:` lines look like the headings of a report. A test that
+/// has been generated as one stays so.
+bool hasRemarks(const OutputSample &sample) {
+  return sample.output.starts_with("--- !") &&
+         !sample.source.contains("update_analyze_test_checks");
+}
+
+bool asksForIr(const testfile::CheckOptions &options) {
+  return options.checkInstructionComments || options.functionSignature ||
+         options.checkAttributes || options.scrubAttributes ||
+         options.preserveNames;
+}
+
+/// A disassembler prints instructions too, but none of these.
+bool hasDirectives(StringRef output) {
+  while (!output.empty()) {
+    StringRef line = consumeLine(output).ltrim();
+    StringRef word = line.take_until(isBlank);
+    // A table of sections has `.text` too, but with numbers after it.
+    if (line.rtrim() == ".text" ||
+        llvm::is_contained({".file", ".section", ".globl", ".type", ".p2align",
+                            ".csect", ".cfi_startproc", ".visible",
+                            "OpCapability"},
+                           word) ||
+        line.ends_with("-- End function"))
+      return true;
+  }
+  return false;
+}
+
+} // namespace
+
+bool isAnalysis(const OutputSample &sample) {
+  // A whole module is IR, whatever else a pass has printed.
+  bool isModule = hasLineStarting(sample.output, "; ModuleID") &&
+                  !sample.output.contains("Printing analysis ");
+  // Printers such as that of MemorySSA annotate IR, so either kind would do.
+  bool isAnnotated =
+      asksForIr(sample.options) && hasLineStarting(sample.output, "define ");
+  StringRef role = sample.compiler.role;
+  return (role == "opt" ||
+          (role.empty() && !sample.fromFrontend && hasFunctions(sample))) &&
+         !isModule && !isAnnotated && !hasRemarks(sample) &&
+         (sample.source.contains("define") ||
+          sample.options.includeGeneratedFunctions) &&
+         formats::hasAnalysisReports(sample.output);
+}
+
+bool isValueTracking(const OutputSample &sample) {
+  return hasFunctions(sample) && hasLineStarting(sample.output, "name: @");
+}
+
+bool isMir(const OutputSample &sample) {
+  return hasFunctions(sample) && hasLineStarting(sample.output, "body: ") &&
+         !isValueTracking(sample);
+}
+
+bool isAssembly(const OutputSample &sample) {
+  const lit::Command &compiler = sample.compiler;
+  if (compiler.role == "opt" || compiler.has("emit-llvm") ||
+      (compiler.role == "clang" && !compiler.has("S")))
+    return false;
+  return hasFunctions(sample) && !compiler.has("emit-obj") &&
+         compiler.valueOf("filetype") != "obj" &&
+         (hasDirectives(sample.output) ||
+          compiler.valueOf("debug-only") == "isel") &&
+         !isMir(sample) && !isValueTracking(sample);
+}
+
+bool isIr(const OutputSample &sample) {
+  bool isKnown = llvm::is_contained({"opt", "clang"}, sample.compiler.role);
+  return hasFunctions(sample) &&
+         (hasWholeFunction(sample.output) ||
+          (isKnown && hasLineStarting(sample.output, "; ModuleID"))) &&
+         !isAnalysis(sample) && !isAssembly(sample) && !isMir(sample);
+}
+
+bool isMcListing(const OutputSample &sample) {
+  // If it writes an object, only its messages can be checked.
+  if (sample.compiler.role == "llvm-mc")
+    return sample.compiler.valueOf("filetype") != "obj" ||
+           llvm::is_contained(
+               llvm::map_range(sample.compiler.redirects,
+                               std::mem_fn(&Redirect::descriptor)),
+               2);
+  return sample.compiler.role.empty() &&
+         languages::holdsAssembly(sample.path) &&
+         sample.output.contains(" encoding: [");
+}
+
+bool isMcaReport(const OutputSample &sample) {
+  return sample.compiler.role == "llvm-mca" ||
+         (languages::holdsAssembly(sample.path) &&
+          hasLineStarting(sample.output, "Total Cycles: "));
+}
+
+} // namespace recheck::kinds

@@ -1,0 +1,82 @@
+#include "recheck/kinds/TestKind.h"
+
+#include "llvm/Support/Path.h"
+
+namespace recheck::kinds {
+
+const languages::Language &TestKind::languageOf(StringRef path) const {
+  for (auto [extension, other] : otherLanguages)
+    if (path.ends_with(extension))
+      return *other;
+  return language;
+}
+
+const TestKind *KindCatalog::findScript(StringRef script) const {
+  // A header may end in a full stop, or in the `$` of a pasted prompt.
+  script = script.rtrim("$.");
+  script.consume_back(".py");
+  for (const TestKind &testKind : profiles)
+    if (!testKind.isOwn() && testKind.script.rsplit(".py").first == script)
+      return &testKind;
+  return nullptr;
+}
+
+const TestKind *KindCatalog::findKind(StringRef name) const {
+  for (const TestKind &testKind : profiles)
+    if (testKind.name == name)
+      return &testKind;
+  return nullptr;
+}
+
+bool KindCatalog::knows(const testfile::Header &header) const {
+  return header.isOwn() || findScript(header.scriptName) != nullptr;
+}
+
+Expected<testfile::OptionUses>
+KindCatalog::optionsIn(const testfile::Header &header) const {
+  if (header.isOwn())
+    return parseHeaderOptions(header, {});
+  return parseHeaderOptions(header,
+                            findScript(header.scriptName)->acceptedOptions());
+}
+
+Expected<testfile::CheckOptions>
+KindCatalog::recordedOptions(StringRef test) const {
+  testfile::CheckOptions options;
+  std::optional<testfile::Header> header = testfile::findHeader(test);
+  if (!header || !knows(*header))
+    return options;
+  Expected<testfile::OptionUses> uses = optionsIn(*header);
+  if (Error error = uses ? applyOptions(*uses, options) : uses.takeError())
+    return error;
+  return options;
+}
+
+std::vector<StringRef> KindCatalog::tools() const {
+  std::vector<StringRef> tools;
+  for (const TestKind &testKind : profiles)
+    if (!testKind.tool.empty() && !llvm::is_contained(tools, testKind.tool))
+      tools.push_back(testKind.tool);
+  return tools;
+}
+
+bool KindCatalog::isFrontend(const lit::Command &command) const {
+  return llvm::any_of(profiles, [&](const TestKind &testKind) {
+    return testKind.isFrontend && testKind.tool == command.role;
+  });
+}
+
+bool KindCatalog::usuallyScopesVariables(StringRef path) const {
+  return llvm::any_of(all(), [&](const TestKind &kind) {
+    return kind.scopesVariables && path.ends_with(kind.ownExtension);
+  });
+}
+
+bool KindCatalog::isFrontendSource(StringRef path) const {
+  return llvm::any_of(profiles, [&](const TestKind &testKind) {
+    return llvm::is_contained(testKind.sourceExtensions,
+                              llvm::sys::path::extension(path));
+  });
+}
+
+} // namespace recheck::kinds

@@ -1,0 +1,29 @@
+#include "Definitions.h"
+
+#include "recheck/formats/Formats.h"
+#include "recheck/languages/Languages.h"
+
+namespace recheck::kinds {
+namespace {
+
+/// If a compiler prints nothing, or bitcode, its own kind has better advice.
+bool isText(const OutputSample &sample) {
+  return sample.compiler.role.empty() ||
+         (!sample.output.trim().empty() && !sample.output.contains('\0'));
+}
+
+} // namespace
+
+TestKind text() {
+  return {.name = "text",
+          .options =
+              "--filter --filter-out --filter-out-after --enable --disable",
+          .ineffectiveOptions =
+              "--all-functions --check-data --keep-indentation --merge-lines",
+          .language = languages::anyText(),
+          .format = formats::plainText(),
+          .fits = isText,
+          .isFallback = true};
+}
+
+} // namespace recheck::kinds

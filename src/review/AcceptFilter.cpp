@@ -1,0 +1,125 @@
+#include "recheck/review/AcceptFilter.h"
+
+#include "Narrow.h"
+#include "recheck/engine/Gate.h"
+#include "recheck/report/Changes.h"
+#include "recheck/support/Files.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
+
+namespace recheck::review {
+namespace {
+
+using edits::Proposal;
+using report::FunctionChange;
+
+/// The changed functions of a test. `named` is `report::byFunction` of
+/// `proposal`.
+std::vector<ReviewItem> itemsOf(const std::string &path,
+                                const Proposal &proposal,
+                                const Proposal &named) {
+  engine::FunctionNames names(named);
+  llvm::StringMap<std::string> texts;
+  for (const engine::Document *document : {&named.before(), &named.after()})
+    for (const testfile::Check &check : document->checks())
+      texts[names.of(check.owner->unit)] +=
+          fmt::format("{:d}{}\n", document == &named.after(),
+                      document->lines()[check.index].text);
+
+  std::vector<ReviewItem> items;
+  llvm::StringMap<size_t> positions;
+  std::vector<FunctionChange> changes =
+      classifyChanges(proposal, report::Detail::Diffs);
+  std::ranges::stable_sort(changes, {}, &FunctionChange::rank);
+  for (FunctionChange &change : changes) {
+    auto [known, isNew] = positions.try_emplace(change.function, items.size());
+    if (isNew)
+      items.push_back({path,
+                       change.function,
+                       {},
+                       llvm::xxh3_64bits(absolutePath(path) + "\n" +
+                                         texts[change.function])});
+    items[known->second].changes.push_back(std::move(change));
+  }
+  return items;
+}
+
+/// Says where each function is that keeps its checks, and why it does.
+Diagnostics describe(const HoldBackReasons &reasons, const Proposal &named) {
+  engine::FunctionNames names(named);
+  llvm::StringMap<unsigned> places;
+  for (const engine::Document *document : {&named.before(), &named.after()})
+    for (const testfile::Check &check : document->checks())
+      places.try_emplace(names.of(check.owner->unit),
+                         document->placeOf(check.index));
+  Diagnostics notes;
+  for (const auto &[function, reason] : reasons)
+    notes.push_back(makeNote(places.lookup(function), "held back {}: {}",
+                             function.empty() ? "the checks outside functions"
+                                              : "'" + function + "'",
+                             reason));
+  std::ranges::stable_sort(
+      notes, {}, [](const Diagnostic &note) { return note.place.line; });
+  return notes;
+}
+
+} // namespace
+
+ReviewJudge byClass(std::vector<report::ChangeClass> classes) {
+  return [classes = std::move(classes)](
+             const ReviewItem &item) -> std::optional<std::string> {
+    std::vector<StringRef> reasons;
+    auto add = [&](StringRef key) {
+      if (!llvm::is_contained(reasons, key))
+        reasons.push_back(key);
+    };
+    for (const FunctionChange &change : item.changes) {
+      if (!llvm::is_contained(classes, change.changeClass))
+        add(report::nameOf(change.changeClass).key);
+      for (const report::Flag &flag : change.flags)
+        add(flag.name().key);
+    }
+    if (reasons.empty())
+      return std::nullopt;
+    return llvm::join(reasons, ", ");
+  };
+}
+
+engine::ProposalFilter keepAccepted(ReviewJudge judge) {
+  return
+      [judge = std::move(judge)](const std::string &path, const Proposal &whole,
+                                 Diagnostics &) -> std::optional<Proposal> {
+        Proposal named = report::byFunction(whole);
+        std::set<std::string> taken;
+        HoldBackReasons reasons;
+        for (const ReviewItem &item : itemsOf(path, whole, named))
+          if (std::optional<std::string> reason = judge(item))
+            reasons[item.function] = std::move(*reason);
+          else
+            taken.insert(item.function);
+        if (reasons.empty())
+          return whole;
+        return narrow(whole, named, std::move(taken), reasons)
+            .with([&](Proposal::Details &details) {
+              llvm::append_range(details.notes, describe(reasons, named));
+            });
+      };
+}
+
+engine::ProposalFilter
+listItems(std::function<void(std::vector<ReviewItem>)> use) {
+  return [use = std::move(use)](const std::string &path, const Proposal &whole,
+                                Diagnostics &notes) -> std::optional<Proposal> {
+    std::vector<ReviewItem> items =
+        itemsOf(path, whole, report::byFunction(whole));
+    if (items.empty())
+      notes.push_back(
+          makeNote(wholeFile, "only the layout of the checks would change")
+              .withHint("a plain update writes that"));
+    use(std::move(items));
+    return std::nullopt;
+  };
+}
+
+} // namespace recheck::review

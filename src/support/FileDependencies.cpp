@@ -1,0 +1,79 @@
+#include "recheck/support/FileDependencies.h"
+
+#include "recheck/support/Diagnostic.h"
+#include "recheck/support/Text.h"
+
+namespace recheck::inline support {
+namespace {
+
+/// These are about the process that asks, or about a machine's fixed facts.
+bool isNoInput(StringRef path) {
+  if (startsWithAny(path, {"/proc/self/cwd/", "/proc/self/root/"}))
+    return false;
+  return path == "/proc" ||
+         startsWithAny(path,
+                       {"/dev/fd/", "/dev/null", "/dev/random", "/dev/std",
+                        "/dev/urandom", "/dev/zero", "/proc/cpuinfo",
+                        "/proc/filesystems", "/proc/mounts", "/proc/self",
+                        "/proc/sys/vm/", "/proc/thread-self",
+                        "/sys/devices/system/", "/sys/fs/", "/sys/kernel/mm/"});
+}
+
+} // namespace
+
+void FileDependencies::add(StringRef path, FileAspect aspect) {
+  std::optional<std::string> outside = watcher.outsidePath(path);
+  if (!outside || isNoInput(*outside))
+    return;
+  // What the kernel shows there changes under the same stamp.
+  if (startsWithAny(*outside, {"/proc/", "/sys/"})) {
+    giveUp("it reads " + *outside);
+    return;
+  }
+  const FileState &state = watcher.states().atFirstSight(aspect, *outside);
+  if (state.isRecent)
+    add(*outside, FileAspect::Bytes);
+  std::scoped_lock lock(mutex);
+  files.insert(&state);
+}
+
+void FileDependencies::addWrite(StringRef path) {
+  if (std::optional<std::string> outside = watcher.outsidePath(path))
+    watcher.states().atFirstSight(FileAspect::Stamp, *outside);
+}
+
+void FileDependencies::add(const FileDependencies &other) {
+  std::scoped_lock lock(mutex, other.mutex);
+  files.insert_range(other.files);
+  if (whyUnknown.empty())
+    whyUnknown = other.whyUnknown;
+}
+
+void FileDependencies::giveUp(StringRef reason) {
+  std::scoped_lock lock(mutex);
+  if (whyUnknown.empty())
+    whyUnknown = reason;
+}
+
+Expected<std::vector<const FileState *>> FileDependencies::confirm() const {
+  std::scoped_lock lock(mutex);
+  if (!whyUnknown.empty())
+    return makeError(Code::Unsupported, unplaced, "{}", whyUnknown);
+  std::vector<const FileState *> all(files.begin(), files.end());
+  llvm::sort(all, [](const FileState *a, const FileState *b) {
+    return std::tie(a->path, a->aspect) < std::tie(b->path, b->aspect);
+  });
+  for (const FileState *file : all) {
+    if (file->summary.empty())
+      return makeError(Code::Unsupported, unplaced,
+                       "it reads {}, whose changes cannot be seen", file->path);
+    // Bytes that differ now can only come back with another stamp.
+    if (file->aspect != FileAspect::Bytes &&
+        FileState::read(file->aspect, file->path).summary != file->summary)
+      return makeError(Code::Unstable, unplaced, "{} has changed meanwhile",
+                       file->path);
+  }
+  return all;
+}
+
+} // namespace recheck::inline support
