@@ -5,6 +5,7 @@ project(recheck VERSION 0.2.0 LANGUAGES C CXX
 
 option(RECHECK_BUILD_TESTS "Build the tests" OFF)
 option(RECHECK_BUILD_FUZZERS "Build the libFuzzer targets (needs clang)" OFF)
+option(RECHECK_UNITY_BUILD "Compile the sources of each folder as one unit" ON)
 option(RECHECK_WERROR "Treat warnings as errors" OFF)
 set(RECHECK_SANITIZE "" CACHE STRING "Sanitizers, as in address,undefined")
 
@@ -69,6 +70,15 @@ list(FILTER sources EXCLUDE REGEX "/src/(cli/main|support/preload/Server)\\.cpp$
 add_library(recheck_core STATIC ${sources})
 target_include_directories(recheck_core PUBLIC include)
 target_precompile_headers(recheck_core PRIVATE src/support/Precompiled.h)
+# The sources of a folder instantiate much the same templates. Together they
+# compile in half the time, but their private names must then differ.
+set_target_properties(recheck_core PROPERTIES
+  UNITY_BUILD ${RECHECK_UNITY_BUILD} UNITY_BUILD_MODE GROUP)
+foreach(source IN LISTS sources)
+  string(REGEX REPLACE ".*/src/(.*)/[^/]*$" "\\1" folder ${source})
+  string(REPLACE / _ folder ${folder})
+  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+endforeach()
 target_include_directories(recheck_core SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
 # src/support/Format.cpp compiles fmt's functions in.
 target_include_directories(recheck_core SYSTEM PUBLIC

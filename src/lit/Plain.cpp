@@ -10,7 +10,7 @@
 namespace recheck::lit {
 namespace {
 
-using Words = ArrayRef<std::string>;
+using Arguments = ArrayRef<std::string>;
 
 bool isOneOf(char c, StringRef characters) { return characters.contains(c); }
 
@@ -123,8 +123,8 @@ private:
   std::string found;
 };
 
-/// Words that bash or lit runs itself, and that we do not imitate. Any other
-/// word is the name of a program. The list is from bash's manual.
+/// Arguments that bash or lit runs itself, and that we do not imitate. Any
+/// other word is the name of a program. The list is from bash's manual.
 bool isShellWord(StringRef name) {
   constexpr StringLiteral words =
       ". @echo alias bg bind break builtin caller case command compgen "
@@ -151,7 +151,7 @@ bool isAssignment(StringRef word) {
 }
 
 /// `-n`, and `-e` if the only escapes are `\n`, `\t` and `\\`.
-bool isPlainEcho(Words arguments) {
+bool isPlainEcho(Arguments arguments) {
   bool readsEscapes = false;
   while (!arguments.empty() && llvm::is_contained({"-n", "-e"}, arguments[0]))
     readsEscapes |= arguments.consume_front() == "-e";
@@ -168,7 +168,7 @@ bool isPlainEcho(Words arguments) {
 }
 
 /// At least one operand, after any of `options`.
-bool hasOperandsAfter(Words arguments,
+bool hasOperandsAfter(Arguments arguments,
                       std::initializer_list<StringRef> options) {
   arguments = arguments.drop_while(
       [&](StringRef word) { return llvm::is_contained(options, word); });
@@ -180,7 +180,7 @@ bool hasOperandsAfter(Words arguments,
 std::optional<bool> isPlainBuiltin(const Command &command,
                                    const Pipeline &pipeline) {
   StringRef name = command.words.front();
-  Words arguments = Words(command.words).drop_front();
+  Arguments arguments = Arguments(command.words).drop_front();
   bool isUnwrapped = command.wrappers.empty();
   bool standsAlone =
       isUnwrapped && pipeline.commands.size() == 1 && command.redirects.empty();

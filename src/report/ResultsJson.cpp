@@ -12,7 +12,7 @@ constexpr StringLiteral formatName = "recheck-results";
 constexpr std::array<StringLiteral, 3> severityNames{"note", "warning",
                                                      "error"};
 constexpr std::array<StringLiteral, 2> sideNames{"old", "new"};
-constexpr size_t mostEdits = 50;
+constexpr size_t mostSavedEdits = 50;
 
 /// JSON is Unicode, while tests are bytes.
 json::Value text(StringRef bytes) {
@@ -100,12 +100,12 @@ void writeTotals(json::OStream &out, const Summary &summary) {
   });
   out.attribute("before", summary.instructionsBefore);
   out.attribute("after", summary.instructionsAfter);
-  writeObjects(out, "edits", summary.commonEdits(mostEdits),
+  writeObjects(out, "edits", summary.commonEdits(mostSavedEdits),
                [](json::OStream &out, const auto &common) {
                  writeEdit(out, common.first);
                  out.attribute("functions", common.second);
                });
-  writeObjects(out, "mends", summary.commonMends(mostEdits),
+  writeObjects(out, "mends", summary.commonMends(mostSavedEdits),
                [](json::OStream &out, const auto &common) {
                  out.attribute("from", text(common.first.from));
                  out.attribute("to", text(common.first.to));

@@ -14,10 +14,6 @@
 namespace recheck::inline support {
 namespace {
 
-Error because(StringRef reason) {
-  return makeError(Code::Unsupported, unplaced, "{}", reason);
-}
-
 bool loadsFromWorkingFolder(StringRef variable) {
   return (variable.consume_front("LD_LIBRARY_PATH=") ||
           variable.consume_front("LD_PRELOAD=")) &&

@@ -1,6 +1,7 @@
 // What makes a program unfit to be forked in place of a fresh start.
 #pragma once
 
+#include "recheck/support/Diagnostic.h"
 #include "recheck/support/Pipeline.h"
 
 #include <sys/types.h>
@@ -12,5 +13,10 @@ Error checkCanPreload(const Process &process);
 
 /// From its state before `main`. Gives the files that it has loaded.
 Expected<std::vector<std::string>> checkCanFork(pid_t waiting);
+
+/// The error that says why a program cannot be kept warm.
+inline Error because(StringRef reason) {
+  return makeError(Code::Unsupported, unplaced, "{}", reason);
+}
 
 } // namespace recheck::inline support

@@ -33,10 +33,6 @@ using preload::Greeting;
 /// A debug build on a network disk can take this long to reach `main`.
 constexpr std::chrono::seconds patience{30};
 
-Error because(StringRef reason) {
-  return makeError(Code::Unsupported, unplaced, "{}", reason);
-}
-
 FileState stampOf(StringRef path) {
   return FileState::read(FileAspect::Stamp, path);
 }

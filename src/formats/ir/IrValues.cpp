@@ -8,10 +8,10 @@
 namespace recheck::formats {
 namespace {
 
-using enum ValueClass::Naming;
+using Naming = ValueClass::Naming;
 
-constexpr ValueClass block{"BB", localSpace, ".*", Local};
-constexpr ValueClass value{"TMP", localSpace, ".*", Local};
+constexpr ValueClass block{"BB", localSpace, ".*", Naming::Local};
+constexpr ValueClass value{"TMP", localSpace, ".*", Naming::Local};
 constexpr ValueClass attributes{"ATTR", '#', "[0-9]+"};
 constexpr ValueClass numberedGlobal{"GLOB", '@', "[0-9]+"};
 constexpr ValueClass namedGlobal{

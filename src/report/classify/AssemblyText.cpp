@@ -6,7 +6,7 @@
 namespace recheck::report {
 namespace {
 
-bool isNameChar(char c) { return isWordChar(c) || c == '.' || c == '$'; }
+bool isSymbolChar(char c) { return isWordChar(c) || c == '.' || c == '$'; }
 
 StringRef consumeWord(StringRef &text) {
   StringRef word = consumeWhile(text, [](char c) { return !isBlank(c); });
@@ -49,7 +49,7 @@ Mnemonic findMnemonic(StringRef code) {
     return {};
   if (StringRef opcode = opcodeOfAssignment(word, rest); !opcode.empty())
     return {opcode, code};
-  StringRef opcode = word.take_while(isNameChar);
+  StringRef opcode = word.take_while(isSymbolChar);
   return {opcode, code.substr(opcode.end() - code.begin()).ltrim()};
 }
 
@@ -75,13 +75,13 @@ StringRef consumeLocalLabel(StringRef &text) {
   if (!startsWithAny(text, {".L", "L..", "LBB", "LCPI", "LJTI", "Ltmp", "Lloh",
                             "LPC", "$BB", "$CPI", "$tmp", "$L__"}))
     return "";
-  return consumeWhile(text, isNameChar);
+  return consumeWhile(text, isSymbolChar);
 }
 
 StringRef symbolIn(StringRef operands) {
   for (StringRef operand : splitOperands(operands)) {
     operand.consume_front("#");
-    StringRef word = operand.take_while(isNameChar);
+    StringRef word = operand.take_while(isSymbolChar);
     StringRef number = word.drop_while(isLower);
     bool isRegister =
         (word.size() - number.size() == 1 || word.starts_with("cr")) &&
