@@ -60,7 +60,7 @@ Rounds groupByDependence(ArrayRef<const FoundTest *> order) {
 /// Holds each result back until those of all earlier turns are out.
 class DeliveryQueue {
 public:
-  explicit DeliveryQueue(Observer &observer) : observer(observer) {}
+  explicit DeliveryQueue(BatchObserver &observer) : observer(observer) {}
 
   void add(size_t turn, std::optional<TestResult> result) {
     std::scoped_lock lock(mutex);
@@ -71,7 +71,7 @@ public:
   }
 
 private:
-  Observer &observer;
+  BatchObserver &observer;
   std::mutex mutex;
   std::map<size_t, std::optional<TestResult>> waiting;
   size_t nextTurn = 0;
@@ -82,12 +82,12 @@ void recordFailure(Error error, const TestInput &input, TestResult &result) {
   result.status = Status::Failed;
   // The file stays as it is, so it does not lose what the proposal would.
   std::erase_if(result.diagnostics, [](const Diagnostic &note) {
-    return note.code == Code::ChecksLost;
+    return note.code == ErrorCode::ChecksLost;
   });
   for (Diagnostic &diagnostic : toDiagnostics(std::move(error))) {
-    if (diagnostic.code == Code::NotATest) {
+    if (diagnostic.code == ErrorCode::NotATest) {
       result.status = Status::Ignored;
-    } else if (diagnostic.code == Code::Skipped) {
+    } else if (diagnostic.code == ErrorCode::Skipped) {
       result.status = Status::Skipped;
       result.skipReason = diagnostic.message;
       if (input.named)
@@ -223,11 +223,11 @@ struct Worker {
   }
 
   const engine::EditTask &task;
-  const Schedule &schedule;
+  const BatchOptions &schedule;
   config::SettingsResolver &resolver;
   const kinds::KindCatalog &catalog;
   exec::Executor &executor;
-  Observer &observer;
+  BatchObserver &observer;
   WorkerPool &pool;
 };
 
@@ -239,7 +239,7 @@ bool leavesWork(const TestResult &result, const engine::EditTask &task) {
 
 Diagnostics consultLit(std::vector<FoundTest> &tests,
                        config::SettingsResolver &resolver) {
-  std::vector<config::Candidate> candidates;
+  std::vector<config::TestCandidate> candidates;
   for (const FoundTest &test : tests)
     if (!test.settled)
       candidates.push_back({test.input.path, test.input.foundUnder});
@@ -254,9 +254,10 @@ Diagnostics consultLit(std::vector<FoundTest> &tests,
 }
 
 Verdict runTests(ArrayRef<FoundTest> tests, const engine::EditTask &task,
-                 const Schedule &schedule, config::SettingsResolver &resolver,
+                 const BatchOptions &schedule,
+                 config::SettingsResolver &resolver,
                  const kinds::KindCatalog &catalog, exec::Executor &executor,
-                 Observer &observer) {
+                 BatchObserver &observer) {
   WorkerPool pool(schedule.jobs != 0
                       ? schedule.jobs
                       : llvm::hardware_concurrency().compute_thread_count());

@@ -14,8 +14,8 @@ Expected<std::vector<TestInput>> findChangedFiles(StringRef base,
                                                   ArrayRef<std::string> paths,
                                                   exec::Executor &executor) {
   if (base.empty() || base.starts_with("-"))
-    return makeError(Code::BadOption, commandLine, "'{}' is not a revision",
-                     base);
+    return makeError(ErrorCode::BadOption, commandLine,
+                     "'{}' is not a revision", base);
   exec::Git git{executor, "--changed", "the changes"};
   std::string top;
   if (Error error = git.wayToTop().moveInto(top))

@@ -78,9 +78,10 @@ public:
     else if (fs::is_regular_file(status) && !code)
       addFile(path, real, named);
     else if (named && !isExcluded(path))
-      fail(path, makeError(Code::System, wholeFile, "cannot read the file: {}",
-                           fs::exists(status) ? "it is not a regular file"
-                                              : code.message()));
+      fail(path,
+           makeError(ErrorCode::System, wholeFile, "cannot read the file: {}",
+                     fs::exists(status) ? "it is not a regular file"
+                                        : code.message()));
   }
 
   /// Like `addPath`, but a folder that yields less than was meant gets a note.
@@ -156,7 +157,7 @@ public:
     if (missing.size() < names->size())
       return skip(file, "not found", {problem});
     problem.severity = Severity::Error;
-    problem.code = Code::BadInput;
+    problem.code = ErrorCode::BadInput;
     fail(file, problem);
   }
 
@@ -260,7 +261,7 @@ private:
       entries.emplace_back(llvm::sys::path::filename(entry->path()),
                            entry->type());
     if (code)
-      fail(folder, makeError(Code::System, wholeFile,
+      fail(folder, makeError(ErrorCode::System, wholeFile,
                              "cannot read the folder: {}", code.message()));
     llvm::sort(entries);
 
@@ -297,7 +298,8 @@ Expected<Shard> parseShard(StringRef text) {
   if (number.getAsInteger(10, shard.number) ||
       count.getAsInteger(10, shard.count) || shard.number < 1 ||
       shard.number > shard.count)
-    return makeError(Code::BadInput, wholeFile, "'{}' is not a shard", text)
+    return makeError(ErrorCode::BadInput, wholeFile, "'{}' is not a shard",
+                     text)
         .withHint("write K/N with K from 1 to N, as in 2/8");
   return shard;
 }

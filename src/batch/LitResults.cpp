@@ -14,7 +14,7 @@ namespace recheck::batch {
 namespace {
 
 Error notLitResults(StringRef why) {
-  return makeError(Code::BadInput, wholeFile,
+  return makeError(ErrorCode::BadInput, wholeFile,
                    "this is not a result file of lit: {}", why)
       .withHint("write one with 'lit -o FILE'");
 }

@@ -158,11 +158,11 @@ Error ResultCache::store(const Key &key, FileDependencies &dependencies,
     sealed += static_cast<char>(file->aspect) + file->path + '\0';
   sealed += '\0' + cachedRecord.str();
   if (sealed.size() > largestEntry)
-    return makeError(Code::Limit, unplaced, "its result is too large");
+    return makeError(ErrorCode::Limit, unplaced, "its result is too large");
   if (std::error_code code =
           writeEntry(key.file, sealOf(key, *files, sealed) + '\0' + sealed))
-    return makeError(Code::System, unplaced, "cannot write in {}: {}", folder,
-                     code.message());
+    return makeError(ErrorCode::System, unplaced, "cannot write in {}: {}",
+                     folder, code.message());
   hasGrown = true;
   return Error::success();
 }

@@ -24,7 +24,7 @@ Expected<std::string> readWithoutLinks(const std::string &top, StringRef path) {
   for (StringRef step = path; !step.empty();
        step = llvm::sys::path::parent_path(step))
     if (llvm::sys::fs::is_symlink_file(top + step))
-      return makeError(Code::BadInput, unplaced, "'{}' is a symbolic link",
+      return makeError(ErrorCode::BadInput, unplaced, "'{}' is a symbolic link",
                        step);
   return readFile(top + path.str());
 }
@@ -86,8 +86,8 @@ Error forEachRevised(StringRef range, ArrayRef<std::string> paths,
                      exec::Executor &executor,
                      function_ref<void(ArrayRef<RevisedFile>)> use) {
   if (range.empty() || range.starts_with("-"))
-    return makeError(Code::BadOption, commandLine, "'{}' is not a revision",
-                     range)
+    return makeError(ErrorCode::BadOption, commandLine,
+                     "'{}' is not a revision", range)
         .withHint("give BASE, BASE..HEAD or BASE...HEAD");
   Git git{executor, "--git", "the revisions"};
   // Outside a repository, `git diff` would compare two files.

@@ -139,7 +139,7 @@ int runBatch(BatchCommand command, engine::EditTask task) {
   if (interrupted)
     error = joinErrors(
         std::move(error),
-        makeError(Code::Interrupted, commandLine,
+        makeError(ErrorCode::Interrupted, commandLine,
                   "interrupted; the remaining tests are as they were"));
   return error ? fail(std::move(error)) : static_cast<int>(verdict);
 }

@@ -8,7 +8,7 @@ namespace recheck::cli {
 
 struct BatchCommand {
   batch::TestQuery query;
-  batch::Schedule schedule;
+  batch::BatchOptions schedule;
   report::ReporterOptions report;
   config::SettingsFlags settings;
   /// Take the staged tests under the query's paths, as git's index has them.

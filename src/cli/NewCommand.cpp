@@ -100,7 +100,7 @@ int runNewCommand(Arguments arguments) {
   if (request.output.empty() ||
       (request.sourcePath.empty() && request.templateName.empty()))
     return reportFailure(
-        makeError(Code::BadOption, commandLine,
+        makeError(ErrorCode::BadOption, commandLine,
                   "give -o TEST, and --from FILE or --template NAME")
             .withHint("see 'recheck new --help'"));
 
@@ -109,7 +109,7 @@ int runNewCommand(Arguments arguments) {
   config::SettingsResolver resolver(std::move(flags), kinds::allKinds(),
                                     executor);
   for (const Diagnostic &note :
-       resolver.consultLit({config::Candidate{request.output}}).notes)
+       resolver.consultLit({config::TestCandidate{request.output}}).notes)
     llvm::errs() << formatDiagnostic(note, request.output);
   Expected<const engine::SuiteSettings *> settings =
       resolver.settingsFor(request.output);

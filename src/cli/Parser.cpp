@@ -143,7 +143,7 @@ std::optional<int> parseArguments(CLI::App &app, Arguments arguments,
     if (mistake.get_exit_code() == 0)
       return app.exit(mistake);
     return reportFailure(
-        makeError(Code::BadOption, commandLine, "{}", mistake.what())
+        makeError(ErrorCode::BadOption, commandLine, "{}", mistake.what())
             .withHint("see '{} --help'", app.get_name()));
   }
   if (checkOptions != nullptr) {

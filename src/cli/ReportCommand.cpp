@@ -29,7 +29,7 @@ Error render(const ReportOptions &options, Console &console) {
     return error;
   exec::ProcessExecutor executor;
   WorkerPool pool(llvm::hardware_concurrency().compute_thread_count());
-  Expected<RunFacts> facts =
+  Expected<BatchFacts> facts =
       options.range
           ? addRevised(*options.range, options.paths, collector, executor, pool)
           : addSaved(options.paths, collector, console);
@@ -75,7 +75,7 @@ int runReportCommand(Arguments arguments) {
     return *status;
   if (options.paths.empty() && !options.range)
     return reportFailure(
-        makeError(Code::BadOption, commandLine, "no results were given")
+        makeError(ErrorCode::BadOption, commandLine, "no results were given")
             .withHint("name a file that --json wrote, or use --git BASE"));
   Console console(options.color);
   Error rendered = render(options, console);

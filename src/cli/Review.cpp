@@ -31,7 +31,8 @@ int findItems(BatchCommand command, engine::EditTask task,
 
 /// Gives the exit status.
 int writeAccepted(BatchCommand command, engine::EditTask task,
-                  ArrayRef<ReviewItem> items, review::Journal &journal) {
+                  ArrayRef<ReviewItem> items,
+                  review::DecisionJournal &journal) {
   std::set<std::string> paths;
   std::set<uint64_t> shown;
   std::vector<uint64_t> accepted;
@@ -99,7 +100,8 @@ void adaptToReview(CLI::App &app, BatchCommand &command) {
 int reviewBatch(BatchCommand command, const engine::EditTask &task) {
   if (!hasTerminal())
     return reportFailure(
-        makeError(Code::BadOption, commandLine, "a review needs a terminal")
+        makeError(ErrorCode::BadOption, commandLine,
+                  "a review needs a terminal")
             .withHint("'recheck --accept renamed,reordered' takes changes by "
                       "class, and 'recheck --diff' shows them all"));
   bool asksAgain = std::exchange(command.review, std::nullopt)->asksAgain;
@@ -108,7 +110,7 @@ int reviewBatch(BatchCommand command, const engine::EditTask &task) {
   if (interruptPending())
     return status;
 
-  review::Journal journal = review::Journal::load();
+  review::DecisionJournal journal = review::DecisionJournal::load();
   std::vector<const ReviewItem *> open;
   for (const ReviewItem &item : items)
     if (Decision earlier = journal.find(item.fingerprint);

@@ -33,13 +33,13 @@ Error parseScriptArguments(const kinds::TestKind &testKind, Arguments arguments,
     if (*use)
       uses.push_back(std::move(**use));
     else if (rest.front().starts_with("-"))
-      return makeError(Code::BadOption, commandLine, "{} has no option '{}'",
-                       testKind.script, rest.front());
+      return makeError(ErrorCode::BadOption, commandLine,
+                       "{} has no option '{}'", testKind.script, rest.front());
     else
       paths.push_back(rest.consume_front());
   }
   if (paths.empty())
-    return makeError(Code::BadOption, commandLine, "no tests were given");
+    return makeError(ErrorCode::BadOption, commandLine, "no tests were given");
   testfile::CheckOptions trial;
   return applyOptions(uses, trial);
 }

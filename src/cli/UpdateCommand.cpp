@@ -179,7 +179,7 @@ int runUpdate(Arguments arguments, Asking asking) {
   if (command.query.paths.empty() && command.query.fromLit.empty() &&
       !command.staged && command.changedSince.empty())
     return reportFailure(
-        makeError(Code::BadOption, commandLine, "no tests were given")
+        makeError(ErrorCode::BadOption, commandLine, "no tests were given")
             .withHint("see 'recheck --help'"));
   std::vector<std::string> given =
       spellOptions(app, options.request.checkOptions);

@@ -160,7 +160,7 @@ private:
 
   void fail(unsigned line, const Twine &message, const Twine &hint = "") {
     if (!fault)
-      fault = makeError(Code::BadOption, line, "{}", message.str())
+      fault = makeError(ErrorCode::BadOption, line, "{}", message.str())
                   .withHint("{}", hint.str());
   }
 

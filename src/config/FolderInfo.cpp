@@ -45,7 +45,7 @@ Expected<Sourced<Folders>> requireOne(Sourced<Folders> folders, Place place,
         return fs::is_directory(folder);
       }))
     return folders;
-  return makeError(Code::MissingTool, place, "there is no folder {}",
+  return makeError(ErrorCode::MissingTool, place, "there is no folder {}",
                    llvm::join(folders.value, " or "))
       .withHint("build the tools, or name their folder with --llvm-bin")
       .inFile(file);
@@ -123,7 +123,7 @@ Expected<Sourced<unsigned>> releaseAt(const FolderInfo &here,
     return Sourced{release, "--llvm-release"};
   if (StringRef value = variable("RECHECK_LLVM_RELEASE"); !value.empty()) {
     if (value.getAsInteger(10, release))
-      return makeError(Code::BadOption, wholeFile,
+      return makeError(ErrorCode::BadOption, wholeFile,
                        "this must be a number such as 22")
           .inFile("RECHECK_LLVM_RELEASE");
     return Sourced{release, "RECHECK_LLVM_RELEASE"};

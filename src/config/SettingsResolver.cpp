@@ -59,7 +59,7 @@ SuiteFolder failureOf(StringRef lit, Error error) {
 
 Diagnostic asNote(Diagnostic failure) {
   failure.severity = Severity::Note;
-  failure.code = Code::None;
+  failure.code = ErrorCode::None;
   return std::move(failure).withHint(
       "going on without lit; --llvm-bin leads to a build's site file, and "
       "--no-lit asks none");
@@ -81,7 +81,7 @@ struct SettingsResolver::State {
   /// There is no program if the tools are missing, which `resolve` reports.
   Sourced<LitCall> litCallFor(const FolderInfo &here);
   std::shared_ptr<exec::LitServer> serverFor(const LitCall &call);
-  FolderQuestion questionAbout(const Candidate &candidate);
+  FolderQuestion questionAbout(const TestCandidate &candidate);
   void ask(const LitCall &call, const std::set<FolderQuestion> &questions);
 
   SettingsFlags flags;
@@ -155,7 +155,7 @@ SettingsResolver::State::serverFor(const LitCall &call) {
 }
 
 FolderQuestion
-SettingsResolver::State::questionAbout(const Candidate &candidate) {
+SettingsResolver::State::questionAbout(const TestCandidate &candidate) {
   const std::string &folder =
       infoOf(parent_path(absolutePath(candidate.path))).folder;
   if (!candidate.foundUnder)
@@ -238,10 +238,10 @@ SettingsResolver::SettingsResolver(SettingsFlags flags,
 
 SettingsResolver::~SettingsResolver() = default;
 
-LitVerdicts SettingsResolver::consultLit(ArrayRef<Candidate> candidates) {
+LitVerdicts SettingsResolver::consultLit(ArrayRef<TestCandidate> candidates) {
   std::scoped_lock lock(state->mutex);
   std::vector<FolderQuestion> questions;
-  for (const Candidate &candidate : candidates)
+  for (const TestCandidate &candidate : candidates)
     questions.push_back(state->questionAbout(candidate));
   std::map<LitCall, std::set<FolderQuestion>> calls;
   for (const FolderQuestion &question :
@@ -266,7 +266,7 @@ LitVerdicts SettingsResolver::consultLit(ArrayRef<Candidate> candidates) {
     if (!isKnown || !state->flags.lit.empty())
       continue;
     if (const std::optional<Diagnostic> &failure = answer->second.failure;
-        failure && failure->code != Code::Interrupted &&
+        failure && failure->code != ErrorCode::Interrupted &&
         told.emplace(failure->file, failure->message).second)
       verdicts.notes.push_back(asNote(*failure));
   }
@@ -299,7 +299,7 @@ Expected<std::string> SettingsResolver::describe(StringRef path) {
   bool excluded = isExcluded(path);
   std::string test =
       fs::is_directory(absolute) ? inside(absolute, "test") : absolute;
-  consultLit({Candidate{test}});
+  consultLit({TestCandidate{test}});
   std::scoped_lock lock(state->mutex);
   const FolderInfo &here = state->infoOf(parent_path(test));
   auto found = state->resolve(here);

@@ -21,7 +21,7 @@ std::vector<std::string> textsOf(const json::Value *value) {
 }
 
 Error malformed() {
-  return makeError(Code::BadInput, unplaced, "its answer cannot be read");
+  return makeError(ErrorCode::BadInput, unplaced, "its answer cannot be read");
 }
 
 class AnswerReader {
@@ -35,7 +35,7 @@ public:
     if (const json::Value *message = record.get("failure")) {
       auto line = static_cast<unsigned>(record.getInteger("line").value_or(0));
       folder.failure =
-          makeError(Code::BadInput, line != 0 ? line : wholeFile,
+          makeError(ErrorCode::BadInput, line != 0 ? line : wholeFile,
                     "lit cannot load this configuration: {}", textOf(message))
               .inFile(textOf(record.get("file")));
       return folder;

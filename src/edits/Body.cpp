@@ -14,7 +14,7 @@ namespace {
 using testfile::TestFile;
 
 /// The lines that stay: down to the one that ends `gen`.
-struct Prologue {
+struct GeneratorPrologue {
   Lines lines;
   unsigned generatorLine = 0;
 };
@@ -23,13 +23,13 @@ bool endsCondition(const Line &line) {
   return StringRef(line.text).starts_with(".endif");
 }
 
-Expected<Prologue> findPrologue(const TestFile &file) {
+Expected<GeneratorPrologue> findPrologue(const TestFile &file) {
   Lines lines = trimmed(file.lines());
   auto generator = llvm::find_if(lines, [](const Line &line) {
     return testfile::partStartedBy(line.text) == "gen";
   });
   if (generator == lines.end())
-    return makeError(Code::BadInput, wholeFile, "'gen' does not exist")
+    return makeError(ErrorCode::BadInput, wholeFile, "'gen' does not exist")
         .withHint("put the commands that print the body in a part that starts "
                   "'#--- gen'");
   unsigned generatorLine = generator->number;
@@ -38,10 +38,10 @@ Expected<Prologue> findPrologue(const TestFile &file) {
   });
   if (last == lines.end())
     return makeError(
-        Code::BadInput, generatorLine,
+        ErrorCode::BadInput, generatorLine,
         "'gen' should be followed by another part (---) or .endif");
   lines.erase(last + 1, lines.end());
-  return Prologue{std::move(lines), generatorLine};
+  return GeneratorPrologue{std::move(lines), generatorLine};
 }
 
 Expected<PipelineResult> runIn(const std::string &folder,
@@ -61,16 +61,17 @@ Expected<PipelineResult> runIn(const std::string &folder,
       {{process}, {.folder = folder, .timeout = env.timeout}});
 }
 
-struct Unpacked {
-  Prologue prologue;
+struct UnpackedParts {
+  GeneratorPrologue prologue;
   ScratchFolder scratch;
 
   /// split-file replaces the folder that it is given.
   std::string folder() const { return scratch.path() + "/parts"; }
 };
 
-Expected<Unpacked> unpack(const TestFile &file, const TestEnvironment &env) {
-  Expected<Prologue> prologue = findPrologue(file);
+Expected<UnpackedParts> unpack(const TestFile &file,
+                               const TestEnvironment &env) {
+  Expected<GeneratorPrologue> prologue = findPrologue(file);
   if (!prologue)
     return prologue.takeError();
   std::string text;
@@ -87,9 +88,10 @@ Expected<Unpacked> unpack(const TestFile &file, const TestEnvironment &env) {
   if (!result)
     return result.takeError();
   if (!result->statuses.front().succeeded())
-    return makeError(Code::ToolFailed, wholeFile, "cannot unpack the parts: {}",
+    return makeError(ErrorCode::ToolFailed, wholeFile,
+                     "cannot unpack the parts: {}",
                      StringRef(result->errors).trim());
-  return Unpacked{std::move(*prologue), std::move(*scratch)};
+  return UnpackedParts{std::move(*prologue), std::move(*scratch)};
 }
 
 } // namespace
@@ -98,7 +100,7 @@ Expected<Proposal> openShellAmongParts(const Test &test,
                                        const TestEnvironment &env,
                                        llvm::raw_ostream &log) {
   TestFile file(test.text);
-  Expected<Unpacked> parts = unpack(file, env);
+  Expected<UnpackedParts> parts = unpack(file, env);
   if (!parts)
     return parts.takeError();
   log << fmt::format("the parts are in {} until you leave the shell\n",
@@ -110,13 +112,13 @@ Expected<Proposal> openShellAmongParts(const Test &test,
   if (Error error = env.executor.run({.stages = {shell}, .interactive = true})
                         .takeError())
     return error;
-  return makeError(Code::NotATest, wholeFile, "no change was asked for");
+  return makeError(ErrorCode::NotATest, wholeFile, "no change was asked for");
 }
 
 Expected<Proposal> regenerateBody(const Test &test, const TestEnvironment &env,
                                   llvm::raw_ostream &log) {
   TestFile file(test.text);
-  Expected<Unpacked> parts = unpack(file, env);
+  Expected<UnpackedParts> parts = unpack(file, env);
   if (!parts)
     return parts.takeError();
   unsigned line = parts->prologue.generatorLine;
@@ -126,11 +128,12 @@ Expected<Proposal> regenerateBody(const Test &test, const TestEnvironment &env,
     return locate(result.takeError(), line);
   log << result->errors;
   if (ExitStatus status = result->statuses.front(); !status.succeeded())
-    return makeError(Code::ToolFailed, line, "'gen' failed: it {}",
+    return makeError(ErrorCode::ToolFailed, line, "'gen' failed: it {}",
                      status.describe())
         .withHint("--shell opens a shell among the parts");
   if (result->output.empty())
-    return makeError(Code::BadInput, line, "stdout is empty; forgot -o - ?");
+    return makeError(ErrorCode::BadInput, line,
+                     "stdout is empty; forgot -o - ?");
 
   Expected<engine::Model> model = readTest(test, env, TestFile::OpenEnd::Close);
   if (!model)

@@ -28,7 +28,7 @@ std::vector<std::string> spellingsOf(const UnitId &unit) {
 using Spellings = std::map<UnitId, std::vector<std::string>>;
 
 Diagnostic noFunctionNamed(StringRef name, const Spellings &all) {
-  Diagnostic error = makeError(Code::BadOption, wholeFile,
+  Diagnostic error = makeError(ErrorCode::BadOption, wholeFile,
                                "the test has no function named '{}'", name);
   unsigned fewestEdits = (name.size() / 3) + 2;
   for (const std::vector<std::string> &spellings : llvm::make_second_range(all))

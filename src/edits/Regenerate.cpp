@@ -46,7 +46,7 @@ Error accountForData(const engine::ObservedTest &observed,
       recorded->checkData == checksData)
     return Error::success();
   for (const testfile::Check &check : observed.document.checks())
-    if (check.owner->role != Owner::Role::Loose && !check.isHandWritten() &&
+    if (check.owner->role != LineOwner::Role::Loose && !check.isHandWritten() &&
         (checksData ? isLabelOrHeading(check) : looksLikeGeneratedData(check)))
       piece.accountedFor.insert(observed.document.lines()[check.index].number);
   return Error::success();
@@ -97,7 +97,7 @@ engine::ProposeOptions policyFor(const Test &test, const UpdateOptions &options,
 Expected<Proposal> regenerate(const Test &test, const UpdateOptions &options,
                               const TestEnvironment &env) {
   if ((!options.functions.empty() || options.onlyNew) && options.mergePrefixes)
-    return makeError(Code::BadOption, wholeFile,
+    return makeError(ErrorCode::BadOption, wholeFile,
                      "--merge-prefixes moves the checks of every function, so "
                      "it cannot go with {}",
                      options.onlyNew ? "--only-new" : "--function")

@@ -87,7 +87,7 @@ public:
       reportUselessPrefixes();
     if (!withoutSlot.empty())
       diagnostics.push_back(
-          makeError(Code::ChecksLost, runs.front().line,
+          makeError(ErrorCode::ChecksLost, runs.front().line,
                     "the checks of {} would be lost: no definition in the "
                     "source takes them",
                     quoted(withoutSlot, 10))
@@ -219,7 +219,7 @@ private:
                           conflict.overlap ? "have prefixes that overlap for"
                                            : "share a prefix but disagree on");
     report(conflict.isError,
-           makeError(alone ? Code::ChecksLost : Code::PrefixConflict,
+           makeError(alone ? ErrorCode::ChecksLost : ErrorCode::PrefixConflict,
                      conflict.lines.front(), "{} {}, which {} unchecked", cause,
                      quoted(names, 10),
                      conflict.isError ? "would be left" : "stays")
@@ -273,7 +273,7 @@ private:
       if (isHollow || hasNoPlace)
         report(
             isHollow && !isAsScript(),
-            makeError(Code::ChecksLost, run.line,
+            makeError(ErrorCode::ChecksLost, run.line,
                       "nothing that '{}' prints here would be checked",
                       run.compiler->name())
                 .withHint(
@@ -303,7 +303,7 @@ private:
     bool tolerated =
         othersYield || generation.mode == UpdateMode::FirstChecksAsScript;
     report(hadChecks || demandsAll() || !tolerated,
-           makeError(Code::ChecksLost, run.line,
+           makeError(ErrorCode::ChecksLost, run.line,
                      "the output of '{}' has nothing to check",
                      run.compiler->name())
                .withHint("{}", hint));

@@ -32,7 +32,7 @@ Error fill(const languages::Outline &outline, StringRef comment,
 
 PrefixSet prefixesIn(ArrayRef<Line> lines) {
   PrefixSet prefixes;
-  const Owner *previous = nullptr;
+  const LineOwner *previous = nullptr;
   for (const Line &line : lines)
     if (line.owner &&
         std::exchange(previous, line.owner.get()) != line.owner.get())
@@ -93,8 +93,9 @@ Expected<Lines> draftSection(const TestSection &section,
 
 } // namespace
 
-Expected<Drafter> Drafter::create(const ObservedTest &observed,
-                                  const DraftInput &piece, Diagnostics &notes) {
+Expected<CheckDrafter> CheckDrafter::create(const ObservedTest &observed,
+                                            const DraftInput &piece,
+                                            Diagnostics &notes) {
   Expected<TestSections> sections =
       divide(piece.setup, piece.lines, piece.runs);
   if (!sections)
@@ -103,10 +104,10 @@ Expected<Drafter> Drafter::create(const ObservedTest &observed,
     if (Error error = observed.layouts.at(section.part)(section.context, notes)
                           .moveInto(section.outline))
       return error;
-  return Drafter(piece.setup, piece.lines, std::move(*sections));
+  return CheckDrafter(piece.setup, piece.lines, std::move(*sections));
 }
 
-std::vector<Run> Drafter::runs() const {
+std::vector<Run> CheckDrafter::runs() const {
   std::vector<Run> all;
   for (const TestSection &section : parts)
     llvm::append_range(all, section.runs);
@@ -114,7 +115,7 @@ std::vector<Run> Drafter::runs() const {
   return all;
 }
 
-std::set<UnitId> Drafter::placedUnits() const {
+std::set<UnitId> CheckDrafter::placedUnits() const {
   std::set<UnitId> placed;
   for (const TestSection &section : parts)
     for (const auto &piece : section.outline) {
@@ -129,7 +130,7 @@ std::set<UnitId> Drafter::placedUnits() const {
   return placed;
 }
 
-Lines Drafter::makeHeader() const {
+Lines CheckDrafter::makeHeader() const {
   std::vector<Run> all = runs();
   if (all.empty() && setup.quirks.script.dropsIdleHeader)
     return {};
@@ -143,7 +144,7 @@ Lines Drafter::makeHeader() const {
                               options, setup.quirks, setup.comment());
 }
 
-Expected<Document> Drafter::draft(formats::DraftRepairs repairs) const {
+Expected<Document> CheckDrafter::draft(formats::DraftRepairs repairs) const {
   Lines draft = makeHeader();
   const Line *copied = lines.begin();
   for (const TestSection &section : parts) {
@@ -176,7 +177,7 @@ void renewHeaderAndFooter(Lines &lines, const Document &draft,
                    footer.begin(), footer.end());
     }
   ArrayRef<Line> header = draft.lines().take_while(
-      [](const Line &line) { return line.has(Owner::Role::Header); });
+      [](const Line &line) { return line.has(LineOwner::Role::Header); });
   lines.insert(lines.begin(), header.begin(), header.end());
 }
 

@@ -12,21 +12,21 @@ constexpr unsigned maxRounds = 7;
 
 Diagnostic neverSettles(const Proposal &last, const Proposal &earlier) {
   if (!last.generation())
-    return makeError(Code::Unstable,
+    return makeError(ErrorCode::Unstable,
                      earlier.after().placeOf(
                          std::max(last.lineEdits().front().line, 1U) - 1),
                      "the output differs from run to run, or depends on the "
                      "test's lines or folder, so this check does not settle")
         .withHint("write a pattern for the part that varies");
   if (last.details().dependence == OutputDependence::OnLines)
-    return makeError(Code::Unstable, wholeFile,
+    return makeError(ErrorCode::Unstable, wholeFile,
                      "the checks move the lines that they describe, and do not "
                      "settle")
         .withHint("--include-generated-funcs puts them at the end");
   auto [was, is] =
       std::ranges::mismatch(last.before().lines(), last.after().lines(), {},
                             &Line::text, &Line::text);
-  return makeError(Code::Unstable, wholeFile,
+  return makeError(ErrorCode::Unstable, wholeFile,
                    "the output differs from one copy of the test to the next, "
                    "in a way that no pattern covers: '{}'",
                    is == last.after().lines().end()
@@ -84,7 +84,7 @@ public:
       return error;
     // An interrupt may have cut the verification short.
     if (interruptPending())
-      return makeError(Code::Interrupted, wholeFile, "interrupted");
+      return makeError(ErrorCode::Interrupted, wholeFile, "interrupted");
     return task.saves ? locate(save(*approved), wholeFile) : Error::success();
   }
 
@@ -95,9 +95,9 @@ private:
     const Diagnostic *error =
         llvm::find_if(messages, std::mem_fn(&Diagnostic::isError));
     if (error != messages.end())
-      return !llvm::is_contained(
-          {Code::Skipped, Code::NotATest, Code::Interrupted, Code::Limit},
-          error->code);
+      return !llvm::is_contained({ErrorCode::Skipped, ErrorCode::NotATest,
+                                  ErrorCode::Interrupted, ErrorCode::Limit},
+                                 error->code);
     return proposal->changesFile() && !(proposal->generation() && firstRun &&
                                         firstRun->hasIndependentLines());
   }
@@ -112,7 +112,7 @@ private:
           !proposal->generation()->passesOnItsOutput)
         return approved;
       Diagnostics refusal = toDiagnostics(approved.takeError());
-      if (refusal.front().code != Code::NewCheckFails)
+      if (refusal.front().code != ErrorCode::NewCheckFails)
         return toError(refusal);
       // The checks fit the first run but not the gate's, and nothing foretold
       // that. The cause is chance, or else the path or the lines of the file.
@@ -162,7 +162,7 @@ private:
         approved ? approved->findings() : toDiagnostics(approved.takeError());
     std::optional<std::string> advice;
     for (Diagnostic &message : messages) {
-      if (message.code != Code::PrefixConflict || !task.adviseOnConflict)
+      if (message.code != ErrorCode::PrefixConflict || !task.adviseOnConflict)
         continue;
       if (!advice)
         advice = task.adviseOnConflict(*proposal->generation());

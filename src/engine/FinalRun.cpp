@@ -26,7 +26,7 @@ Error rejectNewDirectives(const Document &after, StringRef text) {
   for (const lit::Directive &directive : *directives)
     if (const Line &line = after.lines()[directive.line - 1];
         line.isAdded() && line.owner)
-      return makeError(Code::CheckFails, after.placeOf(directive.line - 1),
+      return makeError(ErrorCode::CheckFails, after.placeOf(directive.line - 1),
                        "lit would take a generated check for a directive: '{}'",
                        line.text)
           .withHint("rename what it mentions, or skip it with --filter-out");
@@ -44,7 +44,7 @@ public:
   Expected<Diagnostics> judge() {
     if (Error error = start()) {
       Diagnostic cause = toDiagnostics(std::move(error)).front();
-      if (cause.code != Code::Skipped)
+      if (cause.code != ErrorCode::Skipped)
         return cause;
       return Diagnostics{makeWarning(
           wholeFile,
@@ -201,15 +201,16 @@ private:
   }
 
   Error addCommandFailure(const Diagnostic &failure) {
-    if (failure.code == Code::Interrupted)
+    if (failure.code == ErrorCode::Interrupted)
       return failure;
     // The RUN line may succeed without reaching the call, as in `a ||
     // FileCheck`.
-    if (failure.code == Code::Skipped)
+    if (failure.code == ErrorCode::Skipped)
       return Error::success();
     std::string excuse = excuseFor(failure, test, finalPlan(), env);
     bool hasRun = llvm::is_contained(
-        {Code::ToolFailed, Code::ToolCrashed, Code::Limit}, failure.code);
+        {ErrorCode::ToolFailed, ErrorCode::ToolCrashed, ErrorCode::Limit},
+        failure.code);
     bool isExcused = contract.standsInForScript
                          ? !hasRun || !excuse.empty()
                          : !proposal.changesFile() && !excuse.empty();
@@ -228,7 +229,7 @@ private:
   void addFailure(unsigned line, StringRef message, StringRef hint = "") {
     if (!failedLines.insert(line).second)
       return;
-    Diagnostic failure = makeError(Code::CheckFails,
+    Diagnostic failure = makeError(ErrorCode::CheckFails,
                                    line == 0 ? wholeFile : line, "{}", message);
     failure.hint = hint;
     if (hint.empty() && generation && !generation->runs.empty())
@@ -253,15 +254,15 @@ private:
     if (!mismatch.index || generatedRunOf(*mismatch.request->source) == nullptr)
       return true;
     const Line &line = after.lines()[*mismatch.index];
-    if (line.has(Owner::Role::Globals))
+    if (line.has(LineOwner::Role::Globals))
       return generation->leftOut.empty();
-    return !line.has(Owner::Role::Unit) ||
+    return !line.has(LineOwner::Role::Unit) ||
            !generation->leftOut.contains(line.owner->unit);
   }
 
   Diagnostic refusalFor(const FailedCheck &mismatch) const {
     Diagnostic refusal = makeError(
-        Code::NewCheckFails, after.placeOf(*mismatch.index),
+        ErrorCode::NewCheckFails, after.placeOf(*mismatch.index),
         "a {} check would fail for the RUN line at line {}: {}: '{}'",
         generation ? "generated" : "new",
         after.placeOf(mismatch.request->source->directive.line - 1),

@@ -14,7 +14,7 @@ Error rejectHollowTest(const Proposal &proposal) {
       llvm::any_of(proposal.after().checks(),
                    std::mem_fn(&testfile::Check::hasContent)))
     return Error::success();
-  return makeError(Code::ChecksLost, proposal.runs().front().line,
+  return makeError(ErrorCode::ChecksLost, proposal.runs().front().line,
                    "the test would check nothing")
       .withHint("--include-generated-funcs checks functions that the source "
                 "does not define, and --check-globals all checks data");

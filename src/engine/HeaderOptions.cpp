@@ -4,7 +4,7 @@ namespace recheck::engine {
 namespace {
 
 Diagnostic notATest() {
-  return makeError(Code::NotATest, wholeFile,
+  return makeError(ErrorCode::NotATest, wholeFile,
                    "the file has no generated checks");
 }
 
@@ -43,7 +43,7 @@ Expected<const TestKind *> kindIn(const testfile::Header &header,
     return nullptr;
   const TestKind *kind = catalog.findKind(use->values.front());
   if (kind == nullptr || !kind->isOwn())
-    return makeError(Code::BadOption, header.ownLine,
+    return makeError(ErrorCode::BadOption, header.ownLine,
                      "'{}' is not one of recheck's own kinds",
                      use->values.front())
         .withHint("correct it, or use a newer recheck");
@@ -79,12 +79,12 @@ Error readHeader(const Test &test, const ObserveRequest &request,
 
 Error checkEncoding(StringRef text) {
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
-    return makeError(Code::BadInput, wholeFile,
+    return makeError(ErrorCode::BadInput, wholeFile,
                      "the file is UTF-16, which lit cannot read")
         .withHint("save it as UTF-8");
   if (text.rtrim().contains('\r') && !text.contains('\n'))
     return makeError(
-               Code::BadInput, wholeFile,
+               ErrorCode::BadInput, wholeFile,
                "lines end in a bare carriage return, which lit cannot read")
         .withHint("save it with LF or CRLF");
   return Error::success();

@@ -19,8 +19,8 @@ using testfile::Check;
 /// The first word of the literal text of `pattern`. A lone `=` is none.
 StringRef firstWordOf(StringRef pattern) {
   while (!pattern.empty())
-    if (filecheck::Piece piece = filecheck::consumePiece(pattern);
-        piece.type == filecheck::Piece::Type::Text)
+    if (filecheck::PatternPiece piece = filecheck::consumePiece(pattern);
+        piece.type == filecheck::PatternPiece::Type::Text)
       for (StringRef word : llvm::split(piece.whole, ' '))
         if (llvm::any_of(word, llvm::isAlnum))
           return word.ltrim().take_until(isBlank);
@@ -30,8 +30,8 @@ StringRef firstWordOf(StringRef pattern) {
 StringRef longestTextOf(StringRef pattern) {
   StringRef longest;
   while (!pattern.empty())
-    if (filecheck::Piece piece = filecheck::consumePiece(pattern);
-        piece.type == filecheck::Piece::Type::Text &&
+    if (filecheck::PatternPiece piece = filecheck::consumePiece(pattern);
+        piece.type == filecheck::PatternPiece::Type::Text &&
         piece.whole.trim().size() > longest.size())
       longest = piece.whole.trim();
   return longest;
@@ -91,9 +91,9 @@ public:
     // A lost `-LABEL` is reported by `compareCoverage`, and not here.
     if (addedPatterns.contains(check.pattern) ||
         (run != nullptr && check.kind == filecheck::Kind::Label &&
-         check.owner->role == Owner::Role::Unit))
+         check.owner->role == LineOwner::Role::Unit))
       return false;
-    if (run == nullptr || (check.owner->role == Owner::Role::Loose &&
+    if (run == nullptr || (check.owner->role == LineOwner::Role::Loose &&
                            run->format->hasFunctions()))
       return true;
     return isPassedOver(firstWordOf(check.pattern), *run) ||

@@ -47,7 +47,7 @@ Error findHiddenFailure(ArrayRef<Run> runs, exec::Runner &runner) {
     Diagnostics faults = runner.runOtherLines();
     llvm::copy_if(
         runner.plan().obstacles, std::back_inserter(faults),
-        [](const Diagnostic &it) { return it.code != Code::Unsupported; });
+        [](const Diagnostic &it) { return it.code != ErrorCode::Unsupported; });
     if (!faults.empty())
       return faults.front();
   }
@@ -59,7 +59,7 @@ Error findHiddenFailure(ArrayRef<Run> runs, exec::Runner &runner) {
   for (const Run &run : runs)
     if (run.compiler->expect == lit::Command::Expect::Failure &&
         (complains(run.output->text) || complains(run.output->errors)))
-      return makeError(Code::ToolFailed, run.line,
+      return makeError(ErrorCode::ToolFailed, run.line,
                        "'{}' exited with status 1, for want of a target",
                        run.compiler->name());
   return Error::success();
@@ -75,7 +75,7 @@ Error requireRuns(const KindSelection &selection, UpdateMode mode, bool isAsked,
     if (run.format->traits.units != primary.language.holds &&
         run.format->traits.units != languages::OutputUnits::Whole)
       return makeError(
-                 Code::Unsupported, run.line,
+                 ErrorCode::Unsupported, run.line,
                  "a test of the kind '{}' has no place for the checks of '{}'",
                  primary.name, run.compiler->name())
           .withHint("move the RUN line to a test of its own, or use --kind");
@@ -83,14 +83,14 @@ Error requireRuns(const KindSelection &selection, UpdateMode mode, bool isAsked,
     return Error::success();
   if (mode != UpdateMode::Update)
     return makeError(
-               Code::Unsupported,
+               ErrorCode::Unsupported,
                plan.calls.empty() ? wholeFile
                                   : plan.calls.front().directive.line,
                "no RUN line sends output of a known kind to 'FileCheck %s'")
         .withHint("--kind {} checks any output, line by line",
                   catalog.all().back().name);
   if (isAsked)
-    return makeError(Code::BadOption, wholeFile,
+    return makeError(ErrorCode::BadOption, wholeFile,
                      "with these options, no RUN line is one for the kind '{}'",
                      primary.name)
         .withHint("check the values of --kind and --tool");
@@ -146,7 +146,7 @@ Expected<KindSelection> execute(const Test &test, const ObserveRequest &request,
                      : excuseFor(failure, test, observed.runner->plan(), env);
     // A MIR test that ends in `...` with no line feed after it makes llc's YAML
     // parser fail, with a message that does not hint at the cause.
-    if (failure.code == Code::ToolFailed && !test.text.ends_with('\n'))
+    if (failure.code == ErrorCode::ToolFailed && !test.text.ends_with('\n'))
       failure.hint +=
           "\n  the file's last line has no line end, which may be the cause";
     return excuse.empty() ? failure : skip(excuse);

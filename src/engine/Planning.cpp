@@ -188,12 +188,12 @@ std::string reasonToSkip(const Test &test, const TestEnvironment &env) {
 }
 
 Diagnostic skip(StringRef reason) {
-  return makeError(Code::Skipped, wholeFile, "{}", reason);
+  return makeError(ErrorCode::Skipped, wholeFile, "{}", reason);
 }
 
 std::string excuseFor(const Diagnostic &failure, const Test &test,
                       const lit::Plan &plan, const TestEnvironment &env) {
-  if (failure.code != Code::ToolFailed)
+  if (failure.code != ErrorCode::ToolFailed)
     return "";
   Lines lines = testfile::TestFile(test.text).lines();
   for (const lit::Step &step : plan.steps)

@@ -35,7 +35,7 @@ ChecksByUnit checksSeen(const Document &document,
 /// Globals change places as they move between prefixes.
 Checks withGlobalsSorted(Checks checks) {
   auto globals = std::ranges::stable_partition(checks, [](const Check *check) {
-    return check->owner->role != Owner::Role::Globals;
+    return check->owner->role != LineOwner::Role::Globals;
   });
   std::ranges::sort(globals, {}, &Check::pattern);
   return checks;
@@ -62,7 +62,7 @@ Error findOrphanedUse(const Document &before, const Document &after,
     if (const Line &line = after.lines()[use.check->index];
         use.definition == nullptr && !line.isAdded() &&
         !neverDefined.contains(use.name))
-      return makeError(Code::CheckFails, line.number,
+      return makeError(ErrorCode::CheckFails, line.number,
                        "these checks use the variable '{}', which the updated "
                        "ones no longer define",
                        use.name)
@@ -76,17 +76,17 @@ std::optional<Diagnostic> findUncheckedGlobal(const VariableIndex &whole,
                                               const Document &narrowed) {
   llvm::StringSet<> kept;
   for (const Check &check : narrowed.checks())
-    if (check.owner->role == Owner::Role::Globals)
+    if (check.owner->role == LineOwner::Role::Globals)
       kept.insert(check.pattern);
   llvm::StringMap<const Check *> missing;
   for (const VariableMention &use : whole.uses())
-    if (use.check->owner->role == Owner::Role::Globals &&
+    if (use.check->owner->role == LineOwner::Role::Globals &&
         !kept.contains(use.check->pattern))
       missing.try_emplace(use.name, use.check);
   VariableIndex index(narrowed);
   for (const VariableMention &capture : index.definitions())
     if (missing.contains(capture.name) &&
-        capture.check->owner->role == Owner::Role::Unit &&
+        capture.check->owner->role == LineOwner::Role::Unit &&
         narrowed.lines()[capture.check->index].isAdded())
       return makeWarning(narrowed.placeOf(capture.check->index),
                          "nothing checks what [[{}]] stands for, since the "

@@ -58,7 +58,7 @@ Expected<bool> passes(const Document &document, ArrayRef<Run> runs,
 /// Picks the first draft that FileCheck passes. If `shape` is set, it narrows
 /// each draft to the chosen functions before that is judged.
 Expected<RatedDraft>
-chooseDraft(const ObservedTest &observed, const Drafter &drafter,
+chooseDraft(const ObservedTest &observed, const CheckDrafter &drafter,
             function_ref<Expected<Document>(const Document &)> shape) {
   std::vector<Run> runs = drafter.runs();
   Document first;
@@ -92,7 +92,7 @@ chooseDraft(const ObservedTest &observed, const Drafter &drafter,
 }
 
 /// Says what would pass FileCheck and yet deserves a look.
-Error warnAboutOutput(const Drafter &drafter, const ObservedTest &observed,
+Error warnAboutOutput(const CheckDrafter &drafter, const ObservedTest &observed,
                       Diagnostics &notes) {
   for (const TestSection &section : drafter.sections()) {
     formats::warnAboutCommands(section.runs, notes);
@@ -133,8 +133,9 @@ OutputDependence findDependence(const Document &after,
   std::vector<languages::CompilerOutput> compilations;
   for (const Run &run : observed.runs)
     compilations.push_back({run.source, run.actualOutput->text});
-  // A repair renames variables. The next update keeps those names and may no
-  // longer need the repair, so the result must settle first.
+  // A draft that FileCheck failed was repaired by renaming variables. The next
+  // update keeps those names and may no longer need the repair, so the result
+  // must settle first.
   bool namesMayChange = quality == DraftQuality::NeedsRepairs &&
                         setup.testKind->format.traits.keepsOldNames &&
                         !setup.quirks.script.forgetsOldNames;
@@ -192,7 +193,8 @@ Expected<Proposal> propose(const std::shared_ptr<const ObservedTest> &observed,
   for (const SourcePreparation &prepare : policy.preparations)
     if (Error error = prepare(*observed, piece))
       return error;
-  Expected<Drafter> drafter = Drafter::create(*observed, piece, piece.notes);
+  Expected<CheckDrafter> drafter =
+      CheckDrafter::create(*observed, piece, piece.notes);
   if (!drafter)
     return drafter.takeError();
   UnitSet units;
@@ -274,11 +276,11 @@ UnitSet unitsNeededBy(const UnitSet &units, const Document &draft) {
 }
 
 Expected<RatedDraft> chooseDraft(const ObservedTest &observed,
-                                 const Drafter &drafter) {
+                                 const CheckDrafter &drafter) {
   return chooseDraft(observed, drafter, nullptr);
 }
 
-bool leavesGaps(const ObservedTest &observed, const Drafter &drafter,
+bool leavesGaps(const ObservedTest &observed, const CheckDrafter &drafter,
                 const Document &draft) {
   GenerationInputs generation{nullptr, observed.setup.mode, drafter.runs(),
                               drafter.placedUnits()};

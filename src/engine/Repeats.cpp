@@ -77,7 +77,7 @@ Expected<const Line *> findFailure(const Proposal &proposal,
   for (auto [call, output] : llvm::zip(calls, runner.run(calls))) {
     if (output->failure.empty())
       requests.push_back({call, call->check, output->text});
-    else if (output->failure.front().code != Code::Skipped)
+    else if (output->failure.front().code != ErrorCode::Skipped)
       return toError(output->failure);
   }
   const Document &after = proposal.after();
@@ -142,10 +142,10 @@ Diagnostic refuse(const Line *line, StringRef reason,
                   const Proposal &proposal) {
   const Document &after = proposal.after();
   if (line == nullptr)
-    return makeError(Code::Unstable, wholeFile, "{}", reason);
-  return makeError(Code::Unstable, after.placeOf(line - after.lines().data()),
-                   "{}: '{}'", reason,
-                   StringRef(line->text).trim().take_front(200));
+    return makeError(ErrorCode::Unstable, wholeFile, "{}", reason);
+  return makeError(ErrorCode::Unstable,
+                   after.placeOf(line - after.lines().data()), "{}: '{}'",
+                   reason, StringRef(line->text).trim().take_front(200));
 }
 
 Diagnostic failsAtRandom(const Line *line, const Proposal &proposal) {

@@ -7,8 +7,8 @@
 namespace recheck::engine {
 namespace {
 
-formats::CopyOutput outputOfCopy(const exec::Output &output,
-                                 const exec::Runner &runner) {
+formats::MirrorRunOutput outputOfCopy(const exec::Output &output,
+                                      const exec::Runner &runner) {
   llvm::sys::fs::UniqueID file{};
   std::ignore = llvm::sys::fs::getUniqueID(runner.sourcePath(), file);
   return {output.text, runner.privateFolders(), file.getDevice()};
@@ -52,7 +52,7 @@ Error hideVariation(const Test &test, ObservedTest &observed) {
   if (!second)
     return second.takeError();
   if ((*second)->plan().calls.size() != plan.calls.size())
-    return makeError(Code::Unstable, wholeFile,
+    return makeError(ErrorCode::Unstable, wholeFile,
                      "the test calls FileCheck more often in one run than in "
                      "another");
   std::vector<const lit::CheckCall *> calls;
@@ -103,8 +103,8 @@ bool mayDependOnPath(const Document &after, const ObservedTest &observed) {
   for (const testfile::Check &check : after.checks())
     if (!oldPatterns.contains(check.pattern))
       for (StringRef pattern = check.pattern; !pattern.empty();)
-        if (filecheck::Piece piece = filecheck::consumePiece(pattern);
-            piece.type == filecheck::Piece::Type::Text)
+        if (filecheck::PatternPiece piece = filecheck::consumePiece(pattern);
+            piece.type == filecheck::PatternPiece::Type::Text)
           texts.push_back(piece.whole);
   return formats::mayHoldPath(
       texts, {.runner = *observed.runner,

@@ -7,7 +7,7 @@
 
 namespace recheck::exec {
 
-Expected<PipelineResult> ProcessExecutor::run(const Job &job) {
+Expected<PipelineResult> ProcessExecutor::run(const PipelineJob &job) {
   assert(!job.stages.empty() && "a job runs something");
   if (!job.interactive)
     return runPipeline(job.stages, job.options);
@@ -16,14 +16,14 @@ Expected<PipelineResult> ProcessExecutor::run(const Job &job) {
   return PipelineResult();
 }
 
-Expected<PipelineResult> WatchingExecutor::run(const Job &job) {
+Expected<PipelineResult> WatchingExecutor::run(const PipelineJob &job) {
   for (const Process &stage : job.stages)
     if (!stage.isLlvmTool) {
       files.giveUp(fmt::format("it runs '{}', which is not built on LLVM",
                                stage.arguments.front()));
       return inner.run(job);
     }
-  Job watched = job;
+  PipelineJob watched = job;
   watched.options.dependencies = &files;
   Expected<PipelineResult> result = inner.run(watched);
   // With more time or memory, it may end otherwise.
@@ -33,7 +33,7 @@ Expected<PipelineResult> WatchingExecutor::run(const Job &job) {
   return result;
 }
 
-Expected<PipelineResult> LoggingExecutor::run(const Job &job) {
+Expected<PipelineResult> LoggingExecutor::run(const PipelineJob &job) {
   if (!job.description.empty())
     log(job.line, job.description);
   return inner.run(job);

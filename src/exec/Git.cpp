@@ -70,7 +70,7 @@ Expected<std::string> Git::run(std::vector<std::string> arguments,
                                std::vector<Redirect> redirects) const {
   llvm::ErrorOr<std::string> program = llvm::sys::findProgramByName("git");
   if (!program)
-    return makeError(Code::MissingTool, commandLine,
+    return makeError(ErrorCode::MissingTool, commandLine,
                      "{} needs git, which is not on PATH", option);
   arguments.insert(arguments.begin(), {"git", "--literal-pathspecs"});
   Expected<PipelineResult> result =
@@ -80,8 +80,8 @@ Expected<std::string> Git::run(std::vector<std::string> arguments,
   if (!result)
     return result.takeError();
   if (StringRef errors = result->errors; !result->statuses[0].succeeded())
-    return makeError(Code::System, commandLine, "cannot read {}: {}", subject,
-                     consumeLine(errors));
+    return makeError(ErrorCode::System, commandLine, "cannot read {}: {}",
+                     subject, consumeLine(errors));
   return std::move(result->output);
 }
 
@@ -142,8 +142,8 @@ Error Git::forEachBlob(ArrayRef<StringRef> blobs,
               .takeError())
     return error;
   if (index < blobs.size())
-    return makeError(Code::ToolFailed, commandLine, "git lacks the object {}",
-                     blobs[index]);
+    return makeError(ErrorCode::ToolFailed, commandLine,
+                     "git lacks the object {}", blobs[index]);
   return Error::success();
 }
 
@@ -170,7 +170,7 @@ Error Git::requireKnown(ArrayRef<std::string> paths, StringRef range) const {
     if (!changed)
       return changed.takeError();
     if (changed->empty())
-      return makeError(Code::BadOption, commandLine,
+      return makeError(ErrorCode::BadOption, commandLine,
                        "'{}' is neither in the work tree nor among the changes",
                        path)
           .withHint("if it is a revision, write {}={}", option, path);
@@ -191,7 +191,7 @@ Error Git::requireVisible(ArrayRef<std::string> paths) const {
       continue;
     if (StringRef top = workTreeOf(real);
         !top.empty() && !llvm::sys::fs::equivalent(top, *way + "."))
-      return makeError(Code::BadOption, commandLine,
+      return makeError(ErrorCode::BadOption, commandLine,
                        "'{}' lies in another repository, {}, whose changes {} "
                        "does not see",
                        path, top, option)
@@ -202,7 +202,7 @@ Error Git::requireVisible(ArrayRef<std::string> paths) const {
   if (auto ignored = llvm::expectedToOptional(
           feed(existing,
                {"--no-literal-pathspecs", "check-ignore", "-z", "--stdin"})))
-    return makeError(Code::BadOption, commandLine,
+    return makeError(ErrorCode::BadOption, commandLine,
                      "git ignores '{}', so {} does not see its changes",
                      StringRef(*ignored).split('\0').first, option);
   return Error::success();

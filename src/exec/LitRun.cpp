@@ -123,7 +123,7 @@ private:
     result.lastLine = currentLine(records);
     if (!answer) {
       Diagnostic cause = toDiagnostics(answer.takeError()).front();
-      if (cause.code != Code::Interrupted)
+      if (cause.code != ErrorCode::Interrupted)
         cause.message =
             fmt::format("{} cannot run the test: {}",
                         options.shell.lit->program(), cause.message);
@@ -134,7 +134,7 @@ private:
     result.log = textOf(answer->get("output"));
     if (llvm::is_contained({"UNSUPPORTED", "EXCLUDED", "XFAIL", "XPASS"},
                            result.code))
-      return makeError(Code::Skipped, wholeFile, "lit calls it {}",
+      return makeError(ErrorCode::Skipped, wholeFile, "lit calls it {}",
                        result.code);
     if (Error error = readRecords(records).moveInto(result.records))
       return error;
@@ -174,7 +174,7 @@ private:
                          })};
     if (!attempt.passes())
       run.failure =
-          makeError(Code::ToolFailed,
+          makeError(ErrorCode::ToolFailed,
                     attempt.lastLine != 0 ? attempt.lastLine : wholeFile,
                     "lit reports: {}",
                     replaceAll(causeIn(attempt.log),
@@ -196,7 +196,7 @@ private:
     for (const lit::CheckCall &call : plan.calls) {
       if (call.hypothetical)
         run.outputs.push_back(
-            {.failure = {makeError(Code::Unsupported, call.directive.line,
+            {.failure = {makeError(ErrorCode::Unsupported, call.directive.line,
                                    "only lit can run the test")}});
       else if (run.failure && !matched.contains(&call) &&
                call.directive.line >= attempt.lastLine)

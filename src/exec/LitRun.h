@@ -19,7 +19,8 @@ struct LitRun {
 };
 
 /// `plan` is what we could read of the RUN lines. It tells which commands made
-/// the input of each call. A test that lit does not run gives `Code::Skipped`.
+/// the input of each call. A test that lit does not run gives
+/// `ErrorCode::Skipped`.
 Expected<LitRun> runWithLit(const lit::Plan &plan, const RunnerOptions &options,
                             const ExtraLitSettings &additions,
                             Toolchain &toolchain);

@@ -59,7 +59,7 @@ Expected<llvm::json::Object> LitServer::ask(LitRequest request,
     return answer.takeError();
   if (llvm::json::Object *object = answer->getAsObject())
     return std::move(*object);
-  return makeError(Code::BadInput, unplaced, "its answer cannot be read");
+  return makeError(ErrorCode::BadInput, unplaced, "its answer cannot be read");
 }
 
 std::string textOf(const llvm::json::Value *value) {

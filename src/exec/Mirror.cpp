@@ -34,7 +34,7 @@ std::string paddingFor(unsigned variant) {
 Error check(std::error_code code, StringRef path) {
   if (!code)
     return Error::success();
-  return makeError(Code::System, unplaced, "cannot mirror {}: {}", path,
+  return makeError(ErrorCode::System, unplaced, "cannot mirror {}: {}", path,
                    code.message());
 }
 

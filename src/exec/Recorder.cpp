@@ -113,7 +113,7 @@ Expected<RecordedCall> readRecord(const std::string &record, StringRef call) {
   RecordedCall result;
   if (fields.size() <= firstArgument ||
       StringRef(fields[0]).getAsInteger(10, result.line))
-    return makeError(Code::System, unplaced, "{} is damaged", record);
+    return makeError(ErrorCode::System, unplaced, "{} is damaged", record);
   result.hasPassed = fields[1] == "0";
   if (Error error = parse(ArrayRef(fields).drop_front(firstArgument))
                         .moveInto(result.call))
@@ -132,7 +132,7 @@ Expected<RecordedCall> readRecord(const std::string &record, StringRef call) {
 int recordFileCheck(ArrayRef<std::string> arguments) {
   Expected<int> status =
       arguments.size() < 2
-          ? makeError(Code::BadOption, commandLine, "it is not for users")
+          ? makeError(ErrorCode::BadOption, commandLine, "it is not for users")
           : record(arguments.front(), arguments.drop_front());
   if (status)
     return *status;

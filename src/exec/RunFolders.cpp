@@ -207,8 +207,8 @@ Expected<std::string> RunFolders::makeWorkingFolder() {
       mirror->detach(name);
   std::string output = mirror->detach("Output");
   if (auto code = fs::create_directory(output))
-    return makeError(Code::System, unplaced, "cannot create {}: {}", output,
-                     code.message());
+    return makeError(ErrorCode::System, unplaced, "cannot create {}: {}",
+                     output, code.message());
   if (real == parent_path(options.path))
     if (Error error = copyOperands(*mirror))
       return error;

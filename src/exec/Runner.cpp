@@ -28,9 +28,9 @@ size_t stepAfter(ArrayRef<lit::Step> steps, size_t index, bool succeeded) {
 }
 
 /// Whether the failure of a step leaves its RUN line a way to succeed.
-bool canRecover(ArrayRef<lit::Step> steps, size_t index, Code code) {
-  return llvm::is_contained({Code::ToolFailed, Code::ToolCrashed,
-                             Code::MissingTool, Code::System},
+bool canRecover(ArrayRef<lit::Step> steps, size_t index, ErrorCode code) {
+  return llvm::is_contained({ErrorCode::ToolFailed, ErrorCode::ToolCrashed,
+                             ErrorCode::MissingTool, ErrorCode::System},
                             code) &&
          steps[stepAfter(steps, index, false) - 1].pipeline.then != Then::End;
 }
@@ -67,8 +67,8 @@ public:
     if (!doubt)
       return Error::success();
     if (!settings.shell.lit)
-      return doubt->code == Code::Unsupported ? refuse(*doubt)
-                                              : Error::success();
+      return doubt->code == ErrorCode::Unsupported ? refuse(*doubt)
+                                                   : Error::success();
     planned = std::move(unfilled);
     return startLit(*doubt, additions);
   }
@@ -198,7 +198,7 @@ private:
   }
 
   static Error refuse(Diagnostic obstacle) {
-    if (obstacle.code != Code::Unsupported)
+    if (obstacle.code != ErrorCode::Unsupported)
       return obstacle;
     obstacle.message =
         "only lit can run this test, because of " + obstacle.message;
@@ -243,7 +243,7 @@ private:
     unsigned line = run.failure->place.line;
     Diagnostics known = line == failedLine ? failures : Diagnostics();
     for (const Diagnostic &obstacle : planned.obstacles)
-      if (obstacle.code != Code::Unsupported &&
+      if (obstacle.code != ErrorCode::Unsupported &&
           (obstacle.place.line == line || line == 0))
         known.push_back(obstacle);
     if (known.empty())
@@ -251,7 +251,7 @@ private:
     run.failure = known.front();
     for (Output &output : run.outputs)
       if (!output.failure.empty() &&
-          output.failure.front().code == Code::ToolFailed)
+          output.failure.front().code == ErrorCode::ToolFailed)
         output.failure = {known.front()};
   }
 
@@ -352,7 +352,7 @@ private:
       if (index < next) {
         if (hasCall)
           outputs[calls.consume_front()]->failure = {makeError(
-              Code::Skipped, step.line,
+              ErrorCode::Skipped, step.line,
               "the RUN line at line {} does not get as far as FileCheck here",
               step.line)};
         continue;
@@ -384,7 +384,7 @@ private:
     if (step.hypothetical &&
         (workspace.isOutsideScratch() ||
          llvm::any_of(step.pipeline.commands, lit::mayWriteElsewhere)))
-      return makeError(Code::Unsupported, unplaced,
+      return makeError(ErrorCode::Unsupported, unplaced,
                        "it may write outside '%t'");
     return workspace.run(step);
   }

@@ -54,15 +54,15 @@ std::optional<Diagnostic> findObstacle(const lit::Plan &plan,
                                        const RunnerOptions &options,
                                        Toolchain &toolchain) {
   if (!options.shell.obstacle.empty())
-    return makeError(Code::Unsupported, wholeFile, "{}",
+    return makeError(ErrorCode::Unsupported, wholeFile, "{}",
                      options.shell.obstacle);
   // lit pastes paths into a RUN line, where its shell then takes them apart.
   if (std::string paths = options.path + options.shell.executionFolder;
       options.shell.isSuite)
     if (size_t at = paths.find_first_of(" \t\"$&'()*;<>?\\`|");
         at != std::string::npos)
-      return makeError(Code::Unsupported, wholeFile, "the '{}' in its path",
-                       paths[at]);
+      return makeError(ErrorCode::Unsupported, wholeFile,
+                       "the '{}' in its path", paths[at]);
   if (!plan.obstacles.empty())
     return plan.obstacles.front();
   for (const lit::CheckCall &call : plan.calls) {
@@ -71,12 +71,12 @@ std::optional<Diagnostic> findObstacle(const lit::Plan &plan,
     // Outside a suite, nothing says where lit would find FileCheck.
     if (!path && !StringRef(call.program).contains(lit::placeholder::mark) &&
         (options.shell.isSuite || call.program != "FileCheck"))
-      return makeError(Code::MissingTool, call.directive.line,
+      return makeError(ErrorCode::MissingTool, call.directive.line,
                        "lit would not find '{}'", call.program);
     if (path ? !toolchain.isLlvmTool(*path)
              : !llvm::sys::path::is_absolute(call.program) &&
                    StringRef(call.program).contains('/'))
-      return makeError(Code::Unsupported, call.directive.line,
+      return makeError(ErrorCode::Unsupported, call.directive.line,
                        "'{}', which is not LLVM's FileCheck",
                        path.value_or(lit::spellPlaceholders(call.program)));
   }
@@ -86,13 +86,13 @@ std::optional<Diagnostic> findObstacle(const lit::Plan &plan,
 std::optional<Diagnostic> findReasonToPreferLit(const lit::Plan &plan,
                                                 Toolchain &toolchain) {
   if (plan.allowsRetries)
-    return makeError(Code::Unsupported, wholeFile, "ALLOW_RETRIES");
+    return makeError(ErrorCode::Unsupported, wholeFile, "ALLOW_RETRIES");
   for (const lit::Step &step : plan.steps)
     for (const lit::Command &command : step.pipeline.commands)
       if (!step.hypothetical && !step.endsInFileCheck &&
           namesPlaceholder(command, lit::placeholder::source) &&
           kindOf(command, toolchain) == ProgramKind::Unknown)
-        return makeError(Code::Unsupported, step.line,
+        return makeError(ErrorCode::Unsupported, step.line,
                          "'{}', which may call FileCheck", command.name());
   return std::nullopt;
 }

@@ -118,7 +118,7 @@ Expected<std::string> Toolchain::find(StringRef name) {
   auto path = wanted.empty() ? std::make_error_code(std::errc::invalid_argument)
                              : llvm::sys::findProgramByName(wanted, folders);
   if (!path || !fs::can_execute(*path))
-    return makeError(Code::MissingTool, unplaced,
+    return makeError(ErrorCode::MissingTool, unplaced,
                      "no program named '{}' was found", wanted)
         .withHint("--llvm-bin names the folder of your LLVM tools");
   return state->programs[name.str()] = absolutePath(*path);

@@ -38,7 +38,7 @@ const WarmProgram *WarmExecutor::warmed(const Process &process,
   return tool.whyCold.empty() ? tool.program.get() : nullptr;
 }
 
-Expected<PipelineResult> WarmExecutor::run(const Job &job) {
+Expected<PipelineResult> WarmExecutor::run(const PipelineJob &job) {
   if (job.line == 0 || job.interactive || job.needsFreshStart)
     return ProcessExecutor::run(job);
   std::vector<const WarmProgram *> programs;

@@ -186,13 +186,14 @@ Expected<bool> Workspace::runBuiltin(const lit::Command &command) {
       earlierFolders.push_back(folder);
     folder = pathOf(expand(arguments.front()).front());
     if (!llvm::sys::fs::is_directory(folder))
-      return makeError(Code::ToolFailed, unplaced, "there is no folder '{}'",
+      return makeError(ErrorCode::ToolFailed, unplaced,
+                       "there is no folder '{}'",
                        lit::spellPlaceholders(arguments.front()));
     return true;
   }
   if (command.name() == "popd") {
     if (earlierFolders.empty())
-      return makeError(Code::BadInput, unplaced, "'popd' has no 'pushd'");
+      return makeError(ErrorCode::BadInput, unplaced, "'popd' has no 'pushd'");
     folder = std::move(earlierFolders.back());
     earlierFolders.pop_back();
     return true;
@@ -243,8 +244,8 @@ Error Workspace::requireTargets(ArrayRef<lit::Command> commands,
         (isSeen ? complainsOfTarget(said) : needsBackend) &&
         toolchain.hasTarget({command.words.front(), command.role}, name) ==
             false)
-      return makeError(Code::ToolFailed, unplaced, "'{}' lacks the target {}",
-                       command.name(), name);
+      return makeError(ErrorCode::ToolFailed, unplaced,
+                       "'{}' lacks the target {}", command.name(), name);
   }
   return Error::success();
 }
@@ -252,7 +253,7 @@ Error Workspace::requireTargets(ArrayRef<lit::Command> commands,
 void Workspace::addDoubt(const lit::Step &step, StringRef what,
                          const lit::Command &command) {
   if (!firstDoubt)
-    firstDoubt = makeError(Code::ToolFailed, step.line, "{} '{}'", what,
+    firstDoubt = makeError(ErrorCode::ToolFailed, step.line, "{} '{}'", what,
                            lit::spellPlaceholders(command.name()));
 }
 
@@ -264,7 +265,7 @@ Expected<PipelineResult> Workspace::run(const lit::Step &step) {
         for (const std::string &file : expand(word))
           if (auto text = llvm::expectedToOptional(readFile(pathOf(file)));
               text && StringRef(*text).contains('\r'))
-            firstDoubt = makeError(Code::Unsupported, step.line,
+            firstDoubt = makeError(ErrorCode::Unsupported, step.line,
                                    "a carriage return in a file of 'cat'");
 
   Expected<PipelineResult> result = runAndJudge(step);
@@ -273,7 +274,8 @@ Expected<PipelineResult> Workspace::run(const lit::Step &step) {
   Diagnostics failure = toDiagnostics(result.takeError());
   // The program may be one that lit or bash has built in, or may call
   // FileCheck.
-  if (!llvm::is_contained({Code::Limit, Code::Interrupted}, failure[0].code))
+  if (!llvm::is_contained({ErrorCode::Limit, ErrorCode::Interrupted},
+                          failure[0].code))
     for (const lit::Command &command : step.pipeline.commands)
       if (ProgramKind kind = kindOf(command, toolchain);
           kind == ProgramKind::FileUtility || kind == ProgramKind::Unknown)
@@ -323,7 +325,8 @@ Diagnostic Workspace::describeFailure(const lit::Command &failed,
   // The lines of a text in a mirror are not those of the file.
   unsigned named =
       options.isOnDisk ? lineNamedIn(said, readsTest ? "<stdin>" : source) : 0;
-  return makeError(status.signal != 0 ? Code::ToolCrashed : Code::ToolFailed,
+  return makeError(status.signal != 0 ? ErrorCode::ToolCrashed
+                                      : ErrorCode::ToolFailed,
                    named, "'{}' {}{}{}{}{}", failed.name(), status.describe(),
                    placeOfCrash(messages),
                    status.succeeded() ? ", but 'not' expects a failure" : "",
@@ -340,7 +343,7 @@ Expected<std::string> Workspace::read(StringRef word) const {
   Expected<std::string> text =
       readFile(pathOf(word), ProcessOptions().maxOutput);
   if (!text)
-    return makeError(Code::BadInput, unplaced, "FileCheck's file {}: {}",
+    return makeError(ErrorCode::BadInput, unplaced, "FileCheck's file {}: {}",
                      lit::spellPlaceholders(word), toString(text.takeError()));
   return text;
 }

@@ -35,7 +35,7 @@ public:
 
   /// The first thing that has happened on which lit's shell and bash may
   /// disagree, such as a `mkdir` of a folder that exists. With
-  /// `Code::Unsupported` they do disagree.
+  /// `ErrorCode::Unsupported` they do disagree.
   const std::optional<Diagnostic> &doubt() const { return firstDoubt; }
 
   /// Whether a `cd` has led out of the private folder.

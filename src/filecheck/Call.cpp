@@ -77,7 +77,7 @@ Error addOption(StringRef word, ArrayRef<std::string> &rest,
   StringRef option = word.drop_front(word.starts_with("--") ? 2 : 1);
   if (option.consume_front("D")) {
     if (!option.contains('=') || option.starts_with("="))
-      return makeError(Code::BadInput, unplaced,
+      return makeError(ErrorCode::BadInput, unplaced,
                        "FileCheck would reject the definition '{}'", word)
           .withHint("write -DNAME=VALUE, as one word");
     call.definitions.push_back(option.str());
@@ -87,19 +87,19 @@ Error addOption(StringRef word, ArrayRef<std::string> &rest,
   if (!takesValue(name) && !isIdleFlag(name) &&
       flagNamed(name, call) == nullptr) {
     if (unknown == UnknownOptions::Reject)
-      return makeError(Code::BadInput, unplaced, "FileCheck has no option '{}'",
-                       word.split('=').first);
+      return makeError(ErrorCode::BadInput, unplaced,
+                       "FileCheck has no option '{}'", word.split('=').first);
     call.unknownOptions.push_back(word.split('=').first.str());
     return Error::success();
   }
   if (name == option && takesValue(name)) {
     if (rest.empty())
-      return makeError(Code::BadInput, unplaced,
+      return makeError(ErrorCode::BadInput, unplaced,
                        "FileCheck's option '{}' needs a value", word);
     value = rest.consume_front();
   }
   if (!isValid(name, value))
-    return makeError(Code::BadInput, unplaced,
+    return makeError(ErrorCode::BadInput, unplaced,
                      "FileCheck's option '{}' cannot have the value '{}'",
                      word.split('=').first, value);
   setOption(name, value, call);
@@ -113,13 +113,13 @@ Error checkPrefixes(const Call &call) {
   for (StringRef prefix :
        llvm::concat<const std::string>(call.prefixes, call.commentPrefixes)) {
     if (!consistsOf(prefix, isPrefixChar))
-      return makeError(Code::BadInput, unplaced,
+      return makeError(ErrorCode::BadInput, unplaced,
                        "'{}' is not a valid check prefix", prefix)
           .withHint("{}", prefix.contains(',')
                               ? "a list needs --check-prefixes"
                               : "use letters, digits, '-' and '_'");
     if (!seen.insert(prefix).second)
-      return makeError(Code::BadInput, unplaced,
+      return makeError(ErrorCode::BadInput, unplaced,
                        "FileCheck would reject the prefix '{}', which it has "
                        "twice among its check and comment prefixes",
                        prefix);
@@ -143,7 +143,7 @@ Expected<Call> parseCall(ArrayRef<std::string> arguments,
     } else if (call.checkFile.empty()) {
       call.checkFile = word;
     } else {
-      return makeError(Code::BadInput, unplaced,
+      return makeError(ErrorCode::BadInput, unplaced,
                        "FileCheck takes one check file, but also gets '{}'",
                        word);
     }

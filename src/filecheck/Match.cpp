@@ -174,7 +174,7 @@ Expected<std::vector<Failure>> run(const Call &call, StringRef file,
                                    std::vector<MatchedLines> *hits = nullptr) {
   std::string checks = withoutOtherLines(call, file);
   if (interruptPending())
-    return makeError(Code::Interrupted, unplaced, "interrupted");
+    return makeError(ErrorCode::Interrupted, unplaced, "interrupted");
   if (llvm::none_of(
           call.prefixes,
           [&](StringRef prefix) { return hasDirective(checks, prefix); }) &&
@@ -198,7 +198,7 @@ Expected<std::vector<Failure>> run(const Call &call, StringRef file,
     if (Error error = runIsolated("FileCheck", task, timeout).moveInto(result))
       return error;
     if (ExitStatus status = result.statuses.front(); !status.succeeded())
-      return makeError(Code::ToolCrashed, unplaced, "'FileCheck' {}",
+      return makeError(ErrorCode::ToolCrashed, unplaced, "'FileCheck' {}",
                        status.describe());
     failures = decode(result.output, hits);
   }

@@ -5,7 +5,7 @@
 namespace recheck::filecheck {
 namespace {
 
-using Type = Piece::Type;
+using Type = PatternPiece::Type;
 
 /// Of three brackets, the first is text.
 bool opensVariable(StringRef text) {
@@ -36,7 +36,7 @@ size_t findVariableEnd(StringRef text) {
   return StringRef::npos;
 }
 
-Piece parseVariable(StringRef whole) {
+PatternPiece parseVariable(StringRef whole) {
   StringRef inside = whole.drop_front(2).drop_back(2);
   if (inside.starts_with("@"))
     return {Type::Numeric, whole, "", inside};
@@ -53,7 +53,7 @@ Piece parseVariable(StringRef whole) {
   return {Type::Numeric, whole, name.trim(), expression.trim()};
 }
 
-Piece firstPiece(StringRef pattern) {
+PatternPiece firstPiece(StringRef pattern) {
   if (size_t size = sizeOfText(pattern))
     return {Type::Text, pattern.take_front(size)};
   bool isRegex = pattern.front() == '{';
@@ -61,15 +61,15 @@ Piece firstPiece(StringRef pattern) {
   if (end == StringRef::npos)
     return {Type::Malformed, pattern.take_front(2)};
   StringRef whole = pattern.take_front(end + 2);
-  return isRegex ? Piece{Type::Regex, whole, "", pattern.slice(2, end)}
+  return isRegex ? PatternPiece{Type::Regex, whole, "", pattern.slice(2, end)}
                  : parseVariable(whole);
 }
 
 } // namespace
 
-Piece consumePiece(StringRef &pattern) {
+PatternPiece consumePiece(StringRef &pattern) {
   assert(!pattern.empty() && "there is a piece to take");
-  Piece piece = firstPiece(pattern);
+  PatternPiece piece = firstPiece(pattern);
   pattern = pattern.drop_front(piece.whole.size());
   return piece;
 }
@@ -91,7 +91,7 @@ StringRef consumePatternToken(StringRef &pattern) {
   return std::exchange(pattern, pattern.substr(end + 1)).take_front(end + 1);
 }
 
-void Variables::add(const Piece &piece) {
+void Variables::add(const PatternPiece &piece) {
   if (piece.type == Type::Use)
     used.push_back(piece.name);
   else if (!piece.name.empty())
@@ -136,23 +136,24 @@ std::string escape(std::string text) {
 }
 
 bool lastTokenMayGrow(StringRef pattern, StringRef line) {
-  Piece last;
+  PatternPiece last;
   while (!pattern.empty())
     last = consumePiece(pattern);
   line = line.rtrim();
   StringRef token = line.take_back(
       llvm::find_if_not(llvm::reverse(line), llvm::isAlnum) - line.rbegin());
   // A regex takes in whatever the token grows by.
-  return (last.type == Piece::Type::Text || last.type == Piece::Type::Use) &&
+  return (last.type == PatternPiece::Type::Text ||
+          last.type == PatternPiece::Type::Use) &&
          !token.empty() && (isDigit(token.front()) || isDigit(token.back()));
 }
 
-std::optional<std::string> literalOf(const Piece &piece) {
+std::optional<std::string> literalOf(const PatternPiece &piece) {
   if (piece.whole == lineEnd || piece.whole == previousMatchEnd)
     return "";
-  if (piece.type == Piece::Type::Text)
+  if (piece.type == PatternPiece::Type::Text)
     return piece.whole.str();
-  if (piece.type != Piece::Type::Regex)
+  if (piece.type != PatternPiece::Type::Regex)
     return std::nullopt;
   StringRef regex = piece.body;
   if (regex == "//" || regex == "-")
@@ -172,7 +173,7 @@ std::optional<std::string> literalOf(const Piece &piece) {
 std::string unescape(StringRef pattern) {
   std::string text;
   while (!pattern.empty()) {
-    Piece piece = consumePiece(pattern);
+    PatternPiece piece = consumePiece(pattern);
     text += literalOf(piece).value_or(piece.whole.str());
   }
   return text;

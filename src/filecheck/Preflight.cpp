@@ -9,10 +9,11 @@ namespace recheck::filecheck {
 namespace {
 
 /// What is wrong with the way `piece` is written; empty if nothing is.
-std::string findSyntaxFault(const Piece &piece) {
-  if (piece.type == Piece::Type::Malformed && piece.whole == "[[")
+std::string findSyntaxFault(const PatternPiece &piece) {
+  if (piece.type == PatternPiece::Type::Malformed && piece.whole == "[[")
     return "the brackets of a variable do not match";
-  if (piece.type != Piece::Type::Definition && piece.type != Piece::Type::Use)
+  if (piece.type != PatternPiece::Type::Definition &&
+      piece.type != PatternPiece::Type::Use)
     return "";
   StringRef name = piece.name;
   name.consume_front("$");
@@ -34,13 +35,13 @@ public:
   /// left to FileCheck.
   std::string read(StringRef pattern) {
     while (!pattern.empty()) {
-      Piece piece = consumePiece(pattern);
+      PatternPiece piece = consumePiece(pattern);
       if (std::string fault = findSyntaxFault(piece); !fault.empty())
         return fault;
-      if (piece.type == Piece::Type::Definition)
+      if (piece.type == PatternPiece::Type::Definition)
         define(piece.name);
-      else if (piece.type == Piece::Type::Use && !locals.contains(piece.name) &&
-               !globals.contains(piece.name))
+      else if (piece.type == PatternPiece::Type::Use &&
+               !locals.contains(piece.name) && !globals.contains(piece.name))
         return fmt::format("undefined variable: {}", piece.name);
     }
     return "";

@@ -19,7 +19,7 @@ bool isPlain(StringRef regex) {
 }
 
 /// `@LINE`, or `@LINE+2`. A line's number is the only one that cannot fail.
-bool isLineNumber(const Piece &piece, unsigned line) {
+bool isLineNumber(const PatternPiece &piece, unsigned line) {
   StringRef rest = piece.whole.drop_front(2).drop_back(2);
   rest.consume_front("#");
   unsigned offset = 0;
@@ -47,13 +47,13 @@ public:
     size_t groups = wholeLines ? 1 : 0;
     for (StringRef rest = directive.literal ? "" : directive.pattern;
          !rest.empty();) {
-      Piece piece = consumePiece(rest);
+      PatternPiece piece = consumePiece(rest);
       if (!isHarmless(piece, directive.line, definedHere))
         return false;
-      if (piece.type == Piece::Type::Definition)
+      if (piece.type == PatternPiece::Type::Definition)
         definedHere.push_back(piece.name);
-      if (piece.type == Piece::Type::Definition ||
-          piece.type == Piece::Type::Regex)
+      if (piece.type == PatternPiece::Type::Definition ||
+          piece.type == PatternPiece::Type::Regex)
         ++groups;
     }
     if (directive.kind != Kind::Not)
@@ -69,16 +69,16 @@ public:
   }
 
 private:
-  bool isHarmless(const Piece &piece, unsigned line,
+  bool isHarmless(const PatternPiece &piece, unsigned line,
                   ArrayRef<StringRef> definedHere) const {
     switch (piece.type) {
-    case Piece::Type::Use:
+    case PatternPiece::Type::Use:
       // A use beside its definition is a backreference.
       return defined.contains(piece.name) &&
              !llvm::is_contained(definedHere, piece.name);
-    case Piece::Type::Numeric:
+    case PatternPiece::Type::Numeric:
       return isLineNumber(piece, line);
-    case Piece::Type::Malformed:
+    case PatternPiece::Type::Malformed:
       return false;
     default:
       return isPlain(piece.body);

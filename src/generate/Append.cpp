@@ -37,7 +37,7 @@ Error checkDirectives(StringRef before, StringRef after) {
   auto news = llvm::expectedToOptional(lit::parseDirectives(after));
   if (news && news->size() == olds->size())
     return Error::success();
-  return makeError(Code::BadInput, wholeFile,
+  return makeError(ErrorCode::BadInput, wholeFile,
                    "lit would take a line of the new input for a directive")
       .withHint("put an 'END.' comment below the test's RUN lines");
 }
@@ -83,7 +83,7 @@ Expected<Recipe> recipeOf(const engine::Test &test,
                           const engine::TestEnvironment &env) {
   if (auto conflicts = testfile::findConflicts(test.text).lines;
       !conflicts.empty())
-    return makeError(Code::BadInput, conflicts.front(),
+    return makeError(ErrorCode::BadInput, conflicts.front(),
                      "the test has a conflict")
         .withHint("resolve it first; a plain 'recheck' may do that");
   Expected<lit::Plan> plan = planTest(test, env);
@@ -95,7 +95,7 @@ Expected<Recipe> recipeOf(const engine::Test &test,
       if (!llvm::is_contained({"clang", "llc", "opt"}, command.role))
         continue;
       if (!call.part.empty())
-        return makeError(Code::Unsupported, call.directive.line,
+        return makeError(ErrorCode::Unsupported, call.directive.line,
                          "functions cannot be appended to a part of a test");
       Recipe recipe{.targets = targetOf(command, lines)};
       if (env.catalog.isFrontendSource(test.path))
@@ -108,7 +108,7 @@ Expected<Recipe> recipeOf(const engine::Test &test,
             command.has("run-pass") ? command.valueOf("run-pass") : "none";
       return recipe;
     }
-  return makeError(Code::Unsupported, wholeFile,
+  return makeError(ErrorCode::Unsupported, wholeFile,
                    "no RUN line sends the output of opt, llc or clang to "
                    "FileCheck");
 }
@@ -130,7 +130,7 @@ Expected<WrittenTest> append(StringRef input, const engine::Test &test,
   if (Error error = checkDirectives(test.text, longer.text))
     return error;
   Diagnostic unchecked =
-      makeError(Code::ChecksLost, wholeFile,
+      makeError(ErrorCode::ChecksLost, wholeFile,
                 "the new functions would get no checks")
           .withHint("the compiler may remove them; or the script would pass "
                     "them over, unless --all-functions is given");

@@ -43,7 +43,7 @@ Expected<std::string> Compilers::run(const ToolCall &call, StringRef input,
     return result.takeError();
   if (result->statuses.front().succeeded())
     return std::move(result->output);
-  return makeError(Code::ToolFailed, unplaced, "{} {}", call.front(),
+  return makeError(ErrorCode::ToolFailed, unplaced, "{} {}", call.front(),
                    result->statuses.front().describe())
       .withHint("{}", replaceAll(complaintOf(*result), "<stdin>", inputName));
 }
@@ -68,7 +68,7 @@ Error Compilers::checkOptions(const Recipe &recipe) const {
         errors.contains("is not a recognized") ||
         errors.contains("unrecognized architecture") ||
         errors.contains("failed to create target machine"))
-      return makeError(Code::ToolFailed, unplaced,
+      return makeError(ErrorCode::ToolFailed, unplaced,
                        "the options of '{}' are not valid",
                        llvm::join(call, " "))
           .withHint("{}", complaintOf(*result));

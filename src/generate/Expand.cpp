@@ -130,7 +130,7 @@ Expected<std::vector<Instance>> expand(const Template &source, bool forLlc) {
     sizes.push_back(std::to_string(axis.values.size()));
   }
   if (count > maxCombinations)
-    return makeError(Code::Limit, unplaced,
+    return makeError(ErrorCode::Limit, unplaced,
                      "the axes give {} combinations, more than the limit of {}",
                      llvm::join(sizes, " x "), maxCombinations)
         .withHint("narrow one with --set AXIS=a,b");
@@ -155,13 +155,14 @@ Expected<std::vector<Instance>> expand(const Template &source, bool forLlc) {
     instance.text = StringRef(body.render(data)).trim('\n').str() + "\n";
     size += instance.text.size();
     if (size > maxFileSize)
-      return makeError(Code::BadInput, unplaced,
+      return makeError(ErrorCode::BadInput, unplaced,
                        "the test would be larger than {} MiB",
                        maxFileSize >> 20);
     instances.push_back(std::move(instance));
   }
   if (instances.empty())
-    return makeError(Code::BadInput, unplaced, "every combination is excluded");
+    return makeError(ErrorCode::BadInput, unplaced,
+                     "every combination is excluded");
   return instances;
 }
 

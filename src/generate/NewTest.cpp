@@ -27,7 +27,7 @@ Expected<std::string> guardAgainstDirectives(StringRef input,
       if (!directive.plainComment)
         guard = (comment + " END.\n").str();
       else if (directive.keyword == lit::Directive::Keyword::Run)
-        return makeError(Code::BadOption, commandLine,
+        return makeError(ErrorCode::BadOption, commandLine,
                          "the input has a RUN line of its own: {}", line)
             .withHint("RUN lines come from --target, --passes and --run-pass");
     }
@@ -86,7 +86,7 @@ public:
       return written;
     return blame(joinErrors(
         inTest(written.takeError()),
-        makeError(Code::BadInput, commandLine, "nothing was appended")));
+        makeError(ErrorCode::BadInput, commandLine, "nothing was appended")));
   }
 
 private:
@@ -202,7 +202,7 @@ private:
             drive({request.output, text, engine::OriginalFile::Storage::New},
                   /*named=*/true, task, env, outcome)) {
       Diagnostics failure = toDiagnostics(std::move(error));
-      if (!objections.empty() || failure.front().code == Code::System)
+      if (!objections.empty() || failure.front().code == ErrorCode::System)
         return locate(toError(failure), wholeFile, request.output);
       return refuse(toError(failure));
     }
@@ -214,9 +214,9 @@ private:
     // Their lines are in a file that the user will not see.
     for (Diagnostic &diagnostic : diagnostics)
       diagnostic.place = wholeFile;
-    return blame(
-        joinErrors(toError(diagnostics), makeError(Code::BadInput, commandLine,
-                                                   "no test was written")));
+    return blame(joinErrors(
+        toError(diagnostics),
+        makeError(ErrorCode::BadInput, commandLine, "no test was written")));
   }
 
   /// Why the compilers reject these functions, if they do.
@@ -250,7 +250,7 @@ private:
     if (!rejection)
       return failure;
     llvm::consumeError(std::move(failure));
-    return makeError(Code::BadInput, source.body.line,
+    return makeError(ErrorCode::BadInput, source.body.line,
                      "the combination {} is rejected: {}",
                      suspects.front().combination, rejection->message)
         .withHint("{}{}--set, or 'exclude' in the template, leaves it out",

@@ -107,8 +107,8 @@ std::string commandOf(const Ingredients &line, const Recipe &recipe) {
 
 Expected<TargetSpec> TargetSpec::parse(StringRef text) {
   auto mistake = [&](StringRef what) {
-    return makeError(Code::BadOption, commandLine, "the target '{}' {}", text,
-                     what)
+    return makeError(ErrorCode::BadOption, commandLine, "the target '{}' {}",
+                     text, what)
         .withHint("write it as in x86_64, amdgcn:gfx900, riscv64:+zbb,-c or "
                   "x86_64:znver3:+avx512f");
   };
@@ -158,7 +158,7 @@ std::vector<std::string> TargetSpec::optionsOfFrontend() const {
 Expected<Variant> Variant::parse(StringRef text) {
   auto [name, flags] = text.split('=');
   if (!text.contains('=') || !merge::isSoundPrefix(name))
-    return makeError(Code::BadOption, commandLine,
+    return makeError(ErrorCode::BadOption, commandLine,
                      "the variant '{}' does not start with a prefix and '='",
                      text)
         .withHint("write it as in SDAG= or GISEL=-global-isel");
@@ -185,7 +185,7 @@ Expected<std::string>
 Recipe::runLines(ArrayRef<ArrayRef<merge::NeighbourRun>> neighbours) const {
   std::vector<Ingredients> all = crossAll(*this);
   if (size_t most = merge::RunSet().size(); all.size() > most)
-    return makeError(Code::Limit, commandLine,
+    return makeError(ErrorCode::Limit, commandLine,
                      "a new test can have at most {} RUN lines", most);
   std::vector<std::string> prefixes = namePrefixes(*this, neighbours);
   llvm::StringSet<> seen;
@@ -194,10 +194,10 @@ Recipe::runLines(ArrayRef<ArrayRef<merge::NeighbourRun>> neighbours) const {
     std::string command = commandOf(line, *this);
     if (llvm::any_of(command, [](unsigned char c) { return c < ' '; }))
       return makeError(
-          Code::BadOption, commandLine,
+          ErrorCode::BadOption, commandLine,
           "a RUN line cannot hold a line break or another control character");
     if (!seen.insert(command).second || !seen.insert(prefix).second)
-      return makeError(Code::BadOption, commandLine,
+      return makeError(ErrorCode::BadOption, commandLine,
                        "two RUN lines would both be '{}'",
                        llvm::count(prefixes, prefix) > 1
                            ? prefix

@@ -16,14 +16,14 @@ Error checkClangSource(const NewTestRequest &request, const Recipe &recipe) {
   };
   if (languageOf(llvm::sys::path::extension(request.sourcePath)) !=
       languageOf(recipe.sourceExtension))
-    return makeError(Code::BadOption, commandLine,
+    return makeError(ErrorCode::BadOption, commandLine,
                      "a {0} test needs --from with a {0} file",
                      recipe.sourceExtension);
   if (recipe.testsMir())
-    return makeError(Code::BadOption, commandLine,
+    return makeError(ErrorCode::BadOption, commandLine,
                      "the test of a machine pass must end in .mir");
   if (recipe.targets.empty() && !request.appends)
-    return makeError(Code::BadOption, commandLine,
+    return makeError(ErrorCode::BadOption, commandLine,
                      "clang's output depends on the target")
         .withHint("give --target TRIPLE");
   return Error::success();
@@ -35,16 +35,16 @@ Error checkDestination(const NewTestRequest &request) {
   StringRef path = request.output;
   StringRef folder = llvm::sys::path::parent_path(path);
   if (!folder.empty() && !fs::is_directory(folder))
-    return makeError(Code::BadOption, commandLine, "there is no folder '{}'",
-                     folder);
+    return makeError(ErrorCode::BadOption, commandLine,
+                     "there is no folder '{}'", folder);
   fs::file_status status;
   if (fs::status(path, status, /*follow=*/false))
     return Error::success();
   if (!fs::is_regular_file(status))
-    return makeError(Code::BadOption, commandLine,
+    return makeError(ErrorCode::BadOption, commandLine,
                      "'{}' exists, and is not a regular file", path);
   if (!request.overwrite)
-    return makeError(Code::BadOption, commandLine, "'{}' exists", path)
+    return makeError(ErrorCode::BadOption, commandLine, "'{}' exists", path)
         .withHint("--append adds to it, and --force overwrites it");
   return Error::success();
 }
@@ -61,19 +61,19 @@ Error checkLanguages(const NewTestRequest &request, const Recipe &recipe,
     startsAsMir = *language == InputKind::MIR;
   }
   if (startsAsMir && !recipe.testsMir())
-    return makeError(Code::BadOption, commandLine,
+    return makeError(ErrorCode::BadOption, commandLine,
                      "MIR can only go into the test of a machine pass")
         .withHint("give --target TRIPLE and --run-pass PASS");
   if (recipe.targets.empty() && !recipe.testsOpt() &&
       (!request.appends || recipe.testsMir()))
-    return makeError(Code::BadOption, commandLine,
+    return makeError(ErrorCode::BadOption, commandLine,
                      "the test needs something to run")
         .withHint("{}", recipe.testsMir()
                             ? "give --target TRIPLE"
                             : "give --target TRIPLE or --passes PIPELINE");
   if (!request.appends &&
       !StringRef(request.output).ends_with(recipe.extension()))
-    return makeError(Code::BadOption, commandLine,
+    return makeError(ErrorCode::BadOption, commandLine,
                      "the name of this test must end in {}",
                      recipe.extension());
   return Error::success();

@@ -44,7 +44,7 @@ Expected<std::string> readText(StringRef path) {
     return bytes.takeError();
   StringRef text = *bytes;
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
-    return makeError(Code::BadInput, wholeFile, "the file is UTF-16")
+    return makeError(ErrorCode::BadInput, wholeFile, "the file is UTF-16")
         .withHint("save it as UTF-8");
   text.consume_front(byteOrderMark);
   return replaceAll(text, "\r\n", "\n");
@@ -223,7 +223,7 @@ Expected<InputKind> languageOf(StringRef path) {
     return InputKind::MIR;
   if (llvm::is_contained(cFamily, extension))
     return InputKind::C;
-  return makeError(Code::BadInput, wholeFile,
+  return makeError(ErrorCode::BadInput, wholeFile,
                    "cannot tell the language of '{}'", path)
       .withHint("its name must end in .ll, .bc, .mir, .c or .cpp");
 }
@@ -234,7 +234,7 @@ Expected<std::string> lowerToMir(StringRef module, const Recipe &recipe,
     return llvm::Triple(target.triple).getArch();
   };
   if (!llvm::all_equal(llvm::map_range(recipe.targets, archOf)))
-    return makeError(Code::BadInput, wholeFile,
+    return makeError(ErrorCode::BadInput, wholeFile,
                      "machine code suits one architecture only")
         .withHint("write a test for each");
   std::string pass = StringRef(recipe.machinePass).split(',').first.str();
@@ -246,7 +246,7 @@ Expected<std::string> lowerToMir(StringRef module, const Recipe &recipe,
   if (!mir)
     return mir.takeError();
   if (!StringRef(*mir).contains("\n  bb."))
-    return makeError(Code::BadInput, wholeFile,
+    return makeError(ErrorCode::BadInput, wholeFile,
                      "there is no machine code before the pass '{}'", pass)
         .withHint("name a pass that follows instruction selection");
   return cleanMirFor(*mir, recipe, compilers);
@@ -272,7 +272,8 @@ Expected<std::string> inputFromFile(StringRef path,
   if (!module)
     return module;
   if (!StringRef("\n" + *module).contains("\ndefine "))
-    return makeError(Code::BadInput, wholeFile, "the file defines no function")
+    return makeError(ErrorCode::BadInput, wholeFile,
+                     "the file defines no function")
         .withHint("{}",
                   *language == InputKind::C
                       ? "clang leaves out static and inline functions that "

@@ -17,8 +17,8 @@ using languages::isNumbered;
 using Names = std::vector<std::string>;
 
 Error alreadyThere(StringRef name, const Line &line) {
-  return makeError(Code::BadInput, line.number, "the test has '{}' already",
-                   name)
+  return makeError(ErrorCode::BadInput, line.number,
+                   "the test has '{}' already", name)
       .withHint("rename it in the input, or narrow the template with --set");
 }
 
@@ -171,7 +171,7 @@ Expected<Names> spliceIr(StringRef input, Lines &lines) {
 Expected<Names> spliceMir(StringRef input, Lines &lines) {
   auto opensModule = [](StringRef line) { return line.starts_with("--- |"); };
   if (llvm::any_of(splitLines(input), opensModule))
-    return makeError(Code::Unsupported, wholeFile,
+    return makeError(ErrorCode::Unsupported, wholeFile,
                      "the new machine functions need an IR module, which "
                      "cannot be appended")
         .withHint("write them to a test of their own");

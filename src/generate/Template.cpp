@@ -17,7 +17,8 @@ using Shape = YamlNode::Shape;
 Error require(const YamlNode &node, Shape shape, const Twine &what) {
   if (node.shape == shape && (shape == Shape::Text || !node.children.empty()))
     return Error::success();
-  return makeError(Code::BadInput, node.keyLine != 0 ? node.keyLine : node.line,
+  return makeError(ErrorCode::BadInput,
+                   node.keyLine != 0 ? node.keyLine : node.line,
                    "{} must be {}", what.str(),
                    shape == Shape::Text   ? "text"
                    : shape == Shape::List ? "a list, and not empty"
@@ -27,8 +28,8 @@ Error require(const YamlNode &node, Shape shape, const Twine &what) {
 Error requireName(const YamlNode &node) {
   if (consistsOf(node.key, [](char c) { return isWordChar(c) || c == '-'; }))
     return Error::success();
-  return makeError(Code::BadInput, node.keyLine, "'{}' cannot be used in a tag",
-                   node.key)
+  return makeError(ErrorCode::BadInput, node.keyLine,
+                   "'{}' cannot be used in a tag", node.key)
       .withHint("use letters, digits, '_' and '-'");
 }
 
@@ -37,7 +38,7 @@ Expected<AxisValue> readValue(const YamlNode &node) {
   if (node.shape == Shape::Text)
     return value;
   if (node.shape == Shape::List)
-    return makeError(Code::BadInput, node.line,
+    return makeError(ErrorCode::BadInput, node.line,
                      "a value must be text or a mapping of fields");
   for (const YamlNode &field : node.children) {
     if (Error error = joinErrors(
@@ -47,7 +48,7 @@ Expected<AxisValue> readValue(const YamlNode &node) {
     value.fields[field.key] = field.text;
   }
   if (!value.fields.contains("name"))
-    return makeError(Code::BadInput, node.line,
+    return makeError(ErrorCode::BadInput, node.line,
                      "a value with fields needs a 'name'");
   value.text = value.fields["name"];
   return value;
@@ -57,7 +58,7 @@ Error requireDistinctValues(const Axis &axis) {
   llvm::StringSet<> seen;
   for (const AxisValue &value : axis.values)
     if (!seen.insert(value.text).second)
-      return makeError(Code::BadInput, value.line,
+      return makeError(ErrorCode::BadInput, value.line,
                        "the axis '{}' has the value '{}' twice", axis.name,
                        value.text);
   return Error::success();
@@ -67,7 +68,7 @@ Error readAxis(const YamlNode &node, Axis &axis) {
   if (Error error = requireName(node))
     return error;
   if (isBuiltInTag(node.key))
-    return makeError(Code::BadInput, node.keyLine,
+    return makeError(ErrorCode::BadInput, node.keyLine,
                      "an axis cannot be called '{}'", node.key)
         .withHint("that tag has a meaning of its own");
   if (Error error = require(node, Shape::List, "the axis '" + node.key + "'"))
@@ -77,7 +78,7 @@ Error readAxis(const YamlNode &node, Axis &axis) {
     if (Error error = readValue(item).moveInto(axis.values.emplace_back()))
       return error;
     if (item.shape != node.children.front().shape)
-      return makeError(Code::BadInput, item.line,
+      return makeError(ErrorCode::BadInput, item.line,
                        "either all values of '{}' have fields, or none",
                        axis.name);
   }
@@ -123,13 +124,13 @@ Error readEntry(const YamlNode &entry, Template &result) {
   if (entry.key == "exclude")
     return require(entry, Shape::List, "'exclude'");
   if (!texts.contains(entry.key))
-    return makeError(Code::BadInput, entry.keyLine, "unknown key '{}'",
+    return makeError(ErrorCode::BadInput, entry.keyLine, "unknown key '{}'",
                      entry.key)
         .withHint("the keys are description, language, run-pass, axes, "
                   "exclude, name, prelude and body");
   *texts.at(entry.key) = entry.text;
   if (language != "ir" && language != "mir")
-    return makeError(Code::BadInput, entry.keyLine,
+    return makeError(ErrorCode::BadInput, entry.keyLine,
                      "the language must be 'ir' or 'mir'");
   result.isMir |= language == "mir";
   if (entry.key == "name" || entry.key == "body")
@@ -174,8 +175,8 @@ Expected<AxisValue> Axis::find(StringRef valueName) const {
   std::vector<std::string> names;
   for (const AxisValue &value : values)
     names.push_back(quoteForShell(value.text));
-  return makeError(Code::BadInput, unplaced, "the axis '{}' has no value '{}'",
-                   name, valueName)
+  return makeError(ErrorCode::BadInput, unplaced,
+                   "the axis '{}' has no value '{}'", name, valueName)
       .withHint("its values are {}", listSome(names, mostListed));
 }
 
@@ -186,7 +187,8 @@ Expected<size_t> Template::findAxis(StringRef axisName) const {
       return names.size();
     names.emplace_back(axis.name);
   }
-  return makeError(Code::BadInput, unplaced, "there is no axis '{}'", axisName)
+  return makeError(ErrorCode::BadInput, unplaced, "there is no axis '{}'",
+                   axisName)
       .withHint("the axes are {}", llvm::join(names, ", "));
 }
 
@@ -201,7 +203,7 @@ Expected<Template> parseTemplate(StringRef yaml) {
     if (Error error = readEntry(entry, result))
       return error;
   if (result.axes.empty() || result.body.text.empty())
-    return makeError(Code::BadInput, root->line,
+    return makeError(ErrorCode::BadInput, root->line,
                      "a template needs 'axes' and a 'body'");
   for (const YamlNode &entry : root->children)
     if (entry.key == "exclude")
@@ -215,10 +217,11 @@ Expected<Template> parseTemplate(StringRef yaml) {
 
 Error overrideAxis(Template &source, StringRef setting) {
   if (!setting.contains('=') || setting.contains('\n'))
-    return makeError(Code::BadInput, unplaced,
+    return makeError(ErrorCode::BadInput, unplaced,
                      "--set takes AXIS=VALUE,VALUE on one line");
   if (!llvm::json::isUTF8(setting))
-    return makeError(Code::BadInput, unplaced, "a value of --set is not UTF-8");
+    return makeError(ErrorCode::BadInput, unplaced,
+                     "a value of --set is not UTF-8");
   auto [name, list] = setting.split('=');
   Expected<size_t> index = source.findAxis(name);
   if (!index)

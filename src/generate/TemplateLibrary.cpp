@@ -32,8 +32,8 @@ Expected<std::map<std::string, std::string>> shippedTemplates() {
     if (!paths.empty())
       return paths;
   }
-  return makeError(Code::BadOption, commandLine, "there are no templates in {}",
-                   folder)
+  return makeError(ErrorCode::BadOption, commandLine,
+                   "there are no templates in {}", folder)
       .withHint("install recheck with 'cmake --install', or give the path of a "
                 "template");
 }
@@ -48,7 +48,7 @@ Expected<std::string> findTemplate(StringRef nameOrPath) {
     return shipped.takeError();
   if (auto found = shipped->find(nameOrPath.str()); found != shipped->end())
     return found->second;
-  return makeError(Code::BadOption, commandLine,
+  return makeError(ErrorCode::BadOption, commandLine,
                    "there is no template named '{}'", nameOrPath)
       .withHint("give a path such as ./{}.yaml, or one of {}", nameOrPath,
                 llvm::join(llvm::make_first_range(*shipped), ", "));

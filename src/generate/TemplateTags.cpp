@@ -23,7 +23,7 @@ public:
       auto [tag, after] = inside.split("}}");
       bool isComment = tag.starts_with("!");
       if (!inside.contains("}}") || (!isComment && tag.contains('\n')))
-        return makeError(Code::BadInput, line, "'{{{{' lacks its '}}}}'");
+        return makeError(ErrorCode::BadInput, line, "'{{{{' lacks its '}}}}'");
       if (!isComment)
         if (Error error = checkTag(tag, line))
           return locate(std::move(error), line);
@@ -31,7 +31,7 @@ public:
       rest = after;
     }
     if (!open.empty())
-      return makeError(Code::BadInput, open.back().second,
+      return makeError(ErrorCode::BadInput, open.back().second,
                        "the section '{}' is never closed", open.back().first);
     return Error::success();
   }
@@ -42,7 +42,7 @@ private:
   Error checkTag(StringRef tag, unsigned line) {
     if (tag.consume_front("/")) {
       if (open.empty() || open.back().first != tag.trim())
-        return makeError(Code::BadInput, unplaced,
+        return makeError(ErrorCode::BadInput, unplaced,
                          "'{{{{/{}}}}}' closes no open section", tag);
       open.pop_back();
       return Error::success();
@@ -50,10 +50,10 @@ private:
     if (tag.consume_front("#") || tag.consume_front("^"))
       open.emplace_back(tag.trim(), line);
     if (open.size() > maxNesting)
-      return makeError(Code::BadInput, unplaced,
+      return makeError(ErrorCode::BadInput, unplaced,
                        "sections are nested too deeply");
     if (tag.trim().empty() || StringRef("{&>=<$.").contains(tag.trim().front()))
-      return makeError(Code::BadInput, unplaced,
+      return makeError(ErrorCode::BadInput, unplaced,
                        "the tag '{{{{{}}}}}' is not supported", tag)
           .withHint("use {{{{axis}}}} or {{{{axis.field}}}}, which escape "
                     "nothing; put a space between a brace and a tag");
@@ -69,14 +69,14 @@ private:
     const Axis &axis = source.axes[*index];
     if (name == axisName)
       return axis.hasFields()
-                 ? Error(makeError(Code::BadInput, unplaced,
+                 ? Error(makeError(ErrorCode::BadInput, unplaced,
                                    "the values of '{}' have fields", name)
                              .withHint("pick one, as in {{{{{}.name}}}}", name))
                  : Error::success();
     for (const AxisValue &value : axis.values)
       if (value.fields.contains(field.str()))
         return Error::success();
-    return makeError(Code::BadInput, unplaced,
+    return makeError(ErrorCode::BadInput, unplaced,
                      "no value of '{}' has a field '{}'", axisName, field);
   }
 
@@ -93,12 +93,12 @@ Error checkTags(const Template &source) {
   if (Error error = checker.check(source.name))
     return error;
   if (checker.uses("name"))
-    return makeError(Code::BadInput, source.name.line,
+    return makeError(ErrorCode::BadInput, source.name.line,
                      "the name cannot use {{{{name}}}}");
   if (Error error = checker.check(source.body))
     return error;
   if (!checker.uses("name"))
-    return makeError(Code::BadInput, source.body.line,
+    return makeError(ErrorCode::BadInput, source.body.line,
                      "the body must use {{{{name}}}}")
         .withHint("it gives each function a name of its own");
   // A value may leave a field out, so a misspelt one would go unnoticed.
@@ -106,7 +106,7 @@ Error checkTags(const Template &source) {
     for (const AxisValue &value : axis.values)
       for (const std::string &field : llvm::make_first_range(value.fields))
         if (field != "name" && !checker.uses(axis.name + "." + field))
-          return makeError(Code::BadInput, value.line,
+          return makeError(ErrorCode::BadInput, value.line,
                            "no tag uses the field '{}'", field);
   return Error::success();
 }

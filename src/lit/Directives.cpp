@@ -64,7 +64,7 @@ std::optional<Directive> parseDirective(StringRef line, unsigned number) {
 }
 
 Error unfinished(const Directive &directive) {
-  return makeError(Code::BadInput, directive.lastLine,
+  return makeError(ErrorCode::BadInput, directive.lastLine,
                    "this line ends in '\\' but nothing continues it");
 }
 

@@ -38,7 +38,7 @@ Error expandFiles(Words &words, const PlanContext &test) {
         (!name.empty() && !path::is_absolute(name) &&
          (word == words.begin() || !word[-1].starts_with('-') ||
           StringRef(word[-1]).contains('='))))
-      return makeError(Code::Unsupported, unplaced,
+      return makeError(ErrorCode::Unsupported, unplaced,
                        "FileCheck's options in '{}'", spellPlaceholders(name));
     // In `--implicit-check-not @f`, there is no such file.
     if (!path::is_absolute(name)) {
@@ -46,7 +46,7 @@ Error expandFiles(Words &words, const PlanContext &test) {
       continue;
     }
     if (++filesRead > maxArgumentFiles)
-      return makeError(Code::Limit, unplaced,
+      return makeError(ErrorCode::Limit, unplaced,
                        "FileCheck's options are in more than {} files; one may "
                        "name itself",
                        maxArgumentFiles);
@@ -54,8 +54,9 @@ Error expandFiles(Words &words, const PlanContext &test) {
       test.dependencies->add(name);
     Expected<std::string> text = readFile(name);
     if (!text)
-      return makeError(Code::BadInput, unplaced, "FileCheck's options {}: {}",
-                       name, toString(text.takeError()));
+      return makeError(ErrorCode::BadInput, unplaced,
+                       "FileCheck's options {}: {}", name,
+                       toString(text.takeError()));
     Words more = tokenize(*text);
     word = words.insert(words.erase(word), more.begin(), more.end());
   }

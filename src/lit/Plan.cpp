@@ -43,7 +43,7 @@ Error checkConditions(const Directive &directive) {
     if (!condition.trim().empty() &&
         !evaluateCondition(condition,
                            [](StringRef) { return ConditionValue(false); }))
-      return makeError(Code::BadInput, directive.line,
+      return makeError(ErrorCode::BadInput, directive.line,
                        "lit cannot read the condition '{}'", condition.trim());
   return Error::success();
 }
@@ -53,7 +53,7 @@ Error checkConditions(const Directive &directive) {
 Diagnostic describeLeftToLit(StringRef word) {
   StringRef name = findUnknownSubstitution(word);
   if (name.empty() || name == "%T" || name.starts_with("%{readfile:"))
-    return makeError(Code::Unsupported, unplaced, "the substitution '{}'",
+    return makeError(ErrorCode::Unsupported, unplaced, "the substitution '{}'",
                      word);
   return unknownSubstitution(name);
 }
@@ -75,7 +75,7 @@ public:
     case Directive::Keyword::AllowRetries:
       if (int count = 0; std::exchange(plan.allowsRetries, true) ||
                          StringRef(directive.text).getAsInteger(10, count))
-        return makeError(Code::BadInput, directive.line,
+        return makeError(ErrorCode::BadInput, directive.line,
                          "lit takes one ALLOW_RETRIES line, with a number");
       return Error::success();
     default:
@@ -192,7 +192,7 @@ private:
       context = std::move(here);
     // What looks like a mistake in such a line may be our misreading of it.
     if (!construct.empty())
-      return makeError(Code::Unsupported, unplaced, "{}", construct);
+      return makeError(ErrorCode::Unsupported, unplaced, "{}", construct);
     return toError(mistakes);
   }
 

@@ -14,9 +14,9 @@ bool endsWord(char c) { return StringRef(" \t\r|&;<>").contains(c); }
 
 Expected<std::string> consumeArgument(StringRef &text) {
   if (text.empty() || endsWord(text.front()))
-    return makeError(Code::BadInput, unplaced, "cannot read the RUN line at {}",
-                     text.empty() ? "its end"
-                                  : "'" + spellPlaceholders(text) + "'");
+    return makeError(
+        ErrorCode::BadInput, unplaced, "cannot read the RUN line at {}",
+        text.empty() ? "its end" : "'" + spellPlaceholders(text) + "'");
   return consumeWord(
       text,
       {.endsWord = [](StringRef ahead) { return endsWord(ahead.front()); },

@@ -131,7 +131,7 @@ std::string escapePercents(StringRef text) {
 }
 
 Error tooLong(StringRef name) {
-  return makeError(Code::Limit, unplaced,
+  return makeError(ErrorCode::Limit, unplaced,
                    "substituting '{}' makes the RUN line longer than 1 MiB",
                    name);
 }
@@ -188,7 +188,7 @@ public:
   /// Reads to the end, or inside a branch to its `%}`.
   Expected<std::string> readText(unsigned depth) {
     if (depth > maxDepth)
-      return makeError(Code::Limit, unplaced,
+      return makeError(ErrorCode::Limit, unplaced,
                        "'%if' is nested more than {} deep", maxDepth);
     std::string result;
     while (!text.empty()) {
@@ -204,7 +204,7 @@ public:
       text = text.drop_front(size);
     }
     if (depth > 0)
-      return makeError(Code::BadInput, unplaced,
+      return makeError(ErrorCode::BadInput, unplaced,
                        "a branch of '%if' lacks its '%}}'");
     return result;
   }
@@ -212,7 +212,7 @@ public:
 private:
   Error readConditional(unsigned depth, std::string &result) {
     if (!text.contains("%{"))
-      return makeError(Code::BadInput, unplaced, "'%if' lacks its '%{{'");
+      return makeError(ErrorCode::BadInput, unplaced, "'%if' lacks its '%{{'");
     auto [condition, rest] = text.split("%{");
     text = rest;
     bool taken = holds(condition.trim());
@@ -222,7 +222,8 @@ private:
       return Error::success();
     text = text.split("%else").second.ltrim();
     if (!text.consume_front("%{"))
-      return makeError(Code::BadInput, unplaced, "'%else' lacks its '%{{'");
+      return makeError(ErrorCode::BadInput, unplaced,
+                       "'%else' lacks its '%{{'");
     return readBranch(depth, !taken, result);
   }
 
@@ -261,7 +262,7 @@ Error Substitutions::define(const Directive &directive) {
   auto [left, right] = StringRef(directive.text).split('=');
   StringRef name = left.trim();
   if (left.size() == directive.text.size() || !isDefinableName(name))
-    return makeError(Code::BadInput, directive.line,
+    return makeError(ErrorCode::BadInput, directive.line,
                      "expected '%{{name}} = value'")
         .withHint("a name has letters, digits, '_', '-' and ':', and starts "
                   "with a letter or '_'");
@@ -276,11 +277,11 @@ Error Substitutions::define(const Directive &directive) {
   StringRef rest = name;
   bool exists = known != nullptr || !consumeLitsOwn(rest).empty();
   if (exists && directive.keyword == Directive::Keyword::Define)
-    return makeError(Code::BadInput, directive.line,
+    return makeError(ErrorCode::BadInput, directive.line,
                      "'{}' is already defined, which lit rejects", name)
         .withHint("REDEFINE changes a substitution");
   if (!exists && directive.keyword == Directive::Keyword::Redefine)
-    return makeError(Code::BadInput, directive.line,
+    return makeError(ErrorCode::BadInput, directive.line,
                      "'{}' is not defined, so lit cannot redefine it", name)
         .withHint("use DEFINE; if the suite defines it, add it to "
                   "'substitutions' in .recheck.yaml");
@@ -309,7 +310,7 @@ Error Substitutions::applyConfigured(
       return Error::success();
   }
   return makeError(
-      Code::Limit, unplaced,
+      ErrorCode::Limit, unplaced,
       "substitutions are nested more than {} deep; one may refer to itself",
       maxDepth);
 }
@@ -350,7 +351,7 @@ Error Substitutions::applyOnce(std::string &text,
 /// lit would pass what is left to the command, which is never what was meant.
 Error Substitutions::checkExpanded(StringRef text) const {
   auto leftOver = [](StringRef name, StringRef advice) {
-    return makeError(Code::BadInput, unplaced,
+    return makeError(ErrorCode::BadInput, unplaced,
                      "lit leaves '{}' unexpanded in a substitution's value",
                      name)
         .withHint("{}, or set config.recursiveExpansionLimit", advice);
@@ -392,7 +393,7 @@ Expected<std::string> Substitutions::apply(StringRef text,
     if (!recursionLimit || current == before)
       break;
     if (repeats == *recursionLimit)
-      return makeError(Code::Limit, unplaced,
+      return makeError(ErrorCode::Limit, unplaced,
                        "substitutions are nested more than {} deep, which is "
                        "the limit of the suite",
                        repeats);
@@ -424,7 +425,7 @@ StringRef findUnknownSubstitution(StringRef word) {
 }
 
 Diagnostic unknownSubstitution(StringRef name) {
-  return makeError(Code::BadInput, unplaced, "unknown substitution '{}'",
+  return makeError(ErrorCode::BadInput, unplaced, "unknown substitution '{}'",
                    spellPlaceholders(name))
       .withHint("define it in the suite's lit configuration, or under "
                 "'substitutions' in .recheck.yaml");

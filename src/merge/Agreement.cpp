@@ -11,7 +11,7 @@
 namespace recheck::merge {
 namespace {
 
-using Group = Agreement::Group;
+using Group = RunLineAgreement::Group;
 using Totals = std::unordered_map<RunSet, size_t>;
 
 /// One output of a unit, and the RUN lines that print it.
@@ -136,7 +136,7 @@ bool comesBefore(const RunSet &a, const RunSet &b) {
   return false;
 }
 
-Agreement findAgreement(const AgreementQuestion &question) {
+RunLineAgreement findAgreement(const AgreementQuestion &question) {
   llvm::MapVector<StringRef, std::vector<Version>> byName;
   RunSet all;
   for (auto [run, units] : llvm::enumerate(question.outputs)) {

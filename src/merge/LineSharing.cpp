@@ -85,7 +85,7 @@ Alignment align(const CommonPrefix &shared, const Stretches &stretches,
       common.emplace_back(first[row.front()]);
     ArrayRef<std::string> next = stretches.at(block);
     Alignment kept;
-    for (CommonItem item : commonSubsequence(
+    for (MatchedIndices item : commonSubsequence(
              common, std::vector<StringRef>(next.begin(), next.end())))
       kept.emplace_back(std::move(rows[item.oldIndex]))
           .push_back(item.newIndex);

@@ -13,7 +13,7 @@
 namespace recheck::merge {
 namespace {
 
-using Group = Agreement::Group;
+using Group = RunLineAgreement::Group;
 
 /// A prefix costs this many lines, one more for each RUN line that lists it,
 /// and a share of the square root of the test's, so that a large test does not
@@ -383,7 +383,7 @@ std::vector<ChosenPrefix> choosePrefixes(const PrefixRequest &request) {
   return Search(request).run();
 }
 
-std::vector<RunSet> chooseSplits(const Agreement &agreement,
+std::vector<RunSet> chooseSplits(const RunLineAgreement &agreement,
                                  const PrefixNamer &namer,
                                  ArrayRef<RunSet> current, size_t runCount) {
   std::vector<Group> gaps;

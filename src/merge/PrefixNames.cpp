@@ -39,8 +39,8 @@ std::string hyphenate(StringRef first, StringRef joint, StringRef second) {
                      second);
 }
 
-Phrase either(const Phrase &first, const Phrase &second) {
-  Phrase both{"", first.runs | second.runs, first.cost + second.cost};
+PrefixPhrase either(const PrefixPhrase &first, const PrefixPhrase &second) {
+  PrefixPhrase both{"", first.runs | second.runs, first.cost + second.cost};
   StringRef family = familyOf(first.text);
   if (!family.empty() && family == familyOf(second.text)) {
     both.text = first.text + "OR" + second.text.substr(family.size());
@@ -59,21 +59,22 @@ Phrase either(const Phrase &first, const Phrase &second) {
 } // namespace
 
 /// The first is the empty phrase, which is true of all.
-Phrases PrefixNamer::phrasesTrueOf(const RunSet &runs) const {
-  Phrases words;
-  for (const Phrase &word : vocabulary.words)
+PrefixPhrases PrefixNamer::phrasesTrueOf(const RunSet &runs) const {
+  PrefixPhrases words;
+  for (const PrefixPhrase &word : vocabulary.words)
     if (isSubset(runs, word.runs))
       words.push_back(word);
-  std::ranges::stable_sort(words, {}, [&](const Phrase &word) {
+  std::ranges::stable_sort(words, {}, [&](const PrefixPhrase &word) {
     return std::pair(word.text.starts_with("NO"),
                      vocabulary.positionOf(word, firstOf(runs)));
   });
-  Phrases phrases{{wholeName == "CHECK" ? "" : wholeName, vocabulary.all}};
-  for (const Phrase &word : words) {
+  PrefixPhrases phrases{
+      {wholeName == "CHECK" ? "" : wholeName, vocabulary.all}};
+  for (const PrefixPhrase &word : words) {
     for (size_t index = 1, count = phrases.size(); index < count; ++index)
-      if (Phrase start = phrases[index]; !isSubset(start.runs, word.runs) &&
-                                         !isSubset(word.runs, start.runs) &&
-                                         start.cost < 2 * Conjunction)
+      if (PrefixPhrase start = phrases[index];
+          !isSubset(start.runs, word.runs) &&
+          !isSubset(word.runs, start.runs) && start.cost < 2 * Conjunction)
         phrases.push_back({hyphenate(start.text, "", word.text),
                            start.runs & word.runs,
                            start.cost + word.cost + Conjunction});
@@ -82,22 +83,22 @@ Phrases PrefixNamer::phrasesTrueOf(const RunSet &runs) const {
   return phrases;
 }
 
-void PrefixNamer::addExceptions(const Phrase &wider, const RunSet &runs,
-                                Phrases &names) const {
+void PrefixNamer::addExceptions(const PrefixPhrase &wider, const RunSet &runs,
+                                PrefixPhrases &names) const {
   if (vocabulary.arePlainAmong(runs, wider.runs)) {
     // `AVX2` will do beside `AVX2-XOP`, unless both share a prefix of that
     // name.
     if (wider.runs != vocabulary.all && !wider.isNegative() &&
         !containsAny(wider.text, {"OR", "PLUS", "TO"})) {
       names.push_back({wider.text, runs, wider.cost + Plainness});
-      for (const Phrase &other : vocabulary.names)
+      for (const PrefixPhrase &other : vocabulary.names)
         if (other.runs == wider.runs && other.text.starts_with(wider.text))
           names.push_back({other.text, runs, other.cost + Plainness});
     }
     names.push_back(
         {hyphenate(wider.text, "", "BASE"), runs, wider.cost + Base});
   }
-  for (const Phrase &word : vocabulary.words)
+  for (const PrefixPhrase &word : vocabulary.words)
     if ((wider.runs & ~word.runs) == runs && !word.isNegative() &&
         !wider.isNegative() && !word.text.ends_with("PLUS"))
       names.push_back({hyphenate(wider.text, "NO-", word.text), runs,
@@ -105,21 +106,21 @@ void PrefixNamer::addExceptions(const Phrase &wider, const RunSet &runs,
                            (wider.runs == vocabulary.all ? 1 : 0)});
 }
 
-void PrefixNamer::addAlternatives(const Phrase &wider, const RunSet &runs,
-                                  Phrases &names) const {
-  std::vector<const Phrase *> parts;
-  for (const Phrase &word : vocabulary.words)
+void PrefixNamer::addAlternatives(const PrefixPhrase &wider, const RunSet &runs,
+                                  PrefixPhrases &names) const {
+  std::vector<const PrefixPhrase *> parts;
+  for (const PrefixPhrase &word : vocabulary.words)
     if (RunSet part = word.runs & wider.runs;
         part.any() && part != runs && isSubset(part, runs) &&
         !word.text.starts_with("NO") && !StringRef(word.text).contains("OR") &&
         (wider.runs == vocabulary.all || !StringRef(word.text).contains('-')))
       parts.push_back(&word);
-  for (const Phrase *first : parts)
-    for (const Phrase *second : parts) {
+  for (const PrefixPhrase *first : parts)
+    for (const PrefixPhrase *second : parts) {
       if (((first->runs | second->runs) & wider.runs) != runs ||
           firstOf(first->runs & runs) >= firstOf(second->runs & runs))
         continue;
-      Phrase both = either(*first, *second);
+      PrefixPhrase both = either(*first, *second);
       if (wider.runs != vocabulary.all)
         both = {hyphenate(wider.text, "", both.text), runs,
                 wider.cost + both.cost + Conjunction};
@@ -127,17 +128,17 @@ void PrefixNamer::addAlternatives(const Phrase &wider, const RunSet &runs,
     }
 }
 
-const Phrases &PrefixNamer::namesFor(const RunSet &runs) const {
+const PrefixPhrases &PrefixNamer::namesFor(const RunSet &runs) const {
   auto [entry, isNew] = known.try_emplace(runs);
-  Phrases &names = entry->second;
+  PrefixPhrases &names = entry->second;
   if (!isNew)
     return names;
   if (runs == vocabulary.all)
     return names = {{wholeName}, {"COMMON"}, {"ALL"}};
-  for (const Phrase &name : vocabulary.names)
+  for (const PrefixPhrase &name : vocabulary.names)
     if (name.runs == runs)
       names.push_back(name);
-  for (const Phrase &phrase : phrasesTrueOf(runs))
+  for (const PrefixPhrase &phrase : phrasesTrueOf(runs))
     if (phrase.runs == runs) {
       names.push_back(phrase);
       // For when one of the RUN lines has that name to itself.
@@ -149,12 +150,12 @@ const Phrases &PrefixNamer::namesFor(const RunSet &runs) const {
       if (phrase.cost < Conjunction)
         addAlternatives(phrase, runs, names);
     }
-  std::erase_if(names,
-                [](const Phrase &name) { return !isGoodName(name.text); });
-  for (Phrase &name : names)
+  std::erase_if(
+      names, [](const PrefixPhrase &name) { return !isGoodName(name.text); });
+  for (PrefixPhrase &name : names)
     if (name.cost >= Conjunction)
       name.cost += name.text.size() / lettersPerCost;
-  std::ranges::stable_sort(names, {}, &Phrase::cost);
+  std::ranges::stable_sort(names, {}, &PrefixPhrase::cost);
   return names;
 }
 
@@ -162,13 +163,14 @@ std::optional<unsigned> PrefixNamer::namePenalty(const RunSet &runs) const {
   constexpr unsigned numberedNamePenalty = 4;
   if (llvm::is_contained(vocabulary.oldPrefixes, runs))
     return 0;
-  if (const Phrases &names = namesFor(runs); !names.empty())
+  if (const PrefixPhrases &names = namesFor(runs); !names.empty())
     return names.front().cost / costPerPenalty;
   return runs.count() == 1 ? std::optional(numberedNamePenalty) : std::nullopt;
 }
 
 std::vector<RunSet> PrefixNamer::describedSets() const {
-  auto sets = llvm::map_range(vocabulary.words, std::mem_fn(&Phrase::runs));
+  auto sets =
+      llvm::map_range(vocabulary.words, std::mem_fn(&PrefixPhrase::runs));
   return {sets.begin(), sets.end()};
 }
 
@@ -192,17 +194,17 @@ PrefixNamer::name(ArrayRef<RunSet> sets,
   // A word goes to the set that it fits best.
   std::multimap<unsigned, std::pair<size_t, std::string>> offers;
   for (auto [index, runs] : llvm::enumerate(sets))
-    for (const Phrase &name : namesFor(runs))
+    for (const PrefixPhrase &name : namesFor(runs))
       offers.insert({name.cost, {index, name.text}});
   // Failing all those, a set goes by its first RUN line.
   constexpr unsigned ofAMember = 100;
   for (auto [index, runs] : llvm::enumerate(sets))
-    for (const Phrase &name : namesFor(RunSet().set(firstOf(runs))))
+    for (const PrefixPhrase &name : namesFor(RunSet().set(firstOf(runs))))
       offers.insert({name.cost + ofAMember, {index, name.text}});
   // A word that is true of all its RUN lines is theirs, if they get a prefix.
   std::erase_if(offers, [&](const auto &offer) {
     const auto &[index, text] = offer.second;
-    return llvm::any_of(vocabulary.words, [&](const Phrase &word) {
+    return llvm::any_of(vocabulary.words, [&](const PrefixPhrase &word) {
       return word.text == text && word.runs != sets[index] &&
              isSubset(sets[index], word.runs) &&
              llvm::is_contained(sets, word.runs);
@@ -228,7 +230,7 @@ PrefixNamer::name(ArrayRef<RunSet> sets,
 void PrefixNamer::alignWords(std::vector<std::string> &names,
                              function_ref<bool(StringRef)> isFree) const {
   auto runsOf = [&](StringRef text) {
-    auto word = std::ranges::find(vocabulary.names, text, &Phrase::text);
+    auto word = std::ranges::find(vocabulary.names, text, &PrefixPhrase::text);
     return word == vocabulary.names.end() ? RunSet() : word->runs;
   };
   auto areRivals = [&](StringRef one, StringRef other) {

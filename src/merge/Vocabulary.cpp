@@ -18,8 +18,9 @@ constexpr size_t maxParts = 4;
 
 enum Cost : unsigned { OfPeople, OfOptions, OfTwoWords, OfSpan };
 
-void addWord(StringRef text, const RunSet &runs, Cost cost, Phrases &words) {
-  auto known = std::ranges::find(words, text, &Phrase::text);
+void addWord(StringRef text, const RunSet &runs, Cost cost,
+             PrefixPhrases &words) {
+  auto known = std::ranges::find(words, text, &PrefixPhrase::text);
   if (known == words.end())
     words.push_back({text.str(), runs, cost});
   else
@@ -27,7 +28,7 @@ void addWord(StringRef text, const RunSet &runs, Cost cost, Phrases &words) {
 }
 
 /// `AVX512VL` is of the families `AVX512` and `AVX`.
-void addFamilies(StringRef word, const RunSet &runs, Phrases &families) {
+void addFamilies(StringRef word, const RunSet &runs, PrefixPhrases &families) {
   for (StringRef family :
        {"ARM", "AVX512", "AVX", "CORTEX", "DARWIN", "IOS", "MACOS", "MIPS64",
         "MIPS", "PPC64", "SSE", "THUMB", "ZNVER"})
@@ -52,9 +53,10 @@ bool namesProcessorWithAvx(const OptionWords &words) {
 
 /// `GFX10PLUS`, `PRE-GFX10` and `GFX8TO10`, for a family whose numbers are
 /// generations.
-void addRanges(StringRef family, const Phrases &options, Phrases &ranges) {
+void addRanges(StringRef family, const PrefixPhrases &options,
+               PrefixPhrases &ranges) {
   std::map<unsigned, RunSet> generations;
-  for (const Phrase &word : options)
+  for (const PrefixPhrase &word : options)
     if (StringRef rest = word.text; rest.consume_front(family))
       if (unsigned number = 0;
           !rest.getAsInteger(10, number) && (family != "GFX" || number < 20))
@@ -104,16 +106,18 @@ bool isConjunction(StringRef name) {
 /// `GFX9-SDAG` describes its RUN lines as `GFX9` and as `SDAG`. A prefix may be
 /// on only some of the lines with the option that it is named after, so the
 /// options know better.
-Phrases partsOf(ArrayRef<NamedPrefix> prefixes, const Phrases &ofOptions) {
-  Phrases parts;
+PrefixPhrases partsOf(ArrayRef<NamedPrefix> prefixes,
+                      const PrefixPhrases &ofOptions) {
+  PrefixPhrases parts;
   for (const auto &[name, runs] : prefixes) {
     llvm::SmallVector<StringRef> pieces;
     llvm::SplitString(isConjunction(name) ? StringRef(name) : "", pieces, "-_");
     for (StringRef piece : pieces)
       addWord(piece, runs, OfPeople, parts);
   }
-  for (Phrase &part : parts)
-    if (auto same = std::ranges::find(ofOptions, part.text, &Phrase::text);
+  for (PrefixPhrase &part : parts)
+    if (auto same =
+            std::ranges::find(ofOptions, part.text, &PrefixPhrase::text);
         same != ofOptions.end())
       part.runs = same->runs;
   return parts;
@@ -147,15 +151,15 @@ size_t firstOf(const RunSet &runs) {
   return index;
 }
 
-bool Phrase::isNegative() const {
+bool PrefixPhrase::isNegative() const {
   return startsWithAny(text, {"NO", "PRE"}) || StringRef(text).contains("-NO");
 }
 
-Vocabulary::Vocabulary(ArrayRef<NamedPrefix> old,
-                       ArrayRef<CustomaryName> customary,
-                       ArrayRef<OptionWords> ofRuns)
+PrefixVocabulary::PrefixVocabulary(ArrayRef<NamedPrefix> old,
+                                   ArrayRef<CustomaryName> customary,
+                                   ArrayRef<OptionWords> ofRuns)
     : runs(withImpliedWords(ofRuns)) {
-  Phrases families;
+  PrefixPhrases families;
   for (auto [index, list] : llvm::enumerate(runs)) {
     all.set(index);
     for (const std::string &word : list) {
@@ -165,51 +169,52 @@ Vocabulary::Vocabulary(ArrayRef<NamedPrefix> old,
     }
   }
   // Beside `SSE` a processor with AVX goes by that, since `NO-SSE` is false.
-  if (std::ranges::count(families, "SSE", &Phrase::text) != 0 ||
+  if (std::ranges::count(families, "SSE", &PrefixPhrase::text) != 0 ||
       std::ranges::count(customary, "SSE", &CustomaryName::text) != 0)
     for (auto [index, list] : llvm::enumerate(runs))
       if (namesProcessorWithAvx(list))
         addWord("AVX", RunSet().set(index), OfOptions, families);
   llvm::append_range(options, families);
-  Phrases ofOptions = options;
+  PrefixPhrases ofOptions = options;
   for (StringRef family : {"AVX", "GFX", "PWR", "SM", "Z"})
     addRanges(family, options, ofOptions);
 
   for (const NamedPrefix &prefix : old)
     oldPrefixes.push_back(prefix.runs);
-  Phrases parts = partsOf(old, ofOptions);
+  PrefixPhrases parts = partsOf(old, ofOptions);
   words = names = parts;
   for (const CustomaryName &name : customary) {
     if (name.runs == name.meant || arePlainAmong(name.runs, name.meant))
       names.push_back({name.text, name.runs, OfPeople});
     if (name.runs == name.meant && !StringRef(name.text).contains('-') &&
-        std::ranges::count(ofOptions, name.runs, &Phrase::runs) != 0)
+        std::ranges::count(ofOptions, name.runs, &PrefixPhrase::runs) != 0)
       words.push_back(names.back());
   }
   // What comes early in a command says most.
-  std::ranges::stable_sort(ofOptions, {}, [&](const Phrase &word) {
+  std::ranges::stable_sort(ofOptions, {}, [&](const PrefixPhrase &word) {
     return std::pair(word.cost, positionOf(word, firstOf(word.runs)));
   });
-  for (Phrases *list : {&names, &words}) {
+  for (PrefixPhrases *list : {&names, &words}) {
     llvm::append_range(*list, ofOptions);
-    std::erase_if(*list, [&](const Phrase &word) {
+    std::erase_if(*list, [&](const PrefixPhrase &word) {
       return word.runs == all ||
              (word.text.size() > 1 && !isGoodName(word.text));
     });
   }
   std::vector<RunSet> seen;
-  std::erase_if(words, [&](const Phrase &word) {
+  std::erase_if(words, [&](const PrefixPhrase &word) {
     seen.push_back(word.runs);
     return llvm::count(seen, word.runs) > 1;
   });
 }
 
-bool Vocabulary::arePlainAmong(const RunSet &some, const RunSet &wider) const {
+bool PrefixVocabulary::arePlainAmong(const RunSet &some,
+                                     const RunSet &wider) const {
   RunSet others = wider & ~some;
   RunSet richerThanAny;
   for (size_t run = 0; run < runs.size(); ++run) {
     RunSet richer = others;
-    for (const Phrase &option : options)
+    for (const PrefixPhrase &option : options)
       if (option.runs[run] && option.text != "SDAG")
         richer &= option.runs;
     if (some[run] && richer.none())
@@ -218,20 +223,21 @@ bool Vocabulary::arePlainAmong(const RunSet &some, const RunSet &wider) const {
       richerThanAny |= richer;
   }
   RunSet withExtras;
-  for (const Phrase &option : options)
+  for (const PrefixPhrase &option : options)
     if ((option.runs & some).none())
       withExtras |= option.runs;
   return isSubset(others, richerThanAny & withExtras);
 }
 
-size_t Vocabulary::positionOf(const Phrase &word, size_t run) const {
+size_t PrefixVocabulary::positionOf(const PrefixPhrase &word,
+                                    size_t run) const {
   if (auto own = llvm::find(runs[run], word.text); own != runs[run].end())
     return own - runs[run].begin();
   return llvm::find_if(
              runs[run],
              [&](const std::string &text) {
                return isSubset(
-                   std::ranges::find(options, text, &Phrase::text)->runs,
+                   std::ranges::find(options, text, &PrefixPhrase::text)->runs,
                    word.runs);
              }) -
          runs[run].begin();

@@ -37,10 +37,10 @@ Document withFunctions(const Document &document, bool isHandWritten) {
     if (check.kind == filecheck::Kind::Label) {
       names.try_emplace(unit.name, functionInLabel(check.pattern, source));
       latest = unit;
-    } else if (isHandWritten && check.owner->role == Owner::Role::Loose &&
+    } else if (isHandWritten && check.owner->role == LineOwner::Role::Loose &&
                !latest.name.empty() && latest.part == unit.part) {
-      lines[check.index].owner = std::make_shared<const Owner>(
-          Owner{Owner::Role::Unit, latest, check.owner->prefix});
+      lines[check.index].owner = std::make_shared<const LineOwner>(
+          LineOwner{LineOwner::Role::Unit, latest, check.owner->prefix});
     }
   }
   testfile::renameUnits(lines, [&](StringRef name) {
@@ -112,7 +112,7 @@ Proposal byFunction(const Proposal &proposal) {
 }
 
 std::vector<FunctionChange> classifyChanges(const Proposal &given,
-                                            Detail detail) {
+                                            ReportDetail detail) {
   Proposal proposal = byFunction(given);
   std::vector<engine::CheckChange> changes = proposal.changes();
   if (changes.empty())

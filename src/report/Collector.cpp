@@ -35,15 +35,15 @@ Error checkPath(StringRef path, StringRef extension, StringRef usualStart) {
     return Error::success();
 
   if (fs::is_directory(path))
-    return makeError(Code::BadOption, wholeFile,
+    return makeError(ErrorCode::BadOption, wholeFile,
                      "cannot write the file: it is a folder")
         .inFile(path);
   if (!fs::is_regular_file(path)) {
     std::string folder = llvm::sys::path::parent_path(absolutePath(path)).str();
     if (auto code = fs::access(folder, fs::AccessMode::Write);
         code && !fs::exists(path))
-      return makeError(Code::System, wholeFile, "cannot write the file: {}",
-                       code.message())
+      return makeError(ErrorCode::System, wholeFile,
+                       "cannot write the file: {}", code.message())
           .inFile(path);
     return Error::success();
   }
@@ -57,7 +57,7 @@ Error checkPath(StringRef path, StringRef extension, StringRef usualStart) {
                    text.starts_with(usualStart.take_front()) &&
                    !text.contains("RUN:");
   if (!text.empty() && !text.starts_with(usualStart) && !hasFormat)
-    return makeError(Code::BadOption, wholeFile,
+    return makeError(ErrorCode::BadOption, wholeFile,
                      "this file is not a report, so it will not be replaced")
         .withHint("name another file, or remove this one first")
         .inFile(path);
@@ -82,7 +82,7 @@ Error writeOutput(StringRef path, Console &console, Producer produce) {
 Error Collector::checkPaths() const {
   if (!jsonPath.empty() && !htmlPath.empty() &&
       absolutePath(jsonPath) == absolutePath(htmlPath))
-    return makeError(Code::BadOption, commandLine,
+    return makeError(ErrorCode::BadOption, commandLine,
                      "--json and --html name the same file");
   return joinErrors(checkPath(jsonPath, ".json", R"({"format":)"),
                     checkPath(htmlPath, ".html", "<!DOCTYPE html>"));
@@ -94,7 +94,7 @@ void Collector::add(const TestRecord &test) {
     tests.add(test.path, encodeTest(test));
 }
 
-Error Collector::writeFiles(const RunFacts &facts, Console &console) {
+Error Collector::writeFiles(const BatchFacts &facts, Console &console) {
   auto writeJson = [&](llvm::raw_ostream &out) {
     return writeResults(facts, summary, tests,
                         [&](StringRef piece) { out << piece; });

@@ -70,7 +70,7 @@ Error Console::flushData() {
   // A reader such as `head` has simply seen enough.
   if (!code || code == std::errc::broken_pipe)
     return Error::success();
-  return makeError(Code::System, commandLine,
+  return makeError(ErrorCode::System, commandLine,
                    "cannot write the standard output: {}", code.message());
 }
 

@@ -40,7 +40,7 @@ SourceHashes::SourceHashes(const testfile::Document &document) {
   StringRef checked;
   for (const languages::SourceItem &item : findItems(lines, syntax)) {
     for (const Line &line : lines.slice(item.begin, item.end - item.begin))
-      if (line.has(Owner::Role::Unit))
+      if (line.has(LineOwner::Role::Unit))
         checked = line.owner->unit.name;
     llvm::hash_code hash = llvm::hash_value(item.code);
     whole = llvm::hash_combine(whole, hash);
@@ -64,8 +64,8 @@ uint64_t SourceHashes::hashOf(StringRef function) const {
 std::string functionInLabel(StringRef pattern, const SourceHashes &source) {
   std::string plain;
   for (StringRef rest = pattern; !rest.empty();)
-    if (filecheck::Piece piece = filecheck::consumePiece(rest);
-        piece.type == filecheck::Piece::Type::Text ||
+    if (filecheck::PatternPiece piece = filecheck::consumePiece(rest);
+        piece.type == filecheck::PatternPiece::Type::Text ||
         // A pattern may be the start of a name, as in `@{{[a-z]+}}_kernel(`.
         (plain.ends_with('@') && piece.whole != "{{.*}}"))
       plain += piece.whole;

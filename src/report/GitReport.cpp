@@ -4,9 +4,9 @@
 
 namespace recheck::report {
 
-Expected<RunFacts> addRevised(StringRef range, ArrayRef<std::string> paths,
-                              Collector &collector, exec::Executor &executor,
-                              WorkerPool &pool) {
+Expected<BatchFacts> addRevised(StringRef range, ArrayRef<std::string> paths,
+                                Collector &collector, exec::Executor &executor,
+                                WorkerPool &pool) {
   std::mutex mutex;
   auto compare = [&](ArrayRef<batch::RevisedFile> files) {
     pool.forEach(files.size(), [&](size_t index) {
@@ -18,7 +18,7 @@ Expected<RunFacts> addRevised(StringRef range, ArrayRef<std::string> paths,
   };
   if (Error error = batch::forEachRevised(range, paths, executor, compare))
     return error;
-  return RunFacts{.range = range.str()};
+  return BatchFacts{.range = range.str()};
 }
 
 } // namespace recheck::report

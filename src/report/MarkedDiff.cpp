@@ -29,8 +29,8 @@ size_t widthOf(StringRef text) {
 
 /// Lines that start with the same word are versions of each other, and so are
 /// all if there are as many old ones as new.
-std::vector<CommonItem> pairLines(ArrayRef<std::string> olds,
-                                  ArrayRef<std::string> news) {
+std::vector<MatchedIndices> pairLines(ArrayRef<std::string> olds,
+                                      ArrayRef<std::string> news) {
   auto firstWords = [&](ArrayRef<std::string> lines) {
     std::vector<StringRef> words;
     for (StringRef line : lines)

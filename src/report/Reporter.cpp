@@ -77,7 +77,7 @@ std::string patchFor(const batch::TestInput &test,
 
 /// Those that are held back are in the report too: they need the look.
 std::vector<FunctionChange> changesOf(const edits::Proposal &proposal,
-                                      Detail detail) {
+                                      ReportDetail detail) {
   const std::optional<engine::HeldBack> &rest = proposal.details().heldBack;
   std::vector<FunctionChange> changes =
       classifyChanges(rest ? *rest->whole : proposal, detail);
@@ -90,7 +90,7 @@ std::vector<FunctionChange> changesOf(const edits::Proposal &proposal,
 
 Error Reporter::checkOutputs() const {
   if (options.mode == Mode::Diff && collector.takesStandardOutput())
-    return makeError(Code::BadOption, commandLine,
+    return makeError(ErrorCode::BadOption, commandLine,
                      "--diff and a report cannot share the standard output")
         .withHint("name a file for the report");
   return collector.checkPaths();
@@ -128,8 +128,9 @@ void Reporter::finished(const batch::FoundTest &test, const TestResult &result,
     for (const engine::RunSummary &run :
          rest ? rest->whole->runs() : change->runs())
       record.runs.push_back({run.line, run.command});
-    record.changes = changesOf(
-        *change, collector.writesFiles() ? Detail::Diffs : Detail::Counts);
+    record.changes =
+        changesOf(*change, collector.writesFiles() ? ReportDetail::Diffs
+                                                   : ReportDetail::Counts);
   }
   std::string entry = printable(result.path) + "\n";
   if (result.status == Status::Changed && options.mode == Mode::Diff)

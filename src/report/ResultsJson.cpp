@@ -257,7 +257,8 @@ std::optional<TestRecord> decodeTest(StringRef text) {
                                                : std::nullopt;
 }
 
-Error writeResults(const RunFacts &facts, const Summary &summary, Spool &tests,
+Error writeResults(const BatchFacts &facts, const Summary &summary,
+                   SortedTextBuffer &tests,
                    function_ref<void(StringRef)> write) {
   std::string head;
   llvm::raw_string_ostream stream(head);
@@ -291,19 +292,19 @@ Expected<SavedResults> parseResults(StringRef text) {
   constexpr StringLiteral hint = "write one with 'recheck --json FILE PATH...'";
   Expected<json::Value> value = parseJson(text);
   if (!value)
-    return makeError(Code::BadInput, wholeFile,
+    return makeError(ErrorCode::BadInput, wholeFile,
                      "this is not a results file: {}",
                      toString(value.takeError()))
         .withHint("{}", hint);
   const json::Object *object = value->getAsObject();
   if (!object || object->getString("format") != formatName ||
       object->getInteger("version").value_or(0) < 1)
-    return makeError(Code::BadInput, wholeFile,
+    return makeError(ErrorCode::BadInput, wholeFile,
                      "this is not a results file of recheck")
         .withHint("{}", hint);
   if (int64_t version = *object->getInteger("version");
       version > resultsVersion)
-    return makeError(Code::BadInput, wholeFile,
+    return makeError(ErrorCode::BadInput, wholeFile,
                      "these results have format version {}, but this recheck "
                      "reads only up to version {}",
                      version, resultsVersion)
@@ -318,8 +319,8 @@ Expected<SavedResults> parseResults(StringRef text) {
       fields.mapOptional("git", results.facts.range) &&
       fields.map("tests", results.tests))
     return results;
-  return makeError(Code::BadInput, wholeFile, "the results are damaged: {}",
-                   toString(root.getError()));
+  return makeError(ErrorCode::BadInput, wholeFile,
+                   "the results are damaged: {}", toString(root.getError()));
 }
 
 } // namespace recheck::report

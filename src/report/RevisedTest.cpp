@@ -155,7 +155,8 @@ std::optional<TestRecord> compareVersions(const batch::RevisedFile &file) {
   engine::Proposal proposal(before.model.file, before.model.document,
                             after.model.document, {.runs = std::move(runs)});
   record.changes = findLostRuns(before, after, origins);
-  for (FunctionChange &change : classifyChanges(proposal, Detail::Diffs)) {
+  for (FunctionChange &change :
+       classifyChanges(proposal, ReportDetail::Diffs)) {
     for (unsigned line : change.runLines)
       change.inputChanged |= change.isComparable() && editedRuns.contains(line);
     record.changes.push_back(std::move(change));

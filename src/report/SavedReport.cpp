@@ -24,7 +24,7 @@ public:
       return results.takeError();
     for (const TestRecord &test : results->tests)
       if (auto known = sources.find(test.path); known != sources.end())
-        return makeError(Code::BadInput, wholeFile, "'{}' is in {} too",
+        return makeError(ErrorCode::BadInput, wholeFile, "'{}' is in {} too",
                          test.path, known->second)
             .withHint("name the results of each shard once");
     for (const TestRecord &test : results->tests) {
@@ -72,8 +72,8 @@ private:
 
 } // namespace
 
-Expected<RunFacts> addSaved(ArrayRef<std::string> paths, Collector &collector,
-                            Console &console) {
+Expected<BatchFacts> addSaved(ArrayRef<std::string> paths, Collector &collector,
+                              Console &console) {
   Merger merger(collector);
   for (const std::string &path : paths)
     if (Error error = merger.addFile(path))
@@ -82,9 +82,9 @@ Expected<RunFacts> addSaved(ArrayRef<std::string> paths, Collector &collector,
   for (const std::string &gap : gaps)
     console.say(formatDiagnostic(makeWarning(wholeFile, "{}", gap), "recheck",
                                  console.colorsMessages()));
-  return RunFacts{.written = merger.written,
-                  .complete = gaps.empty(),
-                  .range = merger.range};
+  return BatchFacts{.written = merger.written,
+                    .complete = gaps.empty(),
+                    .range = merger.range};
 }
 
 } // namespace recheck::report

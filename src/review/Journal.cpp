@@ -12,8 +12,8 @@ namespace fs = llvm::sys::fs;
 
 namespace recheck::review {
 
-Journal Journal::load() {
-  Journal journal;
+DecisionJournal DecisionJournal::load() {
+  DecisionJournal journal;
   std::string folder = cacheFolder();
   if (folder.empty())
     return journal;
@@ -30,12 +30,13 @@ Journal Journal::load() {
   return journal;
 }
 
-Decision Journal::find(uint64_t fingerprint) const {
+Decision DecisionJournal::find(uint64_t fingerprint) const {
   auto found = decisions.find(fingerprint);
   return found == decisions.end() ? Decision::None : found->second;
 }
 
-Error Journal::record(ArrayRef<uint64_t> fingerprints, Decision decision) {
+Error DecisionJournal::record(ArrayRef<uint64_t> fingerprints,
+                              Decision decision) {
   std::string text;
   for (uint64_t fingerprint : fingerprints)
     if (std::exchange(decisions[fingerprint], decision) != decision)
@@ -58,7 +59,7 @@ Error Journal::record(ArrayRef<uint64_t> fingerprints, Decision decision) {
   if (!code)
     return Error::success();
   // Report the failure to save only once.
-  return makeError(Code::System, wholeFile,
+  return makeError(ErrorCode::System, wholeFile,
                    "decisions will not be remembered: {}", code.message())
       .withHint("set XDG_CACHE_HOME to a folder that can be written")
       .inFile(std::exchange(path, {}));

@@ -49,10 +49,10 @@ std::string show(const FunctionChange &change, bool color) {
   return text + report::markedDiff(change.diff, color);
 }
 
-class Session {
+class ReviewSession {
 public:
-  Session(std::vector<const ReviewItem *> sorted, Journal &journal,
-          report::Console &console)
+  ReviewSession(std::vector<const ReviewItem *> sorted,
+                DecisionJournal &journal, report::Console &console)
       : items(std::move(sorted)), journal(journal), console(console),
         isAnswered(items.size()) {
     for (auto [index, item] : llvm::enumerate(items)) {
@@ -171,7 +171,7 @@ private:
   }
 
   std::vector<const ReviewItem *> items;
-  Journal &journal;
+  DecisionJournal &journal;
   report::Console &console;
   std::vector<bool> isAnswered;
   std::vector<Answer> answers;
@@ -181,12 +181,12 @@ private:
 
 } // namespace
 
-void askAbout(std::vector<const ReviewItem *> items, Journal &journal,
+void askAbout(std::vector<const ReviewItem *> items, DecisionJournal &journal,
               Keyboard &keyboard, report::Console &console) {
   std::ranges::stable_sort(items, {}, [](const ReviewItem *item) {
     return std::pair(item->changes.front().rank(), StringRef(item->path));
   });
-  Session(std::move(items), journal, console).run(keyboard);
+  ReviewSession(std::move(items), journal, console).run(keyboard);
 }
 
 } // namespace recheck::review

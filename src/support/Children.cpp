@@ -102,13 +102,14 @@ private:
 
   Error checkLimits() const {
     if (interruptPending())
-      return makeError(Code::Interrupted, unplaced, "interrupted");
+      return makeError(ErrorCode::Interrupted, unplaced, "interrupted");
     if (Clock::now() > deadline)
-      return makeError(Code::Limit, unplaced, "'{}' did not finish in {} s",
-                       name, options.timeout.count())
+      return makeError(ErrorCode::Limit, unplaced,
+                       "'{}' did not finish in {} s", name,
+                       options.timeout.count())
           .withHint("--timeout sets the limit");
     if (output.size() + errors.size() > maxOutput)
-      return makeError(Code::Limit, unplaced,
+      return makeError(ErrorCode::Limit, unplaced,
                        "'{}' printed more than the limit of {} MiB", name,
                        maxOutput >> 20);
     return Error::success();
@@ -137,7 +138,7 @@ pid_t startExitedChild() {
 Expected<Pipe> makePipe() {
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0)
-    return makeError(Code::System, unplaced, "cannot create a pipe: {}",
+    return makeError(ErrorCode::System, unplaced, "cannot create a pipe: {}",
                      llvm::errnoAsErrorCode().message());
   return Pipe{Descriptor(ends[0]), Descriptor(ends[1])};
 }
@@ -152,7 +153,7 @@ ProcessGroup::create(FileDependencies *dependencies) {
     return lifeline.takeError();
   pid_t primary = startExitedChild();
   if (primary < 0)
-    return makeError(Code::System, unplaced, "cannot start a process: {}",
+    return makeError(ErrorCode::System, unplaced, "cannot start a process: {}",
                      llvm::errnoAsErrorCode().message());
   setpgid(primary, primary);
   for (const Descriptor *end : {&lifeline->reader, &lifeline->writer}) {

@@ -26,7 +26,7 @@ Expected<Descriptor> openPipe(const std::string &path, int access) {
   mkfifo(path.c_str(), 0600);
   Descriptor pipe(open(path.c_str(), access | O_NONBLOCK | O_CLOEXEC));
   if (pipe.get() < 0)
-    return makeError(Code::System, unplaced, "cannot open the pipe {}: {}",
+    return makeError(ErrorCode::System, unplaced, "cannot open the pipe {}: {}",
                      path, llvm::errnoAsErrorCode().message());
   return pipe;
 }
@@ -51,7 +51,8 @@ struct Coprocess::State {
     std::string log =
         llvm::expectedToOptional(readFile(folder + "/log")).value_or("");
     StringRef said = StringRef(log).trim();
-    return makeError(Code::ToolFailed, unplaced, "it {} before it answered{}{}",
+    return makeError(ErrorCode::ToolFailed, unplaced,
+                     "it {} before it answered{}{}",
                      statuses.front().describe(), said.empty() ? "" : ": ",
                      said.substr(said.rfind('\n') + 1).take_front(400));
   }
@@ -119,7 +120,7 @@ Expected<std::string> Coprocess::ask(StringRef request,
     return pipe.takeError();
   number += '\n';
   if (write(state->requests.get(), number.data(), number.size()) < 0)
-    return makeError(Code::System, unplaced, "cannot send a request: {}",
+    return makeError(ErrorCode::System, unplaced, "cannot send a request: {}",
                      llvm::errnoAsErrorCode().message());
 
   Clock::time_point deadline = Clock::now() + timeout;
@@ -136,15 +137,15 @@ Expected<std::string> Coprocess::ask(StringRef request,
     if (size == 0 && !reply.empty())
       return reply;
     if (size == 0)
-      return state->awaitExit()
-                 ? state->describeExit()
-                 : makeError(Code::ToolFailed, unplaced, "it gave no answer");
+      return state->awaitExit() ? state->describeExit()
+                                : makeError(ErrorCode::ToolFailed, unplaced,
+                                            "it gave no answer");
     reply.append(buffer.data(), std::max<ssize_t>(size, 0));
   }
   state->mayBeBusy = true;
   if (interruptPending())
-    return makeError(Code::Interrupted, unplaced, "interrupted");
-  return makeError(Code::Limit, unplaced, "it did not finish in {} s",
+    return makeError(ErrorCode::Interrupted, unplaced, "interrupted");
+  return makeError(ErrorCode::Limit, unplaced, "it did not finish in {} s",
                    timeout.count())
       .withHint("--timeout sets the limit");
 }

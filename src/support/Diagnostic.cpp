@@ -39,7 +39,7 @@ Diagnostic Diagnostic::inFile(StringRef path) && {
 }
 
 Diagnostic::operator Error() const {
-  assert((!isError() || code != Code::None) && "a failure has a code");
+  assert((!isError() || code != ErrorCode::None) && "a failure has a code");
   return llvm::make_error<DiagnosticError>(*this);
 }
 
@@ -52,7 +52,7 @@ Diagnostics toDiagnostics(Error error) {
       },
       [&](const llvm::ErrorInfoBase &other) {
         diagnostics.push_back(
-            makeError(Code::System, unplaced, "{}", other.message()));
+            makeError(ErrorCode::System, unplaced, "{}", other.message()));
       });
   return diagnostics;
 }

@@ -23,7 +23,7 @@ struct Item {
 };
 
 using Items = ArrayRef<Item>;
-using Common = std::vector<CommonItem>;
+using Common = std::vector<MatchedIndices>;
 
 /// A step passes over one item of one side, then over all that match. A path
 /// that has taken `x` old and `y` new items is on diagonal `x - y`.
@@ -148,8 +148,8 @@ void matchAroundUniqueItems(Items olds, Items news,
 
 } // namespace
 
-std::vector<CommonItem> commonSubsequence(ArrayRef<StringRef> oldItems,
-                                          ArrayRef<StringRef> newItems) {
+std::vector<MatchedIndices> commonSubsequence(ArrayRef<StringRef> oldItems,
+                                              ArrayRef<StringRef> newItems) {
   llvm::DenseMap<StringRef, unsigned> ids;
   std::vector<Occurrences> occurrences;
   auto number = [&](ArrayRef<StringRef> texts, unsigned Occurrences::*count) {
@@ -180,7 +180,7 @@ std::vector<CommonItem> commonSubsequence(ArrayRef<StringRef> oldItems,
   return common;
 }
 
-std::vector<CommonItem>
+std::vector<MatchedIndices>
 SequenceMatcher::findInOrder(function_ref<std::string(size_t)> oldKey,
                              function_ref<std::string(size_t)> newKey) const {
   // The two items of a pair get a key of their own, which anchors the others.
@@ -197,10 +197,10 @@ SequenceMatcher::findInOrder(function_ref<std::string(size_t)> oldKey,
   };
   std::vector<std::string> olds = keysOf(oldPartners, oldKey, true);
   std::vector<std::string> news = keysOf(newPartners, newKey, false);
-  std::vector<CommonItem> common =
+  std::vector<MatchedIndices> common =
       commonSubsequence(std::vector<StringRef>(olds.begin(), olds.end()),
                         std::vector<StringRef>(news.begin(), news.end()));
-  std::erase_if(common, [&](CommonItem item) {
+  std::erase_if(common, [&](MatchedIndices item) {
     return oldPartners[item.oldIndex] != unpaired;
   });
   return common;
@@ -211,8 +211,8 @@ std::vector<DiffRange> diffSequences(ArrayRef<StringRef> oldItems,
   Common common = commonSubsequence(oldItems, newItems);
   common.push_back({oldItems.size(), newItems.size()});
   std::vector<DiffRange> edits;
-  CommonItem next;
-  for (CommonItem item : common) {
+  MatchedIndices next;
+  for (MatchedIndices item : common) {
     if (item != next)
       edits.push_back({next.oldIndex, item.oldIndex - next.oldIndex,
                        next.newIndex, item.newIndex - next.newIndex});

@@ -58,20 +58,20 @@ void FileDependencies::giveUp(StringRef reason) {
 Expected<std::vector<const FileState *>> FileDependencies::confirm() const {
   std::scoped_lock lock(mutex);
   if (!whyUnknown.empty())
-    return makeError(Code::Unsupported, unplaced, "{}", whyUnknown);
+    return makeError(ErrorCode::Unsupported, unplaced, "{}", whyUnknown);
   std::vector<const FileState *> all(files.begin(), files.end());
   llvm::sort(all, [](const FileState *a, const FileState *b) {
     return std::tie(a->path, a->aspect) < std::tie(b->path, b->aspect);
   });
   for (const FileState *file : all) {
     if (file->summary.empty())
-      return makeError(Code::Unsupported, unplaced,
+      return makeError(ErrorCode::Unsupported, unplaced,
                        "it reads {}, whose changes cannot be seen", file->path);
     // Bytes that differ now can only come back with another stamp.
     if (file->aspect != FileAspect::Bytes &&
         FileState::read(file->aspect, file->path).summary != file->summary)
-      return makeError(Code::Unstable, unplaced, "{} has changed meanwhile",
-                       file->path);
+      return makeError(ErrorCode::Unstable, unplaced,
+                       "{} has changed meanwhile", file->path);
   }
   return all;
 }

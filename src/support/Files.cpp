@@ -28,8 +28,8 @@ namespace recheck::inline support {
 namespace {
 
 Error cannot(StringRef action, std::error_code code) {
-  return makeError(Code::System, unplaced, "cannot {} the file: {}", action,
-                   code.message());
+  return makeError(ErrorCode::System, unplaced, "cannot {} the file: {}",
+                   action, code.message());
 }
 
 auto producing(StringRef contents) {
@@ -102,9 +102,9 @@ Error lockFolder(int folder) {
   Clock::time_point deadline = Clock::now() + patience;
   while (flock(folder, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
     if (interruptPending())
-      return makeError(Code::Interrupted, unplaced, "interrupted");
+      return makeError(ErrorCode::Interrupted, unplaced, "interrupted");
     if (Clock::now() > deadline)
-      return makeError(Code::Limit, unplaced,
+      return makeError(ErrorCode::Limit, unplaced,
                        "another program has locked the folder for over {} s",
                        patience.count());
     usleep(200);
@@ -116,7 +116,7 @@ Error lockFolder(int folder) {
 
 Expected<std::string> readFile(StringRef path, uint64_t limit) {
   Diagnostic tooLarge =
-      makeError(Code::Limit, unplaced,
+      makeError(ErrorCode::Limit, unplaced,
                 "the file is larger than the limit of {} MiB", limit >> 20);
   fs::file_status status;
   if (auto code = fs::status(path, status))
@@ -172,7 +172,7 @@ Error writeScratchFile(StringRef path, StringRef contents) {
     }
   }
   if (code)
-    return makeError(Code::System, unplaced, "cannot write {}: {}", path,
+    return makeError(ErrorCode::System, unplaced, "cannot write {}: {}", path,
                      code.message());
   return Error::success();
 }
@@ -186,7 +186,7 @@ Error replaceFile(StringRef path, StringRef expected, StringRef contents) {
     return cannot("write", llvm::errnoAsErrorCode());
   // The mode is looked at too, because `access` lets root write anything.
   if ((status.st_mode & 0222) == 0 || access(target.c_str(), W_OK) != 0)
-    return makeError(Code::System, unplaced, "the file is read-only")
+    return makeError(ErrorCode::System, unplaced, "the file is read-only")
         .withHint("make it writable first");
 
   // Other runs wait between our last look at the file and the rename. The lock
@@ -208,7 +208,7 @@ Error replaceFile(StringRef path, StringRef expected, StringRef contents) {
         if (!current)
           return current.takeError();
         if (*current != expected && *current != contents)
-          return makeError(Code::System, unplaced,
+          return makeError(ErrorCode::System, unplaced,
                            "the file was edited while it was being updated")
               .withHint("the edit is kept; run recheck again");
         return Error::success();

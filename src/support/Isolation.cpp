@@ -31,7 +31,7 @@ Expected<PipelineResult> runIsolated(StringRef name,
 
   pid_t child = fork();
   if (child < 0)
-    return makeError(Code::System, unplaced, "cannot start '{}': {}", name,
+    return makeError(ErrorCode::System, unplaced, "cannot start '{}': {}", name,
                      llvm::errnoAsErrorCode().message());
   // Both sides do this, since either may be the first to need it.
   setpgid(child, group->id());

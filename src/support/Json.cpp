@@ -19,8 +19,8 @@ Expected<llvm::json::Value> parseJson(StringRef text) {
     else if (c == ']' || c == '}')
       --depth;
     else if ((c == '[' || c == '{') && ++depth > maxDepth)
-      return makeError(Code::Limit, unplaced, "it is nested more than {} deep",
-                       maxDepth);
+      return makeError(ErrorCode::Limit, unplaced,
+                       "it is nested more than {} deep", maxDepth);
   }
   return llvm::json::parse(text);
 }

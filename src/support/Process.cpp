@@ -78,7 +78,7 @@ Error runOnTerminal(const Process &process) {
                             &failure);
   holdInterrupts();
   if (!failure.empty())
-    return makeError(Code::System, unplaced, "'{}' failed: {}",
+    return makeError(ErrorCode::System, unplaced, "'{}' failed: {}",
                      process.arguments.front(), failure);
   return Error::success();
 }

@@ -73,7 +73,7 @@ struct UserRegex::Engine {
     if (count == PCRE2_ERROR_NOMATCH)
       return Match();
     if (count < 0)
-      return makeError(Code::Limit, unplaced,
+      return makeError(ErrorCode::Limit, unplaced,
                        "the pattern '{}' reached the match limit", written)
           .withHint("without lookaround and backreferences there is none");
     Match match(pcre2_get_ovector_count(data.get()));
@@ -100,8 +100,9 @@ Expected<UserRegex> UserRegex::compile(StringRef pattern) {
     if (!engine->backtracking) {
       std::array<PCRE2_UCHAR, 256> reason{};
       pcre2_get_error_message(code, reason.data(), reason.size());
-      return makeError(Code::BadOption, unplaced, "invalid pattern '{}': {}",
-                       pattern, reinterpret_cast<const char *>(reason.data()));
+      return makeError(ErrorCode::BadOption, unplaced,
+                       "invalid pattern '{}': {}", pattern,
+                       reinterpret_cast<const char *>(reason.data()));
     }
     engine->limits.reset(pcre2_match_context_create(nullptr));
     pcre2_set_match_limit(engine->limits.get(), backtrackLimit);

@@ -34,7 +34,7 @@ Expected<ScratchFolder> ScratchFolder::create() {
   while (true) {
     llvm::SmallString<128> path;
     if (auto code = fs::createUniqueDirectory(namePrefix.drop_back(), path))
-      return makeError(Code::System, unplaced,
+      return makeError(ErrorCode::System, unplaced,
                        "cannot create a temporary folder: {}", code.message())
           .withHint("set TMPDIR to a writable folder");
     std::string location = inRealFolder(path);

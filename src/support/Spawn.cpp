@@ -113,7 +113,7 @@ Expected<pid_t> spawn(const Process &process, const SpawnOptions &options) {
   if (code != 0 && options.dependencies != nullptr)
     options.dependencies->giveUp("a command did not start");
   if (code != 0)
-    return makeError(Code::System, unplaced, "cannot start '{}'{}: {}",
+    return makeError(ErrorCode::System, unplaced, "cannot start '{}'{}: {}",
                      process.arguments.front(),
                      process.redirects.empty() ? ""
                                                : " or open its redirections",

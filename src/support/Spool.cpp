@@ -9,7 +9,7 @@
 
 namespace recheck::inline support {
 
-void Spool::add(StringRef key, std::string text) {
+void SortedTextBuffer::add(StringRef key, std::string text) {
   Entry &entry = entries.emplace_back(Entry{key.str(), std::move(text)});
   if (entry.text.size() <= memoryLeft)
     memoryLeft -= entry.text.size();
@@ -17,7 +17,7 @@ void Spool::add(StringRef key, std::string text) {
     fault = moveToFile(entry);
 }
 
-std::error_code Spool::moveToFile(Entry &entry) {
+std::error_code SortedTextBuffer::moveToFile(Entry &entry) {
   if (!file) {
     int descriptor = -1;
     llvm::SmallString<128> path;
@@ -39,7 +39,7 @@ std::error_code Spool::moveToFile(Entry &entry) {
   return {};
 }
 
-Error Spool::forEach(function_ref<void(StringRef text)> use) {
+Error SortedTextBuffer::forEach(function_ref<void(StringRef text)> use) {
   std::ranges::stable_sort(entries, {}, &Entry::key);
   for (const Entry &entry : entries) {
     std::string stored(entry.size, '\0');
@@ -48,7 +48,7 @@ Error Spool::forEach(function_ref<void(StringRef text)> use) {
          std::fread(stored.data(), stored.size(), 1, file.get()) != 1))
       fault = std::make_error_code(std::errc::io_error);
     if (fault)
-      return makeError(Code::System, unplaced,
+      return makeError(ErrorCode::System, unplaced,
                        "cannot use a temporary file: {}", fault.message())
           .withHint("set TMPDIR to a writable folder with free space");
     use(entry.size != 0 ? stored : entry.text);

@@ -26,10 +26,10 @@ bool waitFor(const Descriptor &file, short event) {
 
 Error cannot(StringRef action, int number) {
   if (number == EINTR)
-    return makeError(Code::Interrupted, unplaced,
+    return makeError(ErrorCode::Interrupted, unplaced,
                      "interrupted while waiting to {} the file", action);
-  return makeError(Code::System, unplaced, "cannot {} the file: {}", action,
-                   std::generic_category().message(number));
+  return makeError(ErrorCode::System, unplaced, "cannot {} the file: {}",
+                   action, std::generic_category().message(number));
 }
 
 class PatientStream final : public llvm::raw_ostream {

@@ -16,7 +16,7 @@ Expected<std::vector<std::string>> checkCanFork(pid_t waiting);
 
 /// The error that says why a program cannot be kept warm.
 inline Error because(StringRef reason) {
-  return makeError(Code::Unsupported, unplaced, "{}", reason);
+  return makeError(ErrorCode::Unsupported, unplaced, "{}", reason);
 }
 
 } // namespace recheck::inline support

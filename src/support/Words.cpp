@@ -18,7 +18,7 @@ Error consumeQuoted(StringRef &text, StringRef escaped, std::string &word) {
       ++at;
     word += text[at];
   }
-  return makeError(Code::BadInput, unplaced, "a quote is not closed");
+  return makeError(ErrorCode::BadInput, unplaced, "a quote is not closed");
 }
 
 } // namespace

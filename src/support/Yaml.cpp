@@ -42,7 +42,7 @@ public:
 private:
   void fail(unsigned line, const Twine &message, StringRef hint = "") {
     if (!failure)
-      failure = makeError(Code::BadInput, line, "{}", message.str())
+      failure = makeError(ErrorCode::BadInput, line, "{}", message.str())
                     .withHint("{}", hint);
   }
 
@@ -114,7 +114,8 @@ private:
 Expected<YamlNode> parseYaml(StringRef text) {
   text.consume_front(byteOrderMark);
   if (size_t offset = 0; !llvm::json::isUTF8(text, &offset))
-    return makeError(Code::BadInput, text.take_front(offset).count('\n') + 1,
+    return makeError(ErrorCode::BadInput,
+                     text.take_front(offset).count('\n') + 1,
                      "the file is not UTF-8")
         .withHint("save it as UTF-8");
   return YamlReader().read(replaceAll(text, "\r\n", "\n") + "\n");

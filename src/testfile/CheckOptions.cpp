@@ -40,14 +40,14 @@ Error applySpecial(const OptionUse &use, CheckOptions &options) {
       Option::Special::Version) {
     if (value.getAsInteger(10, options.version) ||
         options.version > newestFormatVersion)
-      return makeError(Code::BadOption, unplaced, "unknown format version '{}'",
-                       value)
+      return makeError(ErrorCode::BadOption, unplaced,
+                       "unknown format version '{}'", value)
           .withHint("this recheck knows versions 1 to {}", newestFormatVersion);
     return Error::success();
   }
   const auto *name = llvm::find(globalsNames, value);
   if (name == globalsNames.end())
-    return makeError(Code::BadOption, unplaced,
+    return makeError(ErrorCode::BadOption, unplaced,
                      "--check-globals takes none, smart or all, not '{}'",
                      value);
   options.checkGlobals = static_cast<CheckGlobals>(name - globalsNames.begin());
@@ -168,13 +168,14 @@ consumeOption(ArrayRef<std::string> &words, ArrayRef<const Option *> known,
   Option::Values wanted = use.option->values;
   if (name.size() < word.size()) {
     if (wanted == None)
-      return makeError(Code::BadOption, unplaced, "{} takes no value", name);
+      return makeError(ErrorCode::BadOption, unplaced, "{} takes no value",
+                       name);
     use.values.push_back(attached.str());
     return use;
   }
   if (wanted == One || wanted == Several) {
     if (words.empty() || looksLikeOption(words.front()))
-      return makeError(Code::BadOption, unplaced, "{} needs a value", name)
+      return makeError(ErrorCode::BadOption, unplaced, "{} needs a value", name)
           .withHint("write {}=VALUE if it starts with a dash", name);
     use.values.push_back(words.consume_front());
   }
@@ -207,7 +208,7 @@ Expected<OptionUses> parseOptions(StringRef text,
       return use.takeError();
     std::optional<OptionUse> &taken = *use;
     if (!taken)
-      return makeError(Code::BadOption, unplaced, "unknown option '{}'",
+      return makeError(ErrorCode::BadOption, unplaced, "unknown option '{}'",
                        rest.front())
           .withHint("correct it, or use a newer recheck");
     uses.push_back(std::move(*taken));
@@ -219,7 +220,7 @@ Error applyOptions(ArrayRef<OptionUse> uses, CheckOptions &options) {
   for (const OptionUse &use : uses) {
     const Option::Target &target = use.option->target;
     if (llvm::any_of(use.values, [](StringRef v) { return v.contains('\n'); }))
-      return makeError(Code::BadOption, unplaced,
+      return makeError(ErrorCode::BadOption, unplaced,
                        "the value of {} must fit on one line",
                        use.option->name);
     if (const auto *flag = std::get_if<Option::Switch>(&target)) {

@@ -16,9 +16,10 @@ Lines makeFooter(ArrayRef<std::string> unusedPrefixes, StringRef comment,
                  StringRef part) {
   Lines lines;
   auto add = [&](std::string text, StringRef prefix) {
-    lines.push_back({.text = std::move(text),
-                     .owner = std::make_shared<const Owner>(Owner{
-                         Owner::Role::Footer, {part.str()}, prefix.str()})});
+    lines.push_back(
+        {.text = std::move(text),
+         .owner = std::make_shared<const LineOwner>(
+             LineOwner{LineOwner::Role::Footer, {part.str()}, prefix.str()})});
   };
   if (!unusedPrefixes.empty())
     add(fmt::format("{0}{0} {1}", comment, footerNote), "");
@@ -42,7 +43,7 @@ void removeFooter(Lines &lines) {
         filecheck::parseComment(line.text);
     inList = opensFooter(line) || (inList && check && check->suffix.empty() &&
                                    check->pattern == matchAnything);
-    return inList || line.has(Owner::Role::Footer);
+    return inList || line.has(LineOwner::Role::Footer);
   });
   bool onlyBlanks = std::all_of(
       footer, end, [](const Line &line) { return line.text.empty(); });

@@ -113,7 +113,8 @@ Expected<OptionUses> parseHeaderOptions(const Header &header,
 Lines makeHeader(StringRef script, ArrayRef<const Option *> ofScript,
                  ArrayRef<const Option *> others, const CheckOptions &options,
                  const Quirks &quirks, StringRef comment) {
-  auto owner = std::make_shared<const Owner>(Owner{Owner::Role::Header});
+  auto owner =
+      std::make_shared<const LineOwner>(LineOwner{LineOwner::Role::Header});
   Lines lines{
       {.text = fmt::format("{} {}", comment, headerNote), .owner = owner}};
   std::vector<const Option *> ours = optionsNamed(ownOptions);
@@ -146,7 +147,8 @@ void markHeader(Lines &lines, const std::optional<Header> &header,
   std::string note = fmt::format("{} {}", comment, headerNote);
   StringRef own = header ? StringRef(lines[header->line - 1].text).rtrim() : "";
   bool onlyItsLike = quirks.keepsOtherHeaders && own.starts_with(note);
-  auto owner = std::make_shared<const Owner>(Owner{Owner::Role::Header});
+  auto owner =
+      std::make_shared<const LineOwner>(LineOwner{LineOwner::Role::Header});
   for (Line &line : lines) {
     StringRef text = line.text;
     if ((header && line.number == header->ownLine) ||
@@ -157,8 +159,9 @@ void markHeader(Lines &lines, const std::optional<Header> &header,
 }
 
 void removeHeader(Lines &lines) {
-  std::erase_if(lines,
-                [](const Line &line) { return line.has(Owner::Role::Header); });
+  std::erase_if(lines, [](const Line &line) {
+    return line.has(LineOwner::Role::Header);
+  });
 }
 
 Expected<OptionSpans> OptionSpans::find(ArrayRef<Line> lines,

@@ -9,7 +9,7 @@
 namespace recheck::testfile {
 namespace {
 
-using Role = Owner::Role;
+using Role = LineOwner::Role;
 
 /// What follows the comment marker that opens `line`.
 std::optional<StringRef> commentIn(StringRef line) {
@@ -127,12 +127,12 @@ private:
       line->owner = ownerFor(Role::Unit, unit, line->owner->prefix);
   }
 
-  std::shared_ptr<const Owner> ownerFor(Role role, StringRef unit,
-                                        StringRef prefix) const {
-    Owner owner{role, {part.str(), unit.str()}, prefix.str()};
+  std::shared_ptr<const LineOwner> ownerFor(Role role, StringRef unit,
+                                            StringRef prefix) const {
+    LineOwner owner{role, {part.str(), unit.str()}, prefix.str()};
     return previous && *previous == owner
                ? previous
-               : std::make_shared<const Owner>(std::move(owner));
+               : std::make_shared<const LineOwner>(std::move(owner));
   }
 
   ArrayRef<CheckReader> readers;
@@ -153,7 +153,7 @@ private:
   /// Checks that wait for the label below them.
   std::vector<Line *> leading;
   bool inLeadingData = false;
-  std::shared_ptr<const Owner> previous;
+  std::shared_ptr<const LineOwner> previous;
 };
 
 } // namespace
@@ -163,16 +163,16 @@ void assignOwners(Lines &lines, ArrayRef<CheckReader> readers) {
 }
 
 void renameUnits(Lines &lines, function_ref<StringRef(StringRef)> rename) {
-  const Owner *same = nullptr;
+  const LineOwner *same = nullptr;
   for (Line &line : lines) {
-    if (!line.has(Owner::Role::Unit) || line.owner.get() == same)
+    if (!line.has(LineOwner::Role::Unit) || line.owner.get() == same)
       continue;
-    Owner renamed = *line.owner;
+    LineOwner renamed = *line.owner;
     renamed.unit.name = rename(line.owner->unit.name);
     if (renamed == *line.owner)
       same = line.owner.get();
     else
-      line.owner = std::make_shared<const Owner>(std::move(renamed));
+      line.owner = std::make_shared<const LineOwner>(std::move(renamed));
   }
 }
 

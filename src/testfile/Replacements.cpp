@@ -21,8 +21,8 @@ bool isSpacing(const Line &line) {
 UnitOfLine findUnits(ArrayRef<Line> lines) {
   UnitOfLine units(lines.size());
   auto unitOf = [](const Line &line) {
-    return line.owner && !line.has(Owner::Role::Header) &&
-                   !line.has(Owner::Role::Footer)
+    return line.owner && !line.has(LineOwner::Role::Header) &&
+                   !line.has(LineOwner::Role::Footer)
                ? &line.owner->unit
                : nullptr;
   };
@@ -76,7 +76,7 @@ void pairStretches(ArrayRef<Stretch> olds, ArrayRef<Stretch> news,
     return llvm::to_vector_of<StringRef>(
         llvm::map_range(stretches, std::mem_fn(&Stretch::key)));
   };
-  CommonItem next;
+  MatchedIndices next;
   auto addUpTo = [&](size_t oldEnd, size_t newEnd) {
     for (; next.oldIndex < oldEnd; ++next.oldIndex) {
       const Stretch &old = olds[next.oldIndex];
@@ -105,7 +105,7 @@ struct Globals {
 };
 
 bool isOfFunction(const Line &line) {
-  return line.has(Owner::Role::Unit) && !isDataUnit(line.owner->unit.name);
+  return line.has(LineOwner::Role::Unit) && !isDataUnit(line.owner->unit.name);
 }
 
 std::map<Globals, std::vector<const Line *>> findGlobals(ArrayRef<Line> lines) {
@@ -114,7 +114,8 @@ std::map<Globals, std::vector<const Line *>> findGlobals(ArrayRef<Line> lines) {
   for (const Line &line : lines)
     if (isOfFunction(line))
       partsWithFunctions.insert(line.owner->unit.part);
-    else if (line.has(Owner::Role::Unit) || line.has(Owner::Role::Globals))
+    else if (line.has(LineOwner::Role::Unit) ||
+             line.has(LineOwner::Role::Globals))
       found[{line.owner->unit,
              partsWithFunctions.contains(line.owner->unit.part)}]
           .push_back(&line);

@@ -4,7 +4,7 @@
 
 namespace recheck::testfile {
 
-using filecheck::Piece;
+using filecheck::PatternPiece;
 
 VariableIndex::VariableIndex(ArrayRef<const Check *> checks) {
   struct Latest {
@@ -17,7 +17,7 @@ VariableIndex::VariableIndex(ArrayRef<const Check *> checks) {
     labels += check->kind == filecheck::Kind::Label ? 1 : 0;
     for (StringRef rest = check->literal ? "" : check->pattern;
          !rest.empty();) {
-      Piece piece = filecheck::consumePiece(rest);
+      PatternPiece piece = filecheck::consumePiece(rest);
       filecheck::Variables names;
       names.add(piece);
       for (StringRef name : names.used) {
@@ -28,7 +28,7 @@ VariableIndex::VariableIndex(ArrayRef<const Check *> checks) {
       for (StringRef name : names.defined)
         latest[name] = {&allDefinitions.emplace_back(check, name, piece),
                         labels};
-      if (piece.type == Piece::Type::Definition)
+      if (piece.type == PatternPiece::Type::Definition)
         firstDefinitions.try_emplace(piece.name, piece.whole);
     }
   }
@@ -43,7 +43,7 @@ std::vector<VariableMention> VariableIndex::firstUses(
   std::set<std::pair<StringRef, const VariableMention *>> seen;
   std::vector<VariableMention> found;
   for (const VariableMention &use : allUses)
-    if (use.piece.type == Piece::Type::Use && matches(use) &&
+    if (use.piece.type == PatternPiece::Type::Use && matches(use) &&
         seen.emplace(use.name, use.definition).second)
       found.push_back(use);
   return found;

@@ -112,7 +112,7 @@ Error fuzz(StringRef input) {
     requireSourceKept(*proposal, words.valueOf("rename=").split(',').first);
   if (proposal->details().editsHandWritten && !proposal->generation())
     proposal->lineEdits();
-  report::classifyChanges(*proposal, report::Detail::Diffs);
+  report::classifyChanges(*proposal, report::ReportDetail::Diffs);
   return Error::success();
 }
 

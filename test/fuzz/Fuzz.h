@@ -50,7 +50,7 @@ Expected<PipelineResult> support::runIsolated(StringRef name,
                                               function_ref<std::string()> task,
                                               std::chrono::seconds timeout) {
   if (timeout.count() == 0)
-    return makeError(Code::Limit, unplaced, "'{}' has no time", name);
+    return makeError(ErrorCode::Limit, unplaced, "'{}' has no time", name);
   return PipelineResult{task(), "", {ExitStatus()}};
 }
 

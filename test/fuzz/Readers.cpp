@@ -73,14 +73,14 @@ Error readSuite(StringRef input) {
 
 Error readJournal(StringRef input) {
   using review::Decision;
-  using review::Journal;
+  using review::DecisionJournal;
   ScratchFolder folder = llvm::cantFail(ScratchFolder::create());
   setenv("XDG_CACHE_HOME", folder.path().c_str(), /*replace=*/1);
   std::ignore = llvm::sys::fs::create_directory(folder.path() + "/recheck");
   putFile(folder.path() + "/recheck/decisions", input);
-  if (Error error = Journal::load().record({1}, Decision::Accept))
+  if (Error error = DecisionJournal::load().record({1}, Decision::Accept))
     return error;
-  require(Journal::load().find(1) == Decision::Accept,
+  require(DecisionJournal::load().find(1) == Decision::Accept,
           "a decision is remembered, whatever stands above it");
   return Error::success();
 }
@@ -100,7 +100,7 @@ Error readCacheEntry(StringRef input) {
 struct Answers final : exec::Executor {
   explicit Answers(StringRef rest) : rest(rest) {}
 
-  Expected<PipelineResult> run(const exec::Job &job) override {
+  Expected<PipelineResult> run(const exec::PipelineJob &job) override {
     StringRef output = consumeSection(rest);
     for (; job.options.onOutput && !output.empty(); output = output.substr(7))
       if (!job.options.onOutput(output.take_front(7)))

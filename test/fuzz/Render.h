@@ -12,7 +12,7 @@ namespace recheck {
 inline void render(ArrayRef<report::TestRecord> tests) {
   using namespace report;
   Summary summary;
-  Spool encoded;
+  SortedTextBuffer encoded;
   for (const TestRecord &test : tests) {
     summary.add(test);
     encoded.add("", encodeTest(test));

@@ -29,7 +29,7 @@ public:
         ArrayRef<std::string>());
   }
 
-  Expected<PipelineResult> run(const exec::Job &job) override {
+  Expected<PipelineResult> run(const exec::PipelineJob &job) override {
     std::string text = sectionFor(job).str();
     for (StringRef word : job.stages.front().arguments)
       if (word.starts_with("/") && word.contains("/test."))
@@ -62,7 +62,7 @@ public:
                               matcher};
 
 private:
-  StringRef sectionFor(const exec::Job &job) const {
+  StringRef sectionFor(const exec::PipelineJob &job) const {
     StringRef command = job.description;
     bool isRerun =
         command.contains("/test.") && !command.contains(folder.path());

@@ -37,7 +37,7 @@ public:
         std::make_shared<exec::Toolchain>(*this, Strings{pathOf("")});
   }
 
-  Expected<PipelineResult> run(const exec::Job &job) override {
+  Expected<PipelineResult> run(const exec::PipelineJob &job) override {
     ++jobCount;
     for (const Recording &recording : recordings)
       if (StringRef(job.description).contains(recording.command)) {
@@ -47,7 +47,7 @@ public:
             recording.output, "",
             std::vector<ExitStatus>(job.stages.size(), {recording.status})};
       }
-    return makeError(Code::MissingTool, unplaced,
+    return makeError(ErrorCode::MissingTool, unplaced,
                      "nothing is recorded for '{}'", job.description);
   }
 

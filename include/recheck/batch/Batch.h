@@ -8,7 +8,7 @@ namespace recheck::batch {
 
 class ResultCache;
 
-struct Schedule {
+struct BatchOptions {
   /// How many tests run at once; 0 means one for each core.
   unsigned jobs = 0;
   /// The time limit for each command of a RUN line.
@@ -20,9 +20,9 @@ struct Schedule {
   bool fillsCache = true;
 };
 
-class Observer {
+class BatchObserver {
 public:
-  virtual ~Observer() = default;
+  virtual ~BatchObserver() = default;
 
   /// Called as soon as a test ends, on its thread. `change` is null unless the
   /// test has changed, or would, or holds changes back. If `cachedRecord` is
@@ -58,8 +58,9 @@ Diagnostics consultLit(std::vector<FoundTest> &tests,
 /// Starts the heavy tests first; light ones keep their order. After an
 /// interrupt, the observer hears only of the tests that were completed.
 Verdict runTests(ArrayRef<FoundTest> tests, const engine::EditTask &task,
-                 const Schedule &schedule, config::SettingsResolver &resolver,
+                 const BatchOptions &schedule,
+                 config::SettingsResolver &resolver,
                  const kinds::KindCatalog &catalog, exec::Executor &executor,
-                 Observer &observer);
+                 BatchObserver &observer);
 
 } // namespace recheck::batch

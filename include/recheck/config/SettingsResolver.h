@@ -25,7 +25,7 @@ struct SettingsFlags {
 };
 
 /// A file that may be a test, and the folder search that found it.
-struct Candidate {
+struct TestCandidate {
   std::string path;
   /// The folder that was searched; empty for a file that a hook passes on.
   /// There is none if the user named the file.
@@ -51,7 +51,7 @@ public:
 
   /// Has lit load the configurations of all `candidates` at once. For any
   /// other test, `settingsFor` serves the built-in knowledge.
-  LitVerdicts consultLit(ArrayRef<Candidate> candidates);
+  LitVerdicts consultLit(ArrayRef<TestCandidate> candidates);
 
   /// The settings for the test at `path`. They live as long as the resolver.
   Expected<const engine::SuiteSettings *> settingsFor(StringRef path);

@@ -12,7 +12,7 @@ Expected<Proposal> regenerateBody(const Test &test, const TestEnvironment &env,
                                   llvm::raw_ostream &log);
 
 /// Opens the user's shell in a folder with `gen` and the parts above it, and
-/// leaves the test alone, with `Code::NotATest`.
+/// leaves the test alone, with `ErrorCode::NotATest`.
 Expected<Proposal> openShellAmongParts(const Test &test,
                                        const TestEnvironment &env,
                                        llvm::raw_ostream &log);

@@ -19,12 +19,13 @@ struct DraftInput {
   llvm::DenseSet<unsigned> accountedFor;
 };
 
-class Drafter {
+class CheckDrafter {
 public:
   /// `observed` and `piece` must outlive the drafter, and the lines must not
   /// change meanwhile. Notes about where checks go are added to `notes`.
-  static Expected<Drafter> create(const ObservedTest &observed,
-                                  const DraftInput &piece, Diagnostics &notes);
+  static Expected<CheckDrafter> create(const ObservedTest &observed,
+                                       const DraftInput &piece,
+                                       Diagnostics &notes);
 
   /// A caller may give the sections' RUN lines other prefixes between drafts.
   TestSections &sections() { return parts; }
@@ -40,8 +41,8 @@ public:
   Expected<Document> draft(formats::DraftRepairs repairs) const;
 
 private:
-  Drafter(const GenerationSetup &setup, ArrayRef<Line> lines,
-          TestSections sections)
+  CheckDrafter(const GenerationSetup &setup, ArrayRef<Line> lines,
+               TestSections sections)
       : setup(setup), lines(lines), parts(std::move(sections)) {}
 
   Lines makeHeader() const;

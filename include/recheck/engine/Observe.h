@@ -99,7 +99,8 @@ struct ObservedTest {
 
 Diagnostic skipForLackOfRuns();
 
-/// A test that is to be left alone gives `Code::Skipped` or `Code::NotATest`.
+/// A test that is to be left alone gives `ErrorCode::Skipped` or
+/// `ErrorCode::NotATest`.
 Expected<std::shared_ptr<const ObservedTest>>
 observe(const Test &test, const ObserveRequest &request,
         const TestEnvironment &env);

@@ -50,11 +50,11 @@ struct RatedDraft {
 /// The draft that `propose` would pick, for a preparation that tries several
 /// ways.
 Expected<RatedDraft> chooseDraft(const ObservedTest &observed,
-                                 const Drafter &drafter);
+                                 const CheckDrafter &drafter);
 
 /// Whether the gate would object to the functions that `draft` leaves
 /// unchecked.
-bool leavesGaps(const ObservedTest &observed, const Drafter &drafter,
+bool leavesGaps(const ObservedTest &observed, const CheckDrafter &drafter,
                 const Document &draft);
 
 } // namespace recheck::engine

@@ -8,7 +8,7 @@
 
 namespace recheck::exec {
 
-struct Job {
+struct PipelineJob {
   /// The programs of a pipeline. Each reads the output of the one before.
   std::vector<Process> stages;
   ProcessOptions options;
@@ -31,7 +31,7 @@ public:
 
   /// Failing to start, a limit and an interrupt are errors; exit statuses are
   /// the caller's to judge.
-  virtual Expected<PipelineResult> run(const Job &job) = 0;
+  virtual Expected<PipelineResult> run(const PipelineJob &job) = 0;
 
   /// Where the cache learns which files a test depends on; null if the result
   /// will not be cached. Code that reads a file for the test must add it there.
@@ -44,7 +44,7 @@ public:
 /// Starts real processes.
 class ProcessExecutor : public Executor {
 public:
-  Expected<PipelineResult> run(const Job &job) override;
+  Expected<PipelineResult> run(const PipelineJob &job) override;
 };
 
 /// Records the files that its jobs use, for the cache. Only LLVM's tools are
@@ -55,7 +55,7 @@ public:
   WatchingExecutor(Executor &inner, FileDependencies &files)
       : inner(inner), files(files) {}
 
-  Expected<PipelineResult> run(const Job &job) override;
+  Expected<PipelineResult> run(const PipelineJob &job) override;
   FileDependencies *dependencies() override { return &files; }
 
 private:
@@ -68,7 +68,7 @@ class LoggingExecutor final : public Executor {
 public:
   explicit LoggingExecutor(Executor &inner) : inner(inner) {}
 
-  Expected<PipelineResult> run(const Job &job) override;
+  Expected<PipelineResult> run(const PipelineJob &job) override;
   FileDependencies *dependencies() override { return inner.dependencies(); }
   void log(unsigned line, std::string text) override;
 

@@ -28,8 +28,8 @@ struct Output {
   std::string text;
   /// What went to standard error and not to FileCheck.
   std::string errors;
-  /// Why the commands failed; empty if they did not. `Code::Skipped` says that
-  /// the RUN line succeeds without reaching the call.
+  /// Why the commands failed; empty if they did not. `ErrorCode::Skipped` says
+  /// that the RUN line succeeds without reaching the call.
   Diagnostics failure;
   /// What FileCheck's check file holds by then, unless that is the test.
   std::string checks;

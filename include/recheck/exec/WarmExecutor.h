@@ -16,7 +16,7 @@ public:
   /// Warming costs a start, so a tool first runs `coldStarts` times without.
   explicit WarmExecutor(unsigned coldStarts) : coldStarts(coldStarts) {}
 
-  Expected<PipelineResult> run(const Job &job) override;
+  Expected<PipelineResult> run(const PipelineJob &job) override;
 
   /// A line for each tool, on how it was started.
   std::vector<std::string> describe();

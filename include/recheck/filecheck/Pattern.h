@@ -10,7 +10,7 @@
 namespace recheck::filecheck {
 
 /// A run of literal text, a regex or a variable. It points into its pattern.
-struct Piece {
+struct PatternPiece {
   enum class Type {
     Text,
     /// `{{body}}`
@@ -38,7 +38,7 @@ struct Piece {
 };
 
 /// Removes the first piece of `pattern`, which must not be empty.
-Piece consumePiece(StringRef &pattern);
+PatternPiece consumePiece(StringRef &pattern);
 
 /// Removes the first token of some output, or of a pattern's text: a word, a
 /// run of blanks, or any other one character.
@@ -53,7 +53,7 @@ struct Variables {
   std::vector<StringRef> defined;
   std::vector<StringRef> used;
 
-  void add(const Piece &piece);
+  void add(const PatternPiece &piece);
   void add(StringRef pattern);
 };
 
@@ -72,7 +72,7 @@ bool lastTokenMayGrow(StringRef pattern, StringRef line);
 
 /// The one text that `piece` matches: its own, or that of a regex that only
 /// escapes it, such as `{{\[\[}}` or `{{[[]}}`.
-std::optional<std::string> literalOf(const Piece &piece);
+std::optional<std::string> literalOf(const PatternPiece &piece);
 
 /// Undoes `escape`. Variables and other regexes stay as they are.
 std::string unescape(StringRef pattern);

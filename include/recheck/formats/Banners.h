@@ -9,7 +9,7 @@
 namespace recheck::formats {
 
 /// The parts of `Debian clang version 22.1.0 (https://...)`.
-struct Banner {
+struct VersionBanner {
   /// `Debian `, with its blank. Empty if this build names no vendor, and unset
   /// for a tool that never does.
   std::optional<StringRef> vendor;
@@ -20,6 +20,6 @@ struct Banner {
 };
 
 /// The version banners in `line`. They point into it.
-std::vector<Banner> findBanners(StringRef line);
+std::vector<VersionBanner> findBanners(StringRef line);
 
 } // namespace recheck::formats

@@ -16,7 +16,7 @@ namespace recheck::formats {
 inline constexpr StringLiteral markerStart = "0varies";
 
 /// What one copy of the test printed.
-struct CopyOutput {
+struct MirrorRunOutput {
   StringRef output;
   exec::PrivateFolders folders;
   /// The device number of the copy's file system. Output may show it, but a
@@ -25,7 +25,8 @@ struct CopyOutput {
 };
 
 /// The output of `first`, with a marker for each part that varies.
-std::string markVariation(const CopyOutput &first, const CopyOutput &second);
+std::string markVariation(const MirrorRunOutput &first,
+                          const MirrorRunOutput &second);
 
 /// `text` with a pattern for each marker.
 std::string revealPatterns(std::string text);

@@ -68,10 +68,10 @@ struct Context {
   }
 
   /// The owner to give to checks that are being generated for `unit`.
-  std::shared_ptr<const Owner> makeOwner(Owner::Role role, StringRef unit,
-                                         StringRef prefix) const {
-    return std::make_shared<const Owner>(
-        Owner{role, {part.str(), unit.str()}, prefix.str()});
+  std::shared_ptr<const LineOwner>
+  makeOwner(LineOwner::Role role, StringRef unit, StringRef prefix) const {
+    return std::make_shared<const LineOwner>(
+        LineOwner{role, {part.str(), unit.str()}, prefix.str()});
   }
 };
 

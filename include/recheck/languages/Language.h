@@ -65,7 +65,8 @@ public:
     return {};
   }
 
-  /// The source that a template in `test` stands for, if there is one.
+  /// The source with its `TEMPLATE:` comments expanded into instructions, as an
+  /// MC test may have them. Nothing if `test` has none.
   virtual Expected<std::optional<std::string>>
   expand(StringRef /*path*/, StringRef /*test*/,
          const Quirks & /*quirks*/) const {

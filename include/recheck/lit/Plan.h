@@ -51,8 +51,9 @@ struct Plan {
   std::vector<Step> steps;
   std::vector<CheckCall> calls;
   /// What keeps our own shell from running the RUN lines; empty if they are
-  /// plain. With `Code::Unsupported`, the message names a construct that lit
-  /// can run. Any other is a mistake in a line, which lit will probably fail.
+  /// plain. With `ErrorCode::Unsupported`, the message names a construct that
+  /// lit can run. Any other is a mistake in a line, which lit will probably
+  /// fail.
   Diagnostics obstacles;
   bool allowsRetries = false;
 };

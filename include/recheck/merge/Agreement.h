@@ -18,7 +18,7 @@ inline bool isSubset(const RunSet &part, const RunSet &whole) {
 /// The order of prefixes on a RUN line: the most shared first.
 bool comesBefore(const RunSet &a, const RunSet &b);
 
-struct Agreement {
+struct RunLineAgreement {
   struct Group {
     RunSet runs;
     size_t lines = 0;
@@ -43,10 +43,11 @@ struct AgreementQuestion {
   bool shareLines = false;
 };
 
-Agreement findAgreement(const AgreementQuestion &question);
+RunLineAgreement findAgreement(const AgreementQuestion &question);
 
 /// Splits the first `count` RUN lines into sets whose members print the same
 /// code for every function.
-std::vector<RunSet> findTwins(ArrayRef<Agreement::Group> groups, size_t count);
+std::vector<RunSet> findTwins(ArrayRef<RunLineAgreement::Group> groups,
+                              size_t count);
 
 } // namespace recheck::merge

@@ -7,7 +7,7 @@
 namespace recheck::merge {
 
 struct PrefixRequest {
-  const Agreement &agreement;
+  const RunLineAgreement &agreement;
   /// Names sets of RUN lines. A set that it cannot name gets no prefix.
   const PrefixNamer &namer;
   /// For each RUN line, the most prefixes that it may have. Only pinned ones
@@ -40,7 +40,7 @@ std::vector<ChosenPrefix> choosePrefixes(const PrefixRequest &request);
 /// For `--split-prefixes`: the fewest sets of RUN lines that need a new prefix,
 /// so that each RUN line has one for each function. No set is wider than a
 /// prefix that its RUN lines have.
-std::vector<RunSet> chooseSplits(const Agreement &agreement,
+std::vector<RunSet> chooseSplits(const RunLineAgreement &agreement,
                                  const PrefixNamer &namer,
                                  ArrayRef<RunSet> current, size_t runCount);
 

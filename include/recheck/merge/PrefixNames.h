@@ -12,7 +12,7 @@ namespace recheck::merge {
 class PrefixNamer {
 public:
   /// `wholeName` is for the prefix that all RUN lines share.
-  PrefixNamer(Vocabulary vocabulary, std::string wholeName)
+  PrefixNamer(PrefixVocabulary vocabulary, std::string wholeName)
       : vocabulary(std::move(vocabulary)), wholeName(std::move(wholeName)) {}
 
   /// How clumsy the best name for `runs` is: 0 for one plain word such as
@@ -32,18 +32,18 @@ public:
 
 private:
   /// The possible names for a set of RUN lines, the best first.
-  const Phrases &namesFor(const RunSet &runs) const;
-  Phrases phrasesTrueOf(const RunSet &runs) const;
-  void addExceptions(const Phrase &wider, const RunSet &runs,
-                     Phrases &names) const;
-  void addAlternatives(const Phrase &wider, const RunSet &runs,
-                       Phrases &names) const;
+  const PrefixPhrases &namesFor(const RunSet &runs) const;
+  PrefixPhrases phrasesTrueOf(const RunSet &runs) const;
+  void addExceptions(const PrefixPhrase &wider, const RunSet &runs,
+                     PrefixPhrases &names) const;
+  void addAlternatives(const PrefixPhrase &wider, const RunSet &runs,
+                       PrefixPhrases &names) const;
   void alignWords(std::vector<std::string> &names,
                   function_ref<bool(StringRef)> isFree) const;
 
-  Vocabulary vocabulary;
+  PrefixVocabulary vocabulary;
   std::string wholeName;
-  mutable std::unordered_map<RunSet, Phrases> known;
+  mutable std::unordered_map<RunSet, PrefixPhrases> known;
 };
 
 } // namespace recheck::merge

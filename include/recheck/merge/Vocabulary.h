@@ -50,7 +50,7 @@ findCustomaryNames(ArrayRef<OptionWords> runs,
 
 /// A word or several for a prefix, such as `AVX`, and the RUN lines that it
 /// describes.
-struct Phrase {
+struct PrefixPhrase {
   std::string text;
   RunSet runs;
   /// How unusual the name is: 0 if people have chosen it for such RUN lines,
@@ -60,33 +60,34 @@ struct Phrase {
   bool isNegative() const;
 };
 
-using Phrases = std::vector<Phrase>;
+using PrefixPhrases = std::vector<PrefixPhrase>;
 
-class Vocabulary {
+class PrefixVocabulary {
 public:
-  Vocabulary(ArrayRef<NamedPrefix> oldPrefixes,
-             ArrayRef<CustomaryName> customary, ArrayRef<OptionWords> ofRuns);
+  PrefixVocabulary(ArrayRef<NamedPrefix> oldPrefixes,
+                   ArrayRef<CustomaryName> customary,
+                   ArrayRef<OptionWords> ofRuns);
 
   /// Whether the other RUN lines of `wider` only add options to those of
   /// `runs`.
   bool arePlainAmong(const RunSet &runs, const RunSet &wider) const;
 
   /// Where the option that `word` stands for comes in the command of `run`.
-  size_t positionOf(const Phrase &word, size_t run) const;
+  size_t positionOf(const PrefixPhrase &word, size_t run) const;
 
   RunSet all;
   std::vector<RunSet> oldPrefixes;
   /// Complete names for sets of RUN lines, the best first.
-  Phrases names;
+  PrefixPhrases names;
   /// For each set of RUN lines, the best single word from which to build longer
   /// names.
-  Phrases words;
+  PrefixPhrases words;
 
 private:
   std::vector<OptionWords> runs;
   /// The words for the RUN lines' options, and for families of them such as
   /// `AVX`.
-  Phrases options;
+  PrefixPhrases options;
 };
 
 } // namespace recheck::merge

@@ -14,6 +14,6 @@ engine::Proposal byFunction(const engine::Proposal &proposal);
 /// Each function gets one entry for all RUN lines that see the same change.
 /// The flagged ones come first.
 std::vector<FunctionChange> classifyChanges(const engine::Proposal &proposal,
-                                            Detail detail);
+                                            ReportDetail detail);
 
 } // namespace recheck::report

@@ -24,14 +24,14 @@ public:
 
   void add(const TestRecord &test);
 
-  Error writeFiles(const RunFacts &facts, Console &console);
+  Error writeFiles(const BatchFacts &facts, Console &console);
 
   Summary summary;
 
 private:
   std::string jsonPath;
   std::string htmlPath;
-  Spool tests;
+  SortedTextBuffer tests;
 };
 
 } // namespace recheck::report

@@ -8,8 +8,8 @@ namespace recheck::report {
 
 /// Adds to a report the tests under `paths` whose checks differ within a git
 /// `range`, such as `BASE..HEAD`.
-Expected<RunFacts> addRevised(StringRef range, ArrayRef<std::string> paths,
-                              Collector &collector, exec::Executor &executor,
-                              WorkerPool &pool);
+Expected<BatchFacts> addRevised(StringRef range, ArrayRef<std::string> paths,
+                                Collector &collector, exec::Executor &executor,
+                                WorkerPool &pool);
 
 } // namespace recheck::report

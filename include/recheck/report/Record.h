@@ -92,7 +92,7 @@ struct Flag {
 
 /// Whether to compute diffs. A summary needs only counts, and diffs take most
 /// of the time.
-enum class Detail { Counts, Diffs };
+enum class ReportDetail { Counts, Diffs };
 
 /// The opcodes that a change has removed, and those that it put in their place.
 /// One side may be empty.

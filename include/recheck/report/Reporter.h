@@ -25,7 +25,7 @@ struct ReporterOptions {
   std::string htmlPath;
 };
 
-class Reporter final : public batch::Observer {
+class Reporter final : public batch::BatchObserver {
 public:
   explicit Reporter(const ReporterOptions &options)
       : console(options.color), options(options),
@@ -67,7 +67,7 @@ private:
 
   std::mutex mutex;
   /// The stale tests or their diffs.
-  Spool listing;
+  SortedTextBuffer listing;
   std::vector<std::string> stale;
   llvm::StringSet<> told;
 };

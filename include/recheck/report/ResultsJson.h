@@ -10,7 +10,7 @@ namespace recheck::report {
 inline constexpr int resultsVersion = 1;
 
 /// What a results file says about the run as a whole.
-struct RunFacts {
+struct BatchFacts {
   bool written = true;
   /// False after an interrupt, or if shards are missing.
   bool complete = true;
@@ -20,7 +20,7 @@ struct RunFacts {
 };
 
 struct SavedResults {
-  RunFacts facts;
+  BatchFacts facts;
   std::vector<TestRecord> tests;
 };
 
@@ -30,7 +30,8 @@ std::string encodeTest(const TestRecord &test);
 std::optional<TestRecord> decodeTest(StringRef json);
 
 /// `tests` holds what `encodeTest` gave.
-Error writeResults(const RunFacts &facts, const Summary &summary, Spool &tests,
+Error writeResults(const BatchFacts &facts, const Summary &summary,
+                   SortedTextBuffer &tests,
                    function_ref<void(StringRef)> write);
 
 Expected<SavedResults> parseResults(StringRef json);

@@ -13,11 +13,11 @@ enum class Decision : char { None = '-', Accept = 'a', Reject = 'r' };
 
 /// A file that only grows, in which the last line for a fingerprint counts. So
 /// several reviews can use it at once.
-class Journal {
+class DecisionJournal {
 public:
   /// Reads the user's journal of decisions. One that cannot be read counts as
   /// empty.
-  static Journal load();
+  static DecisionJournal load();
 
   Decision find(uint64_t fingerprint) const;
 

@@ -10,7 +10,7 @@ namespace recheck::review {
 
 /// Goes through `items`, the worst first, until all are answered or the user
 /// quits. The answers go to `journal`; a skip leaves none.
-void askAbout(std::vector<const ReviewItem *> items, Journal &journal,
+void askAbout(std::vector<const ReviewItem *> items, DecisionJournal &journal,
               Keyboard &keyboard, report::Console &console);
 
 } // namespace recheck::review

@@ -12,7 +12,7 @@ enum class Severity { Note, Warning, Error };
 
 /// What went wrong. Code that must tell faults apart reads this, never the
 /// message.
-enum class Code {
+enum class ErrorCode {
   /// Most notes and warnings have no code.
   None,
   /// A wrong option, on the command line, in a header or in the configuration.
@@ -65,7 +65,7 @@ inline constexpr Place unplaced;
 
 struct [[nodiscard]] Diagnostic {
   Severity severity = Severity::Error;
-  Code code = Code::None;
+  ErrorCode code = ErrorCode::None;
   Place place = unplaced;
   std::string message;
   /// The command or option with which the user can fix the problem.
@@ -90,8 +90,8 @@ struct [[nodiscard]] Diagnostic {
 using Diagnostics = std::vector<Diagnostic>;
 
 template <typename... Args>
-Diagnostic makeError(Code code, Place place, fmt::format_string<Args...> format,
-                     Args &&...args) {
+Diagnostic makeError(ErrorCode code, Place place,
+                     fmt::format_string<Args...> format, Args &&...args) {
   return {Severity::Error, code, place,
           fmt::format(format, std::forward<Args>(args)...)};
 }
@@ -99,14 +99,14 @@ Diagnostic makeError(Code code, Place place, fmt::format_string<Args...> format,
 template <typename... Args>
 Diagnostic makeWarning(Place place, fmt::format_string<Args...> format,
                        Args &&...args) {
-  return {Severity::Warning, Code::None, place,
+  return {Severity::Warning, ErrorCode::None, place,
           fmt::format(format, std::forward<Args>(args)...)};
 }
 
 template <typename... Args>
 Diagnostic makeNote(Place place, fmt::format_string<Args...> format,
                     Args &&...args) {
-  return {Severity::Note, Code::None, place,
+  return {Severity::Note, ErrorCode::None, place,
           fmt::format(format, std::forward<Args>(args)...)};
 }
 

@@ -9,11 +9,11 @@
 namespace recheck::inline support {
 
 /// The positions of one item that both sequences hold.
-struct CommonItem {
+struct MatchedIndices {
   size_t oldIndex = 0;
   size_t newIndex = 0;
 
-  bool operator==(const CommonItem &) const = default;
+  bool operator==(const MatchedIndices &) const = default;
 };
 
 /// Replaces a stretch of the old sequence by one of the new. One of the two may
@@ -31,8 +31,8 @@ struct DiffRange {
 
 /// A common subsequence, in order. It is a longest one unless the sequences are
 /// more than some hundred steps apart; the time stays near-linear regardless.
-std::vector<CommonItem> commonSubsequence(ArrayRef<StringRef> oldItems,
-                                          ArrayRef<StringRef> newItems);
+std::vector<MatchedIndices> commonSubsequence(ArrayRef<StringRef> oldItems,
+                                              ArrayRef<StringRef> newItems);
 
 /// The gaps that `commonSubsequence` leaves, in order.
 std::vector<DiffRange> diffSequences(ArrayRef<StringRef> oldItems,
@@ -57,7 +57,7 @@ public:
 
   /// The unpaired items that have equal keys and stand in the same order, also
   /// relative to the pairs so far. An empty key equals none.
-  std::vector<CommonItem>
+  std::vector<MatchedIndices>
   findInOrder(function_ref<std::string(size_t)> oldKey,
               function_ref<std::string(size_t)> newKey) const;
 

@@ -11,9 +11,10 @@ namespace recheck::inline support {
 
 /// Takes texts in any order and gives them back sorted by a key. What does not
 /// fit in `memoryLimit` bytes waits in a temporary file.
-class Spool {
+class SortedTextBuffer {
 public:
-  explicit Spool(size_t memoryLimit = 1 << 20) : memoryLeft(memoryLimit) {}
+  explicit SortedTextBuffer(size_t memoryLimit = 1 << 20)
+      : memoryLeft(memoryLimit) {}
 
   void add(StringRef key, std::string text);
 

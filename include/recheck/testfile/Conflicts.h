@@ -17,7 +17,7 @@ struct ConflictSide {
 };
 
 struct Conflicts {
-  /// Where each conflict starts. Empty for an ordinary test.
+  /// The line of each `<<<<<<<` marker. Empty for an ordinary test.
   std::vector<unsigned> lines;
   /// The file as our side has it, and as theirs does.
   std::array<ConflictSide, 2> sides;

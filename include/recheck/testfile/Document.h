@@ -14,7 +14,7 @@ namespace recheck::testfile {
 /// that line.
 struct Check : filecheck::Directive {
   size_t index = 0;
-  const Owner *owner = nullptr;
+  const LineOwner *owner = nullptr;
   /// The check's line holds no source, so removing the check removes the line.
   bool standsAlone = true;
 
@@ -32,7 +32,7 @@ std::vector<Check> findChecks(ArrayRef<Line> lines);
 struct Block {
   ArrayRef<Check> checks;
 
-  const Owner &owner() const { return *checks.front().owner; }
+  const LineOwner &owner() const { return *checks.front().owner; }
 };
 
 /// The lines of one version of a test, with their checks parsed. It is

@@ -22,7 +22,7 @@ struct UnitId {
 
 /// What a line that is not source belongs to: the header, the footer, or the
 /// checks of some function.
-struct Owner {
+struct LineOwner {
   enum class Role {
     Header,
     /// The list of unused prefixes.
@@ -40,7 +40,7 @@ struct Owner {
   /// Empty if the line is no check, like the `;` between two blocks.
   std::string prefix;
 
-  bool operator==(const Owner &) const = default;
+  bool operator==(const LineOwner &) const = default;
 };
 
 struct Line {
@@ -53,10 +53,10 @@ struct Line {
   /// Null for source, which includes prose and RUN lines. The owner is set
   /// once, when the file is read or the line is made, and travels with each
   /// copy.
-  std::shared_ptr<const Owner> owner;
+  std::shared_ptr<const LineOwner> owner;
 
   bool isAdded() const { return number == 0; }
-  bool has(Owner::Role role) const { return owner && owner->role == role; }
+  bool has(LineOwner::Role role) const { return owner && owner->role == role; }
 };
 
 using Lines = std::vector<Line>;
@@ -66,7 +66,7 @@ using Lines = std::vector<Line>;
 namespace recheck {
 // Nearly all areas use these types, so they need no qualification.
 using testfile::Line;
+using testfile::LineOwner;
 using testfile::Lines;
-using testfile::Owner;
 using testfile::UnitId;
 } // namespace recheck

@@ -15,7 +15,7 @@ struct VariableMention {
   const Check *check;
   StringRef name;
   /// The part of the check's pattern that has the name.
-  filecheck::Piece piece;
+  filecheck::PatternPiece piece;
   /// For a use: the latest definition before it; null if there is none.
   const VariableMention *definition = nullptr;
   /// For a use: a `-LABEL` stands between it and its definition, and the name

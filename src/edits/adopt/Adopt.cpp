@@ -73,7 +73,7 @@ takeChecks(const ObservedTest &observed, DraftInput &piece) {
   return taken;
 }
 
-struct Adoption {
+struct AdoptionAttempt {
   DraftInput piece;
   std::vector<CheckDisposition> dispositions;
   bool draftFails = false;
@@ -100,22 +100,23 @@ bool reindents(const testfile::Document &draft, const ObservedTest &observed) {
   });
 }
 
-Expected<Adoption> adopt(const ObservedTest &observed, DraftInput piece,
-                         const OldMatchesByCall &traces) {
+Expected<AdoptionAttempt> adopt(const ObservedTest &observed, DraftInput piece,
+                                const OldMatchesByCall &traces) {
   auto taken = takeChecks(observed, piece);
   if (!taken)
     return taken.takeError();
   // `propose` lays the file out again, and reports its notes then.
   Diagnostics ignored;
-  Expected<engine::Drafter> drafter =
-      engine::Drafter::create(observed, piece, ignored);
+  Expected<engine::CheckDrafter> drafter =
+      engine::CheckDrafter::create(observed, piece, ignored);
   if (!drafter)
     return drafter.takeError();
   Expected<engine::RatedDraft> draft = chooseDraft(observed, *drafter);
   if (!draft)
     return draft.takeError();
 
-  Adoption adoption{piece, {}, draft->quality == engine::DraftQuality::Fails};
+  AdoptionAttempt adoption{
+      piece, {}, draft->quality == engine::DraftQuality::Fails};
   adoption.piece.setup.options.keepIndentation |=
       piece.setup.quirks.script.checksGlobals &&
       reindents(draft->document, observed);
@@ -193,7 +194,7 @@ Error adoptChecks(const ObservedTest &observed, DraftInput &piece, bool force) {
           traces, observed, force, piece.notes))
     return error;
 
-  Expected<Adoption> best = adopt(observed, piece, traces);
+  Expected<AdoptionAttempt> best = adopt(observed, piece, traces);
   if (!best)
     return best.takeError();
   // Functions that a pass creates, or that come in another order than in the
@@ -208,7 +209,7 @@ Error adoptChecks(const ObservedTest &observed, DraftInput &piece, bool force) {
   if (auto disposition = llvm::find_if(
           best->dispositions, std::mem_fn(&CheckDisposition::losesReach));
       disposition != best->dispositions.end() && !force)
-    return makeError(Code::ChecksLost, disposition->check->index + 1,
+    return makeError(ErrorCode::ChecksLost, disposition->check->index + 1,
                      "this -NOT guards the output beyond a function, but would "
                      "stop at the first generated check")
         .withHint(

@@ -15,7 +15,7 @@ std::set<size_t> chooseLines(const Document &draft,
                              ArrayRef<engine::Run> runs) {
   std::set<size_t> chosen;
   for (auto [index, line] : llvm::enumerate(draft.lines()))
-    if (line.isAdded() && line.has(Owner::Role::Unit) &&
+    if (line.isAdded() && line.has(LineOwner::Role::Unit) &&
         units.contains(line.owner->unit))
       chosen.insert(index);
   engine::UnitSet needed = engine::unitsNeededBy(units, draft);

@@ -5,7 +5,7 @@
 namespace recheck::edits {
 namespace {
 
-using filecheck::Piece;
+using filecheck::PatternPiece;
 
 struct KeptLine {
   Line line;
@@ -60,7 +60,7 @@ private:
     bool stays = disposition.type == CheckDisposition::Type::Kept;
     std::string pattern;
     for (StringRef rest = disposition.check->pattern; !rest.empty();) {
-      Piece piece = filecheck::consumePiece(rest);
+      PatternPiece piece = filecheck::consumePiece(rest);
       filecheck::Variables variables;
       variables.add(piece);
       StringRef text = piece.whole;
@@ -68,7 +68,7 @@ private:
         auto gone = undefined.find(name);
         if (gone == undefined.end())
           continue;
-        if (piece.type != Piece::Type::Use ||
+        if (piece.type != PatternPiece::Type::Use ||
             disposition.check->kind == filecheck::Kind::Not)
           return std::nullopt;
         text = gone->second;

@@ -52,7 +52,7 @@ Error reportFailures(ArrayRef<const Check *> checks,
     if (check.kind == filecheck::Kind::Not && !force &&
         (failures.contains(number) || isIncomplete))
       violations.push_back(
-          makeError(Code::CheckFails, number,
+          makeError(ErrorCode::CheckFails, number,
                     "this check {} violated, and adopting would expect what it "
                     "forbids: {}",
                     failures.contains(number) ? "is" : "may be",
@@ -73,18 +73,19 @@ Diagnostic lossOf(const Check &check, bool isKept,
                   isKept ? "kept, but no longer tied to the checks around it"
                          : "removed, and not plainly covered by the new checks",
                   textOf(check, observed));
-  loss.code = Code::ChecksLost;
+  loss.code = ErrorCode::ChecksLost;
   return loss;
 }
 
 bool spellOut(StringRef patterns, const Check &old) {
   bool hasVariables = patterns.contains("[[");
   for (StringRef rest = old.pattern; !rest.empty();) {
-    filecheck::Piece piece =
-        old.literal ? filecheck::Piece{.whole = std::exchange(rest, {})}
+    filecheck::PatternPiece piece =
+        old.literal ? filecheck::PatternPiece{.whole = std::exchange(rest, {})}
                     : filecheck::consumePiece(rest);
-    for (StringRef text =
-             piece.type == filecheck::Piece::Type::Text ? piece.whole : "";
+    for (StringRef text = piece.type == filecheck::PatternPiece::Type::Text
+                              ? piece.whole
+                              : "";
          !text.empty();) {
       StringRef lead = consumeWhile(text, std::not_fn(isWordChar));
       bool isName = hasVariables && !lead.empty() &&
@@ -132,7 +133,7 @@ std::vector<bool> linesOf(const FunctionLines &functions,
       marked[index] = true;
   }
   for (auto [index, line] : llvm::enumerate(lines))
-    if (line.has(Owner::Role::Unit) &&
+    if (line.has(LineOwner::Role::Unit) &&
         functions.contains(line.owner->unit.name))
       marked[index] = true;
   return marked;

@@ -18,8 +18,8 @@ using testfile::VariableMention;
 Expected<std::vector<bool>>
 linesOfFunctions(const engine::ObservedTest &observed, const UnitSet &units) {
   engine::DraftInput piece{observed.setup, observed.source, observed.runs};
-  Expected<engine::Drafter> drafter =
-      engine::Drafter::create(observed, piece, piece.notes);
+  Expected<engine::CheckDrafter> drafter =
+      engine::CheckDrafter::create(observed, piece, piece.notes);
   if (!drafter)
     return drafter.takeError();
   FunctionLines definitions;
@@ -50,9 +50,9 @@ public:
     for (auto [index, check] : llvm::enumerate(checks)) {
       if (!prefixes.contains(check.prefix) || !codeBeside(check, observed))
         continue;
-      bool isBeside =
-          inFunction[check.index] && (check.owner->role != Owner::Role::Unit ||
-                                      units.contains(check.owner->unit));
+      bool isBeside = inFunction[check.index] &&
+                      (check.owner->role != LineOwner::Role::Unit ||
+                       units.contains(check.owner->unit));
       bool hangsOn =
           check.continues() || llvm::none_of(check.pattern, llvm::isAlnum);
       bool &previous = previousGoes[check.prefix];
@@ -89,7 +89,7 @@ public:
   Error findOrphan() const {
     for (const VariableMention &use : variables.uses())
       if (stays(use) && use.definition != nullptr && !stays(*use.definition))
-        return makeError(Code::CheckFails,
+        return makeError(ErrorCode::CheckFails,
                          static_cast<unsigned>(use.check->index + 1),
                          "this check uses the variable '{}', which the "
                          "function's old checks define",
@@ -331,7 +331,7 @@ Expected<Proposal> adoptFunctions(const Proposal &whole, UnitSet units,
   // as generated ones that were left out.
   generation.leftOut.clear();
   if (excerpts.empty() && !options.onlyNew)
-    return makeError(Code::ChecksLost, generation.runs.front().line,
+    return makeError(ErrorCode::ChecksLost, generation.runs.front().line,
                      "the RUN lines that share a prefix disagree on '{}'",
                      units.begin()->name)
         .withHint("give each a prefix of its own");

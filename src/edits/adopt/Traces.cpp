@@ -77,7 +77,7 @@ traceNewChecks(const engine::Run &run, const testfile::Document &draft,
   std::vector<const testfile::Check *> checks = checksSeen(draft, run);
   std::erase_if(checks, [&](const testfile::Check *check) {
     return !draft.lines()[check->index].isAdded() ||
-           check->owner->role == Owner::Role::Footer;
+           check->owner->role == LineOwner::Role::Footer;
   });
   std::vector<filecheck::MatchedLines> hits;
   if (Error error = env.matcher

@@ -66,7 +66,7 @@ Expected<OutputsByPart> runCalls(const Test &test, exec::Runner &runner,
   for (auto [call, result] : llvm::zip_equal(calls, runner.run(calls))) {
     if (result->failure.empty()) {
       outputs[call->checkedPart()].push_back({call->check, result->text});
-    } else if (result->failure.front().code != Code::Skipped) {
+    } else if (result->failure.front().code != ErrorCode::Skipped) {
       std::string excuse =
           excuseFor(result->failure.front(), test, runner.plan(), env);
       return excuse.empty() ? toError(result->failure)
@@ -158,7 +158,7 @@ Expected<Proposal> mendCalls(const Test &test,
     if (StringRef now = formats::findPresentTime(edit.after);
         !now.empty() && !StringRef(test.text).contains(now))
       return makeError(
-                 Code::Unstable, edit.line,
+                 ErrorCode::Unstable, edit.line,
                  "cannot mend: the check would expect the present date or "
                  "time, '{}'",
                  now)
@@ -194,9 +194,10 @@ Expected<Proposal> mendHandWritten(const Test &test,
   // A test without RUN lines may get its commands from the suite's preamble.
   if (!text.contains("RUN:") && !test.named &&
       env.settings.shell.obstacle.empty())
-    return makeError(Code::NotATest, wholeFile, "the file has no RUN line");
+    return makeError(ErrorCode::NotATest, wholeFile,
+                     "the file has no RUN line");
   if (!testfile::findConflicts(text).lines.empty())
-    return makeError(Code::BadInput, wholeFile,
+    return makeError(ErrorCode::BadInput, wholeFile,
                      "cannot mend: the test has conflict markers")
         .withHint("resolve them first");
   if (std::string reason = reasonToSkip(test, env); !reason.empty())
@@ -209,7 +210,7 @@ Expected<Proposal> mendHandWritten(const Test &test,
   // Outside a suite, a script or a manual may merely mention RUN lines.
   if (!test.named && !env.settings.shell.isSuite &&
       !text.contains("FileCheck") && !text.contains("%s"))
-    return makeError(Code::NotATest, wholeFile, "the file is no test");
+    return makeError(ErrorCode::NotATest, wholeFile, "the file is no test");
   Expected<std::shared_ptr<exec::Runner>> runner =
       runTest(test, std::move(*plan), env);
   if (!runner)

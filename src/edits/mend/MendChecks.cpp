@@ -21,7 +21,7 @@ namespace {
 Error stillFails(const CheckList &checkList, StringRef input, unsigned line,
                  StringRef message) {
   if (line == 0 || checkList.checks.empty())
-    return makeError(Code::CheckFails, line, "cannot mend: {}", message);
+    return makeError(ErrorCode::CheckFails, line, "cannot mend: {}", message);
   const TokenizedCheck &check = checkList.checkNear(line);
   IndexedOutput output(input, checkList.call);
   CheckQuery query(checkList, output, check,
@@ -62,7 +62,7 @@ Expected<MendedChecks> finish(ArrayRef<StringRef> old,
     // escaped, as in a `{LITERAL}` check.
     if (line.origin != 0 && line.text != old[line.origin - 1] &&
         countLitKeywords(line.text) > countLitKeywords(old[line.origin - 1]))
-      return makeError(Code::CheckFails, line.origin,
+      return makeError(ErrorCode::CheckFails, line.origin,
                        "cannot mend: lit would take the new text of this check "
                        "for a directive");
     bool staysPut = line.origin == line.place && line.origin > lastNumber;
@@ -105,11 +105,11 @@ mendChecks(ArrayRef<Line> test, ArrayRef<CheckedOutput> outputs,
     if (!failure)
       continue;
     if (failure->isMalformed || checkList.checks.empty())
-      return makeError(Code::CheckFails, failure->line, "cannot mend: {}",
+      return makeError(ErrorCode::CheckFails, failure->line, "cannot mend: {}",
                        failure->message);
     if (checked.input.trim().empty())
       return makeError(
-          Code::CheckFails, checkList.checks.front().line,
+          ErrorCode::CheckFails, checkList.checks.front().line,
           "cannot mend: the RUN line that reads this check prints nothing");
     if (Error error =
             planCall(checkList, IndexedOutput(checked.input, checked.call),
@@ -124,7 +124,7 @@ mendChecks(ArrayRef<Line> test, ArrayRef<CheckedOutput> outputs,
           verify(layOut(lines, plans, *changes, LineTarget::SameNumber), plans,
                  outputs, matcher)) {
     Diagnostic failure = toDiagnostics(std::move(error)).front();
-    return failure.code == Code::CheckFails
+    return failure.code == ErrorCode::CheckFails
                ? changes->conflict.value_or(failure)
                : failure;
   }

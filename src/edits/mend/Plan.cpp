@@ -22,7 +22,7 @@ Diagnostic leaveToPerson(const TokenizedCheck &check, StringRef reason,
     message += fmt::format("\n  {:>{}} {}{}", name, width,
                            printable(text.take_front(longest)),
                            text.size() > longest ? "..." : "");
-  return makeError(Code::CheckFails, check.line, "{}", message);
+  return makeError(ErrorCode::CheckFails, check.line, "{}", message);
 }
 
 } // namespace recheck::edits::mending

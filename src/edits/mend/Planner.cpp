@@ -86,7 +86,7 @@ Error placeLabels(const LabelRange &whole,
       // output.
       CheckQuery query(whole.checkList, whole.output, *label.check,
                        whole.lookup);
-      std::optional<Match> first = query.find(whole.range);
+      std::optional<CheckMatch> first = query.find(whole.range);
       if (first && !query.find({first->span.end, whole.range.end}) &&
           taken.insert(first->line).second)
         label.match = std::move(first);

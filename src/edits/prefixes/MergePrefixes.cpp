@@ -38,21 +38,21 @@ struct CheckCounts {
 CheckCounts countChecks(const testfile::Document &draft) {
   CheckCounts counts;
   for (const testfile::Block &block : draft.blocks()) {
-    const Owner &owner = block.owner();
-    if (owner.role == Owner::Role::Footer ||
+    const LineOwner &owner = block.owner();
+    if (owner.role == LineOwner::Role::Footer ||
         !draft.lines()[block.checks.front().index].isAdded())
       continue;
     counts.checks[owner.prefix] += block.checks.size();
     counts.globals[owner.prefix] +=
-        owner.role == Owner::Role::Globals ? block.checks.size() : 0;
+        owner.role == LineOwner::Role::Globals ? block.checks.size() : 0;
   }
   return counts;
 }
 
-class Merger {
+class PrefixMerger {
 public:
-  Merger(const engine::ObservedTest &observed, engine::Drafter &drafter,
-         const PrefixPlanner &planner)
+  PrefixMerger(const engine::ObservedTest &observed,
+               engine::CheckDrafter &drafter, const PrefixPlanner &planner)
       : observed(observed), drafter(drafter), planner(planner) {}
 
   /// Tries the ways of sharing prefixes, and leaves the RUN lines with the
@@ -183,7 +183,7 @@ private:
   }
 
   const engine::ObservedTest &observed;
-  engine::Drafter &drafter;
+  engine::CheckDrafter &drafter;
   const PrefixPlanner &planner;
   std::map<PrefixLists, CheckCounts> counts;
   std::map<PrefixLists, Grade> grades;
@@ -198,8 +198,8 @@ Error mergePrefixes(const engine::ObservedTest &observed,
   removeFooter(piece.lines);
   // `propose` lays the file out again, and reports its notes then.
   Diagnostics ignored;
-  Expected<engine::Drafter> drafter =
-      engine::Drafter::create(observed, piece, ignored);
+  Expected<engine::CheckDrafter> drafter =
+      engine::CheckDrafter::create(observed, piece, ignored);
   if (!drafter)
     return drafter.takeError();
   Expected<PrefixPlanner> planner = PrefixPlanner::create(
@@ -207,7 +207,7 @@ Error mergePrefixes(const engine::ObservedTest &observed,
   if (!planner)
     return planner.takeError();
   if (!planner->runs().empty())
-    Merger(observed, *drafter, *planner).run();
+    PrefixMerger(observed, *drafter, *planner).run();
 
   piece.runs = drafter->runs();
   for (const Run &run : piece.runs)

@@ -98,7 +98,7 @@ Error PrefixPlanner::addGroup(ArrayRef<Run *> runs, const TestSection &section,
                               const engine::UnitSet *chosen) {
   if (size_t most = RunSet().size(); runs.size() > most)
     return makeError(
-               Code::Limit, runs[most]->line,
+               ErrorCode::Limit, runs[most]->line,
                "prefixes can be chosen for at most {} RUN lines of one kind",
                most)
         .withHint("split the test");
@@ -194,9 +194,9 @@ PrefixPlanner::oldPrefixesOf(const RunGroup &group,
   return prefixes;
 }
 
-Agreement PrefixPlanner::agreementFor(const RunGroup &group,
-                                      Sharing sharing) const {
-  Agreement agreement = group.agreement;
+RunLineAgreement PrefixPlanner::agreementFor(const RunGroup &group,
+                                             Sharing sharing) const {
+  RunLineAgreement agreement = group.agreement;
   if (sharing != Sharing::Full)
     llvm::append_range(agreement.groups, group.sameOutput);
   if (sharing != Sharing::None && !group.wholeOutput)
@@ -205,7 +205,7 @@ Agreement PrefixPlanner::agreementFor(const RunGroup &group,
   // The weight of an output that must be checked under a single prefix. It is
   // so large that splitting it never pays.
   constexpr size_t wholeOutputLines = 1'000'000;
-  Agreement apart;
+  RunLineAgreement apart;
   for (const RunSet &twins :
        merge::findTwins(agreement.groups, group.runs.size()))
     apart.groups.push_back({twins, wholeOutputLines});
@@ -216,7 +216,7 @@ std::vector<merge::ChosenPrefix>
 PrefixPlanner::chooseFor(const RunGroup &group, ArrayRef<NamedPrefix> old,
                          const merge::PrefixNamer &namer,
                          Sharing sharing) const {
-  Agreement agreement = agreementFor(group, sharing);
+  RunLineAgreement agreement = agreementFor(group, sharing);
   merge::PrefixRequest request{.agreement = agreement,
                                .namer = namer,
                                .nested = sharing == Sharing::Nested};

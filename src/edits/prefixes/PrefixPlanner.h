@@ -11,8 +11,8 @@ namespace recheck::edits {
 using engine::Run;
 using engine::TestSection;
 using engine::TestSections;
-using merge::Agreement;
 using merge::NamedPrefix;
+using merge::RunLineAgreement;
 using merge::RunSet;
 
 /// The prefixes of each of `PrefixPlanner::runs`.
@@ -61,10 +61,10 @@ private:
   struct RunGroup {
     /// The group's RUN lines, as indices of `members`.
     std::vector<size_t> runs;
-    Agreement agreement;
+    RunLineAgreement agreement;
     /// The RUN lines that print the very same; empty for a kind without
     /// globals.
-    std::vector<Agreement::Group> sameOutput;
+    std::vector<RunLineAgreement::Group> sameOutput;
     bool wholeOutput = false;
     std::vector<merge::OptionWords> options;
     std::vector<merge::CustomaryName> customary;
@@ -78,7 +78,7 @@ private:
   bool canBeNew(StringRef prefix) const;
   std::vector<NamedPrefix> oldPrefixesOf(const RunGroup &group,
                                          const PrefixLists &current) const;
-  Agreement agreementFor(const RunGroup &group, Sharing sharing) const;
+  RunLineAgreement agreementFor(const RunGroup &group, Sharing sharing) const;
   std::vector<merge::ChosenPrefix> chooseFor(const RunGroup &group,
                                              ArrayRef<NamedPrefix> old,
                                              const merge::PrefixNamer &namer,

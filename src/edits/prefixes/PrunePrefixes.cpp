@@ -17,7 +17,7 @@ std::vector<std::string> usedPrefixes(const lit::CheckCall &call,
     return !llvm::is_contained(recorded, prefix) &&
            llvm::none_of(
                document.checksOf(prefix), [&](const testfile::Check *check) {
-                 return check->owner->role != Owner::Role::Footer &&
+                 return check->owner->role != LineOwner::Role::Footer &&
                         (readsAll || check->owner->unit.part == call.part);
                });
   });
@@ -28,12 +28,12 @@ std::vector<std::string> usedPrefixes(const lit::CheckCall &call,
 /// of them the note above.
 void pruneFooter(Lines &lines, const PrefixSet &remaining) {
   auto isNeeded = [&](const Line &line) {
-    return line.has(Owner::Role::Footer) &&
+    return line.has(LineOwner::Role::Footer) &&
            remaining.contains(line.owner->prefix);
   };
   bool keepsNote = llvm::any_of(lines, isNeeded);
   std::erase_if(lines, [&](const Line &line) {
-    return line.has(Owner::Role::Footer) && !isNeeded(line) &&
+    return line.has(LineOwner::Role::Footer) && !isNeeded(line) &&
            !(keepsNote && line.owner->prefix.empty());
   });
 }
@@ -41,7 +41,7 @@ void pruneFooter(Lines &lines, const PrefixSet &remaining) {
 Error prune(Lines &lines, const lit::Plan &plan, const lit::CheckCall &call,
             ArrayRef<std::string> used) {
   if (used.empty())
-    return makeError(Code::Unsupported, call.directive.line,
+    return makeError(ErrorCode::Unsupported, call.directive.line,
                      "no prefix of this RUN line has a check, so all stay")
         .withHint("add checks for it, or remove it");
   return setCheckPrefixes(lines, plan, call, used);

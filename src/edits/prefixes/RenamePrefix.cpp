@@ -14,9 +14,9 @@ namespace {
 
 using filecheck::isPrefixChar;
 
-class Renamer {
+class PrefixRenamer {
 public:
-  Renamer(StringRef from, StringRef to, const lit::Plan &plan)
+  PrefixRenamer(StringRef from, StringRef to, const lit::Plan &plan)
       : from(from), to(to), plan(plan) {}
 
   bool isIn(const lit::CheckCall &call) const {
@@ -58,7 +58,7 @@ public:
         continue;
       if (line.owner && line.owner->prefix != from) {
         if (!isAlwaysBeside(line.owner->prefix))
-          return makeError(Code::Unsupported, line.number,
+          return makeError(ErrorCode::Unsupported, line.number,
                            "this line is a check of both '{}' and '{}'",
                            line.owner->prefix, from)
               .withHint("give each a line of its own");
@@ -67,8 +67,8 @@ public:
       line.text.replace(check->prefix.data() - line.text.data(), from.size(),
                         to);
       if (line.owner)
-        line.owner = std::make_shared<const Owner>(
-            Owner{line.owner->role, line.owner->unit, to.str()});
+        line.owner = std::make_shared<const LineOwner>(
+            LineOwner{line.owner->role, line.owner->unit, to.str()});
     }
     return Error::success();
   }
@@ -120,7 +120,7 @@ private:
 };
 
 /// Calls `edit` for each stretch of lines that all have `role` and a prefix.
-void forEachStretch(Lines &lines, Owner::Role role,
+void forEachStretch(Lines &lines, LineOwner::Role role,
                     function_ref<void(llvm::MutableArrayRef<Line>)> edit) {
   for (llvm::MutableArrayRef<Line> rest = lines; !rest.empty();) {
     size_t size = rest.take_while([&](const Line &line) {
@@ -149,11 +149,11 @@ Error checkCalls(const lit::Plan &plan, const Test &test, StringRef from,
   for (const lit::CheckCall &call : plan.calls) {
     if (llvm::is_contained(call.check.prefixes, to) ||
         llvm::is_contained(call.check.commentPrefixes, to))
-      return makeError(Code::BadOption, call.directive.line,
+      return makeError(ErrorCode::BadOption, call.directive.line,
                        "this RUN line has the prefix '{}' already", to)
           .withHint("choose another name, or rename that prefix first");
     if (llvm::is_contained(call.check.prefixes, from) && !call.readsTest())
-      return makeError(Code::Unsupported, call.directive.line,
+      return makeError(ErrorCode::Unsupported, call.directive.line,
                        "this RUN line reads the checks of '{}' from another "
                        "file",
                        from);
@@ -163,12 +163,12 @@ Error checkCalls(const lit::Plan &plan, const Test &test, StringRef from,
       if (std::string text = lit::describe(command);
           from == "CHECK" && StringRef(text).contains("FileCheck ") &&
           !StringRef(text).contains("check-prefix"))
-        return makeError(Code::Unsupported, step.line,
+        return makeError(ErrorCode::Unsupported, step.line,
                          "this FileCheck would no longer find its checks")
             .withHint("give it --check-prefix=CHECK first");
   for (auto [index, line] : llvm::enumerate(splitLines(test.text)))
     if (filecheck::hasDirective(line, to))
-      return makeError(Code::BadOption, index + 1,
+      return makeError(ErrorCode::BadOption, index + 1,
                        "FileCheck would take this line for a check with the "
                        "prefix '{}'",
                        to)
@@ -176,7 +176,7 @@ Error checkCalls(const lit::Plan &plan, const Test &test, StringRef from,
   return Error::success();
 }
 
-Error editRunLines(const Renamer &renamer, const Test &test,
+Error editRunLines(const PrefixRenamer &renamer, const Test &test,
                    const engine::Model &model, const TestEnvironment &env,
                    Lines &lines) {
   const lit::Plan &plan = model.plan;
@@ -194,7 +194,7 @@ Error editRunLines(const Renamer &renamer, const Test &test,
     return edited.takeError();
   for (auto [was, is] : llvm::zip(plan.calls, edited->calls))
     if (is.check.prefixes != renamer.renamed(was.check.prefixes))
-      return makeError(Code::Unsupported, was.directive.line,
+      return makeError(ErrorCode::Unsupported, was.directive.line,
                        "cannot change the prefixes of this RUN line: a "
                        "substitution supplies them")
           .withHint("write '--check-prefixes={}' out on the RUN line",
@@ -206,12 +206,12 @@ Error editRunLines(const Renamer &renamer, const Test &test,
 
 Error checkRenaming(StringRef from, StringRef to) {
   if (!merge::isSoundPrefix(to))
-    return makeError(Code::BadOption, commandLine, "'{}' cannot be a prefix",
-                     to)
+    return makeError(ErrorCode::BadOption, commandLine,
+                     "'{}' cannot be a prefix", to)
         .withHint("start with a letter, go on with letters, digits, '-' and "
                   "'_', and do not end like a directive, as in -NEXT or RUN");
   if (from == to)
-    return makeError(Code::BadOption, commandLine,
+    return makeError(ErrorCode::BadOption, commandLine,
                      "the two names are the same");
   return Error::success();
 }
@@ -219,15 +219,15 @@ Error checkRenaming(StringRef from, StringRef to) {
 Expected<Proposal> renamePrefix(const Test &test, StringRef from, StringRef to,
                                 const TestEnvironment &env) {
   auto lacksPrefix = [&] {
-    return makeError(test.named ? Code::BadOption : Code::NotATest, wholeFile,
-                     "no RUN line has the prefix '{}'", from);
+    return makeError(test.named ? ErrorCode::BadOption : ErrorCode::NotATest,
+                     wholeFile, "no RUN line has the prefix '{}'", from);
   };
   if (!test.named && !filecheck::hasDirective(test.text, from))
     return lacksPrefix();
   Expected<engine::Model> model = readTest(test, env);
   if (!model)
     return model.takeError();
-  Renamer renamer(from, to, model->plan);
+  PrefixRenamer renamer(from, to, model->plan);
   if (!renamer.isInPlan())
     return lacksPrefix();
   if (Error error = checkCalls(model->plan, test, from, to))
@@ -238,7 +238,7 @@ Expected<Proposal> renamePrefix(const Test &test, StringRef from, StringRef to,
     return error;
   if (Error error = renamer.editChecks(lines))
     return error;
-  forEachStretch(lines, Owner::Role::Footer, sortFooter);
+  forEachStretch(lines, LineOwner::Role::Footer, sortFooter);
   if (std::optional<testfile::Header> header = testfile::findHeader(test.text);
       header && header->ownLine != 0) {
     renamer.editOwnOptions(lines[header->ownLine - 1].text);
@@ -246,7 +246,7 @@ Expected<Proposal> renamePrefix(const Test &test, StringRef from, StringRef to,
     if (!recorded)
       return recorded.takeError();
     if (recorded->mergeLines)
-      forEachStretch(lines, Owner::Role::Unit,
+      forEachStretch(lines, LineOwner::Role::Unit,
                      [&](auto weave) { renamer.realign(weave); });
   }
   return Proposal(*model, std::move(lines));

@@ -118,7 +118,7 @@ Expected<std::vector<size_t>> sitesOf(const lit::Plan &plan,
     return found;
   if (inOrder && found.size() == alike.size())
     return std::vector{found[llvm::find(alike, &run) - alike.begin()]};
-  return makeError(Code::Unsupported, run.directive.line,
+  return makeError(ErrorCode::Unsupported, run.directive.line,
                    "cannot change the prefixes of this RUN line: a "
                    "substitution or a '%if' supplies them")
       .withHint("write 'FileCheck %s --check-prefixes={}' out on the RUN line",
@@ -208,7 +208,7 @@ Error setCheckPrefixes(Lines &lines, const lit::Plan &plan,
         return site.options.empty() ? isSplit(site.last)
                                     : llvm::any_of(site.options, isSplit);
       }))
-    return makeError(Code::Unsupported, run.directive.line,
+    return makeError(ErrorCode::Unsupported, run.directive.line,
                      "cannot find the FileCheck call of this RUN line")
         .withHint("put the call on one line");
   for (size_t position : llvm::reverse(*positions))

@@ -15,8 +15,8 @@ Error addPrefixes(const engine::ObservedTest &observed,
                   const decltype(engine::ProposeOptions::choose) &choose) {
   // `propose` lays the file out again, and reports its notes then.
   Diagnostics ignored;
-  Expected<engine::Drafter> drafter =
-      engine::Drafter::create(observed, piece, ignored);
+  Expected<engine::CheckDrafter> drafter =
+      engine::CheckDrafter::create(observed, piece, ignored);
   if (!drafter)
     return drafter.takeError();
   std::optional<engine::UnitSet> chosen;

@@ -23,7 +23,7 @@ using testfile::OptionUses;
 
 Diagnostic dispute(unsigned line) {
   return makeError(
-             Code::BadInput, line,
+             ErrorCode::BadInput, line,
              "the sides of this conflict differ in more than generated lines")
       .withHint("resolve this one by hand, with the checks of either side, and "
                 "run recheck again");
@@ -65,13 +65,13 @@ Error reconcileHeaders(const testfile::Conflicts &conflicts,
   if (!ours || !theirs) {
     if (request.adopt)
       return Error::success();
-    return makeError(Code::BadInput, line,
+    return makeError(ErrorCode::BadInput, line,
                      "the checks of one side of this conflict are hand-written")
         .withHint("--adopt replaces them by generated ones");
   }
   if (env.catalog.findScript(ours->scriptName) !=
       env.catalog.findScript(theirs->scriptName))
-    return makeError(Code::BadInput, line,
+    return makeError(ErrorCode::BadInput, line,
                      "the sides of this conflict name different scripts")
         .withHint("keep one header, and run recheck again");
   if (!env.catalog.knows(*ours) || !env.catalog.knows(*theirs))
@@ -79,7 +79,7 @@ Error reconcileHeaders(const testfile::Conflicts &conflicts,
 
   Expected<OptionUses> missing = missingOptions(*ours, *theirs, env.catalog);
   if (!missing)
-    return makeError(Code::BadOption, line, "{}",
+    return makeError(ErrorCode::BadOption, line, "{}",
                      toString(missing.takeError()));
   if (missing->empty())
     return Error::success();
@@ -103,7 +103,7 @@ Error locateSide(Error error, const ConflictSide &side,
            std::move(error), side.origins.size(),
            [&](size_t index) { return side.origins[index]; }))) {
     located = joinErrors(std::move(located), diagnostic);
-    if (diagnostic.code == Code::Skipped)
+    if (diagnostic.code == ErrorCode::Skipped)
       located = joinErrors(
           std::move(located),
           makeWarning(firstConflict,
@@ -189,7 +189,7 @@ Expected<Proposal> resolveConflicts(const Test &test,
           keptLines(proposals[1], conflicts.sides[1])))
     return options.functions.empty()
                ? dispute(line)
-               : makeError(Code::BadOption, line,
+               : makeError(ErrorCode::BadOption, line,
                            "this conflict is in lines that --function leaves "
                            "as they are")
                      .withHint(

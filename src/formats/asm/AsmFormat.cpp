@@ -163,7 +163,7 @@ void warnAboutOwnPoolChecks(const Context &context, Diagnostics &diagnostics) {
   for (const testfile::Check &check : context.oldChecks.all())
     if ((check.pattern.contains("CPI") || isPromotedLabel(check.pattern)) &&
         check.pattern.ends_with(":") && !opensConstantPool(check.pattern) &&
-        (check.owner->role == Owner::Role::Loose ||
+        (check.owner->role == LineOwner::Role::Loose ||
          check.kind == filecheck::Kind::Label))
       diagnostics.push_back(
           makeWarning(context.lines[check.index].number,

@@ -90,7 +90,7 @@ void FunctionWriter::writeGroup(StringRef unit,
     usedPrefixes.insert(block.prefix);
     std::string start = fmt::format("{:{}}{} {}", "", block.indent,
                                     context.checkComment, block.prefix);
-    auto owner = context.makeOwner(Owner::Role::Unit, unit, block.prefix);
+    auto owner = context.makeOwner(LineOwner::Role::Unit, unit, block.prefix);
     for (const std::string &check : block.checks) {
       out.push_back({.owner = owner});
       std::string &text = out.back().text;
@@ -105,7 +105,7 @@ void FunctionWriter::writeGroup(StringRef unit,
 
 Line FunctionWriter::separator(StringRef unit, size_t indent) const {
   return {.text = std::string(indent, ' ') + context.checkComment.str(),
-          .owner = context.makeOwner(Owner::Role::Unit, unit, "")};
+          .owner = context.makeOwner(LineOwner::Role::Unit, unit, "")};
 }
 
 bool FunctionWriter::needsAnchor(const Unit &unit) {

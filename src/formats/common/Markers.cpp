@@ -106,7 +106,7 @@ std::string markFolder(StringRef text, StringRef root,
   return marked + text.str();
 }
 
-std::string markFolders(const CopyOutput &sighting) {
+std::string markFolders(const MirrorRunOutput &sighting) {
   std::string text = sighting.output.str();
   for (const std::string &root : sighting.folders.roots)
     text = markFolder(text, root, sighting.folders.all);
@@ -215,7 +215,8 @@ bool mentions(StringRef text, StringRef path) {
 
 } // namespace
 
-std::string markVariation(const CopyOutput &first, const CopyOutput &second) {
+std::string markVariation(const MirrorRunOutput &first,
+                          const MirrorRunOutput &second) {
   std::string text = markFolders(first);
   std::string otherText = markFolders(second);
   std::vector<StringRef> lines = splitLines(text);

@@ -325,8 +325,8 @@ private:
 };
 
 /// The scripts see only variables with capital names, and no `]` in a pattern.
-bool isRenamable(const filecheck::Piece &piece) {
-  using enum filecheck::Piece::Type;
+bool isRenamable(const filecheck::PatternPiece &piece) {
+  using enum filecheck::PatternPiece::Type;
   return (piece.type == Use ||
           (piece.type == Definition && !piece.body.empty() &&
            !piece.body.contains(']'))) &&
@@ -341,7 +341,7 @@ CheckShape shapeOfCheck(StringRef pattern, bool wholeBlocks) {
   CheckShape shape;
   shape.text.reserve(pattern.size());
   while (!pattern.empty()) {
-    filecheck::Piece piece = filecheck::consumePiece(pattern);
+    filecheck::PatternPiece piece = filecheck::consumePiece(pattern);
     if (!isRenamable(piece)) {
       shape.text += piece.whole;
       continue;

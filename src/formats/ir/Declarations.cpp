@@ -77,7 +77,7 @@ std::vector<const Run *> writeOuterDeclarations(ArrayRef<const Run *> runs,
   });
 
   Line separator{.text = (context.checkComment + ".").str(),
-                 .owner = context.makeOwner(Owner::Role::Globals, "", "")};
+                 .owner = context.makeOwner(LineOwner::Role::Globals, "", "")};
   std::vector<const Run *> left = runs.vec();
   for (const merge::PrefixTable::Choice &choice :
        table.choose("", merge::PrefixTable::Strategy::ExactCover)) {
@@ -85,7 +85,8 @@ std::vector<const Run *> writeOuterDeclarations(ArrayRef<const Run *> runs,
       left[column] = nullptr;
     if (choice.unit->body.empty())
       continue;
-    auto owner = context.makeOwner(Owner::Role::Globals, "", choice.prefix());
+    auto owner =
+        context.makeOwner(LineOwner::Role::Globals, "", choice.prefix());
     out.push_back(separator);
     for (StringRef line : splitLines(choice.unit->body))
       out.push_back({.text = fmt::format("{} {}: {}", context.checkComment,

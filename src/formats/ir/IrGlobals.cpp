@@ -262,13 +262,13 @@ Error IrGlobals::write(const CheckSlot &slot, Captures &captures,
     return Error::success();
 
   Line separator{.text = (context.checkComment + ".").str(),
-                 .owner = context.makeOwner(Owner::Role::Globals, "", "")};
+                 .owner = context.makeOwner(LineOwner::Role::Globals, "", "")};
   llvm::StringMap<Checks> pending;
   auto flush = [&](StringRef prefix, Checks &checks) {
     if (!checks.empty())
       out.push_back(separator);
     llvm::sort(checks);
-    auto owner = context.makeOwner(Owner::Role::Globals, "", prefix);
+    auto owner = context.makeOwner(LineOwner::Role::Globals, "", prefix);
     for (auto &[offset, text] : checks)
       out.push_back({.text = std::move(text), .owner = owner});
     checks.clear();

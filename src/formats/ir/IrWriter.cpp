@@ -60,7 +60,7 @@ using ChecksByPrefix = llvm::StringMap<std::vector<const testfile::Check *>>;
 ChecksByPrefix checksOfUnits(ArrayRef<testfile::Check> checks) {
   ChecksByPrefix byPrefix;
   for (const testfile::Check &check : checks)
-    if (check.owner->role == Owner::Role::Unit)
+    if (check.owner->role == LineOwner::Role::Unit)
       byPrefix[check.prefix].push_back(&check);
   return byPrefix;
 }

@@ -229,7 +229,7 @@ private:
     }
     if (broken == nullptr || placed >= splitInstructions(printed).size())
       return Error::success();
-    return makeError(Code::BadInput, broken->lines.front().number,
+    return makeError(ErrorCode::BadInput, broken->lines.front().number,
                      "this line ends inside an instruction, for the RUN line "
                      "at line {}",
                      run.line)

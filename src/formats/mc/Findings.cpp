@@ -149,7 +149,7 @@ Error Findings::reportGaps(Diagnostics &diagnostics) const {
       continue;
     for (size_t run : leftOut(index, choose(index))) {
       if (hadCheck(run, index))
-        return makeError(Code::ChecksLost, line.number,
+        return makeError(ErrorCode::ChecksLost, line.number,
                          "this line would lose its check for the RUN line at "
                          "line {}, whose prefixes all conflict",
                          runs[run]->line)

@@ -86,7 +86,8 @@ public:
 private:
   void addCheck(StringRef prefix, StringRef suffix, StringRef pattern,
                 Lines &out) const {
-    out.push_back({.owner = context.makeOwner(Owner::Role::Loose, "", prefix)});
+    out.push_back(
+        {.owner = context.makeOwner(LineOwner::Role::Loose, "", prefix)});
     std::string &text = out.back().text;
     text.reserve(prefix.size() + pattern.size() + 10);
     for (StringRef part : {comment, StringRef(" "), prefix, suffix, pattern})

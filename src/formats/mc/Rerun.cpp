@@ -44,7 +44,7 @@ Expected<Rerun> runOn(StringRef text, std::vector<lit::Command> commands,
   if (!path)
     return path.takeError();
   if (!replaceInput(commands, *path))
-    return makeError(Code::Unsupported, source.directive.line,
+    return makeError(ErrorCode::Unsupported, source.directive.line,
                      "cannot tell which line each instruction comes from")
         .withHint("give '%s' to llvm-mc in the pipeline that is checked");
   Expected<PipelineResult> result = runner.runBeside(source, commands);
@@ -52,7 +52,7 @@ Expected<Rerun> runOn(StringRef text, std::vector<lit::Command> commands,
     return result.takeError();
   for (auto [command, status] : llvm::zip(commands, result->statuses))
     if (status.signal != 0 && command.expect != lit::Command::Expect::Crash)
-      return makeError(Code::ToolCrashed, source.directive.line,
+      return makeError(ErrorCode::ToolCrashed, source.directive.line,
                        "'{}' {} on a rearranged copy of the test",
                        command.name(), status.describe());
   return Rerun{std::move(*path), std::move(result->output),

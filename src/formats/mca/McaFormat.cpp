@@ -94,7 +94,7 @@ private:
       for (size_t run : variant.runs)
         if (!variant.text.empty() &&
             (variant.prefixes.empty() || (exact && !reaches(variant, run))))
-          return makeError(Code::ChecksLost, runs[run]->line,
+          return makeError(ErrorCode::ChecksLost, runs[run]->line,
                            "all prefixes of this RUN line conflict for the "
                            "paragraph that starts '{}'",
                            variant.text.split('\n').first.trim())
@@ -126,7 +126,7 @@ private:
   /// A blank line sets off the common prefix, and any prefix of several lines.
   void writeParagraph(ArrayRef<ReportLine> checks, Lines &out) {
     StringRef previous;
-    std::shared_ptr<const Owner> owner;
+    std::shared_ptr<const LineOwner> owner;
     bool severalLines = false;
     for (auto [prefix, text] : checks) {
       if (reserved.contains(prefix))
@@ -139,7 +139,7 @@ private:
       previous = prefix;
 
       if (!severalLines)
-        owner = context.makeOwner(Owner::Role::Loose, "", prefix);
+        owner = context.makeOwner(LineOwner::Role::Loose, "", prefix);
       out.push_back({.owner = owner});
       std::string &line = out.back().text;
       line.reserve(width + text.size() + 10);

@@ -10,14 +10,14 @@ namespace recheck::formats {
 namespace {
 
 using namespace languages::mlir;
-using filecheck::Piece;
+using filecheck::PatternPiece;
 
 /// The checks, with their local variables numbered in order of appearance.
 std::string withoutNames(StringRef checks) {
   llvm::StringMap<size_t> numbers;
   std::string result;
   while (!checks.empty())
-    if (Piece piece = filecheck::consumePiece(checks);
+    if (PatternPiece piece = filecheck::consumePiece(checks);
         piece.isVariable() && !piece.name.starts_with("$"))
       result += fmt::format(
           "[[{}]]",
@@ -40,7 +40,7 @@ public:
       return error;
     // Without a label, only this shows where the unit starts.
     if (start > 0 && out.size() > start && slot.name.starts_with("<") &&
-        out[start - 1].has(Owner::Role::Unit) &&
+        out[start - 1].has(LineOwner::Role::Unit) &&
         !out[start - 1].owner->prefix.empty() &&
         !out[start - 1].owner->unit.name.starts_with(leadingAliases))
       out.insert(out.begin() + static_cast<ptrdiff_t>(start),
@@ -117,7 +117,7 @@ bool isMlir(StringRef output) {
     StringRef line = consumeLine(output).rtrim();
     if (line.empty() || isBlank(line.front()) || !line.ends_with("{"))
       continue;
-    Head head = readHead(line);
+    OperationHead head = readHead(line);
     // Without a module around it, it takes a symbol to tell MLIR from C.
     bool hasDialect = head.operation.contains('.');
     if (head.isModule()

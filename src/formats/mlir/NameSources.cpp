@@ -7,7 +7,7 @@ namespace recheck::formats::mlir {
 namespace {
 
 using filecheck::Kind;
-using filecheck::Piece;
+using filecheck::PatternPiece;
 
 constexpr StringLiteral sigils = "%^#!";
 
@@ -15,7 +15,7 @@ class CheckReader {
 public:
   void append(StringRef pattern, std::string &row) {
     while (!pattern.empty()) {
-      Piece piece = filecheck::consumePiece(pattern);
+      PatternPiece piece = filecheck::consumePiece(pattern);
       if (std::optional<std::string> text = filecheck::literalOf(piece))
         row += *text;
       else
@@ -26,11 +26,13 @@ public:
 private:
   /// People put the sigil outside, inside, or nowhere: `%[[A:.*]]`,
   /// `[[A:%.*]]` and `[[A:.*]] =`.
-  void appendVariable(const Piece &piece, StringRef after, std::string &row) {
-    bool isNamed = piece.isVariable() && piece.type != Piece::Type::Numeric;
+  void appendVariable(const PatternPiece &piece, StringRef after,
+                      std::string &row) {
+    bool isNamed =
+        piece.isVariable() && piece.type != PatternPiece::Type::Numeric;
     if (row.empty() || !sigils.contains(row.back())) {
       char sigil = 0;
-      if (piece.type == Piece::Type::Use)
+      if (piece.type == PatternPiece::Type::Use)
         sigil = sigilsInside.lookup(piece.name);
       else if (StringRef body = piece.body.ltrim('\\');
                !body.empty() && sigils.contains(body.front()) &&

@@ -40,7 +40,7 @@ std::string nameIn(StringRef spelling) {
   return capitalized(spelling);
 }
 
-std::string nameOfResult(const Head &head) {
+std::string nameOfResult(const OperationHead &head) {
   StringRef mnemonic = head.mnemonic();
   if (StringRef value = head.rest.ltrim(" (");
       mnemonic.starts_with_insensitive("const")) {

@@ -34,7 +34,7 @@ struct Sketch {
 
 Sketch sketch(StringRef text) {
   Sketch row;
-  Head head = readHead(text);
+  OperationHead head = readHead(text);
   StringRef alias = aliasDefinedBy(text);
   row.operation =
       head.operation.empty() ? text.ltrim().take_front() : head.mnemonic();

@@ -131,7 +131,7 @@ private:
           llvm::none_of(run->prefixes, [&](StringRef prefix) {
             return usedPrefixes.contains(prefix);
           }))
-        return makeError(Code::ChecksLost, run->line,
+        return makeError(ErrorCode::ChecksLost, run->line,
                          "this RUN line shares each of its prefixes with one "
                          "that prints something else")
             .withHint("--merge-prefixes chooses prefixes that fit");
@@ -173,7 +173,7 @@ private:
       width = std::max(width, block.prefix.size());
     bool isExact = text::countsEveryBlank(plan);
     for (const BlockText &block : group) {
-      auto owner = context.makeOwner(Owner::Role::Loose, "", block.prefix);
+      auto owner = context.makeOwner(LineOwner::Role::Loose, "", block.prefix);
       for (const std::string &check : block.checks)
         out.push_back({.text = fmt::format(
                            "{} {}", context.checkComment,

@@ -42,7 +42,7 @@ Error checkSize(ArrayRef<StringRef> lines, const Run &run) {
   for (StringRef line : lines) {
     if (line.size() > maxLineSize)
       return makeError(
-                 Code::Limit, run.line,
+                 ErrorCode::Limit, run.line,
                  "'{}' prints a line of {} bytes, and the most is {}: '{}...'",
                  run.compiler->name(), line.size(), maxLineSize,
                  line.take_front(60))
@@ -51,7 +51,7 @@ Error checkSize(ArrayRef<StringRef> lines, const Run &run) {
   }
   if (lines.size() <= maxLines && bytes <= maxKibibytes * 1024)
     return Error::success();
-  return makeError(Code::Limit, run.line,
+  return makeError(ErrorCode::Limit, run.line,
                    "'{}' prints {} ({} KiB) to check, and the most is {} lines "
                    "or {} KiB",
                    run.compiler->name(), countOf(lines.size(), "line"),

@@ -22,7 +22,7 @@ Expected<Outline> layOut(const Context &context,
                          Diagnostics & /*diagnostics*/) {
   if (context.options.sort && holdsBytes(context.path) &&
       !context.quirks.mcSortDisassembly)
-    return makeError(Code::Unsupported, wholeFile,
+    return makeError(ErrorCode::Unsupported, wholeFile,
                      "this release's script cannot --sort a .txt test")
         .withHint("--llvm-release 22 can");
   ArrayRef<Statement> statements = statementsOf(context);

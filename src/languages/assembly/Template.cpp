@@ -51,12 +51,12 @@ Expected<std::vector<Token>> parseTokens(ArrayRef<Line> lines) {
     } else if (consumeIndent(text, nameIndent) && text.consume_back("=") &&
                !text.empty()) {
       if (std::ranges::count(tokens, text, &Token::name) != 0)
-        return makeError(Code::BadInput, line.number,
+        return makeError(ErrorCode::BadInput, line.number,
                          "the template defines '{}' twice", text);
       tokens.push_back({text, line.number});
       open = true;
     } else {
-      return makeError(Code::BadInput, line.number,
+      return makeError(ErrorCode::BadInput, line.number,
                        "this line does not fit the template")
           .withHint("write 'NAME=' after '//' and 2 spaces, and its values "
                     "directly below, after '//' and 6");
@@ -64,7 +64,7 @@ Expected<std::vector<Token>> parseTokens(ArrayRef<Line> lines) {
   }
   for (const Token &token : tokens)
     if (token.values.empty())
-      return makeError(Code::BadInput, token.line, "'{}' has no values",
+      return makeError(ErrorCode::BadInput, token.line, "'{}' has no values",
                        token.name);
   return tokens;
 }
@@ -77,13 +77,13 @@ Error expand(StringRef text, ArrayRef<Token> tokens, unsigned depth,
     instructions.push_back(text.str());
     if (instructions.size() <= maxInstructions)
       return Error::success();
-    return makeError(Code::Limit, tokens.front().line,
+    return makeError(ErrorCode::Limit, tokens.front().line,
                      "the template gives more than {} instructions",
                      maxInstructions);
   }
   if (depth == maxDepth)
-    return makeError(Code::BadInput, token->line, "'{}' expands without end",
-                     token->name);
+    return makeError(ErrorCode::BadInput, token->line,
+                     "'{}' expands without end", token->name);
   auto [before, after] = text.split(token->name);
   for (StringRef value : token->values)
     if (Error error = expand((before + value + after).str(), tokens, depth + 1,

@@ -85,7 +85,7 @@ private:
   static Diagnostic describeFailure(const CompilerOutput &run,
                                     const PipelineResult &result) {
     StringRef said = StringRef(result.errors).split('\n').first;
-    return makeError(Code::ToolFailed, run.call->directive.line,
+    return makeError(ErrorCode::ToolFailed, run.call->directive.line,
                      "cannot find the functions in the source: with "
                      "-ast-dump=json, clang {}{}{}",
                      result.statuses.front().describe(),

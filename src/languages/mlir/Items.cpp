@@ -10,7 +10,7 @@ namespace {
 using Sort = Item::Sort;
 
 bool isScript(StringRef text) {
-  Head head = readHead(text);
+  OperationHead head = readHead(text);
   return head.operation.starts_with("transform.") ||
          (head.isModule() && text.contains("transform.with_named_sequence"));
 }
@@ -35,7 +35,7 @@ ArrayRef<Statement> openingOf(ArrayRef<Statement> operation) {
 
 /// Whether its contents are checked one by one. A label would make FileCheck
 /// forget any values that it passes to them.
-bool isContainer(ArrayRef<Statement> operation, const Head &head) {
+bool isContainer(ArrayRef<Statement> operation, const OperationHead &head) {
   ArrayRef<Statement> opening = openingOf(operation);
   if (opening.size() == operation.size() ||
       llvm::any_of(opening, [](const Statement &statement) {
@@ -81,7 +81,7 @@ private:
       return operation.size();
     }
     sawOperation = true;
-    Head head = readHead(first.text);
+    OperationHead head = readHead(first.text);
     // What a module defined is out of sight, once the next operation starts.
     symbols.resize(first.depth + 1);
     if (isContainer(operation, head)) {
@@ -121,7 +121,7 @@ std::vector<Item> findItems(ArrayRef<Statement> chunk) {
   return ItemFinder().find(chunk);
 }
 
-bool isBareModule(const Head &head) {
+bool isBareModule(const OperationHead &head) {
   return llvm::is_contained({"module", "builtin.module"}, head.operation) &&
          head.symbol.empty() &&
          llvm::is_contained({"{", "() ({"}, head.rest.trim());

@@ -26,7 +26,7 @@ Outline layOut(const Context &context,
     bool isSeparator = line.owner && line.owner->prefix.empty();
     droppedPrevious =
         context.optionSpans.at(index).enabled &&
-        (isSeparator ? droppedPrevious || line.has(Owner::Role::Globals)
+        (isSeparator ? droppedPrevious || line.has(LineOwner::Role::Globals)
                      : isCheckOf(line, context.prefixes));
     if (!droppedPrevious)
       outline.emplace_back(line);
@@ -55,7 +55,7 @@ public:
   void refineOwners(Lines &lines, StringRef path) const override {
     // The checks of MLIR's own generator have to be read like a person's.
     bool isGenerated = llvm::any_of(lines, [](const Line &line) {
-      return line.has(Owner::Role::Header) &&
+      return line.has(LineOwner::Role::Header) &&
              StringRef(line.text).rtrim().ends_with(" recheck");
     });
     // Each part of a `split-file` test has chunks of its own.

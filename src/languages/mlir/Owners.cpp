@@ -16,7 +16,7 @@ bool checksAlias(StringRef pattern) {
   bool hasSigil = pattern.consume_front("#") || pattern.consume_front("!");
   if (!startsWithAny(pattern, {"[[", "{{"}))
     return false;
-  filecheck::Piece piece = filecheck::consumePiece(pattern);
+  filecheck::PatternPiece piece = filecheck::consumePiece(pattern);
   return pattern.ltrim().starts_with("=") &&
          (hasSigil || startsWithAny(piece.body, {"#", "!"}) ||
           pattern.ltrim("= ").starts_with("affine_"));
@@ -120,7 +120,7 @@ private:
       return check.kind == Kind::Plain && (!followsCheck || isInAliases())
                  ? nameOfOperations(check.pattern).str()
                  : "";
-    Head head = readHead(check.pattern);
+    OperationHead head = readHead(check.pattern);
     std::string symbol = symbolMatchedBy(head.symbol);
     if (head.mnemonic() == "func" || head.isModule() ||
         (!below.empty() && symbol == below.front().item->name))
@@ -175,9 +175,9 @@ private:
 
 void assignUnits(llvm::MutableArrayRef<Line> lines, StringRef path,
                  bool isGenerated) {
-  using Role = Owner::Role;
+  using Role = LineOwner::Role;
   UnitFinder finder(lines, path, isGenerated);
-  std::shared_ptr<const Owner> previous;
+  std::shared_ptr<const LineOwner> previous;
   // The checks point into the owners that they are about to lose.
   Lines unrefined(lines.begin(), lines.end());
   for (const Check &check : testfile::findChecks(unrefined)) {
@@ -187,11 +187,11 @@ void assignUnits(llvm::MutableArrayRef<Line> lines, StringRef path,
         check.pattern.starts_with("Function Attrs:"))
       continue;
     StringRef unit = finder.unitOf(check);
-    Owner owner{unit.empty() ? Role::Loose : Role::Unit,
-                {check.owner->unit.part, unit.str()},
-                check.owner->prefix};
+    LineOwner owner{unit.empty() ? Role::Loose : Role::Unit,
+                    {check.owner->unit.part, unit.str()},
+                    check.owner->prefix};
     if (!previous || *previous != owner)
-      previous = std::make_shared<const Owner>(owner);
+      previous = std::make_shared<const LineOwner>(owner);
     lines[check.index].owner = previous;
 
     size_t after = check.index + 1;
@@ -201,7 +201,7 @@ void assignUnits(llvm::MutableArrayRef<Line> lines, StringRef path,
       continue;
     owner.prefix.clear();
     lines[after].owner =
-        unit.empty() ? nullptr : std::make_shared<const Owner>(owner);
+        unit.empty() ? nullptr : std::make_shared<const LineOwner>(owner);
   }
 }
 

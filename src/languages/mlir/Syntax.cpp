@@ -21,7 +21,7 @@ StringRef consumeSymbol(StringRef &text) {
 }
 
 /// Only keywords such as `private` stand between an operation and its symbol.
-void readCustomSymbol(Head &head) {
+void readCustomSymbol(OperationHead &head) {
   StringRef text = head.rest.ltrim();
   // In LLVM IR that is to be imported, types do too.
   if (head.operation == "define" || head.operation == "declare")
@@ -39,7 +39,7 @@ void readCustomSymbol(Head &head) {
   head.rest = text;
 }
 
-void readGenericSymbol(Head &head) {
+void readGenericSymbol(OperationHead &head) {
   StringRef text = head.rest.split(symbolProperty).second;
   if (!text.starts_with("\""))
     return;
@@ -51,7 +51,7 @@ void readGenericSymbol(Head &head) {
 bool startsOperation(StringRef text) {
   if (text.starts_with("{-#") || !aliasDefinedBy(text).empty())
     return true;
-  Head head = readHead(text);
+  OperationHead head = readHead(text);
   if (head.operation.empty() || !head.results.empty() || head.isGeneric)
     return !head.operation.empty();
   if (head.symbol.empty() && startsWithAny(head.rest.ltrim(), {"=", ","}))
@@ -151,8 +151,8 @@ llvm::SmallVector<StringRef, 8> findMentions(StringRef text) {
   return mentions;
 }
 
-Head readHead(StringRef text) {
-  Head head;
+OperationHead readHead(StringRef text) {
+  OperationHead head;
   text = text.ltrim();
   if (text.starts_with("%")) {
     auto [results, rest] = text.split('=');

@@ -29,7 +29,7 @@ std::vector<StringRef> opcodesOf(const Listing &listing) {
 void sortGlobals(Listing &listing) {
   auto globals = std::ranges::stable_partition(
       listing.statements, [](const ListedStatement &it) {
-        return it.check->owner->role != Owner::Role::Globals;
+        return it.check->owner->role != LineOwner::Role::Globals;
       });
   std::ranges::stable_sort(globals, {}, [](const ListedStatement &global) {
     return std::tie(global.shape.text, global.referents);
@@ -168,7 +168,7 @@ std::vector<std::string> diffChecks(Checks before, Checks after,
 } // namespace
 
 FunctionChange compareChecks(const Version &before, const Version &after,
-                             Detail detail) {
+                             ReportDetail detail) {
   Listing olds = readListing(before.checks, before.surroundings);
   Listing news = readListing(after.checks, after.surroundings);
   sortGlobals(olds);
@@ -188,7 +188,7 @@ FunctionChange compareChecks(const Version &before, const Version &after,
     change.changeClass = classify(olds, news);
     change.edits = findEdits(opcodesOf(olds), opcodesOf(news));
     change.flags = findFlags(olds, news, pairing);
-    if (detail == Detail::Diffs)
+    if (detail == ReportDetail::Diffs)
       change.gist = gistOf(pairing);
     showsNext |= change.changeClass == ChangeClass::Different &&
                  llvm::any_of(pairing.pairs, [](const Pair &pair) {
@@ -198,7 +198,7 @@ FunctionChange compareChecks(const Version &before, const Version &after,
                           !pair.after->check->continues();
                  });
   }
-  if (detail == Detail::Diffs)
+  if (detail == ReportDetail::Diffs)
     change.diff = diffChecks(before.checks, after.checks, showsNext);
   return change;
 }

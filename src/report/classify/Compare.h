@@ -15,6 +15,6 @@ struct Version {
 /// The two must differ. Leaves the function, the target and the RUN lines to
 /// the caller.
 FunctionChange compareChecks(const Version &before, const Version &after,
-                             Detail detail);
+                             ReportDetail detail);
 
 } // namespace recheck::report

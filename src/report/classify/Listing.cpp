@@ -7,7 +7,7 @@
 namespace recheck::report {
 namespace {
 
-using filecheck::Piece;
+using filecheck::PatternPiece;
 using Role = ListedStatement::Role;
 
 /// Debug information refers to itself, so the hash of a global must stop.
@@ -20,7 +20,7 @@ std::pair<StringRef, StringRef> globalDefinedBy(StringRef pattern) {
   pattern = pattern.ltrim("#@!");
   if (!pattern.starts_with("[["))
     return {};
-  Piece piece = filecheck::consumePiece(pattern);
+  PatternPiece piece = filecheck::consumePiece(pattern);
   if (piece.body.starts_with("%") || !pattern.starts_with(" = "))
     return {};
   return {piece.name, pattern};
@@ -35,8 +35,8 @@ void addAttachments(const Check &check, Globals &globals,
   if (!pattern.contains(":![0-9]") && !pattern.contains("#[["))
     return;
   for (StringRef previous; !pattern.empty();) {
-    Piece piece = filecheck::consumePiece(pattern);
-    if (piece.type == Piece::Type::Definition &&
+    PatternPiece piece = filecheck::consumePiece(pattern);
+    if (piece.type == PatternPiece::Type::Definition &&
         (piece.body == "![0-9]+" ||
          (piece.body == "[0-9]+" && previous.ends_with(" #"))))
       globals.try_emplace(
@@ -49,7 +49,7 @@ void addAttachments(const Check &check, Globals &globals,
 uint64_t hashOf(StringRef definition, const Globals &globals) {
   llvm::hash_code hash(1);
   while (!definition.empty()) {
-    Piece piece = filecheck::consumePiece(definition);
+    PatternPiece piece = filecheck::consumePiece(definition);
     auto known = globals.find(piece.name);
     hash = known != globals.end() ? llvm::hash_combine(hash, known->second)
                                   : llvm::hash_combine(hash, piece.whole);
@@ -139,12 +139,13 @@ void Listing::fix(StringRef spelling) {
 StringRef Listing::readCapture(StringRef token, Shape &shape) {
   if (!token.starts_with("[["))
     return "";
-  Piece piece = filecheck::consumePiece(token);
-  if (piece.type != Piece::Type::Definition && piece.type != Piece::Type::Use)
+  PatternPiece piece = filecheck::consumePiece(token);
+  if (piece.type != PatternPiece::Type::Definition &&
+      piece.type != PatternPiece::Type::Use)
     return "";
   // A second definition matches any value, where a use would demand the first.
   if (!captures.insert(piece.name).second &&
-      piece.type == Piece::Type::Definition)
+      piece.type == PatternPiece::Type::Definition)
     shape.add("<anew>");
   // `[[N:4]]` checks a constant, `[[N:[1-4]]]` a range, and `[[N:-.*]]` a sign.
   std::string demanded = piece.body.str();

@@ -103,7 +103,7 @@ private:
     addTokens(statement, operation, /*defines=*/false);
     statement.opcode = opcodeIn(operation);
     if (statement.opcode.empty() ||
-        statement.check->owner->role == Owner::Role::Globals)
+        statement.check->owner->role == LineOwner::Role::Globals)
       return;
     statement.role = Role::Instruction;
     findIrTraits(statement, results, operation);

@@ -8,7 +8,7 @@ using namespace std::string_literals;
 namespace {
 
 struct OddGit final : exec::Executor {
-  Expected<PipelineResult> run(const exec::Job &job) override {
+  Expected<PipelineResult> run(const exec::PipelineJob &job) override {
     bool lists = llvm::is_contained(job.stages.front().arguments, "diff");
     return PipelineResult{lists ? "\0a.ll\0"s : "", "", {ExitStatus()}};
   }

@@ -17,7 +17,7 @@ constexpr StringLiteral twoCalls =
 
 Line checkOfA(StringRef pattern) {
   return {.text = "; A: " + pattern.str(),
-          .owner = std::make_shared<Owner>(Owner{.prefix = "A"})};
+          .owner = std::make_shared<LineOwner>(LineOwner{.prefix = "A"})};
 }
 
 engine::Proposal edit(Replay &replay, StringRef test,

@@ -39,7 +39,7 @@ public:
 
   Error write(const CheckSlot &slot, Lines &out) override {
     StringRef prefix = run.prefixes.front();
-    auto owner = context.makeOwner(Owner::Role::Unit, slot.name, prefix);
+    auto owner = context.makeOwner(LineOwner::Role::Unit, slot.name, prefix);
     for (const Unit &unit : run.units)
       if (unit.name == slot.name) {
         out.push_back(

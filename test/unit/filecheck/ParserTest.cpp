@@ -18,7 +18,7 @@ std::string partsOf(const std::optional<Directive> &directive) {
 std::string piecesOf(StringRef pattern) {
   Strings pieces;
   while (!pattern.empty()) {
-    Piece piece = consumePiece(pattern);
+    PatternPiece piece = consumePiece(pattern);
     pieces.push_back(fmt::format("{}{}", "TRDUNM"[static_cast<int>(piece.type)],
                                  piece.whole));
   }

@@ -48,7 +48,7 @@ PrefixNamer namerOfAll(size_t runCount) {
   return {{old, {}, std::vector<OptionWords>(runCount)}, "CHECK"};
 }
 
-Agreement agreementOf(ArrayRef<Units> outputs, bool shareLines = false) {
+RunLineAgreement agreementOf(ArrayRef<Units> outputs, bool shareLines = false) {
   std::vector<ArrayRef<Unit>> views(outputs.begin(), outputs.end());
   return findAgreement(
       {views, [](StringRef) { return true; }, never, shareLines});

@@ -46,7 +46,7 @@ struct Function {
 FunctionChange compare(const ListingContext &around, StringRef olds,
                        StringRef news) {
   return compareChecks({Function(olds).checks, around},
-                       {Function(news).checks, around}, Detail::Diffs);
+                       {Function(news).checks, around}, ReportDetail::Diffs);
 }
 
 /// The class and the flags.

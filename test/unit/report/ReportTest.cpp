@@ -36,7 +36,7 @@ changesBetween(StringRef oldText, StringRef newText,
   };
   engine::Proposal proposal(testfile::TestFile(oldText), read(oldText),
                             read(newText), {.runs = std::move(runs)});
-  return classifyChanges(proposal, Detail::Counts);
+  return classifyChanges(proposal, ReportDetail::Counts);
 }
 
 } // namespace
@@ -125,7 +125,7 @@ TEST_CASE("progress goes by weight, and fits the terminal") {
 }
 
 TEST_CASE("a spool sorts texts, wherever it keeps them") {
-  Spool spool(/*memoryLimit=*/4);
+  SortedTextBuffer spool(/*memoryLimit=*/4);
   spool.add("c", "third");
   spool.add("b", "2nd");
   spool.add("d", "");

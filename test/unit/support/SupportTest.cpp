@@ -139,7 +139,8 @@ TEST_CASE("tasks run side by side, and the earliest failure wins") {
   std::latch together(3);
   CHECK(failureOf(pool.tryEach(3, [&](size_t index) {
           together.arrive_and_wait();
-          return index == 0 ? Error::success()
-                            : Error(makeError(Code::BadInput, index, "failed"));
+          return index == 0
+                     ? Error::success()
+                     : Error(makeError(ErrorCode::BadInput, index, "failed"));
         })) == "1: failed");
 }

@@ -36,7 +36,7 @@ struct Item {
 std::vector<Item> findItems(ArrayRef<Statement> chunk);
 
 /// Whether the operation is `module {`, with no name or attributes to check.
-bool isBareModule(const Head &head);
+bool isBareModule(const OperationHead &head);
 
 /// The name of an item without a symbol that starts with this operation.
 StringRef nameOfOperations(StringRef text);

@@ -40,7 +40,7 @@ inline bool isAlias(StringRef mention) {
 }
 
 /// How an operation starts. All are parts of its text, which may be a pattern.
-struct Head {
+struct OperationHead {
   /// The values that the operation defines, as in `%a, %b:2`.
   StringRef results;
   /// The operation's name, without the quotes of the generic form.
@@ -48,7 +48,7 @@ struct Head {
   bool isGeneric = false;
   /// The symbol that it seems to define.
   StringRef symbol;
-  /// What follows the symbol, or else the operation.
+  /// The text after the symbol; without a symbol, after the operation's name.
   StringRef rest;
 
   /// `addi` for `arith.addi`. The printer leaves some dialects out.
@@ -62,7 +62,7 @@ struct Head {
   }
 };
 
-Head readHead(StringRef text);
+OperationHead readHead(StringRef text);
 
 /// One line of code.
 struct Statement {

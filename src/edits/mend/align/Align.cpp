@@ -1,8 +1,10 @@
-// A beam search over the checks. A full table of checks by lines would be
-// quadratic, and could not say what a capture holds, since that depends on the
-// path. So each path carries its values, and only some paths are kept: the
-// cheapest, and those that have used the least output, since a check that jumps
-// far ahead looks cheap until the later ones find nothing.
+// A beam search over the checks of a block. A full table of checks by lines
+// would be quadratic, and could not say what a capture holds, since that
+// depends on where the earlier checks were placed. So the search extends
+// partial alignments, called paths here, each of which carries its captured
+// values. Only some paths are kept: the cheapest, and those that have used the
+// least output, since a check that jumps far ahead looks cheap until the later
+// ones find nothing.
 #include "Align.h"
 
 #include "../Tuning.h"
@@ -37,17 +39,17 @@ int tightness(Kind kind) {
 
 /// Where one candidate alignment has placed one check, linked to where it
 /// placed the check before.
-struct Node {
-  const Node *previous = nullptr;
+struct CheckPlacement {
+  const CheckPlacement *previous = nullptr;
   Kind kind = Kind::Plain;
-  const Match *match = nullptr;
+  const CheckMatch *match = nullptr;
 };
 
 /// The values of the variables that later checks use, sorted by variable.
-using LiveValues = std::vector<Binding>;
+using LiveValues = std::vector<VariableBinding>;
 
-struct Path {
-  Node last;
+struct PartialAlignment {
+  CheckPlacement last;
   double cost = 0;
   /// The offset in the output at which the furthest match ends.
   size_t end = 0;
@@ -62,11 +64,12 @@ struct Path {
   std::shared_ptr<const LiveValues> live;
 };
 
-/// A query, and its answers so far. Most paths ask the same.
-struct Search {
+/// The searches of the output that were made for one check, with their results.
+/// Most partial alignments need the same ones.
+struct CachedSearch {
   CheckQuery query;
-  std::map<size_t, const Match *> exactFrom;
-  std::map<std::pair<size_t, size_t>, const Match *> fitWithin;
+  std::map<size_t, const CheckMatch *> exactFrom;
+  std::map<std::pair<size_t, size_t>, const CheckMatch *> fitWithin;
   std::map<std::pair<size_t, size_t>, std::vector<size_t>> similarWithin;
 };
 
@@ -83,19 +86,20 @@ public:
   }
 
   std::optional<Alignment> run() && {
-    std::vector<Path> paths = {{.end = block.range.begin,
-                                .groupStart = block.range.begin,
-                                .live = std::make_shared<LiveValues>()}};
+    std::vector<PartialAlignment> paths = {
+        {.end = block.range.begin,
+         .groupStart = block.range.begin,
+         .live = std::make_shared<LiveValues>()}};
     for (current = 0; current < steps.size(); ++current) {
       searches.clear();
-      for (const Path &path : paths)
+      for (const PartialAlignment &path : paths)
         extend(path, paths.front().cost);
       paths = prune(std::exchange(extended, {}));
       if (paths.empty())
         return std::nullopt;
       keepMatchesOf(paths);
     }
-    const Node *node = &paths.front().last;
+    const CheckPlacement *node = &paths.front().last;
     for (PlacedCheck &step : llvm::reverse(steps)) {
       step.kind = node->kind;
       step.match = node->match ? std::optional(*node->match) : std::nullopt;
@@ -105,11 +109,11 @@ public:
   }
 
 private:
-  void extend(const Path &path, double bestCost) {
+  void extend(const PartialAlignment &path, double bestCost) {
     from = &path;
     origin = &nodes.emplace_back(path.last);
     Kind kind = steps[current].kind;
-    Path skipped = path;
+    PartialAlignment skipped = path;
     skipped.last = {origin, kind};
     if (kind == Kind::Not) {
       skipped.groupStart = path.end;
@@ -118,7 +122,7 @@ private:
     }
     if (kind != Kind::Empty && tightness(path.vacated) < tightness(kind))
       kind = path.vacated == Kind::Next ? Kind::Next : Kind::Plain;
-    Search &search = searchFor(path);
+    CachedSearch &search = searchFor(path);
     // Far behind the best, a path is followed only as far as it is cheap to.
     thorough = path.cost < bestCost + tuning::thoroughDepth;
     if (kind == Kind::Dag)
@@ -137,15 +141,15 @@ private:
     extended.push_back(std::move(skipped));
   }
 
-  void extendAnywhere(Search &search, Kind kind) {
-    const Match *first = exact(search, from->end);
+  void extendAnywhere(CachedSearch &search, Kind kind) {
+    const CheckMatch *first = exact(search, from->end);
     if (first)
       take(*first, kind, 0);
     if (!mayEdit)
       return;
     // The chain's first check may match twice. Finding the chain intact at the
     // later match is a smaller edit than rewriting it at the first.
-    const Match *later = first;
+    const CheckMatch *later = first;
     for (int count = 0; count < 2 && later && isChainHead(); ++count) {
       later = exact(search, afterLine(later->lastLine));
       if (later)
@@ -153,21 +157,21 @@ private:
     }
     size_t end = first ? output.line(first->line).begin : block.range.end;
     for (size_t line : candidates(search, {from->end, end}, !first))
-      if (const Match *match = fitted(search, line, from->end);
+      if (const CheckMatch *match = fitted(search, line, from->end);
           match && match->similarity >= tuning::leastSimilarity)
         take(*match, kind,
              line == output.lineOf(from->end) ? tuning::sameLineCost : 0);
   }
 
-  void extendUnordered(Search &search) {
+  void extendUnordered(CachedSearch &search) {
     auto isTaken = [&](OutputSpan span) {
-      for (const Node *node = origin; node->kind == Kind::Dag;
+      for (const CheckPlacement *node = origin; node->kind == Kind::Dag;
            node = node->previous)
         if (node->match && node->match->span.overlaps(span))
           return !block.checkList.call.allowDagOverlap;
       return false;
     };
-    const Match *first = exact(search, from->groupStart);
+    const CheckMatch *first = exact(search, from->groupStart);
     while (first && isTaken(first->span))
       first = exact(search, std::max(first->span.end, first->span.begin + 1));
     if (first)
@@ -176,14 +180,14 @@ private:
       return;
     size_t end = first ? output.line(first->line).begin : block.range.end;
     for (size_t line : candidates(search, {from->groupStart, end}, !first))
-      if (const Match *match = fitted(search, line, from->groupStart);
+      if (const CheckMatch *match = fitted(search, line, from->groupStart);
           match && match->similarity >= tuning::leastSimilarity &&
           !isTaken(match->span))
         take(*match, Kind::Dag, 0);
   }
 
   /// A line that was split or joined turns `-SAME` into `-NEXT`, or back.
-  void takeInChain(const Match &match, Kind kind) {
+  void takeInChain(const CheckMatch &match, Kind kind) {
     size_t here = output.lineOf(from->end);
     if (match.line == here)
       take(match, Kind::Same, kind == Kind::Same ? 0 : tuning::splitLineCost);
@@ -194,22 +198,24 @@ private:
       take(match, kind, costOfAdding(match.line - here - 1));
   }
 
-  void extendChain(Search &search, Kind kind) {
+  void extendChain(CachedSearch &search, Kind kind) {
     size_t here = output.lineOf(from->end);
     size_t due = kind == Kind::Same ? here : here + 1;
-    auto takeOnLine = [&](const Match &match) { takeInChain(match, kind); };
+    auto takeOnLine = [&](const CheckMatch &match) {
+      takeInChain(match, kind);
+    };
     size_t last = std::min(here + 1 + (kind == Kind::Same ? 4 : maxAddedLines),
                            output.lineOf(block.range.end));
     OutputSpan reach{from->end,
                      std::min(output.line(last).end, block.range.end)};
-    const Match *first = exact(search, from->end, reach.end);
+    const CheckMatch *first = exact(search, from->end, reach.end);
     if (first && first->line == due)
       return takeOnLine(*first);
     if (!mayEdit)
       return;
     if (first) {
       takeOnLine(*first);
-      if (const Match *second =
+      if (const CheckMatch *second =
               exact(search, afterLine(first->lastLine), reach.end))
         takeOnLine(*second);
     }
@@ -217,7 +223,7 @@ private:
       return;
     reach.begin = std::max(reach.begin, output.line(due).begin);
     // No line further on, with the lines that it adds, could beat a small edit.
-    if (const Match *match = fitted(search, due, from->end);
+    if (const CheckMatch *match = fitted(search, due, from->end);
         match && match->distance < 1 &&
         !endsChainAsAnother(*match, search, last))
       return takeOnLine(*match);
@@ -227,7 +233,7 @@ private:
       if (!llvm::is_contained(lines, line))
         lines.push_back(line);
     for (size_t line : lines) {
-      const Match *match = fitted(search, line, from->end);
+      const CheckMatch *match = fitted(search, line, from->end);
       if (match &&
           match->similarity >= (line == due ? tuning::leastSimilarityInPlace
                                             : tuning::leastSimilarityInChain) &&
@@ -239,7 +245,8 @@ private:
   /// Whether a chain's last check would get another first word, as `ret %a` to
   /// `freeze %a`, although a line just below has the old one. No later check
   /// would show that the chain now ends early.
-  bool endsChainAsAnother(const Match &match, Search &search, size_t last) {
+  bool endsChainAsAnother(const CheckMatch &match, CachedSearch &search,
+                          size_t last) {
     constexpr size_t nearLines = 8;
     ArrayRef<PatternToken> atoms = steps[current].check->atoms;
     if (isChainHead() || atoms.front().type != PatternToken::Type::Word ||
@@ -247,7 +254,7 @@ private:
       return false;
     last = std::min(last, match.line + nearLines);
     for (size_t line = match.line + 1; line <= last; ++line)
-      if (const Match *below = fitted(search, line, from->end);
+      if (const CheckMatch *below = fitted(search, line, from->end);
           below && below->atoms.front() &&
           below->similarity >= tuning::leastSimilarityInChain)
         return true;
@@ -263,7 +270,7 @@ private:
   }
 
   /// Lines in `range` that the check may have become.
-  std::vector<size_t> candidates(Search &search, OutputSpan range,
+  std::vector<size_t> candidates(CachedSearch &search, OutputSpan range,
                                  bool withNearest) {
     if (range.begin >= range.end || (!thorough && !withNearest))
       return {};
@@ -284,12 +291,12 @@ private:
     return lines;
   }
 
-  Search &searchFor(const Path &path) {
+  CachedSearch &searchFor(const PartialAlignment &path) {
     auto lookup = [&](unsigned variable) -> std::optional<StringRef> {
-      auto found =
-          llvm::partition_point(*path.live, [&](const Binding &binding) {
-            return binding.variable < variable;
-          });
+      auto found = llvm::partition_point(*path.live,
+                                         [&](const VariableBinding &binding) {
+                                           return binding.variable < variable;
+                                         });
       if (found != path.live->end() && found->variable == variable)
         return found->value;
       return block.lookup(variable);
@@ -302,17 +309,18 @@ private:
     auto found = searches.find(values);
     if (found == searches.end())
       found = searches
-                  .emplace(values, Search{CheckQuery(block.checkList, output,
-                                                     check, lookup)})
+                  .emplace(values, CachedSearch{CheckQuery(
+                                       block.checkList, output, check, lookup)})
                   .first;
     return found->second;
   }
 
-  const Match *remember(std::optional<Match> match) {
+  const CheckMatch *remember(std::optional<CheckMatch> match) {
     return match ? &tried.emplace_back(std::move(*match)) : nullptr;
   }
 
-  const Match *exact(Search &search, size_t start, size_t end = SIZE_MAX) {
+  const CheckMatch *exact(CachedSearch &search, size_t start,
+                          size_t end = SIZE_MAX) {
     end = std::min(end, block.range.end);
     if (start > end)
       return nullptr;
@@ -335,7 +343,7 @@ private:
     return steps[current].check->directive.pattern.contains("{{^");
   }
 
-  const Match *fitted(Search &search, size_t line, size_t start) {
+  const CheckMatch *fitted(CachedSearch &search, size_t line, size_t start) {
     OutputSpan range{std::max(output.line(line).begin, start),
                      std::min(output.line(line).end, block.range.end)};
     if (range.begin >= range.end)
@@ -349,8 +357,8 @@ private:
     return known->second;
   }
 
-  void take(const Match &match, Kind kind, double extraCost) {
-    Path path = *from;
+  void take(const CheckMatch &match, Kind kind, double extraCost) {
+    PartialAlignment path = *from;
     // Keep `-NEXT` if the match still follows the previous match.
     if (kind == Kind::Plain && steps[current].kind == Kind::Next &&
         path.end > 0 && match.line == output.lineOf(path.end) + 1)
@@ -369,8 +377,8 @@ private:
   }
 
   /// Brings the path's values up to date, and forgets those not needed again.
-  void bind(Path &path) const {
-    auto isDead = [&](const Binding &binding) {
+  void bind(PartialAlignment &path) const {
+    auto isDead = [&](const VariableBinding &binding) {
       return lastMention.lookup(binding.variable) <= current;
     };
     if (llvm::none_of(steps[current].check->atoms,
@@ -378,9 +386,9 @@ private:
       return;
     auto live = std::make_shared<LiveValues>(*path.live);
     if (path.last.match)
-      for (const Binding &binding : path.last.match->bindings)
+      for (const VariableBinding &binding : path.last.match->bindings)
         live->insert(llvm::partition_point(*live,
-                                           [&](const Binding &other) {
+                                           [&](const VariableBinding &other) {
                                              return other.variable <
                                                     binding.variable;
                                            }),
@@ -390,7 +398,8 @@ private:
   }
 
   /// Whether `path` can no longer beat `better`, which costs no more.
-  bool isBeaten(const Path &path, const Path &better) const {
+  bool isBeaten(const PartialAlignment &path,
+                const PartialAlignment &better) const {
     if (better.end > path.end || better.groupStart > path.groupStart)
       return false;
     double margin = 0;
@@ -403,20 +412,23 @@ private:
   }
 
   /// Gives the paths to go on with, the cheapest first.
-  std::vector<Path> prune(std::vector<Path> paths) const {
-    llvm::stable_sort(paths, [](const Path &a, const Path &b) {
-      return std::tie(a.cost, a.end) < std::tie(b.cost, b.end);
-    });
-    std::vector<Path> kept;
+  std::vector<PartialAlignment>
+  prune(std::vector<PartialAlignment> paths) const {
+    llvm::stable_sort(
+        paths, [](const PartialAlignment &a, const PartialAlignment &b) {
+          return std::tie(a.cost, a.end) < std::tie(b.cost, b.end);
+        });
+    std::vector<PartialAlignment> kept;
     size_t earliest = SIZE_MAX;
-    for (Path &path : paths) {
+    for (PartialAlignment &path : paths) {
       if (!kept.empty() && path.cost > kept.front().cost + depth)
         break;
       if (kept.size() >= (path.end < earliest ? beamWidth : beamWidth * 2 / 3))
         continue;
       bind(path);
-      if (llvm::any_of(
-              kept, [&](const Path &better) { return isBeaten(path, better); }))
+      if (llvm::any_of(kept, [&](const PartialAlignment &better) {
+            return isBeaten(path, better);
+          }))
         continue;
       earliest = std::min(earliest, path.end);
       kept.push_back(std::move(path));
@@ -425,12 +437,12 @@ private:
   }
 
   /// Frees the many matches that no path took.
-  void keepMatchesOf(std::vector<Path> &paths) {
-    llvm::SmallDenseMap<const Match *, const Match *> copies;
-    for (Path &path : paths) {
+  void keepMatchesOf(std::vector<PartialAlignment> &paths) {
+    llvm::SmallDenseMap<const CheckMatch *, const CheckMatch *> copies;
+    for (PartialAlignment &path : paths) {
       if (!path.last.match)
         continue;
-      const Match *&copy = copies[path.last.match];
+      const CheckMatch *&copy = copies[path.last.match];
       if (!copy)
         copy = &taken.emplace_back(*path.last.match);
       path.last.match = copy;
@@ -444,18 +456,18 @@ private:
   double depth;
   bool mayEdit;
   llvm::DenseMap<unsigned, size_t> lastMention;
-  std::deque<Node> nodes;
-  std::deque<Match> taken;
+  std::deque<CheckPlacement> nodes;
+  std::deque<CheckMatch> taken;
 
   // The check that is being placed, and the searches made for it.
   size_t current = 0;
-  std::map<std::vector<std::optional<StringRef>>, Search> searches;
-  std::deque<Match> tried;
-  std::vector<Path> extended;
+  std::map<std::vector<std::optional<StringRef>>, CachedSearch> searches;
+  std::deque<CheckMatch> tried;
+  std::vector<PartialAlignment> extended;
 
   // The candidate alignment that is being extended.
-  const Path *from = nullptr;
-  const Node *origin = nullptr;
+  const PartialAlignment *from = nullptr;
+  const CheckPlacement *origin = nullptr;
   bool thorough = false;
 };
 
@@ -483,14 +495,14 @@ CapturedValues::CapturedValues(const LabelRange &block,
     : block(block) {
   for (const PlacedCheck &step : steps)
     if (step.match)
-      for (const Binding &binding : step.match->bindings)
+      for (const VariableBinding &binding : step.match->bindings)
         values.try_emplace(binding.variable, binding.value);
 }
 
 CheckQuery CapturedValues::queryFor(const PlacedCheck &step) const {
   auto lookup = [&](unsigned variable) -> std::optional<StringRef> {
     if (step.match &&
-        llvm::any_of(step.match->bindings, [&](const Binding &own) {
+        llvm::any_of(step.match->bindings, [&](const VariableBinding &own) {
           return own.variable == variable;
         }))
       return std::nullopt;

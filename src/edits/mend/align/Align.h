@@ -19,7 +19,7 @@ struct PlacedCheck {
   Kind kind = Kind::Plain;
   /// Where the check matches. Unset for a `-NOT`, and for a check whose line is
   /// gone.
-  std::optional<Match> match;
+  std::optional<CheckMatch> match;
   bool moved = false;
   /// For a check that moved: an output line at its old place that it would also
   /// fit after a small edit.
@@ -87,6 +87,6 @@ bool endsOnLineAfter(const IndexedOutput &output, const PlacedCheck &step);
 /// `line`, the span of a new check, without the columns that the check beside
 /// it leaves out: an address before the text, or a comment after it.
 OutputSpan trimLike(const IndexedOutput &output, OutputSpan line,
-                    const Match &neighbour);
+                    const CheckMatch &neighbour);
 
 } // namespace recheck::edits::mending

@@ -14,9 +14,9 @@ constexpr size_t nearLines = 24;
 constexpr size_t nearLinesUnderLabel = 100;
 constexpr int maxRounds = 4;
 
-struct Move {
+struct CheckMove {
   size_t step = 0;
-  Match target;
+  CheckMatch target;
   double cost = 0;
 };
 
@@ -44,15 +44,15 @@ public:
     }
   }
 
-  std::vector<Move> run() {
-    std::vector<Move> moves;
+  std::vector<CheckMove> run() {
+    std::vector<CheckMove> moves;
     // Lines that match as they are go first, lest an edited check take one.
     for (bool exactly : {true, false}) {
       for (auto [index, step] : llvm::enumerate(steps)) {
         if (step.holds() || !isTraceable(*step.check) ||
             isMoving.contains(index))
           continue;
-        std::optional<Move> move =
+        std::optional<CheckMove> move =
             exactly ? findExact(index) : findEdited(index);
         if (!move)
           continue;
@@ -71,7 +71,7 @@ private:
   };
 
   /// A line is free unless another check matches it at least as cheaply.
-  bool isFree(const Match &match, Kind kind) const {
+  bool isFree(const CheckMatch &match, Kind kind) const {
     auto [first, last] = claims.equal_range(match.line);
     return std::none_of(first, last, [&](const auto &claim) {
       return claim.second.cost <= match.cost &&
@@ -111,7 +111,7 @@ private:
     return range;
   }
 
-  double costOfReaching(size_t index, const Match &target) const {
+  double costOfReaching(size_t index, const CheckMatch &target) const {
     auto there = static_cast<size_t>(
         llvm::upper_bound(ends, target.span.begin) - ends.begin());
     size_t passed = there > index ? there - index : index - there;
@@ -124,11 +124,11 @@ private:
     return steps[index].match ? steps[index].match->cost : tuning::goneCost;
   }
 
-  std::vector<Match> matchesIn(const CheckQuery &query, OutputSpan range,
-                               size_t most) const {
-    std::vector<Match> matches;
+  std::vector<CheckMatch> matchesIn(const CheckQuery &query, OutputSpan range,
+                                    size_t most) const {
+    std::vector<CheckMatch> matches;
     while (matches.size() < most && range.begin <= range.end) {
-      std::optional<Match> match = query.find(range);
+      std::optional<CheckMatch> match = query.find(range);
       if (!match)
         break;
       range.begin = output.line(match->lastLine).end + 1;
@@ -137,21 +137,21 @@ private:
     return matches;
   }
 
-  std::optional<Move> findExact(size_t index) const {
+  std::optional<CheckMove> findExact(size_t index) const {
     const PlacedCheck &step = steps[index];
     CheckQuery query = values.queryFor(step);
     OutputSpan range = rangeOf(index);
     if (step.kind == Kind::Same)
       range = around(index, range, 0);
-    std::vector<Match> matches = matchesIn(query, range, 2);
+    std::vector<CheckMatch> matches = matchesIn(query, range, 2);
     if (matches.size() > 1)
       matches = matchesIn(
           query,
           around(index, range,
                  block.range.begin > 0 ? nearLinesUnderLabel : nearLines),
           4 * nearLines);
-    std::optional<Move> best;
-    for (Match &match : matches) {
+    std::optional<CheckMove> best;
+    for (CheckMatch &match : matches) {
       double cost = costOfReaching(index, match);
       if (isFree(match, step.kind) &&
           cost < (best ? best->cost : presentCost(index)))
@@ -160,20 +160,20 @@ private:
     return best;
   }
 
-  std::optional<Move> findEdited(size_t index) const {
+  std::optional<CheckMove> findEdited(size_t index) const {
     const PlacedCheck &step = steps[index];
     if (step.kind == Kind::Same ||
         (step.match && step.match->similarity > tuning::similarEnoughToMove))
       return std::nullopt;
     CheckQuery query = values.queryFor(step);
     OutputSpan range = around(index, rangeOf(index), nearLines);
-    std::optional<Move> best;
+    std::optional<CheckMove> best;
     double bestCost = presentCost(index);
     for (size_t line : similarLines(query, range, 6)) {
       OutputSpan whole = output.line(line);
       if (whole.begin < range.begin || whole.end > range.end)
         continue;
-      std::optional<Match> match =
+      std::optional<CheckMatch> match =
           fit(query, whole, tuning::similarEnoughToMove);
       if (!match || !isFree(*match, step.kind))
         continue;
@@ -263,12 +263,12 @@ void promoteFollowers(std::vector<PlacedCheck> &steps,
 
 std::vector<PlacedCheck> reorder(const LabelRange &block,
                                  std::vector<PlacedCheck> steps,
-                                 std::vector<Move> moves) {
-  llvm::sort(moves, [](const Move &a, const Move &b) {
+                                 std::vector<CheckMove> moves) {
+  llvm::sort(moves, [](const CheckMove &a, const CheckMove &b) {
     return a.target.span.begin < b.target.span.begin;
   });
   llvm::DenseSet<size_t> isMoving;
-  for (const Move &move : moves)
+  for (const CheckMove &move : moves)
     isMoving.insert(move.step);
   for (size_t index : isMoving)
     if (PlacedCheck &step = steps[index];
@@ -279,7 +279,7 @@ std::vector<PlacedCheck> reorder(const LabelRange &block,
 
   std::vector<PlacedCheck> ordered;
   llvm::SmallVector<bool> justMoved;
-  ArrayRef<Move> waiting = moves;
+  ArrayRef<CheckMove> waiting = moves;
   auto landBefore = [&](size_t offset, size_t index) {
     for (; !waiting.empty() && waiting.front().target.span.begin <= offset;
          waiting = waiting.drop_front()) {
@@ -299,7 +299,7 @@ std::vector<PlacedCheck> reorder(const LabelRange &block,
     ordered.push_back(step);
     justMoved.push_back(false);
   }
-  for (const Move &move : waiting) {
+  for (const CheckMove &move : waiting) {
     PlacedCheck &step = ordered.emplace_back(steps[move.step]);
     step.match = move.target;
     step.moved = true;
@@ -320,10 +320,10 @@ Alignment alignWithMoves(const LabelRange &block,
   Alignment best = align(block, std::move(steps));
   double spent = 0;
   for (int round = 0; round < maxRounds; ++round) {
-    std::vector<Move> moves = MoveFinder(block, best.steps).run();
+    std::vector<CheckMove> moves = MoveFinder(block, best.steps).run();
     if (moves.empty())
       break;
-    for (const Move &move : moves)
+    for (const CheckMove &move : moves)
       spent += move.cost;
     Alignment next = align(block, reorder(block, best.steps, std::move(moves)));
     next.cost += spent;

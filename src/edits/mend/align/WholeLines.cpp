@@ -10,7 +10,7 @@ namespace {
 
 using Type = PatternToken::Type;
 
-bool hasNewTail(const Match &match) {
+bool hasNewTail(const CheckMatch &match) {
   auto kept = llvm::find_if(
       llvm::reverse(match.atoms),
       [](std::optional<OutputSpan> span) { return span.has_value(); });
@@ -69,7 +69,7 @@ bool endsOnLineAfter(const IndexedOutput &output, const PlacedCheck &step) {
 }
 
 OutputSpan trimLike(const IndexedOutput &output, OutputSpan line,
-                    const Match &neighbour) {
+                    const CheckMatch &neighbour) {
   OutputSpan other = output.trimmedLine(neighbour.line);
   StringRef text = output.text(line);
   StringRef skipped =
@@ -98,7 +98,7 @@ OutputSpan trimLike(const IndexedOutput &output, OutputSpan line,
 
 void finishLines(const IndexedOutput &output,
                  llvm::MutableArrayRef<PlacedCheck> steps) {
-  auto reachesEnd = [&](const Match &match) {
+  auto reachesEnd = [&](const CheckMatch &match) {
     return match.span.end >= output.trimmedLine(match.lastLine).end;
   };
   size_t whole = 0;

@@ -53,9 +53,9 @@ std::vector<size_t> similarLines(const CheckQuery &query, OutputSpan range,
 
 std::vector<size_t> nearestLine(const CheckQuery &query, OutputSpan range) {
   const IndexedOutput &output = query.output;
-  std::optional<Match> best;
+  std::optional<CheckMatch> best;
   for (size_t line : similarLines(query, range, 8))
-    if (std::optional<Match> match = fit(query, output.line(line));
+    if (std::optional<CheckMatch> match = fit(query, output.line(line));
         match && (!best || match->cost < best->cost))
       best = std::move(match);
   if (best)

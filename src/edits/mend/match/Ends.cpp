@@ -58,7 +58,7 @@ bool closesKeptText(ArrayRef<PatternToken> lost) {
 
 /// How much of `rest` it takes to have, in order, the words that `match` has
 /// lost: they changed places with what is kept. 0 if it lacks one.
-size_t sizeOfReordered(const CheckQuery &query, const Match &match,
+size_t sizeOfReordered(const CheckQuery &query, const CheckMatch &match,
                        StringRef rest) {
   StringRef after = rest;
   for (auto [text, span] : llvm::zip_equal(query.texts, match.atoms)) {
@@ -96,8 +96,8 @@ size_t sizeOfOuterField(StringRef text, bool last) {
   return text.size();
 }
 
-/// How much of `rest`, the line after the last atom that is kept, stands for
-/// the atoms that are lost.
+/// How much of `rest`, the line after the last token that is kept, stands for
+/// the tokens that are lost.
 size_t sizeOfTail(ArrayRef<PatternToken> lost, StringRef rest) {
   const PatternToken &last = lost.back();
   if (last.type == Type::Mark && closesKeptText(lost))
@@ -168,7 +168,7 @@ size_t sizeOfHead(ArrayRef<PatternToken> lost, StringRef before) {
 
 } // namespace
 
-void reclaimFields(const CheckQuery &query, Match &match) {
+void reclaimFields(const CheckQuery &query, CheckMatch &match) {
   ArrayRef<PatternToken> atoms = query.check.atoms;
   std::vector<std::optional<OutputSpan>> &spans = match.atoms;
   auto isKept = [](std::optional<OutputSpan> span) { return span.has_value(); };
@@ -211,7 +211,7 @@ void reclaimFields(const CheckQuery &query, Match &match) {
   }
 }
 
-void settleEnds(const CheckQuery &query, OutputSpan range, Match &match) {
+void settleEnds(const CheckQuery &query, OutputSpan range, CheckMatch &match) {
   const IndexedOutput &output = query.output;
   ArrayRef<PatternToken> atoms = query.check.atoms;
   // A blank or a comma amid lost tokens matches by chance, so it does not count

@@ -1,4 +1,4 @@
-// An edit distance between atoms and characters, since a wildcard can end
+// An edit distance between tokens and characters, since a wildcard can end
 // inside a word. The line's two ends are free, as they are for FileCheck.
 #include "Similarity.h"
 
@@ -16,10 +16,11 @@ namespace {
 
 using Type = PatternToken::Type;
 
-/// A path that costs this much more than the best for as many atoms is dropped.
+/// A path that costs this much more than the best for as many tokens is
+/// dropped.
 constexpr float slack = 6;
 /// On a long line, only so many characters around the best path are looked at,
-/// once so many atoms have shown where that is.
+/// once so many tokens have shown where that is.
 constexpr size_t bandWidth = 250;
 constexpr size_t atomsBeforeBand = 48;
 
@@ -52,7 +53,7 @@ public:
     return 1 - lost / total;
   }
 
-  Match run() {
+  CheckMatch run() {
     rows.resize(atoms.size() + 1);
     rows[0].cells.resize(line.size() + 1);
     rows[0].least = 0;
@@ -81,7 +82,7 @@ private:
   enum class Move : uint8_t { Start, Keep, Rebind, Replace, Lose, Add };
   static constexpr float unreached = 1e9F;
 
-  /// The best way to have used some atoms and some characters.
+  /// The best way to have used some tokens and some characters.
   struct Cell {
     float cost = unreached;
     /// The part of the last move's cost that is for something missing.
@@ -142,7 +143,8 @@ private:
     return line[at] == '.' || (isWordChar(line[at]) && !isInsideWord(at));
   }
 
-  /// Whether atom `index` may start inside a word, as `[[N]]` of `r[[N]]` does.
+  /// Whether token `index` may start inside a word, as `[[N]]` of `r[[N]]`
+  /// does.
   bool joinsPrevious(size_t index) const {
     if (index == 0 || index == atoms.size())
       return true;
@@ -158,7 +160,7 @@ private:
             (index + 1 < atoms.size() && atoms[index + 1].type == Type::Regex));
   }
 
-  /// Tries each move out of the cells of one atom and one character.
+  /// Tries each move out of the cells of one token and one character.
   void leave(size_t index, size_t at) {
     const PatternToken &atom = atoms[index];
     float weight = weights[index];
@@ -232,8 +234,8 @@ private:
     }
   }
 
-  Match traceBack() {
-    Match match;
+  CheckMatch traceBack() {
+    CheckMatch match;
     match.line = match.lastLine = query.output.lineOf(range.begin);
     match.atoms.resize(atoms.size());
     size_t at = rows.back().best;
@@ -273,12 +275,12 @@ private:
   std::vector<Row> rows;
 };
 
-void addBindings(const CheckQuery &query, Match &match) {
+void addBindings(const CheckQuery &query, CheckMatch &match) {
   for (auto [atom, text, span] :
        llvm::zip_equal(query.check.atoms, query.texts, match.atoms)) {
     unsigned variable = atom.variable;
     if (atom.type == Type::Capture && !text && span &&
-        llvm::none_of(match.bindings, [&](const Binding &binding) {
+        llvm::none_of(match.bindings, [&](const VariableBinding &binding) {
           return binding.variable == variable;
         }))
       match.bindings.push_back({variable, query.output.text(*span)});
@@ -287,8 +289,8 @@ void addBindings(const CheckQuery &query, Match &match) {
 
 } // namespace
 
-std::optional<Match> fit(const CheckQuery &query, OutputSpan range,
-                         double least) {
+std::optional<CheckMatch> fit(const CheckQuery &query, OutputSpan range,
+                              double least) {
   constexpr size_t longestLine = 20'000;
   if (query.check.atoms.empty() || query.output.text(range).trim().empty() ||
       range.size() > longestLine)
@@ -302,7 +304,7 @@ std::optional<Match> fit(const CheckQuery &query, OutputSpan range,
   LineFitter fitter(query, range);
   if (fitter.bestPossible() < least)
     return std::nullopt;
-  Match match = fitter.run();
+  CheckMatch match = fitter.run();
   if (match.similarity < least)
     return std::nullopt;
   reclaimFields(query, match);

@@ -29,17 +29,17 @@ std::optional<std::string> textOf(const PatternToken &atom,
       static_cast<uint64_t>(*number) + static_cast<uint64_t>(atom.offset)));
 }
 
-/// Matches atom by atom; each wildcard takes as much as it can.
+/// Matches token by token; each wildcard takes as much as it can.
 class BacktrackingMatcher {
 public:
   BacktrackingMatcher(const CheckQuery &query, OutputSpan range)
       : query(query), atoms(query.check.atoms), base(range.begin),
         text(query.output.text(range)), spans(atoms.size()) {}
 
-  std::optional<Match> matchAt(size_t start) {
+  std::optional<CheckMatch> matchAt(size_t start) {
     if (!matchFrom(0, start - base))
       return std::nullopt;
-    Match match{.span = {start, base + end}};
+    CheckMatch match{.span = {start, base + end}};
     for (auto [index, span] : llvm::enumerate(spans)) {
       match.atoms.emplace_back(OutputSpan{base + span.begin, base + span.end});
       if (atoms[index].type == PatternToken::Type::Capture &&
@@ -154,7 +154,7 @@ CheckQuery::CheckQuery(const CheckList &checkList, const IndexedOutput &output,
   }
 }
 
-std::optional<Match> CheckQuery::find(OutputSpan range) const {
+std::optional<CheckMatch> CheckQuery::find(OutputSpan range) const {
   size_t first = output.lineOf(range.begin);
   size_t last = output.lineOf(range.end);
   if (!rareWord.empty()) {
@@ -179,14 +179,14 @@ std::optional<Match> CheckQuery::find(OutputSpan range) const {
   return std::nullopt;
 }
 
-std::optional<Match> CheckQuery::findOnLine(size_t line,
-                                            OutputSpan range) const {
+std::optional<CheckMatch> CheckQuery::findOnLine(size_t line,
+                                                 OutputSpan range) const {
   OutputSpan whole = output.line(line);
   if (check.kind() == Kind::Empty) {
     if (whole.size() != 0 || whole.begin <= range.begin ||
         whole.begin > range.end)
       return std::nullopt;
-    return Match{whole, line, line};
+    return CheckMatch{whole, line, line};
   }
   OutputSpan starts{std::max(whole.begin, range.begin),
                     std::min(whole.end, range.end)};
@@ -198,7 +198,7 @@ std::optional<Match> CheckQuery::findOnLine(size_t line,
                                      : indentOf(output.text(starts)).size());
   BacktrackingMatcher backtracker(*this, range);
   for (size_t start = starts.begin; start <= starts.end; ++start) {
-    if (std::optional<Match> match = backtracker.matchAt(start)) {
+    if (std::optional<CheckMatch> match = backtracker.matchAt(start)) {
       match->line = line;
       match->lastLine = output.lineOf(match->span.end);
       return match;

@@ -8,25 +8,25 @@
 
 namespace recheck::edits::mending {
 
-struct Binding {
+struct VariableBinding {
   unsigned variable = 0;
   StringRef value;
 
-  bool operator==(const Binding &) const = default;
+  bool operator==(const VariableBinding &) const = default;
 };
 
 /// The value of a variable, if it has one yet.
 using Lookup = function_ref<std::optional<StringRef>(unsigned variable)>;
 
 /// Where a check stands in the output.
-struct Match {
+struct CheckMatch {
   OutputSpan span;
   /// The lines of the span's two ends.
   size_t line = 0;
   size_t lastLine = 0;
   /// The variables that get their value here.
-  llvm::SmallVector<Binding, 2> bindings;
-  /// What each atom matched; nothing for one that has no place in the line.
+  llvm::SmallVector<VariableBinding, 2> bindings;
+  /// What each token matched; nothing for one that has no place in the line.
   std::vector<std::optional<OutputSpan>> atoms;
   /// How much of the pattern holds, from 0 to 1.
   double similarity = 1;
@@ -46,14 +46,14 @@ public:
              const TokenizedCheck &check, Lookup lookup);
 
   /// The first match within `range`.
-  std::optional<Match> find(OutputSpan range) const;
+  std::optional<CheckMatch> find(OutputSpan range) const;
   /// The first match within `range` that starts on `line`.
-  std::optional<Match> findOnLine(size_t line, OutputSpan range) const;
+  std::optional<CheckMatch> findOnLine(size_t line, OutputSpan range) const;
 
   const CheckList &checkList;
   const IndexedOutput &output;
   const TokenizedCheck &check;
-  /// The text that each atom stands for; nothing where its wildcard decides.
+  /// The text that each token stands for; nothing where its wildcard decides.
   std::vector<std::optional<std::string>> texts;
 
 private:

@@ -24,22 +24,22 @@ float likeness(StringRef a, StringRef b);
 // Lays a check that does not match over a line of output, token by token.
 
 /// The cheapest way to make the check match within `range`, which is part of
-/// one line. The match's span takes in whatever replaces the atoms that are
+/// one line. The match's span takes in whatever replaces the tokens that are
 /// lost at the pattern's ends. Gives nothing if its similarity is below
 /// `least`.
-std::optional<Match> fit(const CheckQuery &query, OutputSpan range,
-                         double least = 0);
+std::optional<CheckMatch> fit(const CheckQuery &query, OutputSpan range,
+                              double least = 0);
 
 // Decides where an edited pattern starts and ends. An edit distance alone would
 // cut it short, since dropping its last tokens is always cheap.
 
-/// Sets the span of `match`, whose atoms lie within `range`, so that it takes
-/// in the whole counterpart of the atoms that are lost at each end.
-void settleEnds(const CheckQuery &query, OutputSpan range, Match &match);
+/// Sets the span of `match`, whose tokens lie within `range`, so that it takes
+/// in the whole counterpart of the tokens that are lost at each end.
+void settleEnds(const CheckQuery &query, OutputSpan range, CheckMatch &match);
 
 /// Takes back from a wildcard the word that stands where the check spelled out
 /// another: `{{.*}} foo` must become `{{.*}} bar`, and not just `{{.*}}`.
-void reclaimFields(const CheckQuery &query, Match &match);
+void reclaimFields(const CheckQuery &query, CheckMatch &match);
 
 // The lines of output that a failing check may have been written for.
 

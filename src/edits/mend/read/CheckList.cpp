@@ -8,7 +8,7 @@
 namespace recheck::edits::mending {
 namespace {
 
-using filecheck::Piece;
+using filecheck::PatternPiece;
 
 /// The format that opens `inside`, as in `%x,N:`.
 std::optional<NumberFormat> formatOf(StringRef inside) {
@@ -136,31 +136,31 @@ void CheckList::addAtoms(TokenizedCheck &check, StringRef pattern) {
   while (!pattern.empty()) {
     char before =
         check.atoms.empty() ? ' ' : check.atoms.back().spelling.back();
-    Piece piece = filecheck::consumePiece(pattern);
+    PatternPiece piece = filecheck::consumePiece(pattern);
     PatternToken atom{.type = PatternToken::Type::Capture,
                       .spelling = piece.whole};
     switch (piece.type) {
-    case Piece::Type::Text:
-    case Piece::Type::Malformed:
+    case PatternPiece::Type::Text:
+    case PatternPiece::Type::Malformed:
       addText(check, piece.whole);
       continue;
-    case Piece::Type::Regex:
+    case PatternPiece::Type::Regex:
       atom.type = PatternToken::Type::Regex;
       atom.wildcard = wildcardFor(piece.body);
       break;
-    case Piece::Type::Definition:
+    case PatternPiece::Type::Definition:
       atom.wildcard = wildcardFor(piece.body);
       atom.defines = true;
       atom.variable = define({piece.name, piece.whole, 0, atom.wildcard,
                               std::nullopt, wildcardFor(narrow(piece.body))});
       break;
-    case Piece::Type::Use:
+    case PatternPiece::Type::Use:
       atom.variable = variableNamed(piece.name);
       atom.wildcard = variables[atom.variable].narrow
                           ? variables[atom.variable].narrow
                           : variables[atom.variable].wildcard;
       break;
-    case Piece::Type::Numeric:
+    case PatternPiece::Type::Numeric:
       atom = numericAtom(piece);
       break;
     }
@@ -185,7 +185,7 @@ void CheckList::addText(TokenizedCheck &check, StringRef text) const {
   }
 }
 
-PatternToken CheckList::numericAtom(const Piece &piece) {
+PatternToken CheckList::numericAtom(const PatternPiece &piece) {
   PatternToken atom{.type = PatternToken::Type::Regex,
                     .spelling = piece.whole,
                     .format = formatOf(piece.whole.drop_front(3))};

@@ -1,4 +1,4 @@
-// The checks that one FileCheck call reads, cut into atoms: the parts that an
+// The checks that one FileCheck call reads, cut into tokens: the parts that an
 // edit keeps or replaces whole.
 #pragma once
 
@@ -104,7 +104,7 @@ public:
 private:
   void addAtoms(TokenizedCheck &check, StringRef pattern);
   void addText(TokenizedCheck &check, StringRef text) const;
-  PatternToken numericAtom(const filecheck::Piece &piece);
+  PatternToken numericAtom(const filecheck::PatternPiece &piece);
   unsigned variableNamed(StringRef name);
   unsigned define(const Variable &variable);
   const PatternRegex *wildcardFor(StringRef regex);
@@ -123,7 +123,7 @@ std::optional<std::pair<StringRef, int64_t>> splitOffset(StringRef expression);
 /// `piece`, a numeric one that `splitOffset` takes, with another offset.
 std::string withOffset(StringRef piece, int64_t offset);
 
-/// How many runs of atoms the blanks in `atoms` separate.
+/// How many runs of tokens the blanks in `atoms` separate.
 size_t countFields(ArrayRef<PatternToken> atoms);
 
 } // namespace recheck::edits::mending

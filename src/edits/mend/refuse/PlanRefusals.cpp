@@ -13,7 +13,7 @@ Error refuseHiddenImplicitNots(const LabelRange &whole,
   for (const TokenizedCheck &forbidden : checkList.implicitNots) {
     CheckQuery query(checkList, whole.output, forbidden, whole.lookup);
     for (auto [index, planned] : llvm::enumerate(plan)) {
-      std::optional<Match> found = query.find(planned.span);
+      std::optional<CheckMatch> found = query.find(planned.span);
       if (!found || planned.span.size() == 0)
         continue;
       const auto *owner = llvm::find_if(

@@ -51,7 +51,7 @@ public:
   }
 
 private:
-  /// Whether atom `index` stands for text, and finds just that.
+  /// Whether token `index` stands for text, and finds just that.
   bool holds(size_t index) const {
     return match.atoms[index] &&
            query.texts[index] == output.text(*match.atoms[index]);
@@ -137,7 +137,7 @@ private:
   const FreeLines &room;
   const IndexedOutput &output;
   ArrayRef<PatternToken> atoms;
-  const Match &match;
+  const CheckMatch &match;
   OutputSpan line;
 };
 
@@ -148,7 +148,7 @@ bool isConvincing(const PlacedCheck &step, const CheckQuery &query,
   return PlausibilityTest(step, query, room).run();
 }
 
-std::string freshText(const Match &match, const IndexedOutput &output) {
+std::string freshText(const CheckMatch &match, const IndexedOutput &output) {
   std::string text;
   size_t at = match.span.begin;
   for (std::optional<OutputSpan> span : match.atoms) {

@@ -17,7 +17,7 @@ namespace {
 
 using Type = PatternToken::Type;
 
-/// The atoms of `name` in `@name`, if a check has that before any parenthesis.
+/// The tokens of `name` in `@name`, if a check has that before any parenthesis.
 ArrayRef<PatternToken> symbolOf(const TokenizedCheck &check) {
   ArrayRef<PatternToken> rest =
       ArrayRef(check.atoms).drop_until([](const PatternToken &atom) {
@@ -162,7 +162,7 @@ private:
       range.begin = std::min(range.begin, old->match->span.end);
     if (const PlacedCheck *old = formerNeighbour(index, 1))
       range.end = std::max(range.end, old->match->span.begin);
-    std::optional<Match> found = query.find(range);
+    std::optional<CheckMatch> found = query.find(range);
     for (const PlacedCheck *step : {before, after}) {
       if (found || !step || step->match->isExact())
         continue;
@@ -177,7 +177,7 @@ private:
   }
 
   /// Whether the old pattern already stood for the start of `span`.
-  static bool isKept(const Match &match, OutputSpan span) {
+  static bool isKept(const CheckMatch &match, OutputSpan span) {
     return llvm::any_of(match.atoms, [&](std::optional<OutputSpan> atom) {
       return atom && atom->begin <= span.begin && span.begin < atom->end;
     });
@@ -205,7 +205,7 @@ private:
       if (claimed.contains(line) || whole.begin < room.begin ||
           whole.end > room.end)
         continue;
-      std::optional<Match> rival =
+      std::optional<CheckMatch> rival =
           fit(query, whole, step.match->similarity - tuning::rivalMargin);
       if (rival &&
           rival->distance < step.match->distance + tuning::tieDistance &&

@@ -37,6 +37,6 @@ bool isConvincing(const PlacedCheck &step, const CheckQuery &query,
                   const FreeLines &room);
 
 /// The part of the matched output that the old pattern had no token for.
-std::string freshText(const Match &match, const IndexedOutput &output);
+std::string freshText(const CheckMatch &match, const IndexedOutput &output);
 
 } // namespace recheck::edits::mending

@@ -141,7 +141,7 @@ private:
         printable(check.directive.pattern));
     for (const std::string &pattern : wanted)
       message += fmt::format("\n  some now have: {}", printable(pattern));
-    return makeError(Code::CheckFails, check.line, "{}", message)
+    return makeError(ErrorCode::CheckFails, check.line, "{}", message)
         .withHint("give those RUN lines prefixes of their own, and mend again");
   }
 

@@ -99,8 +99,8 @@ std::string retargetLines(StringRef line, const Directive &directive,
   std::string text =
       line.take_front(directive.pattern.begin() - line.begin()).str();
   for (StringRef rest = directive.pattern; !rest.empty();) {
-    filecheck::Piece piece = filecheck::consumePiece(rest);
-    auto reference = piece.type == filecheck::Piece::Type::Numeric
+    filecheck::PatternPiece piece = filecheck::consumePiece(rest);
+    auto reference = piece.type == filecheck::PatternPiece::Type::Numeric
                          ? splitOffset(piece.body)
                          : std::nullopt;
     if (reference && reference->first == "@LINE" &&

@@ -77,7 +77,7 @@ void append(std::string &pattern, StringRef more) {
 
 std::string pinEnds(std::string pattern, const PlacedCheck &step,
                     const IndexedOutput &output) {
-  const Match &match = *step.match;
+  const CheckMatch &match = *step.match;
   if (!step.check->directive.pattern.contains(pattern))
     return pattern;
   ArrayRef<PatternToken> atoms = step.check->atoms;

@@ -25,7 +25,7 @@ size_t countLitKeywords(StringRef text);
 
 // The fewest changed tokens do not always make the edit that a person would.
 
-/// Takes more atoms of `step` out of `spans`, so that their text is worded
+/// Takes more tokens of `step` out of `spans`, so that their text is worded
 /// anew.
 void widenEdits(const IndexedOutput &output, const PlacedCheck &step,
                 std::vector<std::optional<OutputSpan>> &spans);

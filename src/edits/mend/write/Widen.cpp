@@ -10,7 +10,7 @@ namespace {
 using Type = PatternToken::Type;
 
 /// Drops the wildcards that stood for text which is gone: they match nothing,
-/// and are beside an atom that is lost.
+/// and are beside a token that is lost.
 void dropIdleWildcards(ArrayRef<PatternToken> atoms,
                        std::vector<std::optional<OutputSpan>> &spans) {
   std::optional<size_t> lastKept;
@@ -34,8 +34,8 @@ void dropIdleWildcards(ArrayRef<PatternToken> atoms,
   }
 }
 
-/// Drops the literal atoms of each operand that has changed in part, so that it
-/// is worded whole: the `%` of `%5` belongs to its capture.
+/// Drops the literal tokens of each operand that has changed in part, so that
+/// it is worded whole: the `%` of `%5` belongs to its capture.
 void dropBrokenOperands(const IndexedOutput &output, const PlacedCheck &step,
                         std::vector<std::optional<OutputSpan>> &spans) {
   ArrayRef<PatternToken> atoms = step.check->atoms;

@@ -356,7 +356,7 @@ PatternWriter::placeholderFor(OutputSpan span, ArrayRef<PatternToken> lost) {
 }
 
 PlannedCheck PatternWriter::newCheck(size_t line, Kind kind,
-                                     const Match *neighbour) {
+                                     const CheckMatch *neighbour) {
   if (output.line(line).size() == 0)
     return {.wording = {Kind::Empty}, .span = output.line(line)};
   OutputSpan span =

@@ -26,7 +26,7 @@ public:
   PlannedChecks takePlan() && { return std::move(plan); }
 
 private:
-  /// A stretch of output that no atom of the check stands for.
+  /// A stretch of output that no token of the check stands for.
   struct Gap {
     OutputSpan span;
     /// The old pattern's tokens that this text replaces.
@@ -47,7 +47,7 @@ private:
   std::optional<std::string> placeholderFor(OutputSpan span,
                                             ArrayRef<PatternToken> lost);
   std::string spellText(OutputSpan span) const;
-  PlannedCheck newCheck(size_t line, Kind kind, const Match *neighbour);
+  PlannedCheck newCheck(size_t line, Kind kind, const CheckMatch *neighbour);
   bool captureAtDefinition(OutputSpan operand);
 
   std::optional<std::string> useOf(StringRef operand, size_t line) const;
@@ -78,7 +78,7 @@ private:
   bool inLabel = false;
   /// The offset in the output at which the previous check's match ends.
   size_t end = 0;
-  const Match *previous = nullptr;
+  const CheckMatch *previous = nullptr;
   /// The operand whose defining line is getting a new check, so that it can be
   /// captured.
   StringRef toCapture;
