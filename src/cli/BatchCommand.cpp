@@ -81,7 +81,7 @@ Error askGitForTests(BatchCommand &command, exec::Executor &executor) {
 
 int runBatch(BatchCommand command, engine::EditTask task) {
   if (command.review)
-    return reviewBatch(std::move(command), std::move(task));
+    return reviewBatch(std::move(command), task);
   if (!command.accepted.empty())
     return runAccepting(std::move(command), std::move(task));
   command.settings.timeout = command.schedule.timeout;

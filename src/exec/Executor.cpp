@@ -39,9 +39,9 @@ Expected<PipelineResult> LoggingExecutor::run(const PipelineJob &job) {
   return inner.run(job);
 }
 
-void LoggingExecutor::log(unsigned line, std::string text) {
+void LoggingExecutor::log(unsigned line, StringRef text) {
   std::scoped_lock lock(mutex);
-  entries.emplace_back(line, std::move(text));
+  entries.emplace_back(line, text.str());
 }
 
 std::vector<std::string> LoggingExecutor::descriptions() {

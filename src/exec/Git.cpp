@@ -63,6 +63,54 @@ std::vector<std::string> locateWorkTree() {
   return {("GIT_WORK_TREE=" + top).str()};
 }
 
+/// Takes the output of `cat-file --batch` as it comes. For each blob, git
+/// prints a line that ends in its size, then its contents and a line feed.
+struct BlobReader {
+  /// Gives false if git lacks the blob.
+  bool read(StringRef piece) {
+    while (!piece.empty()) {
+      if (remaining != 0) {
+        readContents(piece);
+        continue;
+      }
+      bool isComplete = piece.contains('\n');
+      text += consumeLine(piece);
+      if (!isComplete)
+        break;
+      if (StringRef(text).rsplit(' ').second.getAsInteger(10, remaining))
+        return false;
+      ++remaining;
+      text.clear();
+    }
+    return true;
+  }
+
+  void readContents(StringRef &piece) {
+    StringRef part = piece.take_front(remaining);
+    piece = piece.drop_front(part.size());
+    remaining -= part.size();
+    if (keeps != false)
+      text += part.drop_back(remaining == 0 ? 1 : 0);
+    if (!keeps && (remaining == 0 || text.size() >= startSize))
+      keeps = !isWanted || isWanted(text);
+    if (remaining != 0)
+      return;
+    if (std::exchange(keeps, {}) == true)
+      use(index, std::move(text));
+    text = {};
+    ++index;
+  }
+
+  function_ref<void(size_t, std::string)> use;
+  function_ref<bool(StringRef)> isWanted;
+  size_t startSize;
+  /// The current blob: its number, its bytes to come, and what has come of it.
+  size_t index = 0;
+  size_t remaining = 0;
+  std::string text;
+  std::optional<bool> keeps;
+};
+
 } // namespace
 
 Expected<std::string> Git::run(std::vector<std::string> arguments,
@@ -101,39 +149,8 @@ Error Git::forEachBlob(ArrayRef<StringRef> blobs,
                        function_ref<void(size_t, std::string)> use,
                        function_ref<bool(StringRef)> isWanted,
                        size_t startSize) const {
-  // For each blob, git prints a line that ends in its size, then its contents
-  // and a line feed. `text` has what has come of either so far.
-  size_t index = 0;
-  size_t remaining = 0;
-  std::string text;
-  std::optional<bool> keeps;
-  auto read = [&](StringRef piece) {
-    while (!piece.empty()) {
-      if (remaining == 0) {
-        bool isComplete = piece.contains('\n');
-        text += consumeLine(piece);
-        if (!isComplete)
-          break;
-        if (StringRef(text).rsplit(' ').second.getAsInteger(10, remaining))
-          return false;
-        ++remaining;
-        text.clear();
-      }
-      StringRef part = piece.take_front(remaining);
-      piece = piece.drop_front(part.size());
-      remaining -= part.size();
-      text += keeps == false ? "" : part.drop_back(remaining == 0 ? 1 : 0);
-      if (!keeps && (remaining == 0 || text.size() >= startSize))
-        keeps = !isWanted || isWanted(text);
-      if (remaining != 0)
-        break;
-      if (std::exchange(keeps, {}) == true)
-        use(index, std::move(text));
-      text = {};
-      ++index;
-    }
-    return true;
-  };
+  BlobReader reader{use, isWanted, startSize};
+  auto read = [&](StringRef piece) { return reader.read(piece); };
   if (blobs.empty())
     return Error::success();
   if (Error error =
@@ -141,9 +158,9 @@ Error Git::forEachBlob(ArrayRef<StringRef> blobs,
                {"cat-file", "--batch", "--buffer"}, {.onOutput = read})
               .takeError())
     return error;
-  if (index < blobs.size())
+  if (reader.index < blobs.size())
     return makeError(ErrorCode::ToolFailed, commandLine,
-                     "git lacks the object {}", blobs[index]);
+                     "git lacks the object {}", blobs[reader.index]);
   return Error::success();
 }
 

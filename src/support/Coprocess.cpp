@@ -79,7 +79,7 @@ Expected<std::unique_ptr<Coprocess>> Coprocess::connect(StringRef folder) {
   return std::unique_ptr<Coprocess>(new Coprocess(std::move(state)));
 }
 
-Expected<std::unique_ptr<Coprocess>> Coprocess::start(Process process,
+Expected<std::unique_ptr<Coprocess>> Coprocess::start(const Process &process,
                                                       StringRef folder) {
   Expected<std::unique_ptr<Coprocess>> result = connect(folder);
   if (!result)

@@ -87,7 +87,8 @@ SET_UPS = (
      "false || echo {w} > %t", "false && echo no > %t; true", "not false", ":",
      "cp %S/a.txt %t && diff %t %S/a.txt", "diff %S/a.txt %S/b.txt", "cd %t.none",
      "llvm-cxxfilt --none &> %t || true", "false | true", "pushd %S", "popd"],
-    ["umask 077", "ulimit -n 57", "export A=1 WORD=z", "unset WORD", "mkdir -m 700 %t.d",
+    ["umask 077", "ulimit -n 57", "export A=1 WORD=z", "unset WORD",
+     "mkdir -m 700 %t.d",
      "if true; then echo a > %t; fi", "echo a > %t;", "rm -v -f %t", "cd", "exit 0"],
 )
 
@@ -164,7 +165,8 @@ class Suite:
 
     def recheck(self, names: list[str], *flags: str) -> tuple[dict[str, dict], str]:
         done = subprocess.run(
-            [self.options.recheck, "--mend", "--check", "-v", "--json=-", *flags, *names],
+            [self.options.recheck, "--mend", "--check", "-v", "--json=-",
+             *flags, *names],
             cwd=self.folder, env=self.environment, capture_output=True, text=True,
             errors="replace")
         tests = json.loads(done.stdout)["tests"]
@@ -209,7 +211,8 @@ def main() -> int:
         top = (options.keep or Path(scratch)).resolve()
         for number, kind in enumerate(SUITES):
             first = options.first + (number * options.count if options.count > 1 else 0)
-            suite = Suite(top / kind, kind, range(first, first + options.count), options)
+            seeds = range(first, first + options.count)
+            suite = Suite(top / kind, kind, seeds, options)
             faults += compare(suite, counts)
             if kind == "internal":
                 faults += compare(suite, counts, "--no-lit")

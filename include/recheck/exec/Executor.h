@@ -38,7 +38,7 @@ public:
   virtual FileDependencies *dependencies() { return nullptr; }
 
   /// Adds a line for `-v` that is about a RUN line but is no command.
-  virtual void log(unsigned /*line*/, std::string /*text*/) {}
+  virtual void log(unsigned /*line*/, StringRef /*text*/) {}
 };
 
 /// Starts real processes.
@@ -70,7 +70,7 @@ public:
 
   Expected<PipelineResult> run(const PipelineJob &job) override;
   FileDependencies *dependencies() override { return inner.dependencies(); }
-  void log(unsigned line, std::string text) override;
+  void log(unsigned line, StringRef text) override;
 
   /// The commands that ran, sorted by RUN line so that the order does not
   /// depend on the number of jobs.

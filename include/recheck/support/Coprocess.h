@@ -18,7 +18,7 @@ namespace recheck::inline support {
 class Coprocess {
 public:
   /// Starts `process`, which must know `folder`.
-  static Expected<std::unique_ptr<Coprocess>> start(Process process,
+  static Expected<std::unique_ptr<Coprocess>> start(const Process &process,
                                                     StringRef folder);
   /// For a program that is already serving `folder`.
   static Expected<std::unique_ptr<Coprocess>> connect(StringRef folder);

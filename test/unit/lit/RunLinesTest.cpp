@@ -215,8 +215,8 @@ TEST_CASE("the everyday RUN lines are plain") {
   for (StringRef line : {
            "opt -S -passes='function(dce)' < %s 2>&1 | FileCheck %s",
            R"(env A=1 not --crash llc "-x=a \"b\"$" %s -o /dev/null)",
-           "rm -rf %t && mkdir -p %t && cd %t && echo -n a > b; cat b | count "
-           "1",
+           "rm -rf %t && mkdir -p %t && cd %t",
+           "echo -n a > b; cat b | count 1",
            "llvm-link %S/*.ll -Rpass=.* &> %t || diff -u %s %t",
            "llc %s | FileCheck %s --implicit-check-not={{a}}x -DF=%t",
        })
