@@ -18,7 +18,7 @@ struct KindSelectionRequest {
   const TestEnvironment &env;
   const testfile::CheckOptions &options;
   const testfile::Quirks &quirks;
-  /// From the header or the command line; null if neither names one.
+  /// The kind of test that the header or the command line names, or null.
   const TestKind *testKind = nullptr;
   bool hasOwnHeader = false;
   /// The test has no checks yet.

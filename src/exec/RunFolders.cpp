@@ -4,6 +4,7 @@
 #include "recheck/support/FileDependencies.h"
 #include "recheck/support/Text.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -57,6 +58,14 @@ StringRef pathIn(StringRef word) {
   std::ignore = word.consume_front("@") || word.consume_front("-I") ||
                 word.consume_front("-L");
   return word;
+}
+
+/// `a/` for `a/b*/c`. A path without a wildcard stays whole.
+StringRef folderAboveGlob(StringRef path) {
+  size_t wildcard = path.find_first_of("*?");
+  return wildcard == StringRef::npos
+             ? path
+             : path.take_front(path.take_front(wildcard).rfind('/') + 1);
 }
 
 } // namespace
@@ -140,26 +149,42 @@ Error RunFolders::placeText(const lit::Plan &plan) {
 }
 
 /// `cp -r` and `find` treat a link otherwise than what it leads to, so they get
-/// real copies. A script that is given a folder gets those of its `Inputs`.
+/// real copies of their operands. A shell or a script may call them too, so it
+/// gets copies of all paths in its arguments, and of `Inputs`.
 void RunFolders::findCopiedOperands(const lit::Plan &plan,
                                     Toolchain &toolchain) {
+  // What relative paths start from, seen from the test's folder.
+  std::string base = ".";
   forEachCommand(plan, [&](const lit::Command &command) {
+    if (StringRef target = command.words.back();
+        command.name() == "cd" &&
+        target.consume_front(lit::placeholder::sourceFolder))
+      base = ("./" + target).str();
     bool seesLinks = llvm::is_contained(
         {"cp", "find", "ls", "mv", "rsync", "stat", "tar"}, command.name());
     if (!seesLinks && kindOf(command, toolchain) != ProgramKind::Unknown)
       return;
-    for (StringRef word : llvm::drop_begin(command.words)) {
-      bool isInFolder = word.consume_front(lit::placeholder::sourceFolder);
-      if (word.contains(lit::placeholder::mark) ||
-          (!isInFolder && (word.empty() || startsWithAny(word, {"/", "-"}))))
+    bool reachesFolder =
+        options.shell.executionFolder == parent_path(options.path);
+    llvm::SmallVector<StringRef> operands;
+    for (StringRef word : llvm::drop_begin(command.words))
+      llvm::SplitString(word, operands, seesLinks ? "" : " \"';&|()<>=");
+    for (StringRef operand : operands) {
+      bool isInFolder = operand.consume_front(lit::placeholder::sourceFolder);
+      reachesFolder |= isInFolder;
+      if (operand.contains(lit::placeholder::mark) ||
+          (!isInFolder && startsWithAny(operand, {"/", "-"})))
         continue;
-      word = word.split(lit::globMark).first.trim('/');
-      copiedOperands.push_back(seesLinks || !word.trim("./").empty()
-                                   ? word.str()
-                                   : (word + "/Inputs").str());
+      std::string path = fmt::format("{}/{}", isInFolder ? "." : base,
+                                     folderAboveGlob(operand));
+      // A script that is given `%S` seldom wants the thousands of tests in it.
+      if (!seesLinks && operand.trim("./").empty())
+        path += "/Inputs";
+      if (seesLinks || isInFolder ||
+          operand.find_first_of("*?") == StringRef::npos)
+        copiedOperands.push_back(std::move(path));
     }
-    if (!seesLinks &&
-        options.shell.executionFolder == parent_path(options.path))
+    if (!seesLinks && reachesFolder)
       copiedOperands.emplace_back("Inputs");
   });
 }

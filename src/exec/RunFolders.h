@@ -10,7 +10,7 @@ namespace recheck::exec {
 /// that is not the file's, and the folders that its commands work in.
 class RunFolders {
 public:
-  /// The arguments must outlive the site.
+  /// The arguments must outlive the result.
   static Expected<std::unique_ptr<RunFolders>>
   create(const lit::Plan &plan, const RunnerOptions &options,
          Toolchain &toolchain, FileDependencies *dependencies);

@@ -141,9 +141,10 @@ std::vector<FunctionChange> classifyChanges(const Proposal &given,
                         detail));
       classified.back().function = unit;
       classified.back().target = target;
+      const UnitId &id = (after.empty() ? before : after).front()->owner->unit;
       classified.back().inputChanged =
           classified.back().isComparable() &&
-          oldSource.hashOf(unit) != newSource.hashOf(unit);
+          oldSource.hashOf(id) != newSource.hashOf(id);
     }
     // One RUN line may call FileCheck twice.
     std::vector<unsigned> &runLines = classified[known->second].runLines;

@@ -3,6 +3,7 @@
 #include "recheck/languages/Items.h"
 #include "recheck/languages/ir/IrSyntax.h"
 #include "recheck/support/Text.h"
+#include "recheck/testfile/Parts.h"
 
 #include "llvm/ADT/Hashing.h"
 
@@ -37,26 +38,39 @@ SourceHashes::SourceHashes(const testfile::Document &document) {
   ArrayRef<Line> lines = document.lines();
   languages::Syntax syntax = languages::findSyntax(lines);
   hasOperations = syntax == languages::Syntax::MLIR;
-  StringRef checked;
+  auto add = [](uint64_t &hash, StringRef code) {
+    hash = llvm::hash_combine(hash, code);
+  };
+  StringRef part;
+  UnitId checked;
   for (const languages::SourceItem &item : findItems(lines, syntax)) {
-    for (const Line &line : lines.slice(item.begin, item.end - item.begin))
+    // One item, such as a C++ namespace, may hold many functions with checks.
+    for (const Line &line : lines.slice(item.begin, item.end - item.begin)) {
+      StringRef text = StringRef(line.text).trim();
+      part = testfile::partStartedBy(line.text).value_or(part);
       if (line.has(LineOwner::Role::Unit))
-        checked = line.owner->unit.name;
-    llvm::hash_code hash = llvm::hash_value(item.code);
-    whole = llvm::hash_combine(whole, hash);
-    belowChecks[checked] = llvm::hash_combine(belowChecks[checked], hash);
+        checked = line.owner->unit;
+      else if (!line.owner && &line >= &lines[item.firstCode] &&
+               !text.empty() && !startsWithAny(text, {";", "//"}))
+        add(belowChecks[checked], text);
+    }
+    add(whole, item.code);
     if (item.function.empty())
       continue;
-    bodies[item.function] = llvm::hash_combine(bodies[item.function], hash);
+    add(bodies[{"", item.function}], item.code);
+    if (!part.empty())
+      add(bodies[{part.str(), item.function}], item.code);
     if (item.code.starts_with("define"))
       definitions[item.function] = StringRef(lines[item.firstCode].text).trim();
   }
 }
 
-uint64_t SourceHashes::hashOf(StringRef function) const {
-  if (defines(function))
+uint64_t SourceHashes::hashOf(const UnitId &function) const {
+  if (bodies.contains(function))
     return bodies.at(function);
-  return !function.empty() && belowChecks.contains(function)
+  if (defines(function.name))
+    return bodies.at({"", function.name});
+  return !function.name.empty() && belowChecks.contains(function)
              ? belowChecks.at(function)
              : whole;
 }

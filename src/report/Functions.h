@@ -6,6 +6,8 @@
 
 #include "llvm/ADT/StringMap.h"
 
+#include <map>
+
 namespace recheck::report {
 
 /// What a test gives its tools: all but its comments and checks.
@@ -13,7 +15,9 @@ class SourceHashes {
 public:
   explicit SourceHashes(const testfile::Document &document);
 
-  bool defines(StringRef function) const { return bodies.contains(function); }
+  bool defines(StringRef function) const {
+    return bodies.contains({"", function.str()});
+  }
 
   bool isMlir() const { return hasOperations; }
 
@@ -24,12 +28,13 @@ public:
 
   /// A hash of its text. If it cannot be found by name, as in C, that is the
   /// text below its checks, or else all.
-  uint64_t hashOf(StringRef function) const;
+  uint64_t hashOf(const UnitId &function) const;
 
 private:
   llvm::StringMap<StringRef> definitions;
-  llvm::StringMap<uint64_t> bodies;
-  llvm::StringMap<uint64_t> belowChecks;
+  /// A key without a part stands for the functions of that name in all parts.
+  std::map<UnitId, uint64_t> bodies;
+  std::map<UnitId, uint64_t> belowChecks;
   uint64_t whole = 0;
   bool hasOperations = false;
 };

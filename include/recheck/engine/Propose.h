@@ -24,8 +24,8 @@ struct ProposeOptions {
   /// for all.
   std::function<Expected<UnitSet>(const ObservedTest &, const UnitSet &)>
       choose;
-  /// If set, takes the chosen functions out of the whole proposal, in place of
-  /// `Proposal::narrowedTo`.
+  /// Reduces a proposal to the changes of the chosen functions. If it is not
+  /// set, `Proposal::narrowedTo` does that.
   std::function<Expected<Proposal>(const Proposal &, const UnitSet &)> narrow;
   /// Propose no change if the test passes as it is.
   bool onlyFailing = false;

@@ -18,7 +18,7 @@ struct SourceItem {
   size_t begin = 0;
   size_t firstCode = 0;
   size_t end = 0;
-  /// Its lines, without comments, indentation and blank lines.
+  /// The item's lines, without comments, indentation and blank lines.
   std::string code;
   /// The name, if it defines a function; else empty.
   std::string function;
