@@ -104,6 +104,7 @@ foreach(part IN LISTS page_parts)
   embed(templates/${part} ${part})
 endforeach()
 embed(scripts/install/recheck_suite.py recheck_suite.py)
+embed(scripts/install/recheck_inputs.py recheck_inputs.py)
 set_source_files_properties(src/report/Collector.cpp src/exec/LitServer.cpp PROPERTIES
   INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/embedded)
 

@@ -6,10 +6,10 @@ does, and gets the parameters that a build's llvm-lit has built in. It then
 stays for the whole batch. recheck_lit.py imports it, to serve from a lit that
 is already running.
 
-There are two requests. `describe` gives the settings of some folders, for
-src/config/Suite.cpp. `run` runs one test with a recorder in FileCheck's place,
-for src/exec/LitRun.cpp. include/recheck/support/Coprocess.h says how requests
-and answers travel.
+There are three requests. `describe` gives the settings of some folders, for
+src/config/Suite.cpp, and `inputs` what those settings depend on. `run` runs one
+test with a recorder in FileCheck's place, for src/exec/LitRun.cpp.
+include/recheck/support/Coprocess.h says how requests and answers travel.
 """
 
 from __future__ import annotations
@@ -538,7 +538,7 @@ def serve(
                 continue
             os.set_blocking(pipe, True)
             with open(pipe, "wb") as reply:
-                if request["action"] == ["describe"]:
+                if request["action"] != ["run"]:
                     reply.write(encode(describe(request)))
                     continue
                 work = functools.partial(
@@ -555,9 +555,22 @@ def serve_suites(lit_config: Any, folder: Path) -> None:
     def loader_for(request: Request) -> Loader:
         return loader(tuple(request.get("site", [])), tuple(request.get("build", [])))
 
-    serve(folder, lit_config,
-          lambda request: loader_for(request).describe(request),
-          lambda request: loader_for(request).find_test(request))
+    # Unlike an import, this leaves the search path as the configurations expect it.
+    tracker: dict[str, Any] = {"__name__": "recheck_inputs"}
+    exec((folder / "recheck_inputs.py").read_text(), tracker)
+    inputs = tracker["Inputs"](str(folder))
+
+    def describe(request: Request) -> str:
+        if request["action"] == ["inputs"]:
+            return str(inputs.to_json(request["lit"][0]))
+        with inputs.tracking():
+            return loader_for(request).describe(request)
+
+    def find_test(request: Request) -> Any:
+        with inputs.tracking():
+            return loader_for(request).find_test(request)
+
+    serve(folder, lit_config, describe, find_test)
 
 
 if "lit_config" in globals():

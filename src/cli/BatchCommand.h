@@ -23,7 +23,6 @@ struct BatchCommand {
   /// Set to ask the user about each change.
   std::optional<Review> review;
   bool warmsTools = true;
-  bool usesCache = true;
   /// If results may be cached: all options that can change one.
   std::optional<std::vector<std::string>> cacheKey;
   /// The command that would write the changes that this one only lists, ready

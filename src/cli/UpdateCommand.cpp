@@ -59,7 +59,7 @@ void addBatchOptions(CLI::App &app, BatchCommand &command) {
       "--no-warm", [&command] { command.warmsTools = false; },
       "Start every command afresh, and fork no tool");
   app.add_flag_callback(
-      "--no-cache", [&command] { command.usesCache = false; },
+      "--no-cache", [&command] { command.settings.usesCache = false; },
       "Run every test afresh, and remember no result");
   app.add_option("-j,--jobs", command.schedule.jobs,
                  "Jobs (default: one for each core)")
@@ -188,8 +188,7 @@ int runUpdate(Arguments arguments, Asking asking) {
     if (!option.starts_with("--accept") && option != "--update-only")
       command.writingCommand += " " + option;
   command.report.summarizes = !command.report.quiet;
-  if (command.usesCache && asking != Asking::EachChange &&
-      StringRef(std::getenv("RECHECK_NO_CACHE")).empty())
+  if (command.settings.usesCache && asking != Asking::EachChange)
     command.cacheKey = given;
   if (!mends)
     return runUpdateBatch(std::move(command), options);

@@ -85,6 +85,8 @@ struct SettingsResolver::State {
   void ask(const LitCall &call, const std::set<FolderQuestion> &questions);
 
   SettingsFlags flags;
+  /// Has lit's earlier answers; null if they are not to be used.
+  std::unique_ptr<CacheStore> cache;
   std::vector<StringRef> roles;
   exec::Executor *forTools = nullptr;
   std::mutex mutex;
@@ -169,8 +171,8 @@ void SettingsResolver::State::ask(const LitCall &call,
                                   const std::set<FolderQuestion> &questions) {
   std::vector<FolderQuestion> list(questions.begin(), questions.end());
   std::vector<SuiteFolder> folders;
-  if (Error error =
-          askLit(*serverFor(call), list, flags.timeout).moveInto(folders))
+  if (Error error = askLit(*serverFor(call), list, flags.timeout, cache.get())
+                        .moveInto(folders))
     folders.assign(list.size(), failureOf(call.program, std::move(error)));
   for (auto [question, folder] : llvm::zip(list, folders))
     if (const SuiteFolder &answer = answers[question] = std::move(folder);
@@ -232,6 +234,8 @@ SettingsResolver::SettingsResolver(SettingsFlags flags,
                                    exec::Executor *forTools)
     : state(std::make_unique<State>()) {
   state->flags = std::move(flags);
+  if (state->flags.usesCache)
+    state->cache = CacheStore::open("suites");
   state->roles = catalog.tools();
   state->forTools = forTools != nullptr ? forTools : &executor;
 }

@@ -1,5 +1,6 @@
 #include "Suite.h"
 
+#include "SuiteCache.h"
 #include "recheck/support/Text.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -11,14 +12,7 @@ namespace recheck::config {
 namespace {
 
 using exec::textOf;
-
-std::vector<std::string> textsOf(const json::Value *value) {
-  std::vector<std::string> texts;
-  if (const json::Array *items = value ? value->getAsArray() : nullptr)
-    for (const json::Value &item : *items)
-      texts.push_back(textOf(&item));
-  return texts;
-}
+using exec::textsOf;
 
 Error malformed() {
   return makeError(ErrorCode::BadInput, unplaced, "its answer cannot be read");
@@ -130,14 +124,29 @@ Expected<std::vector<SuiteFolder>> readAnswer(const json::Object &answer,
 
 Expected<std::vector<SuiteFolder>> askLit(exec::LitServer &lit,
                                           ArrayRef<FolderQuestion> questions,
-                                          std::chrono::seconds timeout) {
+                                          std::chrono::seconds timeout,
+                                          CacheStore *cache) {
+  std::optional<SuiteCacheEntry> entry;
+  if (cache != nullptr && !lit.call().isRunning)
+    if (std::optional<json::Object> saved =
+            entry.emplace(*cache, lit.call(), questions, timeout).find())
+      return readAnswer(*saved, questions.size());
+
   exec::LitRequest request("describe");
   for (const FolderQuestion &question : questions)
     request.add("folder", question.folder).add("top", question.top);
   Expected<json::Object> answer = lit.ask(std::move(request), timeout);
   if (!answer)
     return answer.takeError();
-  return readAnswer(*answer, questions.size());
+  Expected<std::vector<SuiteFolder>> folders =
+      readAnswer(*answer, questions.size());
+  auto hasFailed = [](const SuiteFolder &folder) {
+    return folder.failure.has_value();
+  };
+  // If the answer cannot be kept, the next call asks again.
+  if (entry && folders && llvm::none_of(*folders, hasFailed))
+    llvm::consumeError(entry->store(lit, std::move(*answer)));
+  return folders;
 }
 
 } // namespace recheck::config

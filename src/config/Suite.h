@@ -5,7 +5,7 @@
 #include "recheck/exec/Executor.h"
 #include "recheck/exec/LitServer.h"
 #include "recheck/lit/Substitutions.h"
-#include "recheck/support/Diagnostic.h"
+#include "recheck/support/CacheStore.h"
 
 #include <map>
 #include <optional>
@@ -55,10 +55,11 @@ struct FolderQuestion {
 };
 
 /// Gives a folder for each question. A configuration that does not load is a
-/// failure of its folders, not an error.
+/// failure of its folders, not an error. `cache` may be null.
 Expected<std::vector<SuiteFolder>> askLit(exec::LitServer &lit,
                                           ArrayRef<FolderQuestion> questions,
-                                          std::chrono::seconds timeout);
+                                          std::chrono::seconds timeout,
+                                          CacheStore *cache);
 
 /// Reads an answer that is about `count` folders.
 Expected<std::vector<SuiteFolder>> readAnswer(const llvm::json::Object &answer,

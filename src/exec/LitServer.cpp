@@ -11,6 +11,9 @@ namespace {
 constexpr StringLiteral helper =
 #include "recheck_suite.py.inc"
     ;
+constexpr StringLiteral inputTracker =
+#include "recheck_inputs.py.inc"
+    ;
 
 } // namespace
 
@@ -20,24 +23,27 @@ LitRequest &LitRequest::add(StringRef key, ArrayRef<std::string> values) {
   return *this;
 }
 
-LitServer::LitServer(LitCall call) : call(std::move(call)) {}
+LitServer::LitServer(LitCall call) : litCall(std::move(call)) {}
 
 LitServer::~LitServer() = default;
 
 Error LitServer::start() {
-  if (call.isRunning)
-    return Coprocess::connect(call.program).moveInto(process);
+  if (litCall.isRunning)
+    return Coprocess::connect(litCall.program).moveInto(process);
   Expected<ScratchFolder> scratch = ScratchFolder::create();
   if (!scratch)
     return scratch.takeError();
   const std::string &suite = folder.emplace(std::move(*scratch)).path();
   if (Error error = writeScratchFile(suite + "/lit.cfg.py", helper))
     return error;
-  std::vector<std::string> path = call.toolFolders;
+  if (Error error =
+          writeScratchFile(suite + "/recheck_inputs.py", inputTracker))
+    return error;
+  std::vector<std::string> path = litCall.toolFolders;
   for (StringRef each : llvm::split(std::getenv("PATH"), ':'))
     path.push_back(absolutePath(each));
-  return Coprocess::start({call.program,
-                           {call.program, suite},
+  return Coprocess::start({litCall.program,
+                           {litCall.program, suite},
                            {"PATH=" + llvm::join(path, ":")}},
                           suite)
       .moveInto(process);
@@ -48,9 +54,9 @@ Expected<llvm::json::Object> LitServer::ask(LitRequest request,
   std::call_once(started, [this] { failureToStart = toDiagnostics(start()); });
   if (!failureToStart.empty())
     return toError(failureToStart);
-  if (call.prefersToolFolders)
-    request.add("preferred", call.toolFolders);
-  request.add("site", call.sites).add("build", call.builds);
+  if (litCall.prefersToolFolders)
+    request.add("preferred", litCall.toolFolders);
+  request.add("site", litCall.sites).add("build", litCall.builds);
   Expected<std::string> reply = process->ask(request.bytes(), timeout);
   if (!reply)
     return reply.takeError();
@@ -73,6 +79,14 @@ std::string textOf(const llvm::json::Value *value) {
     bytes += byte;
   }
   return bytes;
+}
+
+std::vector<std::string> textsOf(const llvm::json::Value *value) {
+  std::vector<std::string> texts;
+  if (const llvm::json::Array *items = value ? value->getAsArray() : nullptr)
+    for (const llvm::json::Value &item : *items)
+      texts.push_back(textOf(&item));
+  return texts;
 }
 
 } // namespace recheck::exec

@@ -5,28 +5,18 @@
 #pragma once
 
 #include "recheck/batch/Discovery.h"
-#include "recheck/support/FileDependencies.h"
-
-#include <atomic>
+#include "recheck/support/CacheStore.h"
 
 namespace recheck::batch {
 
 /// Safe to share between threads, and between processes.
 class ResultCache {
 public:
-  struct Key {
-    /// The cache file of the entry. It depends only on the test's path and the
-    /// options, so an edit of the test overwrites the old entry.
-    std::string file;
-    std::string digest;
-  };
+  using Key = CacheStore::Key;
 
   /// `options` are all those that can change a result. Null if the user has no
   /// folder for caches.
   static std::unique_ptr<ResultCache> open(ArrayRef<std::string> options);
-
-  /// Drops the entries that were used longest ago, if there are too many.
-  ~ResultCache();
 
   Key keyOf(const TestInput &test, StringRef bytes,
             const engine::SuiteSettings &settings);
@@ -44,12 +34,10 @@ public:
   FileDependencies ofTools{watcher};
 
 private:
-  std::string folder;
+  std::unique_ptr<CacheStore> entries;
   std::string optionsDigest;
-  std::string programDigest;
   std::mutex mutex;
   std::map<const engine::SuiteSettings *, std::string> settingsDigests;
-  std::atomic<bool> hasGrown = false;
 };
 
 } // namespace recheck::batch

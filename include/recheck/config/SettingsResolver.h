@@ -20,6 +20,8 @@ struct SettingsFlags {
   /// If false, lit is not asked for the suite's configuration. It still runs
   /// the tests that are not plain.
   bool loadsSuites = true;
+  /// Whether what earlier calls have found out may be used.
+  bool usesCache = StringRef(std::getenv("RECHECK_NO_CACHE")).empty();
   /// The time that lit gets to load the configurations.
   std::chrono::seconds timeout = defaultTimeout;
 };

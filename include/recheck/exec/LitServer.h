@@ -57,12 +57,13 @@ public:
   Expected<llvm::json::Object> ask(LitRequest request,
                                    std::chrono::seconds timeout);
 
-  const std::string &program() const { return call.program; }
+  const std::string &program() const { return litCall.program; }
+  const LitCall &call() const { return litCall; }
 
 private:
   Error start();
 
-  LitCall call;
+  LitCall litCall;
   std::once_flag started;
   Diagnostics failureToStart;
   std::optional<ScratchFolder> folder;
@@ -71,5 +72,7 @@ private:
 
 /// The bytes of a string in an answer; empty if `value` is null or no string.
 std::string textOf(const llvm::json::Value *value);
+/// The same for each element of an array.
+std::vector<std::string> textsOf(const llvm::json::Value *value);
 
 } // namespace recheck::exec

@@ -1,0 +1,50 @@
+// A folder of saved values, each of which holds until a file that it was
+// computed from changes.
+#pragma once
+
+#include "recheck/support/Diagnostic.h"
+#include "recheck/support/FileDependencies.h"
+
+#include <atomic>
+#include <optional>
+
+namespace recheck::inline support {
+
+/// A hash of several strings, which also covers where each one ends.
+std::string digestOfAll(ArrayRef<std::string> parts);
+
+/// Safe to share between threads, and between processes.
+class CacheStore {
+public:
+  struct Key {
+    /// Names the entry's file. Saving under the same slot replaces the entry.
+    std::string slot;
+    /// A hash of all else that the value depends on, apart from files.
+    std::string digest;
+  };
+
+  /// The store called `name` in the user's folder for caches; null if there is
+  /// no such folder.
+  static std::unique_ptr<CacheStore> open(StringRef name);
+
+  /// Drops the entries that were used longest ago, if there are too many.
+  ~CacheStore();
+
+  /// The saved value, if its files are as they were, going by `states`.
+  std::optional<std::string> find(const Key &key, FileStates &states) const;
+
+  /// An error says why the value cannot be kept.
+  Error store(const Key &key, const FileDependencies &dependencies,
+              StringRef value);
+
+private:
+  std::string pathOf(const Key &key) const;
+  std::string sealOf(const Key &key, ArrayRef<const FileState *> files,
+                     StringRef rest) const;
+
+  std::string folder;
+  std::string programDigest;
+  std::atomic<bool> hasGrown = false;
+};
+
+} // namespace recheck::inline support

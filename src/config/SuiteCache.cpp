@@ -1,0 +1,150 @@
+#include "SuiteCache.h"
+
+#include "recheck/support/Json.h"
+#include "recheck/support/LlvmTool.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+namespace recheck::config {
+namespace {
+
+using exec::textOf;
+using exec::textsOf;
+
+/// Whether `result` is what the configuration saw when it ran `command`. A
+/// stream or a status that it did not look at is not recorded, and may differ.
+bool isAsRecorded(const PipelineResult &result,
+                  const llvm::json::Object &command) {
+  auto agrees = [&](StringRef stream, StringRef text) {
+    const llvm::json::Value *recorded = command.get(stream);
+    return recorded == nullptr || textOf(recorded) == text;
+  };
+  // Python gives the signal that ended a process as a negative status.
+  const auto &[code, signal] = result.statuses.front();
+  int status = signal != 0 ? -signal : code;
+  return agrees("stdout", result.output) && agrees("stderr", result.errors) &&
+         command.getInteger("status").value_or(status) == status;
+}
+
+/// Runs a `command` that a configuration ran, and adds what it reads to
+/// `files`.
+Expected<PipelineResult> runAgain(const llvm::json::Object &command,
+                                  FileDependencies &files,
+                                  std::chrono::seconds timeout) {
+  Expected<ScratchFolder> scratch = ScratchFolder::create();
+  if (!scratch)
+    return scratch.takeError();
+  files.watcher.addScratchFolder(scratch->path());
+  std::string input = scratch->path() + "/input";
+  if (Error error = writeScratchFile(input, textOf(command.get("stdin"))))
+    return error;
+  Process process{textOf(command.get("program")),
+                  textsOf(command.get("arguments")),
+                  textsOf(command.get("environment")),
+                  {{Redirect::Mode::Read, 0, input}}};
+  if (command.getBoolean("mergesErrors") == true)
+    process.redirects.push_back({Redirect::Mode::Duplicate, 2, "1"});
+  // Temporary files, such as those of clang's driver, are then no input.
+  process.environment.push_back("TMPDIR=" + scratch->path());
+  process.isLlvmTool = isBuiltOnLlvm(process.program);
+  exec::ProcessExecutor processes;
+  return exec::WatchingExecutor(processes, files)
+      .run({{process},
+            {.folder = textOf(command.get("folder")), .timeout = timeout}});
+}
+
+/// Asks lit what its configurations have used so far.
+Expected<llvm::json::Object> askForInputs(exec::LitServer &lit,
+                                          std::chrono::seconds timeout) {
+  exec::LitRequest request("inputs");
+  request.add("lit", lit.program());
+  Expected<llvm::json::Object> inputs = lit.ask(std::move(request), timeout);
+  if (!inputs)
+    return inputs;
+  if (std::string why = textOf(inputs->get("untracked")); !why.empty())
+    return makeError(ErrorCode::Unsupported, unplaced, "{}", why);
+  return inputs;
+}
+
+} // namespace
+
+SuiteCacheEntry::SuiteCacheEntry(CacheStore &cache, const LitCall &call,
+                                 ArrayRef<FolderQuestion> questions,
+                                 std::chrono::seconds timeout)
+    : cache(cache), timeout(timeout) {
+  // A new field does not compile until it is listed here.
+  const auto &[program, toolFolders, prefersToolFolders, sites, builds,
+               isRunning] = call;
+  assert(!isRunning && "a lit that has started us is not tracked");
+  std::vector<std::string> environment = ownEnvironment();
+  llvm::sort(environment);
+  environmentDigest = digestOfAll(environment);
+  std::vector<std::string> parts{
+      program,
+      fmt::format("{} {}", prefersToolFolders, isRunning),
+      absolutePath("."),
+      environmentDigest,
+      digestOfAll(toolFolders),
+      digestOfAll(sites),
+      digestOfAll(builds)};
+  for (const auto &[folder, top] : questions)
+    llvm::append_values(parts, folder, top);
+  key.slot = digestOfAll(parts);
+}
+
+/// Runs the command again, unless an earlier run has shown which files decide
+/// its output, and they are unchanged. So a rebuilt `llc` costs one run of
+/// `llc --version`, and no start of lit.
+bool SuiteCacheEntry::printsTheSame(const llvm::json::Value &recorded) {
+  const llvm::json::Object *command = recorded.getAsObject();
+  if (command == nullptr)
+    return false;
+  CacheStore::Key commandKey{
+      digestOfAll({environmentDigest, llvm::formatv("{0}", recorded)})};
+  if (cache.find(commandKey, watcher.states()))
+    return true;
+
+  FileDependencies files(watcher);
+  std::optional<PipelineResult> result =
+      llvm::expectedToOptional(runAgain(*command, files, timeout));
+  if (!result || !isAsRecorded(*result, *command))
+    return false;
+  // Another kind of program is not watched, and so is run every time.
+  llvm::consumeError(cache.store(commandKey, files, ""));
+  return true;
+}
+
+std::optional<llvm::json::Object> SuiteCacheEntry::find() {
+  std::optional<std::string> saved = cache.find(key, watcher.states());
+  if (!saved)
+    return std::nullopt;
+  std::optional<llvm::json::Value> value =
+      llvm::expectedToOptional(parseJson(*saved));
+  llvm::json::Object *answer = value ? value->getAsObject() : nullptr;
+  const llvm::json::Array *commands =
+      answer != nullptr ? answer->getArray("commands") : nullptr;
+  if (commands == nullptr ||
+      !llvm::all_of(*commands, [this](const llvm::json::Value &command) {
+        return printsTheSame(command);
+      }))
+    return std::nullopt;
+  return std::move(*answer);
+}
+
+Error SuiteCacheEntry::store(exec::LitServer &lit, llvm::json::Object answer) {
+  Expected<llvm::json::Object> inputs = askForInputs(lit, timeout);
+  if (!inputs)
+    return inputs.takeError();
+  FileDependencies files(watcher);
+  for (StringRef file : textsOf(inputs->get("files")))
+    files.add(file.drop_front(), static_cast<FileAspect>(file.front()));
+  // lit confirms that no file has changed between its look and ours.
+  if (Error error = askForInputs(lit, timeout).takeError())
+    return error;
+  answer["commands"] = std::move((*inputs)["commands"]);
+  return cache.store(
+      key, files,
+      llvm::formatv("{0}", llvm::json::Value(std::move(answer))).str());
+}
+
+} // namespace recheck::config
