@@ -3,6 +3,8 @@
 #include "recheck/support/Diagnostic.h"
 #include "recheck/support/Text.h"
 
+#include "llvm/Support/Path.h"
+
 namespace recheck::inline support {
 namespace {
 
@@ -19,11 +21,20 @@ bool isNoInput(StringRef path) {
                         "/sys/devices/system/", "/sys/fs/", "/sys/kernel/mm/"});
 }
 
+/// Whether `path` is where `llvm::LineEditor` keeps what was typed, such as
+/// `~/.clang-repl-history`. Each run rewrites it, and only the arrow keys use
+/// it.
+bool isLineEditorHistory(StringRef path) {
+  llvm::SmallString<128> home;
+  return path.ends_with("-history") && llvm::sys::path::home_directory(home) &&
+         path.starts_with((home + "/.").str());
+}
+
 } // namespace
 
 void FileDependencies::add(StringRef path, FileAspect aspect) {
   std::optional<std::string> outside = watcher.outsidePath(path);
-  if (!outside || isNoInput(*outside))
+  if (!outside || isNoInput(*outside) || isLineEditorHistory(*outside))
     return;
   // What the kernel shows there changes under the same stamp.
   if (startsWithAny(*outside, {"/proc/", "/sys/"})) {
