@@ -30,10 +30,10 @@ Expected<std::string> readWithoutLinks(const std::string &top, StringRef path) {
 }
 
 /// `top` leads to the work tree, if that is the new side.
-Expected<std::vector<RevisedFile>>
+Expected<std::vector<FileInTwoRevisions>>
 readFiles(const Git &git, ArrayRef<DiffEntry> entries,
           const std::optional<std::string> &top) {
-  std::vector<RevisedFile> files(entries.size());
+  std::vector<FileInTwoRevisions> files(entries.size());
   std::vector<std::pair<StringRef, std::string *>> wanted;
   for (auto [entry, file] : llvm::zip_equal(entries, files)) {
     file.path = entry.path;
@@ -84,7 +84,7 @@ Expected<std::vector<DiffEntry>> listRevised(const Git &git, StringRef range,
 
 Error forEachRevised(StringRef range, ArrayRef<std::string> paths,
                      exec::Executor &executor,
-                     function_ref<void(ArrayRef<RevisedFile>)> use) {
+                     function_ref<void(ArrayRef<FileInTwoRevisions>)> use) {
   if (range.empty() || range.starts_with("-"))
     return makeError(ErrorCode::BadOption, commandLine,
                      "'{}' is not a revision", range)
@@ -106,7 +106,7 @@ Error forEachRevised(StringRef range, ArrayRef<std::string> paths,
   for (ArrayRef<DiffEntry> rest = entries; !rest.empty();) {
     ArrayRef<DiffEntry> some = rest.take_front(filesAtOnce);
     rest = rest.drop_front(some.size());
-    Expected<std::vector<RevisedFile>> files = readFiles(git, some, top);
+    Expected<std::vector<FileInTwoRevisions>> files = readFiles(git, some, top);
     if (!files)
       return files.takeError();
     use(*files);

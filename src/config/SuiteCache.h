@@ -30,7 +30,7 @@ private:
   CacheStore::Key key;
   std::string environmentDigest;
   std::chrono::seconds timeout;
-  FileWatcher watcher;
+  FileAccessWatcher watcher;
 };
 
 } // namespace recheck::config

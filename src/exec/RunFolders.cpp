@@ -162,31 +162,35 @@ void RunFolders::findCopiedOperands(const lit::Plan &plan,
       base = ("./" + target).str();
     bool seesLinks = llvm::is_contained(
         {"cp", "find", "ls", "mv", "rsync", "stat", "tar"}, command.name());
-    if (!seesLinks && kindOf(command, toolchain) != ProgramKind::Unknown)
-      return;
-    bool reachesFolder =
-        options.shell.executionFolder == parent_path(options.path);
-    llvm::SmallVector<StringRef> operands;
-    for (StringRef word : llvm::drop_begin(command.words))
-      llvm::SplitString(word, operands, seesLinks ? "" : " \"';&|()<>=");
-    for (StringRef operand : operands) {
-      bool isInFolder = operand.consume_front(lit::placeholder::sourceFolder);
-      reachesFolder |= isInFolder;
-      if (operand.contains(lit::placeholder::mark) ||
-          (!isInFolder && startsWithAny(operand, {"/", "-"})))
-        continue;
-      std::string path = fmt::format("{}/{}", isInFolder ? "." : base,
-                                     folderAboveGlob(operand));
-      // A script that is given `%S` seldom wants the thousands of tests in it.
-      if (!seesLinks && operand.trim("./").empty())
-        path += "/Inputs";
-      if (seesLinks || isInFolder ||
-          operand.find_first_of("*?") == StringRef::npos)
-        copiedOperands.push_back(std::move(path));
-    }
-    if (!seesLinks && reachesFolder)
-      copiedOperands.emplace_back("Inputs");
+    if (seesLinks || kindOf(command, toolchain) == ProgramKind::Unknown)
+      addCopiedOperands(command, base, seesLinks);
   });
+}
+
+void RunFolders::addCopiedOperands(const lit::Command &command, StringRef base,
+                                   bool seesLinks) {
+  bool reachesFolder =
+      options.shell.executionFolder == parent_path(options.path);
+  llvm::SmallVector<StringRef> operands;
+  for (StringRef word : llvm::drop_begin(command.words))
+    llvm::SplitString(word, operands, seesLinks ? "" : " \"';&|()<>=");
+  for (StringRef operand : operands) {
+    bool isInFolder = operand.consume_front(lit::placeholder::sourceFolder);
+    reachesFolder |= isInFolder;
+    if (operand.contains(lit::placeholder::mark) ||
+        (!isInFolder && startsWithAny(operand, {"/", "-"})))
+      continue;
+    std::string path =
+        fmt::format("{}/{}", isInFolder ? "." : base, folderAboveGlob(operand));
+    // A script that is given `%S` seldom wants the thousands of tests in it.
+    if (!seesLinks && operand.trim("./").empty())
+      path += "/Inputs";
+    if (seesLinks || isInFolder ||
+        operand.find_first_of("*?") == StringRef::npos)
+      copiedOperands.push_back(std::move(path));
+  }
+  if (!seesLinks && reachesFolder)
+    copiedOperands.emplace_back("Inputs");
 }
 
 Error RunFolders::copyOperands(const Mirror &mirror) const {

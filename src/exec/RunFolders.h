@@ -40,6 +40,8 @@ private:
 
   Error placeText(const lit::Plan &plan);
   void findCopiedOperands(const lit::Plan &plan, Toolchain &toolchain);
+  void addCopiedOperands(const lit::Command &command, StringRef base,
+                         bool seesLinks);
   Error copyOperands(const Mirror &mirror) const;
   void findRelativePaths(const lit::Plan &plan);
   Expected<std::shared_ptr<const Mirror>> borrow(StringRef folder,

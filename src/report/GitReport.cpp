@@ -8,7 +8,7 @@ Expected<BatchFacts> addRevised(StringRef range, ArrayRef<std::string> paths,
                                 Collector &collector, exec::Executor &executor,
                                 WorkerPool &pool) {
   std::mutex mutex;
-  auto compare = [&](ArrayRef<batch::RevisedFile> files) {
+  auto compare = [&](ArrayRef<batch::FileInTwoRevisions> files) {
     pool.forEach(files.size(), [&](size_t index) {
       if (std::optional<TestRecord> test = compareVersions(files[index])) {
         std::scoped_lock lock(mutex);

@@ -123,7 +123,8 @@ bool mayHaveChecks(StringRef text) {
 
 } // namespace
 
-std::optional<TestRecord> compareVersions(const batch::RevisedFile &file) {
+std::optional<TestRecord>
+compareVersions(const batch::FileInTwoRevisions &file) {
   if (!mayHaveChecks(file.before) && !mayHaveChecks(file.after))
     return std::nullopt;
   Revision before(file.before);

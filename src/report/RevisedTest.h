@@ -7,6 +7,7 @@ namespace recheck::report {
 
 /// Compares the checks of two versions of a test, and starts no process. Gives
 /// nothing if neither is a test with checks.
-std::optional<TestRecord> compareVersions(const batch::RevisedFile &file);
+std::optional<TestRecord>
+compareVersions(const batch::FileInTwoRevisions &file);
 
 } // namespace recheck::report

@@ -120,7 +120,7 @@ Error readIndex(StringRef input) {
 Error readRange(StringRef input) {
   Answers git(input);
   return batch::forEachRevised("a..b", {}, git,
-                               [](ArrayRef<batch::RevisedFile>) {});
+                               [](ArrayRef<batch::FileInTwoRevisions>) {});
 }
 
 Error readAst(StringRef input) {

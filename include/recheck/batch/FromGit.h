@@ -22,7 +22,7 @@ Expected<std::vector<TestInput>> findStagedTests(ArrayRef<std::string> paths,
 
 /// One file in two revisions of git. A text is empty if that revision lacks the
 /// file.
-struct RevisedFile {
+struct FileInTwoRevisions {
   /// The file's path from the top of the work tree. For a deleted file, the
   /// path that it had.
   std::string path;
@@ -37,6 +37,6 @@ struct RevisedFile {
 /// a few files at a time, since a range may have any number.
 Error forEachRevised(StringRef range, ArrayRef<std::string> paths,
                      exec::Executor &executor,
-                     function_ref<void(ArrayRef<RevisedFile>)> use);
+                     function_ref<void(ArrayRef<FileInTwoRevisions>)> use);
 
 } // namespace recheck::batch

@@ -28,7 +28,7 @@ public:
   Error store(const Key &key, FileDependencies &dependencies,
               StringRef cachedRecord);
 
-  FileWatcher watcher;
+  FileAccessWatcher watcher;
   /// The files that were read to find the tools and ask about them. That is
   /// done once for all tests, so every entry depends on these.
   FileDependencies ofTools{watcher};

@@ -13,10 +13,10 @@ class FileDependencies;
 
 /// Starts processes so that the kernel reports each file that they, or theirs,
 /// are about to use. It must outlive them. Safe to share between threads.
-class FileWatcher {
+class FileAccessWatcher {
 public:
-  FileWatcher();
-  ~FileWatcher();
+  FileAccessWatcher();
+  ~FileAccessWatcher();
 
   FileStates &states();
 
@@ -47,7 +47,7 @@ private:
 /// threads.
 class FileDependencies {
 public:
-  explicit FileDependencies(FileWatcher &watcher) : watcher(watcher) {}
+  explicit FileDependencies(FileAccessWatcher &watcher) : watcher(watcher) {}
 
   /// Records a file, by its absolute path. Call this before reading the file.
   void add(StringRef path, FileAspect aspect = FileAspect::Stamp);
@@ -64,7 +64,7 @@ public:
   /// has changed meanwhile.
   Expected<std::vector<const FileState *>> confirm() const;
 
-  FileWatcher &watcher;
+  FileAccessWatcher &watcher;
 
 private:
   mutable std::mutex mutex;

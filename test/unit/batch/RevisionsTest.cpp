@@ -19,8 +19,8 @@ struct OddGit final : exec::Executor {
 TEST_CASE("an empty field in git's listing gives a file without text") {
   OddGit git;
   Strings seen;
-  auto use = [&](ArrayRef<batch::RevisedFile> files) {
-    for (const batch::RevisedFile &file : files)
+  auto use = [&](ArrayRef<batch::FileInTwoRevisions> files) {
+    for (const batch::FileInTwoRevisions &file : files)
       seen.push_back(file.path + file.before + file.after);
   };
   CHECK(failureOf(batch::forEachRevised("a..b", {}, git, use)).empty());

@@ -39,8 +39,8 @@ int tightness(Kind kind) {
 
 /// Where one candidate alignment has placed one check, linked to where it
 /// placed the check before.
-struct CheckPlacement {
-  const CheckPlacement *previous = nullptr;
+struct AlignmentStep {
+  const AlignmentStep *previous = nullptr;
   Kind kind = Kind::Plain;
   const CheckMatch *match = nullptr;
 };
@@ -49,7 +49,7 @@ struct CheckPlacement {
 using LiveValues = std::vector<VariableBinding>;
 
 struct PartialAlignment {
-  CheckPlacement last;
+  AlignmentStep last;
   double cost = 0;
   /// The offset in the output at which the furthest match ends.
   size_t end = 0;
@@ -99,7 +99,7 @@ public:
         return std::nullopt;
       keepMatchesOf(paths);
     }
-    const CheckPlacement *node = &paths.front().last;
+    const AlignmentStep *node = &paths.front().last;
     for (PlacedCheck &step : llvm::reverse(steps)) {
       step.kind = node->kind;
       step.match = node->match ? std::optional(*node->match) : std::nullopt;
@@ -165,7 +165,7 @@ private:
 
   void extendUnordered(CachedSearch &search) {
     auto isTaken = [&](OutputSpan span) {
-      for (const CheckPlacement *node = origin; node->kind == Kind::Dag;
+      for (const AlignmentStep *node = origin; node->kind == Kind::Dag;
            node = node->previous)
         if (node->match && node->match->span.overlaps(span))
           return !block.checkList.call.allowDagOverlap;
@@ -456,7 +456,7 @@ private:
   double depth;
   bool mayEdit;
   llvm::DenseMap<unsigned, size_t> lastMention;
-  std::deque<CheckPlacement> nodes;
+  std::deque<AlignmentStep> nodes;
   std::deque<CheckMatch> taken;
 
   // The check that is being placed, and the searches made for it.
@@ -467,7 +467,7 @@ private:
 
   // The candidate alignment that is being extended.
   const PartialAlignment *from = nullptr;
-  const CheckPlacement *origin = nullptr;
+  const AlignmentStep *origin = nullptr;
   bool thorough = false;
 };
 

@@ -90,8 +90,8 @@ int installFilter(std::vector<sock_filter> &filter) {
 
 } // namespace
 
-struct FileWatcher::State {
-  explicit State(FileWatcher &watcher) : watcher(watcher) {}
+struct FileAccessWatcher::State {
+  explicit State(FileAccessWatcher &watcher) : watcher(watcher) {}
 
   void start() {
     std::vector<sock_filter> filter = makeCallFilter();
@@ -141,7 +141,7 @@ struct FileWatcher::State {
     return 0;
   }
 
-  FileWatcher &watcher;
+  FileAccessWatcher &watcher;
   FileStates states;
   pid_t ownGroup = getpgrp();
 
@@ -158,19 +158,20 @@ struct FileWatcher::State {
   llvm::StringSet<> mirrors;
 };
 
-FileWatcher::FileWatcher() : state(std::make_unique<State>(*this)) {}
+FileAccessWatcher::FileAccessWatcher()
+    : state(std::make_unique<State>(*this)) {}
 
-FileWatcher::~FileWatcher() {
+FileAccessWatcher::~FileAccessWatcher() {
   state->launcher.reset();
   state->stop.writer = Descriptor();
   if (state->supervisor.joinable())
     state->supervisor.join();
 }
 
-FileStates &FileWatcher::states() { return state->states; }
+FileStates &FileAccessWatcher::states() { return state->states; }
 
-void FileWatcher::launch(function_ref<void()> spawn,
-                         FileDependencies &dependencies) {
+void FileAccessWatcher::launch(function_ref<void()> spawn,
+                               FileDependencies &dependencies) {
   std::call_once(state->started, [this] { state->start(); });
   if (state->listener.get() >= 0) {
     state->launcher->run(spawn);
@@ -180,13 +181,13 @@ void FileWatcher::launch(function_ref<void()> spawn,
   spawn();
 }
 
-void FileWatcher::collect(int group, FileDependencies &dependencies) {
+void FileAccessWatcher::collect(int group, FileDependencies &dependencies) {
   std::scoped_lock lock(state->groupsMutex);
   if (auto seen = state->groups.extract(group))
     dependencies.add(seen.mapped());
 }
 
-void FileWatcher::addScratchFolder(StringRef folder) {
+void FileAccessWatcher::addScratchFolder(StringRef folder) {
   llvm::SmallString<128> real;
   std::ignore = llvm::sys::fs::real_path(folder, real);
   std::scoped_lock lock(state->scratchMutex);
@@ -194,12 +195,12 @@ void FileWatcher::addScratchFolder(StringRef folder) {
   state->scratchFolders.insert(real);
 }
 
-void FileWatcher::addMirror(StringRef root) {
+void FileAccessWatcher::addMirror(StringRef root) {
   std::scoped_lock lock(state->scratchMutex);
   state->mirrors.insert(root);
 }
 
-std::optional<std::string> FileWatcher::outsidePath(StringRef path) {
+std::optional<std::string> FileAccessWatcher::outsidePath(StringRef path) {
   constexpr unsigned mostDetours = 64;
   std::string whole = path.str();
   for (unsigned detours = 0; detours < mostDetours; ++detours) {
