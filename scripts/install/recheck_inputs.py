@@ -10,11 +10,13 @@ from __future__ import annotations
 
 import contextlib
 import importlib
+import io
 import json
 import os
 import pathlib
 import posix
 import shutil
+import site
 import subprocess
 import sys
 import time
@@ -34,7 +36,8 @@ HARMLESS_EVENTS = (
 # Inputs that raise no audit event. Code that so much as names one is untracked.
 VARYING_NAMES = {
     "cpu_count", "datetime", "disk_usage", "getloadavg", "getpid", "random",
-    "sched_getaffinity", "secrets", "statvfs", "stdin", "time", "urandom", "uuid",
+    "resource", "sched_getaffinity", "secrets", "statvfs", "stdin", "time", "umask",
+    "urandom", "usable_core_count", "uuid",
 }
 # These call `stat` only to learn whether a file exists, and as what.
 PRESENCE_TESTS = {
@@ -76,6 +79,7 @@ def state_of(aspect: str, path: str) -> object:
         return None
 
 
+@io.IOBase.register
 class RecordedPipe:
     """A pipe of a program. `command[key]` keeps what has gone through it."""
 
@@ -83,9 +87,9 @@ class RecordedPipe:
         self.pipe, self.command, self.key, self.inputs = pipe, command, key, inputs
 
     def record(self, data: Any) -> Any:
-        is_text = isinstance(data, str)
-        text = os.fsdecode(data.encode(self.pipe.encoding) if is_text else data)
-        self.command[self.key] = self.command.get(self.key, "") + text
+        # If these are not the program's bytes, the next call just asks lit again.
+        raw = data.encode(errors="replace") if isinstance(data, str) else data
+        self.command[self.key] = self.command.get(self.key, "") + os.fsdecode(raw)
         return data
 
     def read(self, *size: int) -> Any:
@@ -94,8 +98,14 @@ class RecordedPipe:
     def readline(self, *size: int) -> Any:
         return self.record(self.pipe.readline(*size))
 
-    def __iter__(self) -> Iterator[Any]:
-        return map(self.record, self.pipe)
+    def __iter__(self) -> RecordedPipe:
+        return self
+
+    def __next__(self) -> Any:
+        line = self.readline()
+        if not line:
+            raise StopIteration
+        return line
 
     def __enter__(self) -> RecordedPipe:
         return self
@@ -180,6 +190,8 @@ class Inputs:
         was_active, self.is_active = self.is_active, False
         try:
             path = os.path.join(os.getcwd(), os.fsdecode(path or "."))
+            if aspect != PRESENCE and path.startswith(("/dev/", "/proc/", "/sys/")):
+                self.give_up(f"it reads {path}")
             is_known = (aspect, path) in self.files
             if not is_known and not path.startswith(self.scratch_folder):
                 self.files[aspect, path] = state_of(aspect, path)
@@ -193,6 +205,12 @@ class Inputs:
             # The standard library changes together with the interpreter.
             if path == sys.executable or not is_standard(path):
                 self.add(STAMP, path)
+        # These have set up the search path for modules.
+        for folder in [*site.getsitepackages(), site.getusersitepackages()]:
+            self.add(PRESENCE, folder)
+            self.add(LISTING, folder)
+            for extension in pathlib.Path(folder).glob("*.pth"):
+                self.add(STAMP, extension)
         for folder in os.get_exec_path():
             self.add(PRESENCE, os.path.join(folder, os.path.basename(sys.executable)))
 
@@ -200,6 +218,8 @@ class Inputs:
         if self.starting is None:
             self.give_up("it starts a program in an unusual way")
             return
+        if any(map(os.path.exists, self.temporary_files)):
+            self.give_up("a program may hand over its result in a temporary file")
         environment = dict(os.environ if variables is None else variables)
         folder = os.path.abspath(os.fsdecode(folder or "."))
         program = os.fsdecode(program)
@@ -218,6 +238,28 @@ class Inputs:
         self.starting.update(program=program, arguments=[*map(os.fsdecode, words)],
                              folder=folder, environment=changes)
 
+    def on_scan(self, folder: Any, caller: CodeType) -> None:
+        """The entries that `os.scandir` gives can look at their files unseen."""
+        if isinstance(folder, int):
+            self.give_up("it lists a folder by its descriptor")
+        elif os.path.isdir(folder):
+            aspect = PRESENCE if is_standard(caller.co_filename) else STAMP
+            for name in os.listdir(folder):
+                self.add(aspect, os.path.join(folder, name))
+
+    def on_stat(self, function: str, path: Any, caller: CodeType) -> None:
+        is_test = caller.co_name in PRESENCE_TESTS and is_standard(caller.co_filename)
+        if is_test or function in ("access", "readlink"):
+            self.add(PRESENCE, path)
+            return
+        self.add(STAMP, path)
+        # A stamp has the times of a regular file only. An import that looks at a
+        # folder's also lists it.
+        if not caller.co_filename.startswith("<frozen importlib") and (
+            os.path.isdir(path) or (function == "lstat" and os.path.islink(path))
+        ):
+            self.give_up(f"it looks at the times of {path}")
+
     def on_event(self, event: str, details: tuple[Any, ...]) -> None:
         if not self.is_active or event.startswith(HARMLESS_EVENTS):
             return
@@ -230,8 +272,10 @@ class Inputs:
             if flags & (os.O_WRONLY | os.O_RDWR | os.O_CREAT):
                 self.give_up(f"it writes {path}")
             self.add(STAMP, path)
-        elif event in ("os.listdir", "os.scandir"):
+        elif event == "os.listdir":
             self.add(LISTING, details[0])
+        elif event == "os.scandir":
+            self.on_scan(details[0] or ".", sys._getframe(1).f_code)
         elif event == "tempfile.mkstemp":
             # clang's suite makes one to learn whether names are case-sensitive.
             # It must be gone in the end, or `to_json` sees a change.
@@ -265,13 +309,13 @@ class Inputs:
                 # pathlib's `exists` goes through its own `stat`.
                 while frame.f_back and frame.f_code.co_name in ("stat", "lstat"):
                     frame = frame.f_back
-                only_presence = function.__name__ in ("access", "readlink") or (
-                    frame.f_code.co_name in PRESENCE_TESTS
-                    and is_standard(frame.f_code.co_filename)
-                )
-                self.add(PRESENCE if only_presence else STAMP, path)
+                self.on_stat(function.__name__, path, frame.f_code)
             return function(path, *arguments, **options)
 
+        for able in (os.supports_dir_fd, os.supports_effective_ids, os.supports_fd,
+                     os.supports_follow_symlinks):
+            if function in able:
+                able.add(wrapper)
         return wrapper
 
     @contextlib.contextmanager

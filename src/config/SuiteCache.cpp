@@ -104,6 +104,7 @@ bool SuiteCacheEntry::printsTheSame(const llvm::json::Value &recorded) {
   if (cache.find(commandKey, watcher.states()))
     return true;
 
+  hasRunCommand = true;
   FileDependencies files(watcher);
   std::optional<PipelineResult> result =
       llvm::expectedToOptional(runAgain(*command, files, timeout));
@@ -127,6 +128,9 @@ std::optional<llvm::json::Object> SuiteCacheEntry::find() {
       !llvm::all_of(*commands, [this](const llvm::json::Value &command) {
         return printsTheSame(command);
       }))
+    return std::nullopt;
+  // A program may have rewritten a file that the configuration reads after it.
+  if (FileStates now; hasRunCommand && !cache.find(key, now))
     return std::nullopt;
   return std::move(*answer);
 }

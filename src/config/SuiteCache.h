@@ -31,6 +31,7 @@ private:
   std::string environmentDigest;
   std::chrono::seconds timeout;
   FileAccessWatcher watcher;
+  bool hasRunCommand = false;
 };
 
 } // namespace recheck::config
