@@ -79,14 +79,13 @@ SuiteCacheEntry::SuiteCacheEntry(CacheStore &cache, const LitCall &call,
   std::vector<std::string> environment = ownEnvironment();
   llvm::sort(environment);
   environmentDigest = digestOfAll(environment);
-  std::vector<std::string> parts{
-      program,
-      fmt::format("{} {}", prefersToolFolders, isRunning),
-      absolutePath("."),
-      environmentDigest,
-      digestOfAll(toolFolders),
-      digestOfAll(sites),
-      digestOfAll(builds)};
+  std::vector<std::string> parts{program,
+                                 fmt::to_string(prefersToolFolders),
+                                 absolutePath("."),
+                                 environmentDigest,
+                                 digestOfAll(toolFolders),
+                                 digestOfAll(sites),
+                                 digestOfAll(builds)};
   for (const auto &[folder, top] : questions)
     llvm::append_values(parts, folder, top);
   key.slot = digestOfAll(parts);

@@ -25,9 +25,11 @@ bool isNoInput(StringRef path) {
 /// `~/.clang-repl-history`. Each run rewrites it, and only the arrow keys use
 /// it.
 bool isLineEditorHistory(StringRef path) {
+  StringRef name = llvm::sys::path::filename(path);
   llvm::SmallString<128> home;
-  return path.ends_with("-history") && llvm::sys::path::home_directory(home) &&
-         path.starts_with((home + "/.").str());
+  return name.starts_with(".") && name.ends_with("-history") &&
+         llvm::sys::path::home_directory(home) &&
+         llvm::sys::path::parent_path(path) == home;
 }
 
 } // namespace
