@@ -68,6 +68,33 @@ StringRef folderAboveGlob(StringRef path) {
              : path.take_front(path.take_front(wildcard).rfind('/') + 1);
 }
 
+/// The folders in `parent` that are small enough to copy for each run.
+std::vector<std::string> findSmallFolders(StringRef parent) {
+  // For all folders together. Each 64 KiB of a file count as one more entry.
+  constexpr size_t mostEntries = 1000;
+  std::vector<std::string> folders;
+  size_t budget = mostEntries;
+  std::error_code code;
+  for (fs::directory_iterator folder(parent, code, /*follow_symlinks=*/false);
+       !code && folder != fs::directory_iterator(); folder.increment(code)) {
+    StringRef name = filename(folder->path());
+    if (folder->type() != fs::file_type::directory_file || name == ".git" ||
+        name == "Output" || name.starts_with(ScratchFolder::namePrefix))
+      continue;
+    size_t entries = 1;
+    std::error_code inner;
+    for (fs::recursive_directory_iterator entry(folder->path(), inner, false);
+         !inner && entries <= budget && entry != decltype(entry)();
+         entry.increment(inner))
+      entries += 1 + (entry->status() ? entry->status()->getSize() >> 16 : 0);
+    if (!inner && entries <= budget) {
+      budget -= entries;
+      folders.push_back(name.str());
+    }
+  }
+  return folders;
+}
+
 } // namespace
 
 Expected<std::unique_ptr<RunFolders>>
@@ -150,7 +177,8 @@ Error RunFolders::placeText(const lit::Plan &plan) {
 
 /// `cp -r` and `find` treat a link otherwise than what it leads to, so they get
 /// real copies of their operands. A shell or a script may call them too, so it
-/// gets copies of all paths in its arguments, and of `Inputs`.
+/// gets copies of all paths in its arguments, of `Inputs`, and of the other
+/// small folders beside the test.
 void RunFolders::findCopiedOperands(const lit::Plan &plan,
                                     Toolchain &toolchain) {
   // What relative paths start from, seen from the test's folder.
@@ -189,8 +217,11 @@ void RunFolders::addCopiedOperands(const lit::Command &command, StringRef base,
         operand.find_first_of("*?") == StringRef::npos)
       copiedOperands.push_back(std::move(path));
   }
-  if (!seesLinks && reachesFolder)
+  if (!seesLinks && reachesFolder && !std::exchange(copiesSubfolders, true)) {
     copiedOperands.emplace_back("Inputs");
+    llvm::append_range(copiedOperands,
+                       findSmallFolders(parent_path(options.path)));
+  }
 }
 
 Error RunFolders::copyOperands(const Mirror &mirror) const {

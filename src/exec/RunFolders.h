@@ -58,6 +58,7 @@ private:
   std::vector<std::string> written;
   /// Paths from the test's folder that must not be links in a mirror.
   std::vector<std::string> copiedOperands;
+  bool copiesSubfolders = false;
 
   mutable std::mutex mutex;
   /// The mirror that holds the text, while it may still become a working
