@@ -12,7 +12,7 @@ SHAPES: dict[str, tuple[Shape, Shape]] = {
     "RUN lines": ((50, 4, 10), (50, 4, 100)),
 }
 COMMANDS = {"ir": "opt -S", "asm": "llc -O0 -mtriple=riscv64"}
-MODES: list[list[str]] = [[], ["--adopt"]]
+MODES: list[list[str]] = [[], ["--adopt"], ["--merge-prefixes"]]
 
 
 def hand_written_test(kind: str, shape: Shape, with_checks: bool) -> str:
@@ -40,13 +40,13 @@ def report_growth(recheck: list[str], stopwatch: Stopwatch, scratch: Path) -> No
     path = scratch / "growing.ll"
 
     def cpu(kind: str, shape: Shape, options: list[str]) -> float:
-        path.write_text(hand_written_test(kind, shape, with_checks=bool(options)))
+        path.write_text(hand_written_test(kind, shape, with_checks="--adopt" in options))
         return stopwatch.command([*recheck, *options, str(path)]).cpu
 
-    print(f"{'Ten times the':32}{'CPU s':>8}{'CPU s':>8}")
+    print(f"{'Ten times the':36}{'CPU s':>8}{'CPU s':>8}")
     for what, shapes in SHAPES.items():
         for kind in COMMANDS:
             for options in MODES:
                 small, large = (cpu(kind, shape, options) for shape in shapes)
-                print(f"  {what:12}{kind:5}{' '.join(options):13}{small:8.2f}"
+                print(f"  {what:12}{kind:5}{' '.join(options):17}{small:8.2f}"
                       f"{large:8.2f}{large / small:7.1f}x", flush=True)

@@ -85,6 +85,11 @@ std::string inside(StringRef folder, StringRef name) {
   return (folder.rtrim('/') + "/" + name).str();
 }
 
+bool hasLitConfiguration(StringRef folder) {
+  return startsSuite(folder) || fs::exists(inside(folder, "lit.local.cfg")) ||
+         fs::exists(inside(folder, "lit.local.cfg.py"));
+}
+
 void lookAround(FolderInfo &here, ArrayRef<StringRef> roles) {
   if (std::string path = inside(here.folder, configurationName);
       fs::exists(path)) {

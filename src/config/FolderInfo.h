@@ -31,6 +31,9 @@ struct FolderInfo {
 
 std::string inside(StringRef folder, StringRef name);
 
+/// Whether `folder` itself holds a configuration file of lit, of any kind.
+bool hasLitConfiguration(StringRef folder);
+
 /// Adds what `here.folder` holds to what `here` has from the folders above.
 void lookAround(FolderInfo &here, ArrayRef<StringRef> roles);
 

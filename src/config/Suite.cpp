@@ -1,9 +1,11 @@
 #include "Suite.h"
+#include "FolderInfo.h"
 
 #include "SuiteCache.h"
 #include "recheck/support/Text.h"
 
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 
 namespace json = llvm::json;
@@ -92,6 +94,70 @@ private:
   std::map<std::string, UserRegex> patterns;
 };
 
+Expected<std::vector<SuiteFolder>> askAbout(exec::LitServer &lit,
+                                            ArrayRef<FolderQuestion> questions,
+                                            std::chrono::seconds timeout,
+                                            CacheStore *cache) {
+  std::optional<SuiteCacheEntry> entry;
+  if (cache != nullptr)
+    if (std::optional<json::Object> saved =
+            entry.emplace(*cache, lit.call(), questions, timeout).find())
+      return readAnswer(*saved, questions.size());
+
+  exec::LitRequest request("describe");
+  for (const FolderQuestion &question : questions)
+    request.add("folder", question.folder).add("top", question.top);
+  Expected<json::Object> answer = lit.ask(std::move(request), timeout);
+  if (!answer)
+    return answer.takeError();
+  Expected<std::vector<SuiteFolder>> folders =
+      readAnswer(*answer, questions.size());
+  auto hasFailed = [](const SuiteFolder &folder) {
+    return folder.failure.has_value();
+  };
+  // If the answer cannot be kept, the next call asks again.
+  if (entry && folders && llvm::none_of(*folders, hasFailed))
+    llvm::consumeError(entry->store(lit, std::move(*answer)));
+  return folders;
+}
+
+/// Whether `folder` is `top` or lies below it.
+bool isWithin(StringRef folder, StringRef top) {
+  return StringRef(inside(folder, "")).starts_with(inside(top, ""));
+}
+
+/// lit gives a folder without a configuration file the configuration of its
+/// parent. So we ask about the nearest folder that has one, and all folders
+/// below that share one saved answer.
+FolderQuestion widen(const FolderQuestion &question) {
+  StringRef folder = question.folder;
+  while (!folder.empty() && !hasLitConfiguration(folder))
+    folder = llvm::sys::path::parent_path(folder);
+  if (folder.empty())
+    return question;
+  bool startsAbove = question.top.empty() || isWithin(folder, question.top);
+  return {folder.str(), startsAbove ? question.top : folder.str()};
+}
+
+/// Turns the `answer` about the folder `asked` into one about the folder of
+/// `question`, which lies below it.
+SuiteFolder descend(SuiteFolder answer, std::string asked,
+                    const FolderQuestion &question) {
+  llvm::SmallVector<StringRef> names;
+  StringRef(question.folder)
+      .drop_front(asked.size())
+      .split(names, '/', /*MaxSplit=*/-1, /*KeepEmpty=*/false);
+  for (StringRef name : answer.setup ? names : decltype(names)()) {
+    bool isSearched = question.top.empty() || isWithin(asked, question.top);
+    if (isSearched && llvm::is_contained(answer.excludes, name))
+      return {};
+    asked = inside(asked, name);
+    answer.pathInSuite += name.str() + "/";
+    answer.executionFolder = inside(answer.executionFolder, name);
+  }
+  return answer;
+}
+
 } // namespace
 
 bool SuiteFolder::passesOver(StringRef name) const {
@@ -126,26 +192,26 @@ Expected<std::vector<SuiteFolder>> askLit(exec::LitServer &lit,
                                           ArrayRef<FolderQuestion> questions,
                                           std::chrono::seconds timeout,
                                           CacheStore *cache) {
-  std::optional<SuiteCacheEntry> entry;
-  if (cache != nullptr && !lit.call().isRunning)
-    if (std::optional<json::Object> saved =
-            entry.emplace(*cache, lit.call(), questions, timeout).find())
-      return readAnswer(*saved, questions.size());
+  // A running lit knows only the folders of its own tests.
+  if (lit.call().isRunning)
+    return askAbout(lit, questions, timeout, /*cache=*/nullptr);
 
-  exec::LitRequest request("describe");
+  std::vector<FolderQuestion> widened;
   for (const FolderQuestion &question : questions)
-    request.add("folder", question.folder).add("top", question.top);
-  Expected<json::Object> answer = lit.ask(std::move(request), timeout);
-  if (!answer)
-    return answer.takeError();
-  Expected<std::vector<SuiteFolder>> folders =
-      readAnswer(*answer, questions.size());
-  auto hasFailed = [](const SuiteFolder &folder) {
-    return folder.failure.has_value();
-  };
-  // If the answer cannot be kept, the next call asks again.
-  if (entry && folders && llvm::none_of(*folders, hasFailed))
-    llvm::consumeError(entry->store(lit, std::move(*answer)));
+    widened.push_back(widen(question));
+  std::vector<FolderQuestion> distinct = widened;
+  llvm::sort(distinct);
+  distinct.erase(llvm::unique(distinct), distinct.end());
+  Expected<std::vector<SuiteFolder>> answers =
+      askAbout(lit, distinct, timeout, cache);
+  if (!answers)
+    return answers;
+
+  std::vector<SuiteFolder> folders;
+  for (auto [question, wide] : llvm::zip_equal(questions, widened))
+    folders.push_back(descend(
+        (*answers)[llvm::lower_bound(distinct, wide) - distinct.begin()],
+        wide.folder, question));
   return folders;
 }
 
