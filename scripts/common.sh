@@ -27,6 +27,16 @@ install_test_packages() {
     pre-commit chromium groff-base zsh
 }
 
+# usage: install_from_conda FOLDER PACKAGE...
+# Does nothing if an earlier call has filled the folder.
+install_from_conda() {
+  [[ -e $1/.complete ]] && return
+  echo "Installing ${*:2} in $1" >&2
+  rm -rf "$1"
+  micromamba create --quiet --yes --prefix "$1" --channel conda-forge "${@:2}"
+  touch "$1/.complete"
+}
+
 # usage: configure FOLDER [CMAKE_OPTION...]
 configure() {
   install_packages cmake ninja-build ccache pkgconf clang-22 llvm-22 \

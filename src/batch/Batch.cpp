@@ -1,4 +1,5 @@
 #include "recheck/batch/Batch.h"
+#include "TestEnvironments.h"
 
 #include "recheck/batch/ResultCache.h"
 #include "recheck/engine/Gate.h"
@@ -126,6 +127,8 @@ std::optional<edits::Proposal> takeSteps(const TestInput &input,
     return std::nullopt;
   }
   llvm::append_range(result.diagnostics, outcome.findings);
+  if (const auto &comparison = proposal->details().baseline)
+    result.unnoticed = comparison->unnoticed;
   result.holdsBack = proposal->details().heldBack.has_value();
   if (!proposal->changesFile()) {
     result.status = hasErrors(result) ? Status::Failed : Status::Unchanged;
@@ -154,7 +157,7 @@ struct Worker {
     if (!bytes)
       return fail(test, locate(bytes.takeError(), wholeFile));
     if (schedule.cache == nullptr)
-      return run(test, std::move(*bytes), **settings, executor, nullptr);
+      return run(test, std::move(*bytes), **settings);
     return recallOrRun(test, std::move(*bytes), **settings, *schedule.cache);
   }
 
@@ -175,12 +178,11 @@ struct Worker {
       }
 
     if (!schedule.fillsCache)
-      return run(test, std::move(bytes), settings, executor, nullptr);
+      return run(test, std::move(bytes), settings);
     FileDependencies dependencies(cache.watcher);
-    exec::WatchingExecutor watching(executor, dependencies);
     std::string cachedRecord;
     std::optional<TestResult> result =
-        run(test, std::move(bytes), settings, watching, &cachedRecord);
+        run(test, std::move(bytes), settings, &dependencies, &cachedRecord);
     if (result && !cachedRecord.empty())
       if (Error error = cache.store(key, dependencies, cachedRecord))
         log(*result, "not cached: " + toString(std::move(error)));
@@ -189,16 +191,18 @@ struct Worker {
 
   std::optional<TestResult> run(const FoundTest &test, std::string bytes,
                                 const engine::SuiteSettings &settings,
-                                exec::Executor &inner,
-                                std::string *cachedRecord) const {
-    exec::LoggingExecutor log(inner);
+                                FileDependencies *dependencies = nullptr,
+                                std::string *cachedRecord = nullptr) const {
+    exec::LoggingExecutor log(executor);
     filecheck::Matcher matcher(schedule.timeout);
-    engine::TestEnvironment env{
-        catalog, settings,         schedule.logsCommands ? log : inner, pool,
-        matcher, schedule.timeout, task.contract.standsInForScript};
+    TestEnvironments environments(
+        {catalog, settings, schedule.logsCommands ? log : executor, pool,
+         matcher, schedule.timeout, task.contract.standsInForScript},
+        dependencies, schedule.cache, task.usesBaselineTools);
     TestResult result{test.input.path};
-    std::optional<edits::Proposal> change =
-        takeSteps(test.input, std::move(bytes), task, env, result);
+    std::optional<edits::Proposal> change = takeSteps(
+        test.input, std::move(bytes), task, environments.forEdit(), result);
+    environments.addBaselineFiles();
     result.commands = log.descriptions();
     // Only the gate lets a test be written, so a write is never recalled.
     if (hasErrors(result) || (result.status == Status::Changed && task.saves))

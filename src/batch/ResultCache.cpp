@@ -12,7 +12,8 @@ namespace {
 std::string digestOfSettings(const engine::SuiteSettings &settings) {
   // A new field does not compile until it is listed here.
   const auto &[release, toolchain, substitutions, features, hasAllFeatures,
-               toolRoles, fileCheckOptions, unsupported, shell] = settings;
+               toolRoles, fileCheckOptions, unsupported, shell, baseline] =
+      settings;
   const auto &[isSuite, pipefail, usesBash, executionFolder, nameInLit,
                obstacle, lit, mirrors] = shell;
   std::vector<std::string> parts{
@@ -24,7 +25,8 @@ std::string digestOfSettings(const engine::SuiteSettings &settings) {
       fileCheckOptions,
       executionFolder,
       nameInLit,
-      obstacle};
+      obstacle,
+      baseline ? digestOfSettings(*baseline) : ""};
   for (const auto &[tool, role] : toolRoles)
     llvm::append_values(parts, tool, role);
   return digestOfAll(parts);
@@ -48,24 +50,33 @@ std::unique_ptr<ResultCache> ResultCache::open(ArrayRef<std::string> options) {
   cache->entries = CacheStore::open("results");
   if (!cache->entries)
     return nullptr;
+  cache->baselineOutputs = CacheStore::open("baseline");
   cache->optionsDigest = digestOfAll(options);
   return cache;
 }
 
+std::string ResultCache::digestOf(const engine::SuiteSettings &settings) {
+  std::scoped_lock lock(mutex);
+  std::string &digest = settingsDigests[&settings];
+  if (digest.empty())
+    digest = digestOfSettings(settings);
+  return digest;
+}
+
+exec::SavedOutputs::Cache
+ResultCache::outputsFor(const engine::SuiteSettings &settings,
+                        FileDependencies &dependencies) {
+  return {*baselineOutputs, dependencies, ofTools, digestOf(settings)};
+}
+
 ResultCache::Key ResultCache::keyOf(const TestInput &test, StringRef bytes,
                                     const engine::SuiteSettings &settings) {
-  std::unique_lock lock(mutex);
-  std::string &ofSettings = settingsDigests[&settings];
-  if (ofSettings.empty())
-    ofSettings = digestOfSettings(settings);
-  lock.unlock();
-
   // An edit of the test overwrites its old entry.
   std::string name = digestOfAll(
       {optionsDigest, absolutePath("."), test.path, test.pathInGit,
        fmt::format("{} {}", test.named, test.contents.has_value())});
-  return {name,
-          digestOfAll({ofSettings, digestOf(bytes), dateIfMentioned(bytes)})};
+  return {name, digestOfAll({digestOf(settings), support::digestOf(bytes),
+                             dateIfMentioned(bytes)})};
 }
 
 std::optional<std::string> ResultCache::find(const Key &key) {

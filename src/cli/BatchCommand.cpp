@@ -4,6 +4,8 @@
 #include "Review.h"
 #include "recheck/batch/FromGit.h"
 #include "recheck/batch/ResultCache.h"
+#include "recheck/edits/Baseline.h"
+#include "recheck/edits/Mend.h"
 #include "recheck/exec/WarmExecutor.h"
 #include "recheck/kinds/Kinds.h"
 #include "recheck/review/AcceptFilter.h"
@@ -77,6 +79,48 @@ Error askGitForTests(BatchCommand &command, exec::Executor &executor) {
       .moveInto(command.query.inputs);
 }
 
+/// Says how to go on after the baseline's checks have been written.
+std::string describePrecommit(const BatchCommand &command) {
+  const std::string &baseline = command.settings.baseline;
+  std::string value =
+      quoteForShell(baseline == "saved" ? baseline : absolutePath(baseline));
+  return fmt::format(
+      "These are the baseline's checks, and only its tools have verified "
+      "them.\n"
+      "To commit them past the hooks: RECHECK_PRECOMMIT={} git commit\n"
+      "Then run recheck again without --precommit, for the commit of your "
+      "change.\n",
+      value);
+}
+
+/// Runs `edits::update` or `edits::mend`.
+int runRegenerating(BatchCommand command, decltype(&edits::update) edit,
+                    const edits::UpdateOptions &options,
+                    const engine::Contract &contract) {
+  engine::EditTask task{
+      .edit =
+          [&](const engine::Test &test, const engine::TestEnvironment &env) {
+            return edit(test, options, env);
+          },
+      .contract = contract,
+      .adviseOnConflict =
+          [&](const engine::GenerationInputs &generation) {
+            return adviseOnConflict(generation, options);
+          },
+      .usesBaselineTools = command.precommits};
+  edits::UpdateOptions onlyNew = options;
+  onlyNew.onlyNew = true;
+  if (command.precommits)
+    task.edit =
+        edits::precommit(task.edit, [&](const engine::Test &test,
+                                        const engine::TestEnvironment &env) {
+          return update(test, onlyNew, env);
+        });
+  else if (!command.settings.baseline.empty())
+    task.edit = edits::comparedWithBaseline(task.edit);
+  return runBatch(std::move(command), std::move(task));
+}
+
 } // namespace
 
 int runBatch(BatchCommand command, engine::EditTask task) {
@@ -133,6 +177,8 @@ int runBatch(BatchCommand command, engine::EditTask task) {
     reporter.console.say(
         fmt::format("To update, run: {}\n",
                     commandThatWrites(command, reporter.staleTests())));
+  if (command.precommits && task.saves && reporter.hasChangedTests())
+    reporter.console.say(describePrecommit(command));
   // The work tree may be up to date already, which the command would not show.
   if (command.staged && verdict == batch::Verdict::WorkLeft)
     reporter.console.say("Then stage the result with 'git add'.\n");
@@ -161,17 +207,13 @@ int runUpdateBatch(BatchCommand command, const edits::UpdateOptions &options,
     contract.otherFailures = options.functions.empty() && !options.onlyNew
                                  ? Refuse
                                  : RefuseUnlessFailing;
-  return runBatch(
-      std::move(command),
-      {.edit =
-           [&](const engine::Test &test, const engine::TestEnvironment &env) {
-             return update(test, options, env);
-           },
-       .contract = contract,
-       .adviseOnConflict =
-           [&](const engine::GenerationInputs &generation) {
-             return adviseOnConflict(generation, options);
-           }});
+  return runRegenerating(std::move(command), edits::update, options, contract);
+}
+
+int runMendBatch(BatchCommand command, const edits::UpdateOptions &options) {
+  command.query.takesHandWritten = true;
+  return runRegenerating(std::move(command), edits::mend, options,
+                         {.changesOnlyFailing = true, .allowsOldGaps = true});
 }
 
 } // namespace recheck::cli

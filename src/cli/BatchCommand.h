@@ -22,6 +22,9 @@ struct BatchCommand {
   };
   /// Set to ask the user about each change.
   std::optional<Review> review;
+  /// Write the checks of `settings.baseline`, in the tests that the user's
+  /// change affects.
+  bool precommits = false;
   bool warmsTools = true;
   /// If results may be cached: all options that can change one.
   std::optional<std::vector<std::string>> cacheKey;
@@ -36,5 +39,8 @@ int runBatch(BatchCommand command, engine::EditTask task);
 /// The same, for the edit that regenerates checks.
 int runUpdateBatch(BatchCommand command, const edits::UpdateOptions &options,
                    bool asScript = false);
+
+/// The same, for `--mend`.
+int runMendBatch(BatchCommand command, const edits::UpdateOptions &options);
 
 } // namespace recheck::cli

@@ -20,20 +20,21 @@ int dispatch(StringRef program, Arguments arguments) {
   if (name == "update_test_prefix")
     return runPruneCommand(arguments);
 
-  if (!arguments.empty() && arguments.front() == exec::recorderCommand)
-    return exec::recordFileCheck(arguments.drop_front());
-  if (!arguments.empty() && arguments.front() == "body")
-    return runBodyCommand(arguments.drop_front());
-  if (!arguments.empty() && arguments.front() == "prune-prefixes")
-    return runPruneCommand(arguments.drop_front());
-  if (!arguments.empty() && arguments.front() == "rename-prefix")
-    return runRenameCommand(arguments.drop_front());
-  if (!arguments.empty() && arguments.front() == "new")
-    return runNewCommand(arguments.drop_front());
-  if (!arguments.empty() && arguments.front() == "report")
-    return runReportCommand(arguments.drop_front());
-  if (!arguments.empty() && arguments.front() == "review")
-    return runUpdate(arguments.drop_front(), Asking::EachChange);
+  using Command = std::pair<StringRef, int (*)(Arguments)>;
+  static constexpr auto commands = std::to_array<Command>({
+      {exec::recorderCommand, exec::recordFileCheck},
+      {"baseline", runBaselineCommand},
+      {"body", [](Arguments rest) { return runBodyCommand(rest); }},
+      {"new", runNewCommand},
+      {"prune-prefixes", runPruneCommand},
+      {"rename-prefix", runRenameCommand},
+      {"report", runReportCommand},
+      {"review",
+       [](Arguments rest) { return runUpdate(rest, Asking::EachChange); }},
+  });
+  for (const auto &[word, run] : commands)
+    if (!arguments.empty() && arguments.front() == word)
+      return run(arguments.drop_front());
   return runUpdate(arguments);
 }
 

@@ -20,6 +20,7 @@ int dispatch(StringRef program, Arguments arguments);
 enum class Asking { Never, EachChange };
 
 int runUpdate(Arguments arguments, Asking asking = Asking::Never);
+int runBaselineCommand(Arguments arguments);
 int runNewCommand(Arguments arguments);
 int runReportCommand(Arguments arguments);
 int runBodyCommand(Arguments arguments, bool asScript = false);

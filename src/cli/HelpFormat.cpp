@@ -23,6 +23,7 @@ constexpr auto tasks = std::to_array<Task>({
     {"Choosing what to write", "--function --only-new --accept --again --kind "
                                "--format-version --llvm-release"},
     {"Hand-written tests", "--mend --adopt --force"},
+    {"The compiler from before your change", "--baseline --precommit"},
     {"Prefixes", "--split-prefixes --merge-prefixes --max-prefixes"},
     {"Finding tools", "--llvm-bin --lit --no-lit --dump-config"},
     {"Running tools", "--jobs --timeout --no-warm --no-cache"},

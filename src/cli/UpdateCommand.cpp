@@ -1,7 +1,6 @@
 #include "BatchCommand.h"
 #include "Parser.h"
 #include "Review.h"
-#include "recheck/edits/Mend.h"
 #include "recheck/kinds/Kinds.h"
 #include "recheck/support/Text.h"
 #include "recheck/support/Words.h"
@@ -118,6 +117,33 @@ spellOptions(const CLI::App &app, const testfile::OptionUses &checkOptions) {
   return words;
 }
 
+void addBaselineOptions(CLI::App &app, BatchCommand &command) {
+  CLI::Option *baseline =
+      app.add_option("--baseline", command.settings.baseline,
+                     "Compare with the tools in DIR, or with the saved ones")
+          ->check(CLI::Validator(
+              [](const std::string &value) {
+                return value == "saved" ? "" : CLI::ExistingDirectory(value);
+              },
+              ""))
+          ->type_name("DIR|saved");
+  app.add_flag("--precommit", command.precommits,
+               "Write the baseline's checks where your change has an effect")
+      ->needs(baseline);
+}
+
+/// git gives a hook no options, so `RECHECK_PRECOMMIT` stands for these two.
+std::vector<std::string> withPrecommitOfHook(Arguments arguments) {
+  std::vector<std::string> words = arguments;
+  StringRef baseline = std::getenv("RECHECK_PRECOMMIT");
+  if (!baseline.empty() && llvm::none_of(words, [](StringRef word) {
+        return word.starts_with("--baseline");
+      }))
+    words.insert(words.begin(),
+                 {"--baseline=" + baseline.str(), "--precommit"});
+  return words;
+}
+
 int dumpSettings(std::vector<std::string> paths, config::SettingsFlags flags) {
   exec::ProcessExecutor executor;
   config::SettingsResolver resolver(std::move(flags), kinds::allKinds(),
@@ -140,6 +166,7 @@ int runUpdate(Arguments arguments, Asking asking) {
       "Regenerates and mends the FileCheck lines of lit tests.\n\n"
       "Other commands, each with its own --help:\n"
       "  recheck new             write a new test\n"
+      "  recheck baseline        keep the compilers from before a change\n"
       "  recheck review          accept or reject each change\n"
       "  recheck report          render saved results, or changes in git\n"
       "  recheck body            regenerate a test's input\n"
@@ -152,6 +179,7 @@ int runUpdate(Arguments arguments, Asking asking) {
   addBatchOptions(app, command);
   addUpdateOptions(app, options);
   addSettingsFlags(app, command.settings);
+  addBaselineOptions(app, command);
   bool mends = false;
   app.add_flag("--mend", mends,
                "Repair the checks that fail, also hand-written ones")
@@ -170,8 +198,9 @@ int runUpdate(Arguments arguments, Asking asking) {
   addAcceptOption(app, command);
   if (asking == Asking::EachChange)
     adaptToReview(app, command);
-  if (std::optional<int> status = parseArguments(
-          app, arguments, &options.request.checkOptions, HelpLayout::ByTask))
+  if (std::optional<int> status =
+          parseArguments(app, withPrecommitOfHook(arguments),
+                         &options.request.checkOptions, HelpLayout::ByTask))
     return *status;
   command.settings.timeout = command.schedule.timeout;
   if (dump)
@@ -190,20 +219,8 @@ int runUpdate(Arguments arguments, Asking asking) {
   command.report.summarizes = !command.report.quiet;
   if (command.settings.usesCache && asking != Asking::EachChange)
     command.cacheKey = given;
-  if (!mends)
-    return runUpdateBatch(std::move(command), options);
-  command.query.takesHandWritten = true;
-  return runBatch(
-      std::move(command),
-      {.edit =
-           [&](const engine::Test &test, const engine::TestEnvironment &env) {
-             return mend(test, options, env);
-           },
-       .contract = {.changesOnlyFailing = true, .allowsOldGaps = true},
-       .adviseOnConflict =
-           [&](const engine::GenerationInputs &generation) {
-             return adviseOnConflict(generation, options);
-           }});
+  return mends ? runMendBatch(std::move(command), options)
+               : runUpdateBatch(std::move(command), options);
 }
 
 } // namespace recheck::cli

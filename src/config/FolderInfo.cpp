@@ -85,6 +85,10 @@ std::string inside(StringRef folder, StringRef name) {
   return (folder.rtrim('/') + "/" + name).str();
 }
 
+bool isWithin(StringRef path, StringRef top) {
+  return inside(path, "").starts_with(inside(top, ""));
+}
+
 bool hasLitConfiguration(StringRef folder) {
   return startsSuite(folder) || fs::exists(inside(folder, "lit.local.cfg")) ||
          fs::exists(inside(folder, "lit.local.cfg.py"));

@@ -31,6 +31,9 @@ struct FolderInfo {
 
 std::string inside(StringRef folder, StringRef name);
 
+/// Whether `path` is `top` or lies below it.
+bool isWithin(StringRef path, StringRef top);
+
 /// Whether `folder` itself holds a configuration file of lit, of any kind.
 bool hasLitConfiguration(StringRef folder);
 

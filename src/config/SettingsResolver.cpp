@@ -1,6 +1,7 @@
 #include "recheck/config/SettingsResolver.h"
 
 #include "Description.h"
+#include "recheck/config/SavedBaseline.h"
 #include "recheck/support/Files.h"
 #include "recheck/support/Text.h"
 #include "recheck/support/Words.h"
@@ -57,6 +58,12 @@ SuiteFolder failureOf(StringRef lit, Error error) {
   return {.failure = std::move(cause).inFile(lit)};
 }
 
+/// The absolute `path`, or for a folder that of a test in it.
+std::string asTest(StringRef path) {
+  std::string absolute = absolutePath(path);
+  return fs::is_directory(absolute) ? inside(absolute, "test") : absolute;
+}
+
 Diagnostic asNote(Diagnostic failure) {
   failure.severity = Severity::Note;
   failure.code = ErrorCode::None;
@@ -78,6 +85,7 @@ struct SettingsResolver::State {
   Expected<const Resolved *> resolve(const FolderInfo &here);
   std::shared_ptr<exec::Toolchain> toolchainOf(const Folders &folders);
   std::shared_ptr<exec::Toolchain> toolchainOf(const SuiteSetup &setup);
+  Error addBaseline(const FolderInfo &here, engine::SuiteSettings &settings);
   /// There is no program if the tools are missing, which `resolve` reports.
   Sourced<LitCall> litCallFor(const FolderInfo &here);
   std::shared_ptr<exec::LitServer> serverFor(const LitCall &call);
@@ -94,6 +102,9 @@ struct SettingsResolver::State {
   std::map<std::string, Resolved> resolved;
   std::map<Folders, std::shared_ptr<exec::Toolchain>> toolchains;
   std::map<const SuiteSetup *, std::shared_ptr<exec::Toolchain>> suiteTools;
+  std::map<std::pair<const exec::Toolchain *, std::string>,
+           std::shared_ptr<exec::Toolchain>>
+      baselines;
   std::shared_ptr<exec::MirrorPool> mirrors =
       std::make_shared<exec::MirrorPool>();
   std::map<LitCall, std::shared_ptr<exec::LitServer>> servers;
@@ -136,6 +147,21 @@ SettingsResolver::State::toolchainOf(const SuiteSetup &setup) {
     toolchain = std::make_shared<exec::Toolchain>(
         *forTools, Folders(), setup.programs, ArrayRef(setup.environment));
   return toolchain;
+}
+
+Error SettingsResolver::State::addBaseline(const FolderInfo &here,
+                                           engine::SuiteSettings &settings) {
+  Expected<std::string> folder = findBaseline(flags.baseline, here.checkout);
+  if (!folder)
+    return folder.takeError();
+  std::shared_ptr<exec::Toolchain> &tools =
+      baselines[{settings.toolchain.get(), *folder}];
+  if (!tools)
+    tools = settings.toolchain->withBaseline(*folder);
+  auto baseline = std::make_shared<engine::SuiteSettings>(settings);
+  baseline->toolchain = tools;
+  settings.baseline = std::move(baseline);
+  return Error::success();
 }
 
 Sourced<LitCall> SettingsResolver::State::litCallFor(const FolderInfo &here) {
@@ -224,6 +250,9 @@ SettingsResolver::State::resolve(const FolderInfo &here) {
     settings.features = {names.begin(), names.end()};
     settings.hasAllFeatures = true;
   }
+  if (!flags.baseline.empty())
+    if (Error error = addBaseline(here, settings))
+      return error;
   return &(resolved[here.folder] = {std::move(settings), std::move(*folders),
                                     release->origin});
 }
@@ -287,6 +316,23 @@ SettingsResolver::settingsFor(StringRef path) {
   return &(*resolved)->settings;
 }
 
+Expected<BuildOfFolder> SettingsResolver::findBuild(StringRef path) {
+  std::string test = asTest(path);
+  consultLit({TestCandidate{test}});
+  std::scoped_lock lock(state->mutex);
+  const FolderInfo &here = state->infoOf(parent_path(test));
+  auto found = state->resolve(here);
+  if (!found)
+    return found.takeError();
+  return BuildOfFolder{here.checkout, (*found)->toolFolders.value,
+                       &(*found)->settings};
+}
+
+std::string SettingsResolver::checkoutOf(StringRef path) {
+  std::scoped_lock lock(state->mutex);
+  return state->infoOf(parent_path(asTest(path))).checkout;
+}
+
 bool SettingsResolver::isExcluded(StringRef path) {
   std::string absolute = absolutePath(path);
   // A path that ends in `..` names no entry of its parent.
@@ -299,10 +345,8 @@ bool SettingsResolver::isExcluded(StringRef path) {
 }
 
 Expected<std::string> SettingsResolver::describe(StringRef path) {
-  std::string absolute = absolutePath(path);
   bool excluded = isExcluded(path);
-  std::string test =
-      fs::is_directory(absolute) ? inside(absolute, "test") : absolute;
+  std::string test = asTest(path);
   consultLit({TestCandidate{test}});
   std::scoped_lock lock(state->mutex);
   const FolderInfo &here = state->infoOf(parent_path(test));

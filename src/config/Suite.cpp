@@ -121,11 +121,6 @@ Expected<std::vector<SuiteFolder>> askAbout(exec::LitServer &lit,
   return folders;
 }
 
-/// Whether `folder` is `top` or lies below it.
-bool isWithin(StringRef folder, StringRef top) {
-  return StringRef(inside(folder, "")).starts_with(inside(top, ""));
-}
-
 /// lit gives a folder without a configuration file the configuration of its
 /// parent. So we ask about the nearest folder that has one, and all folders
 /// below that share one saved answer.

@@ -151,10 +151,17 @@ Expected<lit::Plan> planTest(const Test &test, const TestEnvironment &env,
 
 Expected<std::shared_ptr<exec::Runner>>
 runTest(const Test &test, lit::Plan plan, const TestEnvironment &env) {
-  return exec::Runner::start(
-      std::move(plan), runnerOptionsFor(test, env),
-      [&] { return additionsForLit(test, env); }, *env.settings.toolchain,
-      env.executor, env.pool);
+  auto start = [test, &env](lit::Plan plan) {
+    return exec::Runner::start(
+        std::move(plan), runnerOptionsFor(test, env),
+        [&] { return additionsForLit(test, env); }, *env.settings.toolchain,
+        env.executor, env.pool);
+  };
+  // A run in a numbered mirror is to show whether the output varies.
+  if (env.savedOutputs == nullptr || test.variant != 0)
+    return start(std::move(plan));
+  return env.savedOutputs->recallOrStart(
+      std::move(plan), runnerOptionsFor(test, env), env.pool, start);
 }
 
 bool passesRealLit(const Test &test, const TestEnvironment &env) {

@@ -142,6 +142,10 @@ void GenerationInputs::narrowTo(function_ref<bool(const UnitId &)> isChosen) {
   std::erase_if(placed, std::not_fn(isChosen));
 }
 
+bool BaselineComparison::changesChecks() const {
+  return own && (!other || own->text() != other->text());
+}
+
 Proposal::Proposal(testfile::TestFile file, Document before, Document after,
                    Details details)
     : original(std::move(file)), old(std::move(before)),
@@ -292,6 +296,7 @@ Proposal Proposal::followedBy(const Proposal &next) const {
   Details &details = result.known;
   Diagnostics laterNotes = std::exchange(details.notes, known.notes);
   details.runs = known.runs;
+  details.baseline = known.baseline;
   details.accountedFor.insert_range(known.accountedFor);
   details.editsHandWritten |= known.editsHandWritten;
   if (!details.generation) {

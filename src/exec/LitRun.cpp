@@ -152,6 +152,8 @@ private:
         .add("recorder", {ownProgram(), recorderCommand.str()})
         .add("feature", additions.features)
         .add("variable", environmentOf(options, toolchain));
+    if (!toolchain.baselineFolder().empty())
+      request.add("preferred", toolchain.baselineFolder());
     std::string headers;
     if (StringRef(options.text).contains("%clang"))
       headers = llvm::expectedToOptional(toolchain.clangHeaders()).value_or("");

@@ -57,6 +57,22 @@ void addSearch(StringRef name, ArrayRef<StringRef> folders,
   }
 }
 
+/// The program in `folder` that stands for `program`: `llc` does for
+/// `/build/bin/llc`, and for `llc-22`.
+std::optional<std::string> findCounterpart(StringRef program, StringRef folder,
+                                           FileDependencies *dependencies) {
+  StringRef name = llvm::sys::path::filename(program);
+  auto [stem, version] = name.rsplit('-');
+  for (StringRef each : {name, consistsOf(version, isDigit) ? stem : name}) {
+    std::string path = (folder + "/" + each).str();
+    if (dependencies != nullptr)
+      dependencies->add(path, FileAspect::Presence);
+    if (fs::can_execute(path))
+      return path;
+  }
+  return std::nullopt;
+}
+
 llvm::Triple::ArchType archNamed(StringRef name) {
   llvm::Triple::ArchType arch = llvm::Triple::getArchTypeForLLVMName(name);
   return arch != llvm::Triple::UnknownArch ? arch
@@ -77,6 +93,7 @@ struct Toolchain::State {
   std::map<std::string, std::string> replacements;
   std::string pathVariable;
   std::vector<std::string> testEnvironment;
+  std::string baselineFolder;
   std::recursive_mutex mutex;
   std::map<std::string, std::string, std::less<>> programs;
   std::map<std::vector<std::string>, PipelineResult> answers;
@@ -105,6 +122,50 @@ Toolchain::Toolchain(Executor &executor, std::vector<std::string> folders,
 
 Toolchain::~Toolchain() = default;
 
+std::shared_ptr<Toolchain>
+Toolchain::withBaseline(const std::string &folder) const {
+  auto tools = std::make_shared<Toolchain>(executor, std::vector<std::string>(),
+                                           state->replacements);
+  State &copy = *tools->state;
+  copy.baselineFolder = folder;
+  copy.folders = {folder};
+  llvm::append_range(copy.folders, state->folders);
+  copy.pathVariable = "PATH=" + llvm::join(copy.folders, ":");
+  copy.testEnvironment = state->testEnvironment;
+  copy.testEnvironment.back() = copy.pathVariable;
+  return tools;
+}
+
+const std::string &Toolchain::baselineFolder() const {
+  return state->baselineFolder;
+}
+
+bool Toolchain::isInBaseline(StringRef name) {
+  std::optional<std::string> path = llvm::expectedToOptional(find(name));
+  return path && llvm::sys::path::parent_path(*path) == state->baselineFolder;
+}
+
+bool Toolchain::replacesHeaders(StringRef path) {
+  return !state->baselineFolder.empty() && path.starts_with("/") &&
+         path.consume_back("/include") &&
+         path.rsplit('/').first.ends_with("/clang") && isInBaseline("clang");
+}
+
+std::string Toolchain::whyCannotStart(StringRef name) {
+  // The statuses of the shell and of the dynamic loader.
+  constexpr int notExecutable = 126;
+  constexpr int notFound = 127;
+  Expected<PipelineResult> answer = ask(name, {"--version"});
+  if (!answer)
+    return toDiagnostics(answer.takeError()).front().message;
+  const ExitStatus &status = answer->statuses.front();
+  StringRef said = StringRef(answer->errors).trim().split('\n').first;
+  if (status.signal == 0 && status.code != notExecutable &&
+      status.code != notFound && !said.contains("' not found (required by"))
+    return "";
+  return said.empty() ? "it " + status.describe() : said.str();
+}
+
 Expected<std::string> Toolchain::find(StringRef name) {
   std::scoped_lock lock(state->mutex);
   if (auto known = state->programs.find(name); known != state->programs.end())
@@ -112,6 +173,10 @@ Expected<std::string> Toolchain::find(StringRef name) {
   auto replaced = state->replacements.find(name.str());
   StringRef wanted =
       replaced == state->replacements.end() ? name : replaced->second;
+  if (!state->baselineFolder.empty())
+    if (std::optional<std::string> path = findCounterpart(
+            wanted, state->baselineFolder, executor.dependencies()))
+      return state->programs[name.str()] = *path;
   std::vector<StringRef> folders(state->folders.begin(), state->folders.end());
   if (FileDependencies *dependencies = executor.dependencies())
     addSearch(wanted, folders, *dependencies);

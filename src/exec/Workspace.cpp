@@ -137,7 +137,8 @@ Expected<Process> Workspace::bind(const lit::Command &command) const {
     if (!unknown.empty() &&
         (process.arguments.empty() || unknown.starts_with("%{")))
       return lit::unknownSubstitution(unknown);
-    if (word != lit::placeholder::clangHeaders) {
+    if (word != lit::placeholder::clangHeaders &&
+        !toolchain.replacesHeaders(word)) {
       llvm::append_range(process.arguments, expand(word));
       continue;
     }
@@ -352,7 +353,8 @@ std::string Workspace::describe(ArrayRef<lit::Command> commands) const {
   std::vector<lit::Command> bound = commands.vec();
   auto fill = [&](std::string &word) {
     word = lit::fillSource(word, options.path);
-    if (word == lit::placeholder::clangHeaders)
+    if (word == lit::placeholder::clangHeaders ||
+        toolchain.replacesHeaders(word))
       word = llvm::expectedToOptional(toolchain.clangHeaders()).value_or(word);
   };
   for (lit::Command &command : bound) {

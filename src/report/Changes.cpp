@@ -1,5 +1,6 @@
 #include "recheck/report/Changes.h"
 
+#include "Causes.h"
 #include "Functions.h"
 #include "classify/Compare.h"
 #include "recheck/languages/Languages.h"
@@ -85,8 +86,10 @@ struct RunView {
 
 /// What makes two RUN lines see the same change.
 std::vector<StringRef> keyOf(const engine::CheckChange &change,
-                             StringRef target) {
-  std::vector<StringRef> key{change.unit, target};
+                             StringRef target, std::optional<Cause> cause) {
+  std::vector<StringRef> key{change.unit, target,
+                             cause ? causeNames[static_cast<size_t>(*cause)]
+                                   : ""};
   for (const auto *checks : {&change.before, &change.after}) {
     for (const Check *check : *checks)
       key.insert(key.end(),
@@ -122,12 +125,23 @@ std::vector<FunctionChange> classifyChanges(const Proposal &given,
   std::map<const RunSummary *, RunView> views;
   std::map<std::vector<StringRef>, size_t> positions;
   std::vector<FunctionChange> classified;
-  for (const engine::CheckChange &change : changes) {
+  std::optional<CauseFinder> causes;
+  if (const auto &comparison = given.details().baseline)
+    causes.emplace(*comparison);
+  for (engine::CheckChange &change : changes) {
+    std::optional<Cause> cause;
+    if (causes) {
+      CauseFinder::Finding finding = causes->find(change);
+      cause = finding.cause;
+      if (finding.baselineChecks != nullptr &&
+          detail != ReportDetail::AsWritten)
+        change.before = *finding.baselineChecks;
+    }
     const auto &[run, unit, before, after] = change;
     // The rest of a triple is spelled in too many ways to group by.
     StringRef target = StringRef(run->target).split('-').first;
     auto [known, isNew] =
-        positions.try_emplace(keyOf(change, target), classified.size());
+        positions.try_emplace(keyOf(change, target, cause), classified.size());
     if (isNew) {
       const RunView &view =
           views.try_emplace(run, proposal, *run).first->second;
@@ -141,6 +155,7 @@ std::vector<FunctionChange> classifyChanges(const Proposal &given,
                         detail));
       classified.back().function = unit;
       classified.back().target = target;
+      classified.back().cause = cause;
       const UnitId &id = (after.empty() ? before : after).front()->owner->unit;
       classified.back().inputChanged =
           classified.back().isComparable() &&

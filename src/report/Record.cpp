@@ -13,6 +13,8 @@ std::string FunctionChange::describe() const {
   std::string text = nameOf(changeClass).title.str();
   if (isComparable() && before != after)
     text += fmt::format(" ({} to {})", before, after);
+  if (cause == Cause::Both)
+    text += "; it was also stale";
   return inputChanged ? text + "; the input changed too" : text;
 }
 

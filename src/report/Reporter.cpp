@@ -123,6 +123,7 @@ void Reporter::finished(const batch::FoundTest &test, const TestResult &result,
   TestRecord record{result.path, outcomeOf(result.status), result.skipReason,
                     result.diagnostics, result.compilers};
   record.mends = result.mends;
+  record.unnoticed = result.unnoticed;
   if (change != nullptr && (options.summarizes || collector.writesFiles())) {
     const std::optional<engine::HeldBack> &rest = change->details().heldBack;
     for (const engine::RunSummary &run :

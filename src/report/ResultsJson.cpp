@@ -68,6 +68,8 @@ void writeChange(json::OStream &out, const FunctionChange &change) {
   out.attribute("runLines", json::Array(change.runLines));
   out.attribute("class", nameOf(change.changeClass).key);
   writeObjects(out, "flags", change.flags, writeFlag);
+  if (change.cause)
+    out.attribute("cause", causeNames[static_cast<size_t>(*change.cause)]);
   out.attribute("inputChanged", change.inputChanged);
   out.attribute("heldBack", change.heldBack);
   out.attribute("before", change.before);
@@ -213,6 +215,8 @@ static bool fromJSON(const json::Value &value, FunctionChange &change,
          fields.map("after", change.after) &&
          fields.map("edits", change.edits) && fields.map("diff", change.diff) &&
          fields.mapOptional("flags", change.flags) &&
+         (value.getAsObject()->get("cause") == nullptr ||
+          readName(value, "cause", causeNames, change.cause.emplace(), path)) &&
          fields.mapOptional("inputChanged", change.inputChanged) &&
          fields.mapOptional("heldBack", change.heldBack);
 }
@@ -227,6 +231,7 @@ static bool fromJSON(const json::Value &value, TestRecord &test,
          fields.map("compilers", test.compilers) &&
          fields.map("runs", test.runs) && fields.map("changes", test.changes) &&
          fields.mapOptional("mends", test.mends) &&
+         fields.mapOptional("unnoticed", test.unnoticed) &&
          fields.mapOptional("oldPath", test.oldPath);
 }
 
@@ -245,6 +250,8 @@ std::string encodeTest(const TestRecord &test) {
     writeObjects(out, "runs", test.runs, writeRun);
     writeObjects(out, "changes", test.changes, writeChange);
     writeObjects(out, "mends", test.mends, writeMend);
+    if (!test.unnoticed.empty())
+      writeObjects(out, "unnoticed", test.unnoticed, writeMend);
   });
   return line;
 }

@@ -1,4 +1,6 @@
 #include "recheck/report/Summary.h"
+#include "recheck/report/MarkedDiff.h"
+#include "recheck/support/Text.h"
 
 #include "MendedLines.h"
 
@@ -14,7 +16,7 @@ void addWorst(Shortlist<Summary::Finding> &list, const TestRecord &test,
               bool keepsFlags) {
   std::vector<FunctionChange> found;
   for (const FunctionChange &change : test.changes)
-    if (counts(change))
+    if (counts(change) && !change.isDrift())
       found.push_back({.function = change.function,
                        .target = change.target,
                        .runLines = change.runLines,
@@ -68,19 +70,45 @@ void Summary::add(const TestRecord &test) {
   }
 
   stillFailing += sawError && test.outcome == Outcome::Changed ? 1 : 0;
-  for (const TextEdit &edit : textEditsOf(test.mends))
-    ++mends[edit];
+  if (test.changes.empty() ||
+      !llvm::all_of(test.changes, std::mem_fn(&FunctionChange::isDrift)))
+    for (const TextEdit &edit : textEditsOf(test.mends))
+      ++mends[edit];
   addChanges(test);
+  addBaselineFindings(test);
+}
+
+void Summary::addBaselineFindings(const TestRecord &test) {
+  std::set<StringRef> stale;
+  // For each new function, whether the change affects it in some RUN line.
+  std::map<StringRef, bool> added;
+  for (const FunctionChange &change : test.changes)
+    if (change.cause && change.changeClass == ChangeClass::Added)
+      added[change.function] |= !change.isDrift();
+    else if (change.isDrift() || change.cause == Cause::Both)
+      stale.insert(change.function);
+  if (!stale.empty())
+    drift.add({test.path, 0, countOf(stale.size(), "function")});
+  for (const auto &[function, isAffected] : added)
+    if (!isAffected && !function.empty())
+      unaffectedFunctions.add({test.path, 0, function.str()});
+  for (const engine::LineEdit &edit : test.unnoticed)
+    unnoticed.add(
+        {test.path, edit.line,
+         fmt::format("'{}' became '{}'", withSingleBlanks(edit.before),
+                     withSingleBlanks(edit.after))});
 }
 
 void Summary::addChanges(const TestRecord &test) {
   std::set<std::pair<StringRef, OpcodeEdit>> counted;
   for (const FunctionChange &change : test.changes) {
+    heldBack += change.heldBack ? 1 : 0;
+    if (change.isDrift())
+      continue;
     ++classes[static_cast<size_t>(change.changeClass)];
     for (const Flag &flag : change.flags)
       ++flags[static_cast<size_t>(flag.kind)];
     withChangedInput += change.inputChanged ? 1 : 0;
-    heldBack += change.heldBack ? 1 : 0;
     if (change.isFlagged())
       flagged.add({test.path, change});
     else if (needsLook(change.changeClass))

@@ -233,6 +233,12 @@ std::string formatSections(const Summary &summary, SummaryOptions options) {
   writer.addMends();
   writer.addClasses();
   writer.addFlags();
+  writer.addMessages("New functions that your change does not affect",
+                     summary.unaffectedFunctions);
+  writer.addMessages("Output that your change affects, but no check looks at",
+                     summary.unnoticed);
+  writer.addMessages("Stale before your change, and not counted",
+                     summary.drift);
   writer.addSkipReasons();
   return std::move(writer.text);
 }

@@ -30,7 +30,7 @@ std::vector<ReviewItem> itemsOf(const std::string &path,
   std::vector<ReviewItem> items;
   llvm::StringMap<size_t> positions;
   std::vector<FunctionChange> changes =
-      classifyChanges(proposal, report::ReportDetail::Diffs);
+      classifyChanges(proposal, report::ReportDetail::AsWritten);
   std::ranges::stable_sort(changes, {}, &FunctionChange::rank);
   for (FunctionChange &change : changes) {
     auto [known, isNew] = positions.try_emplace(change.function, items.size());

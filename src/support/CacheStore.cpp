@@ -85,14 +85,14 @@ std::string CacheStore::sealOf(const Key &key,
 
 // An entry is its seal, a field for each file, an empty field, and the value. A
 // zero ends each field.
-std::optional<std::string> CacheStore::find(const Key &key,
-                                            FileStates &states) const {
+std::optional<std::string>
+CacheStore::read(const Key &key, FileStates &states,
+                 std::vector<const FileState *> &files) const {
   std::string path = pathOf(key);
   if (!fs::is_regular_file(path))
     return std::nullopt;
   std::string entry = llvm::expectedToOptional(readFile(path)).value_or("");
   auto [seal, sealed] = StringRef(entry).split('\0');
-  std::vector<const FileState *> files;
   StringRef field;
   StringRef rest = sealed;
   while (std::tie(field, rest) = rest.split('\0'), !field.empty())
@@ -101,6 +101,23 @@ std::optional<std::string> CacheStore::find(const Key &key,
   if (seal != sealOf(key, files, sealed))
     return std::nullopt;
   return rest.str();
+}
+
+std::optional<std::string> CacheStore::find(const Key &key,
+                                            FileStates &states) const {
+  std::vector<const FileState *> files;
+  return read(key, states, files);
+}
+
+std::optional<std::string>
+CacheStore::find(const Key &key, FileDependencies &dependencies) const {
+  std::vector<const FileState *> files;
+  std::optional<std::string> value =
+      read(key, dependencies.watcher.states(), files);
+  if (value)
+    for (const FileState *file : files)
+      dependencies.add(file->path, file->aspect);
+  return value;
 }
 
 Error CacheStore::store(const Key &key, const FileDependencies &dependencies,

@@ -15,8 +15,11 @@
 
 #include <chrono>
 #include <fcntl.h>
+#include <filesystem>
+#include <linux/fs.h>
 #include <optional>
 #include <sys/file.h>
+#include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <sys/xattr.h>
 #include <unistd.h>
@@ -213,6 +216,27 @@ Error replaceFile(StringRef path, StringRef expected, StringRef contents) {
               .withHint("the edit is kept; run recheck again");
         return Error::success();
       });
+}
+
+Expected<bool> cloneFile(const std::string &from, const std::string &to) {
+  bool isShared = false;
+  std::error_code code =
+      fs::create_directories(llvm::sys::path::parent_path(to));
+#ifdef FICLONE
+  Descriptor source(::open(from.c_str(), O_RDONLY | O_CLOEXEC));
+  Descriptor target(
+      ::open(to.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, S_IRWXU));
+  isShared = ::ioctl(target.get(), FICLONE, source.get()) == 0;
+#endif
+  if (!code && !isShared)
+    std::filesystem::copy_file(
+        from, to, std::filesystem::copy_options::overwrite_existing, code);
+  if (llvm::ErrorOr<fs::perms> mode = fs::getPermissions(from); mode && !code)
+    code = fs::setPermissions(to, *mode);
+  if (code)
+    return makeError(ErrorCode::System, unplaced, "cannot copy the file: {}",
+                     code.message());
+  return isShared;
 }
 
 std::vector<std::string> listFolder(const Twine &folder) {

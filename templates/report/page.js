@@ -37,16 +37,18 @@ function collectChanges() {
   const commonLength = commonFolderLength(changed.map((test) => test.path));
   return changed.flatMap((test) => test.changes.map((change) => {
     const comparable = change.class !== "added" && change.class !== "removed";
-    const growth = comparable ? change.after - change.before : 0;
+    const drift = change.cause === "stale";
+    const growth = comparable && !drift ? change.after - change.before : 0;
     const name = change.function || "(outside functions)";
     return {
-      ...change, test, name, growth,
+      ...change, test, name, growth, drift,
       path: test.path.slice(commonLength),
       folder: test.path.slice(0, test.path.lastIndexOf("/") + 1) || "./",
       rank: totals.classes.findIndex((entry) => entry.class === change.class),
-      flagRank: change.flags.length > 0 ? flagIndex(change.flags[0]) : totals.flags.length,
+      flagRank: drift ? totals.flags.length + 1
+        : change.flags.length > 0 ? flagIndex(change.flags[0]) : totals.flags.length,
       ratio: growth / Math.max(change.before, 1),
-      haystack: `${name}\n${test.path}\n${change.target}`.toLowerCase(),
+      haystack: `${name}\n${test.path}\n${change.target}\n${change.cause ?? ""}`.toLowerCase(),
     };
   }));
 }
@@ -69,7 +71,7 @@ function showTotals() {
     element("div", {}, element("b", { className }, value), element("span", { className: "muted" }, label));
   const { changed, unchanged, skipped, failed } = totals.tests;
   const grown = changes.filter((change) => change.growth > 0).length;
-  const flagged = changes.filter((change) => change.flags.length > 0).length;
+  const flagged = changes.filter((change) => change.flags.length > 0 && !change.drift).length;
   const outcome = results.git ? "tests changed" : results.written ? "tests updated" : "tests out of date";
   const growth = totals.after - totals.before;
   byId("totals").append(
@@ -98,6 +100,8 @@ function showMessages() {
       `${file || test.path}${line ? `:${line}` : ""}: ${message}${hint ? `\n  ${hint}` : ""}`));
   section("Errors", messages("error"), "error");
   section("Warnings", messages("warning"));
+  section("Output that the change affects, but no check looks at", results.tests.flatMap((test) =>
+    (test.unnoticed ?? []).map(({ line, before, after }) => `${test.path}:${line}: '${before}' became '${after}'`)));
   section("Skipped tests", results.tests
     .filter((test) => test.status === "skipped")
     .map((test) => `${test.path}: ${test.skipReason}`));
@@ -149,6 +153,8 @@ function detailRow(change) {
   const notes = [
     change.test.oldPath && `Renamed from ${change.test.oldPath}`,
     change.inputChanged && "The input changed too.",
+    change.drift && "The baseline gives the same checks, so the totals do not count this.",
+    change.cause === "both" && "The test was stale too. This compares the baseline's checks with the new ones.",
     change.heldBack && "Held back: the function has its old checks.",
   ].filter(Boolean).map((note) => element("p", {}, note));
   const flags = change.flags.map((flag) => element("p", { className: "flag" },
@@ -171,7 +177,8 @@ function appendRow(change) {
     element("td", { title: change.name }, opener),
     cell(change.path), cell(change.target, "muted"),
     cell(change.flags.map(({ flag }) => flag).join(", "), "flag"),
-    cell(totals.classes[change.rank].title + (change.inputChanged ? "; new input" : ""), toneOf(change.growth)),
+    cell(totals.classes[change.rank].title + (change.inputChanged ? "; new input" : "") +
+      (change.drift ? "; stale before" : ""), toneOf(change.growth)),
     count(change.before), count(change.after),
     cell(change.growth ? signed(change.growth) : "", tone),
     cell(change.growth ? `${signed(Math.round(100 * change.ratio))}%` : "", tone));
@@ -194,8 +201,8 @@ function showNextPage() {
 
 function matches(change) {
   return view.words.every((word) => change.haystack.includes(word)) &&
-    (view.class === null || change.class === view.class) &&
-    (view.flag === null || change.flags.some(({ flag }) => flag === view.flag)) &&
+    (view.class === null || (change.class === view.class && !change.drift)) &&
+    (view.flag === null || (!change.drift && change.flags.some(({ flag }) => flag === view.flag))) &&
     (view.group === null || groupOf(change) === view.group) &&
     (view.edit === null || change.edits.some((edit) => describeEdit(edit) === view.edit));
 }

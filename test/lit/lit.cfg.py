@@ -17,6 +17,7 @@ recheck = os.path.abspath(params.get("recheck", "build/recheck"))
 llvm_bin = params.get("llvm_bin", "/usr/lib/llvm-22/bin")
 
 config.name = "recheck"
+config.llvm_bin = llvm_bin
 config.test_format = lit.formats.ShTest(execute_external=False)
 config.suffixes = [".test"]
 config.excludes = ["Inputs"]

@@ -28,13 +28,21 @@ public:
   Error store(const Key &key, FileDependencies &dependencies,
               StringRef cachedRecord);
 
+  /// Where the baseline's outputs are kept, for a test that runs with
+  /// `settings` and records its files in `dependencies`.
+  exec::SavedOutputs::Cache outputsFor(const engine::SuiteSettings &settings,
+                                       FileDependencies &dependencies);
+
   FileAccessWatcher watcher;
   /// The files that were read to find the tools and ask about them. That is
   /// done once for all tests, so every entry depends on these.
   FileDependencies ofTools{watcher};
 
 private:
+  std::string digestOf(const engine::SuiteSettings &settings);
+
   std::unique_ptr<CacheStore> entries;
+  std::unique_ptr<CacheStore> baselineOutputs;
   std::string optionsDigest;
   std::mutex mutex;
   std::map<const engine::SuiteSettings *, std::string> settingsDigests;

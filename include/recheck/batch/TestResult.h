@@ -26,6 +26,8 @@ struct TestResult {
   std::vector<std::string> commands;
   /// The hand-written lines that were mended, or would be.
   std::vector<engine::LineEdit> mends;
+  /// With a baseline: the output that has changed although no check has.
+  std::vector<engine::LineEdit> unnoticed;
   /// `--accept` or a review has held back some or all of the test's changes.
   bool holdsBack = false;
 };

@@ -10,6 +10,8 @@ namespace recheck::config {
 struct SettingsFlags {
   /// The value of `--llvm-bin`: a folder, or several with `:` between them.
   std::string llvmBin;
+  /// The value of `--baseline`: a folder of tools, or `saved`.
+  std::string baseline;
   /// The value of `--llvm-release`; 0 if it was not given.
   unsigned release = 0;
   /// The program to run for a tool's name.
@@ -41,6 +43,15 @@ struct LitVerdicts {
   Diagnostics notes;
 };
 
+/// Where the tests of a folder get their tools from.
+struct BuildOfFolder {
+  /// The top of the source tree; empty if the folder lies in none.
+  std::string checkout;
+  /// Those of `--llvm-bin` or its like; empty if only lit or `PATH` knows them.
+  std::vector<std::string> toolFolders;
+  const engine::SuiteSettings *settings = nullptr;
+};
+
 /// Safe to share between threads. The paths need not exist.
 class SettingsResolver {
 public:
@@ -57,6 +68,12 @@ public:
 
   /// The settings for the test at `path`. They live as long as the resolver.
   Expected<const engine::SuiteSettings *> settingsFor(StringRef path);
+
+  /// For a test, or for the tests in a folder. Asks lit if that is needed.
+  Expected<BuildOfFolder> findBuild(StringRef path);
+
+  /// The top of the source tree that holds `path`; empty if there is none.
+  std::string checkoutOf(StringRef path);
 
   /// Whether `.recheck.yaml` excludes this file or folder. A faulty
   /// configuration excludes nothing, so that `settingsFor` gets to report it.

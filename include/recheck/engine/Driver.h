@@ -36,6 +36,8 @@ struct EditTask {
   /// refuse it.
   std::function<Error(const Proposal &)> lastCheck;
   bool saves = true;
+  /// The edit and the gate use the baseline's tools, as under `--precommit`.
+  bool usesBaselineTools = false;
 };
 
 struct EditOutcome {

@@ -83,6 +83,24 @@ struct HeldBack {
   llvm::DenseSet<unsigned> mayFail;
 };
 
+/// How a test fares with the baseline's tools and with today's.
+struct BaselineComparison {
+  /// The proposal has the baseline's checks, as under `--precommit`.
+  bool writesBaseline = false;
+  /// The numbers of the RUN lines whose output differs between the two.
+  std::set<unsigned> affectedRuns;
+  /// If there are any: the edit's first proposal, and that which it makes with
+  /// the other tools. The second is null if the edit fails with those.
+  std::shared_ptr<const Proposal> own;
+  std::shared_ptr<const Proposal> other;
+  /// For each RUN line whose output differs while its checks do not, the first
+  /// line of output that differs.
+  std::vector<LineEdit> unnoticed;
+
+  /// Whether the two sets of tools lead to different checks.
+  bool changesChecks() const;
+};
+
 /// A change to one test: its lines before and after. A proposal is immutable,
 /// so the functions that alter it return a new one.
 class Proposal {
@@ -103,6 +121,8 @@ public:
     bool editsHandWritten = false;
     /// Set if the user has accepted only some of the changes.
     std::optional<HeldBack> heldBack;
+    /// Set with `--baseline`.
+    std::optional<BaselineComparison> baseline;
   };
 
   /// Lines of `after` have the numbers that they had in `before`, or none.

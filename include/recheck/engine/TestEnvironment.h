@@ -1,6 +1,7 @@
 // What an edit and the gate work with, apart from the test.
 #pragma once
 
+#include "recheck/exec/SavedOutputs.h"
 #include "recheck/exec/ShellOptions.h"
 #include "recheck/exec/Toolchain.h"
 #include "recheck/filecheck/Match.h"
@@ -30,6 +31,9 @@ struct SuiteSettings {
   /// The suite runs no test of this folder.
   bool unsupported = false;
   exec::ShellOptions shell;
+  /// With `--baseline`: the same settings, with the tools from before the
+  /// user's change.
+  std::shared_ptr<const SuiteSettings> baseline;
 };
 
 /// The tools, settings and threads with which one test is handled. It must
@@ -44,6 +48,15 @@ struct TestEnvironment {
   std::chrono::seconds timeout = defaultTimeout;
   /// We were started under the name of one of LLVM's scripts.
   bool asScript = false;
+  /// With `--baseline`: the environment with the other set of tools. Those are
+  /// the baseline's, except under `--precommit`.
+  const TestEnvironment *counterpart = nullptr;
+  /// If set, keeps the outputs of each text that is run.
+  exec::SavedOutputs *savedOutputs = nullptr;
+
+  bool isBaseline() const {
+    return !settings.toolchain->baselineFolder().empty();
+  }
 };
 
 class Proposal;

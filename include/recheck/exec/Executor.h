@@ -57,6 +57,7 @@ public:
 
   Expected<PipelineResult> run(const PipelineJob &job) override;
   FileDependencies *dependencies() override { return &files; }
+  void log(unsigned line, StringRef text) override { inner.log(line, text); }
 
 private:
   Executor &inner;

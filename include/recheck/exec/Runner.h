@@ -89,6 +89,11 @@ public:
   virtual std::vector<const Output *>
   run(ArrayRef<const lit::CheckCall *> calls) = 0;
 
+  /// The outputs of all calls of the plan.
+  std::vector<const Output *> runAll() {
+    return run(llvm::to_vector(llvm::make_pointer_range(plan().calls)));
+  }
+
   /// What FileCheck would read in `call`; null if its RUN line has not run yet.
   virtual const Output *outputOf(const lit::CheckCall &call) const = 0;
 

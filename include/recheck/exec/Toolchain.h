@@ -36,6 +36,21 @@ public:
             std::optional<ArrayRef<std::string>> environment = {});
   ~Toolchain();
 
+  /// The same tools, except that each program in `folder` takes the place of
+  /// the one with its name, even if a RUN line gives that one's full path.
+  std::shared_ptr<Toolchain> withBaseline(const std::string &folder) const;
+  /// The `folder` of `withBaseline`; empty for today's tools.
+  const std::string &baselineFolder() const;
+  /// Whether that folder has the program that a RUN line gets for `name`.
+  bool isInBaseline(StringRef name);
+  /// Whether `path` is the folder of another clang's headers than the
+  /// baseline's own, as in a suite's `%clang_cc1`.
+  bool replacesHeaders(StringRef path);
+
+  /// Why the program cannot be loaded, as for want of a library; empty if it
+  /// can.
+  std::string whyCannotStart(StringRef name);
+
   /// The absolute path of the program.
   Expected<std::string> find(StringRef name);
 

@@ -15,6 +15,10 @@ namespace recheck::formats {
 std::vector<StringRef>
 findMachineSpecifics(StringRef line, function_ref<bool(StringRef)> isInput);
 
+/// `line` with a `*` for each of those parts, and for each address. What two
+/// builds of a compiler print is then the same.
+std::string withoutMachineSpecifics(StringRef line);
+
 /// The first date or time in `line` that is the present one; empty if there is
 /// none.
 StringRef findPresentTime(StringRef line);

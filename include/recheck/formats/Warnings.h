@@ -10,6 +10,11 @@ namespace recheck::formats {
 /// the CPU of this machine.
 void warnAboutCommands(ArrayRef<Run> runs, Diagnostics &warnings);
 
+/// For checks that name values of the IR that `command` prints: a warning at
+/// `line` if the names depend on how the compiler was built.
+std::optional<Diagnostic> warnAboutValueNames(const lit::Command &command,
+                                              unsigned line);
+
 /// For a test's first checks: no triple, value names that depend on the build,
 /// a fallback from GlobalISel, and functions that the output lacks.
 void warnAboutNewTest(ArrayRef<Run> runs, const Context &context,

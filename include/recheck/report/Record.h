@@ -90,9 +90,27 @@ struct Flag {
   bool pointsAt(StringRef diffLine) const;
 };
 
+/// With a baseline: why the checks of a function change.
+enum class Cause {
+  /// The baseline still passes the old checks, or the function is new and the
+  /// two compilers differ on it.
+  Change,
+  /// The baseline would get the same new checks.
+  Stale,
+  Both,
+};
+
+inline constexpr std::array<StringLiteral, 3> causeNames{"change", "stale",
+                                                         "both"};
+
 /// Whether to compute diffs. A summary needs only counts, and diffs take most
 /// of the time.
-enum class ReportDetail { Counts, Diffs };
+enum class ReportDetail {
+  Counts,
+  Diffs,
+  /// Diffs of all that is written, drift included, for whoever must accept it.
+  AsWritten,
+};
 
 /// The opcodes that a change has removed, and those that it put in their place.
 /// One side may be empty.
@@ -125,10 +143,15 @@ struct FunctionChange {
   /// The function keeps its old checks, since this or another of its changes
   /// was not accepted.
   bool heldBack = false;
+  /// Set if a baseline was given. For `Cause::Both`, the other fields compare
+  /// the baseline's checks with the new ones.
+  std::optional<Cause> cause;
   /// A key that is equal for all changes that make the same edit, so that a
   /// review can group them. It is not saved.
   std::string gist;
 
+  /// Whether the checks change for another reason than the user's change.
+  bool isDrift() const { return cause == Cause::Stale; }
   bool isFlagged() const { return !flags.empty(); }
   /// Whether there are both old and new checks.
   bool isComparable() const { return changeClass < ChangeClass::Added; }
@@ -161,6 +184,9 @@ struct TestRecord {
   std::vector<engine::LineEdit> mends;
   /// Set if git shows the test as renamed.
   std::string oldPath;
+  /// With a baseline: for each RUN line whose output has changed although its
+  /// checks have not, the first line of output that differs.
+  std::vector<engine::LineEdit> unnoticed;
 };
 
 } // namespace recheck::report

@@ -49,6 +49,10 @@ public:
   /// The tests that would change, sorted once `finish` has been called.
   ArrayRef<std::string> staleTests() const { return stale; }
 
+  bool hasChangedTests() const {
+    return collector.summary.count(Outcome::Changed) != 0;
+  }
+
   Console console;
 
 private:

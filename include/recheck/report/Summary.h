@@ -94,6 +94,14 @@ struct Summary {
   Shortlist<Message> warnings;
   /// The first error of each test, and its first warning.
   Shortlist<Message> errors;
+  // With a baseline, the counts and lists above have only what the user's
+  // change has caused.
+  /// The tests that were stale before it, each with the number of functions.
+  Shortlist<Message> drift;
+  /// The new functions that both compilers turn into the same code.
+  Shortlist<Message> unaffectedFunctions;
+  /// The RUN lines whose output has changed where no check looks.
+  Shortlist<Message> unnoticed;
   /// Each change of opcodes, with the number of functions that have it.
   std::map<OpcodeEdit, size_t> edits;
   /// Each edit of `--mend`, with the number of tests that have it.
@@ -103,6 +111,7 @@ struct Summary {
 
 private:
   void addChanges(const TestRecord &test);
+  void addBaselineFindings(const TestRecord &test);
 };
 
 enum class SummaryStyle { Plain, Colored, Markdown };

@@ -33,11 +33,17 @@ public:
   /// The saved value, if its files are as they were, going by `states`.
   std::optional<std::string> find(const Key &key, FileStates &states) const;
 
+  /// The same, and the value's files are added to `dependencies`.
+  std::optional<std::string> find(const Key &key,
+                                  FileDependencies &dependencies) const;
+
   /// An error says why the value cannot be kept.
   Error store(const Key &key, const FileDependencies &dependencies,
               StringRef value);
 
 private:
+  std::optional<std::string> read(const Key &key, FileStates &states,
+                                  std::vector<const FileState *> &files) const;
   std::string pathOf(const Key &key) const;
   std::string sealOf(const Key &key, ArrayRef<const FileState *> files,
                      StringRef rest) const;

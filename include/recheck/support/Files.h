@@ -31,6 +31,10 @@ Error writeScratchFile(StringRef path, StringRef contents);
 /// and changes nothing, if the file is read-only or no longer holds `expected`.
 Error replaceFile(StringRef path, StringRef expected, StringRef contents);
 
+/// Copies a file with its mode, and creates the folders on its way. Gives true
+/// if the two share their blocks, as the file system may allow (a reflink).
+Expected<bool> cloneFile(const std::string &from, const std::string &to);
+
 /// The paths of what `folder` holds, in no order; none if it cannot be read.
 std::vector<std::string> listFolder(const Twine &folder);
 

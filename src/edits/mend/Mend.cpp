@@ -3,8 +3,10 @@
 
 #include "MendChecks.h"
 
+#include "recheck/engine/Baseline.h"
 #include "recheck/engine/Model.h"
 #include "recheck/formats/MachineSpecifics.h"
+#include "recheck/formats/Warnings.h"
 #include "recheck/support/Text.h"
 #include "recheck/testfile/Conflicts.h"
 #include "recheck/testfile/Header.h"
@@ -61,11 +63,18 @@ void assumeScopes(OutputsByPart &outputs, const Document &test) {
 
 Expected<OutputsByPart> runCalls(const Test &test, exec::Runner &runner,
                                  const Calls &calls,
+                                 const exec::Runner *baseline,
                                  const TestEnvironment &env) {
   OutputsByPart outputs;
   for (auto [call, result] : llvm::zip_equal(calls, runner.run(calls))) {
     if (result->failure.empty()) {
-      outputs[call->checkedPart()].push_back({call->check, result->text});
+      CheckedOutput &output =
+          outputs[call->checkedPart()].emplace_back(call->check, result->text);
+      if (const exec::Output *old =
+              baseline ? engine::findSameCall(*call, runner, *baseline)
+                       : nullptr;
+          old != nullptr && old->failure.empty())
+        output.baseline = old->text;
     } else if (result->failure.front().code != ErrorCode::Skipped) {
       std::string excuse =
           excuseFor(result->failure.front(), test, runner.plan(), env);
@@ -108,6 +117,19 @@ Expected<bool> mendPart(MendedChecks &all, StringRef part,
   return true;
 }
 
+/// A warning if an edit makes a check depend on how values are named, and that
+/// differs between builds of the compiler.
+std::optional<Diagnostic> findNewValueNames(const Proposal &proposal,
+                                            const Calls &calls) {
+  for (const engine::LineEdit &edit : proposal.lineEdits())
+    if (llvm::count(edit.after, '%') > llvm::count(edit.before, '%'))
+      for (const lit::CheckCall *call : calls)
+        for (const lit::Command &command : call->producers)
+          if (auto warning = formats::warnAboutValueNames(command, edit.line))
+            return warning;
+  return std::nullopt;
+}
+
 /// Mends the checks of `calls`, which belong to the plan of `runner`.
 Expected<Proposal> mendCalls(const Test &test,
                              const std::shared_ptr<exec::Runner> &runner,
@@ -117,8 +139,17 @@ Expected<Proposal> mendCalls(const Test &test,
   auto readModel = [&] { return engine::Model(file, runner->plan()); };
   MendedChecks mended{file.lines()};
   bool changed = false;
-  Expected<OutputsByPart> outputs = runCalls(
-      test, *runner, runner->verdictOfLit() == true ? Calls() : calls, env);
+  // In a later round, the checks are no longer those that the baseline passed.
+  std::shared_ptr<exec::Runner> baseline;
+  if (Diagnostics repeated;
+      env.counterpart != nullptr && !env.isBaseline() && !calls.empty() &&
+      (test.earlier == nullptr || !test.earlier->details().editsHandWritten))
+    if (Error error = runForComparison(test, *env.counterpart, repeated)
+                          .moveInto(baseline))
+      return error;
+  Expected<OutputsByPart> outputs =
+      runCalls(test, *runner, runner->verdictOfLit() == true ? Calls() : calls,
+               baseline.get(), env);
   if (!outputs)
     return outputs.takeError();
   if (env.catalog.usuallyScopesVariables(test.path) &&
@@ -163,7 +194,10 @@ Expected<Proposal> mendCalls(const Test &test,
                  "time, '{}'",
                  now)
           .withHint("write a pattern for it");
-  return proposal;
+  return proposal.with([&](Proposal::Details &known) {
+    if (auto warning = findNewValueNames(proposal, calls))
+      known.notes.push_back(std::move(*warning));
+  });
 }
 
 /// Regenerates a test that fails. Once that changes nothing, the checks of its

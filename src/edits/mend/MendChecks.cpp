@@ -53,6 +53,26 @@ Error verify(ArrayRef<LaidOutLine> lines, ArrayRef<CallPlan> plans,
   return Error::success();
 }
 
+/// Sets `baseline` if the call has one that passes `checks`. Only then does it
+/// show what they were written for.
+Error readBaseline(const CheckedOutput &checked, StringRef checks,
+                   filecheck::Matcher &matcher,
+                   std::optional<IndexedOutput> &baseline, Diagnostics &notes) {
+  if (!checked.baseline)
+    return Error::success();
+  Expected<std::vector<filecheck::Failure>> failures =
+      matcher.match(checked.call, checks, *checked.baseline);
+  if (!failures)
+    return failures.takeError();
+  if (failures->empty())
+    baseline.emplace(*checked.baseline, checked.call);
+  else
+    notes.push_back(makeWarning(failures->front().line,
+                                "this check fails with the baseline too, so "
+                                "the test is mended without it"));
+  return Error::success();
+}
+
 Expected<MendedChecks> finish(ArrayRef<StringRef> old,
                               std::vector<LaidOutLine> laidOut) {
   MendedChecks mended;
@@ -99,6 +119,7 @@ mendChecks(ArrayRef<Line> test, ArrayRef<CheckedOutput> outputs,
   CaptureNamer namer(lines, std::move(prefixes));
   std::deque<CheckList> checkLists;
   std::vector<CallPlan> plans;
+  Diagnostics notes;
   for (auto [checked, failure] : llvm::zip_equal(outputs, failures)) {
     const CheckList &checkList = checkLists.emplace_back(lines, checked.call);
     plans.push_back({&checkList});
@@ -111,9 +132,12 @@ mendChecks(ArrayRef<Line> test, ArrayRef<CheckedOutput> outputs,
       return makeError(
           ErrorCode::CheckFails, checkList.checks.front().line,
           "cannot mend: the RUN line that reads this check prints nothing");
+    std::optional<IndexedOutput> baseline;
+    if (Error error = readBaseline(checked, text, matcher, baseline, notes))
+      return error;
     if (Error error =
             planCall(checkList, IndexedOutput(checked.input, checked.call),
-                     namer)
+                     baseline ? &*baseline : nullptr, namer, notes)
                 .moveInto(plans.back().plan))
       return error;
   }
@@ -131,8 +155,15 @@ mendChecks(ArrayRef<Line> test, ArrayRef<CheckedOutput> outputs,
 
   Expected<MendedChecks> mended =
       finish(lines, layOut(lines, plans, *changes, LineTarget::SameText));
-  if (mended)
-    mended->warnings = findDeadNots(plans, *changes);
+  if (mended) {
+    // Several RUN lines may read one check.
+    for (Diagnostic &note : notes)
+      if (llvm::none_of(mended->warnings, [&](const Diagnostic &known) {
+            return known.place.line == note.place.line;
+          }))
+        mended->warnings.push_back(std::move(note));
+    llvm::append_range(mended->warnings, findDeadNots(plans, *changes));
+  }
   return mended;
 }
 

@@ -12,6 +12,8 @@ namespace recheck::edits::mending {
 struct CheckedOutput {
   filecheck::Call call;
   StringRef input;
+  /// What the call is given with the tools from before the user's change.
+  std::optional<StringRef> baseline;
 };
 
 struct MendedChecks {

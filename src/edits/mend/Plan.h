@@ -32,6 +32,8 @@ struct PlannedCheck {
   OutputSpan span;
   /// The variables that it used, where it now finds other values.
   llvm::SmallVector<StringRef, 1> abandoned;
+  /// A baseline has shown that this is the check's line.
+  bool isVouchedFor = false;
 };
 
 /// All checks of a call, in their new order. Those that are left out are gone.

@@ -1,6 +1,7 @@
 // As in FileCheck, the labels are placed first, and cut the output into blocks.
 // Only a block that fails is aligned.
 #include "Planner.h"
+#include "baseline/Counterparts.h"
 
 #include "Tuning.h"
 
@@ -25,6 +26,8 @@ struct LabelBlock {
   /// The block's `-LABEL`. For the checks above the first label, it is empty.
   PlacedCheck label;
   std::vector<PlacedCheck> steps;
+  /// Where the steps match in the baseline's output, if that is known.
+  std::shared_ptr<const BaselineBlock> baseline;
 };
 
 std::vector<LabelBlock> splitAtLabels(const CheckList &checkList) {
@@ -39,6 +42,65 @@ std::vector<LabelBlock> splitAtLabels(const CheckList &checkList) {
                                    step);
   }
   return sections;
+}
+
+/// The output between the label of `sections[index]` and the next one.
+OutputSpan rangeOfBlock(ArrayRef<LabelBlock> sections, size_t index,
+                        OutputSpan whole) {
+  if (sections[index].label.check)
+    whole.begin = sections[index].label.match->span.end;
+  if (index + 1 < sections.size())
+    whole.end =
+        std::max(whole.begin, sections[index + 1].label.match->span.begin);
+  return whole;
+}
+
+/// Places each block in `baseline` as FileCheck would.
+void placeInBaseline(const CheckList &checkList, const IndexedOutput &baseline,
+                     std::vector<LabelBlock> &sections) {
+  std::vector<std::optional<StringRef>> values;
+  for (const Variable &variable : checkList.variables)
+    values.push_back(variable.preset);
+  auto lookup = [&](unsigned variable) { return values[variable]; };
+  LabelRange whole{checkList, baseline, {0, baseline.text().size()}, lookup};
+
+  std::vector<LabelBlock> olds = sections;
+  auto labelled = llvm::MutableArrayRef(olds).drop_front();
+  auto labels = llvm::map_range(labelled, std::mem_fn(&LabelBlock::label));
+  std::optional<Alignment> placed =
+      placeUnchanged(whole, {labels.begin(), labels.end()});
+  if (!placed)
+    return;
+  llvm::copy(placed->steps, labels.begin());
+  for (auto [index, section] : llvm::enumerate(sections)) {
+    LabelRange block = whole;
+    block.range = rangeOfBlock(olds, index, whole.range);
+    placed = placeUnchanged(block, section.steps);
+    if (!placed)
+      return;
+    for (const PlacedCheck &step : placed->steps)
+      if (step.match)
+        for (const VariableBinding &binding : step.match->bindings)
+          values[binding.variable] = binding.value;
+    section.baseline = std::make_shared<BaselineBlock>(
+        BaselineBlock{baseline, block.range, std::move(placed->steps)});
+  }
+}
+
+Expected<Alignment> alignBlock(const LabelRange &block,
+                               const LabelBlock &section) {
+  std::optional<Alignment> alignment = placeUnchanged(block, section.steps);
+  if (!alignment && section.baseline) {
+    BaselineBlock old = *section.baseline;
+    for (PlacedCheck &step : old.steps)
+      step.moved = section.label.moved;
+    alignment = alignByBaseline(block, old);
+  } else if (!alignment) {
+    alignment = alignWithMoves(block, section.steps);
+  }
+  if (Error error = refuseUnsafeAlignment(block, alignment->steps))
+    return error;
+  return std::move(*alignment);
 }
 
 /// A label without an `@name` is known by the words that no other label has.
@@ -122,11 +184,14 @@ void sortByPlace(llvm::MutableArrayRef<LabelBlock> sections) {
 
 Expected<PlannedChecks> planCall(const CheckList &checkList,
                                  const IndexedOutput &output,
-                                 CaptureNamer &namer) {
+                                 const IndexedOutput *baseline,
+                                 CaptureNamer &namer, Diagnostics &warnings) {
   PatternWriter writer(checkList, output, namer);
   auto lookup = [&](unsigned variable) { return writer.valueOf(variable); };
   LabelRange whole{checkList, output, {0, output.text().size()}, lookup};
   std::vector<LabelBlock> sections = splitAtLabels(checkList);
+  if (baseline != nullptr)
+    placeInBaseline(checkList, *baseline, sections);
   auto labelled = llvm::MutableArrayRef(sections).drop_front();
   if (Error error = placeLabels(whole, labelled))
     return error;
@@ -134,23 +199,19 @@ Expected<PlannedChecks> planCall(const CheckList &checkList,
 
   for (auto [index, section] : llvm::enumerate(sections)) {
     LabelRange block = whole;
-    if (section.label.check) {
+    block.range = rangeOfBlock(sections, index, whole.range);
+    if (section.label.check)
       if (Error error = writer.write(section.label.match->span, section.label))
         return error;
-      block.range.begin = section.label.match->span.end;
-    }
-    if (index + 1 < sections.size())
-      block.range.end = std::max(block.range.begin,
-                                 sections[index + 1].label.match->span.begin);
-    std::optional<Alignment> alignment = placeUnchanged(block, section.steps);
+
+    Expected<Alignment> alignment = alignBlock(block, section);
     if (!alignment)
-      alignment = alignWithMoves(block, section.steps);
-    if (Error error = refuseUnsafeAlignment(block, alignment->steps))
-      return error;
+      return alignment.takeError();
     finishLines(output, alignment->steps);
     if (Error error = writer.write(block.range, alignment->steps))
       return error;
   }
+  llvm::append_range(warnings, writer.warnings);
   PlannedChecks plan = std::move(writer).takePlan();
   if (Error error = refuseUnsafePlan(whole, plan))
     return error;

@@ -7,8 +7,11 @@
 
 namespace recheck::edits::mending {
 
+/// `baseline` is what the call read before the user's change, and must pass its
+/// checks. It may be null.
 Expected<PlannedChecks> planCall(const CheckList &checkList,
                                  const IndexedOutput &output,
-                                 CaptureNamer &namer);
+                                 const IndexedOutput *baseline,
+                                 CaptureNamer &namer, Diagnostics &warnings);
 
 } // namespace recheck::edits::mending

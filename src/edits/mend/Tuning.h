@@ -113,6 +113,18 @@ inline constexpr double thoroughDepth = 2;
 inline constexpr double otherValuesMargin = 1.5;
 inline constexpr double otherLineMargin = 4;
 
+// With a baseline: the share of their weight that an old and a new line of
+// output must have in common to be paired.
+
+/// For a line that stands between the same neighbours as before.
+inline constexpr float leastShareOfChangedLine = 0.4F;
+/// A line that a check looks at is paired more readily.
+inline constexpr float leastShareOfCheckedLine = 0.3F;
+/// The same, once no better pair is left there: `call f` and `jump f`.
+inline constexpr float leastShareOfRewrittenLine = 0.2F;
+/// For a line that stands elsewhere, and so has only its text to vouch for it.
+inline constexpr float leastShareOfMovedLine = 0.65F;
+
 // Similarities.
 
 /// Below these, the search does not take a line for a check's. The place of a

@@ -132,6 +132,21 @@ std::vector<StringRef> findPointers(StringRef text) {
   return pointers;
 }
 
+std::string withoutMachineSpecifics(StringRef line) {
+  std::vector<StringRef> parts =
+      findMachineSpecifics(line, [](StringRef) { return false; });
+  llvm::copy_if(findPointers(line), std::back_inserter(parts), isSurelyAddress);
+  std::ranges::sort(parts, {}, &StringRef::begin);
+  std::string text;
+  const char *done = line.begin();
+  for (StringRef part : parts) {
+    if (part.begin() >= done)
+      text.append(done, part.begin()).push_back('*');
+    done = std::max(done, part.end());
+  }
+  return text.append(done, line.end());
+}
+
 bool isSurelyAddress(StringRef word) {
   // User space has 47 bits. A constant of 64 has more digits, one of 32 fewer.
   size_t digits = word.size() - 2;

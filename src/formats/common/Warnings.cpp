@@ -60,16 +60,9 @@ std::optional<Diagnostic> findMissingTriple(const Run &run,
 
 std::optional<Diagnostic> findDiscardedNames(const Run &run, const Context &) {
   for (const lit::Command *command : commandsOf(run))
-    if (command->role == "clang" && !command->has("cc1") &&
-        command->has("emit-llvm") &&
-        run.format->traits.instructions == Instructions::IR &&
-        !command->has("fdiscard-value-names") &&
-        !command->has("fno-discard-value-names"))
-      return makeWarning(run.line,
-                         "clang's driver keeps the names of values only in a "
-                         "build with assertions, so the checks may fail in "
-                         "another build")
-          .withHint("use %clang_cc1, or add -fno-discard-value-names");
+    if (run.format->traits.instructions == Instructions::IR)
+      if (auto warning = warnAboutValueNames(*command, run.line))
+        return warning;
   return std::nullopt;
 }
 
@@ -166,6 +159,18 @@ void warnAboutCommands(ArrayRef<Run> runs, Diagnostics &warnings) {
                   option)
                   .withHint("name a processor"));
   }
+}
+
+std::optional<Diagnostic> warnAboutValueNames(const lit::Command &command,
+                                              unsigned line) {
+  if (command.role != "clang" || command.has("cc1") ||
+      !command.has("emit-llvm") || command.has("fdiscard-value-names") ||
+      command.has("fno-discard-value-names"))
+    return std::nullopt;
+  return makeWarning(line, "clang's driver keeps the names of values only in a "
+                           "build with assertions, so the checks may fail in "
+                           "another build")
+      .withHint("use %clang_cc1, or add -fno-discard-value-names");
 }
 
 void warnAboutNewTest(ArrayRef<Run> runs, const Context &context,

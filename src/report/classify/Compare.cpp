@@ -188,7 +188,7 @@ FunctionChange compareChecks(const Version &before, const Version &after,
     change.changeClass = classify(olds, news);
     change.edits = findEdits(opcodesOf(olds), opcodesOf(news));
     change.flags = findFlags(olds, news, pairing);
-    if (detail == ReportDetail::Diffs)
+    if (detail != ReportDetail::Counts)
       change.gist = gistOf(pairing);
     showsNext |= change.changeClass == ChangeClass::Different &&
                  llvm::any_of(pairing.pairs, [](const Pair &pair) {
@@ -198,7 +198,7 @@ FunctionChange compareChecks(const Version &before, const Version &after,
                           !pair.after->check->continues();
                  });
   }
-  if (detail == ReportDetail::Diffs)
+  if (detail != ReportDetail::Counts)
     change.diff = diffChecks(before.checks, after.checks, showsNext);
   return change;
 }

@@ -125,7 +125,10 @@ private:
     CachedSearch &search = searchFor(path);
     // Far behind the best, a path is followed only as far as it is cheap to.
     thorough = path.cost < bestCost + tuning::thoroughDepth;
-    if (kind == Kind::Dag)
+    if (steps[current].counterpart) {
+      if (extendToCounterpart(search, kind))
+        return;
+    } else if (kind == Kind::Dag)
       extendUnordered(search);
     else if (tightness(kind) == 0)
       extendAnywhere(search, kind);
@@ -139,6 +142,27 @@ private:
     if (tightness(kind) < tightness(path.vacated) && !countsOn)
       skipped.vacated = kind == Kind::Empty ? Kind::Next : kind;
     extended.push_back(std::move(skipped));
+  }
+
+  /// False if the check has no counterpart that it can take.
+  bool extendToCounterpart(CachedSearch &search, Kind kind) {
+    const PlacedCheck *next = llvm::find_if(
+        ArrayRef(steps).drop_front(current + 1), [](const PlacedCheck &step) {
+          return step.kind != Kind::Dag && step.counterpart &&
+                 step.counterpart->line;
+        });
+    OutputSpan room{kind == Kind::Dag ? from->groupStart : from->end,
+                    block.range.end};
+    size_t nextLine = next == std::to_address(steps.end())
+                          ? SIZE_MAX
+                          : *next->counterpart->line;
+    const CheckMatch *match = remember(matchAtCounterpart(
+        search.query, *steps[current].counterpart, room, nextLine));
+    if (match != nullptr && isChained(kind))
+      takeInChain(*match, kind);
+    else if (match != nullptr)
+      take(*match, kind, 0);
+    return match != nullptr;
   }
 
   void extendAnywhere(CachedSearch &search, Kind kind) {
@@ -488,28 +512,6 @@ Alignment align(const LabelRange &block, std::vector<PlacedCheck> steps) {
   Alignment full =
       *BlockAligner(block, std::move(steps), tuning::fullDepth).run();
   return full.cost <= quick.cost ? std::move(full) : std::move(quick);
-}
-
-CapturedValues::CapturedValues(const LabelRange &block,
-                               ArrayRef<PlacedCheck> steps)
-    : block(block) {
-  for (const PlacedCheck &step : steps)
-    if (step.match)
-      for (const VariableBinding &binding : step.match->bindings)
-        values.try_emplace(binding.variable, binding.value);
-}
-
-CheckQuery CapturedValues::queryFor(const PlacedCheck &step) const {
-  auto lookup = [&](unsigned variable) -> std::optional<StringRef> {
-    if (step.match &&
-        llvm::any_of(step.match->bindings, [&](const VariableBinding &own) {
-          return own.variable == variable;
-        }))
-      return std::nullopt;
-    auto found = values.find(variable);
-    return found != values.end() ? found->second : block.lookup(variable);
-  };
-  return {block.checkList, block.output, *step.check, lookup};
 }
 
 } // namespace recheck::edits::mending

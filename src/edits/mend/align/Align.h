@@ -11,6 +11,21 @@ inline bool isChained(Kind kind) {
   return filecheck::Directive{.kind = kind}.continues();
 }
 
+/// What has become of the text that a check matched in the baseline's output.
+struct Counterpart {
+  /// The line of today's output; unset if the old line is gone.
+  std::optional<size_t> line;
+  /// The part of that line that surely stands for what the check covered.
+  std::optional<OutputSpan> certain;
+  /// That part, and the changed tokens on either side of it.
+  OutputSpan widest;
+  /// The old line is gone, and new lines stand in its place.
+  bool isReplaced = false;
+  /// If the old line ended a paragraph of the output: how many new lines now
+  /// follow it there.
+  size_t appendedLines = 0;
+};
+
 /// A check and its place. A `-COUNT` has one step for each of its matches.
 struct PlacedCheck {
   const TokenizedCheck *check = nullptr;
@@ -24,6 +39,9 @@ struct PlacedCheck {
   /// For a check that moved: an output line at its old place that it would also
   /// fit after a small edit.
   std::optional<size_t> lineLeftBehind;
+
+  /// Set if a baseline shows where the check belongs.
+  std::optional<Counterpart> counterpart;
 
   bool isGone() const { return !match && kind != Kind::Not; }
   bool holds() const { return match ? match->isExact() : kind == Kind::Not; }
@@ -56,6 +74,8 @@ class CapturedValues {
 public:
   CapturedValues(const LabelRange &block, ArrayRef<PlacedCheck> steps);
 
+  std::optional<StringRef> valueOf(unsigned variable) const;
+
   /// The check of `step`, free to give its own variables other values.
   CheckQuery queryFor(const PlacedCheck &step) const;
 
@@ -64,7 +84,25 @@ private:
   llvm::DenseMap<unsigned, StringRef> values;
 };
 
+/// Lays the check of `query` over its counterpart, within `room`. `nextLine` is
+/// the counterpart of the next check.
+std::optional<CheckMatch> matchAtCounterpart(const CheckQuery &query,
+                                             const Counterpart &counterpart,
+                                             OutputSpan room, size_t nextLine);
+
 // Follows lines that changed their order.
+
+struct CheckMove {
+  /// The index of the step that moves.
+  size_t step = 0;
+  CheckMatch target;
+  double cost = 0;
+};
+
+/// `steps` after `moves`, with the suffixes that keep each `-NEXT` chain whole.
+std::vector<PlacedCheck> reorder(const LabelRange &block,
+                                 std::vector<PlacedCheck> steps,
+                                 std::vector<CheckMove> moves);
 
 /// Like `align`, but a check whose line now stands elsewhere in the block is
 /// moved there, where that is cheaper than to edit or drop it. No check moves

@@ -14,12 +14,6 @@ constexpr size_t nearLines = 24;
 constexpr size_t nearLinesUnderLabel = 100;
 constexpr int maxRounds = 4;
 
-struct CheckMove {
-  size_t step = 0;
-  CheckMatch target;
-  double cost = 0;
-};
-
 /// A `}` or an empty line elsewhere is another one.
 bool isTraceable(const TokenizedCheck &check) {
   return llvm::any_of(check.atoms, [](const PatternToken &atom) {
@@ -261,6 +255,8 @@ void promoteFollowers(std::vector<PlacedCheck> &steps,
   }
 }
 
+} // namespace
+
 std::vector<PlacedCheck> reorder(const LabelRange &block,
                                  std::vector<PlacedCheck> steps,
                                  std::vector<CheckMove> moves) {
@@ -312,8 +308,6 @@ std::vector<PlacedCheck> reorder(const LabelRange &block,
   relink(ordered, justMoved, mayFollowLabel);
   return ordered;
 }
-
-} // namespace
 
 Alignment alignWithMoves(const LabelRange &block,
                          std::vector<PlacedCheck> steps) {

@@ -30,6 +30,23 @@ bool changesOperation(const PlacedCheck &step) {
                             std::nullopt);
 }
 
+/// `(!reg) -> !reg` still matches at its end when both types become `!reg64`.
+/// This takes in the rest of the last word, if the edit has that word
+/// elsewhere.
+void finishGrownWord(const IndexedOutput &output, PlacedCheck &step) {
+  CheckMatch &match = *step.match;
+  if (step.check->atoms.back().type != Type::Word || !match.atoms.back() ||
+      match.atoms.back()->end != match.span.end)
+    return;
+  size_t start = match.atoms.back()->begin;
+  StringRef word = output.text().drop_front(start).take_while(isWordChar);
+  if (start + word.size() > match.span.end &&
+      output.text({match.span.begin, start}).contains(word)) {
+    match.span.end = start + word.size();
+    match.atoms.back().reset();
+  }
+}
+
 /// Whether the author visibly stopped in the middle of the line.
 bool endsOpen(const TokenizedCheck &check) {
   StringRef pattern = check.directive.pattern;
@@ -110,6 +127,8 @@ void finishLines(const IndexedOutput &output,
     if (step.match && !step.match->isExact() && step.match->line > 0 &&
         startsOnLineBefore(output, step))
       step.match->span.begin = output.trimmedLine(step.match->line).begin;
+    if (step.match && !step.match->isExact())
+      finishGrownWord(output, step);
     if (!step.match || step.match->isExact() || reachesEnd(*step.match) ||
         llvm::any_of(steps.drop_front(index + 1).take_front(8),
                      [&, line = step.match->line](const PlacedCheck &next) {

@@ -166,7 +166,7 @@ private:
     float weight = weights[index];
     StringRef rest = line.substr(at);
     // The `4` of `align 4` is not the value of `%[[X]]`, even if that is `%4`.
-    bool lacksSigil = atom.hasVariable() && index > 0 &&
+    bool lacksSigil = !atom.isLiteral() && index > 0 &&
                       atoms[index - 1].type == Type::Mark &&
                       isSigil(atoms[index - 1].text.front()) &&
                       !line.take_front(at).ends_with(atoms[index - 1].text);

@@ -55,8 +55,7 @@ size_t IndexedOutput::lineOf(size_t offset) const {
   return llvm::upper_bound(starts, offset) - starts.begin() - 1;
 }
 
-OutputSpan IndexedOutput::trimmedLine(size_t index) const {
-  OutputSpan span = line(index);
+OutputSpan IndexedOutput::trimmed(OutputSpan span) const {
   span.begin += indentOf(text(span)).size();
   span.end = span.begin + text(span).rtrim(" \t").size();
   return span;

@@ -47,8 +47,9 @@ public:
   OutputSpan line(size_t index) const {
     return {starts[index], starts[index + 1] - 1};
   }
-  /// The range of that line without the blanks at its ends.
-  OutputSpan trimmedLine(size_t index) const;
+  /// `span`, or the range of a line, without the blanks at its ends.
+  OutputSpan trimmed(OutputSpan span) const;
+  OutputSpan trimmedLine(size_t index) const { return trimmed(line(index)); }
 
   /// The lines from `first` on that have `word` as a whole word, in order.
   ArrayRef<unsigned> linesWith(StringRef word, size_t first = 0) const;

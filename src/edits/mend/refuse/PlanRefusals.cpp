@@ -2,6 +2,8 @@
 
 #include <deque>
 
+#include "recheck/support/Terminal.h"
+
 namespace recheck::edits::mending {
 namespace {
 
@@ -34,6 +36,32 @@ Error refuseHiddenImplicitNots(const LabelRange &whole,
   return Error::success();
 }
 
+/// Shows which `--implicit-check-not` is violated between the checks, and
+/// where.
+Error refuseViolatedImplicitNots(const LabelRange &whole,
+                                 const PlannedChecks &plan) {
+  std::vector<OutputSpan> matched{{whole.range.end, whole.range.end}};
+  for (const PlannedCheck &planned : plan)
+    matched.push_back(planned.span);
+  std::ranges::sort(matched, {}, &OutputSpan::begin);
+  for (const TokenizedCheck &forbidden : whole.checkList.implicitNots) {
+    CheckQuery query(whole.checkList, whole.output, forbidden, whole.lookup);
+    size_t begin = 0;
+    for (OutputSpan span : matched) {
+      if (auto found = query.find({begin, std::max(begin, span.begin)}))
+        return makeError(
+            ErrorCode::CheckFails, wholeFile,
+            "cannot mend: the output has what --implicit-check-not={} "
+            "forbids\n  output {}: {}",
+            printable(forbidden.directive.pattern), found->line + 1,
+            printable(whole.output.shown(whole.output.trimmedLine(found->line))
+                          .take_front(400)));
+      begin = std::max(begin, span.end);
+    }
+  }
+  return Error::success();
+}
+
 /// A check that may match anywhere is tied to its line by the uses of what it
 /// captures. If they all turn to other values, it has probably found a line
 /// that only looks like its own.
@@ -41,6 +69,8 @@ Error refuseAbandonedCaptures(const LabelRange &whole,
                               const PlannedChecks &plan) {
   struct Definition {
     size_t index = 0;
+    /// The check is of the form `[[X:%.*]] = ...`, and so is there for `X`.
+    bool isResult = false;
     bool isUsed = false;
     bool isAbandoned = false;
   };
@@ -57,13 +87,17 @@ Error refuseAbandonedCaptures(const LabelRange &whole,
       if (Definition *definition = latest.lookup(name))
         definition->isUsed = true;
     for (StringRef name : variables.defined)
-      latest[name] = &definitions.emplace_back(Definition{index});
+      latest[name] = &definitions.emplace_back(Definition{
+          index, name == variables.defined.front() &&
+                     StringRef(planned.wording.pattern).contains("]] = ")});
   }
+
   for (const Definition &definition : definitions) {
     ArrayRef<PlannedCheck> link =
         ArrayRef(plan).drop_front(definition.index).take_front(2);
     if (!definition.isAbandoned || definition.isUsed ||
         link.front().origin == 0 ||
+        (link.front().isVouchedFor && !definition.isResult) ||
         llvm::any_of(link, [](const PlannedCheck &planned) {
           return isChained(planned.wording.kind);
         }))
@@ -83,6 +117,8 @@ Error refuseAbandonedCaptures(const LabelRange &whole,
 
 Error refuseUnsafePlan(const LabelRange &whole, const PlannedChecks &plan) {
   if (Error error = refuseHiddenImplicitNots(whole, plan))
+    return error;
+  if (Error error = refuseViolatedImplicitNots(whole, plan))
     return error;
   return refuseAbandonedCaptures(whole, plan);
 }

@@ -34,6 +34,35 @@ bool opensFunction(const TokenizedCheck &check) {
          (pattern.contains('@') && languages::isSignature(pattern));
 }
 
+/// Whether a check of several words is left with none of them.
+bool losesAllWords(const PlacedCheck &step) {
+  size_t words = 0;
+  for (auto [atom, span] :
+       llvm::zip_equal(step.check->atoms, step.match->atoms))
+    if (atom.type == Type::Word || atom.hasVariable()) {
+      if (span)
+        return false;
+      ++words;
+    }
+  return words > 1;
+}
+
+/// Whether a word goes that touches a regex, and nothing takes its place. As
+/// `%c4{{.*}}` becomes `%{{.*}}`, the regex would take any value.
+bool losesTextBesideWildcard(const PlacedCheck &step) {
+  ArrayRef<PatternToken> atoms = step.check->atoms;
+  ArrayRef<std::optional<OutputSpan>> spans = step.match->atoms;
+  auto isWildcard = [&](size_t index) {
+    return atoms[index].type == Type::Regex && spans[index]->size() > 0;
+  };
+  for (size_t index = 1; index + 1 < atoms.size(); ++index)
+    if (atoms[index].type == Type::Word && !spans[index] && spans[index - 1] &&
+        spans[index + 1] && spans[index - 1]->end == spans[index + 1]->begin &&
+        (isWildcard(index - 1) || isWildcard(index + 1)))
+      return true;
+  return false;
+}
+
 class AlignmentExaminer {
 public:
   AlignmentExaminer(const LabelRange &block, ArrayRef<PlacedCheck> steps)
@@ -138,7 +167,8 @@ private:
     if (!steps[index].match || !isChained(steps[index].kind))
       return false;
     size_t added = steps[index].match->line - output.lineOf(starts[index]);
-    size_t allowed = fewLines;
+    constexpr size_t manyLines = 64;
+    size_t allowed = steps[index].counterpart ? manyLines : fewLines;
     for (; index < steps.size() && isChained(steps[index].kind) &&
            allowed < added;
          ++index)
@@ -189,6 +219,15 @@ private:
       return refuse(index, "the output no longer has this function");
     if (losesTextBetweenWildcards(step))
       return refuse(index, "what it looks for between its wildcards is gone");
+    if (losesTextBesideWildcard(step))
+      return refuse(index, "what it spells out beside a wildcard is gone");
+    // A check of a whole line is about that line, whatever it has become.
+    if (step.counterpart)
+      return isChained(step.kind) || !losesAllWords(step) ||
+                     output.trimmed(step.match->span).size() ==
+                         output.trimmedLine(step.match->line).size()
+                 ? Error::success()
+                 : refuse(index, "its line has none of its words any more");
     const PlacedCheck *next = matchedNeighbour(index, 1);
     if (isChained(step.kind) ||
         (next && isChained(next->kind) &&
@@ -286,6 +325,9 @@ private:
       return Error::success();
     if (!before && !after)
       return refuse(index, "its line is gone, and no check would be left here");
+    if (step.counterpart && !step.counterpart->line &&
+        !step.counterpart->isReplaced)
+      return Error::success();
     // The end of a chain may go, unless just one line stands in its place.
     size_t free = countFreeLines(roomOf(index));
     if (free > 0 && (!before || !isChained(step.kind) ||
@@ -314,7 +356,9 @@ private:
 
 Error refuseUnsafeAlignment(const LabelRange &block,
                             ArrayRef<PlacedCheck> steps) {
-  return AlignmentExaminer(block, steps).run();
+  if (Error error = AlignmentExaminer(block, steps).run())
+    return error;
+  return refuseLookalikes(block, steps);
 }
 
 bool keepsFunctionName(const PlacedCheck &step, const IndexedOutput &output) {

@@ -12,6 +12,9 @@ namespace recheck::edits::mending {
 Error refuseUnsafeAlignment(const LabelRange &block,
                             ArrayRef<PlacedCheck> steps);
 
+/// The part of that which looks for checks on lines that only resemble theirs.
+Error refuseLookalikes(const LabelRange &block, ArrayRef<PlacedCheck> steps);
+
 /// Whether the check of `step` still names the same function after its edit.
 /// A check that names none does.
 bool keepsFunctionName(const PlacedCheck &step, const IndexedOutput &output);

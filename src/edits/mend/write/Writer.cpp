@@ -104,10 +104,12 @@ Error PatternWriter::writeStep(const PlacedCheck &step, size_t nextLine) {
       add(newCheck(line, Kind::Next, previous ? previous : &*step.match));
   literal = check.directive.literal;
   inLabel = step.kind == Kind::Label;
+  isVouchedFor = step.counterpart.has_value();
   if (step.kind != Kind::Empty)
     if (Error error = reword(step).moveInto(planned.wording.pattern))
       return error;
   planned.span = step.match->span;
+  planned.isVouchedFor = isVouchedFor;
   planned.abandoned = std::exchange(abandoned, {});
   // Each item of a list that `-SAME: {{^}}` walks has a check of its own.
   StringRef pattern = planned.wording.pattern;
@@ -130,6 +132,12 @@ Error PatternWriter::writeStep(const PlacedCheck &step, size_t nextLine) {
   add(std::move(planned));
   if (isFree && line + 1 < nextLine && endsOnLineAfter(output, step))
     add(newCheck(line + 1, Kind::Next, nullptr));
+  // A chain that ran to the end of a paragraph still does.
+  if (step.counterpart && step.kind == Kind::Next)
+    for (size_t below = line + 1;
+         below <= line + step.counterpart->appendedLines && below < nextLine;
+         ++below)
+      add(newCheck(below, Kind::Next, &*step.match));
   end = std::max(end, step.match->span.end);
   previous = &*step.match;
   return Error::success();
@@ -289,6 +297,8 @@ std::string PatternWriter::spellGap(const Gap &gap) {
     std::optional<std::string> use;
     if (wasUse || (isValueName(name) && lostUse != gap.lost.end())) {
       use = useOf(name, line);
+      if (!use && wasUse && lostUse != gap.lost.end())
+        use = redefine(*lostUse, operand);
       if (!use && captureAtDefinition(operand))
         use = useOf(name, line);
     }
@@ -302,6 +312,8 @@ std::string PatternWriter::spellGap(const Gap &gap) {
                                        ->variable]
                         .name,
                     operand, operand.begin == output.trimmedLine(line).begin);
+    if (!use && wasUse && lostUse != gap.lost.end())
+      use = replaceUse(*lostUse, operand);
     if (!use)
       use = placeholderFor(operand, gap.lost);
     if (!use)
@@ -315,6 +327,39 @@ std::string PatternWriter::spellGap(const Gap &gap) {
   }
   append(text, spellText({at, gap.span.end}));
   return text;
+}
+
+/// Turns `lostUse` into the definition of its variable, if a baseline has shown
+/// that the line which defined that is gone, and that this one is not.
+std::optional<std::string> PatternWriter::redefine(const PatternToken &lostUse,
+                                                   OutputSpan operand) {
+  const Variable &variable = checkList.variables[lostUse.variable];
+  if (!isVouchedFor || values[lostUse.variable] ||
+      placed.contains(lostUse.variable) ||
+      !output.text(operand).starts_with("%") ||
+      !definingLine(output, output.text(operand), output.lineOf(operand.begin)))
+    return std::nullopt;
+  --missingUses;
+  values[lostUse.variable] =
+      output.text(operand).drop_front(variable.sigil ? 1 : 0);
+  return capture(variable.name, operand, /*isResult=*/false);
+}
+
+/// For an `operand` that no variable holds, where the check had `lostUse`. That
+/// is only safe if a baseline has shown that the line is the right one.
+std::optional<std::string>
+PatternWriter::replaceUse(const PatternToken &lostUse, OutputSpan operand) {
+  if (!isVouchedFor || !values[lostUse.variable] ||
+      !isValueName(output.text(operand)))
+    return std::nullopt;
+  --missingUses;
+  Diagnostic warning = makeWarning(testLine,
+                                   "this check no longer uses {}, since the "
+                                   "output has another value there",
+                                   lostUse.spelling);
+  warnings.push_back(std::move(warning));
+  return capture(nameFor(operand, /*isResult=*/false), operand,
+                 /*isResult=*/false);
 }
 
 /// Gives nothing for an operand that is best spelled out.
@@ -350,7 +395,8 @@ PatternWriter::placeholderFor(OutputSpan span, ArrayRef<PatternToken> lost) {
     return style.anyAddress().str();
   if (!numbered)
     return std::nullopt;
-  return checkList.variables.empty() || inLabel
+  // A group of attributes is shared, so a capture can tie its users together.
+  return (checkList.variables.empty() && sigil != '#') || inLabel
              ? fmt::format("{}{{{{[0-9]+}}}}", sigil)
              : capture(nameFor(span, false), span, false);
 }

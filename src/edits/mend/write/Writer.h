@@ -25,6 +25,8 @@ public:
 
   PlannedChecks takePlan() && { return std::move(plan); }
 
+  Diagnostics warnings;
+
 private:
   /// A stretch of output that no token of the check stands for.
   struct Gap {
@@ -46,6 +48,10 @@ private:
   std::string spellGap(const Gap &gap);
   std::optional<std::string> placeholderFor(OutputSpan span,
                                             ArrayRef<PatternToken> lost);
+  std::optional<std::string> redefine(const PatternToken &lostUse,
+                                      OutputSpan operand);
+  std::optional<std::string> replaceUse(const PatternToken &lostUse,
+                                        OutputSpan operand);
   std::string spellText(OutputSpan span) const;
   PlannedCheck newCheck(size_t line, Kind kind, const CheckMatch *neighbour);
   bool captureAtDefinition(OutputSpan operand);
@@ -76,6 +82,8 @@ private:
   bool literal = false;
   /// The check is a `-LABEL`, in which FileCheck allows no variables.
   bool inLabel = false;
+  /// A baseline has shown which line the check is for.
+  bool isVouchedFor = false;
   /// The offset in the output at which the previous check's match ends.
   size_t end = 0;
   const CheckMatch *previous = nullptr;

@@ -1,0 +1,18 @@
+// Edits that know the compiler from before the user's change. They need a
+// `TestEnvironment::counterpart`.
+#pragma once
+
+#include "recheck/edits/Edit.h"
+
+namespace recheck::edits {
+
+/// Makes the same change as `edit`, and adds what `edit` would have done with
+/// the baseline's tools. A report then tells the user's change from drift.
+Edit comparedWithBaseline(Edit edit);
+
+/// For `--precommit`, whose environment has the baseline's tools. Applies
+/// `edit` to a test on which the two compilers differ, and `editNewFunctions`
+/// to any other.
+Edit precommit(Edit edit, Edit editNewFunctions);
+
+} // namespace recheck::edits

@@ -1,0 +1,40 @@
+// Spares the baseline's compilers a second run of the same text. Their outputs
+// are kept in memory while a test is handled, and in the cache between calls.
+#pragma once
+
+#include "recheck/exec/Runner.h"
+#include "recheck/support/CacheStore.h"
+
+namespace recheck::exec {
+
+/// Serves one test.
+class SavedOutputs {
+public:
+  struct Cache {
+    CacheStore &entries;
+    /// The executor of the runs must record their files here.
+    FileDependencies &files;
+    /// The files that were read to find the tools.
+    const FileDependencies &ofTools;
+    /// A hash of the settings under which the test runs.
+    std::string settingsDigest;
+  };
+
+  explicit SavedOutputs(std::optional<Cache> cache) : cache(std::move(cache)) {}
+
+  using Starter = std::function<Expected<std::shared_ptr<Runner>>(lit::Plan)>;
+
+  /// Gives a runner that already has the output of each FileCheck call. It
+  /// comes from `start` only if no earlier run has left those outputs.
+  Expected<std::shared_ptr<Runner>> recallOrStart(lit::Plan plan,
+                                                  const RunnerOptions &options,
+                                                  WorkerPool &pool,
+                                                  const Starter &start);
+
+private:
+  std::optional<Cache> cache;
+  /// By a hash of the text and the commands.
+  std::map<std::string, std::shared_ptr<Runner>> runners;
+};
+
+} // namespace recheck::exec

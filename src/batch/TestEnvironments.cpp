@@ -1,0 +1,45 @@
+#include "TestEnvironments.h"
+
+namespace recheck::batch {
+
+TestEnvironments::TestEnvironments(const engine::TestEnvironment &plain,
+                                   FileDependencies *dependencies,
+                                   ResultCache *cache, bool usesBaselineTools)
+    : dependencies(dependencies), usesBaselineTools(usesBaselineTools) {
+  auto environmentWith = [&](const engine::SuiteSettings &settings,
+                             FileDependencies *files,
+                             std::optional<exec::WatchingExecutor> &watcher) {
+    return engine::TestEnvironment{plain.catalog,
+                                   settings,
+                                   files != nullptr
+                                       ? watcher.emplace(plain.executor, *files)
+                                       : plain.executor,
+                                   plain.pool,
+                                   plain.matcher,
+                                   plain.timeout,
+                                   plain.asScript};
+  };
+  today.emplace(environmentWith(plain.settings, dependencies, watching));
+  if (!plain.settings.baseline)
+    return;
+
+  const engine::SuiteSettings &settings = *plain.settings.baseline;
+  FileDependencies *files =
+      cache != nullptr ? &baselineFiles.emplace(cache->watcher) : nullptr;
+  baseline.emplace(environmentWith(settings, files, watchingBaseline));
+  today->counterpart = &*baseline;
+  baseline->counterpart = &*today;
+  // What is written is verified afresh, so `--precommit` recalls nothing from
+  // the cache.
+  savedOutputs.emplace(files != nullptr && !usesBaselineTools
+                           ? std::optional(cache->outputsFor(settings, *files))
+                           : std::nullopt);
+  (usesBaselineTools ? today : baseline)->savedOutputs = &*savedOutputs;
+}
+
+void TestEnvironments::addBaselineFiles() const {
+  if (dependencies != nullptr && baselineFiles)
+    dependencies->add(*baselineFiles);
+}
+
+} // namespace recheck::batch

@@ -1,0 +1,41 @@
+// The environments of one test in a batch: one with today's tools, and with
+// `--baseline` one with those from before the user's change.
+#pragma once
+
+#include "recheck/batch/ResultCache.h"
+
+namespace recheck::batch {
+
+class TestEnvironments {
+public:
+  /// `plain` has today's tools. If `dependencies` is set, it gets the files
+  /// that the test uses. `cache` may be null.
+  TestEnvironments(const engine::TestEnvironment &plain,
+                   FileDependencies *dependencies, ResultCache *cache,
+                   bool usesBaselineTools);
+  TestEnvironments(const TestEnvironments &) = delete;
+
+  /// The environment that the edit and the gate are to use.
+  const engine::TestEnvironment &forEdit() const {
+    return usesBaselineTools ? *baseline : *today;
+  }
+
+  /// Once the test is done, adds what the baseline's tools have read to the
+  /// test's own dependencies.
+  void addBaselineFiles() const;
+
+private:
+  FileDependencies *dependencies;
+  bool usesBaselineTools;
+  std::optional<exec::WatchingExecutor> watching;
+  std::optional<engine::TestEnvironment> today;
+
+  /// The baseline's files are recorded apart, since its outputs must outlast a
+  /// rebuild of today's tools.
+  std::optional<FileDependencies> baselineFiles;
+  std::optional<exec::WatchingExecutor> watchingBaseline;
+  std::optional<engine::TestEnvironment> baseline;
+  std::optional<exec::SavedOutputs> savedOutputs;
+};
+
+} // namespace recheck::batch

@@ -1,0 +1,244 @@
+#include "Counterparts.h"
+#include "../Tuning.h"
+#include "../match/Similarity.h"
+#include "LinePairs.h"
+
+#include "recheck/support/Diff.h"
+#include "recheck/support/Sequence.h"
+#include "recheck/support/Text.h"
+
+#include <set>
+
+namespace recheck::edits::mending {
+namespace {
+
+/// A line cut into tokens, with the offset of each in the output.
+struct TokenRow {
+  TokenRow(const IndexedOutput &output, size_t line)
+      : output(output), span(output.line(line)),
+        keys(tokenKeysOf(output.text(span))) {
+    for (StringRef token : llvm::make_second_range(keys))
+      starts.push_back(token.begin() - output.text().begin());
+    starts.push_back(span.end);
+  }
+
+  const IndexedOutput &output;
+  OutputSpan span;
+  std::vector<std::pair<std::string, StringRef>> keys;
+  std::vector<size_t> starts;
+};
+
+/// Sets the two spans of `counterpart`, from a diff of the tokens of the two
+/// lines. `matched` is the part of the old line that the check covered.
+void followSpan(const TokenRow &olds, OutputSpan matched, const TokenRow &news,
+                Counterpart &counterpart) {
+  auto keysOf = [](const TokenRow &row) {
+    return llvm::to_vector_of<StringRef>(llvm::make_first_range(row.keys));
+  };
+  OutputSpan &widest = counterpart.widest = news.span;
+  std::optional<OutputSpan> &certain = counterpart.certain;
+  auto follow = [&](OutputSpan was, OutputSpan is) {
+    was = olds.output.trimmed(was);
+    is = news.output.trimmed(is);
+    if (was.size() == 0 || is.size() == 0)
+      return;
+    if (was.end <= matched.begin)
+      widest.begin = is.end;
+    else if (was.begin >= matched.end)
+      widest.end = std::min(widest.end, is.begin);
+    else if (was.begin >= matched.begin && was.end <= matched.end)
+      certain = {certain ? certain->begin : is.begin, is.end};
+  };
+  MatchedIndices done;
+  auto followUpTo = [&](size_t oldEnd, size_t newEnd) {
+    follow({olds.starts[done.oldIndex], olds.starts[oldEnd]},
+           {news.starts[done.newIndex], news.starts[newEnd]});
+    done = {oldEnd, newEnd};
+  };
+  for (auto [oldAt, newAt] : commonSubsequence(keysOf(olds), keysOf(news))) {
+    // A blank is paired by chance, and so ends no stretch of changed tokens.
+    if (isBlank(olds.keys[oldAt].second.front()))
+      continue;
+    followUpTo(oldAt, newAt);
+    followUpTo(oldAt + 1, newAt + 1);
+  }
+  followUpTo(olds.keys.size(), news.keys.size());
+}
+
+LineRange linesOf(const IndexedOutput &output, OutputSpan range) {
+  return {output, output.lineOf(range.begin), output.lineOf(range.end)};
+}
+
+/// Gives `step`, which matched the baseline at `was`, its counterpart on
+/// `line`. For the time being it also gets a match there.
+void pointAt(size_t line, const IndexedOutput &output, const CheckMatch &was,
+             const IndexedOutput &baseline, PlacedCheck &step) {
+  Counterpart &counterpart = step.counterpart.emplace(Counterpart{line});
+  followSpan({baseline, was.line}, was.span, {output, line}, counterpart);
+  step.match = {counterpart.certain.value_or(counterpart.widest), line, line};
+}
+
+std::vector<PlacedCheck> findCounterparts(const LabelRange &block,
+                                          const BaselineBlock &old,
+                                          const LinePairs &pairs) {
+  auto isEmpty = [](const IndexedOutput &output, size_t line) {
+    return line >= output.lineCount() || output.trimmedLine(line).size() == 0;
+  };
+  std::vector<PlacedCheck> steps = old.steps;
+  for (PlacedCheck &step : steps) {
+    std::optional<CheckMatch> was = std::exchange(step.match, std::nullopt);
+    if (!was)
+      continue;
+    std::optional<size_t> line = pairs.counterpartOf(was->line);
+    if (!line) {
+      step.counterpart = {.isReplaced = pairs.isReplaced(was->line)};
+      continue;
+    }
+    pointAt(*line, block.output, *was, old.output, step);
+    if (isEmpty(old.output, was->line + 1))
+      while (pairs.isNew(++*line) && !isEmpty(block.output, *line))
+        ++step.counterpart->appendedLines;
+  }
+  return steps;
+}
+
+/// The diff loses track of a line that has moved far and is not the only one of
+/// its kind. The values of the check's variables may still find it. Gives
+/// whether they have.
+bool findLostLines(const LabelRange &block, const BaselineBlock &old,
+                   ArrayRef<PlacedCheck> aligned,
+                   std::vector<PlacedCheck> &steps) {
+  CapturedValues values(block, aligned);
+  bool hasFound = false;
+  for (auto [step, was] : llvm::zip_equal(steps, old.steps)) {
+    if (!step.isGone() || !was.match)
+      continue;
+    CheckQuery query = values.queryFor(step);
+    std::optional<CheckMatch> match = query.find(block.range);
+    if (!match || query.find({match->span.end, block.range.end}) ||
+        llvm::none_of(step.check->atoms,
+                      std::mem_fn(&PatternToken::hasVariable)) ||
+        llvm::any_of(aligned, [&](const PlacedCheck &other) {
+          return other.match && other.match->line == match->line;
+        }))
+      continue;
+    pointAt(match->line, block.output, *was.match, old.output, step);
+    hasFound = true;
+  }
+  return hasFound;
+}
+
+/// The fewest checks that must move, so that all are in the order of the
+/// output. A `-DAG` moves only if it has left the lines between its neighbours.
+std::vector<CheckMove> findNeededMoves(ArrayRef<PlacedCheck> steps) {
+  std::vector<size_t> ordered;
+  std::vector<size_t> places;
+  for (auto [index, step] : llvm::enumerate(steps))
+    if (step.match && step.kind != Kind::Dag) {
+      ordered.push_back(index);
+      // Several checks may have their counterparts at one place.
+      places.push_back((step.match->span.begin * steps.size()) + index);
+    }
+  std::set<size_t> staying;
+  for (size_t at : longestIncreasing(places))
+    staying.insert(ordered[at]);
+
+  std::vector<CheckMove> moves;
+  for (auto [index, step] : llvm::enumerate(steps)) {
+    if (!step.match || staying.contains(index))
+      continue;
+    auto next = staying.upper_bound(index);
+    size_t line = step.match->line;
+    if (step.kind != Kind::Dag ||
+        (next != staying.end() && line > steps[*next].match->line) ||
+        (next != staying.begin() && line < steps[*std::prev(next)].match->line))
+      moves.push_back({index, *step.match});
+  }
+  return moves;
+}
+
+Alignment alignInOrder(const LabelRange &block,
+                       std::vector<PlacedCheck> steps) {
+  if (std::vector<CheckMove> moves = findNeededMoves(steps); !moves.empty())
+    steps = reorder(block, std::move(steps), std::move(moves));
+  for (PlacedCheck &step : steps)
+    step.lineLeftBehind.reset();
+  return align(block, std::move(steps));
+}
+
+/// Whether `match` ends in the middle of a word that has taken the place of its
+/// last one, as a check of `+0` does on `+0x6`.
+bool endsInGrownWord(const CheckMatch &match, const Counterpart &counterpart,
+                     StringRef output) {
+  size_t end = match.span.end;
+  return counterpart.certain && end < counterpart.certain->end && end > 0 &&
+         isWordChar(output[end - 1]) && isWordChar(output[end]);
+}
+
+} // namespace
+
+std::optional<CheckMatch> matchAtCounterpart(const CheckQuery &query,
+                                             const Counterpart &counterpart,
+                                             OutputSpan room, size_t nextLine) {
+  const IndexedOutput &output = query.output;
+  if (!counterpart.line) {
+    // The diff may have missed a line that the check still matches.
+    std::optional<CheckMatch> match = query.find(room);
+    return counterpart.isReplaced && match && match->line < nextLine
+               ? match
+               : std::nullopt;
+  }
+  size_t line = *counterpart.line;
+  for (size_t begin : {counterpart.widest.begin, room.begin})
+    if (auto match =
+            query.findOnLine(line, {std::max(begin, room.begin), room.end})) {
+      if (query.check.atoms.empty() || !query.check.atoms.back().isLiteral() ||
+          !endsInGrownWord(*match, counterpart, output.text()))
+        return match;
+      match->span.end = counterpart.certain->end;
+      match->cost = tuning::editCost;
+      return match;
+    }
+
+  // The diff cannot tell lines apart that differ only in their numbers, but the
+  // check's variables can.
+  if (std::optional<CheckMatch> twin = query.find(room);
+      twin && twin->line < nextLine &&
+      lineKeyOf(output.text(output.trimmedLine(twin->line))) ==
+          lineKeyOf(output.text(output.trimmedLine(line))))
+    return twin;
+
+  OutputSpan range{std::max(counterpart.widest.begin, room.begin),
+                   std::min(counterpart.widest.end, room.end)};
+  if (range.begin >= range.end)
+    return std::nullopt;
+  std::optional<CheckMatch> match = fit(query, range);
+  if (!match || !counterpart.certain)
+    return match;
+  // A wildcard at an end of the pattern needs no text spelled out beside it.
+  ArrayRef<PatternToken> atoms = query.check.atoms;
+  if (atoms.front().isLiteral() || !match->atoms.front())
+    match->span.begin =
+        std::clamp(counterpart.certain->begin, range.begin, match->span.begin);
+  if (atoms.back().isLiteral() || !match->atoms.back())
+    match->span.end =
+        std::clamp(counterpart.certain->end, match->span.end, range.end);
+  return match;
+}
+
+Alignment alignByBaseline(const LabelRange &block, const BaselineBlock &old) {
+  std::vector<size_t> checkedLines;
+  for (const PlacedCheck &step : old.steps)
+    if (step.match)
+      checkedLines.push_back(step.match->line);
+  std::vector<PlacedCheck> steps =
+      findCounterparts(block, old,
+                       {linesOf(old.output, old.range),
+                        linesOf(block.output, block.range), checkedLines});
+  Alignment alignment = alignInOrder(block, steps);
+  return findLostLines(block, old, alignment.steps, steps)
+             ? alignInOrder(block, std::move(steps))
+             : alignment;
+}
+
+} // namespace recheck::edits::mending

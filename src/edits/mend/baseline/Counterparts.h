@@ -1,0 +1,20 @@
+// Three-way placement: a check goes to what has become of the text that it
+// matched in the baseline's output.
+#pragma once
+
+#include "../align/Align.h"
+
+namespace recheck::edits::mending {
+
+/// A block of checks as the baseline's output passes it.
+struct BaselineBlock {
+  const IndexedOutput &output;
+  OutputSpan range;
+  std::vector<PlacedCheck> steps;
+};
+
+/// Places the checks of `old` in `block`, which is the same block of today's
+/// output.
+Alignment alignByBaseline(const LabelRange &block, const BaselineBlock &old);
+
+} // namespace recheck::edits::mending

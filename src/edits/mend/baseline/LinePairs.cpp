@@ -1,0 +1,325 @@
+// A diff in several passes, from the surest evidence to the least sure: lines
+// that occur once on each side, equal lines between those, lines that have
+// moved, and at last lines that are only similar.
+
+#include "LinePairs.h"
+#include "../Tuning.h"
+#include "../match/Similarity.h"
+#include "../read/CheckList.h"
+#include "../read/Operands.h"
+
+#include "recheck/formats/MachineSpecifics.h"
+#include "recheck/support/Diff.h"
+#include "recheck/support/Sequence.h"
+#include "recheck/support/Text.h"
+
+#include "llvm/ADT/SmallVectorExtras.h"
+
+namespace recheck::edits::mending {
+namespace {
+
+/// Larger gaps are halved, since comparing all their lines takes too long.
+constexpr size_t mostComparisons = 250'000;
+/// How far a line may move that is not the only one of its kind, or that has
+/// also changed.
+constexpr size_t farthestMove = 40;
+
+/// The distinct words of a line's key, sorted, each with its weight.
+using WeightedWords = std::vector<std::pair<StringRef, float>>;
+
+WeightedWords wordsOfKey(StringRef key) {
+  WeightedWords words;
+  for (bool isFirst = true; !key.empty();) {
+    StringRef token = consumeWordOrMark(key);
+    if (isBlank(token.front()))
+      continue;
+    bool isOpcode = llvm::isAlpha(token.front()) && !key.starts_with(" =") &&
+                    std::exchange(isFirst, false);
+    words.emplace_back(token, weightOf(token) +
+                                  (isOpcode ? tuning::firstWordBonus : 0));
+  }
+  llvm::sort(words);
+  return words;
+}
+
+/// The share of their weight that two lines have in common, from 0 to 1.
+float shareInCommon(const WeightedWords &a, const WeightedWords &b) {
+  float total = 0;
+  float common = 0;
+  for (float weight : llvm::make_second_range(
+           llvm::concat<const WeightedWords::value_type>(a, b)))
+    total += weight;
+  for (auto x = a.begin(), y = b.begin(); x != a.end() && y != b.end();) {
+    int order = x->first.compare(y->first);
+    common += order == 0 ? x->second + y->second : 0;
+    x += order <= 0 ? 1 : 0;
+    y += order >= 0 ? 1 : 0;
+  }
+  return total == 0 ? 0 : common / total;
+}
+
+std::vector<WeightedWords> wordsOfLines(ArrayRef<std::string> keys,
+                                        ArrayRef<size_t> indices) {
+  std::vector<WeightedWords> words;
+  for (size_t index : indices)
+    words.push_back(wordsOfKey(keys[index]));
+  return words;
+}
+
+std::vector<std::string> keysOfLines(LineRange range) {
+  std::vector<std::string> keys;
+  for (size_t line = range.first; line <= range.last; ++line)
+    keys.push_back(
+        lineKeyOf(range.output.text(range.output.trimmedLine(line))));
+  return keys;
+}
+
+/// Each key with those of the lines that define the line's numbered operands.
+/// That tells one `!9 = !{!10, !10}` from another, by what `!10` is.
+std::vector<std::string> withDefinitions(LineRange range,
+                                         ArrayRef<std::string> keys) {
+  const IndexedOutput &output = range.output;
+  // The first definition of each name, until a later line redefines it.
+  llvm::StringMap<size_t> definitions;
+  auto resultOf = [&](size_t index) {
+    auto [name, rest] =
+        output.text(output.trimmedLine(range.first + index)).split(" = ");
+    return rest.empty() ? "" : name;
+  };
+  for (size_t index = keys.size(); index-- > 0;)
+    definitions[resultOf(index)] = index;
+  std::vector<std::string> longer = keys;
+  for (auto [index, key] : llvm::enumerate(longer)) {
+    definitions[resultOf(index)] = index;
+    for (OutputSpan operand :
+         operandsIn(output, output.line(range.first + index)))
+      if (auto found = definitions.find(output.text(operand));
+          found != definitions.end() && found->second != index)
+        key += "\n" + keys[found->second];
+  }
+  return longer;
+}
+
+bool hasWordIn(StringRef key) { return llvm::any_of(key, isWordChar); }
+
+/// The indices of each key's unpaired lines.
+llvm::StringMap<std::vector<size_t>> groupUnpaired(ArrayRef<std::string> keys,
+                                                   ArrayRef<size_t> partners) {
+  llvm::StringMap<std::vector<size_t>> groups;
+  for (auto [index, key] : llvm::enumerate(keys))
+    if (partners[index] == SIZE_MAX && hasWordIn(key))
+      groups[key].push_back(index);
+  return groups;
+}
+
+/// Where the line at `oldIndex` would be if it had stayed with the paired line
+/// above it.
+size_t expectedPlace(ArrayRef<size_t> partners, size_t oldIndex) {
+  for (size_t index = oldIndex; index-- > 0;)
+    if (partners[index] != SIZE_MAX)
+      return partners[index] + 1;
+  return 0;
+}
+
+} // namespace
+
+std::vector<std::pair<std::string, StringRef>> tokenKeysOf(StringRef line) {
+  std::vector<std::pair<std::string, StringRef>> keys;
+  for (bool inName = false; !line.empty();) {
+    StringRef token = consumeWordOrMark(line);
+    StringRef key = token;
+    if (formats::isSurelyAddress(token))
+      key = "0x";
+    else if ((inName && isWordChar(token.front())) ||
+             (keys.empty() && isDigit(token.front()) &&
+              (line == ":" || line.starts_with(": ;"))))
+      key = token.rtrim("0123456789");
+    // A global's number is part of its name, as in `@test2`.
+    inName = (isSigil(token.front()) && token != "@") ||
+             (inName && (token == "." || isWordChar(token.front())));
+    keys.emplace_back(key, token);
+  }
+  return keys;
+}
+
+std::string lineKeyOf(StringRef line) {
+  return llvm::join(llvm::make_first_range(tokenKeysOf(line)), "");
+}
+
+LinePairs::LinePairs(LineRange olds, LineRange news,
+                     ArrayRef<size_t> checkedLines)
+    : firstOld(olds.first), firstNew(news.first), oldKeys(keysOfLines(olds)),
+      newKeys(keysOfLines(news)), oldPartners(oldKeys.size(), unpaired),
+      newPartners(newKeys.size(), unpaired), replaced(oldKeys.size()),
+      checked(oldKeys.size()) {
+  for (size_t line : checkedLines)
+    checked[line - firstOld] = true;
+  pairUniqueLines(withDefinitions(olds, oldKeys),
+                  withDefinitions(news, newKeys));
+  pairUniqueLines(oldKeys, newKeys);
+  pairLinesBelowPairs();
+  for (const Gap &gap : findGaps())
+    pairEqualLines(gap);
+  pairMovedLines();
+  for (const Gap &gap : findGaps())
+    pairSimilarLines(gap.olds, gap.news, tuning::leastShareOfChangedLine);
+  pairMovedSimilarLines();
+  for (const Gap &gap : findGaps())
+    pairSimilarLines(gap.olds, gap.news, tuning::leastShareOfRewrittenLine);
+  for (const Gap &gap : findGaps()) {
+    auto hasWord = [&](size_t index) { return hasWordIn(newKeys[index]); };
+    for (size_t index : gap.olds)
+      replaced[index] = llvm::any_of(gap.news, hasWord);
+    // One line stands exactly where another stood.
+    if (gap.olds.size() == 1 && gap.news.size() == 1 &&
+        hasWordIn(oldKeys[gap.olds[0]]) == hasWord(gap.news[0]))
+      pair(gap.olds[0], gap.news[0]);
+  }
+}
+
+std::optional<size_t> LinePairs::counterpartOf(size_t oldLine) const {
+  size_t partner = oldPartners[oldLine - firstOld];
+  return partner == unpaired ? std::nullopt : std::optional(firstNew + partner);
+}
+
+bool LinePairs::isReplaced(size_t oldLine) const {
+  return replaced[oldLine - firstOld];
+}
+
+bool LinePairs::isNew(size_t newLine) const {
+  return newLine - firstNew < newPartners.size() &&
+         newPartners[newLine - firstNew] == unpaired;
+}
+
+void LinePairs::pair(size_t oldIndex, size_t newIndex) {
+  oldPartners[oldIndex] = newIndex;
+  newPartners[newIndex] = oldIndex;
+}
+
+/// The unpaired lines between the pairs that have kept their order.
+std::vector<LinePairs::Gap> LinePairs::findGaps() const {
+  std::vector<size_t> partners;
+  llvm::copy_if(oldPartners, std::back_inserter(partners),
+                [](size_t partner) { return partner != unpaired; });
+  std::vector<MatchedIndices> anchors;
+  for (size_t at : longestIncreasing(partners))
+    anchors.push_back({newPartners[partners[at]], partners[at]});
+  anchors.push_back({oldKeys.size(), newKeys.size()});
+
+  std::vector<Gap> gaps;
+  MatchedIndices next;
+  for (MatchedIndices anchor : anchors) {
+    Gap gap;
+    for (size_t index = next.oldIndex; index < anchor.oldIndex; ++index)
+      if (oldPartners[index] == unpaired)
+        gap.olds.push_back(index);
+    for (size_t index = next.newIndex; index < anchor.newIndex; ++index)
+      if (newPartners[index] == unpaired)
+        gap.news.push_back(index);
+    if (!gap.olds.empty() && !gap.news.empty())
+      gaps.push_back(std::move(gap));
+    next = {anchor.oldIndex + 1, anchor.newIndex + 1};
+  }
+  return gaps;
+}
+
+void LinePairs::pairUniqueLines(ArrayRef<std::string> olds,
+                                ArrayRef<std::string> news) {
+  auto newLines = groupUnpaired(news, newPartners);
+  for (const auto &[key, lines] : groupUnpaired(olds, oldPartners))
+    if (lines.size() == 1 && newLines[key].size() == 1)
+      pair(lines.front(), newLines[key].front());
+}
+
+/// Keeps a function whole that has moved.
+void LinePairs::pairLinesBelowPairs() {
+  for (size_t index = 1; index < oldKeys.size(); ++index)
+    if (size_t below = oldPartners[index - 1] + 1;
+        oldPartners[index - 1] != unpaired && oldPartners[index] == unpaired &&
+        below < newKeys.size() && newPartners[below] == unpaired &&
+        oldKeys[index] == newKeys[below])
+      pair(index, below);
+}
+
+void LinePairs::pairEqualLines(const Gap &gap) {
+  auto keysOf = [](ArrayRef<std::string> keys, ArrayRef<size_t> indices) {
+    return llvm::map_to_vector(
+        indices, [&](size_t index) { return StringRef(keys[index]); });
+  };
+  for (auto [oldAt, newAt] :
+       commonSubsequence(keysOf(oldKeys, gap.olds), keysOf(newKeys, gap.news)))
+    pair(gap.olds[oldAt], gap.news[newAt]);
+}
+
+void LinePairs::pairMovedLines() {
+  auto news = groupUnpaired(newKeys, newPartners);
+  for (size_t index = 0; index < oldKeys.size(); ++index) {
+    auto same = news.find(oldKeys[index]);
+    if (oldPartners[index] != unpaired || same == news.end() ||
+        same->second.empty())
+      continue;
+    size_t place = expectedPlace(oldPartners, index);
+    auto distanceOf = [&](size_t other) {
+      return std::max(other, place) - std::min(other, place);
+    };
+    auto nearest = std::ranges::min_element(same->second, {}, distanceOf);
+    if (distanceOf(*nearest) > farthestMove)
+      continue;
+    pair(index, *nearest);
+    same->second.erase(nearest);
+  }
+}
+
+/// Takes the pairs, in order, that have the most in common.
+void LinePairs::pairSimilarLines(ArrayRef<size_t> olds, ArrayRef<size_t> news,
+                                 float leastShare) {
+  if (olds.size() * news.size() > mostComparisons) {
+    pairSimilarLines(olds.take_front(olds.size() / 2),
+                     news.take_front(news.size() / 2), leastShare);
+    return pairSimilarLines(olds.drop_front(olds.size() / 2),
+                            news.drop_front(news.size() / 2), leastShare);
+  }
+  std::vector<WeightedWords> oldWords = wordsOfLines(oldKeys, olds);
+  std::vector<WeightedWords> newWords = wordsOfLines(newKeys, news);
+  // `best[i][j]` is the score of the lines from `olds[i]` and `news[j]` on.
+  std::vector best(olds.size() + 1, std::vector<float>(news.size() + 1));
+  for (size_t i = olds.size(); i-- > 0;)
+    for (size_t j = news.size(); j-- > 0;) {
+      float share = shareInCommon(oldWords[i], newWords[j]);
+      float least = checked[olds[i]]
+                        ? std::min(leastShare, tuning::leastShareOfCheckedLine)
+                        : leastShare;
+      float score = checked[olds[i]] ? share : share * share;
+      best[i][j] = std::max({best[i + 1][j], best[i][j + 1],
+                             share < least ? 0 : score + best[i + 1][j + 1]});
+    }
+  for (size_t i = 0, j = 0; i < olds.size() && j < news.size();) {
+    if (best[i][j] == best[i][j + 1])
+      ++j;
+    else if (best[i][j] == best[i + 1][j])
+      ++i;
+    else
+      pair(olds[i++], news[j++]);
+  }
+}
+
+void LinePairs::pairMovedSimilarLines() {
+  for (size_t index = 0; index < oldKeys.size(); ++index) {
+    if (oldPartners[index] != unpaired || !hasWordIn(oldKeys[index]))
+      continue;
+    WeightedWords words = wordsOfKey(oldKeys[index]);
+    size_t place = expectedPlace(oldPartners, index);
+    size_t best = unpaired;
+    float bestShare = tuning::leastShareOfMovedLine;
+    for (size_t other = place - std::min(place, farthestMove);
+         other < std::min(place + farthestMove, newKeys.size()); ++other)
+      if (newPartners[other] == unpaired)
+        if (float share = shareInCommon(words, wordsOfKey(newKeys[other]));
+            share > bestShare)
+          std::tie(best, bestShare) = std::pair(other, share);
+    if (best != unpaired)
+      pair(index, best);
+  }
+}
+
+} // namespace recheck::edits::mending

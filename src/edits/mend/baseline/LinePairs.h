@@ -1,0 +1,68 @@
+// Pairs the lines that the baseline printed with those that today's compiler
+// prints in their place. Checks play no part in that.
+#pragma once
+
+#include "../read/IndexedOutput.h"
+
+namespace recheck::edits::mending {
+
+/// The lines from `first` up to and with `last` of one output.
+struct LineRange {
+  const IndexedOutput &output;
+  size_t first = 0;
+  size_t last = 0;
+};
+
+class LinePairs {
+public:
+  /// If two old lines compete for a new one, one of `checkedLines` is
+  /// preferred.
+  LinePairs(LineRange olds, LineRange news, ArrayRef<size_t> checkedLines);
+
+  /// The line of the new output that `oldLine` has become; nothing if it is
+  /// gone.
+  std::optional<size_t> counterpartOf(size_t oldLine) const;
+
+  /// For a line that is gone: whether lines that are new stand in its place.
+  bool isReplaced(size_t oldLine) const;
+
+  /// Whether a line of the new output is the counterpart of no old one.
+  bool isNew(size_t newLine) const;
+
+private:
+  /// Some lines of each side between two pairs, as indices into the keys.
+  struct Gap {
+    std::vector<size_t> olds;
+    std::vector<size_t> news;
+  };
+
+  void pair(size_t oldIndex, size_t newIndex);
+  std::vector<Gap> findGaps() const;
+  void pairUniqueLines(ArrayRef<std::string> olds, ArrayRef<std::string> news);
+  void pairLinesBelowPairs();
+  void pairEqualLines(const Gap &gap);
+  void pairMovedLines();
+  void pairSimilarLines(ArrayRef<size_t> olds, ArrayRef<size_t> news,
+                        float leastShare);
+  void pairMovedSimilarLines();
+
+  static constexpr size_t unpaired = SIZE_MAX;
+  size_t firstOld;
+  size_t firstNew;
+  /// Each line without what any change elsewhere renumbers.
+  std::vector<std::string> oldKeys;
+  std::vector<std::string> newKeys;
+  std::vector<size_t> oldPartners;
+  std::vector<size_t> newPartners;
+  std::vector<bool> replaced;
+  std::vector<bool> checked;
+};
+
+/// The tokens of a line, with `%5`, `%x.12`, `!7`, `37:` and addresses made
+/// alike. Each key comes with its token.
+std::vector<std::pair<std::string, StringRef>> tokenKeysOf(StringRef line);
+
+/// All those keys in a row.
+std::string lineKeyOf(StringRef line);
+
+} // namespace recheck::edits::mending

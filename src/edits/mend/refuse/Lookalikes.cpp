@@ -1,0 +1,145 @@
+// Without a baseline, the cheapest edit may lead a check to a line that only
+// looks like its own. These are the signs of that.
+
+#include "Refusals.h"
+
+#include "recheck/formats/OutputSyntax.h"
+#include "recheck/languages/Items.h"
+
+namespace recheck::edits::mending {
+namespace {
+
+class LookalikeFinder {
+public:
+  LookalikeFinder(const LabelRange &block, ArrayRef<PlacedCheck> steps)
+      : block(block), output(block.output), steps(steps), values(block, steps) {
+  }
+
+  Error run() const {
+    for (auto [index, step] : llvm::enumerate(steps)) {
+      if (step.counterpart)
+        continue;
+      if (Error error = step.isGone() ? examineDropped(index)
+                        : step.match  ? examinePlaced(index)
+                                      : Error::success())
+        return error;
+    }
+    return Error::success();
+  }
+
+private:
+  Error refuse(const PlacedCheck &step, StringRef reason, size_t line) const {
+    return leaveToPerson(*step.check, reason, output, line);
+  }
+
+  /// A check of `)` may have taken the line of the function that follows.
+  Error examineDropped(size_t index) const {
+    const PlacedCheck &step = steps[index];
+    auto before = llvm::find_if(llvm::reverse(steps.take_front(index)),
+                                [](const PlacedCheck &it) { return it.match; });
+    if (isChained(step.check->kind()) || before == steps.rend() ||
+        before->check->directive.pattern == step.check->directive.pattern ||
+        !values.queryFor(step).findOnLine(before->match->line, block.range))
+      return Error::success();
+    return refuse(step, "its line is still there, but another check takes it",
+                  before->match->line);
+  }
+
+  Error examinePlaced(size_t index) const {
+    const PlacedCheck &step = steps[index];
+    if (step.kind == Kind::Plain && step.holds())
+      if (std::optional<size_t> line = findIntactChain(index))
+        return refuse(step,
+                      "this check now matches too early, and those after it "
+                      "still fit here",
+                      *line);
+    if (!step.moved || std::ranges::is_sorted(steps, {}, &PlacedCheck::check))
+      return Error::success();
+    if (leavesItsBlock(step))
+      return refuse(step, "the line that is most like it is in another block",
+                    step.match->line);
+    if (!step.holds() && llvm::any_of(steps, [&](const PlacedCheck &other) {
+          return &other != &step && other.match && other.holds() &&
+                 values.queryFor(other).findOnLine(step.match->line,
+                                                   step.match->span);
+        }))
+      return refuse(step,
+                    "the line that is most like it repeats another check's",
+                    step.match->line);
+    return Error::success();
+  }
+
+  /// For the head of a `-NEXT` chain that needs edits: a later line, above that
+  /// of the next check, from which the chain holds as it is.
+  std::optional<size_t> findIntactChain(size_t head) const {
+    size_t end = head + 1;
+    while (end < steps.size() && isChained(steps[end].check->kind()))
+      ++end;
+    ArrayRef<PlacedCheck> chain = steps.slice(head, end - head);
+    auto hasGap = [](const PlacedCheck &above, const PlacedCheck &below) {
+      return below.match->line > above.match->lastLine + 1;
+    };
+    if (llvm::all_of(chain, std::mem_fn(&PlacedCheck::holds)) &&
+        std::ranges::adjacent_find(chain, hasGap) == chain.end())
+      return std::nullopt;
+    std::vector<PlacedCheck> unplaced;
+    for (const PlacedCheck &step : chain)
+      unplaced.push_back({step.check, step.check->kind()});
+    CapturedValues earlier(block, steps.take_front(head));
+    auto lookup = [&](unsigned variable) { return earlier.valueOf(variable); };
+    LabelRange later{block.checkList, output, block.range, lookup};
+    const PlacedCheck *next = llvm::find_if(
+        steps.drop_front(end), [](const PlacedCheck &it) { return it.match; });
+    if (next != steps.end())
+      later.range.end = next->match->span.begin;
+
+    CheckQuery query = earlier.queryFor(unplaced.front());
+    for (std::optional<CheckMatch> match = chain.front().match; match;) {
+      later.range.begin = output.line(match->lastLine).end + 1;
+      if (later.range.begin >= later.range.end)
+        break;
+      match = query.find(later.range);
+      if (match && placeUnchanged(later, unplaced))
+        return match->line;
+    }
+    return std::nullopt;
+  }
+
+  /// Whether the step checks the label of a basic block, or a function's head.
+  bool opensBlock(const PlacedCheck &step) const {
+    if (!step.match)
+      return false;
+    StringRef line = output.text(output.trimmedLine(step.match->line));
+    return languages::isSignature(line) ||
+           formats::splitAssemblyComment(line).first.ends_with(":");
+  }
+
+  /// Whether a move has put the step below the check of another block's label.
+  bool leavesItsBlock(const PlacedCheck &step) const {
+    const PlacedCheck *oldLabel = nullptr;
+    const PlacedCheck *newLabel = nullptr;
+    for (const PlacedCheck &other : steps) {
+      if (!opensBlock(other))
+        continue;
+      if (&other <= &step)
+        newLabel = &other;
+      if (other.check <= step.check &&
+          (!oldLabel || other.check > oldLabel->check))
+        oldLabel = &other;
+    }
+    return oldLabel != newLabel;
+  }
+
+  const LabelRange &block;
+  const IndexedOutput &output;
+  ArrayRef<PlacedCheck> steps;
+  CapturedValues values;
+};
+
+} // namespace
+
+Error refuseLookalikes(const LabelRange &block, ArrayRef<PlacedCheck> steps) {
+  return LookalikeFinder(block, steps).run();
+}
+
+} // namespace recheck::edits::mending

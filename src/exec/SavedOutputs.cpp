@@ -1,0 +1,171 @@
+#include "recheck/exec/SavedOutputs.h"
+
+#include "recheck/support/FileDependencies.h"
+
+#include <deque>
+
+namespace recheck::exec {
+namespace {
+
+/// Each call has these fields in the cache, each as `SIZE:BYTES`.
+constexpr std::array savedFields{&Output::text, &Output::errors,
+                                 &Output::checks};
+
+std::string encodeOutputs(ArrayRef<const Output *> outputs) {
+  std::string bytes;
+  for (const Output *output : outputs)
+    for (auto field : savedFields)
+      bytes += fmt::format("{}:{}", (output->*field).size(), output->*field);
+  return bytes;
+}
+
+std::deque<Output> decodeOutputs(StringRef bytes) {
+  std::deque<Output> outputs;
+  while (!bytes.empty()) {
+    Output &output = outputs.emplace_back();
+    for (auto field : savedFields) {
+      size_t size = 0;
+      bytes.consumeInteger(10, size);
+      output.*field = bytes.substr(1, size);
+      bytes = bytes.substr(size + 1);
+    }
+  }
+  return outputs;
+}
+
+/// Whether the outputs alone tell all that a caller needs to know of a run.
+/// FileCheck's `-DDIR=%t` gets its value only in a real one.
+bool isWorthSaving(const lit::Plan &plan, const RunnerOptions &options) {
+  auto hasPath = [](StringRef value) {
+    return value.contains(lit::placeholder::mark);
+  };
+  return options.isOnDisk &&
+         llvm::none_of(plan.calls, [&](const lit::CheckCall &call) {
+           return call.hypothetical ||
+                  llvm::any_of(call.check.definitions, hasPath) ||
+                  llvm::any_of(call.check.implicitCheckNot, hasPath);
+         });
+}
+
+std::string digestOfRun(const lit::Plan &plan, const RunnerOptions &options) {
+  std::vector<std::string> parts{
+      options.text, fmt::format("{} {}", options.isOnDisk, options.variant)};
+  for (const lit::Step &step : plan.steps)
+    for (const lit::Command &command : step.pipeline.commands)
+      llvm::append_values(parts, lit::describe(command), command.role);
+  return digestOfAll(parts);
+}
+
+/// Has the outputs from the cache. For anything else, such as a dump of clang's
+/// AST, it runs the test after all.
+class RecalledRunner final : public Runner {
+public:
+  RecalledRunner(lit::Plan plan, RunnerOptions options,
+                 std::deque<Output> outputs, WorkerPool &pool,
+                 SavedOutputs::Starter start)
+      : planned(std::move(plan)), settings(std::move(options)),
+        outputs(std::move(outputs)), pool(pool), start(std::move(start)) {
+    assert(this->outputs.size() == planned.calls.size() &&
+           "the cache's key covers the RUN lines");
+  }
+
+  const lit::Plan &plan() const override { return planned; }
+
+  std::vector<const Output *>
+  run(ArrayRef<const lit::CheckCall *> calls) override {
+    std::vector<const Output *> result;
+    for (const lit::CheckCall *call : calls)
+      result.push_back(outputOf(*call));
+    return result;
+  }
+
+  const Output *outputOf(const lit::CheckCall &call) const override {
+    return &outputs[&call - planned.calls.data()];
+  }
+
+  Diagnostics runOtherLines() override {
+    Expected<Runner &> runner = realRunner();
+    return runner ? runner->runOtherLines() : toDiagnostics(runner.takeError());
+  }
+
+  bool hasIndependentLines() const override { return false; }
+  std::optional<bool> verdictOfLit() const override { return std::nullopt; }
+
+  Expected<PipelineResult>
+  runBeside(const lit::CheckCall &after, ArrayRef<lit::Command> commands,
+            function_ref<bool(StringRef)> onOutput) override {
+    Expected<Runner &> runner = realRunner();
+    if (!runner)
+      return runner.takeError();
+    return runner->runBeside(
+        runner->plan().calls.at(&after - planned.calls.data()), commands,
+        onOutput);
+  }
+
+  Expected<std::string> saveScratchFile(StringRef contents) override {
+    Expected<Runner &> runner = realRunner();
+    if (!runner)
+      return runner.takeError();
+    return runner->saveScratchFile(contents);
+  }
+
+  const RunnerOptions &options() const override { return settings; }
+  const std::string &sourcePath() const override { return settings.path; }
+  PrivateFolders privateFolders() const override { return {}; }
+  WorkerPool &workers() const override { return pool; }
+
+private:
+  Expected<Runner &> realRunner() {
+    std::scoped_lock lock(mutex);
+    if (!real) {
+      if (Error error = start(planned).moveInto(real))
+        return error;
+      real->runAll();
+    }
+    return *real;
+  }
+
+  lit::Plan planned;
+  RunnerOptions settings;
+  std::deque<Output> outputs;
+  WorkerPool &pool;
+  SavedOutputs::Starter start;
+  std::mutex mutex;
+  std::shared_ptr<Runner> real;
+};
+
+} // namespace
+
+Expected<std::shared_ptr<Runner>>
+SavedOutputs::recallOrStart(lit::Plan plan, const RunnerOptions &options,
+                            WorkerPool &pool, const Starter &start) {
+  std::string digest = digestOfRun(plan, options);
+  std::shared_ptr<Runner> &runner = runners[digest];
+  if (runner)
+    return runner;
+
+  std::optional<CacheStore::Key> key;
+  if (cache && isWorthSaving(plan, options)) {
+    key = {digestOfAll({options.path, cache->settingsDigest}), digest};
+    if (std::optional<std::string> saved =
+            cache->entries.find(*key, cache->files))
+      return runner = std::make_shared<RecalledRunner>(
+                 std::move(plan), options, decodeOutputs(*saved), pool, start);
+  }
+
+  if (Error error = start(std::move(plan)).moveInto(runner))
+    return error;
+  std::vector<const Output *> outputs = runner->runAll();
+  auto hasFailed = [](const Output *output) {
+    return !output->failure.empty();
+  };
+  if (key && llvm::none_of(outputs, hasFailed)) {
+    cache->files.add(cache->ofTools);
+    // If the outputs cannot be kept, the next call compiles again.
+    llvm::consumeError(
+        cache->entries.store(*key, cache->files, encodeOutputs(outputs)));
+  }
+  return runner;
+}
+
+} // namespace recheck::exec

@@ -1,0 +1,50 @@
+#include "Causes.h"
+
+#include "recheck/report/Changes.h"
+
+namespace recheck::report {
+
+CauseFinder::CauseFinder(const engine::BaselineComparison &comparison)
+    : comparison(comparison), own(changesOf(comparison.own)),
+      other(changesOf(comparison.other)) {}
+
+CauseFinder::Key CauseFinder::keyOf(const engine::CheckChange &change) {
+  return {change.run->line, change.run->oldPrefixes, change.unit};
+}
+
+CauseFinder::Changes CauseFinder::changesOf(
+    const std::shared_ptr<const engine::Proposal> &proposal) {
+  Changes changes;
+  if (proposal && proposal->changesFile())
+    for (engine::CheckChange &change :
+         proposals.emplace_back(byFunction(*proposal)).changes())
+      changes.emplace(keyOf(change), std::move(change));
+  return changes;
+}
+
+CauseFinder::Finding
+CauseFinder::find(const engine::CheckChange &change) const {
+  bool isNew = change.before.empty();
+  // A change without a RUN line is one of a hand-written prefix.
+  bool isAffected = change.run->line == 0
+                        ? !comparison.affectedRuns.empty()
+                        : comparison.affectedRuns.contains(change.run->line);
+  // The baseline's checks of an old function can only catch up with drift.
+  if (!isAffected || (comparison.writesBaseline && !isNew))
+    return {Cause::Stale};
+  auto drift = other.find(keyOf(change));
+  if (drift == other.end())
+    return {Cause::Change};
+  // Later rounds may have adjusted line numbers, so the first proposals of the
+  // two sets of tools are compared.
+  auto first = own.find(keyOf(change));
+  if (std::ranges::equal((first == own.end() ? change : first->second).after,
+                         drift->second.after, {}, &testfile::Check::pattern,
+                         &testfile::Check::pattern))
+    return {Cause::Stale};
+  if (isNew)
+    return {Cause::Change};
+  return {Cause::Both, &drift->second.after};
+}
+
+} // namespace recheck::report

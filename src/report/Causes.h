@@ -1,0 +1,37 @@
+// With a baseline: whether the user's change is why some checks change.
+#pragma once
+
+#include "recheck/engine/Proposal.h"
+#include "recheck/report/Record.h"
+
+namespace recheck::report {
+
+class CauseFinder {
+public:
+  explicit CauseFinder(const engine::BaselineComparison &comparison);
+
+  struct Finding {
+    Cause cause;
+    /// For `Cause::Both`: the checks that the baseline's output would get, if
+    /// they are known.
+    const std::vector<const testfile::Check *> *baselineChecks = nullptr;
+  };
+
+  Finding find(const engine::CheckChange &change) const;
+
+private:
+  /// What one set of tools changes, by RUN line and function.
+  using Key = std::tuple<unsigned, std::vector<std::string>, std::string>;
+  using Changes = std::map<Key, engine::CheckChange>;
+
+  static Key keyOf(const engine::CheckChange &change);
+  Changes changesOf(const std::shared_ptr<const engine::Proposal> &proposal);
+
+  const engine::BaselineComparison &comparison;
+  /// What the changes point into.
+  std::deque<engine::Proposal> proposals;
+  Changes own;
+  Changes other;
+};
+
+} // namespace recheck::report
