@@ -13,7 +13,7 @@ from pathlib import Path
 # Each area may use those before it.
 AREAS = [
     "support", "filecheck", "lit", "exec", "testfile", "merge", "languages",
-    "formats", "kinds", "engine", "edits", "config", "batch", "report",
+    "formats", "kinds", "engine", "lint", "edits", "config", "batch", "report",
     "review", "generate", "cli",
 ]
 

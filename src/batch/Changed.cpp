@@ -1,7 +1,7 @@
 #include "recheck/batch/FromGit.h"
 #include "recheck/exec/Git.h"
 
-#include "PassedOver.h"
+#include "recheck/batch/PassedOver.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"

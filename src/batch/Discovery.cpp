@@ -1,7 +1,7 @@
 #include "recheck/batch/Discovery.h"
 
 #include "LitResults.h"
-#include "PassedOver.h"
+#include "recheck/batch/PassedOver.h"
 #include "recheck/support/Files.h"
 #include "recheck/support/Interrupt.h"
 #include "recheck/support/Text.h"

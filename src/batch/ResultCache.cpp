@@ -12,8 +12,8 @@ namespace {
 std::string digestOfSettings(const engine::SuiteSettings &settings) {
   // A new field does not compile until it is listed here.
   const auto &[release, toolchain, substitutions, features, hasAllFeatures,
-               toolRoles, fileCheckOptions, unsupported, shell, baseline] =
-      settings;
+               toolRoles, fileCheckOptions, unsupported, shell,
+               ignoredLintRules, baseline] = settings;
   const auto &[isSuite, pipefail, usesBash, executionFolder, nameInLit,
                obstacle, lit, mirrors] = shell;
   std::vector<std::string> parts{
@@ -22,6 +22,7 @@ std::string digestOfSettings(const engine::SuiteSettings &settings) {
       digestOfAll(toolchain->identity()),
       digestOfAll(substitutions.identity()),
       digestOfAll(features),
+      digestOfAll(ignoredLintRules),
       fileCheckOptions,
       executionFolder,
       nameInLit,

@@ -1,6 +1,6 @@
 #include "recheck/batch/FromGit.h"
 
-#include "PassedOver.h"
+#include "recheck/batch/PassedOver.h"
 #include "recheck/exec/Git.h"
 #include "recheck/support/Diagnostic.h"
 #include "recheck/support/Files.h"

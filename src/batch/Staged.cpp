@@ -3,7 +3,7 @@
 
 #include "recheck/batch/FromGit.h"
 
-#include "PassedOver.h"
+#include "recheck/batch/PassedOver.h"
 #include "recheck/exec/Git.h"
 #include "recheck/support/Text.h"
 #include "recheck/testfile/Header.h"

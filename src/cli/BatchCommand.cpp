@@ -5,6 +5,7 @@
 #include "recheck/batch/FromGit.h"
 #include "recheck/batch/ResultCache.h"
 #include "recheck/edits/Baseline.h"
+#include "recheck/edits/DeadChecks.h"
 #include "recheck/edits/Mend.h"
 #include "recheck/exec/WarmExecutor.h"
 #include "recheck/kinds/Kinds.h"
@@ -63,22 +64,6 @@ int runAccepting(BatchCommand command, engine::EditTask task) {
   return runBatch(std::move(command), std::move(task));
 }
 
-/// For `--staged` and `--changed`, under which the paths only narrow the tests.
-Error askGitForTests(BatchCommand &command, exec::Executor &executor) {
-  std::vector<std::string> words = std::exchange(command.query.paths, {});
-  Expected<std::vector<std::string>> paths = batch::expandLists(words);
-  if (!paths)
-    return paths.takeError();
-  // git would take an empty list for the whole work tree.
-  if (paths->empty() && !words.empty())
-    return Error::success();
-  return (command.staged
-              ? batch::findStagedTests(*paths, command.query.takesHandWritten,
-                                       executor)
-              : batch::findChangedFiles(command.changedSince, *paths, executor))
-      .moveInto(command.query.inputs);
-}
-
 /// Says how to go on after the baseline's checks have been written.
 std::string describePrecommit(const BatchCommand &command) {
   const std::string &baseline = command.settings.baseline;
@@ -103,9 +88,9 @@ int runRegenerating(BatchCommand command, decltype(&edits::update) edit,
             return edit(test, options, env);
           },
       .contract = contract,
-      .adviseOnConflict =
-          [&](const engine::GenerationInputs &generation) {
-            return adviseOnConflict(generation, options);
+      .explain =
+          [&](const engine::Proposal &proposal, Diagnostic &failure) {
+            adviseOnConflict(proposal, options, failure);
           },
       .usesBaselineTools = command.precommits};
   edits::UpdateOptions onlyNew = options;
@@ -118,10 +103,27 @@ int runRegenerating(BatchCommand command, decltype(&edits::update) edit,
         });
   else if (!command.settings.baseline.empty())
     task.edit = edits::comparedWithBaseline(task.edit);
+  if (!contract.standsInForScript)
+    task.edit = edits::mentioningDeadChecks(task.edit);
   return runBatch(std::move(command), std::move(task));
 }
 
 } // namespace
+
+Error askGitForTests(BatchCommand &command, exec::Executor &executor) {
+  std::vector<std::string> words = std::exchange(command.query.paths, {});
+  Expected<std::vector<std::string>> paths = batch::expandLists(words);
+  if (!paths)
+    return paths.takeError();
+  // git would take an empty list for the whole work tree.
+  if (paths->empty() && !words.empty())
+    return Error::success();
+  return (command.staged
+              ? batch::findStagedTests(*paths, command.query.takesHandWritten,
+                                       executor)
+              : batch::findChangedFiles(command.changedSince, *paths, executor))
+      .moveInto(command.query.inputs);
+}
 
 int runBatch(BatchCommand command, engine::EditTask task) {
   if (command.review)

@@ -33,6 +33,10 @@ struct BatchCommand {
   std::string writingCommand = "recheck";
 };
 
+/// For `--staged` and `--changed`: replaces the query's paths by the tests that
+/// git names under them.
+Error askGitForTests(BatchCommand &command, exec::Executor &executor);
+
 /// Finds the tests, edits them and reports. Gives the exit status.
 int runBatch(BatchCommand command, engine::EditTask task);
 

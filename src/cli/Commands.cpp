@@ -25,6 +25,7 @@ int dispatch(StringRef program, Arguments arguments) {
       {exec::recorderCommand, exec::recordFileCheck},
       {"baseline", runBaselineCommand},
       {"body", [](Arguments rest) { return runBodyCommand(rest); }},
+      {"lint", runLintCommand},
       {"new", runNewCommand},
       {"prune-prefixes", runPruneCommand},
       {"rename-prefix", runRenameCommand},

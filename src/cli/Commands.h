@@ -21,6 +21,7 @@ enum class Asking { Never, EachChange };
 
 int runUpdate(Arguments arguments, Asking asking = Asking::Never);
 int runBaselineCommand(Arguments arguments);
+int runLintCommand(Arguments arguments);
 int runNewCommand(Arguments arguments);
 int runReportCommand(Arguments arguments);
 int runBodyCommand(Arguments arguments, bool asScript = false);

@@ -85,6 +85,12 @@ void addColorFlag(CLI::App &app, report::ColorChoice &color) {
       ->type_name("WHEN");
 }
 
+void addJobsOption(CLI::App &app, unsigned &jobs) {
+  app.add_option("-j,--jobs", jobs, "Jobs (default: one for each core)")
+      ->check(CLI::Range(1, 4096).description(""))
+      ->type_name("N");
+}
+
 void addTimeoutFlag(CLI::App &app, std::chrono::seconds &timeout) {
   app.add_option_function<unsigned>(
          "--timeout",

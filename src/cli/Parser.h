@@ -22,6 +22,8 @@ void addSettingsFlags(CLI::App &app, config::SettingsFlags &flags);
 
 void addColorFlag(CLI::App &app, report::ColorChoice &color);
 
+void addJobsOption(CLI::App &app, unsigned &jobs);
+
 /// Adds `--timeout`.
 void addTimeoutFlag(CLI::App &app, std::chrono::seconds &timeout);
 

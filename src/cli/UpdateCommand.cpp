@@ -60,10 +60,7 @@ void addBatchOptions(CLI::App &app, BatchCommand &command) {
   app.add_flag_callback(
       "--no-cache", [&command] { command.settings.usesCache = false; },
       "Run every test afresh, and remember no result");
-  app.add_option("-j,--jobs", command.schedule.jobs,
-                 "Jobs (default: one for each core)")
-      ->check(CLI::Range(1, 4096).description(""))
-      ->type_name("N");
+  addJobsOption(app, command.schedule.jobs);
   app.add_option("--from-lit", command.query.fromLit,
                  "Take the tests that failed in this result file of 'lit -o'")
       ->type_name("FILE");
@@ -166,6 +163,7 @@ int runUpdate(Arguments arguments, Asking asking) {
       "Regenerates and mends the FileCheck lines of lit tests.\n\n"
       "Other commands, each with its own --help:\n"
       "  recheck new             write a new test\n"
+      "  recheck lint            find the checks that check nothing\n"
       "  recheck baseline        keep the compilers from before a change\n"
       "  recheck review          accept or reject each change\n"
       "  recheck report          render saved results, or changes in git\n"

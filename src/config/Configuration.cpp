@@ -1,5 +1,6 @@
 #include "Configuration.h"
 
+#include "recheck/lint/Lint.h"
 #include "recheck/support/Diagnostic.h"
 #include "recheck/support/Files.h"
 #include "recheck/support/Glob.h"
@@ -45,6 +46,7 @@ private:
         {"tools", &Reader::readTools},
         {"lit", &Reader::readLit},
         {"lit-site", &Reader::readLitSites},
+        {"lint-ignore", &Reader::readIgnoredRules},
     });
     const auto *setting =
         std::ranges::find(settings, entry.key, &Setting::first);
@@ -119,6 +121,15 @@ private:
         fail(line, "'" + feature + "' is not the name of one feature",
              "write a list, as in [asserts, zlib]");
       result.features.push_back(feature.str());
+    });
+  }
+
+  void readIgnoredRules(const YamlNode &value) {
+    forEachItem(value, [&](StringRef rule, unsigned line) {
+      if (!llvm::is_contained(lint::ruleNames, rule))
+        fail(line, "'recheck lint' has no rule '" + rule + "'",
+             "the rules are " + llvm::join(lint::ruleNames, ", "));
+      result.ignoredLintRules.push_back(rule.str());
     });
   }
 

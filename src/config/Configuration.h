@@ -22,6 +22,7 @@ struct Configuration {
   std::vector<std::string> excludes;
   lit::SubstitutionList substitutions;
   std::vector<std::string> features;
+  std::vector<std::string> ignoredLintRules;
   std::map<std::string, std::string, std::less<>> toolRoles;
   /// Where each key that is present stands.
   std::map<std::string, unsigned, std::less<>> lines;

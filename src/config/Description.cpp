@@ -67,6 +67,7 @@ std::string describeSettings(const FolderSettings &found,
   const auto &[call, litOrigin] = lit;
   show("lit", call.program.empty() ? "false" : spell(call.program), litOrigin);
   show("lit-site", spellAll("[]", file.litSites));
+  show("lint-ignore", spellAll("[]", file.ignoredLintRules));
   if (suite != nullptr)
     text += describeSuite(*suite);
 

@@ -233,6 +233,7 @@ SettingsResolver::State::resolve(const FolderInfo &here) {
     settings.substitutions = lit::Substitutions(substitutionsOf(*file));
     settings.features = file->features;
     settings.toolRoles = file->toolRoles;
+    settings.ignoredLintRules = file->ignoredLintRules;
   }
   if (suite != nullptr && suite->setup) {
     settings.toolchain = toolchainOf(*suite->setup);
@@ -326,6 +327,16 @@ Expected<BuildOfFolder> SettingsResolver::findBuild(StringRef path) {
     return found.takeError();
   return BuildOfFolder{here.checkout, (*found)->toolFolders.value,
                        &(*found)->settings};
+}
+
+Expected<std::vector<std::string>>
+SettingsResolver::ignoredLintRules(StringRef path) {
+  std::scoped_lock lock(state->mutex);
+  const FolderInfo &here = state->infoOf(parent_path(absolutePath(path)));
+  if (!here.faults.empty())
+    return here.faults.front();
+  return here.configuration ? here.configuration->ignoredLintRules
+                            : std::vector<std::string>();
 }
 
 std::string SettingsResolver::checkoutOf(StringRef path) {

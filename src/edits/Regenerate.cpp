@@ -133,11 +133,15 @@ Expected<Proposal> regenerate(const Test &test, const UpdateOptions &options,
   });
 }
 
-std::string adviseOnConflict(const engine::GenerationInputs &generation,
-                             const UpdateOptions &options) {
-  return options.mergePrefixes || options.splitPrefixes
-             ? ""
-             : describeSplit(*generation.observed, options);
+void adviseOnConflict(const Proposal &proposal, const UpdateOptions &options,
+                      Diagnostic &failure) {
+  if (failure.code != ErrorCode::PrefixConflict || options.mergePrefixes ||
+      options.splitPrefixes)
+    return;
+  if (std::string advice =
+          describeSplit(*proposal.generation()->observed, options);
+      !advice.empty())
+    failure.hint = advice + "; 'recheck --merge-prefixes' chooses all anew";
 }
 
 } // namespace recheck::edits

@@ -160,16 +160,9 @@ private:
         gate(original, *proposal, task.contract, env);
     Diagnostics messages =
         approved ? approved->findings() : toDiagnostics(approved.takeError());
-    std::optional<std::string> advice;
-    for (Diagnostic &message : messages) {
-      if (message.code != ErrorCode::PrefixConflict || !task.adviseOnConflict)
-        continue;
-      if (!advice)
-        advice = task.adviseOnConflict(*proposal->generation());
-      if (!advice->empty())
-        message.hint =
-            *advice + "; 'recheck --merge-prefixes' chooses all anew";
-    }
+    if (task.explain)
+      for (Diagnostic &message : messages)
+        task.explain(*proposal, message);
     if (!approved)
       return toError(messages);
     return approved->withFindings(std::move(messages));

@@ -1,5 +1,7 @@
 #include "HeaderOptions.h"
 
+#include "recheck/engine/Model.h"
+
 namespace recheck::engine {
 namespace {
 
@@ -76,19 +78,6 @@ Error readHeader(const Test &test, const ObserveRequest &request,
 }
 
 } // namespace
-
-Error checkEncoding(StringRef text) {
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
-    return makeError(ErrorCode::BadInput, wholeFile,
-                     "the file is UTF-16, which lit cannot read")
-        .withHint("save it as UTF-8");
-  if (text.rtrim().contains('\r') && !text.contains('\n'))
-    return makeError(
-               ErrorCode::BadInput, wholeFile,
-               "lines end in a bare carriage return, which lit cannot read")
-        .withHint("save it with LF or CRLF");
-  return Error::success();
-}
 
 Expected<HeaderOptions> readHeaderOptions(const Test &test,
                                           const ObserveRequest &request,

@@ -34,7 +34,4 @@ void warnAboutIneffectiveOptions(ArrayRef<testfile::OptionUse> uses,
                                  const TestEnvironment &env,
                                  Diagnostics &notes);
 
-/// Fails for a file that lit cannot read as lines.
-Error checkEncoding(StringRef text);
-
 } // namespace recheck::engine

@@ -48,11 +48,28 @@ lit::Plan planLeniently(std::vector<lit::Directive> directives,
 
 } // namespace
 
-Model::Model(testfile::TestFile file, lit::Plan plan)
-    : file(std::move(file)),
-      directives(
-          llvm::expectedToOptional(lit::parseDirectives(this->file.bytes()))
-              .value_or(std::vector<lit::Directive>())),
+Error checkEncoding(StringRef text) {
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
+    return makeError(ErrorCode::BadInput, wholeFile,
+                     "the file is UTF-16, which lit cannot read")
+        .withHint("save it as UTF-8");
+  if (text.rtrim().contains('\r') && !text.contains('\n'))
+    return makeError(
+               ErrorCode::BadInput, wholeFile,
+               "lines end in a bare carriage return, which lit cannot read")
+        .withHint("save it with LF or CRLF");
+  return Error::success();
+}
+
+Model::Model(const testfile::TestFile &file, lit::Plan plan)
+    : Model(file,
+            llvm::expectedToOptional(lit::parseDirectives(file.bytes()))
+                .value_or(std::vector<lit::Directive>()),
+            std::move(plan)) {}
+
+Model::Model(testfile::TestFile file, std::vector<lit::Directive> directives,
+             lit::Plan plan)
+    : file(std::move(file)), directives(std::move(directives)),
       plan(std::move(plan)), document(readVersion(this->file.lines())) {}
 
 Document Model::readVersion(Lines lines) const {
@@ -77,8 +94,8 @@ Model readText(StringRef text, Diagnostics &warnings) {
        toDiagnostics(lit::parseDirectives(text).moveInto(directives)))
     warnings.push_back(makeWarning(
         fault.place, "the RUN lines cannot be read: {}", fault.message));
-  return {testfile::TestFile(text),
-          planLeniently(std::move(directives), warnings)};
+  return {testfile::TestFile(text), directives,
+          planLeniently(directives, warnings)};
 }
 
 std::vector<testfile::CheckReader> readersOf(const lit::Plan &plan) {

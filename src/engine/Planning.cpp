@@ -1,6 +1,7 @@
 #include "recheck/engine/Planning.h"
 
 #include "HeaderOptions.h"
+#include "recheck/engine/Model.h"
 #include "recheck/exec/Features.h"
 #include "recheck/exec/Targets.h"
 #include "recheck/languages/Triple.h"

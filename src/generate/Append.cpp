@@ -170,9 +170,9 @@ Expected<WrittenTest> append(StringRef input, const engine::Test &test,
         });
       },
       .contract = {.replacesHandWritten = !testfile::findHeader(test.text)},
-      .adviseOnConflict =
-          [&](const engine::GenerationInputs &generation) {
-            return adviseOnConflict(generation, options);
+      .explain =
+          [&](const Proposal &proposal, Diagnostic &failure) {
+            adviseOnConflict(proposal, options, failure);
           },
       .lastCheck = [&](const Proposal &proposal) -> Error {
         count = llvm::count_if(newlyChecked(proposal), isNew);

@@ -112,7 +112,7 @@ Expected<std::vector<Directive>> parseDirectives(StringRef test) {
   for (unsigned number = 1; !test.empty(); ++number) {
     StringRef line = consumeLine(test);
     // Only the first keyword of a line counts, and `END.` is one.
-    size_t end = line.find("END.");
+    size_t end = std::string_view(line).find("END.");
     if (end != StringRef::npos &&
         !parseDirective(line.take_front(end), number)) {
       if (line.drop_front(end).rtrim() == "END.")

@@ -14,15 +14,10 @@ constexpr std::array<StringLiteral, 3> severityNames{"note", "warning",
 constexpr std::array<StringLiteral, 2> sideNames{"old", "new"};
 constexpr size_t mostSavedEdits = 50;
 
-/// JSON is Unicode, while tests are bytes.
-json::Value text(StringRef bytes) {
-  return json::isUTF8(bytes) ? bytes.str() : json::fixUTF8(bytes);
-}
-
 template <typename Range> json::Value texts(const Range &range) {
   json::Array array;
   for (StringRef item : range)
-    array.push_back(text(item));
+    array.push_back(jsonText(item));
   return array;
 }
 
@@ -45,26 +40,26 @@ void writeDiagnostic(json::OStream &out, const Diagnostic &diagnostic) {
   out.attribute("severity",
                 severityNames[static_cast<size_t>(diagnostic.severity)]);
   out.attribute("line", diagnostic.place.line);
-  out.attribute("message", text(diagnostic.message));
-  out.attribute("hint", text(diagnostic.hint));
-  out.attribute("file", text(diagnostic.file));
+  out.attribute("message", jsonText(diagnostic.message));
+  out.attribute("hint", jsonText(diagnostic.hint));
+  out.attribute("file", jsonText(diagnostic.file));
 }
 
 void writeRun(json::OStream &out, const RunRecord &run) {
   out.attribute("line", run.line);
-  out.attribute("command", text(run.command));
+  out.attribute("command", jsonText(run.command));
 }
 
 void writeFlag(json::OStream &out, const Flag &flag) {
   out.attribute("flag", flag.name().key);
   out.attribute("side", sideNames[static_cast<size_t>(flag.side)]);
   out.attribute("line", flag.line);
-  out.attribute("text", text(flag.text));
+  out.attribute("text", jsonText(flag.text));
 }
 
 void writeChange(json::OStream &out, const FunctionChange &change) {
-  out.attribute("function", text(change.function));
-  out.attribute("target", text(change.target));
+  out.attribute("function", jsonText(change.function));
+  out.attribute("target", jsonText(change.target));
   out.attribute("runLines", json::Array(change.runLines));
   out.attribute("class", nameOf(change.changeClass).key);
   writeObjects(out, "flags", change.flags, writeFlag);
@@ -80,8 +75,8 @@ void writeChange(json::OStream &out, const FunctionChange &change) {
 
 void writeMend(json::OStream &out, const engine::LineEdit &mend) {
   out.attribute("line", mend.line);
-  out.attribute("before", text(mend.before));
-  out.attribute("after", text(mend.after));
+  out.attribute("before", jsonText(mend.before));
+  out.attribute("after", jsonText(mend.after));
 }
 
 void writeTotals(json::OStream &out, const Summary &summary) {
@@ -109,8 +104,8 @@ void writeTotals(json::OStream &out, const Summary &summary) {
                });
   writeObjects(out, "mends", summary.commonMends(mostSavedEdits),
                [](json::OStream &out, const auto &common) {
-                 out.attribute("from", text(common.first.from));
-                 out.attribute("to", text(common.first.to));
+                 out.attribute("from", jsonText(common.first.from));
+                 out.attribute("to", jsonText(common.first.to));
                  out.attribute("tests", common.second);
                });
   out.attribute("compilers", texts(summary.compilers));
@@ -240,11 +235,11 @@ std::string encodeTest(const TestRecord &test) {
   llvm::raw_string_ostream stream(line);
   json::OStream out(stream);
   out.object([&] {
-    out.attribute("path", text(test.path));
+    out.attribute("path", jsonText(test.path));
     if (!test.oldPath.empty())
-      out.attribute("oldPath", text(test.oldPath));
+      out.attribute("oldPath", jsonText(test.oldPath));
     out.attribute("status", outcomeNames[static_cast<size_t>(test.outcome)]);
-    out.attribute("skipReason", text(test.skipReason));
+    out.attribute("skipReason", jsonText(test.skipReason));
     writeObjects(out, "diagnostics", test.diagnostics, writeDiagnostic);
     out.attribute("compilers", texts(test.compilers));
     writeObjects(out, "runs", test.runs, writeRun);
@@ -279,7 +274,7 @@ Error writeResults(const BatchFacts &facts, const Summary &summary,
       out.attribute("shard", json::Object{{"number", facts.shard->number},
                                           {"count", facts.shard->count}});
     if (!facts.range.empty())
-      out.attribute("git", text(facts.range));
+      out.attribute("git", jsonText(facts.range));
     out.attributeObject("totals", [&] { writeTotals(out, summary); });
   });
   // The tests are the last field, and go out one at a time.

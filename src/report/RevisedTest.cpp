@@ -2,6 +2,7 @@
 // an update knows and git does not is which RUN line became which.
 #include "RevisedTest.h"
 
+#include "recheck/lint/Lint.h"
 #include "recheck/report/Changes.h"
 #include "recheck/support/Text.h"
 
@@ -116,6 +117,29 @@ std::vector<FunctionChange> findLostRuns(const Revision &before,
   return losses;
 }
 
+/// The checks that were in force, and that a slip in the new version has turned
+/// into comments.
+std::vector<FunctionChange> findKilledChecks(const Revision &before,
+                                             const Revision &after) {
+  std::vector<FunctionChange> losses;
+  lint::Findings findings = lint::lintTest(after.model);
+  if (findings.empty())
+    return losses;
+  llvm::StringSet<> patterns;
+  for (const testfile::Check &check : before.model.document.checks())
+    patterns.insert(check.pattern);
+  for (const lint::Finding &finding : lint::findIntroduced(
+           lint::lintTest(before.model), std::move(findings))) {
+    StringRef text = StringRef(finding.text).trim();
+    StringRef rest = StringRef(finding.text).substr(finding.column);
+    consumeWhile(rest, filecheck::isPrefixChar);
+    if (patterns.contains(rest.trim()) ||
+        patterns.contains(rest.ltrim().substr(1).trim()))
+      losses.push_back(lossOf("", Flag::Side::New, finding.line, text.str()));
+  }
+  return losses;
+}
+
 bool mayHaveChecks(StringRef text) {
   return text.contains("RUN:") && text.contains_insensitive("check") &&
          !text.take_front(8000).contains('\0');
@@ -156,6 +180,9 @@ compareVersions(const batch::FileInTwoRevisions &file) {
   engine::Proposal proposal(before.model.file, before.model.document,
                             after.model.document, {.runs = std::move(runs)});
   record.changes = findLostRuns(before, after, origins);
+  // A RUN line that is gone explains why its checks are dead.
+  if (record.changes.empty())
+    record.changes = findKilledChecks(before, after);
   for (FunctionChange &change :
        classifyChanges(proposal, ReportDetail::Diffs)) {
     for (unsigned line : change.runLines)

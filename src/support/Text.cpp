@@ -19,8 +19,10 @@ bool startsWithAny(StringRef text, ArrayRef<StringLiteral> starts) {
 }
 
 bool containsAny(StringRef text, ArrayRef<StringLiteral> parts) {
-  return llvm::any_of(parts,
-                      [&](StringRef part) { return text.contains(part); });
+  // `StringRef::find` sets up a table, which takes longer than a line's search.
+  return llvm::any_of(parts, [&](StringRef part) {
+    return std::string_view(text).find(part) != std::string_view::npos;
+  });
 }
 
 std::string replaceAll(StringRef text, StringRef from, StringRef to) {

@@ -4,6 +4,8 @@
 #include "recheck/batch/Discovery.h"
 #include "recheck/exec/Executor.h"
 
+#include "llvm/ADT/StringMap.h"
+
 namespace recheck::batch {
 
 /// The files of the work tree that differ from the revision `base`, and those
@@ -19,6 +21,26 @@ Expected<std::vector<TestInput>> findChangedFiles(StringRef base,
 Expected<std::vector<TestInput>> findStagedTests(ArrayRef<std::string> paths,
                                                  bool takesHandWritten,
                                                  exec::Executor &executor);
+
+/// What the files of the work tree or of the index were before they changed. It
+/// follows renames. Safe to share between threads.
+class EarlierVersions {
+public:
+  /// Compares the work tree with the revision `base`, or if that is empty, the
+  /// index with `HEAD`.
+  EarlierVersions(std::string base, exec::Executor &executor)
+      : base(std::move(base)), executor(executor) {}
+
+  /// Empty for a file that is new.
+  Expected<std::string> textOf(StringRef path);
+
+private:
+  std::string base;
+  exec::Executor &executor;
+  std::mutex mutex;
+  /// The old blob of each changed file, by its absolute path.
+  std::optional<llvm::StringMap<std::string>> blobs;
+};
 
 /// One file in two revisions of git. A text is empty if that revision lacks the
 /// file.

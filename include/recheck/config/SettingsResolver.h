@@ -72,6 +72,9 @@ public:
   /// For a test, or for the tests in a folder. Asks lit if that is needed.
   Expected<BuildOfFolder> findBuild(StringRef path);
 
+  /// Unlike `settingsFor`, this needs no tools.
+  Expected<std::vector<std::string>> ignoredLintRules(StringRef path);
+
   /// The top of the source tree that holds `path`; empty if there is none.
   std::string checkoutOf(StringRef path);
 

@@ -29,8 +29,9 @@ struct UpdateOptions {
 Expected<Proposal> update(const Test &test, const UpdateOptions &options,
                           const TestEnvironment &env);
 
-/// For `engine::EditTask::adviseOnConflict`: what `--split-prefixes` would add.
-std::string adviseOnConflict(const engine::GenerationInputs &generation,
-                             const UpdateOptions &options);
+/// For `EditTask::explain`: if RUN lines share a prefix but disagree, gives
+/// `failure` a hint of what `--split-prefixes` would add.
+void adviseOnConflict(const Proposal &proposal, const UpdateOptions &options,
+                      Diagnostic &failure);
 
 } // namespace recheck::edits

@@ -29,9 +29,8 @@ struct EditTask {
   Edit edit;
   Contract contract;
   ProposalFilter filter;
-  /// If set, gives the hint for an error about RUN lines that share a prefix
-  /// but print different code.
-  std::function<std::string(const GenerationInputs &)> adviseOnConflict;
+  /// If set, may add what the command knows to a message of the gate.
+  std::function<void(const Proposal &, Diagnostic &)> explain;
   /// If set, gets the final proposal just before the file is saved, and may
   /// refuse it.
   std::function<Error(const Proposal &)> lastCheck;

@@ -12,7 +12,9 @@ namespace recheck::engine {
 /// the words of a directive with their places.
 struct Model {
   /// `plan` must be that of the file's RUN lines.
-  Model(testfile::TestFile file, lit::Plan plan);
+  Model(const testfile::TestFile &file, lit::Plan plan);
+  Model(testfile::TestFile file, std::vector<lit::Directive> directives,
+        lit::Plan plan);
 
   /// Finds the checks in a new version of the test's lines, with their prefixes
   /// and functions.
@@ -26,6 +28,9 @@ struct Model {
   /// All lines. Each check has its prefix, and the function of the label above.
   Document document;
 };
+
+/// Fails for a file that lit cannot read as lines.
+Error checkEncoding(StringRef text);
 
 /// Reads a test with the substitutions and features of its suite.
 Expected<Model> readTest(

@@ -31,6 +31,8 @@ struct SuiteSettings {
   /// The suite runs no test of this folder.
   bool unsupported = false;
   exec::ShellOptions shell;
+  /// The rules of `recheck lint` that `.recheck.yaml` turns off.
+  std::vector<std::string> ignoredLintRules;
   /// With `--baseline`: the same settings, with the tools from before the
   /// user's change.
   std::shared_ptr<const SuiteSettings> baseline;

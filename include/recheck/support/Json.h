@@ -9,4 +9,10 @@ namespace recheck::inline support {
 /// LLVM's parser, with a limit on nesting: it recurses, and has none.
 Expected<llvm::json::Value> parseJson(StringRef text);
 
+/// A JSON string for a test's text. JSON is Unicode, so bytes that are not
+/// UTF-8 become U+FFFD.
+inline llvm::json::Value jsonText(StringRef bytes) {
+  return llvm::json::isUTF8(bytes) ? bytes.str() : llvm::json::fixUTF8(bytes);
+}
+
 } // namespace recheck::inline support

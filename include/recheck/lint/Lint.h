@@ -1,0 +1,71 @@
+// Finds the checks that check nothing. It needs only the test's text.
+//
+// A false alarm costs more than a miss, so each rule asks for evidence that a
+// line was meant as a check, and is silent where the RUN lines are unclear.
+#pragma once
+
+#include "recheck/engine/Model.h"
+
+namespace recheck::lint {
+
+enum class Rule {
+  MissingColon,
+  MisspelledSuffix,
+  MisspelledPrefix,
+  OrphanedPrefix,
+  NoFileCheck,
+  BrokenRunLine,
+  BareRegex,
+};
+
+/// In the order of `Rule`, as messages and `.recheck.yaml` spell them.
+inline constexpr std::array<StringLiteral, 7> ruleNames{
+    "missing-colon",   "misspelled-suffix", "misspelled-prefix",
+    "orphaned-prefix", "no-filecheck",      "broken-run-line",
+    "bare-regex"};
+
+struct Finding {
+  Rule rule = Rule::MissingColon;
+  /// The line's number, from 1, and its text.
+  unsigned line = 0;
+  std::string text;
+  /// The characters of `text` that are wrong.
+  size_t column = 0;
+  size_t length = 0;
+  std::string message;
+  /// The likely fix, in words.
+  std::string hint;
+  /// What to put in place of the wrong characters, if there is only one way to
+  /// read them.
+  std::optional<std::string> replacement;
+  /// If one finding stands for all checks of a prefix: their line numbers.
+  std::vector<unsigned> deadLines;
+
+  StringRef ruleName() const { return ruleNames[static_cast<size_t>(rule)]; }
+  /// The wrong characters.
+  StringRef culprit() const { return StringRef(text).substr(column, length); }
+};
+
+using Findings = std::vector<Finding>;
+
+/// The findings of all rules but those named in `ignored`, by line.
+Findings lintTest(const engine::Model &test,
+                  ArrayRef<std::string> ignored = {});
+
+/// The same for any text. One without a RUN line is no test, and has none.
+Findings lintText(StringRef text, ArrayRef<std::string> ignored = {});
+
+/// Those of `after` that `before`, an earlier version of the test, did not
+/// have.
+Findings findIntroduced(const Findings &before, Findings after);
+
+/// `file:line: warning: ... [rule]`, the line with a caret, and the likely fix.
+std::string formatFinding(const Finding &finding, StringRef path, bool color);
+
+/// A command that makes GitHub Actions annotate the line.
+std::string formatAnnotation(const Finding &finding, StringRef path);
+
+/// One JSON object.
+std::string formatJson(const Finding &finding, StringRef path);
+
+} // namespace recheck::lint

@@ -1,0 +1,201 @@
+// Checks whose prefix is right, and that are dead all the same.
+
+#include "Rules.h"
+
+#include "recheck/filecheck/Pattern.h"
+#include "recheck/support/Regex.h"
+#include "recheck/support/Text.h"
+
+namespace recheck::lint {
+namespace {
+
+constexpr std::array<StringLiteral, 7> suffixNames{
+    "NEXT", "SAME", "NOT", "DAG", "LABEL", "EMPTY", "COUNT"};
+
+/// The longest live prefix that `word` has before a `-` or `_`.
+StringRef leadingPrefixOf(StringRef word, const Readers &readers) {
+  for (size_t size = word.size(); size-- > 1;)
+    if (!llvm::isAlnum(word[size]) &&
+        readers.live.contains(word.take_front(size)))
+      return word.take_front(size);
+  return "";
+}
+
+/// The suffixes that `text` may be a slip for, such as `NEXT` for `NXET`.
+std::vector<std::string> suffixesLike(StringRef text) {
+  std::string upper = text.trim("-_").upper();
+  StringRef name = upper;
+  StringRef count = name.substr(name.rtrim("0123456789").size());
+  if (!count.empty()) {
+    name = name.drop_back(count.size()).rtrim("-_");
+    if (name == "COUNT" || isOneSlipApart(name, "COUNT"))
+      return {"COUNT-" + count.str()};
+    return {};
+  }
+  std::vector<std::string> found;
+  for (StringRef suffix : ArrayRef(suffixNames).drop_back()) {
+    if (name == suffix)
+      return {suffix.str()};
+    // Among short words, another letter makes another word: `NOP`, `TAG`.
+    if (isOneSlipApart(name, suffix) &&
+        (suffix.size() > 3 || name.size() != suffix.size() ||
+         std::ranges::is_permutation(name, suffix)))
+      found.push_back(suffix.str());
+  }
+  return found;
+}
+
+std::optional<Finding> findWrongSuffix(const Comment &comment,
+                                       const Readers &readers) {
+  StringRef prefix = leadingPrefixOf(comment.word, readers);
+  if (prefix.empty() || readers.mentioned.contains(comment.word))
+    return std::nullopt;
+  StringRef suffix = comment.word.drop_front(prefix.size());
+  Finding finding = comment.finding(
+      Rule::MisspelledSuffix, suffix,
+      fmt::format("FileCheck has no suffix '{}', so it ignores this line",
+                  suffix));
+  if (auto likely = suffixesLike(suffix); !likely.empty()) {
+    // `CHECK-NO:` beside `CHECK-NO-NEXT:` is a prefix.
+    finding.hint = fmt::format("did you mean '{}-{}'?", prefix, likely.front());
+    if (likely.size() == 1)
+      finding.replacement = "-" + likely.front();
+    return finding;
+  }
+  StringRef first = suffix.ltrim("-_").take_while(isAlpha);
+  if (!llvm::is_contained(suffixNames, first))
+    return std::nullopt;
+  finding.hint = "a check can have only one suffix";
+  if (StringRef second = suffix.rsplit('-').second; second == "LITERAL") {
+    finding.replacement = fmt::format("-{}{{LITERAL}}", first);
+    finding.hint =
+        fmt::format("did you mean '{}{}'?", prefix, *finding.replacement);
+  } else if (first == "COUNT") {
+    finding.hint = "write it as in '-COUNT-2'";
+  }
+  return finding;
+}
+
+/// Whether the text after a prefix has the marks of code.
+bool looksLikeCode(StringRef text) {
+  return text.find_first_of("%@$={}[]<>\"") != StringRef::npos &&
+         !text.starts_with("- ");
+}
+
+bool wasMeantAsCheck(const Comment &comment, StringRef pattern) {
+  bool isEmptyCheck = comment.suffix == "-EMPTY";
+  if (pattern.empty() || comment.hasPatternSyntax())
+    return isEmptyCheck || !pattern.empty();
+  StringRef first = pattern.take_until(isBlank);
+  if (!comment.suffix.empty())
+    return !isProse(first) || (!isProse(pattern) && looksLikeCode(pattern));
+  // `BE representation: ...` goes on with a heading.
+  if (comment.isRemark || isProse(pattern) || isProse(first) ||
+      (first.ends_with(":") && consistsOf(first.drop_back(), isLower) &&
+       !comment.prefix.contains("CHECK")))
+    return false;
+  return looksLikeCode(pattern) ||
+         (comment.prefix.contains("CHECK") && !pattern.starts_with("-") &&
+          pattern.find_first_of(",.(_:0123456789") != StringRef::npos);
+}
+
+std::optional<Finding> findMissingColon(const Comment &comment) {
+  StringRef rest = comment.rest;
+  StringRef gap = consumeWhile(rest, isBlank);
+  Finding finding = comment.finding(
+      Rule::MissingColon, comment.rest.take_front(0),
+      fmt::format("'{}' lacks its colon, so FileCheck ignores this line",
+                  comment.word));
+  finding.replacement = ":";
+  finding.hint = fmt::format("write '{}:'", comment.word);
+
+  // In `CHECK=LABEL:` and `CHECK NEXT:`, it is the dash that is wrong.
+  if (auto [name, pattern] = comment.rest.substr(1).split(':');
+      comment.suffix.empty() && llvm::is_contained(suffixNames, name) &&
+      name.size() + 1 < comment.rest.size()) {
+    finding = comment.finding(
+        Rule::MisspelledSuffix, comment.rest.take_front(),
+        "a suffix needs a '-' before it, so FileCheck ignores this line");
+    if (finding.culprit() != "-")
+      finding.replacement = "-";
+    finding.hint = fmt::format("did you mean '{}-{}'?", comment.word, name);
+    return finding;
+  }
+
+  bool hasStandIn = startsWithAny(rest, {": ", ":\t"}) || rest == ":" ||
+                    (gap.empty() && startsWithAny(rest, {";", ". "}));
+  if (hasStandIn) {
+    finding.length = gap.size() + 1;
+    rest = rest.drop_front().ltrim();
+    if (!gap.empty())
+      finding.message = "a blank stands before the colon, so FileCheck ignores "
+                        "this line";
+  } else if (rest.starts_with_insensitive("{literal}:") && gap.empty()) {
+    finding = comment.finding(Rule::MisspelledSuffix, rest.split(':').first,
+                              "FileCheck knows this modifier only in capitals");
+    finding.replacement = "{LITERAL}";
+    finding.hint = "write '{LITERAL}'";
+    return finding;
+  } else if (gap.empty() && !rest.empty() && !comment.hasPatternSyntax() &&
+             comment.suffix.empty()) {
+    return std::nullopt;
+  }
+  bool isPlainWithStandIn = hasStandIn && !rest.empty() && !isProse(rest) &&
+                            (comment.prefix.contains("CHECK") || !gap.empty());
+  if (!isPlainWithStandIn && !wasMeantAsCheck(comment, rest.rtrim()))
+    return std::nullopt;
+  return finding;
+}
+
+} // namespace
+
+std::optional<Finding> findBrokenDirective(const Comment &comment,
+                                           const Readers &readers) {
+  if (comment.isBelowFixme && comment.suffix.empty() && !comment.hasColon())
+    return std::nullopt;
+  if (!comment.hasColon() && (readers.live.contains(comment.prefix) ||
+                              readers.live.contains(comment.word)))
+    return findMissingColon(comment);
+  if (isDisabled(comment.word, readers) ||
+      (!comment.hasColon() && !wasMeantAsCheck(comment, comment.pattern())))
+    return std::nullopt;
+  std::optional<Finding> finding = findWrongSuffix(comment, readers);
+  if (finding && finding->replacement && !comment.hasColon())
+    *finding->replacement += ":";
+  return finding;
+}
+
+void findBareRegexes(const engine::Model &test, Findings &findings) {
+  static const UserRegex regexSyntax = llvm::cantFail(
+      UserRegex::compile(R"(\.\*|\[\^?(?:0-9|a-z|A-Z)[^\]]*\][*+]?)"));
+  for (const testfile::Check &check : test.document.checks()) {
+    if (check.kind != filecheck::Kind::Not || check.literal)
+      continue;
+    std::vector<StringRef> regexes;
+    for (StringRef rest = check.pattern; !rest.empty();) {
+      filecheck::PatternPiece piece = filecheck::consumePiece(rest);
+      for (size_t from = 0;
+           piece.type == filecheck::PatternPiece::Type::Text;) {
+        UserRegex::Match match =
+            llvm::cantFail(regexSyntax.find(piece.whole, from));
+        if (match.empty())
+          break;
+        regexes.push_back(match[0]);
+        from = match[0].end() - piece.whole.begin();
+      }
+    }
+    // C++ has an operator `.*`.
+    if (regexes.empty() || containsAny(check.pattern, {"operator.*", "'.*'"}))
+      continue;
+    Finding &finding = findings.emplace_back(makeFinding(
+        Rule::BareRegex, test.document.lines()[check.index], regexes.front(),
+        fmt::format("FileCheck takes '{}' literally, so this -NOT cannot fail",
+                    regexes.front())));
+    finding.hint = fmt::format("write '{{{{{}}}}}'", regexes.front());
+    // With more regex syntax around, a person must say where the regex ends.
+    if (regexes.size() == 1 && !containsAny(check.pattern, {"[^", "\\", "{{{"}))
+      finding.replacement = fmt::format("{{{{{}}}}}", regexes.front());
+  }
+}
+
+} // namespace recheck::lint

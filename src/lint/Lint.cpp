@@ -1,0 +1,74 @@
+#include "Rules.h"
+
+#include "recheck/support/Text.h"
+
+namespace recheck::lint {
+
+Findings lintTest(const engine::Model &test, ArrayRef<std::string> ignored) {
+  Readers readers(test);
+  if (readers.testsFileCheck)
+    return {};
+  std::vector<Comment> comments = findComments(test);
+
+  // `CHECK-NO:` beside `CHECK-NO-NEXT:` is a prefix, and no slip for `-NOT`.
+  PrefixSet withSuffix;
+  for (const Comment &comment : comments)
+    if (!comment.suffix.empty())
+      withSuffix.insert(comment.prefix);
+
+  Findings findings;
+  std::vector<const Comment *> others;
+  for (const Comment &comment : comments) {
+    // A call that is given a copy of the test reads this one.
+    if (comment.hasColon() && (readers.live.contains(comment.prefix) ||
+                               readers.live.contains(comment.word)))
+      continue;
+    std::optional<Finding> finding = findBrokenDirective(comment, readers);
+    if (finding && !(finding->rule == Rule::MisspelledSuffix &&
+                     finding->replacement && withSuffix.contains(comment.word)))
+      findings.push_back(std::move(*finding));
+    else
+      others.push_back(&comment);
+  }
+  findUnreadPrefixes(others, readers, findings);
+  findBrokenRunLines(test, comments, findings);
+  findBareRegexes(test, findings);
+
+  std::erase_if(findings, [&](const Finding &finding) {
+    return llvm::is_contained(ignored, finding.ruleName());
+  });
+  std::ranges::stable_sort(findings, {}, &Finding::line);
+  return findings;
+}
+
+Findings lintText(StringRef text, ArrayRef<std::string> ignored) {
+  if (!text.contains("RUN"))
+    return {};
+  Diagnostics unread;
+  engine::Model test = engine::readText(text, unread);
+  return test.directives.empty() ? Findings() : lintTest(test, ignored);
+}
+
+Findings findIntroduced(const Findings &before, Findings after) {
+  // Lines move, so a finding is known by its text. One for a whole prefix is
+  // new if the prefix has gained lines.
+  auto keyOf = [](const Finding &finding) {
+    StringRef text = finding.rule == Rule::NoFileCheck ? ""
+                     : finding.deadLines.empty()
+                         ? StringRef(finding.text).trim()
+                         : finding.culprit();
+    return std::pair(finding.rule, text.str());
+  };
+  auto sizeOf = [](const Finding &finding) {
+    return std::max<ptrdiff_t>(std::ssize(finding.deadLines), 1);
+  };
+  std::map<std::pair<Rule, std::string>, ptrdiff_t> known;
+  for (const Finding &finding : before)
+    known[keyOf(finding)] += sizeOf(finding);
+  std::erase_if(after, [&](const Finding &finding) {
+    return (known[keyOf(finding)] -= sizeOf(finding)) >= 0;
+  });
+  return after;
+}
+
+} // namespace recheck::lint

@@ -1,0 +1,201 @@
+// Checks whose prefix no FileCheck call has.
+
+#include "Rules.h"
+
+#include "recheck/support/Text.h"
+
+#include "llvm/ADT/MapVector.h"
+
+namespace recheck::lint {
+namespace {
+
+using Comments = ArrayRef<const Comment *>;
+
+std::string withoutCaseOrDashes(StringRef prefix) {
+  std::string text = prefix.upper();
+  std::erase_if(text, [](char c) { return c == '-' || c == '_'; });
+  return text;
+}
+
+std::string digitsOf(StringRef prefix) {
+  std::string digits = prefix.str();
+  std::erase_if(digits, std::not_fn(isDigit));
+  return digits;
+}
+
+bool isMostlyUpper(StringRef prefix) {
+  return llvm::count_if(prefix, isUpper) > llvm::count_if(prefix, isLower);
+}
+
+bool hasClearMarks(const Comment *comment) {
+  return (!comment->suffix.empty() || comment->hasPatternSyntax()) &&
+         (comment->hasPatternSyntax() || !isProse(comment->pattern()) ||
+          comment->suffix != "-LABEL");
+}
+
+/// The live prefixes that `prefix` may be a slip for. One with other digits is
+/// no slip: it is about another version.
+std::vector<StringRef> findLikelyPrefixes(StringRef prefix,
+                                          const Readers &readers) {
+  constexpr size_t shortestWithSlip = 4;
+  std::vector<StringRef> likely;
+  for (StringRef live : readers.live.keys())
+    if (withoutCaseOrDashes(live) == withoutCaseOrDashes(prefix) ||
+        (isOneSlipApart(live, prefix) && digitsOf(live) == digitsOf(prefix) &&
+         std::max(live.size(), prefix.size()) >= shortestWithSlip))
+      likely.push_back(live);
+  llvm::sort(likely);
+  return likely;
+}
+
+/// Whether `prefix`, which `lineCount` lines have, can only mean `live`.
+/// `CHECK-LE` beside `CHECK-BE` is rather the prefix of a RUN line that is
+/// gone.
+bool isSurelySlip(StringRef prefix, StringRef live, size_t lineCount) {
+  constexpr size_t mostCopiesOfSlip = 4;
+  if (withoutCaseOrDashes(prefix) == withoutCaseOrDashes(live))
+    return true;
+  size_t slip = std::ranges::mismatch(prefix, live).in1 - prefix.begin();
+  bool isInCheck =
+      live.starts_with("CHECK") && slip < StringRef("CHECK").size();
+  return lineCount <= mostCopiesOfSlip &&
+         (prefix.size() != live.size() || isInCheck ||
+          std::ranges::is_permutation(prefix, live));
+}
+
+/// Whether the prefix has `CHECK` in it or starts like a live one, as
+/// `AVX-SLOW` does beside `AVX`, and `GFX9` beside `GFX11`.
+bool isKinOfLivePrefix(StringRef prefix, const Readers &readers) {
+  auto stemOf = [](StringRef part) { return part.rtrim("0123456789"); };
+  StringRef stem = stemOf(prefix.split('-').first);
+  return prefix.contains("CHECK") ||
+         llvm::any_of(readers.live.keys(), [&](StringRef live) {
+           return stem.size() > 1 && stem == stemOf(live.split('-').first);
+         });
+}
+
+/// Whether the comments, which share a prefix, were written as checks.
+bool areChecks(Comments comments, const Readers &readers) {
+  StringRef prefix = comments.front()->prefix;
+  if (!isMostlyUpper(prefix))
+    return llvm::count_if(comments, hasClearMarks) > 1 &&
+           llvm::any_of(comments,
+                        [](const Comment *it) { return !it->suffix.empty(); });
+  if (llvm::any_of(comments, hasClearMarks))
+    return true;
+  auto isOutput = [&](const Comment *comment) {
+    return !comment->pattern().empty() && !comment->isRemark &&
+           (prefix.contains("CHECK") || !isProse(comment->pattern()));
+  };
+  return isKinOfLivePrefix(prefix, readers) && llvm::all_of(comments, isOutput);
+}
+
+/// Gives false if the comments are not a slip for a live prefix.
+bool findMisspelled(Comments comments, const Readers &readers,
+                    Findings &findings) {
+  StringRef prefix = comments.front()->prefix;
+  std::vector<StringRef> likely = findLikelyPrefixes(prefix, readers);
+  // A whole set of checks for several functions was once a prefix of its own.
+  auto isLabel = [](const Comment *it) { return it->suffix == "-LABEL"; };
+  if (likely.empty() ||
+      (llvm::count_if(comments, isLabel) > 1 &&
+       !llvm::all_of(comments, isLabel) && comments.size() > 8))
+    return false;
+  for (const Comment *comment : comments) {
+    // `Check: the sum is folded` is a remark.
+    if (comment->isBelowFixme ||
+        (!hasClearMarks(comment) &&
+         (comment->pattern().empty() ||
+          (isMostlyUpper(prefix)
+               ? isProse(comment->pattern()) && !prefix.starts_with("CH")
+               : !isMostlyUpper(likely.front()) ||
+                     comment->pattern().find_first_of("%@$=") ==
+                         StringRef::npos))))
+      continue;
+    Finding &finding = findings.emplace_back(comment->finding(
+        Rule::MisspelledPrefix, comment->prefix,
+        fmt::format("no RUN line has the prefix '{}'", prefix)));
+    finding.hint =
+        fmt::format("did you mean '{}'?", llvm::join(likely, "' or '"));
+    if (likely.size() == 1 &&
+        isSurelySlip(prefix, likely.front(), comments.size()))
+      finding.replacement = likely.front();
+  }
+  return true;
+}
+
+Finding describeOrphans(Rule rule, Comments comments, std::string message) {
+  const Comment &first = *comments.front();
+  Finding finding = first.finding(rule, first.prefix, std::move(message));
+  for (const Comment *comment : comments)
+    finding.deadLines.push_back(comment->line->number);
+  return finding;
+}
+
+} // namespace
+
+bool isDisabled(StringRef word, const Readers &readers) {
+  std::string upper = word.upper();
+  if (containsAny(upper, {"FIXME", "TODO", "DISABLE", "XFAIL", "BROKEN", "XXX",
+                          "SHOULD", "NOTYET", "-TBD", "CHECX", "_HECK"}) ||
+      startsWithAny(upper, {"COM-", "NOTE-", "RUN", "EXPECTED"}) ||
+      word == "COM" || upper == "NOTE")
+    return true;
+  // An `X` before or after the prefix turns a check off.
+  auto isKnown = [&](StringRef name) {
+    return name == "CHECK" || readers.live.contains(name);
+  };
+  for (size_t end = 1; end <= word.size(); ++end) {
+    if (end < word.size() && word[end] != '-')
+      continue;
+    StringRef name = word.take_front(end);
+    if ((StringRef("Xx_").contains(name.front()) &&
+         isKnown(name.drop_front().ltrim("-_"))) ||
+        (StringRef("Xx").contains(name.back()) && isKnown(name.drop_back())))
+      return true;
+  }
+  return false;
+}
+
+void findUnreadPrefixes(Comments comments, const Readers &readers,
+                        Findings &findings) {
+  llvm::MapVector<StringRef, std::vector<const Comment *>> byPrefix;
+  for (const Comment *comment : comments)
+    if (comment->hasColon() && !readers.live.contains(comment->prefix) &&
+        (readers.hasNoReader || (!readers.mentioned.contains(comment->prefix) &&
+                                 !readers.mentioned.contains(comment->word))))
+      byPrefix[comment->prefix].push_back(comment);
+
+  std::vector<const Comment *> unread;
+  for (const auto &[prefix, group] : byPrefix) {
+    if (!readers.knowsAllPrefixes || isDisabled(prefix, readers) ||
+        findMisspelled(group, readers, findings) ||
+        llvm::all_of(group, std::mem_fn(&Comment::isBelowFixme)) ||
+        !areChecks(group, readers))
+      continue;
+    if (readers.live.empty()) {
+      if (!readers.mentioned.contains(prefix))
+        llvm::append_range(unread, group);
+      continue;
+    }
+    findings.push_back(describeOrphans(
+        Rule::OrphanedPrefix, group,
+        fmt::format("no RUN line has the prefix '{}', so {} nothing", prefix,
+                    group.size() == 1
+                        ? "this line checks"
+                        : fmt::format("its {} lines check", group.size()))));
+    findings.back().hint =
+        "add it to a RUN line's --check-prefixes, or delete its lines";
+  }
+  if (unread.empty() || !readers.hasNoReader)
+    return;
+  std::ranges::sort(unread, {}, [](const Comment *it) { return it->line; });
+  findings.push_back(describeOrphans(
+      Rule::NoFileCheck, unread,
+      fmt::format("no RUN line calls FileCheck, so nothing reads the test's {}",
+                  countOf(unread.size(), "check"))));
+  findings.back().hint =
+      "add '| FileCheck %s' to a RUN line, or delete the checks";
+}
+
+} // namespace recheck::lint

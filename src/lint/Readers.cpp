@@ -1,0 +1,130 @@
+#include "Readers.h"
+
+#include "recheck/lit/RunText.h"
+#include "recheck/support/Text.h"
+
+namespace recheck::lint {
+namespace {
+
+/// Whether the program is known not to call FileCheck or to read checks.
+bool isPlainTool(StringRef name) {
+  name.consume_front("%");
+  return (startsWithAny(name, {"bbc", "c-index-test", "clang", "dsymutil",
+                               "fir-", "flang", "ld.lld", "llc", "lld", "lli",
+                               "llvm-", "mlir-", "obj2yaml", "opt", "tco",
+                               "verify-uselistorder", "wasm-ld", "yaml2obj"}) &&
+          !containsAny(name, {"check", "lit", "reduce"})) ||
+         llvm::is_contained({"cat", "cd", "cmp", "count", "cp", "diff", "echo",
+                             "grep", "mkdir", "rm", "split-file", "touch",
+                             "true"},
+                            name);
+}
+
+/// Whether a command that is given the test may read or rewrite its checks.
+bool mayReadChecks(StringRef name) {
+  return containsAny(name.lower(), {"check", "python", ".py", ".sh", "reduce",
+                                    "bugpoint", "test_", "-run"}) ||
+         llvm::is_contained({"awk", "bash", "perl", "sed", "sh", "%{lit}"},
+                            name);
+}
+
+bool namesTest(const lit::Command &command) {
+  auto isTest = [](StringRef word) {
+    return word.contains(lit::placeholder::source);
+  };
+  return llvm::any_of(command.words, isTest) ||
+         llvm::any_of(command.redirects, [&](const Redirect &redirect) {
+           return isTest(redirect.target);
+         });
+}
+
+/// Whether some FileCheck command in `text` names no prefix, and so has
+/// `CHECK`.
+bool usesDefaultPrefix(StringRef text) {
+  for (StringRef call : llvm::drop_begin(llvm::split(text, "FileCheck")))
+    if (!call.split('|').first.contains("check-prefix"))
+      return true;
+  return false;
+}
+
+} // namespace
+
+Readers::Readers(const engine::Model &test) {
+  for (const lit::CheckCall &call : test.plan.calls) {
+    // The checks of `%S/Inputs/a.check` are not this test's.
+    if (!StringRef(call.check.checkFile)
+             .starts_with((lit::placeholder::sourceFolder + "/Inputs").str()))
+      live.insert_range(call.check.prefixes);
+    mentioned.insert_range(call.check.commentPrefixes);
+    hasNoReader = false;
+  }
+  for (const lit::Step &step : test.plan.steps)
+    for (const lit::Command &command : step.pipeline.commands)
+      addCommand(command);
+  for (const lit::Directive &directive : test.directives) {
+    auto isOfLine = [&](const lit::CheckCall &call) {
+      return call.directive.line == directive.line;
+    };
+    // A call that we could not follow, as inside `sh -c` or after another one.
+    if (directive.keyword == lit::Directive::Keyword::Run &&
+        StringRef(directive.text).count("FileCheck") >
+            static_cast<size_t>(llvm::count_if(test.plan.calls, isOfLine))) {
+      hasNoReader = false;
+      knowsAllPrefixes = false;
+    }
+    addDirective(directive);
+  }
+  addDisabledRunLines(test.document.lines());
+  hasNoReader &= knowsAllPrefixes && !test.plan.steps.empty();
+}
+
+void Readers::addCommand(const lit::Command &command) {
+  StringRef name = command.name();
+  testsFileCheck |= lit::isFileCheck(command) ||
+                    name.contains("FileCheckOutput") ||
+                    name.starts_with("%update_");
+  hasNoReader &= isPlainTool(name);
+  if (mayReadChecks(name) && (namesTest(command) || name.starts_with("%")))
+    knowsAllPrefixes = false;
+}
+
+void Readers::addDirective(const lit::Directive &directive) {
+  using enum lit::Directive::Keyword;
+  if (!llvm::is_contained({Run, Define, Redefine}, directive.keyword))
+    return;
+  for (StringRef rest = directive.text; !rest.empty();) {
+    consumeWhile(rest, std::not_fn(filecheck::isPrefixChar));
+    mentioned.insert(consumeWhile(rest, filecheck::isPrefixChar));
+  }
+  // Another tool may pass them on, as in `--test-arg --check-prefix=A`.
+  if (StringRef(directive.text).contains("--test-arg"))
+    for (const lit::Token &prefix : lit::RunText(directive.text).findPrefixes())
+      live.insert(prefix.text);
+  // A substitution of the suite may stand for prefixes: `FileCheck %s %opts`.
+  for (StringRef call :
+       llvm::drop_begin(llvm::split(directive.text, "FileCheck")))
+    for (StringRef word : llvm::split(call.split('|').first, ' '))
+      if ((word.starts_with("%") || word.starts_with("@")) && word.size() > 2 &&
+          !startsWithAny(
+              word, {"%s", "%t", "%S", "%p", "%/", "%if", "%else", "%T", "%{"}))
+        knowsAllPrefixes = false;
+}
+
+/// `XUN: llc < %s | FileCheck %s --check-prefix=A` keeps `A` from being an
+/// orphan.
+void Readers::addDisabledRunLines(ArrayRef<Line> lines) {
+  for (const Line &line : lines) {
+    StringRef text = line.text;
+    if (line.owner || !containsAny(text, {"FileCheck", "check-prefix"}))
+      continue;
+    for (const lit::Token &prefix : lit::RunText(text).findPrefixes())
+      mentioned.insert(prefix.text);
+    if (!text.contains("RUN:") && text.contains('%') &&
+        usesDefaultPrefix(text)) {
+      mentioned.insert("CHECK");
+      hasNoReader = false;
+    }
+  }
+}
+
+} // namespace recheck::lint

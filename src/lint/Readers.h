@@ -1,0 +1,29 @@
+// Who reads the checks of a test, as far as its RUN lines show.
+#pragma once
+
+#include "recheck/engine/Model.h"
+
+namespace recheck::lint {
+
+struct Readers {
+  explicit Readers(const engine::Model &test);
+
+  /// The prefixes that some FileCheck call of the test has.
+  PrefixSet live;
+  /// The words that a RUN line has anywhere, or that a disabled RUN line gives
+  /// to FileCheck. Such a prefix may be in use, or is off on purpose.
+  PrefixSet mentioned;
+  /// No script or substitution can hide a further prefix.
+  bool knowsAllPrefixes = true;
+  /// Only well-known programs run, and none of them is FileCheck.
+  bool hasNoReader = true;
+  /// The test is about FileCheck, so its faulty directives are its input.
+  bool testsFileCheck = false;
+
+private:
+  void addDirective(const lit::Directive &directive);
+  void addCommand(const lit::Command &command);
+  void addDisabledRunLines(ArrayRef<Line> lines);
+};
+
+} // namespace recheck::lint

@@ -1,0 +1,29 @@
+// The rules. Each adds its findings to the list that it is given.
+#pragma once
+
+#include "Comments.h"
+#include "Readers.h"
+
+namespace recheck::lint {
+
+/// A live prefix without its colon, or with a wrong suffix. Gives nothing if
+/// `comment` is neither.
+std::optional<Finding> findBrokenDirective(const Comment &comment,
+                                           const Readers &readers);
+
+/// Misspelled and orphaned prefixes, and checks in a test without FileCheck.
+void findUnreadPrefixes(ArrayRef<const Comment *> comments,
+                        const Readers &readers, Findings &findings);
+
+void findBrokenRunLines(const engine::Model &test, ArrayRef<Comment> comments,
+                        Findings &findings);
+
+/// A `-NOT` with `.*` outside braces looks for a dot and a star, and so never
+/// fails.
+void findBareRegexes(const engine::Model &test, Findings &findings);
+
+/// Whether `word` is a check that its author has turned off, as `XCHECK` and
+/// `CHECK-FIXME` are, or is no prefix at all, as `TODO`.
+bool isDisabled(StringRef word, const Readers &readers);
+
+} // namespace recheck::lint
