@@ -32,6 +32,7 @@ int dispatch(StringRef program, Arguments arguments) {
       {"report", runReportCommand},
       {"review",
        [](Arguments rest) { return runUpdate(rest, Asking::EachChange); }},
+      {"vary", runVaryCommand},
   });
   for (const auto &[word, run] : commands)
     if (!arguments.empty() && arguments.front() == word)

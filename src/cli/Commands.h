@@ -23,6 +23,7 @@ int runUpdate(Arguments arguments, Asking asking = Asking::Never);
 int runBaselineCommand(Arguments arguments);
 int runLintCommand(Arguments arguments);
 int runNewCommand(Arguments arguments);
+int runVaryCommand(Arguments arguments);
 int runReportCommand(Arguments arguments);
 int runBodyCommand(Arguments arguments, bool asScript = false);
 int runPruneCommand(Arguments arguments);

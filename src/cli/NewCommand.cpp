@@ -1,11 +1,9 @@
 #include "Parser.h"
+#include "SingleTest.h"
 #include "recheck/generate/NewTest.h"
-#include "recheck/kinds/Kinds.h"
 #include "recheck/support/Terminal.h"
 #include "recheck/support/Text.h"
 #include "recheck/support/Words.h"
-
-#include "llvm/Support/Threading.h"
 
 #include <CLI/CLI.hpp>
 
@@ -87,10 +85,9 @@ int runNewCommand(Arguments arguments) {
   generate::NewTestRequest request;
   config::SettingsFlags flags;
   bool list = false;
-  std::chrono::seconds timeout = defaultTimeout;
   addRequestOptions(app, request);
   app.add_flag("--list", list, "List the templates that come with recheck");
-  addTimeoutFlag(app, timeout);
+  addTimeoutFlag(app, flags.timeout);
   addSettingsFlags(app, flags);
   if (std::optional<int> status =
           parseArguments(app, arguments, &request.update.request.checkOptions))
@@ -104,24 +101,12 @@ int runNewCommand(Arguments arguments) {
                   "give -o TEST, and --from FILE or --template NAME")
             .withHint("see 'recheck new --help'"));
 
-  exec::ProcessExecutor executor;
-  flags.timeout = timeout;
-  config::SettingsResolver resolver(std::move(flags), kinds::allKinds(),
-                                    executor);
-  for (const Diagnostic &note :
-       resolver.consultLit({config::TestCandidate{request.output}}).notes)
-    llvm::errs() << formatDiagnostic(note, request.output);
-  Expected<const engine::SuiteSettings *> settings =
-      resolver.settingsFor(request.output);
-  if (!settings)
-    return reportFailure(settings.takeError());
-  WorkerPool pool(llvm::hardware_concurrency().compute_thread_count());
-  filecheck::Matcher matcher(timeout);
-  Expected<generate::WrittenTest> result =
-      writeNewTest(request, {kinds::allKinds(), **settings, executor, pool,
-                             matcher, timeout});
-  if (!result)
-    return reportFailure(result.takeError());
+  std::optional<generate::WrittenTest> result;
+  if (Error error = withEnvironmentOf(
+          request.output, flags, [&](const engine::TestEnvironment &env) {
+            return writeNewTest(request, env).moveInto(result);
+          }))
+    return reportFailure(std::move(error));
   for (const Diagnostic &diagnostic : result->notes)
     llvm::errs() << formatDiagnostic(diagnostic, request.output);
   llvm::errs() << fmt::format(

@@ -72,6 +72,18 @@ void addSettingsFlags(CLI::App &app, config::SettingsFlags &flags) {
       ->excludes(lit);
 }
 
+CLI::Option *addBaselineOption(CLI::App &app, config::SettingsFlags &flags) {
+  return app
+      .add_option("--baseline", flags.baseline,
+                  "Compare with the tools in DIR, or with the saved ones")
+      ->check(CLI::Validator(
+          [](const std::string &value) {
+            return value == "saved" ? "" : CLI::ExistingDirectory(value);
+          },
+          ""))
+      ->type_name("DIR|saved");
+}
+
 void addColorFlag(CLI::App &app, report::ColorChoice &color) {
   app.add_option_function<std::string>(
          "--color",

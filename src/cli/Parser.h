@@ -20,6 +20,8 @@ bool looksLikeTest(StringRef word);
 /// Adds `--llvm-bin`, `--llvm-release`, `--lit` and `--no-lit`.
 void addSettingsFlags(CLI::App &app, config::SettingsFlags &flags);
 
+CLI::Option *addBaselineOption(CLI::App &app, config::SettingsFlags &flags);
+
 void addColorFlag(CLI::App &app, report::ColorChoice &color);
 
 void addJobsOption(CLI::App &app, unsigned &jobs);

@@ -115,15 +115,7 @@ spellOptions(const CLI::App &app, const testfile::OptionUses &checkOptions) {
 }
 
 void addBaselineOptions(CLI::App &app, BatchCommand &command) {
-  CLI::Option *baseline =
-      app.add_option("--baseline", command.settings.baseline,
-                     "Compare with the tools in DIR, or with the saved ones")
-          ->check(CLI::Validator(
-              [](const std::string &value) {
-                return value == "saved" ? "" : CLI::ExistingDirectory(value);
-              },
-              ""))
-          ->type_name("DIR|saved");
+  CLI::Option *baseline = addBaselineOption(app, command.settings);
   app.add_flag("--precommit", command.precommits,
                "Write the baseline's checks where your change has an effect")
       ->needs(baseline);
@@ -163,6 +155,7 @@ int runUpdate(Arguments arguments, Asking asking) {
       "Regenerates and mends the FileCheck lines of lit tests.\n\n"
       "Other commands, each with its own --help:\n"
       "  recheck new             write a new test\n"
+      "  recheck vary            add variants of a function to a test\n"
       "  recheck lint            find the checks that check nothing\n"
       "  recheck baseline        keep the compilers from before a change\n"
       "  recheck review          accept or reject each change\n"

@@ -60,7 +60,8 @@ Expected<Proposal> addChecks(const engine::Test &test,
   options.request.adopt = !testfile::findHeader(test.text);
   auto before = llvm::expectedToOptional(update(test, options, env));
   // Only a whole update gives the new functions' globals their checks.
-  bool isCurrent = before && !before->changesFile();
+  bool isCurrent =
+      before && (!before->changesFile() || before->before().checks().empty());
   if (isCurrent || (functions.empty() && before && before->generation())) {
     Expected<Proposal> whole = update(longer, options, env);
     if (whole && functions.empty() && whole->generation() &&
@@ -116,8 +117,7 @@ Expected<Recipe> recipeOf(const engine::Test &test,
 Expected<WrittenTest> append(StringRef input, const engine::Test &test,
                              const Recipe &recipe, edits::UpdateOptions options,
                              const engine::TestEnvironment &env) {
-  testfile::TestFile file(test.text);
-  Lines lines = file.lines();
+  Lines lines = testfile::TestFile(test.text).lines();
   Expected<std::vector<std::string>> functions =
       splice(input,
              recipe.testsClang() ? InputKind::C
@@ -126,6 +126,16 @@ Expected<WrittenTest> append(StringRef input, const engine::Test &test,
              lines);
   if (!functions)
     return functions.takeError();
+  return addWithChecks({std::move(lines), std::move(*functions)}, test,
+                       std::move(options), env);
+}
+
+Expected<WrittenTest> addWithChecks(Addition addition, const engine::Test &test,
+                                    edits::UpdateOptions options,
+                                    const engine::TestEnvironment &env) {
+  testfile::TestFile file(test.text);
+  const Lines &lines = addition.lines;
+  std::vector<std::string> &functions = addition.functions;
   engine::Test longer{test.path, file.join(lines), true, /*isOnDisk=*/false};
   if (Error error = checkDirectives(test.text, longer.text))
     return error;
@@ -135,11 +145,11 @@ Expected<WrittenTest> append(StringRef input, const engine::Test &test,
           .withHint("the compiler may remove them; or the script would pass "
                     "them over, unless --all-functions is given");
   auto isNew = [&](StringRef name) {
-    return functions->empty() || llvm::is_contained(*functions, name);
+    return functions.empty() || llvm::is_contained(functions, name);
   };
   auto appendFunctions = [&]() -> Expected<Proposal> {
     Expected<Proposal> checked =
-        addChecks(test, longer, *functions, options, env);
+        addChecks(test, longer, functions, options, env);
     if (!checked)
       return engine::locateInFile(
           checked.takeError(), lines.size(), [&](size_t index) {
@@ -177,7 +187,8 @@ Expected<WrittenTest> append(StringRef input, const engine::Test &test,
       .lastCheck = [&](const Proposal &proposal) -> Error {
         count = llvm::count_if(newlyChecked(proposal), isNew);
         return count == 0 ? Error(unchecked) : Error::success();
-      }};
+      },
+      .saves = addition.saves};
   engine::EditOutcome outcome;
   if (Error error =
           drive({test.path, test.text}, /*named=*/true, task, env, outcome))
@@ -193,6 +204,8 @@ WrittenTest describeWritten(const engine::EditOutcome &outcome,
   WrittenTest written{proposal.runs().size(), edits::compilersOf(proposal, env),
                       proposal.details().notes};
   llvm::append_range(written.notes, outcome.findings);
+  written.oldText = proposal.file().bytes();
+  written.newText = proposal.text();
   return written;
 }
 

@@ -11,6 +11,21 @@ namespace recheck::generate {
 Expected<Recipe> recipeOf(const engine::Test &test,
                           const engine::TestEnvironment &env);
 
+/// A test with more functions than the disk has.
+struct Addition {
+  /// All lines of the test. The new ones have no number.
+  Lines lines;
+  /// The functions that are to get checks; empty for all that have none.
+  std::vector<std::string> functions;
+  bool saves = true;
+};
+
+/// Generates the checks of the addition's functions, and saves the result in
+/// place of `test`.
+Expected<WrittenTest> addWithChecks(Addition addition, const engine::Test &test,
+                                    edits::UpdateOptions options,
+                                    const engine::TestEnvironment &env);
+
 /// Adds `input` and its checks to `test`, which is as the disk has it.
 Expected<WrittenTest> append(StringRef input, const engine::Test &test,
                              const Recipe &recipe, edits::UpdateOptions options,

@@ -22,14 +22,6 @@ Error alreadyThere(StringRef name, const Line &line) {
       .withHint("rename it in the input, or narrow the template with --set");
 }
 
-void insertAt(size_t index, StringRef text, Lines &lines) {
-  Lines added;
-  for (StringRef line : splitLines(text))
-    added.push_back({line.str()});
-  lines.insert(lines.begin() + static_cast<ptrdiff_t>(index), added.begin(),
-               added.end());
-}
-
 /// The index behind the last line that is neither blank nor such a comment.
 size_t endOfCode(const Lines &lines, StringRef comment) {
   return lines.rend() -
@@ -164,7 +156,7 @@ Expected<Names> spliceIr(StringRef input, Lines &lines) {
         !(line.empty() && (text == "\n" || text.ends_with("\n\n"))))
       text += line.str() + "\n";
   }
-  insertAt(endOfLastFunction(lines), StringRef(text).rtrim(), lines);
+  insertLines(endOfLastFunction(lines), StringRef(text).rtrim(), lines);
   return functions;
 }
 
@@ -196,18 +188,26 @@ Expected<Names> spliceMir(StringRef input, Lines &lines) {
 
   size_t index = endOfCode(lines, "#");
   bool isClosed = index == 0 || lines[index - 1].text.starts_with("...");
-  insertAt(index, ((isClosed ? "" : "...\n") + input).str(), lines);
+  insertLines(index, ((isClosed ? "" : "...\n") + input).str(), lines);
   return functions;
 }
 
 } // namespace
+
+void insertLines(size_t index, StringRef text, Lines &lines) {
+  Lines added;
+  for (StringRef line : splitLines(text))
+    added.push_back({line.str()});
+  lines.insert(lines.begin() + static_cast<ptrdiff_t>(index), added.begin(),
+               added.end());
+}
 
 Expected<Names> splice(StringRef input, InputKind language, Lines &lines) {
   if (language == InputKind::IR)
     return spliceIr(input, lines);
   if (language == InputKind::MIR)
     return spliceMir(input, lines);
-  insertAt(endOfCode(lines, "//"), ("\n" + input).str(), lines);
+  insertLines(endOfCode(lines, "//"), ("\n" + input).str(), lines);
   return Names();
 }
 

@@ -1,8 +1,8 @@
 #include "recheck/report/Reporter.h"
 
 #include "MendedLines.h"
-#include "UnifiedDiff.h"
 #include "recheck/report/Changes.h"
+#include "recheck/report/UnifiedDiff.h"
 #include "recheck/support/Files.h"
 #include "recheck/support/Terminal.h"
 #include "recheck/support/Text.h"
@@ -55,14 +55,6 @@ Outcome outcomeOf(Status status) {
 
 Status statusOf(Outcome outcome) {
   return statuses[static_cast<size_t>(outcome)];
-}
-
-/// `git apply` takes neither `./` nor an absolute path.
-std::string pathInPatch(StringRef path) {
-  std::string absolute = absolutePath(path);
-  StringRef inside = absolute;
-  bool isInside = inside.consume_front(absolutePath(".") + "/");
-  return (isInside ? inside : path).str();
 }
 
 /// A staged test is named from the top of the work tree, as by `git diff`.

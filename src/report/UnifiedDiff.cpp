@@ -1,6 +1,7 @@
-#include "UnifiedDiff.h"
+#include "recheck/report/UnifiedDiff.h"
 
 #include "recheck/support/Diff.h"
+#include "recheck/support/Files.h"
 #include "recheck/support/Format.h"
 #include "recheck/support/Terminal.h"
 
@@ -103,6 +104,13 @@ std::string unifiedDiff(StringRef path, StringRef oldText, StringRef newText,
   for (ArrayRef<DiffRange> hunk : groupIntoHunks(edits, contextLines))
     writer.addHunk(hunk);
   return std::move(writer.patch);
+}
+
+std::string pathInPatch(StringRef path) {
+  std::string absolute = absolutePath(path);
+  StringRef inside = absolute;
+  bool isInside = inside.consume_front(absolutePath(".") + "/");
+  return (isInside ? inside : path).str();
 }
 
 std::string gitDiffHeader(StringRef path, bool color) {

@@ -2,8 +2,8 @@
 // classified and rendered, as by `recheck report --git`.
 
 #include "Render.h"
+#include "recheck/report/UnifiedDiff.h"
 #include "report/RevisedTest.h"
-#include "report/UnifiedDiff.h"
 
 namespace recheck {
 namespace {

@@ -35,6 +35,8 @@ struct WrittenTest {
   Diagnostics notes;
   /// How many functions `--append` has added.
   size_t newFunctions = 0;
+  std::string oldText;
+  std::string newText;
 };
 
 /// After an error, nothing has been written.

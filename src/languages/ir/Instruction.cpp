@@ -6,24 +6,6 @@
 namespace recheck::languages {
 namespace {
 
-/// Splits at each `separator` that no bracket or string encloses.
-std::vector<StringRef> splitOutsideBrackets(StringRef text,
-                                            StringRef separator) {
-  std::vector<StringRef> parts;
-  int depth = 0;
-  for (StringRef rest = text; !rest.empty();) {
-    StringRef token = consumeIrToken(rest);
-    depth += llvm::is_contained({"(", "[", "{", "<"}, token) ? 1 : 0;
-    depth -= llvm::is_contained({")", "]", "}", ">"}, token) ? 1 : 0;
-    if (depth == 0 && token == separator)
-      parts.push_back(
-          std::exchange(text, rest).drop_back(rest.size() + 1).trim());
-  }
-  parts.push_back(text.trim());
-  std::erase(parts, "");
-  return parts;
-}
-
 Instruction::Operand readOperand(StringRef text, StringRef sharedType) {
   std::vector<StringRef> words = splitOutsideBrackets(text, " ");
   // A constant such as `splat (i8 1)` is its opcode, flags and brackets.
@@ -51,6 +33,23 @@ StringRef readCallee(StringRef text, Instruction &call) {
 }
 
 } // namespace
+
+std::vector<StringRef> splitOutsideBrackets(StringRef text,
+                                            StringRef separator) {
+  std::vector<StringRef> parts;
+  int depth = 0;
+  for (StringRef rest = text; !rest.empty();) {
+    StringRef token = consumeIrToken(rest);
+    depth += llvm::is_contained({"(", "[", "{", "<"}, token) ? 1 : 0;
+    depth -= llvm::is_contained({")", "]", "}", ">"}, token) ? 1 : 0;
+    if (depth == 0 && token == separator)
+      parts.push_back(
+          std::exchange(text, rest).drop_back(rest.size() + 1).trim());
+  }
+  parts.push_back(text.trim());
+  std::erase(parts, "");
+  return parts;
+}
 
 std::optional<Instruction> parseInstruction(StringRef line) {
   std::vector<StringRef> all =

@@ -1,4 +1,4 @@
-#include "AssemblyText.h"
+#include "recheck/report/AssemblyText.h"
 
 #include "Listing.h"
 #include "recheck/support/Text.h"

@@ -1,9 +1,9 @@
 // Reads assembly. One renaming of whole register families cannot change the
 // flow of data inside a function, so the work is to find the registers that
 // have a meaning outside it, and what each instruction may write.
-#include "AssemblyText.h"
 #include "Machines.h"
 #include "PowerNumbers.h"
+#include "recheck/report/AssemblyText.h"
 
 #include "recheck/formats/OutputSyntax.h"
 #include "recheck/support/Text.h"

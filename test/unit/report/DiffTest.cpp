@@ -1,5 +1,5 @@
 #include "recheck/support/Diff.h"
-#include "report/UnifiedDiff.h"
+#include "recheck/report/UnifiedDiff.h"
 
 #include <doctest/doctest.h>
 #include <random>

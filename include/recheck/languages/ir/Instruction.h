@@ -39,6 +39,11 @@ struct Instruction {
 /// Gives nothing for a label, a comment, or a line outside a function's body.
 std::optional<Instruction> parseInstruction(StringRef line);
 
+/// Splits at each `separator` that no bracket or string encloses. The parts are
+/// trimmed, and none is empty.
+std::vector<StringRef> splitOutsideBrackets(StringRef text,
+                                            StringRef separator);
+
 /// Whether `word` is a flag that promises something, such as `nsw` or `nnan`.
 bool isInstructionFlag(StringRef word);
 

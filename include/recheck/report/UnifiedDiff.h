@@ -11,6 +11,9 @@ namespace recheck::report {
 std::string unifiedDiff(StringRef path, StringRef oldText, StringRef newText,
                         bool color = false);
 
+/// `git apply` takes neither `./` nor an absolute path.
+std::string pathInPatch(StringRef path);
+
 /// The line that tells git that `path` starts at the top of the work tree.
 std::string gitDiffHeader(StringRef path, bool color);
 

@@ -1,0 +1,15 @@
+// The tools and threads of a command that works on a single test.
+#pragma once
+
+#include "recheck/config/SettingsResolver.h"
+#include "recheck/engine/TestEnvironment.h"
+
+namespace recheck::cli {
+
+/// Calls `work` with the environment of the test at `path`, which need not
+/// exist. Under `--baseline`, that environment has a counterpart.
+Error withEnvironmentOf(
+    const std::string &path, config::SettingsFlags flags,
+    function_ref<Error(const engine::TestEnvironment &)> work);
+
+} // namespace recheck::cli

@@ -1,0 +1,102 @@
+#include "ExampleReader.h"
+
+#include "../Append.h"
+#include "recheck/engine/Model.h"
+#include "recheck/languages/ir/IrSyntax.h"
+#include "recheck/support/Text.h"
+#include "recheck/testfile/Header.h"
+
+namespace recheck::generate::vary {
+namespace {
+
+Diagnostic noSuchFunction(StringRef name, ArrayRef<TestFunction> functions) {
+  Diagnostic error = makeError(ErrorCode::BadOption, wholeFile,
+                               "the test defines no function '{}'", name);
+  const TestFunction *nearest =
+      std::ranges::min_element(functions, {}, [&](const TestFunction &each) {
+        return name.edit_distance(each.item.function);
+      });
+  if (nearest != functions.end())
+    error.hint =
+        fmt::format("the nearest name is '{}'", nearest->item.function);
+  return error;
+}
+
+/// Notes the symbol that an item declares or defines, and whether that is a
+/// function such as `declare void @use(i8)`.
+void noteSymbol(StringRef code, Example &example) {
+  if (!startsWithAny(code, {"@", "declare", "define"}) || !code.contains('@'))
+    return;
+  StringRef rest = code.substr(code.find('@'));
+  StringRef symbol = languages::consumeIrToken(rest);
+  example.symbols.insert(symbol);
+  if (code.starts_with("declare void @use") && rest.consume_front("(") &&
+      !rest.contains(',') && rest.trim().ends_with(")"))
+    example.useFunctions.try_emplace(
+        IrType::parse(rest.trim().drop_back()).str(), symbol);
+}
+
+void noteCompilers(const lit::Plan &plan, Example &example) {
+  example.isForBackend = true;
+  for (const lit::CheckCall &call : plan.calls) {
+    example.isForBackend &=
+        llvm::any_of(call.producers, [](const lit::Command &command) {
+          return command.role == "llc";
+        });
+    for (const lit::Command &command : call.producers)
+      example.isForInstCombine |=
+          command.role == "opt" &&
+          containsAny(llvm::join(command.words, " "),
+                      {"instcombine", "default<O", " -O"});
+  }
+}
+
+} // namespace
+
+Expected<VariedTest> readExample(const engine::Test &test, StringRef name,
+                                 const engine::TestEnvironment &env) {
+  Expected<Recipe> recipe = recipeOf(test, env);
+  if (!recipe)
+    return recipe.takeError();
+  if (recipe->testsClang() || recipe->testsMir())
+    return makeError(ErrorCode::Unsupported, wholeFile,
+                     "only a function of LLVM IR can be varied");
+  Expected<engine::Model> model = readTest(test, env);
+  if (!model)
+    return model.takeError();
+
+  VariedTest varied{.lines = model->file.lines()};
+  noteCompilers(model->plan, varied.example);
+  for (languages::SourceItem &item :
+       findItems(varied.lines, languages::Syntax::IR)) {
+    noteSymbol(item.code, varied.example);
+    if (!item.function.empty())
+      varied.functions.push_back({item, IrFunction::parse(varied.lines, item)});
+  }
+
+  name.consume_front("@");
+  auto found = llvm::find_if(varied.functions, [&](const TestFunction &each) {
+    return each.item.function == name;
+  });
+  if (found == varied.functions.end())
+    return noSuchFunction(name, varied.functions);
+  if (!found->function)
+    return makeError(ErrorCode::Unsupported,
+                     varied.lines[found->item.firstCode].number,
+                     "cannot read the function '{}'", name)
+        .withHint("put each instruction, and the closing brace, on a line of "
+                  "its own");
+  varied.example.function = *found->function;
+  varied.exampleIndex = found - varied.functions.begin();
+  varied.regeneratesExample =
+      testfile::findHeader(test.text) ||
+      llvm::none_of(model->document.checks(),
+                    [&](const testfile::Check &check) {
+                      return (check.index >= found->item.begin &&
+                              check.index < found->item.end) ||
+                             check.owner->unit.name == name;
+                    });
+  return varied;
+}
+
+} // namespace recheck::generate::vary

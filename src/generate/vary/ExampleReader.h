@@ -1,0 +1,29 @@
+// Finds the function to vary in a test.
+#pragma once
+
+#include "Variants.h"
+
+namespace recheck::generate::vary {
+
+/// A function that the test has.
+struct TestFunction {
+  languages::SourceItem item;
+  /// Nothing if its body has no lines of its own.
+  std::optional<IrFunction> function;
+};
+
+/// The test, as far as varying one of its functions needs it.
+struct VariedTest {
+  Example example;
+  Lines lines;
+  std::vector<TestFunction> functions;
+  /// The index of the example in `functions`.
+  size_t exampleIndex = 0;
+  /// The example's checks are generated, or it has none.
+  bool regeneratesExample = false;
+};
+
+Expected<VariedTest> readExample(const engine::Test &test, StringRef name,
+                                 const engine::TestEnvironment &env);
+
+} // namespace recheck::generate::vary

@@ -1,0 +1,100 @@
+// Variants in which an intermediate value has one more use.
+
+#include "Variants.h"
+#include "recheck/support/Format.h"
+
+namespace recheck::generate::vary {
+namespace {
+
+/// No fold looks through more values than these.
+constexpr size_t mostIntermediates = 8;
+
+struct Intermediate {
+  size_t index;
+  std::string name;
+  IrType type;
+};
+
+/// The values that feed a computation, and that have no extra use yet.
+std::vector<Intermediate> findIntermediates(const IrFunction &function) {
+  llvm::StringSet<> feeds;
+  llvm::StringSet<> escapes;
+  for (const Statement &user : function.body)
+    (user.result().empty() ? escapes : feeds).insert_range(user.usedValues());
+  std::vector<Intermediate> found;
+  for (auto [index, statement] : llvm::enumerate(function.body))
+    if (std::optional<IrType> type = statement.resultType();
+        type && feeds.contains(statement.result()) &&
+        !escapes.contains(statement.result()) &&
+        statement.parse().opcode != "invoke")
+      found.push_back({index, statement.result(), *type});
+  return ArrayRef(found).take_back(mostIntermediates).vec();
+}
+
+class UseAdder {
+public:
+  /// A new function for `mainType` is plainly called `@use`, if that is free.
+  UseAdder(const Example &example, IrType mainType)
+      : example(example), mainType(std::move(mainType)) {}
+
+  void add(const Intermediate &value, Variant &variant) const {
+    std::vector<Statement> &body = variant.function.body;
+    // A call would bury a backend's code in spills, so backends get a store.
+    Statement use(
+        example.isForBackend
+            ? fmt::format("  store {} {}, ptr {}", value.type.str(), value.name,
+                          variant.function.addParameter({"ptr"}, "%p"))
+            : fmt::format("  call void {}({} {})",
+                          useFunctionFor(value.type, variant), value.type.str(),
+                          value.name));
+    auto definition = std::ranges::find(body, value.name, &Statement::result);
+    body.insert(std::find_if(definition + 1, body.end(),
+                             [](const Statement &next) {
+                               return next.parse().opcode != "phi";
+                             }),
+                std::move(use));
+  }
+
+private:
+  std::string useFunctionFor(const IrType &type, Variant &variant) const {
+    if (std::string known = example.useFunctions.lookup(type.str());
+        !known.empty())
+      return known;
+    std::string name = type == mainType && !example.symbols.contains("@use")
+                           ? "@use"
+                           : "@use_" + type.mangled();
+    while (example.symbols.contains(name))
+      name += "_value";
+    variant.declarations.push_back(
+        fmt::format("declare void {}({})", name, type.str()));
+    return name;
+  }
+
+  const Example &example;
+  IrType mainType;
+};
+
+} // namespace
+
+Variants addExtraUses(const Example &example) {
+  std::vector<Intermediate> values = findIntermediates(example.function);
+  if (values.empty())
+    return {};
+  UseAdder adder(example, values.front().type);
+  Variants variants;
+  for (const Intermediate &value : values) {
+    variants.push_back(example.startVariant(
+        "multiuse_" + example.function.labelOf(value.index),
+        value.name + " has an extra use."));
+    adder.add(value, variants.back());
+  }
+  if (values.size() > 1) {
+    variants.push_back(example.startVariant(
+        "multiuse_all", "Each intermediate value has an extra use."));
+    for (const Intermediate &value : values)
+      adder.add(value, variants.back());
+  }
+  return variants;
+}
+
+} // namespace recheck::generate::vary

@@ -1,0 +1,130 @@
+#include "Fingerprint.h"
+
+#include "recheck/languages/ir/IrSyntax.h"
+#include "recheck/support/Format.h"
+#include "recheck/support/Text.h"
+
+#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/xxhash.h"
+
+namespace recheck::generate::vary {
+namespace {
+
+/// Walks from the statements that have an effect to the values that they use.
+/// A value is described by a hash of its definition, so names drop out.
+class DataflowHasher {
+public:
+  enum class Detail { Exact, Shape };
+
+  DataflowHasher(const IrFunction &function, Detail detail)
+      : function(function), detail(detail) {
+    for (const Statement &statement : function.body) {
+      definitions[statement.result()] = &statement;
+      used.insert_range(statement.usedValues());
+    }
+  }
+
+  std::string run() {
+    std::string text =
+        detail == Detail::Exact
+            ? llvm::join(function.prefix, " ") + function.attributes
+            : "";
+    for (const Statement &statement : function.body)
+      if (isRoot(statement))
+        text += hashOf(statement);
+    return text;
+  }
+
+private:
+  bool isRoot(const Statement &statement) const {
+    languages::Instruction instruction = statement.parse();
+    if (detail == Detail::Shape)
+      return instruction.result.empty() && !instruction.opcode.empty() &&
+             !instruction.callee.starts_with("@use");
+    return !used.contains(instruction.result) ||
+           findOperation(instruction) == nullptr;
+  }
+
+  std::string hashOf(const Statement &statement) {
+    return llvm::utohexstr(llvm::xxh3_64bits(detail == Detail::Exact
+                                                 ? describeExactly(statement)
+                                                 : describeShape(statement)));
+  }
+
+  std::string describeValue(StringRef name) {
+    // The entry is made first, since a `phi` may lead back to itself.
+    auto [entry, isNew] = described.try_emplace(name);
+    if (!isNew)
+      return entry->second;
+    const Statement *definition = definitions.lookup(name);
+    std::string text =
+        definition != nullptr ? hashOf(*definition) : describeLeaf(name);
+    return described[name] = text;
+  }
+
+  /// A parameter, a block or a named type, numbered in the order of first use.
+  std::string describeLeaf(StringRef name) {
+    if (detail == Detail::Shape)
+      return "value";
+    auto parameter =
+        std::ranges::find(function.parameters, name, &Parameter::name);
+    return fmt::format(
+        "%{} {}", leafCount++,
+        parameter == function.parameters.end() ? "" : parameter->attributes);
+  }
+
+  std::string describeExactly(Statement statement) {
+    if (statement.text().ends_with(":"))
+      return describeValue("%" + StringRef(statement.text()).trim(" :").str());
+    // `splat (i8 1)` and `<i8 1, i8 1>` are the same.
+    for (size_t index = 0; index < statement.operandCount(); ++index)
+      if (std::optional<IrConstant> constant = statement.constant(index))
+        statement.setConstant(index, *constant);
+    StringRef rest = languages::withoutIrComment(statement.text());
+    if (!statement.result().empty())
+      rest = rest.split('=').second;
+    std::string text;
+    while (!rest.empty()) {
+      StringRef token = languages::consumeIrToken(rest);
+      text +=
+          token.starts_with("%") ? describeValue(token) : token.trim().str();
+    }
+    return text;
+  }
+
+  std::string describeShape(const Statement &statement) {
+    languages::Instruction instruction = statement.parse();
+    const Operation *operation = findOperation(instruction);
+    std::vector<std::string> operands;
+    for (StringRef value : statement.usedValues())
+      operands.push_back(describeValue(value));
+    if (operation == nullptr)
+      return instruction.opcode.str() + llvm::join(operands, ",");
+    StringRef predicate = instruction.predicate;
+    if (operation->order == Operation::Order::Commutes)
+      llvm::sort(operands);
+    // A commuted compare has `gt` for `lt`.
+    return operation->name.str() + replaceAll(predicate, "g", "l") +
+           llvm::join(operands, ",");
+  }
+
+  const IrFunction &function;
+  Detail detail;
+  llvm::StringMap<const Statement *> definitions;
+  llvm::StringSet<> used;
+  llvm::StringMap<std::string> described;
+  unsigned leafCount = 0;
+};
+
+} // namespace
+
+std::string fingerprintOf(const IrFunction &function) {
+  return DataflowHasher(function, DataflowHasher::Detail::Exact).run();
+}
+
+std::string shapeOf(const IrFunction &function) {
+  return DataflowHasher(function, DataflowHasher::Detail::Shape).run();
+}
+
+} // namespace recheck::generate::vary

@@ -1,0 +1,325 @@
+#include "IrFunction.h"
+
+#include "recheck/languages/ir/IrSyntax.h"
+#include "recheck/support/Format.h"
+#include "recheck/support/Text.h"
+
+namespace recheck::generate::vary {
+namespace {
+
+using languages::consumeIrToken;
+using languages::Instruction;
+using languages::splitOutsideBrackets;
+
+/// A fold starts from a function's result, so in a long function only this many
+/// instructions before the end are varied.
+constexpr size_t mostSubjects = 12;
+
+/// Where the type starts in words that end with one, as in `noundef i8`.
+size_t startOfFinalType(ArrayRef<StringRef> words) {
+  bool hasSpace = words.size() > 1 && words.back().starts_with("addrspace(");
+  return words.size() - (hasSpace ? 2 : 1);
+}
+
+IrType finalTypeOf(StringRef text) {
+  std::vector<StringRef> words = splitOutsideBrackets(text, " ");
+  if (words.empty())
+    return {};
+  return IrType::parse(spanning(words[startOfFinalType(words)], words.back()));
+}
+
+/// Two functions cannot share their debug info, so a copy has none.
+std::string withoutDebugInfo(StringRef code) {
+  auto [before, after] = code.split(" !dbg !");
+  if (after.empty())
+    return code.str();
+  return (before.rtrim(',') + after.drop_while(isDigit)).str();
+}
+
+void readParameters(StringRef list, IrFunction &function) {
+  unsigned unnamed = 0;
+  for (StringRef text : splitOutsideBrackets(list, ",")) {
+    if (text == "...") {
+      function.isVariadic = true;
+      continue;
+    }
+    Parameter &parameter = function.parameters.emplace_back();
+    parameter.type = IrType::parse(text);
+    std::vector<StringRef> all = splitOutsideBrackets(text, " ");
+    ArrayRef<StringRef> words = ArrayRef(all).drop_front(
+        all.size() > 1 && all[1].starts_with("addrspace(") ? 2 : 1);
+    parameter.name = !words.empty() && words.back().starts_with("%")
+                         ? words.consume_back().str()
+                         : fmt::format("%{}", unnamed);
+    unnamed += languages::isNumbered(parameter.name, "%") ? 1 : 0;
+    parameter.attributes = llvm::join(words, " ");
+  }
+}
+
+/// `head` is all of a definition up to its `{`.
+std::optional<IrFunction> readHead(StringRef head) {
+  std::optional<languages::Definition> definition =
+      languages::parseDefinition(head);
+  if (!definition || definition->returnType.trim().empty())
+    return std::nullopt;
+  IrFunction function;
+  function.name = definition->name();
+  function.returnType = finalTypeOf(definition->returnType);
+  std::vector<StringRef> words =
+      splitOutsideBrackets(definition->returnType, " ");
+  function.prefix.assign(words.data(), words.data() + startOfFinalType(words));
+
+  words = splitOutsideBrackets(definition->signature, " ");
+  auto [list, adjoining] = words.front().drop_front().rsplit(')');
+  readParameters(list, function);
+  words.front() = adjoining;
+  // A comdat that goes by the function's name would not exist for a variant.
+  std::erase_if(
+      words, [](StringRef word) { return word.empty() || word == "comdat"; });
+  function.attributes =
+      StringRef(withoutDebugInfo(" " + llvm::join(words, " "))).trim();
+  return function;
+}
+
+std::string spellName(StringRef name) {
+  if (consistsOf(name, languages::isNameChar) && !isDigit(name.front()))
+    return name.str();
+  std::string escaped;
+  llvm::raw_string_ostream stream(escaped);
+  llvm::printEscapedString(name, stream);
+  return '"' + escaped + '"';
+}
+
+/// `umin` for `llvm.umin`.
+std::string shortNameOf(const Statement &statement) {
+  const Operation *operation = statement.operation();
+  StringRef name = operation != nullptr ? StringRef(operation->name)
+                                        : statement.parse().opcode;
+  name.consume_front("llvm.");
+  return name == "getelementptr" ? "gep" : asWordOfName(name);
+}
+
+} // namespace
+
+Instruction Statement::parse() const {
+  return languages::parseInstruction(line).value_or(Instruction());
+}
+
+std::optional<IrType> Statement::resultType() const {
+  Instruction instruction = parse();
+  StringRef opcode = instruction.opcode;
+  if (instruction.result.empty() || instruction.resultType.ends_with("...)"))
+    return std::nullopt;
+  if (!instruction.resultType.empty())
+    return finalTypeOf(instruction.resultType);
+  if (instruction.operands.empty())
+    return std::nullopt;
+  IrType first = operandType(0);
+  if (!instruction.predicate.empty())
+    return first.withElement("i1");
+  if (opcode == "select" || opcode == "getelementptr")
+    return operandType(1);
+  if (opcode == "extractelement")
+    return IrType{first.element};
+  if (opcode == "shufflevector")
+    return operandType(2).withElement(first.element);
+  if (opcode == "load" && !instruction.operands[0].value.empty())
+    return IrType::parse(instruction.operands[0].value);
+  if (operation() != nullptr ||
+      llvm::is_contained({"load", "phi", "insertelement"}, opcode))
+    return first;
+  return std::nullopt;
+}
+
+std::vector<StringRef> Statement::usedValues() const {
+  std::vector<StringRef> values;
+  for (StringRef rest = line; !rest.empty();)
+    if (StringRef token = consumeIrToken(rest);
+        token.starts_with("%") && !rest.ltrim().starts_with("="))
+      values.push_back(token);
+  return values;
+}
+
+std::string Statement::operand(size_t index) const {
+  std::vector<Instruction::Operand> operands = parse().operands;
+  return index < operands.size() ? operands[index].value.str() : "";
+}
+
+IrType Statement::operandType(size_t index) const {
+  std::vector<Instruction::Operand> operands = parse().operands;
+  return index < operands.size() ? IrType::parse(operands[index].type)
+                                 : IrType();
+}
+
+std::optional<IrConstant> Statement::constant(size_t index) const {
+  return IrConstant::parse(operand(index), operandType(index));
+}
+
+std::optional<llvm::APInt> Statement::integer(size_t index) const {
+  std::optional<IrConstant> literal = constant(index);
+  return literal ? literal->asInteger(operandType(index)) : std::nullopt;
+}
+
+void Statement::replace(StringRef part, StringRef replacement) {
+  line.replace(part.data() - line.data(), part.size(), replacement.str());
+}
+
+void Statement::setOperand(size_t index, StringRef value) {
+  replace(parse().operands[index].value, value);
+}
+
+void Statement::setConstant(size_t index, const IrConstant &constant) {
+  setOperand(index, constant.str(operandType(index)));
+}
+
+void Statement::swapOperands(size_t first, size_t second) {
+  std::string saved = operand(first);
+  setOperand(first, operand(second));
+  setOperand(second, saved);
+}
+
+void Statement::setOperandType(size_t index, const IrType &type) {
+  replace(parse().operands[index].type, type.str());
+}
+
+void Statement::setResultType(const IrType &type) {
+  replace(parse().resultType, type.str());
+  if (StringRef callee = parse().callee; !callee.empty())
+    replace(callee, fmt::format("@{}.{}", operation()->name, type.mangled()));
+}
+
+void Statement::setPredicate(StringRef predicate) {
+  replace(parse().predicate, predicate);
+}
+
+void Statement::setFlags(std::vector<std::string> flags) {
+  Instruction old = parse();
+  flags.insert(flags.begin(), old.opcode.str());
+  replace(old.flags.empty() ? old.opcode
+                            : spanning(old.opcode, old.flags.back()),
+          llvm::join(flags, " "));
+}
+
+void Statement::setOperation(const Operation &other) {
+  Instruction old = parse();
+  std::vector<std::string> flags;
+  for (StringRef flag : old.flags)
+    if (llvm::is_contained(other.allowedFlags(), flag))
+      flags.push_back(flag.str());
+  replace(old.callee.empty() ? old.opcode
+                             : old.callee.substr(1, operation()->name.size()),
+          other.name);
+  setFlags(std::move(flags));
+}
+
+void Statement::renameValue(StringRef from, StringRef to) {
+  std::string renamed;
+  for (StringRef rest = line; !rest.empty();) {
+    StringRef token = consumeIrToken(rest);
+    renamed += token == from ? to : token;
+  }
+  line = std::move(renamed);
+}
+
+std::optional<IrFunction> IrFunction::parse(ArrayRef<Line> lines,
+                                            const languages::SourceItem &item) {
+  std::string head;
+  std::optional<IrFunction> function;
+  for (const Line &line :
+       lines.slice(item.firstCode, item.end - item.firstCode - 1)) {
+    StringRef code = languages::withoutIrComment(line.text).rtrim();
+    if (!function) {
+      bool endsHead = code.consume_back("{");
+      head += code.trim().str() + " ";
+      if (endsHead && !(function = readHead(head)))
+        return std::nullopt;
+    } else if (!code.empty() && !code.ltrim().starts_with("#dbg_") &&
+               !code.contains("@llvm.dbg.")) {
+      // Only this comment is sure to hold for each variant.
+      bool keepsComment = StringRef(line.text).contains("thwart complexity");
+      function->body.emplace_back(
+          withoutDebugInfo(keepsComment ? StringRef(line.text) : code));
+    }
+  }
+  return StringRef(lines[item.end - 1].text).ltrim().starts_with("}")
+             ? function
+             : std::nullopt;
+}
+
+std::string IrFunction::print() const {
+  auto joinWords = [](std::vector<std::string> words) {
+    std::erase(words, "");
+    return llvm::join(words, " ");
+  };
+  std::vector<std::string> list;
+  for (const Parameter &parameter : parameters)
+    list.push_back(joinWords(
+        {parameter.type.str(), parameter.attributes, parameter.name}));
+  if (isVariadic)
+    list.emplace_back("...");
+  std::string text = joinWords(
+      {"define", joinWords(prefix), returnType.str(),
+       fmt::format("@{}({})", spellName(name), llvm::join(list, ", ")),
+       attributes, "{\n"});
+  for (const Statement &statement : body) {
+    bool startsBlock =
+        statement.text().ends_with(":") && &statement != &body.front();
+    text += (startsBlock ? "\n" : "") + statement.text() + "\n";
+  }
+  return text + "}\n";
+}
+
+bool IrFunction::hasValue(StringRef value) const {
+  return llvm::is_contained(
+             llvm::map_range(parameters, std::mem_fn(&Parameter::name)),
+             value) ||
+         llvm::any_of(body, [&](const Statement &statement) {
+           return statement.result() == value ||
+                  statement.text() == value.drop_front().str() + ":";
+         });
+}
+
+std::string IrFunction::unusedName(StringRef stem) const {
+  std::string candidate = stem.str();
+  for (unsigned number = 2; hasValue(candidate); ++number)
+    candidate = fmt::format("{}{}", stem, number);
+  return candidate;
+}
+
+std::string IrFunction::addParameter(const IrType &type, StringRef stem) {
+  parameters.push_back({type, "", unusedName(stem)});
+  return parameters.back().name;
+}
+
+size_t IrFunction::countUses(StringRef value) const {
+  size_t count = 0;
+  for (const Statement &statement : body)
+    count += llvm::count(statement.usedValues(), value);
+  return count;
+}
+
+std::string IrFunction::labelOf(size_t index) const {
+  std::string opcode = shortNameOf(body[index]);
+  std::string result = body[index].result();
+  if (llvm::count(llvm::map_range(body, shortNameOf), opcode) == 1)
+    return opcode;
+  return (languages::isNumbered(result, "%") ? opcode : "") +
+         asWordOfName(result);
+}
+
+std::vector<size_t> IrFunction::subjects() const {
+  std::vector<size_t> indices;
+  for (auto [index, statement] : llvm::enumerate(body))
+    if (statement.operation() != nullptr && !statement.result().empty() &&
+        statement.operandCount() != 0)
+      indices.push_back(index);
+  return ArrayRef(indices).take_back(mostSubjects).vec();
+}
+
+std::string asWordOfName(StringRef text) {
+  std::string word = text.ltrim("%@").str();
+  std::ranges::replace_if(word, std::not_fn(isWordChar), '_');
+  return word;
+}
+
+} // namespace recheck::generate::vary

@@ -1,0 +1,213 @@
+// Variants that break one condition which a fold of the example may rest on.
+
+#include "TypeClasses.h"
+#include "Variants.h"
+#include "recheck/languages/ir/IrSyntax.h"
+#include "recheck/support/Format.h"
+#include "recheck/support/Text.h"
+
+namespace recheck::generate::vary {
+namespace {
+
+/// An operand, by the index of its statement and its own.
+struct OperandPlace {
+  size_t statement;
+  size_t index;
+};
+
+/// The typed operands of the varied statements, from the result backwards.
+std::vector<OperandPlace> findOperandPlaces(const IrFunction &function) {
+  std::vector<OperandPlace> places;
+  std::vector<size_t> subjects = function.subjects();
+  for (size_t statement : llvm::reverse(subjects))
+    for (size_t index : typedOperands(function.body[statement]))
+      places.push_back({statement, index});
+  return places;
+}
+
+std::string nearPredicate(const Statement &compare) {
+  std::string predicate = compare.parse().predicate.str();
+  if (predicate == "eq" || predicate == "ne")
+    return predicate == "eq" ? "ne" : "eq";
+  if (predicate == "ord" || predicate == "uno")
+    return predicate == "ord" ? "uno" : "ord";
+  if (predicate.size() != 3)
+    return "";
+  std::optional<llvm::APInt> bound = compare.integer(1);
+  // An unsigned compare with these bounds would be trivial.
+  if (predicate[0] == 's' && bound && (bound->isZero() || bound->isAllOnes()))
+    predicate[1] = predicate[1] == 'l' ? 'g' : 'l';
+  else if (predicate[0] != 'u')
+    predicate[0] = 'u';
+  else
+    predicate[0] = compare.parse().opcode == "icmp" ? 's' : 'o';
+  return predicate;
+}
+
+/// A value that is named after its opcode, as in `%and1 = and`, gets the name
+/// of the new one.
+void renameAfterOpcode(IrFunction &function, const std::string &value,
+                       StringRef from, StringRef to) {
+  if (StringRef(value).drop_front().rtrim("0123456789") != from)
+    return;
+  std::string name = function.unusedName("%" + to.str());
+  for (Statement &statement : function.body)
+    statement.renameValue(value, name);
+}
+
+void addNearOperation(const Example &example, size_t index,
+                      Variants &variants) {
+  const Statement &statement = example.function.body[index];
+  const Operation &operation = *statement.operation();
+  bool isCompare = operation.form == Operation::Form::Compare;
+  std::string near =
+      isCompare ? nearPredicate(statement) : operation.nearMiss.str();
+  if (near.empty())
+    return;
+  StringRef old =
+      isCompare ? statement.parse().predicate : StringRef(operation.name);
+  StringRef shortName = near;
+  shortName.consume_front("llvm.");
+  Variant &variant = variants.emplace_back(example.startVariant(
+      fmt::format("{}_{}{}", example.function.labelOf(index),
+                  isCompare ? "" : "as_", asWordOfName(shortName)),
+      ""));
+  if (isCompare) {
+    variant.function.body[index].setPredicate(near);
+  } else {
+    variant.function.body[index].setOperation(*findOperation(near));
+    renameAfterOpcode(variant.function, statement.result(), old, near);
+  }
+  variant.comment =
+      fmt::format("{} uses {} instead of {}.",
+                  variant.function.body[index].result(), near, old);
+}
+
+void addSwappedOperands(const Example &example, size_t index,
+                        Variants &variants) {
+  const Statement &statement = example.function.body[index];
+  bool isSelect = statement.operation()->form == Operation::Form::Select;
+  size_t first = isSelect ? 1 : 0;
+  // `sub %x, 0` and the like would only be simplified.
+  if (statement.operation()->order != Operation::Order::Matters ||
+      statement.operandCount() < first + 2 ||
+      (!isSelect && (statement.constant(0) || statement.constant(1))))
+    return;
+  variants.push_back(example.startVariant(
+      "swapped_" + example.function.labelOf(index),
+      fmt::format("The {} of {} are swapped.", isSelect ? "arms" : "operands",
+                  statement.result())));
+  variants.back().function.body[index].swapOperands(first, first + 1);
+}
+
+void addMismatchedValues(const Example &example, Variants &variants) {
+  const IrFunction &function = example.function;
+  std::vector<OperandPlace> places = findOperandPlaces(function);
+  auto valueAt = [&](OperandPlace place) {
+    return function.body[place.statement].operand(place.index);
+  };
+  for (OperandPlace place : places) {
+    std::string value = valueAt(place);
+    auto count = llvm::count(llvm::map_range(places, valueAt), value);
+    if (!value.starts_with("%") || count < 2)
+      continue;
+    const Statement &user = function.body[place.statement];
+    Variant &variant = variants.emplace_back(example.startVariant(
+        "mismatch_" + asWordOfName(value) +
+            (count > 2 ? "_" + function.labelOf(place.statement) : ""),
+        ""));
+    std::string other = variant.function.addParameter(
+        user.operandType(place.index),
+        languages::isNumbered(value, "%") ? "%other" : value + ".other");
+    variant.function.body[place.statement].setOperand(place.index, other);
+    variant.comment =
+        fmt::format("{} uses {} instead of {}.", user.result(), other, value);
+  }
+}
+
+/// An integer constant, and all the operands that have it.
+struct ConstantUses {
+  llvm::APInt number;
+  std::vector<OperandPlace> places;
+  bool isShiftAmount = false;
+
+  llvm::APInt offByOne() const {
+    llvm::APInt next = number + 1;
+    bool isOutOfRange = (isShiftAmount && next.uge(next.getBitWidth())) ||
+                        number.isAllOnes() || number.isMaxSignedValue();
+    return isOutOfRange ? number - 1 : next;
+  }
+
+  llvm::APInt limit() const {
+    unsigned width = number.getBitWidth();
+    return isShiftAmount ? llvm::APInt(width, width - 1)
+                         : llvm::APInt::getSignedMinValue(width);
+  }
+};
+
+std::vector<ConstantUses> findConstantUses(const IrFunction &function) {
+  std::vector<ConstantUses> all;
+  for (OperandPlace place : findOperandPlaces(function)) {
+    const Statement &statement = function.body[place.statement];
+    std::optional<llvm::APInt> number = statement.integer(place.index);
+    if (!number || number->getBitWidth() == 1)
+      continue;
+    auto uses = llvm::find_if(all, [&](const ConstantUses &each) {
+      return each.number.getBitWidth() == number->getBitWidth() &&
+             each.number == *number;
+    });
+    if (uses == all.end())
+      uses = all.insert(uses, {*number});
+    uses->places.push_back(place);
+    uses->isShiftAmount |= statement.operation()->isShift() && place.index == 1;
+  }
+  return all;
+}
+
+Variant withConstant(const Example &example, ArrayRef<OperandPlace> places,
+                     const llvm::APInt &number, StringRef suffix) {
+  const Statement &first = example.function.body[places.front().statement];
+  IrConstant constant = IrConstant::splat(number);
+  std::string old = first.constant(places.front().index)->lanes.front();
+  Variant variant =
+      places.size() == 1
+          ? example.startVariant(
+                example.function.labelOf(places.front().statement) + "_" +
+                    suffix.str(),
+                fmt::format("{} uses {} instead of {}.", first.result(),
+                            constant.lanes.front(), old))
+          : example.startVariant("all_" + suffix.str(),
+                                 fmt::format("Each {} is {} instead.", old,
+                                             constant.lanes.front()));
+  for (OperandPlace place : places)
+    variant.function.body[place.statement].setConstant(place.index, constant);
+  return variant;
+}
+
+} // namespace
+
+Variants makeNearMisses(const Example &example) {
+  Variants variants;
+  std::vector<size_t> subjects = example.function.subjects();
+  std::vector<ConstantUses> constants = findConstantUses(example.function);
+  for (size_t index : llvm::reverse(subjects))
+    addNearOperation(example, index, variants);
+  addMismatchedValues(example, variants);
+  for (const ConstantUses &uses : constants)
+    for (OperandPlace place : uses.places)
+      variants.push_back(
+          withConstant(example, place, uses.offByOne(), "off_by_one"));
+  for (size_t index : llvm::reverse(subjects))
+    addSwappedOperands(example, index, variants);
+  for (const ConstantUses &uses : constants) {
+    variants.push_back(
+        withConstant(example, uses.places, uses.offByOne(), "off_by_one"));
+    // Zero and all-ones are limits already.
+    if (!uses.number.isZero() && !uses.number.isAllOnes())
+      variants.push_back(
+          withConstant(example, uses.places, uses.limit(), "limit"));
+  }
+  return variants;
+}
+
+} // namespace recheck::generate::vary

@@ -1,0 +1,44 @@
+// What `recheck vary` knows about each opcode and intrinsic.
+#pragma once
+
+#include "recheck/languages/ir/Instruction.h"
+
+namespace recheck::generate::vary {
+
+struct Operation {
+  /// Says which of an instruction's operands and result share a type.
+  enum class Form {
+    /// All do, as in `add` and `fneg`.
+    Uniform,
+    Compare,
+    Cast,
+    Select,
+    /// An intrinsic that works lane by lane and is overloaded on its result.
+    Intrinsic,
+    Return,
+    /// The types must stay as they are, as in `getelementptr`.
+    Fixed,
+  };
+  /// What exchanging the two main operands does.
+  enum class Order { NotTried, Commutes, Matters };
+
+  /// `add`, or `llvm.umin` without its types.
+  StringLiteral name;
+  Form form;
+  Order order = Order::NotTried;
+  /// The operation that a careless pattern would most likely match as well.
+  StringLiteral nearMiss = "";
+  /// The flags that it can have, separated by spaces.
+  StringLiteral flags = "";
+
+  std::vector<StringRef> allowedFlags() const;
+  bool hasFastMathFlags() const { return flags.contains("nnan"); }
+  bool isShift() const;
+  bool isIntegerDivision() const;
+};
+
+/// Null for an instruction that variants copy as it is, such as a `store`.
+const Operation *findOperation(const languages::Instruction &instruction);
+const Operation *findOperation(StringRef name);
+
+} // namespace recheck::generate::vary

@@ -1,0 +1,117 @@
+// Variants on other types: wider than 64 bits, mismatched, and pointers.
+
+#include "TypeClasses.h"
+#include "Variants.h"
+#include "recheck/support/Format.h"
+
+namespace recheck::generate::vary {
+namespace {
+
+/// Changes all the classes of type `from` at once, unless one is fixed.
+void addRetyped(const Example &example, ArrayRef<TypeClass> classes,
+                const IrType &from, const IrType &to, Variants &variants) {
+  Variant variant = example.startVariant(
+      to.mangled(), fmt::format("{} instead of {}.", to.str(), from.str()));
+  for (const TypeClass &each : classes) {
+    if (each.type != from)
+      continue;
+    if (each.isFixed)
+      return;
+    changeType(variant.function, each, to);
+  }
+  if (hasValidCasts(variant.function))
+    variants.push_back(std::move(variant));
+}
+
+/// Gives one class another width, while the others keep theirs.
+void addMismatched(const Example &example, const TypeClass &changed,
+                   Variants &variants) {
+  unsigned old = changed.type.integerWidth();
+  for (unsigned width : {old >= 64 ? old / 2 : old * 2, old / 2, old - 1}) {
+    IrType type = changed.type.withElement(IrType::integer(width).element);
+    const std::string &value = changed.values.front();
+    Variant variant = example.startVariant(
+        fmt::format("{}_{}", asWordOfName(value), type.mangled()),
+        fmt::format("{} is {} instead of {}.", value, type.str(),
+                    changed.type.str()));
+    changeType(variant.function, changed, type);
+    if (hasValidCasts(variant.function)) {
+      variants.push_back(std::move(variant));
+      return;
+    }
+  }
+}
+
+/// Whether the values are only compared and selected, and their only constant
+/// is zero.
+bool couldBePointers(const TypeClass &values, const IrFunction &function) {
+  bool isCompared = false;
+  for (const Statement &statement : function.body) {
+    auto isMember = [&](StringRef value) {
+      return llvm::is_contained(values.values, value);
+    };
+    if (!isMember(statement.result()) &&
+        llvm::none_of(statement.usedValues(), isMember))
+      continue;
+    StringRef opcode = statement.parse().opcode;
+    isCompared |= opcode == "icmp";
+    if (!llvm::is_contained({"icmp", "select", "ret"}, opcode))
+      return false;
+    for (size_t index : typedOperands(statement))
+      if (std::optional<llvm::APInt> number = statement.integer(index);
+          number && !number->isZero())
+        return false;
+  }
+  return isCompared && !values.isFixed && !values.type.isVector();
+}
+
+void addPointers(const Example &example, ArrayRef<TypeClass> integers,
+                 Variants &variants) {
+  variants.push_back(
+      example.startVariant("ptr", "Pointers instead of integers."));
+  // If there are none, the variant is dropped as a duplicate.
+  for (const TypeClass &each : integers)
+    if (couldBePointers(each, example.function))
+      changeType(variants.back().function, each, {"ptr"});
+}
+
+} // namespace
+
+Variants changeTypes(const Example &example) {
+  std::vector<TypeClass> classes = findTypeClasses(example.function);
+  std::vector<TypeClass> integers = classes;
+  std::erase_if(integers, [&](const TypeClass &each) {
+    return each.type.integerWidth() < 2 ||
+           (each.values.size() == 1 &&
+            example.function.countUses(each.values.front()) == 0);
+  });
+
+  Variants variants;
+  auto widest =
+      std::ranges::max_element(integers, {}, [](const TypeClass &each) {
+        return each.type.integerWidth();
+      });
+  if (widest != integers.end() && widest->type.integerWidth() <= 64 &&
+      !widest->type.isVector())
+    addRetyped(example, integers, widest->type, IrType::integer(128), variants);
+
+  auto isFloat = [](const TypeClass &each) {
+    return each.type.element == "float";
+  };
+  bool hasDouble = llvm::any_of(classes, [](const TypeClass &each) {
+    return each.type.element == "double";
+  });
+  if (auto single = llvm::find_if(classes, isFloat);
+      single != classes.end() && !hasDouble)
+    addRetyped(example, classes, single->type,
+               single->type.withElement("double"), variants);
+
+  addPointers(example, integers, variants);
+  if (integers.size() > 1)
+    for (const TypeClass &each : llvm::reverse(integers))
+      if (!each.isFixed)
+        addMismatched(example, each, variants);
+  return variants;
+}
+
+} // namespace recheck::generate::vary

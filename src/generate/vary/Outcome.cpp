@@ -1,0 +1,134 @@
+#include "Outcome.h"
+
+#include "Fingerprint.h"
+#include "recheck/report/AssemblyText.h"
+#include "recheck/support/Text.h"
+
+namespace recheck::generate::vary {
+namespace {
+
+const CompiledFunction *findCompiled(const std::string &name,
+                                     const TrialRun &run) {
+  auto found = run.functions.find(name);
+  return found == run.functions.end() ? nullptr : &found->second;
+}
+
+bool printSame(const std::string &name, const TrialRun &one,
+               const TrialRun &other) {
+  const CompiledFunction *first = findCompiled(name, one);
+  const CompiledFunction *second = findCompiled(name, other);
+  return first != nullptr && second != nullptr
+             ? first->unit.checksSameAs(second->unit)
+             : first == second;
+}
+
+/// Passes add attributes to a function without changing its code.
+bool hasSameCode(IrFunction input, IrFunction output) {
+  for (IrFunction *function : {&input, &output}) {
+    function->prefix.clear();
+    function->attributes.clear();
+    for (Parameter &parameter : function->parameters)
+      parameter.attributes.clear();
+  }
+  return fingerprintOf(input) == fingerprintOf(output);
+}
+
+VariantOutcome judgeIr(const IrFunction &variant, const IrFunction &output,
+                       const IrFunction &example,
+                       const IrFunction &exampleOutput) {
+  using enum VariantOutcome;
+  bool isReshaped = shapeOf(variant) != shapeOf(output);
+  if (hasSameCode(example, exampleOutput))
+    return isReshaped ? Transformed : NotTransformed;
+  // The example's fold may change no more than a flag or a constant.
+  if (shapeOf(example) == shapeOf(exampleOutput) && !isReshaped)
+    return hasSameCode(variant, output) ? NotTransformed : LikeExample;
+  if (!isReshaped)
+    return NotTransformed;
+  return shapeOf(output) == shapeOf(exampleOutput) ? LikeExample : Transformed;
+}
+
+/// The opcodes, sorted. Moves are left out, since they depend on which register
+/// an operand arrives in.
+std::vector<StringRef> opcodesWithoutMoves(StringRef assembly) {
+  std::vector<StringRef> opcodes;
+  for (StringRef line : splitLines(assembly))
+    if (StringRef opcode = report::findMnemonic(line.trim()).opcode;
+        !opcode.empty() && !opcode.contains("mov") && opcode != "mv" &&
+        opcode != "mr")
+      opcodes.push_back(opcode);
+  llvm::sort(opcodes);
+  return opcodes;
+}
+
+VariantOutcome judgeAssembly(StringRef variant, StringRef example) {
+  using enum VariantOutcome;
+  std::vector<StringRef> own = opcodesWithoutMoves(variant);
+  std::vector<StringRef> expected = opcodesWithoutMoves(example);
+  if (own == expected)
+    return LikeExample;
+  return own.size() > expected.size() ? MoreInstructions : OtherInstructions;
+}
+
+} // namespace
+
+VariantOutcome judgeVariant(const IrFunction &variant,
+                            const IrFunction &example,
+                            const TrialResult &trial) {
+  if (auto failure = trial.failures.find(variant.name);
+      failure != trial.failures.end())
+    return failure->second.code == ErrorCode::ToolFailed
+               ? VariantOutcome::Rejected
+               : VariantOutcome::Crashes;
+  VariantOutcome outcome = VariantOutcome::Removed;
+  for (const TrialRun &run : trial.runs) {
+    const CompiledFunction *own = findCompiled(variant.name, run);
+    const CompiledFunction *model = findCompiled(example.name, run);
+    if (own == nullptr)
+      continue;
+    outcome = std::max(outcome, VariantOutcome::NotCompared);
+    if (model == nullptr)
+      continue;
+    if (run.printsAssembly)
+      outcome =
+          std::max(outcome, judgeAssembly(own->unit.body, model->unit.body));
+    // A RUN line that leaves the example alone does not test its fold.
+    else if (own->ir && model->ir &&
+             (!hasSameCode(example, *model->ir) ||
+              isTransformed(example, trial) == false))
+      outcome =
+          std::max(outcome, judgeIr(variant, *own->ir, example, *model->ir));
+  }
+  return outcome;
+}
+
+std::optional<bool> isTransformed(const IrFunction &example,
+                                  const TrialResult &trial) {
+  std::optional<bool> answer;
+  for (const TrialRun &run : trial.runs)
+    if (const CompiledFunction *output = findCompiled(example.name, run);
+        output != nullptr && output->ir)
+      answer = answer.value_or(false) || !hasSameCode(example, *output->ir);
+  return answer;
+}
+
+bool differsBetween(const std::string &function, const TrialResult &one,
+                    const TrialResult &other) {
+  return !std::ranges::equal(one.runs, other.runs,
+                             [&](const TrialRun &a, const TrialRun &b) {
+                               return printSame(function, a, b);
+                             });
+}
+
+bool hasPrefixesFor(const std::string &function, const TrialResult &trial) {
+  return llvm::all_of(trial.runs, [&](const TrialRun &run) {
+    return llvm::any_of(run.prefixes, [&](const std::string &prefix) {
+      return llvm::all_of(trial.runs, [&](const TrialRun &other) {
+        return !llvm::is_contained(other.prefixes, prefix) ||
+               printSame(function, run, other);
+      });
+    });
+  });
+}
+
+} // namespace recheck::generate::vary

@@ -1,0 +1,26 @@
+// What the compiler made of a variant, compared with its example.
+#pragma once
+
+#include "Trial.h"
+
+namespace recheck::generate::vary {
+
+/// The outcome of the RUN line on which the variant is least like the example.
+VariantOutcome judgeVariant(const IrFunction &variant,
+                            const IrFunction &example,
+                            const TrialResult &trial);
+
+/// Whether some RUN line prints IR in which the example has changed. Nothing if
+/// none prints IR.
+std::optional<bool> isTransformed(const IrFunction &example,
+                                  const TrialResult &trial);
+
+/// Whether two sets of tools print different code for the function.
+bool differsBetween(const std::string &function, const TrialResult &one,
+                    const TrialResult &other);
+
+/// Whether each RUN line has a prefix that only RUN lines with the same output
+/// for the function share.
+bool hasPrefixesFor(const std::string &function, const TrialResult &trial);
+
+} // namespace recheck::generate::vary

@@ -1,0 +1,44 @@
+// Compiling an example and its variants with the test's own RUN lines, before
+// anything is written.
+#pragma once
+
+#include "Variants.h"
+#include "recheck/engine/Observe.h"
+
+namespace recheck::generate::vary {
+
+/// What one RUN line printed for one function.
+struct CompiledFunction {
+  merge::Unit unit;
+  /// Set if the output is LLVM IR.
+  std::optional<IrFunction> ir;
+};
+
+struct TrialRun {
+  unsigned line = 0;
+  std::vector<std::string> prefixes;
+  bool printsAssembly = false;
+  /// By the function's name.
+  std::map<std::string, CompiledFunction> functions;
+};
+
+struct TrialResult {
+  /// One for each RUN line that gets generated checks.
+  std::vector<TrialRun> runs;
+  /// Why a tool failed on a variant, by the variant's name.
+  std::map<std::string, Diagnostic> failures;
+};
+
+/// Runs a copy of `test` that has the example, `variants`, and no function that
+/// these do not need. Fails if a tool fails even without variants.
+Expected<TrialResult> tryVariants(const engine::Test &test,
+                                  const Example &example,
+                                  ArrayRef<Variant> variants,
+                                  const engine::ObserveRequest &request,
+                                  const engine::TestEnvironment &env);
+
+/// The declarations that `variants` need, and then each under its comment. A
+/// blank line stands before each part.
+std::string printVariants(ArrayRef<Variant> variants);
+
+} // namespace recheck::generate::vary

@@ -1,0 +1,34 @@
+// Which values of a function must have the same type, and changing that type.
+#pragma once
+
+#include "IrFunction.h"
+
+namespace recheck::generate::vary {
+
+/// Values that must all have one type, such as the operands and the result of
+/// an `add`.
+struct TypeClass {
+  IrType type;
+  /// Parameters first, then results in order.
+  std::vector<std::string> values;
+  /// The function returns one of them.
+  bool isReturned = false;
+  /// An instruction that we copy as it is uses or defines one of them.
+  bool isFixed = false;
+};
+
+std::vector<TypeClass> findTypeClasses(const IrFunction &function);
+
+/// The operands that may get another type or another constant. The `i1` of
+/// `llvm.abs` is not among them.
+std::vector<size_t> typedOperands(const Statement &statement);
+
+/// Gives the values of `changed` another type. Constants keep their number,
+/// except that a limit of the old width becomes that of the new.
+void changeType(IrFunction &function, const TypeClass &changed,
+                const IrType &type);
+
+/// Whether each `trunc` still narrows, and each extension still widens.
+bool hasValidCasts(const IrFunction &function);
+
+} // namespace recheck::generate::vary

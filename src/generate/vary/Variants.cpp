@@ -1,0 +1,64 @@
+#include "Variants.h"
+
+#include "Fingerprint.h"
+
+namespace recheck::generate::vary {
+namespace {
+
+Variants makeVariants(const Example &example, VariantKind kind) {
+  switch (kind) {
+  case VariantKind::Commute:
+    return commuteOperands(example);
+  case VariantKind::MultiUse:
+    return addExtraUses(example);
+  case VariantKind::Vector:
+    return useVectors(example);
+  case VariantKind::Flags:
+    return toggleFlags(example);
+  case VariantKind::Types:
+    return changeTypes(example);
+  case VariantKind::Logical:
+    return switchLogicalForm(example);
+  case VariantKind::Negative:
+    return makeNearMisses(example);
+  }
+  llvm_unreachable("each kind has a case");
+}
+
+} // namespace
+
+Variant Example::startVariant(StringRef suffix, std::string comment) const {
+  Variant variant{function, std::move(comment)};
+  variant.function.name += "_" + suffix.str();
+  return variant;
+}
+
+Family makeFamily(const Example &example, ArrayRef<VariantKind> kinds,
+                  size_t limit) {
+  llvm::StringSet<> seen{fingerprintOf(example.function)};
+  std::vector<Variants> groups;
+  size_t count = 0;
+  for (VariantKind kind : kinds) {
+    Variants &group = groups.emplace_back();
+    for (Variant &variant : makeVariants(example, kind)) {
+      variant.kind = kind;
+      if (seen.insert(fingerprintOf(variant.function)).second)
+        group.push_back(std::move(variant));
+    }
+    count += group.size();
+  }
+
+  // Near misses guard against miscompiles, so they get twice the room.
+  auto weightOf = [](const Variants &group) {
+    bool isNegative = !group.empty() && group[0].kind == VariantKind::Negative;
+    return group.size() * (isNegative ? 1 : 2);
+  };
+  Family family;
+  for (; count > limit; --count, ++family.overLimit)
+    std::ranges::max_element(groups, {}, weightOf)->pop_back();
+  for (Variants &group : groups)
+    std::ranges::move(group, std::back_inserter(family.variants));
+  return family;
+}
+
+} // namespace recheck::generate::vary

@@ -1,0 +1,59 @@
+// The functions that differ from an example in one thing.
+#pragma once
+
+#include "IrFunction.h"
+#include "recheck/generate/Vary.h"
+
+#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace recheck::generate::vary {
+
+struct Variant {
+  /// Its name is the example's, an underscore and a suffix.
+  IrFunction function;
+  /// A sentence that says what differs from the example.
+  std::string comment;
+  /// The lines that declare what it calls, where the test lacks them.
+  std::vector<std::string> declarations;
+  VariantKind kind = VariantKind::Commute;
+};
+
+/// The function to vary, and what its variants must know about the test.
+struct Example {
+  IrFunction function;
+  /// All RUN lines print machine code.
+  bool isForBackend = false;
+  /// A RUN line runs InstCombine, which reorders commutative operands.
+  bool isForInstCombine = false;
+  /// The names of the test's functions and globals, with their `@`.
+  llvm::StringSet<> symbols;
+  /// The test's declarations such as `@use`, by the type of their parameter.
+  llvm::StringMap<std::string> useFunctions;
+
+  /// A copy of the function under a new name, for the caller to edit.
+  Variant startVariant(StringRef suffix, std::string comment) const;
+};
+
+using Variants = std::vector<Variant>;
+
+// Each of these lists its most telling variants first.
+Variants commuteOperands(const Example &example);
+Variants addExtraUses(const Example &example);
+Variants useVectors(const Example &example);
+Variants toggleFlags(const Example &example);
+Variants changeTypes(const Example &example);
+Variants switchLogicalForm(const Example &example);
+Variants makeNearMisses(const Example &example);
+
+struct Family {
+  Variants variants;
+  /// How many more there would be without the limit.
+  size_t overLimit = 0;
+};
+
+/// At most `limit` variants of these kinds, all different.
+Family makeFamily(const Example &example, ArrayRef<VariantKind> kinds,
+                  size_t limit);
+
+} // namespace recheck::generate::vary
