@@ -1,6 +1,7 @@
 #include "Commands.h"
 
 #include "recheck/exec/Recorder.h"
+#include "recheck/generate/NewTest.h"
 #include "recheck/kinds/Kinds.h"
 #include "recheck/support/Diagnostic.h"
 
@@ -23,6 +24,7 @@ int dispatch(StringRef program, Arguments arguments) {
   using Command = std::pair<StringRef, int (*)(Arguments)>;
   static constexpr auto commands = std::to_array<Command>({
       {exec::recorderCommand, exec::recordFileCheck},
+      {generate::symptomCommand, generate::checkSymptom},
       {"baseline", runBaselineCommand},
       {"body", [](Arguments rest) { return runBodyCommand(rest); }},
       {"lint", runLintCommand},

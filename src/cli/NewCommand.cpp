@@ -1,6 +1,7 @@
 #include "Parser.h"
 #include "SingleTest.h"
 #include "recheck/generate/NewTest.h"
+#include "recheck/report/Progress.h"
 #include "recheck/support/Terminal.h"
 #include "recheck/support/Text.h"
 #include "recheck/support/Words.h"
@@ -67,6 +68,20 @@ void addRequestOptions(CLI::App &app, generate::NewTestRequest &request) {
   app.add_flag("--split-prefixes", request.update.splitPrefixes,
                "Add a narrower prefix to the RUN lines that disagree on them")
       ->needs(append);
+  app.add_option("--function", request.function,
+                 "Take only this function, and what it needs")
+      ->needs(from)
+      ->type_name("NAME");
+  app.add_option("--before-pass", request.beforePass,
+                 "Take the IR just before this pass in clang's pipeline")
+      ->needs(from)
+      ->excludes("--run-pass")
+      ->type_name("PASS[:N]");
+  app.add_flag(
+         "--reduce", request.reduces,
+         "Shrink the input, and keep a crash or a difference from the baseline")
+      ->needs(from)
+      ->excludes("--run-pass", "--append");
 }
 
 int listTemplates() {
@@ -87,6 +102,7 @@ int runNewCommand(Arguments arguments) {
   bool list = false;
   addRequestOptions(app, request);
   app.add_flag("--list", list, "List the templates that come with recheck");
+  addBaselineOption(app, flags)->needs("--reduce");
   addTimeoutFlag(app, flags.timeout);
   addSettingsFlags(app, flags);
   if (std::optional<int> status =
@@ -101,21 +117,32 @@ int runNewCommand(Arguments arguments) {
                   "give -o TEST, and --from FILE or --template NAME")
             .withHint("see 'recheck new --help'"));
 
+  report::Console console(report::ColorChoice::Auto);
+  request.showProgress = [&](double share, StringRef status) {
+    if (unsigned width = console.statusWidth())
+      console.setStatus(report::formatBar(share, status, width));
+    else if (share == 0)
+      console.say(status.str() + "\n");
+  };
   std::optional<generate::WrittenTest> result;
-  if (Error error = withEnvironmentOf(
-          request.output, flags, [&](const engine::TestEnvironment &env) {
-            return writeNewTest(request, env).moveInto(result);
-          }))
+  Error error = withEnvironmentOf(
+      request.output, flags, [&](const engine::TestEnvironment &env) {
+        return writeNewTest(request, env).moveInto(result);
+      });
+  console.setStatus("");
+  if (error)
     return reportFailure(std::move(error));
   for (const Diagnostic &diagnostic : result->notes)
     llvm::errs() << formatDiagnostic(diagnostic, request.output);
   llvm::errs() << fmt::format(
-      "{} {}: {}, checks from {}\n",
+      "{} {}: {}{}\n",
       request.appends ? fmt::format("added {} to",
                                     countOf(result->newFunctions, "function"))
                       : "wrote",
       printable(request.output), countOf(result->runLineCount, "RUN line"),
-      listSome(result->compilers));
+      result->compilers.empty()
+          ? ""
+          : ", checks from " + listSome(result->compilers));
   return 0;
 }
 

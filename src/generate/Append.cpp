@@ -3,9 +3,12 @@
 #include "Splice.h"
 #include "recheck/engine/Gate.h"
 #include "recheck/languages/Triple.h"
+#include "recheck/support/Files.h"
 #include "recheck/support/Text.h"
+#include "recheck/support/Words.h"
 #include "recheck/testfile/Conflicts.h"
 
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/TargetParser/Triple.h"
 
@@ -192,10 +195,30 @@ Expected<WrittenTest> addWithChecks(Addition addition, const engine::Test &test,
   engine::EditOutcome outcome;
   if (Error error =
           drive({test.path, test.text}, /*named=*/true, task, env, outcome))
-    return error;
+    return withReproducer(std::move(error), longer);
   WrittenTest written = describeWritten(outcome, env);
   written.newFunctions = count;
   return written;
+}
+
+Error withReproducer(Error failure, const engine::Test &test) {
+  Diagnostics diagnostics = toDiagnostics(std::move(failure));
+  std::string missing = quoteForShell(inRealFolder(absolutePath(test.path)));
+  llvm::SmallString<128> copy;
+  for (Diagnostic &diagnostic : diagnostics) {
+    if (!StringRef(diagnostic.hint).contains(missing))
+      continue;
+    if (copy.empty()) {
+      llvm::sys::fs::getPotentiallyUniqueTempFileName(
+          "recheck-input", llvm::sys::path::extension(test.path).ltrim('.'),
+          copy);
+      if (Error error = writeFile(copy, test.text))
+        return joinErrors(toError(diagnostics),
+                          locate(std::move(error), wholeFile, copy));
+    }
+    diagnostic.hint = replaceAll(diagnostic.hint, missing, quoteForShell(copy));
+  }
+  return toError(diagnostics);
 }
 
 WrittenTest describeWritten(const engine::EditOutcome &outcome,

@@ -31,6 +31,11 @@ Expected<WrittenTest> append(StringRef input, const engine::Test &test,
                              const Recipe &recipe, edits::UpdateOptions options,
                              const engine::TestEnvironment &env);
 
+/// A tool has failed on `test`, which is not on disk, so the command in
+/// `failure` would not repeat that. Saves the text in a temporary file, and
+/// makes the command name that file.
+Error withReproducer(Error failure, const engine::Test &test);
+
 WrittenTest describeWritten(const engine::EditOutcome &outcome,
                             const engine::TestEnvironment &env);
 

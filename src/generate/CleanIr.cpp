@@ -22,9 +22,8 @@ constexpr auto moduleNoise = std::to_array<StringLiteral>(
      "!llvm.module.flags ", "!llvm.commandline ", "!llvm.errno.tbaa ",
      "!llvm.linker.options ", "!opencl.ocl.version "});
 
-/// These would override the RUN line, or turn off the pass under test.
-constexpr auto overridingAttributes = std::to_array<StringLiteral>(
-    {"optnone", "\"target-cpu\"", "\"target-features\"", "\"tune-cpu\""});
+constexpr auto targetAttributes = std::to_array<StringLiteral>(
+    {"\"target-features\"", "\"target-cpu\"", "\"tune-cpu\""});
 
 constexpr auto frontendAttributes = std::to_array<StringLiteral>(
     {"dso_local", "local_unnamed_addr", "mustprogress", "noundef", "ssp",
@@ -103,7 +102,11 @@ private:
   }
 
   bool isUnwanted(StringRef attribute, StringRef line) const {
-    if (llvm::is_contained(overridingAttributes, attribute))
+    // `optnone` would turn off the pass under test.
+    if (attribute == "optnone" ||
+        llvm::is_contained(
+            llvm::drop_begin(targetAttributes, cleaning.keptTargetAttributes),
+            attribute))
       return true;
     if (!cleaning.fromFrontend)
       return false;

@@ -15,8 +15,15 @@ struct IrCleaning {
   bool forBackend = false;
   bool keepTriple = false;
   bool keepLayout = false;
+  /// How many of `"target-features"`, `"target-cpu"` and `"tune-cpu"` stay, in
+  /// that order. They override a RUN line's options.
+  size_t keptTargetAttributes = 0;
   /// Text outside the module that may refer to its metadata.
   StringRef otherUsers;
+
+  static IrCleaning keepingTarget() {
+    return {.keepTriple = true, .keepLayout = true, .keptTargetAttributes = 3};
+  }
 };
 
 /// Comments stay, except those that LLVM's printer writes.

@@ -18,7 +18,7 @@ Expected<Compilers> Compilers::create(exec::Toolchain &toolchain,
 
 Expected<PipelineResult> Compilers::attempt(const ToolCall &call,
                                             StringRef input) const {
-  std::string path = folder.path() + "/input";
+  std::string path = scratchPath("input");
   Process process{.arguments = call,
                   // Symbolizing the stack of a crash takes seconds.
                   .environment = {"LLVM_DISABLE_SYMBOLIZATION=1"},
@@ -31,7 +31,7 @@ Expected<PipelineResult> Compilers::attempt(const ToolCall &call,
   if (llvm::any_of(
           call, [](StringRef word) { return word.starts_with("-run-pass"); }))
     process.arguments.emplace_back("-x=mir");
-  if (Error error = writeFile(path, input))
+  if (Error error = writeScratchFile(path, input))
     return locate(std::move(error), wholeFile, path);
   return executor.run({{process}, {.timeout = timeout}});
 }
@@ -48,9 +48,36 @@ Expected<std::string> Compilers::run(const ToolCall &call, StringRef input,
       .withHint("{}", replaceAll(complaintOf(*result), "<stdin>", inputName));
 }
 
+Expected<ExitStatus>
+Compilers::runForLong(const ToolCall &call,
+                      function_ref<bool(StringRef)> onOutput) const {
+  Process process{.arguments = call,
+                  .environment = {"TMPDIR=" + folder.path()},
+                  .redirects = {{Redirect::Mode::Duplicate, 2, "1"}}};
+  if (Error error = toolchain.find(call.front()).moveInto(process.program))
+    return error;
+  Expected<PipelineResult> result = executor.run(
+      {{process}, {.timeout = std::chrono::weeks(1), .onOutput = onOutput}});
+  if (!result)
+    return result.takeError();
+  return result->statuses.front();
+}
+
+std::optional<std::string> Compilers::outputsFor(const Recipe &recipe,
+                                                 StringRef input) const {
+  std::string outputs;
+  for (const ToolCall &call : recipe.calls()) {
+    auto result = llvm::expectedToOptional(attempt(call, input));
+    if (!result || !result->statuses.front().succeeded())
+      return std::nullopt;
+    outputs += checkedOutputOf(call, *result);
+  }
+  return outputs;
+}
+
 Error Compilers::checkOptions(const Recipe &recipe) const {
   // Its name tells clang the language.
-  std::string emptySource = folder.path() + "/empty" + recipe.sourceExtension;
+  std::string emptySource = scratchPath("empty" + recipe.sourceExtension);
   if (Error error =
           recipe.testsClang() ? writeFile(emptySource, "") : Error::success())
     return locate(std::move(error), wholeFile, emptySource);
@@ -92,6 +119,11 @@ Expected<bool> Compilers::needsGlobalIsel(const Recipe &recipe) const {
   if (!runsWithout)
     return runsWithout.takeError();
   return *runsWithout ? false : runsPass("-global-isel", pass);
+}
+
+const std::string &checkedOutputOf(const ToolCall &call,
+                                   const PipelineResult &result) {
+  return printsAnalysis(call) ? result.errors : result.output;
 }
 
 std::string complaintOf(const PipelineResult &result) {

@@ -19,6 +19,25 @@ public:
   Expected<std::string> run(const ToolCall &call, StringRef input,
                             StringRef inputName = "<input>") const;
 
+  /// Leaves the exit status to the caller. `input` goes to the standard input.
+  Expected<PipelineResult> attempt(const ToolCall &call, StringRef input) const;
+
+  /// Runs a tool without a time limit. `onOutput` gets all that it prints.
+  Expected<ExitStatus> runForLong(const ToolCall &call,
+                                  function_ref<bool(StringRef)> onOutput) const;
+
+  /// What the recipe's commands give FileCheck for `input`, one after the
+  /// other. Nothing if one fails.
+  std::optional<std::string> outputsFor(const Recipe &recipe,
+                                        StringRef input) const;
+
+  exec::Toolchain &tools() const { return toolchain; }
+
+  /// A path in a folder that lasts as long as this object.
+  std::string scratchPath(StringRef name) const {
+    return folder.path() + "/" + name.str();
+  }
+
   /// Fails if a tool knows no such target, CPU, feature or pass.
   Error checkOptions(const Recipe &recipe) const;
 
@@ -31,14 +50,15 @@ private:
       : toolchain(toolchain), executor(executor), folder(std::move(folder)),
         timeout(timeout) {}
 
-  /// Leaves the exit status to the caller. `input` goes to the standard input.
-  Expected<PipelineResult> attempt(const ToolCall &call, StringRef input) const;
-
   exec::Toolchain &toolchain;
   exec::Executor &executor;
   ScratchFolder folder;
   std::chrono::seconds timeout;
 };
+
+/// The stream of `result` that a RUN line with `call` gives to FileCheck.
+const std::string &checkedOutputOf(const ToolCall &call,
+                                   const PipelineResult &result);
 
 /// The start of what a failed tool said, without its stack dump.
 std::string complaintOf(const PipelineResult &result);

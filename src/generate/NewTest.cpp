@@ -1,6 +1,7 @@
 #include "recheck/generate/NewTest.h"
 
 #include "Append.h"
+#include "Reduce.h"
 #include "RequestChecks.h"
 #include "Source.h"
 #include "TemplateLibrary.h"
@@ -59,7 +60,9 @@ public:
     Expected<std::string> text = withRunLines(*input);
     if (!text)
       return text.takeError();
-    return addChecksAndSave(*text);
+    if (symptom && symptom->crashesToday())
+      return withNotes(saveAsFailing(*input));
+    return withNotes(addChecksAndSave(*text));
   }
 
   Expected<WrittenTest> extend() {
@@ -83,7 +86,7 @@ public:
     Expected<WrittenTest> written =
         append(prose() + *input, test, recipe, request.update, env);
     if (written)
-      return written;
+      return withNotes(std::move(written));
     return blame(joinErrors(
         inTest(written.takeError()),
         makeError(ErrorCode::BadInput, commandLine, "nothing was appended")));
@@ -110,6 +113,8 @@ private:
               TargetSpec::parse(target).moveInto(recipe.targets.emplace_back()))
         return error;
     recipe.pipelines = request.pipelines;
+    if (recipe.pipelines.empty() && !request.beforePass.empty())
+      recipe.pipelines = {StringRef(request.beforePass).split(':').first.str()};
     recipe.machinePass = request.machinePass;
     for (StringRef variant : request.variants)
       if (Error error =
@@ -138,17 +143,43 @@ private:
     return compilers.checkOptions(recipe);
   }
 
-  Expected<std::string> makeInput() const {
-    Expected<std::string> input =
-        instances.empty()
-            ? inputFromFile(request.sourcePath, request.clangOptions, recipe,
-                            compilers)
-            : inputOf(instances);
-    if (input)
-      return input;
-    return instances.empty()
-               ? locate(input.takeError(), wholeFile, request.sourcePath)
-               : blame(input.takeError());
+  Expected<std::string> makeInput() {
+    if (!instances.empty()) {
+      Expected<std::string> text = inputOf(instances);
+      return text ? std::move(text) : blame(text.takeError());
+    }
+    Expected<TestInput> input = inputFromFile(
+        {request, recipe, compilers,
+         env.counterpart != nullptr ? &*env.counterpart->settings.toolchain
+                                    : nullptr});
+    if (!input)
+      return locate(input.takeError(), wholeFile, request.sourcePath);
+    notes = std::move(input->notes);
+    symptom = std::move(input->symptom);
+    return std::move(input->text);
+  }
+
+  Expected<WrittenTest> withNotes(Expected<WrittenTest> written) const {
+    if (written)
+      written->notes.insert(written->notes.begin(), notes.begin(), notes.end());
+    return written;
+  }
+
+  /// There is no output to make checks from, so the gate has nothing to judge.
+  /// The reduction has shown that the RUN line crashes.
+  Expected<WrittenTest> saveAsFailing(StringRef input) const {
+    if (Error error = checkDestination(request))
+      return error;
+    if (Error error = writeFile(request.output,
+                                expectCrash(*symptom, runLines, input, recipe)))
+      return locate(std::move(error), wholeFile, request.output);
+    return WrittenTest{
+        .runLineCount = recipe.calls().size(),
+        .notes = {makeNote(wholeFile, "the test is marked XFAIL, since today's "
+                                      "compiler crashes on it")
+                      .withHint("after the fix, delete the XFAIL line and its "
+                                "comment, and run: recheck --adopt {}",
+                                quoteForShell(request.output))}};
   }
 
   Expected<std::string> inputOf(ArrayRef<Instance> some) const {
@@ -204,19 +235,22 @@ private:
       Diagnostics failure = toDiagnostics(std::move(error));
       if (!objections.empty() || failure.front().code == ErrorCode::System)
         return locate(toError(failure), wholeFile, request.output);
-      return refuse(toError(failure));
+      if (failure.front().code == ErrorCode::ToolCrashed && instances.empty() &&
+          !recipe.testsClang() && !recipe.testsMir())
+        failure.push_back(
+            makeError(ErrorCode::ToolCrashed, commandLine,
+                      "no test was written")
+                .withHint("with --reduce, recheck shrinks the input and writes "
+                          "a test of the crash"));
+      else
+        failure.push_back(
+            makeError(ErrorCode::BadInput, commandLine, "no test was written"));
+      // Their lines are in a file that the user will not see.
+      for (Diagnostic &diagnostic : llvm::MutableArrayRef(failure).drop_back())
+        diagnostic.place = wholeFile;
+      return withReproducer(blame(toError(failure)), {request.output, text});
     }
     return describeWritten(outcome, env);
-  }
-
-  Error refuse(Error cause) const {
-    Diagnostics diagnostics = toDiagnostics(std::move(cause));
-    // Their lines are in a file that the user will not see.
-    for (Diagnostic &diagnostic : diagnostics)
-      diagnostic.place = wholeFile;
-    return blame(joinErrors(
-        toError(diagnostics),
-        makeError(ErrorCode::BadInput, commandLine, "no test was written")));
   }
 
   /// Why the compilers reject these functions, if they do.
@@ -269,6 +303,8 @@ private:
 
   Recipe recipe;
   std::string runLines;
+  Diagnostics notes;
+  std::optional<Symptom> symptom;
 };
 
 } // namespace

@@ -34,12 +34,23 @@ std::vector<Ingredients> crossAll(const Recipe &recipe) {
   return all;
 }
 
+ToolCall callOfOpt(StringRef pipeline) {
+  llvm::SmallVector<StringRef> passes;
+  llvm::SplitString(pipeline, passes, ",()");
+  bool prints = llvm::any_of(passes, [](StringRef pass) {
+    return startsWithAny(pass, {"print<", "print-"}) || pass == "aa-eval" ||
+           pass == "lint";
+  });
+  return {"opt", prints ? "-disable-output" : "-S",
+          "-passes=" + pipeline.str()};
+}
+
 ToolCall callOf(const Ingredients &line, const Recipe &recipe) {
   ToolCall call{"llc"};
   if (recipe.testsClang())
     call = {"clang", "-cc1"};
   else if (recipe.testsOpt())
-    call = {"opt", "-S", "-passes=" + line.pipeline};
+    call = callOfOpt(line.pipeline);
   llvm::append_range(call, recipe.testsClang() ? line.target.optionsOfFrontend()
                                                : line.target.options());
   llvm::append_range(call, recipe.clangOptions);
@@ -94,13 +105,15 @@ std::string commandOf(const Ingredients &line, const Recipe &recipe) {
   auto spell = [](ArrayRef<std::string> words) {
     return llvm::join(llvm::map_range(words, quoteForRunLine), " ");
   };
+  ToolCall opt = callOfOpt(line.pipeline);
+  std::string errors = printsAnalysis(opt) ? " 2>&1" : "";
   if (!recipe.testsClang())
-    return spell(call) + (recipe.testsMir() ? " %s -o -" : " < %s");
+    return spell(call) + (recipe.testsMir() ? " %s -o -" : " < %s") + errors;
   std::string command = "%clang_cc1 " + spell(ArrayRef(call).drop_front(2));
   if (line.pipeline.empty())
     return command + " -emit-llvm %s -o -";
-  return command + " -disable-O0-optnone -emit-llvm %s -o - | " +
-         spell({"opt", "-S", "-passes=" + line.pipeline});
+  return command + " -disable-O0-optnone -emit-llvm %s -o - | " + spell(opt) +
+         errors;
 }
 
 } // namespace
@@ -172,6 +185,16 @@ StringRef Recipe::comment() const {
   if (testsClang())
     return "//";
   return testsMir() ? "#" : ";";
+}
+
+bool printsAnalysis(const ToolCall &call) {
+  return call.size() > 1 && call[1] == "-disable-output";
+}
+
+ToolCall Recipe::withFirstTarget(ToolCall call) const {
+  if (!targets.empty())
+    llvm::append_range(call, targets.front().options());
+  return call;
 }
 
 std::vector<ToolCall> Recipe::calls() const {

@@ -36,6 +36,10 @@ struct Variant {
 /// A tool's name and its options, without input or output.
 using ToolCall = std::vector<std::string>;
 
+/// Whether the call is of a pass that prints an analysis, whose test reads the
+/// standard error.
+bool printsAnalysis(const ToolCall &call);
+
 struct Recipe {
   std::vector<TargetSpec> targets;
   /// For an `opt` test.
@@ -53,6 +57,9 @@ struct Recipe {
   bool testsMir() const { return !machinePass.empty(); }
   StringRef extension() const { return testsMir() ? ".mir" : ".ll"; }
   StringRef comment() const;
+
+  /// `call` with the options of the first target, if there is one.
+  ToolCall withFirstTarget(ToolCall call) const;
 
   /// One for each RUN line, less the input and the output.
   std::vector<ToolCall> calls() const;

@@ -51,6 +51,12 @@ Error checkDestination(const NewTestRequest &request) {
 
 Error checkLanguages(const NewTestRequest &request, const Recipe &recipe,
                      const Template &source) {
+  if ((!request.function.empty() || !request.beforePass.empty() ||
+       request.reduces) &&
+      (recipe.testsClang() || request.sourcePath.ends_with(".mir")))
+    return makeError(ErrorCode::BadOption, commandLine,
+                     "--function, --before-pass and --reduce work on LLVM IR")
+        .withHint("start from IR, C or C++, and write a test that ends in .ll");
   if (recipe.testsClang())
     return checkClangSource(request, recipe);
   bool startsAsMir = source.isMir;

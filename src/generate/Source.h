@@ -1,7 +1,8 @@
 // From a user's file to the input of a test.
 #pragma once
 
-#include "Compilers.h"
+#include "Symptom.h"
+#include "recheck/generate/NewTest.h"
 
 namespace recheck::generate {
 
@@ -10,12 +11,30 @@ enum class InputKind { IR, MIR, C };
 /// Goes by the extension. C++ counts as C.
 Expected<InputKind> languageOf(StringRef path);
 
-/// The cleaned IR, or for a MIR test the cleaned MIR. A clang test gets the
-/// source.
-Expected<std::string> inputFromFile(StringRef path,
-                                    ArrayRef<std::string> clangOptions,
-                                    const Recipe &recipe,
-                                    const Compilers &compilers);
+/// A file's text with line feeds and without a byte order mark.
+Expected<std::string> readText(StringRef path);
+
+/// A source may be a test itself, whose RUN lines and checks must go.
+std::string withoutTestLines(StringRef source, StringRef comment);
+
+struct InputRequest {
+  const NewTestRequest &request;
+  const Recipe &recipe;
+  const Compilers &compilers;
+  /// Null without `--baseline`.
+  exec::Toolchain *baseline;
+};
+
+struct TestInput {
+  /// The cleaned IR, or for a MIR test the cleaned MIR. A clang test gets the
+  /// source.
+  std::string text;
+  Diagnostics notes;
+  /// What `--reduce` has kept.
+  std::optional<Symptom> symptom;
+};
+
+Expected<TestInput> inputFromFile(const InputRequest &input);
 
 /// The cleaned machine code of `module` just before the recipe's pass.
 Expected<std::string> lowerToMir(StringRef module, const Recipe &recipe,

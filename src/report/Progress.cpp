@@ -31,12 +31,14 @@ std::string formatProgress(const ProgressState &state,
     auto left = static_cast<uint64_t>(elapsed.count() * (1 - share) / share);
     line += fmt::format(", about {} left", spellDuration(left + 1));
   }
-  if (width == 0)
-    return line;
+  return width == 0 ? line : formatBar(share, line, width);
+}
+
+std::string formatBar(double share, StringRef text, unsigned width) {
   std::string bar = fmt::format(
       "[{:.<{}}] {}", std::string(static_cast<size_t>(share * barWidth), '#'),
-      barWidth, line);
-  return bar.size() <= width ? bar : line.substr(0, width);
+      barWidth, text);
+  return bar.size() <= width ? bar : text.take_front(width).str();
 }
 
 Progress::Progress(Console &console, size_t total, uint64_t totalWeight)

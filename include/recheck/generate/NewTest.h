@@ -5,6 +5,9 @@
 
 namespace recheck::generate {
 
+/// Gets the share of the work that is done, from 0 to 1, and what is going on.
+using ProgressCallback = std::function<void(double share, StringRef status)>;
+
 struct NewTestRequest {
   std::string output;
   bool overwrite = false;
@@ -15,6 +18,13 @@ struct NewTestRequest {
   std::string sourcePath;
   std::string templateName;
   std::vector<std::string> clangOptions;
+  /// If set, the input is this function of the source, and what it needs.
+  std::string function;
+  /// If set, the source is optimized up to this pass.
+  std::string beforePass;
+  /// The input is shrunk with llvm-reduce.
+  bool reduces = false;
+  ProgressCallback showProgress;
   /// The values of `--set`, each as in `AXIS=a,b`.
   std::vector<std::string> axisSettings;
   std::vector<std::string> targets;
@@ -42,5 +52,12 @@ struct WrittenTest {
 /// After an error, nothing has been written.
 Expected<WrittenTest> writeNewTest(const NewTestRequest &request,
                                    const engine::TestEnvironment &env);
+
+/// llvm-reduce runs recheck with this command, to learn whether a module still
+/// has the crash or the difference.
+inline constexpr StringLiteral symptomCommand = "check-symptom";
+
+/// Runs that command, and gives its exit status: 0 if the module has it.
+int checkSymptom(ArrayRef<std::string> arguments);
 
 } // namespace recheck::generate

@@ -17,6 +17,10 @@ struct ProgressState {
   size_t failed = 0;
 };
 
+/// A bar that is filled to `share`, and `text`; only the text if `width`
+/// columns are too few.
+std::string formatBar(double share, StringRef text, unsigned width);
+
 /// A bar and counts that fit in `width` columns; for 0, the counts alone.
 std::string formatProgress(const ProgressState &state,
                            std::chrono::seconds elapsed, unsigned width);

@@ -20,7 +20,10 @@ std::vector<Intermediate> findIntermediates(const IrFunction &function) {
   llvm::StringSet<> feeds;
   llvm::StringSet<> escapes;
   for (const Statement &user : function.body)
-    (user.result().empty() ? escapes : feeds).insert_range(user.usedValues());
+    if (user.parse().callee.starts_with("@use"))
+      escapes.insert_range(user.usedValues());
+    else if (user.parse().opcode != "ret")
+      feeds.insert_range(user.usedValues());
   std::vector<Intermediate> found;
   for (auto [index, statement] : llvm::enumerate(function.body))
     if (std::optional<IrType> type = statement.resultType();
@@ -42,8 +45,9 @@ public:
     // A call would bury a backend's code in spills, so backends get a store.
     Statement use(
         example.isForBackend
-            ? fmt::format("  store {} {}, ptr {}", value.type.str(), value.name,
-                          variant.function.addParameter({"ptr"}, "%p"))
+            ? fmt::format("  store {} {}, {} {}", value.type.str(), value.name,
+                          pointerType().str(),
+                          variant.function.addParameter(pointerType(), "%p"))
             : fmt::format("  call void {}({} {})",
                           useFunctionFor(value.type, variant), value.type.str(),
                           value.name));
@@ -56,6 +60,14 @@ public:
   }
 
 private:
+  /// A GPU may lack stores to any address space but the example's.
+  IrType pointerType() const {
+    for (const Parameter &parameter : example.function.parameters)
+      if (parameter.type.element.starts_with("ptr"))
+        return {parameter.type.element};
+    return {"ptr"};
+  }
+
   std::string useFunctionFor(const IrType &type, Variant &variant) const {
     if (std::string known = example.useFunctions.lookup(type.str());
         !known.empty())

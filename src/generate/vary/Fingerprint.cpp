@@ -42,8 +42,9 @@ private:
     if (detail == Detail::Shape)
       return instruction.result.empty() && !instruction.opcode.empty() &&
              !instruction.callee.starts_with("@use");
-    return !used.contains(instruction.result) ||
-           findOperation(instruction) == nullptr;
+    const Operation *operation = findOperation(instruction);
+    return !used.contains(instruction.result) || operation == nullptr ||
+           !operation->isPure();
   }
 
   std::string hashOf(const Statement &statement) {
@@ -99,8 +100,9 @@ private:
     std::vector<std::string> operands;
     for (StringRef value : statement.usedValues())
       operands.push_back(describeValue(value));
-    if (operation == nullptr)
-      return instruction.opcode.str() + llvm::join(operands, ",");
+    if (operation == nullptr || !operation->isPure())
+      return (instruction.opcode + instruction.callee).str() +
+             llvm::join(operands, ",");
     StringRef predicate = instruction.predicate;
     if (operation->order == Operation::Order::Commutes)
       llvm::sort(operands);

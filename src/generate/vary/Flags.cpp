@@ -18,9 +18,10 @@ std::vector<StringRef> flagsToAdd(const Statement &statement) {
     return {};
   if (!operation.hasFastMathFlags())
     return absent;
-  size_t last = statement.operandCount() - 1;
-  if (llvm::is_contained(present, "fast") ||
-      !statement.operandType(last).isFloatingPoint())
+  IrType type = operation.form == Operation::Form::Compare
+                    ? statement.operandType(0)
+                    : statement.resultType().value_or(IrType());
+  if (llvm::is_contained(present, "fast") || !type.isFloatingPoint())
     return {};
   // One fast-math flag shows whether those that a fold does not need are kept.
   return ArrayRef(absent).take_front().vec();

@@ -23,6 +23,9 @@ size_t startOfFinalType(ArrayRef<StringRef> words) {
 
 IrType finalTypeOf(StringRef text) {
   std::vector<StringRef> words = splitOutsideBrackets(text, " ");
+  // A call may spell its function's whole type, as in `i32 (ptr, ...)`.
+  if (!words.empty() && words.back().starts_with("("))
+    words.pop_back();
   if (words.empty())
     return {};
   return IrType::parse(spanning(words[startOfFinalType(words)], words.back()));
@@ -38,7 +41,9 @@ std::string withoutDebugInfo(StringRef code) {
 
 void readParameters(StringRef list, IrFunction &function) {
   unsigned unnamed = 0;
-  for (StringRef text : splitOutsideBrackets(list, ",")) {
+  // `ptr%p` needs no blank.
+  std::string spaced = replaceAll(list, "%", " %");
+  for (StringRef text : splitOutsideBrackets(spaced, ",")) {
     if (text == "...") {
       function.isVariadic = true;
       continue;
@@ -81,6 +86,17 @@ std::optional<IrFunction> readHead(StringRef head) {
   return function;
 }
 
+/// A call whose arguments take several lines becomes one statement.
+void addBodyLine(StringRef code, std::vector<Statement> &body) {
+  std::string text = code.str();
+  if (StringRef last = body.empty() ? StringRef() : body.back().text();
+      last.count('(') > last.count(')') && !last.contains("asm ")) {
+    text = (last + (last.ends_with("(") ? "" : " ") + code.ltrim()).str();
+    body.pop_back();
+  }
+  body.emplace_back(withoutDebugInfo(text));
+}
+
 std::string spellName(StringRef name) {
   if (consistsOf(name, languages::isNameChar) && !isDigit(name.front()))
     return name.str();
@@ -95,7 +111,13 @@ std::string shortNameOf(const Statement &statement) {
   const Operation *operation = statement.operation();
   StringRef name = operation != nullptr ? StringRef(operation->name)
                                         : statement.parse().opcode;
+  if (StringRef callee = statement.parse().callee;
+      name == "call" && callee.starts_with("@") && !callee.contains('.'))
+    name = callee;
   name.consume_front("llvm.");
+  name.consume_front("vector.");
+  name.consume_back("vector");
+  name.consume_back("element");
   return name == "getelementptr" ? "gep" : asWordOfName(name);
 }
 
@@ -105,10 +127,19 @@ Instruction Statement::parse() const {
   return languages::parseInstruction(line).value_or(Instruction());
 }
 
+std::string Statement::describe() const {
+  Instruction instruction = parse();
+  if (!instruction.result.empty())
+    return instruction.result.str();
+  return fmt::format("the {}{}{}", instruction.opcode,
+                     instruction.callee.empty() ? "" : " of ",
+                     instruction.callee);
+}
+
 std::optional<IrType> Statement::resultType() const {
   Instruction instruction = parse();
   StringRef opcode = instruction.opcode;
-  if (instruction.result.empty() || instruction.resultType.ends_with("...)"))
+  if (instruction.result.empty())
     return std::nullopt;
   if (!instruction.resultType.empty())
     return finalTypeOf(instruction.resultType);
@@ -125,8 +156,7 @@ std::optional<IrType> Statement::resultType() const {
     return operandType(2).withElement(first.element);
   if (opcode == "load" && !instruction.operands[0].value.empty())
     return IrType::parse(instruction.operands[0].value);
-  if (operation() != nullptr ||
-      llvm::is_contained({"load", "phi", "insertelement"}, opcode))
+  if (operation() != nullptr || opcode == "phi")
     return first;
   return std::nullopt;
 }
@@ -237,8 +267,7 @@ std::optional<IrFunction> IrFunction::parse(ArrayRef<Line> lines,
                !code.contains("@llvm.dbg.")) {
       // Only this comment is sure to hold for each variant.
       bool keepsComment = StringRef(line.text).contains("thwart complexity");
-      function->body.emplace_back(
-          withoutDebugInfo(keepsComment ? StringRef(line.text) : code));
+      addBodyLine(keepsComment ? StringRef(line.text) : code, function->body);
     }
   }
   return StringRef(lines[item.end - 1].text).ltrim().starts_with("}")
@@ -301,7 +330,8 @@ size_t IrFunction::countUses(StringRef value) const {
 std::string IrFunction::labelOf(size_t index) const {
   std::string opcode = shortNameOf(body[index]);
   std::string result = body[index].result();
-  if (llvm::count(llvm::map_range(body, shortNameOf), opcode) == 1)
+  if (llvm::count(llvm::map_range(body, shortNameOf), opcode) == 1 ||
+      result.empty())
     return opcode;
   return (languages::isNumbered(result, "%") ? opcode : "") +
          asWordOfName(result);
@@ -310,8 +340,10 @@ std::string IrFunction::labelOf(size_t index) const {
 std::vector<size_t> IrFunction::subjects() const {
   std::vector<size_t> indices;
   for (auto [index, statement] : llvm::enumerate(body))
-    if (statement.operation() != nullptr && !statement.result().empty() &&
-        statement.operandCount() != 0)
+    if (const Operation *operation = statement.operation();
+        operation != nullptr &&
+        (!operation->isPure() ||
+         (!statement.result().empty() && !statement.operand(0).empty())))
       indices.push_back(index);
   return ArrayRef(indices).take_back(mostSubjects).vec();
 }

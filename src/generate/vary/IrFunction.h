@@ -22,6 +22,8 @@ public:
 
   /// The name of the result, with its `%`; empty if there is none.
   std::string result() const { return parse().result.str(); }
+  /// For a comment: `%sum`, `the store` or `the call of @f`.
+  std::string describe() const;
   /// Nothing if the line alone does not tell, as for `extractvalue`.
   std::optional<IrType> resultType() const;
   /// Each local name that the line mentions, apart from its result.
@@ -76,7 +78,7 @@ struct IrFunction {
   /// if no other statement has that, and else the name of its result.
   std::string labelOf(size_t index) const;
   /// The indices of the statements that get varied: the last few of those that
-  /// have a known operation and a result.
+  /// have a known operation.
   std::vector<size_t> subjects() const;
 
   /// The words between `define` and the return type.

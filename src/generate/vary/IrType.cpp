@@ -13,7 +13,11 @@ using languages::splitOutsideBrackets;
 
 StringRef zeroOf(const IrType &type) {
   if (type.isFloatingPoint())
-    return "0.0";
+    return llvm::StringSwitch<StringRef>(type.element)
+        .Case("fp128", "0xL00000000000000000000000000000000")
+        .Case("x86_fp80", "0xK00000000000000000000")
+        .Case("ppc_fp128", "0xM00000000000000000000000000000000")
+        .Default("0.0");
   if (type.element.starts_with("ptr"))
     return "null";
   return type.integerWidth() == 1 ? "false" : "0";
@@ -85,7 +89,7 @@ std::string IrType::mangled() const {
 std::optional<IrConstant> IrConstant::parse(StringRef text,
                                             const IrType &type) {
   if (text == "zeroinitializer")
-    return IrConstant{{zeroOf(type).str()}};
+    return zero(type);
   if (isScalarLiteral(text))
     return IrConstant{{text.str()}};
   if (!text.consume_front("splat (") && !text.consume_front("<"))
@@ -99,6 +103,10 @@ std::optional<IrConstant> IrConstant::parse(StringRef text,
   if (llvm::all_equal(constant.lanes))
     constant.lanes.resize(1);
   return constant;
+}
+
+IrConstant IrConstant::zero(const IrType &type) {
+  return {{zeroOf(type).str()}};
 }
 
 IrConstant IrConstant::splat(const llvm::APInt &number) {

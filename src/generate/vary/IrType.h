@@ -44,6 +44,7 @@ struct IrConstant {
 
   /// Nothing for a value, a global or a constant expression.
   static std::optional<IrConstant> parse(StringRef text, const IrType &type);
+  static IrConstant zero(const IrType &type);
   static IrConstant splat(const llvm::APInt &number);
 
   /// The number, if this is an integer or a splat of one.

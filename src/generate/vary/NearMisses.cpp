@@ -15,12 +15,26 @@ struct OperandPlace {
   size_t index;
 };
 
-/// The typed operands of the varied statements, from the result backwards.
+/// The operands that may get another value.
+std::vector<size_t> changeableOperands(const Statement &statement) {
+  std::vector<size_t> indices = typedOperands(statement);
+  if (!llvm::is_contained({"call", "insertelement", "extractelement"},
+                          statement.operation()->name))
+    return indices;
+  for (size_t index = 0; index < statement.operandCount(); ++index)
+    if (statement.operandType(index).integerWidth() != 0 &&
+        (statement.parse().opcode == "call" ||
+         index + 1 == statement.operandCount()))
+      indices.push_back(index);
+  return indices;
+}
+
+/// The changeable operands of the varied statements, from the result backwards.
 std::vector<OperandPlace> findOperandPlaces(const IrFunction &function) {
   std::vector<OperandPlace> places;
   std::vector<size_t> subjects = function.subjects();
   for (size_t statement : llvm::reverse(subjects))
-    for (size_t index : typedOperands(function.body[statement]))
+    for (size_t index : changeableOperands(function.body[statement]))
       places.push_back({statement, index});
   return places;
 }
@@ -68,6 +82,7 @@ void addNearOperation(const Example &example, size_t index,
       isCompare ? statement.parse().predicate : StringRef(operation.name);
   StringRef shortName = near;
   shortName.consume_front("llvm.");
+  shortName.consume_front("vector.reduce.");
   Variant &variant = variants.emplace_back(example.startVariant(
       fmt::format("{}_{}{}", example.function.labelOf(index),
                   isCompare ? "" : "as_", asWordOfName(shortName)),
@@ -78,9 +93,10 @@ void addNearOperation(const Example &example, size_t index,
     variant.function.body[index].setOperation(*findOperation(near));
     renameAfterOpcode(variant.function, statement.result(), old, near);
   }
-  variant.comment =
-      fmt::format("{} uses {} instead of {}.",
-                  variant.function.body[index].result(), near, old);
+  variant.comment = variant.function.hasValue(statement.result())
+                        ? fmt::format("{} uses {} instead of {}.",
+                                      statement.describe(), near, old)
+                        : fmt::format("The {} is changed to {}.", old, near);
 }
 
 void addSwappedOperands(const Example &example, size_t index,
@@ -91,12 +107,13 @@ void addSwappedOperands(const Example &example, size_t index,
   // `sub %x, 0` and the like would only be simplified.
   if (statement.operation()->order != Operation::Order::Matters ||
       statement.operandCount() < first + 2 ||
+      statement.operandType(first) != statement.operandType(first + 1) ||
       (!isSelect && (statement.constant(0) || statement.constant(1))))
     return;
   variants.push_back(example.startVariant(
       "swapped_" + example.function.labelOf(index),
       fmt::format("The {} of {} are swapped.", isSelect ? "arms" : "operands",
-                  statement.result())));
+                  statement.describe())));
   variants.back().function.body[index].swapOperands(first, first + 1);
 }
 
@@ -121,7 +138,7 @@ void addMismatchedValues(const Example &example, Variants &variants) {
         languages::isNumbered(value, "%") ? "%other" : value + ".other");
     variant.function.body[place.statement].setOperand(place.index, other);
     variant.comment =
-        fmt::format("{} uses {} instead of {}.", user.result(), other, value);
+        fmt::format("{} uses {} instead of {}.", user.describe(), other, value);
   }
 }
 
@@ -130,11 +147,14 @@ struct ConstantUses {
   llvm::APInt number;
   std::vector<OperandPlace> places;
   bool isShiftAmount = false;
+  /// It is a lane's index or an argument, whose limits we do not know.
+  bool hasUnknownRange = false;
 
   llvm::APInt offByOne() const {
     llvm::APInt next = number + 1;
     bool isOutOfRange = (isShiftAmount && next.uge(next.getBitWidth())) ||
-                        number.isAllOnes() || number.isMaxSignedValue();
+                        number.isAllOnes() || number.isMaxSignedValue() ||
+                        (hasUnknownRange && !number.isZero());
     return isOutOfRange ? number - 1 : next;
   }
 
@@ -159,6 +179,8 @@ std::vector<ConstantUses> findConstantUses(const IrFunction &function) {
     if (uses == all.end())
       uses = all.insert(uses, {*number});
     uses->places.push_back(place);
+    uses->hasUnknownRange |=
+        statement.operation()->form == Operation::Form::Fixed;
     uses->isShiftAmount |= statement.operation()->isShift() && place.index == 1;
   }
   return all;
@@ -174,10 +196,10 @@ Variant withConstant(const Example &example, ArrayRef<OperandPlace> places,
           ? example.startVariant(
                 example.function.labelOf(places.front().statement) + "_" +
                     suffix.str(),
-                fmt::format("{} uses {} instead of {}.", first.result(),
+                fmt::format("{} uses {} instead of {}.", first.describe(),
                             constant.lanes.front(), old))
           : example.startVariant("all_" + suffix.str(),
-                                 fmt::format("Each {} is {} instead.", old,
+                                 fmt::format("Every {} is changed to {}.", old,
                                              constant.lanes.front()));
   for (OperandPlace place : places)
     variant.function.body[place.statement].setConstant(place.index, constant);
@@ -203,7 +225,8 @@ Variants makeNearMisses(const Example &example) {
     variants.push_back(
         withConstant(example, uses.places, uses.offByOne(), "off_by_one"));
     // Zero and all-ones are limits already.
-    if (!uses.number.isZero() && !uses.number.isAllOnes())
+    if (!uses.number.isZero() && !uses.number.isAllOnes() &&
+        !uses.hasUnknownRange)
       variants.push_back(
           withConstant(example, uses.places, uses.limit(), "limit"));
   }

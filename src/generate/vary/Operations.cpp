@@ -1,5 +1,7 @@
 #include "Operations.h"
 
+#include "recheck/support/Text.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 namespace recheck::generate::vary {
@@ -48,6 +50,13 @@ constexpr auto operations = std::to_array<Operation>({
     {"ptrtoint", Cast},
     {"inttoptr", Cast},
     {"getelementptr", Fixed, NotTried, "", "inbounds nuw"},
+    {"insertelement", Fixed},
+    {"extractelement", Fixed},
+    {"shufflevector", Fixed, Matters},
+    {"load", Fixed},
+    {"store", Fixed},
+    // Any function or intrinsic that has no row of its own.
+    {"call", Fixed, Matters, "", fastMath},
     {"ret", Return},
     {"llvm.umin", Intrinsic, Commutes, "llvm.smin"},
     {"llvm.umax", Intrinsic, Commutes, "llvm.smax"},
@@ -89,6 +98,14 @@ constexpr auto operations = std::to_array<Operation>({
     {"llvm.maximum", Intrinsic, Commutes, "llvm.maxnum", fastMath},
     {"llvm.fma", Intrinsic, Commutes, "llvm.fmuladd", fastMath},
     {"llvm.fmuladd", Intrinsic, Commutes, "llvm.fma", fastMath},
+    {"llvm.vector.reduce.and", Fixed, NotTried, "llvm.vector.reduce.or"},
+    {"llvm.vector.reduce.or", Fixed, NotTried, "llvm.vector.reduce.and"},
+    {"llvm.vector.reduce.xor", Fixed, NotTried, "llvm.vector.reduce.or"},
+    {"llvm.vector.reduce.add", Fixed, NotTried, "llvm.vector.reduce.xor"},
+    {"llvm.vector.reduce.umin", Fixed, NotTried, "llvm.vector.reduce.smin"},
+    {"llvm.vector.reduce.umax", Fixed, NotTried, "llvm.vector.reduce.smax"},
+    {"llvm.vector.reduce.smin", Fixed, NotTried, "llvm.vector.reduce.umin"},
+    {"llvm.vector.reduce.smax", Fixed, NotTried, "llvm.vector.reduce.umax"},
     {"llvm.ucmp", Fixed, Matters, "llvm.scmp"},
     {"llvm.scmp", Fixed, Matters, "llvm.ucmp"},
     {"llvm.uadd.with.overflow", Fixed, Commutes, "llvm.sadd.with.overflow"},
@@ -105,6 +122,10 @@ std::vector<StringRef> Operation::allowedFlags() const {
   llvm::SmallVector<StringRef> words;
   llvm::SplitString(flags, words);
   return {words.begin(), words.end()};
+}
+
+bool Operation::isPure() const {
+  return !llvm::is_contained({"call", "load", "store"}, name);
 }
 
 bool Operation::isShift() const {
@@ -127,9 +148,15 @@ const Operation *findOperation(StringRef name) {
 const Operation *findOperation(const languages::Instruction &instruction) {
   if (instruction.opcode != "call")
     return findOperation(instruction.opcode);
-  return instruction.callee.starts_with("@llvm.")
-             ? findOperation(instruction.callee.drop_front())
-             : nullptr;
+  // These calls only surround the code that a test is about.
+  StringRef callee = instruction.callee;
+  if (callee.empty() ||
+      startsWithAny(callee, {"@use", "@llvm.assume", "@llvm.lifetime."}))
+    return nullptr;
+  const Operation *intrinsic = callee.starts_with("@llvm.")
+                                   ? findOperation(callee.drop_front())
+                                   : nullptr;
+  return intrinsic != nullptr ? intrinsic : findOperation("call");
 }
 
 } // namespace recheck::generate::vary

@@ -33,11 +33,12 @@ struct Operation {
 
   std::vector<StringRef> allowedFlags() const;
   bool hasFastMathFlags() const { return flags.contains("nnan"); }
+  bool isPure() const;
   bool isShift() const;
   bool isIntegerDivision() const;
 };
 
-/// Null for an instruction that variants copy as it is, such as a `store`.
+/// Null for an instruction that variants copy as it is, such as a `phi`.
 const Operation *findOperation(const languages::Instruction &instruction);
 const Operation *findOperation(StringRef name);
 

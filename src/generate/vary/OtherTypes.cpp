@@ -11,7 +11,8 @@ namespace {
 void addRetyped(const Example &example, ArrayRef<TypeClass> classes,
                 const IrType &from, const IrType &to, Variants &variants) {
   Variant variant = example.startVariant(
-      to.mangled(), fmt::format("{} instead of {}.", to.str(), from.str()));
+      to.mangled(),
+      fmt::format("The type is {} instead of {}.", to.str(), from.str()));
   for (const TypeClass &each : classes) {
     if (each.type != from)
       continue;

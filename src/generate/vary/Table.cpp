@@ -61,6 +61,9 @@ std::string formatVariantTable(StringRef example, const VaryResult &result) {
     outcomeWidth = std::max(outcomeWidth, describeOutcome(row.outcome).size());
   }
 
+  bool isAllPresent = llvm::all_of(rows, [](const VariantReport &row) {
+    return row.fate == VariantReport::Fate::Present;
+  });
   std::string text = describeExample(example, result);
   auto addRow = [&](char mark, StringRef name, StringRef outcome,
                     StringRef change, StringRef comment) {
@@ -74,7 +77,7 @@ std::string formatVariantTable(StringRef example, const VaryResult &result) {
   for (const VariantReport &row : rows)
     addRow(row.isSuspect ? '!' : ' ', row.name, describeOutcome(row.outcome),
            row.isAffected == true ? "affects it" : "no effect",
-           row.comment + describeFate(row.fate).str());
+           row.comment + (isAllPresent ? "" : describeFate(row.fate).str()));
   if (!rows.empty() && rows.front().isSuspect)
     text += "A '!' marks a likely bug: the variant should fare as the example "
             "does.\n";

@@ -2,8 +2,15 @@
 
 #include "Fingerprint.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 namespace recheck::generate::vary {
 namespace {
+
+Variants joined(Variants first, const Variants &second) {
+  llvm::append_range(first, second);
+  return first;
+}
 
 Variants makeVariants(const Example &example, VariantKind kind) {
   switch (kind) {
@@ -14,13 +21,13 @@ Variants makeVariants(const Example &example, VariantKind kind) {
   case VariantKind::Vector:
     return useVectors(example);
   case VariantKind::Flags:
-    return toggleFlags(example);
+    return joined(toggleFlags(example), toggleEffects(example));
   case VariantKind::Types:
     return changeTypes(example);
   case VariantKind::Logical:
     return switchLogicalForm(example);
   case VariantKind::Negative:
-    return makeNearMisses(example);
+    return joined(makeNearMisses(example), changeArgumentsAndMasks(example));
   }
   llvm_unreachable("each kind has a case");
 }
@@ -42,6 +49,7 @@ Family makeFamily(const Example &example, ArrayRef<VariantKind> kinds,
     Variants &group = groups.emplace_back();
     for (Variant &variant : makeVariants(example, kind)) {
       variant.kind = kind;
+      variant.comment.front() = llvm::toUpper(variant.comment.front());
       if (seen.insert(fingerprintOf(variant.function)).second)
         group.push_back(std::move(variant));
     }

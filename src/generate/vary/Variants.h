@@ -42,9 +42,11 @@ Variants commuteOperands(const Example &example);
 Variants addExtraUses(const Example &example);
 Variants useVectors(const Example &example);
 Variants toggleFlags(const Example &example);
+Variants toggleEffects(const Example &example);
 Variants changeTypes(const Example &example);
 Variants switchLogicalForm(const Example &example);
 Variants makeNearMisses(const Example &example);
+Variants changeArgumentsAndMasks(const Example &example);
 
 struct Family {
   Variants variants;

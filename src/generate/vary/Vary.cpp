@@ -153,7 +153,9 @@ private:
     if (variant.kind == VariantKind::Negative &&
         (report.outcome == VariantOutcome::NotTransformed ||
          report.outcome == VariantOutcome::MoreInstructions))
-      variant.comment.insert(0, "Negative test: ");
+      variant.comment =
+          "Negative test: " + StringRef(variant.comment).take_front().lower() +
+          variant.comment.substr(1);
     return report;
   }
 
@@ -200,7 +202,8 @@ private:
     if (added.empty())
       return Error::success();
     insertLines(findInsertionPoint(), printVariants(added), addition.lines);
-    if (varied.regeneratesExample)
+    if (varied.regeneratesExample &&
+        hasPrefixesFor(example().name, checkedTrial()))
       addition.functions.push_back(example().name);
     addition.saves = request.saves;
     if (Error error = addWithChecks(std::move(addition), test, request.update,

@@ -23,6 +23,7 @@ Instruction::Operand readOperand(StringRef text, StringRef sharedType) {
 /// Reads `i32 @f(i32 %x) #0` up to the arguments, and gives those.
 StringRef readCallee(StringRef text, Instruction &call) {
   for (StringRef word : splitOutsideBrackets(text, " ")) {
+    word = word.rtrim(',');
     if (!startsWithAny(word, {"@", "%"}) || !word.ends_with(")"))
       continue;
     call.resultType = text.take_front(word.begin() - text.begin()).rtrim();

@@ -1,0 +1,19 @@
+// Shrinking a module with llvm-reduce.
+#pragma once
+
+#include "Symptom.h"
+#include "recheck/generate/NewTest.h"
+
+namespace recheck::generate {
+
+/// The smallest module that llvm-reduce finds to have `symptom`.
+Expected<std::string> reduceModule(StringRef module, const Symptom &symptom,
+                                   const Compilers &compilers,
+                                   const ProgressCallback &showProgress);
+
+/// The text of a test that is expected to fail until the crash is fixed.
+/// `runLines` end in a line feed.
+std::string expectCrash(const Symptom &symptom, StringRef runLines,
+                        StringRef module, const Recipe &recipe);
+
+} // namespace recheck::generate

@@ -1,0 +1,38 @@
+// What `new --reduce` must keep while it shrinks a module: a crash, or a
+// difference between two compilers.
+#pragma once
+
+#include "Compilers.h"
+
+namespace recheck::generate {
+
+struct Symptom {
+  /// The command that shows it, with the path of its program.
+  ToolCall call;
+  /// What sets the crash apart from others: its message without names and
+  /// numbers, and its pass. Empty if the symptom is a difference.
+  std::string crash;
+  /// For a difference: the path of the program that prints something else.
+  std::string otherProgram;
+
+  /// The crash in the compiler's own words.
+  std::string message;
+  /// It is the baseline that crashes, and today's compiler does not.
+  bool isFixed = false;
+
+  bool crashesToday() const { return !crash.empty() && !isFixed; }
+  /// As in "the crash of llc".
+  std::string describe() const;
+};
+
+/// The first that there is of these: a crash of today's compiler, a crash of
+/// the baseline, and a difference between the two. `baseline` may be null.
+Expected<Symptom> findSymptom(StringRef module, const Recipe &recipe,
+                              const Compilers &compilers,
+                              exec::Toolchain *baseline);
+
+/// Fails only if a compiler cannot be started or is interrupted.
+Expected<bool> shows(const Symptom &symptom, StringRef module,
+                     const Compilers &compilers);
+
+} // namespace recheck::generate

@@ -1,0 +1,143 @@
+// Variants of calls, loads, stores and shuffles, whose types stay as they are.
+
+#include "Variants.h"
+#include "recheck/support/Format.h"
+#include "recheck/support/Text.h"
+
+namespace recheck::generate::vary {
+namespace {
+
+/// Adds `word` and a blank at `position` of the statement, or removes them if
+/// they are there.
+void toggleWord(const Example &example, size_t index, StringRef word,
+                size_t position, Variants &variants) {
+  const Statement &statement = example.function.body[index];
+  std::string text = statement.text();
+  size_t found = replaceAll(text + " ", "\t", " ").find(" " + word.str() + " ");
+  bool isPresent = found != std::string::npos;
+  if (isPresent)
+    text.erase(found + 1, word.size() + 1);
+  else
+    text.insert(position, word == "tail" ? "tail " : " " + word.str());
+  variants.push_back(example.startVariant(
+      fmt::format("{}_{}{}", example.function.labelOf(index),
+                  isPresent ? "no_" : "", word),
+      fmt::format("{} is {}{}.", statement.describe(), isPresent ? "not " : "",
+                  word == "tail" ? "a tail call" : word)));
+  variants.back().function.body[index] =
+      Statement(StringRef(text).rtrim().str());
+}
+
+/// Flips each constant such as the `i1 false` of `llvm.abs` or `llvm.memcpy`.
+void flipBooleanArguments(const Example &example, size_t index,
+                          Variants &variants) {
+  const Statement &call = example.function.body[index];
+  for (size_t argument = 0; argument < call.operandCount(); ++argument) {
+    std::string old = call.operand(argument);
+    if (old != "true" && old != "false")
+      continue;
+    StringRef flipped = old == "true" ? "false" : "true";
+    variants.push_back(example.startVariant(
+        fmt::format("{}_{}", example.function.labelOf(index), flipped),
+        fmt::format("{} passes {} instead of {}.", call.describe(), flipped,
+                    old)));
+    variants.back().function.body[index].setOperand(argument, flipped);
+  }
+}
+
+/// A constant argument becomes a parameter. If there is none, the last argument
+/// becomes zero.
+void changeArguments(const Example &example, size_t index, Variants &variants) {
+  const Statement &call = example.function.body[index];
+  std::string label = example.function.labelOf(index);
+  // An intrinsic's constants must mostly stay constants.
+  bool isIntrinsic = call.parse().callee.starts_with("@llvm.");
+  std::optional<size_t> lastNumber;
+  bool hasConstant = false;
+  for (size_t argument = 0; argument < call.operandCount(); ++argument) {
+    IrType type = call.operandType(argument);
+    if (call.operand(argument).starts_with("%") ||
+        call.operand(argument) == "poison") {
+      if (type.isFloatingPoint() || type.integerWidth() != 0)
+        lastNumber = argument;
+      continue;
+    }
+    hasConstant |= !isIntrinsic || call.integer(argument);
+    if (isIntrinsic || call.operand(argument).empty())
+      continue;
+    Variant &variant = variants.emplace_back(
+        example.startVariant(fmt::format("{}_variable_arg{}", label, argument),
+                             fmt::format("{} passes a variable as argument {}.",
+                                         call.describe(), argument)));
+    variant.function.body[index].setOperand(
+        argument, variant.function.addParameter(type, "%arg"));
+  }
+  if (hasConstant || !lastNumber)
+    return;
+  variants.push_back(example.startVariant(
+      label + "_zero",
+      fmt::format("{} passes zero instead of {}.", call.describe(),
+                  call.operand(*lastNumber))));
+  variants.back().function.body[index].setOperand(
+      *lastNumber, IrConstant::zero(call.operandType(*lastNumber))
+                       .str(call.operandType(*lastNumber)));
+}
+
+void poisonMaskLane(const Example &example, size_t index, Variants &variants) {
+  const Statement &shuffle = example.function.body[index];
+  IrType type = shuffle.operandType(2);
+  std::optional<IrConstant> mask = shuffle.constant(2);
+  if (!mask || type.isScalable)
+    return;
+  mask->lanes.resize(type.lanes, std::string(mask->lanes.front()));
+  mask->lanes.back() = "poison";
+  variants.push_back(example.startVariant(
+      example.function.labelOf(index) + "_poison_mask",
+      fmt::format("The mask of {} has a poison lane.", shuffle.result())));
+  variants.back().function.body[index].setConstant(2, *mask);
+}
+
+} // namespace
+
+Variants toggleEffects(const Example &example) {
+  Variants variants;
+  // One load, one store and one call of each function stand for the others.
+  llvm::StringSet<> seen;
+  std::vector<size_t> subjects = example.function.subjects();
+  for (size_t index : llvm::reverse(subjects)) {
+    const Statement &statement = example.function.body[index];
+    languages::Instruction instruction = statement.parse();
+    StringRef text = statement.text();
+    StringRef opcode = instruction.opcode;
+    size_t start = opcode.begin() - text.begin();
+    if (!seen.insert((opcode + instruction.callee).str()).second)
+      continue;
+    if ((opcode == "load" || opcode == "store") && !text.contains(" atomic "))
+      toggleWord(example, index, "volatile", start + opcode.size(), variants);
+    if (opcode != "call")
+      continue;
+    flipBooleanArguments(example, index, variants);
+    if (instruction.callee.starts_with("@llvm."))
+      continue;
+    if (!example.isForBackend)
+      toggleWord(example, index, "nobuiltin", text.rfind(')') + 1, variants);
+    else if (!containsAny(text, {"musttail", "notail"}))
+      toggleWord(example, index, "tail", start, variants);
+  }
+  return variants;
+}
+
+Variants changeArgumentsAndMasks(const Example &example) {
+  Variants variants;
+  std::vector<size_t> subjects = example.function.subjects();
+  for (size_t index : llvm::reverse(subjects)) {
+    StringRef name = example.function.body[index].operation()->name;
+    if (name == "call")
+      changeArguments(example, index, variants);
+    else if (name == "shufflevector")
+      poisonMaskLane(example, index, variants);
+  }
+  return variants;
+}
+
+} // namespace recheck::generate::vary
