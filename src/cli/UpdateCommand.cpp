@@ -29,13 +29,11 @@ void addUpdateOptions(CLI::App &app, edits::UpdateOptions &options) {
       ->type_name("NAME");
   app.add_flag("--only-new", options.onlyNew,
                "Write checks only for the functions that have none");
-  CLI::Option *adopt =
-      app.add_flag("--adopt", options.request.adopt,
-                   "Replace hand-written checks by generated ones");
-  app.add_flag(
-         "--force", options.force,
-         "Adopt a test although a -NOT check is violated, or would guard less")
-      ->needs(adopt);
+  app.add_flag("--adopt", options.request.adopt,
+               "Replace hand-written checks by generated ones");
+  app.add_flag("--force", options.force,
+               "With --adopt, go past a violated -NOT; with --mend, add and "
+               "remove expected-* comments");
   CLI::Option *merge =
       app.add_flag("--merge-prefixes", options.mergePrefixes,
                    "Choose the prefixes, and edit the RUN lines");
@@ -193,6 +191,9 @@ int runUpdate(Arguments arguments, Asking asking) {
           parseArguments(app, withPrecommitOfHook(arguments),
                          &options.request.checkOptions, HelpLayout::ByTask))
     return *status;
+  if (options.force && !mends && !options.request.adopt)
+    return reportFailure(makeError(ErrorCode::BadOption, commandLine,
+                                   "--force requires --adopt or --mend"));
   command.settings.timeout = command.schedule.timeout;
   if (dump)
     return dumpSettings(command.query.paths, command.settings);

@@ -17,6 +17,8 @@ namespace recheck::exec {
 namespace {
 
 bool meetsExpectation(const lit::Command &command, ExitStatus status) {
+  if (command.expect == lit::Command::Expect::AnyStatus)
+    return status.signal == 0;
   if (command.expect == lit::Command::Expect::Crash)
     return status.signal != 0;
   if (command.expect == lit::Command::Expect::Failure)

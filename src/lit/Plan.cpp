@@ -284,7 +284,8 @@ std::string describe(ArrayRef<Command> commands) {
   for (const Command &command : commands) {
     if (!text.empty())
       text += " | ";
-    if (command.expect != Command::Expect::Success)
+    if (command.expect == Command::Expect::Failure ||
+        command.expect == Command::Expect::Crash)
       text +=
           command.expect == Command::Expect::Crash ? "not --crash " : "not ";
     for (const std::string &word : command.words)

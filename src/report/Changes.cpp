@@ -1,6 +1,7 @@
 #include "recheck/report/Changes.h"
 
 #include "Causes.h"
+#include "ExpectationChanges.h"
 #include "Functions.h"
 #include "classify/Compare.h"
 #include "recheck/languages/Languages.h"
@@ -118,13 +119,18 @@ std::vector<FunctionChange> classifyChanges(const Proposal &given,
                                             ReportDetail detail) {
   Proposal proposal = byFunction(given);
   std::vector<engine::CheckChange> changes = proposal.changes();
+  std::vector<FunctionChange> classified;
+  if (std::optional<FunctionChange> expectations =
+          given.generation() && !given.details().editsHandWritten
+              ? std::nullopt
+              : compareExpectations(given.file().bytes(), given.text()))
+    classified.push_back(std::move(*expectations));
   if (changes.empty())
-    return {};
+    return classified;
   SourceHashes oldSource(proposal.before());
   SourceHashes newSource(proposal.after());
   std::map<const RunSummary *, RunView> views;
   std::map<std::vector<StringRef>, size_t> positions;
-  std::vector<FunctionChange> classified;
   std::optional<CauseFinder> causes;
   if (const auto &comparison = given.details().baseline)
     causes.emplace(*comparison);

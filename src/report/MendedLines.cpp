@@ -1,5 +1,6 @@
 #include "MendedLines.h"
 
+#include "ExpectationChanges.h"
 #include "recheck/report/MarkedDiff.h"
 
 namespace recheck::report {
@@ -16,11 +17,13 @@ std::string formatMendedLines(ArrayRef<engine::LineEdit> edits, StringRef path,
   for (const engine::LineEdit &edit : edits) {
     std::string before = withSingleBlanks(edit.before);
     std::string after = withSingleBlanks(edit.after);
-    text += formatDiagnostic(makeNote(edit.line, "{}",
-                                      before.empty()  ? "check added"
-                                      : after.empty() ? "check removed"
-                                                      : "check edited"),
-                             path, color);
+    text += formatDiagnostic(
+        makeNote(edit.line, "{} {}",
+                 editsOfExpectations(edit) ? "expectation" : "check",
+                 before.empty()  ? "added"
+                 : after.empty() ? "removed"
+                                 : "edited"),
+        path, color);
     std::vector<StringRef> removed;
     std::vector<StringRef> added;
     if (!before.empty() && !after.empty())
@@ -39,6 +42,10 @@ std::string formatMendedLines(ArrayRef<engine::LineEdit> edits, StringRef path,
 std::set<TextEdit> textEditsOf(ArrayRef<engine::LineEdit> edits) {
   std::set<TextEdit> found;
   for (const engine::LineEdit &edit : edits) {
+    if (std::optional<std::vector<TextEdit>> own = editsOfExpectations(edit)) {
+      found.insert(own->begin(), own->end());
+      continue;
+    }
     std::string before = withSingleBlanks(patternIn(edit.before));
     std::string after = withSingleBlanks(patternIn(edit.after));
     for (auto [from, to] : differences(before, after))

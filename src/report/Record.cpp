@@ -11,6 +11,8 @@ bool Flag::pointsAt(StringRef diffLine) const {
 
 std::string FunctionChange::describe() const {
   std::string text = nameOf(changeClass).title.str();
+  if (function == expectationsName && isComparable())
+    text = "other expected diagnostics";
   if (isComparable() && before != after)
     text += fmt::format(" ({} to {})", before, after);
   if (cause == Cause::Both)

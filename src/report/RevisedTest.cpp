@@ -3,6 +3,7 @@
 #include "RevisedTest.h"
 
 #include "recheck/lint/Lint.h"
+#include "recheck/lit/VerifyCalls.h"
 #include "recheck/report/Changes.h"
 #include "recheck/support/Text.h"
 
@@ -141,7 +142,8 @@ std::vector<FunctionChange> findKilledChecks(const Revision &before,
 }
 
 bool mayHaveChecks(StringRef text) {
-  return text.contains("RUN:") && text.contains_insensitive("check") &&
+  return text.contains("RUN:") &&
+         (text.contains_insensitive("check") || text.contains("-verify")) &&
          !text.take_front(8000).contains('\0');
 }
 
@@ -158,7 +160,9 @@ compareVersions(const batch::FileInTwoRevisions &file) {
                                                          : Outcome::Changed,
                     .diagnostics = std::move(after.warnings),
                     .oldPath = file.oldPath};
-  if (before.runs.empty() && after.runs.empty()) {
+  if (before.runs.empty() && after.runs.empty() &&
+      findVerifyCalls(before.model.plan).empty() &&
+      findVerifyCalls(after.model.plan).empty()) {
     record.outcome = Outcome::Skipped;
     record.skipReason = "no RUN line calls FileCheck on it";
     return record;

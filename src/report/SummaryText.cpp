@@ -119,7 +119,10 @@ public:
     std::vector<std::string> items;
     for (const auto &[edit, tests] : summary.commonMends(mostMends))
       items.push_back(fmt::format(
-          "{} in {}", describe({sideOf(edit.from), sideOf(edit.to)}),
+          "{} in {}",
+          edit.diagnostic ? fmt::format("{} to {}: {},", edit.from, edit.to,
+                                        *edit.diagnostic)
+                          : describe({sideOf(edit.from), sideOf(edit.to)}),
           countOf(tests, "test")));
     addSection("Common mends", items, items.size());
   }

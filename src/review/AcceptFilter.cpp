@@ -33,6 +33,8 @@ std::vector<ReviewItem> itemsOf(const std::string &path,
       classifyChanges(proposal, report::ReportDetail::AsWritten);
   std::ranges::stable_sort(changes, {}, &FunctionChange::rank);
   for (FunctionChange &change : changes) {
+    if (change.function == report::expectationsName)
+      texts[change.function] = change.gist;
     auto [known, isNew] = positions.try_emplace(change.function, items.size());
     if (isNew)
       items.push_back({path,

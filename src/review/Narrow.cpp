@@ -80,7 +80,10 @@ std::optional<Lines> takeFunctions(const Proposal &named,
 
 Proposal narrow(const Proposal &whole, const Proposal &named,
                 std::set<std::string> taken, HoldBackReasons &held) {
-  if (!canBeSplit(whole))
+  // A verifier fails its RUN line as a whole, so expectations cannot be left
+  // failing beside new checks.
+  if (std::string name = report::expectationsName.str();
+      !canBeSplit(whole) || taken.contains(name) || held.contains(name))
     for (const std::string &function : std::exchange(taken, {}))
       held[function] = "this test can only be changed as a whole";
   std::optional<Lines> lines;

@@ -13,7 +13,8 @@ inline constexpr char globMark = '\x02';
 
 /// One program call, with any `env` and `not` before it taken apart.
 struct Command {
-  enum class Expect { Success, Failure, Crash };
+  /// No RUN line says `AnyStatus`; it is for recheck's own runs of a command.
+  enum class Expect { Success, Failure, Crash, AnyStatus };
 
   std::vector<std::string> words;
   std::vector<Redirect> redirects;

@@ -121,6 +121,10 @@ struct OpcodeEdit {
   auto operator<=>(const OpcodeEdit &) const = default;
 };
 
+/// What stands for a function's name in the change of a test's `expected-*`
+/// comments.
+inline constexpr StringLiteral expectationsName = "expected-*";
+
 /// How the checks of a function changed, for all RUN lines of one target that
 /// see the same change.
 struct FunctionChange {

@@ -26,6 +26,8 @@ template <typename Item, size_t Capacity = 10> struct Shortlist {
 struct TextEdit {
   std::string from;
   std::string to;
+  /// Set if `from` and `to` are severities: how the diagnostic's text starts.
+  std::optional<std::string> diagnostic;
 
   auto operator<=>(const TextEdit &) const = default;
 };

@@ -2,11 +2,13 @@
 #include "recheck/edits/Mend.h"
 
 #include "MendChecks.h"
+#include "verify/MendExpectations.h"
 
 #include "recheck/engine/Baseline.h"
 #include "recheck/engine/Model.h"
 #include "recheck/formats/MachineSpecifics.h"
 #include "recheck/formats/Warnings.h"
+#include "recheck/languages/Expectations.h"
 #include "recheck/support/Text.h"
 #include "recheck/testfile/Conflicts.h"
 #include "recheck/testfile/Header.h"
@@ -166,6 +168,11 @@ Expected<Proposal> mendCalls(const Test &test,
         [&](Proposal::Details &details) { details.basis = runner; });
 
   engine::Model model = readModel();
+  if (std::vector<lit::VerifyCall> verifiers = findVerifyCalls(runner->plan());
+      !verifiers.empty())
+    languages::keepExpectationTargets(mended.lines,
+                                      model.document.lines().size(),
+                                      verifiers.front().verifier);
   Lines before = model.document.lines();
   mended.lines = model.readVersion(std::move(mended.lines)).lines();
   // The first round may have regenerated the test, and knows best which
@@ -252,10 +259,10 @@ Expected<Proposal> mendHandWritten(const Test &test,
   return mendCalls(test, *runner, callsToMend((*runner)->plan(), {}), env);
 }
 
-} // namespace
-
-Expected<Proposal> mend(const Test &test, const UpdateOptions &options,
-                        const TestEnvironment &env) {
+/// Mends or regenerates the FileCheck lines.
+Expected<Proposal> mendFileChecks(const Test &test,
+                                  const UpdateOptions &options,
+                                  const TestEnvironment &env) {
   std::optional<testfile::Header> header = testfile::findHeader(test.text);
   if (!header || testfile::forbidsGeneration(test.text) ||
       !env.catalog.knows(*header))
@@ -269,6 +276,30 @@ Expected<Proposal> mend(const Test &test, const UpdateOptions &options,
   if (failure.front().message == engine::skipForLackOfRuns().message)
     return mendHandWritten(test, env);
   return toError(failure);
+}
+
+} // namespace
+
+Expected<Proposal> mend(const Test &test, const UpdateOptions &options,
+                        const TestEnvironment &env) {
+  Expected<Proposal> proposal = mendFileChecks(test, options, env);
+  if (!StringRef(test.text).contains("-verify"))
+    return proposal;
+  // The verifiers are asked what they miss only once a command has failed.
+  Diagnostics failure = toDiagnostics(proposal.takeError());
+  std::shared_ptr<exec::Runner> runner =
+      failure.empty() ? proposal->details().basis : nullptr;
+  if (runner
+          ? !runner->runOtherLines().empty()
+          : !failure.empty() && failure.front().code == ErrorCode::ToolFailed) {
+    std::optional<Proposal> mended;
+    if (Error error =
+            mendExpectations(test, options.force, env).moveInto(mended))
+      return error;
+    if (mended)
+      return std::move(*mended);
+  }
+  return failure.empty() ? std::move(proposal) : toError(failure);
 }
 
 } // namespace recheck::edits

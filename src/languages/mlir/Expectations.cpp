@@ -1,54 +1,28 @@
 #include "Expectations.h"
 
-#include "recheck/support/Text.h"
+#include "recheck/languages/Expectations.h"
+#include "recheck/testfile/TestFile.h"
 
 namespace recheck::languages::mlir {
 namespace {
 
-/// Indices of lines.
-struct Expectation {
+/// The indices of an expectation's line, and of the line that it points to.
+struct CommentAndTarget {
   size_t comment;
   size_t target;
 };
 
-/// What follows `expected-error` or the like, if `line` has it.
-std::optional<StringRef> expectationIn(StringRef line) {
-  while (line.contains("expected-")) {
-    line = line.split("expected-").second;
-    if (llvm::is_contained({"error", "warning", "remark", "note"},
-                           consumeWhile(line, isLower))) {
-      line.consume_front("-re");
-      return line.ltrim();
-    }
-  }
-  return std::nullopt;
-}
-
-std::vector<Expectation> findExpectations(ArrayRef<Line> lines) {
-  std::vector<Expectation> found;
-  // `@above` and `@below` pass over other such comments, and nothing else.
-  size_t lastOther = 0;
-  std::vector<size_t> waiting;
-  for (auto [index, line] : llvm::enumerate(lines)) {
-    std::optional<StringRef> place = expectationIn(line.text);
-    if (!place) {
-      lastOther = index;
-      for (size_t comment : std::exchange(waiting, {}))
-        found.push_back({comment, index});
-      continue;
-    }
-    unsigned offset = 0;
-    if (place->starts_with("@below"))
-      waiting.push_back(index);
-    else if (place->starts_with("@above"))
-      found.push_back({index, lastOther});
-    else if (place->consume_front("@+") && !place->consumeInteger(10, offset))
-      found.push_back({index, std::min(index + offset, lines.size() - 1)});
-    else if (place->consume_front("@-") && !place->consumeInteger(10, offset))
-      found.push_back({index, index - std::min<size_t>(offset, index)});
-    else
-      found.push_back({index, index});
-  }
+std::vector<CommentAndTarget> findTargets(ArrayRef<Line> lines) {
+  std::vector<CommentAndTarget> found;
+  if (llvm::none_of(lines, [](const Line &line) {
+        return StringRef(line.text).contains("expected-");
+      }))
+    return found;
+  std::string text = testfile::textOf(lines);
+  for (const Expectation &each : findExpectations(text, lit::Verifier::Mlir))
+    if (each.target != 0)
+      found.push_back({each.commentLine - 1,
+                       std::min<size_t>(each.target, lines.size()) - 1});
   return found;
 }
 
@@ -57,7 +31,7 @@ std::vector<Expectation> findExpectations(ArrayRef<Line> lines) {
 std::vector<size_t> findSafePlaces(ArrayRef<Line> lines) {
   // How far down the stretches reach that start at each line.
   std::vector<size_t> reach(lines.size() + 1);
-  for (auto [comment, target] : findExpectations(lines)) {
+  for (auto [comment, target] : findTargets(lines)) {
     size_t &end = reach[std::min(comment, target)];
     end = std::max({end, comment, target});
   }
@@ -72,7 +46,7 @@ std::vector<size_t> findSafePlaces(ArrayRef<Line> lines) {
 bool keepsExpectations(ArrayRef<Line> before, ArrayRef<Line> after) {
   auto numbersIn = [](ArrayRef<Line> lines) {
     std::vector<std::pair<unsigned, unsigned>> numbers;
-    for (auto [comment, target] : findExpectations(lines))
+    for (auto [comment, target] : findTargets(lines))
       numbers.emplace_back(lines[comment].number, lines[target].number);
     return numbers;
   };

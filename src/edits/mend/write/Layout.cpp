@@ -112,15 +112,12 @@ std::string retargetLines(StringRef line, const Directive &directive,
   return text + line.substr(directive.pattern.end() - line.begin()).str();
 }
 
-void keepLineTargets(std::vector<LaidOutLine> &lines, ArrayRef<CallPlan> calls,
-                     LineTarget target) {
+void keepLineTargets(std::vector<LaidOutLine> &lines,
+                     const filecheck::PrefixSet &prefixes, LineTarget target) {
   std::map<int64_t, int64_t> newNumbers;
   for (auto [index, line] : llvm::enumerate(lines))
-    if (line.origin == line.place)
+    if (line.origin == line.place && line.origin != 0)
       newNumbers.try_emplace(line.origin, index + 1);
-  filecheck::PrefixSet prefixes;
-  for (const CallPlan &call : calls)
-    prefixes.insert_range(call.checkList->call.prefixes);
   for (auto [index, line] : llvm::enumerate(lines)) {
     if (line.origin == 0 || !StringRef(line.text).contains("@LINE"))
       continue;
@@ -185,8 +182,23 @@ std::vector<LaidOutLine> layOut(ArrayRef<StringRef> lines,
       for (const NewCheck &check : added->second)
         write(check, number, /*takesCode=*/false);
   }
-  keepLineTargets(laidOut, calls, target);
+  filecheck::PrefixSet prefixes;
+  for (const CallPlan &call : calls)
+    prefixes.insert_range(call.checkList->call.prefixes);
+  keepLineTargets(laidOut, prefixes, target);
   return laidOut;
+}
+
+void keepLineVariables(Lines &lines, const lit::Plan &plan) {
+  filecheck::PrefixSet prefixes;
+  for (const lit::CheckCall &call : plan.calls)
+    prefixes.insert_range(call.check.prefixes);
+  std::vector<LaidOutLine> laidOut;
+  for (const Line &line : lines)
+    laidOut.push_back({line.text, line.number, line.number});
+  keepLineTargets(laidOut, prefixes, LineTarget::SameText);
+  for (auto [line, moved] : llvm::zip_equal(lines, laidOut))
+    line.text = std::move(moved.text);
 }
 
 } // namespace recheck::edits::mending

@@ -3,6 +3,9 @@
 
 #include "Combine.h"
 
+#include "recheck/lit/Plan.h"
+#include "recheck/testfile/Line.h"
+
 namespace recheck::edits::mending {
 
 struct LaidOutLine {
@@ -25,5 +28,9 @@ enum class LineTarget {
 std::vector<LaidOutLine> layOut(ArrayRef<StringRef> lines,
                                 ArrayRef<CallPlan> calls,
                                 const LineChanges &changes, LineTarget target);
+
+/// After other lines have come and gone, makes each `[[@LINE+1]]` of the plan's
+/// checks point to the line that it did. The lines must have their old numbers.
+void keepLineVariables(Lines &lines, const lit::Plan &plan);
 
 } // namespace recheck::edits::mending

@@ -1,0 +1,26 @@
+// The commands of a test that compare their diagnostics with the test's
+// `expected-*` comments: clang's `-verify` and MLIR's `-verify-diagnostics`.
+#pragma once
+
+#include "recheck/lit/Plan.h"
+
+namespace recheck::lit {
+
+/// The two differ in how expectations are written and matched.
+enum class Verifier { Clang, Mlir };
+
+struct VerifyCall {
+  /// The indices of its step, and of its command in that step's pipeline.
+  size_t step = 0;
+  size_t command = 0;
+  Verifier verifier = Verifier::Clang;
+  /// The `a` and `b` of `-verify=a,b`, or else `expected`.
+  std::vector<std::string> prefixes;
+  /// The severities of which an unexpected diagnostic is no failure.
+  std::vector<std::string> ignoredSeverities;
+};
+
+/// Those that lit would run and that must succeed; the first of each pipeline.
+std::vector<VerifyCall> findVerifyCalls(const Plan &plan);
+
+} // namespace recheck::lit

@@ -1,0 +1,44 @@
+// Combines what the RUN lines need into edits that hold for all of them.
+#pragma once
+
+#include "Pairing.h"
+
+namespace recheck::edits::verifying {
+
+/// An expectation that is to be written.
+struct PrefixedWording {
+  std::string prefix;
+  Wording wording;
+};
+
+/// An expectation for a diagnostic that had none. Its wording has a target and
+/// a count, unless it is `no-diagnostics`.
+struct NewExpectation {
+  PrefixedWording expectation;
+  /// The line of the test that it is to stand on, or next to.
+  unsigned anchor = 0;
+};
+
+/// A change that only `--force` makes, and why.
+struct ForcedChange {
+  unsigned line = 0;
+  std::string description;
+
+  auto operator<=>(const ForcedChange &) const = default;
+};
+
+struct ExpectationChanges {
+  /// What takes the place of an expectation, by its index.
+  std::map<size_t, std::vector<PrefixedWording>> replaced;
+  std::vector<NewExpectation> added;
+  std::set<ForcedChange> forced;
+  /// What not even `--force` can write.
+  Diagnostics obstacles;
+};
+
+/// `text` is the test, and `expectations` are its own.
+Expected<ExpectationChanges> findChanges(ArrayRef<Verdict> verdicts,
+                                         ArrayRef<Expectation> expectations,
+                                         StringRef text);
+
+} // namespace recheck::edits::verifying

@@ -1,0 +1,219 @@
+#include "Pairing.h"
+
+#include "Reword.h"
+#include "recheck/support/Text.h"
+
+namespace recheck::edits::verifying {
+namespace {
+
+/// A message that keeps less of an expectation's words is another diagnostic.
+constexpr double leastSimilarity = 0.5;
+/// The same message farther away may well be about something else.
+constexpr unsigned farthestMove = 5;
+
+/// One diagnostic that an expectation lacks.
+struct Vacancy {
+  size_t expectation;
+  SourceLine target;
+  std::optional<Wording> wording;
+  std::string message;
+  std::string doubt;
+};
+
+/// A way to fill a vacancy.
+struct Pairing {
+  size_t vacancy;
+  size_t diagnostic;
+  Wording wording;
+  double score = 0;
+  std::string doubt;
+};
+
+Wording wordingOf(const Expectation &expectation) {
+  return {expectation.severity.str(), expectation.text(),
+          expectation.isRegex()};
+}
+
+class NeedFinder {
+public:
+  NeedFinder(const Verdict &verdict, ArrayRef<Expectation> expectations)
+      : verdict(verdict), expectations(expectations),
+        candidates(verdict.unexpected) {}
+
+  Expected<RunNeeds> run() {
+    for (const Unmet &unmet : verdict.unmet)
+      if (Error error = addVacancy(unmet))
+        return error;
+    size_t reported = candidates.size();
+    addIgnoredDiagnostics();
+    std::vector<bool> isTaken = fillVacancies();
+
+    RunNeeds needs;
+    for (size_t index = 0; index < reported; ++index)
+      if (!isTaken[index])
+        needs.additions.push_back(candidates[index]);
+    for (const Vacancy &vacancy : vacancies)
+      if (!needs.replacements.contains(vacancy.expectation))
+        needs.replacements[vacancy.expectation] = needOf(vacancy.expectation);
+    return needs;
+  }
+
+private:
+  size_t countVacancies(size_t expectation) const {
+    return std::ranges::count(vacancies, expectation, &Vacancy::expectation);
+  }
+
+  Error addVacancy(const Unmet &unmet) {
+    if (!unmet.comment.otherFile.empty())
+      return makeError(ErrorCode::CheckFails, verdict.runLine,
+                       "cannot mend: the unmet expectation at {}:{} is in "
+                       "another file: {}",
+                       unmet.comment.otherFile, unmet.comment.line, unmet.text)
+          .withHint("other tests may include that file, so edit it by hand");
+    for (auto [index, each] : llvm::enumerate(expectations)) {
+      bool isMlir = verdict.call.verifier == lit::Verifier::Mlir;
+      SourceLine target = isMlir ? SourceLine{"", each.target} : unmet.target;
+      if (each.commentLine != unmet.comment.line || !verdict.reads(each) ||
+          each.severity != unmet.severity ||
+          StringRef(each.text()).split("\\n").first.split('\n').first !=
+              unmet.text ||
+          (each.target != 0 && each.target != target.line) ||
+          countVacancies(index) >= each.leastCount())
+        continue;
+      Vacancy &vacancy = vacancies.emplace_back(Vacancy{index, target});
+      if (!unmet.actualSeverity.empty())
+        (vacancy.wording = wordingOf(each))->severity = unmet.actualSeverity;
+      return Error::success();
+    }
+    return makeError(ErrorCode::CheckFails, verdict.runLine,
+                     "cannot mend: the compiler misses an expected {} '{}' at "
+                     "line {}, but the test has none there",
+                     unmet.severity, unmet.text, unmet.comment.line)
+        .withHint("a #line directive may have changed the numbers");
+  }
+
+  /// Under `-verify-ignore-unexpected`, a reworded diagnostic is not reported.
+  void addIgnoredDiagnostics() {
+    for (const Emitted &emitted : verdict.all)
+      if (llvm::is_contained(verdict.call.ignoredSeverities,
+                             emitted.severity) &&
+          llvm::none_of(expectations, [&](const Expectation &each) {
+            return each.target == emitted.place.line && verdict.reads(each) &&
+                   each.severity == emitted.severity &&
+                   each.matches(emitted.message);
+          }))
+        candidates.push_back(emitted);
+  }
+
+  std::optional<Pairing> tryPairing(size_t vacancy, size_t diagnostic) const {
+    const Expectation &expectation =
+        expectations[vacancies[vacancy].expectation];
+    const SourceLine &target = vacancies[vacancy].target;
+    const Emitted &emitted = candidates[diagnostic];
+    bool keepsSeverity = emitted.severity == expectation.severity;
+    bool keepsLine = target.line == 0 || target == emitted.place;
+    if (!keepsSeverity &&
+        (emitted.severity == "note" || expectation.severity == "note"))
+      return std::nullopt;
+    Pairing pairing{vacancy, diagnostic, wordingOf(expectation)};
+    pairing.wording.severity = emitted.severity;
+
+    if (!keepsLine) {
+      if (!keepsSeverity || emitted.place.line == 0 ||
+          emitted.place.otherFile != target.otherFile ||
+          !expectation.matches(emitted.message))
+        return std::nullopt;
+      unsigned distance =
+          llvm::AbsoluteDifference(target.line, emitted.place.line);
+      pairing.wording.target = emitted.place;
+      // A move ranks below any rewording on the same line that is safe.
+      pairing.score = leastSimilarity / (1 + distance);
+      if (distance > farthestMove)
+        pairing.doubt = fmt::format("it has moved by {} lines", distance);
+      return pairing;
+    }
+
+    pairing.score = 1;
+    if (!expectation.matches(emitted.message)) {
+      Rewording reworded = reword(expectation.text(), expectation.isRegex(),
+                                  emitted.message, verdict.privatePaths);
+      pairing.score = reworded.similarity;
+      if (reworded.similarity < leastSimilarity) {
+        if (!keepsSeverity || target.line == 0)
+          return std::nullopt;
+        reworded.text = textForMessage(emitted.message, verdict.privatePaths);
+        pairing.doubt = "the message there is now another: " + emitted.message;
+      } else if (reworded.losesRegex) {
+        pairing.doubt = "its regex does not match any more: " + emitted.message;
+      }
+      pairing.wording.text = reworded.text;
+      pairing.wording.isRegex &= StringRef(reworded.text).contains("{{");
+    }
+    pairing.score += keepsSeverity ? 0.01 : 0;
+    return pairing;
+  }
+
+  /// Takes the best pairings first. Gives which candidates are taken.
+  std::vector<bool> fillVacancies() {
+    std::vector<Pairing> pairings;
+    for (size_t vacancy = 0; vacancy < vacancies.size(); ++vacancy)
+      for (size_t diagnostic = 0; diagnostic < candidates.size(); ++diagnostic)
+        if (std::optional<Pairing> pairing = tryPairing(vacancy, diagnostic))
+          pairings.push_back(std::move(*pairing));
+    std::ranges::stable_sort(pairings, {}, [](const Pairing &pairing) {
+      return std::pair(!pairing.doubt.empty(), -pairing.score);
+    });
+    std::vector<bool> isTaken(candidates.size());
+    for (const Pairing &pairing : pairings) {
+      Vacancy &vacancy = vacancies[pairing.vacancy];
+      if (vacancy.wording || isTaken[pairing.diagnostic])
+        continue;
+      isTaken[pairing.diagnostic] = true;
+      vacancy.wording = pairing.wording;
+      vacancy.message = candidates[pairing.diagnostic].message;
+      vacancy.doubt = pairing.doubt;
+    }
+    return isTaken;
+  }
+
+  Need needOf(size_t index) const {
+    const Expectation &expectation = expectations[index];
+    Need need;
+    std::map<Wording, unsigned> counts;
+    unsigned stillMet = expectation.leastCount() - countVacancies(index);
+    for (const Vacancy &vacancy : vacancies) {
+      if (vacancy.expectation != index)
+        continue;
+      if (!vacancy.wording)
+        need.doubt = stillMet == 0 ? "it is gone" : "it comes less often";
+      else
+        ++counts[*vacancy.wording];
+      need.doubt = need.doubt.empty() ? vacancy.doubt : need.doubt;
+      need.messages.push_back(vacancy.message);
+    }
+    if (stillMet != 0)
+      counts[wordingOf(expectation)] += stillMet;
+    if (counts.size() > 1 && need.doubt.empty())
+      need.doubt = "the diagnostics that it counts now differ from each other";
+    for (const auto &[wording, count] : counts) {
+      need.wordings.push_back(wording);
+      if (count != expectation.leastCount())
+        need.wordings.back().count = count;
+    }
+    return need;
+  }
+
+  const Verdict &verdict;
+  ArrayRef<Expectation> expectations;
+  std::vector<Emitted> candidates;
+  std::vector<Vacancy> vacancies;
+};
+
+} // namespace
+
+Expected<RunNeeds> findNeeds(const Verdict &verdict,
+                             ArrayRef<Expectation> expectations) {
+  return NeedFinder(verdict, expectations).run();
+}
+
+} // namespace recheck::edits::verifying

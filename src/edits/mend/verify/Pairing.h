@@ -1,0 +1,45 @@
+// Which diagnostic of a RUN line each unmet expectation was written for.
+#pragma once
+
+#include "Verdict.h"
+
+#include <map>
+
+namespace recheck::edits::verifying {
+
+/// What an expectation says, or would have to say.
+struct Wording {
+  std::string severity;
+  std::string text;
+  bool isRegex = false;
+  /// Set if it must point somewhere else than it does.
+  std::optional<SourceLine> target;
+  /// Set if it needs another count than it has.
+  std::optional<unsigned> count;
+
+  auto operator<=>(const Wording &) const = default;
+};
+
+/// What one RUN line needs in place of one expectation.
+struct Need {
+  /// Empty if its diagnostics are gone.
+  std::vector<Wording> wordings;
+  /// The messages that the wordings are for.
+  std::vector<std::string> messages;
+  /// Why only `--force` may write it; empty for a safe edit.
+  std::string doubt;
+};
+
+struct RunNeeds {
+  /// By the index of the expectation; only those that are unmet.
+  std::map<size_t, Need> replacements;
+  /// The diagnostics that no expectation was written for.
+  std::vector<Emitted> additions;
+};
+
+/// Fails if an unmet expectation is not among `expectations`, as when a header
+/// has it.
+Expected<RunNeeds> findNeeds(const Verdict &verdict,
+                             ArrayRef<Expectation> expectations);
+
+} // namespace recheck::edits::verifying

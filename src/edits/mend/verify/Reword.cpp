@@ -1,0 +1,252 @@
+// The old text is aligned with the message token by token. The message's tokens
+// between the first and the last aligned one become the new text.
+
+#include "Reword.h"
+
+#include "recheck/languages/Expectations.h"
+#include "recheck/support/Text.h"
+
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Regex.h"
+
+namespace recheck::edits::verifying {
+namespace {
+
+// The scores of an alignment. A gap costs about as much as a punctuation mark
+// gains, so a lone mark or blank does not stretch the text to reach it.
+constexpr double scoreOfBlank = 0.3;
+constexpr double scoreOfMark = 1;
+constexpr double scoreOfWord = 2;
+constexpr double scorePerLetter = 0.2;
+constexpr double scoreOfRegex = 6;
+constexpr double costOfGap = 0.9;
+constexpr double costPerGapToken = 0.03;
+
+/// A changed start or end of a text is taken to be the message's own, if that
+/// is at most this many words longer.
+constexpr size_t slackAtEnds = 2;
+/// Aligning takes cubic time with regexes, and real messages are far shorter.
+constexpr size_t mostTokens = 1000;
+
+using Tokens = std::vector<StringRef>;
+
+bool isWordToken(StringRef token) { return isWordChar(token.front()); }
+bool isRegexToken(StringRef token) { return token.contains("{{"); }
+
+/// Words, single other characters, and with `isRegex` each `{{...}}` together
+/// with the word that it is part of.
+Tokens splitTokens(StringRef text, bool isRegex) {
+  Tokens tokens;
+  while (!text.empty()) {
+    size_t size = 0;
+    while (size < text.size()) {
+      StringRef rest = text.substr(size);
+      bool isDigitSeparator = size > 0 && isDigit(text.front()) &&
+                              rest.size() > 1 && rest[0] == '\'' &&
+                              isDigit(rest[1]);
+      if (isRegex && rest.starts_with("{{") && rest.contains("}}"))
+        size += rest.find("}}") + 2;
+      else if (isWordChar(rest.front()) || isDigitSeparator)
+        ++size;
+      else
+        break;
+    }
+    size = std::max<size_t>(size, 1);
+    tokens.push_back(text.take_front(size));
+    text = text.drop_front(size);
+  }
+  return tokens;
+}
+
+double scoreOf(StringRef token) {
+  if (isWordToken(token))
+    return scoreOfWord + (scorePerLetter * static_cast<double>(token.size()));
+  return token == " " ? scoreOfBlank : scoreOfMark;
+}
+
+/// A token of the old text, and the message's tokens that it matches.
+struct AlignedToken {
+  size_t index = 0;
+  size_t begin = 0;
+  size_t end = 0;
+};
+
+/// Finds the best chain of matches. The message before and after it is free.
+class TokenAligner {
+public:
+  TokenAligner(const Tokens &old, const Tokens &message)
+      : old(old), message(message) {}
+
+  std::vector<AlignedToken> run() {
+    for (size_t index = 0; index < old.size(); ++index) {
+      size_t earlier = links.size();
+      if (isRegexToken(old[index])) {
+        addRegexMatches(index, earlier);
+        continue;
+      }
+      for (size_t at = 0; at < message.size(); ++at)
+        if (matchesLiterally(index, message[at]))
+          addLink({index, at, at + 1}, scoreOf(old[index]), earlier);
+    }
+    std::vector<AlignedToken> chain;
+    auto best = std::ranges::max_element(links, {}, &Link::score);
+    for (size_t at = best - links.begin(); at < links.size();
+         at = links[at].previous)
+      chain.push_back(links[at].match);
+    std::ranges::reverse(chain);
+    return chain;
+  }
+
+private:
+  struct Link {
+    AlignedToken match;
+    double score;
+    size_t previous;
+  };
+
+  /// A text may start and end within a word.
+  bool matchesLiterally(size_t index, StringRef token) const {
+    constexpr size_t shortestPart = 3;
+    StringRef own = old[index];
+    return token == own ||
+           (own.size() >= shortestPart &&
+            ((index == 0 && token.ends_with(own)) ||
+             (index + 1 == old.size() && token.starts_with(own))));
+  }
+
+  void addRegexMatches(size_t index, size_t earlier) {
+    llvm::Regex regex("^(" + languages::regexOfExpectation(old[index]) + ")$");
+    // A regex has to start right after a match, or it could stand anywhere.
+    std::vector<bool> starts(message.size() + 1, index == 0);
+    for (const Link &link : ArrayRef(links).take_front(earlier))
+      if (link.match.index + 1 == index)
+        starts[link.match.end] = true;
+    for (size_t begin = 0; begin <= message.size(); ++begin)
+      for (size_t end = begin; starts[begin] && end <= message.size(); ++end)
+        if (regex.match(
+                begin == end ? "" : spanning(message[begin], message[end - 1])))
+          addLink({index, begin, end}, scoreOfRegex, earlier);
+  }
+
+  void addLink(AlignedToken match, double gain, size_t earlier) {
+    Link link{match, gain, SIZE_MAX};
+    for (auto [at, before] :
+         llvm::enumerate(ArrayRef(links).take_front(earlier))) {
+      if (before.match.end > match.begin)
+        continue;
+      size_t gap = match.begin - before.match.end;
+      double score = before.score + gain;
+      if (gap != 0)
+        score -= costOfGap + (costPerGapToken * static_cast<double>(gap));
+      if (score > link.score)
+        link = {match, score, at};
+    }
+    links.push_back(link);
+  }
+
+  const Tokens &old;
+  const Tokens &message;
+  std::vector<Link> links;
+};
+
+/// How many of `beyond`, the message's tokens outside the alignment, stand for
+/// `unmatched`, those of the old text. Both lead away from the alignment.
+size_t countReplacing(const Tokens &unmatched, const Tokens &beyond) {
+  size_t words = llvm::count_if(unmatched, isWordToken);
+  if (unmatched.empty())
+    return 0;
+  if (static_cast<size_t>(llvm::count_if(beyond, isWordToken)) <=
+      words + slackAtEnds)
+    return beyond.size();
+  size_t count = 0;
+  for (; words > 0; ++count)
+    words -= isWordToken(beyond[count]) ? 1 : 0;
+  // A name such as `'std::vector<int>'` is not cut.
+  while (count < beyond.size() && beyond[count] != " ")
+    ++count;
+  return count;
+}
+
+double measureSimilarity(const Tokens &old, StringRef text) {
+  llvm::StringMap<int> available;
+  for (StringRef token : splitTokens(text, /*isRegex=*/false))
+    ++available[token.lower()];
+  double kept = 0;
+  double total = 0;
+  for (StringRef token : old)
+    if (isWordToken(token) && !isRegexToken(token)) {
+      total += scoreOf(token);
+      kept += available[token.lower()]-- > 0 ? scoreOf(token) : 0;
+    }
+  return total == 0 ? 0 : kept / total;
+}
+
+} // namespace
+
+std::string textForMessage(StringRef message,
+                           ArrayRef<std::string> privatePaths) {
+  std::string text = message.str();
+  // Each of these would end the text or the comment, or be read by lit.
+  for (StringRef unsafe : {"{{", "}}", "*/", "\\n", "RUN:", "\r"})
+    text = replaceAll(text, unsafe, "\n");
+  for (const std::string &path : privatePaths)
+    for (size_t at = 0;
+         !path.empty() && (at = text.find(path)) != std::string::npos;)
+      text.replace(at, text.find_first_of(" )'\n", at + path.size()) - at,
+                   "\n");
+  std::vector<StringRef> parts = splitLines(text);
+  if (parts.empty())
+    return "";
+  // The start says what the message is about.
+  constexpr size_t tellingLength = 20;
+  StringRef part = parts.front().size() >= tellingLength
+                       ? parts.front()
+                       : std::ranges::max(parts, {}, &StringRef::size);
+  return part.ltrim("{ ").rtrim("} \\").str();
+}
+
+Rewording reword(StringRef text, bool isRegex, StringRef message,
+                 ArrayRef<std::string> privatePaths) {
+  Tokens old = splitTokens(text, isRegex);
+  Tokens tokens = splitTokens(message, /*isRegex=*/false);
+  tokens.resize(std::min(tokens.size(), mostTokens));
+  std::vector<AlignedToken> chain = TokenAligner(old, tokens).run();
+  if (chain.empty())
+    return {textForMessage(message, privatePaths), 0, isRegex};
+
+  auto reversed = [](ArrayRef<StringRef> some) {
+    return Tokens(some.rbegin(), some.rend());
+  };
+  size_t at = chain.front().begin;
+  at -= countReplacing(reversed(ArrayRef(old).take_front(chain.front().index)),
+                       reversed(ArrayRef(tokens).take_front(at)));
+  size_t end = chain.back().end;
+  end += countReplacing(ArrayRef(old).drop_front(chain.back().index + 1),
+                        ArrayRef(tokens).drop_front(end));
+
+  Rewording result;
+  std::string literal;
+  for (const AlignedToken &match : chain) {
+    std::string gap =
+        llvm::join(ArrayRef(tokens).slice(at, match.begin - at), "");
+    result.text += gap + old[match.index].str();
+    literal +=
+        gap + (isRegexToken(old[match.index]) ? " " : old[match.index].str());
+    at = match.end;
+  }
+  std::string tail = llvm::join(ArrayRef(tokens).slice(at, end - at), "");
+  result.text += tail;
+  literal += tail;
+
+  // What is new in the text must be safe in it. If not, it is cut short there.
+  if (std::string safe = textForMessage(literal, privatePaths);
+      safe != StringRef(literal).ltrim("{ ").rtrim("} \\") ||
+      (!isRegex && result.text.ends_with("}")))
+    result.text = isRegex ? textForMessage(message, privatePaths) : safe;
+  result.losesRegex =
+      isRegex && StringRef(result.text).count("{{") < text.count("{{");
+  result.similarity = measureSimilarity(old, result.text);
+  return result;
+}
+
+} // namespace recheck::edits::verifying

@@ -1,0 +1,29 @@
+// Changing the text of an expectation as little as makes it match a message.
+#pragma once
+
+#include "recheck/support/LLVM.h"
+
+#include <string>
+
+namespace recheck::edits::verifying {
+
+struct Rewording {
+  /// It covers about the same part of the message as the old text did, and has
+  /// the old text's regexes where they still match.
+  std::string text;
+  /// How much of the old text's words the new one has, from 0 to 1.
+  double similarity = 0;
+  /// A regex of the old text matches nothing, and gave way to literal text.
+  bool losesRegex = false;
+};
+
+/// `privatePaths` are folders that the text must not mention.
+Rewording reword(StringRef text, bool isRegex, StringRef message,
+                 ArrayRef<std::string> privatePaths);
+
+/// The text for a new expectation: all of `message`, or else the longest part
+/// that can stand between `{{` and `}}` in a comment.
+std::string textForMessage(StringRef message,
+                           ArrayRef<std::string> privatePaths);
+
+} // namespace recheck::edits::verifying

@@ -1,0 +1,118 @@
+#include "Verdict.h"
+#include "recheck/engine/Planning.h"
+#include "recheck/support/Files.h"
+#include "recheck/support/Text.h"
+#include "recheck/testfile/Parts.h"
+
+#include "llvm/Support/Path.h"
+
+namespace recheck::edits::verifying {
+namespace {
+
+/// Makes the step end with the verifier's command, and gives a call whose
+/// output has that command's standard error.
+lit::CheckCall captureErrors(const lit::VerifyCall &verify, lit::Plan &plan) {
+  lit::Step &step = plan.steps[verify.step];
+  step.pipeline.commands.resize(verify.command + 1);
+  step.endsInFileCheck = true;
+  lit::Command &command = step.pipeline.commands.back();
+  std::erase_if(command.redirects, [](const Redirect &redirect) {
+    return redirect.descriptor == 2;
+  });
+  if (verify.verifier == lit::Verifier::Clang) {
+    std::vector<std::string> options{"-diagnostic-log-file", "-"};
+    if (!command.has("cc1"))
+      options = {"-Xclang", options[0], "-Xclang", options[1]};
+    command.words.insert(llvm::find(command.words, "--"), options.begin(),
+                         options.end());
+  }
+  lit::CheckCall call{.program = "FileCheck", .step = verify.step};
+  call.directive.line = step.line;
+  call.check.checkFile = lit::placeholder::source;
+  return call;
+}
+
+/// Knows which files of a run are the test, or its `split-file` parts.
+class TestFiles {
+public:
+  TestFiles(StringRef text, StringRef path) : path(path) {
+    bool keepsNumbers = text.contains("-leading-lines");
+    for (auto [index, line] : llvm::enumerate(splitLines(text)))
+      if (std::optional<StringRef> name = testfile::partStartedBy(line))
+        parts.emplace_back("/" + name->str(), keepsNumbers ? 0 : index + 1);
+    // `a/m.h` must be tried before `m.h`.
+    std::ranges::stable_sort(parts, std::greater(), [](const auto &part) {
+      return part.first.size();
+    });
+  }
+
+  SourceLine resolve(StringRef file, unsigned line) const {
+    if (line == 0)
+      return {};
+    for (const auto &[name, separator] : parts)
+      if (StringRef("/" + file.str()).ends_with(name))
+        return {"", separator + line};
+    bool isTest =
+        file.empty() || file == "<stdin>" ||
+        llvm::sys::path::filename(file) == llvm::sys::path::filename(path);
+    return {isTest ? "" : file.str(), line};
+  }
+
+private:
+  StringRef path;
+  /// Each name, and what to add to the number of one of its lines.
+  std::vector<std::pair<std::string, unsigned>> parts;
+};
+
+} // namespace
+
+Expected<std::vector<Verdict>>
+runVerifiers(const engine::Test &test, lit::Plan plan,
+             const engine::TestEnvironment &env) {
+  std::vector<lit::VerifyCall> verifiers = findVerifyCalls(plan);
+  forEachCommand(plan, [](lit::Command &command) {
+    if (command.expect != lit::Command::Expect::Crash)
+      command.expect = lit::Command::Expect::AnyStatus;
+  });
+  plan.calls.clear();
+  for (const lit::VerifyCall &verify : verifiers)
+    plan.calls.push_back(captureErrors(verify, plan));
+
+  // lit would run the test's own RUN lines, and stop at the first that fails.
+  engine::SuiteSettings settings = env.settings;
+  settings.shell.lit = nullptr;
+  engine::TestEnvironment ownShell{env.catalog, settings,    env.executor,
+                                   env.pool,    env.matcher, env.timeout};
+  auto runner = runTest(test, std::move(plan), ownShell);
+  if (!runner) {
+    Diagnostic cause = toDiagnostics(runner.takeError()).front();
+    cause.message = "cannot mend the expected diagnostics: " + cause.message;
+    cause.hint.clear();
+    return cause;
+  }
+
+  TestFiles files(test.text, test.path);
+  auto resolve = [&](StringRef file, unsigned line) {
+    return files.resolve(file, line);
+  };
+  std::vector<std::string> paths = (*runner)->privateFolders().roots;
+  paths.push_back(llvm::sys::path::parent_path((*runner)->sourcePath()).str());
+  std::vector<Verdict> verdicts;
+  for (auto [verify, output] :
+       llvm::zip_equal(verifiers, (*runner)->runAll())) {
+    if (!output->failure.empty() &&
+        output->failure.front().code != ErrorCode::Skipped)
+      return toError(output->failure);
+    Verdict &verdict = verdicts.emplace_back(
+        Verdict{.call = verify,
+                .runLine = (*runner)->plan().steps[verify.step].line,
+                .privatePaths = paths});
+    if (verify.verifier == lit::Verifier::Clang)
+      readClangReport(output->errors, resolve, verdict);
+    else
+      readMlirReport(output->errors, resolve, verdict);
+  }
+  return verdicts;
+}
+
+} // namespace recheck::edits::verifying

@@ -1,0 +1,75 @@
+// What the verifier of one RUN line has found.
+#pragma once
+
+#include "recheck/engine/TestEnvironment.h"
+#include "recheck/languages/Expectations.h"
+
+namespace recheck::edits::verifying {
+
+using languages::Expectation;
+
+struct SourceLine {
+  /// Empty for the test itself and its `split-file` parts.
+  std::string otherFile;
+  /// In the test, it counts from the top of the whole file. It is 0 for a
+  /// diagnostic without a location, and for an expectation of any line.
+  unsigned line = 0;
+
+  auto operator<=>(const SourceLine &) const = default;
+};
+
+/// A diagnostic of the compiler under test.
+struct Emitted {
+  std::string severity;
+  SourceLine place;
+  std::string message;
+  /// For a note: the place of the error or warning that it belongs to.
+  SourceLine parent;
+  /// The line as the compiler counts it, within a `split-file` part.
+  unsigned lineInFile = 0;
+};
+
+/// An expectation that the verifier has not seen met. One with a count is
+/// listed once for each diagnostic that it lacks.
+struct Unmet {
+  std::string severity;
+  /// Where its comment starts.
+  SourceLine comment;
+  SourceLine target;
+  /// The first line of its text.
+  std::string text;
+  /// MLIR says so if the text was found under another severity.
+  std::string actualSeverity;
+};
+
+struct Verdict {
+  lit::VerifyCall call;
+  unsigned runLine = 0;
+  std::vector<Unmet> unmet;
+  std::vector<Emitted> unexpected;
+  /// All diagnostics, expected or not. MLIR does not tell.
+  std::vector<Emitted> all;
+  /// clang has found neither an expectation nor `expected-no-diagnostics`.
+  bool lacksDirectives = false;
+  /// The folders that a message may mention and an expectation must not.
+  std::vector<std::string> privatePaths;
+
+  bool reads(const Expectation &expectation) const {
+    return llvm::is_contained(call.prefixes, expectation.prefix);
+  }
+};
+
+/// Turns a file and a line of a diagnostic into a place.
+using PlaceResolver = function_ref<SourceLine(StringRef file, unsigned line)>;
+
+/// Reads what clang prints under `-verify` and `-diagnostic-log-file -`.
+void readClangReport(StringRef errors, PlaceResolver resolve, Verdict &verdict);
+void readMlirReport(StringRef errors, PlaceResolver resolve, Verdict &verdict);
+
+/// Runs all RUN lines of `plan`, also after one has failed, and gives the
+/// verdict of each verifier.
+Expected<std::vector<Verdict>> runVerifiers(const engine::Test &test,
+                                            lit::Plan plan,
+                                            const engine::TestEnvironment &env);
+
+} // namespace recheck::edits::verifying
