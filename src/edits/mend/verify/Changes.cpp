@@ -231,7 +231,12 @@ private:
         emitted.severity,
         textForMessage(emitted.message, verdicts[*runs.begin()].privatePaths),
         /*isRegex=*/false, emitted.place, count};
-    if (anchor == 0 || emitted.place.line == 0 || wording.text.empty())
+    if (emitted.isFatal)
+      changes.obstacles.push_back(makeError(
+          ErrorCode::ToolFailed, anchor == 0 ? wholeFile : anchor,
+          "cannot mend: a new fatal error hides all later diagnostics: {}",
+          emitted.message));
+    else if (anchor == 0 || emitted.place.line == 0 || wording.text.empty())
       changes.obstacles.push_back(
           makeError(ErrorCode::CheckFails, verdicts[*runs.begin()].runLine,
                     "cannot mend: no line of the test has caused it, but {}",

@@ -37,6 +37,7 @@ std::vector<Emitted> readLog(StringRef errors, PlaceResolver resolve) {
       parent = emitted.place;
     emitted.parent = parent;
     emitted.lineInFile = line;
+    emitted.isFatal = logValue(entry, "level") == "fatal error";
     all.push_back(std::move(emitted));
   }
   return all;

@@ -167,6 +167,47 @@ size_t countReplacing(const Tokens &unmatched, const Tokens &beyond) {
   return count;
 }
 
+/// The message's tokens that the new text is made of.
+struct Window {
+  size_t begin = 0;
+  size_t end = 0;
+};
+
+/// Takes in the words of the old text that have moved just outside the window,
+/// as when two names have changed places.
+void includeMovedWords(const Tokens &old, const Tokens &message,
+                       Window &window) {
+  constexpr size_t reach = 8;
+  constexpr size_t shortestName = 4;
+  for (StringRef word : old) {
+    auto found = llvm::find(message, word);
+    size_t at = found - message.begin();
+    if (word.size() < shortestName || found == message.end() ||
+        at + reach < window.begin || at > window.end + reach ||
+        llvm::is_contained(
+            ArrayRef(message).slice(window.begin, window.end - window.begin),
+            word))
+      continue;
+    window = {std::min(window.begin, at), std::max(window.end, at + 1)};
+    while (window.begin > 0 && message[window.begin - 1] == "'")
+      --window.begin;
+  }
+}
+
+bool isBalanced(ArrayRef<StringRef> tokens) {
+  return llvm::count(tokens, "'") % 2 == 0 &&
+         llvm::count(tokens, "(") == llvm::count(tokens, ")");
+}
+
+/// A text that closed its quotes and parentheses goes on doing so.
+void closeBrackets(const Tokens &old, const Tokens &message, Window &window) {
+  for (size_t end = window.end; isBalanced(old) && end <= message.size(); ++end)
+    if (isBalanced(ArrayRef(message).slice(window.begin, end - window.begin))) {
+      window.end = end;
+      return;
+    }
+}
+
 double measureSimilarity(const Tokens &old, StringRef text) {
   llvm::StringMap<int> available;
   for (StringRef token : splitTokens(text, /*isRegex=*/false))
@@ -217,13 +258,18 @@ Rewording reword(StringRef text, bool isRegex, StringRef message,
   auto reversed = [](ArrayRef<StringRef> some) {
     return Tokens(some.rbegin(), some.rend());
   };
-  size_t at = chain.front().begin;
-  at -= countReplacing(reversed(ArrayRef(old).take_front(chain.front().index)),
-                       reversed(ArrayRef(tokens).take_front(at)));
-  size_t end = chain.back().end;
-  end += countReplacing(ArrayRef(old).drop_front(chain.back().index + 1),
-                        ArrayRef(tokens).drop_front(end));
+  Window window{chain.front().begin, chain.back().end};
+  window.begin -=
+      countReplacing(reversed(ArrayRef(old).take_front(chain.front().index)),
+                     reversed(ArrayRef(tokens).take_front(window.begin)));
+  window.end += countReplacing(ArrayRef(old).drop_front(chain.back().index + 1),
+                               ArrayRef(tokens).drop_front(window.end));
+  if (!isRegex) {
+    includeMovedWords(old, tokens, window);
+    closeBrackets(old, tokens, window);
+  }
 
+  auto [at, end] = window;
   Rewording result;
   std::string literal;
   for (const AlignedToken &match : chain) {

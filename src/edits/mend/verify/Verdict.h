@@ -27,6 +27,7 @@ struct Emitted {
   SourceLine parent;
   /// The line as the compiler counts it, within a `split-file` part.
   unsigned lineInFile = 0;
+  bool isFatal = false;
 };
 
 /// An expectation that the verifier has not seen met. One with a count is
