@@ -83,4 +83,4 @@ def calls_filecheck(words: list[str]) -> bool:
     """Looks past `env` and its operands."""
     if Path(words[0]).name != "env":
         words = words[:1]
-    return any(Path(word).name.startswith("FileCheck") for word in words)
+    return any(Path(word).name.lower().startswith("filecheck") for word in words)

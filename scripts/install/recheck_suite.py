@@ -41,7 +41,7 @@ PROGRAM = re.compile(r"""[\s|]*("/[^"]+"|'/[^']+'|/[^\s"']+)(?!\S)""")
 CLANG_HEADERS = re.compile(r"(?<=-internal-isystem )\S+/clang/[^/]+/include\b")
 # recheck fills in the headers of the clang that it runs.
 CLANG_HEADERS_PLACEHOLDER = "\x01i"
-FILECHECK_NAME = r"FileCheck(?:-\d+)?"
+FILECHECK_NAME = r"(?:FileCheck(?:-\d+)?|filecheck)"
 FILECHECK_PATH = re.compile(rf"""/[^\s"'=:;|&]*/{FILECHECK_NAME}(?![\w./-])""")
 
 formats: Any = importlib.import_module("lit.formats")
@@ -250,7 +250,15 @@ class Loader:
 
     def root_of(self, folder: Path) -> Optional[Path]:
         way = [folder, *folder.parents]
-        return next((step for step in way if self.config_in(step)), None)
+        root = next((step for step in way if self.config_in(step)), None)
+        # A suite may be nothing but a site file in the build.
+        for site in map(Path, [] if root else self.sites):
+            if self.config_in(site):
+                sources = Path(os.path.realpath(self.suite_at(site).source_root))
+                if sources in way:
+                    self.suites.setdefault(str(sources), self.suites[str(site)])
+                    return sources
+        return root
 
     def possible_sites(self, root: Path) -> Iterator[Path]:
         """The folders whose site file may be that of the sources in `root`."""
@@ -331,15 +339,17 @@ class Loader:
         answer = Answer(os.pathsep.join(request.get("preferred", [])))
         for folder, top in zip(map(Path, request["folder"]), request["top"]):
             try:
-                if self.is_excluded(folder, top):
+                if self.sites and self.root_of(folder) is None:
+                    answer.folders.append({"outside": True})
+                elif self.is_excluded(folder, top):
                     answer.folders.append({"excluded": True})
                 else:
                     answer.folders.append(answer.describe(self.load(folder / "_")))
             except Failure as failure:
                 answer.folders.append(failure.record)
             except Exception as cause:
-                root = self.root_of(folder) or folder
-                answer.folders.append(Failure(cause, self.config_in(root)).record)
+                way = map(self.config_in, [folder, *folder.parents])
+                answer.folders.append(Failure(cause, next(filter(None, way), "")).record)
         return answer.to_json()
 
     def find_test(self, request: Request) -> Any:
@@ -363,10 +373,11 @@ class Replacement(str):
 
 
 class Recorder:
-    """Puts recheck in the place of each real FileCheck that a test can name.
+    """Puts recheck in the place of each FileCheck that a test can name.
 
     A script called FileCheck stays, since it may change the input. The FileCheck
-    that it calls in turn is replaced, if it finds that on PATH.
+    that it calls in turn is replaced, if it finds that on PATH. The script called
+    filecheck is an implementation of its own.
     """
 
     def __init__(self, request: Request) -> None:
@@ -379,7 +390,7 @@ class Recorder:
         if not os.path.isfile(program):
             return program
         with open(program, "rb") as file:
-            if file.read(2) == b"#!":
+            if file.read(2) == b"#!" and not program.endswith("/filecheck"):
                 return program
         folder, name = os.path.split(program)
         own = self.stand_ins.setdefault(folder, f"bin{len(self.stand_ins)}")
@@ -394,7 +405,7 @@ class Recorder:
         return FILECHECK_PATH.sub(lambda path: self.stand_in_for(path[0]), text)
 
     def redirect_search_path(self, path: str, test: str) -> str:
-        names = {"FileCheck", *re.findall(FILECHECK_NAME, test)}
+        names = {"FileCheck", "filecheck", *re.findall(FILECHECK_NAME, test)}
         folders = []
         for folder in path.split(os.pathsep):
             for name in names:

@@ -167,6 +167,7 @@ public:
   }
 
   std::vector<FoundTest> tests;
+  PassedOverCounts passedOver;
 
 private:
   bool isExcluded(StringRef path) const { return exclude && exclude(path); }
@@ -232,8 +233,11 @@ private:
     Expected<std::string> start =
         readFileStart(path, testfile::headerSearchSize);
     if (start && (query.updateOnly || (!named && !query.takesHandWritten)) &&
-        !testfile::findHeader(*start))
+        !testfile::findHeader(*start)) {
+      if (top && !named && !isExcluded(path))
+        countPassedOver(*start);
       return;
+    }
     ++generatedFiles;
     if (isExcluded(path)) {
       if (named)
@@ -249,6 +253,14 @@ private:
     tests.push_back({{.path = path, .named = named, .foundUnder = top},
                      weightOf(*start, size)});
     tests.back().filesRead = findFilesRead(path, *start);
+  }
+
+  /// `start` is that of a file in which a search has found no header of ours.
+  void countPassedOver(StringRef start) {
+    if (start.contains("RUN:"))
+      ++passedOver["hand-written checks, which --mend repairs"];
+    else if (start.contains(" CHECK:") || start.contains(" CHECK-"))
+      ++passedOver["checks but no RUN line, which --run supplies"];
   }
 
   void addFolder(const std::string &folder, StringRef real) {
@@ -324,7 +336,8 @@ Expected<std::vector<std::string>> expandLists(ArrayRef<std::string> words) {
 }
 
 std::vector<FoundTest> discoverTests(const TestQuery &query,
-                                     const ExcludePredicate &isExcluded) {
+                                     const ExcludePredicate &isExcluded,
+                                     PassedOverCounts *passedOver) {
   Finder finder(isExcluded, query);
   std::vector<std::string> paths = finder.pathsIn(query.paths);
   if (query.fromLit.empty())
@@ -336,6 +349,8 @@ std::vector<FoundTest> discoverTests(const TestQuery &query,
   for (const TestInput &input : query.inputs)
     finder.addInput(input);
   finder.addRemarks();
+  if (passedOver != nullptr)
+    *passedOver = finder.passedOver;
   if (!query.shard)
     return std::move(finder.tests);
 

@@ -12,7 +12,7 @@ namespace {
 std::string digestOfSettings(const engine::SuiteSettings &settings) {
   // A new field does not compile until it is listed here.
   const auto &[release, toolchain, substitutions, features, hasAllFeatures,
-               toolRoles, fileCheckOptions, unsupported, shell,
+               toolRoles, fileCheckOptions, defaultRun, unsupported, shell,
                ignoredLintRules, baseline] = settings;
   const auto &[isSuite, pipefail, usesBash, executionFolder, nameInLit,
                obstacle, lit, mirrors] = shell;
@@ -24,6 +24,7 @@ std::string digestOfSettings(const engine::SuiteSettings &settings) {
       digestOfAll(features),
       digestOfAll(ignoredLintRules),
       fileCheckOptions,
+      defaultRun,
       executionFolder,
       nameInLit,
       obstacle,

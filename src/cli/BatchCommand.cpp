@@ -157,14 +157,16 @@ int runBatch(BatchCommand command, engine::EditTask task) {
   command.schedule.cache = cache.get();
   config::SettingsResolver resolver(command.settings, catalog, executor,
                                     forTools ? &*forTools : nullptr);
+  batch::PassedOverCounts passedOver;
   std::vector<batch::FoundTest> tests = discoverTests(
-      command.query, [&](StringRef path) { return resolver.isExcluded(path); });
+      command.query, [&](StringRef path) { return resolver.isExcluded(path); },
+      &passedOver);
   if (Diagnostics notes = consultLit(tests, resolver); !notes.empty())
     reporter.deliver({.diagnostics = std::move(notes)});
   // Whoever updates a single test expects it to change, and watching its
   // compiler start would cost a tenth more.
   command.schedule.fillsCache = tests.size() > 1 || !task.saves;
-  reporter.start(tests);
+  reporter.start(tests, std::move(passedOver));
   exec::WarmExecutor warm(tests.size() < manyTests ? coldStartsOfFew : 1);
   batch::Verdict verdict =
       runTests(tests, task, command.schedule, resolver, catalog,

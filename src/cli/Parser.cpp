@@ -70,6 +70,12 @@ void addSettingsFlags(CLI::App &app, config::SettingsFlags &flags) {
          "--no-lit", [&flags] { flags.asksLit = false; },
          "Do not run the suite's configuration")
       ->excludes(lit);
+  app.add_option("--param", flags.litParameters, "Give lit this parameter")
+      ->allow_extra_args(false)
+      ->type_name("NAME=VALUE");
+  app.add_option("--run", flags.defaultRun,
+                 "The command for a test that has no RUN line")
+      ->type_name("COMMAND");
 }
 
 CLI::Option *addBaselineOption(CLI::App &app, config::SettingsFlags &flags) {

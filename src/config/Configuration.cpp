@@ -46,6 +46,8 @@ private:
         {"tools", &Reader::readTools},
         {"lit", &Reader::readLit},
         {"lit-site", &Reader::readLitSites},
+        {"lit-params", &Reader::readLitParameters},
+        {"run", &Reader::readDefaultRun},
         {"lint-ignore", &Reader::readIgnoredRules},
     });
     const auto *setting =
@@ -87,6 +89,20 @@ private:
       result.litSites.push_back(
           isFile ? llvm::sys::path::parent_path(path).str() : path);
     });
+  }
+
+  /// A mapping, or a list of `NAME=VALUE`.
+  void readLitParameters(const YamlNode &value) {
+    if (value.shape != YamlNode::Shape::Mapping)
+      return forEachItem(value, [&](StringRef parameter, unsigned /*line*/) {
+        result.litParameters.push_back(parameter.str());
+      });
+    for (const YamlNode &entry : value.children)
+      result.litParameters.push_back(entry.key + "=" + textOf(entry));
+  }
+
+  void readDefaultRun(const YamlNode &value) {
+    result.defaultRun = textOf(value);
   }
 
   void readRelease(const YamlNode &value) {

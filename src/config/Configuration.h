@@ -17,6 +17,9 @@ struct Configuration {
   bool asksLit = true;
   /// Absolute; the folders of the site files.
   std::vector<std::string> litSites;
+  /// Each as in `NAME=VALUE`.
+  std::vector<std::string> litParameters;
+  std::string defaultRun;
   /// 0 if not given.
   unsigned release = 0;
   std::vector<std::string> excludes;

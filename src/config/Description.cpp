@@ -67,6 +67,9 @@ std::string describeSettings(const FolderSettings &found,
   const auto &[call, litOrigin] = lit;
   show("lit", call.program.empty() ? "false" : spell(call.program), litOrigin);
   show("lit-site", spellAll("[]", file.litSites));
+  show("lit-params", spellAll("[]", call.parameters));
+  show("run", spell(settings.defaultRun),
+       settings.defaultRun == file.defaultRun ? "" : "--run");
   show("lint-ignore", spellAll("[]", file.ignoredLintRules));
   if (suite != nullptr)
     text += describeSuite(*suite);

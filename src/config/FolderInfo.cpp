@@ -106,7 +106,8 @@ void lookAround(FolderInfo &here, ArrayRef<StringRef> roles) {
     here.checkout = here.llvmTree = here.folder;
   else if (fs::exists(inside(here.folder, ".git")))
     here.checkout = here.folder;
-  here.inSuite = here.inSuite || startsSuite(here.folder);
+  here.inSuite = here.inSuite || startsSuite(here.folder) ||
+                 (here.configuration && !here.configuration->litSites.empty());
 }
 
 Expected<Sourced<Folders>> toolFoldersAt(const FolderInfo &here,
@@ -159,8 +160,11 @@ Sourced<LitCall> litCallAt(const FolderInfo &here, const SettingsFlags &flags,
   LitCall call{.program = program,
                .toolFolders = toolFolders.value,
                .prefersToolFolders = toolFolders.origin != ofCheckout};
-  if (here.configuration)
+  if (here.configuration) {
     call.sites = here.configuration->litSites;
+    call.parameters = here.configuration->litParameters;
+  }
+  llvm::append_range(call.parameters, flags.litParameters);
   for (StringRef folder : toolFolders.value)
     call.builds.push_back(parent_path(folder.rtrim('/')).str());
   if (!here.checkout.empty())

@@ -23,7 +23,7 @@ struct FolderInfo {
   Diagnostics faults;
   std::string llvmTree;
   std::string checkout;
-  /// It lies under a `lit.cfg.py` or a site file.
+  /// It lies under a `lit.cfg.py`, a site file, or a `lit-site` setting.
   bool inSuite = false;
 
   std::string originOf(StringRef key) const;

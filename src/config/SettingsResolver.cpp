@@ -234,7 +234,10 @@ SettingsResolver::State::resolve(const FolderInfo &here) {
     settings.features = file->features;
     settings.toolRoles = file->toolRoles;
     settings.ignoredLintRules = file->ignoredLintRules;
+    settings.defaultRun = file->defaultRun;
   }
+  if (!flags.defaultRun.empty())
+    settings.defaultRun = flags.defaultRun;
   if (suite != nullptr && suite->setup) {
     settings.toolchain = toolchainOf(*suite->setup);
     takeFromSuite(*suite, settings);

@@ -26,7 +26,8 @@ public:
 
   Expected<SuiteFolder> readFolder(const json::Object &record) {
     SuiteFolder folder;
-    if (record.get("excluded") != nullptr)
+    folder.isOutside = record.get("outside") != nullptr;
+    if (folder.isOutside || record.get("excluded") != nullptr)
       return folder;
     if (const json::Value *message = record.get("failure")) {
       auto line = static_cast<unsigned>(record.getInteger("line").value_or(0));
@@ -157,7 +158,7 @@ SuiteFolder descend(SuiteFolder answer, std::string asked,
 
 bool SuiteFolder::passesOver(StringRef name) const {
   if (!setup)
-    return !failure;
+    return !failure && !isOutside;
   // A suffix may have several dots, as `.pass.cpp` does.
   auto endsName = [&](StringRef suffix) { return name.ends_with(suffix); };
   return llvm::is_contained(excludes, name) ||

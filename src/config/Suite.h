@@ -31,6 +31,8 @@ struct SuiteFolder {
   /// Null if lit failed, or if the search does not get here.
   std::shared_ptr<const SuiteSetup> setup;
   std::optional<Diagnostic> failure;
+  /// The folder belongs to no suite after all.
+  bool isOutside = false;
   std::string suiteName;
   /// The way from the suite's root, with a `/` after each name.
   std::string pathInSuite;

@@ -74,7 +74,7 @@ SuiteCacheEntry::SuiteCacheEntry(CacheStore &cache, const LitCall &call,
     : cache(cache), timeout(timeout) {
   // A new field does not compile until it is listed here.
   const auto &[program, toolFolders, prefersToolFolders, sites, builds,
-               isRunning] = call;
+               parameters, isRunning] = call;
   assert(!isRunning && "a lit that has started us is not tracked");
   std::vector<std::string> environment = ownEnvironment();
   llvm::sort(environment);
@@ -85,7 +85,8 @@ SuiteCacheEntry::SuiteCacheEntry(CacheStore &cache, const LitCall &call,
                                  environmentDigest,
                                  digestOfAll(toolFolders),
                                  digestOfAll(sites),
-                                 digestOfAll(builds)};
+                                 digestOfAll(builds),
+                                 digestOfAll(parameters)};
   for (const auto &[folder, top] : questions)
     llvm::append_values(parts, folder, top);
   key.slot = digestOfAll(parts);

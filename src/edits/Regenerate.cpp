@@ -102,6 +102,10 @@ Expected<Proposal> regenerate(const Test &test, const UpdateOptions &options,
                      "it cannot go with {}",
                      options.onlyNew ? "--only-new" : "--function")
         .withHint("--split-prefixes adds only those that are needed");
+  if ((options.mergePrefixes || options.splitPrefixes) &&
+      !StringRef(test.text).contains("RUN:"))
+    return makeError(ErrorCode::BadOption, wholeFile,
+                     "the test has no RUN line whose prefixes could change");
   // Read the neighbours now, before other jobs rewrite them.
   if (options.mergePrefixes || options.splitPrefixes)
     options.neighbours->of(test.path, env);

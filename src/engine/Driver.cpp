@@ -39,11 +39,13 @@ Diagnostic neverSettles(const Proposal &last, const Proposal &earlier) {
 class Driver {
 public:
   Driver(const OriginalFile &original, bool named, const EditTask &task,
-         const TestEnvironment &env, EditOutcome &outcome)
+         const TestEnvironment &env, EditOutcome &outcome, bool mayBeUnordered)
       : original(original), task(task), env(env), outcome(outcome),
         proposal(outcome.proposal),
         test{original.path, original.bytes, named,
-             original.storage == OriginalFile::Storage::Disk} {}
+             original.storage == OriginalFile::Storage::Disk} {
+    test.mayBeUnordered = mayBeUnordered;
+  }
 
   Error run() {
     std::optional<ApprovedText> approved;
@@ -128,6 +130,7 @@ private:
   /// stays as it is.
   Error settle() {
     Test next{test.path, "", test.named, /*isOnDisk=*/false};
+    next.mayBeUnordered = test.mayBeUnordered;
     std::string firstText = proposal->text();
     for (unsigned round = 1; proposal->changesFile(); ++round) {
       next.text = proposal->text();
@@ -182,7 +185,28 @@ private:
 
 Error drive(const OriginalFile &original, bool named, const EditTask &task,
             const TestEnvironment &env, EditOutcome &outcome) {
-  return Driver(original, named, task, env, outcome).run();
+  Diagnostics failure = toDiagnostics(
+      Driver(original, named, task, env, outcome, /*mayBeUnordered=*/false)
+          .run());
+  if (failure.empty() || failure.front().code != ErrorCode::Unstable ||
+      task.filter)
+    return toError(failure);
+  // If only the order of some lines varies, the edit can write `-DAG` checks.
+  // It must then show as much, or a second try could succeed by mere luck.
+  EditOutcome second;
+  EditTask regrouping = task;
+  regrouping.lastCheck = [&](const Proposal &proposal) -> Error {
+    if (StringRef(proposal.text()).count("-DAG:") <=
+        StringRef(original.bytes).count("-DAG:"))
+      return toError(failure);
+    return task.lastCheck ? task.lastCheck(proposal) : Error::success();
+  };
+  if (llvm::errorToBool(Driver(original, named, regrouping, env, second,
+                               /*mayBeUnordered=*/true)
+                            .run()))
+    return toError(failure);
+  outcome = std::move(second);
+  return Error::success();
 }
 
 } // namespace recheck::engine

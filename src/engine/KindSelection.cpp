@@ -44,6 +44,24 @@ private:
     Run run;
   };
 
+  bool isOtherLanguage() const {
+    return !request.env.asScript && (wanted == nullptr || wanted->isOwn()) &&
+           !catalog.isFrontendSource(request.test.path) &&
+           kinds::isInOtherLanguage(request.test.path, request.test.text);
+  }
+
+  /// Whether no script, and no kind with a language of its own, has places for
+  /// the functions of all the RUN lines.
+  bool needsGeneralLayout() const {
+    bool isC = catalog.isFrontendSource(request.test.path);
+    return !request.options.includeGeneratedFunctions &&
+           llvm::any_of(llvm::make_first_range(taken),
+                        [&](const TestKind *kind) {
+                          return kind->format.hasFunctions() &&
+                                 (isC ? kind->isOwn() : isOtherLanguage());
+                        });
+  }
+
   KindSelection finish() {
     const TestKind &primary = wanted != nullptr ? *wanted : choosePrimaryKind();
     KindSelection selection{.testKinds = {&primary},
@@ -100,6 +118,7 @@ private:
                                  request.test.path,
                                  request.test.text,
                                  ownership.hasFrontend(call),
+                                 isOtherLanguage(),
                                  request.options};
       for (const TestKind &testKind : catalog.all())
         if (testKind.isFallback == isFallback &&
@@ -241,7 +260,8 @@ private:
           (hasRun || (testKind.isOwn() && llvm::any_of(taken, [](auto &entry) {
                         return !entry.first->isFallback;
                       })));
-      return std::tuple(compiles, ownsFile, hasRun && !testKind.isFallback,
+      return std::tuple(testKind.laysOutOtherLanguages && needsGeneralLayout(),
+                        compiles, ownsFile, hasRun && !testKind.isFallback,
                         hasRun);
     };
     ArrayRef<TestKind> all = catalog.all();

@@ -5,6 +5,7 @@
 #include "Reading.h"
 #include "Variation.h"
 #include "recheck/engine/Section.h"
+#include "recheck/engine/Unordered.h"
 #include "recheck/exec/Targets.h"
 #include "recheck/support/Text.h"
 
@@ -252,6 +253,35 @@ Error survey(ObservedTest &observed) {
   return Error::success();
 }
 
+/// Gives text checks one order of the lines that come in any order. Generated
+/// `-DAG` checks show that a test had such lines before.
+Error sortUnorderedText(const Test &test, ObservedTest &observed) {
+  std::vector<Run *> runs;
+  std::vector<const lit::CheckCall *> calls;
+  for (Run &run : observed.runs)
+    if (run.format->traits.units == languages::OutputUnits::Whole &&
+        (test.mayBeUnordered ||
+         (observed.setup.mode == UpdateMode::Update &&
+          llvm::any_of(run.prefixes, [&](const std::string &prefix) {
+            return StringRef(test.text).contains(prefix + "-DAG:");
+          })))) {
+      runs.push_back(&run);
+      calls.push_back(run.source);
+    }
+  if (runs.empty())
+    return Error::success();
+  auto outputs = findUnorderedOutput(test, *observed.runner, calls,
+                                     runsToFindUnordered, observed.env);
+  if (!outputs)
+    return outputs.takeError();
+  for (auto [run, output] : llvm::zip_equal(runs, *outputs)) {
+    run->output = run->actualOutput = &observed.markedOutputs.emplace_back(
+        exec::Output{std::move(output.text), run->output->errors});
+    run->isUnordered = std::move(output.isUnordered);
+  }
+  return Error::success();
+}
+
 /// RUN lines that we do not generate for may still read generated checks.
 void runOtherReaders(const ObservedTest &observed) {
   PrefixSet generated;
@@ -309,6 +339,8 @@ observe(const Test &test, const ObserveRequest &request,
   if (!env.asScript)
     warnAboutIneffectiveOptions(request.checkOptions, selection->testKinds, env,
                                 observed->notes);
+  if (Error error = sortUnorderedText(test, *observed))
+    return error;
   if (Error error = readSource(*expanded, *observed))
     return error;
   if (Error error =
@@ -316,8 +348,11 @@ observe(const Test &test, const ObserveRequest &request,
     return error;
   if (Error error = survey(*observed))
     return error;
-  if (Error error = test.hidesVariation ? hideVariation(*expanded, *observed)
-                                        : Error::success())
+  bool isUnordered = llvm::any_of(
+      observed->runs, [](const Run &run) { return !run.isUnordered.empty(); });
+  if (Error error = test.hidesVariation && !isUnordered
+                        ? hideVariation(*expanded, *observed)
+                        : Error::success())
     return error;
   runOtherReaders(*observed);
   return observed;

@@ -84,6 +84,11 @@ lit::Substitutions substitutionsFor(ArrayRef<lit::Directive> directives,
   return configured;
 }
 
+bool needsDefaultRun(const Test &test, const TestEnvironment &env) {
+  return !env.settings.defaultRun.empty() &&
+         !StringRef(test.text).contains("RUN:");
+}
+
 /// A test whose directives are malformed fails when it is planned.
 std::vector<lit::Directive> directivesOf(const Test &test) {
   return llvm::expectedToOptional(lit::parseDirectives(test.text))
@@ -105,13 +110,19 @@ Expected<exec::ExtraLitSettings> additionsForLit(const Test &test,
 
 exec::RunnerOptions runnerOptionsFor(const Test &test,
                                      const TestEnvironment &env) {
+  exec::ShellOptions shell = env.settings.shell;
+  // lit knows nothing of the command that `--run` supplies.
+  if (needsDefaultRun(test, env)) {
+    shell.lit = nullptr;
+    shell.obstacle.clear();
+  }
   return {.path = inRealFolder(test.path),
           .text = test.text,
           .isOnDisk = test.isOnDisk,
           .variant = test.variant,
           .timeout = env.timeout,
           .needsTargets = !env.asScript,
-          .shell = env.settings.shell};
+          .shell = std::move(shell)};
 }
 
 } // namespace
@@ -124,6 +135,13 @@ Expected<lit::Plan> planTest(const Test &test, const TestEnvironment &env,
       lit::parseDirectives(test.text);
   if (!directives)
     return directives.takeError();
+  if (StringRef command = env.settings.defaultRun; needsDefaultRun(test, env))
+    directives->push_back(
+        {lit::Directive::Keyword::Run,
+         command.str() + (command.contains_insensitive("FileCheck")
+                              ? ""
+                              : " | FileCheck %s"),
+         /*line=*/1, /*lastLine=*/1});
   Expected<std::vector<std::string>> arguments =
       splitWords(options.frontendArguments);
   if (!arguments)
@@ -166,7 +184,8 @@ runTest(const Test &test, lit::Plan plan, const TestEnvironment &env) {
 }
 
 bool passesRealLit(const Test &test, const TestEnvironment &env) {
-  if (!test.isOnDisk || !env.settings.shell.isSuite)
+  if (!test.isOnDisk || !env.settings.shell.isSuite ||
+      needsDefaultRun(test, env))
     return false;
   // The cache could not know what that run has read.
   if (FileDependencies *dependencies = env.executor.dependencies())

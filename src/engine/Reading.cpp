@@ -2,6 +2,7 @@
 
 #include "recheck/engine/Model.h"
 #include "recheck/engine/Section.h"
+#include "recheck/formats/Markers.h"
 #include "recheck/testfile/Footer.h"
 #include "recheck/testfile/Parts.h"
 
@@ -59,6 +60,16 @@ bool belongsInPart(const Run &run) {
           !run.source->checkedPart().empty());
 }
 
+void hideSymbolHashes(ObservedTest &observed) {
+  for (Run &run : observed.runs)
+    if (std::string text = formats::markSymbolHashes(run.output->text);
+        text != run.output->text) {
+      run.output = &observed.markedOutputs.emplace_back(
+          exec::Output{std::move(text), run.output->errors});
+      observed.setup.hasMarkers = true;
+    }
+}
+
 } // namespace
 
 Error splitOutputs(ObservedTest &observed) {
@@ -73,6 +84,9 @@ Error splitOutputs(ObservedTest &observed) {
         *std::ranges::find(*sections, run.part, &TestSection::part);
     Error error = run.format->split(run, section.context, *observed.runner)
                       .moveInto(observed.units[index]);
+    if (observed.setup.testKind->laysOutOtherLanguages)
+      for (merge::Unit &unit : observed.units[index])
+        unit.name = formats::revealPatterns(unit.name);
     run.units = observed.units[index];
     return locate(std::move(error), run.line);
   });
@@ -95,6 +109,8 @@ Error readSource(const Test &test, ObservedTest &observed) {
   if (observed.setup.testKind->format.traits.scriptWritesFooter ||
       observed.setup.mode != UpdateMode::Update)
     removeFooter(observed.source);
+  if (observed.setup.testKind->laysOutOtherLanguages)
+    hideSymbolHashes(observed);
   if (Error error = splitOutputs(observed))
     return error;
   undecorate(observed.source, observed.runs);

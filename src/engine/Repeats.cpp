@@ -66,6 +66,9 @@ unsigned countRuns(const Proposal &proposal, const Contract &contract,
 Expected<const Line *> findFailure(const Proposal &proposal,
                                    exec::Runner &runner,
                                    const TestEnvironment &env) {
+  // The suite's FileCheck may accept what LLVM's does not.
+  if (runner.verdictOfLit() == true)
+    return nullptr;
   std::vector<const lit::CheckCall *> calls;
   for (const lit::CheckCall &call : runner.plan().calls)
     if (call.readsTest() && !call.hypothetical &&

@@ -62,9 +62,12 @@ Error hideVariation(const Test &test, ObservedTest &observed) {
   for (auto [run, other] : llvm::zip(observed.runs, (*second)->run(calls))) {
     if (!other->failure.empty())
       return other->failure.front();
+    exec::Output twinOutput{observed.setup.hasMarkers
+                                ? formats::markSymbolHashes(other->text)
+                                : other->text};
     run.output = &observed.markedOutputs.emplace_back(
         exec::Output{markVariation(outputOfCopy(*run.output, *observed.runner),
-                                   outputOfCopy(*other, **second)),
+                                   outputOfCopy(twinOutput, **second)),
                      run.output->errors});
   }
   std::deque<merge::Units> plain = std::exchange(observed.units, {});

@@ -3,6 +3,7 @@
 #include "Workspace.h"
 #include "recheck/exec/LitServer.h"
 #include "recheck/exec/Recorder.h"
+#include "recheck/filecheck/Directive.h"
 #include "recheck/support/Machine.h"
 #include "recheck/support/Regex.h"
 #include "recheck/support/Text.h"
@@ -53,6 +54,23 @@ std::string causeIn(StringRef log) {
   if (key.empty())
     key = status.empty() ? log.split('\n').first : StringRef(status);
   return key.str();
+}
+
+/// Whether the call's check file is a copy of the test, as far as its checks
+/// go. A script may have edited the other lines of such a copy.
+bool hasChecksOfTest(const RecordedCall &record, StringRef test) {
+  filecheck::PrefixSet prefixes(llvm::from_range, record.call.prefixes);
+  auto checksIn = [&](StringRef text) {
+    std::vector<std::tuple<size_t, StringRef, StringRef>> checks;
+    for (auto [index, line] : llvm::enumerate(splitLines(text)))
+      if (auto check = filecheck::findDirective(line.rtrim(), prefixes))
+        checks.emplace_back(check->pattern.contains("@LINE") ? index : 0,
+                            spanning(check->prefix, check->suffix),
+                            check->pattern);
+    return checks;
+  };
+  auto copied = checksIn(record.checks);
+  return !copied.empty() && copied == checksIn(test);
 }
 
 class LitDriver {
@@ -232,7 +250,8 @@ private:
     }
     filecheck::Call planned = std::exchange(call.check, record.call);
     call.check.inputFile = planned.inputFile;
-    if (llvm::sys::fs::equivalent(record.call.checkFile, source))
+    if (llvm::sys::fs::equivalent(record.call.checkFile, source) ||
+        (known == plan.calls.end() && hasChecksOfTest(record, options.text)))
       call.check.checkFile = lit::placeholder::source;
     else if (!planned.checkFile.empty() &&
              planned.checkFile != lit::placeholder::source)

@@ -42,10 +42,12 @@ Error LitServer::start() {
   std::vector<std::string> path = litCall.toolFolders;
   for (StringRef each : llvm::split(std::getenv("PATH"), ':'))
     path.push_back(absolutePath(each));
-  return Coprocess::start({litCall.program,
-                           {litCall.program, suite},
-                           {"PATH=" + llvm::join(path, ":")}},
-                          suite)
+  std::vector<std::string> arguments{litCall.program, suite};
+  for (const std::string &parameter : litCall.parameters)
+    arguments.push_back("--param=" + parameter);
+  return Coprocess::start(
+             {litCall.program, arguments, {"PATH=" + llvm::join(path, ":")}},
+             suite)
       .moveInto(process);
 }
 

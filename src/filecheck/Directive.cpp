@@ -98,7 +98,7 @@ std::optional<Directive> findDirective(StringRef line,
 std::optional<Directive> parseComment(StringRef line) {
   consumeWhile(line, isBlank);
   if (!line.consume_front(";") && !line.consume_front("#") &&
-      !line.consume_front("//"))
+      !line.consume_front("//") && !line.consume_front("!"))
     return std::nullopt;
   // Text from a web page, or a slip on a Mac's keyboard, has no-break spaces.
   do

@@ -14,6 +14,9 @@ TestKind mlir();
 /// MLIR that is translated to LLVM IR.
 TestKind translation();
 
+/// A source in another language, whose RUN lines print IR, assembly or MLIR.
+TestKind otherSource();
+
 /// For the output that no other kind knows.
 TestKind text();
 

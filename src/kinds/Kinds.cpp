@@ -7,7 +7,7 @@ namespace recheck::kinds {
 const KindCatalog &allKinds() {
   static const std::vector<TestKind> profiles = [] {
     std::vector<TestKind> all = llvmScripts();
-    for (auto *make : {mlir, translation, text})
+    for (auto *make : {mlir, translation, otherSource, text})
       all.push_back(make());
     return all;
   }();

@@ -22,6 +22,21 @@ TestKind mlir() {
           .scopesVariables = true};
 }
 
+TestKind otherSource() {
+  return {.name = "source",
+          .options = "--filter --filter-out --filter-out-after --enable "
+                     "--disable --reset-variable-names --preserve-names "
+                     "--scrub-attributes --check-attributes --check-globals "
+                     "--global-value-regex "
+                     "--no-generate-body-for-unused-prefixes --version",
+          .ineffectiveOptions = "--keep-indentation --all-functions",
+          .language = languages::anySource(),
+          .format = formats::llvmIr(),
+          // It lays out a test whose RUN lines are of other kinds.
+          .fits = [](const OutputSample &) { return false; },
+          .laysOutOtherLanguages = true};
+}
+
 TestKind translation() {
   return {.name = "translation",
           .options = "--filter --filter-out --filter-out-after --enable "

@@ -19,7 +19,8 @@ bool hasFunctions(const OutputSample &sample) {
       sample.compiler.expect != lit::Command::Expect::Success)
     return false;
   return llvm::is_contained({"opt", "llc"}, sample.compiler.role) ||
-         sample.fromFrontend || sample.path.ends_with(".mir") ||
+         sample.fromFrontend || sample.isOtherLanguage ||
+         sample.path.ends_with(".mir") ||
          sample.options.includeGeneratedFunctions ||
          hasLineStarting(sample.source, "define ");
 }
@@ -69,8 +70,8 @@ bool isAnalysis(const OutputSample &sample) {
   bool isAnnotated =
       asksForIr(sample.options) && hasLineStarting(sample.output, "define ");
   StringRef role = sample.compiler.role;
-  return (role == "opt" ||
-          (role.empty() && !sample.fromFrontend && hasFunctions(sample))) &&
+  return (role == "opt" || (role.empty() && !sample.fromFrontend &&
+                            !sample.isOtherLanguage && hasFunctions(sample))) &&
          !isModule && !isAnnotated && !hasRemarks(sample) &&
          (sample.source.contains("define") ||
           sample.options.includeGeneratedFunctions) &&

@@ -4,6 +4,14 @@
 
 namespace recheck::kinds {
 
+bool isInOtherLanguage(StringRef path, StringRef text) {
+  // The last ones are not programs at all, whatever a RUN line prints.
+  return !llvm::is_contained({".ll", ".mir", ".mlir", ".s", ".S", ".asm", "",
+                              ".td", ".test", ".txt", ".yaml"},
+                             llvm::sys::path::extension(path)) &&
+         !text.contains("\ndefine ") && !text.starts_with("define ");
+}
+
 const languages::Language &TestKind::languageOf(StringRef path) const {
   for (auto [extension, other] : otherLanguages)
     if (path.ends_with(extension))

@@ -237,7 +237,8 @@ std::string describe(const Redirect &redirect) {
 
 bool isFileCheck(const Command &command) {
   StringRef name = command.name();
-  return name == "FileCheck" || name.starts_with("FileCheck-");
+  return name == "FileCheck" || name == "filecheck" ||
+         name.starts_with("FileCheck-");
 }
 
 Expected<Plan> planRuns(ArrayRef<Directive> directives,

@@ -88,7 +88,9 @@ Error Reporter::checkOutputs() const {
   return collector.checkPaths();
 }
 
-void Reporter::start(ArrayRef<batch::FoundTest> tests) {
+void Reporter::start(ArrayRef<batch::FoundTest> tests,
+                     batch::PassedOverCounts passedOver) {
+  collector.summary.passedOver = std::move(passedOver);
   testCount = tests.size();
   uint64_t weight = 0;
   for (const batch::FoundTest &test : tests)
@@ -198,7 +200,8 @@ Error Reporter::finish(std::optional<batch::Shard> shard, bool complete) {
       std::move(error),
       collector.writeFiles({summary.written, complete, shard}, console));
   error = joinErrors(std::move(error), console.flushData());
-  if (options.summarizes && summary.testCount() != 0)
+  if (options.summarizes &&
+      (summary.testCount() != 0 || !summary.passedOver.empty()))
     console.say(formatSummary(
         summary, {.style = console.colorsMessages() ? SummaryStyle::Colored
                                                     : SummaryStyle::Plain,

@@ -153,6 +153,10 @@ public:
       items.push_back(
           fmt::format("{}: {}", literal(reason), countOf(tests, "test")));
     addSection("Skipped", items, reasons.size());
+    items.clear();
+    for (const auto &[what, tests] : summary.passedOver)
+      items.push_back(fmt::format("{} with {}", countOf(tests, "test"), what));
+    addSection("Passed over", items, items.size());
   }
 
   void addTotals() {

@@ -17,6 +17,10 @@ std::optional<StringRef> commentIn(StringRef line) {
   if (line.consume_front(";") || line.consume_front("#") ||
       line.consume_front("//"))
     return line.rtrim();
+  // Fortran's marker also starts a line of IR's metadata.
+  if (line.consume_front("!") && !line.contains(" = !") &&
+      !line.contains(" = distinct !"))
+    return line.rtrim();
   return std::nullopt;
 }
 

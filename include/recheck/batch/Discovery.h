@@ -4,6 +4,7 @@
 #include "recheck/batch/TestResult.h"
 
 #include <functional>
+#include <map>
 
 namespace recheck::batch {
 
@@ -67,8 +68,12 @@ using ExcludePredicate = std::function<bool(StringRef path)>;
 /// `words`, with the paths in each `@list` in its place.
 Expected<std::vector<std::string>> expandLists(ArrayRef<std::string> words);
 
+/// How many tests a search of folders has passed over, by what they have.
+using PassedOverCounts = std::map<std::string, size_t>;
+
 /// Gives each test once: in the order named, and by name within a folder.
 std::vector<FoundTest> discoverTests(const TestQuery &query,
-                                     const ExcludePredicate &isExcluded);
+                                     const ExcludePredicate &isExcluded,
+                                     PassedOverCounts *passedOver = nullptr);
 
 } // namespace recheck::batch

@@ -19,6 +19,10 @@ struct SettingsFlags {
   /// The lit to ask; a configuration that it cannot load is then an error.
   std::string lit;
   bool asksLit = true;
+  /// The values of `--param`, each as in `NAME=VALUE`.
+  std::vector<std::string> litParameters;
+  /// The value of `--run`.
+  std::string defaultRun;
   /// If false, lit is not asked for the suite's configuration. It still runs
   /// the tests that are not plain.
   bool loadsSuites = true;

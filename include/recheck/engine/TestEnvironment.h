@@ -28,6 +28,8 @@ struct SuiteSettings {
   std::map<std::string, std::string, std::less<>> toolRoles;
   /// The `FILECHECK_OPTS` of the tests' environment.
   std::string fileCheckOptions;
+  /// The command of `--run`, for a test that has no RUN line; else empty.
+  std::string defaultRun;
   /// The suite runs no test of this folder.
   bool unsupported = false;
   exec::ShellOptions shell;
@@ -81,6 +83,8 @@ struct Test {
   const Proposal *earlier = nullptr;
   /// The output has differed between mirrors, so what differs needs a pattern.
   bool hidesVariation = false;
+  /// The output has varied from run to run, perhaps only in its order.
+  bool mayBeUnordered = false;
 };
 
 } // namespace recheck::engine

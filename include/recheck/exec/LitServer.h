@@ -28,6 +28,8 @@ struct LitCall {
   std::vector<std::string> sites;
   /// Build folders, which may have a `lit.site.cfg.py` somewhere below.
   std::vector<std::string> builds;
+  /// The values of lit's `--param`.
+  std::vector<std::string> parameters;
   /// `program` is no program, but the folder that a running lit serves. That is
   /// so under `lit --update-tests`.
   bool isRunning = false;

@@ -28,6 +28,10 @@ struct MirrorRunOutput {
 std::string markVariation(const MirrorRunOutput &first,
                           const MirrorRunOutput &second);
 
+/// `output` with a marker for each hash in a symbol of rustc, which changes
+/// with the compiler's version.
+std::string markSymbolHashes(StringRef output);
+
 /// `text` with a pattern for each marker.
 std::string revealPatterns(std::string text);
 

@@ -31,6 +31,9 @@ struct Run {
   const exec::Output *output = nullptr;
   const exec::Output *actualOutput = nullptr;
   ArrayRef<Unit> units;
+  /// For each line of the output, whether its place varies from run to run.
+  /// Empty if that is not known of any.
+  std::vector<bool> isUnordered;
   /// The RUN line's number in the file, and the `split-file` part that gets its
   /// checks.
   unsigned line = 0;

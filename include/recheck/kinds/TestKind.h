@@ -35,9 +35,15 @@ struct OutputSample {
   StringRef source;
   /// A frontend stands at the start of the pipeline, or is the compiler.
   bool fromFrontend;
+  /// The test is a program in another language than LLVM's own.
+  bool isOtherLanguage;
   /// The options of the command line and the header.
   const testfile::CheckOptions &options;
 };
+
+/// Whether the test is in a language that no kind of its own reads, such as
+/// Fortran, D or Rust.
+bool isInOtherLanguage(StringRef path, StringRef text);
 
 struct TestKind {
   /// The kind's name, as `--kind` spells it.
@@ -57,6 +63,9 @@ struct TestKind {
   /// The kind fits nearly all output, so it is tried last, and only in a new
   /// test or when `--kind` asks for it.
   bool isFallback = false;
+
+  /// The kind decides where checks go in a source that no other kind can read.
+  bool laysOutOtherLanguages = false;
 
   /// The compiler whose RUN lines the script takes, and another name for that.
   StringLiteral tool = "";

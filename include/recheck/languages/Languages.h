@@ -18,6 +18,10 @@ const Language &mlirSource();
 const Language &assemblyByStatement();
 /// Assembly for llvm-mca. The checks of its report stand at the end.
 const Language &assemblyWithReport();
+/// Any language that is compiled to functions. Checks stand above a function's
+/// definition if its symbol shows which that is.
+const Language &anySource();
+
 /// Any other source. Checks can only stand at its end.
 const Language &anyText();
 

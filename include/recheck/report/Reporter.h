@@ -35,7 +35,8 @@ public:
   /// known before a long run.
   Error checkOutputs() const;
 
-  void start(ArrayRef<batch::FoundTest> tests);
+  void start(ArrayRef<batch::FoundTest> tests,
+             batch::PassedOverCounts passedOver = {});
   void finished(const batch::FoundTest &test, const batch::TestResult &result,
                 const edits::Proposal *change,
                 std::string *cachedRecord) override;

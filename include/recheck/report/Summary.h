@@ -109,6 +109,8 @@ struct Summary {
   /// Each edit of `--mend`, with the number of tests that have it.
   std::map<TextEdit, size_t> mends;
   std::map<std::string, size_t> skipReasons;
+  /// The tests that a search of folders has not taken, by what they have.
+  std::map<std::string, size_t> passedOver;
   std::set<std::string> compilers;
 
 private:

@@ -1,7 +1,9 @@
 // Runs a test for `mendChecks`, and makes a proposal of what that gives.
 #include "recheck/edits/Mend.h"
 
+#include "DagGroups.h"
 #include "MendChecks.h"
+#include "OtherDialect.h"
 #include "verify/MendExpectations.h"
 
 #include "recheck/engine/Baseline.h"
@@ -87,9 +89,17 @@ Expected<OutputsByPart> runCalls(const Test &test, exec::Runner &runner,
   return outputs;
 }
 
+/// Our own shell runs a test only if its `filecheck` is LLVM's.
+bool usesPythonFileCheck(const exec::Runner &runner) {
+  return runner.verdictOfLit() &&
+         llvm::any_of(runner.plan().calls, [](const lit::CheckCall &call) {
+           return StringRef(call.program).ends_with("filecheck");
+         });
+}
+
 /// Mends one check file among `all.lines`, and says whether it had to.
 Expected<bool> mendPart(MendedChecks &all, StringRef part,
-                        ArrayRef<CheckedOutput> outputs,
+                        ArrayRef<CheckedOutput> outputs, bool hasOtherDialect,
                         const TestEnvironment &env) {
   ArrayRef<Line> old = testfile::findPart(all.lines, part);
   auto numberOf = [&](unsigned line) {
@@ -103,10 +113,16 @@ Expected<bool> mendPart(MendedChecks &all, StringRef part,
     return diagnostics;
   };
   std::optional<MendedChecks> mended;
-  if (Error error = mendChecks(old, outputs, env.matcher).moveInto(mended))
+  Lines translated =
+      hasOtherDialect ? mending::toLlvmDialect(old, outputs) : Lines();
+  if (Error error = mendChecks(hasOtherDialect ? ArrayRef(translated) : old,
+                               outputs, env.matcher)
+                        .moveInto(mended))
     return toError(locateAll(toDiagnostics(std::move(error))));
   if (!mended)
     return false;
+  if (hasOtherDialect)
+    mending::fromLlvmDialect(mended->lines, old, translated);
 
   llvm::append_range(all.warnings, locateAll(std::move(mended->warnings)));
   for (unsigned line : mended->moved)
@@ -158,7 +174,8 @@ Expected<Proposal> mendCalls(const Test &test,
       !env.settings.shell.isSuite)
     assumeScopes(*outputs, readModel().document);
   for (const auto &[part, ofPart] : *outputs) {
-    Expected<bool> edited = mendPart(mended, part, ofPart, env);
+    Expected<bool> edited =
+        mendPart(mended, part, ofPart, usesPythonFileCheck(*runner), env);
     if (!edited)
       return edited.takeError();
     changed |= *edited;
@@ -233,7 +250,13 @@ Expected<Proposal> mendHandWritten(const Test &test,
                                    const TestEnvironment &env) {
   StringRef text = test.text;
   // A test without RUN lines may get its commands from the suite's preamble.
-  if (!text.contains("RUN:") && !test.named &&
+  bool isServed = env.settings.defaultRun.empty()
+                      ? text.contains("RUN:")
+                      : text.contains("RUN:") || text.contains("CHECK");
+  // A file of checks alone is some other test's input.
+  bool lacksOnlyRun =
+      text.contains(" CHECK:") && kinds::isInOtherLanguage(test.path, text);
+  if (!isServed && !lacksOnlyRun && !test.named &&
       env.settings.shell.obstacle.empty())
     return makeError(ErrorCode::NotATest, wholeFile,
                      "the file has no RUN line");
@@ -247,16 +270,32 @@ Expected<Proposal> mendHandWritten(const Test &test,
   if (!plan)
     return plan.takeError();
   if (plan->steps.empty() && env.settings.shell.obstacle.empty())
-    return engine::skip("it has no RUN line to run");
+    return engine::skip("it has no RUN line to run")
+        .withHint("--run COMMAND supplies one");
   // Outside a suite, a script or a manual may merely mention RUN lines.
   if (!test.named && !env.settings.shell.isSuite &&
-      !text.contains("FileCheck") && !text.contains("%s"))
+      env.settings.defaultRun.empty() && !text.contains("FileCheck") &&
+      !text.contains("%s"))
     return makeError(ErrorCode::NotATest, wholeFile, "the file is no test");
   Expected<std::shared_ptr<exec::Runner>> runner =
       runTest(test, std::move(*plan), env);
   if (!runner)
     return runner.takeError();
-  return mendCalls(test, *runner, callsToMend((*runner)->plan(), {}), env);
+  Calls calls = callsToMend((*runner)->plan(), {});
+  Expected<Proposal> mended = mendCalls(test, *runner, calls, env);
+  Diagnostics refusal = toDiagnostics(mended.takeError());
+  // Checks that cannot be mended may be failing only by chance.
+  if (test.earlier == nullptr && (*runner)->verdictOfLit() != true &&
+      (refusal.empty() ? test.mayBeUnordered
+                       : refusal.front().code == ErrorCode::CheckFails)) {
+    std::optional<Proposal> grouped;
+    if (Error error =
+            groupUnorderedChecks(test, *runner, calls, env).moveInto(grouped))
+      return error;
+    if (grouped)
+      return std::move(*grouped);
+  }
+  return refusal.empty() ? std::move(mended) : toError(refusal);
 }
 
 /// Mends or regenerates the FileCheck lines.

@@ -96,11 +96,32 @@ std::vector<Report> findGenericReports(StringRef output) {
   return reports;
 }
 
+/// Reports on regions, whose headings end in `in function 'f':`. Those of one
+/// function are joined.
+std::vector<Report> findRegionReports(StringRef output) {
+  std::vector<Report> reports;
+  for (StringRef piece : piecesAfter(output, "Printing analysis ")) {
+    StringRef body = piece;
+    StringRef name =
+        consumeLine(body).split(" in function '").second.split('\'').first;
+    if (name.empty())
+      continue;
+    if (!reports.empty() && reports.back().function == name)
+      reports.back().body = spanning(reports.back().body, piece);
+    else
+      reports.push_back({name, ("in function '" + name + "':").str(), body,
+                         Report::Form::Generic});
+  }
+  return reports;
+}
+
 } // namespace
 
 std::vector<Report> findReports(StringRef output) {
   std::vector<Report> reports = findKnownReports(output);
-  return reports.empty() ? findGenericReports(output) : reports;
+  if (reports.empty())
+    reports = findGenericReports(output);
+  return reports.empty() ? findRegionReports(output) : reports;
 }
 
 } // namespace recheck::formats

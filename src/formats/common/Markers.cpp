@@ -7,6 +7,7 @@
 #include "llvm/Support/Path.h"
 
 #include <bit>
+#include <re2/re2.h>
 
 namespace recheck::formats {
 namespace {
@@ -245,6 +246,17 @@ std::string markVariation(const MirrorRunOutput &first,
   }
   copyUpTo(lines.size());
   return marked;
+}
+
+std::string markSymbolHashes(StringRef output) {
+  static const RE2 legacy(R"(17h[0-9a-f]{16}E)");
+  static const RE2 crate(R"(\b(_R\w*?C)s[0-9A-Za-z]+_)");
+  static const RE2 constant(R"(\b(alloc_|anon\.)[0-9a-f]{32})");
+  std::string text = output.str();
+  RE2::GlobalReplace(&text, legacy, "17h" + hexadecimal.word.str() + "E");
+  RE2::GlobalReplace(&text, crate, "\\1s" + alphanumeric.word.str() + "_");
+  RE2::GlobalReplace(&text, constant, "\\1" + hexadecimal.word.str());
+  return text;
 }
 
 std::string revealPatterns(std::string text) {

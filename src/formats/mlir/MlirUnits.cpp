@@ -99,6 +99,14 @@ void checkEnclosingModules(std::vector<Chunk> &chunks) {
   }
 }
 
+/// A frontend records the host and its own version in the module's attributes.
+void dropModuleAttributes(std::vector<Chunk> &chunks) {
+  for (Chunk &chunk : chunks)
+    std::erase_if(chunk.items, [](const Item &item) {
+      return item.name == unnamedModule && item.statements.size() == 1;
+    });
+}
+
 using ChecksByUnit = llvm::StringMap<std::vector<const testfile::Check *>>;
 
 class UnitMaker {
@@ -246,7 +254,10 @@ Expected<Units> findUnits(const Run &run, const Context &context,
   if (runsScripts(*run.plan))
     dropScripts(chunks);
   dropEmptyChunks(chunks, Source::of(context));
-  checkEnclosingModules(chunks);
+  if (context.path.ends_with(".mlir") || context.path.ends_with(".ll"))
+    checkEnclosingModules(chunks);
+  else
+    dropModuleAttributes(chunks);
   std::vector<PrintedChunk> pieces(chunks.size());
   for (auto [chunk, piece] : llvm::zip(chunks, pieces))
     for (const Item &item : chunk.items)

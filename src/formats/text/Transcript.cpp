@@ -96,7 +96,8 @@ public:
           return call.check.strictWhitespace;
         })) {}
 
-  void add(size_t position, StringRef line, StringRef pattern) {
+  void add(size_t position, StringRef line, StringRef pattern,
+           bool isUnordered) {
     if (pattern.empty() && position == nextPosition) {
       ++emptyLines;
       ++nextPosition;
@@ -104,12 +105,14 @@ public:
     // FileCheck would find these on the line before.
     if (pattern.trim().empty() || pattern.trim() == anything)
       return;
-    bool follows = position == nextPosition && !checks.empty();
+    bool follows = position == nextPosition && !checks.empty() &&
+                   !isUnordered && !followsGroup;
+    followsGroup = isUnordered;
     for (; follows && emptyLines > 0; --emptyLines)
       checks += "-EMPTY:\n";
-    checks += follows ? "-NEXT:" : ":";
-    if (!isExact)
-      checks += follows ? " " : "      ";
+    StringRef suffix = follows ? "-NEXT:" : ":";
+    checks +=
+        fmt::format("{:{}}", isUnordered ? "-DAG:" : suffix, isExact ? 1 : 7);
     StringRef text = pattern.rtrim();
     checks += keepsTabs ? text.str() : expandTabs(text);
     if (isExact && text != pattern)
@@ -127,6 +130,7 @@ private:
   bool isExact;
   bool matchesFullLines;
   bool keepsTabs;
+  bool followsGroup = false;
   size_t nextPosition = 0;
   size_t emptyLines = 0;
 };
@@ -188,7 +192,8 @@ Expected<std::string> transcribe(const Run &run, const Context &context,
 
   Chain chain(*run.plan);
   for (auto [line, ofLine, position] : llvm::zip(lines, wildcards, positions))
-    chain.add(position, line, patternOf(line, ofLine));
+    chain.add(position, line, patternOf(line, ofLine),
+              position < run.isUnordered.size() && run.isUnordered[position]);
   return std::move(chain.checks);
 }
 

@@ -19,8 +19,13 @@ public:
     StringRef extension = llvm::sys::path::extension(path);
     if (extension == ".ll")
       return ";";
-    return llvm::is_contained({".c", ".cc", ".cl", ".cpp", ".cu", ".h", ".m",
-                               ".mlir", ".mm", ".td"},
+    if (extension == ".wat" || extension == ".wast")
+      return ";;";
+    if (extension.equals_insensitive(".f90"))
+      return "!";
+    return llvm::is_contained({".c", ".cc", ".cl", ".cpp", ".cu", ".d", ".go",
+                               ".h", ".m", ".mlir", ".mm", ".rs", ".swift",
+                               ".td", ".zig"},
                               extension)
                ? "//"
                : "#";
@@ -28,12 +33,17 @@ public:
 
   StringRef commentIn(StringRef test) const override {
     test.consume_front(byteOrderMark);
+    if (!test.contains("RUN:"))
+      return "";
     StringRef above = test.split("RUN:").first;
     StringRef opening = above.substr(above.rfind('\n') + 1).ltrim();
     // ARM's assembler takes this too, as in MC tests, and conflicts among such
     // checks can be resolved.
     if (opening.starts_with("@"))
       return "//";
+    // In WebAssembly's text, one `;` is no comment. In IR, two mark prose.
+    if (opening.starts_with(";;") && !test.contains("\ndefine "))
+      return ";;";
     for (StringRef marker : {"//", ";", "#", "!", "--", "%"})
       if (opening.starts_with(marker))
         return marker;

@@ -1,0 +1,118 @@
+#include "DagGroups.h"
+
+#include "recheck/engine/Unordered.h"
+#include "recheck/filecheck/Pattern.h"
+#include "recheck/support/Text.h"
+
+namespace recheck::edits {
+namespace {
+
+using filecheck::Kind;
+using testfile::Check;
+
+/// Whether `check`, taken by itself, matches somewhere in `text`.
+Expected<bool> matchesAlone(const Check &check, const filecheck::Call &call,
+                            StringRef text, filecheck::Matcher &matcher) {
+  std::string pattern;
+  for (StringRef rest = check.pattern; !rest.empty();) {
+    filecheck::PatternPiece piece = filecheck::consumePiece(rest);
+    pattern +=
+        piece.whole.starts_with("[[") ? StringRef("{{.*}}") : piece.whole;
+  }
+  filecheck::Call alone{.prefixes = {"CHECK"}};
+  alone.strictWhitespace = call.strictWhitespace;
+  auto failure = matcher.firstFailure(alone, "CHECK: " + pattern + "\n", text);
+  if (!failure)
+    return failure.takeError();
+  return !failure->has_value();
+}
+
+/// Adds to `kinds` what each of the call's checks must become, by its line.
+Error findNewKinds(ArrayRef<const Check *> checks, const filecheck::Call &call,
+                   const engine::UnorderedOutput &output,
+                   filecheck::Matcher &matcher,
+                   std::map<const Check *, Kind> &kinds) {
+  std::string unordered;
+  std::string ordered = "\n";
+  for (auto [line, varies] :
+       llvm::zip(splitLines(output.text), output.isUnordered))
+    (varies ? unordered : ordered) += line.str() + "\n";
+  if (unordered.empty())
+    return Error::success();
+  bool followsGroup = false;
+  for (const Check *check : checks) {
+    if (check->kind != Kind::Plain && check->kind != Kind::Next) {
+      followsGroup = false;
+      continue;
+    }
+    Expected<bool> inGroup = matchesAlone(*check, call, unordered, matcher);
+    if (!inGroup)
+      return inGroup.takeError();
+    Expected<bool> elsewhere = matchesAlone(*check, call, ordered, matcher);
+    if (!elsewhere)
+      return elsewhere.takeError();
+    // A check that matches nothing is stale, and stays with its neighbours.
+    bool joins = !*elsewhere && (*inGroup || followsGroup);
+    if (joins)
+      kinds[check] = Kind::Dag;
+    else if (followsGroup && check->kind == Kind::Next)
+      kinds.try_emplace(check, Kind::Plain);
+    followsGroup = joins;
+  }
+  return Error::success();
+}
+
+} // namespace
+
+Expected<std::optional<engine::Proposal>>
+groupUnorderedChecks(const engine::Test &test,
+                     const std::shared_ptr<exec::Runner> &runner,
+                     ArrayRef<const lit::CheckCall *> calls,
+                     const engine::TestEnvironment &env) {
+  // Most tests that cannot be mended do not vary, and two runs suggest as much.
+  constexpr size_t runsOfFirstLook = 2;
+  std::vector<engine::UnorderedOutput> outputs;
+  for (size_t runs : {runsOfFirstLook, engine::runsToFindUnordered}) {
+    if (Error error = findUnorderedOutput(test, *runner, calls, runs, env)
+                          .moveInto(outputs))
+      return error;
+    if (!test.mayBeUnordered && llvm::all_of(outputs, [](const auto &output) {
+          return output.isUnordered.empty();
+        }))
+      return std::nullopt;
+  }
+  engine::Model model(
+      testfile::TestFile(test.text, testfile::TestFile::OpenEnd::Keep),
+      runner->plan());
+  engine::Proposal::Details details{.dependence =
+                                        engine::OutputDependence::OnLines,
+                                    .editsHandWritten = true};
+  std::map<const Check *, Kind> kinds;
+  for (auto [call, output] : llvm::zip_equal(calls, outputs)) {
+    if (Error error =
+            findNewKinds(model.document.checksOf(call->check.prefixes),
+                         call->check, output, env.matcher, kinds))
+      return error;
+    details.runs.push_back(engine::summarize(*call, model.document.lines()));
+  }
+  if (kinds.empty())
+    return std::nullopt;
+
+  Lines lines = model.document.lines();
+  for (auto [check, kind] : kinds) {
+    size_t suffix =
+        check->prefix.end() - model.document.lines()[check->index].text.data();
+    lines[check->index].text.replace(suffix,
+                                     filecheck::suffixOf(check->kind).size(),
+                                     filecheck::suffixOf(kind).str());
+  }
+  details.notes.push_back(
+      makeWarning(lines[kinds.begin()->first->index].number,
+                  "the order of these lines varies from run to run, so their "
+                  "checks are now -DAG")
+          .withHint(
+              "if the tool should be deterministic, that is a bug in it"));
+  return engine::Proposal(model, std::move(lines), std::move(details));
+}
+
+} // namespace recheck::edits

@@ -1,0 +1,14 @@
+// Turns the checks of lines whose order varies into a `-DAG` group.
+#pragma once
+
+#include "recheck/engine/Proposal.h"
+
+namespace recheck::edits {
+
+/// Runs the test again and again. Gives nothing if the order of no checked line
+/// varies. `calls` belong to the plan of `runner`, and have run.
+Expected<std::optional<engine::Proposal>> groupUnorderedChecks(
+    const engine::Test &test, const std::shared_ptr<exec::Runner> &runner,
+    ArrayRef<const lit::CheckCall *> calls, const engine::TestEnvironment &env);
+
+} // namespace recheck::edits

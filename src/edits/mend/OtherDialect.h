@@ -1,0 +1,19 @@
+// The Python `filecheck` takes two things that LLVM's does not: `\w`, `\d` and
+// `\s` in a regex, and a `-NEXT` as the first check. Mending matches with
+// LLVM's code, so it works on a translation. The suite's own program judges the
+// result.
+#pragma once
+
+#include "MendChecks.h"
+
+namespace recheck::edits::mending {
+
+/// `lines`, with the checks of `outputs` as LLVM's FileCheck would spell them.
+Lines toLlvmDialect(ArrayRef<Line> lines, ArrayRef<CheckedOutput> outputs);
+
+/// Undoes that in `mended`, whose numbers count `original` and `translated`
+/// from 1.
+void fromLlvmDialect(Lines &mended, ArrayRef<Line> original,
+                     ArrayRef<Line> translated);
+
+} // namespace recheck::edits::mending

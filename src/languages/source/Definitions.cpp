@@ -1,0 +1,96 @@
+#include "Definitions.h"
+
+#include "recheck/support/Text.h"
+
+namespace recheck::languages {
+namespace {
+
+bool introducesFunction(StringRef word) {
+  return llvm::is_contained({"def", "entry", "fn", "fun", "func", "function",
+                             "proc", "procedure", "program", "subroutine"},
+                            word);
+}
+
+/// The name of the function that `code` starts to define; empty if there is
+/// none. `code` is in lower case.
+StringRef functionStartedBy(StringRef code) {
+  StringRef previous;
+  bool followsType = false;
+  for (StringRef rest = code; !rest.empty();) {
+    StringRef gap = consumeWhile(rest, std::not_fn(isWordChar));
+    StringRef word = consumeWhile(rest, isWordChar);
+    if (word == "end" || word.starts_with("endsub") ||
+        word.starts_with("endfun"))
+      return "";
+    if (introducesFunction(previous) && gap.trim(" $").empty())
+      return word;
+    // `real(kind=4) function f` has an `=` before its keyword, but a statement
+    // such as `int x = f(1)` defines nothing.
+    followsType =
+        !previous.empty() && gap.trim(" \t*&])>").empty() &&
+        !spanning(code, word).contains('=') &&
+        !llvm::is_contained({"call", "else", "new", "return"}, previous);
+    if (followsType && rest.starts_with("(") && !introducesFunction(word) &&
+        !llvm::is_contained({"extern", "if", "pragma", "while"}, word) &&
+        !containsAny(rest, {"function ", "subroutine ", "::"}) &&
+        (!code.ends_with(";") || code.contains('{')))
+      return word;
+    previous = word;
+  }
+  return "";
+}
+
+/// Attributes and documentation belong to the definition below them.
+bool leadsIntoDefinition(StringRef code) {
+  return startsWithAny(code, {"#[", "@", "///", "pragma(", "template",
+                              "__attribute__"}) &&
+         !code.ends_with(";") && !code.ends_with("}") && !code.ends_with(":");
+}
+
+} // namespace
+
+std::vector<std::string> identifiersInSymbol(StringRef symbol) {
+  std::vector<std::string> names{symbol.lower()};
+  // flang writes each scope as a capital letter and a name in lower case.
+  if (symbol.starts_with("_Q")) {
+    names.push_back(symbol.substr(symbol.find_last_of("FPQ") + 1).str());
+    return names;
+  }
+  // Most other schemes put a length before each name, the innermost last.
+  std::vector<std::string> scopes;
+  for (StringRef rest = symbol.starts_with("_") ? symbol : ""; !rest.empty();) {
+    size_t length = 0;
+    if (!rest.consumeInteger(10, length) && length != 0 &&
+        length <= rest.size())
+      scopes.push_back(std::exchange(rest, rest.drop_front(length))
+                           .take_front(length)
+                           .lower());
+    else
+      rest = rest.substr(1);
+  }
+  llvm::append_range(names, llvm::reverse(scopes));
+  names.push_back(symbol.trim('_').lower());
+  return names;
+}
+
+llvm::StringMap<std::vector<size_t>> findDefinitionLines(ArrayRef<Line> lines,
+                                                         StringRef comment) {
+  llvm::StringMap<std::vector<size_t>> found;
+  for (auto [index, line] : llvm::enumerate(lines)) {
+    std::string code = StringRef(line.text).split(comment).first.trim().lower();
+    StringRef name = functionStartedBy(code);
+    if (name.empty())
+      continue;
+    size_t first = index;
+    while (first > 0 &&
+           leadsIntoDefinition(StringRef(lines[first - 1].text).trim()))
+      --first;
+    found[name].push_back(first);
+    // flang calls each main program so.
+    if (code.starts_with("program "))
+      found["main"].push_back(first);
+  }
+  return found;
+}
+
+} // namespace recheck::languages

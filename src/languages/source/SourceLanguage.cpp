@@ -1,0 +1,166 @@
+// A source in any language, such as Fortran, D or Rust, that is compiled to IR,
+// assembly or MLIR.
+
+#include "Definitions.h"
+#include "recheck/languages/Languages.h"
+#include "recheck/languages/text/Checks.h"
+#include "recheck/support/Sequence.h"
+#include "recheck/support/Text.h"
+
+#include <list>
+
+namespace recheck::languages {
+namespace {
+
+/// The source without the old checks, and without the bare comments after them.
+Lines withoutOldChecks(const Context &context) {
+  Lines kept;
+  bool followsCheck = false;
+  for (auto [index, line] : llvm::enumerate(context.lines)) {
+    StringRef text = StringRef(line.text).trim();
+    bool isSeparator = text.consume_front(context.checkComment) &&
+                       (text == "." || (text.empty() && followsCheck));
+    followsCheck = context.optionSpans.at(index).enabled &&
+                   (isSeparator || holdsOnlyCheck(line, context.prefixes));
+    if (!followsCheck)
+      kept.push_back(line);
+  }
+  return kept;
+}
+
+/// A function, and the index of the line that its checks go above.
+struct PlacedFunction {
+  std::string name;
+  size_t above = 0;
+};
+
+/// FileCheck needs the checks in the order of the output. So as many functions
+/// as can go above their definitions, and each other goes just before the next
+/// of those, or else at the end.
+class FunctionPlacer {
+public:
+  FunctionPlacer(ArrayRef<Line> lines, StringRef comment)
+      : end(lines.size()), definitions(findDefinitionLines(lines, comment)) {}
+
+  void add(ArrayRef<std::string> functions) {
+    std::vector<size_t> candidates;
+    std::vector<size_t> keys;
+    llvm::StringMap<size_t> overloadsSeen;
+    for (auto [index, name] : llvm::enumerate(functions))
+      if (std::optional<size_t> line = lineOf(name, overloadsSeen)) {
+        candidates.push_back(index);
+        keys.push_back((*line * functions.size()) + index);
+      }
+    std::vector<std::optional<size_t>> lines(functions.size());
+    for (size_t chosen : longestIncreasing(keys))
+      lines[candidates[chosen]] = keys[chosen] / functions.size();
+
+    auto next = placed.end();
+    size_t above = end;
+    for (auto [name, line] : llvm::reverse(llvm::zip(functions, lines))) {
+      if (auto known = positions.find(name); known != positions.end()) {
+        next = known->second;
+        above = next->above;
+        continue;
+      }
+      above = std::min(line.value_or(above), above);
+      while (next != placed.begin() && std::prev(next)->above > above)
+        --next;
+      next = positions[name] = placed.insert(next, {name, above});
+    }
+  }
+
+  /// In the order of the file.
+  std::list<PlacedFunction> placed;
+
+private:
+  /// Overloads take the definitions of their name in turn.
+  std::optional<size_t> lineOf(StringRef symbol,
+                               llvm::StringMap<size_t> &overloadsSeen) const {
+    if (auto known = positions.find(symbol); known != positions.end())
+      return known->second->above;
+    for (const std::string &name : identifiersInSymbol(symbol))
+      if (auto found = definitions.find(name); found != definitions.end())
+        return found
+            ->second[std::min(overloadsSeen[name]++, found->second.size() - 1)];
+    return std::nullopt;
+  }
+
+  size_t end;
+  llvm::StringMap<std::vector<size_t>> definitions;
+  llvm::StringMap<std::list<PlacedFunction>::iterator> positions;
+};
+
+Outline layOutAnySource(const Context &context,
+                        ArrayRef<std::vector<std::string>> outputs) {
+  Lines lines = withoutOldChecks(context);
+  FunctionPlacer placer(lines, context.checkComment);
+  for (ArrayRef<std::string> functions : outputs)
+    placer.add(functions);
+
+  // A module's metadata names the host and the compiler's version, so globals
+  // are checked only on request.
+  const CheckOptions *options = &context.optionSpans.last();
+  Outline outline;
+  auto addGlobals = [&](CheckSlot::Holds holds) {
+    if (context.options.checkGlobals)
+      outline.emplace_back(CheckSlot{.holds = holds, .options = options});
+  };
+  auto function = placer.placed.begin();
+  for (size_t index = 0; index <= lines.size(); ++index) {
+    for (; function != placer.placed.end() && function->above == index;
+         ++function) {
+      if (function == placer.placed.begin())
+        addGlobals(CheckSlot::Holds::LeadingGlobals);
+      outline.emplace_back(
+          CheckSlot{.name = function->name,
+                    .line = index < lines.size() ? lines[index].number : 0,
+                    .options = options});
+    }
+    if (index < lines.size())
+      outline.emplace_back(lines[index]);
+  }
+  addGlobals(CheckSlot::Holds::TrailingGlobals);
+  return outline;
+}
+
+class SourceLanguage final : public Language {
+public:
+  SourceLanguage() : Language(OutputUnits::Function) {}
+
+  StringRef comment(StringRef path) const override {
+    return anyText().comment(path);
+  }
+
+  StringRef commentIn(StringRef test) const override {
+    return anyText().commentIn(test);
+  }
+
+  Expected<Layout> survey(const Context &,
+                          ArrayRef<CompilerOutput> compilations,
+                          exec::Runner &) const override {
+    std::vector<std::vector<std::string>> outputs;
+    for (const CompilerOutput &compilation : compilations)
+      outputs.push_back(compilation.functions);
+    return
+        [outputs = std::move(outputs)](const Context &context, Diagnostics &) {
+          return layOutAnySource(context, outputs);
+        };
+  }
+
+  /// We cannot tell whether the output has line numbers, or whether the
+  /// language takes a comment where we put it.
+  bool changesOutput(StringRef, ArrayRef<Line>, ArrayRef<Line>,
+                     ArrayRef<CompilerOutput>) const override {
+    return true;
+  }
+};
+
+} // namespace
+
+const Language &anySource() {
+  static const SourceLanguage language;
+  return language;
+}
+
+} // namespace recheck::languages
