@@ -25,7 +25,7 @@ constexpr auto tasks = std::to_array<Task>({
     {"Hand-written tests", "--mend --adopt --force"},
     {"The compiler from before your change", "--baseline --precommit"},
     {"Prefixes", "--split-prefixes --merge-prefixes --max-prefixes"},
-    {"Finding tools", "--llvm-bin --lit --no-lit --dump-config"},
+    {"Finding tools", "--llvm-bin --lit --no-lit --param --run --dump-config"},
     {"Running tools", "--jobs --timeout --no-warm --no-cache"},
     {"Reporting", "--json --html --quiet --verbose --color"},
 });

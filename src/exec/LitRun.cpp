@@ -48,7 +48,7 @@ std::string causeIn(StringRef log) {
               !last.contains("# executed command")))
       said += line.str() + "\n";
   }
-  if (log.contains("Traceback (most recent call last)"))
+  if (last.empty() && log.contains("Traceback (most recent call last)"))
     return log.trim().rsplit('\n').second.str();
   StringRef key = keyLine(said);
   if (key.empty())

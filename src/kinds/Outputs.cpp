@@ -37,6 +37,13 @@ bool hasRemarks(const OutputSample &sample) {
          !sample.source.contains("update_analyze_test_checks");
 }
 
+/// IR may have a block called `body`, whose label a comment follows.
+bool hasMachineBody(StringRef output) {
+  return llvm::any_of(
+      llvm::drop_begin(llvm::split(output, "\nbody: ")),
+      [](StringRef rest) { return !rest.ltrim(' ').starts_with(";"); });
+}
+
 bool asksForIr(const testfile::CheckOptions &options) {
   return options.checkInstructionComments || options.functionSignature ||
          options.checkAttributes || options.scrubAttributes ||
@@ -83,7 +90,7 @@ bool isValueTracking(const OutputSample &sample) {
 }
 
 bool isMir(const OutputSample &sample) {
-  return hasFunctions(sample) && hasLineStarting(sample.output, "body: ") &&
+  return hasFunctions(sample) && hasMachineBody(sample.output) &&
          !isValueTracking(sample);
 }
 

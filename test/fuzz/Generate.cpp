@@ -72,11 +72,12 @@ Error readRecipe(StringRef input) {
 
 Error clean(StringRef module, InputKind language, const Replay &replay) {
   if (language == InputKind::C)
-    return inputFromFile(replay.addTest(".c", module).path, {},
-                         {.sourceExtension = ".c"},
-                         llvm::cantFail(Compilers::create(
-                             *replay.settings.toolchain, replay.env.executor,
-                             replay.env.timeout)))
+    return inputFromFile({{.sourcePath = replay.addTest(".c", module).path},
+                          {.sourceExtension = ".c"},
+                          llvm::cantFail(Compilers::create(
+                              *replay.settings.toolchain, replay.env.executor,
+                              replay.env.timeout)),
+                          nullptr})
         .takeError();
   if (language == InputKind::MIR) {
     cleanMir(module, [](StringRef mir) {

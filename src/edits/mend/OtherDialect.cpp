@@ -56,12 +56,21 @@ Lines toLlvmDialect(ArrayRef<Line> lines, ArrayRef<CheckedOutput> outputs) {
 
 void fromLlvmDialect(Lines &mended, ArrayRef<Line> original,
                      ArrayRef<Line> translated) {
-  for (Line &line : mended)
-    if (!line.isAdded() && line.text == translated[line.number - 1].text)
-      line.text = original[line.number - 1].text;
-    else
-      for (auto [python, posix] : characterClasses)
-        line.text = replaceAll(line.text, posix, python);
+  for (Line &line : mended) {
+    StringRef was =
+        line.isAdded() ? "" : StringRef(original[line.number - 1].text);
+    StringRef given =
+        line.isAdded() ? "" : StringRef(translated[line.number - 1].text);
+    if (line.text == given) {
+      line.text = was;
+      continue;
+    }
+    for (auto [python, posix] : characterClasses)
+      line.text = replaceAll(line.text, posix, python);
+    if (StringRef head = given.split(':').first;
+        StringRef(line.text).split(':').first == head)
+      line.text.replace(0, head.size(), was.split(':').first.str());
+  }
 }
 
 } // namespace recheck::edits::mending

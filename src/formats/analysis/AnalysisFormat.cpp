@@ -117,6 +117,9 @@ public:
   }
 
   std::string unitInLabel(StringRef pattern) const override {
+    if (size_t region = pattern.find(" in function '");
+        region != StringRef::npos)
+      pattern = pattern.substr(region);
     if (size_t quote = pattern.find('\''); quote != StringRef::npos)
       return leadingName(pattern.substr(quote), "").str();
     for (StringRef heading : {" for function", "Function: "})

@@ -102,14 +102,14 @@ std::vector<Report> findRegionReports(StringRef output) {
   std::vector<Report> reports;
   for (StringRef piece : piecesAfter(output, "Printing analysis ")) {
     StringRef body = piece;
-    StringRef name =
-        consumeLine(body).split(" in function '").second.split('\'').first;
+    StringRef heading = consumeLine(body).rtrim();
+    StringRef name = heading.split(" in function '").second.split('\'').first;
     if (name.empty())
       continue;
     if (!reports.empty() && reports.back().function == name)
       reports.back().body = spanning(reports.back().body, piece);
     else
-      reports.push_back({name, ("in function '" + name + "':").str(), body,
+      reports.push_back({name, "Printing analysis " + heading.str(), body,
                          Report::Form::Generic});
   }
   return reports;

@@ -43,17 +43,11 @@ public:
       : end(lines.size()), definitions(findDefinitionLines(lines, comment)) {}
 
   void add(ArrayRef<std::string> functions) {
-    std::vector<size_t> candidates;
-    std::vector<size_t> keys;
     llvm::StringMap<size_t> overloadsSeen;
-    for (auto [index, name] : llvm::enumerate(functions))
-      if (std::optional<size_t> line = lineOf(name, overloadsSeen)) {
-        candidates.push_back(index);
-        keys.push_back((*line * functions.size()) + index);
-      }
-    std::vector<std::optional<size_t>> lines(functions.size());
-    for (size_t chosen : longestIncreasing(keys))
-      lines[candidates[chosen]] = keys[chosen] / functions.size();
+    std::vector<std::optional<size_t>> lines;
+    for (const std::string &name : functions)
+      lines.push_back(lineOf(name, overloadsSeen));
+    dropThoseOutOfOrder(lines);
 
     auto next = placed.end();
     size_t above = end;
@@ -74,6 +68,22 @@ public:
   std::list<PlacedFunction> placed;
 
 private:
+  /// Reads backwards, so that of two swapped functions the one that is printed
+  /// first keeps its place.
+  void dropThoseOutOfOrder(std::vector<std::optional<size_t>> &lines) const {
+    std::vector<size_t> candidates;
+    std::vector<size_t> keys;
+    for (size_t index = lines.size(); index-- > 0;)
+      if (lines[index]) {
+        candidates.push_back(index);
+        keys.push_back(((end - *lines[index] + 1) * lines.size()) - index);
+      }
+    std::vector<std::optional<size_t>> kept(lines.size());
+    for (size_t chosen : longestIncreasing(keys))
+      kept[candidates[chosen]] = lines[candidates[chosen]];
+    lines = std::move(kept);
+  }
+
   /// Overloads take the definitions of their name in turn.
   std::optional<size_t> lineOf(StringRef symbol,
                                llvm::StringMap<size_t> &overloadsSeen) const {

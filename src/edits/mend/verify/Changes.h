@@ -3,6 +3,8 @@
 
 #include "Pairing.h"
 
+#include <set>
+
 namespace recheck::edits::verifying {
 
 /// An expectation that is to be written.
