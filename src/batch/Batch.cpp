@@ -207,8 +207,10 @@ struct Worker {
     // Only the gate lets a test be written, so a write is never recalled.
     if (hasErrors(result) || (result.status == Status::Changed && task.saves))
       cachedRecord = nullptr;
-    return finish(test, std::move(result), change ? &*change : nullptr,
-                  cachedRecord);
+    if (!change)
+      return finish(test, std::move(result), nullptr, cachedRecord);
+    TestChange made{*change, environments.forEdit()};
+    return finish(test, std::move(result), &made, cachedRecord);
   }
 
   std::optional<TestResult> fail(const FoundTest &test, Error error) const {
@@ -218,7 +220,7 @@ struct Worker {
   }
 
   std::optional<TestResult> finish(const FoundTest &test, TestResult result,
-                                   const edits::Proposal *change = nullptr,
+                                   const TestChange *change = nullptr,
                                    std::string *cachedRecord = nullptr) const {
     if (interruptPending() && change == nullptr)
       return std::nullopt;

@@ -42,7 +42,8 @@ readFiles(const Git &git, ArrayRef<DiffEntry> entries,
       wanted.emplace_back(entry.oldBlob, &file.before);
     if (entry.newBlob.empty())
       continue;
-    if (!top)
+    // A sparse checkout has some files only in the index.
+    if (!top || !llvm::sys::fs::exists(*top + file.path))
       wanted.emplace_back(entry.newBlob, &file.after);
     else if (Error error =
                  readWithoutLinks(*top, file.path).moveInto(file.after))
@@ -89,13 +90,18 @@ Error forEachRevised(StringRef range, ArrayRef<std::string> paths,
     return makeError(ErrorCode::BadOption, commandLine,
                      "'{}' is not a revision", range)
         .withHint("give BASE, BASE..HEAD or BASE...HEAD");
+  // For a merge, `M^!` would compare with all parents at once. `M^-` takes the
+  // first, as the log of a branch does.
+  std::string firstParent = range.drop_back().str() + "-";
+  if (range.ends_with("^!"))
+    range = firstParent;
   Git git{executor, "--git", "the revisions"};
   // Outside a repository, `git diff` would compare two files.
   std::optional<std::string> top;
   if (Error error = git.wayToTop().moveInto(top))
     return error;
   // `git diff` compares with the work tree if it is given only one commit.
-  if (containsAny(range, {"..", "^!", "^-"}))
+  if (containsAny(range, {"..", "^-", "^@"}))
     top.reset();
 
   std::vector<DiffEntry> entries;

@@ -1,7 +1,9 @@
 #include "Parser.h"
 #include "recheck/report/GitReport.h"
 #include "recheck/report/SavedReport.h"
+#include "recheck/support/Files.h"
 
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Threading.h"
 
 #include <CLI/CLI.hpp>
@@ -16,6 +18,8 @@ struct ReportOptions {
   std::vector<std::string> paths;
   /// As `batch::forEachRevised` takes it.
   std::optional<std::string> range;
+  /// The folder of `llvm-mca`. Without it, no tool but git is run.
+  std::string toolFolder;
   bool markdown = false;
   ColorChoice color = ColorChoice::Auto;
   /// `-` is the standard output, which then gets no summary.
@@ -23,16 +27,27 @@ struct ReportOptions {
   std::string htmlPath;
 };
 
+Expected<BatchFacts> addFromGit(StringRef range, const ReportOptions &options,
+                                Collector &collector) {
+  exec::ProcessExecutor executor;
+  WorkerPool pool(llvm::hardware_concurrency().compute_thread_count());
+  if (options.toolFolder.empty())
+    return addRevised(range, options.paths, collector, executor, pool, {});
+  if (!llvm::sys::fs::can_execute(options.toolFolder + "/llvm-mca"))
+    return makeError(ErrorCode::MissingTool, commandLine,
+                     "there is no llvm-mca in '{}'", options.toolFolder);
+  exec::Toolchain toolchain(executor, {absolutePath(options.toolFolder)});
+  return addRevised(range, options.paths, collector, executor, pool,
+                    CostTools{toolchain, executor});
+}
+
 Error render(const ReportOptions &options, Console &console) {
   Collector collector(options.jsonPath, options.htmlPath);
   if (Error error = collector.checkPaths())
     return error;
-  exec::ProcessExecutor executor;
-  WorkerPool pool(llvm::hardware_concurrency().compute_thread_count());
   Expected<BatchFacts> facts =
-      options.range
-          ? addRevised(*options.range, options.paths, collector, executor, pool)
-          : addSaved(options.paths, collector, console);
+      options.range ? addFromGit(*options.range, options, collector)
+                    : addSaved(options.paths, collector, console);
   if (!facts)
     return facts.takeError();
 
@@ -64,6 +79,10 @@ int runReportCommand(Arguments arguments) {
          "--git", [&](const std::string &range) { options.range = range; },
          "Compare BASE..HEAD, BASE...HEAD, or BASE and the work tree")
       ->type_name("RANGE");
+  app.add_option("--llvm-bin", options.toolFolder,
+                 "With --git, estimate costs with the llvm-mca in this folder")
+      ->type_name("DIR")
+      ->needs("--git");
   app.add_flag("--markdown", options.markdown,
                "Print Markdown, as for a pull request");
   app.add_option("--json", options.jsonPath, "Save the results")

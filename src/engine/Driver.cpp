@@ -63,7 +63,7 @@ public:
       return toError(faults);
     if (task.filter && proposal->changesFile()) {
       std::optional<Proposal> part =
-          task.filter(test.path, *proposal, outcome.findings);
+          task.filter(test.path, *proposal, env, outcome.findings);
       if (!part) {
         proposal = Proposal::unchanged(proposal->file());
         return Error::success();

@@ -140,6 +140,14 @@ private:
       for (const std::string &option : call.check.unknownOptions)
         addFailure(call.directive.line,
                    fmt::format("FileCheck has no option '{}'", option));
+      for (const std::string &option : call.check.newerOptions)
+        if (!env.settings.toolchain->fileCheckTakes(option))
+          return makeError(ErrorCode::BadInput, call.directive.line,
+                           "this FileCheck rejects '{}'", option)
+              .withHint("{}",
+                        option.starts_with("--check")
+                            ? "before LLVM 23, a list needs --check-prefixes"
+                            : "the option came with LLVM 23");
       if (const Run *run = earlierRunOf(call)) {
         filecheck::Call check = run->source->check;
         check.prefixes = call.check.prefixes;

@@ -154,15 +154,30 @@ private:
 Diagnostics quoteLostChecks(const Proposal &proposal) {
   LostCheckFinder finder(proposal);
   Diagnostics diagnostics;
-  for (const Check &check : proposal.before().checks()) {
-    if (!finder.isLost(check))
+  ArrayRef<Check> checks = proposal.before().checks();
+  auto lineOf = [&](const Check &check) -> const Line & {
+    return proposal.before().lines()[check.index];
+  };
+  while (!checks.empty()) {
+    const Check &first = checks.consume_front();
+    if (!finder.isLost(first))
       continue;
-    const Line &line = proposal.before().lines()[check.index];
-    diagnostics.push_back(makeWarning(line.number, "this {} is removed: {}",
-                                      check.isHandWritten()
-                                          ? "hand-written check"
-                                          : "check, which no new one replaces,",
-                                      StringRef(line.text).trim()));
+    // Checks on adjacent lines share a warning, so as not to crowd out others.
+    std::string quoted = StringRef(lineOf(first).text).trim().str();
+    size_t more = 0;
+    for (; !checks.empty() && checks.front().index == first.index + more + 1 &&
+           finder.isLost(checks.front());
+         ++more)
+      quoted +=
+          "\n  " + StringRef(lineOf(checks.consume_front()).text).trim().str();
+    diagnostics.push_back(makeWarning(
+        lineOf(first).number, "this {} is removed{}: {}",
+        first.isHandWritten() ? "hand-written check"
+                              : "check, which no new one replaces,",
+        more == 0
+            ? ""
+            : fmt::format(", with the {} below it", countOf(more, "check")),
+        quoted));
   }
   if (proposal.generation() && !diagnostics.empty())
     diagnostics.back().hint = "to keep a check, put it between 'UTC_ARGS: "

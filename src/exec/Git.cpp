@@ -175,6 +175,9 @@ Expected<std::vector<DiffEntry>> Git::diff(ArrayRef<std::string> options,
   Expected<std::string> listing = run(std::move(arguments));
   if (!listing)
     return listing.takeError();
+  if (listing->starts_with("::"))
+    return makeError(ErrorCode::BadOption, commandLine,
+                     "{} compares two revisions, but got more", option);
   return parseListing(*listing);
 }
 

@@ -251,6 +251,13 @@ std::vector<std::string> Toolchain::identity() const {
   return parts;
 }
 
+bool Toolchain::fileCheckTakes(const std::string &option) {
+  // FileCheck looks for checks only once it has accepted its options.
+  std::optional<PipelineResult> answer =
+      llvm::expectedToOptional(ask("FileCheck", {option, "/dev/null"}));
+  return answer && StringRef(answer->errors).contains("no check strings found");
+}
+
 Expected<std::string> Toolchain::clangHeaders() {
   std::scoped_lock lock(state->mutex);
   Expected<std::string> clang = find("clang");

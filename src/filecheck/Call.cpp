@@ -25,7 +25,7 @@ bool *flagNamed(StringRef name, Call &call) {
 /// Options that change only what FileCheck prints.
 bool isIdleFlag(StringRef name) {
   return llvm::is_contained<StringRef>(
-      {"v", "vv", "color", "disable-symbolication", "stats"}, name);
+      {"v", "vv", "color", "disable-symbolication", "stats", "diff"}, name);
 }
 
 bool takesValue(StringRef name) {
@@ -43,6 +43,8 @@ bool isValid(StringRef name, StringRef value) {
   if (name == "dump-input-filter")
     return llvm::is_contained<StringRef>(
         {"all", "annotation-full", "annotation", "error"}, value);
+  if (name == "diff")
+    return llvm::is_contained<StringRef>({"", "none", "unidiff"}, value);
   if (unsigned count = 0; name == "dump-input-context")
     return !value.getAsInteger(0, count);
   return takesValue(name) ||
@@ -57,9 +59,9 @@ void appendList(StringRef list, std::vector<std::string> &names) {
 }
 
 void setOption(StringRef name, StringRef value, Call &call) {
-  if (name == "check-prefix")
-    call.prefixes.push_back(value.str());
-  else if (name == "check-prefixes")
+  if (name == "diff" || (name == "check-prefix" && value.contains(',')))
+    call.newerOptions.push_back(fmt::format("--{}={}", name, value));
+  if (name == "check-prefix" || name == "check-prefixes")
     appendList(value, call.prefixes);
   else if (name == "comment-prefixes")
     appendList(value, call.commentPrefixes);
@@ -115,9 +117,7 @@ Error checkPrefixes(const Call &call) {
     if (!consistsOf(prefix, isPrefixChar))
       return makeError(ErrorCode::BadInput, unplaced,
                        "'{}' is not a valid check prefix", prefix)
-          .withHint("{}", prefix.contains(',')
-                              ? "a list needs --check-prefixes"
-                              : "use letters, digits, '-' and '_'");
+          .withHint("use letters, digits, '-' and '_'");
     if (!seen.insert(prefix).second)
       return makeError(ErrorCode::BadInput, unplaced,
                        "FileCheck would reject the prefix '{}', which it has "

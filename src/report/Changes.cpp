@@ -4,6 +4,7 @@
 #include "ExpectationChanges.h"
 #include "Functions.h"
 #include "classify/Compare.h"
+#include "classify/Cycles.h"
 #include "recheck/languages/Languages.h"
 #include "recheck/testfile/Header.h"
 #include "recheck/testfile/Ownership.h"
@@ -100,6 +101,93 @@ std::vector<StringRef> keyOf(const engine::CheckChange &change,
   return key;
 }
 
+/// Gives each function one entry for all RUN lines that see the same change.
+class Classifier {
+public:
+  Classifier(const Proposal &proposal,
+             const std::optional<engine::BaselineComparison> &comparison,
+             ReportDetail detail, std::optional<CostTools> tools)
+      : proposal(proposal), detail(detail), tools(tools),
+        oldSource(proposal.before()), newSource(proposal.after()),
+        estimator(/*onlySuspects=*/detail == ReportDetail::Counts) {
+    if (comparison)
+      causes.emplace(*comparison);
+  }
+
+  void add(engine::CheckChange change) {
+    std::optional<Cause> cause;
+    if (causes) {
+      CauseFinder::Finding finding = causes->find(change);
+      cause = finding.cause;
+      if (finding.baselineChecks != nullptr &&
+          detail != ReportDetail::AsWritten)
+        change.before = *finding.baselineChecks;
+    }
+    // The rest of a triple is spelled in too many ways to group by.
+    StringRef target = StringRef(change.run->target).split('-').first;
+    auto [known, isNew] =
+        positions.try_emplace(keyOf(change, target, cause), classified.size());
+    if (isNew) {
+      classified.push_back(compare(change, classified.size()));
+      classified.back().target = target;
+      classified.back().cause = cause;
+    }
+    FunctionChange &entry = classified[known->second];
+    // What is harmless under one RUN line's triple may not be under the next.
+    if (!isNew && !target.empty() &&
+        (entry.changeClass == ChangeClass::Renamed ||
+         entry.changeClass == ChangeClass::Reordered))
+      entry.changeClass = std::min(entry.changeClass,
+                                   compare(change, known->second).changeClass);
+    // One RUN line may call FileCheck twice.
+    if (unsigned line = change.run->line;
+        line != 0 && !llvm::is_contained(entry.runLines, line))
+      entry.runLines.push_back(line);
+  }
+
+  std::vector<FunctionChange> finish() {
+    if (tools)
+      estimator.finish(classified, *tools);
+    return std::move(classified);
+  }
+
+private:
+  /// `index` is that of the change's entry.
+  FunctionChange compare(const engine::CheckChange &change, size_t index) {
+    const auto &[run, unit, before, after] = change;
+    const RunView &view = views.try_emplace(run, proposal, *run).first->second;
+    ListingContext oldContext{view.style, run->target,
+                              oldSource.definitionOf(unit), &view.oldGlobals,
+                              run->command};
+    ListingContext newContext{view.style, run->target,
+                              newSource.definitionOf(unit), &view.newGlobals,
+                              run->command};
+    auto estimate = [&](const Listing &olds, const Listing &news) {
+      if (tools && view.style == formats::Instructions::Assembly)
+        estimator.add(index, olds, news, newContext);
+    };
+    FunctionChange entry = compareChecks({before, oldContext},
+                                         {after, newContext}, detail, estimate);
+    entry.function = unit;
+    entry.line = after.empty() ? 0 : after.front()->index + 1;
+    const UnitId &id = (after.empty() ? before : after).front()->owner->unit;
+    entry.inputChanged =
+        entry.isComparable() && oldSource.hashOf(id) != newSource.hashOf(id);
+    return entry;
+  }
+
+  const Proposal &proposal;
+  ReportDetail detail;
+  std::optional<CostTools> tools;
+  SourceHashes oldSource;
+  SourceHashes newSource;
+  CycleEstimator estimator;
+  std::optional<CauseFinder> causes;
+  std::map<const RunSummary *, RunView> views;
+  std::map<std::vector<StringRef>, size_t> positions;
+  std::vector<FunctionChange> classified;
+};
+
 } // namespace
 
 Proposal byFunction(const Proposal &proposal) {
@@ -116,62 +204,22 @@ Proposal byFunction(const Proposal &proposal) {
 }
 
 std::vector<FunctionChange> classifyChanges(const Proposal &given,
-                                            ReportDetail detail) {
+                                            ReportDetail detail,
+                                            std::optional<CostTools> tools) {
   Proposal proposal = byFunction(given);
-  std::vector<engine::CheckChange> changes = proposal.changes();
   std::vector<FunctionChange> classified;
+  if (std::vector<engine::CheckChange> changes = proposal.changes();
+      !changes.empty()) {
+    Classifier classifier(proposal, given.details().baseline, detail, tools);
+    for (engine::CheckChange &change : changes)
+      classifier.add(std::move(change));
+    classified = classifier.finish();
+  }
   if (std::optional<FunctionChange> expectations =
           given.generation() && !given.details().editsHandWritten
               ? std::nullopt
               : compareExpectations(given.file().bytes(), given.text()))
-    classified.push_back(std::move(*expectations));
-  if (changes.empty())
-    return classified;
-  SourceHashes oldSource(proposal.before());
-  SourceHashes newSource(proposal.after());
-  std::map<const RunSummary *, RunView> views;
-  std::map<std::vector<StringRef>, size_t> positions;
-  std::optional<CauseFinder> causes;
-  if (const auto &comparison = given.details().baseline)
-    causes.emplace(*comparison);
-  for (engine::CheckChange &change : changes) {
-    std::optional<Cause> cause;
-    if (causes) {
-      CauseFinder::Finding finding = causes->find(change);
-      cause = finding.cause;
-      if (finding.baselineChecks != nullptr &&
-          detail != ReportDetail::AsWritten)
-        change.before = *finding.baselineChecks;
-    }
-    const auto &[run, unit, before, after] = change;
-    // The rest of a triple is spelled in too many ways to group by.
-    StringRef target = StringRef(run->target).split('-').first;
-    auto [known, isNew] =
-        positions.try_emplace(keyOf(change, target, cause), classified.size());
-    if (isNew) {
-      const RunView &view =
-          views.try_emplace(run, proposal, *run).first->second;
-      classified.push_back(
-          compareChecks({before,
-                         {view.style, run->target, oldSource.definitionOf(unit),
-                          &view.oldGlobals}},
-                        {after,
-                         {view.style, run->target, newSource.definitionOf(unit),
-                          &view.newGlobals}},
-                        detail));
-      classified.back().function = unit;
-      classified.back().target = target;
-      classified.back().cause = cause;
-      const UnitId &id = (after.empty() ? before : after).front()->owner->unit;
-      classified.back().inputChanged =
-          classified.back().isComparable() &&
-          oldSource.hashOf(id) != newSource.hashOf(id);
-    }
-    // One RUN line may call FileCheck twice.
-    std::vector<unsigned> &runLines = classified[known->second].runLines;
-    if (run->line != 0 && !llvm::is_contained(runLines, run->line))
-      runLines.push_back(run->line);
-  }
+    classified.insert(classified.begin(), std::move(*expectations));
   std::ranges::stable_partition(classified, &FunctionChange::isFlagged);
   return classified;
 }

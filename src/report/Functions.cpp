@@ -32,6 +32,27 @@ bool looksLikeIr(const Check *check) {
           pattern.contains(" = "));
 }
 
+/// A function's lines up to the brace of its body, without comments.
+std::string signatureIn(ArrayRef<Line> function) {
+  std::string signature;
+  for (const Line &line : function) {
+    signature += StringRef(line.text).split(';').first.trim();
+    if (signature.ends_with('{') || signature.ends_with('}'))
+      break;
+    signature += ' ';
+  }
+  return signature;
+}
+
+/// The text of each group, such as `#0`, that `signature` names.
+std::string attributesOf(StringRef signature,
+                         const llvm::StringMap<std::string> &groups) {
+  std::string attributes;
+  for (StringRef rest : llvm::drop_begin(llvm::split(signature, '#')))
+    attributes += groups.lookup(("#" + rest.take_while(isDigit)).str());
+  return attributes;
+}
+
 } // namespace
 
 SourceHashes::SourceHashes(const testfile::Document &document) {
@@ -43,6 +64,7 @@ SourceHashes::SourceHashes(const testfile::Document &document) {
   };
   StringRef part;
   UnitId checked;
+  llvm::StringMap<std::string> groups;
   for (const languages::SourceItem &item : findItems(lines, syntax)) {
     // One item, such as a C++ namespace, may hold many functions with checks.
     for (const Line &line : lines.slice(item.begin, item.end - item.begin)) {
@@ -55,14 +77,19 @@ SourceHashes::SourceHashes(const testfile::Document &document) {
         add(belowChecks[checked], text);
     }
     add(whole, item.code);
+    if (StringRef code = item.code; code.consume_front("attributes "))
+      groups[code.take_until(isBlank)] += code.split('{').second;
     if (item.function.empty())
       continue;
     add(bodies[{"", item.function}], item.code);
     if (!part.empty())
       add(bodies[{part.str(), item.function}], item.code);
     if (item.code.starts_with("define"))
-      definitions[item.function] = StringRef(lines[item.firstCode].text).trim();
+      definitions[item.function] =
+          signatureIn(lines.slice(item.firstCode, item.end - item.firstCode));
   }
+  for (auto &[function, definition] : definitions)
+    definition += attributesOf(definition, groups);
 }
 
 uint64_t SourceHashes::hashOf(const UnitId &function) const {

@@ -21,9 +21,10 @@ public:
 
   bool isMlir() const { return hasOperations; }
 
-  /// Its `define` line, if it has one.
+  /// Its `define` line, if it has one, followed by its attribute groups.
   StringRef definitionOf(StringRef function) const {
-    return definitions.lookup(function);
+    auto found = definitions.find(function);
+    return found == definitions.end() ? StringRef() : StringRef(found->second);
   }
 
   /// A hash of its text. If it cannot be found by name, as in C, that is the
@@ -31,7 +32,7 @@ public:
   uint64_t hashOf(const UnitId &function) const;
 
 private:
-  llvm::StringMap<StringRef> definitions;
+  llvm::StringMap<std::string> definitions;
   /// A key without a part stands for the functions of that name in all parts.
   std::map<UnitId, uint64_t> bodies;
   std::map<UnitId, uint64_t> belowChecks;

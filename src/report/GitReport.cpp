@@ -6,11 +6,13 @@ namespace recheck::report {
 
 Expected<BatchFacts> addRevised(StringRef range, ArrayRef<std::string> paths,
                                 Collector &collector, exec::Executor &executor,
-                                WorkerPool &pool) {
+                                WorkerPool &pool,
+                                std::optional<CostTools> tools) {
   std::mutex mutex;
   auto compare = [&](ArrayRef<batch::FileInTwoRevisions> files) {
     pool.forEach(files.size(), [&](size_t index) {
-      if (std::optional<TestRecord> test = compareVersions(files[index])) {
+      if (std::optional<TestRecord> test =
+              compareVersions(files[index], tools)) {
         std::scoped_lock lock(mutex);
         collector.add(*test);
       }

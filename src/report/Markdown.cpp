@@ -47,6 +47,13 @@ ArrayRef<std::string> excerptOf(const FunctionChange &change) {
       .take_front(mostLines);
 }
 
+/// One function may change in several ways for one target.
+std::string describeRuns(const FunctionChange &change) {
+  return change.runLines.empty()
+             ? ""
+             : fmt::format(" (RUN at {})", change.describeRunLines());
+}
+
 } // namespace
 
 std::string codeSpan(StringRef text) {
@@ -66,11 +73,11 @@ std::string foldedDiff(StringRef path, const FunctionChange &change) {
                         codeSpan(flag.text));
   }
   title += fmt::format(
-      "{} in {}{}: {}",
+      "{} in {}{}{}: {}",
       change.function.empty() ? "checks" : codeElement(change.function),
       codeElement(path),
       change.target.empty() ? "" : ", " + codeElement(change.target),
-      change.describe());
+      describeRuns(change), change.describe());
 
   ArrayRef<std::string> excerpt = excerptOf(change);
   std::string diff;
@@ -90,10 +97,10 @@ std::string listedChange(StringRef path, const FunctionChange &change) {
   std::string flags;
   for (const Flag &flag : change.flags)
     flags += fmt::format("**{}** ", flag.name().key);
-  return fmt::format("- {}{} in {}: {}\n", flags,
+  return fmt::format("- {}{} in {}{}: {}\n", flags,
                      change.function.empty() ? "checks"
                                              : codeSpan(change.function),
-                     codeSpan(path), change.describe());
+                     codeSpan(path), describeRuns(change), change.describe());
 }
 
 } // namespace recheck::report

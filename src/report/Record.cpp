@@ -1,5 +1,7 @@
 #include "recheck/report/Record.h"
 
+#include <fmt/format.h>
+
 namespace recheck::report {
 
 bool Flag::pointsAt(StringRef diffLine) const {
@@ -15,15 +17,29 @@ std::string FunctionChange::describe() const {
     text = "other expected diagnostics";
   if (isComparable() && before != after)
     text += fmt::format(" ({} to {})", before, after);
+  text += describeCycles();
   if (cause == Cause::Both)
     text += "; it was also stale";
   return inputChanged ? text + "; the input changed too" : text;
 }
 
-std::tuple<size_t, ChangeClass, int, unsigned> FunctionChange::rank() const {
+std::string FunctionChange::describeRunLines() const {
+  return fmt::format("line{} {}", runLines.size() == 1 ? "" : "s",
+                     fmt::join(runLines, ", "));
+}
+
+std::string FunctionChange::describeCycles() const {
+  return cycles ? fmt::format("; {} to {} cycles (static estimate)",
+                              cycles->before, cycles->after)
+                : "";
+}
+
+std::tuple<size_t, int, ChangeClass, int, unsigned>
+FunctionChange::rank() const {
   return {isFlagged() ? static_cast<size_t>(flags.front().kind)
                       : flagNames.size(),
-          changeClass, isComparable() ? -growth() : 0, before};
+          cycles ? -static_cast<int>(cycles->loss()) : 0, changeClass,
+          isComparable() ? -growth() : 0, before};
 }
 
 } // namespace recheck::report

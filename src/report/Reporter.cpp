@@ -68,11 +68,12 @@ std::string patchFor(const batch::TestInput &test,
 }
 
 /// Those that are held back are in the report too: they need the look.
-std::vector<FunctionChange> changesOf(const edits::Proposal &proposal,
+std::vector<FunctionChange> changesOf(const batch::TestChange &made,
                                       ReportDetail detail) {
+  const edits::Proposal &proposal = made.proposal;
   const std::optional<engine::HeldBack> &rest = proposal.details().heldBack;
-  std::vector<FunctionChange> changes =
-      classifyChanges(rest ? *rest->whole : proposal, detail);
+  std::vector<FunctionChange> changes = classifyChanges(
+      rest ? *rest->whole : proposal, detail, costToolsOf(made.env));
   for (FunctionChange &change : changes)
     change.heldBack = rest && rest->functions.contains(change.function);
   return changes;
@@ -106,7 +107,7 @@ std::string Reporter::needs() const {
 }
 
 void Reporter::finished(const batch::FoundTest &test, const TestResult &result,
-                        const edits::Proposal *change,
+                        const batch::TestChange *change,
                         std::string *cachedRecord) {
   if (result.status == Status::Ignored) {
     if (progress)
@@ -119,9 +120,10 @@ void Reporter::finished(const batch::FoundTest &test, const TestResult &result,
   record.mends = result.mends;
   record.unnoticed = result.unnoticed;
   if (change != nullptr && (options.summarizes || collector.writesFiles())) {
-    const std::optional<engine::HeldBack> &rest = change->details().heldBack;
+    const std::optional<engine::HeldBack> &rest =
+        change->proposal.details().heldBack;
     for (const engine::RunSummary &run :
-         rest ? rest->whole->runs() : change->runs())
+         rest ? rest->whole->runs() : change->proposal.runs())
       record.runs.push_back({run.line, run.command});
     record.changes =
         changesOf(*change, collector.writesFiles() ? ReportDetail::Diffs
@@ -129,7 +131,7 @@ void Reporter::finished(const batch::FoundTest &test, const TestResult &result,
   }
   std::string entry = printable(result.path) + "\n";
   if (result.status == Status::Changed && options.mode == Mode::Diff)
-    entry = patchFor(test.input, *change, console.colorsData());
+    entry = patchFor(test.input, change->proposal, console.colorsData());
 
   if (cachedRecord != nullptr)
     *cachedRecord = CachedRecord{change != nullptr ? needs() : "",

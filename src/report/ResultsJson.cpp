@@ -61,6 +61,7 @@ void writeChange(json::OStream &out, const FunctionChange &change) {
   out.attribute("function", jsonText(change.function));
   out.attribute("target", jsonText(change.target));
   out.attribute("runLines", json::Array(change.runLines));
+  out.attribute("line", change.line);
   out.attribute("class", nameOf(change.changeClass).key);
   writeObjects(out, "flags", change.flags, writeFlag);
   if (change.cause)
@@ -69,6 +70,9 @@ void writeChange(json::OStream &out, const FunctionChange &change) {
   out.attribute("heldBack", change.heldBack);
   out.attribute("before", change.before);
   out.attribute("after", change.after);
+  if (change.cycles)
+    out.attribute("cycles", json::Object{{"before", change.cycles->before},
+                                         {"after", change.cycles->after}});
   writeObjects(out, "edits", change.edits, writeEdit);
   out.attribute("diff", texts(change.diff));
 }
@@ -198,6 +202,13 @@ static bool fromJSON(const json::Value &value, Flag &flag, json::Path path) {
          fields.map("line", flag.line) && fields.map("text", flag.text);
 }
 
+static bool fromJSON(const json::Value &value, Cycles &cycles,
+                     json::Path path) {
+  json::ObjectMapper fields(value, path);
+  return fields && fields.map("before", cycles.before) &&
+         fields.map("after", cycles.after);
+}
+
 static bool fromJSON(const json::Value &value, FunctionChange &change,
                      json::Path path) {
   json::ObjectMapper fields(value, path);
@@ -209,6 +220,8 @@ static bool fromJSON(const json::Value &value, FunctionChange &change,
          fields.map("before", change.before) &&
          fields.map("after", change.after) &&
          fields.map("edits", change.edits) && fields.map("diff", change.diff) &&
+         fields.mapOptional("line", change.line) &&
+         fields.map("cycles", change.cycles) &&
          fields.mapOptional("flags", change.flags) &&
          (value.getAsObject()->get("cause") == nullptr ||
           readName(value, "cause", causeNames, change.cause.emplace(), path)) &&

@@ -149,8 +149,8 @@ bool mayHaveChecks(StringRef text) {
 
 } // namespace
 
-std::optional<TestRecord>
-compareVersions(const batch::FileInTwoRevisions &file) {
+std::optional<TestRecord> compareVersions(const batch::FileInTwoRevisions &file,
+                                          std::optional<CostTools> tools) {
   if (!mayHaveChecks(file.before) && !mayHaveChecks(file.after))
     return std::nullopt;
   Revision before(file.before);
@@ -188,7 +188,7 @@ compareVersions(const batch::FileInTwoRevisions &file) {
   if (record.changes.empty())
     record.changes = findKilledChecks(before, after);
   for (FunctionChange &change :
-       classifyChanges(proposal, ReportDetail::Diffs)) {
+       classifyChanges(proposal, ReportDetail::Diffs, tools)) {
     for (unsigned line : change.runLines)
       change.inputChanged |= change.isComparable() && editedRuns.contains(line);
     record.changes.push_back(std::move(change));

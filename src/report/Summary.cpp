@@ -20,9 +20,11 @@ void addWorst(Shortlist<Summary::Finding> &list, const TestRecord &test,
       found.push_back({.function = change.function,
                        .target = change.target,
                        .runLines = change.runLines,
+                       .line = change.line,
                        .changeClass = change.changeClass,
                        .before = change.before,
                        .after = change.after,
+                       .cycles = keepsFlags ? change.cycles : std::nullopt,
                        .flags = keepsFlags ? change.flags : std::vector<Flag>(),
                        .inputChanged = change.inputChanged});
   if (!found.empty())
@@ -59,9 +61,10 @@ void Summary::add(const TestRecord &test) {
 
   bool sawError = false;
   for (const Diagnostic &diagnostic : test.diagnostics) {
-    Message message{diagnostic.file.empty() ? test.path : diagnostic.file,
-                    diagnostic.place.line,
-                    StringRef(diagnostic.message).split('\n').first.str()};
+    Message message{
+        diagnostic.file.empty() ? test.path : diagnostic.file,
+        diagnostic.place.line,
+        replaceAll(StringRef(diagnostic.message).split('\n').first, "\t", " ")};
     if (diagnostic.severity == Severity::Warning)
       warnings.add(std::move(message));
     else if (diagnostic.severity == Severity::Error &&

@@ -31,11 +31,12 @@ public:
       if (check.size() > mostFlaggedColumns && llvm::isASCII(check))
         check.replace(mostFlaggedColumns, std::string::npos, "...");
       items.push_back(fmt::format(
-          "{}: {} in {}{}{}{}{}\n    {} {}",
+          "{}: {} in {}{}{}{}{}{}\n    {} {}",
           emphasis(llvm::join(keys, ", "), Style::Error),
           change.function.empty() ? "checks" : literal(change.function),
           place(path, flag.line), flag.side == Flag::Side::Old ? " (old)" : "",
           change.target.empty() ? "" : ", " + literal(change.target),
+          change.describeCycles(),
           change.inputChanged ? "; the input changed too" : "",
           others == 0 ? "" : fmt::format("; {} more in this test", others),
           flag.side == Flag::Side::Old ? '-' : '+', check));
@@ -83,12 +84,11 @@ public:
   void addGrowth() {
     std::vector<std::string> items;
     for (const auto &[path, change, others] : summary.growth.items) {
-      unsigned line = change.runLines.empty() ? 0 : change.runLines.front();
       items.push_back(fmt::format(
           "{} ({} to {}) {} in {}{}{}",
           emphasis(fmt::format("+{}", change.growth()), Style::Error),
           change.before, change.after, literal(change.function),
-          place(path, line),
+          place(path, change.line),
           change.target.empty() ? "" : ", " + literal(change.target),
           others == 0 ? "" : fmt::format("; {} more in this test", others)));
     }

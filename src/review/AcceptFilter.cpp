@@ -17,8 +17,8 @@ using report::FunctionChange;
 /// The changed functions of a test. `named` is `report::byFunction` of
 /// `proposal`.
 std::vector<ReviewItem> itemsOf(const std::string &path,
-                                const Proposal &proposal,
-                                const Proposal &named) {
+                                const Proposal &proposal, const Proposal &named,
+                                const engine::TestEnvironment &env) {
   engine::FunctionNames names(named);
   llvm::StringMap<std::string> texts;
   for (const engine::Document *document : {&named.before(), &named.after()})
@@ -29,8 +29,8 @@ std::vector<ReviewItem> itemsOf(const std::string &path,
 
   std::vector<ReviewItem> items;
   llvm::StringMap<size_t> positions;
-  std::vector<FunctionChange> changes =
-      classifyChanges(proposal, report::ReportDetail::AsWritten);
+  std::vector<FunctionChange> changes = classifyChanges(
+      proposal, report::ReportDetail::AsWritten, report::costToolsOf(env));
   std::ranges::stable_sort(changes, {}, &FunctionChange::rank);
   for (FunctionChange &change : changes) {
     if (change.function == report::expectationsName)
@@ -91,11 +91,12 @@ ReviewJudge byClass(std::vector<report::ChangeClass> classes) {
 engine::ProposalFilter keepAccepted(ReviewJudge judge) {
   return
       [judge = std::move(judge)](const std::string &path, const Proposal &whole,
+                                 const engine::TestEnvironment &env,
                                  Diagnostics &) -> std::optional<Proposal> {
         Proposal named = report::byFunction(whole);
         std::set<std::string> taken;
         HoldBackReasons reasons;
-        for (const ReviewItem &item : itemsOf(path, whole, named))
+        for (const ReviewItem &item : itemsOf(path, whole, named, env))
           if (std::optional<std::string> reason = judge(item))
             reasons[item.function] = std::move(*reason);
           else
@@ -112,9 +113,10 @@ engine::ProposalFilter keepAccepted(ReviewJudge judge) {
 engine::ProposalFilter
 listItems(std::function<void(std::vector<ReviewItem>)> use) {
   return [use = std::move(use)](const std::string &path, const Proposal &whole,
+                                const engine::TestEnvironment &env,
                                 Diagnostics &notes) -> std::optional<Proposal> {
     std::vector<ReviewItem> items =
-        itemsOf(path, whole, report::byFunction(whole));
+        itemsOf(path, whole, report::byFunction(whole), env);
     if (items.empty())
       notes.push_back(
           makeNote(wholeFile, "only the layout of the checks would change")

@@ -2,7 +2,7 @@
 // and a diff is built when it is opened.
 
 const PAGE_SIZE = 200;
-const NUMERIC_KEYS = ["before", "after", "growth", "ratio"];
+const NUMERIC_KEYS = ["before", "after", "growth", "ratio", "loss"];
 
 const byId = (id) => document.getElementById(id);
 const results = JSON.parse(byId("results").textContent);
@@ -48,6 +48,8 @@ function collectChanges() {
       flagRank: drift ? totals.flags.length + 1
         : change.flags.length > 0 ? flagIndex(change.flags[0]) : totals.flags.length,
       ratio: growth / Math.max(change.before, 1),
+      loss: change.cycles && !drift ? change.cycles.after / Math.max(change.cycles.before, 1) - 1 : 0,
+      firstRun: change.runLines[0] ?? 0,
       haystack: `${name}\n${test.path}\n${change.target}\n${change.cause ?? ""}`.toLowerCase(),
     };
   }));
@@ -152,6 +154,7 @@ function detailRow(change) {
     .map((run) => element("p", { className: "muted" }, `${change.test.path}:${run.line}: ${run.command}`));
   const notes = [
     change.test.oldPath && `Renamed from ${change.test.oldPath}`,
+    change.cycles && `llvm-mca's static estimate goes from ${change.cycles.before} to ${change.cycles.after} cycles.`,
     change.inputChanged && "The input changed too.",
     change.drift && "The baseline gives the same checks, so the totals do not count this.",
     change.cause === "both" && "The test was stale too. This compares the baseline's checks with the new ones.",
@@ -165,7 +168,7 @@ function detailRow(change) {
       .find((cell) => cell.textContent === text || cell.textContent.endsWith(`: ${text}`))
       ?.classList.add("flagged");
   return element("tr", { className: "detail" },
-    element("td", { colSpan: 9 }, ...commands, ...notes, ...flags, diff));
+    element("td", { colSpan: 11 }, ...commands, ...notes, ...flags, diff));
 }
 
 function appendRow(change) {
@@ -175,13 +178,15 @@ function appendRow(change) {
   const opener = element("button", { ariaExpanded: "false" }, change.name);
   const row = element("tr", { className: "change" },
     element("td", { title: change.name }, opener),
-    cell(change.path), cell(change.target, "muted"),
+    element("td", { className: "path", title: change.test.path }, element("bdi", {}, change.path)),
+    cell(change.target, "muted"), cell(change.runLines.join(", "), "muted"),
     cell(change.flags.map(({ flag }) => flag).join(", "), "flag"),
     cell(totals.classes[change.rank].title + (change.inputChanged ? "; new input" : "") +
       (change.drift ? "; stale before" : ""), toneOf(change.growth)),
     count(change.before), count(change.after),
     cell(change.growth ? signed(change.growth) : "", tone),
-    cell(change.growth ? `${signed(Math.round(100 * change.ratio))}%` : "", tone));
+    cell(change.growth ? `${signed(Math.round(100 * change.ratio))}%` : "", tone),
+    cell(change.cycles ? `${change.cycles.before} \u2192 ${change.cycles.after}` : "", `number ${toneOf(change.loss)}`));
   row.onclick = () => {
     const wasOpen = opener.ariaExpanded === "true";
     opener.ariaExpanded = String(!wasOpen);
@@ -210,7 +215,7 @@ function matches(change) {
 // Ties go to the worse change.
 function order(a, b) {
   return compare(a[view.sortKey], b[view.sortKey]) * (view.descending ? -1 : 1) ||
-    a.flagRank - b.flagRank || a.rank - b.rank || b.growth - a.growth || b.ratio - a.ratio;
+    a.flagRank - b.flagRank || Math.max(b.loss, 0) - Math.max(a.loss, 0) || a.rank - b.rank || b.growth - a.growth || b.ratio - a.ratio;
 }
 
 function refresh() {

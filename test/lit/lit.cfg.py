@@ -41,6 +41,7 @@ config.substitutions += [
     # `%hits 0 a.ll`: `recheck --check` exits so, with or without the cache's help.
     ("%hits", shlex.join(["sh", os.path.join(here, "Inputs/cached.sh"), "1"])),
     ("%misses", shlex.join(["sh", os.path.join(here, "Inputs/cached.sh"), "0"])),
+    ("%llvm-bin", shlex.quote(llvm_bin)),
     ("%recheck", shlex.quote(recheck)),
     ("%root", shlex.quote(os.path.dirname(os.path.dirname(here)))),
 ]

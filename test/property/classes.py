@@ -4,8 +4,9 @@
 Random functions get real checks from opt and llc. Each copy of the checks is then
 broken in one way, perhaps together with a renaming or a saved instruction, and
 `recheck report --git` must not class it as renamed, reordered, other-lines or
-fewer without a flag. A mere renaming must be classed as one. The seed decides
-everything, so `--first N --count 1 --keep DIR` repeats a failure.
+fewer without a flag. A mere renaming must be classed as one. conventions.py does
+the same for calling conventions and operating systems. The seed decides everything,
+so `--first N --count 1 --keep DIR` repeats a failure.
 """
 
 import argparse

@@ -20,6 +20,12 @@ struct BatchOptions {
   bool fillsCache = true;
 };
 
+/// What a test has changed or would change, and the tools that it ran with.
+struct TestChange {
+  const edits::Proposal &proposal;
+  const engine::TestEnvironment &env;
+};
+
 class BatchObserver {
 public:
   virtual ~BatchObserver() = default;
@@ -29,7 +35,7 @@ public:
   /// set, the observer may put there what `recall` will need to report the test
   /// again.
   virtual void finished(const FoundTest &test, const TestResult &result,
-                        const edits::Proposal *change,
+                        const TestChange *change,
                         std::string *cachedRecord) = 0;
 
   /// Called instead of `finished` for a test whose result is in the cache.

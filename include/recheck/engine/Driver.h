@@ -22,7 +22,8 @@ using Edit =
 /// Takes a change that has passed the gate, and gives the part that the user
 /// accepts. If it gives nothing, the test is left alone, and `notes` say why.
 using ProposalFilter = std::function<std::optional<Proposal>(
-    const std::string &path, const Proposal &, Diagnostics &notes)>;
+    const std::string &path, const Proposal &, const TestEnvironment &,
+    Diagnostics &notes)>;
 
 /// What a command wants done to each test.
 struct EditTask {

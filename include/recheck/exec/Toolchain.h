@@ -73,6 +73,9 @@ public:
   /// differ if a program could be found or started differently.
   std::vector<std::string> identity() const;
 
+  /// Whether the FileCheck that a RUN line gets accepts `option`.
+  bool fileCheckTakes(const std::string &option);
+
   /// The folder of clang's own headers.
   Expected<std::string> clangHeaders();
 

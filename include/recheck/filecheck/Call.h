@@ -22,6 +22,8 @@ struct Call {
   /// The options that FileCheck lacks, if `parseCall` was told to pass over
   /// them.
   std::vector<std::string> unknownOptions;
+  /// The options that only FileCheck 23 and later take, such as `--diff`.
+  std::vector<std::string> newerOptions;
   bool defaultPrefix = false;
   bool strictWhitespace = false;
   bool matchFullLines = false;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "recheck/exec/Executor.h"
+#include "recheck/report/Changes.h"
 #include "recheck/report/Collector.h"
 #include "recheck/support/WorkerPool.h"
 
@@ -10,6 +11,7 @@ namespace recheck::report {
 /// `range`, such as `BASE..HEAD`.
 Expected<BatchFacts> addRevised(StringRef range, ArrayRef<std::string> paths,
                                 Collector &collector, exec::Executor &executor,
-                                WorkerPool &pool);
+                                WorkerPool &pool,
+                                std::optional<CostTools> tools);
 
 } // namespace recheck::report

@@ -51,24 +51,32 @@ inline bool needsLook(ChangeClass changeClass) {
 /// worrying.
 enum class FlagKind {
   EffectLost,
+  BecameUnreachable,
   ChecksLost,
+  ChecksWeakened,
+  Slower,
   NewCall,
   VectorsLost,
   NewSpill,
   NewBranch,
   FlagsDropped,
+  FlagsAdded,
   MemoryReordered,
   OperandsChanged,
 };
 
-inline constexpr std::array<KeyAndTitle, 9> flagNames{{
+inline constexpr std::array<KeyAndTitle, 13> flagNames{{
     {"effect-lost", "a store, call, fence or atomic is gone"},
+    {"became-unreachable", "code became unreachable, or a result poison"},
     {"checks-lost", "something is no longer checked"},
+    {"checks-weakened", "a check demands less than it did"},
+    {"slower", "llvm-mca's static estimate is clearly worse"},
     {"new-call", "a new call"},
     {"vectors-lost", "vector code became scalar"},
     {"new-spill", "a new spill"},
     {"new-branch", "a new branch"},
     {"flags-dropped", "an instruction lost a flag"},
+    {"flags-added", "an instruction gained a flag"},
     {"memory-reordered", "memory accesses changed places"},
     {"operands-changed", "an instruction that stayed has other operands"},
 }};
@@ -121,6 +129,17 @@ struct OpcodeEdit {
   auto operator<=>(const OpcodeEdit &) const = default;
 };
 
+/// `llvm-mca`'s static estimate for one pass through all blocks of a function.
+struct Cycles {
+  unsigned before = 0;
+  unsigned after = 0;
+
+  /// By how many percent the new code is slower; 0 if it is not.
+  unsigned loss() const {
+    return after > before ? (after - before) * 100 / std::max(before, 1U) : 0;
+  }
+};
+
 /// What stands for a function's name in the change of a test's `expected-*`
 /// comments.
 inline constexpr StringLiteral expectationsName = "expected-*";
@@ -132,10 +151,13 @@ struct FunctionChange {
   std::string function;
   std::string target;
   std::vector<unsigned> runLines;
+  /// The line of the function's first new check; 0 if there is none.
+  unsigned line = 0;
   ChangeClass changeClass = ChangeClass::OtherLines;
   /// How many instructions the old and the new checks have.
   unsigned before = 0;
   unsigned after = 0;
+  std::optional<Cycles> cycles;
   std::vector<OpcodeEdit> edits;
   /// The diff of the checks. Each line starts with ` `, `-`, `+`, or `@` for
   /// lines left out.
@@ -162,9 +184,13 @@ struct FunctionChange {
   int growth() const { return static_cast<int>(after - before); }
   /// Its class and counts, in words.
   std::string describe() const;
+  /// `line 2`, or `lines 2, 5`.
+  std::string describeRunLines() const;
+  /// `; 12 to 103 cycles (static estimate)`, or nothing without an estimate.
+  std::string describeCycles() const;
   /// The sort key of the change; lower is worse. The same growth weighs more in
   /// a shorter function.
-  std::tuple<size_t, ChangeClass, int, unsigned> rank() const;
+  std::tuple<size_t, int, ChangeClass, int, unsigned> rank() const;
 };
 
 struct RunRecord {

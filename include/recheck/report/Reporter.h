@@ -38,7 +38,7 @@ public:
   void start(ArrayRef<batch::FoundTest> tests,
              batch::PassedOverCounts passedOver = {});
   void finished(const batch::FoundTest &test, const batch::TestResult &result,
-                const edits::Proposal *change,
+                const batch::TestChange *change,
                 std::string *cachedRecord) override;
   std::optional<batch::TestResult> recall(const batch::FoundTest &test,
                                           StringRef cachedRecord) override;

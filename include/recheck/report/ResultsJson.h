@@ -7,7 +7,7 @@
 
 namespace recheck::report {
 
-inline constexpr int resultsVersion = 1;
+inline constexpr int resultsVersion = 2;
 
 /// What a results file says about the run as a whole.
 struct BatchFacts {

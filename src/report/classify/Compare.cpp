@@ -167,8 +167,13 @@ std::vector<std::string> diffChecks(Checks before, Checks after,
 
 } // namespace
 
-FunctionChange compareChecks(const Version &before, const Version &after,
-                             ReportDetail detail) {
+FunctionChange compareChecks(Version before, Version after, ReportDetail detail,
+                             ListingsHook useListings) {
+  llvm::StringMap<std::string> spillComments;
+  for (Version *version : {&before, &after}) {
+    findSpillComments(version->checks, spillComments);
+    version->surroundings.spillComments = &spillComments;
+  }
   Listing olds = readListing(before.checks, before.surroundings);
   Listing news = readListing(after.checks, after.surroundings);
   sortGlobals(olds);
@@ -188,6 +193,8 @@ FunctionChange compareChecks(const Version &before, const Version &after,
     change.changeClass = classify(olds, news);
     change.edits = findEdits(opcodesOf(olds), opcodesOf(news));
     change.flags = findFlags(olds, news, pairing);
+    if (useListings && needsLook(change.changeClass))
+      useListings(olds, news);
     if (detail != ReportDetail::Counts)
       change.gist = gistOf(pairing);
     showsNext |= change.changeClass == ChangeClass::Different &&

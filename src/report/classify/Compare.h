@@ -12,9 +12,12 @@ struct Version {
   ListingContext surroundings;
 };
 
+/// Gets the old and the new code of a change that needs a look.
+using ListingsHook = function_ref<void(const Listing &, const Listing &)>;
+
 /// The two must differ. Leaves the function, the target and the RUN lines to
 /// the caller.
-FunctionChange compareChecks(const Version &before, const Version &after,
-                             ReportDetail detail);
+FunctionChange compareChecks(Version before, Version after, ReportDetail detail,
+                             ListingsHook useListings = nullptr);
 
 } // namespace recheck::report

@@ -1,6 +1,6 @@
-// Which registers a function's signature gives a meaning. The counts are upper
-// bounds: fixing a register too many only makes a renaming `different`.
-#include "Machines.h"
+// The counts are upper bounds: fixing a register too many only makes a renaming
+// `different`.
+#include "Convention.h"
 
 #include "recheck/support/Text.h"
 
@@ -17,6 +17,7 @@ struct ValueType {
   uint64_t elements = 0;
   uint64_t bits = 0;
   bool isFloat = false;
+  bool isPointer = false;
 };
 
 std::vector<ValueType> typesIn(StringRef text) {
@@ -34,16 +35,20 @@ std::vector<ValueType> typesIn(StringRef text) {
     bool isFloat = bits != 0 && token != "ptr";
     if (bits != 0 ||
         (token.consume_front("i") && !token.getAsInteger(10, bits)))
-      types.push_back({std::exchange(elements, 0), bits, isFloat});
+      types.push_back(
+          {std::exchange(elements, 0), bits, isFloat, token == "ptr"});
   }
   return types;
 }
 
 uint64_t wordsFor(ArrayRef<ValueType> types, StringRef target) {
-  uint64_t wordBits = target.split('-').first.contains("64") ? 64 : 32;
+  uint64_t wordBits = target.contains("64") ? 64 : 32;
   uint64_t count = 0;
   for (const ValueType &type : types) {
-    uint64_t words = llvm::divideCeil(type.bits, wordBits);
+    // Only AMDGPU has pointers that are wider than its registers.
+    uint64_t words = type.isPointer && !target.starts_with("amdg")
+                         ? 1
+                         : llvm::divideCeil(type.bits, wordBits);
     count += std::max<uint64_t>(type.elements, 1) * words;
     // On a CPU, a pair may have to start in an even register.
     count += words > 1 && !target.starts_with("amdg") ? 1 : 0;
@@ -64,16 +69,96 @@ uint64_t vectorsFor(ArrayRef<ValueType> types) {
   return count;
 }
 
-/// Whether plain types and the C convention are all that there is to it.
-bool isPlain(StringRef head, StringRef parameters, StringRef target) {
-  auto isOdd = [](StringRef text) {
-    return containsAny(text, {"{", "[", "...", "vscale", "inreg", "sret",
-                              "byval", "nest", "swift", "target(", " x86_amx"});
-  };
-  return parameters.contains(')') && !isOdd(head) &&
-         !containsAny(head, {"%", "cc ", " cc", "amdgpu_", "_pcs"}) &&
-         !isOdd(parameters.rsplit(')').first) &&
-         !containsAny(target, {"-win", "mingw", "cygwin", "uefi"});
+/// The parts of `define internal i32 @f(i32 %a) nounwind {`.
+struct Signature {
+  explicit Signature(StringRef definition) {
+    std::tie(head, attributes) = definition.split('@');
+    StringRef rest = attributes.split('(').second;
+    size_t end = 0;
+    for (unsigned depth = 1; end < rest.size(); ++end) {
+      depth += rest[end] == '(' ? 1 : 0;
+      if (rest[end] == ')' && --depth == 0)
+        break;
+    }
+    isComplete = end < rest.size();
+    parameters = rest.take_front(end);
+    attributes = rest.substr(end);
+  }
+
+  /// Whether the number of registers follows from the types alone.
+  bool hasPlainTypes() const {
+    auto isOdd = [](StringRef text) {
+      return containsAny(text, {"{", "[", "...", "vscale", "inreg", "sret",
+                                "byval", "target(", " x86_amx"});
+    };
+    return !head.contains('%') && !isOdd(head) && !isOdd(parameters);
+  }
+
+  /// Any word before the name that is not known as something else. A function
+  /// with scalable vectors has another default than `ccc`.
+  StringRef callingConvention() const {
+    static const WordPatterns others(
+        "define private internal external linkonce* weak* available_externally "
+        "dso_* hidden protected default dllexport noundef zeroext signext "
+        "inreg "
+        "noalias nonnull align dereferenceable* range nofpclass [0-9]* i[0-9]* "
+        "void ptr addrspace half bfloat float double *fp128 x86_fp80 target");
+    llvm::SmallVector<StringRef> words;
+    llvm::SplitString(
+        head.take_until([](char c) { return StringRef("<{[%(").contains(c); }),
+        words);
+    for (StringRef word : words)
+      if (!others.match(word))
+        return word;
+    auto isScalable = [](StringRef text) {
+      return containsAny(text, {"vscale", "target("});
+    };
+    return isScalable(head) || isScalable(parameters) ? "scalable" : "ccc";
+  }
+
+  /// Whether each attribute is known to leave the convention as it is.
+  bool hasKnownAttributes() const {
+    static const WordPatterns known(
+        "target-cpu tune-cpu target-features frame-pointer *-vector-width "
+        "*-fp-math* no-trapping-math less-precise-fpmad reciprocal-estimates "
+        "use-soft-float no-jump-tables stack-protector-buffer-size amdgpu-* "
+        "uniform-work-group-size");
+    // These have registers of their own.
+    if (containsAny(parameters, {" nest", " swift"}) ||
+        attributes.contains("naked"))
+      return false;
+    for (StringRef rest = attributes; rest.contains('"');) {
+      auto [before, quoted] = rest.split('"');
+      StringRef word;
+      std::tie(word, rest) = quoted.split('"');
+      if (!before.ends_with("=") && !known.match(word))
+        return false;
+    }
+    return true;
+  }
+
+  StringRef head;
+  StringRef parameters;
+  StringRef attributes;
+  bool isComplete = false;
+};
+
+/// Whether the tables' conventions hold for the vendor, the operating system
+/// and the environment of `triple`.
+bool isKnownSystem(StringRef triple) {
+  static const WordPatterns known(
+      "unknown none pc apple amd ibm w64 64 linux gnu musl android* elf eabi "
+      "darwin* macos* ios* {free,net,open}bsd* fuchsia aix* xcoff "
+      "win32 windows msvc* mingw32 cygwin uefi amdhsa amdpal mesa mesa3d");
+  return llvm::all_of(
+      llvm::drop_begin(llvm::split(triple, '-')),
+      [](StringRef part) { return part.empty() || known.match(part); });
+}
+
+/// Whether options or features, such as `+reserve-x9`, take registers out of
+/// the convention.
+bool reassignsRegisters(StringRef options) {
+  return containsAny(options, {"reserve-", "call-saved-", "-ffixed-", "ipra"});
 }
 
 /// `v0-7`, or a single name with no numbers to count.
@@ -96,7 +181,7 @@ std::vector<std::string> familiesIn(StringRef list) {
   std::vector<std::string> families;
   for (StringRef item : llvm::split(list, ' ')) {
     Range range(item);
-    if (range.end == 0)
+    if (range.end == 0 && !item.empty())
       families.push_back(item.str());
     for (unsigned number = range.first; number < range.end; ++number)
       families.push_back((range.stem + Twine(number)).str());
@@ -117,17 +202,25 @@ bool isAmong(StringRef family, StringRef list) {
   });
 }
 
-std::vector<std::string> conventionalRegisters(const Convention &convention,
-                                               StringRef target,
-                                               StringRef definition,
-                                               bool makesCalls) {
-  auto [head, rest] = definition.split('@');
-  // A kernel has its arguments in memory.
-  if (head.contains("amdgpu_kernel") && !makesCalls)
-    return {};
-  StringRef parameters = rest.split('(').second;
-  bool takesAll = makesCalls || !isPlain(head, parameters, target);
+const Convention *findConvention(const Machine &machine,
+                                 const ListingContext &context) {
+  Signature signature(context.definition);
+  if (!signature.isComplete || !signature.hasKnownAttributes() ||
+      !isKnownSystem(context.target) || reassignsRegisters(context.command) ||
+      reassignsRegisters(signature.attributes))
+    return nullptr;
+  StringRef name = signature.callingConvention();
+  auto found = llvm::find_if(machine.conventions, [&](const Convention &row) {
+    return row.triples.match(context.target) && row.names.match(name);
+  });
+  return found == machine.conventions.end() ? nullptr : &*found;
+}
 
+std::vector<std::string> conventionalRegisters(const Convention &convention,
+                                               const ListingContext &context,
+                                               bool takesAll) {
+  Signature signature(context.definition);
+  takesAll |= !signature.hasPlainTypes();
   std::vector<std::string> fixed;
   auto take = [&](StringRef lists, uint64_t count) {
     for (StringRef list : llvm::split(lists, "; ")) {
@@ -136,10 +229,10 @@ std::vector<std::string> conventionalRegisters(const Convention &convention,
                                     takesAll ? families.size() : count));
     }
   };
-  std::vector<ValueType> arguments = typesIn(parameters);
-  std::vector<ValueType> results = typesIn(head);
-  take(convention.arguments, wordsFor(arguments, target));
-  take(convention.results, wordsFor(results, target));
+  std::vector<ValueType> arguments = typesIn(signature.parameters);
+  std::vector<ValueType> results = typesIn(signature.head);
+  take(convention.arguments, wordsFor(arguments, context.target));
+  take(convention.results, wordsFor(results, context.target));
   take(convention.vectorArguments, vectorsFor(arguments));
   take(convention.vectorResults, vectorsFor(results));
   return fixed;

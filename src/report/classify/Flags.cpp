@@ -1,7 +1,5 @@
 #include "Flags.h"
 
-#include "llvm/ADT/DenseMap.h"
-
 #include <map>
 
 namespace recheck::report {
@@ -51,15 +49,49 @@ public:
     return findSurplus(news, olds, pairing.added, trait);
   }
 
+  /// The old checks stopped amid the function, and the new ones go on. What
+  /// they add is new to the checks, but perhaps not to the code.
+  bool onlyChecksMore() const {
+    return llvm::none_of(pairing.removed,
+                         std::mem_fn(&ListedStatement::isInstruction)) &&
+           countWith(olds, Returns, "") == 0 &&
+           countWith(news, Returns, "") != 0 &&
+           llvm::all_of(pairing.pairs, [&](const Pair &pair) {
+             return pairing.added.empty() || pair.after < pairing.added.front();
+           });
+  }
+
   const ListedStatement *lost(unsigned trait) const {
     return findSurplus(olds, news, pairing.removed, trait);
   }
 
   const ListedStatement *lostEffect() const {
     for (unsigned trait : {Stores, Calls, Fences, Atomic})
-      if (const ListedStatement *statement = lost(trait))
+      if (const ListedStatement *statement = lost(trait);
+          statement != nullptr && (trait != Stores || !storesBecameSpills()))
         return statement;
     return nullptr;
+  }
+
+  /// Whether each store that is gone saved a register that a new spill saves.
+  /// It was then a spill itself, without a comment that says so.
+  bool storesBecameSpills() const {
+    auto registersOf = [](const ListedStatement *statement) {
+      llvm::SmallVector<StringRef> words;
+      llvm::SplitString(StringRef(statement->text).split(' ').second, words,
+                        " ,{}");
+      return words;
+    };
+    llvm::StringSet<> spilled;
+    for (const ListedStatement *statement : pairing.added)
+      if (statement->has(Spills))
+        spilled.insert_range(registersOf(statement));
+    return !olds.hasValues && gained(Spills) != nullptr &&
+           llvm::all_of(pairing.removed, [&](const ListedStatement *statement) {
+             llvm::SmallVector<StringRef> words = registersOf(statement);
+             return !statement->has(Stores) ||
+                    (!words.empty() && spilled.contains(words.front()));
+           });
   }
 
   /// Fewer vector instructions alone are a gain. Scalar ones must stand in.
@@ -94,6 +126,35 @@ public:
       if (auto heir = heirs.find(twin->value);
           heir != heirs.end() && !keepsFlags(*twin, *heir->second))
         return heir->second;
+    return nullptr;
+  }
+
+  /// An instruction that stayed has a further flag, or a new one has a flag
+  /// that none had.
+  const ListedStatement *addedFlag() const {
+    for (auto [before, after, likeness] : pairing.pairs)
+      if (!keepsFlags(*after, *before))
+        return after;
+    ListedStatement allOld;
+    for (const ListedStatement *statement : pairing.removed)
+      llvm::append_range(allOld.flags, statement->flags);
+    for (const ListedStatement *statement : pairing.added)
+      if (!pairing.removed.empty() && !keepsFlags(*statement, allOld))
+        return statement;
+    return nullptr;
+  }
+
+  /// In assembly, all that shows of `unreachable` is that nothing returns.
+  const ListedStatement *lostReturn() const {
+    bool leaves = llvm::any_of(news.statements, [](const ListedStatement &it) {
+      return (it.has(Returns) && it.opcode != "ud2") ||
+             it.has(Calls | Branches);
+    });
+    if (olds.hasValues || leaves)
+      return nullptr;
+    for (const ListedStatement *statement : pairing.removed)
+      if (statement->has(Returns))
+        return statement;
     return nullptr;
   }
 
@@ -134,25 +195,6 @@ public:
     return nullptr;
   }
 
-  const ListedStatement *changedOperands() const {
-    llvm::DenseMap<unsigned, unsigned> renamed = findRenamedValues();
-    for (auto [before, after, likeness] : pairing.pairs) {
-      // Data, such as `.long 4`, has constants too.
-      bool isData = before->text.starts_with('.') &&
-                    before->role == ListedStatement::Role::Other &&
-                    !before->text.starts_with(".reg");
-      if (!before->isInstruction() && !isData)
-        continue;
-      bool hasOtherComment = !before->comment.text.empty() &&
-                             before->comment.text != after->comment.text;
-      if (likeness == Likeness::Swapped || likeness == Likeness::Opcode ||
-          hasOtherComment || swapsRegisters(*before, *after) ||
-          movesOperand(*before, *after, renamed))
-        return after;
-    }
-    return nullptr;
-  }
-
 private:
   static bool keepsFlags(const ListedStatement &before,
                          const ListedStatement &after) {
@@ -167,21 +209,6 @@ private:
     });
   }
 
-  /// `ldp x8, x9` and `ldp x9, x8` read the same.
-  bool swapsRegisters(const ListedStatement &before,
-                      const ListedStatement &after) const {
-    auto spell = [](const ListedStatement &statement, const Listing &listing) {
-      std::vector<StringRef> registers;
-      for (const Operand &operand : statement.shape.operands)
-        if (operand.isWritten && !listing.hasValues)
-          registers.emplace_back(listing.names[operand.name].spelling);
-      return registers;
-    };
-    std::vector<StringRef> from = spell(before, olds);
-    std::vector<StringRef> to = spell(after, news);
-    return from != to && std::ranges::is_permutation(from, to);
-  }
-
   static std::vector<unsigned> basicBlocksOf(const Listing &listing) {
     std::vector<unsigned> blocks;
     unsigned block = 0;
@@ -192,45 +219,6 @@ private:
         ++block;
     }
     return blocks;
-  }
-
-  /// For each value of the old listing, its name in the new one.
-  llvm::DenseMap<unsigned, unsigned> findRenamedValues() const {
-    llvm::DenseMap<unsigned, unsigned> renamed;
-    if (!olds.hasValues)
-      return renamed;
-    llvm::StringMap<unsigned> fixed;
-    for (auto [index, name] : llvm::enumerate(news.names))
-      if (name.isFixed)
-        fixed[name.spelling] = index;
-    for (auto [index, name] : llvm::enumerate(olds.names))
-      if (auto same = fixed.find(name.spelling); same != fixed.end())
-        renamed[index] = same->second;
-    for (auto [before, after, likeness] : pairing.pairs)
-      for (auto [was, is] :
-           llvm::zip(before->shape.operands, after->shape.operands))
-        if (was.isWritten && is.isWritten)
-          renamed[was.name] = is.name;
-    return renamed;
-  }
-
-  /// Whether a value is gone from its place, and stands where it did not.
-  static bool movesOperand(const ListedStatement &before,
-                           const ListedStatement &after,
-                           const llvm::DenseMap<unsigned, unsigned> &renamed) {
-    std::vector<unsigned> left;
-    std::vector<unsigned> entered;
-    for (auto [was, is] :
-         llvm::zip(before.shape.operands, after.shape.operands)) {
-      auto name = renamed.find(was.name);
-      if (name != renamed.end() && name->second == is.name)
-        continue;
-      entered.push_back(is.name);
-      if (name != renamed.end())
-        left.push_back(name->second);
-    }
-    return llvm::any_of(
-        left, [&](unsigned name) { return llvm::is_contained(entered, name); });
   }
 
   const Listing &olds;
@@ -257,15 +245,24 @@ std::vector<Flag> findFlags(const Listing &olds, const Listing &news,
   using enum Flag::Side;
   FlagFinder find(olds, news, pairing);
   add(EffectLost, Old, find.lostEffect());
+  if (const ListedStatement *statement = find.gained(Undefined))
+    add(BecameUnreachable, New, statement);
+  else
+    add(BecameUnreachable, Old, find.lostReturn());
   add(ChecksLost, Old, find.lostNot());
-  add(NewCall, New, find.gained(Calls));
+  add(ChecksWeakened, New, findWeakenedCheck(news, pairing));
   add(VectorsLost, Old, find.lostVectors());
-  add(NewSpill, New, find.gained(Spills));
-  add(NewBranch, New, find.gained(Branches));
+  if (!find.onlyChecksMore()) {
+    add(NewCall, New, find.gained(Calls));
+    add(NewSpill, New, find.gained(Spills));
+    add(NewBranch, New, find.gained(Branches));
+  }
   add(FlagsDropped, New, find.droppedFlag());
+  add(FlagsAdded, New, find.addedFlag());
   add(MemoryReordered, New, find.reorderedMemory());
   if (find.hasFewer())
-    add(OperandsChanged, New, find.changedOperands());
+    add(OperandsChanged, New, findChangedOperands(olds, news, pairing));
+  std::ranges::stable_sort(flags, {}, &Flag::kind);
   return flags;
 }
 

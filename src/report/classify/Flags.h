@@ -11,4 +11,15 @@ std::vector<Flag> findFlags(const Listing &olds, const Listing &news,
 
 Flag flagAt(FlagKind kind, const Check &check, Flag::Side side);
 
+// For `findFlags`. Each gives a statement of `news`, or null.
+
+/// An instruction that stayed, with operands that nothing around it explains.
+const ListedStatement *findChangedOperands(const Listing &olds,
+                                           const Listing &news,
+                                           const Pairing &pairing);
+
+/// A check that demands only a part of what an old one did.
+const ListedStatement *findWeakenedCheck(const Listing &news,
+                                         const Pairing &pairing);
+
 } // namespace recheck::report

@@ -150,6 +150,8 @@ std::optional<ChangeClass> findHarmlessClass(const Listing &olds,
         return becomes(*was.statement, *is.statement, renaming);
       }))
     return isSameText ? ChangeClass::OtherLines : ChangeClass::Renamed;
+  if (olds.keepsOrder || news.keepsOrder)
+    return std::nullopt;
   if (isReordering(olds, news, from, to, spellingOf) ||
       isReordering(olds, news, from, to, valueOf))
     return ChangeClass::Reordered;

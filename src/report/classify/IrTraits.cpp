@@ -28,6 +28,15 @@ StringRef calleeIn(StringRef operation) {
   return rest.drop_front(name.size()).starts_with("(") ? name : "";
 }
 
+/// The same for `foo.1` and for its capture `[[FOO_1:.*]]`.
+std::string calleeKeyOf(StringRef callee) {
+  if (callee.consume_front("[["))
+    return callee.take_while(isWordChar).lower();
+  std::string key = callee.lower();
+  std::ranges::replace_if(key, std::not_fn(isWordChar), '_');
+  return key;
+}
+
 /// `<4 x i32>`, `<vscale x 2 x s64>` or MLIR's `vector<4xf32>`.
 bool mentionsVector(StringRef text) {
   for (size_t at = text.find('<'); at != StringRef::npos;
@@ -138,6 +147,15 @@ unsigned traitsOfMlir(StringRef opcode, bool hasResult, StringRef operation) {
   return SharesState | region | (hasResult ? Loads : Stores);
 }
 
+bool isUndefined(StringRef opcode, StringRef operation) {
+  if (opcode == "ret")
+    return operation.ends_with(" poison") || operation.ends_with(" undef");
+  if (opcode == "store")
+    return operation.contains(" poison, ptr") ||
+           operation.contains("ptr poison");
+  return opcode.ends_with("unreachable") || opcode.ends_with(".poison");
+}
+
 } // namespace
 
 void findIrTraits(ListedStatement &statement, StringRef results,
@@ -152,6 +170,8 @@ void findIrTraits(ListedStatement &statement, StringRef results,
   else
     statement.traits = traitsOfIr(opcode, hasResult, operation, callee);
 
+  if (isUndefined(opcode, operation))
+    statement.traits |= Undefined;
   // Taking a vector apart is the sign of scalar code.
   std::string name = opcode.lower();
   if (mentionsVector(statement.text) && !statement.has(Returns) &&
@@ -159,7 +179,7 @@ void findIrTraits(ListedStatement &statement, StringRef results,
                    {"extract", "insert", "unmerge", "build_vector", "copy"}))
     statement.traits |= Vector;
   if (statement.has(Calls))
-    statement.callee = callee;
+    statement.callee = calleeKeyOf(callee);
   if (callee.starts_with("llvm.dbg.")) {
     statement.role = ListedStatement::Role::Other;
     statement.traits = 0;

@@ -69,17 +69,6 @@ Listing readText(Checks checks) {
   return listing;
 }
 
-/// From one register to another. An extension may count too, since values only
-/// suggest which statements to compare.
-bool isCopy(const ListedStatement &statement) {
-  ArrayRef<Operand> operands = statement.shape.operands;
-  return operands.size() == 2 && operands[0].isRead != operands[1].isRead &&
-         !statement.has(Loads | Stores | SharesState) &&
-         startsWithAny(statement.opcode,
-                       {"mov", "vmov", "fmov", "v_mov", "s_mov", "mv", "fmv",
-                        "mr", "fmr", "vmr", "COPY"});
-}
-
 /// `values` has the value that each name holds.
 void computeValue(ListedStatement &statement, std::vector<uint64_t> &values) {
   std::vector<uint64_t> inputs;
@@ -96,12 +85,34 @@ void computeValue(ListedStatement &statement, std::vector<uint64_t> &values) {
   for (auto [position, operand] : llvm::enumerate(statement.shape.operands))
     if (operand.isWritten)
       values[operand.name] =
-          isCopy(statement) && inputs.size() == 1
+          statement.isCopy() && inputs.size() == 1
               ? inputs.front()
               : uint64_t{llvm::hash_combine(statement.value, position)};
 }
 
+/// `writers` has the index of the statement whose result each name holds.
+void findProducers(ListedStatement &statement, unsigned index,
+                   std::vector<std::optional<unsigned>> &writers) {
+  for (const Operand &operand : statement.shape.operands)
+    if (const std::optional<unsigned> &writer = writers[operand.name];
+        operand.isRead && !operand.isHidden && writer)
+      statement.producers.push_back(*writer);
+  for (const Operand &operand : statement.shape.operands)
+    if (operand.isWritten)
+      writers[operand.name] = statement.isCopy() && !statement.producers.empty()
+                                  ? statement.producers.front()
+                                  : index;
+}
+
 } // namespace
+
+bool ListedStatement::isCopy() const {
+  ArrayRef<Operand> operands = shape.operands;
+  return operands.size() == 2 && operands[0].isRead != operands[1].isRead &&
+         !has(Loads | Stores | SharesState) &&
+         startsWithAny(opcode, {"mov", "vmov", "fmov", "v_mov", "s_mov", "mv",
+                                "fmv", "mr", "fmr", "vmr", "COPY"});
+}
 
 void Shape::add(Operand operand, StringRef view) {
   text += nameMark;
@@ -164,8 +175,9 @@ void Listing::finish() {
   for (const Name &name : names)
     values.push_back(name.isFixed ? uint64_t{llvm::hash_value(name.spelling)}
                                   : 0);
+  std::vector<std::optional<unsigned>> writers(names.size());
   unsigned block = 0;
-  for (ListedStatement &statement : statements) {
+  for (auto [index, statement] : llvm::enumerate(statements)) {
     if (statement.check->kind == filecheck::Kind::Not) {
       statement.role = Role::Other;
       statement.traits = 0;
@@ -177,6 +189,7 @@ void Listing::finish() {
     statement.block = block;
     block += standsAlone ? 1 : 0;
     computeValue(statement, values);
+    findProducers(statement, index, writers);
   }
 }
 

@@ -31,7 +31,7 @@ enum Trait : unsigned {
   Vector = 1U << 8U,
   /// Nothing may move past it.
   Barrier = 1U << 9U,
-  /// It uses registers that it does not name.
+  /// It uses registers for arguments or results that it does not name.
   Implicit = 1U << 10U,
   /// Its first operand is no destination.
   OnlyReads = 1U << 11U,
@@ -41,6 +41,18 @@ enum Trait : unsigned {
   ReadsFlags = 1U << 14U,
   /// It keeps its order with others of this trait.
   SharesState = 1U << 15U,
+  /// Its text and its other traits show all that it uses. In assembly, any
+  /// other instruction forbids all renaming and reordering in its function.
+  Understood = 1U << 16U,
+  /// It is understood if it names a floating-point register.
+  UnderstoodWithFloats = 1U << 17U,
+  /// It is about the instructions that follow it, so none in its function
+  /// moves.
+  FixesOrder = 1U << 18U,
+  /// It changes many registers, which is harmless only just before a return.
+  ClearsRegisters = 1U << 19U,
+  /// It is `unreachable`, or returns or stores `poison`.
+  Undefined = 1U << 20U,
 };
 
 /// A register, a value or a label.
@@ -101,9 +113,13 @@ struct ListedStatement {
   uint64_t value = 0;
   /// The same, whatever the order of its operands.
   uint64_t unorderedValue = 0;
+  /// The indices of the statements whose results it reads, seen through copies.
+  std::vector<unsigned> producers;
 
   bool has(unsigned anyOf) const { return (traits & anyOf) != 0; }
   bool isInstruction() const { return role == Role::Instruction; }
+  /// From one register to another. An extension may count too.
+  bool isCopy() const;
 };
 
 class Listing {
@@ -127,6 +143,8 @@ public:
   std::vector<Name> names;
   /// Each name is written once, so it stands for a value and not a place.
   bool hasValues = false;
+  /// No reordering of the statements is known to be harmless.
+  bool keepsOrder = false;
 
 private:
   llvm::StringMap<unsigned> indices;
@@ -145,12 +163,21 @@ struct ListingContext {
   formats::Instructions style = formats::Instructions::None;
   /// The triple or architecture.
   StringRef target;
-  /// The function's `define` line in the source, if it has one.
+  /// The function's `define` line in the source, if it has one, followed by its
+  /// attribute groups.
   StringRef definition;
   const Globals *globals = nullptr;
+  /// The RUN line's command.
+  StringRef command;
+  /// The comment of each instruction that either version of the function calls
+  /// a spill or a reload.
+  const llvm::StringMap<std::string> *spillComments = nullptr;
 };
 
 Listing readListing(Checks checks, const ListingContext &surroundings);
+
+/// Adds what `checks` of assembly give to `ListingContext::spillComments`.
+void findSpillComments(Checks checks, llvm::StringMap<std::string> &comments);
 
 // For the readers.
 

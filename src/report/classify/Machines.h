@@ -1,4 +1,5 @@
-// What a report knows of each target's assembly. A target is a row.
+// What a report knows of each target's assembly. `targets/` has one table for
+// each target.
 #pragma once
 
 #include "Listing.h"
@@ -7,8 +8,8 @@
 
 namespace recheck::report {
 
-/// Globs with blanks between them. The first that matches decides, and one
-/// that starts with `!` says no.
+/// Globs with blanks between them, such as `!movprfx mov* {add,sub}[lq]`. The
+/// first that matches decides, and one that starts with `!` says no.
 class WordPatterns {
 public:
   WordPatterns(const char *patterns);
@@ -25,50 +26,49 @@ struct Register {
   std::string view;
 };
 
-/// The lists name families, with `v0-7` for a range. A `;` parts the lists of
-/// two banks.
-struct Convention {
+struct RegisterFile {
   /// Gives nothing for a word that is no register.
   std::optional<Register> (*parse)(StringRef word);
-  /// A function may use these as it likes, unless they are in a list below.
-  StringLiteral scratch;
-  /// The stack pointer, and those that may point into the frame.
+  /// The stack pointer, and the registers that may point into the frame.
   StringLiteral frame;
-  StringLiteral arguments;
-  StringLiteral results;
-  /// Those of 128 bits, which also hold floating-point values.
-  StringLiteral vectorArguments = "";
-  StringLiteral vectorResults = "";
   /// If there are any, a vector instruction has a register in such a view.
   StringLiteral vectorViews = "";
-  /// These are scratch too in a kernel or a shader, which has no caller.
-  StringLiteral scratchOfEntry = "";
+};
+
+/// One calling convention on some operating systems. The lists name register
+/// families, with `v0-7` for a range. A `;` parts the lists of two banks.
+struct Convention {
+  WordPatterns triples;
+  /// As a `define` line spells them; `ccc` is the default.
+  WordPatterns names;
+  /// A function may use these as it likes, unless they are in a list below.
+  StringLiteral scratch;
+  StringLiteral arguments;
+  StringLiteral results;
+  /// The registers of 128 bits, which also hold floating-point values.
+  StringLiteral vectorArguments = "";
+  StringLiteral vectorResults = "";
 };
 
 struct Machine {
   enum class Dialect { Plain, DestinationLast, X86, Arm, Amdgpu, Power };
 
   WordPatterns architectures;
-  Dialect dialect;
-  /// Without one, no register may be renamed and no instruction moved.
-  const Convention *convention;
+  Dialect dialect = Dialect::Plain;
   /// The opcodes that have each trait.
   std::vector<std::pair<unsigned, WordPatterns>> opcodes;
+  /// Without it, registers are plain text.
+  std::optional<RegisterFile> registers;
+  /// The first that fits a function applies. If none does, no register may be
+  /// renamed and no instruction moved.
+  std::vector<Convention> conventions;
+  /// The CPU for which `llvm-mca` has a model if a test names none.
+  StringLiteral defaultCpu = "";
 
   unsigned traitsOf(StringRef opcode) const;
 };
 
 /// There is one for any triple or architecture.
 const Machine &machineFor(StringRef target);
-
-/// The families that may carry a value into or out of a function, given its
-/// `define` line. With none, or with `makesCalls`, they are all that can.
-std::vector<std::string> conventionalRegisters(const Convention &convention,
-                                               StringRef target,
-                                               StringRef definition,
-                                               bool makesCalls);
-
-/// Whether a list of a `Convention` has `family`.
-bool isAmong(StringRef family, StringRef list);
 
 } // namespace recheck::report

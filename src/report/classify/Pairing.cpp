@@ -1,6 +1,7 @@
 #include "Pairing.h"
 
 #include "recheck/support/Diff.h"
+#include "recheck/support/Text.h"
 
 #include "llvm/ADT/Hashing.h"
 #include "llvm/ADT/StringExtras.h"
@@ -112,6 +113,12 @@ Pairing pairStatements(const Listing &olds, const Listing &news) {
   });
   pairer.pairBy(Likeness::Shape, [](S statement, L) -> uint64_t {
     return llvm::hash_value(statement.shape.text);
+  });
+  pairer.pairBy(Likeness::Opcode, [](S statement, L) -> uint64_t {
+    // The same form of an instruction, with other constants.
+    std::string form = statement.shape.text;
+    std::erase_if(form, isDigit);
+    return llvm::hash_value(statement.isInstruction() ? form : statement.text);
   });
   pairer.pairBy(Likeness::Opcode, [](S statement, L) -> uint64_t {
     // A `movl` that loads is more like another that does.

@@ -1,9 +1,8 @@
-// Reads assembly. One renaming of whole register families cannot change the
-// flow of data inside a function, so the work is to find the registers that
-// have a meaning outside it, and what each instruction may write.
-#include "Machines.h"
-#include "PowerNumbers.h"
+// Reads assembly. The work is to find what each instruction may read and write.
+#include "Convention.h"
+#include "FixedNames.h"
 #include "recheck/report/AssemblyText.h"
+#include "targets/PowerNumbers.h"
 
 #include "recheck/formats/OutputSyntax.h"
 #include "recheck/support/Text.h"
@@ -32,6 +31,15 @@ bool isRemark(StringRef code, StringRef comment) {
            comment.contains(" Loop");
   return startsWithAny(code, {".cfi_", ".p2align", ".align", ".loc ", ".file ",
                               ".size ", ".type "});
+}
+
+bool isSpillComment(StringRef comment) {
+  return containsAny(comment, {"Spill", "Reload"});
+}
+
+bool hasView(const ListedStatement &statement, char view) {
+  return StringRef(statement.shape.text)
+      .contains(std::string{Shape::nameMark, view, ' '});
 }
 
 /// The 3 of `.LCPI3_0` only counts the functions above.
@@ -83,8 +91,8 @@ bool hasTwoAddresses(StringRef opcode, Operands operands) {
 
 class AssemblyReader {
 public:
-  AssemblyReader(StringRef target, StringRef definition)
-      : target(target), definition(definition), machine(machineFor(target)) {}
+  AssemblyReader(const Machine &machine, const ListingContext &context)
+      : context(context), machine(machine) {}
 
   Listing read(Checks checks) {
     while (!checks.empty()) {
@@ -92,7 +100,9 @@ public:
       readLine(check, consumeCheck(checks));
     }
     orderByFlags();
-    fixNames();
+    fixNames(listing, labels, machine, context);
+    for (const std::string &family : suspects)
+      listing.fix(family);
     listing.finish();
     return std::move(listing);
   }
@@ -167,13 +177,14 @@ private:
       }
     }
     addComment(statement.comment, comment);
-    // With one operand, it multiplies `%eax`.
-    if (mnemonic.opcode.starts_with("imul") && operands.size() == 1)
-      statement.traits |= Implicit;
+    if (context.spillComments != nullptr)
+      if (auto known = context.spillComments->find(code);
+          known != context.spillComments->end())
+        comment = known->second;
     findSpill(statement, comment);
     findCall(statement, mnemonic.operands);
-    findHiddenState(statement, mnemonic.operands);
-    orderByFrame(statement, containsAny(comment, {"Spill", "Reload"}));
+    findHiddenState(statement, mnemonic.operands, operands.size());
+    orderByFrame(statement, isSpillComment(comment));
   }
 
   /// `xmm0 = xmm1[0],mem[1]`
@@ -201,8 +212,8 @@ private:
     default:
       StringRef base = operand.rsplit('(').second;
       return operand.contains(" ptr [") ||
-             (machine.convention != nullptr && base.consume_back(")") &&
-              (machine.convention->parse(base) || base.starts_with("[[")));
+             (machine.registers && base.consume_back(")") &&
+              (machine.registers->parse(base) || base.starts_with("[[")));
     }
   }
 
@@ -234,7 +245,7 @@ private:
         index == destinationOf(operands) && !isAddress(operands[index]) &&
         !statement.has(OnlyReads | Branches | Calls | Returns) &&
         (!statement.has(Stores) || machine.dialect == Dialect::X86);
-    if (machine.convention == nullptr)
+    if (!machine.registers)
       return reads;
     if (machine.dialect == Dialect::Arm && statement.has(Loads | Stores) &&
         !statement.has(WritesAll))
@@ -280,7 +291,7 @@ private:
     inPrologue &= isPush || StringRef(statement.text).ends_with("bp");
     bool savesRegister = isPush && inPrologue && !statement.has(Loads) &&
                          !statement.shape.operands.empty();
-    if (savesRegister || containsAny(comment, {"Spill", "Reload"}))
+    if (savesRegister || isSpillComment(comment))
       statement.traits = (statement.traits & ~(Loads | Stores)) | SharesState |
                          (comment.contains("Reload") ? 0U : Spills);
     else if (isPush)
@@ -302,38 +313,54 @@ private:
       statement.traits = (statement.traits & ~Branches) | Calls;
   }
 
-  void findHiddenState(ListedStatement &statement, StringRef operands) {
-    // A range in a list of SVE has registers that it does not name.
-    if (machine.dialect == Dialect::Arm &&
-        (operands.starts_with("za") || containsAny(operands, {" za", " - "})))
+  void findHiddenState(ListedStatement &statement, StringRef operands,
+                       size_t operandCount) {
+    StringRef opcode = statement.opcode;
+    // With one operand, `imul` multiplies `%eax`. A shift counts only in `%cl`.
+    if (machine.dialect == Dialect::X86 &&
+        ((opcode.starts_with("imul") && operandCount == 1) ||
+         (startsWithAny(opcode, {"sh", "sa", "ro"}) &&
+          operands.starts_with("%cl,"))))
       statement.traits |= Implicit;
-    if (statement.has(Implicit | Fences) || machine.convention == nullptr ||
-        (statement.shape.operands.empty() && !statement.has(SharesState)) ||
+    if (statement.has(UnderstoodWithFloats) && hasView(statement, 'f'))
+      statement.traits |= Understood;
+    // SME's array, and a range in a list of SVE, have registers without a name.
+    if (machine.dialect == Dialect::Arm &&
+        (operands.starts_with("za") ||
+         containsAny(operands, {"{za", " za", " - "})))
+      statement.traits &= ~Understood;
+    if (statement.has(Implicit | Fences) || !statement.has(Understood) ||
+        writesUnknownRegister(statement) ||
         (machine.dialect == Dialect::Amdgpu &&
          containsAny(operands, {"exec", "m0", "scc"})))
       statement.traits |= Barrier;
-    if (machine.convention != nullptr &&
-        !machine.convention->vectorViews.empty() &&
-        llvm::none_of(machine.convention->vectorViews, [&](char view) {
-          return StringRef(statement.shape.text)
-              .contains(std::string{Shape::nameMark, view, ' '});
-        }))
+    if (machine.registers && !machine.registers->vectorViews.empty() &&
+        llvm::none_of(machine.registers->vectorViews,
+                      [&](char view) { return hasView(statement, view); }))
       statement.traits &= ~Vector;
     if (statement.has(SharesState))
       listing.addHidden(statement, "state");
   }
 
+  /// An instruction must have some effect. If it is none that we see, it is on
+  /// a register that we take for text, such as `flat_scratch_lo` or `%fs`.
+  static bool writesUnknownRegister(const ListedStatement &statement) {
+    return !statement.has(Stores | SharesState | OnlyReads) &&
+           llvm::none_of(statement.shape.operands,
+                         std::mem_fn(&Operand::isWritten));
+  }
+
   /// An access of the frame keeps its order with spills, whose slot it may be,
   /// and with what moves the stack pointer, which may free it.
   void orderByFrame(ListedStatement &statement, bool usesSlot) {
-    if (machine.convention == nullptr)
+    if (!machine.registers)
       return;
     bool isAccess = statement.has(Loads | Stores);
     bool pointsIntoFrame = false;
     bool movesFrame = usesSlot;
     for (const Operand &operand : statement.shape.operands) {
       bool isOfFrame = isAmong(listing.names[operand.name].spelling,
-                               machine.convention->frame);
+                               machine.registers->frame);
       movesFrame |= isOfFrame && operand.isWritten;
       pointsIntoFrame |=
           operand.isRead && (isOfFrame || framePointers.contains(operand.name));
@@ -374,10 +401,9 @@ private:
   }
 
   bool addRegister(Shape &shape, StringRef word, Operand access) {
-    std::optional<Register> found =
-        machine.convention != nullptr && isLower(word.front())
-            ? machine.convention->parse(word)
-            : std::nullopt;
+    std::optional<Register> found = machine.registers && isLower(word.front())
+                                        ? machine.registers->parse(word)
+                                        : std::nullopt;
     if (!found)
       return false;
     access.name = listing.nameFor(found->family);
@@ -405,57 +431,18 @@ private:
     return true;
   }
 
-  /// The order of those that set flags matters only if a later one reads any.
+  /// The order of those that set flags matters only if a later one reads any,
+  /// or may jump to one that does.
   void orderByFlags() {
     bool areRead = false;
     for (ListedStatement &statement : llvm::reverse(listing.statements)) {
-      areRead |= statement.has(ReadsFlags);
+      areRead |= statement.has(ReadsFlags | Branches);
       if (areRead && statement.has(SetsFlags | ReadsFlags))
         listing.addHidden(statement, "flags");
     }
   }
 
-  /// What is read before it is written comes from the caller, and what is never
-  /// read is meant for the caller. Only a label may be used before it appears.
-  void fixNames() {
-    llvm::DenseSet<unsigned> written;
-    llvm::DenseSet<unsigned> read;
-    bool usesAll = false;
-    for (const ListedStatement &statement : listing.statements) {
-      usesAll |= statement.has(Implicit);
-      for (const Operand &operand : statement.shape.operands)
-        if (operand.isRead && read.insert(operand.name).second)
-          listing.names[operand.name].isFixed |=
-              !written.contains(operand.name) && !labels.contains(operand.name);
-      for (const Operand &operand : statement.shape.operands)
-        if (labels.contains(operand.name) ? statement.role == Role::Label
-                                          : operand.isWritten)
-          written.insert(operand.name);
-    }
-    for (auto [index, name] : llvm::enumerate(listing.names))
-      name.isFixed |=
-          !(labels.contains(index) ? written : read).contains(index);
-    if (machine.convention != nullptr)
-      fixRegisters(*machine.convention, usesAll);
-  }
-
-  void fixRegisters(const Convention &convention, bool usesAll) {
-    StringRef head = definition.split('@').first;
-    bool isEntry = head.contains("amdgpu_") && !head.contains("amdgpu_gfx") &&
-                   !head.contains("_preserve");
-    for (auto [index, name] : llvm::enumerate(listing.names))
-      name.isFixed |=
-          !labels.contains(index) && !name.spelling.starts_with("[[") &&
-          !isAmong(name.spelling, convention.scratch) &&
-          !(isEntry && isAmong(name.spelling, convention.scratchOfEntry));
-    llvm::append_range(suspects, conventionalRegisters(convention, target,
-                                                       definition, usesAll));
-    for (const std::string &family : suspects)
-      listing.fix(family);
-  }
-
-  StringRef target;
-  StringRef definition;
+  const ListingContext &context;
   const Machine &machine;
   Listing listing;
   llvm::StringMap<unsigned> traitsByOpcode;
@@ -471,9 +458,21 @@ private:
 } // namespace
 
 Listing readAssembly(Checks checks, const ListingContext &surroundings) {
-  return AssemblyReader(dialectTarget(checks, surroundings.target),
-                        surroundings.definition)
+  return AssemblyReader(machineFor(dialectTarget(checks, surroundings.target)),
+                        surroundings)
       .read(checks);
+}
+
+void findSpillComments(Checks checks, llvm::StringMap<std::string> &comments) {
+  for (const Check *check : checks) {
+    if (!isSpillComment(check->pattern))
+      continue;
+    Checks one(check);
+    std::string line = consumeCheck(one);
+    auto [code, comment] = formats::splitAssemblyComment(line);
+    if (isSpillComment(comment))
+      comments.try_emplace(code, comment);
+  }
 }
 
 } // namespace recheck::report

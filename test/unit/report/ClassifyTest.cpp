@@ -192,6 +192,91 @@ TEST_CASE("the registers of a calling convention stay") {
                 "li $3, 1\nsw $3, 0($4)") == "different");
 }
 
+TEST_CASE("only a known convention frees a register") {
+  auto renamed = [](StringRef target, StringRef definition, StringRef to,
+                    StringRef command = "") {
+    ListingContext context = assembly(target, definition);
+    context.command = command;
+    StringRef old = "movl (%rdi), %r11d\nmovl %r11d, 4(%rdi)\nretq";
+    return verdict(context, old, replaceAll(old, "r11d", to)) == "renamed";
+  };
+  StringRef plain = "define void @f(ptr %p) {";
+  CHECK(renamed("x86_64-linux-gnu", plain, "esi"));
+  CHECK(renamed("x86_64-pc-windows-msvc", plain, "r10d"));
+  CHECK_FALSE(renamed("x86_64-pc-windows-msvc", plain, "esi"));
+  CHECK_FALSE(renamed("x86_64-unknown-newos", plain, "r10d"));
+  CHECK_FALSE(renamed("x86_64", plain, "r10d", "llc -enable-ipra"));
+  CHECK_FALSE(renamed("x86_64", "", "r10d"));
+  CHECK(renamed(
+      "x86_64",
+      R"(define internal fastcc void @f(ptr %p) #0 {"target-cpu"="atom")",
+      "r10d"));
+  for (StringRef definition :
+       {"define preserve_mostcc void @f(ptr %p) {",
+        "define cc 99 void @f(ptr %p) {", "define win64cc void @f(ptr %p) {",
+        "define void @f(ptr %p, ptr nest %n) {",
+        R"(define void @f(ptr %p) "no_caller_saved_registers" {)"})
+    CHECK_FALSE(renamed("x86_64", definition, "r10d"));
+
+  StringRef vector = "ldr q24, [x0]\nstr q24, [x1]";
+  std::string other = replaceAll(vector, "q24", "q16");
+  CHECK(verdict(aarch64, vector, other) == "renamed");
+  for (StringRef definition : {"define aarch64_vector_pcs void @f() {",
+                               "define void @f(<vscale x 4 x i32> %v) {"})
+    CHECK(verdict(assembly("aarch64", definition), vector, other) ==
+          "different");
+}
+
+TEST_CASE("only known instructions let others be renamed or moved") {
+  auto renamedBefore = [](const ListingContext &around, StringRef code,
+                          StringRef from, StringRef to, StringRef last) {
+    std::string old = (code + "\n" + last).str();
+    return verdict(around, old, replaceAll(old, from, to));
+  };
+  StringRef size = "mov x15, #256\nstr x15, [x0]";
+  CHECK(renamedBefore(aarch64, size, "x15", "x14", "ret") == "renamed");
+  CHECK(renamedBefore(aarch64, size, "x15", "x14", "bl __chkstk") ==
+        "different");
+  CHECK(renamedBefore(aarch64, size, "x15", "x14", "newop x0") == "different");
+  CHECK(renamedBefore(aarch64, "ldr x16, [x0]", "x16", "x9", "br x16") ==
+        "different");
+  StringRef load = "vmovaps (%rdi), %ymm16";
+  CHECK(renamedBefore(x86, load, "ymm16", "ymm8",
+                      "vmovaps %ymm16, (%rsi)\nvzeroupper\nretq") == "renamed");
+  CHECK(renamedBefore(x86, load, "ymm16", "ymm8",
+                      "vzeroupper\nvmovaps %ymm16, (%rsi)\nretq") ==
+        "different");
+
+  auto exchanged = [](const ListingContext &around, StringRef a, StringRef b,
+                      StringRef last) {
+    return verdict(around, (a + "\n" + b + "\n" + last).str(),
+                   (b + "\n" + a + "\n" + last).str());
+  };
+  CHECK(exchanged(x86, "addl $1, %ecx", "vucomxss %xmm0, %xmm1", "sete %al") ==
+        "different");
+  CHECK(exchanged(amdgpu, "s_mov_b32 flat_scratch_lo, s7",
+                  "flat_store_dword v[0:1], v2", "s_endpgm") == "different");
+  CHECK(exchanged(assembly("riscv32"), "li a1, 0", "sd a0, 0(a2)", "ret") ==
+        "different");
+  CHECK(exchanged(riscv, "li a1, 0", "sd a0, 0(a2)", "ret") == "reordered");
+}
+
+TEST_CASE("a fold explains the operands next to it") {
+  CHECK(verdict(riscv, "addi a0, a0, 1\naddi a0, a0, 2", "addi a0, a0, 3") ==
+        "fewer");
+  CHECK(verdict(riscv, "addi a1, a0, 8\nld a0, 0(a1)", "ld a0, 8(a0)") ==
+        "fewer");
+  CHECK(verdict(riscv, "addi a1, a0, 8\nld a0, 0(a1)\nslli a2, a2, 1",
+                "ld a0, 8(a0)\nslli a2, a2, 2") == "fewer operands-changed");
+}
+
+TEST_CASE("a spill is one with or without its comment") {
+  StringRef bare = "sd ra, 8(sp)";
+  std::string commented = bare.str() + " # 8-byte Folded Spill";
+  CHECK(verdict(riscv, bare, commented) == "other-lines");
+  CHECK(verdict(riscv, commented, bare) == "different");
+}
+
 TEST_CASE("PowerPC's numbers are registers or constants by their opcode") {
   StringRef old = "li 5, 5\nstd 5, 8(1)";
   CHECK(verdict(power, old, "li 6, 5\nstd 6, 8(1)") == "renamed");
@@ -339,9 +424,22 @@ TEST_CASE("each flag finds its line") {
                 "addl %esi, %edi\naddl %ecx, %edx") == "vectors-lost -1;");
   CHECK(flagged(ir, "%a = fadd nnan nsz float %x, %y",
                 "%a = fadd nsz float %x, %y") == "flags-dropped +1;");
-  CHECK(
-      flagged(ir, "%a = fadd nnan float %x, %y", "%a = fadd fast float %x, %y")
-          .empty());
+  CHECK(flagged(ir, "%a = fadd nnan float %x, %y",
+                "%a = fadd fast float %x, %y") == "flags-added +1;");
+  CHECK(flagged(ir, "%a = mul i8 %x, 2", "%a = shl nsw i8 %x, 1") ==
+        "flags-added +1;");
+  CHECK(flagged(ir, "%a = mul nsw i8 %x, 2", "%a = shl nsw i8 %x, 1").empty());
+  CHECK(flagged(ir, "%a = neg i8 %x\nret i8 %a", "ret i8 poison") ==
+        "became-unreachable +1;");
+  CHECK(flagged(ir, "ret i8 undef", "ret i8 poison").empty());
+  CHECK(flagged(x86, "f:\nincl %eax\nretq", "f:\nud2") ==
+        "became-unreachable -3;");
+  CHECK(flagged(x86, "nop\naddl %esi, %edi", "nop\n-DAG: addl %esi, %edi") ==
+        "checks-weakened +2;");
+  CHECK(flagged(x86, ": addl %esi, %edi", ": addl") == "checks-weakened +1;");
+  CHECK(flagged(x86, "addl %esi, %edi", "addl {{.*}}, %edi") ==
+        "checks-weakened +1;");
+  CHECK(flagged(x86, "retl $4", "retl").empty());
   CHECK(flagged(riscv, "lw t0, 0(a0)\nsw a2, 0(a1)",
                 "sw a2, 0(a1)\nlw t0, 0(a0)") == "memory-reordered +1;");
   CHECK(

@@ -75,7 +75,7 @@ TEST_CASE("each part of a split test is compared by itself") {
 TEST_CASE("a summary keeps the worst growth, and names stay text") {
   Summary summary;
   FunctionChange slight{.function = "`<b>\033",
-                        .runLines = {2},
+                        .line = 2,
                         .changeClass = ChangeClass::More,
                         .before = 1,
                         .after = 2};

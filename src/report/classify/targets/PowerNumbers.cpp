@@ -2,7 +2,7 @@
 // from constants.
 #include "PowerNumbers.h"
 
-#include "Machines.h"
+#include "../Machines.h"
 #include "recheck/support/Text.h"
 
 namespace recheck::report {

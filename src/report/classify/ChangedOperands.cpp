@@ -1,0 +1,162 @@
+// A fold removes instructions, and rightly changes the operands of those next
+// to them in the flow of data. Other operands have no such reason to change.
+#include "Flags.h"
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
+
+namespace recheck::report {
+namespace {
+
+using StatementSet = llvm::DenseSet<const ListedStatement *>;
+
+bool hasTwin(const ListedStatement &statement, const Listing &listing) {
+  auto isTwin = [&](const ListedStatement &other) {
+    return other.shape.text == statement.shape.text;
+  };
+  return (&statement != &listing.statements.front() &&
+          isTwin((&statement)[-1])) ||
+         (&statement != &listing.statements.back() && isTwin((&statement)[1]));
+}
+
+/// Adds the statements of `listing` that feed one of `singles` or read from
+/// one.
+void addNeighbours(const Listing &listing,
+                   ArrayRef<const ListedStatement *> singles,
+                   StatementSet &neighbours) {
+  StatementSet folded;
+  for (const ListedStatement *single : singles)
+    // Removing a copy, or one of two like instructions, is no fold.
+    if (!single->isCopy() && !hasTwin(*single, listing))
+      folded.insert(single);
+  for (const ListedStatement &statement : listing.statements)
+    for (unsigned index : statement.producers) {
+      const ListedStatement *producer = &listing.statements[index];
+      if (folded.contains(producer))
+        neighbours.insert(&statement);
+      if (folded.contains(&statement) && !hasTwin(*producer, listing))
+        neighbours.insert(producer);
+    }
+}
+
+/// A sign is no token of its own.
+size_t tokenCountOf(const ListedStatement &statement) {
+  StringRef text = statement.shape.text;
+  return text.count(' ') - text.count("- ");
+}
+
+class OperandComparer {
+public:
+  OperandComparer(const Listing &olds, const Listing &news,
+                  const Pairing &pairing)
+      : olds(olds), news(news), pairing(pairing) {}
+
+  const ListedStatement *findChanged() const {
+    StatementSet explained;
+    addNeighbours(olds, pairing.removed, explained);
+    addNeighbours(news, pairing.added, explained);
+    llvm::DenseMap<unsigned, unsigned> renamed = findRenamedValues();
+    for (auto [before, after, likeness] : pairing.pairs) {
+      // Data, such as `.long 4`, has constants too.
+      bool isData = before->text.starts_with('.') &&
+                    before->role == ListedStatement::Role::Other &&
+                    !before->text.starts_with(".reg");
+      if ((!before->isInstruction() && !isData) || usesFrame(*before) ||
+          before->has(FixesOrder) || explained.contains(before) ||
+          explained.contains(after))
+        continue;
+      bool hasOtherComment = !before->comment.text.empty() &&
+                             !after->comment.text.empty() &&
+                             before->comment.text != after->comment.text;
+      // With more or fewer operands, it is another form of the instruction.
+      bool hasOtherConstant = likeness == Pair::Likeness::Opcode &&
+                              tokenCountOf(*before) == tokenCountOf(*after);
+      if (likeness == Pair::Likeness::Swapped || hasOtherConstant ||
+          hasOtherComment || swapsRegisters(*before, *after) ||
+          movesOperand(*before, *after, renamed))
+        return after;
+    }
+    return nullptr;
+  }
+
+private:
+  /// Offsets in the frame change whenever a slot comes or goes.
+  bool usesFrame(const ListedStatement &before) const {
+    return llvm::any_of(before.shape.operands, [&](const Operand &operand) {
+      return olds.names[operand.name].spelling == "<frame>";
+    });
+  }
+
+  /// `ldp x8, x9` and `ldp x9, x8` read the same.
+  bool swapsRegisters(const ListedStatement &before,
+                      const ListedStatement &after) const {
+    auto spell = [](const ListedStatement &statement, const Listing &listing) {
+      std::vector<StringRef> registers;
+      for (const Operand &operand : statement.shape.operands)
+        if (operand.isWritten && !listing.hasValues)
+          registers.emplace_back(listing.names[operand.name].spelling);
+      return registers;
+    };
+    std::vector<StringRef> from = spell(before, olds);
+    std::vector<StringRef> to = spell(after, news);
+    return from != to && std::ranges::is_permutation(from, to);
+  }
+
+  /// For each value of the old listing, its name in the new one.
+  llvm::DenseMap<unsigned, unsigned> findRenamedValues() const {
+    llvm::DenseMap<unsigned, unsigned> renamed;
+    if (!olds.hasValues)
+      return renamed;
+    llvm::StringMap<unsigned> fixed;
+    for (auto [index, name] : llvm::enumerate(news.names))
+      if (name.isFixed)
+        fixed[name.spelling] = index;
+    for (auto [index, name] : llvm::enumerate(olds.names))
+      if (auto same = fixed.find(name.spelling); same != fixed.end())
+        renamed[index] = same->second;
+    for (auto [before, after, likeness] : pairing.pairs)
+      for (auto [was, is] :
+           llvm::zip(before->shape.operands, after->shape.operands))
+        if (was.isWritten && is.isWritten)
+          renamed[was.name] = is.name;
+    return renamed;
+  }
+
+  /// Whether a value is gone from its place, and stands where it did not.
+  static bool movesOperand(const ListedStatement &before,
+                           const ListedStatement &after,
+                           const llvm::DenseMap<unsigned, unsigned> &renamed) {
+    std::vector<unsigned> left;
+    std::vector<unsigned> entered;
+    for (auto [was, is] :
+         llvm::zip(before.shape.operands, after.shape.operands)) {
+      auto name = renamed.find(was.name);
+      if (name != renamed.end() && name->second == is.name)
+        continue;
+      entered.push_back(is.name);
+      if (name != renamed.end())
+        left.push_back(name->second);
+    }
+    return llvm::any_of(
+        left, [&](unsigned name) { return llvm::is_contained(entered, name); });
+  }
+
+  const Listing &olds;
+  const Listing &news;
+  const Pairing &pairing;
+};
+
+} // namespace
+
+const ListedStatement *findChangedOperands(const Listing &olds,
+                                           const Listing &news,
+                                           const Pairing &pairing) {
+  // Where code was rewritten, instructions pair up by chance.
+  if (llvm::any_of(pairing.added, [](const ListedStatement *statement) {
+        return statement->isInstruction() && !statement->isCopy();
+      }))
+    return nullptr;
+  return OperandComparer(olds, news, pairing).findChanged();
+}
+
+} // namespace recheck::report

@@ -1,0 +1,215 @@
+#include "Cycles.h"
+
+#include "Flags.h"
+#include "Machines.h"
+#include "recheck/support/Files.h"
+#include "recheck/support/Text.h"
+
+namespace recheck::report {
+namespace {
+
+/// A loss is clear if the new code needs half as many cycles again, and at
+/// least this many more. Below that, the order of two instructions can decide.
+constexpr unsigned leastLostCycles = 5;
+/// The checks may hide the operands of one instruction in so many.
+constexpr size_t mostHiddenShare = 4;
+/// A longer function is seldom one path, and takes long to simulate.
+constexpr unsigned mostInstructions = 1000;
+constexpr std::chrono::seconds mcaTimeout{20};
+
+/// The patterns that LLVM's scripts put in place of offsets and labels, each
+/// with a text that it matches.
+constexpr std::array<std::pair<StringLiteral, StringLiteral>, 5> examples{{
+    {"{{[0-9]+}}", "8"},
+    {"{{[-0-9]+}}", "8"},
+    {"{{[sb]}}", "s"},
+    {"{{\\.?LCPI[0-9]+_[0-9]+}}", ".LCPI0_0"},
+    {"{{.*}}(%rip)", "symbol(%rip)"},
+}};
+
+/// The straight-line code of a function, as an assembler can read it.
+struct Code {
+  explicit Code(const Listing &listing) {
+    for (const ListedStatement &statement : listing.statements) {
+      if (!statement.isInstruction() || statement.has(Returns))
+        continue;
+      if (statement.has(Calls | Branches)) {
+        ++(statement.has(Calls) ? calls : branches);
+        continue;
+      }
+      std::string text = statement.text;
+      for (auto [pattern, example] : examples)
+        text = replaceAll(text, pattern, example);
+      // After a `;`, the assembler would obey a directive such as `.include`.
+      if (containsAny(text, {"{{", "[[", ";", "\"", "\r"}) ||
+          !statement.check->continues())
+        ++hidden;
+      else
+        instructions.push_back(std::move(text));
+    }
+  }
+
+  /// A call or a loop has a cost that the text does not show.
+  bool isComparableTo(const Code &other) const {
+    return !instructions.empty() && instructions.size() <= mostInstructions &&
+           hidden * mostHiddenShare <= instructions.size() + hidden &&
+           std::tie(hidden, calls, branches) ==
+               std::tie(other.hidden, other.calls, other.branches);
+  }
+
+  std::vector<std::string> instructions;
+  size_t hidden = 0;
+  unsigned calls = 0;
+  unsigned branches = 0;
+};
+
+/// An instruction of whose opcode `news` has more than `olds`; if possible, one
+/// that `olds` lacks altogether.
+const ListedStatement *findGainedOpcode(const Listing &olds,
+                                        const Listing &news) {
+  llvm::StringMap<int> spare;
+  for (const ListedStatement &statement : olds.statements)
+    ++spare[statement.opcode];
+  const ListedStatement *gained = nullptr;
+  for (const ListedStatement &statement : llvm::reverse(news.statements)) {
+    if (!statement.isInstruction())
+      continue;
+    auto count = spare.find(statement.opcode);
+    if (count == spare.end())
+      return &statement;
+    if (--count->second < 0)
+      gained = &statement;
+  }
+  return gained;
+}
+
+/// The value of `"key"="value"` in a function's attributes.
+StringRef attributeOf(StringRef definition, StringRef key) {
+  return definition.split(("\"" + key + "\"=\"").str()).second.split('"').first;
+}
+
+/// Empty if the test names no CPU, and the target's default has no model.
+std::vector<std::string> cpuOptions(const ListingContext &context) {
+  StringRef cpu = machineFor(context.target).defaultCpu;
+  std::vector<std::string> options{"-mtriple=" + context.target.str()};
+  StringRef previous;
+  for (StringRef word : llvm::split(context.command, ' ')) {
+    word = word.trim("'\"");
+    StringRef option = word.ltrim('-');
+    if (option.consume_front("mcpu=") ||
+        llvm::is_contained({"mcpu", "target-cpu"}, previous))
+      cpu = option;
+    else if (option.consume_front("mattr=") || previous == "mattr")
+      options.push_back("-mattr=" +
+                        (previous == "mattr" ? word : option).str());
+    previous = word.ltrim('-');
+  }
+  if (StringRef own = attributeOf(context.definition, "target-cpu");
+      !own.empty())
+    cpu = own;
+  if (StringRef own = attributeOf(context.definition, "target-features");
+      !own.empty())
+    options.push_back("-mattr=" + own.str());
+  if (cpu.empty())
+    return {};
+  options.push_back("-mcpu=" + cpu.str());
+  return options;
+}
+
+struct RegionCost {
+  size_t instructions = 0;
+  unsigned cycles = 0;
+};
+
+/// Runs `llvm-mca` on `input`, and gives the cost of each region by its name.
+Expected<llvm::StringMap<RegionCost>> simulate(StringRef input,
+                                               std::vector<std::string> options,
+                                               const CostTools &tools) {
+  Expected<std::string> program = tools.toolchain.find("llvm-mca");
+  if (!program)
+    return program.takeError();
+  Expected<ScratchFolder> scratch = ScratchFolder::create();
+  if (!scratch)
+    return scratch.takeError();
+  std::string path = scratch->path() + "/code.s";
+  if (Error error = writeScratchFile(path, input))
+    return error;
+  options.insert(options.begin(),
+                 {*program, "-iterations=1", "-all-views=0", "-summary-view",
+                  "-skip-unsupported-instructions=any"});
+  Expected<PipelineResult> result = tools.executor.run(
+      {{Process{.program = *program,
+                .arguments = std::move(options),
+                .redirects = {{.target = path}},
+                .isLlvmTool = tools.toolchain.isLlvmTool(*program)}},
+       {.timeout = mcaTimeout}});
+  if (!result)
+    return result.takeError();
+
+  llvm::StringMap<RegionCost> costs;
+  StringRef region;
+  for (StringRef line : splitLines(result->output))
+    if (line.contains("] Code Region - "))
+      region = line.rsplit(' ').second;
+    else if (line.consume_front("Instructions:"))
+      line.trim().getAsInteger(10, costs[region].instructions);
+    else if (line.consume_front("Total Cycles:"))
+      line.trim().getAsInteger(10, costs[region].cycles);
+  return costs;
+}
+
+std::string regionOf(StringRef name, ArrayRef<std::string> instructions) {
+  return fmt::format("# LLVM-MCA-BEGIN {}\n{}\n# LLVM-MCA-END\n", name,
+                     llvm::join(instructions, "\n"));
+}
+
+} // namespace
+
+void CycleEstimator::add(size_t index, const Listing &olds, const Listing &news,
+                         const ListingContext &context) {
+  const ListedStatement *gained = findGainedOpcode(olds, news);
+  std::vector<std::string> options = cpuOptions(context);
+  if (options.empty() || (onlySuspects && gained == nullptr))
+    return;
+  Code before(olds);
+  Code after(news);
+  if (!before.isComparableTo(after) || !after.isComparableTo(before))
+    return;
+  Question question{index, std::move(before.instructions),
+                    std::move(after.instructions)};
+  if (gained != nullptr)
+    question.suspect =
+        flagAt(FlagKind::Slower, *gained->check, Flag::Side::New);
+  questions[options].push_back(std::move(question));
+}
+
+void CycleEstimator::finish(llvm::MutableArrayRef<FunctionChange> changes,
+                            const CostTools &tools) const {
+  for (const auto &[options, group] : questions) {
+    std::string input;
+    for (const Question &question : group)
+      input += regionOf(fmt::format("old{}", question.index), question.before) +
+               regionOf(fmt::format("new{}", question.index), question.after);
+    llvm::StringMap<RegionCost> costs =
+        llvm::expectedToOptional(simulate(input, options, tools))
+            .value_or(llvm::StringMap<RegionCost>());
+    for (const Question &question : group) {
+      RegionCost before = costs.lookup(fmt::format("old{}", question.index));
+      RegionCost after = costs.lookup(fmt::format("new{}", question.index));
+      // `llvm-mca` has skipped an instruction.
+      if (before.instructions < question.before.size() ||
+          after.instructions < question.after.size())
+        continue;
+      FunctionChange &change = changes[question.index];
+      change.cycles = Cycles{before.cycles, after.cycles};
+      if (question.suspect &&
+          after.cycles >=
+              before.cycles + std::max(before.cycles / 2, leastLostCycles)) {
+        change.flags.push_back(*question.suspect);
+        std::ranges::stable_sort(change.flags, {}, &Flag::kind);
+      }
+    }
+  }
+}
+
+} // namespace recheck::report

@@ -1,0 +1,42 @@
+// Asks `llvm-mca` what the old and the new assembly of functions cost.
+#pragma once
+
+#include "Listing.h"
+#include "recheck/report/Changes.h"
+
+#include <map>
+
+namespace recheck::report {
+
+/// Collects the changes of one test, so that each CPU needs only one process.
+class CycleEstimator {
+public:
+  /// With `onlySuspects`, a change that adds no opcode is passed over.
+  explicit CycleEstimator(bool onlySuspects) : onlySuspects(onlySuspects) {}
+
+  /// Notes a question about the change that has `index`, unless the checks hide
+  /// too much or the two versions cannot be compared.
+  void add(size_t index, const Listing &olds, const Listing &news,
+           const ListingContext &context);
+
+  /// Sets `cycles`, and flags a clear loss. A change stays as it is if there is
+  /// no `llvm-mca`, or if that has no model of the CPU or of an instruction.
+  void finish(llvm::MutableArrayRef<FunctionChange> changes,
+              const CostTools &tools) const;
+
+private:
+  struct Question {
+    size_t index;
+    /// The instructions of each version.
+    std::vector<std::string> before;
+    std::vector<std::string> after;
+    /// Set if the new version has more of some opcode: the first such check.
+    std::optional<Flag> suspect;
+  };
+
+  bool onlySuspects;
+  /// By the options that tell `llvm-mca` the CPU.
+  std::map<std::vector<std::string>, std::vector<Question>> questions;
+};
+
+} // namespace recheck::report

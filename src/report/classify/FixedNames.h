@@ -1,0 +1,16 @@
+// One renaming of whole register families cannot change the flow of data inside
+// a function. This finds the registers that have a meaning outside it.
+#pragma once
+
+#include "Machines.h"
+
+#include "llvm/ADT/DenseSet.h"
+
+namespace recheck::report {
+
+/// Sets `Name::isFixed` and `Listing::keepsOrder` for a listing of assembly.
+/// `labels` are the names that are local labels.
+void fixNames(Listing &listing, const llvm::DenseSet<unsigned> &labels,
+              const Machine &machine, const ListingContext &context);
+
+} // namespace recheck::report

@@ -1,0 +1,29 @@
+// The table of each target.
+//
+// `Understood` is a closed list. Add an opcode to it only if its text and the
+// other traits of its table show all registers and state that it uses. Where
+// the operands show a load or a store, the reader adds that trait by itself.
+#pragma once
+
+#include "../Machines.h"
+
+namespace recheck::report {
+
+Machine x86Machine();
+Machine aarch64Machine();
+Machine riscv32Machine();
+Machine riscv64Machine();
+Machine amdgpuMachine();
+Machine powerMachine();
+/// The targets whose instructions are only counted and flagged. The last one
+/// stands for any architecture.
+std::vector<Machine> otherMachines();
+
+/// Splits `xmm12` into `xmm` and 12; the letters are empty if it is not so.
+std::pair<StringRef, unsigned> splitNumber(StringRef word);
+
+inline Register numbered(StringRef bank, unsigned number, StringRef view) {
+  return {(bank + Twine(number)).str(), view.str()};
+}
+
+} // namespace recheck::report
