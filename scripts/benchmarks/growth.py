@@ -40,7 +40,8 @@ def report_growth(recheck: list[str], stopwatch: Stopwatch, scratch: Path) -> No
     path = scratch / "growing.ll"
 
     def cpu(kind: str, shape: Shape, options: list[str]) -> float:
-        path.write_text(hand_written_test(kind, shape, with_checks="--adopt" in options))
+        adopts = "--adopt" in options
+        path.write_text(hand_written_test(kind, shape, with_checks=adopts))
         return stopwatch.command([*recheck, *options, str(path)]).cpu
 
     print(f"{'Ten times the':36}{'CPU s':>8}{'CPU s':>8}")

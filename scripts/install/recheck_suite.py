@@ -349,7 +349,8 @@ class Loader:
                 answer.folders.append(failure.record)
             except Exception as cause:
                 way = map(self.config_in, [folder, *folder.parents])
-                answer.folders.append(Failure(cause, next(filter(None, way), "")).record)
+                config = next(filter(None, way), "")
+                answer.folders.append(Failure(cause, config).record)
         return answer.to_json()
 
     def find_test(self, request: Request) -> Any:

@@ -30,6 +30,10 @@ public:
       if (check.kind == filecheck::Kind::Label ||
           unlabelled.contains(check.owner->unit.name))
         byPrefix[check.prefix].insert(check.owner->unit.name);
+      if (check.kind == filecheck::Kind::Label) {
+        labels[check.owner->unit.name] = check.pattern;
+        labelPatterns.insert({check.prefix, check.pattern});
+      }
       if (check.pattern != testfile::matchAnything)
         meaningful.insert(check.prefix);
     }
@@ -48,9 +52,19 @@ public:
     });
   }
 
+  /// Whether `other` still has the label of `function`, to which it may give
+  /// another name.
+  bool sharesLabel(const LabelledFunctions &other, StringRef prefix,
+                   StringRef function) const {
+    return other.labelPatterns.contains({prefix, labels.lookup(function)});
+  }
+
   llvm::StringMap<llvm::StringSet<>> byPrefix;
 
 private:
+  llvm::StringMap<StringRef> labels;
+  /// Each with its prefix before it.
+  std::set<std::pair<StringRef, StringRef>> labelPatterns;
   PrefixSet meaningful;
 };
 
@@ -154,7 +168,8 @@ private:
     }
     for (const std::string &prefix : oldPrefixes)
       for (StringRef name : before.byPrefix[prefix].keys())
-        if (!printed.contains(name) && !after.has(run.prefixes, name)) {
+        if (!printed.contains(name) && !after.has(run.prefixes, name) &&
+            !before.sharesLabel(after, prefix, name)) {
           vanishedFrom = vanished.empty() ? run.line : vanishedFrom;
           vanished.insert(name.str());
         }

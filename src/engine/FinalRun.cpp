@@ -72,8 +72,17 @@ public:
                              mismatch.message));
     }
     if (runner && runner->verdictOfLit() == false && findings.empty() &&
-        !proposal.details().heldBack)
+        !proposal.details().heldBack) {
+      // The suite has a FileCheck that judges otherwise than LLVM's.
+      for (const auto &request : requests)
+        if (proposal.changesFile() &&
+            generatedRunOf(*request.source) != nullptr)
+          return makeError(ErrorCode::CheckFails,
+                           after.placeOf(request.source->directive.line - 1),
+                           "'{}' rejects the new checks",
+                           request.source->program);
       addFailure(0, "lit fails the test");
+    }
     return std::move(findings);
   }
 
@@ -142,7 +151,8 @@ private:
                    fmt::format("FileCheck has no option '{}'", option));
       for (const std::string &option : call.check.newerOptions)
         if (!env.settings.toolchain->fileCheckTakes(option))
-          return makeError(ErrorCode::BadInput, call.directive.line,
+          return makeError(ErrorCode::BadInput,
+                           after.placeOf(call.directive.line - 1),
                            "this FileCheck rejects '{}'", option)
               .withHint("{}",
                         option.starts_with("--check")
@@ -245,6 +255,11 @@ private:
                          ? "recheck does not generate this line; --mend may "
                            "repair it"
                          : "a plain update renews all generated checks";
+    if (const auto &baseline = proposal.details().baseline;
+        hint.empty() && baseline && baseline->writesBaseline &&
+        !baseline->changesChecks())
+      failure.hint = "it failed before your change, so update the test in a "
+                     "commit of its own";
     // LLVM's scripts do not look at what they leave as it is.
     if (isFirstForScript() ||
         (contract.standsInForScript && !proposal.changesFile()))

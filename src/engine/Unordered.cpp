@@ -29,9 +29,11 @@ UnorderedOutput compareOrder(ArrayRef<std::string> outputs) {
     llvm::StringMap<int> surplus;
     for (size_t index = 0; index < first.size(); ++index) {
       for (auto [line, change] :
-           {std::pair(&first[index], 1), std::pair(&other[index], -1)})
-        if ((surplus[*line] += change) == 0)
+           {std::pair(&first[index], 1), std::pair(&other[index], -1)}) {
+        surplus[*line] += change;
+        if (surplus[*line] == 0)
           surplus.erase(*line);
+      }
       if (!surplus.empty())
         isInsideStretch[index + 1] = true;
     }

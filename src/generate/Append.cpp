@@ -209,9 +209,13 @@ Error withReproducer(Error failure, const engine::Test &test) {
     if (!StringRef(diagnostic.hint).contains(missing))
       continue;
     if (copy.empty()) {
-      llvm::sys::fs::getPotentiallyUniqueTempFileName(
-          "recheck-input", llvm::sys::path::extension(test.path).ltrim('.'),
-          copy);
+      if (std::error_code code = llvm::sys::fs::createTemporaryFile(
+              "recheck-input", llvm::sys::path::extension(test.path).ltrim('.'),
+              copy))
+        return joinErrors(toError(diagnostics),
+                          makeError(ErrorCode::System, wholeFile,
+                                    "cannot keep the input: {}",
+                                    code.message()));
       if (Error error = writeFile(copy, test.text))
         return joinErrors(toError(diagnostics),
                           locate(std::move(error), wholeFile, copy));

@@ -32,6 +32,8 @@ std::vector<std::string> suffixesLike(StringRef text) {
       return {"COUNT-" + count.str()};
     return {};
   }
+  if (name == "NOTE")
+    return {};
   std::vector<std::string> found;
   for (StringRef suffix : ArrayRef(suffixNames).drop_back()) {
     if (name == suffix)
@@ -42,6 +44,11 @@ std::vector<std::string> suffixesLike(StringRef text) {
          std::ranges::is_permutation(name, suffix)))
       found.push_back(suffix.str());
   }
+  // `NET` is as near to `NOT` as to `NEXT`.
+  for (StringRef suffix : {"NOT", "DAG"})
+    if (found.size() == 1 && found.front() != suffix &&
+        isOneSlipApart(name, suffix))
+      found.push_back(suffix.str());
   return found;
 }
 

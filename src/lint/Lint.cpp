@@ -24,8 +24,10 @@ Findings lintTest(const engine::Model &test, ArrayRef<std::string> ignored) {
                                readers.live.contains(comment.word)))
       continue;
     std::optional<Finding> finding = findBrokenDirective(comment, readers);
-    if (finding && !(finding->rule == Rule::MisspelledSuffix &&
-                     finding->replacement && withSuffix.contains(comment.word)))
+    bool isPrefixOfItsOwn =
+        finding && finding->rule == Rule::MisspelledSuffix &&
+        finding->replacement && withSuffix.contains(comment.word);
+    if (finding && !isPrefixOfItsOwn)
       findings.push_back(std::move(*finding));
     else
       others.push_back(&comment);

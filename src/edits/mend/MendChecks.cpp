@@ -4,8 +4,8 @@
 #include "MendChecks.h"
 
 #include "Planner.h"
-#include "refuse/DeadNots.h"
 #include "refuse/Refusals.h"
+#include "refuse/WeakerChecks.h"
 #include "write/Layout.h"
 #include "write/Spelling.h"
 
@@ -162,7 +162,7 @@ mendChecks(ArrayRef<Line> test, ArrayRef<CheckedOutput> outputs,
             return known.place.line == note.place.line;
           }))
         mended->warnings.push_back(std::move(note));
-    llvm::append_range(mended->warnings, findDeadNots(plans, *changes));
+    llvm::append_range(mended->warnings, findWeakerChecks(plans, *changes));
   }
   return mended;
 }

@@ -112,7 +112,8 @@ using ChecksByUnit = llvm::StringMap<std::vector<const testfile::Check *>>;
 class UnitMaker {
 public:
   UnitMaker(const Run &run, const Context &context)
-      : context(context), source(Source::of(context)) {
+      : context(context), source(Source::of(context)),
+        tiesMatches(!StringRef(run.source->program).ends_with("filecheck")) {
     for (const lit::CheckCall &call : run.plan->calls)
       prefixes.insert_range(call.check.prefixes);
     if (context.options.resetNames)
@@ -232,8 +233,8 @@ private:
                 hasHead, prefixes);
     CheckStyle style{
         .symbol = hasHead ? readHead(statements.front().text).symbol : "",
-        .skipsLines =
-            item.sort == Sort::Aliases || context.filter.leavesGaps()};
+        .skipsLines = item.sort == Sort::Aliases || context.filter.leavesGaps(),
+        .tiesMatches = tiesMatches};
     return {.name = name,
             .label = style.symbol.str(),
             .body = writeChecks(body, aliases, style)};
@@ -241,6 +242,7 @@ private:
 
   const Context &context;
   const Source &source;
+  bool tiesMatches;
   PrefixSet prefixes;
   ChecksByUnit oldChecks;
 };

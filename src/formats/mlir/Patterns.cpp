@@ -137,7 +137,8 @@ private:
     std::string pattern;
     bool followsBlank = false;
     // A `-SAME` may skip text, and so an argument that has been added.
-    StringRef tie = isHead ? filecheck::previousMatchEnd : "";
+    StringRef tie =
+        isHead && style.tiesMatches ? filecheck::previousMatchEnd : "";
     auto flush = [&] {
       if (StringRef(pattern).trim().empty())
         return;

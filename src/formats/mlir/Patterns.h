@@ -21,6 +21,9 @@ struct CheckStyle {
   StringRef symbol;
   /// Other lines may come between the rows.
   bool skipsLines = false;
+  /// The FileCheck takes `{{^}}` for the end of the previous match. The Python
+  /// `filecheck` does not.
+  bool tiesMatches = true;
 };
 
 /// One line for each check, with what follows its prefix, as in

@@ -51,6 +51,35 @@ void noteCompilers(const lit::Plan &plan, Example &example) {
   }
 }
 
+/// The index after the checks that a person has put below the function at
+/// `index`, or else that of its end.
+size_t endOfChecksBelow(const VariedTest &varied, size_t index,
+                        ArrayRef<testfile::Check> checks) {
+  const languages::SourceItem &item = varied.functions[index].item;
+  bool isLast = index + 1 == varied.functions.size();
+  size_t limit =
+      isLast ? varied.lines.size() : varied.functions[index + 1].item.firstCode;
+  checks =
+      checks
+          .drop_while([&](const auto &check) { return check.index < item.end; })
+          .take_while([&](const auto &check) { return check.index < limit; });
+  auto names = [&](const testfile::Check &check, StringRef function) {
+    return llvm::is_contained(
+               llvm::split(
+                   check.pattern.drop_until([](char c) { return c == '@'; })
+                       .substr(1),
+                   '('),
+               function) ||
+           check.pattern.split(':').first.ltrim('_') == function;
+  };
+  if (checks.empty() || (!isLast && !names(checks.front(), item.function)))
+    return item.end;
+  checks = checks.take_until([&](const testfile::Check &check) {
+    return !isLast && names(check, varied.functions[index + 1].item.function);
+  });
+  return checks.empty() ? item.end : checks.back().index + 1;
+}
+
 } // namespace
 
 Expected<VariedTest> readExample(const engine::Test &test, StringRef name,
@@ -88,6 +117,9 @@ Expected<VariedTest> readExample(const engine::Test &test, StringRef name,
                   "its own");
   varied.example.function = *found->function;
   varied.exampleIndex = found - varied.functions.begin();
+  if (!testfile::findHeader(test.text))
+    found->item.end =
+        endOfChecksBelow(varied, varied.exampleIndex, model->document.checks());
   varied.regeneratesExample =
       testfile::findHeader(test.text) ||
       llvm::none_of(model->document.checks(),

@@ -261,7 +261,9 @@ std::optional<IrFunction> IrFunction::parse(ArrayRef<Line> lines,
     if (!function) {
       bool endsHead = code.consume_back("{");
       head += code.trim().str() + " ";
-      if (endsHead && !(function = readHead(head)))
+      if (endsHead)
+        function = readHead(head);
+      if (endsHead && !function)
         return std::nullopt;
     } else if (!code.empty() && !code.ltrim().starts_with("#dbg_") &&
                !code.contains("@llvm.dbg.")) {

@@ -62,6 +62,9 @@ IrConstant convertConstant(const Statement &statement, size_t index,
   if (statement.operation()->isShift() && index == 1 &&
       *number == number->getBitWidth() - 1)
     return IrConstant::splat({width, width - 1});
+  // The width itself is what `cttz` and `ctlz` give for zero.
+  if (*number == number->getBitWidth() && statement.parse().opcode == "select")
+    return IrConstant::splat({width, width});
   if (number->isMinSignedValue())
     return IrConstant::splat(llvm::APInt::getSignedMinValue(width));
   if (number->isMaxSignedValue())

@@ -66,10 +66,17 @@ std::string differentLane(const Statement &statement, size_t index) {
   // Zero and all-ones are parts of idioms such as `not`.
   if (!number || number->isZero() || number->isAllOnes())
     return "";
+  // So are a shift that leaves only the sign bit, and the width that `cttz`
+  // gives.
+  if (unsigned width = number->getBitWidth();
+      (statement.operation()->isShift() && index == 1 &&
+       *number == width - 1) ||
+      (statement.parse().opcode == "select" && *number == width))
+    return "";
   llvm::APInt other = *number + 1;
   if (statement.operation()->isShift() && index == 1)
-    other = other.uge(other.getBitWidth()) ? *number - 1 : other;
-  else if (number->isPowerOf2() || number->isMask())
+    return IrConstant::splat(other).lanes.front();
+  if (number->isPowerOf2() || number->isMask())
     other = number->isOne() ? other : number->lshr(1);
   return IrConstant::splat(other).lanes.front();
 }

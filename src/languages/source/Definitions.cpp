@@ -47,6 +47,24 @@ bool leadsIntoDefinition(StringRef code) {
          !code.ends_with(";") && !code.ends_with("}") && !code.ends_with(":");
 }
 
+/// Follows string literals through `line`. `quote` is the mark that has opened
+/// the current one, or 0. A mistake here only moves checks to the end of the
+/// file.
+void followStrings(StringRef line, StringRef comment, char &quote) {
+  for (; !line.empty(); line = line.substr(1)) {
+    if (quote == 0 && line.starts_with(comment))
+      return;
+    if (line.front() == '\\')
+      line = line.substr(1);
+    else if (quote == 0 && line.starts_with("'\"'"))
+      line = line.substr(2);
+    else if (line.front() == quote)
+      quote = 0;
+    else if (quote == 0 && (line.front() == '"' || line.front() == '`'))
+      quote = line.front();
+  }
+}
+
 } // namespace
 
 std::vector<std::string> identifiersInSymbol(StringRef symbol) {
@@ -76,10 +94,13 @@ std::vector<std::string> identifiersInSymbol(StringRef symbol) {
 llvm::StringMap<std::vector<size_t>> findDefinitionLines(ArrayRef<Line> lines,
                                                          StringRef comment) {
   llvm::StringMap<std::vector<size_t>> found;
+  char quote = 0;
   for (auto [index, line] : llvm::enumerate(lines)) {
+    bool startsInString = quote != 0;
+    followStrings(line.text, comment, quote);
     std::string code = StringRef(line.text).split(comment).first.trim().lower();
     StringRef name = functionStartedBy(code);
-    if (name.empty())
+    if (name.empty() || startsInString)
       continue;
     size_t first = index;
     while (first > 0 &&

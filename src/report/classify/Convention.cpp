@@ -158,7 +158,9 @@ bool isKnownSystem(StringRef triple) {
 /// Whether options or features, such as `+reserve-x9`, take registers out of
 /// the convention.
 bool reassignsRegisters(StringRef options) {
-  return containsAny(options, {"reserve-", "call-saved-", "-ffixed-", "ipra"});
+  return containsAny(options, {"reserve-", "call-saved-", "-ffixed-", "ipra",
+                               "lp32e", "lp64e"}) ||
+         containsAny(options.str() + " ", {"+e ", "+e,", "+e\""});
 }
 
 /// `v0-7`, or a single name with no numbers to count.

@@ -61,7 +61,8 @@ private:
     const Name &is = news.names[to];
     forward[from] = to;
     backward[to] = from;
-    return was.spelling == is.spelling || (!was.isFixed && !is.isFixed);
+    return was.spelling == is.spelling ||
+           (!was.isFixed && !is.isFixed && was.encoding == is.encoding);
   }
 
   const Listing &olds;
@@ -88,7 +89,8 @@ bool isSubsequence(ArrayRef<StringRef> some, ArrayRef<StringRef> all) {
 }
 
 /// Whether a remark such as `.cfi_def_cfa_offset 16` is there with another
-/// number, or has changed places with one of its kind. Remarks may come and go.
+/// number, or has changed places with one of its kind. Other remarks may come
+/// and go.
 bool changesRemark(const Listing &olds, const Listing &news) {
   std::map<StringRef, std::array<std::vector<StringRef>, 2>> byKind;
   for (const Listing *listing : {&olds, &news})
@@ -102,6 +104,10 @@ bool changesRemark(const Listing &olds, const Listing &news) {
                                                      : statement.opcode][side]
             .emplace_back(statement.shape.text);
     }
+  // Without one of its directives, unwinding goes wrong.
+  if (const auto &[before, after] = byKind[".cfi_"];
+      !isSubsequence(before, after))
+    return true;
   return llvm::any_of(llvm::make_second_range(byKind), [](const auto &sides) {
     return !isSubsequence(sides[0], sides[1]) &&
            !isSubsequence(sides[1], sides[0]);

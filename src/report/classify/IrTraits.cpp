@@ -150,6 +150,8 @@ unsigned traitsOfMlir(StringRef opcode, bool hasResult, StringRef operation) {
 bool isUndefined(StringRef opcode, StringRef operation) {
   if (opcode == "ret")
     return operation.ends_with(" poison") || operation.ends_with(" undef");
+  if (opcode == "br")
+    return startsWithAny(operation, {"br i1 poison", "br i1 undef"});
   if (opcode == "store")
     return operation.contains(" poison, ptr") ||
            operation.contains("ptr poison");
@@ -170,6 +172,8 @@ void findIrTraits(ListedStatement &statement, StringRef results,
   else
     statement.traits = traitsOfIr(opcode, hasResult, operation, callee);
 
+  if (operation.starts_with("musttail"))
+    statement.traits |= Barrier;
   if (isUndefined(opcode, operation))
     statement.traits |= Undefined;
   // Taking a vector apart is the sign of scalar code.

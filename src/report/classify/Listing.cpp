@@ -177,6 +177,7 @@ void Listing::finish() {
                                   : 0);
   std::vector<std::optional<unsigned>> writers(names.size());
   unsigned block = 0;
+  bool followsPhi = false;
   for (auto [index, statement] : llvm::enumerate(statements)) {
     if (statement.check->kind == filecheck::Kind::Not) {
       statement.role = Role::Other;
@@ -185,7 +186,10 @@ void Listing::finish() {
     bool standsAlone = statement.isInstruction()
                            ? statement.has(Barrier | Branches | Returns)
                            : statement.role != Role::Remark;
-    block += standsAlone || !statement.check->continues() ? 1 : 0;
+    // Phis stay at the top of their block.
+    bool isPhi = llvm::is_contained({"phi", "PHI", "G_PHI"}, statement.opcode);
+    bool endsPhis = std::exchange(followsPhi, isPhi) != isPhi;
+    block += standsAlone || endsPhis || !statement.check->continues() ? 1 : 0;
     statement.block = block;
     block += standsAlone ? 1 : 0;
     computeValue(statement, values);

@@ -60,6 +60,8 @@ struct Name {
   std::string spelling;
   /// It has a meaning outside the listing, as an argument has.
   bool isFixed = false;
+  /// A register may only give way to one that has the same number here.
+  unsigned encoding = 0;
 };
 
 struct Operand {

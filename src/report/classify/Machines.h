@@ -24,6 +24,9 @@ struct Register {
   /// The same for all that overlap, such as `ax` for `%eax` and `%al`.
   std::string family;
   std::string view;
+  /// It needs an encoding that other registers of its view do not, as `%r16`
+  /// does.
+  bool isExtended = false;
 };
 
 struct RegisterFile {

@@ -143,7 +143,7 @@ private:
     } else {
       addTokens(statement.shape, line, reads);
     }
-    if (isInline || !statement.isInstruction())
+    if (isInline || !statement.isInstruction() || restrictsRegisters(statement))
       for (const Operand &operand : statement.shape.operands)
         listing.names[operand.name].isFixed |= !labels.contains(operand.name);
   }
@@ -185,6 +185,19 @@ private:
     findCall(statement, mnemonic.operands);
     findHiddenState(statement, mnemonic.operands, operands.size());
     orderByFrame(statement, isSpillComment(comment));
+  }
+
+  /// Whether the instruction could not be encoded with just any registers:
+  /// those of a list are consecutive, and `%ah` or a factor's lane allows only
+  /// low ones.
+  bool restrictsRegisters(const ListedStatement &statement) const {
+    if (machine.dialect == Dialect::X86)
+      return hasView(statement, 'h');
+    StringRef text = statement.text;
+    return machine.dialect == Dialect::Arm &&
+           (text.split("{ ").second.split('}').first.contains(',') ||
+            (text.contains('[') &&
+             containsAny(statement.opcode, {"mul", "ml", "dot"})));
   }
 
   /// `xmm0 = xmm1[0],mem[1]`
@@ -410,6 +423,8 @@ private:
     // AMDGPU's carry may be written wherever it stands.
     access.isWritten |= found->family == "vcc";
     shape.add(access, found->view);
+    if (found->isExtended)
+      listing.names[access.name].encoding = 1;
     return true;
   }
 
@@ -425,6 +440,9 @@ private:
         !text.consume_front(":") || text.consumeInteger(10, last) ||
         last - first >= longestRange)
       return false;
+    // Some CPUs need a range to start at an even register, or every fourth.
+    listing.names[listing.nameFor((bank + Twine(first)).str())].encoding =
+        first % (bank == "s" && last - first > 1 ? 4 : 2);
     for (unsigned step = 0; step <= last - first; ++step)
       addRegister(shape, (bank + Twine(first + step)).str(), access);
     rest = text;

@@ -14,31 +14,42 @@ int strictnessOf(const Check &check) {
   return check.kind == filecheck::Kind::Dag ? 0 : 1;
 }
 
-/// Whether `after` is `before` with tokens left out: at its ends, or where it
-/// has a new `{{.*}}`.
+/// Whether `token`, which `rest` follows, is a pattern where `whole` had none.
+/// LLVM's scripts hide shuffle masks, offsets and constant pools in any case.
+bool isNewPattern(StringRef token, ArrayRef<StringRef> rest, StringRef whole) {
+  return (token.starts_with("{{") || token == "<anew>") &&
+         !whole.contains(token) &&
+         !containsAny(token, {"#+", "LCPI", "[l|q]", "[sb]"}) &&
+         (rest.empty() || rest.front() != "(");
+}
+
+/// Whether `after` is `before` with tokens left out: most of them, or all its
+/// values, or some for which it has a new pattern.
 bool isCutDown(const ListedStatement &before, const ListedStatement &after) {
-  constexpr StringLiteral anything = "{{.*}} ";
-  std::string whole = " " + before.shape.text;
-  std::string part = replaceAll(after.shape.text, "{{.+}} ", anything);
-  // An instruction of assembly ends each operand with a comma.
-  StringRef pieces = StringRef(part).rtrim(", ");
-  bool hasNewWildcard =
-      StringRef(part).count(anything) > StringRef(whole).count(anything);
-  // A generated check has the whole line, so there the instruction got shorter.
-  bool isFragment =
-      !after.check->continues() && part.size() * 2 <= whole.size();
-  if (!hasNewWildcard && !isFragment)
-    return false;
-  size_t at = 0;
-  for (StringRef piece : llvm::split(pieces, anything.rtrim())) {
-    if (piece = piece.trim(", "); piece.empty())
+  llvm::SmallVector<StringRef> olds;
+  llvm::SmallVector<StringRef> news;
+  llvm::SplitString(before.shape.text, olds, " ,");
+  llvm::SplitString(after.shape.text, news, " ,");
+  bool hasNewPattern = false;
+  ArrayRef<StringRef> unseen = olds;
+  for (ArrayRef<StringRef> rest = news; !rest.empty();) {
+    StringRef token = rest.consume_front();
+    if (isNewPattern(token, rest, before.shape.text)) {
+      hasNewPattern = true;
       continue;
-    at = whole.find((" " + piece + " ").str(), at);
-    if (at == std::string::npos)
+    }
+    unseen = unseen.drop_until([&](StringRef old) { return old == token; });
+    if (unseen.empty())
       return false;
-    at += piece.size();
+    unseen.consume_front();
   }
-  return true;
+  bool isStart = news.size() < olds.size() &&
+                 ArrayRef(olds).take_front(news.size()) == ArrayRef(news);
+  // A generated check has the whole line, so there the instruction got shorter.
+  return hasNewPattern ||
+         (!after.check->continues() && news.size() * 2 <= olds.size()) ||
+         (isStart && after.shape.operands.empty() &&
+          !before.shape.operands.empty());
 }
 
 } // namespace

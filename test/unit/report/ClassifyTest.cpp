@@ -240,11 +240,11 @@ TEST_CASE("only known instructions let others be renamed or moved") {
   CHECK(renamedBefore(aarch64, size, "x15", "x14", "newop x0") == "different");
   CHECK(renamedBefore(aarch64, "ldr x16, [x0]", "x16", "x9", "br x16") ==
         "different");
-  StringRef load = "vmovaps (%rdi), %ymm16";
-  CHECK(renamedBefore(x86, load, "ymm16", "ymm8",
-                      "vmovaps %ymm16, (%rsi)\nvzeroupper\nretq") == "renamed");
-  CHECK(renamedBefore(x86, load, "ymm16", "ymm8",
-                      "vzeroupper\nvmovaps %ymm16, (%rsi)\nretq") ==
+  StringRef load = "vmovaps (%rdi), %ymm7";
+  CHECK(renamedBefore(x86, load, "ymm7", "ymm8",
+                      "vmovaps %ymm7, (%rsi)\nvzeroupper\nretq") == "renamed");
+  CHECK(renamedBefore(x86, load, "ymm7", "ymm8",
+                      "vzeroupper\nvmovaps %ymm7, (%rsi)\nretq") ==
         "different");
 
   auto exchanged = [](const ListingContext &around, StringRef a, StringRef b,
@@ -259,6 +259,24 @@ TEST_CASE("only known instructions let others be renamed or moved") {
   CHECK(exchanged(assembly("riscv32"), "li a1, 0", "sd a0, 0(a2)", "ret") ==
         "different");
   CHECK(exchanged(riscv, "li a1, 0", "sd a0, 0(a2)", "ret") == "reordered");
+}
+
+TEST_CASE("code that could not be assembled is no renaming") {
+  auto renamed = [](const ListingContext &around, StringRef old, StringRef from,
+                    StringRef to) {
+    return verdict(around, old, replaceAll(old, from, to));
+  };
+  CHECK(renamed(x86, "movq (%rdi), %r8\nmovq %r8, (%rsi)", "r8", "r16") ==
+        "different");
+  CHECK(renamed(x86, "movzbl %ch, %edx\nmovl %edx, (%rsi)", "edx", "r8d") ==
+        "different");
+  CHECK(renamed(aarch64, "ldr q3, [x0]\ntbl v0.16b, { v2.16b, v3.16b }, v1.16b",
+                "3", "5") == "different");
+  CHECK(verdict(amdgpu, "ds_read_b64 v[2:3], v0\nds_write_b64 v0, v[2:3]",
+                "ds_read_b64 v[3:4], v0\nds_write_b64 v0, v[3:4]") ==
+        "different");
+  CHECK(verdict(ir, "%p = phi i8 [ 0, %a ]\n%s = add i8 %x, 1",
+                "%s = add i8 %x, 1\n%p = phi i8 [ 0, %a ]") == "different");
 }
 
 TEST_CASE("a fold explains the operands next to it") {
@@ -340,7 +358,8 @@ TEST_CASE("unwinding information keeps its registers and its order") {
   CHECK(verdict(x86, "nop\n.cfi_def_cfa_offset 16",
                 "nop\n.cfi_adjust_cfa_offset 24") == "different");
   StringRef old = "nop\n.cfi_offset w30, -8\n.cfi_offset w19, -16";
-  CHECK(verdict(aarch64, old, "nop\n.cfi_offset w19, -16") == "other-lines");
+  CHECK(verdict(aarch64, old, "nop\n.cfi_offset w19, -16") == "different");
+  CHECK(verdict(aarch64, "nop\n.cfi_offset w19, -16", old) == "other-lines");
   CHECK(
       verdict(aarch64, old, "nop\n.cfi_offset w19, -8\n.cfi_offset w30, -16") ==
       "different");
@@ -351,7 +370,8 @@ TEST_CASE("unwinding information keeps its registers and its order") {
 
 TEST_CASE("a capture that demands less is no renaming") {
   CHECK(verdict(ir, "[[A:%.*]] = freeze i8 %x\nret i8 [[A]]",
-                "[[A:%.*]] = freeze i8 %x\nret i8 [[A:%.*]]") == "different");
+                "[[A:%.*]] = freeze i8 %x\nret i8 [[A:%.*]]") ==
+        "different checks-weakened");
   CHECK(verdict(ir, "ret i8 [[N:-[0-9]+]]", "ret i8 [[N:[0-9]+]]") ==
         "different");
 }
@@ -439,6 +459,14 @@ TEST_CASE("each flag finds its line") {
   CHECK(flagged(x86, ": addl %esi, %edi", ": addl") == "checks-weakened +1;");
   CHECK(flagged(x86, "addl %esi, %edi", "addl {{.*}}, %edi") ==
         "checks-weakened +1;");
+  CHECK(flagged(x86, "addl $4, %eax", "addl") == "checks-weakened +1;");
+  CHECK(flagged(x86, "addl $4, %eax", "addl ${{[0-9]+}}, %eax") ==
+        "checks-weakened +1;");
+  CHECK(flagged(ir, "ret i64 [[Z]]", "ret i64") == "checks-weakened +1;");
+  CHECK(flagged(ir, "ret i64 [[Z]]", "ret i64 {{%.*}}") ==
+        "checks-weakened +1;");
+  CHECK(
+      flagged(x86, "movl (%rsp), %eax", "movl {{[0-9]+}}(%rsp), %eax").empty());
   CHECK(flagged(x86, "retl $4", "retl").empty());
   CHECK(flagged(riscv, "lw t0, 0(a0)\nsw a2, 0(a1)",
                 "sw a2, 0(a1)\nlw t0, 0(a0)") == "memory-reordered +1;");

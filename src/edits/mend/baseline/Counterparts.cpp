@@ -96,7 +96,8 @@ std::vector<PlacedCheck> findCounterparts(const LabelRange &block,
     }
     pointAt(*line, block.output, *was, old.output, step);
     if (isEmpty(old.output, was->line + 1))
-      while (pairs.isNew(++*line) && !isEmpty(block.output, *line))
+      for (size_t next = *line + 1;
+           pairs.isNew(next) && !isEmpty(block.output, next); ++next)
         ++step.counterpart->appendedLines;
   }
   return steps;

@@ -34,8 +34,8 @@ public:
 
   Expected<ExpectationChanges> run() && {
     for (const Verdict &verdict : verdicts)
-      if (Error error =
-              findNeeds(verdict, expectations).moveInto(needs.emplace_back()))
+      if (Error error = findNeeds(verdict, expectations, text)
+                            .moveInto(needs.emplace_back()))
         return error;
     addNewExpectations();
     addMissingNoDiagnostics();

@@ -36,8 +36,9 @@ Wording wordingOf(const Expectation &expectation) {
 
 class NeedFinder {
 public:
-  NeedFinder(const Verdict &verdict, ArrayRef<Expectation> expectations)
-      : verdict(verdict), expectations(expectations),
+  NeedFinder(const Verdict &verdict, ArrayRef<Expectation> expectations,
+             StringRef text)
+      : verdict(verdict), expectations(expectations), lines(splitLines(text)),
         candidates(verdict.unexpected) {}
 
   Expected<RunNeeds> run() {
@@ -105,6 +106,28 @@ private:
         candidates.push_back(emitted);
   }
 
+  /// Whether a top-level declaration or a test case ends between two lines, or
+  /// another expectation is about a line between them.
+  bool areApart(unsigned one, unsigned other) const {
+    unsigned first = std::min(one, other);
+    unsigned last = std::min<size_t>(std::max(one, other), lines.size());
+    for (unsigned line = first; line < last; ++line) {
+      StringRef text = lines[line - 1];
+      StringRef code = text.split("//").first.rtrim();
+      if (text.contains("// -----") ||
+          (code.ends_with("}") && !isBlank(code.front())))
+        return true;
+    }
+    return llvm::any_of(expectations, [&](const Expectation &each) {
+      return each.target > first && each.target < last &&
+             llvm::none_of(
+                 vacancies,
+                 [&](const Vacancy &vacancy) {
+                   return &expectations[vacancy.expectation] == &each;
+                 });
+    });
+  }
+
   std::optional<Pairing> tryPairing(size_t vacancy, size_t diagnostic) const {
     const Expectation &expectation =
         expectations[vacancies[vacancy].expectation];
@@ -130,6 +153,9 @@ private:
       pairing.score = leastSimilarity / (1 + distance);
       if (distance > farthestMove)
         pairing.doubt = fmt::format("it has moved by {} lines", distance);
+      else if (target.otherFile.empty() &&
+               areApart(target.line, emitted.place.line))
+        pairing.doubt = "it is now in another declaration or test case";
       return pairing;
     }
 
@@ -143,6 +169,9 @@ private:
           return std::nullopt;
         reworded.text = textForMessage(emitted.message, verdict.privatePaths);
         pairing.doubt = "the message there is now another: " + emitted.message;
+      } else if (reworded.mayMeanOtherwise) {
+        pairing.doubt =
+            "the message may now mean something else: " + emitted.message;
       } else if (reworded.losesRegex) {
         pairing.doubt = "its regex does not match any more: " + emitted.message;
       }
@@ -205,6 +234,7 @@ private:
 
   const Verdict &verdict;
   ArrayRef<Expectation> expectations;
+  std::vector<StringRef> lines;
   std::vector<Emitted> candidates;
   std::vector<Vacancy> vacancies;
 };
@@ -212,8 +242,9 @@ private:
 } // namespace
 
 Expected<RunNeeds> findNeeds(const Verdict &verdict,
-                             ArrayRef<Expectation> expectations) {
-  return NeedFinder(verdict, expectations).run();
+                             ArrayRef<Expectation> expectations,
+                             StringRef text) {
+  return NeedFinder(verdict, expectations, text).run();
 }
 
 } // namespace recheck::edits::verifying

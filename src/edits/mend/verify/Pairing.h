@@ -38,8 +38,9 @@ struct RunNeeds {
 };
 
 /// Fails if an unmet expectation is not among `expectations`, as when a header
-/// has it.
+/// has it. `text` is the test.
 Expected<RunNeeds> findNeeds(const Verdict &verdict,
-                             ArrayRef<Expectation> expectations);
+                             ArrayRef<Expectation> expectations,
+                             StringRef text);
 
 } // namespace recheck::edits::verifying

@@ -222,6 +222,77 @@ double measureSimilarity(const Tokens &old, StringRef text) {
   return total == 0 ? 0 : kept / total;
 }
 
+/// The words of `some` that `others` lack, whatever their case.
+Tokens wordsMissingFrom(const Tokens &others, const Tokens &some) {
+  Tokens missing;
+  for (StringRef word : some)
+    if (isWordToken(word) && !isRegexToken(word) &&
+        llvm::none_of(others, [&](StringRef other) {
+          return other.contains_insensitive(word);
+        }))
+      missing.push_back(word);
+  return missing;
+}
+
+/// Whether two words name different things of one sort. Any other pair is taken
+/// for synonyms, as `earlier` and `previous` are.
+bool areInContrast(StringRef one, StringRef other) {
+  constexpr std::array contrasts{"few many",
+                                 "fewer less more greater",
+                                 "small large",
+                                 "short long",
+                                 "first last",
+                                 "left right",
+                                 "before after",
+                                 "start begin end",
+                                 "minimum maximum",
+                                 "lower upper",
+                                 "positive negative",
+                                 "true false",
+                                 "with without",
+                                 "read write",
+                                 "load store",
+                                 "input output",
+                                 "operand result",
+                                 "source destination",
+                                 "implicit explicit",
+                                 "signed unsigned",
+                                 "public protected private",
+                                 "lvalue rvalue",
+                                 "constructor destructor",
+                                 "copy move",
+                                 "increment decrement",
+                                 "overflow underflow",
+                                 "division remainder",
+                                 "declaration definition"};
+  return (isDigit(one.front()) && isDigit(other.front())) ||
+         llvm::any_of(contrasts, [&](StringRef words) {
+           return llvm::is_contained(llvm::split(words, ' '), one) &&
+                  llvm::is_contained(llvm::split(words, ' '), other);
+         });
+}
+
+/// Whether `word`, which is one of `tokens`, stands alone between quotes.
+bool isQuotedName(StringRef word, const Tokens &tokens) {
+  auto at = std::ranges::find(tokens, word.data(), &StringRef::data);
+  return at != tokens.begin() && at + 1 < tokens.end() && at[-1] == "'" &&
+         at[1] == "'";
+}
+
+bool mayMeanOtherwise(const Tokens &old, const Tokens &reworded,
+                      const Tokens &message) {
+  Tokens lost = wordsMissingFrom(reworded, old);
+  Tokens gained = wordsMissingFrom(old, reworded);
+  if (lost.size() != 1 || gained.size() > 1)
+    return false;
+  if (gained.empty())
+    return lost.front().data() == old.front().data() &&
+           !wordsMissingFrom(reworded, message).empty();
+  return areInContrast(lost.front(), gained.front()) ||
+         (isQuotedName(lost.front(), old) &&
+          isQuotedName(gained.front(), reworded));
+}
+
 } // namespace
 
 std::string textForMessage(StringRef message,
@@ -292,6 +363,8 @@ Rewording reword(StringRef text, bool isRegex, StringRef message,
   result.losesRegex =
       isRegex && StringRef(result.text).count("{{") < text.count("{{");
   result.similarity = measureSimilarity(old, result.text);
+  result.mayMeanOtherwise =
+      mayMeanOtherwise(old, splitTokens(result.text, isRegex), tokens);
   return result;
 }
 

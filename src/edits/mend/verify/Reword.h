@@ -15,6 +15,10 @@ struct Rewording {
   double similarity = 0;
   /// A regex of the old text matches nothing, and gave way to literal text.
   bool losesRegex = false;
+  /// One word gave way to its opposite, as in `too few` and `too many`, or to
+  /// another number or name. Or the text lost its first word, as `unused
+  /// variable` does in `variable set but not used`.
+  bool mayMeanOtherwise = false;
 };
 
 /// `privatePaths` are folders that the text must not mention.

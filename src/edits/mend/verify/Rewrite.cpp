@@ -177,17 +177,30 @@ private:
     return model;
   }
 
+  /// Adds an expectation without a location below the RUN lines and their kin.
+  void addBelowHeader(const NewExpectation &added) {
+    unsigned anchor = added.anchor;
+    while (anchor < lines.size() &&
+           (!endsCleanly(anchor) || lines[anchor].contains("RUN:")))
+      ++anchor;
+    addLineAfter(anchor, fmt::format("// {}-{}", added.expectation.prefix,
+                                     added.expectation.wording.severity));
+  }
+
+  /// A comment after `#warning` or `#error` would become a part of its message.
+  bool takesTrailingComment(unsigned line) const {
+    StringRef code = lines[line - 1].ltrim();
+    return !isMlir && endsCleanly(line) && endsCleanly(line - 1) &&
+           !isCommentChanged(line) &&
+           (!code.consume_front("#") ||
+            !startsWithAny(code.ltrim(), {"warning", "error"}));
+  }
+
   void add(const NewExpectation &added) {
     const auto &[prefix, wording] = added.expectation;
     unsigned anchor = added.anchor;
-    if (!wording.target) {
-      // It goes below the RUN lines and their kin.
-      while (anchor < lines.size() &&
-             (!endsCleanly(anchor) || lines[anchor].contains("RUN:")))
-        ++anchor;
-      addLineAfter(anchor, fmt::format("// {}-{}", prefix, wording.severity));
-      return;
-    }
+    if (!wording.target)
+      return addBelowHeader(added);
     Expectation model = modelFor(anchor);
     bool isBlock = model.comment.starts_with("/*");
     auto spell = [&](StringRef location) {
@@ -206,8 +219,7 @@ private:
 
     bool isTrailing =
         model.location.empty() || model.location.starts_with("@#");
-    if (!isMlir && isTrailing && endsCleanly(anchor) &&
-        endsCleanly(anchor - 1) && !isCommentChanged(anchor)) {
+    if (isTrailing && takesTrailingComment(anchor)) {
       std::string directive =
           spell(*wording.target == SourceLine{"", anchor}
                     ? ""

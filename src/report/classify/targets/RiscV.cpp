@@ -41,7 +41,9 @@ Machine riscv32Machine() {
       {Branches, "j jr jump beq* bne* blt* bge* bgt* ble*"},
       {Fences, "fence*"}, {Atomic, "amo* lr.* sc.*"},
       {Vector, "!vset* !vmv.x.s !vfmv.f.s !vslide1* v*"}, {SharesState, "v*"},
-      {Spills, "cm.push"}, {Barrier, "csrr fs{rm,rmi,flags} fr{rm,flags}"},
+      {Spills, "cm.push"}, 
+      // The label before an `auipc` is a part of the instructions that use it.
+      {Barrier, "auipc csrr fs{rm,rmi,flags} fr{rm,flags}"},
       {WritesAll, "fs{rm,flags}"}},
     .registers = RegisterFile{.parse = riscvRegister, .frame = "sp s0"},
     .conventions = {

@@ -6,14 +6,21 @@
 namespace recheck::report {
 namespace {
 
+Register x86Numbered(StringRef bank, unsigned number, StringRef view) {
+  Register found = numbered(bank, number, view);
+  found.isExtended = number >= 16;
+  return found;
+}
+
 std::optional<Register> x86Register(StringRef word) {
   auto [letters, number] = splitNumber(word);
   if (llvm::is_contained({"xmm", "ymm", "zmm"}, letters))
-    return numbered("v", number, letters.take_front());
+    return x86Numbered("v", number, letters.take_front());
   if (letters == "k" || letters == "mm" || letters == "tmm")
     return numbered(letters, number, letters);
   if (auto [bank, index] = splitNumber(word.rtrim("dwb")); bank == "r")
-    return numbered(bank, index, isDigit(word.back()) ? "q" : word.take_back());
+    return x86Numbered(bank, index,
+                       isDigit(word.back()) ? "q" : word.take_back());
   for (StringRef family : {"ax", "bx", "cx", "dx", "si", "di", "bp", "sp"}) {
     StringRef stem = family.ends_with("x") ? family.take_front() : family;
     if (word.ends_with(family) &&

@@ -1,4 +1,4 @@
-#include "DeadNots.h"
+#include "WeakerChecks.h"
 
 #include "recheck/support/Diff.h"
 #include "recheck/support/Terminal.h"
@@ -41,10 +41,36 @@ std::vector<std::vector<StringRef>> replacedPhrases(StringRef before,
   return phrases;
 }
 
+using ChecksByLine = std::map<unsigned, const TokenizedCheck *>;
+
+Diagnostics findMergedChecks(const ChecksByLine &checks,
+                             const LineChanges &changes) {
+  Diagnostics warnings;
+  std::map<std::pair<StringRef, StringRef>, unsigned> firstLines;
+  for (const auto &[line, replacements] : changes.replaced)
+    for (const NewCheck &replacement : replacements) {
+      StringRef before = checks.at(line)->directive.pattern;
+      StringRef after = replacement.wording.pattern;
+      if (!before.contains(after))
+        continue;
+      unsigned first = firstLines.try_emplace({replacement.prefix, after}, line)
+                           .first->second;
+      if (checks.at(first)->directive.pattern != before)
+        warnings.push_back(
+            makeWarning(
+                line,
+                "this check has lost what told it from the one on line {}",
+                first)
+                .withHint("add something that only its own line has"));
+    }
+  return warnings;
+}
+
 } // namespace
 
-Diagnostics findDeadNots(ArrayRef<CallPlan> calls, const LineChanges &changes) {
-  std::map<unsigned, const TokenizedCheck *> checks;
+Diagnostics findWeakerChecks(ArrayRef<CallPlan> calls,
+                             const LineChanges &changes) {
+  ChecksByLine checks;
   for (const CallPlan &call : calls)
     for (const TokenizedCheck &check : call.checkList->checks)
       checks.try_emplace(check.line, &check);
@@ -58,7 +84,7 @@ Diagnostics findDeadNots(ArrayRef<CallPlan> calls, const LineChanges &changes) {
                                           replacement.wording.pattern))
         phrases[phrase.front()].try_emplace(phrase, line);
 
-  Diagnostics warnings;
+  Diagnostics warnings = findMergedChecks(checks, changes);
   auto examine = [&](const TokenizedCheck &check) {
     std::vector<StringRef> tokens = tokensOf(check.directive.pattern);
     for (ArrayRef<StringRef> rest = tokens; !rest.empty();
