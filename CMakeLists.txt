@@ -1,11 +1,15 @@
 cmake_minimum_required(VERSION 3.25)
 # LLVM's package runs C feature tests, so C must be enabled.
-project(recheck VERSION 0.2.0 LANGUAGES C CXX
+project(recheck VERSION 0.3.0 LANGUAGES C CXX
         DESCRIPTION "Regenerates the FileCheck lines of lit tests")
 
 option(RECHECK_BUILD_TESTS "Build the tests" OFF)
 option(RECHECK_BUILD_FUZZERS "Build the libFuzzer targets (needs clang)" OFF)
 option(RECHECK_UNITY_BUILD "Compile the sources of each folder as one unit" ON)
+include(CMakeDependentOption)
+cmake_dependent_option(RECHECK_POSIX_ONLY
+  "Use nothing that only Linux has: no warm tools, no cache of results" OFF LINUX ON)
+option(RECHECK_BUNDLE_LIBRARIES "Install the libraries that the program loads" OFF)
 option(RECHECK_WERROR "Treat warnings as errors" OFF)
 set(RECHECK_SANITIZE "" CACHE STRING "Sanitizers, as in address,undefined")
 
@@ -66,7 +70,12 @@ if(RECHECK_BUILD_FUZZERS)
 endif()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
-list(FILTER sources EXCLUDE REGEX "/src/(cli/main|support/preload/Server)\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/(cli/main|preload/Server)\\.cpp$")
+if(RECHECK_POSIX_ONLY)
+  list(FILTER sources EXCLUDE REGEX "/platform/linux/")
+else()
+  list(FILTER sources EXCLUDE REGEX "/platform/posix/")
+endif()
 add_library(recheck_core STATIC ${sources})
 target_include_directories(recheck_core PUBLIC include)
 target_precompile_headers(recheck_core PRIVATE src/support/Precompiled.h)
@@ -108,16 +117,19 @@ embed(scripts/install/recheck_inputs.py recheck_inputs.py)
 set_source_files_properties(src/report/Collector.cpp src/exec/LitServer.cpp PROPERTIES
   INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/embedded)
 
-# What is loaded into a compiler to keep it warm. It is compiled in, too.
-add_library(recheck_preload MODULE src/support/preload/Server.cpp)
-set_target_properties(recheck_preload PROPERTIES
-  COMPILE_OPTIONS "-Wall;-Wextra;-Wno-missing-field-initializers;-fno-exceptions;-fno-threadsafe-statics"
-  LINK_OPTIONS "LINKER:--as-needed;-s")
-target_link_libraries(recheck_preload PRIVATE ${CMAKE_DL_LIBS})
-add_dependencies(recheck_core recheck_preload)
-set(preload ${PROJECT_BINARY_DIR}/librecheck_preload.so)
-set_source_files_properties(src/support/WarmProgram.cpp PROPERTIES
-  COMPILE_DEFINITIONS RECHECK_PRELOAD="${preload}" OBJECT_DEPENDS ${preload})
+if(NOT RECHECK_POSIX_ONLY)
+  # What is loaded into a compiler to keep it warm. It is compiled in, too.
+  add_library(recheck_preload MODULE src/support/platform/linux/preload/Server.cpp)
+  set_target_properties(recheck_preload PROPERTIES
+    COMPILE_OPTIONS "-Wall;-Wextra;-Wno-missing-field-initializers;-fno-exceptions;-fno-threadsafe-statics"
+    LINK_OPTIONS "LINKER:--as-needed;-s")
+  target_link_libraries(recheck_core PRIVATE ${CMAKE_DL_LIBS})
+  target_link_libraries(recheck_preload PRIVATE ${CMAKE_DL_LIBS})
+  add_dependencies(recheck_core recheck_preload)
+  set(preload ${PROJECT_BINARY_DIR}/librecheck_preload.so)
+  set_source_files_properties(src/support/platform/linux/WarmProgram.cpp PROPERTIES
+    COMPILE_DEFINITIONS RECHECK_PRELOAD="${preload}" OBJECT_DEPENDS ${preload})
+endif()
 
 add_executable(recheck src/cli/main.cpp)
 target_link_libraries(recheck PRIVATE recheck_core)

@@ -16,6 +16,7 @@ add_test(NAME lit COMMAND ${LIT} --succinct --verbose --no-progress-bar
   --param recheck=$<TARGET_FILE:recheck>
   --param llvm_bin=${LLVM_TOOLS_BINARY_DIR}
   --param sanitizers=${RECHECK_SANITIZE}
+  --param posix_only=$<BOOL:${RECHECK_POSIX_ONLY}>
   --param output=${CMAKE_CURRENT_BINARY_DIR}/lit
   ${CMAKE_CURRENT_SOURCE_DIR}/lit)
 

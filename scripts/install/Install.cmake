@@ -3,10 +3,20 @@
 include(GNUInstallDirs)
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 
-# Libraries from outside the system's folders, such as conda's, must be found
-# once the build folder is gone.
-set_target_properties(recheck PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-install(TARGETS recheck)
+if(RECHECK_BUNDLE_LIBRARIES)
+  # All but the C library go beside the program, which can then move anywhere.
+  set_target_properties(recheck PROPERTIES INSTALL_RPATH $ORIGIN/../lib/recheck)
+  install(TARGETS recheck RUNTIME_DEPENDENCY_SET libraries)
+  list(TRANSFORM CMAKE_PREFIX_PATH APPEND /lib OUTPUT_VARIABLE library_folders)
+  install(RUNTIME_DEPENDENCY_SET libraries DESTINATION lib/recheck
+          DIRECTORIES ${library_folders}
+          PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|dl|m|pthread|rt)\\.so")
+else()
+  # Libraries from outside the system's folders, such as conda's, must be found
+  # once the build folder is gone.
+  set_target_properties(recheck PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  install(TARGETS recheck)
+endif()
 
 # The program looks for its templates here, starting from its own place.
 set(data share/recheck)

@@ -146,6 +146,32 @@ int dumpSettings(std::vector<std::string> paths, config::SettingsFlags flags) {
   return 0;
 }
 
+constexpr StringLiteral shortHelp =
+    R"(recheck keeps the FileCheck lines of lit tests true.
+
+  recheck TEST...                  Regenerate checks, or write the first ones
+  recheck --check TEST...          List the tests that are out of date
+  recheck --mend TEST...           Repair failing checks, also hand-written ones
+  recheck --adopt TEST             Replace hand-written checks by generated ones
+  recheck vary TEST --function F   Add variants of a function
+  recheck new --from FILE -o TEST  Write a new test
+  recheck lint TEST...             Find the checks that check nothing
+  recheck baseline save            Keep the compilers from before your change
+  recheck review TEST...           Accept or reject each change
+  recheck report --git BASE        Find the regressions in a branch
+
+A TEST may be a folder. Everyday options:
+
+  --llvm-bin DIR     Look for tools here first, then on PATH
+  --baseline DIR     Compare with the old tools in DIR, or with 'saved' ones
+  --diff             Print the changes instead of writing them
+  --function NAME    Update only this function
+  --html FILE        Write a page with all changes
+
+'recheck --help' lists all commands and options. The manual starts at
+share/doc/recheck/README.md, in the folder where recheck is installed.
+)";
+
 } // namespace
 
 int runUpdate(Arguments arguments, Asking asking) {
@@ -163,6 +189,12 @@ int runUpdate(Arguments arguments, Asking asking) {
       "  recheck rename-prefix   give a prefix another name\n",
       "recheck");
   app.set_version_flag("--version", "recheck " RECHECK_VERSION);
+  bool wantsShortHelp = false;
+  if (asking != Asking::EachChange) {
+    app.set_help_flag("--help", "Show all commands and options");
+    app.add_flag("-h", wantsShortHelp,
+                 "Show the everyday commands and options");
+  }
   BatchCommand command;
   edits::UpdateOptions options;
   addBatchOptions(app, command);
@@ -191,6 +223,10 @@ int runUpdate(Arguments arguments, Asking asking) {
           parseArguments(app, withPrecommitOfHook(arguments),
                          &options.request.checkOptions, HelpLayout::ByTask))
     return *status;
+  if (wantsShortHelp) {
+    llvm::outs() << shortHelp;
+    return 0;
+  }
   if (options.force && !mends && !options.request.adopt)
     return reportFailure(makeError(ErrorCode::BadOption, commandLine,
                                    "--force requires --adopt or --mend"));

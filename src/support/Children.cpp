@@ -1,13 +1,13 @@
 #include "Children.h"
 
 #include "Resources.h"
+#include "platform/Platform.h"
 #include "recheck/support/Diagnostic.h"
 #include "recheck/support/FileDependencies.h"
 #include "recheck/support/Interrupt.h"
 
 #include <array>
 #include <csignal>
-#include <fcntl.h>
 #include <poll.h>
 #include <sys/wait.h>
 
@@ -125,50 +125,31 @@ private:
   std::array<char, 65536> buffer;
 };
 
-pid_t startExitedChild() {
-  // A fork would copy all our page tables.
-  pid_t child = vfork(); // NOLINT(bugprone-unsafe-functions)
-  if (child == 0)
-    _exit(0);
-  return child;
-}
-
 } // namespace
 
 Expected<Pipe> makePipe() {
   std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0)
+  if (!platform::openPipe(ends))
     return makeError(ErrorCode::System, unplaced, "cannot create a pipe: {}",
                      llvm::errnoAsErrorCode().message());
   return Pipe{Descriptor(ends[0]), Descriptor(ends[1])};
 }
 
-// The leader is a child that exits at once, and is waited for last. So the
-// lifeline is in place before any program runs, and the id cannot be reused
-// while we may still signal it.
 Expected<std::unique_ptr<ProcessGroup>>
 ProcessGroup::create(FileDependencies *dependencies) {
   Expected<Pipe> lifeline = makePipe();
   if (!lifeline)
     return lifeline.takeError();
-  pid_t primary = startExitedChild();
-  if (primary < 0)
-    return makeError(ErrorCode::System, unplaced, "cannot start a process: {}",
-                     llvm::errnoAsErrorCode().message());
-  setpgid(primary, primary);
-  for (const Descriptor *end : {&lifeline->reader, &lifeline->writer}) {
-    fcntl(end->get(), F_SETOWN, -primary);
-    fcntl(end->get(), F_SETSIG, SIGKILL);
-    fcntl(end->get(), F_SETFL, O_ASYNC);
-  }
+  pid_t primary = 0;
+  if (Error error = platform::createGroup(*lifeline).moveInto(primary))
+    return error;
   return std::unique_ptr<ProcessGroup>(
       new ProcessGroup(primary, std::move(*lifeline), dependencies));
 }
 
 ProcessGroup::~ProcessGroup() {
   // A RUN line may leave a process behind for the next one.
-  for (const Descriptor *end : {&lifeline.reader, &lifeline.writer})
-    fcntl(end->get(), F_SETOWN, 0);
+  platform::releaseGroup(primary, lifeline);
   if (!running.empty())
     kill(-primary, SIGKILL);
   for (pid_t child : running) {

@@ -43,7 +43,7 @@ private:
   pid_t primary;
   FileDependencies *dependencies;
   std::vector<pid_t> running;
-  /// We hold both ends. When one closes, the kernel kills the group.
+  /// We hold both ends. When they close, the group is killed.
   Pipe lifeline;
 };
 

@@ -3,14 +3,17 @@
 #include "Descriptor.h"
 #include "recheck/support/Text.h"
 
+#include "llvm/BinaryFormat/ELF.h"
+
 #include <array>
 #include <climits>
 #include <cstring>
-#include <elf.h>
 #include <fcntl.h>
 
 namespace recheck::inline support {
 namespace {
+
+using namespace llvm::ELF;
 
 std::string bytesAt(const Descriptor &file, uint64_t offset, size_t size) {
   std::string bytes(size, '\0');
@@ -36,7 +39,7 @@ std::string interpreterOf(StringRef path) {
     return line.ltrim(" \t")
         .take_until([](char c) { return isBlank(c) || c == '\n' || c == '\0'; })
         .str();
-  if (!start.starts_with(ELFMAG) || start[EI_CLASS] != ELFCLASS64)
+  if (!start.starts_with(ElfMagic) || start[EI_CLASS] != ELFCLASS64)
     return "";
   auto header = recordAt<Elf64_Ehdr>(file, 0);
   for (size_t index = 0; index < header.e_phnum; ++index)

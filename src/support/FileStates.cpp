@@ -11,6 +11,11 @@
 #include <ctime>
 #include <sys/stat.h>
 
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+#define st_ctim st_ctimespec
+#endif
+
 namespace recheck::inline support {
 namespace {
 

@@ -1,6 +1,7 @@
 #include "recheck/support/Files.h"
 
 #include "Descriptor.h"
+#include "platform/Platform.h"
 #include "recheck/support/Diagnostic.h"
 #include "recheck/support/Interrupt.h"
 #include "recheck/support/Streams.h"
@@ -16,12 +17,9 @@
 #include <chrono>
 #include <fcntl.h>
 #include <filesystem>
-#include <linux/fs.h>
 #include <optional>
 #include <sys/file.h>
-#include <sys/ioctl.h>
 #include <sys/stat.h>
-#include <sys/xattr.h>
 #include <unistd.h>
 #include <utility>
 
@@ -75,27 +73,6 @@ Error writeThenRename(StringRef target,
     return cannot("write", renamed);
   cleanUp.release();
   return Error::success();
-}
-
-/// Calls `fill` for the size, and then for the bytes. Nothing if it fails.
-std::optional<std::string> fetch(function_ref<ssize_t(char *, size_t)> fill) {
-  std::string bytes(std::max<ssize_t>(fill(nullptr, 0), 0), '\0');
-  if (fill(bytes.data(), bytes.size()) != static_cast<ssize_t>(bytes.size()))
-    return std::nullopt;
-  return bytes;
-}
-
-/// Access control lists are among them. Those that we may not set are lost.
-void copyExtendedAttributes(const char *from, int to) {
-  std::string names = fetch([&](char *into, size_t size) {
-                        return listxattr(from, into, size);
-                      }).value_or("");
-  for (StringRef name : llvm::split(names, StringRef("\0", 1)))
-    if (!name.empty())
-      if (auto value = fetch([&](char *into, size_t size) {
-            return getxattr(from, name.str().c_str(), into, size);
-          }))
-        fsetxattr(to, name.str().c_str(), value->data(), value->size(), 0);
 }
 
 /// Another run holds the lock for a moment, but any program may keep it.
@@ -202,7 +179,7 @@ Error replaceFile(StringRef path, StringRef expected, StringRef contents) {
         // Only root may give a file away; for others it becomes their own.
         if (fchown(descriptor, status.st_uid, status.st_gid) != 0)
           std::ignore = fchown(descriptor, -1, status.st_gid);
-        copyExtendedAttributes(target.c_str(), descriptor);
+        platform::copyExtendedAttributes(target.c_str(), descriptor);
         if (fchmod(descriptor, status.st_mode & 07777) != 0)
           return cannot("write", llvm::errnoAsErrorCode());
         if (Error error = lockFolder(folder.get()))
@@ -219,15 +196,9 @@ Error replaceFile(StringRef path, StringRef expected, StringRef contents) {
 }
 
 Expected<bool> cloneFile(const std::string &from, const std::string &to) {
-  bool isShared = false;
   std::error_code code =
       fs::create_directories(llvm::sys::path::parent_path(to));
-#ifdef FICLONE
-  Descriptor source(::open(from.c_str(), O_RDONLY | O_CLOEXEC));
-  Descriptor target(
-      ::open(to.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, S_IRWXU));
-  isShared = ::ioctl(target.get(), FICLONE, source.get()) == 0;
-#endif
+  bool isShared = !code && platform::shareBlocks(from, to);
   if (!code && !isShared)
     std::filesystem::copy_file(
         from, to, std::filesystem::copy_options::overwrite_existing, code);

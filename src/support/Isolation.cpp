@@ -1,6 +1,7 @@
 #include "recheck/support/Isolation.h"
 
 #include "Children.h"
+#include "Spawn.h"
 #include "recheck/support/Diagnostic.h"
 
 #include "llvm/Support/raw_ostream.h"
@@ -39,7 +40,8 @@ Expected<PipelineResult> runIsolated(StringRef name,
     dup2(output->writer.get(), STDOUT_FILENO);
     dup2(errors->writer.get(), STDERR_FILENO);
     // Other threads wait for the ends of their pipes.
-    closefrom(STDERR_FILENO + 1);
+    for (int descriptor : openDescriptorsFrom(STDERR_FILENO + 1))
+      close(descriptor);
     llvm::raw_fd_ostream(STDOUT_FILENO, /*shouldClose=*/false) << task();
     _exit(0);
   }

@@ -35,12 +35,14 @@ void skipEscapeSequence() {
 }
 
 void takeInterrupts() {
-  sigset_t signals;
-  sigemptyset(&signals);
-  for (int number : {SIGINT, SIGTERM, SIGHUP})
+  for (int number : {SIGINT, SIGTERM, SIGHUP}) {
+    sigset_t signals;
+    sigpending(&signals);
+    if (sigismember(&signals, number) != 1)
+      continue;
+    sigemptyset(&signals);
     sigaddset(&signals, number);
-  timespec noWait{};
-  while (sigtimedwait(&signals, nullptr, &noWait) > 0) {
+    sigwait(&signals, &number);
   }
 }
 

@@ -1,12 +1,14 @@
 #include "recheck/support/LlvmTool.h"
 
+#include "llvm/BinaryFormat/ELF.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 #include <cstring>
-#include <elf.h>
 
 namespace recheck::inline support {
 namespace {
+
+using namespace llvm::ELF;
 
 template <typename Record> Record recordAt(StringRef file, uint64_t offset) {
   Record record{};
@@ -17,8 +19,9 @@ template <typename Record> Record recordAt(StringRef file, uint64_t offset) {
 
 /// The contents of a section of an ELF file; empty if it has none of that name.
 StringRef sectionOf(StringRef file, StringRef name) {
-  if (!file.starts_with(ELFMAG))
-    return "";
+  // Of a 64-bit program of macOS, all is searched.
+  if (!file.starts_with(ElfMagic))
+    return file.starts_with("\xCF\xFA\xED\xFE") ? file : "";
   auto header = recordAt<Elf64_Ehdr>(file, 0);
   if (header.e_ident[EI_CLASS] != ELFCLASS64)
     return "";

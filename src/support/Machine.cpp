@@ -1,5 +1,6 @@
 #include "recheck/support/Machine.h"
 
+#include "platform/Platform.h"
 #include "recheck/support/FileStates.h"
 #include "recheck/support/Format.h"
 
@@ -8,7 +9,6 @@
 #include "llvm/Support/Path.h"
 #include "llvm/TargetParser/Host.h"
 
-#include <link.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -34,16 +34,8 @@ std::vector<std::string> describeProgramAndMachine() {
   std::vector<std::string> parts{system.nodename, system.release,
                                  std::to_string(geteuid()),
                                  llvm::sys::getHostCPUName().str()};
-  dl_iterate_phdr(
-      [](dl_phdr_info *library, size_t, void *list) {
-        StringRef path = library->dlpi_name;
-        static_cast<decltype(parts) *>(list)->push_back(
-            FileState::read(FileAspect::Stamp,
-                            path.empty() ? "/proc/self/exe" : path)
-                .summary);
-        return 0;
-      },
-      &parts);
+  for (const std::string &path : platform::loadedFiles())
+    parts.push_back(FileState::read(FileAspect::Stamp, path).summary);
   return parts;
 }
 

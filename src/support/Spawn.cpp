@@ -1,14 +1,19 @@
 #include "Spawn.h"
 
+#include "platform/Platform.h"
 #include "recheck/support/Diagnostic.h"
-#include "recheck/support/FileDependencies.h"
+#include "recheck/support/Files.h"
 
 #include "llvm/ADT/ScopeExit.h"
+#include "llvm/ADT/StringExtras.h"
 
 #include <csignal>
 #include <fcntl.h>
 #include <spawn.h>
 #include <unistd.h>
+
+// macOS has no header that declares it.
+extern char **environ; // NOLINT(readability-redundant-declaration)
 
 namespace recheck::inline support {
 namespace {
@@ -26,12 +31,16 @@ void addRedirect(posix_spawn_file_actions_t &actions,
                                    flagsToOpen(redirect), 0666);
 }
 
-/// An older C library leaves them open, and then no tool is warmed.
-void closeFrom([[maybe_unused]] int first,
-               [[maybe_unused]] posix_spawn_file_actions_t &actions) {
-#if __GLIBC_PREREQ(2, 34)
-  posix_spawn_file_actions_addclosefrom_np(&actions, first);
-#endif
+/// `process`, started through `env`, which changes the folder first.
+Process startedIn(StringRef folder, Process process) {
+  process.arguments.front() = std::exchange(process.program, "/usr/bin/env");
+  process.arguments.insert(process.arguments.begin(),
+                           {"env", "-C", folder.str()});
+  for (Redirect &redirect : process.redirects)
+    if (redirect.mode != Redirect::Mode::Duplicate &&
+        !redirect.target.starts_with('/'))
+      redirect.target = (folder + "/" + redirect.target).str();
+  return process;
 }
 
 } // namespace
@@ -52,6 +61,15 @@ std::vector<char *> environmentWith(ArrayRef<std::string> changes) {
   return variables;
 }
 
+std::vector<int> openDescriptorsFrom(int first) {
+  std::vector<int> descriptors;
+  for (StringRef path : listFolder("/dev/fd"))
+    if (int number = 0;
+        llvm::to_integer(path.rsplit('/').second, number) && number >= first)
+      descriptors.push_back(number);
+  return descriptors;
+}
+
 int flagsToOpen(const Redirect &redirect) {
   if (redirect.mode == Redirect::Mode::Read)
     return O_RDONLY;
@@ -69,15 +87,19 @@ Expected<pid_t> spawn(const Process &process, const SpawnOptions &options) {
     posix_spawnattr_destroy(&attributes);
   });
 
-  if (!options.folder.empty())
-    posix_spawn_file_actions_addchdir_np(&actions,
-                                         options.folder.str().c_str());
+  if (!options.folder.empty() &&
+      !platform::addChangeOfFolder(actions, options.folder.str())) {
+    SpawnOptions here = options;
+    here.folder = "";
+    return spawn(startedIn(options.folder, process), here);
+  }
   int count = static_cast<int>(options.descriptors.size());
   for (int number = 0; number < count; ++number)
     posix_spawn_file_actions_adddup2(&actions, options.descriptors[number],
                                      number);
   if (options.closesOthers)
-    closeFrom(count, actions);
+    for (int descriptor : openDescriptorsFrom(count))
+      posix_spawn_file_actions_addclose(&actions, descriptor);
   for (const Redirect &redirect : process.redirects)
     addRedirect(actions, redirect);
 
@@ -90,9 +112,10 @@ Expected<pid_t> spawn(const Process &process, const SpawnOptions &options) {
   sigaddset(&restored, SIGXFSZ);
   posix_spawnattr_setsigdefault(&attributes, &restored);
   posix_spawnattr_setpgroup(&attributes, options.group);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK |
-                                            POSIX_SPAWN_SETSIGDEF |
-                                            POSIX_SPAWN_SETPGROUP);
+  posix_spawnattr_setflags(
+      &attributes,
+      static_cast<short>(platform::spawnFlags() | POSIX_SPAWN_SETSIGMASK |
+                         POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETPGROUP));
 
   std::vector<char *> arguments;
   arguments.reserve(process.arguments.size() + 1);

@@ -23,6 +23,9 @@ struct SpawnOptions {
 /// Ours, with `changes`. It ends in a null, and points into both.
 std::vector<char *> environmentWith(ArrayRef<std::string> changes);
 
+/// Our descriptors that have at least the number `first`.
+std::vector<int> openDescriptorsFrom(int first);
+
 int flagsToOpen(const Redirect &redirect);
 
 Expected<pid_t> spawn(const Process &process, const SpawnOptions &options);

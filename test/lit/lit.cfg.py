@@ -30,6 +30,9 @@ config.environment["PATH"] = os.pathsep.join(
 config.environment["XDG_CACHE_HOME"] = os.path.join(config.test_exec_root, "cache")
 if params.get("sanitizers"):
     config.available_features.add("sanitizer")
+# Warm tools, the cache of results, and extended attributes.
+if params.get("posix_only") != "1":
+    config.available_features.add("linux-build")
 config.substitutions += [
     ("%unpack", "rm -rf %t && split-file %s %t && cd %t"),
     # Runs the named files, in the working folder, as lit tests.

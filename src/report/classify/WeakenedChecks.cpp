@@ -30,6 +30,9 @@ bool isCutDown(const ListedStatement &before, const ListedStatement &after) {
   llvm::SmallVector<StringRef> news;
   llvm::SplitString(before.shape.text, olds, " ,");
   llvm::SplitString(after.shape.text, news, " ,");
+  // MIR may define a register twice, which is no looser a check.
+  if (!news.empty() && news.front() == "<anew>")
+    news.erase(news.begin());
   bool hasNewPattern = false;
   ArrayRef<StringRef> unseen = olds;
   for (ArrayRef<StringRef> rest = news; !rest.empty();) {
@@ -47,7 +50,8 @@ bool isCutDown(const ListedStatement &before, const ListedStatement &after) {
                  ArrayRef(olds).take_front(news.size()) == ArrayRef(news);
   // A generated check has the whole line, so there the instruction got shorter.
   return hasNewPattern ||
-         (!after.check->continues() && news.size() * 2 <= olds.size()) ||
+         (!after.check->continues() && news.size() * 2 <= olds.size() &&
+          !std::ranges::search(olds, news).empty()) ||
          (isStart && after.shape.operands.empty() &&
           !before.shape.operands.empty());
 }

@@ -1,6 +1,6 @@
 #include "SystemCalls.h"
 
-#include "../Executable.h"
+#include "../../Executable.h"
 #include "recheck/support/Format.h"
 
 #include <array>

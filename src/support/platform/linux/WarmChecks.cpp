@@ -1,7 +1,7 @@
 #include "WarmChecks.h"
 
-#include "Executable.h"
-#include "Spawn.h"
+#include "../../Executable.h"
+#include "../../Spawn.h"
 #include "preload/Protocol.h"
 #include "recheck/support/Diagnostic.h"
 #include "recheck/support/Files.h"

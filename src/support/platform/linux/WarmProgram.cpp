@@ -1,7 +1,7 @@
 #include "recheck/support/WarmProgram.h"
 
-#include "Children.h"
-#include "Spawn.h"
+#include "../../Children.h"
+#include "../../Spawn.h"
 #include "WarmChecks.h"
 #include "preload/Protocol.h"
 #include "recheck/support/Diagnostic.h"

@@ -5,16 +5,9 @@
 // A filter belongs to one thread and to all that it starts. So a second thread
 // takes it on, and does nothing but spawn.
 
-#include "../Children.h"
-#include "../Executable.h"
+#include "../Platform.h"
 #include "SystemCalls.h"
 #include "recheck/support/Diagnostic.h"
-
-#include "llvm/ADT/SmallString.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSet.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 
 #include <array>
 #include <condition_variable>
@@ -25,7 +18,7 @@
 #include <sys/syscall.h>
 #include <thread>
 
-namespace recheck::inline support {
+namespace recheck::inline support::platform {
 namespace {
 
 /// Of Linux 5.19 and 6.6, and not in the headers of Debian 12. With the first,
@@ -88,25 +81,38 @@ int installFilter(std::vector<sock_filter> &filter) {
   return static_cast<int>(listener);
 }
 
-} // namespace
+class SeccompWatcher final : public CallWatcher {
+public:
+  SeccompWatcher(FileAccessWatcher &watcher, Pipe stop)
+      : watcher(watcher), stop(std::move(stop)) {}
 
-struct FileAccessWatcher::State {
-  explicit State(FileAccessWatcher &watcher) : watcher(watcher) {}
-
-  void start() {
-    std::vector<sock_filter> filter = makeCallFilter();
-    std::optional<Pipe> pipe = llvm::expectedToOptional(makePipe());
-    if (!pipe)
-      return;
-    stop = std::move(*pipe);
-    launcher.emplace().run(
-        [&] { listener = Descriptor(installFilter(filter)); });
-    if (listener.get() < 0)
-      return;
-    ioctl(listener.get(), setFlags, wakesInPlace);
-    supervisor = std::thread([this] { supervise(); });
+  ~SeccompWatcher() override {
+    launcher.reset();
+    stop.writer = Descriptor();
+    if (supervisor.joinable())
+      supervisor.join();
   }
 
+  /// False if the kernel refuses the filter.
+  bool listen() {
+    std::vector<sock_filter> filter = makeCallFilter();
+    launcher->run([&] { listener = Descriptor(installFilter(filter)); });
+    if (listener.get() < 0)
+      return false;
+    ioctl(listener.get(), setFlags, wakesInPlace);
+    supervisor = std::thread([this] { supervise(); });
+    return true;
+  }
+
+  void launch(function_ref<void()> spawn) override { launcher->run(spawn); }
+
+  void collect(int group, FileDependencies &dependencies) override {
+    std::scoped_lock lock(groupsMutex);
+    if (auto seen = groups.extract(group))
+      dependencies.add(seen.mapped());
+  }
+
+private:
   void supervise() {
     std::array<pollfd, 2> events{
         {{listener.get(), POLLIN, 0}, {stop.reader.get(), POLLIN, 0}}};
@@ -132,104 +138,24 @@ struct FileAccessWatcher::State {
     recordCall(call, groups.try_emplace(group, watcher).first->second);
   }
 
-  /// The length of the one among `folders` that opens `path`, or 0.
-  size_t lengthOfFolder(StringRef path, const llvm::StringSet<> &folders) {
-    std::scoped_lock lock(scratchMutex);
-    for (; path.contains('/'); path = path.rsplit('/').first)
-      if (folders.contains(path))
-        return path.size();
-    return 0;
-  }
-
   FileAccessWatcher &watcher;
-  FileStates states;
   pid_t ownGroup = getpgrp();
-
-  std::once_flag started;
-  std::optional<Launcher> launcher;
+  std::unique_ptr<Launcher> launcher = std::make_unique<Launcher>();
   Descriptor listener;
   Pipe stop;
   std::thread supervisor;
-
   std::mutex groupsMutex;
   std::map<pid_t, FileDependencies> groups;
-  std::mutex scratchMutex;
-  llvm::StringSet<> scratchFolders;
-  llvm::StringSet<> mirrors;
 };
 
-FileAccessWatcher::FileAccessWatcher()
-    : state(std::make_unique<State>(*this)) {}
+} // namespace
 
-FileAccessWatcher::~FileAccessWatcher() {
-  state->launcher.reset();
-  state->stop.writer = Descriptor();
-  if (state->supervisor.joinable())
-    state->supervisor.join();
+std::unique_ptr<CallWatcher> CallWatcher::start(FileAccessWatcher &owner) {
+  std::optional<Pipe> stop = llvm::expectedToOptional(makePipe());
+  if (!stop)
+    return nullptr;
+  auto watcher = std::make_unique<SeccompWatcher>(owner, std::move(*stop));
+  return watcher->listen() ? std::move(watcher) : nullptr;
 }
 
-FileStates &FileAccessWatcher::states() { return state->states; }
-
-void FileAccessWatcher::launch(function_ref<void()> spawn,
-                               FileDependencies &dependencies) {
-  std::call_once(state->started, [this] { state->start(); });
-  if (state->listener.get() >= 0) {
-    state->launcher->run(spawn);
-    return;
-  }
-  dependencies.giveUp("this system does not show which files a process reads");
-  spawn();
-}
-
-void FileAccessWatcher::collect(int group, FileDependencies &dependencies) {
-  std::scoped_lock lock(state->groupsMutex);
-  if (auto seen = state->groups.extract(group))
-    dependencies.add(seen.mapped());
-}
-
-void FileAccessWatcher::addScratchFolder(StringRef folder) {
-  llvm::SmallString<128> real;
-  std::ignore = llvm::sys::fs::real_path(folder, real);
-  std::scoped_lock lock(state->scratchMutex);
-  state->scratchFolders.insert(folder);
-  state->scratchFolders.insert(real);
-}
-
-void FileAccessWatcher::addMirror(StringRef root) {
-  std::scoped_lock lock(state->scratchMutex);
-  state->mirrors.insert(root);
-}
-
-std::optional<std::string> FileAccessWatcher::outsidePath(StringRef path) {
-  constexpr unsigned mostDetours = 64;
-  std::string whole = path.str();
-  for (unsigned detours = 0; detours < mostDetours; ++detours) {
-    size_t length = state->lengthOfFolder(whole, state->scratchFolders);
-    if (length == 0)
-      return whole;
-    // A link or a `..` may lead out again.
-    std::string target;
-    size_t parent = 0;
-    while (target.empty() && length < whole.size()) {
-      parent = std::exchange(
-          length, std::min(whole.find('/', length + 1), whole.size()));
-      llvm::SmallString<256> folder = StringRef(whole).take_front(parent);
-      llvm::sys::path::remove_dots(folder);
-      target = StringRef(whole).slice(parent, length) == "/.."
-                   ? llvm::sys::path::parent_path(folder).str()
-                   : linkTarget(whole.substr(0, length));
-    }
-    if (target.empty()) {
-      // What a mirror lacks today may be there once the real folder has it.
-      size_t root = state->lengthOfFolder(whole, state->mirrors);
-      if (root != 0 && !llvm::sys::fs::exists(whole))
-        return whole.substr(root);
-      break;
-    }
-    whole = (target.starts_with('/') ? "" : whole.substr(0, parent + 1)) +
-            target + whole.substr(length);
-  }
-  return std::nullopt;
-}
-
-} // namespace recheck::inline support
+} // namespace recheck::inline support::platform

@@ -1,0 +1,25 @@
+// Keeping a program warm takes Linux's loader and `/proc`.
+#include "recheck/support/Diagnostic.h"
+#include "recheck/support/WarmProgram.h"
+
+namespace recheck::inline support {
+
+struct WarmProgram::State {};
+
+WarmProgram::~WarmProgram() = default;
+
+Expected<std::unique_ptr<WarmProgram>>
+WarmProgram::start(const Process & /*model*/,
+                   const FileDependencies * /*dependencies*/) {
+  return makeError(ErrorCode::Unsupported, unplaced,
+                   "this build keeps no tool warm");
+}
+
+bool WarmProgram::isCurrent() const { return state != nullptr; }
+
+std::optional<int> WarmProgram::fork(const Process & /*process*/,
+                                     const SpawnOptions & /*options*/) const {
+  return std::nullopt;
+}
+
+} // namespace recheck::inline support
