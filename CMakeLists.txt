@@ -59,8 +59,9 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
 add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 # ccache can reuse a precompiled header only if it holds no timestamps.
 add_compile_options("$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
-# g++ 12 sees an impossible overlap inside std::string::insert.
-add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+# g++ 12 sees an impossible overlap inside std::string::insert. g++ 13 takes an
+# element of a temporary ArrayRef for a temporary.
+add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-dangling-reference;-Wno-subobject-linkage>")
 if(RECHECK_SANITIZE)
   add_compile_options(-fsanitize=${RECHECK_SANITIZE} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${RECHECK_SANITIZE})

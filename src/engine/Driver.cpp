@@ -23,15 +23,15 @@ Diagnostic neverSettles(const Proposal &last, const Proposal &earlier) {
                      "the checks move the lines that they describe, and do not "
                      "settle")
         .withHint("--include-generated-funcs puts them at the end");
-  auto [was, is] =
-      std::ranges::mismatch(last.before().lines(), last.after().lines(), {},
-                            &Line::text, &Line::text);
-  return makeError(ErrorCode::Unstable, wholeFile,
-                   "the output differs from one copy of the test to the next, "
-                   "in a way that no pattern covers: '{}'",
-                   is == last.after().lines().end()
-                       ? ""
-                       : StringRef(is->text).trim().take_front(200))
+  ArrayRef<Line> olds = last.before().lines();
+  ArrayRef<Line> news = last.after().lines();
+  const Line *is =
+      std::ranges::mismatch(olds, news, {}, &Line::text, &Line::text).in2;
+  return makeError(
+             ErrorCode::Unstable, wholeFile,
+             "the output differs from one copy of the test to the next, "
+             "in a way that no pattern covers: '{}'",
+             is == news.end() ? "" : StringRef(is->text).trim().take_front(200))
       .withHint("--filter-out skips lines, and --check-globals none skips what "
                 "lies outside functions");
 }

@@ -1,6 +1,6 @@
 #include "recheck/report/Record.h"
 
-#include <fmt/format.h>
+#include "llvm/ADT/StringExtras.h"
 
 namespace recheck::report {
 
@@ -25,7 +25,11 @@ std::string FunctionChange::describe() const {
 
 std::string FunctionChange::describeRunLines() const {
   return fmt::format("line{} {}", runLines.size() == 1 ? "" : "s",
-                     fmt::join(runLines, ", "));
+                     llvm::join(llvm::map_range(runLines,
+                                                [](unsigned line) {
+                                                  return std::to_string(line);
+                                                }),
+                                ", "));
 }
 
 std::string FunctionChange::describeCycles() const {

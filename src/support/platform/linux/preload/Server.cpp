@@ -43,7 +43,7 @@ class Forker {
 public:
   bool prepare() {
     return prctl(PR_GET_TID_ADDRESS, &threadId) == 0 && threadId != nullptr &&
-           *threadId == gettid() &&
+           *threadId == syscall(SYS_gettid) &&
            syscall(SYS_get_robust_list, 0, &mutexes, &mutexesSize) == 0;
   }
 
