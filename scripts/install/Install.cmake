@@ -7,6 +7,9 @@ if(RECHECK_BUNDLE_LIBRARIES)
   # All but the C library go beside the program, which can then move anywhere.
   set_target_properties(recheck PROPERTIES INSTALL_RPATH $ORIGIN/../lib/recheck)
   install(TARGETS recheck RUNTIME_DEPENDENCY_SET libraries)
+  # conda's compiler adds a folder of its own.
+  install(CODE [[file(RPATH_SET FILE "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/bin/recheck"
+                      NEW_RPATH "$ORIGIN/../lib/recheck")]])
   list(TRANSFORM CMAKE_PREFIX_PATH APPEND /lib OUTPUT_VARIABLE library_folders)
   install(RUNTIME_DEPENDENCY_SET libraries DESTINATION lib/recheck
           DIRECTORIES ${library_folders}
