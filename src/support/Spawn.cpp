@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 // macOS has no header that declares it.
-extern char **environ; // NOLINT(readability-redundant-declaration)
+extern char **environ; // NOLINT(*-redundant-declaration, *-global-variables)
 
 namespace recheck::inline support {
 namespace {
