@@ -74,6 +74,21 @@ void dropChangedDrawing(const IndexedOutput &output, const PlacedCheck &step,
     std::fill_n(spans.begin(), drawing.size(), std::nullopt);
 }
 
+/// Keeps the author's blanks before a new last token, as in `Value:     1024`,
+/// since they line it up with the checks around it.
+void keepBlanksBeforeEnd(const IndexedOutput &output, const PlacedCheck &step,
+                         std::vector<std::optional<OutputSpan>> &spans) {
+  size_t next = spans.size();
+  while (next > 0 && !spans[next - 1])
+    --next;
+  if (next == 0 || next + 1 >= spans.size() ||
+      step.check->atoms[next].type != Type::Blank)
+    return;
+  size_t end = spans[next - 1]->end;
+  if (end + 1 < step.match->span.end && output.text()[end] == ' ')
+    spans[next] = OutputSpan{end, end + 1};
+}
+
 } // namespace
 
 void widenEdits(const IndexedOutput &output, const PlacedCheck &step,
@@ -81,6 +96,7 @@ void widenEdits(const IndexedOutput &output, const PlacedCheck &step,
   dropIdleWildcards(step.check->atoms, spans);
   dropBrokenOperands(output, step, spans);
   dropChangedDrawing(output, step, spans);
+  keepBlanksBeforeEnd(output, step, spans);
 }
 
 } // namespace recheck::edits::mending
