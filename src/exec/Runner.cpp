@@ -257,8 +257,8 @@ private:
 
   /// For `runBeside` after a run by lit: a shell where the call's would be.
   Workspace workspaceOf(const lit::CheckCall &call, std::string folder) const {
-    Workspace workspace(std::move(folder), sourcePath(), settings, toolchain,
-                        executor);
+    Workspace workspace(std::move(folder), sourcePath(), planned, settings,
+                        toolchain, executor);
     for (const lit::Step &step : ArrayRef(planned.steps).take_front(call.step))
       if (!step.hypothetical && step.pipeline.commands.size() == 1)
         consumeError(
@@ -331,7 +331,8 @@ private:
         sharesFolder ? folders->sharedFolder() : folders->makeWorkingFolder();
     Outcome outcome{toDiagnostics(folder.takeError())};
     if (folder) {
-      Workspace workspace(*folder, sourcePath(), settings, toolchain, executor);
+      Workspace workspace(*folder, sourcePath(), planned, settings, toolchain,
+                          executor);
       outcome.failure = toDiagnostics(runIn(workspace, steps, calls));
       outcome.doubt = workspace.doubt();
     }

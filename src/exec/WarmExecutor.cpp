@@ -23,7 +23,8 @@ const WarmProgram *WarmExecutor::warmed(const Process &process,
   std::scoped_lock lock(tool.mutex);
   if (!process.isLlvmTool)
     tool.whyCold = "it is not built on LLVM";
-  if (tool.starts++ < coldStarts || !tool.whyCold.empty())
+  bool isWorthIt = tool.starts++ >= coldStarts || process.isStartedAgain;
+  if (!isWorthIt || !tool.whyCold.empty())
     return nullptr;
   if (!tool.program && waiting >= mostWaiting) {
     tool.whyCold = "too many tools are warm already";

@@ -84,6 +84,14 @@ std::string escapeGlob(StringRef word) {
   return pattern;
 }
 
+size_t countStarts(const lit::Plan &plan, StringRef program) {
+  size_t count = 0;
+  for (const lit::Step &step : plan.steps)
+    for (const lit::Command &command : step.pipeline.commands)
+      count += command.words.front() == program ? 1 : 0;
+  return count;
+}
+
 } // namespace
 
 StringRef keyLine(StringRef messages) {
@@ -105,13 +113,13 @@ std::vector<std::string> environmentOf(const RunnerOptions &options,
 }
 
 Workspace::Workspace(std::string folder, StringRef source,
-                     const RunnerOptions &options, Toolchain &toolchain,
-                     Executor &executor)
+                     const lit::Plan &plan, const RunnerOptions &options,
+                     Toolchain &toolchain, Executor &executor)
     : folder(std::move(folder)),
       temporary(fmt::format("{}/Output/{}.tmp", this->folder,
                             path::filename(source))),
       environment(environmentOf(options, toolchain)), source(source),
-      options(options), toolchain(toolchain), executor(executor) {}
+      plan(plan), options(options), toolchain(toolchain), executor(executor) {}
 
 std::string Workspace::fillPaths(StringRef word) const {
   return replaceAll(lit::fillSource(word, source), lit::placeholder::temporary,
@@ -164,6 +172,7 @@ Expected<Process> Workspace::bind(const lit::Command &command) const {
                         .moveInto(process.program))
     return error;
   process.isLlvmTool = kindOf(command, toolchain) == ProgramKind::LlvmTool;
+  process.isStartedAgain = countStarts(plan, command.words.front()) > 1;
   // LLVM's tools do not read it, and a warm one serves many tests.
   if (!process.isLlvmTool && options.shell.isSuite)
     process.environment.push_back(fmt::format("LIT_CURRENT_TESTCASE={}{}",

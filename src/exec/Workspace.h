@@ -19,8 +19,9 @@ std::vector<std::string> environmentOf(const RunnerOptions &options,
 class Workspace {
 public:
   /// `source` is what `%s` stands for: the test, or its text in a mirror.
-  Workspace(std::string folder, StringRef source, const RunnerOptions &options,
-            Toolchain &toolchain, Executor &executor);
+  Workspace(std::string folder, StringRef source, const lit::Plan &plan,
+            const RunnerOptions &options, Toolchain &toolchain,
+            Executor &executor);
 
   /// Runs a pipeline as lit would: a stage that fails is an error.
   Expected<PipelineResult> run(const lit::Step &step);
@@ -69,6 +70,7 @@ private:
   std::vector<std::string> environment;
   std::optional<Diagnostic> firstDoubt;
   StringRef source;
+  const lit::Plan &plan;
   const RunnerOptions &options;
   Toolchain &toolchain;
   Executor &executor;

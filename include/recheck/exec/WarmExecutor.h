@@ -13,7 +13,8 @@ namespace recheck::exec {
 /// The warm processes end with the executor.
 class WarmExecutor final : public ProcessExecutor {
 public:
-  /// Warming costs a start, so a tool first runs `coldStarts` times without.
+  /// Warming costs a little, so a tool first runs `coldStarts` times without,
+  /// unless one test is known to start it several times.
   explicit WarmExecutor(unsigned coldStarts) : coldStarts(coldStarts) {}
 
   Expected<PipelineResult> run(const PipelineJob &job) override;

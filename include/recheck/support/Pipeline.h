@@ -41,6 +41,8 @@ struct Process {
   /// The program is built on LLVM, so a warm start and a watch on its files are
   /// known not to change what it does.
   bool isLlvmTool = false;
+  /// The test starts this program more than once, so that warming it pays.
+  bool isStartedAgain = false;
 };
 
 struct ProcessOptions {

@@ -11,6 +11,8 @@ namespace {
 /// A loss is clear if the new code needs half as many cycles again, and at
 /// least this many more. Below that, the order of two instructions can decide.
 constexpr unsigned leastLostCycles = 5;
+/// So many more cheap instructions cannot lose that much.
+constexpr unsigned mostCheapGains = 2;
 /// The checks may hide the operands of one instruction in so many.
 constexpr size_t mostHiddenShare = 4;
 /// A longer function is seldom one path, and takes long to simulate.
@@ -63,24 +65,28 @@ struct Code {
   unsigned branches = 0;
 };
 
-/// An instruction of whose opcode `news` has more than `olds`; if possible, one
-/// that `olds` lacks altogether.
-const ListedStatement *findGainedOpcode(const Listing &olds,
-                                        const Listing &news) {
+/// The instruction that is likeliest to have made `news` slower than `olds`:
+/// one of whose opcode it has more, and if possible one that `olds` lacks. Null
+/// if it gains only a few cheap instructions, such as a `mov` and an `xor`.
+const ListedStatement *findSuspect(const Listing &olds, const Listing &news) {
   llvm::StringMap<int> spare;
   for (const ListedStatement &statement : olds.statements)
     ++spare[statement.opcode];
-  const ListedStatement *gained = nullptr;
+  const ListedStatement *suspect = nullptr;
+  unsigned cheapGains = 0;
   for (const ListedStatement &statement : llvm::reverse(news.statements)) {
-    if (!statement.isInstruction())
-      continue;
     auto count = spare.find(statement.opcode);
-    if (count == spare.end())
+    bool isNew = count == spare.end();
+    if (!statement.isInstruction() || (!isNew && --count->second >= 0))
+      continue;
+    if (statement.has(Cheap) && !statement.has(Loads | Stores) &&
+        ++cheapGains <= mostCheapGains)
+      continue;
+    if (isNew)
       return &statement;
-    if (--count->second < 0)
-      gained = &statement;
+    suspect = &statement;
   }
-  return gained;
+  return suspect;
 }
 
 /// The value of `"key"="value"` in a function's attributes.
@@ -167,9 +173,9 @@ std::string regionOf(StringRef name, ArrayRef<std::string> instructions) {
 
 void CycleEstimator::add(size_t index, const Listing &olds, const Listing &news,
                          const ListingContext &context) {
-  const ListedStatement *gained = findGainedOpcode(olds, news);
+  const ListedStatement *suspect = findSuspect(olds, news);
   std::vector<std::string> options = cpuOptions(context);
-  if (options.empty() || (onlySuspects && gained == nullptr))
+  if (options.empty() || (onlySuspects && suspect == nullptr))
     return;
   Code before(olds);
   Code after(news);
@@ -177,9 +183,9 @@ void CycleEstimator::add(size_t index, const Listing &olds, const Listing &news,
     return;
   Question question{index, std::move(before.instructions),
                     std::move(after.instructions)};
-  if (gained != nullptr)
+  if (suspect != nullptr)
     question.suspect =
-        flagAt(FlagKind::Slower, *gained->check, Flag::Side::New);
+        flagAt(FlagKind::Slower, *suspect->check, Flag::Side::New);
   questions[options].push_back(std::move(question));
 }
 

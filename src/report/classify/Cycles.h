@@ -11,7 +11,8 @@ namespace recheck::report {
 /// Collects the changes of one test, so that each CPU needs only one process.
 class CycleEstimator {
 public:
-  /// With `onlySuspects`, a change that adds no opcode is passed over.
+  /// With `onlySuspects`, a change that gains no costly instruction is passed
+  /// over.
   explicit CycleEstimator(bool onlySuspects) : onlySuspects(onlySuspects) {}
 
   /// Notes a question about the change that has `index`, unless the checks hide
@@ -30,7 +31,7 @@ private:
     /// The instructions of each version.
     std::vector<std::string> before;
     std::vector<std::string> after;
-    /// Set if the new version has more of some opcode: the first such check.
+    /// The check to blame, if the new version gains a costly instruction.
     std::optional<Flag> suspect;
   };
 

@@ -53,6 +53,8 @@ enum Trait : unsigned {
   ClearsRegisters = 1U << 19U,
   /// It is `unreachable`, or returns or stores `poison`.
   Undefined = 1U << 20U,
+  /// It takes about one cycle on any CPU, unless it uses memory.
+  Cheap = 1U << 21U,
 };
 
 /// A register, a value or a label.

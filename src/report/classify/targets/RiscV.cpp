@@ -35,6 +35,7 @@ Machine riscv32Machine() {
       {UnderstoodWithFloats,
        "f[ls][hwd] f{add,sub,mul,div,sqrt,min,max,neg,abs,mv,cvt,eq,lt,le,class}.* "
        "f{madd,msub,nmadd,nmsub,sgnj,sgnjn,sgnjx}.*"},
+      {Cheap, "{add,sll,srl,sra}{,i,w,iw} {and,or,xor}{,i} {sub,neg}{,w} li lui mv not"},
       {Stores, "s[bhwdq] s[bhwdc].* fs[hwdq] vse[0-9]* vsse[0-9g]* vssseg* vs[ou]x* vsm.v "
                "vs[1248]r.v c.s[bhwd] c.s[wd]sp c.fs* th.s[bhwd]* th.s*r[bhwd] amo*"},
       {Calls, "call tail jal jalr"}, {Returns, "ret mret sret cm.popret*"},
