@@ -25,11 +25,7 @@ REPEATS = 7
 class Comparison:
     def __init__(self, staged: StagedTree):
         self.staged = staged
-        environment = staged.environment | {
-            "XDG_CACHE_HOME": str(staged.output / "cache")}
-        del environment["RECHECK_NO_CACHE"]
-        environment.pop("PYTHONDONTWRITEBYTECODE", None)
-        self.watch = Stopwatch(staged.source, environment)
+        self.watch = Stopwatch(staged.source, staged.developer_environment())
 
     def replace_compiler(self, test: Test) -> None:
         """Gives the compiler a new file, as a rebuild does."""

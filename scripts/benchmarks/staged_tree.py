@@ -73,6 +73,13 @@ class StagedTree:
         self._link_tools()
         self._write_site_files()
 
+    def developer_environment(self) -> dict[str, str]:
+        """With recheck's cache and Python's, as both are by default."""
+        environment = self.environment | {"XDG_CACHE_HOME": str(self.output / "cache")}
+        del environment["RECHECK_NO_CACHE"]
+        environment.pop("PYTHONDONTWRITEBYTECODE", None)
+        return environment
+
     def original(self, name: str) -> bytes:
         return (self.tree / name).read_bytes()
 

@@ -162,6 +162,23 @@ def recording_popen(inputs: Inputs) -> Any:
     return Popen
 
 
+def recording_environment(inputs: Inputs) -> Any:
+    """A class for `os.environ` that tells `inputs` which variables are read."""
+    base: Any = type(os.environ)
+
+    class Environment(base):  # type: ignore[misc]
+        def __getitem__(self, name: Any) -> Any:
+            if inputs.is_active:
+                inputs.variables.add(os.fsdecode(name))
+            return super().__getitem__(name)
+
+        def __iter__(self) -> Any:
+            inputs.lists_variables |= inputs.is_active
+            return super().__iter__()
+
+    return Environment
+
+
 class Inputs:
     """What the configurations have used, in all `with inputs.tracking()` so far."""
 
@@ -170,6 +187,8 @@ class Inputs:
         self.files: dict[tuple[str, str], object] = {}
         self.processes: list[Any] = []
         self.temporary_files: set[str] = set()
+        self.variables: set[str] = set()
+        self.lists_variables = False
         self.untracked = ""
         self.is_active = False
         # The command of the recording `Popen` that is starting a program.
@@ -220,7 +239,11 @@ class Inputs:
             return
         if any(map(os.path.exists, self.temporary_files)):
             self.give_up("a program may hand over its result in a temporary file")
+        # recheck runs the program again if its output may have changed, so the
+        # variables that it merely inherits are no input of the configuration.
+        self.is_active = False
         environment = dict(os.environ if variables is None else variables)
+        self.is_active = True
         folder = os.path.abspath(os.fsdecode(folder or "."))
         program = os.fsdecode(program)
         if "/" not in program:
@@ -322,7 +345,13 @@ class Inputs:
     def tracking(self) -> Iterator[None]:
         # Before Python 3.11, pathlib holds the functions in an object of its own.
         owners = [os, posix, getattr(pathlib, "_normal_accessor", None)]
-        patches = [(subprocess, "Popen", self.popen)] + [
+        environment = recording_environment(self)
+        patches: list[tuple[Any, str, Any]] = [
+            (subprocess, "Popen", self.popen),
+            (os.environ, "__class__", environment),
+            (os.environb, "__class__", environment),
+        ]
+        patches += [
             (owner, name, self.recording(getattr(owner, name)))
             for owner in owners
             for name in ("access", "lstat", "readlink", "stat")
@@ -348,6 +377,7 @@ class Inputs:
         ]
         files = [aspect + path for aspect, path in self.files]
         return json.dumps(
-            {"untracked": self.untracked, "files": files, "commands": commands},
+            {"untracked": self.untracked, "files": files, "commands": commands,
+             "variables": [*self.variables], "listsVariables": self.lists_variables},
             ensure_ascii=False,
         )

@@ -11,6 +11,14 @@ namespace {
 using exec::textOf;
 using exec::textsOf;
 
+/// Shells and git give these new values from one call to the next. lit and
+/// LLVM's tools read none of them, so they matter only if a configuration does.
+bool isTransient(StringRef variable) {
+  return llvm::is_contained({"_", "OLDPWD", "SHLVL", "GIT_AUTHOR_DATE",
+                             "GIT_COMMITTER_DATE", "GIT_INDEX_FILE"},
+                            variable.split('=').first);
+}
+
 /// Whether `result` is what the configuration saw when it ran `command`. A
 /// stream or a status that it did not look at is not recorded, and may differ.
 bool isAsRecorded(const PipelineResult &result,
@@ -78,6 +86,8 @@ SuiteCacheEntry::SuiteCacheEntry(CacheStore &cache, const LitCall &call,
   assert(!isRunning && "a lit that has started us is not tracked");
   std::vector<std::string> environment = ownEnvironment();
   llvm::sort(environment);
+  std::string wholeEnvironment = digestOfAll(environment);
+  std::erase_if(environment, isTransient);
   environmentDigest = digestOfAll(environment);
   std::vector<std::string> parts{program,
                                  fmt::to_string(prefersToolFolders),
@@ -90,6 +100,7 @@ SuiteCacheEntry::SuiteCacheEntry(CacheStore &cache, const LitCall &call,
   for (const auto &[folder, top] : questions)
     llvm::append_values(parts, folder, top);
   key.slot = digestOfAll(parts);
+  exactKey = {key.slot, wholeEnvironment};
 }
 
 /// Runs the command again, unless an earlier run has shown which files decide
@@ -115,8 +126,13 @@ bool SuiteCacheEntry::printsTheSame(const llvm::json::Value &recorded) {
   return true;
 }
 
+std::optional<std::string> SuiteCacheEntry::findText(FileStates &states) const {
+  std::optional<std::string> saved = cache.find(key, states);
+  return saved ? saved : cache.find(exactKey, states);
+}
+
 std::optional<llvm::json::Object> SuiteCacheEntry::find() {
-  std::optional<std::string> saved = cache.find(key, watcher.states());
+  std::optional<std::string> saved = findText(watcher.states());
   if (!saved)
     return std::nullopt;
   std::optional<llvm::json::Value> value =
@@ -130,7 +146,7 @@ std::optional<llvm::json::Object> SuiteCacheEntry::find() {
       }))
     return std::nullopt;
   // A program may have rewritten a file that the configuration reads after it.
-  if (FileStates now; hasRunCommand && !cache.find(key, now))
+  if (FileStates now; hasRunCommand && !findText(now))
     return std::nullopt;
   return std::move(*answer);
 }
@@ -146,8 +162,11 @@ Error SuiteCacheEntry::store(exec::LitServer &lit, llvm::json::Object answer) {
   if (Error error = askForInputs(lit, timeout).takeError())
     return error;
   answer["commands"] = std::move((*inputs)["commands"]);
+  bool readsTransient =
+      inputs->getBoolean("listsVariables") != false ||
+      llvm::any_of(textsOf(inputs->get("variables")), isTransient);
   return cache.store(
-      key, files,
+      readsTransient ? exactKey : key, files,
       llvm::formatv("{0}", llvm::json::Value(std::move(answer))).str());
 }
 

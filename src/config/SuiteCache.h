@@ -25,9 +25,13 @@ public:
 
 private:
   bool printsTheSame(const llvm::json::Value &recorded);
+  std::optional<std::string> findText(FileStates &states) const;
 
   CacheStore &cache;
+  /// Leaves out variables such as `OLDPWD`, which change from call to call.
   CacheStore::Key key;
+  /// For a configuration that reads one of those.
+  CacheStore::Key exactKey;
   std::string environmentDigest;
   std::chrono::seconds timeout;
   FileAccessWatcher watcher;
