@@ -51,6 +51,8 @@ class Bench:
         environment["PATH"] = f"{self.recheck.parent}:{environment['PATH']}"
         self.watch = Stopwatch(staged.source, environment)
         self.script = f"{sys.executable} llvm/utils/update_test_checks.py"
+        self.link = staged.output / "update_test_checks.py"
+        self.link.symlink_to(self.recheck)
         self.lit = f"{staged.bin}/llvm-lit -q"
         (staged.source / ".recheck.yaml").write_text(f"llvm-bin: {staged.bin}\n")
         self.shell("git init -q")
@@ -73,8 +75,7 @@ class Bench:
         install = PROJECT / "scripts/install"
         for title, program in (
             ("`recheck TEST`", "recheck"),
-            ("Under the script's name",
-             f"{self.recheck.parent}/links/update_test_checks.py"),
+            ("Under the script's name", self.link),
             ("pre-commit's `recheck` hook", f"{install}/pre-commit-entry"),
             ("`--baseline`", f"recheck --baseline {self.staged.bin}"),
         ):
