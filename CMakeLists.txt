@@ -113,8 +113,9 @@ file(GLOB page_parts CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/templates
 foreach(part IN LISTS page_parts)
   embed(templates/${part} ${part})
 endforeach()
-embed(scripts/install/recheck_suite.py recheck_suite.py)
-embed(scripts/install/recheck_inputs.py recheck_inputs.py)
+foreach(module __init__ answer inputs loader main recording server substitutions)
+  embed(scripts/install/recheck_suite/${module}.py recheck_suite/${module}.py)
+endforeach()
 set_source_files_properties(src/report/Collector.cpp src/exec/LitServer.cpp PROPERTIES
   INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/embedded)
 

@@ -24,7 +24,9 @@ endif()
 # The program looks for its templates here, starting from its own place.
 set(data share/recheck)
 install(DIRECTORY templates DESTINATION ${data} PATTERN report EXCLUDE)
-install(FILES scripts/install/recheck_lit.py scripts/install/recheck_suite.py DESTINATION ${data})
+install(FILES scripts/install/recheck_lit.py DESTINATION ${data})
+install(DIRECTORY scripts/install/recheck_suite DESTINATION ${data}
+        PATTERN __pycache__ EXCLUDE)
 install(PROGRAMS scripts/install/git-pre-commit DESTINATION ${data})
 install(FILES README.md CHANGELOG.md CONTRIBUTING.md LICENSE NOTICE
         TYPE DOC OPTIONAL)

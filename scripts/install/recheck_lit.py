@@ -17,7 +17,9 @@ import threading
 from pathlib import Path
 from typing import Any, Optional
 
-import recheck_suite
+from recheck_suite import Request
+from recheck_suite.answer import Answer
+from recheck_suite.server import serve
 
 
 def install(lit_config: Any, recheck: str = "recheck", mend: bool = False) -> None:
@@ -67,14 +69,14 @@ def run_recheck(command: list[str], folder: Path, lit_config: Any, test: Any) ->
         with open(folder / "requests", "wb"), open(folder / "log", "wb") as log:
             subprocess.run(command, env=environment, stdout=log, stderr=log)
 
-    def describe(_request: recheck_suite.Request) -> str:
-        answer = recheck_suite.Answer()
+    def describe(_request: Request) -> str:
+        answer = Answer()
         answer.folders.append(answer.describe(test))
         return answer.to_json()
 
     thread = threading.Thread(target=run)
     thread.start()
-    recheck_suite.serve(folder, lit_config, describe, lambda _request: test)
+    serve(folder, lit_config, describe, lambda _request: test)
     thread.join()
     return (folder / "log").read_text(errors="replace")
 

@@ -1,5 +1,5 @@
 // What lit says about the folders of a test suite, and how it is asked.
-// scripts/install/recheck_suite.py is the other side.
+// scripts/install/recheck_suite/answer.py is the other side.
 #pragma once
 
 #include "recheck/exec/Executor.h"

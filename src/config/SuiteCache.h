@@ -1,5 +1,5 @@
 // Remembers what lit has said about a suite's folders, so that the next call
-// need not start it. scripts/install/recheck_inputs.py lists what such an
+// need not start it. scripts/install/recheck_suite/inputs.py lists what such an
 // answer depends on.
 #pragma once
 

@@ -8,12 +8,46 @@
 namespace recheck::exec {
 namespace {
 
-constexpr StringLiteral helper =
-#include "recheck_suite.py.inc"
-    ;
-constexpr StringLiteral inputTracker =
-#include "recheck_inputs.py.inc"
-    ;
+struct PythonFile {
+  StringLiteral name;
+  StringLiteral text;
+};
+
+/// The suite on which lit is started.
+constexpr std::array<PythonFile, 8> suiteFiles{{
+    {
+        "lit.cfg.py",
+#include "recheck_suite/main.py.inc"
+    },
+    {
+        "recheck_suite/__init__.py",
+#include "recheck_suite/__init__.py.inc"
+    },
+    {
+        "recheck_suite/answer.py",
+#include "recheck_suite/answer.py.inc"
+    },
+    {
+        "recheck_suite/inputs.py",
+#include "recheck_suite/inputs.py.inc"
+    },
+    {
+        "recheck_suite/loader.py",
+#include "recheck_suite/loader.py.inc"
+    },
+    {
+        "recheck_suite/recording.py",
+#include "recheck_suite/recording.py.inc"
+    },
+    {
+        "recheck_suite/server.py",
+#include "recheck_suite/server.py.inc"
+    },
+    {
+        "recheck_suite/substitutions.py",
+#include "recheck_suite/substitutions.py.inc"
+    },
+}};
 
 } // namespace
 
@@ -34,11 +68,9 @@ Error LitServer::start() {
   if (!scratch)
     return scratch.takeError();
   const std::string &suite = folder.emplace(std::move(*scratch)).path();
-  if (Error error = writeScratchFile(suite + "/lit.cfg.py", helper))
-    return error;
-  if (Error error =
-          writeScratchFile(suite + "/recheck_inputs.py", inputTracker))
-    return error;
+  for (const auto &[name, text] : suiteFiles)
+    if (Error error = writeScratchFile(fmt::format("{}/{}", suite, name), text))
+      return error;
   std::vector<std::string> path = litCall.toolFolders;
   for (StringRef each : llvm::split(std::getenv("PATH"), ':'))
     path.push_back(absolutePath(each));

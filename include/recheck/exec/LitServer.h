@@ -1,5 +1,5 @@
 // The project's lit, started once and kept for a whole batch.
-// scripts/install/recheck_suite.py is the other side.
+// scripts/install/recheck_suite/ is the other side.
 #pragma once
 
 #include "recheck/support/Diagnostic.h"
