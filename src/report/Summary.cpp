@@ -108,7 +108,12 @@ void Summary::addChanges(const TestRecord &test) {
     heldBack += change.heldBack ? 1 : 0;
     if (change.isDrift())
       continue;
+    bool isCode = change.function != expectationsName;
     ++classes[static_cast<size_t>(change.changeClass)];
+    if (isCode)
+      ++codeClasses[static_cast<size_t>(change.changeClass)];
+    else
+      ++withChangedExpectations;
     for (const Flag &flag : change.flags)
       ++flags[static_cast<size_t>(flag.kind)];
     withChangedInput += change.inputChanged ? 1 : 0;
@@ -116,7 +121,7 @@ void Summary::addChanges(const TestRecord &test) {
       flagged.add({test.path, change});
     else if (needsLook(change.changeClass))
       unflagged.add({test.path, change});
-    if (change.isComparable()) {
+    if (isCode && change.isComparable()) {
       instructionsBefore += change.before;
       instructionsAfter += change.after;
     }
@@ -130,7 +135,8 @@ void Summary::addChanges(const TestRecord &test) {
   addWorst(
       growth, test,
       [](const FunctionChange &change) {
-        return change.changeClass == ChangeClass::More;
+        return change.changeClass == ChangeClass::More &&
+               change.function != expectationsName;
       },
       /*keepsFlags=*/false);
 }

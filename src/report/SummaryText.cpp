@@ -129,9 +129,12 @@ public:
 
   void addClasses() {
     std::vector<std::string> items;
-    for (auto [name, count] : llvm::zip(changeClassNames, summary.classes))
+    for (auto [name, count] : llvm::zip(changeClassNames, summary.codeClasses))
       if (count != 0)
         items.push_back(fmt::format("{}: {}", name.title, count));
+    if (summary.withChangedExpectations != 0)
+      items.push_back(fmt::format("tests with other expected-* comments: {}",
+                                  summary.withChangedExpectations));
     if (summary.withChangedInput != 0)
       items.push_back(fmt::format("of all these, with a changed input: {}",
                                   summary.withChangedInput));

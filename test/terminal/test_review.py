@@ -175,6 +175,21 @@ class ReviewTest(unittest.TestCase):
         review.finish()
         self.assert_stale("two", "other")
 
+    def test_decisions_of_release_0_2_0(self) -> None:
+        """That release rejected `flagged` and accepted `one`, and was then killed."""
+        stored = Path(__file__).parents[1] / "lit/released/Inputs/review"
+        self.test.write_bytes((stored / "t.ll").read_bytes())
+        journal = self.folder / "cache/recheck/decisions"
+        journal.parent.mkdir(parents=True, exist_ok=True)
+        journal.write_bytes((stored / "decisions").read_bytes())
+        # A decision holds for one path. This name of the folder is the same anywhere.
+        self.environment["PWD"] = "/proc/self/cwd"
+        review = self.review()
+        self.assertEqual(review.answer("q"), "two")
+        review.finish()
+        self.assertIn("1 accepted, 1 rejected, 2 not decided", review.screen)
+        self.assert_stale("flagged", "two", "other")
+
     def test_only_what_was_shown_is_written(self) -> None:
         review = self.review()
         review.answer("a")

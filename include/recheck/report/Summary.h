@@ -72,10 +72,14 @@ struct Summary {
   /// The changes were found in git, not made by a run.
   bool isFromGit = false;
   std::array<size_t, outcomeNames.size()> outcomes{};
+  /// How many changes have each class, and each flag.
   std::array<size_t, changeClassNames.size()> classes{};
-  /// How many changes have each flag, and each class.
   std::array<size_t, flagNames.size()> flags{};
   size_t withChangedInput = 0;
+  /// Like `classes`, without the changes of `expected-*` comments, which are no
+  /// instructions.
+  std::array<size_t, changeClassNames.size()> codeClasses{};
+  size_t withChangedExpectations = 0;
   size_t heldBack = 0;
   /// The changed tests in which a line still fails.
   size_t stillFailing = 0;
