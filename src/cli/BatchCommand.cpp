@@ -177,6 +177,8 @@ int runBatch(BatchCommand command, engine::EditTask task) {
 
   bool interrupted = interruptPending();
   Error error = reporter.finish(command.query.shard, !interrupted);
+  if (command.staged && command.report.quiet)
+    reporter.console.say(reporter.describeForHook());
   if (!reporter.staleTests().empty())
     reporter.console.say(
         fmt::format("To update, run: {}\n",
@@ -185,7 +187,9 @@ int runBatch(BatchCommand command, engine::EditTask task) {
     reporter.console.say(describePrecommit(command));
   // The work tree may be up to date already, which the command would not show.
   if (command.staged && verdict == batch::Verdict::WorkLeft)
-    reporter.console.say("Then stage the result with 'git add'.\n");
+    reporter.console.say(
+        "Then stage the result with 'git add'. If you have "
+        "already updated the tests, only that is left to do.\n");
   if (interrupted)
     error = joinErrors(
         std::move(error),

@@ -1,6 +1,6 @@
 #include "HelpFormat.h"
 
-#include "recheck/support/LLVM.h"
+#include "recheck/support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -48,10 +48,16 @@ public:
   /// What an option needs or excludes is said when that is got wrong.
   std::string make_option_opts(const CLI::Option *option) const override {
     std::string text = CLI::Formatter::make_option_opts(option);
-    return StringRef(text)
-        .split(" Needs:")
-        .first.split(" Excludes:")
-        .first.str();
+    return replaceAll(
+        StringRef(text).split(" Needs:").first.split(" Excludes:").first,
+        "... ...", "...");
+  }
+
+  /// `--changed[=BASE]`, for CLI11's `--changed{HEAD}`.
+  std::string make_option_name(const CLI::Option *option,
+                               bool isPositional) const override {
+    return replaceAll(CLI::Formatter::make_option_name(option, isPositional),
+                      "{HEAD}", "[=BASE]");
   }
 
 private:
@@ -87,6 +93,8 @@ template <typename Formatter> void keepLayout(Formatter &formatter) {
 void setHelpLayout(CLI::App &app, HelpLayout layout) {
   auto formatter = std::make_shared<Formatter>(layout);
   keepLayout(*formatter);
+  formatter->label("TEXT", "");
+  formatter->label("REQUIRED", "(required)");
   app.formatter(formatter);
 }
 

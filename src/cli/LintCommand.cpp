@@ -178,15 +178,16 @@ int printFindings(ArrayRef<LintedTest> tests, const LintOptions &options) {
 } // namespace
 
 int runLintCommand(Arguments arguments) {
-  CLI::App app("Finds the checks that check nothing. It starts no compiler.",
-               "recheck lint");
+  CLI::App app(
+      "Finds the checks that check nothing. Only --fix starts a compiler.",
+      "recheck lint");
   LintOptions options{.batch = {.query = {.takesHandWritten = true}}};
   BatchCommand &command = options.batch;
   app.add_option("paths", command.query.paths, "Tests, folders and @list files")
       ->type_name("PATH");
   CLI::Option *fix = app.add_flag(
       "--fix", options.fixes,
-      "Correct what has one reading, if the test then still passes");
+      "Apply the unambiguous corrections, if the test then still passes");
   app.add_flag("--mend", options.mends,
                "Also repair a corrected check that fails")
       ->needs(fix);

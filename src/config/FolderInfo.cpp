@@ -38,9 +38,25 @@ Folders splitFolders(StringRef list) {
   return folders;
 }
 
+/// Whether `folder` is the top of a build or an installation, and not its
+/// `bin`.
+bool hasToolsOnlyInBin(const std::string &folder) {
+  auto hasTool = [](const std::string &where) {
+    return llvm::any_of(
+        std::array{"/FileCheck", "/clang", "/llc", "/opt"},
+        [&](const char *tool) { return fs::can_execute(where + tool); });
+  };
+  return !hasTool(folder) && hasTool(folder + "/bin");
+}
+
 /// Falling back on `PATH` would quietly run the wrong compiler.
 Expected<Sourced<Folders>> requireOne(Sourced<Folders> folders, Place place,
                                       StringRef file) {
+  if (!folders.value.empty() && llvm::all_of(folders.value, hasToolsOnlyInBin))
+    return makeError(ErrorCode::MissingTool, place, "{} has no tools of LLVM",
+                     folders.value.front())
+        .withHint("name {}/bin", folders.value.front())
+        .inFile(file);
   if (llvm::any_of(folders.value, [](const std::string &folder) {
         return fs::is_directory(folder);
       }))
@@ -113,7 +129,8 @@ void lookAround(FolderInfo &here, ArrayRef<StringRef> roles) {
 Expected<Sourced<Folders>> toolFoldersAt(const FolderInfo &here,
                                          const SettingsFlags &flags) {
   if (!flags.llvmBin.empty())
-    return Sourced{splitFolders(flags.llvmBin), "--llvm-bin"};
+    return requireOne({splitFolders(flags.llvmBin), "--llvm-bin"}, wholeFile,
+                      "--llvm-bin");
   if (StringRef list = variable("RECHECK_LLVM_BIN"); !list.empty())
     return requireOne({splitFolders(list), "RECHECK_LLVM_BIN"}, wholeFile,
                       "RECHECK_LLVM_BIN");

@@ -4,6 +4,7 @@
 #include "recheck/support/LlvmTool.h"
 
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
 
 namespace recheck::config {
 namespace {
@@ -11,12 +12,20 @@ namespace {
 using exec::textOf;
 using exec::textsOf;
 
-/// Shells and git give these new values from one call to the next. lit and
-/// LLVM's tools read none of them, so they matter only if a configuration does.
+/// Shells and git give these new values from one call to the next. lit reads
+/// none of them, so they matter only if a configuration does.
 bool isTransient(StringRef variable) {
   return llvm::is_contained({"_", "OLDPWD", "SHLVL", "GIT_AUTHOR_DATE",
                              "GIT_COMMITTER_DATE", "GIT_INDEX_FILE"},
                             variable.split('=').first);
+}
+
+/// The tools that LLVM's configurations ask, and that run no code of the
+/// user's, as `not` and `lli` do.
+bool ignoresTransients(StringRef program) {
+  return llvm::is_contained(
+      {"clang", "llc", "llvm-config", "llvm-readobj", "opt"},
+      llvm::sys::path::filename(program));
 }
 
 /// Whether `result` is what the configuration saw when it ran `command`. A
@@ -111,7 +120,9 @@ bool SuiteCacheEntry::printsTheSame(const llvm::json::Value &recorded) {
   if (command == nullptr)
     return false;
   CacheStore::Key commandKey{
-      digestOfAll({environmentDigest, llvm::formatv("{0}", recorded)})};
+      digestOfAll({environmentDigest, llvm::formatv("{0}", recorded)}),
+      ignoresTransients(textOf(command->get("program"))) ? ""
+                                                         : exactKey.digest};
   if (cache.find(commandKey, watcher.states()))
     return true;
 

@@ -171,12 +171,12 @@ Diagnostics quoteLostChecks(const Proposal &proposal) {
       quoted +=
           "\n  " + StringRef(lineOf(checks.consume_front()).text).trim().str();
     diagnostics.push_back(makeWarning(
-        lineOf(first).number, "this {} is removed{}: {}",
-        first.isHandWritten() ? "hand-written check"
-                              : "check, which no new one replaces,",
-        more == 0
-            ? ""
-            : fmt::format(", with the {} below it", countOf(more, "check")),
+        lineOf(first).number, "this {}check is removed{}{}: {}",
+        first.isHandWritten() ? "hand-written " : "",
+        first.isHandWritten() ? "" : " and not replaced",
+        more == 0 ? ""
+                  : fmt::format(", together with the {} below it",
+                                more == 1 ? "check" : countOf(more, "check")),
         quoted));
   }
   if (proposal.generation() && !diagnostics.empty())

@@ -118,7 +118,8 @@ Expected<KindSelection> execute(const Test &test, const ObserveRequest &request,
   bool isHandWritten = isFirst && !request.adopt && hasChecks(test, *plan);
   if (isHandWritten && !env.asScript)
     return skip("its checks are hand-written")
-        .withHint("--adopt replaces them by generated ones");
+        .withHint("--mend repairs those that fail; --adopt replaces them all "
+                  "by generated ones");
   observed.plan = std::move(*plan);
   if (Error error = runTest(test, observed.plan, env).moveInto(observed.runner))
     return error;

@@ -4,6 +4,7 @@
 #include "recheck/support/Pipeline.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
 
 #include <cstdlib>
 
@@ -17,7 +18,7 @@ constexpr StringLiteral passedOn =
     "LD_LIBRARY_PATH LD_PRELOAD LIBRARY_PATH LLDB LLVM_PROFILE_FILE "
     "LLVM_SYMBOLIZER_PATH LSAN_OPTIONS LSAN_SYMBOLIZER_PATH MSAN_OPTIONS "
     "MSAN_SYMBOLIZER_PATH QEMU_CPU QEMU_LD_PREFIX RTSAN_OPTIONS "
-    "SOURCE_DATE_EPOCH SSH_AUTH_SOCK TEMP TEMPDIR TERM TMP TMPDIR TSAN_OPTIONS "
+    "SOURCE_DATE_EPOCH SSH_AUTH_SOCK TERM TSAN_OPTIONS "
     "TSAN_SYMBOLIZER_PATH UBSAN_OPTIONS UBSAN_SYMBOLIZER_PATH";
 
 } // namespace
@@ -29,6 +30,11 @@ litEnvironment(std::optional<ArrayRef<std::string>> ofSuite) {
   if (!StringRef(std::getenv("RECHECK_KEEP_ENV")).empty())
     return changes;
   changes.insert(changes.begin(), clearEnvironment.str());
+  // lit gives every test a temporary folder under these names.
+  llvm::SmallString<64> temporary;
+  llvm::sys::path::system_temp_directory(/*erasedOnReboot=*/true, temporary);
+  for (StringRef name : {"TEMP", "TEMPDIR", "TMP", "TMPDIR"})
+    changes.push_back(fmt::format("{}={}", name, temporary.str()));
   if (ofSuite)
     return changes;
   changes.emplace_back("LLVM_DISABLE_CRASH_REPORT=1");

@@ -35,6 +35,11 @@ ProgramKind kindOf(const lit::Command &command, Toolchain &toolchain) {
                           "tee",  "test", "touch"},
                          word))
     return ProgramKind::FileUtility;
+  // These are built on LLVM, but run the test's own code, which may do
+  // anything.
+  if (llvm::is_contained({"clang-repl", "lli", "llvm-jitlink", "mlir-runner"},
+                         command.name()))
+    return ProgramKind::Unknown;
   std::optional<std::string> path = pathOf(command, toolchain);
   // A compiler that is missing is reported as such, and lit need not confirm
   // it.

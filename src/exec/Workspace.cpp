@@ -225,13 +225,21 @@ Workspace::runUnjudged(ArrayRef<lit::Command> commands, unsigned line,
   for (const lit::Command &command : commands)
     if (Error error = bind(command).moveInto(stages.emplace_back()))
       return error;
-  return executor.run({.stages = std::move(stages),
-                       .options = {.folder = folder,
-                                   .timeout = options.timeout,
-                                   .onOutput = onOutput},
-                       .description = describe(commands),
-                       .line = line,
-                       .needsFreshStart = options.variant != 0});
+  // A library may have appeared in such a folder since a warm tool was loaded.
+  size_t inherited = environmentOf(options, toolchain).size();
+  bool steersLoader = llvm::any_of(stages, [&](const Process &stage) {
+    return llvm::any_of(
+        llvm::drop_begin(stage.environment, inherited),
+        [](StringRef change) { return change.starts_with("LD_"); });
+  });
+  return executor.run(
+      {.stages = std::move(stages),
+       .options = {.folder = folder,
+                   .timeout = options.timeout,
+                   .onOutput = onOutput},
+       .description = describe(commands),
+       .line = line,
+       .needsFreshStart = options.variant != 0 || steersLoader});
 }
 
 /// opt only warns of a missing target, and under `not` the error passes for the

@@ -211,4 +211,18 @@ Error Reporter::finish(std::optional<batch::Shard> shard, bool complete) {
   return error;
 }
 
+std::string Reporter::describeForHook() const {
+  const Summary &summary = collector.summary;
+  std::string text;
+  if (!stale.empty())
+    text += fmt::format("The staged checks of {} are out of date{}{}\n",
+                        countOf(stale.size(), "test"),
+                        summary.compilers.empty() ? "" : "; ran ",
+                        printable(llvm::join(summary.compilers, ", ")));
+  for (const auto &[reason, tests] : summary.skipReasons)
+    text += fmt::format("Skipped {}: {}\n", countOf(tests, "staged test"),
+                        printable(reason));
+  return text;
+}
+
 } // namespace recheck::report

@@ -19,8 +19,8 @@ struct PipelineJob {
   /// The job is one program that gets the user's terminal, so its output is not
   /// captured.
   bool interactive = false;
-  /// The job is to show whether output varies, so it must not be forked from a
-  /// warm tool, whose addresses it would share.
+  /// The job must not be forked from a warm tool, whose addresses and libraries
+  /// it would share; for example, because it is to show whether output varies.
   bool needsFreshStart = false;
 };
 

@@ -49,6 +49,9 @@ public:
 
   /// The tests that would change, sorted once `finish` has been called.
   ArrayRef<std::string> staleTests() const { return stale; }
+  /// What a quiet hook still says: why it stops a commit, and which tests it
+  /// could not check.
+  std::string describeForHook() const;
 
   bool hasChangedTests() const {
     return collector.summary.count(Outcome::Changed) != 0;

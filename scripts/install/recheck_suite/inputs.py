@@ -20,6 +20,7 @@ import site
 import subprocess
 import sys
 import time
+from collections.abc import MutableMapping
 from types import CodeType
 from typing import Any, Callable, Iterator, Optional
 
@@ -162,21 +163,29 @@ def recording_popen(inputs: Inputs) -> Any:
     return Popen
 
 
-def recording_environment(inputs: Inputs) -> Any:
-    """A class for `os.environ` that tells `inputs` which variables are read."""
-    base: Any = type(os.environ)
+class RecordedVariables(MutableMapping):  # type: ignore[type-arg]
+    """Stands for the dictionary behind `os.environ`, and notes what is read."""
 
-    class Environment(base):  # type: ignore[misc]
-        def __getitem__(self, name: Any) -> Any:
-            if inputs.is_active:
-                inputs.variables.add(os.fsdecode(name))
-            return super().__getitem__(name)
+    def __init__(self, values: dict[bytes, bytes], inputs: Inputs):
+        self.real, self.inputs = values, inputs
 
-        def __iter__(self) -> Any:
-            inputs.lists_variables |= inputs.is_active
-            return super().__iter__()
+    def __getitem__(self, name: bytes) -> bytes:
+        if self.inputs.is_active:
+            self.inputs.variables.add(os.fsdecode(name))
+        return self.real[name]
 
-    return Environment
+    def __iter__(self) -> Iterator[bytes]:
+        self.inputs.lists_variables |= self.inputs.is_active
+        return iter(self.real)
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def __setitem__(self, name: bytes, value: bytes) -> None:
+        self.real[name] = value
+
+    def __delitem__(self, name: bytes) -> None:
+        del self.real[name]
 
 
 class Inputs:
@@ -294,6 +303,9 @@ class Inputs:
                 return
             if flags & (os.O_WRONLY | os.O_RDWR | os.O_CREAT):
                 self.give_up(f"it writes {path}")
+            # The event of a file that is opened below it does not name the folder.
+            if os.path.isdir(path):
+                self.give_up(f"it takes a descriptor of the folder {path}")
             self.add(STAMP, path)
         elif event == "os.listdir":
             self.add(LISTING, details[0])
@@ -345,11 +357,12 @@ class Inputs:
     def tracking(self) -> Iterator[None]:
         # Before Python 3.11, pathlib holds the functions in an object of its own.
         owners = [os, posix, getattr(pathlib, "_normal_accessor", None)]
-        environment = recording_environment(self)
+        variables = RecordedVariables(posix.environ, self)
         patches: list[tuple[Any, str, Any]] = [
             (subprocess, "Popen", self.popen),
-            (os.environ, "__class__", environment),
-            (os.environb, "__class__", environment),
+            (os.environ, "_data", variables),
+            (os.environb, "_data", variables),
+            (posix, "environ", variables),
         ]
         patches += [
             (owner, name, self.recording(getattr(owner, name)))

@@ -11,6 +11,7 @@
 #include "recheck/formats/MachineSpecifics.h"
 #include "recheck/formats/Warnings.h"
 #include "recheck/languages/Expectations.h"
+#include "recheck/support/Terminal.h"
 #include "recheck/support/Text.h"
 #include "recheck/testfile/Conflicts.h"
 #include "recheck/testfile/Header.h"
@@ -148,6 +149,29 @@ std::optional<Diagnostic> findNewValueNames(const Proposal &proposal,
   return std::nullopt;
 }
 
+/// Checks must not be removed because the compiler has begun to reject a part
+/// of its input, as with `warning: ignoring invalid debug info`.
+Error refuseLossAfterComplaint(const Proposal &proposal, const Calls &calls,
+                               const exec::Runner &runner,
+                               const exec::Runner &baseline) {
+  std::vector<engine::LineEdit> edits = proposal.lineEdits();
+  auto removal = llvm::find_if(
+      edits, [](const engine::LineEdit &edit) { return edit.after.empty(); });
+  if (removal == edits.end())
+    return Error::success();
+  for (const lit::CheckCall *call : calls) {
+    const exec::Output *old = engine::findSameCall(*call, runner, baseline);
+    StringRef said = runner.outputOf(*call)->errors;
+    if (old != nullptr && old->errors.empty() && !said.empty())
+      return makeError(ErrorCode::ChecksLost, removal->line,
+                       "cannot mend: the line of this check is gone, and the "
+                       "RUN line at line {} has a new message\n  {}",
+                       call->directive.line,
+                       printable(said.split('\n').first.take_front(400)));
+  }
+  return Error::success();
+}
+
 /// Mends the checks of `calls`, which belong to the plan of `runner`.
 Expected<Proposal> mendCalls(const Test &test,
                              const std::shared_ptr<exec::Runner> &runner,
@@ -218,6 +242,10 @@ Expected<Proposal> mendCalls(const Test &test,
                  "time, '{}'",
                  now)
           .withHint("write a pattern for it");
+  if (baseline)
+    if (Error error =
+            refuseLossAfterComplaint(proposal, calls, *runner, *baseline))
+      return error;
   return proposal.with([&](Proposal::Details &known) {
     if (auto warning = findNewValueNames(proposal, calls))
       known.notes.push_back(std::move(*warning));

@@ -10,9 +10,7 @@
 #include "refuse/Refusals.h"
 #include "write/Writer.h"
 
-#include "match/Similarity.h"
 #include "recheck/support/Sequence.h"
-#include "refuse/Refusals.h"
 
 namespace recheck::edits::mending {
 namespace {
@@ -87,6 +85,23 @@ void placeInBaseline(const CheckList &checkList, const IndexedOutput &baseline,
   }
 }
 
+/// Whether a check that is about a value captured earlier, such as
+/// `[[PROF]] = !{...}`, has been placed on the line of another value.
+bool losesSubject(const PlacedCheck &step, const CapturedValues &values,
+                  const IndexedOutput &output) {
+  ArrayRef<PatternToken> atoms = step.check->atoms;
+  const auto *subject =
+      llvm::find_if(atoms, std::mem_fn(&PatternToken::hasVariable));
+  if (!step.match || step.match->isExact() || subject == atoms.end() ||
+      subject->defines ||
+      !step.check->directive.pattern.split(subject->spelling)
+           .second.starts_with(" = "))
+    return false;
+  std::optional<OutputSpan> span = step.match->atoms[subject - atoms.begin()];
+  std::optional<StringRef> value = values.valueOf(subject->variable);
+  return value && (!span || output.text(*span) != *value);
+}
+
 Expected<Alignment> alignBlock(const LabelRange &block,
                                const LabelBlock &section) {
   std::optional<Alignment> alignment = placeUnchanged(block, section.steps);
@@ -95,9 +110,15 @@ Expected<Alignment> alignBlock(const LabelRange &block,
     for (PlacedCheck &step : old.steps)
       step.moved = section.label.moved;
     alignment = alignByBaseline(block, old);
-  } else if (!alignment) {
-    alignment = alignWithMoves(block, section.steps);
+    // The variable tells which line is meant more surely than the diff does.
+    CapturedValues values(block, alignment->steps);
+    if (llvm::any_of(alignment->steps, [&](const PlacedCheck &step) {
+          return losesSubject(step, values, block.output);
+        }))
+      alignment.reset();
   }
+  if (!alignment)
+    alignment = alignWithMoves(block, section.steps);
   if (Error error = refuseUnsafeAlignment(block, alignment->steps))
     return error;
   return std::move(*alignment);

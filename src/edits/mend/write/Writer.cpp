@@ -233,7 +233,8 @@ Expected<std::string> PatternWriter::reword(const PlacedCheck &step) {
     return leaveToPerson(
         check,
         fmt::format(
-            "what stands in the place of {} is no value that the test captures",
+            "the output has another value in place of {}, and no earlier check "
+            "captures that one",
             spelledUse->spelling),
         output, step.match->line);
   if (step.match->isExact() || literal || checkList.call.matchFullLines)
