@@ -33,7 +33,9 @@ int dispatch(StringRef program, Arguments arguments) {
       {"rename-prefix", runRenameCommand},
       {"report", runReportCommand},
       {"review",
-       [](Arguments rest) { return runUpdate(rest, Asking::EachChange); }},
+       [](Arguments rest) {
+         return runUpdate(rest, WhenToAskUser::EachChange);
+       }},
       {"vary", runVaryCommand},
   });
   for (const auto &[word, run] : commands)

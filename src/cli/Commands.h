@@ -17,9 +17,9 @@ inline constexpr int exitFailure = 2;
 int dispatch(StringRef program, Arguments arguments);
 
 /// `recheck review` is an update that asks.
-enum class Asking { Never, EachChange };
+enum class WhenToAskUser { Never, EachChange };
 
-int runUpdate(Arguments arguments, Asking asking = Asking::Never);
+int runUpdate(Arguments arguments, WhenToAskUser asking = WhenToAskUser::Never);
 int runBaselineCommand(Arguments arguments);
 int runLintCommand(Arguments arguments);
 int runNewCommand(Arguments arguments);

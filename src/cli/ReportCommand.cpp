@@ -28,7 +28,7 @@ struct ReportOptions {
 };
 
 Expected<BatchFacts> addFromGit(StringRef range, const ReportOptions &options,
-                                Collector &collector) {
+                                ResultCollector &collector) {
   exec::ProcessExecutor executor;
   WorkerPool pool(llvm::hardware_concurrency().compute_thread_count());
   if (options.toolFolder.empty())
@@ -42,7 +42,7 @@ Expected<BatchFacts> addFromGit(StringRef range, const ReportOptions &options,
 }
 
 Error render(const ReportOptions &options, Console &console) {
-  Collector collector(options.jsonPath, options.htmlPath);
+  ResultCollector collector(options.jsonPath, options.htmlPath);
   if (Error error = collector.checkPaths())
     return error;
   Expected<BatchFacts> facts =

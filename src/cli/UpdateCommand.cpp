@@ -174,7 +174,7 @@ share/doc/recheck/README.md, in the folder where recheck is installed.
 
 } // namespace
 
-int runUpdate(Arguments arguments, Asking asking) {
+int runUpdate(Arguments arguments, WhenToAskUser asking) {
   CLI::App app(
       "Regenerates and mends the FileCheck lines of lit tests.\n\n"
       "Other commands, each with its own --help:\n"
@@ -190,7 +190,7 @@ int runUpdate(Arguments arguments, Asking asking) {
       "recheck");
   app.set_version_flag("--version", "recheck " RECHECK_VERSION);
   bool wantsShortHelp = false;
-  if (asking != Asking::EachChange) {
+  if (asking != WhenToAskUser::EachChange) {
     app.set_help_flag("--help", "Show all commands and options");
     app.add_flag("-h", wantsShortHelp,
                  "Show the everyday commands and options");
@@ -217,7 +217,7 @@ int runUpdate(Arguments arguments, Asking asking) {
   app.add_flag("--dump-config", dump,
                "Print the settings in force and where they come from");
   addAcceptOption(app, command);
-  if (asking == Asking::EachChange)
+  if (asking == WhenToAskUser::EachChange)
     adaptToReview(app, command);
   if (std::optional<int> status =
           parseArguments(app, withPrecommitOfHook(arguments),
@@ -245,7 +245,7 @@ int runUpdate(Arguments arguments, Asking asking) {
     if (!option.starts_with("--accept") && option != "--update-only")
       command.writingCommand += " " + option;
   command.report.summarizes = !command.report.quiet;
-  if (command.settings.usesCache && asking != Asking::EachChange)
+  if (command.settings.usesCache && asking != WhenToAskUser::EachChange)
     command.cacheKey = given;
   return mends ? runMendBatch(std::move(command), options)
                : runUpdateBatch(std::move(command), options);

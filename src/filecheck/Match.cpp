@@ -39,7 +39,7 @@ llvm::FileCheckRequest requestFor(const Call &call) {
   return request;
 }
 
-struct Collector {
+struct ResultCollector {
   std::vector<Failure> failures;
   /// If set, the input, to be wiped at the first failure.
   llvm::SmallVectorImpl<char> *inputToWipe = nullptr;
@@ -48,7 +48,7 @@ struct Collector {
 void collect(const llvm::SMDiagnostic &message, void *context) {
   if (message.getKind() != llvm::SourceMgr::DK_Error)
     return;
-  auto &[failures, inputToWipe] = *static_cast<Collector *>(context);
+  auto &[failures, inputToWipe] = *static_cast<ResultCollector *>(context);
   failures.push_back({message.getFilename() == checksName
                           ? static_cast<unsigned>(message.getLineNo())
                           : 0,
@@ -77,7 +77,7 @@ StringRef addBuffer(llvm::FileCheck &checker, llvm::SourceMgr &sources,
 std::vector<Failure> runLibrary(const Call &call, StringRef checks,
                                 StringRef input, bool stopsAtFirst,
                                 std::vector<MatchedLines> *hits) {
-  Collector collector;
+  ResultCollector collector;
   llvm::SourceMgr sources;
   sources.setDiagHandler(collect, &collector);
   llvm::FileCheckRequest request = requestFor(call);

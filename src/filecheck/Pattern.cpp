@@ -91,7 +91,7 @@ StringRef consumePatternToken(StringRef &pattern) {
   return std::exchange(pattern, pattern.substr(end + 1)).take_front(end + 1);
 }
 
-void Variables::add(const PatternPiece &piece) {
+void MentionedVariables::add(const PatternPiece &piece) {
   if (piece.type == Type::Use)
     used.push_back(piece.name);
   else if (!piece.name.empty())
@@ -111,7 +111,7 @@ void Variables::add(const PatternPiece &piece) {
   }
 }
 
-void Variables::add(StringRef pattern) {
+void MentionedVariables::add(StringRef pattern) {
   while (!pattern.empty())
     add(consumePiece(pattern));
 }

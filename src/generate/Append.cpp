@@ -83,8 +83,8 @@ Expected<Proposal> addChecks(const engine::Test &test,
 
 } // namespace
 
-Expected<Recipe> recipeOf(const engine::Test &test,
-                          const engine::TestEnvironment &env) {
+Expected<TestRecipe> recipeOf(const engine::Test &test,
+                              const engine::TestEnvironment &env) {
   if (auto conflicts = testfile::findConflicts(test.text).lines;
       !conflicts.empty())
     return makeError(ErrorCode::BadInput, conflicts.front(),
@@ -101,7 +101,7 @@ Expected<Recipe> recipeOf(const engine::Test &test,
       if (!call.part.empty())
         return makeError(ErrorCode::Unsupported, call.directive.line,
                          "functions cannot be appended to a part of a test");
-      Recipe recipe{.targets = targetOf(command, lines)};
+      TestRecipe recipe{.targets = targetOf(command, lines)};
       if (env.catalog.isFrontendSource(test.path))
         recipe.sourceExtension = llvm::sys::path::extension(test.path);
       else if (command.role == "opt")
@@ -118,7 +118,8 @@ Expected<Recipe> recipeOf(const engine::Test &test,
 }
 
 Expected<WrittenTest> append(StringRef input, const engine::Test &test,
-                             const Recipe &recipe, edits::UpdateOptions options,
+                             const TestRecipe &recipe,
+                             edits::UpdateOptions options,
                              const engine::TestEnvironment &env) {
   Lines lines = testfile::TestFile(test.text).lines();
   Expected<std::vector<std::string>> functions =
@@ -133,7 +134,8 @@ Expected<WrittenTest> append(StringRef input, const engine::Test &test,
                        std::move(options), env);
 }
 
-Expected<WrittenTest> addWithChecks(Addition addition, const engine::Test &test,
+Expected<WrittenTest> addWithChecks(ExtendedTest addition,
+                                    const engine::Test &test,
                                     edits::UpdateOptions options,
                                     const engine::TestEnvironment &env) {
   testfile::TestFile file(test.text);

@@ -8,11 +8,11 @@ namespace recheck::generate {
 
 /// What the first RUN line with a compiler runs, as far as it matters for
 /// preparing more input.
-Expected<Recipe> recipeOf(const engine::Test &test,
-                          const engine::TestEnvironment &env);
+Expected<TestRecipe> recipeOf(const engine::Test &test,
+                              const engine::TestEnvironment &env);
 
 /// A test with more functions than the disk has.
-struct Addition {
+struct ExtendedTest {
   /// All lines of the test. The new ones have no number.
   Lines lines;
   /// The functions that are to get checks; empty for all that have none.
@@ -22,13 +22,15 @@ struct Addition {
 
 /// Generates the checks of the addition's functions, and saves the result in
 /// place of `test`.
-Expected<WrittenTest> addWithChecks(Addition addition, const engine::Test &test,
+Expected<WrittenTest> addWithChecks(ExtendedTest addition,
+                                    const engine::Test &test,
                                     edits::UpdateOptions options,
                                     const engine::TestEnvironment &env);
 
 /// Adds `input` and its checks to `test`, which is as the disk has it.
 Expected<WrittenTest> append(StringRef input, const engine::Test &test,
-                             const Recipe &recipe, edits::UpdateOptions options,
+                             const TestRecipe &recipe,
+                             edits::UpdateOptions options,
                              const engine::TestEnvironment &env);
 
 /// A tool has failed on `test`, which is not on disk, so the command in

@@ -225,7 +225,7 @@ std::string copyFunctionComments(StringRef original, StringRef module) {
   llvm::StringMap<std::string> comments;
   std::string pending;
   for (StringRef line : splitLines(original)) {
-    if (std::optional<languages::Definition> definition =
+    if (std::optional<languages::IrDefineLine> definition =
             languages::parseDefinition(line))
       comments[definition->name()] = pending;
     if (line.starts_with(";") || (line.empty() && !pending.empty()))
@@ -235,7 +235,7 @@ std::string copyFunctionComments(StringRef original, StringRef module) {
   }
   std::string text;
   for (StringRef line : splitLines(module)) {
-    if (std::optional<languages::Definition> definition =
+    if (std::optional<languages::IrDefineLine> definition =
             languages::parseDefinition(line))
       text += comments.lookup(definition->name());
     text += line.str() + "\n";

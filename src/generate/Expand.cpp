@@ -56,7 +56,7 @@ json::Object dataOf(const Template &source, const Combination &combination) {
   return data;
 }
 
-Combination combinationAt(ArrayRef<Axis> axes, size_t index) {
+Combination combinationAt(ArrayRef<TemplateAxis> axes, size_t index) {
   Combination combination(axes.size());
   for (size_t axis = axes.size(); axis-- > 0;) {
     combination[axis] = &axes[axis].values[index % axes[axis].values.size()];
@@ -122,10 +122,11 @@ std::string toIdentifier(StringRef text) {
   return StringRef(name).rtrim('_').str();
 }
 
-Expected<std::vector<Instance>> expand(const Template &source, bool forLlc) {
+Expected<std::vector<TemplateInstance>> expand(const Template &source,
+                                               bool forLlc) {
   size_t count = 1;
   std::vector<std::string> sizes;
-  for (const Axis &axis : source.axes) {
+  for (const TemplateAxis &axis : source.axes) {
     count = llvm::SaturatingMultiply(count, axis.values.size());
     sizes.push_back(std::to_string(axis.values.size()));
   }
@@ -138,7 +139,7 @@ Expected<std::vector<Instance>> expand(const Template &source, bool forLlc) {
   Renderer name(source.name.text);
   Renderer body(source.body.text);
   Namer namer;
-  std::vector<Instance> instances;
+  std::vector<TemplateInstance> instances;
   uint64_t size = 0;
   for (size_t index = 0; index < count; ++index) {
     Combination combination = combinationAt(source.axes, index);
@@ -150,7 +151,8 @@ Expected<std::vector<Instance>> expand(const Template &source, bool forLlc) {
     if (source.name.text.empty())
       for (const AxisValue *value : combination)
         wanted += value->text + "_";
-    Instance instance{namer.nameFor(wanted), describe(source, combination)};
+    TemplateInstance instance{namer.nameFor(wanted),
+                              describe(source, combination)};
     (*data.getAsObject())["name"] = instance.name;
     instance.text = StringRef(body.render(data)).trim('\n').str() + "\n";
     size += instance.text.size();

@@ -44,7 +44,8 @@ Expected<std::string> findSymbol(StringRef name, StringRef module) {
 
 /// The body of `symbol` after each of the recipe's pipelines.
 std::string optimizedBodies(StringRef symbol, StringRef module,
-                            const Recipe &recipe, const Compilers &compilers) {
+                            const TestRecipe &recipe,
+                            const Compilers &compilers) {
   std::string bodies;
   for (const languages::SourceItem &item : definitionsIn(
            cleanIr(compilers.outputsFor(recipe, module).value_or(""), {})))
@@ -56,7 +57,7 @@ std::string optimizedBodies(StringRef symbol, StringRef module,
 } // namespace
 
 Expected<std::string> extractFunction(StringRef name, StringRef module,
-                                      const Recipe &recipe,
+                                      const TestRecipe &recipe,
                                       const Compilers &compilers) {
   Expected<std::string> symbol = findSymbol(name, module);
   if (!symbol)

@@ -158,7 +158,7 @@ private:
   /// What `tested` prints for the module after `cleaning`, less what mentions
   /// the target.
   std::string outputAfter(const IrCleaning &cleaning,
-                          const Recipe &tested) const {
+                          const TestRecipe &tested) const {
     return cleanIr(
         compilers.outputsFor(tested, cleanIr(module, cleaning)).value_or(""),
         {});
@@ -181,7 +181,7 @@ private:
   /// Keeps as few of `"target-features"`, `"target-cpu"` and `"tune-cpu"` as
   /// give the same code, unless they would override a RUN line.
   void chooseTargetAttributes(IrCleaning &cleaning) {
-    Recipe first = recipe;
+    TestRecipe first = recipe;
     first.targets.resize(std::min<size_t>(first.targets.size(), 1));
     first.machinePass.clear();
     IrCleaning trial = IrCleaning::keepingTarget();
@@ -256,7 +256,7 @@ private:
   }
 
   const NewTestRequest &request;
-  const Recipe &recipe;
+  const TestRecipe &recipe;
   const Compilers &compilers;
   exec::Toolchain *baseline;
   bool isC;

@@ -117,8 +117,8 @@ private:
       recipe.pipelines = {StringRef(request.beforePass).split(':').first.str()};
     recipe.machinePass = request.machinePass;
     for (StringRef variant : request.variants)
-      if (Error error =
-              Variant::parse(variant).moveInto(recipe.variants.emplace_back()))
+      if (Error error = RunVariant::parse(variant).moveInto(
+              recipe.variants.emplace_back()))
         return error;
     if (!env.catalog.isFrontendSource(request.output))
       return Error::success();
@@ -182,11 +182,11 @@ private:
                                 quoteForShell(request.output))}};
   }
 
-  Expected<std::string> inputOf(ArrayRef<Instance> some) const {
+  Expected<std::string> inputOf(ArrayRef<TemplateInstance> some) const {
     std::string text = StringRef(source.prelude).trim('\n').str();
     if (!text.empty())
       text += "\n";
-    for (const Instance &instance : some)
+    for (const TemplateInstance &instance : some)
       text += (text.empty() ? "" : "\n") + instance.text;
     if (recipe.testsMir() && !source.isMir)
       return lowerToMir(text, recipe, compilers);
@@ -254,7 +254,7 @@ private:
   }
 
   /// Why the compilers reject these functions, if they do.
-  std::optional<Diagnostic> rejectionOf(ArrayRef<Instance> some) const {
+  std::optional<Diagnostic> rejectionOf(ArrayRef<TemplateInstance> some) const {
     Expected<std::string> text = inputOf(some);
     if (!text)
       return toDiagnostics(text.takeError()).front();
@@ -272,7 +272,7 @@ private:
   /// Names the first combination that a compiler rejects, if that is the cause
   /// of `failure`.
   Error blame(Error failure) const {
-    ArrayRef<Instance> suspects = instances;
+    ArrayRef<TemplateInstance> suspects = instances;
     while (suspects.size() > 1) {
       size_t half = suspects.size() / 2;
       suspects = rejectionOf(suspects.take_front(half))
@@ -299,12 +299,12 @@ private:
   /// These three stay empty for a test from a file.
   std::string templatePath;
   Template source;
-  std::vector<Instance> instances;
+  std::vector<TemplateInstance> instances;
 
-  Recipe recipe;
+  TestRecipe recipe;
   std::string runLines;
   Diagnostics notes;
-  std::optional<Symptom> symptom;
+  std::optional<ReductionSymptom> symptom;
 };
 
 } // namespace

@@ -16,7 +16,7 @@ namespace {
 struct Ingredients {
   TargetSpec target;
   std::string pipeline;
-  Variant variant;
+  RunVariant variant;
 };
 
 /// A recipe that lists none has one that is empty.
@@ -25,11 +25,11 @@ template <typename Item> std::vector<Item> atLeastOne(std::vector<Item> items) {
   return items;
 }
 
-std::vector<Ingredients> crossAll(const Recipe &recipe) {
+std::vector<Ingredients> crossAll(const TestRecipe &recipe) {
   std::vector<Ingredients> all;
   for (const std::string &pipeline : atLeastOne(recipe.pipelines))
     for (const TargetSpec &target : atLeastOne(recipe.targets))
-      for (const Variant &variant : atLeastOne(recipe.variants))
+      for (const RunVariant &variant : atLeastOne(recipe.variants))
         all.push_back({target, pipeline, variant});
   return all;
 }
@@ -45,7 +45,7 @@ ToolCall callOfOpt(StringRef pipeline) {
           "-passes=" + pipeline.str()};
 }
 
-ToolCall callOf(const Ingredients &line, const Recipe &recipe) {
+ToolCall callOf(const Ingredients &line, const TestRecipe &recipe) {
   ToolCall call{"llc"};
   if (recipe.testsClang())
     call = {"clang", "-cc1"};
@@ -64,9 +64,9 @@ ToolCall callOf(const Ingredients &line, const Recipe &recipe) {
 
 /// One for each RUN line, which `--merge-prefixes` starts from.
 std::vector<std::string>
-namePrefixes(Recipe recipe,
+namePrefixes(TestRecipe recipe,
              ArrayRef<ArrayRef<merge::NeighbourRun>> neighbours) {
-  std::vector<Variant> variants =
+  std::vector<RunVariant> variants =
       atLeastOne(std::exchange(recipe.variants, {}));
   std::vector<merge::OptionWords> words;
   std::vector<merge::RunSet> sets;
@@ -83,7 +83,7 @@ namePrefixes(Recipe recipe,
           .name(sets, [](StringRef) { return true; });
   std::vector<std::string> names;
   for (const std::string &stem : stems)
-    for (const Variant &variant : variants)
+    for (const RunVariant &variant : variants)
       names.push_back(variants.size() == 1 ? stem
                       : stems.size() == 1  ? variant.name
                                            : stem + "-" + variant.name);
@@ -100,7 +100,7 @@ std::string quoteForRunLine(StringRef word) {
 }
 
 /// All before the pipe into FileCheck.
-std::string commandOf(const Ingredients &line, const Recipe &recipe) {
+std::string commandOf(const Ingredients &line, const TestRecipe &recipe) {
   ToolCall call = callOf(line, recipe);
   auto spell = [](ArrayRef<std::string> words) {
     return llvm::join(llvm::map_range(words, quoteForRunLine), " ");
@@ -168,20 +168,20 @@ std::vector<std::string> TargetSpec::optionsOfFrontend() const {
   return options;
 }
 
-Expected<Variant> Variant::parse(StringRef text) {
+Expected<RunVariant> RunVariant::parse(StringRef text) {
   auto [name, flags] = text.split('=');
   if (!text.contains('=') || !merge::isSoundPrefix(name))
     return makeError(ErrorCode::BadOption, commandLine,
                      "the variant '{}' does not start with a prefix and '='",
                      text)
         .withHint("write it as in SDAG= or GISEL=-global-isel");
-  Variant variant{name.str()};
+  RunVariant variant{name.str()};
   if (Error error = splitWords(flags).moveInto(variant.flags))
     return locate(std::move(error), commandLine);
   return variant;
 }
 
-StringRef Recipe::comment() const {
+StringRef TestRecipe::comment() const {
   if (testsClang())
     return "//";
   return testsMir() ? "#" : ";";
@@ -191,13 +191,13 @@ bool printsAnalysis(const ToolCall &call) {
   return call.size() > 1 && call[1] == "-disable-output";
 }
 
-ToolCall Recipe::withFirstTarget(ToolCall call) const {
+ToolCall TestRecipe::withFirstTarget(ToolCall call) const {
   if (!targets.empty())
     llvm::append_range(call, targets.front().options());
   return call;
 }
 
-std::vector<ToolCall> Recipe::calls() const {
+std::vector<ToolCall> TestRecipe::calls() const {
   std::vector<ToolCall> calls;
   for (const Ingredients &line : crossAll(*this))
     calls.push_back(callOf(line, *this));
@@ -205,7 +205,7 @@ std::vector<ToolCall> Recipe::calls() const {
 }
 
 Expected<std::string>
-Recipe::runLines(ArrayRef<ArrayRef<merge::NeighbourRun>> neighbours) const {
+TestRecipe::runLines(ArrayRef<ArrayRef<merge::NeighbourRun>> neighbours) const {
   std::vector<Ingredients> all = crossAll(*this);
   if (size_t most = merge::RunSet().size(); all.size() > most)
     return makeError(ErrorCode::Limit, commandLine,

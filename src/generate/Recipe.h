@@ -25,12 +25,12 @@ struct TargetSpec {
 };
 
 /// Options that each target is also tried with.
-struct Variant {
+struct RunVariant {
   std::string name;
   std::vector<std::string> flags;
 
   /// Reads `NAME=FLAGS`.
-  static Expected<Variant> parse(StringRef text);
+  static Expected<RunVariant> parse(StringRef text);
 };
 
 /// A tool's name and its options, without input or output.
@@ -40,14 +40,14 @@ using ToolCall = std::vector<std::string>;
 /// standard error.
 bool printsAnalysis(const ToolCall &call);
 
-struct Recipe {
+struct TestRecipe {
   std::vector<TargetSpec> targets;
   /// For an `opt` test.
   std::vector<std::string> pipelines;
   /// For a MIR test.
   std::string machinePass;
   bool globalIsel = false;
-  std::vector<Variant> variants;
+  std::vector<RunVariant> variants;
   /// For a clang test, whose output `pipelines` then work on.
   std::string sourceExtension;
   std::vector<std::string> clangOptions;

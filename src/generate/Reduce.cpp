@@ -73,7 +73,8 @@ std::string asProse(StringRef message) {
 
 } // namespace
 
-Expected<std::string> reduceModule(StringRef module, const Symptom &symptom,
+Expected<std::string> reduceModule(StringRef module,
+                                   const ReductionSymptom &symptom,
                                    const Compilers &compilers,
                                    const ProgressCallback &showProgress) {
   Expected<PipelineResult> listing =
@@ -119,10 +120,10 @@ int checkSymptom(ArrayRef<std::string> arguments) {
   unsigned seconds = 0;
   if (arguments.size() < 5 || !llvm::to_integer(arguments[0], seconds))
     return 2;
-  Symptom symptom{.call = arguments.drop_front(3).drop_back(),
-                  .crash = StringRef(arguments[1]).split('=').second.str(),
-                  .otherProgram =
-                      StringRef(arguments[2]).split('=').second.str()};
+  ReductionSymptom symptom{
+      .call = arguments.drop_front(3).drop_back(),
+      .crash = StringRef(arguments[1]).split('=').second.str(),
+      .otherProgram = StringRef(arguments[2]).split('=').second.str()};
   exec::ProcessExecutor executor;
   exec::Toolchain toolchain(executor, {});
   auto compilers = llvm::expectedToOptional(
@@ -135,8 +136,8 @@ int checkSymptom(ArrayRef<std::string> arguments) {
              : 1;
 }
 
-std::string expectCrash(const Symptom &symptom, StringRef runLines,
-                        StringRef module, const Recipe &recipe) {
+std::string expectCrash(const ReductionSymptom &symptom, StringRef runLines,
+                        StringRef module, const TestRecipe &recipe) {
   std::string text = runLines.str();
   if (!StringRef(symptom.message).starts_with("LLVM ERROR") &&
       containsAny(symptom.message, {"Assertion", "UNREACHABLE"}))
@@ -159,7 +160,7 @@ std::string expectCrash(const Symptom &symptom, StringRef runLines,
   bool isChecked = false;
   for (StringRef line : splitLines(module)) {
     text += line.str() + "\n";
-    std::optional<languages::Definition> definition =
+    std::optional<languages::IrDefineLine> definition =
         languages::parseDefinition(line);
     if (definition && !std::exchange(isChecked, true))
       for (const std::string &prefix : prefixes)

@@ -7,13 +7,14 @@
 namespace recheck::generate {
 
 /// The smallest module that llvm-reduce finds to have `symptom`.
-Expected<std::string> reduceModule(StringRef module, const Symptom &symptom,
+Expected<std::string> reduceModule(StringRef module,
+                                   const ReductionSymptom &symptom,
                                    const Compilers &compilers,
                                    const ProgressCallback &showProgress);
 
 /// The text of a test that is expected to fail until the crash is fixed.
 /// `runLines` end in a line feed.
-std::string expectCrash(const Symptom &symptom, StringRef runLines,
-                        StringRef module, const Recipe &recipe);
+std::string expectCrash(const ReductionSymptom &symptom, StringRef runLines,
+                        StringRef module, const TestRecipe &recipe);
 
 } // namespace recheck::generate

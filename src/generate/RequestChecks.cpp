@@ -10,7 +10,8 @@ namespace fs = llvm::sys::fs;
 namespace recheck::generate {
 namespace {
 
-Error checkClangSource(const NewTestRequest &request, const Recipe &recipe) {
+Error checkClangSource(const NewTestRequest &request,
+                       const TestRecipe &recipe) {
   auto languageOf = [](StringRef extension) {
     return extension == ".cc" || extension == ".cxx" ? ".cpp" : extension;
   };
@@ -49,7 +50,7 @@ Error checkDestination(const NewTestRequest &request) {
   return Error::success();
 }
 
-Error checkLanguages(const NewTestRequest &request, const Recipe &recipe,
+Error checkLanguages(const NewTestRequest &request, const TestRecipe &recipe,
                      const Template &source) {
   if ((!request.function.empty() || !request.beforePass.empty() ||
        request.reduces) &&

@@ -19,14 +19,14 @@
 namespace recheck::generate {
 namespace {
 
-std::string cleanMirFor(StringRef mir, const Recipe &recipe,
+std::string cleanMirFor(StringRef mir, const TestRecipe &recipe,
                         const Compilers &compilers) {
   return cleanMir(mir, [&](StringRef candidate) {
     return compilers.outputsFor(recipe, candidate);
   });
 }
 
-Expected<std::string> mirFromFile(StringRef path, const Recipe &recipe,
+Expected<std::string> mirFromFile(StringRef path, const TestRecipe &recipe,
                                   const Compilers &compilers) {
   Expected<std::string> source = readText(path);
   if (!source)
@@ -104,7 +104,7 @@ Expected<InputKind> languageOf(StringRef path) {
       .withHint("its name must end in .ll, .bc, .mir, .c or .cpp");
 }
 
-Expected<std::string> lowerToMir(StringRef module, const Recipe &recipe,
+Expected<std::string> lowerToMir(StringRef module, const TestRecipe &recipe,
                                  const Compilers &compilers) {
   auto archOf = [](const TargetSpec &target) {
     return llvm::Triple(target.triple).getArch();
@@ -129,7 +129,7 @@ Expected<std::string> lowerToMir(StringRef module, const Recipe &recipe,
 }
 
 Expected<TestInput> inputFromFile(const InputRequest &input) {
-  const Recipe &recipe = input.recipe;
+  const TestRecipe &recipe = input.recipe;
   StringRef path = input.request.sourcePath;
   TestInput result;
   if (recipe.testsClang()) {

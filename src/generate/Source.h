@@ -19,7 +19,7 @@ std::string withoutTestLines(StringRef source, StringRef comment);
 
 struct InputRequest {
   const NewTestRequest &request;
-  const Recipe &recipe;
+  const TestRecipe &recipe;
   const Compilers &compilers;
   /// Null without `--baseline`.
   exec::Toolchain *baseline;
@@ -31,13 +31,13 @@ struct TestInput {
   std::string text;
   Diagnostics notes;
   /// What `--reduce` has kept.
-  std::optional<Symptom> symptom;
+  std::optional<ReductionSymptom> symptom;
 };
 
 Expected<TestInput> inputFromFile(const InputRequest &input);
 
 /// The cleaned machine code of `module` just before the recipe's pass.
-Expected<std::string> lowerToMir(StringRef module, const Recipe &recipe,
+Expected<std::string> lowerToMir(StringRef module, const TestRecipe &recipe,
                                  const Compilers &compilers);
 
 } // namespace recheck::generate

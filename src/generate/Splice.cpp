@@ -147,7 +147,7 @@ Expected<Names> spliceIr(StringRef input, Lines &lines) {
       renumbered(renumbered(input, "#", lines), "!", lines), known);
   std::string text = "\n";
   for (StringRef line : splitLines(module)) {
-    if (std::optional<languages::Definition> definition = reader.read(line))
+    if (std::optional<languages::IrDefineLine> definition = reader.read(line))
       functions.push_back(definition->name());
     const Line *same = known.lookup(symbolOf(line));
     if (same != nullptr && !saysNoMore(line, same->text))

@@ -34,14 +34,15 @@ std::string signatureOf(const PipelineResult &result) {
 }
 
 /// Nothing if the call does not crash on the module.
-Expected<std::optional<Symptom>>
+Expected<std::optional<ReductionSymptom>>
 findCrash(const ToolCall &call, StringRef module, const Compilers &compilers) {
   Expected<PipelineResult> result = compilers.attempt(call, module);
   if (!result)
     return result.takeError();
-  Symptom symptom{.call = call,
-                  .crash = signatureOf(*result),
-                  .message = fatalMessageOf(*result).take_front(200).str()};
+  ReductionSymptom symptom{.call = call,
+                           .crash = signatureOf(*result),
+                           .message =
+                               fatalMessageOf(*result).take_front(200).str()};
   if (symptom.crash.empty())
     return std::nullopt;
   if (symptom.message.empty())
@@ -51,7 +52,7 @@ findCrash(const ToolCall &call, StringRef module, const Compilers &compilers) {
 
 /// The recipe's calls, with the programs that `toolchain` finds.
 Expected<std::vector<ToolCall>> callsWith(exec::Toolchain &toolchain,
-                                          const Recipe &recipe) {
+                                          const TestRecipe &recipe) {
   std::vector<ToolCall> calls = recipe.calls();
   for (ToolCall &call : calls)
     if (Error error =
@@ -71,8 +72,8 @@ std::string codeOfFunctions(StringRef output) {
   return code;
 }
 
-Expected<bool> showsDifference(const Symptom &symptom, StringRef module,
-                               const Compilers &compilers) {
+Expected<bool> showsDifference(const ReductionSymptom &symptom,
+                               StringRef module, const Compilers &compilers) {
   ToolCall other = symptom.call;
   other.front() = symptom.otherProgram;
   std::vector<std::string> outputs;
@@ -90,7 +91,7 @@ Expected<bool> showsDifference(const Symptom &symptom, StringRef module,
 
 } // namespace
 
-std::string Symptom::describe() const {
+std::string ReductionSymptom::describe() const {
   StringRef tool = llvm::sys::path::filename(call.front());
   if (crash.empty())
     return fmt::format("the difference between the baseline's {} and today's",
@@ -99,9 +100,10 @@ std::string Symptom::describe() const {
                      tool);
 }
 
-Expected<Symptom> findSymptom(StringRef module, const Recipe &recipe,
-                              const Compilers &compilers,
-                              exec::Toolchain *baseline) {
+Expected<ReductionSymptom> findSymptom(StringRef module,
+                                       const TestRecipe &recipe,
+                                       const Compilers &compilers,
+                                       exec::Toolchain *baseline) {
   std::vector<ToolCall> calls;
   std::vector<ToolCall> oldCalls;
   if (Error error = callsWith(compilers.tools(), recipe).moveInto(calls))
@@ -111,7 +113,7 @@ Expected<Symptom> findSymptom(StringRef module, const Recipe &recipe,
       return error;
 
   for (const ToolCall &call : llvm::concat<ToolCall>(calls, oldCalls)) {
-    std::optional<Symptom> crash;
+    std::optional<ReductionSymptom> crash;
     if (Error error = findCrash(call, module, compilers).moveInto(crash))
       return error;
     if (crash) {
@@ -120,7 +122,7 @@ Expected<Symptom> findSymptom(StringRef module, const Recipe &recipe,
     }
   }
   for (auto [call, oldCall] : llvm::zip(calls, oldCalls)) {
-    Symptom difference{.call = call, .otherProgram = oldCall.front()};
+    ReductionSymptom difference{.call = call, .otherProgram = oldCall.front()};
     Expected<bool> differs = shows(difference, module, compilers);
     if (!differs)
       return differs.takeError();
@@ -139,7 +141,7 @@ Expected<Symptom> findSymptom(StringRef module, const Recipe &recipe,
                             "between two compilers");
 }
 
-Expected<bool> shows(const Symptom &symptom, StringRef module,
+Expected<bool> shows(const ReductionSymptom &symptom, StringRef module,
                      const Compilers &compilers) {
   if (symptom.crash.empty())
     return showsDifference(symptom, module, compilers);

@@ -6,7 +6,7 @@
 
 namespace recheck::generate {
 
-struct Symptom {
+struct ReductionSymptom {
   /// The command that shows it, with the path of its program.
   ToolCall call;
   /// What sets the crash apart from others: its message without names and
@@ -27,12 +27,13 @@ struct Symptom {
 
 /// The first that there is of these: a crash of today's compiler, a crash of
 /// the baseline, and a difference between the two. `baseline` may be null.
-Expected<Symptom> findSymptom(StringRef module, const Recipe &recipe,
-                              const Compilers &compilers,
-                              exec::Toolchain *baseline);
+Expected<ReductionSymptom> findSymptom(StringRef module,
+                                       const TestRecipe &recipe,
+                                       const Compilers &compilers,
+                                       exec::Toolchain *baseline);
 
 /// Fails only if a compiler cannot be started or is interrupted.
-Expected<bool> shows(const Symptom &symptom, StringRef module,
+Expected<bool> shows(const ReductionSymptom &symptom, StringRef module,
                      const Compilers &compilers);
 
 } // namespace recheck::generate

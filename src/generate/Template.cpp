@@ -54,7 +54,7 @@ Expected<AxisValue> readValue(const YamlNode &node) {
   return value;
 }
 
-Error requireDistinctValues(const Axis &axis) {
+Error requireDistinctValues(const TemplateAxis &axis) {
   llvm::StringSet<> seen;
   for (const AxisValue &value : axis.values)
     if (!seen.insert(value.text).second)
@@ -64,7 +64,7 @@ Error requireDistinctValues(const Axis &axis) {
   return Error::success();
 }
 
-Error readAxis(const YamlNode &node, Axis &axis) {
+Error readAxis(const YamlNode &node, TemplateAxis &axis) {
   if (Error error = requireName(node))
     return error;
   if (isBuiltInTag(node.key))
@@ -162,7 +162,7 @@ bool AxisValue::isCalled(StringRef name) const {
   return text == name || (!name.empty() && toIdentifier(text) == name);
 }
 
-Expected<AxisValue> Axis::find(StringRef valueName) const {
+Expected<AxisValue> TemplateAxis::find(StringRef valueName) const {
   constexpr size_t mostListed = 20;
   auto found = llvm::find_if(
       values, [&](const AxisValue &value) { return value.text == valueName; });
@@ -182,7 +182,7 @@ Expected<AxisValue> Axis::find(StringRef valueName) const {
 
 Expected<size_t> Template::findAxis(StringRef axisName) const {
   std::vector<StringRef> names;
-  for (const Axis &axis : axes) {
+  for (const TemplateAxis &axis : axes) {
     if (axis.name == axisName)
       return names.size();
     names.emplace_back(axis.name);
@@ -226,7 +226,7 @@ Error overrideAxis(Template &source, StringRef setting) {
   Expected<size_t> index = source.findAxis(name);
   if (!index)
     return index.takeError();
-  Axis &axis = source.axes[*index];
+  TemplateAxis &axis = source.axes[*index];
   std::vector<AxisValue> values;
   for (StringRef text : splitValues(list)) {
     Expected<AxisValue> known = axis.find(text);

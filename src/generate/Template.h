@@ -27,7 +27,7 @@ struct AxisValue {
   bool isCalled(StringRef name) const;
 };
 
-struct Axis {
+struct TemplateAxis {
   std::string name;
   std::vector<AxisValue> values;
 
@@ -50,7 +50,7 @@ struct Template {
   std::string description;
   bool isMir = false;
   std::string machinePass;
-  std::vector<Axis> axes;
+  std::vector<TemplateAxis> axes;
   std::vector<Exclusion> exclusions;
   std::string prelude;
   TemplateText name;
@@ -69,7 +69,7 @@ Error checkTags(const Template &source);
 /// Obeys `AXIS=a,b`.
 Error overrideAxis(Template &source, StringRef setting);
 
-struct Instance {
+struct TemplateInstance {
   std::string name;
   /// As in `op=add type=i32`.
   std::string combination;
@@ -77,7 +77,8 @@ struct Instance {
 };
 
 /// The last axis varies fastest. `forLlc` is the value of the tag `llc`.
-Expected<std::vector<Instance>> expand(const Template &source, bool forLlc);
+Expected<std::vector<TemplateInstance>> expand(const Template &source,
+                                               bool forLlc);
 
 /// Makes any text a part of a function's name.
 std::string toIdentifier(StringRef text);

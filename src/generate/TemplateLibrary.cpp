@@ -74,7 +74,7 @@ Expected<std::string> describeShippedTemplates() {
     std::string entry = name + "\n";
     for (StringRef line : splitLines(source->description))
       entry += "  " + line.str() + "\n";
-    for (const Axis &axis : source->axes) {
+    for (const TemplateAxis &axis : source->axes) {
       auto names = llvm::map_range(axis.values, [](const AxisValue &value) {
         return toIdentifier(value.text);
       });

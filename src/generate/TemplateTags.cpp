@@ -66,7 +66,7 @@ private:
     Expected<size_t> index = source.findAxis(axisName);
     if (!index)
       return index.takeError();
-    const Axis &axis = source.axes[*index];
+    const TemplateAxis &axis = source.axes[*index];
     if (name == axisName)
       return axis.hasFields()
                  ? Error(makeError(ErrorCode::BadInput, unplaced,
@@ -102,7 +102,7 @@ Error checkTags(const Template &source) {
                      "the body must use {{{{name}}}}")
         .withHint("it gives each function a name of its own");
   // A value may leave a field out, so a misspelt one would go unnoticed.
-  for (const Axis &axis : source.axes)
+  for (const TemplateAxis &axis : source.axes)
     for (const AxisValue &value : axis.values)
       for (const std::string &field : llvm::make_first_range(value.fields))
         if (field != "name" && !checker.uses(axis.name + "." + field))

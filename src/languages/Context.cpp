@@ -16,7 +16,7 @@ bool opensWithDefinitionOf(StringRef function, ArrayRef<Line> lines) {
   if (lines.empty())
     return false;
   DefinitionReader reader;
-  std::optional<Definition> definition = reader.read(lines.front().text);
+  std::optional<IrDefineLine> definition = reader.read(lines.front().text);
   return definition ? definition->name() == function
                     : parseMirName(lines.front().text) == function;
 }

@@ -57,7 +57,7 @@ void addIrItems(ArrayRef<Line> lines, size_t first, size_t end,
     StringRef code = withoutIrComment(lines[index].text).trim();
     if (code.empty() || lines[index].inLiteral)
       continue;
-    std::optional<Definition> definition = reader.read(code);
+    std::optional<IrDefineLine> definition = reader.read(code);
     // A stray bracket, in a part that is not IR, must not swallow functions.
     if (reader.atDefine()) {
       list.close();

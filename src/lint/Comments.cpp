@@ -53,7 +53,7 @@ bool isCommonWord(StringRef word) {
 
 } // namespace
 
-bool Comment::hasPatternSyntax() const {
+bool DirectiveLikeComment::hasPatternSyntax() const {
   return (rest.contains("{{") && rest.contains("}}")) ||
          (rest.contains("[[") && rest.contains("]]") &&
           !containsAny(rest, {"::", "[[no"}));
@@ -66,13 +66,14 @@ Finding makeFinding(Rule rule, const Line &line, StringRef part,
           part.size(), std::move(message)};
 }
 
-Finding Comment::finding(Rule rule, StringRef part, std::string message) const {
+Finding DirectiveLikeComment::finding(Rule rule, StringRef part,
+                                      std::string message) const {
   return makeFinding(rule, *line, part, std::move(message));
 }
 
-std::vector<Comment> findComments(const engine::Model &test) {
+std::vector<DirectiveLikeComment> findComments(const engine::Model &test) {
   StringRef marker = markerOfRunLines(test);
-  std::vector<Comment> comments;
+  std::vector<DirectiveLikeComment> comments;
   bool isBelowFixme = false;
   for (const Line &line : test.document.lines()) {
     if (line.owner)
@@ -82,7 +83,8 @@ std::vector<Comment> findComments(const engine::Model &test) {
       isBelowFixme = false;
       continue;
     }
-    Comment comment{.line = &line, .rest = *text, .isBelowFixme = isBelowFixme};
+    DirectiveLikeComment comment{
+        .line = &line, .rest = *text, .isBelowFixme = isBelowFixme};
     comment.word = consumeWhile(comment.rest, filecheck::isPrefixChar);
     comment.rest.consume_front("{LITERAL}");
     comment.isRemark =

@@ -8,7 +8,7 @@ namespace recheck::lint {
 
 /// A comment that opens with a word, as in `; CHEKC-NEXT: ret`. Its parts point
 /// into the line.
-struct Comment {
+struct DirectiveLikeComment {
   const Line *line = nullptr;
   StringRef word;
   /// `word` in two: `CHEKC` and `-NEXT`. The suffix is empty unless FileCheck
@@ -30,7 +30,7 @@ struct Comment {
   Finding finding(Rule rule, StringRef part, std::string message) const;
 };
 
-std::vector<Comment> findComments(const engine::Model &test);
+std::vector<DirectiveLikeComment> findComments(const engine::Model &test);
 
 /// Whether `text` reads like a sentence, and not like a compiler's output.
 bool isProse(StringRef text);

@@ -13,7 +13,7 @@ constexpr std::array<StringLiteral, 7> suffixNames{
     "NEXT", "SAME", "NOT", "DAG", "LABEL", "EMPTY", "COUNT"};
 
 /// The longest live prefix that `word` has before a `-` or `_`.
-StringRef leadingPrefixOf(StringRef word, const Readers &readers) {
+StringRef leadingPrefixOf(StringRef word, const CheckReaders &readers) {
   for (size_t size = word.size(); size-- > 1;)
     if (!llvm::isAlnum(word[size]) &&
         readers.live.contains(word.take_front(size)))
@@ -52,8 +52,8 @@ std::vector<std::string> suffixesLike(StringRef text) {
   return found;
 }
 
-std::optional<Finding> findWrongSuffix(const Comment &comment,
-                                       const Readers &readers) {
+std::optional<Finding> findWrongSuffix(const DirectiveLikeComment &comment,
+                                       const CheckReaders &readers) {
   StringRef prefix = leadingPrefixOf(comment.word, readers);
   if (prefix.empty() || readers.mentioned.contains(comment.word))
     return std::nullopt;
@@ -89,7 +89,7 @@ bool looksLikeCode(StringRef text) {
          !text.starts_with("- ");
 }
 
-bool wasMeantAsCheck(const Comment &comment, StringRef pattern) {
+bool wasMeantAsCheck(const DirectiveLikeComment &comment, StringRef pattern) {
   bool isEmptyCheck = comment.suffix == "-EMPTY";
   if (pattern.empty() || comment.hasPatternSyntax())
     return isEmptyCheck || !pattern.empty();
@@ -106,7 +106,7 @@ bool wasMeantAsCheck(const Comment &comment, StringRef pattern) {
           pattern.find_first_of(",.(_:0123456789") != StringRef::npos);
 }
 
-std::optional<Finding> findMissingColon(const Comment &comment) {
+std::optional<Finding> findMissingColon(const DirectiveLikeComment &comment) {
   StringRef rest = comment.rest;
   StringRef gap = consumeWhile(rest, isBlank);
   Finding finding = comment.finding(
@@ -156,8 +156,8 @@ std::optional<Finding> findMissingColon(const Comment &comment) {
 
 } // namespace
 
-std::optional<Finding> findBrokenDirective(const Comment &comment,
-                                           const Readers &readers) {
+std::optional<Finding> findBrokenDirective(const DirectiveLikeComment &comment,
+                                           const CheckReaders &readers) {
   if (comment.isBelowFixme && comment.suffix.empty() && !comment.hasColon())
     return std::nullopt;
   if (!comment.hasColon() && (readers.live.contains(comment.prefix) ||

@@ -5,20 +5,20 @@
 namespace recheck::lint {
 
 Findings lintTest(const engine::Model &test, ArrayRef<std::string> ignored) {
-  Readers readers(test);
+  CheckReaders readers(test);
   if (readers.testsFileCheck)
     return {};
-  std::vector<Comment> comments = findComments(test);
+  std::vector<DirectiveLikeComment> comments = findComments(test);
 
   // `CHECK-NO:` beside `CHECK-NO-NEXT:` is a prefix, and no slip for `-NOT`.
   PrefixSet withSuffix;
-  for (const Comment &comment : comments)
+  for (const DirectiveLikeComment &comment : comments)
     if (!comment.suffix.empty())
       withSuffix.insert(comment.prefix);
 
   Findings findings;
-  std::vector<const Comment *> others;
-  for (const Comment &comment : comments) {
+  std::vector<const DirectiveLikeComment *> others;
+  for (const DirectiveLikeComment &comment : comments) {
     // A call that is given a copy of the test reads this one.
     if (comment.hasColon() && (readers.live.contains(comment.prefix) ||
                                readers.live.contains(comment.word)))

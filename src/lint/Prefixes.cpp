@@ -9,7 +9,7 @@
 namespace recheck::lint {
 namespace {
 
-using Comments = ArrayRef<const Comment *>;
+using Comments = ArrayRef<const DirectiveLikeComment *>;
 
 std::string withoutCaseOrDashes(StringRef prefix) {
   std::string text = prefix.upper();
@@ -27,7 +27,7 @@ bool isMostlyUpper(StringRef prefix) {
   return llvm::count_if(prefix, isUpper) > llvm::count_if(prefix, isLower);
 }
 
-bool hasClearMarks(const Comment *comment) {
+bool hasClearMarks(const DirectiveLikeComment *comment) {
   return (!comment->suffix.empty() || comment->hasPatternSyntax()) &&
          (comment->hasPatternSyntax() || !isProse(comment->pattern()) ||
           comment->suffix != "-LABEL");
@@ -36,7 +36,7 @@ bool hasClearMarks(const Comment *comment) {
 /// The live prefixes that `prefix` may be a slip for. One with other digits is
 /// no slip: it is about another version.
 std::vector<StringRef> findLikelyPrefixes(StringRef prefix,
-                                          const Readers &readers) {
+                                          const CheckReaders &readers) {
   constexpr size_t shortestWithSlip = 4;
   std::vector<StringRef> likely;
   for (StringRef live : readers.live.keys())
@@ -65,7 +65,7 @@ bool isSurelySlip(StringRef prefix, StringRef live, size_t lineCount) {
 
 /// Whether the prefix has `CHECK` in it or starts like a live one, as
 /// `AVX-SLOW` does beside `AVX`, and `GFX9` beside `GFX11`.
-bool isKinOfLivePrefix(StringRef prefix, const Readers &readers) {
+bool isKinOfLivePrefix(StringRef prefix, const CheckReaders &readers) {
   auto stemOf = [](StringRef part) { return part.rtrim("0123456789"); };
   StringRef stem = stemOf(prefix.split('-').first);
   return prefix.contains("CHECK") ||
@@ -75,15 +75,16 @@ bool isKinOfLivePrefix(StringRef prefix, const Readers &readers) {
 }
 
 /// Whether the comments, which share a prefix, were written as checks.
-bool areChecks(Comments comments, const Readers &readers) {
+bool areChecks(Comments comments, const CheckReaders &readers) {
   StringRef prefix = comments.front()->prefix;
   if (!isMostlyUpper(prefix))
     return llvm::count_if(comments, hasClearMarks) > 1 &&
-           llvm::any_of(comments,
-                        [](const Comment *it) { return !it->suffix.empty(); });
+           llvm::any_of(comments, [](const DirectiveLikeComment *it) {
+             return !it->suffix.empty();
+           });
   if (llvm::any_of(comments, hasClearMarks))
     return true;
-  auto isOutput = [&](const Comment *comment) {
+  auto isOutput = [&](const DirectiveLikeComment *comment) {
     return !comment->pattern().empty() && !comment->isRemark &&
            (prefix.contains("CHECK") || !isProse(comment->pattern()));
   };
@@ -91,17 +92,19 @@ bool areChecks(Comments comments, const Readers &readers) {
 }
 
 /// Gives false if the comments are not a slip for a live prefix.
-bool findMisspelled(Comments comments, const Readers &readers,
+bool findMisspelled(Comments comments, const CheckReaders &readers,
                     Findings &findings) {
   StringRef prefix = comments.front()->prefix;
   std::vector<StringRef> likely = findLikelyPrefixes(prefix, readers);
   // A whole set of checks for several functions was once a prefix of its own.
-  auto isLabel = [](const Comment *it) { return it->suffix == "-LABEL"; };
+  auto isLabel = [](const DirectiveLikeComment *it) {
+    return it->suffix == "-LABEL";
+  };
   if (likely.empty() ||
       (llvm::count_if(comments, isLabel) > 1 &&
        !llvm::all_of(comments, isLabel) && comments.size() > 8))
     return false;
-  for (const Comment *comment : comments) {
+  for (const DirectiveLikeComment *comment : comments) {
     // `Check: the sum is folded` is a remark.
     if (comment->isBelowFixme ||
         (!hasClearMarks(comment) &&
@@ -125,16 +128,16 @@ bool findMisspelled(Comments comments, const Readers &readers,
 }
 
 Finding describeOrphans(Rule rule, Comments comments, std::string message) {
-  const Comment &first = *comments.front();
+  const DirectiveLikeComment &first = *comments.front();
   Finding finding = first.finding(rule, first.prefix, std::move(message));
-  for (const Comment *comment : comments)
+  for (const DirectiveLikeComment *comment : comments)
     finding.deadLines.push_back(comment->line->number);
   return finding;
 }
 
 } // namespace
 
-bool isDisabled(StringRef word, const Readers &readers) {
+bool isDisabled(StringRef word, const CheckReaders &readers) {
   std::string upper = word.upper();
   if (containsAny(upper, {"FIXME", "TODO", "DISABLE", "XFAIL", "BROKEN", "XXX",
                           "SHOULD", "NOTYET", "-TBD", "CHECX", "_HECK"}) ||
@@ -157,20 +160,21 @@ bool isDisabled(StringRef word, const Readers &readers) {
   return false;
 }
 
-void findUnreadPrefixes(Comments comments, const Readers &readers,
+void findUnreadPrefixes(Comments comments, const CheckReaders &readers,
                         Findings &findings) {
-  llvm::MapVector<StringRef, std::vector<const Comment *>> byPrefix;
-  for (const Comment *comment : comments)
+  llvm::MapVector<StringRef, std::vector<const DirectiveLikeComment *>>
+      byPrefix;
+  for (const DirectiveLikeComment *comment : comments)
     if (comment->hasColon() && !readers.live.contains(comment->prefix) &&
         (readers.hasNoReader || (!readers.mentioned.contains(comment->prefix) &&
                                  !readers.mentioned.contains(comment->word))))
       byPrefix[comment->prefix].push_back(comment);
 
-  std::vector<const Comment *> unread;
+  std::vector<const DirectiveLikeComment *> unread;
   for (const auto &[prefix, group] : byPrefix) {
     if (!readers.knowsAllPrefixes || isDisabled(prefix, readers) ||
         findMisspelled(group, readers, findings) ||
-        llvm::all_of(group, std::mem_fn(&Comment::isBelowFixme)) ||
+        llvm::all_of(group, std::mem_fn(&DirectiveLikeComment::isBelowFixme)) ||
         !areChecks(group, readers))
       continue;
     if (readers.live.empty()) {
@@ -189,7 +193,8 @@ void findUnreadPrefixes(Comments comments, const Readers &readers,
   }
   if (unread.empty() || !readers.hasNoReader)
     return;
-  std::ranges::sort(unread, {}, [](const Comment *it) { return it->line; });
+  std::ranges::sort(unread, {},
+                    [](const DirectiveLikeComment *it) { return it->line; });
   findings.push_back(describeOrphans(
       Rule::NoFileCheck, unread,
       fmt::format("no RUN line calls FileCheck, so nothing reads the test's {}",

@@ -49,7 +49,7 @@ bool usesDefaultPrefix(StringRef text) {
 
 } // namespace
 
-Readers::Readers(const engine::Model &test) {
+CheckReaders::CheckReaders(const engine::Model &test) {
   for (const lit::CheckCall &call : test.plan.calls) {
     // The checks of `%S/Inputs/a.check` are not this test's.
     if (!StringRef(call.check.checkFile)
@@ -78,7 +78,7 @@ Readers::Readers(const engine::Model &test) {
   hasNoReader &= knowsAllPrefixes && !test.plan.steps.empty();
 }
 
-void Readers::addCommand(const lit::Command &command) {
+void CheckReaders::addCommand(const lit::Command &command) {
   StringRef name = command.name();
   testsFileCheck |= lit::isFileCheck(command) ||
                     name.contains("FileCheckOutput") ||
@@ -88,7 +88,7 @@ void Readers::addCommand(const lit::Command &command) {
     knowsAllPrefixes = false;
 }
 
-void Readers::addDirective(const lit::Directive &directive) {
+void CheckReaders::addDirective(const lit::Directive &directive) {
   using enum lit::Directive::Keyword;
   if (!llvm::is_contained({Run, Define, Redefine}, directive.keyword))
     return;
@@ -112,7 +112,7 @@ void Readers::addDirective(const lit::Directive &directive) {
 
 /// `XUN: llc < %s | FileCheck %s --check-prefix=A` keeps `A` from being an
 /// orphan.
-void Readers::addDisabledRunLines(ArrayRef<Line> lines) {
+void CheckReaders::addDisabledRunLines(ArrayRef<Line> lines) {
   for (const Line &line : lines) {
     StringRef text = line.text;
     if (line.owner || !containsAny(text, {"FileCheck", "check-prefix"}))

@@ -8,14 +8,15 @@ namespace recheck::lint {
 
 /// A live prefix without its colon, or with a wrong suffix. Gives nothing if
 /// `comment` is neither.
-std::optional<Finding> findBrokenDirective(const Comment &comment,
-                                           const Readers &readers);
+std::optional<Finding> findBrokenDirective(const DirectiveLikeComment &comment,
+                                           const CheckReaders &readers);
 
 /// Misspelled and orphaned prefixes, and checks in a test without FileCheck.
-void findUnreadPrefixes(ArrayRef<const Comment *> comments,
-                        const Readers &readers, Findings &findings);
+void findUnreadPrefixes(ArrayRef<const DirectiveLikeComment *> comments,
+                        const CheckReaders &readers, Findings &findings);
 
-void findBrokenRunLines(const engine::Model &test, ArrayRef<Comment> comments,
+void findBrokenRunLines(const engine::Model &test,
+                        ArrayRef<DirectiveLikeComment> comments,
                         Findings &findings);
 
 /// A `-NOT` with `.*` outside braces looks for a dot and a star, and so never
@@ -24,6 +25,6 @@ void findBareRegexes(const engine::Model &test, Findings &findings);
 
 /// Whether `word` is a check that its author has turned off, as `XCHECK` and
 /// `CHECK-FIXME` are, or is no prefix at all, as `TODO`.
-bool isDisabled(StringRef word, const Readers &readers);
+bool isDisabled(StringRef word, const CheckReaders &readers);
 
 } // namespace recheck::lint

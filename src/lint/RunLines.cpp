@@ -9,7 +9,7 @@ namespace {
 
 /// `RUN opt ...`, `RUN; opt ...` and `Run: opt ...`. A spelling such as `XUN:`
 /// or `RUNx:` turns the line off on purpose.
-std::optional<Finding> findMisspelledRun(const Comment &comment) {
+std::optional<Finding> findMisspelledRun(const DirectiveLikeComment &comment) {
   StringRef word = comment.word;
   bool isSlip =
       word == "RUN"
@@ -113,9 +113,10 @@ std::optional<unsigned> findStrayContinuation(const lit::Directive &directive,
 
 } // namespace
 
-void findBrokenRunLines(const engine::Model &test, ArrayRef<Comment> comments,
+void findBrokenRunLines(const engine::Model &test,
+                        ArrayRef<DirectiveLikeComment> comments,
                         Findings &findings) {
-  for (const Comment &comment : comments)
+  for (const DirectiveLikeComment &comment : comments)
     if (std::optional<Finding> finding = findMisspelledRun(comment))
       findings.push_back(std::move(*finding));
 

@@ -31,20 +31,20 @@ CauseFinder::find(const engine::CheckChange &change) const {
                         : comparison.affectedRuns.contains(change.run->line);
   // The baseline's checks of an old function can only catch up with drift.
   if (!isAffected || (comparison.writesBaseline && !isNew))
-    return {Cause::Stale};
+    return {ChangeCause::Stale};
   auto drift = other.find(keyOf(change));
   if (drift == other.end())
-    return {Cause::Change};
+    return {ChangeCause::Change};
   // Later rounds may have adjusted line numbers, so the first proposals of the
   // two sets of tools are compared.
   auto first = own.find(keyOf(change));
   if (std::ranges::equal((first == own.end() ? change : first->second).after,
                          drift->second.after, {}, &testfile::Check::pattern,
                          &testfile::Check::pattern))
-    return {Cause::Stale};
+    return {ChangeCause::Stale};
   if (isNew)
-    return {Cause::Change};
-  return {Cause::Both, &drift->second.after};
+    return {ChangeCause::Change};
+  return {ChangeCause::Both, &drift->second.after};
 }
 
 } // namespace recheck::report

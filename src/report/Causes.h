@@ -11,9 +11,9 @@ public:
   explicit CauseFinder(const engine::BaselineComparison &comparison);
 
   struct Finding {
-    Cause cause;
-    /// For `Cause::Both`: the checks that the baseline's output would get, if
-    /// they are known.
+    ChangeCause cause;
+    /// For `ChangeCause::Both`: the checks that the baseline's output would
+    /// get, if they are known.
     const std::vector<const testfile::Check *> *baselineChecks = nullptr;
   };
 

@@ -75,20 +75,21 @@ struct RunView {
     style = run.instructions;
     if (!proposal.generation())
       style = guessStyle(run.command, news.empty() ? olds : news);
-    if (style != formats::Instructions::IR)
+    if (style != formats::InstructionSyntax::IR)
       return;
     oldGlobals = findGlobals(olds);
     newGlobals = findGlobals(news);
   }
 
-  formats::Instructions style;
+  formats::InstructionSyntax style;
   Globals oldGlobals;
   Globals newGlobals;
 };
 
 /// What makes two RUN lines see the same change.
 std::vector<StringRef> keyOf(const engine::CheckChange &change,
-                             StringRef target, std::optional<Cause> cause) {
+                             StringRef target,
+                             std::optional<ChangeCause> cause) {
   std::vector<StringRef> key{change.unit, target,
                              cause ? causeNames[static_cast<size_t>(*cause)]
                                    : ""};
@@ -115,7 +116,7 @@ public:
   }
 
   void add(engine::CheckChange change) {
-    std::optional<Cause> cause;
+    std::optional<ChangeCause> cause;
     if (causes) {
       CauseFinder::Finding finding = causes->find(change);
       cause = finding.cause;
@@ -163,7 +164,7 @@ private:
                               newSource.definitionOf(unit), &view.newGlobals,
                               run->command};
     auto estimate = [&](const Listing &olds, const Listing &news) {
-      if (tools && view.style == formats::Instructions::Assembly)
+      if (tools && view.style == formats::InstructionSyntax::Assembly)
         estimator.add(index, olds, news, newContext);
     };
     FunctionChange entry = compareChecks({before, oldContext},

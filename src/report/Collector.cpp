@@ -79,7 +79,7 @@ Error writeOutput(StringRef path, Console &console, Producer produce) {
 
 } // namespace
 
-Error Collector::checkPaths() const {
+Error ResultCollector::checkPaths() const {
   if (!jsonPath.empty() && !htmlPath.empty() &&
       absolutePath(jsonPath) == absolutePath(htmlPath))
     return makeError(ErrorCode::BadOption, commandLine,
@@ -88,13 +88,13 @@ Error Collector::checkPaths() const {
                     checkPath(htmlPath, ".html", "<!DOCTYPE html>"));
 }
 
-void Collector::add(const TestRecord &test) {
+void ResultCollector::add(const TestRecord &test) {
   summary.add(test);
   if (writesFiles())
     tests.add(test.path, encodeTest(test));
 }
 
-Error Collector::writeFiles(const BatchFacts &facts, Console &console) {
+Error ResultCollector::writeFiles(const BatchFacts &facts, Console &console) {
   auto writeJson = [&](llvm::raw_ostream &out) {
     return writeResults(facts, summary, tests,
                         [&](StringRef piece) { out << piece; });

@@ -10,7 +10,7 @@
 namespace recheck::report {
 namespace {
 
-using formats::Instructions;
+using formats::InstructionSyntax;
 using testfile::Check;
 
 /// The name that `text` starts with, which may be in quotes.
@@ -132,17 +132,18 @@ std::string functionInLabel(StringRef pattern, const SourceHashes &source) {
   return name.empty() ? pattern.str() : name;
 }
 
-Instructions guessStyle(StringRef command, ArrayRef<const Check *> checks) {
+InstructionSyntax guessStyle(StringRef command,
+                             ArrayRef<const Check *> checks) {
   if (containsAny(command, {"llvm-mc", "llvm-objdump", "llvm-read", "dwarfdump",
                             "-ast-dump"}))
-    return Instructions::None;
+    return InstructionSyntax::None;
   bool printsMir = containsAny(command, {"-stop-", "-run-pass", "-print-"});
   bool compiles = containsAny(command, {"llc ", "llc-"}) ||
                   (command.contains("clang") && command.contains(" -S") &&
                    !command.contains("-emit-llvm"));
   if (compiles && !printsMir)
-    return command.contains("-debug-only=isel") ? Instructions::None
-                                                : Instructions::Assembly;
+    return command.contains("-debug-only=isel") ? InstructionSyntax::None
+                                                : InstructionSyntax::Assembly;
   // An analysis quotes instructions, but does not open with their function.
   bool isAnalysis = command.contains("-disable-output") &&
                     llvm::none_of(checks, [](const Check *check) {
@@ -152,13 +153,13 @@ Instructions guessStyle(StringRef command, ArrayRef<const Check *> checks) {
     return check->pattern.starts_with("name: @");
   });
   if (isAnalysis || isValueTracking)
-    return Instructions::None;
+    return InstructionSyntax::None;
   if (llvm::any_of(checks, [](const Check *check) {
         return check->pattern.contains(" %bb.0:");
       }))
-    return Instructions::Assembly;
-  return llvm::any_of(checks, looksLikeIr) ? Instructions::IR
-                                           : Instructions::None;
+    return InstructionSyntax::Assembly;
+  return llvm::any_of(checks, looksLikeIr) ? InstructionSyntax::IR
+                                           : InstructionSyntax::None;
 }
 
 } // namespace recheck::report

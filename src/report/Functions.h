@@ -44,7 +44,7 @@ private:
 std::string functionInLabel(StringRef pattern, const SourceHashes &source);
 
 /// What kind of code the `checks` of a RUN line with `command` are about.
-formats::Instructions guessStyle(StringRef command,
-                                 ArrayRef<const testfile::Check *> checks);
+formats::InstructionSyntax guessStyle(StringRef command,
+                                      ArrayRef<const testfile::Check *> checks);
 
 } // namespace recheck::report

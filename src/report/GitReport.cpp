@@ -5,8 +5,8 @@
 namespace recheck::report {
 
 Expected<BatchFacts> addRevised(StringRef range, ArrayRef<std::string> paths,
-                                Collector &collector, exec::Executor &executor,
-                                WorkerPool &pool,
+                                ResultCollector &collector,
+                                exec::Executor &executor, WorkerPool &pool,
                                 std::optional<CostTools> tools) {
   std::mutex mutex;
   auto compare = [&](ArrayRef<batch::FileInTwoRevisions> files) {

@@ -18,7 +18,7 @@ std::string FunctionChange::describe() const {
   if (isComparable() && before != after)
     text += fmt::format(" ({} to {})", before, after);
   text += describeCycles();
-  if (cause == Cause::Both)
+  if (cause == ChangeCause::Both)
     text += "; it was also stale";
   return inputChanged ? text + "; the input changed too" : text;
 }

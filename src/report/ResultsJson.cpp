@@ -202,7 +202,7 @@ static bool fromJSON(const json::Value &value, Flag &flag, json::Path path) {
          fields.map("line", flag.line) && fields.map("text", flag.text);
 }
 
-static bool fromJSON(const json::Value &value, Cycles &cycles,
+static bool fromJSON(const json::Value &value, CycleEstimate &cycles,
                      json::Path path) {
   json::ObjectMapper fields(value, path);
   return fields && fields.map("before", cycles.before) &&

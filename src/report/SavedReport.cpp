@@ -13,7 +13,7 @@ constexpr uint64_t maxResultsSize = uint64_t{2} << 30;
 /// Adds up results, and notices when they do not make one whole run.
 class Merger {
 public:
-  explicit Merger(Collector &collector) : collector(collector) {}
+  explicit Merger(ResultCollector &collector) : collector(collector) {}
 
   Error addFile(const std::string &path) {
     Expected<std::string> json = readFile(path, maxResultsSize);
@@ -62,7 +62,7 @@ public:
   std::string range;
 
 private:
-  Collector &collector;
+  ResultCollector &collector;
   /// For each test, the results that it came from.
   llvm::StringMap<std::string> sources;
   std::vector<std::string> incomplete;
@@ -72,8 +72,8 @@ private:
 
 } // namespace
 
-Expected<BatchFacts> addSaved(ArrayRef<std::string> paths, Collector &collector,
-                              Console &console) {
+Expected<BatchFacts> addSaved(ArrayRef<std::string> paths,
+                              ResultCollector &collector, Console &console) {
   Merger merger(collector);
   for (const std::string &path : paths)
     if (Error error = merger.addFile(path))

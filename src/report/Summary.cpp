@@ -88,7 +88,7 @@ void Summary::addBaselineFindings(const TestRecord &test) {
   for (const FunctionChange &change : test.changes)
     if (change.cause && change.changeClass == ChangeClass::Added)
       added[change.function] |= !change.isDrift();
-    else if (change.isDrift() || change.cause == Cause::Both)
+    else if (change.isDrift() || change.cause == ChangeCause::Both)
       stale.insert(change.function);
   if (!stale.empty())
     drift.add({test.path, 0, countOf(stale.size(), "function")});

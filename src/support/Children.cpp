@@ -44,10 +44,10 @@ private:
   size_t total = 0;
 };
 
-class Collector {
+class ResultCollector {
 public:
-  Collector(StringRef name, const ProcessOptions &options, int output,
-            int errors)
+  ResultCollector(StringRef name, const ProcessOptions &options, int output,
+                  int errors)
       : name(name), options(options), deadline(Clock::now() + options.timeout),
         maxOutput(std::min(options.maxOutput, addressSpaceLimit() / 8)),
         streams{{{output, POLLIN, 0}, {errors, POLLIN, 0}}} {}
@@ -184,7 +184,8 @@ Expected<PipelineResult> collect(StringRef name, ProcessGroup &group,
                                  const Descriptor &output,
                                  const Descriptor &errors,
                                  const ProcessOptions &options) {
-  return Collector(name, options, output.get(), errors.get()).collect(group);
+  return ResultCollector(name, options, output.get(), errors.get())
+      .collect(group);
 }
 
 } // namespace recheck::inline support

@@ -18,7 +18,7 @@ VariableIndex::VariableIndex(ArrayRef<const Check *> checks) {
     for (StringRef rest = check->literal ? "" : check->pattern;
          !rest.empty();) {
       PatternPiece piece = filecheck::consumePiece(rest);
-      filecheck::Variables names;
+      filecheck::MentionedVariables names;
       names.add(piece);
       for (StringRef name : names.used) {
         auto [definition, labelsAbove] = latest.lookup(name);

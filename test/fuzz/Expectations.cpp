@@ -21,7 +21,8 @@ Error fuzz(StringRef input) {
                   each.whole.end() <= each.comment.end(),
               "an expectation lies within its comment");
       std::string message = all.front().text();
-      Rewording reworded = reword(each.text(), /*isRegex=*/false, message, {});
+      RewordedText reworded =
+          reword(each.text(), /*isRegex=*/false, message, {});
       require(StringRef(message).contains(reworded.text),
               "a reworded text is a part of the message");
       if (index % 3 == 0)

@@ -24,27 +24,27 @@ Error readTemplate(StringRef input) {
     return error;
   // More of them would only be slower.
   double count = 1;
-  for (const Axis &axis : source->axes)
+  for (const TemplateAxis &axis : source->axes)
     count *= static_cast<double>(axis.values.size());
   if (count > 100 && count <= maxCombinations)
     return Error::success();
-  Expected<std::vector<Instance>> instances =
+  Expected<std::vector<TemplateInstance>> instances =
       expand(*source, input.size() % 2 == 0);
   if (!instances)
     return instances.takeError();
   llvm::StringSet<> names;
-  for (const Instance &instance : *instances)
+  for (const TemplateInstance &instance : *instances)
     require(consistsOf(instance.name, isWordChar) &&
                 names.insert(instance.name).second,
             "each function has a plain name of its own");
   return Error::success();
 }
 
-Error addOption(StringRef option, Recipe &recipe) {
+Error addOption(StringRef option, TestRecipe &recipe) {
   if (option.consume_front("target "))
     return TargetSpec::parse(option).moveInto(recipe.targets.emplace_back());
   if (option.consume_front("variant "))
-    return Variant::parse(option).moveInto(recipe.variants.emplace_back());
+    return RunVariant::parse(option).moveInto(recipe.variants.emplace_back());
   if (option.consume_front("passes "))
     recipe.pipelines.push_back(option.str());
   else if (option.consume_front("run-pass "))
@@ -56,7 +56,7 @@ Error addOption(StringRef option, Recipe &recipe) {
 
 /// An option on each line.
 Error readRecipe(StringRef input) {
-  Recipe recipe;
+  TestRecipe recipe;
   std::vector<StringRef> options = splitLines(input);
   for (StringRef option : ArrayRef(options).take_front(8))
     if (Error error = addOption(option, recipe))

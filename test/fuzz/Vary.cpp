@@ -19,9 +19,9 @@ Error fuzz(StringRef input) {
         item.function.empty() ? std::nullopt : IrFunction::parse(lines, item);
     if (!function)
       continue;
-    Example example{*function, /*isForBackend=*/input.size() % 2 == 0,
-                    /*isForInstCombine=*/true};
-    Family family = makeFamily(
+    ExampleFunction example{*function, /*isForBackend=*/input.size() % 2 == 0,
+                            /*isForInstCombine=*/true};
+    VariantFamily family = makeFamily(
         example, {Commute, MultiUse, Vector, Flags, Types, Logical, Negative},
         limit);
     require(family.variants.size() <= limit, "a family keeps to its limit");

@@ -8,7 +8,7 @@
 namespace recheck::edits {
 
 /// Reads each folder once. Safe to share between threads.
-class Neighbours {
+class NeighbouringTests {
 public:
   /// The RUN lines of each other test in the folder of `path` that has several.
   /// They last as long as this object.

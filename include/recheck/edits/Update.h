@@ -22,7 +22,8 @@ struct UpdateOptions {
   bool splitPrefixes = false;
   bool onlyFailing = false;
   /// Caches the prefixes of nearby tests, for all tests that get these options.
-  std::shared_ptr<Neighbours> neighbours = std::make_shared<Neighbours>();
+  std::shared_ptr<NeighbouringTests> neighbours =
+      std::make_shared<NeighbouringTests>();
 };
 
 /// Regenerates the test's checks. Also resolves the conflicts that git has left

@@ -21,7 +21,7 @@ struct RunSummary {
   std::string part;
   std::vector<std::string> oldPrefixes;
   std::vector<std::string> prefixes;
-  formats::Instructions instructions = formats::Instructions::None;
+  formats::InstructionSyntax instructions = formats::InstructionSyntax::None;
 };
 
 /// For a call whose prefixes stay as they are. `lines` may name the target.

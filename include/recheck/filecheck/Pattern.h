@@ -49,7 +49,7 @@ StringRef consumeWordOrMark(StringRef &text);
 StringRef consumePatternToken(StringRef &pattern);
 
 /// The names that patterns mention, each as often as it is mentioned.
-struct Variables {
+struct MentionedVariables {
   std::vector<StringRef> defined;
   std::vector<StringRef> used;
 

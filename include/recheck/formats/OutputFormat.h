@@ -79,7 +79,7 @@ public:
 };
 
 /// How a report finds the opcode in a check.
-enum class Instructions { None, Assembly, IR };
+enum class InstructionSyntax { None, Assembly, IR };
 
 /// Cuts one kind of output into functions, and writes their checks. Only
 /// `split` may start a process.
@@ -90,7 +90,7 @@ public:
     /// in a test that has several formats.
     StringLiteral name;
     OutputUnits units = OutputUnits::Function;
-    Instructions instructions = Instructions::None;
+    InstructionSyntax instructions = InstructionSyntax::None;
     /// The output also has globals, attributes or metadata, which may be
     /// checked too.
     bool hasGlobals = false;

@@ -49,7 +49,7 @@ struct Context {
   /// The checks must be the ones that LLVM's script writes. That is not so for
   /// a test that is new or being adopted.
   bool followsScript;
-  mutable ResultMemo memo = {};
+  mutable MemoizedFunctions memo = {};
 
   /// Computes a fact about the source once for all RUN lines. A test grows with
   /// its RUN lines, so reading it anew for each would take quadratic time.

@@ -8,11 +8,11 @@ namespace recheck::languages {
 
 /// The results of functions, each computed once. Threads may share it. A copy
 /// starts empty, since its owner may differ.
-class ResultMemo {
+class MemoizedFunctions {
 public:
-  ResultMemo() = default;
-  ResultMemo(const ResultMemo & /*other*/) {}
-  ResultMemo &operator=(const ResultMemo &) = delete;
+  MemoizedFunctions() = default;
+  MemoizedFunctions(const MemoizedFunctions & /*other*/) {}
+  MemoizedFunctions &operator=(const MemoizedFunctions &) = delete;
 
   /// `argument` must be the same at every call.
   template <typename Result, typename Argument>

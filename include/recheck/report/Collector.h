@@ -7,10 +7,10 @@
 
 namespace recheck::report {
 
-class Collector {
+class ResultCollector {
 public:
   /// An empty path means no such file, and `-` the standard output.
-  Collector(std::string jsonPath, std::string htmlPath)
+  ResultCollector(std::string jsonPath, std::string htmlPath)
       : jsonPath(std::move(jsonPath)), htmlPath(std::move(htmlPath)) {}
 
   bool writesFiles() const { return !jsonPath.empty() || !htmlPath.empty(); }

@@ -10,8 +10,8 @@ namespace recheck::report {
 /// Adds to a report the tests under `paths` whose checks differ within a git
 /// `range`, such as `BASE..HEAD`.
 Expected<BatchFacts> addRevised(StringRef range, ArrayRef<std::string> paths,
-                                Collector &collector, exec::Executor &executor,
-                                WorkerPool &pool,
+                                ResultCollector &collector,
+                                exec::Executor &executor, WorkerPool &pool,
                                 std::optional<CostTools> tools);
 
 } // namespace recheck::report

@@ -99,7 +99,7 @@ struct Flag {
 };
 
 /// With a baseline: why the checks of a function change.
-enum class Cause {
+enum class ChangeCause {
   /// The baseline still passes the old checks, or the function is new and the
   /// two compilers differ on it.
   Change,
@@ -130,7 +130,7 @@ struct OpcodeEdit {
 };
 
 /// `llvm-mca`'s static estimate for one pass through all blocks of a function.
-struct Cycles {
+struct CycleEstimate {
   unsigned before = 0;
   unsigned after = 0;
 
@@ -157,7 +157,7 @@ struct FunctionChange {
   /// How many instructions the old and the new checks have.
   unsigned before = 0;
   unsigned after = 0;
-  std::optional<Cycles> cycles;
+  std::optional<CycleEstimate> cycles;
   std::vector<OpcodeEdit> edits;
   /// The diff of the checks. Each line starts with ` `, `-`, `+`, or `@` for
   /// lines left out.
@@ -169,15 +169,15 @@ struct FunctionChange {
   /// The function keeps its old checks, since this or another of its changes
   /// was not accepted.
   bool heldBack = false;
-  /// Set if a baseline was given. For `Cause::Both`, the other fields compare
-  /// the baseline's checks with the new ones.
-  std::optional<Cause> cause;
+  /// Set if a baseline was given. For `ChangeCause::Both`, the other fields
+  /// compare the baseline's checks with the new ones.
+  std::optional<ChangeCause> cause;
   /// A key that is equal for all changes that make the same edit, so that a
   /// review can group them. It is not saved.
   std::string gist;
 
   /// Whether the checks change for another reason than the user's change.
-  bool isDrift() const { return cause == Cause::Stale; }
+  bool isDrift() const { return cause == ChangeCause::Stale; }
   bool isFlagged() const { return !flags.empty(); }
   /// Whether there are both old and new checks.
   bool isComparable() const { return changeClass < ChangeClass::Added; }

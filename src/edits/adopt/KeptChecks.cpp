@@ -61,7 +61,7 @@ private:
     std::string pattern;
     for (StringRef rest = disposition.check->pattern; !rest.empty();) {
       PatternPiece piece = filecheck::consumePiece(rest);
-      filecheck::Variables variables;
+      filecheck::MentionedVariables variables;
       variables.add(piece);
       StringRef text = piece.whole;
       for (StringRef name : stays ? variables.used : std::vector<StringRef>()) {

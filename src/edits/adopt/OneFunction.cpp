@@ -183,7 +183,7 @@ private:
       goes[index] = shared.empty();
       if (goes[index])
         continue;
-      filecheck::Variables own;
+      filecheck::MentionedVariables own;
       own.add(support->lines.front().text);
       std::string use = fmt::format("[[{}]]", own.defined.front());
       excerpts.erase(support);

@@ -51,7 +51,7 @@ std::vector<merge::NeighbourRun> readTest(StringRef path) {
 } // namespace
 
 std::vector<ArrayRef<merge::NeighbourRun>>
-Neighbours::of(StringRef path, const engine::TestEnvironment &env) {
+NeighbouringTests::of(StringRef path, const engine::TestEnvironment &env) {
   using llvm::sys::path::filename;
   if (FileDependencies *dependencies = env.executor.dependencies())
     dependencies->giveUp("it takes names from the tests beside it");

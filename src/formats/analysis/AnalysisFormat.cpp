@@ -98,18 +98,19 @@ public:
   Expected<Units> split(const Run &run, const Context &context,
                         exec::Runner &) const override {
     Units units;
-    for (const Report &report : findReports(run.output->text)) {
+    for (const AnalysisReport &report : findReports(run.output->text)) {
       Expected<std::vector<StringRef>> lines = context.filtered(report.body);
       if (!lines)
         return lines.takeError();
-      bool isPlan = report.form == Report::Form::VPlan;
-      Unit &unit = units.emplace_back(Unit{
-          .name = report.function.str(),
-          .label = filecheck::escape(report.label),
-          .body = filecheck::escape(isPlan ? llvm::join(*lines, "\n")
-                                           : squeezeLines(*lines)),
-          .missedByScript = isPlan ? !context.quirks.vplan
-                                   : report.form == Report::Form::Generic});
+      bool isPlan = report.form == AnalysisReport::Form::VPlan;
+      Unit &unit = units.emplace_back(
+          Unit{.name = report.function.str(),
+               .label = filecheck::escape(report.label),
+               .body = filecheck::escape(isPlan ? llvm::join(*lines, "\n")
+                                                : squeezeLines(*lines)),
+               .missedByScript =
+                   isPlan ? !context.quirks.vplan
+                          : report.form == AnalysisReport::Form::Generic});
       if (context.filter.leavesGaps())
         trimStressTest(unit.name, unit.body);
     }

@@ -32,18 +32,19 @@ std::vector<StringRef> piecesAfter(StringRef output, StringRef marker,
 
 /// Adds a report if `heading` starts with a quoted name.
 void addQuoted(StringRef heading, StringRef body,
-               std::vector<Report> &reports) {
+               std::vector<AnalysisReport> &reports) {
   if (!heading.consume_front("'") || !heading.contains('\''))
     return;
   StringRef name = heading.split('\'').first;
-  reports.push_back(
-      {name, ("'" + name + "'").str(), withoutLeadingBlankLines(body),
-       consistsOf(name, languages::isNameChar) ? Report::Form::Known
-                                               : Report::Form::Generic});
+  reports.push_back({name, ("'" + name + "'").str(),
+                     withoutLeadingBlankLines(body),
+                     consistsOf(name, languages::isNameChar)
+                         ? AnalysisReport::Form::Known
+                         : AnalysisReport::Form::Generic});
 }
 
-std::vector<Report> findKnownReports(StringRef output) {
-  std::vector<Report> reports;
+std::vector<AnalysisReport> findKnownReports(StringRef output) {
+  std::vector<AnalysisReport> reports;
   for (StringRef piece : piecesAfter(output, "Printing analysis ")) {
     StringRef heading = consumeLine(piece).rtrim();
     if (heading.ends_with("':"))
@@ -64,7 +65,7 @@ std::vector<Report> findKnownReports(StringRef output) {
     StringRef name = consumeLine(piece).split('\'').first;
     piece.consume_back("\n");
     reports.push_back({name, ("VPlan for loop in '" + name + "'").str(), piece,
-                       Report::Form::VPlan});
+                       AnalysisReport::Form::VPlan});
   }
   return reports;
 }
@@ -83,13 +84,13 @@ StringRef functionInHeading(StringRef line) {
   return name.begin() == rest.begin() ? "" : name;
 }
 
-std::vector<Report> findGenericReports(StringRef output) {
-  std::vector<Report> reports;
+std::vector<AnalysisReport> findGenericReports(StringRef output) {
+  std::vector<AnalysisReport> reports;
   while (!output.empty()) {
     StringRef line = consumeLine(output);
     if (StringRef name = functionInHeading(line); !name.empty())
       reports.push_back({name, line.rtrim().str(), output.take_front(0),
-                         Report::Form::Generic});
+                         AnalysisReport::Form::Generic});
     else if (!reports.empty() && !line.trim().empty())
       reports.back().body = spanning(reports.back().body, line);
   }
@@ -98,8 +99,8 @@ std::vector<Report> findGenericReports(StringRef output) {
 
 /// Reports on regions, whose headings end in `in function 'f':`. Those of one
 /// function are joined.
-std::vector<Report> findRegionReports(StringRef output) {
-  std::vector<Report> reports;
+std::vector<AnalysisReport> findRegionReports(StringRef output) {
+  std::vector<AnalysisReport> reports;
   for (StringRef piece : piecesAfter(output, "Printing analysis ")) {
     StringRef body = piece;
     StringRef heading = consumeLine(body).rtrim();
@@ -110,15 +111,15 @@ std::vector<Report> findRegionReports(StringRef output) {
       reports.back().body = spanning(reports.back().body, piece);
     else
       reports.push_back({name, "Printing analysis " + heading.str(), body,
-                         Report::Form::Generic});
+                         AnalysisReport::Form::Generic});
   }
   return reports;
 }
 
 } // namespace
 
-std::vector<Report> findReports(StringRef output) {
-  std::vector<Report> reports = findKnownReports(output);
+std::vector<AnalysisReport> findReports(StringRef output) {
+  std::vector<AnalysisReport> reports = findKnownReports(output);
   if (reports.empty())
     reports = findGenericReports(output);
   return reports.empty() ? findRegionReports(output) : reports;

@@ -8,7 +8,7 @@
 
 namespace recheck::formats {
 
-struct Report {
+struct AnalysisReport {
   StringRef function;
   std::string label;
   StringRef body;
@@ -17,6 +17,6 @@ struct Report {
 
 /// Printers that the script does not know are recognised by a heading that
 /// names a function.
-std::vector<Report> findReports(StringRef output);
+std::vector<AnalysisReport> findReports(StringRef output);
 
 } // namespace recheck::formats

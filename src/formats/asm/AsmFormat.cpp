@@ -122,12 +122,12 @@ private:
   Captures captures;
 };
 
-AsmFunctions findFunctions(StringRef output, const Dialect &dialect,
+AsmFunctions findFunctions(StringRef output, const AsmDialect &dialect,
                            const Context &context) {
-  if (dialect.label == Dialect::Label::SpirV)
+  if (dialect.label == AsmDialect::Label::SpirV)
     return findSpirVFunctions(
         output, [&](StringRef name) { return context.wantsExtra(name); });
-  if (dialect.label == Dialect::Label::Ptx)
+  if (dialect.label == AsmDialect::Label::Ptx)
     return findPtxFunctions(output, context.options.checkData);
   return findAsmFunctions(output, dialect, context.quirks,
                           languages::definedFunctions(context));
@@ -179,7 +179,7 @@ public:
   Expected<Units> split(const Run &run, const Context &context,
                         exec::Runner &) const override {
     bool isDag = run.compiler->valueOf("debug-only") == "isel";
-    const Dialect &dialect =
+    const AsmDialect &dialect =
         isDag ? genericDialect() : dialectOf(*run.compiler, context);
     StringRef output = run.output->text;
     std::optional<AsmData> data;
@@ -262,8 +262,8 @@ public:
   }
 
 private:
-  static const Dialect &dialectOf(const lit::Command &compiler,
-                                  const Context &context) {
+  static const AsmDialect &dialectOf(const lit::Command &compiler,
+                                     const Context &context) {
     StringRef triple = languages::findTriple(compiler, {});
     if (triple.empty())
       triple = context.once(
@@ -280,7 +280,7 @@ private:
 
 const OutputFormat &assembly() {
   static const AsmFormat format(
-      {.name = "ASM", .instructions = Instructions::Assembly});
+      {.name = "ASM", .instructions = InstructionSyntax::Assembly});
   return format;
 }
 

@@ -13,7 +13,7 @@
 namespace recheck::formats {
 namespace {
 
-using Step = Dialect::Step;
+using Step = AsmDialect::Step;
 using Rest = ArrayRef<StringRef>;
 
 bool isCommentChar(char c) { return StringRef("#@;!/*").contains(c); }
@@ -90,23 +90,23 @@ bool isFuncEnd(StringRef line) {
 bool isEnd(Rest rest, uint16_t ends) {
   StringRef line = rest.front();
   StringRef text = line.ltrim(" \t");
-  auto has = [&](Dialect::End end) { return (ends & end) != 0; };
+  auto has = [&](AsmDialect::End end) { return (ends & end) != 0; };
   if (text.empty())
     return false;
   if (StringRef label = line.take_until(isBlank); label.ends_with(":"))
-    return (has(Dialect::FuncEnd) && isFuncEnd(label)) ||
-           (has(Dialect::NextSymbol) && label == line && rest.size() > 1 &&
+    return (has(AsmDialect::FuncEnd) && isFuncEnd(label)) ||
+           (has(AsmDialect::NextSymbol) && label == line && rest.size() > 1 &&
             isDirective(rest[1], {".size"}));
   if (isCommentChar(text.front()))
-    return has(Dialect::EndComment) && text.ends_with("-- End function");
+    return has(AsmDialect::EndComment) && text.ends_with("-- End function");
   if (text.front() != '.')
-    return has(Dialect::WasmEnd) && text.starts_with("end_function");
-  return (has(Dialect::EndProc) && text.starts_with(".cfi_endproc")) ||
-         (has(Dialect::Section) && text.starts_with(".section")) ||
-         (has(Dialect::DataRegion) && text == ".data_region") ||
-         (has(Dialect::NextSymbol) &&
+    return has(AsmDialect::WasmEnd) && text.starts_with("end_function");
+  return (has(AsmDialect::EndProc) && text.starts_with(".cfi_endproc")) ||
+         (has(AsmDialect::Section) && text.starts_with(".section")) ||
+         (has(AsmDialect::DataRegion) && text == ".data_region") ||
+         (has(AsmDialect::NextSymbol) &&
           startsWithAny(text, {".globl", ".comm", ".subsection"})) ||
-         (has(Dialect::AnyBoundary) &&
+         (has(AsmDialect::AnyBoundary) &&
           startsWithAny(text, {".size", ".seh_endproc", ".cc_bottom", ".fnend",
                                ".def\t", ".type", ".ident", ".end\t", ".csect",
                                ".lglobl", ".toc"}));
@@ -178,7 +178,7 @@ bool takeStep(Step step, char comment, Rest &rest) {
   return false;
 }
 
-Rest trimBody(Rest body, Dialect::Trim trim) {
+Rest trimBody(Rest body, AsmDialect::Trim trim) {
   auto dropLast = [&](function_ref<bool(StringRef)> matches) {
     while (!body.empty() && matches(body.back()))
       body = body.drop_back();
@@ -186,7 +186,7 @@ Rest trimBody(Rest body, Dialect::Trim trim) {
   auto dropDirectives = [&](ArrayRef<StringLiteral> names) {
     dropLast([&](StringRef line) { return isDirective(line, names); });
   };
-  using enum Dialect::Trim;
+  using enum AsmDialect::Trim;
   if (trim == EndProc)
     dropDirectives({".cfi_endproc"});
   if (trim == MipsEnd) {
@@ -204,7 +204,7 @@ Rest trimBody(Rest body, Dialect::Trim trim) {
 
 class Finder {
 public:
-  Finder(const Dialect &dialect, const testfile::Quirks &quirks,
+  Finder(const AsmDialect &dialect, const testfile::Quirks &quirks,
          const llvm::StringSet<> &defined)
       : dialect(dialect), quirks(quirks), defined(defined) {}
 
@@ -261,7 +261,7 @@ private:
   }
 
   bool isHiddenFromScript(const Label &label) const {
-    if (dialect.label == Dialect::Label::Exported)
+    if (dialect.label == AsmDialect::Label::Exported)
       return !isExported;
     if (dialect.lettersFirst == nullptr || !(quirks.*dialect.lettersFirst))
       return false;
@@ -273,7 +273,7 @@ private:
 
   /// The name under which the scripts know the function at `label`, if they do.
   StringRef nameForScript(const Label &label) const {
-    using enum Dialect::Label;
+    using enum AsmDialect::Label;
     StringRef symbol = label.symbol;
     if (dialect.label == Typed) {
       if (symbol != typed)
@@ -340,13 +340,13 @@ private:
   }
 
   /// Records the function after a label and moves past it, if `with` fits.
-  bool add(StringRef name, const Twine &label, const Dialect &with,
+  bool add(StringRef name, const Twine &label, const AsmDialect &with,
            Rest &rest) {
     Rest body = rest;
     for (Step step : with.steps)
       if (!takeStep(step, with.comment, body))
         return false;
-    bool bounded = (with.ends & Dialect::AnyBoundary) != 0;
+    bool bounded = (with.ends & AsmDialect::AnyBoundary) != 0;
     if (!bounded && noEndLeft)
       return false;
     Rest after = body;
@@ -372,7 +372,7 @@ private:
     return true;
   }
 
-  const Dialect &dialect;
+  const AsmDialect &dialect;
   const testfile::Quirks &quirks;
   const llvm::StringSet<> &defined;
   /// From the latest "Begin function" comment and `.type` directive.
@@ -388,7 +388,7 @@ private:
 
 } // namespace
 
-AsmFunctions findAsmFunctions(StringRef output, const Dialect &dialect,
+AsmFunctions findAsmFunctions(StringRef output, const AsmDialect &dialect,
                               const testfile::Quirks &quirks,
                               const llvm::StringSet<> &defined) {
   return Finder(dialect, quirks, defined).find(splitLines(output));

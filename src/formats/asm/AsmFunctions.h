@@ -30,7 +30,7 @@ using AsmFunctions = std::vector<AsmFunction>;
 
 /// Not for PTX or SPIR-V. `defined` holds the names that the test defines,
 /// which tell functions from data where the output has no comments.
-AsmFunctions findAsmFunctions(StringRef output, const Dialect &dialect,
+AsmFunctions findAsmFunctions(StringRef output, const AsmDialect &dialect,
                               const testfile::Quirks &quirks,
                               const llvm::StringSet<> &defined);
 

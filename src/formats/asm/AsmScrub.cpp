@@ -116,13 +116,13 @@ bool isKillComment(StringRef line) {
 
 } // namespace
 
-std::string scrubAssembly(ArrayRef<StringRef> lines, const Dialect &dialect,
+std::string scrubAssembly(ArrayRef<StringRef> lines, const AsmDialect &dialect,
                           const languages::Context &context) {
-  auto wants = [&](Dialect::Scrub scrub) {
+  auto wants = [&](AsmDialect::Scrub scrub) {
     return (dialect.scrubs & scrub) != 0;
   };
   // The scripts drop only one that opens the body.
-  if (wants(Dialect::KillComment) && lines.size() > 1 &&
+  if (wants(AsmDialect::KillComment) && lines.size() > 1 &&
       isKillComment(lines[0]))
     lines = lines.drop_front();
 
@@ -132,15 +132,15 @@ std::string scrubAssembly(ArrayRef<StringRef> lines, const Dialect &dialect,
     line.clear();
     appendAsmLine(printed, line);
     line = filecheck::escape(std::move(line));
-    if (wants(Dialect::X86))
+    if (wants(AsmDialect::X86))
       scrubX86(line, context);
-    if (wants(Dialect::LoopComments))
+    if (wants(AsmDialect::LoopComments))
       dropLoopComment(line);
     body += line;
     body += '\n';
   }
   // Filters lose it for every target.
-  if (wants(Dialect::LastLineFeed) && context.options.filters.empty() &&
+  if (wants(AsmDialect::LastLineFeed) && context.options.filters.empty() &&
       !lines.empty() && !line.empty())
     body.pop_back();
   return body;

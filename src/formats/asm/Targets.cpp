@@ -5,10 +5,10 @@
 namespace recheck::formats {
 namespace {
 
-using D = Dialect;
-using enum Dialect::Step;
-using enum Dialect::Label;
-using Trim = Dialect::Trim;
+using D = AsmDialect;
+using enum AsmDialect::Step;
+using enum AsmDialect::Label;
+using Trim = AsmDialect::Trim;
 
 // clang-format off
 constexpr D x86{'#', Commented, {SkipFuncBegin, SkipLocalAlias, SkipUnwindInfo, NeedBlockComment},
@@ -52,7 +52,7 @@ constexpr D generic{'#', Any, {SkipAnyPreamble},
                     Trim::Blanks};
 // clang-format on
 
-constexpr auto targets = std::to_array<Target>({
+constexpr auto targets = std::to_array<AsmTarget>({
     {"aarch64", aarch64},
     {"aarch64-apple-darwin", aarch64Darwin},
     {"aarch64-apple-ios", aarch64Darwin},
@@ -106,9 +106,9 @@ constexpr auto targets = std::to_array<Target>({
     {"xtensa", xtensa},
 });
 
-const Target *findTarget(StringRef triple, const testfile::Quirks &quirks) {
+const AsmTarget *findTarget(StringRef triple, const testfile::Quirks &quirks) {
   // The table is sorted, so a longer prefix comes after a shorter one.
-  for (const Target &target : llvm::reverse(targets))
+  for (const AsmTarget &target : llvm::reverse(targets))
     if (triple.starts_with(target.triplePrefix) &&
         (target.since == nullptr || quirks.*target.since))
       return &target;
@@ -117,12 +117,12 @@ const Target *findTarget(StringRef triple, const testfile::Quirks &quirks) {
 
 } // namespace
 
-ArrayRef<Target> allTargets() { return targets; }
+ArrayRef<AsmTarget> allTargets() { return targets; }
 
-const Dialect &genericDialect() { return generic; }
+const AsmDialect &genericDialect() { return generic; }
 
-const Dialect &dialectFor(StringRef triple, const testfile::Quirks &quirks) {
-  const Target *target = findTarget(triple, quirks);
+const AsmDialect &dialectFor(StringRef triple, const testfile::Quirks &quirks) {
+  const AsmTarget *target = findTarget(triple, quirks);
   if (target == nullptr)
     target =
         findTarget(llvm::Triple::getArchTypeName(

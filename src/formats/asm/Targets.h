@@ -8,7 +8,7 @@
 
 namespace recheck::formats {
 
-struct Dialect {
+struct AsmDialect {
   /// How the line that starts a function is recognised.
   enum class Label {
     /// `f:` or `_f:`, with a comment that names `@f`.
@@ -84,21 +84,21 @@ struct Dialect {
   bool testfile::Quirks::*lettersFirst = nullptr;
 };
 
-struct Target {
+struct AsmTarget {
   /// The longest one that the triple starts with wins.
   StringLiteral triplePrefix;
-  const Dialect &dialect;
+  const AsmDialect &dialect;
   /// The switch from which the scripts know the row.
   bool testfile::Quirks::*since = nullptr;
 };
 
-ArrayRef<Target> allTargets();
+ArrayRef<AsmTarget> allTargets();
 
 /// Fits the output of any target, less tightly than its own dialect.
-const Dialect &genericDialect();
+const AsmDialect &genericDialect();
 
 /// The generic dialect if neither `triple` nor its architecture has a row.
-const Dialect &dialectFor(StringRef triple, const testfile::Quirks &quirks);
+const AsmDialect &dialectFor(StringRef triple, const testfile::Quirks &quirks);
 
 /// The triple that the scripts assume for an `-march` value.
 StringRef tripleForMarch(StringRef march);

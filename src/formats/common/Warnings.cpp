@@ -60,7 +60,7 @@ std::optional<Diagnostic> findMissingTriple(const Run &run,
 
 std::optional<Diagnostic> findDiscardedNames(const Run &run, const Context &) {
   for (const lit::Command *command : commandsOf(run))
-    if (run.format->traits.instructions == Instructions::IR)
+    if (run.format->traits.instructions == InstructionSyntax::IR)
       if (auto warning = warnAboutValueNames(*command, run.line))
         return warning;
   return std::nullopt;

@@ -20,7 +20,7 @@ class IrFormat final : public OutputFormat {
 public:
   IrFormat()
       : OutputFormat({.name = "IR",
-                      .instructions = Instructions::IR,
+                      .instructions = InstructionSyntax::IR,
                       .hasGlobals = true,
                       .keepsOldNames = true}) {}
 

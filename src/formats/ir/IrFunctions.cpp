@@ -65,7 +65,7 @@ Error replaceValues(const UserRegex &regex, const Context &context,
   return regex.replaceAll(unit.body, replace).moveInto(unit.body);
 }
 
-Expected<Unit> makeUnit(const languages::Definition &definition,
+Expected<Unit> makeUnit(const languages::IrDefineLine &definition,
                         StringRef lineAbove, StringRef body,
                         const Context &context) {
   const CheckOptions &options = context.options;
@@ -138,7 +138,7 @@ Expected<Units> findIrFunctions(StringRef output, const Context &context) {
   Units units;
   for (StringRef above; !output.empty();) {
     StringRef line = consumeLine(output);
-    std::optional<languages::Definition> definition =
+    std::optional<languages::IrDefineLine> definition =
         line.ends_with("{") ? languages::parseDefinition(line) : std::nullopt;
     if (!definition) {
       above = line;

@@ -35,8 +35,9 @@ public:
 
   Expected<Responses> attribute() {
     const std::string &path = runner.sourcePath();
-    std::vector<Message> seen = findMessages(run.output->text, path);
-    std::vector<Message> unseen = findMessages(run.output->errors, path);
+    std::vector<AssemblerMessage> seen = findMessages(run.output->text, path);
+    std::vector<AssemblerMessage> unseen =
+        findMessages(run.output->errors, path);
     placeMessages(seen.empty() ? unseen : seen, statements, std::identity(),
                   responses);
     std::string mended;
@@ -50,7 +51,7 @@ public:
       if (Error error = requireWholeInstructions(printed))
         return error;
     if (seen.empty())
-      for (Response &response : responses)
+      for (StatementOutput &response : responses)
         response.messages.clear();
     return std::move(responses);
   }
@@ -81,7 +82,7 @@ private:
     copy.add(decodes ? "[]" : "");
   }
 
-  void placeMessagesOf(const Rerun &result, const Copy &copy) {
+  void placeMessagesOf(const AssemblerRerun &result, const Copy &copy) {
     placeMessages(
         findMessages(result.errors, result.path), statements,
         [&](unsigned line) {
@@ -93,7 +94,7 @@ private:
   /// Forgets what was placed so far. An assembler's messages stay as they are,
   /// since they may depend on any line of the real test.
   void startOver() {
-    for (Response &response : responses)
+    for (StatementOutput &response : responses)
       if (decodes)
         response = {};
       else
@@ -101,7 +102,7 @@ private:
   }
 
   Expected<std::string> print(const Copy &copy) {
-    Expected<Rerun> result = rerun(*run.source, copy.text, runner);
+    Expected<AssemblerRerun> result = rerun(*run.source, copy.text, runner);
     if (!result)
       return result.takeError();
     startOver();
@@ -188,7 +189,7 @@ private:
         static_cast<size_t>(llvm::count(all, all[0])) != others.size() + 2)
       return false;
 
-    for (Response &response : responses)
+    for (StatementOutput &response : responses)
       response.printed = stripListing(all[0]);
     ArrayRef<StringRef> rest = ArrayRef(all).drop_front(2);
     for (size_t index : others) {
@@ -208,7 +209,8 @@ private:
         statements.size(), [&](size_t index) -> Error {
           Copy copy;
           append(statements[index], copy);
-          Expected<Rerun> result = rerun(*run.source, copy.text, runner);
+          Expected<AssemblerRerun> result =
+              rerun(*run.source, copy.text, runner);
           if (!result)
             return result.takeError();
           if (decodes)

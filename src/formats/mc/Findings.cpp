@@ -16,21 +16,21 @@ StringRef messagesOf(const Unit &unit) { return unit.label; }
 
 Units toUnits(Responses responses) {
   Units units;
-  if (llvm::all_of(responses, [](const Response &response) {
+  if (llvm::all_of(responses, [](const StatementOutput &response) {
         return response.printed.empty() && response.messages.empty();
       }))
     return units;
   units.reserve(responses.size());
-  for (Response &response : responses)
+  for (StatementOutput &response : responses)
     units.push_back({.name = std::to_string(units.size()),
                      .label = std::move(response.messages),
                      .body = std::move(response.printed)});
   return units;
 }
 
-Findings::Findings(ArrayRef<const Run *> runs,
-                   ArrayRef<languages::Statement> statements,
-                   const Context &context, bool exact)
+ChecksOfStatements::ChecksOfStatements(
+    ArrayRef<const Run *> runs, ArrayRef<languages::Statement> statements,
+    const Context &context, bool exact)
     : runs(runs), statements(statements), context(context), exact(exact),
       lastMessages(runs.size()) {
   for (auto [index, run] : llvm::enumerate(runs)) {
@@ -48,7 +48,7 @@ Findings::Findings(ArrayRef<const Run *> runs,
   });
 }
 
-Finding Findings::find(size_t run, size_t statement) const {
+StatementChecks ChecksOfStatements::find(size_t run, size_t statement) const {
   if (runs[run]->units.empty())
     return {};
   const Unit &unit = runs[run]->units[statement];
@@ -59,30 +59,31 @@ Finding Findings::find(size_t run, size_t statement) const {
   return {unit.body};
 }
 
-std::optional<Finding> Findings::sharedBy(const Prefix &prefix,
-                                          size_t statement) const {
-  Finding first = find(prefix.runs.front(), statement);
+std::optional<StatementChecks>
+ChecksOfStatements::sharedBy(const Prefix &prefix, size_t statement) const {
+  StatementChecks first = find(prefix.runs.front(), statement);
   for (size_t run : llvm::drop_begin(prefix.runs))
     if (find(run, statement) != first)
       return std::nullopt;
   return first;
 }
 
-Findings::Choices Findings::agreed(size_t statement) const {
+ChecksOfStatements::Choices ChecksOfStatements::agreed(size_t statement) const {
   Choices choices;
   for (const Prefix &prefix : prefixes)
-    if (std::optional<Finding> finding = sharedBy(prefix, statement))
+    if (std::optional<StatementChecks> finding = sharedBy(prefix, statement))
       choices.push_back({prefix.name, *finding});
   return choices;
 }
 
 /// The script's choice. A prefix claims its RUN lines even if an earlier one
 /// rules it out, which can leave some without a check.
-Findings::Choices Findings::chooseMostShared(size_t statement) const {
+ChecksOfStatements::Choices
+ChecksOfStatements::chooseMostShared(size_t statement) const {
   Choices choices;
   llvm::SmallBitVector claimed(runs.size());
   for (const Prefix &prefix : prefixes) {
-    std::optional<Finding> finding = sharedBy(prefix, statement);
+    std::optional<StatementChecks> finding = sharedBy(prefix, statement);
     if (!finding)
       continue;
     if (llvm::none_of(prefix.runs, [&](size_t run) { return claimed[run]; }))
@@ -95,8 +96,8 @@ Findings::Choices Findings::chooseMostShared(size_t statement) const {
   return choices;
 }
 
-std::vector<size_t> Findings::leftOut(size_t statement,
-                                      const Choices &choices) const {
+std::vector<size_t> ChecksOfStatements::leftOut(size_t statement,
+                                                const Choices &choices) const {
   std::vector<size_t> result;
   for (size_t run = 0; run < runs.size(); ++run)
     if (!find(run, statement).text.empty() &&
@@ -107,7 +108,7 @@ std::vector<size_t> Findings::leftOut(size_t statement,
   return result;
 }
 
-bool Findings::hadCheck(size_t run, size_t statement) const {
+bool ChecksOfStatements::hadCheck(size_t run, size_t statement) const {
   ArrayRef<Line> below(statements[statement].lines.end(), context.lines.end());
   for (const Line &line : below) {
     std::optional<filecheck::Directive> check =
@@ -120,7 +121,7 @@ bool Findings::hadCheck(size_t run, size_t statement) const {
   return false;
 }
 
-Findings::Choices Findings::choose(size_t statement) const {
+ChecksOfStatements::Choices ChecksOfStatements::choose(size_t statement) const {
   Choices choices = chooseMostShared(statement);
   std::vector<size_t> missing = leftOut(statement, choices);
   if (llvm::none_of(missing, [&](size_t run) {
@@ -139,7 +140,7 @@ Findings::Choices Findings::choose(size_t statement) const {
   return leftOut(statement, better).size() < missing.size() ? better : choices;
 }
 
-Error Findings::reportGaps(Diagnostics &diagnostics) const {
+Error ChecksOfStatements::reportGaps(Diagnostics &diagnostics) const {
   constexpr StringLiteral advice = "give that RUN line a prefix of its own";
   std::vector<std::vector<unsigned>> gaps(runs.size());
   for (auto [index, statement] : llvm::enumerate(statements)) {

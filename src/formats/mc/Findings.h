@@ -9,27 +9,28 @@ namespace recheck::formats::mc {
 /// A unit for each statement, or none if there is nothing to check.
 Units toUnits(Responses responses);
 
-/// What to check for one statement, in the form that `Response` gives it.
-struct Finding {
+/// What to check for one statement, in the form that `StatementOutput` gives
+/// it.
+struct StatementChecks {
   StringRef text;
   bool isMessage = false;
 
-  bool operator==(const Finding &) const = default;
+  bool operator==(const StatementChecks &) const = default;
 };
 
-class Findings {
+class ChecksOfStatements {
 public:
   struct Choice {
     StringRef prefix;
-    Finding finding;
+    StatementChecks finding;
   };
   using Choices = std::vector<Choice>;
 
   /// The `exact` findings are those that pass where the script's do not: all
   /// the messages about a line, and no instruction that a message overtakes.
-  Findings(ArrayRef<const Run *> runs,
-           ArrayRef<languages::Statement> statements, const Context &context,
-           bool exact);
+  ChecksOfStatements(ArrayRef<const Run *> runs,
+                     ArrayRef<languages::Statement> statements,
+                     const Context &context, bool exact);
 
   /// The prefixes whose RUN lines agree, most shared first.
   Choices agreed(size_t statement) const;
@@ -47,8 +48,9 @@ private:
     std::vector<size_t> runs;
   };
 
-  Finding find(size_t run, size_t statement) const;
-  std::optional<Finding> sharedBy(const Prefix &prefix, size_t statement) const;
+  StatementChecks find(size_t run, size_t statement) const;
+  std::optional<StatementChecks> sharedBy(const Prefix &prefix,
+                                          size_t statement) const;
   Choices chooseMostShared(size_t statement) const;
   std::vector<size_t> leftOut(size_t statement, const Choices &choices) const;
   bool hadCheck(size_t run, size_t statement) const;

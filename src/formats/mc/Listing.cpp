@@ -74,16 +74,16 @@ std::string stripListing(StringRef printed) {
   return lines;
 }
 
-void placeMessages(ArrayRef<Message> messages,
+void placeMessages(ArrayRef<AssemblerMessage> messages,
                    ArrayRef<languages::Statement> statements,
                    function_ref<unsigned(unsigned)> testLine,
                    Responses &responses) {
   while (!messages.empty()) {
-    const Message &message = messages.consume_front();
+    const AssemblerMessage &message = messages.consume_front();
     // The last of these notes is about the line that called the macro.
-    const Message *place = &message;
+    const AssemblerMessage *place = &message;
     while (!messages.empty() && messages.front().isNote())
-      if (const Message &note = messages.consume_front();
+      if (const AssemblerMessage &note = messages.consume_front();
           message.line == 0 && note.text.contains("macro instantiation"))
         place = &note;
 
@@ -100,7 +100,7 @@ void placeMessages(ArrayRef<Message> messages,
         }))
       continue;
 
-    Response &response = responses[statement - statements.begin()];
+    StatementOutput &response = responses[statement - statements.begin()];
     if (response.messages.empty())
       response.column = message.column;
     else
@@ -117,7 +117,7 @@ void placeMessages(ArrayRef<Message> messages,
 bool placeByCounting(ArrayRef<StringRef> instructions,
                      ArrayRef<languages::Statement> statements,
                      Responses &responses) {
-  std::vector<Response *> printing;
+  std::vector<StatementOutput *> printing;
   for (auto [statement, response] : llvm::zip(statements, responses)) {
     if (response.rejected || statement.isComment())
       continue;
@@ -133,7 +133,7 @@ bool placeByCounting(ArrayRef<StringRef> instructions,
 }
 
 bool decodedLineByLine(ArrayRef<languages::Statement> statements,
-                       ArrayRef<Response> responses) {
+                       ArrayRef<StatementOutput> responses) {
   // The line above may have taken more bytes than its own, or fewer.
   bool inDoubt = false;
   for (auto [statement, response] : llvm::zip(statements, responses)) {

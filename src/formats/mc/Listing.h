@@ -7,7 +7,7 @@
 namespace recheck::formats::mc {
 
 /// What one statement gave.
-struct Response {
+struct StatementOutput {
   /// Without indentation. An empty line stands for lines not worth a check.
   std::string printed;
   /// One a line: `LINE:COLUMN: error: ...`, or from inside a macro only
@@ -19,17 +19,17 @@ struct Response {
   bool rejected = false;
 };
 
-using Responses = std::vector<Response>;
+using Responses = std::vector<StatementOutput>;
 
 /// Cuts `printed` into instructions, each with the comment lines below it.
 std::vector<StringRef> splitInstructions(StringRef printed);
 
-/// `printed` as `Response` holds it.
+/// `printed` as `StatementOutput` holds it.
 std::string stripListing(StringRef printed);
 
 /// Gives each message to the statement it is about. `testLine` maps a line of
 /// the tool's input to the test's line number.
-void placeMessages(ArrayRef<Message> messages,
+void placeMessages(ArrayRef<AssemblerMessage> messages,
                    ArrayRef<languages::Statement> statements,
                    function_ref<unsigned(unsigned)> testLine,
                    Responses &responses);
@@ -44,6 +44,6 @@ bool placeByCounting(ArrayRef<StringRef> instructions,
 /// The disassembler reads on across line ends, which defeats counting. This
 /// says whether encodings, brackets and messages show that it did not.
 bool decodedLineByLine(ArrayRef<languages::Statement> statements,
-                       ArrayRef<Response> responses);
+                       ArrayRef<StatementOutput> responses);
 
 } // namespace recheck::formats::mc

@@ -59,9 +59,9 @@ public:
   Error write(const CheckSlot &slot, Lines &out) override {
     while (statements[current].lines.front().number != slot.line)
       ++current;
-    mc::Findings::Choices choices = findings.choose(current);
+    mc::ChecksOfStatements::Choices choices = findings.choose(current);
     if (context.quirks.mcSortedPrefixes)
-      std::ranges::sort(choices, {}, &mc::Findings::Choice::prefix);
+      std::ranges::sort(choices, {}, &mc::ChecksOfStatements::Choice::prefix);
     for (auto [prefix, finding] : choices) {
       if (finding.isMessage)
         writeMessages(prefix, finding.text, out);
@@ -142,7 +142,7 @@ private:
   StringRef comment;
   ArrayRef<languages::Statement> statements;
   size_t current = 0;
-  mc::Findings findings;
+  mc::ChecksOfStatements findings;
   /// FileCheck rejects these prefixes if no line has them.
   PrefixSet needCheck;
   Enumeration opcodes{"<MCInst #", "MCINST"};
@@ -165,8 +165,9 @@ public:
 
   Error addWarnings(ArrayRef<const Run *> runs, const Context &context,
                     Diagnostics &diagnostics) const override {
-    return mc::Findings(runs, languages::statementsOf(context), context,
-                        /*exact=*/false)
+    return mc::ChecksOfStatements(runs, languages::statementsOf(context),
+                                  context,
+                                  /*exact=*/false)
         .reportGaps(diagnostics);
   }
 

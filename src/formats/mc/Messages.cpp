@@ -19,10 +19,10 @@ StringRef consumeLastNumber(StringRef &text) {
 }
 
 /// Reads `FILE:LINE:COLUMN: SEVERITY: TEXT` from the end of `line`.
-std::optional<Message> parseHeadline(StringRef line, StringRef path) {
+std::optional<AssemblerMessage> parseHeadline(StringRef line, StringRef path) {
   for (size_t at = line.find(": "); at != StringRef::npos;
        at = line.find(": ", at + 1)) {
-    Message message{.whole = line, .text = line.substr(at + 2)};
+    AssemblerMessage message{.whole = line, .text = line.substr(at + 2)};
     StringRef file = line.take_front(at);
     if (!startsWithAny(message.text, {"error: ", "warning: ", "note: "}) ||
         consumeLastNumber(file).getAsInteger(10, message.column))
@@ -45,13 +45,14 @@ bool isCaretLine(StringRef line) {
 
 } // namespace
 
-std::vector<Message> findMessages(StringRef output, StringRef path) {
-  std::vector<Message> messages;
+std::vector<AssemblerMessage> findMessages(StringRef output, StringRef path) {
+  std::vector<AssemblerMessage> messages;
   if (!output.contains(": error: ") && !output.contains(": warning: "))
     return messages;
   while (!output.empty()) {
     const char *end = output.end();
-    std::optional<Message> message = parseHeadline(consumeLine(output), path);
+    std::optional<AssemblerMessage> message =
+        parseHeadline(consumeLine(output), path);
     if (!message)
       continue;
     StringRef rest = output;
@@ -66,10 +67,11 @@ std::vector<Message> findMessages(StringRef output, StringRef path) {
   return messages;
 }
 
-std::string withoutMessages(StringRef output, ArrayRef<Message> messages) {
+std::string withoutMessages(StringRef output,
+                            ArrayRef<AssemblerMessage> messages) {
   std::string printed;
   const char *copied = output.begin();
-  for (const Message &message : messages) {
+  for (const AssemblerMessage &message : messages) {
     printed.append(copied, message.whole.begin());
     copied = message.whole.end();
   }
@@ -78,7 +80,7 @@ std::string withoutMessages(StringRef output, ArrayRef<Message> messages) {
 
 std::optional<std::string> renumberMessages(StringRef output, StringRef path,
                                             ArrayRef<Line> after) {
-  std::vector<Message> messages = findMessages(output, path);
+  std::vector<AssemblerMessage> messages = findMessages(output, path);
   if (messages.empty())
     return std::nullopt;
   llvm::DenseMap<unsigned, size_t> moved;
@@ -87,7 +89,7 @@ std::optional<std::string> renumberMessages(StringRef output, StringRef path,
       moved[line.number] = index + 1;
   std::string text;
   const char *copied = output.begin();
-  for (const Message &message : messages)
+  for (const AssemblerMessage &message : messages)
     if (size_t line = moved.lookup(message.line); line != 0) {
       text.append(copied, message.lineDigits.begin());
       text += std::to_string(line);

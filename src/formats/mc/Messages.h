@@ -10,7 +10,7 @@
 namespace recheck::formats::mc {
 
 /// Points into the output.
-struct Message {
+struct AssemblerMessage {
   /// With the quoted source line and the caret below it.
   StringRef whole;
   /// 0 unless it is about a line of the input itself.
@@ -25,10 +25,11 @@ struct Message {
 };
 
 /// `path` is the input's, which may also have been piped in.
-std::vector<Message> findMessages(StringRef output, StringRef path);
+std::vector<AssemblerMessage> findMessages(StringRef output, StringRef path);
 
 /// What is left of `output`, with the lines that they cut in two mended.
-std::string withoutMessages(StringRef output, ArrayRef<Message> messages);
+std::string withoutMessages(StringRef output,
+                            ArrayRef<AssemblerMessage> messages);
 
 /// `output` with the numbers that its messages would have if the input were
 /// `after`. Nothing if it has no messages.

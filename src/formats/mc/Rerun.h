@@ -5,7 +5,7 @@
 
 namespace recheck::formats::mc {
 
-struct Rerun {
+struct AssemblerRerun {
   /// What stood for `%s`.
   std::string path;
   std::string printed;
@@ -13,7 +13,7 @@ struct Rerun {
 };
 
 /// Runs the commands of `source` on `text`, with the two streams kept apart.
-Expected<Rerun> rerun(const lit::CheckCall &source, StringRef text,
-                      exec::Runner &runner);
+Expected<AssemblerRerun> rerun(const lit::CheckCall &source, StringRef text,
+                               exec::Runner &runner);
 
 } // namespace recheck::formats::mc

@@ -79,7 +79,7 @@ private:
 
 /// The script's choice: the first in the alphabet that serves all the variant's
 /// runs, or else the first of each run.
-std::set<StringRef> firstFitting(const Variant &variant, const Row &row,
+std::set<StringRef> firstFitting(const RowText &variant, const Row &row,
                                  ArrayRef<const Run *> runs) {
   llvm::DenseSet<StringRef> taken;
   for (auto [text, run] : llvm::zip(row, runs))
@@ -104,7 +104,7 @@ std::set<StringRef> firstFitting(const Variant &variant, const Row &row,
 
 /// Whether `prefixes` bring the variant to each of its runs once, and to no
 /// other.
-bool servesExactly(const std::set<StringRef> &prefixes, const Variant &variant,
+bool servesExactly(const std::set<StringRef> &prefixes, const RowText &variant,
                    ArrayRef<const Run *> runs) {
   return llvm::all_of(llvm::enumerate(runs), [&](const auto &entry) {
     return llvm::count_if(entry.value()->prefixes, [&](StringRef prefix) {
@@ -113,7 +113,7 @@ bool servesExactly(const std::set<StringRef> &prefixes, const Variant &variant,
   });
 }
 
-std::set<StringRef> exactCover(const Variant &variant,
+std::set<StringRef> exactCover(const RowText &variant,
                                ArrayRef<const Run *> runs) {
   std::vector<StringRef> texts(runs.size());
   for (size_t run : variant.runs)
@@ -136,18 +136,18 @@ std::vector<Row> alignParagraphs(ArrayRef<const Run *> runs) {
   return aligner.rows();
 }
 
-std::vector<Variant> findVariants(const Row &row, ArrayRef<const Run *> runs,
+std::vector<RowText> findVariants(const Row &row, ArrayRef<const Run *> runs,
                                   bool exact) {
-  std::vector<Variant> variants;
+  std::vector<RowText> variants;
   for (auto [run, text] : llvm::enumerate(row)) {
     if (!text && !exact)
       continue;
-    auto known = std::ranges::find(variants, text.value_or(""), &Variant::text);
-    (known == variants.end() ? variants.emplace_back(Variant{text.value_or("")})
+    auto known = std::ranges::find(variants, text.value_or(""), &RowText::text);
+    (known == variants.end() ? variants.emplace_back(RowText{text.value_or("")})
                              : *known)
         .runs.push_back(run);
   }
-  for (Variant &variant : variants) {
+  for (RowText &variant : variants) {
     if (variant.text.empty())
       continue;
     std::set<StringRef> prefixes = firstFitting(variant, row, runs);

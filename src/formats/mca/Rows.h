@@ -14,7 +14,7 @@ using Row = std::vector<std::optional<StringRef>>;
 std::vector<Row> alignParagraphs(ArrayRef<const Run *> runs);
 
 /// One of the texts in a row.
-struct Variant {
+struct RowText {
   StringRef text;
   /// Indices of the runs that print it.
   std::vector<size_t> runs;
@@ -24,7 +24,7 @@ struct Variant {
 
 /// The distinct texts of `row`, with the prefixes to write each under. With
 /// `exact`, no run sees a text twice or one that it lacks.
-std::vector<Variant> findVariants(const Row &row, ArrayRef<const Run *> runs,
+std::vector<RowText> findVariants(const Row &row, ArrayRef<const Run *> runs,
                                   bool exact);
 
 } // namespace recheck::formats::mca

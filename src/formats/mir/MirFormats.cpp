@@ -187,7 +187,7 @@ public:
 
 const OutputFormat &machineIr() {
   static const MirFormat format({.name = "MIR",
-                                 .instructions = Instructions::IR,
+                                 .instructions = InstructionSyntax::IR,
                                  .scriptWritesFooter = false});
   return format;
 }

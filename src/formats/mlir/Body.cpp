@@ -9,11 +9,12 @@ using namespace languages::mlir;
 
 class Resolver {
 public:
-  Body resolve(ArrayRef<Statement> statements) {
+  UnitBody resolve(ArrayRef<Statement> statements) {
     for (const Statement &statement : statements) {
       leaveRegions(statement.depth);
-      Row row{statement.text, &statement != statements.begin() &&
-                                  (&statement - 1)->line + 1 == statement.line};
+      OutputRow row{statement.text,
+                    &statement != statements.begin() &&
+                        (&statement - 1)->line + 1 == statement.line};
       StringRef results = readHead(statement.text).results;
       for (StringRef mention : findMentions(statement.text))
         if (!isAlias(mention))
@@ -57,7 +58,7 @@ private:
     return body.variables.size() - 1;
   }
 
-  Body body;
+  UnitBody body;
   llvm::StringMap<Binding> visible;
   /// The names that each open region has bound.
   std::vector<std::vector<StringRef>> scopes;
@@ -65,12 +66,12 @@ private:
 
 } // namespace
 
-Body resolveValues(ArrayRef<Statement> statements) {
+UnitBody resolveValues(ArrayRef<Statement> statements) {
   return Resolver().resolve(statements);
 }
 
-Body listAliases(ArrayRef<StringRef> definitions) {
-  Body body;
+UnitBody listAliases(ArrayRef<StringRef> definitions) {
+  UnitBody body;
   for (auto [index, text] : llvm::enumerate(definitions)) {
     body.rows.push_back({text, false, {index}});
     body.variables.push_back({aliasDefinedBy(text), index, true});

@@ -11,7 +11,7 @@ namespace recheck::formats::mlir {
 inline constexpr StringLiteral entryBlock = "^bb0";
 
 /// A value, a block or an alias.
-struct Variable {
+struct CapturedName {
   /// With its sigil.
   StringRef printed;
   /// The row that defines it, or else the first to mention it.
@@ -21,7 +21,7 @@ struct Variable {
   std::string name;
 };
 
-struct Row {
+struct OutputRow {
   StringRef text;
   /// It stands right below the row before it in the output.
   bool follows = false;
@@ -29,16 +29,16 @@ struct Row {
   llvm::SmallVector<size_t, 8> variables;
 };
 
-struct Body {
-  std::vector<Row> rows;
-  std::vector<Variable> variables;
+struct UnitBody {
+  std::vector<OutputRow> rows;
+  std::vector<CapturedName> variables;
 };
 
 /// Sibling regions use the same names for different values, so a name means the
 /// latest value that is still in scope.
-Body resolveValues(ArrayRef<languages::mlir::Statement> statements);
+UnitBody resolveValues(ArrayRef<languages::mlir::Statement> statements);
 
 /// For lines that each define an alias, which is the row's only variable.
-Body listAliases(ArrayRef<StringRef> definitions);
+UnitBody listAliases(ArrayRef<StringRef> definitions);
 
 } // namespace recheck::formats::mlir

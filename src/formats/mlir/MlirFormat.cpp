@@ -62,7 +62,7 @@ private:
 class MlirFormat final : public OutputFormat {
 public:
   MlirFormat()
-      : OutputFormat({.name = "MLIR", .instructions = Instructions::IR}) {}
+      : OutputFormat({.name = "MLIR", .instructions = InstructionSyntax::IR}) {}
 
   Expected<Units> split(const Run &run, const Context &context,
                         exec::Runner &runner) const override {

@@ -211,11 +211,11 @@ private:
         if (item.sort == Sort::Aliases)
           llvm::append_range(written, item.statements);
 
-    Body body = listAliases(definitions);
+    UnitBody body = listAliases(definitions);
     chooseNames(body, {readChecks(checks), readSource(written)},
                 /*hasHead=*/false, prefixes);
     Aliases aliases;
-    for (Variable &variable : body.variables)
+    for (CapturedName &variable : body.variables)
       aliases[variable.printed] = {std::move(variable.name)};
     return aliases;
   }
@@ -223,7 +223,7 @@ private:
   Unit makeUnit(const Item &item, ArrayRef<Statement> statements,
                 const std::string &name, Aliases &aliases) {
     bool hasHead = item.sort == Sort::Symbol;
-    Body body = resolveValues(statements);
+    UnitBody body = resolveValues(statements);
     const Source::Definition *definition = source.definitionOfUnit(name);
     chooseNames(body,
                 {readChecks(oldChecks[name]),

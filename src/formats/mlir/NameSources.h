@@ -26,6 +26,6 @@ NameSource readSource(ArrayRef<languages::mlir::Statement> statements);
 /// empty if it does not. The name of a check's variable starts with `$`. With
 /// `hasHead`, the first rows of both belong together, whatever they say.
 std::vector<StringRef>
-findSpellings(const Body &body, const NameSource &nameSource, bool hasHead);
+findSpellings(const UnitBody &body, const NameSource &nameSource, bool hasHead);
 
 } // namespace recheck::formats::mlir

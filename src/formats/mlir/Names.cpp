@@ -54,7 +54,7 @@ std::string nameOfResult(const OperationHead &head) {
 }
 
 /// For what the printer calls `%arg3` or `%7` inside a body.
-StringRef nameOfArgument(const Variable &variable, StringRef row) {
+StringRef nameOfArgument(const CapturedName &variable, StringRef row) {
   StringRef mnemonic = readHead(row).mnemonic();
   StringRef before = row.take_front(variable.printed.begin() - row.begin());
   if (before.contains("iter_args(") || before.contains("shared_outs("))
@@ -64,7 +64,7 @@ StringRef nameOfArgument(const Variable &variable, StringRef row) {
   return isLoop ? "IV" : "ARG";
 }
 
-std::string usualName(const Variable &variable, const Body &body,
+std::string usualName(const CapturedName &variable, const UnitBody &body,
                       bool hasHead) {
   StringRef row = body.rows[variable.row].text;
   StringRef hint = variable.printed.drop_front();
@@ -82,12 +82,12 @@ std::string usualName(const Variable &variable, const Body &body,
 
 } // namespace
 
-void chooseNames(Body &body, ArrayRef<NameSource> nameSources, bool hasHead,
+void chooseNames(UnitBody &body, ArrayRef<NameSource> nameSources, bool hasHead,
                  const PrefixSet &prefixes) {
   testfile::NamePool namer(prefixes);
   // Where two variables want one name, the second gets it with a number.
   std::vector<std::string> stems(body.variables.size());
-  auto isUnnamed = [](const Variable &variable) {
+  auto isUnnamed = [](const CapturedName &variable) {
     return variable.name.empty() && variable.printed != entryBlock;
   };
   for (const NameSource &nameSource : nameSources) {

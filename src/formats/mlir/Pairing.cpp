@@ -76,11 +76,11 @@ bool spellsNumber(StringRef name) {
 
 class Pairer {
 public:
-  Pairer(const Body &body, const NameSource &nameSource)
+  Pairer(const UnitBody &body, const NameSource &nameSource)
       : body(body), isFromChecks(nameSource.isFromChecks),
         matcher(nameSource.rows.size(), body.rows.size()),
         spellings(body.variables.size()) {
-    for (const Row &row : body.rows)
+    for (const OutputRow &row : body.rows)
       printed.emplace_back(sketch(row.text)).isPrinted = true;
     for (const std::string &row : nameSource.rows)
       written.push_back(sketch(row));
@@ -216,7 +216,7 @@ private:
     });
   }
 
-  const Body &body;
+  const UnitBody &body;
   bool isFromChecks;
   std::vector<Sketch> printed;
   std::vector<Sketch> written;
@@ -228,8 +228,9 @@ private:
 
 } // namespace
 
-std::vector<StringRef>
-findSpellings(const Body &body, const NameSource &nameSource, bool hasHead) {
+std::vector<StringRef> findSpellings(const UnitBody &body,
+                                     const NameSource &nameSource,
+                                     bool hasHead) {
   return Pairer(body, nameSource).run(hasHead && nameSource.hasHead);
 }
 

@@ -58,13 +58,13 @@ std::string regexOf(const Segment &segment, bool isWholeRow) {
 
 class CheckWriter {
 public:
-  CheckWriter(const Body &body, Aliases &aliases, CheckStyle style)
+  CheckWriter(const UnitBody &body, Aliases &aliases, CheckStyle style)
       : body(body), aliases(aliases), style(style),
         isDefined(body.variables.size()),
         margin(indentOf(body.rows.front().text).size()) {}
 
   std::string run() {
-    for (const Row &row : body.rows) {
+    for (const OutputRow &row : body.rows) {
       size_t indent = indentOf(row.text).size();
       indent -= std::min(indent, margin);
       if (&row == body.rows.data() && !style.symbol.empty())
@@ -87,7 +87,7 @@ private:
   }
 
   /// For `part`, which ends where the row does and has all its values.
-  std::vector<Segment> segmentsOf(const Row &row, StringRef part) {
+  std::vector<Segment> segmentsOf(const OutputRow &row, StringRef part) {
     std::vector<Segment> segments;
     bool definesAlias = !aliasDefinedBy(row.text).empty();
     const size_t *next = row.variables.begin();
@@ -201,7 +201,7 @@ private:
   }
 
   /// A label cannot hold a variable, so each argument goes on a `-SAME` line.
-  void addHead(const Row &row) {
+  void addHead(const OutputRow &row) {
     StringRef rest = row.text.drop_front(style.symbol.end() - row.text.begin());
     rest.consume_front("\"");
     if (rest.consume_front("("))
@@ -230,7 +230,7 @@ private:
     return escape(result.append(text));
   }
 
-  const Body &body;
+  const UnitBody &body;
   Aliases &aliases;
   CheckStyle style;
   std::vector<bool> isDefined;
@@ -240,7 +240,8 @@ private:
 
 } // namespace
 
-std::string writeChecks(const Body &body, Aliases &aliases, CheckStyle style) {
+std::string writeChecks(const UnitBody &body, Aliases &aliases,
+                        CheckStyle style) {
   return body.rows.empty() ? "" : CheckWriter(body, aliases, style).run();
 }
 

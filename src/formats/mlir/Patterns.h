@@ -9,11 +9,11 @@ namespace recheck::formats::mlir {
 
 /// The aliases of one chunk, by how the output spells them. Their variables
 /// start with `$`, so they outlive labels.
-struct Alias {
+struct AttributeAlias {
   std::string name;
   bool isDefined = false;
 };
-using Aliases = llvm::StringMap<Alias>;
+using Aliases = llvm::StringMap<AttributeAlias>;
 
 struct CheckStyle {
   /// The first row defines this symbol, which is a part of it, and gets a
@@ -28,6 +28,7 @@ struct CheckStyle {
 
 /// One line for each check, with what follows its prefix, as in
 /// `-NEXT:    return %[[SUM]] : i32`.
-std::string writeChecks(const Body &body, Aliases &aliases, CheckStyle style);
+std::string writeChecks(const UnitBody &body, Aliases &aliases,
+                        CheckStyle style);
 
 } // namespace recheck::formats::mlir

@@ -47,8 +47,8 @@ std::string subjectOf(StringRef address, StringRef line) {
 
 } // namespace
 
-Addresses::Addresses(ArrayRef<StringRef> lines, const Run &run,
-                     const Context &context) {
+AddressCaptures::AddressCaptures(ArrayRef<StringRef> lines, const Run &run,
+                                 const Context &context) {
   Numbers steady = context.once(numbersOfTest);
   // What differs between two copies is a marker in `run.output`.
   if (!isSyntaxTree(run.actualOutput->text))
@@ -59,7 +59,7 @@ Addresses::Addresses(ArrayRef<StringRef> lines, const Run &run,
         varying.insert(number);
 }
 
-void Addresses::find(StringRef line, Wildcards &wildcards) const {
+void AddressCaptures::find(StringRef line, Wildcards &wildcards) const {
   if (varying.empty())
     return;
   for (StringRef number : findPointers(line))
@@ -67,8 +67,9 @@ void Addresses::find(StringRef line, Wildcards &wildcards) const {
       wildcards.push_back({number, ("0x{{" + digitsPattern + "}}").str()});
 }
 
-void Addresses::capture(ArrayRef<StringRef> lines,
-                        llvm::MutableArrayRef<Wildcards> wildcards) const {
+void AddressCaptures::capture(
+    ArrayRef<StringRef> lines,
+    llvm::MutableArrayRef<Wildcards> wildcards) const {
   llvm::DenseMap<StringRef, unsigned> mentions;
   for (const Wildcards &ofLine : wildcards)
     for (const Wildcard &wildcard : ofLine)

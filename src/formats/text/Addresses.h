@@ -8,11 +8,12 @@
 
 namespace recheck::formats::text {
 
-class Addresses {
+class AddressCaptures {
 public:
   /// Learns which of the numbers in `lines`, which `run` printed, are such
   /// addresses. Outside a syntax tree, only a second copy of the test can tell.
-  Addresses(ArrayRef<StringRef> lines, const Run &run, const Context &context);
+  AddressCaptures(ArrayRef<StringRef> lines, const Run &run,
+                  const Context &context);
 
   void find(StringRef line, Wildcards &wildcards) const;
 

@@ -153,7 +153,7 @@ Expected<std::string> transcribe(const Run &run, const Context &context,
     return error;
   if (Error error = checkSize(lines, run))
     return error;
-  Addresses addresses(lines, run, context);
+  AddressCaptures addresses(lines, run, context);
   TestPaths testPaths(runner);
   StringRef source = context.once(sourceWithoutChecks);
   PrefixSet prefixes;
@@ -184,7 +184,7 @@ Expected<std::string> transcribe(const Run &run, const Context &context,
       wildcards.back() = holesIn(line = marked[position]);
   }
   addresses.capture(lines, wildcards);
-  if (Values values; context.path.ends_with(".mlir"))
+  if (ValueCaptures values; context.path.ends_with(".mlir"))
     for (auto [line, ofLine] : llvm::zip(lines, wildcards)) {
       values.find(line, ofLine);
       sortAndDropOverlaps(ofLine);

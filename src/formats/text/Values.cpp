@@ -6,7 +6,7 @@
 
 namespace recheck::formats::text {
 
-void Values::find(StringRef line, Wildcards &wildcards) {
+void ValueCaptures::find(StringRef line, Wildcards &wildcards) {
   for (StringRef mention : languages::mlir::findMentions(line)) {
     StringRef name = mention.drop_front();
     StringRef number = name;

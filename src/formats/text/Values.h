@@ -8,7 +8,7 @@
 namespace recheck::formats::text {
 
 /// Makes variables of `%0` and `%arg0`, for lines that come from the top.
-class Values {
+class ValueCaptures {
 public:
   void find(StringRef line, Wildcards &wildcards);
 

@@ -9,9 +9,9 @@ namespace {
 
 /// Adds `word` and a blank at `position` of the statement, or removes them if
 /// they are there.
-void toggleWord(const Example &example, size_t index, StringRef word,
+void toggleWord(const ExampleFunction &example, size_t index, StringRef word,
                 size_t position, Variants &variants) {
-  const Statement &statement = example.function.body[index];
+  const IrStatement &statement = example.function.body[index];
   std::string text = statement.text();
   size_t found = replaceAll(text + " ", "\t", " ").find(" " + word.str() + " ");
   bool isPresent = found != std::string::npos;
@@ -25,13 +25,13 @@ void toggleWord(const Example &example, size_t index, StringRef word,
       fmt::format("{} is {}{}.", statement.describe(), isPresent ? "not " : "",
                   word == "tail" ? "a tail call" : word)));
   variants.back().function.body[index] =
-      Statement(StringRef(text).rtrim().str());
+      IrStatement(StringRef(text).rtrim().str());
 }
 
 /// Flips each constant such as the `i1 false` of `llvm.abs` or `llvm.memcpy`.
-void flipBooleanArguments(const Example &example, size_t index,
+void flipBooleanArguments(const ExampleFunction &example, size_t index,
                           Variants &variants) {
-  const Statement &call = example.function.body[index];
+  const IrStatement &call = example.function.body[index];
   for (size_t argument = 0; argument < call.operandCount(); ++argument) {
     std::string old = call.operand(argument);
     if (old != "true" && old != "false")
@@ -47,8 +47,9 @@ void flipBooleanArguments(const Example &example, size_t index,
 
 /// A constant argument becomes a parameter. If there is none, the last argument
 /// becomes zero.
-void changeArguments(const Example &example, size_t index, Variants &variants) {
-  const Statement &call = example.function.body[index];
+void changeArguments(const ExampleFunction &example, size_t index,
+                     Variants &variants) {
+  const IrStatement &call = example.function.body[index];
   std::string label = example.function.labelOf(index);
   // An intrinsic's constants must mostly stay constants.
   bool isIntrinsic = call.parse().callee.starts_with("@llvm.");
@@ -83,8 +84,9 @@ void changeArguments(const Example &example, size_t index, Variants &variants) {
                        .str(call.operandType(*lastNumber)));
 }
 
-void poisonMaskLane(const Example &example, size_t index, Variants &variants) {
-  const Statement &shuffle = example.function.body[index];
+void poisonMaskLane(const ExampleFunction &example, size_t index,
+                    Variants &variants) {
+  const IrStatement &shuffle = example.function.body[index];
   IrType type = shuffle.operandType(2);
   std::optional<IrConstant> mask = shuffle.constant(2);
   if (!mask || type.isScalable)
@@ -99,13 +101,13 @@ void poisonMaskLane(const Example &example, size_t index, Variants &variants) {
 
 } // namespace
 
-Variants toggleEffects(const Example &example) {
+Variants toggleEffects(const ExampleFunction &example) {
   Variants variants;
   // One load, one store and one call of each function stand for the others.
   llvm::StringSet<> seen;
   std::vector<size_t> subjects = example.function.subjects();
   for (size_t index : llvm::reverse(subjects)) {
-    const Statement &statement = example.function.body[index];
+    const IrStatement &statement = example.function.body[index];
     languages::Instruction instruction = statement.parse();
     StringRef text = statement.text();
     StringRef opcode = instruction.opcode;
@@ -127,7 +129,7 @@ Variants toggleEffects(const Example &example) {
   return variants;
 }
 
-Variants changeArgumentsAndMasks(const Example &example) {
+Variants changeArgumentsAndMasks(const ExampleFunction &example) {
   Variants variants;
   std::vector<size_t> subjects = example.function.subjects();
   for (size_t index : llvm::reverse(subjects)) {

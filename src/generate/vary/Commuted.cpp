@@ -8,14 +8,14 @@ namespace recheck::generate::vary {
 namespace {
 
 /// A constant is always moved to the right, so it is never commuted.
-bool canCommute(const Statement &statement) {
+bool canCommute(const IrStatement &statement) {
   return statement.operation()->order == Operation::Order::Commutes &&
          statement.operand(0).starts_with("%") &&
          statement.operand(1).starts_with("%") &&
          statement.operand(0) != statement.operand(1);
 }
 
-void commute(Statement &statement) {
+void commute(IrStatement &statement) {
   statement.swapOperands(0, 1);
   std::string predicate = statement.parse().predicate.str();
   if (predicate.size() != 3 || (predicate[1] != 'l' && predicate[1] != 'g'))
@@ -27,7 +27,8 @@ void commute(Statement &statement) {
 /// Whether `value` is a cast, a negation or a `not`. InstCombine moves those to
 /// the right of any other value.
 bool hasLowComplexity(StringRef value, const IrFunction &function) {
-  auto definition = std::ranges::find(function.body, value, &Statement::result);
+  auto definition =
+      std::ranges::find(function.body, value, &IrStatement::result);
   if (definition == function.body.end())
     return false;
   languages::Instruction instruction = definition->parse();
@@ -70,7 +71,8 @@ bool thwartReordering(IrFunction &function, size_t index) {
   return true;
 }
 
-Variant commuteOne(const Example &example, size_t index, StringRef suffix) {
+Variant commuteOne(const ExampleFunction &example, size_t index,
+                   StringRef suffix) {
   std::string result = example.function.body[index].result();
   // If InstCombine commutes the example, it is the example's order that needs a
   // test.
@@ -90,7 +92,7 @@ Variant commuteOne(const Example &example, size_t index, StringRef suffix) {
 
 } // namespace
 
-Variants commuteOperands(const Example &example) {
+Variants commuteOperands(const ExampleFunction &example) {
   const IrFunction &function = example.function;
   std::vector<size_t> indices = function.subjects();
   std::erase_if(

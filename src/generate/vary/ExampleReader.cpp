@@ -24,7 +24,7 @@ Diagnostic noSuchFunction(StringRef name, ArrayRef<TestFunction> functions) {
 
 /// Notes the symbol that an item declares or defines, and whether that is a
 /// function such as `declare void @use(i8)`.
-void noteSymbol(StringRef code, Example &example) {
+void noteSymbol(StringRef code, ExampleFunction &example) {
   if (!startsWithAny(code, {"@", "declare", "define"}) || !code.contains('@'))
     return;
   StringRef rest = code.substr(code.find('@'));
@@ -36,7 +36,7 @@ void noteSymbol(StringRef code, Example &example) {
         IrType::parse(rest.trim().drop_back()).str(), symbol);
 }
 
-void noteCompilers(const lit::Plan &plan, Example &example) {
+void noteCompilers(const lit::Plan &plan, ExampleFunction &example) {
   example.isForBackend = true;
   for (const lit::CheckCall &call : plan.calls) {
     example.isForBackend &=
@@ -84,7 +84,7 @@ size_t endOfChecksBelow(const VariedTest &varied, size_t index,
 
 Expected<VariedTest> readExample(const engine::Test &test, StringRef name,
                                  const engine::TestEnvironment &env) {
-  Expected<Recipe> recipe = recipeOf(test, env);
+  Expected<TestRecipe> recipe = recipeOf(test, env);
   if (!recipe)
     return recipe.takeError();
   if (recipe->testsClang() || recipe->testsMir())

@@ -14,7 +14,7 @@ struct TestFunction {
 
 /// The test, as far as varying one of its functions needs it.
 struct VariedTest {
-  Example example;
+  ExampleFunction example;
   Lines lines;
   std::vector<TestFunction> functions;
   /// The index of the example in `functions`.

@@ -19,7 +19,7 @@ struct Intermediate {
 std::vector<Intermediate> findIntermediates(const IrFunction &function) {
   llvm::StringSet<> feeds;
   llvm::StringSet<> escapes;
-  for (const Statement &user : function.body)
+  for (const IrStatement &user : function.body)
     if (user.parse().callee.starts_with("@use"))
       escapes.insert_range(user.usedValues());
     else if (user.parse().opcode != "ret")
@@ -37,13 +37,13 @@ std::vector<Intermediate> findIntermediates(const IrFunction &function) {
 class UseAdder {
 public:
   /// A new function for `mainType` is plainly called `@use`, if that is free.
-  UseAdder(const Example &example, IrType mainType)
+  UseAdder(const ExampleFunction &example, IrType mainType)
       : example(example), mainType(std::move(mainType)) {}
 
   void add(const Intermediate &value, Variant &variant) const {
-    std::vector<Statement> &body = variant.function.body;
+    std::vector<IrStatement> &body = variant.function.body;
     // A call would bury a backend's code in spills, so backends get a store.
-    Statement use(
+    IrStatement use(
         example.isForBackend
             ? fmt::format("  store {} {}, {} {}", value.type.str(), value.name,
                           pointerType().str(),
@@ -51,9 +51,9 @@ public:
             : fmt::format("  call void {}({} {})",
                           useFunctionFor(value.type, variant), value.type.str(),
                           value.name));
-    auto definition = std::ranges::find(body, value.name, &Statement::result);
+    auto definition = std::ranges::find(body, value.name, &IrStatement::result);
     body.insert(std::find_if(definition + 1, body.end(),
-                             [](const Statement &next) {
+                             [](const IrStatement &next) {
                                return next.parse().opcode != "phi";
                              }),
                 std::move(use));
@@ -82,13 +82,13 @@ private:
     return name;
   }
 
-  const Example &example;
+  const ExampleFunction &example;
   IrType mainType;
 };
 
 } // namespace
 
-Variants addExtraUses(const Example &example) {
+Variants addExtraUses(const ExampleFunction &example) {
   std::vector<Intermediate> values = findIntermediates(example.function);
   if (values.empty())
     return {};

@@ -19,7 +19,7 @@ public:
 
   DataflowHasher(const IrFunction &function, Detail detail)
       : function(function), detail(detail) {
-    for (const Statement &statement : function.body) {
+    for (const IrStatement &statement : function.body) {
       definitions[statement.result()] = &statement;
       used.insert_range(statement.usedValues());
     }
@@ -30,14 +30,14 @@ public:
         detail == Detail::Exact
             ? llvm::join(function.prefix, " ") + function.attributes
             : "";
-    for (const Statement &statement : function.body)
+    for (const IrStatement &statement : function.body)
       if (isRoot(statement))
         text += hashOf(statement);
     return text;
   }
 
 private:
-  bool isRoot(const Statement &statement) const {
+  bool isRoot(const IrStatement &statement) const {
     languages::Instruction instruction = statement.parse();
     if (detail == Detail::Shape)
       return instruction.result.empty() && !instruction.opcode.empty() &&
@@ -47,7 +47,7 @@ private:
            !operation->isPure();
   }
 
-  std::string hashOf(const Statement &statement) {
+  std::string hashOf(const IrStatement &statement) {
     return llvm::utohexstr(llvm::xxh3_64bits(detail == Detail::Exact
                                                  ? describeExactly(statement)
                                                  : describeShape(statement)));
@@ -58,7 +58,7 @@ private:
     auto [entry, isNew] = described.try_emplace(name);
     if (!isNew)
       return entry->second;
-    const Statement *definition = definitions.lookup(name);
+    const IrStatement *definition = definitions.lookup(name);
     std::string text =
         definition != nullptr ? hashOf(*definition) : describeLeaf(name);
     return described[name] = text;
@@ -75,7 +75,7 @@ private:
         parameter == function.parameters.end() ? "" : parameter->attributes);
   }
 
-  std::string describeExactly(Statement statement) {
+  std::string describeExactly(IrStatement statement) {
     if (statement.text().ends_with(":"))
       return describeValue("%" + StringRef(statement.text()).trim(" :").str());
     // `splat (i8 1)` and `<i8 1, i8 1>` are the same.
@@ -94,7 +94,7 @@ private:
     return text;
   }
 
-  std::string describeShape(const Statement &statement) {
+  std::string describeShape(const IrStatement &statement) {
     languages::Instruction instruction = statement.parse();
     const Operation *operation = findOperation(instruction);
     std::vector<std::string> operands;
@@ -113,7 +113,7 @@ private:
 
   const IrFunction &function;
   Detail detail;
-  llvm::StringMap<const Statement *> definitions;
+  llvm::StringMap<const IrStatement *> definitions;
   llvm::StringSet<> used;
   llvm::StringMap<std::string> described;
   unsigned leafCount = 0;

@@ -6,7 +6,7 @@
 namespace recheck::generate::vary {
 namespace {
 
-std::vector<StringRef> flagsToAdd(const Statement &statement) {
+std::vector<StringRef> flagsToAdd(const IrStatement &statement) {
   const Operation &operation = *statement.operation();
   std::vector<StringRef> present = statement.parse().flags;
   std::vector<StringRef> absent = operation.allowedFlags();
@@ -39,12 +39,12 @@ std::vector<std::string> inPrintedOrder(std::vector<std::string> flags) {
 
 } // namespace
 
-Variants toggleFlags(const Example &example) {
+Variants toggleFlags(const ExampleFunction &example) {
   Variants dropped;
   Variants added;
   std::vector<size_t> subjects = example.function.subjects();
   for (size_t index : llvm::reverse(subjects)) {
-    const Statement &statement = example.function.body[index];
+    const IrStatement &statement = example.function.body[index];
     std::string label = example.function.labelOf(index);
     std::vector<StringRef> present = statement.parse().flags;
     for (StringRef flag : present) {

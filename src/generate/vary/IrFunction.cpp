@@ -63,7 +63,7 @@ void readParameters(StringRef list, IrFunction &function) {
 
 /// `head` is all of a definition up to its `{`.
 std::optional<IrFunction> readHead(StringRef head) {
-  std::optional<languages::Definition> definition =
+  std::optional<languages::IrDefineLine> definition =
       languages::parseDefinition(head);
   if (!definition || definition->returnType.trim().empty())
     return std::nullopt;
@@ -87,7 +87,7 @@ std::optional<IrFunction> readHead(StringRef head) {
 }
 
 /// A call whose arguments take several lines becomes one statement.
-void addBodyLine(StringRef code, std::vector<Statement> &body) {
+void addBodyLine(StringRef code, std::vector<IrStatement> &body) {
   std::string text = code.str();
   if (StringRef last = body.empty() ? StringRef() : body.back().text();
       last.count('(') > last.count(')') && !last.contains("asm ")) {
@@ -107,7 +107,7 @@ std::string spellName(StringRef name) {
 }
 
 /// `umin` for `llvm.umin`.
-std::string shortNameOf(const Statement &statement) {
+std::string shortNameOf(const IrStatement &statement) {
   const Operation *operation = statement.operation();
   StringRef name = operation != nullptr ? StringRef(operation->name)
                                         : statement.parse().opcode;
@@ -123,11 +123,11 @@ std::string shortNameOf(const Statement &statement) {
 
 } // namespace
 
-Instruction Statement::parse() const {
+Instruction IrStatement::parse() const {
   return languages::parseInstruction(line).value_or(Instruction());
 }
 
-std::string Statement::describe() const {
+std::string IrStatement::describe() const {
   Instruction instruction = parse();
   if (!instruction.result.empty())
     return instruction.result.str();
@@ -136,7 +136,7 @@ std::string Statement::describe() const {
                      instruction.callee);
 }
 
-std::optional<IrType> Statement::resultType() const {
+std::optional<IrType> IrStatement::resultType() const {
   Instruction instruction = parse();
   StringRef opcode = instruction.opcode;
   if (instruction.result.empty())
@@ -161,7 +161,7 @@ std::optional<IrType> Statement::resultType() const {
   return std::nullopt;
 }
 
-std::vector<StringRef> Statement::usedValues() const {
+std::vector<StringRef> IrStatement::usedValues() const {
   std::vector<StringRef> values;
   for (StringRef rest = line; !rest.empty();)
     if (StringRef token = consumeIrToken(rest);
@@ -170,59 +170,59 @@ std::vector<StringRef> Statement::usedValues() const {
   return values;
 }
 
-std::string Statement::operand(size_t index) const {
+std::string IrStatement::operand(size_t index) const {
   std::vector<Instruction::Operand> operands = parse().operands;
   return index < operands.size() ? operands[index].value.str() : "";
 }
 
-IrType Statement::operandType(size_t index) const {
+IrType IrStatement::operandType(size_t index) const {
   std::vector<Instruction::Operand> operands = parse().operands;
   return index < operands.size() ? IrType::parse(operands[index].type)
                                  : IrType();
 }
 
-std::optional<IrConstant> Statement::constant(size_t index) const {
+std::optional<IrConstant> IrStatement::constant(size_t index) const {
   return IrConstant::parse(operand(index), operandType(index));
 }
 
-std::optional<llvm::APInt> Statement::integer(size_t index) const {
+std::optional<llvm::APInt> IrStatement::integer(size_t index) const {
   std::optional<IrConstant> literal = constant(index);
   return literal ? literal->asInteger(operandType(index)) : std::nullopt;
 }
 
-void Statement::replace(StringRef part, StringRef replacement) {
+void IrStatement::replace(StringRef part, StringRef replacement) {
   line.replace(part.data() - line.data(), part.size(), replacement.str());
 }
 
-void Statement::setOperand(size_t index, StringRef value) {
+void IrStatement::setOperand(size_t index, StringRef value) {
   replace(parse().operands[index].value, value);
 }
 
-void Statement::setConstant(size_t index, const IrConstant &constant) {
+void IrStatement::setConstant(size_t index, const IrConstant &constant) {
   setOperand(index, constant.str(operandType(index)));
 }
 
-void Statement::swapOperands(size_t first, size_t second) {
+void IrStatement::swapOperands(size_t first, size_t second) {
   std::string saved = operand(first);
   setOperand(first, operand(second));
   setOperand(second, saved);
 }
 
-void Statement::setOperandType(size_t index, const IrType &type) {
+void IrStatement::setOperandType(size_t index, const IrType &type) {
   replace(parse().operands[index].type, type.str());
 }
 
-void Statement::setResultType(const IrType &type) {
+void IrStatement::setResultType(const IrType &type) {
   replace(parse().resultType, type.str());
   if (StringRef callee = parse().callee; !callee.empty())
     replace(callee, fmt::format("@{}.{}", operation()->name, type.mangled()));
 }
 
-void Statement::setPredicate(StringRef predicate) {
+void IrStatement::setPredicate(StringRef predicate) {
   replace(parse().predicate, predicate);
 }
 
-void Statement::setFlags(std::vector<std::string> flags) {
+void IrStatement::setFlags(std::vector<std::string> flags) {
   Instruction old = parse();
   flags.insert(flags.begin(), old.opcode.str());
   replace(old.flags.empty() ? old.opcode
@@ -230,7 +230,7 @@ void Statement::setFlags(std::vector<std::string> flags) {
           llvm::join(flags, " "));
 }
 
-void Statement::setOperation(const Operation &other) {
+void IrStatement::setOperation(const Operation &other) {
   Instruction old = parse();
   std::vector<std::string> flags;
   for (StringRef flag : old.flags)
@@ -242,7 +242,7 @@ void Statement::setOperation(const Operation &other) {
   setFlags(std::move(flags));
 }
 
-void Statement::renameValue(StringRef from, StringRef to) {
+void IrStatement::renameValue(StringRef from, StringRef to) {
   std::string renamed;
   for (StringRef rest = line; !rest.empty();) {
     StringRef token = consumeIrToken(rest);
@@ -292,7 +292,7 @@ std::string IrFunction::print() const {
       {"define", joinWords(prefix), returnType.str(),
        fmt::format("@{}({})", spellName(name), llvm::join(list, ", ")),
        attributes, "{\n"});
-  for (const Statement &statement : body) {
+  for (const IrStatement &statement : body) {
     bool startsBlock =
         statement.text().ends_with(":") && &statement != &body.front();
     text += (startsBlock ? "\n" : "") + statement.text() + "\n";
@@ -304,7 +304,7 @@ bool IrFunction::hasValue(StringRef value) const {
   return llvm::is_contained(
              llvm::map_range(parameters, std::mem_fn(&Parameter::name)),
              value) ||
-         llvm::any_of(body, [&](const Statement &statement) {
+         llvm::any_of(body, [&](const IrStatement &statement) {
            return statement.result() == value ||
                   statement.text() == value.drop_front().str() + ":";
          });
@@ -324,7 +324,7 @@ std::string IrFunction::addParameter(const IrType &type, StringRef stem) {
 
 size_t IrFunction::countUses(StringRef value) const {
   size_t count = 0;
-  for (const Statement &statement : body)
+  for (const IrStatement &statement : body)
     count += llvm::count(statement.usedValues(), value);
   return count;
 }

@@ -10,9 +10,9 @@ namespace recheck::generate::vary {
 
 /// One line of a function's body: an instruction, a label, or a line that
 /// continues an instruction.
-class Statement {
+class IrStatement {
 public:
-  explicit Statement(std::string line) : line(std::move(line)) {}
+  explicit IrStatement(std::string line) : line(std::move(line)) {}
 
   const std::string &text() const { return line; }
   /// Its parts point into the text, until the next edit. The opcode is empty if
@@ -89,7 +89,7 @@ struct IrFunction {
   bool isVariadic = false;
   /// What stands between the parameters and the `{`.
   std::string attributes;
-  std::vector<Statement> body;
+  std::vector<IrStatement> body;
 };
 
 /// `text` with `_` for each character that would need quotes or be noise in a

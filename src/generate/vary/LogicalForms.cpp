@@ -9,7 +9,7 @@ namespace recheck::generate::vary {
 namespace {
 
 /// The text after the `=` for the `select` form; empty if there is none.
-std::string asSelect(const Statement &statement) {
+std::string asSelect(const IrStatement &statement) {
   StringRef opcode = statement.parse().opcode;
   IrType type = statement.operandType(0);
   if ((opcode != "and" && opcode != "or") || type.integerWidth() != 1)
@@ -23,7 +23,7 @@ std::string asSelect(const Statement &statement) {
 }
 
 /// The text after the `=` for the bitwise form; empty if there is none.
-std::string asBitwise(const Statement &statement) {
+std::string asBitwise(const IrStatement &statement) {
   IrType type = statement.operandType(0);
   if (statement.parse().opcode != "select" || statement.operandType(1) != type)
     return "";
@@ -38,23 +38,23 @@ std::string asBitwise(const Statement &statement) {
 
 } // namespace
 
-Variants switchLogicalForm(const Example &example) {
+Variants switchLogicalForm(const ExampleFunction &example) {
   const IrFunction &function = example.function;
   std::vector<size_t> indices = function.subjects();
   std::erase_if(indices, [&](size_t index) {
-    const Statement &statement = function.body[index];
+    const IrStatement &statement = function.body[index];
     return asSelect(statement).empty() && asBitwise(statement).empty();
   });
   Variants variants;
   for (size_t index : llvm::reverse(indices)) {
-    const Statement &statement = function.body[index];
+    const IrStatement &statement = function.body[index];
     bool becomesSelect = !asSelect(statement).empty();
     std::string suffix = becomesSelect ? "logical" : "bitwise";
     variants.push_back(example.startVariant(
         indices.size() == 1 ? suffix : suffix + "_" + function.labelOf(index),
         fmt::format("{} is in its {} form.", statement.result(),
                     becomesSelect ? "select" : "bitwise")));
-    variants.back().function.body[index] = Statement(fmt::format(
+    variants.back().function.body[index] = IrStatement(fmt::format(
         "{}{} = {}", indentOf(statement.text()), statement.result(),
         becomesSelect ? asSelect(statement) : asBitwise(statement)));
   }

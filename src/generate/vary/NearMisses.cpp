@@ -16,7 +16,7 @@ struct OperandPlace {
 };
 
 /// The operands that may get another value.
-std::vector<size_t> changeableOperands(const Statement &statement) {
+std::vector<size_t> changeableOperands(const IrStatement &statement) {
   std::vector<size_t> indices = typedOperands(statement);
   if (!llvm::is_contained({"call", "insertelement", "extractelement"},
                           statement.operation()->name))
@@ -39,7 +39,7 @@ std::vector<OperandPlace> findOperandPlaces(const IrFunction &function) {
   return places;
 }
 
-std::string nearPredicate(const Statement &compare) {
+std::string nearPredicate(const IrStatement &compare) {
   std::string predicate = compare.parse().predicate.str();
   if (predicate == "eq" || predicate == "ne")
     return predicate == "eq" ? "ne" : "eq";
@@ -65,13 +65,13 @@ void renameAfterOpcode(IrFunction &function, const std::string &value,
   if (StringRef(value).drop_front().rtrim("0123456789") != from)
     return;
   std::string name = function.unusedName("%" + to.str());
-  for (Statement &statement : function.body)
+  for (IrStatement &statement : function.body)
     statement.renameValue(value, name);
 }
 
-void addNearOperation(const Example &example, size_t index,
+void addNearOperation(const ExampleFunction &example, size_t index,
                       Variants &variants) {
-  const Statement &statement = example.function.body[index];
+  const IrStatement &statement = example.function.body[index];
   const Operation &operation = *statement.operation();
   bool isCompare = operation.form == Operation::Form::Compare;
   std::string near =
@@ -99,9 +99,9 @@ void addNearOperation(const Example &example, size_t index,
                         : fmt::format("The {} is changed to {}.", old, near);
 }
 
-void addSwappedOperands(const Example &example, size_t index,
+void addSwappedOperands(const ExampleFunction &example, size_t index,
                         Variants &variants) {
-  const Statement &statement = example.function.body[index];
+  const IrStatement &statement = example.function.body[index];
   bool isSelect = statement.operation()->form == Operation::Form::Select;
   size_t first = isSelect ? 1 : 0;
   // `sub %x, 0` and the like would only be simplified.
@@ -117,7 +117,7 @@ void addSwappedOperands(const Example &example, size_t index,
   variants.back().function.body[index].swapOperands(first, first + 1);
 }
 
-void addMismatchedValues(const Example &example, Variants &variants) {
+void addMismatchedValues(const ExampleFunction &example, Variants &variants) {
   const IrFunction &function = example.function;
   std::vector<OperandPlace> places = findOperandPlaces(function);
   auto valueAt = [&](OperandPlace place) {
@@ -128,7 +128,7 @@ void addMismatchedValues(const Example &example, Variants &variants) {
     auto count = llvm::count(llvm::map_range(places, valueAt), value);
     if (!value.starts_with("%") || count < 2)
       continue;
-    const Statement &user = function.body[place.statement];
+    const IrStatement &user = function.body[place.statement];
     Variant &variant = variants.emplace_back(example.startVariant(
         "mismatch_" + asWordOfName(value) +
             (count > 2 ? "_" + function.labelOf(place.statement) : ""),
@@ -168,7 +168,7 @@ struct ConstantUses {
 std::vector<ConstantUses> findConstantUses(const IrFunction &function) {
   std::vector<ConstantUses> all;
   for (OperandPlace place : findOperandPlaces(function)) {
-    const Statement &statement = function.body[place.statement];
+    const IrStatement &statement = function.body[place.statement];
     std::optional<llvm::APInt> number = statement.integer(place.index);
     if (!number || number->getBitWidth() == 1)
       continue;
@@ -186,9 +186,10 @@ std::vector<ConstantUses> findConstantUses(const IrFunction &function) {
   return all;
 }
 
-Variant withConstant(const Example &example, ArrayRef<OperandPlace> places,
-                     const llvm::APInt &number, StringRef suffix) {
-  const Statement &first = example.function.body[places.front().statement];
+Variant withConstant(const ExampleFunction &example,
+                     ArrayRef<OperandPlace> places, const llvm::APInt &number,
+                     StringRef suffix) {
+  const IrStatement &first = example.function.body[places.front().statement];
   IrConstant constant = IrConstant::splat(number);
   std::string old = first.constant(places.front().index)->lanes.front();
   Variant variant =
@@ -208,7 +209,7 @@ Variant withConstant(const Example &example, ArrayRef<OperandPlace> places,
 
 } // namespace
 
-Variants makeNearMisses(const Example &example) {
+Variants makeNearMisses(const ExampleFunction &example) {
   Variants variants;
   std::vector<size_t> subjects = example.function.subjects();
   std::vector<ConstantUses> constants = findConstantUses(example.function);

@@ -8,7 +8,7 @@ namespace recheck::generate::vary {
 namespace {
 
 /// Changes all the classes of type `from` at once, unless one is fixed.
-void addRetyped(const Example &example, ArrayRef<TypeClass> classes,
+void addRetyped(const ExampleFunction &example, ArrayRef<TypeClass> classes,
                 const IrType &from, const IrType &to, Variants &variants) {
   Variant variant = example.startVariant(
       to.mangled(),
@@ -25,7 +25,7 @@ void addRetyped(const Example &example, ArrayRef<TypeClass> classes,
 }
 
 /// Gives one class another width, while the others keep theirs.
-void addMismatched(const Example &example, const TypeClass &changed,
+void addMismatched(const ExampleFunction &example, const TypeClass &changed,
                    Variants &variants) {
   unsigned old = changed.type.integerWidth();
   for (unsigned width : {old >= 64 ? old / 2 : old * 2, old / 2, old - 1}) {
@@ -47,7 +47,7 @@ void addMismatched(const Example &example, const TypeClass &changed,
 /// is zero.
 bool couldBePointers(const TypeClass &values, const IrFunction &function) {
   bool isCompared = false;
-  for (const Statement &statement : function.body) {
+  for (const IrStatement &statement : function.body) {
     auto isMember = [&](StringRef value) {
       return llvm::is_contained(values.values, value);
     };
@@ -66,7 +66,7 @@ bool couldBePointers(const TypeClass &values, const IrFunction &function) {
   return isCompared && !values.isFixed && !values.type.isVector();
 }
 
-void addPointers(const Example &example, ArrayRef<TypeClass> integers,
+void addPointers(const ExampleFunction &example, ArrayRef<TypeClass> integers,
                  Variants &variants) {
   variants.push_back(
       example.startVariant("ptr", "Pointers instead of integers."));
@@ -78,7 +78,7 @@ void addPointers(const Example &example, ArrayRef<TypeClass> integers,
 
 } // namespace
 
-Variants changeTypes(const Example &example) {
+Variants changeTypes(const ExampleFunction &example) {
   std::vector<TypeClass> classes = findTypeClasses(example.function);
   std::vector<TypeClass> integers = classes;
   std::erase_if(integers, [&](const TypeClass &each) {

@@ -46,7 +46,7 @@ void addCompiledFunctions(const formats::Run &run, TrialRun &trial) {
   trial.line = run.line;
   trial.prefixes = run.prefixes;
   trial.printsAssembly =
-      run.format->traits.instructions == formats::Instructions::Assembly;
+      run.format->traits.instructions == formats::InstructionSyntax::Assembly;
   for (const merge::Unit &unit : run.units)
     trial.functions[unit.name] = {unit};
   if (run.format->traits.name != "IR")
@@ -60,7 +60,7 @@ void addCompiledFunctions(const formats::Run &run, TrialRun &trial) {
 
 class TrialRunner {
 public:
-  TrialRunner(const engine::Test &test, const Example &example,
+  TrialRunner(const engine::Test &test, const ExampleFunction &example,
               const engine::ObserveRequest &request,
               const engine::TestEnvironment &env)
       : path(test.path),
@@ -123,7 +123,7 @@ private:
 } // namespace
 
 Expected<TrialResult> tryVariants(const engine::Test &test,
-                                  const Example &example,
+                                  const ExampleFunction &example,
                                   ArrayRef<Variant> variants,
                                   const engine::ObserveRequest &request,
                                   const engine::TestEnvironment &env) {

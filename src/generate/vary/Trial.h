@@ -32,7 +32,7 @@ struct TrialResult {
 /// Runs a copy of `test` that has the example, `variants`, and no function that
 /// these do not need. Fails if a tool fails even without variants.
 Expected<TrialResult> tryVariants(const engine::Test &test,
-                                  const Example &example,
+                                  const ExampleFunction &example,
                                   ArrayRef<Variant> variants,
                                   const engine::ObserveRequest &request,
                                   const engine::TestEnvironment &env);

@@ -15,7 +15,7 @@ struct SameTypeParts {
 };
 
 /// Empty for an instruction whose types must stay.
-std::vector<SameTypeParts> findSameTypeParts(const Statement &statement) {
+std::vector<SameTypeParts> findSameTypeParts(const IrStatement &statement) {
   const Operation *operation = statement.operation();
   std::vector<size_t> all;
   llvm::append_range(all, llvm::seq(statement.operandCount()));
@@ -41,7 +41,7 @@ std::vector<SameTypeParts> findSameTypeParts(const Statement &statement) {
 }
 
 std::vector<std::string> valuesIn(const SameTypeParts &parts,
-                                  const Statement &statement) {
+                                  const IrStatement &statement) {
   std::vector<std::string> values;
   for (size_t index : parts.operands)
     if (std::string value = statement.operand(index); value.starts_with("%"))
@@ -51,7 +51,7 @@ std::vector<std::string> valuesIn(const SameTypeParts &parts,
   return values;
 }
 
-IrConstant convertConstant(const Statement &statement, size_t index,
+IrConstant convertConstant(const IrStatement &statement, size_t index,
                            IrConstant constant, const IrType &type) {
   std::optional<llvm::APInt> number = statement.integer(index);
   if (number && type.element == "ptr")
@@ -72,7 +72,7 @@ IrConstant convertConstant(const Statement &statement, size_t index,
   return IrConstant::splat(number->sextOrTrunc(width));
 }
 
-void changeParts(Statement &statement, const SameTypeParts &parts,
+void changeParts(IrStatement &statement, const SameTypeParts &parts,
                  const IrType &type) {
   // Two operands may share one spelling of their type, so the constants are
   // read before any type changes.
@@ -105,7 +105,7 @@ std::vector<TypeClass> findTypeClasses(const IrFunction &function) {
   };
   llvm::StringSet<> fixed;
   llvm::StringSet<> returned;
-  for (const Statement &statement : function.body) {
+  for (const IrStatement &statement : function.body) {
     if (!statement.result().empty())
       values.emplace_back(statement.result(),
                           statement.resultType().value_or(IrType()));
@@ -137,7 +137,7 @@ std::vector<TypeClass> findTypeClasses(const IrFunction &function) {
   return classes;
 }
 
-std::vector<size_t> typedOperands(const Statement &statement) {
+std::vector<size_t> typedOperands(const IrStatement &statement) {
   std::vector<size_t> indices;
   for (const SameTypeParts &parts : findSameTypeParts(statement))
     llvm::append_range(indices, parts.operands);
@@ -161,7 +161,7 @@ void changeType(IrFunction &function, const TypeClass &changed,
     function.returnType = type;
     std::erase_if(function.prefix, dependsOnType);
   }
-  for (Statement &statement : function.body)
+  for (IrStatement &statement : function.body)
     for (const SameTypeParts &parts : findSameTypeParts(statement))
       if (llvm::any_of(valuesIn(parts, statement), isChanged) ||
           (changed.isReturned && statement.parse().opcode == "ret"))
@@ -169,7 +169,7 @@ void changeType(IrFunction &function, const TypeClass &changed,
 }
 
 bool hasValidCasts(const IrFunction &function) {
-  return llvm::all_of(function.body, [](const Statement &statement) {
+  return llvm::all_of(function.body, [](const IrStatement &statement) {
     StringRef opcode = statement.parse().opcode;
     if (!llvm::is_contained({"trunc", "zext", "sext"}, opcode))
       return true;

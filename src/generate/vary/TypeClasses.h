@@ -21,7 +21,7 @@ std::vector<TypeClass> findTypeClasses(const IrFunction &function);
 
 /// The operands that may get another type or another constant. The `i1` of
 /// `llvm.abs` is not among them.
-std::vector<size_t> typedOperands(const Statement &statement);
+std::vector<size_t> typedOperands(const IrStatement &statement);
 
 /// Gives the values of `changed` another type. Constants keep their number,
 /// except that a limit of the old width becomes that of the new.

@@ -12,7 +12,7 @@ Variants joined(Variants first, const Variants &second) {
   return first;
 }
 
-Variants makeVariants(const Example &example, VariantKind kind) {
+Variants makeVariants(const ExampleFunction &example, VariantKind kind) {
   switch (kind) {
   case VariantKind::Commute:
     return commuteOperands(example);
@@ -34,14 +34,15 @@ Variants makeVariants(const Example &example, VariantKind kind) {
 
 } // namespace
 
-Variant Example::startVariant(StringRef suffix, std::string comment) const {
+Variant ExampleFunction::startVariant(StringRef suffix,
+                                      std::string comment) const {
   Variant variant{function, std::move(comment)};
   variant.function.name += "_" + suffix.str();
   return variant;
 }
 
-Family makeFamily(const Example &example, ArrayRef<VariantKind> kinds,
-                  size_t limit) {
+VariantFamily makeFamily(const ExampleFunction &example,
+                         ArrayRef<VariantKind> kinds, size_t limit) {
   llvm::StringSet<> seen{fingerprintOf(example.function)};
   std::vector<Variants> groups;
   size_t count = 0;
@@ -61,7 +62,7 @@ Family makeFamily(const Example &example, ArrayRef<VariantKind> kinds,
     bool isNegative = !group.empty() && group[0].kind == VariantKind::Negative;
     return group.size() * (isNegative ? 1 : 2);
   };
-  Family family;
+  VariantFamily family;
   for (; count > limit; --count, ++family.overLimit)
     std::ranges::max_element(groups, {}, weightOf)->pop_back();
   for (Variants &group : groups)

@@ -20,7 +20,7 @@ struct Variant {
 };
 
 /// The function to vary, and what its variants must know about the test.
-struct Example {
+struct ExampleFunction {
   IrFunction function;
   /// All RUN lines print machine code.
   bool isForBackend = false;
@@ -38,24 +38,24 @@ struct Example {
 using Variants = std::vector<Variant>;
 
 // Each of these lists its most telling variants first.
-Variants commuteOperands(const Example &example);
-Variants addExtraUses(const Example &example);
-Variants useVectors(const Example &example);
-Variants toggleFlags(const Example &example);
-Variants toggleEffects(const Example &example);
-Variants changeTypes(const Example &example);
-Variants switchLogicalForm(const Example &example);
-Variants makeNearMisses(const Example &example);
-Variants changeArgumentsAndMasks(const Example &example);
+Variants commuteOperands(const ExampleFunction &example);
+Variants addExtraUses(const ExampleFunction &example);
+Variants useVectors(const ExampleFunction &example);
+Variants toggleFlags(const ExampleFunction &example);
+Variants toggleEffects(const ExampleFunction &example);
+Variants changeTypes(const ExampleFunction &example);
+Variants switchLogicalForm(const ExampleFunction &example);
+Variants makeNearMisses(const ExampleFunction &example);
+Variants changeArgumentsAndMasks(const ExampleFunction &example);
 
-struct Family {
+struct VariantFamily {
   Variants variants;
   /// How many more there would be without the limit.
   size_t overLimit = 0;
 };
 
 /// At most `limit` variants of these kinds, all different.
-Family makeFamily(const Example &example, ArrayRef<VariantKind> kinds,
-                  size_t limit);
+VariantFamily makeFamily(const ExampleFunction &example,
+                         ArrayRef<VariantKind> kinds, size_t limit);
 
 } // namespace recheck::generate::vary

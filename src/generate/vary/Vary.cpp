@@ -50,7 +50,8 @@ private:
       if (auto kind = static_cast<VariantKind>(index);
           request.kinds.empty() || llvm::is_contained(request.kinds, kind))
         kinds.push_back(kind);
-    Family family = makeFamily(varied.example, kinds, request.maxVariants);
+    VariantFamily family =
+        makeFamily(varied.example, kinds, request.maxVariants);
     variants = std::move(family.variants);
     if (variants.empty())
       return makeError(ErrorCode::Unsupported, wholeFile,
@@ -193,7 +194,7 @@ private:
 
   Error addToTest() {
     Variants added;
-    Addition addition{varied.lines};
+    ExtendedTest addition{varied.lines};
     for (auto [variant, report] : llvm::zip(variants, result.variants))
       if (report.fate == Fate::Added) {
         added.push_back(variant);

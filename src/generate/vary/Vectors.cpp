@@ -8,7 +8,8 @@ namespace recheck::generate::vary {
 namespace {
 
 /// A pass on IR is tested on two lanes, and a backend on a 128-bit register.
-unsigned chooseLanes(const Example &example, ArrayRef<TypeClass> classes) {
+unsigned chooseLanes(const ExampleFunction &example,
+                     ArrayRef<TypeClass> classes) {
   unsigned widest = 8;
   for (const TypeClass &each : classes) {
     unsigned width = 64;
@@ -22,7 +23,7 @@ unsigned chooseLanes(const Example &example, ArrayRef<TypeClass> classes) {
 }
 
 bool hasOnlySplats(const IrFunction &function) {
-  return llvm::all_of(function.body, [](const Statement &statement) {
+  return llvm::all_of(function.body, [](const IrStatement &statement) {
     return llvm::all_of(typedOperands(statement), [&](size_t index) {
       std::optional<IrConstant> constant = statement.constant(index);
       return !constant || constant->lanes.size() == 1;
@@ -34,9 +35,9 @@ bool hasOnlySplats(const IrFunction &function) {
 /// operand, unless that is empty. Gives whether any lane has changed.
 bool replaceSecondLanes(
     IrFunction &function,
-    function_ref<std::string(const Statement &, size_t)> otherLane) {
+    function_ref<std::string(const IrStatement &, size_t)> otherLane) {
   bool hasChanged = false;
-  for (Statement &statement : function.body)
+  for (IrStatement &statement : function.body)
     for (size_t index : typedOperands(statement)) {
       IrType type = statement.operandType(index);
       std::optional<IrConstant> constant = statement.constant(index);
@@ -54,14 +55,14 @@ bool replaceSecondLanes(
   return hasChanged;
 }
 
-std::string poisonLane(const Statement &statement, size_t index) {
+std::string poisonLane(const IrStatement &statement, size_t index) {
   // A poison divisor is undefined behaviour.
   return statement.operation()->isIntegerDivision() && index == 1 ? ""
                                                                   : "poison";
 }
 
 /// A number of the same sort, so that a fold could still apply to the lane.
-std::string differentLane(const Statement &statement, size_t index) {
+std::string differentLane(const IrStatement &statement, size_t index) {
   std::optional<llvm::APInt> number = statement.integer(index);
   // Zero and all-ones are parts of idioms such as `not`.
   if (!number || number->isZero() || number->isAllOnes())
@@ -83,7 +84,7 @@ std::string differentLane(const Statement &statement, size_t index) {
 
 } // namespace
 
-Variants useVectors(const Example &example) {
+Variants useVectors(const ExampleFunction &example) {
   std::vector<TypeClass> classes = findTypeClasses(example.function);
   // An unused parameter may keep its type.
   std::erase_if(classes, [&](const TypeClass &each) {

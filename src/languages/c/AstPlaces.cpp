@@ -40,7 +40,7 @@ bool prefixesSymbols(StringRef ir) {
 
 class AstReader {
 public:
-  AstReader(ArrayRef<CompilerOutput> runs, const Labels &labels,
+  AstReader(ArrayRef<CompilerOutput> runs, const OldLabelChecks &labels,
             const Context &context, exec::Runner &runner)
       : runs(runs), labels(labels), context(context), runner(runner) {
     for (auto [index, line] : llvm::enumerate(context.lines))
@@ -50,7 +50,7 @@ public:
         printed.insert(function);
   }
 
-  Expected<Places> read() {
+  Expected<CheckPlaces> read() {
     // A RUN line that compiles IR has no syntax tree, so one may fail.
     std::optional<Diagnostic> failure;
     bool answered = false;
@@ -203,7 +203,7 @@ private:
   }
 
   ArrayRef<CompilerOutput> runs;
-  const Labels &labels;
+  const OldLabelChecks &labels;
   const Context &context;
   exec::Runner &runner;
   bool hasConditionals = llvm::any_of(context.lines, [](const Line &line) {
@@ -217,14 +217,15 @@ private:
   llvm::StringSet<> covered;
   llvm::StringSet<> placed;
   std::set<std::pair<size_t, std::string>> seen;
-  Places places;
+  CheckPlaces places;
 };
 
 } // namespace
 
-Expected<Places> findPlacesInAst(ArrayRef<CompilerOutput> runs,
-                                 const Labels &labels, const Context &context,
-                                 exec::Runner &runner) {
+Expected<CheckPlaces> findPlacesInAst(ArrayRef<CompilerOutput> runs,
+                                      const OldLabelChecks &labels,
+                                      const Context &context,
+                                      exec::Runner &runner) {
   return AstReader(runs, labels, context, runner).read();
 }
 

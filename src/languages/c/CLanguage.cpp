@@ -32,8 +32,8 @@ bool checksByteOffsets(ArrayRef<Line> lines) {
 
 /// Places are indices, which shift when lines are added or removed. `numbers`
 /// are those of the lines in which they were found.
-Places movedInto(ArrayRef<Line> lines, Places places,
-                 ArrayRef<unsigned> numbers) {
+CheckPlaces movedInto(ArrayRef<Line> lines, CheckPlaces places,
+                      ArrayRef<unsigned> numbers) {
   llvm::DenseMap<unsigned, size_t> indices;
   for (auto [index, line] : llvm::enumerate(lines))
     indices[line.number] = index;
@@ -62,7 +62,7 @@ public:
         return layOutWithChecksAtEnd(edited);
       };
 
-    Labels labels(context);
+    OldLabelChecks labels(context);
     // Variables go above the first function, even one that is not printed.
     bool needsFirstPlace =
         context.options.checkGlobals == testfile::CheckGlobals::All &&
@@ -70,7 +70,7 @@ public:
         llvm::all_of(compilations, [](const CompilerOutput &run) {
           return run.functions.empty();
         });
-    std::optional<Places> places;
+    std::optional<CheckPlaces> places;
     // Without a syntax tree, as for IR, they can still go at the end.
     if (needsFirstPlace)
       places = llvm::expectedToOptional(
@@ -91,7 +91,7 @@ public:
       if (edited.options.includeGeneratedFunctions)
         return layOutWithChecksAtEnd(edited);
       return layOutSource(runs, movedInto(edited.lines, places, numbers),
-                          Labels(edited), edited, diagnostics);
+                          OldLabelChecks(edited), edited, diagnostics);
     };
   }
 

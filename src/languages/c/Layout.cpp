@@ -48,7 +48,7 @@ std::vector<size_t> findSafeLines(const Context &context) {
 
 class SourceLayout {
 public:
-  SourceLayout(const Places &places, const Labels &labels,
+  SourceLayout(const CheckPlaces &places, const OldLabelChecks &labels,
                const Context &context)
       : places(places), labels(labels), context(context) {}
 
@@ -195,8 +195,8 @@ private:
     }
   }
 
-  const Places &places;
-  const Labels &labels;
+  const CheckPlaces &places;
+  const OldLabelChecks &labels;
   const Context &context;
   /// In the order of the file.
   std::list<FunctionPlace> chosen;
@@ -210,7 +210,8 @@ private:
 } // namespace
 
 Expected<Outline> layOutSource(ArrayRef<CompilerOutput> runs,
-                               const Places &places, const Labels &labels,
+                               const CheckPlaces &places,
+                               const OldLabelChecks &labels,
                                const Context &context,
                                Diagnostics &diagnostics) {
   SourceLayout layout(places, labels, context);

@@ -7,7 +7,8 @@ namespace recheck::languages {
 /// The source with a slot above each function that is to be checked. A note
 /// counts the others.
 Expected<Outline> layOutSource(ArrayRef<CompilerOutput> runs,
-                               const Places &places, const Labels &labels,
+                               const CheckPlaces &places,
+                               const OldLabelChecks &labels,
                                const Context &context,
                                Diagnostics &diagnostics);
 

@@ -2,7 +2,7 @@
 
 namespace recheck::languages {
 
-Labels::Labels(const Context &context) {
+OldLabelChecks::OldLabelChecks(const Context &context) {
   for (const testfile::Check &check : context.oldChecks.all()) {
     if (check.kind != filecheck::Kind::Label)
       continue;
@@ -14,7 +14,7 @@ Labels::Labels(const Context &context) {
   }
 }
 
-ArrayRef<size_t> Labels::linesOf(StringRef function) const {
+ArrayRef<size_t> OldLabelChecks::linesOf(StringRef function) const {
   auto found = lines.find(function);
   if (found == lines.end())
     return {};

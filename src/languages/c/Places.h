@@ -19,7 +19,7 @@ struct FunctionPlace {
   bool hasBody = true;
 };
 
-struct Places {
+struct CheckPlaces {
   /// Where LLVM's script puts checks, by line and then by RUN line.
   std::vector<FunctionPlace> ofScript;
   /// Where other functions are defined, by `variantKeyOf`, as far as is known.
@@ -27,9 +27,9 @@ struct Places {
 };
 
 /// The functions that have a label.
-class Labels {
+class OldLabelChecks {
 public:
-  explicit Labels(const Context &context);
+  explicit OldLabelChecks(const Context &context);
 
   /// The lines of the function's labels that are being replaced.
   ArrayRef<size_t> linesOf(StringRef function) const;
@@ -45,14 +45,15 @@ private:
 
 /// Reads the places off the old checks and the source. No answer if clang might
 /// give another.
-std::optional<Places> findPlacesInText(ArrayRef<CompilerOutput> runs,
-                                       const Labels &labels,
-                                       const Context &context);
+std::optional<CheckPlaces> findPlacesInText(ArrayRef<CompilerOutput> runs,
+                                            const OldLabelChecks &labels,
+                                            const Context &context);
 
 /// Asks clang, for as few of the RUN lines as will do.
-Expected<Places> findPlacesInAst(ArrayRef<CompilerOutput> runs,
-                                 const Labels &labels, const Context &context,
-                                 exec::Runner &runner);
+Expected<CheckPlaces> findPlacesInAst(ArrayRef<CompilerOutput> runs,
+                                      const OldLabelChecks &labels,
+                                      const Context &context,
+                                      exec::Runner &runner);
 
 /// A line with nothing but `//`, which the next block of checks swallows.
 bool isBareComment(const Line &line);

@@ -18,10 +18,10 @@ StringRef keyFor(StringRef spelling) {
 /// Each step gives false as soon as there is doubt.
 class TextReader {
 public:
-  TextReader(const Labels &labels, const Context &context)
+  TextReader(const OldLabelChecks &labels, const Context &context)
       : labels(labels), context(context), source(indexSource(context.lines)) {}
 
-  std::optional<Places> read(ArrayRef<CompilerOutput> runs) {
+  std::optional<CheckPlaces> read(ArrayRef<CompilerOutput> runs) {
     if (!source.reliable || !llvm::all_of(runs, [&](const CompilerOutput &run) {
           return placeUnits(run);
         }))
@@ -32,7 +32,7 @@ public:
                       });
     if (!accountsForBareComments(runs.size()) || !accountsForLeadingGlobals())
       return std::nullopt;
-    return Places{.ofScript = std::move(places)};
+    return CheckPlaces{.ofScript = std::move(places)};
   }
 
 private:
@@ -181,7 +181,7 @@ private:
     return true;
   }
 
-  const Labels &labels;
+  const OldLabelChecks &labels;
   const Context &context;
   SourceIndex source;
   std::vector<FunctionPlace> places;
@@ -193,9 +193,9 @@ private:
 
 } // namespace
 
-std::optional<Places> findPlacesInText(ArrayRef<CompilerOutput> runs,
-                                       const Labels &labels,
-                                       const Context &context) {
+std::optional<CheckPlaces> findPlacesInText(ArrayRef<CompilerOutput> runs,
+                                            const OldLabelChecks &labels,
+                                            const Context &context) {
   return TextReader(labels, context).read(runs);
 }
 

@@ -131,7 +131,7 @@ private:
     droppedPrevious = isStale(line);
     if (droppedPrevious)
       return;
-    std::optional<Definition> definition = reader.read(line.text);
+    std::optional<IrDefineLine> definition = reader.read(line.text);
     if (reader.atDefine())
       latestDefine = outline.size();
     if (definition && !opensSlot(*definition)) {
@@ -159,7 +159,7 @@ private:
 
   /// The scripts miss a definition whose name is unusual or on a later line,
   /// and one that follows a function whose closing brace shares its line.
-  bool opensSlot(const Definition &definition) const {
+  bool opensSlot(const IrDefineLine &definition) const {
     return (!inFunction && reader.atDefine() &&
             consistsOf(definition.spelling.trim('"'), isNameChar)) ||
            context.wantsExtra(definition.name());
@@ -236,7 +236,7 @@ public:
     std::vector<DefinedFunction> functions;
     DefinitionReader reader;
     for (const Line &line : context.lines)
-      if (std::optional<Definition> definition = reader.read(line.text))
+      if (std::optional<IrDefineLine> definition = reader.read(line.text))
         functions.push_back({definition->name(), line.number});
     return functions;
   }

@@ -46,7 +46,7 @@ bool isNameChar(char c) {
   return isWordChar(c) || c == '.' || c == '$' || c == '-';
 }
 
-std::optional<Definition> parseDefinition(StringRef line) {
+std::optional<IrDefineLine> parseDefinition(StringRef line) {
   consumeWhile(line, isBlank);
   if (!line.consume_front("define") || consumeWhile(line, isBlank).empty())
     return std::nullopt;
@@ -57,10 +57,10 @@ std::optional<Definition> parseDefinition(StringRef line) {
   rest = rest.drop_front(spelling.size()).ltrim();
   if (spelling.empty() || !rest.starts_with("("))
     return std::nullopt;
-  return Definition{returnType, spelling, rest};
+  return IrDefineLine{returnType, spelling, rest};
 }
 
-std::optional<Definition> DefinitionReader::read(StringRef line) {
+std::optional<IrDefineLine> DefinitionReader::read(StringRef line) {
   consumeWhile(line, isBlank);
   if (StringRef rest = line; rest.consume_front("define") &&
                              (rest.empty() || !isNameChar(rest.front())) &&
@@ -88,7 +88,7 @@ const llvm::StringSet<> &definedFunctions(const Context &context) {
     llvm::StringSet<> names;
     DefinitionReader reader;
     for (const Line &line : all.lines)
-      if (std::optional<Definition> definition = reader.read(line.text))
+      if (std::optional<IrDefineLine> definition = reader.read(line.text))
         names.insert(definition->name());
     return names;
   });

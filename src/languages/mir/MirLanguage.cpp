@@ -103,7 +103,7 @@ private:
   }
 
   void advanceInIr(const Line &line, StringRef text) {
-    if (std::optional<Definition> definition = reader.read(text)) {
+    if (std::optional<IrDefineLine> definition = reader.read(text)) {
       bool plain = reader.atDefine() &&
                    consistsOf(definition->spelling,
                               [](char c) { return isWordChar(c) || c == '.'; });

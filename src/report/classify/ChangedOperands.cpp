@@ -48,7 +48,7 @@ size_t tokenCountOf(const ListedStatement &statement) {
 class OperandComparer {
 public:
   OperandComparer(const Listing &olds, const Listing &news,
-                  const Pairing &pairing)
+                  const StatementPairing &pairing)
       : olds(olds), news(news), pairing(pairing) {}
 
   const ListedStatement *findChanged() const {
@@ -69,9 +69,9 @@ public:
                              !after->comment.text.empty() &&
                              before->comment.text != after->comment.text;
       // With more or fewer operands, it is another form of the instruction.
-      bool hasOtherConstant = likeness == Pair::Likeness::Opcode &&
+      bool hasOtherConstant = likeness == StatementPair::Likeness::Opcode &&
                               tokenCountOf(*before) == tokenCountOf(*after);
-      if (likeness == Pair::Likeness::Swapped || hasOtherConstant ||
+      if (likeness == StatementPair::Likeness::Swapped || hasOtherConstant ||
           hasOtherComment || swapsRegisters(*before, *after) ||
           movesOperand(*before, *after, renamed))
         return after;
@@ -143,14 +143,14 @@ private:
 
   const Listing &olds;
   const Listing &news;
-  const Pairing &pairing;
+  const StatementPairing &pairing;
 };
 
 } // namespace
 
 const ListedStatement *findChangedOperands(const Listing &olds,
                                            const Listing &news,
-                                           const Pairing &pairing) {
+                                           const StatementPairing &pairing) {
   // Where code was rewritten, instructions pair up by chance.
   if (llvm::any_of(pairing.added, [](const ListedStatement *statement) {
         return statement->isInstruction() && !statement->isCopy();

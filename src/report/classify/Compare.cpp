@@ -45,12 +45,12 @@ ChangeClass classify(const Listing &olds, const Listing &news) {
 }
 
 /// What sets the change apart, without names, places or counts.
-std::string gistOf(const Pairing &pairing) {
+std::string gistOf(const StatementPairing &pairing) {
   std::set<std::string> parts;
   auto tokensOf = [](const ListedStatement &statement) {
     std::multiset<StringRef> tokens(statement.flags.begin(),
                                     statement.flags.end());
-    for (const Shape *shape : {&statement.shape, &statement.comment})
+    for (const StatementShape *shape : {&statement.shape, &statement.comment})
       for (StringRef token : llvm::split(shape->text, ' '))
         tokens.insert(token);
     return tokens;
@@ -64,7 +64,7 @@ std::string gistOf(const Pairing &pairing) {
   for (const ListedStatement *statement : pairing.added)
     add('+', *statement);
   for (auto [before, after, likeness] : pairing.pairs) {
-    if (likeness == Pair::Likeness::Swapped)
+    if (likeness == StatementPair::Likeness::Swapped)
       add('~', *before);
     std::vector<StringRef> tokens;
     std::ranges::set_difference(tokensOf(*before), tokensOf(*after),
@@ -167,10 +167,10 @@ std::vector<std::string> diffChecks(Checks before, Checks after,
 
 } // namespace
 
-FunctionChange compareChecks(Version before, Version after, ReportDetail detail,
-                             ListingsHook useListings) {
+FunctionChange compareChecks(FunctionVersion before, FunctionVersion after,
+                             ReportDetail detail, ListingsHook useListings) {
   llvm::StringMap<std::string> spillComments;
-  for (Version *version : {&before, &after}) {
+  for (FunctionVersion *version : {&before, &after}) {
     findSpillComments(version->checks, spillComments);
     version->surroundings.spillComments = &spillComments;
   }
@@ -189,7 +189,7 @@ FunctionChange compareChecks(Version before, Version after, ReportDetail detail,
     change.flags = {
         flagAt(FlagKind::ChecksLost, *before.checks.front(), Flag::Side::Old)};
   } else {
-    Pairing pairing = pairStatements(olds, news);
+    StatementPairing pairing = pairStatements(olds, news);
     change.changeClass = classify(olds, news);
     change.edits = findEdits(opcodesOf(olds), opcodesOf(news));
     change.flags = findFlags(olds, news, pairing);
@@ -198,8 +198,8 @@ FunctionChange compareChecks(Version before, Version after, ReportDetail detail,
     if (detail != ReportDetail::Counts)
       change.gist = gistOf(pairing);
     showsNext |= change.changeClass == ChangeClass::Different &&
-                 llvm::any_of(pairing.pairs, [](const Pair &pair) {
-                   return pair.likeness == Pair::Likeness::Same &&
+                 llvm::any_of(pairing.pairs, [](const StatementPair &pair) {
+                   return pair.likeness == StatementPair::Likeness::Same &&
                           pair.before->isInstruction() &&
                           pair.before->check->continues() &&
                           !pair.after->check->continues();

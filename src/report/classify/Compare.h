@@ -7,7 +7,7 @@
 namespace recheck::report {
 
 /// One function's checks in one version of a test.
-struct Version {
+struct FunctionVersion {
   Checks checks;
   ListingContext surroundings;
 };
@@ -17,7 +17,8 @@ using ListingsHook = function_ref<void(const Listing &, const Listing &)>;
 
 /// The two must differ. Leaves the function, the target and the RUN lines to
 /// the caller.
-FunctionChange compareChecks(Version before, Version after, ReportDetail detail,
+FunctionChange compareChecks(FunctionVersion before, FunctionVersion after,
+                             ReportDetail detail,
                              ListingsHook useListings = nullptr);
 
 } // namespace recheck::report

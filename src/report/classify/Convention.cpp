@@ -204,23 +204,24 @@ bool isAmong(StringRef family, StringRef list) {
   });
 }
 
-const Convention *findConvention(const Machine &machine,
-                                 const ListingContext &context) {
+const CallingConvention *findConvention(const TargetFacts &machine,
+                                        const ListingContext &context) {
   Signature signature(context.definition);
   if (!signature.isComplete || !signature.hasKnownAttributes() ||
       !isKnownSystem(context.target) || reassignsRegisters(context.command) ||
       reassignsRegisters(signature.attributes))
     return nullptr;
   StringRef name = signature.callingConvention();
-  auto found = llvm::find_if(machine.conventions, [&](const Convention &row) {
-    return row.triples.match(context.target) && row.names.match(name);
-  });
+  auto found =
+      llvm::find_if(machine.conventions, [&](const CallingConvention &row) {
+        return row.triples.match(context.target) && row.names.match(name);
+      });
   return found == machine.conventions.end() ? nullptr : &*found;
 }
 
-std::vector<std::string> conventionalRegisters(const Convention &convention,
-                                               const ListingContext &context,
-                                               bool takesAll) {
+std::vector<std::string>
+conventionalRegisters(const CallingConvention &convention,
+                      const ListingContext &context, bool takesAll) {
   Signature signature(context.definition);
   takesAll |= !signature.hasPlainTypes();
   std::vector<std::string> fixed;

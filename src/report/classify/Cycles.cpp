@@ -207,7 +207,7 @@ void CycleEstimator::finish(llvm::MutableArrayRef<FunctionChange> changes,
           after.instructions < question.after.size())
         continue;
       FunctionChange &change = changes[question.index];
-      change.cycles = Cycles{before.cycles, after.cycles};
+      change.cycles = CycleEstimate{before.cycles, after.cycles};
       if (question.suspect &&
           after.cycles >=
               before.cycles + std::max(before.cycles / 2, leastLostCycles)) {

@@ -44,7 +44,7 @@ bool exposesAllRegisters(const Listing &listing) {
 } // namespace
 
 void fixNames(Listing &listing, const llvm::DenseSet<unsigned> &labels,
-              const Machine &machine, const ListingContext &context) {
+              const TargetFacts &machine, const ListingContext &context) {
   fixByUse(listing, labels);
   unsigned traits = 0;
   bool isUnderstood = true;
@@ -52,7 +52,7 @@ void fixNames(Listing &listing, const llvm::DenseSet<unsigned> &labels,
     traits |= statement.traits;
     isUnderstood &= !statement.isInstruction() || statement.has(Understood);
   }
-  const Convention *convention =
+  const CallingConvention *convention =
       isUnderstood ? findConvention(machine, context) : nullptr;
   listing.keepsOrder = convention == nullptr || (traits & FixesOrder) != 0;
 

@@ -11,6 +11,6 @@ namespace recheck::report {
 /// Sets `Name::isFixed` and `Listing::keepsOrder` for a listing of assembly.
 /// `labels` are the names that are local labels.
 void fixNames(Listing &listing, const llvm::DenseSet<unsigned> &labels,
-              const Machine &machine, const ListingContext &context);
+              const TargetFacts &machine, const ListingContext &context);
 
 } // namespace recheck::report

@@ -5,7 +5,7 @@
 namespace recheck::report {
 namespace {
 
-using Likeness = Pair::Likeness;
+using Likeness = StatementPair::Likeness;
 using Statements = ArrayRef<const ListedStatement *>;
 
 unsigned countWith(const Listing &listing, unsigned trait, StringRef callee) {
@@ -42,7 +42,8 @@ const ListedStatement *findSurplus(const Listing &more, const Listing &fewer,
 
 class FlagFinder {
 public:
-  FlagFinder(const Listing &olds, const Listing &news, const Pairing &pairing)
+  FlagFinder(const Listing &olds, const Listing &news,
+             const StatementPairing &pairing)
       : olds(olds), news(news), pairing(pairing) {}
 
   const ListedStatement *gained(unsigned trait) const {
@@ -56,7 +57,7 @@ public:
                          std::mem_fn(&ListedStatement::isInstruction)) &&
            countWith(olds, Returns, "") == 0 &&
            countWith(news, Returns, "") != 0 &&
-           llvm::all_of(pairing.pairs, [&](const Pair &pair) {
+           llvm::all_of(pairing.pairs, [&](const StatementPair &pair) {
              return pairing.added.empty() || pair.after < pairing.added.front();
            });
   }
@@ -223,7 +224,7 @@ private:
 
   const Listing &olds;
   const Listing &news;
-  const Pairing &pairing;
+  const StatementPairing &pairing;
 };
 
 } // namespace
@@ -234,7 +235,7 @@ Flag flagAt(FlagKind kind, const Check &check, Flag::Side side) {
 }
 
 std::vector<Flag> findFlags(const Listing &olds, const Listing &news,
-                            const Pairing &pairing) {
+                            const StatementPairing &pairing) {
   std::vector<Flag> flags;
   auto add = [&](FlagKind kind, Flag::Side side,
                  const ListedStatement *statement) {

@@ -7,7 +7,7 @@ namespace recheck::report {
 
 /// At most one of each kind, for its first line, the worst kind first.
 std::vector<Flag> findFlags(const Listing &olds, const Listing &news,
-                            const Pairing &pairing);
+                            const StatementPairing &pairing);
 
 Flag flagAt(FlagKind kind, const Check &check, Flag::Side side);
 
@@ -16,10 +16,10 @@ Flag flagAt(FlagKind kind, const Check &check, Flag::Side side);
 /// An instruction that stayed, with operands that nothing around it explains.
 const ListedStatement *findChangedOperands(const Listing &olds,
                                            const Listing &news,
-                                           const Pairing &pairing);
+                                           const StatementPairing &pairing);
 
 /// A check that demands only a part of what an old one did.
 const ListedStatement *findWeakenedCheck(const Listing &news,
-                                         const Pairing &pairing);
+                                         const StatementPairing &pairing);
 
 } // namespace recheck::report

@@ -44,7 +44,7 @@ public:
       : olds(olds), news(news), forward(olds.names.size(), none),
         backward(news.names.size(), none) {}
 
-  bool extend(const Shape &from, const Shape &to) {
+  bool extend(const StatementShape &from, const StatementShape &to) {
     return from.text == to.text &&
            std::ranges::equal(
                from.operands, to.operands,

@@ -114,7 +114,7 @@ bool ListedStatement::isCopy() const {
                                 "fmv", "mr", "fmr", "vmr", "COPY"});
 }
 
-void Shape::add(Operand operand, StringRef view) {
+void StatementShape::add(Operand operand, StringRef view) {
   text += nameMark;
   add(view);
   operands.push_back(operand);
@@ -147,7 +147,7 @@ void Listing::fix(StringRef spelling) {
     names[entry->second].isFixed = true;
 }
 
-StringRef Listing::readCapture(StringRef token, Shape &shape) {
+StringRef Listing::readCapture(StringRef token, StatementShape &shape) {
   if (!token.starts_with("[["))
     return "";
   PatternPiece piece = filecheck::consumePiece(token);
@@ -228,9 +228,9 @@ Globals findGlobals(Checks checks) {
 
 Listing readListing(Checks checks, const ListingContext &surroundings) {
   switch (surroundings.style) {
-  case formats::Instructions::Assembly:
+  case formats::InstructionSyntax::Assembly:
     return readAssembly(checks, surroundings);
-  case formats::Instructions::IR:
+  case formats::InstructionSyntax::IR:
     return readIr(checks, surroundings.globals);
   default:
     return readText(checks);

@@ -76,7 +76,7 @@ struct Operand {
 };
 
 /// Tokens with a blank after each, and a mark in place of each name.
-struct Shape {
+struct StatementShape {
   static constexpr char nameMark = '\1';
 
   std::string text;
@@ -101,9 +101,9 @@ struct ListedStatement {
   /// With the lines that continue it, without a comment.
   std::string text;
   std::string opcode;
-  Shape shape;
+  StatementShape shape;
   /// What its comment says about values.
-  Shape comment;
+  StatementShape comment;
   /// Such as `nsw`. They are not in the shape.
   std::vector<std::string> flags;
   /// A hash of the metadata and attributes that it refers to.
@@ -137,7 +137,7 @@ public:
   void fix(StringRef spelling);
   /// The name in a token such as `[[A:%.*]]` or `[[A]]`; else empty. What else
   /// a definition means is added to `shape`.
-  StringRef readCapture(StringRef token, Shape &shape);
+  StringRef readCapture(StringRef token, StatementShape &shape);
   /// Fills in the blocks and the values. The readers call it last.
   void finish();
 
@@ -164,7 +164,7 @@ Globals findGlobals(Checks checks);
 
 /// What the checks of a function do not tell by themselves.
 struct ListingContext {
-  formats::Instructions style = formats::Instructions::None;
+  formats::InstructionSyntax style = formats::InstructionSyntax::None;
   /// The triple or architecture.
   StringRef target;
   /// The function's `define` line in the source, if it has one, followed by its

@@ -9,12 +9,12 @@ namespace {
 /// Into how many globs the braces of one pattern may expand.
 constexpr size_t mostAlternatives = 100;
 
-std::vector<Machine> allMachines() {
-  std::vector<Machine> machines;
+std::vector<TargetFacts> allMachines() {
+  std::vector<TargetFacts> machines;
   for (auto make : {x86Machine, aarch64Machine, riscv32Machine, riscv64Machine,
                     amdgpuMachine, powerMachine})
     machines.push_back(make());
-  for (Machine &machine : otherMachines())
+  for (TargetFacts &machine : otherMachines())
     machines.push_back(std::move(machine));
   return machines;
 }
@@ -45,16 +45,16 @@ bool WordPatterns::match(StringRef word) const {
   return false;
 }
 
-unsigned Machine::traitsOf(StringRef opcode) const {
+unsigned TargetFacts::traitsOf(StringRef opcode) const {
   unsigned traits = 0;
   for (const auto &[trait, patterns] : opcodes)
     traits |= patterns.match(opcode) ? trait : 0;
   return traits;
 }
 
-const Machine &machineFor(StringRef target) {
-  static const std::vector<Machine> machines = allMachines();
-  return *llvm::find_if(machines, [&](const Machine &machine) {
+const TargetFacts &machineFor(StringRef target) {
+  static const std::vector<TargetFacts> machines = allMachines();
+  return *llvm::find_if(machines, [&](const TargetFacts &machine) {
     return machine.architectures.match(target.split('-').first);
   });
 }

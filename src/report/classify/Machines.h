@@ -40,7 +40,7 @@ struct RegisterFile {
 
 /// One calling convention on some operating systems. The lists name register
 /// families, with `v0-7` for a range. A `;` parts the lists of two banks.
-struct Convention {
+struct CallingConvention {
   WordPatterns triples;
   /// As a `define` line spells them; `ccc` is the default.
   WordPatterns names;
@@ -53,7 +53,7 @@ struct Convention {
   StringLiteral vectorResults = "";
 };
 
-struct Machine {
+struct TargetFacts {
   enum class Dialect { Plain, DestinationLast, X86, Arm, Amdgpu, Power };
 
   WordPatterns architectures;
@@ -64,7 +64,7 @@ struct Machine {
   std::optional<RegisterFile> registers;
   /// The first that fits a function applies. If none does, no register may be
   /// renamed and no instruction moved.
-  std::vector<Convention> conventions;
+  std::vector<CallingConvention> conventions;
   /// The CPU for which `llvm-mca` has a model if a test names none.
   StringLiteral defaultCpu = "";
 
@@ -72,6 +72,6 @@ struct Machine {
 };
 
 /// There is one for any triple or architecture.
-const Machine &machineFor(StringRef target);
+const TargetFacts &machineFor(StringRef target);
 
 } // namespace recheck::report

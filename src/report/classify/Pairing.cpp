@@ -12,7 +12,7 @@
 namespace recheck::report {
 namespace {
 
-using Likeness = Pair::Likeness;
+using Likeness = StatementPair::Likeness;
 using Key = function_ref<uint64_t(const ListedStatement &, const Listing &)>;
 
 uint64_t hashOfTokens(const ListedStatement &statement, const Listing &listing,
@@ -69,8 +69,8 @@ public:
         }
   }
 
-  Pairing finish() {
-    std::ranges::sort(result.pairs, {}, &Pair::before);
+  StatementPairing finish() {
+    std::ranges::sort(result.pairs, {}, &StatementPair::before);
     for (auto [was, statement] : llvm::enumerate(olds))
       if (matcher.partnerOfOld(was) == SequenceMatcher::unpaired)
         result.removed.push_back(statement);
@@ -86,12 +86,12 @@ private:
   std::vector<const ListedStatement *> olds;
   std::vector<const ListedStatement *> news;
   SequenceMatcher matcher;
-  Pairing result;
+  StatementPairing result;
 };
 
 } // namespace
 
-Pairing pairStatements(const Listing &olds, const Listing &news) {
+StatementPairing pairStatements(const Listing &olds, const Listing &news) {
   using S = const ListedStatement &;
   using L = const Listing &;
   Pairer pairer(olds, news);

@@ -5,7 +5,7 @@
 
 namespace recheck::report {
 
-struct Pair {
+struct StatementPair {
   /// From the surest to the least sure.
   enum class Likeness {
     /// It computes the same from the same, or has the same text.
@@ -23,13 +23,13 @@ struct Pair {
 };
 
 /// It points into the listings, and leaves out their remarks.
-struct Pairing {
+struct StatementPairing {
   /// In the order of the old listing.
-  std::vector<Pair> pairs;
+  std::vector<StatementPair> pairs;
   std::vector<const ListedStatement *> removed;
   std::vector<const ListedStatement *> added;
 };
 
-Pairing pairStatements(const Listing &olds, const Listing &news);
+StatementPairing pairStatements(const Listing &olds, const Listing &news);
 
 } // namespace recheck::report

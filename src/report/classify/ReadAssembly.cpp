@@ -12,7 +12,7 @@
 namespace recheck::report {
 namespace {
 
-using Dialect = Machine::Dialect;
+using Dialect = TargetFacts::Dialect;
 using Role = ListedStatement::Role;
 using Operands = ArrayRef<StringRef>;
 
@@ -39,7 +39,7 @@ bool isSpillComment(StringRef comment) {
 
 bool hasView(const ListedStatement &statement, char view) {
   return StringRef(statement.shape.text)
-      .contains(std::string{Shape::nameMark, view, ' '});
+      .contains(std::string{StatementShape::nameMark, view, ' '});
 }
 
 /// The 3 of `.LCPI3_0` only counts the functions above.
@@ -50,7 +50,7 @@ std::string withoutFunctionNumber(StringRef label) {
   return (stem.rtrim("0123456789") + "_" + index).str();
 }
 
-void addNumbers(Shape &shape, StringRef text) {
+void addNumbers(StatementShape &shape, StringRef text) {
   while (!text.empty()) {
     StringRef before =
         consumeWhile(text, [](char c) { return !isWordChar(c) && c != '%'; });
@@ -91,7 +91,7 @@ bool hasTwoAddresses(StringRef opcode, Operands operands) {
 
 class AssemblyReader {
 public:
-  AssemblyReader(const Machine &machine, const ListingContext &context)
+  AssemblyReader(const TargetFacts &machine, const ListingContext &context)
       : context(context), machine(machine) {}
 
   Listing read(Checks checks) {
@@ -387,14 +387,14 @@ private:
   }
 
   /// `# xmm0 = [1,2]` counts in full, and `# 8-byte Spill` by its numbers.
-  void addComment(Shape &shape, StringRef comment) {
+  void addComment(StatementShape &shape, StringRef comment) {
     if (comment.contains('=') || comment.contains('['))
       addTokens(shape, comment, reads);
     else
       addNumbers(shape, comment);
   }
 
-  void addTokens(Shape &shape, StringRef text, Operand access) {
+  void addTokens(StatementShape &shape, StringRef text, Operand access) {
     while (!(text = text.ltrim()).empty()) {
       if (StringRef label = consumeLocalLabel(text); !label.empty()) {
         access.name = listing.nameFor(withoutFunctionNumber(label));
@@ -413,7 +413,7 @@ private:
     }
   }
 
-  bool addRegister(Shape &shape, StringRef word, Operand access) {
+  bool addRegister(StatementShape &shape, StringRef word, Operand access) {
     std::optional<Register> found = machine.registers && isLower(word.front())
                                         ? machine.registers->parse(word)
                                         : std::nullopt;
@@ -429,7 +429,8 @@ private:
   }
 
   /// AMDGPU's `v[0:3]`, of which `rest` has the brackets.
-  bool addRange(Shape &shape, StringRef bank, StringRef &rest, Operand access) {
+  bool addRange(StatementShape &shape, StringRef bank, StringRef &rest,
+                Operand access) {
     constexpr unsigned longestRange = 32;
     StringRef text = rest;
     unsigned first = 0;
@@ -461,7 +462,7 @@ private:
   }
 
   const ListingContext &context;
-  const Machine &machine;
+  const TargetFacts &machine;
   Listing listing;
   llvm::StringMap<unsigned> traitsByOpcode;
   llvm::DenseSet<unsigned> labels;

@@ -126,7 +126,8 @@ private:
       consumeWhile(rest, isNameChar);
     } else if (rest = statement.text; rest.starts_with("[[")) {
       StringRef token = consumePatternToken(rest);
-      if (Shape unused; rest == ":" || (rest.empty() && token.ends_with(":]]")))
+      if (StatementShape unused;
+          rest == ":" || (rest.empty() && token.ends_with(":]]")))
         spelling = listing.readCapture(token, unused);
     } else if (StringRef word = consumeWhile(rest, isNameChar);
                !word.empty() && rest == ":") {

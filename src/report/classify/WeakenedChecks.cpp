@@ -59,7 +59,7 @@ bool isCutDown(const ListedStatement &before, const ListedStatement &after) {
 } // namespace
 
 const ListedStatement *findWeakenedCheck(const Listing &news,
-                                         const Pairing &pairing) {
+                                         const StatementPairing &pairing) {
   for (auto [before, after, likeness] : pairing.pairs) {
     if (!before->isInstruction())
       continue;

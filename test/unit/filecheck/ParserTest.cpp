@@ -57,7 +57,7 @@ TEST_CASE("a pattern is cut where FileCheck cuts it") {
 }
 
 TEST_CASE("numeric expressions define and use variables") {
-  Variables variables;
+  MentionedVariables variables;
   variables.add("[[A:.*]] [[$B]] [[#%x,C:mul(D,2)+@LINE]] {{[[E]]}}");
   CHECK(llvm::join(variables.defined, " ") == "A C");
   CHECK(llvm::join(variables.used, " ") == "$B D");

@@ -142,7 +142,7 @@ TEST_CASE("each format reads the function in its labels") {
 
 TEST_CASE("the targets are sorted, distinct and all reachable") {
   StringRef previous;
-  for (const Target &target : allTargets()) {
+  for (const AsmTarget &target : allTargets()) {
     INFO(target.triplePrefix.str());
     CHECK(previous < target.triplePrefix);
     CHECK(&dialectFor(target.triplePrefix, quirks) == &target.dialect);

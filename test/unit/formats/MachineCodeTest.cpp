@@ -49,7 +49,7 @@ public:
     Strings result;
     for (const mca::Row &row : mca::alignParagraphs(runs)) {
       Strings variants;
-      for (const mca::Variant &variant : mca::findVariants(row, runs, exact))
+      for (const mca::RowText &variant : mca::findVariants(row, runs, exact))
         if (!variant.text.empty())
           variants.push_back(llvm::join(variant.prefixes, ",") + "=" +
                              variant.text.str());
@@ -70,7 +70,7 @@ TEST_CASE("a message is cut out of the instruction that it interrupts") {
   StringRef output = "\tadd a0, "
                      "a.s:12:3: error: too few operands\n  sub\n  ^~~\n"
                      "a1\n";
-  std::vector<mc::Message> messages = mc::findMessages(output, "a.s");
+  std::vector<mc::AssemblerMessage> messages = mc::findMessages(output, "a.s");
   REQUIRE(messages.size() == 1);
   CHECK(messages[0].line == 12);
   CHECK(messages[0].column == 3);

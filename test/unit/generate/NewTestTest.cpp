@@ -15,13 +15,13 @@ Strings textsOf(StringRef yaml, StringRef setting = "") {
   if (!setting.empty())
     llvm::cantFail(overrideAxis(source, setting));
   Strings texts;
-  for (const Instance &instance : llvm::cantFail(expand(source, false)))
+  for (const TemplateInstance &instance : llvm::cantFail(expand(source, false)))
     texts.push_back(StringRef(instance.text).rtrim().str());
   return texts;
 }
 
 std::string runLinesFor(const Strings &targets, Strings pipelines = {}) {
-  Recipe recipe{.pipelines = std::move(pipelines)};
+  TestRecipe recipe{.pipelines = std::move(pipelines)};
   for (StringRef target : targets)
     recipe.targets.push_back(llvm::cantFail(TargetSpec::parse(target)));
   Expected<std::string> lines = recipe.runLines({});

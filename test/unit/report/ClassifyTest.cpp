@@ -10,14 +10,14 @@ using namespace recheck::report;
 
 namespace {
 
-using formats::Instructions;
+using formats::InstructionSyntax;
 
-constexpr ListingContext ir{Instructions::IR};
-constexpr ListingContext text{Instructions::None};
+constexpr ListingContext ir{InstructionSyntax::IR};
+constexpr ListingContext text{InstructionSyntax::None};
 
 constexpr ListingContext assembly(StringRef target,
                                   StringRef definition = "define void @f() {") {
-  return {Instructions::Assembly, target, definition};
+  return {InstructionSyntax::Assembly, target, definition};
 }
 
 constexpr ListingContext x86 = assembly("x86_64");

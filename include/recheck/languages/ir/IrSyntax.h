@@ -21,7 +21,7 @@ bool isNumbered(StringRef token, StringRef sigil);
 std::string unquoteName(StringRef name);
 
 /// The first line of a function definition, in parts.
-struct Definition {
+struct IrDefineLine {
   /// Between `define` and the `@`.
   StringRef returnType;
   /// The function's name as it is written, with any quotes.
@@ -32,14 +32,14 @@ struct Definition {
   std::string name() const { return unquoteName(spelling); }
 };
 
-std::optional<Definition> parseDefinition(StringRef line);
+std::optional<IrDefineLine> parseDefinition(StringRef line);
 
 /// Finds the definitions in a source, where the name or its `(` may stand on a
 /// later line than the `define`.
 class DefinitionReader {
 public:
   /// The definition that `line` completes. It lasts until the next call.
-  std::optional<Definition> read(StringRef line);
+  std::optional<IrDefineLine> read(StringRef line);
 
   /// Whether the latest line that was read began with `define`.
   bool atDefine() const { return linesRead == 1; }

@@ -200,7 +200,7 @@ PatternToken CheckList::numericAtom(const PatternPiece &piece) {
     }
   }
   // An expression takes the format of the variables in it.
-  filecheck::Variables mentioned;
+  filecheck::MentionedVariables mentioned;
   mentioned.add(piece);
   if (!atom.format && !mentioned.used.empty())
     atom.format = variables[variableNamed(mentioned.used.front())].format;

@@ -77,7 +77,7 @@ Error refuseAbandonedCaptures(const LabelRange &whole,
   std::deque<Definition> definitions;
   llvm::StringMap<Definition *> latest;
   for (auto [index, planned] : llvm::enumerate(plan)) {
-    filecheck::Variables variables;
+    filecheck::MentionedVariables variables;
     if (!planned.wording.literal)
       variables.add(planned.wording.pattern);
     for (StringRef name : planned.abandoned)

@@ -24,8 +24,8 @@ bool isConditional(StringRef text, unsigned line) {
 
 class ChangeFinder {
 public:
-  ChangeFinder(ArrayRef<Verdict> verdicts, ArrayRef<Expectation> expectations,
-               StringRef text)
+  ChangeFinder(ArrayRef<VerifierReport> verdicts,
+               ArrayRef<Expectation> expectations, StringRef text)
       : verdicts(verdicts), expectations(expectations), text(text) {
     for (auto [run, verdict] : llvm::enumerate(verdicts))
       for (const std::string &prefix : verdict.call.prefixes)
@@ -33,7 +33,7 @@ public:
   }
 
   Expected<ExpectationChanges> run() && {
-    for (const Verdict &verdict : verdicts)
+    for (const VerifierReport &verdict : verdicts)
       if (Error error = findNeeds(verdict, expectations, text)
                             .moveInto(needs.emplace_back()))
         return error;
@@ -81,10 +81,11 @@ private:
 
   /// The messages that an expectation matches in a RUN line that does not miss
   /// it. There are none if the preprocessor skips it there.
-  std::vector<std::string> messagesMeeting(const Expectation &expectation,
-                                           const Verdict &verdict) const {
+  std::vector<std::string>
+  messagesMeeting(const Expectation &expectation,
+                  const VerifierReport &verdict) const {
     std::vector<std::string> messages;
-    for (const Emitted &emitted : verdict.all)
+    for (const EmittedDiagnostic &emitted : verdict.all)
       if (emitted.severity == expectation.severity &&
           (expectation.target == 0 ||
            emitted.place == SourceLine{"", expectation.target}) &&
@@ -94,15 +95,15 @@ private:
   }
 
   /// What `run` needs of the expectation; nothing if it does not see it.
-  std::optional<Need> needOf(size_t index, size_t run) const {
+  std::optional<NeededExpectation> needOf(size_t index, size_t run) const {
     const Expectation &expectation = expectations[index];
-    Need same{{{expectation.severity.str(), expectation.text(),
-                expectation.isRegex()}}};
+    NeededExpectation same{{{expectation.severity.str(), expectation.text(),
+                             expectation.isRegex()}}};
     if (expectation.severity == languages::noDiagnostics)
       return needs[run].additions.empty() || !needs[run].replacements.empty() ||
                      verdicts[run].all.size() > verdicts[run].unexpected.size()
                  ? same
-                 : Need{.doubt = "there are diagnostics now"};
+                 : NeededExpectation{.doubt = "there are diagnostics now"};
     if (auto need = needs[run].replacements.find(index);
         need != needs[run].replacements.end())
       return need->second;
@@ -111,27 +112,29 @@ private:
   }
 
   /// Whether one text serves RUN lines whose messages differ a little.
-  static bool servesAll(const Need &need,
-                        ArrayRef<std::pair<Need, Runs>> groups) {
+  static bool servesAll(const NeededExpectation &need,
+                        ArrayRef<std::pair<NeededExpectation, Runs>> groups) {
     return need.wordings.size() == 1 && !need.wordings[0].isRegex &&
-           llvm::all_of(llvm::make_first_range(groups), [&](const Need &other) {
-             if (other.wordings.size() != 1)
-               return false;
-             Wording reworded = other.wordings[0];
-             reworded.text = need.wordings[0].text;
-             return reworded == need.wordings[0] &&
-                    llvm::all_of(other.messages, [&](StringRef message) {
-                      return message.contains(reworded.text);
-                    });
-           });
+           llvm::all_of(llvm::make_first_range(groups),
+                        [&](const NeededExpectation &other) {
+                          if (other.wordings.size() != 1)
+                            return false;
+                          ExpectationWording reworded = other.wordings[0];
+                          reworded.text = need.wordings[0].text;
+                          return reworded == need.wordings[0] &&
+                                 llvm::all_of(
+                                     other.messages, [&](StringRef message) {
+                                       return message.contains(reworded.text);
+                                     });
+                        });
   }
 
   /// Groups the RUN lines that read an expectation by what they need of it.
-  std::vector<std::pair<Need, Runs>> groupNeeds(size_t index,
-                                                Runs &indifferent) const {
-    std::vector<std::pair<Need, Runs>> groups;
+  std::vector<std::pair<NeededExpectation, Runs>>
+  groupNeeds(size_t index, Runs &indifferent) const {
+    std::vector<std::pair<NeededExpectation, Runs>> groups;
     for (size_t run : readers.lookup(expectations[index].prefix)) {
-      std::optional<Need> need = needOf(index, run);
+      std::optional<NeededExpectation> need = needOf(index, run);
       if (!need) {
         indifferent.insert(run);
         continue;
@@ -155,7 +158,8 @@ private:
         }))
       return;
     Runs indifferent;
-    std::vector<std::pair<Need, Runs>> groups = groupNeeds(index, indifferent);
+    std::vector<std::pair<NeededExpectation, Runs>> groups =
+        groupNeeds(index, indifferent);
     for (const auto &[need, runs] : groups)
       if (!need.doubt.empty())
         changes.forced.insert({expectation.commentLine,
@@ -171,7 +175,7 @@ private:
 
     std::vector<PrefixedWording> &written = changes.replaced[index];
     if (common != groups.end()) {
-      for (const Wording &wording : common->first.wordings)
+      for (const ExpectationWording &wording : common->first.wordings)
         written.push_back({expectation.prefix.str(), wording});
       return;
     }
@@ -183,7 +187,7 @@ private:
             expectation.commentLine, runs,
             fmt::format("the RUN lines now differ on {}", expectation.whole));
       for (const std::string &prefix : prefixes)
-        for (const Wording &wording : need.wordings)
+        for (const ExpectationWording &wording : need.wordings)
           written.push_back({prefix, wording});
     }
   }
@@ -210,7 +214,7 @@ private:
     return others;
   }
 
-  void addNewExpectation(const Emitted &emitted, unsigned count,
+  void addNewExpectation(const EmittedDiagnostic &emitted, unsigned count,
                          const Runs &runs) {
     bool isInTest = emitted.place.otherFile.empty() && emitted.place.line != 0;
     unsigned parent =
@@ -227,7 +231,7 @@ private:
         prefixes = findPrefixes(runs, mayNotSee(line, runs), "expected");
         anchor = prefixes.empty() ? anchor : line;
       }
-    Wording wording{
+    ExpectationWording wording{
         emitted.severity,
         textForMessage(emitted.message, verdicts[*runs.begin()].privatePaths),
         /*isRegex=*/false, emitted.place, count};
@@ -249,20 +253,20 @@ private:
 
   void addNewExpectations() {
     using Key = std::tuple<SourceLine, std::string, std::string>;
-    auto keyOf = [](const Emitted &emitted) {
+    auto keyOf = [](const EmittedDiagnostic &emitted) {
       return Key(emitted.place, emitted.severity, emitted.message);
     };
     // For each new diagnostic, the RUN lines that have it, by how often they
     // do.
-    std::vector<const Emitted *> order;
+    std::vector<const EmittedDiagnostic *> order;
     std::map<Key, std::map<size_t, unsigned>> counts;
     for (auto [run, need] : llvm::enumerate(needs))
-      for (const Emitted &emitted : need.additions) {
+      for (const EmittedDiagnostic &emitted : need.additions) {
         if (!counts.contains(keyOf(emitted)))
           order.push_back(&emitted);
         ++counts[keyOf(emitted)][run];
       }
-    for (const Emitted *emitted : order) {
+    for (const EmittedDiagnostic *emitted : order) {
       std::map<unsigned, Runs> runsByCount;
       for (auto [run, count] : counts[keyOf(*emitted)])
         runsByCount[count].insert(run);
@@ -291,7 +295,7 @@ private:
           {{prefix, {languages::noDiagnostics.str()}}, line});
   }
 
-  ArrayRef<Verdict> verdicts;
+  ArrayRef<VerifierReport> verdicts;
   ArrayRef<Expectation> expectations;
   StringRef text;
   /// The RUN lines that read each prefix.
@@ -303,7 +307,7 @@ private:
 
 } // namespace
 
-Expected<ExpectationChanges> findChanges(ArrayRef<Verdict> verdicts,
+Expected<ExpectationChanges> findChanges(ArrayRef<VerifierReport> verdicts,
                                          ArrayRef<Expectation> expectations,
                                          StringRef text) {
   return ChangeFinder(verdicts, expectations, text).run();

@@ -10,7 +10,7 @@ namespace recheck::edits::verifying {
 /// An expectation that is to be written.
 struct PrefixedWording {
   std::string prefix;
-  Wording wording;
+  ExpectationWording wording;
 };
 
 /// An expectation for a diagnostic that had none. Its wording has a target and
@@ -39,7 +39,7 @@ struct ExpectationChanges {
 };
 
 /// `text` is the test, and `expectations` are its own.
-Expected<ExpectationChanges> findChanges(ArrayRef<Verdict> verdicts,
+Expected<ExpectationChanges> findChanges(ArrayRef<VerifierReport> verdicts,
                                          ArrayRef<Expectation> expectations,
                                          StringRef text);
 

@@ -22,17 +22,18 @@ std::string logValue(StringRef entry, StringRef key) {
   return value;
 }
 
-std::vector<Emitted> readLog(StringRef errors, PlaceResolver resolve) {
-  std::vector<Emitted> all;
+std::vector<EmittedDiagnostic> readLog(StringRef errors,
+                                       PlaceResolver resolve) {
+  std::vector<EmittedDiagnostic> all;
   SourceLine parent;
   for (StringRef entry :
        llvm::drop_begin(llvm::split(errors, "\n    <dict>\n"))) {
     entry = entry.split("</dict>").first;
     unsigned line = 0;
     llvm::to_integer(logValue(entry, "line"), line);
-    Emitted emitted{replaceAll(logValue(entry, "level"), "fatal ", ""),
-                    resolve(logValue(entry, "filename"), line),
-                    logValue(entry, "message")};
+    EmittedDiagnostic emitted{
+        replaceAll(logValue(entry, "level"), "fatal ", ""),
+        resolve(logValue(entry, "filename"), line), logValue(entry, "message")};
     if (emitted.severity != "note")
       parent = emitted.place;
     emitted.parent = parent;
@@ -45,9 +46,10 @@ std::vector<Emitted> readLog(StringRef errors, PlaceResolver resolve) {
 
 /// One item of the verifier's lists, such as
 /// `File a.c Line 3 (directive at a.c:2) 'c-error': text`.
-std::optional<Unmet> readItem(StringRef item, PlaceResolver resolve) {
+std::optional<UnmetExpectation> readItem(StringRef item,
+                                         PlaceResolver resolve) {
   if (item.consume_front("  (frontend): "))
-    return Unmet{.text = item.str()};
+    return UnmetExpectation{.text = item.str()};
   if (!item.starts_with("  File ") && !item.starts_with("  Line "))
     return std::nullopt;
   auto [file, rest] = item.split(" Line ");
@@ -55,7 +57,7 @@ std::optional<Unmet> readItem(StringRef item, PlaceResolver resolve) {
   unsigned line = 0;
   if (!rest.consume_front("*") && rest.consumeInteger(10, line))
     return std::nullopt;
-  Unmet unmet{.target = resolve(file, line)};
+  UnmetExpectation unmet{.target = resolve(file, line)};
   unmet.comment = unmet.target;
   if (rest.consume_front(" (directive at ")) {
     size_t end = std::min(rest.find("): "), rest.find(") '"));
@@ -70,15 +72,16 @@ std::optional<Unmet> readItem(StringRef item, PlaceResolver resolve) {
 
 /// The log's entry for an unexpected diagnostic, which has its whole message
 /// and the file of a macro's expansion.
-Emitted takeFromLog(const Unmet &item, std::vector<Emitted> &unclaimed) {
-  auto entry = llvm::find_if(unclaimed, [&](const Emitted &each) {
+EmittedDiagnostic takeFromLog(const UnmetExpectation &item,
+                              std::vector<EmittedDiagnostic> &unclaimed) {
+  auto entry = llvm::find_if(unclaimed, [&](const EmittedDiagnostic &each) {
     return each.severity == item.severity &&
            StringRef(each.message).split('\n').first == item.text &&
            each.place == item.target;
   });
   if (entry == unclaimed.end())
     return {item.severity, item.target, item.text};
-  Emitted found = std::move(*entry);
+  EmittedDiagnostic found = std::move(*entry);
   unclaimed.erase(entry);
   return found;
 }
@@ -86,15 +89,15 @@ Emitted takeFromLog(const Unmet &item, std::vector<Emitted> &unclaimed) {
 } // namespace
 
 void readClangReport(StringRef errors, PlaceResolver resolve,
-                     Verdict &verdict) {
+                     VerifierReport &verdict) {
   verdict.all = readLog(errors, resolve);
   verdict.lacksDirectives = errors.contains("no expected directives found");
-  std::vector<Emitted> unclaimed = verdict.all;
+  std::vector<EmittedDiagnostic> unclaimed = verdict.all;
   StringRef severity;
   bool listsUnmet = false;
   // A diagnostic from a macro is listed with its line, but without a file.
   auto resolveItem = [&](StringRef file, unsigned line) {
-    for (const Emitted &each : unclaimed)
+    for (const EmittedDiagnostic &each : unclaimed)
       if (file.empty() && each.severity == severity && each.lineInFile == line)
         return each.place;
     return resolve(file, line);
@@ -107,7 +110,7 @@ void readClangReport(StringRef errors, PlaceResolver resolve,
       severity = severity.substr(severity.rfind('-') + 1);
       continue;
     }
-    std::optional<Unmet> item =
+    std::optional<UnmetExpectation> item =
         severity.empty() ? std::nullopt : readItem(line, resolveItem);
     if (!item)
       continue;

@@ -42,19 +42,19 @@ mendExpectations(const engine::Test &test, bool force,
     return model.takeError();
   if (findVerifyCalls(model->plan).empty())
     return std::nullopt;
-  std::vector<Verdict> verdicts;
+  std::vector<VerifierReport> verdicts;
   if (Error error = runVerifiers(test, model->plan, env).moveInto(verdicts))
     return error;
 
   // A test of clang may pipe into one of MLIR's tools, or the reverse.
-  auto failing = llvm::find_if(verdicts, [](const Verdict &verdict) {
+  auto failing = llvm::find_if(verdicts, [](const VerifierReport &verdict) {
     return !verdict.unmet.empty() || !verdict.unexpected.empty() ||
            verdict.lacksDirectives;
   });
   if (failing == verdicts.end())
     return std::nullopt;
   lit::Verifier verifier = failing->call.verifier;
-  std::erase_if(verdicts, [&](const Verdict &verdict) {
+  std::erase_if(verdicts, [&](const VerifierReport &verdict) {
     return verdict.call.verifier != verifier;
   });
 

@@ -23,7 +23,8 @@ SourceLine readMlirPlace(StringRef text, PlaceResolver resolve) {
 
 } // namespace
 
-void readMlirReport(StringRef errors, PlaceResolver resolve, Verdict &verdict) {
+void readMlirReport(StringRef errors, PlaceResolver resolve,
+                    VerifierReport &verdict) {
   std::map<SourceLine, std::string> actualSeverities;
   for (StringRef line : splitLines(errors)) {
     auto [location, text] = line.split(": error: ");
@@ -32,9 +33,10 @@ void readMlirReport(StringRef errors, PlaceResolver resolve, Verdict &verdict) {
       auto [severity, message] = text.split(": ");
       // One expectation meets any number of equal diagnostics.
       if (consistsOf(severity, isLower) &&
-          llvm::none_of(verdict.unexpected, [&](const Emitted &known) {
-            return known.place == place && known.message == message;
-          }))
+          llvm::none_of(
+              verdict.unexpected, [&](const EmittedDiagnostic &known) {
+                return known.place == place && known.message == message;
+              }))
         verdict.unexpected.push_back({severity.str(), place, message.str()});
     } else if (text.consume_front("expected ") &&
                text.consume_back("\" was not produced")) {
@@ -46,7 +48,7 @@ void readMlirReport(StringRef errors, PlaceResolver resolve, Verdict &verdict) {
       actualSeverities[place] = text.drop_front().split('\'').first;
     }
   }
-  for (Unmet &unmet : verdict.unmet)
+  for (UnmetExpectation &unmet : verdict.unmet)
     unmet.actualSeverity = actualSeverities[unmet.comment];
 }
 

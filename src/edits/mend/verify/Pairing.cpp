@@ -15,7 +15,7 @@ constexpr unsigned farthestMove = 5;
 struct Vacancy {
   size_t expectation;
   SourceLine target;
-  std::optional<Wording> wording;
+  std::optional<ExpectationWording> wording;
   std::string message;
   std::string doubt;
 };
@@ -24,25 +24,25 @@ struct Vacancy {
 struct Pairing {
   size_t vacancy;
   size_t diagnostic;
-  Wording wording;
+  ExpectationWording wording;
   double score = 0;
   std::string doubt;
 };
 
-Wording wordingOf(const Expectation &expectation) {
+ExpectationWording wordingOf(const Expectation &expectation) {
   return {expectation.severity.str(), expectation.text(),
           expectation.isRegex()};
 }
 
 class NeedFinder {
 public:
-  NeedFinder(const Verdict &verdict, ArrayRef<Expectation> expectations,
+  NeedFinder(const VerifierReport &verdict, ArrayRef<Expectation> expectations,
              StringRef text)
       : verdict(verdict), expectations(expectations), lines(splitLines(text)),
         candidates(verdict.unexpected) {}
 
   Expected<RunNeeds> run() {
-    for (const Unmet &unmet : verdict.unmet)
+    for (const UnmetExpectation &unmet : verdict.unmet)
       if (Error error = addVacancy(unmet))
         return error;
     size_t reported = candidates.size();
@@ -64,7 +64,7 @@ private:
     return std::ranges::count(vacancies, expectation, &Vacancy::expectation);
   }
 
-  Error addVacancy(const Unmet &unmet) {
+  Error addVacancy(const UnmetExpectation &unmet) {
     if (!unmet.comment.otherFile.empty())
       return makeError(ErrorCode::CheckFails, verdict.runLine,
                        "cannot mend: the unmet expectation at {}:{} is in "
@@ -95,7 +95,7 @@ private:
 
   /// Under `-verify-ignore-unexpected`, a reworded diagnostic is not reported.
   void addIgnoredDiagnostics() {
-    for (const Emitted &emitted : verdict.all)
+    for (const EmittedDiagnostic &emitted : verdict.all)
       if (llvm::is_contained(verdict.call.ignoredSeverities,
                              emitted.severity) &&
           llvm::none_of(expectations, [&](const Expectation &each) {
@@ -132,7 +132,7 @@ private:
     const Expectation &expectation =
         expectations[vacancies[vacancy].expectation];
     const SourceLine &target = vacancies[vacancy].target;
-    const Emitted &emitted = candidates[diagnostic];
+    const EmittedDiagnostic &emitted = candidates[diagnostic];
     bool keepsSeverity = emitted.severity == expectation.severity;
     bool keepsLine = target.line == 0 || target == emitted.place;
     if (!keepsSeverity &&
@@ -161,8 +161,8 @@ private:
 
     pairing.score = 1;
     if (!expectation.matches(emitted.message)) {
-      Rewording reworded = reword(expectation.text(), expectation.isRegex(),
-                                  emitted.message, verdict.privatePaths);
+      RewordedText reworded = reword(expectation.text(), expectation.isRegex(),
+                                     emitted.message, verdict.privatePaths);
       pairing.score = reworded.similarity;
       if (reworded.similarity < leastSimilarity) {
         if (!keepsSeverity || target.line == 0)
@@ -205,10 +205,10 @@ private:
     return isTaken;
   }
 
-  Need needOf(size_t index) const {
+  NeededExpectation needOf(size_t index) const {
     const Expectation &expectation = expectations[index];
-    Need need;
-    std::map<Wording, unsigned> counts;
+    NeededExpectation need;
+    std::map<ExpectationWording, unsigned> counts;
     unsigned stillMet = expectation.leastCount() - countVacancies(index);
     for (const Vacancy &vacancy : vacancies) {
       if (vacancy.expectation != index)
@@ -232,16 +232,16 @@ private:
     return need;
   }
 
-  const Verdict &verdict;
+  const VerifierReport &verdict;
   ArrayRef<Expectation> expectations;
   std::vector<StringRef> lines;
-  std::vector<Emitted> candidates;
+  std::vector<EmittedDiagnostic> candidates;
   std::vector<Vacancy> vacancies;
 };
 
 } // namespace
 
-Expected<RunNeeds> findNeeds(const Verdict &verdict,
+Expected<RunNeeds> findNeeds(const VerifierReport &verdict,
                              ArrayRef<Expectation> expectations,
                              StringRef text) {
   return NeedFinder(verdict, expectations, text).run();

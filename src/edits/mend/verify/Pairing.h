@@ -8,7 +8,7 @@
 namespace recheck::edits::verifying {
 
 /// What an expectation says, or would have to say.
-struct Wording {
+struct ExpectationWording {
   std::string severity;
   std::string text;
   bool isRegex = false;
@@ -17,13 +17,13 @@ struct Wording {
   /// Set if it needs another count than it has.
   std::optional<unsigned> count;
 
-  auto operator<=>(const Wording &) const = default;
+  auto operator<=>(const ExpectationWording &) const = default;
 };
 
 /// What one RUN line needs in place of one expectation.
-struct Need {
+struct NeededExpectation {
   /// Empty if its diagnostics are gone.
-  std::vector<Wording> wordings;
+  std::vector<ExpectationWording> wordings;
   /// The messages that the wordings are for.
   std::vector<std::string> messages;
   /// Why only `--force` may write it; empty for a safe edit.
@@ -32,14 +32,14 @@ struct Need {
 
 struct RunNeeds {
   /// By the index of the expectation; only those that are unmet.
-  std::map<size_t, Need> replacements;
+  std::map<size_t, NeededExpectation> replacements;
   /// The diagnostics that no expectation was written for.
-  std::vector<Emitted> additions;
+  std::vector<EmittedDiagnostic> additions;
 };
 
 /// Fails if an unmet expectation is not among `expectations`, as when a header
 /// has it. `text` is the test.
-Expected<RunNeeds> findNeeds(const Verdict &verdict,
+Expected<RunNeeds> findNeeds(const VerifierReport &verdict,
                              ArrayRef<Expectation> expectations,
                              StringRef text);
 

@@ -317,8 +317,8 @@ std::string textForMessage(StringRef message,
   return part.ltrim("{ ").rtrim("} \\").str();
 }
 
-Rewording reword(StringRef text, bool isRegex, StringRef message,
-                 ArrayRef<std::string> privatePaths) {
+RewordedText reword(StringRef text, bool isRegex, StringRef message,
+                    ArrayRef<std::string> privatePaths) {
   Tokens old = splitTokens(text, isRegex);
   Tokens tokens = splitTokens(message, /*isRegex=*/false);
   tokens.resize(std::min(tokens.size(), mostTokens));
@@ -341,7 +341,7 @@ Rewording reword(StringRef text, bool isRegex, StringRef message,
   }
 
   auto [at, end] = window;
-  Rewording result;
+  RewordedText result;
   std::string literal;
   for (const AlignedToken &match : chain) {
     std::string gap =

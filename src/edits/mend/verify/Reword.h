@@ -7,7 +7,7 @@
 
 namespace recheck::edits::verifying {
 
-struct Rewording {
+struct RewordedText {
   /// It covers about the same part of the message as the old text did, and has
   /// the old text's regexes where they still match.
   std::string text;
@@ -22,8 +22,8 @@ struct Rewording {
 };
 
 /// `privatePaths` are folders that the text must not mention.
-Rewording reword(StringRef text, bool isRegex, StringRef message,
-                 ArrayRef<std::string> privatePaths);
+RewordedText reword(StringRef text, bool isRegex, StringRef message,
+                    ArrayRef<std::string> privatePaths);
 
 /// The text for a new expectation: all of `message`, or else the longest part
 /// that can stand between `{{` and `}}` in a comment.

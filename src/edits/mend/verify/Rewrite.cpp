@@ -35,7 +35,7 @@ std::string movedLocation(const Expectation &old, const SourceLine &target) {
 
 /// `old` with the parts that differ replaced, and all its spacing kept.
 std::string respell(const Expectation &old, const PrefixedWording &wanted) {
-  const Wording &wording = wanted.wording;
+  const ExpectationWording &wording = wanted.wording;
   std::string count = old.count.str();
   if (wording.count)
     count = *wording.count == 1 ? "" : std::to_string(*wording.count);

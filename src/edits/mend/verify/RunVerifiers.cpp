@@ -66,7 +66,7 @@ private:
 
 } // namespace
 
-Expected<std::vector<Verdict>>
+Expected<std::vector<VerifierReport>>
 runVerifiers(const engine::Test &test, lit::Plan plan,
              const engine::TestEnvironment &env) {
   std::vector<lit::VerifyCall> verifiers = findVerifyCalls(plan);
@@ -97,16 +97,16 @@ runVerifiers(const engine::Test &test, lit::Plan plan,
   };
   std::vector<std::string> paths = (*runner)->privateFolders().roots;
   paths.push_back(llvm::sys::path::parent_path((*runner)->sourcePath()).str());
-  std::vector<Verdict> verdicts;
+  std::vector<VerifierReport> verdicts;
   for (auto [verify, output] :
        llvm::zip_equal(verifiers, (*runner)->runAll())) {
     if (!output->failure.empty() &&
         output->failure.front().code != ErrorCode::Skipped)
       return toError(output->failure);
-    Verdict &verdict = verdicts.emplace_back(
-        Verdict{.call = verify,
-                .runLine = (*runner)->plan().steps[verify.step].line,
-                .privatePaths = paths});
+    VerifierReport &verdict = verdicts.emplace_back(
+        VerifierReport{.call = verify,
+                       .runLine = (*runner)->plan().steps[verify.step].line,
+                       .privatePaths = paths});
     if (verify.verifier == lit::Verifier::Clang)
       readClangReport(output->errors, resolve, verdict);
     else

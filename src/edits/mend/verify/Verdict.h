@@ -19,7 +19,7 @@ struct SourceLine {
 };
 
 /// A diagnostic of the compiler under test.
-struct Emitted {
+struct EmittedDiagnostic {
   std::string severity;
   SourceLine place;
   std::string message;
@@ -32,7 +32,7 @@ struct Emitted {
 
 /// An expectation that the verifier has not seen met. One with a count is
 /// listed once for each diagnostic that it lacks.
-struct Unmet {
+struct UnmetExpectation {
   std::string severity;
   /// Where its comment starts.
   SourceLine comment;
@@ -43,13 +43,13 @@ struct Unmet {
   std::string actualSeverity;
 };
 
-struct Verdict {
+struct VerifierReport {
   lit::VerifyCall call;
   unsigned runLine = 0;
-  std::vector<Unmet> unmet;
-  std::vector<Emitted> unexpected;
+  std::vector<UnmetExpectation> unmet;
+  std::vector<EmittedDiagnostic> unexpected;
   /// All diagnostics, expected or not. MLIR does not tell.
-  std::vector<Emitted> all;
+  std::vector<EmittedDiagnostic> all;
   /// clang has found neither an expectation nor `expected-no-diagnostics`.
   bool lacksDirectives = false;
   /// The folders that a message may mention and an expectation must not.
@@ -64,13 +64,15 @@ struct Verdict {
 using PlaceResolver = function_ref<SourceLine(StringRef file, unsigned line)>;
 
 /// Reads what clang prints under `-verify` and `-diagnostic-log-file -`.
-void readClangReport(StringRef errors, PlaceResolver resolve, Verdict &verdict);
-void readMlirReport(StringRef errors, PlaceResolver resolve, Verdict &verdict);
+void readClangReport(StringRef errors, PlaceResolver resolve,
+                     VerifierReport &verdict);
+void readMlirReport(StringRef errors, PlaceResolver resolve,
+                    VerifierReport &verdict);
 
 /// Runs all RUN lines of `plan`, also after one has failed, and gives the
 /// verdict of each verifier.
-Expected<std::vector<Verdict>> runVerifiers(const engine::Test &test,
-                                            lit::Plan plan,
-                                            const engine::TestEnvironment &env);
+Expected<std::vector<VerifierReport>>
+runVerifiers(const engine::Test &test, lit::Plan plan,
+             const engine::TestEnvironment &env);
 
 } // namespace recheck::edits::verifying

@@ -8,7 +8,7 @@ namespace recheck::edits::mending {
 
 CaptureNamer::CaptureNamer(ArrayRef<StringRef> lines, PrefixSet prefixes)
     : names(std::move(prefixes)) {
-  filecheck::Variables variables;
+  filecheck::MentionedVariables variables;
   for (StringRef line : lines)
     if (line.contains("[["))
       variables.add(line);

@@ -319,7 +319,7 @@ std::string PatternWriter::spellGap(const Gap &gap) {
       use = placeholderFor(operand, gap.lost);
     if (!use)
       continue;
-    filecheck::Variables variables;
+    filecheck::MentionedVariables variables;
     variables.add(*use);
     missingUses -= static_cast<int>(variables.used.size());
     append(text, spellText({at, operand.begin}));

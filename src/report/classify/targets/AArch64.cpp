@@ -22,10 +22,10 @@ std::optional<Register> aarch64Register(StringRef word) {
 } // namespace
 
 // clang-format off
-Machine aarch64Machine() {
+TargetFacts aarch64Machine() {
   return {
     .architectures = "aarch64* arm64*",
-    .dialect = Machine::Dialect::Arm,
+    .dialect = TargetFacts::Dialect::Arm,
     .opcodes = {
       // Apple's syntax has a suffix, as in `add.4s`.
       {Understood,

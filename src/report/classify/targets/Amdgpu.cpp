@@ -18,10 +18,10 @@ std::optional<Register> amdgpuRegister(StringRef word) {
 } // namespace
 
 // clang-format off
-Machine amdgpuMachine() {
+TargetFacts amdgpuMachine() {
   return {
     .architectures = "amdgcn* amdgpu*",
-    .dialect = Machine::Dialect::Amdgpu,
+    .dialect = TargetFacts::Dialect::Amdgpu,
     .opcodes = {
       // Instructions that cross lanes need others between them, to let time pass.
       {Understood,

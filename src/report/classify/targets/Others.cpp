@@ -4,8 +4,8 @@
 namespace recheck::report {
 
 // clang-format off
-std::vector<Machine> otherMachines() {
-  using Dialect = Machine::Dialect;
+std::vector<TargetFacts> otherMachines() {
+  using Dialect = TargetFacts::Dialect;
   return {
     {"arm* thumb*", Dialect::Plain, {
       {Loads, "ldr* ldm* lda* vld*"}, {Stores, "str* stm* stl* vst*"},

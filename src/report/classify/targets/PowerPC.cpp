@@ -18,10 +18,10 @@ std::optional<Register> powerRegister(StringRef word) {
 } // namespace
 
 // clang-format off
-Machine powerMachine() {
+TargetFacts powerMachine() {
   return {
     .architectures = "ppc* powerpc*",
-    .dialect = Machine::Dialect::Power,
+    .dialect = TargetFacts::Dialect::Power,
     .opcodes = {
       {Understood,
        "{add,addc,adde,addze,addme,sub,subc,subf,subfc,subfe,subfze,neg,mr,not}{,.} "

@@ -20,7 +20,7 @@ std::optional<Register> riscvRegister(StringRef word) {
 } // namespace
 
 // clang-format off
-Machine riscv32Machine() {
+TargetFacts riscv32Machine() {
   return {
     .architectures = "riscv32*",
     .opcodes = {
@@ -54,8 +54,8 @@ Machine riscv32Machine() {
        .arguments = "a0-7; fa0-7", .results = "a0-1; fa0-1"}}};
 }
 
-Machine riscv64Machine() {
-  Machine machine = riscv32Machine();
+TargetFacts riscv64Machine() {
+  TargetFacts machine = riscv32Machine();
   machine.architectures = "riscv*";
   // On RV32, these two take a pair of registers.
   machine.opcodes.emplace_back(Understood, "ld sd");

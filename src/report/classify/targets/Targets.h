@@ -9,15 +9,15 @@
 
 namespace recheck::report {
 
-Machine x86Machine();
-Machine aarch64Machine();
-Machine riscv32Machine();
-Machine riscv64Machine();
-Machine amdgpuMachine();
-Machine powerMachine();
+TargetFacts x86Machine();
+TargetFacts aarch64Machine();
+TargetFacts riscv32Machine();
+TargetFacts riscv64Machine();
+TargetFacts amdgpuMachine();
+TargetFacts powerMachine();
 /// The targets whose instructions are only counted and flagged. The last one
 /// stands for any architecture.
-std::vector<Machine> otherMachines();
+std::vector<TargetFacts> otherMachines();
 
 /// Splits `xmm12` into `xmm` and 12; the letters are empty if it is not so.
 std::pair<StringRef, unsigned> splitNumber(StringRef word);

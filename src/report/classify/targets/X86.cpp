@@ -38,10 +38,10 @@ std::optional<Register> x86Register(StringRef word) {
 } // namespace
 
 // clang-format off
-Machine x86Machine() {
+TargetFacts x86Machine() {
   return {
     .architectures = "x86* i[3-6]86 amd64",
-    .dialect = Machine::Dialect::X86,
+    .dialect = TargetFacts::Dialect::X86,
     .opcodes = {
       {Understood,
        "{mov,lea,add,adc,sub,sbb,and,andn,or,xor,neg,not,inc,dec,imul,mul,mulx,div,idiv}[bwlq] "

@@ -28,7 +28,7 @@ extern "C" const char recheckPreloadStart[], recheckPreloadEnd[];
 namespace recheck::inline support {
 namespace {
 
-using preload::Greeting;
+using preload::StartupStatus;
 
 /// A debug build on a network disk can take this long to reach `main`.
 constexpr std::chrono::seconds patience{30};
@@ -61,14 +61,14 @@ Error awaitGreeting(const Descriptor &socket, const Descriptor &printed) {
   while (!isReadable(socket, interruptCheckMs))
     if (interruptPending() || std::chrono::steady_clock::now() > deadline)
       return because("it takes too long to reach main");
-  Greeting greeting{};
+  StartupStatus greeting{};
   if (read(socket.get(), &greeting, 1) != 1)
     return because("it does not stop before main");
-  if (greeting == Greeting::Sanitized)
+  if (greeting == StartupStatus::Sanitized)
     return because("it is built with a sanitizer");
-  if (greeting == Greeting::CannotFork)
+  if (greeting == StartupStatus::CannotFork)
     return because("this system cannot fork it");
-  if (greeting == Greeting::BufferedOutput || isReadable(printed, 0))
+  if (greeting == StartupStatus::BufferedOutput || isReadable(printed, 0))
     return because("it prints before main");
   return Error::success();
 }

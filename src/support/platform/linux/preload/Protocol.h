@@ -11,7 +11,12 @@ inline constexpr int socketDescriptor = 3;
 inline constexpr int libraryDescriptor = 4;
 
 /// The program's first and only message.
-enum class Greeting : char { Ready, Sanitized, BufferedOutput, CannotFork };
+enum class StartupStatus : char {
+  Ready,
+  Sanitized,
+  BufferedOutput,
+  CannotFork
+};
 
 /// Zero-ended strings follow it: the folder, the arguments, the environment.
 struct Request {

@@ -117,12 +117,12 @@ int runCommand(char *buffer, const Descriptors &descriptors, pid_t parent) {
   return realMain()(request.argumentCount, arguments, environ);
 }
 
-Greeting examine(Forker &forker) {
+StartupStatus examine(Forker &forker) {
   if (dlsym(RTLD_DEFAULT, "__sanitizer_set_report_path") != nullptr)
-    return Greeting::Sanitized;
+    return StartupStatus::Sanitized;
   if (__fpending(stdout) != 0 || __fpending(stderr) != 0)
-    return Greeting::BufferedOutput;
-  return forker.prepare() ? Greeting::Ready : Greeting::CannotFork;
+    return StartupStatus::BufferedOutput;
+  return forker.prepare() ? StartupStatus::Ready : StartupStatus::CannotFork;
 }
 
 int serve(int, char **, char **) {
@@ -133,9 +133,10 @@ int serve(int, char **, char **) {
   void *memory = mmap(nullptr, longestRequest, PROT_READ | PROT_WRITE,
                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   Forker forker;
-  Greeting greeting =
-      memory == MAP_FAILED ? Greeting::CannotFork : examine(forker);
-  if (write(socketDescriptor, &greeting, 1) != 1 || greeting != Greeting::Ready)
+  StartupStatus greeting =
+      memory == MAP_FAILED ? StartupStatus::CannotFork : examine(forker);
+  if (write(socketDescriptor, &greeting, 1) != 1 ||
+      greeting != StartupStatus::Ready)
     _exit(EXIT_FAILURE);
 
   auto *buffer = static_cast<char *>(memory);
