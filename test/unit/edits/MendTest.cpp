@@ -139,7 +139,7 @@ TEST_CASE("mend: a use stays a use") {
         "; CHECK: %[[A:.*]] = load %p\n; CHECK: %[[FREEZE:.*]] = freeze "
         "%[[A]]\n; CHECK: ret i32 %[[FREEZE]]\n");
   CHECK(refuses(mend(test, "%1 = load %p\nret i32 0\n"), 2,
-                "in the place of [[A]]"));
+                "in place of [[A]]"));
 }
 
 TEST_CASE("mend: a capture that its uses abandon") {
