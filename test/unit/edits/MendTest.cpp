@@ -138,8 +138,8 @@ TEST_CASE("mend: a use stays a use") {
   CHECK(mend(test, "%1 = load %p\n%2 = freeze %1\nret i32 %2\n") ==
         "; CHECK: %[[A:.*]] = load %p\n; CHECK: %[[FREEZE:.*]] = freeze "
         "%[[A]]\n; CHECK: ret i32 %[[FREEZE]]\n");
-  CHECK(refuses(mend(test, "%1 = load %p\nret i32 0\n"), 2,
-                "in place of [[A]]"));
+  CHECK(
+      refuses(mend(test, "%1 = load %p\nret i32 0\n"), 2, "in place of [[A]]"));
 }
 
 TEST_CASE("mend: a capture that its uses abandon") {
