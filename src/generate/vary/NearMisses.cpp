@@ -18,6 +18,8 @@ struct OperandPlace {
 /// The operands that may get another value.
 std::vector<size_t> changeableOperands(const IrStatement &statement) {
   std::vector<size_t> indices = typedOperands(statement);
+  if (statement.operation()->name == "store" && statement.integer(0))
+    return {0};
   if (!llvm::is_contained({"call", "insertelement", "extractelement"},
                           statement.operation()->name))
     return indices;

@@ -27,7 +27,8 @@ Variants makeVariants(const ExampleFunction &example, VariantKind kind) {
   case VariantKind::Logical:
     return switchLogicalForm(example);
   case VariantKind::Negative:
-    return joined(makeNearMisses(example), changeArgumentsAndMasks(example));
+    return joined(joined(changeAtomics(example), makeNearMisses(example)),
+                  changeArgumentsAndMasks(example));
   }
   llvm_unreachable("each kind has a case");
 }

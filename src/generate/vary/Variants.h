@@ -47,6 +47,7 @@ Variants changeTypes(const ExampleFunction &example);
 Variants switchLogicalForm(const ExampleFunction &example);
 Variants makeNearMisses(const ExampleFunction &example);
 Variants changeArgumentsAndMasks(const ExampleFunction &example);
+Variants changeAtomics(const ExampleFunction &example);
 
 struct VariantFamily {
   Variants variants;
