@@ -89,6 +89,9 @@ foreach(source IN LISTS sources)
   string(REPLACE / _ folder ${folder})
   set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
 endforeach()
+# The fuzzers link their own version of this file's function.
+set_source_files_properties(src/support/Isolation.cpp PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(recheck_core SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
 # src/support/Format.cpp compiles fmt's functions in.
 target_include_directories(recheck_core SYSTEM PUBLIC

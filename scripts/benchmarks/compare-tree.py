@@ -25,7 +25,7 @@ from staged_tree import Outcome, StagedTree, add_arguments
 TIMED_OUT = "timed out"
 DISPUTED = ["differs", "refused"]
 FAULTS = [*DISPUTED, "fails-lit", "uncompared"]
-VERDICTS = ["unchanged", "skipped", "same-bytes", "script-fails",
+VERDICTS = ["unchanged", "skipped", "not-drawn", "same-bytes", "script-fails",
             "script-loses-checks", "script-fails-lit", *FAULTS]
 
 
@@ -139,9 +139,16 @@ class Comparison:
         passing = sum(code == "PASS" for code in ours.values())
         print(f"lit: {passing} of the {len(written)} written tests pass", flush=True)
 
+        changed = [test for test in tests
+                   if outcomes[test.name].status not in ("unchanged", "skipped")]
+        drawn = draw(changed, self.options.script_sample, self.options.seed)
+        verdicts = {test.name: "not-drawn" for test in changed}
+        for test in drawn:
+            del verdicts[test.name]
+        rest = [test for test in tests if test.name not in verdicts]
         with ThreadPoolExecutor(self.options.jobs) as pool:
-            verdicts = dict(zip(names, pool.map(
-                self.compare, tests, [outcomes[name] for name in names])))
+            verdicts |= zip((test.name for test in rest), pool.map(
+                self.compare, rest, [outcomes[test.name] for test in rest]))
         # The copies of these now hold the script's text.
         disputed = [name for name in names if verdicts[name] in DISPUTED]
         for name, code in self.tree.lit("lit-of-scripts", disputed).items():
@@ -158,6 +165,9 @@ def main() -> int:
     add_arguments(parser)
     parser.add_argument(
         "--all", action="store_true", help="run the script on unchanged tests too")
+    parser.add_argument(
+        "--script-sample", type=int, metavar="N",
+        help="run the script on only so many of the changed or refused tests")
     parser.add_argument(
         "--script-results", type=Path, metavar="DIR",
         help="keep them here, for later runs with the same tree and tools")

@@ -40,7 +40,7 @@ Finding atRunLine(const engine::Model &test, unsigned number, StringRef word,
   size_t at = word.empty() ? StringRef::npos : text.rfind(word);
   Finding finding =
       makeFinding(Rule::BrokenRunLine, line,
-                  at == StringRef::npos ? text.split(':').second.trim()
+                  at == StringRef::npos ? text.substr(text.find(':') + 1).trim()
                                         : text.substr(at, word.size()),
                   std::move(message));
   finding.hint = std::move(hint);

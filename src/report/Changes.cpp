@@ -115,7 +115,8 @@ public:
       causes.emplace(*comparison);
   }
 
-  void add(engine::CheckChange change) {
+  /// `change` must outlive the classifier, whose keys point into it.
+  void add(engine::CheckChange &change) {
     std::optional<ChangeCause> cause;
     if (causes) {
       CauseFinder::Finding finding = causes->find(change);
@@ -213,7 +214,7 @@ std::vector<FunctionChange> classifyChanges(const Proposal &given,
       !changes.empty()) {
     Classifier classifier(proposal, given.details().baseline, detail, tools);
     for (engine::CheckChange &change : changes)
-      classifier.add(std::move(change));
+      classifier.add(change);
     classified = classifier.finish();
   }
   if (std::optional<FunctionChange> expectations =

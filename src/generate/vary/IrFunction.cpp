@@ -170,15 +170,18 @@ std::vector<StringRef> IrStatement::usedValues() const {
   return values;
 }
 
-std::string IrStatement::operand(size_t index) const {
+Instruction::Operand IrStatement::partsOfOperand(size_t index) const {
   std::vector<Instruction::Operand> operands = parse().operands;
-  return index < operands.size() ? operands[index].value.str() : "";
+  return index < operands.size() ? operands[index] : Instruction::Operand();
+}
+
+std::string IrStatement::operand(size_t index) const {
+  return partsOfOperand(index).value.str();
 }
 
 IrType IrStatement::operandType(size_t index) const {
-  std::vector<Instruction::Operand> operands = parse().operands;
-  return index < operands.size() ? IrType::parse(operands[index].type)
-                                 : IrType();
+  StringRef type = partsOfOperand(index).type;
+  return type.empty() ? IrType() : IrType::parse(type);
 }
 
 std::optional<IrConstant> IrStatement::constant(size_t index) const {
@@ -191,11 +194,13 @@ std::optional<llvm::APInt> IrStatement::integer(size_t index) const {
 }
 
 void IrStatement::replace(StringRef part, StringRef replacement) {
-  line.replace(part.data() - line.data(), part.size(), replacement.str());
+  // A line that is no valid IR may lack the part. The test's tools reject it.
+  if (part.data() != nullptr)
+    line.replace(part.data() - line.data(), part.size(), replacement.str());
 }
 
 void IrStatement::setOperand(size_t index, StringRef value) {
-  replace(parse().operands[index].value, value);
+  replace(partsOfOperand(index).value, value);
 }
 
 void IrStatement::setConstant(size_t index, const IrConstant &constant) {
@@ -209,7 +214,7 @@ void IrStatement::swapOperands(size_t first, size_t second) {
 }
 
 void IrStatement::setOperandType(size_t index, const IrType &type) {
-  replace(parse().operands[index].type, type.str());
+  replace(partsOfOperand(index).type, type.str());
 }
 
 void IrStatement::setResultType(const IrType &type) {

@@ -48,6 +48,8 @@ public:
   void renameValue(StringRef from, StringRef to);
 
 private:
+  /// Empty if the line has no such operand.
+  languages::Instruction::Operand partsOfOperand(size_t index) const;
   void replace(StringRef part, StringRef replacement);
 
   std::string line;

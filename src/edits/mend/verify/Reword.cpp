@@ -346,9 +346,15 @@ RewordedText reword(StringRef text, bool isRegex, StringRef message,
   for (const AlignedToken &match : chain) {
     std::string gap =
         llvm::join(ArrayRef(tokens).slice(at, match.begin - at), "");
-    result.text += gap + old[match.index].str();
-    literal +=
-        gap + (isRegexToken(old[match.index]) ? " " : old[match.index].str());
+    StringRef kept = old[match.index];
+    // A part of a word can only stand at an end of the new text.
+    if (!isRegexToken(kept) &&
+        (match.index == 0 && tokens[match.begin].ends_with(kept)
+             ? match.begin != window.begin
+             : match.end != window.end))
+      kept = tokens[match.begin];
+    result.text += gap + kept.str();
+    literal += gap + (isRegexToken(kept) ? " " : kept.str());
     at = match.end;
   }
   std::string tail = llvm::join(ArrayRef(tokens).slice(at, end - at), "");
