@@ -40,11 +40,11 @@ Error askGitForTests(BatchCommand &command, exec::Executor &executor);
 /// Finds the tests, edits them and reports. Gives the exit status.
 int runBatch(BatchCommand command, engine::EditTask task);
 
-/// The same, for the edit that regenerates checks.
+/// Regenerates the checks of the tests that `command` names.
 int runUpdateBatch(BatchCommand command, const edits::UpdateOptions &options,
                    bool asScript = false);
 
-/// The same, for `--mend`.
+/// Mends the tests that `command` names.
 int runMendBatch(BatchCommand command, const edits::UpdateOptions &options);
 
 } // namespace recheck::cli

@@ -54,7 +54,7 @@ Expected<std::string> findSavedFolder(StringRef checkout) {
 
 /// The paths of the tools to save.
 Expected<std::set<std::string>> chooseTools(const BuildOfFolder &build,
-                                            const BaselineRequest &request,
+                                            const ToolsToSave &request,
                                             const kinds::KindCatalog &catalog) {
   exec::Toolchain &toolchain = *build.settings->toolchain;
   std::set<std::string> tools;
@@ -120,7 +120,7 @@ Expected<std::string> findBaseline(StringRef value, StringRef checkout) {
 }
 
 Expected<std::string> saveBaseline(const BuildOfFolder &build,
-                                   const BaselineRequest &request,
+                                   const ToolsToSave &request,
                                    const kinds::KindCatalog &catalog,
                                    exec::Executor &executor) {
   auto start = std::chrono::system_clock::now();

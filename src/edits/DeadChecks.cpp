@@ -83,7 +83,7 @@ Expected<Proposal> fixDeadChecks(const Test &test,
     if (call.readsTest())
       details.runs.push_back(engine::summarize(call, lines));
   if (mend)
-    details.dependence = engine::OutputDependence::OnLines;
+    details.dependence = engine::WhyOutputMayChange::OnLines;
   return Proposal(model->file, model->document,
                   fixed->readVersion(std::move(lines)), std::move(details));
 }

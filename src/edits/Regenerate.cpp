@@ -127,8 +127,8 @@ Expected<Proposal> regenerate(const Test &test, const UpdateOptions &options,
   return proposal->with([&](Proposal::Details &details) {
     // The kept checks have moved, perhaps to a place where the compiler does
     // not accept a comment, so the new text must be run.
-    if (details.dependence != engine::OutputDependence::OnLines)
-      details.dependence = engine::OutputDependence::OnPlace;
+    if (details.dependence != engine::WhyOutputMayChange::OnLines)
+      details.dependence = engine::WhyOutputMayChange::OnPlace;
     // Count adopted checks as new; against a few hand-picked ones they would
     // show as growth.
     for (engine::RunSummary &run : details.runs)

@@ -18,7 +18,7 @@ Diagnostic neverSettles(const Proposal &last, const Proposal &earlier) {
                      "the output differs from run to run, or depends on the "
                      "test's lines or folder, so this check does not settle")
         .withHint("write a pattern for the part that varies");
-  if (last.details().dependence == OutputDependence::OnLines)
+  if (last.details().dependence == WhyOutputMayChange::OnLines)
     return makeError(ErrorCode::Unstable, wholeFile,
                      "the checks move the lines that they describe, and do not "
                      "settle")
@@ -106,9 +106,9 @@ private:
 
   Expected<ApprovedText> settleAndJudge() {
     firstRun = proposal->details().basis;
-    OutputDependence dependence = proposal->details().dependence;
-    if (dependence != OutputDependence::OnLines &&
-        dependence != OutputDependence::OnPlace) {
+    WhyOutputMayChange dependence = proposal->details().dependence;
+    if (dependence != WhyOutputMayChange::OnLines &&
+        dependence != WhyOutputMayChange::OnPlace) {
       Expected<ApprovedText> approved = judge();
       if (approved || !proposal->changesFile() || !proposal->generation() ||
           !proposal->generation()->passesOnItsOutput)
@@ -144,7 +144,7 @@ private:
       // If moved lines do not explain the further change, the output depends on
       // the folder, and what differs needs a pattern.
       next.hidesVariation |=
-          proposal->details().dependence != OutputDependence::OnLines ||
+          proposal->details().dependence != WhyOutputMayChange::OnLines ||
           round > 2;
       proposal = proposal->followedBy(*step);
       if (!step->changesFile())

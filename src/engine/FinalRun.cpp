@@ -102,7 +102,7 @@ private:
                 .moveInto(plan))
       return error;
     sparesRuns = generation && basis && basis->hasIndependentLines() &&
-                 proposal.details().dependence == OutputDependence::None &&
+                 proposal.details().dependence == WhyOutputMayChange::None &&
                  !writesFirstChecks(proposal);
     bool hasCompiler = false;
     forEachCommand(plan, [&](lit::Command &command) {

@@ -126,9 +126,9 @@ Proposal::Details detailsFor(ArrayRef<Run> runs, const ObservedTest &observed) {
   return details;
 }
 
-OutputDependence findDependence(const Document &after,
-                                const ObservedTest &observed,
-                                DraftQuality quality) {
+WhyOutputMayChange findDependence(const Document &after,
+                                  const ObservedTest &observed,
+                                  DraftQuality quality) {
   const GenerationSetup &setup = observed.setup;
   std::vector<languages::CompilerOutput> compilations;
   for (const Run &run : observed.runs)
@@ -142,16 +142,17 @@ OutputDependence findDependence(const Document &after,
   if (namesMayChange ||
       setup.language().changesOutput(setup.path, observed.source, after.lines(),
                                      compilations))
-    return OutputDependence::OnLines;
+    return WhyOutputMayChange::OnLines;
   if (mayDependOnPath(after, observed))
-    return OutputDependence::OnPlace;
+    return WhyOutputMayChange::OnPlace;
   bool hasLineNumbers = llvm::any_of(observed.runs, [&](const Run &run) {
     return run.format
         ->renumber(run.actualOutput->text, observed.runner->sourcePath(),
                    after.lines())
         .has_value();
   });
-  return hasLineNumbers ? OutputDependence::Foreseen : OutputDependence::None;
+  return hasLineNumbers ? WhyOutputMayChange::Foreseen
+                        : WhyOutputMayChange::None;
 }
 
 Expected<Proposal> narrow(const Proposal &whole, const UnitSet &chosen,

@@ -19,7 +19,7 @@ using Lines = std::set<unsigned>;
 struct Attempt {
   std::unique_ptr<RunFolders> folders;
   std::string workingFolder;
-  /// Such as `PASS`, and what lit would print about the test.
+  /// lit's verdict, such as `PASS`, and what it would print about the test.
   std::string code;
   std::string log;
   unsigned lastLine = 0;

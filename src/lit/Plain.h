@@ -13,7 +13,7 @@ namespace recheck::lit {
 /// as "an unquoted '$'". Empty if there is none. `line` is already substituted.
 std::string findUnplainSyntax(StringRef line);
 
-/// The same for the commands of a pipeline, as in "'echo -E'".
+/// Names the first command of a pipeline that is not plain, as in "'echo -E'".
 std::string findUnplainCommand(const Pipeline &pipeline);
 
 } // namespace recheck::lit

@@ -17,7 +17,7 @@ namespace {
 constexpr int searchBudget = 512;
 
 struct Item {
-  /// The same for equal items.
+  /// Equal items have one id.
   unsigned id;
   size_t index;
 };

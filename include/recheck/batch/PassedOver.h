@@ -13,7 +13,7 @@ inline bool isNeverATest(StringRef name) {
          name.ends_with(".orig");
 }
 
-/// The same for a path from git, any of whose folders may rule it out.
+/// Whether a path from git is no test, by its name or that of a folder in it.
 inline bool holdsNoTest(StringRef path) {
   return llvm::any_of(llvm::split(path, '/'), isNeverATest);
 }

@@ -13,7 +13,7 @@ namespace recheck::config {
 /// if there is none.
 Expected<std::string> findBaseline(StringRef value, StringRef checkout);
 
-struct BaselineRequest {
+struct ToolsToSave {
   /// Tools to save besides the usual compilers.
   std::vector<std::string> tools;
   /// Save every program in the build's folder of tools.
@@ -23,7 +23,7 @@ struct BaselineRequest {
 /// Replaces the saved baseline, but only once the new one is complete. Gives a
 /// description of it.
 Expected<std::string> saveBaseline(const BuildOfFolder &build,
-                                   const BaselineRequest &request,
+                                   const ToolsToSave &request,
                                    const kinds::KindCatalog &catalog,
                                    exec::Executor &executor);
 

@@ -59,7 +59,7 @@ struct GenerationInputs {
 
 /// Why the RUN lines may print something else for the new text of a test than
 /// they did for the old one.
-enum class OutputDependence {
+enum class WhyOutputMayChange {
   None,
   /// The output has the test's line numbers, and the edit has already adjusted
   /// its checks for the lines that moved.
@@ -111,7 +111,7 @@ public:
     std::optional<GenerationInputs> generation;
     /// The run of the test that the edit has looked at, if any.
     std::shared_ptr<exec::Runner> basis;
-    OutputDependence dependence = OutputDependence::None;
+    WhyOutputMayChange dependence = WhyOutputMayChange::None;
     Diagnostics notes;
     /// The line numbers of removed checks that the edit has quoted in a
     /// warning, or shown to be implied by new ones. The gate warns of the
@@ -201,7 +201,7 @@ private:
 Error locateInFile(Error error, size_t lineCount,
                    function_ref<Place(size_t)> placeOf);
 
-/// Likewise, for an error about the new text of `proposal`.
+/// Turns an error's line in the new text of `proposal` into a line of the file.
 Error locateInFile(Error error, const Proposal &proposal);
 
 } // namespace recheck::engine

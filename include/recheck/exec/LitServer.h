@@ -74,7 +74,7 @@ private:
 
 /// The bytes of a string in an answer; empty if `value` is null or no string.
 std::string textOf(const llvm::json::Value *value);
-/// The same for each element of an array.
+/// The strings of an array in lit's answer.
 std::vector<std::string> textsOf(const llvm::json::Value *value);
 
 } // namespace recheck::exec

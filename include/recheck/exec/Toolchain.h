@@ -41,7 +41,7 @@ public:
   std::shared_ptr<Toolchain> withBaseline(const std::string &folder) const;
   /// The `folder` of `withBaseline`; empty for today's tools.
   const std::string &baselineFolder() const;
-  /// Whether that folder has the program that a RUN line gets for `name`.
+  /// Whether the baseline has the program that a RUN line gets for `name`.
   bool isInBaseline(StringRef name);
   /// Whether `path` is the folder of another clang's headers than the
   /// baseline's own, as in a suite's `%clang_cc1`.

@@ -9,7 +9,7 @@
 namespace recheck::formats {
 
 /// The parts of `Debian clang version 22.1.0 (https://...)`.
-struct VersionBanner {
+struct CompilerVersionText {
   /// `Debian `, with its blank. Empty if this build names no vendor, and unset
   /// for a tool that never does.
   std::optional<StringRef> vendor;
@@ -20,6 +20,6 @@ struct VersionBanner {
 };
 
 /// The version banners in `line`. They point into it.
-std::vector<VersionBanner> findBanners(StringRef line);
+std::vector<CompilerVersionText> findBanners(StringRef line);
 
 } // namespace recheck::formats

@@ -52,7 +52,8 @@ using Findings = std::vector<Finding>;
 Findings lintTest(const engine::Model &test,
                   ArrayRef<std::string> ignored = {});
 
-/// The same for any text. One without a RUN line is no test, and has none.
+/// The dead checks of any text. One without a RUN line is no test, and has
+/// none.
 Findings lintText(StringRef text, ArrayRef<std::string> ignored = {});
 
 /// Those of `after` that `before`, an earlier version of the test, did not

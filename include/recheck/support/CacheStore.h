@@ -33,7 +33,7 @@ public:
   /// The saved value, if its files are as they were, going by `states`.
   std::optional<std::string> find(const Key &key, FileStates &states) const;
 
-  /// The same, and the value's files are added to `dependencies`.
+  /// Finds a value, and adds the files that it depends on to `dependencies`.
   std::optional<std::string> find(const Key &key,
                                   FileDependencies &dependencies) const;
 

@@ -30,7 +30,8 @@ struct CheckDisposition {
   /// stop at that function's label, so a copy goes above each of these lines
   /// too.
   std::set<unsigned> placesOfCopies = {};
-  /// Such a `-NOT` would need too many copies, or one that has no place.
+  /// A `-NOT` would guard less output than before, since its copies would be
+  /// too many or have no place.
   bool losesReach = false;
 };
 

@@ -85,7 +85,7 @@ groupUnorderedChecks(const engine::Test &test,
       testfile::TestFile(test.text, testfile::TestFile::OpenEnd::Keep),
       runner->plan());
   engine::Proposal::Details details{.dependence =
-                                        engine::OutputDependence::OnLines,
+                                        engine::WhyOutputMayChange::OnLines,
                                     .editsHandWritten = true};
   std::map<const Check *, Kind> kinds;
   for (auto [call, output] : llvm::zip_equal(calls, outputs)) {

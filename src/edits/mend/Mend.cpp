@@ -223,7 +223,7 @@ Expected<Proposal> mendCalls(const Test &test,
       if (!line.isAdded())
         line.owner = test.earlier->after().lines()[line.number - 1].owner;
   Proposal::Details details{.basis = runner,
-                            .dependence = engine::OutputDependence::OnLines,
+                            .dependence = engine::WhyOutputMayChange::OnLines,
                             .notes = std::move(mended.warnings),
                             .editsHandWritten = true};
   for (const lit::CheckCall *call : calls) {
@@ -264,7 +264,7 @@ Expected<Proposal> mendGenerated(const Test &test, UpdateOptions options,
   if (updated->changesFile())
     return updated->with([&](Proposal::Details &details) {
       if (runner && !callsToMend(runner->plan(), details.runs).empty())
-        details.dependence = engine::OutputDependence::OnLines;
+        details.dependence = engine::WhyOutputMayChange::OnLines;
     });
   if (!runner || runner->options().text != test.text)
     return updated;

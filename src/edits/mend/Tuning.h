@@ -70,7 +70,7 @@ inline constexpr float cutNameDistance = 1;
 /// `{{.*}} bar`. It adds a tenth as much to the cost.
 inline constexpr double reclaimedFieldDistance = 0.4;
 inline constexpr double reclaimedFieldCost = 0.04;
-/// That of a line that has gained one token.
+/// The distance from a check to a line that has gained one token.
 inline constexpr double smallEditDistance = 0.8;
 /// Two lines whose distances from a check differ by less are a tie, which only
 /// a person can settle.
@@ -120,7 +120,8 @@ inline constexpr double otherLineMargin = 4;
 inline constexpr float leastShareOfChangedLine = 0.4F;
 /// A line that a check looks at is paired more readily.
 inline constexpr float leastShareOfCheckedLine = 0.3F;
-/// The same, once no better pair is left there: `call f` and `jump f`.
+/// The share of tokens that pairs two lines once no better pair is left between
+/// their neighbours, as with `call f` and `jump f`.
 inline constexpr float leastShareOfRewrittenLine = 0.2F;
 /// For a line that stands elsewhere, and so has only its text to vouch for it.
 inline constexpr float leastShareOfMovedLine = 0.65F;

@@ -15,7 +15,7 @@ constexpr StringLiteral promotedStem = ".promoted_doubles.";
 struct LocalLabel {
   StringRef lead;
   StringRef stem;
-  /// That of the function if there is an index, else one of the module.
+  /// The function's number if there is an index, else a count in the module.
   StringRef number;
   StringRef index;
   StringRef whole;

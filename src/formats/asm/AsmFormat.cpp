@@ -158,7 +158,8 @@ void warnAboutIntrinsicCalls(const Run &run, const languages::OldChecks &before,
   }
 }
 
-/// Such a check stays, and takes the label away from the generated one.
+/// A hand-written check of a constant pool stays, and takes the pool's label
+/// away from the generated one.
 void warnAboutOwnPoolChecks(const Context &context, Diagnostics &diagnostics) {
   for (const testfile::Check &check : context.oldChecks.all())
     if ((check.pattern.contains("CPI") || isPromotedLabel(check.pattern)) &&

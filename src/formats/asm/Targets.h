@@ -13,11 +13,11 @@ struct AsmDialect {
   enum class Label {
     /// `f:` or `_f:`, with a comment that names `@f`.
     Commented,
-    /// The same, but a name in quotes does not count.
+    /// Like `Commented`, but a name in quotes does not count.
     Unquoted,
-    /// The same, but the underscore is required.
+    /// Like `Commented`, but the underscore is required.
     Underscored,
-    /// The same, and the scripts see it only if `.globl` announces it.
+    /// Like `Underscored`, and the scripts see it only after a `.globl`.
     Exported,
     /// `f:` after `.type f,@function`.
     Typed,

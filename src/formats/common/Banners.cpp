@@ -5,11 +5,11 @@
 
 namespace recheck::formats {
 
-std::vector<VersionBanner> findBanners(StringRef line) {
+std::vector<CompilerVersionText> findBanners(StringRef line) {
   static const UserRegex pattern = llvm::cantFail(UserRegex::compile(
       R"(\b((?:[A-Z][a-z]+ )?)((?:clang|flang|LLVM) version |LLD |)"
       R"(LLVM ?|BackendVersion: )((\d+\.\d[\w.+~-]*)(?: \([^()]*\))?))"));
-  std::vector<VersionBanner> banners;
+  std::vector<CompilerVersionText> banners;
   for (size_t from = 0;;) {
     UserRegex::Match match = llvm::cantFail(pattern.find(line, from));
     if (match.empty())

@@ -100,7 +100,7 @@ std::vector<StringRef>
 findMachineSpecifics(StringRef line, function_ref<bool(StringRef)> isInput) {
   std::vector<StringRef> found;
   addFolders(line, isInput, found);
-  for (const VersionBanner &banner : findBanners(line)) {
+  for (const CompilerVersionText &banner : findBanners(line)) {
     if (isInput(banner.release))
       continue;
     if (banner.vendor)

@@ -163,7 +163,7 @@ private:
     return chosen;
   }
 
-  /// Such as those of a script, or the location of a module.
+  /// Leaves out aliases that no checked line uses, such as a module's location.
   static void dropUnusedAliases(const Chunk &chunk,
                                 std::vector<std::vector<Statement>> &checked) {
     llvm::StringMap<StringRef> unused;

@@ -13,7 +13,7 @@ public:
   void find(StringRef line, Wildcards &wildcards) const;
 
 private:
-  /// That of the test, and those that it ran in. The longest comes first.
+  /// The test's folder, and those that it ran in. The longest comes first.
   std::vector<std::string> folders;
   /// The last part of `%t`.
   std::string temporaryName;

@@ -28,7 +28,7 @@ StringRef calleeIn(StringRef operation) {
   return rest.drop_front(name.size()).starts_with("(") ? name : "";
 }
 
-/// The same for `foo.1` and for its capture `[[FOO_1:.*]]`.
+/// Gives one key for `foo.1` and for its capture `[[FOO_1:.*]]`.
 std::string calleeKeyOf(StringRef callee) {
   if (callee.consume_front("[["))
     return callee.take_while(isWordChar).lower();

@@ -104,7 +104,7 @@ struct ListedStatement {
   StatementShape shape;
   /// What its comment says about values.
   StatementShape comment;
-  /// Such as `nsw`. They are not in the shape.
+  /// Flags such as `nsw`. They are not in the shape.
   std::vector<std::string> flags;
   /// A hash of the metadata and attributes that it refers to.
   uint64_t referents = 0;
@@ -115,7 +115,7 @@ struct ListedStatement {
   unsigned block = 0;
   /// A hash of what it computes from what, whatever the names are.
   uint64_t value = 0;
-  /// The same, whatever the order of its operands.
+  /// Like `value`, but whatever the order of its operands.
   uint64_t unorderedValue = 0;
   /// The indices of the statements whose results it reads, seen through copies.
   std::vector<unsigned> producers;

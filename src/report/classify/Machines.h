@@ -21,7 +21,7 @@ private:
 };
 
 struct Register {
-  /// The same for all that overlap, such as `ax` for `%eax` and `%al`.
+  /// One name for all registers that overlap: `ax` for `%eax` and `%al`.
   std::string family;
   std::string view;
   /// It needs an encoding that other registers of its view do not, as `%r16`

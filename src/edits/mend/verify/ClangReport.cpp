@@ -46,10 +46,10 @@ std::vector<EmittedDiagnostic> readLog(StringRef errors,
 
 /// One item of the verifier's lists, such as
 /// `File a.c Line 3 (directive at a.c:2) 'c-error': text`.
-std::optional<UnmetExpectation> readItem(StringRef item,
-                                         PlaceResolver resolve) {
+std::optional<MissingDiagnostic> readItem(StringRef item,
+                                          PlaceResolver resolve) {
   if (item.consume_front("  (frontend): "))
-    return UnmetExpectation{.text = item.str()};
+    return MissingDiagnostic{.text = item.str()};
   if (!item.starts_with("  File ") && !item.starts_with("  Line "))
     return std::nullopt;
   auto [file, rest] = item.split(" Line ");
@@ -57,7 +57,7 @@ std::optional<UnmetExpectation> readItem(StringRef item,
   unsigned line = 0;
   if (!rest.consume_front("*") && rest.consumeInteger(10, line))
     return std::nullopt;
-  UnmetExpectation unmet{.target = resolve(file, line)};
+  MissingDiagnostic unmet{.target = resolve(file, line)};
   unmet.comment = unmet.target;
   if (rest.consume_front(" (directive at ")) {
     size_t end = std::min(rest.find("): "), rest.find(") '"));
@@ -72,7 +72,7 @@ std::optional<UnmetExpectation> readItem(StringRef item,
 
 /// The log's entry for an unexpected diagnostic, which has its whole message
 /// and the file of a macro's expansion.
-EmittedDiagnostic takeFromLog(const UnmetExpectation &item,
+EmittedDiagnostic takeFromLog(const MissingDiagnostic &item,
                               std::vector<EmittedDiagnostic> &unclaimed) {
   auto entry = llvm::find_if(unclaimed, [&](const EmittedDiagnostic &each) {
     return each.severity == item.severity &&
@@ -110,7 +110,7 @@ void readClangReport(StringRef errors, PlaceResolver resolve,
       severity = severity.substr(severity.rfind('-') + 1);
       continue;
     }
-    std::optional<UnmetExpectation> item =
+    std::optional<MissingDiagnostic> item =
         severity.empty() ? std::nullopt : readItem(line, resolveItem);
     if (!item)
       continue;

@@ -75,7 +75,7 @@ mendExpectations(const engine::Test &test, bool force,
   languages::keepExpectationTargets(lines, lineCount, verifier);
   mending::keepLineVariables(lines, model->plan);
   engine::Proposal::Details details{.dependence =
-                                        engine::OutputDependence::OnLines,
+                                        engine::WhyOutputMayChange::OnLines,
                                     .editsHandWritten = true};
   for (const ForcedChange &change : changes.forced)
     details.notes.push_back(makeWarning(

@@ -48,7 +48,7 @@ void readMlirReport(StringRef errors, PlaceResolver resolve,
       actualSeverities[place] = text.drop_front().split('\'').first;
     }
   }
-  for (UnmetExpectation &unmet : verdict.unmet)
+  for (MissingDiagnostic &unmet : verdict.unmet)
     unmet.actualSeverity = actualSeverities[unmet.comment];
 }
 

@@ -42,7 +42,7 @@ public:
         candidates(verdict.unexpected) {}
 
   Expected<RunNeeds> run() {
-    for (const UnmetExpectation &unmet : verdict.unmet)
+    for (const MissingDiagnostic &unmet : verdict.unmet)
       if (Error error = addVacancy(unmet))
         return error;
     size_t reported = candidates.size();
@@ -64,7 +64,7 @@ private:
     return std::ranges::count(vacancies, expectation, &Vacancy::expectation);
   }
 
-  Error addVacancy(const UnmetExpectation &unmet) {
+  Error addVacancy(const MissingDiagnostic &unmet) {
     if (!unmet.comment.otherFile.empty())
       return makeError(ErrorCode::CheckFails, verdict.runLine,
                        "cannot mend: the unmet expectation at {}:{} is in "

@@ -32,7 +32,7 @@ struct EmittedDiagnostic {
 
 /// An expectation that the verifier has not seen met. One with a count is
 /// listed once for each diagnostic that it lacks.
-struct UnmetExpectation {
+struct MissingDiagnostic {
   std::string severity;
   /// Where its comment starts.
   SourceLine comment;
@@ -46,7 +46,7 @@ struct UnmetExpectation {
 struct VerifierReport {
   lit::VerifyCall call;
   unsigned runLine = 0;
-  std::vector<UnmetExpectation> unmet;
+  std::vector<MissingDiagnostic> unmet;
   std::vector<EmittedDiagnostic> unexpected;
   /// All diagnostics, expected or not. MLIR does not tell.
   std::vector<EmittedDiagnostic> all;
