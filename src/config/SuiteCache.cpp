@@ -55,10 +55,10 @@ Expected<PipelineResult> runAgain(const llvm::json::Object &command,
   std::string input = scratch->path() + "/input";
   if (Error error = writeScratchFile(input, textOf(command.get("stdin"))))
     return error;
-  Process process{textOf(command.get("program")),
-                  textsOf(command.get("arguments")),
-                  textsOf(command.get("environment")),
-                  {{Redirect::Mode::Read, 0, input}}};
+  ProgramToStart process{textOf(command.get("program")),
+                         textsOf(command.get("arguments")),
+                         textsOf(command.get("environment")),
+                         {{Redirect::Mode::Read, 0, input}}};
   if (command.getBoolean("mergesErrors") == true)
     process.redirects.push_back({Redirect::Mode::Duplicate, 2, "1"});
   // Temporary files, such as those of clang's driver, are then no input.

@@ -55,7 +55,7 @@ ToolCopier::findChangingLibraries(const std::string &program,
   if (!ldd)
     return makeError(ErrorCode::MissingTool, commandLine,
                      "cannot find the tools' libraries without 'ldd'");
-  Process process{*ldd, {"ldd", program}};
+  ProgramToStart process{*ldd, {"ldd", program}};
   if (!searchFirst.empty())
     process.environment = {"LD_LIBRARY_PATH=" + searchFirst.str()};
   // ldd fails for a script or a static program, which has no libraries.

@@ -50,10 +50,10 @@ Expected<PipelineResult> runIn(const std::string &folder,
   exec::Toolchain &toolchain = *env.settings.toolchain;
   // These variables keep clang's version and the folder's name out of the
   // generated body.
-  Process process{.arguments = std::move(arguments),
-                  .environment = {toolchain.pathVariable(),
-                                  "CCC_OVERRIDE_OPTIONS=#^-fno-ident",
-                                  "PWD=/proc/self/cwd"}};
+  ProgramToStart process{.arguments = std::move(arguments),
+                         .environment = {toolchain.pathVariable(),
+                                         "CCC_OVERRIDE_OPTIONS=#^-fno-ident",
+                                         "PWD=/proc/self/cwd"}};
   if (Error error =
           toolchain.find(process.arguments.front()).moveInto(process.program))
     return error;
@@ -105,7 +105,7 @@ Expected<Proposal> openShellAmongParts(const Test &test,
     return parts.takeError();
   log << fmt::format("the parts are in {} until you leave the shell\n",
                      parts->folder());
-  Process shell{
+  ProgramToStart shell{
       "/bin/sh",
       {"sh", "-c", R"(cd "$1" && exec "${SHELL:-sh}")", "sh", parts->folder()},
       {env.settings.toolchain->pathVariable()}};

@@ -7,8 +7,8 @@
 namespace recheck::engine {
 namespace {
 
-formats::MirrorRunOutput outputOfCopy(const exec::Output &output,
-                                      const exec::Runner &runner) {
+formats::OutputInOtherFolder outputOfCopy(const exec::Output &output,
+                                          const exec::Runner &runner) {
   llvm::sys::fs::UniqueID file{};
   std::ignore = llvm::sys::fs::getUniqueID(runner.sourcePath(), file);
   return {output.text, runner.privateFolders(), file.getDevice()};
@@ -16,8 +16,9 @@ formats::MirrorRunOutput outputOfCopy(const exec::Output &output,
 
 languages::Layout withSlotsRenamed(languages::Layout layout,
                                    const llvm::StringMap<std::string> &names) {
-  return [layout = std::move(layout), names](const languages::Context &context,
-                                             Diagnostics &diagnostics) {
+  return [layout = std::move(layout),
+          names](const languages::SourceWithChecks &context,
+                 Diagnostics &diagnostics) {
     Expected<languages::Outline> outline = layout(context, diagnostics);
     if (outline)
       for (auto &piece : *outline)

@@ -17,7 +17,7 @@ Expected<PipelineResult> ProcessExecutor::run(const PipelineJob &job) {
 }
 
 Expected<PipelineResult> WatchingExecutor::run(const PipelineJob &job) {
-  for (const Process &stage : job.stages)
+  for (const ProgramToStart &stage : job.stages)
     if (!stage.isLlvmTool) {
       files.giveUp(fmt::format("it runs '{}', which is not built on LLVM",
                                stage.arguments.front()));

@@ -122,8 +122,8 @@ Expected<std::string> Git::run(std::vector<std::string> arguments,
                      "{} needs git, which is not on PATH", option);
   arguments.insert(arguments.begin(), {"git", "--literal-pathspecs"});
   Expected<PipelineResult> result =
-      executor.run({{Process{*program, std::move(arguments), locateWorkTree(),
-                             std::move(redirects)}},
+      executor.run({{ProgramToStart{*program, std::move(arguments),
+                                    locateWorkTree(), std::move(redirects)}},
                     options});
   if (!result)
     return result.takeError();

@@ -231,11 +231,11 @@ Expected<PipelineResult> Toolchain::ask(StringRef name,
       known != state->answers.end())
     return known->second;
   Expected<PipelineResult> result =
-      executor.run({{Process{*program,
-                             arguments,
-                             state->testEnvironment,
-                             {},
-                             isLlvmTool(*program)}},
+      executor.run({{ProgramToStart{*program,
+                                    arguments,
+                                    state->testEnvironment,
+                                    {},
+                                    isLlvmTool(*program)}},
                     {.timeout = std::chrono::seconds(60)}});
   if (result)
     state->answers[arguments] = *result;

@@ -11,7 +11,7 @@ constexpr unsigned mostWaiting = 16;
 
 } // namespace
 
-const WarmProgram *WarmExecutor::warmed(const Process &process,
+const WarmProgram *WarmExecutor::warmed(const ProgramToStart &process,
                                         const FileDependencies *dependencies) {
   std::vector<std::string> key{process.program, process.arguments.front()};
   if (process.isLlvmTool)
@@ -43,7 +43,7 @@ Expected<PipelineResult> WarmExecutor::run(const PipelineJob &job) {
   if (job.line == 0 || job.interactive || job.needsFreshStart)
     return ProcessExecutor::run(job);
   std::vector<const WarmProgram *> programs;
-  for (const Process &stage : job.stages)
+  for (const ProgramToStart &stage : job.stages)
     programs.push_back(warmed(stage, job.options.dependencies));
   return runPipeline(job.stages, job.options, programs);
 }

@@ -140,8 +140,9 @@ std::vector<std::string> Workspace::expand(StringRef word) const {
   return words;
 }
 
-Expected<Process> Workspace::bind(const lit::Command &command) const {
-  Process process{.environment = environment, .redirects = command.redirects};
+Expected<ProgramToStart> Workspace::bind(const lit::Command &command) const {
+  ProgramToStart process{.environment = environment,
+                         .redirects = command.redirects};
   for (StringRef word : command.words) {
     StringRef unknown = lit::findUnknownSubstitution(word);
     if (!unknown.empty() &&
@@ -221,13 +222,13 @@ Expected<bool> Workspace::runBuiltin(const lit::Command &command) {
 Expected<PipelineResult>
 Workspace::runUnjudged(ArrayRef<lit::Command> commands, unsigned line,
                        function_ref<bool(StringRef)> onOutput) const {
-  std::vector<Process> stages;
+  std::vector<ProgramToStart> stages;
   for (const lit::Command &command : commands)
     if (Error error = bind(command).moveInto(stages.emplace_back()))
       return error;
   // A library may have appeared in such a folder since a warm tool was loaded.
   size_t inherited = environmentOf(options, toolchain).size();
-  bool steersLoader = llvm::any_of(stages, [&](const Process &stage) {
+  bool steersLoader = llvm::any_of(stages, [&](const ProgramToStart &stage) {
     return llvm::any_of(
         llvm::drop_begin(stage.environment, inherited),
         [](StringRef change) { return change.starts_with("LD_"); });

@@ -53,7 +53,7 @@ private:
   std::string pathOf(StringRef word) const;
   std::vector<std::string> expand(StringRef word) const;
 
-  Expected<Process> bind(const lit::Command &command) const;
+  Expected<ProgramToStart> bind(const lit::Command &command) const;
   Expected<PipelineResult> runAndJudge(const lit::Step &step);
   Diagnostic describeFailure(const lit::Command &failed, ExitStatus status,
                              const lit::Step &step,

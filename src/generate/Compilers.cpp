@@ -19,10 +19,10 @@ Expected<Compilers> Compilers::create(exec::Toolchain &toolchain,
 Expected<PipelineResult> Compilers::attempt(const ToolCall &call,
                                             StringRef input) const {
   std::string path = scratchPath("input");
-  Process process{.arguments = call,
-                  // Symbolizing the stack of a crash takes seconds.
-                  .environment = {"LLVM_DISABLE_SYMBOLIZATION=1"},
-                  .redirects = {{Redirect::Mode::Read, 0, path}}};
+  ProgramToStart process{.arguments = call,
+                         // Symbolizing the stack of a crash takes seconds.
+                         .environment = {"LLVM_DISABLE_SYMBOLIZATION=1"},
+                         .redirects = {{Redirect::Mode::Read, 0, path}}};
   if (Error error = toolchain.find(call.front()).moveInto(process.program))
     return error;
   // clang finds its headers from the name that it was started by.
@@ -51,9 +51,9 @@ Expected<std::string> Compilers::run(const ToolCall &call, StringRef input,
 Expected<ExitStatus>
 Compilers::runForLong(const ToolCall &call,
                       function_ref<bool(StringRef)> onOutput) const {
-  Process process{.arguments = call,
-                  .environment = {"TMPDIR=" + folder.path()},
-                  .redirects = {{Redirect::Mode::Duplicate, 2, "1"}}};
+  ProgramToStart process{.arguments = call,
+                         .environment = {"TMPDIR=" + folder.path()},
+                         .redirects = {{Redirect::Mode::Duplicate, 2, "1"}}};
   if (Error error = toolchain.find(call.front()).moveInto(process.program))
     return error;
   Expected<PipelineResult> result = executor.run(

@@ -2,7 +2,7 @@
 
 namespace recheck::languages {
 
-Outline layOutWithChecksAtEnd(const Context &context) {
+Outline layOutWithChecksAtEnd(const SourceWithChecks &context) {
   Outline outline;
   for (auto [index, line] : llvm::enumerate(context.lines)) {
     StringRef text = StringRef(line.text).ltrim();

@@ -7,6 +7,6 @@
 namespace recheck::languages {
 
 /// The source without checks, then a slot for all units.
-Outline layOutWithChecksAtEnd(const Context &context);
+Outline layOutWithChecksAtEnd(const SourceWithChecks &context);
 
 } // namespace recheck::languages

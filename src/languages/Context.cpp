@@ -47,7 +47,7 @@ std::optional<size_t> OldChecks::findLabel(StringRef unit) const {
   return label == labels.end() ? std::nullopt : std::optional(label->second);
 }
 
-bool Context::wantsExtra(StringRef function) const {
+bool SourceWithChecks::wantsExtra(StringRef function) const {
   if (!followsScript || options.allFunctions)
     return true;
   // Checks above a function are hand-written, and stay. A script that checks

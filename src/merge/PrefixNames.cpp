@@ -39,8 +39,9 @@ std::string hyphenate(StringRef first, StringRef joint, StringRef second) {
                      second);
 }
 
-PrefixPhrase either(const PrefixPhrase &first, const PrefixPhrase &second) {
-  PrefixPhrase both{"", first.runs | second.runs, first.cost + second.cost};
+PartOfPrefixName either(const PartOfPrefixName &first,
+                        const PartOfPrefixName &second) {
+  PartOfPrefixName both{"", first.runs | second.runs, first.cost + second.cost};
   StringRef family = familyOf(first.text);
   if (!family.empty() && family == familyOf(second.text)) {
     both.text = first.text + "OR" + second.text.substr(family.size());
@@ -61,18 +62,18 @@ PrefixPhrase either(const PrefixPhrase &first, const PrefixPhrase &second) {
 /// The first is the empty phrase, which is true of all.
 PrefixPhrases PrefixNamer::phrasesTrueOf(const RunSet &runs) const {
   PrefixPhrases words;
-  for (const PrefixPhrase &word : vocabulary.words)
+  for (const PartOfPrefixName &word : vocabulary.words)
     if (isSubset(runs, word.runs))
       words.push_back(word);
-  std::ranges::stable_sort(words, {}, [&](const PrefixPhrase &word) {
+  std::ranges::stable_sort(words, {}, [&](const PartOfPrefixName &word) {
     return std::pair(word.text.starts_with("NO"),
                      vocabulary.positionOf(word, firstOf(runs)));
   });
   PrefixPhrases phrases{
       {wholeName == "CHECK" ? "" : wholeName, vocabulary.all}};
-  for (const PrefixPhrase &word : words) {
+  for (const PartOfPrefixName &word : words) {
     for (size_t index = 1, count = phrases.size(); index < count; ++index)
-      if (PrefixPhrase start = phrases[index];
+      if (PartOfPrefixName start = phrases[index];
           !isSubset(start.runs, word.runs) &&
           !isSubset(word.runs, start.runs) && start.cost < 2 * Conjunction)
         phrases.push_back({hyphenate(start.text, "", word.text),
@@ -83,7 +84,8 @@ PrefixPhrases PrefixNamer::phrasesTrueOf(const RunSet &runs) const {
   return phrases;
 }
 
-void PrefixNamer::addExceptions(const PrefixPhrase &wider, const RunSet &runs,
+void PrefixNamer::addExceptions(const PartOfPrefixName &wider,
+                                const RunSet &runs,
                                 PrefixPhrases &names) const {
   if (vocabulary.arePlainAmong(runs, wider.runs)) {
     // `AVX2` will do beside `AVX2-XOP`, unless both share a prefix of that
@@ -91,14 +93,14 @@ void PrefixNamer::addExceptions(const PrefixPhrase &wider, const RunSet &runs,
     if (wider.runs != vocabulary.all && !wider.isNegative() &&
         !containsAny(wider.text, {"OR", "PLUS", "TO"})) {
       names.push_back({wider.text, runs, wider.cost + Plainness});
-      for (const PrefixPhrase &other : vocabulary.names)
+      for (const PartOfPrefixName &other : vocabulary.names)
         if (other.runs == wider.runs && other.text.starts_with(wider.text))
           names.push_back({other.text, runs, other.cost + Plainness});
     }
     names.push_back(
         {hyphenate(wider.text, "", "BASE"), runs, wider.cost + Base});
   }
-  for (const PrefixPhrase &word : vocabulary.words)
+  for (const PartOfPrefixName &word : vocabulary.words)
     if ((wider.runs & ~word.runs) == runs && !word.isNegative() &&
         !wider.isNegative() && !word.text.ends_with("PLUS"))
       names.push_back({hyphenate(wider.text, "NO-", word.text), runs,
@@ -106,21 +108,22 @@ void PrefixNamer::addExceptions(const PrefixPhrase &wider, const RunSet &runs,
                            (wider.runs == vocabulary.all ? 1 : 0)});
 }
 
-void PrefixNamer::addAlternatives(const PrefixPhrase &wider, const RunSet &runs,
+void PrefixNamer::addAlternatives(const PartOfPrefixName &wider,
+                                  const RunSet &runs,
                                   PrefixPhrases &names) const {
-  std::vector<const PrefixPhrase *> parts;
-  for (const PrefixPhrase &word : vocabulary.words)
+  std::vector<const PartOfPrefixName *> parts;
+  for (const PartOfPrefixName &word : vocabulary.words)
     if (RunSet part = word.runs & wider.runs;
         part.any() && part != runs && isSubset(part, runs) &&
         !word.text.starts_with("NO") && !StringRef(word.text).contains("OR") &&
         (wider.runs == vocabulary.all || !StringRef(word.text).contains('-')))
       parts.push_back(&word);
-  for (const PrefixPhrase *first : parts)
-    for (const PrefixPhrase *second : parts) {
+  for (const PartOfPrefixName *first : parts)
+    for (const PartOfPrefixName *second : parts) {
       if (((first->runs | second->runs) & wider.runs) != runs ||
           firstOf(first->runs & runs) >= firstOf(second->runs & runs))
         continue;
-      PrefixPhrase both = either(*first, *second);
+      PartOfPrefixName both = either(*first, *second);
       if (wider.runs != vocabulary.all)
         both = {hyphenate(wider.text, "", both.text), runs,
                 wider.cost + both.cost + Conjunction};
@@ -135,10 +138,10 @@ const PrefixPhrases &PrefixNamer::namesFor(const RunSet &runs) const {
     return names;
   if (runs == vocabulary.all)
     return names = {{wholeName}, {"COMMON"}, {"ALL"}};
-  for (const PrefixPhrase &name : vocabulary.names)
+  for (const PartOfPrefixName &name : vocabulary.names)
     if (name.runs == runs)
       names.push_back(name);
-  for (const PrefixPhrase &phrase : phrasesTrueOf(runs))
+  for (const PartOfPrefixName &phrase : phrasesTrueOf(runs))
     if (phrase.runs == runs) {
       names.push_back(phrase);
       // For when one of the RUN lines has that name to itself.
@@ -150,12 +153,13 @@ const PrefixPhrases &PrefixNamer::namesFor(const RunSet &runs) const {
       if (phrase.cost < Conjunction)
         addAlternatives(phrase, runs, names);
     }
-  std::erase_if(
-      names, [](const PrefixPhrase &name) { return !isGoodName(name.text); });
-  for (PrefixPhrase &name : names)
+  std::erase_if(names, [](const PartOfPrefixName &name) {
+    return !isGoodName(name.text);
+  });
+  for (PartOfPrefixName &name : names)
     if (name.cost >= Conjunction)
       name.cost += name.text.size() / lettersPerCost;
-  std::ranges::stable_sort(names, {}, &PrefixPhrase::cost);
+  std::ranges::stable_sort(names, {}, &PartOfPrefixName::cost);
   return names;
 }
 
@@ -170,7 +174,7 @@ std::optional<unsigned> PrefixNamer::namePenalty(const RunSet &runs) const {
 
 std::vector<RunSet> PrefixNamer::describedSets() const {
   auto sets =
-      llvm::map_range(vocabulary.words, std::mem_fn(&PrefixPhrase::runs));
+      llvm::map_range(vocabulary.words, std::mem_fn(&PartOfPrefixName::runs));
   return {sets.begin(), sets.end()};
 }
 
@@ -194,17 +198,17 @@ PrefixNamer::name(ArrayRef<RunSet> sets,
   // A word goes to the set that it fits best.
   std::multimap<unsigned, std::pair<size_t, std::string>> offers;
   for (auto [index, runs] : llvm::enumerate(sets))
-    for (const PrefixPhrase &name : namesFor(runs))
+    for (const PartOfPrefixName &name : namesFor(runs))
       offers.insert({name.cost, {index, name.text}});
   // Failing all those, a set goes by its first RUN line.
   constexpr unsigned ofAMember = 100;
   for (auto [index, runs] : llvm::enumerate(sets))
-    for (const PrefixPhrase &name : namesFor(RunSet().set(firstOf(runs))))
+    for (const PartOfPrefixName &name : namesFor(RunSet().set(firstOf(runs))))
       offers.insert({name.cost + ofAMember, {index, name.text}});
   // A word that is true of all its RUN lines is theirs, if they get a prefix.
   std::erase_if(offers, [&](const auto &offer) {
     const auto &[index, text] = offer.second;
-    return llvm::any_of(vocabulary.words, [&](const PrefixPhrase &word) {
+    return llvm::any_of(vocabulary.words, [&](const PartOfPrefixName &word) {
       return word.text == text && word.runs != sets[index] &&
              isSubset(sets[index], word.runs) &&
              llvm::is_contained(sets, word.runs);
@@ -230,7 +234,8 @@ PrefixNamer::name(ArrayRef<RunSet> sets,
 void PrefixNamer::alignWords(std::vector<std::string> &names,
                              function_ref<bool(StringRef)> isFree) const {
   auto runsOf = [&](StringRef text) {
-    auto word = std::ranges::find(vocabulary.names, text, &PrefixPhrase::text);
+    auto word =
+        std::ranges::find(vocabulary.names, text, &PartOfPrefixName::text);
     return word == vocabulary.names.end() ? RunSet() : word->runs;
   };
   auto areRivals = [&](StringRef one, StringRef other) {

@@ -20,7 +20,7 @@ enum Cost : unsigned { OfPeople, OfOptions, OfTwoWords, OfSpan };
 
 void addWord(StringRef text, const RunSet &runs, Cost cost,
              PrefixPhrases &words) {
-  auto known = std::ranges::find(words, text, &PrefixPhrase::text);
+  auto known = std::ranges::find(words, text, &PartOfPrefixName::text);
   if (known == words.end())
     words.push_back({text.str(), runs, cost});
   else
@@ -56,7 +56,7 @@ bool namesProcessorWithAvx(const OptionWords &words) {
 void addRanges(StringRef family, const PrefixPhrases &options,
                PrefixPhrases &ranges) {
   std::map<unsigned, RunSet> generations;
-  for (const PrefixPhrase &word : options)
+  for (const PartOfPrefixName &word : options)
     if (StringRef rest = word.text; rest.consume_front(family))
       if (unsigned number = 0;
           !rest.getAsInteger(10, number) && (family != "GFX" || number < 20))
@@ -115,9 +115,9 @@ PrefixPhrases partsOf(ArrayRef<NamedPrefix> prefixes,
     for (StringRef piece : pieces)
       addWord(piece, runs, OfPeople, parts);
   }
-  for (PrefixPhrase &part : parts)
+  for (PartOfPrefixName &part : parts)
     if (auto same =
-            std::ranges::find(ofOptions, part.text, &PrefixPhrase::text);
+            std::ranges::find(ofOptions, part.text, &PartOfPrefixName::text);
         same != ofOptions.end())
       part.runs = same->runs;
   return parts;
@@ -151,7 +151,7 @@ size_t firstOf(const RunSet &runs) {
   return index;
 }
 
-bool PrefixPhrase::isNegative() const {
+bool PartOfPrefixName::isNegative() const {
   return startsWithAny(text, {"NO", "PRE"}) || StringRef(text).contains("-NO");
 }
 
@@ -169,7 +169,7 @@ PrefixVocabulary::PrefixVocabulary(ArrayRef<NamedPrefix> old,
     }
   }
   // Beside `SSE` a processor with AVX goes by that, since `NO-SSE` is false.
-  if (std::ranges::count(families, "SSE", &PrefixPhrase::text) != 0 ||
+  if (std::ranges::count(families, "SSE", &PartOfPrefixName::text) != 0 ||
       std::ranges::count(customary, "SSE", &CustomaryName::text) != 0)
     for (auto [index, list] : llvm::enumerate(runs))
       if (namesProcessorWithAvx(list))
@@ -187,22 +187,22 @@ PrefixVocabulary::PrefixVocabulary(ArrayRef<NamedPrefix> old,
     if (name.runs == name.meant || arePlainAmong(name.runs, name.meant))
       names.push_back({name.text, name.runs, OfPeople});
     if (name.runs == name.meant && !StringRef(name.text).contains('-') &&
-        std::ranges::count(ofOptions, name.runs, &PrefixPhrase::runs) != 0)
+        std::ranges::count(ofOptions, name.runs, &PartOfPrefixName::runs) != 0)
       words.push_back(names.back());
   }
   // What comes early in a command says most.
-  std::ranges::stable_sort(ofOptions, {}, [&](const PrefixPhrase &word) {
+  std::ranges::stable_sort(ofOptions, {}, [&](const PartOfPrefixName &word) {
     return std::pair(word.cost, positionOf(word, firstOf(word.runs)));
   });
   for (PrefixPhrases *list : {&names, &words}) {
     llvm::append_range(*list, ofOptions);
-    std::erase_if(*list, [&](const PrefixPhrase &word) {
+    std::erase_if(*list, [&](const PartOfPrefixName &word) {
       return word.runs == all ||
              (word.text.size() > 1 && !isGoodName(word.text));
     });
   }
   std::vector<RunSet> seen;
-  std::erase_if(words, [&](const PrefixPhrase &word) {
+  std::erase_if(words, [&](const PartOfPrefixName &word) {
     seen.push_back(word.runs);
     return llvm::count(seen, word.runs) > 1;
   });
@@ -214,7 +214,7 @@ bool PrefixVocabulary::arePlainAmong(const RunSet &some,
   RunSet richerThanAny;
   for (size_t run = 0; run < runs.size(); ++run) {
     RunSet richer = others;
-    for (const PrefixPhrase &option : options)
+    for (const PartOfPrefixName &option : options)
       if (option.runs[run] && option.text != "SDAG")
         richer &= option.runs;
     if (some[run] && richer.none())
@@ -223,13 +223,13 @@ bool PrefixVocabulary::arePlainAmong(const RunSet &some,
       richerThanAny |= richer;
   }
   RunSet withExtras;
-  for (const PrefixPhrase &option : options)
+  for (const PartOfPrefixName &option : options)
     if ((option.runs & some).none())
       withExtras |= option.runs;
   return isSubset(others, richerThanAny & withExtras);
 }
 
-size_t PrefixVocabulary::positionOf(const PrefixPhrase &word,
+size_t PrefixVocabulary::positionOf(const PartOfPrefixName &word,
                                     size_t run) const {
   if (auto own = llvm::find(runs[run], word.text); own != runs[run].end())
     return own - runs[run].begin();
@@ -237,7 +237,8 @@ size_t PrefixVocabulary::positionOf(const PrefixPhrase &word,
              runs[run],
              [&](const std::string &text) {
                return isSubset(
-                   std::ranges::find(options, text, &PrefixPhrase::text)->runs,
+                   std::ranges::find(options, text, &PartOfPrefixName::text)
+                       ->runs,
                    word.runs);
              }) -
          runs[run].begin();

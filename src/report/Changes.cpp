@@ -164,7 +164,8 @@ private:
     ListingContext newContext{view.style, run->target,
                               newSource.definitionOf(unit), &view.newGlobals,
                               run->command};
-    auto estimate = [&](const Listing &olds, const Listing &news) {
+    auto estimate = [&](const FunctionListing &olds,
+                        const FunctionListing &news) {
       if (tools && view.style == formats::InstructionSyntax::Assembly)
         estimator.add(index, olds, news, newContext);
     };

@@ -79,8 +79,8 @@ Expected<std::unique_ptr<Coprocess>> Coprocess::connect(StringRef folder) {
   return std::unique_ptr<Coprocess>(new Coprocess(std::move(state)));
 }
 
-Expected<std::unique_ptr<Coprocess>> Coprocess::start(const Process &process,
-                                                      StringRef folder) {
+Expected<std::unique_ptr<Coprocess>>
+Coprocess::start(const ProgramToStart &process, StringRef folder) {
   Expected<std::unique_ptr<Coprocess>> result = connect(folder);
   if (!result)
     return result;

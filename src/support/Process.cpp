@@ -31,7 +31,7 @@ std::string ExitStatus::describe() const {
   return fmt::format("exited with status {}", code);
 }
 
-Expected<PipelineResult> runPipeline(ArrayRef<Process> stages,
+Expected<PipelineResult> runPipeline(ArrayRef<ProgramToStart> stages,
                                      const ProcessOptions &options,
                                      ArrayRef<const WarmProgram *> warm) {
   Expected<Pipe> errors = makePipe();
@@ -66,7 +66,7 @@ Expected<PipelineResult> runPipeline(ArrayRef<Process> stages,
   return collect(name, *group, flow, errors->reader, options);
 }
 
-Error runOnTerminal(const Process &process) {
+Error runOnTerminal(const ProgramToStart &process) {
   std::vector<StringRef> arguments(process.arguments.begin(),
                                    process.arguments.end());
   std::vector<char *> variables = environmentWith(process.environment);

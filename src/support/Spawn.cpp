@@ -32,7 +32,7 @@ void addRedirect(posix_spawn_file_actions_t &actions,
 }
 
 /// `process`, started through `env`, which changes the folder first.
-Process startedIn(StringRef folder, Process process) {
+ProgramToStart startedIn(StringRef folder, ProgramToStart process) {
   process.arguments.front() = std::exchange(process.program, "/usr/bin/env");
   process.arguments.insert(process.arguments.begin(),
                            {"env", "-C", folder.str()});
@@ -77,7 +77,8 @@ int flagsToOpen(const Redirect &redirect) {
          (redirect.mode == Redirect::Mode::Append ? O_APPEND : O_TRUNC);
 }
 
-Expected<pid_t> spawn(const Process &process, const SpawnOptions &options) {
+Expected<pid_t> spawn(const ProgramToStart &process,
+                      const SpawnOptions &options) {
   posix_spawn_file_actions_t actions;
   posix_spawnattr_t attributes;
   posix_spawn_file_actions_init(&actions);

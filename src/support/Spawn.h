@@ -28,6 +28,7 @@ std::vector<int> openDescriptorsFrom(int first);
 
 int flagsToOpen(const Redirect &redirect);
 
-Expected<pid_t> spawn(const Process &process, const SpawnOptions &options);
+Expected<pid_t> spawn(const ProgramToStart &process,
+                      const SpawnOptions &options);
 
 } // namespace recheck::inline support

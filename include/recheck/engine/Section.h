@@ -25,7 +25,7 @@ public:
   PrefixSet prefixes;
   languages::OldChecks oldChecks;
   testfile::OptionSpans optionSpans;
-  languages::Context context;
+  languages::SourceWithChecks context;
   languages::Outline outline;
 };
 

@@ -10,7 +10,7 @@ namespace recheck::exec {
 
 struct PipelineJob {
   /// The programs of a pipeline. Each reads the output of the one before.
-  std::vector<Process> stages;
+  std::vector<ProgramToStart> stages;
   ProcessOptions options;
   /// The commands as a user could type them, and their RUN line. Both are unset
   /// for a job that no test spells out, such as a question to a compiler.

@@ -32,7 +32,7 @@ private:
   };
 
   /// The warm tool from which to fork `process`; null for a cold start.
-  const WarmProgram *warmed(const Process &process,
+  const WarmProgram *warmed(const ProgramToStart &process,
                             const FileDependencies *dependencies);
 
   unsigned coldStarts;

@@ -16,7 +16,7 @@ namespace recheck::formats {
 inline constexpr StringLiteral markerStart = "0varies";
 
 /// What one copy of the test printed.
-struct MirrorRunOutput {
+struct OutputInOtherFolder {
   StringRef output;
   exec::PrivateFolders folders;
   /// The device number of the copy's file system. Output may show it, but a
@@ -25,8 +25,8 @@ struct MirrorRunOutput {
 };
 
 /// The output of `first`, with a marker for each part that varies.
-std::string markVariation(const MirrorRunOutput &first,
-                          const MirrorRunOutput &second);
+std::string markVariation(const OutputInOtherFolder &first,
+                          const OutputInOtherFolder &second);
 
 /// `output` with a marker for each hash in a symbol of rustc, which changes
 /// with the compiler's version.

@@ -9,8 +9,8 @@
 namespace recheck::formats {
 
 using languages::CheckSlot;
-using languages::Context;
 using languages::OutputUnits;
+using languages::SourceWithChecks;
 using merge::Unit;
 using merge::Units;
 using testfile::CheckOptions;
@@ -106,13 +106,13 @@ public:
 
   /// Cuts a RUN line's output into units. May be called for several RUN lines
   /// at once.
-  virtual Expected<Units> split(const Run &run, const Context &context,
+  virtual Expected<Units> split(const Run &run, const SourceWithChecks &context,
                                 exec::Runner &runner) const = 0;
 
   /// Makes the writer for a test. Here and below, `runs` are the RUN lines of
   /// this format.
   virtual Expected<std::unique_ptr<Writer>>
-  writer(ArrayRef<const Run *> runs, const Context &context,
+  writer(ArrayRef<const Run *> runs, const SourceWithChecks &context,
          DraftRepairs repairs) const = 0;
 
   /// The unit that the pattern of a `-LABEL`, or a `Unit::label`, names.
@@ -129,15 +129,15 @@ public:
 
   /// For a function that two RUN lines print differently: a version whose
   /// checks fit both, if there is one.
-  virtual std::optional<Unit> reconcile(const Unit & /*kept*/,
-                                        const Unit & /*next*/,
-                                        const Context & /*context*/) const {
+  virtual std::optional<Unit>
+  reconcile(const Unit & /*kept*/, const Unit & /*next*/,
+            const SourceWithChecks & /*context*/) const {
     return std::nullopt;
   }
 
   /// Says what passes FileCheck and yet deserves a look.
   virtual Error addWarnings(ArrayRef<const Run *> /*runs*/,
-                            const Context & /*context*/,
+                            const SourceWithChecks & /*context*/,
                             Diagnostics & /*diagnostics*/) const {
     return Error::success();
   }

@@ -17,7 +17,7 @@ std::optional<Diagnostic> warnAboutValueNames(const lit::Command &command,
 
 /// For a test's first checks: no triple, value names that depend on the build,
 /// a fallback from GlobalISel, and functions that the output lacks.
-void warnAboutNewTest(ArrayRef<Run> runs, const Context &context,
+void warnAboutNewTest(ArrayRef<Run> runs, const SourceWithChecks &context,
                       const languages::Language &language,
                       Diagnostics &warnings);
 

@@ -31,7 +31,7 @@ private:
 
 /// The source, old checks and options of a whole test, or of one part of a
 /// `split-file` test.
-struct Context {
+struct SourceWithChecks {
   StringRef path;
   StringRef part;
   /// The comment marker that generated checks start with.
@@ -54,7 +54,7 @@ struct Context {
   /// Computes a fact about the source once for all RUN lines. A test grows with
   /// its RUN lines, so reading it anew for each would take quadratic time.
   template <typename Result>
-  const Result &once(Result (*compute)(const Context &)) const {
+  const Result &once(Result (*compute)(const SourceWithChecks &)) const {
     return memo.get(compute, *this);
   }
 

@@ -34,7 +34,8 @@ struct CompilerOutput {
 /// Takes the old checks out of a test's lines, and marks the places for the new
 /// ones. The lines may have been edited since `survey`, if the source kept its
 /// line numbers.
-using Layout = std::function<Expected<Outline>(const Context &, Diagnostics &)>;
+using Layout =
+    std::function<Expected<Outline>(const SourceWithChecks &, Diagnostics &)>;
 
 struct DefinedFunction {
   std::string name;
@@ -61,7 +62,8 @@ public:
   virtual void refineOwners(Lines & /*lines*/, StringRef /*path*/) const {}
 
   /// The functions that the source defines, if that needs no compiler.
-  virtual std::vector<DefinedFunction> findFunctions(const Context &) const {
+  virtual std::vector<DefinedFunction>
+  findFunctions(const SourceWithChecks &) const {
     return {};
   }
 
@@ -75,7 +77,7 @@ public:
 
   /// Finds where the source defines each function. This may run the compiler,
   /// so that the layout never has to.
-  virtual Expected<Layout> survey(const Context &context,
+  virtual Expected<Layout> survey(const SourceWithChecks &context,
                                   ArrayRef<CompilerOutput> compilations,
                                   exec::Runner &runner) const = 0;
 

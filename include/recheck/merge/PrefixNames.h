@@ -34,9 +34,9 @@ private:
   /// The possible names for a set of RUN lines, the best first.
   const PrefixPhrases &namesFor(const RunSet &runs) const;
   PrefixPhrases phrasesTrueOf(const RunSet &runs) const;
-  void addExceptions(const PrefixPhrase &wider, const RunSet &runs,
+  void addExceptions(const PartOfPrefixName &wider, const RunSet &runs,
                      PrefixPhrases &names) const;
-  void addAlternatives(const PrefixPhrase &wider, const RunSet &runs,
+  void addAlternatives(const PartOfPrefixName &wider, const RunSet &runs,
                        PrefixPhrases &names) const;
   void alignWords(std::vector<std::string> &names,
                   function_ref<bool(StringRef)> isFree) const;

@@ -50,7 +50,7 @@ findCustomaryNames(ArrayRef<OptionWords> runs,
 
 /// A word or several for a prefix, such as `AVX`, and the RUN lines that it
 /// describes.
-struct PrefixPhrase {
+struct PartOfPrefixName {
   std::string text;
   RunSet runs;
   /// How unusual the name is: 0 if people have chosen it for such RUN lines,
@@ -60,7 +60,7 @@ struct PrefixPhrase {
   bool isNegative() const;
 };
 
-using PrefixPhrases = std::vector<PrefixPhrase>;
+using PrefixPhrases = std::vector<PartOfPrefixName>;
 
 class PrefixVocabulary {
 public:
@@ -73,7 +73,7 @@ public:
   bool arePlainAmong(const RunSet &runs, const RunSet &wider) const;
 
   /// Where the option that `word` stands for comes in the command of `run`.
-  size_t positionOf(const PrefixPhrase &word, size_t run) const;
+  size_t positionOf(const PartOfPrefixName &word, size_t run) const;
 
   RunSet all;
   std::vector<RunSet> oldPrefixes;

@@ -18,8 +18,8 @@ namespace recheck::inline support {
 class Coprocess {
 public:
   /// Starts `process`, which must know `folder`.
-  static Expected<std::unique_ptr<Coprocess>> start(const Process &process,
-                                                    StringRef folder);
+  static Expected<std::unique_ptr<Coprocess>>
+  start(const ProgramToStart &process, StringRef folder);
   /// For a program that is already serving `folder`.
   static Expected<std::unique_ptr<Coprocess>> connect(StringRef folder);
   ~Coprocess();

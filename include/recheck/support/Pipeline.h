@@ -30,7 +30,7 @@ inline constexpr StringLiteral clearEnvironment = "-i";
 /// Each variable as `NAME=value`.
 std::vector<std::string> ownEnvironment();
 
-struct Process {
+struct ProgramToStart {
   /// The path of the executable.
   std::string program;
   /// Includes the name that the program sees as its own.

@@ -9,11 +9,11 @@ namespace recheck::inline support {
 /// of their own. Failing to start, a timeout, too much output and an interrupt
 /// are errors, and end the group; exit statuses are the caller's to judge.
 /// A stage that has a program in `warm` is forked from that.
-Expected<PipelineResult> runPipeline(ArrayRef<Process> stages,
+Expected<PipelineResult> runPipeline(ArrayRef<ProgramToStart> stages,
                                      const ProcessOptions &options = {},
                                      ArrayRef<const WarmProgram *> warm = {});
 
 /// Hands our terminal to `process`, and waits for it however long it takes.
-Error runOnTerminal(const Process &process);
+Error runOnTerminal(const ProgramToStart &process);
 
 } // namespace recheck::inline support

@@ -19,7 +19,7 @@ public:
   /// a fresh start. If `dependencies` is set, the files of the program and of
   /// all its forks are watched.
   static Expected<std::unique_ptr<WarmProgram>>
-  start(const Process &model, const FileDependencies *dependencies);
+  start(const ProgramToStart &model, const FileDependencies *dependencies);
   ~WarmProgram();
 
   /// Whether the program and its libraries are still the files that it loaded.
@@ -27,7 +27,7 @@ public:
 
   /// Forks the program for `process`, and gives the id of the new child. Gives
   /// nothing if `process` has to be started in the usual way.
-  std::optional<int> fork(const Process &process,
+  std::optional<int> fork(const ProgramToStart &process,
                           const SpawnOptions &options) const;
 
 private:

@@ -24,8 +24,8 @@ Error stillFails(const CheckList &checkList, StringRef input, unsigned line,
     return makeError(ErrorCode::CheckFails, line, "cannot mend: {}", message);
   const TokenizedCheck &check = checkList.checkNear(line);
   IndexedOutput output(input, checkList.call);
-  CheckQuery query(checkList, output, check,
-                   [](unsigned) { return std::nullopt; });
+  CheckWithValues query(checkList, output, check,
+                        [](unsigned) { return std::nullopt; });
   return leaveToPerson(
       check, fmt::format("no safe edit makes this check pass ({})", message),
       output, nearestLine(query, {0, output.text().size()}));

@@ -167,8 +167,8 @@ Error placeLabels(const LabelRange &whole,
     if (!label.holds()) {
       // The function may only have moved, so look for its label in the whole
       // output.
-      CheckQuery query(whole.checkList, whole.output, *label.check,
-                       whole.lookup);
+      CheckWithValues query(whole.checkList, whole.output, *label.check,
+                            whole.lookup);
       std::optional<CheckMatch> first = query.find(whole.range);
       if (first && !query.find({first->span.end, whole.range.end}) &&
           taken.insert(first->line).second)

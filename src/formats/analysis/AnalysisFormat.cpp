@@ -55,7 +55,7 @@ void scanReportLine(StringRef line, const Quirks &quirks,
 
 class AnalysisWriter final : public FunctionWriter {
 public:
-  AnalysisWriter(ArrayRef<const Run *> runs, const Context &context,
+  AnalysisWriter(ArrayRef<const Run *> runs, const SourceWithChecks &context,
                  DraftRepairs repairs)
       : FunctionWriter(runs, context, repairs, {Style::Separator::AfterEach}),
         captures({.separatePrefixes = repairs.safeGlobals}) {}
@@ -95,7 +95,7 @@ class AnalysisFormat final : public OutputFormat {
 public:
   using OutputFormat::OutputFormat;
 
-  Expected<Units> split(const Run &run, const Context &context,
+  Expected<Units> split(const Run &run, const SourceWithChecks &context,
                         exec::Runner &) const override {
     Units units;
     for (const AnalysisReport &report : findReports(run.output->text)) {
@@ -131,7 +131,7 @@ public:
   }
 
   Expected<std::unique_ptr<Writer>>
-  writer(ArrayRef<const Run *> runs, const Context &context,
+  writer(ArrayRef<const Run *> runs, const SourceWithChecks &context,
          DraftRepairs repairs) const override {
     return std::make_unique<AnalysisWriter>(runs, context, repairs);
   }

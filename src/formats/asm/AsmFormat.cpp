@@ -76,7 +76,7 @@ void hideFileNumbers(std::vector<std::string> &checks) {
 
 class AsmWriter final : public FunctionWriter {
 public:
-  AsmWriter(ArrayRef<const Run *> runs, const Context &context,
+  AsmWriter(ArrayRef<const Run *> runs, const SourceWithChecks &context,
             DraftRepairs repairs)
       : FunctionWriter(runs, context, repairs,
                        {.separator = Style::Separator::Between,
@@ -123,7 +123,7 @@ private:
 };
 
 AsmFunctions findFunctions(StringRef output, const AsmDialect &dialect,
-                           const Context &context) {
+                           const SourceWithChecks &context) {
   if (dialect.label == AsmDialect::Label::SpirV)
     return findSpirVFunctions(
         output, [&](StringRef name) { return context.wantsExtra(name); });
@@ -160,7 +160,8 @@ void warnAboutIntrinsicCalls(const Run &run, const languages::OldChecks &before,
 
 /// A hand-written check of a constant pool stays, and takes the pool's label
 /// away from the generated one.
-void warnAboutOwnPoolChecks(const Context &context, Diagnostics &diagnostics) {
+void warnAboutOwnPoolChecks(const SourceWithChecks &context,
+                            Diagnostics &diagnostics) {
   for (const testfile::Check &check : context.oldChecks.all())
     if ((check.pattern.contains("CPI") || isPromotedLabel(check.pattern)) &&
         check.pattern.ends_with(":") && !opensConstantPool(check.pattern) &&
@@ -177,7 +178,7 @@ class AsmFormat final : public OutputFormat {
 public:
   using OutputFormat::OutputFormat;
 
-  Expected<Units> split(const Run &run, const Context &context,
+  Expected<Units> split(const Run &run, const SourceWithChecks &context,
                         exec::Runner &) const override {
     bool isDag = run.compiler->valueOf("debug-only") == "isel";
     const AsmDialect &dialect =
@@ -228,7 +229,7 @@ public:
     return opensConstantPool(pattern);
   }
 
-  Error addWarnings(ArrayRef<const Run *> runs, const Context &context,
+  Error addWarnings(ArrayRef<const Run *> runs, const SourceWithChecks &context,
                     Diagnostics &diagnostics) const override {
     if (context.options.checkData)
       warnAboutOwnPoolChecks(context, diagnostics);
@@ -239,13 +240,13 @@ public:
   }
 
   Expected<std::unique_ptr<Writer>>
-  writer(ArrayRef<const Run *> runs, const Context &context,
+  writer(ArrayRef<const Run *> runs, const SourceWithChecks &context,
          DraftRepairs repairs) const override {
     return std::make_unique<AsmWriter>(runs, context, repairs);
   }
 
   std::optional<Unit> reconcile(const Unit &kept, const Unit &next,
-                                const Context &) const override {
+                                const SourceWithChecks &) const override {
     StringRef keptBody = kept.body;
     StringRef nextBody = next.body;
     keptBody.consume_back("\n");
@@ -264,11 +265,12 @@ public:
 
 private:
   static const AsmDialect &dialectOf(const lit::Command &compiler,
-                                     const Context &context) {
+                                     const SourceWithChecks &context) {
     StringRef triple = languages::findTriple(compiler, {});
     if (triple.empty())
-      triple = context.once(
-          +[](const Context &all) { return languages::findTriple(all.lines); });
+      triple = context.once(+[](const SourceWithChecks &all) {
+        return languages::findTriple(all.lines);
+      });
     if (triple.empty())
       triple =
           tripleForMarch(compiler.has("march") ? compiler.valueOf("march")

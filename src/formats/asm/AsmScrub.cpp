@@ -83,7 +83,7 @@ void blurConstantPools(std::string &line) {
   }
 }
 
-void scrubX86(std::string &line, const languages::Context &context) {
+void scrubX86(std::string &line, const languages::SourceWithChecks &context) {
   const testfile::CheckOptions &options = context.options;
   hideShuffleOperands(line, options.keepMemoryShuffles);
   if ((line.ends_with("Spill") || line.ends_with("Reload")) &&
@@ -117,7 +117,7 @@ bool isKillComment(StringRef line) {
 } // namespace
 
 std::string scrubAssembly(ArrayRef<StringRef> lines, const AsmDialect &dialect,
-                          const languages::Context &context) {
+                          const languages::SourceWithChecks &context) {
   auto wants = [&](AsmDialect::Scrub scrub) {
     return (dialect.scrubs & scrub) != 0;
   };

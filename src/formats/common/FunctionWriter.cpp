@@ -9,7 +9,8 @@ namespace {
 
 using Separator = FunctionWriter::Style::Separator;
 
-merge::PrefixTable makeTable(ArrayRef<const Run *> runs, const Context &context,
+merge::PrefixTable makeTable(ArrayRef<const Run *> runs,
+                             const SourceWithChecks &context,
                              const FunctionWriter::Style &style) {
   std::vector<merge::PrefixTable::Column> columns;
   for (const Run *run : runs)
@@ -28,8 +29,8 @@ merge::PrefixTable makeTable(ArrayRef<const Run *> runs, const Context &context,
 } // namespace
 
 FunctionWriter::FunctionWriter(ArrayRef<const Run *> runs,
-                               const Context &context, DraftRepairs repairs,
-                               Style style)
+                               const SourceWithChecks &context,
+                               DraftRepairs repairs, Style style)
     : runs(runs), context(context), repairs(repairs),
       table(makeTable(runs, context, style)), style(style) {}
 

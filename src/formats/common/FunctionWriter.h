@@ -21,7 +21,7 @@ public:
     StringLiteral sigil = "";
   };
 
-  FunctionWriter(ArrayRef<const Run *> runs, const Context &context,
+  FunctionWriter(ArrayRef<const Run *> runs, const SourceWithChecks &context,
                  DraftRepairs repairs, Style style);
 
   Error write(const CheckSlot &slot, Lines &out) override;
@@ -52,7 +52,7 @@ protected:
   bool scopesVariables() const;
 
   std::vector<const Run *> runs;
-  const Context &context;
+  const SourceWithChecks &context;
   DraftRepairs repairs;
   merge::PrefixTable table;
 

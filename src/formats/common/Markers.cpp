@@ -107,7 +107,7 @@ std::string markFolder(StringRef text, StringRef root,
   return marked + text.str();
 }
 
-std::string markFolders(const MirrorRunOutput &sighting) {
+std::string markFolders(const OutputInOtherFolder &sighting) {
   std::string text = sighting.output.str();
   for (const std::string &root : sighting.folders.roots)
     text = markFolder(text, root, sighting.folders.all);
@@ -216,8 +216,8 @@ bool mentions(StringRef text, StringRef path) {
 
 } // namespace
 
-std::string markVariation(const MirrorRunOutput &first,
-                          const MirrorRunOutput &second) {
+std::string markVariation(const OutputInOtherFolder &first,
+                          const OutputInOtherFolder &second) {
   std::string text = markFolders(first);
   std::string otherText = markFolders(second);
   std::vector<StringRef> lines = splitLines(text);

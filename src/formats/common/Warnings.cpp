@@ -38,7 +38,7 @@ bool generatesCode(const lit::Command &command) {
 }
 
 std::optional<Diagnostic> findMissingTriple(const Run &run,
-                                            const Context &context) {
+                                            const SourceWithChecks &context) {
   std::vector<const lit::Command *> commands = commandsOf(run);
   auto compiler =
       llvm::find_if(llvm::make_pointee_range(commands), generatesCode);
@@ -58,7 +58,8 @@ std::optional<Diagnostic> findMissingTriple(const Run &run,
       .withHint("add one to the RUN line, as in {}x86_64-linux-gnu", option);
 }
 
-std::optional<Diagnostic> findDiscardedNames(const Run &run, const Context &) {
+std::optional<Diagnostic> findDiscardedNames(const Run &run,
+                                             const SourceWithChecks &) {
   for (const lit::Command *command : commandsOf(run))
     if (run.format->traits.instructions == InstructionSyntax::IR)
       if (auto warning = warnAboutValueNames(*command, run.line))
@@ -66,7 +67,8 @@ std::optional<Diagnostic> findDiscardedNames(const Run &run, const Context &) {
   return std::nullopt;
 }
 
-std::optional<Diagnostic> findFallback(const Run &run, const Context &) {
+std::optional<Diagnostic> findFallback(const Run &run,
+                                       const SourceWithChecks &) {
   std::vector<std::string> functions;
   forEachMessage(
       run, "used fallback path for ", [&](StringRef, StringRef rest) {
@@ -92,7 +94,7 @@ std::optional<Diagnostic> findFallback(const Run &run, const Context &) {
 }
 
 /// The test would pass without the pass that deletes such a function.
-void warnAboutDeleted(ArrayRef<Run> runs, const Context &context,
+void warnAboutDeleted(ArrayRef<Run> runs, const SourceWithChecks &context,
                       const languages::Language &language,
                       Diagnostics &warnings) {
   llvm::StringSet<> printed;
@@ -173,7 +175,7 @@ std::optional<Diagnostic> warnAboutValueNames(const lit::Command &command,
       .withHint("use %clang_cc1, or add -fno-discard-value-names");
 }
 
-void warnAboutNewTest(ArrayRef<Run> runs, const Context &context,
+void warnAboutNewTest(ArrayRef<Run> runs, const SourceWithChecks &context,
                       const languages::Language &language,
                       Diagnostics &warnings) {
   for (auto *find : {findMissingTriple, findDiscardedNames, findFallback})

@@ -60,7 +60,7 @@ void addDeclarations(StringRef output, Units &units) {
 
 std::vector<const Run *> writeOuterDeclarations(ArrayRef<const Run *> runs,
                                                 CheckSlot::Holds side,
-                                                const Context &context,
+                                                const SourceWithChecks &context,
                                                 Lines &out) {
   Units units;
   for (const Run *run : runs) {

@@ -15,7 +15,7 @@ void addDeclarations(StringRef output, Units &units);
 /// RUN lines that have none of their prefixes to do that under.
 std::vector<const Run *> writeOuterDeclarations(ArrayRef<const Run *> runs,
                                                 CheckSlot::Holds side,
-                                                const Context &context,
+                                                const SourceWithChecks &context,
                                                 Lines &out);
 
 } // namespace recheck::formats

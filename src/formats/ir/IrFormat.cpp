@@ -9,7 +9,7 @@
 namespace recheck::formats {
 namespace {
 
-bool namesDependOnFirstStage(const Run &run, const Context &context) {
+bool namesDependOnFirstStage(const Run &run, const SourceWithChecks &context) {
   return context.quirks.typedTbaaNames &&
          context.quirks.script.typesFromFirstStage &&
          run.source->producers.size() > 1 &&
@@ -24,7 +24,7 @@ public:
                       .hasGlobals = true,
                       .keepsOldNames = true}) {}
 
-  Expected<Units> split(const Run &run, const Context &context,
+  Expected<Units> split(const Run &run, const SourceWithChecks &context,
                         exec::Runner &runner) const override {
     Expected<Units> units = findIrFunctions(run.output->text, context);
     if (units && context.options.checkData)
@@ -42,7 +42,7 @@ public:
   }
 
   Expected<std::unique_ptr<Writer>>
-  writer(ArrayRef<const Run *> runs, const Context &context,
+  writer(ArrayRef<const Run *> runs, const SourceWithChecks &context,
          DraftRepairs repairs) const override {
     return makeIrWriter(runs, context, repairs);
   }
@@ -55,15 +55,16 @@ public:
     return pattern.starts_with("Function Attrs:");
   }
 
-  std::optional<Unit> reconcile(const Unit &kept, const Unit &next,
-                                const Context &context) const override {
+  std::optional<Unit>
+  reconcile(const Unit &kept, const Unit &next,
+            const SourceWithChecks &context) const override {
     if (kept.hasSameData(next) &&
         differOnlyInArgumentNames(kept, next, context))
       return next;
     return std::nullopt;
   }
 
-  Error addWarnings(ArrayRef<const Run *> runs, const Context &context,
+  Error addWarnings(ArrayRef<const Run *> runs, const SourceWithChecks &context,
                     Diagnostics &diagnostics) const override {
     if (!context.options.checkData)
       return Error::success();

@@ -41,7 +41,7 @@ std::string patternFor(StringRef pattern, const UserRegex::Match &match) {
   return result + pattern.str() + "}}";
 }
 
-Error replaceValues(const UserRegex &regex, const Context &context,
+Error replaceValues(const UserRegex &regex, const SourceWithChecks &context,
                     Unit &unit) {
   auto replace = [&](const UserRegex::Match &match) {
     return patternFor(regex.pattern(), match);
@@ -67,7 +67,7 @@ Error replaceValues(const UserRegex &regex, const Context &context,
 
 Expected<Unit> makeUnit(const languages::IrDefineLine &definition,
                         StringRef lineAbove, StringRef body,
-                        const Context &context) {
+                        const SourceWithChecks &context) {
   const CheckOptions &options = context.options;
   Unit unit{.name = definition.name(),
             .label = filecheck::escape(definition.spelling.str()),
@@ -97,7 +97,7 @@ Expected<Unit> makeUnit(const languages::IrDefineLine &definition,
 /// `text` without comments, and with the values in `names` replaced by their
 /// positions. With `learn`, every local value joins `names` first.
 std::string withoutValues(StringRef text, llvm::StringMap<size_t> &names,
-                          bool learn, const Context &context) {
+                          bool learn, const SourceWithChecks &context) {
   std::string result;
   std::vector<ValueRef> refs;
   for (StringRef line : splitLines(text)) {
@@ -128,7 +128,8 @@ std::string withoutValues(StringRef text, llvm::StringMap<size_t> &names,
 
 } // namespace
 
-Expected<Units> findIrFunctions(StringRef output, const Context &context) {
+Expected<Units> findIrFunctions(StringRef output,
+                                const SourceWithChecks &context) {
   std::vector<UserRegex> replacements;
   for (const std::string &pattern : context.options.replaceValues)
     if (Error error =
@@ -164,7 +165,7 @@ Expected<Units> findIrFunctions(StringRef output, const Context &context) {
 }
 
 bool differOnlyInArgumentNames(const Unit &a, const Unit &b,
-                               const Context &context) {
+                               const SourceWithChecks &context) {
   llvm::StringMap<size_t> ofA;
   llvm::StringMap<size_t> ofB;
   return a.returnType == b.returnType && a.attributes == b.attributes &&

@@ -106,7 +106,7 @@ std::string withHexIntegers(StringRef line) {
 }
 
 /// Compiler versions and folders differ from one machine to the next.
-void blurUnstableMetadata(std::string &line, const Context &context) {
+void blurUnstableMetadata(std::string &line, const SourceWithChecks &context) {
   if (StringRef(line).contains(" version ")) {
     static const RE2 version(
         R"("(?:.+ )?(\w+ version )[\d.]+[^" ]*(?: \([^)]+\))?)", RE2::Latin1);
@@ -144,7 +144,7 @@ Error compileAll(ArrayRef<std::string> names, StringRef sigils,
 } // namespace
 
 Expected<IrGlobals> IrGlobals::find(ArrayRef<const Run *> runs,
-                                    const Context &context,
+                                    const SourceWithChecks &context,
                                     DraftRepairs repairs) {
   IrGlobals globals(runs, context, repairs);
   const CheckOptions &options = context.optionSpans.last();

@@ -11,7 +11,8 @@ namespace recheck::formats {
 class IrGlobals {
 public:
   static Expected<IrGlobals> find(ArrayRef<const Run *> runs,
-                                  const Context &context, DraftRepairs repairs);
+                                  const SourceWithChecks &context,
+                                  DraftRepairs repairs);
 
   /// `slot` holds the leading or the trailing globals.
   Error write(const CheckSlot &slot, Captures &captures, Lines &out) const;
@@ -33,7 +34,7 @@ private:
 
   using ChecksByPrefix = std::vector<std::pair<StringRef, Checks>>;
 
-  IrGlobals(ArrayRef<const Run *> runs, const Context &context,
+  IrGlobals(ArrayRef<const Run *> runs, const SourceWithChecks &context,
             DraftRepairs repairs)
       : runs(runs), context(context), repairs(repairs) {}
 
@@ -47,7 +48,7 @@ private:
   Expected<std::string> toPattern(StringRef definition) const;
 
   std::vector<const Run *> runs;
-  const Context &context;
+  const SourceWithChecks &context;
   DraftRepairs repairs;
   std::vector<UserRegex> wanted;
   std::vector<UserRegex> hexadecimal;

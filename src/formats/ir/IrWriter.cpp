@@ -100,7 +100,7 @@ llvm::StringMap<std::string> tbaaTypesOf(const Run &run) {
 
 class IrWriter final : public FunctionWriter {
 public:
-  IrWriter(ArrayRef<const Run *> runs, const Context &context,
+  IrWriter(ArrayRef<const Run *> runs, const SourceWithChecks &context,
            DraftRepairs repairs, IrGlobals globals)
       : FunctionWriter(
             runs, context, repairs,
@@ -305,7 +305,7 @@ private:
 } // namespace
 
 Expected<std::unique_ptr<Writer>> makeIrWriter(ArrayRef<const Run *> runs,
-                                               const Context &context,
+                                               const SourceWithChecks &context,
                                                DraftRepairs repairs) {
   Expected<IrGlobals> globals = IrGlobals::find(runs, context, repairs);
   if (!globals)

@@ -5,7 +5,7 @@
 namespace recheck::formats {
 
 Expected<std::unique_ptr<Writer>> makeIrWriter(ArrayRef<const Run *> runs,
-                                               const Context &context,
+                                               const SourceWithChecks &context,
                                                DraftRepairs repairs);
 
 } // namespace recheck::formats

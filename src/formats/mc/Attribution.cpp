@@ -28,7 +28,7 @@ struct Copy {
 class Attributor {
 public:
   Attributor(const Run &run, ArrayRef<languages::Statement> statements,
-             const Context &context, exec::Runner &runner)
+             const SourceWithChecks &context, exec::Runner &runner)
       : run(run), statements(statements), runner(runner),
         decodes(languages::holdsBytes(context.path)),
         responses(statements.size()) {}
@@ -249,7 +249,8 @@ private:
 
 Expected<Responses> attribute(const Run &run,
                               ArrayRef<languages::Statement> statements,
-                              const Context &context, exec::Runner &runner) {
+                              const SourceWithChecks &context,
+                              exec::Runner &runner) {
   return Attributor(run, statements, context, runner).attribute();
 }
 

@@ -14,6 +14,7 @@ namespace recheck::formats::mc {
 /// One response for each statement, with only what FileCheck gets to see.
 Expected<Responses> attribute(const Run &run,
                               ArrayRef<languages::Statement> statements,
-                              const Context &context, exec::Runner &runner);
+                              const SourceWithChecks &context,
+                              exec::Runner &runner);
 
 } // namespace recheck::formats::mc

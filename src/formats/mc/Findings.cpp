@@ -30,7 +30,7 @@ Units toUnits(Responses responses) {
 
 ChecksOfStatements::ChecksOfStatements(
     ArrayRef<const Run *> runs, ArrayRef<languages::Statement> statements,
-    const Context &context, bool exact)
+    const SourceWithChecks &context, bool exact)
     : runs(runs), statements(statements), context(context), exact(exact),
       lastMessages(runs.size()) {
   for (auto [index, run] : llvm::enumerate(runs)) {

@@ -30,7 +30,7 @@ public:
   /// the messages about a line, and no instruction that a message overtakes.
   ChecksOfStatements(ArrayRef<const Run *> runs,
                      ArrayRef<languages::Statement> statements,
-                     const Context &context, bool exact);
+                     const SourceWithChecks &context, bool exact);
 
   /// The prefixes whose RUN lines agree, most shared first.
   Choices agreed(size_t statement) const;
@@ -57,7 +57,7 @@ private:
 
   std::vector<const Run *> runs;
   ArrayRef<languages::Statement> statements;
-  const Context &context;
+  const SourceWithChecks &context;
   bool exact;
   std::vector<Prefix> prefixes;
   /// For each run, the last statement with a message, or 0.

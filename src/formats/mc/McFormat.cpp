@@ -46,7 +46,7 @@ private:
 
 class McWriter final : public Writer {
 public:
-  McWriter(ArrayRef<const Run *> runs, const Context &context,
+  McWriter(ArrayRef<const Run *> runs, const SourceWithChecks &context,
            DraftRepairs repairs)
       : context(context), comment(context.checkComment),
         statements(languages::statementsOf(context)),
@@ -138,7 +138,7 @@ private:
       }
   }
 
-  const Context &context;
+  const SourceWithChecks &context;
   StringRef comment;
   ArrayRef<languages::Statement> statements;
   size_t current = 0;
@@ -154,7 +154,7 @@ class McFormat final : public OutputFormat {
 public:
   using OutputFormat::OutputFormat;
 
-  Expected<Units> split(const Run &run, const Context &context,
+  Expected<Units> split(const Run &run, const SourceWithChecks &context,
                         exec::Runner &runner) const override {
     Expected<mc::Responses> responses =
         mc::attribute(run, languages::statementsOf(context), context, runner);
@@ -163,7 +163,7 @@ public:
     return mc::toUnits(std::move(*responses));
   }
 
-  Error addWarnings(ArrayRef<const Run *> runs, const Context &context,
+  Error addWarnings(ArrayRef<const Run *> runs, const SourceWithChecks &context,
                     Diagnostics &diagnostics) const override {
     return mc::ChecksOfStatements(runs, languages::statementsOf(context),
                                   context,
@@ -172,7 +172,7 @@ public:
   }
 
   Expected<std::unique_ptr<Writer>>
-  writer(ArrayRef<const Run *> runs, const Context &context,
+  writer(ArrayRef<const Run *> runs, const SourceWithChecks &context,
          DraftRepairs repairs) const override {
 
     return std::make_unique<McWriter>(runs, context, repairs);

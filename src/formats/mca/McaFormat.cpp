@@ -60,7 +60,7 @@ std::vector<ReportLine> shareLines(ArrayRef<mca::RowText> variants,
 
 class McaWriter final : public Writer {
 public:
-  McaWriter(ArrayRef<const Run *> runs, const Context &context,
+  McaWriter(ArrayRef<const Run *> runs, const SourceWithChecks &context,
             DraftRepairs repairs)
       : runs(runs), context(context), exact(repairs.exactCoverage) {
     for (const Run *run : runs)
@@ -150,7 +150,7 @@ private:
   }
 
   std::vector<const Run *> runs;
-  const Context &context;
+  const SourceWithChecks &context;
   bool exact;
   /// The first in the alphabet that all runs have, if any.
   StringRef commonPrefix;
@@ -179,7 +179,7 @@ class McaFormat final : public OutputFormat {
 public:
   using OutputFormat::OutputFormat;
 
-  Expected<Units> split(const Run &run, const Context &context,
+  Expected<Units> split(const Run &run, const SourceWithChecks &context,
                         exec::Runner &runner) const override {
     std::string report =
         hidePlaces(filecheck::escape(run.output->text), runner.sourcePath());
@@ -212,7 +212,7 @@ public:
   }
 
   Expected<std::unique_ptr<Writer>>
-  writer(ArrayRef<const Run *> runs, const Context &context,
+  writer(ArrayRef<const Run *> runs, const SourceWithChecks &context,
          DraftRepairs repairs) const override {
 
     return std::make_unique<McaWriter>(runs, context, repairs);

@@ -52,7 +52,7 @@ std::string findData(StringRef document) {
   return data;
 }
 
-Error applyFilter(const Context &context, std::string &body) {
+Error applyFilter(const SourceWithChecks &context, std::string &body) {
   Expected<std::vector<StringRef>> lines = context.filter.apply(
       body, {.isExempt = context.quirks.mirFiltersKeepBlocks
                              ? languages::isMirBlockLabel
@@ -89,7 +89,7 @@ class MirFormat final : public MachineFormat {
 public:
   using MachineFormat::MachineFormat;
 
-  Expected<Units> split(const Run &run, const Context &context,
+  Expected<Units> split(const Run &run, const SourceWithChecks &context,
                         exec::Runner &) const override {
     // Before the script obeyed filters, it recorded and ignored them.
     bool filters = context.quirks.script.filtersMir &&
@@ -115,7 +115,7 @@ public:
   }
 
   Expected<std::unique_ptr<Writer>>
-  writer(ArrayRef<const Run *> runs, const Context &context,
+  writer(ArrayRef<const Run *> runs, const SourceWithChecks &context,
          DraftRepairs repairs) const override {
     return makeMirWriter(runs, context, repairs, MirBody::Blocks);
   }
@@ -154,7 +154,7 @@ class ValueTrackingFormat final : public MachineFormat {
 public:
   using MachineFormat::MachineFormat;
 
-  Expected<Units> split(const Run &run, const Context &context,
+  Expected<Units> split(const Run &run, const SourceWithChecks &context,
                         exec::Runner &) const override {
     Units units;
     for (StringRef output = run.output->text; !output.empty();) {
@@ -177,7 +177,7 @@ public:
   }
 
   Expected<std::unique_ptr<Writer>>
-  writer(ArrayRef<const Run *> runs, const Context &context,
+  writer(ArrayRef<const Run *> runs, const SourceWithChecks &context,
          DraftRepairs repairs) const override {
     return makeMirWriter(runs, context, repairs, MirBody::Values);
   }

@@ -8,7 +8,7 @@ namespace {
 
 class MirWriter final : public FunctionWriter {
 public:
-  MirWriter(ArrayRef<const Run *> runs, const Context &context,
+  MirWriter(ArrayRef<const Run *> runs, const SourceWithChecks &context,
             DraftRepairs repairs, MirBody body)
       : FunctionWriter(
             runs, context, repairs,
@@ -82,7 +82,7 @@ private:
 } // namespace
 
 std::unique_ptr<Writer> makeMirWriter(ArrayRef<const Run *> runs,
-                                      const Context &context,
+                                      const SourceWithChecks &context,
                                       DraftRepairs repairs, MirBody body) {
   return std::make_unique<MirWriter>(runs, context, repairs, body);
 }

@@ -11,7 +11,7 @@ inline constexpr char afterGap = '\x01';
 enum class MirBody { Blocks, Values };
 
 std::unique_ptr<Writer> makeMirWriter(ArrayRef<const Run *> runs,
-                                      const Context &context,
+                                      const SourceWithChecks &context,
                                       DraftRepairs repairs, MirBody body);
 
 } // namespace recheck::formats

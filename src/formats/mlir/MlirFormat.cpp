@@ -30,7 +30,7 @@ std::string withoutNames(StringRef checks) {
 class MlirWriter final : public FunctionWriter {
 public:
   /// No script's bytes are to be matched, so the cover is always exact.
-  MlirWriter(ArrayRef<const Run *> runs, const Context &context)
+  MlirWriter(ArrayRef<const Run *> runs, const SourceWithChecks &context)
       : FunctionWriter(runs, context, {.exactCoverage = true},
                        {.separator = Style::Separator::Between}) {}
 
@@ -64,13 +64,13 @@ public:
   MlirFormat()
       : OutputFormat({.name = "MLIR", .instructions = InstructionSyntax::IR}) {}
 
-  Expected<Units> split(const Run &run, const Context &context,
+  Expected<Units> split(const Run &run, const SourceWithChecks &context,
                         exec::Runner &runner) const override {
     return mlir::findUnits(run, context, runner.sourcePath());
   }
 
   Expected<std::unique_ptr<Writer>> writer(ArrayRef<const Run *> runs,
-                                           const Context &context,
+                                           const SourceWithChecks &context,
                                            DraftRepairs) const override {
     return std::make_unique<MlirWriter>(runs, context);
   }
@@ -86,7 +86,7 @@ public:
 
   /// Each RUN line has named the values after its own old checks.
   std::optional<Unit> reconcile(const Unit &kept, const Unit &next,
-                                const Context &) const override {
+                                const SourceWithChecks &) const override {
     if (withoutNames(kept.body) == withoutNames(next.body))
       return kept;
     return std::nullopt;

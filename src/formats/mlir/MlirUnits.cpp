@@ -111,7 +111,7 @@ using ChecksByUnit = llvm::StringMap<std::vector<const testfile::Check *>>;
 
 class UnitMaker {
 public:
-  UnitMaker(const Run &run, const Context &context)
+  UnitMaker(const Run &run, const SourceWithChecks &context)
       : context(context), source(Source::of(context)),
         tiesMatches(!StringRef(run.source->program).ends_with("filecheck")) {
     for (const lit::CheckCall &call : run.plan->calls)
@@ -240,7 +240,7 @@ private:
             .body = writeChecks(body, aliases, style)};
   }
 
-  const Context &context;
+  const SourceWithChecks &context;
   const Source &source;
   bool tiesMatches;
   PrefixSet prefixes;
@@ -249,7 +249,7 @@ private:
 
 } // namespace
 
-Expected<Units> findUnits(const Run &run, const Context &context,
+Expected<Units> findUnits(const Run &run, const SourceWithChecks &context,
                           StringRef path) {
   std::string output = hideLocations(run.output->text, path);
   std::vector<Chunk> chunks = readChunks(output);

@@ -45,7 +45,7 @@ std::vector<std::string> symbolsIn(StringRef module) {
   return symbols;
 }
 
-void findModules(const Run &run, const Context &context,
+void findModules(const Run &run, const SourceWithChecks &context,
                  std::deque<Module> &modules) {
   std::vector<StringRef> texts = cutModules(run.output->text);
   std::vector<PrintedChunk> pieces;
@@ -63,7 +63,7 @@ void findModules(const Run &run, const Context &context,
 
 class TranslationWriter final : public Writer {
 public:
-  Error prepare(ArrayRef<const Run *> runs, const Context &context,
+  Error prepare(ArrayRef<const Run *> runs, const SourceWithChecks &context,
                 DraftRepairs repairs) {
     for (const Run *run : runs) {
       size_t first = modules.size();
@@ -133,7 +133,7 @@ class TranslatedIr final : public OutputFormat {
 public:
   TranslatedIr() : OutputFormat(llvmIr().traits) {}
 
-  Expected<Units> split(const Run &run, const Context &context,
+  Expected<Units> split(const Run &run, const SourceWithChecks &context,
                         exec::Runner &runner) const override {
     std::deque<Module> modules;
     findModules(run, context, modules);
@@ -159,7 +159,7 @@ public:
   }
 
   Expected<std::unique_ptr<Writer>>
-  writer(ArrayRef<const Run *> runs, const Context &context,
+  writer(ArrayRef<const Run *> runs, const SourceWithChecks &context,
          DraftRepairs repairs) const override {
     auto writer = std::make_unique<TranslationWriter>();
     if (Error error = writer->prepare(runs, context, repairs))
@@ -179,8 +179,9 @@ public:
     return line.starts_with(moduleStart);
   }
 
-  std::optional<Unit> reconcile(const Unit &kept, const Unit &next,
-                                const Context &context) const override {
+  std::optional<Unit>
+  reconcile(const Unit &kept, const Unit &next,
+            const SourceWithChecks &context) const override {
     return llvmIr().reconcile(kept, next, context);
   }
 

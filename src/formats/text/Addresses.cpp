@@ -12,7 +12,7 @@ using Numbers = llvm::DenseSet<StringRef>;
 constexpr StringLiteral digitsPattern = "[0-9a-f]+";
 
 /// An address that varies cannot be in the test, as input or as an old check.
-Numbers numbersOfTest(const Context &context) {
+Numbers numbersOfTest(const SourceWithChecks &context) {
   Numbers numbers;
   for (const Line &line : context.lines)
     numbers.insert_range(findPointers(line.text));
@@ -48,7 +48,7 @@ std::string subjectOf(StringRef address, StringRef line) {
 } // namespace
 
 AddressCaptures::AddressCaptures(ArrayRef<StringRef> lines, const Run &run,
-                                 const Context &context) {
+                                 const SourceWithChecks &context) {
   Numbers steady = context.once(numbersOfTest);
   // What differs between two copies is a marker in `run.output`.
   if (!isSyntaxTree(run.actualOutput->text))

@@ -13,7 +13,7 @@ public:
   /// Learns which of the numbers in `lines`, which `run` printed, are such
   /// addresses. Outside a syntax tree, only a second copy of the test can tell.
   AddressCaptures(ArrayRef<StringRef> lines, const Run &run,
-                  const Context &context);
+                  const SourceWithChecks &context);
 
   void find(StringRef line, Wildcards &wildcards) const;
 

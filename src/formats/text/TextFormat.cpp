@@ -72,7 +72,7 @@ bool splitsTest(const lit::Plan &plan) {
 
 class TextWriter final : public Writer {
 public:
-  TextWriter(ArrayRef<const Run *> runs, const Context &context)
+  TextWriter(ArrayRef<const Run *> runs, const SourceWithChecks &context)
       : runs(runs), context(context), plan(*runs.front()->plan) {}
 
   Error chooseBlocks(DraftRepairs repairs) {
@@ -184,7 +184,7 @@ private:
   }
 
   std::vector<const Run *> runs;
-  const Context &context;
+  const SourceWithChecks &context;
   const lit::Plan &plan;
   std::vector<merge::BlockGroup> groups;
 };
@@ -196,7 +196,7 @@ public:
                       .units = OutputUnits::Whole,
                       .scriptWritesFooter = false}) {}
 
-  Expected<Units> split(const Run &run, const Context &context,
+  Expected<Units> split(const Run &run, const SourceWithChecks &context,
                         exec::Runner &runner) const override {
     Expected<std::string> checks = text::transcribe(run, context, runner);
     if (!checks)
@@ -207,7 +207,7 @@ public:
   }
 
   Expected<std::unique_ptr<Writer>>
-  writer(ArrayRef<const Run *> runs, const Context &context,
+  writer(ArrayRef<const Run *> runs, const SourceWithChecks &context,
          DraftRepairs repairs) const override {
     auto writer = std::make_unique<TextWriter>(runs, context);
     if (Error error = writer->chooseBlocks(repairs))
@@ -216,7 +216,7 @@ public:
   }
 
   std::optional<Unit> reconcile(const Unit &kept, const Unit &next,
-                                const Context &) const override {
+                                const SourceWithChecks &) const override {
     return reconcileNames(kept, next);
   }
 

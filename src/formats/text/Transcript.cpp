@@ -17,7 +17,7 @@ constexpr size_t maxLineSize = 8000;
 
 constexpr size_t tabWidth = 8;
 
-std::string sourceWithoutChecks(const Context &context) {
+std::string sourceWithoutChecks(const SourceWithChecks &context) {
   std::string source;
   for (const Line &line : context.lines)
     if (!line.owner)
@@ -143,7 +143,8 @@ bool countsEveryBlank(const lit::Plan &plan) {
   });
 }
 
-Expected<std::string> transcribe(const Run &run, const Context &context,
+Expected<std::string> transcribe(const Run &run,
+                                 const SourceWithChecks &context,
                                  exec::Runner &runner) {
   StringRef output = run.actualOutput->text;
   if (output.contains('\0'))

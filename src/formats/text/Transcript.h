@@ -7,7 +7,8 @@ namespace recheck::formats::text {
 
 /// Each line is what follows the prefix in a check, as `-NEXT: Size: 4` does.
 /// Empty if there is nothing to check.
-Expected<std::string> transcribe(const Run &run, const Context &context,
+Expected<std::string> transcribe(const Run &run,
+                                 const SourceWithChecks &context,
                                  exec::Runner &runner);
 
 /// Whether some FileCheck call takes the blanks after a directive's colon for a

@@ -46,7 +46,7 @@ bool hasLowComplexity(StringRef value, const IrFunction &function) {
 bool thwartReordering(IrFunction &function, size_t index) {
   std::string right = function.body[index].operand(1);
   auto parameter =
-      std::ranges::find(function.parameters, right, &Parameter::name);
+      std::ranges::find(function.parameters, right, &IrParameter::name);
   if (parameter == function.parameters.end() ||
       languages::isNumbered(right, "%") ||
       !hasLowComplexity(function.body[index].operand(0), function))

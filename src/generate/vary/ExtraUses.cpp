@@ -62,7 +62,7 @@ public:
 private:
   /// A GPU may lack stores to any address space but the example's.
   IrType pointerType() const {
-    for (const Parameter &parameter : example.function.parameters)
+    for (const IrParameter &parameter : example.function.parameters)
       if (parameter.type.element.starts_with("ptr"))
         return {parameter.type.element};
     return {"ptr"};

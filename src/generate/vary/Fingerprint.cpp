@@ -69,7 +69,7 @@ private:
     if (detail == Detail::Shape)
       return "value";
     auto parameter =
-        std::ranges::find(function.parameters, name, &Parameter::name);
+        std::ranges::find(function.parameters, name, &IrParameter::name);
     return fmt::format(
         "%{} {}", leafCount++,
         parameter == function.parameters.end() ? "" : parameter->attributes);

@@ -48,7 +48,7 @@ void readParameters(StringRef list, IrFunction &function) {
       function.isVariadic = true;
       continue;
     }
-    Parameter &parameter = function.parameters.emplace_back();
+    IrParameter &parameter = function.parameters.emplace_back();
     parameter.type = IrType::parse(text);
     std::vector<StringRef> all = splitOutsideBrackets(text, " ");
     ArrayRef<StringRef> words = ArrayRef(all).drop_front(
@@ -288,7 +288,7 @@ std::string IrFunction::print() const {
     return llvm::join(words, " ");
   };
   std::vector<std::string> list;
-  for (const Parameter &parameter : parameters)
+  for (const IrParameter &parameter : parameters)
     list.push_back(joinWords(
         {parameter.type.str(), parameter.attributes, parameter.name}));
   if (isVariadic)
@@ -307,7 +307,7 @@ std::string IrFunction::print() const {
 
 bool IrFunction::hasValue(StringRef value) const {
   return llvm::is_contained(
-             llvm::map_range(parameters, std::mem_fn(&Parameter::name)),
+             llvm::map_range(parameters, std::mem_fn(&IrParameter::name)),
              value) ||
          llvm::any_of(body, [&](const IrStatement &statement) {
            return statement.result() == value ||

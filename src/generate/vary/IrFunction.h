@@ -55,7 +55,7 @@ private:
   std::string line;
 };
 
-struct Parameter {
+struct IrParameter {
   IrType type;
   /// As in `noundef zeroext`.
   std::string attributes;
@@ -87,7 +87,7 @@ struct IrFunction {
   std::vector<std::string> prefix;
   IrType returnType;
   std::string name;
-  std::vector<Parameter> parameters;
+  std::vector<IrParameter> parameters;
   bool isVariadic = false;
   /// What stands between the parameters and the `{`.
   std::string attributes;

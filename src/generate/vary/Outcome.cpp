@@ -27,7 +27,7 @@ bool hasSameCode(IrFunction input, IrFunction output) {
   for (IrFunction *function : {&input, &output}) {
     function->prefix.clear();
     function->attributes.clear();
-    for (Parameter &parameter : function->parameters)
+    for (IrParameter &parameter : function->parameters)
       parameter.attributes.clear();
   }
   return fingerprintOf(input) == fingerprintOf(output);

@@ -95,7 +95,7 @@ bool dependsOnType(StringRef attribute) {
 
 std::vector<TypeClass> findTypeClasses(const IrFunction &function) {
   std::vector<std::pair<std::string, IrType>> values;
-  for (const Parameter &parameter : function.parameters)
+  for (const IrParameter &parameter : function.parameters)
     values.emplace_back(parameter.name, parameter.type);
   llvm::StringMap<std::string> leaders;
   auto leaderOf = [&](std::string value) {
@@ -149,7 +149,7 @@ void changeType(IrFunction &function, const TypeClass &changed,
   auto isChanged = [&](StringRef value) {
     return llvm::is_contained(changed.values, value);
   };
-  for (Parameter &parameter : function.parameters) {
+  for (IrParameter &parameter : function.parameters) {
     if (!isChanged(parameter.name))
       continue;
     std::vector<StringRef> attributes =

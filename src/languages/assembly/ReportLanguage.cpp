@@ -40,9 +40,9 @@ public:
 
   StringRef comment(StringRef /*path*/) const override { return "#"; }
 
-  Expected<Layout> survey(const Context &, ArrayRef<CompilerOutput>,
+  Expected<Layout> survey(const SourceWithChecks &, ArrayRef<CompilerOutput>,
                           exec::Runner &) const override {
-    return [](const Context &context, Diagnostics &) {
+    return [](const SourceWithChecks &context, Diagnostics &) {
       Lines source = tidySource(context.lines, context.prefixes);
       Outline outline(std::make_move_iterator(source.begin()),
                       std::make_move_iterator(source.end()));

@@ -8,7 +8,8 @@ namespace recheck::languages {
 namespace {
 
 /// Old checks, and the comments that the script takes for its own.
-bool isDropped(const Line &line, StringRef comment, const Context &context) {
+bool isDropped(const Line &line, StringRef comment,
+               const SourceWithChecks &context) {
   StringRef text = StringRef(line.text).ltrim();
   if (isCheckOf(line, context.prefixes))
     return true;
@@ -18,7 +19,7 @@ bool isDropped(const Line &line, StringRef comment, const Context &context) {
          (holdsBytes(context.path) && StringRef(line.text).contains("# COM: "));
 }
 
-Expected<Outline> layOut(const Context &context,
+Expected<Outline> layOut(const SourceWithChecks &context,
                          Diagnostics & /*diagnostics*/) {
   if (context.options.sort && holdsBytes(context.path) &&
       !context.quirks.mcSortDisassembly)
@@ -64,7 +65,7 @@ public:
     return expandTemplate(test);
   }
 
-  Expected<Layout> survey(const Context &, ArrayRef<CompilerOutput>,
+  Expected<Layout> survey(const SourceWithChecks &, ArrayRef<CompilerOutput>,
                           exec::Runner &) const override {
     return layOut;
   }

@@ -116,9 +116,10 @@ Statements findStatements(ArrayRef<Line> lines, StringRef path) {
   return statements;
 }
 
-const Statements &statementsOf(const Context &context) {
-  return context.once(
-      +[](const Context &all) { return findStatements(all.lines, all.path); });
+const Statements &statementsOf(const SourceWithChecks &context) {
+  return context.once(+[](const SourceWithChecks &all) {
+    return findStatements(all.lines, all.path);
+  });
 }
 
 } // namespace recheck::languages

@@ -41,7 +41,7 @@ bool prefixesSymbols(StringRef ir) {
 class AstReader {
 public:
   AstReader(ArrayRef<CompilerOutput> runs, const OldLabelChecks &labels,
-            const Context &context, exec::Runner &runner)
+            const SourceWithChecks &context, exec::Runner &runner)
       : runs(runs), labels(labels), context(context), runner(runner) {
     for (auto [index, line] : llvm::enumerate(context.lines))
       indexByNumber[line.number] = index;
@@ -204,7 +204,7 @@ private:
 
   ArrayRef<CompilerOutput> runs;
   const OldLabelChecks &labels;
-  const Context &context;
+  const SourceWithChecks &context;
   exec::Runner &runner;
   bool hasConditionals = llvm::any_of(context.lines, [](const Line &line) {
     return StringRef(line.text).ltrim().starts_with("#if");
@@ -224,7 +224,7 @@ private:
 
 Expected<CheckPlaces> findPlacesInAst(ArrayRef<CompilerOutput> runs,
                                       const OldLabelChecks &labels,
-                                      const Context &context,
+                                      const SourceWithChecks &context,
                                       exec::Runner &runner) {
   return AstReader(runs, labels, context, runner).read();
 }

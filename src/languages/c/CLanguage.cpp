@@ -54,11 +54,11 @@ public:
     languages::markLiterals(lines, Syntax::C);
   }
 
-  Expected<Layout> survey(const Context &context,
+  Expected<Layout> survey(const SourceWithChecks &context,
                           ArrayRef<CompilerOutput> compilations,
                           exec::Runner &runner) const override {
     if (context.options.includeGeneratedFunctions)
-      return [](const Context &edited, Diagnostics &) {
+      return [](const SourceWithChecks &edited, Diagnostics &) {
         return layOutWithChecksAtEnd(edited);
       };
 
@@ -86,7 +86,7 @@ public:
       numbers.push_back(line.number);
     return [places = std::move(*places), numbers = std::move(numbers),
             runs = compilations.vec()](
-               const Context &edited,
+               const SourceWithChecks &edited,
                Diagnostics &diagnostics) -> Expected<Outline> {
       if (edited.options.includeGeneratedFunctions)
         return layOutWithChecksAtEnd(edited);

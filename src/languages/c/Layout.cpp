@@ -16,7 +16,7 @@ namespace {
 /// For each line, the one above which its checks can go. That is the line
 /// itself, unless they would part a comment such as `expected-error@+1` from
 /// its target.
-std::vector<size_t> findSafeLines(const Context &context) {
+std::vector<size_t> findSafeLines(const SourceWithChecks &context) {
   ArrayRef<Line> lines = context.lines;
   std::vector<size_t> safe(lines.size() + 1);
   std::iota(safe.begin(), safe.end(), 0);
@@ -49,7 +49,7 @@ std::vector<size_t> findSafeLines(const Context &context) {
 class SourceLayout {
 public:
   SourceLayout(const CheckPlaces &places, const OldLabelChecks &labels,
-               const Context &context)
+               const SourceWithChecks &context)
       : places(places), labels(labels), context(context) {}
 
   /// A second block for one function could never match, so of several places
@@ -197,7 +197,7 @@ private:
 
   const CheckPlaces &places;
   const OldLabelChecks &labels;
-  const Context &context;
+  const SourceWithChecks &context;
   /// In the order of the file.
   std::list<FunctionPlace> chosen;
   llvm::StringMap<Position> positions;
@@ -212,7 +212,7 @@ private:
 Expected<Outline> layOutSource(ArrayRef<CompilerOutput> runs,
                                const CheckPlaces &places,
                                const OldLabelChecks &labels,
-                               const Context &context,
+                               const SourceWithChecks &context,
                                Diagnostics &diagnostics) {
   SourceLayout layout(places, labels, context);
   if (Error error = layout.addScriptPlaces())

@@ -9,7 +9,7 @@ namespace recheck::languages {
 Expected<Outline> layOutSource(ArrayRef<CompilerOutput> runs,
                                const CheckPlaces &places,
                                const OldLabelChecks &labels,
-                               const Context &context,
+                               const SourceWithChecks &context,
                                Diagnostics &diagnostics);
 
 } // namespace recheck::languages

@@ -2,7 +2,7 @@
 
 namespace recheck::languages {
 
-OldLabelChecks::OldLabelChecks(const Context &context) {
+OldLabelChecks::OldLabelChecks(const SourceWithChecks &context) {
   for (const testfile::Check &check : context.oldChecks.all()) {
     if (check.kind != filecheck::Kind::Label)
       continue;

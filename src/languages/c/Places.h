@@ -29,7 +29,7 @@ struct CheckPlaces {
 /// The functions that have a label.
 class OldLabelChecks {
 public:
-  explicit OldLabelChecks(const Context &context);
+  explicit OldLabelChecks(const SourceWithChecks &context);
 
   /// The lines of the function's labels that are being replaced.
   ArrayRef<size_t> linesOf(StringRef function) const;
@@ -47,12 +47,12 @@ private:
 /// give another.
 std::optional<CheckPlaces> findPlacesInText(ArrayRef<CompilerOutput> runs,
                                             const OldLabelChecks &labels,
-                                            const Context &context);
+                                            const SourceWithChecks &context);
 
 /// Asks clang, for as few of the RUN lines as will do.
 Expected<CheckPlaces> findPlacesInAst(ArrayRef<CompilerOutput> runs,
                                       const OldLabelChecks &labels,
-                                      const Context &context,
+                                      const SourceWithChecks &context,
                                       exec::Runner &runner);
 
 /// A line with nothing but `//`, which the next block of checks swallows.

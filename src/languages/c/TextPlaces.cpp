@@ -18,7 +18,7 @@ StringRef keyFor(StringRef spelling) {
 /// Each step gives false as soon as there is doubt.
 class TextReader {
 public:
-  TextReader(const OldLabelChecks &labels, const Context &context)
+  TextReader(const OldLabelChecks &labels, const SourceWithChecks &context)
       : labels(labels), context(context), source(indexSource(context.lines)) {}
 
   std::optional<CheckPlaces> read(ArrayRef<CompilerOutput> runs) {
@@ -182,7 +182,7 @@ private:
   }
 
   const OldLabelChecks &labels;
-  const Context &context;
+  const SourceWithChecks &context;
   SourceIndex source;
   std::vector<FunctionPlace> places;
   /// How many RUN lines print a function of each line.
@@ -195,7 +195,7 @@ private:
 
 std::optional<CheckPlaces> findPlacesInText(ArrayRef<CompilerOutput> runs,
                                             const OldLabelChecks &labels,
-                                            const Context &context) {
+                                            const SourceWithChecks &context) {
   return TextReader(labels, context).read(runs);
 }
 

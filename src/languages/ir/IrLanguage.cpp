@@ -54,7 +54,7 @@ Printed summarize(ArrayRef<CompilerOutput> compilations) {
 
 class IrOutliner {
 public:
-  IrOutliner(const Context &context, const Printed &printed)
+  IrOutliner(const SourceWithChecks &context, const Printed &printed)
       : context(context), printed(printed),
         wholeModule(context.quirks.script.checksGlobals) {}
 
@@ -191,7 +191,7 @@ private:
             line.inLiteral, line.owner};
   }
 
-  const Context &context;
+  const SourceWithChecks &context;
   const Printed &printed;
   bool wholeModule;
   const CheckOptions *lastOptions = &context.options;
@@ -232,7 +232,7 @@ public:
   }
 
   std::vector<DefinedFunction>
-  findFunctions(const Context &context) const override {
+  findFunctions(const SourceWithChecks &context) const override {
     std::vector<DefinedFunction> functions;
     DefinitionReader reader;
     for (const Line &line : context.lines)
@@ -241,10 +241,10 @@ public:
     return functions;
   }
 
-  Expected<Layout> survey(const Context &,
+  Expected<Layout> survey(const SourceWithChecks &,
                           ArrayRef<CompilerOutput> compilations,
                           exec::Runner &) const override {
-    return [printed = summarize(compilations)](const Context &context,
+    return [printed = summarize(compilations)](const SourceWithChecks &context,
                                                Diagnostics &diagnostics) {
       return context.options.includeGeneratedFunctions
                  ? layOutWithChecksAtEnd(context)

@@ -83,8 +83,8 @@ std::optional<IrDefineLine> DefinitionReader::read(StringRef line) {
   return isOpen ? std::nullopt : parseDefinition(head);
 }
 
-const llvm::StringSet<> &definedFunctions(const Context &context) {
-  return context.once(+[](const Context &all) {
+const llvm::StringSet<> &definedFunctions(const SourceWithChecks &context) {
+  return context.once(+[](const SourceWithChecks &all) {
     llvm::StringSet<> names;
     DefinitionReader reader;
     for (const Line &line : all.lines)

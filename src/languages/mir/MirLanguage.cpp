@@ -37,7 +37,7 @@ llvm::StringSet<> findSingleBlockFunctions(ArrayRef<Line> lines) {
 
 class MirOutliner {
 public:
-  explicit MirOutliner(const Context &context)
+  explicit MirOutliner(const SourceWithChecks &context)
       : context(context), singleBlock(findSingleBlockFunctions(context.lines)) {
   }
 
@@ -120,7 +120,7 @@ private:
     }
   }
 
-  const Context &context;
+  const SourceWithChecks &context;
   llvm::StringSet<> singleBlock;
   DefinitionReader reader;
   llvm::StringSet<> begun;
@@ -137,11 +137,11 @@ public:
   /// Checks stand in a body, where a `#` would be no comment.
   StringRef checkComment(StringRef /*path*/) const override { return ";"; }
 
-  Expected<Layout> survey(const Context &,
+  Expected<Layout> survey(const SourceWithChecks &,
                           ArrayRef<CompilerOutput> compilations,
                           exec::Runner &) const override {
     return [printed = printedFunctions(compilations)](
-               const Context &context, Diagnostics &diagnostics) {
+               const SourceWithChecks &context, Diagnostics &diagnostics) {
       return MirOutliner(context).run(printed, diagnostics);
     };
   }

@@ -12,7 +12,7 @@
 namespace recheck::languages {
 namespace {
 
-Outline layOut(const Context &context,
+Outline layOut(const SourceWithChecks &context,
                ArrayRef<std::vector<std::string>> outputs) {
   mlir::Slots slots = mlir::placeUnits(outputs, context);
   Outline outline;
@@ -69,7 +69,7 @@ public:
   }
 
   std::vector<DefinedFunction>
-  findFunctions(const Context &context) const override {
+  findFunctions(const SourceWithChecks &context) const override {
     const mlir::Source &source = mlir::Source::of(context);
     std::vector<DefinedFunction> functions;
     // A chunk whose input is meant to fail prints nothing.
@@ -85,16 +85,16 @@ public:
     return functions;
   }
 
-  Expected<Layout> survey(const Context &,
+  Expected<Layout> survey(const SourceWithChecks &,
                           ArrayRef<CompilerOutput> compilations,
                           exec::Runner &) const override {
     std::vector<std::vector<std::string>> outputs;
     for (const CompilerOutput &compilation : compilations)
       outputs.push_back(compilation.functions);
-    return
-        [outputs = std::move(outputs)](const Context &context, Diagnostics &) {
-          return layOut(context, outputs);
-        };
+    return [outputs = std::move(outputs)](const SourceWithChecks &context,
+                                          Diagnostics &) {
+      return layOut(context, outputs);
+    };
   }
 
   bool changesOutput(StringRef path, ArrayRef<Line> before,

@@ -11,7 +11,7 @@ using Holds = CheckSlot::Holds;
 
 class Placer {
 public:
-  explicit Placer(const Context &context)
+  explicit Placer(const SourceWithChecks &context)
       : context(context), source(Source::of(context)),
         safePlaces(findSafePlaces(context.lines)) {}
 
@@ -126,7 +126,7 @@ private:
                                              before.slot, std::move(slot))};
   }
 
-  const Context &context;
+  const SourceWithChecks &context;
   const Source &source;
   std::vector<size_t> safePlaces;
   llvm::StringMap<Place> places;
@@ -136,7 +136,7 @@ private:
 } // namespace
 
 Slots placeUnits(ArrayRef<std::vector<std::string>> outputs,
-                 const Context &context) {
+                 const SourceWithChecks &context) {
   Placer placer(context);
   for (ArrayRef<std::string> units : outputs)
     placer.add(units);

@@ -15,6 +15,6 @@ using Slots = std::map<size_t, std::list<CheckSlot>>;
 /// above their operation. FileCheck reads from the top, so those of a unit that
 /// the tool made or moved follow the checks of whatever it prints before.
 Slots placeUnits(ArrayRef<std::vector<std::string>> outputs,
-                 const Context &context);
+                 const SourceWithChecks &context);
 
 } // namespace recheck::languages::mlir

@@ -34,7 +34,7 @@ std::vector<Source::Chunk> readChunks(ArrayRef<Line> lines, StringRef path) {
   return chunks;
 }
 
-std::shared_ptr<const Source> readSource(const Context &context) {
+std::shared_ptr<const Source> readSource(const SourceWithChecks &context) {
   return std::make_shared<const Source>(context.lines, context.path);
 }
 
@@ -63,7 +63,7 @@ Source::Source(ArrayRef<Line> lines, StringRef path)
   }
 }
 
-const Source &Source::of(const Context &context) {
+const Source &Source::of(const SourceWithChecks &context) {
   return *context.once(readSource);
 }
 

@@ -13,7 +13,7 @@ namespace recheck::languages {
 namespace {
 
 /// The source without the old checks, and without the bare comments after them.
-Lines withoutOldChecks(const Context &context) {
+Lines withoutOldChecks(const SourceWithChecks &context) {
   Lines kept;
   bool followsCheck = false;
   for (auto [index, line] : llvm::enumerate(context.lines)) {
@@ -101,7 +101,7 @@ private:
   llvm::StringMap<std::list<PlacedFunction>::iterator> positions;
 };
 
-Outline layOutAnySource(const Context &context,
+Outline layOutAnySource(const SourceWithChecks &context,
                         ArrayRef<std::vector<std::string>> outputs) {
   Lines lines = withoutOldChecks(context);
   FunctionPlacer placer(lines, context.checkComment);
@@ -146,16 +146,16 @@ public:
     return anyText().commentIn(test);
   }
 
-  Expected<Layout> survey(const Context &,
+  Expected<Layout> survey(const SourceWithChecks &,
                           ArrayRef<CompilerOutput> compilations,
                           exec::Runner &) const override {
     std::vector<std::vector<std::string>> outputs;
     for (const CompilerOutput &compilation : compilations)
       outputs.push_back(compilation.functions);
-    return
-        [outputs = std::move(outputs)](const Context &context, Diagnostics &) {
-          return layOutAnySource(context, outputs);
-        };
+    return [outputs = std::move(outputs)](const SourceWithChecks &context,
+                                          Diagnostics &) {
+      return layOutAnySource(context, outputs);
+    };
   }
 
   /// We cannot tell whether the output has line numbers, or whether the

@@ -50,9 +50,9 @@ public:
     return "";
   }
 
-  Expected<Layout> survey(const Context &, ArrayRef<CompilerOutput>,
+  Expected<Layout> survey(const SourceWithChecks &, ArrayRef<CompilerOutput>,
                           exec::Runner &) const override {
-    return [](const Context &context, Diagnostics &) {
+    return [](const SourceWithChecks &context, Diagnostics &) {
       Outline outline;
       for (auto [index, line] : llvm::enumerate(context.lines))
         if (!opensFooter(line) && (!holdsOnlyCheck(line, context.prefixes) ||

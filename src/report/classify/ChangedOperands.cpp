@@ -10,7 +10,7 @@ namespace {
 
 using StatementSet = llvm::DenseSet<const ListedStatement *>;
 
-bool hasTwin(const ListedStatement &statement, const Listing &listing) {
+bool hasTwin(const ListedStatement &statement, const FunctionListing &listing) {
   auto isTwin = [&](const ListedStatement &other) {
     return other.shape.text == statement.shape.text;
   };
@@ -21,7 +21,7 @@ bool hasTwin(const ListedStatement &statement, const Listing &listing) {
 
 /// Adds the statements of `listing` that feed one of `singles` or read from
 /// one.
-void addNeighbours(const Listing &listing,
+void addNeighbours(const FunctionListing &listing,
                    ArrayRef<const ListedStatement *> singles,
                    StatementSet &neighbours) {
   StatementSet folded;
@@ -47,7 +47,7 @@ size_t tokenCountOf(const ListedStatement &statement) {
 
 class OperandComparer {
 public:
-  OperandComparer(const Listing &olds, const Listing &news,
+  OperandComparer(const FunctionListing &olds, const FunctionListing &news,
                   const StatementPairing &pairing)
       : olds(olds), news(news), pairing(pairing) {}
 
@@ -90,7 +90,8 @@ private:
   /// `ldp x8, x9` and `ldp x9, x8` read the same.
   bool swapsRegisters(const ListedStatement &before,
                       const ListedStatement &after) const {
-    auto spell = [](const ListedStatement &statement, const Listing &listing) {
+    auto spell = [](const ListedStatement &statement,
+                    const FunctionListing &listing) {
       std::vector<StringRef> registers;
       for (const Operand &operand : statement.shape.operands)
         if (operand.isWritten && !listing.hasValues)
@@ -141,15 +142,15 @@ private:
         left, [&](unsigned name) { return llvm::is_contained(entered, name); });
   }
 
-  const Listing &olds;
-  const Listing &news;
+  const FunctionListing &olds;
+  const FunctionListing &news;
   const StatementPairing &pairing;
 };
 
 } // namespace
 
-const ListedStatement *findChangedOperands(const Listing &olds,
-                                           const Listing &news,
+const ListedStatement *findChangedOperands(const FunctionListing &olds,
+                                           const FunctionListing &news,
                                            const StatementPairing &pairing) {
   // Where code was rewritten, instructions pair up by chance.
   if (llvm::any_of(pairing.added, [](const ListedStatement *statement) {

@@ -17,7 +17,7 @@ constexpr size_t mostDiffLines = 1000;
 /// A larger edit is a rewrite, which no other function will share.
 constexpr size_t mostOpcodesInEdit = 3;
 
-std::vector<StringRef> opcodesOf(const Listing &listing) {
+std::vector<StringRef> opcodesOf(const FunctionListing &listing) {
   std::vector<StringRef> opcodes;
   for (const ListedStatement &statement : listing.statements)
     if (statement.isInstruction())
@@ -26,7 +26,7 @@ std::vector<StringRef> opcodesOf(const Listing &listing) {
 }
 
 /// Globals change places as they move between prefixes, and are renumbered.
-void sortGlobals(Listing &listing) {
+void sortGlobals(FunctionListing &listing) {
   auto globals = std::ranges::stable_partition(
       listing.statements, [](const ListedStatement &it) {
         return it.check->owner->role != LineOwner::Role::Globals;
@@ -36,7 +36,7 @@ void sortGlobals(Listing &listing) {
   });
 }
 
-ChangeClass classify(const Listing &olds, const Listing &news) {
+ChangeClass classify(const FunctionListing &olds, const FunctionListing &news) {
   if (olds.instructionCount() != news.instructionCount())
     return olds.instructionCount() < news.instructionCount()
                ? ChangeClass::More
@@ -174,8 +174,8 @@ FunctionChange compareChecks(FunctionVersion before, FunctionVersion after,
     findSpillComments(version->checks, spillComments);
     version->surroundings.spillComments = &spillComments;
   }
-  Listing olds = readListing(before.checks, before.surroundings);
-  Listing news = readListing(after.checks, after.surroundings);
+  FunctionListing olds = readListing(before.checks, before.surroundings);
+  FunctionListing news = readListing(after.checks, after.surroundings);
   sortGlobals(olds);
   sortGlobals(news);
   FunctionChange change{.before = olds.instructionCount(),

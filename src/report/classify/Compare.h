@@ -13,7 +13,8 @@ struct FunctionVersion {
 };
 
 /// Gets the old and the new code of a change that needs a look.
-using ListingsHook = function_ref<void(const Listing &, const Listing &)>;
+using ListingsHook =
+    function_ref<void(const FunctionListing &, const FunctionListing &)>;
 
 /// The two must differ. Leaves the function, the target and the RUN lines to
 /// the caller.

@@ -31,7 +31,7 @@ constexpr std::array<std::pair<StringLiteral, StringLiteral>, 5> examples{{
 
 /// The straight-line code of a function, as an assembler can read it.
 struct Code {
-  explicit Code(const Listing &listing) {
+  explicit Code(const FunctionListing &listing) {
     for (const ListedStatement &statement : listing.statements) {
       if (!statement.isInstruction() || statement.has(Returns))
         continue;
@@ -68,7 +68,8 @@ struct Code {
 /// The instruction that is likeliest to have made `news` slower than `olds`:
 /// one of whose opcode it has more, and if possible one that `olds` lacks. Null
 /// if it gains only a few cheap instructions, such as a `mov` and an `xor`.
-const ListedStatement *findSuspect(const Listing &olds, const Listing &news) {
+const ListedStatement *findSuspect(const FunctionListing &olds,
+                                   const FunctionListing &news) {
   llvm::StringMap<int> spare;
   for (const ListedStatement &statement : olds.statements)
     ++spare[statement.opcode];
@@ -144,10 +145,10 @@ Expected<llvm::StringMap<RegionCost>> simulate(StringRef input,
                  {*program, "-iterations=1", "-all-views=0", "-summary-view",
                   "-skip-unsupported-instructions=any"});
   Expected<PipelineResult> result = tools.executor.run(
-      {{Process{.program = *program,
-                .arguments = std::move(options),
-                .redirects = {{.target = path}},
-                .isLlvmTool = tools.toolchain.isLlvmTool(*program)}},
+      {{ProgramToStart{.program = *program,
+                       .arguments = std::move(options),
+                       .redirects = {{.target = path}},
+                       .isLlvmTool = tools.toolchain.isLlvmTool(*program)}},
        {.timeout = mcaTimeout}});
   if (!result)
     return result.takeError();
@@ -171,7 +172,8 @@ std::string regionOf(StringRef name, ArrayRef<std::string> instructions) {
 
 } // namespace
 
-void CycleEstimator::add(size_t index, const Listing &olds, const Listing &news,
+void CycleEstimator::add(size_t index, const FunctionListing &olds,
+                         const FunctionListing &news,
                          const ListingContext &context) {
   const ListedStatement *suspect = findSuspect(olds, news);
   std::vector<std::string> options = cpuOptions(context);

@@ -17,8 +17,8 @@ public:
 
   /// Notes a question about the change that has `index`, unless the checks hide
   /// too much or the two versions cannot be compared.
-  void add(size_t index, const Listing &olds, const Listing &news,
-           const ListingContext &context);
+  void add(size_t index, const FunctionListing &olds,
+           const FunctionListing &news, const ListingContext &context);
 
   /// Sets `cycles`, and flags a clear loss. A change stays as it is if there is
   /// no `llvm-mca`, or if that has no model of the CPU or of an instruction.

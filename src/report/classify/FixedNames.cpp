@@ -7,7 +7,8 @@ namespace {
 
 /// What is read before it is written comes from the caller, and what is never
 /// read is meant for the caller. Only a label may be used before it appears.
-void fixByUse(Listing &listing, const llvm::DenseSet<unsigned> &labels) {
+void fixByUse(FunctionListing &listing,
+              const llvm::DenseSet<unsigned> &labels) {
   llvm::DenseSet<unsigned> written;
   llvm::DenseSet<unsigned> read;
   for (const ListedStatement &statement : listing.statements) {
@@ -27,7 +28,7 @@ void fixByUse(Listing &listing, const llvm::DenseSet<unsigned> &labels) {
 
 /// Whether some instruction may read or change any register. A callee may: a
 /// retpoline thunk jumps to `%r11`, and `__chkstk` takes a size in `x15`.
-bool exposesAllRegisters(const Listing &listing) {
+bool exposesAllRegisters(const FunctionListing &listing) {
   bool areCleared = false;
   for (const ListedStatement &statement : listing.statements) {
     if (!statement.isInstruction())
@@ -43,7 +44,7 @@ bool exposesAllRegisters(const Listing &listing) {
 
 } // namespace
 
-void fixNames(Listing &listing, const llvm::DenseSet<unsigned> &labels,
+void fixNames(FunctionListing &listing, const llvm::DenseSet<unsigned> &labels,
               const TargetFacts &machine, const ListingContext &context) {
   fixByUse(listing, labels);
   unsigned traits = 0;

@@ -8,7 +8,8 @@ namespace {
 using Likeness = StatementPair::Likeness;
 using Statements = ArrayRef<const ListedStatement *>;
 
-unsigned countWith(const Listing &listing, unsigned trait, StringRef callee) {
+unsigned countWith(const FunctionListing &listing, unsigned trait,
+                   StringRef callee) {
   unsigned count = 0;
   for (const ListedStatement &statement : listing.statements)
     if (statement.has(trait) && (trait != Calls || statement.callee == callee))
@@ -18,7 +19,8 @@ unsigned countWith(const Listing &listing, unsigned trait, StringRef callee) {
 
 /// A statement with `trait`, of which `more` has more than `fewer`. `singles`
 /// are those of `more` that have no partner. Calls count by their callee.
-const ListedStatement *findSurplus(const Listing &more, const Listing &fewer,
+const ListedStatement *findSurplus(const FunctionListing &more,
+                                   const FunctionListing &fewer,
                                    Statements singles, unsigned trait) {
   llvm::StringMap<bool> hasSurplus;
   auto isSurplus = [&](const ListedStatement *statement) {
@@ -42,7 +44,7 @@ const ListedStatement *findSurplus(const Listing &more, const Listing &fewer,
 
 class FlagFinder {
 public:
-  FlagFinder(const Listing &olds, const Listing &news,
+  FlagFinder(const FunctionListing &olds, const FunctionListing &news,
              const StatementPairing &pairing)
       : olds(olds), news(news), pairing(pairing) {}
 
@@ -210,7 +212,7 @@ private:
     });
   }
 
-  static std::vector<unsigned> basicBlocksOf(const Listing &listing) {
+  static std::vector<unsigned> basicBlocksOf(const FunctionListing &listing) {
     std::vector<unsigned> blocks;
     unsigned block = 0;
     for (const ListedStatement &statement : listing.statements) {
@@ -222,8 +224,8 @@ private:
     return blocks;
   }
 
-  const Listing &olds;
-  const Listing &news;
+  const FunctionListing &olds;
+  const FunctionListing &news;
   const StatementPairing &pairing;
 };
 
@@ -234,7 +236,8 @@ Flag flagAt(FlagKind kind, const Check &check, Flag::Side side) {
           check.pattern.str()};
 }
 
-std::vector<Flag> findFlags(const Listing &olds, const Listing &news,
+std::vector<Flag> findFlags(const FunctionListing &olds,
+                            const FunctionListing &news,
                             const StatementPairing &pairing) {
   std::vector<Flag> flags;
   auto add = [&](FlagKind kind, Flag::Side side,

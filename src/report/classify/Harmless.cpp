@@ -22,7 +22,7 @@ struct Step {
 
 using Steps = std::vector<Step>;
 
-Steps stepsOf(const Listing &listing) {
+Steps stepsOf(const FunctionListing &listing) {
   Steps steps;
   std::vector<unsigned> writes(listing.names.size());
   for (const ListedStatement &statement : listing.statements) {
@@ -40,7 +40,7 @@ Steps stepsOf(const Listing &listing) {
 /// A one-to-one map of names that leaves the fixed ones alone.
 class Renaming {
 public:
-  Renaming(const Listing &olds, const Listing &news)
+  Renaming(const FunctionListing &olds, const FunctionListing &news)
       : olds(olds), news(news), forward(olds.names.size(), none),
         backward(news.names.size(), none) {}
 
@@ -65,8 +65,8 @@ private:
            (!was.isFixed && !is.isFixed && was.encoding == is.encoding);
   }
 
-  const Listing &olds;
-  const Listing &news;
+  const FunctionListing &olds;
+  const FunctionListing &news;
   std::vector<unsigned> forward;
   std::vector<unsigned> backward;
 };
@@ -91,9 +91,9 @@ bool isSubsequence(ArrayRef<StringRef> some, ArrayRef<StringRef> all) {
 /// Whether a remark such as `.cfi_def_cfa_offset 16` is there with another
 /// number, or has changed places with one of its kind. Other remarks may come
 /// and go.
-bool changesRemark(const Listing &olds, const Listing &news) {
+bool changesRemark(const FunctionListing &olds, const FunctionListing &news) {
   std::map<StringRef, std::array<std::vector<StringRef>, 2>> byKind;
-  for (const Listing *listing : {&olds, &news})
+  for (const FunctionListing *listing : {&olds, &news})
     for (const ListedStatement &statement : listing->statements) {
       size_t side = listing == &olds ? 0 : 1;
       // Unwinding starts at a call, and all its directives act together.
@@ -126,8 +126,9 @@ uint64_t spellingOf(const ListedStatement &statement) {
 uint64_t valueOf(const ListedStatement &statement) { return statement.value; }
 
 /// Pairs the statements that have one block and one key, in their order.
-bool isReordering(const Listing &olds, const Listing &news, Steps from,
-                  Steps to, uint64_t (*keyOf)(const ListedStatement &)) {
+bool isReordering(const FunctionListing &olds, const FunctionListing &news,
+                  Steps from, Steps to,
+                  uint64_t (*keyOf)(const ListedStatement &)) {
   for (Steps *steps : {&from, &to})
     std::ranges::stable_sort(*steps, {}, [&](const Step &step) {
       return std::pair(step.statement->block, keyOf(*step.statement));
@@ -142,8 +143,8 @@ bool isReordering(const Listing &olds, const Listing &news, Steps from,
 
 } // namespace
 
-std::optional<ChangeClass> findHarmlessClass(const Listing &olds,
-                                             const Listing &news) {
+std::optional<ChangeClass> findHarmlessClass(const FunctionListing &olds,
+                                             const FunctionListing &news) {
   Steps from = stepsOf(olds);
   Steps to = stepsOf(news);
   if (from.size() != to.size() || changesRemark(olds, news))

@@ -57,8 +57,8 @@ uint64_t hashOf(StringRef definition, const Globals &globals) {
   return hash;
 }
 
-Listing readText(Checks checks) {
-  Listing listing;
+FunctionListing readText(Checks checks) {
+  FunctionListing listing;
   while (!checks.empty()) {
     const Check &check = *checks.front();
     ListedStatement &statement = listing.add(check, consumeCheck(checks));
@@ -120,34 +120,34 @@ void StatementShape::add(Operand operand, StringRef view) {
   operands.push_back(operand);
 }
 
-ListedStatement &Listing::add(const Check &check, std::string text) {
+ListedStatement &FunctionListing::add(const Check &check, std::string text) {
   statements.push_back({.check = &check, .text = std::move(text)});
   if (check.isHandWritten())
     statements.back().shape.add(check.suffix);
   return statements.back();
 }
 
-unsigned Listing::nameFor(StringRef spelling) {
+unsigned FunctionListing::nameFor(StringRef spelling) {
   auto [entry, isNew] = indices.try_emplace(spelling, names.size());
   if (isNew)
     names.push_back({spelling.str()});
   return entry->second;
 }
 
-void Listing::addHidden(ListedStatement &statement, StringRef state,
-                        bool isWritten) {
+void FunctionListing::addHidden(ListedStatement &statement, StringRef state,
+                                bool isWritten) {
   unsigned name = nameFor(("<" + state + ">").str());
   names[name].isFixed = true;
   statement.shape.operands.push_back(
       {.name = name, .isWritten = isWritten, .isHidden = true});
 }
 
-void Listing::fix(StringRef spelling) {
+void FunctionListing::fix(StringRef spelling) {
   if (auto entry = indices.find(spelling); entry != indices.end())
     names[entry->second].isFixed = true;
 }
 
-StringRef Listing::readCapture(StringRef token, StatementShape &shape) {
+StringRef FunctionListing::readCapture(StringRef token, StatementShape &shape) {
   if (!token.starts_with("[["))
     return "";
   PatternPiece piece = filecheck::consumePiece(token);
@@ -170,7 +170,7 @@ StringRef Listing::readCapture(StringRef token, StatementShape &shape) {
   return piece.name;
 }
 
-void Listing::finish() {
+void FunctionListing::finish() {
   std::vector<uint64_t> values;
   for (const Name &name : names)
     values.push_back(name.isFixed ? uint64_t{llvm::hash_value(name.spelling)}
@@ -197,7 +197,7 @@ void Listing::finish() {
   }
 }
 
-unsigned Listing::instructionCount() const {
+unsigned FunctionListing::instructionCount() const {
   unsigned count = 0;
   for (const ListedStatement &statement : statements)
     count += statement.isInstruction() ? statement.check->count : 0;
@@ -226,7 +226,7 @@ Globals findGlobals(Checks checks) {
   return globals;
 }
 
-Listing readListing(Checks checks, const ListingContext &surroundings) {
+FunctionListing readListing(Checks checks, const ListingContext &surroundings) {
   switch (surroundings.style) {
   case formats::InstructionSyntax::Assembly:
     return readAssembly(checks, surroundings);

@@ -67,7 +67,7 @@ struct Name {
 };
 
 struct Operand {
-  /// An index of `Listing::names`.
+  /// An index of `FunctionListing::names`.
   unsigned name = 0;
   bool isRead = true;
   bool isWritten = false;
@@ -126,7 +126,7 @@ struct ListedStatement {
   bool isCopy() const;
 };
 
-class Listing {
+class FunctionListing {
 public:
   /// Starts a statement.
   ListedStatement &add(const Check &check, std::string text);
@@ -178,15 +178,15 @@ struct ListingContext {
   const llvm::StringMap<std::string> *spillComments = nullptr;
 };
 
-Listing readListing(Checks checks, const ListingContext &surroundings);
+FunctionListing readListing(Checks checks, const ListingContext &surroundings);
 
 /// Adds what `checks` of assembly give to `ListingContext::spillComments`.
 void findSpillComments(Checks checks, llvm::StringMap<std::string> &comments);
 
 // For the readers.
 
-Listing readIr(Checks checks, const Globals *globals);
-Listing readAssembly(Checks checks, const ListingContext &surroundings);
+FunctionListing readIr(Checks checks, const Globals *globals);
+FunctionListing readAssembly(Checks checks, const ListingContext &surroundings);
 
 /// Removes the first check and the `-SAME` checks after it, and gives their
 /// patterns with single blanks.

@@ -13,10 +13,11 @@ namespace recheck::report {
 namespace {
 
 using Likeness = StatementPair::Likeness;
-using Key = function_ref<uint64_t(const ListedStatement &, const Listing &)>;
+using Key =
+    function_ref<uint64_t(const ListedStatement &, const FunctionListing &)>;
 
-uint64_t hashOfTokens(const ListedStatement &statement, const Listing &listing,
-                      bool inAnyOrder) {
+uint64_t hashOfTokens(const ListedStatement &statement,
+                      const FunctionListing &listing, bool inAnyOrder) {
   llvm::SmallVector<StringRef> tokens;
   StringRef(statement.shape.text).split(tokens, ' ');
   for (const Operand &operand : statement.shape.operands)
@@ -27,7 +28,8 @@ uint64_t hashOfTokens(const ListedStatement &statement, const Listing &listing,
   return llvm::hash_combine_range(tokens);
 }
 
-std::vector<const ListedStatement *> withoutRemarks(const Listing &listing) {
+std::vector<const ListedStatement *>
+withoutRemarks(const FunctionListing &listing) {
   std::vector<const ListedStatement *> statements;
   for (const ListedStatement &statement : listing.statements)
     if (statement.role != ListedStatement::Role::Remark)
@@ -37,7 +39,7 @@ std::vector<const ListedStatement *> withoutRemarks(const Listing &listing) {
 
 class Pairer {
 public:
-  Pairer(const Listing &before, const Listing &after)
+  Pairer(const FunctionListing &before, const FunctionListing &after)
       : before(before), after(after), olds(withoutRemarks(before)),
         news(withoutRemarks(after)), matcher(olds.size(), news.size()) {}
 
@@ -81,8 +83,8 @@ public:
   }
 
 private:
-  const Listing &before;
-  const Listing &after;
+  const FunctionListing &before;
+  const FunctionListing &after;
   std::vector<const ListedStatement *> olds;
   std::vector<const ListedStatement *> news;
   SequenceMatcher matcher;
@@ -91,9 +93,10 @@ private:
 
 } // namespace
 
-StatementPairing pairStatements(const Listing &olds, const Listing &news) {
+StatementPairing pairStatements(const FunctionListing &olds,
+                                const FunctionListing &news) {
   using S = const ListedStatement &;
-  using L = const Listing &;
+  using L = const FunctionListing &;
   Pairer pairer(olds, news);
   pairer.pairBy(Likeness::Same, [](S statement, L) { return statement.value; });
   pairer.pairBy(Likeness::Swapped,

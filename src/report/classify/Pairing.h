@@ -30,6 +30,7 @@ struct StatementPairing {
   std::vector<const ListedStatement *> added;
 };
 
-StatementPairing pairStatements(const Listing &olds, const Listing &news);
+StatementPairing pairStatements(const FunctionListing &olds,
+                                const FunctionListing &news);
 
 } // namespace recheck::report

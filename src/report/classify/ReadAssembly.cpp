@@ -94,7 +94,7 @@ public:
   AssemblyReader(const TargetFacts &machine, const ListingContext &context)
       : context(context), machine(machine) {}
 
-  Listing read(Checks checks) {
+  FunctionListing read(Checks checks) {
     while (!checks.empty()) {
       const Check &check = *checks.front();
       readLine(check, consumeCheck(checks));
@@ -463,7 +463,7 @@ private:
 
   const ListingContext &context;
   const TargetFacts &machine;
-  Listing listing;
+  FunctionListing listing;
   llvm::StringMap<unsigned> traitsByOpcode;
   llvm::DenseSet<unsigned> labels;
   /// Registers that have been computed from the stack pointer.
@@ -476,7 +476,8 @@ private:
 
 } // namespace
 
-Listing readAssembly(Checks checks, const ListingContext &surroundings) {
+FunctionListing readAssembly(Checks checks,
+                             const ListingContext &surroundings) {
   return AssemblyReader(machineFor(dialectTarget(checks, surroundings.target)),
                         surroundings)
       .read(checks);

@@ -67,7 +67,7 @@ class IrReader {
 public:
   explicit IrReader(const Globals *globals) : globals(globals) {}
 
-  Listing read(Checks checks) {
+  FunctionListing read(Checks checks) {
     while (!checks.empty()) {
       const Check &check = *checks.front();
       std::string text = consumeCheck(checks);
@@ -220,14 +220,14 @@ private:
   }
 
   const Globals *globals;
-  Listing listing;
+  FunctionListing listing;
   llvm::DenseSet<unsigned> bound;
   llvm::StringMap<unsigned> labelsByCapture;
 };
 
 } // namespace
 
-Listing readIr(Checks checks, const Globals *globals) {
+FunctionListing readIr(Checks checks, const Globals *globals) {
   return IrReader(globals).read(checks);
 }
 

@@ -58,7 +58,7 @@ bool isCutDown(const ListedStatement &before, const ListedStatement &after) {
 
 } // namespace
 
-const ListedStatement *findWeakenedCheck(const Listing &news,
+const ListedStatement *findWeakenedCheck(const FunctionListing &news,
                                          const StatementPairing &pairing) {
   for (auto [before, after, likeness] : pairing.pairs) {
     if (!before->isInstruction())

@@ -15,10 +15,10 @@ public:
 
   StringRef comment(StringRef /*path*/) const override { return "#"; }
 
-  Expected<languages::Layout> survey(const Context &,
+  Expected<languages::Layout> survey(const SourceWithChecks &,
                                      ArrayRef<languages::CompilerOutput>,
                                      exec::Runner &) const override {
-    return [](const Context &context, Diagnostics &) {
+    return [](const SourceWithChecks &context, Diagnostics &) {
       languages::Outline outline;
       for (const Line &line : context.lines) {
         if (StringRef text = line.text; text.consume_front("dish "))
@@ -34,7 +34,7 @@ public:
 
 class RecipeWriter final : public Writer {
 public:
-  RecipeWriter(const Run &run, const Context &context)
+  RecipeWriter(const Run &run, const SourceWithChecks &context)
       : run(run), context(context) {}
 
   Error write(const CheckSlot &slot, Lines &out) override {
@@ -54,14 +54,14 @@ public:
 
 private:
   const Run &run;
-  const Context &context;
+  const SourceWithChecks &context;
 };
 
 class Recipes final : public OutputFormat {
 public:
   Recipes() : OutputFormat({.name = "RECIPE"}) {}
 
-  Expected<Units> split(const Run &run, const Context &,
+  Expected<Units> split(const Run &run, const SourceWithChecks &,
                         exec::Runner &) const override {
     Units units;
     for (StringRef line : splitLines(run.output->text)) {
@@ -72,7 +72,7 @@ public:
   }
 
   Expected<std::unique_ptr<Writer>> writer(ArrayRef<const Run *> runs,
-                                           const Context &context,
+                                           const SourceWithChecks &context,
                                            DraftRepairs) const override {
     return std::make_unique<RecipeWriter>(*runs.front(), context);
   }

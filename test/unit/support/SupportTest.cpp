@@ -13,7 +13,7 @@ using namespace recheck;
 
 namespace {
 
-Process shell(std::string script) {
+ProgramToStart shell(std::string script) {
   return {"/bin/sh", {"sh", "-c", std::move(script)}};
 }
 
@@ -89,7 +89,7 @@ TEST_CASE("a pipeline keeps its streams and exit statuses apart") {
 
 TEST_CASE("a process gets its folder, environment and redirections") {
   ScratchFolder folder = valueOf(ScratchFolder::create());
-  Process process = shell("echo $A ${B-unset} >&2");
+  ProgramToStart process = shell("echo $A ${B-unset} >&2");
   process.environment = {"A=1", "B=2", "B"};
   process.redirects = {{Redirect::Mode::Append, 1, "log"},
                        {Redirect::Mode::Duplicate, 2, "1"}};
@@ -106,7 +106,7 @@ TEST_CASE("both streams may outgrow a pipe") {
 }
 
 TEST_CASE("a pipeline that cannot start or will not end is an error") {
-  CHECK(failureOf(runPipeline(Process{"/nowhere/llc", {"llc"}}))
+  CHECK(failureOf(runPipeline(ProgramToStart{"/nowhere/llc", {"llc"}}))
             .starts_with("0: cannot start 'llc'"));
   CHECK(failureOf(runPipeline(shell("yes"), {.maxOutput = 1 << 20})) ==
         "0: 'sh' printed more than the limit of 1 MiB");

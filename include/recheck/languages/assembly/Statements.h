@@ -40,6 +40,6 @@ bool reservesPrefix(const Line &line, const filecheck::Directive &check);
 Statements findStatements(ArrayRef<Line> lines, StringRef path);
 
 /// The statements of the test's source, found once for all RUN lines.
-const Statements &statementsOf(const Context &context);
+const Statements &statementsOf(const SourceWithChecks &context);
 
 } // namespace recheck::languages

@@ -53,7 +53,7 @@ private:
 };
 
 /// The names of the functions that the IR in `context.lines` defines.
-const llvm::StringSet<> &definedFunctions(const Context &context);
+const llvm::StringSet<> &definedFunctions(const SourceWithChecks &context);
 
 /// A character of a name that needs no quotes.
 bool isNameChar(char c);

@@ -31,7 +31,7 @@ public:
   Source(const Source &) = delete;
 
   /// Reads the lines of `context` once for all who ask.
-  static const Source &of(const Context &context);
+  static const Source &of(const SourceWithChecks &context);
 
   /// The chunks of `-split-input-file`. There is at least one.
   ArrayRef<Chunk> chunks() const { return allChunks; }

@@ -67,7 +67,7 @@ struct PartialAlignment {
 /// The searches of the output that were made for one check, with their results.
 /// Most partial alignments need the same ones.
 struct CachedSearch {
-  CheckQuery query;
+  CheckWithValues query;
   std::map<size_t, const CheckMatch *> exactFrom;
   std::map<std::pair<size_t, size_t>, const CheckMatch *> fitWithin;
   std::map<std::pair<size_t, size_t>, std::vector<size_t>> similarWithin;
@@ -333,7 +333,7 @@ private:
     auto found = searches.find(values);
     if (found == searches.end())
       found = searches
-                  .emplace(values, CachedSearch{CheckQuery(
+                  .emplace(values, CachedSearch{CheckWithValues(
                                        block.checkList, output, check, lookup)})
                   .first;
     return found->second;

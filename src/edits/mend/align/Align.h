@@ -77,7 +77,7 @@ public:
   std::optional<StringRef> valueOf(unsigned variable) const;
 
   /// The check of `step`, free to give its own variables other values.
-  CheckQuery queryFor(const PlacedCheck &step) const;
+  CheckWithValues queryFor(const PlacedCheck &step) const;
 
 private:
   const LabelRange &block;
@@ -86,7 +86,7 @@ private:
 
 /// Lays the check of `query` over its counterpart, within `room`. `nextLine` is
 /// the counterpart of the next check.
-std::optional<CheckMatch> matchAtCounterpart(const CheckQuery &query,
+std::optional<CheckMatch> matchAtCounterpart(const CheckWithValues &query,
                                              const Counterpart &counterpart,
                                              OutputSpan room, size_t nextLine);
 

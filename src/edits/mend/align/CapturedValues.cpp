@@ -16,7 +16,7 @@ std::optional<StringRef> CapturedValues::valueOf(unsigned variable) const {
   return found != values.end() ? found->second : block.lookup(variable);
 }
 
-CheckQuery CapturedValues::queryFor(const PlacedCheck &step) const {
+CheckWithValues CapturedValues::queryFor(const PlacedCheck &step) const {
   auto lookup = [&](unsigned variable) -> std::optional<StringRef> {
     if (step.match &&
         llvm::any_of(step.match->bindings, [&](const VariableBinding &own) {

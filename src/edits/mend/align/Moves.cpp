@@ -118,8 +118,8 @@ private:
     return steps[index].match ? steps[index].match->cost : tuning::goneCost;
   }
 
-  std::vector<CheckMatch> matchesIn(const CheckQuery &query, OutputSpan range,
-                                    size_t most) const {
+  std::vector<CheckMatch> matchesIn(const CheckWithValues &query,
+                                    OutputSpan range, size_t most) const {
     std::vector<CheckMatch> matches;
     while (matches.size() < most && range.begin <= range.end) {
       std::optional<CheckMatch> match = query.find(range);
@@ -133,7 +133,7 @@ private:
 
   std::optional<CheckMove> findExact(size_t index) const {
     const PlacedCheck &step = steps[index];
-    CheckQuery query = values.queryFor(step);
+    CheckWithValues query = values.queryFor(step);
     OutputSpan range = rangeOf(index);
     if (step.kind == Kind::Same)
       range = around(index, range, 0);
@@ -159,7 +159,7 @@ private:
     if (step.kind == Kind::Same ||
         (step.match && step.match->similarity > tuning::similarEnoughToMove))
       return std::nullopt;
-    CheckQuery query = values.queryFor(step);
+    CheckWithValues query = values.queryFor(step);
     OutputSpan range = around(index, rangeOf(index), nearLines);
     std::optional<CheckMove> best;
     double bestCost = presentCost(index);

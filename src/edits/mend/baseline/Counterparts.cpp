@@ -114,7 +114,7 @@ bool findLostLines(const LabelRange &block, const BaselineBlock &old,
   for (auto [step, was] : llvm::zip_equal(steps, old.steps)) {
     if (!step.isGone() || !was.match)
       continue;
-    CheckQuery query = values.queryFor(step);
+    CheckWithValues query = values.queryFor(step);
     std::optional<CheckMatch> match = query.find(block.range);
     if (!match || query.find({match->span.end, block.range.end}) ||
         llvm::none_of(step.check->atoms,
@@ -178,7 +178,7 @@ bool endsInGrownWord(const CheckMatch &match, const Counterpart &counterpart,
 
 } // namespace
 
-std::optional<CheckMatch> matchAtCounterpart(const CheckQuery &query,
+std::optional<CheckMatch> matchAtCounterpart(const CheckWithValues &query,
                                              const Counterpart &counterpart,
                                              OutputSpan room, size_t nextLine) {
   const IndexedOutput &output = query.output;

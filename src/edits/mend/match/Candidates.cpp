@@ -7,7 +7,7 @@
 
 namespace recheck::edits::mending {
 
-std::vector<size_t> similarLines(const CheckQuery &query, OutputSpan range,
+std::vector<size_t> similarLines(const CheckWithValues &query, OutputSpan range,
                                  size_t most) {
   constexpr size_t linesPerWord = 64;
   size_t first = query.output.lineOf(range.begin);
@@ -51,7 +51,8 @@ std::vector<size_t> similarLines(const CheckQuery &query, OutputSpan range,
   return best;
 }
 
-std::vector<size_t> nearestLine(const CheckQuery &query, OutputSpan range) {
+std::vector<size_t> nearestLine(const CheckWithValues &query,
+                                OutputSpan range) {
   const IndexedOutput &output = query.output;
   std::optional<CheckMatch> best;
   for (size_t line : similarLines(query, range, 8))

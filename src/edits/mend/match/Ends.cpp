@@ -58,7 +58,7 @@ bool closesKeptText(ArrayRef<PatternToken> lost) {
 
 /// How much of `rest` it takes to have, in order, the words that `match` has
 /// lost: they changed places with what is kept. 0 if it lacks one.
-size_t sizeOfReordered(const CheckQuery &query, const CheckMatch &match,
+size_t sizeOfReordered(const CheckWithValues &query, const CheckMatch &match,
                        StringRef rest) {
   StringRef after = rest;
   for (auto [text, span] : llvm::zip_equal(query.texts, match.atoms)) {
@@ -168,7 +168,7 @@ size_t sizeOfHead(ArrayRef<PatternToken> lost, StringRef before) {
 
 } // namespace
 
-void reclaimFields(const CheckQuery &query, CheckMatch &match) {
+void reclaimFields(const CheckWithValues &query, CheckMatch &match) {
   ArrayRef<PatternToken> atoms = query.check.atoms;
   std::vector<std::optional<OutputSpan>> &spans = match.atoms;
   auto isKept = [](std::optional<OutputSpan> span) { return span.has_value(); };
@@ -211,7 +211,8 @@ void reclaimFields(const CheckQuery &query, CheckMatch &match) {
   }
 }
 
-void settleEnds(const CheckQuery &query, OutputSpan range, CheckMatch &match) {
+void settleEnds(const CheckWithValues &query, OutputSpan range,
+                CheckMatch &match) {
   const IndexedOutput &output = query.output;
   ArrayRef<PatternToken> atoms = query.check.atoms;
   // A blank or a comma amid lost tokens matches by chance, so it does not count

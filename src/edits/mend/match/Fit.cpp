@@ -26,7 +26,7 @@ constexpr size_t atomsBeforeBand = 48;
 
 class LineFitter {
 public:
-  LineFitter(const CheckQuery &query, OutputSpan range)
+  LineFitter(const CheckWithValues &query, OutputSpan range)
       : query(query), atoms(query.check.atoms), range(range),
         line(query.output.text(range)), weights(weightsOf(query)),
         total(std::accumulate(weights.begin(), weights.end(), 0.0F)),
@@ -263,7 +263,7 @@ private:
     return match;
   }
 
-  const CheckQuery &query;
+  const CheckWithValues &query;
   ArrayRef<PatternToken> atoms;
   OutputSpan range;
   StringRef line;
@@ -275,7 +275,7 @@ private:
   std::vector<Row> rows;
 };
 
-void addBindings(const CheckQuery &query, CheckMatch &match) {
+void addBindings(const CheckWithValues &query, CheckMatch &match) {
   for (auto [atom, text, span] :
        llvm::zip_equal(query.check.atoms, query.texts, match.atoms)) {
     unsigned variable = atom.variable;
@@ -289,7 +289,7 @@ void addBindings(const CheckQuery &query, CheckMatch &match) {
 
 } // namespace
 
-std::optional<CheckMatch> fit(const CheckQuery &query, OutputSpan range,
+std::optional<CheckMatch> fit(const CheckWithValues &query, OutputSpan range,
                               double least) {
   constexpr size_t longestLine = 20'000;
   if (query.check.atoms.empty() || query.output.text(range).trim().empty() ||

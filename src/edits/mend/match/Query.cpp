@@ -32,7 +32,7 @@ std::optional<std::string> textOf(const PatternToken &atom,
 /// Matches token by token; each wildcard takes as much as it can.
 class BacktrackingMatcher {
 public:
-  BacktrackingMatcher(const CheckQuery &query, OutputSpan range)
+  BacktrackingMatcher(const CheckWithValues &query, OutputSpan range)
       : query(query), atoms(query.check.atoms), base(range.begin),
         text(query.output.text(range)), spans(atoms.size()) {}
 
@@ -109,7 +109,7 @@ private:
   /// defines it can need so many steps.
   static constexpr size_t maxSteps = 200'000;
 
-  const CheckQuery &query;
+  const CheckWithValues &query;
   ArrayRef<PatternToken> atoms;
   size_t base;
   StringRef text;
@@ -122,8 +122,9 @@ private:
 
 } // namespace
 
-CheckQuery::CheckQuery(const CheckList &checkList, const IndexedOutput &output,
-                       const TokenizedCheck &check, Lookup lookup)
+CheckWithValues::CheckWithValues(const CheckList &checkList,
+                                 const IndexedOutput &output,
+                                 const TokenizedCheck &check, Lookup lookup)
     : checkList(checkList), output(output), check(check) {
   ArrayRef<PatternToken> atoms = check.atoms;
   for (const PatternToken &atom : atoms)
@@ -154,7 +155,7 @@ CheckQuery::CheckQuery(const CheckList &checkList, const IndexedOutput &output,
   }
 }
 
-std::optional<CheckMatch> CheckQuery::find(OutputSpan range) const {
+std::optional<CheckMatch> CheckWithValues::find(OutputSpan range) const {
   size_t first = output.lineOf(range.begin);
   size_t last = output.lineOf(range.end);
   if (!rareWord.empty()) {
@@ -179,8 +180,8 @@ std::optional<CheckMatch> CheckQuery::find(OutputSpan range) const {
   return std::nullopt;
 }
 
-std::optional<CheckMatch> CheckQuery::findOnLine(size_t line,
-                                                 OutputSpan range) const {
+std::optional<CheckMatch> CheckWithValues::findOnLine(size_t line,
+                                                      OutputSpan range) const {
   OutputSpan whole = output.line(line);
   if (check.kind() == Kind::Empty) {
     if (whole.size() != 0 || whole.begin <= range.begin ||

@@ -40,10 +40,10 @@ struct CheckMatch {
 };
 
 /// A check, with the values that its variables have at one point.
-class CheckQuery {
+class CheckWithValues {
 public:
-  CheckQuery(const CheckList &checkList, const IndexedOutput &output,
-             const TokenizedCheck &check, Lookup lookup);
+  CheckWithValues(const CheckList &checkList, const IndexedOutput &output,
+                  const TokenizedCheck &check, Lookup lookup);
 
   /// The first match within `range`.
   std::optional<CheckMatch> find(OutputSpan range) const;

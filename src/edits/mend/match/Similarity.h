@@ -14,7 +14,7 @@ namespace recheck::edits::mending {
 float weightOf(StringRef token);
 
 /// The weight of each token of the check.
-std::vector<float> weightsOf(const CheckQuery &query);
+std::vector<float> weightsOf(const CheckWithValues &query);
 
 bool isNumber(StringRef word);
 
@@ -27,7 +27,7 @@ float likeness(StringRef a, StringRef b);
 /// one line. The match's span takes in whatever replaces the tokens that are
 /// lost at the pattern's ends. Gives nothing if its similarity is below
 /// `least`.
-std::optional<CheckMatch> fit(const CheckQuery &query, OutputSpan range,
+std::optional<CheckMatch> fit(const CheckWithValues &query, OutputSpan range,
                               double least = 0);
 
 // Decides where an edited pattern starts and ends. An edit distance alone would
@@ -35,20 +35,21 @@ std::optional<CheckMatch> fit(const CheckQuery &query, OutputSpan range,
 
 /// Sets the span of `match`, whose tokens lie within `range`, so that it takes
 /// in the whole counterpart of the tokens that are lost at each end.
-void settleEnds(const CheckQuery &query, OutputSpan range, CheckMatch &match);
+void settleEnds(const CheckWithValues &query, OutputSpan range,
+                CheckMatch &match);
 
 /// Takes back from a wildcard the word that stands where the check spelled out
 /// another: `{{.*}} foo` must become `{{.*}} bar`, and not just `{{.*}}`.
-void reclaimFields(const CheckQuery &query, CheckMatch &match);
+void reclaimFields(const CheckWithValues &query, CheckMatch &match);
 
 // The lines of output that a failing check may have been written for.
 
 /// At most `most` lines within `range` that share the most words with the
 /// check. Rare words are followed further than common ones.
-std::vector<size_t> similarLines(const CheckQuery &query, OutputSpan range,
+std::vector<size_t> similarLines(const CheckWithValues &query, OutputSpan range,
                                  size_t most);
 
 /// The line in `range` that is most like the check of `query`, if any is.
-std::vector<size_t> nearestLine(const CheckQuery &query, OutputSpan range);
+std::vector<size_t> nearestLine(const CheckWithValues &query, OutputSpan range);
 
 } // namespace recheck::edits::mending

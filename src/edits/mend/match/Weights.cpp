@@ -39,7 +39,7 @@ float weightOf(StringRef token) {
   return isBlank(token.front()) ? tuning::blankWeight : tuning::markWeight;
 }
 
-std::vector<float> weightsOf(const CheckQuery &query) {
+std::vector<float> weightsOf(const CheckWithValues &query) {
   std::vector<float> weights;
   bool isFirstWord = true;
   bool inSymbol = false;

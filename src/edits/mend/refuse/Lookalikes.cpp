@@ -93,7 +93,7 @@ private:
     if (next != steps.end())
       later.range.end = next->match->span.begin;
 
-    CheckQuery query = earlier.queryFor(unplaced.front());
+    CheckWithValues query = earlier.queryFor(unplaced.front());
     for (std::optional<CheckMatch> match = chain.front().match; match;) {
       later.range.begin = output.line(match->lastLine).end + 1;
       if (later.range.begin >= later.range.end)

@@ -13,7 +13,7 @@ Error refuseHiddenImplicitNots(const LabelRange &whole,
                                const PlannedChecks &plan) {
   const CheckList &checkList = whole.checkList;
   for (const TokenizedCheck &forbidden : checkList.implicitNots) {
-    CheckQuery query(checkList, whole.output, forbidden, whole.lookup);
+    CheckWithValues query(checkList, whole.output, forbidden, whole.lookup);
     for (auto [index, planned] : llvm::enumerate(plan)) {
       std::optional<CheckMatch> found = query.find(planned.span);
       if (!found || planned.span.size() == 0)
@@ -45,7 +45,8 @@ Error refuseViolatedImplicitNots(const LabelRange &whole,
     matched.push_back(planned.span);
   std::ranges::sort(matched, {}, &OutputSpan::begin);
   for (const TokenizedCheck &forbidden : whole.checkList.implicitNots) {
-    CheckQuery query(whole.checkList, whole.output, forbidden, whole.lookup);
+    CheckWithValues query(whole.checkList, whole.output, forbidden,
+                          whole.lookup);
     size_t begin = 0;
     for (OutputSpan span : matched) {
       if (auto found = query.find({begin, std::max(begin, span.begin)}))

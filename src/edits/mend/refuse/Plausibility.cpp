@@ -15,7 +15,7 @@ using Type = PatternToken::Type;
 
 class PlausibilityTest {
 public:
-  PlausibilityTest(const PlacedCheck &step, const CheckQuery &query,
+  PlausibilityTest(const PlacedCheck &step, const CheckWithValues &query,
                    const FreeLines &room)
       : step(step), query(query), room(room), output(query.output),
         atoms(step.check->atoms), match(*step.match),
@@ -133,7 +133,7 @@ private:
   }
 
   const PlacedCheck &step;
-  const CheckQuery &query;
+  const CheckWithValues &query;
   const FreeLines &room;
   const IndexedOutput &output;
   ArrayRef<PatternToken> atoms;
@@ -143,7 +143,7 @@ private:
 
 } // namespace
 
-bool isConvincing(const PlacedCheck &step, const CheckQuery &query,
+bool isConvincing(const PlacedCheck &step, const CheckWithValues &query,
                   const FreeLines &room) {
   return PlausibilityTest(step, query, room).run();
 }

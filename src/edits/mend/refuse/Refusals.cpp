@@ -178,7 +178,7 @@ private:
 
   /// A `-NOT` must not pass because a check beside it now takes in its text.
   Error examineNot(size_t index) const {
-    CheckQuery query = values.queryFor(steps[index]);
+    CheckWithValues query = values.queryFor(steps[index]);
     for (auto [atom, text] : llvm::zip_equal(query.check.atoms, query.texts))
       if (atom.hasVariable() && !text)
         return Error::success();
@@ -234,7 +234,7 @@ private:
          next->match->line <= step.match->line + 1 &&
          next->match->similarity > tuning::closelySimilar))
       return Error::success();
-    CheckQuery query = values.queryFor(step);
+    CheckWithValues query = values.queryFor(step);
     OutputSpan room = roomOf(index);
     auto hasWord = [&](StringRef word) { return isOnFreeLine(word, index); };
     if (!isConvincing(step, query, {countFreeLines(room), hasWord}))

@@ -36,7 +36,7 @@ struct FreeLines {
 
 /// Whether the line that an edited check now matches is surely the one that it
 /// was written for. `query` must be that of `step`.
-bool isConvincing(const PlacedCheck &step, const CheckQuery &query,
+bool isConvincing(const PlacedCheck &step, const CheckWithValues &query,
                   const FreeLines &room);
 
 /// The part of the matched output that the old pattern had no token for.

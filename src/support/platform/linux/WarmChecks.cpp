@@ -24,7 +24,7 @@ bool loadsFromWorkingFolder(StringRef variable) {
 
 } // namespace
 
-Error checkCanPreload(const Process &process) {
+Error checkCanPreload(const ProgramToStart &process) {
   if (interpreterOf(process.program).empty())
     return because("it is linked statically");
   if (llvm::any_of(environmentWith(process.environment),

@@ -9,7 +9,7 @@
 namespace recheck::inline support {
 
 /// From its file and its environment, before it is started.
-Error checkCanPreload(const Process &process);
+Error checkCanPreload(const ProgramToStart &process);
 
 /// From its state before `main`. Gives the files that it has loaded.
 Expected<std::vector<std::string>> checkCanFork(pid_t waiting);

@@ -39,13 +39,13 @@ FileState stampOf(StringRef path) {
 
 /// `model`, with our library in front of any that it preloads already. Should
 /// that not load, the program runs with a harmless argument.
-Process withLibrary(const Process &model) {
+ProgramToStart withLibrary(const ProgramToStart &model) {
   std::string libraries =
       fmt::format("LD_PRELOAD=/proc/self/fd/{}", preload::libraryDescriptor);
   for (StringRef variable : environmentWith(model.environment))
     if (variable.consume_front("LD_PRELOAD="))
       libraries += ":" + variable.str();
-  Process process{
+  ProgramToStart process{
       model.program, {model.arguments.front(), "--version"}, model.environment};
   process.environment.push_back(std::move(libraries));
   return process;
@@ -73,7 +73,8 @@ Error awaitGreeting(const Descriptor &socket, const Descriptor &printed) {
   return Error::success();
 }
 
-std::string spellRequest(const Process &process, const SpawnOptions &options) {
+std::string spellRequest(const ProgramToStart &process,
+                         const SpawnOptions &options) {
   std::vector<char *> variables = environmentWith(process.environment);
   variables.pop_back();
   preload::Request request{options.group,
@@ -107,7 +108,7 @@ bool send(const Descriptor &socket, std::string text,
 
 /// False if it takes more than the standard descriptors, or a file does not
 /// open. The usual start then gives the usual error.
-bool redirect(const Process &process, const SpawnOptions &options,
+bool redirect(const ProgramToStart &process, const SpawnOptions &options,
               Descriptors &standard, std::vector<Descriptor> &opened) {
   for (const Redirect &each : process.redirects) {
     StringRef target = each.target;
@@ -164,7 +165,8 @@ WarmProgram::WarmProgram(std::unique_ptr<State> state)
 WarmProgram::~WarmProgram() = default;
 
 Expected<std::unique_ptr<WarmProgram>>
-WarmProgram::start(const Process &model, const FileDependencies *dependencies) {
+WarmProgram::start(const ProgramToStart &model,
+                   const FileDependencies *dependencies) {
   auto state = std::make_unique<State>();
   if (dependencies != nullptr)
     state->loaded = std::make_unique<FileDependencies>(dependencies->watcher);
@@ -217,7 +219,7 @@ bool WarmProgram::isCurrent() const {
   });
 }
 
-std::optional<int> WarmProgram::fork(const Process &process,
+std::optional<int> WarmProgram::fork(const ProgramToStart &process,
                                      const SpawnOptions &options) const {
   std::optional<Pipe> replies = llvm::expectedToOptional(makePipe());
   if (!replies || (options.dependencies != nullptr && !state->loaded))

@@ -9,7 +9,7 @@ struct WarmProgram::State {};
 WarmProgram::~WarmProgram() = default;
 
 Expected<std::unique_ptr<WarmProgram>>
-WarmProgram::start(const Process & /*model*/,
+WarmProgram::start(const ProgramToStart & /*model*/,
                    const FileDependencies * /*dependencies*/) {
   return makeError(ErrorCode::Unsupported, unplaced,
                    "this build keeps no tool warm");
@@ -17,7 +17,7 @@ WarmProgram::start(const Process & /*model*/,
 
 bool WarmProgram::isCurrent() const { return state != nullptr; }
 
-std::optional<int> WarmProgram::fork(const Process & /*process*/,
+std::optional<int> WarmProgram::fork(const ProgramToStart & /*process*/,
                                      const SpawnOptions & /*options*/) const {
   return std::nullopt;
 }
