@@ -20,8 +20,8 @@ bool isTransient(StringRef variable) {
                             variable.split('=').first);
 }
 
-/// The tools that LLVM's configurations ask, and that run no code of the
-/// user's, as `not` and `lli` do.
+/// Whether `program` is known not to read a variable such as `OLDPWD`. `not`
+/// and `lli` are left out, since they run code that may read any variable.
 bool ignoresTransients(StringRef program) {
   return llvm::is_contained(
       {"clang", "llc", "llvm-config", "llvm-readobj", "opt"},

@@ -226,7 +226,8 @@ Workspace::runUnjudged(ArrayRef<lit::Command> commands, unsigned line,
   for (const lit::Command &command : commands)
     if (Error error = bind(command).moveInto(stages.emplace_back()))
       return error;
-  // A library may have appeared in such a folder since a warm tool was loaded.
+  // With `env LD_LIBRARY_PATH=%t opt`, an earlier RUN line may have put a
+  // library in `%t` since the warm `opt` was loaded.
   size_t inherited = environmentOf(options, toolchain).size();
   bool steersLoader = llvm::any_of(stages, [&](const ProgramToStart &stage) {
     return llvm::any_of(

@@ -11,7 +11,8 @@ namespace {
 /// A loss is clear if the new code needs half as many cycles again, and at
 /// least this many more. Below that, the order of two instructions can decide.
 constexpr unsigned leastLostCycles = 5;
-/// So many more cheap instructions cannot lose that much.
+/// A function may gain this many instructions such as `mov` or `xor` without
+/// being suspected of a clear loss.
 constexpr unsigned mostCheapGains = 2;
 /// The checks may hide the operands of one instruction in so many.
 constexpr size_t mostHiddenShare = 4;
