@@ -42,7 +42,7 @@ Variants changeAtomics(const ExampleFunction &example) {
     if (!llvm::is_contained({"atomicrmw", "cmpxchg", "fence", "load", "store"},
                             opcode))
       continue;
-    for (StringRef word : languages::splitOutsideBrackets(text, " ")) {
+    for (StringRef word : languages::splitIrWords(text)) {
       word = word.rtrim(',');
       const auto *near = llvm::find_if(nearAtomicWords, [&](const auto &pair) {
         return pair.first == word;

@@ -51,7 +51,6 @@ void changeArguments(const ExampleFunction &example, size_t index,
                      Variants &variants) {
   const IrStatement &call = example.function.body[index];
   std::string label = example.function.labelOf(index);
-  // An intrinsic's constants must mostly stay constants.
   bool isIntrinsic = call.parse().callee.starts_with("@llvm.");
   std::optional<size_t> lastNumber;
   bool hasConstant = false;
@@ -64,7 +63,8 @@ void changeArguments(const ExampleFunction &example, size_t index,
       continue;
     }
     hasConstant |= !isIntrinsic || call.integer(argument);
-    if (isIntrinsic || call.operand(argument).empty())
+    // An intrinsic's scalar constants must mostly stay constants.
+    if ((isIntrinsic && !type.isVector()) || call.operand(argument).empty())
       continue;
     Variant &variant = variants.emplace_back(
         example.startVariant(fmt::format("{}_variable_arg{}", label, argument),
@@ -121,10 +121,13 @@ Variants toggleEffects(const ExampleFunction &example) {
     flipBooleanArguments(example, index, variants);
     if (instruction.callee.starts_with("@llvm."))
       continue;
-    if (!example.isForBackend)
+    if (!example.isForBackend) {
       toggleWord(example, index, "nobuiltin", text.rfind(')') + 1, variants);
-    else if (!containsAny(text, {"musttail", "notail"}))
+      if (!text.contains("nobuiltin"))
+        variants.back().needsFoldOfCallee = instruction.callee;
+    } else if (!containsAny(text, {"musttail", "notail"})) {
       toggleWord(example, index, "tail", start, variants);
+    }
   }
   return variants;
 }

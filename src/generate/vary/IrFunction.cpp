@@ -9,7 +9,8 @@ namespace {
 
 using languages::consumeIrToken;
 using languages::Instruction;
-using languages::splitOutsideBrackets;
+using languages::splitIrList;
+using languages::splitIrWords;
 
 /// A fold starts from a function's result, so in a long function only this many
 /// instructions before the end are varied.
@@ -22,7 +23,7 @@ size_t startOfFinalType(ArrayRef<StringRef> words) {
 }
 
 IrType finalTypeOf(StringRef text) {
-  std::vector<StringRef> words = splitOutsideBrackets(text, " ");
+  std::vector<StringRef> words = splitIrWords(text);
   // A call may spell its function's whole type, as in `i32 (ptr, ...)`.
   if (!words.empty() && words.back().starts_with("("))
     words.pop_back();
@@ -41,16 +42,14 @@ std::string withoutDebugInfo(StringRef code) {
 
 void readParameters(StringRef list, IrFunction &function) {
   unsigned unnamed = 0;
-  // `ptr%p` needs no blank.
-  std::string spaced = replaceAll(list, "%", " %");
-  for (StringRef text : splitOutsideBrackets(spaced, ",")) {
+  for (StringRef text : splitIrList(list)) {
     if (text == "...") {
       function.isVariadic = true;
       continue;
     }
     IrParameter &parameter = function.parameters.emplace_back();
     parameter.type = IrType::parse(text);
-    std::vector<StringRef> all = splitOutsideBrackets(text, " ");
+    std::vector<StringRef> all = splitIrWords(text);
     ArrayRef<StringRef> words = ArrayRef(all).drop_front(
         all.size() > 1 && all[1].starts_with("addrspace(") ? 2 : 1);
     parameter.name = !words.empty() && words.back().starts_with("%")
@@ -70,11 +69,10 @@ std::optional<IrFunction> readHead(StringRef head) {
   IrFunction function;
   function.name = definition->name();
   function.returnType = finalTypeOf(definition->returnType);
-  std::vector<StringRef> words =
-      splitOutsideBrackets(definition->returnType, " ");
+  std::vector<StringRef> words = splitIrWords(definition->returnType);
   function.prefix.assign(words.data(), words.data() + startOfFinalType(words));
 
-  words = splitOutsideBrackets(definition->signature, " ");
+  words = splitIrWords(definition->signature);
   auto [list, adjoining] = words.front().drop_front().rsplit(')');
   readParameters(list, function);
   words.front() = adjoining;
@@ -156,7 +154,7 @@ std::optional<IrType> IrStatement::resultType() const {
     return operandType(2).withElement(first.element);
   if (opcode == "load" && !instruction.operands[0].value.empty())
     return IrType::parse(instruction.operands[0].value);
-  if (operation() != nullptr || opcode == "phi")
+  if (operation() != nullptr || opcode == "phi" || opcode == "insertvalue")
     return first;
   return std::nullopt;
 }
@@ -340,8 +338,8 @@ std::string IrFunction::labelOf(size_t index) const {
   if (llvm::count(llvm::map_range(body, shortNameOf), opcode) == 1 ||
       result.empty())
     return opcode;
-  return (languages::isNumbered(result, "%") ? opcode : "") +
-         asWordOfName(result);
+  std::string word = asWordOfName(result);
+  return consistsOf(word, isDigit) || word.empty() ? opcode + word : word;
 }
 
 std::vector<size_t> IrFunction::subjects() const {
@@ -350,7 +348,8 @@ std::vector<size_t> IrFunction::subjects() const {
     if (const Operation *operation = statement.operation();
         operation != nullptr &&
         (!operation->isPure() ||
-         (!statement.result().empty() && !statement.operand(0).empty())))
+         (!statement.result().empty() &&
+          !statement.operand(statement.operandCount() - 1).empty())))
       indices.push_back(index);
   return ArrayRef(indices).take_back(mostSubjects).vec();
 }
@@ -358,7 +357,7 @@ std::vector<size_t> IrFunction::subjects() const {
 std::string asWordOfName(StringRef text) {
   std::string word = text.ltrim("%@").str();
   std::ranges::replace_if(word, std::not_fn(isWordChar), '_');
-  return word;
+  return StringRef(word).trim('_').str();
 }
 
 } // namespace recheck::generate::vary

@@ -9,7 +9,8 @@
 namespace recheck::generate::vary {
 namespace {
 
-using languages::splitOutsideBrackets;
+using languages::splitIrList;
+using languages::splitIrWords;
 
 StringRef zeroOf(const IrType &type) {
   if (type.isFloatingPoint())
@@ -32,7 +33,7 @@ bool isScalarLiteral(StringRef text) {
 } // namespace
 
 IrType IrType::parse(StringRef text) {
-  std::vector<StringRef> words = splitOutsideBrackets(text, " ");
+  std::vector<StringRef> words = splitIrWords(text);
   if (words.empty())
     return {};
   if (words.size() > 1 && words[1].starts_with("addrspace("))
@@ -95,7 +96,7 @@ std::optional<IrConstant> IrConstant::parse(StringRef text,
   if (!text.consume_front("splat (") && !text.consume_front("<"))
     return std::nullopt;
   IrConstant constant;
-  for (StringRef lane : splitOutsideBrackets(text.drop_back(), ","))
+  for (StringRef lane : splitIrList(text.drop_back()))
     if (!isScalarLiteral(constant.lanes.emplace_back(lane.rsplit(' ').second)))
       return std::nullopt;
   if (constant.lanes.empty())

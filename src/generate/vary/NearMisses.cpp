@@ -104,18 +104,19 @@ void addNearOperation(const ExampleFunction &example, size_t index,
 void addSwappedOperands(const ExampleFunction &example, size_t index,
                         Variants &variants) {
   const IrStatement &statement = example.function.body[index];
-  bool isSelect = statement.operation()->form == Operation::Form::Select;
-  size_t first = isSelect ? 1 : 0;
+  bool hasCondition =
+      llvm::is_contained({"select", "br"}, statement.operation()->name);
+  size_t first = hasCondition ? 1 : 0;
   // `sub %x, 0` and the like would only be simplified.
   if (statement.operation()->order != Operation::Order::Matters ||
       statement.operandCount() < first + 2 ||
       statement.operandType(first) != statement.operandType(first + 1) ||
-      (!isSelect && (statement.constant(0) || statement.constant(1))))
+      (!hasCondition && (statement.constant(0) || statement.constant(1))))
     return;
   variants.push_back(example.startVariant(
       "swapped_" + example.function.labelOf(index),
-      fmt::format("The {} of {} are swapped.", isSelect ? "arms" : "operands",
-                  statement.describe())));
+      fmt::format("The {} of {} are swapped.",
+                  hasCondition ? "arms" : "operands", statement.describe())));
   variants.back().function.body[index].swapOperands(first, first + 1);
 }
 

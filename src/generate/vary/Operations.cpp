@@ -55,6 +55,7 @@ constexpr auto operations = std::to_array<Operation>({
     {"shufflevector", Fixed, Matters},
     {"load", Fixed},
     {"store", Fixed},
+    {"br", Fixed, Matters},
     // Any function or intrinsic that has no row of its own.
     {"call", Fixed, Matters, "", fastMath},
     {"ret", Return},
@@ -125,7 +126,7 @@ std::vector<StringRef> Operation::allowedFlags() const {
 }
 
 bool Operation::isPure() const {
-  return !llvm::is_contained({"call", "load", "store"}, name);
+  return !llvm::is_contained({"br", "call", "load", "store"}, name);
 }
 
 bool Operation::isShift() const {
@@ -146,6 +147,9 @@ const Operation *findOperation(StringRef name) {
 }
 
 const Operation *findOperation(const languages::Instruction &instruction) {
+  // A branch without a condition has nothing to vary.
+  if (instruction.opcode == "br" && instruction.operands.size() == 1)
+    return nullptr;
   if (instruction.opcode != "call")
     return findOperation(instruction.opcode);
   // These calls only surround the code that a test is about.

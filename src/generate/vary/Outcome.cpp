@@ -112,6 +112,20 @@ std::optional<bool> isTransformed(const IrFunction &example,
   return answer;
 }
 
+bool foldsCallOf(StringRef callee, const IrFunction &example,
+                 const TrialResult &trial) {
+  auto countCalls = [&](const IrFunction &function) {
+    return llvm::count_if(function.body, [&](const IrStatement &statement) {
+      return statement.parse().callee == callee;
+    });
+  };
+  return llvm::any_of(trial.runs, [&](const TrialRun &run) {
+    const CompiledFunction *output = findCompiled(example.name, run);
+    return output != nullptr && output->ir &&
+           countCalls(*output->ir) < countCalls(example);
+  });
+}
+
 bool differsBetween(const std::string &function, const TrialResult &one,
                     const TrialResult &other) {
   return !std::ranges::equal(one.runs, other.runs,

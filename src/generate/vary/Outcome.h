@@ -23,4 +23,8 @@ bool differsBetween(const std::string &function, const TrialResult &one,
 /// for the function share.
 bool hasPrefixesFor(const std::string &function, const TrialResult &trial);
 
+/// Whether a RUN line's output for the example has fewer calls of `callee`.
+bool foldsCallOf(StringRef callee, const IrFunction &example,
+                 const TrialResult &trial);
+
 } // namespace recheck::generate::vary

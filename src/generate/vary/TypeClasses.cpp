@@ -153,7 +153,7 @@ void changeType(IrFunction &function, const TypeClass &changed,
     if (!isChanged(parameter.name))
       continue;
     std::vector<StringRef> attributes =
-        languages::splitOutsideBrackets(parameter.attributes, " ");
+        languages::splitIrWords(parameter.attributes);
     std::erase_if(attributes, dependsOnType);
     parameter = {type, llvm::join(attributes, " "), parameter.name};
   }

@@ -17,6 +17,9 @@ struct Variant {
   /// The lines that declare what it calls, where the test lacks them.
   std::vector<std::string> declarations;
   VariantKind kind = VariantKind::Commute;
+  /// If this is a name such as `@strlen`, the variant is only worth a test if
+  /// the compiler folds the example's call of that function.
+  std::string needsFoldOfCallee;
 };
 
 /// The function to vary, and what its variants must know about the test.

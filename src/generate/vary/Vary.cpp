@@ -33,6 +33,12 @@ public:
     nameVariants();
     if (Error error = runTrials())
       return error;
+    std::erase_if(variants, [&](const vary::Variant &variant) {
+      return !variant.needsFoldOfCallee.empty() &&
+             !foldsCallOf(variant.needsFoldOfCallee, example(), today);
+    });
+    if (variants.empty())
+      return nothingToVary();
     for (vary::Variant &variant : variants)
       result.variants.push_back(judge(variant));
     explainOmissions();
@@ -44,6 +50,12 @@ public:
 private:
   const IrFunction &example() const { return varied.example.function; }
 
+  Error nothingToVary() const {
+    return makeError(ErrorCode::Unsupported, wholeFile,
+                     "'{}' has no instruction that {} can vary", example().name,
+                     request.kinds.empty() ? "recheck" : "these kinds");
+  }
+
   Error chooseVariants() {
     std::vector<VariantKind> kinds;
     for (size_t index : llvm::seq(variantKindNames.size()))
@@ -54,10 +66,7 @@ private:
         makeFamily(varied.example, kinds, request.maxVariants);
     variants = std::move(family.variants);
     if (variants.empty())
-      return makeError(ErrorCode::Unsupported, wholeFile,
-                       "'{}' has no instruction that {} can vary",
-                       example().name,
-                       request.kinds.empty() ? "recheck" : "these kinds");
+      return nothingToVary();
     if (family.overLimit != 0)
       result.notes.push_back(
           makeNote(wholeFile, "the limit of {} leaves out {} more",

@@ -7,7 +7,7 @@ namespace recheck::languages {
 namespace {
 
 Instruction::Operand readOperand(StringRef text, StringRef sharedType) {
-  std::vector<StringRef> words = splitOutsideBrackets(text, " ");
+  std::vector<StringRef> words = splitIrWords(text);
   // A constant such as `splat (i8 1)` is its opcode, flags and brackets.
   size_t first = words.size() - 1;
   if (first > 0 && words[first].starts_with("("))
@@ -22,7 +22,7 @@ Instruction::Operand readOperand(StringRef text, StringRef sharedType) {
 
 /// Reads `i32 @f(i32 %x) #0` up to the arguments, and gives those.
 StringRef readCallee(StringRef text, Instruction &call) {
-  for (StringRef word : splitOutsideBrackets(text, " ")) {
+  for (StringRef word : splitIrWords(text)) {
     word = word.rtrim(',');
     if (!startsWithAny(word, {"@", "%"}) || !word.ends_with(")"))
       continue;
@@ -33,34 +33,52 @@ StringRef readCallee(StringRef text, Instruction &call) {
   return "";
 }
 
-} // namespace
-
-std::vector<StringRef> splitOutsideBrackets(StringRef text,
-                                            StringRef separator) {
+/// Cuts `text` before each token that is outside brackets and strings, and for
+/// which `startsPart` holds. The parts lose blanks and commas at their start.
+std::vector<StringRef>
+splitOutsideBrackets(StringRef text, function_ref<bool(StringRef)> startsPart) {
   std::vector<StringRef> parts;
   int depth = 0;
   for (StringRef rest = text; !rest.empty();) {
+    StringRef ahead = rest;
     StringRef token = consumeIrToken(rest);
+    if (depth == 0 && startsPart(token))
+      parts.push_back(std::exchange(text, ahead).drop_back(ahead.size()));
     depth += llvm::is_contained({"(", "[", "{", "<"}, token) ? 1 : 0;
     depth -= llvm::is_contained({")", "]", "}", ">"}, token) ? 1 : 0;
-    if (depth == 0 && token == separator)
-      parts.push_back(
-          std::exchange(text, rest).drop_back(rest.size() + 1).trim());
   }
-  parts.push_back(text.trim());
+  parts.push_back(text);
+  for (StringRef &part : parts)
+    part = part.ltrim(',').trim();
   std::erase(parts, "");
   return parts;
 }
 
+} // namespace
+
+std::vector<StringRef> splitIrWords(StringRef text) {
+  return splitOutsideBrackets(text, [](StringRef token) {
+    return startsWithAny(token, {" ", "\t", "%", "<"});
+  });
+}
+
+std::vector<StringRef> splitIrList(StringRef text) {
+  return splitOutsideBrackets(text,
+                              [](StringRef token) { return token == ","; });
+}
+
 std::optional<Instruction> parseInstruction(StringRef line) {
-  std::vector<StringRef> all =
-      splitOutsideBrackets(withoutIrComment(line), " ");
-  ArrayRef<StringRef> words = all;
   Instruction instruction;
-  if (words.size() > 2 && words[0].starts_with("%") && words[1] == "=") {
-    instruction.result = words[0];
-    words = words.drop_front(2);
+  StringRef code = withoutIrComment(line).ltrim();
+  if (code.starts_with("%")) {
+    StringRef rest = code;
+    while (!rest.empty() && !rest.starts_with("="))
+      consumeIrToken(rest);
+    instruction.result = code.drop_back(rest.size()).rtrim();
+    code = rest.substr(1);
   }
+  std::vector<StringRef> all = splitIrWords(code);
+  ArrayRef<StringRef> words = all;
   words = words.drop_while([](StringRef word) {
     return llvm::is_contained({"tail", "musttail", "notail"}, word);
   });
@@ -89,7 +107,7 @@ std::optional<Instruction> parseInstruction(StringRef line) {
     operands = spanning(words.front(), to[-1]);
   }
   StringRef type;
-  for (StringRef text : splitOutsideBrackets(operands, ","))
+  for (StringRef text : splitIrList(operands))
     if (!startsWithAny(text, {"!", "align "}))
       type = instruction.operands.emplace_back(readOperand(text, type)).type;
   return instruction;

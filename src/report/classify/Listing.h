@@ -55,6 +55,8 @@ enum Trait : unsigned {
   Undefined = 1U << 20U,
   /// It takes about one cycle on any CPU, unless it uses memory.
   Cheap = 1U << 21U,
+  /// It is cheap if it names no vector register.
+  CheapWithoutVectors = 1U << 22U,
 };
 
 /// A register, a value or a label.
@@ -104,7 +106,8 @@ struct ListedStatement {
   StatementShape shape;
   /// What its comment says about values.
   StatementShape comment;
-  /// Flags such as `nsw`. They are not in the shape.
+  /// Flags such as `nsw`, which are not in the shape, and promises such as
+  /// `!nonnull`, which are.
   std::vector<std::string> flags;
   /// A hash of the metadata and attributes that it refers to.
   uint64_t referents = 0;

@@ -349,8 +349,11 @@ private:
       statement.traits |= Barrier;
     if (machine.registers && !machine.registers->vectorViews.empty() &&
         llvm::none_of(machine.registers->vectorViews,
-                      [&](char view) { return hasView(statement, view); }))
+                      [&](char view) { return hasView(statement, view); })) {
       statement.traits &= ~Vector;
+      if (statement.has(CheapWithoutVectors))
+        statement.traits |= Cheap;
+    }
     if (statement.has(SharesState))
       listing.addHidden(statement, "state");
   }

@@ -166,7 +166,17 @@ private:
         statement.flags.push_back(token.str());
       else
         statement.shape.add(token);
+      if (isPromiseAboutValue(statement, token))
+        statement.flags.push_back(token.str());
     }
+  }
+
+  /// An attribute or a kind of metadata that, like `nsw`, makes a value poison
+  /// if it does not hold.
+  static bool isPromiseAboutValue(const ListedStatement &statement,
+                                  StringRef token) {
+    return llvm::is_contained({"nonnull", "range", "nofpclass"}, token) &&
+           (!isPartOfName(statement, token) || token.begin()[-1] == '!');
   }
 
   /// As `fast` is in `@fast`, and in `@f.fast`.

@@ -449,6 +449,12 @@ TEST_CASE("each flag finds its line") {
   CHECK(flagged(ir, "%a = mul i8 %x, 2", "%a = shl nsw i8 %x, 1") ==
         "flags-added +1;");
   CHECK(flagged(ir, "%a = mul nsw i8 %x, 2", "%a = shl nsw i8 %x, 1").empty());
+  CHECK(flagged(ir, "%a = load ptr, ptr %p",
+                "%a = load ptr, ptr %p, !nonnull !0") == "flags-added +1;");
+  CHECK(flagged(ir, "%a = call nonnull ptr @f()", "%a = call ptr @f()") ==
+        "flags-dropped +1;");
+  CHECK(flagged(ir, "%a = call ptr @f()", "%a = call ptr @f.nonnull()")
+            .find("flags") == std::string::npos);
   CHECK(flagged(ir, "%a = neg i8 %x\nret i8 %a", "ret i8 poison") ==
         "became-unreachable +1;");
   CHECK(flagged(ir, "ret i8 undef", "ret i8 poison").empty());

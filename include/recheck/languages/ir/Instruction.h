@@ -39,10 +39,13 @@ struct Instruction {
 /// Gives nothing for a label, a comment, or a line outside a function's body.
 std::optional<Instruction> parseInstruction(StringRef line);
 
-/// Splits at each `separator` that no bracket or string encloses. The parts are
-/// trimmed, and none is empty.
-std::vector<StringRef> splitOutsideBrackets(StringRef text,
-                                            StringRef separator);
+/// Splits at blanks that no bracket or string encloses, and where IR needs no
+/// blank: `load<2 x i8>` and `ptr%p` are two words each.
+std::vector<StringRef> splitIrWords(StringRef text);
+
+/// Splits at commas that no bracket or string encloses. The parts are trimmed,
+/// and none is empty.
+std::vector<StringRef> splitIrList(StringRef text);
 
 /// Whether `word` is a flag that promises something, such as `nsw` or `nnan`.
 bool isInstructionFlag(StringRef word);

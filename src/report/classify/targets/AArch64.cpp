@@ -40,7 +40,8 @@ TargetFacts aarch64Machine() {
        "f{nm,ml[as],cvt,rint,cm[pegln],ccmp,csel,recp,rsqrt}* "
        "{ld,st}{r,ur}{,b,h} ld{r,ur}s[bhw] {ld,st}{p,np} ldpsw {ld,st}[1-4]* "
        "{ldar,stlr,ldxr,ldaxr,stxr,stlxr}{,b,h}"},
-      {Cheap, "mov mov[knz] add adds sub subs neg and ands orr eor mvn lsl lsr asr cmp cset csel"},
+      {CheapWithoutVectors,
+       "mov mov[knz] add adds sub subs neg and ands orr eor mvn lsl lsr asr cmp cset csel"},
       {Loads, "ld* cas* swp*"}, {Stores, "st* cas* swp*"},
       {Calls, "bl blr blra*"}, {Branches, "b b.* br bra* cb* tbz tbnz"}, {Returns, "ret*"},
       {Fences, "dmb dsb isb"},

@@ -58,8 +58,9 @@ TargetFacts x86Machine() {
        "vp{broadcast,erm,ternlog,opcnt,lzcnt,ro[lr],sh[lr]d,maskmov,compress,expand,dp}* "
        "v{broadcast,insert,extract,align,shuf,blendm,rndscale,testp,maskmovp,fm,fnm}* "
        "k{mov,and,or,xor,xnor,not,shift,unpck,add,test}*"},
-      {Cheap, "{mov,lea,add,sub,and,or,xor,neg,not,inc,dec,cmp,test}[bwlq] mov[sz][bwl][wlq] "
-              "{,v}mov{ap[sd],dqa} {,v}{and,andn,or,xor}p[sd] {,v}p{and,andn,or,xor}"},
+      {CheapWithoutVectors,
+       "{mov,lea,add,sub,and,or,xor,neg,not,inc,dec,cmp,test}[bwlq] mov[sz][bwl][wlq]"},
+      {Cheap, "{,v}mov{ap[sd],dqa} {,v}{and,andn,or,xor}p[sd] {,v}p{and,andn,or,xor}"},
       {Stores, "stos* movs[bwlq] maskmov* vmaskmovdqu fst[lspt]* fist* fnst[ce]*"},
       {Calls, "call*"}, {Branches, "j* loop*"}, {Returns, "ret* iret* ud2"},
       {Fences, "?fence"}, {Atomic, "cmpxchg* xadd* lock"},
