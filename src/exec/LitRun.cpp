@@ -48,8 +48,6 @@ std::string causeIn(StringRef log) {
               !last.contains("# executed command")))
       said += line.str() + "\n";
   }
-  if (last.empty() && log.contains("Traceback (most recent call last)"))
-    return log.trim().rsplit('\n').second.str();
   StringRef key = keyLine(said);
   if (key.empty())
     key = status.empty() ? log.split('\n').first : StringRef(status);

@@ -96,8 +96,13 @@ size_t countStarts(const lit::Plan &plan, StringRef program) {
 
 StringRef keyLine(StringRef messages) {
   std::vector<StringRef> lines = splitLines(messages.trim());
-  auto error = llvm::find_if(lines, [](StringRef line) {
-    return line.contains_insensitive("error") || line.contains("Assertion");
+  // Python quotes source lines, indented, before it names the exception.
+  bool isTraceback = messages.contains("Traceback (most recent call last)");
+  auto error = llvm::find_if(lines, [&](StringRef line) {
+    return isTraceback ? !startsWithAny(line, {" ", "Traceback"}) &&
+                             containsAny(line, {"Error", "Exception"})
+                       : line.contains_insensitive("error") ||
+                             line.contains("Assertion");
   });
   if (error != lines.end())
     return error->trim().take_front(400);

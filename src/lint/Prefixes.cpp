@@ -105,15 +105,15 @@ bool findMisspelled(Comments comments, const CheckReaders &readers,
        !llvm::all_of(comments, isLabel) && comments.size() > 8))
     return false;
   for (const DirectiveLikeComment *comment : comments) {
-    // `Check: the sum is folded` is a remark.
+    // `Check: the sum is folded` is a remark, and so is `CHECKS: ...`.
+    bool mayOpenRemark = !prefix.starts_with("CH") || prefix == "CHECKS";
     if (comment->isBelowFixme ||
         (!hasClearMarks(comment) &&
          (comment->pattern().empty() ||
-          (isMostlyUpper(prefix)
-               ? isProse(comment->pattern()) && !prefix.starts_with("CH")
-               : !isMostlyUpper(likely.front()) ||
-                     comment->pattern().find_first_of("%@$=") ==
-                         StringRef::npos))))
+          (isMostlyUpper(prefix) ? isProse(comment->pattern()) && mayOpenRemark
+                                 : !isMostlyUpper(likely.front()) ||
+                                       comment->pattern().find_first_of(
+                                           "%@$=") == StringRef::npos))))
       continue;
     Finding &finding = findings.emplace_back(comment->finding(
         Rule::MisspelledPrefix, comment->prefix,

@@ -44,7 +44,8 @@ IrType IrType::parse(StringRef text) {
   IrType type;
   type.isScalable = inside.consume_front("vscale x ");
   inside.consumeInteger(10, type.lanes);
-  type.element = inside.drop_back().split('x').second.trim();
+  inside.consume_back(">");
+  type.element = inside.split('x').second.trim();
   return type;
 }
 

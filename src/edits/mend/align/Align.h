@@ -19,6 +19,10 @@ struct Counterpart {
   std::optional<OutputSpan> certain;
   /// That part, and the changed tokens on either side of it.
   OutputSpan widest;
+  /// What stands for the words that the check began or ended inside of, if they
+  /// have changed. `{{.*}}lambda5` may have matched a part of a mangled name.
+  std::optional<OutputSpan> wordAtStart;
+  std::optional<OutputSpan> wordAtEnd;
   /// The old line is gone, and new lines stand in its place.
   bool isReplaced = false;
   /// If the old line ended a paragraph of the output: how many new lines now

@@ -66,6 +66,24 @@ std::string shapeOf(StringRef field) {
   return shape;
 }
 
+/// How much of `rest`, the part of a message after what `step` matches, its
+/// check should take in: all that may be new.
+size_t sizeOfMessageEnd(StringRef rest, const PlacedCheck &step,
+                        ArrayRef<PlacedCheck> steps) {
+  // A flag such as `[-Wunused]` is no part of the message.
+  if (rest.ends_with("]"))
+    rest = rest.rsplit(" [").first;
+  if (step.counterpart)
+    return step.counterpart->widest.end < step.match->span.end + rest.size()
+               ? 0
+               : rest.size();
+  // If another check spells the text out, this one left it out on purpose.
+  bool isOld = llvm::any_of(steps, [&](const PlacedCheck &other) {
+    return rest.contains(' ') && other.check->directive.pattern.contains(rest);
+  });
+  return isOld ? 0 : rest.size();
+}
+
 } // namespace
 
 bool startsOnLineBefore(const IndexedOutput &output, const PlacedCheck &step) {
@@ -137,10 +155,9 @@ void finishLines(const IndexedOutput &output,
       continue;
     OutputSpan line = output.trimmedLine(step.match->line);
     StringRef rest = output.text({step.match->span.end, line.end});
-    // A flag such as `[-Wunused]` is no part of the message.
     if (isMessage(step.check->directive.pattern) &&
         step.check->atoms.back().isLiteral())
-      step.match->span.end += rest.split(" [-").first.size();
+      step.match->span.end += sizeOfMessageEnd(rest, step, steps);
     else if (whole >= 2 && whole >= 9 * partial && !endsOpen(*step.check) &&
              (llvm::none_of(rest, isWordChar) || hasNewTail(*step.match)))
       step.match->span.end = line.end;

@@ -37,6 +37,10 @@ void followSpan(const TokenRow &olds, OutputSpan matched, const TokenRow &news,
   };
   OutputSpan &widest = counterpart.widest = news.span;
   std::optional<OutputSpan> &certain = counterpart.certain;
+  auto cutsWord = [text = olds.output.text()](OutputSpan stretch, size_t at) {
+    return stretch.begin < at && at < stretch.end && isWordChar(text[at - 1]) &&
+           isWordChar(text[at]);
+  };
   auto follow = [&](OutputSpan was, OutputSpan is) {
     was = olds.output.trimmed(was);
     is = news.output.trimmed(is);
@@ -48,6 +52,12 @@ void followSpan(const TokenRow &olds, OutputSpan matched, const TokenRow &news,
       widest.end = std::min(widest.end, is.begin);
     else if (was.begin >= matched.begin && was.end <= matched.end)
       certain = {certain ? certain->begin : is.begin, is.end};
+    if (olds.output.text(was) == news.output.text(is))
+      return;
+    if (cutsWord(was, matched.begin))
+      counterpart.wordAtStart = is;
+    if (cutsWord(was, matched.end))
+      counterpart.wordAtEnd = is;
   };
   MatchedIndices done;
   auto followUpTo = [&](size_t oldEnd, size_t newEnd) {
@@ -176,6 +186,24 @@ bool endsInGrownWord(const CheckMatch &match, const Counterpart &counterpart,
          isWordChar(output[end - 1]) && isWordChar(output[end]);
 }
 
+/// Widens an edited check, within `range`, to all that stands for what it used
+/// to cover.
+void coverCounterpart(ArrayRef<PatternToken> atoms,
+                      const Counterpart &counterpart, OutputSpan range,
+                      CheckMatch &match) {
+  std::optional<OutputSpan> first = counterpart.certain;
+  std::optional<OutputSpan> last = counterpart.certain;
+  if (counterpart.wordAtStart && !match.atoms.front())
+    first = counterpart.wordAtStart;
+  if (counterpart.wordAtEnd && !match.atoms.back())
+    last = counterpart.wordAtEnd;
+  // A wildcard at an end of the pattern needs no text spelled out beside it.
+  if (first && (atoms.front().isLiteral() || !match.atoms.front()))
+    match.span.begin = std::clamp(first->begin, range.begin, match.span.begin);
+  if (last && (atoms.back().isLiteral() || !match.atoms.back()))
+    match.span.end = std::clamp(last->end, match.span.end, range.end);
+}
+
 } // namespace
 
 std::optional<CheckMatch> matchAtCounterpart(const CheckWithValues &query,
@@ -214,16 +242,8 @@ std::optional<CheckMatch> matchAtCounterpart(const CheckWithValues &query,
   if (range.begin >= range.end)
     return std::nullopt;
   std::optional<CheckMatch> match = fit(query, range);
-  if (!match || !counterpart.certain)
-    return match;
-  // A wildcard at an end of the pattern needs no text spelled out beside it.
-  ArrayRef<PatternToken> atoms = query.check.atoms;
-  if (atoms.front().isLiteral() || !match->atoms.front())
-    match->span.begin =
-        std::clamp(counterpart.certain->begin, range.begin, match->span.begin);
-  if (atoms.back().isLiteral() || !match->atoms.back())
-    match->span.end =
-        std::clamp(counterpart.certain->end, match->span.end, range.end);
+  if (match)
+    coverCounterpart(query.check.atoms, counterpart, range, *match);
   return match;
 }
 
