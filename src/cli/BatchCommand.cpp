@@ -158,9 +158,12 @@ int runBatch(BatchCommand command, engine::EditTask task) {
   config::SettingsResolver resolver(command.settings, catalog, executor,
                                     forTools ? &*forTools : nullptr);
   batch::PassedOverCounts passedOver;
-  std::vector<batch::FoundTest> tests = discoverTests(
-      command.query, [&](StringRef path) { return resolver.isExcluded(path); },
-      &passedOver);
+  std::vector<batch::FoundTest> tests;
+  resolver.loadSuitesDuring(command.query.paths, [&] {
+    tests = discoverTests(
+        command.query,
+        [&](StringRef path) { return resolver.isExcluded(path); }, &passedOver);
+  });
   if (Diagnostics notes = consultLit(tests, resolver); !notes.empty())
     reporter.deliver({.diagnostics = std::move(notes)});
   // Whoever updates a single test expects it to change, and watching its

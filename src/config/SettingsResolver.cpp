@@ -10,6 +10,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
+#include <future>
 #include <mutex>
 #include <set>
 
@@ -90,6 +91,9 @@ struct SettingsResolver::State {
   Sourced<LitCall> litCallFor(const FolderInfo &here);
   std::shared_ptr<exec::LitServer> serverFor(const LitCall &call);
   FolderQuestion questionAbout(const TestCandidate &candidate);
+  /// Those of `questions` that lit must still be asked, by the lit to ask.
+  std::map<LitCall, std::set<FolderQuestion>>
+  groupByLit(const std::set<FolderQuestion> &questions);
   void ask(const LitCall &call, const std::set<FolderQuestion> &questions);
 
   SettingsFlags flags;
@@ -193,6 +197,19 @@ SettingsResolver::State::questionAbout(const TestCandidate &candidate) {
   return {folder, infoOf(absolutePath(*candidate.foundUnder)).folder};
 }
 
+std::map<LitCall, std::set<FolderQuestion>>
+SettingsResolver::State::groupByLit(const std::set<FolderQuestion> &questions) {
+  std::map<LitCall, std::set<FolderQuestion>> calls;
+  for (const FolderQuestion &question : questions) {
+    const FolderInfo &here = infoOf(question.folder);
+    if ((here.inSuite || !handedOver.empty()) && flags.loadsSuites &&
+        !answers.contains(question))
+      if (LitCall call = litCallFor(here).value; !call.program.empty())
+        calls[std::move(call)].insert(question);
+  }
+  return calls;
+}
+
 void SettingsResolver::State::ask(const LitCall &call,
                                   const std::set<FolderQuestion> &questions) {
   std::vector<FolderQuestion> list(questions.begin(), questions.end());
@@ -275,21 +292,35 @@ SettingsResolver::SettingsResolver(SettingsFlags flags,
 
 SettingsResolver::~SettingsResolver() = default;
 
+void SettingsResolver::loadSuitesDuring(ArrayRef<std::string> paths,
+                                        function_ref<void()> work) {
+  std::unique_lock lock(state->mutex);
+  std::set<FolderQuestion> questions;
+  for (const std::string &path : paths)
+    if (fs::is_directory(path))
+      questions.insert(state->questionAbout({asTest(path), path}));
+  // Each future waits for its lit when it is destroyed.
+  std::vector<std::future<void>> loading;
+  for (const auto &[call, batch] : state->groupByLit(questions))
+    loading.push_back(std::async(
+        std::launch::async, [this, server = state->serverFor(call),
+                             list = std::vector(batch.begin(), batch.end())] {
+          // `consultLit` asks again, and reports what fails.
+          llvm::consumeError(
+              askLit(*server, list, state->flags.timeout, state->cache.get())
+                  .takeError());
+        }));
+  lock.unlock();
+  work();
+}
+
 LitVerdicts SettingsResolver::consultLit(ArrayRef<TestCandidate> candidates) {
   std::scoped_lock lock(state->mutex);
   std::vector<FolderQuestion> questions;
   for (const TestCandidate &candidate : candidates)
     questions.push_back(state->questionAbout(candidate));
-  std::map<LitCall, std::set<FolderQuestion>> calls;
-  for (const FolderQuestion &question :
-       std::set(questions.begin(), questions.end())) {
-    const FolderInfo &here = state->infoOf(question.folder);
-    if ((here.inSuite || !state->handedOver.empty()) &&
-        state->flags.loadsSuites && !state->answers.contains(question))
-      if (LitCall call = state->litCallFor(here).value; !call.program.empty())
-        calls[std::move(call)].insert(question);
-  }
-  for (const auto &[call, batch] : calls)
+  for (const auto &[call, batch] :
+       state->groupByLit({questions.begin(), questions.end()}))
     state->ask(call, batch);
 
   LitVerdicts verdicts;

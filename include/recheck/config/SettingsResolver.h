@@ -66,6 +66,10 @@ public:
                    exec::Executor *forTools = nullptr);
   ~SettingsResolver();
 
+  /// Calls `work`, while lit starts and loads the suites of those `paths` that
+  /// are folders. If lit's saved answers serve, it does not start.
+  void loadSuitesDuring(ArrayRef<std::string> paths, function_ref<void()> work);
+
   /// Has lit load the configurations of all `candidates` at once. For any
   /// other test, `settingsFor` serves the built-in knowledge.
   LitVerdicts consultLit(ArrayRef<TestCandidate> candidates);
