@@ -79,7 +79,8 @@ private:
 };
 
 /// An error may only say that the test is left alone.
-void recordFailure(Error error, const TestInput &input, TestResult &result) {
+void recordFailure(Error error, const TestToProcess &input,
+                   TestResult &result) {
   result.status = Status::Failed;
   // The file stays as it is, so it does not lose what the proposal would.
   std::erase_if(result.diagnostics, [](const Diagnostic &note) {
@@ -107,7 +108,7 @@ bool hasErrors(const TestResult &result) {
 
 /// Takes one test through the driver. Gives the proposal if the test has
 /// changed, or if changes are held back.
-std::optional<edits::Proposal> takeSteps(const TestInput &input,
+std::optional<edits::Proposal> takeSteps(const TestToProcess &input,
                                          std::string bytes,
                                          const engine::EditTask &task,
                                          const engine::TestEnvironment &env,
@@ -145,7 +146,7 @@ std::optional<edits::Proposal> takeSteps(const TestInput &input,
 /// test's compilers.
 struct Worker {
   std::optional<TestResult> handle(const FoundTest &test) const {
-    const TestInput &input = test.input;
+    const TestToProcess &input = test.input;
     if (test.settled || interruptPending())
       return finish(test, test.settled ? *test.settled : TestResult());
     Expected<const engine::SuiteSettings *> settings =
@@ -209,7 +210,7 @@ struct Worker {
       cachedRecord = nullptr;
     if (!change)
       return finish(test, std::move(result), nullptr, cachedRecord);
-    TestChange made{*change, environments.forEdit()};
+    ProposedTestChange made{*change, environments.forEdit()};
     return finish(test, std::move(result), &made, cachedRecord);
   }
 
@@ -220,7 +221,7 @@ struct Worker {
   }
 
   std::optional<TestResult> finish(const FoundTest &test, TestResult result,
-                                   const TestChange *change = nullptr,
+                                   const ProposedTestChange *change = nullptr,
                                    std::string *cachedRecord = nullptr) const {
     if (interruptPending() && change == nullptr)
       return std::nullopt;
@@ -249,7 +250,7 @@ Diagnostics consultLit(std::vector<FoundTest> &tests,
   for (const FoundTest &test : tests)
     if (!test.settled)
       candidates.push_back({test.input.path, test.input.foundUnder});
-  config::LitVerdicts verdicts = resolver.consultLit(candidates);
+  config::CandidatesLitExcludes verdicts = resolver.consultLit(candidates);
   std::vector<FoundTest> kept;
   size_t next = 0;
   for (FoundTest &test : tests)
@@ -259,11 +260,12 @@ Diagnostics consultLit(std::vector<FoundTest> &tests,
   return std::move(verdicts.notes);
 }
 
-Verdict runTests(ArrayRef<FoundTest> tests, const engine::EditTask &task,
-                 const BatchOptions &schedule,
-                 config::SettingsResolver &resolver,
-                 const kinds::KindCatalog &catalog, exec::Executor &executor,
-                 BatchObserver &observer) {
+BatchExitStatus runTests(ArrayRef<FoundTest> tests,
+                         const engine::EditTask &task,
+                         const BatchOptions &schedule,
+                         config::SettingsResolver &resolver,
+                         const kinds::KindCatalog &catalog,
+                         exec::Executor &executor, BatchObserver &observer) {
   WorkerPool pool(schedule.jobs != 0
                       ? schedule.jobs
                       : llvm::hardware_concurrency().compute_thread_count());
@@ -288,8 +290,8 @@ Verdict runTests(ArrayRef<FoundTest> tests, const engine::EditTask &task,
            : Rounds{llvm::to_vector_of<size_t>(llvm::seq(order.size()))})
     pool.forEach(turns.size(), [&](size_t index) { finish(turns[index]); });
   if (failed)
-    return Verdict::Failure;
-  return isWorkLeft ? Verdict::WorkLeft : Verdict::Done;
+    return BatchExitStatus::Failure;
+  return isWorkLeft ? BatchExitStatus::WorkLeft : BatchExitStatus::Done;
 }
 
 } // namespace recheck::batch

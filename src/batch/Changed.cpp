@@ -10,9 +10,9 @@
 
 namespace recheck::batch {
 
-Expected<std::vector<TestInput>> findChangedFiles(StringRef base,
-                                                  ArrayRef<std::string> paths,
-                                                  exec::Executor &executor) {
+Expected<std::vector<TestToProcess>>
+findChangedFiles(StringRef base, ArrayRef<std::string> paths,
+                 exec::Executor &executor) {
   if (base.empty() || base.starts_with("-"))
     return makeError(ErrorCode::BadOption, commandLine,
                      "'{}' is not a revision", base);
@@ -43,7 +43,7 @@ Expected<std::vector<TestInput>> findChangedFiles(StringRef base,
       if (!holdsNoTest(name) && llvm::sys::fs::is_regular_file(top + name))
         names.insert(top + name.str());
   }
-  std::vector<TestInput> files;
+  std::vector<TestToProcess> files;
   for (const std::string &path : names)
     files.push_back({.path = path, .named = false, .foundUnder = ""});
   return files;

@@ -49,7 +49,7 @@ std::vector<std::string> findFilesRead(StringRef path, StringRef text) {
 
 class Finder {
 public:
-  Finder(const ExcludePredicate &exclude, const TestQuery &query)
+  Finder(const ExcludePredicate &exclude, const TestSearchOptions &query)
       : exclude(exclude), query(query) {}
 
   /// A list that cannot be read does not stop the other tests.
@@ -114,7 +114,7 @@ public:
       }
   }
 
-  void addInput(const TestInput &input) {
+  void addInput(const TestToProcess &input) {
     if (!input.contents) {
       top = input.foundUnder;
       return addPath(input.path, input.named);
@@ -142,7 +142,7 @@ public:
 
     std::vector<std::string> missing;
     for (const LitTestName &name : *names) {
-      LitTestPlace place = locateLitTest(name, places);
+      FileOfLitTest place = locateLitTest(name, places);
       if (place.path.empty())
         missing.push_back(name.suite + " :: " + name.path);
       else if (place.inside)
@@ -214,7 +214,7 @@ private:
 
   void addFile(const std::string &path, StringRef real, bool named) {
     if (auto known = positions.find(real); known != positions.end()) {
-      TestInput &input = tests[known->second].input;
+      TestToProcess &input = tests[known->second].input;
       input.named |= named;
       // Another folder may have another lit configuration.
       if (query.takesHandWritten &&
@@ -290,7 +290,7 @@ private:
   }
 
   const ExcludePredicate &exclude;
-  const TestQuery &query;
+  const TestSearchOptions &query;
   /// Both go by paths with all links resolved.
   llvm::StringMap<size_t> positions;
   llvm::StringSet<> walked;
@@ -335,7 +335,7 @@ Expected<std::vector<std::string>> expandLists(ArrayRef<std::string> words) {
   return paths;
 }
 
-std::vector<FoundTest> discoverTests(const TestQuery &query,
+std::vector<FoundTest> discoverTests(const TestSearchOptions &query,
                                      const ExcludePredicate &isExcluded,
                                      PassedOverCounts *passedOver) {
   Finder finder(isExcluded, query);
@@ -346,7 +346,7 @@ std::vector<FoundTest> discoverTests(const TestQuery &query,
   else
     finder.addLitFailures(query.fromLit, std::move(paths));
   finder.followLinks();
-  for (const TestInput &input : query.inputs)
+  for (const TestToProcess &input : query.inputs)
     finder.addInput(input);
   finder.addRemarks();
   if (passedOver != nullptr)

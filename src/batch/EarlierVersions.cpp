@@ -17,11 +17,12 @@ Expected<std::string> EarlierVersions::textOf(StringRef path) {
     if (!base.empty())
       if (Error error = git.orEmptyTree(base).moveInto(side))
         return error;
-    Expected<std::vector<exec::DiffEntry>> entries = git.diff({"-M", side}, {});
+    Expected<std::vector<exec::GitDiffEntry>> entries =
+        git.diff({"-M", side}, {});
     if (!entries)
       return entries.takeError();
     blobs.emplace();
-    for (const exec::DiffEntry &entry : *entries)
+    for (const exec::GitDiffEntry &entry : *entries)
       (*blobs)[absolutePath(top + entry.path)] = entry.oldBlob;
   }
   std::string text;

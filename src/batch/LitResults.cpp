@@ -26,7 +26,7 @@ std::string joined(StringRef folder, const Twine &rest) {
   return result.str().str();
 }
 
-LitTestPlace locateFrom(StringRef place, const LitTestName &name) {
+FileOfLitTest locateFrom(StringRef place, const LitTestName &name) {
   for (const std::string &suiteFolder :
        {std::string(), StringRef(name.suite).lower() + "/test/",
         std::string("test/")})
@@ -75,17 +75,17 @@ Expected<std::vector<LitTestName>> parseLitFailures(StringRef json) {
   return failures;
 }
 
-LitTestPlace locateLitTest(const LitTestName &name,
-                           ArrayRef<std::string> places) {
+FileOfLitTest locateLitTest(const LitTestName &name,
+                            ArrayRef<std::string> places) {
   // `llvm/test` and `clang/test` may both have the path.
   std::string ownFolder = "/" + StringRef(name.suite).lower() + "/test/";
-  auto rank = [&](const LitTestPlace &place) {
+  auto rank = [&](const FileOfLitTest &place) {
     return std::tuple(StringRef("/" + place.path).contains(ownFolder),
                       place.inside, !place.path.empty());
   };
-  LitTestPlace best;
+  FileOfLitTest best;
   for (const std::string &place : places)
-    if (LitTestPlace found = locateFrom(place, name); rank(found) > rank(best))
+    if (FileOfLitTest found = locateFrom(place, name); rank(found) > rank(best))
       best = std::move(found);
   return best;
 }

@@ -19,7 +19,7 @@ struct LitTestName {
 /// The tests that lit counts as failures, sorted.
 Expected<std::vector<LitTestName>> parseLitFailures(StringRef json);
 
-struct LitTestPlace {
+struct FileOfLitTest {
   /// Empty if there is no such file.
   std::string path;
   /// It lies in one of the places searched, not merely in the same suite.
@@ -28,7 +28,7 @@ struct LitTestPlace {
 
 /// Each of `places` is a suite's folder, something in one, or a source tree
 /// that has the suite in `test` or `<suite>/test`.
-LitTestPlace locateLitTest(const LitTestName &name,
-                           ArrayRef<std::string> places);
+FileOfLitTest locateLitTest(const LitTestName &name,
+                            ArrayRef<std::string> places);
 
 } // namespace recheck::batch

@@ -71,7 +71,7 @@ ResultCache::outputsFor(const engine::SuiteSettings &settings,
   return {*baselineOutputs, dependencies, ofTools, digestOf(settings)};
 }
 
-ResultCache::Key ResultCache::keyOf(const TestInput &test, StringRef bytes,
+ResultCache::Key ResultCache::keyOf(const TestToProcess &test, StringRef bytes,
                                     const engine::SuiteSettings &settings) {
   // An edit of the test overwrites its old entry.
   std::string name = digestOfAll(

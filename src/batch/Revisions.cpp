@@ -13,8 +13,8 @@
 namespace recheck::batch {
 namespace {
 
-using exec::DiffEntry;
 using exec::Git;
+using exec::GitDiffEntry;
 
 constexpr size_t filesAtOnce = 64;
 
@@ -31,7 +31,7 @@ Expected<std::string> readWithoutLinks(const std::string &top, StringRef path) {
 
 /// `top` leads to the work tree, if that is the new side.
 Expected<std::vector<FileInTwoRevisions>>
-readFiles(const Git &git, ArrayRef<DiffEntry> entries,
+readFiles(const Git &git, ArrayRef<GitDiffEntry> entries,
           const std::optional<std::string> &top) {
   std::vector<FileInTwoRevisions> files(entries.size());
   std::vector<std::pair<StringRef, std::string *>> wanted;
@@ -60,22 +60,23 @@ readFiles(const Git &git, ArrayRef<DiffEntry> entries,
 
 /// git sees a rename only if it is asked about both names. So this asks about
 /// all files, and keeps those that have one of their names under `paths`.
-Expected<std::vector<DiffEntry>> listRevised(const Git &git, StringRef range,
-                                             ArrayRef<std::string> paths) {
+Expected<std::vector<GitDiffEntry>> listRevised(const Git &git, StringRef range,
+                                                ArrayRef<std::string> paths) {
   if (Error error = git.requireKnown(paths, range))
     return error;
   // A test that is renamed and regenerated may keep few of its lines.
-  Expected<std::vector<DiffEntry>> all =
+  Expected<std::vector<GitDiffEntry>> all =
       git.diff({"-M20%", "-l0", range.str()}, {});
   if (!all || paths.empty())
     return all;
-  Expected<std::vector<DiffEntry>> named =
+  Expected<std::vector<GitDiffEntry>> named =
       git.diff({"--no-renames", range.str()}, paths);
   if (!named)
     return named;
   llvm::StringSet<> wanted(
-      llvm::from_range, llvm::map_range(*named, std::mem_fn(&DiffEntry::path)));
-  std::erase_if(*all, [&](const DiffEntry &entry) {
+      llvm::from_range,
+      llvm::map_range(*named, std::mem_fn(&GitDiffEntry::path)));
+  std::erase_if(*all, [&](const GitDiffEntry &entry) {
     return !wanted.contains(entry.path) && !wanted.contains(entry.oldPath);
   });
   return all;
@@ -104,13 +105,14 @@ Error forEachRevised(StringRef range, ArrayRef<std::string> paths,
   if (containsAny(range, {"..", "^-", "^@"}))
     top.reset();
 
-  std::vector<DiffEntry> entries;
+  std::vector<GitDiffEntry> entries;
   if (Error error = listRevised(git, range, paths).moveInto(entries))
     return error;
-  std::erase_if(entries,
-                [](const DiffEntry &entry) { return holdsNoTest(entry.path); });
-  for (ArrayRef<DiffEntry> rest = entries; !rest.empty();) {
-    ArrayRef<DiffEntry> some = rest.take_front(filesAtOnce);
+  std::erase_if(entries, [](const GitDiffEntry &entry) {
+    return holdsNoTest(entry.path);
+  });
+  for (ArrayRef<GitDiffEntry> rest = entries; !rest.empty();) {
+    ArrayRef<GitDiffEntry> some = rest.take_front(filesAtOnce);
     rest = rest.drop_front(some.size());
     Expected<std::vector<FileInTwoRevisions>> files = readFiles(git, some, top);
     if (!files)

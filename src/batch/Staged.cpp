@@ -13,11 +13,11 @@
 namespace recheck::batch {
 namespace {
 
-using exec::DiffEntry;
 using exec::Git;
+using exec::GitDiffEntry;
 
-Expected<std::vector<DiffEntry>> listStaged(ArrayRef<std::string> paths,
-                                            const Git &git) {
+Expected<std::vector<GitDiffEntry>> listStaged(ArrayRef<std::string> paths,
+                                               const Git &git) {
   // Unlike `diff-index`, this works before the first commit.
   auto listing =
       git.diff({"--cached", "--no-renames", "--diff-filter=AMT"}, paths);
@@ -30,7 +30,7 @@ Expected<std::vector<DiffEntry>> listStaged(ArrayRef<std::string> paths,
     }
     return error;
   }
-  std::erase_if(*listing, [](const DiffEntry &file) {
+  std::erase_if(*listing, [](const GitDiffEntry &file) {
     return file.newBlob.empty() || holdsNoTest(file.path);
   });
   return listing;
@@ -50,11 +50,11 @@ bool mayBeHandWritten(StringRef start) {
 }
 
 /// The files that git stores in another form than a checkout gives them.
-Expected<llvm::StringSet<>> findFiltered(ArrayRef<DiffEntry> files,
+Expected<llvm::StringSet<>> findFiltered(ArrayRef<GitDiffEntry> files,
                                          const std::string &top,
                                          const Git &git) {
   std::string paths;
-  for (const DiffEntry &file : files)
+  for (const GitDiffEntry &file : files)
     paths += file.path + '\0';
   Expected<std::string> listing = git.feed(
       paths, {"check-attr", "-z", "--stdin", "filter"}, {.folder = top});
@@ -72,8 +72,9 @@ Expected<llvm::StringSet<>> findFiltered(ArrayRef<DiffEntry> files,
 
 /// Adds `file` as a checkout would write it, if that is a test. `--batch` is of
 /// no use here: it gives the size that the file has before the filter.
-Error addFiltered(const DiffEntry &file, const std::string &top, const Git &git,
-                  TestDetector mayBeTest, std::vector<TestInput> &tests) {
+Error addFiltered(const GitDiffEntry &file, const std::string &top,
+                  const Git &git, TestDetector mayBeTest,
+                  std::vector<TestToProcess> &tests) {
   std::string text;
   auto feed = [&](StringRef piece) {
     bool wasShort = text.size() < testfile::headerSearchSize;
@@ -91,12 +92,13 @@ Error addFiltered(const DiffEntry &file, const std::string &top, const Git &git,
   return Error::success();
 }
 
-Expected<std::vector<TestInput>>
-readTests(ArrayRef<DiffEntry> files, TestDetector mayBeTest, const Git &git) {
+Expected<std::vector<TestToProcess>> readTests(ArrayRef<GitDiffEntry> files,
+                                               TestDetector mayBeTest,
+                                               const Git &git) {
   std::vector<StringRef> blobs;
-  for (const DiffEntry &file : files)
+  for (const GitDiffEntry &file : files)
     blobs.emplace_back(file.newBlob);
-  std::vector<TestInput> tests;
+  std::vector<TestToProcess> tests;
   auto add = [&](size_t index, std::string text) {
     tests.push_back({files[index].path, /*named=*/false, std::move(text)});
   };
@@ -108,18 +110,18 @@ readTests(ArrayRef<DiffEntry> files, TestDetector mayBeTest, const Git &git) {
 
 } // namespace
 
-Expected<std::vector<TestInput>> findStagedTests(ArrayRef<std::string> paths,
-                                                 bool takesHandWritten,
-                                                 exec::Executor &executor) {
+Expected<std::vector<TestToProcess>>
+findStagedTests(ArrayRef<std::string> paths, bool takesHandWritten,
+                exec::Executor &executor) {
   Git git{executor, "--staged", "git's index"};
   TestDetector mayBeTest = takesHandWritten ? mayBeHandWritten : hasHeader;
   if (Error error = git.requireVisible(paths))
     return error;
-  Expected<std::vector<DiffEntry>> files = listStaged(paths, git);
+  Expected<std::vector<GitDiffEntry>> files = listStaged(paths, git);
   if (!files)
     return files.takeError();
   if (files->empty())
-    return std::vector<TestInput>();
+    return std::vector<TestToProcess>();
   std::string top;
   if (Error error = git.wayToTop().moveInto(top))
     return error;
@@ -129,16 +131,16 @@ Expected<std::vector<TestInput>> findStagedTests(ArrayRef<std::string> paths,
 
   auto firstFiltered = std::stable_partition(
       files->begin(), files->end(),
-      [&](const DiffEntry &file) { return !filtered->contains(file.path); });
-  ArrayRef<DiffEntry> plain =
+      [&](const GitDiffEntry &file) { return !filtered->contains(file.path); });
+  ArrayRef<GitDiffEntry> plain =
       ArrayRef(*files).take_front(firstFiltered - files->begin());
-  Expected<std::vector<TestInput>> tests = readTests(plain, mayBeTest, git);
+  Expected<std::vector<TestToProcess>> tests = readTests(plain, mayBeTest, git);
   if (!tests)
     return tests;
-  for (const DiffEntry &file : ArrayRef(*files).drop_front(plain.size()))
+  for (const GitDiffEntry &file : ArrayRef(*files).drop_front(plain.size()))
     if (Error error = addFiltered(file, top, git, mayBeTest, *tests))
       return error;
-  for (TestInput &test : *tests) {
+  for (TestToProcess &test : *tests) {
     test.pathInGit = std::exchange(test.path, top + test.path);
     test.foundUnder = "";
   }

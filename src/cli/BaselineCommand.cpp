@@ -17,7 +17,7 @@ int runBaselineCommand(Arguments arguments) {
   std::string action;
   std::string path = ".";
   config::ToolsToSave request;
-  config::SettingsFlags flags;
+  config::CommandLineSettings flags;
   app.add_option("action", action, "save, show or drop")
       ->required()
       ->check(CLI::IsMember({"save", "show", "drop"}).description(""))
@@ -43,7 +43,7 @@ int runBaselineCommand(Arguments arguments) {
     return error ? reportFailure(std::move(error)) : 0;
   }
   auto save = [&]() -> Expected<std::string> {
-    Expected<config::BuildOfFolder> build = resolver.findBuild(path);
+    Expected<config::ToolsOfTestFolder> build = resolver.findBuild(path);
     if (!build)
       return build.takeError();
     return saveBaseline(*build, request, kinds::allKinds(), executor);

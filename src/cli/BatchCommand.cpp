@@ -42,7 +42,7 @@ std::string asOperand(const std::string &path) {
 
 std::string commandThatWrites(const BatchCommand &command,
                               ArrayRef<std::string> stale) {
-  const batch::TestQuery &query = command.query;
+  const batch::TestSearchOptions &query = command.query;
   bool repeatsQuery = stale.size() > mostPathsInCommand &&
                       query.inputs.empty() && query.fromLit.empty() &&
                       !query.shard;
@@ -84,7 +84,8 @@ int runRegenerating(BatchCommand command, decltype(&edits::update) edit,
                     const engine::Contract &contract) {
   engine::EditTask task{
       .edit =
-          [&](const engine::Test &test, const engine::TestEnvironment &env) {
+          [&](const engine::TestVersion &test,
+              const engine::TestEnvironment &env) {
             return edit(test, options, env);
           },
       .contract = contract,
@@ -97,7 +98,7 @@ int runRegenerating(BatchCommand command, decltype(&edits::update) edit,
   onlyNew.onlyNew = true;
   if (command.precommits)
     task.edit =
-        edits::precommit(task.edit, [&](const engine::Test &test,
+        edits::precommit(task.edit, [&](const engine::TestVersion &test,
                                         const engine::TestEnvironment &env) {
           return update(test, onlyNew, env);
         });
@@ -171,7 +172,7 @@ int runBatch(BatchCommand command, engine::EditTask task) {
   command.schedule.fillsCache = tests.size() > 1 || !task.saves;
   reporter.start(tests, std::move(passedOver));
   exec::WarmExecutor warm(tests.size() < manyTests ? coldStartsOfFew : 1);
-  batch::Verdict verdict =
+  batch::BatchExitStatus verdict =
       runTests(tests, task, command.schedule, resolver, catalog,
                command.warmsTools ? warm : executor, reporter);
   if (command.schedule.logsCommands)
@@ -189,7 +190,7 @@ int runBatch(BatchCommand command, engine::EditTask task) {
   if (command.precommits && task.saves && reporter.hasChangedTests())
     reporter.console.say(describePrecommit(command));
   // The work tree may be up to date already, which the command would not show.
-  if (command.staged && verdict == batch::Verdict::WorkLeft)
+  if (command.staged && verdict == batch::BatchExitStatus::WorkLeft)
     reporter.console.say(
         "Then stage the result with 'git add'. If you have "
         "already updated the tests, only that is left to do.\n");

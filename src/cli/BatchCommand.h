@@ -7,10 +7,10 @@
 namespace recheck::cli {
 
 struct BatchCommand {
-  batch::TestQuery query;
+  batch::TestSearchOptions query;
   batch::BatchOptions schedule;
   report::ReporterOptions report;
-  config::SettingsFlags settings;
+  config::CommandLineSettings settings;
   /// Take the staged tests under the query's paths, as git's index has them.
   bool staged = false;
   /// If set, take the tests under those paths that differ from this revision.

@@ -26,7 +26,7 @@ struct LintOptions {
 };
 
 struct LintedTest {
-  batch::TestInput input;
+  batch::TestToProcess input;
   lint::Findings findings;
   bool canBeFixed = false;
   Diagnostics faults;
@@ -73,7 +73,7 @@ public:
 
 private:
   Error examine(LintedTest &test) {
-    const batch::TestInput &input = test.input;
+    const batch::TestToProcess &input = test.input;
     Expected<std::vector<std::string>> ignored =
         resolver.ignoredLintRules(input.path);
     if (!ignored)
@@ -123,18 +123,19 @@ int fixTests(ArrayRef<LintedTest> tests, const LintOptions &options) {
   edits::UpdateOptions mendOptions;
   edits::Edit mend;
   if (options.mends)
-    mend = [&](const engine::Test &test, const engine::TestEnvironment &env) {
+    mend = [&](const engine::TestVersion &test,
+               const engine::TestEnvironment &env) {
       return edits::mend(test, mendOptions, env);
     };
-  return runBatch(
-      std::move(command),
-      {.edit =
-           [&](const engine::Test &test, const engine::TestEnvironment &env) {
-             return edits::fixDeadChecks(test, findings.lookup(test.path), mend,
-                                         env);
-           },
-       .contract = {.allowsOldGaps = true},
-       .explain = edits::explainRevivedFailure});
+  return runBatch(std::move(command),
+                  {.edit =
+                       [&](const engine::TestVersion &test,
+                           const engine::TestEnvironment &env) {
+                         return edits::fixDeadChecks(
+                             test, findings.lookup(test.path), mend, env);
+                       },
+                   .contract = {.allowsOldGaps = true},
+                   .explain = edits::explainRevivedFailure});
 }
 
 /// Gives the exit status.

@@ -98,7 +98,7 @@ int runNewCommand(Arguments arguments) {
   CLI::App app("Writes a new test: RUN lines, functions and checks.",
                "recheck new");
   generate::NewTestRequest request;
-  config::SettingsFlags flags;
+  config::CommandLineSettings flags;
   bool list = false;
   addRequestOptions(app, request);
   app.add_flag("--list", list, "List the templates that come with recheck");

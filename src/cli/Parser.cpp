@@ -14,8 +14,8 @@ std::string describeCheckOptions() {
   constexpr unsigned column = 36;
   std::string text = "Options that shape checks (recorded in the test):\n";
 
-  for (const testfile::Option *option : testfile::offeredOptions()) {
-    using enum testfile::Option::Values;
+  for (const testfile::HeaderOptionSpec *option : testfile::offeredOptions()) {
+    using enum testfile::HeaderOptionSpec::Values;
     std::string usage =
         (option->name + (option->values == One        ? " TEXT"
                          : option->values == Several  ? " TEXT..."
@@ -29,11 +29,12 @@ std::string describeCheckOptions() {
 
 /// These options have the scripts' grammar, which CLI11 cannot express: a list
 /// of values ends at the first word that is a test.
-Error takeCheckOptions(Arguments arguments, testfile::OptionUses &uses,
+Error takeCheckOptions(Arguments arguments, testfile::HeaderOptionUses &uses,
                        std::vector<std::string> &others) {
-  std::vector<const testfile::Option *> known = testfile::offeredOptions();
+  std::vector<const testfile::HeaderOptionSpec *> known =
+      testfile::offeredOptions();
   while (!arguments.empty() && arguments.front() != "--") {
-    Expected<std::optional<testfile::OptionUse>> use =
+    Expected<std::optional<testfile::HeaderOptionUse>> use =
         testfile::consumeOption(arguments, known, looksLikeTest);
     if (!use)
       return use.takeError();
@@ -53,7 +54,7 @@ bool looksLikeTest(StringRef word) {
          (word.consume_front("@") && llvm::sys::fs::exists(word));
 }
 
-void addSettingsFlags(CLI::App &app, config::SettingsFlags &flags) {
+void addSettingsFlags(CLI::App &app, config::CommandLineSettings &flags) {
   app.add_option("--llvm-bin", flags.llvmBin,
                  "Look for tools here first, then on PATH")
       ->check(CLI::ExistingDirectory.description(""))
@@ -78,7 +79,8 @@ void addSettingsFlags(CLI::App &app, config::SettingsFlags &flags) {
       ->type_name("COMMAND");
 }
 
-CLI::Option *addBaselineOption(CLI::App &app, config::SettingsFlags &flags) {
+CLI::Option *addBaselineOption(CLI::App &app,
+                               config::CommandLineSettings &flags) {
   return app
       .add_option("--baseline", flags.baseline,
                   "Compare with the tools in DIR, or with the saved ones")
@@ -140,7 +142,7 @@ void addModeFlags(CLI::App &app, report::ReporterOptions &options) {
 }
 
 std::optional<int> parseArguments(CLI::App &app, Arguments arguments,
-                                  testfile::OptionUses *checkOptions,
+                                  testfile::HeaderOptionUses *checkOptions,
                                   HelpLayout layout) {
   setHelpLayout(app, layout);
   std::vector<std::string> others;

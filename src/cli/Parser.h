@@ -18,9 +18,10 @@ namespace recheck::cli {
 bool looksLikeTest(StringRef word);
 
 /// Adds `--llvm-bin`, `--llvm-release`, `--lit` and `--no-lit`.
-void addSettingsFlags(CLI::App &app, config::SettingsFlags &flags);
+void addSettingsFlags(CLI::App &app, config::CommandLineSettings &flags);
 
-CLI::Option *addBaselineOption(CLI::App &app, config::SettingsFlags &flags);
+CLI::Option *addBaselineOption(CLI::App &app,
+                               config::CommandLineSettings &flags);
 
 void addColorFlag(CLI::App &app, report::ColorChoice &color);
 
@@ -36,8 +37,9 @@ void addModeFlags(CLI::App &app, report::ReporterOptions &options);
 
 /// Gives an exit status if the command is over: after `--help`, or a mistake.
 /// With `checkOptions`, also takes the options that shape checks.
-std::optional<int> parseArguments(CLI::App &app, Arguments arguments,
-                                  testfile::OptionUses *checkOptions = nullptr,
-                                  HelpLayout layout = HelpLayout::OneList);
+std::optional<int>
+parseArguments(CLI::App &app, Arguments arguments,
+               testfile::HeaderOptionUses *checkOptions = nullptr,
+               HelpLayout layout = HelpLayout::OneList);
 
 } // namespace recheck::cli

@@ -27,8 +27,9 @@ struct ReportOptions {
   std::string htmlPath;
 };
 
-Expected<BatchFacts> addFromGit(StringRef range, const ReportOptions &options,
-                                ResultCollector &collector) {
+Expected<BatchMetadata> addFromGit(StringRef range,
+                                   const ReportOptions &options,
+                                   ResultCollector &collector) {
   exec::ProcessExecutor executor;
   WorkerPool pool(llvm::hardware_concurrency().compute_thread_count());
   if (options.toolFolder.empty())
@@ -38,14 +39,14 @@ Expected<BatchFacts> addFromGit(StringRef range, const ReportOptions &options,
                      "there is no llvm-mca in '{}'", options.toolFolder);
   exec::Toolchain toolchain(executor, {absolutePath(options.toolFolder)});
   return addRevised(range, options.paths, collector, executor, pool,
-                    CostTools{toolchain, executor});
+                    McaTools{toolchain, executor});
 }
 
 Error render(const ReportOptions &options, Console &console) {
   ResultCollector collector(options.jsonPath, options.htmlPath);
   if (Error error = collector.checkPaths())
     return error;
-  Expected<BatchFacts> facts =
+  Expected<BatchMetadata> facts =
       options.range ? addFromGit(*options.range, options, collector)
                     : addSaved(options.paths, collector, console);
   if (!facts)

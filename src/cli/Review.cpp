@@ -122,7 +122,7 @@ int reviewBatch(BatchCommand command, const engine::EditTask &task) {
                             "about the rejected ones.\n",
                             countOf(known, "function")));
   if (!open.empty()) {
-    Keyboard keyboard;
+    RawKeyboardMode keyboard;
     askAbout(std::move(open), journal, keyboard, console);
   }
 
@@ -139,7 +139,8 @@ int reviewBatch(BatchCommand command, const engine::EditTask &task) {
                                 accepted, count(Decision::Reject),
                                 count(Decision::None)));
   if (accepted < items.size())
-    status = std::max(status, static_cast<int>(batch::Verdict::WorkLeft));
+    status =
+        std::max(status, static_cast<int>(batch::BatchExitStatus::WorkLeft));
   return std::max(status,
                   writeAccepted(std::move(command), task, items, journal));
 }

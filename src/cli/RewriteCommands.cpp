@@ -40,7 +40,7 @@ int runBodyCommand(Arguments arguments, bool asScript) {
                "Open a shell among the parts, and change nothing");
   return runRewrite(
       app, arguments,
-      [&](const engine::Test &test, const engine::TestEnvironment &env) {
+      [&](const engine::TestVersion &test, const engine::TestEnvironment &env) {
         return (shell ? edits::openShellAmongParts
                       : edits::regenerateBody)(test, env, llvm::errs());
       },
@@ -73,7 +73,7 @@ int runRenameCommand(Arguments arguments) {
     return reportFailure(std::move(error));
   command.writingCommand =
       fmt::format("{} {} {}", app.get_name(), quoteForShell(from), to);
-  return runBatch(std::move(command), {[&](const engine::Test &test,
+  return runBatch(std::move(command), {[&](const engine::TestVersion &test,
                                            const engine::TestEnvironment &env) {
                     return edits::renamePrefix(test, from, to, env);
                   }});

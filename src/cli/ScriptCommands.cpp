@@ -15,9 +15,10 @@ namespace recheck::cli {
 namespace {
 
 Error parseScriptArguments(const kinds::TestKind &testKind, Arguments arguments,
-                           testfile::OptionUses &uses,
+                           testfile::HeaderOptionUses &uses,
                            std::vector<std::string> &paths) {
-  std::vector<const testfile::Option *> known = testKind.acceptedOptions();
+  std::vector<const testfile::HeaderOptionSpec *> known =
+      testKind.acceptedOptions();
   std::vector<std::string> words;
   for (const std::string &word : arguments)
     words.push_back(testfile::expandAbbreviation(word, known));
@@ -26,7 +27,7 @@ Error parseScriptArguments(const kinds::TestKind &testKind, Arguments arguments,
       llvm::append_range(paths, rest.drop_front());
       break;
     }
-    Expected<std::optional<testfile::OptionUse>> use =
+    Expected<std::optional<testfile::HeaderOptionUse>> use =
         testfile::consumeOption(rest, known, looksLikeTest);
     if (!use)
       return use.takeError();
@@ -45,19 +46,19 @@ Error parseScriptArguments(const kinds::TestKind &testKind, Arguments arguments,
 }
 
 /// The value of the last use of `name`, or its presence if it takes none.
-std::optional<std::string> lastValue(const testfile::OptionUses &uses,
+std::optional<std::string> lastValue(const testfile::HeaderOptionUses &uses,
                                      StringRef name) {
-  for (const testfile::OptionUse &use : llvm::reverse(uses))
+  for (const testfile::HeaderOptionUse &use : llvm::reverse(uses))
     if (use.option->name == name)
       return use.values.empty() ? "" : use.values.front();
   return std::nullopt;
 }
 
-config::SettingsFlags toolFlags(const kinds::TestKind &testKind,
-                                const testfile::OptionUses &uses) {
-  config::SettingsFlags flags{.llvmBin =
-                                  lastValue(uses, "--llvm-bin").value_or(""),
-                              .loadsSuites = false};
+config::CommandLineSettings toolFlags(const kinds::TestKind &testKind,
+                                      const testfile::HeaderOptionUses &uses) {
+  config::CommandLineSettings flags{
+      .llvmBin = lastValue(uses, "--llvm-bin").value_or(""),
+      .loadsSuites = false};
   auto replace = [&](const std::string &tool, StringRef option) {
     if (std::string binary = lastValue(uses, option).value_or("");
         !binary.empty())
@@ -78,7 +79,7 @@ int printScriptHelp(const kinds::TestKind &testKind) {
   llvm::outs() << fmt::format("usage: {} [OPTIONS] TEST...\n\nThis is recheck, "
                               "taking the script's options:\n",
                               testKind.script);
-  for (const testfile::Option *option : testKind.acceptedOptions())
+  for (const testfile::HeaderOptionSpec *option : testKind.acceptedOptions())
     llvm::outs() << fmt::format("  {}\n", option->name);
   llvm::outs() << "\n'recheck --help' explains them.\n";
   return 0;
@@ -92,7 +93,7 @@ int runAsScript(StringRef name, Arguments arguments) {
       llvm::is_contained(arguments, "-h"))
     return printScriptHelp(testKind);
   edits::UpdateOptions options{.request = {.testKind = &testKind}};
-  testfile::OptionUses &uses = options.request.checkOptions;
+  testfile::HeaderOptionUses &uses = options.request.checkOptions;
   BatchCommand command;
   if (Error error =
           parseScriptArguments(testKind, arguments, uses, command.query.paths))

@@ -7,7 +7,7 @@
 namespace recheck::cli {
 
 Error withEnvironmentOf(
-    const std::string &path, config::SettingsFlags flags,
+    const std::string &path, config::CommandLineSettings flags,
     function_ref<Error(const engine::TestEnvironment &)> work) {
   std::chrono::seconds timeout = flags.timeout;
   exec::ProcessExecutor executor;

@@ -9,7 +9,7 @@ namespace recheck::cli {
 /// Calls `work` with the environment of the test at `path`, which need not
 /// exist. Under `--baseline`, that environment has a counterpart.
 Error withEnvironmentOf(
-    const std::string &path, config::SettingsFlags flags,
+    const std::string &path, config::CommandLineSettings flags,
     function_ref<Error(const engine::TestEnvironment &)> work);
 
 } // namespace recheck::cli

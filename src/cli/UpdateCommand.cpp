@@ -87,7 +87,8 @@ void addBatchOptions(CLI::App &app, BatchCommand &command) {
 /// a shell. Only those that choose tests or present results are left out, so
 /// one that is added later cannot be forgotten here.
 std::vector<std::string>
-spellOptions(const CLI::App &app, const testfile::OptionUses &checkOptions) {
+spellOptions(const CLI::App &app,
+             const testfile::HeaderOptionUses &checkOptions) {
   std::vector<std::string> words;
   for (const CLI::Option *option : app.get_options()) {
     std::string name = option->get_name();
@@ -102,7 +103,7 @@ spellOptions(const CLI::App &app, const testfile::OptionUses &checkOptions) {
                           ? name
                           : name + " " + quoteForShell(value));
   }
-  for (const testfile::OptionUse &use : checkOptions) {
+  for (const testfile::HeaderOptionUse &use : checkOptions) {
     StringRef name = use.option->name;
     words.emplace_back(name == "--version" ? "--format-version" : name);
     for (const std::string &value : use.values)
@@ -131,7 +132,8 @@ std::vector<std::string> withPrecommitOfHook(Arguments arguments) {
   return words;
 }
 
-int dumpSettings(std::vector<std::string> paths, config::SettingsFlags flags) {
+int dumpSettings(std::vector<std::string> paths,
+                 config::CommandLineSettings flags) {
   exec::ProcessExecutor executor;
   config::SettingsResolver resolver(std::move(flags), kinds::allKinds(),
                                     executor);

@@ -81,7 +81,7 @@ int runVaryCommand(Arguments arguments) {
                "multi-use, vector, flag, type and negative ones.",
                "recheck vary");
   generate::VaryRequest request;
-  config::SettingsFlags flags;
+  config::CommandLineSettings flags;
   report::ColorChoice color = report::ColorChoice::Auto;
   addVaryOptions(app, request);
   app.add_flag("--precommit", request.precommits, "Write the baseline's checks")

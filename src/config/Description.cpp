@@ -26,7 +26,7 @@ std::string spellAll(StringRef brackets, const Items &items) {
 }
 
 /// As comments.
-std::string describeSuite(const SuiteFolder &folder) {
+std::string describeSuite(const LitAnswerForFolder &folder) {
   if (folder.failure)
     return fmt::format("# {}: {}\n", folder.failure->file,
                        folder.failure->message);
@@ -35,7 +35,7 @@ std::string describeSuite(const SuiteFolder &folder) {
       spell(folder.suiteName),
       folder.unsupported ? ", in which the folder is unsupported" : "",
       spellAll("[]", folder.setup->features), spellAll("[]", folder.suffixes));
-  for (const lit::SuiteRule &rule : *folder.setup->rules)
+  for (const lit::SuiteSubstitution &rule : *folder.setup->rules)
     text +=
         fmt::format("#   {} becomes {}\n", printable(rule.pattern.pattern()),
                     printable(rule.replacement));

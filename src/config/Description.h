@@ -11,9 +11,9 @@ struct FolderSettings {
   const engine::SuiteSettings &settings;
   const Sourced<Folders> &toolFolders;
   StringRef releaseOrigin;
-  Sourced<LitCall> lit;
+  Sourced<LitInvocation> lit;
   /// Null if lit has said nothing of the folder.
-  const SuiteFolder *suite;
+  const LitAnswerForFolder *suite;
 };
 
 /// As a `.recheck.yaml`, with comments. `roles` are the tools to look up.

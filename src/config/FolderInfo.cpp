@@ -50,8 +50,8 @@ bool hasToolsOnlyInBin(const std::string &folder) {
 }
 
 /// Falling back on `PATH` would quietly run the wrong compiler.
-Expected<Sourced<Folders>> requireOne(Sourced<Folders> folders, Place place,
-                                      StringRef file) {
+Expected<Sourced<Folders>> requireOne(Sourced<Folders> folders,
+                                      DiagnosticPlace place, StringRef file) {
   if (!folders.value.empty() && llvm::all_of(folders.value, hasToolsOnlyInBin))
     return makeError(ErrorCode::MissingTool, place, "{} has no tools of LLVM",
                      folders.value.front())
@@ -68,7 +68,7 @@ Expected<Sourced<Folders>> requireOne(Sourced<Folders> folders, Place place,
 }
 
 Sourced<std::string> litProgramAt(const FolderInfo &here,
-                                  const SettingsFlags &flags,
+                                  const CommandLineSettings &flags,
                                   exec::Toolchain &toolchain) {
   auto find = [&](StringRef name) {
     return llvm::expectedToOptional(toolchain.find(name));
@@ -127,7 +127,7 @@ void lookAround(FolderInfo &here, ArrayRef<StringRef> roles) {
 }
 
 Expected<Sourced<Folders>> toolFoldersAt(const FolderInfo &here,
-                                         const SettingsFlags &flags) {
+                                         const CommandLineSettings &flags) {
   if (!flags.llvmBin.empty())
     return requireOne({splitFolders(flags.llvmBin), "--llvm-bin"}, wholeFile,
                       "--llvm-bin");
@@ -144,7 +144,7 @@ Expected<Sourced<Folders>> toolFoldersAt(const FolderInfo &here,
 }
 
 Expected<Sourced<unsigned>> releaseAt(const FolderInfo &here,
-                                      const SettingsFlags &flags) {
+                                      const CommandLineSettings &flags) {
   unsigned release = flags.release;
   if (release != 0)
     return Sourced{release, "--llvm-release"};
@@ -170,13 +170,14 @@ Expected<Sourced<unsigned>> releaseAt(const FolderInfo &here,
   return Sourced{kinds::defaultRelease};
 }
 
-Sourced<LitCall> litCallAt(const FolderInfo &here, const SettingsFlags &flags,
-                           const Sourced<Folders> &toolFolders,
-                           exec::Toolchain &toolchain) {
+Sourced<LitInvocation> litCallAt(const FolderInfo &here,
+                                 const CommandLineSettings &flags,
+                                 const Sourced<Folders> &toolFolders,
+                                 exec::Toolchain &toolchain) {
   auto [program, origin] = litProgramAt(here, flags, toolchain);
-  LitCall call{.program = program,
-               .toolFolders = toolFolders.value,
-               .prefersToolFolders = toolFolders.origin != ofCheckout};
+  LitInvocation call{.program = program,
+                     .toolFolders = toolFolders.value,
+                     .prefersToolFolders = toolFolders.origin != ofCheckout};
   if (here.configuration) {
     call.sites = here.configuration->litSites;
     call.parameters = here.configuration->litParameters;

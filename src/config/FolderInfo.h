@@ -41,14 +41,15 @@ bool hasLitConfiguration(StringRef folder);
 void lookAround(FolderInfo &here, ArrayRef<StringRef> roles);
 
 Expected<Sourced<Folders>> toolFoldersAt(const FolderInfo &here,
-                                         const SettingsFlags &flags);
+                                         const CommandLineSettings &flags);
 
 Expected<Sourced<unsigned>> releaseAt(const FolderInfo &here,
-                                      const SettingsFlags &flags);
+                                      const CommandLineSettings &flags);
 
 /// The program is empty if no lit is to be asked, or none was found.
-Sourced<LitCall> litCallAt(const FolderInfo &here, const SettingsFlags &flags,
-                           const Sourced<Folders> &toolFolders,
-                           exec::Toolchain &toolchain);
+Sourced<LitInvocation> litCallAt(const FolderInfo &here,
+                                 const CommandLineSettings &flags,
+                                 const Sourced<Folders> &toolFolders,
+                                 exec::Toolchain &toolchain);
 
 } // namespace recheck::config

@@ -53,7 +53,7 @@ Expected<std::string> findSavedFolder(StringRef checkout) {
 }
 
 /// The paths of the tools to save.
-Expected<std::set<std::string>> chooseTools(const BuildOfFolder &build,
+Expected<std::set<std::string>> chooseTools(const ToolsOfTestFolder &build,
                                             const ToolsToSave &request,
                                             const kinds::KindCatalog &catalog) {
   exec::Toolchain &toolchain = *build.settings->toolchain;
@@ -119,7 +119,7 @@ Expected<std::string> findBaseline(StringRef value, StringRef checkout) {
                 "'recheck baseline save' before you rebuild");
 }
 
-Expected<std::string> saveBaseline(const BuildOfFolder &build,
+Expected<std::string> saveBaseline(const ToolsOfTestFolder &build,
                                    const ToolsToSave &request,
                                    const kinds::KindCatalog &catalog,
                                    exec::Executor &executor) {

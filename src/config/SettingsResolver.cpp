@@ -34,8 +34,9 @@ lit::SubstitutionList substitutionsOf(const Configuration &file) {
   return list;
 }
 
-void takeFromSuite(const SuiteFolder &folder, engine::SuiteSettings &settings) {
-  const SuiteSetup &setup = *folder.setup;
+void takeFromSuite(const LitAnswerForFolder &folder,
+                   engine::SuiteSettings &settings) {
+  const LitSuiteSetup &setup = *folder.setup;
   settings.substitutions.setSuite(setup.rules);
   settings.substitutions.setRecursionLimit(setup.recursionLimit);
   llvm::append_range(settings.features, setup.features);
@@ -52,7 +53,7 @@ void takeFromSuite(const SuiteFolder &folder, engine::SuiteSettings &settings) {
 }
 
 /// For the folders of a lit that gave no answer at all.
-SuiteFolder failureOf(StringRef lit, Error error) {
+LitAnswerForFolder failureOf(StringRef lit, Error error) {
   Diagnostic cause = toDiagnostics(std::move(error)).front();
   cause.message = "cannot ask this lit: " + cause.message;
   cause.place = wholeFile;
@@ -85,18 +86,19 @@ struct SettingsResolver::State {
   const FolderInfo &infoOf(StringRef folder);
   Expected<const Resolved *> resolve(const FolderInfo &here);
   std::shared_ptr<exec::Toolchain> toolchainOf(const Folders &folders);
-  std::shared_ptr<exec::Toolchain> toolchainOf(const SuiteSetup &setup);
+  std::shared_ptr<exec::Toolchain> toolchainOf(const LitSuiteSetup &setup);
   Error addBaseline(const FolderInfo &here, engine::SuiteSettings &settings);
   /// There is no program if the tools are missing, which `resolve` reports.
-  Sourced<LitCall> litCallFor(const FolderInfo &here);
-  std::shared_ptr<exec::LitServer> serverFor(const LitCall &call);
-  FolderQuestion questionAbout(const TestCandidate &candidate);
+  Sourced<LitInvocation> litCallFor(const FolderInfo &here);
+  std::shared_ptr<exec::LitServer> serverFor(const LitInvocation &call);
+  LitQuestionAboutFolder questionAbout(const TestCandidate &candidate);
   /// Those of `questions` that lit must still be asked, by the lit to ask.
-  std::map<LitCall, std::set<FolderQuestion>>
-  groupByLit(const std::set<FolderQuestion> &questions);
-  void ask(const LitCall &call, const std::set<FolderQuestion> &questions);
+  std::map<LitInvocation, std::set<LitQuestionAboutFolder>>
+  groupByLit(const std::set<LitQuestionAboutFolder> &questions);
+  void ask(const LitInvocation &call,
+           const std::set<LitQuestionAboutFolder> &questions);
 
-  SettingsFlags flags;
+  CommandLineSettings flags;
   /// Has lit's earlier answers; null if they are not to be used.
   std::unique_ptr<CacheStore> cache;
   std::vector<StringRef> roles;
@@ -105,18 +107,18 @@ struct SettingsResolver::State {
   std::map<std::string, FolderInfo, std::less<>> places;
   std::map<std::string, Resolved> resolved;
   std::map<Folders, std::shared_ptr<exec::Toolchain>> toolchains;
-  std::map<const SuiteSetup *, std::shared_ptr<exec::Toolchain>> suiteTools;
+  std::map<const LitSuiteSetup *, std::shared_ptr<exec::Toolchain>> suiteTools;
   std::map<std::pair<const exec::Toolchain *, std::string>,
            std::shared_ptr<exec::Toolchain>>
       baselines;
   std::shared_ptr<exec::MirrorPool> mirrors =
       std::make_shared<exec::MirrorPool>();
-  std::map<LitCall, std::shared_ptr<exec::LitServer>> servers;
+  std::map<LitInvocation, std::shared_ptr<exec::LitServer>> servers;
   /// The folder in which the lit that has started us answers requests.
   StringRef handedOver = std::getenv("RECHECK_LIT_SERVER");
-  std::map<FolderQuestion, SuiteFolder> answers;
+  std::map<LitQuestionAboutFolder, LitAnswerForFolder> answers;
   /// Those answers that have a setup or a failure, by folder.
-  std::map<std::string, const SuiteFolder *> suiteFolders;
+  std::map<std::string, const LitAnswerForFolder *> suiteFolders;
 };
 
 const FolderInfo &SettingsResolver::State::infoOf(StringRef folder) {
@@ -145,7 +147,7 @@ SettingsResolver::State::toolchainOf(const Folders &folders) {
 }
 
 std::shared_ptr<exec::Toolchain>
-SettingsResolver::State::toolchainOf(const SuiteSetup &setup) {
+SettingsResolver::State::toolchainOf(const LitSuiteSetup &setup) {
   std::shared_ptr<exec::Toolchain> &toolchain = suiteTools[&setup];
   if (!toolchain)
     toolchain = std::make_shared<exec::Toolchain>(
@@ -168,7 +170,8 @@ Error SettingsResolver::State::addBaseline(const FolderInfo &here,
   return Error::success();
 }
 
-Sourced<LitCall> SettingsResolver::State::litCallFor(const FolderInfo &here) {
+Sourced<LitInvocation>
+SettingsResolver::State::litCallFor(const FolderInfo &here) {
   if (!handedOver.empty())
     return {{.program = handedOver.str(), .isRunning = true},
             "RECHECK_LIT_SERVER"};
@@ -179,14 +182,14 @@ Sourced<LitCall> SettingsResolver::State::litCallFor(const FolderInfo &here) {
 }
 
 std::shared_ptr<exec::LitServer>
-SettingsResolver::State::serverFor(const LitCall &call) {
+SettingsResolver::State::serverFor(const LitInvocation &call) {
   std::shared_ptr<exec::LitServer> &server = servers[call];
   if (!server)
     server = std::make_shared<exec::LitServer>(call);
   return server;
 }
 
-FolderQuestion
+LitQuestionAboutFolder
 SettingsResolver::State::questionAbout(const TestCandidate &candidate) {
   const std::string &folder =
       infoOf(parent_path(absolutePath(candidate.path))).folder;
@@ -197,28 +200,31 @@ SettingsResolver::State::questionAbout(const TestCandidate &candidate) {
   return {folder, infoOf(absolutePath(*candidate.foundUnder)).folder};
 }
 
-std::map<LitCall, std::set<FolderQuestion>>
-SettingsResolver::State::groupByLit(const std::set<FolderQuestion> &questions) {
-  std::map<LitCall, std::set<FolderQuestion>> calls;
-  for (const FolderQuestion &question : questions) {
+std::map<LitInvocation, std::set<LitQuestionAboutFolder>>
+SettingsResolver::State::groupByLit(
+    const std::set<LitQuestionAboutFolder> &questions) {
+  std::map<LitInvocation, std::set<LitQuestionAboutFolder>> calls;
+  for (const LitQuestionAboutFolder &question : questions) {
     const FolderInfo &here = infoOf(question.folder);
     if ((here.inSuite || !handedOver.empty()) && flags.loadsSuites &&
         !answers.contains(question))
-      if (LitCall call = litCallFor(here).value; !call.program.empty())
+      if (LitInvocation call = litCallFor(here).value; !call.program.empty())
         calls[std::move(call)].insert(question);
   }
   return calls;
 }
 
-void SettingsResolver::State::ask(const LitCall &call,
-                                  const std::set<FolderQuestion> &questions) {
-  std::vector<FolderQuestion> list(questions.begin(), questions.end());
-  std::vector<SuiteFolder> folders;
+void SettingsResolver::State::ask(
+    const LitInvocation &call,
+    const std::set<LitQuestionAboutFolder> &questions) {
+  std::vector<LitQuestionAboutFolder> list(questions.begin(), questions.end());
+  std::vector<LitAnswerForFolder> folders;
   if (Error error = askLit(*serverFor(call), list, flags.timeout, cache.get())
                         .moveInto(folders))
     folders.assign(list.size(), failureOf(call.program, std::move(error)));
   for (auto [question, folder] : llvm::zip(list, folders))
-    if (const SuiteFolder &answer = answers[question] = std::move(folder);
+    if (const LitAnswerForFolder &answer = answers[question] =
+            std::move(folder);
         answer.setup || answer.failure)
       suiteFolders[question.folder] = &answer;
 }
@@ -238,7 +244,7 @@ SettingsResolver::State::resolve(const FolderInfo &here) {
   if (!folders)
     return folders.takeError();
   auto answer = suiteFolders.find(here.folder);
-  const SuiteFolder *suite =
+  const LitAnswerForFolder *suite =
       answer != suiteFolders.end() ? answer->second : nullptr;
   if (suite != nullptr && suite->failure && !flags.lit.empty())
     return Diagnostic(*suite->failure)
@@ -263,7 +269,7 @@ SettingsResolver::State::resolve(const FolderInfo &here) {
     settings.fileCheckOptions = StringRef(std::getenv("FILECHECK_OPTS"));
   }
   settings.shell.mirrors = mirrors;
-  if (LitCall call = litCallFor(here).value; !call.program.empty())
+  if (LitInvocation call = litCallFor(here).value; !call.program.empty())
     settings.shell.lit = serverFor(call);
   if (const char *list = std::getenv("RECHECK_FEATURES")) {
     llvm::SmallVector<StringRef> names;
@@ -278,7 +284,7 @@ SettingsResolver::State::resolve(const FolderInfo &here) {
                                     release->origin});
 }
 
-SettingsResolver::SettingsResolver(SettingsFlags flags,
+SettingsResolver::SettingsResolver(CommandLineSettings flags,
                                    const kinds::KindCatalog &catalog,
                                    exec::Executor &executor,
                                    exec::Executor *forTools)
@@ -295,7 +301,7 @@ SettingsResolver::~SettingsResolver() = default;
 void SettingsResolver::loadSuitesDuring(ArrayRef<std::string> paths,
                                         function_ref<void()> work) {
   std::unique_lock lock(state->mutex);
-  std::set<FolderQuestion> questions;
+  std::set<LitQuestionAboutFolder> questions;
   for (const std::string &path : paths)
     if (fs::is_directory(path))
       questions.insert(state->questionAbout({asTest(path), path}));
@@ -314,16 +320,17 @@ void SettingsResolver::loadSuitesDuring(ArrayRef<std::string> paths,
   work();
 }
 
-LitVerdicts SettingsResolver::consultLit(ArrayRef<TestCandidate> candidates) {
+CandidatesLitExcludes
+SettingsResolver::consultLit(ArrayRef<TestCandidate> candidates) {
   std::scoped_lock lock(state->mutex);
-  std::vector<FolderQuestion> questions;
+  std::vector<LitQuestionAboutFolder> questions;
   for (const TestCandidate &candidate : candidates)
     questions.push_back(state->questionAbout(candidate));
   for (const auto &[call, batch] :
        state->groupByLit({questions.begin(), questions.end()}))
     state->ask(call, batch);
 
-  LitVerdicts verdicts;
+  CandidatesLitExcludes verdicts;
   std::set<std::pair<std::string, std::string>> told;
   for (auto [candidate, question] : llvm::zip(candidates, questions)) {
     auto answer = state->answers.find(question);
@@ -351,7 +358,7 @@ SettingsResolver::settingsFor(StringRef path) {
   return &(*resolved)->settings;
 }
 
-Expected<BuildOfFolder> SettingsResolver::findBuild(StringRef path) {
+Expected<ToolsOfTestFolder> SettingsResolver::findBuild(StringRef path) {
   std::string test = asTest(path);
   consultLit({TestCandidate{test}});
   std::scoped_lock lock(state->mutex);
@@ -359,8 +366,8 @@ Expected<BuildOfFolder> SettingsResolver::findBuild(StringRef path) {
   auto found = state->resolve(here);
   if (!found)
     return found.takeError();
-  return BuildOfFolder{here.checkout, (*found)->toolFolders.value,
-                       &(*found)->settings};
+  return ToolsOfTestFolder{here.checkout, (*found)->toolFolders.value,
+                           &(*found)->settings};
 }
 
 Expected<std::vector<std::string>>

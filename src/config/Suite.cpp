@@ -24,8 +24,8 @@ class AnswerReader {
 public:
   explicit AnswerReader(const json::Array &setups) : setups(setups) {}
 
-  Expected<SuiteFolder> readFolder(const json::Object &record) {
-    SuiteFolder folder;
+  Expected<LitAnswerForFolder> readFolder(const json::Object &record) {
+    LitAnswerForFolder folder;
     folder.isOutside = record.get("outside") != nullptr;
     if (folder.isOutside || record.get("excluded") != nullptr)
       return folder;
@@ -55,13 +55,14 @@ public:
   }
 
 private:
-  Expected<std::shared_ptr<SuiteSetup>> readSetup(const json::Object &record) {
+  Expected<std::shared_ptr<LitSuiteSetup>>
+  readSetup(const json::Object &record) {
     const json::Array *substitutions = record.getArray("substitutions");
     const json::Array *programs = record.getArray("programs");
     if (substitutions == nullptr || programs == nullptr)
       return malformed();
     std::string obstacle = textOf(record.get("obstacle"));
-    std::vector<lit::SuiteRule> rules;
+    std::vector<lit::SuiteSubstitution> rules;
     for (const json::Value &entry : *substitutions) {
       std::vector<std::string> pair = textsOf(&entry);
       if (pair.size() != 2)
@@ -76,7 +77,7 @@ private:
       }
       rules.push_back({patterns.at(pair[0]), pair[1]});
     }
-    auto setup = std::make_shared<SuiteSetup>();
+    auto setup = std::make_shared<LitSuiteSetup>();
     setup->rules = std::make_shared<decltype(rules)>(std::move(rules));
     setup->recursionLimit = record.getInteger("recursionLimit");
     for (const json::Value &entry : *programs)
@@ -91,14 +92,13 @@ private:
   }
 
   const json::Array &setups;
-  std::map<size_t, std::shared_ptr<SuiteSetup>> known;
+  std::map<size_t, std::shared_ptr<LitSuiteSetup>> known;
   std::map<std::string, UserRegex> patterns;
 };
 
-Expected<std::vector<SuiteFolder>> askAbout(exec::LitServer &lit,
-                                            ArrayRef<FolderQuestion> questions,
-                                            std::chrono::seconds timeout,
-                                            CacheStore *cache) {
+Expected<std::vector<LitAnswerForFolder>>
+askAbout(exec::LitServer &lit, ArrayRef<LitQuestionAboutFolder> questions,
+         std::chrono::seconds timeout, CacheStore *cache) {
   std::optional<SuiteCacheEntry> entry;
   if (cache != nullptr)
     if (std::optional<json::Object> saved =
@@ -106,14 +106,14 @@ Expected<std::vector<SuiteFolder>> askAbout(exec::LitServer &lit,
       return readAnswer(*saved, questions.size());
 
   exec::LitRequest request("describe");
-  for (const FolderQuestion &question : questions)
+  for (const LitQuestionAboutFolder &question : questions)
     request.add("folder", question.folder).add("top", question.top);
   Expected<json::Object> answer = lit.ask(std::move(request), timeout);
   if (!answer)
     return answer.takeError();
-  Expected<std::vector<SuiteFolder>> folders =
+  Expected<std::vector<LitAnswerForFolder>> folders =
       readAnswer(*answer, questions.size());
-  auto hasFailed = [](const SuiteFolder &folder) {
+  auto hasFailed = [](const LitAnswerForFolder &folder) {
     return folder.failure.has_value();
   };
   // If the answer cannot be kept, the next call asks again.
@@ -125,7 +125,7 @@ Expected<std::vector<SuiteFolder>> askAbout(exec::LitServer &lit,
 /// lit gives a folder without a configuration file the configuration of its
 /// parent. So we ask about the nearest folder that has one, and all folders
 /// below that share one saved answer.
-FolderQuestion widen(const FolderQuestion &question) {
+LitQuestionAboutFolder widen(const LitQuestionAboutFolder &question) {
   StringRef folder = question.folder;
   while (!folder.empty() && !hasLitConfiguration(folder))
     folder = llvm::sys::path::parent_path(folder);
@@ -137,8 +137,8 @@ FolderQuestion widen(const FolderQuestion &question) {
 
 /// Turns the `answer` about the folder `asked` into one about the folder of
 /// `question`, which lies below it.
-SuiteFolder descend(SuiteFolder answer, std::string asked,
-                    const FolderQuestion &question) {
+LitAnswerForFolder descend(LitAnswerForFolder answer, std::string asked,
+                           const LitQuestionAboutFolder &question) {
   llvm::SmallVector<StringRef> names;
   StringRef(question.folder)
       .drop_front(asked.size())
@@ -156,7 +156,7 @@ SuiteFolder descend(SuiteFolder answer, std::string asked,
 
 } // namespace
 
-bool SuiteFolder::passesOver(StringRef name) const {
+bool LitAnswerForFolder::passesOver(StringRef name) const {
   if (!setup)
     return !failure && !isOutside;
   // A suffix may have several dots, as `.pass.cpp` does.
@@ -165,15 +165,15 @@ bool SuiteFolder::passesOver(StringRef name) const {
          (!suffixes.empty() && llvm::none_of(suffixes, endsName));
 }
 
-Expected<std::vector<SuiteFolder>> readAnswer(const json::Object &answer,
-                                              size_t count) {
+Expected<std::vector<LitAnswerForFolder>> readAnswer(const json::Object &answer,
+                                                     size_t count) {
   const json::Array *setups = answer.getArray("setups");
   const json::Array *records = answer.getArray("folders");
   if (setups == nullptr || records == nullptr || records->size() != count)
     return malformed();
 
   AnswerReader reader(*setups);
-  std::vector<SuiteFolder> folders;
+  std::vector<LitAnswerForFolder> folders;
   for (const json::Value &record : *records) {
     if (record.getAsObject() == nullptr)
       return malformed();
@@ -184,26 +184,25 @@ Expected<std::vector<SuiteFolder>> readAnswer(const json::Object &answer,
   return folders;
 }
 
-Expected<std::vector<SuiteFolder>> askLit(exec::LitServer &lit,
-                                          ArrayRef<FolderQuestion> questions,
-                                          std::chrono::seconds timeout,
-                                          CacheStore *cache) {
+Expected<std::vector<LitAnswerForFolder>>
+askLit(exec::LitServer &lit, ArrayRef<LitQuestionAboutFolder> questions,
+       std::chrono::seconds timeout, CacheStore *cache) {
   // A running lit knows only the folders of its own tests.
   if (lit.call().isRunning)
     return askAbout(lit, questions, timeout, /*cache=*/nullptr);
 
-  std::vector<FolderQuestion> widened;
-  for (const FolderQuestion &question : questions)
+  std::vector<LitQuestionAboutFolder> widened;
+  for (const LitQuestionAboutFolder &question : questions)
     widened.push_back(widen(question));
-  std::vector<FolderQuestion> distinct = widened;
+  std::vector<LitQuestionAboutFolder> distinct = widened;
   llvm::sort(distinct);
   distinct.erase(llvm::unique(distinct), distinct.end());
-  Expected<std::vector<SuiteFolder>> answers =
+  Expected<std::vector<LitAnswerForFolder>> answers =
       askAbout(lit, distinct, timeout, cache);
   if (!answers)
     return answers;
 
-  std::vector<SuiteFolder> folders;
+  std::vector<LitAnswerForFolder> folders;
   for (auto [question, wide] : llvm::zip_equal(questions, widened))
     folders.push_back(descend(
         (*answers)[llvm::lower_bound(distinct, wide) - distinct.begin()],

@@ -13,8 +13,8 @@
 namespace recheck::config {
 
 /// How a suite runs tests. Many folders share one.
-struct SuiteSetup {
-  std::shared_ptr<const std::vector<lit::SuiteRule>> rules;
+struct LitSuiteSetup {
+  std::shared_ptr<const std::vector<lit::SuiteSubstitution>> rules;
   std::optional<unsigned> recursionLimit;
   /// The program that each of these names stands for.
   std::map<std::string, std::string> programs;
@@ -27,9 +27,9 @@ struct SuiteSetup {
   std::string obstacle;
 };
 
-struct SuiteFolder {
+struct LitAnswerForFolder {
   /// Null if lit failed, or if the search does not get here.
-  std::shared_ptr<const SuiteSetup> setup;
+  std::shared_ptr<const LitSuiteSetup> setup;
   std::optional<Diagnostic> failure;
   /// The folder belongs to no suite after all.
   bool isOutside = false;
@@ -46,25 +46,24 @@ struct SuiteFolder {
   bool passesOver(StringRef name) const;
 };
 
-using exec::LitCall;
+using exec::LitInvocation;
 
-struct FolderQuestion {
+struct LitQuestionAboutFolder {
   std::string folder;
   /// Where the search for tests began; empty for the root of the suite.
   std::string top;
 
-  auto operator<=>(const FolderQuestion &) const = default;
+  auto operator<=>(const LitQuestionAboutFolder &) const = default;
 };
 
 /// Gives a folder for each question. A configuration that does not load is a
 /// failure of its folders, not an error. `cache` may be null.
-Expected<std::vector<SuiteFolder>> askLit(exec::LitServer &lit,
-                                          ArrayRef<FolderQuestion> questions,
-                                          std::chrono::seconds timeout,
-                                          CacheStore *cache);
+Expected<std::vector<LitAnswerForFolder>>
+askLit(exec::LitServer &lit, ArrayRef<LitQuestionAboutFolder> questions,
+       std::chrono::seconds timeout, CacheStore *cache);
 
 /// Reads an answer that is about `count` folders.
-Expected<std::vector<SuiteFolder>> readAnswer(const llvm::json::Object &answer,
-                                              size_t count);
+Expected<std::vector<LitAnswerForFolder>>
+readAnswer(const llvm::json::Object &answer, size_t count);
 
 } // namespace recheck::config

@@ -85,8 +85,8 @@ Expected<llvm::json::Object> askForInputs(exec::LitServer &lit,
 
 } // namespace
 
-SuiteCacheEntry::SuiteCacheEntry(CacheStore &cache, const LitCall &call,
-                                 ArrayRef<FolderQuestion> questions,
+SuiteCacheEntry::SuiteCacheEntry(CacheStore &cache, const LitInvocation &call,
+                                 ArrayRef<LitQuestionAboutFolder> questions,
                                  std::chrono::seconds timeout)
     : cache(cache), timeout(timeout) {
   // A new field does not compile until it is listed here.

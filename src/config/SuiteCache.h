@@ -11,8 +11,8 @@ namespace recheck::config {
 /// The place in the cache for lit's answer to some questions.
 class SuiteCacheEntry {
 public:
-  SuiteCacheEntry(CacheStore &cache, const LitCall &call,
-                  ArrayRef<FolderQuestion> questions,
+  SuiteCacheEntry(CacheStore &cache, const LitInvocation &call,
+                  ArrayRef<LitQuestionAboutFolder> questions,
                   std::chrono::seconds timeout);
 
   /// The saved answer, if the files that the configurations read are unchanged,

@@ -32,7 +32,8 @@ findAffectedCalls(exec::Runner &own, const exec::Runner &other,
   for (auto [call, output] : llvm::zip(own.plan().calls, own.runAll())) {
     if (call.hypothetical || !output->failure.empty())
       continue;
-    const exec::Output *theirs = engine::findSameCall(call, own, other);
+    const exec::CheckCallOutput *theirs =
+        engine::findSameCall(call, own, other);
     if (theirs == nullptr || !theirs->failure.empty()) {
       affected.emplace_back(&call, LineEdit());
       if (theirs != nullptr)
@@ -51,7 +52,7 @@ findAffectedCalls(exec::Runner &own, const exec::Runner &other,
 /// Compares `proposal`, which `edit` has made with `env`, with what the other
 /// set of tools leads to.
 Expected<BaselineComparison> compare(const Proposal &proposal, const Edit &edit,
-                                     const Test &test,
+                                     const TestVersion &test,
                                      const TestEnvironment &env,
                                      Diagnostics &notes) {
   std::shared_ptr<exec::Runner> own = proposal.details().basis;
@@ -91,24 +92,24 @@ Proposal withComparison(const Proposal &proposal, BaselineComparison comparison,
 } // namespace
 
 Edit comparedWithBaseline(Edit edit) {
-  return
-      [edit = std::move(edit)](
-          const Test &test, const TestEnvironment &env) -> Expected<Proposal> {
-        Expected<Proposal> proposal = edit(test, env);
-        if (!proposal || test.earlier != nullptr)
-          return proposal;
-        Diagnostics notes;
-        Expected<BaselineComparison> comparison =
-            compare(*proposal, edit, test, env, notes);
-        if (!comparison)
-          return comparison.takeError();
-        return withComparison(*proposal, std::move(*comparison), notes);
-      };
+  return [edit = std::move(edit)](
+             const TestVersion &test,
+             const TestEnvironment &env) -> Expected<Proposal> {
+    Expected<Proposal> proposal = edit(test, env);
+    if (!proposal || test.earlier != nullptr)
+      return proposal;
+    Diagnostics notes;
+    Expected<BaselineComparison> comparison =
+        compare(*proposal, edit, test, env, notes);
+    if (!comparison)
+      return comparison.takeError();
+    return withComparison(*proposal, std::move(*comparison), notes);
+  };
 }
 
 Edit precommit(Edit edit, Edit editNewFunctions) {
   return [edit = std::move(edit), editNew = std::move(editNewFunctions)](
-             const Test &test,
+             const TestVersion &test,
              const TestEnvironment &env) -> Expected<Proposal> {
     if (test.earlier != nullptr)
       return (test.earlier->details().baseline->changesChecks()

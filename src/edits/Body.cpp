@@ -96,7 +96,7 @@ Expected<UnpackedParts> unpack(const TestFile &file,
 
 } // namespace
 
-Expected<Proposal> openShellAmongParts(const Test &test,
+Expected<Proposal> openShellAmongParts(const TestVersion &test,
                                        const TestEnvironment &env,
                                        llvm::raw_ostream &log) {
   TestFile file(test.text);
@@ -115,7 +115,8 @@ Expected<Proposal> openShellAmongParts(const Test &test,
   return makeError(ErrorCode::NotATest, wholeFile, "no change was asked for");
 }
 
-Expected<Proposal> regenerateBody(const Test &test, const TestEnvironment &env,
+Expected<Proposal> regenerateBody(const TestVersion &test,
+                                  const TestEnvironment &env,
                                   llvm::raw_ostream &log) {
   TestFile file(test.text);
   Expected<UnpackedParts> parts = unpack(file, env);

@@ -45,7 +45,7 @@ bool canFix(const lint::Finding &finding, StringRef text) {
          !text.contains(prefix + "-NOT:") && !text.contains(prefix + "-DAG:");
 }
 
-Expected<Proposal> fixDeadChecks(const Test &test,
+Expected<Proposal> fixDeadChecks(const TestVersion &test,
                                  ArrayRef<lint::Finding> findings,
                                  const Edit &mend, const TestEnvironment &env) {
   if (test.earlier != nullptr)
@@ -102,31 +102,31 @@ void explainRevivedFailure(const Proposal &proposal, Diagnostic &failure) {
 }
 
 Edit mentioningDeadChecks(Edit edit) {
-  return
-      [edit = std::move(edit)](
-          const Test &test, const TestEnvironment &env) -> Expected<Proposal> {
-        Expected<Proposal> proposal = edit(test, env);
-        if (!proposal || !test.named || test.earlier != nullptr)
-          return proposal;
-        lint::Findings findings =
-            lint::lintText(test.text, env.settings.ignoredLintRules);
-        // The update itself may remove a dead line.
-        std::erase_if(findings, [&](const lint::Finding &finding) {
-          return !StringRef(proposal->text())
-                      .contains(StringRef(finding.text).rtrim());
-        });
-        if (findings.empty())
-          return proposal;
-        constexpr size_t mostMentions = 5;
-        return proposal->with([&](Proposal::Details &details) {
-          for (const lint::Finding &finding :
-               ArrayRef(findings).take_front(mostMentions))
-            details.notes.push_back(makeNote(
-                finding.line, "{} [{}]", finding.message, finding.ruleName()));
-          details.notes.back().hint =
-              "'recheck lint' shows all dead checks, and --fix corrects most";
-        });
-      };
+  return [edit = std::move(edit)](
+             const TestVersion &test,
+             const TestEnvironment &env) -> Expected<Proposal> {
+    Expected<Proposal> proposal = edit(test, env);
+    if (!proposal || !test.named || test.earlier != nullptr)
+      return proposal;
+    lint::Findings findings =
+        lint::lintText(test.text, env.settings.ignoredLintRules);
+    // The update itself may remove a dead line.
+    std::erase_if(findings, [&](const lint::Finding &finding) {
+      return !StringRef(proposal->text())
+                  .contains(StringRef(finding.text).rtrim());
+    });
+    if (findings.empty())
+      return proposal;
+    constexpr size_t mostMentions = 5;
+    return proposal->with([&](Proposal::Details &details) {
+      for (const lint::Finding &finding :
+           ArrayRef(findings).take_front(mostMentions))
+        details.notes.push_back(makeNote(finding.line, "{} [{}]",
+                                         finding.message, finding.ruleName()));
+      details.notes.back().hint =
+          "'recheck lint' shows all dead checks, and --fix corrects most";
+    });
+  };
 }
 
 } // namespace recheck::edits

@@ -7,7 +7,7 @@ std::vector<std::string> compilersOf(const Proposal &proposal,
   std::vector<std::string> paths;
   if (!proposal.generation())
     return paths;
-  for (const engine::Run &run : proposal.generation()->runs)
+  for (const engine::GeneratedRunLine &run : proposal.generation()->runs)
     for (const lit::Command &command : run.source->producers)
       if (&command == run.compiler || env.catalog.isFrontend(command))
         if (auto path = llvm::expectedToOptional(

@@ -7,7 +7,7 @@ namespace recheck::edits {
 namespace {
 
 /// `_ZN1n3addEii` is also `n::add(int, int)`, `n::add` and `add`.
-std::vector<std::string> spellingsOf(const UnitId &unit) {
+std::vector<std::string> spellingsOf(const CheckedUnitId &unit) {
   std::vector<std::string> spellings{unit.name};
   if (StringRef bare = testfile::withoutDetail(unit.name); bare != unit.name)
     spellings.push_back(bare.str());
@@ -25,7 +25,7 @@ std::vector<std::string> spellingsOf(const UnitId &unit) {
   return spellings;
 }
 
-using Spellings = std::map<UnitId, std::vector<std::string>>;
+using Spellings = std::map<CheckedUnitId, std::vector<std::string>>;
 
 Diagnostic noFunctionNamed(StringRef name, const Spellings &all) {
   Diagnostic error = makeError(ErrorCode::BadOption, wholeFile,
@@ -44,10 +44,10 @@ Diagnostic noFunctionNamed(StringRef name, const Spellings &all) {
 
 /// The exact name wins, so that `add` does not take `n::add` along, and a name
 /// with a `*` or a `[` in it can be given.
-std::vector<UnitId> findNamed(StringRef name, const Spellings &all) {
+std::vector<CheckedUnitId> findNamed(StringRef name, const Spellings &all) {
   std::optional<llvm::GlobPattern> glob =
       llvm::expectedToOptional(llvm::GlobPattern::create(name));
-  std::array<std::vector<UnitId>, 3> found;
+  std::array<std::vector<CheckedUnitId>, 3> found;
   for (const auto &[unit, spellings] : all)
     if (unit.name == name || testfile::withoutDetail(unit.name) == name)
       found[0].push_back(unit);
@@ -57,7 +57,7 @@ std::vector<UnitId> findNamed(StringRef name, const Spellings &all) {
                return glob->match(spelling);
              }))
       found[2].push_back(unit);
-  for (std::vector<UnitId> &units : found)
+  for (std::vector<CheckedUnitId> &units : found)
     if (!units.empty())
       return std::move(units);
   return {};
@@ -68,11 +68,11 @@ std::vector<UnitId> findNamed(StringRef name, const Spellings &all) {
 Expected<engine::UnitSet> chooseNamed(ArrayRef<std::string> names,
                                       const engine::UnitSet &all) {
   Spellings spellings;
-  for (const UnitId &unit : all)
+  for (const CheckedUnitId &unit : all)
     spellings[unit] = spellingsOf(unit);
   engine::UnitSet chosen;
   for (const std::string &name : names) {
-    std::vector<UnitId> units = findNamed(name, spellings);
+    std::vector<CheckedUnitId> units = findNamed(name, spellings);
     if (units.empty())
       return noFunctionNamed(name, spellings);
     chosen.insert(units.begin(), units.end());
@@ -82,7 +82,7 @@ Expected<engine::UnitSet> chooseNamed(ArrayRef<std::string> names,
 
 engine::UnitSet chooseUnchecked(const testfile::Document &test,
                                 engine::UnitSet all) {
-  for (const testfile::Block &block : test.blocks())
+  for (const testfile::CheckBlock &block : test.blocks())
     all.erase(block.owner().unit);
   return all;
 }

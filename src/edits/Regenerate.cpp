@@ -12,9 +12,9 @@ namespace {
 
 /// The units that `--function` and `--only-new` leave to update. A later round
 /// keeps the choice of the first, since by then no function is new.
-Expected<engine::UnitSet> chooseUnits(const Test &test,
+Expected<engine::UnitSet> chooseUnits(const TestVersion &test,
                                       const UpdateOptions &options,
-                                      const engine::ObservedTest &observed,
+                                      const engine::TestWithOutputs &observed,
                                       const engine::UnitSet &all) {
   if (options.onlyNew && test.earlier != nullptr)
     return test.earlier->generation()->placed;
@@ -31,18 +31,18 @@ bool isLabelOrHeading(const testfile::Check &check) {
 
 /// Generated data opens with a label or a heading, and goes on line by line.
 bool looksLikeGeneratedData(const testfile::Check &check) {
-  return check.kind != filecheck::Kind::Plain || isLabelOrHeading(check) ||
-         check.pattern.starts_with("declare ");
+  return check.kind != filecheck::DirectiveKind::Plain ||
+         isLabelOrHeading(check) || check.pattern.starts_with("declare ");
 }
 
 /// With `--check-data` the checks of labels become captures, and without it
 /// those of data go. The user has asked for that, so none of them is lost.
-Error accountForData(const engine::ObservedTest &observed,
+Error accountForData(const engine::TestWithOutputs &observed,
                      engine::DraftInput &piece) {
   auto recorded = llvm::expectedToOptional(
       observed.env.catalog.recordedOptions(observed.file.bytes()));
   bool checksData = observed.setup.options.checkData;
-  if (observed.setup.mode != engine::UpdateMode::Update || !recorded ||
+  if (observed.setup.mode != engine::ReasonForUpdate::Update || !recorded ||
       recorded->checkData == checksData)
     return Error::success();
   for (const testfile::Check &check : observed.document.checks())
@@ -52,7 +52,8 @@ Error accountForData(const engine::ObservedTest &observed,
   return Error::success();
 }
 
-engine::ProposeOptions policyFor(const Test &test, const UpdateOptions &options,
+engine::ProposeOptions policyFor(const TestVersion &test,
+                                 const UpdateOptions &options,
                                  bool isLaterRound) {
   engine::ProposeOptions policy;
   // In a test without checks, `--only-new` does not narrow anything: every
@@ -62,7 +63,7 @@ engine::ProposeOptions policyFor(const Test &test, const UpdateOptions &options,
                        .has_value();
   if (!options.functions.empty() ||
       (options.onlyNew && (options.request.adopt || hadHeader)))
-    policy.choose = [&](const engine::ObservedTest &observed,
+    policy.choose = [&](const engine::TestWithOutputs &observed,
                         const engine::UnitSet &all) {
       return chooseUnits(test, options, observed, all);
     };
@@ -77,12 +78,13 @@ engine::ProposeOptions policyFor(const Test &test, const UpdateOptions &options,
   policy.preparations = {accountForData};
   if (options.request.adopt && !policy.choose)
     policy.preparations.emplace_back(
-        [&](const engine::ObservedTest &observed, engine::DraftInput &piece) {
+        [&](const engine::TestWithOutputs &observed,
+            engine::DraftInput &piece) {
           return adoptChecks(observed, piece, options.force);
         });
   policy.preparations.emplace_back(
-      [&options, choose = policy.choose](const engine::ObservedTest &observed,
-                                         engine::DraftInput &piece) {
+      [&options, choose = policy.choose](
+          const engine::TestWithOutputs &observed, engine::DraftInput &piece) {
         if (options.mergePrefixes)
           return mergePrefixes(observed, piece, options);
         return options.splitPrefixes
@@ -94,7 +96,8 @@ engine::ProposeOptions policyFor(const Test &test, const UpdateOptions &options,
 
 } // namespace
 
-Expected<Proposal> regenerate(const Test &test, const UpdateOptions &options,
+Expected<Proposal> regenerate(const TestVersion &test,
+                              const UpdateOptions &options,
                               const TestEnvironment &env) {
   if ((!options.functions.empty() || options.onlyNew) && options.mergePrefixes)
     return makeError(ErrorCode::BadOption, wholeFile,
@@ -116,7 +119,7 @@ Expected<Proposal> regenerate(const Test &test, const UpdateOptions &options,
   // `--adopt --function`, which writes none.
   auto observed =
       observe(test,
-              isLaterRound && !policy.narrow ? engine::ObserveRequest()
+              isLaterRound && !policy.narrow ? engine::GenerationOptions()
                                              : options.request,
               env);
   if (!observed)
@@ -131,7 +134,7 @@ Expected<Proposal> regenerate(const Test &test, const UpdateOptions &options,
       details.dependence = engine::WhyOutputMayChange::OnPlace;
     // Count adopted checks as new; against a few hand-picked ones they would
     // show as growth.
-    for (engine::RunSummary &run : details.runs)
+    for (engine::CheckCallSummary &run : details.runs)
       if (!testfile::findHeader(test.text) && !policy.choose)
         run.oldPrefixes.clear();
   });

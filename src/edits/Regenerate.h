@@ -5,7 +5,8 @@
 namespace recheck::edits {
 
 /// Regenerates the checks of a test that has no conflict markers.
-Expected<Proposal> regenerate(const Test &test, const UpdateOptions &options,
+Expected<Proposal> regenerate(const TestVersion &test,
+                              const UpdateOptions &options,
                               const TestEnvironment &env);
 
 } // namespace recheck::edits

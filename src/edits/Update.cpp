@@ -5,7 +5,7 @@
 
 namespace recheck::edits {
 
-Expected<Proposal> update(const Test &test, const UpdateOptions &options,
+Expected<Proposal> update(const TestVersion &test, const UpdateOptions &options,
                           const TestEnvironment &env) {
   testfile::Conflicts conflicts = testfile::findConflicts(test.text);
   if (isConflictedTest(test, conflicts, options))

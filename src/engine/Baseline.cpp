@@ -16,9 +16,9 @@ bool isTestUtility(const lit::Command &command) {
 
 /// The baseline may well fail a test, as when the change fixes a crash. But a
 /// tool that cannot even print its version shows nothing about the change.
-Error requireWorkingTools(const lit::Plan &plan, unsigned failedLine,
+Error requireWorkingTools(const lit::RunPlan &plan, unsigned failedLine,
                           exec::Toolchain &tools) {
-  for (const lit::Step &step : plan.steps)
+  for (const lit::PipelineToRun &step : plan.steps)
     for (const lit::Command &command : step.pipeline.commands)
       if (step.line == failedLine && tools.isInBaseline(command.words.front()))
         if (std::string why = tools.whyCannotStart(command.words.front());
@@ -33,12 +33,12 @@ Error requireWorkingTools(const lit::Plan &plan, unsigned failedLine,
 
 } // namespace
 
-Error requireBaselineTools(const lit::Plan &plan, const TestEnvironment &env,
+Error requireBaselineTools(const lit::RunPlan &plan, const TestEnvironment &env,
                            Diagnostics &notes) {
   exec::Toolchain &tools = *env.settings.toolchain;
   constexpr StringLiteral hint =
       "'recheck baseline save --tool NAME' saves further tools";
-  for (const lit::Step &step : plan.steps)
+  for (const lit::PipelineToRun &step : plan.steps)
     for (const lit::Command &command : step.pipeline.commands) {
       if (step.hypothetical || isTestUtility(command) ||
           tools.isInBaseline(command.words.front()))
@@ -60,10 +60,10 @@ Error requireBaselineTools(const lit::Plan &plan, const TestEnvironment &env,
 }
 
 Expected<std::shared_ptr<exec::Runner>>
-runForComparison(const Test &test, const TestEnvironment &env,
+runForComparison(const TestVersion &test, const TestEnvironment &env,
                  Diagnostics &notes) {
   exec::Toolchain &tools = *env.settings.toolchain;
-  Expected<lit::Plan> plan = planTest(test, env);
+  Expected<lit::RunPlan> plan = planTest(test, env);
   if (!plan)
     return plan.takeError();
   if (env.isBaseline())
@@ -73,7 +73,7 @@ runForComparison(const Test &test, const TestEnvironment &env,
       runTest(test, std::move(*plan), env);
   if (!runner)
     return runner;
-  for (const exec::Output *output : (*runner)->runAll())
+  for (const exec::CheckCallOutput *output : (*runner)->runAll())
     for (const Diagnostic &failure : output->failure) {
       if (failure.code == ErrorCode::Interrupted)
         return failure;
@@ -86,9 +86,9 @@ runForComparison(const Test &test, const TestEnvironment &env,
   return runner;
 }
 
-const exec::Output *findSameCall(const lit::CheckCall &call,
-                                 const exec::Runner &own,
-                                 const exec::Runner &other) {
+const exec::CheckCallOutput *findSameCall(const lit::CheckCall &call,
+                                          const exec::Runner &own,
+                                          const exec::Runner &other) {
   auto isAlike = [&](const lit::CheckCall &each) {
     return each.directive.line == call.directive.line &&
            each.check.prefixes == call.check.prefixes;

@@ -17,20 +17,20 @@ using Names = std::vector<std::string>;
 /// any check counts.
 class LabelledFunctions {
 public:
-  LabelledFunctions(const Document &document, ArrayRef<Run> runs) {
+  LabelledFunctions(const Document &document, ArrayRef<GeneratedRunLine> runs) {
     llvm::DenseSet<StringRef> unlabelled;
-    for (const Run &run : runs)
-      for (const merge::Unit &unit : run.units)
+    for (const GeneratedRunLine &run : runs)
+      for (const merge::OutputUnit &unit : run.units)
         if (unit.label.empty() && run.format->hasFunctions())
           unlabelled.insert(unit.name);
     StringRef part = runs.front().part;
     for (const testfile::Check &check : document.checks()) {
       if (!part.empty() && check.owner->unit.part != part)
         continue;
-      if (check.kind == filecheck::Kind::Label ||
+      if (check.kind == filecheck::DirectiveKind::Label ||
           unlabelled.contains(check.owner->unit.name))
         byPrefix[check.prefix].insert(check.owner->unit.name);
-      if (check.kind == filecheck::Kind::Label) {
+      if (check.kind == filecheck::DirectiveKind::Label) {
         labels[check.owner->unit.name] = check.pattern;
         labelPatterns.insert({check.prefix, check.pattern});
       }
@@ -80,13 +80,14 @@ std::string quoted(const std::set<std::string> &names, size_t most) {
 class CoverageComparison {
 public:
   CoverageComparison(const Document &before, const Document &after,
-                     const GenerationInputs &generation,
-                     const Contract &contract, std::vector<Run> runs)
+                     const InputsOfGeneratedChecks &generation,
+                     const Contract &contract,
+                     std::vector<GeneratedRunLine> runs)
       : generation(generation), contract(contract), runs(std::move(runs)),
         before(before, this->runs), after(after, this->runs) {}
 
   Diagnostics run() {
-    for (const Run &run : runs) {
+    for (const GeneratedRunLine &run : runs) {
       if (run.format->hasFunctions())
         compare(run);
       if (run.units.empty() && !after.checksAnything(run.prefixes))
@@ -122,7 +123,7 @@ private:
   /// Whether every function must get checks. Otherwise a function without any
   /// is an error only if it had some before.
   bool demandsAll() const {
-    return generation.mode == UpdateMode::FirstChecks ||
+    return generation.mode == ReasonForUpdate::FirstChecks ||
            !contract.allowsOldGaps;
   }
 
@@ -139,10 +140,10 @@ private:
     auto operator<=>(const Conflict &) const = default;
   };
 
-  void compare(const Run &run) {
+  void compare(const GeneratedRunLine &run) {
     ArrayRef<std::string> oldPrefixes = run.oldPrefixes;
     llvm::StringSet<> printed;
-    for (const merge::Unit &unit : run.units) {
+    for (const merge::OutputUnit &unit : run.units) {
       printed.insert(unit.name);
       if (after.has(run.prefixes, unit.name))
         continue;
@@ -176,19 +177,20 @@ private:
   }
 
   /// The RUN lines under the narrowest prefix of `run`, if they disagree.
-  std::vector<unsigned> disagreeingLines(const Run &run,
-                                         const merge::Unit &unit) {
+  std::vector<unsigned> disagreeingLines(const GeneratedRunLine &run,
+                                         const merge::OutputUnit &unit) {
     std::vector<unsigned> narrowest;
     for (const std::string &prefix : run.prefixes) {
       std::vector<unsigned> lines;
       bool agree = true;
-      for (const Run &other : runs) {
+      for (const GeneratedRunLine &other : runs) {
         if (!llvm::is_contained(other.prefixes, prefix))
           continue;
         lines.push_back(other.line);
-        ArrayRef<const merge::Unit *> versions = unitsOf(other)[unit.name];
+        ArrayRef<const merge::OutputUnit *> versions =
+            unitsOf(other)[unit.name];
         agree &= !versions.empty() &&
-                 llvm::all_of(versions, [&](const merge::Unit *u) {
+                 llvm::all_of(versions, [&](const merge::OutputUnit *u) {
                    return u->checksSameAs(unit);
                  });
       }
@@ -199,9 +201,10 @@ private:
   }
 
   /// `run`, and those that share a prefix with it and do check `function`.
-  std::vector<unsigned> overlappingLines(const Run &run, StringRef function) {
+  std::vector<unsigned> overlappingLines(const GeneratedRunLine &run,
+                                         StringRef function) {
     std::vector<unsigned> lines;
-    for (const Run &other : runs)
+    for (const GeneratedRunLine &other : runs)
       if (&other == &run ||
           (after.has(other.prefixes, function) &&
            llvm::any_of(run.prefixes, [&](const std::string &prefix) {
@@ -211,12 +214,12 @@ private:
     return lines.size() > 1 ? lines : std::vector<unsigned>();
   }
 
-  using UnitIndex = llvm::StringMap<std::vector<const merge::Unit *>>;
+  using UnitIndex = llvm::StringMap<std::vector<const merge::OutputUnit *>>;
 
-  UnitIndex &unitsOf(const Run &run) {
+  UnitIndex &unitsOf(const GeneratedRunLine &run) {
     auto [index, isNew] = unitIndexes.try_emplace(&run);
     if (isNew)
-      for (const merge::Unit &unit : run.units)
+      for (const merge::OutputUnit &unit : run.units)
         index->second[unit.name].push_back(&unit);
     return index->second;
   }
@@ -246,7 +249,7 @@ private:
   /// Tools that drive the scripts look for these words.
   void reportUselessPrefixes() {
     std::map<std::string, unsigned> useless;
-    for (const Run &run : runs)
+    for (const GeneratedRunLine &run : runs)
       if (!conflicts.empty() && !run.units.empty() &&
           !after.checksAnything(run.prefixes))
         for (const std::string &prefix : run.prefixes)
@@ -273,16 +276,16 @@ private:
   /// RUN lines that print something, of which nothing is checked. It is an
   /// error if that leaves the test with no check at all.
   void reportHollowRuns() {
-    bool isHollow = llvm::none_of(runs, [&](const Run &run) {
+    bool isHollow = llvm::none_of(runs, [&](const GeneratedRunLine &run) {
       return after.checksAnything(run.prefixes) ||
              !run.source->check.implicitCheckNot.empty();
     });
-    for (const Run &run : runs) {
+    for (const GeneratedRunLine &run : runs) {
       if (run.units.empty() || after.checksAnything(run.prefixes))
         continue;
       bool hasNoPlace =
           run.format->hasFunctions() &&
-          llvm::none_of(run.units, [&](const merge::Unit &unit) {
+          llvm::none_of(run.units, [&](const merge::OutputUnit &unit) {
             return generation.placed.contains({run.part, unit.name});
           });
       if (isHollow || hasNoPlace)
@@ -300,8 +303,8 @@ private:
     }
   }
 
-  void reportEmpty(const Run &run) {
-    const filecheck::Call &check = run.source->check;
+  void reportEmpty(const GeneratedRunLine &run) {
+    const filecheck::CallOptions &check = run.source->check;
     bool hadChecks = before.checksAnything(run.oldPrefixes);
     if (!hadChecks && !check.implicitCheckNot.empty())
       return;
@@ -311,12 +314,13 @@ private:
       hint = "it prints nothing; it may need '-o -' or '2>&1'";
     else if (output.contains('\0'))
       hint = "its output is binary; it may need '-S'";
-    else if (run.format->traits.units == languages::OutputUnits::Whole)
+    else if (run.format->traits.units == languages::OutputSplitting::Whole)
       hint = "each of its lines is blank, filtered out, or varies as a whole";
-    bool othersYield = llvm::any_of(
-        runs, [](const Run &other) { return !other.units.empty(); });
+    bool othersYield = llvm::any_of(runs, [](const GeneratedRunLine &other) {
+      return !other.units.empty();
+    });
     bool tolerated =
-        othersYield || generation.mode == UpdateMode::FirstChecksAsScript;
+        othersYield || generation.mode == ReasonForUpdate::FirstChecksAsScript;
     report(hadChecks || demandsAll() || !tolerated,
            makeError(ErrorCode::ChecksLost, run.line,
                      "the output of '{}' has nothing to check",
@@ -324,12 +328,12 @@ private:
                .withHint("{}", hint));
   }
 
-  const GenerationInputs &generation;
+  const InputsOfGeneratedChecks &generation;
   const Contract &contract;
-  std::vector<Run> runs;
+  std::vector<GeneratedRunLine> runs;
   LabelledFunctions before;
   LabelledFunctions after;
-  std::map<const Run *, UnitIndex> unitIndexes;
+  std::map<const GeneratedRunLine *, UnitIndex> unitIndexes;
   std::map<Conflict, std::set<std::string>> conflicts;
   /// The RUN lines that disagree on each function.
   std::map<std::string, Names> runsInConflict;
@@ -342,10 +346,10 @@ private:
 } // namespace
 
 Diagnostics compareCoverage(const Document &before, const Document &after,
-                            const GenerationInputs &generation,
+                            const InputsOfGeneratedChecks &generation,
                             const Contract &contract) {
-  std::map<std::string, std::vector<Run>> byPart;
-  for (const Run &run : generation.runs)
+  std::map<std::string, std::vector<GeneratedRunLine>> byPart;
+  for (const GeneratedRunLine &run : generation.runs)
     byPart[run.part].push_back(run);
   Diagnostics diagnostics;
   for (auto &[part, runs] : byPart)

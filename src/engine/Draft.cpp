@@ -8,7 +8,7 @@ namespace recheck::engine {
 namespace {
 
 using languages::CheckSlot;
-using Writers = std::vector<std::unique_ptr<formats::Writer>>;
+using Writers = std::vector<std::unique_ptr<formats::CheckWriter>>;
 
 Error fill(const languages::Outline &outline, StringRef comment,
            const Writers &writers, Lines &out) {
@@ -43,12 +43,12 @@ PrefixSet prefixesIn(ArrayRef<Line> lines) {
 /// The footer for the prefixes that have no check in `lines`. If the format's
 /// script writes a footer, `isUsed` says which prefixes that script would count
 /// as used.
-Lines footerFor(const GenerationSetup &setup, ArrayRef<Run> runs,
+Lines footerFor(const GenerationSetup &setup, ArrayRef<GeneratedRunLine> runs,
                 StringRef part, ArrayRef<Line> lines,
                 function_ref<bool(StringRef)> isUsed = nullptr) {
   PrefixSet present = prefixesIn(lines);
   std::set<std::string> unused;
-  for (const Run &run : runs) {
+  for (const GeneratedRunLine &run : runs) {
     bool byScript = run.format->traits.scriptWritesFooter;
     if (run.part != part ||
         (!byScript && run.source->check.allowUnusedPrefixes))
@@ -62,9 +62,10 @@ Lines footerFor(const GenerationSetup &setup, ArrayRef<Run> runs,
 }
 
 Expected<Lines> draftSection(const TestSection &section,
-                             formats::DraftRepairs repairs) {
+                             formats::DeparturesFromScript repairs) {
   Writers writers;
-  for (const std::vector<const Run *> &runs : section.runsByFormat())
+  for (const std::vector<const GeneratedRunLine *> &runs :
+       section.runsByFormat())
     if (Error error = runs.front()
                           ->format->writer(runs, section.context, repairs)
                           .moveInto(writers.emplace_back()))
@@ -93,7 +94,7 @@ Expected<Lines> draftSection(const TestSection &section,
 
 } // namespace
 
-Expected<CheckDrafter> CheckDrafter::create(const ObservedTest &observed,
+Expected<CheckDrafter> CheckDrafter::create(const TestWithOutputs &observed,
                                             const DraftInput &piece,
                                             Diagnostics &notes) {
   Expected<TestSections> sections =
@@ -107,36 +108,36 @@ Expected<CheckDrafter> CheckDrafter::create(const ObservedTest &observed,
   return CheckDrafter(piece.setup, piece.lines, std::move(*sections));
 }
 
-std::vector<Run> CheckDrafter::runs() const {
-  std::vector<Run> all;
+std::vector<GeneratedRunLine> CheckDrafter::runs() const {
+  std::vector<GeneratedRunLine> all;
   for (const TestSection &section : parts)
     llvm::append_range(all, section.runs);
-  std::ranges::sort(all, {}, &Run::source);
+  std::ranges::sort(all, {}, &GeneratedRunLine::source);
   return all;
 }
 
-std::set<UnitId> CheckDrafter::placedUnits() const {
-  std::set<UnitId> placed;
+std::set<CheckedUnitId> CheckDrafter::placedUnits() const {
+  std::set<CheckedUnitId> placed;
   for (const TestSection &section : parts)
     for (const auto &piece : section.outline) {
       const auto *slot = std::get_if<CheckSlot>(&piece);
       if (slot != nullptr && slot->holds == CheckSlot::Holds::Unit)
         placed.insert({section.part, slot->name});
       else if (slot != nullptr && slot->holds == CheckSlot::Holds::AllUnits)
-        for (const Run &run : section.runs)
-          for (const merge::Unit &unit : run.units)
+        for (const GeneratedRunLine &run : section.runs)
+          for (const merge::OutputUnit &unit : run.units)
             placed.insert({section.part, unit.name});
     }
   return placed;
 }
 
 Lines CheckDrafter::makeHeader() const {
-  std::vector<Run> all = runs();
+  std::vector<GeneratedRunLine> all = runs();
   if (all.empty() && setup.quirks.script.dropsIdleHeader)
     return {};
   testfile::CheckOptions options = setup.options;
   options.alsoGenerate = prefixesToRecord(all);
-  std::vector<const testfile::Option *> others;
+  std::vector<const testfile::HeaderOptionSpec *> others;
   for (const TestKind *testKind : setup.otherKinds)
     llvm::append_range(others, testKind->acceptedOptions());
   return testfile::makeHeader(setup.testKind->script,
@@ -144,7 +145,8 @@ Lines CheckDrafter::makeHeader() const {
                               options, setup.quirks, setup.comment());
 }
 
-Expected<Document> CheckDrafter::draft(formats::DraftRepairs repairs) const {
+Expected<Document>
+CheckDrafter::draft(formats::DeparturesFromScript repairs) const {
   Lines draft = makeHeader();
   const Line *copied = lines.begin();
   for (const TestSection &section : parts) {
@@ -165,8 +167,8 @@ Expected<Document> CheckDrafter::draft(formats::DraftRepairs repairs) const {
 }
 
 void renewHeaderAndFooter(Lines &lines, const Document &draft,
-                          const GenerationInputs &generation) {
-  const ObservedTest &observed = *generation.observed;
+                          const InputsOfGeneratedChecks &generation) {
+  const TestWithOutputs &observed = *generation.observed;
   removeHeader(lines);
   removeFooter(lines);
   if (observed.setup.options.footer)

@@ -129,7 +129,7 @@ private:
   /// Gives the edit its own result, each time in another folder, until that
   /// stays as it is.
   Error settle() {
-    Test next{test.path, "", test.named, /*isOnDisk=*/false};
+    TestVersion next{test.path, "", test.named, /*isOnDisk=*/false};
     next.mayBeUnordered = test.mayBeUnordered;
     std::string firstText = proposal->text();
     for (unsigned round = 1; proposal->changesFile(); ++round) {
@@ -176,7 +176,7 @@ private:
   const TestEnvironment &env;
   EditOutcome &outcome;
   std::optional<Proposal> &proposal;
-  Test test;
+  TestVersion test;
   /// The first run, of the test as it is on disk.
   std::shared_ptr<exec::Runner> firstRun;
 };

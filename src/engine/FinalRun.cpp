@@ -8,7 +8,7 @@
 namespace recheck::engine {
 namespace {
 
-std::string adviceFor(const filecheck::Call &call, size_t callCount) {
+std::string adviceFor(const filecheck::CallOptions &call, size_t callCount) {
   if (call.matchFullLines)
     return "generated checks cannot meet FileCheck's --match-full-lines";
   if (call.strictWhitespace)
@@ -35,8 +35,8 @@ Error rejectNewDirectives(const Document &after, StringRef text) {
 
 class FinalRun {
 public:
-  FinalRun(const Test &test, const Proposal &proposal, const Contract &contract,
-           const TestEnvironment &env)
+  FinalRun(const TestVersion &test, const Proposal &proposal,
+           const Contract &contract, const TestEnvironment &env)
       : test(test), proposal(proposal), after(proposal.after()),
         generation(proposal.generation()), basis(proposal.details().basis),
         contract(contract), env(env) {}
@@ -56,7 +56,7 @@ public:
     if (Error error = runLines())
       return error;
     if (proposal.details().heldBack)
-      for (MatchRequest &request : requests)
+      for (FileCheckJob &request : requests)
         request.mayFail = &proposal.details().heldBack->mayFail;
     Expected<std::vector<FailedCheck>> mismatches =
         matchChecks(after, requests, env);
@@ -112,7 +112,8 @@ private:
     if (contract.standsInForScript && !hasCompiler)
       plan = {};
     if (plan.obstacles.empty() &&
-        llvm::all_of(plan.steps, std::mem_fn(&lit::Step::endsInFileCheck)) &&
+        llvm::all_of(plan.steps,
+                     std::mem_fn(&lit::PipelineToRun::endsInFileCheck)) &&
         llvm::all_of(plan.calls, [&](const lit::CheckCall &call) {
           return call.hypothetical || earlierRunOf(call) != nullptr;
         }))
@@ -120,18 +121,21 @@ private:
     return runTest(test, plan, env).moveInto(runner);
   }
 
-  const lit::Plan &finalPlan() const { return runner ? runner->plan() : plan; }
+  const lit::RunPlan &finalPlan() const {
+    return runner ? runner->plan() : plan;
+  }
 
   bool isFirstForScript() const {
-    return generation && generation->mode == UpdateMode::FirstChecksAsScript;
+    return generation &&
+           generation->mode == ReasonForUpdate::FirstChecksAsScript;
   }
 
   /// The generated RUN line that has `call`; null if the call's checks are
   /// hand-written.
-  const Run *generatedRunOf(const lit::CheckCall &call) const {
+  const GeneratedRunLine *generatedRunOf(const lit::CheckCall &call) const {
     unsigned oldLine = after.lines()[call.directive.line - 1].number;
-    for (const Run &run :
-         generation ? ArrayRef(generation->runs) : ArrayRef<Run>())
+    for (const GeneratedRunLine &run :
+         generation ? ArrayRef(generation->runs) : ArrayRef<GeneratedRunLine>())
       if (run.line == oldLine && run.prefixes == call.check.prefixes)
         return &run;
     return nullptr;
@@ -139,7 +143,7 @@ private:
 
   /// The one exception to running everything: a generated RUN line of LLVM's
   /// own tools, whose output cannot depend on the file's path or lines.
-  const Run *earlierRunOf(const lit::CheckCall &call) const {
+  const GeneratedRunLine *earlierRunOf(const lit::CheckCall &call) const {
     return sparesRuns ? generatedRunOf(call) : nullptr;
   }
 
@@ -158,8 +162,8 @@ private:
                         option.starts_with("--check")
                             ? "before LLVM 23, a list needs --check-prefixes"
                             : "the option came with LLVM 23");
-      if (const Run *run = earlierRunOf(call)) {
-        filecheck::Call check = run->source->check;
+      if (const GeneratedRunLine *run = earlierRunOf(call)) {
+        filecheck::CallOptions check = run->source->check;
         check.prefixes = call.check.prefixes;
         requests.push_back({&call, check, run->actualOutput->text});
       } else if (!call.hypothetical || (runner && generatedRunOf(call))) {
@@ -172,7 +176,7 @@ private:
       if (Error error = addOutput(*call, *output))
         return error;
     bool hasNegatedCall =
-        llvm::any_of(finalPlan().steps, [](const lit::Step &step) {
+        llvm::any_of(finalPlan().steps, [](const lit::PipelineToRun &step) {
           return llvm::any_of(step.pipeline.commands, lit::isFileCheck);
         });
     if (proposal.changesFile() || !contract.judgesOnlyChecksOfUnchanged ||
@@ -183,7 +187,8 @@ private:
     return Error::success();
   }
 
-  Error addOutput(const lit::CheckCall &call, const exec::Output &output) {
+  Error addOutput(const lit::CheckCall &call,
+                  const exec::CheckCallOutput &output) {
     if (!output.failure.empty())
       return call.hypothetical ? Error::success()
                                : addCommandFailure(output.failure.front());
@@ -299,25 +304,26 @@ private:
     return refusal;
   }
 
-  const Test &test;
+  const TestVersion &test;
   const Proposal &proposal;
   const Document &after;
-  const std::optional<GenerationInputs> &generation;
+  const std::optional<InputsOfGeneratedChecks> &generation;
   const std::shared_ptr<exec::Runner> &basis;
   const Contract &contract;
   const TestEnvironment &env;
 
-  lit::Plan plan;
+  lit::RunPlan plan;
   std::shared_ptr<exec::Runner> runner;
   bool sparesRuns = false;
-  std::vector<MatchRequest> requests;
+  std::vector<FileCheckJob> requests;
   Diagnostics findings;
   std::set<unsigned> failedLines;
 };
 
 } // namespace
 
-Expected<Diagnostics> runFinalText(const Test &test, const Proposal &proposal,
+Expected<Diagnostics> runFinalText(const TestVersion &test,
+                                   const Proposal &proposal,
                                    const Contract &contract,
                                    const TestEnvironment &env) {
   if (Error error = proposal.changesFile()

@@ -21,7 +21,7 @@ Error rejectHollowTest(const Proposal &proposal) {
 }
 
 /// Whether the change may be written although a line that it leaves fails.
-bool allowsFailures(const Test &old, const Proposal &proposal,
+bool allowsFailures(const TestVersion &old, const Proposal &proposal,
                     const Contract &contract, const TestEnvironment &env) {
   using enum Contract::OtherFailures;
   // An edit that only removes a header, or a change of which a part is held
@@ -47,9 +47,9 @@ Expected<ApprovedText> gate(const OriginalFile &original,
   if (proposal.generation())
     findings = compareCoverage(proposal.before(), proposal.after(),
                                *proposal.generation(), contract);
-  Test old{original.path, original.bytes, /*named=*/true,
-           original.storage == OriginalFile::Storage::Disk};
-  Test final = old;
+  TestVersion old{original.path, original.bytes, /*named=*/true,
+                  original.storage == OriginalFile::Storage::Disk};
+  TestVersion final = old;
   if (proposal.changesFile()) {
     if (Error error = toError(findings))
       return error;

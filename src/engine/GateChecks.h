@@ -12,7 +12,7 @@ namespace recheck::engine {
 /// Compares the functions that each generated RUN line checks. Gives errors for
 /// those that would be lost, and warnings for gaps that were there.
 Diagnostics compareCoverage(const Document &before, const Document &after,
-                            const GenerationInputs &generation,
+                            const InputsOfGeneratedChecks &generation,
                             const Contract &contract);
 
 /// Quotes each check that goes, unless something takes its place.
@@ -27,7 +27,8 @@ Diagnostics quoteLostSource(const Proposal &proposal);
 /// Runs the proposal's text, as `test` has it. Fails if a check that the
 /// proposal adds would fail. Otherwise gives an error for each other line that
 /// fails, at its number in the new text.
-Expected<Diagnostics> runFinalText(const Test &test, const Proposal &proposal,
+Expected<Diagnostics> runFinalText(const TestVersion &test,
+                                   const Proposal &proposal,
                                    const Contract &contract,
                                    const TestEnvironment &env);
 

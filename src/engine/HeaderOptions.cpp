@@ -10,7 +10,8 @@ Diagnostic notATest() {
                    "the file has no generated checks");
 }
 
-bool isTakenBy(const testfile::Option *option, ArrayRef<const TestKind *> kinds,
+bool isTakenBy(const testfile::HeaderOptionSpec *option,
+               ArrayRef<const TestKind *> kinds,
                const kinds::KindCatalog &catalog) {
   auto takes = [&](const TestKind &testKind) {
     return llvm::is_contained(testKind.acceptedOptions(), option);
@@ -20,7 +21,8 @@ bool isTakenBy(const testfile::Option *option, ArrayRef<const TestKind *> kinds,
          llvm::none_of(catalog.all(), takes);
 }
 
-bool hasEffect(const testfile::Option *option, ArrayRef<const TestKind *> kinds,
+bool hasEffect(const testfile::HeaderOptionSpec *option,
+               ArrayRef<const TestKind *> kinds,
                const kinds::KindCatalog &catalog) {
   return isTakenBy(option, kinds, catalog) &&
          !llvm::all_of(kinds, [&](const TestKind *kind) {
@@ -35,10 +37,10 @@ Expected<const TestKind *> kindIn(const testfile::Header &header,
                                   const kinds::KindCatalog &catalog) {
   if (!header.isOwn())
     return catalog.findScript(header.scriptName);
-  Expected<testfile::OptionUses> uses = catalog.optionsIn(header);
+  Expected<testfile::HeaderOptionUses> uses = catalog.optionsIn(header);
   if (!uses)
     return uses.takeError();
-  auto use = llvm::find_if(*uses, [](const testfile::OptionUse &each) {
+  auto use = llvm::find_if(*uses, [](const testfile::HeaderOptionUse &each) {
     return each.option->name == "--kind";
   });
   if (use == uses->end())
@@ -52,7 +54,7 @@ Expected<const TestKind *> kindIn(const testfile::Header &header,
   return kind;
 }
 
-Error readHeader(const Test &test, const ObserveRequest &request,
+Error readHeader(const TestVersion &test, const GenerationOptions &request,
                  const TestEnvironment &env, HeaderOptions &given) {
   const testfile::Header &header = *given.header;
   const TestKind *named = nullptr;
@@ -79,8 +81,8 @@ Error readHeader(const Test &test, const ObserveRequest &request,
 
 } // namespace
 
-Expected<HeaderOptions> readHeaderOptions(const Test &test,
-                                          const ObserveRequest &request,
+Expected<HeaderOptions> readHeaderOptions(const TestVersion &test,
+                                          const GenerationOptions &request,
                                           const TestEnvironment &env) {
   bool needsHeader = !test.named || request.updateOnly;
   if (Error error = checkEncoding(test.text)) {
@@ -98,8 +100,8 @@ Expected<HeaderOptions> readHeaderOptions(const Test &test,
   if (testfile::forbidsGeneration(test.text))
     return skip("it says 'Do not autogenerate'");
   if (!header || request.adopt)
-    given.mode = env.asScript ? UpdateMode::FirstChecksAsScript
-                              : UpdateMode::FirstChecks;
+    given.mode = env.asScript ? ReasonForUpdate::FirstChecksAsScript
+                              : ReasonForUpdate::FirstChecks;
 
   if (Error error =
           header ? readHeader(test, request, env, given) : Error::success())
@@ -113,8 +115,8 @@ resolveOptions(const HeaderOptions &given, const TestEnvironment &env,
   testfile::CheckOptions options;
   if (!given.header)
     options.version = kinds::defaultFormatVersion(env.settings.release);
-  testfile::OptionUses uses;
-  for (const testfile::OptionUse &use : given.asked)
+  testfile::HeaderOptionUses uses;
+  for (const testfile::HeaderOptionUse &use : given.asked)
     if (kinds.empty() || hasEffect(use.option, kinds, env.catalog))
       uses.push_back(use);
   // LLVM's scripts let the header override the command line. For recheck it is
@@ -122,7 +124,7 @@ resolveOptions(const HeaderOptions &given, const TestEnvironment &env,
   std::ranges::copy_if(
       given.recorded,
       std::inserter(uses, env.asScript ? uses.end() : uses.begin()),
-      [&](const testfile::OptionUse &use) {
+      [&](const testfile::HeaderOptionUse &use) {
         return kinds.empty() || isTakenBy(use.option, kinds, env.catalog);
       });
   if (Error error = applyOptions(uses, options))
@@ -130,11 +132,11 @@ resolveOptions(const HeaderOptions &given, const TestEnvironment &env,
   return options;
 }
 
-void warnAboutIneffectiveOptions(ArrayRef<testfile::OptionUse> uses,
+void warnAboutIneffectiveOptions(ArrayRef<testfile::HeaderOptionUse> uses,
                                  ArrayRef<const TestKind *> kinds,
                                  const TestEnvironment &env,
                                  Diagnostics &notes) {
-  for (const testfile::OptionUse &use : uses)
+  for (const testfile::HeaderOptionUse &use : uses)
     if (!hasEffect(use.option, kinds, env.catalog))
       notes.push_back(makeWarning(wholeFile,
                                   "{} has no effect on a test of the kind '{}'",

@@ -10,16 +10,16 @@ struct HeaderOptions {
   /// The kind that the header or `--kind` names; null if the output of the RUN
   /// lines is to decide.
   const TestKind *testKind = nullptr;
-  UpdateMode mode = UpdateMode::Update;
+  ReasonForUpdate mode = ReasonForUpdate::Update;
   /// The options of the header, and those of the command line.
-  testfile::OptionUses recorded;
-  testfile::OptionUses asked;
+  testfile::HeaderOptionUses recorded;
+  testfile::HeaderOptionUses asked;
 };
 
 /// Decides from the header alone whether the test is to be updated, and with
 /// which options.
-Expected<HeaderOptions> readHeaderOptions(const Test &test,
-                                          const ObserveRequest &request,
+Expected<HeaderOptions> readHeaderOptions(const TestVersion &test,
+                                          const GenerationOptions &request,
                                           const TestEnvironment &env);
 
 /// The options in force. If `kinds` is given, it leaves out those that none of
@@ -29,7 +29,7 @@ resolveOptions(const HeaderOptions &given, const TestEnvironment &env,
                ArrayRef<const TestKind *> kinds = {});
 
 /// Warns about each of `uses` that has no effect on any of `kinds`.
-void warnAboutIneffectiveOptions(ArrayRef<testfile::OptionUse> uses,
+void warnAboutIneffectiveOptions(ArrayRef<testfile::HeaderOptionUse> uses,
                                  ArrayRef<const TestKind *> kinds,
                                  const TestEnvironment &env,
                                  Diagnostics &notes);

@@ -41,7 +41,7 @@ private:
   /// A RUN line that has run, and the kind that its output fits, if any.
   struct Candidate {
     const TestKind *fitting;
-    Run run;
+    GeneratedRunLine run;
   };
 
   bool isOtherLanguage() const {
@@ -81,7 +81,7 @@ private:
   }
 
   bool isSecondFormat(const TestKind &primary, const TestKind &other,
-                      const Run &run) const {
+                      const GeneratedRunLine &run) const {
     return primary.secondFormat == &other.format &&
            primary.writesSecondFormat(*run.compiler, request.quirks);
   }
@@ -89,7 +89,8 @@ private:
   /// Whether the RUN line gets the kind that the header names, although its
   /// output looks like another. It does if that kind's script would take the
   /// line.
-  bool wantedDecides(const TestKind &fitting, const Run &run) const {
+  bool wantedDecides(const TestKind &fitting,
+                     const GeneratedRunLine &run) const {
     return wanted != nullptr && !ownership.isRecorded(*run.source) &&
            (ownership.scriptTakes(*wanted, *run.source) ||
             (request.onlyThatKind && run.compiler->role == wanted->tool)) &&
@@ -99,17 +100,17 @@ private:
 
   /// The last compiler is tried first, since a mere filter may follow it.
   Candidate recognise(const lit::CheckCall &call,
-                      const exec::Output &output) const {
+                      const exec::CheckCallOutput &output) const {
     const lit::Command *known = compilerOf(call);
     const lit::Command *last = &call.producers.back();
-    Run run{.source = &call,
-            .plan = plan,
-            .compiler = last,
-            .output = &output,
-            .actualOutput = &output,
-            .line = call.directive.line,
-            .oldPrefixes = call.check.prefixes,
-            .prefixes = call.check.prefixes};
+    GeneratedRunLine run{.source = &call,
+                         .plan = plan,
+                         .compiler = last,
+                         .output = &output,
+                         .actualOutput = &output,
+                         .line = call.directive.line,
+                         .oldPrefixes = call.check.prefixes,
+                         .prefixes = call.check.prefixes};
     auto findFitting = [&](const lit::Command *compiler,
                            bool isFallback) -> const TestKind * {
       run.compiler = compiler;
@@ -157,7 +158,7 @@ private:
 
   /// For output that fits no kind: the kind of the RUN line's compiler. That
   /// kind will report what is wrong with the output.
-  const TestKind *kindOfTool(Run &run) const {
+  const TestKind *kindOfTool(GeneratedRunLine &run) const {
     const lit::Command *known = compilerOf(*run.source);
     if (known == nullptr)
       return nullptr;
@@ -168,7 +169,8 @@ private:
 
   /// Whether another program prints the output, as in `llvm-mc -filetype=obj |
   /// llvm-nm`. The MC kind would wrongly take that text for its own.
-  static bool isDumpedByAnother(const TestKind &ofTool, const Run &run) {
+  static bool isDumpedByAnother(const TestKind &ofTool,
+                                const GeneratedRunLine &run) {
     return !ofTool.format.hasFunctions() &&
            run.compiler != &run.source->producers.back();
   }
@@ -272,12 +274,12 @@ private:
   const kinds::KindCatalog &catalog;
   const TestKind *wanted;
   RunLineOwnership ownership;
-  const lit::Plan *plan = nullptr;
+  const lit::RunPlan *plan = nullptr;
   /// The prefixes of the RUN lines whose output fits some kind other than plain
   /// text.
   PrefixSet ofOrdinaryKinds;
   bool overrulesOutput = false;
-  std::vector<std::pair<const TestKind *, Run>> taken;
+  std::vector<std::pair<const TestKind *, GeneratedRunLine>> taken;
 };
 
 } // namespace
@@ -288,13 +290,13 @@ Expected<KindSelection> selectRuns(const KindSelectionRequest &request,
   return KindSelector(request).select(runner, diagnostics);
 }
 
-std::vector<std::string> prefixesToRecord(ArrayRef<Run> runs) {
+std::vector<std::string> prefixesToRecord(ArrayRef<GeneratedRunLine> runs) {
   PrefixSet ofScript;
-  for (const Run &run : runs)
+  for (const GeneratedRunLine &run : runs)
     if (!run.missedByScript)
       ofScript.insert_range(run.prefixes);
   std::vector<std::string> recorded;
-  for (const Run &run : runs) {
+  for (const GeneratedRunLine &run : runs) {
     if (!run.missedByScript ||
         llvm::any_of(run.prefixes, [&](const std::string &prefix) {
           return llvm::is_contained(recorded, prefix);

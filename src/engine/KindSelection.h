@@ -14,7 +14,7 @@
 namespace recheck::engine {
 
 struct KindSelectionRequest {
-  const Test &test;
+  const TestVersion &test;
   const TestEnvironment &env;
   const testfile::CheckOptions &options;
   const testfile::Quirks &quirks;
@@ -34,7 +34,7 @@ struct KindSelection {
   std::vector<const TestKind *> testKinds;
   /// The RUN lines to generate checks for. Their outputs are not yet split into
   /// functions.
-  std::vector<Run> runs;
+  std::vector<GeneratedRunLine> runs;
   /// The user chose one of recheck's own kinds against what the output looks
   /// like, as with `--kind text` on IR. The header must then record it.
   bool overrulesOutput = false;
@@ -46,6 +46,6 @@ Expected<KindSelection> selectRuns(const KindSelectionRequest &request,
                                    Diagnostics &diagnostics);
 
 /// The value of `--generate` that makes a later update select `runs` again.
-std::vector<std::string> prefixesToRecord(ArrayRef<Run> runs);
+std::vector<std::string> prefixesToRecord(ArrayRef<GeneratedRunLine> runs);
 
 } // namespace recheck::engine

@@ -67,7 +67,7 @@ public:
                   : proposal.after()),
         kept(proposal.details().accountedFor) {
     if (proposal.generation())
-      for (const Run &run : proposal.generation()->runs)
+      for (const GeneratedRunLine &run : proposal.generation()->runs)
         for (const std::string &prefix : run.oldPrefixes)
           readers.try_emplace(prefix, &run);
     for (const Check &check : proposal.after().checks())
@@ -77,7 +77,7 @@ public:
     for (const Check &check : whole.checks())
       if (whole.lines()[check.index].isAdded() &&
           addedPatterns.insert(check.pattern).second &&
-          check.kind == filecheck::Kind::Plain)
+          check.kind == filecheck::DirectiveKind::Plain)
         addedSkips.insert(firstWordOf(check.pattern));
   }
 
@@ -85,12 +85,12 @@ public:
     if (!check.hasContent() ||
         kept.contains(proposal.before().lines()[check.index].number))
       return false;
-    const Run *run = readers.lookup(check.prefix);
+    const GeneratedRunLine *run = readers.lookup(check.prefix);
     if (run != nullptr && check.isHandWritten())
       return true;
     // A lost `-LABEL` is reported by `compareCoverage`, and not here.
     if (addedPatterns.contains(check.pattern) ||
-        (run != nullptr && check.kind == filecheck::Kind::Label &&
+        (run != nullptr && check.kind == filecheck::DirectiveKind::Label &&
          check.owner->role == LineOwner::Role::Unit))
       return false;
     if (run == nullptr || (check.owner->role == LineOwner::Role::Loose &&
@@ -101,10 +101,10 @@ public:
   }
 
 private:
-  bool skipsAhead(const Check &check, const Run &run) {
+  bool skipsAhead(const Check &check, const GeneratedRunLine &run) {
     bool opensBody = &check != proposal.before().checks().begin() &&
-                     (&check - 1)->kind == filecheck::Kind::Label;
-    if (check.kind != filecheck::Kind::Plain || opensBody ||
+                     (&check - 1)->kind == filecheck::DirectiveKind::Label;
+    if (check.kind != filecheck::DirectiveKind::Plain || opensBody ||
         addedSkips.contains(firstWordOf(check.pattern)))
       return false;
     if (addedText.empty())
@@ -117,7 +117,7 @@ private:
            StringRef(output->second).contains(text);
   }
 
-  bool isPassedOver(StringRef word, const Run &run) {
+  bool isPassedOver(StringRef word, const GeneratedRunLine &run) {
     if (addedWords.empty())
       for (StringRef pattern : addedPatterns)
         addedWords.insert(firstWordOf(pattern));
@@ -138,15 +138,15 @@ private:
   const Document &whole;
   llvm::DenseSet<unsigned> kept;
   /// For each generated prefix, the first run that has it.
-  llvm::StringMap<const Run *> readers;
+  llvm::StringMap<const GeneratedRunLine *> readers;
   llvm::DenseSet<StringRef> addedPatterns;
   /// The first words of all new checks, and of those that may skip lines.
   llvm::DenseSet<StringRef> addedWords;
   llvm::DenseSet<StringRef> addedSkips;
   /// The new patterns, and each RUN line's output, with single spaces.
   std::string addedText;
-  std::map<const Run *, std::string> outputs;
-  std::map<std::pair<StringRef, const Run *>, bool> passedOver;
+  std::map<const GeneratedRunLine *, std::string> outputs;
+  std::map<std::pair<StringRef, const GeneratedRunLine *>, bool> passedOver;
 };
 
 } // namespace

@@ -15,7 +15,7 @@ std::string onlyAdded(ArrayRef<Line> lines) {
 
 Expected<std::optional<FailedCheck>> matchOne(const Document &document,
                                               StringRef wholeText,
-                                              const MatchRequest &request,
+                                              const FileCheckJob &request,
                                               filecheck::Matcher &matcher) {
   StringRef part = request.source->checkedPart();
   ArrayRef<Line> lines = testfile::findPart(document.lines(), part);
@@ -42,7 +42,7 @@ Expected<std::optional<FailedCheck>> matchOne(const Document &document,
   // So the new checks are also tried alone. A malformed result is then ignored,
   // since a new check may lack an old one's variable.
   if (llvm::none_of(failures, isNew)) {
-    filecheck::Call ours = request.call;
+    filecheck::CallOptions ours = request.call;
     ours.implicitCheckNot.clear();
     auto hidden = matcher.match(ours, onlyAdded(lines), request.input);
     if (!hidden)
@@ -64,12 +64,12 @@ Expected<std::optional<FailedCheck>> matchOne(const Document &document,
 } // namespace
 
 Expected<std::vector<FailedCheck>> matchChecks(const Document &document,
-                                               ArrayRef<MatchRequest> requests,
+                                               ArrayRef<FileCheckJob> requests,
                                                const TestEnvironment &env) {
   std::string wholeText = requests.empty() ? "" : textOf(document.lines());
   std::vector<std::optional<FailedCheck>> results(requests.size());
   if (Error error = env.pool.tryEach(results.size(), [&](size_t index) {
-        const MatchRequest &each = requests[index];
+        const FileCheckJob &each = requests[index];
         return locate(matchOne(document, wholeText, each, env.matcher)
                           .moveInto(results[index]),
                       each.source->directive.line);

@@ -7,17 +7,17 @@
 
 namespace recheck::engine {
 
-struct MatchRequest {
+struct FileCheckJob {
   const lit::CheckCall *source;
   /// The options of `source`, but perhaps with other prefixes.
-  filecheck::Call call;
+  filecheck::CallOptions call;
   StringRef input;
   /// If set, only lines with other numbers than these have to pass.
   const llvm::DenseSet<unsigned> *mayFail = nullptr;
 };
 
 struct FailedCheck {
-  const MatchRequest *request;
+  const FileCheckJob *request;
   /// Among the lines of the document; unset if an option of the call fails.
   std::optional<size_t> index;
   std::string message;
@@ -28,7 +28,7 @@ struct FailedCheck {
 /// At most one for each verification. If a new check fails, that is the one.
 /// A timeout or an interrupt is an error.
 Expected<std::vector<FailedCheck>> matchChecks(const Document &document,
-                                               ArrayRef<MatchRequest> requests,
+                                               ArrayRef<FileCheckJob> requests,
                                                const TestEnvironment &env);
 
 } // namespace recheck::engine

@@ -8,7 +8,7 @@ namespace {
 
 /// Whether the RUN line at `line` seems to call FileCheck, but `plan` lacks it.
 bool hidesCall(unsigned line, ArrayRef<lit::Directive> directives,
-               const lit::Plan &plan) {
+               const lit::RunPlan &plan) {
   StringRef text =
       std::ranges::find(directives, line, &lit::Directive::line)->text;
   return text.contains("FileCheck") && !text.contains("not FileCheck") &&
@@ -17,15 +17,15 @@ bool hidesCall(unsigned line, ArrayRef<lit::Directive> directives,
          });
 }
 
-lit::Plan planLeniently(std::vector<lit::Directive> directives,
-                        Diagnostics &warnings) {
+lit::RunPlan planLeniently(std::vector<lit::Directive> directives,
+                           Diagnostics &warnings) {
   // Swift's suite, and some others, spell FileCheck as a substitution.
   lit::Substitutions usual(
       {{"%FileCheck", "FileCheck"}, {"%filecheck", "FileCheck"}});
   while (!directives.empty()) {
-    Expected<lit::Plan> plan =
+    Expected<lit::RunPlan> plan =
         lit::planRuns(directives, usual, [](StringRef) { return true; },
-                      {.unknownOptions = filecheck::UnknownOptions::PassOver});
+                      {.unknownOptions = filecheck::OnUnknownOption::PassOver});
     Diagnostics faults =
         plan ? plan->obstacles : toDiagnostics(plan.takeError());
     // Nothing is run, so an obstacle matters only if it hides a FileCheck call.
@@ -61,28 +61,28 @@ Error checkEncoding(StringRef text) {
   return Error::success();
 }
 
-Model::Model(const testfile::TestFile &file, lit::Plan plan)
+Model::Model(const testfile::TestFile &file, lit::RunPlan plan)
     : Model(file,
             llvm::expectedToOptional(lit::parseDirectives(file.bytes()))
                 .value_or(std::vector<lit::Directive>()),
             std::move(plan)) {}
 
 Model::Model(testfile::TestFile file, std::vector<lit::Directive> directives,
-             lit::Plan plan)
+             lit::RunPlan plan)
     : file(std::move(file)), directives(std::move(directives)),
       plan(std::move(plan)), document(readVersion(this->file.lines())) {}
 
 Document Model::readVersion(Lines lines) const {
-  std::vector<testfile::CheckReader> readers = readersOf(plan);
-  for (testfile::CheckReader &reader : readers)
+  std::vector<testfile::HowCallReadsChecks> readers = readersOf(plan);
+  for (testfile::HowCallReadsChecks &reader : readers)
     reader.leadsIntoLabel = formats::standsAboveLabel;
   assignOwners(lines, readers);
   return Document(std::move(lines));
 }
 
-Expected<Model> readTest(const Test &test, const TestEnvironment &env,
+Expected<Model> readTest(const TestVersion &test, const TestEnvironment &env,
                          testfile::TestFile::OpenEnd openEnd) {
-  Expected<lit::Plan> plan = planTest(test, env);
+  Expected<lit::RunPlan> plan = planTest(test, env);
   if (!plan)
     return plan.takeError();
   return Model(testfile::TestFile(test.text, openEnd), std::move(*plan));
@@ -98,8 +98,8 @@ Model readText(StringRef text, Diagnostics &warnings) {
           planLeniently(directives, warnings)};
 }
 
-std::vector<testfile::CheckReader> readersOf(const lit::Plan &plan) {
-  std::vector<testfile::CheckReader> readers;
+std::vector<testfile::HowCallReadsChecks> readersOf(const lit::RunPlan &plan) {
+  std::vector<testfile::HowCallReadsChecks> readers;
   for (const lit::CheckCall &call : plan.calls)
     if (call.readsTest())
       readers.push_back(

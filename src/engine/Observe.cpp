@@ -16,7 +16,7 @@ namespace {
 
 using testfile::TestFile;
 
-bool hasChecks(const Test &test, const lit::Plan &plan) {
+bool hasChecks(const TestVersion &test, const lit::RunPlan &plan) {
   return llvm::any_of(plan.calls, [&](const lit::CheckCall &call) {
     return llvm::any_of(call.check.prefixes, [&](StringRef prefix) {
       return filecheck::hasDirective(test.text, prefix);
@@ -25,9 +25,9 @@ bool hasChecks(const Test &test, const lit::Plan &plan) {
 }
 
 /// `test`, with the source that a template in it stands for.
-Expected<Test> expand(const Test &test, const TestKind *testKind,
-                      const testfile::Quirks &quirks,
-                      const TestEnvironment &env) {
+Expected<TestVersion> expand(const TestVersion &test, const TestKind *testKind,
+                             const testfile::Quirks &quirks,
+                             const TestEnvironment &env) {
   for (const TestKind &candidate :
        testKind != nullptr ? ArrayRef(*testKind) : env.catalog.all()) {
     Expected<std::optional<std::string>> text =
@@ -35,14 +35,14 @@ Expected<Test> expand(const Test &test, const TestKind *testKind,
     if (!text)
       return text.takeError();
     if (*text)
-      return Test{test.path, std::move(**text), test.named, /*isOnDisk=*/false,
-                  test.variant};
+      return TestVersion{test.path, std::move(**text), test.named,
+                         /*isOnDisk=*/false, test.variant};
   }
   return test;
 }
 
 /// Finds a fault that no RUN line in `runs` has shown.
-Error findHiddenFailure(ArrayRef<Run> runs, exec::Runner &runner) {
+Error findHiddenFailure(ArrayRef<GeneratedRunLine> runs, exec::Runner &runner) {
   // A mistake in a RUN line may be why lit has come to no FileCheck call.
   if (runs.empty() && runner.verdictOfLit()) {
     Diagnostics faults = runner.runOtherLines();
@@ -57,7 +57,7 @@ Error findHiddenFailure(ArrayRef<Run> runs, exec::Runner &runner) {
   auto complains = [](StringRef said) {
     return exec::stopsForTarget(said.split('\n').first);
   };
-  for (const Run &run : runs)
+  for (const GeneratedRunLine &run : runs)
     if (run.compiler->expect == lit::Command::Expect::Failure &&
         (complains(run.output->text) || complains(run.output->errors)))
       return makeError(ErrorCode::ToolFailed, run.line,
@@ -69,12 +69,13 @@ Error findHiddenFailure(ArrayRef<Run> runs, exec::Runner &runner) {
 /// Fails if no RUN line gets generated checks. `isAsked` says that the command
 /// line chose the kind or the tool, which must then not be recorded in the
 /// header.
-Error requireRuns(const KindSelection &selection, UpdateMode mode, bool isAsked,
-                  const lit::Plan &plan, const kinds::KindCatalog &catalog) {
+Error requireRuns(const KindSelection &selection, ReasonForUpdate mode,
+                  bool isAsked, const lit::RunPlan &plan,
+                  const kinds::KindCatalog &catalog) {
   const TestKind &primary = *selection.testKinds.front();
-  for (const Run &run : selection.runs)
+  for (const GeneratedRunLine &run : selection.runs)
     if (run.format->traits.units != primary.language.holds &&
-        run.format->traits.units != languages::OutputUnits::Whole)
+        run.format->traits.units != languages::OutputSplitting::Whole)
       return makeError(
                  ErrorCode::Unsupported, run.line,
                  "a test of the kind '{}' has no place for the checks of '{}'",
@@ -82,7 +83,7 @@ Error requireRuns(const KindSelection &selection, UpdateMode mode, bool isAsked,
           .withHint("move the RUN line to a test of its own, or use --kind");
   if (!selection.runs.empty())
     return Error::success();
-  if (mode != UpdateMode::Update)
+  if (mode != ReasonForUpdate::Update)
     return makeError(
                ErrorCode::Unsupported,
                plan.calls.empty() ? wholeFile
@@ -101,20 +102,21 @@ Error requireRuns(const KindSelection &selection, UpdateMode mode, bool isAsked,
 }
 
 /// Plans and runs the RUN lines, into `observed.runner`.
-Expected<KindSelection> execute(const Test &test, const ObserveRequest &request,
+Expected<KindSelection> execute(const TestVersion &test,
+                                const GenerationOptions &request,
                                 const HeaderOptions &given,
-                                ObservedTest &observed) {
+                                TestWithOutputs &observed) {
   const TestEnvironment &env = observed.env;
   const GenerationSetup &setup = observed.setup;
   const TestKind &usual =
       given.testKind != nullptr ? *given.testKind : env.catalog.all().front();
-  Expected<lit::Plan> plan =
+  Expected<lit::RunPlan> plan =
       planTest(test, env,
                {setup.options.tool, usual.tool, setup.options.frontendArguments,
-                setup.mode == UpdateMode::FirstChecksAsScript});
+                setup.mode == ReasonForUpdate::FirstChecksAsScript});
   if (!plan)
     return plan.takeError();
-  bool isFirst = setup.mode != UpdateMode::Update;
+  bool isFirst = setup.mode != ReasonForUpdate::Update;
   bool isHandWritten = isFirst && !request.adopt && hasChecks(test, *plan);
   if (isHandWritten && !env.asScript)
     return skip("its checks are hand-written")
@@ -124,10 +126,10 @@ Expected<KindSelection> execute(const Test &test, const ObserveRequest &request,
   if (Error error = runTest(test, observed.plan, env).moveInto(observed.runner))
     return error;
 
-  bool choosesTool =
-      llvm::any_of(request.checkOptions, [](const testfile::OptionUse &use) {
-        return use.option->name == "--tool";
-      });
+  bool choosesTool = llvm::any_of(request.checkOptions,
+                                  [](const testfile::HeaderOptionUse &use) {
+                                    return use.option->name == "--tool";
+                                  });
   Expected<KindSelection> selection =
       selectRuns({.test = test,
                   .env = env,
@@ -179,8 +181,8 @@ Error completeSetup(ArrayRef<const TestKind *> kinds,
 
 /// Tests of error messages and of data keep their hand-written checks. So do
 /// such RUN lines beside others, unless the script would take them over anyway.
-Error dropUnadoptableRuns(ObservedTest &observed) {
-  auto isUnfit = [&](const Run &run) {
+Error dropUnadoptableRuns(TestWithOutputs &observed) {
+  auto isUnfit = [&](const GeneratedRunLine &run) {
     return run.units.empty() ||
            (run.format->hasFunctions() &&
             run.compiler->expect != lit::Command::Expect::Success);
@@ -188,8 +190,8 @@ Error dropUnadoptableRuns(ObservedTest &observed) {
   if (llvm::all_of(observed.runs, isUnfit) &&
       observed.setup.options.checkGlobals != testfile::CheckGlobals::All)
     return skip("it checks errors or data, and not functions");
-  std::deque<merge::Units> units;
-  std::vector<Run> runs;
+  std::deque<merge::OutputUnits> units;
+  std::vector<GeneratedRunLine> runs;
   for (auto [run, own] : llvm::zip(observed.runs, observed.units))
     if (!isUnfit(run) || !run.missedByScript) {
       runs.push_back(run);
@@ -203,13 +205,13 @@ Error dropUnadoptableRuns(ObservedTest &observed) {
 
 /// Leaves out the functions that LLVM's script would not find in the output,
 /// unless the test is new or has `--all-functions`.
-void dropUnwantedUnits(const TestSection &section, ObservedTest &observed) {
+void dropUnwantedUnits(const TestSection &section, TestWithOutputs &observed) {
   // If the script would find no function at all in a test without checks, there
   // is no result of the script to match, so all are kept.
   if (!observed.env.asScript && section.oldChecks.all().empty() &&
-      llvm::all_of(section.runs, [](const Run &run) {
+      llvm::all_of(section.runs, [](const GeneratedRunLine &run) {
         return llvm::all_of(run.units,
-                            std::mem_fn(&merge::Unit::missedByScript));
+                            std::mem_fn(&merge::OutputUnit::missedByScript));
       }))
     return;
 
@@ -217,7 +219,7 @@ void dropUnwantedUnits(const TestSection &section, ObservedTest &observed) {
   for (auto [run, units] : llvm::zip(observed.runs, observed.units)) {
     if (run.part != section.part || run.missedByScript)
       continue;
-    std::erase_if(units, [&](const merge::Unit &unit) {
+    std::erase_if(units, [&](const merge::OutputUnit &unit) {
       bool unwanted =
           unit.missedByScript && !section.context.wantsExtra(unit.name);
       if (unwanted)
@@ -231,7 +233,7 @@ void dropUnwantedUnits(const TestSection &section, ObservedTest &observed) {
         languages::passedOverNote(std::vector(dropped.begin(), dropped.end())));
 }
 
-Error survey(ObservedTest &observed) {
+Error survey(TestWithOutputs &observed) {
   Expected<TestSections> sections =
       divide(observed.setup, observed.source, observed.runs);
   if (!sections)
@@ -239,10 +241,10 @@ Error survey(ObservedTest &observed) {
   for (const TestSection &section : *sections) {
     dropUnwantedUnits(section, observed);
     std::vector<languages::CompilerOutput> compilations;
-    for (const Run &run : observed.runs)
+    for (const GeneratedRunLine &run : observed.runs)
       if (run.part == section.part) {
         compilations.push_back({run.source, run.output->text});
-        for (const merge::Unit &unit : run.units)
+        for (const merge::OutputUnit &unit : run.units)
           compilations.back().functions.push_back(unit.name);
       }
     if (Error error =
@@ -256,13 +258,13 @@ Error survey(ObservedTest &observed) {
 
 /// Gives text checks one order of the lines that come in any order. Generated
 /// `-DAG` checks show that a test had such lines before.
-Error sortUnorderedText(const Test &test, ObservedTest &observed) {
-  std::vector<Run *> runs;
+Error sortUnorderedText(const TestVersion &test, TestWithOutputs &observed) {
+  std::vector<GeneratedRunLine *> runs;
   std::vector<const lit::CheckCall *> calls;
-  for (Run &run : observed.runs)
-    if (run.format->traits.units == languages::OutputUnits::Whole &&
+  for (GeneratedRunLine &run : observed.runs)
+    if (run.format->traits.units == languages::OutputSplitting::Whole &&
         (test.mayBeUnordered ||
-         (observed.setup.mode == UpdateMode::Update &&
+         (observed.setup.mode == ReasonForUpdate::Update &&
           llvm::any_of(run.prefixes, [&](const std::string &prefix) {
             return StringRef(test.text).contains(prefix + "-DAG:");
           })))) {
@@ -277,17 +279,17 @@ Error sortUnorderedText(const Test &test, ObservedTest &observed) {
     return outputs.takeError();
   for (auto [run, output] : llvm::zip_equal(runs, *outputs)) {
     run->output = run->actualOutput = &observed.markedOutputs.emplace_back(
-        exec::Output{std::move(output.text), run->output->errors});
+        exec::CheckCallOutput{std::move(output.text), run->output->errors});
     run->isUnordered = std::move(output.isUnordered);
   }
   return Error::success();
 }
 
 /// RUN lines that we do not generate for may still read generated checks.
-void runOtherReaders(const ObservedTest &observed) {
+void runOtherReaders(const TestWithOutputs &observed) {
   PrefixSet generated;
   std::set<const lit::CheckCall *> ours;
-  for (const Run &run : observed.runs) {
+  for (const GeneratedRunLine &run : observed.runs) {
     generated.insert_range(run.prefixes);
     ours.insert(run.source);
   }
@@ -308,8 +310,8 @@ Diagnostic skipForLackOfRuns() {
       .withHint("--adopt takes over the others");
 }
 
-Expected<std::shared_ptr<const ObservedTest>>
-observe(const Test &test, const ObserveRequest &request,
+Expected<std::shared_ptr<const TestWithOutputs>>
+observe(const TestVersion &test, const GenerationOptions &request,
         const TestEnvironment &env) {
   Expected<HeaderOptions> given = readHeaderOptions(test, request, env);
   if (!given)
@@ -318,13 +320,14 @@ observe(const Test &test, const ObserveRequest &request,
       !reason.empty())
     return skip(reason);
 
-  auto observed = std::make_shared<ObservedTest>(
-      ObservedTest{env, {test.path, given->mode}, TestFile(test.text)});
+  auto observed = std::make_shared<TestWithOutputs>(
+      TestWithOutputs{env, {test.path, given->mode}, TestFile(test.text)});
   GenerationSetup &setup = observed->setup;
   if (Error error = resolveOptions(*given, env).moveInto(setup.options))
     return error;
   setup.quirks = kinds::quirksOf(env.settings.release, setup.options.version);
-  Expected<Test> expanded = expand(test, given->testKind, setup.quirks, env);
+  Expected<TestVersion> expanded =
+      expand(test, given->testKind, setup.quirks, env);
   if (!expanded)
     return expanded.takeError();
 
@@ -349,8 +352,10 @@ observe(const Test &test, const ObserveRequest &request,
     return error;
   if (Error error = survey(*observed))
     return error;
-  bool isUnordered = llvm::any_of(
-      observed->runs, [](const Run &run) { return !run.isUnordered.empty(); });
+  bool isUnordered =
+      llvm::any_of(observed->runs, [](const GeneratedRunLine &run) {
+        return !run.isUnordered.empty();
+      });
   if (Error error = test.hidesVariation && !isUnordered
                         ? hideVariation(*expanded, *observed)
                         : Error::success())

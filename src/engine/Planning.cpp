@@ -2,10 +2,10 @@
 
 #include "HeaderOptions.h"
 #include "recheck/engine/Model.h"
-#include "recheck/exec/Features.h"
+#include "recheck/exec/LitFeatures.h"
 #include "recheck/exec/Targets.h"
 #include "recheck/languages/Triple.h"
-#include "recheck/lit/RunText.h"
+#include "recheck/lit/JoinedRunLine.h"
 #include "recheck/support/FileDependencies.h"
 #include "recheck/support/Files.h"
 #include "recheck/support/Text.h"
@@ -14,7 +14,8 @@
 namespace recheck::engine {
 namespace {
 
-StringRef roleOf(StringRef program, StringRef path, const PlanOptions &options,
+StringRef roleOf(StringRef program, StringRef path,
+                 const RunLineReadingOptions &options,
                  const TestEnvironment &env) {
   const auto &roles = env.settings.toolRoles;
   if (auto role = roles.find(program); role != roles.end())
@@ -35,17 +36,18 @@ StringRef roleOf(StringRef program, StringRef path, const PlanOptions &options,
 
 /// The first compiler that the test names. It is found in the text, since the
 /// plan depends on what the compiler can do.
-exec::Compiler firstCompiler(ArrayRef<lit::Directive> directives,
-                             const Test &test, const TestEnvironment &env,
-                             const PlanOptions &options) {
+exec::ProgramWithLlvmRole firstCompiler(ArrayRef<lit::Directive> directives,
+                                        const TestVersion &test,
+                                        const TestEnvironment &env,
+                                        const RunLineReadingOptions &options) {
   const lit::Substitutions &substitutions = env.settings.substitutions;
   for (const lit::Directive &directive : directives) {
     std::string text =
         llvm::expectedToOptional(substitutions.apply(directive.text))
             .value_or("");
-    for (const lit::Token &token :
-         llvm::expectedToOptional(lit::RunText(text).tokenize())
-             .value_or(std::vector<lit::Token>())) {
+    for (const lit::ShellToken &token :
+         llvm::expectedToOptional(lit::JoinedRunLine(text).tokenize())
+             .value_or(std::vector<lit::ShellToken>())) {
       StringRef word = token.text;
       StringRef name = word.substr(word.rfind('/') + 1);
       if (StringRef role = roleOf(name, test.path, options, env);
@@ -57,19 +59,20 @@ exec::Compiler firstCompiler(ArrayRef<lit::Directive> directives,
   return exec::defaultCompiler();
 }
 
-exec::Features featuresOf(ArrayRef<lit::Directive> directives, const Test &test,
-                          const TestEnvironment &env,
-                          const PlanOptions &options = {}) {
+exec::LitFeatures featuresOf(ArrayRef<lit::Directive> directives,
+                             const TestVersion &test,
+                             const TestEnvironment &env,
+                             const RunLineReadingOptions &options = {}) {
   const SuiteSettings &settings = env.settings;
   return {settings.features, settings.hasAllFeatures, *settings.toolchain,
           settings.substitutions.hasSuite()
-              ? exec::Compiler()
+              ? exec::ProgramWithLlvmRole()
               : firstCompiler(directives, test, env, options)};
 }
 
 /// The triples cost a question to the compiler, so they are added on demand.
 lit::Substitutions substitutionsFor(ArrayRef<lit::Directive> directives,
-                                    const exec::Features &features,
+                                    const exec::LitFeatures &features,
                                     const TestEnvironment &env) {
   lit::Substitutions configured = env.settings.substitutions;
   if (!configured.hasSuite() &&
@@ -84,21 +87,21 @@ lit::Substitutions substitutionsFor(ArrayRef<lit::Directive> directives,
   return configured;
 }
 
-bool needsDefaultRun(const Test &test, const TestEnvironment &env) {
+bool needsDefaultRun(const TestVersion &test, const TestEnvironment &env) {
   return !env.settings.defaultRun.empty() &&
          !StringRef(test.text).contains("RUN:");
 }
 
 /// A test whose directives are malformed fails when it is planned.
-std::vector<lit::Directive> directivesOf(const Test &test) {
+std::vector<lit::Directive> directivesOf(const TestVersion &test) {
   return llvm::expectedToOptional(lit::parseDirectives(test.text))
       .value_or(std::vector<lit::Directive>());
 }
 
-Expected<exec::ExtraLitSettings> additionsForLit(const Test &test,
+Expected<exec::ExtraLitSettings> additionsForLit(const TestVersion &test,
                                                  const TestEnvironment &env) {
   std::vector<lit::Directive> directives = directivesOf(test);
-  exec::Features features = featuresOf(directives, test, env);
+  exec::LitFeatures features = featuresOf(directives, test, env);
   auto substitutions =
       substitutionsFor(directives, features, env).forLit([&](StringRef text) {
         return features.holds(text);
@@ -108,7 +111,7 @@ Expected<exec::ExtraLitSettings> additionsForLit(const Test &test,
   return exec::ExtraLitSettings{*substitutions, features.listFor(directives)};
 }
 
-exec::RunnerOptions runnerOptionsFor(const Test &test,
+exec::RunnerOptions runnerOptionsFor(const TestVersion &test,
                                      const TestEnvironment &env) {
   exec::ShellOptions shell = env.settings.shell;
   // lit knows nothing of the command that `--run` supplies.
@@ -127,8 +130,9 @@ exec::RunnerOptions runnerOptionsFor(const Test &test,
 
 } // namespace
 
-Expected<lit::Plan> planTest(const Test &test, const TestEnvironment &env,
-                             const PlanOptions &options) {
+Expected<lit::RunPlan> planTest(const TestVersion &test,
+                                const TestEnvironment &env,
+                                const RunLineReadingOptions &options) {
   if (Error error = checkEncoding(test.text))
     return error;
   Expected<std::vector<lit::Directive>> directives =
@@ -146,15 +150,15 @@ Expected<lit::Plan> planTest(const Test &test, const TestEnvironment &env,
       splitWords(options.frontendArguments);
   if (!arguments)
     return arguments.takeError();
-  exec::Features features = featuresOf(*directives, test, env, options);
-  Expected<lit::Plan> plan = lit::planRuns(
+  exec::LitFeatures features = featuresOf(*directives, test, env, options);
+  Expected<lit::RunPlan> plan = lit::planRuns(
       *directives, substitutionsFor(*directives, features, env),
       [&](StringRef condition) { return features.holds(condition); },
       {.path = absolutePath(test.path),
        .fileCheckOptions = env.settings.fileCheckOptions,
        .unknownOptions = options.skipsUnknownOptions
-                             ? filecheck::UnknownOptions::PassOver
-                             : filecheck::UnknownOptions::Reject,
+                             ? filecheck::OnUnknownOption::PassOver
+                             : filecheck::OnUnknownOption::Reject,
        .dependencies = env.executor.dependencies()});
   if (plan)
     forEachCommand(*plan, [&](lit::Command &command) {
@@ -168,9 +172,10 @@ Expected<lit::Plan> planTest(const Test &test, const TestEnvironment &env,
   return plan;
 }
 
-Expected<std::shared_ptr<exec::Runner>>
-runTest(const Test &test, lit::Plan plan, const TestEnvironment &env) {
-  auto start = [test, &env](lit::Plan plan) {
+Expected<std::shared_ptr<exec::Runner>> runTest(const TestVersion &test,
+                                                lit::RunPlan plan,
+                                                const TestEnvironment &env) {
+  auto start = [test, &env](lit::RunPlan plan) {
     return exec::Runner::start(
         std::move(plan), runnerOptionsFor(test, env),
         [&] { return additionsForLit(test, env); }, *env.settings.toolchain,
@@ -183,7 +188,7 @@ runTest(const Test &test, lit::Plan plan, const TestEnvironment &env) {
       std::move(plan), runnerOptionsFor(test, env), env.pool, start);
 }
 
-bool passesRealLit(const Test &test, const TestEnvironment &env) {
+bool passesRealLit(const TestVersion &test, const TestEnvironment &env) {
   if (!test.isOnDisk || !env.settings.shell.isSuite ||
       needsDefaultRun(test, env))
     return false;
@@ -194,20 +199,20 @@ bool passesRealLit(const Test &test, const TestEnvironment &env) {
   auto additions = llvm::expectedToOptional(additionsForLit(test, env));
   return additions &&
          llvm::expectedToOptional(exec::passesInRealFolder(
-             plan.value_or(lit::Plan()), runnerOptionsFor(test, env),
+             plan.value_or(lit::RunPlan()), runnerOptionsFor(test, env),
              *additions, *env.settings.toolchain)) == true;
 }
 
-Expected<std::shared_ptr<exec::Runner>> runTest(const Test &test,
+Expected<std::shared_ptr<exec::Runner>> runTest(const TestVersion &test,
                                                 const TestEnvironment &env) {
-  Expected<lit::Plan> plan =
+  Expected<lit::RunPlan> plan =
       planTest(test, env, {.skipsUnknownOptions = env.asScript});
   if (!plan)
     return plan.takeError();
   return runTest(test, std::move(*plan), env);
 }
 
-std::string reasonToSkip(const Test &test, const TestEnvironment &env) {
+std::string reasonToSkip(const TestVersion &test, const TestEnvironment &env) {
   if (env.settings.unsupported)
     return "lit's configuration marks the folder as unsupported";
   std::vector<lit::Directive> directives = directivesOf(test);
@@ -218,12 +223,12 @@ Diagnostic skip(StringRef reason) {
   return makeError(ErrorCode::Skipped, wholeFile, "{}", reason);
 }
 
-std::string excuseFor(const Diagnostic &failure, const Test &test,
-                      const lit::Plan &plan, const TestEnvironment &env) {
+std::string excuseFor(const Diagnostic &failure, const TestVersion &test,
+                      const lit::RunPlan &plan, const TestEnvironment &env) {
   if (failure.code != ErrorCode::ToolFailed)
     return "";
   Lines lines = testfile::TestFile(test.text).lines();
-  for (const lit::Step &step : plan.steps)
+  for (const lit::PipelineToRun &step : plan.steps)
     for (const lit::Command &command : step.pipeline.commands) {
       if (step.line != failure.place.line || command.role.empty())
         continue;

@@ -23,7 +23,7 @@ ChecksByUnit checksSeen(const Document &document,
   ChecksByUnit checks;
   Checks outside;
   for (const Check *check : document.checksOf(prefixes)) {
-    const UnitId &unit = check->owner->unit;
+    const CheckedUnitId &unit = check->owner->unit;
     if (check->hasContent() && (part.empty() || unit.part == part))
       (unit.name.empty() ? outside : checks[unit.name]).push_back(check);
   }
@@ -51,7 +51,7 @@ bool asksForSame(const Check *before, const Check *after) {
 /// Fails if a check that stays uses a variable that `before` defines above it
 /// and `after` does not.
 Error findOrphanedUse(const Document &before, const Document &after,
-                      const RunSummary &run) {
+                      const CheckCallSummary &run) {
   VariableIndex olds(before.checksOf(run.prefixes));
   VariableIndex news(after.checksOf(run.prefixes));
   llvm::StringSet<> neverDefined;
@@ -98,7 +98,7 @@ std::optional<Diagnostic> findUncheckedGlobal(const VariableIndex &whole,
 
 /// Whether the replacement gives a RUN line other prefixes, or removes a
 /// continuation line that held only prefixes.
-bool editsRunLine(const testfile::Replacement &replacement) {
+bool editsRunLine(const testfile::LineReplacement &replacement) {
   const auto &[unit, removed, added] = replacement;
   return !unit && !removed.empty() &&
          StringRef(removed.front().text).contains("RUN:") &&
@@ -127,7 +127,7 @@ void addLaterNotes(ArrayRef<Diagnostic> warnings, const Proposal &first,
 
 } // namespace
 
-RunSummary summarize(const lit::CheckCall &call, ArrayRef<Line> lines) {
+CheckCallSummary summarize(const lit::CheckCall &call, ArrayRef<Line> lines) {
   return {.line = call.directive.line,
           .command = lit::describe(call.producers),
           .target = languages::targetOf(call, lines),
@@ -136,7 +136,8 @@ RunSummary summarize(const lit::CheckCall &call, ArrayRef<Line> lines) {
           .prefixes = call.check.prefixes};
 }
 
-void GenerationInputs::narrowTo(function_ref<bool(const UnitId &)> isChosen) {
+void InputsOfGeneratedChecks::narrowTo(
+    function_ref<bool(const CheckedUnitId &)> isChosen) {
   llvm::copy_if(placed, std::inserter(leftOut, leftOut.end()),
                 std::not_fn(isChosen));
   std::erase_if(placed, std::not_fn(isChosen));
@@ -175,8 +176,8 @@ Proposal Proposal::with(function_ref<void(Details &)> change) const {
 
 std::vector<CheckChange> Proposal::changes() const {
   std::vector<CheckChange> list;
-  FunctionNames names(*this);
-  for (const RunSummary &run : known.runs) {
+  FunctionNamesInReports names(*this);
+  for (const CheckCallSummary &run : known.runs) {
     ChecksByUnit olds = checksSeen(old, run.oldPrefixes, run.part);
     ChecksByUnit news = checksSeen(edited, run.prefixes, run.part);
     for (StringRef unit : llvm::make_first_range(olds))
@@ -214,21 +215,21 @@ std::vector<LineEdit> Proposal::lineEdits() const {
 }
 
 Expected<Proposal>
-Proposal::narrowedTo(function_ref<bool(const UnitId &)> isChosen) const {
+Proposal::narrowedTo(function_ref<bool(const CheckedUnitId &)> isChosen) const {
   assert(
       llvm::all_of(
           known.runs,
-          [](const RunSummary &run) {
+          [](const CheckCallSummary &run) {
             return ArrayRef(run.prefixes).take_front(run.oldPrefixes.size()) ==
                    ArrayRef(run.oldPrefixes);
           }) &&
       "the units that stay keep their prefixes");
   Lines lines = applyReplacementsAroundGlobals(
-      old, edited, [&](const testfile::Replacement &each) {
+      old, edited, [&](const testfile::LineReplacement &each) {
         return each.unit ? isChosen(*each.unit) : editsRunLine(each);
       });
   VariableIndex whole(edited);
-  for (const RunSummary &run : known.runs)
+  for (const CheckCallSummary &run : known.runs)
     defineAtFirstUse(
         lines, run.prefixes, whole, [&](const VariableMention &use) {
           return use.definition == nullptr && lines[use.check->index].isAdded();
@@ -236,7 +237,7 @@ Proposal::narrowedTo(function_ref<bool(const UnitId &)> isChosen) const {
   Proposal narrowed = withResult(std::move(lines));
   if (known.generation)
     narrowed.known.generation->narrowTo(isChosen);
-  for (const RunSummary &run : known.runs)
+  for (const CheckCallSummary &run : known.runs)
     if (Error error = findOrphanedUse(old, narrowed.edited, run))
       return error;
   if (std::optional<Diagnostic> warning =
@@ -270,10 +271,10 @@ Proposal Proposal::startingFrom(testfile::TestFile file, Document before,
   result.known.accountedFor.clear();
   result.known.accountedFor.insert_range(
       llvm::map_range(known.accountedFor, originOf));
-  for (RunSummary &run : result.known.runs)
+  for (CheckCallSummary &run : result.known.runs)
     run.line = originOf(run.line);
   if (result.known.generation)
-    for (Run &run : result.known.generation->runs)
+    for (GeneratedRunLine &run : result.known.generation->runs)
       run.line = originOf(run.line);
   for (Diagnostic &note : result.known.notes)
     if (note.file.empty() && note.place.line != 0)
@@ -304,30 +305,30 @@ Proposal Proposal::followedBy(const Proposal &next) const {
     addLaterNotes(laterNotes, *this, next, details.notes);
   } else if (known.generation) {
     details.generation->mode = known.generation->mode;
-    for (Run &run : details.generation->runs)
-      for (const Run &first : known.generation->runs)
+    for (GeneratedRunLine &run : details.generation->runs)
+      for (const GeneratedRunLine &first : known.generation->runs)
         if (first.line == run.line && first.prefixes == run.prefixes)
           run.oldPrefixes = first.oldPrefixes;
   }
   return result;
 }
 
-FunctionNames::FunctionNames(const Proposal &proposal) {
+FunctionNamesInReports::FunctionNamesInReports(const Proposal &proposal) {
   llvm::StringMap<StringRef> parts;
   for (const Document *document : {&proposal.before(), &proposal.after()})
-    for (const testfile::Block &block : document->blocks())
+    for (const testfile::CheckBlock &block : document->blocks())
       if (const auto &[part, name] = block.owner().unit;
           !name.empty() && parts.try_emplace(name, part).first->second != part)
         inSeveralParts.insert(name);
 }
 
-std::string FunctionNames::of(const UnitId &unit) const {
+std::string FunctionNamesInReports::of(const CheckedUnitId &unit) const {
   return testfile::qualifiedName(
       unit.name, inSeveralParts.contains(unit.name) ? unit.part : "");
 }
 
 Error locateInFile(Error error, size_t lineCount,
-                   function_ref<Place(size_t)> placeOf) {
+                   function_ref<DiagnosticPlace(size_t)> placeOf) {
   Diagnostics diagnostics = toDiagnostics(std::move(error));
   for (Diagnostic &diagnostic : diagnostics)
     if (unsigned line = diagnostic.place.line;

@@ -10,35 +10,36 @@
 namespace recheck::engine {
 namespace {
 
-using formats::DraftRepairs;
+using formats::DeparturesFromScript;
 
 /// The repairs to try: none, which gives what LLVM's script writes, and then
 /// ever more.
 constexpr std::array attempts{
-    DraftRepairs{},
-    DraftRepairs{.exactCoverage = true},
-    DraftRepairs{.exactCoverage = true, .safeGlobals = true},
-    DraftRepairs{.exactCoverage = true, .anchoredLabels = true},
-    DraftRepairs{
+    DeparturesFromScript{},
+    DeparturesFromScript{.exactCoverage = true},
+    DeparturesFromScript{.exactCoverage = true, .safeGlobals = true},
+    DeparturesFromScript{.exactCoverage = true, .anchoredLabels = true},
+    DeparturesFromScript{
         .exactCoverage = true, .safeGlobals = true, .anchoredLabels = true},
 };
 
 /// Matches `document` against every call that has run, with the prefixes that
 /// `runs` give it. Of a draft, only the added checks have to pass.
-Expected<bool> passes(const Document &document, ArrayRef<Run> runs,
-                      const ObservedTest &observed, bool isOldText) {
+Expected<bool> passes(const Document &document, ArrayRef<GeneratedRunLine> runs,
+                      const TestWithOutputs &observed, bool isOldText) {
   std::deque<std::string> renumbered;
-  std::vector<MatchRequest> requests;
+  std::vector<FileCheckJob> requests;
   for (const lit::CheckCall &call : observed.runner->plan().calls) {
-    const exec::Output *output = observed.runner->outputOf(call);
+    const exec::CheckCallOutput *output = observed.runner->outputOf(call);
     if (output == nullptr || !output->failure.empty() || !call.readsTest())
       continue;
-    MatchRequest &added =
+    FileCheckJob &added =
         requests.emplace_back(&call, call.check, output->text);
     if (isOldText &&
         !findUnusedPrefix(call.check, observed.file.bytes()).empty())
       return false;
-    const Run *run = std::ranges::find(runs, &call, &Run::source);
+    const GeneratedRunLine *run =
+        std::ranges::find(runs, &call, &GeneratedRunLine::source);
     if (run == runs.end())
       continue;
     added.call.defaultPrefix &= call.check.prefixes == run->prefixes;
@@ -58,12 +59,12 @@ Expected<bool> passes(const Document &document, ArrayRef<Run> runs,
 /// Picks the first draft that FileCheck passes. If `shape` is set, it narrows
 /// each draft to the chosen functions before that is judged.
 Expected<RatedDraft>
-chooseDraft(const ObservedTest &observed, const CheckDrafter &drafter,
+chooseDraft(const TestWithOutputs &observed, const CheckDrafter &drafter,
             function_ref<Expected<Document>(const Document &)> shape) {
-  std::vector<Run> runs = drafter.runs();
+  std::vector<GeneratedRunLine> runs = drafter.runs();
   Document first;
   std::vector<Document> failed;
-  for (DraftRepairs repairs : attempts) {
+  for (DeparturesFromScript repairs : attempts) {
     Expected<Document> draft = drafter.draft(repairs);
     if (!draft)
       return draft.takeError();
@@ -92,14 +93,15 @@ chooseDraft(const ObservedTest &observed, const CheckDrafter &drafter,
 }
 
 /// Says what would pass FileCheck and yet deserves a look.
-Error warnAboutOutput(const CheckDrafter &drafter, const ObservedTest &observed,
-                      Diagnostics &notes) {
+Error warnAboutOutput(const CheckDrafter &drafter,
+                      const TestWithOutputs &observed, Diagnostics &notes) {
   for (const TestSection &section : drafter.sections()) {
     formats::warnAboutCommands(section.runs, notes);
-    if (observed.setup.mode == UpdateMode::FirstChecks)
+    if (observed.setup.mode == ReasonForUpdate::FirstChecks)
       formats::warnAboutNewTest(section.runs, section.context,
                                 observed.setup.language(), notes);
-    for (const std::vector<const Run *> &runs : section.runsByFormat())
+    for (const std::vector<const GeneratedRunLine *> &runs :
+         section.runsByFormat())
       if (Error error =
               runs.front()->format->addWarnings(runs, section.context, notes))
         return error;
@@ -109,13 +111,14 @@ Error warnAboutOutput(const CheckDrafter &drafter, const ObservedTest &observed,
 
 /// The details that every proposal for `runs` has, also one that changes
 /// nothing.
-Proposal::Details detailsFor(ArrayRef<Run> runs, const ObservedTest &observed) {
+Proposal::Details detailsFor(ArrayRef<GeneratedRunLine> runs,
+                             const TestWithOutputs &observed) {
   Proposal::Details details;
   // With `--clang-args`, the commands that ran are not the test's own, so the
   // gate must run those.
   if (observed.setup.options.frontendArguments.empty())
     details.basis = observed.runner;
-  for (const Run &run : runs) {
+  for (const GeneratedRunLine &run : runs) {
     ArrayRef<Line> lines =
         linesOfPart(observed.source, run.part, observed.runs);
     details.runs.push_back({run.line, describe(run.source->producers),
@@ -127,11 +130,11 @@ Proposal::Details detailsFor(ArrayRef<Run> runs, const ObservedTest &observed) {
 }
 
 WhyOutputMayChange findDependence(const Document &after,
-                                  const ObservedTest &observed,
+                                  const TestWithOutputs &observed,
                                   DraftQuality quality) {
   const GenerationSetup &setup = observed.setup;
   std::vector<languages::CompilerOutput> compilations;
-  for (const Run &run : observed.runs)
+  for (const GeneratedRunLine &run : observed.runs)
     compilations.push_back({run.source, run.actualOutput->text});
   // A draft that FileCheck failed was repaired by renaming variables. The next
   // update keeps those names and may no longer need the repair, so the result
@@ -145,12 +148,13 @@ WhyOutputMayChange findDependence(const Document &after,
     return WhyOutputMayChange::OnLines;
   if (mayDependOnPath(after, observed))
     return WhyOutputMayChange::OnPlace;
-  bool hasLineNumbers = llvm::any_of(observed.runs, [&](const Run &run) {
-    return run.format
-        ->renumber(run.actualOutput->text, observed.runner->sourcePath(),
-                   after.lines())
-        .has_value();
-  });
+  bool hasLineNumbers =
+      llvm::any_of(observed.runs, [&](const GeneratedRunLine &run) {
+        return run.format
+            ->renumber(run.actualOutput->text, observed.runner->sourcePath(),
+                       after.lines())
+            .has_value();
+      });
   return hasLineNumbers ? WhyOutputMayChange::Foreseen
                         : WhyOutputMayChange::None;
 }
@@ -160,7 +164,7 @@ Expected<Proposal> narrow(const Proposal &whole, const UnitSet &chosen,
   if (policy.narrow)
     return policy.narrow(whole, chosen);
   UnitSet needed = unitsNeededBy(chosen, whole.after());
-  return whole.narrowedTo([&](const UnitId &unit) {
+  return whole.narrowedTo([&](const CheckedUnitId &unit) {
     // A function's data goes with the function, even if the output no longer
     // has it and it so could not be named.
     return chosen.contains(unit) || needed.contains(unit) ||
@@ -173,7 +177,7 @@ Expected<Proposal> narrow(const Proposal &whole, const UnitSet &chosen,
 /// Maps a proposal for an expanded MC template back to the file. Only the
 /// comments that open the test are lines of both.
 Proposal withNumbersOfFile(const Proposal &proposal,
-                           const ObservedTest &observed) {
+                           const TestWithOutputs &observed) {
   std::vector<unsigned> origins(observed.source.back().number);
   ArrayRef<Line> lines = observed.document.lines();
   for (const Line &line : observed.source) {
@@ -187,8 +191,9 @@ Proposal withNumbersOfFile(const Proposal &proposal,
 
 } // namespace
 
-Expected<Proposal> propose(const std::shared_ptr<const ObservedTest> &observed,
-                           const ProposeOptions &policy) {
+Expected<Proposal>
+propose(const std::shared_ptr<const TestWithOutputs> &observed,
+        const ProposeOptions &policy) {
   DraftInput piece{observed->setup, observed->source, observed->runs,
                    observed->notes};
   for (const SourcePreparation &prepare : policy.preparations)
@@ -263,28 +268,28 @@ Expected<Proposal> propose(const std::shared_ptr<const ObservedTest> &observed,
 
 UnitSet unitsNeededBy(const UnitSet &units, const Document &draft) {
   UnitSet labelled;
-  for (const testfile::Block &block : draft.blocks())
-    if (block.checks.front().kind == filecheck::Kind::Label)
+  for (const testfile::CheckBlock &block : draft.blocks())
+    if (block.checks.front().kind == filecheck::DirectiveKind::Label)
       labelled.insert(block.owner().unit);
   UnitSet needed;
   testfile::VariableIndex variables(draft);
   for (const testfile::VariableMention &use : variables.uses())
     if (use.definition != nullptr && units.contains(use.check->owner->unit))
-      if (const UnitId &definer = use.definition->check->owner->unit;
+      if (const CheckedUnitId &definer = use.definition->check->owner->unit;
           !definer.name.empty() && !labelled.contains(definer))
         needed.insert(definer);
   return needed;
 }
 
-Expected<RatedDraft> chooseDraft(const ObservedTest &observed,
+Expected<RatedDraft> chooseDraft(const TestWithOutputs &observed,
                                  const CheckDrafter &drafter) {
   return chooseDraft(observed, drafter, nullptr);
 }
 
-bool leavesGaps(const ObservedTest &observed, const CheckDrafter &drafter,
+bool leavesGaps(const TestWithOutputs &observed, const CheckDrafter &drafter,
                 const Document &draft) {
-  GenerationInputs generation{nullptr, observed.setup.mode, drafter.runs(),
-                              drafter.placedUnits()};
+  InputsOfGeneratedChecks generation{nullptr, observed.setup.mode,
+                                     drafter.runs(), drafter.placedUnits()};
   return llvm::any_of(compareCoverage(observed.document, draft, generation,
                                       {.allowsOldGaps = true}),
                       std::mem_fn(&Diagnostic::isError));

@@ -13,16 +13,17 @@ using testfile::TestFile;
 
 /// The test's lines, with each check assigned to the function that its label
 /// names.
-Lines readLines(const TestFile &file, const ObservedTest &observed) {
-  std::vector<testfile::CheckReader> readers;
-  for (const Run &run : observed.runs)
+Lines readLines(const TestFile &file, const TestWithOutputs &observed) {
+  std::vector<testfile::HowCallReadsChecks> readers;
+  for (const GeneratedRunLine &run : observed.runs)
     readers.push_back(
         {run.oldPrefixes, run.source->check.commentPrefixes, run.part,
          [&](StringRef pattern) { return run.format->unitInLabel(pattern); },
          [&](StringRef pattern) {
            return run.format->leadsIntoLabel(pattern);
          }});
-  for (testfile::CheckReader &other : readersOf(observed.runner->plan())) {
+  for (testfile::HowCallReadsChecks &other :
+       readersOf(observed.runner->plan())) {
     other.part.clear();
     readers.push_back(std::move(other));
   }
@@ -37,10 +38,10 @@ Lines readLines(const TestFile &file, const ObservedTest &observed) {
 }
 
 /// A label may decorate the name of its unit, as `_f:` and `"?f@@YAXXZ":` do.
-void undecorate(Lines &lines, ArrayRef<Run> runs) {
+void undecorate(Lines &lines, ArrayRef<GeneratedRunLine> runs) {
   llvm::StringMap<StringRef> names;
-  for (const Run &run : runs)
-    for (const merge::Unit &unit : run.units.take_front(
+  for (const GeneratedRunLine &run : runs)
+    for (const merge::OutputUnit &unit : run.units.take_front(
              run.format->hasFunctions() ? run.units.size() : 0)) {
       names.insert_or_assign(unit.name, unit.name);
       names.try_emplace(run.format->unitInLabel(unit.label), unit.name);
@@ -54,48 +55,48 @@ void undecorate(Lines &lines, ArrayRef<Run> runs) {
 }
 
 /// Checks go into the part that is compiled, if they have a place in it.
-bool belongsInPart(const Run &run) {
+bool belongsInPart(const GeneratedRunLine &run) {
   return !run.source->part.empty() &&
-         (run.format->traits.units != languages::OutputUnits::Whole ||
+         (run.format->traits.units != languages::OutputSplitting::Whole ||
           !run.source->checkedPart().empty());
 }
 
-void hideSymbolHashes(ObservedTest &observed) {
-  for (Run &run : observed.runs)
+void hideSymbolHashes(TestWithOutputs &observed) {
+  for (GeneratedRunLine &run : observed.runs)
     if (std::string text = formats::markSymbolHashes(run.output->text);
         text != run.output->text) {
       run.output = &observed.markedOutputs.emplace_back(
-          exec::Output{std::move(text), run.output->errors});
+          exec::CheckCallOutput{std::move(text), run.output->errors});
       observed.setup.hasMarkers = true;
     }
 }
 
 } // namespace
 
-Error splitOutputs(ObservedTest &observed) {
+Error splitOutputs(TestWithOutputs &observed) {
   Expected<TestSections> sections =
       divide(observed.setup, observed.source, observed.runs);
   if (!sections)
     return sections.takeError();
   observed.units.resize(observed.runs.size());
   return observed.env.pool.tryEach(observed.runs.size(), [&](size_t index) {
-    Run &run = observed.runs[index];
+    GeneratedRunLine &run = observed.runs[index];
     const TestSection &section =
         *std::ranges::find(*sections, run.part, &TestSection::part);
     Error error = run.format->split(run, section.context, *observed.runner)
                       .moveInto(observed.units[index]);
     if (observed.setup.testKind->laysOutOtherLanguages)
-      for (merge::Unit &unit : observed.units[index])
+      for (merge::OutputUnit &unit : observed.units[index])
         unit.name = formats::revealPatterns(unit.name);
     run.units = observed.units[index];
     return locate(std::move(error), run.line);
   });
 }
 
-Error readSource(const Test &test, ObservedTest &observed) {
+Error readSource(const TestVersion &test, TestWithOutputs &observed) {
   TestFile file(test.text);
   if (llvm::any_of(observed.runs, belongsInPart))
-    for (Lines lines = file.lines(); Run &run : observed.runs)
+    for (Lines lines = file.lines(); GeneratedRunLine &run : observed.runs)
       if (belongsInPart(run) &&
           !testfile::findPart(lines, run.source->part).empty())
         run.part = run.source->part;
@@ -107,7 +108,7 @@ Error readSource(const Test &test, ObservedTest &observed) {
   removeHeader(observed.source);
   // A script that writes no footer leaves an old one alone.
   if (observed.setup.testKind->format.traits.scriptWritesFooter ||
-      observed.setup.mode != UpdateMode::Update)
+      observed.setup.mode != ReasonForUpdate::Update)
     removeFooter(observed.source);
   if (observed.setup.testKind->laysOutOtherLanguages)
     hideSymbolHashes(observed);
@@ -121,7 +122,7 @@ Error readSource(const Test &test, ObservedTest &observed) {
   return Error::success();
 }
 
-Document ObservedTest::read(const TestFile &version) const {
+Document TestWithOutputs::read(const TestFile &version) const {
   Lines lines = readLines(version, *this);
   undecorate(lines, runs);
   return Document(std::move(lines));

@@ -7,9 +7,9 @@ namespace recheck::engine {
 
 /// Fills in the source, the units and the document. `test` is `observed.file`,
 /// with any template expanded.
-Error readSource(const Test &test, ObservedTest &observed);
+Error readSource(const TestVersion &test, TestWithOutputs &observed);
 
 /// Cuts the output of each run into units.
-Error splitOutputs(ObservedTest &observed);
+Error splitOutputs(TestWithOutputs &observed);
 
 } // namespace recheck::engine

@@ -29,9 +29,10 @@ constexpr unsigned runsOfSlowTool = 4;
 /// Passes that add globals often do so in the order of a hash table, and
 /// authors then delete those checks by hand.
 bool addsChecksThatOftenVary(const Proposal &proposal) {
-  const std::optional<GenerationInputs> &generation = proposal.generation();
+  const std::optional<InputsOfGeneratedChecks> &generation =
+      proposal.generation();
   return generation && !generation->observed->setup.testKind->isFrontend &&
-         llvm::any_of(generation->runs, [&](const Run &run) {
+         llvm::any_of(generation->runs, [&](const GeneratedRunLine &run) {
            auto count = [&](const Document &document, const auto &prefixes) {
              return llvm::count_if(document.checksOf(prefixes),
                                    [&](const testfile::Check *check) {
@@ -72,11 +73,11 @@ Expected<const Line *> findFailure(const Proposal &proposal,
   std::vector<const lit::CheckCall *> calls;
   for (const lit::CheckCall &call : runner.plan().calls)
     if (call.readsTest() && !call.hypothetical &&
-        llvm::any_of(proposal.runs(), [&](const RunSummary &run) {
+        llvm::any_of(proposal.runs(), [&](const CheckCallSummary &run) {
           return run.prefixes == call.check.prefixes;
         }))
       calls.push_back(&call);
-  std::vector<MatchRequest> requests;
+  std::vector<FileCheckJob> requests;
   for (auto [call, output] : llvm::zip(calls, runner.run(calls))) {
     if (output->failure.empty())
       requests.push_back({call, call->check, output->text});
@@ -104,7 +105,7 @@ Expected<const Line *> findFailure(const Proposal &proposal,
 }
 
 Expected<const Line *> findFailureOn(StringRef text, const Proposal &proposal,
-                                     const Test &test,
+                                     const TestVersion &test,
                                      const TestEnvironment &env) {
   Expected<std::shared_ptr<exec::Runner>> runner = runTest(
       {test.path, text.str(), test.named, /*isOnDisk=*/false, /*variant=*/1},
@@ -121,7 +122,7 @@ struct RepeatResults {
 };
 
 /// Runs the final text up to `count` times, side by side, until `isEnough`.
-Error repeat(unsigned count, const Proposal &proposal, const Test &test,
+Error repeat(unsigned count, const Proposal &proposal, const TestVersion &test,
              const TestEnvironment &env, RepeatResults &tally,
              function_ref<bool()> isEnough) {
   Clock::time_point deadline = Clock::now() + patience;
@@ -169,16 +170,17 @@ bool writesFirstChecks(const Proposal &proposal) {
     return llvm::any_of(document.checksOf(prefixes),
                         std::mem_fn(&testfile::Check::hasContent));
   };
-  const std::optional<GenerationInputs> &generation = proposal.generation();
+  const std::optional<InputsOfGeneratedChecks> &generation =
+      proposal.generation();
   return generation &&
-         (generation->mode != UpdateMode::Update ||
-          llvm::any_of(generation->runs, [&](const Run &run) {
+         (generation->mode != ReasonForUpdate::Update ||
+          llvm::any_of(generation->runs, [&](const GeneratedRunLine &run) {
             return !checksAnything(proposal.before(), run.oldPrefixes) &&
                    checksAnything(proposal.after(), run.prefixes);
           }));
 }
 
-Error confirm(const Proposal &proposal, const Test &test,
+Error confirm(const Proposal &proposal, const TestVersion &test,
               const Contract &contract, const TestEnvironment &env) {
   RepeatResults tally;
   if (Error error =
@@ -190,7 +192,7 @@ Error confirm(const Proposal &proposal, const Test &test,
   return Error::success();
 }
 
-Error requireSteadyFailure(const Proposal &proposal, const Test &test,
+Error requireSteadyFailure(const Proposal &proposal, const TestVersion &test,
                            const TestEnvironment &env) {
   RepeatResults tally;
   if (Error error = repeat(runsOfUnknownTool, proposal, test, env, tally, [&] {
@@ -202,7 +204,7 @@ Error requireSteadyFailure(const Proposal &proposal, const Test &test,
   return Error::success();
 }
 
-Error requireHoldsAtHome(const Proposal &proposal, const Test &test,
+Error requireHoldsAtHome(const Proposal &proposal, const TestVersion &test,
                          exec::Runner &home, const TestEnvironment &env) {
   Expected<const Line *> atHome = findFailure(proposal, home, env);
   if (!atHome || *atHome == nullptr)

@@ -11,17 +11,17 @@ bool writesFirstChecks(const Proposal &proposal);
 
 /// Runs the final text as often as the risk calls for. Fails if a check that
 /// `proposal` writes fails in one of those runs.
-Error confirm(const Proposal &proposal, const Test &test,
+Error confirm(const Proposal &proposal, const TestVersion &test,
               const Contract &contract, const TestEnvironment &env);
 
 /// For new checks that have failed in a mirror. Fails if they also pass there
 /// at times, since then no further round could settle them.
-Error requireSteadyFailure(const Proposal &proposal, const Test &test,
+Error requireSteadyFailure(const Proposal &proposal, const TestVersion &test,
                            const TestEnvironment &env);
 
 /// For checks that were made in a mirror. Fails if they describe the mirror
 /// rather than the test's own folder, in which `home` has run the old text.
-Error requireHoldsAtHome(const Proposal &proposal, const Test &test,
+Error requireHoldsAtHome(const Proposal &proposal, const TestVersion &test,
                          exec::Runner &home, const TestEnvironment &env);
 
 } // namespace recheck::engine

@@ -100,7 +100,7 @@ bool RunLineOwnership::awaitsChecks(const lit::CheckCall &call) const {
 }
 
 std::vector<const lit::CheckCall *>
-RunLineOwnership::listCandidates(const lit::Plan &plan) {
+RunLineOwnership::listCandidates(const lit::RunPlan &plan) {
   auto isOurs = [&](const lit::CheckCall &call) {
     return (wanted != nullptr && scriptTakes(*wanted, call)) ||
            isRecorded(call);
@@ -140,7 +140,7 @@ bool RunLineOwnership::mayBeOurs(const lit::CheckCall &call) const {
 }
 
 std::vector<const lit::CheckCall *>
-RunLineOwnership::findCandidates(const lit::Plan &plan) {
+RunLineOwnership::findCandidates(const lit::RunPlan &plan) {
   std::vector<const lit::CheckCall *> candidates = listCandidates(plan);
   if (!candidates.empty())
     return candidates;

@@ -15,7 +15,7 @@ public:
       : request(request), wanted(request.testKind), quirks(request.quirks) {}
 
   /// The RUN lines that may get generated checks. Their output will decide.
-  std::vector<const lit::CheckCall *> findCandidates(const lit::Plan &plan);
+  std::vector<const lit::CheckCall *> findCandidates(const lit::RunPlan &plan);
 
   void addGenerated(ArrayRef<std::string> prefixes) {
     generated.insert_range(prefixes);
@@ -37,7 +37,7 @@ public:
   bool isOnlyTried(const lit::CheckCall &call) const;
 
 private:
-  std::vector<const lit::CheckCall *> listCandidates(const lit::Plan &plan);
+  std::vector<const lit::CheckCall *> listCandidates(const lit::RunPlan &plan);
   /// Whether to generate checks for a RUN line that the header's script skips
   /// and `--generate` does not name.
   bool mayBeOurs(const lit::CheckCall &call) const;

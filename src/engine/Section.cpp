@@ -7,9 +7,9 @@
 namespace recheck::engine {
 namespace {
 
-PrefixSet prefixesOf(ArrayRef<Run> runs) {
+PrefixSet prefixesOf(ArrayRef<GeneratedRunLine> runs) {
   PrefixSet prefixes;
-  for (const Run &run : runs) {
+  for (const GeneratedRunLine &run : runs) {
     prefixes.insert_range(run.prefixes);
     prefixes.insert_range(run.oldPrefixes);
   }
@@ -19,8 +19,8 @@ PrefixSet prefixesOf(ArrayRef<Run> runs) {
 } // namespace
 
 TestSection::TestSection(const GenerationSetup &setup, ArrayRef<Line> lines,
-                         StringRef part, std::vector<Run> runs,
-                         testfile::OptionSpans optionSpans)
+                         StringRef part, std::vector<GeneratedRunLine> runs,
+                         testfile::OptionsByLine optionSpans)
     : setup(setup), part(part), runs(std::move(runs)),
       prefixes(prefixesOf(this->runs)), oldChecks(lines, prefixes),
       optionSpans(std::move(optionSpans)),
@@ -34,15 +34,17 @@ TestSection::TestSection(const GenerationSetup &setup, ArrayRef<Line> lines,
               .optionSpans = this->optionSpans,
               .oldChecks = oldChecks,
               .prefixes = prefixes,
-              .followsScript = setup.mode != UpdateMode::FirstChecks} {}
+              .followsScript = setup.mode != ReasonForUpdate::FirstChecks} {}
 
-std::vector<std::vector<const Run *>> TestSection::runsByFormat() const {
-  llvm::MapVector<const formats::OutputFormat *, std::vector<const Run *>>
+std::vector<std::vector<const GeneratedRunLine *>>
+TestSection::runsByFormat() const {
+  llvm::MapVector<const formats::OutputFormat *,
+                  std::vector<const GeneratedRunLine *>>
       byFormat;
   byFormat[&setup.testKind->format];
-  for (const Run &run : runs)
+  for (const GeneratedRunLine &run : runs)
     byFormat[run.format].push_back(&run);
-  std::vector<std::vector<const Run *>> groups;
+  std::vector<std::vector<const GeneratedRunLine *>> groups;
   for (auto &[format, group] : byFormat)
     if (!group.empty())
       groups.push_back(std::move(group));
@@ -50,22 +52,23 @@ std::vector<std::vector<const Run *>> TestSection::runsByFormat() const {
 }
 
 ArrayRef<Line> linesOfPart(ArrayRef<Line> lines, StringRef part,
-                           ArrayRef<Run> runs) {
+                           ArrayRef<GeneratedRunLine> runs) {
   if (!part.empty())
     return testfile::findPart(lines, part);
   const Line *end = lines.end();
-  for (const Run &run : runs)
+  for (const GeneratedRunLine &run : runs)
     if (!run.part.empty())
       end = std::min(end, testfile::findPart(lines, run.part).begin() - 1);
   return {lines.begin(), end};
 }
 
 Expected<TestSections> divide(const GenerationSetup &setup,
-                              ArrayRef<Line> lines, ArrayRef<Run> runs) {
-  std::map<StringRef, std::vector<Run>> byPart;
+                              ArrayRef<Line> lines,
+                              ArrayRef<GeneratedRunLine> runs) {
+  std::map<StringRef, std::vector<GeneratedRunLine>> byPart;
   if (runs.empty())
     byPart[""];
-  for (const Run &run : runs)
+  for (const GeneratedRunLine &run : runs)
     byPart[run.part].push_back(run);
   std::vector<std::pair<ArrayRef<Line>, StringRef>> stretches;
   for (StringRef part : llvm::make_first_range(byPart))
@@ -75,7 +78,7 @@ Expected<TestSections> divide(const GenerationSetup &setup,
 
   TestSections sections;
   for (auto [stretch, part] : stretches) {
-    auto spans = testfile::OptionSpans::find(
+    auto spans = testfile::OptionsByLine::find(
         stretch, setup.testKind->acceptedOptions(), setup.options);
     if (!spans)
       return spans.takeError();

@@ -9,7 +9,7 @@ namespace {
 
 using Pieces = std::list<languages::Outline::value_type>;
 
-void follow(const Run &run, Pieces &pieces) {
+void follow(const GeneratedRunLine &run, Pieces &pieces) {
   struct Place {
     Pieces::iterator piece;
     size_t fromEnd;
@@ -24,7 +24,7 @@ void follow(const Run &run, Pieces &pieces) {
   // first keeps its place.
   std::vector<Place> printed;
   std::vector<size_t> distances;
-  for (const merge::Unit &unit : llvm::reverse(run.units))
+  for (const merge::OutputUnit &unit : llvm::reverse(run.units))
     if (auto place = places.find(unit.name); place != places.end()) {
       printed.push_back(place->second);
       distances.push_back(place->second.fromEnd);
@@ -47,9 +47,9 @@ void follow(const Run &run, Pieces &pieces) {
 } // namespace
 
 languages::Outline inOutputOrder(const languages::Outline &outline,
-                                 ArrayRef<Run> runs) {
+                                 ArrayRef<GeneratedRunLine> runs) {
   Pieces pieces(outline.begin(), outline.end());
-  for (const Run &run : runs)
+  for (const GeneratedRunLine &run : runs)
     if (run.format->hasFunctions())
       follow(run, pieces);
   return {pieces.begin(), pieces.end()};

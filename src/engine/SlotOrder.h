@@ -7,6 +7,6 @@ namespace recheck::engine {
 /// Moves as few slots as it can so that they stand in the order in which the
 /// RUN lines print the functions, which is the order that FileCheck needs.
 languages::Outline inOutputOrder(const languages::Outline &outline,
-                                 ArrayRef<Run> runs);
+                                 ArrayRef<GeneratedRunLine> runs);
 
 } // namespace recheck::engine

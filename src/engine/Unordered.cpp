@@ -18,7 +18,7 @@ std::vector<std::string> comparableLines(StringRef output) {
 
 } // namespace
 
-UnorderedOutput compareOrder(ArrayRef<std::string> outputs) {
+OutputWithUnorderedLines compareOrder(ArrayRef<std::string> outputs) {
   std::vector<std::string> first = comparableLines(outputs.front());
   // Whether some run has other lines than the first one before this index.
   std::vector<bool> isInsideStretch(first.size() + 1);
@@ -44,7 +44,7 @@ UnorderedOutput compareOrder(ArrayRef<std::string> outputs) {
   std::vector<std::pair<std::string, StringRef>> lines;
   for (auto [key, line] : llvm::zip_equal(first, splitLines(outputs.front())))
     lines.emplace_back(key, line);
-  UnorderedOutput result;
+  OutputWithUnorderedLines result;
   for (size_t begin = 0, end = 1; begin < lines.size(); begin = end++) {
     while (isInsideStretch[end])
       ++end;
@@ -58,8 +58,8 @@ UnorderedOutput compareOrder(ArrayRef<std::string> outputs) {
   return result;
 }
 
-Expected<std::vector<UnorderedOutput>>
-findUnorderedOutput(const Test &test, const exec::Runner &runner,
+Expected<std::vector<OutputWithUnorderedLines>>
+findUnorderedOutput(const TestVersion &test, const exec::Runner &runner,
                     ArrayRef<const lit::CheckCall *> calls, size_t furtherRuns,
                     const TestEnvironment &env) {
   std::vector<std::vector<std::string>> outputs;
@@ -73,12 +73,13 @@ findUnorderedOutput(const Test &test, const exec::Runner &runner,
           return again.takeError();
         (*again)->runAll();
         for (auto [call, ofCall] : llvm::zip_equal(calls, outputs))
-          if (const exec::Output *output = findSameCall(*call, runner, **again))
+          if (const exec::CheckCallOutput *output =
+                  findSameCall(*call, runner, **again))
             ofCall[index + 1] = output->text;
         return Error::success();
       }))
     return error;
-  std::vector<UnorderedOutput> results;
+  std::vector<OutputWithUnorderedLines> results;
   for (ArrayRef<std::string> ofCall : outputs)
     results.push_back(compareOrder(ofCall));
   return results;

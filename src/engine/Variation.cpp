@@ -7,7 +7,7 @@
 namespace recheck::engine {
 namespace {
 
-formats::OutputInOtherFolder outputOfCopy(const exec::Output &output,
+formats::OutputInOtherFolder outputOfCopy(const exec::CheckCallOutput &output,
                                           const exec::Runner &runner) {
   llvm::sys::fs::UniqueID file{};
   std::ignore = llvm::sys::fs::getUniqueID(runner.sourcePath(), file);
@@ -29,7 +29,7 @@ languages::Layout withSlotsRenamed(languages::Layout layout,
   };
 }
 
-bool knowsPath(const Run &run) {
+bool knowsPath(const GeneratedRunLine &run) {
   return !run.source->earlierSteps.empty() ||
          llvm::any_of(run.source->producers, [](const lit::Command &command) {
            return llvm::any_of(command.words, [](StringRef word) {
@@ -41,13 +41,13 @@ bool knowsPath(const Run &run) {
 
 } // namespace
 
-Error hideVariation(const Test &test, ObservedTest &observed) {
+Error hideVariation(const TestVersion &test, TestWithOutputs &observed) {
   assert(!test.isOnDisk && "only a copy lies in folders that we know");
   // The twin gets one more line at the end, which changes the file's checksum
   // and moves no line.
-  Test twin{test.path, test.text + "\n", test.named, /*isOnDisk=*/false,
-            test.variant + 1};
-  const lit::Plan &plan = observed.runner->plan();
+  TestVersion twin{test.path, test.text + "\n", test.named, /*isOnDisk=*/false,
+                   test.variant + 1};
+  const lit::RunPlan &plan = observed.runner->plan();
   Expected<std::shared_ptr<exec::Runner>> second =
       runTest(twin, observed.plan, observed.env);
   if (!second)
@@ -57,21 +57,21 @@ Error hideVariation(const Test &test, ObservedTest &observed) {
                      "the test calls FileCheck more often in one run than in "
                      "another");
   std::vector<const lit::CheckCall *> calls;
-  for (const Run &run : observed.runs)
+  for (const GeneratedRunLine &run : observed.runs)
     calls.push_back(&(*second)->plan().calls[run.source - plan.calls.data()]);
 
   for (auto [run, other] : llvm::zip(observed.runs, (*second)->run(calls))) {
     if (!other->failure.empty())
       return other->failure.front();
-    exec::Output twinOutput{observed.setup.hasMarkers
-                                ? formats::markSymbolHashes(other->text)
-                                : other->text};
-    run.output = &observed.markedOutputs.emplace_back(
-        exec::Output{markVariation(outputOfCopy(*run.output, *observed.runner),
-                                   outputOfCopy(twinOutput, **second)),
-                     run.output->errors});
+    exec::CheckCallOutput twinOutput{
+        observed.setup.hasMarkers ? formats::markSymbolHashes(other->text)
+                                  : other->text};
+    run.output = &observed.markedOutputs.emplace_back(exec::CheckCallOutput{
+        markVariation(outputOfCopy(*run.output, *observed.runner),
+                      outputOfCopy(twinOutput, **second)),
+        run.output->errors});
   }
-  std::deque<merge::Units> plain = std::exchange(observed.units, {});
+  std::deque<merge::OutputUnits> plain = std::exchange(observed.units, {});
   if (Error error = splitOutputs(observed))
     return error;
   // A function's name may have got a pattern too, but the places for checks
@@ -81,8 +81,8 @@ Error hideVariation(const Test &test, ObservedTest &observed) {
        llvm::zip(observed.runs, plain, observed.units)) {
     llvm::StringSet<> wanted(
         llvm::from_range,
-        llvm::map_range(before, std::mem_fn(&merge::Unit::name)));
-    std::erase_if(after, [&](const merge::Unit &unit) {
+        llvm::map_range(before, std::mem_fn(&merge::OutputUnit::name)));
+    std::erase_if(after, [&](const merge::OutputUnit &unit) {
       return unit.missedByScript && !wanted.contains(unit.name) &&
              formats::revealPatterns(unit.name) == unit.name;
     });
@@ -96,9 +96,10 @@ Error hideVariation(const Test &test, ObservedTest &observed) {
   return Error::success();
 }
 
-bool mayDependOnPath(const Document &after, const ObservedTest &observed) {
-  if (llvm::any_of(observed.runs,
-                   [](const Run &run) { return run.format->needsTrial(run); }))
+bool mayDependOnPath(const Document &after, const TestWithOutputs &observed) {
+  if (llvm::any_of(observed.runs, [](const GeneratedRunLine &run) {
+        return run.format->needsTrial(run);
+      }))
     return true;
   llvm::DenseSet<StringRef> oldPatterns;
   for (const testfile::Check &check : observed.document.checks())

@@ -8,10 +8,10 @@ namespace recheck::engine {
 
 /// Runs a second copy of the test. Gives the runs outputs with markers where
 /// the two differ, and the units that those split into.
-Error hideVariation(const Test &test, ObservedTest &observed);
+Error hideVariation(const TestVersion &test, TestWithOutputs &observed);
 
 /// Whether the checks that `after` adds to `observed.document` may depend on
 /// the path of the test.
-bool mayDependOnPath(const Document &after, const ObservedTest &observed);
+bool mayDependOnPath(const Document &after, const TestWithOutputs &observed);
 
 } // namespace recheck::engine

@@ -18,13 +18,13 @@ StringRef consumeField(StringRef &listing) {
 }
 
 /// Each is `:old-mode new-mode old-blob new-blob status`, and one path or two.
-std::vector<DiffEntry> parseListing(StringRef listing) {
-  std::vector<DiffEntry> entries;
+std::vector<GitDiffEntry> parseListing(StringRef listing) {
+  std::vector<GitDiffEntry> entries;
   while (!listing.empty()) {
     llvm::SmallVector<StringRef, 5> fields;
     consumeField(listing).substr(1).split(fields, ' ');
     fields.resize(5);
-    DiffEntry entry;
+    GitDiffEntry entry;
     if (fields[4].starts_with("R"))
       entry.oldPath = consumeField(listing);
     entry.path = consumeField(listing);
@@ -164,8 +164,8 @@ Error Git::forEachBlob(ArrayRef<StringRef> blobs,
   return Error::success();
 }
 
-Expected<std::vector<DiffEntry>> Git::diff(ArrayRef<std::string> options,
-                                           ArrayRef<std::string> paths) const {
+Expected<std::vector<GitDiffEntry>>
+Git::diff(ArrayRef<std::string> options, ArrayRef<std::string> paths) const {
   // These undo what a user's configuration could change.
   std::vector<std::string> arguments{
       "diff", "--raw", "-z", "--no-abbrev", "--no-relative", "--no-color"};

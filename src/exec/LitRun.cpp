@@ -23,12 +23,12 @@ struct Attempt {
   std::string code;
   std::string log;
   unsigned lastLine = 0;
-  std::vector<RecordedCall> records;
+  std::vector<RecordedFileCheckCall> records;
 
   bool passes() const { return code == "PASS" || code == "FLAKYPASS"; }
 
   bool hasFailedCallOn(unsigned line) const {
-    return llvm::any_of(records, [&](const RecordedCall &record) {
+    return llvm::any_of(records, [&](const RecordedFileCheckCall &record) {
       return record.line == line && !record.hasPassed;
     });
   }
@@ -56,7 +56,7 @@ std::string causeIn(StringRef log) {
 
 /// Whether the call's check file is a copy of the test, as far as its checks
 /// go. A script may have edited the other lines of such a copy.
-bool hasChecksOfTest(const RecordedCall &record, StringRef test) {
+bool hasChecksOfTest(const RecordedFileCheckCall &record, StringRef test) {
   filecheck::PrefixSet prefixes(llvm::from_range, record.call.prefixes);
   auto checksIn = [&](StringRef text) {
     std::vector<std::tuple<size_t, StringRef, StringRef>> checks;
@@ -73,7 +73,7 @@ bool hasChecksOfTest(const RecordedCall &record, StringRef test) {
 
 class LitDriver {
 public:
-  LitDriver(const lit::Plan &plan, const RunnerOptions &options,
+  LitDriver(const lit::RunPlan &plan, const RunnerOptions &options,
             const ExtraLitSettings &additions, Toolchain &toolchain)
       : plan(plan), options(options), additions(additions),
         toolchain(toolchain) {}
@@ -113,7 +113,7 @@ private:
         lines.insert(call.directive.line);
     for (const Diagnostic &obstacle : plan.obstacles)
       lines.erase(obstacle.place.line);
-    for (const lit::Step &step : plan.steps)
+    for (const lit::PipelineToRun &step : plan.steps)
       if (llvm::any_of(step.pipeline.commands, lit::isFileCheck))
         lines.erase(step.line);
     return lines;
@@ -199,7 +199,7 @@ private:
                                attempt.folders->sourcePath(), options.path));
 
     std::set<const lit::CheckCall *> matched;
-    for (RecordedCall &record : attempt.records) {
+    for (RecordedFileCheckCall &record : attempt.records) {
       if (!record.hasPassed && !forgiven.contains(record.line))
         continue;
       bool isCutShort = run.failure && record.line == attempt.lastLine;
@@ -229,7 +229,7 @@ private:
 
   /// The call as the plan has it, if it does. One that a script or a shell
   /// construct hides gets the commands of its RUN line for producers.
-  lit::CheckCall describe(const RecordedCall &record, StringRef source,
+  lit::CheckCall describe(const RecordedFileCheckCall &record, StringRef source,
                           std::set<const lit::CheckCall *> &matched) const {
     lit::CheckCall call;
     auto known = llvm::find_if(plan.calls, [&](const lit::CheckCall &each) {
@@ -246,7 +246,7 @@ private:
     } else {
       call = callOnLine(record.line);
     }
-    filecheck::Call planned = std::exchange(call.check, record.call);
+    filecheck::CallOptions planned = std::exchange(call.check, record.call);
     call.check.inputFile = planned.inputFile;
     if (llvm::sys::fs::equivalent(record.call.checkFile, source) ||
         (known == plan.calls.end() && hasChecksOfTest(record, options.text)))
@@ -277,7 +277,7 @@ private:
     return call;
   }
 
-  const lit::Plan &plan;
+  const lit::RunPlan &plan;
   const RunnerOptions &options;
   const ExtraLitSettings &additions;
   Toolchain &toolchain;
@@ -286,13 +286,14 @@ private:
 
 } // namespace
 
-Expected<LitRun> runWithLit(const lit::Plan &plan, const RunnerOptions &options,
+Expected<LitRun> runWithLit(const lit::RunPlan &plan,
+                            const RunnerOptions &options,
                             const ExtraLitSettings &additions,
                             Toolchain &toolchain) {
   return LitDriver(plan, options, additions, toolchain).run();
 }
 
-Expected<bool> passesInRealFolder(const lit::Plan &plan,
+Expected<bool> passesInRealFolder(const lit::RunPlan &plan,
                                   const RunnerOptions &options,
                                   const ExtraLitSettings &additions,
                                   Toolchain &toolchain) {

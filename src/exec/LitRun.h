@@ -12,7 +12,7 @@ struct LitRun {
   /// The calls that the recorder saw, or that a failure kept from starting.
   std::vector<lit::CheckCall> calls;
   /// One for each call.
-  std::vector<Output> outputs;
+  std::vector<CheckCallOutput> outputs;
   /// The RUN line that fails for another reason than a FileCheck call.
   std::optional<Diagnostic> failure;
   bool passes = false;
@@ -21,7 +21,8 @@ struct LitRun {
 /// `plan` is what we could read of the RUN lines. It tells which commands made
 /// the input of each call. A test that lit does not run gives
 /// `ErrorCode::Skipped`.
-Expected<LitRun> runWithLit(const lit::Plan &plan, const RunnerOptions &options,
+Expected<LitRun> runWithLit(const lit::RunPlan &plan,
+                            const RunnerOptions &options,
                             const ExtraLitSettings &additions,
                             Toolchain &toolchain);
 

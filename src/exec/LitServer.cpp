@@ -57,7 +57,7 @@ LitRequest &LitRequest::add(StringRef key, ArrayRef<std::string> values) {
   return *this;
 }
 
-LitServer::LitServer(LitCall call) : litCall(std::move(call)) {}
+LitServer::LitServer(LitInvocation call) : litCall(std::move(call)) {}
 
 LitServer::~LitServer() = default;
 

@@ -13,9 +13,9 @@ std::optional<std::string> pathOf(const lit::Command &command,
   return llvm::expectedToOptional(toolchain.find(word));
 }
 
-bool anyCommand(const lit::Plan &plan,
+bool anyCommand(const lit::RunPlan &plan,
                 function_ref<bool(const lit::Command &)> matches) {
-  return llvm::any_of(plan.steps, [&](const lit::Step &step) {
+  return llvm::any_of(plan.steps, [&](const lit::PipelineToRun &step) {
     return !step.hypothetical && llvm::any_of(step.pipeline.commands, matches);
   });
 }
@@ -48,13 +48,13 @@ ProgramKind kindOf(const lit::Command &command, Toolchain &toolchain) {
              : ProgramKind::Unknown;
 }
 
-bool hasUnknownProgram(const lit::Plan &plan, Toolchain &toolchain) {
+bool hasUnknownProgram(const lit::RunPlan &plan, Toolchain &toolchain) {
   return anyCommand(plan, [&](const lit::Command &command) {
     return kindOf(command, toolchain) == ProgramKind::Unknown;
   });
 }
 
-bool hasMlirTool(const lit::Plan &plan, Toolchain &toolchain) {
+bool hasMlirTool(const lit::RunPlan &plan, Toolchain &toolchain) {
   return anyCommand(plan, [&](const lit::Command &command) {
     std::optional<std::string> path = pathOf(command, toolchain);
     return path && toolchain.isMlirTool(*path);

@@ -36,8 +36,8 @@ Words expandArguments(ArrayRef<std::string> command) {
   return {all.begin(), all.end()};
 }
 
-Expected<filecheck::Call> parse(ArrayRef<std::string> arguments) {
-  return parseCall(arguments, filecheck::UnknownOptions::PassOver);
+Expected<filecheck::CallOptions> parse(ArrayRef<std::string> arguments) {
+  return parseCall(arguments, filecheck::OnUnknownOption::PassOver);
 }
 
 /// Calls may start at the same time, so each claims its number with a folder.
@@ -70,7 +70,7 @@ bool isForgiven(StringRef folder, unsigned line) {
 
 Expected<int> record(StringRef folder, ArrayRef<std::string> command) {
   Words arguments = expandArguments(command);
-  std::optional<filecheck::Call> call =
+  std::optional<filecheck::CallOptions> call =
       llvm::expectedToOptional(parse(arguments));
   // FileCheck will say what is wrong with any other call, which then fails.
   if (!call || !fs::is_regular_file(call->checkFile) ||
@@ -105,12 +105,13 @@ Expected<int> record(StringRef folder, ArrayRef<std::string> command) {
   return isForgiven(folder, line) && call->unknownOptions.empty() ? 0 : status;
 }
 
-Expected<RecordedCall> readRecord(const std::string &record, StringRef call) {
+Expected<RecordedFileCheckCall> readRecord(const std::string &record,
+                                           StringRef call) {
   Words fields;
   for (StringRef field : llvm::split(call, '\0'))
     fields.push_back(field.str());
   constexpr size_t firstArgument = 3;
-  RecordedCall result;
+  RecordedFileCheckCall result;
   if (fields.size() <= firstArgument ||
       StringRef(fields[0]).getAsInteger(10, result.line))
     return makeError(ErrorCode::System, unplaced, "{} is damaged", record);
@@ -154,8 +155,8 @@ unsigned currentLine(StringRef folder) {
   return line;
 }
 
-Expected<std::vector<RecordedCall>> readRecords(StringRef folder) {
-  std::vector<RecordedCall> calls;
+Expected<std::vector<RecordedFileCheckCall>> readRecords(StringRef folder) {
+  std::vector<RecordedFileCheckCall> calls;
   for (unsigned number = 0;; ++number) {
     std::string record = fmt::format("{}/{}", folder, number);
     if (!fs::exists(record))

@@ -15,9 +15,9 @@ using llvm::sys::path::parent_path;
 namespace recheck::exec {
 namespace {
 
-void forEachCommand(const lit::Plan &plan,
+void forEachCommand(const lit::RunPlan &plan,
                     function_ref<void(const lit::Command &)> visit) {
-  for (const lit::Step &step : plan.steps)
+  for (const lit::PipelineToRun &step : plan.steps)
     llvm::for_each(step.pipeline.commands, visit);
 }
 
@@ -32,7 +32,7 @@ bool mayIncludeNeighbours(StringRef text) {
 }
 
 /// Whether a RUN line reaches the test's folder other than for the test itself.
-bool namesFolder(const lit::Plan &plan) {
+bool namesFolder(const lit::RunPlan &plan) {
   auto leadsThere = [](StringRef word) {
     return word.contains(lit::placeholder::sourceFolder) ||
            (word.contains(lit::placeholder::source) &&
@@ -98,7 +98,7 @@ std::vector<std::string> findSmallFolders(StringRef parent) {
 } // namespace
 
 Expected<std::unique_ptr<RunFolders>>
-RunFolders::create(const lit::Plan &plan, const RunnerOptions &options,
+RunFolders::create(const lit::RunPlan &plan, const RunnerOptions &options,
                    Toolchain &toolchain, FileDependencies *dependencies) {
   Expected<ScratchFolder> scratch = ScratchFolder::create();
   if (!scratch)
@@ -118,7 +118,7 @@ RunFolders::create(const lit::Plan &plan, const RunnerOptions &options,
   return folders;
 }
 
-void RunFolders::findRelativePaths(const lit::Plan &plan) {
+void RunFolders::findRelativePaths(const lit::RunPlan &plan) {
   const std::string &folder = options.shell.executionFolder;
   auto isRelative = [](StringRef path) {
     return !path.empty() && !startsWithAny(path, {"-", "/"}) &&
@@ -126,7 +126,7 @@ void RunFolders::findRelativePaths(const lit::Plan &plan) {
   };
   llvm::StringSet<> seen;
   auto read = [&](StringRef path) {
-    // `%t/../..` and `cd %t; cat ../../a` climb out of `Output`.
+    // `%t/../..` and `cd %t; cat ../../a` climb out of `CheckCallOutput`.
     readsThere |=
         !folder.empty() && path.contains("../") &&
         (isRelative(path) || path.contains(lit::placeholder::temporary));
@@ -161,7 +161,7 @@ void RunFolders::findRelativePaths(const lit::Plan &plan) {
   }
 }
 
-Error RunFolders::placeText(const lit::Plan &plan) {
+Error RunFolders::placeText(const lit::RunPlan &plan) {
   bool needsNeighbours = isOpaque || readsThere || namesFolder(plan) ||
                          mayIncludeNeighbours(options.text);
   if (Error error =
@@ -179,7 +179,7 @@ Error RunFolders::placeText(const lit::Plan &plan) {
 /// real copies of their operands. A shell or a script may call them too, so it
 /// gets copies of all paths in its arguments, of `Inputs`, and of the other
 /// small folders beside the test.
-void RunFolders::findCopiedOperands(const lit::Plan &plan,
+void RunFolders::findCopiedOperands(const lit::RunPlan &plan,
                                     Toolchain &toolchain) {
   // What relative paths start from, seen from the test's folder.
   std::string base = ".";
@@ -285,9 +285,9 @@ Expected<std::string> RunFolders::makeSideFolder() {
   return sideFolders.emplace_back(std::move(*folder)).path();
 }
 
-PrivateFolders RunFolders::privateFolders() const {
+ScratchFoldersOfRunner RunFolders::privateFolders() const {
   std::scoped_lock lock(mutex);
-  PrivateFolders result{{scratch.path()}, {scratch.path()}};
+  ScratchFoldersOfRunner result{{scratch.path()}, {scratch.path()}};
   for (const std::shared_ptr<const Mirror> &mirror : mirrors) {
     result.roots.push_back(mirror->scratchPath());
     llvm::append_values(result.all, mirror->path(), mirror->path() + "/Output");

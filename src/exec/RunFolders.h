@@ -12,13 +12,14 @@ class RunFolders {
 public:
   /// The arguments must outlive the result.
   static Expected<std::unique_ptr<RunFolders>>
-  create(const lit::Plan &plan, const RunnerOptions &options,
+  create(const lit::RunPlan &plan, const RunnerOptions &options,
          Toolchain &toolchain, FileDependencies *dependencies);
 
   /// The path that `%s` stands for.
   const std::string &sourcePath() const { return source; }
 
-  /// A stand-in for lit's execution folder, with an empty `Output` in it.
+  /// A stand-in for lit's execution folder, with an empty `CheckCallOutput` in
+  /// it.
   Expected<std::string> makeWorkingFolder();
 
   /// One that is empty, and stays so if the commands write no file.
@@ -30,7 +31,7 @@ public:
   /// Whether a command names a file of lit's execution folder.
   bool readsExecutionFolder() const { return readsThere; }
 
-  PrivateFolders privateFolders() const;
+  ScratchFoldersOfRunner privateFolders() const;
 
 private:
   RunFolders(const RunnerOptions &options, ScratchFolder scratch,
@@ -38,12 +39,12 @@ private:
       : options(options), scratch(std::move(scratch)),
         dependencies(dependencies), source(options.path) {}
 
-  Error placeText(const lit::Plan &plan);
-  void findCopiedOperands(const lit::Plan &plan, Toolchain &toolchain);
+  Error placeText(const lit::RunPlan &plan);
+  void findCopiedOperands(const lit::RunPlan &plan, Toolchain &toolchain);
   void addCopiedOperands(const lit::Command &command, StringRef base,
                          bool seesLinks);
   Error copyOperands(const Mirror &mirror) const;
-  void findRelativePaths(const lit::Plan &plan);
+  void findRelativePaths(const lit::RunPlan &plan);
   Expected<std::shared_ptr<const Mirror>> borrow(StringRef folder,
                                                  bool isComplete);
 

@@ -20,7 +20,8 @@ using Then = lit::Pipeline::Then;
 
 /// The step after `index` that the shell goes on with; that is the first of the
 /// next RUN line if none of this one is left.
-size_t stepAfter(ArrayRef<lit::Step> steps, size_t index, bool succeeded) {
+size_t stepAfter(ArrayRef<lit::PipelineToRun> steps, size_t index,
+                 bool succeeded) {
   while (steps[index].pipeline.then ==
          (succeeded ? Then::IfFailed : Then::IfSucceeded))
     ++index;
@@ -28,7 +29,8 @@ size_t stepAfter(ArrayRef<lit::Step> steps, size_t index, bool succeeded) {
 }
 
 /// Whether the failure of a step leaves its RUN line a way to succeed.
-bool canRecover(ArrayRef<lit::Step> steps, size_t index, ErrorCode code) {
+bool canRecover(ArrayRef<lit::PipelineToRun> steps, size_t index,
+                ErrorCode code) {
   return llvm::is_contained({ErrorCode::ToolFailed, ErrorCode::ToolCrashed,
                              ErrorCode::MissingTool, ErrorCode::System},
                             code) &&
@@ -37,7 +39,7 @@ bool canRecover(ArrayRef<lit::Step> steps, size_t index, ErrorCode code) {
 
 class TestRunner final : public Runner {
 public:
-  TestRunner(lit::Plan plan, RunnerOptions options, Toolchain &toolchain,
+  TestRunner(lit::RunPlan plan, RunnerOptions options, Toolchain &toolchain,
              Executor &executor, WorkerPool &pool)
       : planned(std::move(plan)), settings(std::move(options)),
         toolchain(toolchain), executor(executor), pool(pool) {}
@@ -62,7 +64,7 @@ public:
                  hasOnlyIndependentLines(planned, toolchain);
     if (isParallel)
       return Error::success();
-    lit::Plan unfilled = planned;
+    lit::RunPlan unfilled = planned;
     std::optional<Diagnostic> doubt = runInOrder();
     if (!doubt)
       return Error::success();
@@ -73,9 +75,9 @@ public:
     return startLit(*doubt, additions);
   }
 
-  const lit::Plan &plan() const override { return planned; }
+  const lit::RunPlan &plan() const override { return planned; }
 
-  std::vector<const Output *>
+  std::vector<const CheckCallOutput *>
   run(ArrayRef<const lit::CheckCall *> calls) override {
     // Calls with the same commands share one run of them.
     std::vector<std::vector<size_t>> groups;
@@ -99,14 +101,14 @@ public:
       runInOrder();
     }
 
-    std::vector<const Output *> result;
+    std::vector<const CheckCallOutput *> result;
     for (const lit::CheckCall *call : calls)
       result.push_back(outputOf(*call));
     return result;
   }
 
-  const Output *outputOf(const lit::CheckCall &call) const override {
-    const std::optional<Output> &output = outputs[indexOf(call)];
+  const CheckCallOutput *outputOf(const lit::CheckCall &call) const override {
+    const std::optional<CheckCallOutput> &output = outputs[indexOf(call)];
     return output ? &*output : nullptr;
   }
 
@@ -163,7 +165,7 @@ public:
   const std::string &sourcePath() const override {
     return folders->sourcePath();
   }
-  PrivateFolders privateFolders() const override {
+  ScratchFoldersOfRunner privateFolders() const override {
     return folders->privateFolders();
   }
   WorkerPool &workers() const override { return pool; }
@@ -186,13 +188,13 @@ private:
   }
 
   bool isOverwrittenLater(size_t index) const {
-    auto outputOf = [](const lit::Step &step) {
+    auto outputOf = [](const lit::PipelineToRun &step) {
       ArrayRef<lit::Command> commands = step.pipeline.commands;
       return commands.empty() ? "" : commands.back().valueOf("o");
     };
     StringRef file = outputOf(planned.steps[index]);
     return !file.empty() &&
-           llvm::count_if(planned.steps, [&](const lit::Step &step) {
+           llvm::count_if(planned.steps, [&](const lit::PipelineToRun &step) {
              return outputOf(step) == file;
            }) > 1;
   }
@@ -249,7 +251,7 @@ private:
     if (known.empty())
       return;
     run.failure = known.front();
-    for (Output &output : run.outputs)
+    for (CheckCallOutput &output : run.outputs)
       if (!output.failure.empty() &&
           output.failure.front().code == ErrorCode::ToolFailed)
         output.failure = {known.front()};
@@ -259,7 +261,8 @@ private:
   Workspace workspaceOf(const lit::CheckCall &call, std::string folder) const {
     Workspace workspace(std::move(folder), sourcePath(), planned, settings,
                         toolchain, executor);
-    for (const lit::Step &step : ArrayRef(planned.steps).take_front(call.step))
+    for (const lit::PipelineToRun &step :
+         ArrayRef(planned.steps).take_front(call.step))
       if (!step.hypothetical && step.pipeline.commands.size() == 1)
         consumeError(
             workspace.runBuiltin(step.pipeline.commands.front()).takeError());
@@ -347,7 +350,7 @@ private:
     std::map<size_t, std::string> errors;
     size_t next = 0;
     for (size_t index : steps) {
-      const lit::Step &step = planned.steps[index];
+      const lit::PipelineToRun &step = planned.steps[index];
       bool hasCall =
           !calls.empty() && planned.calls[calls.front()].step == index;
       if (index < next) {
@@ -381,7 +384,7 @@ private:
   }
 
   static Expected<PipelineResult> runStep(Workspace &workspace,
-                                          const lit::Step &step) {
+                                          const lit::PipelineToRun &step) {
     if (step.hypothetical &&
         (workspace.isOutsideScratch() ||
          llvm::any_of(step.pipeline.commands, lit::mayWriteElsewhere)))
@@ -395,7 +398,7 @@ private:
                 const std::map<size_t, std::string> &errors,
                 const Workspace &workspace) {
     const lit::CheckCall &call = planned.calls[index];
-    Output &output = *outputs[index];
+    CheckCallOutput &output = *outputs[index];
     keepWorkspace(index, workspace);
     for (size_t step :
          llvm::concat<const size_t>(call.earlierSteps, ArrayRef(call.step)))
@@ -416,13 +419,13 @@ private:
   /// The paths in FileCheck's options are known only now.
   void keepWorkspace(size_t index, const Workspace &workspace) {
     workspaces[index].emplace(workspace);
-    filecheck::Call &check = planned.calls[index].check;
+    filecheck::CallOptions &check = planned.calls[index].check;
     for (std::string &value :
          llvm::concat<std::string>(check.definitions, check.implicitCheckNot))
       value = workspace.fillPaths(value);
   }
 
-  lit::Plan planned;
+  lit::RunPlan planned;
   RunnerOptions settings;
   Toolchain &toolchain;
   Executor &executor;
@@ -433,7 +436,7 @@ private:
   bool hasRunOtherLines = false;
   std::optional<bool> verdict;
   /// For each call that has run: its output, and the state of its shell.
-  std::vector<std::optional<Output>> outputs;
+  std::vector<std::optional<CheckCallOutput>> outputs;
   std::vector<std::optional<Workspace>> workspaces;
   /// The failures that `runOtherLines` gives, and the RUN line at which a run
   /// in order has stopped.
@@ -446,7 +449,7 @@ private:
 } // namespace
 
 Expected<std::shared_ptr<Runner>>
-Runner::start(lit::Plan plan, RunnerOptions options,
+Runner::start(lit::RunPlan plan, RunnerOptions options,
               function_ref<Expected<ExtraLitSettings>()> additions,
               Toolchain &toolchain, Executor &executor, WorkerPool &pool) {
   auto runner = std::make_shared<TestRunner>(

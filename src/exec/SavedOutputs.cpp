@@ -8,21 +8,21 @@ namespace recheck::exec {
 namespace {
 
 /// Each call has these fields in the cache, each as `SIZE:BYTES`.
-constexpr std::array savedFields{&Output::text, &Output::errors,
-                                 &Output::checks};
+constexpr std::array savedFields{
+    &CheckCallOutput::text, &CheckCallOutput::errors, &CheckCallOutput::checks};
 
-std::string encodeOutputs(ArrayRef<const Output *> outputs) {
+std::string encodeOutputs(ArrayRef<const CheckCallOutput *> outputs) {
   std::string bytes;
-  for (const Output *output : outputs)
+  for (const CheckCallOutput *output : outputs)
     for (auto field : savedFields)
       bytes += fmt::format("{}:{}", (output->*field).size(), output->*field);
   return bytes;
 }
 
-std::deque<Output> decodeOutputs(StringRef bytes) {
-  std::deque<Output> outputs;
+std::deque<CheckCallOutput> decodeOutputs(StringRef bytes) {
+  std::deque<CheckCallOutput> outputs;
   while (!bytes.empty()) {
-    Output &output = outputs.emplace_back();
+    CheckCallOutput &output = outputs.emplace_back();
     for (auto field : savedFields) {
       size_t size = 0;
       bytes.consumeInteger(10, size);
@@ -35,7 +35,7 @@ std::deque<Output> decodeOutputs(StringRef bytes) {
 
 /// Whether the outputs alone tell all that a caller needs to know of a run.
 /// FileCheck's `-DDIR=%t` gets its value only in a real one.
-bool isWorthSaving(const lit::Plan &plan, const RunnerOptions &options) {
+bool isWorthSaving(const lit::RunPlan &plan, const RunnerOptions &options) {
   auto hasPath = [](StringRef value) {
     return value.contains(lit::placeholder::mark);
   };
@@ -47,10 +47,11 @@ bool isWorthSaving(const lit::Plan &plan, const RunnerOptions &options) {
          });
 }
 
-std::string digestOfRun(const lit::Plan &plan, const RunnerOptions &options) {
+std::string digestOfRun(const lit::RunPlan &plan,
+                        const RunnerOptions &options) {
   std::vector<std::string> parts{
       options.text, fmt::format("{} {}", options.isOnDisk, options.variant)};
-  for (const lit::Step &step : plan.steps)
+  for (const lit::PipelineToRun &step : plan.steps)
     for (const lit::Command &command : step.pipeline.commands)
       llvm::append_values(parts, lit::describe(command), command.role);
   return digestOfAll(parts);
@@ -60,8 +61,8 @@ std::string digestOfRun(const lit::Plan &plan, const RunnerOptions &options) {
 /// AST, it runs the test after all.
 class RecalledRunner final : public Runner {
 public:
-  RecalledRunner(lit::Plan plan, RunnerOptions options,
-                 std::deque<Output> outputs, WorkerPool &pool,
+  RecalledRunner(lit::RunPlan plan, RunnerOptions options,
+                 std::deque<CheckCallOutput> outputs, WorkerPool &pool,
                  SavedOutputs::Starter start)
       : planned(std::move(plan)), settings(std::move(options)),
         outputs(std::move(outputs)), pool(pool), start(std::move(start)) {
@@ -69,17 +70,17 @@ public:
            "the cache's key covers the RUN lines");
   }
 
-  const lit::Plan &plan() const override { return planned; }
+  const lit::RunPlan &plan() const override { return planned; }
 
-  std::vector<const Output *>
+  std::vector<const CheckCallOutput *>
   run(ArrayRef<const lit::CheckCall *> calls) override {
-    std::vector<const Output *> result;
+    std::vector<const CheckCallOutput *> result;
     for (const lit::CheckCall *call : calls)
       result.push_back(outputOf(*call));
     return result;
   }
 
-  const Output *outputOf(const lit::CheckCall &call) const override {
+  const CheckCallOutput *outputOf(const lit::CheckCall &call) const override {
     return &outputs[&call - planned.calls.data()];
   }
 
@@ -111,7 +112,7 @@ public:
 
   const RunnerOptions &options() const override { return settings; }
   const std::string &sourcePath() const override { return settings.path; }
-  PrivateFolders privateFolders() const override { return {}; }
+  ScratchFoldersOfRunner privateFolders() const override { return {}; }
   WorkerPool &workers() const override { return pool; }
 
 private:
@@ -125,9 +126,9 @@ private:
     return *real;
   }
 
-  lit::Plan planned;
+  lit::RunPlan planned;
   RunnerOptions settings;
-  std::deque<Output> outputs;
+  std::deque<CheckCallOutput> outputs;
   WorkerPool &pool;
   SavedOutputs::Starter start;
   std::mutex mutex;
@@ -137,7 +138,7 @@ private:
 } // namespace
 
 Expected<std::shared_ptr<Runner>>
-SavedOutputs::recallOrStart(lit::Plan plan, const RunnerOptions &options,
+SavedOutputs::recallOrStart(lit::RunPlan plan, const RunnerOptions &options,
                             WorkerPool &pool, const Starter &start) {
   std::string digest = digestOfRun(plan, options);
   std::shared_ptr<Runner> &runner = runners[digest];
@@ -155,8 +156,8 @@ SavedOutputs::recallOrStart(lit::Plan plan, const RunnerOptions &options,
 
   if (Error error = start(std::move(plan)).moveInto(runner))
     return error;
-  std::vector<const Output *> outputs = runner->runAll();
-  auto hasFailed = [](const Output *output) {
+  std::vector<const CheckCallOutput *> outputs = runner->runAll();
+  auto hasFailed = [](const CheckCallOutput *output) {
     return !output->failure.empty();
   };
   if (key && llvm::none_of(outputs, hasFailed)) {

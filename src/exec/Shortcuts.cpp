@@ -18,7 +18,7 @@ bool namesPlaceholder(const lit::Command &command, StringRef placeholder) {
 
 /// Whether the step is a whole RUN line that reads the test, or a file beside
 /// it, and only prints: `opt -S %s | grep -v ModuleID`.
-bool isIndependent(const lit::Step &step, Toolchain &toolchain) {
+bool isIndependent(const lit::PipelineToRun &step, Toolchain &toolchain) {
   ArrayRef<lit::Command> commands = step.pipeline.commands;
   auto onlyPrints = [&](const lit::Command &command) {
     ProgramKind kind = kindOf(command, toolchain);
@@ -50,7 +50,7 @@ bool usesOnlyPipeAndTest(const lit::CheckCall &call) {
 
 } // namespace
 
-std::optional<Diagnostic> findObstacle(const lit::Plan &plan,
+std::optional<Diagnostic> findObstacle(const lit::RunPlan &plan,
                                        const RunnerOptions &options,
                                        Toolchain &toolchain) {
   if (!options.shell.obstacle.empty())
@@ -83,11 +83,11 @@ std::optional<Diagnostic> findObstacle(const lit::Plan &plan,
   return std::nullopt;
 }
 
-std::optional<Diagnostic> findReasonToPreferLit(const lit::Plan &plan,
+std::optional<Diagnostic> findReasonToPreferLit(const lit::RunPlan &plan,
                                                 Toolchain &toolchain) {
   if (plan.allowsRetries)
     return makeError(ErrorCode::Unsupported, wholeFile, "ALLOW_RETRIES");
-  for (const lit::Step &step : plan.steps)
+  for (const lit::PipelineToRun &step : plan.steps)
     for (const lit::Command &command : step.pipeline.commands)
       if (!step.hypothetical && !step.endsInFileCheck &&
           namesPlaceholder(command, lit::placeholder::source) &&
@@ -97,12 +97,12 @@ std::optional<Diagnostic> findReasonToPreferLit(const lit::Plan &plan,
   return std::nullopt;
 }
 
-bool hasOnlyIndependentLines(const lit::Plan &plan, Toolchain &toolchain) {
+bool hasOnlyIndependentLines(const lit::RunPlan &plan, Toolchain &toolchain) {
   return llvm::all_of(plan.calls,
                       [](const lit::CheckCall &call) {
                         return call.hypothetical || usesOnlyPipeAndTest(call);
                       }) &&
-         llvm::all_of(plan.steps, [&](const lit::Step &step) {
+         llvm::all_of(plan.steps, [&](const lit::PipelineToRun &step) {
            return step.hypothetical || isIndependent(step, toolchain);
          });
 }

@@ -273,7 +273,7 @@ Expected<std::string> Toolchain::clangHeaders() {
   return StringRef(answer->output).trim().str();
 }
 
-std::string Toolchain::versionText(const Compiler &compiler) {
+std::string Toolchain::versionText(const ProgramWithLlvmRole &compiler) {
   // clang's driver has a text of its own, which says less.
   auto answer = llvm::expectedToOptional(
       compiler.role == "clang" ? ask(compiler.name, {"-cc1", "-version"})
@@ -281,14 +281,16 @@ std::string Toolchain::versionText(const Compiler &compiler) {
   return answer ? answer->output : "";
 }
 
-std::optional<bool> Toolchain::hasAssertions(const Compiler &compiler) {
+std::optional<bool>
+Toolchain::hasAssertions(const ProgramWithLlvmRole &compiler) {
   std::string text = versionText(compiler);
   if (!StringRef(text).contains(" build"))
     return std::nullopt;
   return StringRef(text).contains("with assertions");
 }
 
-std::optional<std::string> Toolchain::defaultTriple(const Compiler &compiler) {
+std::optional<std::string>
+Toolchain::defaultTriple(const ProgramWithLlvmRole &compiler) {
   auto program = llvm::expectedToOptional(find(compiler.name));
   if (!program)
     return std::nullopt;
@@ -303,7 +305,7 @@ std::optional<std::string> Toolchain::defaultTriple(const Compiler &compiler) {
   return llvm::sys::getProcessTriple();
 }
 
-std::optional<bool> Toolchain::hasTarget(const Compiler &compiler,
+std::optional<bool> Toolchain::hasTarget(const ProgramWithLlvmRole &compiler,
                                          StringRef architecture) {
   llvm::Triple::ArchType arch = archNamed(architecture);
   if (arch == llvm::Triple::UnknownArch)

@@ -27,7 +27,7 @@ bool meetsExpectation(const lit::Command &command, ExitStatus status) {
 }
 
 bool isExcused(const lit::Command &command, ExitStatus status,
-               const lit::Step &step, const ShellOptions &shell) {
+               const lit::PipelineToRun &step, const ShellOptions &shell) {
   bool isLast = &command == &step.pipeline.commands.back();
   // Even if lit would overlook it, a crash gives no output worth checking.
   if (status.signal == 0)
@@ -84,9 +84,9 @@ std::string escapeGlob(StringRef word) {
   return pattern;
 }
 
-size_t countStarts(const lit::Plan &plan, StringRef program) {
+size_t countStarts(const lit::RunPlan &plan, StringRef program) {
   size_t count = 0;
-  for (const lit::Step &step : plan.steps)
+  for (const lit::PipelineToRun &step : plan.steps)
     for (const lit::Command &command : step.pipeline.commands)
       count += command.words.front() == program ? 1 : 0;
   return count;
@@ -118,7 +118,7 @@ std::vector<std::string> environmentOf(const RunnerOptions &options,
 }
 
 Workspace::Workspace(std::string folder, StringRef source,
-                     const lit::Plan &plan, const RunnerOptions &options,
+                     const lit::RunPlan &plan, const RunnerOptions &options,
                      Toolchain &toolchain, Executor &executor)
     : folder(std::move(folder)),
       temporary(fmt::format("{}/Output/{}.tmp", this->folder,
@@ -277,14 +277,14 @@ Error Workspace::requireTargets(ArrayRef<lit::Command> commands,
   return Error::success();
 }
 
-void Workspace::addDoubt(const lit::Step &step, StringRef what,
+void Workspace::addDoubt(const lit::PipelineToRun &step, StringRef what,
                          const lit::Command &command) {
   if (!firstDoubt)
     firstDoubt = makeError(ErrorCode::ToolFailed, step.line, "{} '{}'", what,
                            lit::spellPlaceholders(command.name()));
 }
 
-Expected<PipelineResult> Workspace::run(const lit::Step &step) {
+Expected<PipelineResult> Workspace::run(const lit::PipelineToRun &step) {
   for (const lit::Command &command : step.pipeline.commands)
     // lit's own `cat` turns each CR into LF.
     if (command.words.front() == "cat")
@@ -310,7 +310,8 @@ Expected<PipelineResult> Workspace::run(const lit::Step &step) {
   return toError(failure);
 }
 
-Expected<PipelineResult> Workspace::runAndJudge(const lit::Step &step) {
+Expected<PipelineResult>
+Workspace::runAndJudge(const lit::PipelineToRun &step) {
   ArrayRef<lit::Command> commands = step.pipeline.commands;
   Expected<bool> isDone = commands.size() == 1
                               ? runBuiltin(commands.front())
@@ -337,7 +338,8 @@ Expected<PipelineResult> Workspace::runAndJudge(const lit::Step &step) {
 }
 
 Diagnostic Workspace::describeFailure(const lit::Command &failed,
-                                      ExitStatus status, const lit::Step &step,
+                                      ExitStatus status,
+                                      const lit::PipelineToRun &step,
                                       const PipelineResult &result) const {
   for (StringRef word : failed.words)
     if (StringRef unknown = lit::findUnknownSubstitution(word);

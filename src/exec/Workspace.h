@@ -19,12 +19,12 @@ std::vector<std::string> environmentOf(const RunnerOptions &options,
 class Workspace {
 public:
   /// `source` is what `%s` stands for: the test, or its text in a mirror.
-  Workspace(std::string folder, StringRef source, const lit::Plan &plan,
+  Workspace(std::string folder, StringRef source, const lit::RunPlan &plan,
             const RunnerOptions &options, Toolchain &toolchain,
             Executor &executor);
 
   /// Runs a pipeline as lit would: a stage that fails is an error.
-  Expected<PipelineResult> run(const lit::Step &step);
+  Expected<PipelineResult> run(const lit::PipelineToRun &step);
 
   /// Leaves the exit statuses to the caller.
   Expected<PipelineResult>
@@ -54,11 +54,11 @@ private:
   std::vector<std::string> expand(StringRef word) const;
 
   Expected<ProgramToStart> bind(const lit::Command &command) const;
-  Expected<PipelineResult> runAndJudge(const lit::Step &step);
+  Expected<PipelineResult> runAndJudge(const lit::PipelineToRun &step);
   Diagnostic describeFailure(const lit::Command &failed, ExitStatus status,
-                             const lit::Step &step,
+                             const lit::PipelineToRun &step,
                              const PipelineResult &result) const;
-  void addDoubt(const lit::Step &step, StringRef what,
+  void addDoubt(const lit::PipelineToRun &step, StringRef what,
                 const lit::Command &command);
   Error requireTargets(ArrayRef<lit::Command> commands,
                        const PipelineResult &result) const;
@@ -70,7 +70,7 @@ private:
   std::vector<std::string> environment;
   std::optional<Diagnostic> firstDoubt;
   StringRef source;
-  const lit::Plan &plan;
+  const lit::RunPlan &plan;
   const RunnerOptions &options;
   Toolchain &toolchain;
   Executor &executor;

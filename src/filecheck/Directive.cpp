@@ -9,15 +9,15 @@
 namespace recheck::filecheck {
 namespace {
 
-Kind kindNamed(StringRef name) {
-  return llvm::StringSwitch<Kind>(name)
-      .Case("NEXT", Kind::Next)
-      .Case("SAME", Kind::Same)
-      .Case("EMPTY", Kind::Empty)
-      .Case("NOT", Kind::Not)
-      .Case("DAG", Kind::Dag)
-      .Case("LABEL", Kind::Label)
-      .Default(Kind::Plain);
+DirectiveKind kindNamed(StringRef name) {
+  return llvm::StringSwitch<DirectiveKind>(name)
+      .Case("NEXT", DirectiveKind::Next)
+      .Case("SAME", DirectiveKind::Same)
+      .Case("EMPTY", DirectiveKind::Empty)
+      .Case("NOT", DirectiveKind::Not)
+      .Case("DAG", DirectiveKind::Dag)
+      .Case("LABEL", DirectiveKind::Label)
+      .Default(DirectiveKind::Plain);
 }
 
 /// Reads the directive that opens `text`, with the shortest prefix that it can
@@ -32,10 +32,10 @@ std::optional<Directive> parseAt(StringRef text) {
   auto [head, last] = word.rsplit('-');
   directive.kind = kindNamed(last);
   if (head.consume_back("-COUNT") && !last.getAsInteger(10, directive.count))
-    directive.kind = Kind::Count;
-  if (directive.kind == Kind::Count)
+    directive.kind = DirectiveKind::Count;
+  if (directive.kind == DirectiveKind::Count)
     directive.prefix = head;
-  else if (directive.kind != Kind::Plain)
+  else if (directive.kind != DirectiveKind::Plain)
     directive.prefix = word.drop_back(last.size() + 1);
   const char *suffix = directive.prefix.end();
   directive.suffix = {suffix, static_cast<size_t>(text.begin() - suffix)};
@@ -51,7 +51,7 @@ std::optional<Directive> parseAt(StringRef text,
   if (!directive || isPrefix(directive->prefix))
     return directive;
   StringRef word = text.take_while(isPrefixChar);
-  if (directive->kind == Kind::Plain || !isPrefix(word))
+  if (directive->kind == DirectiveKind::Plain || !isPrefix(word))
     return std::nullopt;
   return Directive{.prefix = word,
                    .suffix = directive->suffix.substr(word.size() -
@@ -62,7 +62,7 @@ std::optional<Directive> parseAt(StringRef text,
 
 } // namespace
 
-StringRef suffixOf(Kind kind) {
+StringRef suffixOf(DirectiveKind kind) {
   constexpr std::array<StringLiteral, 8> suffixes = {
       "", "-NEXT", "-SAME", "-EMPTY", "-NOT", "-DAG", "-LABEL", "-COUNT"};
   return suffixes[static_cast<size_t>(kind)];
@@ -120,7 +120,7 @@ bool hasDirective(StringRef text, StringRef prefix) {
 bool isReservedPrefix(StringRef name) {
   return name == "COM" || name == "RUN" ||
          llvm::any_of(llvm::split(name, '-'), [](StringRef part) {
-           return part == "COUNT" || kindNamed(part) != Kind::Plain;
+           return part == "COUNT" || kindNamed(part) != DirectiveKind::Plain;
          });
 }
 

@@ -20,7 +20,7 @@ namespace {
 
 constexpr StringLiteral checksName = "checks";
 
-llvm::FileCheckRequest requestFor(const Call &call) {
+llvm::FileCheckRequest requestFor(const CallOptions &call) {
   auto refer = [](const std::vector<std::string> &strings) {
     return std::vector<StringRef>(strings.begin(), strings.end());
   };
@@ -74,7 +74,7 @@ StringRef addBuffer(llvm::FileCheck &checker, llvm::SourceMgr &sources,
 }
 
 /// A failure has no message if the library printed it instead.
-std::vector<Failure> runLibrary(const Call &call, StringRef checks,
+std::vector<Failure> runLibrary(const CallOptions &call, StringRef checks,
                                 StringRef input, bool stopsAtFirst,
                                 std::vector<MatchedLines> *hits) {
   ResultCollector collector;
@@ -148,7 +148,7 @@ Failure readPrinted(StringRef printed) {
 
 /// Empties the lines that cannot be directives of `call`. In a test with many
 /// RUN lines, those are nearly all.
-std::string withoutOtherLines(const Call &call, StringRef checks) {
+std::string withoutOtherLines(const CallOptions &call, StringRef checks) {
   std::vector<size_t> starts;
   for (const std::string &prefix : call.prefixes)
     for (size_t at = checks.find(prefix); at != StringRef::npos;
@@ -167,7 +167,7 @@ std::string withoutOtherLines(const Call &call, StringRef checks) {
   return text;
 }
 
-Expected<std::vector<Failure>> run(const Call &call, StringRef file,
+Expected<std::vector<Failure>> run(const CallOptions &call, StringRef file,
                                    StringRef input,
                                    std::chrono::seconds timeout,
                                    bool stopsAtFirst,
@@ -210,14 +210,14 @@ Expected<std::vector<Failure>> run(const Call &call, StringRef file,
 
 } // namespace
 
-Expected<std::vector<Failure>> match(const Call &call, StringRef checks,
+Expected<std::vector<Failure>> match(const CallOptions &call, StringRef checks,
                                      StringRef input,
                                      std::chrono::seconds timeout,
                                      std::vector<MatchedLines> *hits) {
   return run(call, checks, input, timeout, /*stopsAtFirst=*/false, hits);
 }
 
-Expected<std::optional<Failure>> Matcher::firstFailure(const Call &call,
+Expected<std::optional<Failure>> Matcher::firstFailure(const CallOptions &call,
                                                        StringRef checks,
                                                        StringRef input) const {
   Expected<std::vector<Failure>> failures =
@@ -229,7 +229,7 @@ Expected<std::optional<Failure>> Matcher::firstFailure(const Call &call,
 }
 
 Expected<std::vector<Failure>>
-Matcher::match(const Call &call, StringRef checks, StringRef input) {
+Matcher::match(const CallOptions &call, StringRef checks, StringRef input) {
   llvm::XXH128_hash_t ofChecks =
       llvm::xxh3_128bits(llvm::arrayRefFromStringRef(checks));
   llvm::XXH128_hash_t ofInput =

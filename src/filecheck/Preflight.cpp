@@ -24,7 +24,7 @@ std::string findSyntaxFault(const PatternPiece &piece) {
 
 class Scope {
 public:
-  explicit Scope(const Call &call) {
+  explicit Scope(const CallOptions &call) {
     for (StringRef definition : call.definitions)
       define(definition.split('=').first);
   }
@@ -58,7 +58,7 @@ private:
 
 } // namespace
 
-std::vector<NumberedDirective> directivesOf(const Call &call,
+std::vector<NumberedDirective> directivesOf(const CallOptions &call,
                                             StringRef checks) {
   PrefixSet prefixes(llvm::from_range, call.prefixes);
   std::vector<NumberedDirective> directives;
@@ -69,7 +69,7 @@ std::vector<NumberedDirective> directivesOf(const Call &call,
   return directives;
 }
 
-std::optional<Failure> preflight(const Call &call,
+std::optional<Failure> preflight(const CallOptions &call,
                                  ArrayRef<NumberedDirective> directives) {
   for (StringRef pattern : call.implicitCheckNot)
     while (!pattern.empty())
@@ -79,7 +79,7 @@ std::optional<Failure> preflight(const Call &call,
 
   Scope scope(call);
   for (const NumberedDirective &directive : directives) {
-    if (call.enableVarScope && directive.kind == Kind::Label)
+    if (call.enableVarScope && directive.kind == DirectiveKind::Label)
       scope.forgetLocals();
     if (directive.literal)
       continue;

@@ -13,10 +13,11 @@ struct NumberedDirective : Directive {
   unsigned line = 0;
 };
 
-std::vector<NumberedDirective> directivesOf(const Call &call, StringRef checks);
+std::vector<NumberedDirective> directivesOf(const CallOptions &call,
+                                            StringRef checks);
 
 /// A malformed or undefined variable, if there is one.
-std::optional<Failure> preflight(const Call &call,
+std::optional<Failure> preflight(const CallOptions &call,
                                  ArrayRef<NumberedDirective> directives);
 
 } // namespace recheck::filecheck

@@ -41,7 +41,7 @@ public:
   bool add(const NumberedDirective &directive, bool wholeLines) {
     // The checks under a label go on after those above it have failed, and then
     // may lack their variables.
-    if (directive.kind == Kind::Label)
+    if (directive.kind == DirectiveKind::Label)
       defined.clear();
     llvm::SmallVector<StringRef> definedHere;
     size_t groups = wholeLines ? 1 : 0;
@@ -56,7 +56,7 @@ public:
           piece.type == PatternPiece::Type::Regex)
         ++groups;
     }
-    if (directive.kind != Kind::Not)
+    if (directive.kind != DirectiveKind::Not)
       defined.insert_range(definedHere);
 
     // The engine scans the input, then tries each group's ends in the line.
@@ -93,8 +93,8 @@ private:
 
 } // namespace
 
-bool needsIsolation(const Call &call, ArrayRef<NumberedDirective> directives,
-                    StringRef input) {
+bool needsIsolation(const CallOptions &call,
+                    ArrayRef<NumberedDirective> directives, StringRef input) {
   if (!call.definitions.empty() || directives.empty() ||
       llvm::any_of(call.implicitCheckNot, [](StringRef pattern) {
         return pattern.contains("{{") || pattern.contains("[[");

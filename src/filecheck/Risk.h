@@ -6,7 +6,7 @@ namespace recheck::filecheck {
 
 /// False if the library will soon be done with this match, and will print
 /// nothing. Most matches are such, and are spared the cost of a process.
-bool needsIsolation(const Call &call, ArrayRef<NumberedDirective> directives,
-                    StringRef input);
+bool needsIsolation(const CallOptions &call,
+                    ArrayRef<NumberedDirective> directives, StringRef input);
 
 } // namespace recheck::filecheck

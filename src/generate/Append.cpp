@@ -55,8 +55,8 @@ std::set<std::string> newlyChecked(const Proposal &proposal) {
 
 /// Generates the checks of the new functions. Fills in `functions` if it is
 /// empty, and leaves in `options` what later rounds need.
-Expected<Proposal> addChecks(const engine::Test &test,
-                             const engine::Test &longer,
+Expected<Proposal> addChecks(const engine::TestVersion &test,
+                             const engine::TestVersion &longer,
                              std::vector<std::string> &functions,
                              edits::UpdateOptions &options,
                              const engine::TestEnvironment &env) {
@@ -69,7 +69,7 @@ Expected<Proposal> addChecks(const engine::Test &test,
     Expected<Proposal> whole = update(longer, options, env);
     if (whole && functions.empty() && whole->generation() &&
         before->generation())
-      for (const UnitId &unit : whole->generation()->placed)
+      for (const CheckedUnitId &unit : whole->generation()->placed)
         if (!before->generation()->placed.contains(unit))
           functions.push_back(unit.name);
     if (isCurrent)
@@ -83,14 +83,14 @@ Expected<Proposal> addChecks(const engine::Test &test,
 
 } // namespace
 
-Expected<TestRecipe> recipeOf(const engine::Test &test,
-                              const engine::TestEnvironment &env) {
+Expected<RunLineRecipe> recipeOf(const engine::TestVersion &test,
+                                 const engine::TestEnvironment &env) {
   if (auto conflicts = testfile::findConflicts(test.text).lines;
       !conflicts.empty())
     return makeError(ErrorCode::BadInput, conflicts.front(),
                      "the test has a conflict")
         .withHint("resolve it first; a plain 'recheck' may do that");
-  Expected<lit::Plan> plan = planTest(test, env);
+  Expected<lit::RunPlan> plan = planTest(test, env);
   if (!plan)
     return plan.takeError();
   Lines lines = testfile::TestFile(test.text).lines();
@@ -101,7 +101,7 @@ Expected<TestRecipe> recipeOf(const engine::Test &test,
       if (!call.part.empty())
         return makeError(ErrorCode::Unsupported, call.directive.line,
                          "functions cannot be appended to a part of a test");
-      TestRecipe recipe{.targets = targetOf(command, lines)};
+      RunLineRecipe recipe{.targets = targetOf(command, lines)};
       if (env.catalog.isFrontendSource(test.path))
         recipe.sourceExtension = llvm::sys::path::extension(test.path);
       else if (command.role == "opt")
@@ -117,8 +117,8 @@ Expected<TestRecipe> recipeOf(const engine::Test &test,
                    "FileCheck");
 }
 
-Expected<WrittenTest> append(StringRef input, const engine::Test &test,
-                             const TestRecipe &recipe,
+Expected<WrittenTest> append(StringRef input, const engine::TestVersion &test,
+                             const RunLineRecipe &recipe,
                              edits::UpdateOptions options,
                              const engine::TestEnvironment &env) {
   Lines lines = testfile::TestFile(test.text).lines();
@@ -134,14 +134,15 @@ Expected<WrittenTest> append(StringRef input, const engine::Test &test,
                        std::move(options), env);
 }
 
-Expected<WrittenTest> addWithChecks(ExtendedTest addition,
-                                    const engine::Test &test,
+Expected<WrittenTest> addWithChecks(TestWithAddedFunctions addition,
+                                    const engine::TestVersion &test,
                                     edits::UpdateOptions options,
                                     const engine::TestEnvironment &env) {
   testfile::TestFile file(test.text);
   const Lines &lines = addition.lines;
   std::vector<std::string> &functions = addition.functions;
-  engine::Test longer{test.path, file.join(lines), true, /*isOnDisk=*/false};
+  engine::TestVersion longer{test.path, file.join(lines), true,
+                             /*isOnDisk=*/false};
   if (Error error = checkDirectives(test.text, longer.text))
     return error;
   Diagnostic unchecked =
@@ -171,7 +172,7 @@ Expected<WrittenTest> addWithChecks(ExtendedTest addition,
 
   size_t count = 0;
   engine::EditTask task{
-      .edit = [&](const engine::Test &round,
+      .edit = [&](const engine::TestVersion &round,
                   const engine::TestEnvironment &) -> Expected<Proposal> {
         Expected<Proposal> proposal = round.earlier == nullptr
                                           ? appendFunctions()
@@ -180,8 +181,9 @@ Expected<WrittenTest> addWithChecks(ExtendedTest addition,
           return proposal;
         // The change is about the new functions, whatever gaps the others have.
         return proposal->with([&](Proposal::Details &details) {
-          std::erase_if(details.generation->placed,
-                        [&](const UnitId &unit) { return !isNew(unit.name); });
+          std::erase_if(
+              details.generation->placed,
+              [&](const CheckedUnitId &unit) { return !isNew(unit.name); });
         });
       },
       .contract = {.replacesHandWritten = !testfile::findHeader(test.text)},
@@ -203,7 +205,7 @@ Expected<WrittenTest> addWithChecks(ExtendedTest addition,
   return written;
 }
 
-Error withReproducer(Error failure, const engine::Test &test) {
+Error withReproducer(Error failure, const engine::TestVersion &test) {
   Diagnostics diagnostics = toDiagnostics(std::move(failure));
   std::string missing = quoteForShell(inRealFolder(absolutePath(test.path)));
   llvm::SmallString<128> copy;

@@ -8,11 +8,11 @@ namespace recheck::generate {
 
 /// What the first RUN line with a compiler runs, as far as it matters for
 /// preparing more input.
-Expected<TestRecipe> recipeOf(const engine::Test &test,
-                              const engine::TestEnvironment &env);
+Expected<RunLineRecipe> recipeOf(const engine::TestVersion &test,
+                                 const engine::TestEnvironment &env);
 
 /// A test with more functions than the disk has.
-struct ExtendedTest {
+struct TestWithAddedFunctions {
   /// All lines of the test. The new ones have no number.
   Lines lines;
   /// The functions that are to get checks; empty for all that have none.
@@ -22,21 +22,21 @@ struct ExtendedTest {
 
 /// Generates the checks of the addition's functions, and saves the result in
 /// place of `test`.
-Expected<WrittenTest> addWithChecks(ExtendedTest addition,
-                                    const engine::Test &test,
+Expected<WrittenTest> addWithChecks(TestWithAddedFunctions addition,
+                                    const engine::TestVersion &test,
                                     edits::UpdateOptions options,
                                     const engine::TestEnvironment &env);
 
 /// Adds `input` and its checks to `test`, which is as the disk has it.
-Expected<WrittenTest> append(StringRef input, const engine::Test &test,
-                             const TestRecipe &recipe,
+Expected<WrittenTest> append(StringRef input, const engine::TestVersion &test,
+                             const RunLineRecipe &recipe,
                              edits::UpdateOptions options,
                              const engine::TestEnvironment &env);
 
 /// A tool has failed on `test`, which is not on disk, so the command in
 /// `failure` would not repeat that. Saves the text in a temporary file, and
 /// makes the command name that file.
-Error withReproducer(Error failure, const engine::Test &test);
+Error withReproducer(Error failure, const engine::TestVersion &test);
 
 WrittenTest describeWritten(const engine::EditOutcome &outcome,
                             const engine::TestEnvironment &env);

@@ -52,7 +52,8 @@ StringRef consumeArgument(StringRef &text) {
 
 class IrCleaner {
 public:
-  IrCleaner(StringRef module, const IrCleaning &cleaning) : cleaning(cleaning) {
+  IrCleaner(StringRef module, const IrCleaningOptions &cleaning)
+      : cleaning(cleaning) {
     for (StringRef line : splitLines(module)) {
       if (StringRef rest = languages::withoutIrComment(line).trim();
           rest.consume_front("attributes ") && rest.consume_back("}"))
@@ -199,7 +200,7 @@ private:
         code.push_back(node.str());
   }
 
-  const IrCleaning &cleaning;
+  const IrCleaningOptions &cleaning;
   std::vector<StringRef> source;
   llvm::StringMap<StringRef> oldGroups;
   std::vector<std::string> newGroups;
@@ -209,7 +210,7 @@ private:
 
 } // namespace
 
-std::string cleanIr(StringRef module, const IrCleaning &cleaning) {
+std::string cleanIr(StringRef module, const IrCleaningOptions &cleaning) {
   return IrCleaner(module, cleaning).run();
 }
 

@@ -7,7 +7,7 @@
 
 namespace recheck::generate {
 
-struct IrCleaning {
+struct IrCleaningOptions {
   /// A frontend wrote the module, so `dso_local` and the like say nothing about
   /// what its author wants to test.
   bool fromFrontend = false;
@@ -21,13 +21,13 @@ struct IrCleaning {
   /// Text outside the module that may refer to its metadata.
   StringRef otherUsers;
 
-  static IrCleaning keepingTarget() {
+  static IrCleaningOptions keepingTarget() {
     return {.keepTriple = true, .keepLayout = true, .keptTargetAttributes = 3};
   }
 };
 
 /// Comments stay, except those that LLVM's printer writes.
-std::string cleanIr(StringRef module, const IrCleaning &cleaning);
+std::string cleanIr(StringRef module, const IrCleaningOptions &cleaning);
 
 /// Whether some value or block goes by a number.
 bool hasUnnamedValues(StringRef module);

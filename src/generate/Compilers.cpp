@@ -63,7 +63,7 @@ Compilers::runForLong(const ToolCall &call,
   return result->statuses.front();
 }
 
-std::optional<std::string> Compilers::outputsFor(const TestRecipe &recipe,
+std::optional<std::string> Compilers::outputsFor(const RunLineRecipe &recipe,
                                                  StringRef input) const {
   std::string outputs;
   for (const ToolCall &call : recipe.calls()) {
@@ -75,7 +75,7 @@ std::optional<std::string> Compilers::outputsFor(const TestRecipe &recipe,
   return outputs;
 }
 
-Error Compilers::checkOptions(const TestRecipe &recipe) const {
+Error Compilers::checkOptions(const RunLineRecipe &recipe) const {
   // Its name tells clang the language.
   std::string emptySource = scratchPath("empty" + recipe.sourceExtension);
   if (Error error =
@@ -103,7 +103,7 @@ Error Compilers::checkOptions(const TestRecipe &recipe) const {
   return Error::success();
 }
 
-Expected<bool> Compilers::needsGlobalIsel(const TestRecipe &recipe) const {
+Expected<bool> Compilers::needsGlobalIsel(const RunLineRecipe &recipe) const {
   // Asking llc spares us a list of every target's passes.
   auto runsPass = [&](StringRef selector, StringRef pass) -> Expected<bool> {
     ToolCall call{"llc", "-debug-pass=Arguments", selector.str()};

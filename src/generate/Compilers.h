@@ -28,7 +28,7 @@ public:
 
   /// What the recipe's commands give FileCheck for `input`, one after the
   /// other. Nothing if one fails.
-  std::optional<std::string> outputsFor(const TestRecipe &recipe,
+  std::optional<std::string> outputsFor(const RunLineRecipe &recipe,
                                         StringRef input) const;
 
   exec::Toolchain &tools() const { return toolchain; }
@@ -39,10 +39,10 @@ public:
   }
 
   /// Fails if a tool knows no such target, CPU, feature or pass.
-  Error checkOptions(const TestRecipe &recipe) const;
+  Error checkOptions(const RunLineRecipe &recipe) const;
 
   /// Whether the recipe's machine pass is one that only GlobalISel runs.
-  Expected<bool> needsGlobalIsel(const TestRecipe &recipe) const;
+  Expected<bool> needsGlobalIsel(const RunLineRecipe &recipe) const;
 
 private:
   Compilers(exec::Toolchain &toolchain, exec::Executor &executor,

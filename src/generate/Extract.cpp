@@ -11,8 +11,8 @@ namespace recheck::generate {
 namespace {
 
 std::vector<languages::SourceItem> definitionsIn(StringRef module) {
-  std::vector<languages::SourceItem> items =
-      findItems(testfile::TestFile(module).lines(), languages::Syntax::IR);
+  std::vector<languages::SourceItem> items = findItems(
+      testfile::TestFile(module).lines(), languages::SourceSyntax::IR);
   std::erase_if(items, [](const auto &item) { return item.function.empty(); });
   return items;
 }
@@ -44,7 +44,7 @@ Expected<std::string> findSymbol(StringRef name, StringRef module) {
 
 /// The body of `symbol` after each of the recipe's pipelines.
 std::string optimizedBodies(StringRef symbol, StringRef module,
-                            const TestRecipe &recipe,
+                            const RunLineRecipe &recipe,
                             const Compilers &compilers) {
   std::string bodies;
   for (const languages::SourceItem &item : definitionsIn(
@@ -57,7 +57,7 @@ std::string optimizedBodies(StringRef symbol, StringRef module,
 } // namespace
 
 Expected<std::string> extractFunction(StringRef name, StringRef module,
-                                      const TestRecipe &recipe,
+                                      const RunLineRecipe &recipe,
                                       const Compilers &compilers) {
   Expected<std::string> symbol = findSymbol(name, module);
   if (!symbol)

@@ -9,7 +9,7 @@ namespace recheck::generate {
 /// it calls are only declared, unless the recipe's passes look into them. A C++
 /// function also goes by its plain name, if that is unique.
 Expected<std::string> extractFunction(StringRef name, StringRef module,
-                                      const TestRecipe &recipe,
+                                      const RunLineRecipe &recipe,
                                       const Compilers &compilers);
 
 } // namespace recheck::generate

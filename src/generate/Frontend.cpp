@@ -8,7 +8,7 @@ namespace {
 
 /// Runs clang on the request's source, for the recipe's first target.
 Expected<std::string> runClang(ToolCall call, const NewTestRequest &request,
-                               const TestRecipe &recipe,
+                               const RunLineRecipe &recipe,
                                const Compilers &compilers) {
   call.insert(call.begin(),
               {"clang", "-S", "-emit-llvm", "-o", "-",
@@ -41,7 +41,7 @@ Expected<std::string> runClang(ToolCall call, const NewTestRequest &request,
 } // namespace
 
 Expected<std::string> compileC(const NewTestRequest &request,
-                               const TestRecipe &recipe,
+                               const RunLineRecipe &recipe,
                                const Compilers &compilers) {
   // A backend sees optimized IR, while a pass must be left something to do.
   ToolCall options = recipe.testsOpt() || !request.beforePass.empty()
@@ -83,7 +83,7 @@ std::optional<std::string> pipelineBefore(StringRef pipeline, StringRef pass,
 
 Expected<std::string> optimizeUpTo(StringRef pass, StringRef module,
                                    const NewTestRequest &request,
-                                   const TestRecipe &recipe,
+                                   const RunLineRecipe &recipe,
                                    const Compilers &compilers) {
   auto [name, number] = pass.split(':');
   unsigned occurrence = 1;

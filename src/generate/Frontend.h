@@ -9,7 +9,7 @@ namespace recheck::generate {
 /// The IR of the request's source file: optimized for a backend, and
 /// unoptimized for a test of `opt`.
 Expected<std::string> compileC(const NewTestRequest &request,
-                               const TestRecipe &recipe,
+                               const RunLineRecipe &recipe,
                                const Compilers &compilers);
 
 /// The IR as it reaches `pass` in the -O2 pipeline, or in the one that
@@ -17,7 +17,7 @@ Expected<std::string> compileC(const NewTestRequest &request,
 /// is the request's source as unoptimized IR.
 Expected<std::string> optimizeUpTo(StringRef pass, StringRef module,
                                    const NewTestRequest &request,
-                                   const TestRecipe &recipe,
+                                   const RunLineRecipe &recipe,
                                    const Compilers &compilers);
 
 /// The part of a textual pipeline that runs before the `occurrence`th run of

@@ -21,12 +21,12 @@ bool asksForOptimization(ArrayRef<std::string> clangOptions) {
 /// Each step works on `module`, and needs those before it.
 class IrPreparer {
 public:
-  IrPreparer(const InputRequest &input, InputKind language)
+  IrPreparer(const InputPreparationRequest &input, InputKind language)
       : request(input.request), recipe(input.recipe),
         compilers(input.compilers), baseline(input.baseline),
         isC(language == InputKind::C) {}
 
-  Expected<TestInput> run() && {
+  Expected<PreparedInput> run() && {
     if (Error error = load())
       return error;
     if (Error error = narrow())
@@ -142,7 +142,7 @@ private:
     isFromFrontend = isC || StringRef(module).contains("!llvm.ident");
     // opt has passed over these functions.
     if (StringRef(module).contains(" optnone")) {
-      module = cleanIr(module, IrCleaning::keepingTarget());
+      module = cleanIr(module, IrCleaningOptions::keepingTarget());
       if (Error error = runOpt(options))
         return error;
     }
@@ -157,8 +157,8 @@ private:
 
   /// What `tested` prints for the module after `cleaning`, less what mentions
   /// the target.
-  std::string outputAfter(const IrCleaning &cleaning,
-                          const TestRecipe &tested) const {
+  std::string outputAfter(const IrCleaningOptions &cleaning,
+                          const RunLineRecipe &tested) const {
     return cleanIr(
         compilers.outputsFor(tested, cleanIr(module, cleaning)).value_or(""),
         {});
@@ -180,11 +180,11 @@ private:
 
   /// Keeps as few of `"target-features"`, `"target-cpu"` and `"tune-cpu"` as
   /// give the same code, unless they would override a RUN line.
-  void chooseTargetAttributes(IrCleaning &cleaning) {
-    TestRecipe first = recipe;
+  void chooseTargetAttributes(IrCleaningOptions &cleaning) {
+    RunLineRecipe first = recipe;
     first.targets.resize(std::min<size_t>(first.targets.size(), 1));
     first.machinePass.clear();
-    IrCleaning trial = IrCleaning::keepingTarget();
+    IrCleaningOptions trial = IrCleaningOptions::keepingTarget();
     std::string wanted = outputAfter(trial, first);
     size_t all = std::exchange(trial.keptTargetAttributes, 0);
     while (trial.keptTargetAttributes < all &&
@@ -206,8 +206,8 @@ private:
   }
 
   std::string cleaned() {
-    IrCleaning cleaning{.fromFrontend = isFromFrontend,
-                        .forBackend = !recipe.testsOpt()};
+    IrCleaningOptions cleaning{.fromFrontend = isFromFrontend,
+                               .forBackend = !recipe.testsOpt()};
     if (hasOwnTargetAttributes())
       chooseTargetAttributes(cleaning);
     if (!recipe.targets.empty() || !StringRef(module).contains("target "))
@@ -230,11 +230,11 @@ private:
     for (StringRef line : splitLines(raw))
       if (!startsWithAny(line, {"; ModuleID", "source_filename"}))
         unnamed += line.str() + "\n";
-    IrCleaning plain{.fromFrontend = isFromFrontend,
-                     .forBackend = !recipe.testsOpt()};
+    IrCleaningOptions plain{.fromFrontend = isFromFrontend,
+                            .forBackend = !recipe.testsOpt()};
     for (const std::string &candidate :
          {cleanIr(module, plain), cleaned(),
-          cleanIr(module, IrCleaning::keepingTarget()),
+          cleanIr(module, IrCleaningOptions::keepingTarget()),
           StringRef(unnamed).ltrim().str()}) {
       Expected<bool> isKept = shows(*result.symptom, candidate, compilers);
       if (!isKept)
@@ -256,7 +256,7 @@ private:
   }
 
   const NewTestRequest &request;
-  const TestRecipe &recipe;
+  const RunLineRecipe &recipe;
   const Compilers &compilers;
   exec::Toolchain *baseline;
   bool isC;
@@ -266,12 +266,13 @@ private:
   bool needsPromotion = false;
   bool isFromFrontend = false;
   size_t linesBeforeReduction = 0;
-  TestInput result;
+  PreparedInput result;
 };
 
 } // namespace
 
-Expected<TestInput> irFromFile(const InputRequest &input, InputKind language) {
+Expected<PreparedInput> irFromFile(const InputPreparationRequest &input,
+                                   InputKind language) {
   return IrPreparer(input, language).run();
 }
 

@@ -6,6 +6,7 @@
 namespace recheck::generate {
 
 /// Compiles, narrows and cleans the request's source file.
-Expected<TestInput> irFromFile(const InputRequest &input, InputKind language);
+Expected<PreparedInput> irFromFile(const InputPreparationRequest &input,
+                                   InputKind language);
 
 } // namespace recheck::generate

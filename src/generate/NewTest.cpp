@@ -66,7 +66,7 @@ public:
   }
 
   Expected<WrittenTest> extend() {
-    engine::Test test{request.output};
+    engine::TestVersion test{request.output};
     auto inTest = [&](Error error) {
       return locate(std::move(error), wholeFile, test.path);
     };
@@ -117,7 +117,7 @@ private:
       recipe.pipelines = {StringRef(request.beforePass).split(':').first.str()};
     recipe.machinePass = request.machinePass;
     for (StringRef variant : request.variants)
-      if (Error error = RunVariant::parse(variant).moveInto(
+      if (Error error = ExtraRunLineOptions::parse(variant).moveInto(
               recipe.variants.emplace_back()))
         return error;
     if (!env.catalog.isFrontendSource(request.output))
@@ -148,7 +148,7 @@ private:
       Expected<std::string> text = inputOf(instances);
       return text ? std::move(text) : blame(text.takeError());
     }
-    Expected<TestInput> input = inputFromFile(
+    Expected<PreparedInput> input = inputFromFile(
         {request, recipe, compilers,
          env.counterpart != nullptr ? &*env.counterpart->settings.toolchain
                                     : nullptr});
@@ -219,7 +219,8 @@ private:
     Diagnostics objections;
     engine::EditTask task{
         .edit =
-            [&](const engine::Test &test, const engine::TestEnvironment &) {
+            [&](const engine::TestVersion &test,
+                const engine::TestEnvironment &) {
               return update(test, options, env);
             },
         // Someone may have made the file while the compilers ran.
@@ -301,7 +302,7 @@ private:
   Template source;
   std::vector<TemplateInstance> instances;
 
-  TestRecipe recipe;
+  RunLineRecipe recipe;
   std::string runLines;
   Diagnostics notes;
   std::optional<ReductionSymptom> symptom;

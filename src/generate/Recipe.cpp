@@ -16,7 +16,7 @@ namespace {
 struct Ingredients {
   TargetSpec target;
   std::string pipeline;
-  RunVariant variant;
+  ExtraRunLineOptions variant;
 };
 
 /// A recipe that lists none has one that is empty.
@@ -25,11 +25,11 @@ template <typename Item> std::vector<Item> atLeastOne(std::vector<Item> items) {
   return items;
 }
 
-std::vector<Ingredients> crossAll(const TestRecipe &recipe) {
+std::vector<Ingredients> crossAll(const RunLineRecipe &recipe) {
   std::vector<Ingredients> all;
   for (const std::string &pipeline : atLeastOne(recipe.pipelines))
     for (const TargetSpec &target : atLeastOne(recipe.targets))
-      for (const RunVariant &variant : atLeastOne(recipe.variants))
+      for (const ExtraRunLineOptions &variant : atLeastOne(recipe.variants))
         all.push_back({target, pipeline, variant});
   return all;
 }
@@ -45,7 +45,7 @@ ToolCall callOfOpt(StringRef pipeline) {
           "-passes=" + pipeline.str()};
 }
 
-ToolCall callOf(const Ingredients &line, const TestRecipe &recipe) {
+ToolCall callOf(const Ingredients &line, const RunLineRecipe &recipe) {
   ToolCall call{"llc"};
   if (recipe.testsClang())
     call = {"clang", "-cc1"};
@@ -64,9 +64,9 @@ ToolCall callOf(const Ingredients &line, const TestRecipe &recipe) {
 
 /// One for each RUN line, which `--merge-prefixes` starts from.
 std::vector<std::string>
-namePrefixes(TestRecipe recipe,
-             ArrayRef<ArrayRef<merge::NeighbourRun>> neighbours) {
-  std::vector<RunVariant> variants =
+namePrefixes(RunLineRecipe recipe,
+             ArrayRef<ArrayRef<merge::RunLineOfNeighbourTest>> neighbours) {
+  std::vector<ExtraRunLineOptions> variants =
       atLeastOne(std::exchange(recipe.variants, {}));
   std::vector<merge::OptionWords> words;
   std::vector<merge::RunSet> sets;
@@ -83,7 +83,7 @@ namePrefixes(TestRecipe recipe,
           .name(sets, [](StringRef) { return true; });
   std::vector<std::string> names;
   for (const std::string &stem : stems)
-    for (const RunVariant &variant : variants)
+    for (const ExtraRunLineOptions &variant : variants)
       names.push_back(variants.size() == 1 ? stem
                       : stems.size() == 1  ? variant.name
                                            : stem + "-" + variant.name);
@@ -100,7 +100,7 @@ std::string quoteForRunLine(StringRef word) {
 }
 
 /// All before the pipe into FileCheck.
-std::string commandOf(const Ingredients &line, const TestRecipe &recipe) {
+std::string commandOf(const Ingredients &line, const RunLineRecipe &recipe) {
   ToolCall call = callOf(line, recipe);
   auto spell = [](ArrayRef<std::string> words) {
     return llvm::join(llvm::map_range(words, quoteForRunLine), " ");
@@ -168,20 +168,20 @@ std::vector<std::string> TargetSpec::optionsOfFrontend() const {
   return options;
 }
 
-Expected<RunVariant> RunVariant::parse(StringRef text) {
+Expected<ExtraRunLineOptions> ExtraRunLineOptions::parse(StringRef text) {
   auto [name, flags] = text.split('=');
   if (!text.contains('=') || !merge::isSoundPrefix(name))
     return makeError(ErrorCode::BadOption, commandLine,
                      "the variant '{}' does not start with a prefix and '='",
                      text)
         .withHint("write it as in SDAG= or GISEL=-global-isel");
-  RunVariant variant{name.str()};
+  ExtraRunLineOptions variant{name.str()};
   if (Error error = splitWords(flags).moveInto(variant.flags))
     return locate(std::move(error), commandLine);
   return variant;
 }
 
-StringRef TestRecipe::comment() const {
+StringRef RunLineRecipe::comment() const {
   if (testsClang())
     return "//";
   return testsMir() ? "#" : ";";
@@ -191,21 +191,21 @@ bool printsAnalysis(const ToolCall &call) {
   return call.size() > 1 && call[1] == "-disable-output";
 }
 
-ToolCall TestRecipe::withFirstTarget(ToolCall call) const {
+ToolCall RunLineRecipe::withFirstTarget(ToolCall call) const {
   if (!targets.empty())
     llvm::append_range(call, targets.front().options());
   return call;
 }
 
-std::vector<ToolCall> TestRecipe::calls() const {
+std::vector<ToolCall> RunLineRecipe::calls() const {
   std::vector<ToolCall> calls;
   for (const Ingredients &line : crossAll(*this))
     calls.push_back(callOf(line, *this));
   return calls;
 }
 
-Expected<std::string>
-TestRecipe::runLines(ArrayRef<ArrayRef<merge::NeighbourRun>> neighbours) const {
+Expected<std::string> RunLineRecipe::runLines(
+    ArrayRef<ArrayRef<merge::RunLineOfNeighbourTest>> neighbours) const {
   std::vector<Ingredients> all = crossAll(*this);
   if (size_t most = merge::RunSet().size(); all.size() > most)
     return makeError(ErrorCode::Limit, commandLine,

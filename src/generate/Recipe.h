@@ -25,12 +25,12 @@ struct TargetSpec {
 };
 
 /// Options that each target is also tried with.
-struct RunVariant {
+struct ExtraRunLineOptions {
   std::string name;
   std::vector<std::string> flags;
 
   /// Reads `NAME=FLAGS`.
-  static Expected<RunVariant> parse(StringRef text);
+  static Expected<ExtraRunLineOptions> parse(StringRef text);
 };
 
 /// A tool's name and its options, without input or output.
@@ -40,14 +40,14 @@ using ToolCall = std::vector<std::string>;
 /// standard error.
 bool printsAnalysis(const ToolCall &call);
 
-struct TestRecipe {
+struct RunLineRecipe {
   std::vector<TargetSpec> targets;
   /// For an `opt` test.
   std::vector<std::string> pipelines;
   /// For a MIR test.
   std::string machinePass;
   bool globalIsel = false;
-  std::vector<RunVariant> variants;
+  std::vector<ExtraRunLineOptions> variants;
   /// For a clang test, whose output `pipelines` then work on.
   std::string sourceExtension;
   std::vector<std::string> clangOptions;
@@ -67,7 +67,7 @@ struct TestRecipe {
   /// Gives each line a prefix of its own, named after what sets it apart and
   /// as `neighbours` would.
   Expected<std::string>
-  runLines(ArrayRef<ArrayRef<merge::NeighbourRun>> neighbours) const;
+  runLines(ArrayRef<ArrayRef<merge::RunLineOfNeighbourTest>> neighbours) const;
 };
 
 } // namespace recheck::generate

@@ -1,7 +1,7 @@
 #include "Reduce.h"
 
 #include "recheck/languages/ir/IrSyntax.h"
-#include "recheck/lit/RunText.h"
+#include "recheck/lit/JoinedRunLine.h"
 #include "recheck/support/Machine.h"
 #include "recheck/support/Terminal.h"
 #include "recheck/support/Text.h"
@@ -137,7 +137,7 @@ int checkSymptom(ArrayRef<std::string> arguments) {
 }
 
 std::string expectCrash(const ReductionSymptom &symptom, StringRef runLines,
-                        StringRef module, const TestRecipe &recipe) {
+                        StringRef module, const RunLineRecipe &recipe) {
   std::string text = runLines.str();
   if (!StringRef(symptom.message).starts_with("LLVM ERROR") &&
       containsAny(symptom.message, {"Assertion", "UNREACHABLE"}))
@@ -152,7 +152,8 @@ std::string expectCrash(const ReductionSymptom &symptom, StringRef runLines,
 
   std::vector<std::string> prefixes;
   for (StringRef line : splitLines(runLines))
-    for (const lit::Token &prefix : lit::RunText(line).findPrefixes())
+    for (const lit::ShellToken &prefix :
+         lit::JoinedRunLine(line).findPrefixes())
       prefixes.emplace_back(prefix.text);
   if (prefixes.empty())
     prefixes.emplace_back("CHECK");

@@ -15,6 +15,6 @@ Expected<std::string> reduceModule(StringRef module,
 /// The text of a test that is expected to fail until the crash is fixed.
 /// `runLines` end in a line feed.
 std::string expectCrash(const ReductionSymptom &symptom, StringRef runLines,
-                        StringRef module, const TestRecipe &recipe);
+                        StringRef module, const RunLineRecipe &recipe);
 
 } // namespace recheck::generate

@@ -11,7 +11,7 @@ namespace recheck::generate {
 namespace {
 
 Error checkClangSource(const NewTestRequest &request,
-                       const TestRecipe &recipe) {
+                       const RunLineRecipe &recipe) {
   auto languageOf = [](StringRef extension) {
     return extension == ".cc" || extension == ".cxx" ? ".cpp" : extension;
   };
@@ -50,7 +50,7 @@ Error checkDestination(const NewTestRequest &request) {
   return Error::success();
 }
 
-Error checkLanguages(const NewTestRequest &request, const TestRecipe &recipe,
+Error checkLanguages(const NewTestRequest &request, const RunLineRecipe &recipe,
                      const Template &source) {
   if ((!request.function.empty() || !request.beforePass.empty() ||
        request.reduces) &&

@@ -3,7 +3,7 @@
 #include "CleanMir.h"
 #include "IrInput.h"
 #include "recheck/lit/Directives.h"
-#include "recheck/lit/RunText.h"
+#include "recheck/lit/JoinedRunLine.h"
 #include "recheck/support/Diagnostic.h"
 #include "recheck/support/Text.h"
 #include "recheck/testfile/Document.h"
@@ -19,14 +19,14 @@
 namespace recheck::generate {
 namespace {
 
-std::string cleanMirFor(StringRef mir, const TestRecipe &recipe,
+std::string cleanMirFor(StringRef mir, const RunLineRecipe &recipe,
                         const Compilers &compilers) {
   return cleanMir(mir, [&](StringRef candidate) {
     return compilers.outputsFor(recipe, candidate);
   });
 }
 
-Expected<std::string> mirFromFile(StringRef path, const TestRecipe &recipe,
+Expected<std::string> mirFromFile(StringRef path, const RunLineRecipe &recipe,
                                   const Compilers &compilers) {
   Expected<std::string> source = readText(path);
   if (!source)
@@ -76,7 +76,8 @@ std::string withoutTestLines(StringRef source, StringRef comment) {
         filecheck::parseComment(line.text);
     if (remark != trimmed && lit::endsInKeyword(keyword) &&
         consistsOf(keyword, isUpper)) {
-      for (const lit::Token &prefix : lit::RunText(remark).findPrefixes())
+      for (const lit::ShellToken &prefix :
+           lit::JoinedRunLine(remark).findPrefixes())
         prefixes.insert(prefix.text);
     } else if ((check && prefixes.contains(check->prefix)) ||
                (afterCheck && (trimmed == ";" || trimmed == "//"))) {
@@ -104,7 +105,7 @@ Expected<InputKind> languageOf(StringRef path) {
       .withHint("its name must end in .ll, .bc, .mir, .c or .cpp");
 }
 
-Expected<std::string> lowerToMir(StringRef module, const TestRecipe &recipe,
+Expected<std::string> lowerToMir(StringRef module, const RunLineRecipe &recipe,
                                  const Compilers &compilers) {
   auto archOf = [](const TargetSpec &target) {
     return llvm::Triple(target.triple).getArch();
@@ -128,14 +129,14 @@ Expected<std::string> lowerToMir(StringRef module, const TestRecipe &recipe,
   return cleanMirFor(*mir, recipe, compilers);
 }
 
-Expected<TestInput> inputFromFile(const InputRequest &input) {
-  const TestRecipe &recipe = input.recipe;
+Expected<PreparedInput> inputFromFile(const InputPreparationRequest &input) {
+  const RunLineRecipe &recipe = input.recipe;
   StringRef path = input.request.sourcePath;
-  TestInput result;
+  PreparedInput result;
   if (recipe.testsClang()) {
     if (Error error = readText(path).moveInto(result.text))
       return error;
-    return TestInput{withoutTestLines(result.text, "//")};
+    return PreparedInput{withoutTestLines(result.text, "//")};
   }
   Expected<InputKind> language = languageOf(path);
   if (!language)

@@ -17,15 +17,15 @@ Expected<std::string> readText(StringRef path);
 /// A source may be a test itself, whose RUN lines and checks must go.
 std::string withoutTestLines(StringRef source, StringRef comment);
 
-struct InputRequest {
+struct InputPreparationRequest {
   const NewTestRequest &request;
-  const TestRecipe &recipe;
+  const RunLineRecipe &recipe;
   const Compilers &compilers;
   /// Null without `--baseline`.
   exec::Toolchain *baseline;
 };
 
-struct TestInput {
+struct PreparedInput {
   /// The cleaned IR, or for a MIR test the cleaned MIR. A clang test gets the
   /// source.
   std::string text;
@@ -34,10 +34,10 @@ struct TestInput {
   std::optional<ReductionSymptom> symptom;
 };
 
-Expected<TestInput> inputFromFile(const InputRequest &input);
+Expected<PreparedInput> inputFromFile(const InputPreparationRequest &input);
 
 /// The cleaned machine code of `module` just before the recipe's pass.
-Expected<std::string> lowerToMir(StringRef module, const TestRecipe &recipe,
+Expected<std::string> lowerToMir(StringRef module, const RunLineRecipe &recipe,
                                  const Compilers &compilers);
 
 } // namespace recheck::generate

@@ -34,7 +34,7 @@ size_t endOfCode(const Lines &lines, StringRef comment) {
 size_t endOfLastFunction(const Lines &lines) {
   size_t end = lines.size();
   for (const languages::SourceItem &item :
-       findItems(lines, languages::Syntax::IR))
+       findItems(lines, languages::SourceSyntax::IR))
     if (!item.function.empty())
       end = item.end;
   return end;
@@ -142,7 +142,7 @@ Expected<Names> spliceIr(StringRef input, Lines &lines) {
     known.try_emplace(symbolOf(line.text), &line);
   known.erase("");
   Names functions;
-  languages::DefinitionReader reader;
+  languages::IrDefinitionFinder reader;
   std::string module = withFreshPrivates(
       renumbered(renumbered(input, "#", lines), "!", lines), known);
   std::string text = "\n";

@@ -52,7 +52,7 @@ findCrash(const ToolCall &call, StringRef module, const Compilers &compilers) {
 
 /// The recipe's calls, with the programs that `toolchain` finds.
 Expected<std::vector<ToolCall>> callsWith(exec::Toolchain &toolchain,
-                                          const TestRecipe &recipe) {
+                                          const RunLineRecipe &recipe) {
   std::vector<ToolCall> calls = recipe.calls();
   for (ToolCall &call : calls)
     if (Error error =
@@ -101,7 +101,7 @@ std::string ReductionSymptom::describe() const {
 }
 
 Expected<ReductionSymptom> findSymptom(StringRef module,
-                                       const TestRecipe &recipe,
+                                       const RunLineRecipe &recipe,
                                        const Compilers &compilers,
                                        exec::Toolchain *baseline) {
   std::vector<ToolCall> calls;

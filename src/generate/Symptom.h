@@ -28,7 +28,7 @@ struct ReductionSymptom {
 /// The first that there is of these: a crash of today's compiler, a crash of
 /// the baseline, and a difference between the two. `baseline` may be null.
 Expected<ReductionSymptom> findSymptom(StringRef module,
-                                       const TestRecipe &recipe,
+                                       const RunLineRecipe &recipe,
                                        const Compilers &compilers,
                                        exec::Toolchain *baseline);
 

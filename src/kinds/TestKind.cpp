@@ -40,7 +40,7 @@ bool KindCatalog::knows(const testfile::Header &header) const {
   return header.isOwn() || findScript(header.scriptName) != nullptr;
 }
 
-Expected<testfile::OptionUses>
+Expected<testfile::HeaderOptionUses>
 KindCatalog::optionsIn(const testfile::Header &header) const {
   if (header.isOwn())
     return parseHeaderOptions(header, {});
@@ -54,7 +54,7 @@ KindCatalog::recordedOptions(StringRef test) const {
   std::optional<testfile::Header> header = testfile::findHeader(test);
   if (!header || !knows(*header))
     return options;
-  Expected<testfile::OptionUses> uses = optionsIn(*header);
+  Expected<testfile::HeaderOptionUses> uses = optionsIn(*header);
   if (Error error = uses ? applyOptions(*uses, options) : uses.takeError())
     return error;
   return options;

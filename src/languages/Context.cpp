@@ -15,7 +15,7 @@ bool opensWithDefinitionOf(StringRef function, ArrayRef<Line> lines) {
   });
   if (lines.empty())
     return false;
-  DefinitionReader reader;
+  IrDefinitionFinder reader;
   std::optional<IrDefineLine> definition = reader.read(lines.front().text);
   return definition ? definition->name() == function
                     : parseMirName(lines.front().text) == function;
@@ -38,7 +38,7 @@ OldChecks::OldChecks(ArrayRef<Line> lines, const PrefixSet &prefixes)
            !prefixes.contains(check.prefix);
   });
   for (const testfile::Check &check : checks)
-    if (check.kind == filecheck::Kind::Label)
+    if (check.kind == filecheck::DirectiveKind::Label)
       labels[check.owner->unit.name] = check.index;
 }
 

@@ -12,7 +12,7 @@
 namespace recheck::languages {
 namespace {
 
-using lit::Verifier;
+using lit::DiagnosticVerifier;
 
 bool isDirectiveChar(char c) { return isWordChar(c) || c == '-'; }
 
@@ -54,7 +54,7 @@ size_t literalLength(StringRef text, size_t at) {
 }
 
 /// Splits a word such as `cxx11-error-re` into the parts of `found`.
-bool readDirectiveName(StringRef word, Expectation &found) {
+bool readDirectiveName(StringRef word, VerifyExpectation &found) {
   found.regexSuffix = word.take_back(word.ends_with("-re") ? 3 : 0);
   word = word.drop_back(found.regexSuffix.size());
   for (StringRef severity :
@@ -90,7 +90,7 @@ StringRef consumeLocation(StringRef &text) {
 
 /// Reads `{{text}}`, in which such pairs of braces nest. Without `-re`, a text
 /// may have more braces around it.
-bool consumeBraces(StringRef &text, Expectation &found) {
+bool consumeBraces(StringRef &text, VerifyExpectation &found) {
   size_t braces = text.take_while([](char c) { return c == '{'; }).size();
   if (braces < 2)
     return false;
@@ -114,12 +114,12 @@ bool consumeBraces(StringRef &text, Expectation &found) {
 }
 
 /// Reads a directive at the start of `text`, and removes it or else one word.
-std::optional<Expectation> consumeClangDirective(StringRef &text) {
+std::optional<VerifyExpectation> consumeClangDirective(StringRef &text) {
   StringRef start = text;
   // The digits and dashes that end the word are a count.
   StringRef word = text.take_while(isDirectiveChar).rtrim("-0123456789");
   text = text.drop_front(word.size());
-  Expectation found;
+  VerifyExpectation found;
   if (!readDirectiveName(word, found))
     return std::nullopt;
   found.location = found.count = found.spelling = text.take_front(0);
@@ -179,7 +179,8 @@ private:
 };
 
 /// The target of no location, of `@+1` and of `@12`; else 0.
-unsigned findNumberedTarget(const Expectation &found, const LineFinder &lines) {
+unsigned findNumberedTarget(const VerifyExpectation &found,
+                            const LineFinder &lines) {
   StringRef place = found.location.substr(1);
   unsigned number = 0;
   if (found.location.empty())
@@ -192,9 +193,9 @@ unsigned findNumberedTarget(const Expectation &found, const LineFinder &lines) {
                                           : lines.baseOf(found.commentLine));
 }
 
-std::vector<Expectation> findClangExpectations(StringRef text) {
+std::vector<VerifyExpectation> findClangExpectations(StringRef text) {
   LineFinder lines(text);
-  std::vector<Expectation> all;
+  std::vector<VerifyExpectation> all;
   std::map<std::pair<unsigned, StringRef>, unsigned> markers;
   for (StringRef comment : findCComments(text)) {
     unsigned line = lines.lineOf(comment);
@@ -205,7 +206,7 @@ std::vector<Expectation> findClangExpectations(StringRef text) {
       } else if (rest.consume_front("#")) {
         markers.try_emplace(
             {lines.partOf(line), consumeWhile(rest, isDirectiveChar)}, line);
-      } else if (std::optional<Expectation> found =
+      } else if (std::optional<VerifyExpectation> found =
                      consumeClangDirective(rest)) {
         found->comment = comment;
         found->commentLine = line;
@@ -214,19 +215,19 @@ std::vector<Expectation> findClangExpectations(StringRef text) {
       }
     }
   }
-  for (Expectation &each : all)
+  for (VerifyExpectation &each : all)
     if (StringRef name = each.location; name.consume_front("@#"))
       each.target = markers[{lines.partOf(each.commentLine), name}];
   return all;
 }
 
 /// MLIR takes one expectation from a line, and its text ends with the line.
-std::optional<Expectation> readMlirLine(StringRef line) {
+std::optional<VerifyExpectation> readMlirLine(StringRef line) {
   line = line.rtrim();
   for (size_t at = 0; (at = line.find("expected-", at)) != StringRef::npos;
        ++at) {
     StringRef rest = line.substr(at);
-    Expectation found{.whole = rest};
+    VerifyExpectation found{.whole = rest};
     if (!readDirectiveName(consumeWhile(rest, isDirectiveChar), found) ||
         found.prefix != "expected" || found.severity == noDiagnostics)
       continue;
@@ -244,15 +245,15 @@ std::optional<Expectation> readMlirLine(StringRef line) {
   return std::nullopt;
 }
 
-std::vector<Expectation> findMlirExpectations(StringRef text) {
+std::vector<VerifyExpectation> findMlirExpectations(StringRef text) {
   LineFinder lines(text);
-  std::vector<Expectation> all;
+  std::vector<VerifyExpectation> all;
   // `@above` and `@below` pass over the lines that have an expectation.
   unsigned lastOther = 0;
   size_t firstWaiting = 0;
   for (auto [index, line] : llvm::enumerate(splitLines(text))) {
     unsigned number = index + 1;
-    if (std::optional<Expectation> found = readMlirLine(line)) {
+    if (std::optional<VerifyExpectation> found = readMlirLine(line)) {
       found->commentLine = number;
       found->target = found->location == "@above"
                           ? lastOther
@@ -293,17 +294,17 @@ std::vector<StringRef> findCComments(StringRef text) {
   return comments;
 }
 
-std::string Expectation::text() const {
+std::string VerifyExpectation::text() const {
   return replaceAll(replaceAll(spelling, "\\\r\n", ""), "\\\n", "");
 }
 
-unsigned Expectation::leastCount() const {
+unsigned VerifyExpectation::leastCount() const {
   unsigned least = 1;
   count.take_while(isDigit).getAsInteger(10, least);
   return least;
 }
 
-bool Expectation::matches(StringRef message) const {
+bool VerifyExpectation::matches(StringRef message) const {
   return isRegex() ? llvm::Regex(regexOfExpectation(text())).match(message)
                    : message.contains(text());
 }
@@ -319,13 +320,14 @@ std::string regexOfExpectation(StringRef text) {
   return regex + llvm::Regex::escape(text);
 }
 
-std::vector<Expectation> findExpectations(StringRef text, Verifier verifier) {
-  return verifier == Verifier::Clang ? findClangExpectations(text)
-                                     : findMlirExpectations(text);
+std::vector<VerifyExpectation> findExpectations(StringRef text,
+                                                DiagnosticVerifier verifier) {
+  return verifier == DiagnosticVerifier::Clang ? findClangExpectations(text)
+                                               : findMlirExpectations(text);
 }
 
 void keepExpectationTargets(Lines &lines, size_t oldLineCount,
-                            Verifier verifier) {
+                            DiagnosticVerifier verifier) {
   // For each line, the old number that it counts from; and the reverse.
   std::vector<int64_t> oldNumbers(lines.size() + 1,
                                   static_cast<int64_t>(oldLineCount) + 1);
@@ -344,8 +346,8 @@ void keepExpectationTargets(Lines &lines, size_t oldLineCount,
   std::string text = testfile::textOf(lines);
   std::vector<StringRef> views = splitLines(text);
   LineFinder finder(text);
-  std::vector<Expectation> all = findExpectations(text, verifier);
-  for (const Expectation &each : llvm::reverse(all)) {
+  std::vector<VerifyExpectation> all = findExpectations(text, verifier);
+  for (const VerifyExpectation &each : llvm::reverse(all)) {
     StringRef place = each.location.substr(1);
     int64_t number = 0;
     if (place.ltrim('+').getAsInteger(10, number))

@@ -2,7 +2,7 @@
 
 #include "recheck/languages/ir/IrSyntax.h"
 #include "recheck/languages/mir/MirSyntax.h"
-#include "recheck/languages/mlir/Source.h"
+#include "recheck/languages/mlir/ParsedSource.h"
 #include "recheck/support/Text.h"
 
 namespace recheck::languages {
@@ -51,7 +51,7 @@ int countOpenBrackets(StringRef code) {
 /// Reads the lines from `first` to `end` as IR.
 void addIrItems(ArrayRef<Line> lines, size_t first, size_t end,
                 ItemList &list) {
-  DefinitionReader reader;
+  IrDefinitionFinder reader;
   int depth = 0;
   for (size_t index = first; index < end; ++index) {
     StringRef code = withoutIrComment(lines[index].text).trim();
@@ -102,10 +102,10 @@ void addMirItems(ArrayRef<Line> lines, ItemList &list) {
 }
 
 void addMlirItems(ArrayRef<Line> lines, ItemList &list) {
-  mlir::Source source(lines, ".mlir");
-  for (const mlir::Source::Chunk &chunk : source.chunks()) {
-    ArrayRef<mlir::Item> items = chunk.items;
-    for (const mlir::Statement &statement : chunk.statements) {
+  mlir::ParsedSource source(lines, ".mlir");
+  for (const mlir::ParsedSource::Chunk &chunk : source.chunks()) {
+    ArrayRef<mlir::TopLevelItem> items = chunk.items;
+    for (const mlir::CodeLine &statement : chunk.statements) {
       list.add(statement.line, statement.text);
       // The braces of a bare module belong to no item, and stand alone.
       bool isInItem =
@@ -148,35 +148,35 @@ void addCItems(ArrayRef<Line> lines, ItemList &list) {
 
 } // namespace
 
-Syntax findSyntax(ArrayRef<Line> lines) {
+SourceSyntax findSyntax(ArrayRef<Line> lines) {
   bool hasDocument = false;
-  Syntax syntax = Syntax::IR;
+  SourceSyntax syntax = SourceSyntax::IR;
   for (const Line &line : lines) {
     StringRef text = StringRef(line.text).ltrim();
     hasDocument |= line.text.starts_with("---");
     if (hasDocument && line.text.starts_with("name:"))
-      return Syntax::MIR;
+      return SourceSyntax::MIR;
     if (!hasDocument && isSignature(text) && text.contains('@'))
-      return text.starts_with("define") ? Syntax::IR : Syntax::MLIR;
+      return text.starts_with("define") ? SourceSyntax::IR : SourceSyntax::MLIR;
     if (text.starts_with("// RUN:"))
-      syntax = Syntax::C;
+      syntax = SourceSyntax::C;
   }
   return syntax;
 }
 
-std::vector<SourceItem> findItems(ArrayRef<Line> lines, Syntax syntax) {
+std::vector<SourceItem> findItems(ArrayRef<Line> lines, SourceSyntax syntax) {
   ItemList list;
   switch (syntax) {
-  case Syntax::IR:
+  case SourceSyntax::IR:
     addIrItems(lines, 0, lines.size(), list);
     break;
-  case Syntax::MIR:
+  case SourceSyntax::MIR:
     addMirItems(lines, list);
     break;
-  case Syntax::MLIR:
+  case SourceSyntax::MLIR:
     addMlirItems(lines, list);
     break;
-  case Syntax::C:
+  case SourceSyntax::C:
     addCItems(lines, list);
     break;
   }

@@ -50,21 +50,22 @@ Open findOpenerInC(StringRef &text) {
 
 } // namespace
 
-void markLiterals(Lines &lines, Syntax syntax) {
+void markLiterals(Lines &lines, SourceSyntax syntax) {
 
   Open open;
   size_t openedAt = 0;
   for (size_t index = 0; index < lines.size(); ++index) {
     StringRef text = lines[index].text;
     // A stray quote, in a part that is not IR, must not swallow functions.
-    if (syntax == Syntax::IR && text.starts_with("define "))
+    if (syntax == SourceSyntax::IR && text.starts_with("define "))
       open = {};
     while (open.closer.empty() || consumeThrough(text, open.closer)) {
       // Marking waits for the closer: an unclosed literal is none.
       if (open.isLiteral)
         for (size_t inside = openedAt + 1; inside <= index; ++inside)
           lines[inside].inLiteral = true;
-      open = syntax == Syntax::IR ? findOpenerInIr(text) : findOpenerInC(text);
+      open = syntax == SourceSyntax::IR ? findOpenerInIr(text)
+                                        : findOpenerInC(text);
       openedAt = index;
       if (open.closer.empty())
         break;

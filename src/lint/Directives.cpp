@@ -176,7 +176,7 @@ void findBareRegexes(const engine::Model &test, Findings &findings) {
   static const UserRegex regexSyntax = llvm::cantFail(
       UserRegex::compile(R"(\.\*|\[\^?(?:0-9|a-z|A-Z)[^\]]*\][*+]?)"));
   for (const testfile::Check &check : test.document.checks()) {
-    if (check.kind != filecheck::Kind::Not || check.literal)
+    if (check.kind != filecheck::DirectiveKind::Not || check.literal)
       continue;
     std::vector<StringRef> regexes;
     for (StringRef rest = check.pattern; !rest.empty();) {

@@ -37,7 +37,7 @@ std::string formatFinding(const Finding &finding, StringRef path, bool color) {
                           path, color) +
          fmt::format("  {}\n  {}\n  {}\n",
                      shown(line.take_front(finding.column + mostColumns)),
-                     paint(caret, Style::Added, color),
+                     paint(caret, TerminalStyle::Added, color),
                      printable(finding.hint));
 }
 

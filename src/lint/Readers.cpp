@@ -1,6 +1,6 @@
 #include "Readers.h"
 
-#include "recheck/lit/RunText.h"
+#include "recheck/lit/JoinedRunLine.h"
 #include "recheck/support/Text.h"
 
 namespace recheck::lint {
@@ -58,7 +58,7 @@ CheckReaders::CheckReaders(const engine::Model &test) {
     mentioned.insert_range(call.check.commentPrefixes);
     hasNoReader = false;
   }
-  for (const lit::Step &step : test.plan.steps)
+  for (const lit::PipelineToRun &step : test.plan.steps)
     for (const lit::Command &command : step.pipeline.commands)
       addCommand(command);
   for (const lit::Directive &directive : test.directives) {
@@ -98,7 +98,8 @@ void CheckReaders::addDirective(const lit::Directive &directive) {
   }
   // Another tool may pass them on, as in `--test-arg --check-prefix=A`.
   if (StringRef(directive.text).contains("--test-arg"))
-    for (const lit::Token &prefix : lit::RunText(directive.text).findPrefixes())
+    for (const lit::ShellToken &prefix :
+         lit::JoinedRunLine(directive.text).findPrefixes())
       live.insert(prefix.text);
   // A substitution of the suite may stand for prefixes: `FileCheck %s %opts`.
   for (StringRef call :
@@ -117,7 +118,8 @@ void CheckReaders::addDisabledRunLines(ArrayRef<Line> lines) {
     StringRef text = line.text;
     if (line.owner || !containsAny(text, {"FileCheck", "check-prefix"}))
       continue;
-    for (const lit::Token &prefix : lit::RunText(text).findPrefixes())
+    for (const lit::ShellToken &prefix :
+         lit::JoinedRunLine(text).findPrefixes())
       mentioned.insert(prefix.text);
     if (!text.contains("RUN:") && text.contains('%') &&
         usesDefaultPrefix(text)) {

@@ -89,7 +89,7 @@ bool missesDiagnostics(const lit::CheckCall &call, const engine::Model &test) {
       test.document.checksOf(call.check.prefixes);
   return !checks.empty() &&
          llvm::all_of(checks, [](const testfile::Check *check) {
-           return check->kind == filecheck::Kind::Not &&
+           return check->kind == filecheck::DirectiveKind::Not &&
                   startsWithAny(check->pattern, {"error", "warning"});
          });
 }
@@ -120,7 +120,7 @@ void findBrokenRunLines(const engine::Model &test,
     if (std::optional<Finding> finding = findMisspelledRun(comment))
       findings.push_back(std::move(*finding));
 
-  for (const lit::Step &step : test.plan.steps) {
+  for (const lit::PipelineToRun &step : test.plan.steps) {
     ArrayRef<lit::Command> commands = step.pipeline.commands;
     if (step.hypothetical || commands.empty())
       continue;

@@ -28,7 +28,7 @@ Words tokenize(StringRef text) {
 }
 
 /// Replaces each `@file` by the words in the file.
-Error expandFiles(Words &words, const PlanContext &test) {
+Error expandFiles(Words &words, const FileCheckOptionSources &test) {
   unsigned filesRead = 0;
   for (auto word = words.begin(); word != words.end();) {
     std::string name =
@@ -74,8 +74,9 @@ std::string fileCheckOptionsAfter(ArrayRef<std::string> changes,
   return options;
 }
 
-Expected<filecheck::Call> readFileCheckCall(const Command &command,
-                                            const PlanContext &context) {
+Expected<filecheck::CallOptions>
+readFileCheckCall(const Command &command,
+                  const FileCheckOptionSources &context) {
   StringRef test = context.path;
   Words words = tokenize(
       fileCheckOptionsAfter(command.environment, context.fileCheckOptions));
@@ -86,7 +87,7 @@ Expected<filecheck::Call> readFileCheckCall(const Command &command,
           test.empty() ? Error::success() : expandFiles(words, context))
     return error;
 
-  filecheck::Call call;
+  filecheck::CallOptions call;
   if (Error error =
           filecheck::parseCall(words, context.unknownOptions).moveInto(call)) {
     Diagnostic fault = toDiagnostics(std::move(error)).front();

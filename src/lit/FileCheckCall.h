@@ -1,7 +1,7 @@
 // What FileCheck is asked: by its command, its environment and `@file`.
 #pragma once
 
-#include "recheck/lit/Plan.h"
+#include "recheck/lit/RunPlan.h"
 
 namespace recheck::lit {
 
@@ -10,7 +10,8 @@ std::string fileCheckOptionsAfter(ArrayRef<std::string> changes,
                                   std::string options);
 
 /// Paths in its options stay placeholders.
-Expected<filecheck::Call> readFileCheckCall(const Command &command,
-                                            const PlanContext &context);
+Expected<filecheck::CallOptions>
+readFileCheckCall(const Command &command,
+                  const FileCheckOptionSources &context);
 
 } // namespace recheck::lit

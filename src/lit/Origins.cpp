@@ -44,7 +44,7 @@ struct NamedFiles {
   /// The targets of `-o` and `>`.
   std::vector<StringRef> written;
 
-  explicit NamedFiles(const Step &step) {
+  explicit NamedFiles(const PipelineToRun &step) {
     for (const Command &command : step.pipeline.commands) {
       StringRef output = command.valueOf("o");
       if (!output.empty() && output != "-")
@@ -70,7 +70,7 @@ struct NamedFiles {
 
 class Tracer {
 public:
-  explicit Tracer(ArrayRef<Step> steps) : steps(steps) {}
+  explicit Tracer(ArrayRef<PipelineToRun> steps) : steps(steps) {}
 
   /// Calls must come in the order of their steps.
   void trace(CheckCall &call) {
@@ -110,7 +110,7 @@ private:
   }
 
   void record(size_t index) {
-    const Step &step = steps[index];
+    const PipelineToRun &step = steps[index];
     // A branch that lit would not take matters only within its own RUN line.
     if (step.hypothetical && step.pipeline.then == Pipeline::Then::End)
       return;
@@ -155,7 +155,7 @@ private:
     return "";
   }
 
-  ArrayRef<Step> steps;
+  ArrayRef<PipelineToRun> steps;
   /// For each step that has been reached: its files, and the steps that made
   /// those which it reads.
   std::vector<NamedFiles> files;
@@ -170,7 +170,7 @@ private:
 
 } // namespace
 
-void traceInputs(Plan &plan) {
+void traceInputs(RunPlan &plan) {
   Tracer tracer(plan.steps);
   for (CheckCall &call : plan.calls)
     tracer.trace(call);

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "recheck/lit/Plan.h"
+#include "recheck/lit/RunPlan.h"
 
 namespace recheck::lit {
 
 /// Fills in the `producers`, `earlierSteps` and `part` of each call.
-void traceInputs(Plan &plan);
+void traceInputs(RunPlan &plan);
 
 } // namespace recheck::lit

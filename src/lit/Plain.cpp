@@ -1,6 +1,6 @@
 #include "Plain.h"
 
-#include "recheck/lit/Plan.h"
+#include "recheck/lit/RunPlan.h"
 #include "recheck/support/Format.h"
 #include "recheck/support/Text.h"
 

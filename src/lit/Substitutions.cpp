@@ -253,7 +253,7 @@ std::vector<std::string> Substitutions::identity() const {
   for (const auto &[name, value] : configured)
     llvm::append_values(parts, name, value);
   if (hasSuite())
-    for (const SuiteRule &rule : *suite)
+    for (const SuiteSubstitution &rule : *suite)
       llvm::append_values(parts, rule.pattern.pattern(), rule.replacement);
   return parts;
 }
@@ -270,7 +270,7 @@ Error Substitutions::define(const Directive &directive) {
   if (known == nullptr)
     known = valueIn(configured, name);
   if (known == nullptr && suite &&
-      llvm::any_of(*suite, [&](const SuiteRule &rule) {
+      llvm::any_of(*suite, [&](const SuiteSubstitution &rule) {
         return rule.pattern.pattern() == name;
       }))
     known = &redefined[name.str()];
@@ -316,7 +316,7 @@ Error Substitutions::applyConfigured(
 }
 
 Error Substitutions::applySuite(std::string &text) const {
-  for (const SuiteRule &rule : *suite) {
+  for (const SuiteSubstitution &rule : *suite) {
     const std::string &pattern = rule.pattern.pattern();
     auto value = redefined.find(pattern);
     auto replacement = [&](const UserRegex::Match &match) {

@@ -18,7 +18,7 @@ std::optional<VerifyCall> readVerifyOptions(const Command &command) {
   for (StringRef word : llvm::drop_begin(command.words)) {
     auto [option, value] = word.split('=');
     if (option.ltrim('-') == "verify-diagnostics" && value != "none") {
-      call.verifier = Verifier::Mlir;
+      call.verifier = DiagnosticVerifier::Mlir;
       call.prefixes = {"expected"};
       if (value == "only-expected")
         addCommaSeparated(allSeverities, call.ignoredSeverities);
@@ -34,7 +34,7 @@ std::optional<VerifyCall> readVerifyOptions(const Command &command) {
 
 } // namespace
 
-std::vector<VerifyCall> findVerifyCalls(const Plan &plan) {
+std::vector<VerifyCall> findVerifyCalls(const RunPlan &plan) {
   std::vector<VerifyCall> calls;
   for (auto [index, step] : llvm::enumerate(plan.steps))
     for (auto [position, command] : llvm::enumerate(step.pipeline.commands)) {

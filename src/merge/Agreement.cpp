@@ -16,12 +16,12 @@ using Totals = std::unordered_map<RunSet, size_t>;
 
 /// One output of a unit, and the RUN lines that print it.
 struct Version {
-  const Unit *unit;
+  const OutputUnit *unit;
   RunSet runs;
 };
 
 /// Counts the label too.
-size_t linesOf(const Unit &unit) {
+size_t linesOf(const OutputUnit &unit) {
   size_t lines = 1;
   for (const std::string *text :
        {&unit.above, &unit.preamble, &unit.body, &unit.below})
@@ -111,7 +111,7 @@ void addSavings(ArrayRef<Version> versions, Totals &savings) {
     credit(cluster, 0);
 }
 
-void addVersion(const Unit &unit, size_t run, Reconcile reconcile,
+void addVersion(const OutputUnit &unit, size_t run, Reconcile reconcile,
                 std::vector<Version> &versions) {
   auto known = llvm::find_if(versions, [&](const Version &version) {
     return version.unit->checksSameAs(unit);
@@ -136,12 +136,12 @@ bool comesBefore(const RunSet &a, const RunSet &b) {
   return false;
 }
 
-RunLineAgreement findAgreement(const AgreementQuestion &question) {
+RunLineAgreement findAgreement(const RunLineOutputsToCompare &question) {
   llvm::MapVector<StringRef, std::vector<Version>> byName;
   RunSet all;
   for (auto [run, units] : llvm::enumerate(question.outputs)) {
     all.set(run);
-    for (const Unit &unit : units)
+    for (const OutputUnit &unit : units)
       if (question.isChecked(unit.name))
         addVersion(unit, run, question.reconcile, byName[unit.name]);
   }

@@ -74,9 +74,9 @@ public:
       telling.insert(run.own.begin(), run.own.end());
   }
 
-  void add(ArrayRef<NeighbourRun> test) {
-    std::vector<Traits> theirs =
-        traitsOf(llvm::map_range(test, std::mem_fn(&NeighbourRun::options)));
+  void add(ArrayRef<RunLineOfNeighbourTest> test) {
+    std::vector<Traits> theirs = traitsOf(
+        llvm::map_range(test, std::mem_fn(&RunLineOfNeighbourTest::options)));
     std::map<StringRef, RunSet> names;
     for (auto [index, run] : llvm::enumerate(test))
       for (StringRef prefix : run.prefixes) {
@@ -161,9 +161,9 @@ private:
 
 std::vector<CustomaryName>
 findCustomaryNames(ArrayRef<OptionWords> runs,
-                   ArrayRef<ArrayRef<NeighbourRun>> tests) {
+                   ArrayRef<ArrayRef<RunLineOfNeighbourTest>> tests) {
   Survey survey(runs);
-  for (ArrayRef<NeighbourRun> test : tests)
+  for (ArrayRef<RunLineOfNeighbourTest> test : tests)
     survey.add(test.take_front(RunSet().size()));
   return survey.names(tests.size() > mostTestsOfSmallFolder ? 3 : 1);
 }

@@ -23,7 +23,7 @@ struct CommonPrefix {
 };
 
 /// The widest first. There is none if a RUN line reads two of the blocks.
-std::vector<CommonPrefix> findCommonPrefixes(ArrayRef<BlockText> blocks,
+std::vector<CommonPrefix> findCommonPrefixes(ArrayRef<CheckBlockText> blocks,
                                              const PrefixTable &table) {
   llvm::DenseMap<size_t, size_t> blockOfColumn;
   for (auto [index, block] : llvm::enumerate(blocks))
@@ -98,7 +98,7 @@ Alignment align(const CommonPrefix &shared, const Stretches &stretches,
 
 class LineSharer {
 public:
-  LineSharer(ArrayRef<BlockText> blocks, const PrefixTable &table)
+  LineSharer(ArrayRef<CheckBlockText> blocks, const PrefixTable &table)
       : blocks(blocks), commonPrefixes(findCommonPrefixes(blocks, table)) {}
 
   /// The groups, each in the place of its first block.
@@ -120,8 +120,8 @@ public:
   }
 
 private:
-  BlockText piece(StringRef prefix, size_t block,
-                  ArrayRef<std::string> checks) const {
+  CheckBlockText piece(StringRef prefix, size_t block,
+                       ArrayRef<std::string> checks) const {
     return {prefix.str(), checks, blocks[block].indent,
             blocks[block].onlyLabel};
   }
@@ -151,16 +151,16 @@ private:
     return group;
   }
 
-  ArrayRef<BlockText> blocks;
+  ArrayRef<CheckBlockText> blocks;
   std::vector<CommonPrefix> commonPrefixes;
 };
 
 /// Lines up the patterns behind prefixes of different lengths.
 void pad(BlockGroup &group) {
   size_t width = 0;
-  for (const BlockText &block : group)
+  for (const CheckBlockText &block : group)
     width = std::max(width, block.prefix.size());
-  for (BlockText &block : group)
+  for (CheckBlockText &block : group)
     for (std::string &check : block.checks)
       if (size_t pattern = check.find(':') + 1; pattern < check.size())
         check.insert(pattern, width - block.prefix.size(), ' ');
@@ -172,7 +172,7 @@ bool worthSharing(size_t common, size_t longestBlock) {
   return common >= minSharedLines && isMost(common, longestBlock);
 }
 
-std::vector<BlockGroup> shareLines(ArrayRef<BlockText> blocks,
+std::vector<BlockGroup> shareLines(ArrayRef<CheckBlockText> blocks,
                                    const PrefixTable &table) {
   Stretches whole;
   for (auto [index, block] : llvm::enumerate(blocks))

@@ -77,7 +77,7 @@ struct Cover {
 
 class Search {
 public:
-  explicit Search(const PrefixRequest &request)
+  explicit Search(const PrefixChoiceInput &request)
       : request(request), groups(request.agreement.groups),
         twins(namedPiecesOf(findTwins(groups, request.limits.size()),
                             request.namer)),
@@ -356,7 +356,7 @@ private:
     return prefix;
   }
 
-  const PrefixRequest &request;
+  const PrefixChoiceInput &request;
   ArrayRef<Group> groups;
   std::vector<RunSet> twins;
   std::unordered_map<RunSet, int64_t> savings;
@@ -379,7 +379,7 @@ private:
 
 } // namespace
 
-std::vector<ChosenPrefix> choosePrefixes(const PrefixRequest &request) {
+std::vector<ChosenPrefix> choosePrefixes(const PrefixChoiceInput &request) {
   return Search(request).run();
 }
 

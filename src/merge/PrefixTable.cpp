@@ -72,12 +72,12 @@ PrefixTable::PrefixTable(std::vector<Column> columns, Reconcile reconcile)
     for (const std::string &name : column.prefixes) {
       Prefix &prefix = prefixes[name];
       prefix.columns.push_back(index);
-      for (const Unit &unit : column.units)
+      for (const OutputUnit &unit : column.units)
         add(prefix, index, unit, reconcile);
     }
 }
 
-void PrefixTable::add(Prefix &prefix, size_t column, const Unit &unit,
+void PrefixTable::add(Prefix &prefix, size_t column, const OutputUnit &unit,
                       Reconcile reconcile) {
   auto [position, isNew] = prefix.entries.try_emplace(unit.name);
   Entry &entry = position->second;
@@ -89,13 +89,13 @@ void PrefixTable::add(Prefix &prefix, size_t column, const Unit &unit,
     entry.unit = &unit;
     prefix.names.emplace_back(unit.name);
   } else if (entry.unit != nullptr && !entry.unit->checksSameAs(unit)) {
-    std::optional<Unit> common = reconcile(*entry.unit, unit);
+    std::optional<OutputUnit> common = reconcile(*entry.unit, unit);
     entry.unit =
         common ? &reconciled.emplace_back(std::move(*common)) : nullptr;
   }
 }
 
-const Unit *PrefixTable::find(StringRef prefix, StringRef name) const {
+const OutputUnit *PrefixTable::find(StringRef prefix, StringRef name) const {
   return prefixes.at(prefix).entries.lookup(name).unit;
 }
 
@@ -127,7 +127,7 @@ PrefixTable::chooseFirstFit(StringRef name) const {
   llvm::StringSet<> chosen;
   for (const Column &column : runs)
     for (auto [index, prefix] : llvm::enumerate(column.prefixes)) {
-      const Unit *unit = find(prefix, name);
+      const OutputUnit *unit = find(prefix, name);
       if (unit == nullptr || excluded.contains(prefix))
         continue;
       if (chosen.insert(prefix).second)

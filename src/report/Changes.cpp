@@ -14,8 +14,8 @@
 namespace recheck::report {
 namespace {
 
+using engine::CheckCallSummary;
 using engine::Proposal;
-using engine::RunSummary;
 using testfile::Document;
 
 /// Its names repeat between chunks, and its aliases have no label.
@@ -29,15 +29,15 @@ Document withUnitsOfMlir(const Document &document) {
 /// A person puts checks between the lines that they are about, so there a label
 /// owns all checks up to the next.
 Document withFunctions(const Document &document, bool isHandWritten) {
-  SourceHashes source(document);
+  CompilerInputHashes source(document);
   if (source.isMlir())
     return withUnitsOfMlir(document);
   llvm::StringMap<std::string> names;
   Lines lines = document.lines();
-  UnitId latest;
+  CheckedUnitId latest;
   for (const Check &check : document.checks()) {
-    const UnitId &unit = check.owner->unit;
-    if (check.kind == filecheck::Kind::Label) {
+    const CheckedUnitId &unit = check.owner->unit;
+    if (check.kind == filecheck::DirectiveKind::Label) {
       names.try_emplace(unit.name, functionInLabel(check.pattern, source));
       latest = unit;
     } else if (isHandWritten && check.owner->role == LineOwner::Role::Loose &&
@@ -54,12 +54,12 @@ Document withFunctions(const Document &document, bool isHandWritten) {
 }
 
 /// `--mend` may edit hand-written checks amid the generated ones.
-std::vector<RunSummary> withOtherPrefixes(const Proposal &proposal) {
-  std::vector<RunSummary> runs = proposal.runs();
+std::vector<CheckCallSummary> withOtherPrefixes(const Proposal &proposal) {
+  std::vector<CheckCallSummary> runs = proposal.runs();
   PrefixSet known;
-  for (const RunSummary &run : runs)
+  for (const CheckCallSummary &run : runs)
     known.insert_range(run.prefixes);
-  for (const testfile::Block &block : proposal.after().blocks())
+  for (const testfile::CheckBlock &block : proposal.after().blocks())
     if (const std::string &prefix = block.owner().prefix;
         !known.empty() && known.insert(prefix).second)
       runs.push_back({.oldPrefixes = {prefix}, .prefixes = {prefix}});
@@ -68,7 +68,7 @@ std::vector<RunSummary> withOtherPrefixes(const Proposal &proposal) {
 
 /// What one RUN line reads, in both versions.
 struct RunView {
-  RunView(const Proposal &proposal, const RunSummary &run) {
+  RunView(const Proposal &proposal, const CheckCallSummary &run) {
     std::vector<const Check *> olds =
         proposal.before().checksOf(run.oldPrefixes);
     std::vector<const Check *> news = proposal.after().checksOf(run.prefixes);
@@ -107,7 +107,7 @@ class Classifier {
 public:
   Classifier(const Proposal &proposal,
              const std::optional<engine::BaselineComparison> &comparison,
-             ReportDetail detail, std::optional<CostTools> tools)
+             ReportDetail detail, std::optional<McaTools> tools)
       : proposal(proposal), detail(detail), tools(tools),
         oldSource(proposal.before()), newSource(proposal.after()),
         estimator(/*onlySuspects=*/detail == ReportDetail::Counts) {
@@ -158,12 +158,12 @@ private:
   FunctionChange compare(const engine::CheckChange &change, size_t index) {
     const auto &[run, unit, before, after] = change;
     const RunView &view = views.try_emplace(run, proposal, *run).first->second;
-    ListingContext oldContext{view.style, run->target,
-                              oldSource.definitionOf(unit), &view.oldGlobals,
-                              run->command};
-    ListingContext newContext{view.style, run->target,
-                              newSource.definitionOf(unit), &view.newGlobals,
-                              run->command};
+    TargetOfFunction oldContext{view.style, run->target,
+                                oldSource.definitionOf(unit), &view.oldGlobals,
+                                run->command};
+    TargetOfFunction newContext{view.style, run->target,
+                                newSource.definitionOf(unit), &view.newGlobals,
+                                run->command};
     auto estimate = [&](const FunctionListing &olds,
                         const FunctionListing &news) {
       if (tools && view.style == formats::InstructionSyntax::Assembly)
@@ -173,7 +173,8 @@ private:
                                          {after, newContext}, detail, estimate);
     entry.function = unit;
     entry.line = after.empty() ? 0 : after.front()->index + 1;
-    const UnitId &id = (after.empty() ? before : after).front()->owner->unit;
+    const CheckedUnitId &id =
+        (after.empty() ? before : after).front()->owner->unit;
     entry.inputChanged =
         entry.isComparable() && oldSource.hashOf(id) != newSource.hashOf(id);
     return entry;
@@ -181,12 +182,12 @@ private:
 
   const Proposal &proposal;
   ReportDetail detail;
-  std::optional<CostTools> tools;
-  SourceHashes oldSource;
-  SourceHashes newSource;
+  std::optional<McaTools> tools;
+  CompilerInputHashes oldSource;
+  CompilerInputHashes newSource;
   CycleEstimator estimator;
   std::optional<CauseFinder> causes;
-  std::map<const RunSummary *, RunView> views;
+  std::map<const CheckCallSummary *, RunView> views;
   std::map<std::vector<StringRef>, size_t> positions;
   std::vector<FunctionChange> classified;
 };
@@ -208,7 +209,7 @@ Proposal byFunction(const Proposal &proposal) {
 
 std::vector<FunctionChange> classifyChanges(const Proposal &given,
                                             ReportDetail detail,
-                                            std::optional<CostTools> tools) {
+                                            std::optional<McaTools> tools) {
   Proposal proposal = byFunction(given);
   std::vector<FunctionChange> classified;
   if (std::vector<engine::CheckChange> changes = proposal.changes();

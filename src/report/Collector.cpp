@@ -94,7 +94,8 @@ void ResultCollector::add(const TestRecord &test) {
     tests.add(test.path, encodeTest(test));
 }
 
-Error ResultCollector::writeFiles(const BatchFacts &facts, Console &console) {
+Error ResultCollector::writeFiles(const BatchMetadata &facts,
+                                  Console &console) {
   auto writeJson = [&](llvm::raw_ostream &out) {
     return writeResults(facts, summary, tests,
                         [&](StringRef piece) { out << piece; });

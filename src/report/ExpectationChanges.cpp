@@ -9,7 +9,7 @@
 namespace recheck::report {
 namespace {
 
-using languages::Expectation;
+using languages::VerifyExpectation;
 
 /// The expectations that some RUN line of a test reads.
 struct LiveExpectations {
@@ -21,7 +21,7 @@ struct LiveExpectations {
       runLines.push_back(model.plan.steps[call.step].line);
     if (calls.empty())
       return;
-    for (const Expectation &each :
+    for (const VerifyExpectation &each :
          languages::findExpectations(text, calls.front().verifier))
       if (llvm::any_of(calls, [&](const lit::VerifyCall &call) {
             return llvm::is_contained(call.prefixes, each.prefix);
@@ -36,32 +36,33 @@ struct LiveExpectations {
   }
 
   std::vector<unsigned> runLines;
-  std::vector<Expectation> all;
+  std::vector<VerifyExpectation> all;
   std::vector<std::string> spellings;
   std::vector<std::string> keys;
 };
 
-unsigned countExpected(ArrayRef<Expectation> expectations) {
+unsigned countExpected(ArrayRef<VerifyExpectation> expectations) {
   unsigned count = 0;
-  for (const Expectation &each : expectations)
+  for (const VerifyExpectation &each : expectations)
     count += each.severity == languages::noDiagnostics ? 0 : each.leastCount();
   return count;
 }
 
 /// An old expectation that has no successor among `news`, the expectations in
 /// its place, and that is not among `added` either. Null if there is none.
-const Expectation *findLost(ArrayRef<Expectation> olds,
-                            ArrayRef<Expectation> news,
-                            ArrayRef<Expectation> added) {
+const VerifyExpectation *findLost(ArrayRef<VerifyExpectation> olds,
+                                  ArrayRef<VerifyExpectation> news,
+                                  ArrayRef<VerifyExpectation> added) {
   if (countExpected(olds) <= countExpected(news))
     return nullptr;
-  const Expectation *lost = llvm::find_if(olds, [&](const Expectation &old) {
-    return old.severity != languages::noDiagnostics &&
-           llvm::none_of(added, [&](const Expectation &each) {
-             return each.text() == old.text() &&
-                    each.leastCount() >= old.leastCount();
-           });
-  });
+  const VerifyExpectation *lost =
+      llvm::find_if(olds, [&](const VerifyExpectation &old) {
+        return old.severity != languages::noDiagnostics &&
+               llvm::none_of(added, [&](const VerifyExpectation &each) {
+                 return each.text() == old.text() &&
+                        each.leastCount() >= old.leastCount();
+               });
+      });
   return lost == olds.end() ? nullptr : lost;
 }
 
@@ -99,7 +100,7 @@ std::optional<FunctionChange> compareExpectations(StringRef before,
     change.changeClass =
         change.before < change.after ? ChangeClass::More : ChangeClass::Fewer;
 
-  std::vector<Expectation> added;
+  std::vector<VerifyExpectation> added;
   for (const DiffRange &range : ranges)
     llvm::append_range(added,
                        ArrayRef(news.all).slice(range.newStart, range.newSize));
@@ -110,11 +111,11 @@ std::optional<FunctionChange> compareExpectations(StringRef before,
       change.diff.push_back("-" + olds.spellings[index]);
     for (size_t index = range.newStart; index < range.newEnd(); ++index)
       change.diff.push_back("+" + news.spellings[index]);
-    const Expectation *lost = findLost(
+    const VerifyExpectation *lost = findLost(
         ArrayRef(olds.all).slice(range.oldStart, range.oldSize),
         ArrayRef(news.all).slice(range.newStart, range.newSize), added);
     if (lost != nullptr && change.flags.empty())
-      change.flags.push_back({FlagKind::ChecksLost, Flag::Side::Old,
+      change.flags.push_back({FlagKind::ChecksLost, ReviewFlag::Side::Old,
                               lost->commentLine,
                               withSingleBlanks(lost->whole)});
   }
@@ -122,19 +123,19 @@ std::optional<FunctionChange> compareExpectations(StringRef before,
   return change;
 }
 
-std::optional<std::vector<TextEdit>>
+std::optional<std::vector<CheckTextEdit>>
 editsOfExpectations(const engine::LineEdit &edit) {
   // A line may continue a comment. Without its blank, MLIR's `error @+1` reads
   // as clang's form does.
   std::string before = "// " + replaceAll(edit.before, " @", "@");
   std::string after = "// " + replaceAll(edit.after, " @", "@");
-  std::vector<Expectation> olds =
-      languages::findExpectations(before, lit::Verifier::Clang);
-  std::vector<Expectation> news =
-      languages::findExpectations(after, lit::Verifier::Clang);
+  std::vector<VerifyExpectation> olds =
+      languages::findExpectations(before, lit::DiagnosticVerifier::Clang);
+  std::vector<VerifyExpectation> news =
+      languages::findExpectations(after, lit::DiagnosticVerifier::Clang);
   if (olds.empty() && news.empty())
     return std::nullopt;
-  std::vector<TextEdit> edits;
+  std::vector<CheckTextEdit> edits;
   if (olds.size() != news.size())
     return edits;
   for (auto [old, now] : llvm::zip_equal(olds, news)) {

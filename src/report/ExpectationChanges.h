@@ -12,7 +12,7 @@ std::optional<FunctionChange> compareExpectations(StringRef before,
 
 /// For a line with expectations, what `--mend` has changed in their severity
 /// and text. Nothing for any other line.
-std::optional<std::vector<TextEdit>>
+std::optional<std::vector<CheckTextEdit>>
 editsOfExpectations(const engine::LineEdit &edit);
 
 } // namespace recheck::report

@@ -23,7 +23,7 @@ std::string leadingName(StringRef text) {
 
 bool looksLikeIr(const Check *check) {
   StringRef pattern = check->pattern;
-  if (check->kind == filecheck::Kind::Label)
+  if (check->kind == filecheck::DirectiveKind::Label)
     return pattern.contains('@') ? !pattern.starts_with("name: @")
                                  : pattern.starts_with("name:");
   return startsWithAny(pattern,
@@ -55,15 +55,15 @@ std::string attributesOf(StringRef signature,
 
 } // namespace
 
-SourceHashes::SourceHashes(const testfile::Document &document) {
+CompilerInputHashes::CompilerInputHashes(const testfile::Document &document) {
   ArrayRef<Line> lines = document.lines();
-  languages::Syntax syntax = languages::findSyntax(lines);
-  hasOperations = syntax == languages::Syntax::MLIR;
+  languages::SourceSyntax syntax = languages::findSyntax(lines);
+  hasOperations = syntax == languages::SourceSyntax::MLIR;
   auto add = [](uint64_t &hash, StringRef code) {
     hash = llvm::hash_combine(hash, code);
   };
   StringRef part;
-  UnitId checked;
+  CheckedUnitId checked;
   llvm::StringMap<std::string> groups;
   for (const languages::SourceItem &item : findItems(lines, syntax)) {
     // One item, such as a C++ namespace, may hold many functions with checks.
@@ -92,7 +92,7 @@ SourceHashes::SourceHashes(const testfile::Document &document) {
     definition += attributesOf(definition, groups);
 }
 
-uint64_t SourceHashes::hashOf(const UnitId &function) const {
+uint64_t CompilerInputHashes::hashOf(const CheckedUnitId &function) const {
   if (bodies.contains(function))
     return bodies.at(function);
   if (defines(function.name))
@@ -102,7 +102,8 @@ uint64_t SourceHashes::hashOf(const UnitId &function) const {
              : whole;
 }
 
-std::string functionInLabel(StringRef pattern, const SourceHashes &source) {
+std::string functionInLabel(StringRef pattern,
+                            const CompilerInputHashes &source) {
   std::string plain;
   for (StringRef rest = pattern; !rest.empty();)
     if (filecheck::PatternPiece piece = filecheck::consumePiece(rest);

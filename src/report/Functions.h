@@ -11,9 +11,9 @@
 namespace recheck::report {
 
 /// What a test gives its tools: all but its comments and checks.
-class SourceHashes {
+class CompilerInputHashes {
 public:
-  explicit SourceHashes(const testfile::Document &document);
+  explicit CompilerInputHashes(const testfile::Document &document);
 
   bool defines(StringRef function) const {
     return bodies.contains({"", function.str()});
@@ -29,19 +29,20 @@ public:
 
   /// A hash of its text. If it cannot be found by name, as in C, that is the
   /// text below its checks, or else all.
-  uint64_t hashOf(const UnitId &function) const;
+  uint64_t hashOf(const CheckedUnitId &function) const;
 
 private:
   llvm::StringMap<std::string> definitions;
   /// A key without a part stands for the functions of that name in all parts.
-  std::map<UnitId, uint64_t> bodies;
-  std::map<UnitId, uint64_t> belowChecks;
+  std::map<CheckedUnitId, uint64_t> bodies;
+  std::map<CheckedUnitId, uint64_t> belowChecks;
   uint64_t whole = 0;
   bool hasOperations = false;
 };
 
 /// `f` for `define i32 @f(`, `_f:`, `name: f` and the like.
-std::string functionInLabel(StringRef pattern, const SourceHashes &source);
+std::string functionInLabel(StringRef pattern,
+                            const CompilerInputHashes &source);
 
 /// What kind of code the `checks` of a RUN line with `command` are about.
 formats::InstructionSyntax guessStyle(StringRef command,

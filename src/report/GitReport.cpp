@@ -4,10 +4,10 @@
 
 namespace recheck::report {
 
-Expected<BatchFacts> addRevised(StringRef range, ArrayRef<std::string> paths,
-                                ResultCollector &collector,
-                                exec::Executor &executor, WorkerPool &pool,
-                                std::optional<CostTools> tools) {
+Expected<BatchMetadata> addRevised(StringRef range, ArrayRef<std::string> paths,
+                                   ResultCollector &collector,
+                                   exec::Executor &executor, WorkerPool &pool,
+                                   std::optional<McaTools> tools) {
   std::mutex mutex;
   auto compare = [&](ArrayRef<batch::FileInTwoRevisions> files) {
     pool.forEach(files.size(), [&](size_t index) {
@@ -20,7 +20,7 @@ Expected<BatchFacts> addRevised(StringRef range, ArrayRef<std::string> paths,
   };
   if (Error error = batch::forEachRevised(range, paths, executor, compare))
     return error;
-  return BatchFacts{.range = range.str()};
+  return BatchMetadata{.range = range.str()};
 }
 
 } // namespace recheck::report

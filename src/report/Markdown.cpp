@@ -66,11 +66,11 @@ std::string codeSpan(StringRef text) {
 std::string foldedDiff(StringRef path, const FunctionChange &change) {
   std::string title;
   std::string body;
-  for (const Flag &flag : change.flags) {
+  for (const ReviewFlag &flag : change.flags) {
     title += fmt::format("<b>{}</b> ", flag.name().key);
     body += fmt::format("- {}, at {}line {}: {}\n", flag.name().title,
-                        flag.side == Flag::Side::Old ? "old " : "", flag.line,
-                        codeSpan(flag.text));
+                        flag.side == ReviewFlag::Side::Old ? "old " : "",
+                        flag.line, codeSpan(flag.text));
   }
   title += fmt::format(
       "{} in {}{}{}: {}",
@@ -95,7 +95,7 @@ std::string foldedDiff(StringRef path, const FunctionChange &change) {
 
 std::string listedChange(StringRef path, const FunctionChange &change) {
   std::string flags;
-  for (const Flag &flag : change.flags)
+  for (const ReviewFlag &flag : change.flags)
     flags += fmt::format("**{}** ", flag.name().key);
   return fmt::format("- {}{} in {}{}: {}\n", flags,
                      change.function.empty() ? "checks"

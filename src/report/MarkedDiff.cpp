@@ -93,8 +93,10 @@ std::vector<std::pair<StringRef, StringRef>> differences(StringRef before,
 
 std::string markedLine(char sign, StringRef line, ArrayRef<StringRef> parts,
                        bool color) {
-  Style style = sign == '-' ? Style::Removed : Style::Added;
-  Style mark = sign == '-' ? Style::RemovedPart : Style::AddedPart;
+  TerminalStyle style =
+      sign == '-' ? TerminalStyle::Removed : TerminalStyle::Added;
+  TerminalStyle mark =
+      sign == '-' ? TerminalStyle::RemovedPart : TerminalStyle::AddedPart;
   std::string text;
   std::string carets;
   for (StringRef part : parts) {
@@ -123,7 +125,8 @@ std::string markedDiff(ArrayRef<std::string> diff, bool color) {
     }
     text += markedHunk(std::exchange(olds, {}), std::exchange(news, {}), color);
     text += line.starts_with("@")
-                ? "  " + paint("@ " + pattern, Style::Position, color) + "\n"
+                ? "  " + paint("@ " + pattern, TerminalStyle::Position, color) +
+                      "\n"
                 : "    " + pattern + "\n";
   }
   return text + markedHunk(olds, news, color);

@@ -39,10 +39,11 @@ std::string formatMendedLines(ArrayRef<engine::LineEdit> edits, StringRef path,
   return text;
 }
 
-std::set<TextEdit> textEditsOf(ArrayRef<engine::LineEdit> edits) {
-  std::set<TextEdit> found;
+std::set<CheckTextEdit> textEditsOf(ArrayRef<engine::LineEdit> edits) {
+  std::set<CheckTextEdit> found;
   for (const engine::LineEdit &edit : edits) {
-    if (std::optional<std::vector<TextEdit>> own = editsOfExpectations(edit)) {
+    if (std::optional<std::vector<CheckTextEdit>> own =
+            editsOfExpectations(edit)) {
       found.insert(own->begin(), own->end());
       continue;
     }

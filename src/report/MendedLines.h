@@ -10,6 +10,6 @@ std::string formatMendedLines(ArrayRef<engine::LineEdit> edits, StringRef path,
                               bool color);
 
 /// Each stretch of tokens that the edits replace, add or remove, once.
-std::set<TextEdit> textEditsOf(ArrayRef<engine::LineEdit> edits);
+std::set<CheckTextEdit> textEditsOf(ArrayRef<engine::LineEdit> edits);
 
 } // namespace recheck::report

@@ -4,7 +4,7 @@
 
 namespace recheck::report {
 
-bool Flag::pointsAt(StringRef diffLine) const {
+bool ReviewFlag::pointsAt(StringRef diffLine) const {
   // A hand-written check has its suffix before the pattern.
   return diffLine.consume_front(side == Side::Old ? "-" : "+") &&
          diffLine.consume_back(text) &&

@@ -45,20 +45,21 @@ struct CachedRecord {
   }
 };
 
-/// In the order of `Outcome`.
+/// In the order of `TestOutcome`.
 constexpr std::array statuses{Status::Changed, Status::Unchanged,
                               Status::Skipped, Status::Failed};
 
-Outcome outcomeOf(Status status) {
-  return static_cast<Outcome>(llvm::find(statuses, status) - statuses.begin());
+TestOutcome outcomeOf(Status status) {
+  return static_cast<TestOutcome>(llvm::find(statuses, status) -
+                                  statuses.begin());
 }
 
-Status statusOf(Outcome outcome) {
+Status statusOf(TestOutcome outcome) {
   return statuses[static_cast<size_t>(outcome)];
 }
 
 /// A staged test is named from the top of the work tree, as by `git diff`.
-std::string patchFor(const batch::TestInput &test,
+std::string patchFor(const batch::TestToProcess &test,
                      const edits::Proposal &change, bool color) {
   StringRef before = change.file().bytes();
   if (test.pathInGit.empty())
@@ -68,10 +69,11 @@ std::string patchFor(const batch::TestInput &test,
 }
 
 /// Those that are held back are in the report too: they need the look.
-std::vector<FunctionChange> changesOf(const batch::TestChange &made,
+std::vector<FunctionChange> changesOf(const batch::ProposedTestChange &made,
                                       ReportDetail detail) {
   const edits::Proposal &proposal = made.proposal;
-  const std::optional<engine::HeldBack> &rest = proposal.details().heldBack;
+  const std::optional<engine::HeldBackChanges> &rest =
+      proposal.details().heldBack;
   std::vector<FunctionChange> changes = classifyChanges(
       rest ? *rest->whole : proposal, detail, costToolsOf(made.env));
   for (FunctionChange &change : changes)
@@ -107,7 +109,7 @@ std::string Reporter::needs() const {
 }
 
 void Reporter::finished(const batch::FoundTest &test, const TestResult &result,
-                        const batch::TestChange *change,
+                        const batch::ProposedTestChange *change,
                         std::string *cachedRecord) {
   if (result.status == Status::Ignored) {
     if (progress)
@@ -120,9 +122,9 @@ void Reporter::finished(const batch::FoundTest &test, const TestResult &result,
   record.mends = result.mends;
   record.unnoticed = result.unnoticed;
   if (change != nullptr && (options.summarizes || collector.writesFiles())) {
-    const std::optional<engine::HeldBack> &rest =
+    const std::optional<engine::HeldBackChanges> &rest =
         change->proposal.details().heldBack;
-    for (const engine::RunSummary &run :
+    for (const engine::CheckCallSummary &run :
          rest ? rest->whole->runs() : change->proposal.runs())
       record.runs.push_back({run.line, run.command});
     record.changes =
@@ -157,10 +159,10 @@ std::optional<TestResult> Reporter::recall(const batch::FoundTest &test,
 
 void Reporter::add(const batch::FoundTest &test, const TestRecord &record,
                    std::string entry) {
-  bool isChanged = record.outcome == Outcome::Changed;
+  bool isChanged = record.outcome == TestOutcome::Changed;
   if (progress)
     progress->advance(test.weight, isChanged,
-                      record.outcome == Outcome::Failed);
+                      record.outcome == TestOutcome::Failed);
   std::scoped_lock lock(mutex);
   collector.add(record);
   if (isChanged && options.mode != Mode::Write) {

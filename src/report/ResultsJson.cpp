@@ -45,12 +45,12 @@ void writeDiagnostic(json::OStream &out, const Diagnostic &diagnostic) {
   out.attribute("file", jsonText(diagnostic.file));
 }
 
-void writeRun(json::OStream &out, const RunRecord &run) {
+void writeRun(json::OStream &out, const RunLineRecord &run) {
   out.attribute("line", run.line);
   out.attribute("command", jsonText(run.command));
 }
 
-void writeFlag(json::OStream &out, const Flag &flag) {
+void writeFlag(json::OStream &out, const ReviewFlag &flag) {
   out.attribute("flag", flag.name().key);
   out.attribute("side", sideNames[static_cast<size_t>(flag.side)]);
   out.attribute("line", flag.line);
@@ -181,7 +181,7 @@ static bool fromJSON(const llvm::json::Value &value, Diagnostic &diagnostic,
 
 namespace recheck::report {
 
-static bool fromJSON(const json::Value &value, RunRecord &run,
+static bool fromJSON(const json::Value &value, RunLineRecord &run,
                      json::Path path) {
   json::ObjectMapper fields(value, path);
   return fields && fields.map("line", run.line) &&
@@ -194,7 +194,8 @@ static bool fromJSON(const json::Value &value, OpcodeEdit &edit,
   return fields && fields.map("from", edit.from) && fields.map("to", edit.to);
 }
 
-static bool fromJSON(const json::Value &value, Flag &flag, json::Path path) {
+static bool fromJSON(const json::Value &value, ReviewFlag &flag,
+                     json::Path path) {
   json::ObjectMapper fields(value, path);
   return fields &&
          readName(value, "flag", keysOf(flagNames), flag.kind, path) &&
@@ -272,7 +273,7 @@ std::optional<TestRecord> decodeTest(StringRef text) {
                                                : std::nullopt;
 }
 
-Error writeResults(const BatchFacts &facts, const Summary &summary,
+Error writeResults(const BatchMetadata &facts, const Summary &summary,
                    SortedTextBuffer &tests,
                    function_ref<void(StringRef)> write) {
   std::string head;

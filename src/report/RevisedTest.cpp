@@ -10,11 +10,11 @@
 namespace recheck::report {
 namespace {
 
-using engine::RunSummary;
+using engine::CheckCallSummary;
 using Keyword = lit::Directive::Keyword;
 
 struct Run {
-  RunSummary summary;
+  CheckCallSummary summary;
   std::vector<std::string> implicitNots;
   /// As in `FileCheck %s || true`.
   bool mayFail = false;
@@ -38,18 +38,18 @@ struct Revision {
 
 /// For each new run the old one that it came from, or null.
 std::vector<const Run *> findOrigins(ArrayRef<Run> olds, ArrayRef<Run> news) {
-  using Alike = bool (*)(const RunSummary &, const RunSummary &);
+  using Alike = bool (*)(const CheckCallSummary &, const CheckCallSummary &);
   constexpr std::array<Alike, 4> tests{
-      [](const RunSummary &a, const RunSummary &b) {
+      [](const CheckCallSummary &a, const CheckCallSummary &b) {
         return a.command == b.command && a.prefixes == b.prefixes;
       },
-      [](const RunSummary &a, const RunSummary &b) {
+      [](const CheckCallSummary &a, const CheckCallSummary &b) {
         return a.command == b.command;
       },
-      [](const RunSummary &a, const RunSummary &b) {
+      [](const CheckCallSummary &a, const CheckCallSummary &b) {
         return a.prefixes == b.prefixes;
       },
-      [](const RunSummary &a, const RunSummary &b) {
+      [](const CheckCallSummary &a, const CheckCallSummary &b) {
         return a.target == b.target &&
                StringRef(a.command).split(' ').first ==
                    StringRef(b.command).split(' ').first;
@@ -65,11 +65,11 @@ std::vector<const Run *> findOrigins(ArrayRef<Run> olds, ArrayRef<Run> news) {
 }
 
 /// Stands for all the checks that one line kept in force, or now turns off.
-FunctionChange lossOf(StringRef target, Flag::Side side, unsigned line,
+FunctionChange lossOf(StringRef target, ReviewFlag::Side side, unsigned line,
                       const std::string &text) {
   return {.target = target.split('-').first.str(),
           .changeClass = ChangeClass::Removed,
-          .diff = {(side == Flag::Side::Old ? "-" : "+") + text},
+          .diff = {(side == ReviewFlag::Side::Old ? "-" : "+") + text},
           .flags = {{FlagKind::ChecksLost, side, line, text}}};
 }
 
@@ -97,13 +97,13 @@ std::vector<FunctionChange> findLostRuns(const Revision &before,
     size_t index = llvm::find(origins, &old) - origins.begin();
     if (index == origins.size() ||
         (after.runs[index].mayFail && !old.mayFail)) {
-      losses.push_back(
-          lossOf(target, Flag::Side::Old, line, "RUN: " + old.summary.command));
+      losses.push_back(lossOf(target, ReviewFlag::Side::Old, line,
+                              "RUN: " + old.summary.command));
       continue;
     }
     for (const std::string &pattern : old.implicitNots)
       if (!llvm::is_contained(after.runs[index].implicitNots, pattern))
-        losses.push_back(lossOf(target, Flag::Side::Old, line,
+        losses.push_back(lossOf(target, ReviewFlag::Side::Old, line,
                                 "--implicit-check-not=" + pattern));
   }
   for (const lit::Directive &directive : after.model.directives) {
@@ -112,7 +112,7 @@ std::vector<FunctionChange> findLostRuns(const Revision &before,
     });
     StringRef keyword = excuseOf(directive.keyword);
     if (isNew && !before.runs.empty() && !keyword.empty())
-      losses.push_back(lossOf("", Flag::Side::New, directive.line,
+      losses.push_back(lossOf("", ReviewFlag::Side::New, directive.line,
                               keyword.str() + directive.text));
   }
   return losses;
@@ -136,7 +136,8 @@ std::vector<FunctionChange> findKilledChecks(const Revision &before,
     consumeWhile(rest, filecheck::isPrefixChar);
     if (patterns.contains(rest.trim()) ||
         patterns.contains(rest.ltrim().substr(1).trim()))
-      losses.push_back(lossOf("", Flag::Side::New, finding.line, text.str()));
+      losses.push_back(
+          lossOf("", ReviewFlag::Side::New, finding.line, text.str()));
   }
   return losses;
 }
@@ -150,26 +151,27 @@ bool mayHaveChecks(StringRef text) {
 } // namespace
 
 std::optional<TestRecord> compareVersions(const batch::FileInTwoRevisions &file,
-                                          std::optional<CostTools> tools) {
+                                          std::optional<McaTools> tools) {
   if (!mayHaveChecks(file.before) && !mayHaveChecks(file.after))
     return std::nullopt;
   Revision before(file.before);
   Revision after(file.after);
   TestRecord record{.path = file.path,
-                    .outcome = file.before == file.after ? Outcome::Unchanged
-                                                         : Outcome::Changed,
+                    .outcome = file.before == file.after
+                                   ? TestOutcome::Unchanged
+                                   : TestOutcome::Changed,
                     .diagnostics = std::move(after.warnings),
                     .oldPath = file.oldPath};
   if (before.runs.empty() && after.runs.empty() &&
       findVerifyCalls(before.model.plan).empty() &&
       findVerifyCalls(after.model.plan).empty()) {
-    record.outcome = Outcome::Skipped;
+    record.outcome = TestOutcome::Skipped;
     record.skipReason = "no RUN line calls FileCheck on it";
     return record;
   }
 
   std::vector<const Run *> origins = findOrigins(before.runs, after.runs);
-  std::vector<RunSummary> runs;
+  std::vector<CheckCallSummary> runs;
   std::set<unsigned> editedRuns;
   for (auto [run, origin] : llvm::zip_equal(after.runs, origins)) {
     runs.push_back(run.summary);

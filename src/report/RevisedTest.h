@@ -8,6 +8,6 @@ namespace recheck::report {
 /// Compares the checks of two versions of a test, and starts no process. Gives
 /// nothing if neither is a test with checks.
 std::optional<TestRecord> compareVersions(const batch::FileInTwoRevisions &file,
-                                          std::optional<CostTools> tools = {});
+                                          std::optional<McaTools> tools = {});
 
 } // namespace recheck::report

@@ -72,8 +72,8 @@ private:
 
 } // namespace
 
-Expected<BatchFacts> addSaved(ArrayRef<std::string> paths,
-                              ResultCollector &collector, Console &console) {
+Expected<BatchMetadata> addSaved(ArrayRef<std::string> paths,
+                                 ResultCollector &collector, Console &console) {
   Merger merger(collector);
   for (const std::string &path : paths)
     if (Error error = merger.addFile(path))
@@ -82,9 +82,9 @@ Expected<BatchFacts> addSaved(ArrayRef<std::string> paths,
   for (const std::string &gap : gaps)
     console.say(formatDiagnostic(makeWarning(wholeFile, "{}", gap), "recheck",
                                  console.colorsMessages()));
-  return BatchFacts{.written = merger.written,
-                    .complete = gaps.empty(),
-                    .range = merger.range};
+  return BatchMetadata{.written = merger.written,
+                       .complete = gaps.empty(),
+                       .range = merger.range};
 }
 
 } // namespace recheck::report

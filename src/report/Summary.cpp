@@ -17,16 +17,17 @@ void addWorst(Shortlist<Summary::Finding> &list, const TestRecord &test,
   std::vector<FunctionChange> found;
   for (const FunctionChange &change : test.changes)
     if (counts(change) && !change.isDrift())
-      found.push_back({.function = change.function,
-                       .target = change.target,
-                       .runLines = change.runLines,
-                       .line = change.line,
-                       .changeClass = change.changeClass,
-                       .before = change.before,
-                       .after = change.after,
-                       .cycles = keepsFlags ? change.cycles : std::nullopt,
-                       .flags = keepsFlags ? change.flags : std::vector<Flag>(),
-                       .inputChanged = change.inputChanged});
+      found.push_back(
+          {.function = change.function,
+           .target = change.target,
+           .runLines = change.runLines,
+           .line = change.line,
+           .changeClass = change.changeClass,
+           .before = change.before,
+           .after = change.after,
+           .cycles = keepsFlags ? change.cycles : std::nullopt,
+           .flags = keepsFlags ? change.flags : std::vector<ReviewFlag>(),
+           .inputChanged = change.inputChanged});
   if (!found.empty())
     list.add({test.path, std::ranges::min(found, {}, &FunctionChange::rank),
               found.size() - 1});
@@ -55,7 +56,7 @@ bool Summary::Finding::operator<(const Finding &other) const {
 
 void Summary::add(const TestRecord &test) {
   ++outcomes[static_cast<size_t>(test.outcome)];
-  if (test.outcome == Outcome::Skipped)
+  if (test.outcome == TestOutcome::Skipped)
     ++skipReasons[test.skipReason];
   compilers.insert(test.compilers.begin(), test.compilers.end());
 
@@ -72,10 +73,10 @@ void Summary::add(const TestRecord &test) {
       errors.add(std::move(message));
   }
 
-  stillFailing += sawError && test.outcome == Outcome::Changed ? 1 : 0;
+  stillFailing += sawError && test.outcome == TestOutcome::Changed ? 1 : 0;
   if (test.changes.empty() ||
       !llvm::all_of(test.changes, std::mem_fn(&FunctionChange::isDrift)))
-    for (const TextEdit &edit : textEditsOf(test.mends))
+    for (const CheckTextEdit &edit : textEditsOf(test.mends))
       ++mends[edit];
   addChanges(test);
   addBaselineFindings(test);
@@ -114,7 +115,7 @@ void Summary::addChanges(const TestRecord &test) {
       ++codeClasses[static_cast<size_t>(change.changeClass)];
     else
       ++withChangedExpectations;
-    for (const Flag &flag : change.flags)
+    for (const ReviewFlag &flag : change.flags)
       ++flags[static_cast<size_t>(flag.kind)];
     withChangedInput += change.inputChanged ? 1 : 0;
     if (change.isFlagged())
@@ -150,7 +151,7 @@ Summary::commonEdits(size_t most) const {
   return commonest(edits, most);
 }
 
-std::vector<std::pair<TextEdit, size_t>>
+std::vector<std::pair<CheckTextEdit, size_t>>
 Summary::commonMends(size_t most) const {
   return commonest(mends, most);
 }

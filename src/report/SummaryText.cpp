@@ -24,22 +24,23 @@ public:
   void addFlagged() {
     std::vector<std::string> items;
     for (const auto &[path, change, others] : summary.flaggedTests.items) {
-      const Flag &flag = change.flags.front();
+      const ReviewFlag &flag = change.flags.front();
       auto keys = llvm::map_range(
-          change.flags, [](const Flag &each) { return each.name().key; });
+          change.flags, [](const ReviewFlag &each) { return each.name().key; });
       std::string check = withSingleBlanks(flag.text);
       if (check.size() > mostFlaggedColumns && llvm::isASCII(check))
         check.replace(mostFlaggedColumns, std::string::npos, "...");
       items.push_back(fmt::format(
           "{}: {} in {}{}{}{}{}{}\n    {} {}",
-          emphasis(llvm::join(keys, ", "), Style::Error),
+          emphasis(llvm::join(keys, ", "), TerminalStyle::Error),
           change.function.empty() ? "checks" : literal(change.function),
-          place(path, flag.line), flag.side == Flag::Side::Old ? " (old)" : "",
+          place(path, flag.line),
+          flag.side == ReviewFlag::Side::Old ? " (old)" : "",
           change.target.empty() ? "" : ", " + literal(change.target),
           change.describeCycles(),
           change.inputChanged ? "; the input changed too" : "",
           others == 0 ? "" : fmt::format("; {} more in this test", others),
-          flag.side == Flag::Side::Old ? '-' : '+', check));
+          flag.side == ReviewFlag::Side::Old ? '-' : '+', check));
     }
     addSection("Flagged", items, summary.flaggedTests.total);
   }
@@ -86,7 +87,7 @@ public:
     for (const auto &[path, change, others] : summary.growth.items) {
       items.push_back(fmt::format(
           "{} ({} to {}) {} in {}{}{}",
-          emphasis(fmt::format("+{}", change.growth()), Style::Error),
+          emphasis(fmt::format("+{}", change.growth()), TerminalStyle::Error),
           change.before, change.after, literal(change.function),
           place(path, change.line),
           change.target.empty() ? "" : ", " + literal(change.target),
@@ -168,12 +169,14 @@ public:
     StringRef verb = summary.written ? "updated" : "out of date";
     text += emphasis(fmt::format(
         "{} {}{}, {} unchanged, {} skipped, {} failed",
-        summary.count(Outcome::Changed), summary.isFromGit ? "changed" : verb,
+        summary.count(TestOutcome::Changed),
+        summary.isFromGit ? "changed" : verb,
         summary.stillFailing == 0
             ? ""
             : fmt::format(" ({} still failing)", summary.stillFailing),
-        summary.count(Outcome::Unchanged), summary.count(Outcome::Skipped),
-        summary.count(Outcome::Failed)));
+        summary.count(TestOutcome::Unchanged),
+        summary.count(TestOutcome::Skipped),
+        summary.count(TestOutcome::Failed)));
     if (summary.heldBack != 0)
       text +=
           "; " + emphasis(countOf(summary.heldBack, "change") + " held back");
@@ -199,7 +202,7 @@ private:
   }
 
   std::string emphasis(const std::string &words,
-                       Style look = Style::Bold) const {
+                       TerminalStyle look = TerminalStyle::Bold) const {
     if (isMarkdown())
       return "**" + words + "**";
     return paint(words, look, style == SummaryStyle::Colored);

@@ -46,7 +46,8 @@ public:
   PatchWriter(ArrayRef<StringRef> olds, ArrayRef<StringRef> news, bool color)
       : olds(olds), news(news), color(color) {}
 
-  void addLine(std::optional<Style> style, StringRef mark, StringRef line) {
+  void addLine(std::optional<TerminalStyle> style, StringRef mark,
+               StringRef line) {
     bool ended = line.consume_back("\n");
     std::string text = (mark + line).str();
     patch += style && color ? paint(text, *style, true) : text;
@@ -62,13 +63,15 @@ public:
     size_t below = std::min(contextLines, olds.size() - last.oldEnd());
     size_t at = first.oldStart - above;
     addLine(
-        Style::Position, "@@ -",
+        TerminalStyle::Position, "@@ -",
         fmt::format("{} +{} @@\n", spellRange(at, last.oldEnd() + below),
                     spellRange(first.newStart - above, last.newEnd() + below)));
     for (const DiffRange &edit : edits) {
       addLines({}, " ", olds.slice(at, edit.oldStart - at));
-      addLines(Style::Removed, "-", olds.slice(edit.oldStart, edit.oldSize));
-      addLines(Style::Added, "+", news.slice(edit.newStart, edit.newSize));
+      addLines(TerminalStyle::Removed, "-",
+               olds.slice(edit.oldStart, edit.oldSize));
+      addLines(TerminalStyle::Added, "+",
+               news.slice(edit.newStart, edit.newSize));
       at = edit.oldEnd();
     }
     addLines({}, " ", olds.slice(at, below));
@@ -77,7 +80,7 @@ public:
   std::string patch;
 
 private:
-  void addLines(std::optional<Style> style, StringRef mark,
+  void addLines(std::optional<TerminalStyle> style, StringRef mark,
                 ArrayRef<StringRef> lines) {
     for (StringRef line : lines)
       addLine(style, mark, line);
@@ -98,8 +101,8 @@ std::string unifiedDiff(StringRef path, StringRef oldText, StringRef newText,
   std::vector<StringRef> news = linesWithEnds(newText);
   PatchWriter writer(olds, news, color);
   std::string name = path.ltrim('/').str();
-  writer.addLine(Style::Bold, "--- ", spellName("a/" + name) + "\n");
-  writer.addLine(Style::Bold, "+++ ", spellName("b/" + name) + "\n");
+  writer.addLine(TerminalStyle::Bold, "--- ", spellName("a/" + name) + "\n");
+  writer.addLine(TerminalStyle::Bold, "+++ ", spellName("b/" + name) + "\n");
   std::vector<DiffRange> edits = diffSequences(olds, news);
   for (ArrayRef<DiffRange> hunk : groupIntoHunks(edits, contextLines))
     writer.addHunk(hunk);
@@ -118,7 +121,7 @@ std::string gitDiffHeader(StringRef path, bool color) {
     return StringRef(spellName((side + path).str())).rtrim('\t').str();
   };
   return paint(fmt::format("diff --git {} {}", spell("a/"), spell("b/")),
-               Style::Bold, color) +
+               TerminalStyle::Bold, color) +
          "\n";
 }
 

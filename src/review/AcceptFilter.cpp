@@ -19,7 +19,7 @@ using report::FunctionChange;
 std::vector<ReviewItem> itemsOf(const std::string &path,
                                 const Proposal &proposal, const Proposal &named,
                                 const engine::TestEnvironment &env) {
-  engine::FunctionNames names(named);
+  engine::FunctionNamesInReports names(named);
   llvm::StringMap<std::string> texts;
   for (const engine::Document *document : {&named.before(), &named.after()})
     for (const testfile::Check &check : document->checks())
@@ -49,7 +49,7 @@ std::vector<ReviewItem> itemsOf(const std::string &path,
 
 /// Says where each function is that keeps its checks, and why it does.
 Diagnostics describe(const HoldBackReasons &reasons, const Proposal &named) {
-  engine::FunctionNames names(named);
+  engine::FunctionNamesInReports names(named);
   llvm::StringMap<unsigned> places;
   for (const engine::Document *document : {&named.before(), &named.after()})
     for (const testfile::Check &check : document->checks())
@@ -79,7 +79,7 @@ ReviewJudge byClass(std::vector<report::ChangeClass> classes) {
     for (const FunctionChange &change : item.changes) {
       if (!llvm::is_contained(classes, change.changeClass))
         add(report::nameOf(change.changeClass).key);
-      for (const report::Flag &flag : change.flags)
+      for (const report::ReviewFlag &flag : change.flags)
         add(flag.name().key);
     }
     if (reasons.empty())

@@ -14,7 +14,7 @@ namespace {
 
 using engine::Proposal;
 using testfile::Check;
-using testfile::Replacement;
+using testfile::LineReplacement;
 using testfile::VariableIndex;
 using testfile::VariableMention;
 
@@ -28,7 +28,7 @@ bool canBeSplit(const Proposal &whole) {
   return std::ranges::adjacent_find(numbers, std::greater_equal()) ==
              numbers.end() &&
          testfile::findConflicts(whole.file().bytes()).lines.empty() &&
-         llvm::all_of(whole.runs(), [](const engine::RunSummary &run) {
+         llvm::all_of(whole.runs(), [](const engine::CheckCallSummary &run) {
            return run.prefixes == run.oldPrefixes;
          });
 }
@@ -38,10 +38,10 @@ bool canBeSplit(const Proposal &whole) {
 std::optional<Lines> takeFunctions(const Proposal &named,
                                    std::set<std::string> &taken,
                                    HoldBackReasons &held) {
-  engine::FunctionNames names(named);
+  engine::FunctionNamesInReports names(named);
   Lines lines = applyReplacements(
       named.before().lines(), findReplacements(named.before(), named.after()),
-      [&](const Replacement &each) {
+      [&](const LineReplacement &each) {
         return each.unit && taken.contains(names.of(*each.unit));
       });
   auto functionOf = [&](const VariableMention &mention) {
@@ -58,7 +58,7 @@ std::optional<Lines> takeFunctions(const Proposal &named,
 
   VariableIndex whole(named.after());
   size_t countBefore = taken.size();
-  for (const engine::RunSummary &run : named.runs()) {
+  for (const engine::CheckCallSummary &run : named.runs()) {
     if (named.generation()) {
       defineAtFirstUse(lines, run.prefixes, whole, isUnbound);
       continue;
@@ -92,22 +92,24 @@ Proposal narrow(const Proposal &whole, const Proposal &named,
 
   // The checks of an unchanged function may fail for want of a variable. Its
   // label must still match, or FileCheck would not reach the functions below.
-  engine::FunctionNames names(named);
-  engine::HeldBack heldBack{std::make_shared<const Proposal>(whole)};
+  engine::FunctionNamesInReports names(named);
+  engine::HeldBackChanges heldBack{std::make_shared<const Proposal>(whole)};
   for (const std::string &function : llvm::make_first_range(held))
     heldBack.functions.insert(function);
   for (const Check &check : named.before().checks())
     if (std::string function = names.of(check.owner->unit);
         held.contains(function) ||
-        (!taken.contains(function) && check.kind != filecheck::Kind::Label))
+        (!taken.contains(function) &&
+         check.kind != filecheck::DirectiveKind::Label))
       heldBack.mayFail.insert(named.before().lines()[check.index].number);
 
   Proposal part = lines ? whole.withResult(std::move(*lines))
                         : Proposal::unchanged(whole.file());
   return part.with([&](Proposal::Details &details) {
     if (details.generation)
-      details.generation->narrowTo(
-          [&](const UnitId &unit) { return taken.contains(names.of(unit)); });
+      details.generation->narrowTo([&](const CheckedUnitId &unit) {
+        return taken.contains(names.of(unit));
+      });
     details.heldBack = std::move(heldBack);
   });
 }

@@ -24,7 +24,7 @@ std::set<std::string> editOf(const ReviewItem &item) {
   std::set<std::string> parts;
   for (const FunctionChange &change : item.changes) {
     std::string part = std::to_string(static_cast<int>(change.changeClass));
-    for (const report::Flag &flag : change.flags)
+    for (const report::ReviewFlag &flag : change.flags)
       part += " " + flag.name().key.str();
     parts.insert(needsLook(change.changeClass) ? part + "\n" + change.gist
                                                : part);
@@ -36,16 +36,16 @@ std::string show(const FunctionChange &change, bool color) {
   std::vector<std::string> lines;
   for (unsigned line : change.runLines)
     lines.push_back(std::to_string(line));
-  std::string text = paint(change.describe(), Style::Note, color);
+  std::string text = paint(change.describe(), TerminalStyle::Note, color);
   if (!change.target.empty())
     text += ", for " + printable(change.target);
   if (!lines.empty())
     text += fmt::format(" (RUN at line {})", listSome(lines));
   text += "\n";
-  for (const report::Flag &flag : change.flags)
-    text +=
-        fmt::format("{}: {}: {}\n", paint(flag.name().key, Style::Error, color),
-                    flag.name().title, report::withSingleBlanks(flag.text));
+  for (const report::ReviewFlag &flag : change.flags)
+    text += fmt::format("{}: {}: {}\n",
+                        paint(flag.name().key, TerminalStyle::Error, color),
+                        flag.name().title, report::withSingleBlanks(flag.text));
   return text + report::markedDiff(change.diff, color);
 }
 
@@ -62,7 +62,7 @@ public:
     }
   }
 
-  void run(Keyboard &keyboard) {
+  void run(RawKeyboardMode &keyboard) {
     for (size_t at = firstOpen(); at < items.size(); at = firstOpen()) {
       present(at);
       if (!answer(at, keyboard))
@@ -94,7 +94,7 @@ private:
                             items.size(), printable(item.path),
                             item.function.empty() ? "checks outside functions"
                                                   : printable(item.function)),
-                Style::Bold, color) +
+                TerminalStyle::Bold, color) +
           "\n");
     for (const FunctionChange &change : item.changes)
       print(show(change, color));
@@ -102,7 +102,7 @@ private:
 
   /// Asks about one item, and records the answer. Gives false if the user
   /// quits.
-  bool answer(size_t at, Keyboard &keyboard) {
+  bool answer(size_t at, RawKeyboardMode &keyboard) {
     std::vector<size_t> alike;
     llvm::copy_if(*groupOf[at], std::back_inserter(alike),
                   [&](size_t index) { return !isAnswered[index]; });
@@ -113,7 +113,7 @@ private:
             : "",
         answers.empty() ? "" : "[u]ndo, ");
     for (;;) {
-      print(paint(prompt, Style::Note, console.colorsData()));
+      print(paint(prompt, TerminalStyle::Note, console.colorsData()));
       char key = keyboard.readKey().value_or('q');
       print(printable({&key, 1}) + "\n");
       switch (key) {
@@ -182,7 +182,7 @@ private:
 } // namespace
 
 void askAbout(std::vector<const ReviewItem *> items, DecisionJournal &journal,
-              Keyboard &keyboard, report::Console &console) {
+              RawKeyboardMode &keyboard, report::Console &console) {
   std::ranges::stable_sort(items, {}, [](const ReviewItem *item) {
     return std::pair(item->changes.front().rank(), StringRef(item->path));
   });

@@ -25,10 +25,10 @@ public:
 
 std::string labelOf(Severity severity, bool color) {
   if (severity == Severity::Note)
-    return paint("note:", Style::Note, color);
+    return paint("note:", TerminalStyle::Note, color);
   if (severity == Severity::Warning)
-    return paint("warning:", Style::Warning, color);
-  return paint("error:", Style::Error, color);
+    return paint("warning:", TerminalStyle::Warning, color);
+  return paint("error:", TerminalStyle::Error, color);
 }
 
 } // namespace
@@ -65,10 +65,10 @@ Error toError(ArrayRef<Diagnostic> diagnostics) {
   return error;
 }
 
-Error locate(Error error, Place place, StringRef file) {
+Error locate(Error error, DiagnosticPlace place, StringRef file) {
   Diagnostics diagnostics = toDiagnostics(std::move(error));
   for (Diagnostic &diagnostic : diagnostics) {
-    if (diagnostic.place.scope == Place::Scope::Unknown)
+    if (diagnostic.place.scope == DiagnosticPlace::Scope::Unknown)
       diagnostic.place = place;
     if (diagnostic.file.empty())
       diagnostic.file = file;
@@ -80,7 +80,7 @@ std::string formatDiagnostic(const Diagnostic &diagnostic, StringRef file,
                              bool color) {
   if (!diagnostic.file.empty())
     file = diagnostic.file;
-  else if (diagnostic.place.scope == Place::Scope::CommandLine)
+  else if (diagnostic.place.scope == DiagnosticPlace::Scope::CommandLine)
     file = "recheck";
   unsigned line = diagnostic.place.line;
   std::string hint = printable(diagnostic.hint, "\t\n");

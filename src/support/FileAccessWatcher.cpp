@@ -25,7 +25,7 @@ struct FileAccessWatcher::State {
 
   std::mutex startMutex;
   bool isStarted = false;
-  std::unique_ptr<platform::CallWatcher> calls;
+  std::unique_ptr<platform::SyscallWatcher> calls;
 };
 
 FileAccessWatcher::FileAccessWatcher() : state(std::make_unique<State>()) {}
@@ -38,7 +38,7 @@ void FileAccessWatcher::launch(function_ref<void()> spawn,
                                FileDependencies &dependencies) {
   std::unique_lock lock(state->startMutex);
   if (!std::exchange(state->isStarted, true))
-    state->calls = platform::CallWatcher::start(*this);
+    state->calls = platform::SyscallWatcher::start(*this);
   lock.unlock();
   if (state->calls) {
     state->calls->launch(spawn);
@@ -50,7 +50,7 @@ void FileAccessWatcher::launch(function_ref<void()> spawn,
 
 void FileAccessWatcher::collect(int group, FileDependencies &dependencies) {
   std::unique_lock lock(state->startMutex);
-  platform::CallWatcher *calls = state->calls.get();
+  platform::SyscallWatcher *calls = state->calls.get();
   lock.unlock();
   if (calls != nullptr)
     calls->collect(group, dependencies);

@@ -13,23 +13,23 @@ namespace {
 using Color = llvm::raw_ostream::Colors;
 
 /// The colour, and whether it is bold.
-std::pair<Color, bool> lookOf(Style style) {
+std::pair<Color, bool> lookOf(TerminalStyle style) {
   switch (style) {
-  case Style::Bold:
+  case TerminalStyle::Bold:
     return {Color::SAVEDCOLOR, true};
-  case Style::Note:
+  case TerminalStyle::Note:
     return {Color::CYAN, true};
-  case Style::Warning:
+  case TerminalStyle::Warning:
     return {Color::MAGENTA, true};
-  case Style::Error:
+  case TerminalStyle::Error:
     return {Color::RED, true};
-  case Style::Removed:
-  case Style::RemovedPart:
+  case TerminalStyle::Removed:
+  case TerminalStyle::RemovedPart:
     return {Color::RED, false};
-  case Style::Added:
-  case Style::AddedPart:
+  case TerminalStyle::Added:
+  case TerminalStyle::AddedPart:
     return {Color::GREEN, false};
-  case Style::Position:
+  case TerminalStyle::Position:
     return {Color::CYAN, false};
   }
   llvm_unreachable("every style has a look");
@@ -37,13 +37,13 @@ std::pair<Color, bool> lookOf(Style style) {
 
 } // namespace
 
-std::string paint(StringRef text, Style style, bool color) {
+std::string paint(StringRef text, TerminalStyle style, bool color) {
   std::string painted;
   llvm::raw_string_ostream out(painted);
   out.enable_colors(color);
   auto [shade, bold] = lookOf(style);
   out.changeColor(shade, bold);
-  if (style == Style::RemovedPart || style == Style::AddedPart)
+  if (style == TerminalStyle::RemovedPart || style == TerminalStyle::AddedPart)
     out.reverseColor();
   (out << text).resetColor();
   return painted;

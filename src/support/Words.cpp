@@ -23,7 +23,8 @@ Error consumeQuoted(StringRef &text, StringRef escaped, std::string &word) {
 
 } // namespace
 
-Expected<std::string> consumeWord(StringRef &text, const WordRules &rules) {
+Expected<std::string> consumeWord(StringRef &text,
+                                  const ShellWordRules &rules) {
   std::string word;
   while (!text.empty() && !llvm::isSpace(text.front()) &&
          !(rules.endsWord && rules.endsWord(text))) {

@@ -34,10 +34,10 @@ bool looksLikeOption(StringRef word) {
          !word.contains(' ');
 }
 
-Error applySpecial(const OptionUse &use, CheckOptions &options) {
+Error applySpecial(const HeaderOptionUse &use, CheckOptions &options) {
   StringRef value = use.values.empty() ? "all" : StringRef(use.values.front());
-  if (std::get<Option::Special>(use.option->target) ==
-      Option::Special::Version) {
+  if (std::get<HeaderOptionSpec::Special>(use.option->target) ==
+      HeaderOptionSpec::Special::Version) {
     if (value.getAsInteger(10, options.version) ||
         options.version > newestFormatVersion)
       return makeError(ErrorCode::BadOption, unplaced,
@@ -59,7 +59,7 @@ public:
   Speller(const CheckOptions &options, const Quirks &quirks)
       : options(options), quirks(quirks) {}
 
-  void add(const Option &option) {
+  void add(const HeaderOptionSpec &option) {
     name = option.name;
     // The scripts record an option by its first spelling.
     if (option.alias == "-p")
@@ -72,7 +72,7 @@ public:
 private:
   void spell(std::monostate /*unrecorded*/) {}
 
-  void spell(Option::Switch flag) {
+  void spell(HeaderOptionSpec::Switch flag) {
     bool implied =
         flag.field == &CheckOptions::resetNames ||
         (flag.field == &CheckOptions::functionSignature && quirks.typedLabels);
@@ -100,19 +100,19 @@ private:
   }
 
   /// Filters apply in order, so all three options are spelled at the first.
-  void spell(Filter::Action action) {
-    if (action != Filter::Action::Keep)
+  void spell(OutputFilter::Action action) {
+    if (action != OutputFilter::Action::Keep)
       return;
     constexpr std::array<StringLiteral, 3> endings{"", "-out", "-out-after"};
-    for (const Filter &filter : options.filters)
+    for (const OutputFilter &filter : options.filters)
       words.push_back((name + endings[static_cast<size_t>(filter.action)] +
                        (looksLikeOption(filter.pattern) ? "=" : " ") +
                        doubleQuote(filter.pattern))
                           .str());
   }
 
-  void spell(Option::Special special) {
-    if (special == Option::Special::Version) {
+  void spell(HeaderOptionSpec::Special special) {
+    if (special == HeaderOptionSpec::Special::Version) {
       if (options.version != CheckOptions().version)
         words.push_back((name + " " + Twine(options.version)).str());
       return;
@@ -138,11 +138,12 @@ CheckGlobals CheckOptions::globalsIn(const Quirks &quirks) const {
       quirks.smartGlobalsByDefault ? CheckGlobals::Smart : CheckGlobals::None);
 }
 
-std::string expandAbbreviation(StringRef word, ArrayRef<const Option *> known) {
+std::string expandAbbreviation(StringRef word,
+                               ArrayRef<const HeaderOptionSpec *> known) {
   StringRef start = word.split('=').first;
   std::vector<StringRef> candidates;
   if (start.size() > 2 && start.starts_with("--"))
-    for (const Option *option : known)
+    for (const HeaderOptionSpec *option : known)
       for (StringRef name : {option->name, option->alias})
         if (name.starts_with(start))
           candidates.push_back(name);
@@ -151,21 +152,22 @@ std::string expandAbbreviation(StringRef word, ArrayRef<const Option *> known) {
   return (candidates.front() + word.drop_front(start.size())).str();
 }
 
-Expected<std::optional<OptionUse>>
-consumeOption(ArrayRef<std::string> &words, ArrayRef<const Option *> known,
+Expected<std::optional<HeaderOptionUse>>
+consumeOption(ArrayRef<std::string> &words,
+              ArrayRef<const HeaderOptionSpec *> known,
               function_ref<bool(StringRef)> isOperand) {
   StringRef word = words.front();
   auto [name, attached] = word.split('=');
-  const auto *found = llvm::find_if(known, [&](const Option *option) {
+  const auto *found = llvm::find_if(known, [&](const HeaderOptionSpec *option) {
     return option->name == name || (!name.empty() && option->alias == name);
   });
   if (found == known.end())
     return std::nullopt;
   words.consume_front();
 
-  using enum Option::Values;
-  OptionUse use{*found};
-  Option::Values wanted = use.option->values;
+  using enum HeaderOptionSpec::Values;
+  HeaderOptionUse use{*found};
+  HeaderOptionSpec::Values wanted = use.option->values;
   if (name.size() < word.size()) {
     if (wanted == None)
       return makeError(ErrorCode::BadOption, unplaced, "{} takes no value",
@@ -190,23 +192,23 @@ consumeOption(ArrayRef<std::string> &words, ArrayRef<const Option *> known,
   return use;
 }
 
-Expected<OptionUses> parseOptions(StringRef text,
-                                  ArrayRef<const Option *> known) {
+Expected<HeaderOptionUses>
+parseOptions(StringRef text, ArrayRef<const HeaderOptionSpec *> known) {
   Expected<List> words = splitWords(text);
   if (!words)
     return words.takeError();
   for (std::string &word : *words)
     word = expandAbbreviation(word, known);
-  OptionUses uses;
+  HeaderOptionUses uses;
   for (ArrayRef<std::string> rest = *words; !rest.empty();) {
     if (rest.front().empty()) {
       rest.consume_front();
       continue;
     }
-    Expected<std::optional<OptionUse>> use = consumeOption(rest, known);
+    Expected<std::optional<HeaderOptionUse>> use = consumeOption(rest, known);
     if (!use)
       return use.takeError();
-    std::optional<OptionUse> &taken = *use;
+    std::optional<HeaderOptionUse> &taken = *use;
     if (!taken)
       return makeError(ErrorCode::BadOption, unplaced, "unknown option '{}'",
                        rest.front())
@@ -216,25 +218,26 @@ Expected<OptionUses> parseOptions(StringRef text,
   return uses;
 }
 
-Error applyOptions(ArrayRef<OptionUse> uses, CheckOptions &options) {
-  for (const OptionUse &use : uses) {
-    const Option::Target &target = use.option->target;
+Error applyOptions(ArrayRef<HeaderOptionUse> uses, CheckOptions &options) {
+  for (const HeaderOptionUse &use : uses) {
+    const HeaderOptionSpec::Target &target = use.option->target;
     if (llvm::any_of(use.values, [](StringRef v) { return v.contains('\n'); }))
       return makeError(ErrorCode::BadOption, unplaced,
                        "the value of {} must fit on one line",
                        use.option->name);
-    if (const auto *flag = std::get_if<Option::Switch>(&target)) {
+    if (const auto *flag = std::get_if<HeaderOptionSpec::Switch>(&target)) {
       options.*flag->field = flag->value;
     } else if (const auto *text =
                    std::get_if<std::string CheckOptions::*>(&target)) {
       options.**text = use.values.front();
     } else if (const auto *list = std::get_if<List CheckOptions::*>(&target)) {
       options.**list = use.values;
-    } else if (const auto *action = std::get_if<Filter::Action>(&target)) {
-      Filter filter{*action, use.values.front()};
+    } else if (const auto *action =
+                   std::get_if<OutputFilter::Action>(&target)) {
+      OutputFilter filter{*action, use.values.front()};
       if (!llvm::is_contained(options.filters, filter))
         options.filters.push_back(std::move(filter));
-    } else if (std::holds_alternative<Option::Special>(target)) {
+    } else if (std::holds_alternative<HeaderOptionSpec::Special>(target)) {
       if (Error error = applySpecial(use, options))
         return error;
     }
@@ -243,9 +246,9 @@ Error applyOptions(ArrayRef<OptionUse> uses, CheckOptions &options) {
 }
 
 std::string spellOptions(const CheckOptions &options, const Quirks &quirks,
-                         ArrayRef<const Option *> which) {
+                         ArrayRef<const HeaderOptionSpec *> which) {
   Speller speller(options, quirks);
-  for (const Option *option : which)
+  for (const HeaderOptionSpec *option : which)
     speller.add(*option);
   return speller.text();
 }

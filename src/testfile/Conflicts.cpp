@@ -94,7 +94,7 @@ Conflicts findConflicts(StringRef test) {
   Conflicts found;
   bool showsAncestor = true;
   auto &[ours, theirs] = found.sides;
-  auto copy = [&](ConflictSide &side, size_t from, size_t to) {
+  auto copy = [&](MergeConflictSide &side, size_t from, size_t to) {
     for (size_t index = from; index < to; ++index) {
       side.text.append(lines[index]).push_back('\n');
       side.origins.push_back(index + 1);

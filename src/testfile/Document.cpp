@@ -5,8 +5,8 @@
 namespace recheck::testfile {
 namespace {
 
-std::vector<Block> groupIntoBlocks(ArrayRef<Check> checks) {
-  std::vector<Block> blocks;
+std::vector<CheckBlock> groupIntoBlocks(ArrayRef<Check> checks) {
+  std::vector<CheckBlock> blocks;
   while (!checks.empty()) {
     size_t size = 1;
     while (size < checks.size() &&
@@ -23,7 +23,7 @@ std::vector<Block> groupIntoBlocks(ArrayRef<Check> checks) {
 } // namespace
 
 bool Check::isHandWritten() const {
-  using enum filecheck::Kind;
+  using enum filecheck::DirectiveKind;
   return kind == Not || kind == Dag || kind == Count || literal;
 }
 

@@ -88,21 +88,22 @@ bool forbidsGeneration(StringRef test) {
   });
 }
 
-Expected<OptionUses> parseHeaderOptions(const Header &header,
-                                        ArrayRef<const Option *> ofScript) {
+Expected<HeaderOptionUses>
+parseHeaderOptions(const Header &header,
+                   ArrayRef<const HeaderOptionSpec *> ofScript) {
   CheckOptions scratch;
-  auto parse = [&](StringRef text, ArrayRef<const Option *> known,
-                   unsigned line, OptionUses &into) -> Error {
-    Expected<OptionUses> uses = parseOptions(text, known);
+  auto parse = [&](StringRef text, ArrayRef<const HeaderOptionSpec *> known,
+                   unsigned line, HeaderOptionUses &into) -> Error {
+    Expected<HeaderOptionUses> uses = parseOptions(text, known);
     if (!uses)
       return locate(uses.takeError(), line);
     llvm::append_range(into, *uses);
     return locate(applyOptions(*uses, scratch), line);
   };
-  OptionUses uses;
+  HeaderOptionUses uses;
   if (Error error = parse(header.scriptOptions, ofScript, header.line, uses))
     return error;
-  std::vector<const Option *> ours = offeredOptions();
+  std::vector<const HeaderOptionSpec *> ours = offeredOptions();
   if (header.isOwn())
     llvm::append_range(ours, optionsNamed(optionsOfOwnHeader));
   if (Error error = parse(header.ownOptions, ours, header.ownLine, uses))
@@ -110,15 +111,16 @@ Expected<OptionUses> parseHeaderOptions(const Header &header,
   return uses;
 }
 
-Lines makeHeader(StringRef script, ArrayRef<const Option *> ofScript,
-                 ArrayRef<const Option *> others, const CheckOptions &options,
-                 const Quirks &quirks, StringRef comment) {
+Lines makeHeader(StringRef script, ArrayRef<const HeaderOptionSpec *> ofScript,
+                 ArrayRef<const HeaderOptionSpec *> others,
+                 const CheckOptions &options, const Quirks &quirks,
+                 StringRef comment) {
   auto owner =
       std::make_shared<const LineOwner>(LineOwner{LineOwner::Role::Header});
   Lines lines{
       {.text = fmt::format("{} {}", comment, headerNote), .owner = owner}};
-  std::vector<const Option *> ours = optionsNamed(ownOptions);
-  auto addToOurs = [&](const Option *option) {
+  std::vector<const HeaderOptionSpec *> ours = optionsNamed(ownOptions);
+  auto addToOurs = [&](const HeaderOptionSpec *option) {
     bool canBeRead = !option->help.empty() ||
                      (script.empty() && option->name == "--version");
     if (canBeRead && !llvm::is_contained(ours, option))
@@ -133,7 +135,7 @@ Lines makeHeader(StringRef script, ArrayRef<const Option *> ofScript,
         !text.empty() && !quirks.script.recordsNothing)
       lines.front().text += fmt::format(" {} {}", optionsKey, text);
   }
-  for (const Option *option : others)
+  for (const HeaderOptionSpec *option : others)
     if (!llvm::is_contained(ofScript, option))
       addToOurs(option);
   if (std::string text = spellOptions(options, quirks, ours); !text.empty())
@@ -164,17 +166,18 @@ void removeHeader(Lines &lines) {
   });
 }
 
-Expected<OptionSpans> OptionSpans::find(ArrayRef<Line> lines,
-                                        ArrayRef<const Option *> known,
-                                        const CheckOptions &initial) {
-  OptionSpans result;
+Expected<OptionsByLine>
+OptionsByLine::find(ArrayRef<Line> lines,
+                    ArrayRef<const HeaderOptionSpec *> known,
+                    const CheckOptions &initial) {
+  OptionsByLine result;
   result.spans.emplace_back(0, initial);
   for (auto [index, line] : llvm::enumerate(lines)) {
     StringRef text = line.text;
     if (!text.contains(optionsKey) || text.contains(headerNote) ||
         line.inLiteral)
       continue;
-    Expected<OptionUses> uses =
+    Expected<HeaderOptionUses> uses =
         parseOptions(text.rsplit(optionsKey).second, known);
     if (!uses)
       return locate(uses.takeError(), line.number);
@@ -186,7 +189,7 @@ Expected<OptionSpans> OptionSpans::find(ArrayRef<Line> lines,
   return result;
 }
 
-const CheckOptions &OptionSpans::at(size_t index) const {
+const CheckOptions &OptionsByLine::at(size_t index) const {
   auto after = llvm::partition_point(
       spans, [&](const auto &span) { return span.first <= index; });
   return std::prev(after)->second;

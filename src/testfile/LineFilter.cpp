@@ -5,17 +5,17 @@
 
 namespace recheck::testfile {
 
-Expected<LineFilter> LineFilter::compile(ArrayRef<Filter> filters) {
+Expected<LineFilter> LineFilter::compile(ArrayRef<OutputFilter> filters) {
   LineFilter result;
-  for (const Filter &filter : filters) {
+  for (const OutputFilter &filter : filters) {
     Expected<UserRegex> pattern = UserRegex::compile(filter.pattern);
     if (!pattern)
       return pattern.takeError();
-    if (filter.action == Filter::Action::DropAfter)
+    if (filter.action == OutputFilter::Action::DropAfter)
       result.lastLines.push_back(std::move(*pattern));
     else
       result.selectors.push_back(
-          {std::move(*pattern), filter.action == Filter::Action::Keep});
+          {std::move(*pattern), filter.action == OutputFilter::Action::Keep});
   }
   return result;
 }

@@ -7,18 +7,19 @@
 namespace recheck::testfile {
 namespace {
 
-using enum Option::Values;
+using enum HeaderOptionSpec::Values;
 using O = CheckOptions;
-using Switch = Option::Switch;
+using Switch = HeaderOptionSpec::Switch;
 
-constexpr auto table = std::to_array<Option>({
-    {"--filter", One, Filter::Action::Keep, "Check only lines that match"},
-    {"--filter-out", One, Filter::Action::Drop, "Skip lines that match"},
-    {"--filter-out-after", One, Filter::Action::DropAfter,
+constexpr auto table = std::to_array<HeaderOptionSpec>({
+    {"--filter", One, OutputFilter::Action::Keep,
+     "Check only lines that match"},
+    {"--filter-out", One, OutputFilter::Action::Drop, "Skip lines that match"},
+    {"--filter-out-after", One, OutputFilter::Action::DropAfter,
      "Skip the rest of a function after a line that matches"},
     {"--include-generated-funcs", None, Switch{&O::includeGeneratedFunctions},
      "Check every function of the output, at the end of the test"},
-    {"--check-globals", Optional, Option::Special::Globals,
+    {"--check-globals", Optional, HeaderOptionSpec::Special::Globals,
      "Check globals, attributes and metadata: none, smart or all"},
     {"--function-signature", None, Switch{&O::functionSignature},
      "Check the arguments of functions"},
@@ -86,7 +87,7 @@ constexpr auto table = std::to_array<Option>({
      "Also generate the checks of the RUN lines with these prefixes"},
     {"--kind", One, &O::kind},
     {"--function", One, &O::function},
-    {"--version", One, Option::Special::Version},
+    {"--version", One, HeaderOptionSpec::Special::Version},
     {"--verbose", None, {}, "", "-v"},
     {"--update-only", None, {}, "", "-u"},
     {"--force-update", None, {}},
@@ -110,24 +111,24 @@ constexpr StringLiteral commonOptions =
 
 } // namespace
 
-std::vector<const Option *> offeredOptions() {
-  std::vector<const Option *> options;
-  for (const Option &option : table)
+std::vector<const HeaderOptionSpec *> offeredOptions() {
+  std::vector<const HeaderOptionSpec *> options;
+  for (const HeaderOptionSpec &option : table)
     if (!option.help.empty())
       options.push_back(&option);
   return options;
 }
 
-std::vector<const Option *> optionsNamed(StringRef names) {
-  std::vector<const Option *> options;
+std::vector<const HeaderOptionSpec *> optionsNamed(StringRef names) {
+  std::vector<const HeaderOptionSpec *> options;
   for (StringRef name : llvm::split(names, ' '))
-    for (const Option &option : table)
+    for (const HeaderOptionSpec &option : table)
       if (option.name == name)
         options.push_back(&option);
   return options;
 }
 
-std::vector<const Option *> withCommonOptions(StringRef names) {
+std::vector<const HeaderOptionSpec *> withCommonOptions(StringRef names) {
   return optionsNamed((names + " " + commonOptions).str());
 }
 

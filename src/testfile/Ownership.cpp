@@ -26,7 +26,7 @@ std::optional<StringRef> commentIn(StringRef line) {
 
 class OwnerFinder {
 public:
-  explicit OwnerFinder(ArrayRef<CheckReader> readers)
+  explicit OwnerFinder(ArrayRef<HowCallReadsChecks> readers)
       : readers(readers), labels(readers.size()) {
     for (auto [index, reader] : llvm::enumerate(readers)) {
       prefixes.insert_range(reader.prefixes);
@@ -35,7 +35,7 @@ public:
         readersOf[prefix].push_back(index);
     }
     if (!readers.empty() &&
-        llvm::all_of(readers, [&](const CheckReader &reader) {
+        llvm::all_of(readers, [&](const HowCallReadsChecks &reader) {
           return reader.commentPrefixes == readers.front().commentPrefixes;
         }))
       comments = readers.front().commentPrefixes;
@@ -95,16 +95,17 @@ private:
 
   void assignCheck(Line &line, const filecheck::Directive &check) {
     ArrayRef<size_t> indices = readersOf.at(check.prefix);
-    const CheckReader &reader = readers[indices.front()];
+    const HowCallReadsChecks &reader = readers[indices.front()];
     if (inFooter && check.suffix.empty() && check.pattern == matchAnything) {
       line.owner = ownerFor(Role::Footer, "", check.prefix);
-    } else if (check.kind == filecheck::Kind::Label) {
+    } else if (check.kind == filecheck::DirectiveKind::Label) {
       openLabel(reader.unitInLabel ? reader.unitInLabel(check.pattern)
                                    : check.pattern.str(),
                 indices);
       line.owner =
           ownerFor(Role::Unit, labels[indices.front()].unit, check.prefix);
-    } else if ((inLeadingData && check.kind == filecheck::Kind::Next) ||
+    } else if ((inLeadingData &&
+                check.kind == filecheck::DirectiveKind::Next) ||
                (reader.leadsIntoLabel &&
                 reader.leadsIntoLabel(check.pattern))) {
       inLeadingData |= check.pattern.contains("]]:");
@@ -139,7 +140,7 @@ private:
                : std::make_shared<const LineOwner>(std::move(owner));
   }
 
-  ArrayRef<CheckReader> readers;
+  ArrayRef<HowCallReadsChecks> readers;
   PrefixSet prefixes;
   ArrayRef<std::string> comments;
   llvm::StringSet<> parts;
@@ -162,7 +163,7 @@ private:
 
 } // namespace
 
-void assignOwners(Lines &lines, ArrayRef<CheckReader> readers) {
+void assignOwners(Lines &lines, ArrayRef<HowCallReadsChecks> readers) {
   OwnerFinder(readers).assign(lines);
 }
 

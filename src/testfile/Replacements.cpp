@@ -9,7 +9,7 @@
 namespace recheck::testfile {
 namespace {
 
-using UnitOfLine = std::vector<const UnitId *>;
+using UnitOfLine = std::vector<const CheckedUnitId *>;
 
 bool isSpacing(const Line &line) {
   return StringRef(line.text).trim(" \t;#/").empty();
@@ -38,13 +38,13 @@ UnitOfLine findUnits(ArrayRef<Line> lines) {
 
 /// The adjacent lines of one unit and prefix, or one line of source.
 struct Stretch {
-  const UnitId *unit;
+  const CheckedUnitId *unit;
   std::string key;
   ArrayRef<Line> lines;
 };
 
 std::vector<Stretch> cutIntoStretches(ArrayRef<Line> lines,
-                                      ArrayRef<const UnitId *> units) {
+                                      ArrayRef<const CheckedUnitId *> units) {
   std::vector<Stretch> stretches;
   StringRef prefix;
   for (auto [line, unit] : llvm::zip(lines, units)) {
@@ -63,7 +63,7 @@ std::vector<Stretch> cutIntoStretches(ArrayRef<Line> lines,
   return stretches;
 }
 
-std::optional<UnitId> copyOf(const UnitId *unit) {
+std::optional<CheckedUnitId> copyOf(const CheckedUnitId *unit) {
   return unit != nullptr ? std::optional(*unit) : std::nullopt;
 }
 
@@ -71,7 +71,8 @@ std::optional<UnitId> copyOf(const UnitId *unit) {
 /// are paired so that any choice of them has the order of the output. `place`
 /// is where the `olds` start.
 void pairStretches(ArrayRef<Stretch> olds, ArrayRef<Stretch> news,
-                   const Line *place, std::vector<Replacement> &replacements) {
+                   const Line *place,
+                   std::vector<LineReplacement> &replacements) {
   auto keysOf = [](ArrayRef<Stretch> stretches) {
     return llvm::to_vector_of<StringRef>(
         llvm::map_range(stretches, std::mem_fn(&Stretch::key)));
@@ -98,7 +99,7 @@ void pairStretches(ArrayRef<Stretch> olds, ArrayRef<Stretch> news,
 /// Checks of globals or of data, which the output has above all functions or
 /// below them all.
 struct Globals {
-  UnitId unit;
+  CheckedUnitId unit;
   bool areBelow = false;
 
   auto operator<=>(const Globals &) const = default;
@@ -138,13 +139,13 @@ bool isOvertaken(const Globals &globals, unsigned number,
 
 } // namespace
 
-std::vector<Replacement> findReplacements(const Document &before,
-                                          const Document &after) {
+std::vector<LineReplacement> findReplacements(const Document &before,
+                                              const Document &after) {
   ArrayRef<Line> olds = before.lines();
   ArrayRef<Line> news = after.lines();
   UnitOfLine oldUnits = findUnits(olds);
   UnitOfLine newUnits = findUnits(news);
-  std::vector<Replacement> replacements;
+  std::vector<LineReplacement> replacements;
   for (size_t was = 0, is = 0; was <= olds.size() && is <= news.size();) {
     ArrayRef<Line> added =
         news.drop_front(is).take_while(std::mem_fn(&Line::isAdded));
@@ -164,11 +165,12 @@ std::vector<Replacement> findReplacements(const Document &before,
   return replacements;
 }
 
-Lines applyReplacements(ArrayRef<Line> old, ArrayRef<Replacement> replacements,
-                        function_ref<bool(const Replacement &)> isTaken) {
+Lines applyReplacements(ArrayRef<Line> old,
+                        ArrayRef<LineReplacement> replacements,
+                        function_ref<bool(const LineReplacement &)> isTaken) {
   Lines lines;
   const Line *copied = old.begin();
-  for (const Replacement &replacement : replacements) {
+  for (const LineReplacement &replacement : replacements) {
     if (!isTaken(replacement))
       continue;
     assert(replacement.removed.begin() >= copied && "they are in order");
@@ -182,8 +184,8 @@ Lines applyReplacements(ArrayRef<Line> old, ArrayRef<Replacement> replacements,
 
 Lines applyReplacementsAroundGlobals(
     const Document &before, const Document &after,
-    function_ref<bool(const Replacement &)> isTaken) {
-  std::vector<Replacement> all = findReplacements(before, after);
+    function_ref<bool(const LineReplacement &)> isTaken) {
+  std::vector<LineReplacement> all = findReplacements(before, after);
   Lines lines = applyReplacements(before.lines(), all, isTaken);
   auto newGlobals = findGlobals(after.lines());
   // The old lines go, and copies of them take the place of the new ones.
@@ -196,16 +198,17 @@ Lines applyReplacementsAroundGlobals(
         moved.insert(line);
         copies[newGlobals[globals].front()].emplace_back(*line).number = 0;
       }
-  for (Replacement &replacement : all)
+  for (LineReplacement &replacement : all)
     if (auto copy = copies.find(replacement.added.data());
         copy != copies.end()) {
       replacement.added = copy->second;
       moved.insert(copy->second.data());
     }
-  return applyReplacements(before.lines(), all, [&](const Replacement &each) {
-    return isTaken(each) || moved.contains(each.added.data()) ||
-           (!each.removed.empty() && moved.contains(each.removed.data()));
-  });
+  return applyReplacements(
+      before.lines(), all, [&](const LineReplacement &each) {
+        return isTaken(each) || moved.contains(each.added.data()) ||
+               (!each.removed.empty() && moved.contains(each.removed.data()));
+      });
 }
 
 } // namespace recheck::testfile

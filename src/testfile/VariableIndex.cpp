@@ -14,7 +14,7 @@ VariableIndex::VariableIndex(ArrayRef<const Check *> checks) {
   llvm::StringMap<Latest> latest;
   size_t labels = 0;
   for (const Check *check : checks) {
-    labels += check->kind == filecheck::Kind::Label ? 1 : 0;
+    labels += check->kind == filecheck::DirectiveKind::Label ? 1 : 0;
     for (StringRef rest = check->literal ? "" : check->pattern;
          !rest.empty();) {
       PatternPiece piece = filecheck::consumePiece(rest);

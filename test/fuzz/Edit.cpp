@@ -44,7 +44,7 @@ edits::UpdateOptions optionsIn(const Words &words) {
 }
 
 edits::Edit editFor(const Words &words, const edits::UpdateOptions &options) {
-  return [&](const engine::Test &test,
+  return [&](const engine::TestVersion &test,
              const engine::TestEnvironment &env) -> Expected<Proposal> {
     if (words.has("mend"))
       return edits::mend(test, options, env);
@@ -65,7 +65,7 @@ edits::Edit editFor(const Words &words, const edits::UpdateOptions &options) {
 bool readConflicts(StringRef test) {
   testfile::Conflicts conflicts = testfile::findConflicts(test);
   std::vector<StringRef> lines = splitLines(test);
-  for (const testfile::ConflictSide &side : conflicts.sides)
+  for (const testfile::MergeConflictSide &side : conflicts.sides)
     for (auto [line, origin] :
          llvm::zip_equal(splitLines(side.text), side.origins))
       require(line == lines[origin - 1], "a side has the lines of the file");
@@ -91,7 +91,7 @@ Error fuzz(StringRef input) {
   bool hasConflicts = readConflicts(text);
 
   Replay replay(input, matchTime, kinds::defaultRelease);
-  engine::Test test = replay.addTest("." + extension.str(), text);
+  engine::TestVersion test = replay.addTest("." + extension.str(), text);
   if (words.has("neighbour"))
     putFile(replay.folder.path() + "/neighbour.ll", text);
   engine::EditTask task{

@@ -12,8 +12,10 @@ Error fuzz(StringRef input) {
   using namespace edits::verifying;
   Lines lines = testfile::TestFile(input).lines();
   std::string text = testfile::textOf(lines);
-  for (lit::Verifier verifier : {lit::Verifier::Clang, lit::Verifier::Mlir}) {
-    std::vector<Expectation> all = languages::findExpectations(text, verifier);
+  for (lit::DiagnosticVerifier verifier :
+       {lit::DiagnosticVerifier::Clang, lit::DiagnosticVerifier::Mlir}) {
+    std::vector<VerifyExpectation> all =
+        languages::findExpectations(text, verifier);
     ExpectationChanges changes;
     for (auto [index, each] : llvm::enumerate(all)) {
       require(each.commentLine != 0 && each.commentLine <= lines.size() &&

@@ -40,11 +40,12 @@ Error readTemplate(StringRef input) {
   return Error::success();
 }
 
-Error addOption(StringRef option, TestRecipe &recipe) {
+Error addOption(StringRef option, RunLineRecipe &recipe) {
   if (option.consume_front("target "))
     return TargetSpec::parse(option).moveInto(recipe.targets.emplace_back());
   if (option.consume_front("variant "))
-    return RunVariant::parse(option).moveInto(recipe.variants.emplace_back());
+    return ExtraRunLineOptions::parse(option).moveInto(
+        recipe.variants.emplace_back());
   if (option.consume_front("passes "))
     recipe.pipelines.push_back(option.str());
   else if (option.consume_front("run-pass "))
@@ -56,7 +57,7 @@ Error addOption(StringRef option, TestRecipe &recipe) {
 
 /// An option on each line.
 Error readRecipe(StringRef input) {
-  TestRecipe recipe;
+  RunLineRecipe recipe;
   std::vector<StringRef> options = splitLines(input);
   for (StringRef option : ArrayRef(options).take_front(8))
     if (Error error = addOption(option, recipe))

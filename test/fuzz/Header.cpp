@@ -21,7 +21,7 @@ using kinds::TestKind;
 
 Expected<CheckOptions> optionsIn(const Header &header,
                                  const TestKind &testKind) {
-  Expected<OptionUses> uses =
+  Expected<HeaderOptionUses> uses =
       parseHeaderOptions(header, testKind.acceptedOptions());
   if (!uses)
     return uses.takeError();
@@ -39,14 +39,14 @@ std::string spell(const TestKind &testKind, const CheckOptions &options) {
 
 void readChecks(StringRef input, Lines lines) {
   std::vector<std::string> prefixes{"CHECK", "A"};
-  assignOwners(lines, CheckReader{prefixes});
+  assignOwners(lines, HowCallReadsChecks{prefixes});
   Document document(std::move(lines));
   VariableIndex variables(document);
   for (const VariableMention &use : variables.uses())
     require(input.contains(use.name), "a variable is part of its line");
   require(document.checksOf(prefixes).size() == document.checks().size(),
           "each check is in one block");
-  filecheck::Call call{.prefixes = prefixes, .enableVarScope = true};
+  filecheck::CallOptions call{.prefixes = prefixes, .enableVarScope = true};
   preflight(call, directivesOf(call, input));
 }
 
@@ -77,7 +77,7 @@ Error fuzz(StringRef input) {
   require(reread && reread->scriptName == testKind->script,
           "a header that we write can be found");
   llvm::consumeError(optionsIn(*reread, *testKind).takeError());
-  return OptionSpans::find(lines, testKind->acceptedOptions(), *options)
+  return OptionsByLine::find(lines, testKind->acceptedOptions(), *options)
       .takeError();
 }
 

@@ -12,16 +12,17 @@
 namespace recheck {
 namespace {
 
-using edits::mending::CheckedOutput;
+using edits::mending::CheckCallWithInput;
 using edits::mending::MendedChecks;
 
 /// The letters and digits outside checks. Comment markers come and go with
 /// them.
-std::string sourceOf(ArrayRef<Line> lines, ArrayRef<CheckedOutput> outputs) {
+std::string sourceOf(ArrayRef<Line> lines,
+                     ArrayRef<CheckCallWithInput> outputs) {
   std::string source;
   for (const Line &line : lines) {
     StringRef code = line.text;
-    for (const CheckedOutput &output : outputs)
+    for (const CheckCallWithInput &output : outputs)
       if (auto check = filecheck::findDirective(
               line.text, PrefixSet(llvm::from_range, output.call.prefixes),
               output.call.commentPrefixes))
@@ -37,13 +38,13 @@ Error fuzz(StringRef input) {
   filecheck::Matcher matcher(timeForMatches(input));
   bool countsLines = input.contains("@LINE");
   Lines lines = testfile::TestFile(consumeSection(input)).lines();
-  std::vector<CheckedOutput> outputs;
+  std::vector<CheckCallWithInput> outputs;
   while (!input.empty()) {
     StringRef section = consumeSection(input);
     Expected<std::vector<std::string>> words = splitWords(consumeLine(section));
     if (!words)
       return words.takeError();
-    Expected<filecheck::Call> call = filecheck::parseCall(*words);
+    Expected<filecheck::CallOptions> call = filecheck::parseCall(*words);
     if (!call)
       return call.takeError();
     outputs.push_back({std::move(*call), section});
@@ -59,7 +60,7 @@ Error fuzz(StringRef input) {
   // Line numbers are settled by further rounds.
   if (countsLines)
     return Error::success();
-  for (const CheckedOutput &output : outputs) {
+  for (const CheckCallWithInput &output : outputs) {
     auto failures =
         matcher.match(output.call, testfile::textOf(result), output.input);
     if (!failures)

@@ -38,7 +38,7 @@ Error fuzz(StringRef input) {
         return isAlpha(c) || c == '.';
       }) != StringRef::npos)
     return Error::success();
-  engine::ObserveRequest request{.testKind = testKind, .adopt = true};
+  engine::GenerationOptions request{.testKind = testKind, .adopt = true};
   StringRef options = consumeLine(input);
   if (Error error =
           parseCheckOptions(
@@ -51,7 +51,7 @@ Error fuzz(StringRef input) {
   StringRef extension =
       word == kind ? extensionFor(*testKind) : word.substr(kind.size());
   std::string path = "test" + extension.str();
-  engine::Test test = replay.addTest(
+  engine::TestVersion test = replay.addTest(
       extension,
       fmt::format(
           "{0} RUN: {1} {2} %s | FileCheck %s --check-prefixes=CHECK,ONE\n"

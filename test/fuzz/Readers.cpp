@@ -61,7 +61,7 @@ Error readSuite(StringRef input) {
   auto folders = config::readAnswer(*answer->getAsObject(), 2);
   if (!folders)
     return folders.takeError();
-  const config::SuiteFolder &folder = folders->front();
+  const config::LitAnswerForFolder &folder = folders->front();
   folder.passesOver(command);
   if (!folder.setup)
     return Error::success();

@@ -48,8 +48,9 @@ public:
     return result;
   }
 
-  engine::Test addTest(StringRef extension, StringRef text) const {
-    engine::Test test{folder.path() + "/test" + extension.str(), text.str()};
+  engine::TestVersion addTest(StringRef extension, StringRef text) const {
+    engine::TestVersion test{folder.path() + "/test" + extension.str(),
+                             text.str()};
     putFile(test.path, test.text);
     return test;
   }
@@ -88,8 +89,9 @@ inline bool mayWalkFolders(StringRef test) {
 }
 
 /// Of any kind, since the output may choose another than the one asked for.
-inline Expected<testfile::OptionUses> parseCheckOptions(StringRef text) {
-  std::vector<const testfile::Option *> options = testfile::offeredOptions();
+inline Expected<testfile::HeaderOptionUses> parseCheckOptions(StringRef text) {
+  std::vector<const testfile::HeaderOptionSpec *> options =
+      testfile::offeredOptions();
   llvm::append_range(options, testfile::optionsNamed("--version"));
   return parseOptions(text, options);
 }
@@ -99,7 +101,7 @@ inline Expected<testfile::OptionUses> parseCheckOptions(StringRef text) {
 inline void requireSourceKept(const engine::Proposal &proposal,
                               StringRef renamed = "") {
   if (proposal.generation()) {
-    const engine::ObservedTest &observed = *proposal.generation()->observed;
+    const engine::TestWithOutputs &observed = *proposal.generation()->observed;
     if (observed.isExpanded || observed.setup.options.unique ||
         observed.setup.options.sort)
       return;

@@ -2,7 +2,7 @@
 
 #include "Fuzz.h"
 #include "recheck/lit/Conditions.h"
-#include "recheck/lit/Plan.h"
+#include "recheck/lit/RunPlan.h"
 
 namespace recheck {
 
@@ -18,7 +18,7 @@ Error fuzz(StringRef input) {
   for (const lit::Directive &directive : *directives)
     holds(directive.text);
 
-  Expected<lit::Plan> plan = lit::planRuns(*directives, {}, holds);
+  Expected<lit::RunPlan> plan = lit::planRuns(*directives, {}, holds);
   if (!plan)
     return plan.takeError();
   for (const lit::CheckCall &run : plan->calls) {

@@ -14,7 +14,7 @@ Error fuzz(StringRef input) {
   constexpr size_t limit = 27;
   Lines lines = testfile::TestFile(input).lines();
   for (const languages::SourceItem &item :
-       findItems(lines, languages::Syntax::IR)) {
+       findItems(lines, languages::SourceSyntax::IR)) {
     std::optional<IrFunction> function =
         item.function.empty() ? std::nullopt : IrFunction::parse(lines, item);
     if (!function)

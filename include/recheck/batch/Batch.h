@@ -21,7 +21,7 @@ struct BatchOptions {
 };
 
 /// What a test has changed or would change, and the tools that it ran with.
-struct TestChange {
+struct ProposedTestChange {
   const edits::Proposal &proposal;
   const engine::TestEnvironment &env;
 };
@@ -35,7 +35,7 @@ public:
   /// set, the observer may put there what `recall` will need to report the test
   /// again.
   virtual void finished(const FoundTest &test, const TestResult &result,
-                        const TestChange *change,
+                        const ProposedTestChange *change,
                         std::string *cachedRecord) = 0;
 
   /// Called instead of `finished` for a test whose result is in the cache.
@@ -49,7 +49,7 @@ public:
   virtual void deliver(const TestResult &result) = 0;
 };
 
-enum class Verdict {
+enum class BatchExitStatus {
   Done = 0,
   /// There are changes that the user asked not to write.
   WorkLeft = 1,
@@ -63,10 +63,11 @@ Diagnostics consultLit(std::vector<FoundTest> &tests,
 
 /// Starts the heavy tests first; light ones keep their order. After an
 /// interrupt, the observer hears only of the tests that were completed.
-Verdict runTests(ArrayRef<FoundTest> tests, const engine::EditTask &task,
-                 const BatchOptions &schedule,
-                 config::SettingsResolver &resolver,
-                 const kinds::KindCatalog &catalog, exec::Executor &executor,
-                 BatchObserver &observer);
+BatchExitStatus runTests(ArrayRef<FoundTest> tests,
+                         const engine::EditTask &task,
+                         const BatchOptions &schedule,
+                         config::SettingsResolver &resolver,
+                         const kinds::KindCatalog &catalog,
+                         exec::Executor &executor, BatchObserver &observer);
 
 } // namespace recheck::batch

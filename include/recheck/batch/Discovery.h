@@ -8,7 +8,7 @@
 
 namespace recheck::batch {
 
-struct TestInput {
+struct TestToProcess {
   /// The test's path, spelled as the user would type it.
   std::string path;
   /// Named by the user, as opposed to found in a folder.
@@ -32,12 +32,12 @@ struct Shard {
 /// Reads `K/N`.
 Expected<Shard> parseShard(StringRef text);
 
-struct TestQuery {
+struct TestSearchOptions {
   /// Files, folders and `@list` files.
   std::vector<std::string> paths;
   /// More tests, which follow those of `paths`. One that has `contents` is not
   /// looked for on disk.
-  std::vector<TestInput> inputs;
+  std::vector<TestToProcess> inputs;
   /// If set, only the tests that failed in this result file of lit. `paths`
   /// then say where to look for them.
   std::string fromLit;
@@ -53,7 +53,7 @@ struct TestQuery {
 };
 
 struct FoundTest {
-  TestInput input;
+  TestToProcess input;
   /// An estimate of how long the test takes, so that slow ones can start first.
   uint64_t weight = 0;
   /// Set if the outcome is known without a run, as for a missing file.
@@ -72,7 +72,7 @@ Expected<std::vector<std::string>> expandLists(ArrayRef<std::string> words);
 using PassedOverCounts = std::map<std::string, size_t>;
 
 /// Gives each test once: in the order named, and by name within a folder.
-std::vector<FoundTest> discoverTests(const TestQuery &query,
+std::vector<FoundTest> discoverTests(const TestSearchOptions &query,
                                      const ExcludePredicate &isExcluded,
                                      PassedOverCounts *passedOver = nullptr);
 

@@ -11,16 +11,16 @@ namespace recheck::batch {
 /// The files of the work tree that differ from the revision `base`, and those
 /// that git neither tracks nor ignores. If there are `paths`, only those under
 /// them. Like the files of a folder, they may not be tests.
-Expected<std::vector<TestInput>> findChangedFiles(StringRef base,
-                                                  ArrayRef<std::string> paths,
-                                                  exec::Executor &executor);
+Expected<std::vector<TestToProcess>>
+findChangedFiles(StringRef base, ArrayRef<std::string> paths,
+                 exec::Executor &executor);
 
 /// The staged files that have a header, or with `takesHandWritten` a RUN line,
 /// each with its contents. If there are `paths`, only those under them. The
 /// work tree is not looked at.
-Expected<std::vector<TestInput>> findStagedTests(ArrayRef<std::string> paths,
-                                                 bool takesHandWritten,
-                                                 exec::Executor &executor);
+Expected<std::vector<TestToProcess>>
+findStagedTests(ArrayRef<std::string> paths, bool takesHandWritten,
+                exec::Executor &executor);
 
 /// What the files of the work tree or of the index were before they changed. It
 /// follows renames. Safe to share between threads.

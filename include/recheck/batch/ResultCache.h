@@ -18,7 +18,7 @@ public:
   /// folder for caches.
   static std::unique_ptr<ResultCache> open(ArrayRef<std::string> options);
 
-  Key keyOf(const TestInput &test, StringRef bytes,
+  Key keyOf(const TestToProcess &test, StringRef bytes,
             const engine::SuiteSettings &settings);
 
   std::optional<std::string> find(const Key &key);

@@ -22,7 +22,7 @@ struct ToolsToSave {
 
 /// Replaces the saved baseline, but only once the new one is complete. Gives a
 /// description of it.
-Expected<std::string> saveBaseline(const BuildOfFolder &build,
+Expected<std::string> saveBaseline(const ToolsOfTestFolder &build,
                                    const ToolsToSave &request,
                                    const kinds::KindCatalog &catalog,
                                    exec::Executor &executor);

@@ -7,7 +7,7 @@
 
 namespace recheck::config {
 
-struct SettingsFlags {
+struct CommandLineSettings {
   /// The value of `--llvm-bin`: a folder, or several with `:` between them.
   std::string llvmBin;
   /// The value of `--baseline`: a folder of tools, or `saved`.
@@ -40,7 +40,7 @@ struct TestCandidate {
   std::optional<std::string> foundUnder;
 };
 
-struct LitVerdicts {
+struct CandidatesLitExcludes {
   /// For each candidate: the suite's `suffixes` or `excludes` rule it out.
   std::vector<bool> passedOver;
   /// One for each configuration that did not load.
@@ -48,7 +48,7 @@ struct LitVerdicts {
 };
 
 /// Where the tests of a folder get their tools from.
-struct BuildOfFolder {
+struct ToolsOfTestFolder {
   /// The top of the source tree; empty if the folder lies in none.
   std::string checkout;
   /// Those of `--llvm-bin` or its like; empty if only lit or `PATH` knows them.
@@ -61,7 +61,7 @@ class SettingsResolver {
 public:
   /// If `forTools` is set, it runs the commands that ask a compiler about
   /// itself, such as `llc --version`.
-  SettingsResolver(SettingsFlags flags, const kinds::KindCatalog &catalog,
+  SettingsResolver(CommandLineSettings flags, const kinds::KindCatalog &catalog,
                    exec::Executor &executor,
                    exec::Executor *forTools = nullptr);
   ~SettingsResolver();
@@ -72,13 +72,13 @@ public:
 
   /// Has lit load the configurations of all `candidates` at once. For any
   /// other test, `settingsFor` serves the built-in knowledge.
-  LitVerdicts consultLit(ArrayRef<TestCandidate> candidates);
+  CandidatesLitExcludes consultLit(ArrayRef<TestCandidate> candidates);
 
   /// The settings for the test at `path`. They live as long as the resolver.
   Expected<const engine::SuiteSettings *> settingsFor(StringRef path);
 
   /// For a test, or for the tests in a folder. Asks lit if that is needed.
-  Expected<BuildOfFolder> findBuild(StringRef path);
+  Expected<ToolsOfTestFolder> findBuild(StringRef path);
 
   /// Unlike `settingsFor`, this needs no tools.
   Expected<std::vector<std::string>> ignoredLintRules(StringRef path);

@@ -12,7 +12,7 @@ bool canFix(const lint::Finding &finding, StringRef text);
 
 /// Applies the corrections of `findings`, and removes the orphaned checks of a
 /// generated test. If `mend` is set, it then gets the corrected text.
-Expected<Proposal> fixDeadChecks(const Test &test,
+Expected<Proposal> fixDeadChecks(const TestVersion &test,
                                  ArrayRef<lint::Finding> findings,
                                  const Edit &mend, const TestEnvironment &env);
 

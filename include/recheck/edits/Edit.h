@@ -6,8 +6,8 @@ namespace recheck::edits {
 
 using engine::Edit;
 using engine::Proposal;
-using engine::Test;
 using engine::TestEnvironment;
+using engine::TestVersion;
 
 /// The paths of the compilers whose output `proposal` was generated from.
 std::vector<std::string> compilersOf(const Proposal &proposal,

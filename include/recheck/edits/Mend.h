@@ -7,7 +7,7 @@ namespace recheck::edits {
 
 /// Edits the hand-written checks that fail, as little as it can. A generated
 /// test that fails is updated with `options`.
-Expected<Proposal> mend(const Test &test, const UpdateOptions &options,
+Expected<Proposal> mend(const TestVersion &test, const UpdateOptions &options,
                         const TestEnvironment &env);
 
 } // namespace recheck::edits

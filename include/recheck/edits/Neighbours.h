@@ -12,12 +12,13 @@ class NeighbouringTests {
 public:
   /// The RUN lines of each other test in the folder of `path` that has several.
   /// They last as long as this object.
-  std::vector<ArrayRef<merge::NeighbourRun>>
+  std::vector<ArrayRef<merge::RunLineOfNeighbourTest>>
   of(StringRef path, const engine::TestEnvironment &env);
 
 private:
   /// The RUN lines of a folder's tests, by the name of the file.
-  using Folder = std::map<std::string, std::vector<merge::NeighbourRun>>;
+  using Folder =
+      std::map<std::string, std::vector<merge::RunLineOfNeighbourTest>>;
 
   std::mutex mutex;
   std::map<std::string, Folder> folders;

@@ -7,7 +7,7 @@
 namespace recheck::edits {
 
 struct UpdateOptions {
-  engine::ObserveRequest request;
+  engine::GenerationOptions request;
   /// Names or globs of the functions to update; empty for all.
   std::vector<std::string> functions;
   /// Update only the functions that have no checks.
@@ -28,7 +28,7 @@ struct UpdateOptions {
 
 /// Regenerates the test's checks. Also resolves the conflicts that git has left
 /// in generated lines.
-Expected<Proposal> update(const Test &test, const UpdateOptions &options,
+Expected<Proposal> update(const TestVersion &test, const UpdateOptions &options,
                           const TestEnvironment &env);
 
 /// For `EditTask::explain`: if RUN lines share a prefix but disagree, gives

@@ -9,20 +9,20 @@ namespace recheck::engine {
 
 /// Fails if `env`, the baseline, lacks a compiler that `plan` runs. Adds to
 /// `notes` which of LLVM's other tools it lacks.
-Error requireBaselineTools(const lit::Plan &plan, const TestEnvironment &env,
+Error requireBaselineTools(const lit::RunPlan &plan, const TestEnvironment &env,
                            Diagnostics &notes);
 
 /// Runs all FileCheck calls of `test` with `env`, which has either set of
 /// tools. Fails if the baseline lacks a compiler, or has one that cannot start.
 Expected<std::shared_ptr<exec::Runner>>
-runForComparison(const Test &test, const TestEnvironment &env,
+runForComparison(const TestVersion &test, const TestEnvironment &env,
                  Diagnostics &notes);
 
 /// What `other`, a run of the same test, gives to the FileCheck call that
 /// `call` is in the plan of `own`. Null if `other` has no such call.
-const exec::Output *findSameCall(const lit::CheckCall &call,
-                                 const exec::Runner &own,
-                                 const exec::Runner &other);
+const exec::CheckCallOutput *findSameCall(const lit::CheckCall &call,
+                                          const exec::Runner &own,
+                                          const exec::Runner &other);
 
 /// The first lines in which two outputs differ, apart from addresses, paths,
 /// dates and versions of the compiler. `LineEdit::line` is left to the caller.

@@ -12,7 +12,7 @@ struct DraftInput {
   GenerationSetup setup;
   /// The source without the header. Lines keep their numbers.
   Lines lines;
-  std::vector<Run> runs;
+  std::vector<GeneratedRunLine> runs;
   Diagnostics notes;
   /// The numbers of removed checks that the user has been told of; see
   /// `Proposal::Details`.
@@ -23,7 +23,7 @@ class CheckDrafter {
 public:
   /// `observed` and `piece` must outlive the drafter, and the lines must not
   /// change meanwhile. Notes about where checks go are added to `notes`.
-  static Expected<CheckDrafter> create(const ObservedTest &observed,
+  static Expected<CheckDrafter> create(const TestWithOutputs &observed,
                                        const DraftInput &piece,
                                        Diagnostics &notes);
 
@@ -32,13 +32,13 @@ public:
   const TestSections &sections() const { return parts; }
 
   /// All runs, in the order of the RUN lines.
-  std::vector<Run> runs() const;
+  std::vector<GeneratedRunLine> runs() const;
 
   /// The functions for whose checks the source has a place.
-  std::set<UnitId> placedUnits() const;
+  std::set<CheckedUnitId> placedUnits() const;
 
   /// The whole new test.
-  Expected<Document> draft(formats::DraftRepairs repairs) const;
+  Expected<Document> draft(formats::DeparturesFromScript repairs) const;
 
 private:
   CheckDrafter(const GenerationSetup &setup, ArrayRef<Line> lines,
@@ -55,6 +55,6 @@ private:
 /// Gives `lines` the header of `draft`, and footers for just those prefixes
 /// that have no check in them.
 void renewHeaderAndFooter(Lines &lines, const Document &draft,
-                          const GenerationInputs &generation);
+                          const InputsOfGeneratedChecks &generation);
 
 } // namespace recheck::engine

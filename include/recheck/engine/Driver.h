@@ -16,8 +16,8 @@ namespace recheck::engine {
 /// Works out a change to one text of a test. It runs that text at most once,
 /// writes nothing, and need not judge its result. May be called for several
 /// tests at once.
-using Edit =
-    std::function<Expected<Proposal>(const Test &, const TestEnvironment &)>;
+using Edit = std::function<Expected<Proposal>(const TestVersion &,
+                                              const TestEnvironment &)>;
 
 /// Takes a change that has passed the gate, and gives the part that the user
 /// accepts. If it gives nothing, the test is left alone, and `notes` say why.

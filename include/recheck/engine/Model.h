@@ -8,13 +8,13 @@
 namespace recheck::engine {
 
 /// `languages::findItems` gives the source's functions from `document.lines()`,
-/// `testfile::VariableIndex` the variables of its checks, and `lit::RunText`
-/// the words of a directive with their places.
+/// `testfile::VariableIndex` the variables of its checks, and
+/// `lit::JoinedRunLine` the words of a directive with their places.
 struct Model {
   /// `plan` must be that of the file's RUN lines.
-  Model(const testfile::TestFile &file, lit::Plan plan);
+  Model(const testfile::TestFile &file, lit::RunPlan plan);
   Model(testfile::TestFile file, std::vector<lit::Directive> directives,
-        lit::Plan plan);
+        lit::RunPlan plan);
 
   /// Finds the checks in a new version of the test's lines, with their prefixes
   /// and functions.
@@ -24,7 +24,7 @@ struct Model {
   /// The RUN, DEFINE and REQUIRES lines and their kin, as they are written.
   std::vector<lit::Directive> directives;
   /// The commands and FileCheck calls that those stand for.
-  lit::Plan plan;
+  lit::RunPlan plan;
   /// All lines. Each check has its prefix, and the function of the label above.
   Document document;
 };
@@ -34,7 +34,7 @@ Error checkEncoding(StringRef text);
 
 /// Reads a test with the substitutions and features of its suite.
 Expected<Model> readTest(
-    const Test &test, const TestEnvironment &env,
+    const TestVersion &test, const TestEnvironment &env,
     testfile::TestFile::OpenEnd openEnd = testfile::TestFile::OpenEnd::Keep);
 
 /// Reads a text that has no suite or must not be trusted, such as a revision in
@@ -44,6 +44,6 @@ Model readText(StringRef text, Diagnostics &warnings);
 
 /// For `testfile::assignOwners`: one for each FileCheck call that reads the
 /// test.
-std::vector<testfile::CheckReader> readersOf(const lit::Plan &plan);
+std::vector<testfile::HowCallReadsChecks> readersOf(const lit::RunPlan &plan);
 
 } // namespace recheck::engine

@@ -9,10 +9,10 @@
 namespace recheck::engine {
 
 /// The user's options that decide which RUN lines are generated, and how.
-struct ObserveRequest {
+struct GenerationOptions {
   /// The kind from `--kind`; null if the header or the output is to decide.
   const TestKind *testKind = nullptr;
-  testfile::OptionUses checkOptions;
+  testfile::HeaderOptionUses checkOptions;
   /// Take a test although its checks are hand-written.
   bool adopt = false;
   /// Pass quietly over named files that have no header.
@@ -23,7 +23,7 @@ struct ObserveRequest {
 };
 
 /// Why checks are being written, which decides how closely we follow a script.
-enum class UpdateMode {
+enum class ReasonForUpdate {
   /// The test has a header. Its new checks must be those that LLVM's script
   /// would write, even where that skips a function.
   Update,
@@ -39,7 +39,7 @@ enum class UpdateMode {
 /// generated.
 struct GenerationSetup {
   std::string path;
-  UpdateMode mode = UpdateMode::Update;
+  ReasonForUpdate mode = ReasonForUpdate::Update;
   /// The kind that the header names, which lays out the file.
   const TestKind *testKind = nullptr;
   /// The kinds of its other RUN lines.
@@ -66,7 +66,7 @@ struct GenerationSetup {
   }
 };
 
-struct ObservedTest {
+struct TestWithOutputs {
   const TestEnvironment &env;
   GenerationSetup setup;
   /// The test as it was given.
@@ -80,15 +80,15 @@ struct ObservedTest {
   bool isExpanded = false;
 
   /// The RUN lines as they were read, before they ran.
-  lit::Plan plan;
+  lit::RunPlan plan;
   /// Has the outputs of `runs`, and of the hand-written RUN lines that read one
   /// of their prefixes.
   std::shared_ptr<exec::Runner> runner;
   /// The RUN lines that get generated checks. Their functions point into
   /// `units`.
-  std::vector<Run> runs;
-  std::deque<merge::Units> units;
-  std::deque<exec::Output> markedOutputs;
+  std::vector<GeneratedRunLine> runs;
+  std::deque<merge::OutputUnits> units;
+  std::deque<exec::CheckCallOutput> markedOutputs;
   /// Where the checks go, for each `split-file` part that gets any.
   std::map<std::string, languages::Layout> layouts;
   Diagnostics notes;
@@ -101,8 +101,8 @@ Diagnostic skipForLackOfRuns();
 
 /// A test that is to be left alone gives `ErrorCode::Skipped` or
 /// `ErrorCode::NotATest`.
-Expected<std::shared_ptr<const ObservedTest>>
-observe(const Test &test, const ObserveRequest &request,
+Expected<std::shared_ptr<const TestWithOutputs>>
+observe(const TestVersion &test, const GenerationOptions &request,
         const TestEnvironment &env);
 
 } // namespace recheck::engine

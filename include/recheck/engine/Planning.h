@@ -3,14 +3,14 @@
 
 #include "recheck/engine/TestEnvironment.h"
 #include "recheck/exec/Runner.h"
-#include "recheck/lit/Plan.h"
+#include "recheck/lit/RunPlan.h"
 #include "recheck/testfile/Ownership.h"
 #include "recheck/testfile/TestFile.h"
 
 namespace recheck::engine {
 
 /// What a test's header or an edit adds to the meaning of its RUN lines.
-struct PlanOptions {
+struct RunLineReadingOptions {
   /// The value of `--tool`, a program that is to count as the compiler `role`.
   StringRef tool;
   StringRef role;
@@ -23,21 +23,22 @@ struct PlanOptions {
 
 /// Turns the RUN lines into commands, and notes which compiler each one is.
 /// Starts no process, unless a `%if` asks what the compiler can do.
-Expected<lit::Plan> planTest(const Test &test, const TestEnvironment &env,
-                             const PlanOptions &options = {});
+Expected<lit::RunPlan> planTest(const TestVersion &test,
+                                const TestEnvironment &env,
+                                const RunLineReadingOptions &options = {});
 
 /// Starts to run the test: in our own shell if it is plain, and else with lit.
 Expected<std::shared_ptr<exec::Runner>>
-runTest(const Test &test, lit::Plan plan, const TestEnvironment &env);
-Expected<std::shared_ptr<exec::Runner>> runTest(const Test &test,
+runTest(const TestVersion &test, lit::RunPlan plan, const TestEnvironment &env);
+Expected<std::shared_ptr<exec::Runner>> runTest(const TestVersion &test,
                                                 const TestEnvironment &env);
 
 /// Whether the test lies in a suite, and lit passes it with no shortcut of
 /// ours.
-bool passesRealLit(const Test &test, const TestEnvironment &env);
+bool passesRealLit(const TestVersion &test, const TestEnvironment &env);
 
 /// Why lit would not run the test here; empty if it would.
-std::string reasonToSkip(const Test &test, const TestEnvironment &env);
+std::string reasonToSkip(const TestVersion &test, const TestEnvironment &env);
 
 /// An error that says that the test is left alone, and is no failure.
 Diagnostic skip(StringRef reason);
@@ -45,7 +46,7 @@ Diagnostic skip(StringRef reason);
 /// For a command that failed: why that is not the test's fault, as when the
 /// compiler lacks its target. Empty if it is. Asking the compiler costs a
 /// process, which is why this waits for a failure.
-std::string excuseFor(const Diagnostic &failure, const Test &test,
-                      const lit::Plan &plan, const TestEnvironment &env);
+std::string excuseFor(const Diagnostic &failure, const TestVersion &test,
+                      const lit::RunPlan &plan, const TestEnvironment &env);
 
 } // namespace recheck::engine

@@ -12,7 +12,7 @@
 namespace recheck::engine {
 
 /// What a report needs to know about one FileCheck call of a test.
-struct RunSummary {
+struct CheckCallSummary {
   unsigned line = 0;
   std::string command;
   /// The triple or architecture, if the command or the source names one.
@@ -25,12 +25,12 @@ struct RunSummary {
 };
 
 /// For a call whose prefixes stay as they are. `lines` may name the target.
-RunSummary summarize(const lit::CheckCall &call, ArrayRef<Line> lines);
+CheckCallSummary summarize(const lit::CheckCall &call, ArrayRef<Line> lines);
 
 /// The old and the new checks that one RUN line has for one function, under all
 /// its prefixes.
 struct CheckChange {
-  const RunSummary *run;
+  const CheckCallSummary *run;
   /// The function's name; empty for the checks outside functions.
   std::string unit;
   /// The two lists differ in a pattern, or in a suffix such as `-NEXT`.
@@ -40,21 +40,21 @@ struct CheckChange {
 
 /// What generated checks were made from, so that the gate can see what they
 /// miss.
-struct GenerationInputs {
-  std::shared_ptr<const ObservedTest> observed;
-  UpdateMode mode = UpdateMode::Update;
+struct InputsOfGeneratedChecks {
+  std::shared_ptr<const TestWithOutputs> observed;
+  ReasonForUpdate mode = ReasonForUpdate::Update;
   /// The generated RUN lines, with the prefixes that they have after the
   /// change.
-  std::vector<Run> runs;
+  std::vector<GeneratedRunLine> runs;
   /// The functions for whose checks the source has a place.
-  std::set<UnitId> placed;
+  std::set<CheckedUnitId> placed;
   /// Functions that have such a place, but that `--function` or the like has
   /// left out.
-  std::set<UnitId> leftOut;
+  std::set<CheckedUnitId> leftOut;
   /// FileCheck has passed the checks on the output that they were made from.
   bool passesOnItsOutput = false;
 
-  void narrowTo(function_ref<bool(const UnitId &)> isChosen);
+  void narrowTo(function_ref<bool(const CheckedUnitId &)> isChosen);
 };
 
 /// Why the RUN lines may print something else for the new text of a test than
@@ -74,7 +74,7 @@ enum class WhyOutputMayChange {
 class Proposal;
 
 /// What the user has left out of a proposal.
-struct HeldBack {
+struct HeldBackChanges {
   std::shared_ptr<const Proposal> whole;
   /// The functions that keep their old checks, named as in a `CheckChange`.
   std::set<std::string> functions;
@@ -107,8 +107,8 @@ class Proposal {
 public:
   /// What the edit knows about its change, apart from the two texts.
   struct Details {
-    std::vector<RunSummary> runs;
-    std::optional<GenerationInputs> generation;
+    std::vector<CheckCallSummary> runs;
+    std::optional<InputsOfGeneratedChecks> generation;
     /// The run of the test that the edit has looked at, if any.
     std::shared_ptr<exec::Runner> basis;
     WhyOutputMayChange dependence = WhyOutputMayChange::None;
@@ -120,7 +120,7 @@ public:
     /// Some of the lines that change were written by a person.
     bool editsHandWritten = false;
     /// Set if the user has accepted only some of the changes.
-    std::optional<HeldBack> heldBack;
+    std::optional<HeldBackChanges> heldBack;
     /// Set with `--baseline`.
     std::optional<BaselineComparison> baseline;
   };
@@ -143,8 +143,8 @@ public:
   bool changesFile() const { return bytes != original.bytes(); }
 
   const Details &details() const { return known; }
-  const std::vector<RunSummary> &runs() const { return known.runs; }
-  const std::optional<GenerationInputs> &generation() const {
+  const std::vector<CheckCallSummary> &runs() const { return known.runs; }
+  const std::optional<InputsOfGeneratedChecks> &generation() const {
     return known.generation;
   }
 
@@ -161,7 +161,7 @@ public:
   /// byte for byte. Fails if a check that stays needs a variable from one that
   /// goes.
   Expected<Proposal>
-  narrowedTo(function_ref<bool(const UnitId &)> isChosen) const;
+  narrowedTo(function_ref<bool(const CheckedUnitId &)> isChosen) const;
 
   /// A copy of the proposal with `lines` for its new text, and a header and a
   /// footer to match.
@@ -186,11 +186,11 @@ private:
 
 /// What reports and `--accept` call the functions of a proposal. Two parts of a
 /// `split-file` test may each have an `f`, which is then `f (one.ll)`.
-class FunctionNames {
+class FunctionNamesInReports {
 public:
-  explicit FunctionNames(const Proposal &proposal);
+  explicit FunctionNamesInReports(const Proposal &proposal);
 
-  std::string of(const UnitId &unit) const;
+  std::string of(const CheckedUnitId &unit) const;
 
 private:
   llvm::StringSet<> inSeveralParts;
@@ -199,7 +199,7 @@ private:
 /// Translates the line numbers in `error`, which is about an edited text of
 /// `lineCount` lines, into those of the file. `placeOf` takes a line's index.
 Error locateInFile(Error error, size_t lineCount,
-                   function_ref<Place(size_t)> placeOf);
+                   function_ref<DiagnosticPlace(size_t)> placeOf);
 
 /// Turns an error's line in the new text of `proposal` into a line of the file.
 Error locateInFile(Error error, const Proposal &proposal);

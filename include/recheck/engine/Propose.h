@@ -12,9 +12,9 @@ namespace recheck::engine {
 
 /// Changes the source or the prefixes before checks are drafted.
 using SourcePreparation =
-    std::function<Error(const ObservedTest &, DraftInput &)>;
+    std::function<Error(const TestWithOutputs &, DraftInput &)>;
 
-using UnitSet = std::set<UnitId>;
+using UnitSet = std::set<CheckedUnitId>;
 
 struct ProposeOptions {
   /// Steps such as `--adopt` and `--merge-prefixes`, in the order in which they
@@ -22,7 +22,7 @@ struct ProposeOptions {
   std::vector<SourcePreparation> preparations;
   /// Picks the functions whose checks may change, as `--function` does. Unset
   /// for all.
-  std::function<Expected<UnitSet>(const ObservedTest &, const UnitSet &)>
+  std::function<Expected<UnitSet>(const TestWithOutputs &, const UnitSet &)>
       choose;
   /// Reduces a proposal to the changes of the chosen functions. If it is not
   /// set, `Proposal::narrowedTo` does that.
@@ -33,8 +33,9 @@ struct ProposeOptions {
 
 /// Generates the test's checks. If no draft passes FileCheck, this gives the
 /// first, which the gate will refuse.
-Expected<Proposal> propose(const std::shared_ptr<const ObservedTest> &observed,
-                           const ProposeOptions &policy);
+Expected<Proposal>
+propose(const std::shared_ptr<const TestWithOutputs> &observed,
+        const ProposeOptions &policy);
 
 /// The units without a label, such as MLIR's `#map` aliases, that define
 /// variables which the checks of `units` use.
@@ -49,12 +50,12 @@ struct RatedDraft {
 
 /// The draft that `propose` would pick, for a preparation that tries several
 /// ways.
-Expected<RatedDraft> chooseDraft(const ObservedTest &observed,
+Expected<RatedDraft> chooseDraft(const TestWithOutputs &observed,
                                  const CheckDrafter &drafter);
 
 /// Whether the gate would object to the functions that `draft` leaves
 /// unchecked.
-bool leavesGaps(const ObservedTest &observed, const CheckDrafter &drafter,
+bool leavesGaps(const TestWithOutputs &observed, const CheckDrafter &drafter,
                 const Document &draft);
 
 } // namespace recheck::engine

@@ -9,22 +9,22 @@ namespace recheck::engine {
 class TestSection {
 public:
   TestSection(const GenerationSetup &setup, ArrayRef<Line> lines,
-              StringRef part, std::vector<Run> runs,
-              testfile::OptionSpans optionSpans);
+              StringRef part, std::vector<GeneratedRunLine> runs,
+              testfile::OptionsByLine optionSpans);
   TestSection(const TestSection &) = delete;
 
   /// The section's RUN lines, grouped by the format of their output. That of
   /// the test's primary kind comes first.
-  std::vector<std::vector<const Run *>> runsByFormat() const;
+  std::vector<std::vector<const GeneratedRunLine *>> runsByFormat() const;
 
   const GenerationSetup &setup;
   std::string part;
-  std::vector<Run> runs;
+  std::vector<GeneratedRunLine> runs;
   /// The prefixes that the section's RUN lines have, before or after the
   /// change.
   PrefixSet prefixes;
   languages::OldChecks oldChecks;
-  testfile::OptionSpans optionSpans;
+  testfile::OptionsByLine optionSpans;
   languages::SourceWithChecks context;
   languages::Outline outline;
 };
@@ -34,11 +34,12 @@ using TestSections = std::deque<TestSection>;
 /// The lines of the `split-file` part called `part`. For the empty name, the
 /// lines above the first part that one of `runs` checks.
 ArrayRef<Line> linesOfPart(ArrayRef<Line> lines, StringRef part,
-                           ArrayRef<Run> runs);
+                           ArrayRef<GeneratedRunLine> runs);
 
 /// Cuts a test into the sections that get checks, in the order of the file.
 /// They point into `setup` and `lines`, and have no outlines yet.
 Expected<TestSections> divide(const GenerationSetup &setup,
-                              ArrayRef<Line> lines, ArrayRef<Run> runs);
+                              ArrayRef<Line> lines,
+                              ArrayRef<GeneratedRunLine> runs);
 
 } // namespace recheck::engine

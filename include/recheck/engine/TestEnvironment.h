@@ -12,7 +12,7 @@
 
 namespace recheck::engine {
 
-using formats::Run;
+using formats::GeneratedRunLine;
 using kinds::TestKind;
 using testfile::Document;
 
@@ -66,7 +66,7 @@ struct TestEnvironment {
 class Proposal;
 
 /// One version of a test: a text, and the path at which lit would find it.
-struct Test {
+struct TestVersion {
   /// The test's path, spelled as the user would type it.
   std::string path;
   std::string text;

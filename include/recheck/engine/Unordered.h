@@ -7,7 +7,7 @@
 
 namespace recheck::engine {
 
-struct UnorderedOutput {
+struct OutputWithUnorderedLines {
   /// The output, with each stretch of unordered lines sorted.
   std::string text;
   /// For each of its lines, whether it lies in such a stretch. Empty if the
@@ -16,7 +16,7 @@ struct UnorderedOutput {
 };
 
 /// Compares outputs that should be the same. The first one is given back.
-UnorderedOutput compareOrder(ArrayRef<std::string> outputs);
+OutputWithUnorderedLines compareOrder(ArrayRef<std::string> outputs);
 
 /// In so many runs, two lines that swap half the time go unnoticed once in
 /// 2,048 times.
@@ -24,8 +24,8 @@ inline constexpr size_t runsToFindUnordered = 11;
 
 /// Runs the test `furtherRuns` more times, and compares what each of `calls`
 /// reads. Those belong to the plan of `runner`, and have run.
-Expected<std::vector<UnorderedOutput>>
-findUnorderedOutput(const Test &test, const exec::Runner &runner,
+Expected<std::vector<OutputWithUnorderedLines>>
+findUnorderedOutput(const TestVersion &test, const exec::Runner &runner,
                     ArrayRef<const lit::CheckCall *> calls, size_t furtherRuns,
                     const TestEnvironment &env);
 

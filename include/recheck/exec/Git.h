@@ -4,7 +4,7 @@
 
 namespace recheck::exec {
 
-struct DiffEntry {
+struct GitDiffEntry {
   /// The file's path from the top of the work tree. `oldPath` is set if the
   /// file was renamed.
   std::string path;
@@ -41,8 +41,8 @@ struct Git {
                     size_t startSize = 0) const;
 
   /// What `git diff` lists with `options`.
-  Expected<std::vector<DiffEntry>> diff(ArrayRef<std::string> options,
-                                        ArrayRef<std::string> paths) const;
+  Expected<std::vector<GitDiffEntry>> diff(ArrayRef<std::string> options,
+                                           ArrayRef<std::string> paths) const;
 
   /// Fails on a path that the work tree lacks, and `range` does not change.
   Error requireKnown(ArrayRef<std::string> paths, StringRef range) const;

@@ -17,7 +17,7 @@ class Coprocess;
 namespace recheck::exec {
 
 /// Which lit to ask, and where it may look. All paths are absolute.
-struct LitCall {
+struct LitInvocation {
   std::string program;
   /// The folders of `--llvm-bin`, which come first on lit's own `PATH`.
   std::vector<std::string> toolFolders;
@@ -34,7 +34,7 @@ struct LitCall {
   /// so under `lit --update-tests`.
   bool isRunning = false;
 
-  auto operator<=>(const LitCall &) const = default;
+  auto operator<=>(const LitInvocation &) const = default;
 };
 
 /// Fields of the form `key=value`. A key may repeat.
@@ -53,19 +53,19 @@ private:
 class LitServer {
 public:
   /// lit starts with the first request.
-  explicit LitServer(LitCall call);
+  explicit LitServer(LitInvocation call);
   ~LitServer();
 
   Expected<llvm::json::Object> ask(LitRequest request,
                                    std::chrono::seconds timeout);
 
   const std::string &program() const { return litCall.program; }
-  const LitCall &call() const { return litCall; }
+  const LitInvocation &call() const { return litCall; }
 
 private:
   Error start();
 
-  LitCall litCall;
+  LitInvocation litCall;
   std::once_flag started;
   Diagnostics failureToStart;
   std::optional<ScratchFolder> folder;

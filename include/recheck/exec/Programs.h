@@ -3,7 +3,7 @@
 #pragma once
 
 #include "recheck/exec/Toolchain.h"
-#include "recheck/lit/Plan.h"
+#include "recheck/lit/RunPlan.h"
 
 namespace recheck::exec {
 
@@ -23,9 +23,9 @@ enum class ProgramKind {
 ProgramKind kindOf(const lit::Command &command, Toolchain &toolchain);
 
 /// Whether a RUN line that lit would run starts an unknown program.
-bool hasUnknownProgram(const lit::Plan &plan, Toolchain &toolchain);
+bool hasUnknownProgram(const lit::RunPlan &plan, Toolchain &toolchain);
 
 /// Whether a RUN line starts a tool that is built on MLIR.
-bool hasMlirTool(const lit::Plan &plan, Toolchain &toolchain);
+bool hasMlirTool(const lit::RunPlan &plan, Toolchain &toolchain);
 
 } // namespace recheck::exec

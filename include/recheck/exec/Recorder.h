@@ -9,7 +9,7 @@
 // current RUN line in the file `line` there.
 #pragma once
 
-#include "recheck/filecheck/Call.h"
+#include "recheck/filecheck/CallOptions.h"
 #include "recheck/support/Diagnostic.h"
 
 #include <set>
@@ -29,10 +29,10 @@ Error forgiveCalls(StringRef folder, const std::set<unsigned> &lines);
 /// The RUN line that lit has reached; 0 before the first.
 unsigned currentLine(StringRef folder);
 
-struct RecordedCall {
+struct RecordedFileCheckCall {
   unsigned line = 0;
   /// The call's options. The check file is given as an absolute path.
-  filecheck::Call call;
+  filecheck::CallOptions call;
   std::string input;
   std::string checks;
   bool hasPassed = false;
@@ -40,6 +40,6 @@ struct RecordedCall {
 
 /// The FileCheck calls that were recorded in `folder`, in the order in which
 /// they started.
-Expected<std::vector<RecordedCall>> readRecords(StringRef folder);
+Expected<std::vector<RecordedFileCheckCall>> readRecords(StringRef folder);
 
 } // namespace recheck::exec

@@ -12,7 +12,7 @@
 
 #include "recheck/exec/ShellOptions.h"
 #include "recheck/exec/Toolchain.h"
-#include "recheck/lit/Plan.h"
+#include "recheck/lit/RunPlan.h"
 #include "recheck/support/Diagnostic.h"
 #include "recheck/support/WorkerPool.h"
 
@@ -23,7 +23,7 @@
 namespace recheck::exec {
 
 /// What the commands of one FileCheck call gave.
-struct Output {
+struct CheckCallOutput {
   /// What FileCheck would read.
   std::string text;
   /// What went to standard error and not to FileCheck.
@@ -61,10 +61,11 @@ struct RunnerOptions {
 };
 
 /// The folders that one runner has made, and that its output may mention.
-struct PrivateFolders {
+struct ScratchFoldersOfRunner {
   /// The scratch folders. The name of each ends in `-` and a random word.
   std::vector<std::string> roots;
-  /// The scratch folders, and the working and `Output` folders in them.
+  /// The scratch folders, and the working and `CheckCallOutput` folders in
+  /// them.
   std::vector<std::string> all;
 };
 
@@ -75,27 +76,27 @@ public:
   /// `additions` is called only if lit is to run the test. Fails if that is
   /// needed but there is no lit, or if lit does not run the test here.
   static Expected<std::shared_ptr<Runner>>
-  start(lit::Plan plan, RunnerOptions options,
+  start(lit::RunPlan plan, RunnerOptions options,
         function_ref<Expected<ExtraLitSettings>()> additions,
         Toolchain &toolchain, Executor &executor, WorkerPool &pool);
   virtual ~Runner() = default;
 
   /// The test's commands and FileCheck calls. If lit has run the test, the
   /// calls are those that the recorder saw.
-  virtual const lit::Plan &plan() const = 0;
+  virtual const lit::RunPlan &plan() const = 0;
 
   /// The outputs of `calls`, which belong to the plan, in their order. An
   /// output is kept, so asking again is free.
-  virtual std::vector<const Output *>
+  virtual std::vector<const CheckCallOutput *>
   run(ArrayRef<const lit::CheckCall *> calls) = 0;
 
   /// The outputs of all calls of the plan.
-  std::vector<const Output *> runAll() {
+  std::vector<const CheckCallOutput *> runAll() {
     return run(llvm::to_vector(llvm::make_pointer_range(plan().calls)));
   }
 
   /// What FileCheck would read in `call`; null if its RUN line has not run yet.
-  virtual const Output *outputOf(const lit::CheckCall &call) const = 0;
+  virtual const CheckCallOutput *outputOf(const lit::CheckCall &call) const = 0;
 
   /// Runs the RUN lines that call no FileCheck, and says which of them fail.
   virtual Diagnostics runOtherLines() = 0;
@@ -118,13 +119,13 @@ public:
   virtual const RunnerOptions &options() const = 0;
   /// The path that `%s` stands for.
   virtual const std::string &sourcePath() const = 0;
-  virtual PrivateFolders privateFolders() const = 0;
+  virtual ScratchFoldersOfRunner privateFolders() const = 0;
   virtual WorkerPool &workers() const = 0;
 };
 
 /// Has lit run a test of a suite as it is on disk, in lit's own execution
 /// folder and with lit's own `%t`.
-Expected<bool> passesInRealFolder(const lit::Plan &plan,
+Expected<bool> passesInRealFolder(const lit::RunPlan &plan,
                                   const RunnerOptions &options,
                                   const ExtraLitSettings &additions,
                                   Toolchain &toolchain);

@@ -22,11 +22,12 @@ public:
 
   explicit SavedOutputs(std::optional<Cache> cache) : cache(std::move(cache)) {}
 
-  using Starter = std::function<Expected<std::shared_ptr<Runner>>(lit::Plan)>;
+  using Starter =
+      std::function<Expected<std::shared_ptr<Runner>>(lit::RunPlan)>;
 
   /// Gives a runner that already has the output of each FileCheck call. It
   /// comes from `start` only if no earlier run has left those outputs.
-  Expected<std::shared_ptr<Runner>> recallOrStart(lit::Plan plan,
+  Expected<std::shared_ptr<Runner>> recallOrStart(lit::RunPlan plan,
                                                   const RunnerOptions &options,
                                                   WorkerPool &pool,
                                                   const Starter &start);

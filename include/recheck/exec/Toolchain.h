@@ -12,13 +12,13 @@
 namespace recheck::exec {
 
 /// A program, and the tool of LLVM that it acts like.
-struct Compiler {
+struct ProgramWithLlvmRole {
   std::string name;
   std::string role;
 };
 
 /// The compiler to ask about targets and assertions, if a test names none.
-inline Compiler defaultCompiler() { return {"llc", "llc"}; }
+inline ProgramWithLlvmRole defaultCompiler() { return {"llc", "llc"}; }
 
 /// The value of a variable among `NAME=value` entries; empty if it has none.
 StringRef variableIn(ArrayRef<std::string> environment, StringRef name);
@@ -81,13 +81,13 @@ public:
 
   /// Whether the compiler was built with assertions. This and the next two have
   /// no answer if the compiler is missing or does not tell.
-  std::optional<bool> hasAssertions(const Compiler &compiler);
+  std::optional<bool> hasAssertions(const ProgramWithLlvmRole &compiler);
   /// The compiler's default target triple; empty if it was built without one.
-  std::optional<std::string> defaultTriple(const Compiler &compiler);
+  std::optional<std::string> defaultTriple(const ProgramWithLlvmRole &compiler);
   /// Whether the compiler has a backend for `architecture`, which is spelled as
   /// in a triple or after `-march`. There is no answer for one that LLVM does
   /// not know.
-  std::optional<bool> hasTarget(const Compiler &compiler,
+  std::optional<bool> hasTarget(const ProgramWithLlvmRole &compiler,
                                 StringRef architecture);
 
 private:
@@ -95,7 +95,7 @@ private:
   Expected<PipelineResult> ask(StringRef name,
                                std::vector<std::string> arguments);
   /// What the compiler prints for `--version`; empty if it is missing.
-  std::string versionText(const Compiler &compiler);
+  std::string versionText(const ProgramWithLlvmRole &compiler);
 
   struct State;
   Executor &executor;

@@ -11,7 +11,7 @@ namespace recheck::filecheck {
 
 using PrefixSet = llvm::StringSet<>;
 
-enum class Kind { Plain, Next, Same, Empty, Not, Dag, Label, Count };
+enum class DirectiveKind { Plain, Next, Same, Empty, Not, Dag, Label, Count };
 
 /// One check, such as `CHECK-NEXT: ret void`. Its parts point into its line.
 struct Directive {
@@ -20,7 +20,7 @@ struct Directive {
   StringRef suffix;
   /// The text after the colon, without the blanks around it.
   StringRef pattern;
-  Kind kind = Kind::Plain;
+  DirectiveKind kind = DirectiveKind::Plain;
   /// How often the pattern must match.
   unsigned count = 1;
   /// `{{` and `[[` in the pattern stand for themselves.
@@ -29,13 +29,14 @@ struct Directive {
   /// Whether the check is a `-NEXT`, `-SAME` or `-EMPTY`, which must match
   /// right after the previous one.
   bool continues() const {
-    return kind == Kind::Next || kind == Kind::Same || kind == Kind::Empty;
+    return kind == DirectiveKind::Next || kind == DirectiveKind::Same ||
+           kind == DirectiveKind::Empty;
   }
 };
 
-/// The suffix of a kind of check, such as `-NEXT`. That of `Kind::Count` lacks
-/// its number.
-StringRef suffixOf(Kind kind);
+/// The suffix of a kind of check, such as `-NEXT`. That of
+/// `DirectiveKind::Count` lacks its number.
+StringRef suffixOf(DirectiveKind kind);
 
 bool isPrefixChar(char c);
 

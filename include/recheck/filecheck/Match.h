@@ -1,7 +1,7 @@
 // LLVM's FileCheck library, kept from hanging, exiting and printing.
 #pragma once
 
-#include "recheck/filecheck/Call.h"
+#include "recheck/filecheck/CallOptions.h"
 #include "recheck/support/Pipeline.h"
 
 #include <array>
@@ -31,7 +31,7 @@ struct MatchedLines {
 /// looked at. A timeout or an interrupt is an error. `hits` gets the lines that
 /// each passing check has matched.
 Expected<std::vector<Failure>>
-match(const Call &call, StringRef checks, StringRef input,
+match(const CallOptions &call, StringRef checks, StringRef input,
       std::chrono::seconds timeout = defaultTimeout,
       std::vector<MatchedLines> *hits = nullptr);
 
@@ -43,25 +43,26 @@ public:
   Matcher() = default;
   explicit Matcher(std::chrono::seconds timeout) : timeout(timeout) {}
 
-  Expected<std::vector<Failure>> match(const Call &call, StringRef checks,
-                                       StringRef input);
-  Expected<std::vector<Failure>> trace(const Call &call, StringRef checks,
-                                       StringRef input,
+  Expected<std::vector<Failure>> match(const CallOptions &call,
+                                       StringRef checks, StringRef input);
+  Expected<std::vector<Failure>> trace(const CallOptions &call,
+                                       StringRef checks, StringRef input,
                                        std::vector<MatchedLines> &hits) const {
     return filecheck::match(call, checks, input, timeout, &hits);
   }
 
   /// Only the first failure that `match` would give, which takes much less work
   /// to find.
-  Expected<std::optional<Failure>>
-  firstFailure(const Call &call, StringRef checks, StringRef input) const;
+  Expected<std::optional<Failure>> firstFailure(const CallOptions &call,
+                                                StringRef checks,
+                                                StringRef input) const;
 
 private:
   using Digest = std::array<uint64_t, 4>;
 
   std::chrono::seconds timeout = defaultTimeout;
   std::mutex mutex;
-  std::multimap<Digest, std::pair<Call, std::vector<Failure>>> answers;
+  std::multimap<Digest, std::pair<CallOptions, std::vector<Failure>>> answers;
 };
 
 } // namespace recheck::filecheck

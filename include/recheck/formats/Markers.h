@@ -18,7 +18,7 @@ inline constexpr StringLiteral markerStart = "0varies";
 /// What one copy of the test printed.
 struct OutputInOtherFolder {
   StringRef output;
-  exec::PrivateFolders folders;
+  exec::ScratchFoldersOfRunner folders;
   /// The device number of the copy's file system. Output may show it, but a
   /// second copy would not change it.
   uint64_t device = 0;
@@ -36,7 +36,7 @@ std::string markSymbolHashes(StringRef output);
 std::string revealPatterns(std::string text);
 
 /// How the path of a test could get into its output.
-struct PathClues {
+struct WaysPathReachesOutput {
   const exec::Runner &runner;
   StringRef oldText;
   /// A command is given the path, as opposed to the text on its input.
@@ -46,6 +46,6 @@ struct PathClues {
 
 /// Whether one of `texts`, which are parts of new checks, may hold the test's
 /// path or a number that follows from it.
-bool mayHoldPath(ArrayRef<StringRef> texts, const PathClues &clues);
+bool mayHoldPath(ArrayRef<StringRef> texts, const WaysPathReachesOutput &clues);
 
 } // namespace recheck::formats

@@ -4,33 +4,33 @@
 
 #include "recheck/formats/Markers.h"
 #include "recheck/languages/Language.h"
-#include "recheck/merge/Unit.h"
+#include "recheck/merge/OutputUnit.h"
 
 namespace recheck::formats {
 
 using languages::CheckSlot;
-using languages::OutputUnits;
+using languages::OutputSplitting;
 using languages::SourceWithChecks;
-using merge::Unit;
-using merge::Units;
+using merge::OutputUnit;
+using merge::OutputUnits;
 using testfile::CheckOptions;
 using testfile::Quirks;
 
 class OutputFormat;
 
-/// A RUN line whose checks are generated. It points into the `ObservedTest`.
-struct Run {
+/// A RUN line whose checks are generated. It points into the `TestWithOutputs`.
+struct GeneratedRunLine {
   const lit::CheckCall *source = nullptr;
-  const lit::Plan *plan = nullptr;
+  const lit::RunPlan *plan = nullptr;
   /// The command of the pipeline whose output is checked, such as the `llc` of
   /// `opt | llc | grep -v foo`.
   const lit::Command *compiler = nullptr;
   const OutputFormat *format = nullptr;
   /// The output to make checks from, and the one that the tool printed. They
   /// are the same, unless `output` has markers for the parts that vary.
-  const exec::Output *output = nullptr;
-  const exec::Output *actualOutput = nullptr;
-  ArrayRef<Unit> units;
+  const exec::CheckCallOutput *output = nullptr;
+  const exec::CheckCallOutput *actualOutput = nullptr;
+  ArrayRef<OutputUnit> units;
   /// For each line of the output, whether its place varies from run to run.
   /// Empty if that is not known of any.
   std::vector<bool> isUnordered;
@@ -51,7 +51,7 @@ struct Run {
 
 /// Ways to depart from what LLVM's script writes. They are tried only after
 /// FileCheck has failed the script's form.
-struct DraftRepairs {
+struct DeparturesFromScript {
   /// Choose prefixes and order blocks so that each RUN line sees each function
   /// once, in the order of its output.
   bool exactCoverage = false;
@@ -65,9 +65,9 @@ struct DraftRepairs {
 
 /// Writes the checks of one test into the places that its source has for them,
 /// from top to bottom.
-class Writer {
+class CheckWriter {
 public:
-  virtual ~Writer() = default;
+  virtual ~CheckWriter() = default;
 
   virtual Error write(const CheckSlot &slot, Lines &out) = 0;
 
@@ -89,7 +89,7 @@ public:
     /// A name for the prefix that this format's RUN lines share, such as `ASM`,
     /// in a test that has several formats.
     StringLiteral name;
-    OutputUnits units = OutputUnits::Function;
+    OutputSplitting units = OutputSplitting::Function;
     InstructionSyntax instructions = InstructionSyntax::None;
     /// The output also has globals, attributes or metadata, which may be
     /// checked too.
@@ -106,16 +106,18 @@ public:
 
   /// Cuts a RUN line's output into units. May be called for several RUN lines
   /// at once.
-  virtual Expected<Units> split(const Run &run, const SourceWithChecks &context,
-                                exec::Runner &runner) const = 0;
+  virtual Expected<OutputUnits> split(const GeneratedRunLine &run,
+                                      const SourceWithChecks &context,
+                                      exec::Runner &runner) const = 0;
 
   /// Makes the writer for a test. Here and below, `runs` are the RUN lines of
   /// this format.
-  virtual Expected<std::unique_ptr<Writer>>
-  writer(ArrayRef<const Run *> runs, const SourceWithChecks &context,
-         DraftRepairs repairs) const = 0;
+  virtual Expected<std::unique_ptr<CheckWriter>>
+  writer(ArrayRef<const GeneratedRunLine *> runs,
+         const SourceWithChecks &context,
+         DeparturesFromScript repairs) const = 0;
 
-  /// The unit that the pattern of a `-LABEL`, or a `Unit::label`, names.
+  /// The unit that the pattern of a `-LABEL`, or a `OutputUnit::label`, names.
   virtual std::string unitInLabel(StringRef pattern) const {
     return pattern.str();
   }
@@ -129,14 +131,14 @@ public:
 
   /// For a function that two RUN lines print differently: a version whose
   /// checks fit both, if there is one.
-  virtual std::optional<Unit>
-  reconcile(const Unit & /*kept*/, const Unit & /*next*/,
+  virtual std::optional<OutputUnit>
+  reconcile(const OutputUnit & /*kept*/, const OutputUnit & /*next*/,
             const SourceWithChecks & /*context*/) const {
     return std::nullopt;
   }
 
   /// Says what passes FileCheck and yet deserves a look.
-  virtual Error addWarnings(ArrayRef<const Run *> /*runs*/,
+  virtual Error addWarnings(ArrayRef<const GeneratedRunLine *> /*runs*/,
                             const SourceWithChecks & /*context*/,
                             Diagnostics & /*diagnostics*/) const {
     return Error::success();
@@ -152,7 +154,9 @@ public:
 
   /// Whether new checks must be tried on a copy of the test in another folder,
   /// even if they do not seem to mention a path.
-  virtual bool needsTrial(const Run & /*run*/) const { return false; }
+  virtual bool needsTrial(const GeneratedRunLine & /*run*/) const {
+    return false;
+  }
 
   /// Whether the line that `check` matches often changes its place from run to
   /// run, so that a test's first checks of such lines need more confirming
@@ -161,7 +165,9 @@ public:
     return false;
   }
 
-  bool hasFunctions() const { return traits.units == OutputUnits::Function; }
+  bool hasFunctions() const {
+    return traits.units == OutputSplitting::Function;
+  }
 
   Traits traits;
 };

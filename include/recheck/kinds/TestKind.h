@@ -112,7 +112,7 @@ struct TestKind {
 
   bool isOwn() const { return script.empty(); }
 
-  std::vector<const testfile::Option *> acceptedOptions() const {
+  std::vector<const testfile::HeaderOptionSpec *> acceptedOptions() const {
     return isOwn() ? testfile::optionsNamed(options)
                    : testfile::withCommonOptions(options);
   }
@@ -136,7 +136,7 @@ public:
   /// Whether we can regenerate a test with this header.
   bool knows(const testfile::Header &header) const;
   /// The options that a header records. `knows` must hold for the header.
-  Expected<testfile::OptionUses>
+  Expected<testfile::HeaderOptionUses>
   optionsIn(const testfile::Header &header) const;
 
   /// The options that a test's header records. A test without a header that we

@@ -42,14 +42,14 @@ struct SourceWithChecks {
 
   /// The source without header and footer, and what is known about it.
   ArrayRef<Line> lines;
-  const testfile::OptionSpans &optionSpans;
+  const testfile::OptionsByLine &optionSpans;
   const OldChecks &oldChecks;
   /// The prefixes whose checks are being replaced.
   const PrefixSet &prefixes;
   /// The checks must be the ones that LLVM's script writes. That is not so for
   /// a test that is new or being adopted.
   bool followsScript;
-  mutable MemoizedFunctions memo = {};
+  mutable LazyResultCache memo = {};
 
   /// Computes a fact about the source once for all RUN lines. A test grows with
   /// its RUN lines, so reading it anew for each would take quadratic time.

@@ -14,7 +14,7 @@ inline constexpr StringLiteral noDiagnostics = "no-diagnostics";
 /// All parts point into the test's text, here
 /// `cxx11-error-re@-1 2 {{no member {{.*}}}}`. A part that is absent is empty,
 /// but still marks its place.
-struct Expectation {
+struct VerifyExpectation {
   StringRef whole;
   /// `cxx11`
   StringRef prefix;
@@ -48,8 +48,8 @@ struct Expectation {
 
 /// The expectations in `text`, under any prefix, in order. Those that the
 /// preprocessor skips are among them.
-std::vector<Expectation> findExpectations(StringRef text,
-                                          lit::Verifier verifier);
+std::vector<VerifyExpectation>
+findExpectations(StringRef text, lit::DiagnosticVerifier verifier);
 
 /// The comments of a source in the C family, with their markers.
 std::vector<StringRef> findCComments(StringRef text);
@@ -61,6 +61,6 @@ std::string regexOfExpectation(StringRef text);
 /// that it did. The lines must have their old numbers. An added line counts as
 /// if it had the number of the next line that has one.
 void keepExpectationTargets(Lines &lines, size_t oldLineCount,
-                            lit::Verifier verifier);
+                            lit::DiagnosticVerifier verifier);
 
 } // namespace recheck::languages

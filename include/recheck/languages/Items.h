@@ -5,11 +5,11 @@
 
 namespace recheck::languages {
 
-enum class Syntax { IR, MIR, MLIR, C };
+enum class SourceSyntax { IR, MIR, MLIR, C };
 
 /// Tells the syntax from the text alone. Anything unknown counts as IR, of
 /// which each line is then an item.
-Syntax findSyntax(ArrayRef<Line> lines);
+SourceSyntax findSyntax(ArrayRef<Line> lines);
 
 /// A function, a declaration or the like, with the comments above it.
 struct SourceItem {
@@ -26,13 +26,13 @@ struct SourceItem {
 
 /// In order. The items of an MLIR module, and of the IR in a MIR file, are
 /// listed one by one. Comments below the last item belong to none.
-std::vector<SourceItem> findItems(ArrayRef<Line> lines, Syntax syntax);
+std::vector<SourceItem> findItems(ArrayRef<Line> lines, SourceSyntax syntax);
 
 /// Whether `text`, a line of IR or MLIR or a check of one, is the signature of
 /// a function: `define i32 @f(`, `gpu.func @f(` or `hw.module @m(`.
 bool isSignature(StringRef text);
 
 /// Sets `inLiteral` on the lines that continue a string literal of IR or C.
-void markLiterals(Lines &lines, Syntax syntax);
+void markLiterals(Lines &lines, SourceSyntax syntax);
 
 } // namespace recheck::languages

@@ -11,7 +11,7 @@ namespace recheck::languages {
 
 /// The pieces into which output is cut, each of which gets its checks in one
 /// place of the source.
-enum class OutputUnits {
+enum class OutputSplitting {
   /// Functions, whose checks start with a `-LABEL`.
   Function,
   /// Statements of assembly. Each has its checks right below it.
@@ -44,7 +44,7 @@ struct DefinedFunction {
 
 class Language {
 public:
-  constexpr explicit Language(OutputUnits holds) : holds(holds) {}
+  constexpr explicit Language(OutputSplitting holds) : holds(holds) {}
   virtual ~Language() = default;
 
   /// The comment marker of the header and the footer, for the test at `path`.
@@ -90,7 +90,7 @@ public:
     return false;
   }
 
-  OutputUnits holds;
+  OutputSplitting holds;
 };
 
 /// The note for functions that get no checks, because LLVM's script gives them

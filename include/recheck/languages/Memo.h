@@ -8,11 +8,11 @@ namespace recheck::languages {
 
 /// The results of functions, each computed once. Threads may share it. A copy
 /// starts empty, since its owner may differ.
-class MemoizedFunctions {
+class LazyResultCache {
 public:
-  MemoizedFunctions() = default;
-  MemoizedFunctions(const MemoizedFunctions & /*other*/) {}
-  MemoizedFunctions &operator=(const MemoizedFunctions &) = delete;
+  LazyResultCache() = default;
+  LazyResultCache(const LazyResultCache & /*other*/) {}
+  LazyResultCache &operator=(const LazyResultCache &) = delete;
 
   /// `argument` must be the same at every call.
   template <typename Result, typename Argument>

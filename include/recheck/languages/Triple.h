@@ -1,6 +1,6 @@
 #pragma once
 
-#include "recheck/lit/Plan.h"
+#include "recheck/lit/RunPlan.h"
 #include "recheck/testfile/Line.h"
 
 namespace recheck::languages {

@@ -31,7 +31,7 @@ inline constexpr StringLiteral clangHeaders = "\x01i";
 using SubstitutionList = std::vector<std::pair<std::string, std::string>>;
 
 /// One of a suite's `config.substitutions`.
-struct SuiteRule {
+struct SuiteSubstitution {
   UserRegex pattern;
   /// As Python's `re.sub` takes it: `\1` is a group, and `\\` a backslash.
   std::string replacement;
@@ -49,7 +49,7 @@ public:
 
   /// Sets the suite's substitutions, which replace those that recheck assumes
   /// without a suite, such as `%clang_cc1`.
-  void setSuite(std::shared_ptr<const std::vector<SuiteRule>> rules) {
+  void setSuite(std::shared_ptr<const std::vector<SuiteSubstitution>> rules) {
     suite = std::move(rules);
   }
   bool hasSuite() const { return suite != nullptr; }
@@ -88,7 +88,7 @@ private:
 
   SubstitutionList defined;
   SubstitutionList configured;
-  std::shared_ptr<const std::vector<SuiteRule>> suite;
+  std::shared_ptr<const std::vector<SuiteSubstitution>> suite;
   /// The values that `REDEFINE:` has given to patterns of the suite.
   std::map<std::string, std::string, std::less<>> redefined;
   std::optional<unsigned> recursionLimit;

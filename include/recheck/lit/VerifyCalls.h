@@ -2,18 +2,18 @@
 // `expected-*` comments: clang's `-verify` and MLIR's `-verify-diagnostics`.
 #pragma once
 
-#include "recheck/lit/Plan.h"
+#include "recheck/lit/RunPlan.h"
 
 namespace recheck::lit {
 
 /// The two differ in how expectations are written and matched.
-enum class Verifier { Clang, Mlir };
+enum class DiagnosticVerifier { Clang, Mlir };
 
 struct VerifyCall {
   /// The indices of its step, and of its command in that step's pipeline.
   size_t step = 0;
   size_t command = 0;
-  Verifier verifier = Verifier::Clang;
+  DiagnosticVerifier verifier = DiagnosticVerifier::Clang;
   /// The `a` and `b` of `-verify=a,b`, or else `expected`.
   std::vector<std::string> prefixes;
   /// The severities of which an unexpected diagnostic is no failure.
@@ -21,6 +21,6 @@ struct VerifyCall {
 };
 
 /// Those that lit would run and that must succeed; the first of each pipeline.
-std::vector<VerifyCall> findVerifyCalls(const Plan &plan);
+std::vector<VerifyCall> findVerifyCalls(const RunPlan &plan);
 
 } // namespace recheck::lit

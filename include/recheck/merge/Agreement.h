@@ -34,16 +34,16 @@ struct RunLineAgreement {
   std::vector<Group> savings;
 };
 
-struct AgreementQuestion {
+struct RunLineOutputsToCompare {
   /// The output of each RUN line.
-  ArrayRef<ArrayRef<Unit>> outputs;
+  ArrayRef<ArrayRef<OutputUnit>> outputs;
   /// Whether the test has a place for a unit's checks.
   function_ref<bool(StringRef)> isChecked;
   Reconcile reconcile;
   bool shareLines = false;
 };
 
-RunLineAgreement findAgreement(const AgreementQuestion &question);
+RunLineAgreement findAgreement(const RunLineOutputsToCompare &question);
 
 /// Splits the first `count` RUN lines into sets whose members print the same
 /// code for every function.

@@ -6,7 +6,7 @@
 
 namespace recheck::merge {
 
-struct PrefixRequest {
+struct PrefixChoiceInput {
   const RunLineAgreement &agreement;
   /// Names sets of RUN lines. A set that it cannot name gets no prefix.
   const PrefixNamer &namer;
@@ -35,7 +35,7 @@ struct ChosenPrefix {
 /// Chooses the prefixes, the most shared first. When each RUN line takes its
 /// first prefix that fits, it sees each of its functions once. Asking again
 /// with the result as `current` gives the same.
-std::vector<ChosenPrefix> choosePrefixes(const PrefixRequest &request);
+std::vector<ChosenPrefix> choosePrefixes(const PrefixChoiceInput &request);
 
 /// For `--split-prefixes`: the fewest sets of RUN lines that need a new prefix,
 /// so that each RUN line has one for each function. No set is wider than a

@@ -1,7 +1,7 @@
 // Which prefix carries which output.
 #pragma once
 
-#include "recheck/merge/Unit.h"
+#include "recheck/merge/OutputUnit.h"
 #include "recheck/support/LLVM.h"
 
 #include "llvm/ADT/StringMap.h"
@@ -13,18 +13,19 @@ namespace recheck::merge {
 
 /// For a function that two RUN lines print differently, gives a version whose
 /// checks fit both, if there is one.
-using Reconcile = function_ref<std::optional<Unit>(const Unit &, const Unit &)>;
+using Reconcile = function_ref<std::optional<OutputUnit>(const OutputUnit &,
+                                                         const OutputUnit &)>;
 
 class PrefixTable {
 public:
   /// One RUN line: its prefixes, best first, and its output.
   struct Column {
     std::vector<std::string> prefixes;
-    ArrayRef<Unit> units;
+    ArrayRef<OutputUnit> units;
   };
 
   struct Choice {
-    const Unit *unit;
+    const OutputUnit *unit;
     /// The prefixes of the RUN line that made this choice, ending with the
     /// chosen one.
     ArrayRef<std::string> prefixes;
@@ -52,7 +53,7 @@ public:
 
   /// The function `name` as all RUN lines with `prefix` print it; null if they
   /// disagree, or lack it.
-  const Unit *find(StringRef prefix, StringRef name) const;
+  const OutputUnit *find(StringRef prefix, StringRef name) const;
 
   /// The names that the first RUN line with `prefix` prints, in its order.
   ArrayRef<StringRef> namesOf(StringRef prefix) const;
@@ -64,7 +65,7 @@ private:
   struct Entry {
     /// The function as the prefix's RUN lines print it; null once two have
     /// disagreed.
-    const Unit *unit = nullptr;
+    const OutputUnit *unit = nullptr;
     /// How many of the prefix's columns have the unit, and the latest one.
     size_t columnCount = 0;
     size_t lastColumn = 0;
@@ -75,14 +76,14 @@ private:
     std::vector<size_t> columns;
   };
 
-  void add(Prefix &prefix, size_t column, const Unit &unit,
+  void add(Prefix &prefix, size_t column, const OutputUnit &unit,
            Reconcile reconcile);
   std::vector<Choice> chooseFirstFit(StringRef name) const;
   std::vector<Choice> chooseExactCover(StringRef name) const;
 
   std::vector<Column> runs;
   llvm::StringMap<Prefix> prefixes;
-  std::deque<Unit> reconciled;
+  std::deque<OutputUnit> reconciled;
 };
 
 /// Orders each column's prefixes by how many columns share them.

@@ -28,7 +28,7 @@ using OptionWords = std::vector<std::string>;
 OptionWords wordsForOptions(ArrayRef<std::string> arguments);
 
 /// A RUN line of another test, with the prefixes that its author gave it.
-struct NeighbourRun {
+struct RunLineOfNeighbourTest {
   OptionWords options;
   std::vector<std::string> prefixes;
 };
@@ -46,7 +46,7 @@ struct CustomaryName {
 /// What the authors of `tests` would call some of `runs`, the commonest first.
 std::vector<CustomaryName>
 findCustomaryNames(ArrayRef<OptionWords> runs,
-                   ArrayRef<ArrayRef<NeighbourRun>> tests);
+                   ArrayRef<ArrayRef<RunLineOfNeighbourTest>> tests);
 
 /// A word or several for a prefix, such as `AVX`, and the RUN lines that it
 /// describes.

@@ -12,20 +12,20 @@ namespace recheck::report {
 engine::Proposal byFunction(const engine::Proposal &proposal);
 
 /// Where `llvm-mca` is found, and how it is run.
-struct CostTools {
+struct McaTools {
   exec::Toolchain &toolchain;
   exec::Executor &executor;
 };
 
-inline CostTools costToolsOf(const engine::TestEnvironment &env) {
+inline McaTools costToolsOf(const engine::TestEnvironment &env) {
   return {*env.settings.toolchain, env.executor};
 }
 
 /// Each function gets one entry for all RUN lines that see the same change.
 /// The flagged ones come first. With `tools`, changed assembly gets an estimate
 /// of its cost.
-std::vector<FunctionChange>
-classifyChanges(const engine::Proposal &proposal, ReportDetail detail,
-                std::optional<CostTools> tools = {});
+std::vector<FunctionChange> classifyChanges(const engine::Proposal &proposal,
+                                            ReportDetail detail,
+                                            std::optional<McaTools> tools = {});
 
 } // namespace recheck::report

@@ -24,7 +24,7 @@ public:
 
   void add(const TestRecord &test);
 
-  Error writeFiles(const BatchFacts &facts, Console &console);
+  Error writeFiles(const BatchMetadata &facts, Console &console);
 
   Summary summary;
 

@@ -82,7 +82,7 @@ inline constexpr std::array<KeyAndTitle, 13> flagNames{{
 }};
 
 /// Something that a reviewer hunts for, and the first check that shows it.
-struct Flag {
+struct ReviewFlag {
   enum class Side { Old, New };
 
   FlagKind kind = FlagKind::EffectLost;
@@ -163,7 +163,7 @@ struct FunctionChange {
   /// lines left out.
   std::vector<std::string> diff;
   /// What a reviewer should notice, the worst first.
-  std::vector<Flag> flags;
+  std::vector<ReviewFlag> flags;
   /// The function's source differs too, or the command of a RUN line.
   bool inputChanged = false;
   /// The function keeps its old checks, since this or another of its changes
@@ -193,23 +193,23 @@ struct FunctionChange {
   std::tuple<size_t, int, ChangeClass, int, unsigned> rank() const;
 };
 
-struct RunRecord {
+struct RunLineRecord {
   unsigned line = 0;
   std::string command;
 };
 
-enum class Outcome { Changed, Unchanged, Skipped, Failed };
+enum class TestOutcome { Changed, Unchanged, Skipped, Failed };
 
 inline constexpr std::array<StringLiteral, 4> outcomeNames{
     "changed", "unchanged", "skipped", "failed"};
 
 struct TestRecord {
   std::string path;
-  Outcome outcome = Outcome::Failed;
+  TestOutcome outcome = TestOutcome::Failed;
   std::string skipReason;
   Diagnostics diagnostics;
   std::vector<std::string> compilers;
-  std::vector<RunRecord> runs;
+  std::vector<RunLineRecord> runs;
   std::vector<FunctionChange> changes;
   std::vector<engine::LineEdit> mends;
   /// Set if git shows the test as renamed.

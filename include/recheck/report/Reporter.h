@@ -38,7 +38,7 @@ public:
   void start(ArrayRef<batch::FoundTest> tests,
              batch::PassedOverCounts passedOver = {});
   void finished(const batch::FoundTest &test, const batch::TestResult &result,
-                const batch::TestChange *change,
+                const batch::ProposedTestChange *change,
                 std::string *cachedRecord) override;
   std::optional<batch::TestResult> recall(const batch::FoundTest &test,
                                           StringRef cachedRecord) override;
@@ -54,7 +54,7 @@ public:
   std::string describeForHook() const;
 
   bool hasChangedTests() const {
-    return collector.summary.count(Outcome::Changed) != 0;
+    return collector.summary.count(TestOutcome::Changed) != 0;
   }
 
   Console console;

@@ -10,7 +10,7 @@ namespace recheck::report {
 inline constexpr int resultsVersion = 2;
 
 /// What a results file says about the run as a whole.
-struct BatchFacts {
+struct BatchMetadata {
   bool written = true;
   /// False after an interrupt, or if shards are missing.
   bool complete = true;
@@ -20,7 +20,7 @@ struct BatchFacts {
 };
 
 struct SavedResults {
-  BatchFacts facts;
+  BatchMetadata facts;
   std::vector<TestRecord> tests;
 };
 
@@ -30,7 +30,7 @@ std::string encodeTest(const TestRecord &test);
 std::optional<TestRecord> decodeTest(StringRef json);
 
 /// `tests` holds what `encodeTest` gave.
-Error writeResults(const BatchFacts &facts, const Summary &summary,
+Error writeResults(const BatchMetadata &facts, const Summary &summary,
                    SortedTextBuffer &tests,
                    function_ref<void(StringRef)> write);
 

@@ -5,7 +5,7 @@
 namespace recheck::report {
 
 /// Adds the tests of saved results, and warns if these make no whole run.
-Expected<BatchFacts> addSaved(ArrayRef<std::string> paths,
-                              ResultCollector &collector, Console &console);
+Expected<BatchMetadata> addSaved(ArrayRef<std::string> paths,
+                                 ResultCollector &collector, Console &console);
 
 } // namespace recheck::report

@@ -23,13 +23,13 @@ template <typename Item, size_t Capacity = 10> struct Shortlist {
 
 /// Text of a hand-written check that gave way to other text. One side may be
 /// empty.
-struct TextEdit {
+struct CheckTextEdit {
   std::string from;
   std::string to;
   /// Set if `from` and `to` are severities: how the diagnostic's text starts.
   std::optional<std::string> diagnostic;
 
-  auto operator<=>(const TextEdit &) const = default;
+  auto operator<=>(const CheckTextEdit &) const = default;
 };
 
 /// The totals of a run. They come out the same in whatever order the tests are
@@ -56,7 +56,7 @@ struct Summary {
 
   void add(const TestRecord &test);
 
-  size_t count(Outcome outcome) const {
+  size_t count(TestOutcome outcome) const {
     return outcomes[static_cast<size_t>(outcome)];
   }
   size_t testCount() const;
@@ -65,7 +65,7 @@ struct Summary {
   std::vector<std::pair<OpcodeEdit, size_t>> commonEdits(size_t most) const;
 
   /// The edits of `--mend` that several tests share, the commonest first.
-  std::vector<std::pair<TextEdit, size_t>> commonMends(size_t most) const;
+  std::vector<std::pair<CheckTextEdit, size_t>> commonMends(size_t most) const;
 
   /// The changed tests were updated, not merely found to be out of date.
   bool written = true;
@@ -111,7 +111,7 @@ struct Summary {
   /// Each change of opcodes, with the number of functions that have it.
   std::map<OpcodeEdit, size_t> edits;
   /// Each edit of `--mend`, with the number of tests that have it.
-  std::map<TextEdit, size_t> mends;
+  std::map<CheckTextEdit, size_t> mends;
   std::map<std::string, size_t> skipReasons;
   /// The tests that a search of folders has not taken, by what they have.
   std::map<std::string, size_t> passedOver;

@@ -45,28 +45,30 @@ enum class ErrorCode {
   NotATest,
 };
 
-struct Place {
+struct DiagnosticPlace {
   enum class Scope { Unknown, Line, File, CommandLine };
 
-  constexpr Place(unsigned line)
+  constexpr DiagnosticPlace(unsigned line)
       : scope(line == 0 ? Scope::Unknown : Scope::Line), line(line) {}
-  constexpr explicit Place(Scope scope = Scope::Unknown) : scope(scope) {}
+  constexpr explicit DiagnosticPlace(Scope scope = Scope::Unknown)
+      : scope(scope) {}
 
   Scope scope;
   /// The line's number, from 1; 0 unless the place is a line.
   unsigned line = 0;
 };
 
-inline constexpr Place wholeFile(Place::Scope::File);
-inline constexpr Place commandLine(Place::Scope::CommandLine);
+inline constexpr DiagnosticPlace wholeFile(DiagnosticPlace::Scope::File);
+inline constexpr DiagnosticPlace
+    commandLine(DiagnosticPlace::Scope::CommandLine);
 /// The place of an error from code that sees only a piece of text. The caller
 /// then fills in the real place with `locate`.
-inline constexpr Place unplaced;
+inline constexpr DiagnosticPlace unplaced;
 
 struct [[nodiscard]] Diagnostic {
   Severity severity = Severity::Error;
   ErrorCode code = ErrorCode::None;
-  Place place = unplaced;
+  DiagnosticPlace place = unplaced;
   std::string message;
   /// The command or option with which the user can fix the problem.
   std::string hint;
@@ -90,21 +92,21 @@ struct [[nodiscard]] Diagnostic {
 using Diagnostics = std::vector<Diagnostic>;
 
 template <typename... Args>
-Diagnostic makeError(ErrorCode code, Place place,
+Diagnostic makeError(ErrorCode code, DiagnosticPlace place,
                      fmt::format_string<Args...> format, Args &&...args) {
   return {Severity::Error, code, place,
           fmt::format(format, std::forward<Args>(args)...)};
 }
 
 template <typename... Args>
-Diagnostic makeWarning(Place place, fmt::format_string<Args...> format,
-                       Args &&...args) {
+Diagnostic makeWarning(DiagnosticPlace place,
+                       fmt::format_string<Args...> format, Args &&...args) {
   return {Severity::Warning, ErrorCode::None, place,
           fmt::format(format, std::forward<Args>(args)...)};
 }
 
 template <typename... Args>
-Diagnostic makeNote(Place place, fmt::format_string<Args...> format,
+Diagnostic makeNote(DiagnosticPlace place, fmt::format_string<Args...> format,
                     Args &&...args) {
   return {Severity::Note, ErrorCode::None, place,
           fmt::format(format, std::forward<Args>(args)...)};
@@ -116,7 +118,7 @@ Diagnostics toDiagnostics(Error error);
 Error toError(ArrayRef<Diagnostic> diagnostics);
 
 /// Gives a place, and a file, to the parts of `error` that have none.
-Error locate(Error error, Place place, StringRef file = "");
+Error locate(Error error, DiagnosticPlace place, StringRef file = "");
 
 /// `file:line: error: message`, and the hint on a second line.
 std::string formatDiagnostic(const Diagnostic &diagnostic, StringRef file,

@@ -7,7 +7,7 @@
 
 namespace recheck::inline support {
 
-enum class Style {
+enum class TerminalStyle {
   Bold,
   Note,
   Warning,
@@ -21,7 +21,7 @@ enum class Style {
 };
 
 /// `text` in that style if `color` is set, and else as it is.
-std::string paint(StringRef text, Style style, bool color);
+std::string paint(StringRef text, TerminalStyle style, bool color);
 
 /// Spells out control characters, which a terminal would obey, apart from those
 /// in `kept`.

@@ -9,7 +9,7 @@
 
 namespace recheck::inline support {
 
-struct WordRules {
+struct ShellWordRules {
   /// Whether the unquoted text ahead ends the word, as a blank always does.
   function_ref<bool(StringRef ahead)> endsWord;
   /// The characters that a backslash escapes between double quotes.
@@ -19,7 +19,8 @@ struct WordRules {
 };
 
 /// Removes the word that opens `text`, and gives it without its quotes.
-Expected<std::string> consumeWord(StringRef &text, const WordRules &rules = {});
+Expected<std::string> consumeWord(StringRef &text,
+                                  const ShellWordRules &rules = {});
 
 /// Splits at blanks only: there are no operators or expansions.
 Expected<std::vector<std::string>> splitWords(StringRef text);

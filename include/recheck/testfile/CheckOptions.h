@@ -13,12 +13,12 @@ namespace recheck::testfile {
 
 enum class CheckGlobals { None, Smart, All };
 
-struct Filter {
+struct OutputFilter {
   enum class Action { Keep, Drop, DropAfter };
   Action action;
   std::string pattern;
 
-  bool operator==(const Filter &) const = default;
+  bool operator==(const OutputFilter &) const = default;
 };
 
 struct CheckOptions {
@@ -27,7 +27,7 @@ struct CheckOptions {
   /// The value of `--check-globals`; unset for the default of the format
   /// version.
   std::optional<CheckGlobals> checkGlobals;
-  std::vector<Filter> filters;
+  std::vector<OutputFilter> filters;
   std::vector<std::string> replaceValues;
   std::vector<std::string> globalValues;
   std::vector<std::string> globalHexValues;
@@ -71,7 +71,7 @@ struct CheckOptions {
   CheckGlobals globalsIn(const Quirks &quirks) const;
 };
 
-struct Option {
+struct HeaderOptionSpec {
   enum class Values { None, One, Optional, Several };
   struct Switch {
     bool CheckOptions::*field;
@@ -82,8 +82,8 @@ struct Option {
   /// script's own run, such as `--opt-binary`, sets none.
   using Target =
       std::variant<std::monostate, Switch, std::string CheckOptions::*,
-                   std::vector<std::string> CheckOptions::*, Filter::Action,
-                   Special>;
+                   std::vector<std::string> CheckOptions::*,
+                   OutputFilter::Action, Special>;
 
   StringLiteral name;
   Values values;
@@ -93,42 +93,44 @@ struct Option {
   StringLiteral alias = "";
 };
 
-struct OptionUse {
-  const Option *option;
+struct HeaderOptionUse {
+  const HeaderOptionSpec *option;
   std::vector<std::string> values;
 };
 
-using OptionUses = std::vector<OptionUse>;
+using HeaderOptionUses = std::vector<HeaderOptionUse>;
 
 /// The options that our own command line shares with the scripts, and those of
 /// ours that persist.
-std::vector<const Option *> offeredOptions();
+std::vector<const HeaderOptionSpec *> offeredOptions();
 
 /// The options with these `names`, which are separated by spaces.
-std::vector<const Option *> optionsNamed(StringRef names);
+std::vector<const HeaderOptionSpec *> optionsNamed(StringRef names);
 
 /// `names`, and the options that every script accepts.
-std::vector<const Option *> withCommonOptions(StringRef names);
+std::vector<const HeaderOptionSpec *> withCommonOptions(StringRef names);
 
 /// Takes the option at the front of `words`, with its values, if it is one of
 /// `known`. `isOperand` tells where a list of values ends.
-Expected<std::optional<OptionUse>>
-consumeOption(ArrayRef<std::string> &words, ArrayRef<const Option *> known,
+Expected<std::optional<HeaderOptionUse>>
+consumeOption(ArrayRef<std::string> &words,
+              ArrayRef<const HeaderOptionSpec *> known,
               function_ref<bool(StringRef)> isOperand = nullptr);
 
 /// Parses the text after `UTC_ARGS:` or `recheck:`. An unambiguous start of an
 /// option's name will do, as for the scripts.
-Expected<OptionUses> parseOptions(StringRef text,
-                                  ArrayRef<const Option *> known);
+Expected<HeaderOptionUses>
+parseOptions(StringRef text, ArrayRef<const HeaderOptionSpec *> known);
 
 /// The full name of the only option of `known` that `word` abbreviates.
-std::string expandAbbreviation(StringRef word, ArrayRef<const Option *> known);
+std::string expandAbbreviation(StringRef word,
+                               ArrayRef<const HeaderOptionSpec *> known);
 
-Error applyOptions(ArrayRef<OptionUse> uses, CheckOptions &options);
+Error applyOptions(ArrayRef<HeaderOptionUse> uses, CheckOptions &options);
 
 /// The options of `which` that differ from their defaults, as a header spells
 /// them.
 std::string spellOptions(const CheckOptions &options, const Quirks &quirks,
-                         ArrayRef<const Option *> which);
+                         ArrayRef<const HeaderOptionSpec *> which);
 
 } // namespace recheck::testfile

@@ -10,7 +10,7 @@
 namespace recheck::testfile {
 
 /// The whole file as it would be with one side of each conflict.
-struct ConflictSide {
+struct MergeConflictSide {
   std::string text;
   /// For each of its lines, the number that it has in the conflicted file.
   std::vector<unsigned> origins;
@@ -20,10 +20,10 @@ struct Conflicts {
   /// The line of each `<<<<<<<` marker. Empty for an ordinary test.
   std::vector<unsigned> lines;
   /// The file as our side has it, and as theirs does.
-  std::array<ConflictSide, 2> sides;
+  std::array<MergeConflictSide, 2> sides;
   /// The file with the common ancestor in place of each conflict. Empty unless
   /// the markers are of a diff3 style.
-  ConflictSide ancestor;
+  MergeConflictSide ancestor;
   /// For each conflict whose sides differ in a line that cannot be a generated
   /// one, the number of the first such line.
   std::vector<unsigned> disputed;

@@ -29,7 +29,7 @@ struct Check : filecheck::Directive {
 std::vector<Check> findChecks(ArrayRef<Line> lines);
 
 /// Adjacent checks with one unit and one prefix.
-struct Block {
+struct CheckBlock {
   ArrayRef<Check> checks;
 
   const LineOwner &owner() const { return *checks.front().owner; }
@@ -43,7 +43,7 @@ public:
   explicit Document(Lines lines);
 
   ArrayRef<Line> lines() const { return contents->lines; }
-  ArrayRef<Block> blocks() const { return contents->blocks; }
+  ArrayRef<CheckBlock> blocks() const { return contents->blocks; }
   ArrayRef<Check> checks() const { return contents->checks; }
 
   /// What a FileCheck call with `prefixes` reads, in order.
@@ -57,7 +57,7 @@ private:
   struct Contents {
     Lines lines;
     std::vector<Check> checks;
-    std::vector<Block> blocks;
+    std::vector<CheckBlock> blocks;
     /// The indices of each prefix's blocks.
     llvm::StringMap<std::vector<size_t>> blocksByPrefix;
   };

@@ -37,15 +37,17 @@ std::optional<Header> findHeader(StringRef test);
 bool forbidsGeneration(StringRef test);
 
 /// `ofScript` are the options that the header's script accepts.
-Expected<OptionUses> parseHeaderOptions(const Header &header,
-                                        ArrayRef<const Option *> ofScript);
+Expected<HeaderOptionUses>
+parseHeaderOptions(const Header &header,
+                   ArrayRef<const HeaderOptionSpec *> ofScript);
 
 /// The header for `options`. Those that the script accepts go after
 /// `UTC_ARGS:`, and those of `others` on the `recheck:` line. With no `script`,
 /// all go there.
-Lines makeHeader(StringRef script, ArrayRef<const Option *> ofScript,
-                 ArrayRef<const Option *> others, const CheckOptions &options,
-                 const Quirks &quirks, StringRef comment);
+Lines makeHeader(StringRef script, ArrayRef<const HeaderOptionSpec *> ofScript,
+                 ArrayRef<const HeaderOptionSpec *> others,
+                 const CheckOptions &options, const Quirks &quirks,
+                 StringRef comment);
 
 /// Marks the lines of the old header, which a new one will replace.
 void markHeader(Lines &lines, const std::optional<Header> &header,
@@ -54,11 +56,11 @@ void markHeader(Lines &lines, const std::optional<Header> &header,
 void removeHeader(Lines &lines);
 
 /// The options in force at each line, which `UTC_ARGS:` comments can change.
-class OptionSpans {
+class OptionsByLine {
 public:
-  static Expected<OptionSpans> find(ArrayRef<Line> lines,
-                                    ArrayRef<const Option *> known,
-                                    const CheckOptions &initial);
+  static Expected<OptionsByLine> find(ArrayRef<Line> lines,
+                                      ArrayRef<const HeaderOptionSpec *> known,
+                                      const CheckOptions &initial);
 
   /// The options for the line at `index`. A `UTC_ARGS:` comment holds from its
   /// own line on.

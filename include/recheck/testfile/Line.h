@@ -11,13 +11,13 @@ namespace recheck::testfile {
 
 /// Names the *unit* that some checks are about. As a rule that is a function;
 /// it may also be an MLIR alias, or a whole text output.
-struct UnitId {
+struct CheckedUnitId {
   /// The part of a `split-file` test; empty for the test itself.
   std::string part;
   /// The function's name; empty for checks outside functions.
   std::string name;
 
-  auto operator<=>(const UnitId &) const = default;
+  auto operator<=>(const CheckedUnitId &) const = default;
 };
 
 /// What a line that is not source belongs to: the header, the footer, or the
@@ -36,7 +36,7 @@ struct LineOwner {
   };
 
   Role role = Role::Loose;
-  UnitId unit;
+  CheckedUnitId unit;
   /// Empty if the line is no check, like the `;` between two blocks.
   std::string prefix;
 
@@ -65,8 +65,8 @@ using Lines = std::vector<Line>;
 
 namespace recheck {
 // Nearly all areas use these types, so they need no qualification.
+using testfile::CheckedUnitId;
 using testfile::Line;
 using testfile::LineOwner;
 using testfile::Lines;
-using testfile::UnitId;
 } // namespace recheck

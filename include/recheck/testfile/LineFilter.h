@@ -8,7 +8,7 @@ namespace recheck::testfile {
 /// `--filter`, `--filter-out` and `--filter-out-after`.
 class LineFilter {
 public:
-  static Expected<LineFilter> compile(ArrayRef<Filter> filters);
+  static Expected<LineFilter> compile(ArrayRef<OutputFilter> filters);
 
   /// Whether the filters may drop lines in the middle, so that `-NEXT` cannot
   /// be used.

@@ -8,10 +8,10 @@ namespace recheck::testfile {
 
 /// Some old lines of a test, and the new ones in their place. It points into
 /// both versions.
-struct Replacement {
+struct LineReplacement {
   /// The function whose checks these lines are. Its name is empty for checks
   /// outside functions. Unset for source, RUN lines, the header and the footer.
-  std::optional<UnitId> unit;
+  std::optional<CheckedUnitId> unit;
   /// If no line is removed, this empty range still marks the place among the
   /// old lines.
   ArrayRef<Line> removed;
@@ -20,18 +20,19 @@ struct Replacement {
 
 /// In the order of the file. The lines of `after` that are not new must have
 /// their numbers in `before`, and must not have changed places.
-std::vector<Replacement> findReplacements(const Document &before,
-                                          const Document &after);
+std::vector<LineReplacement> findReplacements(const Document &before,
+                                              const Document &after);
 
 /// `old`, with those of its `replacements` that `isTaken` accepts.
-Lines applyReplacements(ArrayRef<Line> old, ArrayRef<Replacement> replacements,
-                        function_ref<bool(const Replacement &)> isTaken);
+Lines applyReplacements(ArrayRef<Line> old,
+                        ArrayRef<LineReplacement> replacements,
+                        function_ref<bool(const LineReplacement &)> isTaken);
 
 /// Like `applyReplacements`. But if a function's new checks would stand below
 /// the last checks of globals, or above the first, those move out of their way
 /// unchanged.
 Lines applyReplacementsAroundGlobals(
     const Document &before, const Document &after,
-    function_ref<bool(const Replacement &)> isTaken);
+    function_ref<bool(const LineReplacement &)> isTaken);
 
 } // namespace recheck::testfile

@@ -9,7 +9,7 @@ namespace recheck::edits {
 namespace {
 
 using engine::DraftInput;
-using engine::ObservedTest;
+using engine::TestWithOutputs;
 using testfile::Check;
 
 /// Checks that stood between blank lines would leave two in a row.
@@ -36,7 +36,7 @@ void removeSpareBlanks(ArrayRef<Line> lines,
 /// Takes the checks that are being adopted out of `lines`, and gives them by
 /// part.
 Expected<std::map<std::string, std::vector<const Check *>>>
-takeChecks(const ObservedTest &observed, DraftInput &piece) {
+takeChecks(const TestWithOutputs &observed, DraftInput &piece) {
   Expected<engine::TestSections> sections =
       divide(piece.setup, piece.lines, piece.runs);
   if (!sections)
@@ -75,22 +75,22 @@ takeChecks(const ObservedTest &observed, DraftInput &piece) {
 
 struct AdoptionAttempt {
   DraftInput piece;
-  std::vector<CheckDisposition> dispositions;
+  std::vector<FateOfOldCheck> dispositions;
   bool draftFails = false;
 
   /// How bad this way of adopting is: whether its checks fail, and how many old
   /// ones lose their place.
   std::pair<bool, size_t> cost() const {
-    return {
-        draftFails,
-        llvm::count_if(dispositions, [](const CheckDisposition &disposition) {
-          return disposition.type == CheckDisposition::Type::Displaced;
-        })};
+    return {draftFails,
+            llvm::count_if(dispositions, [](const FateOfOldCheck &disposition) {
+              return disposition.type == FateOfOldCheck::Type::Displaced;
+            })};
   }
 };
 
 /// The scripts even out the indentation of IR, which would spoil a `switch`.
-bool reindents(const testfile::Document &draft, const ObservedTest &observed) {
+bool reindents(const testfile::Document &draft,
+               const TestWithOutputs &observed) {
   return llvm::any_of(draft.lines(), [&](const Line &line) {
     return !line.isAdded() &&
            indentOf(line.text) !=
@@ -100,7 +100,8 @@ bool reindents(const testfile::Document &draft, const ObservedTest &observed) {
   });
 }
 
-Expected<AdoptionAttempt> adopt(const ObservedTest &observed, DraftInput piece,
+Expected<AdoptionAttempt> adopt(const TestWithOutputs &observed,
+                                DraftInput piece,
                                 const OldMatchesByCall &traces) {
   auto taken = takeChecks(observed, piece);
   if (!taken)
@@ -124,7 +125,7 @@ Expected<AdoptionAttempt> adopt(const ObservedTest &observed, DraftInput piece,
   lines.clear();
   const Line *copied = piece.lines.data();
   for (const engine::TestSection &section : drafter->sections()) {
-    Expected<std::vector<CheckDisposition>> dispositions = decideDispositions(
+    Expected<std::vector<FateOfOldCheck>> dispositions = decideDispositions(
         (*taken)[section.part], section, draft->document, traces, observed);
     if (!dispositions)
       return dispositions.takeError();
@@ -139,21 +140,21 @@ Expected<AdoptionAttempt> adopt(const ObservedTest &observed, DraftInput piece,
   return adoption;
 }
 
-void reportDispositions(ArrayRef<CheckDisposition> dispositions,
-                        const ObservedTest &observed, DraftInput &piece) {
-  for (const CheckDisposition &disposition : dispositions) {
+void reportDispositions(ArrayRef<FateOfOldCheck> dispositions,
+                        const TestWithOutputs &observed, DraftInput &piece) {
+  for (const FateOfOldCheck &disposition : dispositions) {
     unsigned number = disposition.check->index + 1;
     piece.accountedFor.insert(number);
-    bool isKept = disposition.type == CheckDisposition::Type::Kept;
-    if (disposition.type != CheckDisposition::Type::Implied &&
+    bool isKept = disposition.type == FateOfOldCheck::Type::Kept;
+    if (disposition.type != FateOfOldCheck::Type::Implied &&
         (!isKept || disposition.isWeakened))
       piece.notes.push_back(lossOf(*disposition.check, isKept, observed));
   }
 }
 
 /// Prose between two checks, with no code around it, was about the checks.
-void noteStrandedProse(ArrayRef<CheckDisposition> dispositions,
-                       const ObservedTest &observed, DraftInput &piece) {
+void noteStrandedProse(ArrayRef<FateOfOldCheck> dispositions,
+                       const TestWithOutputs &observed, DraftInput &piece) {
   if (dispositions.empty())
     return;
   std::vector<unsigned> stranded;
@@ -170,7 +171,7 @@ void noteStrandedProse(ArrayRef<CheckDisposition> dispositions,
     });
     if (const Line *prose = llvm::find_if(between, isProse);
         prose != between.end() && !hasCode &&
-        below.type != CheckDisposition::Type::Kept &&
+        below.type != FateOfOldCheck::Type::Kept &&
         !above.check->owner->unit.name.empty() &&
         above.check->owner->unit == below.check->owner->unit)
       stranded.push_back(prose->number);
@@ -185,7 +186,8 @@ void noteStrandedProse(ArrayRef<CheckDisposition> dispositions,
 
 } // namespace
 
-Error adoptChecks(const ObservedTest &observed, DraftInput &piece, bool force) {
+Error adoptChecks(const TestWithOutputs &observed, DraftInput &piece,
+                  bool force) {
   OldMatchesByCall traces;
   if (Error error = traceAll(piece.runs, observed).moveInto(traces))
     return error;
@@ -207,7 +209,7 @@ Error adoptChecks(const ObservedTest &observed, DraftInput &piece, bool force) {
       *best = std::move(*other);
   }
   if (auto disposition = llvm::find_if(
-          best->dispositions, std::mem_fn(&CheckDisposition::losesReach));
+          best->dispositions, std::mem_fn(&FateOfOldCheck::losesReach));
       disposition != best->dispositions.end() && !force)
     return makeError(ErrorCode::ChecksLost, disposition->check->index + 1,
                      "this -NOT guards the output beyond a function, but would "

@@ -12,14 +12,14 @@ using testfile::VariableMention;
 /// for them, such as the check of an MLIR alias.
 std::set<size_t> chooseLines(const Document &draft,
                              const engine::UnitSet &units,
-                             ArrayRef<engine::Run> runs) {
+                             ArrayRef<engine::GeneratedRunLine> runs) {
   std::set<size_t> chosen;
   for (auto [index, line] : llvm::enumerate(draft.lines()))
     if (line.isAdded() && line.has(LineOwner::Role::Unit) &&
         units.contains(line.owner->unit))
       chosen.insert(index);
   engine::UnitSet needed = engine::unitsNeededBy(units, draft);
-  for (const engine::Run &run : runs) {
+  for (const engine::GeneratedRunLine &run : runs) {
     testfile::VariableIndex variables(draft.checksOf(run.prefixes));
     // From the end, since one alias may use another.
     for (const VariableMention &use : llvm::reverse(variables.uses()))
@@ -33,12 +33,12 @@ std::set<size_t> chooseLines(const Document &draft,
 /// The `chosen` lines of `draft`. A variable that some other line defines is
 /// defined at its first use.
 Lines copyLines(const Document &draft, const std::set<size_t> &chosen,
-                ArrayRef<engine::Run> runs) {
+                ArrayRef<engine::GeneratedRunLine> runs) {
   Lines lines;
   for (size_t index : chosen)
     lines.push_back(draft.lines()[index]);
   testfile::VariableIndex whole(draft);
-  for (const engine::Run &run : runs)
+  for (const engine::GeneratedRunLine &run : runs)
     defineAtFirstUse(
         lines, run.prefixes, whole,
         [](const VariableMention &use) { return use.definition == nullptr; });
@@ -52,13 +52,13 @@ unsigned nextSourceLine(ArrayRef<Line> lines, size_t end) {
 
 } // namespace
 
-Expected<std::vector<CheckExcerpt>>
+Expected<std::vector<LinesOfDraft>>
 cutExcerpts(const Document &draft, const engine::UnitSet &units,
-            const engine::GenerationInputs &generation) {
-  const engine::ObservedTest &observed = *generation.observed;
+            const engine::InputsOfGeneratedChecks &generation) {
+  const engine::TestWithOutputs &observed = *generation.observed;
   std::set<size_t> chosen = chooseLines(draft, units, generation.runs);
   Lines copies = copyLines(draft, chosen, generation.runs);
-  std::vector<CheckExcerpt> excerpts;
+  std::vector<LinesOfDraft> excerpts;
   std::map<size_t, size_t> excerptOf;
   for (auto [index, line] : llvm::zip_equal(chosen, copies)) {
     bool isSupport = !units.contains(line.owner->unit);
@@ -71,7 +71,7 @@ cutExcerpts(const Document &draft, const engine::UnitSet &units,
     excerpts.back().lines.push_back(line);
     excerptOf[index] = excerpts.size() - 1;
   }
-  for (const engine::Run &run : generation.runs) {
+  for (const engine::GeneratedRunLine &run : generation.runs) {
     Expected<std::vector<NewCheckMatch>> hits =
         traceNewChecks(run, draft, observed.env);
     if (!hits)

@@ -7,7 +7,7 @@
 namespace recheck::edits {
 
 /// Lines of a draft that go into the test together.
-struct CheckExcerpt {
+struct LinesOfDraft {
   Lines lines;
   /// The number of the source line that they stand above in the draft.
   unsigned place = 0;
@@ -20,8 +20,8 @@ struct CheckExcerpt {
 
 /// Cuts the checks of `units` out of `draft`, in order. A variable that another
 /// function defines in `draft` is defined at its first use instead.
-Expected<std::vector<CheckExcerpt>>
+Expected<std::vector<LinesOfDraft>>
 cutExcerpts(const testfile::Document &draft, const engine::UnitSet &units,
-            const engine::GenerationInputs &generation);
+            const engine::InputsOfGeneratedChecks &generation);
 
 } // namespace recheck::edits

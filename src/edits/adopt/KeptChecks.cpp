@@ -27,20 +27,20 @@ public:
       : before(before) {}
 
   /// The check's new line; nothing if the check is removed.
-  std::optional<KeptLine> rewrite(CheckDisposition &disposition) {
+  std::optional<KeptLine> rewrite(FateOfOldCheck &disposition) {
     const testfile::Check &check = *disposition.check;
     std::optional<std::string> pattern =
         check.literal ? check.pattern.str() : patternFor(disposition);
     bool followsKept = previous != nullptr &&
-                       previous->type == CheckDisposition::Type::Kept &&
+                       previous->type == FateOfOldCheck::Type::Kept &&
                        previous->place <= disposition.place;
     bool isOrphan = check.continues() && !followsKept;
-    if (check.kind != filecheck::Kind::Not)
+    if (check.kind != filecheck::DirectiveKind::Not)
       previous = &disposition;
-    if (disposition.type == CheckDisposition::Type::Kept &&
+    if (disposition.type == FateOfOldCheck::Type::Kept &&
         (!pattern || (isOrphan && check.pattern.empty())))
-      disposition.type = CheckDisposition::Type::Dropped;
-    if (disposition.type != CheckDisposition::Type::Kept)
+      disposition.type = FateOfOldCheck::Type::Dropped;
+    if (disposition.type != FateOfOldCheck::Type::Kept)
       return std::nullopt;
 
     Line line = before.lines()[check.index];
@@ -56,8 +56,8 @@ public:
 private:
   /// A variable whose definition goes is defined anew at its first use that
   /// stays.
-  std::optional<std::string> patternFor(const CheckDisposition &disposition) {
-    bool stays = disposition.type == CheckDisposition::Type::Kept;
+  std::optional<std::string> patternFor(const FateOfOldCheck &disposition) {
+    bool stays = disposition.type == FateOfOldCheck::Type::Kept;
     std::string pattern;
     for (StringRef rest = disposition.check->pattern; !rest.empty();) {
       PatternPiece piece = filecheck::consumePiece(rest);
@@ -69,7 +69,7 @@ private:
         if (gone == undefined.end())
           continue;
         if (piece.type != PatternPiece::Type::Use ||
-            disposition.check->kind == filecheck::Kind::Not)
+            disposition.check->kind == filecheck::DirectiveKind::Not)
           return std::nullopt;
         text = gone->second;
         undefined.erase(gone);
@@ -85,7 +85,7 @@ private:
   }
 
   const testfile::Document &before;
-  const CheckDisposition *previous = nullptr;
+  const FateOfOldCheck *previous = nullptr;
   /// The variables whose latest definition goes, with that definition.
   llvm::StringMap<StringRef> undefined;
 };
@@ -119,11 +119,11 @@ Line fence(const Line &beside, StringRef option) {
 } // namespace
 
 Lines withKeptChecks(ArrayRef<Line> source,
-                     std::vector<CheckDisposition> &dispositions,
+                     std::vector<FateOfOldCheck> &dispositions,
                      const testfile::Document &before, StringRef comment) {
   std::multimap<unsigned, KeptLine> kept;
   KeptCheckRewriter rewriter(before);
-  for (CheckDisposition &disposition : dispositions)
+  for (FateOfOldCheck &disposition : dispositions)
     if (std::optional<KeptLine> line = rewriter.rewrite(disposition)) {
       for (unsigned place : disposition.placesOfCopies)
         kept.emplace(place, KeptLine{{bareText(*disposition.check,

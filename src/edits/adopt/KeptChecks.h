@@ -1,7 +1,7 @@
 // Puts the checks that stay back into the source.
 #pragma once
 
-#include "CheckDisposition.h"
+#include "FateOfOldCheck.h"
 
 namespace recheck::edits {
 
@@ -9,7 +9,7 @@ namespace recheck::edits {
 /// `before`. A kept check that leans on one that goes is made to stand alone,
 /// or is dropped; `dispositions` says which.
 Lines withKeptChecks(ArrayRef<Line> source,
-                     std::vector<CheckDisposition> &dispositions,
+                     std::vector<FateOfOldCheck> &dispositions,
                      const testfile::Document &before, StringRef comment);
 
 } // namespace recheck::edits

@@ -5,15 +5,15 @@
 namespace recheck::edits {
 namespace {
 
-using engine::ObservedTest;
+using engine::TestWithOutputs;
 using testfile::Check;
 
-StringRef textOf(const Check &check, const ObservedTest &observed) {
+StringRef textOf(const Check &check, const TestWithOutputs &observed) {
   return StringRef(observed.document.lines()[check.index].text).trim();
 }
 
 /// What opens the test's own comments: `@` for ARM, or `;` for MSP430.
-StringRef markerOfRunLines(const ObservedTest &observed) {
+StringRef markerOfRunLines(const TestWithOutputs &observed) {
   StringRef line =
       observed.document.lines()[observed.runs.front().line - 1].text;
   return line.ltrim().take_while(llvm::isPunct);
@@ -26,10 +26,10 @@ bool closesFunction(StringRef line, size_t indent) {
 
 } // namespace
 
-Expected<OldMatchesByCall> traceAll(ArrayRef<engine::Run> runs,
-                                    const ObservedTest &observed) {
+Expected<OldMatchesByCall> traceAll(ArrayRef<engine::GeneratedRunLine> runs,
+                                    const TestWithOutputs &observed) {
   OldMatchesByCall traces;
-  for (const engine::Run &run : runs)
+  for (const engine::GeneratedRunLine &run : runs)
     if (Error error =
             traceOldChecks(run, observed).moveInto(traces[run.source]))
       return error;
@@ -38,7 +38,7 @@ Expected<OldMatchesByCall> traceAll(ArrayRef<engine::Run> runs,
 
 Error reportFailures(ArrayRef<const Check *> checks,
                      const OldMatchesByCall &traces,
-                     const ObservedTest &observed, bool force,
+                     const TestWithOutputs &observed, bool force,
                      Diagnostics &notes) {
   std::map<unsigned, StringRef> failures;
   bool isIncomplete = false;
@@ -49,7 +49,7 @@ Error reportFailures(ArrayRef<const Check *> checks,
   Diagnostics violations;
   for (const Check &check : llvm::make_pointee_range(checks)) {
     unsigned number = check.index + 1;
-    if (check.kind == filecheck::Kind::Not && !force &&
+    if (check.kind == filecheck::DirectiveKind::Not && !force &&
         (failures.contains(number) || isIncomplete))
       violations.push_back(
           makeError(ErrorCode::CheckFails, number,
@@ -67,7 +67,7 @@ Error reportFailures(ArrayRef<const Check *> checks,
 }
 
 Diagnostic lossOf(const Check &check, bool isKept,
-                  const ObservedTest &observed) {
+                  const TestWithOutputs &observed) {
   Diagnostic loss =
       makeWarning(static_cast<unsigned>(check.index + 1), "{}: {}",
                   isKept ? "kept, but no longer tied to the checks around it"
@@ -100,7 +100,7 @@ bool spellOut(StringRef patterns, const Check &old) {
 }
 
 std::optional<StringRef> codeBeside(const Check &check,
-                                    const ObservedTest &observed) {
+                                    const TestWithOutputs &observed) {
   if (check.standsAlone)
     return "";
   StringRef whole = observed.document.lines()[check.index].text;

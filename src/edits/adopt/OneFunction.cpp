@@ -11,12 +11,13 @@ namespace {
 
 using engine::Proposal;
 using engine::UnitSet;
-using filecheck::Kind;
+using filecheck::DirectiveKind;
 using testfile::Check;
 using testfile::VariableMention;
 
 Expected<std::vector<bool>>
-linesOfFunctions(const engine::ObservedTest &observed, const UnitSet &units) {
+linesOfFunctions(const engine::TestWithOutputs &observed,
+                 const UnitSet &units) {
   engine::DraftInput piece{observed.setup, observed.source, observed.runs};
   Expected<engine::CheckDrafter> drafter =
       engine::CheckDrafter::create(observed, piece, piece.notes);
@@ -34,9 +35,9 @@ linesOfFunctions(const engine::ObservedTest &observed, const UnitSet &units) {
 
 class FunctionAdopter {
 public:
-  FunctionAdopter(const engine::GenerationInputs &generation,
+  FunctionAdopter(const engine::InputsOfGeneratedChecks &generation,
                   const OldMatchesByCall &traces,
-                  std::vector<CheckExcerpt> excerpts)
+                  std::vector<LinesOfDraft> excerpts)
       : observed(*generation.observed), runs(generation.runs), traces(traces),
         excerpts(std::move(excerpts)), checks(observed.document.checks()),
         variables(observed.document), goes(checks.size()) {}
@@ -44,7 +45,7 @@ public:
   void chooseOldChecks(const UnitSet &units,
                        const std::vector<bool> &inFunction) {
     PrefixSet prefixes;
-    for (const engine::Run &run : runs)
+    for (const engine::GeneratedRunLine &run : runs)
       prefixes.insert_range(run.prefixes);
     llvm::StringMap<bool> previousGoes;
     for (auto [index, check] : llvm::enumerate(checks)) {
@@ -58,11 +59,11 @@ public:
       bool &previous = previousGoes[check.prefix];
       goes[index] =
           llvm::any_of(excerpts,
-                       [&](const CheckExcerpt &excerpt) {
+                       [&](const LinesOfDraft &excerpt) {
                          return !excerpt.isSupport && overlaps(check, excerpt);
                        }) ||
           (isBeside && !matches(check)) || (hangsOn && previous);
-      if (check.kind != Kind::Not)
+      if (check.kind != DirectiveKind::Not)
         previous = goes[index];
     }
     settleSupport();
@@ -77,10 +78,10 @@ public:
   }
 
   bool isImplied(const Check &check) const {
-    if (check.kind == Kind::Not || !matches(check))
+    if (check.kind == DirectiveKind::Not || !matches(check))
       return false;
     return llvm::none_of(check.pattern, llvm::isAlnum) ||
-           llvm::any_of(excerpts, [&](const CheckExcerpt &excerpt) {
+           llvm::any_of(excerpts, [&](const LinesOfDraft &excerpt) {
              return overlaps(check, excerpt) &&
                     spellOut(testfile::textOf(excerpt.lines), check);
            });
@@ -100,9 +101,9 @@ public:
 
   Lines splice() {
     ArrayRef<Line> old = observed.document.lines();
-    std::vector<testfile::Replacement> replacements;
+    std::vector<testfile::LineReplacement> replacements;
     unsigned previous = 0;
-    for (CheckExcerpt &excerpt : excerpts) {
+    for (LinesOfDraft &excerpt : excerpts) {
       fitIn(excerpt);
       previous = excerpt.place = std::max(excerpt.place, previous);
       replacements.push_back(
@@ -138,7 +139,7 @@ private:
   /// Whether the old `check` matches before, within or after the output of
   /// `excerpt`. Nothing if no RUN line reads both.
   std::optional<std::weak_ordering> compare(const Check &check,
-                                            const CheckExcerpt &excerpt) const {
+                                            const LinesOfDraft &excerpt) const {
     for (const auto &[call, range] : excerpt.hits) {
       const auto &hits = traces.at(call).hits;
       auto hit = hits.find(check.index + 1);
@@ -152,7 +153,7 @@ private:
     return std::nullopt;
   }
 
-  bool overlaps(const Check &check, const CheckExcerpt &excerpt) const {
+  bool overlaps(const Check &check, const LinesOfDraft &excerpt) const {
     return compare(check, excerpt) == std::weak_ordering::equivalent;
   }
 
@@ -174,7 +175,7 @@ private:
   /// the new checks use it too. Otherwise it is removed.
   void settleSupport() {
     for (size_t index = checks.size(); index-- > 0;) {
-      auto support = llvm::find_if(excerpts, [&](const CheckExcerpt &excerpt) {
+      auto support = llvm::find_if(excerpts, [&](const LinesOfDraft &excerpt) {
         return excerpt.isSupport && overlaps(checks[index], excerpt);
       });
       if (support == excerpts.end())
@@ -188,7 +189,7 @@ private:
       std::string use = fmt::format("[[{}]]", own.defined.front());
       excerpts.erase(support);
       sharesLocalVariable |= !shared.starts_with("$");
-      for (CheckExcerpt &excerpt : excerpts)
+      for (LinesOfDraft &excerpt : excerpts)
         for (Line &line : excerpt.lines)
           line.text = replaceAll(line.text, use, fmt::format("[[{}]]", shared));
     }
@@ -218,7 +219,7 @@ private:
 
   /// Moves the function's new checks among the old ones that stay, so that
   /// FileCheck reaches all in the order of the output.
-  void fitIn(CheckExcerpt &excerpt) const {
+  void fitIn(LinesOfDraft &excerpt) const {
     const Check *before = nullptr;
     const Check *after = nullptr;
     for (auto [index, check] : llvm::enumerate(checks)) {
@@ -234,21 +235,21 @@ private:
     if (before != nullptr)
       excerpt.place = std::max<unsigned>(excerpt.place, before->index + 2);
     auto isDag = [](const Check *check) {
-      return check != nullptr && check->kind == Kind::Dag;
+      return check != nullptr && check->kind == DirectiveKind::Dag;
     };
     if (excerpt.isSupport && (isDag(before) || isDag(after)))
       setSuffix(excerpt.lines.front(), "-DAG");
     if (excerpt.isSupport || !carriesVariableOver(excerpt.place))
       return;
     for (const Check &check : testfile::findChecks(excerpt.lines))
-      if (check.kind == Kind::Label)
+      if (check.kind == DirectiveKind::Label)
         setSuffix(excerpt.lines[check.index], "");
   }
 
-  const engine::ObservedTest &observed;
-  ArrayRef<engine::Run> runs;
+  const engine::TestWithOutputs &observed;
+  ArrayRef<engine::GeneratedRunLine> runs;
   const OldMatchesByCall &traces;
-  std::vector<CheckExcerpt> excerpts;
+  std::vector<LinesOfDraft> excerpts;
   /// All of the test's, and whether each is replaced.
   ArrayRef<Check> checks;
   testfile::VariableIndex variables;
@@ -260,10 +261,10 @@ private:
 /// hand-written check matches, since such checks need no label. Also drops what
 /// is no function.
 Error dropChecked(UnitSet &units, const testfile::Document &draft,
-                  const engine::GenerationInputs &generation,
+                  const engine::InputsOfGeneratedChecks &generation,
                   const OldMatchesByCall &traces) {
-  for (const engine::Run &run : generation.runs) {
-    for (const merge::Unit &unit : run.units)
+  for (const engine::GeneratedRunLine &run : generation.runs) {
+    for (const merge::OutputUnit &unit : run.units)
       if (unit.label.empty())
         units.erase({run.part, unit.name});
     std::set<unsigned> matched;
@@ -282,13 +283,14 @@ Error dropChecked(UnitSet &units, const testfile::Document &draft,
 
 /// Lists each prefix that has no check in a footer, since FileCheck would
 /// otherwise fail for it.
-void addFooters(Lines &lines, const engine::GenerationInputs &generation) {
+void addFooters(Lines &lines,
+                const engine::InputsOfGeneratedChecks &generation) {
   PrefixSet used;
   for (const Line &line : lines)
     if (line.owner)
       used.insert(line.owner->prefix);
   std::map<std::string, std::vector<std::string>> unused;
-  for (const engine::Run &run : generation.runs)
+  for (const engine::GeneratedRunLine &run : generation.runs)
     for (const std::string &prefix : run.prefixes)
       if (!run.source->check.allowUnusedPrefixes && used.insert(prefix).second)
         unused[run.part].push_back(prefix);
@@ -306,10 +308,10 @@ void addFooters(Lines &lines, const engine::GenerationInputs &generation) {
 Expected<Proposal> adoptFunctions(const Proposal &whole, UnitSet units,
                                   const UpdateOptions &options) {
   assert(whole.generation() && "only generated checks can be adopted");
-  engine::GenerationInputs generation = *whole.generation();
-  const engine::ObservedTest &observed = *generation.observed;
+  engine::InputsOfGeneratedChecks generation = *whole.generation();
+  const engine::TestWithOutputs &observed = *generation.observed;
   OldMatchesByCall traces;
-  std::vector<CheckExcerpt> excerpts;
+  std::vector<LinesOfDraft> excerpts;
   std::vector<bool> inFunction;
   if (Error error = traceAll(generation.runs, observed).moveInto(traces))
     return error;
@@ -326,7 +328,8 @@ Expected<Proposal> adoptFunctions(const Proposal &whole, UnitSet units,
           linesOfFunctions(observed, options.onlyNew ? UnitSet() : units)
               .moveInto(inFunction))
     return error;
-  generation.narrowTo([&](const UnitId &unit) { return units.contains(unit); });
+  generation.narrowTo(
+      [&](const CheckedUnitId &unit) { return units.contains(unit); });
   // The other functions' checks are hand-written, so they must not be reported
   // as generated ones that were left out.
   generation.leftOut.clear();

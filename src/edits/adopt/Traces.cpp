@@ -18,7 +18,8 @@ std::string checkFileOf(const testfile::Document &document,
 }
 
 std::vector<const testfile::Check *>
-checksSeen(const testfile::Document &document, const engine::Run &run) {
+checksSeen(const testfile::Document &document,
+           const engine::GeneratedRunLine &run) {
   std::vector<const testfile::Check *> checks = document.checksOf(run.prefixes);
   if (!run.source->checkedPart().empty())
     std::erase_if(checks, [&](const testfile::Check *check) {
@@ -27,16 +28,17 @@ checksSeen(const testfile::Document &document, const engine::Run &run) {
   return checks;
 }
 
-filecheck::Call callOf(const engine::Run &run) {
-  filecheck::Call call = run.source->check;
+filecheck::CallOptions callOf(const engine::GeneratedRunLine &run) {
+  filecheck::CallOptions call = run.source->check;
   call.implicitCheckNot.clear();
   return call;
 }
 
 } // namespace
 
-Expected<OldCheckMatches> traceOldChecks(const engine::Run &run,
-                                         const engine::ObservedTest &observed) {
+Expected<OldCheckMatches>
+traceOldChecks(const engine::GeneratedRunLine &run,
+               const engine::TestWithOutputs &observed) {
   std::vector<const testfile::Check *> checks =
       checksSeen(observed.document, run);
   OldCheckMatches result;
@@ -72,7 +74,8 @@ Expected<OldCheckMatches> traceOldChecks(const engine::Run &run,
 }
 
 Expected<std::vector<NewCheckMatch>>
-traceNewChecks(const engine::Run &run, const testfile::Document &draft,
+traceNewChecks(const engine::GeneratedRunLine &run,
+               const testfile::Document &draft,
                const engine::TestEnvironment &env) {
   std::vector<const testfile::Check *> checks = checksSeen(draft, run);
   std::erase_if(checks, [&](const testfile::Check *check) {

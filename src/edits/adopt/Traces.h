@@ -18,8 +18,9 @@ struct OldCheckMatches {
 
 /// FileCheck gives up at the first failure after each label, so this leaves
 /// those out and tries again.
-Expected<OldCheckMatches> traceOldChecks(const engine::Run &run,
-                                         const engine::ObservedTest &observed);
+Expected<OldCheckMatches>
+traceOldChecks(const engine::GeneratedRunLine &run,
+               const engine::TestWithOutputs &observed);
 
 /// A generated check, and the last line of the output that it matches.
 struct NewCheckMatch {
@@ -30,7 +31,8 @@ struct NewCheckMatch {
 /// Where the generated checks of `draft` match, in the order of the output. The
 /// results point into `draft`.
 Expected<std::vector<NewCheckMatch>>
-traceNewChecks(const engine::Run &run, const testfile::Document &draft,
+traceNewChecks(const engine::GeneratedRunLine &run,
+               const testfile::Document &draft,
                const engine::TestEnvironment &env);
 
 } // namespace recheck::edits

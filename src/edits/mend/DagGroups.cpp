@@ -7,19 +7,20 @@
 namespace recheck::edits {
 namespace {
 
-using filecheck::Kind;
+using filecheck::DirectiveKind;
 using testfile::Check;
 
 /// Whether `check`, taken by itself, matches somewhere in `text`.
-Expected<bool> matchesAlone(const Check &check, const filecheck::Call &call,
-                            StringRef text, filecheck::Matcher &matcher) {
+Expected<bool> matchesAlone(const Check &check,
+                            const filecheck::CallOptions &call, StringRef text,
+                            filecheck::Matcher &matcher) {
   std::string pattern;
   for (StringRef rest = check.pattern; !rest.empty();) {
     filecheck::PatternPiece piece = filecheck::consumePiece(rest);
     pattern +=
         piece.whole.starts_with("[[") ? StringRef("{{.*}}") : piece.whole;
   }
-  filecheck::Call alone{.prefixes = {"CHECK"}};
+  filecheck::CallOptions alone{.prefixes = {"CHECK"}};
   alone.strictWhitespace = call.strictWhitespace;
   auto failure = matcher.firstFailure(alone, "CHECK: " + pattern + "\n", text);
   if (!failure)
@@ -28,10 +29,11 @@ Expected<bool> matchesAlone(const Check &check, const filecheck::Call &call,
 }
 
 /// Adds to `kinds` what each of the call's checks must become, by its line.
-Error findNewKinds(ArrayRef<const Check *> checks, const filecheck::Call &call,
-                   const engine::UnorderedOutput &output,
+Error findNewKinds(ArrayRef<const Check *> checks,
+                   const filecheck::CallOptions &call,
+                   const engine::OutputWithUnorderedLines &output,
                    filecheck::Matcher &matcher,
-                   std::map<const Check *, Kind> &kinds) {
+                   std::map<const Check *, DirectiveKind> &kinds) {
   std::string unordered;
   std::string ordered = "\n";
   for (auto [line, varies] :
@@ -41,7 +43,8 @@ Error findNewKinds(ArrayRef<const Check *> checks, const filecheck::Call &call,
     return Error::success();
   bool followsGroup = false;
   for (const Check *check : checks) {
-    if (check->kind != Kind::Plain && check->kind != Kind::Next) {
+    if (check->kind != DirectiveKind::Plain &&
+        check->kind != DirectiveKind::Next) {
       followsGroup = false;
       continue;
     }
@@ -54,9 +57,9 @@ Error findNewKinds(ArrayRef<const Check *> checks, const filecheck::Call &call,
     // A check that matches nothing is stale, and stays with its neighbours.
     bool joins = !*elsewhere && (*inGroup || followsGroup);
     if (joins)
-      kinds[check] = Kind::Dag;
-    else if (followsGroup && check->kind == Kind::Next)
-      kinds.try_emplace(check, Kind::Plain);
+      kinds[check] = DirectiveKind::Dag;
+    else if (followsGroup && check->kind == DirectiveKind::Next)
+      kinds.try_emplace(check, DirectiveKind::Plain);
     followsGroup = joins;
   }
   return Error::success();
@@ -65,13 +68,13 @@ Error findNewKinds(ArrayRef<const Check *> checks, const filecheck::Call &call,
 } // namespace
 
 Expected<std::optional<engine::Proposal>>
-groupUnorderedChecks(const engine::Test &test,
+groupUnorderedChecks(const engine::TestVersion &test,
                      const std::shared_ptr<exec::Runner> &runner,
                      ArrayRef<const lit::CheckCall *> calls,
                      const engine::TestEnvironment &env) {
   // Most tests that cannot be mended do not vary, and two runs suggest as much.
   constexpr size_t runsOfFirstLook = 2;
-  std::vector<engine::UnorderedOutput> outputs;
+  std::vector<engine::OutputWithUnorderedLines> outputs;
   for (size_t runs : {runsOfFirstLook, engine::runsToFindUnordered}) {
     if (Error error = findUnorderedOutput(test, *runner, calls, runs, env)
                           .moveInto(outputs))
@@ -87,7 +90,7 @@ groupUnorderedChecks(const engine::Test &test,
   engine::Proposal::Details details{.dependence =
                                         engine::WhyOutputMayChange::OnLines,
                                     .editsHandWritten = true};
-  std::map<const Check *, Kind> kinds;
+  std::map<const Check *, DirectiveKind> kinds;
   for (auto [call, output] : llvm::zip_equal(calls, outputs)) {
     if (Error error =
             findNewKinds(model.document.checksOf(call->check.prefixes),

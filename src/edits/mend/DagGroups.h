@@ -7,8 +7,10 @@ namespace recheck::edits {
 
 /// Runs the test again and again. Gives nothing if the order of no checked line
 /// varies. `calls` belong to the plan of `runner`, and have run.
-Expected<std::optional<engine::Proposal>> groupUnorderedChecks(
-    const engine::Test &test, const std::shared_ptr<exec::Runner> &runner,
-    ArrayRef<const lit::CheckCall *> calls, const engine::TestEnvironment &env);
+Expected<std::optional<engine::Proposal>>
+groupUnorderedChecks(const engine::TestVersion &test,
+                     const std::shared_ptr<exec::Runner> &runner,
+                     ArrayRef<const lit::CheckCall *> calls,
+                     const engine::TestEnvironment &env);
 
 } // namespace recheck::edits

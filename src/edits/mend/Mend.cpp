@@ -23,23 +23,24 @@
 namespace recheck::edits {
 namespace {
 
-using mending::CheckedOutput;
+using mending::CheckCallWithInput;
 using mending::MendedChecks;
 using testfile::Document;
 
 /// FileCheck calls with their input, grouped by the `split-file` part that has
 /// their checks. The key is empty for the whole file.
-using OutputsByPart = llvm::MapVector<StringRef, std::vector<CheckedOutput>>;
+using OutputsByPart =
+    llvm::MapVector<StringRef, std::vector<CheckCallWithInput>>;
 
 using Calls = std::vector<const lit::CheckCall *>;
 
 /// The calls that read the test, but for those of `generated` RUN lines.
-Calls callsToMend(const lit::Plan &plan,
-                  ArrayRef<engine::RunSummary> generated) {
+Calls callsToMend(const lit::RunPlan &plan,
+                  ArrayRef<engine::CheckCallSummary> generated) {
   Calls calls;
   for (const lit::CheckCall &call : plan.calls)
     if (call.readsTest() && !call.hypothetical &&
-        llvm::none_of(generated, [&](const engine::RunSummary &run) {
+        llvm::none_of(generated, [&](const engine::CheckCallSummary &run) {
           return run.line == call.directive.line &&
                  run.prefixes == call.check.prefixes;
         }))
@@ -60,22 +61,22 @@ bool staysInScope(ArrayRef<const testfile::Check *> checks) {
 /// MLIR's suites give FileCheck `-enable-var-scope`, which we do not see unless
 /// lit was asked. A test that would hold under it must go on holding.
 void assumeScopes(OutputsByPart &outputs, const Document &test) {
-  for (std::vector<CheckedOutput> &part : llvm::make_second_range(outputs))
-    for (CheckedOutput &output : part)
+  for (std::vector<CheckCallWithInput> &part : llvm::make_second_range(outputs))
+    for (CheckCallWithInput &output : part)
       output.call.enableVarScope |=
           staysInScope(test.checksOf(output.call.prefixes));
 }
 
-Expected<OutputsByPart> runCalls(const Test &test, exec::Runner &runner,
+Expected<OutputsByPart> runCalls(const TestVersion &test, exec::Runner &runner,
                                  const Calls &calls,
                                  const exec::Runner *baseline,
                                  const TestEnvironment &env) {
   OutputsByPart outputs;
   for (auto [call, result] : llvm::zip_equal(calls, runner.run(calls))) {
     if (result->failure.empty()) {
-      CheckedOutput &output =
+      CheckCallWithInput &output =
           outputs[call->checkedPart()].emplace_back(call->check, result->text);
-      if (const exec::Output *old =
+      if (const exec::CheckCallOutput *old =
               baseline ? engine::findSameCall(*call, runner, *baseline)
                        : nullptr;
           old != nullptr && old->failure.empty())
@@ -100,8 +101,8 @@ bool usesPythonFileCheck(const exec::Runner &runner) {
 
 /// Mends one check file among `all.lines`, and says whether it had to.
 Expected<bool> mendPart(MendedChecks &all, StringRef part,
-                        ArrayRef<CheckedOutput> outputs, bool hasOtherDialect,
-                        const TestEnvironment &env) {
+                        ArrayRef<CheckCallWithInput> outputs,
+                        bool hasOtherDialect, const TestEnvironment &env) {
   ArrayRef<Line> old = testfile::findPart(all.lines, part);
   auto numberOf = [&](unsigned line) {
     return line == 0 || line > old.size() ? 0 : old[line - 1].number;
@@ -109,7 +110,7 @@ Expected<bool> mendPart(MendedChecks &all, StringRef part,
   auto locateAll = [&](Diagnostics diagnostics) {
     for (Diagnostic &diagnostic : diagnostics)
       diagnostic.place = numberOf(diagnostic.place.line) != 0
-                             ? Place(numberOf(diagnostic.place.line))
+                             ? DiagnosticPlace(numberOf(diagnostic.place.line))
                              : wholeFile;
     return diagnostics;
   };
@@ -160,7 +161,8 @@ Error refuseLossAfterComplaint(const Proposal &proposal, const Calls &calls,
   if (removal == edits.end())
     return Error::success();
   for (const lit::CheckCall *call : calls) {
-    const exec::Output *old = engine::findSameCall(*call, runner, baseline);
+    const exec::CheckCallOutput *old =
+        engine::findSameCall(*call, runner, baseline);
     StringRef said = runner.outputOf(*call)->errors;
     if (old != nullptr && old->errors.empty() && !said.empty())
       return makeError(ErrorCode::ChecksLost, removal->line,
@@ -173,7 +175,7 @@ Error refuseLossAfterComplaint(const Proposal &proposal, const Calls &calls,
 }
 
 /// Mends the checks of `calls`, which belong to the plan of `runner`.
-Expected<Proposal> mendCalls(const Test &test,
+Expected<Proposal> mendCalls(const TestVersion &test,
                              const std::shared_ptr<exec::Runner> &runner,
                              const Calls &calls, const TestEnvironment &env) {
   // The missing line end may be what the test is about.
@@ -254,7 +256,7 @@ Expected<Proposal> mendCalls(const Test &test,
 
 /// Regenerates a test that fails. Once that changes nothing, the checks of its
 /// other RUN lines are mended.
-Expected<Proposal> mendGenerated(const Test &test, UpdateOptions options,
+Expected<Proposal> mendGenerated(const TestVersion &test, UpdateOptions options,
                                  const TestEnvironment &env) {
   options.onlyFailing = true;
   Expected<Proposal> updated = update(test, options, env);
@@ -274,7 +276,7 @@ Expected<Proposal> mendGenerated(const Test &test, UpdateOptions options,
                                           : std::move(mended);
 }
 
-Expected<Proposal> mendHandWritten(const Test &test,
+Expected<Proposal> mendHandWritten(const TestVersion &test,
                                    const TestEnvironment &env) {
   StringRef text = test.text;
   // A test without RUN lines may get its commands from the suite's preamble.
@@ -294,7 +296,7 @@ Expected<Proposal> mendHandWritten(const Test &test,
         .withHint("resolve them first");
   if (std::string reason = reasonToSkip(test, env); !reason.empty())
     return engine::skip(reason);
-  Expected<lit::Plan> plan = planTest(test, env);
+  Expected<lit::RunPlan> plan = planTest(test, env);
   if (!plan)
     return plan.takeError();
   if (plan->steps.empty() && env.settings.shell.obstacle.empty())
@@ -327,7 +329,7 @@ Expected<Proposal> mendHandWritten(const Test &test,
 }
 
 /// Mends or regenerates the FileCheck lines.
-Expected<Proposal> mendFileChecks(const Test &test,
+Expected<Proposal> mendFileChecks(const TestVersion &test,
                                   const UpdateOptions &options,
                                   const TestEnvironment &env) {
   std::optional<testfile::Header> header = testfile::findHeader(test.text);
@@ -347,7 +349,7 @@ Expected<Proposal> mendFileChecks(const Test &test,
 
 } // namespace
 
-Expected<Proposal> mend(const Test &test, const UpdateOptions &options,
+Expected<Proposal> mend(const TestVersion &test, const UpdateOptions &options,
                         const TestEnvironment &env) {
   Expected<Proposal> proposal = mendFileChecks(test, options, env);
   if (!StringRef(test.text).contains("-verify"))

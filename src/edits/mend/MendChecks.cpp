@@ -31,8 +31,9 @@ Error stillFails(const CheckList &checkList, StringRef input, unsigned line,
       output, nearestLine(query, {0, output.text().size()}));
 }
 
-Error verify(ArrayRef<LaidOutLine> lines, ArrayRef<CallPlan> plans,
-             ArrayRef<CheckedOutput> outputs, filecheck::Matcher &matcher) {
+Error verify(ArrayRef<LaidOutLine> lines, ArrayRef<PlannedChecksOfCall> plans,
+             ArrayRef<CheckCallWithInput> outputs,
+             filecheck::Matcher &matcher) {
   std::string text;
   for (const LaidOutLine &line : lines)
     (text += line.text) += '\n';
@@ -55,7 +56,7 @@ Error verify(ArrayRef<LaidOutLine> lines, ArrayRef<CallPlan> plans,
 
 /// Sets `baseline` if the call has one that passes `checks`. Only then does it
 /// show what they were written for.
-Error readBaseline(const CheckedOutput &checked, StringRef checks,
+Error readBaseline(const CheckCallWithInput &checked, StringRef checks,
                    filecheck::Matcher &matcher,
                    std::optional<IndexedOutput> &baseline, Diagnostics &notes) {
   if (!checked.baseline)
@@ -98,11 +99,11 @@ Expected<MendedChecks> finish(ArrayRef<StringRef> old,
 } // namespace
 
 Expected<std::optional<MendedChecks>>
-mendChecks(ArrayRef<Line> test, ArrayRef<CheckedOutput> outputs,
+mendChecks(ArrayRef<Line> test, ArrayRef<CheckCallWithInput> outputs,
            filecheck::Matcher &matcher) {
   std::string text = testfile::textOf(test);
   std::vector<std::optional<filecheck::Failure>> failures;
-  for (const CheckedOutput &output : outputs)
+  for (const CheckCallWithInput &output : outputs)
     if (Error error = matcher.firstFailure(output.call, text, output.input)
                           .moveInto(failures.emplace_back()))
       return error;
@@ -114,11 +115,11 @@ mendChecks(ArrayRef<Line> test, ArrayRef<CheckedOutput> outputs,
   for (const Line &line : test)
     lines.emplace_back(line.text);
   PrefixSet prefixes;
-  for (const CheckedOutput &output : outputs)
+  for (const CheckCallWithInput &output : outputs)
     prefixes.insert_range(output.call.prefixes);
   CaptureNamer namer(lines, std::move(prefixes));
   std::deque<CheckList> checkLists;
-  std::vector<CallPlan> plans;
+  std::vector<PlannedChecksOfCall> plans;
   Diagnostics notes;
   for (auto [checked, failure] : llvm::zip_equal(outputs, failures)) {
     const CheckList &checkList = checkLists.emplace_back(lines, checked.call);
@@ -144,17 +145,17 @@ mendChecks(ArrayRef<Line> test, ArrayRef<CheckedOutput> outputs,
   Expected<LineChanges> changes = combine(plans);
   if (!changes)
     return changes.takeError();
-  if (Error error =
-          verify(layOut(lines, plans, *changes, LineTarget::SameNumber), plans,
-                 outputs, matcher)) {
+  if (Error error = verify(
+          layOut(lines, plans, *changes, LineReferenceTarget::SameNumber),
+          plans, outputs, matcher)) {
     Diagnostic failure = toDiagnostics(std::move(error)).front();
     return failure.code == ErrorCode::CheckFails
                ? changes->conflict.value_or(failure)
                : failure;
   }
 
-  Expected<MendedChecks> mended =
-      finish(lines, layOut(lines, plans, *changes, LineTarget::SameText));
+  Expected<MendedChecks> mended = finish(
+      lines, layOut(lines, plans, *changes, LineReferenceTarget::SameText));
   if (mended) {
     // Several RUN lines may read one check.
     for (Diagnostic &note : notes)

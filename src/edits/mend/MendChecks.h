@@ -9,8 +9,8 @@
 namespace recheck::edits::mending {
 
 /// One FileCheck call of a test, and what it is given.
-struct CheckedOutput {
-  filecheck::Call call;
+struct CheckCallWithInput {
+  filecheck::CallOptions call;
   StringRef input;
   /// What the call is given with the tools from before the user's change.
   std::optional<StringRef> baseline;
@@ -29,7 +29,7 @@ struct MendedChecks {
 /// it, failing or not. Gives nothing if they pass. An error names the check
 /// that a person must look at.
 Expected<std::optional<MendedChecks>>
-mendChecks(ArrayRef<Line> lines, ArrayRef<CheckedOutput> outputs,
+mendChecks(ArrayRef<Line> lines, ArrayRef<CheckCallWithInput> outputs,
            filecheck::Matcher &matcher);
 
 } // namespace recheck::edits::mending

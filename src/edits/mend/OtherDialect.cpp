@@ -30,9 +30,10 @@ std::string withPosixClasses(StringRef pattern) {
 
 } // namespace
 
-Lines toLlvmDialect(ArrayRef<Line> lines, ArrayRef<CheckedOutput> outputs) {
+Lines toLlvmDialect(ArrayRef<Line> lines,
+                    ArrayRef<CheckCallWithInput> outputs) {
   Lines translated = lines;
-  for (const CheckedOutput &output : outputs) {
+  for (const CheckCallWithInput &output : outputs) {
     PrefixSet prefixes(llvm::from_range, output.call.prefixes);
     bool isFirst = true;
     for (Line &line : translated) {
@@ -40,8 +41,8 @@ Lines toLlvmDialect(ArrayRef<Line> lines, ArrayRef<CheckedOutput> outputs) {
           filecheck::findDirective(line.text, prefixes);
       if (!check)
         continue;
-      bool dropsSuffix =
-          std::exchange(isFirst, false) && check->kind == filecheck::Kind::Next;
+      bool dropsSuffix = std::exchange(isFirst, false) &&
+                         check->kind == filecheck::DirectiveKind::Next;
       size_t suffix = check->prefix.end() - line.text.data();
       if (!check->literal && !check->pattern.empty())
         line.text.replace(check->pattern.begin() - line.text.data(),

@@ -9,7 +9,7 @@
 namespace recheck::edits::mending {
 
 /// `lines`, with the checks of `outputs` as LLVM's FileCheck would spell them.
-Lines toLlvmDialect(ArrayRef<Line> lines, ArrayRef<CheckedOutput> outputs);
+Lines toLlvmDialect(ArrayRef<Line> lines, ArrayRef<CheckCallWithInput> outputs);
 
 /// Undoes that in `mended`, whose numbers count `original` and `translated`
 /// from 1.

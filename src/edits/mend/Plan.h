@@ -9,7 +9,7 @@ namespace recheck::edits::mending {
 
 /// A check without its prefix: the suffix and the pattern.
 struct DirectiveText {
-  Kind kind = Kind::Plain;
+  DirectiveKind kind = DirectiveKind::Plain;
   unsigned count = 1;
   bool literal = false;
   std::string pattern;

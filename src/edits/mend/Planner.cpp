@@ -32,7 +32,7 @@ std::vector<LabelBlock> splitAtLabels(const CheckList &checkList) {
   std::vector<LabelBlock> sections(1);
   for (const TokenizedCheck &check : checkList.checks) {
     PlacedCheck step{&check, check.kind()};
-    if (check.kind() == Kind::Label)
+    if (check.kind() == DirectiveKind::Label)
       sections.push_back({step});
     else
       sections.back().steps.insert(sections.back().steps.end(),
@@ -60,7 +60,8 @@ void placeInBaseline(const CheckList &checkList, const IndexedOutput &baseline,
   for (const Variable &variable : checkList.variables)
     values.push_back(variable.preset);
   auto lookup = [&](unsigned variable) { return values[variable]; };
-  LabelRange whole{checkList, baseline, {0, baseline.text().size()}, lookup};
+  OutputBetweenLabels whole{
+      checkList, baseline, {0, baseline.text().size()}, lookup};
 
   std::vector<LabelBlock> olds = sections;
   auto labelled = llvm::MutableArrayRef(olds).drop_front();
@@ -71,7 +72,7 @@ void placeInBaseline(const CheckList &checkList, const IndexedOutput &baseline,
     return;
   llvm::copy(placed->steps, labels.begin());
   for (auto [index, section] : llvm::enumerate(sections)) {
-    LabelRange block = whole;
+    OutputBetweenLabels block = whole;
     block.range = rangeOfBlock(olds, index, whole.range);
     placed = placeUnchanged(block, section.steps);
     if (!placed)
@@ -102,7 +103,7 @@ bool losesSubject(const PlacedCheck &step, const CapturedValues &values,
   return value && (!span || output.text(*span) != *value);
 }
 
-Expected<Alignment> alignBlock(const LabelRange &block,
+Expected<Alignment> alignBlock(const OutputBetweenLabels &block,
                                const LabelBlock &section) {
   std::optional<Alignment> alignment = placeUnchanged(block, section.steps);
   if (!alignment && section.baseline) {
@@ -144,7 +145,7 @@ bool keepsOwnWords(const PlacedCheck &label,
          label.check->directive.pattern.contains(' ');
 }
 
-Error placeLabels(const LabelRange &whole,
+Error placeLabels(const OutputBetweenLabels &whole,
                   llvm::MutableArrayRef<LabelBlock> sections) {
   std::vector<PlacedCheck> labels;
   llvm::StringMap<unsigned> labelsWithWord;
@@ -209,7 +210,8 @@ Expected<PlannedChecks> planCall(const CheckList &checkList,
                                  CaptureNamer &namer, Diagnostics &warnings) {
   PatternWriter writer(checkList, output, namer);
   auto lookup = [&](unsigned variable) { return writer.valueOf(variable); };
-  LabelRange whole{checkList, output, {0, output.text().size()}, lookup};
+  OutputBetweenLabels whole{
+      checkList, output, {0, output.text().size()}, lookup};
   std::vector<LabelBlock> sections = splitAtLabels(checkList);
   if (baseline != nullptr)
     placeInBaseline(checkList, *baseline, sections);
@@ -219,7 +221,7 @@ Expected<PlannedChecks> planCall(const CheckList &checkList,
   sortByPlace(labelled);
 
   for (auto [index, section] : llvm::enumerate(sections)) {
-    LabelRange block = whole;
+    OutputBetweenLabels block = whole;
     block.range = rangeOfBlock(sections, index, whole.range);
     if (section.label.check)
       if (Error error = writer.write(section.label.match->span, section.label))

@@ -13,7 +13,7 @@
 namespace recheck::edits {
 namespace {
 
-using engine::Run;
+using engine::GeneratedRunLine;
 using engine::TestSection;
 using languages::CheckSlot;
 using Sharing = PrefixPlanner::Sharing;
@@ -37,7 +37,7 @@ struct CheckCounts {
 
 CheckCounts countChecks(const testfile::Document &draft) {
   CheckCounts counts;
-  for (const testfile::Block &block : draft.blocks()) {
+  for (const testfile::CheckBlock &block : draft.blocks()) {
     const LineOwner &owner = block.owner();
     if (owner.role == LineOwner::Role::Footer ||
         !draft.lines()[block.checks.front().index].isAdded())
@@ -51,7 +51,7 @@ CheckCounts countChecks(const testfile::Document &draft) {
 
 class PrefixMerger {
 public:
-  PrefixMerger(const engine::ObservedTest &observed,
+  PrefixMerger(const engine::TestWithOutputs &observed,
                engine::CheckDrafter &drafter, const PrefixPlanner &planner)
       : observed(observed), drafter(drafter), planner(planner) {}
 
@@ -59,7 +59,7 @@ public:
   /// best.
   void run() {
     PrefixLists current;
-    for (const Run *run : planner.runs())
+    for (const GeneratedRunLine *run : planner.runs())
       current.push_back(run->prefixes);
     findWantedGlobals(current);
     for (unsigned round = 0; round < maxRounds; ++round) {
@@ -80,7 +80,7 @@ private:
     for (auto [run, list] : llvm::zip(planner.runs(), lists))
       run->prefixes = list;
     for (TestSection &section : drafter.sections())
-      for (const Run &run : section.runs)
+      for (const GeneratedRunLine &run : section.runs)
         section.prefixes.insert_range(run.prefixes);
   }
 
@@ -118,7 +118,7 @@ private:
     PrefixLists apart = planner.plan(old, Sharing::None).lists;
     for (auto [index, wanted] : llvm::enumerate(wantedGlobals)) {
       wanted = countsWith(apart).globalsUnder(apart[index]);
-      if (observed.setup.mode == engine::UpdateMode::Update)
+      if (observed.setup.mode == engine::ReasonForUpdate::Update)
         wanted = std::min(wanted, countsWith(old).globalsUnder(old[index]));
     }
   }
@@ -182,7 +182,7 @@ private:
     return *best;
   }
 
-  const engine::ObservedTest &observed;
+  const engine::TestWithOutputs &observed;
   engine::CheckDrafter &drafter;
   const PrefixPlanner &planner;
   std::map<PrefixLists, CheckCounts> counts;
@@ -192,7 +192,7 @@ private:
 
 } // namespace
 
-Error mergePrefixes(const engine::ObservedTest &observed,
+Error mergePrefixes(const engine::TestWithOutputs &observed,
                     engine::DraftInput &piece, const UpdateOptions &options) {
   // Even where a script would leave it, the footer names the old prefixes.
   removeFooter(piece.lines);
@@ -210,7 +210,7 @@ Error mergePrefixes(const engine::ObservedTest &observed,
     PrefixMerger(observed, *drafter, *planner).run();
 
   piece.runs = drafter->runs();
-  for (const Run &run : piece.runs)
+  for (const GeneratedRunLine &run : piece.runs)
     if (options.maxPrefixes != 0 && run.prefixes.size() > options.maxPrefixes)
       piece.notes.push_back(
           makeWarning(run.line, "this RUN line keeps {} prefixes",
@@ -220,13 +220,13 @@ Error mergePrefixes(const engine::ObservedTest &observed,
   return writePrefixes(piece);
 }
 
-Error noteUnsharedRuns(const engine::ObservedTest &observed,
+Error noteUnsharedRuns(const engine::TestWithOutputs &observed,
                        engine::DraftInput &piece) {
   if (!observed.setup.options.mergeLines)
     return Error::success();
   std::map<std::pair<StringRef, const formats::OutputFormat *>, PrefixSet> seen;
-  const Run *second = nullptr;
-  for (const Run &run : piece.runs) {
+  const GeneratedRunLine *second = nullptr;
+  for (const GeneratedRunLine &run : piece.runs) {
     auto [entry, isFirst] = seen.try_emplace({run.part, run.format});
     if (!isFirst && second == nullptr && run.format->hasFunctions())
       second = &run;

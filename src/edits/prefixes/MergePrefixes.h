@@ -7,11 +7,11 @@
 namespace recheck::edits {
 
 /// Sets `Run::prefixes`, and edits the RUN lines to match.
-Error mergePrefixes(const engine::ObservedTest &observed,
+Error mergePrefixes(const engine::TestWithOutputs &observed,
                     engine::DraftInput &piece, const UpdateOptions &options);
 
 /// Says so if `--merge-lines` has no prefix to put shared lines under.
-Error noteUnsharedRuns(const engine::ObservedTest &observed,
+Error noteUnsharedRuns(const engine::TestWithOutputs &observed,
                        engine::DraftInput &piece);
 
 } // namespace recheck::edits

@@ -1,6 +1,6 @@
 #include "recheck/edits/Neighbours.h"
 
-#include "recheck/lit/Plan.h"
+#include "recheck/lit/RunPlan.h"
 #include "recheck/support/FileDependencies.h"
 #include "recheck/support/Files.h"
 #include "recheck/support/Words.h"
@@ -17,32 +17,32 @@ namespace {
 constexpr size_t bytesToRead = 8192;
 
 /// Takes only the plain form, `tool options | FileCheck options`.
-std::optional<merge::NeighbourRun> readRunLine(StringRef text) {
+std::optional<merge::RunLineOfNeighbourTest> readRunLine(StringRef text) {
   std::vector<std::string> words = llvm::expectedToOptional(splitWords(text))
                                        .value_or(std::vector<std::string>());
   auto fileCheck = llvm::find(words, "FileCheck");
   if (fileCheck == words.end())
     return std::nullopt;
-  std::optional<filecheck::Call> call = llvm::expectedToOptional(
+  std::optional<filecheck::CallOptions> call = llvm::expectedToOptional(
       filecheck::parseCall(std::vector(fileCheck + 1, words.end()),
-                           filecheck::UnknownOptions::PassOver));
+                           filecheck::OnUnknownOption::PassOver));
   if (!call)
     return std::nullopt;
-  return merge::NeighbourRun{
+  return merge::RunLineOfNeighbourTest{
       merge::wordsForOptions(std::vector(words.begin(), fileCheck)),
       call->prefixes};
 }
 
-std::vector<merge::NeighbourRun> readTest(StringRef path) {
+std::vector<merge::RunLineOfNeighbourTest> readTest(StringRef path) {
   std::string start =
       llvm::expectedToOptional(readFileStart(path, bytesToRead)).value_or("");
   if (start.size() == bytesToRead)
     start.resize(start.rfind('\n') + 1);
-  std::vector<merge::NeighbourRun> runs;
+  std::vector<merge::RunLineOfNeighbourTest> runs;
   if (auto directives = llvm::expectedToOptional(lit::parseDirectives(start)))
     for (const lit::Directive &directive : *directives)
       if (directive.keyword == lit::Directive::Keyword::Run)
-        if (std::optional<merge::NeighbourRun> run =
+        if (std::optional<merge::RunLineOfNeighbourTest> run =
                 readRunLine(directive.text))
           runs.push_back(std::move(*run));
   return runs;
@@ -50,7 +50,7 @@ std::vector<merge::NeighbourRun> readTest(StringRef path) {
 
 } // namespace
 
-std::vector<ArrayRef<merge::NeighbourRun>>
+std::vector<ArrayRef<merge::RunLineOfNeighbourTest>>
 NeighbouringTests::of(StringRef path, const engine::TestEnvironment &env) {
   using llvm::sys::path::filename;
   if (FileDependencies *dependencies = env.executor.dependencies())
@@ -63,7 +63,7 @@ NeighbouringTests::of(StringRef path, const engine::TestEnvironment &env) {
       if (fs::is_regular_file(entry))
         if (auto runs = readTest(entry); runs.size() > 1)
           known->second[filename(entry).str()] = std::move(runs);
-  std::vector<ArrayRef<merge::NeighbourRun>> tests;
+  std::vector<ArrayRef<merge::RunLineOfNeighbourTest>> tests;
   for (const auto &[name, runs] : known->second)
     if (name != filename(path))
       tests.emplace_back(runs);

@@ -12,41 +12,41 @@ namespace {
 /// The most prefixes on one RUN line. A reader cannot keep more in mind.
 constexpr size_t usualMaxPrefixes = 4;
 
-bool sharePrefix(const Run *a, const Run *b) {
+bool sharePrefix(const GeneratedRunLine *a, const GeneratedRunLine *b) {
   return llvm::any_of(a->prefixes, [&](const std::string &prefix) {
     return llvm::is_contained(b->prefixes, prefix);
   });
 }
 
-bool isOneUnit(const Run &run) {
-  return run.format->traits.units == languages::OutputUnits::Whole;
+bool isOneUnit(const GeneratedRunLine &run) {
+  return run.format->traits.units == languages::OutputSplitting::Whole;
 }
 
 /// LLVM's script knows nothing of the RUN lines that only we take, so they do
 /// not begin to share with its own.
-std::vector<std::vector<Run *>> findGroups(TestSection &section) {
+std::vector<std::vector<GeneratedRunLine *>> findGroups(TestSection &section) {
   llvm::MapVector<const formats::OutputFormat *,
-                  std::array<std::vector<Run *>, 2>>
+                  std::array<std::vector<GeneratedRunLine *>, 2>>
       byKind;
-  for (Run &run : section.runs)
+  for (GeneratedRunLine &run : section.runs)
     if ((run.format->hasFunctions() || isOneUnit(run)) && !run.units.empty())
       byKind[run.format][run.missedByScript ? 1 : 0].push_back(&run);
 
-  std::vector<std::vector<Run *>> groups;
+  std::vector<std::vector<GeneratedRunLine *>> groups;
   for (auto &[kind, sides] : byKind) {
     if (std::ranges::find_first_of(sides[0], sides[1], sharePrefix) !=
         sides[0].end()) {
       llvm::append_range(sides[0], std::exchange(sides[1], {}));
       llvm::sort(sides[0]);
     }
-    for (std::vector<Run *> &side : sides)
+    for (std::vector<GeneratedRunLine *> &side : sides)
       if (!side.empty())
         groups.push_back(std::move(side));
   }
   return groups;
 }
 
-merge::OptionWords optionsOf(const Run &run) {
+merge::OptionWords optionsOf(const GeneratedRunLine &run) {
   std::vector<std::string> arguments;
   for (size_t step : run.source->earlierSteps)
     for (const lit::Command &command : run.plan->steps[step].pipeline.commands)
@@ -75,14 +75,14 @@ void addMisreadWords(StringRef text, PrefixSet &words) {
 } // namespace
 
 Expected<PrefixPlanner>
-PrefixPlanner::create(const engine::ObservedTest &observed,
+PrefixPlanner::create(const engine::TestWithOutputs &observed,
                       ArrayRef<Line> lines, TestSections &sections,
                       const UpdateOptions &options,
                       const engine::UnitSet *chosen) {
   PrefixPlanner planner;
   planner.maxPrefixes = options.maxPrefixes;
   for (TestSection &section : sections)
-    for (const std::vector<Run *> &runs : findGroups(section))
+    for (const std::vector<GeneratedRunLine *> &runs : findGroups(section))
       if (Error error = planner.addGroup(runs, section, chosen))
         return error;
   for (RunGroup &group : planner.groups)
@@ -94,7 +94,8 @@ PrefixPlanner::create(const engine::ObservedTest &observed,
   return planner;
 }
 
-Error PrefixPlanner::addGroup(ArrayRef<Run *> runs, const TestSection &section,
+Error PrefixPlanner::addGroup(ArrayRef<GeneratedRunLine *> runs,
+                              const TestSection &section,
                               const engine::UnitSet *chosen) {
   if (size_t most = RunSet().size(); runs.size() > most)
     return makeError(
@@ -113,7 +114,7 @@ Error PrefixPlanner::addGroup(ArrayRef<Run *> runs, const TestSection &section,
       group.wholeOutput |= slot->holds == languages::CheckSlot::Holds::AllUnits;
     }
 
-  std::vector<ArrayRef<merge::Unit>> outputs;
+  std::vector<ArrayRef<merge::OutputUnit>> outputs;
   llvm::MapVector<StringRef, RunSet> byText;
   for (auto [index, run] : llvm::enumerate(runs)) {
     group.runs.push_back(members.size());
@@ -132,7 +133,7 @@ Error PrefixPlanner::addGroup(ArrayRef<Run *> runs, const TestSection &section,
                     ? chosen->contains({section.part, name.str()})
                     : isWhole || group.wholeOutput || slots.contains(name);
        },
-       [&](const merge::Unit &kept, const merge::Unit &next) {
+       [&](const merge::OutputUnit &kept, const merge::OutputUnit &next) {
          return runs.front()->format->reconcile(kept, next, section.context);
        },
        (isWhole || section.context.options.mergeLines) && !group.wholeOutput});
@@ -141,7 +142,7 @@ Error PrefixPlanner::addGroup(ArrayRef<Run *> runs, const TestSection &section,
 
 void PrefixPlanner::readSource(ArrayRef<Line> lines,
                                const TestSections &sections,
-                               const lit::Plan &plan) {
+                               const lit::RunPlan &plan) {
   auto add = [&](ArrayRef<Line> some) { source += textOf(some); };
   const Line *copied = lines.begin();
   for (const auto &section : sections) {
@@ -154,18 +155,19 @@ void PrefixPlanner::readSource(ArrayRef<Line> lines,
   add({copied, lines.end()});
 
   for (const TestSection &section : sections)
-    for (const Run &run : section.runs)
+    for (const GeneratedRunLine &run : section.runs)
       if (!llvm::is_contained(members, &run) && !run.units.empty())
         ofFixedRuns.insert_range(run.prefixes);
 
   addMisreadWords(source, reserved);
-  for (const Run *run : members)
-    for (const merge::Unit &unit : run->units)
+  for (const GeneratedRunLine *run : members)
+    for (const merge::OutputUnit &unit : run->units)
       for (StringRef text : {unit.label, unit.signature, unit.body})
         addMisreadWords(text, reserved);
   for (const lit::CheckCall &call : plan.calls) {
     reserved.insert_range(call.check.commentPrefixes);
-    if (call.readsTest() && llvm::none_of(members, [&](const Run *run) {
+    if (call.readsTest() &&
+        llvm::none_of(members, [&](const GeneratedRunLine *run) {
           return run->source == &call;
         }))
       foreign.insert_range(call.check.prefixes);
@@ -217,9 +219,9 @@ PrefixPlanner::chooseFor(const RunGroup &group, ArrayRef<NamedPrefix> old,
                          const merge::PrefixNamer &namer,
                          Sharing sharing) const {
   RunLineAgreement agreement = agreementFor(group, sharing);
-  merge::PrefixRequest request{.agreement = agreement,
-                               .namer = namer,
-                               .nested = sharing == Sharing::Nested};
+  merge::PrefixChoiceInput request{.agreement = agreement,
+                                   .namer = namer,
+                                   .nested = sharing == Sharing::Nested};
   for (size_t run : group.runs)
     request.limits.push_back(
         maxPrefixes != 0
@@ -253,7 +255,7 @@ std::vector<NamedPrefix> PrefixPlanner::prefixesFor(const RunGroup &group,
 
   // An old name stays with the first group that keeps it, unless the others
   // read it from another file.
-  const Run &first = *members[group.runs.front()];
+  const GeneratedRunLine &first = *members[group.runs.front()];
   PrefixSet claimed;
   PrefixSet taken;
   for (auto [index, run] : llvm::enumerate(members)) {
@@ -319,7 +321,7 @@ PrefixPlanner::Plan PrefixPlanner::plan(const PrefixLists &current,
 PrefixLists PrefixPlanner::split() const {
   PrefixLists lists;
   PrefixSet taken;
-  for (const Run *run : members)
+  for (const GeneratedRunLine *run : members)
     taken.insert_range(lists.emplace_back(run->prefixes));
   for (const RunGroup &group : groups) {
     std::vector<NamedPrefix> old = oldPrefixesOf(group, lists);

@@ -8,7 +8,7 @@
 
 namespace recheck::edits {
 
-using engine::Run;
+using engine::GeneratedRunLine;
 using engine::TestSection;
 using engine::TestSections;
 using merge::NamedPrefix;
@@ -43,12 +43,12 @@ public:
   /// The sections must have their outlines. With `chosen`, the other units do
   /// not count.
   static Expected<PrefixPlanner>
-  create(const engine::ObservedTest &observed, ArrayRef<Line> lines,
+  create(const engine::TestWithOutputs &observed, ArrayRef<Line> lines,
          TestSections &sections, const UpdateOptions &options,
          const engine::UnitSet *chosen = nullptr);
 
   /// The RUN lines whose prefixes may change.
-  ArrayRef<Run *> runs() const { return members; }
+  ArrayRef<GeneratedRunLine *> runs() const { return members; }
 
   Plan plan(const PrefixLists &current, Sharing sharing) const;
 
@@ -70,10 +70,10 @@ private:
     std::vector<merge::CustomaryName> customary;
   };
 
-  Error addGroup(ArrayRef<Run *> runs, const TestSection &section,
+  Error addGroup(ArrayRef<GeneratedRunLine *> runs, const TestSection &section,
                  const engine::UnitSet *chosen);
   void readSource(ArrayRef<Line> lines, const TestSections &sections,
-                  const lit::Plan &plan);
+                  const lit::RunPlan &plan);
   bool isPinned(StringRef prefix) const;
   bool canBeNew(StringRef prefix) const;
   std::vector<NamedPrefix> oldPrefixesOf(const RunGroup &group,
@@ -95,7 +95,7 @@ private:
 
   /// The value of `--max-prefixes`; 0 for the default.
   unsigned maxPrefixes = 0;
-  std::vector<Run *> members;
+  std::vector<GeneratedRunLine *> members;
   std::vector<RunGroup> groups;
   /// The test without its generated checks.
   std::string source;

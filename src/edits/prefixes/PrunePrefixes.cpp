@@ -38,7 +38,7 @@ void pruneFooter(Lines &lines, const PrefixSet &remaining) {
   });
 }
 
-Error prune(Lines &lines, const lit::Plan &plan, const lit::CheckCall &call,
+Error prune(Lines &lines, const lit::RunPlan &plan, const lit::CheckCall &call,
             ArrayRef<std::string> used) {
   if (used.empty())
     return makeError(ErrorCode::Unsupported, call.directive.line,
@@ -49,7 +49,8 @@ Error prune(Lines &lines, const lit::Plan &plan, const lit::CheckCall &call,
 
 } // namespace
 
-Expected<Proposal> prunePrefixes(const Test &test, const TestEnvironment &env) {
+Expected<Proposal> prunePrefixes(const TestVersion &test,
+                                 const TestEnvironment &env) {
   Expected<engine::Model> model = readTest(test, env);
   if (!model)
     return model.takeError();

@@ -5,7 +5,7 @@
 
 #include "RunLineEditor.h"
 #include "recheck/engine/Model.h"
-#include "recheck/lit/RunText.h"
+#include "recheck/lit/JoinedRunLine.h"
 #include "recheck/merge/PrefixNames.h"
 #include "recheck/support/Text.h"
 
@@ -16,7 +16,7 @@ using filecheck::isPrefixChar;
 
 class PrefixRenamer {
 public:
-  PrefixRenamer(StringRef from, StringRef to, const lit::Plan &plan)
+  PrefixRenamer(StringRef from, StringRef to, const lit::RunPlan &plan)
       : from(from), to(to), plan(plan) {}
 
   bool isIn(const lit::CheckCall &call) const {
@@ -25,9 +25,10 @@ public:
 
   /// Also in a `not FileCheck`, or in one that a shell runs.
   bool isInPlan() const {
-    for (const lit::Step &step : plan.steps)
-      for (const lit::Token &prefix :
-           lit::RunText(lit::describe(step.pipeline.commands)).findPrefixes())
+    for (const lit::PipelineToRun &step : plan.steps)
+      for (const lit::ShellToken &prefix :
+           lit::JoinedRunLine(lit::describe(step.pipeline.commands))
+               .findPrefixes())
         if (prefix.text == from)
           return true;
     return llvm::any_of(plan.calls,
@@ -40,10 +41,10 @@ public:
   }
 
   void editDirective(const lit::Directive &directive, Lines &lines) const {
-    lit::RunText text;
+    lit::JoinedRunLine text;
     for (size_t index = directive.line - 1; index < directive.lastLine; ++index)
       text.addLine(lines[index].text, index);
-    std::vector<lit::Token> prefixes = text.findPrefixes();
+    std::vector<lit::ShellToken> prefixes = text.findPrefixes();
     for (const auto &[type, name, range] : llvm::reverse(prefixes))
       if (name == from)
         lines[range.line].text.replace(range.begin, range.size(), to);
@@ -116,7 +117,7 @@ private:
 
   StringRef from;
   StringRef to;
-  const lit::Plan &plan;
+  const lit::RunPlan &plan;
 };
 
 /// Calls `edit` for each stretch of lines that all have `role` and a prefix.
@@ -144,8 +145,8 @@ void sortFooter(llvm::MutableArrayRef<Line> entries) {
   }
 }
 
-Error checkCalls(const lit::Plan &plan, const Test &test, StringRef from,
-                 StringRef to) {
+Error checkCalls(const lit::RunPlan &plan, const TestVersion &test,
+                 StringRef from, StringRef to) {
   for (const lit::CheckCall &call : plan.calls) {
     if (llvm::is_contained(call.check.prefixes, to) ||
         llvm::is_contained(call.check.commentPrefixes, to))
@@ -158,7 +159,7 @@ Error checkCalls(const lit::Plan &plan, const Test &test, StringRef from,
                        "file",
                        from);
   }
-  for (const lit::Step &step : plan.steps)
+  for (const lit::PipelineToRun &step : plan.steps)
     for (const lit::Command &command : step.pipeline.commands)
       if (std::string text = lit::describe(command);
           from == "CHECK" && StringRef(text).contains("FileCheck ") &&
@@ -176,10 +177,10 @@ Error checkCalls(const lit::Plan &plan, const Test &test, StringRef from,
   return Error::success();
 }
 
-Error editRunLines(const PrefixRenamer &renamer, const Test &test,
+Error editRunLines(const PrefixRenamer &renamer, const TestVersion &test,
                    const engine::Model &model, const TestEnvironment &env,
                    Lines &lines) {
-  const lit::Plan &plan = model.plan;
+  const lit::RunPlan &plan = model.plan;
   for (const lit::Directive &directive : model.directives)
     renamer.editDirective(directive, lines);
   for (const lit::CheckCall &call : plan.calls)
@@ -188,7 +189,7 @@ Error editRunLines(const PrefixRenamer &renamer, const Test &test,
                                          renamer.renamed(call.check.prefixes)))
         return error;
 
-  Expected<lit::Plan> edited =
+  Expected<lit::RunPlan> edited =
       planTest({test.path, testfile::textOf(lines)}, env);
   if (!edited)
     return edited.takeError();
@@ -216,8 +217,8 @@ Error checkRenaming(StringRef from, StringRef to) {
   return Error::success();
 }
 
-Expected<Proposal> renamePrefix(const Test &test, StringRef from, StringRef to,
-                                const TestEnvironment &env) {
+Expected<Proposal> renamePrefix(const TestVersion &test, StringRef from,
+                                StringRef to, const TestEnvironment &env) {
   auto lacksPrefix = [&] {
     return makeError(test.named ? ErrorCode::BadOption : ErrorCode::NotATest,
                      wholeFile, "no RUN line has the prefix '{}'", from);

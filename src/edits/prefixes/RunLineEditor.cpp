@@ -3,7 +3,7 @@
 
 #include "RunLineEditor.h"
 
-#include "recheck/lit/RunText.h"
+#include "recheck/lit/JoinedRunLine.h"
 #include "recheck/support/Diagnostic.h"
 #include "recheck/support/Text.h"
 #include "recheck/support/Words.h"
@@ -15,22 +15,22 @@ namespace {
 
 constexpr StringLiteral keyword = "RUN:";
 
-using lit::Token;
+using lit::ShellToken;
 
 /// A FileCheck call, or a `%if` branch among its arguments.
 struct PrefixOptions {
   /// The tokens of its prefix options, and the names that they give.
-  std::vector<Token> options;
+  std::vector<ShellToken> options;
   std::vector<std::string> prefixes;
   /// The call's last word, after which an option can be added.
-  Token last;
+  ShellToken last;
 };
 
-bool isFileCheck(const Token &token) {
+bool isFileCheck(const ShellToken &token) {
   return lit::isFileCheck({.words = {token.text}});
 }
 
-void consumeArgument(ArrayRef<Token> &tokens, PrefixOptions &site) {
+void consumeArgument(ArrayRef<ShellToken> &tokens, PrefixOptions &site) {
   site.last = tokens.consume_front();
   StringRef word = site.last.text;
   auto [name, value] = word.ltrim('-').split('=');
@@ -48,13 +48,14 @@ void consumeArgument(ArrayRef<Token> &tokens, PrefixOptions &site) {
 }
 
 /// Consumes a call. It gives one site, and one more for each branch in it.
-void consumeCall(ArrayRef<Token> &tokens, std::vector<PrefixOptions> &sites) {
+void consumeCall(ArrayRef<ShellToken> &tokens,
+                 std::vector<PrefixOptions> &sites) {
   std::vector<size_t> open{sites.size()};
   sites.push_back({.last = tokens.consume_front()});
-  while (!tokens.empty() && tokens.front().type != Token::Type::Operator) {
-    if (tokens.front().type == Token::Type::Word) {
+  while (!tokens.empty() && tokens.front().type != ShellToken::Type::Operator) {
+    if (tokens.front().type == ShellToken::Type::Word) {
       consumeArgument(tokens, sites[open.back()]);
-    } else if (tokens.front().type == Token::Type::BranchStart) {
+    } else if (tokens.front().type == ShellToken::Type::BranchStart) {
       open.push_back(sites.size());
       sites.push_back({.last = tokens.consume_front()});
     } else if (open.size() > 1) {
@@ -69,7 +70,7 @@ void consumeCall(ArrayRef<Token> &tokens, std::vector<PrefixOptions> &sites) {
 /// A site, and whether it alone decides the prefixes of a call.
 using AllPrefixOptions = std::vector<std::pair<PrefixOptions, bool>>;
 
-AllPrefixOptions findSites(ArrayRef<Token> tokens) {
+AllPrefixOptions findSites(ArrayRef<ShellToken> tokens) {
   AllPrefixOptions result;
   for (bool negated = false; !tokens.empty();) {
     if (negated || !isFileCheck(tokens.front())) {
@@ -90,10 +91,10 @@ AllPrefixOptions findSites(ArrayRef<Token> tokens) {
 }
 
 /// The positions, among all sites of its RUN line, of those that give `run`.
-Expected<std::vector<size_t>> sitesOf(const lit::Plan &plan,
+Expected<std::vector<size_t>> sitesOf(const lit::RunPlan &plan,
                                       const lit::CheckCall &run) {
-  Expected<std::vector<Token>> tokens =
-      lit::RunText(run.directive.text).tokenize();
+  Expected<std::vector<ShellToken>> tokens =
+      lit::JoinedRunLine(run.directive.text).tokenize();
   if (!tokens)
     return locate(tokens.takeError(), run.directive.line);
   std::vector<size_t> found;
@@ -137,7 +138,7 @@ std::string spellOption(const PrefixOptions &site,
          (old.contains('=') ? "=" : " ") + llvm::join(prefixes, ",");
 }
 
-void erase(const Token &token, std::string &text) {
+void erase(const ShellToken &token, std::string &text) {
   StringRef before = StringRef(text).take_front(token.range.begin).rtrim();
   // The first word of a line leaves its indentation to the next.
   if (before.ends_with(keyword))
@@ -154,7 +155,7 @@ void rewrite(const PrefixOptions &site, ArrayRef<std::string> prefixes,
   std::string option = spellOption(site, prefixes);
   if (site.options.empty() && !isDefault)
     lines[site.last.range.line].text.insert(site.last.range.end, " " + option);
-  for (const Token &token : llvm::reverse(site.options))
+  for (const ShellToken &token : llvm::reverse(site.options))
     if (&token == &site.options.front() && !isDefault)
       lines[token.range.line].text.replace(token.range.begin,
                                            token.range.size(), option);
@@ -180,26 +181,26 @@ void eraseEmptyContinuations(std::vector<size_t> indices, Lines &lines) {
 
 } // namespace
 
-Error setCheckPrefixes(Lines &lines, const lit::Plan &plan,
+Error setCheckPrefixes(Lines &lines, const lit::RunPlan &plan,
                        const lit::CheckCall &run,
                        ArrayRef<std::string> prefixes) {
   Expected<std::vector<size_t>> positions = sitesOf(plan, run);
   if (!positions)
     return positions.takeError();
 
-  lit::RunText current;
+  lit::JoinedRunLine current;
   std::vector<size_t> indices;
   for (auto [index, line] : llvm::enumerate(lines))
     if (line.number >= run.directive.line &&
         line.number <= run.directive.lastLine &&
         current.addLine(line.text, index))
       indices.push_back(index);
-  Expected<std::vector<Token>> tokens = current.tokenize();
+  Expected<std::vector<ShellToken>> tokens = current.tokenize();
   if (!tokens)
     return locate(tokens.takeError(), run.directive.line);
   AllPrefixOptions sites = findSites(*tokens);
   // A quoted word may go on in the next line, where we cannot edit it.
-  auto isSplit = [&](const Token &token) {
+  auto isSplit = [&](const ShellToken &token) {
     return token.range.end > lines[token.range.line].text.size();
   };
   if (positions->back() >= sites.size() ||
@@ -218,7 +219,7 @@ Error setCheckPrefixes(Lines &lines, const lit::Plan &plan,
 }
 
 Error writePrefixes(engine::DraftInput &piece) {
-  for (const engine::Run &run : piece.runs)
+  for (const engine::GeneratedRunLine &run : piece.runs)
     if (run.prefixes != run.oldPrefixes)
       if (Error error = setCheckPrefixes(piece.lines, *run.plan, *run.source,
                                          run.prefixes))

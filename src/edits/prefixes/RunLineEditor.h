@@ -11,7 +11,7 @@ namespace recheck::edits {
 ///
 /// Fails, with `lines` unchanged, if the RUN line does not spell the prefixes
 /// out.
-Error setCheckPrefixes(Lines &lines, const lit::Plan &plan,
+Error setCheckPrefixes(Lines &lines, const lit::RunPlan &plan,
                        const lit::CheckCall &run,
                        ArrayRef<std::string> prefixes);
 

@@ -10,7 +10,7 @@ namespace recheck::edits {
 namespace {
 
 /// Changes the prefixes of the runs, but not the RUN lines.
-Error addPrefixes(const engine::ObservedTest &observed,
+Error addPrefixes(const engine::TestWithOutputs &observed,
                   engine::DraftInput &piece, const UpdateOptions &options,
                   const decltype(engine::ProposeOptions::choose) &choose) {
   // `propose` lays the file out again, and reports its notes then.
@@ -36,9 +36,9 @@ Error addPrefixes(const engine::ObservedTest &observed,
 
 /// Lists the new prefixes for a message, as in "SSE (lines 2, 3) and AVX (line
 /// 4)".
-std::string listAdditions(ArrayRef<Run> runs) {
+std::string listAdditions(ArrayRef<GeneratedRunLine> runs) {
   llvm::MapVector<StringRef, std::vector<std::string>> lines;
-  for (const Run &run : runs)
+  for (const GeneratedRunLine &run : runs)
     if (run.prefixes != run.oldPrefixes)
       lines[run.prefixes.back()].push_back(std::to_string(run.line));
   std::vector<std::string> items;
@@ -51,7 +51,7 @@ std::string listAdditions(ArrayRef<Run> runs) {
 
 } // namespace
 
-Error splitPrefixes(const engine::ObservedTest &observed,
+Error splitPrefixes(const engine::TestWithOutputs &observed,
                     engine::DraftInput &piece, const UpdateOptions &options,
                     const decltype(engine::ProposeOptions::choose) &choose) {
   if (Error error = addPrefixes(observed, piece, options, choose))
@@ -59,7 +59,7 @@ Error splitPrefixes(const engine::ObservedTest &observed,
   return writePrefixes(piece);
 }
 
-std::string describeSplit(const engine::ObservedTest &observed,
+std::string describeSplit(const engine::TestWithOutputs &observed,
                           const UpdateOptions &options) {
   engine::DraftInput piece{observed.setup, observed.source, observed.runs};
   if (errorToBool(addPrefixes(observed, piece, options, nullptr)))

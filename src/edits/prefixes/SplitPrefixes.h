@@ -8,12 +8,12 @@ namespace recheck::edits {
 
 /// Gives the RUN lines that disagree one more prefix each. If `choose` is set,
 /// only the units that it picks count.
-Error splitPrefixes(const engine::ObservedTest &observed,
+Error splitPrefixes(const engine::TestWithOutputs &observed,
                     engine::DraftInput &piece, const UpdateOptions &options,
                     const decltype(engine::ProposeOptions::choose) &choose);
 
 /// Says what `--split-prefixes` would add. Empty if it would not help.
-std::string describeSplit(const engine::ObservedTest &observed,
+std::string describeSplit(const engine::TestWithOutputs &observed,
                           const UpdateOptions &options);
 
 } // namespace recheck::edits

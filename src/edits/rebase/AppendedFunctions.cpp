@@ -33,7 +33,7 @@ struct Item : languages::SourceItem {
   }
 };
 
-std::vector<Item> itemsOf(StringRef text, languages::Syntax syntax) {
+std::vector<Item> itemsOf(StringRef text, languages::SourceSyntax syntax) {
   Lines lines = testfile::TestFile(text).lines();
   std::vector<Item> items;
   for (languages::SourceItem &item : findItems(lines, syntax)) {
@@ -108,11 +108,12 @@ bool onlyAdd(const NewItems &added,
 /// the conflicted file.
 class ConflictLineCopier {
 public:
-  explicit ConflictLineCopier(const std::array<ConflictSide, 2> &sides)
+  explicit ConflictLineCopier(const std::array<MergeConflictSide, 2> &sides)
       : sides(sides),
         lines{splitLines(sides[0].text), splitLines(sides[1].text)} {}
 
-  void copy(size_t side, size_t begin, size_t end, ConflictSide &into) const {
+  void copy(size_t side, size_t begin, size_t end,
+            MergeConflictSide &into) const {
     for (size_t index = begin; index < std::min(end, lines[side].size());
          ++index) {
       into.text.append(lines[side][index]).push_back('\n');
@@ -121,14 +122,14 @@ public:
   }
 
 private:
-  const std::array<ConflictSide, 2> &sides;
+  const std::array<MergeConflictSide, 2> &sides;
   std::array<std::vector<StringRef>, 2> lines;
 };
 
-std::array<ConflictSide, 2> weave(const std::array<ConflictSide, 2> &sides,
-                                  const std::array<std::vector<Item>, 2> &items,
-                                  ArrayRef<DiffRange> edits,
-                                  const NewItems &added) {
+std::array<MergeConflictSide, 2>
+weave(const std::array<MergeConflictSide, 2> &sides,
+      const std::array<std::vector<Item>, 2> &items, ArrayRef<DiffRange> edits,
+      const NewItems &added) {
   ConflictLineCopier weaver(sides);
   llvm::StringSet<> ours;
   for (const Item *item : added[0])
@@ -137,7 +138,7 @@ std::array<ConflictSide, 2> weave(const std::array<ConflictSide, 2> &sides,
   for (const Item &item : items[0])
     if (item.code.starts_with("declare "))
       ours.insert(item.code);
-  std::array<ConflictSide, 2> woven;
+  std::array<MergeConflictSide, 2> woven;
   for (size_t side : {0, 1}) {
     auto endOf = [&](size_t count) {
       return count == 0 ? 0 : items[side][count - 1].end;
@@ -167,7 +168,7 @@ std::array<ConflictSide, 2> weave(const std::array<ConflictSide, 2> &sides,
 } // namespace
 
 std::optional<AddedFunctions>
-keepBothAdditions(const std::array<ConflictSide, 2> &sides,
+keepBothAdditions(const std::array<MergeConflictSide, 2> &sides,
                   StringRef ancestor) {
   auto syntax =
       languages::findSyntax(testfile::TestFile(sides[0].text).lines());

@@ -7,12 +7,12 @@
 
 namespace recheck::edits {
 
-using testfile::ConflictSide;
+using testfile::MergeConflictSide;
 
 struct AddedFunctions {
   /// The two sides of the conflict, each now with the other's functions too:
   /// ours first, then theirs.
-  std::array<ConflictSide, 2> sides;
+  std::array<MergeConflictSide, 2> sides;
   /// The names of the functions that each side added.
   std::array<std::vector<std::string>, 2> names;
 };
@@ -21,6 +21,7 @@ struct AddedFunctions {
 /// nothing for any other. `ancestor` is the text that both started from, and
 /// empty if that is not known.
 std::optional<AddedFunctions>
-keepBothAdditions(const std::array<ConflictSide, 2> &sides, StringRef ancestor);
+keepBothAdditions(const std::array<MergeConflictSide, 2> &sides,
+                  StringRef ancestor);
 
 } // namespace recheck::edits

@@ -15,11 +15,11 @@
 namespace recheck::edits {
 namespace {
 
-using testfile::ConflictSide;
 using testfile::Header;
+using testfile::HeaderOptionUse;
+using testfile::HeaderOptionUses;
+using testfile::MergeConflictSide;
 using testfile::NumberedText;
-using testfile::OptionUse;
-using testfile::OptionUses;
 
 Diagnostic dispute(unsigned line) {
   return makeError(
@@ -29,25 +29,26 @@ Diagnostic dispute(unsigned line) {
                 "run recheck again");
 }
 
-int versionOf(const OptionUses &uses) {
+int versionOf(const HeaderOptionUses &uses) {
   testfile::CheckOptions options;
   consumeError(applyOptions(uses, options));
   return options.version;
 }
 
 /// The options that only their header has, less an earlier format version.
-Expected<OptionUses> missingOptions(const Header &ours, const Header &theirs,
-                                    const kinds::KindCatalog &catalog) {
-  Expected<OptionUses> present = catalog.optionsIn(ours);
+Expected<HeaderOptionUses> missingOptions(const Header &ours,
+                                          const Header &theirs,
+                                          const kinds::KindCatalog &catalog) {
+  Expected<HeaderOptionUses> present = catalog.optionsIn(ours);
   if (!present)
     return present;
-  Expected<OptionUses> others = catalog.optionsIn(theirs);
+  Expected<HeaderOptionUses> others = catalog.optionsIn(theirs);
   if (!others)
     return others;
-  std::erase_if(*others, [&](const OptionUse &use) {
+  std::erase_if(*others, [&](const HeaderOptionUse &use) {
     if (use.option->name == "--version")
       return versionOf({use}) <= versionOf(*present);
-    return llvm::any_of(*present, [&](const OptionUse &other) {
+    return llvm::any_of(*present, [&](const HeaderOptionUse &other) {
       return other.option == use.option && other.values == use.values;
     });
   });
@@ -58,7 +59,7 @@ Expected<OptionUses> missingOptions(const Header &ours, const Header &theirs,
 /// given on the command line ahead of the user's own.
 Error reconcileHeaders(const testfile::Conflicts &conflicts,
                        const TestEnvironment &env,
-                       engine::ObserveRequest &request, Diagnostics &notes) {
+                       engine::GenerationOptions &request, Diagnostics &notes) {
   std::optional<Header> ours = testfile::findHeader(conflicts.sides[0].text);
   std::optional<Header> theirs = testfile::findHeader(conflicts.sides[1].text);
   unsigned line = conflicts.lines.front();
@@ -77,7 +78,8 @@ Error reconcileHeaders(const testfile::Conflicts &conflicts,
   if (!env.catalog.knows(*ours) || !env.catalog.knows(*theirs))
     return Error::success();
 
-  Expected<OptionUses> missing = missingOptions(*ours, *theirs, env.catalog);
+  Expected<HeaderOptionUses> missing =
+      missingOptions(*ours, *theirs, env.catalog);
   if (!missing)
     return makeError(ErrorCode::BadOption, line, "{}",
                      toString(missing.takeError()));
@@ -86,7 +88,7 @@ Error reconcileHeaders(const testfile::Conflicts &conflicts,
   request.checkOptions.insert(request.checkOptions.begin(), missing->begin(),
                               missing->end());
   std::vector<StringRef> words;
-  for (const OptionUse &use : *missing) {
+  for (const HeaderOptionUse &use : *missing) {
     words.push_back(use.option->name);
     llvm::append_range(words, use.values);
   }
@@ -96,7 +98,7 @@ Error reconcileHeaders(const testfile::Conflicts &conflicts,
 }
 
 /// Points the failure of one side at the lines of the file.
-Error locateSide(Error error, const ConflictSide &side,
+Error locateSide(Error error, const MergeConflictSide &side,
                  unsigned firstConflict) {
   Error located = Error::success();
   for (const Diagnostic &diagnostic : toDiagnostics(engine::locateInFile(
@@ -114,7 +116,8 @@ Error locateSide(Error error, const ConflictSide &side,
 
 /// The version that both sides started from, if git is in the midst of merging
 /// them. Else empty.
-std::string askGitForAncestor(const Test &test, const TestEnvironment &env) {
+std::string askGitForAncestor(const TestVersion &test,
+                              const TestEnvironment &env) {
   std::string path = absolutePath(test.path);
   std::string object = ":1:./" + llvm::sys::path::filename(path).str();
   return llvm::expectedToOptional(
@@ -125,7 +128,7 @@ std::string askGitForAncestor(const Test &test, const TestEnvironment &env) {
 }
 
 /// Ends the dispute if each side has only added functions at the end.
-void keepAppendedFunctions(const Test &test, const TestEnvironment &env,
+void keepAppendedFunctions(const TestVersion &test, const TestEnvironment &env,
                            testfile::Conflicts &conflicts, Diagnostics &notes) {
   std::optional<AddedFunctions> both =
       keepBothAdditions(conflicts.sides, conflicts.ancestor.text.empty()
@@ -141,7 +144,7 @@ void keepAppendedFunctions(const Test &test, const TestEnvironment &env,
 }
 
 std::vector<NumberedText> keptLines(const Proposal &proposal,
-                                    const ConflictSide &side) {
+                                    const MergeConflictSide &side) {
   std::vector<NumberedText> kept;
   for (const Line &line : proposal.after().lines())
     if (!line.isAdded() && !testfile::isSeparator(line.text))
@@ -152,7 +155,8 @@ std::vector<NumberedText> keptLines(const Proposal &proposal,
 
 } // namespace
 
-bool isConflictedTest(const Test &test, const testfile::Conflicts &conflicts,
+bool isConflictedTest(const TestVersion &test,
+                      const testfile::Conflicts &conflicts,
                       const UpdateOptions &options) {
   const auto &[ours, theirs] = conflicts.sides;
   return !conflicts.lines.empty() && !testfile::forbidsGeneration(ours.text) &&
@@ -161,7 +165,7 @@ bool isConflictedTest(const Test &test, const testfile::Conflicts &conflicts,
           (options.request.adopt && test.named));
 }
 
-Expected<Proposal> resolveConflicts(const Test &test,
+Expected<Proposal> resolveConflicts(const TestVersion &test,
                                     testfile::Conflicts conflicts,
                                     UpdateOptions options,
                                     const TestEnvironment &env) {
@@ -177,7 +181,7 @@ Expected<Proposal> resolveConflicts(const Test &test,
   options.onlyFailing = options.onlyNew = false;
 
   std::vector<Proposal> proposals;
-  for (const ConflictSide &side : conflicts.sides) {
+  for (const MergeConflictSide &side : conflicts.sides) {
     Expected<Proposal> proposal = regenerate(
         {test.path, side.text, test.named, /*isOnDisk=*/false}, options, env);
     if (!proposal)

@@ -7,10 +7,11 @@
 namespace recheck::edits {
 
 /// Other files than generated tests may well hold markers on purpose.
-bool isConflictedTest(const Test &test, const testfile::Conflicts &conflicts,
+bool isConflictedTest(const TestVersion &test,
+                      const testfile::Conflicts &conflicts,
                       const UpdateOptions &options);
 
-Expected<Proposal> resolveConflicts(const Test &test,
+Expected<Proposal> resolveConflicts(const TestVersion &test,
                                     testfile::Conflicts conflicts,
                                     UpdateOptions options,
                                     const TestEnvironment &env);

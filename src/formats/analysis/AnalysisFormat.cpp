@@ -13,9 +13,9 @@
 namespace recheck::formats {
 namespace {
 
-constexpr ValueClass address{"GRP", '#', "0x[0-9a-f]+",
-                             ValueClass::Naming::Counted};
-constexpr ValueClass vplanValue{"VP", 'v', "%[0-9]+"};
+constexpr IrValueKind address{"GRP", '#', "0x[0-9a-f]+",
+                              IrValueKind::Naming::Counted};
+constexpr IrValueKind vplanValue{"VP", 'v', "%[0-9]+"};
 
 bool endsValue(StringRef rest) {
   return rest.empty() || StringRef(" \t,()}]:").contains(rest.front());
@@ -37,7 +37,7 @@ void scanReportLine(StringRef line, const Quirks &quirks,
                     std::vector<ValueRef> &refs) {
   for (size_t at = 0; at < line.size(); ++at) {
     StringRef rest = line.drop_front(at);
-    const ValueClass *found = nullptr;
+    const IrValueKind *found = nullptr;
     if (line[at] == '0' && consumeAddress(line.take_front(at), rest, quirks))
       found = &address;
     else if (quirks.vplan && line[at] == '%' &&
@@ -55,8 +55,8 @@ void scanReportLine(StringRef line, const Quirks &quirks,
 
 class AnalysisWriter final : public FunctionWriter {
 public:
-  AnalysisWriter(ArrayRef<const Run *> runs, const SourceWithChecks &context,
-                 DraftRepairs repairs)
+  AnalysisWriter(ArrayRef<const GeneratedRunLine *> runs,
+                 const SourceWithChecks &context, DeparturesFromScript repairs)
       : FunctionWriter(runs, context, repairs, {Style::Separator::AfterEach}),
         captures({.separatePrefixes = repairs.safeGlobals}) {}
 
@@ -66,8 +66,8 @@ public:
   }
 
 private:
-  merge::BlockText render(const merge::PrefixTable::Choice &choice,
-                          const CheckSlot &) override {
+  merge::CheckBlockText render(const merge::PrefixTable::Choice &choice,
+                               const CheckSlot &) override {
     std::vector<std::string> lines;
     for (StringRef line : splitLines(choice.unit->body))
       lines.push_back(line.trim().empty() ? "" : line.str());
@@ -76,9 +76,9 @@ private:
                      scanReportLine(line, context.quirks, refs);
                    },
                    {.prefixes = choice.prefixes});
-    merge::BlockText block{.prefix = choice.prefix().str(),
-                           .checks = {"-LABEL: " + choice.unit->label},
-                           .onlyLabel = lines.empty()};
+    merge::CheckBlockText block{.prefix = choice.prefix().str(),
+                                .checks = {"-LABEL: " + choice.unit->label},
+                                .onlyLabel = lines.empty()};
     for (const std::string &line : lines) {
       if (context.quirks.vplan && StringRef(line).contains("VPlan"))
         block.checks.push_back(":  " + line);
@@ -95,22 +95,23 @@ class AnalysisFormat final : public OutputFormat {
 public:
   using OutputFormat::OutputFormat;
 
-  Expected<Units> split(const Run &run, const SourceWithChecks &context,
-                        exec::Runner &) const override {
-    Units units;
+  Expected<OutputUnits> split(const GeneratedRunLine &run,
+                              const SourceWithChecks &context,
+                              exec::Runner &) const override {
+    OutputUnits units;
     for (const AnalysisReport &report : findReports(run.output->text)) {
       Expected<std::vector<StringRef>> lines = context.filtered(report.body);
       if (!lines)
         return lines.takeError();
       bool isPlan = report.form == AnalysisReport::Form::VPlan;
-      Unit &unit = units.emplace_back(
-          Unit{.name = report.function.str(),
-               .label = filecheck::escape(report.label),
-               .body = filecheck::escape(isPlan ? llvm::join(*lines, "\n")
-                                                : squeezeLines(*lines)),
-               .missedByScript =
-                   isPlan ? !context.quirks.vplan
-                          : report.form == AnalysisReport::Form::Generic});
+      OutputUnit &unit = units.emplace_back(OutputUnit{
+          .name = report.function.str(),
+          .label = filecheck::escape(report.label),
+          .body = filecheck::escape(isPlan ? llvm::join(*lines, "\n")
+                                           : squeezeLines(*lines)),
+          .missedByScript =
+              isPlan ? !context.quirks.vplan
+                     : report.form == AnalysisReport::Form::Generic});
       if (context.filter.leavesGaps())
         trimStressTest(unit.name, unit.body);
     }
@@ -130,9 +131,10 @@ public:
     return symbolInLabel(pattern);
   }
 
-  Expected<std::unique_ptr<Writer>>
-  writer(ArrayRef<const Run *> runs, const SourceWithChecks &context,
-         DraftRepairs repairs) const override {
+  Expected<std::unique_ptr<CheckWriter>>
+  writer(ArrayRef<const GeneratedRunLine *> runs,
+         const SourceWithChecks &context,
+         DeparturesFromScript repairs) const override {
     return std::make_unique<AnalysisWriter>(runs, context, repairs);
   }
 };

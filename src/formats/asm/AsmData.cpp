@@ -197,7 +197,7 @@ StringRef AsmData::numberOf(StringRef body) const {
   return "";
 }
 
-void AsmData::addTo(Unit &unit, StringRef body, StringRef sigil) const {
+void AsmData::addTo(OutputUnit &unit, StringRef body, StringRef sigil) const {
   for (const auto &[number, table] :
        llvm::make_range(tables.equal_range(numberOf(body)))) {
     // ARM has them among the instructions.
@@ -211,12 +211,12 @@ void AsmData::addTo(Unit &unit, StringRef body, StringRef sigil) const {
     captures.apply(*text);
 }
 
-Units AsmData::promotedConstants() const {
-  Units units;
+OutputUnits AsmData::promotedConstants() const {
+  OutputUnits units;
   for (StringRef table : promoted) {
     std::string label = "{{^}}" + filecheck::escape(consumeLine(table).str());
-    Unit &unit = units.emplace_back(
-        Unit{.name = promotedInLabel(label), .label = label});
+    OutputUnit &unit = units.emplace_back(
+        OutputUnit{.name = promotedInLabel(label), .label = label});
     appendPatterns(table, unit.below);
     LabelCaptures("").apply(unit.below);
   }

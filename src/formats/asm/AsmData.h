@@ -16,10 +16,10 @@ public:
   /// Sets what lies above and below `unit`, whose `body` is a part of the
   /// output. All labels that the compiler has numbered become captures, whose
   /// names begin with `sigil`.
-  void addTo(Unit &unit, StringRef body, StringRef sigil) const;
+  void addTo(OutputUnit &unit, StringRef body, StringRef sigil) const;
 
   /// The constants that RISC-V gathers in a variable for each function.
-  Units promotedConstants() const;
+  OutputUnits promotedConstants() const;
 
 private:
   /// The number in the labels of the function with this body.

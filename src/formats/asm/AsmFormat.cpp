@@ -14,10 +14,10 @@
 namespace recheck::formats {
 namespace {
 
-using enum ValueClass::Naming;
+using enum IrValueKind::Naming;
 
-constexpr ValueClass mcInst{"MCINST", 'I', "", Counted};
-constexpr ValueClass mcRegister{"MCREG", 'R', "", Counted};
+constexpr IrValueKind mcInst{"MCINST", 'I', "", Counted};
+constexpr IrValueKind mcRegister{"MCREG", 'R', "", Counted};
 
 /// The numbers that `-asm-show-inst` prints change with every new opcode.
 void scanMcNumbers(StringRef line, std::vector<ValueRef> &refs) {
@@ -39,14 +39,14 @@ void scanMcNumbers(StringRef line, std::vector<ValueRef> &refs) {
 
 /// Whether each RUN line has a prefix that it shares only with those whose
 /// functions end like its own. If not, keeping the two apart would cost checks.
-bool canKeepEndingsApart(ArrayRef<const Run *> runs) {
-  auto endsInLineFeed = [](const Run *run) {
+bool canKeepEndingsApart(ArrayRef<const GeneratedRunLine *> runs) {
+  auto endsInLineFeed = [](const GeneratedRunLine *run) {
     return run->units.empty() || run->units.front().body.ends_with('\n');
   };
   std::array<PrefixSet, 2> prefixes;
-  for (const Run *run : runs)
+  for (const GeneratedRunLine *run : runs)
     prefixes[endsInLineFeed(run) ? 1 : 0].insert_range(run->prefixes);
-  return llvm::all_of(runs, [&](const Run *run) {
+  return llvm::all_of(runs, [&](const GeneratedRunLine *run) {
     return llvm::any_of(run->prefixes, [&](StringRef prefix) {
       return !prefixes[endsInLineFeed(run) ? 0 : 1].contains(prefix);
     });
@@ -76,8 +76,8 @@ void hideFileNumbers(std::vector<std::string> &checks) {
 
 class AsmWriter final : public FunctionWriter {
 public:
-  AsmWriter(ArrayRef<const Run *> runs, const SourceWithChecks &context,
-            DraftRepairs repairs)
+  AsmWriter(ArrayRef<const GeneratedRunLine *> runs,
+            const SourceWithChecks &context, DeparturesFromScript repairs)
       : FunctionWriter(runs, context, repairs,
                        {.separator = Style::Separator::Between,
                         .lastLineFeedCounts = canKeepEndingsApart(runs)}),
@@ -85,12 +85,13 @@ public:
                   .separatePrefixes = repairs.safeGlobals}) {}
 
 private:
-  merge::BlockText render(const merge::PrefixTable::Choice &choice,
-                          const CheckSlot &) override {
-    const Unit &unit = *choice.unit;
+  merge::CheckBlockText render(const merge::PrefixTable::Choice &choice,
+                               const CheckSlot &) override {
+    const OutputUnit &unit = *choice.unit;
     // In a MIR file the IR is a block of YAML, which must stay indented.
-    merge::BlockText block{.prefix = choice.prefix().str(),
-                           .indent = context.path.ends_with(".mir") ? 2U : 0U};
+    merge::CheckBlockText block{.prefix = choice.prefix().str(),
+                                .indent =
+                                    context.path.ends_with(".mir") ? 2U : 0U};
     addData(unit.above, block);
     bool anchored = unit.label.ends_with(":") && needsAnchor(unit);
     block.checks.push_back((anchored ? "-LABEL: {{^(_|\\.L?)?}}" : "-LABEL: ") +
@@ -110,7 +111,7 @@ private:
       captures.apply(lines, scanMcNumbers, {.prefixes = choice.prefixes});
     addBody(lines, block);
     addData(unit.below, block);
-    if (llvm::any_of(runs, std::mem_fn(&Run::dependsOnFile)))
+    if (llvm::any_of(runs, std::mem_fn(&GeneratedRunLine::dependsOnFile)))
       hideFileNumbers(block.checks);
     return block;
   }
@@ -134,10 +135,11 @@ AsmFunctions findFunctions(StringRef output, const AsmDialect &dialect,
 }
 
 /// A compiler takes an intrinsic that it does not know for a plain function.
-void warnAboutIntrinsicCalls(const Run &run, const languages::OldChecks &before,
+void warnAboutIntrinsicCalls(const GeneratedRunLine &run,
+                             const languages::OldChecks &before,
                              llvm::StringSet<> &reported,
                              Diagnostics &diagnostics) {
-  for (const Unit &unit : run.units) {
+  for (const OutputUnit &unit : run.units) {
     StringRef body = unit.body;
     for (size_t at = body.find("llvm."); at != StringRef::npos;
          at = body.find("llvm.", at + 1)) {
@@ -166,7 +168,7 @@ void warnAboutOwnPoolChecks(const SourceWithChecks &context,
     if ((check.pattern.contains("CPI") || isPromotedLabel(check.pattern)) &&
         check.pattern.ends_with(":") && !opensConstantPool(check.pattern) &&
         (check.owner->role == LineOwner::Role::Loose ||
-         check.kind == filecheck::Kind::Label))
+         check.kind == filecheck::DirectiveKind::Label))
       diagnostics.push_back(
           makeWarning(context.lines[check.index].number,
                       "this hand-written check of a constant pool is in the "
@@ -178,8 +180,9 @@ class AsmFormat final : public OutputFormat {
 public:
   using OutputFormat::OutputFormat;
 
-  Expected<Units> split(const Run &run, const SourceWithChecks &context,
-                        exec::Runner &) const override {
+  Expected<OutputUnits> split(const GeneratedRunLine &run,
+                              const SourceWithChecks &context,
+                              exec::Runner &) const override {
     bool isDag = run.compiler->valueOf("debug-only") == "isel";
     const AsmDialect &dialect =
         isDag ? genericDialect() : dialectOf(*run.compiler, context);
@@ -191,7 +194,7 @@ public:
         llvm::any_of(run.plan->calls, [](const lit::CheckCall &call) {
           return call.check.enableVarScope;
         });
-    Units units;
+    OutputUnits units;
     for (AsmFunction &function :
          isDag ? findSelectionDags(output)
                : findFunctions(output, dialect, context)) {
@@ -203,12 +206,12 @@ public:
         function.name = function.nameInSource;
         function.missedByScript = true;
       }
-      Unit &unit = units.emplace_back(
-          Unit{.name = std::move(function.name),
-               .label = filecheck::escape(std::move(function.label)) +
-                        function.labelPattern,
-               .body = scrubAssembly(*lines, dialect, context),
-               .missedByScript = function.missedByScript});
+      OutputUnit &unit = units.emplace_back(
+          OutputUnit{.name = std::move(function.name),
+                     .label = filecheck::escape(std::move(function.label)) +
+                              function.labelPattern,
+                     .body = scrubAssembly(*lines, dialect, context),
+                     .missedByScript = function.missedByScript});
       if (data)
         data->addTo(unit, function.body, scopesVariables ? "$" : "");
       trimStressTest(unit.name, unit.body);
@@ -229,24 +232,27 @@ public:
     return opensConstantPool(pattern);
   }
 
-  Error addWarnings(ArrayRef<const Run *> runs, const SourceWithChecks &context,
+  Error addWarnings(ArrayRef<const GeneratedRunLine *> runs,
+                    const SourceWithChecks &context,
                     Diagnostics &diagnostics) const override {
     if (context.options.checkData)
       warnAboutOwnPoolChecks(context, diagnostics);
     llvm::StringSet<> reported;
-    for (const Run *run : runs)
+    for (const GeneratedRunLine *run : runs)
       warnAboutIntrinsicCalls(*run, context.oldChecks, reported, diagnostics);
     return Error::success();
   }
 
-  Expected<std::unique_ptr<Writer>>
-  writer(ArrayRef<const Run *> runs, const SourceWithChecks &context,
-         DraftRepairs repairs) const override {
+  Expected<std::unique_ptr<CheckWriter>>
+  writer(ArrayRef<const GeneratedRunLine *> runs,
+         const SourceWithChecks &context,
+         DeparturesFromScript repairs) const override {
     return std::make_unique<AsmWriter>(runs, context, repairs);
   }
 
-  std::optional<Unit> reconcile(const Unit &kept, const Unit &next,
-                                const SourceWithChecks &) const override {
+  std::optional<OutputUnit> reconcile(const OutputUnit &kept,
+                                      const OutputUnit &next,
+                                      const SourceWithChecks &) const override {
     StringRef keptBody = kept.body;
     StringRef nextBody = next.body;
     keptBody.consume_back("\n");
@@ -258,7 +264,7 @@ public:
       return kept;
     if (blurReturnWidth(keptBody) != blurReturnWidth(nextBody))
       return std::nullopt;
-    Unit common = next;
+    OutputUnit common = next;
     common.body = blurReturnWidth(next.body);
     return common;
   }

@@ -11,7 +11,7 @@
 namespace recheck::formats {
 namespace {
 
-using Naming = ValueClass::Naming;
+using Naming = IrValueKind::Naming;
 
 bool isStemAndNumber(StringRef name, StringRef stem) {
   return name.consume_front_insensitive(stem) && consistsOf(name, isDigit);
@@ -177,18 +177,18 @@ private:
     for (size_t at = 0; at < firstMention[request.fixedLines]; ++at)
       arguments.insert(variables[at]->name);
 
-    std::vector<CheckShape> old;
+    std::vector<CheckWithoutVariables> old;
     old.reserve(request.oldChecks.size());
     for (StringRef check : request.oldChecks)
       old.push_back(shapeOfCheck(check, options.blockCapturesPairUp));
-    std::vector<CheckShape> fresh;
+    std::vector<CheckWithoutVariables> fresh;
     fresh.reserve(lines.size());
     for (size_t index = request.fixedLines; index < lines.size(); ++index) {
-      CheckShape &shape = fresh.emplace_back();
+      CheckWithoutVariables &shape = fresh.emplace_back();
       StringRef rest = forEachMention(
           lines[index], index, [&](StringRef text, auto &, Variable &variable) {
             shape.text += text;
-            shape.text += CheckShape::hole;
+            shape.text += CheckWithoutVariables::hole;
             shape.variables.push_back(variable.name);
           });
       shape.text += rest;

@@ -10,7 +10,7 @@
 namespace recheck::formats {
 
 /// A sort of value, such as attribute groups.
-struct ValueClass {
+struct IrValueKind {
   /// The variable of a numbered value is called this, and the number.
   StringLiteral stem;
   /// Values with the same name and the same space are one value.
@@ -29,7 +29,7 @@ struct ValueClass {
 
 /// One mention of a value. The three texts are adjacent parts of a line.
 struct ValueRef {
-  const ValueClass *valueClass;
+  const IrValueKind *valueClass;
   StringRef before;
   StringRef name;
   StringRef after;
@@ -81,7 +81,7 @@ public:
 
 private:
   struct Variable {
-    const ValueClass *valueClass = nullptr;
+    const IrValueKind *valueClass = nullptr;
     std::string name;
     /// The text around a local's name goes into the capture if it is the same
     /// at every mention.

@@ -4,8 +4,9 @@
 
 namespace recheck::formats {
 
-PrefixSet coverOnce(ArrayRef<const Run *> runs, ArrayRef<StringRef> texts) {
-  std::vector<Units> units(runs.size());
+PrefixSet coverOnce(ArrayRef<const GeneratedRunLine *> runs,
+                    ArrayRef<StringRef> texts) {
+  std::vector<OutputUnits> units(runs.size());
   std::vector<merge::PrefixTable::Column> columns;
   for (auto [run, text, own] : llvm::zip(runs, texts, units)) {
     if (!text.empty())
@@ -13,9 +14,10 @@ PrefixSet coverOnce(ArrayRef<const Run *> runs, ArrayRef<StringRef> texts) {
     columns.push_back({run->prefixes, own});
   }
   merge::preferSharedPrefixes(columns);
-  merge::PrefixTable table(std::move(columns), [](const Unit &, const Unit &) {
-    return std::optional<Unit>();
-  });
+  merge::PrefixTable table(std::move(columns),
+                           [](const OutputUnit &, const OutputUnit &) {
+                             return std::optional<OutputUnit>();
+                           });
   PrefixSet chosen;
   for (const merge::PrefixTable::Choice &choice :
        table.choose("", merge::PrefixTable::Strategy::ExactCover))

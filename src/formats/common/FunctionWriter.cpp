@@ -1,6 +1,6 @@
 #include "FunctionWriter.h"
 
-#include "FirstMentions.h"
+#include "FirstMentionFinder.h"
 #include "recheck/merge/LineSharing.h"
 #include "recheck/support/Text.h"
 
@@ -9,16 +9,17 @@ namespace {
 
 using Separator = FunctionWriter::Style::Separator;
 
-merge::PrefixTable makeTable(ArrayRef<const Run *> runs,
+merge::PrefixTable makeTable(ArrayRef<const GeneratedRunLine *> runs,
                              const SourceWithChecks &context,
                              const FunctionWriter::Style &style) {
   std::vector<merge::PrefixTable::Column> columns;
-  for (const Run *run : runs)
+  for (const GeneratedRunLine *run : runs)
     columns.push_back({run->prefixes, run->units});
   if (style.sharedPrefixesFirst)
     merge::preferSharedPrefixes(columns);
   return {std::move(columns),
-          [&](const Unit &kept, const Unit &next) -> std::optional<Unit> {
+          [&](const OutputUnit &kept,
+              const OutputUnit &next) -> std::optional<OutputUnit> {
             if (style.lastLineFeedCounts &&
                 kept.body.ends_with('\n') != next.body.ends_with('\n'))
               return std::nullopt;
@@ -28,9 +29,9 @@ merge::PrefixTable makeTable(ArrayRef<const Run *> runs,
 
 } // namespace
 
-FunctionWriter::FunctionWriter(ArrayRef<const Run *> runs,
+FunctionWriter::FunctionWriter(ArrayRef<const GeneratedRunLine *> runs,
                                const SourceWithChecks &context,
-                               DraftRepairs repairs, Style style)
+                               DeparturesFromScript repairs, Style style)
     : runs(runs), context(context), repairs(repairs),
       table(makeTable(runs, context, style)), style(style) {}
 
@@ -44,13 +45,13 @@ Error FunctionWriter::write(const CheckSlot &slot, Lines &out) {
 
 void FunctionWriter::writeUnit(const CheckSlot &slot, Lines &out) {
   using enum merge::PrefixTable::Strategy;
-  std::vector<merge::BlockText> blocks;
+  std::vector<merge::CheckBlockText> blocks;
   for (const merge::PrefixTable::Choice &choice :
        table.choose(slot.name, repairs.exactCoverage ? ExactCover : FirstFit))
     blocks.push_back(render(choice, slot));
 
   bool first = true;
-  auto write = [&](ArrayRef<merge::BlockText> group) {
+  auto write = [&](ArrayRef<merge::CheckBlockText> group) {
     if (!first && style.separator == Separator::Between &&
         !group.front().checks.empty())
       out.push_back(separator(slot.name, group.front().indent));
@@ -72,7 +73,7 @@ void FunctionWriter::writeAllUnits(const CheckSlot &slot, Lines &out) {
     for (const std::string &prefix : column.prefixes) {
       bool isNew = done.insert(prefix).second;
       for (StringRef name : table.namesOf(prefix)) {
-        const Unit *unit = table.find(prefix, name);
+        const OutputUnit *unit = table.find(prefix, name);
         if (unit != nullptr && !isNew)
           continue;
         // As in the scripts, a conflict leaves a separator behind.
@@ -86,8 +87,9 @@ void FunctionWriter::writeAllUnits(const CheckSlot &slot, Lines &out) {
 }
 
 void FunctionWriter::writeGroup(StringRef unit,
-                                ArrayRef<merge::BlockText> blocks, Lines &out) {
-  for (const merge::BlockText &block : blocks) {
+                                ArrayRef<merge::CheckBlockText> blocks,
+                                Lines &out) {
+  for (const merge::CheckBlockText &block : blocks) {
     usedPrefixes.insert(block.prefix);
     std::string start = fmt::format("{:{}}{} {}", "", block.indent,
                                     context.checkComment, block.prefix);
@@ -109,7 +111,7 @@ Line FunctionWriter::separator(StringRef unit, size_t indent) const {
           .owner = context.makeOwner(LineOwner::Role::Unit, unit, "")};
 }
 
-bool FunctionWriter::needsAnchor(const Unit &unit) {
+bool FunctionWriter::needsAnchor(const OutputUnit &unit) {
   if (!repairs.anchoredLabels)
     return false;
   if (!mentionedEarly)
@@ -118,15 +120,15 @@ bool FunctionWriter::needsAnchor(const Unit &unit) {
 }
 
 llvm::StringSet<> FunctionWriter::findMentionedEarly() const {
-  FirstMentions mentions;
+  FirstMentionFinder mentions;
   std::vector<StringRef> labels;
-  for (const Run *run : runs)
-    for (const Unit &unit : run->units)
+  for (const GeneratedRunLine *run : runs)
+    for (const OutputUnit &unit : run->units)
       if (mentions.add(style.sigil.str() + unit.label) == labels.size())
         labels.emplace_back(unit.label);
 
   llvm::StringSet<> early;
-  for (const Run *run : runs)
+  for (const GeneratedRunLine *run : runs)
     for (auto [label, line] :
          llvm::zip(labels, mentions.linesIn(run->output->text)))
       if (!line.empty() && !defines(line, label))
@@ -135,18 +137,19 @@ llvm::StringSet<> FunctionWriter::findMentionedEarly() const {
 }
 
 bool FunctionWriter::scopesVariables() const {
-  return llvm::any_of(
-      runs, [](const Run *run) { return run->source->check.enableVarScope; });
+  return llvm::any_of(runs, [](const GeneratedRunLine *run) {
+    return run->source->check.enableVarScope;
+  });
 }
 
 void FunctionWriter::addBody(ArrayRef<std::string> lines,
-                             merge::BlockText &block) const {
+                             merge::CheckBlockText &block) const {
   StringRef suffix = context.filter.leavesGaps() ? ":  " : "-NEXT:  ";
   for (const std::string &line : lines)
     block.checks.push_back(line.empty() ? "-EMPTY:" : (suffix + line).str());
 }
 
-void FunctionWriter::addData(StringRef lines, merge::BlockText &block) {
+void FunctionWriter::addData(StringRef lines, merge::CheckBlockText &block) {
   for (StringRef line : splitLines(lines))
     block.checks.push_back(
         ((line.starts_with(" ") ? "-NEXT:  " : ":       ") + line).str());

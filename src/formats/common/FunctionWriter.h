@@ -1,14 +1,14 @@
 #pragma once
 
 #include "recheck/formats/OutputFormat.h"
-#include "recheck/merge/BlockText.h"
+#include "recheck/merge/CheckBlockText.h"
 #include "recheck/merge/PrefixTable.h"
 
 namespace recheck::formats {
 
 /// Writes each function once for every group of RUN lines that agree on it.
 /// A kind adds how one block reads.
-class FunctionWriter : public Writer {
+class FunctionWriter : public CheckWriter {
 public:
   struct Style {
     /// Where a bare comment line goes.
@@ -21,29 +21,30 @@ public:
     StringLiteral sigil = "";
   };
 
-  FunctionWriter(ArrayRef<const Run *> runs, const SourceWithChecks &context,
-                 DraftRepairs repairs, Style style);
+  FunctionWriter(ArrayRef<const GeneratedRunLine *> runs,
+                 const SourceWithChecks &context, DeparturesFromScript repairs,
+                 Style style);
 
   Error write(const CheckSlot &slot, Lines &out) override;
 
 protected:
-  virtual merge::BlockText render(const merge::PrefixTable::Choice &choice,
-                                  const CheckSlot &slot) = 0;
+  virtual merge::CheckBlockText render(const merge::PrefixTable::Choice &choice,
+                                       const CheckSlot &slot) = 0;
 
   /// Adds `lines` as checks that follow one another, or with a filter as plain
   /// ones.
-  void addBody(ArrayRef<std::string> lines, merge::BlockText &block) const;
+  void addBody(ArrayRef<std::string> lines, merge::CheckBlockText &block) const;
 
   /// Adds lines of data. Each that is not indented opens a table, which the
   /// others follow.
-  static void addData(StringRef lines, merge::BlockText &block);
+  static void addData(StringRef lines, merge::CheckBlockText &block);
 
   /// A bare comment line.
   Line separator(StringRef unit, size_t indent) const;
 
   /// Whether the label must be anchored: a RUN line mentions it before the line
   /// that `defines`.
-  bool needsAnchor(const Unit &unit);
+  bool needsAnchor(const OutputUnit &unit);
   virtual bool defines(StringRef /*line*/, StringRef /*label*/) const {
     return true;
   }
@@ -51,15 +52,15 @@ protected:
   /// Whether a RUN line forgets variables without a `$` at each label.
   bool scopesVariables() const;
 
-  std::vector<const Run *> runs;
+  std::vector<const GeneratedRunLine *> runs;
   const SourceWithChecks &context;
-  DraftRepairs repairs;
+  DeparturesFromScript repairs;
   merge::PrefixTable table;
 
 private:
   void writeUnit(const CheckSlot &slot, Lines &out);
   void writeAllUnits(const CheckSlot &slot, Lines &out);
-  void writeGroup(StringRef unit, ArrayRef<merge::BlockText> blocks,
+  void writeGroup(StringRef unit, ArrayRef<merge::CheckBlockText> blocks,
                   Lines &out);
 
   llvm::StringSet<> findMentionedEarly() const;

@@ -272,7 +272,8 @@ std::string revealPatterns(std::string text) {
   return replaceAll(text, "{{.*}}{{.*}}", anything.pattern);
 }
 
-bool mayHoldPath(ArrayRef<StringRef> texts, const PathClues &clues) {
+bool mayHoldPath(ArrayRef<StringRef> texts,
+                 const WaysPathReachesOutput &clues) {
   // `sizeof(__FILE__)` can be any small number, and so can a day. A pattern
   // from an earlier update shows that a header has hidden such a number.
   if (clues.isFrontend &&

@@ -114,7 +114,8 @@ std::vector<Pair> pairEqualKeys(ArrayRef<uint64_t> old,
 
 class Stabilizer {
 public:
-  Stabilizer(ArrayRef<CheckShape> oldChecks, ArrayRef<CheckShape> freshChecks,
+  Stabilizer(ArrayRef<CheckWithoutVariables> oldChecks,
+             ArrayRef<CheckWithoutVariables> freshChecks,
              function_ref<bool(StringRef)> isFixed)
       : isFixed(isFixed), fresh(number(freshChecks)), freshNames(names.size()),
         old(number(oldChecks)) {}
@@ -154,10 +155,10 @@ private:
     return entry->second;
   }
 
-  std::vector<NumberedLine> number(ArrayRef<CheckShape> checks) {
+  std::vector<NumberedLine> number(ArrayRef<CheckWithoutVariables> checks) {
     std::vector<NumberedLine> lines;
     lines.reserve(checks.size());
-    for (const CheckShape &check : checks) {
+    for (const CheckWithoutVariables &check : checks) {
       NumberedLine &line =
           lines.emplace_back(NumberedLine{llvm::hash_value(check.text)});
       for (StringRef variable : check.variables)
@@ -337,8 +338,8 @@ bool isRenamable(const filecheck::PatternPiece &piece) {
 
 } // namespace
 
-CheckShape shapeOfCheck(StringRef pattern, bool wholeBlocks) {
-  CheckShape shape;
+CheckWithoutVariables shapeOfCheck(StringRef pattern, bool wholeBlocks) {
+  CheckWithoutVariables shape;
   shape.text.reserve(pattern.size());
   while (!pattern.empty()) {
     filecheck::PatternPiece piece = filecheck::consumePiece(pattern);
@@ -351,14 +352,15 @@ CheckShape shapeOfCheck(StringRef pattern, bool wholeBlocks) {
       pattern.consume_front(":");
     if (wholeBlocks && StringRef(shape.text).ends_with(label))
       shape.text.resize(shape.text.size() - label.size());
-    shape.text += CheckShape::hole;
+    shape.text += CheckWithoutVariables::hole;
     shape.variables.push_back(piece.name);
   }
   return shape;
 }
 
 llvm::StringMap<std::string>
-stabilizeNames(ArrayRef<CheckShape> old, ArrayRef<CheckShape> fresh,
+stabilizeNames(ArrayRef<CheckWithoutVariables> old,
+               ArrayRef<CheckWithoutVariables> fresh,
                function_ref<bool(StringRef)> isFixed) {
   if (old == fresh)
     return {};

@@ -12,22 +12,23 @@
 namespace recheck::formats {
 
 /// A check with its variables lifted out.
-struct CheckShape {
+struct CheckWithoutVariables {
   static constexpr char hole = '\0';
 
   std::string text;
   llvm::SmallVector<StringRef, 4> variables;
 
-  bool operator==(const CheckShape &) const = default;
+  bool operator==(const CheckWithoutVariables &) const = default;
 };
 
 /// With `wholeBlocks`, the `label %` or `:` beside a variable is lifted too.
-CheckShape shapeOfCheck(StringRef pattern, bool wholeBlocks);
+CheckWithoutVariables shapeOfCheck(StringRef pattern, bool wholeBlocks);
 
 /// The new name of each variable of `fresh` that should change. Names for which
 /// `isFixed` holds neither change nor are given away.
 llvm::StringMap<std::string>
-stabilizeNames(ArrayRef<CheckShape> old, ArrayRef<CheckShape> fresh,
+stabilizeNames(ArrayRef<CheckWithoutVariables> old,
+               ArrayRef<CheckWithoutVariables> fresh,
                function_ref<bool(StringRef)> isFixed);
 
 } // namespace recheck::formats

@@ -9,7 +9,7 @@ namespace recheck::formats {
 namespace {
 
 /// The commands that have made the input of the RUN line's FileCheck.
-std::vector<const lit::Command *> commandsOf(const Run &run) {
+std::vector<const lit::Command *> commandsOf(const GeneratedRunLine &run) {
   std::vector<const lit::Command *> commands;
   for (size_t step : run.source->earlierSteps)
     for (const lit::Command &command : run.plan->steps[step].pipeline.commands)
@@ -21,7 +21,7 @@ std::vector<const lit::Command *> commandsOf(const Run &run) {
 
 /// Calls `visit` with the text before and after each `phrase` that the RUN line
 /// has printed, on either stream.
-void forEachMessage(const Run &run, StringRef phrase,
+void forEachMessage(const GeneratedRunLine &run, StringRef phrase,
                     function_ref<void(StringRef, StringRef)> visit) {
   for (StringRef said :
        {StringRef(run.output->errors), StringRef(run.output->text)})
@@ -37,7 +37,7 @@ bool generatesCode(const lit::Command &command) {
   return llvm::is_contained({"llc", "llvm-mc", "llvm-mca"}, command.role);
 }
 
-std::optional<Diagnostic> findMissingTriple(const Run &run,
+std::optional<Diagnostic> findMissingTriple(const GeneratedRunLine &run,
                                             const SourceWithChecks &context) {
   std::vector<const lit::Command *> commands = commandsOf(run);
   auto compiler =
@@ -58,7 +58,7 @@ std::optional<Diagnostic> findMissingTriple(const Run &run,
       .withHint("add one to the RUN line, as in {}x86_64-linux-gnu", option);
 }
 
-std::optional<Diagnostic> findDiscardedNames(const Run &run,
+std::optional<Diagnostic> findDiscardedNames(const GeneratedRunLine &run,
                                              const SourceWithChecks &) {
   for (const lit::Command *command : commandsOf(run))
     if (run.format->traits.instructions == InstructionSyntax::IR)
@@ -67,7 +67,7 @@ std::optional<Diagnostic> findDiscardedNames(const Run &run,
   return std::nullopt;
 }
 
-std::optional<Diagnostic> findFallback(const Run &run,
+std::optional<Diagnostic> findFallback(const GeneratedRunLine &run,
                                        const SourceWithChecks &) {
   std::vector<std::string> functions;
   forEachMessage(
@@ -94,16 +94,17 @@ std::optional<Diagnostic> findFallback(const Run &run,
 }
 
 /// The test would pass without the pass that deletes such a function.
-void warnAboutDeleted(ArrayRef<Run> runs, const SourceWithChecks &context,
+void warnAboutDeleted(ArrayRef<GeneratedRunLine> runs,
+                      const SourceWithChecks &context,
                       const languages::Language &language,
                       Diagnostics &warnings) {
   llvm::StringSet<> printed;
   bool printsFunctions = false;
-  for (const Run &run : runs) {
+  for (const GeneratedRunLine &run : runs) {
     if (!run.source->check.implicitCheckNot.empty())
       return;
     printsFunctions |= run.format->hasFunctions();
-    for (const Unit &unit : run.units)
+    for (const OutputUnit &unit : run.units)
       printed.insert(testfile::withoutDetail(unit.name));
   }
   if (!printsFunctions)
@@ -120,8 +121,10 @@ void warnAboutDeleted(ArrayRef<Run> runs, const SourceWithChecks &context,
       return false;
     };
     if (!printed.contains(function.name) &&
-        llvm::none_of(
-            runs, [&](const Run &run) { return mentions(run.output->text); }) &&
+        llvm::none_of(runs,
+                      [&](const GeneratedRunLine &run) {
+                        return mentions(run.output->text);
+                      }) &&
         llvm::none_of(context.lines, [&](const Line &line) {
           return line.owner && mentions(line.text);
         }))
@@ -137,9 +140,9 @@ void warnAboutDeleted(ArrayRef<Run> runs, const SourceWithChecks &context,
 
 } // namespace
 
-void warnAboutCommands(ArrayRef<Run> runs, Diagnostics &warnings) {
+void warnAboutCommands(ArrayRef<GeneratedRunLine> runs, Diagnostics &warnings) {
   llvm::StringSet<> reported;
-  for (const Run &run : runs) {
+  for (const GeneratedRunLine &run : runs) {
     forEachMessage(
         run, "' is not a recognized ", [&](StringRef before, StringRef after) {
           if (StringRef name = before.rsplit('\'').second;
@@ -175,11 +178,12 @@ std::optional<Diagnostic> warnAboutValueNames(const lit::Command &command,
       .withHint("use %clang_cc1, or add -fno-discard-value-names");
 }
 
-void warnAboutNewTest(ArrayRef<Run> runs, const SourceWithChecks &context,
+void warnAboutNewTest(ArrayRef<GeneratedRunLine> runs,
+                      const SourceWithChecks &context,
                       const languages::Language &language,
                       Diagnostics &warnings) {
   for (auto *find : {findMissingTriple, findDiscardedNames, findFallback})
-    for (const Run &run : runs)
+    for (const GeneratedRunLine &run : runs)
       if (std::optional<Diagnostic> warning = find(run, context)) {
         warnings.push_back(std::move(*warning));
         break;

@@ -50,7 +50,7 @@ std::vector<std::string> findDeclarations(StringRef output) {
 
 } // namespace
 
-void addDeclarations(StringRef output, Units &units) {
+void addDeclarations(StringRef output, OutputUnits &units) {
   std::vector<std::string> stretches = findDeclarations(output);
   stretches.pop_back();
   for (size_t index = 1; index < stretches.size() && index <= units.size();
@@ -58,12 +58,12 @@ void addDeclarations(StringRef output, Units &units) {
     units[index - 1].below = std::move(stretches[index]);
 }
 
-std::vector<const Run *> writeOuterDeclarations(ArrayRef<const Run *> runs,
-                                                CheckSlot::Holds side,
-                                                const SourceWithChecks &context,
-                                                Lines &out) {
-  Units units;
-  for (const Run *run : runs) {
+std::vector<const GeneratedRunLine *>
+writeOuterDeclarations(ArrayRef<const GeneratedRunLine *> runs,
+                       CheckSlot::Holds side, const SourceWithChecks &context,
+                       Lines &out) {
+  OutputUnits units;
+  for (const GeneratedRunLine *run : runs) {
     std::vector<std::string> stretches = findDeclarations(run->output->text);
     units.push_back({.body = side == CheckSlot::Holds::LeadingGlobals
                                  ? stretches.front()
@@ -72,13 +72,14 @@ std::vector<const Run *> writeOuterDeclarations(ArrayRef<const Run *> runs,
   std::vector<merge::PrefixTable::Column> columns;
   for (auto [run, unit] : llvm::zip(runs, units))
     columns.push_back({run->prefixes, unit});
-  merge::PrefixTable table(std::move(columns), [](const Unit &, const Unit &) {
-    return std::optional<Unit>();
-  });
+  merge::PrefixTable table(std::move(columns),
+                           [](const OutputUnit &, const OutputUnit &) {
+                             return std::optional<OutputUnit>();
+                           });
 
   Line separator{.text = (context.checkComment + ".").str(),
                  .owner = context.makeOwner(LineOwner::Role::Globals, "", "")};
-  std::vector<const Run *> left = runs.vec();
+  std::vector<const GeneratedRunLine *> left = runs.vec();
   for (const merge::PrefixTable::Choice &choice :
        table.choose("", merge::PrefixTable::Strategy::ExactCover)) {
     for (size_t column : table.columnsOf(choice.prefix()))

@@ -9,13 +9,13 @@
 namespace recheck::formats {
 
 /// Sets what lies below each of `units`, which are the functions of `output`.
-void addDeclarations(StringRef output, Units &units);
+void addDeclarations(StringRef output, OutputUnits &units);
 
 /// Checks those above the first function, or those below the last. Gives the
 /// RUN lines that have none of their prefixes to do that under.
-std::vector<const Run *> writeOuterDeclarations(ArrayRef<const Run *> runs,
-                                                CheckSlot::Holds side,
-                                                const SourceWithChecks &context,
-                                                Lines &out);
+std::vector<const GeneratedRunLine *>
+writeOuterDeclarations(ArrayRef<const GeneratedRunLine *> runs,
+                       CheckSlot::Holds side, const SourceWithChecks &context,
+                       Lines &out);
 
 } // namespace recheck::formats

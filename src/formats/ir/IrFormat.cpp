@@ -9,7 +9,8 @@
 namespace recheck::formats {
 namespace {
 
-bool namesDependOnFirstStage(const Run &run, const SourceWithChecks &context) {
+bool namesDependOnFirstStage(const GeneratedRunLine &run,
+                             const SourceWithChecks &context) {
   return context.quirks.typedTbaaNames &&
          context.quirks.script.typesFromFirstStage &&
          run.source->producers.size() > 1 &&
@@ -24,9 +25,10 @@ public:
                       .hasGlobals = true,
                       .keepsOldNames = true}) {}
 
-  Expected<Units> split(const Run &run, const SourceWithChecks &context,
-                        exec::Runner &runner) const override {
-    Expected<Units> units = findIrFunctions(run.output->text, context);
+  Expected<OutputUnits> split(const GeneratedRunLine &run,
+                              const SourceWithChecks &context,
+                              exec::Runner &runner) const override {
+    Expected<OutputUnits> units = findIrFunctions(run.output->text, context);
     if (units && context.options.checkData)
       addDeclarations(run.output->text, *units);
     if (!units || !namesDependOnFirstStage(run, context))
@@ -36,14 +38,15 @@ public:
     if (!first)
       return first.takeError();
     auto output = std::make_shared<const std::string>(std::move(first->output));
-    for (Unit &unit : *units)
+    for (OutputUnit &unit : *units)
       unit.firstStage = output;
     return units;
   }
 
-  Expected<std::unique_ptr<Writer>>
-  writer(ArrayRef<const Run *> runs, const SourceWithChecks &context,
-         DraftRepairs repairs) const override {
+  Expected<std::unique_ptr<CheckWriter>>
+  writer(ArrayRef<const GeneratedRunLine *> runs,
+         const SourceWithChecks &context,
+         DeparturesFromScript repairs) const override {
     return makeIrWriter(runs, context, repairs);
   }
 
@@ -55,8 +58,8 @@ public:
     return pattern.starts_with("Function Attrs:");
   }
 
-  std::optional<Unit>
-  reconcile(const Unit &kept, const Unit &next,
+  std::optional<OutputUnit>
+  reconcile(const OutputUnit &kept, const OutputUnit &next,
             const SourceWithChecks &context) const override {
     if (kept.hasSameData(next) &&
         differOnlyInArgumentNames(kept, next, context))
@@ -64,14 +67,16 @@ public:
     return std::nullopt;
   }
 
-  Error addWarnings(ArrayRef<const Run *> runs, const SourceWithChecks &context,
+  Error addWarnings(ArrayRef<const GeneratedRunLine *> runs,
+                    const SourceWithChecks &context,
                     Diagnostics &diagnostics) const override {
     if (!context.options.checkData)
       return Error::success();
     Lines unused;
     for (auto side :
          {CheckSlot::Holds::LeadingGlobals, CheckSlot::Holds::TrailingGlobals})
-      for (const Run *run : writeOuterDeclarations(runs, side, context, unused))
+      for (const GeneratedRunLine *run :
+           writeOuterDeclarations(runs, side, context, unused))
         diagnostics.push_back(
             makeWarning(run->line,
                         "some declarations stay unchecked, since the RUN lines "
@@ -82,7 +87,7 @@ public:
 
   /// A global variable.
   bool oftenVaries(const testfile::Check &check) const override {
-    return check.kind == filecheck::Kind::Plain &&
+    return check.kind == filecheck::DirectiveKind::Plain &&
            check.pattern.starts_with("@");
   }
 };

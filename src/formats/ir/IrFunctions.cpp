@@ -42,7 +42,7 @@ std::string patternFor(StringRef pattern, const UserRegex::Match &match) {
 }
 
 Error replaceValues(const UserRegex &regex, const SourceWithChecks &context,
-                    Unit &unit) {
+                    OutputUnit &unit) {
   auto replace = [&](const UserRegex::Match &match) {
     return patternFor(regex.pattern(), match);
   };
@@ -65,14 +65,14 @@ Error replaceValues(const UserRegex &regex, const SourceWithChecks &context,
   return regex.replaceAll(unit.body, replace).moveInto(unit.body);
 }
 
-Expected<Unit> makeUnit(const languages::IrDefineLine &definition,
-                        StringRef lineAbove, StringRef body,
-                        const SourceWithChecks &context) {
+Expected<OutputUnit> makeUnit(const languages::IrDefineLine &definition,
+                              StringRef lineAbove, StringRef body,
+                              const SourceWithChecks &context) {
   const CheckOptions &options = context.options;
-  Unit unit{.name = definition.name(),
-            .label = filecheck::escape(definition.spelling.str()),
-            .signature = "(",
-            .missedByScript = definition.spelling.starts_with("\"")};
+  OutputUnit unit{.name = definition.name(),
+                  .label = filecheck::escape(definition.spelling.str()),
+                  .signature = "(",
+                  .missedByScript = definition.spelling.starts_with("\"")};
   if (options.checkAttributes)
     unit.attributes = attributesIn(lineAbove);
   if (options.functionSignature || context.quirks.typedLabels) {
@@ -128,15 +128,15 @@ std::string withoutValues(StringRef text, llvm::StringMap<size_t> &names,
 
 } // namespace
 
-Expected<Units> findIrFunctions(StringRef output,
-                                const SourceWithChecks &context) {
+Expected<OutputUnits> findIrFunctions(StringRef output,
+                                      const SourceWithChecks &context) {
   std::vector<UserRegex> replacements;
   for (const std::string &pattern : context.options.replaceValues)
     if (Error error =
             UserRegex::compile(pattern).moveInto(replacements.emplace_back()))
       return error;
 
-  Units units;
+  OutputUnits units;
   for (StringRef above; !output.empty();) {
     StringRef line = consumeLine(output);
     std::optional<languages::IrDefineLine> definition =
@@ -151,7 +151,7 @@ Expected<Units> findIrFunctions(StringRef output,
     while (line != "}" && !output.empty());
     if (line != "}")
       break;
-    Expected<Unit> unit = makeUnit(
+    Expected<OutputUnit> unit = makeUnit(
         *definition, above, StringRef(start, line.begin() - start), context);
     if (!unit)
       return unit.takeError();
@@ -164,7 +164,7 @@ Expected<Units> findIrFunctions(StringRef output,
   return units;
 }
 
-bool differOnlyInArgumentNames(const Unit &a, const Unit &b,
+bool differOnlyInArgumentNames(const OutputUnit &a, const OutputUnit &b,
                                const SourceWithChecks &context) {
   llvm::StringMap<size_t> ofA;
   llvm::StringMap<size_t> ofB;

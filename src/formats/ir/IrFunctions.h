@@ -5,12 +5,12 @@
 namespace recheck::formats {
 
 /// The function definitions in printed IR.
-Expected<Units> findIrFunctions(StringRef output,
-                                const SourceWithChecks &context);
+Expected<OutputUnits> findIrFunctions(StringRef output,
+                                      const SourceWithChecks &context);
 
 /// Whether two functions differ only in comments and in the names of their
 /// arguments, which captures hide.
-bool differOnlyInArgumentNames(const Unit &a, const Unit &b,
+bool differOnlyInArgumentNames(const OutputUnit &a, const OutputUnit &b,
                                const SourceWithChecks &context);
 
 } // namespace recheck::formats

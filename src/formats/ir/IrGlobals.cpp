@@ -46,7 +46,7 @@ bool mentionsNumbered(StringRef line) {
   return false;
 }
 
-IrGlobals::Groups findGroups(StringRef output, DraftRepairs repairs) {
+IrGlobals::Groups findGroups(StringRef output, DeparturesFromScript repairs) {
   IrGlobals::Groups groups;
   size_t offset = 0;
   // A group gets its captures before the next, so `@0` below `@a = ptr @0` has
@@ -143,9 +143,9 @@ Error compileAll(ArrayRef<std::string> names, StringRef sigils,
 
 } // namespace
 
-Expected<IrGlobals> IrGlobals::find(ArrayRef<const Run *> runs,
+Expected<IrGlobals> IrGlobals::find(ArrayRef<const GeneratedRunLine *> runs,
                                     const SourceWithChecks &context,
-                                    DraftRepairs repairs) {
+                                    DeparturesFromScript repairs) {
   IrGlobals globals(runs, context, repairs);
   const CheckOptions &options = context.optionSpans.last();
   if (options.globalsIn(context.quirks) == testfile::CheckGlobals::None &&
@@ -156,12 +156,12 @@ Expected<IrGlobals> IrGlobals::find(ArrayRef<const Run *> runs,
   if (Error error =
           compileAll(options.globalHexValues, "@", globals.hexadecimal))
     return error;
-  for (const Run *run : runs)
+  for (const GeneratedRunLine *run : runs)
     globals.merge(*run, findGroups(run->output->text, repairs));
   return globals;
 }
 
-void IrGlobals::merge(const Run &run, const Groups &groups) {
+void IrGlobals::merge(const GeneratedRunLine &run, const Groups &groups) {
   for (const std::string &prefix : run.prefixes) {
     auto [known, isNew] = byPrefix.try_emplace(prefix, groups);
     if (isNew)
@@ -236,7 +236,7 @@ IrGlobals::renderGroup(Group group, const CheckOptions &options,
                        Captures &captures) const {
   ChecksByPrefix result;
   PrefixSet taken;
-  for (const Run *run : runs)
+  for (const GeneratedRunLine *run : runs)
     for (ArrayRef<std::string> all = run->prefixes;
          size_t count : llvm::seq_inclusive<size_t>(1, all.size())) {
       StringRef prefix = all[count - 1];
@@ -292,7 +292,7 @@ Error IrGlobals::write(const CheckSlot &slot, Captures &captures,
     return Error::success();
 
   // The scripts write what is pending for one prefix of each RUN line.
-  for (const Run *run : runs)
+  for (const GeneratedRunLine *run : runs)
     for (const std::string &prefix : run->prefixes)
       if (auto checks = pending.find(prefix); checks != pending.end()) {
         flush(prefix, checks->second);

@@ -10,9 +10,9 @@ namespace recheck::formats {
 
 class IrGlobals {
 public:
-  static Expected<IrGlobals> find(ArrayRef<const Run *> runs,
+  static Expected<IrGlobals> find(ArrayRef<const GeneratedRunLine *> runs,
                                   const SourceWithChecks &context,
-                                  DraftRepairs repairs);
+                                  DeparturesFromScript repairs);
 
   /// `slot` holds the leading or the trailing globals.
   Error write(const CheckSlot &slot, Captures &captures, Lines &out) const;
@@ -34,11 +34,11 @@ private:
 
   using ChecksByPrefix = std::vector<std::pair<StringRef, Checks>>;
 
-  IrGlobals(ArrayRef<const Run *> runs, const SourceWithChecks &context,
-            DraftRepairs repairs)
+  IrGlobals(ArrayRef<const GeneratedRunLine *> runs,
+            const SourceWithChecks &context, DeparturesFromScript repairs)
       : runs(runs), context(context), repairs(repairs) {}
 
-  void merge(const Run &run, const Groups &groups);
+  void merge(const GeneratedRunLine &run, const Groups &groups);
   /// Each RUN line takes its first prefix that has something to check.
   Expected<ChecksByPrefix> renderGroup(Group group, const CheckOptions &options,
                                        Captures &captures) const;
@@ -47,9 +47,9 @@ private:
                           Captures &captures) const;
   Expected<std::string> toPattern(StringRef definition) const;
 
-  std::vector<const Run *> runs;
+  std::vector<const GeneratedRunLine *> runs;
   const SourceWithChecks &context;
-  DraftRepairs repairs;
+  DeparturesFromScript repairs;
   std::vector<UserRegex> wanted;
   std::vector<UserRegex> hexadecimal;
   /// A group is empty where the prefix's RUN lines disagree.

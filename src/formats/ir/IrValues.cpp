@@ -8,20 +8,20 @@
 namespace recheck::formats {
 namespace {
 
-using Naming = ValueClass::Naming;
+using Naming = IrValueKind::Naming;
 
-constexpr ValueClass block{"BB", localSpace, ".*", Naming::Local};
-constexpr ValueClass value{"TMP", localSpace, ".*", Naming::Local};
-constexpr ValueClass attributes{"ATTR", '#', "[0-9]+"};
-constexpr ValueClass numberedGlobal{"GLOB", '@', "[0-9]+"};
-constexpr ValueClass namedGlobal{
+constexpr IrValueKind block{"BB", localSpace, ".*", Naming::Local};
+constexpr IrValueKind value{"TMP", localSpace, ".*", Naming::Local};
+constexpr IrValueKind attributes{"ATTR", '#', "[0-9]+"};
+constexpr IrValueKind numberedGlobal{"GLOB", '@', "[0-9]+"};
+constexpr IrValueKind namedGlobal{
     "GLOBNAMED", '@',
     R"([a-zA-Z0-9_$\"\\.-]*[a-zA-Z_$\"\\.-][a-zA-Z0-9_$\"\\.-]*)"};
-constexpr ValueClass metadata{"META", metadataSpace, "![0-9]+"};
+constexpr IrValueKind metadata{"META", metadataSpace, "![0-9]+"};
 
 struct Attachment {
   StringLiteral lead;
-  ValueClass valueClass;
+  IrValueKind valueClass;
 };
 
 constexpr Attachment attachment(StringLiteral lead, StringLiteral stem) {
@@ -108,21 +108,21 @@ private:
            takeMetadata(rest.size() - after.size(), metadata);
   }
 
-  bool takeName(StringRef lead, const ValueClass &valueClass) {
+  bool takeName(StringRef lead, const IrValueKind &valueClass) {
     StringRef after = rest;
     return after.consume_front(lead) &&
            take(lead.size(), consumeWhile(after, languages::isNameChar), "",
                 valueClass);
   }
 
-  bool takeNumber(StringRef lead, const ValueClass &valueClass) {
+  bool takeNumber(StringRef lead, const IrValueKind &valueClass) {
     StringRef after = rest;
     return after.consume_front(lead) &&
            take(lead.size(), consumeWhile(after, isDigit), "", valueClass);
   }
 
   /// The `!` of a metadata number is part of its name.
-  bool takeMetadata(size_t leadSize, const ValueClass &valueClass) {
+  bool takeMetadata(size_t leadSize, const IrValueKind &valueClass) {
     StringRef after = rest.substr(leadSize);
     if (!after.consume_front("!"))
       return false;
@@ -133,7 +133,7 @@ private:
 
   /// Records a value if `tail` and a delimiter follow it, and moves past both.
   bool take(size_t leadSize, StringRef name, StringRef tail,
-            const ValueClass &valueClass) {
+            const IrValueKind &valueClass) {
     StringRef after = rest.drop_front(leadSize + name.size());
     StringRef tailInLine = after.take_front(tail.size());
     if (name.empty() || !after.consume_front(tail) ||

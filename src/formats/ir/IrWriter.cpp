@@ -77,7 +77,7 @@ OldBlocks findOldBlocks(ChecksByPrefix &byPrefix,
   OldBlocks blocks;
   std::vector<const testfile::Check *> *open = nullptr;
   for (const testfile::Check &check : llvm::make_pointee_range(checks)) {
-    if (check.kind == filecheck::Kind::Label) {
+    if (check.kind == filecheck::DirectiveKind::Label) {
       open = offersNames(check.pattern) ? &blocks[check.owner->unit.name]
                                         : nullptr;
       if (open != nullptr)
@@ -90,7 +90,7 @@ OldBlocks findOldBlocks(ChecksByPrefix &byPrefix,
   return blocks;
 }
 
-llvm::StringMap<std::string> tbaaTypesOf(const Run &run) {
+llvm::StringMap<std::string> tbaaTypesOf(const GeneratedRunLine &run) {
   llvm::StringMap<std::string> types = findTbaaTypeNames(run.output->text);
   if (!run.units.empty() && run.units.front().firstStage)
     for (auto &[node, type] : findTbaaTypeNames(*run.units.front().firstStage))
@@ -100,8 +100,9 @@ llvm::StringMap<std::string> tbaaTypesOf(const Run &run) {
 
 class IrWriter final : public FunctionWriter {
 public:
-  IrWriter(ArrayRef<const Run *> runs, const SourceWithChecks &context,
-           DraftRepairs repairs, IrGlobals globals)
+  IrWriter(ArrayRef<const GeneratedRunLine *> runs,
+           const SourceWithChecks &context, DeparturesFromScript repairs,
+           IrGlobals globals)
       : FunctionWriter(
             runs, context, repairs,
             {.separator = Style::Separator::AfterEach, .sigil = "@"}),
@@ -159,11 +160,12 @@ private:
 
   /// The scripts keep one table of types for each list of prefixes, so the last
   /// RUN line with the same list as the first one wins.
-  const Run &namesTbaaFor(StringRef prefix) const {
-    const Run &first = *runs[table.columnsOf(prefix).front()];
-    return **llvm::find_if(llvm::reverse(runs), [&](const Run *run) {
-      return run->prefixes == first.prefixes;
-    });
+  const GeneratedRunLine &namesTbaaFor(StringRef prefix) const {
+    const GeneratedRunLine &first = *runs[table.columnsOf(prefix).front()];
+    return **llvm::find_if(llvm::reverse(runs),
+                           [&](const GeneratedRunLine *run) {
+                             return run->prefixes == first.prefixes;
+                           });
   }
 
   void addTbaaType(StringRef prefix, StringRef node, std::string &variable) {
@@ -181,7 +183,7 @@ private:
     if (context.options.resetNames || context.quirks.script.forgetsOldNames)
       return {};
     auto [blocks, isNew] = oldBlocks.try_emplace(prefix);
-    const Run &run = *runs[table.columnsOf(prefix).front()];
+    const GeneratedRunLine &run = *runs[table.columnsOf(prefix).front()];
     ArrayRef<std::string> prefixes = run.oldPrefixes;
     // Shared lines scatter a RUN line's block over its prefixes, and new
     // prefixes take over blocks from any of the old.
@@ -196,8 +198,8 @@ private:
     for (auto [at, check] : llvm::enumerate(checks)) {
       if (at > 0 && !scattered && check->index != checks[at - 1]->index + 1)
         break;
-      if (check->kind != filecheck::Kind::Label &&
-          check->kind != filecheck::Kind::Same)
+      if (check->kind != filecheck::DirectiveKind::Label &&
+          check->kind != filecheck::DirectiveKind::Same)
         patterns.push_back(check->pattern);
       else if (!patterns.empty() && continuesLongLine(check->pattern))
         patterns.back() =
@@ -212,9 +214,9 @@ private:
     return line.split("; preds = ").first.rtrim();
   }
 
-  merge::BlockText render(const merge::PrefixTable::Choice &choice,
-                          const CheckSlot &slot) override {
-    const Unit &unit = *choice.unit;
+  merge::CheckBlockText render(const merge::PrefixTable::Choice &choice,
+                               const CheckSlot &slot) override {
+    const OutputUnit &unit = *choice.unit;
     std::vector<StringRef> body = splitLines(unit.body);
     std::vector<std::string> lines{withoutComment(unit.signature).str()};
     if (context.options.globalsIn(context.quirks) ==
@@ -235,8 +237,8 @@ private:
                       .fixedLines = 1,
                       .rememberGlobals = !body.empty()});
 
-    merge::BlockText block{.prefix = choice.prefix().str(),
-                           .onlyLabel = body.empty()};
+    merge::CheckBlockText block{.prefix = choice.prefix().str(),
+                                .onlyLabel = body.empty()};
     addLabel(unit, lines.front(), *slot.options, block);
     addInstructions(body, ArrayRef(lines).drop_front(), block);
     addData(unit.below, block);
@@ -249,8 +251,8 @@ private:
            line.contains(("@" + label + "(").str());
   }
 
-  void addLabel(const Unit &unit, StringRef signature,
-                const CheckOptions &options, merge::BlockText &block) {
+  void addLabel(const OutputUnit &unit, StringRef signature,
+                const CheckOptions &options, merge::CheckBlockText &block) {
     if (!unit.attributes.empty())
       block.checks.push_back(": Function Attrs: " + unit.attributes);
     bool anchored = needsAnchor(unit);
@@ -276,7 +278,7 @@ private:
 
   void addInstructions(ArrayRef<StringRef> printed,
                        ArrayRef<std::string> patterns,
-                       merge::BlockText &block) const {
+                       merge::CheckBlockText &block) const {
     bool afterSkipped = false;
     for (auto [line, pattern] : llvm::zip(printed, patterns)) {
       bool skipped =
@@ -304,9 +306,9 @@ private:
 
 } // namespace
 
-Expected<std::unique_ptr<Writer>> makeIrWriter(ArrayRef<const Run *> runs,
-                                               const SourceWithChecks &context,
-                                               DraftRepairs repairs) {
+Expected<std::unique_ptr<CheckWriter>>
+makeIrWriter(ArrayRef<const GeneratedRunLine *> runs,
+             const SourceWithChecks &context, DeparturesFromScript repairs) {
   Expected<IrGlobals> globals = IrGlobals::find(runs, context, repairs);
   if (!globals)
     return globals.takeError();

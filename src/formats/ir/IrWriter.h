@@ -4,8 +4,8 @@
 
 namespace recheck::formats {
 
-Expected<std::unique_ptr<Writer>> makeIrWriter(ArrayRef<const Run *> runs,
-                                               const SourceWithChecks &context,
-                                               DraftRepairs repairs);
+Expected<std::unique_ptr<CheckWriter>>
+makeIrWriter(ArrayRef<const GeneratedRunLine *> runs,
+             const SourceWithChecks &context, DeparturesFromScript repairs);
 
 } // namespace recheck::formats

@@ -30,7 +30,7 @@ StringRef consumePiece(StringRef &check) {
 
 } // namespace
 
-void breakLongLines(merge::BlockText &block) {
+void breakLongLines(merge::CheckBlockText &block) {
   auto isLong = [](StringRef check) {
     return check.size() > mostDefinitions * greedy.size() &&
            check.count(greedy) > mostDefinitions;

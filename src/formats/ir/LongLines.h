@@ -2,13 +2,13 @@
 // as `.*`. Such a line is continued in `-SAME` lines, which take it no time.
 #pragma once
 
-#include "recheck/merge/BlockText.h"
+#include "recheck/merge/CheckBlockText.h"
 #include "recheck/support/LLVM.h"
 
 namespace recheck::formats {
 
 /// Gives each definition in such a line of `block` a line of its own.
-void breakLongLines(merge::BlockText &block);
+void breakLongLines(merge::CheckBlockText &block);
 
 /// Whether the pattern of a `-SAME` line is such a continuation.
 bool continuesLongLine(StringRef pattern);

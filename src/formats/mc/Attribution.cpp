@@ -27,7 +27,8 @@ struct Copy {
 
 class Attributor {
 public:
-  Attributor(const Run &run, ArrayRef<languages::Statement> statements,
+  Attributor(const GeneratedRunLine &run,
+             ArrayRef<languages::AsmStatement> statements,
              const SourceWithChecks &context, exec::Runner &runner)
       : run(run), statements(statements), runner(runner),
         decodes(languages::holdsBytes(context.path)),
@@ -66,7 +67,7 @@ private:
 
     Expected<bool> placed = counted ? recount() : placeBetweenSymbols();
     if (placed && !*placed)
-      for (const languages::Statement *sentinel : sentinels())
+      for (const languages::AsmStatement *sentinel : sentinels())
         if (placed = placeBetween(*sentinel); !placed || *placed)
           break;
     if (!placed)
@@ -76,7 +77,7 @@ private:
 
   /// The blank line is for a parser that skips a line to recover from an error.
   /// Empty brackets make the disassembler start afresh.
-  void append(const languages::Statement &statement, Copy &copy) const {
+  void append(const languages::AsmStatement &statement, Copy &copy) const {
     for (const Line &line : statement.lines)
       copy.add(line.text, line.number);
     copy.add(decodes ? "[]" : "");
@@ -114,7 +115,7 @@ private:
   /// Counts again, with no instruction able to reach into the next line.
   Expected<bool> recount() {
     Copy copy;
-    for (const languages::Statement &statement : statements)
+    for (const languages::AsmStatement &statement : statements)
       append(statement, copy);
     Expected<std::string> printed = print(copy);
     if (!printed)
@@ -154,13 +155,13 @@ private:
   }
 
   /// Instructions without a message, from all over the test.
-  std::vector<const languages::Statement *> sentinels() const {
-    std::vector<const languages::Statement *> usable;
+  std::vector<const languages::AsmStatement *> sentinels() const {
+    std::vector<const languages::AsmStatement *> usable;
     for (auto [statement, response] : llvm::zip(statements, responses))
       if (statement.isInstruction() && response.messages.empty())
         usable.push_back(&statement);
     size_t count = std::min(maxSentinels, usable.size());
-    std::vector<const languages::Statement *> chosen;
+    std::vector<const languages::AsmStatement *> chosen;
     for (size_t index = 0; index < count; ++index)
       chosen.push_back(usable[index * usable.size() / count]);
     return chosen;
@@ -169,7 +170,7 @@ private:
   /// Only instructions come out of a disassembler, so one of the test's own is
   /// the marker. It opens the copy twice, which shows what it prints. It fails
   /// if another statement prints the same.
-  Expected<bool> placeBetween(const languages::Statement &sentinel) {
+  Expected<bool> placeBetween(const languages::AsmStatement &sentinel) {
     Copy copy;
     append(sentinel, copy);
     append(sentinel, copy);
@@ -223,7 +224,7 @@ private:
   /// For a test that decodes without complaint as a whole.
   Error requireWholeInstructions(StringRef printed) const {
     size_t placed = 0;
-    const languages::Statement *broken = nullptr;
+    const languages::AsmStatement *broken = nullptr;
     for (auto [statement, response] : llvm::zip(statements, responses)) {
       placed += response.printed.empty() ? 0 : 1;
       if (response.rejected && broken == nullptr)
@@ -238,8 +239,8 @@ private:
         .withHint("put all the bytes of an instruction on one line");
   }
 
-  const Run &run;
-  ArrayRef<languages::Statement> statements;
+  const GeneratedRunLine &run;
+  ArrayRef<languages::AsmStatement> statements;
   exec::Runner &runner;
   bool decodes;
   Responses responses;
@@ -247,8 +248,8 @@ private:
 
 } // namespace
 
-Expected<Responses> attribute(const Run &run,
-                              ArrayRef<languages::Statement> statements,
+Expected<Responses> attribute(const GeneratedRunLine &run,
+                              ArrayRef<languages::AsmStatement> statements,
                               const SourceWithChecks &context,
                               exec::Runner &runner) {
   return Attributor(run, statements, context, runner).attribute();

@@ -12,8 +12,8 @@
 namespace recheck::formats::mc {
 
 /// One response for each statement, with only what FileCheck gets to see.
-Expected<Responses> attribute(const Run &run,
-                              ArrayRef<languages::Statement> statements,
+Expected<Responses> attribute(const GeneratedRunLine &run,
+                              ArrayRef<languages::AsmStatement> statements,
                               const SourceWithChecks &context,
                               exec::Runner &runner);
 

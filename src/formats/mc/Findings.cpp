@@ -10,12 +10,12 @@
 namespace recheck::formats::mc {
 namespace {
 
-StringRef messagesOf(const Unit &unit) { return unit.label; }
+StringRef messagesOf(const OutputUnit &unit) { return unit.label; }
 
 } // namespace
 
-Units toUnits(Responses responses) {
-  Units units;
+OutputUnits toUnits(Responses responses) {
+  OutputUnits units;
   if (llvm::all_of(responses, [](const StatementOutput &response) {
         return response.printed.empty() && response.messages.empty();
       }))
@@ -29,7 +29,8 @@ Units toUnits(Responses responses) {
 }
 
 ChecksOfStatements::ChecksOfStatements(
-    ArrayRef<const Run *> runs, ArrayRef<languages::Statement> statements,
+    ArrayRef<const GeneratedRunLine *> runs,
+    ArrayRef<languages::AsmStatement> statements,
     const SourceWithChecks &context, bool exact)
     : runs(runs), statements(statements), context(context), exact(exact),
       lastMessages(runs.size()) {
@@ -48,10 +49,11 @@ ChecksOfStatements::ChecksOfStatements(
   });
 }
 
-StatementChecks ChecksOfStatements::find(size_t run, size_t statement) const {
+WhatToCheckOfStatement ChecksOfStatements::find(size_t run,
+                                                size_t statement) const {
   if (runs[run]->units.empty())
     return {};
-  const Unit &unit = runs[run]->units[statement];
+  const OutputUnit &unit = runs[run]->units[statement];
   if (StringRef messages = messagesOf(unit); !messages.empty())
     return {exact ? messages : consumeLine(messages), true};
   if (exact && statement < lastMessages[run])
@@ -59,9 +61,9 @@ StatementChecks ChecksOfStatements::find(size_t run, size_t statement) const {
   return {unit.body};
 }
 
-std::optional<StatementChecks>
+std::optional<WhatToCheckOfStatement>
 ChecksOfStatements::sharedBy(const Prefix &prefix, size_t statement) const {
-  StatementChecks first = find(prefix.runs.front(), statement);
+  WhatToCheckOfStatement first = find(prefix.runs.front(), statement);
   for (size_t run : llvm::drop_begin(prefix.runs))
     if (find(run, statement) != first)
       return std::nullopt;
@@ -71,7 +73,8 @@ ChecksOfStatements::sharedBy(const Prefix &prefix, size_t statement) const {
 ChecksOfStatements::Choices ChecksOfStatements::agreed(size_t statement) const {
   Choices choices;
   for (const Prefix &prefix : prefixes)
-    if (std::optional<StatementChecks> finding = sharedBy(prefix, statement))
+    if (std::optional<WhatToCheckOfStatement> finding =
+            sharedBy(prefix, statement))
       choices.push_back({prefix.name, *finding});
   return choices;
 }
@@ -83,7 +86,7 @@ ChecksOfStatements::chooseMostShared(size_t statement) const {
   Choices choices;
   llvm::SmallBitVector claimed(runs.size());
   for (const Prefix &prefix : prefixes) {
-    std::optional<StatementChecks> finding = sharedBy(prefix, statement);
+    std::optional<WhatToCheckOfStatement> finding = sharedBy(prefix, statement);
     if (!finding)
       continue;
     if (llvm::none_of(prefix.runs, [&](size_t run) { return claimed[run]; }))
@@ -168,7 +171,7 @@ Error ChecksOfStatements::reportGaps(Diagnostics &diagnostics) const {
                                         run->line)
                                 .withHint("{}", advice));
     if (llvm::any_of(ArrayRef(run->units).take_front(lastMessage),
-                     [](const Unit &unit) {
+                     [](const OutputUnit &unit) {
                        return messagesOf(unit).empty() && !unit.body.empty();
                      }))
       diagnostics.push_back(

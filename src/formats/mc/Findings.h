@@ -7,29 +7,29 @@
 namespace recheck::formats::mc {
 
 /// A unit for each statement, or none if there is nothing to check.
-Units toUnits(Responses responses);
+OutputUnits toUnits(Responses responses);
 
 /// What to check for one statement, in the form that `StatementOutput` gives
 /// it.
-struct StatementChecks {
+struct WhatToCheckOfStatement {
   StringRef text;
   bool isMessage = false;
 
-  bool operator==(const StatementChecks &) const = default;
+  bool operator==(const WhatToCheckOfStatement &) const = default;
 };
 
 class ChecksOfStatements {
 public:
   struct Choice {
     StringRef prefix;
-    StatementChecks finding;
+    WhatToCheckOfStatement finding;
   };
   using Choices = std::vector<Choice>;
 
   /// The `exact` findings are those that pass where the script's do not: all
   /// the messages about a line, and no instruction that a message overtakes.
-  ChecksOfStatements(ArrayRef<const Run *> runs,
-                     ArrayRef<languages::Statement> statements,
+  ChecksOfStatements(ArrayRef<const GeneratedRunLine *> runs,
+                     ArrayRef<languages::AsmStatement> statements,
                      const SourceWithChecks &context, bool exact);
 
   /// The prefixes whose RUN lines agree, most shared first.
@@ -48,15 +48,15 @@ private:
     std::vector<size_t> runs;
   };
 
-  StatementChecks find(size_t run, size_t statement) const;
-  std::optional<StatementChecks> sharedBy(const Prefix &prefix,
-                                          size_t statement) const;
+  WhatToCheckOfStatement find(size_t run, size_t statement) const;
+  std::optional<WhatToCheckOfStatement> sharedBy(const Prefix &prefix,
+                                                 size_t statement) const;
   Choices chooseMostShared(size_t statement) const;
   std::vector<size_t> leftOut(size_t statement, const Choices &choices) const;
   bool hadCheck(size_t run, size_t statement) const;
 
-  std::vector<const Run *> runs;
-  ArrayRef<languages::Statement> statements;
+  std::vector<const GeneratedRunLine *> runs;
+  ArrayRef<languages::AsmStatement> statements;
   const SourceWithChecks &context;
   bool exact;
   std::vector<Prefix> prefixes;

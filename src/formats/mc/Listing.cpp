@@ -75,7 +75,7 @@ std::string stripListing(StringRef printed) {
 }
 
 void placeMessages(ArrayRef<AssemblerMessage> messages,
-                   ArrayRef<languages::Statement> statements,
+                   ArrayRef<languages::AsmStatement> statements,
                    function_ref<unsigned(unsigned)> testLine,
                    Responses &responses) {
   while (!messages.empty()) {
@@ -88,8 +88,8 @@ void placeMessages(ArrayRef<AssemblerMessage> messages,
         place = &note;
 
     unsigned number = testLine(place->line);
-    const languages::Statement *statement = llvm::partition_point(
-        statements, [&](const languages::Statement &candidate) {
+    const languages::AsmStatement *statement = llvm::partition_point(
+        statements, [&](const languages::AsmStatement &candidate) {
           return candidate.lines.back().number < number;
         });
     // A later stage of the pipeline numbers the lines of another input.
@@ -115,7 +115,7 @@ void placeMessages(ArrayRef<AssemblerMessage> messages,
 }
 
 bool placeByCounting(ArrayRef<StringRef> instructions,
-                     ArrayRef<languages::Statement> statements,
+                     ArrayRef<languages::AsmStatement> statements,
                      Responses &responses) {
   std::vector<StatementOutput *> printing;
   for (auto [statement, response] : llvm::zip(statements, responses)) {
@@ -132,7 +132,7 @@ bool placeByCounting(ArrayRef<StringRef> instructions,
   return true;
 }
 
-bool decodedLineByLine(ArrayRef<languages::Statement> statements,
+bool decodedLineByLine(ArrayRef<languages::AsmStatement> statements,
                        ArrayRef<StatementOutput> responses) {
   // The line above may have taken more bytes than its own, or fewer.
   bool inDoubt = false;

@@ -30,7 +30,7 @@ std::string stripListing(StringRef printed);
 /// Gives each message to the statement it is about. `testLine` maps a line of
 /// the tool's input to the test's line number.
 void placeMessages(ArrayRef<AssemblerMessage> messages,
-                   ArrayRef<languages::Statement> statements,
+                   ArrayRef<languages::AsmStatement> statements,
                    function_ref<unsigned(unsigned)> testLine,
                    Responses &responses);
 
@@ -38,12 +38,12 @@ void placeMessages(ArrayRef<AssemblerMessage> messages,
 /// no more `instructions` than those, each printed exactly one. Fills in
 /// `printed` and returns true in that case.
 bool placeByCounting(ArrayRef<StringRef> instructions,
-                     ArrayRef<languages::Statement> statements,
+                     ArrayRef<languages::AsmStatement> statements,
                      Responses &responses);
 
 /// The disassembler reads on across line ends, which defeats counting. This
 /// says whether encodings, brackets and messages show that it did not.
-bool decodedLineByLine(ArrayRef<languages::Statement> statements,
+bool decodedLineByLine(ArrayRef<languages::AsmStatement> statements,
                        ArrayRef<StatementOutput> responses);
 
 } // namespace recheck::formats::mc

@@ -44,14 +44,14 @@ private:
   llvm::StringSet<> defined;
 };
 
-class McWriter final : public Writer {
+class McWriter final : public CheckWriter {
 public:
-  McWriter(ArrayRef<const Run *> runs, const SourceWithChecks &context,
-           DraftRepairs repairs)
+  McWriter(ArrayRef<const GeneratedRunLine *> runs,
+           const SourceWithChecks &context, DeparturesFromScript repairs)
       : context(context), comment(context.checkComment),
         statements(languages::statementsOf(context)),
         findings(runs, statements, context, repairs.exactCoverage) {
-    for (const Run *run : runs)
+    for (const GeneratedRunLine *run : runs)
       if (!run->source->check.allowUnusedPrefixes)
         needCheck.insert_range(run->prefixes);
   }
@@ -140,7 +140,7 @@ private:
 
   const SourceWithChecks &context;
   StringRef comment;
-  ArrayRef<languages::Statement> statements;
+  ArrayRef<languages::AsmStatement> statements;
   size_t current = 0;
   mc::ChecksOfStatements findings;
   /// FileCheck rejects these prefixes if no line has them.
@@ -154,8 +154,9 @@ class McFormat final : public OutputFormat {
 public:
   using OutputFormat::OutputFormat;
 
-  Expected<Units> split(const Run &run, const SourceWithChecks &context,
-                        exec::Runner &runner) const override {
+  Expected<OutputUnits> split(const GeneratedRunLine &run,
+                              const SourceWithChecks &context,
+                              exec::Runner &runner) const override {
     Expected<mc::Responses> responses =
         mc::attribute(run, languages::statementsOf(context), context, runner);
     if (!responses)
@@ -163,7 +164,8 @@ public:
     return mc::toUnits(std::move(*responses));
   }
 
-  Error addWarnings(ArrayRef<const Run *> runs, const SourceWithChecks &context,
+  Error addWarnings(ArrayRef<const GeneratedRunLine *> runs,
+                    const SourceWithChecks &context,
                     Diagnostics &diagnostics) const override {
     return mc::ChecksOfStatements(runs, languages::statementsOf(context),
                                   context,
@@ -171,9 +173,10 @@ public:
         .reportGaps(diagnostics);
   }
 
-  Expected<std::unique_ptr<Writer>>
-  writer(ArrayRef<const Run *> runs, const SourceWithChecks &context,
-         DraftRepairs repairs) const override {
+  Expected<std::unique_ptr<CheckWriter>>
+  writer(ArrayRef<const GeneratedRunLine *> runs,
+         const SourceWithChecks &context,
+         DeparturesFromScript repairs) const override {
 
     return std::make_unique<McWriter>(runs, context, repairs);
   }
@@ -187,7 +190,8 @@ public:
 } // namespace
 
 const OutputFormat &mcListing() {
-  static const McFormat format({.name = "MC", .units = OutputUnits::Statement});
+  static const McFormat format(
+      {.name = "MC", .units = OutputSplitting::Statement});
   return format;
 }
 

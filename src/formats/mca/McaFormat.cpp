@@ -58,16 +58,16 @@ std::vector<ReportLine> shareLines(ArrayRef<mca::RowText> variants,
   return checks;
 }
 
-class McaWriter final : public Writer {
+class McaWriter final : public CheckWriter {
 public:
-  McaWriter(ArrayRef<const Run *> runs, const SourceWithChecks &context,
-            DraftRepairs repairs)
+  McaWriter(ArrayRef<const GeneratedRunLine *> runs,
+            const SourceWithChecks &context, DeparturesFromScript repairs)
       : runs(runs), context(context), exact(repairs.exactCoverage) {
-    for (const Run *run : runs)
+    for (const GeneratedRunLine *run : runs)
       for (StringRef prefix : run->prefixes) {
         width = std::max(width, prefix.size());
         if ((commonPrefix.empty() || prefix < commonPrefix) &&
-            llvm::all_of(runs, [&](const Run *other) {
+            llvm::all_of(runs, [&](const GeneratedRunLine *other) {
               return llvm::is_contained(other->prefixes, prefix);
             }))
           commonPrefix = prefix;
@@ -149,7 +149,7 @@ private:
     out.emplace_back();
   }
 
-  std::vector<const Run *> runs;
+  std::vector<const GeneratedRunLine *> runs;
   const SourceWithChecks &context;
   bool exact;
   /// The first in the alphabet that all runs have, if any.
@@ -179,8 +179,9 @@ class McaFormat final : public OutputFormat {
 public:
   using OutputFormat::OutputFormat;
 
-  Expected<Units> split(const Run &run, const SourceWithChecks &context,
-                        exec::Runner &runner) const override {
+  Expected<OutputUnits> split(const GeneratedRunLine &run,
+                              const SourceWithChecks &context,
+                              exec::Runner &runner) const override {
     std::string report =
         hidePlaces(filecheck::escape(run.output->text), runner.sourcePath());
     // The script spells out places in piped input.
@@ -192,7 +193,7 @@ public:
       report = hidePlaces(report, "<stdin>");
 
     // Of blank lines in a row, every other one ends a paragraph.
-    Units units;
+    OutputUnits units;
     StringRef paragraph;
     auto close = [&] {
       units.push_back({.name = std::to_string(units.size()),
@@ -211,9 +212,10 @@ public:
     return units;
   }
 
-  Expected<std::unique_ptr<Writer>>
-  writer(ArrayRef<const Run *> runs, const SourceWithChecks &context,
-         DraftRepairs repairs) const override {
+  Expected<std::unique_ptr<CheckWriter>>
+  writer(ArrayRef<const GeneratedRunLine *> runs,
+         const SourceWithChecks &context,
+         DeparturesFromScript repairs) const override {
 
     return std::make_unique<McaWriter>(runs, context, repairs);
   }
@@ -223,7 +225,7 @@ public:
 
 const OutputFormat &mcaReport() {
   static const McaFormat format({.name = "MCA",
-                                 .units = OutputUnits::Paragraph,
+                                 .units = OutputSplitting::Paragraph,
                                  .scriptWritesFooter = false});
   return format;
 }

@@ -18,9 +18,9 @@ constexpr size_t gap = 0;
 
 class Aligner {
 public:
-  void add(ArrayRef<Unit> paragraphs) {
+  void add(ArrayRef<OutputUnit> paragraphs) {
     Column &column = columns.emplace_back();
-    for (const Unit &paragraph : paragraphs) {
+    for (const OutputUnit &paragraph : paragraphs) {
       auto [entry, isNew] = numbers.try_emplace(paragraph.body, texts.size());
       if (isNew)
         texts.push_back(paragraph.body);
@@ -80,7 +80,7 @@ private:
 /// The script's choice: the first in the alphabet that serves all the variant's
 /// runs, or else the first of each run.
 std::set<StringRef> firstFitting(const RowText &variant, const Row &row,
-                                 ArrayRef<const Run *> runs) {
+                                 ArrayRef<const GeneratedRunLine *> runs) {
   llvm::DenseSet<StringRef> taken;
   for (auto [text, run] : llvm::zip(row, runs))
     if (text && text != variant.text)
@@ -105,7 +105,7 @@ std::set<StringRef> firstFitting(const RowText &variant, const Row &row,
 /// Whether `prefixes` bring the variant to each of its runs once, and to no
 /// other.
 bool servesExactly(const std::set<StringRef> &prefixes, const RowText &variant,
-                   ArrayRef<const Run *> runs) {
+                   ArrayRef<const GeneratedRunLine *> runs) {
   return llvm::all_of(llvm::enumerate(runs), [&](const auto &entry) {
     return llvm::count_if(entry.value()->prefixes, [&](StringRef prefix) {
              return prefixes.contains(prefix);
@@ -114,7 +114,7 @@ bool servesExactly(const std::set<StringRef> &prefixes, const RowText &variant,
 }
 
 std::set<StringRef> exactCover(const RowText &variant,
-                               ArrayRef<const Run *> runs) {
+                               ArrayRef<const GeneratedRunLine *> runs) {
   std::vector<StringRef> texts(runs.size());
   for (size_t run : variant.runs)
     texts[run] = variant.text;
@@ -129,14 +129,15 @@ std::set<StringRef> exactCover(const RowText &variant,
 
 } // namespace
 
-std::vector<Row> alignParagraphs(ArrayRef<const Run *> runs) {
+std::vector<Row> alignParagraphs(ArrayRef<const GeneratedRunLine *> runs) {
   Aligner aligner;
-  for (const Run *run : runs)
+  for (const GeneratedRunLine *run : runs)
     aligner.add(run->units);
   return aligner.rows();
 }
 
-std::vector<RowText> findVariants(const Row &row, ArrayRef<const Run *> runs,
+std::vector<RowText> findVariants(const Row &row,
+                                  ArrayRef<const GeneratedRunLine *> runs,
                                   bool exact) {
   std::vector<RowText> variants;
   for (auto [run, text] : llvm::enumerate(row)) {

@@ -11,7 +11,7 @@ namespace recheck::formats::mca {
 using Row = std::vector<std::optional<StringRef>>;
 
 /// Moves paragraphs down so that equal ones share a row.
-std::vector<Row> alignParagraphs(ArrayRef<const Run *> runs);
+std::vector<Row> alignParagraphs(ArrayRef<const GeneratedRunLine *> runs);
 
 /// One of the texts in a row.
 struct RowText {
@@ -24,7 +24,8 @@ struct RowText {
 
 /// The distinct texts of `row`, with the prefixes to write each under. With
 /// `exact`, no run sees a text twice or one that it lacks.
-std::vector<RowText> findVariants(const Row &row, ArrayRef<const Run *> runs,
+std::vector<RowText> findVariants(const Row &row,
+                                  ArrayRef<const GeneratedRunLine *> runs,
                                   bool exact);
 
 } // namespace recheck::formats::mca

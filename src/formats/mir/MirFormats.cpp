@@ -89,19 +89,20 @@ class MirFormat final : public MachineFormat {
 public:
   using MachineFormat::MachineFormat;
 
-  Expected<Units> split(const Run &run, const SourceWithChecks &context,
-                        exec::Runner &) const override {
+  Expected<OutputUnits> split(const GeneratedRunLine &run,
+                              const SourceWithChecks &context,
+                              exec::Runner &) const override {
     // Before the script obeyed filters, it recorded and ignored them.
     bool filters = context.quirks.script.filtersMir &&
                    context.quirks.mirFilters &&
                    !context.options.filters.empty();
-    Units units;
+    OutputUnits units;
     for (StringRef output = run.output->text; !output.empty();) {
       if (consumeLine(output) != "---")
         continue;
       StringRef document =
           consumeUpTo(output, [](StringRef line) { return line == "..."; });
-      std::optional<Unit> unit = parseDocument(document, context.quirks);
+      std::optional<OutputUnit> unit = parseDocument(document, context.quirks);
       if (!unit)
         continue;
       if (context.options.checkData)
@@ -114,23 +115,24 @@ public:
     return units;
   }
 
-  Expected<std::unique_ptr<Writer>>
-  writer(ArrayRef<const Run *> runs, const SourceWithChecks &context,
-         DraftRepairs repairs) const override {
+  Expected<std::unique_ptr<CheckWriter>>
+  writer(ArrayRef<const GeneratedRunLine *> runs,
+         const SourceWithChecks &context,
+         DeparturesFromScript repairs) const override {
     return makeMirWriter(runs, context, repairs, MirBody::Blocks);
   }
 
 private:
-  static std::optional<Unit> parseDocument(StringRef document,
-                                           const Quirks &quirks) {
+  static std::optional<OutputUnit> parseDocument(StringRef document,
+                                                 const Quirks &quirks) {
     StringRef nameLine = consumeLine(document);
     StringRef name = languages::parseMirName(nameLine);
     if (name.empty())
       return std::nullopt;
     StringRef spelling = nameLine.split(':').second.trim();
-    Unit unit{.name = name.str(),
-              .label = filecheck::escape(spelling.str()),
-              .missedByScript = !languages::isPlainMirName(spelling)};
+    OutputUnit unit{.name = name.str(),
+                    .label = filecheck::escape(spelling.str()),
+                    .missedByScript = !languages::isPlainMirName(spelling)};
     while (!document.empty()) {
       StringRef line = consumeLine(document);
       if (line.starts_with("fixedStack:") && document.contains("\nstack:"))
@@ -154,9 +156,10 @@ class ValueTrackingFormat final : public MachineFormat {
 public:
   using MachineFormat::MachineFormat;
 
-  Expected<Units> split(const Run &run, const SourceWithChecks &context,
-                        exec::Runner &) const override {
-    Units units;
+  Expected<OutputUnits> split(const GeneratedRunLine &run,
+                              const SourceWithChecks &context,
+                              exec::Runner &) const override {
+    OutputUnits units;
     for (StringRef output = run.output->text; !output.empty();) {
       StringRef name = languages::parseMirName(consumeLine(output));
       if (!name.consume_front("@"))
@@ -176,9 +179,10 @@ public:
     return units;
   }
 
-  Expected<std::unique_ptr<Writer>>
-  writer(ArrayRef<const Run *> runs, const SourceWithChecks &context,
-         DraftRepairs repairs) const override {
+  Expected<std::unique_ptr<CheckWriter>>
+  writer(ArrayRef<const GeneratedRunLine *> runs,
+         const SourceWithChecks &context,
+         DeparturesFromScript repairs) const override {
     return makeMirWriter(runs, context, repairs, MirBody::Values);
   }
 };

@@ -8,8 +8,9 @@ namespace {
 
 class MirWriter final : public FunctionWriter {
 public:
-  MirWriter(ArrayRef<const Run *> runs, const SourceWithChecks &context,
-            DraftRepairs repairs, MirBody body)
+  MirWriter(ArrayRef<const GeneratedRunLine *> runs,
+            const SourceWithChecks &context, DeparturesFromScript repairs,
+            MirBody body)
       : FunctionWriter(
             runs, context, repairs,
             {.separator = Style::Separator::Between,
@@ -18,10 +19,10 @@ public:
         tracksValues(body == MirBody::Values) {}
 
 private:
-  merge::BlockText render(const merge::PrefixTable::Choice &choice,
-                          const CheckSlot &slot) override {
-    const Unit &unit = *choice.unit;
-    merge::BlockText block{.prefix = choice.prefix().str()};
+  merge::CheckBlockText render(const merge::PrefixTable::Choice &choice,
+                               const CheckSlot &slot) override {
+    const OutputUnit &unit = *choice.unit;
+    merge::CheckBlockText block{.prefix = choice.prefix().str()};
     StringRef body = unit.body;
     // Filters may have dropped the label already.
     if (slot.belowBlockLabel && !tracksValues && !body.starts_with(afterGap))
@@ -81,9 +82,10 @@ private:
 
 } // namespace
 
-std::unique_ptr<Writer> makeMirWriter(ArrayRef<const Run *> runs,
-                                      const SourceWithChecks &context,
-                                      DraftRepairs repairs, MirBody body) {
+std::unique_ptr<CheckWriter>
+makeMirWriter(ArrayRef<const GeneratedRunLine *> runs,
+              const SourceWithChecks &context, DeparturesFromScript repairs,
+              MirBody body) {
   return std::make_unique<MirWriter>(runs, context, repairs, body);
 }
 

@@ -10,8 +10,9 @@ inline constexpr char afterGap = '\x01';
 /// What the body of a unit lists.
 enum class MirBody { Blocks, Values };
 
-std::unique_ptr<Writer> makeMirWriter(ArrayRef<const Run *> runs,
-                                      const SourceWithChecks &context,
-                                      DraftRepairs repairs, MirBody body);
+std::unique_ptr<CheckWriter>
+makeMirWriter(ArrayRef<const GeneratedRunLine *> runs,
+              const SourceWithChecks &context, DeparturesFromScript repairs,
+              MirBody body);
 
 } // namespace recheck::formats

@@ -9,8 +9,8 @@ using namespace languages::mlir;
 
 class Resolver {
 public:
-  UnitBody resolve(ArrayRef<Statement> statements) {
-    for (const Statement &statement : statements) {
+  FunctionRows resolve(ArrayRef<CodeLine> statements) {
+    for (const CodeLine &statement : statements) {
       leaveRegions(statement.depth);
       OutputRow row{statement.text,
                     &statement != statements.begin() &&
@@ -41,7 +41,7 @@ private:
   }
 
   size_t variableOf(StringRef mention, bool isResult,
-                    const Statement &statement) {
+                    const CodeLine &statement) {
     auto known = visible.find(mention);
     if (known != visible.end() && (!isResult || known->second.isForward)) {
       Binding &binding = known->second;
@@ -58,7 +58,7 @@ private:
     return body.variables.size() - 1;
   }
 
-  UnitBody body;
+  FunctionRows body;
   llvm::StringMap<Binding> visible;
   /// The names that each open region has bound.
   std::vector<std::vector<StringRef>> scopes;
@@ -66,12 +66,12 @@ private:
 
 } // namespace
 
-UnitBody resolveValues(ArrayRef<Statement> statements) {
+FunctionRows resolveValues(ArrayRef<CodeLine> statements) {
   return Resolver().resolve(statements);
 }
 
-UnitBody listAliases(ArrayRef<StringRef> definitions) {
-  UnitBody body;
+FunctionRows listAliases(ArrayRef<StringRef> definitions) {
+  FunctionRows body;
   for (auto [index, text] : llvm::enumerate(definitions)) {
     body.rows.push_back({text, false, {index}});
     body.variables.push_back({aliasDefinedBy(text), index, true});

@@ -29,16 +29,16 @@ struct OutputRow {
   llvm::SmallVector<size_t, 8> variables;
 };
 
-struct UnitBody {
+struct FunctionRows {
   std::vector<OutputRow> rows;
   std::vector<CapturedName> variables;
 };
 
 /// Sibling regions use the same names for different values, so a name means the
 /// latest value that is still in scope.
-UnitBody resolveValues(ArrayRef<languages::mlir::Statement> statements);
+FunctionRows resolveValues(ArrayRef<languages::mlir::CodeLine> statements);
 
 /// For lines that each define an alias, which is the row's only variable.
-UnitBody listAliases(ArrayRef<StringRef> definitions);
+FunctionRows listAliases(ArrayRef<StringRef> definitions);
 
 } // namespace recheck::formats::mlir

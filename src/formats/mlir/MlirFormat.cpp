@@ -30,7 +30,8 @@ std::string withoutNames(StringRef checks) {
 class MlirWriter final : public FunctionWriter {
 public:
   /// No script's bytes are to be matched, so the cover is always exact.
-  MlirWriter(ArrayRef<const Run *> runs, const SourceWithChecks &context)
+  MlirWriter(ArrayRef<const GeneratedRunLine *> runs,
+             const SourceWithChecks &context)
       : FunctionWriter(runs, context, {.exactCoverage = true},
                        {.separator = Style::Separator::Between}) {}
 
@@ -49,10 +50,10 @@ public:
   }
 
 private:
-  merge::BlockText render(const merge::PrefixTable::Choice &choice,
-                          const CheckSlot &slot) override {
-    merge::BlockText block{.prefix = choice.prefix().str(),
-                           .indent = slot.indent};
+  merge::CheckBlockText render(const merge::PrefixTable::Choice &choice,
+                               const CheckSlot &slot) override {
+    merge::CheckBlockText block{.prefix = choice.prefix().str(),
+                                .indent = slot.indent};
     for (StringRef check : splitLines(choice.unit->body))
       block.checks.push_back(check.str());
     return block;
@@ -64,14 +65,15 @@ public:
   MlirFormat()
       : OutputFormat({.name = "MLIR", .instructions = InstructionSyntax::IR}) {}
 
-  Expected<Units> split(const Run &run, const SourceWithChecks &context,
-                        exec::Runner &runner) const override {
+  Expected<OutputUnits> split(const GeneratedRunLine &run,
+                              const SourceWithChecks &context,
+                              exec::Runner &runner) const override {
     return mlir::findUnits(run, context, runner.sourcePath());
   }
 
-  Expected<std::unique_ptr<Writer>> writer(ArrayRef<const Run *> runs,
-                                           const SourceWithChecks &context,
-                                           DraftRepairs) const override {
+  Expected<std::unique_ptr<CheckWriter>>
+  writer(ArrayRef<const GeneratedRunLine *> runs,
+         const SourceWithChecks &context, DeparturesFromScript) const override {
     return std::make_unique<MlirWriter>(runs, context);
   }
 
@@ -85,8 +87,9 @@ public:
   }
 
   /// Each RUN line has named the values after its own old checks.
-  std::optional<Unit> reconcile(const Unit &kept, const Unit &next,
-                                const SourceWithChecks &) const override {
+  std::optional<OutputUnit> reconcile(const OutputUnit &kept,
+                                      const OutputUnit &next,
+                                      const SourceWithChecks &) const override {
     if (withoutNames(kept.body) == withoutNames(next.body))
       return kept;
     return std::nullopt;
@@ -94,7 +97,7 @@ public:
 
   /// What a pass prints beside the module may have addresses, or come in any
   /// order. A path may be that of a temporary file.
-  bool needsTrial(const Run &run) const override {
+  bool needsTrial(const GeneratedRunLine &run) const override {
     StringRef output = run.output->text;
     return output.contains("\"/") ||
            llvm::any_of(splitLines(output), [&](StringRef line) {

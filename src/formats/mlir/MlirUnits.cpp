@@ -12,11 +12,11 @@ namespace recheck::formats::mlir {
 namespace {
 
 using namespace languages::mlir;
-using Sort = Item::Sort;
+using Sort = TopLevelItem::Sort;
 
 struct Chunk {
-  std::vector<Statement> statements;
-  std::vector<Item> items;
+  std::vector<CodeLine> statements;
+  std::vector<TopLevelItem> items;
 };
 
 /// The printer lists a block's predecessors in no particular order.
@@ -26,7 +26,7 @@ StringRef withoutPredecessors(StringRef line) {
 
 std::vector<Chunk> readChunks(StringRef output) {
   std::vector<Chunk> chunks(1);
-  StatementReader reader;
+  CodeLineReader reader;
   for (size_t number = 0; !output.empty(); ++number) {
     StringRef line = withoutPredecessors(consumeLine(output));
     // What a pass prints beside the IR may leave a bracket open.
@@ -47,7 +47,7 @@ std::vector<Chunk> readChunks(StringRef output) {
 }
 
 /// What one RUN line interprets, another merely carries along.
-bool runsScripts(const lit::Plan &plan) {
+bool runsScripts(const lit::RunPlan &plan) {
   for (const lit::CheckCall &call : plan.calls)
     for (const lit::Command &command : call.producers)
       for (StringRef word : command.words)
@@ -58,18 +58,18 @@ bool runsScripts(const lit::Plan &plan) {
 
 /// A script that has been applied is input. It stays if there is nothing else.
 void dropScripts(std::vector<Chunk> &chunks) {
-  auto isPayload = [](const Item &item) {
+  auto isPayload = [](const TopLevelItem &item) {
     return !item.isScript && item.sort != Sort::Aliases;
   };
   if (llvm::any_of(chunks, [&](const Chunk &chunk) {
         return llvm::any_of(chunk.items, isPayload);
       }))
     for (Chunk &chunk : chunks)
-      std::erase_if(chunk.items, std::mem_fn(&Item::isScript));
+      std::erase_if(chunk.items, std::mem_fn(&TopLevelItem::isScript));
 }
 
 /// A stray marker makes a chunk without code, which prints an empty module.
-void dropEmptyChunks(std::vector<Chunk> &chunks, const Source &source) {
+void dropEmptyChunks(std::vector<Chunk> &chunks, const ParsedSource &source) {
   if (chunks.size() == 1 || chunks.size() != source.chunks().size())
     return;
   for (auto [chunk, input] : llvm::zip(chunks, source.chunks()))
@@ -83,9 +83,9 @@ void dropEmptyChunks(std::vector<Chunk> &chunks, const Source &source) {
 void checkEnclosingModules(std::vector<Chunk> &chunks) {
   bool isNeeded = false;
   for (Chunk &chunk : llvm::reverse(chunks)) {
-    std::vector<Item> items;
-    ArrayRef<Item> rest = chunk.items;
-    for (const Statement *next = ArrayRef(chunk.statements).end();
+    std::vector<TopLevelItem> items;
+    ArrayRef<TopLevelItem> rest = chunk.items;
+    for (const CodeLine *next = ArrayRef(chunk.statements).end();
          next != chunk.statements.data();) {
       if (!rest.empty() && rest.back().statements.end() == next) {
         items.push_back(rest.consume_back());
@@ -102,7 +102,7 @@ void checkEnclosingModules(std::vector<Chunk> &chunks) {
 /// A frontend records the host and its own version in the module's attributes.
 void dropModuleAttributes(std::vector<Chunk> &chunks) {
   for (Chunk &chunk : chunks)
-    std::erase_if(chunk.items, [](const Item &item) {
+    std::erase_if(chunk.items, [](const TopLevelItem &item) {
       return item.name == unnamedModule && item.statements.size() == 1;
     });
 }
@@ -111,8 +111,8 @@ using ChecksByUnit = llvm::StringMap<std::vector<const testfile::Check *>>;
 
 class UnitMaker {
 public:
-  UnitMaker(const Run &run, const SourceWithChecks &context)
-      : context(context), source(Source::of(context)),
+  UnitMaker(const GeneratedRunLine &run, const SourceWithChecks &context)
+      : context(context), source(ParsedSource::of(context)),
         tiesMatches(!StringRef(run.source->program).ends_with("filecheck")) {
     for (const lit::CheckCall &call : run.plan->calls)
       prefixes.insert_range(call.check.prefixes);
@@ -123,9 +123,9 @@ public:
         oldChecks[check.owner->unit.name].push_back(&check);
   }
 
-  Error add(const Chunk &chunk, const PrintedChunk &piece, Units &units) {
-    std::vector<std::vector<Statement>> checked;
-    for (const Item &item : chunk.items)
+  Error add(const Chunk &chunk, const PrintedChunk &piece, OutputUnits &units) {
+    std::vector<std::vector<CodeLine>> checked;
+    for (const TopLevelItem &item : chunk.items)
       if (Error error = chooseStatements(item).moveInto(checked.emplace_back()))
         return error;
     dropUnusedAliases(chunk, checked);
@@ -138,14 +138,15 @@ public:
   }
 
 private:
-  Expected<std::vector<Statement>> chooseStatements(const Item &item) const {
-    ArrayRef<Statement> all = item.statements;
+  Expected<std::vector<CodeLine>>
+  chooseStatements(const TopLevelItem &item) const {
+    ArrayRef<CodeLine> all = item.statements;
     if (item.sort == Sort::Symbol && all.size() > 1 &&
         all.back().text.ltrim() == "}")
       all = all.drop_back();
     if (context.options.filters.empty() || item.sort == Sort::Aliases)
       return all.vec();
-    std::vector<Statement> chosen =
+    std::vector<CodeLine> chosen =
         all.take_front(item.sort == Sort::Symbol ? 1 : 0);
     all = all.drop_front(chosen.size());
     if (all.empty())
@@ -157,7 +158,7 @@ private:
     llvm::DenseSet<const char *> starts(
         llvm::from_range,
         llvm::map_range(*kept, std::mem_fn(&StringRef::begin)));
-    llvm::copy_if(all, std::back_inserter(chosen), [&](const Statement &each) {
+    llvm::copy_if(all, std::back_inserter(chosen), [&](const CodeLine &each) {
       return starts.contains(each.text.begin());
     });
     return chosen;
@@ -165,11 +166,11 @@ private:
 
   /// Leaves out aliases that no checked line uses, such as a module's location.
   static void dropUnusedAliases(const Chunk &chunk,
-                                std::vector<std::vector<Statement>> &checked) {
+                                std::vector<std::vector<CodeLine>> &checked) {
     llvm::StringMap<StringRef> unused;
     std::vector<StringRef> users;
     for (auto [item, statements] : llvm::zip(chunk.items, checked))
-      for (const Statement &statement : statements)
+      for (const CodeLine &statement : statements)
         if (item.sort == Sort::Aliases)
           unused[aliasDefinedBy(statement.text)] = statement.text;
         else
@@ -185,13 +186,13 @@ private:
     }
     for (auto [item, statements] : llvm::zip(chunk.items, checked))
       if (item.sort == Sort::Aliases)
-        std::erase_if(statements, [&](const Statement &statement) {
+        std::erase_if(statements, [&](const CodeLine &statement) {
           return unused.contains(aliasDefinedBy(statement.text));
         });
   }
 
   Aliases nameAliases(const Chunk &chunk,
-                      ArrayRef<std::vector<Statement>> checked,
+                      ArrayRef<std::vector<CodeLine>> checked,
                       const PrintedChunk &piece) {
     std::vector<StringRef> definitions;
     // Each dump of the IR defines its aliases anew.
@@ -200,18 +201,18 @@ private:
     for (auto [item, statements, name] :
          llvm::zip(chunk.items, checked, piece.units))
       if (item.sort == Sort::Aliases) {
-        for (const Statement &statement : statements)
+        for (const CodeLine &statement : statements)
           if (seen.insert(aliasDefinedBy(statement.text)).second)
             definitions.push_back(statement.text);
         llvm::append_range(checks, oldChecks[name]);
       }
-    std::vector<Statement> written;
+    std::vector<CodeLine> written;
     for (size_t index = piece.firstChunk; index <= piece.lastChunk; ++index)
-      for (const Item &item : source.chunks()[index].items)
+      for (const TopLevelItem &item : source.chunks()[index].items)
         if (item.sort == Sort::Aliases)
           llvm::append_range(written, item.statements);
 
-    UnitBody body = listAliases(definitions);
+    FunctionRows body = listAliases(definitions);
     chooseNames(body, {readChecks(checks), readSource(written)},
                 /*hasHead=*/false, prefixes);
     Aliases aliases;
@@ -220,16 +221,16 @@ private:
     return aliases;
   }
 
-  Unit makeUnit(const Item &item, ArrayRef<Statement> statements,
-                const std::string &name, Aliases &aliases) {
+  OutputUnit makeUnit(const TopLevelItem &item, ArrayRef<CodeLine> statements,
+                      const std::string &name, Aliases &aliases) {
     bool hasHead = item.sort == Sort::Symbol;
-    UnitBody body = resolveValues(statements);
-    const Source::Definition *definition = source.definitionOfUnit(name);
+    FunctionRows body = resolveValues(statements);
+    const ParsedSource::Definition *definition = source.definitionOfUnit(name);
     chooseNames(body,
                 {readChecks(oldChecks[name]),
                  definition != nullptr
                      ? readSource(definition->item->statements)
-                     : NameSource()},
+                     : RowsToTakeNamesFrom()},
                 hasHead, prefixes);
     CheckStyle style{
         .symbol = hasHead ? readHead(statements.front().text).symbol : "",
@@ -241,7 +242,7 @@ private:
   }
 
   const SourceWithChecks &context;
-  const Source &source;
+  const ParsedSource &source;
   bool tiesMatches;
   PrefixSet prefixes;
   ChecksByUnit oldChecks;
@@ -249,24 +250,25 @@ private:
 
 } // namespace
 
-Expected<Units> findUnits(const Run &run, const SourceWithChecks &context,
-                          StringRef path) {
+Expected<OutputUnits> findUnits(const GeneratedRunLine &run,
+                                const SourceWithChecks &context,
+                                StringRef path) {
   std::string output = hideLocations(run.output->text, path);
   std::vector<Chunk> chunks = readChunks(output);
   if (runsScripts(*run.plan))
     dropScripts(chunks);
-  dropEmptyChunks(chunks, Source::of(context));
+  dropEmptyChunks(chunks, ParsedSource::of(context));
   if (context.path.ends_with(".mlir") || context.path.ends_with(".ll"))
     checkEnclosingModules(chunks);
   else
     dropModuleAttributes(chunks);
   std::vector<PrintedChunk> pieces(chunks.size());
   for (auto [chunk, piece] : llvm::zip(chunks, pieces))
-    for (const Item &item : chunk.items)
+    for (const TopLevelItem &item : chunk.items)
       piece.names.push_back(item.name);
-  locatePieces(pieces, Source::of(context));
+  locatePieces(pieces, ParsedSource::of(context));
 
-  Units units;
+  OutputUnits units;
   UnitMaker maker(run, context);
   for (auto [chunk, piece] : llvm::zip(chunks, pieces))
     if (Error error = maker.add(chunk, piece, units))

@@ -6,7 +6,8 @@ namespace recheck::formats::mlir {
 
 /// Their bodies are finished checks, as `writeChecks` gives them. `path` is
 /// where the RUN line read the test.
-Expected<Units> findUnits(const Run &run, const SourceWithChecks &context,
-                          StringRef path);
+Expected<OutputUnits> findUnits(const GeneratedRunLine &run,
+                                const SourceWithChecks &context,
+                                StringRef path);
 
 } // namespace recheck::formats::mlir

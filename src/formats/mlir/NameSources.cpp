@@ -6,7 +6,7 @@
 namespace recheck::formats::mlir {
 namespace {
 
-using filecheck::Kind;
+using filecheck::DirectiveKind;
 using filecheck::PatternPiece;
 
 constexpr StringLiteral sigils = "%^#!";
@@ -53,30 +53,30 @@ private:
 
 } // namespace
 
-NameSource readChecks(ArrayRef<const testfile::Check *> checks) {
-  NameSource nameSource{.isFromChecks = true};
+RowsToTakeNamesFrom readChecks(ArrayRef<const testfile::Check *> checks) {
+  RowsToTakeNamesFrom nameSource{.isFromChecks = true};
   CheckReader reader;
   for (const testfile::Check *check : checks) {
-    if (check->kind == Kind::Not)
+    if (check->kind == DirectiveKind::Not)
       continue;
-    if (check->kind != Kind::Same || nameSource.rows.empty())
+    if (check->kind != DirectiveKind::Same || nameSource.rows.empty())
       nameSource.rows.emplace_back();
     else
       nameSource.rows.back() += ' ';
     reader.append(check->pattern, nameSource.rows.back());
-    if (nameSource.rows.size() == 1 && check->kind != Kind::Same)
+    if (nameSource.rows.size() == 1 && check->kind != DirectiveKind::Same)
       nameSource.hasHead =
-          check->kind == Kind::Label ||
+          check->kind == DirectiveKind::Label ||
           (check->pattern.contains('@') && !check->pattern.contains("] ="));
   }
   return nameSource;
 }
 
-NameSource readSource(ArrayRef<languages::mlir::Statement> statements) {
-  NameSource nameSource;
+RowsToTakeNamesFrom readSource(ArrayRef<languages::mlir::CodeLine> statements) {
+  RowsToTakeNamesFrom nameSource;
   bool inAttributes = false;
   unsigned depthOfRow = 0;
-  for (const languages::mlir::Statement &statement : statements) {
+  for (const languages::mlir::CodeLine &statement : statements) {
     StringRef text = statement.text.ltrim();
     // A brace that closes attributes is in the middle of an operation.
     bool closes = text.starts_with("}") && !inAttributes;

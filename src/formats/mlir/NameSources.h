@@ -10,7 +10,7 @@
 
 namespace recheck::formats::mlir {
 
-struct NameSource {
+struct RowsToTakeNamesFrom {
   std::vector<std::string> rows;
   /// Checks may leave out rows, and parts of a row.
   bool isFromChecks = false;
@@ -19,13 +19,14 @@ struct NameSource {
 };
 
 /// `checks` are those that one RUN line has for one unit.
-NameSource readChecks(ArrayRef<const testfile::Check *> checks);
-NameSource readSource(ArrayRef<languages::mlir::Statement> statements);
+RowsToTakeNamesFrom readChecks(ArrayRef<const testfile::Check *> checks);
+RowsToTakeNamesFrom readSource(ArrayRef<languages::mlir::CodeLine> statements);
 
 /// For each variable of `body`: how `nameSource` spells it, without the sigil;
 /// empty if it does not. The name of a check's variable starts with `$`. With
 /// `hasHead`, the first rows of both belong together, whatever they say.
-std::vector<StringRef>
-findSpellings(const UnitBody &body, const NameSource &nameSource, bool hasHead);
+std::vector<StringRef> findSpellings(const FunctionRows &body,
+                                     const RowsToTakeNamesFrom &nameSource,
+                                     bool hasHead);
 
 } // namespace recheck::formats::mlir

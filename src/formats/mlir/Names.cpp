@@ -64,7 +64,7 @@ StringRef nameOfArgument(const CapturedName &variable, StringRef row) {
   return isLoop ? "IV" : "ARG";
 }
 
-std::string usualName(const CapturedName &variable, const UnitBody &body,
+std::string usualName(const CapturedName &variable, const FunctionRows &body,
                       bool hasHead) {
   StringRef row = body.rows[variable.row].text;
   StringRef hint = variable.printed.drop_front();
@@ -82,15 +82,15 @@ std::string usualName(const CapturedName &variable, const UnitBody &body,
 
 } // namespace
 
-void chooseNames(UnitBody &body, ArrayRef<NameSource> nameSources, bool hasHead,
-                 const PrefixSet &prefixes) {
+void chooseNames(FunctionRows &body, ArrayRef<RowsToTakeNamesFrom> nameSources,
+                 bool hasHead, const PrefixSet &prefixes) {
   testfile::NamePool namer(prefixes);
   // Where two variables want one name, the second gets it with a number.
   std::vector<std::string> stems(body.variables.size());
   auto isUnnamed = [](const CapturedName &variable) {
     return variable.name.empty() && variable.printed != entryBlock;
   };
-  for (const NameSource &nameSource : nameSources) {
+  for (const RowsToTakeNamesFrom &nameSource : nameSources) {
     if (nameSource.rows.empty() || llvm::none_of(body.variables, isUnnamed))
       continue;
     for (auto [variable, stem, spelling] : llvm::zip(

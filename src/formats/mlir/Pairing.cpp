@@ -76,7 +76,7 @@ bool spellsNumber(StringRef name) {
 
 class Pairer {
 public:
-  Pairer(const UnitBody &body, const NameSource &nameSource)
+  Pairer(const FunctionRows &body, const RowsToTakeNamesFrom &nameSource)
       : body(body), isFromChecks(nameSource.isFromChecks),
         matcher(nameSource.rows.size(), body.rows.size()),
         spellings(body.variables.size()) {
@@ -216,7 +216,7 @@ private:
     });
   }
 
-  const UnitBody &body;
+  const FunctionRows &body;
   bool isFromChecks;
   std::vector<Sketch> printed;
   std::vector<Sketch> written;
@@ -228,8 +228,8 @@ private:
 
 } // namespace
 
-std::vector<StringRef> findSpellings(const UnitBody &body,
-                                     const NameSource &nameSource,
+std::vector<StringRef> findSpellings(const FunctionRows &body,
+                                     const RowsToTakeNamesFrom &nameSource,
                                      bool hasHead) {
   return Pairer(body, nameSource).run(hasHead && nameSource.hasHead);
 }

@@ -56,9 +56,9 @@ std::string regexOf(const Segment &segment, bool isWholeRow) {
   return fmt::format("[^{}]+", next);
 }
 
-class CheckWriter {
+class UnitCheckWriter {
 public:
-  CheckWriter(const UnitBody &body, Aliases &aliases, CheckStyle style)
+  UnitCheckWriter(const FunctionRows &body, Aliases &aliases, CheckStyle style)
       : body(body), aliases(aliases), style(style),
         isDefined(body.variables.size()),
         margin(indentOf(body.rows.front().text).size()) {}
@@ -230,7 +230,7 @@ private:
     return escape(result.append(text));
   }
 
-  const UnitBody &body;
+  const FunctionRows &body;
   Aliases &aliases;
   CheckStyle style;
   std::vector<bool> isDefined;
@@ -240,9 +240,9 @@ private:
 
 } // namespace
 
-std::string writeChecks(const UnitBody &body, Aliases &aliases,
+std::string writeChecks(const FunctionRows &body, Aliases &aliases,
                         CheckStyle style) {
-  return body.rows.empty() ? "" : CheckWriter(body, aliases, style).run();
+  return body.rows.empty() ? "" : UnitCheckWriter(body, aliases, style).run();
 }
 
 } // namespace recheck::formats::mlir

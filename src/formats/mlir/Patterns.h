@@ -28,7 +28,7 @@ struct CheckStyle {
 
 /// One line for each check, with what follows its prefix, as in
 /// `-NEXT:    return %[[SUM]] : i32`.
-std::string writeChecks(const UnitBody &body, Aliases &aliases,
+std::string writeChecks(const FunctionRows &body, Aliases &aliases,
                         CheckStyle style);
 
 } // namespace recheck::formats::mlir

@@ -7,7 +7,7 @@ namespace {
 
 /// The first chunk, from `first` on, among those that define most of `names`.
 size_t likeliestChunk(ArrayRef<std::string> names, size_t first,
-                      const Source &source) {
+                      const ParsedSource &source) {
   std::map<size_t, size_t> votes{{first, 0}};
   for (StringRef name : names)
     for (size_t index : source.definitionsOf(name))
@@ -18,7 +18,7 @@ size_t likeliestChunk(ArrayRef<std::string> names, size_t first,
 
 class UnitNamer {
 public:
-  explicit UnitNamer(const Source &source) : source(source) {}
+  explicit UnitNamer(const ParsedSource &source) : source(source) {}
 
   void name(PrintedChunk &piece) {
     size_t chunk = piece.firstChunk;
@@ -44,14 +44,14 @@ private:
     return current;
   }
 
-  const Source &source;
+  const ParsedSource &source;
   std::map<std::pair<size_t, StringRef>, unsigned> counts;
 };
 
 } // namespace
 
 void locatePieces(llvm::MutableArrayRef<PrintedChunk> pieces,
-                  const Source &source) {
+                  const ParsedSource &source) {
   size_t last = source.chunks().size() - 1;
   UnitNamer namer(source);
   size_t next = 0;

@@ -1,11 +1,11 @@
 // Ties what a tool prints for each chunk to the chunks of the source.
 #pragma once
 
-#include "recheck/languages/mlir/Source.h"
+#include "recheck/languages/mlir/ParsedSource.h"
 
 namespace recheck::formats::mlir {
 
-using languages::mlir::Source;
+using languages::mlir::ParsedSource;
 
 /// What was printed for one chunk, or for several if the tool did not split.
 struct PrintedChunk {
@@ -22,6 +22,6 @@ struct PrintedChunk {
 /// A chunk that fails may print nothing at all, so unless the counts agree, the
 /// symbols show where a piece belongs.
 void locatePieces(llvm::MutableArrayRef<PrintedChunk> pieces,
-                  const Source &source);
+                  const ParsedSource &source);
 
 } // namespace recheck::formats::mlir

@@ -13,16 +13,16 @@
 namespace recheck::formats {
 namespace {
 
+using mlir::ParsedSource;
 using mlir::PrintedChunk;
-using mlir::Source;
 
 constexpr StringLiteral moduleStart = "; ModuleID = ";
 
 /// What one RUN line printed for one chunk, as if that were all.
 struct Module {
-  exec::Output output;
+  exec::CheckCallOutput output;
   lit::CheckCall call;
-  Run run;
+  GeneratedRunLine run;
   PrintedChunk piece;
 };
 
@@ -45,13 +45,13 @@ std::vector<std::string> symbolsIn(StringRef module) {
   return symbols;
 }
 
-void findModules(const Run &run, const SourceWithChecks &context,
+void findModules(const GeneratedRunLine &run, const SourceWithChecks &context,
                  std::deque<Module> &modules) {
   std::vector<StringRef> texts = cutModules(run.output->text);
   std::vector<PrintedChunk> pieces;
   for (StringRef text : texts)
     pieces.push_back({symbolsIn(text)});
-  locatePieces(pieces, Source::of(context));
+  locatePieces(pieces, ParsedSource::of(context));
   for (auto [text, piece] : llvm::zip(texts, pieces)) {
     Module &module = modules.emplace_back(
         Module{{text.str()}, *run.source, run, std::move(piece)});
@@ -61,18 +61,18 @@ void findModules(const Run &run, const SourceWithChecks &context,
   }
 }
 
-class TranslationWriter final : public Writer {
+class TranslationWriter final : public CheckWriter {
 public:
-  Error prepare(ArrayRef<const Run *> runs, const SourceWithChecks &context,
-                DraftRepairs repairs) {
-    for (const Run *run : runs) {
+  Error prepare(ArrayRef<const GeneratedRunLine *> runs,
+                const SourceWithChecks &context, DeparturesFromScript repairs) {
+    for (const GeneratedRunLine *run : runs) {
       size_t first = modules.size();
       findModules(*run, context, modules);
-      ArrayRef<Unit> rest = run->units;
+      ArrayRef<OutputUnit> rest = run->units;
       for (size_t index = 0; first + index < modules.size(); ++index) {
         Module &module = modules[first + index];
         module.run.units = rest.take_while(
-            [&](const Unit &unit) { return unit.module == index; });
+            [&](const OutputUnit &unit) { return unit.module == index; });
         rest = rest.drop_front(module.run.units.size());
         groups[module.piece.firstChunk].runs.push_back(&module.run);
         groups[module.piece.firstChunk].lastChunk = module.piece.lastChunk;
@@ -85,10 +85,10 @@ public:
                             .writer(group.runs, context, repairs)
                             .moveInto(group.writer))
         return error;
-      leading[Source::nameOfChunk(chunk)] = &group;
-      trailing[Source::nameOfChunk(group.lastChunk)] = &group;
-      for (const Run *run : group.runs)
-        for (const Unit &unit : run->units)
+      leading[ParsedSource::nameOfChunk(chunk)] = &group;
+      trailing[ParsedSource::nameOfChunk(group.lastChunk)] = &group;
+      for (const GeneratedRunLine *run : group.runs)
+        for (const OutputUnit &unit : run->units)
           byUnit[unit.name] = &group;
     }
     return Error::success();
@@ -116,9 +116,9 @@ public:
 private:
   /// The modules that the RUN lines print for one chunk.
   struct Group {
-    std::vector<const Run *> runs;
+    std::vector<const GeneratedRunLine *> runs;
     size_t lastChunk = 0;
-    std::unique_ptr<Writer> writer;
+    std::unique_ptr<CheckWriter> writer;
   };
 
   std::deque<Module> modules;
@@ -133,20 +133,21 @@ class TranslatedIr final : public OutputFormat {
 public:
   TranslatedIr() : OutputFormat(llvmIr().traits) {}
 
-  Expected<Units> split(const Run &run, const SourceWithChecks &context,
-                        exec::Runner &runner) const override {
+  Expected<OutputUnits> split(const GeneratedRunLine &run,
+                              const SourceWithChecks &context,
+                              exec::Runner &runner) const override {
     std::deque<Module> modules;
     findModules(run, context, modules);
-    Units all;
+    OutputUnits all;
     for (auto [index, module] : llvm::enumerate(modules)) {
-      Expected<Units> units = llvmIr().split(module.run, context, runner);
+      Expected<OutputUnits> units = llvmIr().split(module.run, context, runner);
       if (!units)
         return units;
       llvm::StringMap<StringRef> names;
       for (auto [name, unit] :
            llvm::zip(module.piece.names, module.piece.units))
         names.try_emplace(name, unit);
-      for (Unit &unit : *units) {
+      for (OutputUnit &unit : *units) {
         if (auto found = names.find(unit.name); found != names.end())
           unit.name = found->second.str();
         unit.module = index;
@@ -158,9 +159,10 @@ public:
     return all;
   }
 
-  Expected<std::unique_ptr<Writer>>
-  writer(ArrayRef<const Run *> runs, const SourceWithChecks &context,
-         DraftRepairs repairs) const override {
+  Expected<std::unique_ptr<CheckWriter>>
+  writer(ArrayRef<const GeneratedRunLine *> runs,
+         const SourceWithChecks &context,
+         DeparturesFromScript repairs) const override {
     auto writer = std::make_unique<TranslationWriter>();
     if (Error error = writer->prepare(runs, context, repairs))
       return error;
@@ -179,14 +181,14 @@ public:
     return line.starts_with(moduleStart);
   }
 
-  std::optional<Unit>
-  reconcile(const Unit &kept, const Unit &next,
+  std::optional<OutputUnit>
+  reconcile(const OutputUnit &kept, const OutputUnit &next,
             const SourceWithChecks &context) const override {
     return llvmIr().reconcile(kept, next, context);
   }
 
   /// Names, strings and debug info can hold the test's inode and lines.
-  bool needsTrial(const Run &) const override { return true; }
+  bool needsTrial(const GeneratedRunLine &) const override { return true; }
 };
 
 } // namespace

@@ -47,7 +47,8 @@ std::string subjectOf(StringRef address, StringRef line) {
 
 } // namespace
 
-AddressCaptures::AddressCaptures(ArrayRef<StringRef> lines, const Run &run,
+AddressCaptures::AddressCaptures(ArrayRef<StringRef> lines,
+                                 const GeneratedRunLine &run,
                                  const SourceWithChecks &context) {
   Numbers steady = context.once(numbersOfTest);
   // What differs between two copies is a marker in `run.output`.

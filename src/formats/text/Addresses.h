@@ -12,7 +12,7 @@ class AddressCaptures {
 public:
   /// Learns which of the numbers in `lines`, which `run` printed, are such
   /// addresses. Outside a syntax tree, only a second copy of the test can tell.
-  AddressCaptures(ArrayRef<StringRef> lines, const Run &run,
+  AddressCaptures(ArrayRef<StringRef> lines, const GeneratedRunLine &run,
                   const SourceWithChecks &context);
 
   void find(StringRef line, Wildcards &wildcards) const;

@@ -18,7 +18,7 @@
 namespace recheck::formats {
 namespace {
 
-using merge::BlockText;
+using merge::CheckBlockText;
 using merge::PrefixTable;
 
 std::string withoutTemporaryNames(StringRef check) {
@@ -29,12 +29,13 @@ std::string withoutTemporaryNames(StringRef check) {
 }
 
 /// RUN lines often show that `%t1` and `%t2` are alike by sharing a prefix.
-std::optional<Unit> reconcileNames(const Unit &kept, const Unit &next) {
+std::optional<OutputUnit> reconcileNames(const OutputUnit &kept,
+                                         const OutputUnit &next) {
   std::vector<StringRef> ours = splitLines(kept.body);
   std::vector<StringRef> theirs = splitLines(next.body);
   if (ours.size() != theirs.size())
     return std::nullopt;
-  Unit both;
+  OutputUnit both;
   for (auto [one, other] : llvm::zip(ours, theirs)) {
     std::string check = one == other ? one.str() : withoutTemporaryNames(one);
     if (one != other && check != withoutTemporaryNames(other))
@@ -62,30 +63,31 @@ std::string alignColon(StringRef prefix, StringRef check, size_t width) {
                      pattern.substr(width - prefix.size()));
 }
 
-bool splitsTest(const lit::Plan &plan) {
-  return llvm::any_of(plan.steps, [](const lit::Step &step) {
+bool splitsTest(const lit::RunPlan &plan) {
+  return llvm::any_of(plan.steps, [](const lit::PipelineToRun &step) {
     return llvm::any_of(step.pipeline.commands, [](const lit::Command &each) {
       return each.name() == "split-file";
     });
   });
 }
 
-class TextWriter final : public Writer {
+class TextWriter final : public CheckWriter {
 public:
-  TextWriter(ArrayRef<const Run *> runs, const SourceWithChecks &context)
+  TextWriter(ArrayRef<const GeneratedRunLine *> runs,
+             const SourceWithChecks &context)
       : runs(runs), context(context), plan(*runs.front()->plan) {}
 
-  Error chooseBlocks(DraftRepairs repairs) {
+  Error chooseBlocks(DeparturesFromScript repairs) {
     std::vector<PrefixTable::Column> columns;
-    for (const Run *run : runs)
+    for (const GeneratedRunLine *run : runs)
       columns.push_back({run->prefixes, run->units});
     merge::preferSharedPrefixes(columns);
     PrefixTable table(std::move(columns), reconcileNames);
 
-    std::vector<BlockText> blocks;
+    std::vector<CheckBlockText> blocks;
     for (const PrefixTable::Choice &choice :
          table.choose("", PrefixTable::Strategy::ExactCover)) {
-      BlockText &block = blocks.emplace_back(choice.prefix().str());
+      CheckBlockText &block = blocks.emplace_back(choice.prefix().str());
       for (StringRef check : splitLines(choice.unit->body))
         block.checks.push_back(check.str());
       if (repairs.exactCoverage && context.filter.leavesGaps())
@@ -126,7 +128,7 @@ public:
 
 private:
   Error requireEveryRun() const {
-    for (const Run *run : runs)
+    for (const GeneratedRunLine *run : runs)
       if (!run->units.empty() &&
           llvm::none_of(run->prefixes, [&](StringRef prefix) {
             return usedPrefixes.contains(prefix);
@@ -141,7 +143,7 @@ private:
   /// Those that FileCheck would complain of, if it had only `checks`.
   std::vector<std::string> prefixesWithout(ArrayRef<Line> checks) const {
     std::set<std::string> prefixes;
-    for (const Run *run : runs)
+    for (const GeneratedRunLine *run : runs)
       if (!run->source->check.allowUnusedPrefixes)
         prefixes.insert(run->prefixes.begin(), run->prefixes.end());
     for (const Line &line : checks)
@@ -154,7 +156,7 @@ private:
   /// below each block goes too, or these would pile up.
   void removeOldChecks(Lines &lines) const {
     PrefixSet prefixes;
-    for (const Run *run : runs)
+    for (const GeneratedRunLine *run : runs)
       prefixes.insert_range(run->oldPrefixes);
     llvm::DenseSet<unsigned> old;
     for (auto [index, line] : llvm::enumerate(context.lines))
@@ -169,10 +171,10 @@ private:
 
   void writeGroup(const merge::BlockGroup &group, Lines &out) const {
     size_t width = 0;
-    for (const BlockText &block : group)
+    for (const CheckBlockText &block : group)
       width = std::max(width, block.prefix.size());
     bool isExact = text::countsEveryBlank(plan);
-    for (const BlockText &block : group) {
+    for (const CheckBlockText &block : group) {
       auto owner = context.makeOwner(LineOwner::Role::Loose, "", block.prefix);
       for (const std::string &check : block.checks)
         out.push_back({.text = fmt::format(
@@ -183,9 +185,9 @@ private:
     }
   }
 
-  std::vector<const Run *> runs;
+  std::vector<const GeneratedRunLine *> runs;
   const SourceWithChecks &context;
-  const lit::Plan &plan;
+  const lit::RunPlan &plan;
   std::vector<merge::BlockGroup> groups;
 };
 
@@ -193,36 +195,39 @@ class TextFormat final : public OutputFormat {
 public:
   TextFormat()
       : OutputFormat({.name = "TEXT",
-                      .units = OutputUnits::Whole,
+                      .units = OutputSplitting::Whole,
                       .scriptWritesFooter = false}) {}
 
-  Expected<Units> split(const Run &run, const SourceWithChecks &context,
-                        exec::Runner &runner) const override {
+  Expected<OutputUnits> split(const GeneratedRunLine &run,
+                              const SourceWithChecks &context,
+                              exec::Runner &runner) const override {
     Expected<std::string> checks = text::transcribe(run, context, runner);
     if (!checks)
       return checks.takeError();
     if (checks->empty())
-      return Units();
-    return Units{{.body = std::move(*checks)}};
+      return OutputUnits();
+    return OutputUnits{{.body = std::move(*checks)}};
   }
 
-  Expected<std::unique_ptr<Writer>>
-  writer(ArrayRef<const Run *> runs, const SourceWithChecks &context,
-         DraftRepairs repairs) const override {
+  Expected<std::unique_ptr<CheckWriter>>
+  writer(ArrayRef<const GeneratedRunLine *> runs,
+         const SourceWithChecks &context,
+         DeparturesFromScript repairs) const override {
     auto writer = std::make_unique<TextWriter>(runs, context);
     if (Error error = writer->chooseBlocks(repairs))
       return error;
     return writer;
   }
 
-  std::optional<Unit> reconcile(const Unit &kept, const Unit &next,
-                                const SourceWithChecks &) const override {
+  std::optional<OutputUnit> reconcile(const OutputUnit &kept,
+                                      const OutputUnit &next,
+                                      const SourceWithChecks &) const override {
     return reconcileNames(kept, next);
   }
 
   /// Any number may be a line of the test, or follow from the length of a path
   /// that is not shown.
-  bool needsTrial(const Run &) const override { return true; }
+  bool needsTrial(const GeneratedRunLine &) const override { return true; }
 };
 
 } // namespace

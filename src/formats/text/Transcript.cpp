@@ -37,7 +37,7 @@ bool spellsOut(StringRef source, StringRef text) {
   return false;
 }
 
-Error checkSize(ArrayRef<StringRef> lines, const Run &run) {
+Error checkSize(ArrayRef<StringRef> lines, const GeneratedRunLine &run) {
   size_t bytes = 0;
   for (StringRef line : lines) {
     if (line.size() > maxLineSize)
@@ -86,7 +86,7 @@ std::string expandTabs(StringRef text) {
 /// Chains checks with `-NEXT` and `-EMPTY`, as long as no line is left out.
 class Chain {
 public:
-  explicit Chain(const lit::Plan &plan)
+  explicit Chain(const lit::RunPlan &plan)
       : isExact(countsEveryBlank(plan)),
         matchesFullLines(llvm::all_of(plan.calls,
                                       [](const lit::CheckCall &call) {
@@ -137,13 +137,13 @@ private:
 
 } // namespace
 
-bool countsEveryBlank(const lit::Plan &plan) {
+bool countsEveryBlank(const lit::RunPlan &plan) {
   return llvm::any_of(plan.calls, [](const lit::CheckCall &call) {
     return call.check.strictWhitespace && call.check.matchFullLines;
   });
 }
 
-Expected<std::string> transcribe(const Run &run,
+Expected<std::string> transcribe(const GeneratedRunLine &run,
                                  const SourceWithChecks &context,
                                  exec::Runner &runner) {
   StringRef output = run.actualOutput->text;

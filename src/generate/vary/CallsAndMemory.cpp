@@ -108,7 +108,7 @@ Variants toggleEffects(const ExampleFunction &example) {
   std::vector<size_t> subjects = example.function.subjects();
   for (size_t index : llvm::reverse(subjects)) {
     const IrStatement &statement = example.function.body[index];
-    languages::Instruction instruction = statement.parse();
+    languages::IrInstruction instruction = statement.parse();
     StringRef text = statement.text();
     StringRef opcode = instruction.opcode;
     size_t start = opcode.begin() - text.begin();

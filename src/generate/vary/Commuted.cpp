@@ -9,7 +9,7 @@ namespace {
 
 /// A constant is always moved to the right, so it is never commuted.
 bool canCommute(const IrStatement &statement) {
-  return statement.operation()->order == Operation::Order::Commutes &&
+  return statement.operation()->order == OpcodeFacts::Order::Commutes &&
          statement.operand(0).starts_with("%") &&
          statement.operand(1).starts_with("%") &&
          statement.operand(0) != statement.operand(1);
@@ -31,7 +31,7 @@ bool hasLowComplexity(StringRef value, const IrFunction &function) {
       std::ranges::find(function.body, value, &IrStatement::result);
   if (definition == function.body.end())
     return false;
-  languages::Instruction instruction = definition->parse();
+  languages::IrInstruction instruction = definition->parse();
   std::optional<llvm::APInt> left = definition->integer(0);
   std::optional<llvm::APInt> right = definition->integer(1);
   return (instruction.callee.empty() && !instruction.resultType.empty()) ||

@@ -36,7 +36,7 @@ void noteSymbol(StringRef code, ExampleFunction &example) {
         IrType::parse(rest.trim().drop_back()).str(), symbol);
 }
 
-void noteCompilers(const lit::Plan &plan, ExampleFunction &example) {
+void noteCompilers(const lit::RunPlan &plan, ExampleFunction &example) {
   example.isForBackend = true;
   for (const lit::CheckCall &call : plan.calls) {
     example.isForBackend &=
@@ -53,7 +53,7 @@ void noteCompilers(const lit::Plan &plan, ExampleFunction &example) {
 
 /// The index after the checks that a person has put below the function at
 /// `index`, or else that of its end.
-size_t endOfChecksBelow(const VariedTest &varied, size_t index,
+size_t endOfChecksBelow(const TestToVary &varied, size_t index,
                         ArrayRef<testfile::Check> checks) {
   const languages::SourceItem &item = varied.functions[index].item;
   bool isLast = index + 1 == varied.functions.size();
@@ -82,9 +82,10 @@ size_t endOfChecksBelow(const VariedTest &varied, size_t index,
 
 } // namespace
 
-Expected<VariedTest> readExample(const engine::Test &test, StringRef name,
+Expected<TestToVary> readExample(const engine::TestVersion &test,
+                                 StringRef name,
                                  const engine::TestEnvironment &env) {
-  Expected<TestRecipe> recipe = recipeOf(test, env);
+  Expected<RunLineRecipe> recipe = recipeOf(test, env);
   if (!recipe)
     return recipe.takeError();
   if (recipe->testsClang() || recipe->testsMir())
@@ -94,10 +95,10 @@ Expected<VariedTest> readExample(const engine::Test &test, StringRef name,
   if (!model)
     return model.takeError();
 
-  VariedTest varied{.lines = model->file.lines()};
+  TestToVary varied{.lines = model->file.lines()};
   noteCompilers(model->plan, varied.example);
   for (languages::SourceItem &item :
-       findItems(varied.lines, languages::Syntax::IR)) {
+       findItems(varied.lines, languages::SourceSyntax::IR)) {
     noteSymbol(item.code, varied.example);
     if (!item.function.empty())
       varied.functions.push_back({item, IrFunction::parse(varied.lines, item)});

@@ -13,7 +13,7 @@ struct TestFunction {
 };
 
 /// The test, as far as varying one of its functions needs it.
-struct VariedTest {
+struct TestToVary {
   ExampleFunction example;
   Lines lines;
   std::vector<TestFunction> functions;
@@ -23,7 +23,8 @@ struct VariedTest {
   bool regeneratesExample = false;
 };
 
-Expected<VariedTest> readExample(const engine::Test &test, StringRef name,
+Expected<TestToVary> readExample(const engine::TestVersion &test,
+                                 StringRef name,
                                  const engine::TestEnvironment &env);
 
 } // namespace recheck::generate::vary

@@ -38,11 +38,11 @@ public:
 
 private:
   bool isRoot(const IrStatement &statement) const {
-    languages::Instruction instruction = statement.parse();
+    languages::IrInstruction instruction = statement.parse();
     if (detail == Detail::Shape)
       return instruction.result.empty() && !instruction.opcode.empty() &&
              !instruction.callee.starts_with("@use");
-    const Operation *operation = findOperation(instruction);
+    const OpcodeFacts *operation = findOperation(instruction);
     return !used.contains(instruction.result) || operation == nullptr ||
            !operation->isPure();
   }
@@ -95,8 +95,8 @@ private:
   }
 
   std::string describeShape(const IrStatement &statement) {
-    languages::Instruction instruction = statement.parse();
-    const Operation *operation = findOperation(instruction);
+    languages::IrInstruction instruction = statement.parse();
+    const OpcodeFacts *operation = findOperation(instruction);
     std::vector<std::string> operands;
     for (StringRef value : statement.usedValues())
       operands.push_back(describeValue(value));
@@ -104,7 +104,7 @@ private:
       return (instruction.opcode + instruction.callee).str() +
              llvm::join(operands, ",");
     StringRef predicate = instruction.predicate;
-    if (operation->order == Operation::Order::Commutes)
+    if (operation->order == OpcodeFacts::Order::Commutes)
       llvm::sort(operands);
     // A commuted compare has `gt` for `lt`.
     return operation->name.str() + replaceAll(predicate, "g", "l") +

@@ -7,7 +7,7 @@ namespace recheck::generate::vary {
 namespace {
 
 std::vector<StringRef> flagsToAdd(const IrStatement &statement) {
-  const Operation &operation = *statement.operation();
+  const OpcodeFacts &operation = *statement.operation();
   std::vector<StringRef> present = statement.parse().flags;
   std::vector<StringRef> absent = operation.allowedFlags();
   std::erase_if(absent, [&](StringRef flag) {
@@ -18,7 +18,7 @@ std::vector<StringRef> flagsToAdd(const IrStatement &statement) {
     return {};
   if (!operation.hasFastMathFlags())
     return absent;
-  IrType type = operation.form == Operation::Form::Compare
+  IrType type = operation.form == OpcodeFacts::Form::Compare
                     ? statement.operandType(0)
                     : statement.resultType().value_or(IrType());
   if (llvm::is_contained(present, "fast") || !type.isFloatingPoint())

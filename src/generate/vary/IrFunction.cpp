@@ -8,7 +8,7 @@ namespace recheck::generate::vary {
 namespace {
 
 using languages::consumeIrToken;
-using languages::Instruction;
+using languages::IrInstruction;
 using languages::splitIrList;
 using languages::splitIrWords;
 
@@ -106,7 +106,7 @@ std::string spellName(StringRef name) {
 
 /// `umin` for `llvm.umin`.
 std::string shortNameOf(const IrStatement &statement) {
-  const Operation *operation = statement.operation();
+  const OpcodeFacts *operation = statement.operation();
   StringRef name = operation != nullptr ? StringRef(operation->name)
                                         : statement.parse().opcode;
   if (StringRef callee = statement.parse().callee;
@@ -121,12 +121,12 @@ std::string shortNameOf(const IrStatement &statement) {
 
 } // namespace
 
-Instruction IrStatement::parse() const {
-  return languages::parseInstruction(line).value_or(Instruction());
+IrInstruction IrStatement::parse() const {
+  return languages::parseInstruction(line).value_or(IrInstruction());
 }
 
 std::string IrStatement::describe() const {
-  Instruction instruction = parse();
+  IrInstruction instruction = parse();
   if (!instruction.result.empty())
     return instruction.result.str();
   return fmt::format("the {}{}{}", instruction.opcode,
@@ -135,7 +135,7 @@ std::string IrStatement::describe() const {
 }
 
 std::optional<IrType> IrStatement::resultType() const {
-  Instruction instruction = parse();
+  IrInstruction instruction = parse();
   StringRef opcode = instruction.opcode;
   if (instruction.result.empty())
     return std::nullopt;
@@ -168,9 +168,9 @@ std::vector<StringRef> IrStatement::usedValues() const {
   return values;
 }
 
-Instruction::Operand IrStatement::partsOfOperand(size_t index) const {
-  std::vector<Instruction::Operand> operands = parse().operands;
-  return index < operands.size() ? operands[index] : Instruction::Operand();
+IrInstruction::Operand IrStatement::partsOfOperand(size_t index) const {
+  std::vector<IrInstruction::Operand> operands = parse().operands;
+  return index < operands.size() ? operands[index] : IrInstruction::Operand();
 }
 
 std::string IrStatement::operand(size_t index) const {
@@ -226,15 +226,15 @@ void IrStatement::setPredicate(StringRef predicate) {
 }
 
 void IrStatement::setFlags(std::vector<std::string> flags) {
-  Instruction old = parse();
+  IrInstruction old = parse();
   flags.insert(flags.begin(), old.opcode.str());
   replace(old.flags.empty() ? old.opcode
                             : spanning(old.opcode, old.flags.back()),
           llvm::join(flags, " "));
 }
 
-void IrStatement::setOperation(const Operation &other) {
-  Instruction old = parse();
+void IrStatement::setOperation(const OpcodeFacts &other) {
+  IrInstruction old = parse();
   std::vector<std::string> flags;
   for (StringRef flag : old.flags)
     if (llvm::is_contained(other.allowedFlags(), flag))
@@ -345,7 +345,7 @@ std::string IrFunction::labelOf(size_t index) const {
 std::vector<size_t> IrFunction::subjects() const {
   std::vector<size_t> indices;
   for (auto [index, statement] : llvm::enumerate(body))
-    if (const Operation *operation = statement.operation();
+    if (const OpcodeFacts *operation = statement.operation();
         operation != nullptr &&
         (!operation->isPure() ||
          (!statement.result().empty() &&

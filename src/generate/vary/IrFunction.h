@@ -17,8 +17,8 @@ public:
   const std::string &text() const { return line; }
   /// Its parts point into the text, until the next edit. The opcode is empty if
   /// the line is no instruction.
-  languages::Instruction parse() const;
-  const Operation *operation() const { return findOperation(parse()); }
+  languages::IrInstruction parse() const;
+  const OpcodeFacts *operation() const { return findOperation(parse()); }
 
   /// The name of the result, with its `%`; empty if there is none.
   std::string result() const { return parse().result.str(); }
@@ -44,12 +44,12 @@ public:
   void setPredicate(StringRef predicate);
   void setFlags(std::vector<std::string> flags);
   /// Also drops the flags that `other` cannot have.
-  void setOperation(const Operation &other);
+  void setOperation(const OpcodeFacts &other);
   void renameValue(StringRef from, StringRef to);
 
 private:
   /// Empty if the line has no such operand.
-  languages::Instruction::Operand partsOfOperand(size_t index) const;
+  languages::IrInstruction::Operand partsOfOperand(size_t index) const;
   void replace(StringRef part, StringRef replacement);
 
   std::string line;

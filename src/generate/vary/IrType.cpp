@@ -1,6 +1,6 @@
 #include "IrType.h"
 
-#include "recheck/languages/ir/Instruction.h"
+#include "recheck/languages/ir/IrInstruction.h"
 #include "recheck/support/Format.h"
 #include "recheck/support/Text.h"
 

@@ -74,8 +74,8 @@ void renameAfterOpcode(IrFunction &function, const std::string &value,
 void addNearOperation(const ExampleFunction &example, size_t index,
                       Variants &variants) {
   const IrStatement &statement = example.function.body[index];
-  const Operation &operation = *statement.operation();
-  bool isCompare = operation.form == Operation::Form::Compare;
+  const OpcodeFacts &operation = *statement.operation();
+  bool isCompare = operation.form == OpcodeFacts::Form::Compare;
   std::string near =
       isCompare ? nearPredicate(statement) : operation.nearMiss.str();
   if (near.empty())
@@ -108,7 +108,7 @@ void addSwappedOperands(const ExampleFunction &example, size_t index,
       llvm::is_contained({"select", "br"}, statement.operation()->name);
   size_t first = hasCondition ? 1 : 0;
   // `sub %x, 0` and the like would only be simplified.
-  if (statement.operation()->order != Operation::Order::Matters ||
+  if (statement.operation()->order != OpcodeFacts::Order::Matters ||
       statement.operandCount() < first + 2 ||
       statement.operandType(first) != statement.operandType(first + 1) ||
       (!hasCondition && (statement.constant(0) || statement.constant(1))))
@@ -183,7 +183,7 @@ std::vector<ConstantUses> findConstantUses(const IrFunction &function) {
       uses = all.insert(uses, {*number});
     uses->places.push_back(place);
     uses->hasUnknownRange |=
-        statement.operation()->form == Operation::Form::Fixed;
+        statement.operation()->form == OpcodeFacts::Form::Fixed;
     uses->isShiftAmount |= statement.operation()->isShift() && place.index == 1;
   }
   return all;

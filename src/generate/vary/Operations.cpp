@@ -7,14 +7,14 @@
 namespace recheck::generate::vary {
 namespace {
 
-using enum Operation::Form;
-using enum Operation::Order;
+using enum OpcodeFacts::Form;
+using enum OpcodeFacts::Order;
 
 constexpr StringLiteral noWrap = "nuw nsw";
 constexpr StringLiteral fastMath =
     "nnan ninf nsz reassoc arcp contract afn fast";
 
-constexpr auto operations = std::to_array<Operation>({
+constexpr auto operations = std::to_array<OpcodeFacts>({
     {"add", Uniform, Commutes, "sub", noWrap},
     {"sub", Uniform, Matters, "add", noWrap},
     {"mul", Uniform, Commutes, "add", noWrap},
@@ -119,34 +119,34 @@ constexpr auto operations = std::to_array<Operation>({
 
 } // namespace
 
-std::vector<StringRef> Operation::allowedFlags() const {
+std::vector<StringRef> OpcodeFacts::allowedFlags() const {
   llvm::SmallVector<StringRef> words;
   llvm::SplitString(flags, words);
   return {words.begin(), words.end()};
 }
 
-bool Operation::isPure() const {
+bool OpcodeFacts::isPure() const {
   return !llvm::is_contained({"br", "call", "load", "store"}, name);
 }
 
-bool Operation::isShift() const {
+bool OpcodeFacts::isShift() const {
   return llvm::is_contained({"shl", "lshr", "ashr"}, name);
 }
 
-bool Operation::isIntegerDivision() const {
+bool OpcodeFacts::isIntegerDivision() const {
   return llvm::is_contained({"udiv", "sdiv", "urem", "srem"}, name);
 }
 
-const Operation *findOperation(StringRef name) {
-  const Operation *found =
-      llvm::find_if(operations, [&](const Operation &each) {
+const OpcodeFacts *findOperation(StringRef name) {
+  const OpcodeFacts *found =
+      llvm::find_if(operations, [&](const OpcodeFacts &each) {
         return name == each.name ||
                (name.starts_with(each.name) && name[each.name.size()] == '.');
       });
   return found == operations.end() ? nullptr : found;
 }
 
-const Operation *findOperation(const languages::Instruction &instruction) {
+const OpcodeFacts *findOperation(const languages::IrInstruction &instruction) {
   // A branch without a condition has nothing to vary.
   if (instruction.opcode == "br" && instruction.operands.size() == 1)
     return nullptr;
@@ -157,9 +157,9 @@ const Operation *findOperation(const languages::Instruction &instruction) {
   if (callee.empty() ||
       startsWithAny(callee, {"@use", "@llvm.assume", "@llvm.lifetime."}))
     return nullptr;
-  const Operation *intrinsic = callee.starts_with("@llvm.")
-                                   ? findOperation(callee.drop_front())
-                                   : nullptr;
+  const OpcodeFacts *intrinsic = callee.starts_with("@llvm.")
+                                     ? findOperation(callee.drop_front())
+                                     : nullptr;
   return intrinsic != nullptr ? intrinsic : findOperation("call");
 }
 

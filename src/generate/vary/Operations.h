@@ -1,11 +1,11 @@
 // What `recheck vary` knows about each opcode and intrinsic.
 #pragma once
 
-#include "recheck/languages/ir/Instruction.h"
+#include "recheck/languages/ir/IrInstruction.h"
 
 namespace recheck::generate::vary {
 
-struct Operation {
+struct OpcodeFacts {
   /// Says which of an instruction's operands and result share a type.
   enum class Form {
     /// All do, as in `add` and `fneg`.
@@ -39,7 +39,7 @@ struct Operation {
 };
 
 /// Null for an instruction that variants copy as it is, such as a `phi`.
-const Operation *findOperation(const languages::Instruction &instruction);
-const Operation *findOperation(StringRef name);
+const OpcodeFacts *findOperation(const languages::IrInstruction &instruction);
+const OpcodeFacts *findOperation(StringRef name);
 
 } // namespace recheck::generate::vary

@@ -8,12 +8,13 @@ namespace recheck::generate::vary {
 namespace {
 
 /// Changes all the classes of type `from` at once, unless one is fixed.
-void addRetyped(const ExampleFunction &example, ArrayRef<TypeClass> classes,
-                const IrType &from, const IrType &to, Variants &variants) {
+void addRetyped(const ExampleFunction &example,
+                ArrayRef<ValuesOfOneType> classes, const IrType &from,
+                const IrType &to, Variants &variants) {
   Variant variant = example.startVariant(
       to.mangled(),
       fmt::format("The type is {} instead of {}.", to.str(), from.str()));
-  for (const TypeClass &each : classes) {
+  for (const ValuesOfOneType &each : classes) {
     if (each.type != from)
       continue;
     if (each.isFixed)
@@ -25,8 +26,8 @@ void addRetyped(const ExampleFunction &example, ArrayRef<TypeClass> classes,
 }
 
 /// Gives one class another width, while the others keep theirs.
-void addMismatched(const ExampleFunction &example, const TypeClass &changed,
-                   Variants &variants) {
+void addMismatched(const ExampleFunction &example,
+                   const ValuesOfOneType &changed, Variants &variants) {
   unsigned old = changed.type.integerWidth();
   for (unsigned width : {old >= 64 ? old / 2 : old * 2, old / 2, old - 1}) {
     IrType type = changed.type.withElement(IrType::integer(width).element);
@@ -45,7 +46,8 @@ void addMismatched(const ExampleFunction &example, const TypeClass &changed,
 
 /// Whether the values are only compared and selected, and their only constant
 /// is zero.
-bool couldBePointers(const TypeClass &values, const IrFunction &function) {
+bool couldBePointers(const ValuesOfOneType &values,
+                     const IrFunction &function) {
   bool isCompared = false;
   for (const IrStatement &statement : function.body) {
     auto isMember = [&](StringRef value) {
@@ -66,12 +68,12 @@ bool couldBePointers(const TypeClass &values, const IrFunction &function) {
   return isCompared && !values.isFixed && !values.type.isVector();
 }
 
-void addPointers(const ExampleFunction &example, ArrayRef<TypeClass> integers,
-                 Variants &variants) {
+void addPointers(const ExampleFunction &example,
+                 ArrayRef<ValuesOfOneType> integers, Variants &variants) {
   variants.push_back(
       example.startVariant("ptr", "Pointers instead of integers."));
   // If there are none, the variant is dropped as a duplicate.
-  for (const TypeClass &each : integers)
+  for (const ValuesOfOneType &each : integers)
     if (couldBePointers(each, example.function))
       changeType(variants.back().function, each, {"ptr"});
 }
@@ -79,9 +81,9 @@ void addPointers(const ExampleFunction &example, ArrayRef<TypeClass> integers,
 } // namespace
 
 Variants changeTypes(const ExampleFunction &example) {
-  std::vector<TypeClass> classes = findTypeClasses(example.function);
-  std::vector<TypeClass> integers = classes;
-  std::erase_if(integers, [&](const TypeClass &each) {
+  std::vector<ValuesOfOneType> classes = findTypeClasses(example.function);
+  std::vector<ValuesOfOneType> integers = classes;
+  std::erase_if(integers, [&](const ValuesOfOneType &each) {
     return each.type.integerWidth() < 2 ||
            (each.values.size() == 1 &&
             example.function.countUses(each.values.front()) == 0);
@@ -89,17 +91,17 @@ Variants changeTypes(const ExampleFunction &example) {
 
   Variants variants;
   auto widest =
-      std::ranges::max_element(integers, {}, [](const TypeClass &each) {
+      std::ranges::max_element(integers, {}, [](const ValuesOfOneType &each) {
         return each.type.integerWidth();
       });
   if (widest != integers.end() && widest->type.integerWidth() <= 64 &&
       !widest->type.isVector())
     addRetyped(example, integers, widest->type, IrType::integer(128), variants);
 
-  auto isFloat = [](const TypeClass &each) {
+  auto isFloat = [](const ValuesOfOneType &each) {
     return each.type.element == "float";
   };
-  bool hasDouble = llvm::any_of(classes, [](const TypeClass &each) {
+  bool hasDouble = llvm::any_of(classes, [](const ValuesOfOneType &each) {
     return each.type.element == "double";
   });
   if (auto single = llvm::find_if(classes, isFloat);
@@ -109,7 +111,7 @@ Variants changeTypes(const ExampleFunction &example) {
 
   addPointers(example, integers, variants);
   if (integers.size() > 1)
-    for (const TypeClass &each : llvm::reverse(integers))
+    for (const ValuesOfOneType &each : llvm::reverse(integers))
       if (!each.isFixed)
         addMismatched(example, each, variants);
   return variants;

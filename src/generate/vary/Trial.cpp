@@ -18,7 +18,8 @@ constexpr std::chrono::seconds trialTimeout{20};
 /// that the other lines keep their numbers.
 std::string withoutOtherFunctions(StringRef test, StringRef example) {
   Lines lines = testfile::TestFile(test).lines();
-  std::vector<SourceItem> unneeded = findItems(lines, languages::Syntax::IR);
+  std::vector<SourceItem> unneeded =
+      findItems(lines, languages::SourceSyntax::IR);
   llvm::StringSet<> mentioned{example};
   auto keepIfNeeded = [&](const SourceItem &item) {
     if (!item.function.empty() && !mentioned.contains(item.function))
@@ -42,17 +43,18 @@ std::string withoutOtherFunctions(StringRef test, StringRef example) {
   return text;
 }
 
-void addCompiledFunctions(const formats::Run &run, TrialRun &trial) {
+void addCompiledFunctions(const formats::GeneratedRunLine &run,
+                          TrialRun &trial) {
   trial.line = run.line;
   trial.prefixes = run.prefixes;
   trial.printsAssembly =
       run.format->traits.instructions == formats::InstructionSyntax::Assembly;
-  for (const merge::Unit &unit : run.units)
+  for (const merge::OutputUnit &unit : run.units)
     trial.functions[unit.name] = {unit};
   if (run.format->traits.name != "IR")
     return;
   Lines lines = testfile::TestFile(run.actualOutput->text).lines();
-  for (const SourceItem &item : findItems(lines, languages::Syntax::IR))
+  for (const SourceItem &item : findItems(lines, languages::SourceSyntax::IR))
     if (auto function = trial.functions.find(item.function);
         function != trial.functions.end())
       function->second.ir = IrFunction::parse(lines, item);
@@ -60,8 +62,8 @@ void addCompiledFunctions(const formats::Run &run, TrialRun &trial) {
 
 class TrialRunner {
 public:
-  TrialRunner(const engine::Test &test, const ExampleFunction &example,
-              const engine::ObserveRequest &request,
+  TrialRunner(const engine::TestVersion &test, const ExampleFunction &example,
+              const engine::GenerationOptions &request,
               const engine::TestEnvironment &env)
       : path(test.path),
         source(withoutOtherFunctions(test.text, example.function.name)),
@@ -115,17 +117,17 @@ private:
 
   std::string path;
   std::string source;
-  const engine::ObserveRequest &request;
+  const engine::GenerationOptions &request;
   engine::TestEnvironment env;
   TrialResult result;
 };
 
 } // namespace
 
-Expected<TrialResult> tryVariants(const engine::Test &test,
+Expected<TrialResult> tryVariants(const engine::TestVersion &test,
                                   const ExampleFunction &example,
                                   ArrayRef<Variant> variants,
-                                  const engine::ObserveRequest &request,
+                                  const engine::GenerationOptions &request,
                                   const engine::TestEnvironment &env) {
   return TrialRunner(test, example, request, env).run(variants);
 }

@@ -9,7 +9,7 @@ namespace recheck::generate::vary {
 
 /// What one RUN line printed for one function.
 struct CompiledFunction {
-  merge::Unit unit;
+  merge::OutputUnit unit;
   /// Set if the output is LLVM IR.
   std::optional<IrFunction> ir;
 };
@@ -31,10 +31,10 @@ struct TrialResult {
 
 /// Runs a copy of `test` that has the example, `variants`, and no function that
 /// these do not need. Fails if a tool fails even without variants.
-Expected<TrialResult> tryVariants(const engine::Test &test,
+Expected<TrialResult> tryVariants(const engine::TestVersion &test,
                                   const ExampleFunction &example,
                                   ArrayRef<Variant> variants,
-                                  const engine::ObserveRequest &request,
+                                  const engine::GenerationOptions &request,
                                   const engine::TestEnvironment &env);
 
 /// The declarations that `variants` need, and then each under its comment. A

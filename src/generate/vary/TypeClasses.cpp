@@ -6,7 +6,7 @@
 namespace recheck::generate::vary {
 namespace {
 
-using Form = Operation::Form;
+using Form = OpcodeFacts::Form;
 
 /// The parts of one instruction that share a type.
 struct SameTypeParts {
@@ -16,7 +16,7 @@ struct SameTypeParts {
 
 /// Empty for an instruction whose types must stay.
 std::vector<SameTypeParts> findSameTypeParts(const IrStatement &statement) {
-  const Operation *operation = statement.operation();
+  const OpcodeFacts *operation = statement.operation();
   std::vector<size_t> all;
   llvm::append_range(all, llvm::seq(statement.operandCount()));
   switch (operation == nullptr || all.empty() ? Form::Fixed : operation->form) {
@@ -93,7 +93,7 @@ bool dependsOnType(StringRef attribute) {
 
 } // namespace
 
-std::vector<TypeClass> findTypeClasses(const IrFunction &function) {
+std::vector<ValuesOfOneType> findTypeClasses(const IrFunction &function) {
   std::vector<std::pair<std::string, IrType>> values;
   for (const IrParameter &parameter : function.parameters)
     values.emplace_back(parameter.name, parameter.type);
@@ -124,12 +124,12 @@ std::vector<TypeClass> findTypeClasses(const IrFunction &function) {
     }
   }
 
-  std::vector<TypeClass> classes;
+  std::vector<ValuesOfOneType> classes;
   llvm::StringMap<size_t> indices;
   for (const auto &[value, type] : values) {
     auto [entry, isNew] = indices.try_emplace(leaderOf(value), classes.size());
-    TypeClass &own =
-        isNew ? classes.emplace_back(TypeClass{type}) : classes[entry->second];
+    ValuesOfOneType &own = isNew ? classes.emplace_back(ValuesOfOneType{type})
+                                 : classes[entry->second];
     own.values.push_back(value);
     own.isReturned |= returned.contains(value);
     own.isFixed |= fixed.contains(value);
@@ -144,7 +144,7 @@ std::vector<size_t> typedOperands(const IrStatement &statement) {
   return indices;
 }
 
-void changeType(IrFunction &function, const TypeClass &changed,
+void changeType(IrFunction &function, const ValuesOfOneType &changed,
                 const IrType &type) {
   auto isChanged = [&](StringRef value) {
     return llvm::is_contained(changed.values, value);

@@ -7,7 +7,7 @@ namespace recheck::generate::vary {
 
 /// Values that must all have one type, such as the operands and the result of
 /// an `add`.
-struct TypeClass {
+struct ValuesOfOneType {
   IrType type;
   /// Parameters first, then results in order.
   std::vector<std::string> values;
@@ -17,7 +17,7 @@ struct TypeClass {
   bool isFixed = false;
 };
 
-std::vector<TypeClass> findTypeClasses(const IrFunction &function);
+std::vector<ValuesOfOneType> findTypeClasses(const IrFunction &function);
 
 /// The operands that may get another type or another constant. The `i1` of
 /// `llvm.abs` is not among them.
@@ -25,7 +25,7 @@ std::vector<size_t> typedOperands(const IrStatement &statement);
 
 /// Gives the values of `changed` another type. Constants keep their number,
 /// except that a limit of the old width becomes that of the new.
-void changeType(IrFunction &function, const TypeClass &changed,
+void changeType(IrFunction &function, const ValuesOfOneType &changed,
                 const IrType &type);
 
 /// Whether each `trunc` still narrows, and each extension still widens.

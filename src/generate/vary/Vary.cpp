@@ -99,7 +99,7 @@ private:
   }
 
   Error runTrials() {
-    engine::ObserveRequest observing = request.update.request;
+    engine::GenerationOptions observing = request.update.request;
     observing.adopt = !testfile::findHeader(test.text);
     if (Error error =
             tryVariants(test, varied.example, variants, observing, env)
@@ -203,7 +203,7 @@ private:
 
   Error addToTest() {
     Variants added;
-    ExtendedTest addition{varied.lines};
+    TestWithAddedFunctions addition{varied.lines};
     for (auto [variant, report] : llvm::zip(variants, result.variants))
       if (report.fate == Fate::Added) {
         added.push_back(variant);
@@ -226,8 +226,8 @@ private:
 
   const VaryRequest &request;
   const engine::TestEnvironment &env;
-  engine::Test test;
-  VariedTest varied;
+  engine::TestVersion test;
+  TestToVary varied;
   Variants variants;
   /// The names under which the test has some of the variants already.
   std::map<std::string, std::string> presentAs;

@@ -9,9 +9,9 @@ namespace {
 
 /// A pass on IR is tested on two lanes, and a backend on a 128-bit register.
 unsigned chooseLanes(const ExampleFunction &example,
-                     ArrayRef<TypeClass> classes) {
+                     ArrayRef<ValuesOfOneType> classes) {
   unsigned widest = 8;
-  for (const TypeClass &each : classes) {
+  for (const ValuesOfOneType &each : classes) {
     unsigned width = 64;
     if (each.type.integerWidth() != 0)
       width = each.type.integerWidth();
@@ -85,16 +85,18 @@ std::string differentLane(const IrStatement &statement, size_t index) {
 } // namespace
 
 Variants useVectors(const ExampleFunction &example) {
-  std::vector<TypeClass> classes = findTypeClasses(example.function);
+  std::vector<ValuesOfOneType> classes = findTypeClasses(example.function);
   // An unused parameter may keep its type.
-  std::erase_if(classes, [&](const TypeClass &each) {
+  std::erase_if(classes, [&](const ValuesOfOneType &each) {
     return each.values.size() == 1 &&
            example.function.countUses(each.values.front()) == 0;
   });
-  bool isVector = llvm::any_of(
-      classes, [](const TypeClass &each) { return each.type.isVector(); });
-  bool canChange = llvm::none_of(classes, std::mem_fn(&TypeClass::isFixed)) &&
-                   hasOnlySplats(example.function);
+  bool isVector = llvm::any_of(classes, [](const ValuesOfOneType &each) {
+    return each.type.isVector();
+  });
+  bool canChange =
+      llvm::none_of(classes, std::mem_fn(&ValuesOfOneType::isFixed)) &&
+      hasOnlySplats(example.function);
 
   Variants variants;
   if (canChange) {
@@ -102,7 +104,7 @@ Variants useVectors(const ExampleFunction &example) {
         isVector ? example.startVariant("scalar", "Scalars instead of vectors.")
                  : example.startVariant("vec", "Vectors instead of scalars."));
     unsigned lanes = isVector ? 0 : chooseLanes(example, classes);
-    for (const TypeClass &each : classes)
+    for (const ValuesOfOneType &each : classes)
       changeType(variants.back().function, each, {each.type.element, lanes});
   }
   if (!isVector && !canChange)

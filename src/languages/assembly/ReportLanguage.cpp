@@ -36,7 +36,7 @@ Lines tidySource(ArrayRef<Line> lines, const PrefixSet &prefixes) {
 
 class ReportLanguage final : public Language {
 public:
-  ReportLanguage() : Language(OutputUnits::Paragraph) {}
+  ReportLanguage() : Language(OutputSplitting::Paragraph) {}
 
   StringRef comment(StringRef /*path*/) const override { return "#"; }
 

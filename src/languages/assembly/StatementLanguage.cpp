@@ -26,7 +26,7 @@ Expected<Outline> layOut(const SourceWithChecks &context,
     return makeError(ErrorCode::Unsupported, wholeFile,
                      "this release's script cannot --sort a .txt test")
         .withHint("--llvm-release 22 can");
-  ArrayRef<Statement> statements = statementsOf(context);
+  ArrayRef<AsmStatement> statements = statementsOf(context);
   StringRef comment = context.checkComment;
   size_t verbatim =
       context.quirks.mcTemplates ? templateExtent(context.lines) : 0;
@@ -48,7 +48,7 @@ Expected<Outline> layOut(const SourceWithChecks &context,
 
 std::vector<unsigned> sourceOrder(ArrayRef<Line> lines, StringRef path) {
   std::vector<unsigned> numbers;
-  for (const Statement &statement : findStatements(lines, path))
+  for (const AsmStatement &statement : findStatements(lines, path))
     if (!statement.isComment())
       numbers.push_back(statement.lines.front().number);
   return numbers;
@@ -56,7 +56,7 @@ std::vector<unsigned> sourceOrder(ArrayRef<Line> lines, StringRef path) {
 
 class StatementLanguage final : public Language {
 public:
-  StatementLanguage() : Language(OutputUnits::Statement) {}
+  StatementLanguage() : Language(OutputSplitting::Statement) {}
 
   Expected<std::optional<std::string>>
   expand(StringRef path, StringRef test, const Quirks &quirks) const override {

@@ -70,11 +70,11 @@ bool startsComment(StringRef text) {
 
 } // namespace
 
-bool Statement::isComment() const {
+bool AsmStatement::isComment() const {
   return lines.size() == 1 && startsComment(text());
 }
 
-bool Statement::isInstruction() const {
+bool AsmStatement::isInstruction() const {
   StringRef line = text();
   return lines.size() == 1 &&
          (isWordChar(line.front()) ||
@@ -94,19 +94,19 @@ bool isSourceLine(StringRef line, StringRef comment) {
 }
 
 bool reservesPrefix(const Line &line, const filecheck::Directive &check) {
-  return check.kind == filecheck::Kind::Not &&
+  return check.kind == filecheck::DirectiveKind::Not &&
          StringRef(line.text).starts_with("#");
 }
 
-Statements findStatements(ArrayRef<Line> lines, StringRef path) {
+AsmStatements findStatements(ArrayRef<Line> lines, StringRef path) {
   StringRef comment = assemblyByStatement().comment(path);
   Blocks blocks(lines);
-  Statements statements;
+  AsmStatements statements;
   while (!lines.empty()) {
     size_t size = 1;
     if (isSourceLine(lines.front().text, comment)) {
-      Statement &statement =
-          statements.emplace_back(Statement{lines.take_front()});
+      AsmStatement &statement =
+          statements.emplace_back(AsmStatement{lines.take_front()});
       if (!statement.isComment())
         size = blocks.extent(lines);
       statement.lines = lines.take_front(size);
@@ -116,7 +116,7 @@ Statements findStatements(ArrayRef<Line> lines, StringRef path) {
   return statements;
 }
 
-const Statements &statementsOf(const SourceWithChecks &context) {
+const AsmStatements &statementsOf(const SourceWithChecks &context) {
   return context.once(+[](const SourceWithChecks &all) {
     return findStatements(all.lines, all.path);
   });

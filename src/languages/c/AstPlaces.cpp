@@ -50,7 +50,7 @@ public:
         printed.insert(function);
   }
 
-  Expected<CheckPlaces> read() {
+  Expected<CandidateCheckPositions> read() {
     // A RUN line that compiles IR has no syntax tree, so one may fail.
     std::optional<Diagnostic> failure;
     bool answered = false;
@@ -74,10 +74,10 @@ public:
     }
     if (failure && !answered)
       return *failure;
-    llvm::stable_sort(places.ofScript,
-                      [](const FunctionPlace &a, const FunctionPlace &b) {
-                        return a.line < b.line;
-                      });
+    llvm::stable_sort(places.ofScript, [](const FunctionCheckPosition &a,
+                                          const FunctionCheckPosition &b) {
+      return a.line < b.line;
+    });
     return std::move(places);
   }
 
@@ -179,8 +179,8 @@ private:
       line = lineAt(function.line + offsets.front());
     if (!line)
       return;
-    FunctionPlace place{*line, nameInIr(function.symbol, underscore),
-                        function.spelling, function.hasBody};
+    FunctionCheckPosition place{*line, nameInIr(function.symbol, underscore),
+                                function.spelling, function.hasBody};
     if (function.hasBody && function.inMainFile)
       places.others.try_emplace(variantKeyOf(place.function), place);
     if (!scriptPlaces)
@@ -217,15 +217,14 @@ private:
   llvm::StringSet<> covered;
   llvm::StringSet<> placed;
   std::set<std::pair<size_t, std::string>> seen;
-  CheckPlaces places;
+  CandidateCheckPositions places;
 };
 
 } // namespace
 
-Expected<CheckPlaces> findPlacesInAst(ArrayRef<CompilerOutput> runs,
-                                      const OldLabelChecks &labels,
-                                      const SourceWithChecks &context,
-                                      exec::Runner &runner) {
+Expected<CandidateCheckPositions>
+findPlacesInAst(ArrayRef<CompilerOutput> runs, const OldLabelChecks &labels,
+                const SourceWithChecks &context, exec::Runner &runner) {
   return AstReader(runs, labels, context, runner).read();
 }
 

@@ -32,12 +32,13 @@ bool checksByteOffsets(ArrayRef<Line> lines) {
 
 /// Places are indices, which shift when lines are added or removed. `numbers`
 /// are those of the lines in which they were found.
-CheckPlaces movedInto(ArrayRef<Line> lines, CheckPlaces places,
-                      ArrayRef<unsigned> numbers) {
+CandidateCheckPositions movedInto(ArrayRef<Line> lines,
+                                  CandidateCheckPositions places,
+                                  ArrayRef<unsigned> numbers) {
   llvm::DenseMap<unsigned, size_t> indices;
   for (auto [index, line] : llvm::enumerate(lines))
     indices[line.number] = index;
-  for (FunctionPlace &place : places.ofScript)
+  for (FunctionCheckPosition &place : places.ofScript)
     place.line = indices.at(numbers[place.line]);
   for (auto &[key, place] : places.others)
     place.line = indices.at(numbers[place.line]);
@@ -46,12 +47,12 @@ CheckPlaces movedInto(ArrayRef<Line> lines, CheckPlaces places,
 
 class CLanguage final : public Language {
 public:
-  CLanguage() : Language(OutputUnits::Function) {}
+  CLanguage() : Language(OutputSplitting::Function) {}
 
   StringRef comment(StringRef /*path*/) const override { return "//"; }
 
   void markLiterals(Lines &lines) const override {
-    languages::markLiterals(lines, Syntax::C);
+    languages::markLiterals(lines, SourceSyntax::C);
   }
 
   Expected<Layout> survey(const SourceWithChecks &context,
@@ -70,7 +71,7 @@ public:
         llvm::all_of(compilations, [](const CompilerOutput &run) {
           return run.functions.empty();
         });
-    std::optional<CheckPlaces> places;
+    std::optional<CandidateCheckPositions> places;
     // Without a syntax tree, as for IR, they can still go at the end.
     if (needsFirstPlace)
       places = llvm::expectedToOptional(

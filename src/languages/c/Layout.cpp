@@ -48,14 +48,14 @@ std::vector<size_t> findSafeLines(const SourceWithChecks &context) {
 
 class SourceLayout {
 public:
-  SourceLayout(const CheckPlaces &places, const OldLabelChecks &labels,
-               const SourceWithChecks &context)
+  SourceLayout(const CandidateCheckPositions &places,
+               const OldLabelChecks &labels, const SourceWithChecks &context)
       : places(places), labels(labels), context(context) {}
 
   /// A second block for one function could never match, so of several places
   /// the first definition gets the checks. The others still count as slots.
   Error addScriptPlaces() {
-    for (const FunctionPlace &place : places.ofScript) {
+    for (const FunctionCheckPosition &place : places.ofScript) {
       Expected<bool> selected = isSelected(place);
       if (!selected)
         return selected.takeError();
@@ -135,13 +135,13 @@ public:
   }
 
 private:
-  using Position = std::list<FunctionPlace>::iterator;
+  using Position = std::list<FunctionCheckPosition>::iterator;
 
   const CheckOptions &optionsAt(size_t line) const {
     return context.optionSpans.at(line);
   }
 
-  Expected<bool> isSelected(const FunctionPlace &place) {
+  Expected<bool> isSelected(const FunctionCheckPosition &place) {
     const CheckOptions &options = optionsAt(place.line);
     if (!options.enabled || (place.line < context.lines.size() &&
                              context.lines[place.line].inLiteral))
@@ -163,8 +163,8 @@ private:
       return Error::success();
     size_t lastLine =
         limit == chosen.end() ? context.lines.size() : limit->line;
-    FunctionPlace place{lastLine, "",
-                        spellingOf(function).value_or(function.str())};
+    FunctionCheckPosition place{lastLine, "",
+                                spellingOf(function).value_or(function.str())};
     if (auto found = places.others.find(variantKeyOf(function));
         found != places.others.end())
       place = found->second;
@@ -195,11 +195,11 @@ private:
     }
   }
 
-  const CheckPlaces &places;
+  const CandidateCheckPositions &places;
   const OldLabelChecks &labels;
   const SourceWithChecks &context;
   /// In the order of the file.
-  std::list<FunctionPlace> chosen;
+  std::list<FunctionCheckPosition> chosen;
   llvm::StringMap<Position> positions;
   /// Ruled out by `--functions` or `--disable`.
   llvm::StringSet<> excluded;
@@ -210,7 +210,7 @@ private:
 } // namespace
 
 Expected<Outline> layOutSource(ArrayRef<CompilerOutput> runs,
-                               const CheckPlaces &places,
+                               const CandidateCheckPositions &places,
                                const OldLabelChecks &labels,
                                const SourceWithChecks &context,
                                Diagnostics &diagnostics) {

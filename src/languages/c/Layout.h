@@ -7,7 +7,7 @@ namespace recheck::languages {
 /// The source with a slot above each function that is to be checked. A note
 /// counts the others.
 Expected<Outline> layOutSource(ArrayRef<CompilerOutput> runs,
-                               const CheckPlaces &places,
+                               const CandidateCheckPositions &places,
                                const OldLabelChecks &labels,
                                const SourceWithChecks &context,
                                Diagnostics &diagnostics);

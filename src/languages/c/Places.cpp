@@ -4,7 +4,7 @@ namespace recheck::languages {
 
 OldLabelChecks::OldLabelChecks(const SourceWithChecks &context) {
   for (const testfile::Check &check : context.oldChecks.all()) {
-    if (check.kind != filecheck::Kind::Label)
+    if (check.kind != filecheck::DirectiveKind::Label)
       continue;
     const std::string &function = check.owner->unit.name;
     if (context.optionSpans.at(check.index).enabled)

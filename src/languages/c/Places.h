@@ -8,7 +8,7 @@
 
 namespace recheck::languages {
 
-struct FunctionPlace {
+struct FunctionCheckPosition {
   /// An index into the context's lines, or their number for the very end.
   size_t line = 0;
   /// The name in IR. The function need not be in any output.
@@ -19,11 +19,11 @@ struct FunctionPlace {
   bool hasBody = true;
 };
 
-struct CheckPlaces {
+struct CandidateCheckPositions {
   /// Where LLVM's script puts checks, by line and then by RUN line.
-  std::vector<FunctionPlace> ofScript;
+  std::vector<FunctionCheckPosition> ofScript;
   /// Where other functions are defined, by `variantKeyOf`, as far as is known.
-  llvm::StringMap<FunctionPlace> others;
+  llvm::StringMap<FunctionCheckPosition> others;
 };
 
 /// The functions that have a label.
@@ -45,15 +45,14 @@ private:
 
 /// Reads the places off the old checks and the source. No answer if clang might
 /// give another.
-std::optional<CheckPlaces> findPlacesInText(ArrayRef<CompilerOutput> runs,
-                                            const OldLabelChecks &labels,
-                                            const SourceWithChecks &context);
+std::optional<CandidateCheckPositions>
+findPlacesInText(ArrayRef<CompilerOutput> runs, const OldLabelChecks &labels,
+                 const SourceWithChecks &context);
 
 /// Asks clang, for as few of the RUN lines as will do.
-Expected<CheckPlaces> findPlacesInAst(ArrayRef<CompilerOutput> runs,
-                                      const OldLabelChecks &labels,
-                                      const SourceWithChecks &context,
-                                      exec::Runner &runner);
+Expected<CandidateCheckPositions>
+findPlacesInAst(ArrayRef<CompilerOutput> runs, const OldLabelChecks &labels,
+                const SourceWithChecks &context, exec::Runner &runner);
 
 /// A line with nothing but `//`, which the next block of checks swallows.
 bool isBareComment(const Line &line);

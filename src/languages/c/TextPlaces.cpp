@@ -21,18 +21,17 @@ public:
   TextReader(const OldLabelChecks &labels, const SourceWithChecks &context)
       : labels(labels), context(context), source(indexSource(context.lines)) {}
 
-  std::optional<CheckPlaces> read(ArrayRef<CompilerOutput> runs) {
+  std::optional<CandidateCheckPositions> read(ArrayRef<CompilerOutput> runs) {
     if (!source.reliable || !llvm::all_of(runs, [&](const CompilerOutput &run) {
           return placeUnits(run);
         }))
       return std::nullopt;
-    llvm::stable_sort(places,
-                      [](const FunctionPlace &a, const FunctionPlace &b) {
-                        return a.line < b.line;
-                      });
+    llvm::stable_sort(
+        places, [](const FunctionCheckPosition &a,
+                   const FunctionCheckPosition &b) { return a.line < b.line; });
     if (!accountsForBareComments(runs.size()) || !accountsForLeadingGlobals())
       return std::nullopt;
-    return CheckPlaces{.ofScript = std::move(places)};
+    return CandidateCheckPositions{.ofScript = std::move(places)};
   }
 
 private:
@@ -51,7 +50,7 @@ private:
           entry->second = index;
       }
       if (std::optional<size_t> index = entry->second) {
-        const FunctionPlace &place = places[*index];
+        const FunctionCheckPosition &place = places[*index];
         size_t &lastOverload = lastOverloads[place.spelling];
         if (!taken.insert(place.line).second || place.line < lastOverload)
           return false;
@@ -133,7 +132,7 @@ private:
   bool accountsForBareComments(size_t runCount) const {
     // For each line with checks, whether it may have such a function too.
     std::map<size_t, bool> mayShare;
-    for (const FunctionPlace &place : places)
+    for (const FunctionCheckPosition &place : places)
       mayShare[place.line] =
           runsByLine.at(place.line) < runCount ||
           llvm::none_of(
@@ -184,7 +183,7 @@ private:
   const OldLabelChecks &labels;
   const SourceWithChecks &context;
   SourceIndex source;
-  std::vector<FunctionPlace> places;
+  std::vector<FunctionCheckPosition> places;
   /// How many RUN lines print a function of each line.
   std::map<size_t, size_t> runsByLine;
   /// For each function so far, the index of its place if it has one.
@@ -193,9 +192,9 @@ private:
 
 } // namespace
 
-std::optional<CheckPlaces> findPlacesInText(ArrayRef<CompilerOutput> runs,
-                                            const OldLabelChecks &labels,
-                                            const SourceWithChecks &context) {
+std::optional<CandidateCheckPositions>
+findPlacesInText(ArrayRef<CompilerOutput> runs, const OldLabelChecks &labels,
+                 const SourceWithChecks &context) {
   return TextReader(labels, context).read(runs);
 }
 

@@ -29,9 +29,10 @@ bool isGeneratedData(const Line &line, bool followsData) {
     return false;
   std::optional<filecheck::Directive> check =
       filecheck::parseComment(line.text);
-  if (check && check->kind == filecheck::Kind::Label)
+  if (check && check->kind == filecheck::DirectiveKind::Label)
     return true;
-  return followsData && (!check || check->kind == filecheck::Kind::Next);
+  return followsData &&
+         (!check || check->kind == filecheck::DirectiveKind::Next);
 }
 
 /// What the layout needs to know about the outputs.
@@ -196,7 +197,7 @@ private:
   bool wholeModule;
   const CheckOptions *lastOptions = &context.options;
   Outline outline;
-  DefinitionReader reader;
+  IrDefinitionFinder reader;
   /// Its index in the outline.
   size_t latestDefine = 0;
   /// In the outline: below the last function, or where such checks stood. Unset
@@ -216,7 +217,7 @@ private:
 
 class IrLanguage final : public Language {
 public:
-  IrLanguage() : Language(OutputUnits::Function) {}
+  IrLanguage() : Language(OutputSplitting::Function) {}
 
   /// The scripts go by the extension, and would start a `.txt` file of IR with
   /// a `#`, which no parser of IR takes.
@@ -228,13 +229,13 @@ public:
   StringRef checkComment(StringRef /*path*/) const override { return ";"; }
 
   void markLiterals(Lines &lines) const override {
-    languages::markLiterals(lines, Syntax::IR);
+    languages::markLiterals(lines, SourceSyntax::IR);
   }
 
   std::vector<DefinedFunction>
   findFunctions(const SourceWithChecks &context) const override {
     std::vector<DefinedFunction> functions;
-    DefinitionReader reader;
+    IrDefinitionFinder reader;
     for (const Line &line : context.lines)
       if (std::optional<IrDefineLine> definition = reader.read(line.text))
         functions.push_back({definition->name(), line.number});

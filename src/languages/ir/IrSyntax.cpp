@@ -60,7 +60,7 @@ std::optional<IrDefineLine> parseDefinition(StringRef line) {
   return IrDefineLine{returnType, spelling, rest};
 }
 
-std::optional<IrDefineLine> DefinitionReader::read(StringRef line) {
+std::optional<IrDefineLine> IrDefinitionFinder::read(StringRef line) {
   consumeWhile(line, isBlank);
   if (StringRef rest = line; rest.consume_front("define") &&
                              (rest.empty() || !isNameChar(rest.front())) &&
@@ -86,7 +86,7 @@ std::optional<IrDefineLine> DefinitionReader::read(StringRef line) {
 const llvm::StringSet<> &definedFunctions(const SourceWithChecks &context) {
   return context.once(+[](const SourceWithChecks &all) {
     llvm::StringSet<> names;
-    DefinitionReader reader;
+    IrDefinitionFinder reader;
     for (const Line &line : all.lines)
       if (std::optional<IrDefineLine> definition = reader.read(line.text))
         names.insert(definition->name());

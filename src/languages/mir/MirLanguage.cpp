@@ -122,7 +122,7 @@ private:
 
   const SourceWithChecks &context;
   llvm::StringSet<> singleBlock;
-  DefinitionReader reader;
+  IrDefinitionFinder reader;
   llvm::StringSet<> begun;
   std::vector<std::string> passedOver;
   Outline outline;
@@ -132,7 +132,7 @@ private:
 
 class MirLanguage final : public Language {
 public:
-  MirLanguage() : Language(OutputUnits::Function) {}
+  MirLanguage() : Language(OutputSplitting::Function) {}
 
   /// Checks stand in a body, where a `#` would be no comment.
   StringRef checkComment(StringRef /*path*/) const override { return ";"; }

@@ -7,7 +7,7 @@
 namespace recheck::languages::mlir {
 namespace {
 
-using Sort = Item::Sort;
+using Sort = TopLevelItem::Sort;
 
 bool isScript(StringRef text) {
   OperationHead head = readHead(text);
@@ -16,7 +16,7 @@ bool isScript(StringRef text) {
 }
 
 /// The operation that `statements` start with, and all that it holds.
-ArrayRef<Statement> firstOperation(ArrayRef<Statement> statements) {
+ArrayRef<CodeLine> firstOperation(ArrayRef<CodeLine> statements) {
   unsigned depth = statements.front().depth;
   size_t size = 1;
   while (size < statements.size() &&
@@ -27,18 +27,18 @@ ArrayRef<Statement> firstOperation(ArrayRef<Statement> statements) {
 }
 
 /// What stands before the first operation inside `operation`.
-ArrayRef<Statement> openingOf(ArrayRef<Statement> operation) {
-  return operation.take_until([&](const Statement &statement) {
+ArrayRef<CodeLine> openingOf(ArrayRef<CodeLine> operation) {
+  return operation.take_until([&](const CodeLine &statement) {
     return statement.starts && &statement != operation.begin();
   });
 }
 
 /// Whether its contents are checked one by one. A label would make FileCheck
 /// forget any values that it passes to them.
-bool isContainer(ArrayRef<Statement> operation, const OperationHead &head) {
-  ArrayRef<Statement> opening = openingOf(operation);
+bool isContainer(ArrayRef<CodeLine> operation, const OperationHead &head) {
+  ArrayRef<CodeLine> opening = openingOf(operation);
   if (opening.size() == operation.size() ||
-      llvm::any_of(opening, [](const Statement &statement) {
+      llvm::any_of(opening, [](const CodeLine &statement) {
         return statement.text.contains('%');
       }))
     return false;
@@ -46,7 +46,7 @@ bool isContainer(ArrayRef<Statement> operation, const OperationHead &head) {
     return true;
   return (head.isGeneric || !head.rest.starts_with("(")) &&
          !head.operation.starts_with("transform.") &&
-         llvm::any_of(operation, [&](const Statement &inner) {
+         llvm::any_of(operation, [&](const CodeLine &inner) {
            return inner.depth == operation.front().depth + 1 && inner.starts &&
                   inner.opens && !readHead(inner.text).symbol.empty();
          });
@@ -59,7 +59,7 @@ bool closesModule(StringRef text) {
 
 class ItemFinder {
 public:
-  std::vector<Item> find(ArrayRef<Statement> rest) {
+  std::vector<TopLevelItem> find(ArrayRef<CodeLine> rest) {
     while (!rest.empty())
       rest = rest.drop_front(take(rest));
     return std::move(items);
@@ -67,14 +67,14 @@ public:
 
 private:
   /// Gives the number of statements that it has dealt with.
-  size_t take(ArrayRef<Statement> rest) {
-    const Statement &first = rest.front();
+  size_t take(ArrayRef<CodeLine> rest) {
+    const CodeLine &first = rest.front();
     if (!first.starts) {
       if (!closesModule(first.text.ltrim()))
         add({Sort::Operations, unnamedOperations.str(), first});
       return 1;
     }
-    ArrayRef<Statement> operation = firstOperation(rest);
+    ArrayRef<CodeLine> operation = firstOperation(rest);
     if (!aliasDefinedBy(first.text).empty()) {
       add({Sort::Aliases,
            (sawOperation ? trailingAliases : leadingAliases).str(), operation});
@@ -99,8 +99,8 @@ private:
     return operation.size();
   }
 
-  void add(Item item) {
-    Item *last = items.empty() ? nullptr : &items.back();
+  void add(TopLevelItem item) {
+    TopLevelItem *last = items.empty() ? nullptr : &items.back();
     if (last != nullptr && last->sort != Sort::Symbol &&
         last->name == item.name &&
         last->statements.end() == item.statements.begin())
@@ -109,7 +109,7 @@ private:
       items.push_back(std::move(item));
   }
 
-  std::vector<Item> items;
+  std::vector<TopLevelItem> items;
   /// By depth.
   std::vector<std::set<StringRef>> symbols;
   bool sawOperation = false;
@@ -117,7 +117,7 @@ private:
 
 } // namespace
 
-std::vector<Item> findItems(ArrayRef<Statement> chunk) {
+std::vector<TopLevelItem> findItems(ArrayRef<CodeLine> chunk) {
   return ItemFinder().find(chunk);
 }
 

@@ -43,7 +43,7 @@ bool mayHoldLineNumber(StringRef check) {
 
 class MlirLanguage final : public Language {
 public:
-  MlirLanguage() : Language(OutputUnits::Function) {}
+  MlirLanguage() : Language(OutputSplitting::Function) {}
 
   StringRef comment(StringRef /*path*/) const override { return "//"; }
 
@@ -70,15 +70,16 @@ public:
 
   std::vector<DefinedFunction>
   findFunctions(const SourceWithChecks &context) const override {
-    const mlir::Source &source = mlir::Source::of(context);
+    const mlir::ParsedSource &source = mlir::ParsedSource::of(context);
     std::vector<DefinedFunction> functions;
     // A chunk whose input is meant to fail prints nothing.
     if (llvm::any_of(context.lines, [](const Line &line) {
           return StringRef(line.text).contains("expected-error");
         }))
       return functions;
-    for (const mlir::Source::Definition &definition : source.definitions())
-      if (definition.item->sort == mlir::Item::Sort::Symbol &&
+    for (const mlir::ParsedSource::Definition &definition :
+         source.definitions())
+      if (definition.item->sort == mlir::TopLevelItem::Sort::Symbol &&
           !definition.item->isScript)
         functions.push_back({definition.item->name,
                              context.lines[definition.firstLine()].number});

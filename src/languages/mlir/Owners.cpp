@@ -1,12 +1,12 @@
 #include "Owners.h"
 
-#include "recheck/languages/mlir/Source.h"
+#include "recheck/languages/mlir/ParsedSource.h"
 #include "recheck/support/Text.h"
 
 namespace recheck::languages::mlir {
 namespace {
 
-using filecheck::Kind;
+using filecheck::DirectiveKind;
 using testfile::Check;
 
 /// As in `#[[$MAP:.+]] = affine_map<...>` or `[[MAP:#.*]] = ...`.
@@ -37,7 +37,7 @@ public:
     moveTo(check.index);
     if (std::string name = nameOpenedBy(check); !name.empty())
       open(name, check.prefix);
-    else if (check.kind == Kind::Label)
+    else if (check.kind == DirectiveKind::Label)
       current.clear();
     else if (!isGenerated && !isOpened && isAtDefinition(check.index))
       current = below.front().unit;
@@ -87,7 +87,7 @@ private:
   StringRef symbolLike(StringRef word) const {
     if (word.empty() || !source.definitionsOf(word).empty())
       return word;
-    if (below.empty() || below.front().item->sort != Item::Sort::Symbol)
+    if (below.empty() || below.front().item->sort != TopLevelItem::Sort::Symbol)
       return "";
     StringRef next = below.front().item->name;
     return next.contains(word) ? next : "";
@@ -106,18 +106,20 @@ private:
   /// The name of the item whose checks start with `check`, if any do.
   std::string nameOpenedBy(const Check &check) const {
     // IR's format has read its own label, whose name may hold a pattern.
-    if (check.kind == Kind::Label && check.pattern.starts_with("define "))
+    if (check.kind == DirectiveKind::Label &&
+        check.pattern.starts_with("define "))
       return filecheck::unescape(check.owner->unit.name);
-    if (check.kind == Kind::Label)
+    if (check.kind == DirectiveKind::Label)
       return symbolOfLabel(check.pattern);
-    if (check.kind == Kind::Not || check.kind == Kind::Same)
+    if (check.kind == DirectiveKind::Not || check.kind == DirectiveKind::Same)
       return "";
     if (checksAlias(check.pattern))
       return sawOperation && (isGenerated || check.pattern.contains("loc("))
                  ? trailingAliases.str()
                  : leadingAliases.str();
     if (isGenerated)
-      return check.kind == Kind::Plain && (!followsCheck || isInAliases())
+      return check.kind == DirectiveKind::Plain &&
+                     (!followsCheck || isInAliases())
                  ? nameOfOperations(check.pattern).str()
                  : "";
     OperationHead head = readHead(check.pattern);
@@ -151,7 +153,7 @@ private:
   }
 
   ArrayRef<Line> lines;
-  Source source;
+  ParsedSource source;
   bool isGenerated;
 
   /// The line after the latest check.
@@ -162,7 +164,7 @@ private:
   size_t endOfComments = 0;
   size_t chunk = 0;
   /// The definitions that do not end above the latest check.
-  ArrayRef<Source::Definition> below;
+  ArrayRef<ParsedSource::Definition> below;
 
   llvm::StringMap<Count> counts;
   std::string current;

@@ -12,7 +12,7 @@ using Holds = CheckSlot::Holds;
 class Placer {
 public:
   explicit Placer(const SourceWithChecks &context)
-      : context(context), source(Source::of(context)),
+      : context(context), source(ParsedSource::of(context)),
         safePlaces(findSafePlaces(context.lines)) {}
 
   void add(ArrayRef<std::string> units) {
@@ -53,12 +53,12 @@ private:
 
   CheckSlot globals(Holds holds, size_t chunk, size_t above) const {
     return {.holds = holds,
-            .name = Source::nameOfChunk(chunk),
+            .name = ParsedSource::nameOfChunk(chunk),
             .options = &context.optionSpans.at(above)};
   }
 
   bool isEnabled(StringRef unit) const {
-    const Source::Definition *definition = source.definitionOfUnit(unit);
+    const ParsedSource::Definition *definition = source.definitionOfUnit(unit);
     return definition == nullptr ||
            context.optionSpans.at(definition->firstLine()).enabled;
   }
@@ -69,7 +69,8 @@ private:
     std::vector<size_t> keys;
     for (auto [index, unit] : llvm::enumerate(units)) {
       auto place = places.find(unit);
-      const Source::Definition *definition = source.definitionOfUnit(unit);
+      const ParsedSource::Definition *definition =
+          source.definitionOfUnit(unit);
       if (place == places.end() && definition == nullptr)
         continue;
       size_t above = place != places.end()
@@ -101,8 +102,8 @@ private:
 
   /// Above its first operation, or else at its end.
   Place startOf(size_t chunk) {
-    for (const Item &item : source.chunks()[chunk].items)
-      if (item.sort != Item::Sort::Aliases)
+    for (const TopLevelItem &item : source.chunks()[chunk].items)
+      if (item.sort != TopLevelItem::Sort::Aliases)
         return lastAbove(safePlaces[item.statements.front().line]);
     return endOf(chunk);
   }
@@ -127,7 +128,7 @@ private:
   }
 
   const SourceWithChecks &context;
-  const Source &source;
+  const ParsedSource &source;
   std::vector<size_t> safePlaces;
   llvm::StringMap<Place> places;
   Slots slots;

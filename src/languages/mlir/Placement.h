@@ -2,7 +2,7 @@
 #pragma once
 
 #include "recheck/languages/Outline.h"
-#include "recheck/languages/mlir/Source.h"
+#include "recheck/languages/mlir/ParsedSource.h"
 
 #include <list>
 

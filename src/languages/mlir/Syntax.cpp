@@ -179,9 +179,9 @@ OperationHead readHead(StringRef text) {
   return head;
 }
 
-Statement StatementReader::read(StringRef code, size_t line) {
+CodeLine CodeLineReader::read(StringRef code, size_t line) {
   StringRef text = code.ltrim();
-  Statement statement{.text = code, .line = line, .depth = braces};
+  CodeLine statement{.text = code, .line = line, .depth = braces};
   if (braces > 0 && startsWithAny(text, {"}", "#-}"}))
     --statement.depth;
   statement.starts =
@@ -191,7 +191,7 @@ Statement StatementReader::read(StringRef code, size_t line) {
   return statement;
 }
 
-void StatementReader::follow(StringRef code) {
+void CodeLineReader::follow(StringRef code) {
   // `->` and `>=` close nothing, and the `<` of `a < b` opens nothing.
   for (char previous = ' '; !code.empty();) {
     char c = code.front();
@@ -212,7 +212,7 @@ void StatementReader::follow(StringRef code) {
 }
 
 /// Whatever was left open inside the pair closes with it.
-void StatementReader::close(char bracket) {
+void CodeLineReader::close(char bracket) {
   size_t opener = open.find_last_of(bracket == '}' ? "{" : "([{");
   if (opener == std::string::npos || (bracket != '}' && open[opener] == '{'))
     return;

@@ -136,7 +136,7 @@ Outline layOutAnySource(const SourceWithChecks &context,
 
 class SourceLanguage final : public Language {
 public:
-  SourceLanguage() : Language(OutputUnits::Function) {}
+  SourceLanguage() : Language(OutputSplitting::Function) {}
 
   StringRef comment(StringRef path) const override {
     return anyText().comment(path);

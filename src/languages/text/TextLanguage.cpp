@@ -12,7 +12,7 @@ namespace {
 
 class TextLanguage final : public Language {
 public:
-  TextLanguage() : Language(OutputUnits::Whole) {}
+  TextLanguage() : Language(OutputSplitting::Whole) {}
 
   /// For RUN lines that stand bare, or in a block comment.
   StringRef comment(StringRef path) const override {

@@ -8,10 +8,11 @@
 namespace recheck::report {
 namespace {
 
-using StatementSet = llvm::DenseSet<const ListedStatement *>;
+using StatementSet = llvm::DenseSet<const CheckedStatement *>;
 
-bool hasTwin(const ListedStatement &statement, const FunctionListing &listing) {
-  auto isTwin = [&](const ListedStatement &other) {
+bool hasTwin(const CheckedStatement &statement,
+             const FunctionListing &listing) {
+  auto isTwin = [&](const CheckedStatement &other) {
     return other.shape.text == statement.shape.text;
   };
   return (&statement != &listing.statements.front() &&
@@ -22,16 +23,16 @@ bool hasTwin(const ListedStatement &statement, const FunctionListing &listing) {
 /// Adds the statements of `listing` that feed one of `singles` or read from
 /// one.
 void addNeighbours(const FunctionListing &listing,
-                   ArrayRef<const ListedStatement *> singles,
+                   ArrayRef<const CheckedStatement *> singles,
                    StatementSet &neighbours) {
   StatementSet folded;
-  for (const ListedStatement *single : singles)
+  for (const CheckedStatement *single : singles)
     // Removing a copy, or one of two like instructions, is no fold.
     if (!single->isCopy() && !hasTwin(*single, listing))
       folded.insert(single);
-  for (const ListedStatement &statement : listing.statements)
+  for (const CheckedStatement &statement : listing.statements)
     for (unsigned index : statement.producers) {
-      const ListedStatement *producer = &listing.statements[index];
+      const CheckedStatement *producer = &listing.statements[index];
       if (folded.contains(producer))
         neighbours.insert(&statement);
       if (folded.contains(&statement) && !hasTwin(*producer, listing))
@@ -40,7 +41,7 @@ void addNeighbours(const FunctionListing &listing,
 }
 
 /// A sign is no token of its own.
-size_t tokenCountOf(const ListedStatement &statement) {
+size_t tokenCountOf(const CheckedStatement &statement) {
   StringRef text = statement.shape.text;
   return text.count(' ') - text.count("- ");
 }
@@ -51,7 +52,7 @@ public:
                   const StatementPairing &pairing)
       : olds(olds), news(news), pairing(pairing) {}
 
-  const ListedStatement *findChanged() const {
+  const CheckedStatement *findChanged() const {
     StatementSet explained;
     addNeighbours(olds, pairing.removed, explained);
     addNeighbours(news, pairing.added, explained);
@@ -59,7 +60,7 @@ public:
     for (auto [before, after, likeness] : pairing.pairs) {
       // Data, such as `.long 4`, has constants too.
       bool isData = before->text.starts_with('.') &&
-                    before->role == ListedStatement::Role::Other &&
+                    before->role == CheckedStatement::Role::Other &&
                     !before->text.starts_with(".reg");
       if ((!before->isInstruction() && !isData) || usesFrame(*before) ||
           before->has(FixesOrder) || explained.contains(before) ||
@@ -81,16 +82,16 @@ public:
 
 private:
   /// Offsets in the frame change whenever a slot comes or goes.
-  bool usesFrame(const ListedStatement &before) const {
+  bool usesFrame(const CheckedStatement &before) const {
     return llvm::any_of(before.shape.operands, [&](const Operand &operand) {
       return olds.names[operand.name].spelling == "<frame>";
     });
   }
 
   /// `ldp x8, x9` and `ldp x9, x8` read the same.
-  bool swapsRegisters(const ListedStatement &before,
-                      const ListedStatement &after) const {
-    auto spell = [](const ListedStatement &statement,
+  bool swapsRegisters(const CheckedStatement &before,
+                      const CheckedStatement &after) const {
+    auto spell = [](const CheckedStatement &statement,
                     const FunctionListing &listing) {
       std::vector<StringRef> registers;
       for (const Operand &operand : statement.shape.operands)
@@ -124,8 +125,8 @@ private:
   }
 
   /// Whether a value is gone from its place, and stands where it did not.
-  static bool movesOperand(const ListedStatement &before,
-                           const ListedStatement &after,
+  static bool movesOperand(const CheckedStatement &before,
+                           const CheckedStatement &after,
                            const llvm::DenseMap<unsigned, unsigned> &renamed) {
     std::vector<unsigned> left;
     std::vector<unsigned> entered;
@@ -149,11 +150,11 @@ private:
 
 } // namespace
 
-const ListedStatement *findChangedOperands(const FunctionListing &olds,
-                                           const FunctionListing &news,
-                                           const StatementPairing &pairing) {
+const CheckedStatement *findChangedOperands(const FunctionListing &olds,
+                                            const FunctionListing &news,
+                                            const StatementPairing &pairing) {
   // Where code was rewritten, instructions pair up by chance.
-  if (llvm::any_of(pairing.added, [](const ListedStatement *statement) {
+  if (llvm::any_of(pairing.added, [](const CheckedStatement *statement) {
         return statement->isInstruction() && !statement->isCopy();
       }))
     return nullptr;

@@ -19,7 +19,7 @@ constexpr size_t mostOpcodesInEdit = 3;
 
 std::vector<StringRef> opcodesOf(const FunctionListing &listing) {
   std::vector<StringRef> opcodes;
-  for (const ListedStatement &statement : listing.statements)
+  for (const CheckedStatement &statement : listing.statements)
     if (statement.isInstruction())
       opcodes.emplace_back(statement.opcode);
   return opcodes;
@@ -28,10 +28,10 @@ std::vector<StringRef> opcodesOf(const FunctionListing &listing) {
 /// Globals change places as they move between prefixes, and are renumbered.
 void sortGlobals(FunctionListing &listing) {
   auto globals = std::ranges::stable_partition(
-      listing.statements, [](const ListedStatement &it) {
+      listing.statements, [](const CheckedStatement &it) {
         return it.check->owner->role != LineOwner::Role::Globals;
       });
-  std::ranges::stable_sort(globals, {}, [](const ListedStatement &global) {
+  std::ranges::stable_sort(globals, {}, [](const CheckedStatement &global) {
     return std::tie(global.shape.text, global.referents);
   });
 }
@@ -47,21 +47,22 @@ ChangeClass classify(const FunctionListing &olds, const FunctionListing &news) {
 /// What sets the change apart, without names, places or counts.
 std::string gistOf(const StatementPairing &pairing) {
   std::set<std::string> parts;
-  auto tokensOf = [](const ListedStatement &statement) {
+  auto tokensOf = [](const CheckedStatement &statement) {
     std::multiset<StringRef> tokens(statement.flags.begin(),
                                     statement.flags.end());
-    for (const StatementShape *shape : {&statement.shape, &statement.comment})
+    for (const TokensWithoutNames *shape :
+         {&statement.shape, &statement.comment})
       for (StringRef token : llvm::split(shape->text, ' '))
         tokens.insert(token);
     return tokens;
   };
-  auto add = [&](char sign, const ListedStatement &statement) {
+  auto add = [&](char sign, const CheckedStatement &statement) {
     parts.insert(sign + (statement.opcode.empty() ? statement.shape.text
                                                   : statement.opcode));
   };
-  for (const ListedStatement *statement : pairing.removed)
+  for (const CheckedStatement *statement : pairing.removed)
     add('-', *statement);
-  for (const ListedStatement *statement : pairing.added)
+  for (const CheckedStatement *statement : pairing.added)
     add('+', *statement);
   for (auto [before, after, likeness] : pairing.pairs) {
     if (likeness == StatementPair::Likeness::Swapped)
@@ -167,10 +168,11 @@ std::vector<std::string> diffChecks(Checks before, Checks after,
 
 } // namespace
 
-FunctionChange compareChecks(FunctionVersion before, FunctionVersion after,
-                             ReportDetail detail, ListingsHook useListings) {
+FunctionChange compareChecks(OldOrNewFunctionChecks before,
+                             OldOrNewFunctionChecks after, ReportDetail detail,
+                             ListingsHook useListings) {
   llvm::StringMap<std::string> spillComments;
-  for (FunctionVersion *version : {&before, &after}) {
+  for (OldOrNewFunctionChecks *version : {&before, &after}) {
     findSpillComments(version->checks, spillComments);
     version->surroundings.spillComments = &spillComments;
   }
@@ -186,8 +188,8 @@ FunctionChange compareChecks(FunctionVersion before, FunctionVersion after,
     change.changeClass = ChangeClass::Added;
   } else if (after.checks.empty()) {
     change.changeClass = ChangeClass::Removed;
-    change.flags = {
-        flagAt(FlagKind::ChecksLost, *before.checks.front(), Flag::Side::Old)};
+    change.flags = {flagAt(FlagKind::ChecksLost, *before.checks.front(),
+                           ReviewFlag::Side::Old)};
   } else {
     StatementPairing pairing = pairStatements(olds, news);
     change.changeClass = classify(olds, news);

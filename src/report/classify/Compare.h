@@ -7,9 +7,9 @@
 namespace recheck::report {
 
 /// One function's checks in one version of a test.
-struct FunctionVersion {
+struct OldOrNewFunctionChecks {
   Checks checks;
-  ListingContext surroundings;
+  TargetOfFunction surroundings;
 };
 
 /// Gets the old and the new code of a change that needs a look.
@@ -18,8 +18,8 @@ using ListingsHook =
 
 /// The two must differ. Leaves the function, the target and the RUN lines to
 /// the caller.
-FunctionChange compareChecks(FunctionVersion before, FunctionVersion after,
-                             ReportDetail detail,
+FunctionChange compareChecks(OldOrNewFunctionChecks before,
+                             OldOrNewFunctionChecks after, ReportDetail detail,
                              ListingsHook useListings = nullptr);
 
 } // namespace recheck::report

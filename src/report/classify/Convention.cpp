@@ -205,7 +205,7 @@ bool isAmong(StringRef family, StringRef list) {
 }
 
 const CallingConvention *findConvention(const TargetFacts &machine,
-                                        const ListingContext &context) {
+                                        const TargetOfFunction &context) {
   Signature signature(context.definition);
   if (!signature.isComplete || !signature.hasKnownAttributes() ||
       !isKnownSystem(context.target) || reassignsRegisters(context.command) ||
@@ -221,7 +221,7 @@ const CallingConvention *findConvention(const TargetFacts &machine,
 
 std::vector<std::string>
 conventionalRegisters(const CallingConvention &convention,
-                      const ListingContext &context, bool takesAll) {
+                      const TargetOfFunction &context, bool takesAll) {
   Signature signature(context.definition);
   takesAll |= !signature.hasPlainTypes();
   std::vector<std::string> fixed;

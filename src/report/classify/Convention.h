@@ -9,13 +9,13 @@ namespace recheck::report {
 /// the calling convention or an attribute is not known, or the function's
 /// `define` line is missing.
 const CallingConvention *findConvention(const TargetFacts &machine,
-                                        const ListingContext &context);
+                                        const TargetOfFunction &context);
 
 /// The families that may carry a value into or out of the function. With
 /// `takesAll`, they are all that can do so in any function.
 std::vector<std::string>
 conventionalRegisters(const CallingConvention &convention,
-                      const ListingContext &context, bool takesAll);
+                      const TargetOfFunction &context, bool takesAll);
 
 /// Whether a list of registers, such as `ax r8-11`, has `family`.
 bool isAmong(StringRef family, StringRef list);

@@ -33,7 +33,7 @@ constexpr std::array<std::pair<StringLiteral, StringLiteral>, 5> examples{{
 /// The straight-line code of a function, as an assembler can read it.
 struct Code {
   explicit Code(const FunctionListing &listing) {
-    for (const ListedStatement &statement : listing.statements) {
+    for (const CheckedStatement &statement : listing.statements) {
       if (!statement.isInstruction() || statement.has(Returns))
         continue;
       if (statement.has(Calls | Branches)) {
@@ -69,14 +69,14 @@ struct Code {
 /// The instruction that is likeliest to have made `news` slower than `olds`:
 /// one of whose opcode it has more, and if possible one that `olds` lacks. Null
 /// if it gains only a few cheap instructions, such as a `mov` and an `xor`.
-const ListedStatement *findSuspect(const FunctionListing &olds,
-                                   const FunctionListing &news) {
+const CheckedStatement *findSuspect(const FunctionListing &olds,
+                                    const FunctionListing &news) {
   llvm::StringMap<int> spare;
-  for (const ListedStatement &statement : olds.statements)
+  for (const CheckedStatement &statement : olds.statements)
     ++spare[statement.opcode];
-  const ListedStatement *suspect = nullptr;
+  const CheckedStatement *suspect = nullptr;
   unsigned cheapGains = 0;
-  for (const ListedStatement &statement : llvm::reverse(news.statements)) {
+  for (const CheckedStatement &statement : llvm::reverse(news.statements)) {
     auto count = spare.find(statement.opcode);
     bool isNew = count == spare.end();
     if (!statement.isInstruction() || (!isNew && --count->second >= 0))
@@ -97,7 +97,7 @@ StringRef attributeOf(StringRef definition, StringRef key) {
 }
 
 /// Empty if the test names no CPU, and the target's default has no model.
-std::vector<std::string> cpuOptions(const ListingContext &context) {
+std::vector<std::string> cpuOptions(const TargetOfFunction &context) {
   StringRef cpu = machineFor(context.target).defaultCpu;
   std::vector<std::string> options{"-mtriple=" + context.target.str()};
   StringRef previous;
@@ -132,7 +132,7 @@ struct RegionCost {
 /// Runs `llvm-mca` on `input`, and gives the cost of each region by its name.
 Expected<llvm::StringMap<RegionCost>> simulate(StringRef input,
                                                std::vector<std::string> options,
-                                               const CostTools &tools) {
+                                               const McaTools &tools) {
   Expected<std::string> program = tools.toolchain.find("llvm-mca");
   if (!program)
     return program.takeError();
@@ -175,8 +175,8 @@ std::string regionOf(StringRef name, ArrayRef<std::string> instructions) {
 
 void CycleEstimator::add(size_t index, const FunctionListing &olds,
                          const FunctionListing &news,
-                         const ListingContext &context) {
-  const ListedStatement *suspect = findSuspect(olds, news);
+                         const TargetOfFunction &context) {
+  const CheckedStatement *suspect = findSuspect(olds, news);
   std::vector<std::string> options = cpuOptions(context);
   if (options.empty() || (onlySuspects && suspect == nullptr))
     return;
@@ -188,12 +188,12 @@ void CycleEstimator::add(size_t index, const FunctionListing &olds,
                     std::move(after.instructions)};
   if (suspect != nullptr)
     question.suspect =
-        flagAt(FlagKind::Slower, *suspect->check, Flag::Side::New);
+        flagAt(FlagKind::Slower, *suspect->check, ReviewFlag::Side::New);
   questions[options].push_back(std::move(question));
 }
 
 void CycleEstimator::finish(llvm::MutableArrayRef<FunctionChange> changes,
-                            const CostTools &tools) const {
+                            const McaTools &tools) const {
   for (const auto &[options, group] : questions) {
     std::string input;
     for (const Question &question : group)
@@ -215,7 +215,7 @@ void CycleEstimator::finish(llvm::MutableArrayRef<FunctionChange> changes,
           after.cycles >=
               before.cycles + std::max(before.cycles / 2, leastLostCycles)) {
         change.flags.push_back(*question.suspect);
-        std::ranges::stable_sort(change.flags, {}, &Flag::kind);
+        std::ranges::stable_sort(change.flags, {}, &ReviewFlag::kind);
       }
     }
   }

@@ -18,12 +18,12 @@ public:
   /// Notes a question about the change that has `index`, unless the checks hide
   /// too much or the two versions cannot be compared.
   void add(size_t index, const FunctionListing &olds,
-           const FunctionListing &news, const ListingContext &context);
+           const FunctionListing &news, const TargetOfFunction &context);
 
   /// Sets `cycles`, and flags a clear loss. A change stays as it is if there is
   /// no `llvm-mca`, or if that has no model of the CPU or of an instruction.
   void finish(llvm::MutableArrayRef<FunctionChange> changes,
-              const CostTools &tools) const;
+              const McaTools &tools) const;
 
 private:
   struct Question {
@@ -32,7 +32,7 @@ private:
     std::vector<std::string> before;
     std::vector<std::string> after;
     /// The check to blame, if the new version gains a costly instruction.
-    std::optional<Flag> suspect;
+    std::optional<ReviewFlag> suspect;
   };
 
   bool onlySuspects;

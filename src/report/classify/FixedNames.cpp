@@ -11,14 +11,14 @@ void fixByUse(FunctionListing &listing,
               const llvm::DenseSet<unsigned> &labels) {
   llvm::DenseSet<unsigned> written;
   llvm::DenseSet<unsigned> read;
-  for (const ListedStatement &statement : listing.statements) {
+  for (const CheckedStatement &statement : listing.statements) {
     for (const Operand &operand : statement.shape.operands)
       if (operand.isRead && read.insert(operand.name).second)
         listing.names[operand.name].isFixed |=
             !written.contains(operand.name) && !labels.contains(operand.name);
     for (const Operand &operand : statement.shape.operands)
       if (labels.contains(operand.name)
-              ? statement.role == ListedStatement::Role::Label
+              ? statement.role == CheckedStatement::Role::Label
               : operand.isWritten)
         written.insert(operand.name);
   }
@@ -30,7 +30,7 @@ void fixByUse(FunctionListing &listing,
 /// retpoline thunk jumps to `%r11`, and `__chkstk` takes a size in `x15`.
 bool exposesAllRegisters(const FunctionListing &listing) {
   bool areCleared = false;
-  for (const ListedStatement &statement : listing.statements) {
+  for (const CheckedStatement &statement : listing.statements) {
     if (!statement.isInstruction())
       continue;
     bool leaves = statement.has(Calls) ||
@@ -45,11 +45,11 @@ bool exposesAllRegisters(const FunctionListing &listing) {
 } // namespace
 
 void fixNames(FunctionListing &listing, const llvm::DenseSet<unsigned> &labels,
-              const TargetFacts &machine, const ListingContext &context) {
+              const TargetFacts &machine, const TargetOfFunction &context) {
   fixByUse(listing, labels);
   unsigned traits = 0;
   bool isUnderstood = true;
-  for (const ListedStatement &statement : listing.statements) {
+  for (const CheckedStatement &statement : listing.statements) {
     traits |= statement.traits;
     isUnderstood &= !statement.isInstruction() || statement.has(Understood);
   }

@@ -8,9 +8,9 @@
 
 namespace recheck::report {
 
-/// Sets `Name::isFixed` and `FunctionListing::keepsOrder` for a listing of
-/// assembly. `labels` are the names that are local labels.
+/// Sets `RegisterOrValueName::isFixed` and `FunctionListing::keepsOrder` for a
+/// listing of assembly. `labels` are the names that are local labels.
 void fixNames(FunctionListing &listing, const llvm::DenseSet<unsigned> &labels,
-              const TargetFacts &machine, const ListingContext &context);
+              const TargetFacts &machine, const TargetOfFunction &context);
 
 } // namespace recheck::report

@@ -6,12 +6,12 @@ namespace recheck::report {
 namespace {
 
 using Likeness = StatementPair::Likeness;
-using Statements = ArrayRef<const ListedStatement *>;
+using Statements = ArrayRef<const CheckedStatement *>;
 
 unsigned countWith(const FunctionListing &listing, unsigned trait,
                    StringRef callee) {
   unsigned count = 0;
-  for (const ListedStatement &statement : listing.statements)
+  for (const CheckedStatement &statement : listing.statements)
     if (statement.has(trait) && (trait != Calls || statement.callee == callee))
       count += statement.check->count;
   return count;
@@ -19,11 +19,11 @@ unsigned countWith(const FunctionListing &listing, unsigned trait,
 
 /// A statement with `trait`, of which `more` has more than `fewer`. `singles`
 /// are those of `more` that have no partner. Calls count by their callee.
-const ListedStatement *findSurplus(const FunctionListing &more,
-                                   const FunctionListing &fewer,
-                                   Statements singles, unsigned trait) {
+const CheckedStatement *findSurplus(const FunctionListing &more,
+                                    const FunctionListing &fewer,
+                                    Statements singles, unsigned trait) {
   llvm::StringMap<bool> hasSurplus;
-  auto isSurplus = [&](const ListedStatement *statement) {
+  auto isSurplus = [&](const CheckedStatement *statement) {
     if (!statement->has(trait))
       return false;
     StringRef callee = trait == Calls ? StringRef(statement->callee) : "";
@@ -36,7 +36,7 @@ const ListedStatement *findSurplus(const FunctionListing &more,
   if (const auto *single = llvm::find_if(singles, isSurplus);
       single != singles.end())
     return *single;
-  for (const ListedStatement &statement : more.statements)
+  for (const CheckedStatement &statement : more.statements)
     if (isSurplus(&statement))
       return &statement;
   return nullptr;
@@ -48,7 +48,7 @@ public:
              const StatementPairing &pairing)
       : olds(olds), news(news), pairing(pairing) {}
 
-  const ListedStatement *gained(unsigned trait) const {
+  const CheckedStatement *gained(unsigned trait) const {
     return findSurplus(news, olds, pairing.added, trait);
   }
 
@@ -56,7 +56,7 @@ public:
   /// they add is new to the checks, but perhaps not to the code.
   bool onlyChecksMore() const {
     return llvm::none_of(pairing.removed,
-                         std::mem_fn(&ListedStatement::isInstruction)) &&
+                         std::mem_fn(&CheckedStatement::isInstruction)) &&
            countWith(olds, Returns, "") == 0 &&
            countWith(news, Returns, "") != 0 &&
            llvm::all_of(pairing.pairs, [&](const StatementPair &pair) {
@@ -64,13 +64,13 @@ public:
            });
   }
 
-  const ListedStatement *lost(unsigned trait) const {
+  const CheckedStatement *lost(unsigned trait) const {
     return findSurplus(olds, news, pairing.removed, trait);
   }
 
-  const ListedStatement *lostEffect() const {
+  const CheckedStatement *lostEffect() const {
     for (unsigned trait : {Stores, Calls, Fences, Atomic})
-      if (const ListedStatement *statement = lost(trait);
+      if (const CheckedStatement *statement = lost(trait);
           statement != nullptr && (trait != Stores || !storesBecameSpills()))
         return statement;
     return nullptr;
@@ -79,26 +79,27 @@ public:
   /// Whether each store that is gone saved a register that a new spill saves.
   /// It was then a spill itself, without a comment that says so.
   bool storesBecameSpills() const {
-    auto registersOf = [](const ListedStatement *statement) {
+    auto registersOf = [](const CheckedStatement *statement) {
       llvm::SmallVector<StringRef> words;
       llvm::SplitString(StringRef(statement->text).split(' ').second, words,
                         " ,{}");
       return words;
     };
     llvm::StringSet<> spilled;
-    for (const ListedStatement *statement : pairing.added)
+    for (const CheckedStatement *statement : pairing.added)
       if (statement->has(Spills))
         spilled.insert_range(registersOf(statement));
     return !olds.hasValues && gained(Spills) != nullptr &&
-           llvm::all_of(pairing.removed, [&](const ListedStatement *statement) {
-             llvm::SmallVector<StringRef> words = registersOf(statement);
-             return !statement->has(Stores) ||
-                    (!words.empty() && spilled.contains(words.front()));
-           });
+           llvm::all_of(
+               pairing.removed, [&](const CheckedStatement *statement) {
+                 llvm::SmallVector<StringRef> words = registersOf(statement);
+                 return !statement->has(Stores) ||
+                        (!words.empty() && spilled.contains(words.front()));
+               });
   }
 
   /// Fewer vector instructions alone are a gain. Scalar ones must stand in.
-  const ListedStatement *lostVectors() const {
+  const CheckedStatement *lostVectors() const {
     unsigned before = countWith(olds, Vector, "");
     unsigned after = countWith(news, Vector, "");
     bool hasMoreScalars =
@@ -106,9 +107,9 @@ public:
     return after * 2 <= before && hasMoreScalars ? lost(Vector) : nullptr;
   }
 
-  const ListedStatement *lostNot() const {
-    auto isNot = [](const ListedStatement *statement) {
-      return statement->check->kind == filecheck::Kind::Not;
+  const CheckedStatement *lostNot() const {
+    auto isNot = [](const CheckedStatement *statement) {
+      return statement->check->kind == filecheck::DirectiveKind::Not;
     };
     for (auto [before, after, likeness] : pairing.pairs)
       if (isNot(before) && likeness == Likeness::Opcode)
@@ -117,15 +118,15 @@ public:
     return removed == pairing.removed.end() ? nullptr : *removed;
   }
 
-  const ListedStatement *droppedFlag() const {
-    std::map<uint64_t, const ListedStatement *> heirs;
+  const CheckedStatement *droppedFlag() const {
+    std::map<uint64_t, const CheckedStatement *> heirs;
     for (auto [before, after, likeness] : pairing.pairs) {
       if (!keepsFlags(*before, *after))
         return after;
       heirs[before->value] = after;
     }
     // Of two equal instructions, either may be the one that stayed.
-    for (const ListedStatement *twin : pairing.removed)
+    for (const CheckedStatement *twin : pairing.removed)
       if (auto heir = heirs.find(twin->value);
           heir != heirs.end() && !keepsFlags(*twin, *heir->second))
         return heir->second;
@@ -134,28 +135,28 @@ public:
 
   /// An instruction that stayed has a further flag, or a new one has a flag
   /// that none had.
-  const ListedStatement *addedFlag() const {
+  const CheckedStatement *addedFlag() const {
     for (auto [before, after, likeness] : pairing.pairs)
       if (!keepsFlags(*after, *before))
         return after;
-    ListedStatement allOld;
-    for (const ListedStatement *statement : pairing.removed)
+    CheckedStatement allOld;
+    for (const CheckedStatement *statement : pairing.removed)
       llvm::append_range(allOld.flags, statement->flags);
-    for (const ListedStatement *statement : pairing.added)
+    for (const CheckedStatement *statement : pairing.added)
       if (!pairing.removed.empty() && !keepsFlags(*statement, allOld))
         return statement;
     return nullptr;
   }
 
   /// In assembly, all that shows of `unreachable` is that nothing returns.
-  const ListedStatement *lostReturn() const {
-    bool leaves = llvm::any_of(news.statements, [](const ListedStatement &it) {
+  const CheckedStatement *lostReturn() const {
+    bool leaves = llvm::any_of(news.statements, [](const CheckedStatement &it) {
       return (it.has(Returns) && it.opcode != "ud2") ||
              it.has(Calls | Branches);
     });
     if (olds.hasValues || leaves)
       return nullptr;
-    for (const ListedStatement *statement : pairing.removed)
+    for (const CheckedStatement *statement : pairing.removed)
       if (statement->has(Returns))
         return statement;
     return nullptr;
@@ -168,10 +169,10 @@ public:
   /// Two accesses, one of which writes, that change places. Blocks may be laid
   /// out in any order, so it takes one block to tell. But nothing else would
   /// speak against a change that saves instructions, so there any two count.
-  const ListedStatement *reorderedMemory() const {
+  const CheckedStatement *reorderedMemory() const {
     struct Latest {
-      const ListedStatement *access = nullptr;
-      const ListedStatement *write = nullptr;
+      const CheckedStatement *access = nullptr;
+      const CheckedStatement *write = nullptr;
     };
     constexpr unsigned writing = Stores | Calls | Fences | Atomic;
     std::map<std::pair<unsigned, unsigned>, Latest> seen;
@@ -187,7 +188,7 @@ public:
         continue;
       Latest &latest = seen[{oldBlocks[before - olds.statements.data()],
                              newBlocks[after - news.statements.data()]}];
-      const ListedStatement *rival =
+      const CheckedStatement *rival =
           after->has(writing) ? latest.access : latest.write;
       if (rival != nullptr && rival > after)
         return after;
@@ -199,8 +200,8 @@ public:
   }
 
 private:
-  static bool keepsFlags(const ListedStatement &before,
-                         const ListedStatement &after) {
+  static bool keepsFlags(const CheckedStatement &before,
+                         const CheckedStatement &after) {
     auto has = [&](StringRef flag) {
       return llvm::is_contained(after.flags, flag);
     };
@@ -215,9 +216,9 @@ private:
   static std::vector<unsigned> basicBlocksOf(const FunctionListing &listing) {
     std::vector<unsigned> blocks;
     unsigned block = 0;
-    for (const ListedStatement &statement : listing.statements) {
+    for (const CheckedStatement &statement : listing.statements) {
       blocks.push_back(block);
-      if (statement.role == ListedStatement::Role::Label ||
+      if (statement.role == CheckedStatement::Role::Label ||
           statement.has(Branches | Returns))
         ++block;
     }
@@ -231,25 +232,25 @@ private:
 
 } // namespace
 
-Flag flagAt(FlagKind kind, const Check &check, Flag::Side side) {
+ReviewFlag flagAt(FlagKind kind, const Check &check, ReviewFlag::Side side) {
   return {kind, side, static_cast<unsigned>(check.index + 1),
           check.pattern.str()};
 }
 
-std::vector<Flag> findFlags(const FunctionListing &olds,
-                            const FunctionListing &news,
-                            const StatementPairing &pairing) {
-  std::vector<Flag> flags;
-  auto add = [&](FlagKind kind, Flag::Side side,
-                 const ListedStatement *statement) {
+std::vector<ReviewFlag> findFlags(const FunctionListing &olds,
+                                  const FunctionListing &news,
+                                  const StatementPairing &pairing) {
+  std::vector<ReviewFlag> flags;
+  auto add = [&](FlagKind kind, ReviewFlag::Side side,
+                 const CheckedStatement *statement) {
     if (statement != nullptr)
       flags.push_back(flagAt(kind, *statement->check, side));
   };
   using enum FlagKind;
-  using enum Flag::Side;
+  using enum ReviewFlag::Side;
   FlagFinder find(olds, news, pairing);
   add(EffectLost, Old, find.lostEffect());
-  if (const ListedStatement *statement = find.gained(Undefined))
+  if (const CheckedStatement *statement = find.gained(Undefined))
     add(BecameUnreachable, New, statement);
   else
     add(BecameUnreachable, Old, find.lostReturn());
@@ -266,7 +267,7 @@ std::vector<Flag> findFlags(const FunctionListing &olds,
   add(MemoryReordered, New, find.reorderedMemory());
   if (find.hasFewer())
     add(OperandsChanged, New, findChangedOperands(olds, news, pairing));
-  std::ranges::stable_sort(flags, {}, &Flag::kind);
+  std::ranges::stable_sort(flags, {}, &ReviewFlag::kind);
   return flags;
 }
 

@@ -11,11 +11,11 @@
 namespace recheck::report {
 namespace {
 
-using Role = ListedStatement::Role;
+using Role = CheckedStatement::Role;
 
 /// A statement that is no remark.
 struct Step {
-  const ListedStatement *statement;
+  const CheckedStatement *statement;
   /// For each operand, how often its name has been written before.
   std::vector<unsigned> versions;
 };
@@ -25,7 +25,7 @@ using Steps = std::vector<Step>;
 Steps stepsOf(const FunctionListing &listing) {
   Steps steps;
   std::vector<unsigned> writes(listing.names.size());
-  for (const ListedStatement &statement : listing.statements) {
+  for (const CheckedStatement &statement : listing.statements) {
     if (statement.role == Role::Remark)
       continue;
     steps.push_back({&statement});
@@ -44,7 +44,7 @@ public:
       : olds(olds), news(news), forward(olds.names.size(), none),
         backward(news.names.size(), none) {}
 
-  bool extend(const StatementShape &from, const StatementShape &to) {
+  bool extend(const TokensWithoutNames &from, const TokensWithoutNames &to) {
     return from.text == to.text &&
            std::ranges::equal(
                from.operands, to.operands,
@@ -57,8 +57,8 @@ private:
   bool extend(unsigned from, unsigned to) {
     if (forward[from] != none || backward[to] != none)
       return forward[from] == to;
-    const Name &was = olds.names[from];
-    const Name &is = news.names[to];
+    const RegisterOrValueName &was = olds.names[from];
+    const RegisterOrValueName &is = news.names[to];
     forward[from] = to;
     backward[to] = from;
     return was.spelling == is.spelling ||
@@ -72,7 +72,7 @@ private:
 };
 
 /// A new comment only says more.
-bool becomes(const ListedStatement &was, const ListedStatement &is,
+bool becomes(const CheckedStatement &was, const CheckedStatement &is,
              Renaming &renaming) {
   return was.role == is.role && was.flags == is.flags &&
          was.traits == is.traits && was.referents == is.referents &&
@@ -94,7 +94,7 @@ bool isSubsequence(ArrayRef<StringRef> some, ArrayRef<StringRef> all) {
 bool changesRemark(const FunctionListing &olds, const FunctionListing &news) {
   std::map<StringRef, std::array<std::vector<StringRef>, 2>> byKind;
   for (const FunctionListing *listing : {&olds, &news})
-    for (const ListedStatement &statement : listing->statements) {
+    for (const CheckedStatement &statement : listing->statements) {
       size_t side = listing == &olds ? 0 : 1;
       // Unwinding starts at a call, and all its directives act together.
       if (statement.has(Calls))
@@ -116,19 +116,19 @@ bool changesRemark(const FunctionListing &olds, const FunctionListing &news) {
 
 /// Two loads from `{{[0-9]+}}(%esp)` may differ in what the pattern hides, so
 /// they must stay in their order.
-uint64_t spellingOf(const ListedStatement &statement) {
+uint64_t spellingOf(const CheckedStatement &statement) {
   return llvm::hash_value(
       containsAny(statement.text, {"{{[", "{{.*}}", "{{.+}}"})
           ? statement.shape.text
           : statement.text);
 }
 
-uint64_t valueOf(const ListedStatement &statement) { return statement.value; }
+uint64_t valueOf(const CheckedStatement &statement) { return statement.value; }
 
 /// Pairs the statements that have one block and one key, in their order.
 bool isReordering(const FunctionListing &olds, const FunctionListing &news,
                   Steps from, Steps to,
-                  uint64_t (*keyOf)(const ListedStatement &)) {
+                  uint64_t (*keyOf)(const CheckedStatement &)) {
   for (Steps *steps : {&from, &to})
     std::ranges::stable_sort(*steps, {}, [&](const Step &step) {
       return std::pair(step.statement->block, keyOf(*step.statement));

@@ -160,7 +160,7 @@ bool isUndefined(StringRef opcode, StringRef operation) {
 
 } // namespace
 
-void findIrTraits(ListedStatement &statement, StringRef results,
+void findIrTraits(CheckedStatement &statement, StringRef results,
                   StringRef operation) {
   StringRef opcode = statement.opcode;
   StringRef callee = calleeIn(operation);
@@ -185,7 +185,7 @@ void findIrTraits(ListedStatement &statement, StringRef results,
   if (statement.has(Calls))
     statement.callee = calleeKeyOf(callee);
   if (callee.starts_with("llvm.dbg.")) {
-    statement.role = ListedStatement::Role::Other;
+    statement.role = CheckedStatement::Role::Other;
     statement.traits = 0;
   }
 }

@@ -6,7 +6,7 @@ namespace recheck::report {
 
 /// Sets the traits and the callee of an instruction of IR, MIR or MLIR, which
 /// has its opcode. Its text is `results`, then `operation`.
-void findIrTraits(ListedStatement &statement, StringRef results,
+void findIrTraits(CheckedStatement &statement, StringRef results,
                   StringRef operation);
 
 } // namespace recheck::report

@@ -8,7 +8,7 @@ namespace recheck::report {
 namespace {
 
 using filecheck::PatternPiece;
-using Role = ListedStatement::Role;
+using Role = CheckedStatement::Role;
 
 /// Debug information refers to itself, so the hash of a global must stop.
 constexpr unsigned globalsDepth = 4;
@@ -61,7 +61,7 @@ FunctionListing readText(Checks checks) {
   FunctionListing listing;
   while (!checks.empty()) {
     const Check &check = *checks.front();
-    ListedStatement &statement = listing.add(check, consumeCheck(checks));
+    CheckedStatement &statement = listing.add(check, consumeCheck(checks));
     for (StringRef word : llvm::split(statement.text, ' '))
       statement.shape.add(word);
   }
@@ -70,7 +70,7 @@ FunctionListing readText(Checks checks) {
 }
 
 /// `values` has the value that each name holds.
-void computeValue(ListedStatement &statement, std::vector<uint64_t> &values) {
+void computeValue(CheckedStatement &statement, std::vector<uint64_t> &values) {
   std::vector<uint64_t> inputs;
   for (const Operand &operand : statement.shape.operands)
     if (operand.isRead && !operand.isHidden)
@@ -91,7 +91,7 @@ void computeValue(ListedStatement &statement, std::vector<uint64_t> &values) {
 }
 
 /// `writers` has the index of the statement whose result each name holds.
-void findProducers(ListedStatement &statement, unsigned index,
+void findProducers(CheckedStatement &statement, unsigned index,
                    std::vector<std::optional<unsigned>> &writers) {
   for (const Operand &operand : statement.shape.operands)
     if (const std::optional<unsigned> &writer = writers[operand.name];
@@ -106,7 +106,7 @@ void findProducers(ListedStatement &statement, unsigned index,
 
 } // namespace
 
-bool ListedStatement::isCopy() const {
+bool CheckedStatement::isCopy() const {
   ArrayRef<Operand> operands = shape.operands;
   return operands.size() == 2 && operands[0].isRead != operands[1].isRead &&
          !has(Loads | Stores | SharesState) &&
@@ -114,13 +114,13 @@ bool ListedStatement::isCopy() const {
                                 "fmv", "mr", "fmr", "vmr", "COPY"});
 }
 
-void StatementShape::add(Operand operand, StringRef view) {
+void TokensWithoutNames::add(Operand operand, StringRef view) {
   text += nameMark;
   add(view);
   operands.push_back(operand);
 }
 
-ListedStatement &FunctionListing::add(const Check &check, std::string text) {
+CheckedStatement &FunctionListing::add(const Check &check, std::string text) {
   statements.push_back({.check = &check, .text = std::move(text)});
   if (check.isHandWritten())
     statements.back().shape.add(check.suffix);
@@ -134,7 +134,7 @@ unsigned FunctionListing::nameFor(StringRef spelling) {
   return entry->second;
 }
 
-void FunctionListing::addHidden(ListedStatement &statement, StringRef state,
+void FunctionListing::addHidden(CheckedStatement &statement, StringRef state,
                                 bool isWritten) {
   unsigned name = nameFor(("<" + state + ">").str());
   names[name].isFixed = true;
@@ -147,7 +147,8 @@ void FunctionListing::fix(StringRef spelling) {
     names[entry->second].isFixed = true;
 }
 
-StringRef FunctionListing::readCapture(StringRef token, StatementShape &shape) {
+StringRef FunctionListing::readCapture(StringRef token,
+                                       TokensWithoutNames &shape) {
   if (!token.starts_with("[["))
     return "";
   PatternPiece piece = filecheck::consumePiece(token);
@@ -172,14 +173,14 @@ StringRef FunctionListing::readCapture(StringRef token, StatementShape &shape) {
 
 void FunctionListing::finish() {
   std::vector<uint64_t> values;
-  for (const Name &name : names)
+  for (const RegisterOrValueName &name : names)
     values.push_back(name.isFixed ? uint64_t{llvm::hash_value(name.spelling)}
                                   : 0);
   std::vector<std::optional<unsigned>> writers(names.size());
   unsigned block = 0;
   bool followsPhi = false;
   for (auto [index, statement] : llvm::enumerate(statements)) {
-    if (statement.check->kind == filecheck::Kind::Not) {
+    if (statement.check->kind == filecheck::DirectiveKind::Not) {
       statement.role = Role::Other;
       statement.traits = 0;
     }
@@ -199,7 +200,7 @@ void FunctionListing::finish() {
 
 unsigned FunctionListing::instructionCount() const {
   unsigned count = 0;
-  for (const ListedStatement &statement : statements)
+  for (const CheckedStatement &statement : statements)
     count += statement.isInstruction() ? statement.check->count : 0;
   return count;
 }
@@ -226,7 +227,8 @@ Globals findGlobals(Checks checks) {
   return globals;
 }
 
-FunctionListing readListing(Checks checks, const ListingContext &surroundings) {
+FunctionListing readListing(Checks checks,
+                            const TargetOfFunction &surroundings) {
   switch (surroundings.style) {
   case formats::InstructionSyntax::Assembly:
     return readAssembly(checks, surroundings);
@@ -248,7 +250,8 @@ std::string consumeCheck(Checks &checks) {
       if (!isBlank(c) || !text.ends_with(' '))
         text += isBlank(c) ? ' ' : c;
     text += ' ';
-  } while (!checks.empty() && checks.front()->kind == filecheck::Kind::Same);
+  } while (!checks.empty() &&
+           checks.front()->kind == filecheck::DirectiveKind::Same);
   text.pop_back();
   return text;
 }

@@ -18,7 +18,7 @@ using testfile::Check;
 using Checks = ArrayRef<const Check *>;
 
 /// What is known of an instruction, as bits.
-enum Trait : unsigned {
+enum InstructionTrait : unsigned {
   Loads = 1U << 0U,
   Stores = 1U << 1U,
   Calls = 1U << 2U,
@@ -60,7 +60,7 @@ enum Trait : unsigned {
 };
 
 /// A register, a value or a label.
-struct Name {
+struct RegisterOrValueName {
   std::string spelling;
   /// It has a meaning outside the listing, as an argument has.
   bool isFixed = false;
@@ -78,7 +78,7 @@ struct Operand {
 };
 
 /// Tokens with a blank after each, and a mark in place of each name.
-struct StatementShape {
+struct TokensWithoutNames {
   static constexpr char nameMark = '\1';
 
   std::string text;
@@ -89,7 +89,7 @@ struct StatementShape {
   void add(Operand operand, StringRef view = "");
 };
 
-struct ListedStatement {
+struct CheckedStatement {
   enum class Role {
     Instruction,
     Label,
@@ -103,9 +103,9 @@ struct ListedStatement {
   /// With the lines that continue it, without a comment.
   std::string text;
   std::string opcode;
-  StatementShape shape;
+  TokensWithoutNames shape;
   /// What its comment says about values.
-  StatementShape comment;
+  TokensWithoutNames comment;
   /// Flags such as `nsw`, which are not in the shape, and promises such as
   /// `!nonnull`, which are.
   std::vector<std::string> flags;
@@ -132,22 +132,22 @@ struct ListedStatement {
 class FunctionListing {
 public:
   /// Starts a statement.
-  ListedStatement &add(const Check &check, std::string text);
+  CheckedStatement &add(const Check &check, std::string text);
   unsigned nameFor(StringRef spelling);
   /// Makes `statement` keep its order with the others that touch `state`.
-  void addHidden(ListedStatement &statement, StringRef state,
+  void addHidden(CheckedStatement &statement, StringRef state,
                  bool isWritten = true);
   void fix(StringRef spelling);
   /// The name in a token such as `[[A:%.*]]` or `[[A]]`; else empty. What else
   /// a definition means is added to `shape`.
-  StringRef readCapture(StringRef token, StatementShape &shape);
+  StringRef readCapture(StringRef token, TokensWithoutNames &shape);
   /// Fills in the blocks and the values. The readers call it last.
   void finish();
 
   unsigned instructionCount() const;
 
-  std::vector<ListedStatement> statements;
-  std::vector<Name> names;
+  std::vector<CheckedStatement> statements;
+  std::vector<RegisterOrValueName> names;
   /// Each name is written once, so it stands for a value and not a place.
   bool hasValues = false;
   /// No reordering of the statements is known to be harmless.
@@ -166,7 +166,7 @@ using Globals = llvm::StringMap<uint64_t>;
 Globals findGlobals(Checks checks);
 
 /// What the checks of a function do not tell by themselves.
-struct ListingContext {
+struct TargetOfFunction {
   formats::InstructionSyntax style = formats::InstructionSyntax::None;
   /// The triple or architecture.
   StringRef target;
@@ -181,15 +181,17 @@ struct ListingContext {
   const llvm::StringMap<std::string> *spillComments = nullptr;
 };
 
-FunctionListing readListing(Checks checks, const ListingContext &surroundings);
+FunctionListing readListing(Checks checks,
+                            const TargetOfFunction &surroundings);
 
-/// Adds what `checks` of assembly give to `ListingContext::spillComments`.
+/// Adds what `checks` of assembly give to `TargetOfFunction::spillComments`.
 void findSpillComments(Checks checks, llvm::StringMap<std::string> &comments);
 
 // For the readers.
 
 FunctionListing readIr(Checks checks, const Globals *globals);
-FunctionListing readAssembly(Checks checks, const ListingContext &surroundings);
+FunctionListing readAssembly(Checks checks,
+                             const TargetOfFunction &surroundings);
 
 /// Removes the first check and the `-SAME` checks after it, and gives their
 /// patterns with single blanks.

@@ -14,9 +14,9 @@ namespace {
 
 using Likeness = StatementPair::Likeness;
 using Key =
-    function_ref<uint64_t(const ListedStatement &, const FunctionListing &)>;
+    function_ref<uint64_t(const CheckedStatement &, const FunctionListing &)>;
 
-uint64_t hashOfTokens(const ListedStatement &statement,
+uint64_t hashOfTokens(const CheckedStatement &statement,
                       const FunctionListing &listing, bool inAnyOrder) {
   llvm::SmallVector<StringRef> tokens;
   StringRef(statement.shape.text).split(tokens, ' ');
@@ -28,11 +28,11 @@ uint64_t hashOfTokens(const ListedStatement &statement,
   return llvm::hash_combine_range(tokens);
 }
 
-std::vector<const ListedStatement *>
+std::vector<const CheckedStatement *>
 withoutRemarks(const FunctionListing &listing) {
-  std::vector<const ListedStatement *> statements;
-  for (const ListedStatement &statement : listing.statements)
-    if (statement.role != ListedStatement::Role::Remark)
+  std::vector<const CheckedStatement *> statements;
+  for (const CheckedStatement &statement : listing.statements)
+    if (statement.role != CheckedStatement::Role::Remark)
       statements.push_back(&statement);
   return statements;
 }
@@ -85,8 +85,8 @@ public:
 private:
   const FunctionListing &before;
   const FunctionListing &after;
-  std::vector<const ListedStatement *> olds;
-  std::vector<const ListedStatement *> news;
+  std::vector<const CheckedStatement *> olds;
+  std::vector<const CheckedStatement *> news;
   SequenceMatcher matcher;
   StatementPairing result;
 };
@@ -95,7 +95,7 @@ private:
 
 StatementPairing pairStatements(const FunctionListing &olds,
                                 const FunctionListing &news) {
-  using S = const ListedStatement &;
+  using S = const CheckedStatement &;
   using L = const FunctionListing &;
   Pairer pairer(olds, news);
   pairer.pairBy(Likeness::Same, [](S statement, L) { return statement.value; });

@@ -17,8 +17,8 @@ struct StatementPair {
     Opcode,
   };
 
-  const ListedStatement *before;
-  const ListedStatement *after;
+  const CheckedStatement *before;
+  const CheckedStatement *after;
   Likeness likeness;
 };
 
@@ -26,8 +26,8 @@ struct StatementPair {
 struct StatementPairing {
   /// In the order of the old listing.
   std::vector<StatementPair> pairs;
-  std::vector<const ListedStatement *> removed;
-  std::vector<const ListedStatement *> added;
+  std::vector<const CheckedStatement *> removed;
+  std::vector<const CheckedStatement *> added;
 };
 
 StatementPairing pairStatements(const FunctionListing &olds,

@@ -13,7 +13,7 @@ namespace recheck::report {
 namespace {
 
 using Dialect = TargetFacts::Dialect;
-using Role = ListedStatement::Role;
+using Role = CheckedStatement::Role;
 using Operands = ArrayRef<StringRef>;
 
 /// LLVM's scripts put this in place of the operands that a comment explains.
@@ -37,9 +37,9 @@ bool isSpillComment(StringRef comment) {
   return containsAny(comment, {"Spill", "Reload"});
 }
 
-bool hasView(const ListedStatement &statement, char view) {
+bool hasView(const CheckedStatement &statement, char view) {
   return StringRef(statement.shape.text)
-      .contains(std::string{StatementShape::nameMark, view, ' '});
+      .contains(std::string{TokensWithoutNames::nameMark, view, ' '});
 }
 
 /// The 3 of `.LCPI3_0` only counts the functions above.
@@ -50,7 +50,7 @@ std::string withoutFunctionNumber(StringRef label) {
   return (stem.rtrim("0123456789") + "_" + index).str();
 }
 
-void addNumbers(StatementShape &shape, StringRef text) {
+void addNumbers(TokensWithoutNames &shape, StringRef text) {
   while (!text.empty()) {
     StringRef before =
         consumeWhile(text, [](char c) { return !isWordChar(c) && c != '%'; });
@@ -91,7 +91,7 @@ bool hasTwoAddresses(StringRef opcode, Operands operands) {
 
 class AssemblyReader {
 public:
-  AssemblyReader(const TargetFacts &machine, const ListingContext &context)
+  AssemblyReader(const TargetFacts &machine, const TargetOfFunction &context)
       : context(context), machine(machine) {}
 
   FunctionListing read(Checks checks) {
@@ -116,7 +116,7 @@ private:
         listing.statements.back().isInstruction())
       return addComment(listing.statements.back().comment, comment);
 
-    ListedStatement &statement =
+    CheckedStatement &statement =
         listing.add(check, code.empty() ? line : code.str());
     bool isInline = inInlineAssembly;
     if (code.empty() && startsWithAny(comment, {"APP", "ASMSTART"}))
@@ -126,7 +126,8 @@ private:
 
     bool isVerbatim = isInline || check.isHandWritten();
     Mnemonic mnemonic = findMnemonic(code);
-    if (!mnemonic.opcode.empty() && check.kind != filecheck::Kind::Label) {
+    if (!mnemonic.opcode.empty() &&
+        check.kind != filecheck::DirectiveKind::Label) {
       readInstruction(statement, code, mnemonic, comment);
       statement.traits |= isInline ? Barrier : 0U;
     } else if (!isVerbatim && isRemark(code, comment)) {
@@ -148,7 +149,7 @@ private:
         listing.names[operand.name].isFixed |= !labels.contains(operand.name);
   }
 
-  void readInstruction(ListedStatement &statement, StringRef code,
+  void readInstruction(CheckedStatement &statement, StringRef code,
                        Mnemonic mnemonic, StringRef comment) {
     statement.role = Role::Instruction;
     statement.opcode = mnemonic.opcode;
@@ -190,7 +191,7 @@ private:
   /// Whether the instruction could not be encoded with just any registers:
   /// those of a list are consecutive, and `%ah` or a factor's lane allows only
   /// low ones.
-  bool restrictsRegisters(const ListedStatement &statement) const {
+  bool restrictsRegisters(const CheckedStatement &statement) const {
     if (machine.dialect == Dialect::X86)
       return hasView(statement, 'h');
     StringRef text = statement.text;
@@ -201,7 +202,7 @@ private:
   }
 
   /// `xmm0 = xmm1[0],mem[1]`
-  void readScrubbed(ListedStatement &statement, StringRef operands) {
+  void readScrubbed(CheckedStatement &statement, StringRef operands) {
     auto [destination, sources] = operands.split(" = ");
     addTokens(statement.shape, destination, writes);
     statement.shape.add("=");
@@ -237,7 +238,7 @@ private:
                : 0;
   }
 
-  unsigned traitsOfAddresses(const ListedStatement &statement,
+  unsigned traitsOfAddresses(const CheckedStatement &statement,
                              Operands operands) const {
     StringRef opcode = statement.opcode;
     if (statement.has(Branches | Calls | Stores) || opcode.starts_with("lea") ||
@@ -251,7 +252,7 @@ private:
                : Loads;
   }
 
-  Operand accessOf(const ListedStatement &statement, Operands operands,
+  Operand accessOf(const CheckedStatement &statement, Operands operands,
                    size_t index) const {
     StringRef opcode = statement.opcode;
     bool isDestination =
@@ -278,7 +279,7 @@ private:
   }
 
   /// `ldp x8, x9, [x0], #16` writes all three registers.
-  Operand accessOfTransfer(const ListedStatement &statement, Operands operands,
+  Operand accessOfTransfer(const CheckedStatement &statement, Operands operands,
                            size_t index) const {
     auto address = static_cast<size_t>(
         llvm::find_if(operands, [&](StringRef it) { return isAddress(it); }) -
@@ -298,7 +299,7 @@ private:
     return index == address && writesBack ? updates : reads;
   }
 
-  void findSpill(ListedStatement &statement, StringRef comment) {
+  void findSpill(CheckedStatement &statement, StringRef comment) {
     bool isPush =
         machine.dialect == Dialect::X86 && statement.opcode.starts_with("push");
     inPrologue &= isPush || StringRef(statement.text).ends_with("bp");
@@ -312,7 +313,7 @@ private:
   }
 
   /// A branch that leaves the function is a call too.
-  void findCall(ListedStatement &statement, StringRef operands) {
+  void findCall(CheckedStatement &statement, StringRef operands) {
     bool leaves = statement.has(Branches) && !statement.has(Returns) &&
                   !containsAny(operands, {"{{", "[["}) &&
                   llvm::none_of(statement.shape.operands, [&](Operand operand) {
@@ -326,7 +327,7 @@ private:
       statement.traits = (statement.traits & ~Branches) | Calls;
   }
 
-  void findHiddenState(ListedStatement &statement, StringRef operands,
+  void findHiddenState(CheckedStatement &statement, StringRef operands,
                        size_t operandCount) {
     StringRef opcode = statement.opcode;
     // With one operand, `imul` multiplies `%eax`. A shift counts only in `%cl`.
@@ -360,7 +361,7 @@ private:
 
   /// An instruction must have some effect. If it is none that we see, it is on
   /// a register that we take for text, such as `flat_scratch_lo` or `%fs`.
-  static bool writesUnknownRegister(const ListedStatement &statement) {
+  static bool writesUnknownRegister(const CheckedStatement &statement) {
     return !statement.has(Stores | SharesState | OnlyReads) &&
            llvm::none_of(statement.shape.operands,
                          std::mem_fn(&Operand::isWritten));
@@ -368,7 +369,7 @@ private:
 
   /// An access of the frame keeps its order with spills, whose slot it may be,
   /// and with what moves the stack pointer, which may free it.
-  void orderByFrame(ListedStatement &statement, bool usesSlot) {
+  void orderByFrame(CheckedStatement &statement, bool usesSlot) {
     if (!machine.registers)
       return;
     bool isAccess = statement.has(Loads | Stores);
@@ -390,14 +391,14 @@ private:
   }
 
   /// `# xmm0 = [1,2]` counts in full, and `# 8-byte Spill` by its numbers.
-  void addComment(StatementShape &shape, StringRef comment) {
+  void addComment(TokensWithoutNames &shape, StringRef comment) {
     if (comment.contains('=') || comment.contains('['))
       addTokens(shape, comment, reads);
     else
       addNumbers(shape, comment);
   }
 
-  void addTokens(StatementShape &shape, StringRef text, Operand access) {
+  void addTokens(TokensWithoutNames &shape, StringRef text, Operand access) {
     while (!(text = text.ltrim()).empty()) {
       if (StringRef label = consumeLocalLabel(text); !label.empty()) {
         access.name = listing.nameFor(withoutFunctionNumber(label));
@@ -416,7 +417,7 @@ private:
     }
   }
 
-  bool addRegister(StatementShape &shape, StringRef word, Operand access) {
+  bool addRegister(TokensWithoutNames &shape, StringRef word, Operand access) {
     std::optional<Register> found = machine.registers && isLower(word.front())
                                         ? machine.registers->parse(word)
                                         : std::nullopt;
@@ -432,7 +433,7 @@ private:
   }
 
   /// AMDGPU's `v[0:3]`, of which `rest` has the brackets.
-  bool addRange(StatementShape &shape, StringRef bank, StringRef &rest,
+  bool addRange(TokensWithoutNames &shape, StringRef bank, StringRef &rest,
                 Operand access) {
     constexpr unsigned longestRange = 32;
     StringRef text = rest;
@@ -457,14 +458,14 @@ private:
   /// or may jump to one that does.
   void orderByFlags() {
     bool areRead = false;
-    for (ListedStatement &statement : llvm::reverse(listing.statements)) {
+    for (CheckedStatement &statement : llvm::reverse(listing.statements)) {
       areRead |= statement.has(ReadsFlags | Branches);
       if (areRead && statement.has(SetsFlags | ReadsFlags))
         listing.addHidden(statement, "flags");
     }
   }
 
-  const ListingContext &context;
+  const TargetOfFunction &context;
   const TargetFacts &machine;
   FunctionListing listing;
   llvm::StringMap<unsigned> traitsByOpcode;
@@ -480,7 +481,7 @@ private:
 } // namespace
 
 FunctionListing readAssembly(Checks checks,
-                             const ListingContext &surroundings) {
+                             const TargetOfFunction &surroundings) {
   return AssemblyReader(machineFor(dialectTarget(checks, surroundings.target)),
                         surroundings)
       .read(checks);

@@ -6,7 +6,7 @@
 
 #include "recheck/formats/OutputSyntax.h"
 #include "recheck/languages/Items.h"
-#include "recheck/languages/ir/Instruction.h"
+#include "recheck/languages/ir/IrInstruction.h"
 #include "recheck/languages/ir/IrSyntax.h"
 #include "recheck/support/Text.h"
 
@@ -17,7 +17,7 @@ namespace recheck::report {
 namespace {
 
 using languages::isNameChar;
-using Role = ListedStatement::Role;
+using Role = CheckedStatement::Role;
 
 /// The text after the ` = ` that follows the results, if there are any.
 StringRef withoutResults(StringRef text) {
@@ -71,7 +71,7 @@ public:
     while (!checks.empty()) {
       const Check &check = *checks.front();
       std::string text = consumeCheck(checks);
-      while (check.kind != filecheck::Kind::Not && !checks.empty() &&
+      while (check.kind != filecheck::DirectiveKind::Not && !checks.empty() &&
              checks.front()->continues() &&
              continuesInstruction(checks.front()->pattern))
         text += " " + consumeCheck(checks);
@@ -84,7 +84,7 @@ public:
   }
 
 private:
-  void readStatement(ListedStatement &statement) {
+  void readStatement(CheckedStatement &statement) {
     StringRef text = statement.text;
     if (startsWithAny(text, {"; preds", "; predecessors"})) {
       statement.role = Role::Remark;
@@ -92,7 +92,7 @@ private:
     }
     if (readLabel(statement))
       return;
-    if (statement.check->kind == filecheck::Kind::Label ||
+    if (statement.check->kind == filecheck::DirectiveKind::Label ||
         languages::isSignature(text) || text.starts_with("^")) {
       addTokens(statement, text, /*defines=*/true);
       return;
@@ -117,7 +117,7 @@ private:
   }
 
   /// `exit:`, `[[EXIT]]:`, `[[ENTRY:.*:]]` or `bb.1.exit:`.
-  bool readLabel(ListedStatement &statement) {
+  bool readLabel(CheckedStatement &statement) {
     StringRef rest = statement.text;
     std::string spelling;
     if (rest.consume_front("bb.") && !rest.empty() && isDigit(rest.front()) &&
@@ -126,7 +126,7 @@ private:
       consumeWhile(rest, isNameChar);
     } else if (rest = statement.text; rest.starts_with("[[")) {
       StringRef token = consumePatternToken(rest);
-      if (StatementShape unused;
+      if (TokensWithoutNames unused;
           rest == ":" || (rest.empty() && token.ends_with(":]]")))
         spelling = listing.readCapture(token, unused);
     } else if (StringRef word = consumeWhile(rest, isNameChar);
@@ -149,7 +149,7 @@ private:
     return name;
   }
 
-  void addTokens(ListedStatement &statement, StringRef text, bool defines) {
+  void addTokens(CheckedStatement &statement, StringRef text, bool defines) {
     while (!(text = text.ltrim()).empty()) {
       // In `%[[A]]` and `^[[B]]`, the capture is the name.
       if (startsWithAny(text, {"%[[", "^[["}))
@@ -173,14 +173,14 @@ private:
 
   /// An attribute or a kind of metadata that, like `nsw`, makes a value poison
   /// if it does not hold.
-  static bool isPromiseAboutValue(const ListedStatement &statement,
+  static bool isPromiseAboutValue(const CheckedStatement &statement,
                                   StringRef token) {
     return llvm::is_contained({"nonnull", "range", "nofpclass"}, token) &&
            (!isPartOfName(statement, token) || token.begin()[-1] == '!');
   }
 
   /// As `fast` is in `@fast`, and in `@f.fast`.
-  static bool isPartOfName(const ListedStatement &statement, StringRef token) {
+  static bool isPartOfName(const CheckedStatement &statement, StringRef token) {
     return token.begin() != statement.text.data() &&
            StringRef("@.!").contains(token.begin()[-1]);
   }
@@ -199,7 +199,7 @@ private:
     return spelling;
   }
 
-  void addName(ListedStatement &statement, StringRef spelling, bool defines) {
+  void addName(CheckedStatement &statement, StringRef spelling, bool defines) {
     unsigned name = listing.nameFor(spelling);
     if (globals == nullptr || !globals->contains(spelling)) {
       statement.shape.add({name, !defines, defines});
@@ -212,15 +212,15 @@ private:
   }
 
   void bindNames() {
-    for (const ListedStatement &statement : listing.statements)
+    for (const CheckedStatement &statement : listing.statements)
       for (const Operand &operand : statement.shape.operands)
         if (operand.isWritten && !operand.isHidden)
           bound.insert(operand.name);
-    for (ListedStatement &statement : listing.statements)
+    for (CheckedStatement &statement : listing.statements)
       for (Operand &operand : statement.shape.operands) {
         if (bound.contains(operand.name))
           continue;
-        Name &name = listing.names[operand.name];
+        RegisterOrValueName &name = listing.names[operand.name];
         auto label = labelsByCapture.find(name.spelling);
         if (label != labelsByCapture.end())
           operand.name = label->second;

@@ -11,7 +11,7 @@ namespace {
 int strictnessOf(const Check &check) {
   if (check.continues())
     return 2;
-  return check.kind == filecheck::Kind::Dag ? 0 : 1;
+  return check.kind == filecheck::DirectiveKind::Dag ? 0 : 1;
 }
 
 /// Whether `token`, which `rest` follows, is a pattern where `whole` had none.
@@ -25,7 +25,7 @@ bool isNewPattern(StringRef token, ArrayRef<StringRef> rest, StringRef whole) {
 
 /// Whether `after` is `before` with tokens left out: most of them, or all its
 /// values, or some for which it has a new pattern.
-bool isCutDown(const ListedStatement &before, const ListedStatement &after) {
+bool isCutDown(const CheckedStatement &before, const CheckedStatement &after) {
   llvm::SmallVector<StringRef> olds;
   llvm::SmallVector<StringRef> news;
   llvm::SplitString(before.shape.text, olds, " ,");
@@ -58,8 +58,8 @@ bool isCutDown(const ListedStatement &before, const ListedStatement &after) {
 
 } // namespace
 
-const ListedStatement *findWeakenedCheck(const FunctionListing &news,
-                                         const StatementPairing &pairing) {
+const CheckedStatement *findWeakenedCheck(const FunctionListing &news,
+                                          const StatementPairing &pairing) {
   for (auto [before, after, likeness] : pairing.pairs) {
     if (!before->isInstruction())
       continue;

@@ -35,11 +35,11 @@ bool shareBlocks(const std::string &from, const std::string &to);
 std::vector<std::string> loadedFiles();
 
 /// Has the kernel report the files that processes use.
-class CallWatcher {
+class SyscallWatcher {
 public:
   /// Null if this system cannot.
-  static std::unique_ptr<CallWatcher> start(FileAccessWatcher &owner);
-  virtual ~CallWatcher() = default;
+  static std::unique_ptr<SyscallWatcher> start(FileAccessWatcher &owner);
+  virtual ~SyscallWatcher() = default;
 
   /// See `FileAccessWatcher`.
   virtual void launch(function_ref<void()> spawn) = 0;

@@ -14,7 +14,7 @@ using Prefixes = std::vector<std::string>;
 
 /// Gives each FileCheck call of `test` its prefixes; an empty list skips one.
 std::string edit(StringRef test, ArrayRef<Prefixes> wanted) {
-  lit::Plan plan =
+  lit::RunPlan plan =
       llvm::cantFail(lit::planRuns(llvm::cantFail(lit::parseDirectives(test)),
                                    {}, [](StringRef) { return true; }));
   REQUIRE(plan.calls.size() == wanted.size());

@@ -41,8 +41,8 @@ TEST_CASE("narrowing leaves all else byte for byte") {
   engine::Proposal whole = valueOf(
       replay.propose("a.ll", opening.str() + checked("f", "one") + untidy));
   CHECK(whole.changes().size() == 2);
-  engine::Proposal narrowed = valueOf(
-      whole.narrowedTo([](const UnitId &unit) { return unit.name == "f"; }));
+  engine::Proposal narrowed = valueOf(whole.narrowedTo(
+      [](const CheckedUnitId &unit) { return unit.name == "f"; }));
   CHECK(narrowed.text() == opening.str() + checked("f", "new") + untidy);
   CHECK(narrowed.changes().size() == 1);
 }
@@ -51,7 +51,7 @@ TEST_CASE("narrowing refuses to take a variable from under another unit") {
   Replay replay({{"opt", function("f", "call") + function("g", "call #0")}});
   std::string test = opening.str() + checked("f", "call #[[ATTR0:[0-9]+]]") +
                      checked("g", "call #[[ATTR0]]");
-  auto first = [](const engine::ObservedTest &, const engine::UnitSet &all) {
+  auto first = [](const engine::TestWithOutputs &, const engine::UnitSet &all) {
     return engine::UnitSet{*all.begin()};
   };
   CHECK(failureOf(replay.propose("a.ll", test, {.choose = first})) ==
@@ -86,7 +86,7 @@ TEST_CASE("with onlyFailing, checks that still pass stay") {
 
 TEST_CASE("a preparation edits the source before it is laid out") {
   Replay replay({{"opt", function("f", "one")}});
-  auto sign = [](const engine::ObservedTest &,
+  auto sign = [](const engine::TestWithOutputs &,
                  engine::DraftInput &piece) -> Error {
     piece.lines.push_back({"; signed"});
     return Error::success();

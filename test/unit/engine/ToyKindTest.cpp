@@ -11,7 +11,7 @@ namespace {
 
 class Menu final : public languages::Language {
 public:
-  Menu() : Language(OutputUnits::Function) {}
+  Menu() : Language(OutputSplitting::Function) {}
 
   StringRef comment(StringRef /*path*/) const override { return "#"; }
 
@@ -32,15 +32,15 @@ public:
   }
 };
 
-class RecipeWriter final : public Writer {
+class RecipeWriter final : public CheckWriter {
 public:
-  RecipeWriter(const Run &run, const SourceWithChecks &context)
+  RecipeWriter(const GeneratedRunLine &run, const SourceWithChecks &context)
       : run(run), context(context) {}
 
   Error write(const CheckSlot &slot, Lines &out) override {
     StringRef prefix = run.prefixes.front();
     auto owner = context.makeOwner(LineOwner::Role::Unit, slot.name, prefix);
-    for (const Unit &unit : run.units)
+    for (const OutputUnit &unit : run.units)
       if (unit.name == slot.name) {
         out.push_back(
             {.text = fmt::format("# {}-LABEL: {}", prefix, unit.label),
@@ -53,7 +53,7 @@ public:
   }
 
 private:
-  const Run &run;
+  const GeneratedRunLine &run;
   const SourceWithChecks &context;
 };
 
@@ -61,9 +61,10 @@ class Recipes final : public OutputFormat {
 public:
   Recipes() : OutputFormat({.name = "RECIPE"}) {}
 
-  Expected<Units> split(const Run &run, const SourceWithChecks &,
-                        exec::Runner &) const override {
-    Units units;
+  Expected<OutputUnits> split(const GeneratedRunLine &run,
+                              const SourceWithChecks &,
+                              exec::Runner &) const override {
+    OutputUnits units;
     for (StringRef line : splitLines(run.output->text)) {
       auto [name, body] = line.split(": ");
       units.push_back({name.str(), name.str() + ":", body.str()});
@@ -71,9 +72,9 @@ public:
     return units;
   }
 
-  Expected<std::unique_ptr<Writer>> writer(ArrayRef<const Run *> runs,
-                                           const SourceWithChecks &context,
-                                           DraftRepairs) const override {
+  Expected<std::unique_ptr<CheckWriter>>
+  writer(ArrayRef<const GeneratedRunLine *> runs,
+         const SourceWithChecks &context, DeparturesFromScript) const override {
     return std::make_unique<RecipeWriter>(*runs.front(), context);
   }
 
@@ -148,10 +149,10 @@ TEST_CASE("a kind without a script is chosen by the output of any tool") {
   kinds::KindCatalog catalog(testKind);
   Replay replay({{"cook", "soup: leek\n"}, {"wash", "pie: clean\n"}}, catalog);
   auto update = [&](std::string text,
-                    const engine::ObserveRequest &request = {}) {
-    engine::Test test{.path = replay.pathOf("a.menu"),
-                      .text = std::move(text),
-                      .isOnDisk = false};
+                    const engine::GenerationOptions &request = {}) {
+    engine::TestVersion test{.path = replay.pathOf("a.menu"),
+                             .text = std::move(text),
+                             .isOnDisk = false};
     return valueOf(propose(valueOf(observe(test, request, replay.env)), {}))
         .text();
   };

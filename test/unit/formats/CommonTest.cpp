@@ -1,6 +1,6 @@
 #include "../Expect.h"
 #include "formats/asm/Targets.h"
-#include "formats/common/FirstMentions.h"
+#include "formats/common/FirstMentionFinder.h"
 #include "formats/common/Scrub.h"
 #include "formats/ir/IrValues.h"
 #include "formats/mir/VirtualRegisters.h"
@@ -27,12 +27,13 @@ using RunLine = std::pair<Strings, std::string>;
 
 std::string prefixesChosen(ArrayRef<RunLine> runs,
                            PrefixTable::Strategy strategy) {
-  std::deque<Units> outputs;
+  std::deque<OutputUnits> outputs;
   std::vector<PrefixTable::Column> columns;
   for (const auto &[prefixes, body] : runs)
     columns.push_back(
-        {prefixes, outputs.emplace_back(
-                       body.empty() ? Units{} : Units{{"f", "", body}})});
+        {prefixes,
+         outputs.emplace_back(body.empty() ? OutputUnits{}
+                                           : OutputUnits{{"f", "", body}})});
   PrefixTable table(columns, [](auto &, auto &) { return std::nullopt; });
   Strings chosen;
   for (const PrefixTable::Choice &choice : table.choose("f", strategy))
@@ -163,7 +164,7 @@ TEST_CASE("a triple finds its row by prefix, architecture and release") {
 }
 
 TEST_CASE("the first mention of a word may lie inside another word") {
-  FirstMentions mentions;
+  FirstMentionFinder mentions;
   for (StringRef word : {"@f", "@foo", "oo(", "@absent"})
     mentions.add(word);
   CHECK(mentions.add("@foo") == 1);

@@ -29,7 +29,7 @@ struct Source {
   }
 
   Lines lines;
-  languages::Statements statements;
+  languages::AsmStatements statements;
   mc::Responses responses;
 };
 
@@ -37,11 +37,11 @@ struct Source {
 class Reports {
 public:
   void add(Strings prefixes, const Strings &paragraphs) {
-    Units &units = outputs.emplace_back();
+    OutputUnits &units = outputs.emplace_back();
     for (const std::string &paragraph : paragraphs)
       units.push_back({.body = paragraph});
     runs.push_back(&storage.emplace_back(
-        Run{.units = units, .prefixes = std::move(prefixes)}));
+        GeneratedRunLine{.units = units, .prefixes = std::move(prefixes)}));
   }
 
   /// For each row, `PREFIXES=text` of each variant that has a text.
@@ -59,9 +59,9 @@ public:
   }
 
 private:
-  std::deque<Units> outputs;
-  std::deque<Run> storage;
-  std::vector<const Run *> runs;
+  std::deque<OutputUnits> outputs;
+  std::deque<GeneratedRunLine> storage;
+  std::vector<const GeneratedRunLine *> runs;
 };
 
 } // namespace

@@ -14,16 +14,16 @@ namespace {
 Strings renamed(const Strings &old, const Strings &fresh, StringRef fixed = "",
                 bool wholeBlocks = false) {
   auto shapesOf = [&](const Strings &checks) {
-    std::vector<CheckShape> shapes;
+    std::vector<CheckWithoutVariables> shapes;
     for (const std::string &check : checks)
       shapes.push_back(shapeOfCheck(check, wholeBlocks));
     return shapes;
   };
-  std::vector<CheckShape> shapes = shapesOf(fresh);
+  std::vector<CheckWithoutVariables> shapes = shapesOf(fresh);
   llvm::StringMap<std::string> names = stabilizeNames(
       shapesOf(old), shapes, [&](StringRef name) { return name == fixed; });
   Strings lines;
-  for (const CheckShape &shape : shapes) {
+  for (const CheckWithoutVariables &shape : shapes) {
     Strings variables;
     for (StringRef variable : shape.variables)
       variables.push_back(names.contains(variable) ? names.at(variable)

@@ -21,7 +21,7 @@ Strings textsOf(StringRef yaml, StringRef setting = "") {
 }
 
 std::string runLinesFor(const Strings &targets, Strings pipelines = {}) {
-  TestRecipe recipe{.pipelines = std::move(pipelines)};
+  RunLineRecipe recipe{.pipelines = std::move(pipelines)};
   for (StringRef target : targets)
     recipe.targets.push_back(llvm::cantFail(TargetSpec::parse(target)));
   Expected<std::string> lines = recipe.runLines({});

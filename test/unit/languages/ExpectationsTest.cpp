@@ -5,15 +5,16 @@
 
 using namespace recheck;
 using namespace recheck::languages;
-using lit::Verifier;
+using lit::DiagnosticVerifier;
 
 namespace {
 
 /// Each as `prefix|severity|location|count|text|target`.
-std::vector<std::string> expectationsIn(StringRef text,
-                                        Verifier verifier = Verifier::Clang) {
+std::vector<std::string>
+expectationsIn(StringRef text,
+               DiagnosticVerifier verifier = DiagnosticVerifier::Clang) {
   std::vector<std::string> found;
-  for (const Expectation &each : findExpectations(text, verifier))
+  for (const VerifyExpectation &each : findExpectations(text, verifier))
     found.push_back(fmt::format("{}|{}{}|{}|{}|{}|{}", each.prefix,
                                 each.severity, each.regexSuffix, each.location,
                                 each.count, each.text(), each.target));
@@ -65,14 +66,14 @@ TEST_CASE("MLIR's @above and @below pass over other expectations") {
                        "op\n"
                        "// expected-remark-re@above {{d{{.*}}}}\n"
                        "// expected-error {{not at the end}} of its line\n",
-                       Verifier::Mlir) ==
+                       DiagnosticVerifier::Mlir) ==
         Strings{"expected|error|@below||a|3", "expected|note|@+1||b}} c|3",
                 "expected|remark-re|@above||d{{.*}}|3"});
 }
 
 TEST_CASE("A regex expectation matches a part of the message") {
-  Expectation regex =
-      findExpectations("// a-error-re {{(at {{[0-9]+}})}}", Verifier::Clang)[0];
+  VerifyExpectation regex = findExpectations(
+      "// a-error-re {{(at {{[0-9]+}})}}", DiagnosticVerifier::Clang)[0];
   CHECK(regex.matches("lambda (at 12) here"));
   CHECK_FALSE(regex.matches("lambda at 12"));
 }
@@ -85,7 +86,7 @@ TEST_CASE("Locations follow the lines that they point to") {
                     .lines();
   lines.erase(lines.begin() + 1);
   lines.insert(lines.begin() + 2, {"// a-warning@-1 {{new}}"});
-  keepExpectationTargets(lines, 4, Verifier::Clang);
+  keepExpectationTargets(lines, 4, DiagnosticVerifier::Clang);
   CHECK(testfile::textOf(lines) == "// a-error@+1 {{x}} a-note@2 {{y}}\n"
                                    "target\n"
                                    "// a-warning@-1 {{new}}\n"

@@ -1,6 +1,6 @@
 #include "recheck/languages/Items.h"
 
-#include "recheck/languages/ir/Instruction.h"
+#include "recheck/languages/ir/IrInstruction.h"
 #include "recheck/support/Format.h"
 #include "recheck/testfile/TestFile.h"
 
@@ -22,7 +22,7 @@ std::string itemsOf(StringRef text) {
 }
 
 std::string partsOf(StringRef line) {
-  std::optional<languages::Instruction> parsed =
+  std::optional<languages::IrInstruction> parsed =
       languages::parseInstruction(line);
   if (!parsed)
     return "none";

@@ -1,6 +1,6 @@
 #include "../Expect.h"
 #include "recheck/lit/Conditions.h"
-#include "recheck/lit/Plan.h"
+#include "recheck/lit/RunPlan.h"
 
 using namespace recheck;
 using namespace recheck::lit;
@@ -14,12 +14,12 @@ Command commandOf(StringRef line) {
 }
 
 /// In conditions, only the feature `yes` holds.
-Expected<Plan> planOf(StringRef test) {
+Expected<RunPlan> planOf(StringRef test) {
   return planRuns(valueOf(parseDirectives(test)), {},
                   [](StringRef condition) { return condition == "yes"; });
 }
 
-filecheck::Call callOf(StringRef line) {
+filecheck::CallOptions callOf(StringRef line) {
   return valueOf(planOf(("RUN: " + line).str())).calls.at(0).check;
 }
 
@@ -126,13 +126,15 @@ TEST_CASE("substitutions that never end are refused") {
 
 TEST_CASE("a suite's patterns apply once, in order, after the branches") {
   auto rule = [](StringRef pattern, StringRef replacement) {
-    return SuiteRule{valueOf(UserRegex::compile(pattern)), replacement.str()};
+    return SuiteSubstitution{valueOf(UserRegex::compile(pattern)),
+                             replacement.str()};
   };
   Substitutions substitutions(SubstitutionList{{"%lib", "mine"}});
-  substitutions.setSuite(std::make_shared<std::vector<SuiteRule>>(std::vector{
-      rule(R"((?<![-/])\bopt\b(?!-))", "/bin/opt"), rule("%lib", "theirs"),
-      rule("%late", "opt %s"), rule(R"(%so\((\w+)\))", R"(lib\1.\g<1>\\1)"),
-      rule(" cc ", " never ")}));
+  substitutions.setSuite(std::make_shared<std::vector<SuiteSubstitution>>(
+      std::vector{rule(R"((?<![-/])\bopt\b(?!-))", "/bin/opt"),
+                  rule("%lib", "theirs"), rule("%late", "opt %s"),
+                  rule(R"(%so\((\w+)\))", R"(lib\1.\g<1>\\1)"),
+                  rule(" cc ", " never ")}));
   auto applied = [&](StringRef text) {
     return spellPlaceholders(valueOf(substitutions.apply(
         text, [](StringRef condition) { return condition == "opt"; })));
@@ -148,11 +150,12 @@ TEST_CASE("a suite's patterns apply once, in order, after the branches") {
 }
 
 TEST_CASE("a redefinition holds from its line on") {
-  Plan plan = valueOf(planOf("DEFINE: %{level} = 1\n"
-                             "DEFINE: %{run} = llc -O%{level} | FileCheck %s\n"
-                             "RUN: %{run}\n"
-                             "REDEFINE: %{level} = 2\n"
-                             "RUN: %{run}\n"));
+  RunPlan plan =
+      valueOf(planOf("DEFINE: %{level} = 1\n"
+                     "DEFINE: %{run} = llc -O%{level} | FileCheck %s\n"
+                     "RUN: %{run}\n"
+                     "REDEFINE: %{level} = 2\n"
+                     "RUN: %{run}\n"));
   REQUIRE(plan.calls.size() == 2);
   CHECK(describe(plan.calls[0].producers) == "llc -O1");
   CHECK(describe(plan.calls[1].producers) == "llc -O2");
@@ -166,9 +169,10 @@ TEST_CASE("branches nest, and each FileCheck call in them is a run") {
         "abdf");
   CHECK_FALSE(failureOf(chooseBranches("%if yes %{ a", holds)).empty());
 
-  Plan plan = valueOf(planOf("RUN: %if no %{ a | FileCheck -check-prefix=A %} "
-                             "%else %{ b | FileCheck %}\n"
-                             "RUN: c %if yes %{-x%} | FileCheck\n"));
+  RunPlan plan =
+      valueOf(planOf("RUN: %if no %{ a | FileCheck -check-prefix=A %} "
+                     "%else %{ b | FileCheck %}\n"
+                     "RUN: c %if yes %{-x%} | FileCheck\n"));
   REQUIRE(plan.calls.size() == 3);
   CHECK(describe(plan.calls[0].producers) == "b");
   CHECK_FALSE(plan.calls[0].hypothetical);
@@ -178,32 +182,32 @@ TEST_CASE("branches nest, and each FileCheck call in them is a run") {
 }
 
 TEST_CASE("every spelling of FileCheck's options") {
-  filecheck::Call call =
+  filecheck::CallOptions call =
       callOf("FileCheck -check-prefix A --check-prefixes=B,C t.ll -DX=1 -DY=2 "
              "-check-prefixes 'D,E' --implicit-check-not 'a b' --input-file in "
              "--enable-var-scope --match-full-lines=false --dump-input fail");
-  CHECK(call == filecheck::Call{.prefixes = {"A", "B", "C", "D", "E"},
-                                .definitions = {"X=1", "Y=2"},
-                                .implicitCheckNot = {"a b"},
-                                .checkFile = "t.ll",
-                                .inputFile = "in",
-                                .enableVarScope = true});
+  CHECK(call == filecheck::CallOptions{.prefixes = {"A", "B", "C", "D", "E"},
+                                       .definitions = {"X=1", "Y=2"},
+                                       .implicitCheckNot = {"a b"},
+                                       .checkFile = "t.ll",
+                                       .inputFile = "in",
+                                       .enableVarScope = true});
   CHECK(callOf("FileCheck t.ll < in") ==
-        filecheck::Call{.prefixes = {"CHECK"},
-                        .checkFile = "t.ll",
-                        .inputFile = "in",
-                        .defaultPrefix = true});
+        filecheck::CallOptions{.prefixes = {"CHECK"},
+                               .checkFile = "t.ll",
+                               .inputFile = "in",
+                               .defaultPrefix = true});
   CHECK(valueOf(planOf("RUN: llc | not FileCheck %s")).calls.empty());
 }
 
 TEST_CASE("a call's input is traced to the commands that made it") {
-  Plan plan = valueOf(planOf("RUN: opt %s -o %t.bc\n"
-                             "RUN: touch %t-other\n"
-                             "RUN: llc %t.bc > %t.s\n"
-                             "RUN: FileCheck %s < %t.s\n"
-                             "RUN: opt -O2 %s -o %t.bc\n"
-                             "RUN: llc < %t.bc | FileCheck %s\n"
-                             "RUN: llc < %s | FileCheck %s\n"));
+  RunPlan plan = valueOf(planOf("RUN: opt %s -o %t.bc\n"
+                                "RUN: touch %t-other\n"
+                                "RUN: llc %t.bc > %t.s\n"
+                                "RUN: FileCheck %s < %t.s\n"
+                                "RUN: opt -O2 %s -o %t.bc\n"
+                                "RUN: llc < %t.bc | FileCheck %s\n"
+                                "RUN: llc < %s | FileCheck %s\n"));
   REQUIRE(plan.calls.size() == 3);
   CHECK(plan.calls[0].earlierSteps == Indices{0, 2});
   CHECK(describe(plan.calls[0].producers) == "llc %t.bc > %t.s");
@@ -254,10 +258,10 @@ TEST_CASE("what is not plain is named") {
 }
 
 TEST_CASE("a run knows its part of a split-file test") {
-  Plan plan = valueOf(planOf("RUN: split-file %s %t\n"
-                             "RUN: llc %t/a.ll | FileCheck %s\n"
-                             "RUN: cd %t\n"
-                             "RUN: llc b.ll | FileCheck %s\n"));
+  RunPlan plan = valueOf(planOf("RUN: split-file %s %t\n"
+                                "RUN: llc %t/a.ll | FileCheck %s\n"
+                                "RUN: cd %t\n"
+                                "RUN: llc b.ll | FileCheck %s\n"));
   REQUIRE(plan.calls.size() == 2);
   CHECK(plan.calls[0].part == "a.ll");
   CHECK(plan.calls[1].part == "b.ll");

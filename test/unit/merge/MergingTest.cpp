@@ -16,7 +16,9 @@ namespace {
 using Texts = std::vector<std::string>;
 using Sets = std::vector<RunSet>;
 
-std::optional<Unit> never(const Unit &, const Unit &) { return std::nullopt; }
+std::optional<OutputUnit> never(const OutputUnit &, const OutputUnit &) {
+  return std::nullopt;
+}
 
 RunSet runs(std::initializer_list<size_t> members) {
   RunSet set;
@@ -27,11 +29,12 @@ RunSet runs(std::initializer_list<size_t> members) {
 
 /// Each row is a function: a letter for each RUN line's version of it, or `-`
 /// where the RUN line lacks it.
-std::vector<Units> outputsOf(ArrayRef<std::string> rows, size_t lines = 20) {
-  std::vector<Units> outputs(rows.front().size());
+std::vector<OutputUnits> outputsOf(ArrayRef<std::string> rows,
+                                   size_t lines = 20) {
+  std::vector<OutputUnits> outputs(rows.front().size());
   for (auto [function, row] : llvm::enumerate(rows))
     for (auto [version, units] : llvm::zip(row, outputs)) {
-      Unit unit{.name = std::to_string(function)};
+      OutputUnit unit{.name = std::to_string(function)};
       for (size_t line = 0; line < lines; ++line)
         unit.body += {version, '\n'};
       if (version != '-')
@@ -48,14 +51,16 @@ PrefixNamer namerOfAll(size_t runCount) {
   return {{old, {}, std::vector<OptionWords>(runCount)}, "CHECK"};
 }
 
-RunLineAgreement agreementOf(ArrayRef<Units> outputs, bool shareLines = false) {
-  std::vector<ArrayRef<Unit>> views(outputs.begin(), outputs.end());
+RunLineAgreement agreementOf(ArrayRef<OutputUnits> outputs,
+                             bool shareLines = false) {
+  std::vector<ArrayRef<OutputUnit>> views(outputs.begin(), outputs.end());
   return findAgreement(
       {views, [](StringRef) { return true; }, never, shareLines});
 }
 
-Sets chooseWith(const PrefixNamer &namer, size_t limit, ArrayRef<Units> outputs,
-                Sets current, Sets pinned = {}, bool shareLines = false) {
+Sets chooseWith(const PrefixNamer &namer, size_t limit,
+                ArrayRef<OutputUnits> outputs, Sets current, Sets pinned = {},
+                bool shareLines = false) {
   Sets chosen;
   for (const ChosenPrefix &prefix :
        choosePrefixes({agreementOf(outputs, shareLines), namer,
@@ -65,13 +70,13 @@ Sets chooseWith(const PrefixNamer &namer, size_t limit, ArrayRef<Units> outputs,
   return chosen;
 }
 
-Sets choose(ArrayRef<Units> outputs, Sets current, Sets pinned = {},
+Sets choose(ArrayRef<OutputUnits> outputs, Sets current, Sets pinned = {},
             bool shareLines = false) {
   return chooseWith(namerOfAll(outputs.size()), 4, outputs, std::move(current),
                     std::move(pinned), shareLines);
 }
 
-PrefixTable tableOf(ArrayRef<Units> outputs, ArrayRef<RunSet> prefixes) {
+PrefixTable tableOf(ArrayRef<OutputUnits> outputs, ArrayRef<RunSet> prefixes) {
   std::vector<PrefixTable::Column> columns;
   for (auto [run, units] : llvm::enumerate(outputs)) {
     columns.push_back({{}, units});
@@ -83,20 +88,21 @@ PrefixTable tableOf(ArrayRef<Units> outputs, ArrayRef<RunSet> prefixes) {
 }
 
 /// Whether first fit shows each RUN line exactly what it prints.
-bool coversExactly(ArrayRef<Units> outputs, ArrayRef<RunSet> prefixes,
+bool coversExactly(ArrayRef<OutputUnits> outputs, ArrayRef<RunSet> prefixes,
                    size_t functions) {
   PrefixTable table = tableOf(outputs, prefixes);
-  std::vector<Units> seen(outputs.size());
+  std::vector<OutputUnits> seen(outputs.size());
   for (size_t function = 0; function < functions; ++function)
     for (const PrefixTable::Choice &choice : table.choose(
              std::to_string(function), PrefixTable::Strategy::FirstFit))
       for (size_t run : table.columnsOf(choice.prefix()))
         seen[run].push_back(*choice.unit);
-  return llvm::equal(seen, outputs, [](const Units &a, const Units &b) {
-    return llvm::equal(a, b, [](const Unit &x, const Unit &y) {
-      return x.name == y.name && x.body == y.body;
-    });
-  });
+  return llvm::equal(
+      seen, outputs, [](const OutputUnits &a, const OutputUnits &b) {
+        return llvm::equal(a, b, [](const OutputUnit &x, const OutputUnit &y) {
+          return x.name == y.name && x.body == y.body;
+        });
+      });
 }
 
 Texts randomRows(std::mt19937 &random, size_t functions, size_t runCount,
@@ -111,7 +117,7 @@ Texts randomRows(std::mt19937 &random, size_t functions, size_t runCount,
 Texts written(ArrayRef<BlockGroup> groups) {
   Texts lines;
   for (const BlockGroup &group : groups) {
-    for (const BlockText &block : group)
+    for (const CheckBlockText &block : group)
       for (const std::string &check : block.checks)
         lines.push_back(block.prefix + check);
     lines.emplace_back();
@@ -119,8 +125,9 @@ Texts written(ArrayRef<BlockGroup> groups) {
   return lines;
 }
 
-PrefixNamer namerOf(ArrayRef<Texts> arguments, ArrayRef<NamedPrefix> old = {},
-                    ArrayRef<ArrayRef<NeighbourRun>> neighbours = {}) {
+PrefixNamer
+namerOf(ArrayRef<Texts> arguments, ArrayRef<NamedPrefix> old = {},
+        ArrayRef<ArrayRef<RunLineOfNeighbourTest>> neighbours = {}) {
   std::vector<OptionWords> words;
   llvm::transform(arguments, std::back_inserter(words), wordsForOptions);
   return {{old, findCustomaryNames(words, neighbours), words}, "CHECK"};
@@ -154,7 +161,7 @@ TEST_CASE("a test's own prefix stays if it saves a line or is pinned") {
 }
 
 TEST_CASE("a prefix can pay through shared lines") {
-  std::vector<Units> outputs = outputsOf({"aa"});
+  std::vector<OutputUnits> outputs = outputsOf({"aa"});
   outputs[1][0].body += "more\n";
   Sets apart{runs({0}), runs({1})};
   CHECK(choose(outputs, apart) == apart);
@@ -168,7 +175,7 @@ TEST_CASE("any choice covers each function once, and is stable") {
     std::mt19937 random(seed);
     size_t runCount = 1 + random() % 7;
     Texts rows = randomRows(random, 1 + random() % 12, runCount, "aaaabbc-");
-    std::vector<Units> outputs = outputsOf(rows, random() % 30);
+    std::vector<OutputUnits> outputs = outputsOf(rows, random() % 30);
     Sets current;
     while (random() % 4 != 0)
       current.emplace_back(1 + random() % ((1U << runCount) - 1));
@@ -182,7 +189,7 @@ TEST_CASE("any choice covers each function once, and is stable") {
 TEST_CASE("fifty RUN lines that agree at random get few prefixes") {
   std::mt19937 random(1);
   Texts rows = randomRows(random, 2000, 50, "aaabc");
-  std::vector<Units> outputs = outputsOf(rows, 5);
+  std::vector<OutputUnits> outputs = outputsOf(rows, 5);
   Sets chosen = choose(outputs, {RunSet((1ULL << 50) - 1)});
   CHECK(chosen.size() <= 100);
   CHECK(coversExactly(outputs, chosen, rows.size()));
@@ -190,8 +197,10 @@ TEST_CASE("fifty RUN lines that agree at random get few prefixes") {
 
 TEST_CASE("lines are shared only where most are, with patterns lined up") {
   PrefixTable table({{{"BOTH", "A"}, {}}, {{"BOTH", "B"}, {}}}, never);
-  BlockText first{"A", {"-LABEL: f:", "-NEXT: x", "-EMPTY:", "-NEXT: ret"}};
-  BlockText second{"B", {"-LABEL: f:", "-NEXT: y", "-EMPTY:", "-NEXT: ret"}};
+  CheckBlockText first{"A",
+                       {"-LABEL: f:", "-NEXT: x", "-EMPTY:", "-NEXT: ret"}};
+  CheckBlockText second{"B",
+                        {"-LABEL: f:", "-NEXT: y", "-EMPTY:", "-NEXT: ret"}};
   CHECK(written(shareLines({first, second}, table)) ==
         Texts{"BOTH-LABEL: f:", "A-NEXT:    x", "B-NEXT:    y",
               "BOTH-EMPTY:", "BOTH-NEXT: ret", ""});
@@ -199,12 +208,12 @@ TEST_CASE("lines are shared only where most are, with patterns lined up") {
   CHECK(shareLines({first, second}, table).size() == 2);
 }
 
-static std::vector<BlockText> similarBlocks(size_t count,
-                                            std::mt19937 &random) {
-  std::vector<BlockText> blocks;
+static std::vector<CheckBlockText> similarBlocks(size_t count,
+                                                 std::mt19937 &random) {
+  std::vector<CheckBlockText> blocks;
   for (size_t index = 0; index < count; ++index) {
-    BlockText &block =
-        blocks.emplace_back(BlockText{"P" + std::to_string(index)});
+    CheckBlockText &block =
+        blocks.emplace_back(CheckBlockText{"P" + std::to_string(index)});
     for (unsigned line = 0; line < 12; ++line)
       if (random() % 12 != 0)
         block.checks.push_back(
@@ -219,21 +228,21 @@ TEST_CASE("with shared lines, each RUN line sees its own block") {
     CAPTURE(seed);
     std::mt19937 random(seed);
     Sets prefixes{runs({0}), runs({1}), runs({2}), runs({3, 4})};
-    std::vector<BlockText> blocks = similarBlocks(prefixes.size(), random);
+    std::vector<CheckBlockText> blocks = similarBlocks(prefixes.size(), random);
     while (prefixes.size() < 12)
       prefixes.emplace_back(1 + random() % 63);
     // The last RUN line lacks the function.
-    PrefixTable table = tableOf(std::vector<Units>(6), prefixes);
-    auto views = [&](ArrayRef<BlockText> all) {
+    PrefixTable table = tableOf(std::vector<OutputUnits>(6), prefixes);
+    auto views = [&](ArrayRef<CheckBlockText> all) {
       std::vector<Texts> seen(6);
-      for (const BlockText &block : all)
+      for (const CheckBlockText &block : all)
         for (size_t run : table.columnsOf(block.prefix))
           for (const std::string &check : block.checks)
             seen[run].push_back(replaceAll(check, " ", ""));
       return seen;
     };
     std::vector<BlockGroup> groups = shareLines(blocks, table);
-    std::vector<BlockText> pieces;
+    std::vector<CheckBlockText> pieces;
     for (const BlockGroup &group : groups)
       llvm::append_range(pieces, group);
     CHECK(views(pieces) == views(blocks));
@@ -290,8 +299,8 @@ TEST_CASE("names come from the members' prefixes") {
 }
 
 TEST_CASE("a neighbour's name goes only to RUN lines like its own") {
-  std::vector<NeighbourRun> test{{{"RV64"}, {"RV64I"}},
-                                 {{"RV64", "ZBB"}, {"RV64ZBB"}}};
+  std::vector<RunLineOfNeighbourTest> test{{{"RV64"}, {"RV64I"}},
+                                           {{"RV64", "ZBB"}, {"RV64ZBB"}}};
   auto plainName = [&](const std::string &triple) {
     return nameOf(runs({0}),
                   namerOf({{triple}, {triple, "-mattr=+zbb"}}, {}, {test}));
@@ -301,9 +310,9 @@ TEST_CASE("a neighbour's name goes only to RUN lines like its own") {
 }
 
 TEST_CASE("a neighbour's name does not deny an option that we lack") {
-  std::vector<NeighbourRun> test{{{"RV32"}, {"RV32I"}},
-                                 {{"RV32", "M"}, {"NO-ZBB"}},
-                                 {{"RV32", "M", "ZBB"}, {"RV32ZBB"}}};
+  std::vector<RunLineOfNeighbourTest> test{{{"RV32"}, {"RV32I"}},
+                                           {{"RV32", "M"}, {"NO-ZBB"}},
+                                           {{"RV32", "M", "ZBB"}, {"RV32ZBB"}}};
   PrefixNamer namer = namerOf(
       {{"-mtriple=riscv32"}, {"-mtriple=riscv32", "-mattr=+m"}}, {}, {test});
   CHECK(nameOf(runs({0}), namer) == "RV32I");
@@ -311,9 +320,9 @@ TEST_CASE("a neighbour's name does not deny an option that we lack") {
 }
 
 TEST_CASE("names of one test have their words in one order") {
-  std::vector<NeighbourRun> test{{{"X86"}, {}},
-                                 {{"X86", "GISEL"}, {"GISEL-X86"}},
-                                 {{"X64", "GISEL"}, {"GISEL-X64"}}};
+  std::vector<RunLineOfNeighbourTest> test{{{"X86"}, {}},
+                                           {{"X86", "GISEL"}, {"GISEL-X86"}},
+                                           {{"X64", "GISEL"}, {"GISEL-X64"}}};
   PrefixNamer namer = namerOf({{"-mtriple=i686"},
                                {"-mtriple=x86_64"},
                                {"-mtriple=i686", "-global-isel"},
@@ -338,7 +347,7 @@ TEST_CASE("no RUN line gets more prefixes than it may have") {
     CAPTURE(seed);
     std::mt19937 random(seed);
     Texts rows = randomRows(random, 30, 6, "aaaabc");
-    std::vector<Units> outputs = outputsOf(rows, 200);
+    std::vector<OutputUnits> outputs = outputsOf(rows, 200);
     size_t limit = 1 + seed % 3;
     Sets chosen = chooseWith(namerOfAll(6), limit, outputs,
                              {RunSet(63), RunSet(7), RunSet(3), RunSet(1)});

@@ -12,19 +12,19 @@ namespace {
 
 using formats::InstructionSyntax;
 
-constexpr ListingContext ir{InstructionSyntax::IR};
-constexpr ListingContext text{InstructionSyntax::None};
+constexpr TargetOfFunction ir{InstructionSyntax::IR};
+constexpr TargetOfFunction text{InstructionSyntax::None};
 
-constexpr ListingContext assembly(StringRef target,
-                                  StringRef definition = "define void @f() {") {
+constexpr TargetOfFunction
+assembly(StringRef target, StringRef definition = "define void @f() {") {
   return {InstructionSyntax::Assembly, target, definition};
 }
 
-constexpr ListingContext x86 = assembly("x86_64");
-constexpr ListingContext aarch64 = assembly("aarch64");
-constexpr ListingContext riscv = assembly("riscv64");
-constexpr ListingContext power = assembly("ppc64");
-constexpr ListingContext amdgpu = assembly("amdgcn");
+constexpr TargetOfFunction x86 = assembly("x86_64");
+constexpr TargetOfFunction aarch64 = assembly("aarch64");
+constexpr TargetOfFunction riscv = assembly("riscv64");
+constexpr TargetOfFunction power = assembly("ppc64");
+constexpr TargetOfFunction amdgpu = assembly("amdgcn");
 
 /// Each line is a `-NEXT` check, unless it starts with a suffix and a colon.
 struct Function {
@@ -34,7 +34,7 @@ struct Function {
       text += (startsWithAny(line, {":", "-"}) ? "; C" : "; C-NEXT: ") +
               line.str() + "\n";
     Lines lines = testfile::TestFile(text).lines();
-    assignOwners(lines, testfile::CheckReader{{"C"}});
+    assignOwners(lines, testfile::HowCallReadsChecks{{"C"}});
     document = testfile::Document(std::move(lines));
     checks = document.checksOf({"C"});
   }
@@ -43,26 +43,26 @@ struct Function {
   std::vector<const Check *> checks;
 };
 
-FunctionChange compare(const ListingContext &around, StringRef olds,
+FunctionChange compare(const TargetOfFunction &around, StringRef olds,
                        StringRef news) {
   return compareChecks({Function(olds).checks, around},
                        {Function(news).checks, around}, ReportDetail::Diffs);
 }
 
 /// The class and the flags.
-std::string verdict(const ListingContext &around, StringRef olds,
+std::string verdict(const TargetOfFunction &around, StringRef olds,
                     StringRef news) {
   FunctionChange change = compare(around, olds, news);
   std::string words = nameOf(change.changeClass).key.str();
-  for (const Flag &flag : change.flags)
+  for (const ReviewFlag &flag : change.flags)
     words += " " + flag.name().key.str();
   return words;
 }
 
-std::string opcodesIn(const ListingContext &around, StringRef patterns) {
+std::string opcodesIn(const TargetOfFunction &around, StringRef patterns) {
   Function function(patterns);
   std::string opcodes;
-  for (const ListedStatement &each :
+  for (const CheckedStatement &each :
        readListing(function.checks, around).statements)
     if (each.isInstruction())
       opcodes += each.opcode + " ";
@@ -195,7 +195,7 @@ TEST_CASE("the registers of a calling convention stay") {
 TEST_CASE("only a known convention frees a register") {
   auto renamed = [](StringRef target, StringRef definition, StringRef to,
                     StringRef command = "") {
-    ListingContext context = assembly(target, definition);
+    TargetOfFunction context = assembly(target, definition);
     context.command = command;
     StringRef old = "movl (%rdi), %r11d\nmovl %r11d, 4(%rdi)\nretq";
     return verdict(context, old, replaceAll(old, "r11d", to)) == "renamed";
@@ -228,7 +228,7 @@ TEST_CASE("only a known convention frees a register") {
 }
 
 TEST_CASE("only known instructions let others be renamed or moved") {
-  auto renamedBefore = [](const ListingContext &around, StringRef code,
+  auto renamedBefore = [](const TargetOfFunction &around, StringRef code,
                           StringRef from, StringRef to, StringRef last) {
     std::string old = (code + "\n" + last).str();
     return verdict(around, old, replaceAll(old, from, to));
@@ -247,7 +247,7 @@ TEST_CASE("only known instructions let others be renamed or moved") {
                       "vzeroupper\nvmovaps %ymm7, (%rsi)\nretq") ==
         "different");
 
-  auto exchanged = [](const ListingContext &around, StringRef a, StringRef b,
+  auto exchanged = [](const TargetOfFunction &around, StringRef a, StringRef b,
                       StringRef last) {
     return verdict(around, (a + "\n" + b + "\n" + last).str(),
                    (b + "\n" + a + "\n" + last).str());
@@ -262,8 +262,8 @@ TEST_CASE("only known instructions let others be renamed or moved") {
 }
 
 TEST_CASE("code that could not be assembled is no renaming") {
-  auto renamed = [](const ListingContext &around, StringRef old, StringRef from,
-                    StringRef to) {
+  auto renamed = [](const TargetOfFunction &around, StringRef old,
+                    StringRef from, StringRef to) {
     return verdict(around, old, replaceAll(old, from, to));
   };
   CHECK(renamed(x86, "movq (%rdi), %r8\nmovq %r8, (%rsi)", "r8", "r16") ==
@@ -330,7 +330,8 @@ TEST_CASE("a reordering keeps what each instruction reads") {
 }
 
 TEST_CASE("nothing moves past what gives its memory a meaning") {
-  auto exchanged = [](const ListingContext &around, StringRef a, StringRef b) {
+  auto exchanged = [](const TargetOfFunction &around, StringRef a,
+                      StringRef b) {
     return verdict(around, (a + "\n" + b).str(), (b + "\n" + a).str());
   };
   StringRef spill = "movq %rdi, -8(%rsp) # 8-byte Spill";
@@ -419,12 +420,13 @@ TEST_CASE("a changed constant is never harmless") {
 }
 
 TEST_CASE("each flag finds its line") {
-  auto flagged = [](const ListingContext &around, StringRef olds,
+  auto flagged = [](const TargetOfFunction &around, StringRef olds,
                     StringRef news) {
     std::string words;
-    for (const Flag &flag : compare(around, olds, news).flags)
+    for (const ReviewFlag &flag : compare(around, olds, news).flags)
       words += fmt::format("{} {}{};", flag.name().key,
-                           flag.side == Flag::Side::Old ? '-' : '+', flag.line);
+                           flag.side == ReviewFlag::Side::Old ? '-' : '+',
+                           flag.line);
     return words;
   };
   CHECK(flagged(x86, "callq f\nretq", "callq f\njmp memcpy") == "new-call +2;");

@@ -11,9 +11,9 @@ using namespace recheck::report;
 
 namespace {
 
-engine::RunSummary runAt(unsigned line,
-                         const std::vector<std::string> &prefixes,
-                         StringRef part = "") {
+engine::CheckCallSummary runAt(unsigned line,
+                               const std::vector<std::string> &prefixes,
+                               StringRef part = "") {
   return {.line = line,
           .command = "llc < %s",
           .part = part.str(),
@@ -23,9 +23,9 @@ engine::RunSummary runAt(unsigned line,
 
 std::vector<FunctionChange>
 changesBetween(StringRef oldText, StringRef newText,
-               std::vector<engine::RunSummary> runs) {
-  std::vector<testfile::CheckReader> readers;
-  for (const engine::RunSummary &run : runs)
+               std::vector<engine::CheckCallSummary> runs) {
+  std::vector<testfile::HowCallReadsChecks> readers;
+  for (const engine::CheckCallSummary &run : runs)
     readers.push_back({run.prefixes, {}, run.part, [](StringRef label) {
                          return label.drop_back().str();
                        }});
@@ -81,7 +81,7 @@ TEST_CASE("a summary keeps the worst growth, and names stay text") {
                         .after = 2};
   for (FunctionChange worse = slight; worse.after <= 13; ++worse.after)
     summary.add({.path = "t.ll",
-                 .outcome = Outcome::Changed,
+                 .outcome = TestOutcome::Changed,
                  .changes = {slight, worse}});
   std::string text = formatSummary(summary, {SummaryStyle::Markdown});
   CHECK(StringRef(text).contains("\n\n- **+12** (1 to 13) `` `<b>\\1B `` in "
@@ -95,7 +95,7 @@ TEST_CASE("Markdown fits a comment, however much is flagged") {
   std::string line = "+``` </details> @octocat \xFF" + std::string(500, 'x');
   for (unsigned test = 0; test < 500; ++test)
     summary.add({.path = "<i>" + std::to_string(test),
-                 .outcome = Outcome::Changed,
+                 .outcome = TestOutcome::Changed,
                  .changes = {{.function = "a<b",
                               .diff = std::vector(100, line),
                               .flags = {{.kind = FlagKind::NewCall}}}}});

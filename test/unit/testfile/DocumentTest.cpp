@@ -21,7 +21,8 @@ Document read(StringRef text) {
 
 std::string blocksOf(StringRef text) {
   std::string list;
-  for (Document document = read(text); const Block &block : document.blocks()) {
+  for (Document document = read(text);
+       const CheckBlock &block : document.blocks()) {
     const auto &[role, unit, prefix] = block.owner();
     list += fmt::format("{}{}/{}/{}x{} ", "HFUGL"[static_cast<int>(role)],
                         unit.part, unit.name, prefix, block.checks.size());

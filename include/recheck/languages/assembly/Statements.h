@@ -9,7 +9,7 @@ namespace recheck::languages {
 
 /// One source line, or lines that nothing may come between, such as a macro's
 /// definition.
-struct Statement {
+struct AsmStatement {
   /// The statement's lines, which are some of the test's.
   ArrayRef<Line> lines;
 
@@ -21,7 +21,7 @@ struct Statement {
   bool isInstruction() const;
 };
 
-using Statements = std::vector<Statement>;
+using AsmStatements = std::vector<AsmStatement>;
 
 bool holdsAssembly(StringRef path);
 
@@ -37,9 +37,9 @@ bool isSourceLine(StringRef line, StringRef comment);
 /// checks of llvm-mca's report.
 bool reservesPrefix(const Line &line, const filecheck::Directive &check);
 
-Statements findStatements(ArrayRef<Line> lines, StringRef path);
+AsmStatements findStatements(ArrayRef<Line> lines, StringRef path);
 
 /// The statements of the test's source, found once for all RUN lines.
-const Statements &statementsOf(const SourceWithChecks &context);
+const AsmStatements &statementsOf(const SourceWithChecks &context);
 
 } // namespace recheck::languages

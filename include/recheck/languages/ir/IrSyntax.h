@@ -36,7 +36,7 @@ std::optional<IrDefineLine> parseDefinition(StringRef line);
 
 /// Finds the definitions in a source, where the name or its `(` may stand on a
 /// later line than the `define`.
-class DefinitionReader {
+class IrDefinitionFinder {
 public:
   /// The definition that `line` completes. It lasts until the next call.
   std::optional<IrDefineLine> read(StringRef line);

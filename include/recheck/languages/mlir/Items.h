@@ -14,7 +14,7 @@ inline constexpr StringLiteral unnamedModule = "<module>";
 inline constexpr StringLiteral unnamedScript = "<script>";
 inline constexpr StringLiteral unnamedOperations = "<operations>";
 
-struct Item {
+struct TopLevelItem {
   enum class Sort {
     /// An operation with a symbol, or only the first line of such a module.
     Symbol,
@@ -26,14 +26,14 @@ struct Item {
   Sort sort;
   /// The decoded symbol, or one of the names above.
   std::string name;
-  ArrayRef<Statement> statements;
+  ArrayRef<CodeLine> statements;
   /// The item is in the transform dialect, so it may be a script that only says
   /// what to do to the other items.
   bool isScript = false;
 };
 
 /// Descends into modules. A bare `module {` is no item, unless it is empty.
-std::vector<Item> findItems(ArrayRef<Statement> chunk);
+std::vector<TopLevelItem> findItems(ArrayRef<CodeLine> chunk);
 
 /// Whether the operation is `module {`, with no name or attributes to check.
 bool isBareModule(const OperationHead &head);

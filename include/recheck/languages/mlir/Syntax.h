@@ -65,7 +65,7 @@ struct OperationHead {
 OperationHead readHead(StringRef text);
 
 /// One line of code.
-struct Statement {
+struct CodeLine {
   /// The line's text with its indentation, and without a comment.
   StringRef text;
   /// The line's index among all lines of the test.
@@ -81,10 +81,10 @@ struct Statement {
 };
 
 /// Follows the brackets of one chunk, line by line.
-class StatementReader {
+class CodeLineReader {
 public:
   /// `code` must have no comment, and must not be blank.
-  Statement read(StringRef code, size_t line);
+  CodeLine read(StringRef code, size_t line);
 
 private:
   void follow(StringRef code);

@@ -31,17 +31,17 @@ double costOfAdding(size_t lines) {
 }
 
 /// 0 for a check that may stand anywhere later, 2 for one bound to its line.
-int tightness(Kind kind) {
-  if (kind == Kind::Same)
+int tightness(DirectiveKind kind) {
+  if (kind == DirectiveKind::Same)
     return 2;
-  return kind == Kind::Next || kind == Kind::Empty ? 1 : 0;
+  return kind == DirectiveKind::Next || kind == DirectiveKind::Empty ? 1 : 0;
 }
 
 /// Where one candidate alignment has placed one check, linked to where it
 /// placed the check before.
 struct AlignmentStep {
   const AlignmentStep *previous = nullptr;
-  Kind kind = Kind::Plain;
+  DirectiveKind kind = DirectiveKind::Plain;
   const CheckMatch *match = nullptr;
 };
 
@@ -59,7 +59,7 @@ struct PartialAlignment {
   /// The loosest suffix among the checks that were dropped since the last
   /// match. The next check takes it over, since it cannot be `-NEXT` to a line
   /// that is gone.
-  Kind vacated = Kind::Same;
+  DirectiveKind vacated = DirectiveKind::Same;
   /// The values that later checks use. Those of `last` are not in yet.
   std::shared_ptr<const LiveValues> live;
 };
@@ -75,7 +75,7 @@ struct CachedSearch {
 
 class BlockAligner {
 public:
-  BlockAligner(const LabelRange &block, std::vector<PlacedCheck> steps,
+  BlockAligner(const OutputBetweenLabels &block, std::vector<PlacedCheck> steps,
                double depth)
       : block(block), output(block.output), steps(std::move(steps)),
         depth(depth), mayEdit(depth > 0) {
@@ -112,23 +112,25 @@ private:
   void extend(const PartialAlignment &path, double bestCost) {
     from = &path;
     origin = &nodes.emplace_back(path.last);
-    Kind kind = steps[current].kind;
+    DirectiveKind kind = steps[current].kind;
     PartialAlignment skipped = path;
     skipped.last = {origin, kind};
-    if (kind == Kind::Not) {
+    if (kind == DirectiveKind::Not) {
       skipped.groupStart = path.end;
       extended.push_back(std::move(skipped));
       return;
     }
-    if (kind != Kind::Empty && tightness(path.vacated) < tightness(kind))
-      kind = path.vacated == Kind::Next ? Kind::Next : Kind::Plain;
+    if (kind != DirectiveKind::Empty &&
+        tightness(path.vacated) < tightness(kind))
+      kind = path.vacated == DirectiveKind::Next ? DirectiveKind::Next
+                                                 : DirectiveKind::Plain;
     CachedSearch &search = searchFor(path);
     // Far behind the best, a path is followed only as far as it is cheap to.
     thorough = path.cost < bestCost + tuning::thoroughDepth;
     if (steps[current].counterpart) {
       if (extendToCounterpart(search, kind))
         return;
-    } else if (kind == Kind::Dag)
+    } else if (kind == DirectiveKind::Dag)
       extendUnordered(search);
     else if (tightness(kind) == 0)
       extendAnywhere(search, kind);
@@ -140,18 +142,19 @@ private:
     bool countsOn =
         current > 0 && steps[current - 1].check == steps[current].check;
     if (tightness(kind) < tightness(path.vacated) && !countsOn)
-      skipped.vacated = kind == Kind::Empty ? Kind::Next : kind;
+      skipped.vacated =
+          kind == DirectiveKind::Empty ? DirectiveKind::Next : kind;
     extended.push_back(std::move(skipped));
   }
 
   /// False if the check has no counterpart that it can take.
-  bool extendToCounterpart(CachedSearch &search, Kind kind) {
+  bool extendToCounterpart(CachedSearch &search, DirectiveKind kind) {
     const PlacedCheck *next = llvm::find_if(
         ArrayRef(steps).drop_front(current + 1), [](const PlacedCheck &step) {
-          return step.kind != Kind::Dag && step.counterpart &&
+          return step.kind != DirectiveKind::Dag && step.counterpart &&
                  step.counterpart->line;
         });
-    OutputSpan room{kind == Kind::Dag ? from->groupStart : from->end,
+    OutputSpan room{kind == DirectiveKind::Dag ? from->groupStart : from->end,
                     block.range.end};
     size_t nextLine = next == std::to_address(steps.end())
                           ? SIZE_MAX
@@ -165,7 +168,7 @@ private:
     return match != nullptr;
   }
 
-  void extendAnywhere(CachedSearch &search, Kind kind) {
+  void extendAnywhere(CachedSearch &search, DirectiveKind kind) {
     const CheckMatch *first = exact(search, from->end);
     if (first)
       take(*first, kind, 0);
@@ -189,7 +192,7 @@ private:
 
   void extendUnordered(CachedSearch &search) {
     auto isTaken = [&](OutputSpan span) {
-      for (const AlignmentStep *node = origin; node->kind == Kind::Dag;
+      for (const AlignmentStep *node = origin; node->kind == DirectiveKind::Dag;
            node = node->previous)
         if (node->match && node->match->span.overlaps(span))
           return !block.checkList.call.allowDagOverlap;
@@ -199,7 +202,7 @@ private:
     while (first && isTaken(first->span))
       first = exact(search, std::max(first->span.end, first->span.begin + 1));
     if (first)
-      take(*first, Kind::Dag, 0);
+      take(*first, DirectiveKind::Dag, 0);
     if (!mayEdit || (first && first->span.end <= from->end))
       return;
     size_t end = first ? output.line(first->line).begin : block.range.end;
@@ -207,29 +210,31 @@ private:
       if (const CheckMatch *match = fitted(search, line, from->groupStart);
           match && match->similarity >= tuning::leastSimilarity &&
           !isTaken(match->span))
-        take(*match, Kind::Dag, 0);
+        take(*match, DirectiveKind::Dag, 0);
   }
 
   /// A line that was split or joined turns `-SAME` into `-NEXT`, or back.
-  void takeInChain(const CheckMatch &match, Kind kind) {
+  void takeInChain(const CheckMatch &match, DirectiveKind kind) {
     size_t here = output.lineOf(from->end);
     if (match.line == here)
-      take(match, Kind::Same, kind == Kind::Same ? 0 : tuning::splitLineCost);
-    else if (kind == Kind::Same)
-      take(match, Kind::Next,
+      take(match, DirectiveKind::Same,
+           kind == DirectiveKind::Same ? 0 : tuning::splitLineCost);
+    else if (kind == DirectiveKind::Same)
+      take(match, DirectiveKind::Next,
            tuning::splitLineCost + costOfAdding(match.line - here - 1));
     else
       take(match, kind, costOfAdding(match.line - here - 1));
   }
 
-  void extendChain(CachedSearch &search, Kind kind) {
+  void extendChain(CachedSearch &search, DirectiveKind kind) {
     size_t here = output.lineOf(from->end);
-    size_t due = kind == Kind::Same ? here : here + 1;
+    size_t due = kind == DirectiveKind::Same ? here : here + 1;
     auto takeOnLine = [&](const CheckMatch &match) {
       takeInChain(match, kind);
     };
-    size_t last = std::min(here + 1 + (kind == Kind::Same ? 4 : maxAddedLines),
-                           output.lineOf(block.range.end));
+    size_t last =
+        std::min(here + 1 + (kind == DirectiveKind::Same ? 4 : maxAddedLines),
+                 output.lineOf(block.range.end));
     OutputSpan reach{from->end,
                      std::min(output.line(last).end, block.range.end)};
     const CheckMatch *first = exact(search, from->end, reach.end);
@@ -243,7 +248,7 @@ private:
               exact(search, afterLine(first->lastLine), reach.end))
         takeOnLine(*second);
     }
-    if (kind == Kind::Empty || due > last)
+    if (kind == DirectiveKind::Empty || due > last)
       return;
     reach.begin = std::max(reach.begin, output.line(due).begin);
     // No line further on, with the lines that it adds, could beat a small edit.
@@ -381,12 +386,13 @@ private:
     return known->second;
   }
 
-  void take(const CheckMatch &match, Kind kind, double extraCost) {
+  void take(const CheckMatch &match, DirectiveKind kind, double extraCost) {
     PartialAlignment path = *from;
     // Keep `-NEXT` if the match still follows the previous match.
-    if (kind == Kind::Plain && steps[current].kind == Kind::Next &&
-        path.end > 0 && match.line == output.lineOf(path.end) + 1)
-      kind = Kind::Next;
+    if (kind == DirectiveKind::Plain &&
+        steps[current].kind == DirectiveKind::Next && path.end > 0 &&
+        match.line == output.lineOf(path.end) + 1)
+      kind = DirectiveKind::Next;
     path.last = {origin, kind, &match};
     path.cost += match.cost + extraCost;
     // Of two lines that are as good, the nearer one wins.
@@ -394,9 +400,9 @@ private:
       path.cost += tuning::skippingCost *
                    std::log2(static_cast<double>(match.line - here));
     path.end = std::max(path.end, match.span.end);
-    if (kind != Kind::Dag)
+    if (kind != DirectiveKind::Dag)
       path.groupStart = path.end;
-    path.vacated = Kind::Same;
+    path.vacated = DirectiveKind::Same;
     extended.push_back(std::move(path));
   }
 
@@ -474,7 +480,7 @@ private:
     tried.clear();
   }
 
-  const LabelRange &block;
+  const OutputBetweenLabels &block;
   const IndexedOutput &output;
   std::vector<PlacedCheck> steps;
   double depth;
@@ -497,12 +503,13 @@ private:
 
 } // namespace
 
-std::optional<Alignment> placeUnchanged(const LabelRange &block,
+std::optional<Alignment> placeUnchanged(const OutputBetweenLabels &block,
                                         std::vector<PlacedCheck> steps) {
   return BlockAligner(block, std::move(steps), /*depth=*/0).run();
 }
 
-Alignment align(const LabelRange &block, std::vector<PlacedCheck> steps) {
+Alignment align(const OutputBetweenLabels &block,
+                std::vector<PlacedCheck> steps) {
   Alignment quick = *BlockAligner(block, steps, tuning::quickDepth).run();
   if (llvm::all_of(quick.steps, [](const PlacedCheck &step) {
         return !step.isGone() &&

@@ -7,7 +7,7 @@
 namespace recheck::edits::mending {
 
 /// Whether a check of that kind is placed by the end of the previous match.
-inline bool isChained(Kind kind) {
+inline bool isChained(DirectiveKind kind) {
   return filecheck::Directive{.kind = kind}.continues();
 }
 
@@ -35,7 +35,7 @@ struct PlacedCheck {
   const TokenizedCheck *check = nullptr;
   /// The suffix that the check will have. It differs from the old one if lines
   /// around it moved or went, as when a `-NEXT` must become a plain check.
-  Kind kind = Kind::Plain;
+  DirectiveKind kind = DirectiveKind::Plain;
   /// Where the check matches. Unset for a `-NOT`, and for a check whose line is
   /// gone.
   std::optional<CheckMatch> match;
@@ -47,12 +47,14 @@ struct PlacedCheck {
   /// Set if a baseline shows where the check belongs.
   std::optional<Counterpart> counterpart;
 
-  bool isGone() const { return !match && kind != Kind::Not; }
-  bool holds() const { return match ? match->isExact() : kind == Kind::Not; }
+  bool isGone() const { return !match && kind != DirectiveKind::Not; }
+  bool holds() const {
+    return match ? match->isExact() : kind == DirectiveKind::Not;
+  }
 };
 
 /// The part of the output between two labels.
-struct LabelRange {
+struct OutputBetweenLabels {
   const CheckList &checkList;
   const IndexedOutput &output;
   /// From the end of one label's match to the start of the next one's.
@@ -67,16 +69,17 @@ struct Alignment {
 };
 
 /// Places `steps` as FileCheck would. Gives nothing if one of them fails.
-std::optional<Alignment> placeUnchanged(const LabelRange &block,
+std::optional<Alignment> placeUnchanged(const OutputBetweenLabels &block,
                                         std::vector<PlacedCheck> steps);
 
 /// Places `steps`, in their order, with the cheapest edits.
-Alignment align(const LabelRange &block, std::vector<PlacedCheck> steps);
+Alignment align(const OutputBetweenLabels &block,
+                std::vector<PlacedCheck> steps);
 
 /// The values that variables have in an alignment, wherever they got them.
 class CapturedValues {
 public:
-  CapturedValues(const LabelRange &block, ArrayRef<PlacedCheck> steps);
+  CapturedValues(const OutputBetweenLabels &block, ArrayRef<PlacedCheck> steps);
 
   std::optional<StringRef> valueOf(unsigned variable) const;
 
@@ -84,7 +87,7 @@ public:
   CheckWithValues queryFor(const PlacedCheck &step) const;
 
 private:
-  const LabelRange &block;
+  const OutputBetweenLabels &block;
   llvm::DenseMap<unsigned, StringRef> values;
 };
 
@@ -104,14 +107,14 @@ struct CheckMove {
 };
 
 /// `steps` after `moves`, with the suffixes that keep each `-NEXT` chain whole.
-std::vector<PlacedCheck> reorder(const LabelRange &block,
+std::vector<PlacedCheck> reorder(const OutputBetweenLabels &block,
                                  std::vector<PlacedCheck> steps,
                                  std::vector<CheckMove> moves);
 
 /// Like `align`, but a check whose line now stands elsewhere in the block is
 /// moved there, where that is cheaper than to edit or drop it. No check moves
 /// past a `-NOT`, which would then guard another part of the output.
-Alignment alignWithMoves(const LabelRange &block,
+Alignment alignWithMoves(const OutputBetweenLabels &block,
                          std::vector<PlacedCheck> steps);
 
 // How much of its line, and of the lines beside it, an edited check takes in.

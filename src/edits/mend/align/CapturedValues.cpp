@@ -2,7 +2,7 @@
 
 namespace recheck::edits::mending {
 
-CapturedValues::CapturedValues(const LabelRange &block,
+CapturedValues::CapturedValues(const OutputBetweenLabels &block,
                                ArrayRef<PlacedCheck> steps)
     : block(block) {
   for (const PlacedCheck &step : steps)

@@ -23,7 +23,7 @@ bool isTraceable(const TokenizedCheck &check) {
 
 class MoveFinder {
 public:
-  MoveFinder(const LabelRange &block, ArrayRef<PlacedCheck> steps)
+  MoveFinder(const OutputBetweenLabels &block, ArrayRef<PlacedCheck> steps)
       : block(block), output(block.output), steps(steps), values(block, steps) {
     size_t end = block.range.begin;
     for (auto [index, step] : llvm::enumerate(steps)) {
@@ -33,7 +33,7 @@ public:
         end = std::max(end, step.match->span.end);
       }
       ends.push_back(end);
-      if (step.kind == Kind::Not)
+      if (step.kind == DirectiveKind::Not)
         nots.push_back(index);
     }
   }
@@ -65,11 +65,12 @@ private:
   };
 
   /// A line is free unless another check matches it at least as cheaply.
-  bool isFree(const CheckMatch &match, Kind kind) const {
+  bool isFree(const CheckMatch &match, DirectiveKind kind) const {
     auto [first, last] = claims.equal_range(match.line);
     return std::none_of(first, last, [&](const auto &claim) {
       return claim.second.cost <= match.cost &&
-             (kind != Kind::Same || claim.second.span.overlaps(match.span));
+             (kind != DirectiveKind::Same ||
+              claim.second.span.overlaps(match.span));
     });
   }
 
@@ -135,7 +136,7 @@ private:
     const PlacedCheck &step = steps[index];
     CheckWithValues query = values.queryFor(step);
     OutputSpan range = rangeOf(index);
-    if (step.kind == Kind::Same)
+    if (step.kind == DirectiveKind::Same)
       range = around(index, range, 0);
     std::vector<CheckMatch> matches = matchesIn(query, range, 2);
     if (matches.size() > 1)
@@ -156,7 +157,7 @@ private:
 
   std::optional<CheckMove> findEdited(size_t index) const {
     const PlacedCheck &step = steps[index];
-    if (step.kind == Kind::Same ||
+    if (step.kind == DirectiveKind::Same ||
         (step.match && step.match->similarity > tuning::similarEnoughToMove))
       return std::nullopt;
     CheckWithValues query = values.queryFor(step);
@@ -180,7 +181,7 @@ private:
     return best;
   }
 
-  const LabelRange &block;
+  const OutputBetweenLabels &block;
   const IndexedOutput &output;
   ArrayRef<PlacedCheck> steps;
   CapturedValues values;
@@ -197,14 +198,15 @@ private:
 void makeChainHead(PlacedCheck &step, PlacedCheck &after) {
   if (!after.match)
     return;
-  bool isAdjacent = after.kind == Kind::Plain &&
+  bool isAdjacent = after.kind == DirectiveKind::Plain &&
                     after.match->line <= step.match->lastLine + 1;
   if (!isChained(after.kind) && !isAdjacent)
     return;
-  step.kind = Kind::Plain;
-  if (after.kind != Kind::Empty)
-    after.kind =
-        after.match->line == step.match->lastLine ? Kind::Same : Kind::Next;
+  step.kind = DirectiveKind::Plain;
+  if (after.kind != DirectiveKind::Empty)
+    after.kind = after.match->line == step.match->lastLine
+                     ? DirectiveKind::Same
+                     : DirectiveKind::Next;
 }
 
 /// Makes the kinds of the moved steps, and of their new neighbours, keep each
@@ -216,7 +218,7 @@ void relink(std::vector<PlacedCheck> &steps, ArrayRef<bool> justMoved,
     if (!step.match)
       continue;
     PlacedCheck *before = std::exchange(previous, &step);
-    if (!justMoved[index] || step.kind == Kind::Dag)
+    if (!justMoved[index] || step.kind == DirectiveKind::Dag)
       continue;
     size_t next = index + 1;
     while (next < steps.size() && (!steps[next].match || justMoved[next]))
@@ -231,9 +233,9 @@ void relink(std::vector<PlacedCheck> &steps, ArrayRef<bool> justMoved,
                         !isChained(before->kind);
     if (before && step.match->line == before->match->lastLine &&
         isChained(step.kind))
-      step.kind = Kind::Same;
+      step.kind = DirectiveKind::Same;
     else if (joinsChain || wasOvertaken)
-      step.kind = Kind::Next;
+      step.kind = DirectiveKind::Next;
     else if (isChained(step.kind) && !follows && index + 1 < steps.size())
       makeChainHead(step, steps[index + 1]);
   }
@@ -249,15 +251,15 @@ void promoteFollowers(std::vector<PlacedCheck> &steps,
       if (isChained(step.check->kind()))
         step.kind = step.check->kind();
     } else if (step.match && std::exchange(headHasLeft, false) &&
-               isChained(step.kind) && step.kind != Kind::Empty) {
-      step.kind = Kind::Plain;
+               isChained(step.kind) && step.kind != DirectiveKind::Empty) {
+      step.kind = DirectiveKind::Plain;
     }
   }
 }
 
 } // namespace
 
-std::vector<PlacedCheck> reorder(const LabelRange &block,
+std::vector<PlacedCheck> reorder(const OutputBetweenLabels &block,
                                  std::vector<PlacedCheck> steps,
                                  std::vector<CheckMove> moves) {
   llvm::sort(moves, [](const CheckMove &a, const CheckMove &b) {
@@ -268,7 +270,7 @@ std::vector<PlacedCheck> reorder(const LabelRange &block,
     isMoving.insert(move.step);
   for (size_t index : isMoving)
     if (PlacedCheck &step = steps[index];
-        step.kind == Kind::Plain && step.match &&
+        step.kind == DirectiveKind::Plain && step.match &&
         step.match->distance < tuning::smallEditDistance)
       step.lineLeftBehind = step.match->line;
   promoteFollowers(steps, isMoving);
@@ -279,7 +281,8 @@ std::vector<PlacedCheck> reorder(const LabelRange &block,
   auto landBefore = [&](size_t offset, size_t index) {
     for (; !waiting.empty() && waiting.front().target.span.begin <= offset;
          waiting = waiting.drop_front()) {
-      if (steps[index].kind == Kind::Not && index < waiting.front().step)
+      if (steps[index].kind == DirectiveKind::Not &&
+          index < waiting.front().step)
         return;
       PlacedCheck &step = ordered.emplace_back(steps[waiting.front().step]);
       step.match = waiting.front().target;
@@ -290,7 +293,7 @@ std::vector<PlacedCheck> reorder(const LabelRange &block,
   for (auto [index, step] : llvm::enumerate(steps)) {
     if (isMoving.contains(index))
       continue;
-    if (step.match || step.kind == Kind::Not)
+    if (step.match || step.kind == DirectiveKind::Not)
       landBefore(step.match ? step.match->span.begin : SIZE_MAX, index);
     ordered.push_back(step);
     justMoved.push_back(false);
@@ -309,7 +312,7 @@ std::vector<PlacedCheck> reorder(const LabelRange &block,
   return ordered;
 }
 
-Alignment alignWithMoves(const LabelRange &block,
+Alignment alignWithMoves(const OutputBetweenLabels &block,
                          std::vector<PlacedCheck> steps) {
   Alignment best = align(block, std::move(steps));
   double spent = 0;

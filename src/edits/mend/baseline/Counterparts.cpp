@@ -88,7 +88,7 @@ void pointAt(size_t line, const IndexedOutput &output, const CheckMatch &was,
   step.match = {counterpart.certain.value_or(counterpart.widest), line, line};
 }
 
-std::vector<PlacedCheck> findCounterparts(const LabelRange &block,
+std::vector<PlacedCheck> findCounterparts(const OutputBetweenLabels &block,
                                           const BaselineBlock &old,
                                           const LinePairs &pairs) {
   auto isEmpty = [](const IndexedOutput &output, size_t line) {
@@ -116,7 +116,7 @@ std::vector<PlacedCheck> findCounterparts(const LabelRange &block,
 /// The diff loses track of a line that has moved far and is not the only one of
 /// its kind. The values of the check's variables may still find it. Gives
 /// whether they have.
-bool findLostLines(const LabelRange &block, const BaselineBlock &old,
+bool findLostLines(const OutputBetweenLabels &block, const BaselineBlock &old,
                    ArrayRef<PlacedCheck> aligned,
                    std::vector<PlacedCheck> &steps) {
   CapturedValues values(block, aligned);
@@ -145,7 +145,7 @@ std::vector<CheckMove> findNeededMoves(ArrayRef<PlacedCheck> steps) {
   std::vector<size_t> ordered;
   std::vector<size_t> places;
   for (auto [index, step] : llvm::enumerate(steps))
-    if (step.match && step.kind != Kind::Dag) {
+    if (step.match && step.kind != DirectiveKind::Dag) {
       ordered.push_back(index);
       // Several checks may have their counterparts at one place.
       places.push_back((step.match->span.begin * steps.size()) + index);
@@ -160,7 +160,7 @@ std::vector<CheckMove> findNeededMoves(ArrayRef<PlacedCheck> steps) {
       continue;
     auto next = staying.upper_bound(index);
     size_t line = step.match->line;
-    if (step.kind != Kind::Dag ||
+    if (step.kind != DirectiveKind::Dag ||
         (next != staying.end() && line > steps[*next].match->line) ||
         (next != staying.begin() && line < steps[*std::prev(next)].match->line))
       moves.push_back({index, *step.match});
@@ -168,7 +168,7 @@ std::vector<CheckMove> findNeededMoves(ArrayRef<PlacedCheck> steps) {
   return moves;
 }
 
-Alignment alignInOrder(const LabelRange &block,
+Alignment alignInOrder(const OutputBetweenLabels &block,
                        std::vector<PlacedCheck> steps) {
   if (std::vector<CheckMove> moves = findNeededMoves(steps); !moves.empty())
     steps = reorder(block, std::move(steps), std::move(moves));
@@ -247,7 +247,8 @@ std::optional<CheckMatch> matchAtCounterpart(const CheckWithValues &query,
   return match;
 }
 
-Alignment alignByBaseline(const LabelRange &block, const BaselineBlock &old) {
+Alignment alignByBaseline(const OutputBetweenLabels &block,
+                          const BaselineBlock &old) {
   std::vector<size_t> checkedLines;
   for (const PlacedCheck &step : old.steps)
     if (step.match)

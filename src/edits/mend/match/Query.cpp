@@ -78,7 +78,8 @@ private:
       at = spans[index].end;
     }
     end = at;
-    if (!query.checkList.call.matchFullLines || query.check.kind() == Kind::Not)
+    if (!query.checkList.call.matchFullLines ||
+        query.check.kind() == DirectiveKind::Not)
       return true;
     StringRef rest = text.substr(at).split('\n').first;
     return query.checkList.call.strictWhitespace ? rest.empty()
@@ -183,7 +184,7 @@ std::optional<CheckMatch> CheckWithValues::find(OutputSpan range) const {
 std::optional<CheckMatch> CheckWithValues::findOnLine(size_t line,
                                                       OutputSpan range) const {
   OutputSpan whole = output.line(line);
-  if (check.kind() == Kind::Empty) {
+  if (check.kind() == DirectiveKind::Empty) {
     if (whole.size() != 0 || whole.begin <= range.begin ||
         whole.begin > range.end)
       return std::nullopt;
@@ -193,7 +194,7 @@ std::optional<CheckMatch> CheckWithValues::findOnLine(size_t line,
                     std::min(whole.end, range.end)};
   if (starts.begin > starts.end || !output.text(starts).contains(needle))
     return std::nullopt;
-  if (checkList.call.matchFullLines && check.kind() != Kind::Not)
+  if (checkList.call.matchFullLines && check.kind() != DirectiveKind::Not)
     starts.end = starts.begin + (checkList.call.strictWhitespace
                                      ? 0
                                      : indentOf(output.text(starts)).size());

@@ -87,7 +87,8 @@ std::string withOffset(StringRef piece, int64_t offset) {
                      std::abs(offset));
 }
 
-CheckList::CheckList(ArrayRef<StringRef> lines, const filecheck::Call &call)
+CheckList::CheckList(ArrayRef<StringRef> lines,
+                     const filecheck::CallOptions &call)
     : call(call) {
   for (StringRef definition : call.definitions) {
     auto [name, value] = definition.split('=');
@@ -101,7 +102,7 @@ CheckList::CheckList(ArrayRef<StringRef> lines, const filecheck::Call &call)
   }
   for (StringRef pattern : call.implicitCheckNot) {
     TokenizedCheck &check = implicitNots.emplace_back();
-    check.directive = {.pattern = pattern, .kind = Kind::Not};
+    check.directive = {.pattern = pattern, .kind = DirectiveKind::Not};
     addAtoms(check, pattern);
   }
 

@@ -11,7 +11,7 @@
 
 namespace recheck::edits::mending {
 
-using filecheck::Kind;
+using filecheck::DirectiveKind;
 
 /// How a numeric variable is printed, as the `%#.8x` of `[[#%#.8x,N:]]` says.
 struct NumberFormat {
@@ -83,19 +83,19 @@ struct TokenizedCheck {
   filecheck::Directive directive;
   std::vector<PatternToken> atoms;
 
-  Kind kind() const { return directive.kind; }
+  DirectiveKind kind() const { return directive.kind; }
 };
 
 /// All checks of one FileCheck call, as tokens. They point into the test and
 /// into the call.
 class CheckList {
 public:
-  CheckList(ArrayRef<StringRef> lines, const filecheck::Call &call);
+  CheckList(ArrayRef<StringRef> lines, const filecheck::CallOptions &call);
 
   /// The first check at or below `line`, or else the last. There must be one.
   const TokenizedCheck &checkNear(unsigned line) const;
 
-  const filecheck::Call &call;
+  const filecheck::CallOptions &call;
   std::vector<TokenizedCheck> checks;
   /// The patterns of `--implicit-check-not`.
   std::vector<TokenizedCheck> implicitNots;

@@ -8,7 +8,8 @@
 
 namespace recheck::edits::mending {
 
-IndexedOutput::IndexedOutput(StringRef input, const filecheck::Call &call)
+IndexedOutput::IndexedOutput(StringRef input,
+                             const filecheck::CallOptions &call)
     : keepsBlanks(call.strictWhitespace) {
   canonical.reserve(input.size());
   // The empty line after the last line feed counts: `-EMPTY` can match it.

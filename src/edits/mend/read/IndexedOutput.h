@@ -1,7 +1,7 @@
 // What a tool printed, as FileCheck sees it, with an index of its words.
 #pragma once
 
-#include "recheck/filecheck/Call.h"
+#include "recheck/filecheck/CallOptions.h"
 #include "recheck/filecheck/Pattern.h"
 
 #include "llvm/ADT/StringMap.h"
@@ -26,7 +26,7 @@ struct OutputSpan {
 class IndexedOutput {
 public:
   /// `input` must outlive the object.
-  IndexedOutput(StringRef input, const filecheck::Call &call);
+  IndexedOutput(StringRef input, const filecheck::CallOptions &call);
 
   /// What patterns are compared with: each run of blanks is one space, and
   /// letters are lower case, as far as the call's options ask for that.

@@ -11,7 +11,7 @@ namespace {
 
 class LookalikeFinder {
 public:
-  LookalikeFinder(const LabelRange &block, ArrayRef<PlacedCheck> steps)
+  LookalikeFinder(const OutputBetweenLabels &block, ArrayRef<PlacedCheck> steps)
       : block(block), output(block.output), steps(steps), values(block, steps) {
   }
 
@@ -47,7 +47,7 @@ private:
 
   Error examinePlaced(size_t index) const {
     const PlacedCheck &step = steps[index];
-    if (step.kind == Kind::Plain && step.holds())
+    if (step.kind == DirectiveKind::Plain && step.holds())
       if (std::optional<size_t> line = findIntactChain(index))
         return refuse(step,
                       "this check now matches too early, and those after it "
@@ -87,7 +87,7 @@ private:
       unplaced.push_back({step.check, step.check->kind()});
     CapturedValues earlier(block, steps.take_front(head));
     auto lookup = [&](unsigned variable) { return earlier.valueOf(variable); };
-    LabelRange later{block.checkList, output, block.range, lookup};
+    OutputBetweenLabels later{block.checkList, output, block.range, lookup};
     const PlacedCheck *next = llvm::find_if(
         steps.drop_front(end), [](const PlacedCheck &it) { return it.match; });
     if (next != steps.end())
@@ -130,7 +130,7 @@ private:
     return oldLabel != newLabel;
   }
 
-  const LabelRange &block;
+  const OutputBetweenLabels &block;
   const IndexedOutput &output;
   ArrayRef<PlacedCheck> steps;
   CapturedValues values;
@@ -138,7 +138,8 @@ private:
 
 } // namespace
 
-Error refuseLookalikes(const LabelRange &block, ArrayRef<PlacedCheck> steps) {
+Error refuseLookalikes(const OutputBetweenLabels &block,
+                       ArrayRef<PlacedCheck> steps) {
   return LookalikeFinder(block, steps).run();
 }
 

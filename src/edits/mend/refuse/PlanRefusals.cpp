@@ -9,7 +9,7 @@ namespace {
 
 /// `--implicit-check-not` forbids its text wherever no check matches, so a new
 /// or edited check could hide it.
-Error refuseHiddenImplicitNots(const LabelRange &whole,
+Error refuseHiddenImplicitNots(const OutputBetweenLabels &whole,
                                const PlannedChecks &plan) {
   const CheckList &checkList = whole.checkList;
   for (const TokenizedCheck &forbidden : checkList.implicitNots) {
@@ -38,7 +38,7 @@ Error refuseHiddenImplicitNots(const LabelRange &whole,
 
 /// Shows which `--implicit-check-not` is violated between the checks, and
 /// where.
-Error refuseViolatedImplicitNots(const LabelRange &whole,
+Error refuseViolatedImplicitNots(const OutputBetweenLabels &whole,
                                  const PlannedChecks &plan) {
   std::vector<OutputSpan> matched{{whole.range.end, whole.range.end}};
   for (const PlannedCheck &planned : plan)
@@ -66,7 +66,7 @@ Error refuseViolatedImplicitNots(const LabelRange &whole,
 /// A check that may match anywhere is tied to its line by the uses of what it
 /// captures. If they all turn to other values, it has probably found a line
 /// that only looks like its own.
-Error refuseAbandonedCaptures(const LabelRange &whole,
+Error refuseAbandonedCaptures(const OutputBetweenLabels &whole,
                               const PlannedChecks &plan) {
   struct Definition {
     size_t index = 0;
@@ -116,7 +116,8 @@ Error refuseAbandonedCaptures(const LabelRange &whole,
 
 } // namespace
 
-Error refuseUnsafePlan(const LabelRange &whole, const PlannedChecks &plan) {
+Error refuseUnsafePlan(const OutputBetweenLabels &whole,
+                       const PlannedChecks &plan) {
   if (Error error = refuseHiddenImplicitNots(whole, plan))
     return error;
   if (Error error = refuseViolatedImplicitNots(whole, plan))

@@ -16,7 +16,7 @@ using Type = PatternToken::Type;
 class PlausibilityTest {
 public:
   PlausibilityTest(const PlacedCheck &step, const CheckWithValues &query,
-                   const FreeLines &room)
+                   const LinesBetweenNeighbourChecks &room)
       : step(step), query(query), room(room), output(query.output),
         atoms(step.check->atoms), match(*step.match),
         line(output.trimmedLine(match.line)) {}
@@ -134,7 +134,7 @@ private:
 
   const PlacedCheck &step;
   const CheckWithValues &query;
-  const FreeLines &room;
+  const LinesBetweenNeighbourChecks &room;
   const IndexedOutput &output;
   ArrayRef<PatternToken> atoms;
   const CheckMatch &match;
@@ -144,7 +144,7 @@ private:
 } // namespace
 
 bool isConvincing(const PlacedCheck &step, const CheckWithValues &query,
-                  const FreeLines &room) {
+                  const LinesBetweenNeighbourChecks &room) {
   return PlausibilityTest(step, query, room).run();
 }
 

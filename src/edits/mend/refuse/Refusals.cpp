@@ -30,7 +30,7 @@ ArrayRef<PatternToken> symbolOf(const TokenizedCheck &check) {
 
 bool opensFunction(const TokenizedCheck &check) {
   StringRef pattern = check.directive.pattern;
-  return check.kind() == Kind::Label ||
+  return check.kind() == DirectiveKind::Label ||
          (pattern.contains('@') && languages::isSignature(pattern));
 }
 
@@ -65,25 +65,26 @@ bool losesTextBesideWildcard(const PlacedCheck &step) {
 
 class AlignmentExaminer {
 public:
-  AlignmentExaminer(const LabelRange &block, ArrayRef<PlacedCheck> steps)
+  AlignmentExaminer(const OutputBetweenLabels &block,
+                    ArrayRef<PlacedCheck> steps)
       : block(block), output(block.output), steps(steps), values(block, steps),
         starts(steps.size(), block.range.begin),
         ends(steps.size(), block.range.end) {
     size_t reached = block.range.begin;
     size_t groupStart = reached;
     for (auto [index, step] : llvm::enumerate(steps)) {
-      starts[index] = step.kind == Kind::Dag ? groupStart : reached;
+      starts[index] = step.kind == DirectiveKind::Dag ? groupStart : reached;
       if (step.match) {
         reached = std::max(reached, step.match->span.end);
         claimed.insert(step.match->line);
       }
-      if (step.kind != Kind::Dag)
+      if (step.kind != DirectiveKind::Dag)
         groupStart = reached;
     }
     reached = block.range.end;
     for (size_t index = steps.size(); index-- > 0;) {
       ends[index] = std::max(reached, starts[index]);
-      if (steps[index].match && steps[index].kind != Kind::Dag)
+      if (steps[index].match && steps[index].kind != DirectiveKind::Dag)
         reached = steps[index].match->span.begin;
     }
   }
@@ -103,7 +104,7 @@ public:
         return refuse(
             index,
             "this check no longer follows the one before it, or anything near");
-      if (step.kind == Kind::Not) {
+      if (step.kind == DirectiveKind::Not) {
         if (Error error = examineNot(index))
           return error;
       } else if (!step.holds()) {
@@ -153,7 +154,7 @@ private:
           (!nearest || distanceOf(step) < distanceOf(*nearest)))
         nearest = &step;
     const PlacedCheck *present = matchedNeighbour(index, direction);
-    return nearest && nearest->kind != Kind::Dag &&
+    return nearest && nearest->kind != DirectiveKind::Dag &&
                    (!present || present->check != nearest->check)
                ? nearest
                : nullptr;
@@ -340,7 +341,7 @@ private:
     return Error::success();
   }
 
-  const LabelRange &block;
+  const OutputBetweenLabels &block;
   const IndexedOutput &output;
   ArrayRef<PlacedCheck> steps;
   CapturedValues values;
@@ -354,7 +355,7 @@ private:
 
 } // namespace
 
-Error refuseUnsafeAlignment(const LabelRange &block,
+Error refuseUnsafeAlignment(const OutputBetweenLabels &block,
                             ArrayRef<PlacedCheck> steps) {
   if (Error error = AlignmentExaminer(block, steps).run())
     return error;

@@ -9,25 +9,27 @@
 namespace recheck::edits::mending {
 
 /// Fails if taking `steps` could make the block test something else, or less.
-Error refuseUnsafeAlignment(const LabelRange &block,
+Error refuseUnsafeAlignment(const OutputBetweenLabels &block,
                             ArrayRef<PlacedCheck> steps);
 
 /// The part of that which looks for checks on lines that only resemble theirs.
-Error refuseLookalikes(const LabelRange &block, ArrayRef<PlacedCheck> steps);
+Error refuseLookalikes(const OutputBetweenLabels &block,
+                       ArrayRef<PlacedCheck> steps);
 
 /// Whether the check of `step` still names the same function after its edit.
 /// A check that names none does.
 bool keepsFunctionName(const PlacedCheck &step, const IndexedOutput &output);
 
 /// Fails for the risks that only show once all checks of a call are worded.
-Error refuseUnsafePlan(const LabelRange &whole, const PlannedChecks &plan);
+Error refuseUnsafePlan(const OutputBetweenLabels &whole,
+                       const PlannedChecks &plan);
 
 // Whether a line is the one that a check was written for. A check that may
 // match anywhere has nothing but its text to show that, and when its line is
 // gone, some other line is usually a little like it.
 
 /// What the checks around an edited one leave for it.
-struct FreeLines {
+struct LinesBetweenNeighbourChecks {
   /// How many lines of output between the neighbouring checks no check matches.
   size_t freeLines = 0;
   /// Whether one of those free lines has `word`.
@@ -37,7 +39,7 @@ struct FreeLines {
 /// Whether the line that an edited check now matches is surely the one that it
 /// was written for. `query` must be that of `step`.
 bool isConvincing(const PlacedCheck &step, const CheckWithValues &query,
-                  const FreeLines &room);
+                  const LinesBetweenNeighbourChecks &room);
 
 /// The part of the matched output that the old pattern had no token for.
 std::string freshText(const CheckMatch &match, const IndexedOutput &output);

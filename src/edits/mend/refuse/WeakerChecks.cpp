@@ -68,10 +68,10 @@ Diagnostics findMergedChecks(const ChecksByLine &checks,
 
 } // namespace
 
-Diagnostics findWeakerChecks(ArrayRef<CallPlan> calls,
+Diagnostics findWeakerChecks(ArrayRef<PlannedChecksOfCall> calls,
                              const LineChanges &changes) {
   ChecksByLine checks;
-  for (const CallPlan &call : calls)
+  for (const PlannedChecksOfCall &call : calls)
     for (const TokenizedCheck &check : call.checkList->checks)
       checks.try_emplace(check.line, &check);
 
@@ -104,7 +104,7 @@ Diagnostics findWeakerChecks(ArrayRef<CallPlan> calls,
     }
   };
   for (const TokenizedCheck *check : llvm::make_second_range(checks))
-    if (check->kind() == Kind::Not)
+    if (check->kind() == DirectiveKind::Not)
       examine(*check);
   return warnings;
 }

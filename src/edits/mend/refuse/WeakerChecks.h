@@ -8,7 +8,7 @@ namespace recheck::edits::mending {
 /// A warning for each `-NOT` that holds text which `changes` replace in another
 /// check, since it would pass for ever. And one if `changes` only cut from two
 /// checks what told them apart.
-Diagnostics findWeakerChecks(ArrayRef<CallPlan> calls,
+Diagnostics findWeakerChecks(ArrayRef<PlannedChecksOfCall> calls,
                              const LineChanges &changes);
 
 } // namespace recheck::edits::mending

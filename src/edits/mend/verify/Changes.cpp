@@ -25,7 +25,7 @@ bool isConditional(StringRef text, unsigned line) {
 class ChangeFinder {
 public:
   ChangeFinder(ArrayRef<VerifierReport> verdicts,
-               ArrayRef<Expectation> expectations, StringRef text)
+               ArrayRef<VerifyExpectation> expectations, StringRef text)
       : verdicts(verdicts), expectations(expectations), text(text) {
     for (auto [run, verdict] : llvm::enumerate(verdicts))
       for (const std::string &prefix : verdict.call.prefixes)
@@ -82,7 +82,7 @@ private:
   /// The messages that an expectation matches in a RUN line that does not miss
   /// it. There are none if the preprocessor skips it there.
   std::vector<std::string>
-  messagesMeeting(const Expectation &expectation,
+  messagesMeeting(const VerifyExpectation &expectation,
                   const VerifierReport &verdict) const {
     std::vector<std::string> messages;
     for (const EmittedDiagnostic &emitted : verdict.all)
@@ -96,7 +96,7 @@ private:
 
   /// What `run` needs of the expectation; nothing if it does not see it.
   std::optional<NeededExpectation> needOf(size_t index, size_t run) const {
-    const Expectation &expectation = expectations[index];
+    const VerifyExpectation &expectation = expectations[index];
     NeededExpectation same{{{expectation.severity.str(), expectation.text(),
                              expectation.isRegex()}}};
     if (expectation.severity == languages::noDiagnostics)
@@ -151,9 +151,9 @@ private:
   }
 
   void replace(size_t index) {
-    const Expectation &expectation = expectations[index];
+    const VerifyExpectation &expectation = expectations[index];
     if (expectation.severity != languages::noDiagnostics &&
-        llvm::none_of(needs, [&](const RunNeeds &each) {
+        llvm::none_of(needs, [&](const ExpectationsRunLineNeeds &each) {
           return each.replacements.contains(index);
         }))
       return;
@@ -173,7 +173,7 @@ private:
          common != groups.end() && common->first.doubt.empty()))
       return;
 
-    std::vector<PrefixedWording> &written = changes.replaced[index];
+    std::vector<ExpectationToWrite> &written = changes.replaced[index];
     if (common != groups.end()) {
       for (const ExpectationWording &wording : common->first.wordings)
         written.push_back({expectation.prefix.str(), wording});
@@ -198,7 +198,8 @@ private:
                   "cannot mend: {}, and no prefix is read by just {}", what,
                   describeRuns(runs))
             .withHint("{}",
-                      verdicts.front().call.verifier == lit::Verifier::Clang
+                      verdicts.front().call.verifier ==
+                              lit::DiagnosticVerifier::Clang
                           ? "add a prefix there, as in -verify=expected,new"
                           : ""));
   }
@@ -296,20 +297,20 @@ private:
   }
 
   ArrayRef<VerifierReport> verdicts;
-  ArrayRef<Expectation> expectations;
+  ArrayRef<VerifyExpectation> expectations;
   StringRef text;
   /// The RUN lines that read each prefix.
   llvm::MapVector<StringRef, Runs> readers;
   /// One for each verdict.
-  std::vector<RunNeeds> needs;
+  std::vector<ExpectationsRunLineNeeds> needs;
   ExpectationChanges changes;
 };
 
 } // namespace
 
-Expected<ExpectationChanges> findChanges(ArrayRef<VerifierReport> verdicts,
-                                         ArrayRef<Expectation> expectations,
-                                         StringRef text) {
+Expected<ExpectationChanges>
+findChanges(ArrayRef<VerifierReport> verdicts,
+            ArrayRef<VerifyExpectation> expectations, StringRef text) {
   return ChangeFinder(verdicts, expectations, text).run();
 }
 

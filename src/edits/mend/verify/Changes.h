@@ -8,7 +8,7 @@
 namespace recheck::edits::verifying {
 
 /// An expectation that is to be written.
-struct PrefixedWording {
+struct ExpectationToWrite {
   std::string prefix;
   ExpectationWording wording;
 };
@@ -16,7 +16,7 @@ struct PrefixedWording {
 /// An expectation for a diagnostic that had none. Its wording has a target and
 /// a count, unless it is `no-diagnostics`.
 struct NewExpectation {
-  PrefixedWording expectation;
+  ExpectationToWrite expectation;
   /// The line of the test that it is to stand on, or next to.
   unsigned anchor = 0;
 };
@@ -31,7 +31,7 @@ struct ForcedChange {
 
 struct ExpectationChanges {
   /// What takes the place of an expectation, by its index.
-  std::map<size_t, std::vector<PrefixedWording>> replaced;
+  std::map<size_t, std::vector<ExpectationToWrite>> replaced;
   std::vector<NewExpectation> added;
   std::set<ForcedChange> forced;
   /// What not even `--force` can write.
@@ -39,8 +39,8 @@ struct ExpectationChanges {
 };
 
 /// `text` is the test, and `expectations` are its own.
-Expected<ExpectationChanges> findChanges(ArrayRef<VerifierReport> verdicts,
-                                         ArrayRef<Expectation> expectations,
-                                         StringRef text);
+Expected<ExpectationChanges>
+findChanges(ArrayRef<VerifierReport> verdicts,
+            ArrayRef<VerifyExpectation> expectations, StringRef text);
 
 } // namespace recheck::edits::verifying

@@ -17,7 +17,7 @@ using namespace verifying;
 
 constexpr size_t mostDifferencesShown = 20;
 
-Place placeAt(unsigned line) { return line == 0 ? wholeFile : line; }
+DiagnosticPlace placeAt(unsigned line) { return line == 0 ? wholeFile : line; }
 
 Error leaveToPerson(const ExpectationChanges &changes) {
   Diagnostics errors;
@@ -35,7 +35,7 @@ Error leaveToPerson(const ExpectationChanges &changes) {
 } // namespace
 
 Expected<std::optional<engine::Proposal>>
-mendExpectations(const engine::Test &test, bool force,
+mendExpectations(const engine::TestVersion &test, bool force,
                  const engine::TestEnvironment &env) {
   Expected<engine::Model> model = readTest(test, env);
   if (!model)
@@ -53,14 +53,14 @@ mendExpectations(const engine::Test &test, bool force,
   });
   if (failing == verdicts.end())
     return std::nullopt;
-  lit::Verifier verifier = failing->call.verifier;
+  lit::DiagnosticVerifier verifier = failing->call.verifier;
   std::erase_if(verdicts, [&](const VerifierReport &verdict) {
     return verdict.call.verifier != verifier;
   });
 
   size_t lineCount = model->file.lines().size();
   std::string text = testfile::textOf(model->file.lines());
-  std::vector<Expectation> expectations =
+  std::vector<VerifyExpectation> expectations =
       languages::findExpectations(text, verifier);
   ExpectationChanges changes;
   if (Error error = findChanges(verdicts, expectations, text).moveInto(changes))

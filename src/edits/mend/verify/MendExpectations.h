@@ -8,7 +8,7 @@ namespace recheck::edits {
 /// Gives nothing if no verifier of the test has an objection. Without `force`,
 /// a diagnostic that came or went is an error.
 Expected<std::optional<engine::Proposal>>
-mendExpectations(const engine::Test &test, bool force,
+mendExpectations(const engine::TestVersion &test, bool force,
                  const engine::TestEnvironment &env);
 
 } // namespace recheck::edits

@@ -29,19 +29,19 @@ struct Pairing {
   std::string doubt;
 };
 
-ExpectationWording wordingOf(const Expectation &expectation) {
+ExpectationWording wordingOf(const VerifyExpectation &expectation) {
   return {expectation.severity.str(), expectation.text(),
           expectation.isRegex()};
 }
 
 class NeedFinder {
 public:
-  NeedFinder(const VerifierReport &verdict, ArrayRef<Expectation> expectations,
-             StringRef text)
+  NeedFinder(const VerifierReport &verdict,
+             ArrayRef<VerifyExpectation> expectations, StringRef text)
       : verdict(verdict), expectations(expectations), lines(splitLines(text)),
         candidates(verdict.unexpected) {}
 
-  Expected<RunNeeds> run() {
+  Expected<ExpectationsRunLineNeeds> run() {
     for (const MissingDiagnostic &unmet : verdict.unmet)
       if (Error error = addVacancy(unmet))
         return error;
@@ -49,7 +49,7 @@ public:
     addIgnoredDiagnostics();
     std::vector<bool> isTaken = fillVacancies();
 
-    RunNeeds needs;
+    ExpectationsRunLineNeeds needs;
     for (size_t index = 0; index < reported; ++index)
       if (!isTaken[index])
         needs.additions.push_back(candidates[index]);
@@ -72,7 +72,7 @@ private:
                        unmet.comment.otherFile, unmet.comment.line, unmet.text)
           .withHint("other tests may include that file, so edit it by hand");
     for (auto [index, each] : llvm::enumerate(expectations)) {
-      bool isMlir = verdict.call.verifier == lit::Verifier::Mlir;
+      bool isMlir = verdict.call.verifier == lit::DiagnosticVerifier::Mlir;
       SourceLine target = isMlir ? SourceLine{"", each.target} : unmet.target;
       if (each.commentLine != unmet.comment.line || !verdict.reads(each) ||
           each.severity != unmet.severity ||
@@ -98,7 +98,7 @@ private:
     for (const EmittedDiagnostic &emitted : verdict.all)
       if (llvm::is_contained(verdict.call.ignoredSeverities,
                              emitted.severity) &&
-          llvm::none_of(expectations, [&](const Expectation &each) {
+          llvm::none_of(expectations, [&](const VerifyExpectation &each) {
             return each.target == emitted.place.line && verdict.reads(each) &&
                    each.severity == emitted.severity &&
                    each.matches(emitted.message);
@@ -118,7 +118,7 @@ private:
           (code.ends_with("}") && !isBlank(code.front())))
         return true;
     }
-    return llvm::any_of(expectations, [&](const Expectation &each) {
+    return llvm::any_of(expectations, [&](const VerifyExpectation &each) {
       return each.target > first && each.target < last &&
              llvm::none_of(
                  vacancies,
@@ -129,7 +129,7 @@ private:
   }
 
   std::optional<Pairing> tryPairing(size_t vacancy, size_t diagnostic) const {
-    const Expectation &expectation =
+    const VerifyExpectation &expectation =
         expectations[vacancies[vacancy].expectation];
     const SourceLine &target = vacancies[vacancy].target;
     const EmittedDiagnostic &emitted = candidates[diagnostic];
@@ -206,7 +206,7 @@ private:
   }
 
   NeededExpectation needOf(size_t index) const {
-    const Expectation &expectation = expectations[index];
+    const VerifyExpectation &expectation = expectations[index];
     NeededExpectation need;
     std::map<ExpectationWording, unsigned> counts;
     unsigned stillMet = expectation.leastCount() - countVacancies(index);
@@ -233,7 +233,7 @@ private:
   }
 
   const VerifierReport &verdict;
-  ArrayRef<Expectation> expectations;
+  ArrayRef<VerifyExpectation> expectations;
   std::vector<StringRef> lines;
   std::vector<EmittedDiagnostic> candidates;
   std::vector<Vacancy> vacancies;
@@ -241,9 +241,9 @@ private:
 
 } // namespace
 
-Expected<RunNeeds> findNeeds(const VerifierReport &verdict,
-                             ArrayRef<Expectation> expectations,
-                             StringRef text) {
+Expected<ExpectationsRunLineNeeds>
+findNeeds(const VerifierReport &verdict,
+          ArrayRef<VerifyExpectation> expectations, StringRef text) {
   return NeedFinder(verdict, expectations, text).run();
 }
 

@@ -30,7 +30,7 @@ struct NeededExpectation {
   std::string doubt;
 };
 
-struct RunNeeds {
+struct ExpectationsRunLineNeeds {
   /// By the index of the expectation; only those that are unmet.
   std::map<size_t, NeededExpectation> replacements;
   /// The diagnostics that no expectation was written for.
@@ -39,8 +39,8 @@ struct RunNeeds {
 
 /// Fails if an unmet expectation is not among `expectations`, as when a header
 /// has it. `text` is the test.
-Expected<RunNeeds> findNeeds(const VerifierReport &verdict,
-                             ArrayRef<Expectation> expectations,
-                             StringRef text);
+Expected<ExpectationsRunLineNeeds>
+findNeeds(const VerifierReport &verdict,
+          ArrayRef<VerifyExpectation> expectations, StringRef text);
 
 } // namespace recheck::edits::verifying

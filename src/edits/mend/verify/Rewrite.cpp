@@ -21,7 +21,8 @@ std::string spellLocation(const SourceLine &target, unsigned from) {
   return fmt::format("@{:+}", static_cast<int64_t>(target.line) - from);
 }
 
-std::string movedLocation(const Expectation &old, const SourceLine &target) {
+std::string movedLocation(const VerifyExpectation &old,
+                          const SourceLine &target) {
   StringRef place = old.location.substr(1);
   if (unsigned number = 0;
       !place.starts_with("+") && llvm::to_integer(place, number))
@@ -34,7 +35,8 @@ std::string movedLocation(const Expectation &old, const SourceLine &target) {
 }
 
 /// `old` with the parts that differ replaced, and all its spacing kept.
-std::string respell(const Expectation &old, const PrefixedWording &wanted) {
+std::string respell(const VerifyExpectation &old,
+                    const ExpectationToWrite &wanted) {
   const ExpectationWording &wording = wanted.wording;
   std::string count = old.count.str();
   if (wording.count)
@@ -67,10 +69,11 @@ bool isFiller(StringRef text) { return text.trim(" \t\n\\/*").empty(); }
 
 class ExpectationWriter {
 public:
-  ExpectationWriter(StringRef text, ArrayRef<Expectation> expectations,
-                    const ExpectationChanges &changes, lit::Verifier verifier)
+  ExpectationWriter(StringRef text, ArrayRef<VerifyExpectation> expectations,
+                    const ExpectationChanges &changes,
+                    lit::DiagnosticVerifier verifier)
       : text(text), lines(splitLines(text)), expectations(expectations),
-        changes(changes), isMlir(verifier == lit::Verifier::Mlir),
+        changes(changes), isMlir(verifier == lit::DiagnosticVerifier::Mlir),
         comments(isMlir ? std::vector<StringRef>()
                         : languages::findCComments(text)) {}
 
@@ -86,9 +89,10 @@ public:
   }
 
 private:
-  void replace(const Expectation &old, ArrayRef<PrefixedWording> wordings) {
+  void replace(const VerifyExpectation &old,
+               ArrayRef<ExpectationToWrite> wordings) {
     std::vector<std::string> spellings;
-    for (const PrefixedWording &wording : wordings)
+    for (const ExpectationToWrite &wording : wordings)
       spellings.push_back(respell(old, wording));
     replacements.push_back({old.whole, llvm::join(spellings, " ")});
   }
@@ -164,10 +168,10 @@ private:
   }
 
   /// The nearest expectation, whose style a new one takes.
-  Expectation modelFor(unsigned line) const {
-    Expectation model{.location = isMlir ? "@+1" : "", .comment = "//"};
+  VerifyExpectation modelFor(unsigned line) const {
+    VerifyExpectation model{.location = isMlir ? "@+1" : "", .comment = "//"};
     unsigned nearest = UINT_MAX;
-    for (const Expectation &each : expectations)
+    for (const VerifyExpectation &each : expectations)
       if (unsigned distance = llvm::AbsoluteDifference(each.commentLine, line);
           each.severity != languages::noDiagnostics && distance < nearest &&
           each.target != 0) {
@@ -201,7 +205,7 @@ private:
     unsigned anchor = added.anchor;
     if (!wording.target)
       return addBelowHeader(added);
-    Expectation model = modelFor(anchor);
+    VerifyExpectation model = modelFor(anchor);
     bool isBlock = model.comment.starts_with("/*");
     auto spell = [&](StringRef location) {
       bool isTight = model.whole.contains("{{") &&
@@ -300,7 +304,7 @@ private:
 
   StringRef text;
   std::vector<StringRef> lines;
-  ArrayRef<Expectation> expectations;
+  ArrayRef<VerifyExpectation> expectations;
   const ExpectationChanges &changes;
   bool isMlir;
   std::vector<StringRef> comments;
@@ -313,9 +317,10 @@ private:
 
 } // namespace
 
-Lines rewriteExpectations(StringRef text, ArrayRef<Expectation> expectations,
+Lines rewriteExpectations(StringRef text,
+                          ArrayRef<VerifyExpectation> expectations,
                           const ExpectationChanges &changes,
-                          lit::Verifier verifier) {
+                          lit::DiagnosticVerifier verifier) {
   return ExpectationWriter(text, expectations, changes, verifier).run();
 }
 

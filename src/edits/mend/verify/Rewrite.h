@@ -8,8 +8,9 @@ namespace recheck::edits::verifying {
 /// `text` is the test's lines with a line feed after each, and `expectations`
 /// point into it. A line that stays or is edited keeps its number. Relative
 /// locations still count the old lines; see `keepExpectationTargets`.
-Lines rewriteExpectations(StringRef text, ArrayRef<Expectation> expectations,
+Lines rewriteExpectations(StringRef text,
+                          ArrayRef<VerifyExpectation> expectations,
                           const ExpectationChanges &changes,
-                          lit::Verifier verifier);
+                          lit::DiagnosticVerifier verifier);
 
 } // namespace recheck::edits::verifying

@@ -11,15 +11,16 @@ namespace {
 
 /// Makes the step end with the verifier's command, and gives a call whose
 /// output has that command's standard error.
-lit::CheckCall captureErrors(const lit::VerifyCall &verify, lit::Plan &plan) {
-  lit::Step &step = plan.steps[verify.step];
+lit::CheckCall captureErrors(const lit::VerifyCall &verify,
+                             lit::RunPlan &plan) {
+  lit::PipelineToRun &step = plan.steps[verify.step];
   step.pipeline.commands.resize(verify.command + 1);
   step.endsInFileCheck = true;
   lit::Command &command = step.pipeline.commands.back();
   std::erase_if(command.redirects, [](const Redirect &redirect) {
     return redirect.descriptor == 2;
   });
-  if (verify.verifier == lit::Verifier::Clang) {
+  if (verify.verifier == lit::DiagnosticVerifier::Clang) {
     std::vector<std::string> options{"-diagnostic-log-file", "-"};
     if (!command.has("cc1"))
       options = {"-Xclang", options[0], "-Xclang", options[1]};
@@ -67,7 +68,7 @@ private:
 } // namespace
 
 Expected<std::vector<VerifierReport>>
-runVerifiers(const engine::Test &test, lit::Plan plan,
+runVerifiers(const engine::TestVersion &test, lit::RunPlan plan,
              const engine::TestEnvironment &env) {
   std::vector<lit::VerifyCall> verifiers = findVerifyCalls(plan);
   forEachCommand(plan, [](lit::Command &command) {
@@ -107,7 +108,7 @@ runVerifiers(const engine::Test &test, lit::Plan plan,
         VerifierReport{.call = verify,
                        .runLine = (*runner)->plan().steps[verify.step].line,
                        .privatePaths = paths});
-    if (verify.verifier == lit::Verifier::Clang)
+    if (verify.verifier == lit::DiagnosticVerifier::Clang)
       readClangReport(output->errors, resolve, verdict);
     else
       readMlirReport(output->errors, resolve, verdict);

@@ -6,7 +6,7 @@
 
 namespace recheck::edits::verifying {
 
-using languages::Expectation;
+using languages::VerifyExpectation;
 
 struct SourceLine {
   /// Empty for the test itself and its `split-file` parts.
@@ -55,7 +55,7 @@ struct VerifierReport {
   /// The folders that a message may mention and an expectation must not.
   std::vector<std::string> privatePaths;
 
-  bool reads(const Expectation &expectation) const {
+  bool reads(const VerifyExpectation &expectation) const {
     return llvm::is_contained(call.prefixes, expectation.prefix);
   }
 };
@@ -72,7 +72,7 @@ void readMlirReport(StringRef errors, PlaceResolver resolve,
 /// Runs all RUN lines of `plan`, also after one has failed, and gives the
 /// verdict of each verifier.
 Expected<std::vector<VerifierReport>>
-runVerifiers(const engine::Test &test, lit::Plan plan,
+runVerifiers(const engine::TestVersion &test, lit::RunPlan plan,
              const engine::TestEnvironment &env);
 
 } // namespace recheck::edits::verifying

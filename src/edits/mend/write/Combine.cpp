@@ -30,7 +30,7 @@ bool isSameText(const Insertion &a, const Insertion &b) {
 
 class PlanCombiner {
 public:
-  explicit PlanCombiner(ArrayRef<CallPlan> calls) : calls(calls) {
+  explicit PlanCombiner(ArrayRef<PlannedChecksOfCall> calls) : calls(calls) {
     for (auto [index, call] : llvm::enumerate(calls)) {
       for (const std::string &prefix : call.checkList->call.prefixes) {
         readersOf[prefix].resize(calls.size());
@@ -188,12 +188,12 @@ private:
     unsigned neighbour = insertion.before ? insertion.before : insertion.after;
     // A new plain check or label is put right above the check that follows it,
     // and not below the one before.
-    Kind kind = insertion.checks.front()->wording.kind;
+    DirectiveKind kind = insertion.checks.front()->wording.kind;
     bool leads =
         insertion.after == 0 ||
-        (insertion.before != 0 &&
-         (kind == Kind::Label ||
-          (kind == Kind::Plain && insertion.checks.front()->origin == 0)));
+        (insertion.before != 0 && (kind == DirectiveKind::Label ||
+                                   (kind == DirectiveKind::Plain &&
+                                    insertion.checks.front()->origin == 0)));
     for (const PlannedCheck *planned : insertion.checks) {
       unsigned model = planned->origin ? planned->origin : neighbour;
       if (model == 0)
@@ -214,7 +214,7 @@ private:
     return Error::success();
   }
 
-  ArrayRef<CallPlan> calls;
+  ArrayRef<PlannedChecksOfCall> calls;
   llvm::MapVector<StringRef, CallSet> readersOf;
   std::map<unsigned, const TokenizedCheck *> checkAt;
   std::map<unsigned, WantedTexts> wishesAt;
@@ -225,7 +225,7 @@ private:
 
 } // namespace
 
-Expected<LineChanges> combine(ArrayRef<CallPlan> calls) {
+Expected<LineChanges> combine(ArrayRef<PlannedChecksOfCall> calls) {
   return PlanCombiner(calls).run();
 }
 

@@ -5,7 +5,7 @@
 
 namespace recheck::edits::mending {
 
-struct CallPlan {
+struct PlannedChecksOfCall {
   const CheckList *checkList = nullptr;
   /// What the call's checks must become; unset if the call passes as it is.
   std::optional<PlannedChecks> plan;
@@ -33,6 +33,6 @@ struct LineChanges {
   std::optional<Diagnostic> conflict;
 };
 
-Expected<LineChanges> combine(ArrayRef<CallPlan> calls);
+Expected<LineChanges> combine(ArrayRef<PlannedChecksOfCall> calls);
 
 } // namespace recheck::edits::mending

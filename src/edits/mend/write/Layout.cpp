@@ -13,7 +13,7 @@ using filecheck::Directive;
 
 std::string suffixOf(const DirectiveText &wording) {
   std::string suffix = filecheck::suffixOf(wording.kind).str();
-  if (wording.kind == Kind::Count)
+  if (wording.kind == DirectiveKind::Count)
     suffix += fmt::format("-{}", wording.count);
   return wording.literal ? suffix + "{LITERAL}" : suffix;
 }
@@ -113,7 +113,8 @@ std::string retargetLines(StringRef line, const Directive &directive,
 }
 
 void keepLineTargets(std::vector<LaidOutLine> &lines,
-                     const filecheck::PrefixSet &prefixes, LineTarget target) {
+                     const filecheck::PrefixSet &prefixes,
+                     LineReferenceTarget target) {
   std::map<int64_t, int64_t> newNumbers;
   for (auto [index, line] : llvm::enumerate(lines))
     if (line.origin == line.place && line.origin != 0)
@@ -129,7 +130,7 @@ void keepLineTargets(std::vector<LaidOutLine> &lines,
                      origin = line.origin](int64_t offset) {
       int64_t number = origin + offset;
       auto moved = newNumbers.lower_bound(number);
-      if (target == LineTarget::SameText && moved != newNumbers.end())
+      if (target == LineReferenceTarget::SameText && moved != newNumbers.end())
         number += moved->second - moved->first;
       return number - here;
     };
@@ -140,10 +141,11 @@ void keepLineTargets(std::vector<LaidOutLine> &lines,
 } // namespace
 
 std::vector<LaidOutLine> layOut(ArrayRef<StringRef> lines,
-                                ArrayRef<CallPlan> calls,
-                                const LineChanges &changes, LineTarget target) {
+                                ArrayRef<PlannedChecksOfCall> calls,
+                                const LineChanges &changes,
+                                LineReferenceTarget target) {
   llvm::DenseMap<unsigned, const Directive *> directiveAt;
-  for (const CallPlan &call : calls)
+  for (const PlannedChecksOfCall &call : calls)
     for (const TokenizedCheck &check : call.checkList->checks)
       directiveAt.try_emplace(check.line, &check.directive);
 
@@ -183,20 +185,20 @@ std::vector<LaidOutLine> layOut(ArrayRef<StringRef> lines,
         write(check, number, /*takesCode=*/false);
   }
   filecheck::PrefixSet prefixes;
-  for (const CallPlan &call : calls)
+  for (const PlannedChecksOfCall &call : calls)
     prefixes.insert_range(call.checkList->call.prefixes);
   keepLineTargets(laidOut, prefixes, target);
   return laidOut;
 }
 
-void keepLineVariables(Lines &lines, const lit::Plan &plan) {
+void keepLineVariables(Lines &lines, const lit::RunPlan &plan) {
   filecheck::PrefixSet prefixes;
   for (const lit::CheckCall &call : plan.calls)
     prefixes.insert_range(call.check.prefixes);
   std::vector<LaidOutLine> laidOut;
   for (const Line &line : lines)
     laidOut.push_back({line.text, line.number, line.number});
-  keepLineTargets(laidOut, prefixes, LineTarget::SameText);
+  keepLineTargets(laidOut, prefixes, LineReferenceTarget::SameText);
   for (auto [line, moved] : llvm::zip_equal(lines, laidOut))
     line.text = std::move(moved.text);
 }

@@ -3,7 +3,7 @@
 
 #include "Combine.h"
 
-#include "recheck/lit/Plan.h"
+#include "recheck/lit/RunPlan.h"
 #include "recheck/testfile/Line.h"
 
 namespace recheck::edits::mending {
@@ -17,7 +17,7 @@ struct LaidOutLine {
 };
 
 /// Where a `[[@LINE+1]]` points once lines have come and gone.
-enum class LineTarget {
+enum class LineReferenceTarget {
   /// At the same text, as it must in the file that is saved.
   SameText,
   /// At the same number, as it must for the output of the old file.
@@ -26,11 +26,12 @@ enum class LineTarget {
 
 /// `lines` are those of the test, and `calls` all its FileCheck calls.
 std::vector<LaidOutLine> layOut(ArrayRef<StringRef> lines,
-                                ArrayRef<CallPlan> calls,
-                                const LineChanges &changes, LineTarget target);
+                                ArrayRef<PlannedChecksOfCall> calls,
+                                const LineChanges &changes,
+                                LineReferenceTarget target);
 
 /// After other lines have come and gone, makes each `[[@LINE+1]]` of the plan's
 /// checks point to the line that it did. The lines must have their old numbers.
-void keepLineVariables(Lines &lines, const lit::Plan &plan);
+void keepLineVariables(Lines &lines, const lit::RunPlan &plan);
 
 } // namespace recheck::edits::mending

@@ -66,7 +66,7 @@ Error PatternWriter::write(OutputSpan blockRange, ArrayRef<PlacedCheck> steps) {
   placed.clear();
   captures.startBlock();
   for (const PlacedCheck &step : steps)
-    if (step.match && step.kind != Kind::Empty)
+    if (step.match && step.kind != DirectiveKind::Empty)
       for (auto [atom, span] :
            llvm::zip_equal(step.check->atoms, step.match->atoms))
         if (atom.defines && span)
@@ -99,13 +99,14 @@ Error PatternWriter::writeStep(const PlacedCheck &step, size_t nextLine) {
   testLine = check.line;
   ownNames.clear();
   newCaptures = 0;
-  if (step.kind == Kind::Next || step.kind == Kind::Empty)
+  if (step.kind == DirectiveKind::Next || step.kind == DirectiveKind::Empty)
     for (size_t line = output.lineOf(end) + 1; line < step.match->line; ++line)
-      add(newCheck(line, Kind::Next, previous ? previous : &*step.match));
+      add(newCheck(line, DirectiveKind::Next,
+                   previous ? previous : &*step.match));
   literal = check.directive.literal;
-  inLabel = step.kind == Kind::Label;
+  inLabel = step.kind == DirectiveKind::Label;
   isVouchedFor = step.counterpart.has_value();
-  if (step.kind != Kind::Empty)
+  if (step.kind != DirectiveKind::Empty)
     if (Error error = reword(step).moveInto(planned.wording.pattern))
       return error;
   planned.span = step.match->span;
@@ -114,30 +115,30 @@ Error PatternWriter::writeStep(const PlacedCheck &step, size_t nextLine) {
   // Each item of a list that `-SAME: {{^}}` walks has a check of its own.
   StringRef pattern = planned.wording.pattern;
   if (StringRef old = check.directive.pattern;
-      step.kind == Kind::Same && old.consume_front("{{^}}") &&
+      step.kind == DirectiveKind::Same && old.consume_front("{{^}}") &&
       pattern.starts_with("{{^}}") && pattern.consume_back(old) &&
       pattern != "{{^}}" && !pattern.ends_with(" ")) {
-    add({.wording = {Kind::Same, 1, false, pattern.str()},
+    add({.wording = {DirectiveKind::Same, 1, false, pattern.str()},
          .span = planned.span});
     planned.wording.pattern = check.directive.pattern;
   }
   // If one line of output has been split into two, both get a check.
   size_t line = step.match->line;
-  bool isFree = step.kind == Kind::Plain && !step.match->isExact();
+  bool isFree = step.kind == DirectiveKind::Plain && !step.match->isExact();
   if (isFree && line > 0 && output.line(line - 1).begin >= end &&
       startsOnLineBefore(output, step)) {
     add(newCheck(line - 1, step.kind, nullptr));
-    planned.wording.kind = Kind::Next;
+    planned.wording.kind = DirectiveKind::Next;
   }
   add(std::move(planned));
   if (isFree && line + 1 < nextLine && endsOnLineAfter(output, step))
-    add(newCheck(line + 1, Kind::Next, nullptr));
+    add(newCheck(line + 1, DirectiveKind::Next, nullptr));
   // A chain that ran to the end of a paragraph still does.
-  if (step.counterpart && step.kind == Kind::Next)
+  if (step.counterpart && step.kind == DirectiveKind::Next)
     for (size_t below = line + 1;
          below <= line + step.counterpart->appendedLines && below < nextLine;
          ++below)
-      add(newCheck(below, Kind::Next, &*step.match));
+      add(newCheck(below, DirectiveKind::Next, &*step.match));
   end = std::max(end, step.match->span.end);
   previous = &*step.match;
   return Error::success();
@@ -146,7 +147,7 @@ Error PatternWriter::writeStep(const PlacedCheck &step, size_t nextLine) {
 /// The matches of a `-COUNT` come one by one, and are counted again here.
 void PatternWriter::add(PlannedCheck planned) {
   PlannedCheck *last = plan.size() > firstPlanned ? &plan.back() : nullptr;
-  if (last && last->wording.kind == Kind::Count &&
+  if (last && last->wording.kind == DirectiveKind::Count &&
       last->wording.pattern == planned.wording.pattern &&
       (planned.origin == last->origin || planned.origin == 0)) {
     ++last->wording.count;
@@ -402,10 +403,10 @@ PatternWriter::placeholderFor(OutputSpan span, ArrayRef<PatternToken> lost) {
              : capture(nameFor(span, false), span, false);
 }
 
-PlannedCheck PatternWriter::newCheck(size_t line, Kind kind,
+PlannedCheck PatternWriter::newCheck(size_t line, DirectiveKind kind,
                                      const CheckMatch *neighbour) {
   if (output.line(line).size() == 0)
-    return {.wording = {Kind::Empty}, .span = output.line(line)};
+    return {.wording = {DirectiveKind::Empty}, .span = output.line(line)};
   OutputSpan span =
       checkList.call.strictWhitespace && checkList.call.matchFullLines
           ? output.line(line)
@@ -443,13 +444,14 @@ bool PatternWriter::captureAtDefinition(OutputSpan operand) {
     if (plan[--position].span.overlaps(whole))
       return false;
   // A new check below a `-NOT` would shorten the range that the `-NOT` guards.
-  if (position > firstPlanned && plan[position - 1].wording.kind == Kind::Not)
+  if (position > firstPlanned &&
+      plan[position - 1].wording.kind == DirectiveKind::Not)
     return false;
-  bool amongDags =
-      position < plan.size() && plan[position].wording.kind == Kind::Dag;
+  bool amongDags = position < plan.size() &&
+                   plan[position].wording.kind == DirectiveKind::Dag;
   toCapture = name;
-  PlannedCheck planned =
-      newCheck(*line, amongDags ? Kind::Dag : Kind::Plain, nullptr);
+  PlannedCheck planned = newCheck(
+      *line, amongDags ? DirectiveKind::Dag : DirectiveKind::Plain, nullptr);
   toCapture = "";
   plan.insert(plan.begin() + static_cast<ptrdiff_t>(position),
               std::move(planned));

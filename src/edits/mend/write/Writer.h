@@ -53,7 +53,8 @@ private:
   std::optional<std::string> replaceUse(const PatternToken &lostUse,
                                         OutputSpan operand);
   std::string spellText(OutputSpan span) const;
-  PlannedCheck newCheck(size_t line, Kind kind, const CheckMatch *neighbour);
+  PlannedCheck newCheck(size_t line, DirectiveKind kind,
+                        const CheckMatch *neighbour);
   bool captureAtDefinition(OutputSpan operand);
 
   std::optional<std::string> useOf(StringRef operand, size_t line) const;

@@ -81,7 +81,7 @@ int installFilter(std::vector<sock_filter> &filter) {
   return static_cast<int>(listener);
 }
 
-class SeccompWatcher final : public CallWatcher {
+class SeccompWatcher final : public SyscallWatcher {
 public:
   SeccompWatcher(FileAccessWatcher &watcher, Pipe stop)
       : watcher(watcher), stop(std::move(stop)) {}
@@ -150,7 +150,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<CallWatcher> CallWatcher::start(FileAccessWatcher &owner) {
+std::unique_ptr<SyscallWatcher>
+SyscallWatcher::start(FileAccessWatcher &owner) {
   std::optional<Pipe> stop = llvm::expectedToOptional(makePipe());
   if (!stop)
     return nullptr;

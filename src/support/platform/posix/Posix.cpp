@@ -60,7 +60,8 @@ bool shareBlocks(const std::string & /*from*/, const std::string & /*to*/) {
 
 std::vector<std::string> loadedFiles() { return {ownProgram()}; }
 
-std::unique_ptr<CallWatcher> CallWatcher::start(FileAccessWatcher & /*owner*/) {
+std::unique_ptr<SyscallWatcher>
+SyscallWatcher::start(FileAccessWatcher & /*owner*/) {
   return nullptr;
 }
 

@@ -1,4 +1,4 @@
-#include "recheck/lit/RunText.h"
+#include "recheck/lit/JoinedRunLine.h"
 
 #include "recheck/filecheck/Directive.h"
 #include "recheck/support/Text.h"
@@ -13,7 +13,7 @@ bool endsCommand(StringRef ahead) {
 
 } // namespace
 
-bool RunText::addLine(StringRef line, size_t index) {
+bool JoinedRunLine::addLine(StringRef line, size_t index) {
   size_t keyword = std::min(line.find("RUN:"), line.find("DEFINE:"));
   if (keyword == StringRef::npos)
     return false;
@@ -25,7 +25,7 @@ bool RunText::addLine(StringRef line, size_t index) {
   return true;
 }
 
-SourceRange RunText::rangeOf(StringRef part) const {
+SourceRange JoinedRunLine::rangeOf(StringRef part) const {
   auto offset = static_cast<size_t>(part.data() - text.data());
   const Start &start = *std::prev(llvm::partition_point(
       starts, [&](const Start &each) { return each.offset <= offset; }));
@@ -33,20 +33,20 @@ SourceRange RunText::rangeOf(StringRef part) const {
   return {start.line, begin, begin + part.size()};
 }
 
-Expected<std::vector<Token>> RunText::tokenize() const {
-  std::vector<Token> tokens;
+Expected<std::vector<ShellToken>> JoinedRunLine::tokenize() const {
+  std::vector<ShellToken> tokens;
   bool awaitsBranch = false;
   for (StringRef rest = text; !(rest = rest.ltrim()).empty();) {
     StringRef start = rest;
-    Token token;
+    ShellToken token;
     if (awaitsBranch && rest.consume_front("%{")) {
-      token.type = Token::Type::BranchStart;
+      token.type = ShellToken::Type::BranchStart;
       awaitsBranch = false;
     } else if (rest.consume_front("%}")) {
-      token.type = Token::Type::BranchEnd;
+      token.type = ShellToken::Type::BranchEnd;
     } else if (endsCommand(rest)) {
       // The condition of a `%if` has operators of its own.
-      token.type = awaitsBranch ? token.type : Token::Type::Operator;
+      token.type = awaitsBranch ? token.type : ShellToken::Type::Operator;
       rest = rest.drop_front();
     } else {
       awaitsBranch |= rest.starts_with("%if ") || rest.starts_with("%else");
@@ -63,14 +63,14 @@ Expected<std::vector<Token>> RunText::tokenize() const {
   return tokens;
 }
 
-std::vector<Token> RunText::findPrefixes() const {
-  std::vector<Token> prefixes;
+std::vector<ShellToken> JoinedRunLine::findPrefixes() const {
+  std::vector<ShellToken> prefixes;
   bool awaitsValue = false;
   for (StringRef rest = text; !rest.empty();) {
     consumeWhile(rest, std::not_fn(filecheck::isPrefixChar));
     StringRef word = consumeWhile(rest, filecheck::isPrefixChar);
     if (awaitsValue && !word.empty())
-      prefixes.push_back({Token::Type::Word, word.str(), rangeOf(word)});
+      prefixes.push_back({ShellToken::Type::Word, word.str(), rangeOf(word)});
     awaitsValue =
         (awaitsValue && rest.starts_with(",")) ||
         llvm::is_contained({"check-prefix", "check-prefixes"}, word.ltrim('-'));

@@ -1,4 +1,4 @@
-#include "recheck/lit/Plan.h"
+#include "recheck/lit/RunPlan.h"
 
 #include "FileCheckCall.h"
 #include "Origins.h"
@@ -22,7 +22,7 @@ constexpr unsigned maxVariedConditions = 6;
 constexpr unsigned assumedRecursionLimit = 64;
 
 /// lit substitutes once, unless a configuration above the test says otherwise.
-bool suiteMayRecurse(const PlanContext &test) {
+bool suiteMayRecurse(const FileCheckOptionSources &test) {
   using llvm::sys::path::parent_path;
   for (StringRef folder = parent_path(test.path); !folder.empty();
        folder = parent_path(folder))
@@ -61,7 +61,7 @@ Diagnostic describeLeftToLit(StringRef word) {
 class Planner {
 public:
   Planner(Substitutions configured, function_ref<bool(StringRef)> holds,
-          PlanContext context)
+          FileCheckOptionSources context)
       : substitutions(std::move(configured)), holds(holds),
         context(std::move(context)) {}
 
@@ -83,7 +83,7 @@ public:
     }
   }
 
-  Plan finish() {
+  RunPlan finish() {
     traceInputs(plan);
     return std::move(plan);
   }
@@ -159,7 +159,7 @@ private:
       return pipelines.takeError();
     std::string construct = findUnplainSyntax(text);
     Diagnostics mistakes;
-    PlanContext here = context;
+    FileCheckOptionSources here = context;
     bool hasCall = false;
     for (Pipeline &pipeline : *pipelines) {
       if (construct.empty())
@@ -197,9 +197,9 @@ private:
   }
 
   Error addCall(const Command &fileCheck, const Directive &directive,
-                const PlanContext &here, bool isWholeLine,
+                const FileCheckOptionSources &here, bool isWholeLine,
                 std::optional<size_t> firstCall) {
-    Expected<filecheck::Call> check = readFileCheckCall(fileCheck, here);
+    Expected<filecheck::CallOptions> check = readFileCheckCall(fileCheck, here);
     if (!check)
       return check.takeError();
     if (!firstCall || llvm::none_of(llvm::drop_begin(plan.calls, *firstCall),
@@ -217,8 +217,8 @@ private:
 
   Substitutions substitutions;
   function_ref<bool(StringRef)> holds;
-  PlanContext context;
-  Plan plan;
+  FileCheckOptionSources context;
+  RunPlan plan;
 };
 
 std::string describe(const Redirect &redirect) {
@@ -241,10 +241,10 @@ bool isFileCheck(const Command &command) {
          name.starts_with("FileCheck-");
 }
 
-Expected<Plan> planRuns(ArrayRef<Directive> directives,
-                        const Substitutions &configured,
-                        function_ref<bool(StringRef)> holds,
-                        const PlanContext &context) {
+Expected<RunPlan> planRuns(ArrayRef<Directive> directives,
+                           const Substitutions &configured,
+                           function_ref<bool(StringRef)> holds,
+                           const FileCheckOptionSources &context) {
   Substitutions substitutions = configured;
   // Only the value of a `DEFINE:` can need a second round.
   if (!configured.hasSuite() &&
@@ -273,8 +273,8 @@ StringRef CheckCall::checkedPart() const {
   return check.checkFile == placeholder::source ? "" : StringRef(part);
 }
 
-void forEachCommand(Plan &plan, function_ref<void(Command &)> visit) {
-  for (Step &step : plan.steps)
+void forEachCommand(RunPlan &plan, function_ref<void(Command &)> visit) {
+  for (PipelineToRun &step : plan.steps)
     llvm::for_each(step.pipeline.commands, visit);
   for (CheckCall &call : plan.calls)
     llvm::for_each(call.producers, visit);

@@ -1,4 +1,4 @@
-#include "recheck/languages/mlir/Source.h"
+#include "recheck/languages/mlir/ParsedSource.h"
 
 #include "recheck/languages/ir/IrSyntax.h"
 #include "recheck/support/Format.h"
@@ -16,9 +16,10 @@ StringRef codeIn(StringRef line, StringRef path) {
   return path.ends_with(".mlir") ? withoutComment(line) : "";
 }
 
-std::vector<Source::Chunk> readChunks(ArrayRef<Line> lines, StringRef path) {
-  std::vector<Source::Chunk> chunks(1);
-  StatementReader reader;
+std::vector<ParsedSource::Chunk> readChunks(ArrayRef<Line> lines,
+                                            StringRef path) {
+  std::vector<ParsedSource::Chunk> chunks(1);
+  CodeLineReader reader;
   for (auto [index, line] : llvm::enumerate(lines)) {
     StringRef text = line.text;
     StringRef code = codeIn(text, path);
@@ -34,22 +35,23 @@ std::vector<Source::Chunk> readChunks(ArrayRef<Line> lines, StringRef path) {
   return chunks;
 }
 
-std::shared_ptr<const Source> readSource(const SourceWithChecks &context) {
-  return std::make_shared<const Source>(context.lines, context.path);
+std::shared_ptr<const ParsedSource>
+readSource(const SourceWithChecks &context) {
+  return std::make_shared<const ParsedSource>(context.lines, context.path);
 }
 
 } // namespace
 
-Source::Source(ArrayRef<Line> lines, StringRef path)
+ParsedSource::ParsedSource(ArrayRef<Line> lines, StringRef path)
     : allChunks(readChunks(lines, path)) {
   for (auto [index, chunk] : llvm::enumerate(allChunks)) {
     chunk.items = findItems(chunk.statements);
     if (path.ends_with(".ll"))
-      std::erase_if(chunk.items, [](const Item &item) {
-        return item.sort != Item::Sort::Symbol;
+      std::erase_if(chunk.items, [](const TopLevelItem &item) {
+        return item.sort != TopLevelItem::Sort::Symbol;
       });
-    for (const Item &item : chunk.items)
-      if (item.sort != Item::Sort::Aliases) {
+    for (const TopLevelItem &item : chunk.items)
+      if (item.sort != TopLevelItem::Sort::Aliases) {
         byName[item.name].push_back(allDefinitions.size());
         allDefinitions.push_back({&item, index});
       }
@@ -63,24 +65,25 @@ Source::Source(ArrayRef<Line> lines, StringRef path)
   }
 }
 
-const Source &Source::of(const SourceWithChecks &context) {
+const ParsedSource &ParsedSource::of(const SourceWithChecks &context) {
   return *context.once(readSource);
 }
 
-ArrayRef<size_t> Source::definitionsOf(StringRef name) const {
+ArrayRef<size_t> ParsedSource::definitionsOf(StringRef name) const {
   auto found = byName.find(name);
   if (found == byName.end())
     return {};
   return found->second;
 }
 
-const Source::Definition *Source::definitionOfUnit(StringRef unit) const {
+const ParsedSource::Definition *
+ParsedSource::definitionOfUnit(StringRef unit) const {
   auto found = byUnit.find(unit);
   return found == byUnit.end() ? nullptr : &allDefinitions[found->second];
 }
 
-std::string Source::unitName(StringRef name, size_t chunk,
-                             unsigned ordinal) const {
+std::string ParsedSource::unitName(StringRef name, size_t chunk,
+                                   unsigned ordinal) const {
   ArrayRef<size_t> same = definitionsOf(name);
   bool isOnly = ordinal == 0 && same.size() == 1 &&
                 allDefinitions[same.front()].chunk == chunk;
@@ -92,11 +95,11 @@ std::string Source::unitName(StringRef name, size_t chunk,
   return testfile::qualifiedName(name, llvm::join(details, ", "));
 }
 
-std::string Source::nameOfChunk(size_t chunk) {
+std::string ParsedSource::nameOfChunk(size_t chunk) {
   return fmt::format("{}{}", chunkWord, chunk + 1);
 }
 
-size_t Source::chunkOfUnit(StringRef unit) const {
+size_t ParsedSource::chunkOfUnit(StringRef unit) const {
   if (const Definition *definition = definitionOfUnit(unit))
     return definition->chunk;
   StringRef number = unit.rsplit(chunkWord).second;

@@ -1,4 +1,4 @@
-#include "recheck/support/Keyboard.h"
+#include "recheck/support/RawKeyboardMode.h"
 
 #include "Descriptor.h"
 #include "recheck/support/Interrupt.h"
@@ -48,7 +48,7 @@ void takeInterrupts() {
 
 } // namespace
 
-struct Keyboard::Settings {
+struct RawKeyboardMode::Settings {
   termios terminal{};
 };
 
@@ -56,7 +56,7 @@ bool hasTerminal() {
   return isatty(STDIN_FILENO) != 0 && isatty(STDOUT_FILENO) != 0;
 }
 
-Keyboard::Keyboard() : saved(std::make_unique<Settings>()) {
+RawKeyboardMode::RawKeyboardMode() : saved(std::make_unique<Settings>()) {
   tcgetattr(STDIN_FILENO, &saved->terminal);
   termios raw = saved->terminal;
   raw.c_lflag &= ~static_cast<tcflag_t>(ICANON | ECHO | ISIG);
@@ -65,9 +65,11 @@ Keyboard::Keyboard() : saved(std::make_unique<Settings>()) {
   tcsetattr(STDIN_FILENO, TCSANOW, &raw);
 }
 
-Keyboard::~Keyboard() { tcsetattr(STDIN_FILENO, TCSANOW, &saved->terminal); }
+RawKeyboardMode::~RawKeyboardMode() {
+  tcsetattr(STDIN_FILENO, TCSANOW, &saved->terminal);
+}
 
-std::optional<char> Keyboard::readKey() {
+std::optional<char> RawKeyboardMode::readKey() {
   while (!interruptPending()) {
     if (!awaitInput())
       continue;

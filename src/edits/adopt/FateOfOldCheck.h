@@ -7,7 +7,7 @@
 
 namespace recheck::edits {
 
-struct CheckDisposition {
+struct FateOfOldCheck {
   enum class Type {
     /// The check is removed, since the new checks say all that it says.
     Implied,
@@ -40,9 +40,9 @@ inline constexpr unsigned endOfSection = -1U;
 
 /// `checks` are those of `observed.document` that are being adopted, in order.
 /// `section` has none of them any more, and `draft` was made from it.
-Expected<std::vector<CheckDisposition>> decideDispositions(
+Expected<std::vector<FateOfOldCheck>> decideDispositions(
     ArrayRef<const testfile::Check *> checks,
     const engine::TestSection &section, const testfile::Document &draft,
-    const OldMatchesByCall &traces, const engine::ObservedTest &observed);
+    const OldMatchesByCall &traces, const engine::TestWithOutputs &observed);
 
 } // namespace recheck::edits

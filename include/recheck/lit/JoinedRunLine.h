@@ -1,6 +1,6 @@
 // A RUN line as its author wrote it, before any substitution, with the place of
-// each word in the file. Edits of RUN lines work on this; `Plan` tells what the
-// line does.
+// each word in the file. Edits of RUN lines work on this; `RunPlan` tells what
+// the line does.
 #pragma once
 
 #include "recheck/support/Diagnostic.h"
@@ -17,7 +17,7 @@ struct SourceRange {
   size_t size() const { return end - begin; }
 };
 
-struct Token {
+struct ShellToken {
   enum class Type {
     Word,
     /// `|`, `;` or `&&`, one character at a time.
@@ -34,21 +34,21 @@ struct Token {
 };
 
 /// The lines of one directive, joined as lit joins them.
-class RunText {
+class JoinedRunLine {
 public:
-  RunText() = default;
+  JoinedRunLine() = default;
   /// For a directive's text, whose place does not matter.
-  explicit RunText(StringRef text) : text(text), starts(1) {}
+  explicit JoinedRunLine(StringRef text) : text(text), starts(1) {}
 
   /// Adds what follows `RUN:` or `DEFINE:` in the line at `index`. Gives false
   /// for any other line, which lit passes over between continuations.
   bool addLine(StringRef line, size_t index);
 
-  Expected<std::vector<Token>> tokenize() const;
+  Expected<std::vector<ShellToken>> tokenize() const;
 
   /// Each prefix that a `--check-prefix` or `--check-prefixes` names, wherever
   /// that stands: also after `not`, or inside the quotes of `sh -c`.
-  std::vector<Token> findPrefixes() const;
+  std::vector<ShellToken> findPrefixes() const;
 
 private:
   SourceRange rangeOf(StringRef part) const;

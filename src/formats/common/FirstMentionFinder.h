@@ -9,7 +9,7 @@
 namespace recheck::formats {
 
 /// Looks for many words in one pass over a text.
-class FirstMentions {
+class FirstMentionFinder {
 public:
   /// Gives the word's number, which is the same each time it is added.
   size_t add(StringRef word);

@@ -1,7 +1,7 @@
 // What a test's RUN lines do, worked out without running anything.
 #pragma once
 
-#include "recheck/filecheck/Call.h"
+#include "recheck/filecheck/CallOptions.h"
 #include "recheck/lit/Shell.h"
 #include "recheck/lit/Substitutions.h"
 
@@ -11,7 +11,7 @@
 namespace recheck::lit {
 
 /// One pipeline of a RUN line, cut short before a FileCheck that must pass.
-struct Step {
+struct PipelineToRun {
   Pipeline pipeline;
   unsigned line = 0;
   bool endsInFileCheck = false;
@@ -23,7 +23,7 @@ struct Step {
 struct CheckCall {
   /// The RUN line that holds the call.
   Directive directive;
-  filecheck::Call check;
+  filecheck::CallOptions check;
   /// FileCheck's name or path, as the RUN line gives it.
   std::string program;
   /// Index of the step that FileCheck was cut from.
@@ -47,8 +47,8 @@ struct CheckCall {
   StringRef checkedPart() const;
 };
 
-struct Plan {
-  std::vector<Step> steps;
+struct RunPlan {
+  std::vector<PipelineToRun> steps;
   std::vector<CheckCall> calls;
   /// What keeps our own shell from running the RUN lines; empty if they are
   /// plain. With `ErrorCode::Unsupported`, the message names a construct that
@@ -59,13 +59,14 @@ struct Plan {
 };
 
 /// What FileCheck's options depend on, apart from the RUN line.
-struct PlanContext {
+struct FileCheckOptionSources {
   /// The test's absolute path. It is empty for a text that we must not trust,
   /// such as a revision in git, and planning then opens no file.
   std::string path;
   /// The `FILECHECK_OPTS` that lit would inherit.
   std::string fileCheckOptions;
-  filecheck::UnknownOptions unknownOptions = filecheck::UnknownOptions::Reject;
+  filecheck::OnUnknownOption unknownOptions =
+      filecheck::OnUnknownOption::Reject;
   /// If set, gets the files that planning reads.
   FileDependencies *dependencies = nullptr;
 };
@@ -74,12 +75,12 @@ bool isFileCheck(const Command &command);
 
 /// Every `%if` branch that calls FileCheck gives a call. `holds` says which
 /// branch lit would take.
-Expected<Plan> planRuns(ArrayRef<Directive> directives,
-                        const Substitutions &configured,
-                        function_ref<bool(StringRef)> holds,
-                        const PlanContext &context = {});
+Expected<RunPlan> planRuns(ArrayRef<Directive> directives,
+                           const Substitutions &configured,
+                           function_ref<bool(StringRef)> holds,
+                           const FileCheckOptionSources &context = {});
 
-void forEachCommand(Plan &plan, function_ref<void(Command &)> visit);
+void forEachCommand(RunPlan &plan, function_ref<void(Command &)> visit);
 
 /// The commands as a RUN line would spell them.
 std::string describe(ArrayRef<Command> commands);

@@ -1,4 +1,4 @@
-#include "recheck/languages/ir/Instruction.h"
+#include "recheck/languages/ir/IrInstruction.h"
 
 #include "recheck/languages/ir/IrSyntax.h"
 #include "recheck/support/Text.h"
@@ -6,7 +6,7 @@
 namespace recheck::languages {
 namespace {
 
-Instruction::Operand readOperand(StringRef text, StringRef sharedType) {
+IrInstruction::Operand readOperand(StringRef text, StringRef sharedType) {
   std::vector<StringRef> words = splitIrWords(text);
   // A constant such as `splat (i8 1)` is its opcode, flags and brackets.
   size_t first = words.size() - 1;
@@ -16,12 +16,12 @@ Instruction::Operand readOperand(StringRef text, StringRef sharedType) {
   if (first > 0)
     return {spanning(words.front(), words[first - 1]),
             spanning(words[first], words.back())};
-  return sharedType.empty() ? Instruction::Operand{text}
-                            : Instruction::Operand{sharedType, text};
+  return sharedType.empty() ? IrInstruction::Operand{text}
+                            : IrInstruction::Operand{sharedType, text};
 }
 
 /// Reads `i32 @f(i32 %x) #0` up to the arguments, and gives those.
-StringRef readCallee(StringRef text, Instruction &call) {
+StringRef readCallee(StringRef text, IrInstruction &call) {
   for (StringRef word : splitIrWords(text)) {
     word = word.rtrim(',');
     if (!startsWithAny(word, {"@", "%"}) || !word.ends_with(")"))
@@ -67,8 +67,8 @@ std::vector<StringRef> splitIrList(StringRef text) {
                               [](StringRef token) { return token == ","; });
 }
 
-std::optional<Instruction> parseInstruction(StringRef line) {
-  Instruction instruction;
+std::optional<IrInstruction> parseInstruction(StringRef line) {
+  IrInstruction instruction;
   StringRef code = withoutIrComment(line).ltrim();
   if (code.starts_with("%")) {
     StringRef rest = code;

@@ -1,4 +1,4 @@
-#include "recheck/exec/Features.h"
+#include "recheck/exec/LitFeatures.h"
 
 #include "recheck/support/Format.h"
 #include "recheck/support/Regex.h"
@@ -96,7 +96,7 @@ std::vector<std::string> featuresOfTriple(const std::string &name) {
 
 } // namespace
 
-lit::ConditionValue Features::has(StringRef feature) const {
+lit::ConditionValue LitFeatures::has(StringRef feature) const {
   auto isAmong = [&](ArrayRef<std::string> names) {
     return llvm::any_of(
         names, [&](StringRef name) { return standsFor(feature, name); });
@@ -127,14 +127,14 @@ lit::ConditionValue Features::has(StringRef feature) const {
   return std::nullopt;
 }
 
-bool Features::holds(StringRef condition) const {
+bool LitFeatures::holds(StringRef condition) const {
   return lit::evaluateCondition(condition,
                                 [&](StringRef feature) -> lit::ConditionValue {
                                   return has(feature).value_or(false);
                                 }) == true;
 }
 
-lit::SubstitutionList Features::tripleSubstitutions() const {
+lit::SubstitutionList LitFeatures::tripleSubstitutions() const {
   auto named = llvm::find_if(
       configured, [](StringRef name) { return name.starts_with("target="); });
   std::string name = named != configured.end()
@@ -153,7 +153,8 @@ lit::SubstitutionList Features::tripleSubstitutions() const {
       {"%target_triple", name}};
 }
 
-std::string Features::reasonToSkip(ArrayRef<lit::Directive> directives) const {
+std::string
+LitFeatures::reasonToSkip(ArrayRef<lit::Directive> directives) const {
   using enum lit::Directive::Keyword;
   auto isMet = [this](StringRef condition) { return holds(condition); };
   std::string reason = findCondition(directives, XFail, "XFAIL", isMet);
@@ -182,7 +183,7 @@ std::string Features::reasonToSkip(ArrayRef<lit::Directive> directives) const {
 }
 
 std::vector<std::string>
-Features::listFor(ArrayRef<lit::Directive> directives) const {
+LitFeatures::listFor(ArrayRef<lit::Directive> directives) const {
   std::vector<std::string> features = configured;
   if (isComplete)
     return features;

@@ -10,12 +10,12 @@ namespace recheck::exec {
 
 /// Judges lit's features, such as `asserts`. The compiler is asked only about
 /// those that a condition names.
-class Features {
+class LitFeatures {
 public:
   /// `configured` are the features of the suite and of `.recheck.yaml`. If
   /// `isComplete`, no other feature holds.
-  Features(ArrayRef<std::string> configured, bool isComplete,
-           Toolchain &toolchain, Compiler compiler)
+  LitFeatures(ArrayRef<std::string> configured, bool isComplete,
+              Toolchain &toolchain, ProgramWithLlvmRole compiler)
       : configured(configured), isComplete(isComplete), toolchain(toolchain),
         compiler(std::move(compiler)) {}
 
@@ -38,7 +38,7 @@ private:
   ArrayRef<std::string> configured;
   bool isComplete;
   Toolchain &toolchain;
-  Compiler compiler;
+  ProgramWithLlvmRole compiler;
 };
 
 } // namespace recheck::exec

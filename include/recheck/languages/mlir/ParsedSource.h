@@ -6,18 +6,18 @@
 
 namespace recheck::languages::mlir {
 
-class Source {
+class ParsedSource {
 public:
   /// What lies between two split markers.
   struct Chunk {
     /// The index of the line after its last one.
     size_t end = 0;
-    std::vector<Statement> statements;
-    std::vector<Item> items;
+    std::vector<CodeLine> statements;
+    std::vector<TopLevelItem> items;
   };
 
   struct Definition {
-    const Item *item;
+    const TopLevelItem *item;
     size_t chunk;
     std::string unit;
 
@@ -27,11 +27,11 @@ public:
 
   /// The object points into `lines`. It finds items only in `.mlir` and `.ll`
   /// files.
-  Source(ArrayRef<Line> lines, StringRef path);
-  Source(const Source &) = delete;
+  ParsedSource(ArrayRef<Line> lines, StringRef path);
+  ParsedSource(const ParsedSource &) = delete;
 
   /// Reads the lines of `context` once for all who ask.
-  static const Source &of(const SourceWithChecks &context);
+  static const ParsedSource &of(const SourceWithChecks &context);
 
   /// The chunks of `-split-input-file`. There is at least one.
   ArrayRef<Chunk> chunks() const { return allChunks; }

@@ -10,11 +10,11 @@ bool hasTerminal();
 
 /// While this object lives, the terminal passes on each key at once and echoes
 /// none.
-class Keyboard {
+class RawKeyboardMode {
 public:
-  Keyboard();
-  Keyboard(const Keyboard &) = delete;
-  ~Keyboard();
+  RawKeyboardMode();
+  RawKeyboardMode(const RawKeyboardMode &) = delete;
+  ~RawKeyboardMode();
 
   /// Passes over Enter, blanks and keys such as the arrows. Gives nothing for
   /// Ctrl-C, Ctrl-D, the end of the input or an interrupt, which it uses up.

@@ -1,4 +1,4 @@
-#include "CheckDisposition.h"
+#include "FateOfOldCheck.h"
 
 #include "recheck/support/Text.h"
 
@@ -7,10 +7,10 @@
 namespace recheck::edits {
 namespace {
 
-using engine::Run;
-using filecheck::Kind;
+using engine::GeneratedRunLine;
+using filecheck::DirectiveKind;
 using testfile::Check;
-using Type = CheckDisposition::Type;
+using Type = FateOfOldCheck::Type;
 
 /// The definition of a function that has no slot of its own.
 constexpr unsigned noPlace = 0;
@@ -27,7 +27,7 @@ class DispositionFinder {
 public:
   DispositionFinder(const engine::TestSection &section,
                     const testfile::Document &draft,
-                    const engine::ObservedTest &observed)
+                    const engine::TestWithOutputs &observed)
       : section(section), lines(observed.document.lines()),
         nextSource(draft.lines().size() + 1, endOfSection) {
     for (size_t index = draft.lines().size(); index-- > 0;)
@@ -35,11 +35,11 @@ public:
                               ? nextSource[index + 1]
                               : draft.lines()[index].number;
     llvm::StringMap<PrefixSet> generated;
-    for (const testfile::Block &block : draft.blocks())
+    for (const testfile::CheckBlock &block : draft.blocks())
       generated[block.owner().unit.name].insert(block.owner().prefix);
     llvm::StringSet<> unserved;
-    for (const Run &run : section.runs)
-      for (const merge::Unit &unit : run.units)
+    for (const GeneratedRunLine &run : section.runs)
+      for (const merge::OutputUnit &unit : run.units)
         if (auto found = generated.find(unit.name);
             found == generated.end() ||
             llvm::none_of(run.prefixes, [&](StringRef prefix) {
@@ -61,7 +61,7 @@ public:
     inConflict = linesOf(conflicting, lines);
   }
 
-  void addReader(const Run &run, const OldCheckMatches &old,
+  void addReader(const GeneratedRunLine &run, const OldCheckMatches &old,
                  std::vector<NewCheckMatch> fresh) {
     for (const std::string &prefix : run.prefixes)
       readersOf[prefix].push_back(readers.size());
@@ -69,12 +69,12 @@ public:
                        splitLines(run.actualOutput->text)});
   }
 
-  CheckDisposition decide(const Check &check) {
+  FateOfOldCheck decide(const Check &check) {
     // Remove this check. If it stayed, the gate would not notice that its
     // function gets no new checks.
     if (inConflict[check.index])
       return {&check, Type::Dropped};
-    if (check.kind == Kind::Not)
+    if (check.kind == DirectiveKind::Not)
       return decideNot(check);
     unsigned number = check.index + 1;
     size_t covered = 0;
@@ -97,7 +97,7 @@ public:
       covered += patterns.empty() ? 0 : 1;
       implied &= patterns.empty() ? isFrame(reader, hit->second)
                                   : spellOut(patterns, check);
-      narrow(room, reader, hit->second, check.kind != Kind::Dag);
+      narrow(room, reader, hit->second, check.kind != DirectiveKind::Dag);
     }
     // Dropping a check of the brace that closes a function loses nothing.
     if (implied ||
@@ -128,7 +128,8 @@ private:
   };
 
   bool holdsFunctions() const {
-    return section.setup.language().holds == languages::OutputUnits::Function;
+    return section.setup.language().holds ==
+           languages::OutputSplitting::Function;
   }
 
   /// A check that has to move down should not land inside a function.
@@ -193,11 +194,11 @@ private:
 
   /// Decides on a `-NOT`. If it stays, it guards the output only as far as the
   /// next generated check.
-  CheckDisposition decideNot(const Check &check) const {
+  FateOfOldCheck decideNot(const Check &check) const {
     if (inFunction[check.index] || !holdsFunctions())
       return {&check, Type::Dropped};
     unsigned number = check.index + 1;
-    CheckDisposition disposition{&check, Type::Kept, number};
+    FateOfOldCheck disposition{&check, Type::Kept, number};
     for (size_t index : readersOf.at(check.prefix)) {
       const CheckingRun &reader = readers[index];
       if (reader.old->failures.contains(number))
@@ -238,11 +239,12 @@ private:
     const NewCheckMatch *last = ArrayRef(reader.fresh).end();
     const NewCheckMatch *hit = firstFrom(reader, reader.lastLine + 1);
     for (; hit != last && hit->line <= end; ++hit)
-      if (hit->check->kind == Kind::Label)
+      if (hit->check->kind == DirectiveKind::Label)
         gaps.insert(definitions.lookup(hit->check->owner->unit.name));
     bool endsInFunction =
-        !gaps.empty() && (std::prev(hit)->line == end ||
-                          (hit != last && hit->check->kind != Kind::Label));
+        !gaps.empty() &&
+        (std::prev(hit)->line == end ||
+         (hit != last && hit->check->kind != DirectiveKind::Label));
     if (!gaps.empty() && !endsInFunction)
       gaps.insert(end == UINT_MAX ? endOfSection : gapAt(*gaps.rbegin() + 1));
     return gaps.size() + gaps.count(noPlace) > 1 ? gaps : std::set<unsigned>();
@@ -266,19 +268,19 @@ private:
 
 } // namespace
 
-Expected<std::vector<CheckDisposition>> decideDispositions(
+Expected<std::vector<FateOfOldCheck>> decideDispositions(
     ArrayRef<const Check *> checks, const engine::TestSection &section,
     const testfile::Document &draft, const OldMatchesByCall &traces,
-    const engine::ObservedTest &observed) {
+    const engine::TestWithOutputs &observed) {
   DispositionFinder finder(section, draft, observed);
-  for (const Run &run : section.runs) {
+  for (const GeneratedRunLine &run : section.runs) {
     Expected<std::vector<NewCheckMatch>> fresh =
         traceNewChecks(run, draft, observed.env);
     if (!fresh)
       return fresh.takeError();
     finder.addReader(run, traces.at(run.source), std::move(*fresh));
   }
-  std::vector<CheckDisposition> dispositions;
+  std::vector<FateOfOldCheck> dispositions;
   for (const Check *check : checks)
     dispositions.push_back(finder.decide(*check));
   return dispositions;

@@ -6,7 +6,7 @@
 namespace recheck::merge {
 
 /// The checks of one unit under one prefix.
-struct BlockText {
+struct CheckBlockText {
   std::string prefix;
   /// What follows the prefix in each line, as in `-NEXT:  ret void`.
   std::vector<std::string> checks;

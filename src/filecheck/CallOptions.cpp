@@ -1,4 +1,4 @@
-#include "recheck/filecheck/Call.h"
+#include "recheck/filecheck/CallOptions.h"
 
 #include "recheck/filecheck/Directive.h"
 #include "recheck/support/Diagnostic.h"
@@ -10,7 +10,7 @@
 namespace recheck::filecheck {
 namespace {
 
-bool *flagNamed(StringRef name, Call &call) {
+bool *flagNamed(StringRef name, CallOptions &call) {
   return llvm::StringSwitch<bool *>(name)
       .Case("strict-whitespace", &call.strictWhitespace)
       .Case("match-full-lines", &call.matchFullLines)
@@ -58,7 +58,7 @@ void appendList(StringRef list, std::vector<std::string> &names) {
     names.push_back(name.str());
 }
 
-void setOption(StringRef name, StringRef value, Call &call) {
+void setOption(StringRef name, StringRef value, CallOptions &call) {
   if (name == "diff" || (name == "check-prefix" && value.contains(',')))
     call.newerOptions.push_back(fmt::format("--{}={}", name, value));
   if (name == "check-prefix" || name == "check-prefixes")
@@ -75,7 +75,7 @@ void setOption(StringRef name, StringRef value, Call &call) {
 
 /// Takes the option `word`, and from `rest` its value if that stands apart.
 Error addOption(StringRef word, ArrayRef<std::string> &rest,
-                UnknownOptions unknown, Call &call) {
+                OnUnknownOption unknown, CallOptions &call) {
   StringRef option = word.drop_front(word.starts_with("--") ? 2 : 1);
   if (option.consume_front("D")) {
     if (!option.contains('=') || option.starts_with("="))
@@ -88,7 +88,7 @@ Error addOption(StringRef word, ArrayRef<std::string> &rest,
   auto [name, value] = option.split('=');
   if (!takesValue(name) && !isIdleFlag(name) &&
       flagNamed(name, call) == nullptr) {
-    if (unknown == UnknownOptions::Reject)
+    if (unknown == OnUnknownOption::Reject)
       return makeError(ErrorCode::BadInput, unplaced,
                        "FileCheck has no option '{}'", word.split('=').first);
     call.unknownOptions.push_back(word.split('=').first.str());
@@ -108,7 +108,7 @@ Error addOption(StringRef word, ArrayRef<std::string> &rest,
   return Error::success();
 }
 
-Error checkPrefixes(const Call &call) {
+Error checkPrefixes(const CallOptions &call) {
   PrefixSet seen;
   if (call.commentPrefixes.empty())
     seen = {"COM", "RUN"};
@@ -129,9 +129,9 @@ Error checkPrefixes(const Call &call) {
 
 } // namespace
 
-Expected<Call> parseCall(ArrayRef<std::string> arguments,
-                         UnknownOptions unknown) {
-  Call call;
+Expected<CallOptions> parseCall(ArrayRef<std::string> arguments,
+                                OnUnknownOption unknown) {
+  CallOptions call;
   bool takesOptions = true;
   for (ArrayRef<std::string> rest = arguments; !rest.empty();) {
     StringRef word = rest.consume_front();
@@ -157,7 +157,7 @@ Expected<Call> parseCall(ArrayRef<std::string> arguments,
   return call;
 }
 
-std::string findUnusedPrefix(const Call &call, StringRef checks) {
+std::string findUnusedPrefix(const CallOptions &call, StringRef checks) {
   if (call.defaultPrefix && !call.implicitCheckNot.empty())
     return "";
   PrefixSet prefixes(llvm::from_range, call.prefixes);

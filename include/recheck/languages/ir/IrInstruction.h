@@ -10,7 +10,7 @@ namespace recheck::languages {
 
 /// All parts point into the line, here
 /// `%sum = add nuw <2 x i8> %x, splat (i8 1), !dbg !7`.
-struct Instruction {
+struct IrInstruction {
   struct Operand {
     /// `<2 x i8>`, also for an operand that shares the type of the one before.
     /// For an argument of a call, it includes the attributes.
@@ -37,7 +37,7 @@ struct Instruction {
 };
 
 /// Gives nothing for a label, a comment, or a line outside a function's body.
-std::optional<Instruction> parseInstruction(StringRef line);
+std::optional<IrInstruction> parseInstruction(StringRef line);
 
 /// Splits at blanks that no bracket or string encloses, and where IR needs no
 /// blank: `load<2 x i8>` and `ptr%p` are two words each.

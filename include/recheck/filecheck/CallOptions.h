@@ -9,7 +9,7 @@
 namespace recheck::filecheck {
 
 /// What one FileCheck command line asks for.
-struct Call {
+struct CallOptions {
   /// The check prefixes, in the order of the command line; `CHECK` if none is
   /// given.
   std::vector<std::string> prefixes;
@@ -33,18 +33,19 @@ struct Call {
   bool allowUnusedPrefixes = false;
   bool allowDagOverlap = false;
 
-  bool operator==(const Call &) const = default;
+  bool operator==(const CallOptions &) const = default;
 };
 
-enum class UnknownOptions { Reject, PassOver };
+enum class OnUnknownOption { Reject, PassOver };
 
 /// `arguments` are those after the program's name. What FileCheck would reject
 /// is an error.
-Expected<Call> parseCall(ArrayRef<std::string> arguments,
-                         UnknownOptions unknown = UnknownOptions::Reject);
+Expected<CallOptions>
+parseCall(ArrayRef<std::string> arguments,
+          OnUnknownOption unknown = OnUnknownOption::Reject);
 
 /// A prefix for which FileCheck would reject `checks`, because no directive has
 /// it. Empty if there is none.
-std::string findUnusedPrefix(const Call &call, StringRef checks);
+std::string findUnusedPrefix(const CallOptions &call, StringRef checks);
 
 } // namespace recheck::filecheck

@@ -9,7 +9,7 @@ namespace recheck::merge {
 /// A piece of one RUN line's output that is checked as a whole: as a rule, one
 /// function. Only its format knows what the text is: patterns, finished checks
 /// or raw output.
-struct Unit {
+struct OutputUnit {
   /// The function's name in the test's source.
   std::string name;
   /// The name as a `-LABEL` spells it. Empty for a unit without a label, such
@@ -37,19 +37,19 @@ struct Unit {
   /// Translated MLIR: which of the output's modules holds it.
   size_t module = 0;
 
-  bool checksSameAs(const Unit &other) const {
+  bool checksSameAs(const OutputUnit &other) const {
     return body == other.body && label == other.label &&
            returnType == other.returnType && signature == other.signature &&
            attributes == other.attributes && frame == other.frame &&
            hasSameData(other);
   }
 
-  bool hasSameData(const Unit &other) const {
+  bool hasSameData(const OutputUnit &other) const {
     return above == other.above && preamble == other.preamble &&
            below == other.below;
   }
 };
 
-using Units = std::vector<Unit>;
+using OutputUnits = std::vector<OutputUnit>;
 
 } // namespace recheck::merge

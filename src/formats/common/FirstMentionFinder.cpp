@@ -1,17 +1,17 @@
-#include "FirstMentions.h"
+#include "FirstMentionFinder.h"
 
 #include "recheck/support/Text.h"
 
 namespace recheck::formats {
 
-size_t FirstMentions::add(StringRef word) {
+size_t FirstMentionFinder::add(StringRef word) {
   Node node = root;
   for (char c : word)
     node = edges.try_emplace(edge(node, c), edges.size() + 1).first->second;
   return numbers.try_emplace(node, numbers.size()).first->second;
 }
 
-std::vector<StringRef> FirstMentions::linesIn(StringRef text) const {
+std::vector<StringRef> FirstMentionFinder::linesIn(StringRef text) const {
   std::vector<StringRef> lines(numbers.size());
   while (!text.empty()) {
     StringRef line = consumeLine(text);
