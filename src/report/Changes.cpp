@@ -5,6 +5,7 @@
 #include "Functions.h"
 #include "classify/Compare.h"
 #include "classify/Cycles.h"
+#include "classify/Globals.h"
 #include "recheck/languages/Languages.h"
 #include "recheck/testfile/Header.h"
 #include "recheck/testfile/Ownership.h"
@@ -75,15 +76,12 @@ struct RunView {
     style = run.instructions;
     if (!proposal.generation())
       style = guessStyle(run.command, news.empty() ? olds : news);
-    if (style != formats::InstructionSyntax::IR)
-      return;
-    oldGlobals = findGlobals(olds);
-    newGlobals = findGlobals(news);
+    if (style == formats::InstructionSyntax::IR)
+      globals = findGlobals(olds, news);
   }
 
   formats::InstructionSyntax style;
-  Globals oldGlobals;
-  Globals newGlobals;
+  OldAndNewGlobals globals;
 };
 
 /// What makes two RUN lines see the same change.
@@ -135,10 +133,10 @@ public:
       classified.back().cause = cause;
     }
     FunctionChange &entry = classified[known->second];
-    // What is harmless under one RUN line's triple may not be under the next.
-    if (!isNew && !target.empty() &&
-        (entry.changeClass == ChangeClass::Renamed ||
-         entry.changeClass == ChangeClass::Reordered))
+    // What is harmless under one RUN line may not be under the next, which has
+    // another triple or other globals.
+    if (!isNew && (entry.changeClass == ChangeClass::Renamed ||
+                   entry.changeClass == ChangeClass::Reordered))
       entry.changeClass = std::min(entry.changeClass,
                                    compare(change, known->second).changeClass);
     // One RUN line may call FileCheck twice.
@@ -159,11 +157,11 @@ private:
     const auto &[run, unit, before, after] = change;
     const RunView &view = views.try_emplace(run, proposal, *run).first->second;
     TargetOfFunction oldContext{view.style, run->target,
-                                oldSource.definitionOf(unit), &view.oldGlobals,
-                                run->command};
+                                oldSource.definitionOf(unit),
+                                &view.globals.before, run->command};
     TargetOfFunction newContext{view.style, run->target,
-                                newSource.definitionOf(unit), &view.newGlobals,
-                                run->command};
+                                newSource.definitionOf(unit),
+                                &view.globals.after, run->command};
     auto estimate = [&](const FunctionListing &olds,
                         const FunctionListing &news) {
       if (tools && view.style == formats::InstructionSyntax::Assembly)

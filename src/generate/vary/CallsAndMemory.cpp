@@ -28,6 +28,26 @@ void toggleWord(const ExampleFunction &example, size_t index, StringRef word,
       IrStatement(StringRef(text).rtrim().str());
 }
 
+/// Only the compiler's output shows which call of a function it folds. So the
+/// earlier calls become `nobuiltin` along with the one at `index`.
+void toggleNoBuiltin(const ExampleFunction &example, size_t index,
+                     Variants &variants) {
+  const IrStatement &last = example.function.body[index];
+  StringRef callee = last.parse().callee;
+  toggleWord(example, index, "nobuiltin", last.text().rfind(')') + 1, variants);
+  if (StringRef(last.text()).contains("nobuiltin"))
+    return;
+  Variant &variant = variants.back();
+  variant.needsFoldOfCallee = callee;
+  for (IrStatement &call : variant.function.body)
+    if (std::string text = call.text();
+        call.parse().callee == callee &&
+        !StringRef(text).contains("nobuiltin")) {
+      call = IrStatement(text.insert(text.rfind(')') + 1, " nobuiltin"));
+      variant.comment = fmt::format("Each call of {} is nobuiltin.", callee);
+    }
+}
+
 /// Flips each constant such as the `i1 false` of `llvm.abs` or `llvm.memcpy`.
 void flipBooleanArguments(const ExampleFunction &example, size_t index,
                           Variants &variants) {
@@ -121,13 +141,10 @@ Variants toggleEffects(const ExampleFunction &example) {
     flipBooleanArguments(example, index, variants);
     if (instruction.callee.starts_with("@llvm."))
       continue;
-    if (!example.isForBackend) {
-      toggleWord(example, index, "nobuiltin", text.rfind(')') + 1, variants);
-      if (!text.contains("nobuiltin"))
-        variants.back().needsFoldOfCallee = instruction.callee;
-    } else if (!containsAny(text, {"musttail", "notail"})) {
+    if (!example.isForBackend)
+      toggleNoBuiltin(example, index, variants);
+    else if (!containsAny(text, {"musttail", "notail"}))
       toggleWord(example, index, "tail", start, variants);
-    }
   }
   return variants;
 }

@@ -30,10 +30,10 @@ void noteSymbol(StringRef code, ExampleFunction &example) {
   StringRef rest = code.substr(code.find('@'));
   StringRef symbol = languages::consumeIrToken(rest);
   example.symbols.insert(symbol);
+  rest = rest.trim();
   if (code.starts_with("declare void @use") && rest.consume_front("(") &&
-      !rest.contains(',') && rest.trim().ends_with(")"))
-    example.useFunctions.try_emplace(
-        IrType::parse(rest.trim().drop_back()).str(), symbol);
+      rest.consume_back(")") && languages::splitIrList(rest).size() == 1)
+    example.useFunctions.try_emplace(IrType::parse(rest).str(), symbol);
 }
 
 void noteCompilers(const lit::RunPlan &plan, ExampleFunction &example) {

@@ -11,7 +11,8 @@ std::vector<StringRef> flagsToAdd(const IrStatement &statement) {
   std::vector<StringRef> present = statement.parse().flags;
   std::vector<StringRef> absent = operation.allowedFlags();
   std::erase_if(absent, [&](StringRef flag) {
-    return llvm::is_contained(present, flag) || flag == "fast";
+    return llvm::is_contained(present, flag) || flag == "fast" ||
+           (flag == "nusw" && llvm::is_contained(present, "inbounds"));
   });
   if (statement.parse().opcode == "icmp" &&
       statement.operandType(0).integerWidth() == 0)

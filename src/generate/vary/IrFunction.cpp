@@ -198,7 +198,11 @@ void IrStatement::replace(StringRef part, StringRef replacement) {
 }
 
 void IrStatement::setOperand(size_t index, StringRef value) {
-  replace(partsOfOperand(index).value, value);
+  // In `i8%x`, only the `%` keeps the value apart from its type.
+  StringRef old = partsOfOperand(index).value;
+  bool touchesType = old.data() != nullptr && old.data() != line.data() &&
+                     languages::isNameChar(old.data()[-1]);
+  replace(old, (touchesType ? " " : "") + value.str());
 }
 
 void IrStatement::setConstant(size_t index, const IrConstant &constant) {

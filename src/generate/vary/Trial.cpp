@@ -26,9 +26,8 @@ std::string withoutOtherFunctions(StringRef test, StringRef example) {
       return false;
     for (StringRef rest = item.code; !rest.empty();)
       if (StringRef token = languages::consumeIrToken(rest);
-          token.consume_front("@") && !rest.empty())
-        mentioned.insert(languages::unquoteName(
-            token.empty() ? languages::consumeIrToken(rest) : token));
+          token.consume_front("@"))
+        mentioned.insert(languages::unquoteName(token));
     return true;
   };
   while (std::erase_if(unneeded, keepIfNeeded) != 0) {

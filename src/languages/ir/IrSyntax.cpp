@@ -8,8 +8,8 @@ StringRef consumeIrToken(StringRef &text) {
   size_t size = 1;
   if (text.front() == ';')
     size = text.size();
-  else if (text.front() == '"')
-    size = std::min(text.find('"', 1), text.size() - 1) + 1;
+  else if (startsWithAny(text, {"\"", "%\"", "@\""}))
+    size = std::min(text.find('"', text.find('"') + 1), text.size() - 1) + 1;
   else if (isNameChar(text.front()) || StringRef("%@!#").contains(text.front()))
     size = text.find_if_not(isNameChar, 1);
   return std::exchange(text, text.substr(size)).take_front(size);

@@ -208,8 +208,10 @@ private:
     return llvm::all_of(before.flags, [&](StringRef flag) {
       bool isFastMath = llvm::is_contained(
           {"nnan", "ninf", "nsz", "arcp", "contract", "afn", "reassoc"}, flag);
-      return has(flag) || (isFastMath && has("fast")) ||
-             (flag == "nusw" && has("inbounds"));
+      // Each argument of a call may have a `nonnull` of its own.
+      return llvm::count(after.flags, flag) >=
+                 llvm::count(before.flags, flag) ||
+             (isFastMath && has("fast")) || (flag == "nusw" && has("inbounds"));
     });
   }
 

@@ -10,53 +10,6 @@ namespace {
 using filecheck::PatternPiece;
 using Role = CheckedStatement::Role;
 
-/// Debug information refers to itself, so the hash of a global must stop.
-constexpr unsigned globalsDepth = 4;
-
-/// A line such as `[[META0]] = !{}` or `attributes #[[ATTR1]] = { cold }`: the
-/// name, and all that follows it.
-std::pair<StringRef, StringRef> globalDefinedBy(StringRef pattern) {
-  pattern.consume_front("attributes ");
-  pattern = pattern.ltrim("#@!");
-  if (!pattern.starts_with("[["))
-    return {};
-  PatternPiece piece = filecheck::consumePiece(pattern);
-  if (piece.body.starts_with("%") || !pattern.starts_with(" = "))
-    return {};
-  return {piece.name, pattern};
-}
-
-/// The captures that only number something, as in `!dbg [[DBG3:![0-9]+]]`. If
-/// no check says what it is, all that is known is where it was first seen.
-void addAttachments(const Check &check, Globals &globals,
-                    llvm::StringMap<unsigned> &counts) {
-  StringRef pattern = check.pattern;
-  StringRef unit = check.owner->unit.name;
-  if (!pattern.contains(":![0-9]") && !pattern.contains("#[["))
-    return;
-  for (StringRef previous; !pattern.empty();) {
-    PatternPiece piece = filecheck::consumePiece(pattern);
-    if (piece.type == PatternPiece::Type::Definition &&
-        (piece.body == "![0-9]+" ||
-         (piece.body == "[0-9]+" && previous.ends_with(" #"))))
-      globals.try_emplace(
-          piece.name,
-          llvm::hash_combine(unit, unit.empty() ? 0 : ++counts[unit]));
-    previous = piece.whole;
-  }
-}
-
-uint64_t hashOf(StringRef definition, const Globals &globals) {
-  llvm::hash_code hash(1);
-  while (!definition.empty()) {
-    PatternPiece piece = filecheck::consumePiece(definition);
-    auto known = globals.find(piece.name);
-    hash = known != globals.end() ? llvm::hash_combine(hash, known->second)
-                                  : llvm::hash_combine(hash, piece.whole);
-  }
-  return hash;
-}
-
 FunctionListing readText(Checks checks) {
   FunctionListing listing;
   while (!checks.empty()) {
@@ -203,28 +156,6 @@ unsigned FunctionListing::instructionCount() const {
   for (const CheckedStatement &statement : statements)
     count += statement.isInstruction() ? statement.check->count : 0;
   return count;
-}
-
-Globals findGlobals(Checks checks) {
-  Globals globals;
-  llvm::StringMap<StringRef> definitions;
-  llvm::StringMap<unsigned> counts;
-  for (const Check *check : checks) {
-    addAttachments(*check, globals, counts);
-    if (!check->owner->unit.name.empty())
-      continue;
-    if (auto [name, rest] = globalDefinedBy(check->pattern); !name.empty()) {
-      definitions[name] = rest;
-      globals[name] = 0;
-    }
-  }
-  for (unsigned depth = 0; depth < globalsDepth; ++depth) {
-    Globals deeper = globals;
-    for (const auto &[name, definition] : definitions)
-      deeper[name] = hashOf(definition, globals);
-    globals = std::move(deeper);
-  }
-  return globals;
 }
 
 FunctionListing readListing(Checks checks,

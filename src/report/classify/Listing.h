@@ -162,9 +162,6 @@ private:
 /// checks say about it, which does not depend on its name.
 using Globals = llvm::StringMap<uint64_t>;
 
-/// `checks` are all that one RUN line reads.
-Globals findGlobals(Checks checks);
-
 /// What the checks of a function do not tell by themselves.
 struct TargetOfFunction {
   formats::InstructionSyntax style = formats::InstructionSyntax::None;

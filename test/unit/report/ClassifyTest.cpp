@@ -453,6 +453,9 @@ TEST_CASE("each flag finds its line") {
   CHECK(flagged(ir, "%a = mul nsw i8 %x, 2", "%a = shl nsw i8 %x, 1").empty());
   CHECK(flagged(ir, "%a = load ptr, ptr %p",
                 "%a = load ptr, ptr %p, !nonnull !0") == "flags-added +1;");
+  CHECK(flagged(ir, "call void @f(ptr nonnull %p, ptr %q)",
+                "call void @f(ptr nonnull %p, ptr nonnull %q)") ==
+        "flags-added +1;");
   CHECK(flagged(ir, "%a = call nonnull ptr @f()", "%a = call ptr @f()") ==
         "flags-dropped +1;");
   CHECK(flagged(ir, "%a = call ptr @f()", "%a = call ptr @f.nonnull()")

@@ -9,7 +9,8 @@
 
 namespace recheck::languages {
 
-/// Removes a string, a comment, a name with its sigil, or else one character.
+/// Removes a string, a comment, a name such as `%x` or `@"a b"`, or else one
+/// character.
 StringRef consumeIrToken(StringRef &text);
 
 StringRef withoutIrComment(StringRef line);

@@ -1,0 +1,113 @@
+#include "Globals.h"
+
+#include "llvm/ADT/Hashing.h"
+
+#include <map>
+
+namespace recheck::report {
+namespace {
+
+using filecheck::PatternPiece;
+
+/// Debug information refers to itself, so the hash of a global must stop.
+constexpr unsigned globalsDepth = 4;
+
+/// A line such as `[[META0]] = !{}` or `attributes #[[ATTR1]] = { cold }`: the
+/// name, and all that follows it.
+std::pair<StringRef, StringRef> globalDefinedBy(StringRef pattern) {
+  pattern.consume_front("attributes ");
+  pattern = pattern.ltrim("#@!");
+  if (!pattern.starts_with("[["))
+    return {};
+  PatternPiece piece = filecheck::consumePiece(pattern);
+  if (piece.body.starts_with("%") || !pattern.starts_with(" = "))
+    return {};
+  return {piece.name, pattern};
+}
+
+/// The captures that only number something, as in `!dbg [[DBG3:![0-9]+]]`. If
+/// no check says what it is, all that is known is where it was first seen.
+void addAttachments(const Check &check, Globals &globals,
+                    llvm::StringMap<unsigned> &counts) {
+  StringRef pattern = check.pattern;
+  StringRef unit = check.owner->unit.name;
+  if (!pattern.contains(":![0-9]") && !pattern.contains("#[["))
+    return;
+  for (StringRef previous; !pattern.empty();) {
+    PatternPiece piece = filecheck::consumePiece(pattern);
+    if (piece.type == PatternPiece::Type::Definition &&
+        (piece.body == "![0-9]+" ||
+         (piece.body == "[0-9]+" && previous.ends_with(" #"))))
+      globals.try_emplace(
+          piece.name,
+          llvm::hash_combine(unit, unit.empty() ? 0 : ++counts[unit]));
+    previous = piece.whole;
+  }
+}
+
+uint64_t hashOf(StringRef definition, const Globals &globals) {
+  llvm::hash_code hash(1);
+  while (!definition.empty()) {
+    PatternPiece piece = filecheck::consumePiece(definition);
+    auto known = globals.find(piece.name);
+    hash = known != globals.end() ? llvm::hash_combine(hash, known->second)
+                                  : llvm::hash_combine(hash, piece.whole);
+  }
+  return hash;
+}
+
+Globals hashGlobals(Checks checks) {
+  Globals globals;
+  llvm::StringMap<StringRef> definitions;
+  llvm::StringMap<unsigned> counts;
+  for (const Check *check : checks) {
+    addAttachments(*check, globals, counts);
+    if (!check->owner->unit.name.empty())
+      continue;
+    if (auto [name, rest] = globalDefinedBy(check->pattern); !name.empty()) {
+      definitions[name] = rest;
+      globals[name] = 0;
+    }
+  }
+  for (unsigned depth = 0; depth < globalsDepth; ++depth) {
+    Globals deeper = globals;
+    for (const auto &[name, definition] : definitions)
+      deeper[name] = hashOf(definition, globals);
+    globals = std::move(deeper);
+  }
+  return globals;
+}
+
+std::map<StringRef, std::vector<StringRef>> patternsByFunction(Checks checks) {
+  std::map<StringRef, std::vector<StringRef>> patterns;
+  for (const Check *check : checks)
+    if (!check->owner->unit.name.empty())
+      patterns[check->owner->unit.name].push_back(check->pattern);
+  return patterns;
+}
+
+/// Makes the name of each global in `pattern` a part of its hash.
+void forbidRenaming(StringRef pattern, Globals &globals) {
+  while (!pattern.empty())
+    if (auto known = globals.find(filecheck::consumePiece(pattern).name);
+        known != globals.end())
+      known->second = llvm::hash_combine(known->second, known->first());
+}
+
+} // namespace
+
+OldAndNewGlobals findGlobals(Checks before, Checks after) {
+  OldAndNewGlobals globals{hashGlobals(before), hashGlobals(after)};
+  if (globals.before.empty())
+    return globals;
+  auto newPatterns = patternsByFunction(after);
+  for (const auto &[function, patterns] : patternsByFunction(before))
+    if (patterns == newPatterns[function])
+      for (StringRef pattern : patterns) {
+        forbidRenaming(pattern, globals.before);
+        forbidRenaming(pattern, globals.after);
+      }
+  return globals;
+}
+
+} // namespace recheck::report

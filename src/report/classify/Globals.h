@@ -1,0 +1,20 @@
+// What the captures of metadata, attributes and global variables stand for.
+#pragma once
+
+#include "Listing.h"
+
+namespace recheck::report {
+
+struct OldAndNewGlobals {
+  Globals before;
+  Globals after;
+};
+
+/// `before` and `after` are all checks that one RUN line reads.
+///
+/// A function whose checks stay as they are is in no report. So a capture that
+/// it uses cannot be renamed: if `[[RNG0]]` and `[[RNG1]]` exchange their
+/// definitions, that function's loads have other ranges.
+OldAndNewGlobals findGlobals(Checks before, Checks after);
+
+} // namespace recheck::report
