@@ -73,6 +73,9 @@ size_t sizeOfMessageEnd(StringRef rest, const PlacedCheck &step,
   // A flag such as `[-Wunused]` is no part of the message.
   if (rest.ends_with("]"))
     rest = rest.rsplit(" [").first;
+  // `error: cannot open` must not shrink to `error:`.
+  if (!step.match->atoms.back() && !hasNewTail(*step.match))
+    return rest.size();
   if (step.counterpart)
     return step.counterpart->widest.end < step.match->span.end + rest.size()
                ? 0

@@ -2,7 +2,6 @@
 
 #include "../Tuning.h"
 
-#include "Similarity.h"
 #include "recheck/support/Text.h"
 
 namespace recheck::edits::mending {

@@ -4,8 +4,6 @@
 
 #include "../Tuning.h"
 
-#include "Similarity.h"
-
 #include "recheck/support/Text.h"
 
 #include <array>

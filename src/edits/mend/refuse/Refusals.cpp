@@ -1,11 +1,7 @@
 #include "Refusals.h"
 
-#include "../Tuning.h"
-
 #include "../Plan.h"
-#include "../match/Similarity.h"
-#include "Refusals.h"
-
+#include "../Tuning.h"
 #include "../match/Similarity.h"
 #include "recheck/languages/Items.h"
 #include "recheck/support/Text.h"
@@ -47,18 +43,34 @@ bool losesAllWords(const PlacedCheck &step) {
   return words > 1;
 }
 
-/// Whether a word goes that touches a regex, and nothing takes its place. As
-/// `%c4{{.*}}` becomes `%{{.*}}`, the regex would take any value.
-bool losesTextBesideWildcard(const PlacedCheck &step) {
+/// The output that stands for the run of lost tokens around token `index`.
+OutputSpan replacementOf(const CheckMatch &match, size_t index) {
+  OutputSpan gap = match.span;
+  for (auto [other, span] : llvm::enumerate(match.atoms))
+    if (span && other < index)
+      gap.begin = span->end;
+    else if (span)
+      gap.end = std::min(gap.end, span->begin);
+  return {gap.begin, std::max(gap.begin, gap.end)};
+}
+
+/// Whether a word goes that touches a regex, as `D2Ev` does in `@{{.*}}D2Ev(`.
+/// That word is all that tells the name from others. So it may only give way to
+/// another word, and only if something else shows that the line is right.
+bool losesTextBesideWildcard(const PlacedCheck &step,
+                             const IndexedOutput &output) {
   ArrayRef<PatternToken> atoms = step.check->atoms;
-  ArrayRef<std::optional<OutputSpan>> spans = step.match->atoms;
   auto isWildcard = [&](size_t index) {
-    return atoms[index].type == Type::Regex && spans[index]->size() > 0;
+    return index < atoms.size() && atoms[index].type == Type::Regex &&
+           !atoms[index].isAnchor() && step.match->atoms[index];
   };
-  for (size_t index = 1; index + 1 < atoms.size(); ++index)
-    if (atoms[index].type == Type::Word && !spans[index] && spans[index - 1] &&
-        spans[index + 1] && spans[index - 1]->end == spans[index + 1]->begin &&
-        (isWildcard(index - 1) || isWildcard(index + 1)))
+  bool isLineCertain = step.counterpart || isChained(step.kind);
+  for (auto [index, atom] : llvm::enumerate(atoms))
+    if (atom.type == Type::Word && !step.match->atoms[index] &&
+        (isWildcard(index - 1) || isWildcard(index + 1)) &&
+        (!isLineCertain ||
+         llvm::none_of(output.text(replacementOf(*step.match, index)),
+                       isWordChar)))
       return true;
   return false;
 }
@@ -220,7 +232,7 @@ private:
       return refuse(index, "the output no longer has this function");
     if (losesTextBetweenWildcards(step))
       return refuse(index, "what it looks for between its wildcards is gone");
-    if (losesTextBesideWildcard(step))
+    if (losesTextBesideWildcard(step, output))
       return refuse(index, "what it spells out beside a wildcard is gone");
     // A check of a whole line is about that line, whatever it has become.
     if (step.counterpart)
