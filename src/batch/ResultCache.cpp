@@ -50,9 +50,9 @@ std::string dateIfMentioned(StringRef test) {
 std::unique_ptr<ResultCache> ResultCache::open(ArrayRef<std::string> options) {
   auto cache = std::make_unique<ResultCache>();
   cache->entries = CacheStore::open("results");
-  if (!cache->entries)
-    return nullptr;
   cache->baselineOutputs = CacheStore::open("baseline");
+  if (!cache->entries || !cache->baselineOutputs)
+    return nullptr;
   cache->optionsDigest = digestOfAll(options);
   return cache;
 }

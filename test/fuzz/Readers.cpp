@@ -89,8 +89,15 @@ Error readCacheEntry(StringRef input) {
   // The entry names files to look at.
   if (input.contains('/'))
     return Error::success();
-  require(!batch::ResultCache().find({ScratchFile(input).path, "digest"}),
-          "an entry without its seal is a miss");
+  ScratchFolder folder = llvm::cantFail(ScratchFolder::create());
+  setenv("XDG_CACHE_HOME", folder.path().c_str(), /*replace=*/1);
+  std::unique_ptr<batch::ResultCache> cache = batch::ResultCache::open({});
+  batch::ResultCache::Key key{"slot", "digest"};
+  FileDependencies none(cache->watcher);
+  llvm::cantFail(cache->store(key, none, "record"));
+  require(cache->find(key) == "record", "a stored entry is found");
+  putFile(folder.path() + "/recheck/results/llvmcache-slot", input);
+  require(!cache->find(key), "an entry without its seal is a miss");
   // This is what the seal would have covered.
   report::Reporter({}).recall({}, input.split('\0').second);
   return Error::success();
