@@ -36,6 +36,9 @@ struct Attempt {
 
 /// What the last RUN line in lit's log has to say.
 std::string causeIn(StringRef log) {
+  // lit has raised an exception before any RUN line ran.
+  if (log.starts_with("Traceback"))
+    return keyLine(log).str();
   std::string said;
   std::string status;
   StringRef last = log.substr(std::min(log.rfind("RUN: at line"), log.size()));
