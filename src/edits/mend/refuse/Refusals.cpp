@@ -56,7 +56,8 @@ OutputSpan replacementOf(const CheckMatch &match, size_t index) {
 
 /// Whether a word goes that touches a regex, as `D2Ev` does in `@{{.*}}D2Ev(`.
 /// That word is all that tells the name from others. So it may only give way to
-/// another word, and only if something else shows that the line is right.
+/// another word, and only if something else shows that the line is right. A
+/// number may always give way to another, as in `align 4{{.*}}`.
 bool losesTextBesideWildcard(const PlacedCheck &step,
                              const IndexedOutput &output) {
   ArrayRef<PatternToken> atoms = step.check->atoms;
@@ -65,13 +66,17 @@ bool losesTextBesideWildcard(const PlacedCheck &step,
            !atoms[index].isAnchor() && step.match->atoms[index];
   };
   bool isLineCertain = step.counterpart || isChained(step.kind);
-  for (auto [index, atom] : llvm::enumerate(atoms))
-    if (atom.type == Type::Word && !step.match->atoms[index] &&
-        (isWildcard(index - 1) || isWildcard(index + 1)) &&
-        (!isLineCertain ||
-         llvm::none_of(output.text(replacementOf(*step.match, index)),
-                       isWordChar)))
+  for (auto [index, atom] : llvm::enumerate(atoms)) {
+    if (atom.type != Type::Word || step.match->atoms[index] ||
+        !(isWildcard(index - 1) || isWildcard(index + 1)))
+      continue;
+    StringRef replacement = output.text(replacementOf(*step.match, index));
+    bool areNumbers =
+        consistsOf(atom.text, isDigit) && consistsOf(replacement, isDigit);
+    if (llvm::none_of(replacement, isWordChar) ||
+        !(isLineCertain || areNumbers))
       return true;
+  }
   return false;
 }
 
