@@ -34,6 +34,8 @@ public:
   StringRef text(OutputSpan span) const {
     return text().slice(span.begin, span.end);
   }
+  /// A line with its blanks as the tool printed them.
+  StringRef printedLine(size_t index) const { return rawLines[index]; }
   /// Like `text`, but always in the tool's own case.
   StringRef shown(OutputSpan span) const {
     return StringRef(canonical).slice(span.begin, span.end);

@@ -51,8 +51,10 @@ std::string patternFor(const IndexedOutput &output, OutputSpan span,
     } else if (static_cast<unsigned char>(rest.front()) < ' ' &&
                rest.front() != '\t') {
       flushWith("{{.}}");
-    } else if (!isBlank(rest.front()) || keepsBlanks) {
+    } else if (!isBlank(rest.front())) {
       text += rest.front();
+    } else if (keepsBlanks) {
+      text += output.blanksAt(at);
     } else {
       // The `| |-` that draws a tree keeps its blanks. Elsewhere blanks only
       // line up columns, which the test has laid out in its own way.

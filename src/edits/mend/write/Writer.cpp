@@ -100,9 +100,7 @@ Error PatternWriter::writeStep(const PlacedCheck &step, size_t nextLine) {
   ownNames.clear();
   newCaptures = 0;
   if (step.kind == DirectiveKind::Next || step.kind == DirectiveKind::Empty)
-    for (size_t line = output.lineOf(end) + 1; line < step.match->line; ++line)
-      add(newCheck(line, DirectiveKind::Next,
-                   previous ? previous : &*step.match));
+    addLinesAbove(step);
   literal = check.directive.literal;
   inLabel = step.kind == DirectiveKind::Label;
   isVouchedFor = step.counterpart.has_value();
@@ -142,6 +140,27 @@ Error PatternWriter::writeStep(const PlacedCheck &step, size_t nextLine) {
   end = std::max(end, step.match->span.end);
   previous = &*step.match;
   return Error::success();
+}
+
+/// Checks the new lines between the previous match and that of `step`. If the
+/// author has pasted output with its columns, as is usual for YAML, the new
+/// checks keep theirs.
+void PatternWriter::addLinesAbove(const PlacedCheck &step) {
+  StringRef pattern = step.check->directive.pattern;
+  keepsColumns = !checkList.call.strictWhitespace && pattern.contains("  ") &&
+                 pattern == output.printedLine(step.match->line).trim();
+  auto indentAt = [&](size_t line) {
+    return indentOf(output.printedLine(line)).size();
+  };
+  for (size_t line = output.lineOf(end) + 1; line < step.match->line; ++line) {
+    PlannedCheck added =
+        newCheck(line, DirectiveKind::Next, previous ? previous : &*step.match);
+    if (keepsColumns && indentAt(line) > indentAt(step.match->line))
+      added.wording.pattern.insert(
+          0, indentAt(line) - indentAt(step.match->line), ' ');
+    add(std::move(added));
+  }
+  keepsColumns = false;
 }
 
 /// The matches of a `-COUNT` come one by one, and are counted again here.
@@ -466,7 +485,8 @@ std::optional<std::string> PatternWriter::useOf(StringRef operand,
 std::string PatternWriter::spellText(OutputSpan span) const {
   if (literal)
     return output.shown(span).str();
-  return patternFor(output, span, checkList.call.strictWhitespace, style);
+  return patternFor(output, span,
+                    keepsColumns || checkList.call.strictWhitespace, style);
 }
 
 StringRef PatternWriter::nameFor(OutputSpan span, bool isResult) {

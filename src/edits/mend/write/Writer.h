@@ -60,6 +60,7 @@ private:
   std::optional<std::string> useOf(StringRef operand, size_t line) const;
   StringRef nameFor(OutputSpan operand, bool isResult);
   std::string capture(StringRef name, OutputSpan operand, bool isResult);
+  void addLinesAbove(const PlacedCheck &step);
   void add(PlannedCheck planned);
 
   const CheckList &checkList;
@@ -83,6 +84,8 @@ private:
   bool literal = false;
   /// The check is a `-LABEL`, in which FileCheck allows no variables.
   bool inLabel = false;
+  /// New text keeps the blanks that line up the columns of the output.
+  bool keepsColumns = false;
   /// A baseline has shown which line the check is for.
   bool isVouchedFor = false;
   /// The offset in the output at which the previous check's match ends.
