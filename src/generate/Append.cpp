@@ -179,7 +179,8 @@ Expected<WrittenTest> addWithChecks(TestWithAddedFunctions addition,
                                           : update(round, options, env);
         if (!proposal || !proposal->generation())
           return proposal;
-        // The change is about the new functions, whatever gaps the others have.
+        // Tell the gate only about the new functions, so that missing checks of
+        // the old functions do not block the change.
         return proposal->with([&](Proposal::Details &details) {
           std::erase_if(
               details.generation->placed,

@@ -6,16 +6,17 @@
 
 namespace recheck::generate {
 
-/// What the first RUN line with a compiler runs, as far as it matters for
-/// preparing more input.
+/// Reads the target and the passes from the first RUN line of `test` that runs
+/// a compiler, so that more input can be prepared to suit them.
 Expected<RunLineRecipe> recipeOf(const engine::TestVersion &test,
                                  const engine::TestEnvironment &env);
 
-/// A test with more functions than the disk has.
+/// A test's lines with new functions inserted, before these have checks.
 struct TestWithAddedFunctions {
   /// All lines of the test. The new ones have no number.
   Lines lines;
-  /// The functions that are to get checks; empty for all that have none.
+  /// The functions that are to get checks. If empty, every function without
+  /// checks gets them.
   std::vector<std::string> functions;
   bool saves = true;
 };

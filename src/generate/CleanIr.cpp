@@ -112,7 +112,7 @@ private:
     if (!cleaning.fromFrontend)
       return false;
     bool backendDefinition = cleaning.forBackend && line.starts_with("define");
-    // It keeps unwind directives out of assembly.
+    // Keep `nounwind` where it keeps unwind directives out of assembly.
     if (attribute == "nounwind")
       return !backendDefinition && !line.starts_with("declare");
     return llvm::is_contained(frontendAttributes, attribute) ||
@@ -120,7 +120,8 @@ private:
             llvm::is_contained(inferredAttributes, attribute));
   }
 
-  /// `text` is `line`, or an attribute group that it uses.
+  /// Removes the unwanted attributes from `text`, which is either `line` or an
+  /// attribute group that `line` uses.
   std::string withoutUnwanted(StringRef text, StringRef line) const {
     // `optnone` demands `noinline`, which is there for no other reason.
     bool unoptimized = text.contains(" optnone");
@@ -204,7 +205,8 @@ private:
   std::vector<StringRef> source;
   llvm::StringMap<StringRef> oldGroups;
   std::vector<std::string> newGroups;
-  /// A group that takes several lines stays as it is, with its number.
+  /// The number of the first new attribute group. An old group that spans
+  /// several lines keeps its number, so the new groups start above those.
   size_t firstGroup = 0;
 };
 

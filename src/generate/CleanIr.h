@@ -11,7 +11,8 @@ struct IrCleaningOptions {
   /// A frontend wrote the module, so `dso_local` and the like say nothing about
   /// what its author wants to test.
   bool fromFrontend = false;
-  /// A backend will read it, which has no use for most inferred attributes.
+  /// A backend will read the module, and has no use for most inferred
+  /// attributes.
   bool forBackend = false;
   bool keepTriple = false;
   bool keepLayout = false;
@@ -26,10 +27,11 @@ struct IrCleaningOptions {
   }
 };
 
+/// Removes the attributes, metadata and target lines that a test does not need.
 /// Comments stay, except those that LLVM's printer writes.
 std::string cleanIr(StringRef module, const IrCleaningOptions &cleaning);
 
-/// Whether some value or block goes by a number.
+/// Whether some value or block has a number for a name, as in `%5`.
 bool hasUnnamedValues(StringRef module);
 
 /// Puts the comments above the functions of `original` above those of `module`.

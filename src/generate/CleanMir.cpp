@@ -1,6 +1,6 @@
-// Which fields matter depends on the target, the pass and the release, so no
-// table could tell. Each is left out in turn, and stays out if the pass gives
-// the same machine code without it.
+// Removes needless fields from MIR. Which fields matter depends on the target,
+// the pass and the release, so no table could tell. Each field is left out in
+// turn, and stays out if the pass gives the same machine code without it.
 #include "CleanMir.h"
 
 #include "CleanIr.h"
@@ -16,7 +16,8 @@
 namespace recheck::generate {
 namespace {
 
-/// These say what the function is, whether or not today's pass looks at them.
+/// Fields that are kept because they say what the function is, whether or not
+/// today's pass looks at them.
 constexpr auto essentialFields = std::to_array<StringLiteral>(
     {"name", "body", "tracksRegLiveness", "legalized", "regBankSelected",
      "selected", "fixedStack", "stack"});
@@ -86,8 +87,8 @@ void consumeIrName(StringRef &text) {
     consumeWhile(text, languages::isNameChar);
 }
 
-/// Removes the start of `text` if it only links the code to its IR. Gives what
-/// must stand there instead.
+/// Removes the start of `text` if it only refers from machine code to IR, as
+/// ` from %ir.p` does. Gives the text that must stand there instead.
 std::optional<std::string> consumeIrLink(StringRef &text) {
   for (StringRef word : {" from ", " into ", " on "})
     if (text.starts_with(word) &&
@@ -141,7 +142,8 @@ std::string renumberRegisters(StringRef line,
   return text;
 }
 
-/// What checks would see of llc's output.
+/// Runs `trial` on `mir`, and gives the function bodies that it prints, with
+/// registers renumbered and without references to IR. Nothing if it fails.
 std::optional<std::string> machineCodeOf(StringRef mir, MirTrial trial) {
   std::optional<std::string> output = trial(mir);
   if (!output)

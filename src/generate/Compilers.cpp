@@ -76,7 +76,7 @@ std::optional<std::string> Compilers::outputsFor(const RunLineRecipe &recipe,
 }
 
 Error Compilers::checkOptions(const RunLineRecipe &recipe) const {
-  // Its name tells clang the language.
+  // The extension of this empty file tells clang the language.
   std::string emptySource = scratchPath("empty" + recipe.sourceExtension);
   if (Error error =
           recipe.testsClang() ? writeFile(emptySource, "") : Error::success())

@@ -14,20 +14,21 @@ public:
                                     exec::Executor &executor,
                                     std::chrono::seconds timeout);
 
-  /// The output. A failure is an error that quotes the tool, with `inputName`
-  /// for the place of its complaints.
+  /// Runs a tool on `input` and gives its output. A failure is an error that
+  /// quotes the tool's messages, with `inputName` in place of `<stdin>`.
   Expected<std::string> run(const ToolCall &call, StringRef input,
                             StringRef inputName = "<input>") const;
 
-  /// Leaves the exit status to the caller. `input` goes to the standard input.
+  /// Runs a tool with `input` as its standard input. Unlike `run`, it leaves
+  /// the exit status to the caller.
   Expected<PipelineResult> attempt(const ToolCall &call, StringRef input) const;
 
   /// Runs a tool without a time limit. `onOutput` gets all that it prints.
   Expected<ExitStatus> runForLong(const ToolCall &call,
                                   function_ref<bool(StringRef)> onOutput) const;
 
-  /// What the recipe's commands give FileCheck for `input`, one after the
-  /// other. Nothing if one fails.
+  /// Runs each of the recipe's commands on `input`, and joins the outputs that
+  /// FileCheck would get. Nothing if a command fails.
   std::optional<std::string> outputsFor(const RunLineRecipe &recipe,
                                         StringRef input) const;
 

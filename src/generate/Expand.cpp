@@ -14,12 +14,12 @@ namespace json = llvm::json;
 namespace recheck::generate {
 namespace {
 
-/// One value for each axis.
-using Combination = std::vector<const AxisValue *>;
+/// One value for each axis of a template.
+using AxisCombination = std::vector<const AxisValue *>;
 
-class Renderer {
+class MustacheRenderer {
 public:
-  explicit Renderer(StringRef text) : parsed(text, context) {
+  explicit MustacheRenderer(StringRef text) : parsed(text, context) {
     parsed.overrideEscapeCharacters(llvm::mustache::EscapeMap());
   }
 
@@ -37,14 +37,16 @@ private:
   llvm::mustache::Template parsed;
 };
 
-/// For Mustache, empty text is not false.
+/// Converts a template's value for Mustache. Empty text becomes null, since
+/// Mustache would not take it for false.
 json::Value toJson(const std::string &text) {
   if (text.empty())
     return nullptr;
   return text == "false" ? json::Value(false) : json::Value(text);
 }
 
-json::Object dataOf(const Template &source, const Combination &combination) {
+json::Object dataOf(const Template &source,
+                    const AxisCombination &combination) {
   json::Object data;
   for (auto [axis, value] : llvm::zip(source.axes, combination)) {
     json::Object fields;
@@ -56,8 +58,8 @@ json::Object dataOf(const Template &source, const Combination &combination) {
   return data;
 }
 
-Combination combinationAt(ArrayRef<TemplateAxis> axes, size_t index) {
-  Combination combination(axes.size());
+AxisCombination combinationAt(ArrayRef<TemplateAxis> axes, size_t index) {
+  AxisCombination combination(axes.size());
   for (size_t axis = axes.size(); axis-- > 0;) {
     combination[axis] = &axes[axis].values[index % axes[axis].values.size()];
     index /= axes[axis].values.size();
@@ -65,24 +67,27 @@ Combination combinationAt(ArrayRef<TemplateAxis> axes, size_t index) {
   return combination;
 }
 
-bool isExcluded(const Template &source, const Combination &combination) {
-  return llvm::any_of(source.exclusions, [&](const Exclusion &exclusion) {
-    for (auto [axis, value] : llvm::zip(source.axes, combination))
-      if (auto values = exclusion.find(axis.name);
-          values != exclusion.end() &&
-          !llvm::is_contained(values->second, value->text))
-        return false;
-    return true;
-  });
+bool isExcluded(const Template &source, const AxisCombination &combination) {
+  return llvm::any_of(
+      source.exclusions, [&](const ExcludedCombinations &exclusion) {
+        for (auto [axis, value] : llvm::zip(source.axes, combination))
+          if (auto values = exclusion.find(axis.name);
+              values != exclusion.end() &&
+              !llvm::is_contained(values->second, value->text))
+            return false;
+        return true;
+      });
 }
 
-std::string describe(const Template &source, const Combination &combination) {
+std::string describe(const Template &source,
+                     const AxisCombination &combination) {
   std::vector<std::string> parts;
   for (auto [axis, value] : llvm::zip(source.axes, combination))
     parts.push_back(axis.name + "=" + quoteForShell(value->text));
   return llvm::join(parts, " ");
 }
 
+/// Turns texts into function names, and numbers those that would repeat.
 class Namer {
 public:
   std::string nameFor(StringRef text) {
@@ -136,13 +141,13 @@ Expected<std::vector<TemplateInstance>> expand(const Template &source,
                      llvm::join(sizes, " x "), maxCombinations)
         .withHint("narrow one with --set AXIS=a,b");
 
-  Renderer name(source.name.text);
-  Renderer body(source.body.text);
+  MustacheRenderer name(source.name.text);
+  MustacheRenderer body(source.body.text);
   Namer namer;
   std::vector<TemplateInstance> instances;
   uint64_t size = 0;
   for (size_t index = 0; index < count; ++index) {
-    Combination combination = combinationAt(source.axes, index);
+    AxisCombination combination = combinationAt(source.axes, index);
     if (isExcluded(source, combination))
       continue;
     json::Value data = dataOf(source, combination);

@@ -25,7 +25,7 @@ Expected<std::string> findSymbol(StringRef name, StringRef module) {
     if (item.function == name)
       return item.function;
     all.push_back(item.function);
-    // `ns::f(int)` goes by `f` and by `ns::f`.
+    // The C++ function `ns::f(int)` may be named as `f` or as `ns::f`.
     std::string readable = " " + llvm::demangle(item.function);
     StringRef qualified = StringRef(readable).split('(').first;
     if (qualified.consume_back(name) &&

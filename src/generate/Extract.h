@@ -5,9 +5,9 @@
 
 namespace recheck::generate {
 
-/// A module with the function `name` and what it refers to. The functions that
-/// it calls are only declared, unless the recipe's passes look into them. A C++
-/// function also goes by its plain name, if that is unique.
+/// Extracts from `module` the function `name` and what it refers to. Its
+/// callees are only declared, unless the recipe's passes look into them. A C++
+/// function may also be given by its unmangled name, if that is unique.
 Expected<std::string> extractFunction(StringRef name, StringRef module,
                                       const RunLineRecipe &recipe,
                                       const Compilers &compilers);

@@ -16,7 +16,8 @@ Expected<std::string> runClang(ToolCall call, const NewTestRequest &request,
   if (!recipe.targets.empty()) {
     const TargetSpec &target = recipe.targets.front();
     llvm::append_values(call, "--target=" + target.triple, "-nogpulib");
-    // The driver's own options for these differ from one target to the next.
+    // Pass the CPU and the features straight to cc1, since the driver's own
+    // options for them differ from one target to the next.
     if (!target.cpu.empty() && target.cpu != "generic")
       llvm::append_values(call, "-Xclang", "-target-cpu", "-Xclang",
                           target.cpu);
@@ -31,7 +32,8 @@ Expected<std::string> runClang(ToolCall call, const NewTestRequest &request,
   Expected<std::string> module = compilers.run(call, "");
   if (module || recipe.targets.empty())
     return module;
-  // This machine's C library may not suit the target; clang's own headers do.
+  // Retry without the system's headers. This machine's C library may not suit
+  // the target; clang's own headers do.
   call.emplace_back("-nostdlibinc");
   Expected<std::string> retried = compilers.run(call, "");
   llvm::consumeError(retried ? module.takeError() : retried.takeError());
@@ -43,11 +45,13 @@ Expected<std::string> runClang(ToolCall call, const NewTestRequest &request,
 Expected<std::string> compileC(const NewTestRequest &request,
                                const RunLineRecipe &recipe,
                                const Compilers &compilers) {
-  // A backend sees optimized IR, while a pass must be left something to do.
+  // Leave the IR unoptimized if a pass is to work on it, and optimize it for a
+  // backend.
   ToolCall options = recipe.testsOpt() || !request.beforePass.empty()
                          ? ToolCall{"-O2", "-Xclang", "-disable-llvm-passes"}
                          : ToolCall{"-O1"};
-  // These keep metadata and markers out of a test, but would change what the
+  // These options keep metadata and lifetime markers out of a test. They are
+  // not for `--before-pass` or `--reduce`, where they would change what the
   // user wants to reproduce.
   if (request.beforePass.empty() && !request.reduces)
     llvm::append_values(options, "-fno-strict-aliasing", "-fno-finite-loops",
@@ -57,7 +61,7 @@ Expected<std::string> compileC(const NewTestRequest &request,
 
 std::optional<std::string> pipelineBefore(StringRef pipeline, StringRef pass,
                                           unsigned occurrence) {
-  // Where each adaptor starts that is still open, as `function(` does.
+  // The offsets of the pass adaptors, such as `function(`, that are still open.
   std::vector<size_t> adaptors;
   for (size_t start = 0; start < pipeline.size();) {
     size_t end = pipeline.find_first_of("<(),", start);

@@ -18,7 +18,8 @@ bool asksForOptimization(ArrayRef<std::string> clangOptions) {
   return level != clangOptions.rend() && *level != "-O0";
 }
 
-/// Each step works on `module`, and needs those before it.
+/// Loads, narrows and cleans the IR of a new test. Each step works on `module`,
+/// and needs the steps before it.
 class IrPreparer {
 public:
   IrPreparer(const InputPreparationRequest &input, InputKind language)
@@ -89,7 +90,8 @@ private:
                : Error::success();
   }
 
-  /// Whoever gives `-O2` wants the pass to see what it would see in clang.
+  /// Runs clang's pipeline up to the tested pass, since a user who gives `-O2`
+  /// wants the pass to see what it would see in clang. False if that fails.
   bool optimizeUpToTestedPass() {
     StringRef pipeline = recipe.pipelines.front();
     StringRef pass = pipeline.split(')').first.split(',').first;
@@ -140,13 +142,14 @@ private:
     if (Error error = runOpt(options))
       return error;
     isFromFrontend = isC || StringRef(module).contains("!llvm.ident");
-    // opt has passed over these functions.
+    // opt has skipped the `optnone` functions. Remove that attribute and rerun.
     if (StringRef(module).contains(" optnone")) {
       module = cleanIr(module, IrCleaningOptions::keepingTarget());
       if (Error error = runOpt(options))
         return error;
     }
-    // The author's own text is better than the printer's, if it will do.
+    // Prefer the author's own text to opt's output, unless the module was
+    // narrowed or the text has unnamed values or debug info.
     if (!ownText.empty())
       module = isNarrowed() || hasUnnamedValues(ownText) ||
                        StringRef(ownText).contains("!llvm.dbg.cu")
@@ -164,8 +167,9 @@ private:
         {});
   }
 
-  /// clang gives each function its target's default CPU and features, which say
-  /// nothing about what the user wants.
+  /// Whether the module's `"target-cpu"` and `"target-features"` come from the
+  /// user. clang gives each function its target's defaults, which say nothing
+  /// about what the user wants.
   bool hasOwnTargetAttributes() const {
     if (!containsAny(module, {"\"target-cpu\"", "\"target-features\""}))
       return false;
@@ -212,8 +216,9 @@ private:
       chooseTargetAttributes(cleaning);
     if (!recipe.targets.empty() || !StringRef(module).contains("target "))
       return cleanIr(module, cleaning);
-    // A target-independent test should name no target, but a pass may need one
-    // to do what the test is about.
+    // Keep the data layout and the triple only if the output depends on them. A
+    // target-independent test should name no target, but a pass may need one to
+    // do what the test is about.
     cleaning.keepLayout = cleaning.keepTriple = true;
     std::string wanted = outputAfter(cleaning, recipe);
     cleaning.keepLayout = cleaning.keepTriple = false;

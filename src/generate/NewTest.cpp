@@ -36,7 +36,8 @@ Expected<std::string> guardAgainstDirectives(StringRef input,
   return guard;
 }
 
-/// Each step needs those before it.
+/// Carries out `recheck new`: makes the RUN lines, the input and the checks,
+/// and saves the test. Each step needs the steps before it.
 class TestWriter {
 public:
   TestWriter(const NewTestRequest &request, const engine::TestEnvironment &env,
@@ -165,8 +166,8 @@ private:
     return written;
   }
 
-  /// There is no output to make checks from, so the gate has nothing to judge.
-  /// The reduction has shown that the RUN line crashes.
+  /// Saves the test as XFAIL and bypasses the gate, since there is no output to
+  /// make checks from. The reduction has shown that the RUN line crashes.
   Expected<WrittenTest> saveAsFailing(StringRef input) const {
     if (Error error = checkDestination(request))
       return error;
@@ -246,7 +247,7 @@ private:
       else
         failure.push_back(
             makeError(ErrorCode::BadInput, commandLine, "no test was written"));
-      // Their lines are in a file that the user will not see.
+      // Drop the line numbers, which refer to a file that was never written.
       for (Diagnostic &diagnostic : llvm::MutableArrayRef(failure).drop_back())
         diagnostic.place = wholeFile;
       return withReproducer(blame(toError(failure)), {request.output, text});
@@ -254,7 +255,7 @@ private:
     return describeWritten(outcome, env);
   }
 
-  /// Why the compilers reject these functions, if they do.
+  /// Why the compilers reject the template's functions in `some`, if they do.
   std::optional<Diagnostic> rejectionOf(ArrayRef<TemplateInstance> some) const {
     Expected<std::string> text = inputOf(some);
     if (!text)
@@ -270,8 +271,8 @@ private:
     return std::nullopt;
   }
 
-  /// Names the first combination that a compiler rejects, if that is the cause
-  /// of `failure`.
+  /// Bisects the template's combinations for the first that a compiler rejects,
+  /// and reports that in place of `failure`. Gives `failure` if there is none.
   Error blame(Error failure) const {
     ArrayRef<TemplateInstance> suspects = instances;
     while (suspects.size() > 1) {
@@ -297,7 +298,8 @@ private:
   const engine::TestEnvironment &env;
   Compilers compilers;
 
-  /// These three stay empty for a test from a file.
+  /// The template's path, contents and expansion. All three stay empty for a
+  /// test from a file.
   std::string templatePath;
   Template source;
   std::vector<TemplateInstance> instances;

@@ -13,20 +13,20 @@ namespace recheck::generate {
 namespace {
 
 /// What one RUN line is made of.
-struct Ingredients {
+struct RunLineChoices {
   TargetSpec target;
   std::string pipeline;
   ExtraRunLineOptions variant;
 };
 
-/// A recipe that lists none has one that is empty.
+/// Gives `items`, or a single empty item if there are none.
 template <typename Item> std::vector<Item> atLeastOne(std::vector<Item> items) {
   items.resize(std::max<size_t>(items.size(), 1));
   return items;
 }
 
-std::vector<Ingredients> crossAll(const RunLineRecipe &recipe) {
-  std::vector<Ingredients> all;
+std::vector<RunLineChoices> crossAll(const RunLineRecipe &recipe) {
+  std::vector<RunLineChoices> all;
   for (const std::string &pipeline : atLeastOne(recipe.pipelines))
     for (const TargetSpec &target : atLeastOne(recipe.targets))
       for (const ExtraRunLineOptions &variant : atLeastOne(recipe.variants))
@@ -45,7 +45,7 @@ ToolCall callOfOpt(StringRef pipeline) {
           "-passes=" + pipeline.str()};
 }
 
-ToolCall callOf(const Ingredients &line, const RunLineRecipe &recipe) {
+ToolCall callOf(const RunLineChoices &line, const RunLineRecipe &recipe) {
   ToolCall call{"llc"};
   if (recipe.testsClang())
     call = {"clang", "-cc1"};
@@ -62,7 +62,7 @@ ToolCall callOf(const Ingredients &line, const RunLineRecipe &recipe) {
   return call;
 }
 
-/// One for each RUN line, which `--merge-prefixes` starts from.
+/// Names one prefix for each RUN line. `--merge-prefixes` starts from these.
 std::vector<std::string>
 namePrefixes(RunLineRecipe recipe,
              ArrayRef<ArrayRef<merge::RunLineOfNeighbourTest>> neighbours) {
@@ -70,7 +70,7 @@ namePrefixes(RunLineRecipe recipe,
       atLeastOne(std::exchange(recipe.variants, {}));
   std::vector<merge::OptionWords> words;
   std::vector<merge::RunSet> sets;
-  for (const Ingredients &line : crossAll(recipe)) {
+  for (const RunLineChoices &line : crossAll(recipe)) {
     ToolCall call = callOf(line, recipe);
     if (recipe.testsClang())
       call.push_back("-passes=" + line.pipeline);
@@ -99,8 +99,8 @@ std::string quoteForRunLine(StringRef word) {
                     "%", "%%");
 }
 
-/// All before the pipe into FileCheck.
-std::string commandOf(const Ingredients &line, const RunLineRecipe &recipe) {
+/// The text of a RUN line up to its pipe into FileCheck.
+std::string commandOf(const RunLineChoices &line, const RunLineRecipe &recipe) {
   ToolCall call = callOf(line, recipe);
   auto spell = [](ArrayRef<std::string> words) {
     return llvm::join(llvm::map_range(words, quoteForRunLine), " ");
@@ -199,14 +199,14 @@ ToolCall RunLineRecipe::withFirstTarget(ToolCall call) const {
 
 std::vector<ToolCall> RunLineRecipe::calls() const {
   std::vector<ToolCall> calls;
-  for (const Ingredients &line : crossAll(*this))
+  for (const RunLineChoices &line : crossAll(*this))
     calls.push_back(callOf(line, *this));
   return calls;
 }
 
 Expected<std::string> RunLineRecipe::runLines(
     ArrayRef<ArrayRef<merge::RunLineOfNeighbourTest>> neighbours) const {
-  std::vector<Ingredients> all = crossAll(*this);
+  std::vector<RunLineChoices> all = crossAll(*this);
   if (size_t most = merge::RunSet().size(); all.size() > most)
     return makeError(ErrorCode::Limit, commandLine,
                      "a new test can have at most {} RUN lines", most);

@@ -24,7 +24,7 @@ struct TargetSpec {
   std::vector<std::string> optionsOfFrontend() const;
 };
 
-/// Options that each target is also tried with.
+/// One `--variant`: options that give each target a further RUN line.
 struct ExtraRunLineOptions {
   std::string name;
   std::vector<std::string> flags;
@@ -40,15 +40,17 @@ using ToolCall = std::vector<std::string>;
 /// standard error.
 bool printsAnalysis(const ToolCall &call);
 
+/// The targets, passes and options from which a test's RUN lines are made.
 struct RunLineRecipe {
   std::vector<TargetSpec> targets;
-  /// For an `opt` test.
+  /// The `-passes=` pipelines, for an `opt` test.
   std::vector<std::string> pipelines;
-  /// For a MIR test.
+  /// The value of `-run-pass`, for a MIR test.
   std::string machinePass;
   bool globalIsel = false;
   std::vector<ExtraRunLineOptions> variants;
-  /// For a clang test, whose output `pipelines` then work on.
+  /// The source's extension, set only for a clang test. `pipelines` then run on
+  /// clang's output.
   std::string sourceExtension;
   std::vector<std::string> clangOptions;
 
@@ -61,11 +63,11 @@ struct RunLineRecipe {
   /// `call` with the options of the first target, if there is one.
   ToolCall withFirstTarget(ToolCall call) const;
 
-  /// One for each RUN line, less the input and the output.
+  /// The command of each RUN line, without its input and output.
   std::vector<ToolCall> calls() const;
 
-  /// Gives each line a prefix of its own, named after what sets it apart and
-  /// as `neighbours` would.
+  /// Writes the RUN lines. Each gets a prefix of its own, named after the
+  /// options that set it apart, in the style of the `neighbours` tests.
   Expected<std::string>
   runLines(ArrayRef<ArrayRef<merge::RunLineOfNeighbourTest>> neighbours) const;
 };

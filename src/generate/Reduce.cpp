@@ -9,8 +9,9 @@
 namespace recheck::generate {
 namespace {
 
-/// A candidate may send the compiler into an endless loop. It is given up after
-/// this many times the time that the whole module takes, and a little more.
+/// A reduced module may send the compiler into an endless loop. So each try
+/// gets `timeoutFactor` times as long as the whole module takes, plus
+/// `timeoutMargin`.
 constexpr int timeoutFactor = 10;
 constexpr std::chrono::seconds timeoutMargin{5};
 
@@ -157,7 +158,8 @@ std::string expectCrash(const ReductionSymptom &symptom, StringRef runLines,
       prefixes.emplace_back(prefix.text);
   if (prefixes.empty())
     prefixes.emplace_back("CHECK");
-  // With a check that will pass, lit reports the test once the crash is gone.
+  // Add a label check that will pass, so that lit reports an unexpected pass
+  // once the crash is gone.
   bool isChecked = false;
   for (StringRef line : splitLines(module)) {
     text += line.str() + "\n";

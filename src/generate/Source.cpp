@@ -38,7 +38,8 @@ Expected<std::string> mirFromFile(StringRef path, const RunLineRecipe &recipe,
                     *source, path);
   if (!printed)
     return printed.takeError();
-  // No person writes these. Otherwise the text stays, with its comments.
+  // Only a dump from the compiler has these strings, so use llc's simplified
+  // print of it. Hand-written MIR keeps its own text, with its comments.
   bool isDump = StringRef(*source).contains("exposesReturnsTwice:") ||
                 StringRef(*source).contains("!llvm.dbg.cu");
   return cleanMirFor(isDump ? *printed : withoutTestLines(*source, "#"), recipe,

@@ -8,13 +8,14 @@ namespace recheck::generate {
 
 enum class InputKind { IR, MIR, C };
 
-/// Goes by the extension. C++ counts as C.
+/// Tells a file's language from its extension. C++ counts as C.
 Expected<InputKind> languageOf(StringRef path);
 
 /// A file's text with line feeds and without a byte order mark.
 Expected<std::string> readText(StringRef path);
 
-/// A source may be a test itself, whose RUN lines and checks must go.
+/// Removes RUN lines, checks, header and footer from `source`, which may itself
+/// be a test.
 std::string withoutTestLines(StringRef source, StringRef comment);
 
 struct InputPreparationRequest {
@@ -30,7 +31,7 @@ struct PreparedInput {
   /// source.
   std::string text;
   Diagnostics notes;
-  /// What `--reduce` has kept.
+  /// The crash or difference that `--reduce` has preserved.
   std::optional<ReductionSymptom> symptom;
 };
 

@@ -22,7 +22,8 @@ Error alreadyThere(StringRef name, const Line &line) {
       .withHint("rename it in the input, or narrow the template with --set");
 }
 
-/// The index behind the last line that is neither blank nor such a comment.
+/// The index after the last line that is not blank and does not start with
+/// `comment`.
 size_t endOfCode(const Lines &lines, StringRef comment) {
   return lines.rend() -
          llvm::find_if(llvm::reverse(lines), [&](const Line &line) {
@@ -108,9 +109,10 @@ std::string renumbered(StringRef input, StringRef sigil, const Lines &lines) {
   });
 }
 
-/// clang calls each module's first string `@.str`. If the test has such a
-/// private variable with other contents, all whose names are taken get new
-/// ones, since one may point to another.
+/// Renames the private variables of `module` that clash with the test's, as
+/// when clang calls each module's first string `@.str`. If one of them has
+/// other contents in the test, all that clash get new names, since one may
+/// point to another.
 std::string withFreshPrivates(StringRef module,
                               const llvm::StringMap<const Line *> &known) {
   llvm::StringMap<std::string> names;
@@ -176,7 +178,8 @@ Expected<Names> spliceMir(StringRef input, Lines &lines) {
         line.text.starts_with("name:") && llvm::is_contained(functions, name))
       return alreadyThere(name, line);
 
-  // In a file with a module, llc wants each function in that too.
+  // If the file has an IR module, llc wants each machine function defined there
+  // too, so add stubs.
   auto module = std::ranges::find_if(lines, opensModule, &Line::text);
   auto end = std::find_if(module, lines.end(), [&](const Line &line) {
     return &line != &*module && startsWithAny(line.text, {"...", "---"});

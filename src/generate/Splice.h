@@ -9,8 +9,9 @@ namespace recheck::generate {
 /// Inserts the lines of `text` before the one at `index`.
 void insertLines(size_t index, StringRef text, Lines &lines);
 
-/// Adds the lines of `input` behind the last function of `lines`, less what
-/// those have already. Gives the names of the new functions; none for C.
+/// Inserts `input` after the last function of `lines`, without the declarations
+/// and globals that `lines` has already. Gives the names of the new functions;
+/// none for C.
 Expected<std::vector<std::string>> splice(StringRef input, InputKind language,
                                           Lines &lines);
 

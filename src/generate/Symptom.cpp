@@ -17,8 +17,9 @@ StringRef fatalMessageOf(const PipelineResult &result) {
   return "";
 }
 
-/// Empty if the tool has not crashed. Names, types and addresses are left out,
-/// since they change while the module shrinks.
+/// A text that identifies a tool's crash; empty if the tool has not crashed.
+/// Names, types and addresses are left out, since they change while the module
+/// shrinks.
 std::string signatureOf(const PipelineResult &result) {
   StringRef message = fatalMessageOf(result);
   ExitStatus status = result.statuses.front();
@@ -33,7 +34,8 @@ std::string signatureOf(const PipelineResult &result) {
   return signature + " in " + pass.split('\n').first.split(" on ").first.str();
 }
 
-/// Nothing if the call does not crash on the module.
+/// Runs `call` on `module` and describes its crash. Nothing if it does not
+/// crash.
 Expected<std::optional<ReductionSymptom>>
 findCrash(const ToolCall &call, StringRef module, const Compilers &compilers) {
   Expected<PipelineResult> result = compilers.attempt(call, module);

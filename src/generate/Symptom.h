@@ -7,7 +7,7 @@
 namespace recheck::generate {
 
 struct ReductionSymptom {
-  /// The command that shows it, with the path of its program.
+  /// The command that shows the symptom, with the path of its program.
   ToolCall call;
   /// What sets the crash apart from others: its message without names and
   /// numbers, and its pass. Empty if the symptom is a difference.
@@ -25,14 +25,16 @@ struct ReductionSymptom {
   std::string describe() const;
 };
 
-/// The first that there is of these: a crash of today's compiler, a crash of
-/// the baseline, and a difference between the two. `baseline` may be null.
+/// Finds what the reduction must preserve. Tries, in order: a crash of today's
+/// compiler, a crash of the baseline, and a difference between the two.
+/// `baseline` may be null.
 Expected<ReductionSymptom> findSymptom(StringRef module,
                                        const RunLineRecipe &recipe,
                                        const Compilers &compilers,
                                        exec::Toolchain *baseline);
 
-/// Fails only if a compiler cannot be started or is interrupted.
+/// Whether `module` still has the crash or difference `symptom`. Fails only if
+/// a compiler cannot be started or is interrupted.
 Expected<bool> shows(const ReductionSymptom &symptom, StringRef module,
                      const Compilers &compilers);
 

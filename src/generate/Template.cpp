@@ -88,7 +88,7 @@ Error readAxis(const YamlNode &node, TemplateAxis &axis) {
 Error readExclusion(const YamlNode &node, Template &result) {
   if (Error error = require(node, Shape::Mapping, "an exclusion"))
     return error;
-  Exclusion &exclusion = result.exclusions.emplace_back();
+  ExcludedCombinations &exclusion = result.exclusions.emplace_back();
   for (const YamlNode &entry : node.children) {
     Expected<size_t> axis = result.findAxis(entry.key);
     if (!axis)

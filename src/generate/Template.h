@@ -11,7 +11,7 @@ namespace recheck::generate {
 
 inline constexpr size_t maxCombinations = 100'000;
 
-/// The tags that are no axes.
+/// Whether `tag` is one of the template tags that name no axis.
 inline bool isBuiltInTag(StringRef tag) {
   return tag == "name" || tag == "llc";
 }
@@ -23,7 +23,7 @@ struct AxisValue {
   std::map<std::string, std::string> fields;
   unsigned line = 0;
 
-  /// `<4 x i32>` also goes by `v4i32`.
+  /// Whether `name` means this value. `<4 x i32>` may also be called `v4i32`.
   bool isCalled(StringRef name) const;
 };
 
@@ -33,12 +33,13 @@ struct TemplateAxis {
 
   bool hasFields() const { return !values.front().fields.empty(); }
 
-  /// Fails with a list of the values.
+  /// Finds a value by its name. The error lists the axis's values.
   Expected<AxisValue> find(StringRef valueName) const;
 };
 
-/// Holds if each of these axes has one of these values.
-using Exclusion = std::map<std::string, std::vector<std::string>>;
+/// An entry of a template's `exclude`: values by the name of their axis. It
+/// excludes a combination if each of these axes has one of its listed values.
+using ExcludedCombinations = std::map<std::string, std::vector<std::string>>;
 
 struct TemplateText {
   std::string text;
@@ -51,36 +52,38 @@ struct Template {
   bool isMir = false;
   std::string machinePass;
   std::vector<TemplateAxis> axes;
-  std::vector<Exclusion> exclusions;
+  std::vector<ExcludedCombinations> exclusions;
   std::string prelude;
   TemplateText name;
   TemplateText body;
 
-  /// Fails with a list of the axes.
+  /// Finds the index of an axis by its name. The error lists the axes.
   Expected<size_t> findAxis(StringRef axisName) const;
 };
 
 Expected<Template> parseTemplate(StringRef yaml);
 
-/// Mustache passes over mistakes in silence. This finds tags that are malformed
-/// or name nothing, and fields that no tag uses.
+/// Finds the tags of a template that are malformed or name nothing, and fields
+/// that no tag uses. Mustache would ignore such mistakes in silence.
 Error checkTags(const Template &source);
 
-/// Obeys `AXIS=a,b`.
+/// Replaces the values of an axis, as `--set AXIS=a,b` asks.
 Error overrideAxis(Template &source, StringRef setting);
 
+/// The function that a template gives for one combination of values.
 struct TemplateInstance {
   std::string name;
-  /// As in `op=add type=i32`.
+  /// The value of each axis, as in `op=add type=i32`.
   std::string combination;
   std::string text;
 };
 
+/// Renders the template for each combination of values that is not excluded.
 /// The last axis varies fastest. `forLlc` is the value of the tag `llc`.
 Expected<std::vector<TemplateInstance>> expand(const Template &source,
                                                bool forLlc);
 
-/// Makes any text a part of a function's name.
+/// Turns any text into a part of a function's name: `<4 x i32>` gives `v4i32`.
 std::string toIdentifier(StringRef text);
 
 } // namespace recheck::generate

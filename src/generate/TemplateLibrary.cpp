@@ -17,7 +17,7 @@ namespace {
 
 constexpr uint64_t maxTemplateSize = uint64_t{16} << 20;
 
-/// Paths by name.
+/// The paths of the templates that come with recheck, by name.
 Expected<std::map<std::string, std::string>> shippedTemplates() {
   std::string program = fs::getMainExecutable("recheck", nullptr);
   StringRef programFolder = path::parent_path(program);

@@ -81,7 +81,7 @@ private:
   }
 
   const Template &source;
-  /// The sections' names and lines.
+  /// The name and the line of each Mustache section that is still open.
   std::vector<std::pair<StringRef, unsigned>> open;
   llvm::StringSet<> used;
 };

@@ -5,7 +5,8 @@
 
 namespace recheck::generate {
 
-/// Gets the share of the work that is done, from 0 to 1, and what is going on.
+/// A callback that is told the share of the work that is done, from 0 to 1, and
+/// what is going on.
 using ProgressCallback = std::function<void(double share, StringRef status)>;
 
 struct NewTestRequest {
@@ -49,6 +50,7 @@ struct WrittenTest {
   std::string newText;
 };
 
+/// Writes the test that `request` describes, or with `--append` extends it.
 /// After an error, nothing has been written.
 Expected<WrittenTest> writeNewTest(const NewTestRequest &request,
                                    const engine::TestEnvironment &env);
@@ -57,7 +59,8 @@ Expected<WrittenTest> writeNewTest(const NewTestRequest &request,
 /// has the crash or the difference.
 inline constexpr StringLiteral symptomCommand = "check-symptom";
 
-/// Runs that command, and gives its exit status: 0 if the module has it.
+/// Runs `recheck check-symptom`, and gives its exit status: 0 if the module
+/// still has the crash or the difference.
 int checkSymptom(ArrayRef<std::string> arguments);
 
 } // namespace recheck::generate

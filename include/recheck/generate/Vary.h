@@ -22,7 +22,7 @@ inline constexpr auto variantKindNames = std::to_array<StringLiteral>(
 struct VaryRequest {
   std::string path;
   std::string function;
-  /// Empty for all kinds.
+  /// The kinds of variants to make; empty for all kinds.
   std::vector<VariantKind> kinds;
   size_t maxVariants = 27;
   /// Write the checks of the baseline's tools.
@@ -31,15 +31,16 @@ struct VaryRequest {
   edits::UpdateOptions update;
 };
 
-/// What the compiler made of a variant. If RUN lines differ, the later value
-/// counts.
+/// What the compiler made of a variant, compared with the example function. If
+/// RUN lines differ, the value that is listed later here counts.
 enum class VariantOutcome {
   /// No RUN line prints the function.
   Removed,
   /// The output is neither LLVM IR nor assembly.
   NotCompared,
   LikeExample,
-  /// The IR has changed, but not as the example's.
+  /// The compiler changed the variant's IR, but not as it changed the
+  /// example's.
   Transformed,
   /// The assembly has other instructions than the example's, but no more.
   OtherInstructions,
@@ -53,11 +54,13 @@ enum class VariantOutcome {
 
 /// One row of the table that `recheck vary` prints.
 struct VariantReport {
+  /// Whether the variant was added to the test, and if not, why.
   enum class Fate {
     Added,
     /// The test has this function already, perhaps under another name.
     Present,
-    /// RUN lines that share their prefixes print different code for it.
+    /// RUN lines that share their prefixes print different code for the
+    /// variant.
     LacksPrefix,
     /// The outcome leaves nothing to check.
     LeftOut,
@@ -69,23 +72,27 @@ struct VariantReport {
   Fate fate = Fate::Added;
   /// With `--baseline`: whether the user's change alters the function's output.
   std::optional<bool> isAffected;
-  /// It should have been transformed like the example, or it crashes a tool.
+  /// The variant shows a likely bug: it should have been transformed like the
+  /// example, or it crashes a tool.
   bool isSuspect = false;
 };
 
 struct VaryResult {
-  /// Nothing unless a RUN line prints LLVM IR.
+  /// Whether the compiler changes the example function. Unset unless a RUN line
+  /// prints LLVM IR.
   std::optional<bool> isExampleTransformed;
-  /// Nothing without `--baseline`.
+  /// Whether the user's change alters the example's output. Unset without
+  /// `--baseline`.
   std::optional<bool> isExampleAffected;
   std::vector<VariantReport> variants;
   Diagnostics notes;
-  /// Nothing if there was no function to add.
+  /// The test with its new functions; unset if there was no function to add.
   std::optional<WrittenTest> written;
 };
 
-/// After an error, the test is as it was. With `--baseline`, `env` has today's
-/// tools and its counterpart the baseline's.
+/// Makes variants of the request's function, compiles them, and adds them to
+/// the test with their checks. After an error, the test is as it was. With
+/// `--baseline`, `env` has today's tools and its counterpart the baseline's.
 Expected<VaryResult> varyFunction(const VaryRequest &request,
                                   const engine::TestEnvironment &env);
 

@@ -28,8 +28,9 @@ void toggleWord(const ExampleFunction &example, size_t index, StringRef word,
       IrStatement(StringRef(text).rtrim().str());
 }
 
-/// Only the compiler's output shows which call of a function it folds. So the
-/// earlier calls become `nobuiltin` along with the one at `index`.
+/// Toggles `nobuiltin` on the call at `index`. When it is added, the other
+/// calls of that callee get it too, since only the compiler's output shows
+/// which call is folded.
 void toggleNoBuiltin(const ExampleFunction &example, size_t index,
                      Variants &variants) {
   const IrStatement &last = example.function.body[index];
@@ -65,8 +66,9 @@ void flipBooleanArguments(const ExampleFunction &example, size_t index,
   }
 }
 
-/// A constant argument becomes a parameter. If there is none, the last argument
-/// becomes zero.
+/// Adds variants of the call at `index` in which a constant argument becomes a
+/// parameter. If the call has no constant, its last numeric argument becomes
+/// zero.
 void changeArguments(const ExampleFunction &example, size_t index,
                      Variants &variants) {
   const IrStatement &call = example.function.body[index];
@@ -123,7 +125,7 @@ void poisonMaskLane(const ExampleFunction &example, size_t index,
 
 Variants toggleEffects(const ExampleFunction &example) {
   Variants variants;
-  // One load, one store and one call of each function stand for the others.
+  // Vary only one load, one store and one call of each callee.
   llvm::StringSet<> seen;
   std::vector<size_t> subjects = example.function.subjects();
   for (size_t index : llvm::reverse(subjects)) {

@@ -7,7 +7,8 @@
 namespace recheck::generate::vary {
 namespace {
 
-/// A constant is always moved to the right, so it is never commuted.
+/// Whether exchanging the statement's operands gives a useful variant. Both
+/// must be variables, since a constant is always moved to the right.
 bool canCommute(const IrStatement &statement) {
   return statement.operation()->order == OpcodeFacts::Order::Commutes &&
          statement.operand(0).starts_with("%") &&
@@ -41,8 +42,8 @@ bool hasLowComplexity(StringRef value, const IrFunction &function) {
 }
 
 /// If InstCombine would exchange the operands of the statement at `index`,
-/// makes the right one a cast too, which keeps the order. That is possible for
-/// a parameter. Gives whether it did.
+/// turns the right operand into a cast too, which keeps the order. That is
+/// possible only for a parameter. Gives whether the function was changed.
 bool thwartReordering(IrFunction &function, size_t index) {
   std::string right = function.body[index].operand(1);
   auto parameter =
@@ -55,7 +56,7 @@ bool thwartReordering(IrFunction &function, size_t index) {
   if (!type.isFloatingPoint() && type.integerWidth() == 0)
     return false;
 
-  // Nothing folds through these two casts.
+  // No fold looks through a `bitcast` from an integer, or an `fptosi`.
   StringRef cast = type.isFloatingPoint() ? "bitcast" : "fptosi";
   IrType from = type.withElement(
       type.isFloatingPoint()
@@ -103,7 +104,8 @@ Variants commuteOperands(const ExampleFunction &example) {
                                   indices.size() == 1
                                       ? "commute"
                                       : "commute_" + function.labelOf(index)));
-  // Two instructions have four orders, and reviewers ask for all of them.
+  // Two commutative instructions give four orders, and reviewers ask for all of
+  // them. Add the order with both commuted.
   if (indices.size() == 2) {
     Variant &both = variants.emplace_back(example.startVariant(
         "commute_both",

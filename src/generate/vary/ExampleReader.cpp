@@ -51,8 +51,8 @@ void noteCompilers(const lit::RunPlan &plan, ExampleFunction &example) {
   }
 }
 
-/// The index after the checks that a person has put below the function at
-/// `index`, or else that of its end.
+/// The index of the line after the hand-written checks below the function at
+/// `index`. Without such checks, the index of the function's end.
 size_t endOfChecksBelow(const TestToVary &varied, size_t index,
                         ArrayRef<testfile::Check> checks) {
   const languages::SourceItem &item = varied.functions[index].item;

@@ -8,7 +8,7 @@ namespace recheck::generate::vary {
 /// A function that the test has.
 struct TestFunction {
   languages::SourceItem item;
-  /// Nothing if its body has no lines of its own.
+  /// The parsed function; unset if its body has no lines of its own.
   std::optional<IrFunction> function;
 };
 
@@ -19,7 +19,8 @@ struct TestToVary {
   std::vector<TestFunction> functions;
   /// The index of the example in `functions`.
   size_t exampleIndex = 0;
-  /// The example's checks are generated, or it has none.
+  /// Whether the example's checks may be regenerated: they are generated
+  /// already, or there are none.
   bool regeneratesExample = false;
 };
 

@@ -6,17 +6,19 @@
 namespace recheck::generate::vary {
 namespace {
 
-/// No fold looks through more values than these.
+/// The most intermediate values that get an extra use. No fold looks through
+/// more.
 constexpr size_t mostIntermediates = 8;
 
-struct Intermediate {
+/// A value that one instruction defines and another computes with.
+struct IntermediateValue {
   size_t index;
   std::string name;
   IrType type;
 };
 
 /// The values that feed a computation, and that have no extra use yet.
-std::vector<Intermediate> findIntermediates(const IrFunction &function) {
+std::vector<IntermediateValue> findIntermediates(const IrFunction &function) {
   llvm::StringSet<> feeds;
   llvm::StringSet<> escapes;
   for (const IrStatement &user : function.body)
@@ -24,7 +26,7 @@ std::vector<Intermediate> findIntermediates(const IrFunction &function) {
       escapes.insert_range(user.usedValues());
     else if (user.parse().opcode != "ret")
       feeds.insert_range(user.usedValues());
-  std::vector<Intermediate> found;
+  std::vector<IntermediateValue> found;
   for (auto [index, statement] : llvm::enumerate(function.body))
     if (std::optional<IrType> type = statement.resultType();
         type && feeds.contains(statement.result()) &&
@@ -36,11 +38,12 @@ std::vector<Intermediate> findIntermediates(const IrFunction &function) {
 
 class UseAdder {
 public:
-  /// A new function for `mainType` is plainly called `@use`, if that is free.
+  /// If a `use` function must be declared for `mainType`, it is called `@use`
+  /// if that name is free. Other types get names such as `@use_i8`.
   UseAdder(const ExampleFunction &example, IrType mainType)
       : example(example), mainType(std::move(mainType)) {}
 
-  void add(const Intermediate &value, Variant &variant) const {
+  void add(const IntermediateValue &value, Variant &variant) const {
     std::vector<IrStatement> &body = variant.function.body;
     // A call would bury a backend's code in spills, so backends get a store.
     IrStatement use(
@@ -60,7 +63,8 @@ public:
   }
 
 private:
-  /// A GPU may lack stores to any address space but the example's.
+  /// The pointer type for an added store: that of the example's first pointer
+  /// parameter, since a GPU may lack stores to other address spaces.
   IrType pointerType() const {
     for (const IrParameter &parameter : example.function.parameters)
       if (parameter.type.element.starts_with("ptr"))
@@ -89,12 +93,12 @@ private:
 } // namespace
 
 Variants addExtraUses(const ExampleFunction &example) {
-  std::vector<Intermediate> values = findIntermediates(example.function);
+  std::vector<IntermediateValue> values = findIntermediates(example.function);
   if (values.empty())
     return {};
   UseAdder adder(example, values.front().type);
   Variants variants;
-  for (const Intermediate &value : values) {
+  for (const IntermediateValue &value : values) {
     variants.push_back(example.startVariant(
         "multiuse_" + example.function.labelOf(value.index),
         value.name + " has an extra use."));
@@ -103,7 +107,7 @@ Variants addExtraUses(const ExampleFunction &example) {
   if (values.size() > 1) {
     variants.push_back(example.startVariant(
         "multiuse_all", "Each intermediate value has an extra use."));
-    for (const Intermediate &value : values)
+    for (const IntermediateValue &value : values)
       adder.add(value, variants.back());
   }
   return variants;

@@ -11,8 +11,9 @@
 namespace recheck::generate::vary {
 namespace {
 
-/// Walks from the statements that have an effect to the values that they use.
-/// A value is described by a hash of its definition, so names drop out.
+/// Hashes a function by walking from the statements that have an effect to the
+/// values that they use. A value is described by a hash of its definition, so
+/// names drop out.
 class DataflowHasher {
 public:
   enum class Detail { Exact, Shape };
@@ -64,7 +65,8 @@ private:
     return described[name] = text;
   }
 
-  /// A parameter, a block or a named type, numbered in the order of first use.
+  /// Describes a value that no statement defines: a parameter, a block or a
+  /// named type. Such values are numbered in the order of first use.
   std::string describeLeaf(StringRef name) {
     if (detail == Detail::Shape)
       return "value";

@@ -24,7 +24,8 @@ std::vector<StringRef> flagsToAdd(const IrStatement &statement) {
                     : statement.resultType().value_or(IrType());
   if (llvm::is_contained(present, "fast") || !type.isFloatingPoint())
     return {};
-  // One fast-math flag shows whether those that a fold does not need are kept.
+  // Add only one fast-math flag. That is enough to show whether a fold keeps
+  // the flags that it does not need.
   return ArrayRef(absent).take_front().vec();
 }
 
@@ -65,7 +66,8 @@ Variants toggleFlags(const ExampleFunction &example) {
       added.back().function.body[index].setFlags(inPrintedOrder(flags));
     }
   }
-  // A fold that forgets to ask for a flag miscompiles, so these come first.
+  // Variants that drop a flag come first, since a fold that forgets to require
+  // a flag miscompiles.
   llvm::append_range(dropped, added);
   return dropped;
 }

@@ -32,7 +32,8 @@ IrType finalTypeOf(StringRef text) {
   return IrType::parse(spanning(words[startOfFinalType(words)], words.back()));
 }
 
-/// Two functions cannot share their debug info, so a copy has none.
+/// Removes the `!dbg` attachment from `code`. A variant cannot share the debug
+/// info of its example.
 std::string withoutDebugInfo(StringRef code) {
   auto [before, after] = code.split(" !dbg !");
   if (after.empty())
@@ -60,7 +61,7 @@ void readParameters(StringRef list, IrFunction &function) {
   }
 }
 
-/// `head` is all of a definition up to its `{`.
+/// Parses `head`, which is all of a function's definition up to its `{`.
 std::optional<IrFunction> readHead(StringRef head) {
   std::optional<languages::IrDefineLine> definition =
       languages::parseDefinition(head);
@@ -76,7 +77,8 @@ std::optional<IrFunction> readHead(StringRef head) {
   auto [list, adjoining] = words.front().drop_front().rsplit(')');
   readParameters(list, function);
   words.front() = adjoining;
-  // A comdat that goes by the function's name would not exist for a variant.
+  // Drop a bare `comdat`. It is named after the function, so a variant's would
+  // not exist.
   std::erase_if(
       words, [](StringRef word) { return word.empty() || word == "comdat"; });
   function.attributes =
@@ -84,7 +86,8 @@ std::optional<IrFunction> readHead(StringRef head) {
   return function;
 }
 
-/// A call whose arguments take several lines becomes one statement.
+/// Appends a line of code to `body`. A call whose arguments take several lines
+/// becomes one statement.
 void addBodyLine(StringRef code, std::vector<IrStatement> &body) {
   std::string text = code.str();
   if (StringRef last = body.empty() ? StringRef() : body.back().text();
@@ -104,7 +107,7 @@ std::string spellName(StringRef name) {
   return '"' + escaped + '"';
 }
 
-/// `umin` for `llvm.umin`.
+/// A short word for the statement's operation, such as `umin` for `llvm.umin`.
 std::string shortNameOf(const IrStatement &statement) {
   const OpcodeFacts *operation = statement.operation();
   StringRef name = operation != nullptr ? StringRef(operation->name)
@@ -274,7 +277,8 @@ std::optional<IrFunction> IrFunction::parse(ArrayRef<Line> lines,
         return std::nullopt;
     } else if (!code.empty() && !code.ltrim().starts_with("#dbg_") &&
                !code.contains("@llvm.dbg.")) {
-      // Only this comment is sure to hold for each variant.
+      // Drop all comments but "thwart complexity", which alone is sure to be
+      // true of each variant.
       bool keepsComment = StringRef(line.text).contains("thwart complexity");
       addBodyLine(keepsComment ? StringRef(line.text) : code, function->body);
     }

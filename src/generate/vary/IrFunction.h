@@ -15,16 +15,18 @@ public:
   explicit IrStatement(std::string line) : line(std::move(line)) {}
 
   const std::string &text() const { return line; }
-  /// Its parts point into the text, until the next edit. The opcode is empty if
-  /// the line is no instruction.
+  /// Parses the line as an instruction. The parts point into the text, until
+  /// the next edit. The opcode is empty if the line is no instruction.
   languages::IrInstruction parse() const;
   const OpcodeFacts *operation() const { return findOperation(parse()); }
 
   /// The name of the result, with its `%`; empty if there is none.
   std::string result() const { return parse().result.str(); }
-  /// For a comment: `%sum`, `the store` or `the call of @f`.
+  /// Names the statement for a variant's comment: `%sum`, `the store` or
+  /// `the call of @f`.
   std::string describe() const;
-  /// Nothing if the line alone does not tell, as for `extractvalue`.
+  /// The type of the result. Nothing if the line alone does not tell, as for
+  /// `extractvalue`.
   std::optional<IrType> resultType() const;
   /// Each local name that the line mentions, apart from its result.
   std::vector<StringRef> usedValues() const;
@@ -39,16 +41,17 @@ public:
   void setConstant(size_t index, const IrConstant &constant);
   void swapOperands(size_t first, size_t second);
   void setOperandType(size_t index, const IrType &type);
-  /// For a cast or an intrinsic, which spell the type of their result.
+  /// Changes the result type of a cast or an intrinsic, which spell that type.
   void setResultType(const IrType &type);
   void setPredicate(StringRef predicate);
   void setFlags(std::vector<std::string> flags);
-  /// Also drops the flags that `other` cannot have.
+  /// Changes the opcode or intrinsic, and drops the flags that `other` cannot
+  /// have.
   void setOperation(const OpcodeFacts &other);
   void renameValue(StringRef from, StringRef to);
 
 private:
-  /// Empty if the line has no such operand.
+  /// The type and value of an operand; empty if the line has no such operand.
   languages::IrInstruction::Operand partsOfOperand(size_t index) const;
   void replace(StringRef part, StringRef replacement);
 
@@ -57,7 +60,7 @@ private:
 
 struct IrParameter {
   IrType type;
-  /// As in `noundef zeroext`.
+  /// The parameter's attributes, as in `noundef zeroext`.
   std::string attributes;
   std::string name;
 };

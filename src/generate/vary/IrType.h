@@ -15,7 +15,7 @@ namespace recheck::generate::vary {
 struct IrType {
   /// The `i8` of `<2 x i8>`.
   std::string element;
-  /// 0 for a scalar.
+  /// The number of vector elements; 0 for a scalar.
   unsigned lanes = 0;
   bool isScalable = false;
 
@@ -29,11 +29,11 @@ struct IrType {
   bool isFloatingPoint() const;
   /// The width of an integer element; 0 for any other.
   unsigned integerWidth() const;
-  /// The same number of lanes, of another element.
+  /// This type with the element type `other`, and the same number of lanes.
   IrType withElement(StringRef other) const;
 
   std::string str() const;
-  /// As in the name of an intrinsic: `v2i8` or `f32`.
+  /// The type as the name of an intrinsic spells it: `v2i8` or `f32`.
   std::string mangled() const;
 };
 
@@ -42,7 +42,8 @@ struct IrConstant {
   /// The text of each lane. A scalar or a splat has one.
   std::vector<std::string> lanes;
 
-  /// Nothing for a value, a global or a constant expression.
+  /// Parses a literal. Nothing for a variable, a global or a constant
+  /// expression.
   static std::optional<IrConstant> parse(StringRef text, const IrType &type);
   static IrConstant zero(const IrType &type);
   static IrConstant splat(const llvm::APInt &number);

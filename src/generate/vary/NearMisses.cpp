@@ -9,7 +9,7 @@
 namespace recheck::generate::vary {
 namespace {
 
-/// An operand, by the index of its statement and its own.
+/// Identifies an operand by the index of its statement and its index there.
 struct OperandPlace {
   size_t statement;
   size_t index;
@@ -50,7 +50,8 @@ std::string nearPredicate(const IrStatement &compare) {
   if (predicate.size() != 3)
     return "";
   std::optional<llvm::APInt> bound = compare.integer(1);
-  // An unsigned compare with these bounds would be trivial.
+  // Reverse the comparison instead, since an unsigned compare with 0 or -1
+  // would be trivial.
   if (predicate[0] == 's' && bound && (bound->isZero() || bound->isAllOnes()))
     predicate[1] = predicate[1] == 'l' ? 'g' : 'l';
   else if (predicate[0] != 'u')
@@ -60,8 +61,8 @@ std::string nearPredicate(const IrStatement &compare) {
   return predicate;
 }
 
-/// A value that is named after its opcode, as in `%and1 = and`, gets the name
-/// of the new one.
+/// Renames `value` after the opcode `to`, if it was named after the opcode
+/// `from`, as in `%and1 = and`.
 void renameAfterOpcode(IrFunction &function, const std::string &value,
                        StringRef from, StringRef to) {
   if (StringRef(value).drop_front().rtrim("0123456789") != from)
@@ -150,7 +151,8 @@ struct ConstantUses {
   llvm::APInt number;
   std::vector<OperandPlace> places;
   bool isShiftAmount = false;
-  /// It is a lane's index or an argument, whose limits we do not know.
+  /// The constant is a lane's index or a call's argument, whose limits we do
+  /// not know.
   bool hasUnknownRange = false;
 
   llvm::APInt offByOne() const {

@@ -152,7 +152,7 @@ const OpcodeFacts *findOperation(const languages::IrInstruction &instruction) {
     return nullptr;
   if (instruction.opcode != "call")
     return findOperation(instruction.opcode);
-  // These calls only surround the code that a test is about.
+  // Skip the calls that only surround the code that a test is about.
   StringRef callee = instruction.callee;
   if (callee.empty() ||
       startsWithAny(callee, {"@use", "@llvm.assume", "@llvm.lifetime."}))

@@ -8,7 +8,7 @@ namespace recheck::generate::vary {
 struct OpcodeFacts {
   /// Says which of an instruction's operands and result share a type.
   enum class Form {
-    /// All do, as in `add` and `fneg`.
+    /// The operands and the result all share one type, as in `add` and `fneg`.
     Uniform,
     Compare,
     Cast,
@@ -28,7 +28,7 @@ struct OpcodeFacts {
   Order order = Order::NotTried;
   /// The operation that a careless pattern would most likely match as well.
   StringLiteral nearMiss = "";
-  /// The flags that it can have, separated by spaces.
+  /// The flags that the operation can have, separated by spaces.
   StringLiteral flags = "";
 
   std::vector<StringRef> allowedFlags() const;
@@ -38,7 +38,8 @@ struct OpcodeFacts {
   bool isIntegerDivision() const;
 };
 
-/// Null for an instruction that variants copy as it is, such as a `phi`.
+/// Looks up an instruction's opcode or intrinsic. Null for an instruction that
+/// variants copy as it is, such as a `phi`.
 const OpcodeFacts *findOperation(const languages::IrInstruction &instruction);
 const OpcodeFacts *findOperation(StringRef name);
 

@@ -7,7 +7,8 @@
 namespace recheck::generate::vary {
 namespace {
 
-/// Changes all the classes of type `from` at once, unless one is fixed.
+/// Adds a variant in which all values of type `from` have type `to`, unless the
+/// type of one of them is fixed.
 void addRetyped(const ExampleFunction &example,
                 ArrayRef<ValuesOfOneType> classes, const IrType &from,
                 const IrType &to, Variants &variants) {
@@ -25,7 +26,8 @@ void addRetyped(const ExampleFunction &example,
     variants.push_back(std::move(variant));
 }
 
-/// Gives one class another width, while the others keep theirs.
+/// Adds a variant in which the values of `changed` have another integer width,
+/// while the other values keep theirs.
 void addMismatched(const ExampleFunction &example,
                    const ValuesOfOneType &changed, Variants &variants) {
   unsigned old = changed.type.integerWidth();
@@ -72,7 +74,7 @@ void addPointers(const ExampleFunction &example,
                  ArrayRef<ValuesOfOneType> integers, Variants &variants) {
   variants.push_back(
       example.startVariant("ptr", "Pointers instead of integers."));
-  // If there are none, the variant is dropped as a duplicate.
+  // If no value can be a pointer, the variant is later dropped as a duplicate.
   for (const ValuesOfOneType &each : integers)
     if (couldBePointers(each, example.function))
       changeType(variants.back().function, each, {"ptr"});

@@ -22,7 +22,8 @@ bool printSame(const std::string &name, const TrialRun &one,
              : first == second;
 }
 
-/// Passes add attributes to a function without changing its code.
+/// Whether two functions are the same apart from names and attributes. Passes
+/// add attributes to a function without changing its code.
 bool hasSameCode(IrFunction input, IrFunction output) {
   for (IrFunction *function : {&input, &output}) {
     function->prefix.clear();

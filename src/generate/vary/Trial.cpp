@@ -10,8 +10,9 @@ namespace {
 
 using languages::SourceItem;
 
-/// A variant may send a pass into an endless loop, and several trials are
-/// needed to find out which.
+/// The time limit for compiling variants. It is short, since a variant may send
+/// a pass into an endless loop, and several trials are needed to find out
+/// which.
 constexpr std::chrono::seconds trialTimeout{20};
 
 /// `test` with blank lines for the functions that `example` does not need, so
@@ -94,7 +95,8 @@ private:
     return Error::success();
   }
 
-  /// Bisects `variants`, which have met `failure` together.
+  /// Bisects `variants`, which failed together with `failure`, and records each
+  /// variant that fails alone.
   Error findCulprits(ArrayRef<Variant> variants, const Diagnostics &failure) {
     if (variants.empty() ||
         !llvm::is_contained(

@@ -14,16 +14,17 @@ struct CompiledFunction {
   std::optional<IrFunction> ir;
 };
 
+/// What one RUN line printed for the example and its variants.
 struct TrialRun {
   unsigned line = 0;
   std::vector<std::string> prefixes;
   bool printsAssembly = false;
-  /// By the function's name.
+  /// The output for each function, by the function's name.
   std::map<std::string, CompiledFunction> functions;
 };
 
 struct TrialResult {
-  /// One for each RUN line that gets generated checks.
+  /// The results of each RUN line that gets generated checks.
   std::vector<TrialRun> runs;
   /// Why a tool failed on a variant, by the variant's name.
   std::map<std::string, Diagnostic> failures;

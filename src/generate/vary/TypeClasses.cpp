@@ -14,7 +14,8 @@ struct SameTypeParts {
   bool hasResult = false;
 };
 
-/// Empty for an instruction whose types must stay.
+/// Groups the operands and the result of `statement` by the type that they must
+/// share. Empty for an instruction whose types must stay.
 std::vector<SameTypeParts> findSameTypeParts(const IrStatement &statement) {
   const OpcodeFacts *operation = statement.operation();
   std::vector<size_t> all;

@@ -9,11 +9,12 @@ namespace recheck::generate::vary {
 /// an `add`.
 struct ValuesOfOneType {
   IrType type;
-  /// Parameters first, then results in order.
+  /// The values' names: parameters first, then results in order.
   std::vector<std::string> values;
-  /// The function returns one of them.
+  /// The function returns one of the values.
   bool isReturned = false;
-  /// An instruction that we copy as it is uses or defines one of them.
+  /// The type cannot change, since an instruction whose types must stay uses or
+  /// defines one of the values.
   bool isFixed = false;
 };
 

@@ -58,7 +58,8 @@ VariantFamily makeFamily(const ExampleFunction &example,
     count += group.size();
   }
 
-  // Near misses guard against miscompiles, so they get twice the room.
+  // Over the limit, trim the largest group. Near misses guard against
+  // miscompiles, so their group may be twice as large as the others.
   auto weightOf = [](const Variants &group) {
     bool isNegative = !group.empty() && group[0].kind == VariantKind::Negative;
     return group.size() * (isNegative ? 1 : 2);

@@ -10,11 +10,11 @@
 namespace recheck::generate::vary {
 
 struct Variant {
-  /// Its name is the example's, an underscore and a suffix.
+  /// The variant's code. Its name is the example's, an underscore and a suffix.
   IrFunction function;
   /// A sentence that says what differs from the example.
   std::string comment;
-  /// The lines that declare what it calls, where the test lacks them.
+  /// Declarations of the functions that the variant calls and the test lacks.
   std::vector<std::string> declarations;
   VariantKind kind = VariantKind::Commute;
   /// If this is a name such as `@strlen`, the variant is only worth a test if
@@ -40,7 +40,8 @@ struct ExampleFunction {
 
 using Variants = std::vector<Variant>;
 
-// Each of these lists its most telling variants first.
+// Each of these functions makes one sort of variant, and lists the most telling
+// variants first.
 Variants commuteOperands(const ExampleFunction &example);
 Variants addExtraUses(const ExampleFunction &example);
 Variants useVectors(const ExampleFunction &example);
@@ -52,9 +53,10 @@ Variants makeNearMisses(const ExampleFunction &example);
 Variants changeArgumentsAndMasks(const ExampleFunction &example);
 Variants changeAtomics(const ExampleFunction &example);
 
+/// The variants of one example function that fit within the limit.
 struct VariantFamily {
   Variants variants;
-  /// How many more there would be without the limit.
+  /// How many more variants there would be without the limit.
   size_t overLimit = 0;
 };
 

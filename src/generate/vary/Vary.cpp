@@ -17,10 +17,12 @@ namespace {
 using namespace vary;
 using Fate = VariantReport::Fate;
 
-/// Each step needs those before it.
-class FamilyWriter {
+/// Carries out `recheck vary`: makes the variants, compiles and judges them,
+/// and adds them to the test. Each step needs the steps before it.
+class VariantTestWriter {
 public:
-  FamilyWriter(const VaryRequest &request, const engine::TestEnvironment &env)
+  VariantTestWriter(const VaryRequest &request,
+                    const engine::TestEnvironment &env)
       : request(request), env(env), test{request.path} {}
 
   Expected<VaryResult> run() && {
@@ -75,8 +77,8 @@ private:
     return Error::success();
   }
 
-  /// A variant that the test has already takes that function's name. The others
-  /// get a number if their name is taken.
+  /// Gives each variant a free name, by adding a number if needed. Also notes
+  /// which variants the test has already, and under which names.
   void nameVariants() {
     llvm::StringMap<std::string> known;
     for (const TestFunction &each : varied.functions)
@@ -145,7 +147,8 @@ private:
       return false;
     if (result.isExampleAffected == true)
       return report.isAffected == false;
-    // Vector code differs from scalar code in any case.
+    // More instructions are suspect only for a commuted variant, since vector
+    // code differs from scalar code in any case.
     return (report.outcome == NotTransformed &&
             result.isExampleTransformed == true) ||
            (report.outcome == MoreInstructions && kind == VariantKind::Commute);
@@ -187,7 +190,8 @@ private:
               .withHint("--split-prefixes adds narrower prefixes for them"));
   }
 
-  /// Below the example, and below the variants that follow it already.
+  /// The index of the line at which new variants go: below the example, and
+  /// below the variants that follow it already.
   size_t findInsertionPoint() const {
     auto isOfFamily = [&](const TestFunction &each) {
       return llvm::is_contained(llvm::make_second_range(presentAs),
@@ -240,7 +244,7 @@ private:
 
 Expected<VaryResult> varyFunction(const VaryRequest &request,
                                   const engine::TestEnvironment &env) {
-  Expected<VaryResult> result = FamilyWriter(request, env).run();
+  Expected<VaryResult> result = VariantTestWriter(request, env).run();
   if (!result)
     return locate(result.takeError(), wholeFile, request.path);
   return result;

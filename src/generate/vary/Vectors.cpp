@@ -7,7 +7,8 @@
 namespace recheck::generate::vary {
 namespace {
 
-/// A pass on IR is tested on two lanes, and a backend on a 128-bit register.
+/// Chooses the length of a variant's vectors: two lanes for a pass on IR, and
+/// for a backend enough to fill a 128-bit register.
 unsigned chooseLanes(const ExampleFunction &example,
                      ArrayRef<ValuesOfOneType> classes) {
   unsigned widest = 8;
@@ -61,14 +62,15 @@ std::string poisonLane(const IrStatement &statement, size_t index) {
                                                                   : "poison";
 }
 
-/// A number of the same sort, so that a fold could still apply to the lane.
+/// Another number for one lane of a constant operand, or "" if none suits. It
+/// is of the same sort, so that a fold could still apply to the lane.
 std::string differentLane(const IrStatement &statement, size_t index) {
   std::optional<llvm::APInt> number = statement.integer(index);
   // Zero and all-ones are parts of idioms such as `not`.
   if (!number || number->isZero() || number->isAllOnes())
     return "";
-  // So are a shift that leaves only the sign bit, and the width that `cttz`
-  // gives.
+  // A shift that leaves only the sign bit, and the width that `cttz` gives, are
+  // parts of idioms too.
   if (unsigned width = number->getBitWidth();
       (statement.operation()->isShift() && index == 1 &&
        *number == width - 1) ||
