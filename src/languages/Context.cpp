@@ -51,7 +51,7 @@ bool SourceWithChecks::wantsExtra(StringRef function) const {
   if (!followsScript || options.allFunctions)
     return true;
   // Checks above a function are hand-written, and stay. A script that checks
-  // globals would remove them, so there they need successors.
+  // globals would remove them, so in that case the function needs new checks.
   std::optional<size_t> label = oldChecks.findLabel(function);
   return label && (quirks.script.checksGlobals ||
                    !opensWithDefinitionOf(function, lines.drop_front(*label)));

@@ -136,14 +136,16 @@ std::optional<VerifyExpectation> consumeClangDirective(StringRef &text) {
   return found;
 }
 
-/// A directive or a marker starts a comment, or follows white space.
+/// Whether `rest` begins where a directive or a marker can: at the start of
+/// `comment`, or after white space.
 bool startsWord(StringRef comment, StringRef rest) {
   StringRef before = comment.drop_back(rest.size());
   return (!before.empty() && llvm::isSpace(before.back())) ||
          before.ends_with("//") || before.ends_with("/*");
 }
 
-/// The line of each offset, and of the `split-file` separator above it.
+/// Finds the line number of a place in a test's text, and the `split-file`
+/// separator above a line.
 class LineFinder {
 public:
   explicit LineFinder(StringRef text) : lines(splitLines(text)) {
@@ -178,7 +180,8 @@ private:
   bool countsInParts = true;
 };
 
-/// The target of no location, of `@+1` and of `@12`; else 0.
+/// The line that an expectation points to, if it has no location or one such as
+/// `@+1` or `@12`; else 0.
 unsigned findNumberedTarget(const VerifyExpectation &found,
                             const LineFinder &lines) {
   StringRef place = found.location.substr(1);
@@ -221,7 +224,8 @@ std::vector<VerifyExpectation> findClangExpectations(StringRef text) {
   return all;
 }
 
-/// MLIR takes one expectation from a line, and its text ends with the line.
+/// Reads the expectation on a line of MLIR, if any. MLIR takes only one from a
+/// line, and its text ends with the line.
 std::optional<VerifyExpectation> readMlirLine(StringRef line) {
   line = line.rtrim();
   for (size_t at = 0; (at = line.find("expected-", at)) != StringRef::npos;

@@ -8,7 +8,7 @@
 namespace recheck::languages {
 namespace {
 
-class ItemList {
+class SourceItemListBuilder {
 public:
   /// Adds the line at `index` to the item that is open.
   void add(size_t index, StringRef code) {
@@ -50,7 +50,7 @@ int countOpenBrackets(StringRef code) {
 
 /// Reads the lines from `first` to `end` as IR.
 void addIrItems(ArrayRef<Line> lines, size_t first, size_t end,
-                ItemList &list) {
+                SourceItemListBuilder &list) {
   IrDefinitionFinder reader;
   int depth = 0;
   for (size_t index = first; index < end; ++index) {
@@ -76,7 +76,7 @@ void addIrItems(ArrayRef<Line> lines, size_t first, size_t end,
   list.close();
 }
 
-void addMirItems(ArrayRef<Line> lines, ItemList &list) {
+void addMirItems(ArrayRef<Line> lines, SourceItemListBuilder &list) {
   auto isAtMargin = [](const Line &line) {
     return !line.text.empty() && !isBlank(line.text.front());
   };
@@ -89,7 +89,8 @@ void addMirItems(ArrayRef<Line> lines, ItemList &list) {
       list.add(index, code);
     if (text.starts_with("name:"))
       list.open.function = parseMirName(text);
-    // A file may leave out the `...` of its last document, so it is no code.
+    // Leave the closing `...` out of the item's code, since a file may omit it
+    // for its last document.
     if (text == "...")
       list.open.code.resize(list.open.code.size() - text.size() - 1);
     if (text.starts_with("--- |")) {
@@ -101,7 +102,7 @@ void addMirItems(ArrayRef<Line> lines, ItemList &list) {
   }
 }
 
-void addMlirItems(ArrayRef<Line> lines, ItemList &list) {
+void addMlirItems(ArrayRef<Line> lines, SourceItemListBuilder &list) {
   mlir::ParsedSource source(lines, ".mlir");
   for (const mlir::ParsedSource::Chunk &chunk : source.chunks()) {
     ArrayRef<mlir::TopLevelItem> items = chunk.items;
@@ -129,7 +130,7 @@ StringRef functionOfC(StringRef code) {
   return head.substr(head.find_last_of(" *&\n") + 1);
 }
 
-void addCItems(ArrayRef<Line> lines, ItemList &list) {
+void addCItems(ArrayRef<Line> lines, SourceItemListBuilder &list) {
   int depth = 0;
   for (auto [index, line] : llvm::enumerate(lines)) {
     // C and MLIR have the same strings and line comments.
@@ -165,7 +166,7 @@ SourceSyntax findSyntax(ArrayRef<Line> lines) {
 }
 
 std::vector<SourceItem> findItems(ArrayRef<Line> lines, SourceSyntax syntax) {
-  ItemList list;
+  SourceItemListBuilder list;
   switch (syntax) {
   case SourceSyntax::IR:
     addIrItems(lines, 0, lines.size(), list);

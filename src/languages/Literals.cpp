@@ -5,7 +5,8 @@
 namespace recheck::languages {
 namespace {
 
-/// What is still open at the end of a line: the text that will close it.
+/// A string literal or block comment that is still open at the end of a line.
+/// `closer` is the text that will close it.
 struct Open {
   std::string closer;
   bool isLiteral = false;
@@ -23,7 +24,8 @@ Open findOpenerInIr(StringRef &text) {
   return text.consume_front("\"") ? Open{"\"", true} : Open{};
 }
 
-/// In C, only raw strings and block comments span lines.
+/// Moves to just after the next opener of a raw string or a block comment. In
+/// C, only these span lines.
 Open findOpenerInC(StringRef &text) {
   while (!text.empty() && !text.starts_with("//")) {
     if (text.consume_front("/*"))
@@ -60,7 +62,8 @@ void markLiterals(Lines &lines, SourceSyntax syntax) {
     if (syntax == SourceSyntax::IR && text.starts_with("define "))
       open = {};
     while (open.closer.empty() || consumeThrough(text, open.closer)) {
-      // Marking waits for the closer: an unclosed literal is none.
+      // Mark the lines only once the literal closes, so that an unclosed quote
+      // marks none.
       if (open.isLiteral)
         for (size_t inside = openedAt + 1; inside <= index; ++inside)
           lines[inside].inLiteral = true;

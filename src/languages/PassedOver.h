@@ -8,7 +8,8 @@ namespace recheck::languages {
 /// The functions that some RUN line printed.
 llvm::StringSet<> printedFunctions(ArrayRef<CompilerOutput> compilations);
 
-/// Names those that were printed, so that none goes unchecked in silence.
+/// Adds a note that names those of `functions` that a RUN line printed, so that
+/// no function goes unchecked in silence.
 void notePassedOver(std::vector<std::string> functions,
                     const llvm::StringSet<> &printed, Diagnostics &diagnostics);
 

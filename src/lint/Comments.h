@@ -19,7 +19,7 @@ struct DirectiveLikeComment {
   StringRef rest;
   /// A FIXME or a TODO stands just above, so a slip may be on purpose.
   bool isBelowFixme = false;
-  /// It opens with `;;` or `##`, which LLVM's tests keep for remarks.
+  /// The comment opens with `;;` or `##`, which LLVM's tests keep for remarks.
   bool isRemark = false;
 
   bool hasColon() const { return rest.starts_with(":"); }

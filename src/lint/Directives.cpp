@@ -1,4 +1,5 @@
-// Checks whose prefix is right, and that are dead all the same.
+// Finds checks whose prefix is right but that check nothing: a missing colon, a
+// wrong suffix, or a regex without braces.
 
 #include "Rules.h"
 
@@ -63,7 +64,6 @@ std::optional<Finding> findWrongSuffix(const DirectiveLikeComment &comment,
       fmt::format("FileCheck has no suffix '{}', so it ignores this line",
                   suffix));
   if (auto likely = suffixesLike(suffix); !likely.empty()) {
-    // `CHECK-NO:` beside `CHECK-NO-NEXT:` is a prefix.
     finding.hint = fmt::format("did you mean '{}-{}'?", prefix, likely.front());
     if (likely.size() == 1)
       finding.replacement = "-" + likely.front();
@@ -96,7 +96,8 @@ bool wasMeantAsCheck(const DirectiveLikeComment &comment, StringRef pattern) {
   StringRef first = pattern.take_until(isBlank);
   if (!comment.suffix.empty())
     return !isProse(first) || (!isProse(pattern) && looksLikeCode(pattern));
-  // `BE representation: ...` goes on with a heading.
+  // In `BE representation: ...`, the prefix is only the first word of a
+  // heading.
   if (comment.isRemark || isProse(pattern) || isProse(first) ||
       (first.ends_with(":") && consistsOf(first.drop_back(), isLower) &&
        !comment.prefix.contains("CHECK")))

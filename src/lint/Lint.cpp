@@ -19,7 +19,8 @@ Findings lintTest(const engine::Model &test, ArrayRef<std::string> ignored) {
   Findings findings;
   std::vector<const DirectiveLikeComment *> others;
   for (const DirectiveLikeComment &comment : comments) {
-    // A call that is given a copy of the test reads this one.
+    // Skip a well-formed check of a prefix in use. A FileCheck call that is
+    // given a copy of the test reads it.
     if (comment.hasColon() && (readers.live.contains(comment.prefix) ||
                                readers.live.contains(comment.word)))
       continue;
@@ -52,8 +53,8 @@ Findings lintText(StringRef text, ArrayRef<std::string> ignored) {
 }
 
 Findings findIntroduced(const Findings &before, Findings after) {
-  // Lines move, so a finding is known by its text. One for a whole prefix is
-  // new if the prefix has gained lines.
+  // Lines move, so findings are compared by their text. A finding for a whole
+  // prefix is new if the prefix has gained lines.
   auto keyOf = [](const Finding &finding) {
     StringRef text = finding.rule == Rule::NoFileCheck ? ""
                      : finding.deadLines.empty()

@@ -33,8 +33,8 @@ bool hasClearMarks(const DirectiveLikeComment *comment) {
           comment->suffix != "-LABEL");
 }
 
-/// The live prefixes that `prefix` may be a slip for. One with other digits is
-/// no slip: it is about another version.
+/// The prefixes in use that `prefix` may be a typo for. A prefix with other
+/// digits is no typo: it is about another version.
 std::vector<StringRef> findLikelyPrefixes(StringRef prefix,
                                           const CheckReaders &readers) {
   constexpr size_t shortestWithSlip = 4;
@@ -48,9 +48,9 @@ std::vector<StringRef> findLikelyPrefixes(StringRef prefix,
   return likely;
 }
 
-/// Whether `prefix`, which `lineCount` lines have, can only mean `live`.
-/// `CHECK-LE` beside `CHECK-BE` is rather the prefix of a RUN line that is
-/// gone.
+/// Whether `prefix`, which `lineCount` lines have, can only be a typo for
+/// `live`. `CHECK-LE` beside `CHECK-BE` is rather the prefix of a RUN line that
+/// is gone.
 bool isSurelySlip(StringRef prefix, StringRef live, size_t lineCount) {
   constexpr size_t mostCopiesOfSlip = 4;
   if (withoutCaseOrDashes(prefix) == withoutCaseOrDashes(live))
@@ -91,12 +91,14 @@ bool areChecks(Comments comments, const CheckReaders &readers) {
   return isKinOfLivePrefix(prefix, readers) && llvm::all_of(comments, isOutput);
 }
 
-/// Gives false if the comments are not a slip for a live prefix.
+/// Reports `comments`, which share a prefix, as typos for a prefix in use.
+/// Gives false if they are not such typos.
 bool findMisspelled(Comments comments, const CheckReaders &readers,
                     Findings &findings) {
   StringRef prefix = comments.front()->prefix;
   std::vector<StringRef> likely = findLikelyPrefixes(prefix, readers);
-  // A whole set of checks for several functions was once a prefix of its own.
+  // Many checks with several labels are no typo: their prefix once had a RUN
+  // line.
   auto isLabel = [](const DirectiveLikeComment *it) {
     return it->suffix == "-LABEL";
   };

@@ -96,7 +96,8 @@ void CheckReaders::addDirective(const lit::Directive &directive) {
     consumeWhile(rest, std::not_fn(filecheck::isPrefixChar));
     mentioned.insert(consumeWhile(rest, filecheck::isPrefixChar));
   }
-  // Another tool may pass them on, as in `--test-arg --check-prefix=A`.
+  // A tool may pass prefixes on to FileCheck, as in
+  // `--test-arg --check-prefix=A`.
   if (StringRef(directive.text).contains("--test-arg"))
     for (const lit::ShellToken &prefix :
          lit::JoinedRunLine(directive.text).findPrefixes())
@@ -111,8 +112,9 @@ void CheckReaders::addDirective(const lit::Directive &directive) {
         knowsAllPrefixes = false;
 }
 
-/// `XUN: llc < %s | FileCheck %s --check-prefix=A` keeps `A` from being an
-/// orphan.
+/// Notes the prefixes of RUN lines that are turned off.
+/// `XUN: llc < %s | FileCheck %s --check-prefix=A` keeps `A` from being
+/// reported as an orphan.
 void CheckReaders::addDisabledRunLines(ArrayRef<Line> lines) {
   for (const Line &line : lines) {
     StringRef text = line.text;

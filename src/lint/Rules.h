@@ -1,4 +1,5 @@
-// The rules. Each adds its findings to the list that it is given.
+// The rules of `recheck lint`. Most add their findings to a list that they are
+// given.
 #pragma once
 
 #include "Comments.h"
@@ -6,8 +7,8 @@
 
 namespace recheck::lint {
 
-/// A live prefix without its colon, or with a wrong suffix. Gives nothing if
-/// `comment` is neither.
+/// Reports a check whose prefix is in use, but that lacks its colon or has a
+/// wrong suffix. Gives nothing if `comment` is neither.
 std::optional<Finding> findBrokenDirective(const DirectiveLikeComment &comment,
                                            const CheckReaders &readers);
 
@@ -19,8 +20,8 @@ void findBrokenRunLines(const engine::Model &test,
                         ArrayRef<DirectiveLikeComment> comments,
                         Findings &findings);
 
-/// A `-NOT` with `.*` outside braces looks for a dot and a star, and so never
-/// fails.
+/// Reports each `-NOT` with a regex such as `.*` outside braces. That looks for
+/// a dot and a star, and so never fails.
 void findBareRegexes(const engine::Model &test, Findings &findings);
 
 /// Whether `word` is a check that its author has turned off, as `XCHECK` and

@@ -7,8 +7,9 @@
 namespace recheck::lint {
 namespace {
 
-/// `RUN opt ...`, `RUN; opt ...` and `Run: opt ...`. A spelling such as `XUN:`
-/// or `RUNx:` turns the line off on purpose.
+/// Reports a misspelled RUN line: `RUN opt ...`, `RUN; opt ...` or
+/// `Run: opt ...`. A spelling such as `XUN:` or `RUNx:` turns the line off on
+/// purpose.
 std::optional<Finding> findMisspelledRun(const DirectiveLikeComment &comment) {
   StringRef word = comment.word;
   bool isSlip =
@@ -74,7 +75,8 @@ bool swallowsFileCheck(const lit::Command &command) {
          word + 1 != command.words.end();
 }
 
-/// Whether the call only forbids diagnostics, which do not reach it.
+/// Whether the FileCheck call only forbids errors and warnings, which never
+/// reach it since the standard error is not redirected.
 bool missesDiagnostics(const lit::CheckCall &call, const engine::Model &test) {
   if (!call.readsTest() || !call.singlePipeline || call.producers.size() != 1 ||
       !call.check.inputFile.empty() ||
@@ -94,7 +96,8 @@ bool missesDiagnostics(const lit::CheckCall &call, const engine::Model &test) {
          });
 }
 
-/// A `\` too many makes the next command an argument of this one.
+/// Finds the line of `directive` that ends in a `\` too many, which makes the
+/// next command an argument of the one before.
 std::optional<unsigned> findStrayContinuation(const lit::Directive &directive,
                                               ArrayRef<Line> lines) {
   StringRef program = StringRef(directive.text).take_until(isBlank);

@@ -15,7 +15,8 @@ using testfile::Quirks;
 /// check under one of `prefixes`. The scripts do not know `{LITERAL}`.
 bool isCheckOf(const Line &line, const PrefixSet &prefixes);
 
-/// The checks that are being replaced. The lines must outlive them.
+/// The checks that are being replaced. They point into the test's lines, which
+/// must outlive this object.
 class OldChecks {
 public:
   OldChecks(ArrayRef<Line> lines, const PrefixSet &prefixes);
@@ -46,8 +47,8 @@ struct SourceWithChecks {
   const OldChecks &oldChecks;
   /// The prefixes whose checks are being replaced.
   const PrefixSet &prefixes;
-  /// The checks must be the ones that LLVM's script writes. That is not so for
-  /// a test that is new or being adopted.
+  /// The checks must be exactly those that LLVM's update script writes. False
+  /// for a test that is new or being adopted.
   bool followsScript;
   mutable LazyResultCache memo = {};
 
@@ -58,8 +59,9 @@ struct SourceWithChecks {
     return memo.get(compute, *this);
   }
 
-  /// Whether to check a function that LLVM's script would pass over. In a test
-  /// that the script maintains, that would be a diff nobody asked for.
+  /// Whether to check a function that LLVM's script would skip. By default not
+  /// in a test that the script maintains, where that would be a diff nobody
+  /// asked for.
   bool wantsExtra(StringRef function) const;
 
   /// The lines of `body` that the filters leave.

@@ -11,9 +11,9 @@ namespace recheck::languages {
 /// The severity of `expected-no-diagnostics`, which has no text.
 inline constexpr StringLiteral noDiagnostics = "no-diagnostics";
 
-/// All parts point into the test's text, here
-/// `cxx11-error-re@-1 2 {{no member {{.*}}}}`. A part that is absent is empty,
-/// but still marks its place.
+/// One expected diagnostic, such as `cxx11-error-re@-1 2 {{no member {{.*}}}}`.
+/// All parts point into the test's text. A part that is absent is empty, but
+/// still marks its place.
 struct VerifyExpectation {
   StringRef whole;
   /// `cxx11`
@@ -28,21 +28,21 @@ struct VerifyExpectation {
   StringRef count;
   /// `no member {{.*}}`
   StringRef spelling;
-  /// The comment that holds it, with its `//` or `/*`.
+  /// The comment that holds the expectation, with its `//` or `/*`.
   StringRef comment;
 
   /// The line from which `@+1` counts: the first of the comment.
   unsigned commentLine = 0;
-  /// The line of the test that it points to. It is 0 for any line, for another
-  /// file and for an unknown marker.
+  /// The line of the test that the expectation points to. It is 0 for any line,
+  /// for another file and for an unknown marker.
   unsigned target = 0;
 
   bool isRegex() const { return !regexSuffix.empty(); }
   /// `spelling` without the line breaks that a backslash continues.
   std::string text() const;
-  /// How many diagnostics it needs.
+  /// How many diagnostics the expectation needs at least.
   unsigned leastCount() const;
-  /// Whether its text is found in `message`.
+  /// Whether the expected text is found in `message`.
   bool matches(StringRef message) const;
 };
 
@@ -57,9 +57,9 @@ std::vector<StringRef> findCComments(StringRef text);
 /// The POSIX regex for the text of an expectation with `-re`.
 std::string regexOfExpectation(StringRef text);
 
-/// After lines have come and gone, makes each `@+1` and `@12` point to the line
-/// that it did. The lines must have their old numbers. An added line counts as
-/// if it had the number of the next line that has one.
+/// After lines were added or removed, rewrites each `@+1` and `@12` so that it
+/// points to the same line as before. The lines must have their old numbers. An
+/// added line counts as if it had the number of the next line that has one.
 void keepExpectationTargets(Lines &lines, size_t oldLineCount,
                             lit::DiagnosticVerifier verifier);
 

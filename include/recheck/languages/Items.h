@@ -20,12 +20,13 @@ struct SourceItem {
   size_t end = 0;
   /// The item's lines, without comments, indentation and blank lines.
   std::string code;
-  /// The name, if it defines a function; else empty.
+  /// The function's name, if the item defines one; else empty.
   std::string function;
 };
 
-/// In order. The items of an MLIR module, and of the IR in a MIR file, are
-/// listed one by one. Comments below the last item belong to none.
+/// Splits a source into its top-level items, in order. The items of an MLIR
+/// module, and of the IR in a MIR file, are listed one by one. Comments below
+/// the last item belong to none.
 std::vector<SourceItem> findItems(ArrayRef<Line> lines, SourceSyntax syntax);
 
 /// Whether `text`, a line of IR or MLIR or a check of one, is the signature of

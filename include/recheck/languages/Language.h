@@ -23,11 +23,11 @@ enum class OutputSplitting {
   Whole,
 };
 
-/// What one RUN line printed, and which functions that has.
+/// What one RUN line printed, and the functions in that output.
 struct CompilerOutput {
   const lit::CheckCall *call;
   StringRef output;
-  /// The names of the units that it printed, in order.
+  /// The names of the functions or other units in the output, in order.
   std::vector<std::string> functions;
 };
 
@@ -42,6 +42,7 @@ struct DefinedFunction {
   unsigned line = 0;
 };
 
+/// The source language of a test: its comments, and where its checks go.
 class Language {
 public:
   constexpr explicit Language(OutputSplitting holds) : holds(holds) {}

@@ -6,15 +6,16 @@
 
 namespace recheck::languages {
 
-/// The results of functions, each computed once. Threads may share it. A copy
-/// starts empty, since its owner may differ.
+/// Caches the results of functions, so that each is computed once. Threads may
+/// share the cache. A copy starts empty, since its owner may differ.
 class LazyResultCache {
 public:
   LazyResultCache() = default;
   LazyResultCache(const LazyResultCache & /*other*/) {}
   LazyResultCache &operator=(const LazyResultCache &) = delete;
 
-  /// `argument` must be the same at every call.
+  /// Gives `compute(argument)`, which only the first call computes. `argument`
+  /// must be the same at every call.
   template <typename Result, typename Argument>
   const Result &get(Result (*compute)(const Argument &),
                     const Argument &argument) {

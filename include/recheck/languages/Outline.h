@@ -18,7 +18,7 @@ struct CheckSlot {
   unsigned line = 0;
   /// The options in force here.
   const testfile::CheckOptions *options = nullptr;
-  /// MLIR: the spaces before the operation below it.
+  /// MLIR: the indentation of the operation below the slot.
   size_t indent = 0;
   /// MIR: the slot lies below the label of the function's only block.
   bool belowBlockLabel = false;

@@ -24,6 +24,7 @@ inline constexpr std::array<StringLiteral, 7> ruleNames{
     "orphaned-prefix", "no-filecheck",      "broken-run-line",
     "bare-regex"};
 
+/// A mistake that a lint rule has found, with its place and its likely fix.
 struct Finding {
   Rule rule = Rule::MissingColon;
   /// The line's number, from 1, and its text.
@@ -52,12 +53,12 @@ using Findings = std::vector<Finding>;
 Findings lintTest(const engine::Model &test,
                   ArrayRef<std::string> ignored = {});
 
-/// The dead checks of any text. One without a RUN line is no test, and has
-/// none.
+/// Lints a text that need not be a test. A text without a RUN line has no
+/// findings.
 Findings lintText(StringRef text, ArrayRef<std::string> ignored = {});
 
-/// Those of `after` that `before`, an earlier version of the test, did not
-/// have.
+/// The findings in `after` that are not in `before`, the findings of an earlier
+/// version of the test.
 Findings findIntroduced(const Findings &before, Findings after);
 
 /// `file:line: warning: ... [rule]`, the line with a caret, and the likely fix.
@@ -66,7 +67,7 @@ std::string formatFinding(const Finding &finding, StringRef path, bool color);
 /// A command that makes GitHub Actions annotate the line.
 std::string formatAnnotation(const Finding &finding, StringRef path);
 
-/// One JSON object.
+/// Formats a finding as one JSON object.
 std::string formatJson(const Finding &finding, StringRef path);
 
 } // namespace recheck::lint

@@ -1,5 +1,5 @@
-// Assembly with a report below it. This follows LLVM's script step for step;
-// see NOTICE.
+// Assembly for llvm-mca, with the checks of its report at the end. This follows
+// LLVM's script step for step; see NOTICE.
 
 #include "recheck/languages/Languages.h"
 #include "recheck/languages/assembly/Statements.h"

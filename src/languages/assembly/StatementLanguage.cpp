@@ -7,7 +7,8 @@
 namespace recheck::languages {
 namespace {
 
-/// Old checks, and the comments that the script takes for its own.
+/// Whether regeneration removes `line`: an old check, or a comment that LLVM's
+/// script takes for its own.
 bool isDropped(const Line &line, StringRef comment,
                const SourceWithChecks &context) {
   StringRef text = StringRef(line.text).ltrim();
@@ -70,7 +71,8 @@ public:
     return layOut;
   }
 
-  /// `--sort` and `--unique` reorder and drop statements.
+  /// The output changes if `--sort` or `--unique` has reordered or dropped
+  /// statements.
   bool changesOutput(StringRef path, ArrayRef<Line> before,
                      ArrayRef<Line> after,
                      ArrayRef<CompilerOutput>) const override {

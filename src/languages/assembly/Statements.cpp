@@ -14,7 +14,7 @@ StringRef directiveOf(StringRef line) {
   return line.consume_front(".") ? consumeWhile(line, isWordChar) : "";
 }
 
-/// Knows which directives take in the lines below them.
+/// Finds the extent of blocks of assembly, such as `.macro` to `.endm`.
 class Blocks {
 public:
   explicit Blocks(ArrayRef<Line> lines) {
@@ -24,7 +24,8 @@ public:
         openers.insert(name);
   }
 
-  /// How many of `lines` belong to the first. One, if its block never closes.
+  /// How many of `lines` belong to the block that the first line opens. Gives 1
+  /// if it opens none, or if the block never closes.
   size_t extent(ArrayRef<Line> lines) const {
     int depth = 0;
     bool inComment = false;

@@ -13,7 +13,8 @@ constexpr StringLiteral valueIndent = "//      ";
 constexpr unsigned maxDepth = 256;
 constexpr size_t maxInstructions = 1'000'000;
 
-struct Token {
+/// A name that a template defines, and the values that replace it.
+struct TemplatePlaceholder {
   StringRef name;
   unsigned line = 0;
   std::vector<StringRef> values;
@@ -38,8 +39,8 @@ bool consumeIndent(StringRef &text, StringRef indent) {
   return text.consume_front(indent);
 }
 
-Expected<std::vector<Token>> parseTokens(ArrayRef<Line> lines) {
-  std::vector<Token> tokens;
+Expected<std::vector<TemplatePlaceholder>> parseTokens(ArrayRef<Line> lines) {
+  std::vector<TemplatePlaceholder> tokens;
   bool open = false;
   for (const Line &line : lines) {
     StringRef text = withoutRemark(line);
@@ -50,7 +51,7 @@ Expected<std::vector<Token>> parseTokens(ArrayRef<Line> lines) {
       tokens.back().values.push_back(text);
     } else if (consumeIndent(text, nameIndent) && text.consume_back("=") &&
                !text.empty()) {
-      if (std::ranges::count(tokens, text, &Token::name) != 0)
+      if (std::ranges::count(tokens, text, &TemplatePlaceholder::name) != 0)
         return makeError(ErrorCode::BadInput, line.number,
                          "the template defines '{}' twice", text);
       tokens.push_back({text, line.number});
@@ -62,17 +63,19 @@ Expected<std::vector<Token>> parseTokens(ArrayRef<Line> lines) {
                     "directly below, after '//' and 6");
     }
   }
-  for (const Token &token : tokens)
+  for (const TemplatePlaceholder &token : tokens)
     if (token.values.empty())
       return makeError(ErrorCode::BadInput, token.line, "'{}' has no values",
                        token.name);
   return tokens;
 }
 
-Error expand(StringRef text, ArrayRef<Token> tokens, unsigned depth,
-             std::vector<std::string> &instructions) {
-  const Token *token = llvm::find_if(
-      tokens, [&](const Token &next) { return text.contains(next.name); });
+Error expand(StringRef text, ArrayRef<TemplatePlaceholder> tokens,
+             unsigned depth, std::vector<std::string> &instructions) {
+  const TemplatePlaceholder *token =
+      llvm::find_if(tokens, [&](const TemplatePlaceholder &next) {
+        return text.contains(next.name);
+      });
   if (token == tokens.end()) {
     instructions.push_back(text.str());
     if (instructions.size() <= maxInstructions)
@@ -111,7 +114,7 @@ Expected<std::optional<std::string>> expandTemplate(StringRef test) {
   while (lines.back().text.empty())
     lines.pop_back();
 
-  Expected<std::vector<Token>> tokens = parseTokens(
+  Expected<std::vector<TemplatePlaceholder>> tokens = parseTokens(
       ArrayRef(lines).drop_until(opensTemplate).take_while(isComment));
   if (!tokens)
     return tokens.takeError();

@@ -11,7 +11,8 @@
 namespace recheck::languages {
 namespace {
 
-/// A run's compiler is the last of its pipeline, which may be `opt`.
+/// The clang command of a RUN line, or else its first command. The last command
+/// of the pipeline will not do, since it may be `opt`.
 const lit::Command &frontendOf(const CompilerOutput &run) {
   for (const lit::Command &command : run.call->producers)
     if (command.role == "clang")
@@ -38,10 +39,11 @@ bool prefixesSymbols(StringRef ir) {
   return layout.contains("m:o") || layout.contains("m:x");
 }
 
-class AstReader {
+/// Finds where each function's checks go, from clang's `-ast-dump=json`.
+class AstPlaceFinder {
 public:
-  AstReader(ArrayRef<CompilerOutput> runs, const OldLabelChecks &labels,
-            const SourceWithChecks &context, exec::Runner &runner)
+  AstPlaceFinder(ArrayRef<CompilerOutput> runs, const OldLabelChecks &labels,
+                 const SourceWithChecks &context, exec::Runner &runner)
       : runs(runs), labels(labels), context(context), runner(runner) {
     for (auto [index, line] : llvm::enumerate(context.lines))
       indexByNumber[line.number] = index;
@@ -51,7 +53,8 @@ public:
   }
 
   Expected<CandidateCheckPositions> read() {
-    // A RUN line that compiles IR has no syntax tree, so one may fail.
+    // A RUN line that compiles IR has no syntax tree, so a failed dump is an
+    // error only if no dump succeeds.
     std::optional<Diagnostic> failure;
     bool answered = false;
     for (const CompilerOutput &run : runs) {
@@ -93,7 +96,8 @@ private:
         .withHint("--include-generated-funcs puts all checks at the end");
   }
 
-  /// RUN lines mostly differ in options that move no function.
+  /// Whether an AST dump of `run` may place a function that earlier dumps have
+  /// not. RUN lines mostly differ in options that move no function.
   bool mayTellMore(const CompilerOutput &run) const {
     return llvm::any_of(run.functions, [&](StringRef function) {
       if (placed.contains(function))
@@ -104,7 +108,8 @@ private:
     });
   }
 
-  /// Rules out the helpers that clang makes up for one target or option.
+  /// Whether the test's source may define `function`. Rules out the helpers
+  /// that clang makes up for one target or option.
   bool mayBeInSource(StringRef function) const {
     std::optional<std::string> spelling = spellingOf(function);
     if (!spelling || context.options.allFunctions)
@@ -159,8 +164,9 @@ private:
     return found->second;
   }
 
-  /// Like the script, this takes a function from a header if its name happens
-  /// to stand on the same line of the test.
+  /// The index of the line that clang gives for `function`, if its name stands
+  /// there. Like LLVM's script, this takes a function from a header if its name
+  /// happens to stand on the same line of the test.
   std::optional<size_t> lineNaming(const AstFunction &function,
                                    ArrayRef<unsigned> offsets) const {
     for (unsigned offset : offsets)
@@ -194,7 +200,8 @@ private:
       places.ofScript.push_back(std::move(place));
   }
 
-  /// Assembly has no data layout to go by, but its functions tell as much.
+  /// Removes the underscore that some targets put before a symbol. Assembly has
+  /// no data layout that tells of it, so there the printed names decide.
   std::string nameInIr(StringRef symbol, bool underscore) const {
     if (underscore ||
         (!printed.contains(symbol) && printed.contains(symbol.substr(1))))
@@ -225,7 +232,7 @@ private:
 Expected<CandidateCheckPositions>
 findPlacesInAst(ArrayRef<CompilerOutput> runs, const OldLabelChecks &labels,
                 const SourceWithChecks &context, exec::Runner &runner) {
-  return AstReader(runs, labels, context, runner).read();
+  return AstPlaceFinder(runs, labels, context, runner).read();
 }
 
 } // namespace recheck::languages

@@ -14,19 +14,20 @@ namespace recheck::languages {
 
 struct AstFunction {
   std::string spelling;
-  /// As the assembler sees it, so on Darwin with an underscore in front.
+  /// The name as the assembler sees it, so on Darwin with a leading underscore.
   std::string symbol;
-  /// The line that it is filed under, from 1, and a text that stands there. For
-  /// a member of a class specialization they are those of the class.
+  /// The line that the function is filed under, from 1, and a text that stands
+  /// there. For a member of a class specialization they are those of the class.
   unsigned line = 0;
   std::string landmark;
-  /// It is not from an included file.
+  /// The function is not from an included file.
   bool inMainFile = true;
   bool isStatic = false;
   bool hasBody = false;
-  /// LLVM's script takes it for a definition. It takes a declaration with
-  /// attributes for one too, but no function in a template or a macro, and none
-  /// whose line the dump leaves out for being the last one printed.
+  /// LLVM's script takes the function for a definition. The script also takes a
+  /// declaration with attributes for one. It misses a function in a template or
+  /// a macro, and one whose line number the dump omits because it is the same
+  /// as the last one printed.
   bool scriptSees = false;
 };
 
@@ -36,7 +37,7 @@ public:
   explicit AstScanner(function_ref<void(const AstFunction &)> found)
       : found(found) {}
 
-  /// Pieces may end anywhere.
+  /// Reads the next piece of the dump. A piece may end in the middle of a line.
   void feed(StringRef piece);
 
 private:
@@ -47,7 +48,8 @@ private:
     Role role = Role::Other;
     /// The key whose value is being read.
     Key key = Key::Other;
-    /// Only containers lead to it.
+    /// All ancestors of the node are containers, such as namespaces and
+    /// classes.
     bool reachable = false;
     bool statesLine = false;
     bool isImplicit = false;

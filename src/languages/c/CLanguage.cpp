@@ -20,7 +20,8 @@ bool movesCode(ArrayRef<Line> lines) {
   });
 }
 
-/// A `!srcloc` node holds an offset, which moves when a line above grows.
+/// Whether the test seems to check a `!srcloc` node. That holds a byte offset,
+/// which moves when a line above grows.
 bool checksByteOffsets(ArrayRef<Line> lines) {
   auto mentions = [&](StringRef text) {
     return llvm::any_of(lines, [&](const Line &line) {
@@ -30,8 +31,8 @@ bool checksByteOffsets(ArrayRef<Line> lines) {
   return mentions("!srcloc") && mentions("= !{i64 ");
 }
 
-/// Places are indices, which shift when lines are added or removed. `numbers`
-/// are those of the lines in which they were found.
+/// Updates the line indices in `places` for `lines`, where lines may have been
+/// added or removed. `numbers` has the line number of each old index.
 CandidateCheckPositions movedInto(ArrayRef<Line> lines,
                                   CandidateCheckPositions places,
                                   ArrayRef<unsigned> numbers) {
@@ -64,7 +65,8 @@ public:
       };
 
     OldLabelChecks labels(context);
-    // Variables go above the first function, even one that is not printed.
+    // Checks of global variables go above the first function, even one that is
+    // not printed.
     bool needsFirstPlace =
         context.options.checkGlobals == testfile::CheckGlobals::All &&
         !compilations.empty() &&
@@ -72,7 +74,8 @@ public:
           return run.functions.empty();
         });
     std::optional<CandidateCheckPositions> places;
-    // Without a syntax tree, as for IR, they can still go at the end.
+    // If there is no syntax tree, as for IR, the checks of global variables can
+    // still go at the end.
     if (needsFirstPlace)
       places = llvm::expectedToOptional(
           findPlacesInAst(compilations, labels, context, runner));

@@ -46,14 +46,16 @@ std::vector<size_t> findSafeLines(const SourceWithChecks &context) {
   return safe;
 }
 
+/// Chooses the slot for each function's checks in a C-like source.
 class SourceLayout {
 public:
   SourceLayout(const CandidateCheckPositions &places,
                const OldLabelChecks &labels, const SourceWithChecks &context)
       : places(places), labels(labels), context(context) {}
 
-  /// A second block for one function could never match, so of several places
-  /// the first definition gets the checks. The others still count as slots.
+  /// Adds the places where LLVM's script puts checks. If a function has
+  /// several, its first definition gets the checks, since a second block could
+  /// never match. The other places still count as slots.
   Error addScriptPlaces() {
     for (const FunctionCheckPosition &place : places.ofScript) {
       Expected<bool> selected = isSelected(place);
@@ -73,8 +75,9 @@ public:
     return Error::success();
   }
 
-  /// FileCheck needs the order of the output, so a function goes to its
-  /// definition only if that lies between those of its neighbours.
+  /// Adds places for the functions of `run` that LLVM's script misses.
+  /// FileCheck needs the order of the output, so a function's checks go above
+  /// its definition only if that lies between the places of its neighbours.
   Error addOtherPlaces(const CompilerOutput &run) {
     std::vector<Position> limits(run.functions.size() + 1, chosen.end());
     for (size_t index = run.functions.size(); index-- > 0;) {
@@ -198,10 +201,10 @@ private:
   const CandidateCheckPositions &places;
   const OldLabelChecks &labels;
   const SourceWithChecks &context;
-  /// In the order of the file.
+  /// The places that get a slot, in the order of the file.
   std::list<FunctionCheckPosition> chosen;
   llvm::StringMap<Position> positions;
-  /// Ruled out by `--functions` or `--disable`.
+  /// The functions that `--functions` or `--disable` rules out.
   llvm::StringSet<> excluded;
   llvm::SetVector<StringRef> unchecked;
   llvm::DenseMap<const CheckOptions *, std::vector<UserRegex>> patterns;

@@ -5,7 +5,7 @@
 namespace recheck::languages {
 
 /// The source with a slot above each function that is to be checked. A note
-/// counts the others.
+/// lists the functions that are left unchecked.
 Expected<Outline> layOutSource(ArrayRef<CompilerOutput> runs,
                                const CandidateCheckPositions &places,
                                const OldLabelChecks &labels,

@@ -11,12 +11,14 @@
 namespace recheck::languages {
 namespace {
 
-/// As do `__LINE__`, `__builtin_LINE()` and `std::source_location`.
+/// Whether `text` may ask for its line number, as `__LINE__`,
+/// `__builtin_LINE()` and `std::source_location` do.
 bool asksForLine(StringRef text) {
   return containsAny(text, {"_LINE", "source_location"});
 }
 
-/// Of clang's own headers, only those for GPUs ask for a line.
+/// Whether `line` includes or imports a file that may ask for a line number. Of
+/// clang's own headers, only those for GPUs do.
 bool readsUnknownText(StringRef line) {
   line = line.ltrim();
   if (!line.consume_front("#"))
@@ -84,8 +86,9 @@ bool recordsPlaces(StringRef output, StringRef name) {
   return false;
 }
 
-/// A comment after a backslash joins the line above, and one that ends in a
-/// backslash swallows the line below.
+/// Whether an added comment may change the code around it. A comment after a
+/// backslash joins the line above, and one that ends in a backslash swallows
+/// the line below.
 bool mayChangeTokens(const Line &above, const Line &line) {
   return (line.isAdded() || above.isAdded()) &&
          (StringRef(above.text).rtrim().ends_with("\\") ||

@@ -26,14 +26,14 @@ struct CandidateCheckPositions {
   llvm::StringMap<FunctionCheckPosition> others;
 };
 
-/// The functions that have a label.
+/// The old `-LABEL` checks of a test, by the function that they name.
 class OldLabelChecks {
 public:
   explicit OldLabelChecks(const SourceWithChecks &context);
 
   /// The lines of the function's labels that are being replaced.
   ArrayRef<size_t> linesOf(StringRef function) const;
-  /// It has a label where `UTC_ARGS: --disable` is in force.
+  /// Whether `function` has a label where `UTC_ARGS: --disable` is in force.
   bool isHandWritten(StringRef function) const {
     return handWritten.contains(function);
   }
@@ -43,13 +43,14 @@ private:
   llvm::StringSet<> handWritten;
 };
 
-/// Reads the places off the old checks and the source. No answer if clang might
-/// give another.
+/// Finds where each function's checks go from the old checks and the source,
+/// without running clang. Nothing if clang might give another answer.
 std::optional<CandidateCheckPositions>
 findPlacesInText(ArrayRef<CompilerOutput> runs, const OldLabelChecks &labels,
                  const SourceWithChecks &context);
 
-/// Asks clang, for as few of the RUN lines as will do.
+/// Finds where each function's checks go from clang's AST dump, for as few of
+/// the RUN lines as will do.
 Expected<CandidateCheckPositions>
 findPlacesInAst(ArrayRef<CompilerOutput> runs, const OldLabelChecks &labels,
                 const SourceWithChecks &context, exec::Runner &runner);

@@ -27,7 +27,7 @@ StringRef consumeCToken(StringRef &text) {
   return token;
 }
 
-class Indexer {
+class CSourceIndexer {
 public:
   SourceIndex run(ArrayRef<Line> lines) {
     index.mayDeclare.resize(lines.size());
@@ -181,6 +181,8 @@ private:
 
 } // namespace
 
-SourceIndex indexSource(ArrayRef<Line> lines) { return Indexer().run(lines); }
+SourceIndex indexSource(ArrayRef<Line> lines) {
+  return CSourceIndexer().run(lines);
+}
 
 } // namespace recheck::languages

@@ -9,19 +9,22 @@
 
 namespace recheck::languages {
 
-/// Lines are given by their index.
+/// The names that a C-like source mentions and defines. Lines are given by
+/// their index.
 struct SourceIndex {
   /// A name with a parenthesis after it and a body after that. It may also be
   /// a macro or an attribute in the head of a function.
   struct Definition {
     size_t line = 0;
-    /// Neither a member nor a template, and nothing else ends on its line.
+    /// The function is neither a member nor a template, and nothing else ends
+    /// on its line.
     bool plain = false;
   };
 
   /// How often each word and string occurs outside the bodies of functions.
   llvm::StringMap<unsigned> mentions;
-  /// Operators are under `operator`, destructors under their class.
+  /// The definitions by name. Operators are under `operator`, and destructors
+  /// under their class.
   llvm::StringMap<std::vector<Definition>> definitions;
   /// For each line, whether it may name a function or class that it declares.
   std::vector<bool> mayDeclare;

@@ -25,7 +25,8 @@ std::optional<std::string> itaniumSpelling(StringRef symbol) {
   return name.get();
 }
 
-/// Operators and templates, which start with `??`, are not worth decoding.
+/// The source name in a Microsoft-mangled symbol. Nothing for operators and
+/// templates, which start with `??` and are not worth decoding.
 std::optional<std::string> microsoftSpelling(StringRef symbol) {
   StringRef name = symbol.drop_front().split('@').first;
   if (!consistsOf(name, isWordChar))
@@ -36,7 +37,7 @@ std::optional<std::string> microsoftSpelling(StringRef symbol) {
 } // namespace
 
 std::optional<std::string> spellingOf(StringRef symbol) {
-  // It marks a name that was decorated or given by an asm label.
+  // A leading `\1` marks a name that was decorated or given by an asm label.
   if (symbol.starts_with("\1"))
     return std::nullopt;
   std::optional<std::string> name =

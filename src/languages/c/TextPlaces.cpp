@@ -15,10 +15,11 @@ StringRef keyFor(StringRef spelling) {
   return word == "operator" ? word : spelling.ltrim('~');
 }
 
-/// Each step gives false as soon as there is doubt.
-class TextReader {
+/// Finds where each function's checks go without running clang. Each step gives
+/// false as soon as there is doubt.
+class TextPlaceFinder {
 public:
-  TextReader(const OldLabelChecks &labels, const SourceWithChecks &context)
+  TextPlaceFinder(const OldLabelChecks &labels, const SourceWithChecks &context)
       : labels(labels), context(context), source(indexSource(context.lines)) {}
 
   std::optional<CandidateCheckPositions> read(ArrayRef<CompilerOutput> runs) {
@@ -35,8 +36,9 @@ public:
   }
 
 private:
-  /// Functions of one RUN line each have a line of their own, and overloads
-  /// keep their order: else one may have moved away from its checks.
+  /// Places the functions that `run` prints. Gives false unless each has a line
+  /// of its own and overloads keep their order, since a function may otherwise
+  /// have moved away from its checks.
   bool placeUnits(const CompilerOutput &run) {
     std::set<size_t> taken;
     llvm::StringMap<size_t> lastOverloads;
@@ -79,7 +81,8 @@ private:
     return line.has_value();
   }
 
-  /// A member of a class template is filed under the name of the class.
+  /// Whether the source may declare `function`. A member of a class template is
+  /// filed under the name of the class, so any template may declare one.
   bool mayBeDeclared(StringRef function, StringRef spelling) const {
     return !spelling.empty() && (source.mentions.contains(keyFor(spelling)) ||
                                  (function.starts_with("_ZN") &&
@@ -108,8 +111,10 @@ private:
     return line;
   }
 
-  /// Without headers a dump is cheap, and it also knows the library functions
-  /// that clang declares by itself, whose definitions the script misses.
+  /// The line of the only definition of `spelling`, if that is certain. Nothing
+  /// for a source without headers: there an AST dump is cheap, and also knows
+  /// the library functions that clang declares by itself, whose definitions
+  /// LLVM's script misses.
   std::optional<size_t> onlyDefinition(StringRef spelling) const {
     ArrayRef<SourceIndex::Definition> definitions = definitionsOf(spelling);
     if (!source.includesFiles || definitions.size() != 1 ||
@@ -127,10 +132,12 @@ private:
     return isStale(line) || isBareComment(context.lines[line]);
   }
 
-  /// The script also swallows the `//` above a function that it writes nothing
-  /// for, and leaves one for each such function that shares a line.
+  /// Whether the places found explain each bare `//` line. LLVM's script also
+  /// swallows the `//` above a function that it writes no checks for, and
+  /// leaves one for each such function that shares a line.
   bool accountsForBareComments(size_t runCount) const {
-    // For each line with checks, whether it may have such a function too.
+    // For each line with checks, whether a function without checks may share
+    // it.
     std::map<size_t, bool> mayShare;
     for (const FunctionCheckPosition &place : places)
       mayShare[place.line] =
@@ -163,7 +170,8 @@ private:
     return true;
   }
 
-  /// They go above the first function, even if that gets no checks.
+  /// Whether the first place found is sure to be right for the checks of
+  /// globals. They go above the first function, even if that gets no checks.
   bool accountsForLeadingGlobals() const {
     if (context.options.globalsIn(context.quirks) !=
         testfile::CheckGlobals::All)
@@ -195,7 +203,7 @@ private:
 std::optional<CandidateCheckPositions>
 findPlacesInText(ArrayRef<CompilerOutput> runs, const OldLabelChecks &labels,
                  const SourceWithChecks &context) {
-  return TextReader(labels, context).read(runs);
+  return TextPlaceFinder(labels, context).read(runs);
 }
 
 } // namespace recheck::languages

@@ -22,8 +22,9 @@ bool endsFunction(const Line &line) {
   return code == "}" || (code.starts_with("define") && code.ends_with("}"));
 }
 
-/// Only the label and its unbroken chain of `-NEXT` are generated, though the
-/// label also owns what a person has written below them.
+/// Whether `line` belongs to the generated checks of a function's data. Only
+/// the label and its unbroken chain of `-NEXT` are generated, though the label
+/// also owns what a person has written below them.
 bool isGeneratedData(const Line &line, bool followsData) {
   if (!line.owner || !testfile::isDataUnit(line.owner->unit.name))
     return false;
@@ -36,14 +37,14 @@ bool isGeneratedData(const Line &line, bool followsData) {
 }
 
 /// What the layout needs to know about the outputs.
-struct Printed {
+struct PrintedOutputSummary {
   llvm::StringSet<> functions;
   bool hasAttributesOrMetadata;
 };
 
-Printed summarize(ArrayRef<CompilerOutput> compilations) {
-  Printed printed{printedFunctions(compilations), false};
-  // Only a module without functions needs the answer.
+PrintedOutputSummary summarize(ArrayRef<CompilerOutput> compilations) {
+  PrintedOutputSummary printed{printedFunctions(compilations), false};
+  // Only a module without functions needs `hasAttributesOrMetadata`.
   if (printed.functions.empty())
     printed.hasAttributesOrMetadata =
         llvm::any_of(compilations, [](const CompilerOutput &each) {
@@ -53,9 +54,11 @@ Printed summarize(ArrayRef<CompilerOutput> compilations) {
   return printed;
 }
 
-class IrOutliner {
+/// Removes the old checks from IR, and adds slots for the new ones.
+class IrCheckSlotPlacer {
 public:
-  IrOutliner(const SourceWithChecks &context, const Printed &printed)
+  IrCheckSlotPlacer(const SourceWithChecks &context,
+                    const PrintedOutputSummary &printed)
       : context(context), printed(printed),
         wholeModule(context.quirks.script.checksGlobals) {}
 
@@ -100,8 +103,9 @@ private:
                      slots.begin(), slots.end());
   }
 
-  /// The script checks variables above the first function, so without one it
-  /// checks none. Its result counts only if it has something else to check.
+  /// Whether a module without functions gets checks of its global variables at
+  /// the end. LLVM's script checks them above the first function, so here it
+  /// checks none. We follow the script only if it has something else to check.
   bool wantsVariablesAtEnd() const {
     return !context.followsScript || context.options.allFunctions ||
            !printed.hasAttributesOrMetadata ||
@@ -111,7 +115,9 @@ private:
                         });
   }
 
-  /// Checks go below the comments that open a function. Blank lines there go.
+  /// Whether `line` starts a function's body; if so, adds the pending slot.
+  /// Checks go below the comments that open a function, and blank lines there
+  /// are dropped.
   bool startsBody(const Line &line) {
     if (line.text.empty())
       return false;
@@ -158,8 +164,9 @@ private:
     }
   }
 
-  /// The scripts miss a definition whose name is unusual or on a later line,
-  /// and one that follows a function whose closing brace shares its line.
+  /// Whether `definition` gets a slot for checks. LLVM's scripts miss a
+  /// definition whose name is unusual or on a later line, and one that follows
+  /// a function whose closing brace shares its line.
   bool opensSlot(const IrDefineLine &definition) const {
     return (!inFunction && reader.atDefine() &&
             consistsOf(definition.spelling.trim('"'), isNameChar)) ||
@@ -176,8 +183,8 @@ private:
       return true;
     if (!isCheckOf(line, context.prefixes))
       return false;
-    // Between functions, only what looks like the check of a global goes, with
-    // whatever continues it.
+    // Between functions, drop only what looks like the check of a global, and
+    // the checks that continue it.
     return inFunction || droppedPrevious || text.contains('@') ||
            text.contains("[[");
   }
@@ -193,15 +200,16 @@ private:
   }
 
   const SourceWithChecks &context;
-  const Printed &printed;
+  const PrintedOutputSummary &printed;
   bool wholeModule;
   const CheckOptions *lastOptions = &context.options;
   Outline outline;
   IrDefinitionFinder reader;
-  /// Its index in the outline.
+  /// The index in the outline of the latest `define` line.
   size_t latestDefine = 0;
-  /// In the outline: below the last function, or where such checks stood. Unset
-  /// if checks are disabled from there on.
+  /// The index in the outline for the checks of functions' data: below the last
+  /// function, or where such checks stood. Unset if checks are disabled from
+  /// there on.
   std::optional<size_t> placeOfData;
   std::vector<std::string> functions;
   /// Functions that get no slot, as the script would miss them.
@@ -209,7 +217,7 @@ private:
   std::optional<CheckSlot> pending;
   bool inData = false;
   bool inFunction = false;
-  /// One that a recorded `--function` leaves out.
+  /// The line is in a function that the header's `--function` leaves out.
   bool inOtherFunction = false;
   bool sawDefinition = false;
   bool droppedPrevious = false;
@@ -219,13 +227,14 @@ class IrLanguage final : public Language {
 public:
   IrLanguage() : Language(OutputSplitting::Function) {}
 
-  /// The scripts go by the extension, and would start a `.txt` file of IR with
-  /// a `#`, which no parser of IR takes.
+  /// The comment marker is `;` except in a `.mir` file. LLVM's scripts would
+  /// start a `.txt` file of IR with a `#`, which no parser of IR takes.
   StringRef comment(StringRef path) const override {
     return path.ends_with(".mir") ? "#" : ";";
   }
 
-  /// Even in a `.mir` file, IR has its own comments.
+  /// Checks start with `;`, since IR has its own comments even in a `.mir`
+  /// file.
   StringRef checkComment(StringRef /*path*/) const override { return ";"; }
 
   void markLiterals(Lines &lines) const override {
@@ -249,7 +258,7 @@ public:
                                                Diagnostics &diagnostics) {
       return context.options.includeGeneratedFunctions
                  ? layOutWithChecksAtEnd(context)
-                 : IrOutliner(context, printed).run(diagnostics);
+                 : IrCheckSlotPlacer(context, printed).run(diagnostics);
     };
   }
 };

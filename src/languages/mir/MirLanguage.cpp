@@ -35,9 +35,10 @@ llvm::StringSet<> findSingleBlockFunctions(ArrayRef<Line> lines) {
   return functions;
 }
 
-class MirOutliner {
+/// Removes the old checks from MIR, and adds slots for the new ones.
+class MirCheckSlotPlacer {
 public:
-  explicit MirOutliner(const SourceWithChecks &context)
+  explicit MirCheckSlotPlacer(const SourceWithChecks &context)
       : context(context), singleBlock(findSingleBlockFunctions(context.lines)) {
   }
 
@@ -134,7 +135,7 @@ class MirLanguage final : public Language {
 public:
   MirLanguage() : Language(OutputSplitting::Function) {}
 
-  /// Checks stand in a body, where a `#` would be no comment.
+  /// Checks start with `;`, since in a function's body a `#` is no comment.
   StringRef checkComment(StringRef /*path*/) const override { return ";"; }
 
   Expected<Layout> survey(const SourceWithChecks &,
@@ -142,7 +143,7 @@ public:
                           exec::Runner &) const override {
     return [printed = printedFunctions(compilations)](
                const SourceWithChecks &context, Diagnostics &diagnostics) {
-      return MirOutliner(context).run(printed, diagnostics);
+      return MirCheckSlotPlacer(context).run(printed, diagnostics);
     };
   }
 };

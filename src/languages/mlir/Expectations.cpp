@@ -30,7 +30,8 @@ std::vector<CommentAndTarget> findTargets(ArrayRef<Line> lines) {
 } // namespace
 
 std::vector<size_t> findSafePlaces(ArrayRef<Line> lines) {
-  // How far down the stretches reach that start at each line.
+  // For each line, the last line of any span from an expectation to its target
+  // that starts there.
   std::vector<size_t> reach(lines.size() + 1);
   for (auto [comment, target] : findTargets(lines)) {
     size_t &end = reach[std::min(comment, target)];

@@ -6,12 +6,12 @@
 
 namespace recheck::languages::mlir {
 
-/// For each line: the nearest one, at or above it, that checks can go above
-/// without parting such a comment from its target.
+/// For each line: the nearest line, at or above it, that checks can go above
+/// without parting an `expected-*` comment from its target.
 std::vector<size_t> findSafePlaces(ArrayRef<Line> lines);
 
-/// Whether each such comment still points at the same line. The lines of
-/// `after` have the numbers of `before`.
+/// Whether each `expected-*` comment still points at the same line. The lines
+/// of `after` have the numbers of `before`.
 bool keepsExpectations(ArrayRef<Line> before, ArrayRef<Line> after);
 
 } // namespace recheck::languages::mlir

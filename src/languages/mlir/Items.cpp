@@ -33,8 +33,9 @@ ArrayRef<CodeLine> openingOf(ArrayRef<CodeLine> operation) {
   });
 }
 
-/// Whether its contents are checked one by one. A label would make FileCheck
-/// forget any values that it passes to them.
+/// Whether the operations inside `operation` are checked one by one, as in a
+/// module. Not if it passes values to them, which a label would make FileCheck
+/// forget.
 bool isContainer(ArrayRef<CodeLine> operation, const OperationHead &head) {
   ArrayRef<CodeLine> opening = openingOf(operation);
   if (opening.size() == operation.size() ||
@@ -52,7 +53,8 @@ bool isContainer(ArrayRef<CodeLine> operation, const OperationHead &head) {
          });
 }
 
-/// In the generic form, its attributes may follow, and are worth a check.
+/// Whether `text` only closes a module. In the generic form the module's
+/// attributes may follow the brace, and such a line is worth a check.
 bool closesModule(StringRef text) {
   return text == "}" || startsWithAny(text, {"} loc(", "}) : () -> ()"});
 }
@@ -66,7 +68,8 @@ public:
   }
 
 private:
-  /// Gives the number of statements that it has dealt with.
+  /// Reads the item at the start of `rest`, and gives the number of statements
+  /// that it has consumed.
   size_t take(ArrayRef<CodeLine> rest) {
     const CodeLine &first = rest.front();
     if (!first.starts) {
@@ -82,7 +85,7 @@ private:
     }
     sawOperation = true;
     OperationHead head = readHead(first.text);
-    // What a module defined is out of sight, once the next operation starts.
+    // Forget the symbols of the nested modules that have ended.
     symbols.resize(first.depth + 1);
     if (isContainer(operation, head)) {
       operation = openingOf(operation);
@@ -110,7 +113,7 @@ private:
   }
 
   std::vector<TopLevelItem> items;
-  /// By depth.
+  /// The symbols that are defined so far, for each depth of nesting.
   std::vector<std::set<StringRef>> symbols;
   bool sawOperation = false;
 };

@@ -35,7 +35,8 @@ Outline layOut(const SourceWithChecks &context,
   return outline;
 }
 
-/// As in `line = 4`, `scopeLine: 4`, `line 4` or `:4:2`.
+/// Whether `check` may hold a line number, as in `line = 4`, `scopeLine: 4`,
+/// `line 4` or `:4:2`.
 bool mayHoldLineNumber(StringRef check) {
   static const RE2 number(R"([lL]ine(?: =|:)? ?\d|\d:\d)", RE2::Latin1);
   return RE2::PartialMatch({check.data(), check.size()}, number);
@@ -47,13 +48,15 @@ public:
 
   StringRef comment(StringRef /*path*/) const override { return "//"; }
 
-  /// Many languages are compiled to MLIR.
+  /// Takes the comment marker from the RUN lines, since many languages are
+  /// compiled to MLIR.
   StringRef commentIn(StringRef test) const override {
     return anyText().commentIn(test);
   }
 
   void refineOwners(Lines &lines, StringRef path) const override {
-    // The checks of MLIR's own generator have to be read like a person's.
+    // Only recheck's own checks count as generated. Those of MLIR's own
+    // generator have to be read like hand-written checks.
     bool isGenerated = llvm::any_of(lines, [](const Line &line) {
       return line.has(LineOwner::Role::Header) &&
              StringRef(line.text).rtrim().ends_with(" recheck");
@@ -101,7 +104,8 @@ public:
   bool changesOutput(StringRef path, ArrayRef<Line> before,
                      ArrayRef<Line> after,
                      ArrayRef<CompilerOutput>) const override {
-    // Another language may not take our comments where we put them.
+    // Assume a change for a source in another language, which may not take our
+    // comments where we put them.
     return (!path.ends_with(".mlir") && !path.ends_with(".ll")) ||
            !mlir::keepsExpectations(before, after) ||
            llvm::any_of(after, [](const Line &line) {

@@ -9,7 +9,8 @@ namespace {
 using filecheck::DirectiveKind;
 using testfile::Check;
 
-/// As in `#[[$MAP:.+]] = affine_map<...>` or `[[MAP:#.*]] = ...`.
+/// Whether `pattern` checks the definition of an alias, as in
+/// `#[[$MAP:.+]] = affine_map<...>` or `[[MAP:#.*]] = ...`.
 bool checksAlias(StringRef pattern) {
   if (!aliasDefinedBy(pattern).empty())
     return true;
@@ -26,13 +27,14 @@ std::string symbolMatchedBy(StringRef pattern) {
   return decodeSymbol(filecheck::unescape(pattern));
 }
 
-class UnitFinder {
+class MlirCheckOwnerFinder {
 public:
-  UnitFinder(ArrayRef<Line> lines, StringRef path, bool isGenerated)
+  MlirCheckOwnerFinder(ArrayRef<Line> lines, StringRef path, bool isGenerated)
       : lines(lines), source(lines, path), isGenerated(isGenerated),
         below(source.definitions()) {}
 
-  /// Empty if the check belongs to none. Checks must come from the top.
+  /// The unit that `check` belongs to; empty if there is none. The checks must
+  /// be passed in the order of the file.
   StringRef unitOf(const Check &check) {
     moveTo(check.index);
     if (std::string name = nameOpenedBy(check); !name.empty())
@@ -45,7 +47,8 @@ public:
   }
 
 private:
-  /// The units of one name in the chunk, and who has checked the latest.
+  /// Counts the chunk's units of one name, and notes where and under which
+  /// prefixes the latest has checks.
   struct Count {
     unsigned ordinal = 0;
     size_t stretch = 0;
@@ -77,12 +80,14 @@ private:
       isOpened = false;
   }
 
-  /// Inside it, or among the comments right above it.
+  /// Whether the line at `index` is inside the next definition, or among the
+  /// comments right above it.
   bool isAtDefinition(size_t index) const {
     return !below.empty() && below.front().chunk == chunk &&
            below.front().firstLine() <= std::max(index, endOfComments);
   }
 
+  /// The symbol that `word` in a label stands for; empty if there is none.
   /// People shorten `func.func @add_two(` to `add_two`, or even to `@add`.
   StringRef symbolLike(StringRef word) const {
     if (word.empty() || !source.definitionsOf(word).empty())
@@ -134,7 +139,9 @@ private:
     return StringRef(current).starts_with(leadingAliases);
   }
 
-  /// The blocks of several prefixes for one unit stand side by side.
+  /// Starts the checks of a unit called `name` under `prefix`. The blocks of
+  /// several prefixes for one unit stand side by side, so a repeated prefix
+  /// means the next unit of that name.
   void open(StringRef name, StringRef prefix) {
     bool isAliases = name == leadingAliases || name == trailingAliases;
     auto [entry, isNew] = counts.try_emplace(name);
@@ -178,12 +185,14 @@ private:
 void assignUnits(llvm::MutableArrayRef<Line> lines, StringRef path,
                  bool isGenerated) {
   using Role = LineOwner::Role;
-  UnitFinder finder(lines, path, isGenerated);
+  MlirCheckOwnerFinder finder(lines, path, isGenerated);
   std::shared_ptr<const LineOwner> previous;
-  // The checks point into the owners that they are about to lose.
+  // Read the checks from a copy, since they point into the owners that this
+  // loop replaces.
   Lines unrefined(lines.begin(), lines.end());
   for (const Check &check : testfile::findChecks(unrefined)) {
-    // The IR of a translation has its own ways.
+    // Leave the footer, and the checks of globals and attributes in translated
+    // LLVM IR, with the owners that they have.
     if (check.owner->role == Role::Footer ||
         check.owner->role == Role::Globals ||
         check.pattern.starts_with("Function Attrs:"))

@@ -9,9 +9,9 @@ namespace {
 
 using Holds = CheckSlot::Holds;
 
-class Placer {
+class MlirCheckSlotPlacer {
 public:
-  explicit Placer(const SourceWithChecks &context)
+  explicit MlirCheckSlotPlacer(const SourceWithChecks &context)
       : context(context), source(ParsedSource::of(context)),
         safePlaces(findSafePlaces(context.lines)) {}
 
@@ -63,7 +63,8 @@ private:
            context.optionSpans.at(definition->firstLine()).enabled;
   }
 
-  /// As many as can be, without changing their order.
+  /// Places as many of `units` above their definitions as is possible without
+  /// changing their order.
   void placeAtDefinitions(ArrayRef<StringRef> units) {
     std::vector<std::pair<StringRef, size_t>> candidates;
     std::vector<size_t> keys;
@@ -84,7 +85,8 @@ private:
         insert(unit, lastAbove(above));
   }
 
-  /// `units` are those of one chunk.
+  /// Places each of `units` that has no place yet next to its neighbours in the
+  /// output. `units` are those of one chunk.
   void placeBesideNeighbours(ArrayRef<StringRef> units, size_t chunk) {
     const StringRef *placed = llvm::find_if(
         units, [&](StringRef unit) { return places.contains(unit); });
@@ -100,7 +102,7 @@ private:
 
   Place lastAbove(size_t line) { return {line, slots[line].end()}; }
 
-  /// Above its first operation, or else at its end.
+  /// The place above the chunk's first operation, or else at the chunk's end.
   Place startOf(size_t chunk) {
     for (const TopLevelItem &item : source.chunks()[chunk].items)
       if (item.sort != TopLevelItem::Sort::Aliases)
@@ -138,7 +140,7 @@ private:
 
 Slots placeUnits(ArrayRef<std::vector<std::string>> outputs,
                  const SourceWithChecks &context) {
-  Placer placer(context);
+  MlirCheckSlotPlacer placer(context);
   for (ArrayRef<std::string> units : outputs)
     placer.add(units);
   return placer.finish();

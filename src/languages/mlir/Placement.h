@@ -8,12 +8,13 @@
 
 namespace recheck::languages::mlir {
 
-/// By the index of the line that they go above.
+/// Slots for checks, by the index of the line that they go above.
 using Slots = std::map<size_t, std::list<CheckSlot>>;
 
-/// `outputs` has the names of each RUN line's units, in order. Checks stand
-/// above their operation. FileCheck reads from the top, so those of a unit that
-/// the tool made or moved follow the checks of whatever it prints before.
+/// Chooses a slot for each unit's checks, normally above its operation.
+/// `outputs` has the names of each RUN line's units, in order. FileCheck reads
+/// from the top, so the checks of a unit that the tool made or moved follow
+/// those of the unit printed before it.
 Slots placeUnits(ArrayRef<std::vector<std::string>> outputs,
                  const SourceWithChecks &context);
 

@@ -14,16 +14,18 @@ StringRef unquoted(StringRef string) {
       string.size() > 1 && string.ends_with("\"") ? 1 : 0);
 }
 
-/// For the text after an `@`.
+/// Removes a symbol's name from `text`, which starts just after the `@`, and
+/// gives it without quotes.
 StringRef consumeSymbol(StringRef &text) {
   return text.starts_with("\"") ? unquoted(consumeString(text))
                                 : consumeWhile(text, isIdentifierChar);
 }
 
-/// Only keywords such as `private` stand between an operation and its symbol.
+/// Reads the symbol of an operation in its custom form. Only keywords such as
+/// `private` stand between the operation's name and its symbol.
 void readCustomSymbol(OperationHead &head) {
   StringRef text = head.rest.ltrim();
-  // In LLVM IR that is to be imported, types do too.
+  // In LLVM IR that is to be imported, types stand before the symbol too.
   if (head.operation == "define" || head.operation == "declare")
     text = text.substr(text.find('@'));
   while (!(text.starts_with("\"") ? consumeString(text)
@@ -47,7 +49,8 @@ void readGenericSymbol(OperationHead &head) {
   head.rest = text;
 }
 
-/// Otherwise it continues the operation above, as `outs(%b)` or `-> i32` do.
+/// Whether `text` starts an operation or an alias. Otherwise it continues the
+/// operation above, as `outs(%b)` or `-> i32` do.
 bool startsOperation(StringRef text) {
   if (text.starts_with("{-#") || !aliasDefinedBy(text).empty())
     return true;
@@ -211,7 +214,8 @@ void CodeLineReader::follow(StringRef code) {
   }
 }
 
-/// Whatever was left open inside the pair closes with it.
+/// Closes the innermost open bracket that `bracket` can close, and any that
+/// were left open inside it.
 void CodeLineReader::close(char bracket) {
   size_t opener = open.find_last_of(bracket == '}' ? "{" : "([{");
   if (opener == std::string::npos || (bracket != '}' && open[opener] == '{'))

@@ -40,7 +40,8 @@ StringRef functionStartedBy(StringRef code) {
   return "";
 }
 
-/// Attributes and documentation belong to the definition below them.
+/// Whether `code` is an attribute, a documentation comment or the like, which
+/// belongs to the definition below it.
 bool leadsIntoDefinition(StringRef code) {
   return startsWithAny(code, {"#[", "@", "///", "pragma(", "template",
                               "__attribute__"}) &&
@@ -107,7 +108,7 @@ llvm::StringMap<std::vector<size_t>> findDefinitionLines(ArrayRef<Line> lines,
            leadsIntoDefinition(StringRef(lines[first - 1].text).trim()))
       --first;
     found[name].push_back(first);
-    // flang calls each main program so.
+    // flang calls each Fortran program `main`.
     if (code.starts_with("program "))
       found["main"].push_back(first);
   }

@@ -34,9 +34,10 @@ struct PlacedFunction {
   size_t above = 0;
 };
 
-/// FileCheck needs the checks in the order of the output. So as many functions
-/// as can go above their definitions, and each other goes just before the next
-/// of those, or else at the end.
+/// Chooses the line above which each function's checks go. FileCheck needs them
+/// in the order of the output. So as many as possible go above their
+/// definitions, and the others just before the next such block, or else at the
+/// end.
 class FunctionPlacer {
 public:
   FunctionPlacer(ArrayRef<Line> lines, StringRef comment)
@@ -64,12 +65,13 @@ public:
     }
   }
 
-  /// In the order of the file.
+  /// The functions that have a place, in the order of the file.
   std::list<PlacedFunction> placed;
 
 private:
-  /// Reads backwards, so that of two swapped functions the one that is printed
-  /// first keeps its place.
+  /// Clears the fewest of `lines` that leave the rest in order. Reads
+  /// backwards, so that of two swapped functions the one that is printed first
+  /// keeps its place.
   void dropThoseOutOfOrder(std::vector<std::optional<size_t>> &lines) const {
     std::vector<size_t> candidates;
     std::vector<size_t> keys;
@@ -84,6 +86,7 @@ private:
     lines = std::move(kept);
   }
 
+  /// The line above which the checks of `symbol` would go, if one is known.
   /// Overloads take the definitions of their name in turn.
   std::optional<size_t> lineOf(StringRef symbol,
                                llvm::StringMap<size_t> &overloadsSeen) const {
@@ -158,8 +161,8 @@ public:
     };
   }
 
-  /// We cannot tell whether the output has line numbers, or whether the
-  /// language takes a comment where we put it.
+  /// Always true, since we cannot tell whether the output has line numbers, or
+  /// whether the language takes a comment where we put it.
   bool changesOutput(StringRef, ArrayRef<Line>, ArrayRef<Line>,
                      ArrayRef<CompilerOutput>) const override {
     return true;

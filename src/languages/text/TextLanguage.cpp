@@ -14,7 +14,8 @@ class TextLanguage final : public Language {
 public:
   TextLanguage() : Language(OutputSplitting::Whole) {}
 
-  /// For RUN lines that stand bare, or in a block comment.
+  /// Guesses the comment marker from the extension. This serves tests whose RUN
+  /// lines have no marker, or stand in a block comment.
   StringRef comment(StringRef path) const override {
     StringRef extension = llvm::sys::path::extension(path);
     if (extension == ".ll")
@@ -37,8 +38,8 @@ public:
       return "";
     StringRef above = test.split("RUN:").first;
     StringRef opening = above.substr(above.rfind('\n') + 1).ltrim();
-    // ARM's assembler takes this too, as in MC tests, and conflicts among such
-    // checks can be resolved.
+    // ARM's assembler takes `//` as well as `@`. Use `//`, as MC tests do,
+    // since conflicts among such checks can be resolved.
     if (opening.starts_with("@"))
       return "//";
     // In WebAssembly's text, one `;` is no comment. In IR, two mark prose.

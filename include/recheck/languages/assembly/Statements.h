@@ -14,10 +14,11 @@ struct AsmStatement {
   ArrayRef<Line> lines;
 
   StringRef text() const { return StringRef(lines.front().text).ltrim(); }
-  /// Whether it is a comment with another marker than the checks have.
+  /// Whether the statement is a comment with another marker than the checks
+  /// have.
   bool isComment() const;
-  /// Whether it is an instruction, which does not affect other lines and prints
-  /// something if it is valid.
+  /// Whether the statement is an instruction, which does not affect other lines
+  /// and prints something if it is valid.
   bool isInstruction() const;
 };
 

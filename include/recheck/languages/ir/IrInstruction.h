@@ -8,8 +8,8 @@
 
 namespace recheck::languages {
 
-/// All parts point into the line, here
-/// `%sum = add nuw <2 x i8> %x, splat (i8 1), !dbg !7`.
+/// An instruction in parts, which all point into its line. The examples below
+/// are from `%sum = add nuw <2 x i8> %x, splat (i8 1), !dbg !7`.
 struct IrInstruction {
   struct Operand {
     /// `<2 x i8>`, also for an operand that shares the type of the one before.
@@ -32,11 +32,12 @@ struct IrInstruction {
   StringRef callee;
   /// The type that a call returns, or that a cast gives.
   StringRef resultType;
-  /// Without `align 4` and attached metadata.
+  /// The operands, without `align 4` and attached metadata.
   std::vector<Operand> operands;
 };
 
-/// Gives nothing for a label, a comment, or a line outside a function's body.
+/// Splits a line of IR into the parts of an instruction. Gives nothing for a
+/// label, a comment, or a line outside a function's body.
 std::optional<IrInstruction> parseInstruction(StringRef line);
 
 /// Splits at blanks that no bracket or string encloses, and where IR needs no

@@ -9,8 +9,8 @@
 
 namespace recheck::languages {
 
-/// Removes a string, a comment, a name such as `%x` or `@"a b"`, or else one
-/// character.
+/// Removes the first token of `text` and gives it: a string, a comment, a name
+/// such as `%x` or `@"a b"`, or else one character.
 StringRef consumeIrToken(StringRef &text);
 
 StringRef withoutIrComment(StringRef line);
@@ -23,11 +23,11 @@ std::string unquoteName(StringRef name);
 
 /// The first line of a function definition, in parts.
 struct IrDefineLine {
-  /// Between `define` and the `@`.
+  /// The text between `define` and the `@`.
   StringRef returnType;
   /// The function's name as it is written, with any quotes.
   StringRef spelling;
-  /// From the opening parenthesis on.
+  /// The rest of the line, from the opening parenthesis on.
   StringRef signature;
 
   std::string name() const { return unquoteName(spelling); }

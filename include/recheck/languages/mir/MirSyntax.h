@@ -8,7 +8,7 @@ namespace recheck::languages {
 /// The value of a `name:` line, without quotes; empty for any other line.
 StringRef parseMirName(StringRef line);
 
-/// Whether the scripts can read the name.
+/// Whether LLVM's update scripts can read this name of a machine function.
 bool isPlainMirName(StringRef name);
 
 /// Whether `line` starts a basic block, as `  bb.1.exit:` does.

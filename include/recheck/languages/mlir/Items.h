@@ -1,5 +1,6 @@
-// Cuts a chunk into the pieces that are checked one by one. Source and output
-// are cut alike, which is how a piece of output finds its place.
+// Cuts a chunk of MLIR (the text between two `// -----` markers) into the items
+// that are checked one by one. Source and output are cut alike, which is how an
+// item of the output finds its place in the source.
 #pragma once
 
 #include "recheck/languages/mlir/Syntax.h"
@@ -24,7 +25,7 @@ struct TopLevelItem {
   };
 
   Sort sort;
-  /// The decoded symbol, or one of the names above.
+  /// The decoded symbol, or for an item without one a name such as `<module>`.
   std::string name;
   ArrayRef<CodeLine> statements;
   /// The item is in the transform dialect, so it may be a script that only says
@@ -32,7 +33,8 @@ struct TopLevelItem {
   bool isScript = false;
 };
 
-/// Descends into modules. A bare `module {` is no item, unless it is empty.
+/// Splits a chunk into its items, and descends into modules. A bare `module {`
+/// is no item, unless it is empty.
 std::vector<TopLevelItem> findItems(ArrayRef<CodeLine> chunk);
 
 /// Whether the operation is `module {`, with no name or attributes to check.

@@ -10,7 +10,7 @@ class ParsedSource {
 public:
   /// What lies between two split markers.
   struct Chunk {
-    /// The index of the line after its last one.
+    /// The index of the line after the chunk's last line.
     size_t end = 0;
     std::vector<CodeLine> statements;
     std::vector<TopLevelItem> items;
@@ -25,12 +25,12 @@ public:
     size_t lastLine() const { return item->statements.back().line; }
   };
 
-  /// The object points into `lines`. It finds items only in `.mlir` and `.ll`
-  /// files.
+  /// Parses `lines`, and keeps pointers into them. Finds items only in `.mlir`
+  /// and `.ll` files.
   ParsedSource(ArrayRef<Line> lines, StringRef path);
   ParsedSource(const ParsedSource &) = delete;
 
-  /// Reads the lines of `context` once for all who ask.
+  /// The parsed source of `context`, which is computed once and then shared.
   static const ParsedSource &of(const SourceWithChecks &context);
 
   /// The chunks of `-split-input-file`. There is at least one.
@@ -42,12 +42,13 @@ public:
   /// The source's definition of `unit`; null if the tool has created it.
   const Definition *definitionOfUnit(StringRef unit) const;
 
-  /// For the item called `name` that follows `ordinal` others of that name in
-  /// its chunk. Names repeat, so this may be `f (chunk 3)` or `f (no. 2)`.
+  /// The unit name of the item called `name` that follows `ordinal` others of
+  /// that name in its chunk. Names repeat, so this may be `f (chunk 3)` or
+  /// `f (no. 2)`.
   std::string unitName(StringRef name, size_t chunk, unsigned ordinal) const;
   size_t chunkOfUnit(StringRef unit) const;
 
-  /// As in `chunk 1`, for the chunk at index 0.
+  /// Names a chunk: `chunk 1` for the chunk at index 0.
   static std::string nameOfChunk(size_t chunk);
 
 private:

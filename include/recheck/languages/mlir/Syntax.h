@@ -39,14 +39,15 @@ inline bool isAlias(StringRef mention) {
   return mention.front() == '#' || mention.front() == '!';
 }
 
-/// How an operation starts. All are parts of its text, which may be a pattern.
+/// The start of an MLIR operation, in parts. All parts point into the
+/// operation's text, which may also be the pattern of a check.
 struct OperationHead {
   /// The values that the operation defines, as in `%a, %b:2`.
   StringRef results;
   /// The operation's name, without the quotes of the generic form.
   StringRef operation;
   bool isGeneric = false;
-  /// The symbol that it seems to define.
+  /// The symbol that the operation seems to define.
   StringRef symbol;
   /// The text after the symbol; without a symbol, after the operation's name.
   StringRef rest;
@@ -83,7 +84,8 @@ struct CodeLine {
 /// Follows the brackets of one chunk, line by line.
 class CodeLineReader {
 public:
-  /// `code` must have no comment, and must not be blank.
+  /// Reads the next line of the chunk. `code` must have no comment, and must
+  /// not be blank.
   CodeLine read(StringRef code, size_t line);
 
 private:

@@ -4,7 +4,8 @@
 
 namespace recheck::languages {
 
-/// Like `isCheckOf`, for any comment marker.
+/// Whether `line` is nothing but a check under one of `prefixes`. Like
+/// `isCheckOf`, but for any comment marker.
 bool holdsOnlyCheck(const Line &line, const PrefixSet &prefixes);
 
 } // namespace recheck::languages
