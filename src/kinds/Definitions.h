@@ -5,7 +5,7 @@
 
 namespace recheck::kinds {
 
-/// A profile for each of LLVM's `update_*_test_checks.py`.
+/// A kind of test for each of LLVM's `update_*_test_checks.py`.
 std::vector<TestKind> llvmScripts();
 
 // The kinds for MLIR, which no script has.
@@ -17,7 +17,7 @@ TestKind translation();
 /// A source in another language, whose RUN lines print IR, assembly or MLIR.
 TestKind otherSource();
 
-/// For the output that no other kind knows.
+/// The kind for output that no other kind knows.
 TestKind text();
 
 } // namespace recheck::kinds

@@ -32,7 +32,8 @@ TestKind otherSource() {
           .ineffectiveOptions = "--keep-indentation --all-functions",
           .language = languages::anySource(),
           .format = formats::llvmIr(),
-          // It lays out a test whose RUN lines are of other kinds.
+          // No output selects this kind. It only places the checks of RUN lines
+          // that are of other kinds.
           .fits = [](const OutputSample &) { return false; },
           .laysOutOtherLanguages = true};
 }

@@ -14,7 +14,8 @@ bool hasLineStarting(StringRef text, StringRef start) {
 /// Whether the checks of a function would have a place in the test. An unknown
 /// tool may print functions that come from anywhere.
 bool hasFunctions(const OutputSample &sample) {
-  // If it fails, it only quotes them.
+  // An unknown tool that is expected to fail only quotes functions in its
+  // messages.
   if (sample.compiler.role.empty() &&
       sample.compiler.expect != lit::Command::Expect::Success)
     return false;
@@ -25,19 +26,22 @@ bool hasFunctions(const OutputSample &sample) {
          hasLineStarting(sample.source, "define ");
 }
 
-/// A message may quote the first line of a function.
+/// Whether `output` has both the start and the end of an IR function. A message
+/// may quote the `define` line alone.
 bool hasWholeFunction(StringRef output) {
   return hasLineStarting(output, "define ") && hasLineStarting(output, "}");
 }
 
-/// Their `Function:` lines look like the headings of a report. A test that
-/// has been generated as one stays so.
+/// Whether the output is YAML remarks, whose `Function:` lines look like the
+/// headings of an analysis report. False for a test that has already been
+/// generated as an analysis test.
 bool hasRemarks(const OutputSample &sample) {
   return sample.output.starts_with("--- !") &&
          !sample.source.contains("update_analyze_test_checks");
 }
 
-/// IR may have a block called `body`, whose label a comment follows.
+/// Whether `output` has the `body:` of a MIR function. IR may have a block
+/// called `body`, whose label a comment follows.
 bool hasMachineBody(StringRef output) {
   return llvm::any_of(
       llvm::drop_begin(llvm::split(output, "\nbody: ")),
@@ -50,7 +54,8 @@ bool asksForIr(const testfile::CheckOptions &options) {
          options.preserveNames;
 }
 
-/// A disassembler prints instructions too, but none of these.
+/// Whether `output` has assembler directives such as `.globl`. They tell a
+/// compiler's assembly from a disassembler's listing.
 bool hasDirectives(StringRef output) {
   while (!output.empty()) {
     StringRef line = consumeLine(output).ltrim();
@@ -115,7 +120,7 @@ bool isIr(const OutputSample &sample) {
 }
 
 bool isMcListing(const OutputSample &sample) {
-  // If it writes an object, only its messages can be checked.
+  // If llvm-mc writes an object, only its messages can be checked.
   if (sample.compiler.role == "llvm-mc")
     return sample.compiler.valueOf("filetype") != "obj" ||
            llvm::is_contained(

@@ -122,19 +122,19 @@ TestKind clang() {
 }
 
 TestKind mc() {
-  return {
-      .name = "mc",
-      .script = "update_mc_test_checks.py",
-      .options = "--llvm-mc-binary --tool --default-march --unique --sort",
-      .ineffectiveOptions =
-          "--all-functions --check-data --keep-indentation --merge-lines",
-      .language = languages::assemblyByStatement(),
-      .format = formats::mcListing(),
-      .fits = isMcListing,
-      .tool = "llvm-mc",
-      // Checks below each line make sense only if the test is what it reads.
-      .onlyExtensions = {".s", ".S", ".asm", ".txt"},
-      .runLines = {.toolStage = Stage::First, .takesNot = true}};
+  return {.name = "mc",
+          .script = "update_mc_test_checks.py",
+          .options = "--llvm-mc-binary --tool --default-march --unique --sort",
+          .ineffectiveOptions =
+              "--all-functions --check-data --keep-indentation --merge-lines",
+          .language = languages::assemblyByStatement(),
+          .format = formats::mcListing(),
+          .fits = isMcListing,
+          .tool = "llvm-mc",
+          // Checks below each line make sense only if the test file is
+          // llvm-mc's input.
+          .onlyExtensions = {".s", ".S", ".asm", ".txt"},
+          .runLines = {.toolStage = Stage::First, .takesNot = true}};
 }
 
 TestKind mca() {

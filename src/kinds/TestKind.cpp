@@ -5,7 +5,8 @@
 namespace recheck::kinds {
 
 bool isInOtherLanguage(StringRef path, StringRef text) {
-  // The last ones are not programs at all, whatever a RUN line prints.
+  // Files with the extensions from `""` on are not programs at all, whatever a
+  // RUN line prints.
   return !llvm::is_contained({".ll", ".mir", ".mlir", ".s", ".S", ".asm", "",
                               ".td", ".test", ".txt", ".yaml"},
                              llvm::sys::path::extension(path)) &&

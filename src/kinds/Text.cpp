@@ -6,7 +6,8 @@
 namespace recheck::kinds {
 namespace {
 
-/// If a compiler prints nothing, or bitcode, its own kind has better advice.
+/// Whether the output can be checked as plain text. Not if a known compiler
+/// prints nothing, or bitcode: that compiler's kind gives better advice then.
 bool isText(const OutputSample &sample) {
   return sample.compiler.role.empty() ||
          (!sample.output.trim().empty() && !sample.output.contains('\0'));

@@ -15,12 +15,12 @@ using Group = RunLineAgreement::Group;
 using Totals = std::unordered_map<RunSet, size_t>;
 
 /// One output of a unit, and the RUN lines that print it.
-struct Version {
+struct FunctionVersion {
   const OutputUnit *unit;
   RunSet runs;
 };
 
-/// Counts the label too.
+/// The number of check lines that `unit` needs, its label included.
 size_t linesOf(const OutputUnit &unit) {
   size_t lines = 1;
   for (const std::string *text :
@@ -39,9 +39,9 @@ std::vector<Group> inOrder(const Totals &totals) {
   return groups;
 }
 
-/// Versions that could share lines. Order is left out of the estimate, which
-/// is far cheaper than aligning every pair.
-struct Cluster {
+/// Versions of one function whose checks could share lines. The estimate
+/// ignores the order of lines, which is far cheaper than aligning every pair.
+struct SimilarVersions {
   RunSet runs;
   /// The sorted hashes of the lines that all its versions have.
   std::vector<uint64_t> common;
@@ -49,9 +49,9 @@ struct Cluster {
   size_t versions = 1;
 };
 
-Cluster clusterOf(const Version &version) {
-  // The label.
-  Cluster cluster{version.runs, {0}};
+SimilarVersions clusterOf(const FunctionVersion &version) {
+  // The hash 0 stands for the label, which all versions share.
+  SimilarVersions cluster{version.runs, {0}};
   for (StringRef line : splitLines(version.unit->body))
     cluster.common.push_back(llvm::xxh3_64bits(line));
   llvm::sort(cluster.common);
@@ -59,10 +59,10 @@ Cluster clusterOf(const Version &version) {
   return cluster;
 }
 
-Cluster join(const Cluster &a, const Cluster &b) {
-  Cluster both{.runs = a.runs | b.runs,
-               .longest = std::max(a.longest, b.longest),
-               .versions = a.versions + b.versions};
+SimilarVersions join(const SimilarVersions &a, const SimilarVersions &b) {
+  SimilarVersions both{.runs = a.runs | b.runs,
+                       .longest = std::max(a.longest, b.longest),
+                       .versions = a.versions + b.versions};
   std::ranges::set_intersection(a.common, b.common,
                                 std::back_inserter(both.common));
   return both;
@@ -70,8 +70,8 @@ Cluster join(const Cluster &a, const Cluster &b) {
 
 /// Joins the two most alike clusters until no more would share their lines.
 /// Each is credited with what it saves beyond the cluster that it goes into.
-void addSavings(ArrayRef<Version> versions, Totals &savings) {
-  auto credit = [&](const Cluster &cluster, size_t sharedAbove) {
+void addSavings(ArrayRef<FunctionVersion> versions, Totals &savings) {
+  auto credit = [&](const SimilarVersions &cluster, size_t sharedAbove) {
     if (cluster.versions > 1 && cluster.common.size() > sharedAbove)
       savings[cluster.runs] +=
           (cluster.versions - 1) * (cluster.common.size() - sharedAbove);
@@ -80,11 +80,11 @@ void addSavings(ArrayRef<Version> versions, Totals &savings) {
     size_t common, first, second;
     auto operator<=>(const Pair &) const = default;
   };
-  std::vector<Cluster> clusters;
+  std::vector<SimilarVersions> clusters;
   std::vector<Pair> heap;
-  auto add = [&](Cluster cluster) {
+  auto add = [&](SimilarVersions cluster) {
     for (auto [index, other] : llvm::enumerate(clusters)) {
-      Cluster both = join(other, cluster);
+      SimilarVersions both = join(other, cluster);
       if (worthSharing(both.common.size(), both.longest)) {
         heap.push_back({both.common.size(), index, clusters.size()});
         std::push_heap(heap.begin(), heap.end());
@@ -92,32 +92,32 @@ void addSavings(ArrayRef<Version> versions, Totals &savings) {
     }
     clusters.push_back(std::move(cluster));
   };
-  for (const Version &version : versions)
+  for (const FunctionVersion &version : versions)
     add(clusterOf(version));
 
   while (!heap.empty()) {
     std::pop_heap(heap.begin(), heap.end());
-    Cluster &first = clusters[heap.back().first];
-    Cluster &second = clusters[heap.back().second];
+    SimilarVersions &first = clusters[heap.back().first];
+    SimilarVersions &second = clusters[heap.back().second];
     heap.pop_back();
     if (first.runs.none() || second.runs.none())
       continue;
-    Cluster both = join(first, second);
+    SimilarVersions both = join(first, second);
     credit(std::exchange(first, {}), both.common.size());
     credit(std::exchange(second, {}), both.common.size());
     add(std::move(both));
   }
-  for (const Cluster &cluster : clusters)
+  for (const SimilarVersions &cluster : clusters)
     credit(cluster, 0);
 }
 
 void addVersion(const OutputUnit &unit, size_t run, Reconcile reconcile,
-                std::vector<Version> &versions) {
-  auto known = llvm::find_if(versions, [&](const Version &version) {
+                std::vector<FunctionVersion> &versions) {
+  auto known = llvm::find_if(versions, [&](const FunctionVersion &version) {
     return version.unit->checksSameAs(unit);
   });
   if (known == versions.end())
-    known = llvm::find_if(versions, [&](const Version &version) {
+    known = llvm::find_if(versions, [&](const FunctionVersion &version) {
       return reconcile(*version.unit, unit).has_value();
     });
   if (known == versions.end())
@@ -137,7 +137,7 @@ bool comesBefore(const RunSet &a, const RunSet &b) {
 }
 
 RunLineAgreement findAgreement(const RunLineOutputsToCompare &question) {
-  llvm::MapVector<StringRef, std::vector<Version>> byName;
+  llvm::MapVector<StringRef, std::vector<FunctionVersion>> byName;
   RunSet all;
   for (auto [run, units] : llvm::enumerate(question.outputs)) {
     all.set(run);
@@ -152,15 +152,16 @@ RunLineAgreement findAgreement(const RunLineOutputsToCompare &question) {
     // No prefix helps a RUN line that prints several versions.
     RunSet printing;
     RunSet ambiguous;
-    for (const Version &version : versions) {
+    for (const FunctionVersion &version : versions) {
       ambiguous |= printing & version.runs;
       printing |= version.runs;
     }
-    for (Version &version : versions)
+    for (FunctionVersion &version : versions)
       version.runs &= ~ambiguous;
-    std::erase_if(versions, [](const Version &v) { return v.runs.none(); });
+    std::erase_if(versions,
+                  [](const FunctionVersion &v) { return v.runs.none(); });
 
-    for (const Version &version : versions)
+    for (const FunctionVersion &version : versions)
       groups[version.runs] += linesOf(*version.unit);
     if (printing != all)
       groups.try_emplace(all & ~printing);

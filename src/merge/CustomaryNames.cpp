@@ -1,7 +1,7 @@
-// A name is taken over only for RUN lines that are like those it was given to,
-// and that have the options which it stands for in the folder as a whole. Else
-// `RV64I`, the commonest name of a line without extensions, would go on
-// riscv32.
+// Learns prefix names from the other tests of a folder. A name is taken over
+// only for RUN lines that are like those it was given to, and that have the
+// options which it stands for in the folder as a whole. Else `RV64I`, the
+// commonest name of a line without extensions, would go on riscv32.
 
 #include "recheck/merge/Vocabulary.h"
 
@@ -16,20 +16,26 @@ namespace {
 
 using WordSet = std::set<StringRef>;
 
-/// In a larger folder, a name that one test uses is no custom.
+/// In a folder with more tests than this, a prefix name that only one test uses
+/// does not count as customary.
 constexpr size_t mostTestsOfSmallFolder = 20;
-/// Nor is one that fewer than one in so many of the like RUN lines have.
+/// A prefix name is not customary if fewer than one in this many of the similar
+/// RUN lines have it.
 constexpr unsigned rarestShare = 8;
 
-/// A RUN line's words, and those of them that set it apart in its test.
-struct Traits {
+/// The words for a RUN line's options: all of them, and those that set it apart
+/// from the other RUN lines of its test.
+struct RunLineWords {
   WordSet all;
   WordSet own;
 };
 
-/// Of words that come together, as `GFX10` and `GFX1030` may, the first counts.
-template <typename Lists> std::vector<Traits> traitsOf(const Lists &lists) {
-  std::vector<Traits> traits;
+/// Finds the words that set each RUN line of a test apart. Of words that are
+/// always on the same RUN lines, as `GFX10` and `GFX1030` may be, only the
+/// first counts.
+template <typename Lists>
+std::vector<RunLineWords> traitsOf(const Lists &lists) {
+  std::vector<RunLineWords> traits;
   llvm::MapVector<StringRef, RunSet> runsOf;
   RunSet all;
   for (const OptionWords &words : lists) {
@@ -49,39 +55,39 @@ template <typename Lists> std::vector<Traits> traitsOf(const Lists &lists) {
   return traits;
 }
 
-/// What the folder shows of one name.
-struct Usage {
+/// How the tests of a folder use one prefix name.
+struct PrefixNameUsage {
   unsigned lines = 0;
-  /// On how many of those lines each word occurs.
+  /// For each option word, how many RUN lines with the prefix have that word.
   llvm::StringMap<unsigned> words;
-  /// For each of our RUN lines, the tests in which its like has the name, and
-  /// those in which it lacks it.
+  /// For each RUN line of this test, how many other tests give the prefix to
+  /// their similar RUN lines, and how many do not.
   std::vector<unsigned> with;
   std::vector<unsigned> without;
 
-  bool isMeantFor(const Traits &run) const {
+  bool isMeantFor(const RunLineWords &run) const {
     return llvm::all_of(words, [&](const auto &word) {
       return 4 * word.second < 3 * lines || run.all.contains(word.first());
     });
   }
 };
 
-class Survey {
+class NeighbourPrefixSurvey {
 public:
-  explicit Survey(ArrayRef<OptionWords> runs)
+  explicit NeighbourPrefixSurvey(ArrayRef<OptionWords> runs)
       : ours(traitsOf(runs)), testsWithLike(runs.size()) {
-    for (const Traits &run : ours)
+    for (const RunLineWords &run : ours)
       telling.insert(run.own.begin(), run.own.end());
   }
 
   void add(ArrayRef<RunLineOfNeighbourTest> test) {
-    std::vector<Traits> theirs = traitsOf(
+    std::vector<RunLineWords> theirs = traitsOf(
         llvm::map_range(test, std::mem_fn(&RunLineOfNeighbourTest::options)));
     std::map<StringRef, RunSet> names;
     for (auto [index, run] : llvm::enumerate(test))
       for (StringRef prefix : run.prefixes) {
         names[prefix].set(index);
-        Usage &usage = usages[prefix];
+        PrefixNameUsage &usage = usages[prefix];
         ++usage.lines;
         for (StringRef word : theirs[index].all)
           ++usage.words[word];
@@ -90,7 +96,8 @@ public:
     for (auto [run, alike] : llvm::zip(ours, likes))
       for (auto [index, other] : llvm::enumerate(theirs))
         alike[index] = areAlike(run, other);
-    // Only a test that has the same contrast shows what people call its sides.
+    // Skip a test unless it has RUN lines like at least two of this test's.
+    // Only then does it show how people name the difference.
     if (llvm::count_if(likes, std::mem_fn(&RunSet::any)) < 2)
       return;
     for (auto [count, alike] : llvm::zip(testsWithLike, likes))
@@ -104,7 +111,8 @@ public:
     std::multimap<unsigned, CustomaryName, std::greater<>> byUse;
     for (const auto &[text, usage] : usages) {
       CustomaryName name{text.str()};
-      // The evidence for its least certain RUN line, in it or out of it.
+      // The fewest tests that back the decision to give one of the RUN lines
+      // this name, or to withhold it.
       unsigned evidence = UINT_MAX;
       bool isRare = false;
       for (auto [index, with, without] :
@@ -124,7 +132,7 @@ public:
   }
 
 private:
-  bool areAlike(const Traits &run, const Traits &other) const {
+  bool areAlike(const RunLineWords &run, const RunLineWords &other) const {
     return std::ranges::includes(other.all, run.own) &&
            std::ranges::includes(run.all, other.own) &&
            llvm::none_of(other.all, [&](StringRef word) {
@@ -132,17 +140,19 @@ private:
            });
   }
 
-  /// `NO-ZBB` says nothing in a test where no RUN line has `ZBB`.
-  bool deniesOtherOption(StringRef name, ArrayRef<Traits> theirs) const {
+  /// Whether `name` negates an option that sets apart RUN lines of the other
+  /// test, but not of this one. `NO-ZBB` says nothing in a test where no RUN
+  /// line has `ZBB`.
+  bool deniesOtherOption(StringRef name, ArrayRef<RunLineWords> theirs) const {
     StringRef denied = name.split("NO").second.ltrim("-_");
     return !telling.contains(denied) &&
-           llvm::any_of(theirs, [&](const Traits &run) {
+           llvm::any_of(theirs, [&](const RunLineWords &run) {
              return run.own.contains(denied);
            });
   }
 
   static void vote(ArrayRef<RunSet> likes, const RunSet &members,
-                   Usage &usage) {
+                   PrefixNameUsage &usage) {
     usage.with.resize(likes.size());
     usage.without.resize(likes.size());
     for (auto [index, alike] : llvm::enumerate(likes))
@@ -150,11 +160,11 @@ private:
         ++(isSubset(alike, members) ? usage.with : usage.without)[index];
   }
 
-  std::vector<Traits> ours;
+  std::vector<RunLineWords> ours;
   std::vector<unsigned> testsWithLike;
-  /// The words that set any of them apart.
+  /// The option words that set any RUN line of this test apart from the others.
   WordSet telling;
-  std::map<StringRef, Usage> usages;
+  std::map<StringRef, PrefixNameUsage> usages;
 };
 
 } // namespace
@@ -162,7 +172,7 @@ private:
 std::vector<CustomaryName>
 findCustomaryNames(ArrayRef<OptionWords> runs,
                    ArrayRef<ArrayRef<RunLineOfNeighbourTest>> tests) {
-  Survey survey(runs);
+  NeighbourPrefixSurvey survey(runs);
   for (ArrayRef<RunLineOfNeighbourTest> test : tests)
     survey.add(test.take_front(RunSet().size()));
   return survey.names(tests.size() > mostTestsOfSmallFolder ? 3 : 1);

@@ -11,7 +11,8 @@
 namespace recheck::merge {
 namespace {
 
-/// A label and a return are too little to have in common.
+/// The fewest common lines for which blocks are interleaved. A label and a
+/// return are too little.
 constexpr size_t minSharedLines = 3;
 
 bool isMost(size_t common, size_t all) { return 2 * common > all; }
@@ -22,7 +23,8 @@ struct CommonPrefix {
   std::vector<size_t> blocks;
 };
 
-/// The widest first. There is none if a RUN line reads two of the blocks.
+/// Finds the prefixes under which several blocks could share lines, the widest
+/// first. There are none if a RUN line reads two of the blocks.
 std::vector<CommonPrefix> findCommonPrefixes(ArrayRef<CheckBlockText> blocks,
                                              const PrefixTable &table) {
   llvm::DenseMap<size_t, size_t> blockOfColumn;
@@ -60,14 +62,15 @@ std::vector<CommonPrefix> findCommonPrefixes(ArrayRef<CheckBlockText> blocks,
   return commonPrefixes;
 }
 
-/// For some of the blocks, by index: a stretch of their checks.
-using Stretches = std::map<size_t, ArrayRef<std::string>>;
+/// Maps the index of a block to a range of that block's checks.
+using CheckRangesByBlock = std::map<size_t, ArrayRef<std::string>>;
 /// For each common line, its position in each of a common prefix's stretches.
 using Alignment = std::vector<std::vector<size_t>>;
 using Threshold = function_ref<bool(size_t common, size_t longest)>;
 
-/// Empty unless the common lines are `enough`.
-Alignment align(const CommonPrefix &shared, const Stretches &stretches,
+/// Finds the check lines that all blocks of `shared` have in common. Empty
+/// unless there are `enough` of them.
+Alignment align(const CommonPrefix &shared, const CheckRangesByBlock &stretches,
                 Threshold enough) {
   size_t longest = 0;
   for (size_t block : shared.blocks) {
@@ -101,8 +104,10 @@ public:
   LineSharer(ArrayRef<CheckBlockText> blocks, const PrefixTable &table)
       : blocks(blocks), commonPrefixes(findCommonPrefixes(blocks, table)) {}
 
-  /// The groups, each in the place of its first block.
-  std::map<size_t, BlockGroup> divide(Stretches stretches,
+  /// Interleaves the blocks that share `enough` lines, and leaves each other
+  /// block as a group of its own. A group's key is the index of its first
+  /// block.
+  std::map<size_t, BlockGroup> divide(CheckRangesByBlock stretches,
                                       Threshold enough) const {
     std::map<size_t, BlockGroup> groups;
     for (const CommonPrefix &shared : commonPrefixes) {
@@ -126,11 +131,12 @@ private:
             blocks[block].onlyLabel};
   }
 
-  BlockGroup interleave(const CommonPrefix &shared, const Stretches &stretches,
+  BlockGroup interleave(const CommonPrefix &shared,
+                        const CheckRangesByBlock &stretches,
                         const Alignment &rows) const {
     BlockGroup group;
     for (size_t row = 0; row <= rows.size(); ++row) {
-      Stretches gap;
+      CheckRangesByBlock gap;
       for (auto [index, block] : llvm::enumerate(shared.blocks)) {
         ArrayRef<std::string> checks = stretches.at(block);
         if (row < rows.size())
@@ -174,7 +180,7 @@ bool worthSharing(size_t common, size_t longestBlock) {
 
 std::vector<BlockGroup> shareLines(ArrayRef<CheckBlockText> blocks,
                                    const PrefixTable &table) {
-  Stretches whole;
+  CheckRangesByBlock whole;
   for (auto [index, block] : llvm::enumerate(blocks))
     whole[index] = block.checks;
   std::vector<BlockGroup> groups;

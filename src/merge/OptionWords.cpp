@@ -1,4 +1,5 @@
-// What people call the options that set RUN lines apart.
+// Turns a compiler's options into words for prefix names: `-mtriple=riscv32`
+// gives `RV32`.
 
 #include "recheck/merge/Vocabulary.h"
 #include "recheck/support/Text.h"
@@ -11,7 +12,8 @@
 namespace recheck::merge {
 namespace {
 
-/// A longer option goes by its first word or its last few.
+/// An option with a longer name than this is shortened to its first word or its
+/// last few.
 constexpr size_t maxWordSize = 14;
 
 StringRef customaryName(StringRef name) {
@@ -58,7 +60,8 @@ void addWord(StringRef start, StringRef text, OptionWords &words) {
   std::string capitals = toCapitals(customaryName(text));
   StringRef name = capitals;
   if (name.size() > maxWordSize) {
-    // These only say whose option it is.
+    // Skip a first word that only names the option's target or pass, or is as
+    // vague as `USE`.
     if (!startsWithAny(name, {"AARCH64-", "AMDGPU-", "ARM-", "EXPERIMENTAL-",
                               "FORCE-", "LOOP-", "MIPS-", "NVPTX-", "PPC-",
                               "PREFER-", "RISCV-", "SLP-", "USE-", "X86-"}))
@@ -83,11 +86,17 @@ void addSwitch(StringRef name, bool on, OptionWords &words) {
     addWord(on ? "" : "NO-", name, words);
 }
 
-/// The order in which a name has its words.
-enum Topic : uint8_t { Triple, Processor, Features, Other, TopicCount };
+/// What an option selects. A prefix name has its words in this order.
+enum OptionCategory : uint8_t {
+  Triple,
+  Processor,
+  Features,
+  Other,
+  OptionCategoryCount
+};
 
-Topic topicOf(StringRef option) {
-  return llvm::StringSwitch<Topic>(option)
+OptionCategory topicOf(StringRef option) {
+  return llvm::StringSwitch<OptionCategory>(option)
       .Cases({"mtriple", "triple", "target", "march"}, Triple)
       .Cases({"mcpu", "target-cpu"}, Processor)
       .Cases({"mattr", "target-feature"}, Features)
@@ -95,7 +104,7 @@ Topic topicOf(StringRef option) {
 }
 
 void addOption(StringRef name, StringRef value, OptionWords &words) {
-  Topic topic = topicOf(name);
+  OptionCategory topic = topicOf(name);
   // AMD's GPUs go by their generation: gfx1100 is GFX11, and tonga is GFX8.
   if (topic == Processor && !value.starts_with("generic") &&
       llvm::AMDGPU::getIsaVersion(value).Major != 0)
@@ -123,7 +132,7 @@ void addOption(StringRef name, StringRef value, OptionWords &words) {
 } // namespace
 
 OptionWords wordsForOptions(ArrayRef<std::string> arguments) {
-  std::array<OptionWords, TopicCount> byTopic;
+  std::array<OptionWords, OptionCategoryCount> byTopic;
   while (!arguments.empty()) {
     StringRef argument = arguments.consume_front();
     if (!argument.starts_with("-"))
@@ -137,7 +146,7 @@ OptionWords wordsForOptions(ArrayRef<std::string> arguments) {
         (topicOf(name) != Other ||
          llvm::is_contained({"passes", "run-pass", "target-abi", "x"}, name)))
       value = arguments.consume_front();
-    // These say how a test is run, not what it tests.
+    // Skip the options that say how a test is run, not what it tests.
     if (!llvm::is_contained(
             {"o", "S", "global-isel-abort", "verify-machineinstrs"}, name))
       addOption(name, value, byTopic[topicOf(name)]);

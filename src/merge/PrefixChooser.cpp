@@ -15,39 +15,44 @@ namespace {
 
 using Group = RunLineAgreement::Group;
 
-/// A prefix costs this many lines, one more for each RUN line that lists it,
-/// and a share of the square root of the test's, so that a large test does not
-/// get hundreds.
+/// The price of a prefix, in check lines: `basePrice`, one more for each RUN
+/// line that lists it, and a share of the square root of the test's check
+/// lines, so that a large test does not get hundreds of prefixes.
 constexpr int64_t basePrice = 3;
 constexpr int64_t testShareDivisor = 5;
-/// Each point of its name's penalty multiplies that, and so does each prefix
-/// that it overlaps without one holding the other.
+/// A prefix's price grows by these multiples for each point of its name's
+/// penalty, and for each prefix that it overlaps without one holding the other.
 constexpr int64_t penaltyPrice = 3;
 constexpr int64_t overlapPrice = 4;
-/// A set with a clumsier name gets a prefix only if it must.
+/// A set of RUN lines whose name has a higher penalty than this gets a prefix
+/// only if it must.
 constexpr unsigned clumsiestAddition = 3;
-/// More than any test has lines.
+/// The price of each prefix beyond a RUN line's limit. It is more than any test
+/// has lines, so the search meets the limits first.
 constexpr int64_t excessPrice = int64_t{1} << 40;
-/// So many of the most promising groups are tried as prefixes.
+/// How many of the most promising groups of RUN lines are tried as prefixes.
 constexpr size_t maxCandidates = 200;
-/// The overlaps of so many of them are tried too.
+/// How many of the best candidate sets of RUN lines also have their
+/// intersections tried as prefixes.
 constexpr size_t maxCrossed = 20;
-/// A step may add so many further prefixes to mend what it breaks.
+/// How many further prefixes a step of the search may toggle, to mend the
+/// groups that it breaks.
 constexpr size_t maxMends = 3;
 
 struct Prefix {
   RunSet runs;
-  /// The groups that it lies within.
+  /// The indices of the groups that contain all RUN lines of this prefix.
   std::vector<size_t> groups;
   int64_t saving = 0;
-  /// Unset if it has no name.
+  /// The penalty of the prefix's best name; unset if it has no name.
   std::optional<unsigned> clumsiness;
   bool present = false;
   bool original = false;
   bool pinned = false;
-  /// It was removed on the way to a first cover, which happens only once.
+  /// The prefix was removed while mending the first choice of prefixes. It is
+  /// not picked again then, so that the mending ends.
   bool barred = false;
-  /// How many groups take it.
+  /// How many groups of RUN lines have this prefix in their cover.
   size_t uses = 0;
 };
 
@@ -67,17 +72,18 @@ std::vector<RunSet> namedPiecesOf(ArrayRef<RunSet> sets,
   return pieces;
 }
 
-/// What first fit does for one group.
-struct Cover {
+/// The prefixes that a group of agreeing RUN lines gets if each RUN line takes
+/// its first prefix that fits.
+struct PrefixesOfGroup {
   std::vector<Prefix *> fitting;
   std::vector<Prefix *> taken;
   RunSet missed;
   bool seenTwice = false;
 };
 
-class Search {
+class PrefixLocalSearch {
 public:
-  explicit Search(const PrefixChoiceInput &request)
+  explicit PrefixLocalSearch(const PrefixChoiceInput &request)
       : request(request), groups(request.agreement.groups),
         twins(namedPiecesOf(findTwins(groups, request.limits.size()),
                             request.namer)),
@@ -133,7 +139,8 @@ private:
     mendAll();
     if (shed(nullptr))
       return;
-    // The twins alone need one prefix each.
+    // Some RUN line still has too many prefixes. Start over from the sets of
+    // RUN lines that always agree, which need only one prefix each.
     for (Prefix *prefix : std::vector(chosen))
       if (!prefix->pinned)
         toggle(*prefix);
@@ -169,7 +176,7 @@ private:
          ++a)
       for (size_t b = 0; b < a; ++b)
         add(sets[a] & sets[b]);
-    // A set without a name may have large parts with one.
+    // A set of RUN lines that has no name may have large subsets that do.
     llvm::for_each(
         namedPiecesOf(ArrayRef(sets).take_front(maxCrossed), request.namer),
         add);
@@ -205,7 +212,8 @@ private:
     bool mayGrow = !prefix.present || !prefix.original || excess > 0;
     journal.clear();
     if (toggleAndMend(prefix)) {
-      // It may be worth more than one that its RUN lines have.
+      // The added prefix may be worth more than one that its RUN lines have, so
+      // try to make room for it.
       if (prefix.present && lines + prices < oldCost)
         shed(&prefix);
       if (cost() < oldCost && (mayGrow || lines <= oldLines))
@@ -215,7 +223,8 @@ private:
     return false;
   }
 
-  /// False if some group stays broken.
+  /// Adds or removes `prefix`, and toggles others until each RUN line sees its
+  /// checks exactly once. False if that fails for some group.
   bool toggleAndMend(Prefix &prefix) {
     toggle(prefix);
     for (size_t mends = 0; !broken.empty(); ++mends) {
@@ -267,7 +276,7 @@ private:
   /// serve wider ones.
   Prefix &nextMend() {
     size_t group = *broken.rbegin();
-    const Cover &cover = covers[group];
+    const PrefixesOfGroup &cover = covers[group];
     if (!cover.seenTwice)
       return prefixFor(*llvm::find_if(twins, [&](const RunSet &runs) {
         return (runs & cover.missed).any();
@@ -318,7 +327,7 @@ private:
   }
 
   void updateCover(size_t index) {
-    Cover &cover = covers[index];
+    PrefixesOfGroup &cover = covers[index];
     const Group &group = groups[index];
     lines -= static_cast<int64_t>(group.lines * cover.taken.size());
     for (Prefix *prefix : cover.taken)
@@ -362,25 +371,27 @@ private:
   std::unordered_map<RunSet, int64_t> savings;
   int64_t unitPrice = 0;
 
-  /// All that were ever considered, and those that are present, in order.
+  /// All prefixes that were ever considered, and the present ones, the most
+  /// shared first.
   std::unordered_map<RunSet, Prefix> prefixes;
   std::vector<Prefix *> chosen;
-  std::vector<Cover> covers;
+  std::vector<PrefixesOfGroup> covers;
   /// The groups in which some RUN line sees no checks, or sees them twice.
   std::set<size_t> broken;
-  /// How many prefixes each RUN line has, and all of them too many.
+  /// How many prefixes each RUN line has, and by how many in all they exceed
+  /// their limits.
   std::vector<size_t> counts;
   int64_t excess = 0;
   int64_t lines = 0;
   int64_t prices = 0;
-  /// What the current step has toggled.
+  /// The prefixes that the current step has toggled, so that it can be undone.
   std::vector<Prefix *> journal;
 };
 
 } // namespace
 
 std::vector<ChosenPrefix> choosePrefixes(const PrefixChoiceInput &request) {
-  return Search(request).run();
+  return PrefixLocalSearch(request).run();
 }
 
 std::vector<RunSet> chooseSplits(const RunLineAgreement &agreement,

@@ -13,7 +13,7 @@ namespace recheck::merge {
 namespace {
 
 /// What each way to build a name adds to the cost of the words.
-enum Construct : unsigned {
+enum NameConstructionCost : unsigned {
   Conjunction = 3,
   Plainness = 3,
   Siblings = 3,
@@ -59,7 +59,9 @@ PartOfPrefixName either(const PartOfPrefixName &first,
 
 } // namespace
 
-/// The first is the empty phrase, which is true of all.
+/// The words, and conjunctions of words, that describe all of `runs` and
+/// perhaps more. The first is the empty phrase, which is true of every RUN
+/// line.
 PrefixPhrases PrefixNamer::phrasesTrueOf(const RunSet &runs) const {
   PrefixPhrases words;
   for (const PartOfPrefixName &word : vocabulary.words)
@@ -144,7 +146,8 @@ const PrefixPhrases &PrefixNamer::namesFor(const RunSet &runs) const {
   for (const PartOfPrefixName &phrase : phrasesTrueOf(runs))
     if (phrase.runs == runs) {
       names.push_back(phrase);
-      // For when one of the RUN lines has that name to itself.
+      // Also offer `NAME-ALL`, in case one of the RUN lines has `NAME` to
+      // itself.
       if (runs.count() > 1)
         names.push_back(
             {phrase.text + "-ALL", runs, phrase.cost + Conjunction});
@@ -195,17 +198,19 @@ std::vector<RunSet> PrefixNamer::divide(RunSet runs) const {
 std::vector<std::string>
 PrefixNamer::name(ArrayRef<RunSet> sets,
                   function_ref<bool(StringRef)> isFree) const {
-  // A word goes to the set that it fits best.
+  // Offer the names in order of cost, so that each goes to the set of RUN lines
+  // that it fits best.
   std::multimap<unsigned, std::pair<size_t, std::string>> offers;
   for (auto [index, runs] : llvm::enumerate(sets))
     for (const PartOfPrefixName &name : namesFor(runs))
       offers.insert({name.cost, {index, name.text}});
-  // Failing all those, a set goes by its first RUN line.
+  // A set that gets none of its own names is named after its first RUN line.
   constexpr unsigned ofAMember = 100;
   for (auto [index, runs] : llvm::enumerate(sets))
     for (const PartOfPrefixName &name : namesFor(RunSet().set(firstOf(runs))))
       offers.insert({name.cost + ofAMember, {index, name.text}});
-  // A word that is true of all its RUN lines is theirs, if they get a prefix.
+  // Withhold a word from a subset of the RUN lines that it describes, if the
+  // whole set gets a prefix too.
   std::erase_if(offers, [&](const auto &offer) {
     const auto &[index, text] = offer.second;
     return llvm::any_of(vocabulary.words, [&](const PartOfPrefixName &word) {
@@ -222,7 +227,7 @@ PrefixNamer::name(ArrayRef<RunSet> sets,
   };
   for (const auto &[index, name] : llvm::make_second_range(offers))
     offer(index, name);
-  // No option tells these RUN lines apart.
+  // Number the sets that are still unnamed: no option tells them apart.
   for (auto [index, runs] : llvm::enumerate(sets))
     for (size_t number = firstOf(runs) + 1; names[index].empty(); ++number)
       offer(index, fmt::format("CONFIG{}", number));
@@ -230,7 +235,8 @@ PrefixNamer::name(ArrayRef<RunSet> sets,
   return names;
 }
 
-/// Beside `GISEL-X86`, `X86-SDAG` becomes `SDAG-X86`.
+/// Gives related prefix names the same order of words. Beside `GISEL-X86`,
+/// `X86-SDAG` becomes `SDAG-X86`.
 void PrefixNamer::alignWords(std::vector<std::string> &names,
                              function_ref<bool(StringRef)> isFree) const {
   auto runsOf = [&](StringRef text) {

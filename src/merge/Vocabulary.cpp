@@ -27,7 +27,8 @@ void addWord(StringRef text, const RunSet &runs, Cost cost,
     known->runs |= runs;
 }
 
-/// `AVX512VL` is of the families `AVX512` and `AVX`.
+/// Adds `runs` to each family of `word`: `AVX512VL` is of the families `AVX512`
+/// and `AVX`.
 void addFamilies(StringRef word, const RunSet &runs, PrefixPhrases &families) {
   for (StringRef family :
        {"ARM", "AVX512", "AVX", "CORTEX", "DARWIN", "IOS", "MACOS", "MIPS64",
@@ -51,8 +52,8 @@ bool namesProcessorWithAvx(const OptionWords &words) {
                       [](StringRef it) { return it.starts_with("avx"); });
 }
 
-/// `GFX10PLUS`, `PRE-GFX10` and `GFX8TO10`, for a family whose numbers are
-/// generations.
+/// Adds words for ranges, such as `GFX10PLUS`, `PRE-GFX10` and `GFX8TO10`, for
+/// a family whose numbers are generations.
 void addRanges(StringRef family, const PrefixPhrases &options,
                PrefixPhrases &ranges) {
   std::map<unsigned, RunSet> generations;
@@ -85,8 +86,7 @@ void addRanges(StringRef family, const PrefixPhrases &options,
   }
 }
 
-/// Beside a RUN line with `-global-isel`, the others are known by their
-/// selector too.
+/// If some RUN line has `-global-isel`, gives the word `SDAG` to the others.
 std::vector<OptionWords> withImpliedWords(std::vector<OptionWords> runs) {
   auto has = [](const OptionWords &words) {
     return llvm::is_contained(words, "GISEL");
@@ -98,14 +98,15 @@ std::vector<OptionWords> withImpliedWords(std::vector<OptionWords> runs) {
   return runs;
 }
 
-/// Whether each of its parts is true of its RUN lines.
+/// Whether each part of the prefix `name` describes all its RUN lines, as in
+/// `X64-AVX` but not in `NO-AVX`.
 bool isConjunction(StringRef name) {
   return !containsAny(name, {"NO", "OR", "PRE", "BASE"});
 }
 
-/// `GFX9-SDAG` describes its RUN lines as `GFX9` and as `SDAG`. A prefix may be
-/// on only some of the lines with the option that it is named after, so the
-/// options know better.
+/// Splits the test's prefixes into words. `GFX9-SDAG` describes its RUN lines
+/// as `GFX9` and as `SDAG`. A prefix may be on only some of the lines with the
+/// option that it is named after, so the options know better.
 PrefixPhrases partsOf(ArrayRef<NamedPrefix> prefixes,
                       const PrefixPhrases &ofOptions) {
   PrefixPhrases parts;
@@ -168,7 +169,8 @@ PrefixVocabulary::PrefixVocabulary(ArrayRef<NamedPrefix> old,
       addFamilies(word, RunSet().set(index), families);
     }
   }
-  // Beside `SSE` a processor with AVX goes by that, since `NO-SSE` is false.
+  // If `SSE` is among the words, give `AVX` to the RUN lines whose processor
+  // has AVX. Otherwise they would be called `NO-SSE`, which is false.
   if (std::ranges::count(families, "SSE", &PartOfPrefixName::text) != 0 ||
       std::ranges::count(customary, "SSE", &CustomaryName::text) != 0)
     for (auto [index, list] : llvm::enumerate(runs))
@@ -190,7 +192,8 @@ PrefixVocabulary::PrefixVocabulary(ArrayRef<NamedPrefix> old,
         std::ranges::count(ofOptions, name.runs, &PartOfPrefixName::runs) != 0)
       words.push_back(names.back());
   }
-  // What comes early in a command says most.
+  // Among words of equal cost, prefer those whose option comes early in the
+  // command.
   std::ranges::stable_sort(ofOptions, {}, [&](const PartOfPrefixName &word) {
     return std::pair(word.cost, positionOf(word, firstOf(word.runs)));
   });

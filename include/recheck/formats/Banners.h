@@ -1,4 +1,4 @@
-// Where output names the build of the tool that made it.
+// Finds version banners, such as `clang version 22.1.0`, in a tool's output.
 #pragma once
 
 #include "recheck/support/LLVM.h"
@@ -19,7 +19,7 @@ struct CompilerVersionText {
   StringRef version;
 };
 
-/// The version banners in `line`. They point into it.
+/// The version banners in `line`. The results point into `line`.
 std::vector<CompilerVersionText> findBanners(StringRef line);
 
 } // namespace recheck::formats

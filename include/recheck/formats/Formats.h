@@ -15,9 +15,10 @@ const OutputFormat &analysisReports();
 const OutputFormat &mcListing();
 const OutputFormat &mcaReport();
 const OutputFormat &mlirOperations();
-/// LLVM IR that was made from MLIR, a module for each chunk.
+/// LLVM IR that was translated from MLIR: a module for each chunk of the source
+/// between `// -----` lines.
 const OutputFormat &translatedIr();
-/// Any other output, line by line.
+/// The format for output that no other format knows, checked line by line.
 const OutputFormat &plainText();
 
 /// Whether `output` has something that `analysisReports` would check.

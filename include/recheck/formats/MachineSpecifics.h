@@ -15,8 +15,8 @@ namespace recheck::formats {
 std::vector<StringRef>
 findMachineSpecifics(StringRef line, function_ref<bool(StringRef)> isInput);
 
-/// `line` with a `*` for each of those parts, and for each address. What two
-/// builds of a compiler print is then the same.
+/// `line` with a `*` for each folder, version, present date or time, and
+/// address. What two builds of a compiler print is then the same.
 std::string withoutMachineSpecifics(StringRef line);
 
 /// The first date or time in `line` that is the present one; empty if there is

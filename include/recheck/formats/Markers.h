@@ -15,7 +15,7 @@ namespace recheck::formats {
 /// varies.
 inline constexpr StringLiteral markerStart = "0varies";
 
-/// What one copy of the test printed.
+/// What a copy of the test printed when run in a scratch folder.
 struct OutputInOtherFolder {
   StringRef output;
   exec::ScratchFoldersOfRunner folders;
@@ -32,10 +32,12 @@ std::string markVariation(const OutputInOtherFolder &first,
 /// with the compiler's version.
 std::string markSymbolHashes(StringRef output);
 
-/// `text` with a pattern for each marker.
+/// Replaces each marker word in `text` by its FileCheck regex: `0varies1`
+/// becomes `{{[0-9]+}}`.
 std::string revealPatterns(std::string text);
 
-/// How the path of a test could get into its output.
+/// The facts from which `mayHoldPath` judges whether a test's path could get
+/// into its output.
 struct WaysPathReachesOutput {
   const exec::Runner &runner;
   StringRef oldText;

@@ -31,8 +31,8 @@ struct GeneratedRunLine {
   const exec::CheckCallOutput *output = nullptr;
   const exec::CheckCallOutput *actualOutput = nullptr;
   ArrayRef<OutputUnit> units;
-  /// For each line of the output, whether its place varies from run to run.
-  /// Empty if that is not known of any.
+  /// For each line of the output, whether its position varies from run to run.
+  /// Empty if no line is known to move.
   std::vector<bool> isUnordered;
   /// The RUN line's number in the file, and the `split-file` part that gets its
   /// checks.
@@ -71,7 +71,8 @@ public:
 
   virtual Error write(const CheckSlot &slot, Lines &out) = 0;
 
-  /// May rearrange the filled text, which has no header or footer yet.
+  /// Called after all slots are written, and may rearrange the test's lines,
+  /// which have no header or footer yet.
   virtual void finish(Lines & /*lines*/) {}
 
   /// The prefixes that got checks, and so need no entry in the footer.
@@ -137,7 +138,7 @@ public:
     return std::nullopt;
   }
 
-  /// Says what passes FileCheck and yet deserves a look.
+  /// Adds warnings about checks that pass FileCheck and yet deserve a look.
   virtual Error addWarnings(ArrayRef<const GeneratedRunLine *> /*runs*/,
                             const SourceWithChecks & /*context*/,
                             Diagnostics & /*diagnostics*/) const {
@@ -145,7 +146,7 @@ public:
   }
 
   /// `output` with the line numbers that it would have if its source, the file
-  /// at `path`, were `after`. Nothing if it has none.
+  /// at `path`, were `after`. Nothing if the output has no line numbers.
   virtual std::optional<std::string> renumber(StringRef /*output*/,
                                               StringRef /*path*/,
                                               ArrayRef<Line> /*after*/) const {

@@ -1,6 +1,6 @@
-// What a line of output, or a check of one, can be seen to be without knowing
-// its format. Mending and reports ask this, since they work on any tool's
-// output.
+// Recognises parts of a line of output, or of a check, without knowing the
+// output's format. Mending and reports use these functions, since they work on
+// any tool's output.
 #pragma once
 
 #include "recheck/support/LLVM.h"
@@ -26,8 +26,8 @@ bool isKnownMachineFlag(StringRef word, const testfile::Quirks &quirks);
 
 // Assembly.
 
-/// The code of a line of any target, and its comment without the marker. Either
-/// may be empty. Blanks must be single spaces.
+/// Splits a line of any target's assembly into its code, and its comment
+/// without the marker. Either may be empty. Blanks must be single spaces.
 std::pair<StringRef, StringRef> splitAssemblyComment(StringRef line);
 
 /// Whether a check with this pattern opens a constant pool, as `--check-data`
@@ -48,7 +48,7 @@ StringRef withoutAnnotations(StringRef instruction);
 /// The characters of the `| |-` that stands before a node.
 inline constexpr StringLiteral treeDrawingChars = "|`- ";
 
-/// `VarDecl` for `|-VarDecl`.
+/// Strips the tree drawing from a node of a dump: `|-VarDecl` gives `VarDecl`.
 StringRef withoutTreeBranch(StringRef node);
 
 /// Whether `field` is an address or a place in the source: `0x55d0`, `<col:5>`.

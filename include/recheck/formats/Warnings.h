@@ -1,13 +1,13 @@
-// What lets a test pass here and now, although it does not test what it seems
-// to.
+// Warnings about tests that pass on this machine and build, although they do
+// not test what they seem to.
 #pragma once
 
 #include "recheck/formats/OutputFormat.h"
 
 namespace recheck::formats {
 
-/// For any test: a CPU or a feature that the compiler has ignored, and code for
-/// the CPU of this machine.
+/// Warns, in any test, about a CPU or a feature that the compiler has ignored,
+/// and about code for the CPU of this machine.
 void warnAboutCommands(ArrayRef<GeneratedRunLine> runs, Diagnostics &warnings);
 
 /// For checks that name values of the IR that `command` prints: a warning at
@@ -15,8 +15,9 @@ void warnAboutCommands(ArrayRef<GeneratedRunLine> runs, Diagnostics &warnings);
 std::optional<Diagnostic> warnAboutValueNames(const lit::Command &command,
                                               unsigned line);
 
-/// For a test's first checks: no triple, value names that depend on the build,
-/// a fallback from GlobalISel, and functions that the output lacks.
+/// Warns, when a test gets its first checks, about a missing triple, value
+/// names that depend on the build, a fallback from GlobalISel, and functions
+/// that the output lacks.
 void warnAboutNewTest(ArrayRef<GeneratedRunLine> runs,
                       const SourceWithChecks &context,
                       const languages::Language &language,

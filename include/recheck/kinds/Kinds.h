@@ -4,8 +4,8 @@
 
 namespace recheck::kinds {
 
-/// The kinds of LLVM's scripts, and then recheck's own. Text, which fits any
-/// output, comes last.
+/// All kinds of test: those of LLVM's update scripts, and then recheck's own.
+/// Text, which fits any output, comes last.
 const KindCatalog &allKinds();
 
 } // namespace recheck::kinds

@@ -19,8 +19,8 @@ struct RunLineRules {
   bool needsSpaceAfterTool = false;
   /// `--tool` replaces the script's usual tool. Other scripts take both.
   bool toolOptionReplaces = false;
-  /// If there are any, the RUN line must start with one of these, such as
-  /// `%clang_cc1 `.
+  /// The texts, such as `%clang_cc1 `, with one of which the RUN line must
+  /// start. Empty if any start will do.
   std::vector<StringLiteral> starts;
 };
 
@@ -53,7 +53,7 @@ struct TestKind {
   /// The script's options beyond the common ones, in the order of its header.
   /// A kind of our own lists all that it takes of the scripts' options.
   StringLiteral options = "";
-  /// Those of recheck's own options that have no effect on this kind.
+  /// The options of recheck's own that have no effect on this kind of test.
   StringLiteral ineffectiveOptions = "";
 
   const languages::Language &language;
@@ -76,14 +76,15 @@ struct TestKind {
   /// The extensions of the frontend's sources. In such a file, an unknown tool
   /// counts as a frontend.
   std::vector<StringLiteral> sourceExtensions;
-  /// If there are any, the kind takes its tool's RUN lines only in files with
-  /// these extensions.
+  /// The extensions of the files in which the kind takes its tool's RUN lines.
+  /// Empty if any file will do.
   std::vector<StringLiteral> onlyExtensions;
   /// In a file with this extension, such as `.mir`, this kind decides where the
   /// checks of all kinds go. One of recheck's own kinds does so even if no RUN
   /// line is of that kind.
   StringLiteral ownExtension = "";
-  /// The suites of files with that extension use `--enable-var-scope`.
+  /// The lit suites of files with `ownExtension` give FileCheck
+  /// `--enable-var-scope`.
   bool scopesVariables = false;
 
   /// Other source languages that the tool reads, by extension: clang also
@@ -146,8 +147,8 @@ public:
   /// The compilers of all kinds, each listed once.
   std::vector<StringRef> tools() const;
   bool isFrontend(const lit::Command &command) const;
-  /// Whether the suites of such tests give FileCheck `--enable-var-scope`, as
-  /// MLIR's do.
+  /// Whether the lit suites of tests with the extension of `path` give
+  /// FileCheck `--enable-var-scope`, as MLIR's do.
   bool usuallyScopesVariables(StringRef path) const;
   bool isFrontendSource(StringRef path) const;
 

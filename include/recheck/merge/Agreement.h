@@ -8,7 +8,7 @@
 
 namespace recheck::merge {
 
-/// RUN lines, by their index.
+/// A set of RUN lines, with a bit for the index of each.
 using RunSet = std::bitset<256>;
 
 inline bool isSubset(const RunSet &part, const RunSet &whole) {
@@ -29,8 +29,8 @@ struct RunLineAgreement {
   /// for each of those prefixes. A set with no lines only has to stay clear of
   /// other RUN lines' checks, as when it lacks a function.
   std::vector<Group> groups;
-  /// How many lines `--merge-lines` would save if these RUN lines had a prefix
-  /// in common.
+  /// For sets of RUN lines, how many check lines `--merge-lines` would save if
+  /// the set had a prefix in common.
   std::vector<Group> savings;
 };
 

@@ -12,7 +12,7 @@ struct CheckBlockText {
   std::vector<std::string> checks;
   /// Spaces before the comment marker.
   size_t indent = 0;
-  /// Filters have left nothing of the body.
+  /// The block has only a label, as when filters have dropped the whole body.
   bool onlyLabel = false;
 };
 

@@ -6,10 +6,11 @@
 
 namespace recheck::merge {
 
-/// Blocks that are written with nothing between them.
+/// Blocks of checks that are written with no separator line between them.
 using BlockGroup = std::vector<CheckBlockText>;
 
-/// Whether blocks with so many lines in common read better as one.
+/// Whether blocks of checks that have `common` lines in common read better
+/// interleaved into one.
 bool worthSharing(size_t common, size_t longestBlock);
 
 /// Interleaves alike blocks, where `table` has a prefix for exactly

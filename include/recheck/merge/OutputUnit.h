@@ -34,7 +34,7 @@ struct OutputUnit {
   /// IR: what clang printed before `opt` changed it, since the script takes
   /// some variable names from that.
   std::shared_ptr<const std::string> firstStage;
-  /// Translated MLIR: which of the output's modules holds it.
+  /// Translated MLIR: the index of the output's module that holds the function.
   size_t module = 0;
 
   bool checksSameAs(const OutputUnit &other) const {

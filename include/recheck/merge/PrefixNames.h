@@ -8,7 +8,8 @@
 
 namespace recheck::merge {
 
-/// Not for use by several threads at once.
+/// Makes up prefix names, such as `X64-AVX2`, for sets of RUN lines. Not for
+/// use by several threads at once.
 class PrefixNamer {
 public:
   /// `wholeName` is for the prefix that all RUN lines share.

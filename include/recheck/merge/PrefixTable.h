@@ -1,4 +1,5 @@
-// Which prefix carries which output.
+// Decides under which FileCheck prefixes to write the checks of each function,
+// given what each RUN line prints.
 #pragma once
 
 #include "recheck/merge/OutputUnit.h"
@@ -66,7 +67,8 @@ private:
     /// The function as the prefix's RUN lines print it; null once two have
     /// disagreed.
     const OutputUnit *unit = nullptr;
-    /// How many of the prefix's columns have the unit, and the latest one.
+    /// How many of the prefix's RUN lines print the function, and the index of
+    /// the latest to do so.
     size_t columnCount = 0;
     size_t lastColumn = 0;
   };

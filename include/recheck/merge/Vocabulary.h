@@ -1,4 +1,5 @@
-// The words that people have for sets of RUN lines.
+// Collects the words, such as `AVX`, from which prefix names are built. They
+// come from the RUN lines' options, the test's prefixes and nearby tests.
 #pragma once
 
 #include "recheck/merge/Agreement.h"
@@ -12,7 +13,7 @@ struct NamedPrefix {
   RunSet runs;
 };
 
-/// `runs` must not be empty.
+/// The index of the first RUN line in `runs`. `runs` must not be empty.
 size_t firstOf(const RunSet &runs);
 
 /// Whether FileCheck and lit read `name` as a prefix and as nothing else.
@@ -33,6 +34,7 @@ struct RunLineOfNeighbourTest {
   std::vector<std::string> prefixes;
 };
 
+/// A prefix name that neighbouring tests use, and the RUN lines that it fits.
 struct CustomaryName {
   std::string text;
   /// The RUN lines of this test that resemble those which have the prefix in
@@ -43,7 +45,8 @@ struct CustomaryName {
   RunSet meant;
 };
 
-/// What the authors of `tests` would call some of `runs`, the commonest first.
+/// The prefix names that the neighbouring `tests` give to RUN lines like some
+/// of `runs`, the commonest first.
 std::vector<CustomaryName>
 findCustomaryNames(ArrayRef<OptionWords> runs,
                    ArrayRef<ArrayRef<RunLineOfNeighbourTest>> tests);

@@ -15,8 +15,8 @@ struct AnalysisReport {
   enum class Form { Known, VPlan, Generic } form = Form::Known;
 };
 
-/// Printers that the script does not know are recognised by a heading that
-/// names a function.
+/// Splits `output` into reports, each on one function. Printers that the script
+/// does not know are recognised by a heading that names a function.
 std::vector<AnalysisReport> findReports(StringRef output);
 
 } // namespace recheck::formats

@@ -79,7 +79,8 @@ bool isValue(StringRef line) {
       line.ltrim().take_until(isBlank));
 }
 
-/// From `label` to the last of the values that open `rest`.
+/// The text of a constant pool or jump table: from `label` to the last of the
+/// data directives that open `rest`.
 StringRef tableAt(StringRef label, StringRef rest) {
   StringRef table = label;
   // A comment may take several lines.
@@ -99,7 +100,7 @@ void appendPatterns(StringRef table, std::string &text) {
   }
 }
 
-/// The captures of one function.
+/// Replaces the compiler's numbered labels in one function by captures.
 class LabelCaptures {
 public:
   explicit LabelCaptures(StringRef sigil) : sigil(sigil) {}
@@ -121,7 +122,8 @@ public:
   }
 
 private:
-  /// Mach-O names the entries of a jump table, as in `L3_0_set_2`.
+  /// Replaces the function's number in a name such as `L3_0_set_2`, which
+  /// Mach-O gives to an entry of a jump table, by a regex.
   static std::string blurSetName(StringRef line) {
     StringRef before = line.split("_set_").first.rtrim("0123456789");
     if (!line.contains("_set_") || !before.consume_back("_"))
@@ -133,7 +135,7 @@ private:
   }
 
   std::string spell(const LocalLabel &label) {
-    // A comment, such as `in Loop: Header=BB3_1`.
+    // A label without a lead is in a comment, such as `in Loop: Header=BB3_1`.
     if (label.lead.empty())
       return (label.stem + "{{[0-9]+}}_" + label.index).str();
     auto [name, isNew] = names.try_emplace(label.whole);
@@ -145,7 +147,7 @@ private:
     name->second = sigil.str() + stem +
                    (label.index.empty() ? std::to_string(counts[stem]++)
                                         : label.index.str());
-    // So that ELF and Mach-O can share the check.
+    // Accept both `.L` and `L`, so that ELF and Mach-O can share the check.
     std::string lead = label.lead == ".L" || label.lead == "L"
                            ? "\\.?L"
                            : escapeRegex(label.lead);
@@ -200,7 +202,7 @@ StringRef AsmData::numberOf(StringRef body) const {
 void AsmData::addTo(OutputUnit &unit, StringRef body, StringRef sigil) const {
   for (const auto &[number, table] :
        llvm::make_range(tables.equal_range(numberOf(body)))) {
-    // ARM has them among the instructions.
+    // Skip a table that is inside the body, as ARM's are.
     if (table.begin() >= body.begin() && table.begin() < body.end())
       continue;
     appendPatterns(table,

@@ -10,7 +10,7 @@ namespace recheck::formats {
 
 class AsmData {
 public:
-  /// `output` must outlive it.
+  /// Finds the tables in `output`, which must outlive this object.
   explicit AsmData(StringRef output);
 
   /// Sets what lies above and below `unit`, whose `body` is a part of the
@@ -26,14 +26,16 @@ private:
   StringRef numberOf(StringRef body) const;
 
   StringRef output;
-  /// Each is a label and its values, by the number of their function.
+  /// The text of each constant pool and jump table, by the number of its
+  /// function.
   std::multimap<StringRef, StringRef> tables;
   std::vector<StringRef> promoted;
 };
 
 bool isPromotedLabel(StringRef line);
 
-/// The unit of promoted constants whose generated label this is; else empty.
+/// The name of the unit for RISC-V's promoted constants, if `pattern` is the
+/// generated label of such a unit; else empty.
 std::string promotedInLabel(StringRef pattern);
 
 } // namespace recheck::formats

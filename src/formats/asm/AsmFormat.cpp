@@ -19,7 +19,8 @@ using enum IrValueKind::Naming;
 constexpr IrValueKind mcInst{"MCINST", 'I', "", Counted};
 constexpr IrValueKind mcRegister{"MCREG", 'R', "", Counted};
 
-/// The numbers that `-asm-show-inst` prints change with every new opcode.
+/// Finds the opcode and register numbers that `-asm-show-inst` prints, which
+/// change with every new opcode.
 void scanMcNumbers(StringRef line, std::vector<ValueRef> &refs) {
   for (size_t at = line.find("<MC"); at != StringRef::npos;
        at = line.find("<MC", at + 1)) {
@@ -37,8 +38,10 @@ void scanMcNumbers(StringRef line, std::vector<ValueRef> &refs) {
   }
 }
 
-/// Whether each RUN line has a prefix that it shares only with those whose
-/// functions end like its own. If not, keeping the two apart would cost checks.
+/// Whether bodies that differ only in a final line feed can count as a
+/// conflict, as in the script, without costing checks. That needs each RUN line
+/// to have a prefix that it shares only with RUN lines whose functions end like
+/// its own.
 bool canKeepEndingsApart(ArrayRef<const GeneratedRunLine *> runs) {
   auto endsInLineFeed = [](const GeneratedRunLine *run) {
     return run->units.empty() || run->units.front().body.ends_with('\n');
@@ -53,8 +56,10 @@ bool canKeepEndingsApart(ArrayRef<const GeneratedRunLine *> runs) {
   });
 }
 
-/// clang cuts the path of a source where it leaves the working folder. Whether
-/// the file gets a `.file` line and a number of its own depends on that cut.
+/// Drops the checks of numbered `.file` lines, and hides the file number in
+/// `.loc`. clang cuts the path of a source where it leaves the working folder.
+/// Whether the file gets a `.file` line and a number of its own depends on that
+/// cut.
 void hideFileNumbers(std::vector<std::string> &checks) {
   bool followsGap = false;
   for (const std::string &check : std::exchange(checks, {})) {
@@ -134,7 +139,8 @@ AsmFunctions findFunctions(StringRef output, const AsmDialect &dialect,
                           languages::definedFunctions(context));
 }
 
-/// A compiler takes an intrinsic that it does not know for a plain function.
+/// Warns about new calls to a symbol `llvm.*`. A compiler takes an intrinsic
+/// that it does not know for a plain function.
 void warnAboutIntrinsicCalls(const GeneratedRunLine &run,
                              const languages::OldChecks &before,
                              llvm::StringSet<> &reported,
@@ -160,8 +166,8 @@ void warnAboutIntrinsicCalls(const GeneratedRunLine &run,
   }
 }
 
-/// A hand-written check of a constant pool stays, and takes the pool's label
-/// away from the generated one.
+/// Warns about each hand-written check of a constant pool. Such a check stays,
+/// and matches the pool's label before the generated one can.
 void warnAboutOwnPoolChecks(const SourceWithChecks &context,
                             Diagnostics &diagnostics) {
   for (const testfile::Check &check : context.oldChecks.all())

@@ -202,10 +202,10 @@ Rest trimBody(Rest body, AsmDialect::Trim trim) {
   return body;
 }
 
-class Finder {
+class AsmFunctionFinder {
 public:
-  Finder(const AsmDialect &dialect, const testfile::Quirks &quirks,
-         const llvm::StringSet<> &defined)
+  AsmFunctionFinder(const AsmDialect &dialect, const testfile::Quirks &quirks,
+                    const llvm::StringSet<> &defined)
       : dialect(dialect), quirks(quirks), defined(defined) {}
 
   AsmFunctions find(Rest rest) {
@@ -238,8 +238,9 @@ public:
   }
 
 private:
-  /// With function sections, AIX has no label: the code follows the descriptor,
-  /// in a section of its own.
+  /// Adds the AIX function that starts at this `.csect` line, if one does. With
+  /// function sections, AIX has no label: the code follows the descriptor, in a
+  /// section of its own.
   void readCsect(StringRef line, Rest &rest) {
     StringRef described = std::exchange(descriptor, csectOf(line, "[DS]"));
     StringRef code = csectOf(line, "[PR]");
@@ -250,7 +251,8 @@ private:
         genericDialect(), rest);
   }
 
-  /// For a function that fits the dialect.
+  /// Notes, for the function just found with the target's dialect, whether the
+  /// script would miss it and what the source calls it.
   void completeLast(const Label &label) {
     AsmFunction &function = functions.back();
     function.missedByScript = isHiddenFromScript(label);
@@ -375,10 +377,11 @@ private:
   const AsmDialect &dialect;
   const testfile::Quirks &quirks;
   const llvm::StringSet<> &defined;
-  /// From the latest "Begin function" comment and `.type` directive.
+  /// The function names in the latest "Begin function" comment and in the
+  /// latest `.type` directive.
   StringRef announced;
   StringRef typed;
-  /// That comment stood on a `.globl`.
+  /// The latest "Begin function" comment stood on a `.globl` line.
   bool isExported = false;
   /// AIX: the function whose descriptor the latest section holds.
   StringRef descriptor;
@@ -391,7 +394,7 @@ private:
 AsmFunctions findAsmFunctions(StringRef output, const AsmDialect &dialect,
                               const testfile::Quirks &quirks,
                               const llvm::StringSet<> &defined) {
-  return Finder(dialect, quirks, defined).find(splitLines(output));
+  return AsmFunctionFinder(dialect, quirks, defined).find(splitLines(output));
 }
 
 } // namespace recheck::formats

@@ -14,12 +14,13 @@ inline constexpr StringLiteral beginComment = "-- Begin function ";
 
 struct AsmFunction {
   std::string name;
-  /// The text to match at its start, such as `f:`.
+  /// The text that marks the function's start, such as `f:`.
   std::string label;
   StringRef body;
-  /// Only the generic dialect found it.
+  /// LLVM's script would not find the function, as when only the generic
+  /// dialect fits it.
   bool missedByScript = false;
-  /// Follows the label, and is not escaped.
+  /// A FileCheck pattern that follows the label, and is not escaped.
   std::string labelPattern;
   /// Set if the source has no function `name`, but one that the target spells
   /// so: `f` for ARM64EC's `#f`.
@@ -28,8 +29,9 @@ struct AsmFunction {
 
 using AsmFunctions = std::vector<AsmFunction>;
 
-/// Not for PTX or SPIR-V. `defined` holds the names that the test defines,
-/// which tell functions from data where the output has no comments.
+/// Splits assembly into functions. Not for PTX or SPIR-V, which have scanners
+/// of their own. `defined` holds the names that the test defines, which tell
+/// functions from data where the output has no comments.
 AsmFunctions findAsmFunctions(StringRef output, const AsmDialect &dialect,
                               const testfile::Quirks &quirks,
                               const llvm::StringSet<> &defined);
@@ -37,10 +39,10 @@ AsmFunctions findAsmFunctions(StringRef output, const AsmDialect &dialect,
 /// The function that a label of AIX, PTX or SPIR-V names, if `pattern` is one.
 std::string functionInUnusualLabel(StringRef pattern);
 
-/// Output without labels.
+/// Splits PTX, in which no label starts a function, into functions.
 AsmFunctions findPtxFunctions(StringRef output, bool withParameters);
-/// `isWanted` says which functions will get checks although the script misses
-/// them.
+/// Splits SPIR-V into functions. `isWanted` says which of them will get checks
+/// although the script misses them.
 AsmFunctions findSpirVFunctions(StringRef output,
                                 function_ref<bool(StringRef)> isWanted);
 AsmFunctions findSelectionDags(StringRef output);

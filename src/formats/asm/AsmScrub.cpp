@@ -24,7 +24,8 @@ bool describesShuffle(StringRef comment) {
   return comment.starts_with(" = ");
 }
 
-/// The comment says more about a shuffle than its operands do.
+/// Replaces the operands of an x86 shuffle by a regex, since its comment says
+/// more than they do.
 void hideShuffleOperands(std::string &line, bool keepMemoryShuffles) {
   auto [code, comment] = StringRef(line).split('#');
   comment = comment.ltrim('#');
@@ -52,7 +53,8 @@ void blurOffsets(std::string &line, StringRef base, bool (*inOffset)(char),
   }
 }
 
-/// A spill slot's offset, and which pointer reaches it, say nothing.
+/// Replaces a spill slot's offset, and the choice of stack or frame pointer, by
+/// regexes, since neither matters to a test.
 void blurSpillSlot(std::string &line) {
   for (size_t at = line.find("(%"); at != std::string::npos;
        at = line.find("(%", at + 1)) {
@@ -121,7 +123,7 @@ std::string scrubAssembly(ArrayRef<StringRef> lines, const AsmDialect &dialect,
   auto wants = [&](AsmDialect::Scrub scrub) {
     return (dialect.scrubs & scrub) != 0;
   };
-  // The scripts drop only one that opens the body.
+  // The scripts drop a `# kill:` comment only if it opens the body.
   if (wants(AsmDialect::KillComment) && lines.size() > 1 &&
       isKillComment(lines[0]))
     lines = lines.drop_front();
@@ -139,7 +141,8 @@ std::string scrubAssembly(ArrayRef<StringRef> lines, const AsmDialect &dialect,
     body += line;
     body += '\n';
   }
-  // Filters lose it for every target.
+  // Cut the last line feed as the scripts do for this target. With filters they
+  // treat all targets alike, so it stays.
   if (wants(AsmDialect::LastLineFeed) && context.options.filters.empty() &&
       !lines.empty() && !line.empty())
     body.pop_back();

@@ -8,6 +8,8 @@
 
 namespace recheck::formats {
 
+/// How to find the start and the end of a function in one target's assembly,
+/// and what to scrub from its lines.
 struct AsmDialect {
   /// How the line that starts a function is recognised.
   enum class Label {
@@ -25,7 +27,7 @@ struct AsmDialect {
     Announced,
     /// Any label of a function that we know of.
     Any,
-    /// Not a label: the target has a scanner of its own.
+    /// No label starts a function: the target has a scanner of its own.
     Ptx,
     SpirV,
   };
@@ -36,7 +38,8 @@ struct AsmDialect {
     SkipFuncBegin,
     SkipLocalAlias,
     SkipStartProc,
-    /// The scripts then also lose the indentation of the first line.
+    /// Like `SkipStartProc`, but the first line of the body then loses its
+    /// indentation, as in the scripts.
     SkipStartProcAndIndent,
     SkipUnwindInfo,
     SkipAnyPreamble,
@@ -47,7 +50,7 @@ struct AsmDialect {
     FindMipsFrame,
   };
 
-  /// Lines that end the checked ones.
+  /// The sorts of line that can end a function's checked body.
   enum End : uint16_t {
     FuncEnd = 1 << 0,
     EndComment = 1 << 1,
@@ -78,26 +81,29 @@ struct AsmDialect {
   uint16_t ends = FuncEnd;
   Trim trim = Trim::Nothing;
   uint8_t scrubs = Plain;
-  /// From this switch on, the label needs no comment.
+  /// The quirk with which a function's label needs no comment; null if none.
   bool testfile::Quirks::*commentOptional = nullptr;
-  /// From this switch on, the scripts see only names that start with a letter.
+  /// The quirk with which the scripts see only functions whose names start with
+  /// a letter; null if none.
   bool testfile::Quirks::*lettersFirst = nullptr;
 };
 
 struct AsmTarget {
-  /// The longest one that the triple starts with wins.
+  /// The start of the triples that use this dialect. The longest match wins.
   StringLiteral triplePrefix;
   const AsmDialect &dialect;
-  /// The switch from which the scripts know the row.
+  /// The quirk of the releases whose scripts know this triple; null if all do.
   bool testfile::Quirks::*since = nullptr;
 };
 
 ArrayRef<AsmTarget> allTargets();
 
-/// Fits the output of any target, less tightly than its own dialect.
+/// The dialect that fits any target's assembly, less tightly than the target's
+/// own.
 const AsmDialect &genericDialect();
 
-/// The generic dialect if neither `triple` nor its architecture has a row.
+/// The assembly dialect of `triple`. It is the generic one if neither the
+/// triple nor its architecture is in the table of targets.
 const AsmDialect &dialectFor(StringRef triple, const testfile::Quirks &quirks);
 
 /// The triple that the scripts assume for an `-march` value.

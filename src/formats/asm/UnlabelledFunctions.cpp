@@ -32,8 +32,8 @@ struct SpirVFunction {
   StringRef text;
 };
 
-/// In the order of their bodies. `firstNamed` becomes the id that comes first
-/// in the list of names.
+/// Finds the functions that SPIR-V output defines, in the order of their
+/// bodies. `firstNamed` becomes the id of the one whose `OpName` comes first.
 std::vector<SpirVFunction> scanSpirV(StringRef output, StringRef &firstNamed) {
   std::vector<SpirVFunction> functions;
   llvm::MapVector<StringRef, StringRef> names;

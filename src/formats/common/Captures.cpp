@@ -17,7 +17,8 @@ bool isStemAndNumber(StringRef name, StringRef stem) {
   return name.consume_front_insensitive(stem) && consistsOf(name, isDigit);
 }
 
-/// FileCheck takes letters, digits and `_`, after an optional `$`.
+/// Makes a FileCheck variable's name of `text`. FileCheck takes letters, digits
+/// and `_`, after an optional `$`.
 std::string toVariableName(StringRef text) {
   std::string name;
   for (char c : text)
@@ -33,7 +34,8 @@ std::string toVariableName(StringRef text) {
   return name;
 }
 
-/// For the earlier scripts, `%.x` and the block `.x:` are two values.
+/// Whether `ref` is spelled like `%.x`. For the earlier scripts, `%.x` and the
+/// block `.x:` are two values.
 bool isDotted(const ValueRef &ref) {
   return ref.name.starts_with(".") && ref.before.ends_with("%");
 }
@@ -139,8 +141,9 @@ private:
     return variable;
   }
 
-  /// Two values may share a name, as `%tmp1` and `%1` do, until one is used
-  /// after the other has taken the variable over. Then the later one gives way.
+  /// Renames captures whose names collide. Two values may share a name, as
+  /// `%tmp1` and `%1` do, until one is used after the other has taken the
+  /// variable over. Then the later one gives way.
   void separateCollisions() {
     llvm::StringMap<Variable *> holders;
     // For each name in trouble, the value that keeps it.
@@ -246,7 +249,8 @@ private:
   Captures &captures;
   const Options &options;
   const Request &request;
-  /// The block's own prefix comes first.
+  /// The scopes whose global captures this block may use, with that of its own
+  /// prefix first.
   std::vector<Scope *> visible;
   Scope newGlobals;
   Variables locals;

@@ -11,18 +11,19 @@ namespace recheck::formats {
 
 /// A sort of value, such as attribute groups.
 struct IrValueKind {
-  /// The variable of a numbered value is called this, and the number.
+  /// The start of a numbered value's variable: `TMP` gives `TMP3` for `%3`.
   StringLiteral stem;
   /// Values with the same name and the same space are one value.
   char space;
   /// What a definition matches; empty for a numeric variable.
   StringLiteral pattern;
   enum class Naming {
-    /// By its name, within one function.
+    /// The variable is named after the value, and holds within one function.
     Local,
-    /// By its name, throughout the test.
+    /// The variable is named after the value, and holds throughout the test.
     Global,
-    /// By order of appearance, because its own number means nothing.
+    /// The variable is numbered in order of appearance, because the value's own
+    /// number means nothing.
     Counted,
   } naming = Naming::Global;
 };
@@ -37,15 +38,18 @@ struct ValueRef {
 
 using ValueScanner = function_ref<void(StringRef, std::vector<ValueRef> &)>;
 
-/// The variables of one test.
+/// Turns the values in one test's checks into FileCheck captures, and remembers
+/// the global ones for each prefix.
 class Captures {
 public:
   struct Options {
-    /// Goes before names that look like generated ones.
+    /// Goes before a value's name that looks like a generated one, such as
+    /// `%tmp1`.
     std::string clashPrefix;
     /// Stems that no local value's variable may take, with digits after them.
     std::vector<StringRef> reservedStems;
-    /// FileCheck would take `[[NAME:` for a check with the prefix `NAME`.
+    /// Names that no variable may have. FileCheck would take `[[NAME:` for a
+    /// check with the prefix `NAME`.
     const PrefixSet *reservedNames = nullptr;
     /// Globals get the `$` that `--enable-var-scope` spares.
     bool dollarGlobals = false;
@@ -62,14 +66,15 @@ public:
     ArrayRef<std::string> prefixes;
     /// Checks whose variable names should stay, where they still fit.
     ArrayRef<StringRef> oldChecks;
-    /// So many leading lines take no names from the old checks.
+    /// How many leading lines take no names from the old checks.
     size_t fixedLines = 0;
     bool rememberGlobals = true;
   };
 
   explicit Captures(Options options) : options(std::move(options)) {}
 
-  /// Rewrites the lines of one block.
+  /// Replaces each value that `scan` finds in one block of checks by the
+  /// definition or a use of its variable.
   void apply(std::vector<std::string> &lines, ValueScanner scan,
              const Request &request);
 

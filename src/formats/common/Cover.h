@@ -4,8 +4,9 @@
 
 namespace recheck::formats {
 
-/// Prefixes that bring each of `runs` its own text at most once, and as many of
-/// them as possible. An empty text needs no prefix, and tolerates none.
+/// Chooses prefixes so that as many of `runs` as possible see their own entry
+/// of `texts`, and none sees it twice. A RUN line with an empty text must have
+/// none of the chosen prefixes.
 PrefixSet coverOnce(ArrayRef<const GeneratedRunLine *> runs,
                     ArrayRef<StringRef> texts);
 

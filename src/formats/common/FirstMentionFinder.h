@@ -14,7 +14,8 @@ public:
   /// Gives the word's number, which is the same each time it is added.
   size_t add(StringRef word);
 
-  /// By number, the first line of `text` with each word; empty if none has it.
+  /// For each added word, by its number, the first line of `text` that has the
+  /// word; empty if none does.
   std::vector<StringRef> linesIn(StringRef text) const;
 
 private:

@@ -64,8 +64,8 @@ void FunctionWriter::writeUnit(const CheckSlot &slot, Lines &out) {
     llvm::for_each(blocks, write);
 }
 
-/// Generated functions differ between RUN lines, so each prefix gets all its
-/// functions in a row.
+/// Writes the checks of all functions into one slot. Generated functions differ
+/// between RUN lines, so each prefix gets all its functions in a row.
 void FunctionWriter::writeAllUnits(const CheckSlot &slot, Lines &out) {
   PrefixSet done;
   bool first = true;

@@ -6,8 +6,8 @@
 
 namespace recheck::formats {
 
-/// Writes each function once for every group of RUN lines that agree on it.
-/// A kind adds how one block reads.
+/// Writes the checks of each function once for every group of RUN lines that
+/// agree on it. A subclass implements `render`, which words one block.
 class FunctionWriter : public CheckWriter {
 public:
   struct Style {
@@ -31,19 +31,19 @@ protected:
   virtual merge::CheckBlockText render(const merge::PrefixTable::Choice &choice,
                                        const CheckSlot &slot) = 0;
 
-  /// Adds `lines` as checks that follow one another, or with a filter as plain
-  /// ones.
+  /// Adds `lines` as `-NEXT` checks, or as plain checks if a filter leaves
+  /// gaps.
   void addBody(ArrayRef<std::string> lines, merge::CheckBlockText &block) const;
 
-  /// Adds lines of data. Each that is not indented opens a table, which the
-  /// others follow.
+  /// Adds checks for lines of data, such as a constant pool. An unindented line
+  /// opens a table and gets a plain check; the others get `-NEXT`.
   static void addData(StringRef lines, merge::CheckBlockText &block);
 
   /// A bare comment line.
   Line separator(StringRef unit, size_t indent) const;
 
-  /// Whether the label must be anchored: a RUN line mentions it before the line
-  /// that `defines`.
+  /// Whether the unit's `-LABEL` must be anchored, because some output mentions
+  /// the name before the line that defines it.
   bool needsAnchor(const OutputUnit &unit);
   virtual bool defines(StringRef /*line*/, StringRef /*label*/) const {
     return true;

@@ -11,7 +11,8 @@ namespace recheck::formats {
 /// The name that opens `text`: quoted, or up to one of `enders`.
 StringRef leadingName(StringRef text, StringRef enders);
 
-/// For IR and assembly: `define i8 @f(`, `{{^_?}}f:` or a bare `f`.
+/// The function that a `-LABEL` of IR or assembly names: `f` for
+/// `define i8 @f(`, `{{^_?}}f:` or a bare `f`.
 std::string symbolInLabel(StringRef pattern);
 
 } // namespace recheck::formats

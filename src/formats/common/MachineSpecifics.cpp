@@ -14,7 +14,8 @@ bool isPathChar(char c) {
   return isWordChar(c) || StringRef("/.-+~@").contains(c);
 }
 
-/// Those of the tools, of their headers and of the build.
+/// Adds the folder of each absolute path in `line`, such as those of the tools,
+/// of their headers and of the build.
 void addFolders(StringRef line, function_ref<bool(StringRef)> isInput,
                 std::vector<StringRef> &found) {
   while (line.contains('/')) {
@@ -45,8 +46,8 @@ std::vector<std::string> spellingsOf(const std::tm &moment) {
   return spellings;
 }
 
-/// The seconds since 1970, perhaps with a fraction or in a smaller unit, if
-/// they are within the last day.
+/// The first Unix timestamp in `line` that is within a day of now. It may have
+/// a fraction, or be in a smaller unit than seconds.
 StringRef findPresentSeconds(StringRef line) {
   constexpr size_t digits = 10;
   constexpr std::time_t day = std::time_t{24} * 60 * 60;
@@ -115,7 +116,8 @@ findMachineSpecifics(StringRef line, function_ref<bool(StringRef)> isInput) {
 }
 
 std::vector<StringRef> findPointers(StringRef text) {
-  // No heap starts lower.
+  // The fewest hex digits of a pointer, since no heap starts at a lower
+  // address.
   constexpr size_t leastDigits = 6;
   // Offsets into a file mostly have capitals, or zeros in front.
   auto isLowerHex = [](char c) { return llvm::isHexDigit(c) && !isUpper(c); };

@@ -12,24 +12,26 @@
 namespace recheck::formats {
 namespace {
 
-struct Marker {
+/// A word that stands in for a varying part of the output, and the FileCheck
+/// regex that replaces it in the checks.
+struct PlaceholderForRegex {
   StringLiteral word;
   StringLiteral pattern;
 };
 
-constexpr Marker anything{"0varies0", "{{.*}}"};
-constexpr Marker decimal{"0varies1", "{{[0-9]+}}"};
-constexpr Marker signedDecimal{"0varies2", "{{-?[0-9]+}}"};
-constexpr Marker hexadecimal{"0varies3", "{{[0-9a-fA-F]+}}"};
-constexpr Marker alphanumeric{"0varies4", "{{[0-9A-Za-z]+}}"};
+constexpr PlaceholderForRegex anything{"0varies0", "{{.*}}"};
+constexpr PlaceholderForRegex decimal{"0varies1", "{{[0-9]+}}"};
+constexpr PlaceholderForRegex signedDecimal{"0varies2", "{{-?[0-9]+}}"};
+constexpr PlaceholderForRegex hexadecimal{"0varies3", "{{[0-9a-fA-F]+}}"};
+constexpr PlaceholderForRegex alphanumeric{"0varies4", "{{[0-9A-Za-z]+}}"};
 
 /// A number with so many digits may be a hash, and so of either sign.
 constexpr size_t hashDigits = 7;
 /// A frontend also prints the inodes of files, which can be as short as this.
 constexpr size_t inodeDigits = 4;
 
-/// Letters and digits, with the sign of a negative number; or one other
-/// character.
+/// Splits `text` into tokens. Each is a run of letters and digits, with the
+/// sign of a negative number, or else a single character.
 std::vector<StringRef> tokensOf(StringRef text) {
   std::vector<StringRef> tokens;
   while (!text.empty()) {
@@ -44,7 +46,8 @@ std::vector<StringRef> tokensOf(StringRef text) {
   return tokens;
 }
 
-/// Tools turn the `/` of a path into `_` and the like.
+/// Whether a printed character can stand for a character of a path. Tools turn
+/// the `/` of a path into `_` and the like.
 bool spellsSame(char printed, char inPath) {
   return printed == inPath ||
          (!llvm::isAlnum(printed) && !llvm::isAlnum(inPath));
@@ -119,8 +122,9 @@ bool isDecimal(StringRef token) {
   return consistsOf(token, isDigit);
 }
 
-/// The choice must be the same whatever the two values happen to be, or else
-/// the next update would change it.
+/// The marker for a token that differs between two copies of the test. The
+/// choice must be the same whatever the two values happen to be, or else the
+/// next update would change it.
 std::string markToken(StringRef first, StringRef second, StringRef previous) {
   if (isDecimal(first) && isDecimal(second) &&
       !StringRef("_.\"").contains(previous)) {
@@ -129,7 +133,8 @@ std::string markToken(StringRef first, StringRef second, StringRef previous) {
                                                           : decimal)
         .word.str();
   }
-  // The `A0x` of `A0x1B2C` stays.
+  // Keep a common start that is not hexadecimal, such as the `A0x` of
+  // `A0x1B2C`.
   auto head = [](StringRef token) {
     return token.take_front(token.find_last_not_of("0123456789abcdefABCDEF") +
                             1);
@@ -138,8 +143,9 @@ std::string markToken(StringRef first, StringRef second, StringRef previous) {
                                      : alphanumeric.word.str();
 }
 
-/// For lines that differ in more than some words: all from the first difference
-/// to the last. The bytes of a hash, in a string, go as a whole.
+/// For lines that differ in more than some words: puts one marker for all from
+/// the first difference to the last. A string, such as the bytes of a hash, is
+/// replaced as a whole.
 std::string markMiddle(StringRef line, ArrayRef<StringRef> first,
                        ArrayRef<StringRef> second) {
   auto [start, other] = std::ranges::mismatch(first, second);
@@ -185,7 +191,8 @@ std::string markLine(StringRef line, StringRef otherLine, StringRef device) {
   return marked;
 }
 
-/// Masks and powers of two are long too.
+/// Whether `token` is long and irregular enough to be a hash. Masks and powers
+/// of two are long too, but their bits seldom change.
 bool mayBeHash(StringRef token, size_t leastDigits) {
   token.consume_front("-");
   if (token.size() < leastDigits || llvm::none_of(token, isDigit))
@@ -199,7 +206,8 @@ bool mayBeHash(StringRef token, size_t leastDigits) {
          (token.size() < hashDigits ? 2 : 6);
 }
 
-/// As in `tensor<64x64xf32>` and `1.000000e+00`.
+/// Whether `token` is part of a shape or a fraction, as in `tensor<64x64xf32>`
+/// and `1.000000e+00`, and so no hash.
 bool isShapeOrFraction(StringRef token) {
   if (token.size() == 7 && token.consume_back("e"))
     return consistsOf(token, isDigit);
@@ -222,7 +230,8 @@ std::string markVariation(const OutputInOtherFolder &first,
   std::string otherText = markFolders(second);
   std::vector<StringRef> lines = splitLines(text);
   std::vector<StringRef> others = splitLines(otherText);
-  // Then the checks do not settle, and the test is refused.
+  // Outputs of different lengths cannot be compared line by line. The checks
+  // will not settle, and the test is refused.
   if (lines.size() != others.size())
     return text;
   std::string device =
@@ -262,7 +271,7 @@ std::string markSymbolHashes(StringRef output) {
 std::string revealPatterns(std::string text) {
   if (!StringRef(text).contains(markerStart))
     return text;
-  for (const Marker &marker :
+  for (const PlaceholderForRegex &marker :
        {anything, decimal, signedDecimal, hexadecimal, alphanumeric}) {
     // A third brace would open the regex too early.
     text = replaceAll(text, ("{" + marker.word).str(),

@@ -7,13 +7,16 @@
 
 namespace recheck::formats {
 
-/// Assembly: one space between words, and at most one after the first blank.
+/// Appends a line of assembly to `out`, with one space between words, and at
+/// most one after the first blank of the indentation.
 void appendAsmLine(StringRef line, std::string &out);
 
-/// IR and reports: one space between words; indentation stays.
+/// Joins lines of IR or of a report, with one space between words. Indentation
+/// stays.
 std::string squeezeLines(ArrayRef<StringRef> lines);
 
-/// The scripts check only the last line of a function called `stress...`.
+/// Cuts the body of a function called `stress...` down to its last line, which
+/// is all that LLVM's scripts check.
 void trimStressTest(StringRef name, std::string &body);
 
 } // namespace recheck::formats

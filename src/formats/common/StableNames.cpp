@@ -24,7 +24,8 @@
 namespace recheck::formats {
 namespace {
 
-/// Lines looked at in one function. The scripts need some 15 s for as many.
+/// How many lines may be examined in one function before the rest are paired by
+/// position. The scripts need some 15 s for as many.
 constexpr size_t lineBudget = 3'000'000;
 
 using Name = unsigned;
@@ -39,7 +40,8 @@ struct Pair {
   size_t fresh;
 };
 
-/// The lines from `begin` up to `end`, on both sides.
+/// A range of old checks and a range of new ones, from `begin` up to `end`,
+/// that are yet to be paired.
 struct Gap {
   Pair begin;
   Pair end;
@@ -51,7 +53,7 @@ struct Gap {
 };
 
 /// Pairs of lines that ask for no contradictory renaming.
-struct Agreement {
+struct ConsistentRenaming {
   std::vector<Pair> pairs;
   llvm::SmallDenseMap<Name, Name, 4> oldNameOf;
   llvm::SmallDenseSet<Name, 4> taken;
@@ -68,8 +70,9 @@ struct Agreement {
   }
 };
 
-/// A longest chain of equal keys. Rare keys are preferred: frequent ones join
-/// only while the number of candidates stays linear.
+/// Pairs old and new lines that have equal keys, in a longest chain that keeps
+/// their order. Rare keys are preferred: frequent ones join only while the
+/// number of candidates stays linear.
 std::vector<Pair> pairEqualKeys(ArrayRef<uint64_t> old,
                                 ArrayRef<uint64_t> fresh) {
   struct Group {
@@ -112,11 +115,11 @@ std::vector<Pair> pairEqualKeys(ArrayRef<uint64_t> old,
   return chain;
 }
 
-class Stabilizer {
+class CaptureNameStabilizer {
 public:
-  Stabilizer(ArrayRef<CheckWithoutVariables> oldChecks,
-             ArrayRef<CheckWithoutVariables> freshChecks,
-             function_ref<bool(StringRef)> isFixed)
+  CaptureNameStabilizer(ArrayRef<CheckWithoutVariables> oldChecks,
+                        ArrayRef<CheckWithoutVariables> freshChecks,
+                        function_ref<bool(StringRef)> isFixed)
       : isFixed(isFixed), fresh(number(freshChecks)), freshNames(names.size()),
         old(number(oldChecks)) {}
 
@@ -139,9 +142,9 @@ public:
 private:
   struct NameState {
     StringRef text;
-    /// Some variable has this name for good.
+    /// Some variable has been given this name for good.
     bool taken = false;
-    /// For a fresh variable: the name it has for good.
+    /// For a variable of the new checks: its final name, once that is settled.
     std::optional<Name> settled;
   };
 
@@ -187,10 +190,10 @@ private:
     return key;
   }
 
-  /// What pairing two lines would settle, unless they contradict themselves or
-  /// what is settled.
-  std::optional<Agreement> demandsOf(Pair pair) const {
-    Agreement demands;
+  /// The renamings that pairing an old and a new line would settle. Nothing if
+  /// they contradict each other or a settled name.
+  std::optional<ConsistentRenaming> demandsOf(Pair pair) const {
+    ConsistentRenaming demands;
     demands.pairs.push_back(pair);
     for (auto [oldName, freshName] :
          llvm::zip(old[pair.old].names, fresh[pair.fresh].names)) {
@@ -204,22 +207,23 @@ private:
     return demands;
   }
 
-  void settle(const Agreement &agreement) {
+  void settle(const ConsistentRenaming &agreement) {
     for (auto [freshName, oldName] : agreement.oldNameOf) {
       names[freshName].settled = oldName;
       names[oldName].taken = true;
     }
   }
 
-  /// Each pair joins the largest agreement so far that it fits.
-  std::vector<Agreement> groupByAgreement(ArrayRef<Pair> pairs) const {
-    std::vector<Agreement> agreements;
+  /// Groups the pairs of lines whose renamings agree. Each pair joins the
+  /// largest group so far that it fits.
+  std::vector<ConsistentRenaming> groupByAgreement(ArrayRef<Pair> pairs) const {
+    std::vector<ConsistentRenaming> agreements;
     for (Pair pair : pairs) {
-      std::optional<Agreement> demands = demandsOf(pair);
+      std::optional<ConsistentRenaming> demands = demandsOf(pair);
       if (!demands)
         continue;
-      Agreement *best = nullptr;
-      for (Agreement &candidate : agreements)
+      ConsistentRenaming *best = nullptr;
+      for (ConsistentRenaming &candidate : agreements)
         if ((best == nullptr || candidate.pairs.size() > best->pairs.size()) &&
             llvm::all_of(demands->oldNameOf, [&](auto demand) {
               return candidate.allows(demand.first, demand.second);
@@ -247,11 +251,12 @@ private:
     for (Pair &pair : pairs)
       pair = {pair.old + gap.begin.old, pair.fresh + gap.begin.fresh};
 
-    std::vector<Agreement> agreements = groupByAgreement(pairs);
+    std::vector<ConsistentRenaming> agreements = groupByAgreement(pairs);
     if (agreements.empty())
       return;
-    const Agreement &best = *std::ranges::max_element(
-        agreements, {}, [](const Agreement &a) { return a.pairs.size(); });
+    const ConsistentRenaming &best = *std::ranges::max_element(
+        agreements, {},
+        [](const ConsistentRenaming &a) { return a.pairs.size(); });
     settle(best);
     // Pushed from the back, so that the topmost gap is tried first.
     Pair end = gap.end;
@@ -265,7 +270,7 @@ private:
   bool trySettle(Pair pair) {
     if (old[pair.old].shape != fresh[pair.fresh].shape)
       return false;
-    std::optional<Agreement> demands = demandsOf(pair);
+    std::optional<ConsistentRenaming> demands = demandsOf(pair);
     if (demands)
       settle(*demands);
     return demands.has_value();
@@ -325,7 +330,8 @@ private:
   std::vector<NumberedLine> old;
 };
 
-/// The scripts see only variables with capital names, and no `]` in a pattern.
+/// Whether LLVM's scripts would recognise `piece` as a variable. The scripts
+/// see only variables with capital names, and no `]` in a pattern.
 bool isRenamable(const filecheck::PatternPiece &piece) {
   using enum filecheck::PatternPiece::Type;
   return (piece.type == Use ||
@@ -364,7 +370,7 @@ stabilizeNames(ArrayRef<CheckWithoutVariables> old,
                function_ref<bool(StringRef)> isFixed) {
   if (old == fresh)
     return {};
-  return Stabilizer(old, fresh, isFixed).run();
+  return CaptureNameStabilizer(old, fresh, isFixed).run();
 }
 
 } // namespace recheck::formats

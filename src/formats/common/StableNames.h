@@ -21,7 +21,8 @@ struct CheckWithoutVariables {
   bool operator==(const CheckWithoutVariables &) const = default;
 };
 
-/// With `wholeBlocks`, the `label %` or `:` beside a variable is lifted too.
+/// Lifts the variables out of a check's pattern. With `wholeBlocks`, the
+/// `label %` or `:` beside a variable is lifted too.
 CheckWithoutVariables shapeOfCheck(StringRef pattern, bool wholeBlocks);
 
 /// The new name of each variable of `fresh` that should change. Names for which

@@ -93,7 +93,8 @@ std::optional<Diagnostic> findFallback(const GeneratedRunLine &run,
   return std::nullopt;
 }
 
-/// The test would pass without the pass that deletes such a function.
+/// Warns about each function of the source that no output has and no check
+/// mentions. The test would pass even without the pass that deletes it.
 void warnAboutDeleted(ArrayRef<GeneratedRunLine> runs,
                       const SourceWithChecks &context,
                       const languages::Language &language,

@@ -13,7 +13,8 @@ StringRef symbolAfterSigil(StringRef text) {
   return leadingName(text, "(), \n");
 }
 
-/// The numbers of attribute groups and metadata shift with other functions.
+/// The pattern for a `declare` line. The numbers of attribute groups and
+/// metadata become regexes, since they shift with other functions.
 std::string toPattern(StringRef declaration) {
   std::string pattern;
   std::string escaped = filecheck::escape(declaration.str());
@@ -28,7 +29,8 @@ std::string toPattern(StringRef declaration) {
   return pattern;
 }
 
-/// The checks of those above the first function, and then of those below each.
+/// The patterns for the declarations that function bodies mention: first those
+/// above the first definition, and then those below each definition.
 std::vector<std::string> findDeclarations(StringRef output) {
   std::vector<StringRef> lines = splitLines(output);
   llvm::StringSet<> mentioned;

@@ -8,11 +8,13 @@
 
 namespace recheck::formats {
 
-/// Sets what lies below each of `units`, which are the functions of `output`.
+/// Gives each of `units`, which are the functions of `output`, the declarations
+/// between it and the next function.
 void addDeclarations(StringRef output, OutputUnits &units);
 
-/// Checks those above the first function, or those below the last. Gives the
-/// RUN lines that have none of their prefixes to do that under.
+/// Writes checks for the declarations above the first function, or below the
+/// last. Returns the RUN lines whose declarations stay unchecked, because all
+/// their prefixes conflict.
 std::vector<const GeneratedRunLine *>
 writeOuterDeclarations(ArrayRef<const GeneratedRunLine *> runs,
                        CheckSlot::Holds side, const SourceWithChecks &context,

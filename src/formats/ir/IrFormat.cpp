@@ -85,7 +85,7 @@ public:
     return Error::success();
   }
 
-  /// A global variable.
+  /// True for the check of a global variable.
   bool oftenVaries(const testfile::Check &check) const override {
     return check.kind == filecheck::DirectiveKind::Plain &&
            check.pattern.starts_with("@");

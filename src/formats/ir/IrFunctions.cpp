@@ -30,7 +30,8 @@ StringRef withoutAttributeNumbers(StringRef line) {
   }
 }
 
-/// The pattern itself, with each group narrowed to the text that it matched.
+/// A FileCheck regex made of a `--replace-value-regex` pattern, with each group
+/// narrowed to the text that it matched.
 std::string patternFor(StringRef pattern, const UserRegex::Match &match) {
   std::string result = "{{";
   for (StringRef group : llvm::drop_begin(match)) {

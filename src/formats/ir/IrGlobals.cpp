@@ -61,7 +61,8 @@ IrGlobals::Groups findGroups(StringRef output, DeparturesFromScript repairs) {
                           mentionsNumbered(line);
       groups[*group].push_back({offset, line});
     }
-    // These differ between `opt %s` and `opt < %s`.
+    // Leave these two lines out of the offsets, since they differ between
+    // `opt %s` and `opt < %s`.
     if (!startsWithAny(line, {"; ModuleID = ", "source_filename = "}))
       offset += line.size() + 1;
   }
@@ -105,7 +106,8 @@ std::string withHexIntegers(StringRef line) {
   return result.append(rest.data(), rest.size());
 }
 
-/// Compiler versions and folders differ from one machine to the next.
+/// Replaces compiler versions and folders in metadata by `{{.*}}`, since they
+/// differ from one machine to the next.
 void blurUnstableMetadata(std::string &line, const SourceWithChecks &context) {
   if (StringRef(line).contains(" version ")) {
     static const RE2 version(

@@ -14,14 +14,15 @@ public:
                                   const SourceWithChecks &context,
                                   DeparturesFromScript repairs);
 
-  /// `slot` holds the leading or the trailing globals.
+  /// Writes the checks of the globals above the functions or below them, as
+  /// `slot` says.
   Error write(const CheckSlot &slot, Captures &captures, Lines &out) const;
 
-  /// In the order in which they are written.
+  /// The sorts of global, in the order in which their checks are written.
   enum Group : uint8_t { Numbered, Named, Attributes, Metadata, GroupCount };
 
   struct Global {
-    /// Where it stands in the output.
+    /// The byte offset of the global's line in the output.
     size_t offset;
     StringRef text;
 
@@ -39,7 +40,8 @@ private:
       : runs(runs), context(context), repairs(repairs) {}
 
   void merge(const GeneratedRunLine &run, const Groups &groups);
-  /// Each RUN line takes its first prefix that has something to check.
+  /// Makes the checks for one group of globals. Each RUN line takes its first
+  /// prefix that has something to check.
   Expected<ChecksByPrefix> renderGroup(Group group, const CheckOptions &options,
                                        Captures &captures) const;
   Expected<Checks> render(ArrayRef<std::string> prefixes, Group group,
@@ -52,7 +54,8 @@ private:
   DeparturesFromScript repairs;
   std::vector<UserRegex> wanted;
   std::vector<UserRegex> hexadecimal;
-  /// A group is empty where the prefix's RUN lines disagree.
+  /// The globals that each prefix checks. A group is empty where the prefix's
+  /// RUN lines disagree.
   llvm::StringMap<Groups> byPrefix;
 };
 

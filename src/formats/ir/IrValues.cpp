@@ -39,10 +39,10 @@ constexpr std::array attachments{
     attachment("!llvm.access.group ", "ACC_GRP"),
 };
 
-class Scanner {
+class IrValueScanner {
 public:
-  Scanner(StringRef line, const testfile::Quirks &quirks,
-          std::vector<ValueRef> &refs)
+  IrValueScanner(StringRef line, const testfile::Quirks &quirks,
+                 std::vector<ValueRef> &refs)
       : rest(line), quirks(quirks), refs(refs) {}
 
   void scanFunctionLine() {
@@ -121,7 +121,8 @@ private:
            take(lead.size(), consumeWhile(after, isDigit), "", valueClass);
   }
 
-  /// The `!` of a metadata number is part of its name.
+  /// Records a metadata number such as `!7`, if one follows the lead. The `!`
+  /// of a metadata number is part of its name.
   bool takeMetadata(size_t leadSize, const IrValueKind &valueClass) {
     StringRef after = rest.substr(leadSize);
     if (!after.consume_front("!"))
@@ -158,12 +159,12 @@ private:
 
 void scanFunctionLine(StringRef line, const testfile::Quirks &quirks,
                       std::vector<ValueRef> &refs) {
-  Scanner(line, quirks, refs).scanFunctionLine();
+  IrValueScanner(line, quirks, refs).scanFunctionLine();
 }
 
 void scanGlobalLine(StringRef line, const testfile::Quirks &quirks,
                     std::vector<ValueRef> &refs) {
-  Scanner(line, quirks, refs).scanGlobalLine();
+  IrValueScanner(line, quirks, refs).scanGlobalLine();
 }
 
 std::vector<StringRef> globalStems() {

@@ -9,11 +9,12 @@ namespace recheck::formats {
 inline constexpr char localSpace = '%';
 inline constexpr char metadataSpace = '!';
 
-/// For a line of a function.
+/// Appends to `refs` each value that a line of a function mentions.
 void scanFunctionLine(StringRef line, const testfile::Quirks &quirks,
                       std::vector<ValueRef> &refs);
 
-/// For the definition of a global. Names stay literal; only numbers shift.
+/// Appends to `refs` the numbered globals, attribute groups and metadata in the
+/// definition of a global. Names stay literal, since only numbers shift.
 void scanGlobalLine(StringRef line, const testfile::Quirks &quirks,
                     std::vector<ValueRef> &refs);
 

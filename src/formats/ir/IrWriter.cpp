@@ -43,8 +43,9 @@ std::string blurAttachments(StringRef signature) {
   return result;
 }
 
-/// The scripts keep the names of a block only if they can read its label, which
-/// they cannot in some labels of format versions 1 and 2.
+/// Whether the old checks below `label` may pass on their variable names. The
+/// scripts keep those only if they can read the label, which they cannot in
+/// some labels of format versions 1 and 2.
 bool offersNames(StringRef label) {
   auto [before, name] = label.split('@');
   consumeWhile(name, isGlobalNameChar);
@@ -52,7 +53,8 @@ bool offersNames(StringRef label) {
          name.ltrim().starts_with("(");
 }
 
-/// By function: its last label that offers names, and the checks after it.
+/// For each function, the old checks to take variable names from: its last
+/// label for which `offersNames` holds, and the checks after that.
 using OldBlocks = llvm::StringMap<std::vector<const testfile::Check *>>;
 
 using ChecksByPrefix = llvm::StringMap<std::vector<const testfile::Check *>>;
@@ -70,7 +72,8 @@ OldBlocks findOldBlocks(ChecksByPrefix &byPrefix,
   std::vector<const testfile::Check *> checks;
   for (StringRef prefix : prefixes)
     llvm::append_range(checks, byPrefix[prefix]);
-  // They point into one list, which is in the order of the file.
+  // Sorting the pointers restores the order of the file, since they all point
+  // into one list of checks.
   if (prefixes.size() > 1)
     llvm::sort(checks);
 
@@ -117,6 +120,7 @@ public:
   }
 
 private:
+  /// Writes the checks of globals, and with `--check-data` of declarations.
   /// Declarations come after variables, and before attributes and metadata.
   Error writeGlobals(const CheckSlot &slot, Lines &out) {
     if (!context.options.checkData)
@@ -158,8 +162,9 @@ private:
     return options;
   }
 
-  /// The scripts keep one table of types for each list of prefixes, so the last
-  /// RUN line with the same list as the first one wins.
+  /// The RUN line whose output names the TBAA captures of `prefix`. The scripts
+  /// keep one table of types for each list of prefixes, so the last RUN line
+  /// with the same list as the first one wins.
   const GeneratedRunLine &namesTbaaFor(StringRef prefix) const {
     const GeneratedRunLine &first = *runs[table.columnsOf(prefix).front()];
     return **llvm::find_if(llvm::reverse(runs),
@@ -299,7 +304,8 @@ private:
   /// Holds the old checks that were continued in `-SAME` lines.
   llvm::BumpPtrAllocator allocator;
   llvm::StringSaver rejoined{allocator};
-  /// By prefix, then by function or metadata node.
+  /// Caches of old checks and of TBAA type names: by prefix, then by function
+  /// or metadata node.
   llvm::StringMap<OldBlocks> oldBlocks;
   llvm::StringMap<llvm::StringMap<std::string>> tbaaTypes;
 };

@@ -7,7 +7,8 @@ namespace {
 
 constexpr size_t mostDefinitions = 32;
 constexpr StringLiteral greedy = ".*]]";
-/// Unlike `.*`, it cannot run on into the next operand.
+/// The end of a capture in a line that was broken up. Unlike `.*`, its regex
+/// cannot run on into the next operand.
 constexpr StringLiteral bounded = "[^,)]*]]";
 
 bool endsInRegex(StringRef text) {

@@ -7,10 +7,11 @@
 
 namespace recheck::formats {
 
-/// Gives each definition in such a line of `block` a line of its own.
+/// Breaks up each check of `block` that defines very many variables, so that
+/// each definition has a line of its own.
 void breakLongLines(merge::CheckBlockText &block);
 
-/// Whether the pattern of a `-SAME` line is such a continuation.
+/// Whether the pattern of a `-SAME` line was split off by `breakLongLines`.
 bool continuesLongLine(StringRef pattern);
 
 /// The pattern as it was before `continuation` was broken off.

@@ -12,8 +12,9 @@ constexpr StringLiteral markerSymbol = "recheck_marker_";
 /// How many of the test's instructions to try as a marker.
 constexpr size_t maxSentinels = 3;
 
-/// A rearranged test.
-struct Copy {
+/// A rearranged copy of the test, which is run to learn which statement prints
+/// what.
+struct RearrangedTest {
   std::string text;
   /// For each line, from 1, its number in the test; 0 for an added one.
   std::vector<unsigned> numbers{0};
@@ -25,11 +26,11 @@ struct Copy {
   }
 };
 
-class Attributor {
+class OutputToStatementMapper {
 public:
-  Attributor(const GeneratedRunLine &run,
-             ArrayRef<languages::AsmStatement> statements,
-             const SourceWithChecks &context, exec::Runner &runner)
+  OutputToStatementMapper(const GeneratedRunLine &run,
+                          ArrayRef<languages::AsmStatement> statements,
+                          const SourceWithChecks &context, exec::Runner &runner)
       : run(run), statements(statements), runner(runner),
         decodes(languages::holdsBytes(context.path)),
         responses(statements.size()) {}
@@ -75,15 +76,18 @@ private:
     return *placed ? Error::success() : placeOneByOne();
   }
 
-  /// The blank line is for a parser that skips a line to recover from an error.
-  /// Empty brackets make the disassembler start afresh.
-  void append(const languages::AsmStatement &statement, Copy &copy) const {
+  /// Adds `statement` to `copy`, and then a separator. That is a blank line,
+  /// for a parser that skips a line to recover from an error, or empty
+  /// brackets, which make the disassembler start afresh.
+  void append(const languages::AsmStatement &statement,
+              RearrangedTest &copy) const {
     for (const Line &line : statement.lines)
       copy.add(line.text, line.number);
     copy.add(decodes ? "[]" : "");
   }
 
-  void placeMessagesOf(const AssemblerRerun &result, const Copy &copy) {
+  void placeMessagesOf(const AssemblerRerun &result,
+                       const RearrangedTest &copy) {
     placeMessages(
         findMessages(result.errors, result.path), statements,
         [&](unsigned line) {
@@ -102,7 +106,7 @@ private:
         response.printed.clear();
   }
 
-  Expected<std::string> print(const Copy &copy) {
+  Expected<std::string> print(const RearrangedTest &copy) {
     Expected<AssemblerRerun> result = rerun(*run.source, copy.text, runner);
     if (!result)
       return result.takeError();
@@ -112,9 +116,10 @@ private:
     return std::move(result->printed);
   }
 
-  /// Counts again, with no instruction able to reach into the next line.
+  /// Pairs instructions with statements by counting, on a copy of the test in
+  /// which no instruction can reach into the next line.
   Expected<bool> recount() {
-    Copy copy;
+    RearrangedTest copy;
     for (const languages::AsmStatement &statement : statements)
       append(statement, copy);
     Expected<std::string> printed = print(copy);
@@ -123,11 +128,13 @@ private:
     return placeByCounting(splitInstructions(*printed), statements, responses);
   }
 
-  /// The assembler echoes an assignment, which changes nothing around it.
+  /// Runs a copy of the test with an assignment to a marker symbol between any
+  /// two statements, and cuts the output there. The assembler echoes an
+  /// assignment, which changes nothing around it.
   Expected<bool> placeBetweenSymbols() {
     if (decodes || run.source->producers.back().has("disassemble"))
       return false;
-    Copy copy;
+    RearrangedTest copy;
     auto mark = [&](size_t index) {
       copy.add((markerSymbol + Twine(index) + " = 0").str());
     };
@@ -154,7 +161,8 @@ private:
     return survived;
   }
 
-  /// Instructions without a message, from all over the test.
+  /// Picks instructions to try as markers: some that drew no message, from all
+  /// over the test.
   std::vector<const languages::AsmStatement *> sentinels() const {
     std::vector<const languages::AsmStatement *> usable;
     for (auto [statement, response] : llvm::zip(statements, responses))
@@ -167,11 +175,12 @@ private:
     return chosen;
   }
 
-  /// Only instructions come out of a disassembler, so one of the test's own is
-  /// the marker. It opens the copy twice, which shows what it prints. It fails
-  /// if another statement prints the same.
+  /// Runs a copy of the test with `sentinel` between any two statements, and
+  /// cuts the output there. Only instructions come out of a disassembler, so
+  /// the marker is one of the test's own. It opens the copy twice, which shows
+  /// what it prints. False if another statement prints the same.
   Expected<bool> placeBetween(const languages::AsmStatement &sentinel) {
-    Copy copy;
+    RearrangedTest copy;
     append(sentinel, copy);
     append(sentinel, copy);
     std::vector<size_t> others;
@@ -203,12 +212,13 @@ private:
     return true;
   }
 
-  /// Each task touches only the response of its own statement.
+  /// Runs llvm-mc once for each statement, in parallel. Each task touches only
+  /// the response of its own statement.
   Error placeOneByOne() {
     startOver();
     return runner.workers().tryEach(
         statements.size(), [&](size_t index) -> Error {
-          Copy copy;
+          RearrangedTest copy;
           append(statements[index], copy);
           Expected<AssemblerRerun> result =
               rerun(*run.source, copy.text, runner);
@@ -221,7 +231,8 @@ private:
         });
   }
 
-  /// For a test that decodes without complaint as a whole.
+  /// Fails if a line of bytes ends inside an instruction. Only for a test that
+  /// decodes without complaint as a whole.
   Error requireWholeInstructions(StringRef printed) const {
     size_t placed = 0;
     const languages::AsmStatement *broken = nullptr;
@@ -252,7 +263,7 @@ Expected<Responses> attribute(const GeneratedRunLine &run,
                               ArrayRef<languages::AsmStatement> statements,
                               const SourceWithChecks &context,
                               exec::Runner &runner) {
-  return Attributor(run, statements, context, runner).attribute();
+  return OutputToStatementMapper(run, statements, context, runner).attribute();
 }
 
 } // namespace recheck::formats::mc

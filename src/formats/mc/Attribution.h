@@ -11,7 +11,8 @@
 
 namespace recheck::formats::mc {
 
-/// One response for each statement, with only what FileCheck gets to see.
+/// Finds what llvm-mc printed for each of `statements`, keeping only what
+/// FileCheck gets to see.
 Expected<Responses> attribute(const GeneratedRunLine &run,
                               ArrayRef<languages::AsmStatement> statements,
                               const SourceWithChecks &context,

@@ -79,8 +79,9 @@ ChecksOfStatements::Choices ChecksOfStatements::agreed(size_t statement) const {
   return choices;
 }
 
-/// The script's choice. A prefix claims its RUN lines even if an earlier one
-/// rules it out, which can leave some without a check.
+/// Chooses the prefixes for a statement as LLVM's script does. A prefix claims
+/// its RUN lines even if an earlier one rules it out, which can leave some
+/// without a check.
 ChecksOfStatements::Choices
 ChecksOfStatements::chooseMostShared(size_t statement) const {
   Choices choices;

@@ -1,4 +1,5 @@
-// Which prefix carries what the RUN lines gave for a statement.
+// Chooses the prefixes under which to check llvm-mc's output for each
+// statement.
 #pragma once
 
 #include "Listing.h"
@@ -26,8 +27,8 @@ public:
   };
   using Choices = std::vector<Choice>;
 
-  /// The `exact` findings are those that pass where the script's do not: all
-  /// the messages about a line, and no instruction that a message overtakes.
+  /// With `exact`, the checks pass where the script's do not: they have all the
+  /// messages about a line, and no instruction that a message overtakes.
   ChecksOfStatements(ArrayRef<const GeneratedRunLine *> runs,
                      ArrayRef<languages::AsmStatement> statements,
                      const SourceWithChecks &context, bool exact);

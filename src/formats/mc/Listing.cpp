@@ -8,7 +8,8 @@
 namespace recheck::formats::mc {
 namespace {
 
-/// Old releases open every output with it, so the script never checks it.
+/// Whether `line` looks like `.text`. Old releases open every output with that
+/// line, so the script never checks it.
 bool namesTextSection(StringRef line) {
   return line.starts_with(".") && line.contains("text");
 }
@@ -22,7 +23,8 @@ bool sameButForBlanks(StringRef a, StringRef b) {
 
 using Bytes = llvm::SmallVector<uint8_t, 16>;
 
-/// Reads numbers up to the first thing that is none.
+/// Reads a list of bytes such as `0x0f, 0x1f`, up to the first word that is no
+/// byte.
 Bytes parseBytes(StringRef text) {
   Bytes bytes;
   while (true) {
@@ -80,7 +82,8 @@ void placeMessages(ArrayRef<AssemblerMessage> messages,
                    Responses &responses) {
   while (!messages.empty()) {
     const AssemblerMessage &message = messages.consume_front();
-    // The last of these notes is about the line that called the macro.
+    // A message from inside a macro belongs to the line that called the macro,
+    // which the last "macro instantiation" note gives.
     const AssemblerMessage *place = &message;
     while (!messages.empty() && messages.front().isNote())
       if (const AssemblerMessage &note = messages.consume_front();

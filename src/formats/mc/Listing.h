@@ -1,4 +1,5 @@
-// What llvm-mc prints, and what counting alone can prove about it.
+// Splits llvm-mc's output into instructions and messages, and assigns them to
+// statements where counting alone proves the answer.
 #pragma once
 
 #include "Messages.h"
@@ -6,16 +7,17 @@
 
 namespace recheck::formats::mc {
 
-/// What one statement gave.
+/// What llvm-mc printed for one statement of the test.
 struct StatementOutput {
-  /// Without indentation. An empty line stands for lines not worth a check.
+  /// The statement's listing, without indentation. An empty line stands for
+  /// lines not worth a check.
   std::string printed;
-  /// One a line: `LINE:COLUMN: error: ...`, or from inside a macro only
-  /// `error: ...`.
+  /// The statement's messages, one a line: `LINE:COLUMN: error: ...`, or from
+  /// inside a macro only `error: ...`.
   std::string messages;
-  /// Of the first message.
+  /// The column of the first message.
   unsigned column = 0;
-  /// A message says that it was neither assembled nor decoded.
+  /// A message says that the statement was neither assembled nor decoded.
   bool rejected = false;
 };
 
@@ -24,7 +26,8 @@ using Responses = std::vector<StatementOutput>;
 /// Cuts `printed` into instructions, each with the comment lines below it.
 std::vector<StringRef> splitInstructions(StringRef printed);
 
-/// `printed` as `StatementOutput` holds it.
+/// Strips indentation and `.text` lines from llvm-mc's output, which gives the
+/// form of `StatementOutput::printed`.
 std::string stripListing(StringRef printed);
 
 /// Gives each message to the statement it is about. `testLine` maps a line of
@@ -41,8 +44,9 @@ bool placeByCounting(ArrayRef<StringRef> instructions,
                      ArrayRef<languages::AsmStatement> statements,
                      Responses &responses);
 
-/// The disassembler reads on across line ends, which defeats counting. This
-/// says whether encodings, brackets and messages show that it did not.
+/// Whether encodings, brackets and messages show that the disassembler decoded
+/// each line by itself. It can read on across line ends, which defeats
+/// counting.
 bool decodedLineByLine(ArrayRef<languages::AsmStatement> statements,
                        ArrayRef<StatementOutput> responses);
 

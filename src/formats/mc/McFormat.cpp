@@ -13,11 +13,11 @@
 namespace recheck::formats {
 namespace {
 
-/// Opcode or register numbers in `-show-inst` comments, which change whenever
-/// a target gains an instruction.
-class Enumeration {
+/// Captures the opcode or register numbers in `-show-inst` comments, which
+/// change whenever a target gains an instruction.
+class McNumberCaptures {
 public:
-  Enumeration(StringRef lead, StringRef variable)
+  McNumberCaptures(StringRef lead, StringRef variable)
       : lead(lead), variable(variable) {}
 
   /// Makes the next use of each number a definition.
@@ -129,7 +129,8 @@ private:
     }
   }
 
-  /// Bytes are sorted by the instruction that they stand for.
+  /// Records the key by which `--sort` orders a line of bytes: the instruction
+  /// that they decode to.
   void noteSortKey(unsigned line) {
     for (auto [prefix, finding] : findings.agreed(current))
       if (finding.text.contains("encoding:")) {
@@ -145,8 +146,8 @@ private:
   mc::ChecksOfStatements findings;
   /// FileCheck rejects these prefixes if no line has them.
   PrefixSet needCheck;
-  Enumeration opcodes{"<MCInst #", "MCINST"};
-  Enumeration registers{"<MCOperand Reg:", "MCREG"};
+  McNumberCaptures opcodes{"<MCInst #", "MCINST"};
+  McNumberCaptures registers{"<MCOperand Reg:", "MCREG"};
   llvm::DenseMap<unsigned, StringRef> sortKeys;
 };
 

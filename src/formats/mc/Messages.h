@@ -9,11 +9,12 @@
 
 namespace recheck::formats::mc {
 
-/// Points into the output.
+/// An error, warning or note of llvm-mc. Its texts point into the output.
 struct AssemblerMessage {
-  /// With the quoted source line and the caret below it.
+  /// The whole message, with the quoted source line and the caret below it.
   StringRef whole;
-  /// 0 unless it is about a line of the input itself.
+  /// The line that the message is about; 0 unless that is a line of the input
+  /// itself.
   unsigned line = 0;
   StringRef lineDigits;
   unsigned column = 0;
@@ -24,10 +25,12 @@ struct AssemblerMessage {
   bool isNote() const { return text.starts_with("note"); }
 };
 
-/// `path` is the input's, which may also have been piped in.
+/// Finds llvm-mc's messages in `output`. `path` is that of the input file,
+/// which may also have been piped in.
 std::vector<AssemblerMessage> findMessages(StringRef output, StringRef path);
 
-/// What is left of `output`, with the lines that they cut in two mended.
+/// `output` without `messages`. A line that a message cut in two is joined
+/// again.
 std::string withoutMessages(StringRef output,
                             ArrayRef<AssemblerMessage> messages);
 

@@ -20,8 +20,9 @@ bool isRunLine(const Line &line) {
   return check && check->prefix == "RUN" && check->suffix.empty();
 }
 
-/// One blank line separates; a further one opens the next paragraph. The first
-/// paragraph may be empty, since the header will stand in it.
+/// Splits the test into paragraphs at blank lines. A second blank line belongs
+/// to the next paragraph. The first paragraph may be empty, since the header
+/// will stand in it.
 std::vector<Paragraph> splitParagraphs(llvm::MutableArrayRef<Line> lines) {
   std::vector<Paragraph> paragraphs;
   size_t start = 0;

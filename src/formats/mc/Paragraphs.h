@@ -6,8 +6,9 @@
 
 namespace recheck::formats::mc {
 
-/// A paragraph goes by its first source line or RUN line. `sortKey` gives the
-/// text to sort such a line by.
+/// Drops repeated paragraphs for `--unique`, and orders them for `--sort`.
+/// Paragraphs are compared by their first source line or RUN line. `sortKey`
+/// gives the text to sort such a line by.
 void arrangeParagraphs(Lines &lines, const testfile::CheckOptions &options,
                        StringRef comment,
                        function_ref<StringRef(const Line &)> sortKey);

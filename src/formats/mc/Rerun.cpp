@@ -8,7 +8,8 @@
 namespace recheck::formats::mc {
 namespace {
 
-/// Returns whether any command read the test.
+/// Makes `commands` read `path` in place of `%s`. Returns whether any command
+/// read the test.
 bool replaceInput(std::vector<lit::Command> &commands, StringRef path) {
   bool replaced = false;
   auto replace = [&](std::string &word) {

@@ -6,7 +6,7 @@
 namespace recheck::formats::mc {
 
 struct AssemblerRerun {
-  /// What stood for `%s`.
+  /// The path of the scratch file that stood for `%s`.
   std::string path;
   std::string printed;
   std::string errors;

@@ -123,7 +123,8 @@ private:
     });
   }
 
-  /// A blank line sets off the common prefix, and any prefix of several lines.
+  /// Writes the checks of one paragraph. A blank line sets off the common
+  /// prefix, and any prefix of several lines.
   void writeParagraph(ArrayRef<ReportLine> checks, Lines &out) {
     StringRef previous;
     std::shared_ptr<const LineOwner> owner;
@@ -152,14 +153,14 @@ private:
   std::vector<const GeneratedRunLine *> runs;
   const SourceWithChecks &context;
   bool exact;
-  /// The first in the alphabet that all runs have, if any.
+  /// The alphabetically first prefix that all RUN lines have, if any.
   StringRef commonPrefix;
   size_t width = 0;
   PrefixSet reserved;
 };
 
-/// Matches any place where a message names one in `file`: a path differs
-/// between machines, and the header moves every line.
+/// Replaces each mention of `file`, with its line and column, by a regex: a
+/// path differs between machines, and the header moves every line.
 std::string hidePlaces(StringRef output, StringRef file) {
   std::string text;
   for (size_t at = output.find(file); at != StringRef::npos;
@@ -184,7 +185,8 @@ public:
                               exec::Runner &runner) const override {
     std::string report =
         hidePlaces(filecheck::escape(run.output->text), runner.sourcePath());
-    // The script spells out places in piped input.
+    // Hide the lines and columns of piped input too, unless old checks have
+    // `<stdin>`, as the script's do.
     if (StringRef(report).contains("<stdin>") &&
         llvm::none_of(context.oldChecks.all(),
                       [](const testfile::Check &check) {

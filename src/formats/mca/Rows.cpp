@@ -12,11 +12,12 @@
 namespace recheck::formats::mca {
 namespace {
 
-/// Paragraphs by number, so that comparing them is cheap.
+/// One RUN line's report, with a number for each distinct paragraph so that
+/// comparing them is cheap.
 using Column = std::vector<size_t>;
 constexpr size_t gap = 0;
 
-class Aligner {
+class ReportParagraphAligner {
 public:
   void add(ArrayRef<OutputUnit> paragraphs) {
     Column &column = columns.emplace_back();
@@ -46,7 +47,8 @@ public:
   }
 
 private:
-  /// Only a paragraph's first place in each column counts.
+  /// Records the lowest row that each paragraph has in any column. Only its
+  /// first occurrence in each column counts.
   void findLowestRows() {
     for (const Column &column : columns) {
       std::vector<bool> seen(texts.size());
@@ -58,7 +60,9 @@ private:
     }
   }
 
-  /// A paragraph below a gap stays, so each moves once and the search ends.
+  /// Moves one paragraph of `column` down to the row that it has in another
+  /// column; false if none can move. A paragraph below a gap stays, so each
+  /// moves once and the search ends.
   bool lowerOne(Column &column) const {
     for (size_t row = 1; row < column.size(); ++row)
       if (size_t goal = lowestRows[column[row]];
@@ -77,8 +81,8 @@ private:
   size_t longestReport = 0;
 };
 
-/// The script's choice: the first in the alphabet that serves all the variant's
-/// runs, or else the first of each run.
+/// The prefixes that LLVM's script chooses for `variant`: the first in the
+/// alphabet that serves all its RUN lines, or else the first of each RUN line.
 std::set<StringRef> firstFitting(const RowText &variant, const Row &row,
                                  ArrayRef<const GeneratedRunLine *> runs) {
   llvm::DenseSet<StringRef> taken;
@@ -130,7 +134,7 @@ std::set<StringRef> exactCover(const RowText &variant,
 } // namespace
 
 std::vector<Row> alignParagraphs(ArrayRef<const GeneratedRunLine *> runs) {
-  Aligner aligner;
+  ReportParagraphAligner aligner;
   for (const GeneratedRunLine *run : runs)
     aligner.add(run->units);
   return aligner.rows();

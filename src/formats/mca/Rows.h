@@ -13,12 +13,13 @@ using Row = std::vector<std::optional<StringRef>>;
 /// Moves paragraphs down so that equal ones share a row.
 std::vector<Row> alignParagraphs(ArrayRef<const GeneratedRunLine *> runs);
 
-/// One of the texts in a row.
+/// One version of the paragraph in a row, and the RUN lines that print it.
 struct RowText {
   StringRef text;
   /// Indices of the runs that print it.
   std::vector<size_t> runs;
-  /// Sorted. Empty if every prefix of those runs conflicts.
+  /// The prefixes to check the text under, sorted. Empty if every prefix of its
+  /// RUN lines conflicts.
   std::vector<StringRef> prefixes;
 };
 

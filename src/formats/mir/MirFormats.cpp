@@ -22,7 +22,8 @@ StringRef consumeUpTo(StringRef &text, function_ref<bool(StringRef)> isLast) {
   return start;
 }
 
-/// Metadata without a number is printed as its address, new on every run.
+/// Replaces each `<0x...>` by a regex. Metadata without a number is printed as
+/// its address, new on every run.
 std::string blurAddresses(std::string body) {
   constexpr StringLiteral lead = "<0x";
   for (size_t at = body.find(lead); at != std::string::npos;

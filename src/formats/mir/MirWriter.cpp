@@ -69,7 +69,8 @@ private:
            line.ends_with(" ");
   }
 
-  /// Beside another kind's checks, ours line up with those.
+  /// Whether the MIR checks choose their own indentation. Beside the checks of
+  /// another kind of test, they line up with those instead.
   bool ownsFile() const {
     return context.quirks.script.indentsMirChecks ||
            context.path.ends_with(".mir");

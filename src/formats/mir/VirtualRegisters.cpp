@@ -40,7 +40,8 @@ struct Definition {
   StringRef opcode;
 };
 
-/// Has no registers unless the line defines only virtual ones.
+/// Reads the registers that a MIR instruction defines, and its opcode. The
+/// result has no registers unless the line defines only virtual ones.
 Definition parseDefinition(StringRef line, const testfile::Quirks &quirks) {
   Definition definition;
   line = line.ltrim(' ');
@@ -112,6 +113,7 @@ private:
     text += "]]";
   }
 
+  /// Appends `line`, with a variable for each register that has been captured.
   /// A register that is used before its definition keeps its number.
   void addUses(StringRef line) {
     for (size_t at = line.find('%'); at != StringRef::npos;

@@ -7,7 +7,7 @@ namespace {
 
 using namespace languages::mlir;
 
-class Resolver {
+class SsaNameResolver {
 public:
   FunctionRows resolve(ArrayRef<CodeLine> statements) {
     for (const CodeLine &statement : statements) {
@@ -29,7 +29,7 @@ public:
 private:
   struct Binding {
     size_t variable;
-    /// It has only been used so far, as in a graph region.
+    /// The value has been used but not yet defined, as in a graph region.
     bool isForward;
   };
 
@@ -67,7 +67,7 @@ private:
 } // namespace
 
 FunctionRows resolveValues(ArrayRef<CodeLine> statements) {
-  return Resolver().resolve(statements);
+  return SsaNameResolver().resolve(statements);
 }
 
 FunctionRows listAliases(ArrayRef<StringRef> definitions) {

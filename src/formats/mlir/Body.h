@@ -7,23 +7,24 @@
 
 namespace recheck::formats::mlir {
 
-/// Nothing can branch to it, so it needs no variable.
+/// The label of a region's entry block. Nothing can branch to that block, so it
+/// needs no variable.
 inline constexpr StringLiteral entryBlock = "^bb0";
 
-/// A value, a block or an alias.
+/// An MLIR value, block or alias that gets a FileCheck variable.
 struct CapturedName {
-  /// With its sigil.
+  /// The name as the output spells it, with its sigil: `%0`, `^bb1` or `#map`.
   StringRef printed;
   /// The row that defines it, or else the first to mention it.
   size_t row = 0;
   bool isResult = false;
-  /// Empty until one is chosen.
+  /// The name of the FileCheck variable; empty until `chooseNames` has set it.
   std::string name;
 };
 
 struct OutputRow {
   StringRef text;
-  /// It stands right below the row before it in the output.
+  /// This row stands right below the previous one in the output.
   bool follows = false;
   /// The variable of each of `findMentions(text)` that is no alias.
   llvm::SmallVector<size_t, 8> variables;
@@ -34,11 +35,12 @@ struct FunctionRows {
   std::vector<CapturedName> variables;
 };
 
-/// Sibling regions use the same names for different values, so a name means the
-/// latest value that is still in scope.
+/// Finds which value or block each name in `statements` means. Sibling regions
+/// use the same names for different values, so a name means the latest value
+/// that is still in scope.
 FunctionRows resolveValues(ArrayRef<languages::mlir::CodeLine> statements);
 
-/// For lines that each define an alias, which is the row's only variable.
+/// Makes a row of each alias definition, with the alias as its only variable.
 FunctionRows listAliases(ArrayRef<StringRef> definitions);
 
 } // namespace recheck::formats::mlir

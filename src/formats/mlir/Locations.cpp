@@ -13,7 +13,8 @@ namespace {
 constexpr StringLiteral beforeChunk = "within split at ";
 constexpr StringLiteral afterChunk = " offset ";
 
-/// As in `:12:3`, `:12:3 to :9` or `:12:3 to 14:1`.
+/// Consumes the line and column numbers of a location, as in `:12:3`,
+/// `:12:3 to :9` or `:12:3 to 14:1`.
 void consumeNumbers(StringRef &text) {
   for (StringRef rest = text;
        (rest.consume_front(":") || rest.consume_front(" to :") ||
@@ -37,7 +38,8 @@ void consumeLocation(StringRef &before, StringRef &after) {
   consumeNumbers(after);
 }
 
-/// `a.mlir` is also the end of `data.mlir`.
+/// Whether `text`, which stands before a file's name, ends in a folder or the
+/// marker for one. Without this test, `a.mlir` would be found in `data.mlir`.
 bool endsInFolder(StringRef text) {
   return text.ends_with("/") || text.rtrim("0123456789").ends_with(markerStart);
 }

@@ -29,7 +29,8 @@ std::string withoutNames(StringRef checks) {
 
 class MlirWriter final : public FunctionWriter {
 public:
-  /// No script's bytes are to be matched, so the cover is always exact.
+  /// Always chooses prefixes by exact cover, since no LLVM script's output has
+  /// to be matched.
   MlirWriter(ArrayRef<const GeneratedRunLine *> runs,
              const SourceWithChecks &context)
       : FunctionWriter(runs, context, {.exactCoverage = true},
@@ -39,7 +40,8 @@ public:
     size_t start = out.size();
     if (Error error = FunctionWriter::write(slot, out))
       return error;
-    // Without a label, only this shows where the unit starts.
+    // A unit without a label gets a separator line, since nothing else shows
+    // where its checks start.
     if (start > 0 && out.size() > start && slot.name.starts_with("<") &&
         out[start - 1].has(LineOwner::Role::Unit) &&
         !out[start - 1].owner->prefix.empty() &&
@@ -86,7 +88,8 @@ public:
     return line == splitMarker || isBareModule(readHead(line));
   }
 
-  /// Each RUN line has named the values after its own old checks.
+  /// Lets RUN lines share checks that differ only in the names of variables,
+  /// since each RUN line has named the values after its own old checks.
   std::optional<OutputUnit> reconcile(const OutputUnit &kept,
                                       const OutputUnit &next,
                                       const SourceWithChecks &) const override {
@@ -95,8 +98,9 @@ public:
     return std::nullopt;
   }
 
-  /// What a pass prints beside the module may have addresses, or come in any
-  /// order. A path may be that of a temporary file.
+  /// True if the output has an absolute path, or text beside the module. What a
+  /// pass prints beside the module may have addresses, or come in any order. A
+  /// path may be that of a temporary file.
   bool needsTrial(const GeneratedRunLine &run) const override {
     StringRef output = run.output->text;
     return output.contains("\"/") ||

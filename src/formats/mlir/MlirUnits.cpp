@@ -19,7 +19,8 @@ struct Chunk {
   std::vector<TopLevelItem> items;
 };
 
-/// The printer lists a block's predecessors in no particular order.
+/// Drops the comment after a block's label, where the printer lists the
+/// predecessors in no particular order.
 StringRef withoutPredecessors(StringRef line) {
   return line.ltrim().starts_with("^") ? withoutComment(line) : line.rtrim();
 }
@@ -46,7 +47,8 @@ std::vector<Chunk> readChunks(StringRef output) {
   return chunks;
 }
 
-/// What one RUN line interprets, another merely carries along.
+/// Whether any RUN line runs the transform dialect's interpreter. The other RUN
+/// lines then merely carry the transform script along.
 bool runsScripts(const lit::RunPlan &plan) {
   for (const lit::CheckCall &call : plan.calls)
     for (const lit::Command &command : call.producers)
@@ -56,7 +58,8 @@ bool runsScripts(const lit::RunPlan &plan) {
   return false;
 }
 
-/// A script that has been applied is input. It stays if there is nothing else.
+/// Drops transform scripts from the output, since a script that has been
+/// applied is input. They stay if there is nothing else to check.
 void dropScripts(std::vector<Chunk> &chunks) {
   auto isPayload = [](const TopLevelItem &item) {
     return !item.isScript && item.sort != Sort::Aliases;
@@ -68,7 +71,8 @@ void dropScripts(std::vector<Chunk> &chunks) {
       std::erase_if(chunk.items, std::mem_fn(&TopLevelItem::isScript));
 }
 
-/// A stray marker makes a chunk without code, which prints an empty module.
+/// Drops the empty module that is printed for a chunk without code, as after a
+/// stray `// -----`.
 void dropEmptyChunks(std::vector<Chunk> &chunks, const ParsedSource &source) {
   if (chunks.size() == 1 || chunks.size() != source.chunks().size())
     return;
@@ -78,8 +82,8 @@ void dropEmptyChunks(std::vector<Chunk> &chunks, const ParsedSource &source) {
       chunk.items.clear();
 }
 
-/// The check of an empty `module {` would match any earlier one that has no
-/// check, so those get one too.
+/// Adds checks for the `module {` lines above an empty module, whose own check
+/// would otherwise match one of them.
 void checkEnclosingModules(std::vector<Chunk> &chunks) {
   bool isNeeded = false;
   for (Chunk &chunk : llvm::reverse(chunks)) {
@@ -99,7 +103,8 @@ void checkEnclosingModules(std::vector<Chunk> &chunks) {
   }
 }
 
-/// A frontend records the host and its own version in the module's attributes.
+/// Drops the check of the `module attributes` line, where a frontend records
+/// the host and its own version.
 void dropModuleAttributes(std::vector<Chunk> &chunks) {
   for (Chunk &chunk : chunks)
     std::erase_if(chunk.items, [](const TopLevelItem &item) {
@@ -109,9 +114,9 @@ void dropModuleAttributes(std::vector<Chunk> &chunks) {
 
 using ChecksByUnit = llvm::StringMap<std::vector<const testfile::Check *>>;
 
-class UnitMaker {
+class MlirCheckBuilder {
 public:
-  UnitMaker(const GeneratedRunLine &run, const SourceWithChecks &context)
+  MlirCheckBuilder(const GeneratedRunLine &run, const SourceWithChecks &context)
       : context(context), source(ParsedSource::of(context)),
         tiesMatches(!StringRef(run.source->program).ends_with("filecheck")) {
     for (const lit::CheckCall &call : run.plan->calls)
@@ -269,7 +274,7 @@ Expected<OutputUnits> findUnits(const GeneratedRunLine &run,
   locatePieces(pieces, ParsedSource::of(context));
 
   OutputUnits units;
-  UnitMaker maker(run, context);
+  MlirCheckBuilder maker(run, context);
   for (auto [chunk, piece] : llvm::zip(chunks, pieces))
     if (Error error = maker.add(chunk, piece, units))
       return error;

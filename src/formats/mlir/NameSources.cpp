@@ -24,7 +24,8 @@ public:
   }
 
 private:
-  /// People put the sigil outside, inside, or nowhere: `%[[A:.*]]`,
+  /// Appends a variable or regex of an old check to `row`, as an MLIR name or a
+  /// wildcard. People put the sigil outside, inside, or nowhere: `%[[A:.*]]`,
   /// `[[A:%.*]]` and `[[A:.*]] =`.
   void appendVariable(const PatternPiece &piece, StringRef after,
                       std::string &row) {

@@ -12,13 +12,14 @@ namespace recheck::formats::mlir {
 
 struct RowsToTakeNamesFrom {
   std::vector<std::string> rows;
-  /// Checks may leave out rows, and parts of a row.
+  /// The rows come from old checks, which may leave out rows and parts of a
+  /// row.
   bool isFromChecks = false;
   /// The first row is that of the operation with the symbol.
   bool hasHead = true;
 };
 
-/// `checks` are those that one RUN line has for one unit.
+/// Reads the old checks that one RUN line has for one unit as rows of MLIR.
 RowsToTakeNamesFrom readChecks(ArrayRef<const testfile::Check *> checks);
 RowsToTakeNamesFrom readSource(ArrayRef<languages::mlir::CodeLine> statements);
 

@@ -9,10 +9,11 @@ namespace {
 
 using namespace languages::mlir;
 
-/// A longer mnemonic gives only its last word.
+/// A result is named after only the last word of a mnemonic longer than this.
 constexpr size_t longestMnemonic = 24;
 
-/// `c-1_i32` gives `CM1_I32`, and `CompositeExtract` `COMPOSITE_EXTRACT`.
+/// Spells `text` as a FileCheck variable. `c-1_i32` gives `CM1_I32`, and
+/// `CompositeExtract` `COMPOSITE_EXTRACT`.
 std::string capitalized(StringRef text) {
   std::string name;
   for (auto [index, c] : llvm::enumerate(text)) {
@@ -30,7 +31,8 @@ bool isNumbered(StringRef name, StringRef stem) {
   return name.consume_front(stem) && consistsOf(name, isDigit);
 }
 
-/// Empty if `spelling` tells no more than the printer would.
+/// The variable name to take from a value's `spelling` in the source or in an
+/// old check. Empty if that is a mere number, as in `%0`, `%arg1` or `VAL_2`.
 std::string nameIn(StringRef spelling) {
   if (spelling.consume_front("$"))
     return isNumbered(spelling, "VAL_") ? "" : spelling.str();
@@ -53,7 +55,8 @@ std::string nameOfResult(const OperationHead &head) {
                                        : name;
 }
 
-/// For what the printer calls `%arg3` or `%7` inside a body.
+/// The variable name for a block argument that the printer calls `%arg3` or
+/// `%7` inside a body: `ITER`, `IV` or `ARG`.
 StringRef nameOfArgument(const CapturedName &variable, StringRef row) {
   StringRef mnemonic = readHead(row).mnemonic();
   StringRef before = row.take_front(variable.printed.begin() - row.begin());

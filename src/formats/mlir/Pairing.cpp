@@ -1,5 +1,6 @@
-// Pairs rows of output with those of a precedent, from the surest way to the
-// least sure.
+// Pairs lines of MLIR output with lines of the old checks or the source, so
+// that values can take their names from there. The surest ways to pair come
+// first.
 
 #include "Locations.h"
 #include "NameSources.h"
@@ -15,25 +16,28 @@ namespace {
 using namespace languages::mlir;
 
 constexpr size_t all = SIZE_MAX;
-/// Keeps the search linear in a body of many alike rows.
+/// How many rows of the same shape are tried for one row. The limit keeps the
+/// search linear in a body of many alike rows.
 constexpr size_t mostCandidates = 64;
-/// What `%{{.*}}` reads as.
+/// The name that a value has in a row if the check did not name it, as in
+/// `%{{.*}}`.
 constexpr StringLiteral anyValue = "_";
 
-/// A row, without what the printer is free to choose.
-struct Sketch {
-  /// No blanks, and of each mention only the sigil.
+/// A line of MLIR without what the printer is free to choose: blanks, and the
+/// names of values.
+struct NormalizedMlirLine {
+  /// The text without blanks, and with only the sigil of each name.
   std::string shape;
   /// The operation without its dialect, or the sigil of a block or alias.
   StringRef operation;
-  /// Those of the values and blocks, or of the alias that the row defines.
+  /// The names of the row's values and blocks, or of the alias that it defines.
   llvm::SmallVector<StringRef, 8> names;
   size_t results = 0;
   bool isPrinted = false;
 };
 
-Sketch sketch(StringRef text) {
-  Sketch row;
+NormalizedMlirLine sketch(StringRef text) {
+  NormalizedMlirLine row;
   OperationHead head = readHead(text);
   StringRef alias = aliasDefinedBy(text);
   row.operation =
@@ -68,15 +72,17 @@ bool isPartOf(StringRef part, StringRef whole) {
   return true;
 }
 
-/// `C4` and `%zero` must not pass to another constant, where `SIZE` may.
+/// Whether `name` spells out the value of a constant. `C4` and `%zero` must not
+/// pass to another constant, where `SIZE` may.
 bool spellsNumber(StringRef name) {
   return llvm::any_of(name, isDigit) ||
          llvm::is_contained({"$true", "$false", "$zero", "$one"}, name.lower());
 }
 
-class Pairer {
+class MlirLinePairer {
 public:
-  Pairer(const FunctionRows &body, const RowsToTakeNamesFrom &nameSource)
+  MlirLinePairer(const FunctionRows &body,
+                 const RowsToTakeNamesFrom &nameSource)
       : body(body), isFromChecks(nameSource.isFromChecks),
         matcher(nameSource.rows.size(), body.rows.size()),
         spellings(body.variables.size()) {
@@ -86,7 +92,7 @@ public:
       written.push_back(sketch(row));
     // A name that a check spells out is the printer's, which may have changed.
     if (isFromChecks)
-      for (Sketch &row : written)
+      for (NormalizedMlirLine &row : written)
         for (StringRef &name : row.names)
           name = name.starts_with("$") ? name : StringRef(anyValue);
   }
@@ -95,7 +101,8 @@ public:
     if (hasHead && !printed.empty() && !written.empty())
       pair(0, 0, printed[0].names.size() == written[0].names.size() ? all : 0);
     pairEqualRows();
-    pairInOrder([](const Sketch &row) { return StringRef(row.shape); });
+    pairInOrder(
+        [](const NormalizedMlirLine &row) { return StringRef(row.shape); });
     if (isFromChecks)
       pairPartialRows();
     pairByOperation();
@@ -107,13 +114,14 @@ public:
   }
 
 private:
-  bool isPaired(const Sketch &row) const {
+  bool isPaired(const NormalizedMlirLine &row) const {
     return (row.isPrinted ? matcher.partnerOfNew(&row - printed.data())
                           : matcher.partnerOfOld(&row - written.data())) !=
            SequenceMatcher::unpaired;
   }
 
-  /// The first `count` mentions of the two rows mean the same.
+  /// Pairs a printed row with a written one. Their first `count` names mean the
+  /// same values.
   void pair(size_t row, size_t other, size_t count) {
     matcher.pair(other, row);
     trusted.emplace_back(row, count);
@@ -130,8 +138,10 @@ private:
         spellings[variable] = name;
   }
 
-  /// For rows that differ.
-  static size_t countAlike(const Sketch &row, const Sketch &other) {
+  /// For two paired rows that may differ, how many of their leading names can
+  /// be taken to mean the same values.
+  static size_t countAlike(const NormalizedMlirLine &row,
+                           const NormalizedMlirLine &other) {
     if (row.names.size() == other.names.size())
       return row.names.size();
     auto end = std::ranges::mismatch(row.shape, other.shape).in1;
@@ -140,7 +150,7 @@ private:
     return std::max(common, row.results == other.results ? row.results : 0);
   }
 
-  bool hasSameOperands(size_t row, const Sketch &other) const {
+  bool hasSameOperands(size_t row, const NormalizedMlirLine &other) const {
     for (auto [variable, name] :
          llvm::zip(body.rows[row].variables, other.names))
       if (!spellings[variable].empty() && name != anyValue &&
@@ -149,7 +159,8 @@ private:
     return true;
   }
 
-  /// In any order, since constants move.
+  /// Pairs rows that have the same shape and operands. They may be in any
+  /// order, since constants move.
   void pairEqualRows() {
     llvm::StringMap<std::list<size_t>> byShape;
     for (auto [index, other] : llvm::enumerate(written))
@@ -173,8 +184,8 @@ private:
 
   /// Pairs rows with one key, between those that are paired already. An empty
   /// key pairs with none.
-  void pairInOrder(function_ref<StringRef(const Sketch &)> keyOf) {
-    auto keyIn = [&](ArrayRef<Sketch> rows) {
+  void pairInOrder(function_ref<StringRef(const NormalizedMlirLine &)> keyOf) {
+    auto keyIn = [&](ArrayRef<NormalizedMlirLine> rows) {
       return [&keyOf, rows](size_t index) {
         return rows[index].names.empty() ? "" : keyOf(rows[index]).str();
       };
@@ -184,7 +195,9 @@ private:
       pair(row, other, countAlike(printed[row], written[other]));
   }
 
-  /// As FileCheck would: after the previous match, or for a `-DAG` before it.
+  /// Pairs each check that covers only part of a row with the row that
+  /// FileCheck would match: after the previous match, or for a `-DAG` before
+  /// it.
   void pairPartialRows() {
     size_t start = 0;
     for (auto [index, other] : llvm::enumerate(written)) {
@@ -200,27 +213,30 @@ private:
     }
   }
 
-  /// The source says little about an operation of which a pass made more.
+  /// Pairs the remaining rows by operation alone. With names from the source,
+  /// it skips an operation whose count a pass has changed, since the source
+  /// says little about those.
   void pairByOperation() {
     llvm::StringMap<int> surplus;
-    for (const Sketch &row : printed)
+    for (const NormalizedMlirLine &row : printed)
       surplus[row.operation] += !isPaired(row) ? 1 : 0;
-    for (const Sketch &row : written)
+    for (const NormalizedMlirLine &row : written)
       surplus[row.operation] -= !isPaired(row) ? 1 : 0;
-    for (Sketch &row : written)
+    for (NormalizedMlirLine &row : written)
       if (row.operation.starts_with_insensitive("const") && row.results == 1 &&
           (!isFromChecks || spellsNumber(row.names.front())))
         row.operation = "";
-    pairInOrder([&](const Sketch &row) {
+    pairInOrder([&](const NormalizedMlirLine &row) {
       return isFromChecks || surplus[row.operation] == 0 ? row.operation : "";
     });
   }
 
   const FunctionRows &body;
   bool isFromChecks;
-  std::vector<Sketch> printed;
-  std::vector<Sketch> written;
-  /// Each paired row, and how many of its mentions are.
+  std::vector<NormalizedMlirLine> printed;
+  std::vector<NormalizedMlirLine> written;
+  /// Each paired row of output, and how many of its leading names are paired
+  /// too.
   std::vector<std::pair<size_t, size_t>> trusted;
   SequenceMatcher matcher;
   std::vector<StringRef> spellings;
@@ -231,7 +247,7 @@ private:
 std::vector<StringRef> findSpellings(const FunctionRows &body,
                                      const RowsToTakeNamesFrom &nameSource,
                                      bool hasHead) {
-  return Pairer(body, nameSource).run(hasHead && nameSource.hasHead);
+  return MlirLinePairer(body, nameSource).run(hasHead && nameSource.hasHead);
 }
 
 } // namespace recheck::formats::mlir

@@ -24,7 +24,8 @@ std::string escape(StringRef text) {
     pattern = replaceAll(replaceAll(pattern, "{" + any, "{{[{]}}" + any), any,
                          "{{.*}}");
   }
-  // The tool reads the comments of its input for these two.
+  // Disguise `// ---` and `expected-`, which the tool would act on even in a
+  // check's comment.
   if (text.contains("// ---"))
     pattern = replaceAll(pattern, "// ---", "{{//}} ---");
   if (text.contains("expected-"))
@@ -32,9 +33,9 @@ std::string escape(StringRef text) {
   return pattern;
 }
 
-/// Text, and then perhaps a variable.
-struct Segment {
-  /// Up to the variable's sigil, and with it.
+/// A piece of an MLIR check: literal text, and then perhaps a variable.
+struct TextAndVariable {
+  /// The literal text, up to and including the variable's sigil.
   StringRef text;
   std::string variable;
   bool defines = false;
@@ -42,8 +43,9 @@ struct Segment {
   StringRef after;
 };
 
-/// A regex that stops where the name does.
-std::string regexOf(const Segment &segment, bool isWholeRow) {
+/// The regex that defines the segment's variable, chosen to stop where the
+/// value's name does.
+std::string regexOf(const TextAndVariable &segment, bool isWholeRow) {
   if (segment.variable.starts_with("$") && segment.after.starts_with(" ="))
     return ".+";
   if (isWholeRow &&
@@ -78,7 +80,8 @@ public:
   }
 
 private:
-  /// Keeps `to i1` from matching `to i16`.
+  /// Anchors the last check at the end of its line if needed, so that `to i1`
+  /// does not match `to i16`.
   void pinEnd(StringRef row) {
     StringRef last = StringRef(checks).drop_back();
     if (filecheck::lastTokenMayGrow(last.substr(last.rfind('\n') + 1), row))
@@ -86,16 +89,18 @@ private:
                     row == row.rtrim() ? filecheck::lineEnd : "{{ *$}}");
   }
 
-  /// For `part`, which ends where the row does and has all its values.
-  std::vector<Segment> segmentsOf(const OutputRow &row, StringRef part) {
-    std::vector<Segment> segments;
+  /// Cuts `part` of a row into segments, one for each variable. `part` must end
+  /// where the row does, and have all its values.
+  std::vector<TextAndVariable> segmentsOf(const OutputRow &row,
+                                          StringRef part) {
+    std::vector<TextAndVariable> segments;
     bool definesAlias = !aliasDefinedBy(row.text).empty();
     const size_t *next = row.variables.begin();
     StringRef rest = part.ltrim();
     for (StringRef mention : findMentions(row.text)) {
       if (mention.begin() < part.begin())
         continue;
-      Segment segment;
+      TextAndVariable segment;
       if (auto alias = aliases.find(mention); alias != aliases.end()) {
         segment.variable = "$" + alias->second.name;
         segment.defines = !std::exchange(alias->second.isDefined, true);
@@ -120,7 +125,8 @@ private:
           fmt::format("{:8}{:{}}{}\n", suffix, "", indent, pattern.trim());
   }
 
-  static std::string patternOf(const Segment &segment, bool isWholeRow) {
+  static std::string patternOf(const TextAndVariable &segment,
+                               bool isWholeRow) {
     if (segment.variable.empty())
       return "";
     return segment.defines ? fmt::format("[[{}:{}]]", segment.variable,
@@ -130,8 +136,9 @@ private:
 
   /// Goes on in a `-SAME` line before each segment that `breaksBefore` picks,
   /// at the space in front of its variable.
-  void addBroken(StringRef suffix, size_t indent, ArrayRef<Segment> segments,
-                 function_ref<bool(const Segment &)> breaksBefore) {
+  void addBroken(StringRef suffix, size_t indent,
+                 ArrayRef<TextAndVariable> segments,
+                 function_ref<bool(const TextAndVariable &)> breaksBefore) {
     bool isHead = suffix == "-SAME:";
     size_t sameIndent = isHead ? indent : indent + 4;
     std::string pattern;
@@ -151,9 +158,10 @@ private:
       add(std::exchange(suffix, "-SAME:"), std::exchange(indent, sameIndent),
           std::exchange(pattern, ""));
     };
-    for (const Segment &segment : segments) {
+    for (const TextAndVariable &segment : segments) {
       StringRef text = segment.text;
-      // Text alone is searched for without a regex.
+      // Give very long text a check without variables, which FileCheck searches
+      // for without a regex.
       if (text.size() > longestRegex) {
         StringRef start = consumeWhile(text, std::not_fn(isBlank));
         pattern +=
@@ -173,17 +181,18 @@ private:
     flush();
   }
 
-  void addRow(StringRef suffix, size_t indent, ArrayRef<Segment> segments) {
+  void addRow(StringRef suffix, size_t indent,
+              ArrayRef<TextAndVariable> segments) {
     size_t size = 0;
-    for (const Segment &segment : segments)
+    for (const TextAndVariable &segment : segments)
       size += segment.text.size();
     size_t definitions =
-        llvm::count_if(segments, std::mem_fn(&Segment::defines));
+        llvm::count_if(segments, std::mem_fn(&TextAndVariable::defines));
     if (segments.size() > 1 &&
         (definitions > mostDefinitions || size > 2 * longestRegex)) {
       size_t count = 0;
       size = 0;
-      addBroken(suffix, indent, segments, [&](const Segment &segment) {
+      addBroken(suffix, indent, segments, [&](const TextAndVariable &segment) {
         count += segment.defines ? 1 : 0;
         size += segment.text.size();
         if (count <= mostDefinitions / 2 && size <= longestRegex)
@@ -195,19 +204,20 @@ private:
       return;
     }
     std::string pattern;
-    for (const Segment &segment : segments)
+    for (const TextAndVariable &segment : segments)
       pattern += escape(segment.text) + patternOf(segment, true);
     add(suffix, indent, pattern);
   }
 
-  /// A label cannot hold a variable, so each argument goes on a `-SAME` line.
+  /// Writes the `-LABEL` for the row that defines the symbol. A label cannot
+  /// hold a variable, so each argument goes on a `-SAME` line.
   void addHead(const OutputRow &row) {
     StringRef rest = row.text.drop_front(style.symbol.end() - row.text.begin());
     rest.consume_front("\"");
     if (rest.consume_front("("))
       rest.consume_front(")");
     StringRef start = row.text.drop_back(rest.size());
-    std::vector<Segment> segments = segmentsOf(row, rest);
+    std::vector<TextAndVariable> segments = segmentsOf(row, rest);
     // The blank in `@g = ` belongs to the match.
     segments.front().text = spanning(rest, segments.front().text);
     if (segments.size() == 1 && rest.size() <= longestLabelRest) {
@@ -215,7 +225,7 @@ private:
       return;
     }
     add("-LABEL:", 0, withoutAliases(start));
-    addBroken("-SAME:", 4, segments, [](const Segment &segment) {
+    addBroken("-SAME:", 4, segments, [](const TextAndVariable &segment) {
       return segment.defines && segment.text.ends_with("%");
     });
   }

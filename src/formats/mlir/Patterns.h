@@ -7,8 +7,8 @@
 
 namespace recheck::formats::mlir {
 
-/// The aliases of one chunk, by how the output spells them. Their variables
-/// start with `$`, so they outlive labels.
+/// The FileCheck variable for an alias such as `#map`. It starts with `$` in
+/// the checks, so it outlives labels.
 struct AttributeAlias {
   std::string name;
   bool isDefined = false;
@@ -16,8 +16,8 @@ struct AttributeAlias {
 using Aliases = llvm::StringMap<AttributeAlias>;
 
 struct CheckStyle {
-  /// The first row defines this symbol, which is a part of it, and gets a
-  /// label. May be empty.
+  /// The symbol that the first row defines, pointing into that row, which gets
+  /// a `-LABEL`. May be empty.
   StringRef symbol;
   /// Other lines may come between the rows.
   bool skipsLines = false;
@@ -26,8 +26,8 @@ struct CheckStyle {
   bool tiesMatches = true;
 };
 
-/// One line for each check, with what follows its prefix, as in
-/// `-NEXT:    return %[[SUM]] : i32`.
+/// Makes the checks for `body`. Each line of the result is what follows the
+/// prefix, as in `-NEXT:    return %[[SUM]] : i32`.
 std::string writeChecks(const FunctionRows &body, Aliases &aliases,
                         CheckStyle style);
 

@@ -9,18 +9,19 @@ using languages::mlir::ParsedSource;
 
 /// What was printed for one chunk, or for several if the tool did not split.
 struct PrintedChunk {
-  /// Those of its items, in order.
+  /// The names of the top-level items that were printed, in order.
   std::vector<std::string> names;
 
-  // These are filled in.
+  // `locatePieces` fills in the fields below.
   size_t firstChunk = 0;
   size_t lastChunk = 0;
-  /// One for each name, and different from all others.
+  /// The name of the unit for each of `names`, different from all others.
   std::vector<std::string> units;
 };
 
-/// A chunk that fails may print nothing at all, so unless the counts agree, the
-/// symbols show where a piece belongs.
+/// Finds the chunks of the source that each piece of output comes from, and
+/// names its units. A chunk that fails may print nothing at all, so unless the
+/// counts agree, the symbols show where a piece belongs.
 void locatePieces(llvm::MutableArrayRef<PrintedChunk> pieces,
                   const ParsedSource &source);
 

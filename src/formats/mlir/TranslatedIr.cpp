@@ -35,7 +35,8 @@ std::vector<StringRef> cutModules(StringRef output) {
   return modules;
 }
 
-/// Variables count too, for a module without functions.
+/// The names of the functions and global variables that an IR module defines.
+/// Variables count for the sake of a module without functions.
 std::vector<std::string> symbolsIn(StringRef module) {
   std::vector<std::string> symbols;
   for (StringRef line : splitLines(module))
@@ -123,7 +124,8 @@ private:
 
   std::deque<Module> modules;
   std::map<size_t, Group> groups;
-  /// By the names of their slots.
+  /// The group that writes each function, and each chunk's leading and trailing
+  /// globals, by the name of the slot.
   llvm::StringMap<Group *> byUnit;
   llvm::StringMap<Group *> leading;
   llvm::StringMap<Group *> trailing;
@@ -187,7 +189,8 @@ public:
     return llvmIr().reconcile(kept, next, context);
   }
 
-  /// Names, strings and debug info can hold the test's inode and lines.
+  /// Always try new checks on a copy in another folder: names, strings and
+  /// debug info can hold the test's inode and lines.
   bool needsTrial(const GeneratedRunLine &) const override { return true; }
 };
 

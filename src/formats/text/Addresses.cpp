@@ -11,7 +11,8 @@ using Numbers = llvm::DenseSet<StringRef>;
 
 constexpr StringLiteral digitsPattern = "[0-9a-f]+";
 
-/// An address that varies cannot be in the test, as input or as an old check.
+/// The numbers in the test file that look like addresses. They are constants:
+/// an address that varies cannot be in the test, as input or as an old check.
 Numbers numbersOfTest(const SourceWithChecks &context) {
   Numbers numbers;
   for (const Line &line : context.lines)
@@ -19,8 +20,9 @@ Numbers numbersOfTest(const SourceWithChecks &context) {
   return numbers;
 }
 
-/// clang gives the address of each node. Knowing that saves the second run, and
-/// holds on a machine that does not randomise addresses.
+/// Whether `output` is an AST dump, in which clang gives the address of each
+/// node. Knowing that saves the second run, and holds on a machine that does
+/// not randomise addresses.
 bool isSyntaxTree(StringRef output) {
   return output.contains("Decl 0x") || output.contains(R"("id": "0x)");
 }
@@ -33,8 +35,9 @@ StringRef lastWordOf(StringRef text) {
   return !word.empty() && isAlpha(word.front()) ? word : "";
 }
 
-/// `COUNT` for `VarDecl 0x1 <col:1> col:5 count 'int'`, and else the word
-/// before the address.
+/// The word to name an address's capture after: `COUNT` for
+/// `VarDecl 0x1 <col:1> col:5 count 'int'`, and else the word before the
+/// address.
 std::string subjectOf(StringRef address, StringRef line) {
   StringRef before(line.begin(), address.begin() - line.begin());
   StringRef after = line.drop_front(before.size() + address.size());

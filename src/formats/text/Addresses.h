@@ -17,8 +17,8 @@ public:
 
   void find(StringRef line, Wildcards &wildcards) const;
 
-  /// Gives an address that several of `wildcards` stand for a variable. There
-  /// is a list for each of `lines`.
+  /// Turns the wildcards of an address that occurs more than once into a
+  /// FileCheck variable. `wildcards` has a list for each of `lines`.
   void capture(ArrayRef<StringRef> lines,
                llvm::MutableArrayRef<Wildcards> wildcards) const;
 

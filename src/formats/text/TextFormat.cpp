@@ -1,5 +1,5 @@
-// Output of which we know nothing. All of it is one unit, whose checks close
-// the test.
+// The format for output of unknown structure. The whole output is one unit,
+// whose checks go at the end of the test.
 
 #include "Transcript.h"
 #include "Wildcards.h"
@@ -28,7 +28,9 @@ std::string withoutTemporaryNames(StringRef check) {
       check, [](const UserRegex::Match &) { return text::anything.str(); }));
 }
 
-/// RUN lines often show that `%t1` and `%t2` are alike by sharing a prefix.
+/// Checks that fit two outputs which differ only in the names of temporary
+/// files, if they do. RUN lines often show that `%t1` and `%t2` are alike by
+/// sharing a prefix.
 std::optional<OutputUnit> reconcileNames(const OutputUnit &kept,
                                          const OutputUnit &next) {
   std::vector<StringRef> ours = splitLines(kept.body);
@@ -45,8 +47,9 @@ std::optional<OutputUnit> reconcileNames(const OutputUnit &kept,
   return both;
 }
 
-/// After a gap, a check may match a line that was filtered out, and then the
-/// `-NEXT` below it fails.
+/// Turns `-NEXT` checks into plain ones, and drops `-EMPTY`. After a gap, a
+/// check may match a line that was filtered out, and then the `-NEXT` below it
+/// fails.
 void unchain(std::vector<std::string> &checks) {
   std::erase(checks, "-EMPTY:");
   for (std::string &check : checks)
@@ -105,7 +108,8 @@ public:
     bool hasParts = splitsTest(plan);
     while (!hasParts && !lines.empty() && lines.back().text.empty())
       lines.pop_back();
-    // In a part, the checks would be input, perhaps in another language.
+    // Put the checks above the first `split-file` part. In a part, they would
+    // be input, perhaps in another language.
     auto end =
         !hasParts ? lines.end() : llvm::find_if(lines, [](const Line &line) {
           return testfile::partStartedBy(line.text).has_value();
@@ -118,7 +122,8 @@ public:
       writeGroup(group, checks);
     }
     if (end != lines.end() && !checks.empty()) {
-      // Left to itself, the footer would close the last part.
+      // Write the footer of unused prefixes here. Otherwise it would go at the
+      // end of the last `split-file` part.
       llvm::append_range(checks, testfile::makeFooter(prefixesWithout(checks),
                                                       context.checkComment));
       checks.emplace_back();
@@ -140,7 +145,8 @@ private:
     return Error::success();
   }
 
-  /// Those that FileCheck would complain of, if it had only `checks`.
+  /// The prefixes that FileCheck would reject as unused, if it had only
+  /// `checks`.
   std::vector<std::string> prefixesWithout(ArrayRef<Line> checks) const {
     std::set<std::string> prefixes;
     for (const GeneratedRunLine *run : runs)
@@ -152,8 +158,9 @@ private:
     return {prefixes.begin(), prefixes.end()};
   }
 
-  /// Another kind's language leaves them, outside its functions. The blank line
-  /// below each block goes too, or these would pile up.
+  /// Removes the old checks of these RUN lines, which another kind's language
+  /// leaves in place outside its functions. The blank line below each block
+  /// goes too, or blank lines would pile up.
   void removeOldChecks(Lines &lines) const {
     PrefixSet prefixes;
     for (const GeneratedRunLine *run : runs)
@@ -225,8 +232,9 @@ public:
     return reconcileNames(kept, next);
   }
 
-  /// Any number may be a line of the test, or follow from the length of a path
-  /// that is not shown.
+  /// Always try new checks on a copy in another folder: any number in the
+  /// output may be a line of the test, or follow from the length of a path that
+  /// is not shown.
   bool needsTrial(const GeneratedRunLine &) const override { return true; }
 };
 

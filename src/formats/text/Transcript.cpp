@@ -9,10 +9,11 @@
 namespace recheck::formats::text {
 namespace {
 
-/// Nobody reviews more than this.
+/// The most output that gets checks, since nobody would review more.
 constexpr size_t maxLines = 2000;
 constexpr size_t maxKibibytes = 512;
-/// The time that FileCheck takes for a pattern grows with its square.
+/// The longest line that gets a check. FileCheck's time for a pattern grows
+/// with the square of its length.
 constexpr size_t maxLineSize = 8000;
 
 constexpr size_t tabWidth = 8;
@@ -25,8 +26,9 @@ std::string sourceWithoutChecks(const SourceWithChecks &context) {
   return source;
 }
 
-/// Whether `text` is input, and no circumstance. Debug information joins a
-/// directory and a name that stand apart in the source.
+/// Whether the test's `source` spells out `text`, which is then the same on any
+/// machine. Debug information joins a directory and a name that stand apart in
+/// the source.
 bool spellsOut(StringRef source, StringRef text) {
   if (source.contains(text))
     return true;
@@ -84,9 +86,9 @@ std::string expandTabs(StringRef text) {
 }
 
 /// Chains checks with `-NEXT` and `-EMPTY`, as long as no line is left out.
-class Chain {
+class NextCheckChain {
 public:
-  explicit Chain(const lit::RunPlan &plan)
+  explicit NextCheckChain(const lit::RunPlan &plan)
       : isExact(countsEveryBlank(plan)),
         matchesFullLines(llvm::all_of(plan.calls,
                                       [](const lit::CheckCall &call) {
@@ -102,7 +104,8 @@ public:
       ++emptyLines;
       ++nextPosition;
     }
-    // FileCheck would find these on the line before.
+    // A blank line or a lone `{{.*}}` gets no check: FileCheck would match it
+    // on the line before.
     if (pattern.trim().empty() || pattern.trim() == anything)
       return;
     bool follows = position == nextPosition && !checks.empty() &&
@@ -191,7 +194,7 @@ Expected<std::string> transcribe(const GeneratedRunLine &run,
       sortAndDropOverlaps(ofLine);
     }
 
-  Chain chain(*run.plan);
+  NextCheckChain chain(*run.plan);
   for (auto [line, ofLine, position] : llvm::zip(lines, wildcards, positions))
     chain.add(position, line, patternOf(line, ofLine),
               position < run.isUnordered.size() && run.isUnordered[position]);

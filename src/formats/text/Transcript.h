@@ -5,8 +5,9 @@
 
 namespace recheck::formats::text {
 
-/// Each line is what follows the prefix in a check, as `-NEXT: Size: 4` does.
-/// Empty if there is nothing to check.
+/// Makes the checks for the output of `run`. Each line of the result is what
+/// follows the prefix, as in `-NEXT: Size: 4`. Empty if there is nothing to
+/// check.
 Expected<std::string> transcribe(const GeneratedRunLine &run,
                                  const SourceWithChecks &context,
                                  exec::Runner &runner);

@@ -7,7 +7,8 @@
 
 namespace recheck::formats::text {
 
-/// Makes variables of `%0` and `%arg0`, for lines that come from the top.
+/// Turns MLIR's `%0` and `%arg0` into FileCheck variables. The lines must be
+/// passed in order, from the top.
 class ValueCaptures {
 public:
   void find(StringRef line, Wildcards &wildcards);

@@ -40,7 +40,7 @@ void findUnquotable(StringRef line, const PrefixSet &prefixes,
     else if (c == '-' && before.ends_with("expected"))
       wildcards.push_back({one, "{{-}}"});
   }
-  // In C, it would continue the comment.
+  // Hide a final backslash, which in C would continue the check's comment.
   if (StringRef text = line.rtrim(); text.ends_with("\\"))
     wildcards.push_back({text.take_back(), R"({{\\}})"});
 }

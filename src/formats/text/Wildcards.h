@@ -1,4 +1,5 @@
-// A line of output is checked as it stands, except for its holes.
+// A line of output is checked as it stands, except for the parts that wildcards
+// replace.
 #pragma once
 
 #include "recheck/filecheck/Directive.h"
@@ -18,8 +19,9 @@ struct Wildcard {
 
 using Wildcards = std::vector<Wildcard>;
 
-/// What cannot stand in a comment: bytes that are not text, and words that
-/// lit, a compiler or a FileCheck call with one of `prefixes` would act on.
+/// Adds wildcards for what cannot stand in a comment: bytes that are not text,
+/// and words that lit, a compiler or a FileCheck call with one of `prefixes`
+/// would act on.
 void findUnquotable(StringRef line, const PrefixSet &prefixes,
                     Wildcards &wildcards);
 
@@ -29,7 +31,8 @@ void sortAndDropOverlaps(Wildcards &wildcards);
 /// Whether `other` has all that `line` has between its `wildcards`.
 bool hasSameText(StringRef line, const Wildcards &wildcards, StringRef other);
 
-/// `wildcards` must be sorted and apart, here and above.
+/// The FileCheck pattern for `line`, with its wildcards filled in. `wildcards`
+/// must be sorted and must not overlap, here and in `hasSameText`.
 std::string patternOf(StringRef line, const Wildcards &wildcards);
 
 } // namespace recheck::formats::text
