@@ -69,7 +69,8 @@ Expected<BaselineComparison> compare(const Proposal &proposal, const Edit &edit,
   if (affected.empty())
     return comparison;
   comparison.own = std::make_shared<Proposal>(proposal);
-  // The edit may refuse what the other tools print. The two then differ.
+  // The edit may fail on what the other tools print. The two sets of tools then
+  // count as differing.
   if (auto theirs = llvm::expectedToOptional(edit(test, *env.counterpart)))
     comparison.other = std::make_shared<Proposal>(std::move(*theirs));
   for (auto &[call, difference] : affected) {

@@ -13,7 +13,8 @@ namespace {
 
 using testfile::TestFile;
 
-/// The lines that stay: down to the one that ends `gen`.
+/// The top of the test, which stays when the body is regenerated: all lines
+/// down to the one that ends the part `gen`.
 struct GeneratorPrologue {
   Lines lines;
   unsigned generatorLine = 0;
@@ -65,7 +66,8 @@ struct UnpackedParts {
   GeneratorPrologue prologue;
   ScratchFolder scratch;
 
-  /// split-file replaces the folder that it is given.
+  /// The folder with the parts. It lies below `scratch`, since split-file
+  /// replaces the folder that it is given.
   std::string folder() const { return scratch.path() + "/parts"; }
 };
 

@@ -6,7 +6,8 @@
 namespace recheck::edits {
 namespace {
 
-/// `_ZN1n3addEii` is also `n::add(int, int)`, `n::add` and `add`.
+/// The names by which `--function` can select `unit`. `_ZN1n3addEii` is also
+/// `n::add(int, int)`, `n::add` and `add`.
 std::vector<std::string> spellingsOf(const CheckedUnitId &unit) {
   std::vector<std::string> spellings{unit.name};
   if (StringRef bare = testfile::withoutDetail(unit.name); bare != unit.name)
@@ -42,8 +43,9 @@ Diagnostic noFunctionNamed(StringRef name, const Spellings &all) {
   return error;
 }
 
-/// The exact name wins, so that `add` does not take `n::add` along, and a name
-/// with a `*` or a `[` in it can be given.
+/// Finds the functions that `name` selects. An exact name wins over a demangled
+/// name or a glob, so that `add` does not take `n::add` along, and a name with
+/// a `*` or a `[` in it can be given.
 std::vector<CheckedUnitId> findNamed(StringRef name, const Spellings &all) {
   std::optional<llvm::GlobPattern> glob =
       llvm::expectedToOptional(llvm::GlobPattern::create(name));

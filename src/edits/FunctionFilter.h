@@ -6,8 +6,8 @@
 namespace recheck::edits {
 
 /// The functions among `all` that `--function` names. Each of `names` is a
-/// glob, or a name as the output or the source spells it. It is an error if one
-/// fits no function.
+/// glob, or a name as the output or the source spells it. It is an error if a
+/// name fits no function.
 Expected<engine::UnitSet> chooseNamed(ArrayRef<std::string> names,
                                       const engine::UnitSet &all);
 

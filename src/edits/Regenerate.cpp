@@ -29,14 +29,17 @@ bool isLabelOrHeading(const testfile::Check &check) {
   return check.pattern.split(' ').first.ends_with(":");
 }
 
-/// Generated data opens with a label or a heading, and goes on line by line.
+/// Whether `check` may be one that `--check-data` wrote. Such checks open with
+/// a label or a heading, and go on line by line.
 bool looksLikeGeneratedData(const testfile::Check &check) {
   return check.kind != filecheck::DirectiveKind::Plain ||
          isLabelOrHeading(check) || check.pattern.starts_with("declare ");
 }
 
-/// With `--check-data` the checks of labels become captures, and without it
-/// those of data go. The user has asked for that, so none of them is lost.
+/// Tells the gate not to report as lost the checks that switching
+/// `--check-data` replaces, since the user has asked for that. Turning it on
+/// makes the checks of labels captures; turning it off removes the checks of
+/// data.
 Error accountForData(const engine::TestWithOutputs &observed,
                      engine::DraftInput &piece) {
   auto recorded = llvm::expectedToOptional(

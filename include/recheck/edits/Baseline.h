@@ -10,9 +10,9 @@ namespace recheck::edits {
 /// the baseline's tools. A report then tells the user's change from drift.
 Edit comparedWithBaseline(Edit edit);
 
-/// For `--precommit`, whose environment has the baseline's tools. Applies
-/// `edit` to a test on which the two compilers differ, and `editNewFunctions`
-/// to any other.
+/// Makes the edit for `--precommit`, whose environment has the baseline's
+/// tools. The result applies `edit` to a test on which the two compilers
+/// differ, and `editNewFunctions` to any other.
 Edit precommit(Edit edit, Edit editNewFunctions);
 
 } // namespace recheck::edits

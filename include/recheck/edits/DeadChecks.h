@@ -11,17 +11,18 @@ namespace recheck::edits {
 bool canFix(const lint::Finding &finding, StringRef text);
 
 /// Applies the corrections of `findings`, and removes the orphaned checks of a
-/// generated test. If `mend` is set, it then gets the corrected text.
+/// generated test. If the edit `mend` is set, it is then applied to the
+/// corrected text.
 Expected<Proposal> fixDeadChecks(const TestVersion &test,
                                  ArrayRef<lint::Finding> findings,
                                  const Edit &mend, const TestEnvironment &env);
 
-/// For `EditTask::explain`: says so if the check that fails is one that
-/// `fixDeadChecks` has revived.
+/// For `EditTask::explain`: rewords `failure` if the failing check is a dead
+/// check that `fixDeadChecks` has just corrected.
 void explainRevivedFailure(const Proposal &proposal, Diagnostic &failure);
 
-/// Like `edit`, but a test that the user has named gets a note for each
-/// finding.
+/// Wraps `edit` so that a test that the user has named also gets notes on its
+/// first few dead checks.
 Edit mentioningDeadChecks(Edit edit);
 
 } // namespace recheck::edits

@@ -1,5 +1,5 @@
-// The RUN lines of the tests beside a test, which show what its authors call
-// things.
+// Reads the RUN lines of the other tests in a test's folder, so that new
+// prefixes can get the names that are customary there.
 #pragma once
 
 #include "recheck/engine/TestEnvironment.h"
@@ -7,11 +7,12 @@
 
 namespace recheck::edits {
 
-/// Reads each folder once. Safe to share between threads.
+/// A cache of the tests' RUN lines, which reads each folder once. Safe to share
+/// between threads.
 class NeighbouringTests {
 public:
-  /// The RUN lines of each other test in the folder of `path` that has several.
-  /// They last as long as this object.
+  /// The RUN lines of each other test in the folder of `path`, if that test has
+  /// several. The results last as long as this object.
   std::vector<ArrayRef<merge::RunLineOfNeighbourTest>>
   of(StringRef path, const engine::TestEnvironment &env);
 

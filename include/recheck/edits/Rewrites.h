@@ -5,9 +5,8 @@
 
 namespace recheck::edits {
 
-/// For a test whose body is printed by a script that it carries, as a
-/// `split-file` part called `gen`. Puts what `gen` prints in place of the old
-/// body. The script's standard error goes to `log`.
+/// Replaces a test's body by what its own script prints. The script is a
+/// `split-file` part called `gen`, and its standard error goes to `log`.
 Expected<Proposal> regenerateBody(const TestVersion &test,
                                   const TestEnvironment &env,
                                   llvm::raw_ostream &log);
@@ -18,8 +17,8 @@ Expected<Proposal> openShellAmongParts(const TestVersion &test,
                                        const TestEnvironment &env,
                                        llvm::raw_ostream &log);
 
-/// The prefixes that no check uses leave the RUN lines and the footer. Those
-/// that have to stay get a warning.
+/// Removes the prefixes that no check uses from the RUN lines and the footer.
+/// An unused prefix that has to stay gets a warning.
 Expected<Proposal> prunePrefixes(const TestVersion &test,
                                  const TestEnvironment &env);
 
@@ -27,7 +26,7 @@ Expected<Proposal> prunePrefixes(const TestVersion &test,
 Error checkRenaming(StringRef from, StringRef to);
 
 /// Renames a prefix on RUN lines, in checks, and in the header and the footer.
-/// A test that was only found in a folder need not have it.
+/// Lacking the prefix is an error only for a test that the user has named.
 Expected<Proposal> renamePrefix(const TestVersion &test, StringRef from,
                                 StringRef to, const TestEnvironment &env);
 

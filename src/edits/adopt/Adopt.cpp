@@ -12,7 +12,8 @@ using engine::DraftInput;
 using engine::TestWithOutputs;
 using testfile::Check;
 
-/// Checks that stood between blank lines would leave two in a row.
+/// Adds to `removed` the blank lines that would be doubled or left at the end
+/// once the checks beside them are gone.
 void removeSpareBlanks(ArrayRef<Line> lines,
                        llvm::DenseSet<unsigned> &removed) {
   const Line *blank = nullptr;
@@ -33,8 +34,8 @@ void removeSpareBlanks(ArrayRef<Line> lines,
     removed.insert(blank->number);
 }
 
-/// Takes the checks that are being adopted out of `lines`, and gives them by
-/// part.
+/// Takes the checks that are being adopted out of `piece.lines`, and returns
+/// them by `split-file` part.
 Expected<std::map<std::string, std::vector<const Check *>>>
 takeChecks(const TestWithOutputs &observed, DraftInput &piece) {
   Expected<engine::TestSections> sections =
@@ -88,7 +89,8 @@ struct AdoptionAttempt {
   }
 };
 
-/// The scripts even out the indentation of IR, which would spoil a `switch`.
+/// Whether `draft` changes the indentation of a source line. LLVM's scripts
+/// even out the indentation of IR, which would spoil a `switch`.
 bool reindents(const testfile::Document &draft,
                const TestWithOutputs &observed) {
   return llvm::any_of(draft.lines(), [&](const Line &line) {
@@ -152,7 +154,8 @@ void reportDispositions(ArrayRef<FateOfOldCheck> dispositions,
   }
 }
 
-/// Prose between two checks, with no code around it, was about the checks.
+/// Adds a note about the comments that stood between two adopted checks with no
+/// code around them. Such a comment was about the checks, which have moved.
 void noteStrandedProse(ArrayRef<FateOfOldCheck> dispositions,
                        const TestWithOutputs &observed, DraftInput &piece) {
   if (dispositions.empty())

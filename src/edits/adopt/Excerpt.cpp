@@ -21,7 +21,7 @@ std::set<size_t> chooseLines(const Document &draft,
   engine::UnitSet needed = engine::unitsNeededBy(units, draft);
   for (const engine::GeneratedRunLine &run : runs) {
     testfile::VariableIndex variables(draft.checksOf(run.prefixes));
-    // From the end, since one alias may use another.
+    // Visit the uses from last to first, since one MLIR alias may use another.
     for (const VariableMention &use : llvm::reverse(variables.uses()))
       if (chosen.contains(use.check->index) && use.definition != nullptr &&
           needed.contains(use.definition->check->owner->unit))

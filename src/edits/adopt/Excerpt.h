@@ -9,10 +9,10 @@ namespace recheck::edits {
 /// Lines of a draft that go into the test together.
 struct LinesOfDraft {
   Lines lines;
-  /// The number of the source line that they stand above in the draft.
+  /// The number of the source line that follows `lines` in the draft.
   unsigned place = 0;
-  /// This is not the function's block, but one check that defines a variable
-  /// for it, such as that of an MLIR alias.
+  /// Set if the excerpt is not a function's block of checks, but one check that
+  /// defines a variable for that block, such as the check of an MLIR alias.
   bool isSupport = false;
   /// The lines of output that the excerpt matches, for each FileCheck call.
   std::map<const lit::CheckCall *, filecheck::MatchedLines> hits;

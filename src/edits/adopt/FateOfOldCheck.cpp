@@ -12,9 +12,11 @@ using filecheck::DirectiveKind;
 using testfile::Check;
 using Type = FateOfOldCheck::Type;
 
-/// The definition of a function that has no slot of its own.
+/// Stands for the line of a function's definition if the function has no slot
+/// for checks of its own.
 constexpr unsigned noPlace = 0;
-/// Beyond this, `--implicit-check-not` says the same more clearly.
+/// The most copies that are made of a kept `-NOT`. With more,
+/// `--implicit-check-not` says the same more clearly.
 constexpr size_t mostCopiesOfNot = 3;
 
 /// The lines that a kept check may go above, by their numbers.
@@ -23,11 +25,12 @@ struct AllowedPlaces {
   unsigned last = endOfSection;
 };
 
-class DispositionFinder {
+/// Decides whether `--adopt` keeps each old check of a section, and where.
+class OldCheckFateDecider {
 public:
-  DispositionFinder(const engine::TestSection &section,
-                    const testfile::Document &draft,
-                    const engine::TestWithOutputs &observed)
+  OldCheckFateDecider(const engine::TestSection &section,
+                      const testfile::Document &draft,
+                      const engine::TestWithOutputs &observed)
       : section(section), lines(observed.document.lines()),
         nextSource(draft.lines().size() + 1, endOfSection) {
     for (size_t index = draft.lines().size(); index-- > 0;)
@@ -81,8 +84,8 @@ public:
     bool implied = true;
     AllowedPlaces room;
     ArrayRef<size_t> indices = readersOf.at(check.prefix);
-    for (CheckingRun &reader :
-         llvm::map_range(indices, [&](size_t index) -> CheckingRun & {
+    for (RunLineMatches &reader :
+         llvm::map_range(indices, [&](size_t index) -> RunLineMatches & {
            return readers[index];
          })) {
       auto hit = reader.old->hits.find(number);
@@ -116,7 +119,7 @@ public:
   }
 
 private:
-  struct CheckingRun {
+  struct RunLineMatches {
     const OldCheckMatches *old;
     std::vector<NewCheckMatch> fresh;
     const formats::OutputFormat *format;
@@ -132,7 +135,8 @@ private:
            languages::OutputSplitting::Function;
   }
 
-  /// A check that has to move down should not land inside a function.
+  /// Moves `place` below the closing brace of the function that it is in. A
+  /// check that has to move down should not land inside a function.
   unsigned placeBelowFunction(unsigned place) const {
     for (size_t index = place - 1; index > 0 && index < lines.size(); ++index)
       if (!inFunction[index - 1] || !inFunction[index])
@@ -143,13 +147,13 @@ private:
     return place;
   }
 
-  static bool isFrame(const CheckingRun &reader,
+  static bool isFrame(const RunLineMatches &reader,
                       const filecheck::MatchedLines &hit) {
     return hit.first == hit.last && hit.first - 1 < reader.output.size() &&
            reader.format->isFrame(reader.output[hit.first - 1]);
   }
 
-  static const NewCheckMatch *firstFrom(const CheckingRun &reader,
+  static const NewCheckMatch *firstFrom(const RunLineMatches &reader,
                                         unsigned line) {
     return llvm::partition_point(
         ArrayRef(reader.fresh),
@@ -158,7 +162,7 @@ private:
 
   /// The patterns of the new checks that match the same lines of output as
   /// `hit`.
-  static std::string patternsAt(const CheckingRun &reader,
+  static std::string patternsAt(const RunLineMatches &reader,
                                 const filecheck::MatchedLines &hit) {
     std::string patterns;
     for (const NewCheckMatch *next = firstFrom(reader, hit.first);
@@ -169,7 +173,7 @@ private:
 
   /// Narrows where a kept check may stand: below the new checks that match
   /// earlier output, and above the function whose checks match later output.
-  void narrow(AllowedPlaces &room, const CheckingRun &reader,
+  void narrow(AllowedPlaces &room, const RunLineMatches &reader,
               const filecheck::MatchedLines &hit, bool isOrdered) const {
     ArrayRef<NewCheckMatch> fresh = reader.fresh;
     const NewCheckMatch *next = firstFrom(reader, hit.first);
@@ -200,7 +204,7 @@ private:
     unsigned number = check.index + 1;
     FateOfOldCheck disposition{&check, Type::Kept, number};
     for (size_t index : readersOf.at(check.prefix)) {
-      const CheckingRun &reader = readers[index];
+      const RunLineMatches &reader = readers[index];
       if (reader.old->failures.contains(number))
         return {&check, Type::Dropped};
       disposition.place = std::max(disposition.place, reader.lastPlace);
@@ -218,7 +222,8 @@ private:
     return disposition;
   }
 
-  /// A gap between functions is named by the definition that ends it.
+  /// The gap between functions that holds `place`. A gap is identified by the
+  /// line of the function definition that ends it.
   unsigned gapAt(unsigned place) const {
     unsigned gap = endOfSection;
     for (const auto &definition : definitions)
@@ -227,9 +232,9 @@ private:
     return gap;
   }
 
-  /// The gaps that the `-NOT` on line `number` guards, if it covers all of a
-  /// function that gets new checks.
-  std::set<unsigned> gapsGuardedBy(const CheckingRun &reader,
+  /// The gaps between functions that the `-NOT` on line `number` guards, if its
+  /// range covers all of a function that gets new checks.
+  std::set<unsigned> gapsGuardedBy(const RunLineMatches &reader,
                                    unsigned number) const {
     unsigned end = UINT_MAX;
     for (const auto &[check, hit] : reader.old->hits)
@@ -262,7 +267,7 @@ private:
   /// For each line, whether it is in a function on which RUN lines with one
   /// prefix disagree.
   std::vector<bool> inConflict;
-  std::vector<CheckingRun> readers;
+  std::vector<RunLineMatches> readers;
   llvm::StringMap<std::vector<size_t>> readersOf;
 };
 
@@ -272,7 +277,7 @@ Expected<std::vector<FateOfOldCheck>> decideDispositions(
     ArrayRef<const Check *> checks, const engine::TestSection &section,
     const testfile::Document &draft, const OldMatchesByCall &traces,
     const engine::TestWithOutputs &observed) {
-  DispositionFinder finder(section, draft, observed);
+  OldCheckFateDecider finder(section, draft, observed);
   for (const GeneratedRunLine &run : section.runs) {
     Expected<std::vector<NewCheckMatch>> fresh =
         traceNewChecks(run, draft, observed.env);

@@ -21,7 +21,8 @@ struct FateOfOldCheck {
 
   const testfile::Check *check;
   Type type;
-  /// If it is kept: the number of the line that it goes above, perhaps its own.
+  /// For a kept check: the number of the line that it goes above, perhaps its
+  /// own.
   unsigned place = 0;
   /// The check is kept, but is weaker than it was, as when a `-NEXT` becomes a
   /// plain check.
@@ -35,11 +36,12 @@ struct FateOfOldCheck {
   bool losesReach = false;
 };
 
-/// The last line of a section counts as followed by one with this number.
+/// A line number that stands for the place below the last line of a section.
 inline constexpr unsigned endOfSection = -1U;
 
-/// `checks` are those of `observed.document` that are being adopted, in order.
-/// `section` has none of them any more, and `draft` was made from it.
+/// Decides whether to keep or remove each of `checks`: the checks of
+/// `observed.document` that are being adopted, in order. `section` has none of
+/// them any more, and `draft` was made from `section`.
 Expected<std::vector<FateOfOldCheck>> decideDispositions(
     ArrayRef<const testfile::Check *> checks,
     const engine::TestSection &section, const testfile::Document &draft,

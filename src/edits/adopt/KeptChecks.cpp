@@ -20,7 +20,8 @@ std::string bareText(const testfile::Check &check, StringRef suffix,
 }
 
 /// Rewrites the hand-written checks that `--adopt` keeps, so that they no
-/// longer rely on removed ones. They must come in the order of the file.
+/// longer rely on removed ones. `rewrite` must get the checks in the order of
+/// the file.
 class KeptCheckRewriter {
 public:
   explicit KeptCheckRewriter(const testfile::Document &before)
@@ -54,8 +55,9 @@ public:
   }
 
 private:
-  /// A variable whose definition goes is defined anew at its first use that
-  /// stays.
+  /// The new pattern of a kept check. A variable whose definition is removed is
+  /// defined anew at its first use that stays; returns nothing if that use
+  /// cannot become a definition.
   std::optional<std::string> patternFor(const FateOfOldCheck &disposition) {
     bool stays = disposition.type == FateOfOldCheck::Type::Kept;
     std::string pattern;
@@ -86,12 +88,14 @@ private:
 
   const testfile::Document &before;
   const FateOfOldCheck *previous = nullptr;
-  /// The variables whose latest definition goes, with that definition.
+  /// The variables whose latest definition is in a removed check, each with the
+  /// text of that definition.
   llvm::StringMap<StringRef> undefined;
 };
 
-/// What opens a comment below `above`. In a block of MIR's YAML, a `#` at the
-/// margin would end the block.
+/// The comment marker for a check that is inserted below the lines `above`. A
+/// block of MIR's YAML needs an indented `;`, since a `#` at the margin would
+/// end the block.
 std::string markerBelow(ArrayRef<Line> above, StringRef next,
                         StringRef comment) {
   if (comment != "#")

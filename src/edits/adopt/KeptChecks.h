@@ -5,9 +5,10 @@
 
 namespace recheck::edits {
 
-/// `source` has none of the checks of `dispositions`, which are lines of
-/// `before`. A kept check that leans on one that goes is made to stand alone,
-/// or is dropped; `dispositions` says which.
+/// Returns `source` with the kept checks put back. `source` has none of the
+/// checks of `dispositions`, which are lines of `before`. A kept check that
+/// relies on a removed check is made to stand alone, or is dropped;
+/// `dispositions` is updated to say which.
 Lines withKeptChecks(ArrayRef<Line> source,
                      std::vector<FateOfOldCheck> &dispositions,
                      const testfile::Document &before, StringRef comment);

@@ -1,4 +1,5 @@
-// What adopting a whole test, and adopting one function, ask about old checks.
+// Helpers on hand-written checks, shared by the adoption of a whole test and of
+// single functions.
 #pragma once
 
 #include "Traces.h"
@@ -19,7 +20,7 @@ Error reportFailures(ArrayRef<const testfile::Check *> checks,
                      const engine::TestWithOutputs &observed, bool force,
                      Diagnostics &notes);
 
-/// A warning that quotes a check, which goes or says less than it did.
+/// A warning that quotes a check which adoption removes or weakens.
 Diagnostic lossOf(const testfile::Check &check, bool isKept,
                   const engine::TestWithOutputs &observed);
 
@@ -27,8 +28,8 @@ Diagnostic lossOf(const testfile::Check &check, bool isKept,
 /// may have become a variable.
 bool spellOut(StringRef patterns, const testfile::Check &old);
 
-/// The code that stays on the line if `check` goes, which may be none. Nothing
-/// if the check does not stand in a comment that we know.
+/// The code that stays on the line if `check` is removed, which may be empty.
+/// Returns nothing if the check is not behind a known comment marker.
 std::optional<StringRef> codeBeside(const testfile::Check &check,
                                     const engine::TestWithOutputs &observed);
 

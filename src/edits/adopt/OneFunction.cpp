@@ -33,6 +33,7 @@ linesOfFunctions(const engine::TestWithOutputs &observed,
   return linesOf(definitions, observed.document.lines());
 }
 
+/// Replaces the hand-written checks of some functions by generated ones.
 class FunctionAdopter {
 public:
   FunctionAdopter(const engine::InputsOfGeneratedChecks &generation,
@@ -116,7 +117,8 @@ public:
           {codeBeside(*check, observed).value_or("").str(), line.number});
       bool hasCode = !code.back().text.empty();
       replacements.push_back({{}, line, {&code.back(), hasCode ? 1U : 0U}});
-      // A bare comment below it only separated blocks of checks.
+      // A bare `;` below a removed check only separated blocks of checks, so it
+      // goes too.
       if (const Line *next = &line + 1;
           !hasCode && next != old.end() &&
           StringRef(next->text).trim() == observed.setup.checkComment())
@@ -170,9 +172,10 @@ private:
     return "";
   }
 
-  /// An old check and a new one may both define an alias, but FileCheck cannot
-  /// match one text twice. If other checks use the old definition, it stays and
-  /// the new checks use it too. Otherwise it is removed.
+  /// Resolves the variables that both an old check and a new one define. An old
+  /// check and a new one may both define an alias, but FileCheck cannot match
+  /// one text twice. If other checks use the old definition, it stays and the
+  /// new checks use it too. Otherwise it is removed.
   void settleSupport() {
     for (size_t index = checks.size(); index-- > 0;) {
       auto support = llvm::find_if(excerpts, [&](const LinesOfDraft &excerpt) {
@@ -250,7 +253,7 @@ private:
   ArrayRef<engine::GeneratedRunLine> runs;
   const OldMatchesByCall &traces;
   std::vector<LinesOfDraft> excerpts;
-  /// All of the test's, and whether each is replaced.
+  /// All checks of the test. `goes` says whether each is replaced.
   ArrayRef<Check> checks;
   testfile::VariableIndex variables;
   std::vector<bool> goes;

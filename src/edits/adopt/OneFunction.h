@@ -10,8 +10,8 @@
 
 namespace recheck::edits {
 
-/// `whole` has new checks for all functions. Of these, the result has only
-/// those of `units`, and the lines of others that they need.
+/// Narrows `whole`, which has new checks for all functions, to the checks of
+/// `units` and the lines of other functions that those checks need.
 Expected<engine::Proposal> adoptFunctions(const engine::Proposal &whole,
                                           engine::UnitSet units,
                                           const UpdateOptions &options);

@@ -16,8 +16,9 @@ struct OldCheckMatches {
   bool isIncomplete = false;
 };
 
-/// FileCheck gives up at the first failure after each label, so this leaves
-/// those out and tries again.
+/// Finds where the test's existing checks match the output of `run`. FileCheck
+/// gives up at the first failure after each label, so this leaves out the
+/// failing checks and tries again.
 Expected<OldCheckMatches>
 traceOldChecks(const engine::GeneratedRunLine &run,
                const engine::TestWithOutputs &observed);

@@ -28,7 +28,8 @@ Expected<bool> matchesAlone(const Check &check,
   return !failure->has_value();
 }
 
-/// Adds to `kinds` what each of the call's checks must become, by its line.
+/// Adds to `kinds` the new directive of each check that must change: `-DAG` for
+/// a check of unordered lines, and plain for a `-NEXT` that follows those.
 Error findNewKinds(ArrayRef<const Check *> checks,
                    const filecheck::CallOptions &call,
                    const engine::OutputWithUnorderedLines &output,

@@ -5,8 +5,9 @@
 
 namespace recheck::edits {
 
-/// Runs the test again and again. Gives nothing if the order of no checked line
-/// varies. `calls` belong to the plan of `runner`, and have run.
+/// Runs the test repeatedly, and proposes `-DAG` for the checks of lines whose
+/// order varies. Returns nothing if there are no such checks. `calls` belong to
+/// the plan of `runner`, and have run.
 Expected<std::optional<engine::Proposal>>
 groupUnorderedChecks(const engine::TestVersion &test,
                      const std::shared_ptr<exec::Runner> &runner,

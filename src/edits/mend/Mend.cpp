@@ -34,7 +34,8 @@ using OutputsByPart =
 
 using Calls = std::vector<const lit::CheckCall *>;
 
-/// The calls that read the test, but for those of `generated` RUN lines.
+/// The FileCheck calls that read the test's checks, except the calls of
+/// `generated` RUN lines.
 Calls callsToMend(const lit::RunPlan &plan,
                   ArrayRef<engine::CheckCallSummary> generated) {
   Calls calls;
@@ -58,8 +59,9 @@ bool staysInScope(ArrayRef<const testfile::Check *> checks) {
       });
 }
 
-/// MLIR's suites give FileCheck `-enable-var-scope`, which we do not see unless
-/// lit was asked. A test that would hold under it must go on holding.
+/// Turns on `-enable-var-scope` for each call whose checks would hold under it,
+/// so that they still do after mending. MLIR's suites give FileCheck that
+/// option, which we do not see unless lit was asked.
 void assumeScopes(OutputsByPart &outputs, const Document &test) {
   for (std::vector<CheckCallWithInput> &part : llvm::make_second_range(outputs))
     for (CheckCallWithInput &output : part)
@@ -91,7 +93,8 @@ Expected<OutputsByPart> runCalls(const TestVersion &test, exec::Runner &runner,
   return outputs;
 }
 
-/// Our own shell runs a test only if its `filecheck` is LLVM's.
+/// Whether the test uses the Python `filecheck`. Our own shell runs a test only
+/// if its `filecheck` is LLVM's, so only a test that lit ran can do so.
 bool usesPythonFileCheck(const exec::Runner &runner) {
   return runner.verdictOfLit() &&
          llvm::any_of(runner.plan().calls, [](const lit::CheckCall &call) {
@@ -150,8 +153,9 @@ std::optional<Diagnostic> findNewValueNames(const Proposal &proposal,
   return std::nullopt;
 }
 
-/// Checks must not be removed because the compiler has begun to reject a part
-/// of its input, as with `warning: ignoring invalid debug info`.
+/// Fails if mending removes a check while a RUN line prints a new message. The
+/// compiler may have begun to reject a part of its input, as with
+/// `warning: ignoring invalid debug info`.
 Error refuseLossAfterComplaint(const Proposal &proposal, const Calls &calls,
                                const exec::Runner &runner,
                                const exec::Runner &baseline) {
@@ -178,7 +182,8 @@ Error refuseLossAfterComplaint(const Proposal &proposal, const Calls &calls,
 Expected<Proposal> mendCalls(const TestVersion &test,
                              const std::shared_ptr<exec::Runner> &runner,
                              const Calls &calls, const TestEnvironment &env) {
-  // The missing line end may be what the test is about.
+  // Keep a missing newline at the end of the file, which may be what the test
+  // is about.
   testfile::TestFile file(test.text, testfile::TestFile::OpenEnd::Keep);
   auto readModel = [&] { return engine::Model(file, runner->plan()); };
   MendedChecks mended{file.lines()};

@@ -54,8 +54,8 @@ Error verify(ArrayRef<LaidOutLine> lines, ArrayRef<PlannedChecksOfCall> plans,
   return Error::success();
 }
 
-/// Sets `baseline` if the call has one that passes `checks`. Only then does it
-/// show what they were written for.
+/// Sets `baseline` to the old compiler's output for the call, if that output
+/// passes `checks`. Only then does it show what the checks were written for.
 Error readBaseline(const CheckCallWithInput &checked, StringRef checks,
                    filecheck::Matcher &matcher,
                    std::optional<IndexedOutput> &baseline, Diagnostics &notes) {

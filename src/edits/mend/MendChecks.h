@@ -25,9 +25,10 @@ struct MendedChecks {
   Diagnostics warnings;
 };
 
-/// `lines` are a check file, numbered from 1, and `outputs` all calls that read
-/// it, failing or not. Gives nothing if they pass. An error names the check
-/// that a person must look at.
+/// Edits the checks in `lines`, a check file numbered from 1, so that they
+/// pass. `outputs` are all FileCheck calls that read the file, failing or not.
+/// Returns nothing if all pass already. An error names the check that a person
+/// must look at.
 Expected<std::optional<MendedChecks>>
 mendChecks(ArrayRef<Line> lines, ArrayRef<CheckCallWithInput> outputs,
            filecheck::Matcher &matcher);

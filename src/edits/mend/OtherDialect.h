@@ -11,8 +11,8 @@ namespace recheck::edits::mending {
 /// `lines`, with the checks of `outputs` as LLVM's FileCheck would spell them.
 Lines toLlvmDialect(ArrayRef<Line> lines, ArrayRef<CheckCallWithInput> outputs);
 
-/// Undoes that in `mended`, whose numbers count `original` and `translated`
-/// from 1.
+/// Undoes `toLlvmDialect` in `mended`, whose line numbers index `original` and
+/// `translated` from 1.
 void fromLlvmDialect(Lines &mended, ArrayRef<Line> original,
                      ArrayRef<Line> translated);
 

@@ -23,24 +23,26 @@ inline DirectiveText wordingOf(const filecheck::Directive &directive) {
 }
 
 struct PlannedCheck {
-  /// The line of the test that it comes from; 0 if it is new.
+  /// The line of the test that the check comes from; 0 if the check is new.
   unsigned origin = 0;
   /// Whether the check moves to another place in the test.
   bool moved = false;
   DirectiveText wording;
   /// The output that the check matches; empty for a `-NOT`.
   OutputSpan span;
-  /// The variables that it used, where it now finds other values.
+  /// The variables that the check used at places where the output now has other
+  /// values.
   llvm::SmallVector<StringRef, 1> abandoned;
-  /// A baseline has shown that this is the check's line.
+  /// Whether the baseline's output has confirmed which line the check is for.
   bool isVouchedFor = false;
 };
 
-/// All checks of a call, in their new order. Those that are left out are gone.
+/// All checks of a FileCheck call, in their new order. An old check that is not
+/// listed is removed.
 using PlannedChecks = std::vector<PlannedCheck>;
 
-/// The error for a check that a person must look at. It shows the check beside
-/// `line` of the output, if there is one.
+/// The error for a check that a person must look at. The message shows the
+/// check beside `lines` of the output, if there are any.
 Diagnostic leaveToPerson(const TokenizedCheck &check, StringRef reason,
                          const IndexedOutput &output, ArrayRef<size_t> lines);
 

@@ -1,5 +1,5 @@
-// As in FileCheck, the labels are placed first, and cut the output into blocks.
-// Only a block that fails is aligned.
+// As in FileCheck, the `-LABEL` checks are placed first, and cut the output
+// into blocks. Edits are searched for only in a block whose checks fail.
 #include "Planner.h"
 #include "baseline/Counterparts.h"
 
@@ -15,8 +15,8 @@
 namespace recheck::edits::mending {
 namespace {
 
-/// The largest `-COUNT-n` that is followed. Each of its matches is placed by
-/// itself.
+/// The largest n of a `-COUNT-n` that mending follows. Each of the n matches is
+/// placed by itself.
 constexpr unsigned maxCount = 100'000;
 
 /// A label and the checks up to the next one.
@@ -125,7 +125,8 @@ Expected<Alignment> alignBlock(const OutputBetweenLabels &block,
   return std::move(*alignment);
 }
 
-/// A label without an `@name` is known by the words that no other label has.
+/// Whether an edited `-LABEL` keeps the words that no other label has. Those
+/// words are what identifies a label without an `@name`.
 bool keepsOwnWords(const PlacedCheck &label,
                    const llvm::StringMap<unsigned> &labelsWithWord) {
   if (label.check->directive.pattern.contains('@'))

@@ -7,8 +7,9 @@
 
 namespace recheck::edits::mending {
 
-/// `baseline` is what the call read before the user's change, and must pass its
-/// checks. It may be null.
+/// Plans the edits that make `checkList` pass on `output`. `baseline` is what
+/// the call read before the user's change, and must pass the checks. It may be
+/// null.
 Expected<PlannedChecks> planCall(const CheckList &checkList,
                                  const IndexedOutput &output,
                                  const IndexedOutput *baseline,

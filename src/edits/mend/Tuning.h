@@ -10,28 +10,34 @@ namespace recheck::edits::mending::tuning {
 
 // Weights of tokens.
 
-/// A longer word is rarer, up to a point: `add` weighs 1, `vfmadd231ps` 1.8.
+/// A word's weight grows with its length, up to a point, since a longer word is
+/// rarer: `add` weighs 1, `vfmadd231ps` 1.8.
 inline constexpr float wordWeight = 0.7F;
 inline constexpr float weightPerLetter = 0.1F;
-/// Nearly every line has blanks and commas.
+/// Blanks and punctuation weigh little, since nearly every line has them.
 inline constexpr float blankWeight = 0.05F;
 inline constexpr float markWeight = 0.2F;
-/// `[[@LINE+1]]` says which of many like diagnostics is meant.
+/// `[[@LINE+1]]` weighs much, since it says which of many similar diagnostics
+/// is meant.
 inline constexpr float lineNumberWeight = 4;
-/// `{{^}}` and `{{$}}` are there because the author cared about that end.
+/// `{{^}}` and `{{$}}` weigh much, since they show that the author cared about
+/// that end of the line.
 inline constexpr float anchorWeight = 3;
-/// A use such as `[[X]]` stands for one value, while a definition or a regex
-/// matches almost anything.
+/// A use such as `[[X]]` weighs more than a definition or a regex. It stands
+/// for one value, while they match almost anything.
 inline constexpr float useWeight = 1.5F;
 inline constexpr float definitionWeight = 0.6F;
 inline constexpr float regexWeight = 0.3F;
-/// The first word is usually the opcode.
+/// Extra weight for a check's first word, which is usually the opcode.
 inline constexpr float firstWordBonus = 0.8F;
-/// The name after an `@` says which function or global the line is about.
+/// The name after an `@` weighs more, since it says which function or global
+/// the line is about.
 inline constexpr float symbolFactor = 1.5F;
-/// A word on most lines of the output, such as `#define`, tells little.
+/// A word on most lines of the output, such as `#define`, weighs less, since it
+/// does not tell lines apart.
 inline constexpr float commonWordFactor = 0.3F;
-/// A line that lacks two more words than the best one is not worth comparing.
+/// A line of output is not compared with a check if it shares this much less
+/// weight with it than the best line does: about two words.
 inline constexpr float candidateWeightMargin = 2.5F;
 
 // How alike two words are, from 0 to 1.
@@ -40,8 +46,9 @@ inline constexpr float candidateWeightMargin = 2.5F;
 /// so by the share of characters that they have in common.
 inline constexpr float likenessOfNumbers = 0.45F;
 inline constexpr float likenessPerSharedDigit = 0.2F;
-/// Other words need this share of common characters, if those are three or more
-/// as in `bnez` and `bnezc`, or only two as in `ld` and `ldr`.
+/// Two words that are not numbers count as alike only with this share of common
+/// characters: the first limit if those are three or more as in `bnez` and
+/// `bnezc`, the second if only two as in `ld` and `ldr`.
 inline constexpr float leastShareOfThree = 0.3F;
 inline constexpr float leastShareOfTwo = 0.6F;
 /// A similar word must never count as much as the same one.
@@ -52,11 +59,13 @@ inline constexpr float mostLikeness = 0.85F;
 /// The share of its weight that a token costs when the line has gained it. A
 /// lost token costs all of its weight.
 inline constexpr float addedShare = 0.3F;
-/// A use that finds another value still shows the line's shape.
+/// The share of its weight that a variable's use costs when the line has
+/// another value there. Such a use still shows the line's shape.
 inline constexpr float reboundShare = 0.45F;
-/// For each stretch that changes, since one change is likelier than several.
+/// Added for each run of changed tokens, since one change is likelier than
+/// several.
 inline constexpr float stretchDistance = 0.3F;
-/// For losing the token beside a regex, which would then match more.
+/// Added for losing the token beside a regex, which would then match more.
 inline constexpr float unboundingDistance = 1.2F;
 /// Breaks a tie in favour of a match that starts and ends between words.
 inline constexpr float insideWordDistance = 0.02F;
@@ -64,10 +73,10 @@ inline constexpr float insideWordDistance = 0.02F;
 /// for each separator that it takes in, and to break ties for each character.
 inline constexpr float capturedSeparatorDistance = 0.7F;
 inline constexpr float capturedCharDistance = 0.0005F;
-/// For a capture that takes only the `%x` of `%x.1`.
+/// Added for a capture that takes only the `%x` of `%x.1`.
 inline constexpr float cutNameDistance = 1;
-/// For taking a word back from a regex, so that `{{.*}} foo` becomes
-/// `{{.*}} bar`. It adds a tenth as much to the cost.
+/// Added for taking a word back from a regex, so that `{{.*}} foo` becomes
+/// `{{.*}} bar`. A tenth as much is added to the cost.
 inline constexpr double reclaimedFieldDistance = 0.4;
 inline constexpr double reclaimedFieldCost = 0.04;
 /// The distance from a check to a line that has gained one token.
@@ -78,26 +87,31 @@ inline constexpr double tieDistance = 0.2;
 
 // Costs of an alignment.
 
-/// For any edit. With the similarity that is missing, an edit costs up to 1.3.
+/// The base cost of editing a check. With the similarity that is missing, an
+/// edit costs up to 1.3.
 inline constexpr double editCost = 0.3;
-/// For dropping a check, which is worse than all but the largest edit.
+/// The cost of dropping a check, which is worse than all but the largest edit.
 inline constexpr double goneCost = 1.1;
-/// For adding checks to a `-NEXT` chain. The first lines of a row cost more
-/// than later ones, since a new sequence of instructions is one change.
+/// The costs of adding checks to a `-NEXT` chain. The first lines of a row cost
+/// more than later ones, since a new sequence of instructions is one change.
 inline constexpr double addingCost = 0.15;
 inline constexpr double addedLineCost = 0.1;
 inline constexpr double longAdditionCost = 0.4;
 inline constexpr double longAdditionLineCost = 0.04;
-/// For a line that was split or joined, which swaps `-SAME` and `-NEXT`.
+/// The cost of following a line that was split or joined, which swaps `-SAME`
+/// and `-NEXT`.
 inline constexpr double splitLineCost = 0.5;
-/// For starting a chain at a later match than FileCheck's first.
+/// The cost of starting a `-NEXT` chain at a later match than FileCheck's
+/// first.
 inline constexpr double laterMatchCost = 0.6;
-/// For a plain check on the line of the one before, which authors seldom mean.
+/// The cost of placing a plain check on the same line as the previous check,
+/// which authors seldom mean.
 inline constexpr double sameLineCost = 0.2;
-/// For each doubling of the lines skipped, so that the nearer line wins a tie.
+/// The cost of each doubling of the lines skipped, so that the nearer line wins
+/// a tie.
 inline constexpr double skippingCost = 0.003;
-/// For moving a check, which is less than editing it, and for each check
-/// passed.
+/// The cost of moving a check, which is less than that of editing it, and the
+/// extra cost for each check that it passes.
 inline constexpr double moveCost = 0.2;
 inline constexpr double passedCheckCost = 0.01;
 
@@ -106,46 +120,55 @@ inline constexpr double passedCheckCost = 0.01;
 /// The quick search allows one edit, which settles most blocks.
 inline constexpr double quickDepth = 0.9;
 inline constexpr double fullDepth = 12;
-/// An alignment further behind than this tries only the likeliest lines.
+/// An alignment that costs this much more than the best tries only the
+/// likeliest lines.
 inline constexpr double thoroughDepth = 2;
-/// What an alignment could yet gain from its other captured values, and from
-/// ending on another line when a `-NEXT` follows.
+/// How much more than a rival an alignment may cost and still be kept: if it
+/// has captured other values, and if it ends on another line when a `-NEXT`
+/// follows.
 inline constexpr double otherValuesMargin = 1.5;
 inline constexpr double otherLineMargin = 4;
 
 // With a baseline: the share of their weight that an old and a new line of
 // output must have in common to be paired.
 
-/// For a line that stands between the same neighbours as before.
+/// The share needed by a line that stands between the same neighbours as
+/// before.
 inline constexpr float leastShareOfChangedLine = 0.4F;
-/// A line that a check looks at is paired more readily.
+/// The share needed by a line that a check matched, which is paired more
+/// readily.
 inline constexpr float leastShareOfCheckedLine = 0.3F;
 /// The share of tokens that pairs two lines once no better pair is left between
 /// their neighbours, as with `call f` and `jump f`.
 inline constexpr float leastShareOfRewrittenLine = 0.2F;
-/// For a line that stands elsewhere, and so has only its text to vouch for it.
+/// The share needed by a line that has moved, and so can be recognized only by
+/// its text.
 inline constexpr float leastShareOfMovedLine = 0.65F;
 
 // Similarities.
 
-/// Below these, the search does not take a line for a check's. The place of a
-/// `-NEXT` is evidence in itself, but a line further down its chain needs more.
+/// The least similarity at which the search places a check on a line. The place
+/// of a `-NEXT` is evidence in itself, but a line further down its chain needs
+/// more.
 inline constexpr double leastSimilarity = 0.33;
 inline constexpr double leastSimilarityInPlace = 0.3;
 inline constexpr double leastSimilarityInChain = 0.42;
-/// The line has most of the check. A label needs that, and if every edit has
-/// it, the full search is skipped.
+/// Above this similarity, a line has most of the check. An edited label needs
+/// that, and if every edited check has it, the full search is skipped.
 inline constexpr double mostlySimilar = 0.6;
-/// An edit this small is tried even far behind the best alignment, and its line
-/// vouches for the check above it.
+/// With this similarity, an edit is tried even in an alignment that costs far
+/// more than the best. A `-NEXT` this similar to its line also confirms the
+/// place of the check above it.
 inline constexpr double closelySimilar = 0.7;
-/// A check that moves and is edited too has only its text to vouch for it.
+/// The similarity needed by a check that is both moved and edited, since only
+/// its text shows that the line is right.
 inline constexpr double similarEnoughToMove = 0.72;
 /// A line this much less similar than the chosen one cannot tie with it.
 inline constexpr double rivalMargin = 0.1;
-/// What a check that may match anywhere needs, if other lines are free:
-/// whatever it lost; if it keeps its opcode and symbols; if it also keeps a
-/// rare word. And what it needs if no other line is free.
+/// The similarity that an edited plain check needs if it could also take other
+/// lines that no check matches: whatever it lost; if it keeps its opcode and
+/// symbols; if it also keeps a rare word. The last value applies if there is no
+/// such other line.
 inline constexpr double plainlySimilar = 0.8;
 inline constexpr double fairlySimilar = 0.65;
 inline constexpr double somewhatSimilar = 0.48;

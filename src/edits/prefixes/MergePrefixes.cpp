@@ -1,7 +1,9 @@
-// The planner knows the scripts' rule for functions. Their rules for globals
-// and for captures of globals depend on far more than who agrees with whom, and
-// a model of them would be a second writer. So each plan is drafted and
-// verified, and one that falls short gives way to one that shares less.
+// Chooses the prefixes for `--merge-prefixes` by trying the plans of
+// `PrefixPlanner`. The planner knows the scripts' rule for functions. Their
+// rules for globals and for captures of globals depend on far more than who
+// agrees with whom, and a model of them would be a second writer. So each plan
+// is drafted and verified, and one that falls short gives way to one that
+// shares less.
 
 #include "MergePrefixes.h"
 
@@ -16,10 +18,11 @@ namespace {
 using engine::GeneratedRunLine;
 using engine::TestSection;
 using languages::CheckSlot;
-using Sharing = PrefixPlanner::Sharing;
+using PrefixSharing = PrefixPlanner::PrefixSharing;
 
-/// A plan starts from the prefixes at hand, so after a fall-back the next one
-/// may differ. It is repeated until a second run would change nothing.
+/// The most times that prefixes are planned. A plan starts from the current
+/// prefixes, so after a fall-back the next plan may differ. Planning is
+/// repeated until a second run would change nothing.
 constexpr unsigned maxRounds = 4;
 
 /// How many generated checks a draft has under each prefix.
@@ -49,6 +52,7 @@ CheckCounts countChecks(const testfile::Document &draft) {
   return counts;
 }
 
+/// Drafts the checks under each plan of prefixes, and picks the best plan.
 class PrefixMerger {
 public:
   PrefixMerger(const engine::TestWithOutputs &observed,
@@ -74,7 +78,7 @@ public:
 private:
   /// How well the checks work under a choice of prefixes, from the worst to the
   /// best.
-  enum class Grade { Fails, LacksGlobals, NeedsRepairs, Plain };
+  enum class PrefixChoiceGrade { Fails, LacksGlobals, NeedsRepairs, Plain };
 
   void apply(const PrefixLists &lists) {
     for (auto [run, list] : llvm::zip(planner.runs(), lists))
@@ -107,15 +111,16 @@ private:
     });
   }
 
-  /// A RUN line must check as many globals as it would on its own, or at least
-  /// as many as its old prefixes give it.
+  /// Sets `wantedGlobals`: how many checks of globals each RUN line must have.
+  /// That is as many as it would get on its own, or as many as its old prefixes
+  /// give it, if those are fewer.
   void findWantedGlobals(const PrefixLists &old) {
     wantedGlobals.assign(old.size(), 0);
     if (llvm::none_of(drafter.sections(), [&](const TestSection &section) {
           return checksGlobals(section);
         }))
       return;
-    PrefixLists apart = planner.plan(old, Sharing::None).lists;
+    PrefixLists apart = planner.plan(old, PrefixSharing::None).lists;
     for (auto [index, wanted] : llvm::enumerate(wantedGlobals)) {
       wanted = countsWith(apart).globalsUnder(apart[index]);
       if (observed.setup.mode == engine::ReasonForUpdate::Update)
@@ -123,28 +128,30 @@ private:
     }
   }
 
-  Grade gradeAfresh(const PrefixLists &lists) {
+  PrefixChoiceGrade gradeAfresh(const PrefixLists &lists) {
     apply(lists);
     auto draft = llvm::expectedToOptional(chooseDraft(observed, drafter));
     if (!draft || draft->quality == engine::DraftQuality::Fails ||
         leavesGaps(observed, drafter, draft->document))
-      return Grade::Fails;
+      return PrefixChoiceGrade::Fails;
     CheckCounts written = countChecks(draft->document);
     for (auto [list, wanted] : llvm::zip(lists, wantedGlobals))
       if (written.globalsUnder(list) < wanted)
-        return Grade::LacksGlobals;
-    return draft->quality == engine::DraftQuality::Plain ? Grade::Plain
-                                                         : Grade::NeedsRepairs;
+        return PrefixChoiceGrade::LacksGlobals;
+    return draft->quality == engine::DraftQuality::Plain
+               ? PrefixChoiceGrade::Plain
+               : PrefixChoiceGrade::NeedsRepairs;
   }
 
-  Grade gradeOf(const PrefixLists &lists) {
+  PrefixChoiceGrade gradeOf(const PrefixLists &lists) {
     auto [entry, isNew] = grades.try_emplace(lists);
     if (isNew)
       entry->second = gradeAfresh(lists);
     return entry->second;
   }
 
-  /// The plan without its unused prefixes, if no check hangs on them.
+  /// The plan's prefix lists without the unused prefixes, unless dropping those
+  /// changes how many checks another prefix gets.
   PrefixLists withoutUnused(const PrefixPlanner::Plan &plan) {
     const CheckCounts &planned = countsWith(plan.lists);
     PrefixLists lists = plan.lists;
@@ -167,17 +174,17 @@ private:
     auto consider = [&](const PrefixLists &lists) {
       if (!best || gradeOf(lists) > gradeOf(*best))
         best = lists;
-      return gradeOf(*best) == Grade::Plain;
+      return gradeOf(*best) == PrefixChoiceGrade::Plain;
     };
-    for (Sharing sharing :
-         {Sharing::Full, Sharing::OwnPrefix, Sharing::Nested, Sharing::None}) {
+    for (PrefixSharing sharing : {PrefixSharing::Full, PrefixSharing::OwnPrefix,
+                                  PrefixSharing::Nested, PrefixSharing::None}) {
       PrefixPlanner::Plan plan = planner.plan(current, sharing);
       if (consider(withoutUnused(plan)) || consider(plan.lists))
         return *best;
     }
     // A conflict may be no more than a warning, so the prefixes at hand can
     // pass without being good. They are the last resort.
-    if (gradeOf(*best) == Grade::Fails)
+    if (gradeOf(*best) == PrefixChoiceGrade::Fails)
       consider(current);
     return *best;
   }
@@ -186,7 +193,7 @@ private:
   engine::CheckDrafter &drafter;
   const PrefixPlanner &planner;
   std::map<PrefixLists, CheckCounts> counts;
-  std::map<PrefixLists, Grade> grades;
+  std::map<PrefixLists, PrefixChoiceGrade> grades;
   std::vector<size_t> wantedGlobals;
 };
 

@@ -6,11 +6,12 @@
 
 namespace recheck::edits {
 
-/// Sets `Run::prefixes`, and edits the RUN lines to match.
+/// For `--merge-prefixes`: chooses the prefixes of `piece.runs` anew, and edits
+/// the RUN lines to match.
 Error mergePrefixes(const engine::TestWithOutputs &observed,
                     engine::DraftInput &piece, const UpdateOptions &options);
 
-/// Says so if `--merge-lines` has no prefix to put shared lines under.
+/// Adds a note if `--merge-lines` has no prefix to put shared lines under.
 Error noteUnsharedRuns(const engine::TestWithOutputs &observed,
                        engine::DraftInput &piece);
 

@@ -13,10 +13,12 @@ namespace fs = llvm::sys::fs;
 namespace recheck::edits {
 namespace {
 
-/// RUN lines open a test, and the rest of it may be megabytes.
+/// How much of a neighbouring test is read. RUN lines open a test, and the rest
+/// of it may be megabytes.
 constexpr size_t bytesToRead = 8192;
 
-/// Takes only the plain form, `tool options | FileCheck options`.
+/// Reads the tool's options and the prefixes of a RUN line. Only the plain form
+/// is understood: `tool options | FileCheck options`.
 std::optional<merge::RunLineOfNeighbourTest> readRunLine(StringRef text) {
   std::vector<std::string> words = llvm::expectedToOptional(splitWords(text))
                                        .value_or(std::vector<std::string>());

@@ -22,8 +22,9 @@ bool isOneUnit(const GeneratedRunLine &run) {
   return run.format->traits.units == languages::OutputSplitting::Whole;
 }
 
-/// LLVM's script knows nothing of the RUN lines that only we take, so they do
-/// not begin to share with its own.
+/// Groups the RUN lines that may share prefixes, by output format. RUN lines
+/// that LLVM's script would ignore get a group of their own, unless they
+/// already share a prefix with a RUN line that the script takes.
 std::vector<std::vector<GeneratedRunLine *>> findGroups(TestSection &section) {
   llvm::MapVector<const formats::OutputFormat *,
                   std::array<std::vector<GeneratedRunLine *>, 2>>
@@ -56,8 +57,9 @@ merge::OptionWords optionsOf(const GeneratedRunLine &run) {
   return merge::wordsForOptions(arguments);
 }
 
-/// Adds the words before a colon, which FileCheck would take for a directive,
-/// and the names of values, which become `[[NAME:`.
+/// Adds to `words` the names in `text` that cannot be new prefixes: the words
+/// before a colon, which FileCheck would take for a directive, and the names of
+/// values, which become `[[NAME:`.
 void addMisreadWords(StringRef text, PrefixSet &words) {
   using filecheck::isPrefixChar;
   while (!text.empty()) {
@@ -85,7 +87,7 @@ PrefixPlanner::create(const engine::TestWithOutputs &observed,
     for (const std::vector<GeneratedRunLine *> &runs : findGroups(section))
       if (Error error = planner.addGroup(runs, section, chosen))
         return error;
-  for (RunGroup &group : planner.groups)
+  for (RunLineGroup &group : planner.groups)
     if (group.runs.size() > 1)
       group.customary = merge::findCustomaryNames(
           group.options,
@@ -103,7 +105,7 @@ Error PrefixPlanner::addGroup(ArrayRef<GeneratedRunLine *> runs,
                "prefixes can be chosen for at most {} RUN lines of one kind",
                most)
         .withHint("split the test");
-  RunGroup &group = groups.emplace_back();
+  RunLineGroup &group = groups.emplace_back();
   // A text or a report is one unit, so RUN lines can share only some of its
   // lines.
   bool isWhole = isOneUnit(*runs.front());
@@ -183,7 +185,7 @@ bool PrefixPlanner::canBeNew(StringRef prefix) const {
 }
 
 std::vector<NamedPrefix>
-PrefixPlanner::oldPrefixesOf(const RunGroup &group,
+PrefixPlanner::oldPrefixesOf(const RunLineGroup &group,
                              const PrefixLists &current) const {
   llvm::MapVector<StringRef, RunSet> byName;
   for (auto [index, run] : llvm::enumerate(group.runs))
@@ -196,12 +198,12 @@ PrefixPlanner::oldPrefixesOf(const RunGroup &group,
   return prefixes;
 }
 
-RunLineAgreement PrefixPlanner::agreementFor(const RunGroup &group,
-                                             Sharing sharing) const {
+RunLineAgreement PrefixPlanner::agreementFor(const RunLineGroup &group,
+                                             PrefixSharing sharing) const {
   RunLineAgreement agreement = group.agreement;
-  if (sharing != Sharing::Full)
+  if (sharing != PrefixSharing::Full)
     llvm::append_range(agreement.groups, group.sameOutput);
-  if (sharing != Sharing::None && !group.wholeOutput)
+  if (sharing != PrefixSharing::None && !group.wholeOutput)
     return agreement;
 
   // The weight of an output that must be checked under a single prefix. It is
@@ -215,13 +217,13 @@ RunLineAgreement PrefixPlanner::agreementFor(const RunGroup &group,
 }
 
 std::vector<merge::ChosenPrefix>
-PrefixPlanner::chooseFor(const RunGroup &group, ArrayRef<NamedPrefix> old,
+PrefixPlanner::chooseFor(const RunLineGroup &group, ArrayRef<NamedPrefix> old,
                          const merge::PrefixNamer &namer,
-                         Sharing sharing) const {
+                         PrefixSharing sharing) const {
   RunLineAgreement agreement = agreementFor(group, sharing);
   merge::PrefixChoiceInput request{.agreement = agreement,
                                    .namer = namer,
-                                   .nested = sharing == Sharing::Nested};
+                                   .nested = sharing == PrefixSharing::Nested};
   for (size_t run : group.runs)
     request.limits.push_back(
         maxPrefixes != 0
@@ -237,24 +239,24 @@ PrefixPlanner::chooseFor(const RunGroup &group, ArrayRef<NamedPrefix> old,
   return merge::choosePrefixes(request);
 }
 
-merge::PrefixNamer PrefixPlanner::namerFor(const RunGroup &group,
+merge::PrefixNamer PrefixPlanner::namerFor(const RunLineGroup &group,
                                            ArrayRef<NamedPrefix> old) const {
   StringRef formatName = members[group.runs.front()]->format->traits.name;
   return {{old, group.customary, group.options},
           groups.size() == 1 ? "CHECK" : formatName.str()};
 }
 
-std::vector<NamedPrefix> PrefixPlanner::prefixesFor(const RunGroup &group,
+std::vector<NamedPrefix> PrefixPlanner::prefixesFor(const RunLineGroup &group,
                                                     const PrefixLists &current,
-                                                    Sharing sharing,
+                                                    PrefixSharing sharing,
                                                     Plan &planned) const {
   std::vector<NamedPrefix> old = oldPrefixesOf(group, current);
   merge::PrefixNamer namer = namerFor(group, old);
   std::vector<merge::ChosenPrefix> chosen =
       chooseFor(group, old, namer, sharing);
 
-  // An old name stays with the first group that keeps it, unless the others
-  // read it from another file.
+  // An old prefix name stays with the first group of RUN lines that keeps it,
+  // unless the other groups read their checks from another file.
   const GeneratedRunLine &first = *members[group.runs.front()];
   PrefixSet claimed;
   PrefixSet taken;
@@ -296,24 +298,26 @@ std::vector<NamedPrefix> PrefixPlanner::prefixesFor(const RunGroup &group,
   return named;
 }
 
-void PrefixPlanner::planFor(const RunGroup &group, const PrefixLists &current,
-                            Sharing sharing, Plan &planned) const {
+void PrefixPlanner::planFor(const RunLineGroup &group,
+                            const PrefixLists &current, PrefixSharing sharing,
+                            Plan &planned) const {
   std::vector<NamedPrefix> named =
       prefixesFor(group, current, sharing, planned);
   for (auto [index, run] : llvm::enumerate(group.runs)) {
     for (const NamedPrefix &prefix : named)
       if (prefix.runs[index])
         planned.lists[run].push_back(prefix.name);
-    // None of its units has a place, or it prints each in several versions.
+    // A RUN line keeps its prefixes if it got no new ones: none of its
+    // functions has a place for checks, or it prints each in several versions.
     if (planned.lists[run].empty())
       planned.lists[run] = current[run];
   }
 }
 
 PrefixPlanner::Plan PrefixPlanner::plan(const PrefixLists &current,
-                                        Sharing sharing) const {
+                                        PrefixSharing sharing) const {
   Plan planned{PrefixLists(members.size())};
-  for (const RunGroup &group : groups)
+  for (const RunLineGroup &group : groups)
     planFor(group, current, sharing, planned);
   return planned;
 }
@@ -323,7 +327,7 @@ PrefixLists PrefixPlanner::split() const {
   PrefixSet taken;
   for (const GeneratedRunLine *run : members)
     taken.insert_range(lists.emplace_back(run->prefixes));
-  for (const RunGroup &group : groups) {
+  for (const RunLineGroup &group : groups) {
     std::vector<NamedPrefix> old = oldPrefixesOf(group, lists);
     merge::PrefixNamer namer = namerFor(group, old);
     std::vector<RunSet> sets = merge::chooseSplits(

@@ -23,12 +23,13 @@ public:
   /// How much RUN lines may share their checks. Each value allows less than the
   /// one before, to avoid a way in which the scripts' checks of globals can
   /// fail.
-  enum class Sharing {
+  enum class PrefixSharing {
     Full,
     /// Each distinct output also has a prefix of its own, which takes its
     /// checks of globals.
     OwnPrefix,
-    /// Also, prefixes nest, so whoever uses a capture has seen its definition.
+    /// As `OwnPrefix`, and the prefixes' sets of RUN lines nest, so a RUN line
+    /// that reads the use of a capture also reads its definition.
     Nested,
     /// Each distinct output has only a prefix of its own.
     None,
@@ -40,8 +41,8 @@ public:
     PrefixSet optional;
   };
 
-  /// The sections must have their outlines. With `chosen`, the other units do
-  /// not count.
+  /// Makes a planner for the RUN lines of `sections`, which must have their
+  /// outlines. If `chosen` is set, only those functions affect the plan.
   static Expected<PrefixPlanner>
   create(const engine::TestWithOutputs &observed, ArrayRef<Line> lines,
          TestSections &sections, const UpdateOptions &options,
@@ -50,7 +51,7 @@ public:
   /// The RUN lines whose prefixes may change.
   ArrayRef<GeneratedRunLine *> runs() const { return members; }
 
-  Plan plan(const PrefixLists &current, Sharing sharing) const;
+  Plan plan(const PrefixLists &current, PrefixSharing sharing) const;
 
   /// For `--split-prefixes`: the RUN lines' present prefixes, and after those a
   /// narrower one wherever they conflict.
@@ -58,12 +59,12 @@ public:
 
 private:
   /// RUN lines that may share prefixes.
-  struct RunGroup {
+  struct RunLineGroup {
     /// The group's RUN lines, as indices of `members`.
     std::vector<size_t> runs;
     RunLineAgreement agreement;
-    /// The RUN lines that print the very same; empty for a kind without
-    /// globals.
+    /// The sets of RUN lines whose outputs are identical; empty for an output
+    /// format without globals.
     std::vector<RunLineAgreement::Group> sameOutput;
     bool wholeOutput = false;
     std::vector<merge::OptionWords> options;
@@ -76,27 +77,29 @@ private:
                   const lit::RunPlan &plan);
   bool isPinned(StringRef prefix) const;
   bool canBeNew(StringRef prefix) const;
-  std::vector<NamedPrefix> oldPrefixesOf(const RunGroup &group,
+  std::vector<NamedPrefix> oldPrefixesOf(const RunLineGroup &group,
                                          const PrefixLists &current) const;
-  RunLineAgreement agreementFor(const RunGroup &group, Sharing sharing) const;
-  std::vector<merge::ChosenPrefix> chooseFor(const RunGroup &group,
+  RunLineAgreement agreementFor(const RunLineGroup &group,
+                                PrefixSharing sharing) const;
+  std::vector<merge::ChosenPrefix> chooseFor(const RunLineGroup &group,
                                              ArrayRef<NamedPrefix> old,
                                              const merge::PrefixNamer &namer,
-                                             Sharing sharing) const;
-  merge::PrefixNamer namerFor(const RunGroup &group,
+                                             PrefixSharing sharing) const;
+  merge::PrefixNamer namerFor(const RunLineGroup &group,
                               ArrayRef<NamedPrefix> old) const;
   /// Chooses a group's prefixes, in their order on a RUN line. Adds those that
   /// may stay unused to `planned.optional`.
-  std::vector<NamedPrefix> prefixesFor(const RunGroup &group,
+  std::vector<NamedPrefix> prefixesFor(const RunLineGroup &group,
                                        const PrefixLists &current,
-                                       Sharing sharing, Plan &planned) const;
-  void planFor(const RunGroup &group, const PrefixLists &current,
-               Sharing sharing, Plan &planned) const;
+                                       PrefixSharing sharing,
+                                       Plan &planned) const;
+  void planFor(const RunLineGroup &group, const PrefixLists &current,
+               PrefixSharing sharing, Plan &planned) const;
 
   /// The value of `--max-prefixes`; 0 for the default.
   unsigned maxPrefixes = 0;
   std::vector<GeneratedRunLine *> members;
-  std::vector<RunGroup> groups;
+  std::vector<RunLineGroup> groups;
   /// The test without its generated checks.
   std::string source;
   /// The prefixes that other FileCheck calls read.
@@ -104,7 +107,8 @@ private:
   /// The foreign prefixes that get generated checks of another kind. A text or
   /// a report cannot share these.
   PrefixSet ofFixedRuns;
-  /// What FileCheck would misread if it were a prefix.
+  /// The words that cannot be new prefixes, since FileCheck would then take
+  /// some other text of the test for a directive.
   PrefixSet reserved;
 };
 

@@ -1,5 +1,6 @@
-// The RUN lines are edited as text, so that all else on them stays as it is.
-// Planning them again then shows whether that has reached every call.
+// Implements `recheck rename-prefix`. The RUN lines are edited as text, so that
+// all else on them stays as it is. Parsing them again then shows whether the
+// edit has reached every FileCheck call.
 
 #include "recheck/edits/Rewrites.h"
 
@@ -23,7 +24,8 @@ public:
     return llvm::is_contained(call.check.prefixes, from);
   }
 
-  /// Also in a `not FileCheck`, or in one that a shell runs.
+  /// Whether any RUN line uses the old prefix, even in a `not FileCheck` or in
+  /// a FileCheck that a shell runs.
   bool isInPlan() const {
     for (const lit::PipelineToRun &step : plan.steps)
       for (const lit::ShellToken &prefix :
@@ -50,7 +52,8 @@ public:
         lines[range.line].text.replace(range.begin, range.size(), to);
   }
 
-  /// A line has no owner if only a `not FileCheck` reads it.
+  /// Renames the prefix in the check lines. A check has no owner if only a
+  /// `not FileCheck` reads it.
   Error editChecks(Lines &lines) const {
     PrefixSet wanted{from};
     for (Line &line : lines) {
@@ -88,8 +91,9 @@ public:
     line = std::move(edited);
   }
 
-  /// `--merge-lines` lines up the patterns behind the longest of the prefixes
-  /// that it weaves together.
+  /// Pads the checks of `weave` for the new prefix's length. `--merge-lines`
+  /// lines up the patterns behind the longest of the prefixes that it
+  /// interleaves.
   void realign(llvm::MutableArrayRef<Line> weave) const {
     auto oldSize = [&](const Line &line) {
       return line.owner->prefix == to ? from.size() : line.owner->prefix.size();
@@ -134,7 +138,8 @@ void forEachStretch(Lines &lines, LineOwner::Role role,
   }
 }
 
-/// The lines keep their numbers, so that none seems to have moved.
+/// Sorts the footer's entries by prefix. The line numbers stay in place, so
+/// that no entry seems to have moved.
 void sortFooter(llvm::MutableArrayRef<Line> entries) {
   Lines sorted = entries.vec();
   std::ranges::sort(sorted, {},

@@ -1,5 +1,6 @@
-// The plan knows a call only after substitution. To find it in the source, the
-// RUN line is read again as written, and the call is known by its prefixes.
+// A `RunPlan` knows a FileCheck call only after lit's substitutions. To find
+// the call in the source, the RUN line is read again as written, and the call
+// is recognized by its prefixes.
 
 #include "RunLineEditor.h"
 
@@ -17,9 +18,10 @@ constexpr StringLiteral keyword = "RUN:";
 
 using lit::ShellToken;
 
-/// A FileCheck call, or a `%if` branch among its arguments.
+/// A site where prefixes can be given: a FileCheck call, or a `%if` branch
+/// among its arguments.
 struct PrefixOptions {
-  /// The tokens of its prefix options, and the names that they give.
+  /// The tokens of the `--check-prefix` options, and the names that they give.
   std::vector<ShellToken> options;
   std::vector<std::string> prefixes;
   /// The call's last word, after which an option can be added.
@@ -47,7 +49,8 @@ void consumeArgument(ArrayRef<ShellToken> &tokens, PrefixOptions &site) {
       site.prefixes.push_back(prefix.str());
 }
 
-/// Consumes a call. It gives one site, and one more for each branch in it.
+/// Consumes the tokens of a FileCheck call. Adds one entry to `sites` for the
+/// call, and one more for each `%if` branch in it.
 void consumeCall(ArrayRef<ShellToken> &tokens,
                  std::vector<PrefixOptions> &sites) {
   std::vector<size_t> open{sites.size()};
@@ -67,7 +70,8 @@ void consumeCall(ArrayRef<ShellToken> &tokens,
   }
 }
 
-/// A site, and whether it alone decides the prefixes of a call.
+/// Each FileCheck call or `%if` branch of a RUN line, and whether it alone
+/// decides the prefixes of a call.
 using AllPrefixOptions = std::vector<std::pair<PrefixOptions, bool>>;
 
 AllPrefixOptions findSites(ArrayRef<ShellToken> tokens) {
@@ -90,7 +94,8 @@ AllPrefixOptions findSites(ArrayRef<ShellToken> tokens) {
   return result;
 }
 
-/// The positions, among all sites of its RUN line, of those that give `run`.
+/// The indices, in what `findSites` returns for the RUN line, of the sites that
+/// give the FileCheck call `run` its prefixes.
 Expected<std::vector<size_t>> sitesOf(const lit::RunPlan &plan,
                                       const lit::CheckCall &run) {
   Expected<std::vector<ShellToken>> tokens =
@@ -126,7 +131,8 @@ Expected<std::vector<size_t>> sitesOf(const lit::RunPlan &plan,
                 llvm::join(run.check.prefixes, ","));
 }
 
-/// Keeps the dashes, the plural and the separator of the first option.
+/// Spells a `--check-prefix` option for `prefixes`. Keeps the dashes, the
+/// plural and the separator of the first such option of `site`.
 std::string spellOption(const PrefixOptions &site,
                         ArrayRef<std::string> prefixes) {
   StringRef old = "--check-prefix=";

@@ -9,7 +9,8 @@
 namespace recheck::edits {
 namespace {
 
-/// Changes the prefixes of the runs, but not the RUN lines.
+/// Adds the prefixes that resolve conflicts to `piece.runs`, but does not edit
+/// the text of the RUN lines.
 Error addPrefixes(const engine::TestWithOutputs &observed,
                   engine::DraftInput &piece, const UpdateOptions &options,
                   const decltype(engine::ProposeOptions::choose) &choose) {

@@ -1,6 +1,7 @@
-// Git cuts such a conflict wherever the two functions happen to share a line,
-// as their closing brace. So this compares the whole sides, by their top-level
-// items. It goes by looks; the compiler and the gate judge the result.
+// When both sides of a merge append a function, git cuts the conflict wherever
+// the two functions happen to share a line, such as their closing brace. So
+// this compares the whole sides, by their top-level items. It goes by the text
+// alone; the compiler and the gate judge the result.
 
 #include "AppendedFunctions.h"
 
@@ -18,7 +19,8 @@ namespace {
 struct Item : languages::SourceItem {
   bool hasRunLine = false;
 
-  /// What it defines: two items with one head cannot both stay.
+  /// The name that the item defines. Two items with the same head cannot both
+  /// stay.
   StringRef head() const {
     if (!function.empty())
       return function;
@@ -53,8 +55,9 @@ std::vector<StringRef> codesOf(ArrayRef<Item> items) {
 /// The items that only one side has.
 using NewItems = std::array<std::vector<const Item *>, 2>;
 
-/// False unless they come after the last function that the sides share. Only
-/// declarations may stand anywhere.
+/// Fills `added` with the items that only one side has. Returns false unless
+/// they come after the last function that the sides share; only declarations
+/// may stand anywhere.
 bool findNewItems(const std::array<std::vector<Item>, 2> &items,
                   ArrayRef<DiffRange> edits, NewItems &added) {
   bool isAtEnd = true;
@@ -134,7 +137,7 @@ weave(const std::array<MergeConflictSide, 2> &sides,
   llvm::StringSet<> ours;
   for (const Item *item : added[0])
     ours.insert(item->code);
-  // Git may have merged one that we added further up.
+  // Git may have merged a declaration that our side added further up.
   for (const Item &item : items[0])
     if (item.code.starts_with("declare "))
       ours.insert(item.code);

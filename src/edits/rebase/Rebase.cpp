@@ -1,6 +1,7 @@
-// Whether a check is generated depends on its RUN line, its place and the
-// options in force there. Rather than guess, both sides are regenerated, and
-// the lines that this keeps of them must be the same.
+// Resolves git's conflicts in generated checks. Whether a check is generated
+// depends on its RUN line, its place and the options in force there. Rather
+// than guess, both sides are regenerated, and the lines that this keeps of them
+// must be the same.
 
 #include "Rebase.h"
 
@@ -35,7 +36,8 @@ int versionOf(const HeaderOptionUses &uses) {
   return options.version;
 }
 
-/// The options that only their header has, less an earlier format version.
+/// The options that the header `theirs` has and `ours` lacks, except a
+/// `--version` that is no newer than that of `ours`.
 Expected<HeaderOptionUses> missingOptions(const Header &ours,
                                           const Header &theirs,
                                           const kinds::KindCatalog &catalog) {
@@ -97,7 +99,8 @@ Error reconcileHeaders(const testfile::Conflicts &conflicts,
   return Error::success();
 }
 
-/// Points the failure of one side at the lines of the file.
+/// Translates the line numbers in an error about one side of a conflict to
+/// those of the conflicted file.
 Error locateSide(Error error, const MergeConflictSide &side,
                  unsigned firstConflict) {
   Error located = Error::success();
@@ -127,7 +130,8 @@ std::string askGitForAncestor(const TestVersion &test,
       .value_or("");
 }
 
-/// Ends the dispute if each side has only added functions at the end.
+/// Resolves the conflicts outside generated lines by keeping both sides'
+/// functions, if each side has only added functions at the end.
 void keepAppendedFunctions(const TestVersion &test, const TestEnvironment &env,
                            testfile::Conflicts &conflicts, Diagnostics &notes) {
   std::optional<AddedFunctions> both =

@@ -6,7 +6,8 @@
 
 namespace recheck::edits {
 
-/// Other files than generated tests may well hold markers on purpose.
+/// Whether `test` has git conflicts that regenerating should resolve. Files
+/// other than generated tests may well hold conflict markers on purpose.
 bool isConflictedTest(const TestVersion &test,
                       const testfile::Conflicts &conflicts,
                       const UpdateOptions &options);

@@ -30,7 +30,8 @@ double costOfAdding(size_t lines) {
                                        tuning::longAdditionLineCost * count);
 }
 
-/// 0 for a check that may stand anywhere later, 2 for one bound to its line.
+/// How closely a directive is tied to the previous match: 0 if it may match
+/// anywhere later, 1 for the next line, 2 for the same line.
 int tightness(DirectiveKind kind) {
   if (kind == DirectiveKind::Same)
     return 2;
@@ -60,7 +61,8 @@ struct PartialAlignment {
   /// match. The next check takes it over, since it cannot be `-NEXT` to a line
   /// that is gone.
   DirectiveKind vacated = DirectiveKind::Same;
-  /// The values that later checks use. Those of `last` are not in yet.
+  /// The captured values that later checks use. The captures of `last` are not
+  /// included yet.
   std::shared_ptr<const LiveValues> live;
 };
 
@@ -73,6 +75,7 @@ struct CachedSearch {
   std::map<std::pair<size_t, size_t>, std::vector<size_t>> similarWithin;
 };
 
+/// Runs the beam search that places the checks between two labels.
 class BlockAligner {
 public:
   BlockAligner(const OutputBetweenLabels &block, std::vector<PlacedCheck> steps,
@@ -125,7 +128,7 @@ private:
       kind = path.vacated == DirectiveKind::Next ? DirectiveKind::Next
                                                  : DirectiveKind::Plain;
     CachedSearch &search = searchFor(path);
-    // Far behind the best, a path is followed only as far as it is cheap to.
+    // A path that costs far more than the best gets only a quick search.
     thorough = path.cost < bestCost + tuning::thoroughDepth;
     if (steps[current].counterpart) {
       if (extendToCounterpart(search, kind))
@@ -147,7 +150,8 @@ private:
     extended.push_back(std::move(skipped));
   }
 
-  /// False if the check has no counterpart that it can take.
+  /// Extends the current path by placing the check where the baseline shows
+  /// that its text has gone. Returns false if the check cannot match there.
   bool extendToCounterpart(CachedSearch &search, DirectiveKind kind) {
     const PlacedCheck *next = llvm::find_if(
         ArrayRef(steps).drop_front(current + 1), [](const PlacedCheck &step) {
@@ -213,7 +217,9 @@ private:
         take(*match, DirectiveKind::Dag, 0);
   }
 
-  /// A line that was split or joined turns `-SAME` into `-NEXT`, or back.
+  /// Extends the current path by `match` for a `-NEXT`, `-SAME` or `-EMPTY`
+  /// check. A line that was split or joined turns `-SAME` into `-NEXT`, or
+  /// back.
   void takeInChain(const CheckMatch &match, DirectiveKind kind) {
     size_t here = output.lineOf(from->end);
     if (match.line == here)

@@ -6,18 +6,20 @@
 
 namespace recheck::edits::mending {
 
-/// Whether a check of that kind is placed by the end of the previous match.
+/// Whether a check of `kind` is tied to the end of the previous match, as
+/// `-NEXT`, `-SAME` and `-EMPTY` are.
 inline bool isChained(DirectiveKind kind) {
   return filecheck::Directive{.kind = kind}.continues();
 }
 
 /// What has become of the text that a check matched in the baseline's output.
-struct Counterpart {
+struct CounterpartInNewOutput {
   /// The line of today's output; unset if the old line is gone.
   std::optional<size_t> line;
-  /// The part of that line that surely stands for what the check covered.
+  /// The part of `line` that surely corresponds to the text that the check
+  /// matched.
   std::optional<OutputSpan> certain;
-  /// That part, and the changed tokens on either side of it.
+  /// The span `certain`, and the changed tokens on either side of it.
   OutputSpan widest;
   /// What stands for the words that the check began or ended inside of, if they
   /// have changed. `{{.*}}lambda5` may have matched a part of a mangled name.
@@ -45,7 +47,7 @@ struct PlacedCheck {
   std::optional<size_t> lineLeftBehind;
 
   /// Set if a baseline shows where the check belongs.
-  std::optional<Counterpart> counterpart;
+  std::optional<CounterpartInNewOutput> counterpart;
 
   bool isGone() const { return !match && kind != DirectiveKind::Not; }
   bool holds() const {
@@ -60,7 +62,7 @@ struct OutputBetweenLabels {
   /// From the end of one label's match to the start of the next one's.
   OutputSpan range;
   /// The values that variables have when the block starts.
-  Lookup lookup;
+  VariableLookup lookup;
 };
 
 struct Alignment {
@@ -76,14 +78,16 @@ std::optional<Alignment> placeUnchanged(const OutputBetweenLabels &block,
 Alignment align(const OutputBetweenLabels &block,
                 std::vector<PlacedCheck> steps);
 
-/// The values that variables have in an alignment, wherever they got them.
+/// The value of each FileCheck variable in an alignment, whichever check
+/// captures it.
 class CapturedValues {
 public:
   CapturedValues(const OutputBetweenLabels &block, ArrayRef<PlacedCheck> steps);
 
   std::optional<StringRef> valueOf(unsigned variable) const;
 
-  /// The check of `step`, free to give its own variables other values.
+  /// The check of `step` with the captured values filled in, except for the
+  /// variables that this check itself captures.
   CheckWithValues queryFor(const PlacedCheck &step) const;
 
 private:
@@ -91,13 +95,15 @@ private:
   llvm::DenseMap<unsigned, StringRef> values;
 };
 
-/// Lays the check of `query` over its counterpart, within `room`. `nextLine` is
-/// the counterpart of the next check.
-std::optional<CheckMatch> matchAtCounterpart(const CheckWithValues &query,
-                                             const Counterpart &counterpart,
-                                             OutputSpan room, size_t nextLine);
+/// Matches the check of `query` at its counterpart in the new output, within
+/// `room`, with edits if needed. `nextLine` is the line of the next check's
+/// counterpart.
+std::optional<CheckMatch>
+matchAtCounterpart(const CheckWithValues &query,
+                   const CounterpartInNewOutput &counterpart, OutputSpan room,
+                   size_t nextLine);
 
-// Follows lines that changed their order.
+// Moving the checks whose lines of output have changed their order.
 
 struct CheckMove {
   /// The index of the step that moves.
@@ -129,8 +135,8 @@ void finishLines(const IndexedOutput &output,
 bool startsOnLineBefore(const IndexedOutput &output, const PlacedCheck &step);
 bool endsOnLineAfter(const IndexedOutput &output, const PlacedCheck &step);
 
-/// `line`, the span of a new check, without the columns that the check beside
-/// it leaves out: an address before the text, or a comment after it.
+/// Trims `line`, the span of a new check, by the columns that the neighbouring
+/// check leaves out: an address before the text, or a comment after it.
 OutputSpan trimLike(const IndexedOutput &output, OutputSpan line,
                     const CheckMatch &neighbour);
 

@@ -9,21 +9,24 @@
 namespace recheck::edits::mending {
 namespace {
 
-/// A line that is not the only one of its sort is followed only this far.
+/// How many lines away a check may move if it matches several lines, or needs
+/// an edit too.
 constexpr size_t nearLines = 24;
 constexpr size_t nearLinesUnderLabel = 100;
 constexpr int maxRounds = 4;
 
-/// A `}` or an empty line elsewhere is another one.
+/// Whether `check` has a word or a variable by which its line can be recognized
+/// after a move. A `}` or an empty line elsewhere is a different line.
 bool isTraceable(const TokenizedCheck &check) {
   return llvm::any_of(check.atoms, [](const PatternToken &atom) {
     return atom.type == PatternToken::Type::Word || atom.hasVariable();
   });
 }
 
-class MoveFinder {
+/// Finds the failing checks whose lines stand elsewhere in the block.
+class CheckMoveFinder {
 public:
-  MoveFinder(const OutputBetweenLabels &block, ArrayRef<PlacedCheck> steps)
+  CheckMoveFinder(const OutputBetweenLabels &block, ArrayRef<PlacedCheck> steps)
       : block(block), output(block.output), steps(steps), values(block, steps) {
     size_t end = block.range.begin;
     for (auto [index, step] : llvm::enumerate(steps)) {
@@ -40,7 +43,8 @@ public:
 
   std::vector<CheckMove> run() {
     std::vector<CheckMove> moves;
-    // Lines that match as they are go first, lest an edited check take one.
+    // Checks that match unedited are moved first, so that an edited check
+    // cannot take one of their lines.
     for (bool exactly : {true, false}) {
       for (auto [index, step] : llvm::enumerate(steps)) {
         if (step.holds() || !isTraceable(*step.check) ||
@@ -64,7 +68,8 @@ private:
     double cost;
   };
 
-  /// A line is free unless another check matches it at least as cheaply.
+  /// Whether a check may move to `match`: no other check matches that line at
+  /// least as cheaply.
   bool isFree(const CheckMatch &match, DirectiveKind kind) const {
     auto [first, last] = claims.equal_range(match.line);
     return std::none_of(first, last, [&](const auto &claim) {
@@ -194,7 +199,8 @@ private:
   llvm::DenseSet<size_t> isMoving;
 };
 
-/// Lets `step` lead the chain that it was part of, if `after` goes on with it.
+/// Makes `step` the plain check that heads a `-NEXT` chain, if the next check,
+/// `after`, continues that chain.
 void makeChainHead(PlacedCheck &step, PlacedCheck &after) {
   if (!after.match)
     return;
@@ -209,8 +215,8 @@ void makeChainHead(PlacedCheck &step, PlacedCheck &after) {
                      : DirectiveKind::Next;
 }
 
-/// Makes the kinds of the moved steps, and of their new neighbours, keep each
-/// chain whole.
+/// Adjusts the suffixes of the moved checks, and of their new neighbours, so
+/// that each `-NEXT` chain stays whole.
 void relink(std::vector<PlacedCheck> &steps, ArrayRef<bool> justMoved,
             bool mayFollowLabel) {
   PlacedCheck *previous = nullptr;
@@ -241,7 +247,8 @@ void relink(std::vector<PlacedCheck> &steps, ArrayRef<bool> justMoved,
   }
 }
 
-/// The follower of a check that leaves takes its place at the head of a chain.
+/// Where the head of a `-NEXT` chain moves away, makes the next check that
+/// stays a plain check, to head the chain.
 void promoteFollowers(std::vector<PlacedCheck> &steps,
                       const llvm::DenseSet<size_t> &isMoving) {
   bool headHasLeft = false;
@@ -317,7 +324,7 @@ Alignment alignWithMoves(const OutputBetweenLabels &block,
   Alignment best = align(block, std::move(steps));
   double spent = 0;
   for (int round = 0; round < maxRounds; ++round) {
-    std::vector<CheckMove> moves = MoveFinder(block, best.steps).run();
+    std::vector<CheckMove> moves = CheckMoveFinder(block, best.steps).run();
     if (moves.empty())
       break;
     for (const CheckMove &move : moves)

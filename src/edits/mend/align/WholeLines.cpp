@@ -30,9 +30,9 @@ bool changesOperation(const PlacedCheck &step) {
                             std::nullopt);
 }
 
-/// `(!reg) -> !reg` still matches at its end when both types become `!reg64`.
-/// This takes in the rest of the last word, if the edit has that word
-/// elsewhere.
+/// Extends the match over the rest of its last word, if that longer word also
+/// occurs earlier in the match. `(!reg) -> !reg` would otherwise still match at
+/// its end when both types become `!reg64`.
 void finishGrownWord(const IndexedOutput &output, PlacedCheck &step) {
   CheckMatch &match = *step.match;
   if (step.check->atoms.back().type != Type::Word || !match.atoms.back() ||
@@ -80,7 +80,8 @@ size_t sizeOfMessageEnd(StringRef rest, const PlacedCheck &step,
     return step.counterpart->widest.end < step.match->span.end + rest.size()
                ? 0
                : rest.size();
-  // If another check spells the text out, this one left it out on purpose.
+  // If another check spells out the rest of the message, this check left it out
+  // on purpose.
   bool isOld = llvm::any_of(steps, [&](const PlacedCheck &other) {
     return rest.contains(' ') && other.check->directive.pattern.contains(rest);
   });

@@ -31,7 +31,7 @@ struct TokenRow {
 /// Sets the two spans of `counterpart`, from a diff of the tokens of the two
 /// lines. `matched` is the part of the old line that the check covered.
 void followSpan(const TokenRow &olds, OutputSpan matched, const TokenRow &news,
-                Counterpart &counterpart) {
+                CounterpartInNewOutput &counterpart) {
   auto keysOf = [](const TokenRow &row) {
     return llvm::to_vector_of<StringRef>(llvm::make_first_range(row.keys));
   };
@@ -80,10 +80,11 @@ LineRange linesOf(const IndexedOutput &output, OutputSpan range) {
 }
 
 /// Gives `step`, which matched the baseline at `was`, its counterpart on
-/// `line`. For the time being it also gets a match there.
+/// `line`. The step also gets a provisional match there.
 void pointAt(size_t line, const IndexedOutput &output, const CheckMatch &was,
              const IndexedOutput &baseline, PlacedCheck &step) {
-  Counterpart &counterpart = step.counterpart.emplace(Counterpart{line});
+  CounterpartInNewOutput &counterpart =
+      step.counterpart.emplace(CounterpartInNewOutput{line});
   followSpan({baseline, was.line}, was.span, {output, line}, counterpart);
   step.match = {counterpart.certain.value_or(counterpart.widest), line, line};
 }
@@ -113,9 +114,9 @@ std::vector<PlacedCheck> findCounterparts(const OutputBetweenLabels &block,
   return steps;
 }
 
-/// The diff loses track of a line that has moved far and is not the only one of
-/// its kind. The values of the check's variables may still find it. Gives
-/// whether they have.
+/// Uses the values of a check's variables to find a line that the diff has
+/// lost: a line that has moved far and looks like other lines. Returns whether
+/// any such line was found.
 bool findLostLines(const OutputBetweenLabels &block, const BaselineBlock &old,
                    ArrayRef<PlacedCheck> aligned,
                    std::vector<PlacedCheck> &steps) {
@@ -179,7 +180,8 @@ Alignment alignInOrder(const OutputBetweenLabels &block,
 
 /// Whether `match` ends in the middle of a word that has taken the place of its
 /// last one, as a check of `+0` does on `+0x6`.
-bool endsInGrownWord(const CheckMatch &match, const Counterpart &counterpart,
+bool endsInGrownWord(const CheckMatch &match,
+                     const CounterpartInNewOutput &counterpart,
                      StringRef output) {
   size_t end = match.span.end;
   return counterpart.certain && end < counterpart.certain->end && end > 0 &&
@@ -189,8 +191,8 @@ bool endsInGrownWord(const CheckMatch &match, const Counterpart &counterpart,
 /// Widens an edited check, within `range`, to all that stands for what it used
 /// to cover.
 void coverCounterpart(ArrayRef<PatternToken> atoms,
-                      const Counterpart &counterpart, OutputSpan range,
-                      CheckMatch &match) {
+                      const CounterpartInNewOutput &counterpart,
+                      OutputSpan range, CheckMatch &match) {
   std::optional<OutputSpan> first = counterpart.certain;
   std::optional<OutputSpan> last = counterpart.certain;
   if (counterpart.wordAtStart && !match.atoms.front())
@@ -206,9 +208,10 @@ void coverCounterpart(ArrayRef<PatternToken> atoms,
 
 } // namespace
 
-std::optional<CheckMatch> matchAtCounterpart(const CheckWithValues &query,
-                                             const Counterpart &counterpart,
-                                             OutputSpan room, size_t nextLine) {
+std::optional<CheckMatch>
+matchAtCounterpart(const CheckWithValues &query,
+                   const CounterpartInNewOutput &counterpart, OutputSpan room,
+                   size_t nextLine) {
   const IndexedOutput &output = query.output;
   if (!counterpart.line) {
     // The diff may have missed a line that the check still matches.

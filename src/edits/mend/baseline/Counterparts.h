@@ -6,7 +6,8 @@
 
 namespace recheck::edits::mending {
 
-/// A block of checks as the baseline's output passes it.
+/// The checks between two labels, and where they match in the baseline's
+/// output.
 struct BaselineBlock {
   const IndexedOutput &output;
   OutputSpan range;

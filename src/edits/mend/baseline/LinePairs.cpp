@@ -18,7 +18,8 @@
 namespace recheck::edits::mending {
 namespace {
 
-/// Larger gaps are halved, since comparing all their lines takes too long.
+/// The most pairs of lines that are compared in one gap of the diff. A larger
+/// gap is halved, since comparing all its lines takes too long.
 constexpr size_t mostComparisons = 250'000;
 /// How far a line may move that is not the only one of its kind, or that has
 /// also changed.
@@ -74,8 +75,8 @@ std::vector<std::string> keysOfLines(LineRange range) {
   return keys;
 }
 
-/// Each key with those of the lines that define the line's numbered operands.
-/// That tells one `!9 = !{!10, !10}` from another, by what `!10` is.
+/// Appends to each line's key the keys of the lines that define its numbered
+/// operands. That tells one `!9 = !{!10, !10}` from another, by what `!10` is.
 std::vector<std::string> withDefinitions(LineRange range,
                                          ArrayRef<std::string> keys) {
   const IndexedOutput &output = range.output;
@@ -231,7 +232,8 @@ void LinePairs::pairUniqueLines(ArrayRef<std::string> olds,
       pair(lines.front(), newLines[key].front());
 }
 
-/// Keeps a function whole that has moved.
+/// Pairs the equal lines right below each pair, which keeps a function whole
+/// that has moved.
 void LinePairs::pairLinesBelowPairs() {
   for (size_t index = 1; index < oldKeys.size(); ++index)
     if (size_t below = oldPartners[index - 1] + 1;
@@ -270,7 +272,8 @@ void LinePairs::pairMovedLines() {
   }
 }
 
-/// Takes the pairs, in order, that have the most in common.
+/// Pairs lines of `olds` and `news` so that they keep their order and have the
+/// most in common.
 void LinePairs::pairSimilarLines(ArrayRef<size_t> olds, ArrayRef<size_t> news,
                                  float leastShare) {
   if (olds.size() * news.size() > mostComparisons) {

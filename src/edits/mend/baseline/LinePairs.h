@@ -13,10 +13,11 @@ struct LineRange {
   size_t last = 0;
 };
 
+/// A diff of old and new output that also pairs moved and changed lines.
 class LinePairs {
 public:
-  /// If two old lines compete for a new one, one of `checkedLines` is
-  /// preferred.
+  /// Pairs the lines of `olds` with those of `news`. If two old lines compete
+  /// for a new one, one of `checkedLines` is preferred.
   LinePairs(LineRange olds, LineRange news, ArrayRef<size_t> checkedLines);
 
   /// The line of the new output that `oldLine` has become; nothing if it is
@@ -30,7 +31,8 @@ public:
   bool isNew(size_t newLine) const;
 
 private:
-  /// Some lines of each side between two pairs, as indices into the keys.
+  /// The unpaired old and new lines between two pairs, as indices into
+  /// `oldKeys` and `newKeys`.
   struct Gap {
     std::vector<size_t> olds;
     std::vector<size_t> news;
@@ -49,7 +51,8 @@ private:
   static constexpr size_t unpaired = SIZE_MAX;
   size_t firstOld;
   size_t firstNew;
-  /// Each line without what any change elsewhere renumbers.
+  /// The key by which each line is compared: its text without the numbers, such
+  /// as that of `%5`, that any change elsewhere would alter.
   std::vector<std::string> oldKeys;
   std::vector<std::string> newKeys;
   std::vector<size_t> oldPartners;
@@ -62,7 +65,7 @@ private:
 /// alike. Each key comes with its token.
 std::vector<std::pair<std::string, StringRef>> tokenKeysOf(StringRef line);
 
-/// All those keys in a row.
+/// The keys that `tokenKeysOf` gives for `line`, joined into one string.
 std::string lineKeyOf(StringRef line);
 
 } // namespace recheck::edits::mending

@@ -56,8 +56,9 @@ bool closesKeptText(ArrayRef<PatternToken> lost) {
   return isCloser(last) ? depth < 0 : last == '"' && quotes % 2 == 1;
 }
 
-/// How much of `rest` it takes to have, in order, the words that `match` has
-/// lost: they changed places with what is kept. 0 if it lacks one.
+/// How much of `rest`, the line after `match`, holds in order the words that
+/// the match has lost because they changed places with kept words. 0 if `rest`
+/// lacks one of them.
 size_t sizeOfReordered(const CheckWithValues &query, const CheckMatch &match,
                        StringRef rest) {
   StringRef after = rest;
@@ -146,7 +147,8 @@ size_t sizeOfHead(ArrayRef<PatternToken> lost, StringRef before) {
   auto isDrawing = [](const PatternToken &atom) {
     return atom.type == Type::Mark || atom.type == Type::Blank;
   };
-  // The branches that a dump draws before the nodes of a tree.
+  // Only punctuation is lost, such as the `|-` that a dump draws before the
+  // nodes of a tree.
   if (llvm::all_of(lost, isDrawing))
     return llvm::none_of(before, isWordChar) ? before.ltrim().size() : 0;
   if (lost.back().type != Type::Blank && isBlank(before.back()))

@@ -1,5 +1,6 @@
-// An edit distance between tokens and characters, since a wildcard can end
-// inside a word. The line's two ends are free, as they are for FileCheck.
+// Fits a check to a line of output by an edit distance. That compares the
+// check's tokens with the line's characters, since a wildcard can end inside a
+// word. The line's two ends are free, as they are for FileCheck.
 #include "Similarity.h"
 
 #include "../Tuning.h"
@@ -17,14 +18,15 @@ using Type = PatternToken::Type;
 /// A path that costs this much more than the best for as many tokens is
 /// dropped.
 constexpr float slack = 6;
-/// On a long line, only so many characters around the best path are looked at,
-/// once so many tokens have shown where that is.
+/// On a long line, only `bandWidth` characters around the best path are looked
+/// at, once `atomsBeforeBand` tokens have shown where that path is.
 constexpr size_t bandWidth = 250;
 constexpr size_t atomsBeforeBand = 48;
 
-class LineFitter {
+/// Finds the fewest token edits that make a check match one line of output.
+class CheckToLineFitter {
 public:
-  LineFitter(const CheckWithValues &query, OutputSpan range)
+  CheckToLineFitter(const CheckWithValues &query, OutputSpan range)
       : query(query), atoms(query.check.atoms), range(range),
         line(query.output.text(range)), weights(weightsOf(query)),
         total(std::accumulate(weights.begin(), weights.end(), 0.0F)),
@@ -68,7 +70,8 @@ public:
       rows[index + 1].first = band.begin;
       rows[index + 1].cells.resize(band.size());
       for (size_t at = band.begin; at < std::min(band.end, row.end()); ++at) {
-        const std::array<Cell, 2> &cells = row.cells[at - row.first];
+        const std::array<EditDistanceCell, 2> &cells =
+            row.cells[at - row.first];
         if (std::min(cells[0].cost, cells[1].cost) < row.least + slack)
           leave(index, at);
       }
@@ -80,8 +83,9 @@ private:
   enum class Move : uint8_t { Start, Keep, Rebind, Replace, Lose, Add };
   static constexpr float unreached = 1e9F;
 
-  /// The best way to have used some tokens and some characters.
-  struct Cell {
+  /// One cell of the edit-distance table: the cheapest way to match the
+  /// pattern's first tokens up to one character of the line.
+  struct EditDistanceCell {
     float cost = unreached;
     /// The part of the last move's cost that is for something missing.
     float loss = 0;
@@ -95,15 +99,15 @@ private:
   /// middle of a change.
   struct Row {
     size_t first = 0;
-    std::vector<std::array<Cell, 2>> cells;
-    /// The cost and the character of its cheapest cell.
+    std::vector<std::array<EditDistanceCell, 2>> cells;
+    /// The cost of the row's cheapest cell, and that cell's offset in the line.
     float least = unreached;
     size_t best = 0;
 
     size_t end() const { return first + cells.size(); }
   };
 
-  Cell &cell(size_t index, size_t at, bool inChange) {
+  EditDistanceCell &cell(size_t index, size_t at, bool inChange) {
     Row &row = rows[index];
     if (at >= row.end())
       row.cells.resize(at + 1 - row.first);
@@ -113,7 +117,8 @@ private:
   void reach(size_t index, size_t at, size_t end, Move move, float loss,
              float extra = 0) {
     bool changes = move != Move::Keep && move != Move::Rebind;
-    const std::array<Cell, 2> &from = rows[index].cells[at - rows[index].first];
+    const std::array<EditDistanceCell, 2> &from =
+        rows[index].cells[at - rows[index].first];
     float fromChange = from[1].cost;
     float fromKept = from[0].cost + (changes ? tuning::stretchDistance : 0);
     float cost = std::min(fromChange, fromKept) + loss + extra;
@@ -125,7 +130,8 @@ private:
       row.least = cost;
       row.best = end;
     }
-    if (Cell &target = cell(index, end, changes); cost < target.cost)
+    if (EditDistanceCell &target = cell(index, end, changes);
+        cost < target.cost)
       target = {cost, loss, static_cast<uint32_t>(at), move,
                 fromChange < fromKept};
   }
@@ -243,7 +249,7 @@ private:
     double lost = 0;
     for (size_t index = atoms.size();
          cell(index, at, inChange).move != Move::Start;) {
-      Cell step = cell(index, at, inChange);
+      EditDistanceCell step = cell(index, at, inChange);
       if (step.move != Move::Add)
         --index;
       if (!inChange)
@@ -299,7 +305,7 @@ std::optional<CheckMatch> fit(const CheckWithValues &query, OutputSpan range,
   if (isMessage(directive.pattern) &&
       (!isMessage(line) || filecheck::hasDirective(line, directive.prefix)))
     return std::nullopt;
-  LineFitter fitter(query, range);
+  CheckToLineFitter fitter(query, range);
   if (fitter.bestPossible() < least)
     return std::nullopt;
   CheckMatch match = fitter.run();

@@ -9,7 +9,7 @@ namespace {
 
 std::optional<std::string> textOf(const PatternToken &atom,
                                   const CheckList &checkList, unsigned line,
-                                  Lookup lookup) {
+                                  VariableLookup lookup) {
   if (atom.isLiteral())
     return atom.text;
   if (atom.type == PatternToken::Type::Line)
@@ -125,7 +125,8 @@ private:
 
 CheckWithValues::CheckWithValues(const CheckList &checkList,
                                  const IndexedOutput &output,
-                                 const TokenizedCheck &check, Lookup lookup)
+                                 const TokenizedCheck &check,
+                                 VariableLookup lookup)
     : checkList(checkList), output(output), check(check) {
   ArrayRef<PatternToken> atoms = check.atoms;
   for (const PatternToken &atom : atoms)

@@ -16,7 +16,8 @@ struct VariableBinding {
 };
 
 /// The value of a variable, if it has one yet.
-using Lookup = function_ref<std::optional<StringRef>(unsigned variable)>;
+using VariableLookup =
+    function_ref<std::optional<StringRef>(unsigned variable)>;
 
 /// Where a check stands in the output.
 struct CheckMatch {
@@ -26,7 +27,8 @@ struct CheckMatch {
   size_t lastLine = 0;
   /// The variables that get their value here.
   llvm::SmallVector<VariableBinding, 2> bindings;
-  /// What each token matched; nothing for one that has no place in the line.
+  /// What each token of the pattern matched; nothing for a token that has no
+  /// place in the line.
   std::vector<std::optional<OutputSpan>> atoms;
   /// How much of the pattern holds, from 0 to 1.
   double similarity = 1;
@@ -43,7 +45,7 @@ struct CheckMatch {
 class CheckWithValues {
 public:
   CheckWithValues(const CheckList &checkList, const IndexedOutput &output,
-                  const TokenizedCheck &check, Lookup lookup);
+                  const TokenizedCheck &check, VariableLookup lookup);
 
   /// The first match within `range`.
   std::optional<CheckMatch> find(OutputSpan range) const;
@@ -53,7 +55,8 @@ public:
   const CheckList &checkList;
   const IndexedOutput &output;
   const TokenizedCheck &check;
-  /// The text that each token stands for; nothing where its wildcard decides.
+  /// The exact text that each token must match; nothing for a token that is
+  /// matched by its regex.
   std::vector<std::optional<std::string>> texts;
 
 private:

@@ -18,7 +18,8 @@ std::vector<float> weightsOf(const CheckWithValues &query);
 
 bool isNumber(StringRef word);
 
-/// From 0 to 1: `bnez` is much like `bnezc`, and a number is half like another.
+/// How alike two words are, from 0 to 1: `bnez` is much like `bnezc`, and a
+/// number is half like another.
 float likeness(StringRef a, StringRef b);
 
 // Lays a check that does not match over a line of output, token by token.

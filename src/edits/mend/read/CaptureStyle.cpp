@@ -44,7 +44,7 @@ CaptureStyle::CaptureStyle(const CheckList &checkList) {
     if (check.directive.pattern.count('/') >= 2)
       patternsWithPaths.push_back(check.directive.pattern);
   }
-  for (Usage &usage : llvm::make_second_range(usages))
+  for (SigilUsageCounts &usage : llvm::make_second_range(usages))
     llvm::stable_sort(usage.models, [](const auto &a, const auto &b) {
       return a.second > b.second;
     });
@@ -55,7 +55,7 @@ void CaptureStyle::count(ArrayRef<PatternToken> atoms,
   for (auto [index, atom] : llvm::enumerate(atoms)) {
     if (atom.type == Type::Capture) {
       const Variable &variable = checkList.variables[atom.variable];
-      Usage &usage = usages[sigilOf(variable)];
+      SigilUsageCounts &usage = usages[sigilOf(variable)];
       ++usage.captured;
       if (!atom.defines)
         continue;
@@ -74,7 +74,7 @@ void CaptureStyle::count(ArrayRef<PatternToken> atoms,
       address = ("0x" + atom.spelling).str();
     if (before.type != Type::Mark || !isSigil(before.text.front()))
       continue;
-    Usage &usage = usages[before.text.front()];
+    SigilUsageCounts &usage = usages[before.text.front()];
     if (atom.type == Type::Regex)
       ++usage.matched;
     else if (atom.type == Type::Word)

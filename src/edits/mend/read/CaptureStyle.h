@@ -14,15 +14,17 @@ public:
   /// Whether values such as `%5` are mostly spelled out.
   bool spellsNumbers(char sigil) const;
 
-  /// Defines `name` as `operand`, in the usual way if there is one. With
-  /// `exactly`, the capture cannot take in more than the operand.
+  /// Spells a capture `[[name:regex]]` for `operand`, in the test's usual way
+  /// if there is one. With `exactly`, the capture cannot take in more than the
+  /// operand.
   std::string capture(StringRef name, StringRef operand, bool exactly) const;
-  /// Whether a check has these folders, which then are the same everywhere.
+  /// Whether an existing check spells out the path `folders`, which shows that
+  /// it is the same on every machine.
   bool spellsOut(StringRef folders) const;
   StringRef anyAddress() const { return address; }
 
 private:
-  struct Usage {
+  struct SigilUsageCounts {
     size_t captured = 0;
     size_t matched = 0;
     size_t named = 0;
@@ -33,7 +35,7 @@ private:
 
   void count(ArrayRef<PatternToken> atoms, const CheckList &checkList);
 
-  std::map<char, Usage> usages;
+  std::map<char, SigilUsageCounts> usages;
   std::vector<StringRef> patternsWithPaths;
   std::string address = "0x{{[0-9a-f]+}}";
 };

@@ -24,13 +24,14 @@ struct NumberFormat {
   std::string print(int64_t number) const;
 };
 
-/// One definition of a name. A name that is defined again is another variable.
+/// One definition of a FileCheck variable. A name that is defined again counts
+/// as another variable.
 struct Variable {
   StringRef name;
   /// The `[[X:regex]]` as it is written; empty if no check defines the
   /// variable.
   StringRef definition;
-  /// The character that stands before it, as in `%[[X:.*]]`, if that marks a
+  /// The character before the definition, as in `%[[X:.*]]`, if that marks a
   /// value; else 0.
   char sigil = 0;
   const PatternRegex *wildcard = nullptr;
@@ -86,8 +87,8 @@ struct TokenizedCheck {
   DirectiveKind kind() const { return directive.kind; }
 };
 
-/// All checks of one FileCheck call, as tokens. They point into the test and
-/// into the call.
+/// All checks of one FileCheck call, as tokens. The tokens point into the
+/// test's text and into the call's options.
 class CheckList {
 public:
   CheckList(ArrayRef<StringRef> lines, const filecheck::CallOptions &call);
@@ -120,7 +121,8 @@ inline bool isSigil(char c) { return StringRef("%!#@^").contains(c); }
 /// name and an optional number.
 std::optional<std::pair<StringRef, int64_t>> splitOffset(StringRef expression);
 
-/// `piece`, a numeric one that `splitOffset` takes, with another offset.
+/// Returns `piece`, a numeric block such as `[[#N+1]]` that `splitOffset`
+/// accepts, with its offset replaced by `offset`.
 std::string withOffset(StringRef piece, int64_t offset);
 
 /// How many runs of tokens the blanks in `atoms` separate.

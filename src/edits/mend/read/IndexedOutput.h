@@ -25,7 +25,7 @@ struct OutputSpan {
 /// count from 0.
 class IndexedOutput {
 public:
-  /// `input` must outlive the object.
+  /// Indexes `input`, a tool's output, which must outlive this object.
   IndexedOutput(StringRef input, const filecheck::CallOptions &call);
 
   /// What patterns are compared with: each run of blanks is one space, and

@@ -9,7 +9,7 @@
 namespace recheck::edits::mending {
 namespace {
 
-/// How many of the lines that mention an operand are asked for its definition.
+/// The most lines that mention an operand that are searched for its definition.
 constexpr size_t maxMentions = 2000;
 
 StringRef firstWordOf(StringRef operand) {

@@ -7,7 +7,8 @@
 namespace recheck::edits::mending {
 namespace {
 
-/// In POSIX's brackets a backslash stands for itself.
+/// Translates the inside of a POSIX `[...]` for RE2. In POSIX's brackets a
+/// backslash stands for itself.
 void translateBrackets(StringRef &rest, std::string &out) {
   if (rest.consume_front("^"))
     out += '^';

@@ -13,15 +13,16 @@ namespace recheck::edits::mending {
 
 class PatternRegex {
 public:
-  /// `regex` has FileCheck's syntax. An invalid one matches any text; FileCheck
-  /// itself reports it.
+  /// Compiles `regex`, which has FileCheck's syntax. An invalid regex matches
+  /// any text; FileCheck itself reports it.
   PatternRegex(StringRef regex, bool ignoreCase);
   ~PatternRegex();
 
   /// Where the longest match that starts at `start` ends. `^` and `$` match at
   /// the ends of `text` and of its lines.
   std::optional<size_t> longest(StringRef text, size_t start) const;
-  /// `span` must end at or before what `longest` gives for its start.
+  /// Whether the regex matches exactly `span` of `text`. `span` must end at or
+  /// before what `longest` gives for its start.
   bool matches(StringRef text, OutputSpan span) const;
   bool matchesAll(StringRef text) const {
     return longest(text, 0) == text.size();

@@ -1,5 +1,5 @@
 // Without a baseline, the cheapest edit may lead a check to a line that only
-// looks like its own. These are the signs of that.
+// looks like its own. This file looks for signs of that, and refuses the edit.
 
 #include "Refusals.h"
 
@@ -9,9 +9,10 @@
 namespace recheck::edits::mending {
 namespace {
 
-class LookalikeFinder {
+class LookalikeLineFinder {
 public:
-  LookalikeFinder(const OutputBetweenLabels &block, ArrayRef<PlacedCheck> steps)
+  LookalikeLineFinder(const OutputBetweenLabels &block,
+                      ArrayRef<PlacedCheck> steps)
       : block(block), output(block.output), steps(steps), values(block, steps) {
   }
 
@@ -32,7 +33,8 @@ private:
     return leaveToPerson(*step.check, reason, output, line);
   }
 
-  /// A check of `)` may have taken the line of the function that follows.
+  /// Refuses to drop a check whose line the previous check has taken. A check
+  /// of `)`, for example, may have taken the line of the function that follows.
   Error examineDropped(size_t index) const {
     const PlacedCheck &step = steps[index];
     auto before = llvm::find_if(llvm::reverse(steps.take_front(index)),
@@ -140,7 +142,7 @@ private:
 
 Error refuseLookalikes(const OutputBetweenLabels &block,
                        ArrayRef<PlacedCheck> steps) {
-  return LookalikeFinder(block, steps).run();
+  return LookalikeLineFinder(block, steps).run();
 }
 
 } // namespace recheck::edits::mending

@@ -7,8 +7,9 @@
 namespace recheck::edits::mending {
 namespace {
 
-/// `--implicit-check-not` forbids its text wherever no check matches, so a new
-/// or edited check could hide it.
+/// Fails if a new or edited check would match text that `--implicit-check-not`
+/// forbids. That option applies only where no check matches, so the check would
+/// hide the violation.
 Error refuseHiddenImplicitNots(const OutputBetweenLabels &whole,
                                const PlannedChecks &plan) {
   const CheckList &checkList = whole.checkList;
@@ -63,9 +64,10 @@ Error refuseViolatedImplicitNots(const OutputBetweenLabels &whole,
   return Error::success();
 }
 
-/// A check that may match anywhere is tied to its line by the uses of what it
-/// captures. If they all turn to other values, it has probably found a line
-/// that only looks like its own.
+/// Fails if no check uses a capture any more because the output has other
+/// values there. A check that may match anywhere is tied to its line by the
+/// uses of what it captures. If they all turn to other values, it has probably
+/// found a line that only looks like its own.
 Error refuseAbandonedCaptures(const OutputBetweenLabels &whole,
                               const PlannedChecks &plan) {
   struct Definition {

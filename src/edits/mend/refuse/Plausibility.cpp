@@ -13,16 +13,18 @@ namespace {
 
 using Type = PatternToken::Type;
 
-class PlausibilityTest {
+/// Judges whether an edited check is still on the line it was written for.
+class EditedCheckJudge {
 public:
-  PlausibilityTest(const PlacedCheck &step, const CheckWithValues &query,
+  EditedCheckJudge(const PlacedCheck &step, const CheckWithValues &query,
                    const LinesBetweenNeighbourChecks &room)
       : step(step), query(query), room(room), output(query.output),
         atoms(step.check->atoms), match(*step.match),
         line(output.trimmedLine(match.line)) {}
 
   bool run() const {
-    // A call that is gone leaves its declaration behind.
+    // A call that is gone leaves its declaration behind, and the call's check
+    // must not move to that declaration.
     if (formats::declaresFunction(output.text(line)) !=
             formats::declaresFunction(step.check->directive.pattern) &&
         losesFirstWord())
@@ -51,7 +53,8 @@ public:
   }
 
 private:
-  /// Whether token `index` stands for text, and finds just that.
+  /// Whether token `index` has a known text, and the line has exactly that text
+  /// in its place.
   bool holds(size_t index) const {
     return match.atoms[index] &&
            query.texts[index] == output.text(*match.atoms[index]);
@@ -66,7 +69,8 @@ private:
            atoms.begin();
   }
 
-  /// Whether nothing in the line is like the word that says what is done.
+  /// Whether nothing in the match resembles the check's first word, which is
+  /// usually the opcode.
   bool losesFirstWord() const {
     size_t index = firstWord();
     if (index == atoms.size() || match.atoms[index])
@@ -88,8 +92,8 @@ private:
            consistsOf(StringRef(freshText(match, output)).trim(), isWordChar);
   }
 
-  /// Whether a value that the check uses, or a word that no free line has,
-  /// holds.
+  /// Whether the line still has a value that the check uses, or a word of the
+  /// check that no other unchecked line nearby has.
   bool keepsOwnWord() const {
     for (auto [index, atom] : llvm::enumerate(atoms))
       if (holds(index) && (atom.hasVariable() ||
@@ -145,7 +149,7 @@ private:
 
 bool isConvincing(const PlacedCheck &step, const CheckWithValues &query,
                   const LinesBetweenNeighbourChecks &room) {
-  return PlausibilityTest(step, query, room).run();
+  return EditedCheckJudge(step, query, room).run();
 }
 
 std::string freshText(const CheckMatch &match, const IndexedOutput &output) {

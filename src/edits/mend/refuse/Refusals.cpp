@@ -54,10 +54,11 @@ OutputSpan replacementOf(const CheckMatch &match, size_t index) {
   return {gap.begin, std::max(gap.begin, gap.end)};
 }
 
-/// Whether a word goes that touches a regex, as `D2Ev` does in `@{{.*}}D2Ev(`.
-/// That word is all that tells the name from others. So it may only give way to
-/// another word, and only if something else shows that the line is right. A
-/// number may always give way to another, as in `align 4{{.*}}`.
+/// Whether the edit unsafely removes a word that touches a regex, as `D2Ev`
+/// does in `@{{.*}}D2Ev(`. That word is all that tells the name from others. So
+/// it may only give way to another word, and only if something else shows that
+/// the line is right. A number may always give way to another, as in
+/// `align 4{{.*}}`.
 bool losesTextBesideWildcard(const PlacedCheck &step,
                              const IndexedOutput &output) {
   ArrayRef<PatternToken> atoms = step.check->atoms;
@@ -80,10 +81,11 @@ bool losesTextBesideWildcard(const PlacedCheck &step,
   return false;
 }
 
-class AlignmentExaminer {
+/// Looks for edits in a block's alignment that only a person can judge.
+class UnsafeEditFinder {
 public:
-  AlignmentExaminer(const OutputBetweenLabels &block,
-                    ArrayRef<PlacedCheck> steps)
+  UnsafeEditFinder(const OutputBetweenLabels &block,
+                   ArrayRef<PlacedCheck> steps)
       : block(block), output(block.output), steps(steps), values(block, steps),
         starts(steps.size(), block.range.begin),
         ends(steps.size(), block.range.end) {
@@ -157,8 +159,9 @@ private:
     return nullptr;
   }
 
-  /// The matched step that stood next to this one in the test, if another does
-  /// now. A `-DAG` has no place of its own.
+  /// The matched check that was next to check `index` in the old test, if a
+  /// move has put another check there. A `-DAG` does not count, since it has no
+  /// fixed place.
   const PlacedCheck *formerNeighbour(size_t index, int direction) const {
     if (!hasMoves)
       return nullptr;
@@ -194,7 +197,8 @@ private:
     return added > allowed;
   }
 
-  /// A `-NOT` must not pass because a check beside it now takes in its text.
+  /// Fails if the output has what the `-NOT` at `index` forbids. It must not
+  /// pass merely because an edited check beside it now takes in that text.
   Error examineNot(size_t index) const {
     CheckWithValues query = values.queryFor(steps[index]);
     for (auto [atom, text] : llvm::zip_equal(query.check.atoms, query.texts))
@@ -374,7 +378,7 @@ private:
 
 Error refuseUnsafeAlignment(const OutputBetweenLabels &block,
                             ArrayRef<PlacedCheck> steps) {
-  if (Error error = AlignmentExaminer(block, steps).run())
+  if (Error error = UnsafeEditFinder(block, steps).run())
     return error;
   return refuseLookalikes(block, steps);
 }

@@ -12,7 +12,8 @@ namespace recheck::edits::mending {
 Error refuseUnsafeAlignment(const OutputBetweenLabels &block,
                             ArrayRef<PlacedCheck> steps);
 
-/// The part of that which looks for checks on lines that only resemble theirs.
+/// The part of `refuseUnsafeAlignment` that fails if a check is placed on a
+/// line that only resembles its own.
 Error refuseLookalikes(const OutputBetweenLabels &block,
                        ArrayRef<PlacedCheck> steps);
 
@@ -20,7 +21,9 @@ Error refuseLookalikes(const OutputBetweenLabels &block,
 /// A check that names none does.
 bool keepsFunctionName(const PlacedCheck &step, const IndexedOutput &output);
 
-/// Fails for the risks that only show once all checks of a call are worded.
+/// Fails for the risks that only show once all checks of a call are written: a
+/// hidden or violated `--implicit-check-not`, or a capture that has lost its
+/// uses.
 Error refuseUnsafePlan(const OutputBetweenLabels &whole,
                        const PlannedChecks &plan);
 
@@ -28,7 +31,8 @@ Error refuseUnsafePlan(const OutputBetweenLabels &whole,
 // match anywhere has nothing but its text to show that, and when its line is
 // gone, some other line is usually a little like it.
 
-/// What the checks around an edited one leave for it.
+/// The lines of output that an edited check could take: those between the
+/// matches of its neighbours that no check matches.
 struct LinesBetweenNeighbourChecks {
   /// How many lines of output between the neighbouring checks no check matches.
   size_t freeLines = 0;

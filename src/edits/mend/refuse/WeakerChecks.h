@@ -5,9 +5,9 @@
 
 namespace recheck::edits::mending {
 
-/// A warning for each `-NOT` that holds text which `changes` replace in another
-/// check, since it would pass for ever. And one if `changes` only cut from two
-/// checks what told them apart.
+/// Warns of each `-NOT` that holds text which `changes` replace in another
+/// check, since that `-NOT` would pass for ever. Also warns if `changes` cut
+/// from two checks what told them apart.
 Diagnostics findWeakerChecks(ArrayRef<PlannedChecksOfCall> calls,
                              const LineChanges &changes);
 

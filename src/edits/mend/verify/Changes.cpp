@@ -8,7 +8,7 @@
 namespace recheck::edits::verifying {
 namespace {
 
-/// RUN lines, by the index of their verdict.
+/// A set of RUN lines, as indices of their `VerifierReport`s.
 using Runs = std::set<size_t>;
 
 /// Whether `#if` or the like encloses the line, so that some RUN lines may not
@@ -22,10 +22,12 @@ bool isConditional(StringRef text, unsigned line) {
   return depth > 0;
 }
 
-class ChangeFinder {
+/// Finds the edits to `expected-*` comments that satisfy all RUN lines.
+class ExpectationChangeFinder {
 public:
-  ChangeFinder(ArrayRef<VerifierReport> verdicts,
-               ArrayRef<VerifyExpectation> expectations, StringRef text)
+  ExpectationChangeFinder(ArrayRef<VerifierReport> verdicts,
+                          ArrayRef<VerifyExpectation> expectations,
+                          StringRef text)
       : verdicts(verdicts), expectations(expectations), text(text) {
     for (auto [run, verdict] : llvm::enumerate(verdicts))
       for (const std::string &prefix : verdict.call.prefixes)
@@ -45,8 +47,9 @@ public:
   }
 
 private:
-  /// Prefixes of which each of `wanted` reads exactly one, and no other RUN
-  /// line reads any, apart from `indifferent`. Empty if there are none.
+  /// Chooses `-verify` prefixes so that each RUN line of `wanted` reads exactly
+  /// one, and no other RUN line reads any, apart from those of `indifferent`.
+  /// Empty if that is impossible.
   std::vector<std::string> findPrefixes(const Runs &wanted,
                                         const Runs &indifferent,
                                         StringRef preferred = "") const {
@@ -94,7 +97,8 @@ private:
     return messages;
   }
 
-  /// What `run` needs of the expectation; nothing if it does not see it.
+  /// What the RUN line `run` needs the expectation at `index` to say; nothing
+  /// if that RUN line does not see the expectation.
   std::optional<NeededExpectation> needOf(size_t index, size_t run) const {
     const VerifyExpectation &expectation = expectations[index];
     NeededExpectation same{{{expectation.severity.str(), expectation.text(),
@@ -153,7 +157,7 @@ private:
   void replace(size_t index) {
     const VerifyExpectation &expectation = expectations[index];
     if (expectation.severity != languages::noDiagnostics &&
-        llvm::none_of(needs, [&](const ExpectationsRunLineNeeds &each) {
+        llvm::none_of(needs, [&](const ExpectationEditsOfRunLine &each) {
           return each.replacements.contains(index);
         }))
       return;
@@ -204,8 +208,8 @@ private:
                           : ""));
   }
 
-  /// The other RUN lines, if they may skip `line`. The next run shows whether
-  /// they do.
+  /// The RUN lines outside `runs`, if they may skip `line` because of an `#if`
+  /// or `split-file`. The next run of the test shows whether they do.
   Runs mayNotSee(unsigned line, const Runs &runs) const {
     Runs others;
     if (isConditional(text, line) || StringRef(text).contains("split-file"))
@@ -276,7 +280,8 @@ private:
     }
   }
 
-  /// clang wants it said that a RUN line expects nothing.
+  /// Adds `expected-no-diagnostics` for the RUN lines that expect nothing,
+  /// since clang requires it.
   void addMissingNoDiagnostics() {
     Runs silent;
     for (auto [run, verdict] : llvm::enumerate(verdicts))
@@ -301,8 +306,8 @@ private:
   StringRef text;
   /// The RUN lines that read each prefix.
   llvm::MapVector<StringRef, Runs> readers;
-  /// One for each verdict.
-  std::vector<ExpectationsRunLineNeeds> needs;
+  /// What each RUN line needs, in the order of `verdicts`.
+  std::vector<ExpectationEditsOfRunLine> needs;
   ExpectationChanges changes;
 };
 
@@ -311,7 +316,7 @@ private:
 Expected<ExpectationChanges>
 findChanges(ArrayRef<VerifierReport> verdicts,
             ArrayRef<VerifyExpectation> expectations, StringRef text) {
-  return ChangeFinder(verdicts, expectations, text).run();
+  return ExpectationChangeFinder(verdicts, expectations, text).run();
 }
 
 } // namespace recheck::edits::verifying

@@ -17,7 +17,7 @@ struct ExpectationToWrite {
 /// a count, unless it is `no-diagnostics`.
 struct NewExpectation {
   ExpectationToWrite expectation;
-  /// The line of the test that it is to stand on, or next to.
+  /// The line of the test that the new comment goes on, or next to.
   unsigned anchor = 0;
 };
 
@@ -34,11 +34,12 @@ struct ExpectationChanges {
   std::map<size_t, std::vector<ExpectationToWrite>> replaced;
   std::vector<NewExpectation> added;
   std::set<ForcedChange> forced;
-  /// What not even `--force` can write.
+  /// Errors for the changes that cannot be written even with `--force`.
   Diagnostics obstacles;
 };
 
-/// `text` is the test, and `expectations` are its own.
+/// Finds the edits to `expectations`, the `expected-*` comments of the test
+/// `text`, that satisfy the verifiers of all RUN lines.
 Expected<ExpectationChanges>
 findChanges(ArrayRef<VerifierReport> verdicts,
             ArrayRef<VerifyExpectation> expectations, StringRef text);

@@ -1,6 +1,6 @@
-// clang's log is a property list that has every diagnostic. Only the verifier
-// knows which expectations the preprocessor has let through, and it says that
-// in prose.
+// Reads the result of clang's `-verify` from two sources. The diagnostic log is
+// a property list that has every diagnostic. Only the verifier knows which
+// expectations the preprocessor has let through, and it says that in prose.
 
 #include "Verdict.h"
 #include "recheck/support/Text.h"

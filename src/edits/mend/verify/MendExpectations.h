@@ -5,8 +5,9 @@
 
 namespace recheck::edits {
 
-/// Gives nothing if no verifier of the test has an objection. Without `force`,
-/// a diagnostic that came or went is an error.
+/// Proposes the `expected-*` comments that make `-verify` pass. Returns nothing
+/// if no verifier of the test fails. Without `force`, a diagnostic that is new
+/// or gone is an error.
 Expected<std::optional<engine::Proposal>>
 mendExpectations(const engine::TestVersion &test, bool force,
                  const engine::TestEnvironment &env);

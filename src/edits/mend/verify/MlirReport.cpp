@@ -1,5 +1,6 @@
-// MLIR's verifier has no form for programs. It reports each difference as an
-// error with a location.
+// Reads the messages of MLIR's `-verify-diagnostics`, which has no
+// machine-readable output. It reports each difference as an error with a
+// location.
 
 #include "Verdict.h"
 #include "recheck/support/Text.h"

@@ -6,13 +6,15 @@
 namespace recheck::edits::verifying {
 namespace {
 
-/// A message that keeps less of an expectation's words is another diagnostic.
+/// The share of an expectation's words that a message must keep to count as the
+/// same diagnostic, reworded.
 constexpr double leastSimilarity = 0.5;
-/// The same message farther away may well be about something else.
+/// How many lines a diagnostic may move without needing `--force`. The same
+/// message farther away may well be about something else.
 constexpr unsigned farthestMove = 5;
 
-/// One diagnostic that an expectation lacks.
-struct Vacancy {
+/// A vacancy: one diagnostic that an expectation asks for and did not get.
+struct UnmetExpectation {
   size_t expectation;
   SourceLine target;
   std::optional<ExpectationWording> wording;
@@ -20,7 +22,8 @@ struct Vacancy {
   std::string doubt;
 };
 
-/// A way to fill a vacancy.
+/// An emitted diagnostic that could meet an unmet expectation, with the wording
+/// that the expectation would then need.
 struct Pairing {
   size_t vacancy;
   size_t diagnostic;
@@ -34,14 +37,16 @@ ExpectationWording wordingOf(const VerifyExpectation &expectation) {
           expectation.isRegex()};
 }
 
-class NeedFinder {
+/// Pairs a RUN line's unmet expectations with its unexpected diagnostics.
+class UnmetExpectationPairer {
 public:
-  NeedFinder(const VerifierReport &verdict,
-             ArrayRef<VerifyExpectation> expectations, StringRef text)
+  UnmetExpectationPairer(const VerifierReport &verdict,
+                         ArrayRef<VerifyExpectation> expectations,
+                         StringRef text)
       : verdict(verdict), expectations(expectations), lines(splitLines(text)),
         candidates(verdict.unexpected) {}
 
-  Expected<ExpectationsRunLineNeeds> run() {
+  Expected<ExpectationEditsOfRunLine> run() {
     for (const MissingDiagnostic &unmet : verdict.unmet)
       if (Error error = addVacancy(unmet))
         return error;
@@ -49,11 +54,11 @@ public:
     addIgnoredDiagnostics();
     std::vector<bool> isTaken = fillVacancies();
 
-    ExpectationsRunLineNeeds needs;
+    ExpectationEditsOfRunLine needs;
     for (size_t index = 0; index < reported; ++index)
       if (!isTaken[index])
         needs.additions.push_back(candidates[index]);
-    for (const Vacancy &vacancy : vacancies)
+    for (const UnmetExpectation &vacancy : vacancies)
       if (!needs.replacements.contains(vacancy.expectation))
         needs.replacements[vacancy.expectation] = needOf(vacancy.expectation);
     return needs;
@@ -61,7 +66,8 @@ public:
 
 private:
   size_t countVacancies(size_t expectation) const {
-    return std::ranges::count(vacancies, expectation, &Vacancy::expectation);
+    return std::ranges::count(vacancies, expectation,
+                              &UnmetExpectation::expectation);
   }
 
   Error addVacancy(const MissingDiagnostic &unmet) {
@@ -81,7 +87,8 @@ private:
           (each.target != 0 && each.target != target.line) ||
           countVacancies(index) >= each.leastCount())
         continue;
-      Vacancy &vacancy = vacancies.emplace_back(Vacancy{index, target});
+      UnmetExpectation &vacancy =
+          vacancies.emplace_back(UnmetExpectation{index, target});
       if (!unmet.actualSeverity.empty())
         (vacancy.wording = wordingOf(each))->severity = unmet.actualSeverity;
       return Error::success();
@@ -93,7 +100,9 @@ private:
         .withHint("a #line directive may have changed the numbers");
   }
 
-  /// Under `-verify-ignore-unexpected`, a reworded diagnostic is not reported.
+  /// Adds to `candidates` the diagnostics that `-verify-ignore-unexpected`
+  /// hides. The verifier does not report a reworded diagnostic under that
+  /// option.
   void addIgnoredDiagnostics() {
     for (const EmittedDiagnostic &emitted : verdict.all)
       if (llvm::is_contained(verdict.call.ignoredSeverities,
@@ -122,7 +131,7 @@ private:
       return each.target > first && each.target < last &&
              llvm::none_of(
                  vacancies,
-                 [&](const Vacancy &vacancy) {
+                 [&](const UnmetExpectation &vacancy) {
                    return &expectations[vacancy.expectation] == &each;
                  });
     });
@@ -182,7 +191,8 @@ private:
     return pairing;
   }
 
-  /// Takes the best pairings first. Gives which candidates are taken.
+  /// Assigns diagnostics to the unmet expectations, the best pairings first.
+  /// Returns which of `candidates` are taken.
   std::vector<bool> fillVacancies() {
     std::vector<Pairing> pairings;
     for (size_t vacancy = 0; vacancy < vacancies.size(); ++vacancy)
@@ -194,7 +204,7 @@ private:
     });
     std::vector<bool> isTaken(candidates.size());
     for (const Pairing &pairing : pairings) {
-      Vacancy &vacancy = vacancies[pairing.vacancy];
+      UnmetExpectation &vacancy = vacancies[pairing.vacancy];
       if (vacancy.wording || isTaken[pairing.diagnostic])
         continue;
       isTaken[pairing.diagnostic] = true;
@@ -210,7 +220,7 @@ private:
     NeededExpectation need;
     std::map<ExpectationWording, unsigned> counts;
     unsigned stillMet = expectation.leastCount() - countVacancies(index);
-    for (const Vacancy &vacancy : vacancies) {
+    for (const UnmetExpectation &vacancy : vacancies) {
       if (vacancy.expectation != index)
         continue;
       if (!vacancy.wording)
@@ -236,15 +246,15 @@ private:
   ArrayRef<VerifyExpectation> expectations;
   std::vector<StringRef> lines;
   std::vector<EmittedDiagnostic> candidates;
-  std::vector<Vacancy> vacancies;
+  std::vector<UnmetExpectation> vacancies;
 };
 
 } // namespace
 
-Expected<ExpectationsRunLineNeeds>
+Expected<ExpectationEditsOfRunLine>
 findNeeds(const VerifierReport &verdict,
           ArrayRef<VerifyExpectation> expectations, StringRef text) {
-  return NeedFinder(verdict, expectations, text).run();
+  return UnmetExpectationPairer(verdict, expectations, text).run();
 }
 
 } // namespace recheck::edits::verifying

@@ -12,9 +12,9 @@ struct ExpectationWording {
   std::string severity;
   std::string text;
   bool isRegex = false;
-  /// Set if it must point somewhere else than it does.
+  /// Set if the expectation must point to another line than it does.
   std::optional<SourceLine> target;
-  /// Set if it needs another count than it has.
+  /// Set if the expectation needs another count than it has.
   std::optional<unsigned> count;
 
   auto operator<=>(const ExpectationWording &) const = default;
@@ -22,24 +22,26 @@ struct ExpectationWording {
 
 /// What one RUN line needs in place of one expectation.
 struct NeededExpectation {
-  /// Empty if its diagnostics are gone.
+  /// The expectations to write instead; empty if the expected diagnostics are
+  /// gone.
   std::vector<ExpectationWording> wordings;
   /// The messages that the wordings are for.
   std::vector<std::string> messages;
-  /// Why only `--force` may write it; empty for a safe edit.
+  /// Why only `--force` may make this change; empty for a safe edit.
   std::string doubt;
 };
 
-struct ExpectationsRunLineNeeds {
-  /// By the index of the expectation; only those that are unmet.
+struct ExpectationEditsOfRunLine {
+  /// What must replace each unmet expectation, by the expectation's index.
   std::map<size_t, NeededExpectation> replacements;
   /// The diagnostics that no expectation was written for.
   std::vector<EmittedDiagnostic> additions;
 };
 
-/// Fails if an unmet expectation is not among `expectations`, as when a header
-/// has it. `text` is the test.
-Expected<ExpectationsRunLineNeeds>
+/// Finds how the `expected-*` comments of the test `text` must change for one
+/// RUN line. Fails if an unmet expectation is not among `expectations`, as when
+/// a header has it.
+Expected<ExpectationEditsOfRunLine>
 findNeeds(const VerifierReport &verdict,
           ArrayRef<VerifyExpectation> expectations, StringRef text);
 

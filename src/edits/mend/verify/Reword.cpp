@@ -22,10 +22,11 @@ constexpr double scoreOfRegex = 6;
 constexpr double costOfGap = 0.9;
 constexpr double costPerGapToken = 0.03;
 
-/// A changed start or end of a text is taken to be the message's own, if that
-/// is at most this many words longer.
+/// If the first or last words of an expectation have changed, the new text runs
+/// to that end of the message, provided that this adds at most this many words.
 constexpr size_t slackAtEnds = 2;
-/// Aligning takes cubic time with regexes, and real messages are far shorter.
+/// The most tokens of a message that are aligned. Aligning takes cubic time
+/// with regexes, and real messages are far shorter.
 constexpr size_t mostTokens = 1000;
 
 using Tokens = std::vector<StringRef>;
@@ -33,8 +34,8 @@ using Tokens = std::vector<StringRef>;
 bool isWordToken(StringRef token) { return isWordChar(token.front()); }
 bool isRegexToken(StringRef token) { return token.contains("{{"); }
 
-/// Words, single other characters, and with `isRegex` each `{{...}}` together
-/// with the word that it is part of.
+/// Splits `text` into words and single other characters. With `isRegex`, each
+/// `{{...}}` is one token together with the word that it is part of.
 Tokens splitTokens(StringRef text, bool isRegex) {
   Tokens tokens;
   while (!text.empty()) {
@@ -71,7 +72,8 @@ struct AlignedToken {
   size_t end = 0;
 };
 
-/// Finds the best chain of matches. The message before and after it is free.
+/// Aligns the tokens of an expectation's text with those of a message. Skipping
+/// the start and the end of the message costs nothing.
 class TokenAligner {
 public:
   TokenAligner(const Tokens &old, const Tokens &message)
@@ -89,7 +91,7 @@ public:
           addLink({index, at, at + 1}, scoreOf(old[index]), earlier);
     }
     std::vector<AlignedToken> chain;
-    auto best = std::ranges::max_element(links, {}, &Link::score);
+    auto best = std::ranges::max_element(links, {}, &TokenChainLink::score);
     for (size_t at = best - links.begin(); at < links.size();
          at = links[at].previous)
       chain.push_back(links[at].match);
@@ -98,13 +100,14 @@ public:
   }
 
 private:
-  struct Link {
+  struct TokenChainLink {
     AlignedToken match;
     double score;
     size_t previous;
   };
 
-  /// A text may start and end within a word.
+  /// Whether the expectation's token at `index` matches the message's `token`.
+  /// An expectation may start and end within a word.
   bool matchesLiterally(size_t index, StringRef token) const {
     constexpr size_t shortestPart = 3;
     StringRef own = old[index];
@@ -118,7 +121,7 @@ private:
     llvm::Regex regex("^(" + languages::regexOfExpectation(old[index]) + ")$");
     // A regex has to start right after a match, or it could stand anywhere.
     std::vector<bool> starts(message.size() + 1, index == 0);
-    for (const Link &link : ArrayRef(links).take_front(earlier))
+    for (const TokenChainLink &link : ArrayRef(links).take_front(earlier))
       if (link.match.index + 1 == index)
         starts[link.match.end] = true;
     for (size_t begin = 0; begin <= message.size(); ++begin)
@@ -129,7 +132,7 @@ private:
   }
 
   void addLink(AlignedToken match, double gain, size_t earlier) {
-    Link link{match, gain, SIZE_MAX};
+    TokenChainLink link{match, gain, SIZE_MAX};
     for (auto [at, before] :
          llvm::enumerate(ArrayRef(links).take_front(earlier))) {
       if (before.match.end > match.begin)
@@ -146,7 +149,7 @@ private:
 
   const Tokens &old;
   const Tokens &message;
-  std::vector<Link> links;
+  std::vector<TokenChainLink> links;
 };
 
 /// How many of `beyond`, the message's tokens outside the alignment, stand for
@@ -168,7 +171,7 @@ size_t countReplacing(const Tokens &unmatched, const Tokens &beyond) {
 }
 
 /// The message's tokens that the new text is made of.
-struct Window {
+struct MessageTokenRange {
   size_t begin = 0;
   size_t end = 0;
 };
@@ -176,7 +179,7 @@ struct Window {
 /// Takes in the words of the old text that have moved just outside the window,
 /// as when two names have changed places.
 void includeMovedWords(const Tokens &old, const Tokens &message,
-                       Window &window) {
+                       MessageTokenRange &window) {
   constexpr size_t reach = 8;
   constexpr size_t shortestName = 4;
   for (StringRef word : old) {
@@ -199,8 +202,10 @@ bool isBalanced(ArrayRef<StringRef> tokens) {
          llvm::count(tokens, "(") == llvm::count(tokens, ")");
 }
 
-/// A text that closed its quotes and parentheses goes on doing so.
-void closeBrackets(const Tokens &old, const Tokens &message, Window &window) {
+/// Extends `window` until its quotes and parentheses are balanced, if those of
+/// the old text were.
+void closeBrackets(const Tokens &old, const Tokens &message,
+                   MessageTokenRange &window) {
   for (size_t end = window.end; isBalanced(old) && end <= message.size(); ++end)
     if (isBalanced(ArrayRef(message).slice(window.begin, end - window.begin))) {
       window.end = end;
@@ -329,7 +334,7 @@ RewordedText reword(StringRef text, bool isRegex, StringRef message,
   auto reversed = [](ArrayRef<StringRef> some) {
     return Tokens(some.rbegin(), some.rend());
   };
-  Window window{chain.front().begin, chain.back().end};
+  MessageTokenRange window{chain.front().begin, chain.back().end};
   window.begin -=
       countReplacing(reversed(ArrayRef(old).take_front(chain.front().index)),
                      reversed(ArrayRef(tokens).take_front(window.begin)));
@@ -361,7 +366,8 @@ RewordedText reword(StringRef text, bool isRegex, StringRef message,
   result.text += tail;
   literal += tail;
 
-  // What is new in the text must be safe in it. If not, it is cut short there.
+  // Cut the new text short at anything that cannot stand in an expectation,
+  // such as `}}` or a private path.
   if (std::string safe = textForMessage(literal, privatePaths);
       safe != StringRef(literal).ltrim("{ ").rtrim("} \\") ||
       (!isRegex && result.text.ends_with("}")))

@@ -8,8 +8,9 @@
 namespace recheck::edits::verifying {
 
 struct RewordedText {
-  /// It covers about the same part of the message as the old text did, and has
-  /// the old text's regexes where they still match.
+  /// The expectation's new text. It covers about the same part of the message
+  /// as the old text did, and has the old text's regexes where they still
+  /// match.
   std::string text;
   /// How much of the old text's words the new one has, from 0 to 1.
   double similarity = 0;
@@ -21,7 +22,8 @@ struct RewordedText {
   bool mayMeanOtherwise = false;
 };
 
-/// `privatePaths` are folders that the text must not mention.
+/// Changes `text`, an expectation's text, so that it matches `message`.
+/// `privatePaths` are folders that the result must not mention.
 RewordedText reword(StringRef text, bool isRegex, StringRef message,
                     ArrayRef<std::string> privatePaths);
 

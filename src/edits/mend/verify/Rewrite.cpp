@@ -13,7 +13,8 @@ struct TextReplacement {
   std::string text;
 };
 
-/// `@+1` for a comment on line `from`.
+/// Spells the location, such as `@+1`, by which a comment on line `from` points
+/// to `target`.
 std::string spellLocation(const SourceLine &target, unsigned from) {
   if (!target.otherFile.empty())
     return fmt::format("@{}:{}", llvm::sys::path::filename(target.otherFile),
@@ -56,7 +57,7 @@ std::string respell(const VerifyExpectation &old,
   for (const auto &[part, replacement] : parts) {
     text.append(copied, part.begin()) += replacement;
     copied = part.end();
-    // A count that goes takes its blank along.
+    // When the count is removed, remove the blank after it too.
     if (&part == &parts[4].part && count.empty() && !part.empty() &&
         *copied == ' ' && text.ends_with(' '))
       ++copied;
@@ -181,7 +182,8 @@ private:
     return model;
   }
 
-  /// Adds an expectation without a location below the RUN lines and their kin.
+  /// Adds an expectation without a location, such as `expected-no-diagnostics`,
+  /// below the RUN lines.
   void addBelowHeader(const NewExpectation &added) {
     unsigned anchor = added.anchor;
     while (anchor < lines.size() &&
@@ -191,7 +193,9 @@ private:
                                      added.expectation.wording.severity));
   }
 
-  /// A comment after `#warning` or `#error` would become a part of its message.
+  /// Whether an expectation can be appended to `line` as a comment. After
+  /// `#warning` or `#error`, for example, it would become a part of the
+  /// message.
   bool takesTrailingComment(unsigned line) const {
     StringRef code = lines[line - 1].ltrim();
     return !isMlir && endsCleanly(line) && endsCleanly(line - 1) &&

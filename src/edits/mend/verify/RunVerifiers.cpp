@@ -34,9 +34,9 @@ lit::CheckCall captureErrors(const lit::VerifyCall &verify,
 }
 
 /// Knows which files of a run are the test, or its `split-file` parts.
-class TestFiles {
+class DiagnosticFileResolver {
 public:
-  TestFiles(StringRef text, StringRef path) : path(path) {
+  DiagnosticFileResolver(StringRef text, StringRef path) : path(path) {
     bool keepsNumbers = text.contains("-leading-lines");
     for (auto [index, line] : llvm::enumerate(splitLines(text)))
       if (std::optional<StringRef> name = testfile::partStartedBy(line))
@@ -61,7 +61,8 @@ public:
 
 private:
   StringRef path;
-  /// Each name, and what to add to the number of one of its lines.
+  /// The name of each `split-file` part, and the offset that turns its line
+  /// numbers into those of the whole test.
   std::vector<std::pair<std::string, unsigned>> parts;
 };
 
@@ -92,7 +93,7 @@ runVerifiers(const engine::TestVersion &test, lit::RunPlan plan,
     return cause;
   }
 
-  TestFiles files(test.text, test.path);
+  DiagnosticFileResolver files(test.text, test.path);
   auto resolve = [&](StringRef file, unsigned line) {
     return files.resolve(file, line);
   };

@@ -9,10 +9,12 @@ namespace recheck::edits::verifying {
 using languages::VerifyExpectation;
 
 struct SourceLine {
-  /// Empty for the test itself and its `split-file` parts.
+  /// The path of the line's file; empty for the test itself and its
+  /// `split-file` parts.
   std::string otherFile;
-  /// In the test, it counts from the top of the whole file. It is 0 for a
-  /// diagnostic without a location, and for an expectation of any line.
+  /// The line number, which in the test counts from the top of the whole file.
+  /// It is 0 for a diagnostic without a location, and for an expectation of any
+  /// line.
   unsigned line = 0;
 
   auto operator<=>(const SourceLine &) const = default;
@@ -34,12 +36,13 @@ struct EmittedDiagnostic {
 /// listed once for each diagnostic that it lacks.
 struct MissingDiagnostic {
   std::string severity;
-  /// Where its comment starts.
+  /// Where the expectation's comment starts.
   SourceLine comment;
   SourceLine target;
-  /// The first line of its text.
+  /// The first line of the expected text.
   std::string text;
-  /// MLIR says so if the text was found under another severity.
+  /// The severity under which MLIR found the expected text, if that is not the
+  /// expected severity.
   std::string actualSeverity;
 };
 
@@ -48,7 +51,8 @@ struct VerifierReport {
   unsigned runLine = 0;
   std::vector<MissingDiagnostic> unmet;
   std::vector<EmittedDiagnostic> unexpected;
-  /// All diagnostics, expected or not. MLIR does not tell.
+  /// All diagnostics, expected or not. Empty for MLIR, whose verifier does not
+  /// list them.
   std::vector<EmittedDiagnostic> all;
   /// clang has found neither an expectation nor `expected-no-diagnostics`.
   bool lacksDirectives = false;

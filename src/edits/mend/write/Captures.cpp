@@ -43,7 +43,7 @@ OperandCaptures::useOf(StringRef operand, size_t line,
                                       ? definingLine(output, operand, line - 1)
                                       : std::nullopt;
   std::optional<std::string> use;
-  for (const Holder &holder :
+  for (const CapturingVariable &holder :
        llvm::reverse(ArrayRef(found->second).take_back(16))) {
     bool isPreferred = llvm::is_contained(preferred, holder.name);
     bool isStale = isLocal && !isPreferred &&

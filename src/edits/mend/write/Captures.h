@@ -15,7 +15,7 @@ public:
 
   void startBlock() { ++block; }
 
-  /// From here on, `name` holds the text of `value`.
+  /// Records that the variable `name` holds the text of `value` from here on.
   void define(StringRef name, OutputSpan value, bool numeric);
 
   /// How a check on `line` can write `operand`: `%[[X]]` for `%5`. Of several
@@ -24,7 +24,7 @@ public:
                                    ArrayRef<StringRef> preferred) const;
 
 private:
-  struct Holder {
+  struct CapturingVariable {
     StringRef name;
     std::string use;
     size_t line = 0;
@@ -35,7 +35,7 @@ private:
   bool scopedByLabels;
   size_t block = 0;
   /// The variables that have captured each operand, the latest last.
-  llvm::StringMap<std::vector<Holder>> holders;
+  llvm::StringMap<std::vector<CapturingVariable>> holders;
   llvm::StringMap<StringRef> operandOfName;
 };
 

@@ -12,7 +12,7 @@ namespace {
 using CallSet = llvm::BitVector;
 
 /// The checks that some calls want between two lines that stay.
-struct Insertion {
+struct CheckInsertion {
   unsigned after = 0;
   /// The old line that must come after the new checks; 0 at the end of the
   /// test.
@@ -21,16 +21,18 @@ struct Insertion {
   CallSet readers;
 };
 
-bool isSameText(const Insertion &a, const Insertion &b) {
+bool isSameText(const CheckInsertion &a, const CheckInsertion &b) {
   return llvm::equal(
       a.checks, b.checks, [](const PlannedCheck *x, const PlannedCheck *y) {
         return x->origin == y->origin && x->wording == y->wording;
       });
 }
 
-class PlanCombiner {
+/// Merges the edits that several FileCheck calls want to the same checks.
+class CheckPlanCombiner {
 public:
-  explicit PlanCombiner(ArrayRef<PlannedChecksOfCall> calls) : calls(calls) {
+  explicit CheckPlanCombiner(ArrayRef<PlannedChecksOfCall> calls)
+      : calls(calls) {
     for (auto [index, call] : llvm::enumerate(calls)) {
       for (const std::string &prefix : call.checkList->call.prefixes) {
         readersOf[prefix].resize(calls.size());
@@ -46,14 +48,15 @@ public:
     for (const auto &[line, wishes] : wishesAt)
       if (Error error = replace(*checkAt.at(line), wishes))
         return error;
-    for (const Insertion &insertion : llvm::make_second_range(insertions))
+    for (const CheckInsertion &insertion : llvm::make_second_range(insertions))
       if (Error error = insert(insertion))
         return error;
     return std::move(changes);
   }
 
 private:
-  /// Who wants a line to become what; nothing stands for its removal.
+  /// For one check line: each text that is wanted, and the FileCheck calls that
+  /// want it. An unset text stands for removing the check.
   using WantedTexts = std::map<std::optional<DirectiveText>, CallSet>;
 
   void gather(size_t call) {
@@ -62,7 +65,7 @@ private:
       wanted[check.line] = calls[call].plan
                                ? std::nullopt
                                : std::optional(wordingOf(check.directive));
-    Insertion insertion;
+    CheckInsertion insertion;
     for (const PlannedCheck &planned : calls[call].plan
                                            ? ArrayRef(*calls[call].plan)
                                            : ArrayRef<PlannedCheck>()) {
@@ -82,15 +85,15 @@ private:
     }
   }
 
-  /// Joins `insertion` to the same one of another call, if one place suits
-  /// both.
-  void share(Insertion insertion, size_t call) {
+  /// Records `insertion` for `call`. If another call inserts the same checks
+  /// and one place suits both, the two share one insertion.
+  void share(CheckInsertion insertion, size_t call) {
     if (insertion.checks.empty())
       return;
-    auto endOf = [](const Insertion &it) {
+    auto endOf = [](const CheckInsertion &it) {
       return it.before == 0 ? UINT_MAX : it.before;
     };
-    for (Insertion *other :
+    for (CheckInsertion *other :
          byFirstPattern[insertion.checks.front()->wording.pattern]) {
       unsigned after = std::max(other->after, insertion.after);
       unsigned before = std::min(endOf(*other), endOf(insertion));
@@ -104,12 +107,13 @@ private:
     }
     insertion.readers.resize(calls.size());
     insertion.readers.set(call);
-    Insertion &kept = insertions[insertions.size()] = std::move(insertion);
+    CheckInsertion &kept = insertions[insertions.size()] = std::move(insertion);
     byFirstPattern[kept.checks.front()->wording.pattern].push_back(&kept);
   }
 
-  /// Prefixes that exactly `readers` read, each of them one. `preferred` are
-  /// tried first, and then those with the most readers.
+  /// Chooses prefixes so that each call of `readers` reads exactly one, and no
+  /// other call reads any. `preferred` are tried first, and then the prefixes
+  /// with the most readers.
   std::optional<std::vector<StringRef>>
   cover(CallSet readers, ArrayRef<StringRef> preferred) const {
     for (StringRef prefix : preferred)
@@ -183,7 +187,7 @@ private:
     return Error::success();
   }
 
-  Error insert(const Insertion &insertion) {
+  Error insert(const CheckInsertion &insertion) {
     // A new `-NEXT` copies the prefix and layout of the check after it.
     unsigned neighbour = insertion.before ? insertion.before : insertion.after;
     // A new plain check or label is put right above the check that follows it,
@@ -218,15 +222,15 @@ private:
   llvm::MapVector<StringRef, CallSet> readersOf;
   std::map<unsigned, const TokenizedCheck *> checkAt;
   std::map<unsigned, WantedTexts> wishesAt;
-  std::map<size_t, Insertion> insertions;
-  llvm::StringMap<std::vector<Insertion *>> byFirstPattern;
+  std::map<size_t, CheckInsertion> insertions;
+  llvm::StringMap<std::vector<CheckInsertion *>> byFirstPattern;
   LineChanges changes;
 };
 
 } // namespace
 
 Expected<LineChanges> combine(ArrayRef<PlannedChecksOfCall> calls) {
-  return PlanCombiner(calls).run();
+  return CheckPlanCombiner(calls).run();
 }
 
 } // namespace recheck::edits::mending

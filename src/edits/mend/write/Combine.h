@@ -15,16 +15,17 @@ struct PlannedChecksOfCall {
 struct NewCheck {
   StringRef prefix;
   DirectiveText wording;
-  /// The check line of the old test whose layout it takes.
+  /// The check line of the old test whose layout the new check copies.
   unsigned model = 0;
-  /// The line that it comes from, and that its `@LINE` counts from; 0 if none.
+  /// The old line that the check comes from, and that its `@LINE` counts from;
+  /// 0 if none.
   unsigned origin = 0;
 };
 
 /// The edits to a test, keyed by the line of the old test, from 1.
 struct LineChanges {
-  /// What stands in place of the line's check: nothing, one, or one for each of
-  /// several prefixes.
+  /// The checks that replace each changed line's check: none, one, or one for
+  /// each of several prefixes.
   std::map<unsigned, std::vector<NewCheck>> replaced;
   /// The new checks to insert below each line.
   std::map<unsigned, std::vector<NewCheck>> added;

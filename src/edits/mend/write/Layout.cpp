@@ -61,7 +61,8 @@ struct CheckLineParts {
   StringRef tail;
 };
 
-/// `blanks`, which line something up, with `change` more spaces.
+/// Returns the padding `blanks` with `change` more spaces. A single space is
+/// left alone unless `linesUp` says that it aligns a column.
 std::string stretch(StringRef blanks, ptrdiff_t change, bool linesUp = false) {
   StringRef kept = blanks.rtrim(' ');
   auto spaces = static_cast<ptrdiff_t>(blanks.size() - kept.size());

@@ -10,21 +10,23 @@ namespace recheck::edits::mending {
 
 struct LaidOutLine {
   std::string text;
-  /// The line of the old test that it is or comes from; 0 if it is new.
+  /// The line of the old test that this line is or comes from; 0 if new.
   unsigned origin = 0;
-  /// The line of the old test that it stands at or after.
+  /// The line of the old test that this line stands at or after.
   unsigned place = 0;
 };
 
 /// Where a `[[@LINE+1]]` points once lines have come and gone.
 enum class LineReferenceTarget {
-  /// At the same text, as it must in the file that is saved.
+  /// The reference follows its target line, as it must in the saved file.
   SameText,
-  /// At the same number, as it must for the output of the old file.
+  /// The reference keeps its old value, as it must to match the output of the
+  /// old file.
   SameNumber,
 };
 
-/// `lines` are those of the test, and `calls` all its FileCheck calls.
+/// Applies `changes` to `lines`, the lines of the test. `calls` are all its
+/// FileCheck calls.
 std::vector<LaidOutLine> layOut(ArrayRef<StringRef> lines,
                                 ArrayRef<PlannedChecksOfCall> calls,
                                 const LineChanges &changes,

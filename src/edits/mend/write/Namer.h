@@ -12,7 +12,8 @@ class CaptureNamer {
 public:
   CaptureNamer(ArrayRef<StringRef> lines, PrefixSet prefixes);
 
-  /// `place` tells apart the captures that have the same `hint`.
+  /// A name for a new capture, made from `hint`. `place` tells apart the
+  /// captures that have the same `hint`.
   StringRef nameFor(StringRef hint, StringRef place);
 
 private:

@@ -8,7 +8,8 @@
 namespace recheck::edits::mending {
 namespace {
 
-/// lit finds these anywhere in a line. The last is for clang's `-verify`.
+/// The keywords that a pattern must not spell, since lit finds them anywhere in
+/// a line. The last is for clang's `-verify`.
 constexpr std::array<StringLiteral, 8> litKeywords = {
     "RUN:",    "XFAIL:",         "REQUIRES:", "UNSUPPORTED:",
     "DEFINE:", "ALLOW_RETRIES:", "END.",      "expected-"};

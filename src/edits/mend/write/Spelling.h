@@ -11,12 +11,14 @@ namespace recheck::edits::mending {
 std::string patternFor(const IndexedOutput &output, OutputSpan span,
                        bool keepsBlanks, const CaptureStyle &style);
 
-/// Keeps a brace or bracket at the end of `pattern` from opening a wildcard or
-/// a variable together with the start of `more`.
+/// Appends `more` to `pattern`. Escapes a brace or bracket at the end of
+/// `pattern` that would open a wildcard or a variable together with the start
+/// of `more`.
 void append(std::string &pattern, StringRef more);
 
-/// `pattern`, the new one of `step`, made to fail on the text that the old one
-/// stood for: `add x, 1` would still match `add x, 10`.
+/// Anchors the ends of `pattern`, the new pattern of `step`, so that it fails
+/// on the text that the old pattern matched: `add x, 1` would otherwise still
+/// match `add x, 10`.
 std::string pinEnds(std::string pattern, const PlacedCheck &step,
                     const IndexedOutput &output);
 
@@ -25,8 +27,8 @@ size_t countLitKeywords(StringRef text);
 
 // The fewest changed tokens do not always make the edit that a person would.
 
-/// Takes more tokens of `step` out of `spans`, so that their text is worded
-/// anew.
+/// Marks more tokens of `step` as changed, by clearing their `spans`, so that
+/// their text is written anew from the output.
 void widenEdits(const IndexedOutput &output, const PlacedCheck &step,
                 std::vector<std::optional<OutputSpan>> &spans);
 

@@ -131,7 +131,8 @@ Error PatternWriter::writeStep(const PlacedCheck &step, size_t nextLine) {
   add(std::move(planned));
   if (isFree && line + 1 < nextLine && endsOnLineAfter(output, step))
     add(newCheck(line + 1, DirectiveKind::Next, nullptr));
-  // A chain that ran to the end of a paragraph still does.
+  // If a `-NEXT` chain ran to the end of a paragraph of output, extend it over
+  // the lines that were added there.
   if (step.counterpart && step.kind == DirectiveKind::Next)
     for (size_t below = line + 1;
          below <= line + step.counterpart->appendedLines && below < nextLine;
@@ -163,7 +164,8 @@ void PatternWriter::addLinesAbove(const PlacedCheck &step) {
   keepsColumns = false;
 }
 
-/// The matches of a `-COUNT` come one by one, and are counted again here.
+/// Appends `planned` to the plan. The matches of a `-COUNT` come one by one,
+/// and are joined into one check again here.
 void PatternWriter::add(PlannedCheck planned) {
   PlannedCheck *last = plan.size() > firstPlanned ? &plan.back() : nullptr;
   if (last && last->wording.kind == DirectiveKind::Count &&
@@ -351,7 +353,8 @@ std::string PatternWriter::spellGap(const Gap &gap) {
 }
 
 /// Turns `lostUse` into the definition of its variable, if a baseline has shown
-/// that the line which defined that is gone, and that this one is not.
+/// that the variable's defining line is gone, and that this check's line is
+/// not.
 std::optional<std::string> PatternWriter::redefine(const PatternToken &lostUse,
                                                    OutputSpan operand) {
   const Variable &variable = checkList.variables[lostUse.variable];
@@ -366,8 +369,9 @@ std::optional<std::string> PatternWriter::redefine(const PatternToken &lostUse,
   return capture(variable.name, operand, /*isResult=*/false);
 }
 
-/// For an `operand` that no variable holds, where the check had `lostUse`. That
-/// is only safe if a baseline has shown that the line is the right one.
+/// Replaces `lostUse` by a new capture of `operand`, which no variable holds,
+/// and warns. That is only safe if a baseline has shown that the line is the
+/// right one.
 std::optional<std::string>
 PatternWriter::replaceUse(const PatternToken &lostUse, OutputSpan operand) {
   if (!isVouchedFor || !values[lostUse.variable] ||
@@ -383,7 +387,8 @@ PatternWriter::replaceUse(const PatternToken &lostUse, OutputSpan operand) {
                  /*isResult=*/false);
 }
 
-/// Gives nothing for an operand that is best spelled out.
+/// The capture, use or regex to write for the operand at `span`. Returns
+/// nothing for an operand that is best spelled out.
 std::optional<std::string>
 PatternWriter::placeholderFor(OutputSpan span, ArrayRef<PatternToken> lost) {
   StringRef operand = output.text(span);

@@ -1,4 +1,5 @@
-// Words the checks of an alignment, and those that it needs besides.
+// Writes the patterns of the checks in an alignment, and of the new checks that
+// the alignment needs.
 #pragma once
 
 #include "../Plan.h"
@@ -11,8 +12,9 @@
 
 namespace recheck::edits::mending {
 
-/// Takes the blocks of one call in the order of the output, and keeps track of
-/// which variable holds which value.
+/// Writes the mended patterns of one FileCheck call. It takes the label blocks
+/// in the order of the output, and keeps track of which variable holds which
+/// value.
 class PatternWriter {
 public:
   PatternWriter(const CheckList &checkList, const IndexedOutput &output,
@@ -20,7 +22,8 @@ public:
 
   std::optional<StringRef> valueOf(unsigned variable) const;
 
-  /// Adds the steps that lie in `range`. A label is a block of its own.
+  /// Adds to the plan the checks of `steps`, which match within `range`. A
+  /// `-LABEL` is written as a block of its own.
   Error write(OutputSpan range, ArrayRef<PlacedCheck> steps);
 
   PlannedChecks takePlan() && { return std::move(plan); }
