@@ -30,7 +30,8 @@ std::vector<const FoundTest *> startingOrder(ArrayRef<FoundTest> tests) {
   return order;
 }
 
-/// The turns of the tests that can run side by side, one round after another.
+/// Groups of tests that can run side by side, one group after another. A test
+/// is given by its turn, which is its index in the starting order.
 using Rounds = std::vector<llvm::SmallVector<size_t>>;
 
 /// Puts each test in a later round than the tests that it reads. Those that
@@ -58,7 +59,8 @@ Rounds groupByDependence(ArrayRef<const FoundTest *> order) {
   return rounds;
 }
 
-/// Holds each result back until those of all earlier turns are out.
+/// Hands results to the observer in the tests' starting order, holding each
+/// result back until all earlier ones are out.
 class DeliveryQueue {
 public:
   explicit DeliveryQueue(BatchObserver &observer) : observer(observer) {}
@@ -78,7 +80,8 @@ private:
   size_t nextTurn = 0;
 };
 
-/// An error may only say that the test is left alone.
+/// Records `error` in `result`. Some errors only say that the test is skipped
+/// or is no test, and those do not count as a failure.
 void recordFailure(Error error, const TestToProcess &input,
                    TestResult &result) {
   result.status = Status::Failed;
@@ -142,9 +145,10 @@ std::optional<edits::Proposal> takeSteps(const TestToProcess &input,
   return std::move(proposal);
 }
 
-/// Its functions give nothing after an interrupt, which may have ended the
+/// Handles one test at a time: recalls its result from the cache, or runs it.
+/// The methods give no result after an interrupt, which may have ended the
 /// test's compilers.
-struct Worker {
+struct TestWorker {
   std::optional<TestResult> handle(const FoundTest &test) const {
     const TestToProcess &input = test.input;
     if (test.settled || interruptPending())
@@ -205,7 +209,8 @@ struct Worker {
         test.input, std::move(bytes), task, environments.forEdit(), result);
     environments.addBaselineFiles();
     result.commands = log.descriptions();
-    // Only the gate lets a test be written, so a write is never recalled.
+    // Do not cache a failure or a write. Only the gate lets a test be written,
+    // so a write must never come from the cache.
     if (hasErrors(result) || (result.status == Status::Changed && task.saves))
       cachedRecord = nullptr;
     if (!change)
@@ -270,7 +275,8 @@ BatchExitStatus runTests(ArrayRef<FoundTest> tests,
                       ? schedule.jobs
                       : llvm::hardware_concurrency().compute_thread_count());
 
-  Worker worker{task, schedule, resolver, catalog, executor, observer, pool};
+  TestWorker worker{task,     schedule, resolver, catalog,
+                    executor, observer, pool};
   std::vector<const FoundTest *> order = startingOrder(tests);
   DeliveryQueue queue(observer);
   std::atomic<bool> failed = false;

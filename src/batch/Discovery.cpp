@@ -24,8 +24,9 @@ std::string childOf(StringRef folder, StringRef name) {
   return (folder.rtrim('/') + "/" + name).str();
 }
 
-/// Most of a large test is checks, whose size follows the work of all its RUN
-/// lines together. Each RUN line also has a compiler to start.
+/// Estimates how long a test takes, from its size and its RUN lines. Most of a
+/// large test is checks, whose size follows the work of all its RUN lines
+/// together. Each RUN line also has a compiler to start.
 uint64_t weightOf(StringRef start, uint64_t size) {
   constexpr uint64_t weightOfStart = 32 << 10;
   return size + weightOfStart * std::max<size_t>(start.count("RUN:"), 1);
@@ -47,12 +48,13 @@ std::vector<std::string> findFilesRead(StringRef path, StringRef text) {
   return files;
 }
 
-class Finder {
+class TestFinder {
 public:
-  Finder(const ExcludePredicate &exclude, const TestSearchOptions &query)
+  TestFinder(const ExcludePredicate &exclude, const TestSearchOptions &query)
       : exclude(exclude), query(query) {}
 
-  /// A list that cannot be read does not stop the other tests.
+  /// Expands the `@list` files among `words`. A list that cannot be read is
+  /// reported, and does not stop the other tests.
   std::vector<std::string> pathsIn(ArrayRef<std::string> words) {
     std::vector<std::string> paths;
     for (const std::string &word : words) {
@@ -105,7 +107,8 @@ public:
                             "the folder has no test with generated checks"));
   }
 
-  /// Links come last, so that a test goes by its own name where it can.
+  /// Adds the tests behind the symbolic links found so far. Links come last, so
+  /// that a test goes by its own name where it can.
   void followLinks() {
     while (!links.empty())
       for (const std::string &link : std::exchange(links, {})) {
@@ -190,14 +193,15 @@ private:
             .diagnostics = std::move(diagnostics)});
   }
 
-  /// A word about something that is no test, and is not counted as one.
+  /// Adds a message about a path that is no test, and is not counted as one.
   void remark(StringRef path, Diagnostic note) {
     remarks.push_back({.path = path.str(),
                        .status = TestResult::Status::Ignored,
                        .diagnostics = {std::move(note)}});
   }
 
-  /// A failure that no update will mend is worth a word.
+  /// Adds a test that failed under lit. If its checks are hand-written and the
+  /// command does not take such tests, it gets a note instead.
   void addLitFailure(const std::string &path) {
     Expected<std::string> start =
         readFileStart(path, testfile::headerSearchSize);
@@ -255,7 +259,8 @@ private:
     tests.back().filesRead = findFilesRead(path, *start);
   }
 
-  /// `start` is that of a file in which a search has found no header of ours.
+  /// Counts, for the summary, a file that a search passes over for lack of a
+  /// header. `start` is the beginning of its text.
   void countPassedOver(StringRef start) {
     if (start.contains("RUN:"))
       ++passedOver["hand-written checks, which --mend repairs"];
@@ -291,14 +296,16 @@ private:
 
   const ExcludePredicate &exclude;
   const TestSearchOptions &query;
-  /// Both go by paths with all links resolved.
+  /// The index in `tests` of each file, and the folders already searched. Both
+  /// are keyed by paths with all links resolved.
   llvm::StringMap<size_t> positions;
   llvm::StringSet<> walked;
   std::vector<std::string> links;
   /// The `foundUnder` of the files that are being added.
   std::optional<std::string> top;
   std::vector<TestResult> remarks;
-  /// Counts a file each time that it is met, even if it is excluded.
+  /// How many tests the search has met. A file counts each time that it is met,
+  /// even if it is excluded.
   size_t generatedFiles = 0;
 };
 
@@ -338,7 +345,7 @@ Expected<std::vector<std::string>> expandLists(ArrayRef<std::string> words) {
 std::vector<FoundTest> discoverTests(const TestSearchOptions &query,
                                      const ExcludePredicate &isExcluded,
                                      PassedOverCounts *passedOver) {
-  Finder finder(isExcluded, query);
+  TestFinder finder(isExcluded, query);
   std::vector<std::string> paths = finder.pathsIn(query.paths);
   if (query.fromLit.empty())
     for (const std::string &path : paths)
@@ -355,8 +362,8 @@ std::vector<FoundTest> discoverTests(const TestSearchOptions &query,
     return std::move(finder.tests);
 
   std::vector<FoundTest> share;
-  // Another shard may have changed which tests git lists, so each goes by its
-  // name alone.
+  // Another shard may have changed which tests git lists, so a test's shard
+  // depends on its file name alone.
   if (!query.inputs.empty()) {
     for (FoundTest &test : finder.tests)
       if (llvm::xxh3_64bits(llvm::sys::path::filename(test.input.path)) %
@@ -365,7 +372,8 @@ std::vector<FoundTest> discoverTests(const TestSearchOptions &query,
         share.push_back(std::move(test));
     return share;
   }
-  // By position, not weight: another shard may be changing the files' sizes.
+  // Assign tests to shards by position, not by weight: another shard may be
+  // changing the files' sizes.
   for (size_t at = query.shard->number - 1; at < finder.tests.size();
        at += query.shard->count)
     share.push_back(std::move(finder.tests[at]));

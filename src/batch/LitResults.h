@@ -10,7 +10,8 @@ namespace recheck::batch {
 
 struct LitTestName {
   std::string suite;
-  /// Relative to the suite's folder, which lit does not record.
+  /// The test's path, relative to the suite's folder, which lit does not
+  /// record.
   std::string path;
 
   auto operator<=>(const LitTestName &) const = default;
@@ -20,14 +21,15 @@ struct LitTestName {
 Expected<std::vector<LitTestName>> parseLitFailures(StringRef json);
 
 struct FileOfLitTest {
-  /// Empty if there is no such file.
+  /// The path of the test's file; empty if none was found.
   std::string path;
-  /// It lies in one of the places searched, not merely in the same suite.
+  /// The file lies in one of the places searched, not merely in the same suite.
   bool inside = false;
 };
 
-/// Each of `places` is a suite's folder, something in one, or a source tree
-/// that has the suite in `test` or `<suite>/test`.
+/// Finds the file of a test that lit's results name. Each of `places` is a
+/// suite's folder, something in one, or a source tree that has the suite in
+/// `test` or `<suite>/test`.
 FileOfLitTest locateLitTest(const LitTestName &name,
                             ArrayRef<std::string> places);
 

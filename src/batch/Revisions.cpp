@@ -29,7 +29,8 @@ Expected<std::string> readWithoutLinks(const std::string &top, StringRef path) {
   return readFile(top + path.str());
 }
 
-/// `top` leads to the work tree, if that is the new side.
+/// Reads both versions of each file. If `top` is set, it is the path to the
+/// work tree, which then has the new versions.
 Expected<std::vector<FileInTwoRevisions>>
 readFiles(const Git &git, ArrayRef<GitDiffEntry> entries,
           const std::optional<std::string> &top) {
@@ -58,8 +59,9 @@ readFiles(const Git &git, ArrayRef<GitDiffEntry> entries,
   return files;
 }
 
-/// git sees a rename only if it is asked about both names. So this asks about
-/// all files, and keeps those that have one of their names under `paths`.
+/// Lists the files that changed in `range`. git sees a rename only if it is
+/// asked about both names. So this asks about all files, and keeps those that
+/// have one of their names under `paths`.
 Expected<std::vector<GitDiffEntry>> listRevised(const Git &git, StringRef range,
                                                 ArrayRef<std::string> paths) {
   if (Error error = git.requireKnown(paths, range))

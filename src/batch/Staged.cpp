@@ -1,5 +1,6 @@
-// Every commit pays for this, so git starts four times however many files there
-// are, and once more only for each file that has a filter.
+// Reads the staged tests from git's index. A hook does this on every commit, so
+// git starts four times however many files there are, and once more only for
+// each file that has a filter.
 
 #include "recheck/batch/FromGit.h"
 
@@ -43,7 +44,8 @@ bool hasHeader(StringRef start) {
   return testfile::findHeader(start).has_value();
 }
 
-/// The RUN lines of a hand-written test may stand anywhere in it.
+/// Whether a file that begins with `start` may be a hand-written test. Any long
+/// text file may, since RUN lines can stand anywhere in it.
 bool mayBeHandWritten(StringRef start) {
   return start.contains("RUN:") ||
          (start.size() >= testfile::headerSearchSize && !start.contains('\0'));

@@ -8,8 +8,9 @@ namespace recheck::batch {
 
 class TestEnvironments {
 public:
-  /// `plain` has today's tools. If `dependencies` is set, it gets the files
-  /// that the test uses. `cache` may be null.
+  /// Sets up the environments from `plain`, which has today's tools. If
+  /// `dependencies` is set, it gets the files that the test uses. `cache` may
+  /// be null.
   TestEnvironments(const engine::TestEnvironment &plain,
                    FileDependencies *dependencies, ResultCache *cache,
                    bool usesBaselineTools);

@@ -8,14 +8,16 @@
 namespace recheck::engine {
 namespace {
 
-/// These only help a RUN line along, so it does not matter whose they are.
+/// Whether the command is a helper such as FileCheck or `not`. The baseline
+/// need not have its own copy of those.
 bool isTestUtility(const lit::Command &command) {
   return lit::isFileCheck(command) ||
          llvm::is_contained({"count", "not", "split-file"}, command.name());
 }
 
-/// The baseline may well fail a test, as when the change fixes a crash. But a
-/// tool that cannot even print its version shows nothing about the change.
+/// Fails if a baseline tool on `failedLine` cannot start. The baseline may well
+/// fail a test, as when the change fixes a crash. But a tool that cannot even
+/// print its version shows nothing about the change.
 Error requireWorkingTools(const lit::RunPlan &plan, unsigned failedLine,
                           exec::Toolchain &tools) {
   for (const lit::PipelineToRun &step : plan.steps)

@@ -63,7 +63,7 @@ public:
 
 private:
   llvm::StringMap<StringRef> labels;
-  /// Each with its prefix before it.
+  /// The prefix and the pattern of each `-LABEL` check.
   std::set<std::pair<StringRef, StringRef>> labelPatterns;
   PrefixSet meaningful;
 };
@@ -135,7 +135,8 @@ private:
   struct Conflict {
     bool isError;
     std::vector<unsigned> lines;
-    /// The lines agree, but one already has the checks under another prefix.
+    /// The RUN lines agree on the output, but one of them already has the
+    /// function's checks under another prefix.
     bool overlap;
     auto operator<=>(const Conflict &) const = default;
   };
@@ -176,7 +177,8 @@ private:
         }
   }
 
-  /// The RUN lines under the narrowest prefix of `run`, if they disagree.
+  /// Among the prefixes of `run` whose RUN lines disagree on `unit`, finds the
+  /// one with the fewest RUN lines, and gives their line numbers.
   std::vector<unsigned> disagreeingLines(const GeneratedRunLine &run,
                                          const merge::OutputUnit &unit) {
     std::vector<unsigned> narrowest;
@@ -200,7 +202,8 @@ private:
     return narrowest;
   }
 
-  /// `run`, and those that share a prefix with it and do check `function`.
+  /// The line numbers of `run` and of the RUN lines that share a prefix with it
+  /// and do check `function`. Empty if there are no such others.
   std::vector<unsigned> overlappingLines(const GeneratedRunLine &run,
                                          StringRef function) {
     std::vector<unsigned> lines;
@@ -246,7 +249,8 @@ private:
                                : "--merge-prefixes chooses prefixes that fit"));
   }
 
-  /// Tools that drive the scripts look for these words.
+  /// Reports the prefixes that conflicts have left without checks. The wording
+  /// is that of LLVM's scripts, since tools that drive the scripts look for it.
   void reportUselessPrefixes() {
     std::map<std::string, unsigned> useless;
     for (const GeneratedRunLine &run : runs)
@@ -273,8 +277,8 @@ private:
                    name, llvm::join(list, ", ")));
   }
 
-  /// RUN lines that print something, of which nothing is checked. It is an
-  /// error if that leaves the test with no check at all.
+  /// Reports the RUN lines that print something, of which nothing is checked.
+  /// It is an error if that leaves the test with no check at all.
   void reportHollowRuns() {
     bool isHollow = llvm::none_of(runs, [&](const GeneratedRunLine &run) {
       return after.checksAnything(run.prefixes) ||

@@ -80,7 +80,8 @@ Expected<Lines> draftSection(const TestSection &section,
                         : fill(section.outline, comment, writers, lines))
     return error;
 
-  // The scripts list a prefix even if hand-written checks use it.
+  // LLVM's scripts list a prefix as unused in the footer even if hand-written
+  // checks use it.
   auto isUsed = [&](StringRef prefix) {
     return llvm::any_of(writers, [&](const auto &writer) {
       return writer->usedPrefixes.contains(prefix);

@@ -6,8 +6,9 @@
 namespace recheck::engine {
 namespace {
 
-/// Two rounds settle line numbers, two more show that something else varies,
-/// and the rest settle the patterns for that.
+/// The most times that an edit is applied to its own result. Two rounds settle
+/// line numbers, two more show that something else varies, and the rest settle
+/// the patterns for that.
 constexpr unsigned maxRounds = 7;
 
 Diagnostic neverSettles(const Proposal &last, const Proposal &earlier) {
@@ -91,8 +92,9 @@ public:
   }
 
 private:
-  /// Our runs have a private working folder. Before we call a test failing, lit
-  /// gets to try it in the real one, unless generated checks are merely stale.
+  /// Whether lit must confirm that the test fails. recheck's runs have a
+  /// private working folder, so before a test counts as failing, lit tries it
+  /// in the real folder, unless generated checks are merely stale.
   bool needsWordOfLit(ArrayRef<Diagnostic> messages) const {
     const Diagnostic *error =
         llvm::find_if(messages, std::mem_fn(&Diagnostic::isError));
@@ -126,8 +128,8 @@ private:
     return judge();
   }
 
-  /// Gives the edit its own result, each time in another folder, until that
-  /// stays as it is.
+  /// Applies the edit to its own result, each time in another folder, until the
+  /// text stops changing.
   Error settle() {
     TestVersion next{test.path, "", test.named, /*isOnDisk=*/false};
     next.mayBeUnordered = test.mayBeUnordered;
@@ -192,7 +194,8 @@ Error drive(const OriginalFile &original, bool named, const EditTask &task,
       task.filter)
     return toError(failure);
   // If only the order of some lines varies, the edit can write `-DAG` checks.
-  // It must then show as much, or a second try could succeed by mere luck.
+  // The second try counts only if it adds such checks, since it could otherwise
+  // succeed by mere luck.
   EditOutcome second;
   EditTask regrouping = task;
   regrouping.lastCheck = [&](const Proposal &proposal) -> Error {

@@ -18,7 +18,8 @@ std::string adviceFor(const filecheck::CallOptions &call, size_t callCount) {
                        : "--filter-out skips lines";
 }
 
-/// lit reads `RUN:` anywhere, also in a check of a label or a string.
+/// Fails if lit would take a generated check for a directive. lit reads `RUN:`
+/// anywhere, also in a check of a label or a string.
 Error rejectNewDirectives(const Document &after, StringRef text) {
   Expected<std::vector<lit::Directive>> directives = lit::parseDirectives(text);
   if (!directives)
@@ -33,6 +34,7 @@ Error rejectNewDirectives(const Document &after, StringRef text) {
   return Error::success();
 }
 
+/// Runs the new text of a test, and reports the lines that fail.
 class FinalRun {
 public:
   FinalRun(const TestVersion &test, const Proposal &proposal,
@@ -141,8 +143,9 @@ private:
     return nullptr;
   }
 
-  /// The one exception to running everything: a generated RUN line of LLVM's
-  /// own tools, whose output cannot depend on the file's path or lines.
+  /// The earlier run whose output `call` can reuse; null if the call must run
+  /// again. Only a generated RUN line of LLVM's own tools is reused, and only
+  /// if its output cannot depend on the file's path or lines.
   const GeneratedRunLine *earlierRunOf(const lit::CheckCall &call) const {
     return sparesRuns ? generatedRunOf(call) : nullptr;
   }
@@ -248,7 +251,8 @@ private:
     return Error::success();
   }
 
-  /// `line` counts in the final text; it is 0 for the test as a whole.
+  /// Records a failure, at most one for each line. `line` is a line number in
+  /// the final text, or 0 for the test as a whole.
   void addFailure(unsigned line, StringRef message, StringRef hint = "") {
     if (!failedLines.insert(line).second)
       return;
@@ -265,15 +269,16 @@ private:
         !baseline->changesChecks())
       failure.hint = "it failed before your change, so update the test in a "
                      "commit of its own";
-    // LLVM's scripts do not look at what they leave as it is.
+    // LLVM's scripts do not verify the lines that they leave unchanged, so
+    // under a script's name this failure is only a warning.
     if (isFirstForScript() ||
         (contract.standsInForScript && !proposal.changesFile()))
       failure.severity = Severity::Warning;
     findings.push_back(std::move(failure));
   }
 
-  /// False for a generated check that `--function` or `--only-new` left as it
-  /// was.
+  /// Whether a person wrote the failing check. False for a generated check that
+  /// `--function` or `--only-new` left as it was.
   bool isHandWritten(const FailedCheck &mismatch) const {
     // An edit that generates nothing, such as `rename-prefix`, cannot tell
     // which checks of a test with a header are hand-written.

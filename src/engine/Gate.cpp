@@ -8,7 +8,8 @@
 namespace recheck::engine {
 namespace {
 
-/// The footer's `{{.*}}` lets a test pass that checks nothing.
+/// Fails if the regenerated test would check nothing. FileCheck would not
+/// object, since the footer's `{{.*}}` matches any output.
 Error rejectHollowTest(const Proposal &proposal) {
   if (!proposal.generation() || proposal.runs().empty() ||
       llvm::any_of(proposal.after().checks(),

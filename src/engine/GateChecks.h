@@ -15,7 +15,8 @@ Diagnostics compareCoverage(const Document &before, const Document &after,
                             const InputsOfGeneratedChecks &generation,
                             const Contract &contract);
 
-/// Quotes each check that goes, unless something takes its place.
+/// Gives warnings that quote each check that the proposal removes and does not
+/// replace.
 Diagnostics quoteLostChecks(const Proposal &proposal);
 
 /// Quotes what generation takes from a test besides checks. The scripts drop

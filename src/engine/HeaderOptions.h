@@ -22,8 +22,9 @@ Expected<HeaderOptions> readHeaderOptions(const TestVersion &test,
                                           const GenerationOptions &request,
                                           const TestEnvironment &env);
 
-/// The options in force. If `kinds` is given, it leaves out those that none of
-/// them can record, and new ones that would have no effect.
+/// Combines the options of the header and the command line. If `kinds` is
+/// given, this leaves out the options that none of those kinds can record, and
+/// new options that would have no effect.
 Expected<testfile::CheckOptions>
 resolveOptions(const HeaderOptions &given, const TestEnvironment &env,
                ArrayRef<const TestKind *> kinds = {});

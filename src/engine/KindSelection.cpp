@@ -98,7 +98,8 @@ private:
            !isSecondFormat(*wanted, fitting, run);
   }
 
-  /// The last compiler is tried first, since a mere filter may follow it.
+  /// Finds the kind that fits the output of a RUN line. The last compiler of
+  /// the pipeline is tried first, since a mere filter may follow it.
   Candidate recognise(const lit::CheckCall &call,
                       const exec::CheckCallOutput &output) const {
     const lit::Command *known = compilerOf(call);

@@ -40,7 +40,8 @@ struct KindSelection {
   bool overrulesOutput = false;
 };
 
-/// Runs the candidates, since only output tells the kinds apart.
+/// Chooses the RUN lines that get generated checks, and the kind of each. It
+/// runs the candidates, since only their output tells the kinds apart.
 Expected<KindSelection> selectRuns(const KindSelectionRequest &request,
                                    exec::Runner &runner,
                                    Diagnostics &diagnostics);

@@ -140,7 +140,8 @@ private:
   /// For each generated prefix, the first run that has it.
   llvm::StringMap<const GeneratedRunLine *> readers;
   llvm::DenseSet<StringRef> addedPatterns;
-  /// The first words of all new checks, and of those that may skip lines.
+  /// The first words of all new checks, and of the new plain checks, which may
+  /// skip lines.
   llvm::DenseSet<StringRef> addedWords;
   llvm::DenseSet<StringRef> addedSkips;
   /// The new patterns, and each RUN line's output, with single spaces.

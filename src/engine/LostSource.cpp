@@ -10,7 +10,8 @@ namespace {
 
 constexpr size_t mostQuotes = 20;
 
-/// RUN lines are rewrapped when their prefixes change.
+/// Whether the removal of this source line deserves a warning. That of a RUN
+/// line does not, since RUN lines are rewrapped when their prefixes change.
 bool isWorthQuoting(const Line &line) {
   StringRef text = StringRef(line.text).rtrim();
   return !line.owner && !text.trim(" \t;#/.").empty() &&

@@ -12,21 +12,23 @@ struct FileCheckJob {
   /// The options of `source`, but perhaps with other prefixes.
   filecheck::CallOptions call;
   StringRef input;
-  /// If set, only lines with other numbers than these have to pass.
+  /// If set, the checks with these line numbers are allowed to fail.
   const llvm::DenseSet<unsigned> *mayFail = nullptr;
 };
 
 struct FailedCheck {
   const FileCheckJob *request;
-  /// Among the lines of the document; unset if an option of the call fails.
+  /// The index of the failing check among the document's lines. Unset if the
+  /// failure comes from an option of the FileCheck call.
   std::optional<size_t> index;
   std::string message;
   /// The check is one that the edit added.
   bool isNew = false;
 };
 
-/// At most one for each verification. If a new check fails, that is the one.
-/// A timeout or an interrupt is an error.
+/// Matches the checks of `document` for each request, and gives at most one
+/// failure for each. A failing new check is preferred to a failing old one. A
+/// timeout or an interrupt is an error.
 Expected<std::vector<FailedCheck>> matchChecks(const Document &document,
                                                ArrayRef<FileCheckJob> requests,
                                                const TestEnvironment &env);

@@ -24,7 +24,7 @@ bool hasChecks(const TestVersion &test, const lit::RunPlan &plan) {
   });
 }
 
-/// `test`, with the source that a template in it stands for.
+/// Gives `test` with its `TEMPLATE:` block expanded, if it has one.
 Expected<TestVersion> expand(const TestVersion &test, const TestKind *testKind,
                              const testfile::Quirks &quirks,
                              const TestEnvironment &env) {
@@ -179,8 +179,10 @@ Error completeSetup(ArrayRef<const TestKind *> kinds,
                 given.header ? given.header->line : commandLine);
 }
 
-/// Tests of error messages and of data keep their hand-written checks. So do
-/// such RUN lines beside others, unless the script would take them over anyway.
+/// For `--adopt`: drops the RUN lines that test error messages or data, which
+/// keep their hand-written checks. A test with only such RUN lines is skipped,
+/// except with `--check-globals all`. Beside other RUN lines they are dropped
+/// unless the script would take them over anyway.
 Error dropUnadoptableRuns(TestWithOutputs &observed) {
   auto isUnfit = [&](const GeneratedRunLine &run) {
     return run.units.empty() ||
@@ -256,8 +258,9 @@ Error survey(TestWithOutputs &observed) {
   return Error::success();
 }
 
-/// Gives text checks one order of the lines that come in any order. Generated
-/// `-DAG` checks show that a test had such lines before.
+/// Sorts the lines of plain-text output whose order varies between runs, so
+/// that their checks are stable. Generated `-DAG` checks show that a test had
+/// such lines before.
 Error sortUnorderedText(const TestVersion &test, TestWithOutputs &observed) {
   std::vector<GeneratedRunLine *> runs;
   std::vector<const lit::CheckCall *> calls;
@@ -285,7 +288,8 @@ Error sortUnorderedText(const TestVersion &test, TestWithOutputs &observed) {
   return Error::success();
 }
 
-/// RUN lines that we do not generate for may still read generated checks.
+/// Runs the RUN lines that get no generated checks of their own but share a
+/// prefix with one that does, since they read the generated checks too.
 void runOtherReaders(const TestWithOutputs &observed) {
   PrefixSet generated;
   std::set<const lit::CheckCall *> ours;

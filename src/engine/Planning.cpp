@@ -70,7 +70,9 @@ exec::LitFeatures featuresOf(ArrayRef<lit::Directive> directives,
               : firstCompiler(directives, test, env, options)};
 }
 
-/// The triples cost a question to the compiler, so they are added on demand.
+/// The substitutions for a test's RUN lines. Those for triples, such as
+/// `%target_triple`, need a call of the compiler, so they are added only if the
+/// test uses them.
 lit::Substitutions substitutionsFor(ArrayRef<lit::Directive> directives,
                                     const exec::LitFeatures &features,
                                     const TestEnvironment &env) {
@@ -92,7 +94,8 @@ bool needsDefaultRun(const TestVersion &test, const TestEnvironment &env) {
          !StringRef(test.text).contains("RUN:");
 }
 
-/// A test whose directives are malformed fails when it is planned.
+/// The test's lit directives; empty if they are malformed, which `planTest`
+/// reports.
 std::vector<lit::Directive> directivesOf(const TestVersion &test) {
   return llvm::expectedToOptional(lit::parseDirectives(test.text))
       .value_or(std::vector<lit::Directive>());
@@ -192,7 +195,8 @@ bool passesRealLit(const TestVersion &test, const TestEnvironment &env) {
   if (!test.isOnDisk || !env.settings.shell.isSuite ||
       needsDefaultRun(test, env))
     return false;
-  // The cache could not know what that run has read.
+  // Do not cache the result, since the files that lit's own run reads are not
+  // recorded.
   if (FileDependencies *dependencies = env.executor.dependencies())
     dependencies->giveUp("lit has run it");
   auto plan = llvm::expectedToOptional(planTest(test, env));

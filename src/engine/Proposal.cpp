@@ -32,7 +32,8 @@ ChecksByUnit checksSeen(const Document &document,
   return checks;
 }
 
-/// Globals change places as they move between prefixes.
+/// Puts the checks of globals last, sorted by pattern. They change places as
+/// they move between prefixes, which is not to count as a change.
 Checks withGlobalsSorted(Checks checks) {
   auto globals = std::ranges::stable_partition(checks, [](const Check *check) {
     return check->owner->role != LineOwner::Role::Globals;
@@ -41,7 +42,8 @@ Checks withGlobalsSorted(Checks checks) {
   return checks;
 }
 
-/// A plain check that becomes a `-NEXT` asks for all that it did.
+/// Whether the new check demands all that the old one did. That also holds if a
+/// plain check becomes a generated `-NEXT`.
 bool asksForSame(const Check *before, const Check *after) {
   return before->pattern == after->pattern &&
          (before->suffix == after->suffix ||

@@ -92,7 +92,8 @@ chooseDraft(const TestWithOutputs &observed, const CheckDrafter &drafter,
   return RatedDraft{first, DraftQuality::Fails};
 }
 
-/// Says what would pass FileCheck and yet deserves a look.
+/// Adds warnings about commands and output that would pass FileCheck and yet
+/// deserve a look.
 Error warnAboutOutput(const CheckDrafter &drafter,
                       const TestWithOutputs &observed, Diagnostics &notes) {
   for (const TestSection &section : drafter.sections()) {
@@ -115,7 +116,7 @@ Proposal::Details detailsFor(ArrayRef<GeneratedRunLine> runs,
                              const TestWithOutputs &observed) {
   Proposal::Details details;
   // With `--clang-args`, the commands that ran are not the test's own, so the
-  // gate must run those.
+  // gate must run the test's own.
   if (observed.setup.options.frontendArguments.empty())
     details.basis = observed.runner;
   for (const GeneratedRunLine &run : runs) {

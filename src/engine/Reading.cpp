@@ -37,7 +37,8 @@ Lines readLines(const TestFile &file, const TestWithOutputs &observed) {
   return lines;
 }
 
-/// A label may decorate the name of its unit, as `_f:` and `"?f@@YAXXZ":` do.
+/// Assigns checks to their function by its name in the output. A label may
+/// decorate the name of its unit, as `_f:` and `"?f@@YAXXZ":` do.
 void undecorate(Lines &lines, ArrayRef<GeneratedRunLine> runs) {
   llvm::StringMap<StringRef> names;
   for (const GeneratedRunLine &run : runs)
@@ -54,7 +55,8 @@ void undecorate(Lines &lines, ArrayRef<GeneratedRunLine> runs) {
   });
 }
 
-/// Checks go into the part that is compiled, if they have a place in it.
+/// Whether the RUN line's checks go into the `split-file` part that it
+/// compiles. They do if they have a place there.
 bool belongsInPart(const GeneratedRunLine &run) {
   return !run.source->part.empty() &&
          (run.format->traits.units != languages::OutputSplitting::Whole ||

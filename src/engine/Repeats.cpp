@@ -10,15 +10,17 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-// The runs that confirm new checks, with the gate's own. Output that takes two
-// forms equally often passes n of them once in 2^n times.
+// How many runs confirm new checks, counting the gate's own. Output that takes
+// two forms equally often passes n of them once in 2^n times.
 
-/// opt and llc vary in about one test of 10,000.
+/// One run is enough for opt and llc, whose output varies in about one test of
+/// 10,000.
 constexpr unsigned runsOfLlvmTool = 1;
-/// A test that needs mending may have failed only because it varies, which
-/// makes that some twenty times as likely.
+/// A mended test gets more runs. It may have failed only because its output
+/// varies, so varying output is some twenty times as likely there.
 constexpr unsigned runsOfMendedLlvmTool = 4;
-/// MLIR's tools vary in about one test of 100.
+/// MLIR's tools get more runs, since their output varies in about one test of
+/// 100.
 constexpr unsigned runsOfMlirTool = 8;
 constexpr unsigned runsOfUnknownTool = 12;
 
@@ -26,6 +28,7 @@ constexpr unsigned runsOfUnknownTool = 12;
 constexpr std::chrono::seconds patience{10};
 constexpr unsigned runsOfSlowTool = 4;
 
+/// Whether a RUN line gains checks of a sort that often varies, and had none.
 /// Passes that add globals often do so in the order of a hash table, and
 /// authors then delete those checks by hand.
 bool addsChecksThatOftenVary(const Proposal &proposal) {
@@ -209,8 +212,8 @@ Error requireHoldsAtHome(const Proposal &proposal, const TestVersion &test,
   Expected<const Line *> atHome = findFailure(proposal, home, env);
   if (!atHome || *atHome == nullptr)
     return atHome.takeError();
-  // The new text may explain the difference, as when it moves lines. It does
-  // not if the old text gives the same difference in a mirror.
+  // The new text may explain the difference, as when it moves lines. That is
+  // ruled out if the old text gives the same difference in a mirror.
   Expected<const Line *> elsewhere =
       findFailureOn(test.text, proposal, test, env);
   if (!elsewhere || *elsewhere != nullptr)

@@ -14,13 +14,14 @@ bool writesFirstChecks(const Proposal &proposal);
 Error confirm(const Proposal &proposal, const TestVersion &test,
               const Contract &contract, const TestEnvironment &env);
 
-/// For new checks that have failed in a mirror. Fails if they also pass there
-/// at times, since then no further round could settle them.
+/// Repeats the run of new checks that have failed in a mirror of the test's
+/// folder. Fails if they pass there at times, since the output is then random
+/// and no further round could settle them.
 Error requireSteadyFailure(const Proposal &proposal, const TestVersion &test,
                            const TestEnvironment &env);
 
-/// For checks that were made in a mirror. Fails if they describe the mirror
-/// rather than the test's own folder, in which `home` has run the old text.
+/// Fails if checks that were generated in a mirror describe that mirror rather
+/// than the test's own folder, in which `home` has run the old text.
 Error requireHoldsAtHome(const Proposal &proposal, const TestVersion &test,
                          exec::Runner &home, const TestEnvironment &env);
 

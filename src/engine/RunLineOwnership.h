@@ -6,7 +6,7 @@
 
 namespace recheck::engine {
 
-/// The last stage that is a compiler; null if none is.
+/// The last command in the call's pipeline that is a compiler; null if none is.
 const lit::Command *compilerOf(const lit::CheckCall &call);
 
 class RunLineOwnership {
@@ -27,8 +27,8 @@ public:
   bool isRecorded(const lit::CheckCall &call) const;
   bool hasFrontend(const lit::CheckCall &call) const;
 
-  /// A RUN line that was just added: FileCheck would fail it for a prefix
-  /// without checks, and it has no hand-written ones.
+  /// Whether the RUN line seems to be newly added: FileCheck would fail it for
+  /// a prefix without checks, and it has no hand-written ones.
   bool awaitsChecks(const lit::CheckCall &call) const;
 
   /// Whether the RUN line is run only to see if its output is of a known kind.

@@ -4,8 +4,9 @@
 
 namespace recheck::engine {
 
-/// Moves as few slots as it can so that they stand in the order in which the
-/// RUN lines print the functions, which is the order that FileCheck needs.
+/// Moves as few of the outline's slots for checks as it can, to put them in the
+/// order in which the RUN lines print the functions, which is the order that
+/// FileCheck needs.
 languages::Outline inOutputOrder(const languages::Outline &outline,
                                  ArrayRef<GeneratedRunLine> runs);
 

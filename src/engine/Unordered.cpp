@@ -8,7 +8,8 @@
 namespace recheck::engine {
 namespace {
 
-/// Each line without the paths and addresses that differ between runs anyway.
+/// The lines of `output`, without the paths and addresses that differ between
+/// runs anyway.
 std::vector<std::string> comparableLines(StringRef output) {
   std::vector<std::string> lines;
   for (StringRef line : splitLines(output))

@@ -6,8 +6,9 @@
 
 namespace recheck::engine {
 
-/// Runs a second copy of the test. Gives the runs outputs with markers where
-/// the two differ, and the units that those split into.
+/// Runs a second copy of the test in another folder. Puts markers into the
+/// outputs in `observed` where the two runs differ, and splits those outputs
+/// into functions again.
 Error hideVariation(const TestVersion &test, TestWithOutputs &observed);
 
 /// Whether the checks that `after` adds to `observed.document` may depend on

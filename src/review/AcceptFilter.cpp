@@ -47,7 +47,8 @@ std::vector<ReviewItem> itemsOf(const std::string &path,
   return items;
 }
 
-/// Says where each function is that keeps its checks, and why it does.
+/// Makes a note for each function that keeps its old checks, with its line and
+/// the reason.
 Diagnostics describe(const HoldBackReasons &reasons, const Proposal &named) {
   engine::FunctionNamesInReports names(named);
   llvm::StringMap<unsigned> places;

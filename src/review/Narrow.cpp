@@ -18,8 +18,8 @@ using testfile::LineReplacement;
 using testfile::VariableIndex;
 using testfile::VariableMention;
 
-/// False if the proposal reorders lines, resolves conflicts or changes
-/// prefixes.
+/// Whether the proposal can be accepted function by function. False if it
+/// reorders lines, resolves conflicts or changes prefixes.
 bool canBeSplit(const Proposal &whole) {
   std::vector<unsigned> numbers;
   for (const Line &line : whole.after().lines())

@@ -9,9 +9,9 @@ namespace recheck::review {
 /// For each function that keeps its old checks, why it does.
 using HoldBackReasons = std::map<std::string, std::string>;
 
-/// `whole`, but only with the new checks of the functions in `taken`. Those
-/// that cannot do without one that is held back are added to `held`. `named` is
-/// what `report::byFunction` gave.
+/// Reduces `whole` to the new checks of the functions in `taken`. A function
+/// that depends on a held-back function is added to `held` instead. `named` is
+/// `report::byFunction(whole)`.
 engine::Proposal narrow(const engine::Proposal &whole,
                         const engine::Proposal &named,
                         std::set<std::string> taken, HoldBackReasons &held);

@@ -16,7 +16,7 @@ struct BatchOptions {
   bool logsCommands = false;
   /// Remembers results between calls. Null if every test is to run.
   ResultCache *cache = nullptr;
-  /// If false, the cache is read but not written.
+  /// Whether new results are stored. If not, the cache is only read.
   bool fillsCache = true;
 };
 
@@ -26,6 +26,7 @@ struct ProposedTestChange {
   const engine::TestEnvironment &env;
 };
 
+/// Receives the result of each test in a batch.
 class BatchObserver {
 public:
   virtual ~BatchObserver() = default;
@@ -44,8 +45,8 @@ public:
   virtual std::optional<TestResult> recall(const FoundTest &test,
                                            StringRef cachedRecord) = 0;
 
-  /// Called for one test at a time, in an order that is the same for any number
-  /// of jobs.
+  /// Hands over a result for printing. Called for one test at a time, in an
+  /// order that is the same for any number of jobs.
   virtual void deliver(const TestResult &result) = 0;
 };
 
@@ -61,8 +62,9 @@ enum class BatchExitStatus {
 Diagnostics consultLit(std::vector<FoundTest> &tests,
                        config::SettingsResolver &resolver);
 
-/// Starts the heavy tests first; light ones keep their order. After an
-/// interrupt, the observer hears only of the tests that were completed.
+/// Applies `task` to all `tests` in parallel. Starts the slow tests first;
+/// quick ones keep their order. After an interrupt, the observer hears only of
+/// the tests that were completed.
 BatchExitStatus runTests(ArrayRef<FoundTest> tests,
                          const engine::EditTask &task,
                          const BatchOptions &schedule,

@@ -1,4 +1,5 @@
-// From what the user named to the tests to handle.
+// Finds the tests to handle, from the files, folders and lists that the user
+// named.
 #pragma once
 
 #include "recheck/batch/TestResult.h"
@@ -29,14 +30,14 @@ struct Shard {
   unsigned count = 1;
 };
 
-/// Reads `K/N`.
+/// Parses a shard that is written as `K/N`, such as `2/8`.
 Expected<Shard> parseShard(StringRef text);
 
 struct TestSearchOptions {
   /// Files, folders and `@list` files.
   std::vector<std::string> paths;
-  /// More tests, which follow those of `paths`. One that has `contents` is not
-  /// looked for on disk.
+  /// More tests, which follow those of `paths`. A test that has `contents` is
+  /// not looked for on disk.
   std::vector<TestToProcess> inputs;
   /// If set, only the tests that failed in this result file of lit. `paths`
   /// then say where to look for them.
@@ -58,20 +59,23 @@ struct FoundTest {
   uint64_t weight = 0;
   /// Set if the outcome is known without a run, as for a missing file.
   std::unique_ptr<TestResult> settled;
-  /// The absolute paths of the files that it includes, which may be tests too.
+  /// The absolute paths of the files that the test includes, which may be tests
+  /// too.
   std::vector<std::string> filesRead;
 };
 
 /// Says whether to pass over a file, or a folder and all in it. May be empty.
 using ExcludePredicate = std::function<bool(StringRef path)>;
 
-/// `words`, with the paths in each `@list` in its place.
+/// Replaces each `@FILE` among `words` by the paths that the file lists.
 Expected<std::vector<std::string>> expandLists(ArrayRef<std::string> words);
 
-/// How many tests a search of folders has passed over, by what they have.
+/// How many tests a search of folders has passed over, by a description such as
+/// "checks but no RUN line".
 using PassedOverCounts = std::map<std::string, size_t>;
 
-/// Gives each test once: in the order named, and by name within a folder.
+/// Finds the tests that `query` asks for. Gives each test once: in the order
+/// named, and by name within a folder.
 std::vector<FoundTest> discoverTests(const TestSearchOptions &query,
                                      const ExcludePredicate &isExcluded,
                                      PassedOverCounts *passedOver = nullptr);

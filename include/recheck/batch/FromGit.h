@@ -22,8 +22,8 @@ Expected<std::vector<TestToProcess>>
 findStagedTests(ArrayRef<std::string> paths, bool takesHandWritten,
                 exec::Executor &executor);
 
-/// What the files of the work tree or of the index were before they changed. It
-/// follows renames. Safe to share between threads.
+/// Reads from git what the files of the work tree or of the index were before
+/// they changed. It follows renames. Safe to share between threads.
 class EarlierVersions {
 public:
   /// Compares the work tree with the revision `base`, or if that is empty, the
@@ -31,7 +31,7 @@ public:
   EarlierVersions(std::string base, exec::Executor &executor)
       : base(std::move(base)), executor(executor) {}
 
-  /// Empty for a file that is new.
+  /// The earlier text of the file at `path`; empty if the file is new.
   Expected<std::string> textOf(StringRef path);
 
 private:
@@ -54,6 +54,7 @@ struct FileInTwoRevisions {
   std::string after;
 };
 
+/// Calls `use` with both versions of each file that changed in a git range.
 /// `range` is `BASE..HEAD`, `BASE...HEAD`, or `BASE` for a comparison with the
 /// work tree. If there are `paths`, only the files under them count. `use` gets
 /// a few files at a time, since a range may have any number.

@@ -6,8 +6,8 @@
 
 namespace recheck::batch {
 
-/// What lit does not take for a test either, and what patch tools and editors
-/// leave behind. `name` is that of a file or a folder.
+/// Whether a file or folder called `name` is never a test: lit passes over it
+/// too, or a patch tool or an editor has left it behind.
 inline bool isNeverATest(StringRef name) {
   return name == "Output" || name == "Inputs" || name.ends_with("~") ||
          name.ends_with(".orig");

@@ -9,13 +9,14 @@
 
 namespace recheck::batch {
 
-/// Safe to share between threads, and between processes.
+/// The cache of test results on disk. Safe to share between threads, and
+/// between processes.
 class ResultCache {
 public:
   using Key = CacheStore::Key;
 
-  /// `options` are all those that can change a result. Null if the user has no
-  /// folder for caches.
+  /// Opens the cache. `options` are all of recheck's options that can change a
+  /// result. Null if the user has no folder for caches.
   static std::unique_ptr<ResultCache> open(ArrayRef<std::string> options);
 
   Key keyOf(const TestToProcess &test, StringRef bytes,

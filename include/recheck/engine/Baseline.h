@@ -18,8 +18,9 @@ Expected<std::shared_ptr<exec::Runner>>
 runForComparison(const TestVersion &test, const TestEnvironment &env,
                  Diagnostics &notes);
 
-/// What `other`, a run of the same test, gives to the FileCheck call that
-/// `call` is in the plan of `own`. Null if `other` has no such call.
+/// Finds the output that `other`, a second run of the same test, gives to a
+/// FileCheck call. `call` names that call in the plan of `own`. Null if `other`
+/// has no such call.
 const exec::CheckCallOutput *findSameCall(const lit::CheckCall &call,
                                           const exec::Runner &own,
                                           const exec::Runner &other);

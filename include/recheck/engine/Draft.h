@@ -7,7 +7,8 @@
 
 namespace recheck::engine {
 
-/// What checks are drafted from. An edit may change it first.
+/// The source, RUN lines and options from which checks are drafted. An edit may
+/// change this input first.
 struct DraftInput {
   GenerationSetup setup;
   /// The source without the header. Lines keep their numbers.
@@ -19,25 +20,28 @@ struct DraftInput {
   llvm::DenseSet<unsigned> accountedFor;
 };
 
+/// Writes versions of a test with generated checks in place of the old ones.
 class CheckDrafter {
 public:
+  /// Makes a drafter, and works out where in the source the checks go.
   /// `observed` and `piece` must outlive the drafter, and the lines must not
-  /// change meanwhile. Notes about where checks go are added to `notes`.
+  /// change meanwhile. Notes about those places are added to `notes`.
   static Expected<CheckDrafter> create(const TestWithOutputs &observed,
                                        const DraftInput &piece,
                                        Diagnostics &notes);
 
-  /// A caller may give the sections' RUN lines other prefixes between drafts.
+  /// The sections of the test that get checks. A caller may give the sections'
+  /// RUN lines other prefixes between drafts.
   TestSections &sections() { return parts; }
   const TestSections &sections() const { return parts; }
 
-  /// All runs, in the order of the RUN lines.
+  /// The generated RUN lines of all sections, in the order of the file.
   std::vector<GeneratedRunLine> runs() const;
 
   /// The functions for whose checks the source has a place.
   std::set<CheckedUnitId> placedUnits() const;
 
-  /// The whole new test.
+  /// Writes the whole new test: header, source, checks and footers.
   Expected<Document> draft(formats::DeparturesFromScript repairs) const;
 
 private:

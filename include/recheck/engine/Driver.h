@@ -30,10 +30,11 @@ struct EditTask {
   Edit edit;
   Contract contract;
   ProposalFilter filter;
-  /// If set, may add what the command knows to a message of the gate.
+  /// If set, this callback may add what the command knows to an error or a
+  /// warning of the gate.
   std::function<void(const Proposal &, Diagnostic &)> explain;
-  /// If set, gets the final proposal just before the file is saved, and may
-  /// refuse it.
+  /// If set, this callback gets the final proposal just before the file is
+  /// saved, and may refuse it.
   std::function<Error(const Proposal &)> lastCheck;
   bool saves = true;
   /// The edit and the gate use the baseline's tools, as under `--precommit`.

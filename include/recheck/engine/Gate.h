@@ -12,7 +12,7 @@ namespace recheck::engine {
 
 /// The test before the edit, against which the gate compares a proposal.
 struct OriginalFile {
-  /// Where its text comes from.
+  /// Where the text of the test comes from.
   enum class Storage {
     Disk,
     /// recheck has made the text, as `recheck new` does, and is to create or
@@ -30,7 +30,8 @@ struct OriginalFile {
 
 class ApprovedText;
 
-/// Fails if the proposal must not be written.
+/// Checks that a proposed change loses no checks silently, and that the new
+/// text passes. Fails if the proposal must not be written.
 Expected<ApprovedText> gate(const OriginalFile &original,
                             const Proposal &proposal, const Contract &contract,
                             const TestEnvironment &env);
@@ -45,7 +46,8 @@ public:
   /// change did not write.
   const Diagnostics &findings() const { return diagnostics; }
 
-  /// The same text, with findings that have been given hints.
+  /// A copy of the approved text with other `findings`, such as the same
+  /// messages with hints added.
   ApprovedText withFindings(Diagnostics findings) const {
     return {original, text, std::move(findings)};
   }

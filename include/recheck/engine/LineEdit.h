@@ -6,11 +6,12 @@ namespace recheck::engine {
 
 /// One line of a test that changes.
 struct LineEdit {
-  /// In the old test: the line that changes, or that a new one follows.
+  /// The number, in the old test, of the line that changes or that the added
+  /// line follows.
   unsigned line = 0;
-  /// Empty for a line that is added.
+  /// The old text of the line; empty if the line is added.
   std::string before;
-  /// Empty for a line that is removed.
+  /// The new text of the line; empty if the line is removed.
   std::string after;
 };
 

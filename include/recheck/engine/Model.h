@@ -7,11 +7,12 @@
 
 namespace recheck::engine {
 
-/// `languages::findItems` gives the source's functions from `document.lines()`,
-/// `testfile::VariableIndex` the variables of its checks, and
-/// `lit::JoinedRunLine` the words of a directive with their places.
+/// A parsed test: its lines, RUN lines and checks. `languages::findItems` gives
+/// the source's functions from `document.lines()`, `testfile::VariableIndex`
+/// the variables of its checks, and `lit::JoinedRunLine` the words of a
+/// directive with their places.
 struct Model {
-  /// `plan` must be that of the file's RUN lines.
+  /// Parses `file`. `plan` must have been made from the file's RUN lines.
   Model(const testfile::TestFile &file, lit::RunPlan plan);
   Model(testfile::TestFile file, std::vector<lit::Directive> directives,
         lit::RunPlan plan);
@@ -23,7 +24,7 @@ struct Model {
   testfile::TestFile file;
   /// The RUN, DEFINE and REQUIRES lines and their kin, as they are written.
   std::vector<lit::Directive> directives;
-  /// The commands and FileCheck calls that those stand for.
+  /// The commands and FileCheck calls that the RUN lines stand for.
   lit::RunPlan plan;
   /// All lines. Each check has its prefix, and the function of the label above.
   Document document;
@@ -42,8 +43,8 @@ Expected<Model> readTest(
 /// one of `warnings`.
 Model readText(StringRef text, Diagnostics &warnings);
 
-/// For `testfile::assignOwners`: one for each FileCheck call that reads the
-/// test.
+/// Describes, for `testfile::assignOwners`, the prefixes and the `split-file`
+/// part of each FileCheck call that takes its checks from the test.
 std::vector<testfile::HowCallReadsChecks> readersOf(const lit::RunPlan &plan);
 
 } // namespace recheck::engine

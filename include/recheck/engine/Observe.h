@@ -42,7 +42,7 @@ struct GenerationSetup {
   ReasonForUpdate mode = ReasonForUpdate::Update;
   /// The kind that the header names, which lays out the file.
   const TestKind *testKind = nullptr;
-  /// The kinds of its other RUN lines.
+  /// The kinds of the test's other RUN lines.
   std::vector<const TestKind *> otherKinds;
   testfile::CheckOptions options;
   testfile::Quirks quirks;
@@ -81,8 +81,8 @@ struct TestWithOutputs {
 
   /// The RUN lines as they were read, before they ran.
   lit::RunPlan plan;
-  /// Has the outputs of `runs`, and of the hand-written RUN lines that read one
-  /// of their prefixes.
+  /// The run of the test. It has the outputs of `runs`, and of the hand-written
+  /// RUN lines that read one of their prefixes.
   std::shared_ptr<exec::Runner> runner;
   /// The RUN lines that get generated checks. Their functions point into
   /// `units`.
@@ -93,13 +93,15 @@ struct TestWithOutputs {
   std::map<std::string, languages::Layout> layouts;
   Diagnostics notes;
 
-  /// Reads a version of the test, as `document` was read.
+  /// Finds the checks in another version of the test, and their functions, in
+  /// the same way as for `document`.
   Document read(const testfile::TestFile &version) const;
 };
 
 Diagnostic skipForLackOfRuns();
 
-/// A test that is to be left alone gives `ErrorCode::Skipped` or
+/// Runs the RUN lines that get generated checks, and splits their output into
+/// functions. A test that is to be left alone gives `ErrorCode::Skipped` or
 /// `ErrorCode::NotATest`.
 Expected<std::shared_ptr<const TestWithOutputs>>
 observe(const TestVersion &test, const GenerationOptions &request,

@@ -33,8 +33,8 @@ runTest(const TestVersion &test, lit::RunPlan plan, const TestEnvironment &env);
 Expected<std::shared_ptr<exec::Runner>> runTest(const TestVersion &test,
                                                 const TestEnvironment &env);
 
-/// Whether the test lies in a suite, and lit passes it with no shortcut of
-/// ours.
+/// Whether the test lies in a suite, and lit passes it when run without
+/// recheck's shortcuts.
 bool passesRealLit(const TestVersion &test, const TestEnvironment &env);
 
 /// Why lit would not run the test here; empty if it would.
@@ -43,9 +43,9 @@ std::string reasonToSkip(const TestVersion &test, const TestEnvironment &env);
 /// An error that says that the test is left alone, and is no failure.
 Diagnostic skip(StringRef reason);
 
-/// For a command that failed: why that is not the test's fault, as when the
-/// compiler lacks its target. Empty if it is. Asking the compiler costs a
-/// process, which is why this waits for a failure.
+/// Explains why a failed command is not the test's fault, as when the compiler
+/// lacks the target. Empty if the test is at fault. Asking the compiler for its
+/// targets costs a process, so this is done only after a failure.
 std::string excuseFor(const Diagnostic &failure, const TestVersion &test,
                       const lit::RunPlan &plan, const TestEnvironment &env);
 

@@ -17,14 +17,16 @@ struct CheckCallSummary {
   std::string command;
   /// The triple or architecture, if the command or the source names one.
   std::string target;
-  /// The `split-file` part that has its checks; empty for the whole file.
+  /// The `split-file` part that has the call's checks; empty for the whole
+  /// file.
   std::string part;
   std::vector<std::string> oldPrefixes;
   std::vector<std::string> prefixes;
   formats::InstructionSyntax instructions = formats::InstructionSyntax::None;
 };
 
-/// For a call whose prefixes stay as they are. `lines` may name the target.
+/// Summarizes a FileCheck call whose prefixes the change leaves as they are.
+/// The test's `lines` are searched for the target triple.
 CheckCallSummary summarize(const lit::CheckCall &call, ArrayRef<Line> lines);
 
 /// The old and the new checks that one RUN line has for one function, under all
@@ -33,7 +35,8 @@ struct CheckChange {
   const CheckCallSummary *run;
   /// The function's name; empty for the checks outside functions.
   std::string unit;
-  /// The two lists differ in a pattern, or in a suffix such as `-NEXT`.
+  /// The old and the new checks. The two lists differ in a pattern, or in a
+  /// suffix such as `-NEXT`.
   std::vector<const testfile::Check *> before;
   std::vector<const testfile::Check *> after;
 };
@@ -48,8 +51,8 @@ struct InputsOfGeneratedChecks {
   std::vector<GeneratedRunLine> runs;
   /// The functions for whose checks the source has a place.
   std::set<CheckedUnitId> placed;
-  /// Functions that have such a place, but that `--function` or the like has
-  /// left out.
+  /// Functions for whose checks the source has a place, but that `--function`
+  /// or the like has left out.
   std::set<CheckedUnitId> leftOut;
   /// FileCheck has passed the checks on the output that they were made from.
   bool passesOnItsOutput = false;
@@ -87,10 +90,12 @@ struct HeldBackChanges {
 struct BaselineComparison {
   /// The proposal has the baseline's checks, as under `--precommit`.
   bool writesBaseline = false;
-  /// The numbers of the RUN lines whose output differs between the two.
+  /// The numbers of the RUN lines whose output differs between the baseline's
+  /// tools and today's.
   std::set<unsigned> affectedRuns;
-  /// If there are any: the edit's first proposal, and that which it makes with
-  /// the other tools. The second is null if the edit fails with those.
+  /// Set if some output differs. `own` is the edit's first proposal. `other` is
+  /// the proposal that the edit makes with the other set of tools, or null if
+  /// the edit fails with those.
   std::shared_ptr<const Proposal> own;
   std::shared_ptr<const Proposal> other;
   /// For each RUN line whose output differs while its checks do not, the first
@@ -114,8 +119,8 @@ public:
     WhyOutputMayChange dependence = WhyOutputMayChange::None;
     Diagnostics notes;
     /// The line numbers of removed checks that the edit has quoted in a
-    /// warning, or shown to be implied by new ones. The gate warns of the
-    /// others.
+    /// warning, or shown to be implied by new ones. The gate warns of all other
+    /// removed checks.
     llvm::DenseSet<unsigned> accountedFor;
     /// Some of the lines that change were written by a person.
     bool editsHandWritten = false;
@@ -129,7 +134,7 @@ public:
   Proposal(testfile::TestFile file, Document before, Document after,
            Details details);
 
-  /// For an edit that changes some of the model's lines.
+  /// Makes a proposal that replaces the lines of the parsed test by `after`.
   Proposal(const Model &model, Lines after, Details details);
   Proposal(const Model &model, Lines after);
 
@@ -173,7 +178,8 @@ public:
   Proposal startingFrom(testfile::TestFile file, Document before,
                         ArrayRef<unsigned> origins) const;
 
-  /// This change, and then `next`, which starts from its result.
+  /// Combines this proposal with `next`, a change of this proposal's new text,
+  /// into one proposal.
   Proposal followedBy(const Proposal &next) const;
 
 private:

@@ -32,7 +32,7 @@ struct ProposeOptions {
 };
 
 /// Generates the test's checks. If no draft passes FileCheck, this gives the
-/// first, which the gate will refuse.
+/// first draft, which the gate will refuse.
 Expected<Proposal>
 propose(const std::shared_ptr<const TestWithOutputs> &observed,
         const ProposeOptions &policy);
@@ -48,8 +48,8 @@ struct RatedDraft {
   DraftQuality quality;
 };
 
-/// The draft that `propose` would pick, for a preparation that tries several
-/// ways.
+/// Gives the draft that `propose` would pick, and whether FileCheck passes it.
+/// A `SourcePreparation` uses this to compare its alternatives.
 Expected<RatedDraft> chooseDraft(const TestWithOutputs &observed,
                                  const CheckDrafter &drafter);
 

@@ -13,8 +13,8 @@ public:
               testfile::OptionsByLine optionSpans);
   TestSection(const TestSection &) = delete;
 
-  /// The section's RUN lines, grouped by the format of their output. That of
-  /// the test's primary kind comes first.
+  /// The section's RUN lines, grouped by the format of their output. The format
+  /// of the test's primary kind comes first.
   std::vector<std::vector<const GeneratedRunLine *>> runsByFormat() const;
 
   const GenerationSetup &setup;
@@ -36,8 +36,8 @@ using TestSections = std::deque<TestSection>;
 ArrayRef<Line> linesOfPart(ArrayRef<Line> lines, StringRef part,
                            ArrayRef<GeneratedRunLine> runs);
 
-/// Cuts a test into the sections that get checks, in the order of the file.
-/// They point into `setup` and `lines`, and have no outlines yet.
+/// Cuts a test into the sections that get checks, in the order of the file. The
+/// sections point into `setup` and `lines`, and have no outlines yet.
 Expected<TestSections> divide(const GenerationSetup &setup,
                               ArrayRef<Line> lines,
                               ArrayRef<GeneratedRunLine> runs);

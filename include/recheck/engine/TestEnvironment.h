@@ -16,7 +16,8 @@ using formats::GeneratedRunLine;
 using kinds::TestKind;
 using testfile::Document;
 
-/// What depends on where a test lies: its source tree and configuration.
+/// The settings that depend on where a test lies: its source tree and
+/// configuration.
 struct SuiteSettings {
   unsigned release = kinds::defaultRelease;
   std::shared_ptr<exec::Toolchain> toolchain;
@@ -75,8 +76,9 @@ struct TestVersion {
   /// False if the file has another text or does not exist. The text is then run
   /// in a mirror of the folder.
   bool isOnDisk = true;
-  /// Picks one of several mirrors, whose paths differ in length. That shows
-  /// output that depends on the path.
+  /// Picks one of several mirrors (temporary stand-ins for the test's folder),
+  /// whose paths differ in length. Runs in two mirrors reveal output that
+  /// depends on the path.
   unsigned variant = 0;
   /// Set if the text is the result of this proposal, and the driver is asking
   /// whether it has settled.

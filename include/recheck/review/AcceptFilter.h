@@ -13,7 +13,8 @@ struct ReviewItem {
   std::string path;
   /// The function's name; empty for the checks outside functions.
   std::string function;
-  /// One for each way in which RUN lines see it change, the worst first.
+  /// The function's changes: one for each way in which RUN lines see it change,
+  /// the worst first.
   std::vector<report::FunctionChange> changes;
   /// A hash of the test's path and of the function's old and new checks, which
   /// is the same in any later run.
@@ -25,14 +26,16 @@ struct ReviewItem {
 using ReviewJudge =
     std::function<std::optional<std::string>(const ReviewItem &)>;
 
-/// Takes the items whose every change is of one of `classes` and has no flag.
+/// A judge that accepts a function if each of its changes is of one of
+/// `classes` and has no flag.
 ReviewJudge byClass(std::vector<report::ChangeClass> classes);
 
-/// Keeps the items that `judge` takes. The others get a note.
+/// A filter that keeps the changes of the functions that `judge` accepts. The
+/// other functions get a note.
 engine::ProposalFilter keepAccepted(ReviewJudge judge);
 
-/// Writes nothing, but tells `use` of the items of each change. That may be
-/// called for several tests at once.
+/// A filter that accepts nothing, but passes the changed functions of each test
+/// to `use`. `use` may be called for several tests at once.
 engine::ProposalFilter
 listItems(std::function<void(std::vector<ReviewItem>)> use);
 

@@ -8,11 +8,12 @@
 
 namespace recheck::review {
 
-/// The values are the letters in the file.
+/// The user's answer about one change. The values are the letters that the
+/// journal file stores.
 enum class Decision : char { None = '-', Accept = 'a', Reject = 'r' };
 
-/// A file that only grows, in which the last line for a fingerprint counts. So
-/// several reviews can use it at once.
+/// The decisions of reviews, saved in a file that only grows, in which the last
+/// line for a fingerprint counts. So several reviews can use it at once.
 class DecisionJournal {
 public:
   /// Reads the user's journal of decisions. One that cannot be read counts as
