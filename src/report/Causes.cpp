@@ -4,15 +4,17 @@
 
 namespace recheck::report {
 
-CauseFinder::CauseFinder(const engine::BaselineComparison &comparison)
+ChangeCauseFinder::ChangeCauseFinder(
+    const engine::BaselineComparison &comparison)
     : comparison(comparison), own(changesOf(comparison.own)),
       other(changesOf(comparison.other)) {}
 
-CauseFinder::Key CauseFinder::keyOf(const engine::CheckChange &change) {
+ChangeCauseFinder::Key
+ChangeCauseFinder::keyOf(const engine::CheckChange &change) {
   return {change.run->line, change.run->oldPrefixes, change.unit};
 }
 
-CauseFinder::Changes CauseFinder::changesOf(
+ChangeCauseFinder::Changes ChangeCauseFinder::changesOf(
     const std::shared_ptr<const engine::Proposal> &proposal) {
   Changes changes;
   if (proposal && proposal->changesFile())
@@ -22,8 +24,8 @@ CauseFinder::Changes CauseFinder::changesOf(
   return changes;
 }
 
-CauseFinder::Finding
-CauseFinder::find(const engine::CheckChange &change) const {
+ChangeCauseFinder::Finding
+ChangeCauseFinder::find(const engine::CheckChange &change) const {
   bool isNew = change.before.empty();
   // A change without a RUN line is one of a hand-written prefix.
   bool isAffected = change.run->line == 0

@@ -6,9 +6,10 @@
 
 namespace recheck::report {
 
-class CauseFinder {
+/// Tells if checks change because of the user's change, or were stale before.
+class ChangeCauseFinder {
 public:
-  explicit CauseFinder(const engine::BaselineComparison &comparison);
+  explicit ChangeCauseFinder(const engine::BaselineComparison &comparison);
 
   struct Finding {
     ChangeCause cause;
@@ -28,7 +29,7 @@ private:
   Changes changesOf(const std::shared_ptr<const engine::Proposal> &proposal);
 
   const engine::BaselineComparison &comparison;
-  /// What the changes point into.
+  /// Keeps alive the proposals that `own` and `other` point into.
   std::deque<engine::Proposal> proposals;
   Changes own;
   Changes other;

@@ -19,7 +19,8 @@ using engine::CheckCallSummary;
 using engine::Proposal;
 using testfile::Document;
 
-/// Its names repeat between chunks, and its aliases have no label.
+/// Assigns the checks of an MLIR test to their units. Labels alone cannot do
+/// that: names repeat between chunks, and aliases have no label.
 Document withUnitsOfMlir(const Document &document) {
   Lines lines = document.lines();
   markHeader(lines, testfile::findHeader(testfile::textOf(lines)), "//");
@@ -27,8 +28,9 @@ Document withUnitsOfMlir(const Document &document) {
   return Document(std::move(lines));
 }
 
-/// A person puts checks between the lines that they are about, so there a label
-/// owns all checks up to the next.
+/// Assigns each check to the function that its label names. A person puts
+/// checks between the lines that they are about, so in a hand-written test a
+/// label owns all checks up to the next label.
 Document withFunctions(const Document &document, bool isHandWritten) {
   CompilerInputHashes source(document);
   if (source.isMlir())
@@ -54,7 +56,9 @@ Document withFunctions(const Document &document, bool isHandWritten) {
   return Document(std::move(lines));
 }
 
-/// `--mend` may edit hand-written checks amid the generated ones.
+/// The proposal's FileCheck calls, and a stand-in call for each prefix that
+/// they lack, since `--mend` may edit hand-written checks amid the generated
+/// ones.
 std::vector<CheckCallSummary> withOtherPrefixes(const Proposal &proposal) {
   std::vector<CheckCallSummary> runs = proposal.runs();
   PrefixSet known;
@@ -67,9 +71,11 @@ std::vector<CheckCallSummary> withOtherPrefixes(const Proposal &proposal) {
   return runs;
 }
 
-/// What one RUN line reads, in both versions.
-struct RunView {
-  RunView(const Proposal &proposal, const CheckCallSummary &run) {
+/// The syntax of one RUN line's checks, and the globals that they capture in
+/// the old and the new version.
+struct RunLineSyntaxAndGlobals {
+  RunLineSyntaxAndGlobals(const Proposal &proposal,
+                          const CheckCallSummary &run) {
     std::vector<const Check *> olds =
         proposal.before().checksOf(run.oldPrefixes);
     std::vector<const Check *> news = proposal.after().checksOf(run.prefixes);
@@ -84,7 +90,7 @@ struct RunView {
   OldAndNewGlobals globals;
 };
 
-/// What makes two RUN lines see the same change.
+/// A key that is equal for two RUN lines if they see the same change.
 std::vector<StringRef> keyOf(const engine::CheckChange &change,
                              StringRef target,
                              std::optional<ChangeCause> cause) {
@@ -101,11 +107,11 @@ std::vector<StringRef> keyOf(const engine::CheckChange &change,
 }
 
 /// Gives each function one entry for all RUN lines that see the same change.
-class Classifier {
+class ChangeClassifier {
 public:
-  Classifier(const Proposal &proposal,
-             const std::optional<engine::BaselineComparison> &comparison,
-             ReportDetail detail, std::optional<McaTools> tools)
+  ChangeClassifier(const Proposal &proposal,
+                   const std::optional<engine::BaselineComparison> &comparison,
+                   ReportDetail detail, std::optional<McaTools> tools)
       : proposal(proposal), detail(detail), tools(tools),
         oldSource(proposal.before()), newSource(proposal.after()),
         estimator(/*onlySuspects=*/detail == ReportDetail::Counts) {
@@ -113,11 +119,12 @@ public:
       causes.emplace(*comparison);
   }
 
-  /// `change` must outlive the classifier, whose keys point into it.
+  /// Classifies one RUN line's change of one function. `change` must outlive
+  /// the classifier, whose keys point into it.
   void add(engine::CheckChange &change) {
     std::optional<ChangeCause> cause;
     if (causes) {
-      CauseFinder::Finding finding = causes->find(change);
+      ChangeCauseFinder::Finding finding = causes->find(change);
       cause = finding.cause;
       if (finding.baselineChecks != nullptr &&
           detail != ReportDetail::AsWritten)
@@ -152,10 +159,12 @@ public:
   }
 
 private:
-  /// `index` is that of the change's entry.
+  /// Compares the old and the new checks of `change`. `index` is the position
+  /// of its entry in `classified`.
   FunctionChange compare(const engine::CheckChange &change, size_t index) {
     const auto &[run, unit, before, after] = change;
-    const RunView &view = views.try_emplace(run, proposal, *run).first->second;
+    const RunLineSyntaxAndGlobals &view =
+        views.try_emplace(run, proposal, *run).first->second;
     TargetOfFunction oldContext{view.style, run->target,
                                 oldSource.definitionOf(unit),
                                 &view.globals.before, run->command};
@@ -184,8 +193,8 @@ private:
   CompilerInputHashes oldSource;
   CompilerInputHashes newSource;
   CycleEstimator estimator;
-  std::optional<CauseFinder> causes;
-  std::map<const CheckCallSummary *, RunView> views;
+  std::optional<ChangeCauseFinder> causes;
+  std::map<const CheckCallSummary *, RunLineSyntaxAndGlobals> views;
   std::map<std::vector<StringRef>, size_t> positions;
   std::vector<FunctionChange> classified;
 };
@@ -212,7 +221,8 @@ std::vector<FunctionChange> classifyChanges(const Proposal &given,
   std::vector<FunctionChange> classified;
   if (std::vector<engine::CheckChange> changes = proposal.changes();
       !changes.empty()) {
-    Classifier classifier(proposal, given.details().baseline, detail, tools);
+    ChangeClassifier classifier(proposal, given.details().baseline, detail,
+                                tools);
     for (engine::CheckChange &change : changes)
       classifier.add(change);
     classified = classifier.finish();

@@ -28,8 +28,9 @@ constexpr size_t maxTestStart = size_t{64} << 10;
 
 using Producer = function_ref<Error(llvm::raw_ostream &)>;
 
-/// A file may be replaced if it opens like ours, or if its name and its first
-/// character agree that it has the format, and it is no test.
+/// Fails if a report cannot or must not be written to `path`. An existing file
+/// may be replaced if it starts like one of recheck's reports, or if its name
+/// and its first character agree that it has the format, and it is no test.
 Error checkPath(StringRef path, StringRef extension, StringRef usualStart) {
   if (path.empty() || path == "-")
     return Error::success();

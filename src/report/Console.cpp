@@ -24,7 +24,8 @@ bool wantsColor(ColorChoice choice, int descriptor) {
 
 void writeMessage(const Twine &text) {
   llvm::errs() << text.str();
-  // There is nowhere left to report this, and the stream would abort at exit.
+  // Ignore a failure to write. There is nowhere left to report it, and the
+  // stream would otherwise abort at exit.
   llvm::errs().clear_error();
 }
 
@@ -67,7 +68,7 @@ Error Console::flushData() {
   llvm::outs().flush();
   std::error_code code = llvm::outs().error();
   llvm::outs().clear_error();
-  // A reader such as `head` has simply seen enough.
+  // A broken pipe is no error: a reader such as `head` has seen enough.
   if (!code || code == std::errc::broken_pipe)
     return Error::success();
   return makeError(ErrorCode::System, commandLine,

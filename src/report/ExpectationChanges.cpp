@@ -28,7 +28,8 @@ struct LiveExpectations {
           })) {
         all.push_back(each);
         spellings.push_back(withSingleBlanks(each.whole));
-        // An offset changes whenever lines come or go in between.
+        // The key leaves out a line offset such as `@+1`, which changes
+        // whenever lines come or go in between.
         keys.push_back(fmt::format("{}-{} {} {} {}", each.prefix, each.severity,
                                    each.count, each.location.contains('*'),
                                    each.text()));

@@ -5,8 +5,9 @@
 
 namespace recheck::report {
 
-/// One entry for all the expectations that the test's RUN lines read; nothing
-/// if they say the same in both texts. It starts no process.
+/// Compares the `expected-*` comments of two texts. Gives one entry for all the
+/// expectations that the test's RUN lines read; nothing if they say the same in
+/// both texts. It starts no process.
 std::optional<FunctionChange> compareExpectations(StringRef before,
                                                   StringRef after);
 

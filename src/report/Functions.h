@@ -10,7 +10,8 @@
 
 namespace recheck::report {
 
-/// What a test gives its tools: all but its comments and checks.
+/// Hashes of the source that a test gives its tools, which is all but comments
+/// and checks. They show whether a function's input has changed.
 class CompilerInputHashes {
 public:
   explicit CompilerInputHashes(const testfile::Document &document);
@@ -21,26 +22,29 @@ public:
 
   bool isMlir() const { return hasOperations; }
 
-  /// Its `define` line, if it has one, followed by its attribute groups.
+  /// The function's `define` line, if it has one, followed by its attribute
+  /// groups.
   StringRef definitionOf(StringRef function) const {
     auto found = definitions.find(function);
     return found == definitions.end() ? StringRef() : StringRef(found->second);
   }
 
-  /// A hash of its text. If it cannot be found by name, as in C, that is the
-  /// text below its checks, or else all.
+  /// A hash of the function's source. If the function cannot be found by name,
+  /// as in C, this hashes the text below its checks, or else the whole source.
   uint64_t hashOf(const CheckedUnitId &function) const;
 
 private:
   llvm::StringMap<std::string> definitions;
-  /// A key without a part stands for the functions of that name in all parts.
+  /// The hash of each function's source. A key without a `split-file` part
+  /// stands for the functions of that name in all parts.
   std::map<CheckedUnitId, uint64_t> bodies;
   std::map<CheckedUnitId, uint64_t> belowChecks;
   uint64_t whole = 0;
   bool hasOperations = false;
 };
 
-/// `f` for `define i32 @f(`, `_f:`, `name: f` and the like.
+/// The function that a `-LABEL` pattern names: `f` for `define i32 @f(`, `_f:`,
+/// `name: f` and the like.
 std::string functionInLabel(StringRef pattern,
                             const CompilerInputHashes &source);
 

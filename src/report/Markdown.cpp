@@ -11,7 +11,7 @@ namespace {
 constexpr size_t mostColumns = 200;
 constexpr size_t mostLines = 30;
 
-/// One line of valid UTF-8.
+/// Makes `bytes` one printable line of valid UTF-8, cut at `mostColumns`.
 std::string shortened(StringRef bytes) {
   std::string text = printable(replaceAll(bytes, "\t", " "));
   if (text.size() > mostColumns)
@@ -19,14 +19,16 @@ std::string shortened(StringRef bytes) {
   return llvm::json::isUTF8(text) ? text : llvm::json::fixUTF8(text);
 }
 
-/// Everything between two fences is literal, if they are long enough.
+/// Lengthens a fence of backticks until `text` does not contain it, so that all
+/// of `text` stays literal between two such fences.
 std::string fenceFor(StringRef text, std::string fence) {
   while (text.contains(fence))
     fence += '`';
   return fence;
 }
 
-/// Markdown is not read inside a `<summary>`.
+/// Quotes `text` as an HTML `<code>` element, since Markdown is not read inside
+/// a `<summary>`.
 std::string codeElement(StringRef text) {
   std::string html = "<code>";
   llvm::raw_string_ostream out(html);
@@ -34,7 +36,8 @@ std::string codeElement(StringRef text) {
   return html + "</code>";
 }
 
-/// The lines around the one that the worst flag points at.
+/// The part of a change's diff to show: the lines around the one that its worst
+/// flag points at.
 ArrayRef<std::string> excerptOf(const FunctionChange &change) {
   ArrayRef<std::string> diff = change.diff;
   if (diff.size() <= mostLines || change.flags.empty())
@@ -47,7 +50,8 @@ ArrayRef<std::string> excerptOf(const FunctionChange &change) {
       .take_front(mostLines);
 }
 
-/// One function may change in several ways for one target.
+/// Names the RUN lines of a change, since one function may change in several
+/// ways for one target.
 std::string describeRuns(const FunctionChange &change) {
   return change.runLines.empty()
              ? ""

@@ -1,17 +1,20 @@
-// Text from tests stays text, wherever it stands in a page of Markdown.
+// Pieces of a Markdown report. Text from tests is quoted, so that it is never
+// read as markup.
 #pragma once
 
 #include "recheck/report/Record.h"
 
 namespace recheck::report {
 
-/// GitHub takes a comment of 65,536 characters. The rest is for a heading.
+/// The size limit of a Markdown report. GitHub takes a comment of 65,536
+/// characters, and the difference leaves room for a heading.
 inline constexpr size_t mostMarkdownBytes = 64000;
 
-/// A long text is cut.
+/// Quotes `text` as a Markdown code span. A long text is cut.
 std::string codeSpan(StringRef text);
 
-/// One line that opens to the diff of `change`, or a part of it.
+/// A `<details>` element: one line that opens to the diff of `change`, or a
+/// part of it.
 std::string foldedDiff(StringRef path, const FunctionChange &change);
 
 /// An item of a list, for a change whose diff has no room.

@@ -27,8 +27,8 @@ size_t widthOf(StringRef text) {
   return width < 0 ? text.size() : static_cast<size_t>(width);
 }
 
-/// Lines that start with the same word are versions of each other, and so are
-/// all if there are as many old ones as new.
+/// Pairs the old and the new lines of a hunk: by position if there are as many
+/// old lines as new, and else by their first word.
 std::vector<MatchedIndices> pairLines(ArrayRef<std::string> olds,
                                       ArrayRef<std::string> news) {
   auto firstWords = [&](ArrayRef<std::string> lines) {

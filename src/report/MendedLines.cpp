@@ -6,7 +6,8 @@
 namespace recheck::report {
 namespace {
 
-/// Without its comment marker and prefix, which differ between tests.
+/// The pattern of a check line, without the comment marker and the prefix,
+/// which differ between tests.
 StringRef patternIn(StringRef line) { return line.split(':').second.trim(); }
 
 } // namespace

@@ -5,7 +5,8 @@
 
 namespace recheck::report {
 
-/// Old and new below each other, with the tokens that differ marked.
+/// Formats each mended line with its new text below the old, and marks the
+/// tokens that differ.
 std::string formatMendedLines(ArrayRef<engine::LineEdit> edits, StringRef path,
                               bool color);
 

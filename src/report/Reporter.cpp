@@ -14,19 +14,22 @@ using batch::TestResult;
 using Mode = ReporterOptions::Mode;
 using Status = TestResult::Status;
 
-/// After so many tests, their messages have scrolled out of view.
+/// With more tests than this, the summary repeats errors and warnings, since
+/// they have scrolled out of view.
 constexpr size_t mostTestsInView = 10;
 
 /// What the cache keeps of a test.
 struct CachedRecord {
-  /// What the run wanted to know of the change; empty if there was none.
+  /// The `Reporter::needs` of the run that made the record; empty if the test
+  /// had no change.
   std::string needs;
   bool holdsBack = false;
   TestRecord record;
-  /// For the listing.
+  /// The test's name or diff, for the listing of `--check` or `--diff`.
   std::string entry;
 
-  /// Empty if JSON cannot hold it, as with a message in Latin-1.
+  /// The record as text for the cache. Empty if JSON cannot hold the record, as
+  /// with a message in Latin-1.
   std::string encode() const {
     std::string json = encodeTest(record);
     constexpr StringLiteral replacementCharacter = "\xEF\xBF\xBD";
@@ -45,7 +48,7 @@ struct CachedRecord {
   }
 };
 
-/// In the order of `TestOutcome`.
+/// The status for each `TestOutcome`, in the order of that enum.
 constexpr std::array statuses{Status::Changed, Status::Unchanged,
                               Status::Skipped, Status::Failed};
 
@@ -58,7 +61,8 @@ Status statusOf(TestOutcome outcome) {
   return statuses[static_cast<size_t>(outcome)];
 }
 
-/// A staged test is named from the top of the work tree, as by `git diff`.
+/// The patch that `--diff` prints for a test. A staged test is named from the
+/// top of the work tree, as by `git diff`.
 std::string patchFor(const batch::TestToProcess &test,
                      const edits::Proposal &change, bool color) {
   StringRef before = change.file().bytes();
@@ -68,7 +72,8 @@ std::string patchFor(const batch::TestToProcess &test,
          unifiedDiff(test.pathInGit, before, change.text(), color);
 }
 
-/// Those that are held back are in the report too: they need the look.
+/// Classifies the changes of a test. Changes that are held back are included,
+/// since those are the ones that need a look.
 std::vector<FunctionChange> changesOf(const batch::ProposedTestChange &made,
                                       ReportDetail detail) {
   const edits::Proposal &proposal = made.proposal;

@@ -140,7 +140,8 @@ bool readName(const json::Value &object, StringLiteral key, const Names &names,
 
 } // namespace recheck::report
 
-// LLVM's mapper finds these by their arguments' namespace.
+// `llvm::json::ObjectMapper` finds each `fromJSON` in the namespace of its
+// argument's type.
 namespace recheck::batch {
 
 static bool fromJSON(const llvm::json::Value &value, batch::Shard &shard,

@@ -1,5 +1,6 @@
-// The two versions become a proposal, so all else is as in a real update. What
-// an update knows and git does not is which RUN line became which.
+// Compares two versions of a test from git. They become a proposal, so all else
+// is as in a real update. What an update knows and git does not is which RUN
+// line became which.
 #include "RevisedTest.h"
 
 #include "recheck/lint/Lint.h"
@@ -13,16 +14,18 @@ namespace {
 using engine::CheckCallSummary;
 using Keyword = lit::Directive::Keyword;
 
-struct Run {
+/// One FileCheck call in one version of a test.
+struct CheckCallInRevision {
   CheckCallSummary summary;
   std::vector<std::string> implicitNots;
-  /// As in `FileCheck %s || true`.
+  /// A failure of the call is ignored, as in `FileCheck %s || true`.
   bool mayFail = false;
 };
 
 /// One version of a test.
-struct Revision {
-  explicit Revision(StringRef text) : model(engine::readText(text, warnings)) {
+struct ParsedTestRevision {
+  explicit ParsedTestRevision(StringRef text)
+      : model(engine::readText(text, warnings)) {
     for (const lit::CheckCall &call : model.plan.calls)
       if (call.readsTest())
         runs.push_back({engine::summarize(call, model.document.lines()),
@@ -33,11 +36,13 @@ struct Revision {
 
   Diagnostics warnings;
   engine::Model model;
-  std::vector<Run> runs;
+  std::vector<CheckCallInRevision> runs;
 };
 
-/// For each new run the old one that it came from, or null.
-std::vector<const Run *> findOrigins(ArrayRef<Run> olds, ArrayRef<Run> news) {
+/// For each new FileCheck call, the old call that it came from, or null.
+std::vector<const CheckCallInRevision *>
+findOrigins(ArrayRef<CheckCallInRevision> olds,
+            ArrayRef<CheckCallInRevision> news) {
   using Alike = bool (*)(const CheckCallSummary &, const CheckCallSummary &);
   constexpr std::array<Alike, 4> tests{
       [](const CheckCallSummary &a, const CheckCallSummary &b) {
@@ -54,17 +59,18 @@ std::vector<const Run *> findOrigins(ArrayRef<Run> olds, ArrayRef<Run> news) {
                StringRef(a.command).split(' ').first ==
                    StringRef(b.command).split(' ').first;
       }};
-  std::vector<const Run *> origins(news.size());
+  std::vector<const CheckCallInRevision *> origins(news.size());
   for (Alike areAlike : tests)
     for (auto [run, origin] : llvm::zip_equal(news, origins))
-      for (const Run &old : olds)
+      for (const CheckCallInRevision &old : olds)
         if (origin == nullptr && areAlike(old.summary, run.summary) &&
             !llvm::is_contained(origins, &old))
           origin = &old;
   return origins;
 }
 
-/// Stands for all the checks that one line kept in force, or now turns off.
+/// Makes a `checks-lost` entry. It stands for all the checks that one line kept
+/// in force, or now turns off.
 FunctionChange lossOf(StringRef target, ReviewFlag::Side side, unsigned line,
                       const std::string &text) {
   return {.target = target.split('-').first.str(),
@@ -73,7 +79,8 @@ FunctionChange lossOf(StringRef target, ReviewFlag::Side side, unsigned line,
           .flags = {{FlagKind::ChecksLost, side, line, text}}};
 }
 
-/// How a directive starts that lets a test go unchecked; else empty.
+/// The spelling of a directive that lets a test go unchecked, such as
+/// `XFAIL: `. Empty for any other keyword.
 StringRef excuseOf(Keyword keyword) {
   switch (keyword) {
   case Keyword::XFail:
@@ -87,11 +94,11 @@ StringRef excuseOf(Keyword keyword) {
   }
 }
 
-std::vector<FunctionChange> findLostRuns(const Revision &before,
-                                         const Revision &after,
-                                         ArrayRef<const Run *> origins) {
+std::vector<FunctionChange>
+findLostRuns(const ParsedTestRevision &before, const ParsedTestRevision &after,
+             ArrayRef<const CheckCallInRevision *> origins) {
   std::vector<FunctionChange> losses;
-  for (const Run &old : before.runs) {
+  for (const CheckCallInRevision &old : before.runs) {
     unsigned line = old.summary.line;
     StringRef target = old.summary.target;
     size_t index = llvm::find(origins, &old) - origins.begin();
@@ -120,8 +127,8 @@ std::vector<FunctionChange> findLostRuns(const Revision &before,
 
 /// The checks that were in force, and that a slip in the new version has turned
 /// into comments.
-std::vector<FunctionChange> findKilledChecks(const Revision &before,
-                                             const Revision &after) {
+std::vector<FunctionChange> findKilledChecks(const ParsedTestRevision &before,
+                                             const ParsedTestRevision &after) {
   std::vector<FunctionChange> losses;
   lint::Findings findings = lint::lintTest(after.model);
   if (findings.empty())
@@ -154,8 +161,8 @@ std::optional<TestRecord> compareVersions(const batch::FileInTwoRevisions &file,
                                           std::optional<McaTools> tools) {
   if (!mayHaveChecks(file.before) && !mayHaveChecks(file.after))
     return std::nullopt;
-  Revision before(file.before);
-  Revision after(file.after);
+  ParsedTestRevision before(file.before);
+  ParsedTestRevision after(file.after);
   TestRecord record{.path = file.path,
                     .outcome = file.before == file.after
                                    ? TestOutcome::Unchanged
@@ -170,7 +177,8 @@ std::optional<TestRecord> compareVersions(const batch::FileInTwoRevisions &file,
     return record;
   }
 
-  std::vector<const Run *> origins = findOrigins(before.runs, after.runs);
+  std::vector<const CheckCallInRevision *> origins =
+      findOrigins(before.runs, after.runs);
   std::vector<CheckCallSummary> runs;
   std::set<unsigned> editedRuns;
   for (auto [run, origin] : llvm::zip_equal(after.runs, origins)) {

@@ -11,9 +11,10 @@ namespace {
 constexpr uint64_t maxResultsSize = uint64_t{2} << 30;
 
 /// Adds up results, and notices when they do not make one whole run.
-class Merger {
+class SavedResultsMerger {
 public:
-  explicit Merger(ResultCollector &collector) : collector(collector) {}
+  explicit SavedResultsMerger(ResultCollector &collector)
+      : collector(collector) {}
 
   Error addFile(const std::string &path) {
     Expected<std::string> json = readFile(path, maxResultsSize);
@@ -74,7 +75,7 @@ private:
 
 Expected<BatchMetadata> addSaved(ArrayRef<std::string> paths,
                                  ResultCollector &collector, Console &console) {
-  Merger merger(collector);
+  SavedResultsMerger merger(collector);
   for (const std::string &path : paths)
     if (Error error = merger.addFile(path))
       return locate(std::move(error), wholeFile, path);

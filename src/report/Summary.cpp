@@ -33,7 +33,7 @@ void addWorst(Shortlist<Summary::Finding> &list, const TestRecord &test,
               found.size() - 1});
 }
 
-/// Those that occur more than once, the commonest first.
+/// Up to `most` of the items that occur more than once, the commonest first.
 template <typename Item>
 std::vector<std::pair<Item, size_t>>
 commonest(const std::map<Item, size_t> &counts, size_t most) {

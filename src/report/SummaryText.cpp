@@ -45,7 +45,8 @@ public:
     addSection("Flagged", items, summary.flaggedTests.total);
   }
 
-  /// As many as fit in `room` bytes. The last quarter of that takes no diffs.
+  /// Adds a section with as many findings as fit in `room` bytes. Findings in
+  /// the last quarter of that room are listed without their diffs.
   template <typename Findings>
   void addDiffs(StringRef title, const Findings &findings, size_t room) {
     constexpr size_t roomForNote = 200;
@@ -190,7 +191,8 @@ public:
 private:
   bool isMarkdown() const { return style == SummaryStyle::Markdown; }
 
-  /// For text that is not ours.
+  /// Quotes text that comes from a test or a tool, so that it cannot act as
+  /// Markdown or as terminal codes.
   std::string literal(StringRef words) const {
     return isMarkdown() ? codeSpan(words) : printable(words);
   }

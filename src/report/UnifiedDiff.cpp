@@ -36,7 +36,8 @@ std::string spellName(const std::string &name) {
   return fmt::format("{}\"{}", quoted, end);
 }
 
-/// An empty range is named by the line before it.
+/// A range of lines as a hunk's header spells it. An empty range is named by
+/// the line before it.
 std::string spellRange(size_t start, size_t end) {
   return fmt::format("{},{}", start == end ? start : start + 1, end - start);
 }

@@ -7,9 +7,10 @@
 
 namespace recheck::report {
 
-/// It points into the code.
+/// A line of assembly, split into opcode and operands. Both point into the
+/// line.
 struct Mnemonic {
-  /// Empty for a label, a directive and the like.
+  /// The opcode; empty for a label, a directive and the like.
   StringRef opcode;
   /// What is left after the opcode and the words before it.
   StringRef operands;
@@ -17,7 +18,7 @@ struct Mnemonic {
 
 Mnemonic findMnemonic(StringRef code);
 
-/// Splits at the commas that no bracket encloses.
+/// Splits an instruction's operands at the commas that no bracket encloses.
 std::vector<StringRef> splitOperands(StringRef operands);
 
 /// Removes a label that is local to a function, such as `.LBB0_1`.

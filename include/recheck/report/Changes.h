@@ -21,9 +21,9 @@ inline McaTools costToolsOf(const engine::TestEnvironment &env) {
   return {*env.settings.toolchain, env.executor};
 }
 
-/// Each function gets one entry for all RUN lines that see the same change.
-/// The flagged ones come first. With `tools`, changed assembly gets an estimate
-/// of its cost.
+/// Classifies how a proposal changes the checks of each function. A function
+/// gets one entry for all RUN lines that see the same change. Flagged entries
+/// come first. With `tools`, changed assembly gets an estimate of its cost.
 std::vector<FunctionChange> classifyChanges(const engine::Proposal &proposal,
                                             ReportDetail detail,
                                             std::optional<McaTools> tools = {});

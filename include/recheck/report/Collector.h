@@ -7,9 +7,11 @@
 
 namespace recheck::report {
 
+/// Gathers the record of each test, and writes the JSON and HTML reports.
 class ResultCollector {
 public:
-  /// An empty path means no such file, and `-` the standard output.
+  /// Takes the paths of the JSON and HTML reports. An empty path means no such
+  /// report, and `-` the standard output.
   ResultCollector(std::string jsonPath, std::string htmlPath)
       : jsonPath(std::move(jsonPath)), htmlPath(std::move(htmlPath)) {}
 

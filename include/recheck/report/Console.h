@@ -22,12 +22,14 @@ public:
 
   void say(StringRef text);
   void complain(Error error, StringRef file);
-  /// An empty `line` removes the status.
+  /// Shows `line` as the status line. An empty `line` removes the status.
   void setStatus(StringRef line);
 
-  /// Not for use while other threads say things.
+  /// The stream for data, which is the standard output. It must not be used
+  /// while other threads print messages.
   llvm::raw_ostream &data();
-  /// Fails if some of the data did not get out.
+  /// Flushes the standard output. Fails if some of the data could not be
+  /// written.
   Error flushData();
 
 private:

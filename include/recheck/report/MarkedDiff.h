@@ -13,7 +13,7 @@ namespace recheck::report {
 std::string withSingleBlanks(StringRef line);
 
 /// What differs between two lines: parts of the first, and parts of the second.
-/// Two changes that only blanks and marks separate are one.
+/// Two changes that only a blank or a punctuation mark separates count as one.
 std::vector<std::pair<StringRef, StringRef>> differences(StringRef before,
                                                          StringRef after);
 

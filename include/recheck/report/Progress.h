@@ -17,11 +17,12 @@ struct ProgressState {
   size_t failed = 0;
 };
 
-/// A bar that is filled to `share`, and `text`; only the text if `width`
-/// columns are too few.
+/// Formats a progress bar that is filled to `share`, followed by `text`. Gives
+/// only the text if `width` columns are too few.
 std::string formatBar(double share, StringRef text, unsigned width);
 
-/// A bar and counts that fit in `width` columns; for 0, the counts alone.
+/// Formats a progress bar and the counts of tests to fit in `width` columns. If
+/// `width` is 0, gives the counts alone.
 std::string formatProgress(const ProgressState &state,
                            std::chrono::seconds elapsed, unsigned width);
 

@@ -103,7 +103,7 @@ enum class ChangeCause {
   /// The baseline still passes the old checks, or the function is new and the
   /// two compilers differ on it.
   Change,
-  /// The baseline would get the same new checks.
+  /// The test was already stale: the baseline would get the same new checks.
   Stale,
   Both,
 };
@@ -140,8 +140,8 @@ struct CycleEstimate {
   }
 };
 
-/// What stands for a function's name in the change of a test's `expected-*`
-/// comments.
+/// The name that stands in `FunctionChange::function` when the change is to a
+/// test's `expected-*` comments.
 inline constexpr StringLiteral expectationsName = "expected-*";
 
 /// How the checks of a function changed, for all RUN lines of one target that
@@ -169,8 +169,9 @@ struct FunctionChange {
   /// The function keeps its old checks, since this or another of its changes
   /// was not accepted.
   bool heldBack = false;
-  /// Set if a baseline was given. For `ChangeCause::Both`, the other fields
-  /// compare the baseline's checks with the new ones.
+  /// Why the checks change; set only if a baseline was given. For
+  /// `ChangeCause::Both`, the other fields compare the baseline's checks with
+  /// the new ones.
   std::optional<ChangeCause> cause;
   /// A key that is equal for all changes that make the same edit, so that a
   /// review can group them. It is not saved.
@@ -182,11 +183,12 @@ struct FunctionChange {
   /// Whether there are both old and new checks.
   bool isComparable() const { return changeClass < ChangeClass::Added; }
   int growth() const { return static_cast<int>(after - before); }
-  /// Its class and counts, in words.
+  /// The change's class and instruction counts, in words.
   std::string describe() const;
-  /// `line 2`, or `lines 2, 5`.
+  /// The numbers of the RUN lines, as `line 2` or `lines 2, 5`.
   std::string describeRunLines() const;
-  /// `; 12 to 103 cycles (static estimate)`, or nothing without an estimate.
+  /// The estimate as `; 12 to 103 cycles (static estimate)`; empty if there is
+  /// none.
   std::string describeCycles() const;
   /// The sort key of the change; lower is worse. The same growth weighs more in
   /// a shorter function.
@@ -212,7 +214,7 @@ struct TestRecord {
   std::vector<RunLineRecord> runs;
   std::vector<FunctionChange> changes;
   std::vector<engine::LineEdit> mends;
-  /// Set if git shows the test as renamed.
+  /// The test's earlier path, if git shows it as renamed.
   std::string oldPath;
   /// With a baseline: for each RUN line whose output has changed although its
   /// checks have not, the first line of output that differs.

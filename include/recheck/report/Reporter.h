@@ -17,7 +17,7 @@ struct ReporterOptions {
   bool quiet = false;
   /// Show progress, and end with totals.
   bool summarizes = true;
-  /// Show progress in any case.
+  /// Show progress even if `summarizes` is false.
   bool showsProgress = false;
   ColorChoice color = ColorChoice::Auto;
   /// `-` is the standard output.
@@ -74,7 +74,8 @@ private:
   size_t testCount = 0;
 
   std::mutex mutex;
-  /// The stale tests or their diffs.
+  /// What `--check` or `--diff` prints: the names of the stale tests, or their
+  /// diffs.
   SortedTextBuffer listing;
   std::vector<std::string> stale;
   llvm::StringSet<> told;

@@ -12,7 +12,8 @@ inline constexpr int resultsVersion = 2;
 /// What a results file says about the run as a whole.
 struct BatchMetadata {
   bool written = true;
-  /// False after an interrupt, or if shards are missing.
+  /// Whether the results cover all tests. False after an interrupt, or if
+  /// shards are missing.
   bool complete = true;
   std::optional<batch::Shard> shard;
   /// The revisions, if the results come from git.
@@ -24,12 +25,13 @@ struct SavedResults {
   std::vector<TestRecord> tests;
 };
 
-/// One line of JSON.
+/// Encodes a test's record as one line of JSON.
 std::string encodeTest(const TestRecord &test);
 
 std::optional<TestRecord> decodeTest(StringRef json);
 
-/// `tests` holds what `encodeTest` gave.
+/// Writes a results file, piece by piece, through `write`. `tests` holds the
+/// lines that `encodeTest` gave.
 Error writeResults(const BatchMetadata &facts, const Summary &summary,
                    SortedTextBuffer &tests,
                    function_ref<void(StringRef)> write);

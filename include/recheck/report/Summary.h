@@ -83,7 +83,7 @@ struct Summary {
   size_t heldBack = 0;
   /// The changed tests in which a line still fails.
   size_t stillFailing = 0;
-  /// The tests whose results an earlier run has left.
+  /// How many results came from the cache.
   size_t fromCache = 0;
   /// The total number of instructions, in the functions that have both old and
   /// new checks.
@@ -98,11 +98,12 @@ struct Summary {
   Shortlist<Finding, 100> flagged;
   Shortlist<Finding, 30> unflagged;
   Shortlist<Message> warnings;
-  /// The first error of each test, and its first warning.
+  /// The first error of each test.
   Shortlist<Message> errors;
   // With a baseline, the counts and lists above have only what the user's
   // change has caused.
-  /// The tests that were stale before it, each with the number of functions.
+  /// The tests that were stale before the user's change, each with the number
+  /// of stale functions.
   Shortlist<Message> drift;
   /// The new functions that both compilers turn into the same code.
   Shortlist<Message> unaffectedFunctions;
@@ -113,7 +114,8 @@ struct Summary {
   /// Each edit of `--mend`, with the number of tests that have it.
   std::map<CheckTextEdit, size_t> mends;
   std::map<std::string, size_t> skipReasons;
-  /// The tests that a search of folders has not taken, by what they have.
+  /// The tests that a search of folders has not taken, counted by a description
+  /// such as "checks but no RUN line".
   std::map<std::string, size_t> passedOver;
   std::set<std::string> compilers;
 

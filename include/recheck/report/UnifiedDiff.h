@@ -11,6 +11,7 @@ namespace recheck::report {
 std::string unifiedDiff(StringRef path, StringRef oldText, StringRef newText,
                         bool color = false);
 
+/// Makes `path` relative to the working folder if it lies inside, since
 /// `git apply` takes neither `./` nor an absolute path.
 std::string pathInPatch(StringRef path);
 

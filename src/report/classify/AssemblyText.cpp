@@ -14,6 +14,7 @@ StringRef consumeWord(StringRef &text) {
   return word;
 }
 
+/// The opcode of an instruction that is written as an assignment; else empty.
 /// Hexagon and BPF write `r0 = add(r1,r2)`, `r0 += r1` and `memw(r0+#0) = r1`.
 StringRef opcodeOfAssignment(StringRef target, StringRef rest) {
   StringRef sign = consumeWord(rest);

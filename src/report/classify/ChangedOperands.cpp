@@ -40,7 +40,7 @@ void addNeighbours(const FunctionListing &listing,
     }
 }
 
-/// A sign is no token of its own.
+/// The number of tokens in a statement, not counting minus signs.
 size_t tokenCountOf(const CheckedStatement &statement) {
   StringRef text = statement.shape.text;
   return text.count(' ') - text.count("- ");
@@ -81,14 +81,16 @@ public:
   }
 
 private:
-  /// Offsets in the frame change whenever a slot comes or goes.
+  /// Whether the statement uses the stack frame. Offsets in the frame change
+  /// whenever a slot comes or goes.
   bool usesFrame(const CheckedStatement &before) const {
     return llvm::any_of(before.shape.operands, [&](const Operand &operand) {
       return olds.names[operand.name].spelling == "<frame>";
     });
   }
 
-  /// `ldp x8, x9` and `ldp x9, x8` read the same.
+  /// Whether the same registers are written in another order, as by
+  /// `ldp x8, x9` and `ldp x9, x8`, which read the same operands.
   bool swapsRegisters(const CheckedStatement &before,
                       const CheckedStatement &after) const {
     auto spell = [](const CheckedStatement &statement,
@@ -124,7 +126,7 @@ private:
     return renamed;
   }
 
-  /// Whether a value is gone from its place, and stands where it did not.
+  /// Whether a value has moved from one operand position to another.
   static bool movesOperand(const CheckedStatement &before,
                            const CheckedStatement &after,
                            const llvm::DenseMap<unsigned, unsigned> &renamed) {

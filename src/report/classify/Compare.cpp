@@ -14,7 +14,8 @@ namespace {
 
 constexpr size_t contextLines = 6;
 constexpr size_t mostDiffLines = 1000;
-/// A larger edit is a rewrite, which no other function will share.
+/// The most opcodes on one side of an `OpcodeEdit`. A larger edit is a rewrite,
+/// which no other function will share.
 constexpr size_t mostOpcodesInEdit = 3;
 
 std::vector<StringRef> opcodesOf(const FunctionListing &listing) {
@@ -25,7 +26,8 @@ std::vector<StringRef> opcodesOf(const FunctionListing &listing) {
   return opcodes;
 }
 
-/// Globals change places as they move between prefixes, and are renumbered.
+/// Puts the checks of globals last, sorted by content, since globals change
+/// places as they move between prefixes, and are renumbered.
 void sortGlobals(FunctionListing &listing) {
   auto globals = std::ranges::stable_partition(
       listing.statements, [](const CheckedStatement &it) {
@@ -44,7 +46,8 @@ ChangeClass classify(const FunctionListing &olds, const FunctionListing &news) {
   return findHarmlessClass(olds, news).value_or(ChangeClass::Different);
 }
 
-/// What sets the change apart, without names, places or counts.
+/// Computes `FunctionChange::gist`: the opcodes and tokens that change, without
+/// names, places or counts.
 std::string gistOf(const StatementPairing &pairing) {
   std::set<std::string> parts;
   auto tokensOf = [](const CheckedStatement &statement) {
@@ -79,7 +82,8 @@ std::string gistOf(const StatementPairing &pairing) {
   return llvm::join(parts, "\n");
 }
 
-/// With the suffix where it matters, as in `NOT: call`.
+/// The checks as lines for a diff: each pattern, with its suffix where that
+/// matters, as in `NOT: call`.
 std::vector<std::string> linesOf(Checks checks, bool showsNext) {
   std::vector<std::string> lines;
   for (const Check *check : checks)

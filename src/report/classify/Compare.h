@@ -16,8 +16,9 @@ struct OldOrNewFunctionChecks {
 using ListingsHook =
     function_ref<void(const FunctionListing &, const FunctionListing &)>;
 
-/// The two must differ. Leaves the function, the target and the RUN lines to
-/// the caller.
+/// Classifies and flags the change from one function's old checks to its new
+/// ones, which must differ. The caller fills in the function, the target and
+/// the RUN lines.
 FunctionChange compareChecks(OldOrNewFunctionChecks before,
                              OldOrNewFunctionChecks after, ReportDetail detail,
                              ListingsHook useListings = nullptr);

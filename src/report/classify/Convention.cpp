@@ -1,5 +1,6 @@
-// The counts are upper bounds: fixing a register too many only makes a renaming
-// `different`.
+// Counts the registers that a function's arguments and results take. The counts
+// are upper bounds: counting a register too many only makes a harmless renaming
+// show as `different`.
 #include "Convention.h"
 
 #include "recheck/support/Text.h"
@@ -13,7 +14,7 @@ namespace {
 constexpr uint64_t vectorBits = 128;
 
 struct ValueType {
-  /// 0 for a scalar.
+  /// The number of vector elements; 0 for a scalar.
   uint64_t elements = 0;
   uint64_t bits = 0;
   bool isFloat = false;
@@ -70,8 +71,8 @@ uint64_t vectorsFor(ArrayRef<ValueType> types) {
 }
 
 /// The parts of `define internal i32 @f(i32 %a) nounwind {`.
-struct Signature {
-  explicit Signature(StringRef definition) {
+struct IrSignature {
+  explicit IrSignature(StringRef definition) {
     std::tie(head, attributes) = definition.split('@');
     StringRef rest = attributes.split('(').second;
     size_t end = 0;
@@ -94,8 +95,9 @@ struct Signature {
     return !head.contains('%') && !isOdd(head) && !isOdd(parameters);
   }
 
-  /// Any word before the name that is not known as something else. A function
-  /// with scalable vectors has another default than `ccc`.
+  /// The calling convention: any word before the function's name that is not
+  /// known as something else. A function with scalable vectors has another
+  /// default than `ccc`.
   StringRef callingConvention() const {
     static const WordPatterns others(
         "define private internal external linkonce* weak* available_externally "
@@ -123,7 +125,8 @@ struct Signature {
         "*-fp-math* no-trapping-math less-precise-fpmad reciprocal-estimates "
         "use-soft-float no-jump-tables stack-protector-buffer-size amdgpu-* "
         "uniform-work-group-size");
-    // These have registers of their own.
+    // `nest` and `swift*` parameters have registers of their own, and a `naked`
+    // function may use any.
     if (containsAny(parameters, {" nest", " swift"}) ||
         attributes.contains("naked"))
       return false;
@@ -163,9 +166,9 @@ bool reassignsRegisters(StringRef options) {
          containsAny(options.str() + " ", {"+e ", "+e,", "+e\""});
 }
 
-/// `v0-7`, or a single name with no numbers to count.
-struct Range {
-  explicit Range(StringRef item) : stem(item) {
+/// An item in a list of registers: a range such as `v0-7`, or a single name.
+struct RegisterRange {
+  explicit RegisterRange(StringRef item) : stem(item) {
     if (!item.contains('-'))
       return;
     stem = consumeWhile(item, isLower);
@@ -182,7 +185,7 @@ struct Range {
 std::vector<std::string> familiesIn(StringRef list) {
   std::vector<std::string> families;
   for (StringRef item : llvm::split(list, ' ')) {
-    Range range(item);
+    RegisterRange range(item);
     if (range.end == 0 && !item.empty())
       families.push_back(item.str());
     for (unsigned number = range.first; number < range.end; ++number)
@@ -195,7 +198,7 @@ std::vector<std::string> familiesIn(StringRef list) {
 
 bool isAmong(StringRef family, StringRef list) {
   return llvm::any_of(llvm::split(list, ' '), [&](StringRef item) {
-    Range range(item);
+    RegisterRange range(item);
     StringRef rest = family;
     unsigned number = 0;
     return family == item ||
@@ -206,7 +209,7 @@ bool isAmong(StringRef family, StringRef list) {
 
 const CallingConvention *findConvention(const TargetFacts &machine,
                                         const TargetOfFunction &context) {
-  Signature signature(context.definition);
+  IrSignature signature(context.definition);
   if (!signature.isComplete || !signature.hasKnownAttributes() ||
       !isKnownSystem(context.target) || reassignsRegisters(context.command) ||
       reassignsRegisters(signature.attributes))
@@ -222,7 +225,7 @@ const CallingConvention *findConvention(const TargetFacts &machine,
 std::vector<std::string>
 conventionalRegisters(const CallingConvention &convention,
                       const TargetOfFunction &context, bool takesAll) {
-  Signature signature(context.definition);
+  IrSignature signature(context.definition);
   takesAll |= !signature.hasPlainTypes();
   std::vector<std::string> fixed;
   auto take = [&](StringRef lists, uint64_t count) {

@@ -11,8 +11,8 @@ namespace recheck::report {
 const CallingConvention *findConvention(const TargetFacts &machine,
                                         const TargetOfFunction &context);
 
-/// The families that may carry a value into or out of the function. With
-/// `takesAll`, they are all that can do so in any function.
+/// The register families that may carry a value into or out of the function.
+/// With `takesAll`, gives all families that can do so in any function.
 std::vector<std::string>
 conventionalRegisters(const CallingConvention &convention,
                       const TargetOfFunction &context, bool takesAll);

@@ -14,9 +14,11 @@ constexpr unsigned leastLostCycles = 5;
 /// A function may gain this many instructions such as `mov` or `xor` without
 /// being suspected of a clear loss.
 constexpr unsigned mostCheapGains = 2;
-/// The checks may hide the operands of one instruction in so many.
+/// A function gets no estimate if its checks hide the operands of more than one
+/// instruction in this many.
 constexpr size_t mostHiddenShare = 4;
-/// A longer function is seldom one path, and takes long to simulate.
+/// The most instructions that get an estimate. A longer function is seldom one
+/// path, and takes long to simulate.
 constexpr unsigned mostInstructions = 1000;
 constexpr std::chrono::seconds mcaTimeout{20};
 
@@ -31,8 +33,8 @@ constexpr std::array<std::pair<StringLiteral, StringLiteral>, 5> examples{{
 }};
 
 /// The straight-line code of a function, as an assembler can read it.
-struct Code {
-  explicit Code(const FunctionListing &listing) {
+struct StraightLineCode {
+  explicit StraightLineCode(const FunctionListing &listing) {
     for (const CheckedStatement &statement : listing.statements) {
       if (!statement.isInstruction() || statement.has(Returns))
         continue;
@@ -52,8 +54,10 @@ struct Code {
     }
   }
 
-  /// A call or a loop has a cost that the text does not show.
-  bool isComparableTo(const Code &other) const {
+  /// Whether an estimate of this code can be compared with one of `other`. Both
+  /// need as many calls and branches, since a call or a loop has a cost that
+  /// the text does not show.
+  bool isComparableTo(const StraightLineCode &other) const {
     return !instructions.empty() && instructions.size() <= mostInstructions &&
            hidden * mostHiddenShare <= instructions.size() + hidden &&
            std::tie(hidden, calls, branches) ==
@@ -96,7 +100,8 @@ StringRef attributeOf(StringRef definition, StringRef key) {
   return definition.split(("\"" + key + "\"=\"").str()).second.split('"').first;
 }
 
-/// Empty if the test names no CPU, and the target's default has no model.
+/// The options that tell `llvm-mca` the triple, the CPU and its features. Empty
+/// if the test names no CPU, and the target's default has no model.
 std::vector<std::string> cpuOptions(const TargetOfFunction &context) {
   StringRef cpu = machineFor(context.target).defaultCpu;
   std::vector<std::string> options{"-mtriple=" + context.target.str()};
@@ -124,15 +129,16 @@ std::vector<std::string> cpuOptions(const TargetOfFunction &context) {
   return options;
 }
 
-struct RegionCost {
+/// What `llvm-mca` reports for one `LLVM-MCA-BEGIN` region of its input.
+struct McaRegionCost {
   size_t instructions = 0;
   unsigned cycles = 0;
 };
 
 /// Runs `llvm-mca` on `input`, and gives the cost of each region by its name.
-Expected<llvm::StringMap<RegionCost>> simulate(StringRef input,
-                                               std::vector<std::string> options,
-                                               const McaTools &tools) {
+Expected<llvm::StringMap<McaRegionCost>>
+simulate(StringRef input, std::vector<std::string> options,
+         const McaTools &tools) {
   Expected<std::string> program = tools.toolchain.find("llvm-mca");
   if (!program)
     return program.takeError();
@@ -154,7 +160,7 @@ Expected<llvm::StringMap<RegionCost>> simulate(StringRef input,
   if (!result)
     return result.takeError();
 
-  llvm::StringMap<RegionCost> costs;
+  llvm::StringMap<McaRegionCost> costs;
   StringRef region;
   for (StringRef line : splitLines(result->output))
     if (line.contains("] Code Region - "))
@@ -180,12 +186,12 @@ void CycleEstimator::add(size_t index, const FunctionListing &olds,
   std::vector<std::string> options = cpuOptions(context);
   if (options.empty() || (onlySuspects && suspect == nullptr))
     return;
-  Code before(olds);
-  Code after(news);
+  StraightLineCode before(olds);
+  StraightLineCode after(news);
   if (!before.isComparableTo(after) || !after.isComparableTo(before))
     return;
-  Question question{index, std::move(before.instructions),
-                    std::move(after.instructions)};
+  PendingEstimate question{index, std::move(before.instructions),
+                           std::move(after.instructions)};
   if (suspect != nullptr)
     question.suspect =
         flagAt(FlagKind::Slower, *suspect->check, ReviewFlag::Side::New);
@@ -196,15 +202,15 @@ void CycleEstimator::finish(llvm::MutableArrayRef<FunctionChange> changes,
                             const McaTools &tools) const {
   for (const auto &[options, group] : questions) {
     std::string input;
-    for (const Question &question : group)
+    for (const PendingEstimate &question : group)
       input += regionOf(fmt::format("old{}", question.index), question.before) +
                regionOf(fmt::format("new{}", question.index), question.after);
-    llvm::StringMap<RegionCost> costs =
+    llvm::StringMap<McaRegionCost> costs =
         llvm::expectedToOptional(simulate(input, options, tools))
-            .value_or(llvm::StringMap<RegionCost>());
-    for (const Question &question : group) {
-      RegionCost before = costs.lookup(fmt::format("old{}", question.index));
-      RegionCost after = costs.lookup(fmt::format("new{}", question.index));
+            .value_or(llvm::StringMap<McaRegionCost>());
+    for (const PendingEstimate &question : group) {
+      McaRegionCost before = costs.lookup(fmt::format("old{}", question.index));
+      McaRegionCost after = costs.lookup(fmt::format("new{}", question.index));
       // `llvm-mca` has skipped an instruction.
       if (before.instructions < question.before.size() ||
           after.instructions < question.after.size())

@@ -15,18 +15,19 @@ public:
   /// over.
   explicit CycleEstimator(bool onlySuspects) : onlySuspects(onlySuspects) {}
 
-  /// Notes a question about the change that has `index`, unless the checks hide
+  /// Queues an estimate for the change that has `index`, unless the checks hide
   /// too much or the two versions cannot be compared.
   void add(size_t index, const FunctionListing &olds,
            const FunctionListing &news, const TargetOfFunction &context);
 
-  /// Sets `cycles`, and flags a clear loss. A change stays as it is if there is
-  /// no `llvm-mca`, or if that has no model of the CPU or of an instruction.
+  /// Runs `llvm-mca`, sets the `cycles` of each queued change, and flags a
+  /// clear slowdown. A change stays as it is if there is no `llvm-mca`, or if
+  /// that has no model of the CPU or of an instruction.
   void finish(llvm::MutableArrayRef<FunctionChange> changes,
               const McaTools &tools) const;
 
 private:
-  struct Question {
+  struct PendingEstimate {
     size_t index;
     /// The instructions of each version.
     std::vector<std::string> before;
@@ -36,8 +37,8 @@ private:
   };
 
   bool onlySuspects;
-  /// By the options that tell `llvm-mca` the CPU.
-  std::map<std::vector<std::string>, std::vector<Question>> questions;
+  /// The queued estimates, by the options that tell `llvm-mca` the CPU.
+  std::map<std::vector<std::string>, std::vector<PendingEstimate>> questions;
 };
 
 } // namespace recheck::report

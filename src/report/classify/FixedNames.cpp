@@ -5,8 +5,10 @@
 namespace recheck::report {
 namespace {
 
-/// What is read before it is written comes from the caller, and what is never
-/// read is meant for the caller. Only a label may be used before it appears.
+/// Marks the names that must not be renamed, judging by their uses. A register
+/// that is read before it is written comes from the caller, and one that is
+/// never read is meant for the caller. Only a label may be used before it
+/// appears.
 void fixByUse(FunctionListing &listing,
               const llvm::DenseSet<unsigned> &labels) {
   llvm::DenseSet<unsigned> written;

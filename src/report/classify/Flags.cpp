@@ -17,8 +17,9 @@ unsigned countWith(const FunctionListing &listing, unsigned trait,
   return count;
 }
 
-/// A statement with `trait`, of which `more` has more than `fewer`. `singles`
-/// are those of `more` that have no partner. Calls count by their callee.
+/// Finds a statement of `more` with `trait`, if `more` has more such statements
+/// than `fewer`; else null. `singles`, the unpaired statements of `more`, are
+/// preferred. Calls count by their callee.
 const CheckedStatement *findSurplus(const FunctionListing &more,
                                     const FunctionListing &fewer,
                                     Statements singles, unsigned trait) {
@@ -42,18 +43,18 @@ const CheckedStatement *findSurplus(const FunctionListing &more,
   return nullptr;
 }
 
-class FlagFinder {
+class ReviewFlagFinder {
 public:
-  FlagFinder(const FunctionListing &olds, const FunctionListing &news,
-             const StatementPairing &pairing)
+  ReviewFlagFinder(const FunctionListing &olds, const FunctionListing &news,
+                   const StatementPairing &pairing)
       : olds(olds), news(news), pairing(pairing) {}
 
   const CheckedStatement *gained(unsigned trait) const {
     return findSurplus(news, olds, pairing.added, trait);
   }
 
-  /// The old checks stopped amid the function, and the new ones go on. What
-  /// they add is new to the checks, but perhaps not to the code.
+  /// Whether the old checks stopped amid the function, and the new ones go on.
+  /// What they add is new to the checks, but perhaps not to the code.
   bool onlyChecksMore() const {
     return llvm::none_of(pairing.removed,
                          std::mem_fn(&CheckedStatement::isInstruction)) &&
@@ -98,7 +99,9 @@ public:
                });
   }
 
-  /// Fewer vector instructions alone are a gain. Scalar ones must stand in.
+  /// Finds a lost vector instruction, if vector code became scalar. Fewer
+  /// vector instructions alone are a gain, so there must also be more scalar
+  /// ones.
   const CheckedStatement *lostVectors() const {
     unsigned before = countWith(olds, Vector, "");
     unsigned after = countWith(news, Vector, "");
@@ -133,8 +136,8 @@ public:
     return nullptr;
   }
 
-  /// An instruction that stayed has a further flag, or a new one has a flag
-  /// that none had.
+  /// Finds an instruction that stayed and gained a flag such as `nsw`, or a new
+  /// instruction with a flag that no removed one had.
   const CheckedStatement *addedFlag() const {
     for (auto [before, after, likeness] : pairing.pairs)
       if (!keepsFlags(*after, *before))
@@ -148,7 +151,8 @@ public:
     return nullptr;
   }
 
-  /// In assembly, all that shows of `unreachable` is that nothing returns.
+  /// Finds a removed return, if the new code has no way out. In assembly, all
+  /// that shows of `unreachable` is that nothing returns.
   const CheckedStatement *lostReturn() const {
     bool leaves = llvm::any_of(news.statements, [](const CheckedStatement &it) {
       return (it.has(Returns) && it.opcode != "ud2") ||
@@ -166,9 +170,10 @@ public:
     return news.instructionCount() < olds.instructionCount();
   }
 
-  /// Two accesses, one of which writes, that change places. Blocks may be laid
-  /// out in any order, so it takes one block to tell. But nothing else would
-  /// speak against a change that saves instructions, so there any two count.
+  /// Finds two memory accesses, one of which writes, that change places. Both
+  /// must be in one basic block, since blocks may be laid out in any order. But
+  /// nothing else would speak against a change that saves instructions, so
+  /// there any two count.
   const CheckedStatement *reorderedMemory() const {
     struct Latest {
       const CheckedStatement *access = nullptr;
@@ -250,7 +255,7 @@ std::vector<ReviewFlag> findFlags(const FunctionListing &olds,
   };
   using enum FlagKind;
   using enum ReviewFlag::Side;
-  FlagFinder find(olds, news, pairing);
+  ReviewFlagFinder find(olds, news, pairing);
   add(EffectLost, Old, find.lostEffect());
   if (const CheckedStatement *statement = find.gained(Undefined))
     add(BecameUnreachable, New, statement);

@@ -5,21 +5,24 @@
 
 namespace recheck::report {
 
-/// At most one of each kind, for its first line, the worst kind first.
+/// Finds what a reviewer should notice in a function's change. Gives at most
+/// one flag of each kind, at the first line that shows it, the worst kind
+/// first.
 std::vector<ReviewFlag> findFlags(const FunctionListing &olds,
                                   const FunctionListing &news,
                                   const StatementPairing &pairing);
 
 ReviewFlag flagAt(FlagKind kind, const Check &check, ReviewFlag::Side side);
 
-// For `findFlags`. Each gives a statement of `news`, or null.
+// Helpers of `findFlags`. Each gives a statement of `news`, or null.
 
-/// An instruction that stayed, with operands that nothing around it explains.
+/// Finds an instruction that stayed, but whose operands changed in a way that
+/// no neighbouring change explains.
 const CheckedStatement *findChangedOperands(const FunctionListing &olds,
                                             const FunctionListing &news,
                                             const StatementPairing &pairing);
 
-/// A check that demands only a part of what an old one did.
+/// Finds a check that demands only a part of what an old one did.
 const CheckedStatement *findWeakenedCheck(const FunctionListing &news,
                                           const StatementPairing &pairing);
 

@@ -9,11 +9,13 @@ namespace {
 
 using filecheck::PatternPiece;
 
-/// Debug information refers to itself, so the hash of a global must stop.
+/// How many levels of references the hash of a global follows. Debug
+/// information refers to itself, so there must be a limit.
 constexpr unsigned globalsDepth = 4;
 
-/// A line such as `[[META0]] = !{}` or `attributes #[[ATTR1]] = { cold }`: the
-/// name, and all that follows it.
+/// Splits a check such as `[[META0]] = !{}` or
+/// `attributes #[[ATTR1]] = { cold }` into the capture's name and all that
+/// follows it.
 std::pair<StringRef, StringRef> globalDefinedBy(StringRef pattern) {
   pattern.consume_front("attributes ");
   pattern = pattern.ltrim("#@!");
@@ -25,8 +27,9 @@ std::pair<StringRef, StringRef> globalDefinedBy(StringRef pattern) {
   return {piece.name, pattern};
 }
 
-/// The captures that only number something, as in `!dbg [[DBG3:![0-9]+]]`. If
-/// no check says what it is, all that is known is where it was first seen.
+/// Adds to `globals` the captures that only number metadata or attributes, as
+/// in `!dbg [[DBG3:![0-9]+]]`. If no check defines the metadata, all that is
+/// known is where the capture was first seen.
 void addAttachments(const Check &check, Globals &globals,
                     llvm::StringMap<unsigned> &counts) {
   StringRef pattern = check.pattern;

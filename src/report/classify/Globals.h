@@ -10,7 +10,8 @@ struct OldAndNewGlobals {
   Globals after;
 };
 
-/// `before` and `after` are all checks that one RUN line reads.
+/// Hashes what each capture of a global stands for, in both versions. `before`
+/// and `after` are all checks that one RUN line reads.
 ///
 /// A function whose checks stay as they are is in no report. So a capture that
 /// it uses cannot be renamed: if `[[RNG0]]` and `[[RNG1]]` exchange their

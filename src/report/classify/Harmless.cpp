@@ -71,7 +71,8 @@ private:
   std::vector<unsigned> backward;
 };
 
-/// A new comment only says more.
+/// Whether `is` is the statement `was` under `renaming`, which is extended to
+/// fit. A comment that only `is` has makes no difference.
 bool becomes(const CheckedStatement &was, const CheckedStatement &is,
              Renaming &renaming) {
   return was.role == is.role && was.flags == is.flags &&
@@ -114,8 +115,9 @@ bool changesRemark(const FunctionListing &olds, const FunctionListing &news) {
   });
 }
 
-/// Two loads from `{{[0-9]+}}(%esp)` may differ in what the pattern hides, so
-/// they must stay in their order.
+/// A key for pairing statements by their text. Two loads from
+/// `{{[0-9]+}}(%esp)` may differ in what the pattern hides, so they must stay
+/// in their order.
 uint64_t spellingOf(const CheckedStatement &statement) {
   return llvm::hash_value(
       containsAny(statement.text, {"{{[", "{{.*}}", "{{.+}}"})
@@ -125,7 +127,8 @@ uint64_t spellingOf(const CheckedStatement &statement) {
 
 uint64_t valueOf(const CheckedStatement &statement) { return statement.value; }
 
-/// Pairs the statements that have one block and one key, in their order.
+/// Whether the new statements are the old ones, reordered within their blocks.
+/// Statements with the same block and key are paired in their order.
 bool isReordering(const FunctionListing &olds, const FunctionListing &news,
                   Steps from, Steps to,
                   uint64_t (*keyOf)(const CheckedStatement &)) {

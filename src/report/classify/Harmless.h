@@ -5,8 +5,9 @@
 
 namespace recheck::report {
 
-/// `OtherLines`, `Renamed` or `Reordered`, if the listings can be shown to have
-/// the same flow of data. The order of memory accesses is left to the flags.
+/// Classifies a change as `OtherLines`, `Renamed` or `Reordered`, if the
+/// listings can be shown to have the same flow of data. The order of memory
+/// accesses is left to the flags.
 std::optional<ChangeClass> findHarmlessClass(const FunctionListing &olds,
                                              const FunctionListing &news);
 

@@ -7,7 +7,7 @@
 namespace recheck::report {
 namespace {
 
-/// Unknown operations mostly say in their names what they do to memory.
+/// Guesses from its name what an unknown operation does to memory.
 unsigned traitsByName(StringRef name) {
   if (containsAny(name, {"atomic", "cmpxchg"}))
     return Atomic | Loads | Stores;
@@ -21,7 +21,8 @@ unsigned traitsByName(StringRef name) {
   return 0;
 }
 
-/// The first `@name`, if a bracket follows it.
+/// The function that an instruction calls: the first `@name`, if a bracket
+/// follows it.
 StringRef calleeIn(StringRef operation) {
   auto [before, rest] = operation.split('@');
   StringRef name = rest.take_until([](char c) { return c == '(' || c == ' '; });
@@ -37,7 +38,8 @@ std::string calleeKeyOf(StringRef callee) {
   return key;
 }
 
-/// `<4 x i32>`, `<vscale x 2 x s64>` or MLIR's `vector<4xf32>`.
+/// Whether `text` has a vector type: `<4 x i32>`, `<vscale x 2 x s64>` or
+/// MLIR's `vector<4xf32>`.
 bool mentionsVector(StringRef text) {
   for (size_t at = text.find('<'); at != StringRef::npos;
        at = text.find('<', at + 1))
@@ -91,7 +93,8 @@ unsigned traitsOfMemoryOperands(StringRef opcode, StringRef operation) {
   if (containsAny(memory, {"volatile ", " monotonic", " acquire", " release",
                            " acq_rel", " seq_cst"}))
     traits |= Atomic;
-  // A slot without a name, for a register that has been allocated.
+  // An access of an unnamed stack slot after register allocation is a spill or
+  // a reload.
   StringRef slot = memory.split(" %stack.").second;
   if (!consumeWhile(slot, isDigit).empty() && !slot.starts_with(".") &&
       !operands.contains("[[") && !opcode.starts_with("G_"))

@@ -4,8 +4,8 @@
 
 namespace recheck::report {
 
-/// Sets the traits and the callee of an instruction of IR, MIR or MLIR, which
-/// has its opcode. Its text is `results`, then `operation`.
+/// Sets the traits and the callee of an instruction of IR, MIR or MLIR, whose
+/// `opcode` must already be set. Its text is `results`, then `operation`.
 void findIrTraits(CheckedStatement &statement, StringRef results,
                   StringRef operation);
 

@@ -22,7 +22,8 @@ FunctionListing readText(Checks checks) {
   return listing;
 }
 
-/// `values` has the value that each name holds.
+/// Sets the statement's `value` and `unorderedValue`. `values` has the value
+/// that each name holds, and is updated.
 void computeValue(CheckedStatement &statement, std::vector<uint64_t> &values) {
   std::vector<uint64_t> inputs;
   for (const Operand &operand : statement.shape.operands)
@@ -43,7 +44,8 @@ void computeValue(CheckedStatement &statement, std::vector<uint64_t> &values) {
               : uint64_t{llvm::hash_combine(statement.value, position)};
 }
 
-/// `writers` has the index of the statement whose result each name holds.
+/// Sets the statement's `producers`. `writers` has the index of the statement
+/// whose result each name holds.
 void findProducers(CheckedStatement &statement, unsigned index,
                    std::vector<std::optional<unsigned>> &writers) {
   for (const Operand &operand : statement.shape.operands)
@@ -174,7 +176,8 @@ std::string consumeCheck(Checks &checks) {
   std::string text;
   do {
     StringRef pattern = checks.consume_front()->pattern;
-    // These make a check stricter, but say nothing about the code.
+    // Drop the anchors at either end, which make a check stricter but say
+    // nothing about the code.
     pattern.consume_front(filecheck::previousMatchEnd);
     pattern.consume_back(filecheck::lineEnd);
     for (char c : pattern.ltrim())

@@ -26,45 +26,50 @@ enum InstructionTrait : unsigned {
   Atomic = 1U << 4U,
   Branches = 1U << 5U,
   Returns = 1U << 6U,
-  /// It saves a register, which does not count as a store.
+  /// The instruction saves a register, which does not count as a store.
   Spills = 1U << 7U,
   Vector = 1U << 8U,
-  /// Nothing may move past it.
+  /// No instruction may move past this one.
   Barrier = 1U << 9U,
-  /// It uses registers for arguments or results that it does not name.
+  /// The instruction uses registers for arguments or results that it does not
+  /// name.
   Implicit = 1U << 10U,
-  /// Its first operand is no destination.
+  /// The instruction's first operand is no destination.
   OnlyReads = 1U << 11U,
-  /// It may write any of its operands.
+  /// The instruction may write any of its operands.
   WritesAll = 1U << 12U,
   SetsFlags = 1U << 13U,
   ReadsFlags = 1U << 14U,
-  /// It keeps its order with others of this trait.
+  /// The instruction keeps its order with others of this trait.
   SharesState = 1U << 15U,
-  /// Its text and its other traits show all that it uses. In assembly, any
-  /// other instruction forbids all renaming and reordering in its function.
+  /// The instruction's text and its other traits show all that it uses. In
+  /// assembly, any other instruction forbids all renaming and reordering in its
+  /// function.
   Understood = 1U << 16U,
-  /// It is understood if it names a floating-point register.
+  /// The instruction is `Understood` if it names a floating-point register.
   UnderstoodWithFloats = 1U << 17U,
-  /// It is about the instructions that follow it, so none in its function
-  /// moves.
+  /// The instruction affects those that follow it, as `movprfx` does, so no
+  /// instruction of its function may move.
   FixesOrder = 1U << 18U,
-  /// It changes many registers, which is harmless only just before a return.
+  /// The instruction changes many registers, which is harmless only just before
+  /// a return.
   ClearsRegisters = 1U << 19U,
-  /// It is `unreachable`, or returns or stores `poison`.
+  /// The instruction is `unreachable`, or returns or stores `poison`.
   Undefined = 1U << 20U,
-  /// It takes about one cycle on any CPU, unless it uses memory.
+  /// The instruction takes about one cycle on any CPU, unless it uses memory.
   Cheap = 1U << 21U,
-  /// It is cheap if it names no vector register.
+  /// The instruction is `Cheap` if it names no vector register.
   CheapWithoutVectors = 1U << 22U,
 };
 
 /// A register, a value or a label.
 struct RegisterOrValueName {
   std::string spelling;
-  /// It has a meaning outside the listing, as an argument has.
+  /// The name has a meaning outside the listing, as an argument has, so it must
+  /// not be renamed.
   bool isFixed = false;
-  /// A register may only give way to one that has the same number here.
+  /// The register's class of encoding. A register may only be renamed to one of
+  /// the same class.
   unsigned encoding = 0;
 };
 
@@ -73,7 +78,8 @@ struct Operand {
   unsigned name = 0;
   bool isRead = true;
   bool isWritten = false;
-  /// It stands for state that the text does not show, such as the flags.
+  /// The operand stands for state that the text does not show, such as the
+  /// flags.
   bool isHidden = false;
 };
 
@@ -85,10 +91,12 @@ struct TokensWithoutNames {
   std::vector<Operand> operands;
 
   void add(StringRef token) { text.append(token).push_back(' '); }
-  /// `view` tells the parts of a register apart, as `w0` from `x0`.
+  /// Adds an operand. `view` tells the parts of a register apart, as `w0` from
+  /// `x0`.
   void add(Operand operand, StringRef view = "");
 };
 
+/// One instruction, label or other line of code, as read from its checks.
 struct CheckedStatement {
   enum class Role {
     Instruction,
@@ -100,35 +108,40 @@ struct CheckedStatement {
 
   const Check *check = nullptr;
   Role role = Role::Other;
-  /// With the lines that continue it, without a comment.
+  /// The statement's text, with the lines that continue it and without a
+  /// comment.
   std::string text;
   std::string opcode;
   TokensWithoutNames shape;
-  /// What its comment says about values.
+  /// What the statement's comment says about values.
   TokensWithoutNames comment;
   /// Flags such as `nsw`, which are not in the shape, and promises such as
   /// `!nonnull`, which are.
   std::vector<std::string> flags;
-  /// A hash of the metadata and attributes that it refers to.
+  /// A hash of the metadata and attributes that the statement refers to.
   uint64_t referents = 0;
   unsigned traits = 0;
-  /// Empty for an indirect call.
+  /// The function that a call goes to; empty for an indirect call.
   std::string callee;
-  /// Statements with one number have no barrier or unchecked line between them.
+  /// The number of the statement's block. Statements with the same number have
+  /// no barrier or unchecked line between them.
   unsigned block = 0;
-  /// A hash of what it computes from what, whatever the names are.
+  /// A hash of what the statement computes from what, whatever the names are.
   uint64_t value = 0;
-  /// Like `value`, but whatever the order of its operands.
+  /// Like `value`, but whatever the order of the operands.
   uint64_t unorderedValue = 0;
-  /// The indices of the statements whose results it reads, seen through copies.
+  /// The indices of the statements whose results this one reads, seen through
+  /// copies.
   std::vector<unsigned> producers;
 
   bool has(unsigned anyOf) const { return (traits & anyOf) != 0; }
   bool isInstruction() const { return role == Role::Instruction; }
-  /// From one register to another. An extension may count too.
+  /// Whether the statement copies one register to another. A sign or zero
+  /// extension may count too.
   bool isCopy() const;
 };
 
+/// The code that one function's checks stand for, as a list of statements.
 class FunctionListing {
 public:
   /// Starts a statement.
@@ -162,7 +175,8 @@ private:
 /// checks say about it, which does not depend on its name.
 using Globals = llvm::StringMap<uint64_t>;
 
-/// What the checks of a function do not tell by themselves.
+/// The context of a function's checks: what they do not tell by themselves,
+/// such as the target and the function's signature.
 struct TargetOfFunction {
   formats::InstructionSyntax style = formats::InstructionSyntax::None;
   /// The triple or architecture.
@@ -184,7 +198,7 @@ FunctionListing readListing(Checks checks,
 /// Adds what `checks` of assembly give to `TargetOfFunction::spillComments`.
 void findSpillComments(Checks checks, llvm::StringMap<std::string> &comments);
 
-// For the readers.
+// For the readers of IR and of assembly.
 
 FunctionListing readIr(Checks checks, const Globals *globals);
 FunctionListing readAssembly(Checks checks,

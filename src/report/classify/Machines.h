@@ -24,17 +24,18 @@ struct Register {
   /// One name for all registers that overlap: `ax` for `%eax` and `%al`.
   std::string family;
   std::string view;
-  /// It needs an encoding that other registers of its view do not, as `%r16`
-  /// does.
+  /// The register needs an encoding that other registers of its view do not, as
+  /// `%r16` does.
   bool isExtended = false;
 };
 
 struct RegisterFile {
-  /// Gives nothing for a word that is no register.
+  /// Parses a register's name. Gives nothing for a word that is no register.
   std::optional<Register> (*parse)(StringRef word);
   /// The stack pointer, and the registers that may point into the frame.
   StringLiteral frame;
-  /// If there are any, a vector instruction has a register in such a view.
+  /// The `Register::view` letters of vector registers. If there are any, only
+  /// an instruction with such a register counts as a vector instruction.
   StringLiteral vectorViews = "";
 };
 
@@ -42,9 +43,11 @@ struct RegisterFile {
 /// families, with `v0-7` for a range. A `;` parts the lists of two banks.
 struct CallingConvention {
   WordPatterns triples;
-  /// As a `define` line spells them; `ccc` is the default.
+  /// The convention's names, as a `define` line spells them; `ccc` is the
+  /// default.
   WordPatterns names;
-  /// A function may use these as it likes, unless they are in a list below.
+  /// The registers that a function may use as it likes, unless they carry its
+  /// arguments or results.
   StringLiteral scratch;
   StringLiteral arguments;
   StringLiteral results;
@@ -60,10 +63,10 @@ struct TargetFacts {
   Dialect dialect = Dialect::Plain;
   /// The opcodes that have each trait.
   std::vector<std::pair<unsigned, WordPatterns>> opcodes;
-  /// Without it, registers are plain text.
+  /// How to read the target's registers. If unset, registers are plain text.
   std::optional<RegisterFile> registers;
-  /// The first that fits a function applies. If none does, no register may be
-  /// renamed and no instruction moved.
+  /// The target's calling conventions. The first that fits a function applies.
+  /// If none does, no register may be renamed and no instruction moved.
   std::vector<CallingConvention> conventions;
   /// The CPU for which `llvm-mca` has a model if a test names none.
   StringLiteral defaultCpu = "";
@@ -71,7 +74,8 @@ struct TargetFacts {
   unsigned traitsOf(StringRef opcode) const;
 };
 
-/// There is one for any triple or architecture.
+/// The table for a triple or an architecture. An unknown target gets a generic
+/// table.
 const TargetFacts &machineFor(StringRef target);
 
 } // namespace recheck::report

@@ -37,9 +37,9 @@ withoutRemarks(const FunctionListing &listing) {
   return statements;
 }
 
-class Pairer {
+class StatementPairer {
 public:
-  Pairer(const FunctionListing &before, const FunctionListing &after)
+  StatementPairer(const FunctionListing &before, const FunctionListing &after)
       : before(before), after(after), olds(withoutRemarks(before)),
         news(withoutRemarks(after)), matcher(olds.size(), news.size()) {}
 
@@ -97,7 +97,7 @@ StatementPairing pairStatements(const FunctionListing &olds,
                                 const FunctionListing &news) {
   using S = const CheckedStatement &;
   using L = const FunctionListing &;
-  Pairer pairer(olds, news);
+  StatementPairer pairer(olds, news);
   pairer.pairBy(Likeness::Same, [](S statement, L) { return statement.value; });
   pairer.pairBy(Likeness::Swapped,
                 [](S statement, L) { return statement.unorderedValue; });

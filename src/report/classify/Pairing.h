@@ -6,11 +6,12 @@
 namespace recheck::report {
 
 struct StatementPair {
-  /// From the surest to the least sure.
+  /// Why two statements were paired, from the surest reason to the least sure.
   enum class Likeness {
-    /// It computes the same from the same, or has the same text.
+    /// The statements compute the same value from the same inputs, or have the
+    /// same text.
     Same,
-    /// Its operands have changed places.
+    /// The operands have changed places.
     Swapped,
     /// Only names differ.
     Shape,
@@ -22,9 +23,10 @@ struct StatementPair {
   Likeness likeness;
 };
 
+/// Which old statement became which new one, and which were removed or added.
 /// It points into the listings, and leaves out their remarks.
 struct StatementPairing {
-  /// In the order of the old listing.
+  /// The paired statements, in the order of the old listing.
   std::vector<StatementPair> pairs;
   std::vector<const CheckedStatement *> removed;
   std::vector<const CheckedStatement *> added;

@@ -23,7 +23,8 @@ constexpr Operand reads{.isRead = true, .isWritten = false};
 constexpr Operand writes{.isRead = false, .isWritten = true};
 constexpr Operand updates{.isRead = true, .isWritten = true};
 
-/// Any other comment may be what a test is about, as `; NumVgprs: 32` is.
+/// Whether a line is a comment or a directive known to have no effect on the
+/// code. Any other comment may be what a test is about, as `; NumVgprs: 32` is.
 bool isRemark(StringRef code, StringRef comment) {
   if (code.empty())
     return startsWithAny(comment, {"%bb.", "kill:", "implicit-def:", "fixup ",
@@ -42,7 +43,8 @@ bool hasView(const CheckedStatement &statement, char view) {
       .contains(std::string{TokensWithoutNames::nameMark, view, ' '});
 }
 
-/// The 3 of `.LCPI3_0` only counts the functions above.
+/// Drops the function's number from the label of a constant pool or a jump
+/// table. The 3 of `.LCPI3_0` only counts the functions above.
 std::string withoutFunctionNumber(StringRef label) {
   auto [stem, index] = label.rsplit('_');
   if (!stem.contains("CPI") && !stem.contains("JTI"))
@@ -61,8 +63,8 @@ void addNumbers(TokensWithoutNames &shape, StringRef text) {
   }
 }
 
-/// A RUN line may leave the target to the host, or ask for Intel's syntax,
-/// which no row describes.
+/// The target whose table is to read these checks. A RUN line may leave the
+/// target to the host, or ask for Intel's syntax, which no table describes.
 StringRef dialectTarget(Checks checks, StringRef target) {
   auto anyHas = [&](ArrayRef<StringLiteral> marks) {
     return llvm::any_of(checks, [&](const Check *check) {
@@ -77,7 +79,8 @@ StringRef dialectTarget(Checks checks, StringRef target) {
              : target;
 }
 
-/// `xorl %eax, %eax` does not depend on what the register held.
+/// Whether the result does not depend on what the registers held, as with
+/// `xorl %eax, %eax`.
 bool ignoresInputs(StringRef opcode, Operands operands) {
   return operands.size() > 1 && llvm::all_equal(operands) &&
          containsAny(opcode, {"xor", "pcmpeq", "eqv"});
@@ -201,7 +204,8 @@ private:
              containsAny(statement.opcode, {"mul", "ml", "dot"})));
   }
 
-  /// `xmm0 = xmm1[0],mem[1]`
+  /// Reads operands that a script has replaced by their comment, such as
+  /// `xmm0 = xmm1[0],mem[1]`.
   void readScrubbed(CheckedStatement &statement, StringRef operands) {
     auto [destination, sources] = operands.split(" = ");
     addTokens(statement.shape, destination, writes);
@@ -278,6 +282,7 @@ private:
                : writes;
   }
 
+  /// Whether an Arm load or store reads or writes its operand at `index`.
   /// `ldp x8, x9, [x0], #16` writes all three registers.
   Operand accessOfTransfer(const CheckedStatement &statement, Operands operands,
                            size_t index) const {
@@ -312,7 +317,8 @@ private:
       statement.traits |= Stores;
   }
 
-  /// A branch that leaves the function is a call too.
+  /// Marks a call, and finds its callee. A branch that leaves the function is a
+  /// call too.
   void findCall(CheckedStatement &statement, StringRef operands) {
     bool leaves = statement.has(Branches) && !statement.has(Returns) &&
                   !containsAny(operands, {"{{", "[["}) &&
@@ -359,16 +365,17 @@ private:
       listing.addHidden(statement, "state");
   }
 
-  /// An instruction must have some effect. If it is none that we see, it is on
-  /// a register that we take for text, such as `flat_scratch_lo` or `%fs`.
+  /// Whether the instruction seems to write nothing. It must have some effect,
+  /// so if it is none that we see, it is on a register that we take for text,
+  /// such as `flat_scratch_lo` or `%fs`.
   static bool writesUnknownRegister(const CheckedStatement &statement) {
     return !statement.has(Stores | SharesState | OnlyReads) &&
            llvm::none_of(statement.shape.operands,
                          std::mem_fn(&Operand::isWritten));
   }
 
-  /// An access of the frame keeps its order with spills, whose slot it may be,
-  /// and with what moves the stack pointer, which may free it.
+  /// Makes an access of the stack frame keep its order with spills, whose slot
+  /// it may be, and with what moves the stack pointer, which may free it.
   void orderByFrame(CheckedStatement &statement, bool usesSlot) {
     if (!machine.registers)
       return;
@@ -390,7 +397,8 @@ private:
       listing.addHidden(statement, "frame", movesFrame);
   }
 
-  /// `# xmm0 = [1,2]` counts in full, and `# 8-byte Spill` by its numbers.
+  /// Adds an instruction's comment to `shape`. `# xmm0 = [1,2]` counts in full,
+  /// and `# 8-byte Spill` by its numbers.
   void addComment(TokensWithoutNames &shape, StringRef comment) {
     if (comment.contains('=') || comment.contains('['))
       addTokens(shape, comment, reads);
@@ -432,7 +440,8 @@ private:
     return true;
   }
 
-  /// AMDGPU's `v[0:3]`, of which `rest` has the brackets.
+  /// Adds the registers of an AMDGPU range such as `v[0:3]`, whose brackets
+  /// start `rest`. False if there is no such range.
   bool addRange(TokensWithoutNames &shape, StringRef bank, StringRef &rest,
                 Operand access) {
     constexpr unsigned longestRange = 32;
@@ -454,8 +463,9 @@ private:
     return true;
   }
 
-  /// The order of those that set flags matters only if a later one reads any,
-  /// or may jump to one that does.
+  /// Keeps the instructions that set or read condition flags in their order.
+  /// That matters only if a later instruction reads flags, or may jump to one
+  /// that does.
   void orderByFlags() {
     bool areRead = false;
     for (CheckedStatement &statement : llvm::reverse(listing.statements)) {

@@ -56,7 +56,8 @@ StringRef opcodeIn(StringRef operation) {
   return isCode ? word : "";
 }
 
-/// The later lines of a `switch`, an `invoke` or a `landingpad`.
+/// Whether `pattern` is one of the later lines of a `switch`, an `invoke` or a
+/// `landingpad`.
 bool continuesInstruction(StringRef pattern) {
   StringRef word = pattern.take_until(isBlank);
   return (word.starts_with("i") && consistsOf(word.drop_front(), isDigit)) ||
@@ -116,7 +117,8 @@ private:
                             operation.contains("def "));
   }
 
-  /// `exit:`, `[[EXIT]]:`, `[[ENTRY:.*:]]` or `bb.1.exit:`.
+  /// Reads the statement as a block's label, if it is one: `exit:`,
+  /// `[[EXIT]]:`, `[[ENTRY:.*:]]` or `bb.1.exit:`.
   bool readLabel(CheckedStatement &statement) {
     StringRef rest = statement.text;
     std::string spelling;
@@ -142,7 +144,9 @@ private:
     return true;
   }
 
-  /// Before format 5, only this ties `label [[IF_THEN:%.*]]` to `if.then:`.
+  /// The name of the capture that LLVM's scripts make for a label. Before
+  /// format version 5, only this name ties `label [[IF_THEN:%.*]]` to
+  /// `if.then:`.
   static std::string captureNameOf(StringRef label) {
     std::string name = (isDigit(label.front()) ? "TMP" : "") + label.upper();
     std::ranges::replace_if(name, std::not_fn(isWordChar), '_');
@@ -171,15 +175,16 @@ private:
     }
   }
 
-  /// An attribute or a kind of metadata that, like `nsw`, makes a value poison
-  /// if it does not hold.
+  /// Whether `token` is an attribute or a kind of metadata that, like `nsw`,
+  /// makes a value poison if it does not hold.
   static bool isPromiseAboutValue(const CheckedStatement &statement,
                                   StringRef token) {
     return llvm::is_contained({"nonnull", "range", "nofpclass"}, token) &&
            (!isPartOfName(statement, token) || token.begin()[-1] == '!');
   }
 
-  /// As `fast` is in `@fast`, and in `@f.fast`.
+  /// Whether `token` is part of a name, as `fast` is in `@fast`, and in
+  /// `@f.fast`.
   static bool isPartOfName(const CheckedStatement &statement, StringRef token) {
     return token.begin() != statement.text.data() &&
            StringRef("@.!").contains(token.begin()[-1]);

@@ -8,8 +8,9 @@
 namespace recheck::report {
 namespace {
 
-/// A letter for each operand, or nothing. `x` is a VSX register, `i` a constant
-/// and `m` an address; the others are the banks.
+/// The operands that a PowerPC opcode takes, one letter each; empty if the
+/// opcode is unknown. `x` is a VSX register, `i` a constant and `m` an address;
+/// the other letters are register banks.
 StringRef operandsOf(StringRef opcode) {
   // clang-format off
   static const std::vector<std::pair<StringLiteral, WordPatterns>> forms{

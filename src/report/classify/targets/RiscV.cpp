@@ -6,7 +6,8 @@
 namespace recheck::report {
 namespace {
 
-/// Vector registers stay text: one name may stand for a group of eight.
+/// Parses the name of a RISC-V register. Vector registers stay text: one name
+/// may stand for a group of eight.
 std::optional<Register> riscvRegister(StringRef word) {
   StringRef letters = splitNumber(word).first;
   if (llvm::is_contained({"a", "s", "t"}, letters) ||

@@ -19,7 +19,8 @@ TargetFacts powerMachine();
 /// stands for any architecture.
 std::vector<TargetFacts> otherMachines();
 
-/// Splits `xmm12` into `xmm` and 12; the letters are empty if it is not so.
+/// Splits `xmm12` into `xmm` and 12; the letters are empty if `word` has
+/// another form.
 std::pair<StringRef, unsigned> splitNumber(StringRef word);
 
 inline Register numbered(StringRef bank, unsigned number, StringRef view) {
