@@ -21,11 +21,14 @@ namespace {
 using Mode = report::ReporterOptions::Mode;
 
 constexpr size_t mostPathsInCommand = 20;
-/// Among many tests, a tool that runs twice will run again.
+/// In a batch of at least `manyTests`, a tool is kept warm from its second
+/// start, since it will probably run again. In a smaller batch, it first starts
+/// cold `coldStartsOfFew` times.
 constexpr size_t manyTests = 8;
 constexpr unsigned coldStartsOfFew = 6;
 
-/// Keeps a file's name from being read as an option or a list.
+/// Quotes a path for a shell, and keeps it from being read as an option or an
+/// `@list`.
 std::string asOperand(const std::string &path) {
   std::string name = (startsWithAny(path, {"-", "@"}) ? "./" : "") + path;
   if (printable(name) == name)
@@ -167,8 +170,8 @@ int runBatch(BatchCommand command, engine::EditTask task) {
   });
   if (Diagnostics notes = consultLit(tests, resolver); !notes.empty())
     reporter.deliver({.diagnostics = std::move(notes)});
-  // Whoever updates a single test expects it to change, and watching its
-  // compiler start would cost a tenth more.
+  // Updating a single test does not fill the cache: the user expects the test
+  // to change, and watching its compiler start would cost a tenth more.
   command.schedule.fillsCache = tests.size() > 1 || !task.saves;
   reporter.start(tests, std::move(passedOver));
   exec::WarmExecutor warm(tests.size() < manyTests ? coldStartsOfFew : 1);

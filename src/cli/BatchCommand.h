@@ -1,4 +1,4 @@
-// What every command that edits tests ends in.
+// Runs an edit on a batch of tests. Every command that edits tests ends here.
 #pragma once
 
 #include "recheck/edits/Update.h"
@@ -6,6 +6,7 @@
 
 namespace recheck::cli {
 
+/// The parsed options of a command that edits a batch of tests.
 struct BatchCommand {
   batch::TestSearchOptions query;
   batch::BatchOptions schedule;
@@ -15,7 +16,8 @@ struct BatchCommand {
   bool staged = false;
   /// If set, take the tests under those paths that differ from this revision.
   std::string changedSince;
-  /// If there are any, write only the unflagged changes of these classes.
+  /// For `--accept`: if not empty, write only the unflagged changes of these
+  /// classes.
   std::vector<report::ChangeClass> accepted;
   struct Review {
     bool asksAgain = false;
@@ -26,7 +28,8 @@ struct BatchCommand {
   /// change affects.
   bool precommits = false;
   bool warmsTools = true;
-  /// If results may be cached: all options that can change one.
+  /// All options that can change a test's result; unset if results must not be
+  /// cached.
   std::optional<std::vector<std::string>> cacheKey;
   /// The command that would write the changes that this one only lists, ready
   /// for a shell. The paths are added to it.

@@ -16,7 +16,8 @@ inline constexpr int exitFailure = 2;
 /// the first argument.
 int dispatch(StringRef program, Arguments arguments);
 
-/// `recheck review` is an update that asks.
+/// Whether an update asks before it writes each change, as `recheck review`
+/// does.
 enum class WhenToAskUser { Never, EachChange };
 
 int runUpdate(Arguments arguments, WhenToAskUser asking = WhenToAskUser::Never);
@@ -29,7 +30,8 @@ int runBodyCommand(Arguments arguments, bool asScript = false);
 int runPruneCommand(Arguments arguments);
 int runRenameCommand(Arguments arguments);
 
-/// Under the name of one of LLVM's `update_*_test_checks.py`.
+/// Runs recheck under the name, and with the options, of one of LLVM's
+/// `update_*_test_checks.py`.
 int runAsScript(StringRef name, Arguments arguments);
 int runAsAnyScript(Arguments arguments);
 

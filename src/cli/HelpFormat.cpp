@@ -11,12 +11,12 @@ namespace {
 
 using Options = std::vector<const CLI::Option *>;
 
-struct Task {
+struct HelpSection {
   StringLiteral title;
   StringLiteral options;
 };
 
-constexpr auto tasks = std::to_array<Task>({
+constexpr auto tasks = std::to_array<HelpSection>({
     {"Looking without writing", "--check --diff --staged"},
     {"Choosing tests",
      "--changed --from-lit --only-failing --update-only --shard"},
@@ -34,18 +34,20 @@ class Formatter final : public CLI::Formatter {
 public:
   explicit Formatter(HelpLayout layout) : layout(layout) {}
 
-  /// Those that belong to no task come first.
+  /// Lists `options` under the titles in `tasks`. The options that belong to no
+  /// task come first.
   std::string make_group(std::string title, bool isPositional,
                          Options options) const override {
     std::string text;
-    for (const Task &task : tasks)
+    for (const HelpSection &task : tasks)
       if (Options taken = takeOptions(task, options); !taken.empty())
         text +=
             CLI::Formatter::make_group(task.title.str(), isPositional, taken);
     return CLI::Formatter::make_group(title, isPositional, options) + text;
   }
 
-  /// What an option needs or excludes is said when that is got wrong.
+  /// Drops "Needs:" and "Excludes:" from an option's help. The error message
+  /// says so when the user gets that wrong.
   std::string make_option_opts(const CLI::Option *option) const override {
     std::string text = CLI::Formatter::make_option_opts(option);
     return replaceAll(
@@ -53,7 +55,7 @@ public:
         "... ...", "...");
   }
 
-  /// `--changed[=BASE]`, for CLI11's `--changed{HEAD}`.
+  /// Shows `--changed[=BASE]` in place of CLI11's `--changed{HEAD}`.
   std::string make_option_name(const CLI::Option *option,
                                bool isPositional) const override {
     return replaceAll(CLI::Formatter::make_option_name(option, isPositional),
@@ -61,7 +63,7 @@ public:
   }
 
 private:
-  Options takeOptions(const Task &task, Options &options) const {
+  Options takeOptions(const HelpSection &task, Options &options) const {
     Options taken;
     if (layout == HelpLayout::OneList)
       return taken;
@@ -80,7 +82,8 @@ private:
   HelpLayout layout;
 };
 
-/// Newer versions of CLI11 would reflow the tables in our help.
+/// Turns off the formatting with which newer versions of CLI11 would reflow the
+/// tables in our help.
 template <typename Formatter> void keepLayout(Formatter &formatter) {
   if constexpr (requires { formatter.enable_footer_formatting(false); }) {
     formatter.enable_description_formatting(false);

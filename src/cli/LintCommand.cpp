@@ -103,11 +103,12 @@ private:
   BatchCommand command;
   exec::ProcessExecutor executor;
   config::SettingsResolver resolver;
-  /// Set if only the findings count that a change introduces.
+  /// The tests as they were before a change. Set if only the findings that the
+  /// change introduces count.
   std::optional<batch::EarlierVersions> earlier;
 };
 
-/// Gives the exit status.
+/// Applies the corrections of `--fix`, and gives the exit status.
 int fixTests(ArrayRef<LintedTest> tests, const LintOptions &options) {
   BatchCommand command = options.batch;
   command.changedSince.clear();
@@ -138,7 +139,7 @@ int fixTests(ArrayRef<LintedTest> tests, const LintOptions &options) {
                    .explain = edits::explainRevivedFailure});
 }
 
-/// Gives the exit status.
+/// Prints the findings in the chosen format, and gives the exit status.
 int printFindings(ArrayRef<LintedTest> tests, const LintOptions &options) {
   report::Console console(options.batch.report.color);
   std::vector<std::string> entries;

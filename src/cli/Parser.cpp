@@ -27,8 +27,9 @@ std::string describeCheckOptions() {
   return text;
 }
 
-/// These options have the scripts' grammar, which CLI11 cannot express: a list
-/// of values ends at the first word that is a test.
+/// Moves the options that shape checks to `uses`, and all other words to
+/// `others`. These options have the scripts' grammar, which CLI11 cannot
+/// express: a list of values ends at the first word that is a test.
 Error takeCheckOptions(Arguments arguments, testfile::HeaderOptionUses &uses,
                        std::vector<std::string> &others) {
   std::vector<const testfile::HeaderOptionSpec *> known =

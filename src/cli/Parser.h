@@ -35,8 +35,9 @@ CLI::Option *addMaxPrefixesOption(CLI::App &app, unsigned &most);
 /// Adds `--check` and `--diff`.
 void addModeFlags(CLI::App &app, report::ReporterOptions &options);
 
-/// Gives an exit status if the command is over: after `--help`, or a mistake.
-/// With `checkOptions`, also takes the options that shape checks.
+/// Parses `arguments` with `app`. Gives an exit status if the command is over:
+/// after `--help`, or a mistake. With `checkOptions`, also takes the options
+/// that shape checks.
 std::optional<int>
 parseArguments(CLI::App &app, Arguments arguments,
                testfile::HeaderOptionUses *checkOptions = nullptr,

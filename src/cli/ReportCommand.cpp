@@ -16,13 +16,14 @@ using namespace report;
 struct ReportOptions {
   /// Saved results; or with a `range`, the files and folders to look at.
   std::vector<std::string> paths;
-  /// As `batch::forEachRevised` takes it.
+  /// The revisions of `--git`, as `batch::forEachRevised` takes it.
   std::optional<std::string> range;
   /// The folder of `llvm-mca`. Without it, no tool but git is run.
   std::string toolFolder;
   bool markdown = false;
   ColorChoice color = ColorChoice::Auto;
-  /// `-` is the standard output, which then gets no summary.
+  /// Where to save the results. `-` is the standard output, which then gets no
+  /// summary.
   std::string jsonPath;
   std::string htmlPath;
 };

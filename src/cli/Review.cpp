@@ -16,7 +16,8 @@ namespace {
 using review::Decision;
 using review::ReviewItem;
 
-/// Gives the exit status of the run, in which nothing is written.
+/// Runs the batch without writing, to collect the changes to review in `items`.
+/// Gives the exit status.
 int findItems(BatchCommand command, engine::EditTask task,
               std::vector<ReviewItem> &items) {
   command.report.showsProgress =
@@ -29,7 +30,8 @@ int findItems(BatchCommand command, engine::EditTask task,
   return runBatch(std::move(command), std::move(task));
 }
 
-/// Gives the exit status.
+/// Runs the batch again, and writes only the accepted changes. Gives the exit
+/// status.
 int writeAccepted(BatchCommand command, engine::EditTask task,
                   ArrayRef<ReviewItem> items,
                   review::DecisionJournal &journal) {

@@ -13,7 +13,7 @@ namespace {
 
 int runRewrite(CLI::App &app, Arguments arguments, const edits::Edit &edit,
                bool asScript = false) {
-  // One at a time, since a script may speak to the user.
+  // Handle one test at a time, since a script may speak to the user.
   BatchCommand command{.schedule = {.jobs = 1},
                        .report = {.summarizes = false},
                        .writingCommand = app.get_name()};

@@ -120,7 +120,8 @@ void addBaselineOptions(CLI::App &app, BatchCommand &command) {
       ->needs(baseline);
 }
 
-/// git gives a hook no options, so `RECHECK_PRECOMMIT` stands for these two.
+/// git gives a hook no options, so `RECHECK_PRECOMMIT` stands for `--baseline`
+/// and `--precommit`.
 std::vector<std::string> withPrecommitOfHook(Arguments arguments) {
   std::vector<std::string> words = arguments;
   StringRef baseline = std::getenv("RECHECK_PRECOMMIT");

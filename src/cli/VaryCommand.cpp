@@ -43,7 +43,8 @@ void addVaryOptions(CLI::App &app, generate::VaryRequest &request) {
                "Add a narrower prefix to RUN lines that disagree on a variant");
 }
 
-/// Under `--diff`, the patch takes the table's place on the standard output.
+/// Prints the table of variants and the notes. Under `--diff`, the patch takes
+/// the table's place on the standard output.
 void printVaryResult(const generate::VaryRequest &request,
                      const generate::VaryResult &result,
                      report::Console &console) {

@@ -20,10 +20,11 @@ namespace {
 
 constexpr uint64_t maxSize = 1 << 20;
 
-/// Only the first fault is kept: later ones tend to follow from it.
-class Reader {
+/// Reads the YAML of a `.recheck.yaml`. Only the first fault is kept: later
+/// ones tend to follow from it.
+class ConfigurationReader {
 public:
-  Reader(StringRef path, ArrayRef<StringRef> roles)
+  ConfigurationReader(StringRef path, ArrayRef<StringRef> roles)
       : roles(roles), result{.path = path.str()} {}
 
   Expected<Configuration> read(const YamlNode &root) {
@@ -36,19 +37,20 @@ public:
 
 private:
   void readSetting(const YamlNode &entry) {
-    using Setting = std::pair<StringRef, void (Reader::*)(const YamlNode &)>;
+    using Setting =
+        std::pair<StringRef, void (ConfigurationReader::*)(const YamlNode &)>;
     static constexpr auto settings = std::to_array<Setting>({
-        {"llvm-bin", &Reader::readToolFolders},
-        {"llvm-release", &Reader::readRelease},
-        {"exclude", &Reader::readExcludes},
-        {"substitutions", &Reader::readSubstitutions},
-        {"features", &Reader::readFeatures},
-        {"tools", &Reader::readTools},
-        {"lit", &Reader::readLit},
-        {"lit-site", &Reader::readLitSites},
-        {"lit-params", &Reader::readLitParameters},
-        {"run", &Reader::readDefaultRun},
-        {"lint-ignore", &Reader::readIgnoredRules},
+        {"llvm-bin", &ConfigurationReader::readToolFolders},
+        {"llvm-release", &ConfigurationReader::readRelease},
+        {"exclude", &ConfigurationReader::readExcludes},
+        {"substitutions", &ConfigurationReader::readSubstitutions},
+        {"features", &ConfigurationReader::readFeatures},
+        {"tools", &ConfigurationReader::readTools},
+        {"lit", &ConfigurationReader::readLit},
+        {"lit-site", &ConfigurationReader::readLitSites},
+        {"lit-params", &ConfigurationReader::readLitParameters},
+        {"run", &ConfigurationReader::readDefaultRun},
+        {"lint-ignore", &ConfigurationReader::readIgnoredRules},
     });
     const auto *setting =
         std::ranges::find(settings, entry.key, &Setting::first);
@@ -91,7 +93,7 @@ private:
     });
   }
 
-  /// A mapping, or a list of `NAME=VALUE`.
+  /// Reads `lit-params`: a mapping, or a list of `NAME=VALUE`.
   void readLitParameters(const YamlNode &value) {
     if (value.shape != YamlNode::Shape::Mapping)
       return forEachItem(value, [&](StringRef parameter, unsigned /*line*/) {
@@ -160,7 +162,7 @@ private:
     }
   }
 
-  /// A key without a value has no entries.
+  /// The entries of a mapping. A key without a value has no entries.
   ArrayRef<YamlNode> entriesOf(const YamlNode &node) {
     if (node.shape == YamlNode::Shape::Mapping)
       return node.children;
@@ -169,7 +171,7 @@ private:
     return {};
   }
 
-  /// One item may stand for a list.
+  /// Visits each item of a list. A single value counts as a list of one.
   void forEachItem(const YamlNode &node,
                    function_ref<void(StringRef, unsigned)> visit) {
     for (const YamlNode &item : node.shape == YamlNode::Shape::List
@@ -243,7 +245,8 @@ Expected<Configuration> readConfiguration(StringRef path,
   Expected<YamlNode> root = parseYaml(*text);
   if (!root)
     return locate(root.takeError(), wholeFile, path);
-  Expected<Configuration> configuration = Reader(path, roles).read(*root);
+  Expected<Configuration> configuration =
+      ConfigurationReader(path, roles).read(*root);
   if (!configuration)
     return locate(configuration.takeError(), wholeFile, path);
   return configuration;

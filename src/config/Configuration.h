@@ -8,33 +8,34 @@ namespace recheck::config {
 inline constexpr StringLiteral configurationName = ".recheck.yaml";
 
 struct Configuration {
-  /// Absolute.
+  /// The absolute path of this `.recheck.yaml`.
   std::string path;
-  /// Absolute.
+  /// The folders of `llvm-bin`, as absolute paths.
   std::vector<std::string> toolFolders;
-  /// An absolute path or a program's name; empty if not given.
+  /// The lit to ask: an absolute path or a program's name; empty if not given.
   std::string litProgram;
   bool asksLit = true;
-  /// Absolute; the folders of the site files.
+  /// The folders of the `lit-site` files, as absolute paths.
   std::vector<std::string> litSites;
-  /// Each as in `NAME=VALUE`.
+  /// The `lit-params`, each as `NAME=VALUE`.
   std::vector<std::string> litParameters;
   std::string defaultRun;
-  /// 0 if not given.
+  /// The value of `llvm-release`; 0 if not given.
   unsigned release = 0;
   std::vector<std::string> excludes;
   lit::SubstitutionList substitutions;
   std::vector<std::string> features;
   std::vector<std::string> ignoredLintRules;
   std::map<std::string, std::string, std::less<>> toolRoles;
-  /// Where each key that is present stands.
+  /// The line number of each key that the file has.
   std::map<std::string, unsigned, std::less<>> lines;
 
   /// Whether a pattern matches `absolute`, or a folder that holds it.
   bool isExcluded(StringRef absolute) const;
 };
 
-/// `path` must be absolute; errors name it. A tool can act like one of `roles`.
+/// Reads a `.recheck.yaml`. `path` must be absolute; errors name it. A tool can
+/// act like one of `roles`.
 Expected<Configuration> readConfiguration(StringRef path,
                                           ArrayRef<StringRef> roles);
 

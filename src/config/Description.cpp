@@ -25,7 +25,7 @@ std::string spellAll(StringRef brackets, const Items &items) {
   return brackets.front() + llvm::join(words, ", ") + brackets.back();
 }
 
-/// As comments.
+/// Describes what lit says about a folder, as YAML comments.
 std::string describeSuite(const LitAnswerForFolder &folder) {
   if (folder.failure)
     return fmt::format("# {}: {}\n", folder.failure->file,

@@ -16,7 +16,8 @@ struct FolderSettings {
   const LitAnswerForFolder *suite;
 };
 
-/// As a `.recheck.yaml`, with comments. `roles` are the tools to look up.
+/// Formats the settings as a `.recheck.yaml`, with comments. `roles` are the
+/// tools to look up.
 std::string describeSettings(const FolderSettings &found,
                              ArrayRef<StringRef> roles);
 

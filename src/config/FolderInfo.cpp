@@ -49,7 +49,8 @@ bool hasToolsOnlyInBin(const std::string &folder) {
   return !hasTool(folder) && hasTool(folder + "/bin");
 }
 
-/// Falling back on `PATH` would quietly run the wrong compiler.
+/// Fails unless at least one of the tool `folders` is usable. Falling back on
+/// `PATH` would quietly run the wrong compiler.
 Expected<Sourced<Folders>> requireOne(Sourced<Folders> folders,
                                       DiagnosticPlace place, StringRef file) {
   if (!folders.value.empty() && llvm::all_of(folders.value, hasToolsOnlyInBin))
@@ -73,7 +74,7 @@ Sourced<std::string> litProgramAt(const FolderInfo &here,
   auto find = [&](StringRef name) {
     return llvm::expectedToOptional(toolchain.find(name));
   };
-  // One that is named but missing fails when it is asked, with its name.
+  // A lit that is named but missing fails when it is asked, with its name.
   if (!flags.lit.empty())
     return {find(flags.lit).value_or(absolutePath(flags.lit)), "--lit"};
   if (!flags.asksLit)

@@ -9,6 +9,7 @@ namespace recheck::config {
 
 using Folders = std::vector<std::string>;
 
+/// A setting's value, and where it came from, such as `--llvm-bin`.
 template <typename Value> struct Sourced {
   Value value;
   std::string origin = "default";
@@ -16,14 +17,16 @@ template <typename Value> struct Sourced {
 
 /// What a folder takes from itself and from the folders above it.
 struct FolderInfo {
-  /// With links resolved, so that all ways to a test lead to the same settings.
+  /// The folder's path with links resolved, so that all ways to a test lead to
+  /// the same settings.
   std::string folder;
-  /// Null if there is none, or if it has faults.
+  /// The nearest `.recheck.yaml`; null if there is none, or if it has faults.
   std::shared_ptr<const Configuration> configuration;
   Diagnostics faults;
   std::string llvmTree;
   std::string checkout;
-  /// It lies under a `lit.cfg.py`, a site file, or a `lit-site` setting.
+  /// The folder lies under a `lit.cfg.py`, a site file, or a `lit-site`
+  /// setting.
   bool inSuite = false;
 
   std::string originOf(StringRef key) const;
@@ -46,7 +49,8 @@ Expected<Sourced<Folders>> toolFoldersAt(const FolderInfo &here,
 Expected<Sourced<unsigned>> releaseAt(const FolderInfo &here,
                                       const CommandLineSettings &flags);
 
-/// The program is empty if no lit is to be asked, or none was found.
+/// Which lit to start for the folder, and how. The program is empty if no lit
+/// is to be asked, or none was found.
 Sourced<LitInvocation> litCallAt(const FolderInfo &here,
                                  const CommandLineSettings &flags,
                                  const Sourced<Folders> &toolFolders,

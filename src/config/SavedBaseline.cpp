@@ -21,7 +21,8 @@ namespace {
 using llvm::sys::path::filename;
 using llvm::sys::path::parent_path;
 
-/// Saved besides the tools that the kinds of test name, if the build has them.
+/// Compilers that are saved besides the tools that the kinds of test name, if
+/// the build has them.
 constexpr std::array<StringLiteral, 7> otherCompilers{
     "bbc", "clang-tidy", "fir-opt", "flang", "lld", "llvm-mca", "tco"};
 

@@ -52,7 +52,7 @@ void takeFromSuite(const LitAnswerForFolder &folder,
                     .obstacle = setup.obstacle};
 }
 
-/// For the folders of a lit that gave no answer at all.
+/// The answer for each folder of a lit that could not be asked at all.
 LitAnswerForFolder failureOf(StringRef lit, Error error) {
   Diagnostic cause = toDiagnostics(std::move(error)).front();
   cause.message = "cannot ask this lit: " + cause.message;
@@ -88,11 +88,12 @@ struct SettingsResolver::State {
   std::shared_ptr<exec::Toolchain> toolchainOf(const Folders &folders);
   std::shared_ptr<exec::Toolchain> toolchainOf(const LitSuiteSetup &setup);
   Error addBaseline(const FolderInfo &here, engine::SuiteSettings &settings);
-  /// There is no program if the tools are missing, which `resolve` reports.
+  /// Which lit to start for the folder. There is no program if the tools are
+  /// missing, which `resolve` reports.
   Sourced<LitInvocation> litCallFor(const FolderInfo &here);
   std::shared_ptr<exec::LitServer> serverFor(const LitInvocation &call);
   LitQuestionAboutFolder questionAbout(const TestCandidate &candidate);
-  /// Those of `questions` that lit must still be asked, by the lit to ask.
+  /// The `questions` that have no answer yet, grouped by the lit to ask.
   std::map<LitInvocation, std::set<LitQuestionAboutFolder>>
   groupByLit(const std::set<LitQuestionAboutFolder> &questions);
   void ask(const LitInvocation &call,

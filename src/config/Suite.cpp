@@ -20,9 +20,9 @@ Error malformed() {
   return makeError(ErrorCode::BadInput, unplaced, "its answer cannot be read");
 }
 
-class AnswerReader {
+class LitAnswerReader {
 public:
-  explicit AnswerReader(const json::Array &setups) : setups(setups) {}
+  explicit LitAnswerReader(const json::Array &setups) : setups(setups) {}
 
   Expected<LitAnswerForFolder> readFolder(const json::Object &record) {
     LitAnswerForFolder folder;
@@ -122,9 +122,9 @@ askAbout(exec::LitServer &lit, ArrayRef<LitQuestionAboutFolder> questions,
   return folders;
 }
 
-/// lit gives a folder without a configuration file the configuration of its
-/// parent. So we ask about the nearest folder that has one, and all folders
-/// below that share one saved answer.
+/// Moves a question up to the nearest folder with a lit configuration. lit
+/// gives a folder without a configuration file the configuration of its parent.
+/// So all folders below share one saved answer.
 LitQuestionAboutFolder widen(const LitQuestionAboutFolder &question) {
   StringRef folder = question.folder;
   while (!folder.empty() && !hasLitConfiguration(folder))
@@ -172,7 +172,7 @@ Expected<std::vector<LitAnswerForFolder>> readAnswer(const json::Object &answer,
   if (setups == nullptr || records == nullptr || records->size() != count)
     return malformed();
 
-  AnswerReader reader(*setups);
+  LitAnswerReader reader(*setups);
   std::vector<LitAnswerForFolder> folders;
   for (const json::Value &record : *records) {
     if (record.getAsObject() == nullptr)

@@ -16,29 +16,31 @@ namespace recheck::config {
 struct LitSuiteSetup {
   std::shared_ptr<const std::vector<lit::SuiteSubstitution>> rules;
   std::optional<unsigned> recursionLimit;
-  /// The program that each of these names stands for.
+  /// The program that the suite substitutes for each tool's name.
   std::map<std::string, std::string> programs;
-  /// Every variable, as `NAME=value`.
+  /// The whole environment of the suite's tests, each variable as `NAME=value`.
   std::vector<std::string> environment;
   std::vector<std::string> features;
   bool pipefail = true;
   bool usesBash = false;
-  /// Why only lit can run its tests; empty if our shell can run some.
+  /// Why only lit can run the suite's tests; empty if our shell can run some.
   std::string obstacle;
 };
 
 struct LitAnswerForFolder {
-  /// Null if lit failed, or if the search does not get here.
+  /// How the folder's tests run. Null if lit failed, or if its search for tests
+  /// does not reach the folder.
   std::shared_ptr<const LitSuiteSetup> setup;
   std::optional<Diagnostic> failure;
   /// The folder belongs to no suite after all.
   bool isOutside = false;
   std::string suiteName;
-  /// The way from the suite's root, with a `/` after each name.
+  /// The folder's path from the suite's root, with a `/` after each name.
   std::string pathInSuite;
   std::string executionFolder;
   bool unsupported = false;
-  /// Empty if the suite does not find its tests by name.
+  /// lit's `config.suffixes`; empty if the suite does not find its tests by
+  /// name.
   std::vector<std::string> suffixes;
   std::vector<std::string> excludes;
 
@@ -56,8 +58,9 @@ struct LitQuestionAboutFolder {
   auto operator<=>(const LitQuestionAboutFolder &) const = default;
 };
 
-/// Gives a folder for each question. A configuration that does not load is a
-/// failure of its folders, not an error. `cache` may be null.
+/// Asks lit about folders, and gives an answer for each question. A
+/// configuration that does not load is a failure of its folders, not an error.
+/// `cache` may be null.
 Expected<std::vector<LitAnswerForFolder>>
 askLit(exec::LitServer &lit, ArrayRef<LitQuestionAboutFolder> questions,
        std::chrono::seconds timeout, CacheStore *cache);

@@ -12,8 +12,8 @@ namespace {
 using exec::textOf;
 using exec::textsOf;
 
-/// Shells and git give these new values from one call to the next. lit reads
-/// none of them, so they matter only if a configuration does.
+/// Whether `variable` is one that shells and git change from one call to the
+/// next. lit reads none of them, so they matter only if a configuration does.
 bool isTransient(StringRef variable) {
   return llvm::is_contained({"_", "OLDPWD", "SHLVL", "GIT_AUTHOR_DATE",
                              "GIT_COMMITTER_DATE", "GIT_INDEX_FILE"},
@@ -112,9 +112,10 @@ SuiteCacheEntry::SuiteCacheEntry(CacheStore &cache, const LitInvocation &call,
   exactKey = {key.slot, wholeEnvironment};
 }
 
-/// Runs the command again, unless an earlier run has shown which files decide
-/// its output, and they are unchanged. So a rebuilt `llc` costs one run of
-/// `llc --version`, and no start of lit.
+/// Whether a command that a lit configuration ran still prints the same. Runs
+/// the command again, unless an earlier run has shown which files decide its
+/// output, and they are unchanged. So a rebuilt `llc` costs one run of `llc
+/// --version`, and no start of lit.
 bool SuiteCacheEntry::printsTheSame(const llvm::json::Value &recorded) {
   const llvm::json::Object *command = recorded.getAsObject();
   if (command == nullptr)
@@ -132,7 +133,8 @@ bool SuiteCacheEntry::printsTheSame(const llvm::json::Value &recorded) {
       llvm::expectedToOptional(runAgain(*command, files, timeout));
   if (!result || !isAsRecorded(*result, *command))
     return false;
-  // Another kind of program is not watched, and so is run every time.
+  // A program that is not built on LLVM is not watched, and so is run every
+  // time.
   llvm::consumeError(cache.store(commandKey, files, ""));
   return true;
 }

@@ -28,9 +28,11 @@ private:
   std::optional<std::string> findText(FileStates &states) const;
 
   CacheStore &cache;
-  /// Leaves out variables such as `OLDPWD`, which change from call to call.
+  /// The usual key. It leaves out environment variables such as `OLDPWD`, which
+  /// change from call to call.
   CacheStore::Key key;
-  /// For a configuration that reads one of those.
+  /// The key for a configuration that reads a variable such as `OLDPWD`. It
+  /// covers the whole environment.
   CacheStore::Key exactKey;
   std::string environmentDigest;
   std::chrono::seconds timeout;

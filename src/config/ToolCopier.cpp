@@ -80,7 +80,8 @@ ToolCopier::findChangingLibraries(const std::string &program,
   return found;
 }
 
-/// clang and flang look for their own headers relative to their binary.
+/// Copies a compiler's own headers. clang and flang look for their own headers
+/// relative to their binary.
 Error ToolCopier::copyHeaders(StringRef program, StringRef prefix) {
   std::vector<std::string> folders;
   if (program.starts_with("clang"))

@@ -20,13 +20,14 @@ public:
   /// that it has in its folder, as `clang++` is one of `clang`.
   Error copyTool(const std::string &program);
 
-  /// For a tool that is no part of the build, and so will not change.
+  /// Links to a tool instead of copying it. This is for a tool that is no part
+  /// of the build, and so will not change.
   Error linkTool(const std::string &program);
 
   /// Makes sure that no copy loads a library from the build.
   Error cutTiesToBuild();
 
-  /// Such as "3 programs and 2 libraries, 210 MB, shared by reflinks".
+  /// Says what was copied, as in "3 programs and 2 libraries: 210.0 MB copied".
   std::string describeCost() const;
 
 private:

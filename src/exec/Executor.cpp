@@ -26,7 +26,8 @@ Expected<PipelineResult> WatchingExecutor::run(const PipelineJob &job) {
   PipelineJob watched = job;
   watched.options.dependencies = &files;
   Expected<PipelineResult> result = inner.run(watched);
-  // With more time or memory, it may end otherwise.
+  // With more time or memory, the command may end otherwise, so the result is
+  // not cached.
   if (!result ||
       llvm::any_of(result->statuses, std::mem_fn(&ExitStatus::wasKilled)))
     files.giveUp("a command did not get to its end");

@@ -17,7 +17,8 @@ StringRef consumeField(StringRef &listing) {
   return field;
 }
 
-/// Each is `:old-mode new-mode old-blob new-blob status`, and one path or two.
+/// Parses the output of `git diff --raw -z`. Each entry is `:old-mode new-mode
+/// old-blob new-blob status`, and one path or two.
 std::vector<GitDiffEntry> parseListing(StringRef listing) {
   std::vector<GitDiffEntry> entries;
   while (!listing.empty()) {
@@ -42,8 +43,9 @@ StringRef workTreeOf(StringRef path) {
   return path;
 }
 
-/// In a linked work tree, git gives a hook `GIT_DIR` alone. After a `cd` in the
-/// hook, git would then take the new folder for the top of the work tree.
+/// A `GIT_WORK_TREE=` setting, if git needs one. In a linked work tree, git
+/// gives a hook `GIT_DIR` alone. After a `cd` in the hook, git would then take
+/// the new folder for the top of the work tree.
 std::vector<std::string> locateWorkTree() {
   StringRef gitFolder = std::getenv("GIT_DIR");
   if (gitFolder.empty() || std::getenv("GIT_WORK_TREE") != nullptr)
@@ -66,7 +68,7 @@ std::vector<std::string> locateWorkTree() {
 /// Takes the output of `cat-file --batch` as it comes. For each blob, git
 /// prints a line that ends in its size, then its contents and a line feed.
 struct BlobReader {
-  /// Gives false if git lacks the blob.
+  /// Takes the next piece of git's output. Gives false if git lacks the blob.
   bool read(StringRef piece) {
     while (!piece.empty()) {
       if (remaining != 0) {
@@ -166,7 +168,7 @@ Error Git::forEachBlob(ArrayRef<StringRef> blobs,
 
 Expected<std::vector<GitDiffEntry>>
 Git::diff(ArrayRef<std::string> options, ArrayRef<std::string> paths) const {
-  // These undo what a user's configuration could change.
+  // These options undo what a user's configuration could change.
   std::vector<std::string> arguments{
       "diff", "--raw", "-z", "--no-abbrev", "--no-relative", "--no-color"};
   llvm::append_range(arguments, options);
@@ -218,7 +220,7 @@ Error Git::requireVisible(ArrayRef<std::string> paths) const {
           .withHint("run recheck in that folder");
     existing += path + '\0';
   }
-  // It exits with 1 if it ignores none.
+  // `git check-ignore` exits with 1 if none of the paths is ignored.
   if (auto ignored = llvm::expectedToOptional(
           feed(existing,
                {"--no-literal-pathspecs", "check-ignore", "-z", "--stdin"})))

@@ -16,7 +16,7 @@ namespace {
 using Lines = std::set<unsigned>;
 
 /// One run of the test by lit.
-struct Attempt {
+struct LitRunAttempt {
   std::unique_ptr<RunFolders> folders;
   std::string workingFolder;
   /// lit's verdict, such as `PASS`, and what it would print about the test.
@@ -34,7 +34,7 @@ struct Attempt {
   }
 };
 
-/// What the last RUN line in lit's log has to say.
+/// The cause of a failure, in one line, from the last RUN line in lit's log.
 std::string causeIn(StringRef log) {
   // lit has raised an exception before any RUN line ran.
   if (log.starts_with("Traceback"))
@@ -74,6 +74,7 @@ bool hasChecksOfTest(const RecordedFileCheckCall &record, StringRef test) {
   return !copied.empty() && copied == checksIn(test);
 }
 
+/// Has lit run one test, repeatedly if needed, and records its FileCheck calls.
 class LitDriver {
 public:
   LitDriver(const lit::RunPlan &plan, const RunnerOptions &options,
@@ -81,15 +82,15 @@ public:
       : plan(plan), options(options), additions(additions),
         toolchain(toolchain) {}
 
-  /// lit stops at the first call of FileCheck that fails, but we want the input
-  /// of all. So the recorder *forgives* the calls of a RUN line that they would
-  /// fail. A plain line is known to be such a line. Any other may allow for a
-  /// failure, as `if FileCheck ...; then` does, and is forgiven only once lit
-  /// stops there.
+  /// Has lit run the test. lit stops at the first FileCheck call that fails,
+  /// but we want the input of all. So the recorder *forgives* the calls whose
+  /// failure would fail their RUN line: it exits with 0. On a plain RUN line,
+  /// that is known beforehand. Any other line may allow for a failure, as `if
+  /// FileCheck ...; then` does, and is forgiven only once lit stops there.
   Expected<LitRun> run() {
     Lines forgiven = findPlainCallLines();
     while (true) {
-      Expected<Attempt> tried = attempt(forgiven);
+      Expected<LitRunAttempt> tried = attempt(forgiven);
       if (!tried)
         return tried.takeError();
       if (tried->passes() || !tried->hasFailedCallOn(tried->lastLine) ||
@@ -100,7 +101,7 @@ public:
 
   Expected<bool> passesInRealFolder() {
     usesRealFolder = true;
-    Expected<Attempt> strict = attempt({});
+    Expected<LitRunAttempt> strict = attempt({});
     if (!strict)
       return strict.takeError();
     return strict->passes();
@@ -122,8 +123,8 @@ private:
     return lines;
   }
 
-  Expected<Attempt> attempt(const Lines &forgiven) {
-    Attempt result;
+  Expected<LitRunAttempt> attempt(const Lines &forgiven) {
+    LitRunAttempt result;
     std::string records;
     if (Error error = RunFolders::create(plan, options, toolchain, nullptr)
                           .moveInto(result.folders))
@@ -160,7 +161,8 @@ private:
     return result;
   }
 
-  LitRequest makeRequest(const Attempt &attempt, const std::string &records) {
+  LitRequest makeRequest(const LitRunAttempt &attempt,
+                         const std::string &records) {
     const std::string &folder =
         usesRealFolder ? options.shell.executionFolder : attempt.workingFolder;
     LitRequest request("run");
@@ -187,7 +189,7 @@ private:
     return request;
   }
 
-  LitRun finish(Attempt attempt, const Lines &forgiven) const {
+  LitRun finish(LitRunAttempt attempt, const Lines &forgiven) const {
     LitRun run{.workingFolder = attempt.workingFolder,
                .passes = attempt.passes() &&
                          llvm::none_of(forgiven, [&](unsigned line) {
@@ -230,8 +232,9 @@ private:
     return run;
   }
 
-  /// The call as the plan has it, if it does. One that a script or a shell
-  /// construct hides gets the commands of its RUN line for producers.
+  /// Turns a recorded FileCheck call into a `CheckCall`, from the plan if that
+  /// has the call. A call that a script or a shell construct hides gets the
+  /// commands of its RUN line as its producers.
   lit::CheckCall describe(const RecordedFileCheckCall &record, StringRef source,
                           std::set<const lit::CheckCall *> &matched) const {
     lit::CheckCall call;

@@ -11,16 +11,16 @@ struct LitRun {
   std::string workingFolder;
   /// The calls that the recorder saw, or that a failure kept from starting.
   std::vector<lit::CheckCall> calls;
-  /// One for each call.
+  /// The output of each of `calls`.
   std::vector<CheckCallOutput> outputs;
   /// The RUN line that fails for another reason than a FileCheck call.
   std::optional<Diagnostic> failure;
   bool passes = false;
 };
 
-/// `plan` is what we could read of the RUN lines. It tells which commands made
-/// the input of each call. A test that lit does not run gives
-/// `ErrorCode::Skipped`.
+/// Has lit run the test. `plan` is what we could read of the RUN lines. It
+/// tells which commands made the input of each call. A test that lit does not
+/// run gives `ErrorCode::Skipped`.
 Expected<LitRun> runWithLit(const lit::RunPlan &plan,
                             const RunnerOptions &options,
                             const ExtraLitSettings &additions,

@@ -13,7 +13,8 @@ using llvm::sys::path::parent_path;
 namespace recheck::exec {
 namespace {
 
-/// Enough for every job of a large machine to find its folder again.
+/// How many unused mirrors are kept: enough for every job of a large machine to
+/// find its folder again.
 constexpr size_t mostIdleMirrors = 256;
 
 /// Folders to append to a path, so that its length goes with `variant`.

@@ -3,7 +3,8 @@
 namespace recheck::exec {
 namespace {
 
-/// Nothing for a program that the test makes itself, or that is missing.
+/// The path of the command's program. Nothing for a program that the test makes
+/// itself, or that is missing.
 std::optional<std::string> pathOf(const lit::Command &command,
                                   Toolchain &toolchain) {
   StringRef word = command.words.front();

@@ -23,7 +23,8 @@ using Words = std::vector<std::string>;
 /// FileCheck's own status for anything but a check that fails.
 constexpr int troubleStatus = 2;
 
-/// With those of `FILECHECK_OPTS` and of each `@file`, as FileCheck reads them.
+/// FileCheck's arguments, with those of `FILECHECK_OPTS` and of each `@file`,
+/// as FileCheck reads them.
 Words expandArguments(ArrayRef<std::string> command) {
   llvm::BumpPtrAllocator allocator;
   llvm::StringSaver saver(allocator);
@@ -40,7 +41,8 @@ Expected<filecheck::CallOptions> parse(ArrayRef<std::string> arguments) {
   return parseCall(arguments, filecheck::OnUnknownOption::PassOver);
 }
 
-/// Calls may start at the same time, so each claims its number with a folder.
+/// Creates the folder for one FileCheck call's record. Calls may start at the
+/// same time, so each claims its number with a folder.
 Expected<std::string> claimRecord(StringRef folder) {
   for (unsigned number = 0;; ++number) {
     std::string record = fmt::format("{}/{}", folder, number);

@@ -70,7 +70,8 @@ StringRef folderAboveGlob(StringRef path) {
 
 /// The folders in `parent` that are small enough to copy for each run.
 std::vector<std::string> findSmallFolders(StringRef parent) {
-  // For all folders together. Each 64 KiB of a file count as one more entry.
+  // The limit is for all folders together. Each 64 KiB of a file count as one
+  // more entry.
   constexpr size_t mostEntries = 1000;
   std::vector<std::string> folders;
   size_t budget = mostEntries;
@@ -126,7 +127,7 @@ void RunFolders::findRelativePaths(const lit::RunPlan &plan) {
   };
   llvm::StringSet<> seen;
   auto read = [&](StringRef path) {
-    // `%t/../..` and `cd %t; cat ../../a` climb out of `CheckCallOutput`.
+    // `%t/../..` and `cd %t; cat ../../a` climb out of lit's `Output`.
     readsThere |=
         !folder.empty() && path.contains("../") &&
         (isRelative(path) || path.contains(lit::placeholder::temporary));
@@ -175,10 +176,11 @@ Error RunFolders::placeText(const lit::RunPlan &plan) {
   return copyOperands(*home);
 }
 
-/// `cp -r` and `find` treat a link otherwise than what it leads to, so they get
-/// real copies of their operands. A shell or a script may call them too, so it
-/// gets copies of all paths in its arguments, of `Inputs`, and of the other
-/// small folders beside the test.
+/// Lists the paths that must be real copies in a mirror, and not links. `cp -r`
+/// and `find` treat a link otherwise than what it leads to, so they get real
+/// copies of their operands. A shell or a script may call them too, so it gets
+/// copies of all paths in its arguments, of `Inputs`, and of the other small
+/// folders beside the test.
 void RunFolders::findCopiedOperands(const lit::RunPlan &plan,
                                     Toolchain &toolchain) {
   // What relative paths start from, seen from the test's folder.

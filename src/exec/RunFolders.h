@@ -10,7 +10,8 @@ namespace recheck::exec {
 /// that is not the file's, and the folders that its commands work in.
 class RunFolders {
 public:
-  /// The arguments must outlive the result.
+  /// Sets up the folders for a run of `plan`. The arguments must outlive the
+  /// result.
   static Expected<std::unique_ptr<RunFolders>>
   create(const lit::RunPlan &plan, const RunnerOptions &options,
          Toolchain &toolchain, FileDependencies *dependencies);
@@ -18,11 +19,12 @@ public:
   /// The path that `%s` stands for.
   const std::string &sourcePath() const { return source; }
 
-  /// A stand-in for lit's execution folder, with an empty `CheckCallOutput` in
-  /// it.
+  /// Makes a stand-in for lit's execution folder, with an empty `Output` folder
+  /// in it.
   Expected<std::string> makeWorkingFolder();
 
-  /// One that is empty, and stays so if the commands write no file.
+  /// The working folder that independent RUN lines share. It is empty, and
+  /// stays so if the commands write no file.
   const std::string &sharedFolder() const { return scratch.path(); }
 
   /// A folder for our own files.

@@ -37,6 +37,7 @@ bool canRecover(ArrayRef<lit::PipelineToRun> steps, size_t index,
          steps[stepAfter(steps, index, false) - 1].pipeline.then != Then::End;
 }
 
+/// The `Runner` that really runs a test, in our own shell or through lit.
 class TestRunner final : public Runner {
 public:
   TestRunner(lit::RunPlan plan, RunnerOptions options, Toolchain &toolchain,
@@ -239,8 +240,9 @@ private:
     return Error::success();
   }
 
-  /// If we know what is wrong with the line that lit fails, our message is the
-  /// better one: it names the tool, and says what mends the fault.
+  /// Replaces lit's failure by our own diagnosis of that RUN line, if we have
+  /// one. Our message is better: it names the tool, and says what mends the
+  /// fault.
   void explain(LitRun &run) const {
     unsigned line = run.failure->place.line;
     Diagnostics known = line == failedLine ? failures : Diagnostics();
@@ -257,7 +259,8 @@ private:
         output.failure = {known.front()};
   }
 
-  /// For `runBeside` after a run by lit: a shell where the call's would be.
+  /// Rebuilds the state of the shell at `call`, such as its `cd` and `export`,
+  /// for `runBeside` after lit has run the test.
   Workspace workspaceOf(const lit::CheckCall &call, std::string folder) const {
     Workspace workspace(std::move(folder), sourcePath(), planned, settings,
                         toolchain, executor);
@@ -269,7 +272,7 @@ private:
     return workspace;
   }
 
-  struct Outcome {
+  struct OutcomeOfSteps {
     Diagnostics failure;
     /// Why lit might not get the same result.
     std::optional<Diagnostic> doubt;
@@ -285,7 +288,7 @@ private:
         calls.push_back(index);
         outputs[index].emplace();
       }
-    Outcome outcome = runSteps(stepsBefore(UINT_MAX), calls);
+    OutcomeOfSteps outcome = runSteps(stepsBefore(UINT_MAX), calls);
     failures = std::move(outcome.failure);
     return outcome.doubt;
   }
@@ -297,7 +300,7 @@ private:
            !listFolder(folders->sharedFolder()).empty();
   }
 
-  /// Those that lit would run.
+  /// The indices of the steps above `line` that lit would run.
   std::vector<size_t> stepsBefore(unsigned line) const {
     std::vector<size_t> steps;
     for (auto [index, step] : llvm::enumerate(planned.steps))
@@ -306,8 +309,9 @@ private:
     return steps;
   }
 
-  /// `calls` have the same commands: those of an independent RUN line, or of a
-  /// branch that lit would not take. Such a branch gets files of its own.
+  /// Runs the commands of `calls` once, for all of them. `calls` have the same
+  /// commands: those of an independent RUN line, or of a branch that lit would
+  /// not take. Such a branch gets files of its own.
   void runAlone(ArrayRef<size_t> calls) {
     const lit::CheckCall &call = planned.calls[calls.front()];
     std::vector<size_t> steps;
@@ -327,12 +331,12 @@ private:
 
   /// Runs `steps` one after another in one shell, as lit would, and fills in
   /// the outputs of `calls`. Both are indices, in order.
-  Outcome runSteps(ArrayRef<size_t> steps, ArrayRef<size_t> calls) {
+  OutcomeOfSteps runSteps(ArrayRef<size_t> steps, ArrayRef<size_t> calls) {
     bool sharesFolder =
         isParallel && (calls.empty() || !planned.calls[calls[0]].hypothetical);
     Expected<std::string> folder =
         sharesFolder ? folders->sharedFolder() : folders->makeWorkingFolder();
-    Outcome outcome{toDiagnostics(folder.takeError())};
+    OutcomeOfSteps outcome{toDiagnostics(folder.takeError())};
     if (folder) {
       Workspace workspace(*folder, sourcePath(), planned, settings, toolchain,
                           executor);
@@ -344,7 +348,8 @@ private:
     return outcome;
   }
 
-  /// Removes from `calls` those that it has dealt with.
+  /// Runs `steps` in `workspace`, and removes from `calls` each call whose
+  /// output it has filled in.
   Error runIn(Workspace &workspace, ArrayRef<size_t> steps,
               ArrayRef<size_t> &calls) {
     std::map<size_t, std::string> errors;
@@ -416,7 +421,8 @@ private:
     return Error::success();
   }
 
-  /// The paths in FileCheck's options are known only now.
+  /// Saves the shell's state at a call, and fills in the paths in FileCheck's
+  /// options, which are known only now.
   void keepWorkspace(size_t index, const Workspace &workspace) {
     workspaces[index].emplace(workspace);
     filecheck::CallOptions &check = planned.calls[index].check;

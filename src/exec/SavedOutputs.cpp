@@ -57,8 +57,8 @@ std::string digestOfRun(const lit::RunPlan &plan,
   return digestOfAll(parts);
 }
 
-/// Has the outputs from the cache. For anything else, such as a dump of clang's
-/// AST, it runs the test after all.
+/// A runner whose outputs come from the cache. For anything else, such as a
+/// dump of clang's AST, it runs the test after all.
 class RecalledRunner final : public Runner {
 public:
   RecalledRunner(lit::RunPlan plan, RunnerOptions options,

@@ -23,8 +23,9 @@ namespace fs = llvm::sys::fs;
 namespace recheck::exec {
 namespace {
 
-/// clang keeps its headers in `../lib/clang/<version>/include`. With exactly
-/// one such folder there is no need to start it and ask.
+/// Finds clang's own headers without running it. clang keeps its headers in
+/// `../lib/clang/<version>/include`. With exactly one such folder there is no
+/// need to start it and ask.
 std::optional<std::string> onlyHeadersBeside(StringRef clang,
                                              FileDependencies *dependencies) {
   llvm::SmallString<256> versions;
@@ -42,7 +43,8 @@ std::optional<std::string> onlyHeadersBeside(StringRef clang,
   return found.size() == 1 ? std::optional(found.front()) : std::nullopt;
 }
 
-/// A program that appears in an earlier folder would be found instead.
+/// Records each path that the search for `name` tries, since a program that
+/// appears in an earlier folder would be found instead.
 void addSearch(StringRef name, ArrayRef<StringRef> folders,
                FileDependencies &dependencies) {
   if (name.contains('/')) {

@@ -6,7 +6,8 @@
 namespace recheck::exec {
 namespace {
 
-/// Each holds three descriptors of ours, and some tens of megabytes.
+/// The most tools that are kept warm. Each holds three descriptors of ours, and
+/// some tens of megabytes.
 constexpr unsigned mostWaiting = 16;
 
 } // namespace

@@ -32,8 +32,8 @@ bool isExcused(const lit::Command &command, ExitStatus status,
   // Even if lit would overlook it, a crash gives no output worth checking.
   if (status.signal == 0)
     return !shell.pipefail && (!isLast || step.endsInFileCheck);
-  // It only wrote more than the next stage wanted, which lit's own shell lets
-  // it do. We read all that the last stage writes.
+  // A stage that dies of SIGPIPE only wrote more than the next stage wanted,
+  // which lit's own shell allows. We read all that the last stage writes.
   return status.hitClosedPipe() && !isLast &&
          (!shell.usesBash || !shell.pipefail);
 }
@@ -61,8 +61,8 @@ bool joinsStreams(const lit::Command &command) {
                             Redirect{Redirect::Mode::Duplicate, 2, "1"});
 }
 
-/// For a repeated run whose output may hold the time: one of two moments that
-/// differ in every field of `__TIMESTAMP__`.
+/// The `SOURCE_DATE_EPOCH` for a repeated run whose output may hold the time:
+/// one of two moments that differ in every field of `__TIMESTAMP__`.
 StringRef dateFor(const RunnerOptions &options) {
   StringRef text = options.text;
   if (options.variant == 0 ||
@@ -167,7 +167,7 @@ Expected<ProgramToStart> Workspace::bind(const lit::Command &command) const {
   for (Redirect &redirect : process.redirects)
     redirect.target = expand(redirect.target).front();
 
-  // Only the driver reads the date from the environment.
+  // Only clang's driver reads the date from the environment.
   if (StringRef date = dateFor(options);
       !date.empty() && command.role == "clang" && command.has("cc1") &&
       !command.has("source-date-epoch"))
@@ -179,7 +179,8 @@ Expected<ProgramToStart> Workspace::bind(const lit::Command &command) const {
     return error;
   process.isLlvmTool = kindOf(command, toolchain) == ProgramKind::LlvmTool;
   process.isStartedAgain = countStarts(plan, command.words.front()) > 1;
-  // LLVM's tools do not read it, and a warm one serves many tests.
+  // LLVM's tools do not get `LIT_CURRENT_TESTCASE`: they do not read it, and
+  // one warm tool serves many tests.
   if (!process.isLlvmTool && options.shell.isSuite)
     process.environment.push_back(fmt::format("LIT_CURRENT_TESTCASE={}{}",
                                               options.shell.nameInLit,
@@ -249,8 +250,9 @@ Workspace::runUnjudged(ArrayRef<lit::Command> commands, unsigned line,
        .needsFreshStart = options.variant != 0 || steersLoader});
 }
 
-/// opt only warns of a missing target, and under `not` the error passes for the
-/// expected one. The compiler is asked only if it complained, or may have.
+/// Fails if a compiler lacks the target that its command names. opt only warns
+/// of a missing target, and under `not` the error passes for the expected one.
+/// The compiler is asked only if it complained, or may have.
 Error Workspace::requireTargets(ArrayRef<lit::Command> commands,
                                 const PipelineResult &result) const {
   for (const lit::Command &command : commands) {

@@ -26,12 +26,12 @@ public:
   /// Runs a pipeline as lit would: a stage that fails is an error.
   Expected<PipelineResult> run(const lit::PipelineToRun &step);
 
-  /// Leaves the exit statuses to the caller.
+  /// Runs `commands` as a pipeline, and leaves the exit statuses to the caller.
   Expected<PipelineResult>
   runUnjudged(ArrayRef<lit::Command> commands, unsigned line,
               function_ref<bool(StringRef)> onOutput = nullptr) const;
 
-  /// False if `command` is not one of the shell's own.
+  /// Runs a shell builtin such as `cd` or `export`. False if `command` is none.
   Expected<bool> runBuiltin(const lit::Command &command);
 
   /// The first thing that has happened on which lit's shell and bash may
@@ -65,7 +65,7 @@ private:
 
   std::string folder;
   std::string temporary;
-  /// What `pushd` has left.
+  /// The stack of folders that `popd` returns to.
   std::vector<std::string> earlierFolders;
   std::vector<std::string> environment;
   std::optional<Diagnostic> firstDoubt;

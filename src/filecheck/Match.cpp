@@ -39,23 +39,24 @@ llvm::FileCheckRequest requestFor(const CallOptions &call) {
   return request;
 }
 
-struct ResultCollector {
+struct FileCheckFailureCollector {
   std::vector<Failure> failures;
-  /// If set, the input, to be wiped at the first failure.
+  /// If set, FileCheck's input, which `collect` blanks at the first failure.
   llvm::SmallVectorImpl<char> *inputToWipe = nullptr;
 };
 
 void collect(const llvm::SMDiagnostic &message, void *context) {
   if (message.getKind() != llvm::SourceMgr::DK_Error)
     return;
-  auto &[failures, inputToWipe] = *static_cast<ResultCollector *>(context);
+  auto &[failures, inputToWipe] =
+      *static_cast<FileCheckFailureCollector *>(context);
   failures.push_back({message.getFilename() == checksName
                           ? static_cast<unsigned>(message.getLineNo())
                           : 0,
                       message.getMessage().str()});
-  // FileCheck cannot be told to stop. It goes on to look for a "possible
-  // intended match", which takes half a minute for a line of 2,000 characters,
-  // but it skips blanks.
+  // Blank the input, since FileCheck cannot be told to stop. It goes on to look
+  // for a "possible intended match", which takes half a minute for a line of
+  // 2,000 characters, but it skips blanks.
   if (inputToWipe != nullptr && failures.size() == 1)
     std::fill(inputToWipe->begin(), inputToWipe->end() - 1, ' ');
 }
@@ -73,11 +74,12 @@ StringRef addBuffer(llvm::FileCheck &checker, llvm::SourceMgr &sources,
   return canonical;
 }
 
-/// A failure has no message if the library printed it instead.
+/// Runs LLVM's FileCheck library in this process. A failure has no message if
+/// the library printed it instead.
 std::vector<Failure> runLibrary(const CallOptions &call, StringRef checks,
                                 StringRef input, bool stopsAtFirst,
                                 std::vector<MatchedLines> *hits) {
-  ResultCollector collector;
+  FileCheckFailureCollector collector;
   llvm::SourceMgr sources;
   sources.setDiagHandler(collect, &collector);
   llvm::FileCheckRequest request = requestFor(call);
@@ -135,7 +137,8 @@ std::vector<Failure> decode(StringRef text, std::vector<MatchedLines> *hits) {
   return failures;
 }
 
-/// Reads `checks:12:5: error: undefined variable: N`.
+/// Parses an error that the library printed, such as `checks:12:5: error:
+/// undefined variable: N`.
 Failure readPrinted(StringRef printed) {
   auto [place, rest] = printed.split("error: ");
   Failure failure{

@@ -7,7 +7,8 @@ namespace {
 
 using Type = PatternPiece::Type;
 
-/// Of three brackets, the first is text.
+/// Whether `text` starts with a variable's `[[`. In `[[[`, the first bracket is
+/// literal text.
 bool opensVariable(StringRef text) {
   return text.starts_with("[[") && !text.starts_with("[[[");
 }

@@ -22,9 +22,9 @@ std::string findSyntaxFault(const PatternPiece &piece) {
   return "";
 }
 
-class Scope {
+class DefinedVariableScope {
 public:
-  explicit Scope(const CallOptions &call) {
+  explicit DefinedVariableScope(const CallOptions &call) {
     for (StringRef definition : call.definitions)
       define(definition.split('=').first);
   }
@@ -77,7 +77,7 @@ std::optional<Failure> preflight(const CallOptions &call,
           !fault.empty())
         return Failure{0, fault};
 
-  Scope scope(call);
+  DefinedVariableScope scope(call);
   for (const NumberedDirective &directive : directives) {
     if (call.enableVarScope && directive.kind == DirectiveKind::Label)
       scope.forgetLocals();

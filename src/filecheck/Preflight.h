@@ -1,5 +1,5 @@
-// Faults that can be found without the input. On one of them the library would
-// exit.
+// Finds the faults in checks that show without the input. One of them, a
+// variable with unbalanced brackets, would make FileCheck's library exit.
 #pragma once
 
 #include "recheck/filecheck/Directive.h"
@@ -16,7 +16,7 @@ struct NumberedDirective : Directive {
 std::vector<NumberedDirective> directivesOf(const CallOptions &call,
                                             StringRef checks);
 
-/// A malformed or undefined variable, if there is one.
+/// The first malformed or undefined variable, if there is one.
 std::optional<Failure> preflight(const CallOptions &call,
                                  ArrayRef<NumberedDirective> directives);
 

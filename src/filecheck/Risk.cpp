@@ -6,7 +6,8 @@
 namespace recheck::filecheck {
 namespace {
 
-/// Steps of the regex engine: a second or two, if every guess comes true.
+/// The most steps of the regex engine that a match may take in our own process:
+/// a second or two in the estimated worst case.
 constexpr double affordableWork = 1 << 28;
 
 /// Whether the work on `regex` goes with its length and that of one line. It
@@ -18,7 +19,8 @@ bool isPlain(StringRef regex) {
   return !regex.contains("[:space:]") && !regex.contains("[:cntrl:]");
 }
 
-/// `@LINE`, or `@LINE+2`. A line's number is the only one that cannot fail.
+/// Whether `piece` is `@LINE`, or has a form such as `@LINE+2`. That is the
+/// only numeric expression that cannot fail to evaluate.
 bool isLineNumber(const PatternPiece &piece, unsigned line) {
   StringRef rest = piece.whole.drop_front(2).drop_back(2);
   rest.consume_front("#");
@@ -30,14 +32,14 @@ bool isLineNumber(const PatternPiece &piece, unsigned line) {
           (rest.front() == '+' || (rest.front() == '-' && offset <= line)));
 }
 
-class Estimate {
+class MatchCostEstimate {
 public:
-  explicit Estimate(StringRef input) : inputSize(input.size()) {
+  explicit MatchCostEstimate(StringRef input) : inputSize(input.size()) {
     while (!input.empty())
       longestLine = std::max(longestLine, consumeLine(input).size());
   }
 
-  /// False if the match now needs isolation.
+  /// Adds the cost of one check. False if the match now needs isolation.
   bool add(const NumberedDirective &directive, bool wholeLines) {
     // The checks under a label go on after those above it have failed, and then
     // may lack their variables.
@@ -100,7 +102,7 @@ bool needsIsolation(const CallOptions &call,
         return pattern.contains("{{") || pattern.contains("[[");
       }))
     return true;
-  Estimate estimate(input);
+  MatchCostEstimate estimate(input);
   return !llvm::all_of(directives, [&](const NumberedDirective &directive) {
     return estimate.add(directive, call.matchFullLines);
   });

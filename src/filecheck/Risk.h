@@ -4,8 +4,9 @@
 
 namespace recheck::filecheck {
 
-/// False if the library will soon be done with this match, and will print
-/// nothing. Most matches are such, and are spared the cost of a process.
+/// Whether a match must run in a child process. False if FileCheck's library
+/// will finish soon and print nothing. Most matches are such, and are spared
+/// the cost of a process.
 bool needsIsolation(const CallOptions &call,
                     ArrayRef<NumberedDirective> directives, StringRef input);
 

@@ -5,7 +5,8 @@
 namespace recheck::lit {
 namespace {
 
-/// `||` if `decisive` is true, `&&` if it is false.
+/// Combines two values that may be unknown: by `||` if `decisive` is true, `&&`
+/// if it is false.
 ConditionValue combine(ConditionValue left, ConditionValue right,
                        bool decisive) {
   if (left == decisive || right == decisive)

@@ -43,7 +43,8 @@ std::string expandLineNumbers(StringRef text, unsigned line) {
   return result + text.str();
 }
 
-/// Its text keeps the blanks that it starts with.
+/// Parses the lit directive in `line`, if there is one. The directive's text
+/// keeps its leading blanks.
 std::optional<Directive> parseDirective(StringRef line, unsigned number) {
   for (size_t colon = line.find(':'); colon != StringRef::npos;
        colon = line.find(':', colon + 1)) {
@@ -68,6 +69,7 @@ Error unfinished(const Directive &directive) {
                    "this line ends in '\\' but nothing continues it");
 }
 
+/// The keyword that stands for the sequence of lines that `keyword` belongs to.
 /// RUN lines and definitions form one sequence, in which a continuation must
 /// come next. Each kind of condition has a sequence of its own.
 Keyword sequenceOf(Keyword keyword) {

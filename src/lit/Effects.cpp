@@ -15,7 +15,7 @@ bool leadsElsewhere(StringRef word) {
   return word == ".." || (word.starts_with("/") && !word.starts_with("/dev/"));
 }
 
-/// A script, or an interpreter that is given one.
+/// Whether `program` is a script or an interpreter.
 bool isScript(StringRef program) {
   return program == "sh" || program.ends_with(".sh") ||
          program.ends_with(".py") ||
@@ -30,7 +30,7 @@ bool isSedInPlace(const Command &command) {
   });
 }
 
-/// Whether it writes only where an option or its last operand says.
+/// Whether `command` writes only where an option or its last operand says.
 bool readsOperands(const Command &command) {
   StringRef name = command.role.empty() ? command.name() : command.role;
   // Without `-o`, these write beside their input.
@@ -45,7 +45,8 @@ bool readsOperands(const Command &command) {
                             name);
 }
 
-/// As do `-o`, `-MF` and `--pass-remarks-output`.
+/// Whether `option` may name an output file, as `-o`, `-MF` and
+/// `--pass-remarks-output` do.
 bool mayNameOutput(StringRef option) {
   if (!option.consume_front("-"))
     return false;

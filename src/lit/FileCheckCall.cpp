@@ -18,7 +18,8 @@ using Words = std::vector<std::string>;
 
 constexpr unsigned maxArgumentFiles = 64;
 
-/// As LLVM's tools split a variable or a file.
+/// Splits `text` into arguments, as LLVM's tools split an environment variable
+/// or a response file.
 Words tokenize(StringRef text) {
   llvm::BumpPtrAllocator allocator;
   llvm::StringSaver saver(allocator);

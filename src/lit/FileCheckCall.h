@@ -9,7 +9,8 @@ namespace recheck::lit {
 std::string fileCheckOptionsAfter(ArrayRef<std::string> changes,
                                   std::string options);
 
-/// Paths in its options stay placeholders.
+/// Parses the options of a FileCheck command. Paths in the options stay
+/// placeholders.
 Expected<filecheck::CallOptions>
 readFileCheckCall(const Command &command,
                   const FileCheckOptionSources &context);

@@ -19,7 +19,7 @@
 namespace recheck::lit {
 namespace {
 
-/// Without a leading `./` or a trailing `/`.
+/// `path` without a leading `./` or a trailing `/`.
 StringRef plainPath(StringRef path) {
   return llvm::sys::path::remove_leading_dotslash(path).rtrim('/');
 }
@@ -29,7 +29,8 @@ StringRef stemOf(StringRef path) {
   return path.take_front(path.find('.', path.rfind('/') + 1));
 }
 
-/// Takes `out/a.s`, but neither `macosx10.9` nor `s/a.b/c/`.
+/// Whether `word` looks like a relative file name. Takes `out/a.s`, but neither
+/// `macosx10.9` nor `s/a.b/c/`.
 bool looksLikeRelativeFile(StringRef word) {
   StringRef extension = word.rsplit('.').second;
   return consistsOf(extension, isWordChar) && isAlpha(extension.front()) &&
@@ -68,11 +69,12 @@ struct NamedFiles {
   }
 };
 
-class Tracer {
+class CheckInputTracer {
 public:
-  explicit Tracer(ArrayRef<PipelineToRun> steps) : steps(steps) {}
+  explicit CheckInputTracer(ArrayRef<PipelineToRun> steps) : steps(steps) {}
 
-  /// Calls must come in the order of their steps.
+  /// Finds the commands that made the input of `call`. Calls must come in the
+  /// order of their steps.
   void trace(CheckCall &call) {
     while (files.size() <= call.step)
       addStep();
@@ -171,7 +173,7 @@ private:
 } // namespace
 
 void traceInputs(RunPlan &plan) {
-  Tracer tracer(plan.steps);
+  CheckInputTracer tracer(plan.steps);
   for (CheckCall &call : plan.calls)
     tracer.trace(call);
 }

@@ -14,10 +14,11 @@ using Arguments = ArrayRef<std::string>;
 
 bool isOneOf(char c, StringRef characters) { return characters.contains(c); }
 
-/// Reads a line as both shells would, until they could disagree.
-class SyntaxScanner {
+/// Scans a RUN line for the first syntax on which lit's shell and bash could
+/// disagree.
+class ShellSyntaxScanner {
 public:
-  explicit SyntaxScanner(StringRef line) : rest(line) {}
+  explicit ShellSyntaxScanner(StringRef line) : rest(line) {}
 
   std::string scan() {
     bool startsCommand = true;
@@ -89,7 +90,8 @@ private:
     hasWildcard = false;
   }
 
-  /// `before` is the part of the word that has been read.
+  /// Reads one unquoted character. `before` is the part of the word that has
+  /// been read.
   void scanBare(StringRef before) {
     char c = rest.front();
     rest = rest.drop_front();
@@ -123,8 +125,9 @@ private:
   std::string found;
 };
 
-/// Arguments that bash or lit runs itself, and that we do not imitate. Any
-/// other word is the name of a program. The list is from bash's manual.
+/// Whether `name` is a keyword or builtin of bash or lit that we do not
+/// imitate. Any other word is the name of a program. The list is from bash's
+/// manual.
 bool isShellWord(StringRef name) {
   constexpr StringLiteral words =
       ". @echo alias bg bind break builtin caller case command compgen "
@@ -143,14 +146,16 @@ bool isOperand(StringRef word) {
 
 bool hasWildcard(StringRef word) { return word.contains(globMark); }
 
-/// `NAME=value`. Programs are looked up before it applies, so not for `PATH`.
+/// Whether `word` is a `NAME=value` that our shell can apply. `PATH` is
+/// excluded, since we look programs up before the assignment applies.
 bool isAssignment(StringRef word) {
   auto [name, value] = word.split('=');
   return name != word && consistsOf(name, isWordChar) && name != "PATH" &&
          !hasWildcard(value);
 }
 
-/// `-n`, and `-e` if the only escapes are `\n`, `\t` and `\\`.
+/// Whether all shells run this `echo` alike. It may have `-n`, and `-e` if the
+/// only escapes are `\n`, `\t` and `\\`.
 bool isPlainEcho(Arguments arguments) {
   bool readsEscapes = false;
   while (!arguments.empty() && llvm::is_contained({"-n", "-e"}, arguments[0]))
@@ -167,7 +172,7 @@ bool isPlainEcho(Arguments arguments) {
   });
 }
 
-/// At least one operand, after any of `options`.
+/// Whether `arguments` are any of `options`, and then one or more operands.
 bool hasOperandsAfter(Arguments arguments,
                       std::initializer_list<StringRef> options) {
   arguments = arguments.drop_while(
@@ -216,7 +221,8 @@ std::optional<bool> isPlainBuiltin(const Command &command,
   return std::nullopt;
 }
 
-/// One `not` or `not --crash`, and `env` with assignments or `-u NAME`.
+/// Whether our shell can imitate the command's wrappers: one `not` or `not
+/// --crash`, and `env` with assignments or `-u NAME`.
 bool hasPlainWrappers(const Command &command) {
   auto negations = llvm::count_if(command.wrappers, [](StringRef word) {
     return word == "not" || word.ends_with("/not");
@@ -228,17 +234,19 @@ bool hasPlainWrappers(const Command &command) {
          });
 }
 
-/// lit pastes a path into the line. That is the same as filling it in later if
-/// it stands as a path, as in `%t/a.o`, `-I%S` or `@%t.rsp`, but not in a
-/// script for `sed`.
+/// Whether a path such as `%t` in `word` can be filled in after parsing. lit
+/// pastes the path into the line. That is the same as filling it in later if it
+/// stands as a path, as in `%t/a.o`, `-I%S` or `@%t.rsp`, but not in a script
+/// for `sed`.
 bool usesPathAsPath(StringRef word) {
   StringRef before = word.split(placeholder::mark).first;
   return before.size() == word.size() || before.empty() ||
          startsWithAny(before, {"-", "@"}) || before.ends_with("=");
 }
 
-/// lit turns a relative wildcard into absolute paths, and bash does not. In an
-/// option, as in `-Rpass=.*`, a wildcard matches no file.
+/// Whether lit and bash expand the wildcards of `word` alike. lit turns a
+/// relative wildcard into absolute paths, and bash does not. In an option, as
+/// in `-Rpass=.*`, a wildcard matches no file.
 bool hasPlainWildcards(StringRef word, bool mayMatch) {
   return !hasWildcard(word) || word.starts_with("-") ||
          (mayMatch &&
@@ -268,8 +276,9 @@ std::string findUnplainWord(const Command &command) {
   return "";
 }
 
-/// We do not start FileCheck, but match its input later. So nothing may depend
-/// on what FileCheck prints, or go on after it has failed.
+/// Names a use of FileCheck that our shell cannot run. We do not start
+/// FileCheck, but match its input later. So nothing may depend on what
+/// FileCheck prints, or go on after it has failed.
 std::string findUnplainFileCheck(const Command &command,
                                  const Pipeline &pipeline) {
   if (!isFileCheck(command) || command.expect != Command::Expect::Success)
@@ -288,7 +297,7 @@ std::string findUnplainFileCheck(const Command &command,
 std::string findUnplainSyntax(StringRef line) {
   if (!llvm::json::isUTF8(line))
     return "bytes that are not UTF-8";
-  return SyntaxScanner(line).scan();
+  return ShellSyntaxScanner(line).scan();
 }
 
 std::string findUnplainCommand(const Pipeline &pipeline) {

@@ -18,10 +18,12 @@ namespace {
 /// Beyond this many `%if` in one line, the later ones stay as lit has them.
 constexpr unsigned maxVariedConditions = 6;
 
-/// For a suite that we could not ask, and that seems to set a limit.
+/// The `recursiveExpansionLimit` that we assume for a suite that we could not
+/// ask, and whose configuration seems to set one.
 constexpr unsigned assumedRecursionLimit = 64;
 
-/// lit substitutes once, unless a configuration above the test says otherwise.
+/// Whether a lit configuration above the test mentions
+/// `recursiveExpansionLimit`. Without that, lit substitutes only once.
 bool suiteMayRecurse(const FileCheckOptionSources &test) {
   using llvm::sys::path::parent_path;
   for (StringRef folder = parent_path(test.path); !folder.empty();
@@ -37,7 +39,7 @@ bool suiteMayRecurse(const FileCheckOptionSources &test) {
   return false;
 }
 
-/// lit does not run a test that has a condition it cannot read.
+/// Fails on a malformed condition, since lit does not run a test that has one.
 Error checkConditions(const Directive &directive) {
   for (StringRef condition : llvm::split(directive.text, ','))
     if (!condition.trim().empty() &&
@@ -48,8 +50,8 @@ Error checkConditions(const Directive &directive) {
   return Error::success();
 }
 
-/// `word` is a substitution that we have not made. If lit does not know it
-/// either, the user needs to hear where to define it.
+/// The error for `word`, a substitution that we have not made. If lit does not
+/// know it either, the user needs to hear where to define it.
 Diagnostic describeLeftToLit(StringRef word) {
   StringRef name = findUnknownSubstitution(word);
   if (name.empty() || name == "%T" || name.starts_with("%{readfile:"))
@@ -58,10 +60,10 @@ Diagnostic describeLeftToLit(StringRef word) {
   return unknownSubstitution(name);
 }
 
-class Planner {
+class RunPlanBuilder {
 public:
-  Planner(Substitutions configured, function_ref<bool(StringRef)> holds,
-          FileCheckOptionSources context)
+  RunPlanBuilder(Substitutions configured, function_ref<bool(StringRef)> holds,
+                 FileCheckOptionSources context)
       : substitutions(std::move(configured)), holds(holds),
         context(std::move(context)) {}
 
@@ -92,7 +94,7 @@ private:
   /// Adds the line as lit would run it, then each other choice of branches
   /// that leads to a FileCheck call not seen yet.
   Error addRunLine(const Directive &directive) {
-    // Counted in the first round.
+    // The number of `%if` conditions, which the first round counts.
     unsigned conditions = 0;
     size_t firstCall = plan.calls.size();
     for (unsigned flips = 0; flips < 1U << conditions; ++flips) {
@@ -137,8 +139,8 @@ private:
       plan.obstacles.push_back(std::move(obstacle));
   }
 
-  /// Leaves out a branch that has no new call, or that is not plain: lit would
-  /// not run it for us.
+  /// Adds a `%if` branch that lit would not take. Leaves out a branch that has
+  /// no new call, or that is not plain: lit would not run it for us.
   void addOtherBranch(StringRef text, const Directive &directive,
                       size_t firstCall) {
     size_t stepsBefore = plan.steps.size();
@@ -253,7 +255,7 @@ Expected<RunPlan> planRuns(ArrayRef<Directive> directives,
           Directive::Keyword::Define) &&
       suiteMayRecurse(context))
     substitutions.setRecursionLimit(assumedRecursionLimit);
-  Planner planner(std::move(substitutions), holds, context);
+  RunPlanBuilder planner(std::move(substitutions), holds, context);
   for (const Directive &directive : directives)
     if (Error error = planner.add(directive))
       return error;

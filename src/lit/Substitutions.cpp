@@ -17,13 +17,13 @@ constexpr size_t maxLength = size_t{1} << 20;
 /// Hides a `%%` while substitutions are made.
 constexpr StringLiteral escapedPercent = "\x01p";
 
-struct Builtin {
+struct BuiltinSubstitution {
   StringLiteral name;
   StringLiteral replacement;
 };
 
-/// What LLVM's suites define, for when lit was not asked.
-constexpr auto usualOnes = std::to_array<Builtin>({
+/// The substitutions that LLVM's suites define, for when lit was not asked.
+constexpr auto usualOnes = std::to_array<BuiltinSubstitution>({
     {"%clang_cc1", "clang -cc1 -internal-isystem \x01i -nostdsysteminc"},
     {"%clang_cl", "clang --driver-mode=cl"},
     {"%clang_cpp", "clang --driver-mode=cpp"},
@@ -35,7 +35,7 @@ constexpr auto usualOnes = std::to_array<Builtin>({
     {"%python", "python3"},
 });
 
-constexpr auto litsOwn = std::to_array<Builtin>({
+constexpr auto litsOwn = std::to_array<BuiltinSubstitution>({
     {"%{pathsep}", ":"},
     {"%{fs-sep}", "/"},
     {"%{fs-src-root}", "/"},
@@ -72,8 +72,9 @@ StringRef consumePath(StringRef &text) {
   return found;
 }
 
-StringRef consumeOneOf(ArrayRef<Builtin> builtins, StringRef &text) {
-  for (const Builtin &builtin : builtins)
+StringRef consumeOneOf(ArrayRef<BuiltinSubstitution> builtins,
+                       StringRef &text) {
+  for (const BuiltinSubstitution &builtin : builtins)
     if (StringRef rest = text; rest.consume_front(builtin.name) &&
                                (builtin.name.back() == '}' || rest.empty() ||
                                 !isWordChar(rest.front()))) {
@@ -88,8 +89,9 @@ StringRef consumeLitsOwn(StringRef &text) {
   return replacement.empty() ? consumePath(text) : replacement;
 }
 
-/// `assumed` apply besides lit's own.
-std::string applyBuiltins(StringRef text, ArrayRef<Builtin> assumed) {
+/// Expands lit's own substitutions in `text`, and the `assumed` ones.
+std::string applyBuiltins(StringRef text,
+                          ArrayRef<BuiltinSubstitution> assumed) {
   std::string result;
   while (true) {
     result += consumeWhile(text, [](char c) { return c != '%'; });
@@ -180,6 +182,7 @@ std::string *valueIn(SubstitutionList &list, StringRef name) {
   return known != list.end() ? &known->second : nullptr;
 }
 
+/// Replaces each `%if` in a RUN line by the branch that its condition picks.
 class BranchChooser {
 public:
   BranchChooser(StringRef text, function_ref<bool(StringRef)> holds)
@@ -344,11 +347,13 @@ Error Substitutions::applyOnce(std::string &text,
   if (suite)
     if (Error error = applySuite(text))
       return error;
-  text = applyBuiltins(text, suite ? ArrayRef<Builtin>() : usualOnes);
+  text =
+      applyBuiltins(text, suite ? ArrayRef<BuiltinSubstitution>() : usualOnes);
   return Error::success();
 }
 
-/// lit would pass what is left to the command, which is never what was meant.
+/// Fails if `text` still has a `DEFINE:` name or a `%if`. lit would pass that
+/// to the command, which is never what was meant.
 Error Substitutions::checkExpanded(StringRef text) const {
   auto leftOver = [](StringRef name, StringRef advice) {
     return makeError(ErrorCode::BadInput, unplaced,
@@ -376,7 +381,7 @@ Substitutions::forLit(function_ref<bool(StringRef)> holds) const {
                       replaceAll(value, escapedPercent, "%%"));
   }
   if (!suite)
-    for (const Builtin &builtin : usualOnes)
+    for (const BuiltinSubstitution &builtin : usualOnes)
       list.emplace_back(builtin.name.str() + R"((?!\w))", builtin.replacement);
   return list;
 }

@@ -13,12 +13,14 @@ namespace fs = llvm::sys::fs;
 namespace recheck::inline support {
 namespace {
 
-/// LLVM's pruning removes only files whose names start so.
+/// The start of each entry's file name. `llvm::pruneCache` removes only files
+/// with this prefix.
 constexpr StringLiteral entryPrefix = "/llvmcache-";
 constexpr uint64_t largestEntry = uint64_t{16} << 20;
 constexpr uint64_t largestCache = uint64_t{256} << 20;
 
-/// In one step, but without waiting for the disk.
+/// Writes a cache entry atomically, by a rename, but without waiting for the
+/// disk.
 std::error_code writeEntry(StringRef path, StringRef contents) {
   std::string temporary =
       fmt::format("{}.{}", path, llvm::sys::Process::getProcessId());
@@ -72,7 +74,8 @@ std::string CacheStore::pathOf(const Key &key) const {
   return folder + entryPrefix.str() + key.slot;
 }
 
-/// Covers the whole entry, so that damage reads as a miss.
+/// The checksum of an entry. It covers the key, the states of the files and the
+/// contents, so that a stale or damaged entry reads as a miss.
 std::string CacheStore::sealOf(const Key &key,
                                ArrayRef<const FileState *> files,
                                StringRef rest) const {

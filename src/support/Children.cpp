@@ -16,9 +16,9 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-/// Text that grows in pieces. One string would double, and so hold twice the
-/// limit before it trips.
-class Transcript {
+/// Holds a child's output in chunks. A single string would double its capacity,
+/// and so take twice the output limit before that limit trips.
+class ChunkedTextBuffer {
 public:
   void append(StringRef text) {
     if (pieces.back().size() + text.size() > pieceSize)
@@ -44,10 +44,11 @@ private:
   size_t total = 0;
 };
 
-class ResultCollector {
+/// Reads a process group's output and errors, within the time and size limits.
+class ChildOutputCollector {
 public:
-  ResultCollector(StringRef name, const ProcessOptions &options, int output,
-                  int errors)
+  ChildOutputCollector(StringRef name, const ProcessOptions &options,
+                       int output, int errors)
       : name(name), options(options), deadline(Clock::now() + options.timeout),
         maxOutput(std::min(options.maxOutput, addressSpaceLimit() / 8)),
         streams{{{output, POLLIN, 0}, {errors, POLLIN, 0}}} {}
@@ -80,7 +81,7 @@ public:
 private:
   static constexpr size_t trickle = 2048;
 
-  /// The result lasts until the next call.
+  /// Reads what is ready on `stream`. The result lasts until the next call.
   StringRef drain(pollfd &stream) {
     if (stream.fd < 0 || stream.revents == 0)
       return "";
@@ -91,8 +92,9 @@ private:
     return "";
   }
 
-  /// LLVM's printers write to standard error a few bytes at a time, and waking
-  /// for each write would cost more than the compiler. An exit ends the pause.
+  /// Pauses for a millisecond, so that output piles up. LLVM's printers write
+  /// to standard error a few bytes at a time, and waking for each write would
+  /// cost more than the compiler. An exit ends the pause.
   void letOutputGather() const {
     if (streams[0].fd < 0 || streams[1].fd < 0)
       return;
@@ -120,8 +122,8 @@ private:
   Clock::time_point deadline;
   uint64_t maxOutput;
   std::array<pollfd, 2> streams;
-  Transcript output;
-  Transcript errors;
+  ChunkedTextBuffer output;
+  ChunkedTextBuffer errors;
   std::array<char, 65536> buffer;
 };
 
@@ -153,7 +155,7 @@ ProcessGroup::~ProcessGroup() {
   if (!running.empty())
     kill(-primary, SIGKILL);
   for (pid_t child : running) {
-    // It may have made a group of its own, as `timeout` does.
+    // The child may have made a process group of its own, as `timeout` does.
     kill(-child, SIGKILL);
     waitpid(child, nullptr, 0);
   }
@@ -184,7 +186,7 @@ Expected<PipelineResult> collect(StringRef name, ProcessGroup &group,
                                  const Descriptor &output,
                                  const Descriptor &errors,
                                  const ProcessOptions &options) {
-  return ResultCollector(name, options, output.get(), errors.get())
+  return ChildOutputCollector(name, options, output.get(), errors.get())
       .collect(group);
 }
 

@@ -32,7 +32,7 @@ public:
   size_t size() const { return running.size(); }
   void add(pid_t child) { running.push_back(child); }
 
-  /// Collects those that have ended; true when all have.
+  /// Collects the statuses of the children that have ended; true when all have.
   bool reap(std::vector<ExitStatus> &statuses);
 
 private:
@@ -43,7 +43,8 @@ private:
   pid_t primary;
   FileDependencies *dependencies;
   std::vector<pid_t> running;
-  /// We hold both ends. When they close, the group is killed.
+  /// A pipe that ties the group's life to ours. We hold both ends. When they
+  /// close, the group is killed.
   Pipe lifeline;
 };
 

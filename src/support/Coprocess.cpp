@@ -39,7 +39,8 @@ struct Coprocess::State {
     return group && group->reap(statuses);
   }
 
-  /// False if the program goes on running.
+  /// Waits up to `timeToExit` for the program to end. False if the program goes
+  /// on running.
   bool awaitExit() {
     Clock::time_point deadline = Clock::now() + timeToExit;
     while (group && !hasExited() && Clock::now() < deadline)

@@ -16,20 +16,21 @@ namespace {
 
 constexpr int searchBudget = 512;
 
-struct Item {
-  /// Equal items have one id.
+struct NumberedItem {
+  /// Items with equal text have the same id.
   unsigned id;
   size_t index;
 };
 
-using Items = ArrayRef<Item>;
+using Items = ArrayRef<NumberedItem>;
 using Common = std::vector<MatchedIndices>;
 
-/// A step passes over one item of one side, then over all that match. A path
-/// that has taken `x` old and `y` new items is on diagonal `x - y`.
-class Search {
+/// Myers' search for a shortest edit script, limited to `searchBudget` steps. A
+/// step passes over one item of one side, then over all that match. A path that
+/// has taken `x` old and `y` new items is on diagonal `x - y`.
+class MyersSearch {
 public:
-  Search(Items olds, Items news)
+  MyersSearch(Items olds, Items news)
       : olds(olds), news(news), oldSize(olds.size()), newSize(news.size()) {
     for (int steps = 0; steps <= searchBudget && !isComplete(); ++steps)
       for (int diagonal = -steps; diagonal <= steps; diagonal += 2)
@@ -60,7 +61,7 @@ private:
   struct Origin {
     /// Where the matches of this step start.
     int x;
-    /// Of the step before.
+    /// The diagonal of the previous step.
     int diagonal;
   };
 
@@ -109,7 +110,7 @@ private:
 
 void matchPiece(Items olds, Items news, Common &common) {
   while (!olds.empty() && !news.empty()) {
-    auto [oldCount, newCount] = Search(olds, news).addMatches(common);
+    auto [oldCount, newCount] = MyersSearch(olds, news).addMatches(common);
     olds = olds.drop_front(oldCount);
     news = news.drop_front(newCount);
   }
@@ -153,7 +154,7 @@ std::vector<MatchedIndices> commonSubsequence(ArrayRef<StringRef> oldItems,
   llvm::DenseMap<StringRef, unsigned> ids;
   std::vector<Occurrences> occurrences;
   auto number = [&](ArrayRef<StringRef> texts, unsigned Occurrences::*count) {
-    std::vector<Item> items;
+    std::vector<NumberedItem> items;
     items.reserve(texts.size());
     for (StringRef text : texts) {
       auto [entry, isNew] = ids.try_emplace(text, occurrences.size());
@@ -164,16 +165,16 @@ std::vector<MatchedIndices> commonSubsequence(ArrayRef<StringRef> oldItems,
     }
     return items;
   };
-  std::vector<Item> olds = number(oldItems, &Occurrences::inOld);
-  std::vector<Item> news = number(newItems, &Occurrences::inNew);
+  std::vector<NumberedItem> olds = number(oldItems, &Occurrences::inOld);
+  std::vector<NumberedItem> news = number(newItems, &Occurrences::inNew);
   // What only one side has can never match, and would use up the budget.
-  std::erase_if(olds,
-                [&](Item item) { return occurrences[item.id].inNew == 0; });
-  std::erase_if(news,
-                [&](Item item) { return occurrences[item.id].inOld == 0; });
+  std::erase_if(
+      olds, [&](NumberedItem item) { return occurrences[item.id].inNew == 0; });
+  std::erase_if(
+      news, [&](NumberedItem item) { return occurrences[item.id].inOld == 0; });
 
   Common common;
-  if (Search search(olds, news); search.isComplete())
+  if (MyersSearch search(olds, news); search.isComplete())
     search.addMatches(common);
   else
     matchAroundUniqueItems(olds, news, occurrences, common);

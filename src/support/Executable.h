@@ -1,4 +1,5 @@
-// What the kernel follows by itself on the way to a program.
+// The files that the kernel opens by itself to start a program: the targets of
+// links, and interpreters.
 #pragma once
 
 #include "recheck/support/LLVM.h"
@@ -11,7 +12,7 @@ namespace recheck::inline support {
 /// if there is none.
 std::string interpreterOf(StringRef path);
 
-/// Empty if `path` is no symbolic link.
+/// The target of the symbolic link at `path`; empty if `path` is no link.
 std::string linkTarget(StringRef path);
 
 } // namespace recheck::inline support

@@ -9,7 +9,8 @@
 namespace recheck::inline support {
 
 struct FileAccessWatcher::State {
-  /// The length of the one among `folders` that opens `path`, or 0.
+  /// If `path` lies in one of `folders`, the length of that folder's path; else
+  /// 0.
   size_t lengthOfFolder(StringRef path, const llvm::StringSet<> &folders) {
     std::scoped_lock lock(scratchMutex);
     for (; path.contains('/'); path = path.rsplit('/').first)
@@ -76,7 +77,7 @@ std::optional<std::string> FileAccessWatcher::outsidePath(StringRef path) {
     size_t length = state->lengthOfFolder(whole, state->scratchFolders);
     if (length == 0)
       return whole;
-    // A link or a `..` may lead out again.
+    // A link or a `..` may lead out of the scratch folder again.
     std::string target;
     size_t parent = 0;
     while (target.empty() && length < whole.size()) {
@@ -89,7 +90,8 @@ std::optional<std::string> FileAccessWatcher::outsidePath(StringRef path) {
                    : linkTarget(whole.substr(0, length));
     }
     if (target.empty()) {
-      // What a mirror lacks today may be there once the real folder has it.
+      // A file that the mirror lacks would appear once the real folder has it,
+      // so the test depends on the real path.
       size_t root = state->lengthOfFolder(whole, state->mirrors);
       if (root != 0 && !llvm::sys::fs::exists(whole))
         return whole.substr(root);

@@ -8,7 +8,8 @@
 namespace recheck::inline support {
 namespace {
 
-/// These are about the process that asks, or about a machine's fixed facts.
+/// Whether the cache can ignore `path`, because it only describes the process
+/// that reads it or fixed facts of the machine.
 bool isNoInput(StringRef path) {
   if (startsWithAny(path, {"/proc/self/cwd/", "/proc/self/root/"}))
     return false;
@@ -38,7 +39,7 @@ void FileDependencies::add(StringRef path, FileAspect aspect) {
   std::optional<std::string> outside = watcher.outsidePath(path);
   if (!outside || isNoInput(*outside) || isLineEditorHistory(*outside))
     return;
-  // What the kernel shows there changes under the same stamp.
+  // Files in `/proc` and `/sys` change without a new size or timestamp.
   if (startsWithAny(*outside, {"/proc/", "/sys/"})) {
     giveUp("it reads " + *outside);
     return;
@@ -80,7 +81,8 @@ Expected<std::vector<const FileState *>> FileDependencies::confirm() const {
     if (file->summary.empty())
       return makeError(ErrorCode::Unsupported, unplaced,
                        "it reads {}, whose changes cannot be seen", file->path);
-    // Bytes that differ now can only come back with another stamp.
+    // Contents are not hashed again: if they differ now, they can only be
+    // restored with a new timestamp, which invalidates the entry.
     if (file->aspect != FileAspect::Bytes &&
         FileState::read(file->aspect, file->path).summary != file->summary)
       return makeError(ErrorCode::Unstable, unplaced,

@@ -19,7 +19,8 @@
 namespace recheck::inline support {
 namespace {
 
-/// The coarsest file systems count time in steps of two seconds.
+/// A file that changed this recently could change again under the same
+/// timestamp. The coarsest file systems count time in steps of two seconds.
 constexpr time_t settlingSeconds = 2;
 
 std::string listing(const std::string &folder) {
@@ -42,10 +43,10 @@ void addStatus(FileState &state) {
   state.summary += fmt::format("{:o}", status.st_mode);
   if (state.aspect == FileAspect::Presence)
     return;
-  // A folder's times move with every file in it.
+  // A folder's timestamps are left out, since each new file in it changes them.
   state.summary += fmt::format(" {}:{}", status.st_dev, status.st_ino);
   if (S_ISREG(status.st_mode)) {
-    // Unlike the time of modification, that of the change cannot be set back.
+    // ctime is included because, unlike mtime, it cannot be set back.
     state.summary += fmt::format(" {} {}.{} {}.{}", status.st_size,
                                  status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
                                  status.st_ctim.tv_sec, status.st_ctim.tv_nsec);

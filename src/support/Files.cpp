@@ -75,7 +75,8 @@ Error writeThenRename(StringRef target,
   return Error::success();
 }
 
-/// Another run holds the lock for a moment, but any program may keep it.
+/// Locks `folder`, waiting for a limited time. Another recheck holds the lock
+/// only for a moment, but any other program may keep it.
 Error lockFolder(int folder) {
   using Clock = std::chrono::steady_clock;
   constexpr std::chrono::seconds patience{10};

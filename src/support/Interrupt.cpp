@@ -28,7 +28,8 @@ void changeMask(int how) {
 
 void holdInterrupts() {
   std::signal(SIGXFSZ, SIG_IGN);
-  // Were it ignored, the system would discard our children's exit statuses.
+  // If SIGCHLD were ignored, the system would discard our children's exit
+  // statuses.
   std::signal(SIGCHLD, SIG_DFL);
   changeMask(SIG_BLOCK);
 }

@@ -23,23 +23,23 @@ Expected<PipelineResult> runIsolated(StringRef name,
   std::unique_ptr<ProcessGroup> group;
   if (Error error = ProcessGroup::create().moveInto(group))
     return error;
-  // If another thread were just creating the stream, the copy would wait for
-  // it for ever.
+  // Create `errs()` before the fork. If another thread were just creating it,
+  // the child would wait for that thread for ever.
   std::ignore = llvm::errs();
-  // Else the copy could write what is pending into its result: under
-  // ThreadSanitizer, even `_exit` flushes.
+  // Flush first, or the child could write our buffered output into its result:
+  // under ThreadSanitizer, even `_exit` flushes.
   std::fflush(stdout);
 
   pid_t child = fork();
   if (child < 0)
     return makeError(ErrorCode::System, unplaced, "cannot start '{}': {}", name,
                      llvm::errnoAsErrorCode().message());
-  // Both sides do this, since either may be the first to need it.
+  // Both parent and child set the group, since either may need it first.
   setpgid(child, group->id());
   if (child == 0) {
     dup2(output->writer.get(), STDOUT_FILENO);
     dup2(errors->writer.get(), STDERR_FILENO);
-    // Other threads wait for the ends of their pipes.
+    // Close the inherited pipes, whose end the parent's other threads wait for.
     for (int descriptor : openDescriptorsFrom(STDERR_FILENO + 1))
       close(descriptor);
     llvm::raw_fd_ostream(STDOUT_FILENO, /*shouldClose=*/false) << task();

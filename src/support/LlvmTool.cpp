@@ -19,7 +19,7 @@ template <typename Record> Record recordAt(StringRef file, uint64_t offset) {
 
 /// The contents of a section of an ELF file; empty if it has none of that name.
 StringRef sectionOf(StringRef file, StringRef name) {
-  // Of a 64-bit program of macOS, all is searched.
+  // For a 64-bit Mach-O program, the whole file stands in for the section.
   if (!file.starts_with(ElfMagic))
     return file.starts_with("\xCF\xFA\xED\xFE") ? file : "";
   auto header = recordAt<Elf64_Ehdr>(file, 0);
@@ -43,8 +43,9 @@ bool contains(StringRef bytes, StringRef text) {
          nullptr;
 }
 
-/// A program that links a library dynamically imports its `symbols`. One that
-/// links it statically has the library's `message` among its constants.
+/// Whether the executable at `path` uses a library. A program that links the
+/// library dynamically imports its `symbols`. One that links it statically has
+/// the library's `message` among its constants.
 bool usesLibrary(StringRef path, ArrayRef<StringLiteral> symbols,
                  StringRef message) {
   auto file = llvm::MemoryBuffer::getFile(path, /*IsText=*/false,

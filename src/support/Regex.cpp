@@ -14,7 +14,7 @@ namespace {
 
 constexpr uint32_t backtrackLimit = 10'000'000;
 
-template <auto Free> struct Freed {
+template <auto Free> struct FunctionDeleter {
   template <typename T> void operator()(T *object) const { Free(object); }
 };
 
@@ -38,8 +38,8 @@ size_t sizeOfClass(StringRef text) {
   return at + 1;
 }
 
-/// Respells what the engines would read otherwise than Python: `{,2}` is text
-/// to them, and `\Z` also matches before a final line feed.
+/// Translates a Python regex for RE2 and PCRE2. Those would take `{,2}` as
+/// text, and let `\Z` also match before a final line feed.
 std::string translate(StringRef pattern) {
   std::string result;
   while (!pattern.empty()) {
@@ -66,8 +66,8 @@ struct UserRegex::Engine {
       : written(pattern), linear(translate(pattern), byteOptions()) {}
 
   Expected<Match> backtrack(StringRef text, size_t from) const {
-    std::unique_ptr<pcre2_match_data, Freed<pcre2_match_data_free>> data(
-        pcre2_match_data_create_from_pattern(backtracking.get(), nullptr));
+    std::unique_ptr<pcre2_match_data, FunctionDeleter<pcre2_match_data_free>>
+        data(pcre2_match_data_create_from_pattern(backtracking.get(), nullptr));
     int count = pcre2_match(backtracking.get(), bytes(text), text.size(), from,
                             0, data.get(), limits.get());
     if (count == PCRE2_ERROR_NOMATCH)
@@ -85,8 +85,10 @@ struct UserRegex::Engine {
 
   std::string written;
   RE2 linear;
-  std::unique_ptr<pcre2_code, Freed<pcre2_code_free>> backtracking;
-  std::unique_ptr<pcre2_match_context, Freed<pcre2_match_context_free>> limits;
+  std::unique_ptr<pcre2_code, FunctionDeleter<pcre2_code_free>> backtracking;
+  std::unique_ptr<pcre2_match_context,
+                  FunctionDeleter<pcre2_match_context_free>>
+      limits;
 };
 
 Expected<UserRegex> UserRegex::compile(StringRef pattern) {

@@ -1,4 +1,4 @@
-// What `ulimit` leaves us.
+// The resource limits that `ulimit` sets for this process.
 #pragma once
 
 #include <cstdint>
@@ -6,7 +6,7 @@
 
 namespace recheck::inline support {
 
-/// In bytes; huge if there is no limit.
+/// The limit on virtual memory, in bytes; huge if there is no limit.
 inline uint64_t addressSpaceLimit() {
   rlimit limit{RLIM_INFINITY, RLIM_INFINITY};
   getrlimit(RLIMIT_AS, &limit);

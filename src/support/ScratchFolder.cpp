@@ -22,7 +22,8 @@ int openFolder(const std::string &path) {
   return open(path.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
 }
 
-/// LLVM's `remove_directories` would stop at a named pipe.
+/// Removes a folder with all it holds. LLVM's `remove_directories` would stop
+/// at a named pipe.
 void removeTree(const std::string &path) {
   std::error_code ignored;
   std::filesystem::remove_all(path, ignored);
@@ -40,7 +41,8 @@ Expected<ScratchFolder> ScratchFolder::create() {
     std::string location = inRealFolder(path);
     ScratchFolder folder(location, openFolder(location));
     flock(folder.lock, LOCK_SH);
-    // Until it was locked, another run could take it for an abandoned one.
+    // Before we locked the folder, another run may have removed it as
+    // abandoned. If so, try again.
     if (fs::setPermissions(location, fs::owner_all) !=
         std::errc::no_such_file_or_directory)
       return folder;

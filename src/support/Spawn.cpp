@@ -12,7 +12,7 @@
 #include <spawn.h>
 #include <unistd.h>
 
-// macOS has no header that declares it.
+// macOS has no header that declares `environ`.
 extern char **environ; // NOLINT(*-redundant-declaration, *-global-variables)
 
 namespace recheck::inline support {
@@ -107,7 +107,8 @@ Expected<pid_t> spawn(const ProgramToStart &process,
   sigset_t none;
   sigemptyset(&none);
   posix_spawnattr_setsigmask(&attributes, &none);
-  // As under lit, even if we were started with these ignored.
+  // The child gets the default action for these signals, as under lit, even if
+  // we were started with them ignored.
   sigset_t restored = none;
   sigaddset(&restored, SIGPIPE);
   sigaddset(&restored, SIGXFSZ);

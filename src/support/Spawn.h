@@ -1,4 +1,4 @@
-// Starting one process, in the usual way.
+// Starts one process with `posix_spawn`, as opposed to forking a warm one.
 #pragma once
 
 #include "recheck/support/Pipeline.h"
@@ -7,20 +7,22 @@
 
 namespace recheck::inline support {
 
-/// Where a process starts.
+/// The descriptors, working folder and process group of a new process.
 struct SpawnOptions {
-  /// What its descriptors are to be, from 0 on.
+  /// Our descriptors that become the child's 0, 1, 2 and so on.
   ArrayRef<int> descriptors;
-  /// Empty for our own working folder.
+  /// The child's working folder; empty for our own.
   StringRef folder;
   pid_t group = 0;
-  /// Otherwise it inherits those that we were started with.
+  /// Close all other descriptors in the child. Otherwise it inherits those that
+  /// we were started with.
   bool closesOthers = false;
-  /// If set, the process starts under its watcher.
+  /// If set, the files that the process uses are recorded here.
   FileDependencies *dependencies = nullptr;
 };
 
-/// Ours, with `changes`. It ends in a null, and points into both.
+/// Our environment with `changes` applied, as an `envp` array that ends in a
+/// null. It points into `environ` and `changes`.
 std::vector<char *> environmentWith(ArrayRef<std::string> changes);
 
 /// Our descriptors that have at least the number `first`.

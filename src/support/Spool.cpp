@@ -24,7 +24,7 @@ std::error_code SortedTextBuffer::moveToFile(Entry &entry) {
     if (auto code =
             llvm::sys::fs::createTemporaryFile("recheck", "", descriptor, path))
       return code;
-    // Without a name, it cannot be left behind.
+    // Unlink the file at once, so that it cannot be left behind.
     unlink(path.c_str());
     file.reset(fdopen(descriptor, "w+"));
   }

@@ -15,7 +15,7 @@
 namespace recheck::inline support {
 namespace {
 
-/// False if an interrupt came first.
+/// Waits until `file` is ready for `event`. False if an interrupt came first.
 bool waitFor(const Descriptor &file, short event) {
   pollfd wanted{file.get(), event, 0};
   while (poll(&wanted, 1, interruptCheckMs) <= 0)
@@ -32,9 +32,9 @@ Error cannot(StringRef action, int number) {
                    action, std::generic_category().message(number));
 }
 
-class PatientStream final : public llvm::raw_ostream {
+class InterruptibleOutputStream final : public llvm::raw_ostream {
 public:
-  explicit PatientStream(const Descriptor &file) : file(file) {}
+  explicit InterruptibleOutputStream(const Descriptor &file) : file(file) {}
 
   /// The `errno` of the first write that failed.
   int fault = 0;
@@ -97,7 +97,7 @@ Error writeStream(StringRef path,
     poll(nullptr, 0, interruptCheckMs);
   }
   Descriptor file(number);
-  PatientStream out(file);
+  InterruptibleOutputStream out(file);
   Error error = produce(out);
   out.flush();
   if (error || out.fault == 0)

@@ -46,7 +46,8 @@ private:
                     .withHint("{}", hint);
   }
 
-  /// `line` is for a node that has no place of its own.
+  /// Converts one of LLVM's nodes. `line` is used if the node has no source
+  /// location of its own.
   YamlNode convert(yaml::Node *node, unsigned depth, unsigned line) {
     YamlNode result{.line = line};
     if (node == nullptr || failure || llvm::isa<yaml::NullNode>(node))
@@ -67,7 +68,7 @@ private:
       convertMapping(*mapping, depth, result);
     else
       fail(line, "YAML aliases are not supported", quotingHint);
-    // As `"\ud83d"` does, which is half of a character of UTF-16.
+    // An escape can yield invalid UTF-8: `"\ud83d"` is half a surrogate pair.
     if (!llvm::json::isUTF8(result.text))
       fail(result.line, "an escape stands for no character",
            "write the character itself");

@@ -13,10 +13,11 @@ namespace {
 
 using List = std::vector<std::string>;
 
-/// In the order of `CheckGlobals`.
+/// The values of `--check-globals`, in the order of `CheckGlobals`.
 constexpr std::array<StringLiteral, 3> globalsNames{"none", "smart", "all"};
 
-/// Escapes only what `splitWords` would otherwise misread.
+/// Puts `value` in double quotes, and escapes only what `splitWords` would
+/// otherwise misread.
 std::string doubleQuote(StringRef value) {
   std::string quoted = "\"";
   for (size_t at = 0; at < value.size(); ++at) {
@@ -54,9 +55,9 @@ Error applySpecial(const HeaderOptionUse &use, CheckOptions &options) {
   return Error::success();
 }
 
-class Speller {
+class HeaderOptionSpeller {
 public:
-  Speller(const CheckOptions &options, const Quirks &quirks)
+  HeaderOptionSpeller(const CheckOptions &options, const Quirks &quirks)
       : options(options), quirks(quirks) {}
 
   void add(const HeaderOptionSpec &option) {
@@ -247,7 +248,7 @@ Error applyOptions(ArrayRef<HeaderOptionUse> uses, CheckOptions &options) {
 
 std::string spellOptions(const CheckOptions &options, const Quirks &quirks,
                          ArrayRef<const HeaderOptionSpec *> which) {
-  Speller speller(options, quirks);
+  HeaderOptionSpeller speller(options, quirks);
   for (const HeaderOptionSpec *option : which)
     speller.add(*option);
   return speller.text();

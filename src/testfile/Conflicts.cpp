@@ -9,27 +9,30 @@ namespace recheck::testfile {
 namespace {
 
 /// The positions of a conflict's markers among the lines.
-struct Markers {
+struct ConflictMarkerLines {
   size_t start = 0;
-  /// The same as `middle` if the ancestor is not shown.
+  /// The `|||||||` line; the same as `middle` if the ancestor is not shown.
   size_t ancestor = 0;
   size_t middle = 0;
   size_t end = 0;
 };
 
-/// 0 unless the line is a marker made of `sign`.
+/// The length of the conflict marker made of `sign` that `line` is; 0 if it is
+/// none.
 size_t markerSize(StringRef line, char sign) {
   size_t size = consumeWhile(line, [&](char c) { return c == sign; }).size();
   bool hasLabel = sign != '=' && line.starts_with(" ");
   return hasLabel || line.trim().empty() ? size : 0;
 }
 
-/// Markers of another size belong to the text, as those of an inner merge do.
-std::optional<Markers> conflictAt(ArrayRef<StringRef> lines, size_t start) {
+/// The conflict that opens at `start`, if any. Markers of another size belong
+/// to the text, as those of an inner merge do.
+std::optional<ConflictMarkerLines> conflictAt(ArrayRef<StringRef> lines,
+                                              size_t start) {
   size_t size = markerSize(lines[start], '<');
   if (size == 0)
     return std::nullopt;
-  Markers found{start};
+  ConflictMarkerLines found{start};
   for (size_t index = start + 1; index < lines.size(); ++index) {
     auto is = [&](char sign) { return markerSize(lines[index], sign) == size; };
     if (is('<'))
@@ -46,7 +49,8 @@ std::optional<Markers> conflictAt(ArrayRef<StringRef> lines, size_t start) {
   return std::nullopt;
 }
 
-/// Goes by looks alone, so `; TODO: more` may be generated too.
+/// Whether `line` could be a generated line. This goes by looks alone, so `;
+/// TODO: more` may be generated too.
 bool mayBeGenerated(StringRef line) {
   line.consume_front(byteOrderMark);
   if (std::optional<filecheck::Directive> check = filecheck::parseComment(line))
@@ -101,7 +105,7 @@ Conflicts findConflicts(StringRef test) {
     }
   };
   for (size_t index = 0; index < lines.size(); ++index) {
-    std::optional<Markers> markers = conflictAt(lines, index);
+    std::optional<ConflictMarkerLines> markers = conflictAt(lines, index);
     if (!markers) {
       copy(ours, index, index + 1);
       copy(theirs, index, index + 1);

@@ -13,7 +13,8 @@ constexpr StringLiteral ownKey = "recheck:";
 constexpr StringLiteral ownOptions =
     "--kind --merge-lines --check-data --all-functions --keep-indentation "
     "--generate";
-/// Our command line has no row of the table for these.
+/// Further options that a header naming recheck may record. Our command line
+/// parses them itself, so `offeredOptions` lacks them.
 constexpr StringLiteral optionsOfOwnHeader = "--kind --version";
 
 /// The characters of comment markers. A header in the first line may show
@@ -70,7 +71,8 @@ std::optional<Header> findHeader(StringRef test) {
       .remark =
           rest.drop_front(path.size()).split(optionsKey).first.trim().str()};
 
-  // Someone may have put a line of their own between the two.
+  // Someone may have put a line of their own between the header and the
+  // `recheck:` line.
   std::string markers = markersAfter(lines.front());
   for (auto line = found + 1; line != lines.end(); ++line)
     if (StringRef text = commentText(*line, markers);

@@ -102,7 +102,8 @@ constexpr auto table = std::to_array<HeaderOptionSpec>({
     {"-Werror", None, {}},
 });
 
-/// In the order of the header.
+/// The options that every script accepts, in the order that a header lists
+/// them.
 constexpr StringLiteral commonOptions =
     "--filter --filter-out --filter-out-after --include-generated-funcs "
     "--verbose --update-only --force-update --enable --disable "

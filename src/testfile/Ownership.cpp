@@ -24,9 +24,9 @@ std::optional<StringRef> commentIn(StringRef line) {
   return std::nullopt;
 }
 
-class OwnerFinder {
+class LineOwnerAssigner {
 public:
-  explicit OwnerFinder(ArrayRef<HowCallReadsChecks> readers)
+  explicit LineOwnerAssigner(ArrayRef<HowCallReadsChecks> readers)
       : readers(readers), labels(readers.size()) {
     for (auto [index, reader] : llvm::enumerate(readers)) {
       prefixes.insert_range(reader.prefixes);
@@ -164,7 +164,7 @@ private:
 } // namespace
 
 void assignOwners(Lines &lines, ArrayRef<HowCallReadsChecks> readers) {
-  OwnerFinder(readers).assign(lines);
+  LineOwnerAssigner(readers).assign(lines);
 }
 
 void renameUnits(Lines &lines, function_ref<StringRef(StringRef)> rename) {

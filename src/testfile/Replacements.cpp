@@ -37,15 +37,15 @@ UnitOfLine findUnits(ArrayRef<Line> lines) {
 }
 
 /// The adjacent lines of one unit and prefix, or one line of source.
-struct Stretch {
+struct LinesOfOneUnit {
   const CheckedUnitId *unit;
   std::string key;
   ArrayRef<Line> lines;
 };
 
-std::vector<Stretch> cutIntoStretches(ArrayRef<Line> lines,
-                                      ArrayRef<const CheckedUnitId *> units) {
-  std::vector<Stretch> stretches;
+std::vector<LinesOfOneUnit>
+cutIntoStretches(ArrayRef<Line> lines, ArrayRef<const CheckedUnitId *> units) {
+  std::vector<LinesOfOneUnit> stretches;
   StringRef prefix;
   for (auto [line, unit] : llvm::zip(lines, units)) {
     if (line.owner && !line.owner->prefix.empty())
@@ -67,20 +67,20 @@ std::optional<CheckedUnitId> copyOf(const CheckedUnitId *unit) {
   return unit != nullptr ? std::optional(*unit) : std::nullopt;
 }
 
-/// Between two lines that stay there may be the checks of many functions. They
-/// are paired so that any choice of them has the order of the output. `place`
-/// is where the `olds` start.
-void pairStretches(ArrayRef<Stretch> olds, ArrayRef<Stretch> news,
+/// Makes the replacements for the gap between two lines that stay. There may be
+/// the checks of many functions. They are paired so that any choice of them has
+/// the order of the output. `place` is where the `olds` start.
+void pairStretches(ArrayRef<LinesOfOneUnit> olds, ArrayRef<LinesOfOneUnit> news,
                    const Line *place,
                    std::vector<LineReplacement> &replacements) {
-  auto keysOf = [](ArrayRef<Stretch> stretches) {
+  auto keysOf = [](ArrayRef<LinesOfOneUnit> stretches) {
     return llvm::to_vector_of<StringRef>(
-        llvm::map_range(stretches, std::mem_fn(&Stretch::key)));
+        llvm::map_range(stretches, std::mem_fn(&LinesOfOneUnit::key)));
   };
   MatchedIndices next;
   auto addUpTo = [&](size_t oldEnd, size_t newEnd) {
     for (; next.oldIndex < oldEnd; ++next.oldIndex) {
-      const Stretch &old = olds[next.oldIndex];
+      const LinesOfOneUnit &old = olds[next.oldIndex];
       replacements.push_back({copyOf(old.unit), old.lines, {}});
       place = old.lines.end();
     }
@@ -98,19 +98,20 @@ void pairStretches(ArrayRef<Stretch> olds, ArrayRef<Stretch> news,
 
 /// Checks of globals or of data, which the output has above all functions or
 /// below them all.
-struct Globals {
+struct GlobalChecksPlace {
   CheckedUnitId unit;
   bool areBelow = false;
 
-  auto operator<=>(const Globals &) const = default;
+  auto operator<=>(const GlobalChecksPlace &) const = default;
 };
 
 bool isOfFunction(const Line &line) {
   return line.has(LineOwner::Role::Unit) && !isDataUnit(line.owner->unit.name);
 }
 
-std::map<Globals, std::vector<const Line *>> findGlobals(ArrayRef<Line> lines) {
-  std::map<Globals, std::vector<const Line *>> found;
+std::map<GlobalChecksPlace, std::vector<const Line *>>
+findGlobals(ArrayRef<Line> lines) {
+  std::map<GlobalChecksPlace, std::vector<const Line *>> found;
   std::set<StringRef> partsWithFunctions;
   for (const Line &line : lines)
     if (isOfFunction(line))
@@ -125,7 +126,7 @@ std::map<Globals, std::vector<const Line *>> findGlobals(ArrayRef<Line> lines) {
 
 /// Whether `lines` has new checks of a function on the wrong side of `globals`,
 /// whose first line has that `number`.
-bool isOvertaken(const Globals &globals, unsigned number,
+bool isOvertaken(const GlobalChecksPlace &globals, unsigned number,
                  ArrayRef<Line> lines) {
   const Line *first = std::ranges::find(lines, number, &Line::number);
   return first != lines.end() &&

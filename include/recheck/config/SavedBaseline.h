@@ -27,7 +27,7 @@ Expected<std::string> saveBaseline(const ToolsOfTestFolder &build,
                                    const kinds::KindCatalog &catalog,
                                    exec::Executor &executor);
 
-/// What `saveBaseline` gave.
+/// The description that `saveBaseline` gave of the checkout's baseline.
 Expected<std::string> describeBaseline(StringRef checkout);
 
 Error dropBaseline(StringRef checkout);

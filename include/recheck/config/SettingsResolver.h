@@ -43,7 +43,7 @@ struct TestCandidate {
 struct CandidatesLitExcludes {
   /// For each candidate: the suite's `suffixes` or `excludes` rule it out.
   std::vector<bool> passedOver;
-  /// One for each configuration that did not load.
+  /// A note for each lit configuration that did not load.
   Diagnostics notes;
 };
 
@@ -51,12 +51,14 @@ struct CandidatesLitExcludes {
 struct ToolsOfTestFolder {
   /// The top of the source tree; empty if the folder lies in none.
   std::string checkout;
-  /// Those of `--llvm-bin` or its like; empty if only lit or `PATH` knows them.
+  /// The tool folders from `--llvm-bin` or a like setting; empty if only lit or
+  /// `PATH` knows them.
   std::vector<std::string> toolFolders;
   const engine::SuiteSettings *settings = nullptr;
 };
 
-/// Safe to share between threads. The paths need not exist.
+/// Works out the settings and tools of each test. Safe to share between
+/// threads. The paths that it is asked about need not exist.
 class SettingsResolver {
 public:
   /// If `forTools` is set, it runs the commands that ask a compiler about
@@ -77,10 +79,12 @@ public:
   /// The settings for the test at `path`. They live as long as the resolver.
   Expected<const engine::SuiteSettings *> settingsFor(StringRef path);
 
-  /// For a test, or for the tests in a folder. Asks lit if that is needed.
+  /// Finds the checkout and tools for a test, or for the tests in a folder.
+  /// Asks lit if that is needed.
   Expected<ToolsOfTestFolder> findBuild(StringRef path);
 
-  /// Unlike `settingsFor`, this needs no tools.
+  /// The `lint-ignore` rules for the test at `path`. Unlike `settingsFor`, this
+  /// needs no tools.
   Expected<std::vector<std::string>> ignoredLintRules(StringRef path);
 
   /// The top of the source tree that holds `path`; empty if there is none.

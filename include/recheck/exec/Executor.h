@@ -1,5 +1,5 @@
-// The only way to a process, so that a log, a cache or a test's replay can
-// stand in between.
+// All of a test's processes start through an `Executor`, so that a log, a cache
+// or a test's replay can stand in between.
 #pragma once
 
 #include "recheck/support/Pipeline.h"
@@ -24,13 +24,13 @@ struct PipelineJob {
   bool needsFreshStart = false;
 };
 
-/// Safe to share between threads.
+/// Runs pipelines of programs. Safe to share between threads.
 class Executor {
 public:
   virtual ~Executor() = default;
 
-  /// Failing to start, a limit and an interrupt are errors; exit statuses are
-  /// the caller's to judge.
+  /// Runs `job` and waits for it. Failing to start, a limit and an interrupt
+  /// are errors; exit statuses are the caller's to judge.
   virtual Expected<PipelineResult> run(const PipelineJob &job) = 0;
 
   /// Where the cache learns which files a test depends on; null if the result
@@ -64,7 +64,7 @@ private:
   FileDependencies &files;
 };
 
-/// Notes the jobs that pass through it.
+/// Passes jobs on to another executor, and logs their commands for `-v`.
 class LoggingExecutor final : public Executor {
 public:
   explicit LoggingExecutor(Executor &inner) : inner(inner) {}

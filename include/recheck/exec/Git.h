@@ -15,14 +15,15 @@ struct GitDiffEntry {
   std::string newBlob;
 };
 
-/// Runs git for one of our options, which its errors name.
+/// Runs git on behalf of a recheck option, such as `--staged`, which error
+/// messages then name.
 struct Git {
   Executor &executor;
   StringRef option;
   /// What git is asked for, as in "cannot read git's index".
   StringRef subject;
 
-  /// Gives the standard output.
+  /// Runs git with `arguments`, and gives its standard output.
   Expected<std::string> run(std::vector<std::string> arguments,
                             const ProcessOptions &options = {},
                             std::vector<Redirect> redirects = {}) const;
@@ -54,7 +55,8 @@ struct Git {
   /// `revision`, or the empty tree if that is a `HEAD` without a commit.
   Expected<std::string> orEmptyTree(StringRef revision) const;
 
-  /// From the working folder to the top of the work tree, such as `../`.
+  /// The relative path from the working folder to the top of the work tree,
+  /// such as `../`.
   Expected<std::string> wayToTop() const;
 };
 

@@ -29,7 +29,8 @@ public:
   /// do.
   std::vector<std::string> listFor(ArrayRef<lit::Directive> directives) const;
 
-  /// `%itanium_abi_triple` and its kin.
+  /// The values of `%itanium_abi_triple`, `%ms_abi_triple` and
+  /// `%target_triple`.
   lit::SubstitutionList tripleSubstitutions() const;
 
 private:

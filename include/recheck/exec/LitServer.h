@@ -37,7 +37,8 @@ struct LitInvocation {
   auto operator<=>(const LitInvocation &) const = default;
 };
 
-/// Fields of the form `key=value`. A key may repeat.
+/// A request to the running lit, as fields of the form `key=value`. A key may
+/// repeat.
 class LitRequest {
 public:
   explicit LitRequest(StringRef action) { add("action", action.str()); }
@@ -52,7 +53,7 @@ private:
 /// Sends requests to a running lit. Safe to share between threads.
 class LitServer {
 public:
-  /// lit starts with the first request.
+  /// Does not start lit yet; the first request does.
   explicit LitServer(LitInvocation call);
   ~LitServer();
 

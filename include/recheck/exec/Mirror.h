@@ -40,7 +40,7 @@ public:
   std::string detach(StringRef name) const;
 
   /// Puts real copies in place of the link at `path`, which may be relative to
-  /// the folder. For the folder itself, it does so for all its links.
+  /// the mirrored folder. If `path` is that folder, all its links are replaced.
   Error copyLinked(StringRef path) const;
 
   /// Undoes all changes to the folder's entries.
@@ -72,7 +72,8 @@ private:
 /// share between threads.
 class MirrorPool {
 public:
-  /// The mirror comes back with its last owner, which the pool must outlive.
+  /// Lends a mirror of `shape`. It returns to the pool when its last owner lets
+  /// go, so the pool must outlive that owner.
   Expected<std::shared_ptr<const Mirror>> borrow(const Mirror::Shape &shape);
 
 private:

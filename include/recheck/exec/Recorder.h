@@ -19,11 +19,12 @@ namespace recheck::exec {
 /// The first argument with which recheck acts as the recorder.
 inline constexpr StringLiteral recorderCommand = "record-filecheck";
 
-/// `arguments` are the folder, the real FileCheck, and that one's arguments.
-/// Gives the exit status.
+/// Runs the stand-in for FileCheck, and gives the exit status. `arguments` are
+/// the folder for records, the real FileCheck, and FileCheck's arguments.
 int recordFileCheck(ArrayRef<std::string> arguments);
 
-/// Has the recorder forgive the calls of the RUN lines with these numbers.
+/// Has the recorder exit with 0 for the FileCheck calls of these RUN lines,
+/// even if they fail, so that lit goes on.
 Error forgiveCalls(StringRef folder, const std::set<unsigned> &lines);
 
 /// The RUN line that lit has reached; 0 before the first.

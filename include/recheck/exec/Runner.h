@@ -43,6 +43,7 @@ struct ExtraLitSettings {
   std::vector<std::string> features;
 };
 
+/// Which text of a test a `Runner` runs, and how.
 struct RunnerOptions {
   /// The test's absolute path, with no link in its folders.
   std::string path;
@@ -64,7 +65,7 @@ struct RunnerOptions {
 struct ScratchFoldersOfRunner {
   /// The scratch folders. The name of each ends in `-` and a random word.
   std::vector<std::string> roots;
-  /// The scratch folders, and the working and `CheckCallOutput` folders in
+  /// The scratch folders, and the working folders and lit's `Output` folders in
   /// them.
   std::vector<std::string> all;
 };
@@ -73,8 +74,9 @@ struct ScratchFoldersOfRunner {
 /// as long as the runner.
 class Runner {
 public:
-  /// `additions` is called only if lit is to run the test. Fails if that is
-  /// needed but there is no lit, or if lit does not run the test here.
+  /// Creates the runner for a test. `additions` is called only if lit is to run
+  /// the test. Fails if that is needed but there is no lit, or if lit does not
+  /// run the test here.
   static Expected<std::shared_ptr<Runner>>
   start(lit::RunPlan plan, RunnerOptions options,
         function_ref<Expected<ExtraLitSettings>()> additions,

@@ -7,7 +7,8 @@
 
 namespace recheck::exec {
 
-/// Serves one test.
+/// Keeps what the baseline's tools printed for one test, so that the same text
+/// is not compiled twice.
 class SavedOutputs {
 public:
   struct Cache {
@@ -34,7 +35,7 @@ public:
 
 private:
   std::optional<Cache> cache;
-  /// By a hash of the text and the commands.
+  /// The runners so far, keyed by a hash of the test's text and the commands.
   std::map<std::string, std::shared_ptr<Runner>> runners;
 };
 

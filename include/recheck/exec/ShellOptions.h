@@ -22,8 +22,8 @@ struct ShellOptions {
   std::string executionFolder;
   /// What the names of the tests start with, as in `LLVM :: CodeGen/X86/`.
   std::string nameInLit;
-  /// Why no test of the suite is plain, as in "its preamble"; empty if some
-  /// are.
+  /// Why only lit can run the suite's tests, as in "its preamble"; empty if our
+  /// own shell can run some.
   std::string obstacle;
   /// Runs the tests that are not plain. Null if there is no lit to ask.
   std::shared_ptr<LitServer> lit;

@@ -91,7 +91,7 @@ public:
                                 StringRef architecture);
 
 private:
-  /// What a program prints that only answers a question.
+  /// Runs a program with a query such as `--version`, and remembers the result.
   Expected<PipelineResult> ask(StringRef name,
                                std::vector<std::string> arguments);
   /// What the compiler prints for `--version`; empty if it is missing.

@@ -9,11 +9,12 @@
 
 namespace recheck::exec {
 
-/// Forks commands from warm tools. A tool that cannot be kept warm starts cold.
-/// The warm processes end with the executor.
+/// Forks commands from warm tools, which are loaded once and wait before
+/// `main`. A tool that cannot be kept warm starts cold. The warm processes end
+/// with the executor.
 class WarmExecutor final : public ProcessExecutor {
 public:
-  /// Warming costs a little, so a tool first runs `coldStarts` times without,
+  /// Warming costs a little, so a tool first runs `coldStarts` times cold,
   /// unless one test is known to start it several times.
   explicit WarmExecutor(unsigned coldStarts) : coldStarts(coldStarts) {}
 

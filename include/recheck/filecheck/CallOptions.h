@@ -38,8 +38,8 @@ struct CallOptions {
 
 enum class OnUnknownOption { Reject, PassOver };
 
-/// `arguments` are those after the program's name. What FileCheck would reject
-/// is an error.
+/// Parses a FileCheck command line. `arguments` are those after the program's
+/// name. What FileCheck would reject is an error.
 Expected<CallOptions>
 parseCall(ArrayRef<std::string> arguments,
           OnUnknownOption unknown = OnUnknownOption::Reject);

@@ -12,6 +12,7 @@
 
 namespace recheck::filecheck {
 
+/// One error that FileCheck reports for a call.
 struct Failure {
   /// The line of the check text; 0 if an option of the call is what fails.
   unsigned line = 0;
@@ -35,9 +36,9 @@ match(const CallOptions &call, StringRef checks, StringRef input,
       std::chrono::seconds timeout = defaultTimeout,
       std::vector<MatchedLines> *hits = nullptr);
 
-/// Like `match`, but answers a repeated question from memory. So the gate can
-/// judge for itself, at no cost, a text that was tried while it was drafted.
-/// Safe to share between threads.
+/// Like `match`, but answers a repeated question from memory. So the final
+/// verification of a test costs nothing if the same text was matched while its
+/// checks were drafted. Safe to share between threads.
 class Matcher {
 public:
   Matcher() = default;

@@ -48,7 +48,8 @@ StringRef consumeWordOrMark(StringRef &text);
 /// `"string"` are one token each.
 StringRef consumePatternToken(StringRef &pattern);
 
-/// The names that patterns mention, each as often as it is mentioned.
+/// The FileCheck variables that patterns mention, each as often as it is
+/// mentioned.
 struct MentionedVariables {
   std::vector<StringRef> defined;
   std::vector<StringRef> used;
@@ -60,8 +61,8 @@ struct MentionedVariables {
 /// A pattern that matches `text`: its `[[` and `{{` are escaped.
 std::string escape(std::string text);
 
-/// FileCheck also finds a pattern in a longer line. These tie it to the end of
-/// the line, and to the end of the previous match.
+/// FileCheck also finds a pattern in a longer line. These regexes tie a pattern
+/// to the end of the line, and to the end of the previous match.
 inline constexpr StringLiteral lineEnd = "{{$}}";
 inline constexpr StringLiteral previousMatchEnd = "{{^}}";
 

@@ -10,6 +10,7 @@
 
 namespace recheck::lit {
 
+/// True, false, or unset for unknown.
 using ConditionValue = std::optional<bool>;
 
 /// Evaluates `!`, `&&`, `||` and parentheses. A malformed condition is unknown.

@@ -37,7 +37,7 @@ struct ShellToken {
 class JoinedRunLine {
 public:
   JoinedRunLine() = default;
-  /// For a directive's text, whose place does not matter.
+  /// Wraps the text of a directive whose place in the file does not matter.
   explicit JoinedRunLine(StringRef text) : text(text), starts(1) {}
 
   /// Adds what follows `RUN:` or `DEFINE:` in the line at `index`. Gives false

@@ -28,7 +28,7 @@ struct CheckCall {
   std::string program;
   /// Index of the step that FileCheck was cut from.
   size_t step = 0;
-  /// The earlier steps that seem to have made the files which it reads.
+  /// The earlier steps that seem to have made the files which this call reads.
   std::vector<size_t> earlierSteps;
   /// The commands that print the input, or that wrote the file that holds it.
   std::vector<Command> producers;
@@ -36,7 +36,8 @@ struct CheckCall {
   bool singlePipeline = false;
   /// The call lies in a `%if` branch that lit would not take on this machine.
   bool hypothetical = false;
-  /// The part of a `split-file` test that it checks; empty for the whole file.
+  /// The part of a `split-file` test that the call checks; empty for the whole
+  /// file.
   std::string part;
 
   /// Whether FileCheck takes its checks from the test itself.
@@ -47,6 +48,7 @@ struct CheckCall {
   StringRef checkedPart() const;
 };
 
+/// The pipelines and FileCheck calls of all RUN lines of a test.
 struct RunPlan {
   std::vector<PipelineToRun> steps;
   std::vector<CheckCall> calls;
@@ -73,8 +75,9 @@ struct FileCheckOptionSources {
 
 bool isFileCheck(const Command &command);
 
-/// Every `%if` branch that calls FileCheck gives a call. `holds` says which
-/// branch lit would take.
+/// Turns a test's RUN lines into pipelines and FileCheck calls. Every `%if`
+/// branch that calls FileCheck gives a call. `holds` says which branch lit
+/// would take.
 Expected<RunPlan> planRuns(ArrayRef<Directive> directives,
                            const Substitutions &configured,
                            function_ref<bool(StringRef)> holds,

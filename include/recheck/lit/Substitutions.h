@@ -27,13 +27,14 @@ inline constexpr StringLiteral temporary = "\x01t";
 inline constexpr StringLiteral clangHeaders = "\x01i";
 } // namespace placeholder
 
-/// Pairs of name and replacement, applied in order.
+/// Substitutions as pairs of name and replacement, applied in order.
 using SubstitutionList = std::vector<std::pair<std::string, std::string>>;
 
 /// One of a suite's `config.substitutions`.
 struct SuiteSubstitution {
   UserRegex pattern;
-  /// As Python's `re.sub` takes it: `\1` is a group, and `\\` a backslash.
+  /// The replacement, as Python's `re.sub` takes it: `\1` is a group, and `\\`
+  /// a backslash.
   std::string replacement;
 };
 
@@ -43,7 +44,8 @@ struct SuiteSubstitution {
 class Substitutions {
 public:
   Substitutions() = default;
-  /// `configured` come before the suite's, and may use each other.
+  /// The `configured` substitutions, as from `.recheck.yaml`, come before the
+  /// suite's, and may use each other.
   explicit Substitutions(SubstitutionList configured)
       : configured(std::move(configured)) {}
 
@@ -59,7 +61,7 @@ public:
     recursionLimit = limit;
   }
 
-  /// Adds to the configured ones, which take precedence.
+  /// Adds `more` after the configured substitutions, which take precedence.
   void append(const SubstitutionList &more);
 
   /// All substitutions as strings, for the cache's key.
@@ -68,9 +70,10 @@ public:
   /// Takes in a `DEFINE:` or `REDEFINE:`.
   Error define(const Directive &directive);
 
-  /// `holds` picks the branches of `%if`; without it they stay as they are, as
-  /// do substitutions that nobody defined. `leftToLit` gets the first of those
-  /// that lit may know, such as `%T` or `%{readfile:a}`.
+  /// Expands the substitutions in `text`. `holds` picks the branches of `%if`;
+  /// without it they stay as they are, as do substitutions that nobody defined.
+  /// `leftToLit` gets the first of those that lit may know, such as `%T` or
+  /// `%{readfile:a}`.
   Expected<std::string> apply(StringRef text,
                               function_ref<bool(StringRef)> holds = nullptr,
                               std::string *leftToLit = nullptr) const;

@@ -6,11 +6,15 @@
 
 namespace recheck::lit {
 
-/// The two differ in how expectations are written and matched.
+/// Which verifier reads the `expected-*` comments: clang's `-verify` or MLIR's
+/// `-verify-diagnostics`. They differ in how expectations are written and
+/// matched.
 enum class DiagnosticVerifier { Clang, Mlir };
 
+/// A command that checks its own diagnostics against `expected-*` comments.
 struct VerifyCall {
-  /// The indices of its step, and of its command in that step's pipeline.
+  /// The indices of the call's step, and of its command in that step's
+  /// pipeline.
   size_t step = 0;
   size_t command = 0;
   DiagnosticVerifier verifier = DiagnosticVerifier::Clang;
@@ -20,7 +24,8 @@ struct VerifyCall {
   std::vector<std::string> ignoredSeverities;
 };
 
-/// Those that lit would run and that must succeed; the first of each pipeline.
+/// Finds the commands with `-verify` or `-verify-diagnostics` that lit would
+/// run and that must succeed; only the first of each pipeline.
 std::vector<VerifyCall> findVerifyCalls(const RunPlan &plan);
 
 } // namespace recheck::lit

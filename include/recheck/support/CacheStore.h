@@ -13,7 +13,8 @@ namespace recheck::inline support {
 /// A hash of several strings, which also covers where each one ends.
 std::string digestOfAll(ArrayRef<std::string> parts);
 
-/// Safe to share between threads, and between processes.
+/// A cache on disk, whose entries hold until a file that they depend on
+/// changes. Safe to share between threads, and between processes.
 class CacheStore {
 public:
   struct Key {
@@ -37,7 +38,8 @@ public:
   std::optional<std::string> find(const Key &key,
                                   FileDependencies &dependencies) const;
 
-  /// An error says why the value cannot be kept.
+  /// Saves `value`, which holds until one of `dependencies` changes. An error
+  /// says why the value cannot be kept.
   Error store(const Key &key, const FileDependencies &dependencies,
               StringRef value);
 

@@ -14,13 +14,15 @@
 
 namespace recheck::inline support {
 
-/// Safe to share between threads. The program ends with the object.
+/// A connection to a long-running helper program, such as lit, that answers
+/// requests. Safe to share between threads. A program that we started ends with
+/// this object.
 class Coprocess {
 public:
   /// Starts `process`, which must know `folder`.
   static Expected<std::unique_ptr<Coprocess>>
   start(const ProgramToStart &process, StringRef folder);
-  /// For a program that is already serving `folder`.
+  /// Connects to a program that is already serving `folder`.
   static Expected<std::unique_ptr<Coprocess>> connect(StringRef folder);
   ~Coprocess();
 

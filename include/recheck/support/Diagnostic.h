@@ -45,6 +45,7 @@ enum class ErrorCode {
   NotATest,
 };
 
+/// What a diagnostic points at: a line, a whole file or the command line.
 struct DiagnosticPlace {
   enum class Scope { Unknown, Line, File, CommandLine };
 
@@ -84,7 +85,7 @@ struct [[nodiscard]] Diagnostic {
 
   bool isError() const { return severity == Severity::Error; }
 
-  /// So that a function can `return makeError(...)`.
+  /// Converts to an `Error`, so that a function can `return makeError(...)`.
   operator Error() const;
   template <typename T> operator Expected<T>() const { return Error(*this); }
 };
@@ -112,7 +113,8 @@ Diagnostic makeNote(DiagnosticPlace place, fmt::format_string<Args...> format,
           fmt::format(format, std::forward<Args>(args)...)};
 }
 
-/// Consumes a failure, which may be several joined ones.
+/// Consumes `error`, and gives a diagnostic for each failure that is joined in
+/// it.
 Diagnostics toDiagnostics(Error error);
 /// Joins those of `diagnostics` that are errors; a success if none is.
 Error toError(ArrayRef<Diagnostic> diagnostics);
@@ -120,7 +122,8 @@ Error toError(ArrayRef<Diagnostic> diagnostics);
 /// Gives a place, and a file, to the parts of `error` that have none.
 Error locate(Error error, DiagnosticPlace place, StringRef file = "");
 
-/// `file:line: error: message`, and the hint on a second line.
+/// Formats a diagnostic as `file:line: error: message`, and the hint on a
+/// second line.
 std::string formatDiagnostic(const Diagnostic &diagnostic, StringRef file,
                              bool color = false);
 

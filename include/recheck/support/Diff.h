@@ -16,8 +16,8 @@ struct MatchedIndices {
   bool operator==(const MatchedIndices &) const = default;
 };
 
-/// Replaces a stretch of the old sequence by one of the new. One of the two may
-/// be empty.
+/// One edit of a diff: a range of the old sequence, and the range of the new
+/// sequence that replaces it. One of the two ranges may be empty.
 struct DiffRange {
   size_t oldStart = 0;
   size_t oldSize = 0;

@@ -11,8 +11,9 @@ namespace recheck::inline support {
 
 class FileDependencies;
 
-/// Starts processes so that the kernel reports each file that they, or theirs,
-/// are about to use. It must outlive them. Safe to share between threads.
+/// Starts processes so that the kernel reports each file that they or their
+/// children are about to use. The watcher must outlive the processes. Safe to
+/// share between threads.
 class FileAccessWatcher {
 public:
   FileAccessWatcher();
@@ -20,19 +21,20 @@ public:
 
   FileStates &states();
 
-  /// Calls `spawn` on a thread whose children are watched. It must take no lock
-  /// and allocate nothing. If this system cannot watch, `dependencies` is told
-  /// so.
+  /// Calls `spawn` on a thread whose children are watched. `spawn` must take no
+  /// lock and allocate nothing. If this system cannot watch, `dependencies` is
+  /// told so.
   void launch(function_ref<void()> spawn, FileDependencies &dependencies);
 
   /// Adds the files that a process group has used so far to `dependencies`.
   void collect(int group, FileDependencies &dependencies);
 
-  /// The files in `folder` are made by the work itself, and so are no input.
+  /// Marks `folder` as scratch space. The test makes the files in it itself, so
+  /// they are not recorded as dependencies.
   void addScratchFolder(StringRef folder);
 
-  /// Below `root` lies a mirror of the file system: `root/a/b` stands for
-  /// `/a/b`, also where neither exists.
+  /// Declares that below `root` lies a mirror of the file system: `root/a/b`
+  /// stands for `/a/b`, also where neither exists.
   void addMirror(StringRef root);
 
   /// The file outside the scratch folders that `path` leads to, if any.
@@ -60,8 +62,8 @@ public:
   /// not cached.
   void giveUp(StringRef reason);
 
-  /// The states of the files. Fails if the list would be incomplete, or a file
-  /// has changed meanwhile.
+  /// Gives the states of the recorded files. Fails if the list would be
+  /// incomplete, or a file has changed meanwhile.
   Expected<std::vector<const FileState *>> confirm() const;
 
   FileAccessWatcher &watcher;

@@ -15,9 +15,9 @@ std::string digestOf(StringRef bytes);
 /// Which property of a file a test depends on. The letters are stored in the
 /// cache.
 enum class FileAspect : char {
-  /// Whether it exists, and as what.
+  /// Whether the file exists, and its type and permissions.
   Presence = 'p',
-  /// Which file it leads to, its size and its times.
+  /// The inode that the path leads to, and its size and timestamps.
   Stamp = 's',
   /// The contents, of a file that is too new for its stamp to be trusted.
   Bytes = 'b',
@@ -25,11 +25,12 @@ enum class FileAspect : char {
   Listing = 'l',
 };
 
+/// A snapshot of one property of a file, to compare with a later snapshot.
 struct FileState {
   FileAspect aspect = FileAspect::Stamp;
   std::string path;
-  /// A text that changes whenever that property of the file does. Empty if that
-  /// cannot be told, as for a pipe.
+  /// A text that changes whenever the file's `aspect` does. Empty if changes
+  /// cannot be detected, as for a pipe.
   std::string summary;
   /// The file changed so lately that another change could get the same
   /// timestamp.
@@ -38,7 +39,8 @@ struct FileState {
   static FileState read(FileAspect aspect, StringRef path);
 };
 
-/// Looks at each path once. Safe to share between threads.
+/// Remembers the state of files, so that each path is examined only once. Safe
+/// to share between threads.
 class FileStates {
 public:
   /// The state that the file at the absolute `path` had when it was first asked

@@ -13,7 +13,7 @@ inline constexpr uint64_t maxFileSize = uint64_t{256} << 20;
 
 Expected<std::string> readFile(StringRef path, uint64_t limit = maxFileSize);
 
-/// At most the first `size` bytes.
+/// Reads at most the first `size` bytes of a file.
 Expected<std::string> readFileStart(StringRef path, size_t size);
 
 /// Creates or overwrites a file in one step.
@@ -23,8 +23,8 @@ Error writeFile(StringRef path, StringRef contents);
 Error writeFileWith(StringRef path,
                     function_ref<Error(llvm::raw_ostream &)> produce);
 
-/// For a file that only this run reads, so the disk is not waited for. Creates
-/// the folders on its way.
+/// Writes a file that only this run reads, and so does not wait for the disk.
+/// Creates missing parent folders.
 Error writeScratchFile(StringRef path, StringRef contents);
 
 /// Replaces the file that `path` leads to in one step, keeping its mode. Fails,

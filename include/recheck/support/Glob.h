@@ -15,7 +15,8 @@ class FileDependencies;
 bool matchesGlob(StringRef pattern, StringRef name);
 
 /// The files that the absolute `pattern` names, sorted. A wildcard does not
-/// match the dot that opens a name. `dependencies` may be null.
+/// match the dot that opens a name. `dependencies`, if not null, gets the paths
+/// and folders that were examined.
 std::vector<std::string> expandGlob(StringRef pattern,
                                     FileDependencies *dependencies);
 

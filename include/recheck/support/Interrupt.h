@@ -4,12 +4,12 @@
 
 namespace recheck::inline support {
 
-/// Blocks the signals. Call this before the first thread starts.
+/// Blocks SIGINT, SIGTERM and SIGHUP. Call this before the first thread starts.
 void holdInterrupts();
 
 bool interruptPending();
 
-/// Unblocks the signals, so that a pending one has its usual effect.
+/// Undoes `holdInterrupts`, so that a pending signal has its usual effect.
 void releaseInterrupts();
 
 } // namespace recheck::inline support

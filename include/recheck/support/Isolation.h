@@ -6,8 +6,9 @@
 namespace recheck::inline support {
 
 /// Calls `task` in a copy of this process, which a timeout or an interrupt
-/// ends. What it returns is the result's output. The copy has no other thread,
-/// so `task` must take no lock. `name` stands for it in messages.
+/// ends. The string that `task` returns becomes the result's output. The copy
+/// has no other thread, so `task` must take no lock. `name` stands for the task
+/// in messages.
 Expected<PipelineResult> runIsolated(StringRef name,
                                      function_ref<std::string()> task,
                                      std::chrono::seconds timeout);

@@ -6,7 +6,8 @@
 
 namespace recheck::inline support {
 
-/// LLVM's parser, with a limit on nesting: it recurses, and has none.
+/// Parses JSON with LLVM's parser, but first rejects deep nesting: that parser
+/// recurses, and has no limit of its own.
 Expected<llvm::json::Value> parseJson(StringRef text);
 
 /// A JSON string for a test's text. JSON is Unicode, so bytes that are not

@@ -1,4 +1,4 @@
-// Where this process runs.
+// Facts about this executable, and the machine and user that it runs under.
 #pragma once
 
 #include <string>

@@ -14,6 +14,7 @@ class FileDependencies;
 
 inline constexpr std::chrono::seconds defaultTimeout{600};
 
+/// A shell redirection, such as `< file`, `>> file` or `2>&1`.
 struct Redirect {
   enum class Mode { Read, Write, Append, Duplicate };
   Mode mode = Mode::Read;
@@ -24,16 +25,17 @@ struct Redirect {
   bool operator==(const Redirect &) const = default;
 };
 
-/// As a change to an environment, removes every variable.
+/// In a list of changes to an environment, this entry removes every variable,
+/// as `env -i` does.
 inline constexpr StringLiteral clearEnvironment = "-i";
 
-/// Each variable as `NAME=value`.
+/// recheck's own environment, with each variable as `NAME=value`.
 std::vector<std::string> ownEnvironment();
 
 struct ProgramToStart {
   /// The path of the executable.
   std::string program;
-  /// Includes the name that the program sees as its own.
+  /// The program's `argv`, starting with the name that it sees as its own.
   std::vector<std::string> arguments;
   /// Changes to our environment: `NAME=value` sets, `NAME` removes.
   std::vector<std::string> environment;
@@ -50,8 +52,9 @@ struct ProcessOptions {
   std::string folder;
   std::chrono::seconds timeout = defaultTimeout;
   uint64_t maxOutput = uint64_t{1} << 30;
-  /// If set, gets the output piece by piece instead of the result, and no
-  /// limit applies. Returning false ends the pipeline, as a success.
+  /// If set, gets the standard output piece by piece. The output is then not
+  /// kept in the result, and `maxOutput` does not apply to it. Returning false
+  /// ends the pipeline, as a success.
   function_ref<bool(StringRef)> onOutput;
   /// If set, gets the files that the processes use.
   FileDependencies *dependencies = nullptr;
@@ -66,7 +69,7 @@ struct ExitStatus {
   bool wasKilled() const;
   /// Whether the process died of writing to a pipe that nobody read any more.
   bool hitClosedPipe() const;
-  /// "exited with status 1", "crashed (Aborted)".
+  /// The status in words: "exited with status 1", "crashed (Aborted)".
   std::string describe() const;
 };
 

@@ -16,8 +16,9 @@ public:
   RawKeyboardMode(const RawKeyboardMode &) = delete;
   ~RawKeyboardMode();
 
-  /// Passes over Enter, blanks and keys such as the arrows. Gives nothing for
-  /// Ctrl-C, Ctrl-D, the end of the input or an interrupt, which it uses up.
+  /// Waits for a key, ignoring Enter, blanks and keys such as the arrows. Gives
+  /// nothing for Ctrl-C, Ctrl-D, the end of the input or an interrupt signal,
+  /// which is then no longer pending.
   std::optional<char> readKey();
 
 private:

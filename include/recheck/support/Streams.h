@@ -12,7 +12,8 @@ namespace recheck::inline support {
 /// Reads to the end, or until there are more than `limit` bytes.
 Expected<std::string> readStream(StringRef path, uint64_t limit);
 
-/// Writes into what `path` leads to, where a rename would replace it.
+/// Writes directly into the pipe or device at `path`. `writeFile` would replace
+/// it, by renaming a new file over it.
 Error writeStream(StringRef path,
                   function_ref<Error(llvm::raw_ostream &)> produce);
 

@@ -27,7 +27,7 @@ std::string paint(StringRef text, TerminalStyle style, bool color);
 /// in `kept`.
 std::string printable(StringRef text, StringRef kept = "");
 
-/// The width of the terminal on the standard error, which must be one.
+/// The width of the terminal on the standard error, which must be a terminal.
 unsigned terminalColumns();
 
 /// Moves to the start of the line, and clears it.

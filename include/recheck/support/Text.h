@@ -43,7 +43,7 @@ inline StringRef consumeLine(StringRef &text) {
   return line;
 }
 
-/// A final line feed starts no further line.
+/// Splits `text` into lines. A final line feed starts no further line.
 std::vector<StringRef> splitLines(StringRef text);
 
 /// The text from the start of `first` to the end of `last`, which must be parts

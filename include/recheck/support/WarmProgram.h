@@ -11,7 +11,9 @@ namespace recheck::inline support {
 
 struct SpawnOptions;
 
-/// Safe to share between threads. The program ends with the object.
+/// A program, such as `llc`, that is loaded once, stopped before `main`, and
+/// forked for each command. Safe to share between threads. The program ends
+/// with this object.
 class WarmProgram {
 public:
   /// Starts the program with the name and the environment of `model`, which its

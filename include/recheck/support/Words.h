@@ -14,7 +14,7 @@ struct ShellWordRules {
   function_ref<bool(StringRef ahead)> endsWord;
   /// The characters that a backslash escapes between double quotes.
   StringRef escapedInQuotes = "\"\\";
-  /// If not 0, it is put before each unquoted `*` or `?`.
+  /// If not 0, this character is put before each unquoted `*` or `?`.
   char globMark = 0;
 };
 
@@ -22,7 +22,8 @@ struct ShellWordRules {
 Expected<std::string> consumeWord(StringRef &text,
                                   const ShellWordRules &rules = {});
 
-/// Splits at blanks only: there are no operators or expansions.
+/// Splits `text` into unquoted words, at blanks only: there are no operators or
+/// expansions.
 Expected<std::vector<std::string>> splitWords(StringRef text);
 
 /// Quotes `word`, if it needs it, so that a shell reads it as one word.

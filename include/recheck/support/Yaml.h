@@ -1,4 +1,5 @@
-// YAML as a tree that remembers lines. LLVM's own nodes can be visited once.
+// YAML as a tree that remembers lines. LLVM's own YAML nodes will not do, since
+// they can be visited only once.
 #pragma once
 
 #include "recheck/support/LLVM.h"
@@ -22,7 +23,7 @@ struct YamlNode {
   unsigned keyLine = 0;
 };
 
-/// Takes one document, without aliases or repeated keys.
+/// Parses one YAML document. Aliases and repeated keys are errors.
 Expected<YamlNode> parseYaml(StringRef text);
 
 } // namespace recheck::inline support

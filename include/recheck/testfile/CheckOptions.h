@@ -13,6 +13,7 @@ namespace recheck::testfile {
 
 enum class CheckGlobals { None, Smart, All };
 
+/// One `--filter`, `--filter-out` or `--filter-out-after` option.
 struct OutputFilter {
   enum class Action { Keep, Drop, DropAfter };
   Action action;
@@ -71,6 +72,7 @@ struct CheckOptions {
   CheckGlobals globalsIn(const Quirks &quirks) const;
 };
 
+/// The definition of an option that a test's header can hold.
 struct HeaderOptionSpec {
   enum class Values { None, One, Optional, Several };
   struct Switch {
@@ -88,11 +90,13 @@ struct HeaderOptionSpec {
   StringLiteral name;
   Values values;
   Target target;
-  /// Empty if our own command line does not offer the option.
+  /// The text for `--help`; empty if our own command line does not offer the
+  /// option.
   StringLiteral help = "";
   StringLiteral alias = "";
 };
 
+/// One occurrence of an option, with its values.
 struct HeaderOptionUse {
   const HeaderOptionSpec *option;
   std::vector<std::string> values;

@@ -12,10 +12,11 @@ namespace recheck::testfile {
 /// The whole file as it would be with one side of each conflict.
 struct MergeConflictSide {
   std::string text;
-  /// For each of its lines, the number that it has in the conflicted file.
+  /// For each line of `text`, the number that it has in the conflicted file.
   std::vector<unsigned> origins;
 };
 
+/// The merge conflicts in a test, and the test as each side has it.
 struct Conflicts {
   /// The line of each `<<<<<<<` marker. Empty for an ordinary test.
   std::vector<unsigned> lines;
@@ -29,16 +30,19 @@ struct Conflicts {
   std::vector<unsigned> disputed;
 };
 
-/// Only a full set of markers, in order and of one size, makes a conflict.
+/// Finds git's merge conflicts in a test. Only a full set of markers, in order
+/// and of one size, makes a conflict.
 Conflicts findConflicts(StringRef test);
 
-/// A comment with nothing in it, as between the checks of two prefixes.
+/// Whether `line` is a comment with nothing in it, as between the checks of two
+/// prefixes.
 bool isSeparator(StringRef line);
 
 /// A line and its number.
 using NumberedText = std::pair<StringRef, unsigned>;
 
-/// The number of a line that only one of the two has, or 0 if they are alike.
+/// The number of a line that only one of `ours` and `theirs` has, or 0 if they
+/// are alike.
 unsigned firstDifference(ArrayRef<NumberedText> ours,
                          ArrayRef<NumberedText> theirs);
 

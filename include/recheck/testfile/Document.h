@@ -18,10 +18,11 @@ struct Check : filecheck::Directive {
   /// The check's line holds no source, so removing the check removes the line.
   bool standsAlone = true;
 
-  /// `-NOT`, `-DAG`, `-COUNT` and `{LITERAL}` are never generated.
+  /// Whether the check is a `-NOT`, `-DAG`, `-COUNT` or `{LITERAL}`, which are
+  /// never generated.
   bool isHandWritten() const;
-  /// False for a check of a blank line and for the footer's `{{.*}}`, which say
-  /// nothing about the output.
+  /// Whether the check says anything about the output. False for a check of a
+  /// blank line and for the footer's `{{.*}}`.
   bool hasContent() const;
 };
 

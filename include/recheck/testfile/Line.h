@@ -44,15 +44,15 @@ struct LineOwner {
 };
 
 struct Line {
-  /// Without the line end.
+  /// The line's text, without the line end.
   std::string text;
-  /// Where it stood in the file, from 1; 0 for a line that an edit added.
+  /// The line's number in the file, from 1; 0 for a line that an edit added.
   unsigned number = 0;
   /// The line starts inside a string literal, so it must not be edited.
   bool inLiteral = false;
-  /// Null for source, which includes prose and RUN lines. The owner is set
-  /// once, when the file is read or the line is made, and travels with each
-  /// copy.
+  /// What the line belongs to. Null for source, which includes prose and RUN
+  /// lines. The owner is set once, when the file is read or the line is made,
+  /// and travels with each copy.
   std::shared_ptr<const LineOwner> owner;
 
   bool isAdded() const { return number == 0; }

@@ -5,7 +5,8 @@
 
 namespace recheck::testfile {
 
-/// `--filter`, `--filter-out` and `--filter-out-after`.
+/// Selects the lines of output to check, by `--filter`, `--filter-out` and
+/// `--filter-out-after`.
 class LineFilter {
 public:
   static Expected<LineFilter> compile(ArrayRef<OutputFilter> filters);

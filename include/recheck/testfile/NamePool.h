@@ -10,7 +10,7 @@ class NamePool {
 public:
   explicit NamePool(PrefixSet prefixes) : prefixes(std::move(prefixes)) {}
 
-  /// False if `name` is taken or cannot be used.
+  /// Reserves `name`. False if it is taken or cannot be used.
   bool take(StringRef name);
 
   /// `stem`, or else the first that is free of `stem_1`, `stem_2` and so on.

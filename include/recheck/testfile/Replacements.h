@@ -18,8 +18,9 @@ struct LineReplacement {
   ArrayRef<Line> added;
 };
 
-/// In the order of the file. The lines of `after` that are not new must have
-/// their numbers in `before`, and must not have changed places.
+/// The replacements that turn `before` into `after`, in the order of the file.
+/// The lines of `after` that are not new must have their numbers in `before`,
+/// and must not have changed places.
 std::vector<LineReplacement> findReplacements(const Document &before,
                                               const Document &after);
 

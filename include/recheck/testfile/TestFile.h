@@ -18,8 +18,9 @@ public:
   /// The lines exactly as they are.
   Lines lines() const;
 
-  /// Keeps the byte order mark, and the line end of each line from the file.
-  /// Added lines get the line end that most lines have.
+  /// Turns `lines` back into the bytes of a file. Keeps the byte order mark,
+  /// and the line end of each line from the file. Added lines get the line end
+  /// that most lines have.
   std::string join(ArrayRef<Line> lines) const;
 
 private:

@@ -28,7 +28,7 @@ struct VariableMention {
 class VariableIndex {
 public:
   explicit VariableIndex(ArrayRef<const Check *> checks);
-  /// For all checks of a document, whatever their prefixes are.
+  /// Indexes all checks of a document, whatever their prefixes are.
   explicit VariableIndex(const Document &document);
   VariableIndex(const VariableIndex &) = delete;
 

@@ -1,5 +1,5 @@
 // What differs between operating systems. `linux/` has one implementation, and
-// `posix/` another for macOS and the rest. That one also has `WarmProgram`
+// `posix/` another for macOS and the rest. The latter also has `WarmProgram`
 // refuse to start, so every command starts cold.
 #pragma once
 
@@ -11,7 +11,8 @@
 
 namespace recheck::inline support::platform {
 
-/// Both ends are closed in a program that we start. False on failure.
+/// Creates a pipe whose ends the programs that we start do not inherit. False
+/// on failure.
 bool openPipe(std::array<int, 2> &ends);
 
 /// Makes a process group that the system kills when we close `lifeline`, as we
@@ -26,7 +27,8 @@ bool addChangeOfFolder(posix_spawn_file_actions_t &actions,
 /// Further flags for `posix_spawn`.
 short spawnFlags();
 
-/// Access control lists are among them. Those that we may not set are lost.
+/// Copies the extended attributes of the file `from`, including access control
+/// lists, to the descriptor `to`. Any that we may not set are lost.
 void copyExtendedAttributes(const char *from, int to);
 /// Makes `to` a copy that shares the blocks of `from`; false if it cannot.
 bool shareBlocks(const std::string &from, const std::string &to);
@@ -37,11 +39,11 @@ std::vector<std::string> loadedFiles();
 /// Has the kernel report the files that processes use.
 class SyscallWatcher {
 public:
-  /// Null if this system cannot.
+  /// Starts a watcher; null if this system cannot report file accesses.
   static std::unique_ptr<SyscallWatcher> start(FileAccessWatcher &owner);
   virtual ~SyscallWatcher() = default;
 
-  /// See `FileAccessWatcher`.
+  /// These implement `FileAccessWatcher::launch` and `collect`.
   virtual void launch(function_ref<void()> spawn) = 0;
   virtual void collect(int group, FileDependencies &dependencies) = 0;
 };

@@ -61,7 +61,8 @@ void releaseGroup(pid_t /*group*/, const Pipe &lifeline) {
 
 bool addChangeOfFolder(posix_spawn_file_actions_t &actions,
                        const std::string &folder) {
-  // It came with glibc 2.29, and the archive also runs on 2.28.
+  // Look the function up at run time: it came with glibc 2.29, and our release
+  // binary also runs on 2.28.
   static const auto add =
       reinterpret_cast<int (*)(posix_spawn_file_actions_t *, const char *)>(
           dlsym(RTLD_DEFAULT, "posix_spawn_file_actions_addchdir_np"));

@@ -21,19 +21,19 @@
 namespace recheck::inline support::platform {
 namespace {
 
-/// Of Linux 5.19 and 6.6, and not in the headers of Debian 12. With the first,
-/// a signal cannot break off a call that we hold. With the second, the caller
-/// and we take turns on one processor.
+/// seccomp constants from Linux 5.19 and 6.6, which Debian 12's headers lack.
+/// With `waitsKillably`, a signal cannot break off a system call that we hold.
+/// With `wakesInPlace`, the caller and we take turns on one processor.
 constexpr unsigned long waitsKillably = 1UL << 5;
 constexpr unsigned long setFlags = SECCOMP_IOW(4, __u64);
 constexpr unsigned long wakesInPlace = 1;
 
-/// A thread that runs one task at a time, for any other.
-class Launcher {
+/// A thread that runs one task at a time, on behalf of other threads.
+class LauncherThread {
 public:
-  Launcher() = default;
-  Launcher(const Launcher &) = delete;
-  ~Launcher() {
+  LauncherThread() = default;
+  LauncherThread(const LauncherThread &) = delete;
+  ~LauncherThread() {
     run([this] { isDone = true; });
     thread.join();
   }
@@ -63,7 +63,8 @@ private:
   std::thread thread{[this] { serve(); }};
 };
 
-/// On the calling thread. Gives the descriptor to listen on, or -1.
+/// Installs the seccomp `filter` on the calling thread. Gives the descriptor to
+/// listen on, or -1.
 int installFilter(std::vector<sock_filter> &filter) {
   sock_fprog program{static_cast<unsigned short>(filter.size()), filter.data()};
   auto install = [&](unsigned long flags) {
@@ -93,7 +94,8 @@ public:
       supervisor.join();
   }
 
-  /// False if the kernel refuses the filter.
+  /// Installs the filter, and starts the thread that handles the held system
+  /// calls. False if the kernel refuses the filter.
   bool listen() {
     std::vector<sock_filter> filter = makeCallFilter();
     launcher->run([&] { listener = Descriptor(installFilter(filter)); });
@@ -129,7 +131,8 @@ private:
     }
   }
 
-  /// A child is in our own group only until it has set up its own.
+  /// Records a system call under the caller's process group. Our own group is
+  /// ignored: a child is in it only until it joins its pipeline's group.
   void record(const seccomp_notif &call) {
     pid_t group = getpgid(static_cast<pid_t>(call.pid));
     if (group < 0 || group == ownGroup)
@@ -140,7 +143,7 @@ private:
 
   FileAccessWatcher &watcher;
   pid_t ownGroup = getpgrp();
-  std::unique_ptr<Launcher> launcher = std::make_unique<Launcher>();
+  std::unique_ptr<LauncherThread> launcher = std::make_unique<LauncherThread>();
   Descriptor listener;
   Pipe stop;
   std::thread supervisor;

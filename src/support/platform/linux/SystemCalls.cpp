@@ -24,22 +24,24 @@ constexpr uint32_t architecture = AUDIT_ARCH_AARCH64;
 constexpr uint32_t architecture = 0;
 #endif
 
-enum class Use {
-  /// The argument after the path says whether it is only written.
+enum class SyscallEffect {
+  /// The call opens a file. The argument after the path says whether the file
+  /// is only written.
   Open,
   Read,
-  /// It makes or removes a name, and so depends on whether that exists.
+  /// The call makes or removes a path, and so depends on whether that exists.
   Name,
   Run,
   List,
   Connect,
-  /// After it, we would not see all that the process does, or as whose.
+  /// After the call, we could miss what the process does, or not know which
+  /// test it belongs to.
   Escape,
 };
 
-struct CallShape {
+struct WatchedSyscall {
   uint32_t number;
-  Use use;
+  SyscallEffect use;
   /// The first argument is the descriptor of a folder, and the second the path.
   bool isRelative = false;
   /// The argument whose `AT_EMPTY_PATH` marks the C library's `fstat`, which
@@ -47,59 +49,60 @@ struct CallShape {
   int flagsAt = 0;
 };
 
-constexpr auto shapes = std::to_array<CallShape>({
-    {__NR_openat, Use::Open, true},
-    {__NR_newfstatat, Use::Read, true, 3},
-    {__NR_statx, Use::Read, true},
-    {__NR_openat2, Use::Read, true},
-    {__NR_faccessat, Use::Read, true},
-    {__NR_faccessat2, Use::Read, true},
-    {__NR_readlinkat, Use::Read, true},
-    {__NR_linkat, Use::Read, true},
-    {__NR_renameat, Use::Read, true},
-    {__NR_renameat2, Use::Read, true},
-    {__NR_chdir, Use::Read},
-    {__NR_getxattr, Use::Read},
-    {__NR_lgetxattr, Use::Read},
-    {__NR_listxattr, Use::Read},
-    {__NR_llistxattr, Use::Read},
-    {__NR_mkdirat, Use::Name, true},
-    {__NR_unlinkat, Use::Name, true},
-    {__NR_execve, Use::Run},
-    {__NR_execveat, Use::Run, true},
-    {__NR_getdents64, Use::List},
-    {__NR_connect, Use::Connect},
-    {__NR_setpgid, Use::Escape},
-    {__NR_setsid, Use::Escape},
-    {__NR_chroot, Use::Escape},
-    {__NR_setns, Use::Escape},
-    {__NR_unshare, Use::Escape},
-    {__NR_mount, Use::Escape},
-    {__NR_io_uring_setup, Use::Escape},
+constexpr auto shapes = std::to_array<WatchedSyscall>({
+    {__NR_openat, SyscallEffect::Open, true},
+    {__NR_newfstatat, SyscallEffect::Read, true, 3},
+    {__NR_statx, SyscallEffect::Read, true},
+    {__NR_openat2, SyscallEffect::Read, true},
+    {__NR_faccessat, SyscallEffect::Read, true},
+    {__NR_faccessat2, SyscallEffect::Read, true},
+    {__NR_readlinkat, SyscallEffect::Read, true},
+    {__NR_linkat, SyscallEffect::Read, true},
+    {__NR_renameat, SyscallEffect::Read, true},
+    {__NR_renameat2, SyscallEffect::Read, true},
+    {__NR_chdir, SyscallEffect::Read},
+    {__NR_getxattr, SyscallEffect::Read},
+    {__NR_lgetxattr, SyscallEffect::Read},
+    {__NR_listxattr, SyscallEffect::Read},
+    {__NR_llistxattr, SyscallEffect::Read},
+    {__NR_mkdirat, SyscallEffect::Name, true},
+    {__NR_unlinkat, SyscallEffect::Name, true},
+    {__NR_execve, SyscallEffect::Run},
+    {__NR_execveat, SyscallEffect::Run, true},
+    {__NR_getdents64, SyscallEffect::List},
+    {__NR_connect, SyscallEffect::Connect},
+    {__NR_setpgid, SyscallEffect::Escape},
+    {__NR_setsid, SyscallEffect::Escape},
+    {__NR_chroot, SyscallEffect::Escape},
+    {__NR_setns, SyscallEffect::Escape},
+    {__NR_unshare, SyscallEffect::Escape},
+    {__NR_mount, SyscallEffect::Escape},
+    {__NR_io_uring_setup, SyscallEffect::Escape},
 #ifdef __x86_64__
-    {__NR_open, Use::Open},
-    {__NR_stat, Use::Read},
-    {__NR_lstat, Use::Read},
-    {__NR_access, Use::Read},
-    {__NR_readlink, Use::Read},
-    {__NR_link, Use::Read},
-    {__NR_rename, Use::Read},
-    {__NR_mkdir, Use::Name},
-    {__NR_rmdir, Use::Name},
-    {__NR_unlink, Use::Name},
-    {__NR_getdents, Use::List},
+    {__NR_open, SyscallEffect::Open},
+    {__NR_stat, SyscallEffect::Read},
+    {__NR_lstat, SyscallEffect::Read},
+    {__NR_access, SyscallEffect::Read},
+    {__NR_readlink, SyscallEffect::Read},
+    {__NR_link, SyscallEffect::Read},
+    {__NR_rename, SyscallEffect::Read},
+    {__NR_mkdir, SyscallEffect::Name},
+    {__NR_rmdir, SyscallEffect::Name},
+    {__NR_unlink, SyscallEffect::Name},
+    {__NR_getdents, SyscallEffect::List},
 #endif
 });
 
 /// A process that waits in a system call.
-class Caller {
+class SuspendedProcess {
 public:
-  explicit Caller(const seccomp_notif &call)
+  explicit SuspendedProcess(const seccomp_notif &call)
       : thread(static_cast<pid_t>(call.pid)), arguments(call.data.args) {}
 
-  /// Absolute; nothing if it cannot be learnt.
-  std::optional<std::string> path(const CallShape &shape) const {
-    if (shape.use == Use::List)
+  /// The absolute path that the system call names; nothing if it cannot be
+  /// learnt.
+  std::optional<std::string> path(const WatchedSyscall &shape) const {
+    if (shape.use == SyscallEffect::List)
       return pathOfDescriptor();
     std::optional<std::string> name = textAt(arguments[shape.isRelative]);
     if (!name || name->starts_with('/'))
@@ -111,7 +114,7 @@ public:
     return *folder + "/" + *name;
   }
 
-  /// The file of the local socket that it connects to, if that is what it does.
+  /// For a `connect` to a Unix socket, the socket's path; else nothing.
   std::optional<std::string> socketPath() const {
     sa_family_t family = AF_UNSPEC;
     copy(arguments[1], &family, sizeof family);
@@ -124,8 +127,8 @@ public:
   /// Whether the second argument is an empty path.
   bool namesNoFile() const { return textAt(arguments[1]) == ""; }
 
-  bool onlyWrites(const CallShape &shape) const {
-    return shape.use == Use::Open &&
+  bool onlyWrites(const WatchedSyscall &shape) const {
+    return shape.use == SyscallEffect::Open &&
            (arguments[shape.isRelative + 1] & (O_ACCMODE | O_EXCL)) == O_WRONLY;
   }
 
@@ -136,7 +139,8 @@ private:
     return process_vm_readv(thread, &ours, 1, &theirs, 1, 0);
   }
 
-  /// In short pieces, since the page after the text may not exist.
+  /// Reads a C string from the process's memory. It reads in short pieces,
+  /// since the page after the string may not exist.
   std::optional<std::string> textAt(uint64_t address) const {
     std::array<char, 256> piece{};
     for (std::string text; text.size() < PATH_MAX;) {
@@ -167,7 +171,8 @@ private:
   ArrayRef<__u64> arguments;
 };
 
-/// The kernel opens a script's interpreter, and a program's loader, unasked.
+/// Records a program and its interpreters. The kernel opens a script's
+/// interpreter, and a program's loader, without a system call that we see.
 void addProgram(std::string path, FileDependencies &dependencies) {
   constexpr unsigned deepestNesting = 6;
   for (unsigned depth = 0; depth < deepestNesting && !path.empty(); ++depth) {
@@ -193,7 +198,7 @@ std::vector<sock_filter> makeCallFilter() {
       load(offsetof(seccomp_data, arch)),
       BPF_JUMP(BPF_JMP | BPF_JEQ, architecture, 1, 0), hold,
       load(offsetof(seccomp_data, nr))};
-  for (const CallShape &shape : shapes) {
+  for (const WatchedSyscall &shape : shapes) {
     std::vector<sock_filter> action{hold};
     if (shape.flagsAt != 0)
       action = {load(offsetof(seccomp_data, args) +
@@ -209,30 +214,32 @@ std::vector<sock_filter> makeCallFilter() {
 
 void recordCall(const seccomp_notif &call, FileDependencies &dependencies) {
   const auto *shape = std::ranges::find(
-      shapes, static_cast<uint32_t>(call.data.nr), &CallShape::number);
+      shapes, static_cast<uint32_t>(call.data.nr), &WatchedSyscall::number);
   if (call.data.arch != architecture || shape == shapes.end() ||
-      shape->use == Use::Escape) {
+      shape->use == SyscallEffect::Escape) {
     dependencies.giveUp("it starts a process that cannot be followed");
     return;
   }
-  Caller caller(call);
+  SuspendedProcess caller(call);
   if (shape->number == __NR_statx && caller.namesNoFile())
     return;
-  std::optional<std::string> path =
-      shape->use == Use::Connect ? caller.socketPath() : caller.path(*shape);
+  std::optional<std::string> path = shape->use == SyscallEffect::Connect
+                                        ? caller.socketPath()
+                                        : caller.path(*shape);
   if (!path)
-    dependencies.giveUp(shape->use == Use::Connect
+    dependencies.giveUp(shape->use == SyscallEffect::Connect
                             ? "it uses the network"
                             : "it uses a file whose name cannot be learnt");
   else if (caller.onlyWrites(*shape))
     dependencies.addWrite(*path);
-  else if (shape->use == Use::Run)
+  else if (shape->use == SyscallEffect::Run)
     addProgram(*path, dependencies);
-  else if (shape->use == Use::List)
+  else if (shape->use == SyscallEffect::List)
     dependencies.add(*path, FileAspect::Listing);
   else
-    dependencies.add(*path, shape->use == Use::Name ? FileAspect::Presence
-                                                    : FileAspect::Stamp);
+    dependencies.add(*path, shape->use == SyscallEffect::Name
+                                ? FileAspect::Presence
+                                : FileAspect::Stamp);
 }
 
 } // namespace recheck::inline support

@@ -8,11 +8,12 @@
 
 namespace recheck::inline support {
 
-/// A seccomp program that holds those calls for us. Empty on a processor whose
-/// calls we do not know.
+/// A seccomp program that suspends each system call that reaches a file, until
+/// we have seen it. Empty on a processor whose calls we do not know.
 std::vector<sock_filter> makeCallFilter();
 
-/// `call` is being held by that program.
+/// Adds the file that `call` names to `dependencies`. The seccomp filter must
+/// still be holding the call.
 void recordCall(const seccomp_notif &call, FileDependencies &dependencies);
 
 } // namespace recheck::inline support

@@ -8,10 +8,12 @@
 
 namespace recheck::inline support {
 
-/// From its file and its environment, before it is started.
+/// Checks that our library can be preloaded into a program, going by its file
+/// and environment, before it is started.
 Error checkCanPreload(const ProgramToStart &process);
 
-/// From its state before `main`. Gives the files that it has loaded.
+/// Checks that a process that waits before `main` is safe to fork. Gives the
+/// files that it has loaded.
 Expected<std::vector<std::string>> checkCanFork(pid_t waiting);
 
 /// The error that says why a program cannot be kept warm.

@@ -18,7 +18,7 @@
 #include <sys/socket.h>
 #include <sys/wait.h>
 
-// The library is compiled in, so that the binary needs no other file.
+// The preload library is compiled in, so that the binary needs no other file.
 asm(".pushsection .rodata\n"
     "recheckPreloadStart: .incbin \"" RECHECK_PRELOAD "\"\n"
     "recheckPreloadEnd:\n"
@@ -106,8 +106,9 @@ bool send(const Descriptor &socket, std::string text,
          sendmsg(socket.get(), &message, MSG_NOSIGNAL) > 0;
 }
 
-/// False if it takes more than the standard descriptors, or a file does not
-/// open. The usual start then gives the usual error.
+/// Applies the redirections of `process` to the `standard` descriptors. False
+/// if one needs another descriptor, or a file does not open. The process is
+/// then started cold, which gives the usual error.
 bool redirect(const ProgramToStart &process, const SpawnOptions &options,
               Descriptors &standard, std::vector<Descriptor> &opened) {
   for (const Redirect &each : process.redirects) {
@@ -121,7 +122,7 @@ bool redirect(const ProgramToStart &process, const SpawnOptions &options,
       standard[each.descriptor] = standard[source];
       continue;
     }
-    // `/dev/stdout` would be ours.
+    // Opened here, `/dev/stdout` would be recheck's own and not the child's.
     if (target.starts_with("/dev/") ? target != "/dev/null"
                                     : target.starts_with("/proc/"))
       return false;
@@ -143,7 +144,8 @@ bool redirect(const ProgramToStart &process, const SpawnOptions &options,
   return true;
 }
 
-/// A copy whose number none of a new process's first descriptors has.
+/// Duplicates `descriptor` to a number above those that the warm program is
+/// given, so that setting those up cannot overwrite it.
 Descriptor raised(const Descriptor &descriptor) {
   return Descriptor(
       fcntl(descriptor.get(), F_DUPFD_CLOEXEC, preload::libraryDescriptor + 1));
@@ -152,7 +154,7 @@ Descriptor raised(const Descriptor &descriptor) {
 } // namespace
 
 struct WarmProgram::State {
-  /// What it used on its way to `main`, if it is watched.
+  /// The files that the program used on its way to `main`, if it is watched.
   std::unique_ptr<FileDependencies> loaded;
   std::unique_ptr<ProcessGroup> waiting;
   Descriptor socket;

@@ -31,7 +31,7 @@ bool openPipe(std::array<int, 2> &ends) {
 
 short spawnFlags() { return 0; }
 
-// POSIX has none.
+// POSIX has no extended attributes.
 void copyExtendedAttributes(const char * /*from*/, int /*to*/) {}
 
 #endif

@@ -12,7 +12,8 @@ namespace recheck::preload {
 
 inline constexpr uintptr_t hugePage = uintptr_t{2} << 20;
 
-/// Leaves the pages as they are if any step fails.
+/// Replaces a range of memory by a copy in huge pages. Leaves the pages as they
+/// are if any step fails.
 inline void moveToHugePages(uintptr_t start, size_t size, int protection) {
   auto at = [](uintptr_t address) {
     return __builtin_bit_cast(void *, address);
@@ -37,7 +38,8 @@ inline void moveToHugePages(uintptr_t start, size_t size, int protection) {
   munmap(area, size + hugePage);
 }
 
-/// Takes the code and the constants of the program and its large libraries.
+/// Moves the code and constants of the program and its large libraries to huge
+/// pages.
 inline void moveCodeToHugePages() {
   size_t budget = size_t{256} << 20;
   dl_iterate_phdr(

@@ -18,7 +18,8 @@ enum class StartupStatus : char {
   CannotFork
 };
 
-/// Zero-ended strings follow it: the folder, the arguments, the environment.
+/// Asks the waiting program to fork and run a command. Zero-ended strings
+/// follow this header: the folder, the arguments, the environment.
 struct Request {
   /// The process group to join; 0 for a new one.
   pid_t group;
@@ -30,7 +31,8 @@ inline constexpr size_t longestRequest = size_t{128} << 10;
 /// A request comes with the three standard descriptors, and one for the reply.
 inline constexpr int descriptorCount = 4;
 
-/// From the fork, which exits at once if it is not ready.
+/// The answer to a `Request`. It comes from the forked child, which exits at
+/// once if it is not ready.
 struct Reply {
   pid_t process;
   bool isReady;

@@ -27,10 +27,12 @@ namespace {
 using Main = int (*)(int, char **, char **);
 using Descriptors = std::array<int, descriptorCount>;
 
-/// The copy costs about as much as it saves on so many forks.
+/// The code is copied to huge pages only at this fork, since the copy costs
+/// about as much as it saves on that many forks.
 constexpr unsigned forksBeforeCopying = 40;
 
-/// Set by the first call. The C library leaves no other way to hand it on.
+/// The program's own `main`, which the first call sets. The C library leaves no
+/// other way to hand it on.
 Main realMain(Main given = nullptr) {
   static const Main main = given;
   return main;
@@ -39,7 +41,7 @@ Main realMain(Main given = nullptr) {
 /// Forks a sibling, which recheck can wait for and kill like any child of its
 /// own. The C library has no call for that, so its record of the thread has to
 /// be renewed here.
-class Forker {
+class SiblingForker {
 public:
   bool prepare() {
     return prctl(PR_GET_TID_ADDRESS, &threadId) == 0 && threadId != nullptr &&
@@ -68,7 +70,7 @@ private:
   size_t mutexesSize = 0;
 };
 
-/// False once recheck has gone.
+/// Waits for the next request and its descriptors. False once recheck has gone.
 bool receive(char *buffer, Descriptors &descriptors) {
   iovec data{buffer, longestRequest};
   alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof descriptors)> control{};
@@ -117,7 +119,7 @@ int runCommand(char *buffer, const Descriptors &descriptors, pid_t parent) {
   return realMain()(request.argumentCount, arguments, environ);
 }
 
-StartupStatus examine(Forker &forker) {
+StartupStatus examine(SiblingForker &forker) {
   if (dlsym(RTLD_DEFAULT, "__sanitizer_set_report_path") != nullptr)
     return StartupStatus::Sanitized;
   if (__fpending(stdout) != 0 || __fpending(stderr) != 0)
@@ -129,10 +131,10 @@ int serve(int, char **, char **) {
   close(libraryDescriptor);
   pid_t parent = getppid();
   prctl(PR_SET_PDEATHSIG, SIGKILL);
-  // Not on the stack, all of which is the program's.
+  // The buffer for requests is not on the stack, all of which is the program's.
   void *memory = mmap(nullptr, longestRequest, PROT_READ | PROT_WRITE,
                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  Forker forker;
+  SiblingForker forker;
   StartupStatus greeting =
       memory == MAP_FAILED ? StartupStatus::CannotFork : examine(forker);
   if (write(socketDescriptor, &greeting, 1) != 1 ||
