@@ -30,7 +30,7 @@ struct ReportOptions {
 
 Expected<BatchMetadata> addFromGit(StringRef range,
                                    const ReportOptions &options,
-                                   ResultCollector &collector) {
+                                   TestRecordCollector &collector) {
   exec::ProcessExecutor executor;
   WorkerPool pool(llvm::hardware_concurrency().compute_thread_count());
   if (options.toolFolder.empty())
@@ -44,7 +44,7 @@ Expected<BatchMetadata> addFromGit(StringRef range,
 }
 
 Error render(const ReportOptions &options, Console &console) {
-  ResultCollector collector(options.jsonPath, options.htmlPath);
+  TestRecordCollector collector(options.jsonPath, options.htmlPath);
   if (Error error = collector.checkPaths())
     return error;
   Expected<BatchMetadata> facts =

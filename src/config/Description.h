@@ -9,9 +9,9 @@ namespace recheck::config {
 struct FolderSettings {
   const FolderInfo &here;
   const engine::SuiteSettings &settings;
-  const Sourced<Folders> &toolFolders;
+  const ValueWithOrigin<Folders> &toolFolders;
   StringRef releaseOrigin;
-  Sourced<LitInvocation> lit;
+  ValueWithOrigin<LitInvocation> lit;
   /// Null if lit has said nothing of the folder.
   const LitAnswerForFolder *suite;
 };

@@ -51,8 +51,9 @@ bool hasToolsOnlyInBin(const std::string &folder) {
 
 /// Fails unless at least one of the tool `folders` is usable. Falling back on
 /// `PATH` would quietly run the wrong compiler.
-Expected<Sourced<Folders>> requireOne(Sourced<Folders> folders,
-                                      DiagnosticPlace place, StringRef file) {
+Expected<ValueWithOrigin<Folders>> requireOne(ValueWithOrigin<Folders> folders,
+                                              DiagnosticPlace place,
+                                              StringRef file) {
   if (!folders.value.empty() && llvm::all_of(folders.value, hasToolsOnlyInBin))
     return makeError(ErrorCode::MissingTool, place, "{} has no tools of LLVM",
                      folders.value.front())
@@ -68,9 +69,9 @@ Expected<Sourced<Folders>> requireOne(Sourced<Folders> folders,
       .inFile(file);
 }
 
-Sourced<std::string> litProgramAt(const FolderInfo &here,
-                                  const CommandLineSettings &flags,
-                                  exec::Toolchain &toolchain) {
+ValueWithOrigin<std::string> litProgramAt(const FolderInfo &here,
+                                          const CommandLineSettings &flags,
+                                          exec::Toolchain &toolchain) {
   auto find = [&](StringRef name) {
     return llvm::expectedToOptional(toolchain.find(name));
   };
@@ -127,8 +128,8 @@ void lookAround(FolderInfo &here, ArrayRef<StringRef> roles) {
                  (here.configuration && !here.configuration->litSites.empty());
 }
 
-Expected<Sourced<Folders>> toolFoldersAt(const FolderInfo &here,
-                                         const CommandLineSettings &flags) {
+Expected<ValueWithOrigin<Folders>>
+toolFoldersAt(const FolderInfo &here, const CommandLineSettings &flags) {
   if (!flags.llvmBin.empty())
     return requireOne({splitFolders(flags.llvmBin), "--llvm-bin"}, wholeFile,
                       "--llvm-bin");
@@ -140,24 +141,25 @@ Expected<Sourced<Folders>> toolFoldersAt(const FolderInfo &here,
                       file->lines.at("llvm-bin"), file->path);
   if (std::string built = inside(here.checkout, "build/bin");
       !here.checkout.empty() && fs::is_directory(built))
-    return Sourced<Folders>{{built}, ofCheckout.str()};
-  return Sourced<Folders>{};
+    return ValueWithOrigin<Folders>{{built}, ofCheckout.str()};
+  return ValueWithOrigin<Folders>{};
 }
 
-Expected<Sourced<unsigned>> releaseAt(const FolderInfo &here,
-                                      const CommandLineSettings &flags) {
+Expected<ValueWithOrigin<unsigned>>
+releaseAt(const FolderInfo &here, const CommandLineSettings &flags) {
   unsigned release = flags.release;
   if (release != 0)
-    return Sourced{release, "--llvm-release"};
+    return ValueWithOrigin{release, "--llvm-release"};
   if (StringRef value = variable("RECHECK_LLVM_RELEASE"); !value.empty()) {
     if (value.getAsInteger(10, release))
       return makeError(ErrorCode::BadOption, wholeFile,
                        "this must be a number such as 22")
           .inFile("RECHECK_LLVM_RELEASE");
-    return Sourced{release, "RECHECK_LLVM_RELEASE"};
+    return ValueWithOrigin{release, "RECHECK_LLVM_RELEASE"};
   }
   if (here.configuration && here.configuration->release != 0)
-    return Sourced{here.configuration->release, here.originOf("llvm-release")};
+    return ValueWithOrigin{here.configuration->release,
+                           here.originOf("llvm-release")};
   if (!here.llvmTree.empty()) {
     std::string path = inside(here.llvmTree, versionFile);
     Expected<std::string> text = readFile(path);
@@ -166,15 +168,15 @@ Expected<Sourced<unsigned>> releaseAt(const FolderInfo &here,
     StringRef rest =
         StringRef(*text).split("set(LLVM_VERSION_MAJOR").second.ltrim();
     if (!rest.consumeInteger(10, release))
-      return Sourced{release, path};
+      return ValueWithOrigin{release, path};
   }
-  return Sourced{kinds::defaultRelease};
+  return ValueWithOrigin{kinds::defaultRelease};
 }
 
-Sourced<LitInvocation> litCallAt(const FolderInfo &here,
-                                 const CommandLineSettings &flags,
-                                 const Sourced<Folders> &toolFolders,
-                                 exec::Toolchain &toolchain) {
+ValueWithOrigin<LitInvocation>
+litCallAt(const FolderInfo &here, const CommandLineSettings &flags,
+          const ValueWithOrigin<Folders> &toolFolders,
+          exec::Toolchain &toolchain) {
   auto [program, origin] = litProgramAt(here, flags, toolchain);
   LitInvocation call{.program = program,
                      .toolFolders = toolFolders.value,

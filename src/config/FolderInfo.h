@@ -10,7 +10,7 @@ namespace recheck::config {
 using Folders = std::vector<std::string>;
 
 /// A setting's value, and where it came from, such as `--llvm-bin`.
-template <typename Value> struct Sourced {
+template <typename Value> struct ValueWithOrigin {
   Value value;
   std::string origin = "default";
 };
@@ -43,17 +43,17 @@ bool hasLitConfiguration(StringRef folder);
 /// Adds what `here.folder` holds to what `here` has from the folders above.
 void lookAround(FolderInfo &here, ArrayRef<StringRef> roles);
 
-Expected<Sourced<Folders>> toolFoldersAt(const FolderInfo &here,
-                                         const CommandLineSettings &flags);
+Expected<ValueWithOrigin<Folders>>
+toolFoldersAt(const FolderInfo &here, const CommandLineSettings &flags);
 
-Expected<Sourced<unsigned>> releaseAt(const FolderInfo &here,
-                                      const CommandLineSettings &flags);
+Expected<ValueWithOrigin<unsigned>> releaseAt(const FolderInfo &here,
+                                              const CommandLineSettings &flags);
 
 /// Which lit to start for the folder, and how. The program is empty if no lit
 /// is to be asked, or none was found.
-Sourced<LitInvocation> litCallAt(const FolderInfo &here,
-                                 const CommandLineSettings &flags,
-                                 const Sourced<Folders> &toolFolders,
-                                 exec::Toolchain &toolchain);
+ValueWithOrigin<LitInvocation>
+litCallAt(const FolderInfo &here, const CommandLineSettings &flags,
+          const ValueWithOrigin<Folders> &toolFolders,
+          exec::Toolchain &toolchain);
 
 } // namespace recheck::config

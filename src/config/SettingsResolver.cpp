@@ -79,7 +79,7 @@ Diagnostic asNote(Diagnostic failure) {
 struct SettingsResolver::State {
   struct Resolved {
     engine::SuiteSettings settings;
-    Sourced<Folders> toolFolders;
+    ValueWithOrigin<Folders> toolFolders;
     std::string releaseOrigin;
   };
 
@@ -90,7 +90,7 @@ struct SettingsResolver::State {
   Error addBaseline(const FolderInfo &here, engine::SuiteSettings &settings);
   /// Which lit to start for the folder. There is no program if the tools are
   /// missing, which `resolve` reports.
-  Sourced<LitInvocation> litCallFor(const FolderInfo &here);
+  ValueWithOrigin<LitInvocation> litCallFor(const FolderInfo &here);
   std::shared_ptr<exec::LitServer> serverFor(const LitInvocation &call);
   LitQuestionAboutFolder questionAbout(const TestCandidate &candidate);
   /// The `questions` that have no answer yet, grouped by the lit to ask.
@@ -171,7 +171,7 @@ Error SettingsResolver::State::addBaseline(const FolderInfo &here,
   return Error::success();
 }
 
-Sourced<LitInvocation>
+ValueWithOrigin<LitInvocation>
 SettingsResolver::State::litCallFor(const FolderInfo &here) {
   if (!handedOver.empty())
     return {{.program = handedOver.str(), .isRunning = true},
@@ -236,12 +236,13 @@ SettingsResolver::State::resolve(const FolderInfo &here) {
     return here.faults.front();
   if (auto known = resolved.find(here.folder); known != resolved.end())
     return &known->second;
-  Expected<Sourced<unsigned>> release = releaseAt(here, flags);
+  Expected<ValueWithOrigin<unsigned>> release = releaseAt(here, flags);
   if (!release)
     return release.takeError();
   // A lit that is running has chosen its tools.
-  Expected<Sourced<Folders>> folders =
-      handedOver.empty() ? toolFoldersAt(here, flags) : Sourced<Folders>();
+  Expected<ValueWithOrigin<Folders>> folders = handedOver.empty()
+                                                   ? toolFoldersAt(here, flags)
+                                                   : ValueWithOrigin<Folders>();
   if (!folders)
     return folders.takeError();
   auto answer = suiteFolders.find(here.folder);

@@ -88,7 +88,7 @@ std::string describe(const Template &source,
 }
 
 /// Turns texts into function names, and numbers those that would repeat.
-class Namer {
+class UniqueFunctionNamer {
 public:
   std::string nameFor(StringRef text) {
     std::string base = toIdentifier(text);
@@ -143,7 +143,7 @@ Expected<std::vector<TemplateInstance>> expand(const Template &source,
 
   MustacheRenderer name(source.name.text);
   MustacheRenderer body(source.body.text);
-  Namer namer;
+  UniqueFunctionNamer namer;
   std::vector<TemplateInstance> instances;
   uint64_t size = 0;
   for (size_t index = 0; index < count; ++index) {

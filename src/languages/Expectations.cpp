@@ -12,7 +12,7 @@
 namespace recheck::languages {
 namespace {
 
-using lit::DiagnosticVerifier;
+using lit::VerifierKind;
 
 bool isDirectiveChar(char c) { return isWordChar(c) || c == '-'; }
 
@@ -325,13 +325,13 @@ std::string regexOfExpectation(StringRef text) {
 }
 
 std::vector<VerifyExpectation> findExpectations(StringRef text,
-                                                DiagnosticVerifier verifier) {
-  return verifier == DiagnosticVerifier::Clang ? findClangExpectations(text)
-                                               : findMlirExpectations(text);
+                                                VerifierKind verifier) {
+  return verifier == VerifierKind::Clang ? findClangExpectations(text)
+                                         : findMlirExpectations(text);
 }
 
 void keepExpectationTargets(Lines &lines, size_t oldLineCount,
-                            DiagnosticVerifier verifier) {
+                            VerifierKind verifier) {
   // For each line, the old number that it counts from; and the reverse.
   std::vector<int64_t> oldNumbers(lines.size() + 1,
                                   static_cast<int64_t>(oldLineCount) + 1);

@@ -7,7 +7,7 @@ namespace {
 
 /// A string literal or block comment that is still open at the end of a line.
 /// `closer` is the text that will close it.
-struct Open {
+struct OpenLiteralOrComment {
   std::string closer;
   bool isLiteral = false;
 };
@@ -19,14 +19,15 @@ bool consumeThrough(StringRef &text, StringRef closer) {
 }
 
 /// Moves to just after the next opening quote of the line.
-Open findOpenerInIr(StringRef &text) {
+OpenLiteralOrComment findOpenerInIr(StringRef &text) {
   consumeWhile(text, [](char c) { return c != '"' && c != ';'; });
-  return text.consume_front("\"") ? Open{"\"", true} : Open{};
+  return text.consume_front("\"") ? OpenLiteralOrComment{"\"", true}
+                                  : OpenLiteralOrComment{};
 }
 
 /// Moves to just after the next opener of a raw string or a block comment. In
 /// C, only these span lines.
-Open findOpenerInC(StringRef &text) {
+OpenLiteralOrComment findOpenerInC(StringRef &text) {
   while (!text.empty() && !text.starts_with("//")) {
     if (text.consume_front("/*"))
       return {"*/", false};
@@ -54,7 +55,7 @@ Open findOpenerInC(StringRef &text) {
 
 void markLiterals(Lines &lines, SourceSyntax syntax) {
 
-  Open open;
+  OpenLiteralOrComment open;
   size_t openedAt = 0;
   for (size_t index = 0; index < lines.size(); ++index) {
     StringRef text = lines[index].text;

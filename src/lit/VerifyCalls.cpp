@@ -18,7 +18,7 @@ std::optional<VerifyCall> readVerifyOptions(const Command &command) {
   for (StringRef word : llvm::drop_begin(command.words)) {
     auto [option, value] = word.split('=');
     if (option.ltrim('-') == "verify-diagnostics" && value != "none") {
-      call.verifier = DiagnosticVerifier::Mlir;
+      call.verifier = VerifierKind::Mlir;
       call.prefixes = {"expected"};
       if (value == "only-expected")
         addCommaSeparated(allSeverities, call.ignoredSeverities);

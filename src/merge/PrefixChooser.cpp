@@ -39,7 +39,7 @@ constexpr size_t maxCrossed = 20;
 /// groups that it breaks.
 constexpr size_t maxMends = 3;
 
-struct Prefix {
+struct PrefixCandidate {
   RunSet runs;
   /// The indices of the groups that contain all RUN lines of this prefix.
   std::vector<size_t> groups;
@@ -56,7 +56,7 @@ struct Prefix {
   size_t uses = 0;
 };
 
-bool isEarlier(const Prefix *a, const Prefix *b) {
+bool isEarlier(const PrefixCandidate *a, const PrefixCandidate *b) {
   return comesBefore(a->runs, b->runs);
 }
 
@@ -75,8 +75,8 @@ std::vector<RunSet> namedPiecesOf(ArrayRef<RunSet> sets,
 /// The prefixes that a group of agreeing RUN lines gets if each RUN line takes
 /// its first prefix that fits.
 struct PrefixesOfGroup {
-  std::vector<Prefix *> fitting;
-  std::vector<Prefix *> taken;
+  std::vector<PrefixCandidate *> fitting;
+  std::vector<PrefixCandidate *> taken;
   RunSet missed;
   bool seenTwice = false;
 };
@@ -105,17 +105,17 @@ public:
     for (bool improved = true; improved;) {
       improved = false;
       for (const RunSet &runs : additions)
-        if (Prefix &prefix = prefixFor(runs);
+        if (PrefixCandidate &prefix = prefixFor(runs);
             !prefix.present && allows(prefix) &&
             prefix.clumsiness <= clumsiestAddition)
           improved |= tryStep(prefix);
-      for (Prefix *prefix : std::vector(chosen))
+      for (PrefixCandidate *prefix : std::vector(chosen))
         if (prefix->present && !prefix->pinned)
           improved |= tryStep(*prefix);
     }
 
     std::vector<ChosenPrefix> result;
-    for (Prefix *prefix : chosen)
+    for (PrefixCandidate *prefix : chosen)
       result.push_back(
           {prefix->runs, llvm::any_of(prefix->groups, [&](size_t group) {
              return groups[group].lines > 0 &&
@@ -131,7 +131,7 @@ private:
     std::vector<RunSet> current = request.current;
     llvm::sort(current, comesBefore);
     for (const RunSet &runs : current) {
-      Prefix &prefix = prefixFor(runs);
+      PrefixCandidate &prefix = prefixFor(runs);
       prefix.original = true;
       if (!prefix.present && (prefix.pinned || staysNested(runs)))
         toggle(prefix);
@@ -141,7 +141,7 @@ private:
       return;
     // Some RUN line still has too many prefixes. Start over from the sets of
     // RUN lines that always agree, which need only one prefix each.
-    for (Prefix *prefix : std::vector(chosen))
+    for (PrefixCandidate *prefix : std::vector(chosen))
       if (!prefix->pinned)
         toggle(*prefix);
     mendAll();
@@ -149,12 +149,12 @@ private:
 
   void mendAll() {
     while (!broken.empty()) {
-      Prefix &mend = nextMend();
+      PrefixCandidate &mend = nextMend();
       mend.barred |= mend.present;
       toggle(mend);
     }
     dropUnused();
-    for (Prefix &prefix : llvm::make_second_range(prefixes))
+    for (PrefixCandidate &prefix : llvm::make_second_range(prefixes))
       prefix.barred = false;
   }
 
@@ -186,7 +186,7 @@ private:
   }
 
   size_t overlapsOf(const RunSet &runs) const {
-    return llvm::count_if(chosen, [&](const Prefix *other) {
+    return llvm::count_if(chosen, [&](const PrefixCandidate *other) {
       return overlap(runs, other->runs);
     });
   }
@@ -195,7 +195,7 @@ private:
     return !request.nested || overlapsOf(runs) == 0;
   }
 
-  bool allows(const Prefix &prefix) const {
+  bool allows(const PrefixCandidate &prefix) const {
     const RunSet &runs = prefix.runs;
     return prefix.clumsiness && staysNested(runs) &&
            llvm::none_of(request.guarded, [&](const RunSet &guarded) {
@@ -206,7 +206,7 @@ private:
   int64_t cost() const { return lines + prices + (excess * excessPrice); }
 
   /// Adds or removes `prefix`, with all that follows from it, if that pays.
-  bool tryStep(Prefix &prefix) {
+  bool tryStep(PrefixCandidate &prefix) {
     int64_t oldLines = lines;
     int64_t oldCost = cost();
     bool mayGrow = !prefix.present || !prefix.original || excess > 0;
@@ -225,10 +225,10 @@ private:
 
   /// Adds or removes `prefix`, and toggles others until each RUN line sees its
   /// checks exactly once. False if that fails for some group.
-  bool toggleAndMend(Prefix &prefix) {
+  bool toggleAndMend(PrefixCandidate &prefix) {
     toggle(prefix);
     for (size_t mends = 0; !broken.empty(); ++mends) {
-      Prefix &mend = nextMend();
+      PrefixCandidate &mend = nextMend();
       if (mends == maxMends || &mend == &prefix ||
           !(mend.present || allows(mend)))
         return false;
@@ -240,15 +240,15 @@ private:
 
   /// Removes the least useful prefixes, other than `kept`, from the RUN lines
   /// that have too many. False if some still do.
-  bool shed(const Prefix *kept) {
+  bool shed(const PrefixCandidate *kept) {
     while (excess > 0) {
       RunSet crowded;
       for (auto [run, count] : llvm::enumerate(counts))
         crowded[run] = count > request.limits[run];
-      Prefix *best = nullptr;
+      PrefixCandidate *best = nullptr;
       int64_t bestCost = 0;
       int64_t oldExcess = excess;
-      for (Prefix *prefix : std::vector(chosen)) {
+      for (PrefixCandidate *prefix : std::vector(chosen)) {
         if (prefix == kept || prefix->pinned || (prefix->runs & crowded).none())
           continue;
         size_t mark = journal.size();
@@ -267,24 +267,24 @@ private:
   }
 
   void undoTo(size_t mark) {
-    for (Prefix *changed : ArrayRef(journal).drop_front(mark).vec())
+    for (PrefixCandidate *changed : ArrayRef(journal).drop_front(mark).vec())
       toggle(*changed);
     journal.resize(mark);
   }
 
   /// The prefix to toggle for the narrowest broken group, since its mend may
   /// serve wider ones.
-  Prefix &nextMend() {
+  PrefixCandidate &nextMend() {
     size_t group = *broken.rbegin();
     const PrefixesOfGroup &cover = covers[group];
     if (!cover.seenTwice)
       return prefixFor(*llvm::find_if(twins, [&](const RunSet &runs) {
         return (runs & cover.missed).any();
       }));
-    Prefix &whole = prefixFor(groups[group].runs);
+    PrefixCandidate &whole = prefixFor(groups[group].runs);
     if (whole.clumsiness && !whole.barred)
       return whole;
-    for (Prefix *prefix : llvm::reverse(cover.taken))
+    for (PrefixCandidate *prefix : llvm::reverse(cover.taken))
       if (!prefix->pinned && !prefix->barred &&
           !llvm::is_contained(twins, prefix->runs))
         return *prefix;
@@ -292,15 +292,15 @@ private:
   }
 
   void dropUnused() {
-    for (Prefix *prefix : std::vector(chosen))
+    for (PrefixCandidate *prefix : std::vector(chosen))
       if (prefix->uses == 0 && prefix->saving == 0 && !prefix->pinned)
         toggle(*prefix);
   }
 
-  void toggle(Prefix &prefix) {
+  void toggle(PrefixCandidate &prefix) {
     journal.push_back(&prefix);
     prefix.present = !prefix.present;
-    auto update = [&](std::vector<Prefix *> &sorted) {
+    auto update = [&](std::vector<PrefixCandidate *> &sorted) {
       if (prefix.present)
         sorted.insert(llvm::lower_bound(sorted, &prefix, isEarlier), &prefix);
       else
@@ -330,12 +330,12 @@ private:
     PrefixesOfGroup &cover = covers[index];
     const Group &group = groups[index];
     lines -= static_cast<int64_t>(group.lines * cover.taken.size());
-    for (Prefix *prefix : cover.taken)
+    for (PrefixCandidate *prefix : cover.taken)
       --prefix->uses;
     cover.taken.clear();
     cover.missed = group.runs;
     cover.seenTwice = false;
-    for (Prefix *prefix : cover.fitting) {
+    for (PrefixCandidate *prefix : cover.fitting) {
       if ((prefix->runs & cover.missed).none())
         continue;
       cover.seenTwice |=
@@ -351,9 +351,9 @@ private:
       broken.erase(index);
   }
 
-  Prefix &prefixFor(const RunSet &runs) {
+  PrefixCandidate &prefixFor(const RunSet &runs) {
     auto [entry, isNew] = prefixes.try_emplace(runs);
-    Prefix &prefix = entry->second;
+    PrefixCandidate &prefix = entry->second;
     if (isNew) {
       prefix.runs = runs;
       prefix.saving = savings[runs];
@@ -373,8 +373,8 @@ private:
 
   /// All prefixes that were ever considered, and the present ones, the most
   /// shared first.
-  std::unordered_map<RunSet, Prefix> prefixes;
-  std::vector<Prefix *> chosen;
+  std::unordered_map<RunSet, PrefixCandidate> prefixes;
+  std::vector<PrefixCandidate *> chosen;
   std::vector<PrefixesOfGroup> covers;
   /// The groups in which some RUN line sees no checks, or sees them twice.
   std::set<size_t> broken;
@@ -385,7 +385,7 @@ private:
   int64_t lines = 0;
   int64_t prices = 0;
   /// The prefixes that the current step has toggled, so that it can be undone.
-  std::vector<Prefix *> journal;
+  std::vector<PrefixCandidate *> journal;
 };
 
 } // namespace

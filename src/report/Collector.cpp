@@ -80,7 +80,7 @@ Error writeOutput(StringRef path, Console &console, Producer produce) {
 
 } // namespace
 
-Error ResultCollector::checkPaths() const {
+Error TestRecordCollector::checkPaths() const {
   if (!jsonPath.empty() && !htmlPath.empty() &&
       absolutePath(jsonPath) == absolutePath(htmlPath))
     return makeError(ErrorCode::BadOption, commandLine,
@@ -89,14 +89,14 @@ Error ResultCollector::checkPaths() const {
                     checkPath(htmlPath, ".html", "<!DOCTYPE html>"));
 }
 
-void ResultCollector::add(const TestRecord &test) {
+void TestRecordCollector::add(const TestRecord &test) {
   summary.add(test);
   if (writesFiles())
     tests.add(test.path, encodeTest(test));
 }
 
-Error ResultCollector::writeFiles(const BatchMetadata &facts,
-                                  Console &console) {
+Error TestRecordCollector::writeFiles(const BatchMetadata &facts,
+                                      Console &console) {
   auto writeJson = [&](llvm::raw_ostream &out) {
     return writeResults(facts, summary, tests,
                         [&](StringRef piece) { out << piece; });

@@ -131,9 +131,9 @@ editsOfExpectations(const engine::LineEdit &edit) {
   std::string before = "// " + replaceAll(edit.before, " @", "@");
   std::string after = "// " + replaceAll(edit.after, " @", "@");
   std::vector<VerifyExpectation> olds =
-      languages::findExpectations(before, lit::DiagnosticVerifier::Clang);
+      languages::findExpectations(before, lit::VerifierKind::Clang);
   std::vector<VerifyExpectation> news =
-      languages::findExpectations(after, lit::DiagnosticVerifier::Clang);
+      languages::findExpectations(after, lit::VerifierKind::Clang);
   if (olds.empty() && news.empty())
     return std::nullopt;
   std::vector<CheckTextEdit> edits;

@@ -5,7 +5,7 @@
 namespace recheck::report {
 
 Expected<BatchMetadata> addRevised(StringRef range, ArrayRef<std::string> paths,
-                                   ResultCollector &collector,
+                                   TestRecordCollector &collector,
                                    exec::Executor &executor, WorkerPool &pool,
                                    std::optional<McaTools> tools) {
   std::mutex mutex;

@@ -13,7 +13,7 @@ constexpr uint64_t maxResultsSize = uint64_t{2} << 30;
 /// Adds up results, and notices when they do not make one whole run.
 class SavedResultsMerger {
 public:
-  explicit SavedResultsMerger(ResultCollector &collector)
+  explicit SavedResultsMerger(TestRecordCollector &collector)
       : collector(collector) {}
 
   Error addFile(const std::string &path) {
@@ -63,7 +63,7 @@ public:
   std::string range;
 
 private:
-  ResultCollector &collector;
+  TestRecordCollector &collector;
   /// For each test, the results that it came from.
   llvm::StringMap<std::string> sources;
   std::vector<std::string> incomplete;
@@ -74,7 +74,8 @@ private:
 } // namespace
 
 Expected<BatchMetadata> addSaved(ArrayRef<std::string> paths,
-                                 ResultCollector &collector, Console &console) {
+                                 TestRecordCollector &collector,
+                                 Console &console) {
   SavedResultsMerger merger(collector);
   for (const std::string &path : paths)
     if (Error error = merger.addFile(path))

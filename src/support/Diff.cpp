@@ -116,20 +116,21 @@ void matchPiece(Items olds, Items news, Common &common) {
   }
 }
 
-struct Occurrences {
+struct OccurrenceCounts {
   unsigned inOld = 0;
   unsigned inNew = 0;
 };
 
 void matchAroundUniqueItems(Items olds, Items news,
-                            ArrayRef<Occurrences> occurrences, Common &common) {
+                            ArrayRef<OccurrenceCounts> occurrences,
+                            Common &common) {
   std::vector<size_t> newPlace(occurrences.size());
   for (size_t at = 0; at < news.size(); ++at)
     newPlace[news[at].id] = at;
   std::vector<size_t> oldPlaces;
   std::vector<size_t> newPlaces;
   for (size_t at = 0; at < olds.size(); ++at)
-    if (Occurrences counts = occurrences[olds[at].id];
+    if (OccurrenceCounts counts = occurrences[olds[at].id];
         counts.inOld == 1 && counts.inNew == 1) {
       oldPlaces.push_back(at);
       newPlaces.push_back(newPlace[olds[at].id]);
@@ -152,8 +153,9 @@ void matchAroundUniqueItems(Items olds, Items news,
 std::vector<MatchedIndices> commonSubsequence(ArrayRef<StringRef> oldItems,
                                               ArrayRef<StringRef> newItems) {
   llvm::DenseMap<StringRef, unsigned> ids;
-  std::vector<Occurrences> occurrences;
-  auto number = [&](ArrayRef<StringRef> texts, unsigned Occurrences::*count) {
+  std::vector<OccurrenceCounts> occurrences;
+  auto number = [&](ArrayRef<StringRef> texts,
+                    unsigned OccurrenceCounts::*count) {
     std::vector<NumberedItem> items;
     items.reserve(texts.size());
     for (StringRef text : texts) {
@@ -165,8 +167,8 @@ std::vector<MatchedIndices> commonSubsequence(ArrayRef<StringRef> oldItems,
     }
     return items;
   };
-  std::vector<NumberedItem> olds = number(oldItems, &Occurrences::inOld);
-  std::vector<NumberedItem> news = number(newItems, &Occurrences::inNew);
+  std::vector<NumberedItem> olds = number(oldItems, &OccurrenceCounts::inOld);
+  std::vector<NumberedItem> news = number(newItems, &OccurrenceCounts::inNew);
   // What only one side has can never match, and would use up the budget.
   std::erase_if(
       olds, [&](NumberedItem item) { return occurrences[item.id].inNew == 0; });

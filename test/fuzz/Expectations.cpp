@@ -12,8 +12,8 @@ Error fuzz(StringRef input) {
   using namespace edits::verifying;
   Lines lines = testfile::TestFile(input).lines();
   std::string text = testfile::textOf(lines);
-  for (lit::DiagnosticVerifier verifier :
-       {lit::DiagnosticVerifier::Clang, lit::DiagnosticVerifier::Mlir}) {
+  for (lit::VerifierKind verifier :
+       {lit::VerifierKind::Clang, lit::VerifierKind::Mlir}) {
     std::vector<VerifyExpectation> all =
         languages::findExpectations(text, verifier);
     ExpectationChanges changes;

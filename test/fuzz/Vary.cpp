@@ -21,7 +21,7 @@ Error fuzz(StringRef input) {
       continue;
     ExampleFunction example{*function, /*isForBackend=*/input.size() % 2 == 0,
                             /*isForInstCombine=*/true};
-    VariantFamily family = makeFamily(
+    VariantsWithinLimit family = makeFamily(
         example, {Commute, MultiUse, Vector, Flags, Types, Logical, Negative},
         limit);
     require(family.variants.size() <= limit, "a family keeps to its limit");

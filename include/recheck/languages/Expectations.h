@@ -48,8 +48,8 @@ struct VerifyExpectation {
 
 /// The expectations in `text`, under any prefix, in order. Those that the
 /// preprocessor skips are among them.
-std::vector<VerifyExpectation>
-findExpectations(StringRef text, lit::DiagnosticVerifier verifier);
+std::vector<VerifyExpectation> findExpectations(StringRef text,
+                                                lit::VerifierKind verifier);
 
 /// The comments of a source in the C family, with their markers.
 std::vector<StringRef> findCComments(StringRef text);
@@ -61,6 +61,6 @@ std::string regexOfExpectation(StringRef text);
 /// points to the same line as before. The lines must have their old numbers. An
 /// added line counts as if it had the number of the next line that has one.
 void keepExpectationTargets(Lines &lines, size_t oldLineCount,
-                            lit::DiagnosticVerifier verifier);
+                            lit::VerifierKind verifier);
 
 } // namespace recheck::languages

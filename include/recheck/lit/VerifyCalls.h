@@ -9,7 +9,7 @@ namespace recheck::lit {
 /// Which verifier reads the `expected-*` comments: clang's `-verify` or MLIR's
 /// `-verify-diagnostics`. They differ in how expectations are written and
 /// matched.
-enum class DiagnosticVerifier { Clang, Mlir };
+enum class VerifierKind { Clang, Mlir };
 
 /// A command that checks its own diagnostics against `expected-*` comments.
 struct VerifyCall {
@@ -17,7 +17,7 @@ struct VerifyCall {
   /// pipeline.
   size_t step = 0;
   size_t command = 0;
-  DiagnosticVerifier verifier = DiagnosticVerifier::Clang;
+  VerifierKind verifier = VerifierKind::Clang;
   /// The `a` and `b` of `-verify=a,b`, or else `expected`.
   std::vector<std::string> prefixes;
   /// The severities of which an unexpected diagnostic is no failure.

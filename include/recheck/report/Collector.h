@@ -8,11 +8,11 @@
 namespace recheck::report {
 
 /// Gathers the record of each test, and writes the JSON and HTML reports.
-class ResultCollector {
+class TestRecordCollector {
 public:
   /// Takes the paths of the JSON and HTML reports. An empty path means no such
   /// report, and `-` the standard output.
-  ResultCollector(std::string jsonPath, std::string htmlPath)
+  TestRecordCollector(std::string jsonPath, std::string htmlPath)
       : jsonPath(std::move(jsonPath)), htmlPath(std::move(htmlPath)) {}
 
   bool writesFiles() const { return !jsonPath.empty() || !htmlPath.empty(); }

@@ -10,7 +10,7 @@ namespace recheck::report {
 /// Adds to a report the tests under `paths` whose checks differ within a git
 /// `range`, such as `BASE..HEAD`.
 Expected<BatchMetadata> addRevised(StringRef range, ArrayRef<std::string> paths,
-                                   ResultCollector &collector,
+                                   TestRecordCollector &collector,
                                    exec::Executor &executor, WorkerPool &pool,
                                    std::optional<McaTools> tools);
 

@@ -69,7 +69,7 @@ private:
            std::string entry);
 
   ReporterOptions options;
-  ResultCollector collector;
+  TestRecordCollector collector;
   std::optional<Progress> progress;
   size_t testCount = 0;
 

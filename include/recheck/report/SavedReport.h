@@ -7,6 +7,7 @@ namespace recheck::report {
 /// Adds the tests of saved results files to `collector`. Warns if the files do
 /// not make up a whole run, as when a shard is missing.
 Expected<BatchMetadata> addSaved(ArrayRef<std::string> paths,
-                                 ResultCollector &collector, Console &console);
+                                 TestRecordCollector &collector,
+                                 Console &console);
 
 } // namespace recheck::report

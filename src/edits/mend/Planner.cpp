@@ -57,7 +57,7 @@ OutputSpan rangeOfBlock(ArrayRef<LabelBlock> sections, size_t index,
 void placeInBaseline(const CheckList &checkList, const IndexedOutput &baseline,
                      std::vector<LabelBlock> &sections) {
   std::vector<std::optional<StringRef>> values;
-  for (const Variable &variable : checkList.variables)
+  for (const CheckVariable &variable : checkList.variables)
     values.push_back(variable.preset);
   auto lookup = [&](unsigned variable) { return values[variable]; };
   OutputBetweenLabels whole{
@@ -66,7 +66,7 @@ void placeInBaseline(const CheckList &checkList, const IndexedOutput &baseline,
   std::vector<LabelBlock> olds = sections;
   auto labelled = llvm::MutableArrayRef(olds).drop_front();
   auto labels = llvm::map_range(labelled, std::mem_fn(&LabelBlock::label));
-  std::optional<Alignment> placed =
+  std::optional<CheckAlignment> placed =
       placeUnchanged(whole, {labels.begin(), labels.end()});
   if (!placed)
     return;
@@ -103,9 +103,10 @@ bool losesSubject(const PlacedCheck &step, const CapturedValues &values,
   return value && (!span || output.text(*span) != *value);
 }
 
-Expected<Alignment> alignBlock(const OutputBetweenLabels &block,
-                               const LabelBlock &section) {
-  std::optional<Alignment> alignment = placeUnchanged(block, section.steps);
+Expected<CheckAlignment> alignBlock(const OutputBetweenLabels &block,
+                                    const LabelBlock &section) {
+  std::optional<CheckAlignment> alignment =
+      placeUnchanged(block, section.steps);
   if (!alignment && section.baseline) {
     BaselineBlock old = *section.baseline;
     for (PlacedCheck &step : old.steps)
@@ -157,7 +158,7 @@ Error placeLabels(const OutputBetweenLabels &whole,
       if (words.insert(atom.text).second)
         ++labelsWithWord[atom.text];
   }
-  std::optional<Alignment> placed = placeUnchanged(whole, labels);
+  std::optional<CheckAlignment> placed = placeUnchanged(whole, labels);
   if (!placed)
     placed = align(whole, labels);
 
@@ -228,7 +229,7 @@ Expected<PlannedChecks> planCall(const CheckList &checkList,
       if (Error error = writer.write(section.label.match->span, section.label))
         return error;
 
-    Expected<Alignment> alignment = alignBlock(block, section);
+    Expected<CheckAlignment> alignment = alignBlock(block, section);
     if (!alignment)
       return alignment.takeError();
     finishLines(output, alignment->steps);

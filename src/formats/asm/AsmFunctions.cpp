@@ -19,19 +19,19 @@ using Rest = ArrayRef<StringRef>;
 bool isCommentChar(char c) { return StringRef("#@;!/*").contains(c); }
 
 /// `symbol:`, and perhaps a comment such as `# @name`.
-struct Label {
+struct AsmLabel {
   StringRef symbol;
   char comment = 0;
   StringRef mention;
 };
 
-std::optional<Label> parseLabel(StringRef line) {
+std::optional<AsmLabel> parseLabel(StringRef line) {
   if (line.empty() || isBlank(line.front()))
     return std::nullopt;
   size_t colon = line.find(':', line.front() == '"' ? line.find('"', 1) : 0);
   if (colon == StringRef::npos || colon == 0)
     return std::nullopt;
-  Label label{line.take_front(colon)};
+  AsmLabel label{line.take_front(colon)};
   StringRef rest = line.drop_front(colon + 1).ltrim();
   if (rest.empty())
     return label;
@@ -219,7 +219,7 @@ public:
       } else if (line.starts_with("\t.csect ")) {
         readCsect(line, rest);
       }
-      std::optional<Label> label = parseLabel(line);
+      std::optional<AsmLabel> label = parseLabel(line);
       if (!label)
         continue;
       if (StringRef name = nameForScript(*label); !name.empty())
@@ -253,7 +253,7 @@ private:
 
   /// Notes, for the function just found with the target's dialect, whether the
   /// script would miss it and what the source calls it.
-  void completeLast(const Label &label) {
+  void completeLast(const AsmLabel &label) {
     AsmFunction &function = functions.back();
     function.missedByScript = isHiddenFromScript(label);
     if (defined.contains(function.name))
@@ -262,7 +262,7 @@ private:
       function.nameInSource = std::move(name);
   }
 
-  bool isHiddenFromScript(const Label &label) const {
+  bool isHiddenFromScript(const AsmLabel &label) const {
     if (dialect.label == AsmDialect::Label::Exported)
       return !isExported;
     if (dialect.lettersFirst == nullptr || !(quirks.*dialect.lettersFirst))
@@ -274,7 +274,7 @@ private:
   }
 
   /// The name under which the scripts know the function at `label`, if they do.
-  StringRef nameForScript(const Label &label) const {
+  StringRef nameForScript(const AsmLabel &label) const {
     using enum AsmDialect::Label;
     StringRef symbol = label.symbol;
     if (dialect.label == Typed) {
@@ -312,7 +312,7 @@ private:
   }
 
   /// The function that `label` starts, under any target's decoration.
-  std::string functionOf(const Label &label) const {
+  std::string functionOf(const AsmLabel &label) const {
     std::string mention = languages::unquoteName(label.mention);
     StringRef symbol = label.symbol.trim('"');
     // On z/OS the comment stands on the marker that precedes the function.
@@ -336,7 +336,7 @@ private:
   }
 
   bool startsFunction(StringRef line) const {
-    std::optional<Label> label = parseLabel(line);
+    std::optional<AsmLabel> label = parseLabel(line);
     return line.contains(beginComment) ||
            (label && !functionOf(*label).empty());
   }

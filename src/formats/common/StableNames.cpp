@@ -35,7 +35,7 @@ struct NumberedLine {
   llvm::SmallVector<Name, 4> names;
 };
 
-struct Pair {
+struct OldAndNewCheck {
   size_t old;
   size_t fresh;
 };
@@ -43,8 +43,8 @@ struct Pair {
 /// A range of old checks and a range of new ones, from `begin` up to `end`,
 /// that are yet to be paired.
 struct Gap {
-  Pair begin;
-  Pair end;
+  OldAndNewCheck begin;
+  OldAndNewCheck end;
 
   size_t size() const { return end.old - begin.old + end.fresh - begin.fresh; }
   bool hasBothSides() const {
@@ -54,7 +54,7 @@ struct Gap {
 
 /// Pairs of lines that ask for no contradictory renaming.
 struct ConsistentRenaming {
-  std::vector<Pair> pairs;
+  std::vector<OldAndNewCheck> pairs;
   llvm::SmallDenseMap<Name, Name, 4> oldNameOf;
   llvm::SmallDenseSet<Name, 4> taken;
 
@@ -73,8 +73,8 @@ struct ConsistentRenaming {
 /// Pairs old and new lines that have equal keys, in a longest chain that keeps
 /// their order. Rare keys are preferred: frequent ones join only while the
 /// number of candidates stays linear.
-std::vector<Pair> pairEqualKeys(ArrayRef<uint64_t> old,
-                                ArrayRef<uint64_t> fresh) {
+std::vector<OldAndNewCheck> pairEqualKeys(ArrayRef<uint64_t> old,
+                                          ArrayRef<uint64_t> fresh) {
   struct Group {
     llvm::SmallVector<size_t, 1> old, fresh;
     size_t pairCount() const { return old.size() * fresh.size(); }
@@ -93,7 +93,7 @@ std::vector<Pair> pairEqualKeys(ArrayRef<uint64_t> old,
     return a.pairCount() < b.pairCount();
   });
 
-  std::vector<Pair> candidates;
+  std::vector<OldAndNewCheck> candidates;
   for (const Group &group : groups) {
     if (candidates.size() + group.pairCount() > 2 * (old.size() + fresh.size()))
       break;
@@ -102,14 +102,14 @@ std::vector<Pair> pairEqualKeys(ArrayRef<uint64_t> old,
         candidates.push_back({left, right});
   }
   // Descending within one old line, so that a chain takes it only once.
-  llvm::sort(candidates, [](Pair a, Pair b) {
+  llvm::sort(candidates, [](OldAndNewCheck a, OldAndNewCheck b) {
     return a.old != b.old ? a.old < b.old : a.fresh > b.fresh;
   });
   std::vector<size_t> rights;
   rights.reserve(candidates.size());
-  for (Pair pair : candidates)
+  for (OldAndNewCheck pair : candidates)
     rights.push_back(pair.fresh);
-  std::vector<Pair> chain;
+  std::vector<OldAndNewCheck> chain;
   for (size_t index : longestIncreasing(rights))
     chain.push_back(candidates[index]);
   return chain;
@@ -192,7 +192,7 @@ private:
 
   /// The renamings that pairing an old and a new line would settle. Nothing if
   /// they contradict each other or a settled name.
-  std::optional<ConsistentRenaming> demandsOf(Pair pair) const {
+  std::optional<ConsistentRenaming> demandsOf(OldAndNewCheck pair) const {
     ConsistentRenaming demands;
     demands.pairs.push_back(pair);
     for (auto [oldName, freshName] :
@@ -216,9 +216,10 @@ private:
 
   /// Groups the pairs of lines whose renamings agree. Each pair joins the
   /// largest group so far that it fits.
-  std::vector<ConsistentRenaming> groupByAgreement(ArrayRef<Pair> pairs) const {
+  std::vector<ConsistentRenaming>
+  groupByAgreement(ArrayRef<OldAndNewCheck> pairs) const {
     std::vector<ConsistentRenaming> agreements;
-    for (Pair pair : pairs) {
+    for (OldAndNewCheck pair : pairs) {
       std::optional<ConsistentRenaming> demands = demandsOf(pair);
       if (!demands)
         continue;
@@ -247,8 +248,8 @@ private:
       oldKeys.push_back(oldKey(index));
     for (size_t index = gap.begin.fresh; index < gap.end.fresh; ++index)
       freshKeys.push_back(freshKey(index));
-    std::vector<Pair> pairs = pairEqualKeys(oldKeys, freshKeys);
-    for (Pair &pair : pairs)
+    std::vector<OldAndNewCheck> pairs = pairEqualKeys(oldKeys, freshKeys);
+    for (OldAndNewCheck &pair : pairs)
       pair = {pair.old + gap.begin.old, pair.fresh + gap.begin.fresh};
 
     std::vector<ConsistentRenaming> agreements = groupByAgreement(pairs);
@@ -259,15 +260,15 @@ private:
         [](const ConsistentRenaming &a) { return a.pairs.size(); });
     settle(best);
     // Pushed from the back, so that the topmost gap is tried first.
-    Pair end = gap.end;
-    for (Pair pair : llvm::reverse(best.pairs)) {
+    OldAndNewCheck end = gap.end;
+    for (OldAndNewCheck pair : llvm::reverse(best.pairs)) {
       gaps.push_back({{pair.old + 1, pair.fresh + 1}, end});
       end = pair;
     }
     gaps.push_back({gap.begin, end});
   }
 
-  bool trySettle(Pair pair) {
+  bool trySettle(OldAndNewCheck pair) {
     if (old[pair.old].shape != fresh[pair.fresh].shape)
       return false;
     std::optional<ConsistentRenaming> demands = demandsOf(pair);

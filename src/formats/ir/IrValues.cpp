@@ -19,12 +19,13 @@ constexpr IrValueKind namedGlobal{
     R"([a-zA-Z0-9_$\"\\.-]*[a-zA-Z_$\"\\.-][a-zA-Z0-9_$\"\\.-]*)"};
 constexpr IrValueKind metadata{"META", metadataSpace, "![0-9]+"};
 
-struct Attachment {
+struct MetadataAttachment {
   StringLiteral lead;
   IrValueKind valueClass;
 };
 
-constexpr Attachment attachment(StringLiteral lead, StringLiteral stem) {
+constexpr MetadataAttachment attachment(StringLiteral lead,
+                                        StringLiteral stem) {
   return {lead, {stem, metadataSpace, metadata.pattern}};
 }
 
@@ -98,7 +99,7 @@ private:
   }
 
   bool takeAttachment() {
-    for (const Attachment &known : attachments)
+    for (const MetadataAttachment &known : attachments)
       if (rest.starts_with(known.lead))
         return takeMetadata(known.lead.size(), known.valueClass);
     StringRef after = rest.drop_front();
@@ -170,7 +171,7 @@ void scanGlobalLine(StringRef line, const testfile::Quirks &quirks,
 std::vector<StringRef> globalStems() {
   std::vector<StringRef> stems{attributes.stem, numberedGlobal.stem,
                                metadata.stem};
-  for (const Attachment &known : attachments)
+  for (const MetadataAttachment &known : attachments)
     stems.push_back(known.valueClass.stem);
   return stems;
 }

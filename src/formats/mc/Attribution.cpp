@@ -35,7 +35,7 @@ public:
         decodes(languages::holdsBytes(context.path)),
         responses(statements.size()) {}
 
-  Expected<Responses> attribute() {
+  Expected<StatementOutputs> attribute() {
     const std::string &path = runner.sourcePath();
     std::vector<AssemblerMessage> seen = findMessages(run.output->text, path);
     std::vector<AssemblerMessage> unseen =
@@ -254,15 +254,15 @@ private:
   ArrayRef<languages::AsmStatement> statements;
   exec::Runner &runner;
   bool decodes;
-  Responses responses;
+  StatementOutputs responses;
 };
 
 } // namespace
 
-Expected<Responses> attribute(const GeneratedRunLine &run,
-                              ArrayRef<languages::AsmStatement> statements,
-                              const SourceWithChecks &context,
-                              exec::Runner &runner) {
+Expected<StatementOutputs>
+attribute(const GeneratedRunLine &run,
+          ArrayRef<languages::AsmStatement> statements,
+          const SourceWithChecks &context, exec::Runner &runner) {
   return OutputToStatementMapper(run, statements, context, runner).attribute();
 }
 

@@ -13,9 +13,9 @@ namespace recheck::formats::mc {
 
 /// Finds what llvm-mc printed for each of `statements`, keeping only what
 /// FileCheck gets to see.
-Expected<Responses> attribute(const GeneratedRunLine &run,
-                              ArrayRef<languages::AsmStatement> statements,
-                              const SourceWithChecks &context,
-                              exec::Runner &runner);
+Expected<StatementOutputs>
+attribute(const GeneratedRunLine &run,
+          ArrayRef<languages::AsmStatement> statements,
+          const SourceWithChecks &context, exec::Runner &runner);
 
 } // namespace recheck::formats::mc

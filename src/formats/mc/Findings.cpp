@@ -14,7 +14,7 @@ StringRef messagesOf(const OutputUnit &unit) { return unit.label; }
 
 } // namespace
 
-OutputUnits toUnits(Responses responses) {
+OutputUnits toUnits(StatementOutputs responses) {
   OutputUnits units;
   if (llvm::all_of(responses, [](const StatementOutput &response) {
         return response.printed.empty() && response.messages.empty();

@@ -8,7 +8,7 @@
 namespace recheck::formats::mc {
 
 /// A unit for each statement, or none if there is nothing to check.
-OutputUnits toUnits(Responses responses);
+OutputUnits toUnits(StatementOutputs responses);
 
 /// What to check for one statement, in the form that `StatementOutput` gives
 /// it.

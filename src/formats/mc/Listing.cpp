@@ -79,7 +79,7 @@ std::string stripListing(StringRef printed) {
 void placeMessages(ArrayRef<AssemblerMessage> messages,
                    ArrayRef<languages::AsmStatement> statements,
                    function_ref<unsigned(unsigned)> testLine,
-                   Responses &responses) {
+                   StatementOutputs &responses) {
   while (!messages.empty()) {
     const AssemblerMessage &message = messages.consume_front();
     // A message from inside a macro belongs to the line that called the macro,
@@ -119,7 +119,7 @@ void placeMessages(ArrayRef<AssemblerMessage> messages,
 
 bool placeByCounting(ArrayRef<StringRef> instructions,
                      ArrayRef<languages::AsmStatement> statements,
-                     Responses &responses) {
+                     StatementOutputs &responses) {
   std::vector<StatementOutput *> printing;
   for (auto [statement, response] : llvm::zip(statements, responses)) {
     if (response.rejected || statement.isComment())

@@ -21,7 +21,7 @@ struct StatementOutput {
   bool rejected = false;
 };
 
-using Responses = std::vector<StatementOutput>;
+using StatementOutputs = std::vector<StatementOutput>;
 
 /// Cuts `printed` into instructions, each with the comment lines below it.
 std::vector<StringRef> splitInstructions(StringRef printed);
@@ -35,14 +35,14 @@ std::string stripListing(StringRef printed);
 void placeMessages(ArrayRef<AssemblerMessage> messages,
                    ArrayRef<languages::AsmStatement> statements,
                    function_ref<unsigned(unsigned)> testLine,
-                   Responses &responses);
+                   StatementOutputs &responses);
 
 /// Every instruction that is not rejected prints at least once. So if there are
 /// no more `instructions` than those, each printed exactly one. Fills in
 /// `printed` and returns true in that case.
 bool placeByCounting(ArrayRef<StringRef> instructions,
                      ArrayRef<languages::AsmStatement> statements,
-                     Responses &responses);
+                     StatementOutputs &responses);
 
 /// Whether encodings, brackets and messages show that the disassembler decoded
 /// each line by itself. It can read on across line ends, which defeats

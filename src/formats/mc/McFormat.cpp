@@ -158,7 +158,7 @@ public:
   Expected<OutputUnits> split(const GeneratedRunLine &run,
                               const SourceWithChecks &context,
                               exec::Runner &runner) const override {
-    Expected<mc::Responses> responses =
+    Expected<mc::StatementOutputs> responses =
         mc::attribute(run, languages::statementsOf(context), context, runner);
     if (!responses)
       return responses.takeError();

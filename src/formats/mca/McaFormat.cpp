@@ -23,12 +23,12 @@ struct ReportLine {
 
 /// Shares the lines that all variants have at the same place. Gives nothing
 /// unless they are equally long and start alike.
-std::vector<ReportLine> shareLines(ArrayRef<mca::RowText> variants,
+std::vector<ReportLine> shareLines(ArrayRef<mca::ParagraphVariant> variants,
                                    StringRef commonPrefix) {
   if (variants.size() < 2 || commonPrefix.empty())
     return {};
   std::vector<std::vector<StringRef>> texts;
-  for (const mca::RowText &variant : variants) {
+  for (const mca::ParagraphVariant &variant : variants) {
     texts.push_back(splitLines(variant.text));
     if (variant.text.empty() || texts.back().size() != texts[0].size() ||
         texts.back()[0] != texts[0][0])
@@ -88,9 +88,9 @@ public:
   }
 
 private:
-  Error writeRow(ArrayRef<mca::RowText> variants, Lines &out) {
+  Error writeRow(ArrayRef<mca::ParagraphVariant> variants, Lines &out) {
     std::map<StringRef, StringRef> byPrefix;
-    for (const mca::RowText &variant : variants) {
+    for (const mca::ParagraphVariant &variant : variants) {
       for (size_t run : variant.runs)
         if (!variant.text.empty() &&
             (variant.prefixes.empty() || (exact && !reaches(variant, run))))
@@ -117,7 +117,7 @@ private:
     return Error::success();
   }
 
-  bool reaches(const mca::RowText &variant, size_t run) const {
+  bool reaches(const mca::ParagraphVariant &variant, size_t run) const {
     return llvm::any_of(runs[run]->prefixes, [&](StringRef prefix) {
       return llvm::is_contained(variant.prefixes, prefix);
     });

@@ -83,7 +83,8 @@ private:
 
 /// The prefixes that LLVM's script chooses for `variant`: the first in the
 /// alphabet that serves all its RUN lines, or else the first of each RUN line.
-std::set<StringRef> firstFitting(const RowText &variant, const Row &row,
+std::set<StringRef> firstFitting(const ParagraphVariant &variant,
+                                 const Row &row,
                                  ArrayRef<const GeneratedRunLine *> runs) {
   llvm::DenseSet<StringRef> taken;
   for (auto [text, run] : llvm::zip(row, runs))
@@ -108,7 +109,8 @@ std::set<StringRef> firstFitting(const RowText &variant, const Row &row,
 
 /// Whether `prefixes` bring the variant to each of its runs once, and to no
 /// other.
-bool servesExactly(const std::set<StringRef> &prefixes, const RowText &variant,
+bool servesExactly(const std::set<StringRef> &prefixes,
+                   const ParagraphVariant &variant,
                    ArrayRef<const GeneratedRunLine *> runs) {
   return llvm::all_of(llvm::enumerate(runs), [&](const auto &entry) {
     return llvm::count_if(entry.value()->prefixes, [&](StringRef prefix) {
@@ -117,7 +119,7 @@ bool servesExactly(const std::set<StringRef> &prefixes, const RowText &variant,
   });
 }
 
-std::set<StringRef> exactCover(const RowText &variant,
+std::set<StringRef> exactCover(const ParagraphVariant &variant,
                                ArrayRef<const GeneratedRunLine *> runs) {
   std::vector<StringRef> texts(runs.size());
   for (size_t run : variant.runs)
@@ -140,19 +142,21 @@ std::vector<Row> alignParagraphs(ArrayRef<const GeneratedRunLine *> runs) {
   return aligner.rows();
 }
 
-std::vector<RowText> findVariants(const Row &row,
-                                  ArrayRef<const GeneratedRunLine *> runs,
-                                  bool exact) {
-  std::vector<RowText> variants;
+std::vector<ParagraphVariant>
+findVariants(const Row &row, ArrayRef<const GeneratedRunLine *> runs,
+             bool exact) {
+  std::vector<ParagraphVariant> variants;
   for (auto [run, text] : llvm::enumerate(row)) {
     if (!text && !exact)
       continue;
-    auto known = std::ranges::find(variants, text.value_or(""), &RowText::text);
-    (known == variants.end() ? variants.emplace_back(RowText{text.value_or("")})
-                             : *known)
+    auto known =
+        std::ranges::find(variants, text.value_or(""), &ParagraphVariant::text);
+    (known == variants.end()
+         ? variants.emplace_back(ParagraphVariant{text.value_or("")})
+         : *known)
         .runs.push_back(run);
   }
-  for (RowText &variant : variants) {
+  for (ParagraphVariant &variant : variants) {
     if (variant.text.empty())
       continue;
     std::set<StringRef> prefixes = firstFitting(variant, row, runs);

@@ -14,7 +14,7 @@ using Row = std::vector<std::optional<StringRef>>;
 std::vector<Row> alignParagraphs(ArrayRef<const GeneratedRunLine *> runs);
 
 /// One version of the paragraph in a row, and the RUN lines that print it.
-struct RowText {
+struct ParagraphVariant {
   StringRef text;
   /// Indices of the runs that print it.
   std::vector<size_t> runs;
@@ -25,8 +25,8 @@ struct RowText {
 
 /// The distinct texts of `row`, with the prefixes to write each under. With
 /// `exact`, no run sees a text twice or one that it lacks.
-std::vector<RowText> findVariants(const Row &row,
-                                  ArrayRef<const GeneratedRunLine *> runs,
-                                  bool exact);
+std::vector<ParagraphVariant>
+findVariants(const Row &row, ArrayRef<const GeneratedRunLine *> runs,
+             bool exact);
 
 } // namespace recheck::formats::mca

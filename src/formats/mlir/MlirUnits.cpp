@@ -14,7 +14,7 @@ namespace {
 using namespace languages::mlir;
 using Sort = TopLevelItem::Sort;
 
-struct Chunk {
+struct SplitInputChunk {
   std::vector<CodeLine> statements;
   std::vector<TopLevelItem> items;
 };
@@ -25,8 +25,8 @@ StringRef withoutPredecessors(StringRef line) {
   return line.ltrim().starts_with("^") ? withoutComment(line) : line.rtrim();
 }
 
-std::vector<Chunk> readChunks(StringRef output) {
-  std::vector<Chunk> chunks(1);
+std::vector<SplitInputChunk> readChunks(StringRef output) {
+  std::vector<SplitInputChunk> chunks(1);
   CodeLineReader reader;
   for (size_t number = 0; !output.empty(); ++number) {
     StringRef line = withoutPredecessors(consumeLine(output));
@@ -42,7 +42,7 @@ std::vector<Chunk> readChunks(StringRef output) {
       chunks.back().statements.back().text = line;
     }
   }
-  for (Chunk &chunk : chunks)
+  for (SplitInputChunk &chunk : chunks)
     chunk.items = findItems(chunk.statements);
   return chunks;
 }
@@ -60,20 +60,21 @@ bool runsScripts(const lit::RunPlan &plan) {
 
 /// Drops transform scripts from the output, since a script that has been
 /// applied is input. They stay if there is nothing else to check.
-void dropScripts(std::vector<Chunk> &chunks) {
+void dropScripts(std::vector<SplitInputChunk> &chunks) {
   auto isPayload = [](const TopLevelItem &item) {
     return !item.isScript && item.sort != Sort::Aliases;
   };
-  if (llvm::any_of(chunks, [&](const Chunk &chunk) {
+  if (llvm::any_of(chunks, [&](const SplitInputChunk &chunk) {
         return llvm::any_of(chunk.items, isPayload);
       }))
-    for (Chunk &chunk : chunks)
+    for (SplitInputChunk &chunk : chunks)
       std::erase_if(chunk.items, std::mem_fn(&TopLevelItem::isScript));
 }
 
 /// Drops the empty module that is printed for a chunk without code, as after a
 /// stray `// -----`.
-void dropEmptyChunks(std::vector<Chunk> &chunks, const ParsedSource &source) {
+void dropEmptyChunks(std::vector<SplitInputChunk> &chunks,
+                     const ParsedSource &source) {
   if (chunks.size() == 1 || chunks.size() != source.chunks().size())
     return;
   for (auto [chunk, input] : llvm::zip(chunks, source.chunks()))
@@ -84,9 +85,9 @@ void dropEmptyChunks(std::vector<Chunk> &chunks, const ParsedSource &source) {
 
 /// Adds checks for the `module {` lines above an empty module, whose own check
 /// would otherwise match one of them.
-void checkEnclosingModules(std::vector<Chunk> &chunks) {
+void checkEnclosingModules(std::vector<SplitInputChunk> &chunks) {
   bool isNeeded = false;
-  for (Chunk &chunk : llvm::reverse(chunks)) {
+  for (SplitInputChunk &chunk : llvm::reverse(chunks)) {
     std::vector<TopLevelItem> items;
     ArrayRef<TopLevelItem> rest = chunk.items;
     for (const CodeLine *next = ArrayRef(chunk.statements).end();
@@ -105,8 +106,8 @@ void checkEnclosingModules(std::vector<Chunk> &chunks) {
 
 /// Drops the check of the `module attributes` line, where a frontend records
 /// the host and its own version.
-void dropModuleAttributes(std::vector<Chunk> &chunks) {
-  for (Chunk &chunk : chunks)
+void dropModuleAttributes(std::vector<SplitInputChunk> &chunks) {
+  for (SplitInputChunk &chunk : chunks)
     std::erase_if(chunk.items, [](const TopLevelItem &item) {
       return item.name == unnamedModule && item.statements.size() == 1;
     });
@@ -128,7 +129,8 @@ public:
         oldChecks[check.owner->unit.name].push_back(&check);
   }
 
-  Error add(const Chunk &chunk, const PrintedChunk &piece, OutputUnits &units) {
+  Error add(const SplitInputChunk &chunk, const PrintedChunk &piece,
+            OutputUnits &units) {
     std::vector<std::vector<CodeLine>> checked;
     for (const TopLevelItem &item : chunk.items)
       if (Error error = chooseStatements(item).moveInto(checked.emplace_back()))
@@ -170,7 +172,7 @@ private:
   }
 
   /// Leaves out aliases that no checked line uses, such as a module's location.
-  static void dropUnusedAliases(const Chunk &chunk,
+  static void dropUnusedAliases(const SplitInputChunk &chunk,
                                 std::vector<std::vector<CodeLine>> &checked) {
     llvm::StringMap<StringRef> unused;
     std::vector<StringRef> users;
@@ -196,7 +198,7 @@ private:
         });
   }
 
-  Aliases nameAliases(const Chunk &chunk,
+  Aliases nameAliases(const SplitInputChunk &chunk,
                       ArrayRef<std::vector<CodeLine>> checked,
                       const PrintedChunk &piece) {
     std::vector<StringRef> definitions;
@@ -259,7 +261,7 @@ Expected<OutputUnits> findUnits(const GeneratedRunLine &run,
                                 const SourceWithChecks &context,
                                 StringRef path) {
   std::string output = hideLocations(run.output->text, path);
-  std::vector<Chunk> chunks = readChunks(output);
+  std::vector<SplitInputChunk> chunks = readChunks(output);
   if (runsScripts(*run.plan))
     dropScripts(chunks);
   dropEmptyChunks(chunks, ParsedSource::of(context));

@@ -42,8 +42,8 @@ Variant ExampleFunction::startVariant(StringRef suffix,
   return variant;
 }
 
-VariantFamily makeFamily(const ExampleFunction &example,
-                         ArrayRef<VariantKind> kinds, size_t limit) {
+VariantsWithinLimit makeFamily(const ExampleFunction &example,
+                               ArrayRef<VariantKind> kinds, size_t limit) {
   llvm::StringSet<> seen{fingerprintOf(example.function)};
   std::vector<Variants> groups;
   size_t count = 0;
@@ -64,7 +64,7 @@ VariantFamily makeFamily(const ExampleFunction &example,
     bool isNegative = !group.empty() && group[0].kind == VariantKind::Negative;
     return group.size() * (isNegative ? 1 : 2);
   };
-  VariantFamily family;
+  VariantsWithinLimit family;
   for (; count > limit; --count, ++family.overLimit)
     std::ranges::max_element(groups, {}, weightOf)->pop_back();
   for (Variants &group : groups)

@@ -54,14 +54,14 @@ Variants changeArgumentsAndMasks(const ExampleFunction &example);
 Variants changeAtomics(const ExampleFunction &example);
 
 /// The variants of one example function that fit within the limit.
-struct VariantFamily {
+struct VariantsWithinLimit {
   Variants variants;
   /// How many more variants there would be without the limit.
   size_t overLimit = 0;
 };
 
 /// At most `limit` variants of these kinds, all different.
-VariantFamily makeFamily(const ExampleFunction &example,
-                         ArrayRef<VariantKind> kinds, size_t limit);
+VariantsWithinLimit makeFamily(const ExampleFunction &example,
+                               ArrayRef<VariantKind> kinds, size_t limit);
 
 } // namespace recheck::generate::vary

@@ -64,7 +64,7 @@ private:
       if (auto kind = static_cast<VariantKind>(index);
           request.kinds.empty() || llvm::is_contained(request.kinds, kind))
         kinds.push_back(kind);
-    VariantFamily family =
+    VariantsWithinLimit family =
         makeFamily(varied.example, kinds, request.maxVariants);
     variants = std::move(family.variants);
     if (variants.empty())

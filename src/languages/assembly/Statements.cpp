@@ -15,9 +15,9 @@ StringRef directiveOf(StringRef line) {
 }
 
 /// Finds the extent of blocks of assembly, such as `.macro` to `.endm`.
-class Blocks {
+class AsmBlockFinder {
 public:
-  explicit Blocks(ArrayRef<Line> lines) {
+  explicit AsmBlockFinder(ArrayRef<Line> lines) {
     // Targets close their own blocks in one style: `.end_amdhsa_kernel`.
     for (const Line &line : lines)
       if (StringRef name = directiveOf(line.text); name.consume_front("end_"))
@@ -101,7 +101,7 @@ bool reservesPrefix(const Line &line, const filecheck::Directive &check) {
 
 AsmStatements findStatements(ArrayRef<Line> lines, StringRef path) {
   StringRef comment = assemblyByStatement().comment(path);
-  Blocks blocks(lines);
+  AsmBlockFinder blocks(lines);
   AsmStatements statements;
   while (!lines.empty()) {
     size_t size = 1;

@@ -20,7 +20,7 @@ std::vector<CommentAndTarget> findTargets(ArrayRef<Line> lines) {
     return found;
   std::string text = testfile::textOf(lines);
   for (const VerifyExpectation &each :
-       findExpectations(text, lit::DiagnosticVerifier::Mlir))
+       findExpectations(text, lit::VerifierKind::Mlir))
     if (each.target != 0)
       found.push_back({each.commentLine - 1,
                        std::min<size_t>(each.target, lines.size()) - 1});

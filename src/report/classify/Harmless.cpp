@@ -14,13 +14,13 @@ namespace {
 using Role = CheckedStatement::Role;
 
 /// A statement that is no remark.
-struct Step {
+struct VersionedStatement {
   const CheckedStatement *statement;
   /// For each operand, how often its name has been written before.
   std::vector<unsigned> versions;
 };
 
-using Steps = std::vector<Step>;
+using Steps = std::vector<VersionedStatement>;
 
 Steps stepsOf(const FunctionListing &listing) {
   Steps steps;
@@ -38,9 +38,9 @@ Steps stepsOf(const FunctionListing &listing) {
 }
 
 /// A one-to-one map of names that leaves the fixed ones alone.
-class Renaming {
+class OneToOneRenaming {
 public:
-  Renaming(const FunctionListing &olds, const FunctionListing &news)
+  OneToOneRenaming(const FunctionListing &olds, const FunctionListing &news)
       : olds(olds), news(news), forward(olds.names.size(), none),
         backward(news.names.size(), none) {}
 
@@ -74,7 +74,7 @@ private:
 /// Whether `is` is the statement `was` under `renaming`, which is extended to
 /// fit. A comment that only `is` has makes no difference.
 bool becomes(const CheckedStatement &was, const CheckedStatement &is,
-             Renaming &renaming) {
+             OneToOneRenaming &renaming) {
   return was.role == is.role && was.flags == is.flags &&
          was.traits == is.traits && was.referents == is.referents &&
          (is.check->continues() || !was.check->continues()) &&
@@ -133,15 +133,17 @@ bool isReordering(const FunctionListing &olds, const FunctionListing &news,
                   Steps from, Steps to,
                   uint64_t (*keyOf)(const CheckedStatement &)) {
   for (Steps *steps : {&from, &to})
-    std::ranges::stable_sort(*steps, {}, [&](const Step &step) {
+    std::ranges::stable_sort(*steps, {}, [&](const VersionedStatement &step) {
       return std::pair(step.statement->block, keyOf(*step.statement));
     });
-  Renaming renaming(olds, news);
-  return std::ranges::equal(from, to, [&](const Step &was, const Step &is) {
-    return was.statement->block == is.statement->block &&
-           was.versions == is.versions &&
-           becomes(*was.statement, *is.statement, renaming);
-  });
+  OneToOneRenaming renaming(olds, news);
+  return std::ranges::equal(
+      from, to,
+      [&](const VersionedStatement &was, const VersionedStatement &is) {
+        return was.statement->block == is.statement->block &&
+               was.versions == is.versions &&
+               becomes(*was.statement, *is.statement, renaming);
+      });
 }
 
 } // namespace
@@ -153,12 +155,14 @@ std::optional<ChangeClass> findHarmlessClass(const FunctionListing &olds,
   if (from.size() != to.size() || changesRemark(olds, news))
     return std::nullopt;
 
-  Renaming renaming(olds, news);
+  OneToOneRenaming renaming(olds, news);
   bool isSameText = true;
-  if (std::ranges::equal(from, to, [&](const Step &was, const Step &is) {
-        isSameText &= was.statement->text == is.statement->text;
-        return becomes(*was.statement, *is.statement, renaming);
-      }))
+  if (std::ranges::equal(
+          from, to,
+          [&](const VersionedStatement &was, const VersionedStatement &is) {
+            isSameText &= was.statement->text == is.statement->text;
+            return becomes(*was.statement, *is.statement, renaming);
+          }))
     return isSameText ? ChangeClass::OtherLines : ChangeClass::Renamed;
   if (olds.keepsOrder || news.keepsOrder)
     return std::nullopt;

@@ -30,7 +30,7 @@ struct Source {
 
   Lines lines;
   languages::AsmStatements statements;
-  mc::Responses responses;
+  mc::StatementOutputs responses;
 };
 
 /// RUN lines of llvm-mca, each with its prefixes and its paragraphs.
@@ -49,7 +49,8 @@ public:
     Strings result;
     for (const mca::Row &row : mca::alignParagraphs(runs)) {
       Strings variants;
-      for (const mca::RowText &variant : mca::findVariants(row, runs, exact))
+      for (const mca::ParagraphVariant &variant :
+           mca::findVariants(row, runs, exact))
         if (!variant.text.empty())
           variants.push_back(llvm::join(variant.prefixes, ",") + "=" +
                              variant.text.str());

@@ -5,14 +5,13 @@
 
 using namespace recheck;
 using namespace recheck::languages;
-using lit::DiagnosticVerifier;
+using lit::VerifierKind;
 
 namespace {
 
 /// Each as `prefix|severity|location|count|text|target`.
 std::vector<std::string>
-expectationsIn(StringRef text,
-               DiagnosticVerifier verifier = DiagnosticVerifier::Clang) {
+expectationsIn(StringRef text, VerifierKind verifier = VerifierKind::Clang) {
   std::vector<std::string> found;
   for (const VerifyExpectation &each : findExpectations(text, verifier))
     found.push_back(fmt::format("{}|{}{}|{}|{}|{}|{}", each.prefix,
@@ -66,14 +65,14 @@ TEST_CASE("MLIR's @above and @below pass over other expectations") {
                        "op\n"
                        "// expected-remark-re@above {{d{{.*}}}}\n"
                        "// expected-error {{not at the end}} of its line\n",
-                       DiagnosticVerifier::Mlir) ==
+                       VerifierKind::Mlir) ==
         Strings{"expected|error|@below||a|3", "expected|note|@+1||b}} c|3",
                 "expected|remark-re|@above||d{{.*}}|3"});
 }
 
 TEST_CASE("A regex expectation matches a part of the message") {
   VerifyExpectation regex = findExpectations(
-      "// a-error-re {{(at {{[0-9]+}})}}", DiagnosticVerifier::Clang)[0];
+      "// a-error-re {{(at {{[0-9]+}})}}", VerifierKind::Clang)[0];
   CHECK(regex.matches("lambda (at 12) here"));
   CHECK_FALSE(regex.matches("lambda at 12"));
 }
@@ -86,7 +85,7 @@ TEST_CASE("Locations follow the lines that they point to") {
                     .lines();
   lines.erase(lines.begin() + 1);
   lines.insert(lines.begin() + 2, {"// a-warning@-1 {{new}}"});
-  keepExpectationTargets(lines, 4, DiagnosticVerifier::Clang);
+  keepExpectationTargets(lines, 4, VerifierKind::Clang);
   CHECK(testfile::textOf(lines) == "// a-error@+1 {{x}} a-note@2 {{y}}\n"
                                    "target\n"
                                    "// a-warning@-1 {{new}}\n"

@@ -88,7 +88,7 @@ public:
           lastMention[atom.variable] = index;
   }
 
-  std::optional<Alignment> run() && {
+  std::optional<CheckAlignment> run() && {
     std::vector<PartialAlignment> paths = {
         {.end = block.range.begin,
          .groupStart = block.range.begin,
@@ -108,7 +108,7 @@ public:
       step.match = node->match ? std::optional(*node->match) : std::nullopt;
       node = node->previous;
     }
-    return Alignment{std::move(steps), paths.front().cost};
+    return CheckAlignment{std::move(steps), paths.front().cost};
   }
 
 private:
@@ -509,20 +509,20 @@ private:
 
 } // namespace
 
-std::optional<Alignment> placeUnchanged(const OutputBetweenLabels &block,
-                                        std::vector<PlacedCheck> steps) {
+std::optional<CheckAlignment> placeUnchanged(const OutputBetweenLabels &block,
+                                             std::vector<PlacedCheck> steps) {
   return BlockAligner(block, std::move(steps), /*depth=*/0).run();
 }
 
-Alignment align(const OutputBetweenLabels &block,
-                std::vector<PlacedCheck> steps) {
-  Alignment quick = *BlockAligner(block, steps, tuning::quickDepth).run();
+CheckAlignment align(const OutputBetweenLabels &block,
+                     std::vector<PlacedCheck> steps) {
+  CheckAlignment quick = *BlockAligner(block, steps, tuning::quickDepth).run();
   if (llvm::all_of(quick.steps, [](const PlacedCheck &step) {
         return !step.isGone() &&
                (!step.match || step.match->similarity > tuning::mostlySimilar);
       }))
     return quick;
-  Alignment full =
+  CheckAlignment full =
       *BlockAligner(block, std::move(steps), tuning::fullDepth).run();
   return full.cost <= quick.cost ? std::move(full) : std::move(quick);
 }

@@ -65,18 +65,18 @@ struct OutputBetweenLabels {
   VariableLookup lookup;
 };
 
-struct Alignment {
+struct CheckAlignment {
   std::vector<PlacedCheck> steps;
   double cost = 0;
 };
 
 /// Places `steps` as FileCheck would. Gives nothing if one of them fails.
-std::optional<Alignment> placeUnchanged(const OutputBetweenLabels &block,
-                                        std::vector<PlacedCheck> steps);
+std::optional<CheckAlignment> placeUnchanged(const OutputBetweenLabels &block,
+                                             std::vector<PlacedCheck> steps);
 
 /// Places `steps`, in their order, with the cheapest edits.
-Alignment align(const OutputBetweenLabels &block,
-                std::vector<PlacedCheck> steps);
+CheckAlignment align(const OutputBetweenLabels &block,
+                     std::vector<PlacedCheck> steps);
 
 /// The value of each FileCheck variable in an alignment, whichever check
 /// captures it.
@@ -120,8 +120,8 @@ std::vector<PlacedCheck> reorder(const OutputBetweenLabels &block,
 /// Like `align`, but a check whose line now stands elsewhere in the block is
 /// moved there, where that is cheaper than to edit or drop it. No check moves
 /// past a `-NOT`, which would then guard another part of the output.
-Alignment alignWithMoves(const OutputBetweenLabels &block,
-                         std::vector<PlacedCheck> steps);
+CheckAlignment alignWithMoves(const OutputBetweenLabels &block,
+                              std::vector<PlacedCheck> steps);
 
 // How much of its line, and of the lines beside it, an edited check takes in.
 

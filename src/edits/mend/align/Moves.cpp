@@ -319,9 +319,9 @@ std::vector<PlacedCheck> reorder(const OutputBetweenLabels &block,
   return ordered;
 }
 
-Alignment alignWithMoves(const OutputBetweenLabels &block,
-                         std::vector<PlacedCheck> steps) {
-  Alignment best = align(block, std::move(steps));
+CheckAlignment alignWithMoves(const OutputBetweenLabels &block,
+                              std::vector<PlacedCheck> steps) {
+  CheckAlignment best = align(block, std::move(steps));
   double spent = 0;
   for (int round = 0; round < maxRounds; ++round) {
     std::vector<CheckMove> moves = CheckMoveFinder(block, best.steps).run();
@@ -329,7 +329,8 @@ Alignment alignWithMoves(const OutputBetweenLabels &block,
       break;
     for (const CheckMove &move : moves)
       spent += move.cost;
-    Alignment next = align(block, reorder(block, best.steps, std::move(moves)));
+    CheckAlignment next =
+        align(block, reorder(block, best.steps, std::move(moves)));
     next.cost += spent;
     if (next.cost >= best.cost)
       break;

@@ -169,8 +169,8 @@ std::vector<CheckMove> findNeededMoves(ArrayRef<PlacedCheck> steps) {
   return moves;
 }
 
-Alignment alignInOrder(const OutputBetweenLabels &block,
-                       std::vector<PlacedCheck> steps) {
+CheckAlignment alignInOrder(const OutputBetweenLabels &block,
+                            std::vector<PlacedCheck> steps) {
   if (std::vector<CheckMove> moves = findNeededMoves(steps); !moves.empty())
     steps = reorder(block, std::move(steps), std::move(moves));
   for (PlacedCheck &step : steps)
@@ -250,8 +250,8 @@ matchAtCounterpart(const CheckWithValues &query,
   return match;
 }
 
-Alignment alignByBaseline(const OutputBetweenLabels &block,
-                          const BaselineBlock &old) {
+CheckAlignment alignByBaseline(const OutputBetweenLabels &block,
+                               const BaselineBlock &old) {
   std::vector<size_t> checkedLines;
   for (const PlacedCheck &step : old.steps)
     if (step.match)
@@ -260,7 +260,7 @@ Alignment alignByBaseline(const OutputBetweenLabels &block,
       findCounterparts(block, old,
                        {linesOf(old.output, old.range),
                         linesOf(block.output, block.range), checkedLines});
-  Alignment alignment = alignInOrder(block, steps);
+  CheckAlignment alignment = alignInOrder(block, steps);
   return findLostLines(block, old, alignment.steps, steps)
              ? alignInOrder(block, std::move(steps))
              : alignment;

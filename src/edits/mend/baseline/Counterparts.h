@@ -16,7 +16,7 @@ struct BaselineBlock {
 
 /// Places the checks of `old` in `block`, which is the same block of today's
 /// output.
-Alignment alignByBaseline(const OutputBetweenLabels &block,
-                          const BaselineBlock &old);
+CheckAlignment alignByBaseline(const OutputBetweenLabels &block,
+                               const BaselineBlock &old);
 
 } // namespace recheck::edits::mending

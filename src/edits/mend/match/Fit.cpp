@@ -62,7 +62,7 @@ public:
         cell(0, at, false).cost =
             isInsideWord(at) ? tuning::insideWordDistance : 0;
     for (size_t index = 0; index < atoms.size(); ++index) {
-      const Row &row = rows[index];
+      const EditDistanceRow &row = rows[index];
       OutputSpan band{row.first, line.size() + 1};
       if (index >= atomsBeforeBand)
         band = {std::max(band.begin, row.best - std::min(row.best, bandWidth)),
@@ -80,7 +80,7 @@ public:
   }
 
 private:
-  enum class Move : uint8_t { Start, Keep, Rebind, Replace, Lose, Add };
+  enum class TokenEdit : uint8_t { Start, Keep, Rebind, Replace, Lose, Add };
   static constexpr float unreached = 1e9F;
 
   /// One cell of the edit-distance table: the cheapest way to match the
@@ -90,14 +90,14 @@ private:
     /// The part of the last move's cost that is for something missing.
     float loss = 0;
     uint32_t from = 0;
-    Move move = Move::Start;
+    TokenEdit move = TokenEdit::Start;
     bool fromChange = false;
   };
 
   /// One row of the edit-distance table, for a number of the pattern's tokens.
   /// Each character of the line has two cells: the second is for paths in the
   /// middle of a change.
-  struct Row {
+  struct EditDistanceRow {
     size_t first = 0;
     std::vector<std::array<EditDistanceCell, 2>> cells;
     /// The cost of the row's cheapest cell, and that cell's offset in the line.
@@ -108,22 +108,22 @@ private:
   };
 
   EditDistanceCell &cell(size_t index, size_t at, bool inChange) {
-    Row &row = rows[index];
+    EditDistanceRow &row = rows[index];
     if (at >= row.end())
       row.cells.resize(at + 1 - row.first);
     return row.cells[at - row.first][inChange];
   }
 
-  void reach(size_t index, size_t at, size_t end, Move move, float loss,
+  void reach(size_t index, size_t at, size_t end, TokenEdit move, float loss,
              float extra = 0) {
-    bool changes = move != Move::Keep && move != Move::Rebind;
+    bool changes = move != TokenEdit::Keep && move != TokenEdit::Rebind;
     const std::array<EditDistanceCell, 2> &from =
         rows[index].cells[at - rows[index].first];
     float fromChange = from[1].cost;
     float fromKept = from[0].cost + (changes ? tuning::stretchDistance : 0);
     float cost = std::min(fromChange, fromKept) + loss + extra;
-    index += move != Move::Add;
-    Row &row = rows[index];
+    index += move != TokenEdit::Add;
+    EditDistanceRow &row = rows[index];
     if (cost >= row.least + slack)
       return;
     if (cost < row.least) {
@@ -181,7 +181,7 @@ private:
                     (atom.isLiteral() || index + 1 < atoms.size());
       if ((text->empty() || (!rest.empty() && rest.front() == text->front())) &&
           rest.starts_with(*text) && (mayCut || !isInsideWord(end)))
-        reach(index, at, end, Move::Keep, 0,
+        reach(index, at, end, TokenEdit::Keep, 0,
               isInsideWord(end) ? tuning::insideWordDistance : 0);
     }
     if (!atom.isLiteral() && !lacksSigil)
@@ -189,18 +189,18 @@ private:
     // A word is never lost or gained in part.
     bool inWord = isInsideWord(at);
     if (!inWord)
-      reach(index, at, at, Move::Lose, weight,
+      reach(index, at, at, TokenEdit::Lose, weight,
             boundsWildcard(index) ? tuning::unboundingDistance : 0);
     if (rest.empty() ||
         (inWord && (index == 0 || !atoms[index - 1].hasVariable())))
       return;
     StringRef token = tokens[at].empty() ? consumeWordOrMark(rest) : tokens[at];
     if (!inWord && index > 0)
-      reach(index, at, at + token.size(), Move::Add, 0,
+      reach(index, at, at + token.size(), TokenEdit::Add, 0,
             tuning::addedShare * weightOf(token));
     if (atom.type == Type::Word && isWordChar(token.front()))
       if (float alike = likeness(atom.text, token); alike > 0)
-        reach(index, at, at + token.size(), Move::Replace,
+        reach(index, at, at + token.size(), TokenEdit::Replace,
               weight * (1 - alike));
   }
 
@@ -232,7 +232,7 @@ private:
         continue;
       bool cutsName = atom.hasVariable() && end < *longest &&
                       !next.starts_with(".") && continuesName(end);
-      reach(index, at, end, rebinds ? Move::Rebind : Move::Keep,
+      reach(index, at, end, rebinds ? TokenEdit::Rebind : TokenEdit::Keep,
             rebinds ? tuning::reboundShare * weights[index] : 0,
             taken + (cutsName ? tuning::cutNameDistance : 0));
     }
@@ -248,9 +248,9 @@ private:
     bool inChange = cell(atoms.size(), at, false).cost > rows.back().least;
     double lost = 0;
     for (size_t index = atoms.size();
-         cell(index, at, inChange).move != Move::Start;) {
+         cell(index, at, inChange).move != TokenEdit::Start;) {
       EditDistanceCell step = cell(index, at, inChange);
-      if (step.move != Move::Add)
+      if (step.move != TokenEdit::Add)
         --index;
       if (!inChange)
         match.atoms[index] = {range.begin + step.from, range.begin + at};
@@ -276,7 +276,7 @@ private:
   /// The line's tokens, indexed by the character at which each starts.
   std::vector<StringRef> tokens;
   std::vector<StringRef> words;
-  std::vector<Row> rows;
+  std::vector<EditDistanceRow> rows;
 };
 
 void addBindings(const CheckWithValues &query, CheckMatch &match) {

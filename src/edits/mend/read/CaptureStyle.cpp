@@ -10,13 +10,13 @@ namespace {
 
 using Type = PatternToken::Type;
 
-StringRef regexOf(const Variable &variable) {
+StringRef regexOf(const CheckVariable &variable) {
   StringRef definition = variable.definition;
   return filecheck::consumePiece(definition).body;
 }
 
 /// The sigil of a variable's values, whether the capture takes it in or not.
-char sigilOf(const Variable &variable) {
+char sigilOf(const CheckVariable &variable) {
   if (variable.sigil || variable.definition.empty())
     return variable.sigil;
   StringRef regex = regexOf(variable);
@@ -54,7 +54,7 @@ void CaptureStyle::count(ArrayRef<PatternToken> atoms,
                          const CheckList &checkList) {
   for (auto [index, atom] : llvm::enumerate(atoms)) {
     if (atom.type == Type::Capture) {
-      const Variable &variable = checkList.variables[atom.variable];
+      const CheckVariable &variable = checkList.variables[atom.variable];
       SigilUsageCounts &usage = usages[sigilOf(variable)];
       ++usage.captured;
       if (!atom.defines)
@@ -99,7 +99,8 @@ std::string CaptureStyle::capture(StringRef name, StringRef operand,
                                   bool exactly) const {
   auto found = usages.find(isSigil(operand.front()) ? operand.front() : '\0');
   if (found != usages.end()) {
-    for (const Variable *model : llvm::make_first_range(found->second.models)) {
+    for (const CheckVariable *model :
+         llvm::make_first_range(found->second.models)) {
       StringRef lead = operand.take_front(model->sigil ? 1 : 0);
       StringRef value = operand.drop_front(lead.size());
       if (!model->wildcard->matchesAll(value) ||

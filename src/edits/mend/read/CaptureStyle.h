@@ -30,7 +30,7 @@ private:
     size_t named = 0;
     size_t numbered = 0;
     /// One variable for each way to write a capture, with its frequency.
-    std::vector<std::pair<const Variable *, size_t>> models;
+    std::vector<std::pair<const CheckVariable *, size_t>> models;
   };
 
   void count(ArrayRef<PatternToken> atoms, const CheckList &checkList);

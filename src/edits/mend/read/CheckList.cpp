@@ -92,7 +92,7 @@ CheckList::CheckList(ArrayRef<StringRef> lines,
     : call(call) {
   for (StringRef definition : call.definitions) {
     auto [name, value] = definition.split('=');
-    Variable variable{.wildcard = wildcardFor(".*"), .preset = value};
+    CheckVariable variable{.wildcard = wildcardFor(".*"), .preset = value};
     if (name.consume_front("#")) {
       variable.format = formatOf(name).value_or(NumberFormat());
       name = name.substr(name.find(',') + 1).trim();
@@ -223,7 +223,7 @@ unsigned CheckList::variableNamed(StringRef name) {
              : define({.name = name, .wildcard = wildcardFor(".*")});
 }
 
-unsigned CheckList::define(const Variable &variable) {
+unsigned CheckList::define(const CheckVariable &variable) {
   variables.push_back(variable);
   return latest[variable.name] = variables.size() - 1;
 }

@@ -26,7 +26,7 @@ struct NumberFormat {
 
 /// One definition of a FileCheck variable. A name that is defined again counts
 /// as another variable.
-struct Variable {
+struct CheckVariable {
   StringRef name;
   /// The `[[X:regex]]` as it is written; empty if no check defines the
   /// variable.
@@ -100,14 +100,14 @@ public:
   std::vector<TokenizedCheck> checks;
   /// The patterns of `--implicit-check-not`.
   std::vector<TokenizedCheck> implicitNots;
-  std::vector<Variable> variables;
+  std::vector<CheckVariable> variables;
 
 private:
   void addAtoms(TokenizedCheck &check, StringRef pattern);
   void addText(TokenizedCheck &check, StringRef text) const;
   PatternToken numericAtom(const filecheck::PatternPiece &piece);
   unsigned variableNamed(StringRef name);
-  unsigned define(const Variable &variable);
+  unsigned define(const CheckVariable &variable);
   const PatternRegex *wildcardFor(StringRef regex);
 
   llvm::StringMap<unsigned> latest;

@@ -70,32 +70,32 @@ Error refuseViolatedImplicitNots(const OutputBetweenLabels &whole,
 /// found a line that only looks like its own.
 Error refuseAbandonedCaptures(const OutputBetweenLabels &whole,
                               const PlannedChecks &plan) {
-  struct Definition {
+  struct CaptureDefinition {
     size_t index = 0;
     /// The check is of the form `[[X:%.*]] = ...`, and so is there for `X`.
     bool isResult = false;
     bool isUsed = false;
     bool isAbandoned = false;
   };
-  std::deque<Definition> definitions;
-  llvm::StringMap<Definition *> latest;
+  std::deque<CaptureDefinition> definitions;
+  llvm::StringMap<CaptureDefinition *> latest;
   for (auto [index, planned] : llvm::enumerate(plan)) {
     filecheck::MentionedVariables variables;
     if (!planned.wording.literal)
       variables.add(planned.wording.pattern);
     for (StringRef name : planned.abandoned)
-      if (Definition *definition = latest.lookup(name))
+      if (CaptureDefinition *definition = latest.lookup(name))
         definition->isAbandoned = true;
     for (StringRef name : variables.used)
-      if (Definition *definition = latest.lookup(name))
+      if (CaptureDefinition *definition = latest.lookup(name))
         definition->isUsed = true;
     for (StringRef name : variables.defined)
-      latest[name] = &definitions.emplace_back(Definition{
+      latest[name] = &definitions.emplace_back(CaptureDefinition{
           index, name == variables.defined.front() &&
                      StringRef(planned.wording.pattern).contains("]] = ")});
   }
 
-  for (const Definition &definition : definitions) {
+  for (const CaptureDefinition &definition : definitions) {
     ArrayRef<PlannedCheck> link =
         ArrayRef(plan).drop_front(definition.index).take_front(2);
     if (!definition.isAbandoned || definition.isUsed ||

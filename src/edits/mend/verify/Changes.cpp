@@ -202,8 +202,7 @@ private:
                   "cannot mend: {}, and no prefix is read by just {}", what,
                   describeRuns(runs))
             .withHint("{}",
-                      verdicts.front().call.verifier ==
-                              lit::DiagnosticVerifier::Clang
+                      verdicts.front().call.verifier == lit::VerifierKind::Clang
                           ? "add a prefix there, as in -verify=expected,new"
                           : ""));
   }

@@ -53,7 +53,7 @@ mendExpectations(const engine::TestVersion &test, bool force,
   });
   if (failing == verdicts.end())
     return std::nullopt;
-  lit::DiagnosticVerifier verifier = failing->call.verifier;
+  lit::VerifierKind verifier = failing->call.verifier;
   std::erase_if(verdicts, [&](const VerifierReport &verdict) {
     return verdict.call.verifier != verifier;
   });

@@ -24,7 +24,7 @@ struct UnmetExpectation {
 
 /// An emitted diagnostic that could meet an unmet expectation, with the wording
 /// that the expectation would then need.
-struct Pairing {
+struct DiagnosticPairing {
   size_t vacancy;
   size_t diagnostic;
   ExpectationWording wording;
@@ -78,7 +78,7 @@ private:
                        unmet.comment.otherFile, unmet.comment.line, unmet.text)
           .withHint("other tests may include that file, so edit it by hand");
     for (auto [index, each] : llvm::enumerate(expectations)) {
-      bool isMlir = verdict.call.verifier == lit::DiagnosticVerifier::Mlir;
+      bool isMlir = verdict.call.verifier == lit::VerifierKind::Mlir;
       SourceLine target = isMlir ? SourceLine{"", each.target} : unmet.target;
       if (each.commentLine != unmet.comment.line || !verdict.reads(each) ||
           each.severity != unmet.severity ||
@@ -137,7 +137,8 @@ private:
     });
   }
 
-  std::optional<Pairing> tryPairing(size_t vacancy, size_t diagnostic) const {
+  std::optional<DiagnosticPairing> tryPairing(size_t vacancy,
+                                              size_t diagnostic) const {
     const VerifyExpectation &expectation =
         expectations[vacancies[vacancy].expectation];
     const SourceLine &target = vacancies[vacancy].target;
@@ -147,7 +148,7 @@ private:
     if (!keepsSeverity &&
         (emitted.severity == "note" || expectation.severity == "note"))
       return std::nullopt;
-    Pairing pairing{vacancy, diagnostic, wordingOf(expectation)};
+    DiagnosticPairing pairing{vacancy, diagnostic, wordingOf(expectation)};
     pairing.wording.severity = emitted.severity;
 
     if (!keepsLine) {
@@ -194,16 +195,18 @@ private:
   /// Assigns diagnostics to the unmet expectations, the best pairings first.
   /// Returns which of `candidates` are taken.
   std::vector<bool> fillVacancies() {
-    std::vector<Pairing> pairings;
+    std::vector<DiagnosticPairing> pairings;
     for (size_t vacancy = 0; vacancy < vacancies.size(); ++vacancy)
       for (size_t diagnostic = 0; diagnostic < candidates.size(); ++diagnostic)
-        if (std::optional<Pairing> pairing = tryPairing(vacancy, diagnostic))
+        if (std::optional<DiagnosticPairing> pairing =
+                tryPairing(vacancy, diagnostic))
           pairings.push_back(std::move(*pairing));
-    std::ranges::stable_sort(pairings, {}, [](const Pairing &pairing) {
-      return std::pair(!pairing.doubt.empty(), -pairing.score);
-    });
+    std::ranges::stable_sort(
+        pairings, {}, [](const DiagnosticPairing &pairing) {
+          return std::pair(!pairing.doubt.empty(), -pairing.score);
+        });
     std::vector<bool> isTaken(candidates.size());
-    for (const Pairing &pairing : pairings) {
+    for (const DiagnosticPairing &pairing : pairings) {
       UnmetExpectation &vacancy = vacancies[pairing.vacancy];
       if (vacancy.wording || isTaken[pairing.diagnostic])
         continue;

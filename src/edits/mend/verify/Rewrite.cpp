@@ -72,9 +72,9 @@ class ExpectationWriter {
 public:
   ExpectationWriter(StringRef text, ArrayRef<VerifyExpectation> expectations,
                     const ExpectationChanges &changes,
-                    lit::DiagnosticVerifier verifier)
+                    lit::VerifierKind verifier)
       : text(text), lines(splitLines(text)), expectations(expectations),
-        changes(changes), isMlir(verifier == lit::DiagnosticVerifier::Mlir),
+        changes(changes), isMlir(verifier == lit::VerifierKind::Mlir),
         comments(isMlir ? std::vector<StringRef>()
                         : languages::findCComments(text)) {}
 
@@ -324,7 +324,7 @@ private:
 Lines rewriteExpectations(StringRef text,
                           ArrayRef<VerifyExpectation> expectations,
                           const ExpectationChanges &changes,
-                          lit::DiagnosticVerifier verifier) {
+                          lit::VerifierKind verifier) {
   return ExpectationWriter(text, expectations, changes, verifier).run();
 }
 

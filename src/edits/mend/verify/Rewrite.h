@@ -12,6 +12,6 @@ namespace recheck::edits::verifying {
 Lines rewriteExpectations(StringRef text,
                           ArrayRef<VerifyExpectation> expectations,
                           const ExpectationChanges &changes,
-                          lit::DiagnosticVerifier verifier);
+                          lit::VerifierKind verifier);
 
 } // namespace recheck::edits::verifying

@@ -20,7 +20,7 @@ lit::CheckCall captureErrors(const lit::VerifyCall &verify,
   std::erase_if(command.redirects, [](const Redirect &redirect) {
     return redirect.descriptor == 2;
   });
-  if (verify.verifier == lit::DiagnosticVerifier::Clang) {
+  if (verify.verifier == lit::VerifierKind::Clang) {
     std::vector<std::string> options{"-diagnostic-log-file", "-"};
     if (!command.has("cc1"))
       options = {"-Xclang", options[0], "-Xclang", options[1]};
@@ -109,7 +109,7 @@ runVerifiers(const engine::TestVersion &test, lit::RunPlan plan,
         VerifierReport{.call = verify,
                        .runLine = (*runner)->plan().steps[verify.step].line,
                        .privatePaths = paths});
-    if (verify.verifier == lit::DiagnosticVerifier::Clang)
+    if (verify.verifier == lit::VerifierKind::Clang)
       readClangReport(output->errors, resolve, verdict);
     else
       readMlirReport(output->errors, resolve, verdict);

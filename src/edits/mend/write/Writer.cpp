@@ -30,7 +30,7 @@ bool isValueName(StringRef text) {
 /// Whether the definition of `variable`, put in the place of its use `atom`,
 /// would capture more than `span`.
 bool wouldTakeMore(const PatternToken &atom, OutputSpan span,
-                   const TokenizedCheck &check, const Variable &variable,
+                   const TokenizedCheck &check, const CheckVariable &variable,
                    const IndexedOutput &output) {
   size_t longest =
       variable.wildcard->longest(output.text(), span.begin).value_or(span.end);
@@ -50,7 +50,7 @@ PatternWriter::PatternWriter(const CheckList &checkList,
                              const IndexedOutput &output, CaptureNamer &namer)
     : checkList(checkList), output(output), namer(namer), style(checkList),
       captures(output, checkList.call.enableVarScope) {
-  for (const Variable &variable : checkList.variables)
+  for (const CheckVariable &variable : checkList.variables)
     values.push_back(variable.preset);
 }
 
@@ -191,7 +191,7 @@ PatternWriter::dropRebound(const PlacedCheck &step,
     if (atom.type != Type::Capture || !span)
       continue;
     StringRef found = output.text(*span);
-    const Variable &variable = checkList.variables[atom.variable];
+    const CheckVariable &variable = checkList.variables[atom.variable];
     std::optional<StringRef> value = values[atom.variable];
     // If lines were reordered, a use may come before its definition. That is
     // sound for an SSA name, but a register may hold another value there.
@@ -284,7 +284,7 @@ std::string PatternWriter::spellAtom(const PatternToken &atom, OutputSpan span,
   }
   if (atom.type != Type::Capture)
     return atom.spelling.str();
-  const Variable &variable = checkList.variables[atom.variable];
+  const CheckVariable &variable = checkList.variables[atom.variable];
   if (values[atom.variable] || variable.definition.empty())
     return atom.defines ? useOfName(variable.name, variable.format.has_value())
                         : atom.spelling.str();
@@ -357,7 +357,7 @@ std::string PatternWriter::spellGap(const Gap &gap) {
 /// not.
 std::optional<std::string> PatternWriter::redefine(const PatternToken &lostUse,
                                                    OutputSpan operand) {
-  const Variable &variable = checkList.variables[lostUse.variable];
+  const CheckVariable &variable = checkList.variables[lostUse.variable];
   if (!isVouchedFor || values[lostUse.variable] ||
       placed.contains(lostUse.variable) ||
       !output.text(operand).starts_with("%") ||
