@@ -7,22 +7,49 @@
 namespace recheck::edits::mending {
 namespace {
 
-constexpr auto characterClasses =
-    std::to_array<std::pair<StringLiteral, StringLiteral>>({
-        {"\\w", "[[:alnum:]_]"},
-        {"\\d", "[[:digit:]]"},
-        {"\\s", "[[:blank:]]"},
-        {"\\S", "[^[:space:]]"},
-    });
+/// A class of characters, as Python's regular expressions and LLVM's spell it.
+struct CharacterClass {
+  StringLiteral python;
+  StringLiteral posix;
+  /// How LLVM's spell it between brackets, as in `[\w.]`.
+  StringLiteral posixInBrackets;
+};
+
+constexpr auto characterClasses = std::to_array<CharacterClass>({
+    {"\\w", "[[:alnum:]_]", "[:alnum:]_"},
+    {"\\d", "[[:digit:]]", "[:digit:]"},
+    {"\\s", "[[:blank:]]", "[:blank:]"},
+    {"\\S", "[^[:space:]]", "[:graph:]"},
+});
+
+std::string toPosixRegex(StringRef regex) {
+  std::string result;
+  bool isInBrackets = false;
+  while (!regex.empty()) {
+    size_t size = regex.starts_with("\\") ? 2 : 1;
+    if (isInBrackets && regex.starts_with("[:") && regex.contains(":]"))
+      size = regex.find(":]") + 2;
+    StringRef token = regex.take_front(size);
+    regex = regex.substr(size);
+    if (token == "[" || token == "]")
+      isInBrackets = token == "[";
+    for (const CharacterClass &each : characterClasses)
+      if (token == each.python)
+        token = isInBrackets ? each.posixInBrackets : each.posix;
+    result += token;
+  }
+  return result;
+}
 
 std::string withPosixClasses(StringRef pattern) {
+  using Type = filecheck::PatternPiece::Type;
   std::string result;
   while (!pattern.empty()) {
     filecheck::PatternPiece piece = filecheck::consumePiece(pattern);
     std::string text = piece.whole.str();
-    if (piece.type != filecheck::PatternPiece::Type::Text)
-      for (auto [python, posix] : characterClasses)
-        text = replaceAll(text, python, posix);
+    if (piece.type == Type::Regex || piece.type == Type::Definition)
+      text.replace(piece.body.begin() - piece.whole.begin(), piece.body.size(),
+                   toPosixRegex(piece.body));
     result += text;
   }
   return result;
@@ -66,8 +93,10 @@ void fromLlvmDialect(Lines &mended, ArrayRef<Line> original,
       line.text = was;
       continue;
     }
-    for (auto [python, posix] : characterClasses)
-      line.text = replaceAll(line.text, posix, python);
+    for (const CharacterClass &each : characterClasses)
+      if (line.isAdded() || was.contains(each.python))
+        for (StringRef posix : {each.posix, each.posixInBrackets})
+          line.text = replaceAll(line.text, posix, each.python);
     if (StringRef head = given.split(':').first;
         StringRef(line.text).split(':').first == head)
       line.text.replace(0, head.size(), was.split(':').first.str());
