@@ -162,6 +162,7 @@ SavedOutputs::recallOrStart(lit::RunPlan plan, const RunnerOptions &options,
   };
   if (key && llvm::none_of(outputs, hasFailed)) {
     cache->files.add(cache->ofTools);
+    cache->files.compareByContents(options.path);
     // If the outputs cannot be kept, the next call compiles again.
     llvm::consumeError(
         cache->entries.store(*key, cache->files, encodeOutputs(outputs)));

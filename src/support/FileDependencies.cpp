@@ -63,6 +63,12 @@ void FileDependencies::add(const FileDependencies &other) {
     whyUnknown = other.whyUnknown;
 }
 
+void FileDependencies::compareByContents(StringRef path) {
+  add(path, FileAspect::Bytes);
+  std::scoped_lock lock(mutex);
+  comparedByContents = path;
+}
+
 void FileDependencies::giveUp(StringRef reason) {
   std::scoped_lock lock(mutex);
   if (whyUnknown.empty())
@@ -88,6 +94,10 @@ Expected<std::vector<const FileState *>> FileDependencies::confirm() const {
       return makeError(ErrorCode::Unstable, unplaced,
                        "{} has changed meanwhile", file->path);
   }
+  llvm::erase_if(all, [&](const FileState *file) {
+    return file->aspect == FileAspect::Stamp &&
+           file->path == comparedByContents;
+  });
   return all;
 }
 

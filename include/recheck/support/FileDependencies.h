@@ -58,6 +58,10 @@ public:
   void addWrite(StringRef path);
   void add(const FileDependencies &other);
 
+  /// Makes only the contents of the file at `path` count, and not its inode or
+  /// timestamps. It is then unchanged after `git checkout` has restored it.
+  void compareByContents(StringRef path);
+
   /// Says that the test depends on more than files, and why. Its result is then
   /// not cached.
   void giveUp(StringRef reason);
@@ -71,6 +75,7 @@ public:
 private:
   mutable std::mutex mutex;
   llvm::DenseSet<const FileState *> files;
+  std::string comparedByContents;
   std::string whyUnknown;
 };
 
