@@ -94,7 +94,7 @@ private:
                                            std::move(test.findings));
     }
     test.canBeFixed =
-        llvm::any_of(test.findings, [&](const lint::Finding &finding) {
+        llvm::any_of(test.findings, [&](const lint::LintFinding &finding) {
           return edits::canFix(finding, *text);
         });
     return Error::success();
@@ -113,7 +113,7 @@ int fixTests(ArrayRef<LintedTest> tests, const LintOptions &options) {
   BatchCommand command = options.batch;
   command.changedSince.clear();
   command.query = {.takesHandWritten = true};
-  llvm::StringMap<ArrayRef<lint::Finding>> findings;
+  llvm::StringMap<ArrayRef<lint::LintFinding>> findings;
   for (const LintedTest &test : tests)
     if (test.canBeFixed) {
       command.query.inputs.push_back({test.input.path});
@@ -151,7 +151,7 @@ int printFindings(ArrayRef<LintedTest> tests, const LintOptions &options) {
     status = std::max(status, faults.empty() ? 1 : exitFailure);
     fixable += canBeFixed ? 1 : 0;
     testCount += findings.empty() ? 0 : 1;
-    for (const lint::Finding &finding : findings)
+    for (const lint::LintFinding &finding : findings)
       entries.push_back(
           options.format == "json" ? formatJson(finding, input.path)
           : options.format == "github"

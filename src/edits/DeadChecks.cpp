@@ -8,7 +8,7 @@ namespace {
 
 /// Removes the checks of an orphaned prefix, and gives a warning that quotes
 /// them. The lines stay in `lines`, but are added to `removed`.
-Diagnostic removeOrphans(const lint::Finding &finding, ArrayRef<Line> lines,
+Diagnostic removeOrphans(const lint::LintFinding &finding, ArrayRef<Line> lines,
                          llvm::DenseSet<unsigned> &removed) {
   Diagnostic warning =
       makeWarning(finding.line,
@@ -35,7 +35,7 @@ Diagnostic removeOrphans(const lint::Finding &finding, ArrayRef<Line> lines,
 
 } // namespace
 
-bool canFix(const lint::Finding &finding, StringRef text) {
+bool canFix(const lint::LintFinding &finding, StringRef text) {
   if (finding.rule != lint::Rule::OrphanedPrefix)
     return finding.replacement.has_value();
   // Beside generated checks there may be hand-written ones, which have no label
@@ -46,7 +46,7 @@ bool canFix(const lint::Finding &finding, StringRef text) {
 }
 
 Expected<Proposal> fixDeadChecks(const TestVersion &test,
-                                 ArrayRef<lint::Finding> findings,
+                                 ArrayRef<lint::LintFinding> findings,
                                  const Edit &mend, const TestEnvironment &env) {
   if (test.earlier != nullptr)
     return mend(test, env);
@@ -60,7 +60,7 @@ Expected<Proposal> fixDeadChecks(const TestVersion &test,
   Lines lines = model->file.lines();
   Proposal::Details details{.editsHandWritten = true};
   llvm::DenseSet<unsigned> removed;
-  for (const lint::Finding &finding : findings) {
+  for (const lint::LintFinding &finding : findings) {
     if (finding.line > lines.size() ||
         lines[finding.line - 1].text != finding.text ||
         !canFix(finding, test.text))
@@ -111,7 +111,7 @@ Edit mentioningDeadChecks(Edit edit) {
     lint::Findings findings =
         lint::lintText(test.text, env.settings.ignoredLintRules);
     // The update itself may remove a dead line.
-    std::erase_if(findings, [&](const lint::Finding &finding) {
+    std::erase_if(findings, [&](const lint::LintFinding &finding) {
       return !StringRef(proposal->text())
                   .contains(StringRef(finding.text).rtrim());
     });
@@ -119,7 +119,7 @@ Edit mentioningDeadChecks(Edit edit) {
       return proposal;
     constexpr size_t mostMentions = 5;
     return proposal->with([&](Proposal::Details &details) {
-      for (const lint::Finding &finding :
+      for (const lint::LintFinding &finding :
            ArrayRef(findings).take_front(mostMentions))
         details.notes.push_back(makeNote(finding.line, "{} [{}]",
                                          finding.message, finding.ruleName()));

@@ -59,15 +59,15 @@ bool DirectiveLikeComment::hasPatternSyntax() const {
           !containsAny(rest, {"::", "[[no"}));
 }
 
-Finding makeFinding(Rule rule, const Line &line, StringRef part,
-                    std::string message) {
+LintFinding makeFinding(Rule rule, const Line &line, StringRef part,
+                        std::string message) {
   return {rule,        line.number,
           line.text,   static_cast<size_t>(part.data() - line.text.data()),
           part.size(), std::move(message)};
 }
 
-Finding DirectiveLikeComment::finding(Rule rule, StringRef part,
-                                      std::string message) const {
+LintFinding DirectiveLikeComment::finding(Rule rule, StringRef part,
+                                          std::string message) const {
   return makeFinding(rule, *line, part, std::move(message));
 }
 

@@ -53,13 +53,13 @@ std::vector<std::string> suffixesLike(StringRef text) {
   return found;
 }
 
-std::optional<Finding> findWrongSuffix(const DirectiveLikeComment &comment,
-                                       const CheckReaders &readers) {
+std::optional<LintFinding> findWrongSuffix(const DirectiveLikeComment &comment,
+                                           const CheckReaders &readers) {
   StringRef prefix = leadingPrefixOf(comment.word, readers);
   if (prefix.empty() || readers.mentioned.contains(comment.word))
     return std::nullopt;
   StringRef suffix = comment.word.drop_front(prefix.size());
-  Finding finding = comment.finding(
+  LintFinding finding = comment.finding(
       Rule::MisspelledSuffix, suffix,
       fmt::format("FileCheck has no suffix '{}', so it ignores this line",
                   suffix));
@@ -107,10 +107,11 @@ bool wasMeantAsCheck(const DirectiveLikeComment &comment, StringRef pattern) {
           pattern.find_first_of(",.(_:0123456789") != StringRef::npos);
 }
 
-std::optional<Finding> findMissingColon(const DirectiveLikeComment &comment) {
+std::optional<LintFinding>
+findMissingColon(const DirectiveLikeComment &comment) {
   StringRef rest = comment.rest;
   StringRef gap = consumeWhile(rest, isBlank);
-  Finding finding = comment.finding(
+  LintFinding finding = comment.finding(
       Rule::MissingColon, comment.rest.take_front(0),
       fmt::format("'{}' lacks its colon, so FileCheck ignores this line",
                   comment.word));
@@ -157,8 +158,9 @@ std::optional<Finding> findMissingColon(const DirectiveLikeComment &comment) {
 
 } // namespace
 
-std::optional<Finding> findBrokenDirective(const DirectiveLikeComment &comment,
-                                           const CheckReaders &readers) {
+std::optional<LintFinding>
+findBrokenDirective(const DirectiveLikeComment &comment,
+                    const CheckReaders &readers) {
   if (comment.isBelowFixme && comment.suffix.empty() && !comment.hasColon())
     return std::nullopt;
   if (!comment.hasColon() && (readers.live.contains(comment.prefix) ||
@@ -167,7 +169,7 @@ std::optional<Finding> findBrokenDirective(const DirectiveLikeComment &comment,
   if (isDisabled(comment.word, readers) ||
       (!comment.hasColon() && !wasMeantAsCheck(comment, comment.pattern())))
     return std::nullopt;
-  std::optional<Finding> finding = findWrongSuffix(comment, readers);
+  std::optional<LintFinding> finding = findWrongSuffix(comment, readers);
   if (finding && finding->replacement && !comment.hasColon())
     *finding->replacement += ":";
   return finding;
@@ -195,7 +197,7 @@ void findBareRegexes(const engine::Model &test, Findings &findings) {
     // C++ has an operator `.*`.
     if (regexes.empty() || containsAny(check.pattern, {"operator.*", "'.*'"}))
       continue;
-    Finding &finding = findings.emplace_back(makeFinding(
+    LintFinding &finding = findings.emplace_back(makeFinding(
         Rule::BareRegex, test.document.lines()[check.index], regexes.front(),
         fmt::format("FileCheck takes '{}' literally, so this -NOT cannot fail",
                     regexes.front())));

@@ -22,7 +22,8 @@ std::string escapeForGitHub(StringRef text, StringRef special) {
 
 } // namespace
 
-std::string formatFinding(const Finding &finding, StringRef path, bool color) {
+std::string formatFinding(const LintFinding &finding, StringRef path,
+                          bool color) {
   constexpr size_t mostColumns = 160;
   auto shown = [](StringRef part) {
     return printable(replaceAll(part, "\t", " "));
@@ -41,7 +42,7 @@ std::string formatFinding(const Finding &finding, StringRef path, bool color) {
                      printable(finding.hint));
 }
 
-std::string formatAnnotation(const Finding &finding, StringRef path) {
+std::string formatAnnotation(const LintFinding &finding, StringRef path) {
   return fmt::format(
       "::warning file={},line={},col={},title={}::{}\n",
       escapeForGitHub(path, ",:"), finding.line, finding.column + 1,
@@ -49,7 +50,7 @@ std::string formatAnnotation(const Finding &finding, StringRef path) {
       escapeForGitHub(finding.message + "\n" + finding.hint, ""));
 }
 
-std::string formatJson(const Finding &finding, StringRef path) {
+std::string formatJson(const LintFinding &finding, StringRef path) {
   llvm::json::Object object{
       {"path", jsonText(path)},        {"line", finding.line},
       {"column", finding.column + 1},  {"length", finding.length},

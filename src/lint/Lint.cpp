@@ -24,7 +24,7 @@ Findings lintTest(const engine::Model &test, ArrayRef<std::string> ignored) {
     if (comment.hasColon() && (readers.live.contains(comment.prefix) ||
                                readers.live.contains(comment.word)))
       continue;
-    std::optional<Finding> finding = findBrokenDirective(comment, readers);
+    std::optional<LintFinding> finding = findBrokenDirective(comment, readers);
     bool isPrefixOfItsOwn =
         finding && finding->rule == Rule::MisspelledSuffix &&
         finding->replacement && withSuffix.contains(comment.word);
@@ -37,10 +37,10 @@ Findings lintTest(const engine::Model &test, ArrayRef<std::string> ignored) {
   findBrokenRunLines(test, comments, findings);
   findBareRegexes(test, findings);
 
-  std::erase_if(findings, [&](const Finding &finding) {
+  std::erase_if(findings, [&](const LintFinding &finding) {
     return llvm::is_contained(ignored, finding.ruleName());
   });
-  std::ranges::stable_sort(findings, {}, &Finding::line);
+  std::ranges::stable_sort(findings, {}, &LintFinding::line);
   return findings;
 }
 
@@ -55,20 +55,20 @@ Findings lintText(StringRef text, ArrayRef<std::string> ignored) {
 Findings findIntroduced(const Findings &before, Findings after) {
   // Lines move, so findings are compared by their text. A finding for a whole
   // prefix is new if the prefix has gained lines.
-  auto keyOf = [](const Finding &finding) {
+  auto keyOf = [](const LintFinding &finding) {
     StringRef text = finding.rule == Rule::NoFileCheck ? ""
                      : finding.deadLines.empty()
                          ? StringRef(finding.text).trim()
                          : finding.culprit();
     return std::pair(finding.rule, text.str());
   };
-  auto sizeOf = [](const Finding &finding) {
+  auto sizeOf = [](const LintFinding &finding) {
     return std::max<ptrdiff_t>(std::ssize(finding.deadLines), 1);
   };
   std::map<std::pair<Rule, std::string>, ptrdiff_t> known;
-  for (const Finding &finding : before)
+  for (const LintFinding &finding : before)
     known[keyOf(finding)] += sizeOf(finding);
-  std::erase_if(after, [&](const Finding &finding) {
+  std::erase_if(after, [&](const LintFinding &finding) {
     return (known[keyOf(finding)] -= sizeOf(finding)) >= 0;
   });
   return after;

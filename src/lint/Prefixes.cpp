@@ -117,7 +117,7 @@ bool findMisspelled(Comments comments, const CheckReaders &readers,
                                        comment->pattern().find_first_of(
                                            "%@$=") == StringRef::npos))))
       continue;
-    Finding &finding = findings.emplace_back(comment->finding(
+    LintFinding &finding = findings.emplace_back(comment->finding(
         Rule::MisspelledPrefix, comment->prefix,
         fmt::format("no RUN line has the prefix '{}'", prefix)));
     finding.hint =
@@ -129,9 +129,9 @@ bool findMisspelled(Comments comments, const CheckReaders &readers,
   return true;
 }
 
-Finding describeOrphans(Rule rule, Comments comments, std::string message) {
+LintFinding describeOrphans(Rule rule, Comments comments, std::string message) {
   const DirectiveLikeComment &first = *comments.front();
-  Finding finding = first.finding(rule, first.prefix, std::move(message));
+  LintFinding finding = first.finding(rule, first.prefix, std::move(message));
   for (const DirectiveLikeComment *comment : comments)
     finding.deadLines.push_back(comment->line->number);
   return finding;

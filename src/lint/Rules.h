@@ -9,8 +9,9 @@ namespace recheck::lint {
 
 /// Reports a check whose prefix is in use, but that lacks its colon or has a
 /// wrong suffix. Gives nothing if `comment` is neither.
-std::optional<Finding> findBrokenDirective(const DirectiveLikeComment &comment,
-                                           const CheckReaders &readers);
+std::optional<LintFinding>
+findBrokenDirective(const DirectiveLikeComment &comment,
+                    const CheckReaders &readers);
 
 /// Misspelled and orphaned prefixes, and checks in a test without FileCheck.
 void findUnreadPrefixes(ArrayRef<const DirectiveLikeComment *> comments,

@@ -10,7 +10,8 @@ namespace {
 /// Reports a misspelled RUN line: `RUN opt ...`, `RUN; opt ...` or
 /// `Run: opt ...`. A spelling such as `XUN:` or `RUNx:` turns the line off on
 /// purpose.
-std::optional<Finding> findMisspelledRun(const DirectiveLikeComment &comment) {
+std::optional<LintFinding>
+findMisspelledRun(const DirectiveLikeComment &comment) {
   StringRef word = comment.word;
   bool isSlip =
       word == "RUN"
@@ -25,7 +26,7 @@ std::optional<Finding> findMisspelledRun(const DirectiveLikeComment &comment) {
     return std::nullopt;
   StringRef command = comment.rest.ltrim(" \t").ltrim(":;.");
   bool hasMark = command.size() < comment.rest.ltrim(" \t").size();
-  Finding finding = comment.finding(
+  LintFinding finding = comment.finding(
       Rule::BrokenRunLine,
       hasMark ? spanning(word, command.take_front(0)) : word,
       "lit does not take this for a RUN line, and so does not run it");
@@ -34,12 +35,12 @@ std::optional<Finding> findMisspelledRun(const DirectiveLikeComment &comment) {
   return finding;
 }
 
-Finding atRunLine(const engine::Model &test, unsigned number, StringRef word,
-                  std::string message, std::string hint) {
+LintFinding atRunLine(const engine::Model &test, unsigned number,
+                      StringRef word, std::string message, std::string hint) {
   const Line &line = test.document.lines()[number - 1];
   StringRef text = line.text;
   size_t at = word.empty() ? StringRef::npos : text.rfind(word);
-  Finding finding =
+  LintFinding finding =
       makeFinding(Rule::BrokenRunLine, line,
                   at == StringRef::npos ? text.substr(text.find(':') + 1).trim()
                                         : text.substr(at, word.size()),
@@ -120,7 +121,7 @@ void findBrokenRunLines(const engine::Model &test,
                         ArrayRef<DirectiveLikeComment> comments,
                         Findings &findings) {
   for (const DirectiveLikeComment &comment : comments)
-    if (std::optional<Finding> finding = findMisspelledRun(comment))
+    if (std::optional<LintFinding> finding = findMisspelledRun(comment))
       findings.push_back(std::move(*finding));
 
   for (const lit::PipelineToRun &step : test.plan.steps) {

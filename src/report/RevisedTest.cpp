@@ -136,7 +136,7 @@ std::vector<FunctionChange> findKilledChecks(const ParsedTestRevision &before,
   llvm::StringSet<> patterns;
   for (const testfile::Check &check : before.model.document.checks())
     patterns.insert(check.pattern);
-  for (const lint::Finding &finding : lint::findIntroduced(
+  for (const lint::LintFinding &finding : lint::findIntroduced(
            lint::lintTest(before.model), std::move(findings))) {
     StringRef text = StringRef(finding.text).trim();
     StringRef rest = StringRef(finding.text).substr(finding.column);

@@ -8,7 +8,7 @@ namespace recheck {
 
 Error fuzz(StringRef input) {
   lint::Findings findings = lint::lintText(input);
-  for (const lint::Finding &finding : findings) {
+  for (const lint::LintFinding &finding : findings) {
     require(finding.line != 0 &&
                 finding.column + finding.length <= finding.text.size(),
             "a finding lies within its line");

@@ -8,13 +8,13 @@
 namespace recheck::edits {
 
 /// Whether `fixDeadChecks` does something about a finding in `text`.
-bool canFix(const lint::Finding &finding, StringRef text);
+bool canFix(const lint::LintFinding &finding, StringRef text);
 
 /// Applies the corrections of `findings`, and removes the orphaned checks of a
 /// generated test. If the edit `mend` is set, it is then applied to the
 /// corrected text.
 Expected<Proposal> fixDeadChecks(const TestVersion &test,
-                                 ArrayRef<lint::Finding> findings,
+                                 ArrayRef<lint::LintFinding> findings,
                                  const Edit &mend, const TestEnvironment &env);
 
 /// For `EditTask::explain`: rewords `failure` if the failing check is a dead

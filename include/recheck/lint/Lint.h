@@ -25,7 +25,7 @@ inline constexpr std::array<StringLiteral, 7> ruleNames{
     "bare-regex"};
 
 /// A mistake that a lint rule has found, with its place and its likely fix.
-struct Finding {
+struct LintFinding {
   Rule rule = Rule::MissingColon;
   /// The line's number, from 1, and its text.
   unsigned line = 0;
@@ -47,7 +47,7 @@ struct Finding {
   StringRef culprit() const { return StringRef(text).substr(column, length); }
 };
 
-using Findings = std::vector<Finding>;
+using Findings = std::vector<LintFinding>;
 
 /// The findings of all rules but those named in `ignored`, by line.
 Findings lintTest(const engine::Model &test,
@@ -62,12 +62,13 @@ Findings lintText(StringRef text, ArrayRef<std::string> ignored = {});
 Findings findIntroduced(const Findings &before, Findings after);
 
 /// `file:line: warning: ... [rule]`, the line with a caret, and the likely fix.
-std::string formatFinding(const Finding &finding, StringRef path, bool color);
+std::string formatFinding(const LintFinding &finding, StringRef path,
+                          bool color);
 
 /// A command that makes GitHub Actions annotate the line.
-std::string formatAnnotation(const Finding &finding, StringRef path);
+std::string formatAnnotation(const LintFinding &finding, StringRef path);
 
 /// Formats a finding as one JSON object.
-std::string formatJson(const Finding &finding, StringRef path);
+std::string formatJson(const LintFinding &finding, StringRef path);
 
 } // namespace recheck::lint

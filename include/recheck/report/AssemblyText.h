@@ -9,14 +9,14 @@ namespace recheck::report {
 
 /// A line of assembly, split into opcode and operands. Both point into the
 /// line.
-struct Mnemonic {
+struct OpcodeAndOperands {
   /// The opcode; empty for a label, a directive and the like.
   StringRef opcode;
   /// What is left after the opcode and the words before it.
   StringRef operands;
 };
 
-Mnemonic findMnemonic(StringRef code);
+OpcodeAndOperands findMnemonic(StringRef code);
 
 /// Splits an instruction's operands at the commas that no bracket encloses.
 std::vector<StringRef> splitOperands(StringRef operands);

@@ -14,7 +14,7 @@ constexpr size_t maxSentinels = 3;
 
 /// A rearranged copy of the test, which is run to learn which statement prints
 /// what.
-struct RearrangedTest {
+struct McProbeInput {
   std::string text;
   /// For each line, from 1, its number in the test; 0 for an added one.
   std::vector<unsigned> numbers{0};
@@ -80,14 +80,13 @@ private:
   /// for a parser that skips a line to recover from an error, or empty
   /// brackets, which make the disassembler start afresh.
   void append(const languages::AsmStatement &statement,
-              RearrangedTest &copy) const {
+              McProbeInput &copy) const {
     for (const Line &line : statement.lines)
       copy.add(line.text, line.number);
     copy.add(decodes ? "[]" : "");
   }
 
-  void placeMessagesOf(const AssemblerRerun &result,
-                       const RearrangedTest &copy) {
+  void placeMessagesOf(const AssemblerRerun &result, const McProbeInput &copy) {
     placeMessages(
         findMessages(result.errors, result.path), statements,
         [&](unsigned line) {
@@ -106,7 +105,7 @@ private:
         response.printed.clear();
   }
 
-  Expected<std::string> print(const RearrangedTest &copy) {
+  Expected<std::string> print(const McProbeInput &copy) {
     Expected<AssemblerRerun> result = rerun(*run.source, copy.text, runner);
     if (!result)
       return result.takeError();
@@ -119,7 +118,7 @@ private:
   /// Pairs instructions with statements by counting, on a copy of the test in
   /// which no instruction can reach into the next line.
   Expected<bool> recount() {
-    RearrangedTest copy;
+    McProbeInput copy;
     for (const languages::AsmStatement &statement : statements)
       append(statement, copy);
     Expected<std::string> printed = print(copy);
@@ -134,7 +133,7 @@ private:
   Expected<bool> placeBetweenSymbols() {
     if (decodes || run.source->producers.back().has("disassemble"))
       return false;
-    RearrangedTest copy;
+    McProbeInput copy;
     auto mark = [&](size_t index) {
       copy.add((markerSymbol + Twine(index) + " = 0").str());
     };
@@ -180,7 +179,7 @@ private:
   /// the marker is one of the test's own. It opens the copy twice, which shows
   /// what it prints. False if another statement prints the same.
   Expected<bool> placeBetween(const languages::AsmStatement &sentinel) {
-    RearrangedTest copy;
+    McProbeInput copy;
     append(sentinel, copy);
     append(sentinel, copy);
     std::vector<size_t> others;
@@ -218,7 +217,7 @@ private:
     startOver();
     return runner.workers().tryEach(
         statements.size(), [&](size_t index) -> Error {
-          RearrangedTest copy;
+          McProbeInput copy;
           append(statements[index], copy);
           Expected<AssemblerRerun> result =
               rerun(*run.source, copy.text, runner);

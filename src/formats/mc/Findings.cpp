@@ -28,7 +28,7 @@ OutputUnits toUnits(StatementOutputs responses) {
   return units;
 }
 
-ChecksOfStatements::ChecksOfStatements(
+McCheckPrefixChooser::McCheckPrefixChooser(
     ArrayRef<const GeneratedRunLine *> runs,
     ArrayRef<languages::AsmStatement> statements,
     const SourceWithChecks &context, bool exact)
@@ -49,8 +49,8 @@ ChecksOfStatements::ChecksOfStatements(
   });
 }
 
-WhatToCheckOfStatement ChecksOfStatements::find(size_t run,
-                                                size_t statement) const {
+WhatToCheckOfStatement McCheckPrefixChooser::find(size_t run,
+                                                  size_t statement) const {
   if (runs[run]->units.empty())
     return {};
   const OutputUnit &unit = runs[run]->units[statement];
@@ -62,7 +62,7 @@ WhatToCheckOfStatement ChecksOfStatements::find(size_t run,
 }
 
 std::optional<WhatToCheckOfStatement>
-ChecksOfStatements::sharedBy(const Prefix &prefix, size_t statement) const {
+McCheckPrefixChooser::sharedBy(const Prefix &prefix, size_t statement) const {
   WhatToCheckOfStatement first = find(prefix.runs.front(), statement);
   for (size_t run : llvm::drop_begin(prefix.runs))
     if (find(run, statement) != first)
@@ -70,7 +70,8 @@ ChecksOfStatements::sharedBy(const Prefix &prefix, size_t statement) const {
   return first;
 }
 
-ChecksOfStatements::Choices ChecksOfStatements::agreed(size_t statement) const {
+McCheckPrefixChooser::Choices
+McCheckPrefixChooser::agreed(size_t statement) const {
   Choices choices;
   for (const Prefix &prefix : prefixes)
     if (std::optional<WhatToCheckOfStatement> finding =
@@ -82,8 +83,8 @@ ChecksOfStatements::Choices ChecksOfStatements::agreed(size_t statement) const {
 /// Chooses the prefixes for a statement as LLVM's script does. A prefix claims
 /// its RUN lines even if an earlier one rules it out, which can leave some
 /// without a check.
-ChecksOfStatements::Choices
-ChecksOfStatements::chooseMostShared(size_t statement) const {
+McCheckPrefixChooser::Choices
+McCheckPrefixChooser::chooseMostShared(size_t statement) const {
   Choices choices;
   llvm::SmallBitVector claimed(runs.size());
   for (const Prefix &prefix : prefixes) {
@@ -100,8 +101,8 @@ ChecksOfStatements::chooseMostShared(size_t statement) const {
   return choices;
 }
 
-std::vector<size_t> ChecksOfStatements::leftOut(size_t statement,
-                                                const Choices &choices) const {
+std::vector<size_t>
+McCheckPrefixChooser::leftOut(size_t statement, const Choices &choices) const {
   std::vector<size_t> result;
   for (size_t run = 0; run < runs.size(); ++run)
     if (!find(run, statement).text.empty() &&
@@ -112,7 +113,7 @@ std::vector<size_t> ChecksOfStatements::leftOut(size_t statement,
   return result;
 }
 
-bool ChecksOfStatements::hadCheck(size_t run, size_t statement) const {
+bool McCheckPrefixChooser::hadCheck(size_t run, size_t statement) const {
   ArrayRef<Line> below(statements[statement].lines.end(), context.lines.end());
   for (const Line &line : below) {
     std::optional<filecheck::Directive> check =
@@ -125,7 +126,8 @@ bool ChecksOfStatements::hadCheck(size_t run, size_t statement) const {
   return false;
 }
 
-ChecksOfStatements::Choices ChecksOfStatements::choose(size_t statement) const {
+McCheckPrefixChooser::Choices
+McCheckPrefixChooser::choose(size_t statement) const {
   Choices choices = chooseMostShared(statement);
   std::vector<size_t> missing = leftOut(statement, choices);
   if (llvm::none_of(missing, [&](size_t run) {
@@ -144,7 +146,7 @@ ChecksOfStatements::Choices ChecksOfStatements::choose(size_t statement) const {
   return leftOut(statement, better).size() < missing.size() ? better : choices;
 }
 
-Error ChecksOfStatements::reportGaps(Diagnostics &diagnostics) const {
+Error McCheckPrefixChooser::reportGaps(Diagnostics &diagnostics) const {
   constexpr StringLiteral advice = "give that RUN line a prefix of its own";
   std::vector<std::vector<unsigned>> gaps(runs.size());
   for (auto [index, statement] : llvm::enumerate(statements)) {

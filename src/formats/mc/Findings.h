@@ -19,7 +19,7 @@ struct WhatToCheckOfStatement {
   bool operator==(const WhatToCheckOfStatement &) const = default;
 };
 
-class ChecksOfStatements {
+class McCheckPrefixChooser {
 public:
   struct Choice {
     StringRef prefix;
@@ -29,9 +29,9 @@ public:
 
   /// With `exact`, the checks pass where the script's do not: they have all the
   /// messages about a line, and no instruction that a message overtakes.
-  ChecksOfStatements(ArrayRef<const GeneratedRunLine *> runs,
-                     ArrayRef<languages::AsmStatement> statements,
-                     const SourceWithChecks &context, bool exact);
+  McCheckPrefixChooser(ArrayRef<const GeneratedRunLine *> runs,
+                       ArrayRef<languages::AsmStatement> statements,
+                       const SourceWithChecks &context, bool exact);
 
   /// The prefixes whose RUN lines agree, most shared first.
   Choices agreed(size_t statement) const;

@@ -59,9 +59,9 @@ public:
   Error write(const CheckSlot &slot, Lines &out) override {
     while (statements[current].lines.front().number != slot.line)
       ++current;
-    mc::ChecksOfStatements::Choices choices = findings.choose(current);
+    mc::McCheckPrefixChooser::Choices choices = findings.choose(current);
     if (context.quirks.mcSortedPrefixes)
-      std::ranges::sort(choices, {}, &mc::ChecksOfStatements::Choice::prefix);
+      std::ranges::sort(choices, {}, &mc::McCheckPrefixChooser::Choice::prefix);
     for (auto [prefix, finding] : choices) {
       if (finding.isMessage)
         writeMessages(prefix, finding.text, out);
@@ -143,7 +143,7 @@ private:
   StringRef comment;
   ArrayRef<languages::AsmStatement> statements;
   size_t current = 0;
-  mc::ChecksOfStatements findings;
+  mc::McCheckPrefixChooser findings;
   /// FileCheck rejects these prefixes if no line has them.
   PrefixSet needCheck;
   McNumberCaptures opcodes{"<MCInst #", "MCINST"};
@@ -168,9 +168,9 @@ public:
   Error addWarnings(ArrayRef<const GeneratedRunLine *> runs,
                     const SourceWithChecks &context,
                     Diagnostics &diagnostics) const override {
-    return mc::ChecksOfStatements(runs, languages::statementsOf(context),
-                                  context,
-                                  /*exact=*/false)
+    return mc::McCheckPrefixChooser(runs, languages::statementsOf(context),
+                                    context,
+                                    /*exact=*/false)
         .reportGaps(diagnostics);
   }
 

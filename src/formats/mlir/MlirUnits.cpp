@@ -27,7 +27,7 @@ StringRef withoutPredecessors(StringRef line) {
 
 std::vector<SplitInputChunk> readChunks(StringRef output) {
   std::vector<SplitInputChunk> chunks(1);
-  CodeLineReader reader;
+  MlirBracketTracker reader;
   for (size_t number = 0; !output.empty(); ++number) {
     StringRef line = withoutPredecessors(consumeLine(output));
     // What a pass prints beside the IR may leave a bracket open.

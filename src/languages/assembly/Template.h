@@ -14,8 +14,8 @@
 
 namespace recheck::languages {
 
-/// How many of `lines` are the opening comments, if those hold a template;
-/// otherwise 0.
+/// The number of comment lines at the top of an MC test, if they hold a
+/// template of its instructions (`INSTS=`); otherwise 0.
 size_t templateExtent(ArrayRef<Line> lines);
 
 /// The opening comments of `test`, followed by the instructions that their

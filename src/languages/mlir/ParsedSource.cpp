@@ -19,7 +19,7 @@ StringRef codeIn(StringRef line, StringRef path) {
 std::vector<ParsedSource::Chunk> readChunks(ArrayRef<Line> lines,
                                             StringRef path) {
   std::vector<ParsedSource::Chunk> chunks(1);
-  CodeLineReader reader;
+  MlirBracketTracker reader;
   for (auto [index, line] : llvm::enumerate(lines)) {
     StringRef text = line.text;
     StringRef code = codeIn(text, path);

@@ -182,7 +182,7 @@ OperationHead readHead(StringRef text) {
   return head;
 }
 
-CodeLine CodeLineReader::read(StringRef code, size_t line) {
+CodeLine MlirBracketTracker::read(StringRef code, size_t line) {
   StringRef text = code.ltrim();
   CodeLine statement{.text = code, .line = line, .depth = braces};
   if (braces > 0 && startsWithAny(text, {"}", "#-}"}))
@@ -194,7 +194,7 @@ CodeLine CodeLineReader::read(StringRef code, size_t line) {
   return statement;
 }
 
-void CodeLineReader::follow(StringRef code) {
+void MlirBracketTracker::follow(StringRef code) {
   // `->` and `>=` close nothing, and the `<` of `a < b` opens nothing.
   for (char previous = ' '; !code.empty();) {
     char c = code.front();
@@ -216,7 +216,7 @@ void CodeLineReader::follow(StringRef code) {
 
 /// Closes the innermost open bracket that `bracket` can close, and any that
 /// were left open inside it.
-void CodeLineReader::close(char bracket) {
+void MlirBracketTracker::close(char bracket) {
   size_t opener = open.find_last_of(bracket == '}' ? "{" : "([{");
   if (opener == std::string::npos || (bracket != '}' && open[opener] == '{'))
     return;

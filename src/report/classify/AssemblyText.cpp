@@ -30,7 +30,7 @@ StringRef opcodeOfAssignment(StringRef target, StringRef rest) {
 
 } // namespace
 
-Mnemonic findMnemonic(StringRef code) {
+OpcodeAndOperands findMnemonic(StringRef code) {
   // A bundle may open on the line of its first instruction.
   code.consume_front("{ ");
   StringRef rest = code;

@@ -147,7 +147,8 @@ std::vector<std::string> diffLines(ArrayRef<StringRef> olds,
   for (const DiffRange &edit : diffSequences(olds, news)) {
     addUnchanged(olds.slice(at, edit.oldStart - at),
                  lines.empty() ? 0 : contextLines, contextLines);
-    // Both sides of a long rewrite must fit below the limit.
+    // A diff shows at most `mostDiffLines`. Give half to the old lines and half
+    // to the new, so that a long replacement shows some of both.
     size_t most = mostDiffLines / 2;
     add("-", olds.slice(edit.oldStart, std::min(edit.oldSize, most)));
     add("+", news.slice(edit.newStart, std::min(edit.newSize, most)));

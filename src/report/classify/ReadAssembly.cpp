@@ -128,7 +128,7 @@ private:
       inInlineAssembly = false;
 
     bool isVerbatim = isInline || check.isHandWritten();
-    Mnemonic mnemonic = findMnemonic(code);
+    OpcodeAndOperands mnemonic = findMnemonic(code);
     if (!mnemonic.opcode.empty() &&
         check.kind != filecheck::DirectiveKind::Label) {
       readInstruction(statement, code, mnemonic, comment);
@@ -153,7 +153,7 @@ private:
   }
 
   void readInstruction(CheckedStatement &statement, StringRef code,
-                       Mnemonic mnemonic, StringRef comment) {
+                       OpcodeAndOperands mnemonic, StringRef comment) {
     statement.role = Role::Instruction;
     statement.opcode = mnemonic.opcode;
     auto [known, isNew] = traitsByOpcode.try_emplace(mnemonic.opcode);

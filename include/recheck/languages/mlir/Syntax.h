@@ -82,7 +82,7 @@ struct CodeLine {
 };
 
 /// Follows the brackets of one chunk, line by line.
-class CodeLineReader {
+class MlirBracketTracker {
 public:
   /// Reads the next line of the chunk. `code` must have no comment, and must
   /// not be blank.
