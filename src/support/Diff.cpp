@@ -16,13 +16,13 @@ namespace {
 
 constexpr int searchBudget = 512;
 
-struct NumberedItem {
+struct DiffItemWithId {
   /// Items with equal text have the same id.
   unsigned id;
   size_t index;
 };
 
-using Items = ArrayRef<NumberedItem>;
+using Items = ArrayRef<DiffItemWithId>;
 using Common = std::vector<MatchedIndices>;
 
 /// Myers' search for a shortest edit script, limited to `searchBudget` steps. A
@@ -156,7 +156,7 @@ std::vector<MatchedIndices> commonSubsequence(ArrayRef<StringRef> oldItems,
   std::vector<OccurrenceCounts> occurrences;
   auto number = [&](ArrayRef<StringRef> texts,
                     unsigned OccurrenceCounts::*count) {
-    std::vector<NumberedItem> items;
+    std::vector<DiffItemWithId> items;
     items.reserve(texts.size());
     for (StringRef text : texts) {
       auto [entry, isNew] = ids.try_emplace(text, occurrences.size());
@@ -167,13 +167,15 @@ std::vector<MatchedIndices> commonSubsequence(ArrayRef<StringRef> oldItems,
     }
     return items;
   };
-  std::vector<NumberedItem> olds = number(oldItems, &OccurrenceCounts::inOld);
-  std::vector<NumberedItem> news = number(newItems, &OccurrenceCounts::inNew);
+  std::vector<DiffItemWithId> olds = number(oldItems, &OccurrenceCounts::inOld);
+  std::vector<DiffItemWithId> news = number(newItems, &OccurrenceCounts::inNew);
   // What only one side has can never match, and would use up the budget.
-  std::erase_if(
-      olds, [&](NumberedItem item) { return occurrences[item.id].inNew == 0; });
-  std::erase_if(
-      news, [&](NumberedItem item) { return occurrences[item.id].inOld == 0; });
+  std::erase_if(olds, [&](DiffItemWithId item) {
+    return occurrences[item.id].inNew == 0;
+  });
+  std::erase_if(news, [&](DiffItemWithId item) {
+    return occurrences[item.id].inOld == 0;
+  });
 
   Common common;
   if (MyersSearch search(olds, news); search.isComplete())

@@ -10,7 +10,8 @@ namespace recheck::formats::mca {
 /// notice of a run whose report ended above the row; such a run has no value.
 using Row = std::vector<std::optional<StringRef>>;
 
-/// Moves paragraphs down so that equal ones share a row.
+/// Lines up the paragraphs of llvm-mca's reports, one report for each RUN line,
+/// so that equal paragraphs share a row and can be checked under one prefix.
 std::vector<Row> alignParagraphs(ArrayRef<const GeneratedRunLine *> runs);
 
 /// One version of the paragraph in a row, and the RUN lines that print it.

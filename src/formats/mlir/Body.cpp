@@ -21,6 +21,7 @@ public:
           row.variables.push_back(variableOf(
               mention, !results.empty() && mention.end() <= results.end(),
               statement));
+      row.endsInBlank = statement.endsInBlank;
       body.rows.push_back(std::move(row));
     }
     return std::move(body);

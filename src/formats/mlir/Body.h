@@ -28,6 +28,8 @@ struct OutputRow {
   bool follows = false;
   /// The variable of each of `findMentions(text)` that is no alias.
   llvm::SmallVector<size_t, 8> variables;
+  /// The output has a blank after `text`.
+  bool endsInBlank = false;
 };
 
 struct FunctionRows {

@@ -29,7 +29,8 @@ std::vector<SplitInputChunk> readChunks(StringRef output) {
   std::vector<SplitInputChunk> chunks(1);
   MlirBracketTracker reader;
   for (size_t number = 0; !output.empty(); ++number) {
-    StringRef line = withoutPredecessors(consumeLine(output));
+    StringRef printed = consumeLine(output);
+    StringRef line = withoutPredecessors(printed);
     // What a pass prints beside the IR may leave a bracket open.
     if (line == splitMarker ||
         startsWithAny(line, {"module ", "\"builtin.module\""}))
@@ -40,6 +41,7 @@ std::vector<SplitInputChunk> readChunks(StringRef output) {
       chunks.back().statements.push_back(
           reader.read(withoutComment(line), number));
       chunks.back().statements.back().text = line;
+      chunks.back().statements.back().endsInBlank = printed != printed.rtrim();
     }
   }
   for (SplitInputChunk &chunk : chunks)

@@ -74,7 +74,7 @@ public:
       else
         addRow(row.follows && !style.skipsLines ? "-NEXT:" : ":", indent,
                segmentsOf(row, row.text));
-      pinEnd(row.text);
+      pinEnd(row);
     }
     return std::move(checks);
   }
@@ -82,11 +82,12 @@ public:
 private:
   /// Anchors the last check at the end of its line if needed, so that `to i1`
   /// does not match `to i16`.
-  void pinEnd(StringRef row) {
+  void pinEnd(const OutputRow &row) {
     StringRef last = StringRef(checks).drop_back();
-    if (filecheck::lastTokenMayGrow(last.substr(last.rfind('\n') + 1), row))
+    if (filecheck::lastTokenMayGrow(last.substr(last.rfind('\n') + 1),
+                                    row.text))
       checks.insert(checks.size() - 1,
-                    row == row.rtrim() ? filecheck::lineEnd : "{{ *$}}");
+                    row.endsInBlank ? "{{ *$}}" : filecheck::lineEnd);
   }
 
   /// Cuts `part` of a row into segments, one for each variable. `part` must end

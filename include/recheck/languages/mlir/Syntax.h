@@ -79,6 +79,9 @@ struct CodeLine {
   bool starts = false;
   /// The line opens a brace and does not close it.
   bool opens = false;
+  /// The line ends in a blank, which `text` leaves out. Some operations print
+  /// one.
+  bool endsInBlank = false;
 };
 
 /// Follows the brackets of one chunk, line by line.
