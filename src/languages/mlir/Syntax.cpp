@@ -78,8 +78,10 @@ StringRef consumeString(StringRef &text) {
 }
 
 StringRef consumeName(StringRef &text) {
+  // A name that starts with a digit is a number, or a marker for what varies:
+  // the `%c15` for the length of the test's path becomes `%0varies3`.
   if (!text.empty() && isDigit(text.front()))
-    return consumeWhile(text, isDigit);
+    return consumeWhile(text, isIdentifierChar);
   size_t size = 0;
   // `%c-1` is a name, and `->` an arrow.
   while (size < text.size() &&
