@@ -284,18 +284,44 @@ bool isQuotedName(StringRef word, const Tokens &tokens) {
          at[1] == "'";
 }
 
+/// Whether `word` by itself tells one fault from another, as `ambiguous` does
+/// in `call to constructor of 'S' is ambiguous`.
+bool namesTheFault(StringRef word) {
+  return llvm::is_contained({"ambiguous", "deleted", "deprecated", "duplicate",
+                             "incomplete", "negative", "null", "private",
+                             "protected", "unavailable", "undeclared",
+                             "uninitialized", "zero"},
+                            word);
+}
+
+/// Whether the texts differ only in that two words have changed places, as in
+/// `pointer to integer` and `integer to pointer`.
+bool exchangesTwoWords(const Tokens &old, const Tokens &reworded) {
+  std::vector<std::pair<StringRef, StringRef>> changes;
+  for (auto [was, is] : llvm::zip(old, reworded))
+    if (was != is)
+      changes.emplace_back(was, is);
+  return changes.size() == 2 && changes[0].first == changes[1].second &&
+         changes[0].second == changes[1].first;
+}
+
 bool mayMeanOtherwise(const Tokens &old, const Tokens &reworded,
                       const Tokens &message) {
+  if (exchangesTwoWords(old, reworded) ||
+      llvm::any_of(wordsMissingFrom(message, old), namesTheFault))
+    return true;
   Tokens lost = wordsMissingFrom(reworded, old);
   Tokens gained = wordsMissingFrom(old, reworded);
-  if (lost.size() != 1 || gained.size() > 1)
-    return false;
-  if (gained.empty())
+  if (lost.size() == 1 && gained.empty())
     return lost.front().data() == old.front().data() &&
            !wordsMissingFrom(reworded, message).empty();
-  return areInContrast(lost.front(), gained.front()) ||
-         (isQuotedName(lost.front(), old) &&
-          isQuotedName(gained.front(), reworded));
+  if (lost.empty() || lost.size() != gained.size())
+    return false;
+  return llvm::all_of(llvm::zip(lost, gained), [&](const auto &change) {
+    auto [was, is] = change;
+    return areInContrast(was, is) ||
+           (isQuotedName(was, old) && isQuotedName(is, reworded));
+  });
 }
 
 } // namespace

@@ -16,9 +16,10 @@ struct RewordedText {
   double similarity = 0;
   /// A regex of the old text matches nothing, and gave way to literal text.
   bool losesRegex = false;
-  /// One word gave way to its opposite, as in `too few` and `too many`, or to
-  /// another number or name. Or the text lost its first word, as `unused
-  /// variable` does in `variable set but not used`.
+  /// Words only gave way to their opposites, as in `too few` and `too many`, or
+  /// to other numbers or names, or two changed places. Or the text lost a word
+  /// such as `ambiguous`, or its first word, as `unused variable` does in
+  /// `variable set but not used`.
   bool mayMeanOtherwise = false;
 };
 
