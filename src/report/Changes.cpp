@@ -171,6 +171,8 @@ private:
     TargetOfFunction newContext{view.style, run->target,
                                 newSource.definitionOf(unit),
                                 &view.globals.after, run->command};
+    oldContext.hasOrderedAccess = oldSource.hasOrderedAccess(unit);
+    newContext.hasOrderedAccess = newSource.hasOrderedAccess(unit);
     auto estimate = [&](const FunctionListing &olds,
                         const FunctionListing &news) {
       if (tools && view.style == formats::InstructionSyntax::Assembly)

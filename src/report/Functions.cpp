@@ -84,6 +84,8 @@ CompilerInputHashes::CompilerInputHashes(const testfile::Document &document) {
     add(bodies[{"", item.function}], item.code);
     if (!part.empty())
       add(bodies[{part.str(), item.function}], item.code);
+    if (containsAny(item.code, {"volatile", "atomic", "cmpxchg"}))
+      withOrderedAccess.insert(item.function);
     if (item.code.starts_with("define"))
       definitions[item.function] =
           signatureIn(lines.slice(item.firstCode, item.end - item.firstCode));

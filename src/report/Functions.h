@@ -5,6 +5,7 @@
 #include "recheck/testfile/Document.h"
 
 #include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
 
 #include <map>
 
@@ -29,12 +30,18 @@ public:
     return found == definitions.end() ? StringRef() : StringRef(found->second);
   }
 
+  /// Whether the function's IR has a volatile or an atomic access.
+  bool hasOrderedAccess(StringRef function) const {
+    return withOrderedAccess.contains(function);
+  }
+
   /// A hash of the function's source. If the function cannot be found by name,
   /// as in C, this hashes the text below its checks, or else the whole source.
   uint64_t hashOf(const CheckedUnitId &function) const;
 
 private:
   llvm::StringMap<std::string> definitions;
+  llvm::StringSet<> withOrderedAccess;
   /// The hash of each function's source. A key without a `split-file` part
   /// stands for the functions of that name in all parts.
   std::map<CheckedUnitId, uint64_t> bodies;

@@ -89,26 +89,30 @@ bool isSubsequence(ArrayRef<StringRef> some, ArrayRef<StringRef> all) {
   return some.empty();
 }
 
-/// Whether a remark such as `.cfi_def_cfa_offset 16` is there with another
-/// number, or has changed places with one of its kind. Other remarks may come
-/// and go.
+/// The unwind directives, each with a hash of the opcodes above it in any
+/// order. A signal can start unwinding at any instruction, so none may cross a
+/// directive.
+std::vector<std::pair<StringRef, uint64_t>>
+unwindDirectivesOf(const FunctionListing &listing) {
+  std::vector<std::pair<StringRef, uint64_t>> directives;
+  uint64_t opcodesAbove = 0;
+  for (const CheckedStatement &statement : listing.statements)
+    if (statement.isInstruction())
+      opcodesAbove += llvm::hash_value(statement.opcode);
+    else if (statement.opcode.starts_with(".cfi_"))
+      directives.emplace_back(statement.shape.text, opcodesAbove);
+  return directives;
+}
+
+/// Whether a remark such as `.p2align 4` is there with another number, or has
+/// changed places with one of its kind. Remarks may come and go.
 bool changesRemark(const FunctionListing &olds, const FunctionListing &news) {
   std::map<StringRef, std::array<std::vector<StringRef>, 2>> byKind;
   for (const FunctionListing *listing : {&olds, &news})
-    for (const CheckedStatement &statement : listing->statements) {
-      size_t side = listing == &olds ? 0 : 1;
-      // Unwinding starts at a call, and all its directives act together.
-      if (statement.has(Calls))
-        byKind[".cfi_"][side].emplace_back("call");
-      else if (statement.role == Role::Remark && !statement.shape.text.empty())
-        byKind[statement.opcode.starts_with(".cfi_") ? StringRef(".cfi_")
-                                                     : statement.opcode][side]
-            .emplace_back(statement.shape.text);
-    }
-  // Without one of its directives, unwinding goes wrong.
-  if (const auto &[before, after] = byKind[".cfi_"];
-      !isSubsequence(before, after))
-    return true;
+    for (const CheckedStatement &statement : listing->statements)
+      if (statement.role == Role::Remark && !statement.shape.text.empty())
+        byKind[statement.opcode][listing == &olds ? 0 : 1].emplace_back(
+            statement.shape.text);
   return llvm::any_of(llvm::make_second_range(byKind), [](const auto &sides) {
     return !isSubsequence(sides[0], sides[1]) &&
            !isSubsequence(sides[1], sides[0]);
@@ -152,7 +156,8 @@ std::optional<ChangeClass> findHarmlessClass(const FunctionListing &olds,
                                              const FunctionListing &news) {
   Steps from = stepsOf(olds);
   Steps to = stepsOf(news);
-  if (from.size() != to.size() || changesRemark(olds, news))
+  if (from.size() != to.size() || changesRemark(olds, news) ||
+      unwindDirectivesOf(olds) != unwindDirectivesOf(news))
     return std::nullopt;
 
   OneToOneRenaming renaming(olds, news);

@@ -190,6 +190,9 @@ struct TargetOfFunction {
   /// The comment of each instruction that either version of the function calls
   /// a spill or a reload.
   const llvm::StringMap<std::string> *spillComments = nullptr;
+  /// The source has a volatile or an atomic access. In assembly it may look
+  /// like any other, so all accesses must keep their order.
+  bool hasOrderedAccess = false;
 };
 
 FunctionListing readListing(Checks checks,

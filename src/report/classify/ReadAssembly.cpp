@@ -74,7 +74,8 @@ StringRef dialectTarget(Checks checks, StringRef target) {
   };
   if (machineFor(target).dialect == Dialect::X86)
     return anyHas({" ptr [", " eax", " rax", " ecx", " rcx"}) ? "" : target;
-  return target.empty() && anyHas({"%ea", "%rax", "%rdi", "%edi", "%xmm"})
+  return target.empty() && anyHas({"%ea", "%rax", "%rdi", "%edi", "%xmm",
+                                   "retq", "callq"})
              ? "x86_64"
              : target;
 }
@@ -363,6 +364,8 @@ private:
     }
     if (statement.has(SharesState))
       listing.addHidden(statement, "state");
+    if (context.hasOrderedAccess && statement.has(Loads | Stores))
+      listing.addHidden(statement, "memory");
   }
 
   /// Whether the instruction seems to write nothing. It must have some effect,

@@ -353,6 +353,11 @@ TEST_CASE("nothing moves past what gives its memory a meaning") {
   CHECK(exchanged(ir, "call void @g()", "%q = add i8 %x, %y") == "reordered");
 }
 
+TEST_CASE("a fence is lost also if the test names no target") {
+  CHECK(verdict(assembly(""), "mfence\nretq", "retq") == "fewer effect-lost");
+  CHECK(verdict(assembly(""), "dmb ish\nret", "ret") == "fewer effect-lost");
+}
+
 TEST_CASE("unwinding information keeps its registers and its order") {
   CHECK(verdict(x86, ".cfi_def_cfa_offset 16\ncallq g",
                 "callq g\n.cfi_def_cfa_offset 16") == "different");
@@ -360,7 +365,12 @@ TEST_CASE("unwinding information keeps its registers and its order") {
                 "nop\n.cfi_adjust_cfa_offset 24") == "different");
   StringRef old = "nop\n.cfi_offset w30, -8\n.cfi_offset w19, -16";
   CHECK(verdict(aarch64, old, "nop\n.cfi_offset w19, -16") == "different");
-  CHECK(verdict(aarch64, "nop\n.cfi_offset w19, -16", old) == "other-lines");
+  CHECK(verdict(aarch64, "nop\n.cfi_offset w19, -16", old) == "different");
+  CHECK(verdict(x86, "pushq %rax\n.cfi_def_cfa_offset 16",
+                ".cfi_def_cfa_offset 16\npushq %rax") == "different");
+  CHECK(verdict(x86, ".cfi_def_cfa_offset 16\nmovl $1, %eax\nmovq (%rdi), %rdx",
+                ".cfi_def_cfa_offset 16\nmovq (%rdi), %rdx\nmovl $1, %eax") ==
+        "reordered");
   CHECK(
       verdict(aarch64, old, "nop\n.cfi_offset w19, -8\n.cfi_offset w30, -16") ==
       "different");

@@ -39,7 +39,8 @@ std::vector<TargetFacts> otherMachines() {
       {Stores, "st* vst* s[bhwd] s[0-9]*i *store* out"}, {Spills, "push*"},
       {Calls, "*call* jsr* jal* bl bsr bsic"}, {Returns, "exit"},
       {Branches, "j* rjmp br* b ba b[enlg] b[enlg][eqtu]* fb* goto*"},
-      {Fences, "fence* membar memw barrier"}, {Atomic, "cas* swap ldstub lock atm*"}}},
+      {Fences, "*fence* membar memw barrier dmb dsb isb *sync"},
+      {Atomic, "cas* swap ldstub lock atm*"}}},
   };
 }
 // clang-format on
