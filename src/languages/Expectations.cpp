@@ -353,7 +353,7 @@ void keepExpectationTargets(Lines &lines, size_t oldLineCount,
   std::vector<VerifyExpectation> all = findExpectations(text, verifier);
   for (const VerifyExpectation &each : llvm::reverse(all)) {
     StringRef place = each.location.substr(1);
-    int64_t number = 0;
+    int number = 0;
     if (place.ltrim('+').getAsInteger(10, number))
       continue;
     bool isRelative = !isDigit(place.front());

@@ -91,3 +91,11 @@ TEST_CASE("Locations follow the lines that they point to") {
                                    "// a-warning@-1 {{new}}\n"
                                    "// a-error@-2 {{z}}\n");
 }
+
+TEST_CASE("A location beyond any file stays as it is") {
+  StringRef text = "// a-error@+9223372036854775807 {{x}}\n";
+  Lines lines = testfile::TestFile(text.str()).lines();
+  lines.insert(lines.end(), {"new"});
+  keepExpectationTargets(lines, 1, VerifierKind::Clang);
+  CHECK(lines.front().text == text.rtrim());
+}
