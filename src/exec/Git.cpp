@@ -68,7 +68,8 @@ std::vector<std::string> locateWorkTree() {
 /// Takes the output of `cat-file --batch` as it comes. For each blob, git
 /// prints a line that ends in its size, then its contents and a line feed.
 struct BlobReader {
-  /// Takes the next piece of git's output. Gives false if git lacks the blob.
+  /// Takes the next piece of git's output. Gives false if git lacks the blob,
+  /// or prints more blobs than it was asked for.
   bool read(StringRef piece) {
     while (!piece.empty()) {
       if (remaining != 0) {
@@ -79,7 +80,8 @@ struct BlobReader {
       text += consumeLine(piece);
       if (!isComplete)
         break;
-      if (StringRef(text).rsplit(' ').second.getAsInteger(10, remaining))
+      if (index == count ||
+          StringRef(text).rsplit(' ').second.getAsInteger(10, remaining))
         return false;
       ++remaining;
       text.clear();
@@ -106,6 +108,7 @@ struct BlobReader {
   function_ref<void(size_t, std::string)> use;
   function_ref<bool(StringRef)> isWanted;
   size_t startSize;
+  size_t count;
   /// The current blob: its number, its bytes to come, and what has come of it.
   size_t index = 0;
   size_t remaining = 0;
@@ -151,7 +154,7 @@ Error Git::forEachBlob(ArrayRef<StringRef> blobs,
                        function_ref<void(size_t, std::string)> use,
                        function_ref<bool(StringRef)> isWanted,
                        size_t startSize) const {
-  BlobReader reader{use, isWanted, startSize};
+  BlobReader reader{use, isWanted, startSize, blobs.size()};
   auto read = [&](StringRef piece) { return reader.read(piece); };
   if (blobs.empty())
     return Error::success();

@@ -24,7 +24,8 @@ IrInstruction::Operand readOperand(StringRef text, StringRef sharedType) {
 StringRef readCallee(StringRef text, IrInstruction &call) {
   for (StringRef word : splitIrWords(text)) {
     word = word.rtrim(',');
-    if (!startsWithAny(word, {"@", "%"}) || !word.ends_with(")"))
+    if (!startsWithAny(word, {"@", "%"}) || !word.contains('(') ||
+        !word.ends_with(")"))
       continue;
     call.resultType = text.take_front(word.begin() - text.begin()).rtrim();
     call.callee = word.split('(').first;
