@@ -94,10 +94,11 @@ std::optional<IrConstant> IrConstant::parse(StringRef text,
     return zero(type);
   if (isScalarLiteral(text))
     return IrConstant{{text.str()}};
-  if (!text.consume_front("splat (") && !text.consume_front("<"))
+  if (!(text.consume_front("splat (") && text.consume_back(")")) &&
+      !(text.consume_front("<") && text.consume_back(">")))
     return std::nullopt;
   IrConstant constant;
-  for (StringRef lane : splitIrList(text.drop_back()))
+  for (StringRef lane : splitIrList(text))
     if (!isScalarLiteral(constant.lanes.emplace_back(lane.rsplit(' ').second)))
       return std::nullopt;
   if (constant.lanes.empty())

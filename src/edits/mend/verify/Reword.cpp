@@ -28,6 +28,10 @@ constexpr size_t slackAtEnds = 2;
 /// The most tokens of a message that are aligned. Aligning takes cubic time
 /// with regexes, and real messages are far shorter.
 constexpr size_t mostTokens = 1000;
+/// The most pairs of equal tokens that are weighed, each against all before it.
+/// Two texts of a hundred words have this many pairs of blanks. Longer ones are
+/// not aligned, and so are left to a person.
+constexpr size_t mostPairs = 10'000;
 
 using Tokens = std::vector<StringRef>;
 
@@ -82,6 +86,8 @@ public:
   std::vector<AlignedToken> run() {
     for (size_t index = 0; index < old.size(); ++index) {
       size_t earlier = links.size();
+      if (earlier > mostPairs)
+        return {};
       if (isRegexToken(old[index])) {
         addRegexMatches(index, earlier);
         continue;
