@@ -111,7 +111,7 @@ void poisonMaskLane(const ExampleFunction &example, size_t index,
   const IrStatement &shuffle = example.function.body[index];
   IrType type = shuffle.operandType(2);
   std::optional<IrConstant> mask = shuffle.constant(2);
-  if (!mask || type.isScalable)
+  if (!mask || !type.isVector() || type.isScalable)
     return;
   mask->lanes.resize(type.lanes, std::string(mask->lanes.front()));
   mask->lanes.back() = "poison";
