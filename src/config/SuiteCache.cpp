@@ -12,11 +12,14 @@ namespace {
 using exec::textOf;
 using exec::textsOf;
 
-/// Whether `variable` is one that shells and git change from one call to the
-/// next. lit reads none of them, so they matter only if a configuration does.
+/// Whether `variable` is one that shells, git or the benchmarking tool
+/// hyperfine change from one call to the next. lit reads none of them, so they
+/// matter only if a configuration does.
 bool isTransient(StringRef variable) {
   return llvm::is_contained({"_", "OLDPWD", "SHLVL", "GIT_AUTHOR_DATE",
-                             "GIT_COMMITTER_DATE", "GIT_INDEX_FILE"},
+                             "GIT_COMMITTER_DATE", "GIT_INDEX_FILE",
+                             "HYPERFINE_ITERATION",
+                             "HYPERFINE_RANDOMIZED_ENVIRONMENT_OFFSET"},
                             variable.split('=').first);
 }
 
