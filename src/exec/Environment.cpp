@@ -18,7 +18,7 @@ constexpr StringLiteral passedOn =
     "LD_LIBRARY_PATH LD_PRELOAD LIBRARY_PATH LLDB LLVM_PROFILE_FILE "
     "LLVM_SYMBOLIZER_PATH LSAN_OPTIONS LSAN_SYMBOLIZER_PATH MSAN_OPTIONS "
     "MSAN_SYMBOLIZER_PATH QEMU_CPU QEMU_LD_PREFIX RTSAN_OPTIONS "
-    "SOURCE_DATE_EPOCH SSH_AUTH_SOCK TERM TSAN_OPTIONS "
+    "SOURCE_DATE_EPOCH SSH_AUTH_SOCK TEMP TEMPDIR TERM TMP TMPDIR TSAN_OPTIONS "
     "TSAN_SYMBOLIZER_PATH UBSAN_OPTIONS UBSAN_SYMBOLIZER_PATH";
 
 } // namespace
@@ -30,18 +30,21 @@ litEnvironment(std::optional<ArrayRef<std::string>> ofSuite) {
   if (!StringRef(std::getenv("RECHECK_KEEP_ENV")).empty())
     return changes;
   changes.insert(changes.begin(), clearEnvironment.str());
-  // lit gives every test a temporary folder under these names.
-  llvm::SmallString<64> temporary;
-  llvm::sys::path::system_temp_directory(/*erasedOnReboot=*/true, temporary);
-  for (StringRef name : {"TEMP", "TEMPDIR", "TMP", "TMPDIR"})
-    changes.push_back(fmt::format("{}={}", name, temporary.str()));
-  if (ofSuite)
-    return changes;
-  changes.emplace_back("LLVM_DISABLE_CRASH_REPORT=1");
-  changes.emplace_back("CLANG_NO_DEFAULT_CONFIG=1");
-  for (StringRef name : llvm::split(passedOn, ' '))
-    if (StringRef value = std::getenv(name.str().c_str()); !value.empty())
-      changes.push_back(fmt::format("{}={}", name, value));
+  if (!ofSuite) {
+    changes.emplace_back("LLVM_DISABLE_CRASH_REPORT=1");
+    changes.emplace_back("CLANG_NO_DEFAULT_CONFIG=1");
+    for (StringRef name : llvm::split(passedOn, ' '))
+      if (StringRef value = std::getenv(name.str().c_str()); !value.empty())
+        changes.push_back(fmt::format("{}={}", name, value));
+  }
+  // lit replaces these variables, also where a suite sets them, unless the user
+  // asks it not to.
+  if (std::getenv("LIT_PRESERVES_TMP") == nullptr) {
+    llvm::SmallString<64> temporary;
+    llvm::sys::path::system_temp_directory(/*erasedOnReboot=*/true, temporary);
+    for (StringRef name : {"TEMP", "TEMPDIR", "TMP", "TMPDIR"})
+      changes.push_back(fmt::format("{}={}", name, temporary.str()));
+  }
   return changes;
 }
 
