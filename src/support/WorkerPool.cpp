@@ -17,11 +17,13 @@ namespace {
 unsigned affordableJobs(unsigned wanted) {
   // A thread's stack and heap are reserved whole; the rest is for its test.
   constexpr uint64_t bytesPerJob = uint64_t{256} << 20;
-  // Seven descriptors while a pipeline starts, and a share of the process's
-  // own.
+  // A job has this many descriptors open while it starts a pipeline.
   constexpr uint64_t filesPerJob = 12;
+  // These belong to no job: inherited ones, and those of warm tools and of lit.
+  constexpr uint64_t sharedFiles = 64;
+  uint64_t filesForJobs = std::max(openFileLimit(), sharedFiles) - sharedFiles;
   return std::min({uint64_t{wanted}, addressSpaceLimit() / bytesPerJob,
-                   openFileLimit() / filesPerJob});
+                   filesForJobs / filesPerJob});
 }
 
 } // namespace
