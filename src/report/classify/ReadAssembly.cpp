@@ -1,6 +1,8 @@
-// Reads assembly. The work is to find what each instruction may read and write.
+// Reads the checks of assembly as statements: instructions with their operands
+// and effects, labels and remarks.
 #include "Convention.h"
 #include "FixedNames.h"
+#include "OperandAccess.h"
 #include "recheck/report/AssemblyText.h"
 #include "targets/PowerNumbers.h"
 
@@ -14,14 +16,9 @@ namespace {
 
 using Dialect = TargetFacts::Dialect;
 using Role = CheckedStatement::Role;
-using Operands = ArrayRef<StringRef>;
 
 /// LLVM's scripts put this in place of the operands that a comment explains.
 constexpr StringLiteral scrubbedOperands = "{{.*#+}}";
-
-constexpr Operand reads{.isRead = true, .isWritten = false};
-constexpr Operand writes{.isRead = false, .isWritten = true};
-constexpr Operand updates{.isRead = true, .isWritten = true};
 
 /// Whether a line is a comment or a directive known to have no effect on the
 /// code. Any other comment may be what a test is about, as `; NumVgprs: 32` is.
@@ -78,19 +75,6 @@ StringRef dialectTarget(Checks checks, StringRef target) {
                                    "retq", "callq"})
              ? "x86_64"
              : target;
-}
-
-/// Whether the result does not depend on what the registers held, as with
-/// `xorl %eax, %eax`.
-bool ignoresInputs(StringRef opcode, Operands operands) {
-  return operands.size() > 1 && llvm::all_equal(operands) &&
-         containsAny(opcode, {"xor", "pcmpeq", "eqv"});
-}
-
-bool hasTwoAddresses(StringRef opcode, Operands operands) {
-  return operands.size() <= 2 &&
-         !startsWithAny(opcode, {"mov", "lea", "v", "k", "set", "cvt", "pop",
-                                 "pmov", "pabs", "lzcnt", "tzcnt", "bls"});
 }
 
 class AssemblyReader {
@@ -174,10 +158,10 @@ private:
     if (mnemonic.operands.starts_with(scrubbedOperands)) {
       readScrubbed(statement, mnemonic.operands);
     } else {
-      statement.traits |= traitsOfAddresses(statement, operands);
+      statement.traits |= traitsOfAddresses(machine, statement, operands);
       for (size_t index = 0; index < operands.size(); ++index) {
         addTokens(statement.shape, operands[index],
-                  accessOf(statement, operands, index));
+                  accessOf(machine, statement, operands, index));
         statement.shape.add(",");
       }
     }
@@ -214,95 +198,6 @@ private:
     addTokens(statement.shape, sources, reads);
     statement.traits |= (destination.contains("mem") ? Stores : 0U) |
                         (sources.contains("mem") ? Loads : 0U);
-  }
-
-  bool isAddress(StringRef operand) const {
-    switch (machine.dialect) {
-    case Dialect::X86:
-      if (startsWithAny(operand, {"%", "*%"}))
-        return operand.contains(':');
-      return operand.contains('(') ||
-             !startsWithAny(operand, {"$", "{r", "{sae", "[["});
-    case Dialect::DestinationLast:
-      return operand.contains('(') || operand.starts_with("&");
-    case Dialect::Arm:
-      return operand.starts_with("[") &&
-             (!operand.starts_with("[[") || operand.starts_with("[[["));
-    default:
-      StringRef base = operand.rsplit('(').second;
-      return operand.contains(" ptr [") ||
-             (machine.registers && base.consume_back(")") &&
-              (machine.registers->parse(base) || base.starts_with("[[")));
-    }
-  }
-
-  size_t destinationOf(Operands operands) const {
-    return machine.dialect == Dialect::X86 ||
-                   machine.dialect == Dialect::DestinationLast
-               ? operands.size() - 1
-               : 0;
-  }
-
-  unsigned traitsOfAddresses(const CheckedStatement &statement,
-                             Operands operands) const {
-    StringRef opcode = statement.opcode;
-    if (statement.has(Branches | Calls | Stores) || opcode.starts_with("lea") ||
-        llvm::none_of(operands, [&](StringRef it) { return isAddress(it); }))
-      return 0;
-    if (opcode.starts_with("xchg"))
-      return Atomic | Loads | Stores;
-    return !statement.has(OnlyReads) &&
-                   isAddress(operands[destinationOf(operands)])
-               ? Stores
-               : Loads;
-  }
-
-  Operand accessOf(const CheckedStatement &statement, Operands operands,
-                   size_t index) const {
-    StringRef opcode = statement.opcode;
-    bool isDestination =
-        index == destinationOf(operands) && !isAddress(operands[index]) &&
-        !statement.has(OnlyReads | Branches | Calls | Returns) &&
-        (!statement.has(Stores) || machine.dialect == Dialect::X86);
-    if (!machine.registers)
-      return reads;
-    if (machine.dialect == Dialect::Arm && statement.has(Loads | Stores) &&
-        !statement.has(WritesAll))
-      return accessOfTransfer(statement, operands, index);
-    if (statement.has(WritesAll | Atomic))
-      return isDestination && machine.dialect != Dialect::X86 &&
-                     !statement.has(Atomic)
-                 ? writes
-                 : updates;
-    if (ignoresInputs(opcode, operands))
-      return writes;
-    if (!isDestination)
-      return reads;
-    return machine.dialect == Dialect::X86 && hasTwoAddresses(opcode, operands)
-               ? updates
-               : writes;
-  }
-
-  /// Whether an Arm load or store reads or writes its operand at `index`.
-  /// `ldp x8, x9, [x0], #16` writes all three registers.
-  Operand accessOfTransfer(const CheckedStatement &statement, Operands operands,
-                           size_t index) const {
-    auto address = static_cast<size_t>(
-        llvm::find_if(operands, [&](StringRef it) { return isAddress(it); }) -
-        operands.begin());
-    StringRef opcode = statement.opcode;
-    if (index < address && startsWithAny(opcode, {"stx", "stlx"}))
-      return index == 0 ? writes : reads;
-    // `ldadd x8, x9, [x0]` adds the first, and loads the second.
-    if (index == 0 && address == 2 && statement.has(Atomic) &&
-        !opcode.ends_with("p"))
-      return reads;
-    if (index < address)
-      return statement.has(Loads) && !operands[index].contains('/') ? writes
-                                                                    : reads;
-    bool writesBack =
-        address + 1 < operands.size() || operands[address].ends_with("!");
-    return index == address && writesBack ? updates : reads;
   }
 
   void findSpill(CheckedStatement &statement, StringRef comment) {
