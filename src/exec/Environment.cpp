@@ -37,8 +37,8 @@ litEnvironment(std::optional<ArrayRef<std::string>> ofSuite) {
       if (StringRef value = std::getenv(name.str().c_str()); !value.empty())
         changes.push_back(fmt::format("{}={}", name, value));
   }
-  // lit replaces these variables, also where a suite sets them, unless the user
-  // asks it not to.
+  // lit overrides TMPDIR and its synonyms for every test, even if the suite's
+  // configuration sets them, unless LIT_PRESERVES_TMP is set.
   if (std::getenv("LIT_PRESERVES_TMP") == nullptr) {
     llvm::SmallString<64> temporary;
     llvm::sys::path::system_temp_directory(/*erasedOnReboot=*/true, temporary);

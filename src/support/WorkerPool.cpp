@@ -17,9 +17,10 @@ namespace {
 unsigned affordableJobs(unsigned wanted) {
   // A thread's stack and heap are reserved whole; the rest is for its test.
   constexpr uint64_t bytesPerJob = uint64_t{256} << 20;
-  // A job has this many descriptors open while it starts a pipeline.
+  // A job has about this many descriptors open while it starts a pipeline.
   constexpr uint64_t filesPerJob = 12;
-  // These belong to no job: inherited ones, and those of warm tools and of lit.
+  // A reserve for the descriptors that belong to no job, such as inherited ones
+  // and the sockets to warm compilers. `ulimit -n 100` thus allows three jobs.
   constexpr uint64_t sharedFiles = 64;
   uint64_t filesForJobs = std::max(openFileLimit(), sharedFiles) - sharedFiles;
   return std::min({uint64_t{wanted}, addressSpaceLimit() / bytesPerJob,
