@@ -52,6 +52,9 @@ class Loader:
         }
         lit_config.params["config_map"] = self.mapped
         lit_config.fatal = lit_config.error = self.stop
+        # lit reads .lit_test_times.txt only to order tests, and rewrites it on each
+        # run. As an input, that file would make every run of lit drop our cache.
+        tests.read_test_times = lambda suite: {}
 
     @staticmethod
     def stop(message: str) -> NoReturn:
