@@ -61,21 +61,12 @@ private:
     const json::Array *programs = record.getArray("programs");
     if (substitutions == nullptr || programs == nullptr)
       return malformed();
-    std::string obstacle = textOf(record.get("obstacle"));
     std::vector<lit::SuiteSubstitution> rules;
     for (const json::Value &entry : *substitutions) {
       std::vector<std::string> pair = textsOf(&entry);
       if (pair.size() != 2)
         return malformed();
-      if (!patterns.contains(pair[0])) {
-        auto pattern = llvm::expectedToOptional(UserRegex::compile(pair[0]));
-        if (!pattern) {
-          obstacle = fmt::format("the suite's substitution '{}'", pair[0]);
-          continue;
-        }
-        patterns.emplace(pair[0], std::move(*pattern));
-      }
-      rules.push_back({patterns.at(pair[0]), pair[1]});
+      rules.push_back({UserRegex::compileOnDemand(pair[0]), pair[1]});
     }
     auto setup = std::make_shared<LitSuiteSetup>();
     setup->rules = std::make_shared<decltype(rules)>(std::move(rules));
@@ -87,14 +78,41 @@ private:
     setup->features = textsOf(record.get("features"));
     setup->pipefail = record.getBoolean("pipefail") != false;
     setup->usesBash = record.getBoolean("usesBash") == true;
-    setup->obstacle = std::move(obstacle);
+    setup->obstacle = textOf(record.get("obstacle"));
     return setup;
   }
 
   const json::Array &setups;
   std::map<size_t, std::shared_ptr<LitSuiteSetup>> known;
-  std::map<std::string, UserRegex> patterns;
 };
+
+/// Removes from lit's `answer` each substitution whose pattern only Python can
+/// compile, and notes that lit must run the tests of its suite.
+void dropInvalidPatterns(json::Object &answer) {
+  json::Array *setups = answer.getArray("setups");
+  if (setups == nullptr)
+    return;
+  llvm::StringMap<bool> isInvalid;
+  for (json::Value &value : *setups) {
+    json::Object *setup = value.getAsObject();
+    json::Array *rules = setup ? setup->getArray("substitutions") : nullptr;
+    if (rules == nullptr)
+      continue;
+    size_t count = rules->size();
+    for (json::Value &rule : std::exchange(*rules, {})) {
+      std::vector<std::string> pair = textsOf(&rule);
+      std::string pattern = pair.empty() ? "" : pair.front();
+      auto [known, isNew] = isInvalid.try_emplace(pattern);
+      if (isNew)
+        known->second =
+            llvm::errorToBool(UserRegex::compile(pattern).takeError());
+      if (!known->second)
+        rules->push_back(std::move(rule));
+    }
+    if (rules->size() != count)
+      (*setup)["obstacle"] = "a pattern among the suite's substitutions";
+  }
+}
 
 Expected<std::vector<LitAnswerForFolder>>
 askAbout(exec::LitServer &lit, ArrayRef<LitQuestionAboutFolder> questions,
@@ -111,6 +129,7 @@ askAbout(exec::LitServer &lit, ArrayRef<LitQuestionAboutFolder> questions,
   Expected<json::Object> answer = lit.ask(std::move(request), timeout);
   if (!answer)
     return answer.takeError();
+  dropInvalidPatterns(*answer);
   Expected<std::vector<LitAnswerForFolder>> folders =
       readAnswer(*answer, questions.size());
   auto hasFailed = [](const LitAnswerForFolder &folder) {

@@ -104,6 +104,8 @@ Expected<llvm::json::Object> LitServer::ask(LitRequest request,
 
 std::string textOf(const llvm::json::Value *value) {
   StringRef text = value != nullptr ? value->getAsString().value_or("") : "";
+  if (llvm::isASCII(text))
+    return text.str();
   // Each character of the JSON stands for one byte.
   std::string bytes;
   for (size_t at = 0; at < text.size(); ++at) {

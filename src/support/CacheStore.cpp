@@ -56,7 +56,8 @@ std::unique_ptr<CacheStore> CacheStore::open(StringRef name) {
     return nullptr;
   auto cache = std::make_unique<CacheStore>();
   cache->folder = fmt::format("{}/{}", folder, name);
-  cache->programDigest = digestOfAll(describeProgramAndMachine());
+  static const std::string program = digestOfAll(describeProgramAndMachine());
+  cache->programDigest = program;
   return cache;
 }
 

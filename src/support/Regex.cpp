@@ -8,6 +8,7 @@
 #include <re2/re2.h>
 
 #include <array>
+#include <mutex>
 
 namespace recheck::inline support {
 namespace {
@@ -59,11 +60,63 @@ std::string translate(StringRef pattern) {
   return result;
 }
 
+/// A text that every match of `pattern` contains, such as `llc` for
+/// `(?<!-)\bllc\b`. It is the longest run of letters, digits and `%_-` outside
+/// all groups, and may be empty.
+std::string findRequiredText(StringRef pattern) {
+  auto isPlain = [](char c) {
+    return llvm::isAlnum(c) || StringRef("%_-").contains(c);
+  };
+  StringRef longest;
+  for (int depth = 0; !pattern.empty();) {
+    StringRef run = consumeWhile(pattern, isPlain);
+    // A quantifier may make the last character optional.
+    if (!run.empty() && startsWithAny(pattern, {"?", "*", "{"}))
+      run = run.drop_back();
+    if (depth == 0 && run.size() > longest.size())
+      longest = run;
+    // With alternatives, counts, flags such as `(?i)`, or escapes such as
+    // `\x41`, the letters need not stand for themselves.
+    bool isGroup =
+        startsWithAny(pattern, {"(?:", "(?=", "(?!", "(?<=", "(?<!"});
+    if (pattern.starts_with("{") || (depth == 0 && pattern.starts_with("|")) ||
+        (pattern.starts_with("(?") && !isGroup) ||
+        (pattern.size() > 1 && pattern[0] == '\\' &&
+         llvm::isAlnum(pattern[1]) &&
+         !StringRef("bBdDsSwW").contains(pattern[1])))
+      return "";
+    depth += pattern.starts_with("(") - pattern.starts_with(")");
+    pattern = pattern.substr(pattern.starts_with("[")    ? sizeOfClass(pattern)
+                             : pattern.starts_with("\\") ? 2
+                                                         : 1);
+  }
+  return longest.str();
+}
+
 } // namespace
 
 struct UserRegex::Engine {
-  explicit Engine(StringRef pattern)
-      : written(pattern), linear(translate(pattern), byteOptions()) {}
+  explicit Engine(StringRef pattern) : written(pattern) {}
+
+  /// Compiles the pattern, unless that was done before.
+  Error prepare() {
+    std::call_once(isCompiled, [this] {
+      if (linear.emplace(translate(written), byteOptions()).ok())
+        return;
+      PCRE2_SIZE offset = 0;
+      StringRef translated = linear->pattern();
+      backtracking.reset(pcre2_compile(bytes(translated), translated.size(), 0,
+                                       &errorCode, &offset, nullptr));
+      limits.reset(pcre2_match_context_create(nullptr));
+      pcre2_set_match_limit(limits.get(), backtrackLimit);
+    });
+    if (linear->ok() || backtracking)
+      return Error::success();
+    std::array<PCRE2_UCHAR, 256> reason{};
+    pcre2_get_error_message(errorCode, reason.data(), reason.size());
+    return makeError(ErrorCode::BadOption, unplaced, "invalid pattern '{}': {}",
+                     written, reinterpret_cast<const char *>(reason.data()));
+  }
 
   Expected<Match> backtrack(StringRef text, size_t from) const {
     std::unique_ptr<pcre2_match_data, FunctionDeleter<pcre2_match_data_free>>
@@ -84,7 +137,11 @@ struct UserRegex::Engine {
   }
 
   std::string written;
-  RE2 linear;
+  /// A text without this cannot match, and so needs no compiled pattern.
+  std::string requiredText;
+  std::once_flag isCompiled;
+  std::optional<RE2> linear;
+  int errorCode = 0;
   std::unique_ptr<pcre2_code, FunctionDeleter<pcre2_code_free>> backtracking;
   std::unique_ptr<pcre2_match_context,
                   FunctionDeleter<pcre2_match_context_free>>
@@ -92,33 +149,27 @@ struct UserRegex::Engine {
 };
 
 Expected<UserRegex> UserRegex::compile(StringRef pattern) {
-  auto engine = std::make_shared<Engine>(pattern);
-  if (!engine->linear.ok()) {
-    int code = 0;
-    PCRE2_SIZE offset = 0;
-    StringRef translated = engine->linear.pattern();
-    engine->backtracking.reset(pcre2_compile(
-        bytes(translated), translated.size(), 0, &code, &offset, nullptr));
-    if (!engine->backtracking) {
-      std::array<PCRE2_UCHAR, 256> reason{};
-      pcre2_get_error_message(code, reason.data(), reason.size());
-      return makeError(ErrorCode::BadOption, unplaced,
-                       "invalid pattern '{}': {}", pattern,
-                       reinterpret_cast<const char *>(reason.data()));
-    }
-    engine->limits.reset(pcre2_match_context_create(nullptr));
-    pcre2_set_match_limit(engine->limits.get(), backtrackLimit);
-  }
   UserRegex regex;
-  regex.engine = std::move(engine);
+  regex.engine = std::make_shared<Engine>(pattern);
+  if (Error error = regex.engine->prepare())
+    return error;
+  return regex;
+}
+
+UserRegex UserRegex::compileOnDemand(StringRef pattern) {
+  UserRegex regex;
+  regex.engine = std::make_shared<Engine>(pattern);
+  regex.engine->requiredText = findRequiredText(pattern);
   return regex;
 }
 
 const std::string &UserRegex::pattern() const { return engine->written; }
 
 Expected<bool> UserRegex::foundIn(StringRef text) const {
+  if (Error error = engine->prepare())
+    return error;
   if (!engine->backtracking)
-    return RE2::PartialMatch({text.data(), text.size()}, engine->linear);
+    return RE2::PartialMatch({text.data(), text.size()}, *engine->linear);
   Expected<Match> match = find(text);
   if (!match)
     return match.takeError();
@@ -126,13 +177,17 @@ Expected<bool> UserRegex::foundIn(StringRef text) const {
 }
 
 Expected<UserRegex::Match> UserRegex::find(StringRef text, size_t from) const {
+  if (!text.substr(from).contains(engine->requiredText))
+    return Match();
+  if (Error error = engine->prepare())
+    return error;
   if (engine->backtracking)
     return engine->backtrack(text, from);
-  int count = engine->linear.NumberOfCapturingGroups() + 1;
+  int count = engine->linear->NumberOfCapturingGroups() + 1;
   std::vector<re2::StringPiece> groups(count);
   Match match;
-  if (engine->linear.Match({text.data(), text.size()}, from, text.size(),
-                           RE2::UNANCHORED, groups.data(), count))
+  if (engine->linear->Match({text.data(), text.size()}, from, text.size(),
+                            RE2::UNANCHORED, groups.data(), count))
     for (re2::StringPiece group : groups)
       match.emplace_back(group.data(), group.size());
   return match;

@@ -18,6 +18,11 @@ public:
 
   static Expected<UserRegex> compile(StringRef pattern);
 
+  /// Puts off compiling until a text comes that may match. Of the hundred
+  /// substitutions of LLVM's suite, a RUN line uses two or three. If the
+  /// pattern is invalid, matching fails.
+  static UserRegex compileOnDemand(StringRef pattern);
+
   const std::string &pattern() const;
 
   Expected<bool> foundIn(StringRef text) const;
@@ -31,7 +36,7 @@ public:
 
 private:
   struct Engine;
-  std::shared_ptr<const Engine> engine;
+  std::shared_ptr<Engine> engine;
 };
 
 Expected<bool> anyFoundIn(ArrayRef<UserRegex> patterns, StringRef text);

@@ -9,6 +9,18 @@ namespace {
 /// Into how many globs the braces of one pattern may expand.
 constexpr size_t mostAlternatives = 100;
 
+std::deque<std::pair<llvm::GlobPattern, bool>>
+compileGlobs(StringRef patterns) {
+  std::deque<std::pair<llvm::GlobPattern, bool>> globs;
+  for (StringRef pattern : llvm::split(patterns, ' ')) {
+    bool isMatch = !pattern.consume_front("!");
+    globs.emplace_back(
+        cantFail(llvm::GlobPattern::create(pattern, mostAlternatives)),
+        isMatch);
+  }
+  return globs;
+}
+
 std::vector<TargetFacts> allMachines() {
   std::vector<TargetFacts> machines;
   for (auto make : {x86Machine, aarch64Machine, riscv32Machine, riscv64Machine,
@@ -29,17 +41,11 @@ std::pair<StringRef, unsigned> splitNumber(StringRef word) {
   return {letters, number};
 }
 
-WordPatterns::WordPatterns(const char *patterns) {
-  for (StringRef pattern : llvm::split(patterns, ' ')) {
-    bool isMatch = !pattern.consume_front("!");
-    globs.emplace_back(
-        cantFail(llvm::GlobPattern::create(pattern, mostAlternatives)),
-        isMatch);
-  }
-}
+WordPatterns::WordPatterns(const char *patterns)
+    : globs(std::async(std::launch::deferred, compileGlobs, patterns)) {}
 
 bool WordPatterns::match(StringRef word) const {
-  for (const auto &[glob, isMatch] : globs)
+  for (const auto &[glob, isMatch] : globs.get())
     if (glob.match(word))
       return isMatch;
   return false;

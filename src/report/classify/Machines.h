@@ -6,6 +6,9 @@
 
 #include "llvm/Support/GlobPattern.h"
 
+#include <deque>
+#include <future>
+
 namespace recheck::report {
 
 /// Globs with blanks between them, such as `!movprfx mov* {add,sub}[lq]`. The
@@ -17,7 +20,9 @@ public:
   bool match(StringRef word) const;
 
 private:
-  std::vector<std::pair<llvm::GlobPattern, bool>> globs;
+  /// Each glob with its verdict. They are compiled at the first match, since a
+  /// report needs the tables of few targets.
+  std::shared_future<std::deque<std::pair<llvm::GlobPattern, bool>>> globs;
 };
 
 struct Register {

@@ -42,6 +42,25 @@ TEST_CASE("both engines replace alike") {
                       })) == "x1, [x22]");
 }
 
+TEST_CASE("a pattern compiled on demand finds what a compiled one does") {
+  for (StringRef pattern :
+       {R"((?<!(\.|-))\bllc\b(?!-))", "llcx?", "llcx*", "llcx{0,1}", "opt|llc",
+        "(opt)?llc", "(?i)LLC", R"(\x6clc)", "[(]?llc|opt", R"(\(?llc|opt)",
+        "[opt|l]lc", "(?#opt)llc", "l+c", "(?!opt)llc"}) {
+    CAPTURE(pattern);
+    UserRegex onDemand = UserRegex::compileOnDemand(pattern);
+    CHECK(valueOf(onDemand.find("not clang")).empty());
+    UserRegex::Match match = valueOf(onDemand.find("not llc -O0"));
+    REQUIRE_FALSE(match.empty());
+    CHECK(match.front() ==
+          valueOf(valueOf(UserRegex::compile(pattern)).find("not llc -O0"))
+              .front());
+  }
+  UserRegex invalid = UserRegex::compileOnDemand("llc(");
+  CHECK(valueOf(invalid.find("opt")).empty());
+  CHECK(failureOf(invalid.find("llc")).starts_with("0: invalid pattern"));
+}
+
 TEST_CASE("a pattern that would backtrack for ever does not") {
   std::string text = std::string(60, 'a') + "!b";
   CHECK_FALSE(matches("(a+)+b", text));
