@@ -82,11 +82,11 @@ struct RunLineSyntaxAndGlobals {
     style = run.instructions;
     if (!proposal.generation())
       style = guessStyle(run.command, news.empty() ? olds : news);
-    if (style == formats::InstructionSyntax::IR)
+    if (style == formats::LanguageOfCheckedCode::IR)
       globals = findGlobals(olds, news);
   }
 
-  formats::InstructionSyntax style;
+  formats::LanguageOfCheckedCode style;
   OldAndNewGlobals globals;
 };
 
@@ -175,7 +175,7 @@ private:
     newContext.hasOrderedAccess = newSource.hasOrderedAccess(unit);
     auto estimate = [&](const FunctionListing &olds,
                         const FunctionListing &news) {
-      if (tools && view.style == formats::InstructionSyntax::Assembly)
+      if (tools && view.style == formats::LanguageOfCheckedCode::Assembly)
         estimator.add(index, olds, news, newContext);
     };
     FunctionChange entry = compareChecks({before, oldContext},

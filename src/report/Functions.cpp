@@ -10,7 +10,7 @@
 namespace recheck::report {
 namespace {
 
-using formats::InstructionSyntax;
+using formats::LanguageOfCheckedCode;
 using testfile::Check;
 
 /// The name that `text` starts with, which may be in quotes.
@@ -135,18 +135,19 @@ std::string functionInLabel(StringRef pattern,
   return name.empty() ? pattern.str() : name;
 }
 
-InstructionSyntax guessStyle(StringRef command,
-                             ArrayRef<const Check *> checks) {
+LanguageOfCheckedCode guessStyle(StringRef command,
+                                 ArrayRef<const Check *> checks) {
   if (containsAny(command, {"llvm-mc", "llvm-objdump", "llvm-read", "dwarfdump",
                             "-ast-dump"}))
-    return InstructionSyntax::None;
+    return LanguageOfCheckedCode::None;
   bool printsMir = containsAny(command, {"-stop-", "-run-pass", "-print-"});
   bool compiles = containsAny(command, {"llc ", "llc-"}) ||
                   (command.contains("clang") && command.contains(" -S") &&
                    !command.contains("-emit-llvm"));
   if (compiles && !printsMir)
-    return command.contains("-debug-only=isel") ? InstructionSyntax::None
-                                                : InstructionSyntax::Assembly;
+    return command.contains("-debug-only=isel")
+               ? LanguageOfCheckedCode::None
+               : LanguageOfCheckedCode::Assembly;
   // An analysis quotes instructions, but does not open with their function.
   bool isAnalysis = command.contains("-disable-output") &&
                     llvm::none_of(checks, [](const Check *check) {
@@ -156,13 +157,13 @@ InstructionSyntax guessStyle(StringRef command,
     return check->pattern.starts_with("name: @");
   });
   if (isAnalysis || isValueTracking)
-    return InstructionSyntax::None;
+    return LanguageOfCheckedCode::None;
   if (llvm::any_of(checks, [](const Check *check) {
         return check->pattern.contains(" %bb.0:");
       }))
-    return InstructionSyntax::Assembly;
-  return llvm::any_of(checks, looksLikeIr) ? InstructionSyntax::IR
-                                           : InstructionSyntax::None;
+    return LanguageOfCheckedCode::Assembly;
+  return llvm::any_of(checks, looksLikeIr) ? LanguageOfCheckedCode::IR
+                                           : LanguageOfCheckedCode::None;
 }
 
 } // namespace recheck::report

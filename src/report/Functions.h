@@ -56,7 +56,7 @@ std::string functionInLabel(StringRef pattern,
                             const CompilerInputHashes &source);
 
 /// What kind of code the `checks` of a RUN line with `command` are about.
-formats::InstructionSyntax guessStyle(StringRef command,
-                                      ArrayRef<const testfile::Check *> checks);
+formats::LanguageOfCheckedCode
+guessStyle(StringRef command, ArrayRef<const testfile::Check *> checks);
 
 } // namespace recheck::report

@@ -22,7 +22,8 @@ struct CheckCallSummary {
   std::string part;
   std::vector<std::string> oldPrefixes;
   std::vector<std::string> prefixes;
-  formats::InstructionSyntax instructions = formats::InstructionSyntax::None;
+  formats::LanguageOfCheckedCode instructions =
+      formats::LanguageOfCheckedCode::None;
 };
 
 /// Summarizes a FileCheck call whose prefixes the change leaves as they are.

@@ -79,8 +79,9 @@ public:
   PrefixSet usedPrefixes;
 };
 
-/// How a report finds the opcode in a check.
-enum class InstructionSyntax { None, Assembly, IR };
+/// The language of the instructions in a format's checks, which tells a report
+/// how to find their opcodes.
+enum class LanguageOfCheckedCode { None, Assembly, IR };
 
 /// Cuts one kind of output into functions, and writes their checks. Only
 /// `split` may start a process.
@@ -91,7 +92,7 @@ public:
     /// in a test that has several formats.
     StringLiteral name;
     OutputSplitting units = OutputSplitting::Function;
-    InstructionSyntax instructions = InstructionSyntax::None;
+    LanguageOfCheckedCode instructions = LanguageOfCheckedCode::None;
     /// The output also has globals, attributes or metadata, which may be
     /// checked too.
     bool hasGlobals = false;

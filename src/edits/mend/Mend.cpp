@@ -359,7 +359,8 @@ Expected<Proposal> mend(const TestVersion &test, const UpdateOptions &options,
   Expected<Proposal> proposal = mendFileChecks(test, options, env);
   if (!StringRef(test.text).contains("-verify"))
     return proposal;
-  // The verifiers are asked what they miss only once a command has failed.
+  // Run the `-verify` lines again, to learn which `expected-*` comments are
+  // stale, only if one of the test's commands has failed.
   Diagnostics failure = toDiagnostics(proposal.takeError());
   std::shared_ptr<exec::Runner> runner =
       failure.empty() ? proposal->details().basis : nullptr;

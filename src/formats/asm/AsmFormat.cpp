@@ -295,7 +295,7 @@ private:
 
 const OutputFormat &assembly() {
   static const AsmFormat format(
-      {.name = "ASM", .instructions = InstructionSyntax::Assembly});
+      {.name = "ASM", .instructions = LanguageOfCheckedCode::Assembly});
   return format;
 }
 

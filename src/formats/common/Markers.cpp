@@ -14,16 +14,16 @@ namespace {
 
 /// A word that stands in for a varying part of the output, and the FileCheck
 /// regex that replaces it in the checks.
-struct PlaceholderForRegex {
+struct WildcardForVaryingText {
   StringLiteral word;
   StringLiteral pattern;
 };
 
-constexpr PlaceholderForRegex anything{"0varies0", "{{.*}}"};
-constexpr PlaceholderForRegex decimal{"0varies1", "{{[0-9]+}}"};
-constexpr PlaceholderForRegex signedDecimal{"0varies2", "{{-?[0-9]+}}"};
-constexpr PlaceholderForRegex hexadecimal{"0varies3", "{{[0-9a-fA-F]+}}"};
-constexpr PlaceholderForRegex alphanumeric{"0varies4", "{{[0-9A-Za-z]+}}"};
+constexpr WildcardForVaryingText anything{"0varies0", "{{.*}}"};
+constexpr WildcardForVaryingText decimal{"0varies1", "{{[0-9]+}}"};
+constexpr WildcardForVaryingText signedDecimal{"0varies2", "{{-?[0-9]+}}"};
+constexpr WildcardForVaryingText hexadecimal{"0varies3", "{{[0-9a-fA-F]+}}"};
+constexpr WildcardForVaryingText alphanumeric{"0varies4", "{{[0-9A-Za-z]+}}"};
 
 /// A number with so many digits may be a hash, and so of either sign.
 constexpr size_t hashDigits = 7;
@@ -271,7 +271,7 @@ std::string markSymbolHashes(StringRef output) {
 std::string revealPatterns(std::string text) {
   if (!StringRef(text).contains(markerStart))
     return text;
-  for (const PlaceholderForRegex &marker :
+  for (const WildcardForVaryingText &marker :
        {anything, decimal, signedDecimal, hexadecimal, alphanumeric}) {
     // A third brace would open the regex too early.
     text = replaceAll(text, ("{" + marker.word).str(),

@@ -61,7 +61,7 @@ std::optional<Diagnostic> findMissingTriple(const GeneratedRunLine &run,
 std::optional<Diagnostic> findDiscardedNames(const GeneratedRunLine &run,
                                              const SourceWithChecks &) {
   for (const lit::Command *command : commandsOf(run))
-    if (run.format->traits.instructions == InstructionSyntax::IR)
+    if (run.format->traits.instructions == LanguageOfCheckedCode::IR)
       if (auto warning = warnAboutValueNames(*command, run.line))
         return warning;
   return std::nullopt;

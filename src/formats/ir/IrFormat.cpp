@@ -21,7 +21,7 @@ class IrFormat final : public OutputFormat {
 public:
   IrFormat()
       : OutputFormat({.name = "IR",
-                      .instructions = InstructionSyntax::IR,
+                      .instructions = LanguageOfCheckedCode::IR,
                       .hasGlobals = true,
                       .keepsOldNames = true}) {}
 

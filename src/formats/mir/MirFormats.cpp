@@ -192,7 +192,7 @@ public:
 
 const OutputFormat &machineIr() {
   static const MirFormat format({.name = "MIR",
-                                 .instructions = InstructionSyntax::IR,
+                                 .instructions = LanguageOfCheckedCode::IR,
                                  .scriptWritesFooter = false});
   return format;
 }

@@ -65,7 +65,8 @@ private:
 class MlirFormat final : public OutputFormat {
 public:
   MlirFormat()
-      : OutputFormat({.name = "MLIR", .instructions = InstructionSyntax::IR}) {}
+      : OutputFormat(
+            {.name = "MLIR", .instructions = LanguageOfCheckedCode::IR}) {}
 
   Expected<OutputUnits> split(const GeneratedRunLine &run,
                               const SourceWithChecks &context,

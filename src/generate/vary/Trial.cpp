@@ -47,8 +47,8 @@ void addCompiledFunctions(const formats::GeneratedRunLine &run,
                           TrialRun &trial) {
   trial.line = run.line;
   trial.prefixes = run.prefixes;
-  trial.printsAssembly =
-      run.format->traits.instructions == formats::InstructionSyntax::Assembly;
+  trial.printsAssembly = run.format->traits.instructions ==
+                         formats::LanguageOfCheckedCode::Assembly;
   for (const merge::OutputUnit &unit : run.units)
     trial.functions[unit.name] = {unit};
   if (run.format->traits.name != "IR")

@@ -163,9 +163,9 @@ unsigned FunctionListing::instructionCount() const {
 FunctionListing readListing(Checks checks,
                             const TargetOfFunction &surroundings) {
   switch (surroundings.style) {
-  case formats::InstructionSyntax::Assembly:
+  case formats::LanguageOfCheckedCode::Assembly:
     return readAssembly(checks, surroundings);
-  case formats::InstructionSyntax::IR:
+  case formats::LanguageOfCheckedCode::IR:
     return readIr(checks, surroundings.globals);
   default:
     return readText(checks);

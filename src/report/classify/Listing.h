@@ -178,7 +178,7 @@ using Globals = llvm::StringMap<uint64_t>;
 /// The context of a function's checks: what they do not tell by themselves,
 /// such as the target and the function's signature.
 struct TargetOfFunction {
-  formats::InstructionSyntax style = formats::InstructionSyntax::None;
+  formats::LanguageOfCheckedCode style = formats::LanguageOfCheckedCode::None;
   /// The triple or architecture.
   StringRef target;
   /// The function's `define` line in the source, if it has one, followed by its

@@ -48,7 +48,9 @@ bool isCutDown(const CheckedStatement &before, const CheckedStatement &after) {
   }
   bool isStart = news.size() < olds.size() &&
                  ArrayRef(olds).take_front(news.size()) == ArrayRef(news);
-  // A generated check has the whole line, so there the instruction got shorter.
+  // A check that keeps at most half of its words was cut down. That does not
+  // hold for a `-NEXT` or `-SAME`, as generated checks are: those have the
+  // whole line, so it is the instruction that got shorter.
   return hasNewPattern ||
          (!after.check->continues() && news.size() * 2 <= olds.size() &&
           !std::ranges::search(olds, news).empty()) ||

@@ -10,14 +10,14 @@ using namespace recheck::report;
 
 namespace {
 
-using formats::InstructionSyntax;
+using formats::LanguageOfCheckedCode;
 
-constexpr TargetOfFunction ir{InstructionSyntax::IR};
-constexpr TargetOfFunction text{InstructionSyntax::None};
+constexpr TargetOfFunction ir{LanguageOfCheckedCode::IR};
+constexpr TargetOfFunction text{LanguageOfCheckedCode::None};
 
 constexpr TargetOfFunction
 assembly(StringRef target, StringRef definition = "define void @f() {") {
-  return {InstructionSyntax::Assembly, target, definition};
+  return {LanguageOfCheckedCode::Assembly, target, definition};
 }
 
 constexpr TargetOfFunction x86 = assembly("x86_64");

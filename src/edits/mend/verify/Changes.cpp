@@ -123,7 +123,7 @@ private:
                         [&](const NeededExpectation &other) {
                           if (other.wordings.size() != 1)
                             return false;
-                          ExpectationWording reworded = other.wordings[0];
+                          ExpectedDiagnosticFields reworded = other.wordings[0];
                           reworded.text = need.wordings[0].text;
                           return reworded == need.wordings[0] &&
                                  llvm::all_of(
@@ -179,7 +179,7 @@ private:
 
     std::vector<ExpectationToWrite> &written = changes.replaced[index];
     if (common != groups.end()) {
-      for (const ExpectationWording &wording : common->first.wordings)
+      for (const ExpectedDiagnosticFields &wording : common->first.wordings)
         written.push_back({expectation.prefix.str(), wording});
       return;
     }
@@ -191,7 +191,7 @@ private:
             expectation.commentLine, runs,
             fmt::format("the RUN lines now differ on {}", expectation.whole));
       for (const std::string &prefix : prefixes)
-        for (const ExpectationWording &wording : need.wordings)
+        for (const ExpectedDiagnosticFields &wording : need.wordings)
           written.push_back({prefix, wording});
     }
   }
@@ -235,7 +235,7 @@ private:
         prefixes = findPrefixes(runs, mayNotSee(line, runs), "expected");
         anchor = prefixes.empty() ? anchor : line;
       }
-    ExpectationWording wording{
+    ExpectedDiagnosticFields wording{
         emitted.severity,
         textForMessage(emitted.message, verdicts[*runs.begin()].privatePaths),
         /*isRegex=*/false, emitted.place, count};

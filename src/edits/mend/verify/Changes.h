@@ -10,7 +10,7 @@ namespace recheck::edits::verifying {
 /// An expectation that is to be written.
 struct ExpectationToWrite {
   std::string prefix;
-  ExpectationWording wording;
+  ExpectedDiagnosticFields wording;
 };
 
 /// An expectation for a diagnostic that had none. Its wording has a target and

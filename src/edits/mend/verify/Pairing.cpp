@@ -17,7 +17,7 @@ constexpr unsigned farthestMove = 5;
 struct UnmetExpectation {
   size_t expectation;
   SourceLine target;
-  std::optional<ExpectationWording> wording;
+  std::optional<ExpectedDiagnosticFields> wording;
   std::string message;
   std::string doubt;
 };
@@ -27,12 +27,12 @@ struct UnmetExpectation {
 struct DiagnosticPairing {
   size_t vacancy;
   size_t diagnostic;
-  ExpectationWording wording;
+  ExpectedDiagnosticFields wording;
   double score = 0;
   std::string doubt;
 };
 
-ExpectationWording wordingOf(const VerifyExpectation &expectation) {
+ExpectedDiagnosticFields wordingOf(const VerifyExpectation &expectation) {
   return {expectation.severity.str(), expectation.text(),
           expectation.isRegex()};
 }
@@ -221,7 +221,7 @@ private:
   NeededExpectation needOf(size_t index) const {
     const VerifyExpectation &expectation = expectations[index];
     NeededExpectation need;
-    std::map<ExpectationWording, unsigned> counts;
+    std::map<ExpectedDiagnosticFields, unsigned> counts;
     unsigned stillMet = expectation.leastCount() - countVacancies(index);
     for (const UnmetExpectation &vacancy : vacancies) {
       if (vacancy.expectation != index)

@@ -8,7 +8,7 @@
 namespace recheck::edits::verifying {
 
 /// What an expectation says, or would have to say.
-struct ExpectationWording {
+struct ExpectedDiagnosticFields {
   std::string severity;
   std::string text;
   bool isRegex = false;
@@ -17,14 +17,14 @@ struct ExpectationWording {
   /// Set if the expectation needs another count than it has.
   std::optional<unsigned> count;
 
-  auto operator<=>(const ExpectationWording &) const = default;
+  auto operator<=>(const ExpectedDiagnosticFields &) const = default;
 };
 
 /// What one RUN line needs in place of one expectation.
 struct NeededExpectation {
   /// The expectations to write instead; empty if the expected diagnostics are
   /// gone.
-  std::vector<ExpectationWording> wordings;
+  std::vector<ExpectedDiagnosticFields> wordings;
   /// The messages that the wordings are for.
   std::vector<std::string> messages;
   /// Why only `--force` may make this change; empty for a safe edit.

@@ -38,7 +38,7 @@ std::string movedLocation(const VerifyExpectation &old,
 /// `old` with the parts that differ replaced, and all its spacing kept.
 std::string respell(const VerifyExpectation &old,
                     const ExpectationToWrite &wanted) {
-  const ExpectationWording &wording = wanted.wording;
+  const ExpectedDiagnosticFields &wording = wanted.wording;
   std::string count = old.count.str();
   if (wording.count)
     count = *wording.count == 1 ? "" : std::to_string(*wording.count);
