@@ -13,8 +13,8 @@ namespace {
 
 using Names = std::vector<std::string>;
 
-/// The functions that have a label, by prefix. For a unit that can have none,
-/// any check counts.
+/// The functions that have a `-LABEL` check, by prefix. A unit of output for
+/// which no `-LABEL` can be written counts if it has any check.
 class LabelledFunctions {
 public:
   LabelledFunctions(const Document &document, ArrayRef<GeneratedRunLine> runs) {
@@ -52,7 +52,8 @@ public:
     });
   }
 
-  /// Whether `other` still has the label of `function`, to which it may give
+  /// Whether `other`, another version of the test, has the same `-LABEL` check
+  /// as `function` has here. `other` may assign that check to a function of
   /// another name.
   bool sharesLabel(const LabelledFunctions &other, StringRef prefix,
                    StringRef function) const {
@@ -149,8 +150,9 @@ private:
       if (after.has(run.prefixes, unit.name))
         continue;
       bool hasSlot = generation.placed.contains({run.part, unit.name});
-      // Only a label shows that a function had checks. For other hand-written
-      // checks, their function is a guess.
+      // A function counts as having lost its checks only if they had a
+      // `-LABEL`. For other hand-written checks, recheck can only guess their
+      // function.
       bool lost = before.has(oldPrefixes, unit.name) &&
                   (hasSlot || !unit.label.empty());
       std::vector<unsigned> lines;
@@ -266,8 +268,9 @@ private:
                    prefix));
   }
 
-  /// Reports prefix conflicts in the words of the later scripts, which tools
-  /// look for.
+  /// Reports each function whose RUN lines share a prefix and print different
+  /// output. The wording is that of LLVM's newer update scripts, since tools
+  /// that drive the scripts look for it.
   void reportConflictsByFunction() {
     for (const auto &[name, list] : runsInConflict)
       diagnostics.push_back(

@@ -6,9 +6,10 @@
 namespace recheck::engine {
 namespace {
 
-/// The most times that an edit is applied to its own result. Two rounds settle
-/// line numbers, two more show that something else varies, and the rest settle
-/// the patterns for that.
+/// The most rounds in which a test is updated again from its own result, until
+/// the text stops changing. Two rounds let line numbers in the output settle,
+/// two more show that something else varies, and the rest settle the patterns
+/// written for that.
 constexpr unsigned maxRounds = 7;
 
 Diagnostic neverSettles(const Proposal &last, const Proposal &earlier) {
@@ -85,16 +86,18 @@ public:
     if (Error error =
             task.lastCheck ? task.lastCheck(*proposal) : Error::success())
       return error;
-    // An interrupt may have cut the verification short.
+    // Do not save after an interrupt, which may have cut the verification
+    // short.
     if (interruptPending())
       return makeError(ErrorCode::Interrupted, wholeFile, "interrupted");
     return task.saves ? locate(save(*approved), wholeFile) : Error::success();
   }
 
 private:
-  /// Whether lit must confirm that the test fails. recheck's runs have a
-  /// private working folder, so before a test counts as failing, lit tries it
-  /// in the real folder, unless generated checks are merely stale.
+  /// Whether lit itself must run the test before it counts as failing. recheck
+  /// runs a test in a private working folder, so one that fails there may still
+  /// pass in the real folder. lit is not needed if generated checks are merely
+  /// stale.
   bool needsWordOfLit(ArrayRef<Diagnostic> messages) const {
     const Diagnostic *error =
         llvm::find_if(messages, std::mem_fn(&Diagnostic::isError));
@@ -118,8 +121,10 @@ private:
       Diagnostics refusal = toDiagnostics(approved.takeError());
       if (refusal.front().code != ErrorCode::NewCheckFails)
         return toError(refusal);
-      // The checks fit the first run but not the gate's, and nothing foretold
-      // that. The cause is chance, or else the path or the lines of the file.
+      // The new checks match the output that they were generated from, but
+      // failed unexpectedly when the new text was run. Give up if the output is
+      // random. Otherwise it depends on the file's path or lines, and more
+      // rounds may settle it.
       if (Error error = requireSteadyFailure(*proposal, test, env))
         return error;
     }
@@ -143,8 +148,9 @@ private:
         return locateInFile(step.takeError(), *proposal);
       if (step->changesFile() && round == maxRounds)
         return neverSettles(*step, *proposal);
-      // If moved lines do not explain the further change, the output depends on
-      // the folder, and what differs needs a pattern.
+      // If the text keeps changing and moved lines do not explain that, the
+      // output depends on the test's folder. The next rounds then write a
+      // pattern for the part that differs.
       next.hidesVariation |=
           proposal->details().dependence != WhyOutputMayChange::OnLines ||
           round > 2;
@@ -193,9 +199,9 @@ Error drive(const OriginalFile &original, bool named, const EditTask &task,
   if (failure.empty() || failure.front().code != ErrorCode::Unstable ||
       task.filter)
     return toError(failure);
-  // If only the order of some lines varies, the edit can write `-DAG` checks.
-  // The second try counts only if it adds such checks, since it could otherwise
-  // succeed by mere luck.
+  // The output varies between runs, so try again and allow `-DAG` checks, in
+  // case only the order of some lines varies. This second try counts only if it
+  // adds such checks, since it could otherwise succeed by mere luck.
   EditOutcome second;
   EditTask regrouping = task;
   regrouping.lastCheck = [&](const Proposal &proposal) -> Error {

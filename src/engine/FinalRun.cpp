@@ -75,7 +75,8 @@ public:
     }
     if (runner && runner->verdictOfLit() == false && findings.empty() &&
         !proposal.details().heldBack) {
-      // The suite has a FileCheck that judges otherwise than LLVM's.
+      // lit fails the test although recheck's own matching passes it, so the
+      // suite's FileCheck must behave differently from LLVM's.
       for (const auto &request : requests)
         if (proposal.changesFile() &&
             generatedRunOf(*request.source) != nullptr)
@@ -89,8 +90,8 @@ public:
   }
 
 private:
-  /// Starts the run of the final text. Leaves `runner` null if the edit's own
-  /// run has already given all outputs.
+  /// Starts running the test's new text. Leaves `runner` null if all outputs
+  /// can be reused from the run that the checks were generated from.
   Error start() {
     if (basis && basis->options().text == test.text) {
       runner = basis;
@@ -110,7 +111,9 @@ private:
     forEachCommand(plan, [&](lit::Command &command) {
       hasCompiler |= !command.role.empty();
     });
-    // LLVM's tests of `update_test_body.py` call it on their own RUN lines.
+    // When standing in for one of LLVM's scripts, run nothing if no RUN line
+    // has a compiler. In LLVM's tests of `update_test_body.py`, the RUN lines
+    // call that script itself.
     if (contract.standsInForScript && !hasCompiler)
       plan = {};
     if (plan.obstacles.empty() &&
@@ -269,8 +272,9 @@ private:
         !baseline->changesChecks())
       failure.hint = "it failed before your change, so update the test in a "
                      "commit of its own";
-    // LLVM's scripts do not verify the lines that they leave unchanged, so
-    // under a script's name this failure is only a warning.
+    // When recheck stands in for one of LLVM's update scripts, this failure is
+    // only a warning, since the scripts do not verify the lines that they leave
+    // unchanged.
     if (isFirstForScript() ||
         (contract.standsInForScript && !proposal.changesFile()))
       failure.severity = Severity::Warning;

@@ -1,4 +1,5 @@
-// What the gate asks about a proposal.
+// The checks that a proposed change to a test must pass before it is written.
+// Together they make up the "gate".
 #pragma once
 
 #include "recheck/engine/Contract.h"
@@ -23,7 +24,7 @@ Diagnostics quoteLostChecks(const Proposal &proposal);
 /// some comments, and `--unique` and templates drop statements.
 Diagnostics quoteLostSource(const Proposal &proposal);
 
-// Rule 2: the final text of a test passes.
+// The new text of the test must pass when it is run.
 
 /// Runs the proposal's text, as `test` has it. Fails if a check that the
 /// proposal adds would fail. Otherwise gives an error for each other line that

@@ -16,7 +16,8 @@ bool isTakenBy(const testfile::HeaderOptionSpec *option,
   auto takes = [&](const TestKind &testKind) {
     return llvm::is_contained(testKind.acceptedOptions(), option);
   };
-  // An option that no script has is recheck's own, and every kind takes it.
+  // An option that none of LLVM's update scripts has is recheck's own, and is
+  // valid for every kind of test.
   return llvm::any_of(llvm::make_pointee_range(kinds), takes) ||
          llvm::none_of(catalog.all(), takes);
 }
@@ -31,8 +32,9 @@ bool hasEffect(const testfile::HeaderOptionSpec *option,
          });
 }
 
-/// The kind that the header names. recheck's own header names one only if
-/// `--kind` overruled the output.
+/// The kind of test, such as IR or assembly, that the header line names. A
+/// header written by recheck itself names a kind only if the user forced one
+/// with `--kind`.
 Expected<const TestKind *> kindIn(const testfile::Header &header,
                                   const kinds::KindCatalog &catalog) {
   if (!header.isOwn())

@@ -50,8 +50,10 @@ private:
            kinds::isInOtherLanguage(request.test.path, request.test.text);
   }
 
-  /// Whether no script, and no kind with a language of its own, has places for
-  /// the functions of all the RUN lines.
+  /// Whether some RUN line prints functions for whose checks the test's
+  /// language has no usual place. Examples are a C source that prints MLIR, and
+  /// a source in a language that LLVM's update scripts do not read, such as
+  /// Fortran.
   bool needsGeneralLayout() const {
     bool isC = catalog.isFrontendSource(request.test.path);
     return !request.options.includeGeneratedFunctions &&
@@ -86,9 +88,9 @@ private:
            primary.writesSecondFormat(*run.compiler, request.quirks);
   }
 
-  /// Whether the RUN line gets the kind that the header names, although its
-  /// output looks like another. It does if that kind's script would take the
-  /// line.
+  /// Whether the RUN line gets the kind of checks that the header names,
+  /// although its output looks like another kind. It does if LLVM's update
+  /// script for the named kind would generate checks for that RUN line.
   bool wantedDecides(const TestKind &fitting,
                      const GeneratedRunLine &run) const {
     return wanted != nullptr && !ownership.isRecorded(*run.source) &&
@@ -141,24 +143,28 @@ private:
   bool allowsFallback(const lit::CheckCall &call) const {
     if (ownership.isRecorded(call))
       return true;
-    // This RUN line only reads checks that are generated for another RUN line.
+    // Generate no plain-text checks for a RUN line that only reads the checks
+    // generated for other RUN lines.
     if (llvm::all_of(call.check.prefixes, [&](StringRef prefix) {
           return ofOrdinaryKinds.contains(prefix);
         }))
       return false;
     bool isAlone = ofOrdinaryKinds.empty();
-    // A test with recheck's own header has some generated RUN line, so if no
-    // other kind fits, text does.
+    // A header written by recheck means that some RUN line has generated
+    // checks. So if no RUN line's output is of a known kind, plain-text checks
+    // are generated.
     if (request.hasOwnHeader)
       return ownership.awaitsChecks(call) ||
              (isAlone && request.options.alsoGenerate.empty());
-    // In a new test that also has other kinds, a RUN line gets text checks only
-    // if FileCheck would fail without any.
+    // In a new test where other RUN lines print a known kind of output, such as
+    // IR, this RUN line gets plain-text checks only if FileCheck would fail
+    // without any.
     return request.isNew && (isAlone || ownership.awaitsChecks(call));
   }
 
-  /// For output that fits no kind: the kind of the RUN line's compiler. That
-  /// kind will report what is wrong with the output.
+  /// For output that looks like no known kind: the kind of test that belongs to
+  /// the RUN line's compiler, such as assembly for llc. That kind will report
+  /// what is wrong with the output.
   const TestKind *kindOfTool(GeneratedRunLine &run) const {
     const lit::Command *known = compilerOf(*run.source);
     if (known == nullptr)

@@ -23,7 +23,7 @@ struct KindSelectionRequest {
   bool hasOwnHeader = false;
   /// The test has no checks yet.
   bool isNew = false;
-  /// Take every RUN line that we can, as for a new test.
+  /// Generate checks for every RUN line that can have them, as in a new test.
   bool takeAll = false;
   /// Take only RUN lines of `testKind`.
   bool onlyThatKind = false;

@@ -1,9 +1,11 @@
-// Most checks that an update removes are the old form of a line that it writes
-// anew, and the report shows those. The others are about something that
-// generation passes over, such as a constant pool or a declaration. Their first
-// word gives them away: the output has it, and no new check does. Or they skip
-// ahead to a text that no new check has, as `CHECK: .long 7` does to a
-// variable.
+// Finds the old checks that an update removes without replacing them.
+//
+// Most removed checks are just the old form of a regenerated line, and the
+// report shows those. The lost ones are about something for which no checks are
+// generated, such as a constant pool or a declaration. A check counts as lost
+// if its first word is still in the output but starts no new check. It also
+// does if it skips ahead to a text that no new check has, as `CHECK: .long 7`
+// skips to the data of a variable.
 
 #include "GateChecks.h"
 

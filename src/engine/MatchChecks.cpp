@@ -39,8 +39,9 @@ Expected<std::optional<FailedCheck>> matchOne(const Document &document,
   if (failures.empty())
     return std::nullopt;
   // FileCheck stops at a failing old check, which may hide a failing new one.
-  // So the new checks are also tried alone. A malformed result is then ignored,
-  // since a new check may lack an old one's variable.
+  // So also match the new checks alone. Ignore errors about malformed checks in
+  // that match, since a new check may use a variable that only an old one
+  // defines.
   if (llvm::none_of(failures, isNew)) {
     filecheck::CallOptions ours = request.call;
     ours.implicitCheckNot.clear();

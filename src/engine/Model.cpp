@@ -28,7 +28,8 @@ lit::RunPlan planLeniently(std::vector<lit::Directive> directives,
                       {.unknownOptions = filecheck::OnUnknownOption::PassOver});
     Diagnostics faults =
         plan ? plan->obstacles : toDiagnostics(plan.takeError());
-    // Nothing is run, so an obstacle matters only if it hides a FileCheck call.
+    // Nothing is run here, so ignore what recheck could not run in a RUN line,
+    // unless that keeps a FileCheck call from being found.
     std::erase_if(faults, [&](const Diagnostic &fault) {
       return plan && !hidesCall(fault.place.line, directives, *plan);
     });

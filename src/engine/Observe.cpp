@@ -41,9 +41,11 @@ Expected<TestVersion> expand(const TestVersion &test, const TestKind *testKind,
   return test;
 }
 
-/// Finds a fault that no RUN line in `runs` has shown.
+/// Finds a failure that the RUN lines in `runs` do not report themselves: a
+/// broken RUN line elsewhere, or a missing target hidden by `not`.
 Error findHiddenFailure(ArrayRef<GeneratedRunLine> runs, exec::Runner &runner) {
-  // A mistake in a RUN line may be why lit has come to no FileCheck call.
+  // If lit has reached no FileCheck call, look for a mistake in the RUN lines
+  // that would explain that.
   if (runs.empty() && runner.verdictOfLit()) {
     Diagnostics faults = runner.runOtherLines();
     llvm::copy_if(
@@ -52,8 +54,8 @@ Error findHiddenFailure(ArrayRef<GeneratedRunLine> runs, exec::Runner &runner) {
     if (!faults.empty())
       return faults.front();
   }
-  // A compiler that lacks the target also fails, so under `not` that would pass
-  // for the expected error.
+  // Report a compiler that was built without the test's target. Under `not`,
+  // its failure would otherwise pass for the error that the test expects.
   auto complains = [](StringRef said) {
     return exec::stopsForTarget(said.split('\n').first);
   };
@@ -164,7 +166,8 @@ Expected<KindSelection> execute(const TestVersion &test,
   return selection;
 }
 
-/// Now that the kinds are known, settles the options that they take.
+/// Finishes `setup` once the kinds of the test's output (IR, assembly, ...) are
+/// known, since they decide which options apply.
 Error completeSetup(ArrayRef<const TestKind *> kinds,
                     const HeaderOptions &given, const TestEnvironment &env,
                     GenerationSetup &setup) {
@@ -197,7 +200,8 @@ Error dropUnadoptableRuns(TestWithOutputs &observed) {
   for (auto [run, own] : llvm::zip(observed.runs, observed.units))
     if (!isUnfit(run) || !run.missedByScript) {
       runs.push_back(run);
-      // A vector's elements stay where they are when it moves.
+      // `run.units` points into this vector. It stays valid, since moving a
+      // vector leaves its elements in place.
       units.push_back(std::move(own));
     }
   observed.runs = std::move(runs);
@@ -208,8 +212,8 @@ Error dropUnadoptableRuns(TestWithOutputs &observed) {
 /// Leaves out the functions that LLVM's script would not find in the output,
 /// unless the test is new or has `--all-functions`.
 void dropUnwantedUnits(const TestSection &section, TestWithOutputs &observed) {
-  // If the script would find no function at all in a test without checks, there
-  // is no result of the script to match, so all are kept.
+  // In a test without checks, keep all functions if LLVM's script would find
+  // none of them. The script then has no result that recheck must reproduce.
   if (!observed.env.asScript && section.oldChecks.all().empty() &&
       llvm::all_of(section.runs, [](const GeneratedRunLine &run) {
         return llvm::all_of(run.units,

@@ -117,7 +117,8 @@ Expected<exec::ExtraLitSettings> additionsForLit(const TestVersion &test,
 exec::RunnerOptions runnerOptionsFor(const TestVersion &test,
                                      const TestEnvironment &env) {
   exec::ShellOptions shell = env.settings.shell;
-  // lit knows nothing of the command that `--run` supplies.
+  // Do not hand the test to lit, which knows nothing of the command that
+  // `--run` supplies.
   if (needsDefaultRun(test, env)) {
     shell.lit = nullptr;
     shell.obstacle.clear();
@@ -165,7 +166,8 @@ Expected<lit::RunPlan> planTest(const TestVersion &test,
        .dependencies = env.executor.dependencies()});
   if (plan)
     forEachCommand(*plan, [&](lit::Command &command) {
-      // A suite turns `opt` into a path; the toolchain will do so again.
+      // lit's substitutions turn `opt` into a path. Go back to the bare name,
+      // which the toolchain looks up again when the command runs.
       command.words.front() =
           env.settings.toolchain->nameOf(command.words.front()).str();
       command.role = roleOf(command.name(), test.path, options, env);
@@ -184,7 +186,9 @@ Expected<std::shared_ptr<exec::Runner>> runTest(const TestVersion &test,
         [&] { return additionsForLit(test, env); }, *env.settings.toolchain,
         env.executor, env.pool);
   };
-  // A run in a numbered mirror is to show whether the output varies.
+  // Do not reuse saved output for a run in a numbered copy of the test's
+  // folder, since the purpose of such a run is to show whether the output
+  // varies.
   if (env.savedOutputs == nullptr || test.variant != 0)
     return start(std::move(plan));
   return env.savedOutputs->recallOrStart(

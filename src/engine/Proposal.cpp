@@ -72,8 +72,9 @@ Error findOrphanedUse(const Document &before, const Document &after,
   return Error::success();
 }
 
-/// A warning if a new check captures metadata or attributes, as in
-/// `!range [[RNG1:![0-9]+]]`, whose definition only `whole` goes on to check.
+/// Warns if a new check captures metadata or attributes, as in
+/// `!range [[RNG1:![0-9]+]]`, and the check of that metadata's definition is
+/// only in the full update, `whole`, and not in the partial one, `narrowed`.
 std::optional<Diagnostic> findUncheckedGlobal(const VariableIndex &whole,
                                               const Document &narrowed) {
   llvm::StringSet<> kept;
@@ -117,7 +118,8 @@ void addLaterNotes(ArrayRef<Diagnostic> warnings, const Proposal &first,
           return known.place.line == warning.place.line;
         }))
       notes.push_back(warning);
-  // Amid regenerated lines, the edits are not shown one by one.
+  // In a regenerated test, edited lines are not shown one by one. So add a note
+  // for each hand-written check that was edited.
   if (first.generation())
     for (const LineEdit &edit : next.lineEdits())
       if (!edit.after.empty())
@@ -165,7 +167,8 @@ Proposal::Proposal(const Model &model, Lines after)
 Proposal Proposal::unchanged(const testfile::TestFile &file) {
   Document document(file.lines());
   Proposal proposal(file, document, document, {});
-  // Joining would end a last line that has no line end.
+  // Keep the file's exact bytes. Joining its lines again would add a line feed
+  // at the end if the file has none.
   proposal.bytes = file.bytes();
   return proposal;
 }
@@ -294,8 +297,8 @@ Proposal Proposal::followedBy(const Proposal &next) const {
     origins.push_back(line.number);
   Proposal result = next.startingFrom(original, old, origins);
 
-  // Only the first proposal knows the test's old prefixes, and whether it was
-  // new or had a header.
+  // Take the test's old prefixes, and whether it was new or had a header, from
+  // the first of the two proposals. The second has only seen the updated text.
   Details &details = result.known;
   Diagnostics laterNotes = std::exchange(details.notes, known.notes);
   details.runs = known.runs;

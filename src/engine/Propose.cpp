@@ -12,8 +12,9 @@ namespace {
 
 using formats::DeparturesFromScript;
 
-/// The repairs to try: none, which gives what LLVM's script writes, and then
-/// ever more.
+/// The ways of writing the checks, tried in order until FileCheck passes. The
+/// first gives exactly what LLVM's script writes; the later ones depart from it
+/// more and more.
 constexpr std::array attempts{
     DeparturesFromScript{},
     DeparturesFromScript{.exactCoverage = true},
@@ -23,8 +24,9 @@ constexpr std::array attempts{
         .exactCoverage = true, .safeGlobals = true, .anchoredLabels = true},
 };
 
-/// Matches `document` against every call that has run, with the prefixes that
-/// `runs` give it. Of a draft, only the added checks have to pass.
+/// Whether the checks of `document` pass on the output of every FileCheck call
+/// that has run, with the prefixes that `runs` give each call. With
+/// `isOldText`, all checks must pass; otherwise only the newly added ones.
 Expected<bool> passes(const Document &document, ArrayRef<GeneratedRunLine> runs,
                       const TestWithOutputs &observed, bool isOldText) {
   std::deque<std::string> renumbered;
@@ -56,8 +58,9 @@ Expected<bool> passes(const Document &document, ArrayRef<GeneratedRunLine> runs,
              : llvm::none_of(*mismatches, std::mem_fn(&FailedCheck::isNew));
 }
 
-/// Picks the first draft that FileCheck passes. If `shape` is set, it narrows
-/// each draft to the chosen functions before that is judged.
+/// Generates the checks in each of several ways, and picks the first version
+/// that FileCheck passes. If `shape` is set, it narrows each version to the
+/// chosen functions before FileCheck sees it.
 Expected<RatedDraft>
 chooseDraft(const TestWithOutputs &observed, const CheckDrafter &drafter,
             function_ref<Expected<Document>(const Document &)> shape) {
@@ -115,8 +118,8 @@ Error warnAboutOutput(const CheckDrafter &drafter,
 Proposal::Details detailsFor(ArrayRef<GeneratedRunLine> runs,
                              const TestWithOutputs &observed) {
   Proposal::Details details;
-  // With `--clang-args`, the commands that ran are not the test's own, so the
-  // gate must run the test's own.
+  // With `--clang-args`, the commands that ran differ from the test's RUN
+  // lines. So do not reuse their output to verify the result.
   if (observed.setup.options.frontendArguments.empty())
     details.basis = observed.runner;
   for (const GeneratedRunLine &run : runs) {
@@ -137,9 +140,9 @@ WhyOutputMayChange findDependence(const Document &after,
   std::vector<languages::CompilerOutput> compilations;
   for (const GeneratedRunLine &run : observed.runs)
     compilations.push_back({run.source, run.actualOutput->text});
-  // A draft that FileCheck failed was repaired by renaming variables. The next
-  // update keeps those names and may no longer need the repair, so the result
-  // must settle first.
+  // If the checks passed only after their variables were renamed, another round
+  // of updating is needed. The next update keeps the new names and may no
+  // longer need the repair, so it could write something else.
   bool namesMayChange = quality == DraftQuality::NeedsRepairs &&
                         setup.testKind->format.traits.keepsOldNames &&
                         !setup.quirks.script.forgetsOldNames;
@@ -166,8 +169,9 @@ Expected<Proposal> narrow(const Proposal &whole, const UnitSet &chosen,
     return policy.narrow(whole, chosen);
   UnitSet needed = unitsNeededBy(chosen, whole.after());
   return whole.narrowedTo([&](const CheckedUnitId &unit) {
-    // A function's data goes with the function, even if the output no longer
-    // has it and it so could not be named.
+    // The checks of a function's data are updated along with the function. That
+    // includes data that is no longer in the output, which the user could not
+    // have selected by name.
     return chosen.contains(unit) || needed.contains(unit) ||
            (testfile::isDataUnit(unit.name) &&
             chosen.contains(
@@ -175,8 +179,9 @@ Expected<Proposal> narrow(const Proposal &whole, const UnitSet &chosen,
   });
 }
 
-/// Maps a proposal for an expanded MC template back to the file. Only the
-/// comments that open the test are lines of both.
+/// The checks of an MC test with a `TEMPLATE:` block are generated for its
+/// expanded text. This makes the proposal start from the file as it is on disk.
+/// The two texts share only the comments that open the test.
 Proposal withNumbersOfFile(const Proposal &proposal,
                            const TestWithOutputs &observed) {
   std::vector<unsigned> origins(observed.source.back().number);

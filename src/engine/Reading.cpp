@@ -108,7 +108,9 @@ Error readSource(const TestVersion &test, TestWithOutputs &observed) {
   // leave them.
   observed.source = observed.setup.testKind->isOwn() ? lines : trimmed(lines);
   removeHeader(observed.source);
-  // A script that writes no footer leaves an old one alone.
+  // Remove the old footer that lists unused prefixes. Keep it only when
+  // updating a kind of test whose LLVM script writes no such footer, since that
+  // script would leave it too.
   if (observed.setup.testKind->format.traits.scriptWritesFooter ||
       observed.setup.mode != ReasonForUpdate::Update)
     removeFooter(observed.source);

@@ -10,8 +10,9 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-// How many runs confirm new checks, counting the gate's own. Output that takes
-// two forms equally often passes n of them once in 2^n times.
+// How many times a test is run to confirm its new checks, including the usual
+// verification. If the output takes two forms equally often, the checks pass n
+// runs with a chance of 1 in 2^n.
 
 /// One run is enough for opt and llc, whose output varies in about one test of
 /// 10,000.
@@ -24,13 +25,15 @@ constexpr unsigned runsOfMendedLlvmTool = 4;
 constexpr unsigned runsOfMlirTool = 8;
 constexpr unsigned runsOfUnknownTool = 12;
 
-/// After this time, a slow tool gets no more than `runsOfSlowTool`.
+/// Once the repeated runs of a test have taken this long, no more are started
+/// than `runsOfSlowTool` in all.
 constexpr std::chrono::seconds patience{10};
 constexpr unsigned runsOfSlowTool = 4;
 
-/// Whether a RUN line gains checks of a sort that often varies, and had none.
-/// Passes that add globals often do so in the order of a hash table, and
-/// authors then delete those checks by hand.
+/// Whether a RUN line that already had checks gets its first ones for output
+/// that often varies between runs, such as the globals. Passes often add
+/// globals in the order of a hash table, and authors then delete those checks
+/// by hand.
 bool addsChecksThatOftenVary(const Proposal &proposal) {
   const std::optional<InputsOfGeneratedChecks> &generation =
       proposal.generation();
@@ -212,8 +215,9 @@ Error requireHoldsAtHome(const Proposal &proposal, const TestVersion &test,
   Expected<const Line *> atHome = findFailure(proposal, home, env);
   if (!atHome || *atHome == nullptr)
     return atHome.takeError();
-  // The new text may explain the difference, as when it moves lines. That is
-  // ruled out if the old text gives the same difference in a mirror.
+  // The checks fail on the old text's output in the real folder. That may be
+  // due to the new text, as when it moves lines. So blame the folder only if
+  // the checks pass on the old text's output in a temporary copy of the folder.
   Expected<const Line *> elsewhere =
       findFailureOn(test.text, proposal, test, env);
   if (!elsewhere || *elsewhere != nullptr)

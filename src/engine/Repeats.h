@@ -14,14 +14,15 @@ bool writesFirstChecks(const Proposal &proposal);
 Error confirm(const Proposal &proposal, const TestVersion &test,
               const Contract &contract, const TestEnvironment &env);
 
-/// Repeats the run of new checks that have failed in a mirror of the test's
-/// folder. Fails if they pass there at times, since the output is then random
-/// and no further round could settle them.
+/// For new checks that have failed in a temporary copy of the test's folder:
+/// runs the test there several more times. Fails if the checks pass in some
+/// runs, since the output is then random and regenerating again would not help.
 Error requireSteadyFailure(const Proposal &proposal, const TestVersion &test,
                            const TestEnvironment &env);
 
-/// Fails if checks that were generated in a mirror describe that mirror rather
-/// than the test's own folder, in which `home` has run the old text.
+/// Fails if checks that were generated in a temporary copy of the test's folder
+/// fit only such a copy, and not the real folder. `home` has run the old text
+/// in the real folder.
 Error requireHoldsAtHome(const Proposal &proposal, const TestVersion &test,
                          exec::Runner &home, const TestEnvironment &env);
 

@@ -60,8 +60,10 @@ bool RunLineOwnership::scriptTakes(const TestKind &testKind,
                                     ? call.producers.back()
                                     : call.producers.front();
   StringRef name = command.words.front();
-  // A suite turns `%opt` into a path, which the line does not spell. What
-  // was recorded without lit must stay so.
+  // lit's substitutions turn `%opt` into a path that is not in the RUN line's
+  // text, so compare the tool's bare name. The exception is a RUN line that
+  // `--generate` names: if that was recorded without lit, it must stay
+  // recorded.
   if (request.env.settings.substitutions.hasSuite() && !text.contains(name) &&
       !isRecorded(call))
     name = command.name();
@@ -128,7 +130,8 @@ bool RunLineOwnership::mayBeOurs(const lit::CheckCall &call) const {
     return request.takeAll && llvm::any_of(call.producers, [](auto &command) {
              return command.name().starts_with("%");
            });
-  // Another tool may just read the checks that the script writes.
+  // Leave out a RUN line without a known compiler if all its prefixes get
+  // checks from other RUN lines. It merely reads those checks.
   if (compiler == nullptr && !request.takeAll &&
       llvm::all_of(call.check.prefixes, [&](StringRef prefix) {
         return generated.contains(prefix);

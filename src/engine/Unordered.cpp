@@ -21,7 +21,9 @@ std::vector<std::string> comparableLines(StringRef output) {
 
 OutputWithUnorderedLines compareOrder(ArrayRef<std::string> outputs) {
   std::vector<std::string> first = comparableLines(outputs.front());
-  // Whether some run has other lines than the first one before this index.
+  // For each line index: whether the lines above it in some run are more than a
+  // reordering of those in the first run. Such an index lies inside a stretch
+  // of lines whose order varies.
   std::vector<bool> isInsideStretch(first.size() + 1);
   for (StringRef output : outputs.drop_front()) {
     std::vector<std::string> other = comparableLines(output);

@@ -43,8 +43,8 @@ bool knowsPath(const GeneratedRunLine &run) {
 
 Error hideVariation(const TestVersion &test, TestWithOutputs &observed) {
   assert(!test.isOnDisk && "only a copy lies in folders that we know");
-  // The twin gets one more line at the end, which changes the file's checksum
-  // and moves no line.
+  // The second copy of the test gets an empty line at the end. That changes the
+  // file's checksum, which the output may contain, and moves no line.
   TestVersion twin{test.path, test.text + "\n", test.named, /*isOnDisk=*/false,
                    test.variant + 1};
   const lit::RunPlan &plan = observed.runner->plan();
@@ -74,8 +74,9 @@ Error hideVariation(const TestVersion &test, TestWithOutputs &observed) {
   std::deque<merge::OutputUnits> plain = std::exchange(observed.units, {});
   if (Error error = splitOutputs(observed))
     return error;
-  // A function's name may have got a pattern too, but the places for checks
-  // still go by the name that the compiler printed.
+  // If a function's name varies with the path, it now contains a pattern. The
+  // source's places for checks still have the name that the compiler printed,
+  // so map that name to the new one.
   llvm::StringMap<std::string> names;
   for (auto [run, before, after] :
        llvm::zip(observed.runs, plain, observed.units)) {

@@ -1,5 +1,5 @@
-// Output that depends on where a test lies. formats/Markers.h explains how it
-// becomes a pattern.
+// Handles output that depends on the path of the test. formats/Markers.h
+// explains how such output becomes a pattern.
 #pragma once
 
 #include "recheck/engine/Proposal.h"
