@@ -13,7 +13,8 @@ bool haveSameChecks(const lit::CheckCall &call, const Proposal &a,
                     const Proposal &b) {
   if (a.text() == b.text())
     return true;
-  // A proposal that changes nothing may not have read the checks.
+  // A proposal that changes nothing may not have parsed the test's checks, so
+  // take those from the old text of the other proposal.
   auto checksOf = [&](const Proposal &own, const Proposal &other) {
     return (own.changesFile() ? own.after() : other.before())
         .checksOf(call.check.prefixes);
@@ -49,8 +50,8 @@ findAffectedCalls(exec::Runner &own, const exec::Runner &other,
   return affected;
 }
 
-/// Compares `proposal`, which `edit` has made with `env`, with what the other
-/// set of tools leads to.
+/// For `--baseline`: compares `proposal`, which `edit` has made with the tools
+/// of `env`, with what `edit` proposes with the other build of the tools.
 Expected<BaselineComparison> compare(const Proposal &proposal, const Edit &edit,
                                      const TestVersion &test,
                                      const TestEnvironment &env,

@@ -21,7 +21,8 @@ Diagnostic removeOrphans(const lint::LintFinding &finding, ArrayRef<Line> lines,
                               StringRef(lines[number - 1].text).trim());
   };
   for (unsigned number : finding.deadLines) {
-    // A check behind some code is not generated, and its line must stay.
+    // Keep a check that follows code on the same line. It was not generated,
+    // and the code must stay.
     if (!filecheck::parseComment(lines[number - 1].text))
       continue;
     removed.insert(number);
@@ -38,8 +39,9 @@ Diagnostic removeOrphans(const lint::LintFinding &finding, ArrayRef<Line> lines,
 bool canFix(const lint::LintFinding &finding, StringRef text) {
   if (finding.rule != lint::Rule::OrphanedPrefix)
     return finding.replacement.has_value();
-  // Beside generated checks there may be hand-written ones, which have no label
-  // or have suffixes that no script writes.
+  // Remove the checks of a prefix that no RUN line has only if they look
+  // generated: the test has a header, and the prefix has a `-LABEL` but no
+  // `-NOT` or `-DAG`. Otherwise they may be hand-written.
   std::string prefix = finding.culprit().str();
   return testfile::findHeader(text) && text.contains(prefix + "-LABEL:") &&
          !text.contains(prefix + "-NOT:") && !text.contains(prefix + "-DAG:");
@@ -50,7 +52,8 @@ Expected<Proposal> fixDeadChecks(const TestVersion &test,
                                  const Edit &mend, const TestEnvironment &env) {
   if (test.earlier != nullptr)
     return mend(test, env);
-  // The gate could not tell whether a revived check passes.
+  // Do not fix a test that cannot be run here, since nothing could verify that
+  // the checks pass once they are active again.
   if (std::string reason = reasonToSkip(test, env); !reason.empty())
     return engine::skip(reason);
   Expected<engine::Model> model = readTest(test, env);
@@ -74,7 +77,8 @@ Expected<Proposal> fixDeadChecks(const TestVersion &test,
   std::erase_if(
       lines, [&](const Line &line) { return removed.contains(line.number); });
 
-  // A corrected RUN line may read further checks.
+  // Read the test again, since a corrected RUN line may make further checks
+  // active.
   Expected<engine::Model> fixed =
       readTest({test.path, model->file.join(lines)}, env);
   if (!fixed)
@@ -110,7 +114,7 @@ Edit mentioningDeadChecks(Edit edit) {
       return proposal;
     lint::Findings findings =
         lint::lintText(test.text, env.settings.ignoredLintRules);
-    // The update itself may remove a dead line.
+    // Do not mention a dead check that the update itself removes.
     std::erase_if(findings, [&](const lint::LintFinding &finding) {
       return !StringRef(proposal->text())
                   .contains(StringRef(finding.text).rtrim());

@@ -10,8 +10,9 @@
 namespace recheck::edits {
 namespace {
 
-/// The units that `--function` and `--only-new` leave to update. A later round
-/// keeps the choice of the first, since by then no function is new.
+/// The functions to update under `--function` and `--only-new`. When the update
+/// is repeated on its own result, `--only-new` keeps its first choice, since by
+/// then every chosen function has checks.
 Expected<engine::UnitSet> chooseUnits(const TestVersion &test,
                                       const UpdateOptions &options,
                                       const engine::TestWithOutputs &observed,
@@ -36,10 +37,9 @@ bool looksLikeGeneratedData(const testfile::Check &check) {
          isLabelOrHeading(check) || check.pattern.starts_with("declare ");
 }
 
-/// Tells the gate not to report as lost the checks that switching
-/// `--check-data` replaces, since the user has asked for that. Turning it on
-/// makes the checks of labels captures; turning it off removes the checks of
-/// data.
+/// When `--check-data` is switched on or off, marks the checks that this
+/// replaces, so that they are not reported as lost. Turning it on replaces the
+/// checks of labels by captures; turning it off removes the checks of data.
 Error accountForData(const engine::TestWithOutputs &observed,
                      engine::DraftInput &piece) {
   auto recorded = llvm::expectedToOptional(
@@ -112,14 +112,16 @@ Expected<Proposal> regenerate(const TestVersion &test,
       !StringRef(test.text).contains("RUN:"))
     return makeError(ErrorCode::BadOption, wholeFile,
                      "the test has no RUN line whose prefixes could change");
-  // Read the neighbours now, before other jobs rewrite them.
+  // New prefixes are named like those in the folder's other tests. Read those
+  // tests now, before parallel jobs rewrite them.
   if (options.mergePrefixes || options.splitPrefixes)
     options.neighbours->of(test.path, env);
 
   bool isLaterRound = test.earlier != nullptr && test.earlier->generation();
   engine::ProposeOptions policy = policyFor(test, options, isLaterRound);
-  // The first round has recorded the request in the header, except under
-  // `--adopt --function`, which writes none.
+  // When the update is repeated on its own result, the user's options are
+  // already in the header and are not passed again. `--adopt --function` writes
+  // no header, so it still needs them.
   auto observed =
       observe(test,
               isLaterRound && !policy.narrow ? engine::GenerationOptions()
@@ -135,8 +137,8 @@ Expected<Proposal> regenerate(const TestVersion &test,
     // not accept a comment, so the new text must be run.
     if (details.dependence != engine::WhyOutputMayChange::OnLines)
       details.dependence = engine::WhyOutputMayChange::OnPlace;
-    // Count adopted checks as new; against a few hand-picked ones they would
-    // show as growth.
+    // Report the checks that `--adopt` generates as new. Compared with the few
+    // hand-written ones before, they would make the code seem to have grown.
     for (engine::CheckCallSummary &run : details.runs)
       if (!testfile::findHeader(test.text) && !policy.choose)
         run.oldPrefixes.clear();

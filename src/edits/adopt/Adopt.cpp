@@ -79,8 +79,9 @@ struct AdoptionAttempt {
   std::vector<FateOfOldCheck> dispositions;
   bool draftFails = false;
 
-  /// How bad this way of adopting is: whether its checks fail, and how many old
-  /// ones lose their place.
+  /// How bad this attempt at `--adopt` is: whether its generated checks fail,
+  /// and how many hand-written checks that should stay have no valid place
+  /// left.
   std::pair<bool, size_t> cost() const {
     return {draftFails,
             llvm::count_if(dispositions, [](const FateOfOldCheck &disposition) {
@@ -108,7 +109,8 @@ Expected<AdoptionAttempt> adopt(const TestWithOutputs &observed,
   auto taken = takeChecks(observed, piece);
   if (!taken)
     return taken.takeError();
-  // `propose` lays the file out again, and reports its notes then.
+  // Drop the notes of this trial. `propose` lays the file out again later, and
+  // reports the same notes then.
   Diagnostics ignored;
   Expected<engine::CheckDrafter> drafter =
       engine::CheckDrafter::create(observed, piece, ignored);
@@ -202,8 +204,10 @@ Error adoptChecks(const TestWithOutputs &observed, DraftInput &piece,
   Expected<AdoptionAttempt> best = adopt(observed, piece, traces);
   if (!best)
     return best.takeError();
-  // Functions that a pass creates, or that come in another order than in the
-  // source, may fit only if all checks stand at the end.
+  // If the checks fail or displace old ones, also try
+  // `--include-generated-funcs`, which puts all checks at the end. Functions
+  // that a pass creates, or that come in another order than in the source, may
+  // fit only there.
   if (best->cost() != std::pair(false, size_t{0}) &&
       !piece.setup.options.includeGeneratedFunctions) {
     piece.setup.options.includeGeneratedFunctions = true;

@@ -6,7 +6,7 @@
 
 namespace recheck::edits {
 
-/// Lines of a draft that go into the test together.
+/// Some generated check lines that are inserted into the test together.
 struct LinesOfDraft {
   Lines lines;
   /// The number of the source line that follows `lines` in the draft.

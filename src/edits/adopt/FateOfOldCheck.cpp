@@ -12,8 +12,8 @@ using filecheck::DirectiveKind;
 using testfile::Check;
 using Type = FateOfOldCheck::Type;
 
-/// Stands for the line of a function's definition if the function has no slot
-/// for checks of its own.
+/// Used in place of the line number of a function's definition, if the source
+/// has no separate place for that function's checks.
 constexpr unsigned noPlace = 0;
 /// The most copies that are made of a kept `-NOT`. With more,
 /// `--implicit-check-not` says the same more clearly.
@@ -73,8 +73,9 @@ public:
   }
 
   FateOfOldCheck decide(const Check &check) {
-    // Remove this check. If it stayed, the gate would not notice that its
-    // function gets no new checks.
+    // Remove an old check in a function on which the RUN lines disagree. If it
+    // stayed, the search for lost checks would not notice that the function
+    // gets no new ones.
     if (inConflict[check.index])
       return {&check, Type::Dropped};
     if (check.kind == DirectiveKind::Not)
@@ -102,7 +103,8 @@ public:
                                   : spellOut(patterns, check);
       narrow(room, reader, hit->second, check.kind != DirectiveKind::Dag);
     }
-    // Dropping a check of the brace that closes a function loses nothing.
+    // Remove the old check silently if the new checks say all that it says, or
+    // if it has only punctuation, such as the brace that closes a function.
     if (implied ||
         (covered == 0 && llvm::none_of(check.pattern, llvm::isAlnum)))
       return {&check, Type::Implied};
@@ -124,8 +126,9 @@ private:
     std::vector<NewCheckMatch> fresh;
     const formats::OutputFormat *format;
     std::vector<StringRef> output;
-    /// The output line that the RUN line's latest old check matched, and the
-    /// line of the test above which its latest kept check goes.
+    /// `lastLine` is the line of output that this RUN line's previous old check
+    /// matched. `lastPlace` is the line of the test above which its previous
+    /// kept check goes.
     unsigned lastLine = 0;
     unsigned lastPlace = 0;
   };
@@ -261,7 +264,8 @@ private:
   /// For each line of the draft, the number of the first line at or below it
   /// that is not a new check.
   std::vector<unsigned> nextSource;
-  /// The functions that get checks in a slot of their own.
+  /// The line on which each function is defined, if the source has a separate
+  /// place for that function's checks.
   FunctionLines definitions;
   std::vector<bool> inFunction;
   /// For each line, whether it is in a function on which RUN lines with one

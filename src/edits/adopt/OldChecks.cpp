@@ -12,7 +12,8 @@ StringRef textOf(const Check &check, const TestWithOutputs &observed) {
   return StringRef(observed.document.lines()[check.index].text).trim();
 }
 
-/// What opens the test's own comments: `@` for ARM, or `;` for MSP430.
+/// The comment marker that the test's RUN lines use, such as `@` for ARM or `;`
+/// for MSP430.
 StringRef markerOfRunLines(const TestWithOutputs &observed) {
   StringRef line =
       observed.document.lines()[observed.runs.front().line - 1].text;

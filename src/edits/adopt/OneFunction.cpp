@@ -163,7 +163,8 @@ private:
     return !goes[mention.check - checks.data()];
   }
 
-  /// The variable that `definer` defines for a check that stays; else empty.
+  /// The name of a variable that the check `definer` defines and that a
+  /// remaining old check uses. Empty if there is none.
   StringRef findVariableInUse(const Check &definer) const {
     for (const VariableMention &use : variables.uses())
       if (stays(use) && use.check != &definer && use.definition != nullptr &&
@@ -172,10 +173,10 @@ private:
     return "";
   }
 
-  /// Resolves the variables that both an old check and a new one define. An old
-  /// check and a new one may both define an alias, but FileCheck cannot match
-  /// one text twice. If other checks use the old definition, it stays and the
-  /// new checks use it too. Otherwise it is removed.
+  /// Resolves the variables that both an old check and a new one define, as for
+  /// an MLIR alias. Both checks cannot stay, since FileCheck cannot match one
+  /// text twice. If other checks use the old definition, it stays and the new
+  /// checks use it too. Otherwise it is removed.
   void settleSupport() {
     for (size_t index = checks.size(); index-- > 0;) {
       auto support = llvm::find_if(excerpts, [&](const LinesOfDraft &excerpt) {
@@ -198,8 +199,8 @@ private:
     }
   }
 
-  /// Whether a label above the line `place` would make FileCheck forget a
-  /// variable that is still needed.
+  /// Whether some variable is defined above the line `place` and still used
+  /// below it. Under `--enable-var-scope`, a new `-LABEL` there would clear it.
   bool carriesVariableOver(unsigned place) const {
     return sharesLocalVariable ||
            llvm::any_of(variables.uses(), [&](const VariableMention &use) {
@@ -260,9 +261,9 @@ private:
   bool sharesLocalVariable = false;
 };
 
-/// For `--only-new`: drops from `units` each function in whose output some
-/// hand-written check matches, since such checks need no label. Also drops what
-/// is no function.
+/// For `--only-new`: drops from `units` each function whose output a
+/// hand-written check already matches, even without a `-LABEL`. Also drops the
+/// units that are not functions.
 Error dropChecked(UnitSet &units, const testfile::Document &draft,
                   const engine::InputsOfGeneratedChecks &generation,
                   const OldMatchesByCall &traces) {

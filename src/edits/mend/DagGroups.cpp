@@ -55,7 +55,9 @@ Error findNewKinds(ArrayRef<const Check *> checks,
     Expected<bool> elsewhere = matchesAlone(*check, call, ordered, matcher);
     if (!elsewhere)
       return elsewhere.takeError();
-    // A check that matches nothing is stale, and stays with its neighbours.
+    // A check joins the `-DAG` group if it matches only lines whose order
+    // varies. A stale check, which matches nothing, joins if the check above it
+    // did.
     bool joins = !*elsewhere && (*inGroup || followsGroup);
     if (joins)
       kinds[check] = DirectiveKind::Dag;
@@ -73,7 +75,8 @@ groupUnorderedChecks(const engine::TestVersion &test,
                      const std::shared_ptr<exec::Runner> &runner,
                      ArrayRef<const lit::CheckCall *> calls,
                      const engine::TestEnvironment &env) {
-  // Most tests that cannot be mended do not vary, and two runs suggest as much.
+  // Run the test only twice at first, and stop if the order of its output is
+  // the same. Most tests that cannot be mended do not vary.
   constexpr size_t runsOfFirstLook = 2;
   std::vector<engine::OutputWithUnorderedLines> outputs;
   for (size_t runs : {runsOfFirstLook, engine::runsToFindUnordered}) {

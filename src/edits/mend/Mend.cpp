@@ -1,4 +1,5 @@
-// Runs a test for `mendChecks`, and makes a proposal of what that gives.
+// Implements `--mend`: runs a test, has `mendChecks` repair its failing checks,
+// and turns the result into a proposed change.
 #include "recheck/edits/Mend.h"
 
 #include "DagGroups.h"
@@ -188,7 +189,8 @@ Expected<Proposal> mendCalls(const TestVersion &test,
   auto readModel = [&] { return engine::Model(file, runner->plan()); };
   MendedChecks mended{file.lines()};
   bool changed = false;
-  // In a later round, the checks are no longer those that the baseline passed.
+  // Use the old compiler's output (`--baseline`) only until the checks have
+  // been mended once. After that, they are no longer the checks that it passed.
   std::shared_ptr<exec::Runner> baseline;
   if (Diagnostics repeated;
       env.counterpart != nullptr && !env.isBaseline() && !calls.empty() &&
@@ -223,8 +225,9 @@ Expected<Proposal> mendCalls(const TestVersion &test,
                                       verifiers.front().verifier);
   Lines before = model.document.lines();
   mended.lines = model.readVersion(std::move(mended.lines)).lines();
-  // The first round may have regenerated the test, and knows best which
-  // function each check belongs to.
+  // If the test was regenerated before this mending, keep the function that
+  // regeneration assigned to each check. That is more reliable than reading the
+  // new text.
   if (test.earlier != nullptr)
     for (Line &line : llvm::concat<Line>(before, mended.lines))
       if (!line.isAdded())
@@ -288,7 +291,9 @@ Expected<Proposal> mendHandWritten(const TestVersion &test,
   bool isServed = env.settings.defaultRun.empty()
                       ? text.contains("RUN:")
                       : text.contains("RUN:") || text.contains("CHECK");
-  // A file of checks alone is some other test's input.
+  // A file with checks and no RUN line is usually another test's input. Take it
+  // for a test that lacks its RUN line only if it is in a language that LLVM's
+  // scripts do not read, such as Fortran.
   bool lacksOnlyRun =
       text.contains(" CHECK:") && kinds::isInOtherLanguage(test.path, text);
   if (!isServed && !lacksOnlyRun && !test.named &&
@@ -307,7 +312,8 @@ Expected<Proposal> mendHandWritten(const TestVersion &test,
   if (plan->steps.empty() && env.settings.shell.obstacle.empty())
     return engine::skip("it has no RUN line to run")
         .withHint("--run COMMAND supplies one");
-  // Outside a suite, a script or a manual may merely mention RUN lines.
+  // Outside a lit suite, a script or a manual may merely mention `RUN:`. So
+  // skip a file with neither `FileCheck` nor `%s`, unless the user named it.
   if (!test.named && !env.settings.shell.isSuite &&
       env.settings.defaultRun.empty() && !text.contains("FileCheck") &&
       !text.contains("%s"))
@@ -319,7 +325,8 @@ Expected<Proposal> mendHandWritten(const TestVersion &test,
   Calls calls = callsToMend((*runner)->plan(), {});
   Expected<Proposal> mended = mendCalls(test, *runner, calls, env);
   Diagnostics refusal = toDiagnostics(mended.takeError());
-  // Checks that cannot be mended may be failing only by chance.
+  // Checks that cannot be mended may fail only because the order of the output
+  // varies between runs. See whether `-DAG` fixes them.
   if (test.earlier == nullptr && (*runner)->verdictOfLit() != true &&
       (refusal.empty() ? test.mayBeUnordered
                        : refusal.front().code == ErrorCode::CheckFails)) {

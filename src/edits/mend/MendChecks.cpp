@@ -17,7 +17,8 @@
 namespace recheck::edits::mending {
 namespace {
 
-/// The error for a failure that no edit took away. `line` is of the old test.
+/// The error for a check that still fails after mending. `line` is its line
+/// number in the old test.
 Error stillFails(const CheckList &checkList, StringRef input, unsigned line,
                  StringRef message) {
   if (line == 0 || checkList.checks.empty())
@@ -157,7 +158,8 @@ mendChecks(ArrayRef<Line> test, ArrayRef<CheckCallWithInput> outputs,
   Expected<MendedChecks> mended = finish(
       lines, layOut(lines, plans, *changes, LineReferenceTarget::SameText));
   if (mended) {
-    // Several RUN lines may read one check.
+    // Give at most one warning for each check, although several RUN lines may
+    // read it.
     for (Diagnostic &note : notes)
       if (llvm::none_of(mended->warnings, [&](const Diagnostic &known) {
             return known.place.line == note.place.line;

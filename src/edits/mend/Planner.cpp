@@ -42,7 +42,8 @@ std::vector<LabelBlock> splitAtLabels(const CheckList &checkList) {
   return sections;
 }
 
-/// The output between the label of `sections[index]` and the next one.
+/// The range of the output between the match of the `-LABEL` of
+/// `sections[index]` and that of the next `-LABEL`.
 OutputSpan rangeOfBlock(ArrayRef<LabelBlock> sections, size_t index,
                         OutputSpan whole) {
   if (sections[index].label.check)
@@ -112,7 +113,9 @@ Expected<CheckAlignment> alignBlock(const OutputBetweenLabels &block,
     for (PlacedCheck &step : old.steps)
       step.moved = section.label.moved;
     alignment = alignByBaseline(block, old);
-    // The variable tells which line is meant more surely than the diff does.
+    // Discard the placement by the diff of old and new output if it puts a
+    // check such as `[[PROF]] = !{...}` on the line of another value. The
+    // variable identifies the line more surely than the diff does.
     CapturedValues values(block, alignment->steps);
     if (llvm::any_of(alignment->steps, [&](const PlacedCheck &step) {
           return losesSubject(step, values, block.output);

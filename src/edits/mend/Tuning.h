@@ -59,8 +59,9 @@ inline constexpr float mostLikeness = 0.85F;
 /// The share of its weight that a token costs when the line has gained it. A
 /// lost token costs all of its weight.
 inline constexpr float addedShare = 0.3F;
-/// The share of its weight that a variable's use costs when the line has
-/// another value there. Such a use still shows the line's shape.
+/// What it costs when a use `[[X]]` meets another value than that of `X`, as a
+/// share of the use's weight. It is less than the whole weight, since the use
+/// still shows the line's shape.
 inline constexpr float reboundShare = 0.45F;
 /// Added for each run of changed tokens, since one change is likelier than
 /// several.
@@ -69,17 +70,20 @@ inline constexpr float stretchDistance = 0.3F;
 inline constexpr float unboundingDistance = 1.2F;
 /// Breaks a tie in favour of a match that starts and ends between words.
 inline constexpr float insideWordDistance = 0.02F;
-/// A capture is for one operand, though its `.*` could take several. So it pays
-/// for each separator that it takes in, and to break ties for each character.
+/// The distance added for each separator, such as a comma, that a capture
+/// matches: a capture is meant for one operand, though its `.*` could match
+/// several. A tiny distance for each character breaks ties.
 inline constexpr float capturedSeparatorDistance = 0.7F;
 inline constexpr float capturedCharDistance = 0.0005F;
 /// Added for a capture that takes only the `%x` of `%x.1`.
 inline constexpr float cutNameDistance = 1;
-/// Added for taking a word back from a regex, so that `{{.*}} foo` becomes
-/// `{{.*}} bar`. A tenth as much is added to the cost.
+/// The distance added when a word that a regex had matched is spelled out
+/// instead, so that `{{.*}} foo` becomes `{{.*}} bar` and not just `{{.*}}`. A
+/// tenth as much is added to the cost.
 inline constexpr double reclaimedFieldDistance = 0.4;
 inline constexpr double reclaimedFieldCost = 0.04;
-/// The distance from a check to a line that has gained one token.
+/// The edit distance between a check and a line of output that has one token
+/// more than the check.
 inline constexpr double smallEditDistance = 0.8;
 /// Two lines whose distances from a check differ by less are a tie, which only
 /// a person can settle.
@@ -87,13 +91,14 @@ inline constexpr double tieDistance = 0.2;
 
 // Costs of an alignment.
 
-/// The base cost of editing a check. With the similarity that is missing, an
-/// edit costs up to 1.3.
+/// The base cost of editing a check. `1 - similarity` is added to it, so an
+/// edit costs from 0.3 to 1.3.
 inline constexpr double editCost = 0.3;
 /// The cost of dropping a check, which is worse than all but the largest edit.
 inline constexpr double goneCost = 1.1;
-/// The costs of adding checks to a `-NEXT` chain. The first lines of a row cost
-/// more than later ones, since a new sequence of instructions is one change.
+/// The cost of inserting checks for new lines of output into a `-NEXT` chain: a
+/// base cost, and one for each line. In a long run, further lines cost less,
+/// since a new sequence of instructions is a single change.
 inline constexpr double addingCost = 0.15;
 inline constexpr double addedLineCost = 0.1;
 inline constexpr double longAdditionCost = 0.4;
@@ -107,68 +112,77 @@ inline constexpr double laterMatchCost = 0.6;
 /// The cost of placing a plain check on the same line as the previous check,
 /// which authors seldom mean.
 inline constexpr double sameLineCost = 0.2;
-/// The cost of each doubling of the lines skipped, so that the nearer line wins
-/// a tie.
+/// The cost of skipping lines of output to reach a match, for each doubling of
+/// their number. It is tiny, and only makes the nearer of two equal lines win.
 inline constexpr double skippingCost = 0.003;
 /// The cost of moving a check, which is less than that of editing it, and the
 /// extra cost for each check that it passes.
 inline constexpr double moveCost = 0.2;
 inline constexpr double passedCheckCost = 0.01;
 
-// How far the search looks, as costs above that of the best alignment so far.
+// Limits of the search for the cheapest placement of checks. Each says how much
+// more a candidate may cost than the best one so far.
 
 /// The quick search allows one edit, which settles most blocks.
 inline constexpr double quickDepth = 0.9;
 inline constexpr double fullDepth = 12;
-/// An alignment that costs this much more than the best tries only the
-/// likeliest lines.
+/// A candidate placement that costs this much more than the best is extended
+/// only to the likeliest lines of output, to save time.
 inline constexpr double thoroughDepth = 2;
-/// How much more than a rival an alignment may cost and still be kept: if it
-/// has captured other values, and if it ends on another line when a `-NEXT`
-/// follows.
+/// The search drops a candidate placement if a cheaper rival has used no more
+/// of the output. The rival must be cheaper by these margins if it has captured
+/// other values, or if it ends on another line and a `-NEXT` follows.
 inline constexpr double otherValuesMargin = 1.5;
 inline constexpr double otherLineMargin = 4;
 
-// With a baseline: the share of their weight that an old and a new line of
-// output must have in common to be paired.
+// With `--baseline`, the lines of the old compiler's output are paired with
+// those of the new. These limits say how much two lines must have in common to
+// be paired, as a share of the weight of their words.
 
-/// The share needed by a line that stands between the same neighbours as
-/// before.
+/// The least share of words that an old and a new line of output must have in
+/// common to be paired, if both stand between the same neighbours.
 inline constexpr float leastShareOfChangedLine = 0.4F;
-/// The share needed by a line that a check matched, which is paired more
-/// readily.
+/// The least share of words in common for pairing an old line of output with a
+/// new one, if a check matched the old line. It is lower than for other lines,
+/// so that the check more readily finds its new line.
 inline constexpr float leastShareOfCheckedLine = 0.3F;
-/// The share of tokens that pairs two lines once no better pair is left between
-/// their neighbours, as with `call f` and `jump f`.
+/// The least share of words in common for pairing an old and a new line of
+/// output as a last resort, once no better pair is left between their
+/// neighbours. It pairs `call f` with `jump f`.
 inline constexpr float leastShareOfRewrittenLine = 0.2F;
-/// The share needed by a line that has moved, and so can be recognized only by
-/// its text.
+/// The least share of words in common for pairing an old line of output with a
+/// new one at another place. It is high, since a moved line can be recognized
+/// only by its text.
 inline constexpr float leastShareOfMovedLine = 0.65F;
 
-// Similarities.
+// Limits on the similarity, from 0 to 1, of a check and a line of output.
 
-/// The least similarity at which the search places a check on a line. The place
-/// of a `-NEXT` is evidence in itself, but a line further down its chain needs
-/// more.
+/// How similar a line of output must be to a failing check for the check to be
+/// edited to match it. A `-NEXT` needs less on the very next line, since that
+/// position is evidence in itself, and more on a line further down.
 inline constexpr double leastSimilarity = 0.33;
 inline constexpr double leastSimilarityInPlace = 0.3;
 inline constexpr double leastSimilarityInChain = 0.42;
-/// Above this similarity, a line has most of the check. An edited label needs
-/// that, and if every edited check has it, the full search is skipped.
+/// A line of output with more than this similarity matches most of a check. A
+/// `-LABEL` is edited only to such a line. If all edited checks have such
+/// lines, the slow full search is skipped.
 inline constexpr double mostlySimilar = 0.6;
-/// With this similarity, an edit is tried even in an alignment that costs far
-/// more than the best. A `-NEXT` this similar to its line also confirms the
-/// place of the check above it.
+/// If a line of output is this similar to a check, the edit is tried even in a
+/// candidate placement that costs far more than the best. A `-NEXT` this
+/// similar to its line also confirms that the check above it is on the right
+/// line.
 inline constexpr double closelySimilar = 0.7;
 /// The similarity needed by a check that is both moved and edited, since only
 /// its text shows that the line is right.
 inline constexpr double similarEnoughToMove = 0.72;
-/// A line this much less similar than the chosen one cannot tie with it.
+/// A line of output that is this much less similar to a check than the chosen
+/// line does not make the choice ambiguous.
 inline constexpr double rivalMargin = 0.1;
-/// The similarity that an edited plain check needs if it could also take other
-/// lines that no check matches: whatever it lost; if it keeps its opcode and
-/// symbols; if it also keeps a rare word. The last value applies if there is no
-/// such other line.
+/// How similar a plain check must be to a line of output for its edit to be
+/// trusted, when other unchecked lines nearby could be meant too.
+/// `plainlySimilar` is always enough, `fairlySimilar` if the check keeps its
+/// opcode and symbols, and `somewhatSimilar` if it also keeps a rare word.
+/// `similarEnoughAlone` applies if there is no other unchecked line.
 inline constexpr double plainlySimilar = 0.8;
 inline constexpr double fairlySimilar = 0.65;
 inline constexpr double somewhatSimilar = 0.48;

@@ -1,9 +1,9 @@
 // Chooses the prefixes for `--merge-prefixes` by trying the plans of
-// `PrefixPlanner`. The planner knows the scripts' rule for functions. Their
-// rules for globals and for captures of globals depend on far more than who
-// agrees with whom, and a model of them would be a second writer. So each plan
-// is drafted and verified, and one that falls short gives way to one that
-// shares less.
+// `PrefixPlanner`. The planner knows which prefix LLVM's scripts give a
+// function's checks. Their rules for globals depend on far more than which RUN
+// lines agree, and predicting them would duplicate the code that writes checks.
+// So the checks are generated and verified under each plan. If a plan falls
+// short, one that shares fewer checks is tried.
 
 #include "MergePrefixes.h"
 
@@ -88,13 +88,14 @@ private:
         section.prefixes.insert_range(run.prefixes);
   }
 
-  /// How many checks each prefix gets in a draft without repairs, as LLVM's
-  /// script would write it.
+  /// How many checks each prefix gets if the RUN lines have the prefixes
+  /// `lists`, and the checks are generated exactly as by LLVM's script.
   const CheckCounts &countsWith(const PrefixLists &lists) {
     auto [entry, isNew] = counts.try_emplace(lists);
     if (isNew) {
       apply(lists);
-      // The final draft meets any error again, and reports it.
+      // Ignore an error in this trial. It recurs when the final checks are
+      // generated, and is reported then.
       if (auto draft = llvm::expectedToOptional(drafter.draft({})))
         entry->second = countChecks(*draft);
     }
@@ -166,9 +167,9 @@ private:
     return harmless ? lists : plan.lists;
   }
 
-  /// Tries plans that share ever less, and takes the first with the best grade.
-  /// So if `CHECK,A` and `CHECK,B` lose the globals that plain `A` and `B`
-  /// keep, the latter win; if both keep them, the former.
+  /// Tries plans in which the RUN lines share fewer and fewer checks, and takes
+  /// the first with the best grade. So `CHECK,A` and `CHECK,B` win over plain
+  /// `A` and `B`, unless they lose checks of globals that the latter keep.
   PrefixLists choose(const PrefixLists &current) {
     std::optional<PrefixLists> best;
     auto consider = [&](const PrefixLists &lists) {
@@ -182,8 +183,8 @@ private:
       if (consider(withoutUnused(plan)) || consider(plan.lists))
         return *best;
     }
-    // A conflict may be no more than a warning, so the prefixes at hand can
-    // pass without being good. They are the last resort.
+    // Keep the current prefixes only as a last resort. They can pass without
+    // being good, since a conflict between RUN lines may be just a warning.
     if (gradeOf(*best) == PrefixChoiceGrade::Fails)
       consider(current);
     return *best;
@@ -201,9 +202,11 @@ private:
 
 Error mergePrefixes(const engine::TestWithOutputs &observed,
                     engine::DraftInput &piece, const UpdateOptions &options) {
-  // Even where a script would leave it, the footer names the old prefixes.
+  // Remove the footer that lists unused prefixes, even where LLVM's script
+  // would leave it, since it has the old prefixes.
   removeFooter(piece.lines);
-  // `propose` lays the file out again, and reports its notes then.
+  // Drop the notes of this trial. `propose` lays the file out again later, and
+  // reports the same notes then.
   Diagnostics ignored;
   Expected<engine::CheckDrafter> drafter =
       engine::CheckDrafter::create(observed, piece, ignored);

@@ -106,8 +106,8 @@ Error PrefixPlanner::addGroup(ArrayRef<GeneratedRunLine *> runs,
                most)
         .withHint("split the test");
   RunLineGroup &group = groups.emplace_back();
-  // A text or a report is one unit, so RUN lines can share only some of its
-  // lines.
+  // Plain text or a tool's report is checked as a whole, and not by function.
+  // So RUN lines whose outputs differ can share only single lines of checks.
   bool isWhole = isOneUnit(*runs.front());
   llvm::StringSet<> slots;
   for (const auto &piece : section.outline)
@@ -206,8 +206,8 @@ RunLineAgreement PrefixPlanner::agreementFor(const RunLineGroup &group,
   if (sharing != PrefixSharing::None && !group.wholeOutput)
     return agreement;
 
-  // The weight of an output that must be checked under a single prefix. It is
-  // so large that splitting it never pays.
+  // An output that must be checked under a single prefix counts as this many
+  // check lines. That is so many that splitting it never pays.
   constexpr size_t wholeOutputLines = 1'000'000;
   RunLineAgreement apart;
   for (const RunSet &twins :

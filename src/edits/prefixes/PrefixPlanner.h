@@ -37,7 +37,8 @@ public:
 
   struct Plan {
     PrefixLists lists;
-    /// The prefixes that could go if they get no checks.
+    /// The prefixes that may be dropped from the RUN lines if they get no
+    /// checks.
     PrefixSet optional;
   };
 
@@ -104,8 +105,8 @@ private:
   std::string source;
   /// The prefixes that other FileCheck calls read.
   PrefixSet foreign;
-  /// The foreign prefixes that get generated checks of another kind. A text or
-  /// a report cannot share these.
+  /// Those prefixes of `foreign` that get generated checks for another kind of
+  /// output. RUN lines that print plain text or a report cannot share these.
   PrefixSet ofFixedRuns;
   /// The words that cannot be new prefixes, since FileCheck would then take
   /// some other text of the test for a directive.

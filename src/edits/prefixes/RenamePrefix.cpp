@@ -52,8 +52,8 @@ public:
         lines[range.line].text.replace(range.begin, range.size(), to);
   }
 
-  /// Renames the prefix in the check lines. A check has no owner if only a
-  /// `not FileCheck` reads it.
+  /// Renames the prefix in the check lines. They are found by their text, since
+  /// a check that only a `not FileCheck` reads has no `Line::owner`.
   Error editChecks(Lines &lines) const {
     PrefixSet wanted{from};
     for (Line &line : lines) {
@@ -91,9 +91,9 @@ public:
     line = std::move(edited);
   }
 
-  /// Pads the checks of `weave` for the new prefix's length. `--merge-lines`
-  /// lines up the patterns behind the longest of the prefixes that it
-  /// interleaves.
+  /// Adjusts the padding of `weave`, a run of checks whose prefixes
+  /// `--merge-lines` has interleaved, for the new prefix's length. Their
+  /// patterns are lined up behind the longest prefix.
   void realign(llvm::MutableArrayRef<Line> weave) const {
     auto oldSize = [&](const Line &line) {
       return line.owner->prefix == to ? from.size() : line.owner->prefix.size();

@@ -119,7 +119,8 @@ Expected<std::vector<size_t>> sitesOf(const lit::RunPlan &plan,
       alike.push_back(&other);
       inOrder &= !other.hypothetical;
     }
-  // Branches that make the same call count as one run.
+  // If several `%if` branches lead to the same FileCheck call, edit the
+  // prefixes in all of them.
   if (!found.empty() && alike.size() == 1)
     return found;
   if (inOrder && found.size() == alike.size())
@@ -146,7 +147,9 @@ std::string spellOption(const PrefixOptions &site,
 
 void erase(const ShellToken &token, std::string &text) {
   StringRef before = StringRef(text).take_front(token.range.begin).rtrim();
-  // The first word of a line leaves its indentation to the next.
+  // When erasing the first word after `RUN:`, remove the blanks after it, so
+  // that the next word takes over its indentation. Otherwise remove the blanks
+  // before the word.
   if (before.ends_with(keyword))
     text.erase(token.range.begin,
                text.find_first_not_of(" \t", token.range.end) -
@@ -205,7 +208,8 @@ Error setCheckPrefixes(Lines &lines, const lit::RunPlan &plan,
   if (!tokens)
     return locate(tokens.takeError(), run.directive.line);
   AllPrefixOptions sites = findSites(*tokens);
-  // A quoted word may go on in the next line, where we cannot edit it.
+  // Refuse if a word that must be edited is quoted and continues on the next
+  // line.
   auto isSplit = [&](const ShellToken &token) {
     return token.range.end > lines[token.range.line].text.size();
   };

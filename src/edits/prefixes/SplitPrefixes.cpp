@@ -14,7 +14,8 @@ namespace {
 Error addPrefixes(const engine::TestWithOutputs &observed,
                   engine::DraftInput &piece, const UpdateOptions &options,
                   const decltype(engine::ProposeOptions::choose) &choose) {
-  // `propose` lays the file out again, and reports its notes then.
+  // Drop the notes of this trial. `propose` lays the file out again later, and
+  // reports the same notes then.
   Diagnostics ignored;
   Expected<engine::CheckDrafter> drafter =
       engine::CheckDrafter::create(observed, piece, ignored);

@@ -19,8 +19,8 @@ namespace {
 struct Item : languages::SourceItem {
   bool hasRunLine = false;
 
-  /// The name that the item defines. Two items with the same head cannot both
-  /// stay.
+  /// The name of the function, global or other top-level item. A merge cannot
+  /// keep two items with the same name.
   StringRef head() const {
     if (!function.empty())
       return function;
@@ -82,8 +82,8 @@ bool findNewItems(const std::array<std::vector<Item>, 2> &items,
 bool clash(const Item &ours, const Item &theirs, bool knowsAncestor) {
   if (ours.head() == theirs.head())
     return !ours.function.empty() || ours.code != theirs.code;
-  // Two functions with the same body may be one function that each side has
-  // renamed.
+  // Without the common ancestor, two functions with the same body also clash:
+  // they may be one function that each side has renamed.
   return !knowsAncestor && !ours.function.empty() && !theirs.function.empty() &&
          replaceAll(ours.code, ours.function, "") ==
              replaceAll(theirs.code, theirs.function, "");
@@ -96,7 +96,8 @@ bool onlyAdd(const NewItems &added,
     for (const Item *theirs : added[1])
       if (clash(*ours, *theirs, !ancestor.empty()))
         return false;
-  // What the ancestor has and one side lacks was removed or renamed.
+  // If an item of the common ancestor is missing on one side, that side has
+  // removed or renamed it, and so has done more than add functions.
   std::array<llvm::StringSet<>, 2> heads;
   for (auto [side, known] : llvm::zip(items, heads))
     for (const Item &item : side)
@@ -137,7 +138,8 @@ weave(const std::array<MergeConflictSide, 2> &sides,
   llvm::StringSet<> ours;
   for (const Item *item : added[0])
     ours.insert(item->code);
-  // Git may have merged a declaration that our side added further up.
+  // Count all of our side's declarations, so that none is added twice. Git may
+  // have merged a new one further up, outside the conflict.
   for (const Item &item : items[0])
     if (item.code.starts_with("declare "))
       ours.insert(item.code);

@@ -181,7 +181,9 @@ Expected<Proposal> resolveConflicts(const TestVersion &test,
     return error;
   if (Error error = reconcileHeaders(conflicts, env, options.request, notes))
     return error;
-  // The result must cover the checks of both sides, which may be stale.
+  // Regenerate all functions, even under `--only-failing` or `--only-new`. The
+  // result replaces the checks of both sides of the conflict, which may be
+  // stale.
   options.onlyFailing = options.onlyNew = false;
 
   std::vector<Proposal> proposals;
@@ -203,7 +205,8 @@ Expected<Proposal> resolveConflicts(const TestVersion &test,
                      .withHint(
                          "update the whole test, or name this function too");
 
-  // The gate sees the checks of both sides, so the result must cover them all.
+  // Make the proposal start from the conflicted file. The search for lost
+  // checks then sees those of both sides, and the result must cover them all.
   testfile::TestFile file(test.text);
   const Proposal &ours = proposals[0];
   Proposal result =

@@ -57,9 +57,9 @@ struct PartialAlignment {
   /// The offset in the output from which the current group of `-DAG`s may
   /// match.
   size_t groupStart = 0;
-  /// The loosest suffix among the checks that were dropped since the last
-  /// match. The next check takes it over, since it cannot be `-NEXT` to a line
-  /// that is gone.
+  /// The loosest directive among the checks that were dropped since the last
+  /// match. The next check is loosened to it: if a plain check is dropped, the
+  /// `-NEXT` below it must become plain.
   DirectiveKind vacated = DirectiveKind::Same;
   /// The captured values that later checks use. The captures of `last` are not
   /// included yet.
@@ -178,8 +178,9 @@ private:
       take(*first, kind, 0);
     if (!mayEdit)
       return;
-    // The chain's first check may match twice. Finding the chain intact at the
-    // later match is a smaller edit than rewriting it at the first.
+    // If the check heads a `-NEXT` chain, also try its next two matches.
+    // Finding the chain intact at a later match is a smaller edit than
+    // rewriting it at the first.
     const CheckMatch *later = first;
     for (int count = 0; count < 2 && later && isChainHead(); ++count) {
       later = exact(search, afterLine(later->lastLine));
@@ -257,7 +258,9 @@ private:
     if (kind == DirectiveKind::Empty || due > last)
       return;
     reach.begin = std::max(reach.begin, output.line(due).begin);
-    // No line further on, with the lines that it adds, could beat a small edit.
+    // If the line on which the check is expected needs only a small edit, take
+    // it and look no further. A later line would cost more, since the lines in
+    // between would need new checks too.
     if (const CheckMatch *match = fitted(search, due, from->end);
         match && match->distance < 1 &&
         !endsChainAsAnother(*match, search, last))
@@ -277,9 +280,10 @@ private:
     }
   }
 
-  /// Whether a chain's last check would get another first word, as `ret %a` to
-  /// `freeze %a`, although a line just below has the old one. No later check
-  /// would show that the chain now ends early.
+  /// Whether the last check of a `-NEXT` chain would get another first word, as
+  /// from `ret %a` to `freeze %a`, although a line just below still has the old
+  /// one. That edit is avoided, since no later check would show that the chain
+  /// now ends early.
   bool endsChainAsAnother(const CheckMatch &match, CachedSearch &search,
                           size_t last) {
     constexpr size_t nearLines = 8;
@@ -315,7 +319,8 @@ private:
     if (!isNew)
       return lines;
     lines = similarLines(search.query, range, thorough ? 5 : 1);
-    // A line whose words have all changed a little is in no index.
+    // Also try the next few lines of output. The index finds lines by exact
+    // words, so it misses a line whose words have all changed a little.
     size_t first = output.lineOf(range.begin);
     size_t last =
         std::min(first + (lines.empty() ? 24 : 3), output.lineOf(range.end));
@@ -361,7 +366,8 @@ private:
       return nullptr;
     if (end < block.range.end)
       return remember(search.query.find({start, end}));
-    // What a search from further back found is also the first match from here.
+    // Reuse the result of a search that started earlier in the output, if it
+    // found nothing or its match lies at or after `start`.
     auto known = search.exactFrom.upper_bound(start);
     if (known != search.exactFrom.begin()) {
       auto [earlier, match] = *std::prev(known);
@@ -401,7 +407,8 @@ private:
       kind = DirectiveKind::Next;
     path.last = {origin, kind, &match};
     path.cost += match.cost + extraCost;
-    // Of two lines that are as good, the nearer one wins.
+    // Add a tiny cost for skipped lines, so that the nearer of two equally good
+    // lines wins.
     if (size_t here = output.lineOf(path.end); match.line > here + 1)
       path.cost += tuning::skippingCost *
                    std::log2(static_cast<double>(match.line - here));
@@ -412,7 +419,8 @@ private:
     extended.push_back(std::move(path));
   }
 
-  /// Brings the path's values up to date, and forgets those not needed again.
+  /// Adds what the current check captures to the variables of `path`, and
+  /// forgets those that no later check uses.
   void bind(PartialAlignment &path) const {
     auto isDead = [&](const VariableBinding &binding) {
       return lastMention.lookup(binding.variable) <= current;
@@ -433,7 +441,9 @@ private:
     path.live = std::move(live);
   }
 
-  /// Whether `path` can no longer beat `better`, which costs no more.
+  /// Whether the partial alignment `path` can be dropped from the search,
+  /// because `better` costs no more and leaves at least as much output for the
+  /// later checks.
   bool isBeaten(const PartialAlignment &path,
                 const PartialAlignment &better) const {
     if (better.end > path.end || better.groupStart > path.groupStart)
@@ -472,7 +482,8 @@ private:
     return kept;
   }
 
-  /// Frees the many matches that no path took.
+  /// Keeps the matches that the surviving `paths` use, and frees the many
+  /// others that were tried.
   void keepMatchesOf(std::vector<PartialAlignment> &paths) {
     llvm::SmallDenseMap<const CheckMatch *, const CheckMatch *> copies;
     for (PartialAlignment &path : paths) {

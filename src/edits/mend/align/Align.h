@@ -14,15 +14,17 @@ inline bool isChained(DirectiveKind kind) {
 
 /// What has become of the text that a check matched in the baseline's output.
 struct CounterpartInNewOutput {
-  /// The line of today's output; unset if the old line is gone.
+  /// The line of the new output that the check's old line has become; unset if
+  /// the old line is gone.
   std::optional<size_t> line;
   /// The part of `line` that surely corresponds to the text that the check
   /// matched.
   std::optional<OutputSpan> certain;
   /// The span `certain`, and the changed tokens on either side of it.
   OutputSpan widest;
-  /// What stands for the words that the check began or ended inside of, if they
-  /// have changed. `{{.*}}lambda5` may have matched a part of a mangled name.
+  /// If the check's old match began or ended in the middle of a word, and that
+  /// word has changed: the new word. For example, `{{.*}}lambda5` may have
+  /// matched a part of a mangled name.
   std::optional<OutputSpan> wordAtStart;
   std::optional<OutputSpan> wordAtEnd;
   /// The old line is gone, and new lines stand in its place.
@@ -32,7 +34,8 @@ struct CounterpartInNewOutput {
   size_t appendedLines = 0;
 };
 
-/// A check and its place. A `-COUNT` has one step for each of its matches.
+/// A check and where it matches in the output. A `-COUNT-n` has one such entry,
+/// or "step", for each of its n matches.
 struct PlacedCheck {
   const TokenizedCheck *check = nullptr;
   /// The suffix that the check will have. It differs from the old one if lines
@@ -95,9 +98,9 @@ private:
   llvm::DenseMap<unsigned, StringRef> values;
 };
 
-/// Matches the check of `query` at its counterpart in the new output, within
-/// `room`, with edits if needed. `nextLine` is the line of the next check's
-/// counterpart.
+/// Matches the check of `query`, with edits if needed, on the new line of
+/// output that replaces the one it matched in the old output. The match lies
+/// within `room`. `nextLine` is the new line of the next check.
 std::optional<CheckMatch>
 matchAtCounterpart(const CheckWithValues &query,
                    const CounterpartInNewOutput &counterpart, OutputSpan room,
@@ -123,15 +126,18 @@ std::vector<PlacedCheck> reorder(const OutputBetweenLabels &block,
 CheckAlignment alignWithMoves(const OutputBetweenLabels &block,
                               std::vector<PlacedCheck> steps);
 
-// How much of its line, and of the lines beside it, an edited check takes in.
+// How much of its line of output, and of the lines beside it, an edited check
+// covers.
 
-/// Lets each edited check run to the end of its line, where the checks that
-/// hold show that the author wrote whole lines, or where it quotes a message.
+/// Extends each edited check to the end of its line of output, if the passing
+/// checks show that the author checks whole lines, or if the check quotes a
+/// diagnostic.
 void finishLines(const IndexedOutput &output,
                  llvm::MutableArrayRef<PlacedCheck> steps);
 
-/// Whether the start of an edited check now stands alone on the line before its
-/// match, or its end on the line after.
+/// Whether a line of output has been split, so that the start of an edited
+/// check's pattern is now alone on the line before its match, or its end on the
+/// line after.
 bool startsOnLineBefore(const IndexedOutput &output, const PlacedCheck &step);
 bool endsOnLineAfter(const IndexedOutput &output, const PlacedCheck &step);
 

@@ -233,8 +233,8 @@ void relink(std::vector<PlacedCheck> &steps, ArrayRef<bool> justMoved,
                           : mayFollowLabel;
     bool joinsChain = next < steps.size() && isChained(steps[next].kind) &&
                       isChained(steps[next].check->kind());
-    // The moved check used to head a `-NEXT` chain, but now comes right after
-    // the check that heads it.
+    // The moved check now comes right after a former `-NEXT` that has become
+    // the head of the chain, so it becomes a `-NEXT` itself.
     bool wasOvertaken = before && follows && isChained(before->check->kind()) &&
                         !isChained(before->kind);
     if (before && step.match->line == before->match->lastLine &&

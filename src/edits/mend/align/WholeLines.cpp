@@ -47,7 +47,8 @@ void finishGrownWord(const IndexedOutput &output, PlacedCheck &step) {
   }
 }
 
-/// Whether the author visibly stopped in the middle of the line.
+/// Whether the check visibly covers only the start of a line: it has an
+/// unclosed `(`, or ends in a comma, a regex or a variable.
 bool endsOpen(const TokenizedCheck &check) {
   StringRef pattern = check.directive.pattern;
   return pattern.count('(') > pattern.count(')') || pattern.ends_with(",") ||
@@ -66,14 +67,16 @@ std::string shapeOf(StringRef field) {
   return shape;
 }
 
-/// How much of `rest`, the part of a message after what `step` matches, its
-/// check should take in: all that may be new.
+/// How many characters of `rest` to add to the edited check of a diagnostic.
+/// `rest` is the part of the message after the check's match, and is added if
+/// it may be new.
 size_t sizeOfMessageEnd(StringRef rest, const PlacedCheck &step,
                         ArrayRef<PlacedCheck> steps) {
   // A flag such as `[-Wunused]` is no part of the message.
   if (rest.ends_with("]"))
     rest = rest.rsplit(" [").first;
-  // `error: cannot open` must not shrink to `error:`.
+  // If the check's last token is gone and nothing replaces it, take the rest of
+  // the message, so that `error: cannot open` does not shrink to `error:`.
   if (!step.match->atoms.back() && !hasNewTail(*step.match))
     return rest.size();
   if (step.counterpart)

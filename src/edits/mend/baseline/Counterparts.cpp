@@ -28,8 +28,9 @@ struct TokenRow {
   std::vector<size_t> starts;
 };
 
-/// Sets the two spans of `counterpart`, from a diff of the tokens of the two
-/// lines. `matched` is the part of the old line that the check covered.
+/// Diffs the tokens of an old and a new line of output, to find which part of
+/// the new line replaces `matched`, the part of the old line that the check
+/// covered. Sets `counterpart.certain` and `counterpart.widest`.
 void followSpan(const TokenRow &olds, OutputSpan matched, const TokenRow &news,
                 CounterpartInNewOutput &counterpart) {
   auto keysOf = [](const TokenRow &row) {
@@ -66,7 +67,8 @@ void followSpan(const TokenRow &olds, OutputSpan matched, const TokenRow &news,
     done = {oldEnd, newEnd};
   };
   for (auto [oldAt, newAt] : commonSubsequence(keysOf(olds), keysOf(news))) {
-    // A blank is paired by chance, and so ends no stretch of changed tokens.
+    // Skip the blanks that the diff has paired. They match by chance, and must
+    // not split a stretch of changed tokens.
     if (isBlank(olds.keys[oldAt].second.front()))
       continue;
     followUpTo(oldAt, newAt);
@@ -79,8 +81,9 @@ LineRange linesOf(const IndexedOutput &output, OutputSpan range) {
   return {output, output.lineOf(range.begin), output.lineOf(range.end)};
 }
 
-/// Gives `step`, which matched the baseline at `was`, its counterpart on
-/// `line`. The step also gets a provisional match there.
+/// Records that the check `step`, which matched the old output at `was`,
+/// belongs on `line` of the new output. The check also gets a provisional match
+/// there.
 void pointAt(size_t line, const IndexedOutput &output, const CheckMatch &was,
              const IndexedOutput &baseline, PlacedCheck &step) {
   CounterpartInNewOutput &counterpart =
@@ -148,7 +151,8 @@ std::vector<CheckMove> findNeededMoves(ArrayRef<PlacedCheck> steps) {
   for (auto [index, step] : llvm::enumerate(steps))
     if (step.match && step.kind != DirectiveKind::Dag) {
       ordered.push_back(index);
-      // Several checks may have their counterparts at one place.
+      // Several checks may match at one offset, so break the tie by their order
+      // in the test.
       places.push_back((step.match->span.begin * steps.size()) + index);
     }
   std::set<size_t> staying;
@@ -178,8 +182,8 @@ CheckAlignment alignInOrder(const OutputBetweenLabels &block,
   return align(block, std::move(steps));
 }
 
-/// Whether `match` ends in the middle of a word that has taken the place of its
-/// last one, as a check of `+0` does on `+0x6`.
+/// Whether the check matches only because its last word is the start of the
+/// longer word that replaced it, as a check of `+0` matches `+0x6`.
 bool endsInGrownWord(const CheckMatch &match,
                      const CounterpartInNewOutput &counterpart,
                      StringRef output) {
@@ -188,8 +192,8 @@ bool endsInGrownWord(const CheckMatch &match,
          isWordChar(output[end - 1]) && isWordChar(output[end]);
 }
 
-/// Widens an edited check, within `range`, to all that stands for what it used
-/// to cover.
+/// Widens the match of an edited check, within `range`, to cover all the new
+/// output that replaces the text it matched in the old output.
 void coverCounterpart(ArrayRef<PatternToken> atoms,
                       const CounterpartInNewOutput &counterpart,
                       OutputSpan range, CheckMatch &match) {
@@ -214,7 +218,8 @@ matchAtCounterpart(const CheckWithValues &query,
                    size_t nextLine) {
   const IndexedOutput &output = query.output;
   if (!counterpart.line) {
-    // The diff may have missed a line that the check still matches.
+    // The diff says that the check's line was replaced, but may have missed it.
+    // So accept an unedited match above the next check's line.
     std::optional<CheckMatch> match = query.find(room);
     return counterpart.isReplaced && match && match->line < nextLine
                ? match
@@ -232,8 +237,9 @@ matchAtCounterpart(const CheckWithValues &query,
       return match;
     }
 
-  // The diff cannot tell lines apart that differ only in their numbers, but the
-  // check's variables can.
+  // Prefer an unedited match on a line that differs from the diff's choice only
+  // in its numbers, as in `%5` and `%6`. The diff cannot tell such lines apart,
+  // but the check's variables can.
   if (std::optional<CheckMatch> twin = query.find(room);
       twin && twin->line < nextLine &&
       lineKeyOf(output.text(output.trimmedLine(twin->line))) ==

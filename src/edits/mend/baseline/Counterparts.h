@@ -14,8 +14,8 @@ struct BaselineBlock {
   std::vector<PlacedCheck> steps;
 };
 
-/// Places the checks of `old` in `block`, which is the same block of today's
-/// output.
+/// Places the checks of `old` in `block`, the same `-LABEL` block of the new
+/// output. Each goes to the line that its old line has become.
 CheckAlignment alignByBaseline(const OutputBetweenLabels &block,
                                const BaselineBlock &old);
 

@@ -113,8 +113,8 @@ llvm::StringMap<std::vector<size_t>> groupUnpaired(ArrayRef<std::string> keys,
   return groups;
 }
 
-/// Where the line at `oldIndex` would be if it had stayed with the paired line
-/// above it.
+/// The index in the new output at which the old line `oldIndex` is expected:
+/// right below the partner of the nearest paired line above it.
 size_t expectedPlace(ArrayRef<size_t> partners, size_t oldIndex) {
   for (size_t index = oldIndex; index-- > 0;)
     if (partners[index] != SIZE_MAX)
@@ -171,7 +171,8 @@ LinePairs::LinePairs(LineRange olds, LineRange news,
     auto hasWord = [&](size_t index) { return hasWordIn(newKeys[index]); };
     for (size_t index : gap.olds)
       replaced[index] = llvm::any_of(gap.news, hasWord);
-    // One line stands exactly where another stood.
+    // If exactly one old and one new line are left between two pairs, pair them
+    // however different they are, unless only one of them has a word.
     if (gap.olds.size() == 1 && gap.news.size() == 1 &&
         hasWordIn(oldKeys[gap.olds[0]]) == hasWord(gap.news[0]))
       pair(gap.olds[0], gap.news[0]);
@@ -197,7 +198,8 @@ void LinePairs::pair(size_t oldIndex, size_t newIndex) {
   newPartners[newIndex] = oldIndex;
 }
 
-/// The unpaired lines between the pairs that have kept their order.
+/// Finds the gaps of the diff: the unpaired old and new lines between two pairs
+/// that have kept their order.
 std::vector<LinePairs::Gap> LinePairs::findGaps() const {
   std::vector<size_t> partners;
   llvm::copy_if(oldPartners, std::back_inserter(partners),

@@ -28,7 +28,8 @@ bool isProse(ArrayRef<PatternToken> atoms) {
   return false;
 }
 
-/// The size of `rest` up to and with the `mark` that ends its first item.
+/// The length of `rest` up to and including the first `mark` outside brackets.
+/// If `mark` is a comma, a `)` counts too.
 std::optional<size_t> sizeThrough(StringRef rest, char mark) {
   size_t depth = 0;
   for (auto [at, c] : llvm::enumerate(rest)) {
@@ -56,9 +57,10 @@ bool closesKeptText(ArrayRef<PatternToken> lost) {
   return isCloser(last) ? depth < 0 : last == '"' && quotes % 2 == 1;
 }
 
-/// How much of `rest`, the line after `match`, holds in order the words that
-/// the match has lost because they changed places with kept words. 0 if `rest`
-/// lacks one of them.
+/// Handles words that have changed places, so that some of the check's words
+/// now come after its match. Returns how much of `rest`, the line after
+/// `match`, is needed to include those words in order; 0 if `rest` lacks one of
+/// them.
 size_t sizeOfReordered(const CheckWithValues &query, const CheckMatch &match,
                        StringRef rest) {
   StringRef after = rest;
@@ -85,7 +87,8 @@ bool isSpelledOut(ArrayRef<PatternToken> atoms) {
          });
 }
 
-/// The size of the first or last field of `text`; `<2 x i8>` is one.
+/// The length of the first or last blank-separated field of `text`. Blanks
+/// inside brackets do not count, so `<2 x i8>` is one field.
 size_t sizeOfOuterField(StringRef text, bool last) {
   int depth = 0;
   for (size_t size = 0; size < text.size(); ++size) {
@@ -97,14 +100,16 @@ size_t sizeOfOuterField(StringRef text, bool last) {
   return text.size();
 }
 
-/// How much of `rest`, the line after the last token that is kept, stands for
-/// the tokens that are lost.
+/// A check's last tokens, `lost`, no longer match. Returns how many characters
+/// of `rest`, the remainder of the line, should replace them.
 size_t sizeOfTail(ArrayRef<PatternToken> lost, StringRef rest) {
   const PatternToken &last = lost.back();
   if (last.type == Type::Mark && closesKeptText(lost))
     if (std::optional<size_t> size = sizeThrough(rest, last.text.front()))
       return *size;
-  // `x+1` became `x`, and what follows was never checked.
+  // Add nothing if the lost tokens were attached to the last kept word, and the
+  // word now ends there. If `x+1` became `x`, the text after it was never
+  // checked.
   if (rest.empty() ||
       (lost.front().type != Type::Blank && isBlank(rest.front())))
     return 0;
@@ -137,8 +142,8 @@ size_t sizeOfTail(ArrayRef<PatternToken> lost, StringRef rest) {
   return taken.size();
 }
 
-/// How much of `before`, the output ahead of the first token that is kept,
-/// stands for the tokens that the check has lost at its start.
+/// A check's first tokens, `lost`, no longer match. Returns how many characters
+/// at the end of `before`, the line ahead of the match, should replace them.
 size_t sizeOfHead(ArrayRef<PatternToken> lost, StringRef before) {
   if (before.trim().empty())
     return 0;
@@ -147,8 +152,9 @@ size_t sizeOfHead(ArrayRef<PatternToken> lost, StringRef before) {
   auto isDrawing = [](const PatternToken &atom) {
     return atom.type == Type::Mark || atom.type == Type::Blank;
   };
-  // Only punctuation is lost, such as the `|-` that a dump draws before the
-  // nodes of a tree.
+  // If the check has lost only leading punctuation, such as the `|-` before the
+  // nodes of a tree dump, take the line's new punctuation in its place, but
+  // never a word.
   if (llvm::all_of(lost, isDrawing))
     return llvm::none_of(before, isWordChar) ? before.ltrim().size() : 0;
   if (lost.back().type != Type::Blank && isBlank(before.back()))
@@ -180,8 +186,8 @@ void reclaimFields(const CheckWithValues &query, CheckMatch &match) {
     if (!spans[first - 1] || end == first || end == atoms.size() ||
         spans[first - 1]->end != spans[end]->begin)
       continue;
-    // Whole fields are lost, and the one blank that is kept has a wildcard on
-    // one side.
+    // Go on only if the check has lost whole blank-separated fields here, and
+    // the one blank that remains has a `{{...}}` on one side.
     size_t blank = atoms[first - 1].type == Type::Blank ? first - 1 : end;
     size_t before = blank < first ? blank - 1 : first - 1;
     size_t after = blank < first ? end : end + 1;

@@ -39,7 +39,8 @@ public:
     }
   }
 
-  /// What the similarity would be if the order of words did not matter.
+  /// An upper bound on the similarity of the check and the line: what it would
+  /// be if the order of words did not matter.
   double bestPossible() const {
     float lost = 0;
     for (auto [atom, weight] : llvm::zip_equal(atoms, weights)) {
@@ -87,7 +88,8 @@ private:
   /// pattern's first tokens up to one character of the line.
   struct EditDistanceCell {
     float cost = unreached;
-    /// The part of the last move's cost that is for something missing.
+    /// The part of the last edit's cost that is for a token of the check that
+    /// the line lacks.
     float loss = 0;
     uint32_t from = 0;
     TokenEdit move = TokenEdit::Start;
@@ -169,7 +171,9 @@ private:
     const PatternToken &atom = atoms[index];
     float weight = weights[index];
     StringRef rest = line.substr(at);
-    // The `4` of `align 4` is not the value of `%[[X]]`, even if that is `%4`.
+    // A variable written after a sigil, as in `%[[X]]`, matches only where the
+    // line has that sigil too. If `X` is 4, it must not match the `4` of
+    // `align 4`.
     bool lacksSigil = !atom.isLiteral() && index > 0 &&
                       atoms[index - 1].type == Type::Mark &&
                       isSigil(atoms[index - 1].text.front()) &&
@@ -186,7 +190,8 @@ private:
     }
     if (!atom.isLiteral() && !lacksSigil)
       leaveByWildcard(index, at);
-    // A word is never lost or gained in part.
+    // A token of the check may be dropped, or one of the line inserted, only
+    // between words and never in the middle of one.
     bool inWord = isInsideWord(at);
     if (!inWord)
       reach(index, at, at, TokenEdit::Lose, weight,
@@ -215,7 +220,8 @@ private:
       next = *query.texts[index + 1];
     float taken = 0;
     for (size_t end = at; end <= *longest; ++end) {
-      // A capture is for one value, though its `.*` could take several.
+      // Charge a capture for each separator that it matches. It is meant for
+      // one operand, though its `.*` could match several.
       if (end > at)
         taken +=
             atom.hasVariable() && StringRef(" ,()[]=").contains(line[end - 1])
@@ -259,7 +265,8 @@ private:
       inChange = step.fromChange;
     }
     match.span.begin = range.begin + at;
-    // What is missing counts for more than what is new.
+    // Tokens of the check that the line lacks lower the similarity in full.
+    // Other differences, such as new tokens in the line, count a third.
     double rest = (match.distance - lost) / 3;
 
     match.similarity = std::max(0.0, 1 - (lost + rest) / (total + rest));
@@ -299,7 +306,8 @@ std::optional<CheckMatch> fit(const CheckWithValues &query, OutputSpan range,
   if (query.check.atoms.empty() || query.output.text(range).trim().empty() ||
       range.size() > longestLine)
     return std::nullopt;
-  // A diagnostic quotes the source, and that line is not the message.
+  // Fit the check of a diagnostic only to a line that is a diagnostic. The
+  // compiler also quotes the source line, which may hold the check itself.
   const filecheck::Directive &directive = query.check.directive;
   StringRef line = query.output.shown(range);
   if (isMessage(directive.pattern) &&

@@ -143,8 +143,9 @@ CheckWithValues::CheckWithValues(const CheckList &checkList,
       run.clear();
     if (run.size() > needle.size())
       needle = run;
-    // At an end of the pattern, or beside a wildcard, a word may be part of
-    // one.
+    // Only a word with literal text on both sides can be looked up in the
+    // output's index of words. At an end of the pattern, or beside a wildcard,
+    // it may match just a part of a word.
     if (atom.type != PatternToken::Type::Word || index == 0 ||
         index + 1 == atoms.size() || !atoms[index - 1].isLiteral() ||
         !atoms[index + 1].isLiteral())

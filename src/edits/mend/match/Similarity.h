@@ -34,19 +34,21 @@ std::optional<CheckMatch> fit(const CheckWithValues &query, OutputSpan range,
 // Decides where an edited pattern starts and ends. An edit distance alone would
 // cut it short, since dropping its last tokens is always cheap.
 
-/// Sets the span of `match`, whose tokens lie within `range`, so that it takes
-/// in the whole counterpart of the tokens that are lost at each end.
+/// If tokens at the start or end of the check no longer match, extends the span
+/// of `match` over the whole text that replaces them, within `range`.
 void settleEnds(const CheckWithValues &query, OutputSpan range,
                 CheckMatch &match);
 
-/// Takes back from a wildcard the word that stands where the check spelled out
-/// another: `{{.*}} foo` must become `{{.*}} bar`, and not just `{{.*}}`.
+/// If a check's word has changed and a neighbouring wildcard now matches the
+/// new word, spells the new word out: `{{.*}} foo` must become `{{.*}} bar`,
+/// and not just `{{.*}}`.
 void reclaimFields(const CheckWithValues &query, CheckMatch &match);
 
 // The lines of output that a failing check may have been written for.
 
-/// At most `most` lines within `range` that share the most words with the
-/// check. Rare words are followed further than common ones.
+/// At most `most` lines of output within `range` that share the most words with
+/// the check. Only the first few dozen lines with each word are candidates, so
+/// a rare word reaches further ahead than a common one.
 std::vector<size_t> similarLines(const CheckWithValues &query, OutputSpan range,
                                  size_t most);
 

@@ -82,7 +82,8 @@ float likeness(StringRef a, StringRef b) {
     ++same;
   float share = static_cast<float>(same) /
                 static_cast<float>(std::max(a.size(), b.size()));
-  // Also two registers, or two types such as `i8` and `i64`.
+  // Any two numbers count as about half alike. So do two registers such as `r1`
+  // and `r2`, and two types such as `i8` and `i64`.
   StringRef stem = a.rtrim("0123456789");
   if ((isNumber(a) && isNumber(b)) ||
       (stem.size() <= 2 && stem == b.rtrim("0123456789")))

@@ -15,7 +15,8 @@ StringRef regexOf(const CheckVariable &variable) {
   return filecheck::consumePiece(definition).body;
 }
 
-/// The sigil of a variable's values, whether the capture takes it in or not.
+/// The character, such as `%`, that starts a variable's values. It may stand
+/// before the capture, as in `%[[X:.*]]`, or inside, as in `[[X:%.*]]`.
 char sigilOf(const CheckVariable &variable) {
   if (variable.sigil || variable.definition.empty())
     return variable.sigil;

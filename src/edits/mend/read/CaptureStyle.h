@@ -29,7 +29,8 @@ private:
     size_t matched = 0;
     size_t named = 0;
     size_t numbered = 0;
-    /// One variable for each way to write a capture, with its frequency.
+    /// For each way in which the test writes a capture: one variable that is
+    /// written so, and how many are.
     std::vector<std::pair<const CheckVariable *, size_t>> models;
   };
 

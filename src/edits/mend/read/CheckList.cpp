@@ -200,7 +200,8 @@ PatternToken CheckList::numericAtom(const PatternPiece &piece) {
                                                   : PatternToken::Type::Capture;
     }
   }
-  // An expression takes the format of the variables in it.
+  // A numeric expression without a format of its own, such as `[[#N+1]]`, takes
+  // that of its first variable.
   filecheck::MentionedVariables mentioned;
   mentioned.add(piece);
   if (!atom.format && !mentioned.used.empty())

@@ -30,7 +30,8 @@ std::vector<OutputSpan> operandsIn(const IndexedOutput &output,
   std::vector<OutputSpan> operands;
   for (size_t at = line.begin; at < span.end;) {
     size_t end = at + (isSigil(text[at]) || text[at] == '$');
-    // A name of LLVM's can have dashes; elsewhere they subtract.
+    // A dash continues a `%` name, since LLVM allows `%a-b`. In any other
+    // operand it is a minus sign.
     auto continues = [&](char c) {
       return isWordChar(c) ||
              (c == '.' && !consistsOf(text.slice(at + 1, end), isDigit)) ||

@@ -33,8 +33,9 @@ private:
     return leaveToPerson(*step.check, reason, output, line);
   }
 
-  /// Refuses to drop a check whose line the previous check has taken. A check
-  /// of `)`, for example, may have taken the line of the function that follows.
+  /// Refuses to drop a check that still matches the line on which the previous
+  /// check was placed. A check of just `)`, for example, may have been placed
+  /// on the line of the function that follows.
   Error examineDropped(size_t index) const {
     const PlacedCheck &step = steps[index];
     auto before = llvm::find_if(llvm::reverse(steps.take_front(index)),
@@ -71,8 +72,9 @@ private:
     return Error::success();
   }
 
-  /// For the head of a `-NEXT` chain that needs edits: a later line, above that
-  /// of the next check, from which the chain holds as it is.
+  /// For a `-NEXT` chain that would need edits: finds a later line of output
+  /// from which the whole chain matches unedited. That line must lie above the
+  /// match of the check after the chain.
   std::optional<size_t> findIntactChain(size_t head) const {
     size_t end = head + 1;
     while (end < steps.size() && isChained(steps[end].check->kind()))
@@ -116,7 +118,8 @@ private:
            formats::splitAssemblyComment(line).first.ends_with(":");
   }
 
-  /// Whether a move has put the step below the check of another block's label.
+  /// Whether moving the check has put it below the check of another basic
+  /// block's label.
   bool leavesItsBlock(const PlacedCheck &step) const {
     const PlacedCheck *oldLabel = nullptr;
     const PlacedCheck *newLabel = nullptr;

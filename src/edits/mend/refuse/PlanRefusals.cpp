@@ -64,15 +64,16 @@ Error refuseViolatedImplicitNots(const OutputBetweenLabels &whole,
   return Error::success();
 }
 
-/// Fails if no check uses a capture any more because the output has other
-/// values there. A check that may match anywhere is tied to its line by the
-/// uses of what it captures. If they all turn to other values, it has probably
-/// found a line that only looks like its own.
+/// Fails if a captured variable loses all its uses, because the output has
+/// other values there. Those uses are what ties a plain check with a capture to
+/// its line. Without them, it has probably matched a line that only looks like
+/// the right one.
 Error refuseAbandonedCaptures(const OutputBetweenLabels &whole,
                               const PlannedChecks &plan) {
   struct CaptureDefinition {
     size_t index = 0;
-    /// The check is of the form `[[X:%.*]] = ...`, and so is there for `X`.
+    /// The check has the form `[[X:%.*]] = ...`, so its purpose is to capture
+    /// `X`.
     bool isResult = false;
     bool isUsed = false;
     bool isAbandoned = false;

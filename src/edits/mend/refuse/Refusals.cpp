@@ -43,7 +43,8 @@ bool losesAllWords(const PlacedCheck &step) {
   return words > 1;
 }
 
-/// The output that stands for the run of lost tokens around token `index`.
+/// The span of output that replaces token `index` of the check, and the
+/// adjacent tokens that no longer match either.
 OutputSpan replacementOf(const CheckMatch &match, size_t index) {
   OutputSpan gap = match.span;
   for (auto [other, span] : llvm::enumerate(match.atoms))
@@ -54,11 +55,11 @@ OutputSpan replacementOf(const CheckMatch &match, size_t index) {
   return {gap.begin, std::max(gap.begin, gap.end)};
 }
 
-/// Whether the edit unsafely removes a word that touches a regex, as `D2Ev`
-/// does in `@{{.*}}D2Ev(`. That word is all that tells the name from others. So
-/// it may only give way to another word, and only if something else shows that
-/// the line is right. A number may always give way to another, as in
-/// `align 4{{.*}}`.
+/// Whether the edit unsafely removes a word that touches a regex, such as
+/// `D2Ev` in `@{{.*}}D2Ev(`. That word is all that identifies the name. So it
+/// may only be replaced by another word, and only if a baseline or a `-NEXT`
+/// shows that the line is the right one. A number may always replace another,
+/// as in `align 4{{.*}}`.
 bool losesTextBesideWildcard(const PlacedCheck &step,
                              const IndexedOutput &output) {
   ArrayRef<PatternToken> atoms = step.check->atoms;
@@ -209,7 +210,8 @@ private:
     const PlacedCheck *after = matchedNeighbour(index, 1);
     if (after)
       range.end = std::clamp(after->match->span.begin, range.begin, range.end);
-    // A check that moved in between must not shrink the range that it guards.
+    // Also search up to the `-NOT`'s former neighbours. A check that has been
+    // moved next to the `-NOT` must not shrink the range that it guards.
     if (const PlacedCheck *old = formerNeighbour(index, -1))
       range.begin = std::min(range.begin, old->match->span.end);
     if (const PlacedCheck *old = formerNeighbour(index, 1))
@@ -228,7 +230,8 @@ private:
                          output, found->line);
   }
 
-  /// Whether the old pattern already stood for the start of `span`.
+  /// Whether a token of the check's old pattern matches the start of `span`, so
+  /// that the edit did not add that text.
   static bool isKept(const CheckMatch &match, OutputSpan span) {
     return llvm::any_of(match.atoms, [&](std::optional<OutputSpan> atom) {
       return atom && atom->begin <= span.begin && span.begin < atom->end;
@@ -243,7 +246,10 @@ private:
       return refuse(index, "what it looks for between its wildcards is gone");
     if (losesTextBesideWildcard(step, output))
       return refuse(index, "what it spells out beside a wildcard is gone");
-    // A check of a whole line is about that line, whatever it has become.
+    // The baseline has shown which line is the check's. Refuse only if the
+    // check loses all its words, is not tied to the previous match as a `-NEXT`
+    // is, and covers just a part of the line. A check of a whole line is about
+    // that line, whatever it has become.
     if (step.counterpart)
       return isChained(step.kind) || !losesAllWords(step) ||
                      output.trimmed(step.match->span).size() ==
@@ -350,7 +356,9 @@ private:
     if (step.counterpart && !step.counterpart->line &&
         !step.counterpart->isReplaced)
       return Error::success();
-    // The end of a chain may go, unless just one line stands in its place.
+    // Refuse to drop the check if there are unchecked lines at its place, since
+    // one may be its new form. A check at the end of a `-NEXT` chain may still
+    // be dropped, unless exactly one line stands in its place.
     size_t free = countFreeLines(roomOf(index));
     if (free > 0 && (!before || !isChained(step.kind) ||
                      isLastOfParagraph(before->match->lastLine + 1)))

@@ -18,9 +18,9 @@ std::vector<StringRef> tokensOf(StringRef pattern) {
   return tokens;
 }
 
-/// The stretches of `before` that tell it from `after`. A long word does that
-/// alone; `i32` or `1` needs the tokens around it, as does the place of a token
-/// that is added.
+/// The phrases of the pattern `before` that the pattern `after` no longer has.
+/// A long word is a phrase by itself. A short token such as `i32` or `1`, or
+/// the place where a token is inserted, comes with the two tokens on each side.
 std::vector<std::vector<StringRef>> replacedPhrases(StringRef before,
                                                     StringRef after) {
   constexpr size_t longWord = 6;

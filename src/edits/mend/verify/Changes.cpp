@@ -82,8 +82,9 @@ private:
                        listSome(lines));
   }
 
-  /// The messages that an expectation matches in a RUN line that does not miss
-  /// it. There are none if the preprocessor skips it there.
+  /// The messages that satisfy an `expected-*` comment in a RUN line that does
+  /// not report it as unmet. Empty if the preprocessor skips the comment in
+  /// that RUN line.
   std::vector<std::string>
   messagesMeeting(const VerifyExpectation &expectation,
                   const VerifierReport &verdict) const {
@@ -115,7 +116,9 @@ private:
     return same.messages.empty() ? std::nullopt : std::optional(same);
   }
 
-  /// Whether one text serves RUN lines whose messages differ a little.
+  /// Whether the text that `need` gives an `expected-*` comment also matches
+  /// the slightly different messages of all other RUN lines, so that one
+  /// comment is enough.
   static bool servesAll(const NeededExpectation &need,
                         ArrayRef<std::pair<NeededExpectation, Runs>> groups) {
     return need.wordings.size() == 1 && !need.wordings[0].isRegex &&
@@ -229,7 +232,10 @@ private:
     changes.forced.insert({anchor, description});
 
     std::vector<std::string> prefixes = findPrefixes(runs, {}, "expected");
-    // Only the RUN lines that report a note's error may see that error's line.
+    // If no `-verify` prefix belongs to exactly these RUN lines, allow one that
+    // others share, provided that an `#if` or `split-file` may hide the comment
+    // from them. For a note, also try the line of its error, which perhaps only
+    // the RUN lines that report the error can see.
     for (unsigned line : {anchor, parent})
       if (prefixes.empty() && line != 0) {
         prefixes = findPrefixes(runs, mayNotSee(line, runs), "expected");
@@ -260,8 +266,7 @@ private:
     auto keyOf = [](const EmittedDiagnostic &emitted) {
       return Key(emitted.place, emitted.severity, emitted.message);
     };
-    // For each new diagnostic, the RUN lines that have it, by how often they
-    // do.
+    // For each new diagnostic, count how many times each RUN line reports it.
     std::vector<const EmittedDiagnostic *> order;
     std::map<Key, std::map<size_t, unsigned>> counts;
     for (auto [run, need] : llvm::enumerate(needs))

@@ -13,8 +13,8 @@ struct ExpectationToWrite {
   ExpectedDiagnosticFields wording;
 };
 
-/// An expectation for a diagnostic that had none. Its wording has a target and
-/// a count, unless it is `no-diagnostics`.
+/// A new `expected-*` comment for a diagnostic that had none. It has a target
+/// line and a count, unless it is `expected-no-diagnostics`.
 struct NewExpectation {
   ExpectationToWrite expectation;
   /// The line of the test that the new comment goes on, or next to.

@@ -1,7 +1,8 @@
-// Each verifier says what it misses and what it did not expect (Verdict). Those
-// are paired for each RUN line (Pairing), combined under the test's prefixes
-// (Changes) and written out (Rewrite). The driver then runs the new text, so
-// the compiler has the last word.
+// Each RUN line with `-verify` reports its unmet `expected-*` comments and its
+// unexpected diagnostics (Verdict). Those are paired for each RUN line
+// (Pairing), combined under the test's prefixes (Changes) and written out
+// (Rewrite). The driver then runs the new text, so the compiler confirms the
+// result.
 
 #include "MendExpectations.h"
 
@@ -46,7 +47,8 @@ mendExpectations(const engine::TestVersion &test, bool force,
   if (Error error = runVerifiers(test, model->plan, env).moveInto(verdicts))
     return error;
 
-  // A test of clang may pipe into one of MLIR's tools, or the reverse.
+  // A test may use both clang's `-verify` and MLIR's `-verify-diagnostics`.
+  // Mend the comments only for the one that fails first.
   auto failing = llvm::find_if(verdicts, [](const VerifierReport &verdict) {
     return !verdict.unmet.empty() || !verdict.unexpected.empty() ||
            verdict.lacksDirectives;

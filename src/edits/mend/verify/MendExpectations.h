@@ -6,7 +6,7 @@
 namespace recheck::edits {
 
 /// Proposes the `expected-*` comments that make `-verify` pass. Returns nothing
-/// if no verifier of the test fails. Without `force`, a diagnostic that is new
+/// if no `-verify` of the test fails. Without `force`, a diagnostic that is new
 /// or gone is an error.
 Expected<std::optional<engine::Proposal>>
 mendExpectations(const engine::TestVersion &test, bool force,

@@ -32,7 +32,8 @@ void readMlirReport(StringRef errors, PlaceResolver resolve,
     SourceLine place = readMlirPlace(location, resolve);
     if (text.consume_front("unexpected ")) {
       auto [severity, message] = text.split(": ");
-      // One expectation meets any number of equal diagnostics.
+      // Record equal diagnostics on one line only once. In MLIR, one
+      // `expected-*` comment matches any number of them.
       if (consistsOf(severity, isLower) &&
           llvm::none_of(
               verdict.unexpected, [&](const EmittedDiagnostic &known) {

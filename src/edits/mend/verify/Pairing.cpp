@@ -13,7 +13,7 @@ constexpr double leastSimilarity = 0.5;
 /// message farther away may well be about something else.
 constexpr unsigned farthestMove = 5;
 
-/// A vacancy: one diagnostic that an expectation asks for and did not get.
+/// One diagnostic that an `expected-*` comment asks for and did not get.
 struct UnmetExpectation {
   size_t expectation;
   SourceLine target;
@@ -159,7 +159,8 @@ private:
       unsigned distance =
           llvm::AbsoluteDifference(target.line, emitted.place.line);
       pairing.wording.target = emitted.place;
-      // A move ranks below any rewording on the same line that is safe.
+      // Score a diagnostic that has moved to another line below any safely
+      // reworded one on the expected line.
       pairing.score = leastSimilarity / (1 + distance);
       if (distance > farthestMove)
         pairing.doubt = fmt::format("it has moved by {} lines", distance);

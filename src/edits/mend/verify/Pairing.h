@@ -7,7 +7,7 @@
 
 namespace recheck::edits::verifying {
 
-/// What an expectation says, or would have to say.
+/// What an `expected-*` comment says, or would have to say.
 struct ExpectedDiagnosticFields {
   std::string severity;
   std::string text;
@@ -20,7 +20,7 @@ struct ExpectedDiagnosticFields {
   auto operator<=>(const ExpectedDiagnosticFields &) const = default;
 };
 
-/// What one RUN line needs in place of one expectation.
+/// What one `expected-*` comment must become to satisfy one RUN line.
 struct NeededExpectation {
   /// The expectations to write instead; empty if the expected diagnostics are
   /// gone.

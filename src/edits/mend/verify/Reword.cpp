@@ -12,8 +12,9 @@
 namespace recheck::edits::verifying {
 namespace {
 
-// The scores of an alignment. A gap costs about as much as a punctuation mark
-// gains, so a lone mark or blank does not stretch the text to reach it.
+// The scores for aligning the tokens of an `expected-*` text with those of a
+// message. A gap costs about as much as a matching punctuation mark gains, so
+// the text is not stretched just to reach a lone mark or blank.
 constexpr double scoreOfBlank = 0.3;
 constexpr double scoreOfMark = 1;
 constexpr double scoreOfWord = 2;
@@ -125,7 +126,8 @@ private:
 
   void addRegexMatches(size_t index, size_t earlier) {
     llvm::Regex regex("^(" + languages::regexOfExpectation(old[index]) + ")$");
-    // A regex has to start right after a match, or it could stand anywhere.
+    // Try a regex only right after a match of the token before it. Otherwise it
+    // could match anywhere in the message.
     std::vector<bool> starts(message.size() + 1, index == 0);
     for (const TokenChainLink &link : ArrayRef(links).take_front(earlier))
       if (link.match.index + 1 == index)
@@ -158,8 +160,9 @@ private:
   std::vector<TokenChainLink> links;
 };
 
-/// How many of `beyond`, the message's tokens outside the alignment, stand for
-/// `unmatched`, those of the old text. Both lead away from the alignment.
+/// At one end of an `expected-*` text, the tokens `unmatched` are not in the
+/// message. Returns how many of `beyond`, the message's tokens past that end of
+/// the match, should replace them. Both lists run outwards from the match.
 size_t countReplacing(const Tokens &unmatched, const Tokens &beyond) {
   size_t words = llvm::count_if(unmatched, isWordToken);
   if (unmatched.empty())
@@ -182,8 +185,9 @@ struct MessageTokenRange {
   size_t end = 0;
 };
 
-/// Takes in the words of the old text that have moved just outside the window,
-/// as when two names have changed places.
+/// Extends `window`, the part of the message that becomes the new `expected-*`
+/// text, over words of the old text that have moved just outside it, as when
+/// two names have changed places.
 void includeMovedWords(const Tokens &old, const Tokens &message,
                        MessageTokenRange &window) {
   constexpr size_t reach = 8;
@@ -245,8 +249,8 @@ Tokens wordsMissingFrom(const Tokens &others, const Tokens &some) {
   return missing;
 }
 
-/// Whether two words name different things of one sort. Any other pair is taken
-/// for synonyms, as `earlier` and `previous` are.
+/// Whether two words contrast, as `few` and `many` or two numbers do. Any other
+/// pair is taken for synonyms, as `earlier` and `previous` are.
 bool areInContrast(StringRef one, StringRef other) {
   constexpr std::array contrasts{"few many",
                                  "fewer less more greater",
@@ -335,7 +339,8 @@ bool mayMeanOtherwise(const Tokens &old, const Tokens &reworded,
 std::string textForMessage(StringRef message,
                            ArrayRef<std::string> privatePaths) {
   std::string text = message.str();
-  // Each of these would end the text or the comment, or be read by lit.
+  // Cut the message at each string that would end the `{{...}}` text or the
+  // comment, or that lit would take for a directive.
   for (StringRef unsafe : {"{{", "}}", "*/", "\\n", "RUN:", "\r"})
     text = replaceAll(text, unsafe, "\n");
   for (const std::string &path : privatePaths)
@@ -346,7 +351,8 @@ std::string textForMessage(StringRef message,
   std::vector<StringRef> parts = splitLines(text);
   if (parts.empty())
     return "";
-  // The start says what the message is about.
+  // Prefer the message's first part if it is this long, since the start says
+  // what the message is about. Otherwise take the longest part.
   constexpr size_t tellingLength = 20;
   StringRef part = parts.front().size() >= tellingLength
                        ? parts.front()
@@ -384,7 +390,8 @@ RewordedText reword(StringRef text, bool isRegex, StringRef message,
     std::string gap =
         llvm::join(ArrayRef(tokens).slice(at, match.begin - at), "");
     StringRef kept = old[match.index];
-    // A part of a word can only stand at an end of the new text.
+    // The old text may have begun or ended in the middle of a word. Spell that
+    // word in full unless it is still at that end of the new text.
     if (!isRegexToken(kept) &&
         (match.index == 0 && tokens[match.begin].ends_with(kept)
              ? match.begin != window.begin

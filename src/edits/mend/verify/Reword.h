@@ -16,10 +16,11 @@ struct RewordedText {
   double similarity = 0;
   /// A regex of the old text matches nothing, and gave way to literal text.
   bool losesRegex = false;
-  /// Words only gave way to their opposites, as in `too few` and `too many`, or
-  /// to other numbers or names, or two changed places. Or the text lost a word
-  /// such as `ambiguous`, or its first word, as `unused variable` does in
-  /// `variable set but not used`.
+  /// The new message may be a different diagnostic, and not a rewording. That
+  /// is so if words were only replaced by their opposites (`too few`,
+  /// `too many`) or by other numbers or names, or if two changed places. It is
+  /// also so if the text lost a word such as `ambiguous`, or its first word, as
+  /// when `unused variable` becomes `variable set but not used`.
   bool mayMeanOtherwise = false;
 };
 

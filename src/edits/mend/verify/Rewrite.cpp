@@ -7,7 +7,8 @@
 namespace recheck::edits::verifying {
 namespace {
 
-/// Replaces a part of the test's text. An empty part marks a place.
+/// Replaces a part of the test's text. If the part is empty, this inserts at
+/// its position.
 struct TextReplacement {
   StringRef part;
   std::string text;
@@ -35,7 +36,8 @@ std::string movedLocation(const VerifyExpectation &old,
              : spellLocation(target, old.commentLine);
 }
 
-/// `old` with the parts that differ replaced, and all its spacing kept.
+/// The text of the `expected-*` comment `old`, with the fields that differ from
+/// `wanted` replaced and all its spacing kept.
 std::string respell(const VerifyExpectation &old,
                     const ExpectationToWrite &wanted) {
   const ExpectedDiagnosticFields &wording = wanted.wording;
@@ -294,7 +296,8 @@ private:
         open += at[-1];
       } else {
         flushAddedLines(openNumber);
-        // A text that a backslash continues may have been copied.
+        // The result may be several lines, if a replacement has copied the text
+        // of an `expected-*` comment that a backslash continues.
         for (StringRef line : llvm::split(open, '\n'))
           result.push_back(
               {line.str(), openNumber <= number ? openNumber++ : 0});

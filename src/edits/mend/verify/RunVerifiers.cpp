@@ -9,8 +9,9 @@
 namespace recheck::edits::verifying {
 namespace {
 
-/// Makes the step end with the verifier's command, and gives a call whose
-/// output has that command's standard error.
+/// Cuts a RUN line's pipeline off after the command with `-verify`. Returns a
+/// made-up FileCheck call, through which that command's standard error can be
+/// read.
 lit::CheckCall captureErrors(const lit::VerifyCall &verify,
                              lit::RunPlan &plan) {
   lit::PipelineToRun &step = plan.steps[verify.step];
@@ -41,7 +42,8 @@ public:
     for (auto [index, line] : llvm::enumerate(splitLines(text)))
       if (std::optional<StringRef> name = testfile::partStartedBy(line))
         parts.emplace_back("/" + name->str(), keepsNumbers ? 0 : index + 1);
-    // `a/m.h` must be tried before `m.h`.
+    // Sort the `split-file` parts by longest name first, so that a path ending
+    // in `a/m.h` is not taken for the part `m.h`.
     std::ranges::stable_sort(parts, std::greater(), [](const auto &part) {
       return part.first.size();
     });
@@ -80,7 +82,8 @@ runVerifiers(const engine::TestVersion &test, lit::RunPlan plan,
   for (const lit::VerifyCall &verify : verifiers)
     plan.calls.push_back(captureErrors(verify, plan));
 
-  // lit would run the test's own RUN lines, and stop at the first that fails.
+  // Use recheck's own shell. lit would run the test's unmodified RUN lines, and
+  // stop at the first that fails.
   engine::SuiteSettings settings = env.settings;
   settings.shell.lit = nullptr;
   engine::TestEnvironment ownShell{env.catalog, settings,    env.executor,

@@ -1,4 +1,4 @@
-// What the verifier of one RUN line has found.
+// What `-verify` or `-verify-diagnostics` has found in one RUN line.
 #pragma once
 
 #include "recheck/engine/TestEnvironment.h"
@@ -32,8 +32,8 @@ struct EmittedDiagnostic {
   bool isFatal = false;
 };
 
-/// An expectation that the verifier has not seen met. One with a count is
-/// listed once for each diagnostic that it lacks.
+/// An `expected-*` comment whose diagnostic was not emitted. One with a count
+/// is listed once for each diagnostic that it lacks.
 struct MissingDiagnostic {
   std::string severity;
   /// Where the expectation's comment starts.
@@ -64,7 +64,8 @@ struct VerifierReport {
   }
 };
 
-/// Turns a file and a line of a diagnostic into a place.
+/// Turns the file name and line number that a diagnostic prints into a line of
+/// the test, or of another file.
 using PlaceResolver = function_ref<SourceLine(StringRef file, unsigned line)>;
 
 /// Reads what clang prints under `-verify` and `-diagnostic-log-file -`.
@@ -73,8 +74,8 @@ void readClangReport(StringRef errors, PlaceResolver resolve,
 void readMlirReport(StringRef errors, PlaceResolver resolve,
                     VerifierReport &verdict);
 
-/// Runs all RUN lines of `plan`, also after one has failed, and gives the
-/// verdict of each verifier.
+/// Runs all RUN lines of `plan`, also after one has failed, and gives what each
+/// `-verify` or `-verify-diagnostics` has found.
 Expected<std::vector<VerifierReport>>
 runVerifiers(const engine::TestVersion &test, lit::RunPlan plan,
              const engine::TestEnvironment &env);

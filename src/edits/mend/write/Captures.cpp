@@ -30,14 +30,16 @@ OperandCaptures::useOf(StringRef operand, size_t line,
                        ArrayRef<StringRef> preferred) const {
   auto found = holders.find(operand);
   if (found == holders.end()) {
-    // A block is `%exit` where it is used, and `exit:` where it starts.
+    // For `%exit`, also look for a variable that holds `exit`. A basic block is
+    // captured without the `%` at its label, `exit:`.
     if (!operand.consume_front("%") || isDigit(operand.front()))
       return std::nullopt;
     std::optional<std::string> bare = useOf(operand, line, preferred);
     return bare ? "%" + *bare : bare;
   }
-  // A variable holds a local name only for a while: another function has its
-  // own `%5`, and a register is soon written again.
+  // Do not use a variable that captured a local name which has since got
+  // another value. Another function has its own `%5`, and a register is soon
+  // written again.
   bool isLocal = operand.front() == '%' || !isSigil(operand.front());
   std::optional<size_t> written = isLocal && line > 0
                                       ? definingLine(output, operand, line - 1)

@@ -11,7 +11,7 @@ namespace {
 /// A set of the test's FileCheck calls, with a bit for each.
 using CallSet = llvm::BitVector;
 
-/// The checks that some calls want between two lines that stay.
+/// The new checks that some FileCheck calls need between two lines that stay.
 struct CheckInsertion {
   unsigned after = 0;
   /// The old line that must come after the new checks; 0 at the end of the
@@ -177,8 +177,9 @@ private:
       llvm::append_range(checks, llvm::make_second_range(split));
       return Error::success();
     }
-    // Removing text from a shared check would pass for all RUN lines, but
-    // weaken the check for those whose output has not changed.
+    // If some RUN line needs this shared check removed or unchanged, fail and
+    // ask for another prefix. Removing text from the check would pass for all
+    // RUN lines, but weaken it for those whose output has not changed.
     if (wishes.contains(std::nullopt) || wishes.contains(old))
       return needsPrefix(check, patterns);
     if (!changes.conflict)

@@ -29,8 +29,9 @@ struct LineChanges {
   std::map<unsigned, std::vector<NewCheck>> replaced;
   /// The new checks to insert below each line.
   std::map<unsigned, std::vector<NewCheck>> added;
-  /// Set if calls that share a line disagree, and have no prefixes to split it
-  /// under. One of their edits is tried for all; this is the error if it fails.
+  /// Set if FileCheck calls that share a check need different edits to it, and
+  /// have no separate prefixes. One of the edits is then tried for all; this is
+  /// the error to report if that fails.
   std::optional<Diagnostic> conflict;
 };
 

@@ -82,8 +82,9 @@ std::string writeCheck(const NewCheck &check, StringRef model,
   std::string line = takesCode ? parts.code.str() : indentOf(parts.code).str();
   if (!takesCode && parts.lead.trim().empty())
     line += openMarkerOf(parts.code);
-  // Colons are lined up by blanks before the prefix, patterns by those after
-  // it.
+  // If the neighbouring check is padded before its prefix, the author lines up
+  // the colons, so adjust that padding. Otherwise adjust the blanks after the
+  // colon, to line up the patterns.
   bool alignsColons = parts.lead.ends_with("  ") && !parts.lead.trim().empty();
   line += alignsColons ? stretch(parts.lead, change) : parts.lead.str();
   line += head + ":";

@@ -6,8 +6,9 @@
 
 namespace recheck::edits::mending {
 
-/// Gives names to new captures. It serves all calls of a test, so that those
-/// which add the same line at the same place can share it.
+/// Gives names to new captures. All FileCheck calls of a test use one namer, so
+/// that calls which add the same check at the same place get the same name, and
+/// can share the check.
 class CaptureNamer {
 public:
   CaptureNamer(ArrayRef<StringRef> lines, PrefixSet prefixes);

@@ -47,8 +47,9 @@ bool wouldTakeMore(const PatternToken &atom, OutputSpan span,
 
 } // namespace
 
-/// Unmatches each use whose variable now has another value or none, and gives
-/// the operands found there.
+/// Finds each use `[[X]]` in the check where the output no longer has the value
+/// of `X`, or `X` has none. Clears its entry in `spans`, and returns the
+/// operands that the output has there instead.
 std::vector<OutputSpan>
 PatternWriter::dropRebound(const PlacedCheck &step,
                            std::vector<std::optional<OutputSpan>> &spans) {
@@ -60,8 +61,9 @@ PatternWriter::dropRebound(const PlacedCheck &step,
     StringRef found = output.text(*span);
     const CheckVariable &variable = checkList.variables[atom.variable];
     std::optional<StringRef> value = values[atom.variable];
-    // If lines were reordered, a use may come before its definition. That is
-    // sound for an SSA name, but a register may hold another value there.
+    // If lines were reordered, a use may come before its definition. Let the
+    // use capture the value only if that is an SSA name, since a register may
+    // hold another value there.
     if (!value && placed.contains(atom.variable) &&
         (atom.defines || local.contains(atom.variable) || variable.sigil != 0 ||
          (!found.empty() && isSigil(found.front()))))
@@ -72,8 +74,9 @@ PatternWriter::dropRebound(const PlacedCheck &step,
       continue;
     if (!value && variable.definition.empty())
       continue;
-    // The definition no longer matches the value that its uses have, so the
-    // test would stop saying that they are the same.
+    // The capture that should define the variable does not match its value
+    // here. Make the mend fail, since the test would stop checking that the
+    // definition and the uses are the same value.
     if (atom.defines || (!value && placed.contains(atom.variable))) {
       spelledUse = &atom;
       missingUses = INT_MAX / 2;
@@ -192,7 +195,8 @@ std::string PatternWriter::spellGap(const Gap &gap) {
       if (!use && captureAtDefinition(operand))
         use = useOf(name, line);
     }
-    // A definition whose regex no longer fits keeps its name.
+    // If the regex of a definition `[[X:...]]` no longer matches the operand,
+    // write a new capture under the same name.
     if (!use && lostDefinition != gap.lost.end() && isValueName(name) &&
         !values[lostDefinition->variable] &&
         !llvm::is_contained(ownNames,
@@ -288,7 +292,9 @@ PatternWriter::placeholderFor(OutputSpan span, ArrayRef<PatternToken> lost) {
     return style.anyAddress().str();
   if (!numbered)
     return std::nullopt;
-  // A group of attributes is shared, so a capture can tie its users together.
+  // In a test without variables, a numbered operand gets a regex and no
+  // capture. An attribute group such as `#0` is the exception: several lines
+  // share it, and a capture checks that they still do.
   return (checkList.variables.empty() && sigil != '#') || inLabel
              ? fmt::format("{}{{{{[0-9]+}}}}", sigil)
              : capture(nameFor(span, false), span, false);
@@ -310,7 +316,8 @@ StringRef PatternWriter::nameFor(OutputSpan span, bool isResult) {
   StringRef operand = output.text(span);
   StringRef hint = operand;
   if (llvm::none_of(operand, llvm::isAlpha) || !isSigil(operand.front())) {
-    // A value without a name is named after its operation.
+    // Name the capture of a numbered value or a register after its operation:
+    // `%5 = add ...` gives `ADD`.
     StringRef line = output.text(output.trimmedLine(output.lineOf(span.begin)));
     StringRef operation =
         (isResult ? line.split("= ").second : line).split(' ').first;

@@ -57,8 +57,9 @@ std::string patternFor(const IndexedOutput &output, OutputSpan span,
     } else if (keepsBlanks) {
       text += output.blanksAt(at);
     } else {
-      // The `| |-` that draws a tree keeps its blanks. Elsewhere blanks only
-      // line up columns, which the test has laid out in its own way.
+      // Keep the blanks inside the `| |-` of a tree dump. Reduce any other run
+      // of blanks to one, since it only lines up columns, which the test lays
+      // out in its own way.
       bool inDrawing = llvm::none_of(output.text({lineStart, at}), isWordChar);
       text += inDrawing && !output.blanksAt(at).contains('\t')
                   ? output.blanksAt(at)

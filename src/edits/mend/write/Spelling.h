@@ -25,7 +25,8 @@ std::string pinEnds(std::string pattern, const PlacedCheck &step,
 /// How many of lit's keywords, such as `RUN:`, stand in `text`.
 size_t countLitKeywords(StringRef text);
 
-// The fewest changed tokens do not always make the edit that a person would.
+// Widens the edit of a check where changing the fewest tokens would not give
+// what a person would write.
 
 /// Marks more tokens of `step` as changed, by clearing their `spans`, so that
 /// their text is written anew from the output.

@@ -34,8 +34,9 @@ void dropIdleWildcards(ArrayRef<PatternToken> atoms,
   }
 }
 
-/// Drops the literal tokens of each operand that has changed in part, so that
-/// it is worded whole: the `%` of `%5` belongs to its capture.
+/// If only a part of an operand has changed, marks its other literal tokens as
+/// changed too, so that the operand is written anew as a whole. For example,
+/// the `%` of `%5` must be able to become part of a capture.
 void dropBrokenOperands(const IndexedOutput &output, const PlacedCheck &step,
                         std::vector<std::optional<OutputSpan>> &spans) {
   ArrayRef<PatternToken> atoms = step.check->atoms;
@@ -56,8 +57,9 @@ void dropBrokenOperands(const IndexedOutput &output, const PlacedCheck &step,
   }
 }
 
-/// Rewords the branches that a dump draws before a node, such as `| |-`, all or
-/// not at all: their blanks line up with those of the neighbours.
+/// If the `| |-` before a node of a tree dump has changed at all, marks all of
+/// it as changed, so that its blanks line up with those of the neighbouring
+/// checks.
 void dropChangedDrawing(const IndexedOutput &output, const PlacedCheck &step,
                         std::vector<std::optional<OutputSpan>> &spans) {
   ArrayRef<PatternToken> drawing =

@@ -40,7 +40,9 @@ Error PatternWriter::write(OutputSpan blockRange, ArrayRef<PlacedCheck> steps) {
       continue;
     const PlacedCheck *next = std::find_if_not(
         &step + 1, steps.end(), std::mem_fn(&PlacedCheck::isGone));
-    // The first line that this step may not take; a `-NOT` guards them all.
+    // New checks may be added below this one only for lines of output above
+    // `nextLine`, where the next check matches. None may be added before a
+    // `-NOT`, which guards those lines, or before a `-NEXT` or `-SAME`.
     size_t nextLine = output.lineOf(range.end);
     if (next != steps.end())
       nextLine = next->match && !isChained(next->kind) ? next->match->line : 0;
@@ -74,7 +76,9 @@ Error PatternWriter::writeStep(const PlacedCheck &step, size_t nextLine) {
   planned.span = step.match->span;
   planned.isVouchedFor = isVouchedFor;
   planned.abandoned = std::exchange(abandoned, {});
-  // Each item of a list that `-SAME: {{^}}` walks has a check of its own.
+  // Some tests check a list with one `-SAME: {{^}}` for each item. If a new
+  // item comes before this check's, give it a check of its own and leave this
+  // one as it is.
   StringRef pattern = planned.wording.pattern;
   if (StringRef old = check.directive.pattern;
       step.kind == DirectiveKind::Same && old.consume_front("{{^}}") &&

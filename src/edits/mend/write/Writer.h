@@ -31,7 +31,8 @@ public:
   Diagnostics warnings;
 
 private:
-  /// A stretch of output that no token of the check stands for.
+  /// A stretch of the matched output that no token of the old check matches,
+  /// and for which new text is written.
   struct Gap {
     OutputSpan span;
     /// The old pattern's tokens that this text replaces.
@@ -97,8 +98,9 @@ private:
   /// The operand whose defining line is getting a new check, so that it can be
   /// captured.
   StringRef toCapture;
-  /// The names that the check uses, and how many uses it has lost and not
-  /// regained.
+  /// For the check that is being written: the variables that it uses, those
+  /// whose values the output no longer has there, and how many uses were
+  /// dropped without a replacement.
   llvm::SmallVector<StringRef> ownNames;
   llvm::SmallVector<StringRef, 1> abandoned;
   int missingUses = 0;
