@@ -47,8 +47,9 @@ std::optional<Lines> takeFunctions(const Proposal &named,
   auto functionOf = [&](const VariableMention &mention) {
     return names.of(mention.check->owner->unit);
   };
-  // A function whose checks do not change may go on using the variables of one
-  // that is held back, as it always did.
+  // A use needs a new definition if its variable has none, or if a function
+  // with new checks takes it from a held-back function. A function whose checks
+  // do not change may go on using such a variable, as it always did.
   auto isUnbound = [&](const VariableMention &use) {
     return !held.contains(functionOf(use)) &&
            (use.definition == nullptr ||
@@ -80,8 +81,9 @@ std::optional<Lines> takeFunctions(const Proposal &named,
 
 Proposal narrow(const Proposal &whole, const Proposal &named,
                 std::set<std::string> taken, HoldBackReasons &held) {
-  // A verifier fails its RUN line as a whole, so expectations cannot be left
-  // failing beside new checks.
+  // Hold back the whole test if it cannot be split, or if its `expected-*`
+  // comments change. `-verify` fails a RUN line as a whole, so stale comments
+  // cannot be left beside new checks.
   if (std::string name = report::expectationsName.str();
       !canBeSplit(whole) || taken.contains(name) || held.contains(name))
     for (const std::string &function : std::exchange(taken, {}))
@@ -90,8 +92,9 @@ Proposal narrow(const Proposal &whole, const Proposal &named,
   while (!lines && !taken.empty())
     lines = takeFunctions(named, taken, held);
 
-  // The checks of an unchanged function may fail for want of a variable. Its
-  // label must still match, or FileCheck would not reach the functions below.
+  // Allow the checks of held-back functions to fail. So may those of an
+  // unchanged function, which can lack a variable, except for its `-LABEL`:
+  // without that, FileCheck would not reach the functions below.
   engine::FunctionNamesInReports names(named);
   engine::HeldBackChanges heldBack{std::make_shared<const Proposal>(whole)};
   for (const std::string &function : llvm::make_first_range(held))

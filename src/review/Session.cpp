@@ -18,8 +18,9 @@ u     undo the last answer
 q     quit, and write what was accepted; so does Ctrl-C
 )";
 
-/// The key by which `e` groups items: class, flags and, unless it is harmless,
-/// the edit.
+/// The key by which the review's `e` answer finds the items with the same edit:
+/// the class of the change, its flags and, unless it is harmless, the opcodes
+/// and tokens that change.
 std::set<std::string> editOf(const ReviewItem &item) {
   std::set<std::string> parts;
   for (const FunctionChange &change : item.changes) {
