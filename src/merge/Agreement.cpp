@@ -68,8 +68,11 @@ SimilarVersions join(const SimilarVersions &a, const SimilarVersions &b) {
   return both;
 }
 
-/// Joins the two most alike clusters until no more would share their lines.
-/// Each is credited with what it saves beyond the cluster that it goes into.
+/// Adds to `savings` how many check lines each set of RUN lines would save by
+/// sharing the lines that their versions of a function have in common. It joins
+/// the two most alike clusters of versions until no more are worth joining. A
+/// cluster is credited only with what it saves beyond the larger one that it
+/// goes into.
 void addSavings(ArrayRef<FunctionVersion> versions, Totals &savings) {
   auto credit = [&](const SimilarVersions &cluster, size_t sharedAbove) {
     if (cluster.versions > 1 && cluster.common.size() > sharedAbove)
@@ -149,7 +152,8 @@ RunLineAgreement findAgreement(const RunLineOutputsToCompare &question) {
   Totals groups;
   Totals savings;
   for (auto &[name, versions] : byName) {
-    // No prefix helps a RUN line that prints several versions.
+    // Leave out each RUN line whose output has several different versions of
+    // this function. No choice of prefixes would give it checks that pass.
     RunSet printing;
     RunSet ambiguous;
     for (const FunctionVersion &version : versions) {

@@ -111,8 +111,8 @@ public:
     std::multimap<unsigned, CustomaryName, std::greater<>> byUse;
     for (const auto &[text, usage] : usages) {
       CustomaryName name{text.str()};
-      // The fewest tests that back the decision to give one of the RUN lines
-      // this name, or to withhold it.
+      // For each RUN line, the folder's other tests vote on whether it gets
+      // this prefix name. `evidence` is the smallest number of votes that wins.
       unsigned evidence = UINT_MAX;
       bool isRare = false;
       for (auto [index, with, without] :

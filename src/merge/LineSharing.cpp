@@ -64,7 +64,8 @@ std::vector<CommonPrefix> findCommonPrefixes(ArrayRef<CheckBlockText> blocks,
 
 /// Maps the index of a block to a range of that block's checks.
 using CheckRangesByBlock = std::map<size_t, ArrayRef<std::string>>;
-/// For each common line, its position in each of a common prefix's stretches.
+/// For each check line that several blocks have in common, its index in each of
+/// those blocks.
 using Alignment = std::vector<std::vector<size_t>>;
 using Threshold = function_ref<bool(size_t common, size_t longest)>;
 
@@ -146,7 +147,8 @@ private:
         if (!checks.empty())
           gap[block] = checks;
       }
-      // Some of the blocks may agree where all of them do not.
+      // Between two lines that all blocks share, look for lines that only some
+      // of the blocks share.
       if (!gap.empty())
         for (auto &[block, pieces] : divide(std::move(gap), isMost))
           std::ranges::move(pieces, std::back_inserter(group));

@@ -42,7 +42,8 @@ StringRef customaryName(StringRef name) {
 std::string toCapitals(StringRef text) {
   std::string word;
   for (char c : replaceAll(text, "++", "xx")) {
-    // `sm_70` is `SM70`, but two numbers stay apart.
+    // Drop a separator before a digit, so that `sm_70` becomes `SM70`. Between
+    // two numbers, keep it as `_`.
     if (isDigit(c) && word.ends_with('-')) {
       word.pop_back();
       word += isDigit(word.back()) ? "_" : "";

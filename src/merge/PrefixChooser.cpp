@@ -1,8 +1,9 @@
-// The cost of a choice is its check lines plus a price for each prefix. Finding
-// the cheapest is a set cover problem, and would throw away a test's own
-// prefixes for the sake of a line. So this is a local search: it starts from
-// the test's prefixes, mends what conflicts, and then adds or removes one at a
-// time while the cost falls. Where it ends, a second search cannot move.
+// Chooses which sets of RUN lines get a prefix. The cost of a choice is its
+// number of check lines plus a price for each prefix. Finding the cheapest is a
+// set cover problem, and would throw away a test's own prefixes to save a
+// single line. So this is a local search: it starts from the test's prefixes,
+// resolves conflicts, and then adds or removes one prefix at a time while the
+// cost falls. Searching again from the result changes nothing.
 
 #include "recheck/merge/PrefixChooser.h"
 
@@ -20,12 +21,13 @@ using Group = RunLineAgreement::Group;
 /// lines, so that a large test does not get hundreds of prefixes.
 constexpr int64_t basePrice = 3;
 constexpr int64_t testShareDivisor = 5;
-/// A prefix's price grows by these multiples for each point of its name's
-/// penalty, and for each prefix that it overlaps without one holding the other.
+/// The search charges each prefix a price, measured in check lines. That price
+/// grows by these multiples: for each penalty point of a clumsy name, and for
+/// each other prefix whose RUN lines partly overlap its own.
 constexpr int64_t penaltyPrice = 3;
 constexpr int64_t overlapPrice = 4;
-/// A set of RUN lines whose name has a higher penalty than this gets a prefix
-/// only if it must.
+/// If the best name for a set of RUN lines has a higher penalty for clumsiness
+/// than this, the set gets a prefix only if it must.
 constexpr unsigned clumsiestAddition = 3;
 /// The price of each prefix beyond a RUN line's limit. It is more than any test
 /// has lines, so the search meets the limits first.
@@ -35,8 +37,8 @@ constexpr size_t maxCandidates = 200;
 /// How many of the best candidate sets of RUN lines also have their
 /// intersections tried as prefixes.
 constexpr size_t maxCrossed = 20;
-/// How many further prefixes a step of the search may toggle, to mend the
-/// groups that it breaks.
+/// How many further prefixes one step of the search may add or remove, so that
+/// each RUN line again sees each function's checks exactly once.
 constexpr size_t maxMends = 3;
 
 struct PrefixCandidate {
@@ -49,10 +51,11 @@ struct PrefixCandidate {
   bool present = false;
   bool original = false;
   bool pinned = false;
-  /// The prefix was removed while mending the first choice of prefixes. It is
-  /// not picked again then, so that the mending ends.
+  /// The prefix was removed while resolving the conflicts in the first choice
+  /// of prefixes. That step must not add it again, or it might never end.
   bool barred = false;
-  /// How many groups of RUN lines have this prefix in their cover.
+  /// How many groups of RUN lines with equal output get their checks under this
+  /// prefix.
   size_t uses = 0;
 };
 
@@ -176,7 +179,8 @@ private:
          ++a)
       for (size_t b = 0; b < a; ++b)
         add(sets[a] & sets[b]);
-    // A set of RUN lines that has no name may have large subsets that do.
+    // If no prefix name describes a set of RUN lines, also try its large
+    // subsets that do have a name.
     llvm::for_each(
         namedPiecesOf(ArrayRef(sets).take_front(maxCrossed), request.namer),
         add);
@@ -212,8 +216,8 @@ private:
     bool mayGrow = !prefix.present || !prefix.original || excess > 0;
     journal.clear();
     if (toggleAndMend(prefix)) {
-      // The added prefix may be worth more than one that its RUN lines have, so
-      // try to make room for it.
+      // If the new prefix pays but gives some RUN line too many prefixes,
+      // remove that line's least useful ones to make room.
       if (prefix.present && lines + prices < oldCost)
         shed(&prefix);
       if (cost() < oldCost && (mayGrow || lines <= oldLines))
@@ -272,8 +276,9 @@ private:
     journal.resize(mark);
   }
 
-  /// The prefix to toggle for the narrowest broken group, since its mend may
-  /// serve wider ones.
+  /// The next prefix to add or remove, for a group of RUN lines that would see
+  /// some checks twice or not at all. The smallest such group goes first, since
+  /// its fix may also fix larger ones.
   PrefixCandidate &nextMend() {
     size_t group = *broken.rbegin();
     const PrefixesOfGroup &cover = covers[group];

@@ -12,7 +12,8 @@
 namespace recheck::merge {
 namespace {
 
-/// What each way to build a name adds to the cost of the words.
+/// The penalty for each way of building a prefix name from words, such as
+/// `X64-AVX2` or `RV32-NO-ZBB`. It is added to the cost of the words.
 enum NameConstructionCost : unsigned {
   Conjunction = 3,
   Plainness = 3,
@@ -31,7 +32,8 @@ StringRef familyOf(StringRef word) {
 }
 
 std::string hyphenate(StringRef first, StringRef joint, StringRef second) {
-  // As in `AVX512VL-NO-BW` and `RV32-NO-ZBB`.
+  // Do not repeat a common stem: write `AVX512VL-NO-BW` for
+  // `AVX512VL-NO-AVX512BW`, and `RV32-NO-ZBB` for `RV32-NO-RV32ZBB`.
   for (StringRef stem : {"AVX512", "RV32", "RV64"})
     if (first.contains(stem) && second.size() > stem.size() + 1)
       second.consume_front(stem);
@@ -48,7 +50,8 @@ PartOfPrefixName either(const PartOfPrefixName &first,
     both.cost += Siblings;
   } else if (first.text.size() == 2 && second.text.size() == 2 &&
              consistsOf(first.text + second.text, isAlpha)) {
-    // As `SICI` for two generations of AMD GPUs.
+    // Join two names of two letters directly, as AMDGPU's tests write `SICI`
+    // for `SI` or `CI`.
     both.text = first.text + second.text;
   } else {
     both.text = hyphenate(first.text, "OR-", second.text);
@@ -90,8 +93,8 @@ void PrefixNamer::addExceptions(const PartOfPrefixName &wider,
                                 const RunSet &runs,
                                 PrefixPhrases &names) const {
   if (vocabulary.arePlainAmong(runs, wider.runs)) {
-    // `AVX2` will do beside `AVX2-XOP`, unless both share a prefix of that
-    // name.
+    // The RUN lines without further options may take the wider name: `AVX2`
+    // will do beside `AVX2-XOP`, unless both also share a prefix named `AVX2`.
     if (wider.runs != vocabulary.all && !wider.isNegative() &&
         !containsAny(wider.text, {"OR", "PLUS", "TO"})) {
       names.push_back({wider.text, runs, wider.cost + Plainness});
@@ -204,13 +207,13 @@ PrefixNamer::name(ArrayRef<RunSet> sets,
   for (auto [index, runs] : llvm::enumerate(sets))
     for (const PartOfPrefixName &name : namesFor(runs))
       offers.insert({name.cost, {index, name.text}});
-  // A set that gets none of its own names is named after its first RUN line.
+  // As a last resort, name a set of RUN lines after its first RUN line.
   constexpr unsigned ofAMember = 100;
   for (auto [index, runs] : llvm::enumerate(sets))
     for (const PartOfPrefixName &name : namesFor(RunSet().set(firstOf(runs))))
       offers.insert({name.cost + ofAMember, {index, name.text}});
-  // Withhold a word from a subset of the RUN lines that it describes, if the
-  // whole set gets a prefix too.
+  // Do not name a set of RUN lines `AVX` if it has only some of those that the
+  // word describes, and the set of all of them gets a prefix too.
   std::erase_if(offers, [&](const auto &offer) {
     const auto &[index, text] = offer.second;
     return llvm::any_of(vocabulary.words, [&](const PartOfPrefixName &word) {
@@ -256,7 +259,8 @@ void PrefixNamer::alignWords(std::vector<std::string> &names,
              (back == second && areRivals(front, first));
     });
   };
-  // The names that people have chosen set the order.
+  // Go through the names that people have chosen first, so that new names
+  // follow their order of words.
   auto order = llvm::to_vector(llvm::make_pointer_range(names));
   std::ranges::stable_partition(
       order, [&](const std::string *name) { return runsOf(*name).any(); });

@@ -9,8 +9,9 @@ namespace {
 
 using Choices = std::vector<PrefixTable::Choice>;
 
-/// Looks for prefixes that do not overlap and leave the fewest columns out. The
-/// first try is the greedy one, which is nearly always complete.
+/// Chooses the prefixes for one function's checks, so that no RUN line reads
+/// two of them and as few RUN lines as possible read none. The first try is the
+/// greedy one, which nearly always covers all RUN lines.
 class CoverSearch {
 public:
   CoverSearch(const PrefixTable &table, ArrayRef<Choices> fitting)
@@ -115,7 +116,9 @@ std::vector<PrefixTable::Choice> PrefixTable::choose(StringRef name,
 
 std::vector<PrefixTable::Choice>
 PrefixTable::chooseFirstFit(StringRef name) const {
-  // A prefix that never saw the unit shows that its RUN line lacks it.
+  // If one of a RUN line's prefixes has no output for this function, that RUN
+  // line does not print it. So none of its prefixes may get the function's
+  // checks.
   llvm::StringSet<> excluded;
   for (const Column &column : runs)
     if (llvm::any_of(column.prefixes, [&](StringRef prefix) {
@@ -140,7 +143,8 @@ PrefixTable::chooseFirstFit(StringRef name) const {
 
 std::vector<PrefixTable::Choice>
 PrefixTable::chooseExactCover(StringRef name) const {
-  // For each column, the prefixes that fit, widest first.
+  // For each RUN line, its prefixes whose RUN lines all print the same for this
+  // function. The prefix with the most RUN lines comes first.
   std::vector<std::vector<Choice>> fitting(runs.size());
   for (auto [column, choices] : llvm::zip(runs, fitting)) {
     for (auto [index, spelling] : llvm::enumerate(column.prefixes)) {

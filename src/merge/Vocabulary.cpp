@@ -104,9 +104,10 @@ bool isConjunction(StringRef name) {
   return !containsAny(name, {"NO", "OR", "PRE", "BASE"});
 }
 
-/// Splits the test's prefixes into words. `GFX9-SDAG` describes its RUN lines
-/// as `GFX9` and as `SDAG`. A prefix may be on only some of the lines with the
-/// option that it is named after, so the options know better.
+/// Splits the test's prefixes into words for new names: `GFX9-SDAG` shows that
+/// `GFX9` and `SDAG` both describe its RUN lines. If a word also comes from a
+/// compiler option, it describes the RUN lines with that option instead, since
+/// the prefix may be on only some of them.
 PrefixPhrases partsOf(ArrayRef<NamedPrefix> prefixes,
                       const PrefixPhrases &ofOptions) {
   PrefixPhrases parts;
