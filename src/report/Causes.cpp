@@ -27,18 +27,22 @@ ChangeCauseFinder::Changes ChangeCauseFinder::changesOf(
 ChangeCauseFinder::Finding
 ChangeCauseFinder::find(const engine::CheckChange &change) const {
   bool isNew = change.before.empty();
-  // A change without a RUN line is one of a hand-written prefix.
+  // A change under a hand-written prefix has no RUN line number. It counts as
+  // affected by the user's change if any RUN line is.
   bool isAffected = change.run->line == 0
                         ? !comparison.affectedRuns.empty()
                         : comparison.affectedRuns.contains(change.run->line);
-  // The baseline's checks of an old function can only catch up with drift.
+  // The checks were stale already if the user's change does not affect their
+  // RUN line. The same holds when the old compiler's checks are being written
+  // for a function that already had checks.
   if (!isAffected || (comparison.writesBaseline && !isNew))
     return {ChangeCause::Stale};
   auto drift = other.find(keyOf(change));
   if (drift == other.end())
     return {ChangeCause::Change};
-  // Later rounds may have adjusted line numbers, so the first proposals of the
-  // two sets of tools are compared.
+  // The checks were also stale if the old and the new compiler lead to the same
+  // ones. Compare the first proposal of each, since later rounds may have
+  // adjusted line numbers.
   auto first = own.find(keyOf(change));
   if (std::ranges::equal((first == own.end() ? change : first->second).after,
                          drift->second.after, {}, &testfile::Check::pattern,

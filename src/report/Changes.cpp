@@ -19,8 +19,9 @@ using engine::CheckCallSummary;
 using engine::Proposal;
 using testfile::Document;
 
-/// Assigns the checks of an MLIR test to their units. Labels alone cannot do
-/// that: names repeat between chunks, and aliases have no label.
+/// Assigns the checks of an MLIR test to their functions. `-LABEL`s alone
+/// cannot do that: names repeat between the `// -----` chunks, and aliases have
+/// no label.
 Document withUnitsOfMlir(const Document &document) {
   Lines lines = document.lines();
   markHeader(lines, testfile::findHeader(testfile::textOf(lines)), "//");
@@ -130,7 +131,8 @@ public:
           detail != ReportDetail::AsWritten)
         change.before = *finding.baselineChecks;
     }
-    // The rest of a triple is spelled in too many ways to group by.
+    // Group changes by the triple's architecture alone, since the rest of a
+    // triple is spelled in too many ways.
     StringRef target = StringRef(change.run->target).split('-').first;
     auto [known, isNew] =
         positions.try_emplace(keyOf(change, target, cause), classified.size());
@@ -140,13 +142,14 @@ public:
       classified.back().cause = cause;
     }
     FunctionChange &entry = classified[known->second];
-    // What is harmless under one RUN line may not be under the next, which has
-    // another triple or other globals.
+    // Classify a renaming or reordering again for each RUN line, and keep the
+    // worst class. It may be harmless under one triple or set of globals and
+    // not under another.
     if (!isNew && (entry.changeClass == ChangeClass::Renamed ||
                    entry.changeClass == ChangeClass::Reordered))
       entry.changeClass = std::min(entry.changeClass,
                                    compare(change, known->second).changeClass);
-    // One RUN line may call FileCheck twice.
+    // List each RUN line once, even if it calls FileCheck twice.
     if (unsigned line = change.run->line;
         line != 0 && !llvm::is_contained(entry.runLines, line))
       entry.runLines.push_back(line);

@@ -48,8 +48,8 @@ Error checkPath(StringRef path, StringRef extension, StringRef usualStart) {
           .inFile(path);
     return Error::success();
   }
-  // `--json a.ll b.ll`, with the option's value forgotten, must not cost a
-  // test.
+  // Overwrite only a file that looks like a report. If the user forgets the
+  // option's value, as in `--json a.ll b.ll`, the test `a.ll` must not be lost.
   Expected<std::string> start = readFileStart(path, maxTestStart);
   if (!start)
     return locate(start.takeError(), wholeFile, path);
@@ -107,7 +107,8 @@ Error TestRecordCollector::writeFiles(const BatchMetadata &facts,
                    "{{script}}", pageScript);
     auto [above, below] = StringRef(page).split("{{results}}");
     out << above;
-    // Without a `<`, nothing in the data can end the element that holds it.
+    // Escape each `<` in the JSON, so that nothing in it can close the HTML
+    // element that holds it.
     Error error = writeResults(facts, summary, tests, [&](StringRef piece) {
       out << replaceAll(piece, "<", "\\u003c");
     });

@@ -39,7 +39,8 @@ unsigned Console::statusWidth() const {
   if (!isSmartTerminal(standardError))
     return 0;
 
-  // A character in the last column would wrap on some terminals.
+  // Leave the last column empty, since some terminals wrap the line when it is
+  // filled.
   return terminalColumns() - 1;
 }
 

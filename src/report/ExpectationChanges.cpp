@@ -49,8 +49,9 @@ unsigned countExpected(ArrayRef<VerifyExpectation> expectations) {
   return count;
 }
 
-/// An old expectation that has no successor among `news`, the expectations in
-/// its place, and that is not among `added` either. Null if there is none.
+/// Finds an `expected-*` comment among `olds` that is lost: `news`, the
+/// comments in their place, expect fewer diagnostics, and `added` does not have
+/// its text either. Null if there is none.
 const VerifyExpectation *findLost(ArrayRef<VerifyExpectation> olds,
                                   ArrayRef<VerifyExpectation> news,
                                   ArrayRef<VerifyExpectation> added) {
@@ -126,8 +127,9 @@ std::optional<FunctionChange> compareExpectations(StringRef before,
 
 std::optional<std::vector<CheckTextEdit>>
 editsOfExpectations(const engine::LineEdit &edit) {
-  // A line may continue a comment. Without its blank, MLIR's `error @+1` reads
-  // as clang's form does.
+  // Prepare both lines for the parser of clang's `expected-*` comments. Add
+  // `//`, since a line may continue a comment, and turn MLIR's `error @+1` into
+  // clang's `error@+1`.
   std::string before = "// " + replaceAll(edit.before, " @", "@");
   std::string after = "// " + replaceAll(edit.after, " @", "@");
   std::vector<VerifyExpectation> olds =

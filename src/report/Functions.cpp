@@ -66,7 +66,9 @@ CompilerInputHashes::CompilerInputHashes(const testfile::Document &document) {
   CheckedUnitId checked;
   llvm::StringMap<std::string> groups;
   for (const languages::SourceItem &item : findItems(lines, syntax)) {
-    // One item, such as a C++ namespace, may hold many functions with checks.
+    // Hash the source line by line, for the function whose checks stand above
+    // it. One top-level item, such as a C++ namespace, may hold many functions
+    // with checks.
     for (const Line &line : lines.slice(item.begin, item.end - item.begin)) {
       StringRef text = StringRef(line.text).trim();
       part = testfile::partStartedBy(line.text).value_or(part);
@@ -110,7 +112,8 @@ std::string functionInLabel(StringRef pattern,
   for (StringRef rest = pattern; !rest.empty();)
     if (filecheck::PatternPiece piece = filecheck::consumePiece(rest);
         piece.type == filecheck::PatternPiece::Type::Text ||
-        // A pattern may be the start of a name, as in `@{{[a-z]+}}_kernel(`.
+        // Drop the label's regexes, except one that starts the function's name,
+        // as in `@{{[a-z]+}}_kernel(`.
         (plain.ends_with('@') && piece.whole != "{{.*}}"))
       plain += piece.whole;
 
@@ -127,7 +130,8 @@ std::string functionInLabel(StringRef pattern,
     return pattern.str();
 
   std::string name = leadingName(text);
-  // Darwin and AIX decorate their symbols.
+  // Strip the `_` or `.` that Darwin and AIX put before a symbol, if the source
+  // defines only the bare name.
   if (StringRef bare = StringRef(name).substr(1);
       startsWithAny(name, {"_", "."}) && !source.defines(name) &&
       source.defines(bare))
@@ -148,7 +152,8 @@ LanguageOfCheckedCode guessStyle(StringRef command,
     return command.contains("-debug-only=isel")
                ? LanguageOfCheckedCode::None
                : LanguageOfCheckedCode::Assembly;
-  // An analysis quotes instructions, but does not open with their function.
+  // Do not read the output of an analysis pass as IR. It quotes instructions,
+  // but has no check that starts with `define` or `@`.
   bool isAnalysis = command.contains("-disable-output") &&
                     llvm::none_of(checks, [](const Check *check) {
                       return startsWithAny(check->pattern, {"define ", "@"});

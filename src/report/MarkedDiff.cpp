@@ -13,7 +13,8 @@ namespace {
 std::vector<StringRef> tokensOf(StringRef line) {
   std::vector<StringRef> tokens;
   while (!line.empty()) {
-    // A character of UTF-8 is never cut.
+    // Treat non-ASCII bytes as part of a word, so that no UTF-8 character is
+    // cut in two.
     StringRef word = consumeWhile(
         line, [](char c) { return isWordChar(c) || !llvm::isASCII(c); });
     tokens.push_back(word.empty() ? line.take_front() : word);

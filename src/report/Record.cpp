@@ -5,7 +5,8 @@
 namespace recheck::report {
 
 bool ReviewFlag::pointsAt(StringRef diffLine) const {
-  // A hand-written check has its suffix before the pattern.
+  // In the diff, a hand-written check may have its suffix before the pattern,
+  // as in `NOT: call`.
   return diffLine.consume_front(side == Side::Old ? "-" : "+") &&
          diffLine.consume_back(text) &&
          (diffLine.empty() || diffLine.ends_with(": "));

@@ -188,7 +188,8 @@ void Reporter::deliver(const TestResult &result) {
       continue;
     std::string message =
         formatDiagnostic(diagnostic, result.path, console.colorsMessages());
-    // A fault in a shared file, such as the configuration, is told once.
+    // Print an error in a shared file, such as the configuration, only for the
+    // first test that meets it.
     if (diagnostic.file.empty() || told.insert(message).second)
       text += message;
   }

@@ -292,7 +292,8 @@ Error writeResults(const BatchMetadata &facts, const Summary &summary,
       out.attribute("git", jsonText(facts.range));
     out.attributeObject("totals", [&] { writeTotals(out, summary); });
   });
-  // The tests are the last field, and go out one at a time.
+  // Reopen the JSON object, and append the tests one at a time as its last
+  // field.
   write(StringRef(head).drop_back());
   write(",\"tests\":[");
   StringRef separator = "\n";

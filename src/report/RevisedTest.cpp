@@ -69,8 +69,9 @@ findOrigins(ArrayRef<CheckCallInRevision> olds,
   return origins;
 }
 
-/// Makes a `checks-lost` entry. It stands for all the checks that one line kept
-/// in force, or now turns off.
+/// Makes a report entry with the flag `checks-lost`, for one line that disables
+/// checks: a removed line that kept them running, or an added line that turns
+/// them off.
 FunctionChange lossOf(StringRef target, ReviewFlag::Side side, unsigned line,
                       const std::string &text) {
   return {.target = target.split('-').first.str(),
@@ -125,8 +126,9 @@ findLostRuns(const ParsedTestRevision &before, const ParsedTestRevision &after,
   return losses;
 }
 
-/// The checks that were in force, and that a slip in the new version has turned
-/// into comments.
+/// Finds the checks that FileCheck read in the old version, and that a slip in
+/// the new version, such as a typo in the directive, has turned into mere
+/// comments.
 std::vector<FunctionChange> findKilledChecks(const ParsedTestRevision &before,
                                              const ParsedTestRevision &after) {
   std::vector<FunctionChange> losses;
@@ -194,7 +196,8 @@ std::optional<TestRecord> compareVersions(const batch::FileInTwoRevisions &file,
   engine::Proposal proposal(before.model.file, before.model.document,
                             after.model.document, {.runs = std::move(runs)});
   record.changes = findLostRuns(before, after, origins);
-  // A RUN line that is gone explains why its checks are dead.
+  // Look for checks that have become mere comments only if no RUN line was
+  // lost. A lost RUN line already explains why its checks no longer run.
   if (record.changes.empty())
     record.changes = findKilledChecks(before, after);
   for (FunctionChange &change :

@@ -41,7 +41,8 @@ public:
     return Error::success();
   }
 
-  /// Why tests may be missing.
+  /// The reasons why the merged results may lack tests, such as a missing
+  /// shard.
   std::vector<std::string> gaps() const {
     std::vector<std::string> reasons;
     if (!incomplete.empty())
@@ -64,10 +65,11 @@ public:
 
 private:
   TestRecordCollector &collector;
-  /// For each test, the results that it came from.
+  /// For each test, the results file that it came from.
   llvm::StringMap<std::string> sources;
   std::vector<std::string> incomplete;
-  /// The numbers seen, for each count of shards.
+  /// For each total number of shards, which of them have been seen: `2/4` adds
+  /// 2 under the key 4.
   std::map<unsigned, std::set<unsigned>> shards;
 };
 

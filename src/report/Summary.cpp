@@ -10,7 +10,8 @@ namespace recheck::report {
 
 namespace {
 
-/// Adds the worst of the changes of `test` that `counts` takes, if any.
+/// Adds to `list` the worst change of `test` for which `counts` is true, if
+/// there is one.
 void addWorst(Shortlist<Summary::Finding> &list, const TestRecord &test,
               function_ref<bool(const FunctionChange &)> counts,
               bool keepsFlags) {
@@ -84,7 +85,8 @@ void Summary::add(const TestRecord &test) {
 
 void Summary::addBaselineFindings(const TestRecord &test) {
   std::set<StringRef> stale;
-  // For each new function, whether the change affects it in some RUN line.
+  // For each new function, whether the user's change to the compiler affects
+  // its output in some RUN line.
   std::map<StringRef, bool> added;
   for (const FunctionChange &change : test.changes)
     if (change.cause && change.changeClass == ChangeClass::Added)

@@ -263,7 +263,8 @@ std::string formatSections(const Summary &summary, SummaryOptions options) {
 std::string formatSummary(const Summary &summary, SummaryOptions options) {
   std::string sections = formatSections(summary, options);
   SummaryWriter writer(summary, options.style);
-  // A page is read from the top, a terminal from the bottom.
+  // Put the totals where the reader looks first: at the bottom in a terminal,
+  // and at the top in Markdown.
   if (options.style != SummaryStyle::Markdown) {
     writer.addFlagged();
     writer.text += sections;

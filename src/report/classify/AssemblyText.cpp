@@ -31,7 +31,8 @@ StringRef opcodeOfAssignment(StringRef target, StringRef rest) {
 } // namespace
 
 OpcodeAndOperands findMnemonic(StringRef code) {
-  // A bundle may open on the line of its first instruction.
+  // Skip the `{` of an instruction bundle that opens on the line of its first
+  // instruction.
   code.consume_front("{ ");
   StringRef rest = code;
   StringRef word = consumeWord(rest);

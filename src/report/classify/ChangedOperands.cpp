@@ -1,5 +1,6 @@
-// A fold removes instructions, and rightly changes the operands of those next
-// to them in the flow of data. Other operands have no such reason to change.
+// Finds an instruction whose operands changed for no visible reason. When an
+// optimization folds instructions away, the operands of their producers and
+// users rightly change. Changes to any other operands are flagged.
 #include "Flags.h"
 
 #include "llvm/ADT/DenseMap.h"
@@ -27,7 +28,8 @@ void addNeighbours(const FunctionListing &listing,
                    StatementSet &neighbours) {
   StatementSet folded;
   for (const CheckedStatement *single : singles)
-    // Removing a copy, or one of two like instructions, is no fold.
+    // A removed or added copy, or one of two like instructions in a row, is not
+    // a fold, and so does not explain changed operands nearby.
     if (!single->isCopy() && !hasTwin(*single, listing))
       folded.insert(single);
   for (const CheckedStatement &statement : listing.statements)
@@ -58,7 +60,8 @@ public:
     addNeighbours(news, pairing.added, explained);
     llvm::DenseMap<unsigned, unsigned> renamed = findRenamedValues();
     for (auto [before, after, likeness] : pairing.pairs) {
-      // Data, such as `.long 4`, has constants too.
+      // Compare data directives such as `.long 4` as well as instructions,
+      // since their constants can change too.
       bool isData = before->text.starts_with('.') &&
                     before->role == CheckedStatement::Role::Other &&
                     !before->text.starts_with(".reg");
@@ -69,7 +72,8 @@ public:
       bool hasOtherComment = !before->comment.text.empty() &&
                              !after->comment.text.empty() &&
                              before->comment.text != after->comment.text;
-      // With more or fewer operands, it is another form of the instruction.
+      // A constant counts as changed only if the number of tokens is the same.
+      // With more or fewer operands, this is another form of the instruction.
       bool hasOtherConstant = likeness == StatementPair::Likeness::Opcode &&
                               tokenCountOf(*before) == tokenCountOf(*after);
       if (likeness == StatementPair::Likeness::Swapped || hasOtherConstant ||
@@ -155,7 +159,8 @@ private:
 const CheckedStatement *findChangedOperands(const FunctionListing &olds,
                                             const FunctionListing &news,
                                             const StatementPairing &pairing) {
-  // Where code was rewritten, instructions pair up by chance.
+  // Flag no operands if the new code has added instructions other than copies.
+  // In rewritten code, old and new instructions are paired by chance.
   if (llvm::any_of(pairing.added, [](const CheckedStatement *statement) {
         return statement->isInstruction() && !statement->isCopy();
       }))

@@ -96,7 +96,8 @@ std::vector<std::string> linesOf(Checks checks, bool showsNext) {
 
 std::vector<OpcodeEdit> findEdits(ArrayRef<StringRef> olds,
                                   ArrayRef<StringRef> news) {
-  // An opcode that only moved is no part of an edit.
+  // Count how many of each opcode were gained or lost, so that one that only
+  // moved is not reported as an edit.
   llvm::DenseMap<StringRef, int> gained;
   for (StringRef opcode : olds)
     --gained[opcode];

@@ -46,12 +46,14 @@ uint64_t wordsFor(ArrayRef<ValueType> types, StringRef target) {
   uint64_t wordBits = target.contains("64") ? 64 : 32;
   uint64_t count = 0;
   for (const ValueType &type : types) {
-    // Only AMDGPU has pointers that are wider than its registers.
+    // Count one register for a pointer, except on AMDGPU, whose pointers are
+    // wider than its registers.
     uint64_t words = type.isPointer && !target.starts_with("amdg")
                          ? 1
                          : llvm::divideCeil(type.bits, wordBits);
     count += std::max<uint64_t>(type.elements, 1) * words;
-    // On a CPU, a pair may have to start in an even register.
+    // Count one more register for a value that takes several, since a CPU's
+    // convention may skip one to start a pair at an even register.
     count += words > 1 && !target.starts_with("amdg") ? 1 : 0;
   }
   return count;
@@ -86,7 +88,9 @@ struct IrSignature {
     attributes = rest.substr(end);
   }
 
-  /// Whether the number of registers follows from the types alone.
+  /// Whether the signature is plain enough that its types tell how many
+  /// registers it takes. That is not so with aggregates, varargs, `sret` and
+  /// the like.
   bool hasPlainTypes() const {
     auto isOdd = [](StringRef text) {
       return containsAny(text, {"{", "[", "...", "vscale", "inreg", "sret",

@@ -8,11 +8,12 @@
 namespace recheck::report {
 namespace {
 
-/// A loss is clear if the new code needs half as many cycles again, and at
-/// least this many more. Below that, the order of two instructions can decide.
+/// A slowdown is flagged if the new code needs at least 50% more cycles, and at
+/// least this many more. A smaller difference can come from the order of two
+/// instructions.
 constexpr unsigned leastLostCycles = 5;
-/// A function may gain this many instructions such as `mov` or `xor` without
-/// being suspected of a clear loss.
+/// A function may gain this many cheap instructions, such as `mov` or `xor`,
+/// without being suspected of a slowdown.
 constexpr unsigned mostCheapGains = 2;
 /// A function gets no estimate if its checks hide the operands of more than one
 /// instruction in this many.
@@ -45,7 +46,9 @@ struct StraightLineCode {
       std::string text = statement.text;
       for (auto [pattern, example] : examples)
         text = replaceAll(text, pattern, example);
-      // After a `;`, the assembler would obey a directive such as `.include`.
+      // Do not give `llvm-mca` an instruction that still has a pattern, or that
+      // could smuggle in a directive: after a `;`, its assembler would obey an
+      // `.include`.
       if (containsAny(text, {"{{", "[[", ";", "\"", "\r"}) ||
           !statement.check->continues())
         ++hidden;
@@ -211,7 +214,7 @@ void CycleEstimator::finish(llvm::MutableArrayRef<FunctionChange> changes,
     for (const PendingEstimate &question : group) {
       McaRegionCost before = costs.lookup(fmt::format("old{}", question.index));
       McaRegionCost after = costs.lookup(fmt::format("new{}", question.index));
-      // `llvm-mca` has skipped an instruction.
+      // Give no estimate if `llvm-mca` has skipped an instruction.
       if (before.instructions < question.before.size() ||
           after.instructions < question.after.size())
         continue;

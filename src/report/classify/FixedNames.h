@@ -1,5 +1,6 @@
-// One renaming of whole register families cannot change the flow of data inside
-// a function. This finds the registers that have a meaning outside it.
+// Finds the registers that have a meaning outside a function, such as its
+// arguments. Any other register may be renamed consistently without changing
+// the flow of data.
 #pragma once
 
 #include "Machines.h"

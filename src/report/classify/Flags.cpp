@@ -53,8 +53,9 @@ public:
     return findSurplus(news, olds, pairing.added, trait);
   }
 
-  /// Whether the old checks stopped amid the function, and the new ones go on.
-  /// What they add is new to the checks, but perhaps not to the code.
+  /// Whether the old checks stopped in the middle of the function, and the new
+  /// ones only continue to its return. The added instructions may then have
+  /// been in the code all along.
   bool onlyChecksMore() const {
     return llvm::none_of(pairing.removed,
                          std::mem_fn(&CheckedStatement::isInstruction)) &&
@@ -77,8 +78,8 @@ public:
     return nullptr;
   }
 
-  /// Whether each store that is gone saved a register that a new spill saves.
-  /// It was then a spill itself, without a comment that says so.
+  /// Whether each removed store saved a register that a new spill saves. Such a
+  /// store was a spill already, and only lacked the `Spill` comment.
   bool storesBecameSpills() const {
     auto registersOf = [](const CheckedStatement *statement) {
       llvm::SmallVector<StringRef> words;
@@ -128,7 +129,9 @@ public:
         return after;
       heirs[before->value] = after;
     }
-    // Of two equal instructions, either may be the one that stayed.
+    // If one of two instructions with the same value was removed, either may be
+    // the one that stayed. So the remaining one must also have the removed
+    // one's flags, such as `nsw`.
     for (const CheckedStatement *twin : pairing.removed)
       if (auto heir = heirs.find(twin->value);
           heir != heirs.end() && !keepsFlags(*twin, *heir->second))
@@ -151,8 +154,9 @@ public:
     return nullptr;
   }
 
-  /// Finds a removed return, if the new code has no way out. In assembly, all
-  /// that shows of `unreachable` is that nothing returns.
+  /// Finds a removed return, if the new assembly has no return, call or branch
+  /// at all. That is the only sign in assembly that the function became
+  /// `unreachable`.
   const CheckedStatement *lostReturn() const {
     bool leaves = llvm::any_of(news.statements, [](const CheckedStatement &it) {
       return (it.has(Returns) && it.opcode != "ud2") ||
@@ -170,10 +174,10 @@ public:
     return news.instructionCount() < olds.instructionCount();
   }
 
-  /// Finds two memory accesses, one of which writes, that change places. Both
-  /// must be in one basic block, since blocks may be laid out in any order. But
-  /// nothing else would speak against a change that saves instructions, so
-  /// there any two count.
+  /// Finds two memory accesses, at least one a write, that have changed places.
+  /// Normally both must be in one basic block, since blocks may be laid out in
+  /// any order. If the change saves instructions, any two accesses count, since
+  /// nothing else would draw attention to such a change.
   const CheckedStatement *reorderedMemory() const {
     struct Latest {
       const CheckedStatement *access = nullptr;
@@ -213,7 +217,8 @@ private:
     return llvm::all_of(before.flags, [&](StringRef flag) {
       bool isFastMath = llvm::is_contained(
           {"nnan", "ninf", "nsz", "arcp", "contract", "afn", "reassoc"}, flag);
-      // Each argument of a call may have a `nonnull` of its own.
+      // Compare how often each flag occurs, since each argument of a call may
+      // have a `nonnull` of its own.
       return llvm::count(after.flags, flag) >=
                  llvm::count(before.flags, flag) ||
              (isFastMath && has("fast")) || (flag == "nusw" && has("inbounds"));

@@ -89,7 +89,8 @@ std::map<StringRef, std::vector<StringRef>> patternsByFunction(Checks checks) {
   return patterns;
 }
 
-/// Makes the name of each global in `pattern` a part of its hash.
+/// Makes the name of each global's capture in `pattern` a part of that global's
+/// hash, so that renaming the capture counts as a change.
 void forbidRenaming(StringRef pattern, Globals &globals) {
   while (!pattern.empty())
     if (auto known = globals.find(filecheck::consumePiece(pattern).name);

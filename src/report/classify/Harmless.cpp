@@ -1,5 +1,7 @@
-// Guesses which statement became which, and then checks the guess: one renaming
-// must fit all operands, and each operand must see the write that it saw.
+// Shows that a change only renames or reorders. It guesses which old
+// instruction became which new one, and then checks the guess: one renaming
+// must fit all operands, and each operand must read the result of the same
+// write as before.
 #include "Harmless.h"
 
 #include "recheck/support/Text.h"
@@ -13,7 +15,8 @@ namespace {
 
 using Role = CheckedStatement::Role;
 
-/// A statement that is no remark.
+/// An instruction or other line of code that has an effect, with the write that
+/// each of its operands sees.
 struct VersionedStatement {
   const CheckedStatement *statement;
   /// For each operand, how often its name has been written before.
@@ -37,7 +40,8 @@ Steps stepsOf(const FunctionListing &listing) {
   return steps;
 }
 
-/// A one-to-one map of names that leaves the fixed ones alone.
+/// A one-to-one map from old to new names of registers and values. A name with
+/// a meaning outside the function, such as an argument's, must map to itself.
 class OneToOneRenaming {
 public:
   OneToOneRenaming(const FunctionListing &olds, const FunctionListing &news)
@@ -89,9 +93,9 @@ bool isSubsequence(ArrayRef<StringRef> some, ArrayRef<StringRef> all) {
   return some.empty();
 }
 
-/// The unwind directives, each with a hash of the opcodes above it in any
-/// order. A signal can start unwinding at any instruction, so none may cross a
-/// directive.
+/// The `.cfi_` directives, each with a hash of the opcodes above it that
+/// ignores their order. A signal can start unwinding at any instruction, so
+/// moving an instruction across such a directive is not harmless.
 std::vector<std::pair<StringRef, uint64_t>>
 unwindDirectivesOf(const FunctionListing &listing) {
   std::vector<std::pair<StringRef, uint64_t>> directives;
@@ -104,8 +108,9 @@ unwindDirectivesOf(const FunctionListing &listing) {
   return directives;
 }
 
-/// Whether a remark such as `.p2align 4` is there with another number, or has
-/// changed places with one of its kind. Remarks may come and go.
+/// Whether a comment or a directive without effect, such as `.p2align 4`, now
+/// has another number, or has changed places with one of its kind. Merely
+/// adding or removing such lines does not count.
 bool changesRemark(const FunctionListing &olds, const FunctionListing &news) {
   std::map<StringRef, std::array<std::vector<StringRef>, 2>> byKind;
   for (const FunctionListing *listing : {&olds, &news})

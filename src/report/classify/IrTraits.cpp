@@ -56,8 +56,9 @@ unsigned traitsOfIr(StringRef opcode, bool hasResult, StringRef operation,
       containsAny(operation.split(',').first, {" atomic ", " volatile "})
           ? Atomic
           : 0U;
-  // An intrinsic is no call. One that gives nothing, and is no mere hint, must
-  // do something.
+  // A call of an `llvm.*` intrinsic does not count as a call; its effect on
+  // memory is guessed from its name. One that returns nothing, and is not a
+  // hint such as `llvm.assume`, is assumed to store.
   unsigned call = Calls | SharesState;
   if (callee.starts_with("llvm.lifetime.")) {
     call = Loads | Barrier;
@@ -73,7 +74,9 @@ unsigned traitsOfIr(StringRef opcode, bool hasResult, StringRef operation,
       .Cases({"atomicrmw", "cmpxchg"}, Atomic | Loads | Stores)
       .Case("va_arg", Loads | Stores)
       .Case("fence", Fences)
-      // A call may not return, and `llvm.stackrestore` frees what came since.
+      // These must not move across a call. A division may trap, while the call
+      // may never return; and `llvm.stackrestore` frees the `alloca`s made
+      // since its `llvm.stacksave`.
       .Cases({"sdiv", "udiv", "srem", "urem", "alloca"}, SharesState)
       .Case("call", call)
       .Cases({"invoke", "callbr"}, call | Barrier)
@@ -146,7 +149,8 @@ unsigned traitsOfMlir(StringRef opcode, bool hasResult, StringRef operation) {
                              "vector.", "affine.apply"}) &&
       !opcode.ends_with(".print"))
     return region;
-  // Any other dialect may touch memory.
+  // Assume that an operation of any other MLIR dialect touches memory: that it
+  // loads if it has a result, and stores if not.
   return SharesState | region | (hasResult ? Loads : Stores);
 }
 
@@ -179,7 +183,8 @@ void findIrTraits(CheckedStatement &statement, StringRef results,
     statement.traits |= Barrier;
   if (isUndefined(opcode, operation))
     statement.traits |= Undefined;
-  // Taking a vector apart is the sign of scalar code.
+  // Extracting, inserting or copying elements does not count as a vector
+  // instruction, since scalarized code does that too.
   std::string name = opcode.lower();
   if (mentionsVector(statement.text) && !statement.has(Returns) &&
       !containsAny(name,

@@ -110,11 +110,14 @@ StringRef FunctionListing::readCapture(StringRef token,
   if (piece.type != PatternPiece::Type::Definition &&
       piece.type != PatternPiece::Type::Use)
     return "";
-  // A second definition matches any value, where a use would demand the first.
+  // Mark a capture that is defined a second time. It matches any value, so it
+  // must not compare equal to a use, which demands the first value.
   if (!captures.insert(piece.name).second &&
       piece.type == PatternPiece::Type::Definition)
     shape.add("<anew>");
-  // `[[N:4]]` checks a constant, `[[N:[1-4]]]` a range, and `[[N:-.*]]` a sign.
+  // Keep what the capture's regex demands of the value, so that a change to
+  // that is noticed: `[[N:4]]` checks a constant, `[[N:[1-4]]]` a range, and
+  // `[[N:-.*]]` a sign.
   std::string demanded = piece.body.str();
   for (StringRef anything : {"0-9", "a-z", "A-Z", "a-f"})
     demanded = replaceAll(demanded, anything, "");
@@ -142,7 +145,8 @@ void FunctionListing::finish() {
     bool standsAlone = statement.isInstruction()
                            ? statement.has(Barrier | Branches | Returns)
                            : statement.role != Role::Remark;
-    // Phis stay at the top of their block.
+    // A run of phis is a group of its own for reordering, since phis must stay
+    // at the top of their basic block.
     bool isPhi = llvm::is_contained({"phi", "PHI", "G_PHI"}, statement.opcode);
     bool endsPhis = std::exchange(followsPhi, isPhi) != isPhi;
     block += standsAlone || endsPhis || !statement.check->continues() ? 1 : 0;

@@ -83,7 +83,8 @@ struct Operand {
   bool isHidden = false;
 };
 
-/// Tokens with a blank after each, and a mark in place of each name.
+/// The text of an instruction with a placeholder for each register or value
+/// name, and a blank after each token.
 struct TokensWithoutNames {
   static constexpr char nameMark = '\1';
 
@@ -113,10 +114,11 @@ struct CheckedStatement {
   std::string text;
   std::string opcode;
   TokensWithoutNames shape;
-  /// What the statement's comment says about values.
+  /// What the assembly comment on the instruction says about values, as in
+  /// `# xmm0 = [1,2]`.
   TokensWithoutNames comment;
-  /// Flags such as `nsw`, which are not in the shape, and promises such as
-  /// `!nonnull`, which are.
+  /// Flags such as `nsw`, and attributes or metadata such as `!nonnull`. The
+  /// former are left out of `shape`; the latter are in it too.
   std::vector<std::string> flags;
   /// A hash of the metadata and attributes that the statement refers to.
   uint64_t referents = 0;
@@ -161,7 +163,8 @@ public:
 
   std::vector<CheckedStatement> statements;
   std::vector<RegisterOrValueName> names;
-  /// Each name is written once, so it stands for a value and not a place.
+  /// The code is in SSA form: each name is written once, so it stands for a
+  /// value and not for a register.
   bool hasValues = false;
   /// No reordering of the statements is known to be harmless.
   bool keepsOrder = false;
@@ -187,8 +190,8 @@ struct TargetOfFunction {
   const Globals *globals = nullptr;
   /// The RUN line's command.
   StringRef command;
-  /// The comment of each instruction that either version of the function calls
-  /// a spill or a reload.
+  /// For each instruction that the old or the new checks mark as a spill or a
+  /// reload, that comment, such as `8-byte Spill`.
   const llvm::StringMap<std::string> *spillComments = nullptr;
   /// The source has a volatile or an atomic access. In assembly it may look
   /// like any other, so all accesses must keep their order.

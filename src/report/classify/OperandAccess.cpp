@@ -60,7 +60,8 @@ Operand accessOfTransfer(const TargetFacts &machine,
   StringRef opcode = statement.opcode;
   if (index < address && startsWithAny(opcode, {"stx", "stlx"}))
     return index == 0 ? writes : reads;
-  // `ldadd x8, x9, [x0]` adds the first, and loads the second.
+  // An atomic such as `ldadd x8, x9, [x0]` only reads its first register, which
+  // it adds to memory. It loads the old value into the second.
   if (index == 0 && address == 2 && statement.has(Atomic) &&
       !opcode.ends_with("p"))
     return reads;

@@ -108,7 +108,9 @@ StatementPairing pairStatements(const FunctionListing &olds,
     return hashOfTokens(statement, listing, /*inAnyOrder=*/true);
   });
   pairer.pairBy(Likeness::Swapped, [](S statement, L) -> uint64_t {
-    // On PowerPC, a number that moves may name a register of another bank.
+    // Pair instructions with the same words in any order, by their raw text.
+    // PowerPC writes registers as bare numbers, so a number that moves to
+    // another operand may be read as a register of another bank.
     llvm::SmallVector<StringRef> words;
     llvm::SplitString(statement.text, words, " ,");
     llvm::sort(words);
@@ -118,20 +120,22 @@ StatementPairing pairStatements(const FunctionListing &olds,
     return llvm::hash_value(statement.shape.text);
   });
   pairer.pairBy(Likeness::Opcode, [](S statement, L) -> uint64_t {
-    // The same form of an instruction, with other constants.
+    // Pair instructions that are the same except for their constants.
     std::string form = statement.shape.text;
     std::erase_if(form, isDigit);
     return llvm::hash_value(statement.isInstruction() ? form : statement.text);
   });
   pairer.pairBy(Likeness::Opcode, [](S statement, L) -> uint64_t {
-    // A `movl` that loads is more like another that does.
+    // Pair by opcode and by effect on memory, so that a `movl` that loads is
+    // paired with another that loads.
     return llvm::hash_combine(
         statement.opcode.empty() ? StringRef(statement.text).split(' ').first
                                  : StringRef(statement.opcode),
         statement.traits & (Loads | Stores | Spills), statement.callee);
   });
   pairer.pairBy(Likeness::Opcode, [](S statement, L) -> uint64_t {
-    // The ordering of an atomic may be a part of its opcode.
+    // Pair the rest by opcode alone. Any two atomics may be paired, since a
+    // change of memory ordering can change the opcode.
     if (statement.has(Atomic))
       return 0;
     return llvm::hash_value(statement.isInstruction() ? statement.opcode

@@ -98,7 +98,8 @@ public:
 private:
   void readLine(const Check &check, const std::string &line) {
     auto [code, comment] = formats::splitAssemblyComment(line);
-    // A comment that explains a value may go on in the next line.
+    // A line with only a comment such as `# xmm0 = [1,2]` continues the comment
+    // of the instruction above it.
     if (code.empty() && comment.contains(" = ") && !inInlineAssembly &&
         !check.isHandWritten() && !listing.statements.empty() &&
         listing.statements.back().isInstruction())
@@ -121,7 +122,9 @@ private:
     } else if (!isVerbatim && isRemark(code, comment)) {
       statement.role = Role::Remark;
       statement.opcode = (code.empty() ? comment : code).take_until(isBlank);
-      // Unwinding also depends on the registers that a directive names.
+      // Compare a `.cfi_` directive by its whole text, since unwinding depends
+      // on the registers that it names. Of other such lines, only the numbers
+      // count.
       if (code.starts_with(".cfi_"))
         statement.shape.add(code);
       else
@@ -176,9 +179,9 @@ private:
     orderByFrame(statement, isSpillComment(comment));
   }
 
-  /// Whether the instruction could not be encoded with just any registers:
-  /// those of a list are consecutive, and `%ah` or a factor's lane allows only
-  /// low ones.
+  /// Whether the instruction could not be encoded with just any registers.
+  /// Those of an Arm list must be consecutive, and X86's `%ah` or Arm's
+  /// multiplication by a lane allows only low ones.
   bool restrictsRegisters(const CheckedStatement &statement) const {
     if (machine.dialect == Dialect::X86)
       return hasView(statement, 'h');
@@ -232,7 +235,9 @@ private:
   void findHiddenState(CheckedStatement &statement, StringRef operands,
                        size_t operandCount) {
     StringRef opcode = statement.opcode;
-    // With one operand, `imul` multiplies `%eax`. A shift counts only in `%cl`.
+    // These X86 instructions are tied to particular registers: `imul` with one
+    // operand multiplies `%eax`, and a shift or rotate takes its count only
+    // from `%cl`.
     if (machine.dialect == Dialect::X86 &&
         ((opcode.starts_with("imul") && operandCount == 1) ||
          (startsWithAny(opcode, {"sh", "sa", "ro"}) &&
@@ -240,7 +245,9 @@ private:
       statement.traits |= Implicit;
     if (statement.has(UnderstoodWithFloats) && hasView(statement, 'f'))
       statement.traits |= Understood;
-    // SME's array, and a range in a list of SVE, have registers without a name.
+    // Treat as unknown an instruction that uses SME's `za` array or an SVE
+    // range such as `{ z0.s - z3.s }`. Both stand for registers that the text
+    // does not name.
     if (machine.dialect == Dialect::Arm &&
         (operands.starts_with("za") ||
          containsAny(operands, {"{za", " za", " - "})))
@@ -263,17 +270,18 @@ private:
       listing.addHidden(statement, "memory");
   }
 
-  /// Whether the instruction seems to write nothing. It must have some effect,
-  /// so if it is none that we see, it is on a register that we take for text,
-  /// such as `flat_scratch_lo` or `%fs`.
+  /// Whether the instruction seems to have no effect at all. It then presumably
+  /// writes a register that the reader does not recognize, such as
+  /// `flat_scratch_lo` or `%fs`.
   static bool writesUnknownRegister(const CheckedStatement &statement) {
     return !statement.has(Stores | SharesState | OnlyReads) &&
            llvm::none_of(statement.shape.operands,
                          std::mem_fn(&Operand::isWritten));
   }
 
-  /// Makes an access of the stack frame keep its order with spills, whose slot
-  /// it may be, and with what moves the stack pointer, which may free it.
+  /// Keeps an access to the stack frame in order with spills, since it may use
+  /// the same slot, and with writes to the stack pointer, which may free that
+  /// slot.
   void orderByFrame(CheckedStatement &statement, bool usesSlot) {
     if (!machine.registers)
       return;
@@ -330,7 +338,8 @@ private:
     if (!found)
       return false;
     access.name = listing.nameFor(found->family);
-    // AMDGPU's carry may be written wherever it stands.
+    // Count AMDGPU's carry register `vcc` as written in any operand position,
+    // since an instruction may write it there.
     access.isWritten |= found->family == "vcc";
     shape.add(access, found->view);
     if (found->isExtended)
@@ -352,7 +361,9 @@ private:
         !text.consume_front(":") || text.consumeInteger(10, last) ||
         last - first >= longestRange)
       return false;
-    // Some CPUs need a range to start at an even register, or every fourth.
+    // Record the alignment of the range's first register, which a renaming must
+    // keep. Some GPUs need a range to start at an even register, or at a
+    // multiple of four.
     listing.names[listing.nameFor((bank + Twine(first)).str())].encoding =
         first % (bank == "s" && last - first > 1 ? 4 : 2);
     for (unsigned step = 0; step <= last - first; ++step)

@@ -28,7 +28,8 @@ StringRef withoutResults(StringRef text) {
     StringRef token = consumePatternToken(rest);
     if (token == "=")
       return rest.ltrim();
-    // A check may start amid the operands: `%a, %b {size = 4}`.
+    // Stop at these tokens, after which an `=` is not that of a result. A check
+    // may start amid the operands, as in `%a, %b {size = 4}`.
     if (llvm::is_contained({"{", "[", "@", "!"}, token))
       break;
   }
@@ -110,7 +111,9 @@ private:
     findIrTraits(statement, results, operation);
     if (statement.has(SharesState))
       listing.addHidden(statement, "state");
-    // Physical registers overlap in ways that only the target knows.
+    // Keep the MIR instructions that use physical registers, such as `$eax`, in
+    // order with those that write any. Only the target knows which registers
+    // overlap.
     if (isUpper(statement.opcode.front()) && text.contains('$'))
       listing.addHidden(statement, "registers",
                         results.contains('$') || statement.has(Calls) ||
@@ -155,7 +158,8 @@ private:
 
   void addTokens(CheckedStatement &statement, StringRef text, bool defines) {
     while (!(text = text.ltrim()).empty()) {
-      // In `%[[A]]` and `^[[B]]`, the capture is the name.
+      // In `%[[A]]` and `^[[B]]`, skip the sigil: the capture's name identifies
+      // the value or block.
       if (startsWithAny(text, {"%[[", "^[["}))
         text = text.drop_front();
       StringRef spelling = consumeLiteralName(text);
@@ -163,7 +167,8 @@ private:
       if (spelling.empty())
         spelling = listing.readCapture(token, statement.shape);
       if (!spelling.empty())
-        // MLIR also defines values further right: `scf.for %i = %a to %b`.
+        // A name before ` = ` is a definition even among the operands, as `%i`
+        // is in MLIR's `scf.for %i = %a to %b`.
         addName(statement, spelling, defines || text.starts_with(" = "));
       else if (languages::isInstructionFlag(token) &&
                !isPartOfName(statement, token))
@@ -194,7 +199,8 @@ private:
     if (text.size() < 2 || (text[0] != '%' && text[0] != '^'))
       return "";
     StringRef rest = text.drop_front();
-    // `%2.sub_xmm` is a part of `%2`.
+    // A numbered name ends with its digits, so that MIR's subregister
+    // `%2.sub_xmm` counts as a mention of `%2`.
     if (rest.starts_with("\"") || isDigit(rest.front()))
       consumePatternToken(rest);
     else if (consumeWhile(rest, isNameChar).empty())

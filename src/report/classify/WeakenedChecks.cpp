@@ -14,8 +14,9 @@ int strictnessOf(const Check &check) {
   return check.kind == filecheck::DirectiveKind::Dag ? 0 : 1;
 }
 
-/// Whether `token`, which `rest` follows, is a pattern where `whole` had none.
-/// LLVM's scripts hide shuffle masks, offsets and constant pools in any case.
+/// Whether `token`, which `rest` follows, is a regex that the old check `whole`
+/// did not have. The regexes that LLVM's scripts always write, for shuffle
+/// masks, offsets and constant pools, do not count.
 bool isNewPattern(StringRef token, ArrayRef<StringRef> rest, StringRef whole) {
   return (token.starts_with("{{") || token == "<anew>") &&
          !whole.contains(token) &&
@@ -30,7 +31,8 @@ bool isCutDown(const CheckedStatement &before, const CheckedStatement &after) {
   llvm::SmallVector<StringRef> news;
   llvm::SplitString(before.shape.text, olds, " ,");
   llvm::SplitString(after.shape.text, news, " ,");
-  // MIR may define a register twice, which is no looser a check.
+  // Ignore the mark of a result that is captured a second time. MIR may define
+  // a register twice, so that does not make the check weaker.
   if (!news.empty() && news.front() == "<anew>")
     news.erase(news.begin());
   bool hasNewPattern = false;
@@ -65,7 +67,8 @@ const CheckedStatement *findWeakenedCheck(const FunctionListing &news,
   for (auto [before, after, likeness] : pairing.pairs) {
     if (!before->isInstruction())
       continue;
-    // After a label or a gap, the first instruction may be generated as plain.
+    // A `-NEXT` that became a plain check is weaker only if it follows another
+    // instruction. After a label or a gap, a generated check may well be plain.
     bool followsCode =
         after != news.statements.data() && (after - 1)->isInstruction();
     int strictness = strictnessOf(*after->check);

@@ -27,7 +27,8 @@ TargetFacts aarch64Machine() {
     .architectures = "aarch64* arm64*",
     .dialect = TargetFacts::Dialect::Arm,
     .opcodes = {
-      // Apple's syntax has a suffix, as in `add.4s`.
+      // The `.*` globs are for Apple's syntax, which puts a suffix on the
+      // opcode, as in `add.4s`.
       {Understood,
        "{add,sub,adc,sbc,neg,ngc,and,bic}{,s,.*} {orr,orn,eor,eon,mvn,not,abs,mul,mla,mls}{,.*} "
        "{mov,movi,mvni,fmov,smov,umov,dup,ins,ext,bsl,bit,bif,tbl,tbx,cnt,clz,cls,rbit}{,.*} "

@@ -23,7 +23,9 @@ TargetFacts amdgpuMachine() {
     .architectures = "amdgcn* amdgpu*",
     .dialect = TargetFacts::Dialect::Amdgpu,
     .opcodes = {
-      // Instructions that cross lanes need others between them, to let time pass.
+      // DPP instructions, which cross lanes, are left out so that they are
+      // never reordered: they need other instructions in between, to let time
+      // pass.
       {Understood,
        "!*_dpp !*_lds* !*_addtid* !*_gs_* "
        "s_{mov,movk,cmov,cselect,add,addc,addk,sub,subb,mul,mulk,min,max,abs,not,brev,sext}_* "
@@ -44,7 +46,8 @@ TargetFacts amdgpuMachine() {
       {OnlyReads, "s_cmp* s_bitcmp* v_cmpx* s_setreg* s_wait* s_set*pc*"},
       {WritesAll, "v_*_co_* v_addc* v_subb* v_mad_*[iu]64* v_div_scale* v_dual* *swap* "
                   "v_add_[iu]32_e64 v_sub*_[iu]32_e64"},
-      // `s_waitcnt vmcnt(1)` waits for all accesses but the latest.
+      // Memory accesses must keep their order, since `s_waitcnt vmcnt(1)` waits
+      // for all but the latest.
       {SharesState, "*_load* *_store* *_atomic* ds_*"},
       {FixesOrder, "s_nop s_clause s_delay_alu s_wait_alu s_waitcnt_depctr"},
       {Barrier, "v_dual* *exec* s_get*pc* s_wait*"},
@@ -57,7 +60,8 @@ TargetFacts amdgpuMachine() {
        .scratch = "v0-39 v48-55 v64-71 v80-87 v96-103 v112-119 v128-135 v144-151 v160-167 "
                   "v176-183 v192-199 v208-215 v224-231 v240-247 a0-31 s0-29",
        .arguments = "v0-31 s0-29", .results = "v0-31 s0-29"},
-      // A kernel has no caller, and has its arguments in memory.
+      // A kernel has no caller and gets its arguments in memory, so no
+      // registers are listed for arguments or results.
       {.triples = "*",
        .names = "amdgpu_kernel",
        .scratch = "v0-255 a0-255 s0-29 s36-105",

@@ -32,7 +32,9 @@ TargetFacts riscv32Machine() {
        "sh[123]add{,.uw} {add,slli}.uw l[bhw] l[bhw]u s[bhw] fence fence.* ebreak unimp "
        "j jr jal jalr call tail ret b{eq,ne,lt,ge,gt,le}{,z,u} csrr fs{rm,rmi,flags} fr{rm,flags} "
        "v*"},
-      // Without a register of that bank, as under Zdinx, an operand is a pair.
+      // These count as understood only if they name a floating-point register.
+      // Under Zdinx they use integer registers, where one name stands for a
+      // pair.
       {UnderstoodWithFloats,
        "f[ls][hwd] f{add,sub,mul,div,sqrt,min,max,neg,abs,mv,cvt,eq,lt,le,class}.* "
        "f{madd,msub,nmadd,nmsub,sgnj,sgnjn,sgnjx}.*"},
@@ -44,7 +46,8 @@ TargetFacts riscv32Machine() {
       {Fences, "fence*"}, {Atomic, "amo* lr.* sc.*"},
       {Vector, "!vset* !vmv.x.s !vfmv.f.s !vslide1* v*"}, {SharesState, "v*"},
       {Spills, "cm.push"}, 
-      // The label before an `auipc` is a part of the instructions that use it.
+      // An `auipc` must stay right below its label, by which later instructions
+      // refer to it, as in `%pcrel_lo(.Lpcrel_hi0)`.
       {Barrier, "auipc csrr fs{rm,rmi,flags} fr{rm,flags}"},
       {WritesAll, "fs{rm,flags}"}},
     .registers = RegisterFile{.parse = riscvRegister, .frame = "sp s0"},
@@ -58,7 +61,8 @@ TargetFacts riscv32Machine() {
 TargetFacts riscv64Machine() {
   TargetFacts machine = riscv32Machine();
   machine.architectures = "riscv*";
-  // On RV32, these two take a pair of registers.
+  // `ld` and `sd` are understood only on RV64. On RV32, their one register name
+  // stands for a pair.
   machine.opcodes.emplace_back(Understood, "ld sd");
   return machine;
 }

@@ -78,7 +78,9 @@ TargetFacts x86Machine() {
       {.triples = "{x86_64*,x86-64,amd64}-*{win32,windows,mingw,cygwin,uefi}*",
        .names = "ccc fastcc win64cc",
        .scratch = "ax cx dx r8-11 v0-5 v16-31 k1-7",
-       // A floating-point argument takes the place of an integer one.
+       // On Windows, integer and floating-point arguments share four positions:
+       // the second is in `%rdx` or in `%xmm1`. So `arguments` lists both
+       // banks.
        .arguments = "cx dx r8-9; v0-3", .results = "ax dx cx",
        .vectorArguments = "v0-3", .vectorResults = "v0-3"},
       {.triples = "x86_64* x86-64* amd64*",
