@@ -18,9 +18,9 @@ struct TestToProcess {
   std::optional<std::string> contents;
   /// The path from the top of the work tree, if the text comes from git.
   std::string pathInGit;
-  /// The folder whose search found the test; empty if a hook passed it on, and
-  /// unset if the user named it. The suite's `suffixes` and `excludes` apply
-  /// only if this is set.
+  /// The directory whose search found the test. It is empty if a git hook
+  /// passed the test, and unset if the user named it. lit's `config.suffixes`
+  /// and `config.excludes` apply only if this is set.
   std::optional<std::string> foundUnder;
 };
 
@@ -47,7 +47,8 @@ struct TestSearchOptions {
   bool updateOnly = false;
   /// The files among `paths` come from a hook, not from the user.
   bool fromHook = false;
-  /// The user wants hand-written tests, which a folder does not yield.
+  /// `--adopt` was given. It takes only tests that are named one by one, so a
+  /// directory gets a note that its hand-written tests were passed over.
   bool adopts = false;
   /// Take files without a header from folders and from lit, too.
   bool takesHandWritten = false;

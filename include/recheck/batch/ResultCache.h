@@ -1,7 +1,7 @@
-// Remembers what came of a test, so that it need not run again.
+// Caches the result of each test, so that the test need not run again.
 //
-// An entry is found by a key: all that recheck itself was given. It holds if
-// each file that the test's commands looked at, or for, is as it was then.
+// An entry's key covers all that recheck itself was given. The entry is valid
+// while every file that the test's commands read, or looked for, is unchanged.
 #pragma once
 
 #include "recheck/batch/Discovery.h"
@@ -29,8 +29,8 @@ public:
   Error store(const Key &key, FileDependencies &dependencies,
               StringRef cachedRecord);
 
-  /// Where the baseline's outputs are kept, for a test that runs with
-  /// `settings` and records its files in `dependencies`.
+  /// The cache for what the `--baseline` compilers print, for a test that runs
+  /// with `settings` and records the files that it uses in `dependencies`.
   exec::SavedOutputs::Cache outputsFor(const engine::SuiteSettings &settings,
                                        FileDependencies &dependencies);
 

@@ -23,8 +23,8 @@ struct CommandLineSettings {
   std::vector<std::string> litParameters;
   /// The value of `--run`.
   std::string defaultRun;
-  /// If false, lit is not asked for the suite's configuration. It still runs
-  /// the tests that are not plain.
+  /// If false, lit is not asked for the suite's configuration. lit still runs
+  /// the tests whose RUN lines recheck's built-in shell cannot run.
   bool loadsSuites = true;
   /// Whether what earlier calls have found out may be used.
   bool usesCache = StringRef(std::getenv("RECHECK_NO_CACHE")).empty();
@@ -68,12 +68,13 @@ public:
                    exec::Executor *forTools = nullptr);
   ~SettingsResolver();
 
-  /// Calls `work`, while lit starts and loads the suites of those `paths` that
-  /// are folders. If lit's saved answers serve, it does not start.
+  /// Calls `work`. Meanwhile lit starts, and loads the suites of those `paths`
+  /// that are folders. lit is not started if its answers are in the cache.
   void loadSuitesDuring(ArrayRef<std::string> paths, function_ref<void()> work);
 
-  /// Has lit load the configurations of all `candidates` at once. For any
-  /// other test, `settingsFor` serves the built-in knowledge.
+  /// Has lit load the configurations of all `candidates` at once. For a test
+  /// that is not among them, `settingsFor` falls back on recheck's built-in
+  /// knowledge of LLVM's suites.
   CandidatesLitExcludes consultLit(ArrayRef<TestCandidate> candidates);
 
   /// The settings for the test at `path`. They live as long as the resolver.

@@ -7,7 +7,8 @@
 namespace recheck::edits {
 
 /// Makes the same change as `edit`, and adds what `edit` would have done with
-/// the baseline's tools. A report then tells the user's change from drift.
+/// the baseline's tools. A report can then tell the checks that the user's
+/// compiler change alters from those that were already out of date.
 Edit comparedWithBaseline(Edit edit);
 
 /// Makes the edit for `--precommit`, whose environment has the baseline's

@@ -11,8 +11,9 @@ Expected<Proposal> regenerateBody(const TestVersion &test,
                                   const TestEnvironment &env,
                                   llvm::raw_ostream &log);
 
-/// Opens the user's shell in a folder with `gen` and the parts above it, and
-/// leaves the test alone, with `ErrorCode::NotATest`.
+/// Opens the user's shell in a folder that holds the test's `split-file` part
+/// `gen` and the parts above it. The test is not changed: the function ends
+/// with `ErrorCode::NotATest`.
 Expected<Proposal> openShellAmongParts(const TestVersion &test,
                                        const TestEnvironment &env,
                                        llvm::raw_ostream &log);

@@ -2,18 +2,21 @@
 
 namespace recheck::engine {
 
-/// What the user's command allows a change to leave undone. The default allows
-/// nothing. A command makes the contract, and no edit gets to see it.
+/// What a recheck command tolerates in a test that it writes, such as a
+/// hand-written check that still fails. The default tolerates nothing. The
+/// command fills this in for the final verification, and no edit gets to see
+/// it.
 struct Contract {
   /// What happens if a line fails that the change has not written, such as a
   /// hand-written check beside generated ones.
   enum class OtherFailures {
     /// The test is not written.
     Refuse,
-    /// The test is written only if it was failing already. The line is an
-    /// error.
+    /// The test is written only if it was failing before the change too. The
+    /// failing line is reported as an error.
     RefuseUnlessFailing,
-    /// The test is written, and the line is an error.
+    /// The test is written anyway, and the failing line is reported as an
+    /// error.
     Report,
   };
   OtherFailures otherFailures = OtherFailures::Refuse;
@@ -29,8 +32,9 @@ struct Contract {
   /// if its RUN lines disagree.
   bool allowsOldGaps = false;
 
-  /// Hand-written checks may allow for output that varies, so the generated
-  /// ones that replace them get the most confirming runs.
+  /// The new checks replace hand-written ones, which may have allowed for
+  /// output that varies. So the test is rerun the maximum number of times, to
+  /// confirm that the new checks pass every time.
   bool replacesHandWritten = false;
 
   /// recheck was started under the name of one of LLVM's scripts. Their callers

@@ -15,8 +15,8 @@ struct DraftInput {
   Lines lines;
   std::vector<GeneratedRunLine> runs;
   Diagnostics notes;
-  /// The numbers of removed checks that the user has been told of; see
-  /// `Proposal::Details`.
+  /// The line numbers of removed checks that the user has already been told
+  /// about, and that need no further warning; see `Proposal::Details`.
   llvm::DenseSet<unsigned> accountedFor;
 };
 

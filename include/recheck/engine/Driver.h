@@ -30,22 +30,23 @@ struct EditTask {
   Edit edit;
   Contract contract;
   ProposalFilter filter;
-  /// If set, this callback may add what the command knows to an error or a
-  /// warning of the gate.
+  /// If set, this callback may add to an error or a warning of the final
+  /// verification (the gate), such as a hint that only this command can give.
   std::function<void(const Proposal &, Diagnostic &)> explain;
   /// If set, this callback gets the final proposal just before the file is
   /// saved, and may refuse it.
   std::function<Error(const Proposal &)> lastCheck;
   bool saves = true;
-  /// The edit and the gate use the baseline's tools, as under `--precommit`.
+  /// The checks are both generated and verified with the baseline's tools, as
+  /// under `--precommit`.
   bool usesBaselineTools = false;
 };
 
 struct EditOutcome {
   /// The last proposal that the edit made, even if the gate then refused it.
   std::optional<Proposal> proposal;
-  /// The gate's warnings, and errors that the contract lets a written test
-  /// have.
+  /// The warnings of the final verification (the gate), and the errors that do
+  /// not keep the test from being written, as the `Contract` decides.
   Diagnostics findings;
 };
 

@@ -10,7 +10,8 @@
 
 namespace recheck::engine {
 
-/// The test before the edit, against which the gate compares a proposal.
+/// The test as it was before the edit. A proposed change is verified against
+/// it, to find the checks that would be lost.
 struct OriginalFile {
   /// Where the text of the test comes from.
   enum class Storage {
@@ -39,11 +40,12 @@ Expected<ApprovedText> gate(const OriginalFile &original,
 /// Writes the test in one step, unless it was edited meanwhile.
 Error save(const ApprovedText &approved);
 
-/// A text that has passed the gate.
+/// The new text of a test, once it has passed the final verification (the gate)
+/// and may be written.
 class ApprovedText {
 public:
-  /// The gate's warnings. There may be errors too, about failing lines that the
-  /// change did not write.
+  /// The warnings from verifying the new text. There may be errors too, about
+  /// failing lines that the change did not write.
   const Diagnostics &findings() const { return diagnostics; }
 
   /// A copy of the approved text with other `findings`, such as the same

@@ -22,7 +22,8 @@ struct GenerationOptions {
   bool forceUpdate = false;
 };
 
-/// Why checks are being written, which decides how closely we follow a script.
+/// Why checks are being written. This decides whether they must be exactly what
+/// LLVM's `update_*_test_checks.py` would write.
 enum class ReasonForUpdate {
   /// The test has a header. Its new checks must be those that LLVM's script
   /// would write, even where that skips a function.
@@ -40,15 +41,16 @@ enum class ReasonForUpdate {
 struct GenerationSetup {
   std::string path;
   ReasonForUpdate mode = ReasonForUpdate::Update;
-  /// The kind that the header names, which lays out the file.
+  /// The kind of test that follows from the script in the header, such as `asm`
+  /// for update_llc_test_checks.py. It decides where in the file the checks go.
   const TestKind *testKind = nullptr;
   /// The kinds of the test's other RUN lines.
   std::vector<const TestKind *> otherKinds;
   testfile::CheckOptions options;
   testfile::Quirks quirks;
   testfile::LineFilter filter;
-  /// The outputs have markers in place of text that varies, which must become
-  /// patterns; see formats/Markers.h.
+  /// In the outputs, text that differs from run to run was replaced by marker
+  /// words, which must become FileCheck regexes; see formats/Markers.h.
   bool hasMarkers = false;
   /// The comment marker that the test itself uses, if its language cannot tell
   /// from the file's name.

@@ -27,7 +27,8 @@ Expected<lit::RunPlan> planTest(const TestVersion &test,
                                 const TestEnvironment &env,
                                 const RunLineReadingOptions &options = {});
 
-/// Starts to run the test: in our own shell if it is plain, and else with lit.
+/// Starts to run the test: in recheck's built-in shell if that supports all its
+/// RUN lines, and else with lit.
 Expected<std::shared_ptr<exec::Runner>>
 runTest(const TestVersion &test, lit::RunPlan plan, const TestEnvironment &env);
 Expected<std::shared_ptr<exec::Runner>> runTest(const TestVersion &test,
@@ -40,7 +41,8 @@ bool passesRealLit(const TestVersion &test, const TestEnvironment &env);
 /// Why lit would not run the test here; empty if it would.
 std::string reasonToSkip(const TestVersion &test, const TestEnvironment &env);
 
-/// An error that says that the test is left alone, and is no failure.
+/// Makes the error that reports a test as skipped, for `reason`. It does not
+/// count as a failure.
 Diagnostic skip(StringRef reason);
 
 /// Explains why a failed command is not the test's fault, as when the compiler

@@ -42,8 +42,9 @@ struct CheckChange {
   std::vector<const testfile::Check *> after;
 };
 
-/// What generated checks were made from, so that the gate can see what they
-/// miss.
+/// The RUN lines, outputs and functions from which checks were generated. The
+/// final verification (the gate) uses them to find functions that got no
+/// checks.
 struct InputsOfGeneratedChecks {
   std::shared_ptr<const TestWithOutputs> observed;
   ReasonForUpdate mode = ReasonForUpdate::Update;
@@ -120,8 +121,8 @@ public:
     WhyOutputMayChange dependence = WhyOutputMayChange::None;
     Diagnostics notes;
     /// The line numbers of removed checks that the edit has quoted in a
-    /// warning, or shown to be implied by new ones. The gate warns of all other
-    /// removed checks.
+    /// warning, or shown to be implied by new checks. The final verification
+    /// (the gate) warns of all other removed checks.
     llvm::DenseSet<unsigned> accountedFor;
     /// Some of the lines that change were written by a person.
     bool editsHandWritten = false;
@@ -173,9 +174,9 @@ public:
   /// footer to match.
   Proposal withResult(Lines lines) const;
 
-  /// The same new text, as a change of another `file`, which `before` was read
-  /// from. For each of this proposal's old lines, `origins` has its number in
-  /// `file`, or 0.
+  /// Makes a proposal with the same new text, but with another `file` as its
+  /// old text. `before` is the parsed `file`. For each of this proposal's old
+  /// lines, `origins` has its line number in `file`, or 0.
   Proposal startingFrom(testfile::TestFile file, Document before,
                         ArrayRef<unsigned> origins) const;
 

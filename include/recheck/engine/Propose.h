@@ -53,8 +53,8 @@ struct RatedDraft {
 Expected<RatedDraft> chooseDraft(const TestWithOutputs &observed,
                                  const CheckDrafter &drafter);
 
-/// Whether the gate would object to the functions that `draft` leaves
-/// unchecked.
+/// Whether `draft` leaves functions without checks in a way that the final
+/// verification (the gate) would object to.
 bool leavesGaps(const TestWithOutputs &observed, const CheckDrafter &drafter,
                 const Document &draft);
 

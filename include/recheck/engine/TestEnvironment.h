@@ -1,4 +1,4 @@
-// What an edit and the gate work with, apart from the test.
+// The tools and settings with which a test is edited and then verified.
 #pragma once
 
 #include "recheck/exec/SavedOutputs.h"
@@ -51,7 +51,8 @@ struct TestEnvironment {
   filecheck::Matcher &matcher;
   /// The time limit for each command of a RUN line.
   std::chrono::seconds timeout = defaultTimeout;
-  /// We were started under the name of one of LLVM's scripts.
+  /// recheck was started under the name of one of LLVM's update scripts, such
+  /// as `update_test_checks.py`.
   bool asScript = false;
   /// With `--baseline`: the environment with the other set of tools. Those are
   /// the baseline's, except under `--precommit`.
@@ -80,10 +81,12 @@ struct TestVersion {
   /// whose paths differ in length. Runs in two mirrors reveal output that
   /// depends on the path.
   unsigned variant = 0;
-  /// Set if the text is the result of this proposal, and the driver is asking
-  /// whether it has settled.
+  /// Set if this text is the result of that proposal. The edit is then being
+  /// applied a second time, to see whether it would change the text any
+  /// further.
   const Proposal *earlier = nullptr;
-  /// The output has differed between mirrors, so what differs needs a pattern.
+  /// The output differed when the test was run from two different folders, so
+  /// the parts that differ must be checked with a regex.
   bool hidesVariation = false;
   /// The output has varied from run to run, perhaps only in its order.
   bool mayBeUnordered = false;

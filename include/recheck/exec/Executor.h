@@ -19,8 +19,9 @@ struct PipelineJob {
   /// The job is one program that gets the user's terminal, so its output is not
   /// captured.
   bool interactive = false;
-  /// The job must not be forked from a warm tool, whose addresses and libraries
-  /// it would share; for example, because it is to show whether output varies.
+  /// The job must start a new process, and not be forked from an already loaded
+  /// (warm) tool, whose addresses and libraries it would share. One use is a
+  /// rerun that is to show whether the output varies.
   bool needsFreshStart = false;
 };
 
@@ -47,9 +48,9 @@ public:
   Expected<PipelineResult> run(const PipelineJob &job) override;
 };
 
-/// Records the files that its jobs use, for the cache. Only LLVM's tools are
-/// watched, since a watch is inherited and takes away the right to gain
-/// privileges.
+/// An executor that records, for the cache, the files that its jobs use. Only
+/// LLVM's tools are watched, since the watch (a seccomp filter) passes to child
+/// processes and keeps them from gaining privileges.
 class WatchingExecutor final : public Executor {
 public:
   WatchingExecutor(Executor &inner, FileDependencies &files)

@@ -25,8 +25,8 @@ public:
   /// cannot judge is absent, as it is for a lit that was not told of it.
   std::string reasonToSkip(ArrayRef<lit::Directive> directives) const;
 
-  /// Features with which lit would judge the conditions in `directives` as we
-  /// do.
+  /// The available features to give lit, so that it evaluates the conditions in
+  /// `directives`, such as `REQUIRES:`, as recheck does.
   std::vector<std::string> listFor(ArrayRef<lit::Directive> directives) const;
 
   /// The values of `%itanium_abi_triple`, `%ms_abi_triple` and

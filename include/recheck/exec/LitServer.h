@@ -30,8 +30,9 @@ struct LitInvocation {
   std::vector<std::string> builds;
   /// The values of lit's `--param`.
   std::vector<std::string> parameters;
-  /// `program` is no program, but the folder that a running lit serves. That is
-  /// so under `lit --update-tests`.
+  /// lit is running already and has started recheck, as under
+  /// `lit --update-tests`. `program` is then not a program to start, but the
+  /// folder in which that lit takes requests.
   bool isRunning = false;
 
   auto operator<=>(const LitInvocation &) const = default;

@@ -63,7 +63,8 @@ private:
   std::string top;
   /// The names of the folder's links.
   llvm::StringSet<> links;
-  /// A link above the folder has become a copy, which `restore` cannot undo.
+  /// A symbolic link in a parent of the mirrored folder was replaced by a real
+  /// copy, which `restore` cannot undo.
   mutable bool hasCopyAbove = false;
 };
 

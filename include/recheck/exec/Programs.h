@@ -1,5 +1,6 @@
-// What we know about the programs that RUN lines start. Each shortcut asks here
-// whether it applies.
+// Classifies the programs that RUN lines start. The class decides whether a
+// quicker way to run a test is safe, such as recheck's built-in shell, a fork
+// of an already loaded tool, or the cache.
 #pragma once
 
 #include "recheck/exec/Toolchain.h"

@@ -1,5 +1,6 @@
 // Runs the RUN lines of one text of a test, and keeps what each FileCheck call
-// would read.
+// would read. A test is *plain* if recheck's built-in shell supports all its
+// RUN lines.
 //
 // There are three ways, and the first that applies is taken:
 //
@@ -31,7 +32,8 @@ struct CheckCallOutput {
   /// Why the commands failed; empty if they did not. `ErrorCode::Skipped` says
   /// that the RUN line succeeds without reaching the call.
   Diagnostics failure;
-  /// What FileCheck's check file holds by then, unless that is the test.
+  /// The contents of the call's check file at the time of the call. Not filled
+  /// in if the check file is the test itself.
   std::string checks;
   /// The real FileCheck has run, and has passed.
   bool hasPassed = false;
@@ -51,9 +53,10 @@ struct RunnerOptions {
   /// False if the file has another text or does not exist. `text` is then run
   /// in a mirror of the folder.
   bool isOnDisk = true;
-  /// Runs with different numbers get paths of different lengths, and
-  /// consecutive numbers get different dates. Unless it is 0, no tool is forked
-  /// from a warm one.
+  /// Tells repeated runs of a test apart, to expose output that varies. Runs
+  /// with different numbers get paths of different lengths, and consecutive
+  /// numbers get different dates. Unless the number is 0, each tool starts as a
+  /// new process, and not as a fork of an already loaded one.
   unsigned variant = 0;
   std::chrono::seconds timeout = defaultTimeout;
   /// A compiler that lacks the target it is given fails, even if it only warns.

@@ -22,10 +22,12 @@ struct ShellOptions {
   std::string executionFolder;
   /// What the names of the tests start with, as in `LLVM :: CodeGen/X86/`.
   std::string nameInLit;
-  /// Why only lit can run the suite's tests, as in "its preamble"; empty if our
-  /// own shell can run some.
+  /// What in the suite's configuration keeps recheck's built-in shell from
+  /// running its tests, in words for a message, such as "its preamble". Empty
+  /// if nothing does.
   std::string obstacle;
-  /// Runs the tests that are not plain. Null if there is no lit to ask.
+  /// The lit that runs the tests which recheck's built-in shell cannot run.
+  /// Null if there is no lit to ask.
   std::shared_ptr<LitServer> lit;
   std::shared_ptr<MirrorPool> mirrors = std::make_shared<MirrorPool>();
 };

@@ -43,8 +43,9 @@ public:
   const std::string &baselineFolder() const;
   /// Whether the baseline has the program that a RUN line gets for `name`.
   bool isInBaseline(StringRef name);
-  /// Whether `path` is the folder of another clang's headers than the
-  /// baseline's own, as in a suite's `%clang_cc1`.
+  /// Whether `path` is a clang's built-in include folder, as in a suite's
+  /// `%clang_cc1`, that must be replaced by the folder of the baseline's clang.
+  /// Always false without a baseline that has a clang.
   bool replacesHeaders(StringRef path);
 
   /// Why the program cannot be loaded, as for want of a library; empty if it
@@ -60,7 +61,8 @@ public:
 
   const std::map<std::string, std::string> &replacements() const;
 
-  /// The name that `program` replaces, or else `program` itself.
+  /// The tool name for which `program` is the configured replacement: `llc` if
+  /// `my-llc` runs in place of `llc`. Otherwise `program` itself.
   StringRef nameOf(StringRef program) const;
 
   /// `PATH=...` for commands that start other tools themselves.

@@ -14,8 +14,9 @@ namespace recheck::exec {
 /// with the executor.
 class WarmExecutor final : public ProcessExecutor {
 public:
-  /// Warming costs a little, so a tool first runs `coldStarts` times cold,
-  /// unless one test is known to start it several times.
+  /// Keeping a tool loaded for forking (warm) has a cost of its own. So a tool
+  /// first starts `coldStarts` times in the usual way, unless one test is known
+  /// to start it several times.
   explicit WarmExecutor(unsigned coldStarts) : coldStarts(coldStarts) {}
 
   Expected<PipelineResult> run(const PipelineJob &job) override;
@@ -32,7 +33,8 @@ private:
     std::string whyCold;
   };
 
-  /// The warm tool from which to fork `process`; null for a cold start.
+  /// The already loaded (warm) tool from which to fork `process`; null if
+  /// `process` must be started in the usual way.
   const WarmProgram *warmed(const ProgramToStart &process,
                             const FileDependencies *dependencies);
 

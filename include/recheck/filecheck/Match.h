@@ -1,4 +1,5 @@
-// LLVM's FileCheck library, kept from hanging, exiting and printing.
+// Runs LLVM's FileCheck library, in such a way that it cannot hang recheck,
+// exit the process or print to the terminal.
 #pragma once
 
 #include "recheck/filecheck/CallOptions.h"

@@ -61,8 +61,9 @@ struct MentionedVariables {
 /// A pattern that matches `text`: its `[[` and `{{` are escaped.
 std::string escape(std::string text);
 
-/// FileCheck also finds a pattern in a longer line. These regexes tie a pattern
-/// to the end of the line, and to the end of the previous match.
+/// A FileCheck pattern also matches a part of a longer line. These regexes
+/// anchor a pattern at the end of the line, and at the end of the previous
+/// match.
 inline constexpr StringLiteral lineEnd = "{{$}}";
 inline constexpr StringLiteral previousMatchEnd = "{{^}}";
 

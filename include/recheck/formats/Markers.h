@@ -11,8 +11,9 @@
 
 namespace recheck::formats {
 
-/// A marker is this text and one digit. It stands for a part of the output that
-/// varies.
+/// The start of a marker word, which one digit completes, as in `0varies1`. A
+/// marker stands in for a part of the output that varies, until the check gets
+/// a regex there.
 inline constexpr StringLiteral markerStart = "0varies";
 
 /// What a copy of the test printed when run in a scratch folder.
@@ -41,7 +42,8 @@ std::string revealPatterns(std::string text);
 struct WaysPathReachesOutput {
   const exec::Runner &runner;
   StringRef oldText;
-  /// A command is given the path, as opposed to the text on its input.
+  /// Some command gets the test's path, as in `opt %s`, and not only its text,
+  /// as in `opt < %s`.
   bool toolsKnowPath = false;
   bool isFrontend = false;
 };

@@ -26,8 +26,9 @@ struct GeneratedRunLine {
   /// `opt | llc | grep -v foo`.
   const lit::Command *compiler = nullptr;
   const OutputFormat *format = nullptr;
-  /// The output to make checks from, and the one that the tool printed. They
-  /// are the same, unless `output` has markers for the parts that vary.
+  /// `output` is what the checks are made from, and `actualOutput` what the
+  /// tool printed. They are the same, unless the parts that vary from run to
+  /// run were replaced by marker words in `output`.
   const exec::CheckCallOutput *output = nullptr;
   const exec::CheckCallOutput *actualOutput = nullptr;
   ArrayRef<OutputUnit> units;
@@ -42,8 +43,9 @@ struct GeneratedRunLine {
   /// `--merge-prefixes` chose others.
   std::vector<std::string> oldPrefixes;
   std::vector<std::string> prefixes;
-  /// The script in the header would skip this RUN line, or give it other
-  /// checks. So the `recheck:` line must record that it is generated.
+  /// The update script that the header names would skip this RUN line, or give
+  /// it other checks. So the header's `recheck:` line must record that the
+  /// checks of this RUN line are generated.
   bool missedByScript = false;
 
   bool dependsOnFile() const { return output != actualOutput; }
@@ -71,8 +73,8 @@ public:
 
   virtual Error write(const CheckSlot &slot, Lines &out) = 0;
 
-  /// Called after all slots are written, and may rearrange the test's lines,
-  /// which have no header or footer yet.
+  /// Called after the checks of all functions are written. It may rearrange the
+  /// test's lines, which have no header or footer yet.
   virtual void finish(Lines & /*lines*/) {}
 
   /// The prefixes that got checks, and so need no entry in the footer.

@@ -20,8 +20,8 @@ bool isScalarType(StringRef word);
 /// Whether `word` may stand between the `=` and the opcode in MIR.
 bool isMachineFlag(StringRef word);
 
-/// Like `isMachineFlag`, but only for the flags that the script with these
-/// quirks knows.
+/// Like `isMachineFlag`, but only for the MIR flags that LLVM's update script
+/// knows in the release that `quirks` describes.
 bool isKnownMachineFlag(StringRef word, const testfile::Quirks &quirks);
 
 // Assembly.

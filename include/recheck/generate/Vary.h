@@ -25,7 +25,8 @@ struct VaryRequest {
   /// The kinds of variants to make; empty for all kinds.
   std::vector<VariantKind> kinds;
   size_t maxVariants = 27;
-  /// Write the checks of the baseline's tools.
+  /// `--precommit`: write the checks that the baseline's tools give, and not
+  /// those of the changed compiler.
   bool precommits = false;
   bool saves = true;
   edits::UpdateOptions update;
@@ -62,7 +63,8 @@ struct VariantReport {
     /// RUN lines that share their prefixes print different code for the
     /// variant.
     LacksPrefix,
-    /// The outcome leaves nothing to check.
+    /// The variant was not added, since the compiler removed it, rejected it or
+    /// crashed on it.
     LeftOut,
   };
 

@@ -33,7 +33,8 @@ struct OutputSample {
   /// The path and the text of the test.
   StringRef path;
   StringRef source;
-  /// A frontend stands at the start of the pipeline, or is the compiler.
+  /// A frontend such as clang printed the output, or is the first command of
+  /// the pipeline.
   bool fromFrontend;
   /// The test is a program in another language than LLVM's own.
   bool isOtherLanguage;
@@ -41,8 +42,8 @@ struct OutputSample {
   const testfile::CheckOptions &options;
 };
 
-/// Whether the test is in a language that no kind of its own reads, such as
-/// Fortran, D or Rust.
+/// Whether the test's source is a program in some language other than LLVM IR,
+/// MIR, MLIR and assembly, such as Fortran, D or Rust.
 bool isInOtherLanguage(StringRef path, StringRef text);
 
 struct TestKind {
@@ -60,14 +61,16 @@ struct TestKind {
   const formats::OutputFormat &format;
   /// Whether the output is of this kind. The first kind that fits gets it.
   bool (*fits)(const OutputSample &);
-  /// The kind fits nearly all output, so it is tried last, and only in a new
-  /// test or when `--kind` asks for it.
+  /// This kind of test fits nearly all output. So it is tried last, and only in
+  /// a new test or when `--kind` asks for it.
   bool isFallback = false;
 
-  /// The kind decides where checks go in a source that no other kind can read.
+  /// This kind of test places the checks in a source whose language no other
+  /// kind can read, such as Fortran.
   bool laysOutOtherLanguages = false;
 
-  /// The compiler whose RUN lines the script takes, and another name for that.
+  /// The compiler, such as `llc`, for whose RUN lines LLVM's update script
+  /// generates checks, and a second name that the script accepts for it.
   StringLiteral tool = "";
   StringLiteral toolAlias = "";
   /// The tool is a frontend such as clang, which has to be asked on which line
@@ -102,8 +105,9 @@ struct TestKind {
   const formats::OutputFormat *secondFormat = nullptr;
   bool (*writesSecondFormat)(const lit::Command &,
                              const testfile::Quirks &) = nullptr;
-  /// The script gives up if its tool prints this format, as clang's does for
-  /// assembly. The output then chooses the kind.
+  /// An output format that LLVM's update script cannot handle, as
+  /// update_cc_test_checks.py cannot handle assembly. A RUN line that prints
+  /// this format gets the kind of test that fits its output instead.
   const formats::OutputFormat *givesUpOn = nullptr;
 
   const RunLineRules &rulesFor(const testfile::Quirks &release) const {

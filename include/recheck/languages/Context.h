@@ -41,7 +41,8 @@ struct SourceWithChecks {
   const Quirks &quirks;
   const testfile::LineFilter &filter;
 
-  /// The source without header and footer, and what is known about it.
+  /// The test's lines without header and footer, the options in force at each
+  /// line, and the old checks.
   ArrayRef<Line> lines;
   const testfile::OptionsByLine &optionSpans;
   const OldChecks &oldChecks;
@@ -69,7 +70,8 @@ struct SourceWithChecks {
     return filter.apply(body, {.seesEscapes = quirks.filtersSeeEscapes});
   }
 
-  /// The owner to give to checks that are being generated for `unit`.
+  /// Makes the tag for a generated line that says which function (`unit`) and
+  /// prefix it belongs to.
   std::shared_ptr<const LineOwner>
   makeOwner(LineOwner::Role role, StringRef unit, StringRef prefix) const {
     return std::make_shared<const LineOwner>(

@@ -31,7 +31,8 @@ struct VerifyExpectation {
   /// The comment that holds the expectation, with its `//` or `/*`.
   StringRef comment;
 
-  /// The line from which `@+1` counts: the first of the comment.
+  /// The line on which the `expected-*` comment starts. A location such as
+  /// `@+1` counts from there.
   unsigned commentLine = 0;
   /// The line of the test that the expectation points to. It is 0 for any line,
   /// for another file and for an unknown marker.

@@ -31,9 +31,9 @@ struct CompilerOutput {
   std::vector<std::string> functions;
 };
 
-/// Takes the old checks out of a test's lines, and marks the places for the new
-/// ones. The lines may have been edited since `survey`, if the source kept its
-/// line numbers.
+/// A function that takes the old checks out of a test's lines, and marks the
+/// places for the new ones. The lines may have been edited since
+/// `Language::survey` made this function, if the source kept its line numbers.
 using Layout =
     std::function<Expected<Outline>(const SourceWithChecks &, Diagnostics &)>;
 
@@ -58,8 +58,9 @@ public:
   /// Sets `inLiteral` on the lines that continue a string literal.
   virtual void markLiterals(Lines & /*lines*/) const {}
 
-  /// Corrects which function each check belongs to, where its place says more
-  /// than its label. In MLIR, two chunks may each have an `@f`.
+  /// Corrects which function each check belongs to, in a language where the
+  /// `-LABEL` alone does not tell. In MLIR, two chunks of `-split-input-file`
+  /// may each have an `@f`, and only the check's position shows which is meant.
   virtual void refineOwners(Lines & /*lines*/, StringRef /*path*/) const {}
 
   /// The functions that the source defines, if that needs no compiler.

@@ -14,16 +14,17 @@ struct CheckSlot {
   /// The function whose checks go here. For a slot of globals, the name of
   /// their module if there are several.
   std::string name;
-  /// The line of the source that the slot belongs to.
+  /// The number of the source line that these checks belong to.
   unsigned line = 0;
-  /// The options in force here.
+  /// The `UTC_ARGS` options in force at this place in the test.
   const testfile::CheckOptions *options = nullptr;
   /// MLIR: the indentation of the operation below the slot.
   size_t indent = 0;
   /// MIR: the slot lies below the label of the function's only block.
   bool belowBlockLabel = false;
-  /// C: the slot above belongs to the same source line, as for two instances of
-  /// a template, so a bare comment sets their checks apart.
+  /// For C: the checks just above are for another function on the same source
+  /// line, as with two instances of a template. A bare `//` separates the two
+  /// blocks.
   bool sharesLine = false;
 };
 

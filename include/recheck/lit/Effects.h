@@ -1,4 +1,5 @@
-// What a command may do, judged by its words. In doubt, the answer is yes.
+// Judges from its words alone whether a command of a RUN line may change files.
+// In doubt, the answer is that it may.
 #pragma once
 
 #include "recheck/lit/Shell.h"

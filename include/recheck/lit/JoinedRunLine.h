@@ -53,7 +53,8 @@ public:
 private:
   SourceRange rangeOf(StringRef part) const;
 
-  /// Where a line's share of `text` starts: in `text`, and in the test.
+  /// Where the piece of one source line starts: its offset in the joined
+  /// `text`, and its line and column in the test.
   struct Start {
     size_t offset = 0;
     size_t line = 0;

@@ -10,7 +10,9 @@
 
 namespace recheck::lit {
 
-/// One pipeline of a RUN line, cut short before a FileCheck that must pass.
+/// One pipeline of a RUN line. A FileCheck that must pass is cut off, so
+/// `llc < %s | FileCheck %s` leaves `llc < %s`. recheck matches the output
+/// itself.
 struct PipelineToRun {
   Pipeline pipeline;
   unsigned line = 0;
@@ -26,7 +28,8 @@ struct CheckCall {
   filecheck::CallOptions check;
   /// FileCheck's name or path, as the RUN line gives it.
   std::string program;
-  /// Index of the step that FileCheck was cut from.
+  /// The index in `RunPlan::steps` of the pipeline that this FileCheck call
+  /// ends.
   size_t step = 0;
   /// The earlier steps that seem to have made the files which this call reads.
   std::vector<size_t> earlierSteps;
@@ -52,10 +55,10 @@ struct CheckCall {
 struct RunPlan {
   std::vector<PipelineToRun> steps;
   std::vector<CheckCall> calls;
-  /// What keeps our own shell from running the RUN lines; empty if they are
-  /// plain. With `ErrorCode::Unsupported`, the message names a construct that
-  /// lit can run. Any other is a mistake in a line, which lit will probably
-  /// fail.
+  /// What keeps recheck's built-in shell from running the RUN lines; empty if
+  /// nothing does. With `ErrorCode::Unsupported`, the message names a construct
+  /// that lit can run. Any other code is a mistake in a RUN line, which lit
+  /// will probably fail.
   Diagnostics obstacles;
   bool allowsRetries = false;
 };

@@ -13,7 +13,9 @@ inline constexpr char globMark = '\x02';
 
 /// One program call, with any `env` and `not` before it taken apart.
 struct Command {
-  /// No RUN line says `AnyStatus`; it is for recheck's own runs of a command.
+  /// How the command must end: `not` asks for `Failure`, and `not --crash` for
+  /// `Crash`. No RUN line gives `AnyStatus`; it is for recheck's own runs of a
+  /// command.
   enum class Expect { Success, Failure, Crash, AnyStatus };
 
   std::vector<std::string> words;
@@ -21,7 +23,8 @@ struct Command {
   /// The changes that `env` makes: `NAME=value` sets, and `NAME` removes.
   std::vector<std::string> environment;
   Expect expect = Expect::Success;
-  /// The words that `environment` and `expect` were read from.
+  /// The leading words, such as `env A=1 not`, that `environment` and `expect`
+  /// were read from.
   std::vector<std::string> wrappers;
   /// The compiler that the program acts as, such as `clang` for `clang++-22`;
   /// empty for any other program. `engine::planTest` fills this in.

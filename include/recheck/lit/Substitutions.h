@@ -78,8 +78,8 @@ public:
                               function_ref<bool(StringRef)> holds = nullptr,
                               std::string *leftToLit = nullptr) const;
 
-  /// What lit must add to its own substitutions, and to those of the suite if
-  /// there is one, to get our result. The names are Python's patterns.
+  /// The substitutions that lit must add to its own and the suite's, so that it
+  /// expands RUN lines as recheck does. Each name is a Python regex.
   Expected<SubstitutionList> forLit(function_ref<bool(StringRef)> holds) const;
 
 private:

@@ -24,10 +24,11 @@ struct RunLineAgreement {
     size_t lines = 0;
   };
 
-  /// The sets of RUN lines that agree on some function. Each set needs prefixes
-  /// that reach its RUN lines and no others, and its `lines` are written once
-  /// for each of those prefixes. A set with no lines only has to stay clear of
-  /// other RUN lines' checks, as when it lacks a function.
+  /// The sets of RUN lines that print the same code for some function. Each set
+  /// needs prefixes that its RUN lines have and no others do, and its `lines`
+  /// of checks are written once for each of those prefixes. A set with no lines
+  /// only must not see other RUN lines' checks, as when its output lacks a
+  /// function.
   std::vector<Group> groups;
   /// For sets of RUN lines, how many check lines `--merge-lines` would save if
   /// the set had a prefix in common.

@@ -8,7 +8,8 @@ namespace recheck::merge {
 
 struct PrefixChoiceInput {
   const RunLineAgreement &agreement;
-  /// Names sets of RUN lines. A set that it cannot name gets no prefix.
+  /// Makes up the prefix name for a set of RUN lines. A set for which it finds
+  /// no name gets no prefix.
   const PrefixNamer &namer;
   /// For each RUN line, the most prefixes that it may have. Only pinned ones
   /// can make it have more.
@@ -18,7 +19,8 @@ struct PrefixChoiceInput {
   std::vector<RunSet> current;
   /// The current prefixes that must stay.
   std::vector<RunSet> pinned;
-  /// The current prefixes whose checks must not move under a wider prefix.
+  /// The current prefixes whose checks must not move to a prefix that more RUN
+  /// lines share.
   std::vector<RunSet> guarded;
   /// Let two prefixes share a RUN line only if one of them is on all RUN lines
   /// of the other.
@@ -38,8 +40,8 @@ struct ChosenPrefix {
 std::vector<ChosenPrefix> choosePrefixes(const PrefixChoiceInput &request);
 
 /// For `--split-prefixes`: the fewest sets of RUN lines that need a new prefix,
-/// so that each RUN line has one for each function. No set is wider than a
-/// prefix that its RUN lines have.
+/// so that each RUN line has a usable prefix for each function. No new prefix
+/// is shared by more RUN lines than an existing prefix of those RUN lines.
 std::vector<RunSet> chooseSplits(const RunLineAgreement &agreement,
                                  const PrefixNamer &namer,
                                  ArrayRef<RunSet> current, size_t runCount);

@@ -81,7 +81,8 @@ inline constexpr std::array<KeyAndTitle, 13> flagNames{{
     {"operands-changed", "an instruction that stayed has other operands"},
 }};
 
-/// Something that a reviewer hunts for, and the first check that shows it.
+/// A suspicious kind of change that a reviewer should look at, such as a lost
+/// side effect, and the first check that shows it.
 struct ReviewFlag {
   enum class Side { Old, New };
 
@@ -116,7 +117,9 @@ inline constexpr std::array<StringLiteral, 3> causeNames{"change", "stale",
 enum class ReportDetail {
   Counts,
   Diffs,
-  /// Diffs of all that is written, drift included, for whoever must accept it.
+  /// Diffs of the old checks against all that is written, even where a check
+  /// was out of date before the user's compiler change. A review shows these,
+  /// since the user accepts the whole change.
   AsWritten,
 };
 

@@ -49,8 +49,8 @@ public:
 
   /// The tests that would change, sorted once `finish` has been called.
   ArrayRef<std::string> staleTests() const { return stale; }
-  /// What a quiet hook still says: why it stops a commit, and which tests it
-  /// could not check.
+  /// The messages that a git hook prints even when it is quiet: why it stops
+  /// the commit, and which tests it could not check.
   std::string describeForHook() const;
 
   bool hasChangedTests() const {

@@ -15,7 +15,8 @@ std::string unifiedDiff(StringRef path, StringRef oldText, StringRef newText,
 /// `git apply` takes neither `./` nor an absolute path.
 std::string pathInPatch(StringRef path);
 
-/// The line that tells git that `path` starts at the top of the work tree.
+/// The `diff --git` line of a patch, which tells git that `path` is relative to
+/// the top of the work tree.
 std::string gitDiffHeader(StringRef path, bool color);
 
 } // namespace recheck::report

@@ -31,7 +31,8 @@ public:
   /// Drops the entries that were used longest ago, if there are too many.
   ~CacheStore();
 
-  /// The saved value, if its files are as they were, going by `states`.
+  /// The value saved under `key`, if the files that it depends on are
+  /// unchanged. `states` gives the present state of each file.
   std::optional<std::string> find(const Key &key, FileStates &states) const;
 
   /// Finds a value, and adds the files that it depends on to `dependencies`.

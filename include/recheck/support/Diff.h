@@ -55,8 +55,9 @@ public:
     newPartners[newIndex] = oldIndex;
   }
 
-  /// The unpaired items that have equal keys and stand in the same order, also
-  /// relative to the pairs so far. An empty key equals none.
+  /// Finds further pairs: old and new items that are still unpaired, have equal
+  /// keys, and keep their order, also relative to the existing pairs. An item
+  /// with an empty key is never paired.
   std::vector<MatchedIndices>
   findInOrder(function_ref<std::string(size_t)> oldKey,
               function_ref<std::string(size_t)> newKey) const;

@@ -19,7 +19,8 @@ enum class FileAspect : char {
   Presence = 'p',
   /// The inode that the path leads to, and its size and timestamps.
   Stamp = 's',
-  /// The contents, as of a file that is too new for its stamp to be trusted.
+  /// The file's contents. They are compared, for example, when a file changed
+  /// too recently for its timestamps to be trusted.
   Bytes = 'b',
   /// The names in a folder.
   Listing = 'l',

@@ -40,10 +40,12 @@ struct ProgramToStart {
   /// Changes to our environment: `NAME=value` sets, `NAME` removes.
   std::vector<std::string> environment;
   std::vector<Redirect> redirects;
-  /// The program is built on LLVM, so a warm start and a watch on its files are
-  /// known not to change what it does.
+  /// The program is built on LLVM. So it is known to behave the same when it is
+  /// forked from an already loaded copy, and when its file accesses are
+  /// watched.
   bool isLlvmTool = false;
-  /// The test starts this program more than once, so that warming it pays.
+  /// The test starts this program more than once, so it pays to load the
+  /// program once and fork it for each command.
   bool isStartedAgain = false;
 };
 

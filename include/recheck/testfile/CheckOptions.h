@@ -65,8 +65,9 @@ struct CheckOptions {
   bool keepIndentation = false;
   /// Prefixes of RUN lines that the header's script would pass over.
   std::vector<std::string> alsoGenerate;
-  /// The value of `--kind`, if it is one of recheck's own kinds and the output
-  /// alone would get another.
+  /// The value of `--kind`, for the header to record. It is set only for a kind
+  /// of test that no LLVM script has, and only if recheck would infer another
+  /// kind from the output.
   std::string kind;
 
   CheckGlobals globalsIn(const Quirks &quirks) const;
@@ -104,14 +105,15 @@ struct HeaderOptionUse {
 
 using HeaderOptionUses = std::vector<HeaderOptionUse>;
 
-/// The options that our own command line shares with the scripts, and those of
-/// ours that persist.
+/// The options that recheck's command line offers and that a test's header can
+/// record: those shared with LLVM's update scripts, and some of recheck's own.
 std::vector<const HeaderOptionSpec *> offeredOptions();
 
 /// The options with these `names`, which are separated by spaces.
 std::vector<const HeaderOptionSpec *> optionsNamed(StringRef names);
 
-/// `names`, and the options that every script accepts.
+/// The options called `names`, together with those that every one of LLVM's
+/// update scripts accepts.
 std::vector<const HeaderOptionSpec *> withCommonOptions(StringRef names);
 
 /// Takes the option at the front of `words`, with its values, if it is one of

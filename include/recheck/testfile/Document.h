@@ -29,7 +29,8 @@ struct Check : filecheck::Directive {
 /// The checks among `lines`, which must have been given their owners.
 std::vector<Check> findChecks(ArrayRef<Line> lines);
 
-/// Adjacent checks with one unit and one prefix.
+/// A run of adjacent checks that belong to one function (or other unit) and
+/// have one prefix.
 struct CheckBlock {
   ArrayRef<Check> checks;
 

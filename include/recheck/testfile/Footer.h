@@ -5,7 +5,8 @@
 
 namespace recheck::testfile {
 
-/// What the footer checks under each unused prefix.
+/// The pattern that the footer of unused prefixes puts under each of them:
+/// `; CHECK: {{.*}}`.
 inline constexpr StringLiteral matchAnything = "{{.*}}";
 
 /// The footer that lists `prefixes` as unused, for the `split-file` part called

@@ -18,7 +18,8 @@ public:
   struct Rules {
     /// Patterns see a line as a check would spell it, with `[[` escaped.
     bool seesEscapes = false;
-    /// Lines that only `--filter-out-after` can remove.
+    /// If set, says which lines are exempt from `--filter` and `--filter-out`.
+    /// Only `--filter-out-after` can remove those.
     bool (*isExempt)(StringRef line) = nullptr;
   };
 

@@ -19,8 +19,10 @@ struct HowCallReadsChecks {
   /// The unit that the pattern of a `-LABEL` names. If unset, the pattern is
   /// the name.
   std::function<std::string(StringRef)> unitInLabel;
-  /// Whether a check stands above the label of its unit. If it is itself the
-  /// label of some data, so do the `-NEXT` checks below it. May be unset.
+  /// Whether a check with this pattern belongs to the `-LABEL` below it, as
+  /// `Function Attrs:` does. If the check is itself the label of some data,
+  /// such as a constant pool, the `-NEXT` checks below it belong there too. May
+  /// be unset.
   std::function<bool(StringRef)> leadsIntoLabel;
 };
 
@@ -38,7 +40,9 @@ std::string qualifiedName(StringRef name, StringRef detail);
 /// Undoes `qualifiedName`: `f` for `f (chunk 3)`.
 StringRef withoutDetail(StringRef name);
 
-/// The unit for data of `function` that the output has below all functions.
+/// The unit name, `f (data)`, for the checks of data that belongs to `function`
+/// but that the output has below all functions, such as RISC-V's promoted
+/// constants.
 std::string dataUnitOf(StringRef function);
 bool isDataUnit(StringRef name);
 

@@ -31,7 +31,8 @@ struct ScriptQuirks {
   bool indentsMirChecks = false;
   /// The script's header holds no options, not even the version.
   bool recordsNothing = false;
-  /// The script keeps a second header that differs from its own, as a comment.
+  /// If the test has a second `NOTE: Assertions ...` line that differs from the
+  /// one that the update script writes, the script keeps it as a comment.
   bool keepsOtherHeaders = false;
   /// The script tidies the source even if it generates checks for no RUN line.
   bool tidiesWithoutRuns = false;
@@ -48,11 +49,13 @@ struct Quirks {
   bool typedLabels = false;
   /// A label ends in the `(` that would else open its `-SAME` line.
   bool parenthesisInLabel = false;
-  /// The metadata that functions refer to is checked unasked.
+  /// `--check-globals` defaults to `smart`, so the metadata that functions
+  /// refer to is checked without an option.
   bool smartGlobalsByDefault = false;
   /// Basic blocks get captures, as values do.
   bool captureBlocks = false;
-  /// `TBAA4` becomes `INT_TBAA4`.
+  /// The variable for a `!tbaa` tag is named after its type: `INT_TBAA4`
+  /// instead of `TBAA4`.
   bool typedTbaaNames = false;
   /// A blank line in a function gets an `-EMPTY`.
   bool checkBlankLines = false;
@@ -94,13 +97,17 @@ struct Quirks {
   bool mcSortedPrefixes = false;
   /// `--sort` works on bytes for the disassembler.
   bool mcSortDisassembly = false;
-  /// Comments may list the instructions of an MC test.
+  /// The MC script expands a template in the test's opening comments (`INSTS=`)
+  /// into the instructions to test.
   bool mcTemplates = false;
   /// The numbers that `-show-inst` prints get captures.
   bool mcMultiLine = false;
-  /// A conflict is reported for each function, and not for each useless prefix.
+  /// When RUN lines that share a prefix disagree, the update scripts warn once
+  /// for each function, and not once for each prefix that is left without
+  /// checks.
   bool conflictWarningsByFunction = false;
-  /// The block `.exit:` is called `DOTEXIT`, as its uses are, and not `_EXIT`.
+  /// The variable for the basic block `.exit:` is called `DOTEXIT`, as it is at
+  /// the uses of `%.exit`, and not `_EXIT`.
   bool dotInEveryName = false;
   /// `--no_x86_scrub_sp` also keeps the offsets of spills and reloads.
   bool optionalSpillScrub = false;
@@ -111,7 +118,8 @@ struct Quirks {
   /// No script keeps a second header any more; see
   /// `ScriptQuirks::keepsOtherHeaders`.
   bool dropsEveryHeader = false;
-  /// The scripts take the RUN lines of `TestKind::laterRunLines`.
+  /// The update scripts choose their RUN lines by the rules of later releases,
+  /// which are in `TestKind::laterRunLines`.
   bool laterRunLines = false;
 };
 

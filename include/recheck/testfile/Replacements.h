@@ -29,8 +29,9 @@ Lines applyReplacements(ArrayRef<Line> old,
                         ArrayRef<LineReplacement> replacements,
                         function_ref<bool(const LineReplacement &)> isTaken);
 
-/// Like `applyReplacements`. But if a function's new checks would stand below
-/// the last checks of globals, or above the first, those move out of their way
+/// Like `applyReplacements`, but keeps the checks of globals in the order of
+/// the output. If a function's new checks would land below the trailing checks
+/// of globals, or above the leading ones, the checks of globals move,
 /// unchanged.
 Lines applyReplacementsAroundGlobals(
     const Document &before, const Document &after,

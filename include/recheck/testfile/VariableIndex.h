@@ -53,10 +53,10 @@ private:
   llvm::StringMap<StringRef> firstDefinitions;
 };
 
-/// Taking checks out of a longer test, `whole`, may leave a variable without
-/// its definition. This turns each use that `isUnbound` accepts into a
-/// definition, such as `[[META0]]` into `[[META0:![0-9]+]]`, unless one above
-/// it has become that. `prefixes` are those of one FileCheck call.
+/// Repairs checks that were taken out of a longer test, `whole`, and so may use
+/// a variable without its definition. Of the uses that `isUnbound` accepts, the
+/// first of each variable becomes a definition: `[[META0]]` turns into
+/// `[[META0:![0-9]+]]`. `prefixes` are those of one FileCheck call.
 void defineAtFirstUse(Lines &lines, ArrayRef<std::string> prefixes,
                       const VariableIndex &whole,
                       function_ref<bool(const VariableMention &)> isUnbound);

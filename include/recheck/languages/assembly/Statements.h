@@ -34,8 +34,8 @@ bool holdsBytes(StringRef path);
 /// lit or FileCheck.
 bool isSourceLine(StringRef line, StringRef comment);
 
-/// Whether `line` is a `-NOT`. Its prefix is then hand-written, and gets no
-/// checks of llvm-mca's report.
+/// Whether `line` is a `-NOT` check. Its prefix then counts as hand-written,
+/// and no checks of llvm-mca's report are generated under that prefix.
 bool reservesPrefix(const Line &line, const filecheck::Directive &check);
 
 AsmStatements findStatements(ArrayRef<Line> lines, StringRef path);

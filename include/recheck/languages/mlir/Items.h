@@ -7,9 +7,10 @@
 
 namespace recheck::languages::mlir {
 
-// What the items without a symbol are called.
+// The names that stand for top-level MLIR items which have no symbol.
 inline constexpr StringLiteral leadingAliases = "<aliases>";
-/// The printer puts the aliases of locations below their uses.
+/// The name for alias definitions below the operations, where MLIR's printer
+/// puts the aliases of locations (`#loc1 = ...`).
 inline constexpr StringLiteral trailingAliases = "<trailing aliases>";
 inline constexpr StringLiteral unnamedModule = "<module>";
 inline constexpr StringLiteral unnamedScript = "<script>";
@@ -19,7 +20,8 @@ struct TopLevelItem {
   enum class Sort {
     /// An operation with a symbol, or only the first line of such a module.
     Symbol,
-    /// A row of other operations, or the first line of a module.
+    /// Consecutive operations that define no symbol, or the first line of a
+    /// module without one.
     Operations,
     Aliases,
   };

@@ -39,12 +39,13 @@ public:
   ArrayRef<Definition> definitions() const { return allDefinitions; }
   /// The indices in `definitions` of the items called `name`.
   ArrayRef<size_t> definitionsOf(StringRef name) const;
-  /// The source's definition of `unit`; null if the tool has created it.
+  /// The item of the source that defines the function or other `unit` of the
+  /// output; null if the tool has created that unit.
   const Definition *definitionOfUnit(StringRef unit) const;
 
-  /// The unit name of the item called `name` that follows `ordinal` others of
-  /// that name in its chunk. Names repeat, so this may be `f (chunk 3)` or
-  /// `f (no. 2)`.
+  /// A unique name for the item called `name` that follows `ordinal` others of
+  /// that name in its chunk. Symbols repeat in an MLIR test, so the result may
+  /// be `f (chunk 3)` or `f (no. 2)`.
   std::string unitName(StringRef name, size_t chunk, unsigned ordinal) const;
   size_t chunkOfUnit(StringRef unit) const;
 
