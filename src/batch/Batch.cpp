@@ -17,7 +17,8 @@ namespace {
 
 using Status = TestResult::Status;
 
-/// A test below this weight is over too soon to keep the others waiting.
+/// Tests whose estimated cost (weight) is below this keep their order and are
+/// not started early, since they end too soon to delay the batch.
 constexpr uint64_t lightWeight = 128 << 10;
 
 std::vector<const FoundTest *> startingOrder(ArrayRef<FoundTest> tests) {
@@ -85,7 +86,8 @@ private:
 void recordFailure(Error error, const TestToProcess &input,
                    TestResult &result) {
   result.status = Status::Failed;
-  // The file stays as it is, so it does not lose what the proposal would.
+  // Drop the warnings about lost checks. The file is not written, so no check
+  // is lost.
   std::erase_if(result.diagnostics, [](const Diagnostic &note) {
     return note.code == ErrorCode::ChecksLost;
   });
@@ -139,7 +141,8 @@ std::optional<edits::Proposal> takeSteps(const TestToProcess &input,
     return result.holdsBack ? std::move(proposal) : std::nullopt;
   }
   result.status = Status::Changed;
-  // Amid regenerated lines, edits are not shown one by one.
+  // List the changed lines one by one only if hand-written checks were edited
+  // and none were regenerated.
   if (proposal->details().editsHandWritten && !proposal->generation())
     result.mends = proposal->lineEdits();
   return std::move(proposal);
@@ -209,8 +212,8 @@ struct TestWorker {
         test.input, std::move(bytes), task, environments.forEdit(), result);
     environments.addBaselineFiles();
     result.commands = log.descriptions();
-    // Do not cache a failure or a write. Only the gate lets a test be written,
-    // so a write must never come from the cache.
+    // Do not cache a failure, or a result that writes the test. Each write must
+    // be verified first, so it must never come from the cache.
     if (hasErrors(result) || (result.status == Status::Changed && task.saves))
       cachedRecord = nullptr;
     if (!change)

@@ -86,7 +86,8 @@ public:
                                         : code.message()));
   }
 
-  /// Like `addPath`, but a folder that yields less than was meant gets a note.
+  /// Like `addPath`, for a path that the user named. A folder gets a note if it
+  /// has no generated tests, or if `--adopt` passes over its hand-written ones.
   void addNamed(const std::string &path, bool adopts) {
     size_t foundBefore = generatedFiles + links.size();
     size_t walkedBefore = walked.size();
@@ -156,7 +157,8 @@ public:
     Diagnostic problem =
         makeWarning(wholeFile, "cannot find {}", listSome(missing))
             .withHint("name the folder of the test suite");
-    // Some failures, such as those of unit tests, have no file to find.
+    // If at least one failed test was found, only warn about the others. Some
+    // of lit's failures, such as those of unit tests, have no file to find.
     if (missing.size() < names->size())
       return skip(file, "not found", {problem});
     problem.severity = Severity::Error;
@@ -220,7 +222,8 @@ private:
     if (auto known = positions.find(real); known != positions.end()) {
       TestToProcess &input = tests[known->second].input;
       input.named |= named;
-      // Another folder may have another lit configuration.
+      // The file was already found through a link in another folder, and runs
+      // only there. Warn, since this folder may have another lit configuration.
       if (query.takesHandWritten &&
           llvm::sys::path::parent_path(inRealFolder(path)) !=
               llvm::sys::path::parent_path(inRealFolder(input.path)))
@@ -301,7 +304,8 @@ private:
   llvm::StringMap<size_t> positions;
   llvm::StringSet<> walked;
   std::vector<std::string> links;
-  /// The `foundUnder` of the files that are being added.
+  /// The folder that is being searched, which becomes the `foundUnder` of each
+  /// file that is added.
   std::optional<std::string> top;
   std::vector<TestResult> remarks;
   /// How many tests the search has met. A file counts each time that it is met,

@@ -77,7 +77,8 @@ Expected<std::vector<LitTestName>> parseLitFailures(StringRef json) {
 
 FileOfLitTest locateLitTest(const LitTestName &name,
                             ArrayRef<std::string> places) {
-  // `llvm/test` and `clang/test` may both have the path.
+  // Prefer a file in the folder that is named after the suite, since
+  // `llvm/test` and `clang/test` may both have a test with this path.
   std::string ownFolder = "/" + StringRef(name.suite).lower() + "/test/";
   auto rank = [&](const FileOfLitTest &place) {
     return std::tuple(StringRef("/" + place.path).contains(ownFolder),

@@ -10,7 +10,8 @@ namespace recheck::batch {
 namespace {
 
 std::string digestOfSettings(const engine::SuiteSettings &settings) {
-  // A new field does not compile until it is listed here.
+  // The structured bindings name every field, so that a new setting fails to
+  // compile here until it is considered for the cache key.
   const auto &[release, toolchain, substitutions, features, hasAllFeatures,
                toolRoles, fileCheckOptions, defaultRun, unsupported, shell,
                ignoredLintRules, baseline] = settings;
@@ -74,7 +75,8 @@ ResultCache::outputsFor(const engine::SuiteSettings &settings,
 
 ResultCache::Key ResultCache::keyOf(const TestToProcess &test, StringRef bytes,
                                     const engine::SuiteSettings &settings) {
-  // An edit of the test overwrites its old entry.
+  // The entry's name leaves out the test's text, so that an edited test
+  // overwrites its old cache entry.
   std::string name = digestOfAll(
       {optionsDigest, absolutePath("."), test.path, test.pathInGit,
        fmt::format("{} {}", test.named, test.contents.has_value())});

@@ -43,7 +43,8 @@ readFiles(const Git &git, ArrayRef<GitDiffEntry> entries,
       wanted.emplace_back(entry.oldBlob, &file.before);
     if (entry.newBlob.empty())
       continue;
-    // A sparse checkout has some files only in the index.
+    // Read the new version from git if the work tree lacks the file, as it may
+    // in a sparse checkout.
     if (!top || !llvm::sys::fs::exists(*top + file.path))
       wanted.emplace_back(entry.newBlob, &file.after);
     else if (Error error =
@@ -66,7 +67,8 @@ Expected<std::vector<GitDiffEntry>> listRevised(const Git &git, StringRef range,
                                                 ArrayRef<std::string> paths) {
   if (Error error = git.requireKnown(paths, range))
     return error;
-  // A test that is renamed and regenerated may keep few of its lines.
+  // Let 20% similarity count as a rename, since a test that is renamed and
+  // regenerated may keep few of its lines.
   Expected<std::vector<GitDiffEntry>> all =
       git.diff({"-M20%", "-l0", range.str()}, {});
   if (!all || paths.empty())
@@ -99,7 +101,8 @@ Error forEachRevised(StringRef range, ArrayRef<std::string> paths,
   if (range.ends_with("^!"))
     range = firstParent;
   Git git{executor, "--git", "the revisions"};
-  // Outside a repository, `git diff` would compare two files.
+  // Look for the work tree first, which fails outside a repository. There
+  // `git diff` would not fail, but compare two files.
   std::optional<std::string> top;
   if (Error error = git.wayToTop().moveInto(top))
     return error;

@@ -19,11 +19,13 @@ using exec::GitDiffEntry;
 
 Expected<std::vector<GitDiffEntry>> listStaged(ArrayRef<std::string> paths,
                                                const Git &git) {
-  // Unlike `diff-index`, this works before the first commit.
+  // Use `git diff --cached`, which unlike `git diff-index` works before the
+  // first commit.
   auto listing =
       git.diff({"--cached", "--no-renames", "--diff-filter=AMT"}, paths);
   if (!listing) {
-    // Outside a repository, `git diff` only complains of its options.
+    // If we are outside a repository, report that instead. The error of
+    // `git diff` would only complain of its options.
     Error error = listing.takeError();
     if (Error cause = git.wayToTop().takeError()) {
       consumeError(std::move(error));

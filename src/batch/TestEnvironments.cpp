@@ -29,8 +29,8 @@ TestEnvironments::TestEnvironments(const engine::TestEnvironment &plain,
   baseline.emplace(environmentWith(settings, files, watchingBaseline));
   today->counterpart = &*baseline;
   baseline->counterpart = &*today;
-  // What is written is verified afresh, so `--precommit` recalls nothing from
-  // the cache.
+  // Under `--precommit`, do not take the baseline's outputs from the cache on
+  // disk. Their checks get written, and so must be verified by a real run.
   savedOutputs.emplace(files != nullptr && !usesBaselineTools
                            ? std::optional(cache->outputsFor(settings, *files))
                            : std::nullopt);

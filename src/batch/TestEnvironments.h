@@ -31,8 +31,9 @@ private:
   std::optional<exec::WatchingExecutor> watching;
   std::optional<engine::TestEnvironment> today;
 
-  /// The baseline's files are recorded apart, since its outputs must outlast a
-  /// rebuild of today's tools.
+  /// The files that the baseline's tools use. They are recorded apart from the
+  /// other dependencies, so that the baseline's cached outputs stay valid when
+  /// today's tools are rebuilt.
   std::optional<FileDependencies> baselineFiles;
   std::optional<exec::WatchingExecutor> watchingBaseline;
   std::optional<engine::TestEnvironment> baseline;
