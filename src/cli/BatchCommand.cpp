@@ -33,7 +33,8 @@ std::string asOperand(const std::string &path) {
   std::string name = (startsWithAny(path, {"-", "@"}) ? "./" : "") + path;
   if (printable(name) == name)
     return quoteForShell(name);
-  // The shell turns these escapes into bytes that the terminal would obey.
+  // Write the name as `$'...'` with octal escapes. Printed as they are, its
+  // control characters would act on the terminal.
   std::string quoted = "$'";
   for (unsigned char c : name)
     if (llvm::isPrint(c) && c != '\'' && c != '\\')
@@ -119,7 +120,8 @@ Error askGitForTests(BatchCommand &command, exec::Executor &executor) {
   Expected<std::vector<std::string>> paths = batch::expandLists(words);
   if (!paths)
     return paths.takeError();
-  // git would take an empty list for the whole work tree.
+  // If the `@list` files named no path, select no tests. Given no path, git
+  // would list the whole work tree.
   if (paths->empty() && !words.empty())
     return Error::success();
   return (command.staged
@@ -192,7 +194,8 @@ int runBatch(BatchCommand command, engine::EditTask task) {
                     commandThatWrites(command, reporter.staleTests())));
   if (command.precommits && task.saves && reporter.hasChangedTests())
     reporter.console.say(describePrecommit(command));
-  // The work tree may be up to date already, which the command would not show.
+  // Remind the user to stage the tests. They may be up to date in the work tree
+  // already, and then the update command would change nothing.
   if (command.staged && verdict == batch::BatchExitStatus::WorkLeft)
     reporter.console.say(
         "Then stage the result with 'git add'. If you have "
@@ -217,7 +220,9 @@ int runUpdateBatch(BatchCommand command, const edits::UpdateOptions &options,
                             .allowsOldGaps = true,
                             .replacesHandWritten = options.request.adopt,
                             .standsInForScript = asScript};
-  // Where some functions are adopted, the others may be waiting for their turn.
+  // `--adopt` refuses to write a test in which another check fails. But if it
+  // adopts only some functions, a test that was already failing may be written,
+  // since its other functions may be adopted later.
   if (options.request.adopt)
     contract.otherFailures = options.functions.empty() && !options.onlyNew
                                  ? Refuse

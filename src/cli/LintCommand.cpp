@@ -18,7 +18,7 @@ namespace recheck::cli {
 namespace {
 
 struct LintOptions {
-  /// Has the paths, and the options with which `--fix` runs the tests.
+  /// The paths to lint, and the options with which `--fix` runs the tests.
   BatchCommand batch;
   bool fixes = false;
   bool mends = false;

@@ -12,7 +12,8 @@ namespace recheck::cli {
 namespace {
 
 void addRequestOptions(CLI::App &app, generate::NewTestRequest &request) {
-  // Each use adds one value, which CLI11 would split if it looked like `[a,b]`.
+  // Adds a repeatable option that takes one value at each use. A plain vector
+  // option of CLI11 would split a value that looks like `[a,b]`.
   auto addList = [&](const char *name, std::vector<std::string> &values,
                      const char *help) {
     return app

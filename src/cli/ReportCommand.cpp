@@ -60,7 +60,8 @@ Error render(const ReportOptions &options, Console &console) {
         console.colorsData() ? SummaryStyle::Colored : SummaryStyle::Plain;
     console.data() << formatSummary(
         collector.summary, {options.markdown ? SummaryStyle::Markdown : style});
-    // A pull request shows nothing of the standard error.
+    // Say in the Markdown itself that results are missing. It is meant for a
+    // pull request, whose readers never see the warning on standard error.
     if (options.markdown && !facts->complete)
       console.data() << "\n**These results are incomplete.**\n";
   }
@@ -101,7 +102,8 @@ int runReportCommand(Arguments arguments) {
   Console console(options.color);
   Error rendered = render(options, console);
   Error error = joinErrors(std::move(rendered), console.flushData());
-  // What the results say has no part in the status.
+  // The exit status says only whether the report could be made, and not whether
+  // the tests in it passed.
   int status = error ? exitFailure : 0;
   console.complain(std::move(error), "recheck");
   return status;

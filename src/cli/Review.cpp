@@ -61,7 +61,8 @@ int writeAccepted(BatchCommand command, engine::EditTask task,
   };
   task.filter = review::keepAccepted(judge);
   int status = runBatch(std::move(command), std::move(task));
-  // If the same change comes up again, it is a new question.
+  // Erase the accepted changes from the journal, so that a later review asks
+  // again if the same change comes up.
   if (!interruptPending())
     consumeError(journal.record(accepted, Decision::None));
   return status;

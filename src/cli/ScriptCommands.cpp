@@ -1,5 +1,6 @@
-// The command lines of LLVM's scripts, for links that bear their names. Like
-// the scripts, they ask no lit.
+// The command lines of LLVM's update scripts, for when recheck is started
+// through a link such as `update_test_checks.py`. Like the scripts, these
+// commands do not consult lit.
 
 #include "BatchCommand.h"
 #include "Parser.h"
@@ -45,7 +46,8 @@ Error parseScriptArguments(const kinds::TestKind &testKind, Arguments arguments,
   return applyOptions(uses, trial);
 }
 
-/// The value of the last use of `name`, or its presence if it takes none.
+/// The value of the last use of the option `name`: "" for an option that takes
+/// no value, and nothing if the option was not used.
 std::optional<std::string> lastValue(const testfile::HeaderOptionUses &uses,
                                      StringRef name) {
   for (const testfile::HeaderOptionUse &use : llvm::reverse(uses))

@@ -120,8 +120,9 @@ void addBaselineOptions(CLI::App &app, BatchCommand &command) {
       ->needs(baseline);
 }
 
-/// git gives a hook no options, so `RECHECK_PRECOMMIT` stands for `--baseline`
-/// and `--precommit`.
+/// Turns the environment variable `RECHECK_PRECOMMIT=DIR` into
+/// `--baseline=DIR --precommit`, since there is no way to pass options to a git
+/// hook.
 std::vector<std::string> withPrecommitOfHook(Arguments arguments) {
   std::vector<std::string> words = arguments;
   StringRef baseline = std::getenv("RECHECK_PRECOMMIT");
