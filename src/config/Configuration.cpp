@@ -198,10 +198,11 @@ private:
   std::optional<Diagnostic> fault;
 };
 
-/// Whether `pattern` matches the first few of `names`.
+/// Whether the glob `pattern` matches a path or one of its parent folders. Both
+/// are split at `/`: `names` are the components of the path.
 bool matchesStart(ArrayRef<StringRef> pattern, ArrayRef<StringRef> names) {
-  // Only the last `**` need ever take more, so several do not multiply the
-  // work.
+  // On a mismatch, backtrack only to the latest `**` and let it match one more
+  // component. That is enough, so several `**` do not multiply the work.
   std::optional<std::pair<ArrayRef<StringRef>, ArrayRef<StringRef>>> retry;
   while (!pattern.empty() && !names.empty()) {
     if (StringRef part = pattern.consume_front(); part == "**") {

@@ -75,7 +75,8 @@ ValueWithOrigin<std::string> litProgramAt(const FolderInfo &here,
   auto find = [&](StringRef name) {
     return llvm::expectedToOptional(toolchain.find(name));
   };
-  // A lit that is named but missing fails when it is asked, with its name.
+  // If the lit that the user named is not found, return its name anyway.
+  // Starting it fails later, with an error that names it.
   if (!flags.lit.empty())
     return {find(flags.lit).value_or(absolutePath(flags.lit)), "--lit"};
   if (!flags.asksLit)

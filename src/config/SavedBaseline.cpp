@@ -33,7 +33,8 @@ Expected<std::string> savedFolderOf(StringRef checkout) {
                      "lies in none")
         .withHint("--baseline DIR takes any folder of tools");
   std::string git = inside(checkout, ".git");
-  // A linked work tree has a file there, which names git's folder.
+  // In a checkout from `git worktree add`, `.git` is a file that names git's
+  // real folder. Use that folder.
   if (auto link = llvm::expectedToOptional(readFile(git));
       link && link->starts_with("gitdir: ")) {
     llvm::SmallString<256> folder(StringRef(*link).split(' ').second.trim());
@@ -105,7 +106,7 @@ Expected<std::string> findBaseline(StringRef value, StringRef checkout) {
     if (Error error = findSavedFolder(checkout).moveInto(folder))
       return error;
   }
-  // A build folder stands for its tools.
+  // If the baseline is a build folder, use its `bin`.
   if (fs::is_directory(inside(folder, "bin")))
     folder = inside(folder, "bin");
   if (llvm::any_of(listFolder(folder), [](const std::string &path) {

@@ -23,11 +23,13 @@ namespace {
 
 lit::SubstitutionList substitutionsOf(const Configuration &file) {
   lit::SubstitutionList list = file.substitutions;
-  // Commands run in a scratch folder, where a relative path leads nowhere.
+  // `%{config-dir}` lets a substitution name a file beside `.recheck.yaml`. A
+  // relative path would not work, since commands run in a scratch folder.
   list.emplace_back(
       "%{config-dir}",
       replaceAll(quoteForShell(parent_path(file.path)), "%", "%%"));
-  // `%lib` must not take the start of `%libdir`.
+  // Apply longer names first, so that `%lib` does not replace the start of
+  // `%libdir`.
   std::ranges::stable_sort(list, std::greater(), [](const auto &entry) {
     return entry.first.size();
   });
@@ -52,7 +54,8 @@ void takeFromSuite(const LitAnswerForFolder &folder,
                     .obstacle = setup.obstacle};
 }
 
-/// The answer for each folder of a lit that could not be asked at all.
+/// Makes the answer that stands for each folder when `lit` could not be asked
+/// at all. It holds only the failure.
 LitAnswerForFolder failureOf(StringRef lit, Error error) {
   Diagnostic cause = toDiagnostics(std::move(error)).front();
   cause.message = "cannot ask this lit: " + cause.message;
@@ -60,7 +63,8 @@ LitAnswerForFolder failureOf(StringRef lit, Error error) {
   return {.failure = std::move(cause).inFile(lit)};
 }
 
-/// The absolute `path`, or for a folder that of a test in it.
+/// Makes `path` absolute. For a folder, gives the path of an imaginary test in
+/// it, so that a folder can be looked up like a test.
 std::string asTest(StringRef path) {
   std::string absolute = absolutePath(path);
   return fs::is_directory(absolute) ? inside(absolute, "test") : absolute;
@@ -100,7 +104,8 @@ struct SettingsResolver::State {
            const std::set<LitQuestionAboutFolder> &questions);
 
   CommandLineSettings flags;
-  /// Has lit's earlier answers; null if they are not to be used.
+  /// The cache of lit's answers from earlier calls; null if they are not to be
+  /// used.
   std::unique_ptr<CacheStore> cache;
   std::vector<StringRef> roles;
   exec::Executor *forTools = nullptr;
@@ -239,7 +244,8 @@ SettingsResolver::State::resolve(const FolderInfo &here) {
   Expected<ValueWithOrigin<unsigned>> release = releaseAt(here, flags);
   if (!release)
     return release.takeError();
-  // A lit that is running has chosen its tools.
+  // If lit has started recheck (`lit --update-tests`), look up no tool folders,
+  // since that lit has already chosen the tools.
   Expected<ValueWithOrigin<Folders>> folders = handedOver.empty()
                                                    ? toolFoldersAt(here, flags)
                                                    : ValueWithOrigin<Folders>();
@@ -307,13 +313,15 @@ void SettingsResolver::loadSuitesDuring(ArrayRef<std::string> paths,
   for (const std::string &path : paths)
     if (fs::is_directory(path))
       questions.insert(state->questionAbout({asTest(path), path}));
-  // Each future waits for its lit when it is destroyed.
+  // Load the suites in the background. The futures wait in their destructors,
+  // so each lit has answered when this function returns.
   std::vector<std::future<void>> loading;
   for (const auto &[call, batch] : state->groupByLit(questions))
     loading.push_back(std::async(
         std::launch::async, [this, server = state->serverFor(call),
                              list = std::vector(batch.begin(), batch.end())] {
-          // `consultLit` asks again, and reports what fails.
+          // Ignore a failure here. `consultLit` asks again, and reports it
+          // then.
           llvm::consumeError(
               askLit(*server, list, state->flags.timeout, state->cache.get())
                   .takeError());
@@ -389,7 +397,8 @@ std::string SettingsResolver::checkoutOf(StringRef path) {
 
 bool SettingsResolver::isExcluded(StringRef path) {
   std::string absolute = absolutePath(path);
-  // A path that ends in `..` names no entry of its parent.
+  // Never exclude a path that ends in `..`, which is not the name of an entry
+  // that a pattern could match.
   if (filename(absolute) == "..")
     return false;
   std::scoped_lock lock(state->mutex);

@@ -178,7 +178,8 @@ LitAnswerForFolder descend(LitAnswerForFolder answer, std::string asked,
 bool LitAnswerForFolder::passesOver(StringRef name) const {
   if (!setup)
     return !failure && !isOutside;
-  // A suffix may have several dots, as `.pass.cpp` does.
+  // Compare the end of the name and not its extension, since one of lit's
+  // suffixes may have several dots, as `.pass.cpp` does.
   auto endsName = [&](StringRef suffix) { return name.ends_with(suffix); };
   return llvm::is_contained(excludes, name) ||
          (!suffixes.empty() && llvm::none_of(suffixes, endsName));
@@ -206,7 +207,8 @@ Expected<std::vector<LitAnswerForFolder>> readAnswer(const json::Object &answer,
 Expected<std::vector<LitAnswerForFolder>>
 askLit(exec::LitServer &lit, ArrayRef<LitQuestionAboutFolder> questions,
        std::chrono::seconds timeout, CacheStore *cache) {
-  // A running lit knows only the folders of its own tests.
+  // If lit has started recheck, ask it about exactly these folders and not
+  // their parents. It knows only the folders of the tests that it is running.
   if (lit.call().isRunning)
     return askAbout(lit, questions, timeout, /*cache=*/nullptr);
 

@@ -32,7 +32,7 @@ struct LitAnswerForFolder {
   /// does not reach the folder.
   std::shared_ptr<const LitSuiteSetup> setup;
   std::optional<Diagnostic> failure;
-  /// The folder belongs to no suite after all.
+  /// lit has found that the folder belongs to no test suite.
   bool isOutside = false;
   std::string suiteName;
   /// The folder's path from the suite's root, with a `/` after each name.

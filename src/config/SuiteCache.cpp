@@ -64,7 +64,8 @@ Expected<PipelineResult> runAgain(const llvm::json::Object &command,
                          {{Redirect::Mode::Read, 0, input}}};
   if (command.getBoolean("mergesErrors") == true)
     process.redirects.push_back({Redirect::Mode::Duplicate, 2, "1"});
-  // Temporary files, such as those of clang's driver, are then no input.
+  // Send temporary files, such as those of clang's driver, to a scratch folder,
+  // so that they are not recorded as inputs of the command.
   process.environment.push_back("TMPDIR=" + scratch->path());
   process.isLlvmTool = isBuiltOnLlvm(process.program);
   exec::ProcessExecutor processes;
@@ -92,7 +93,9 @@ SuiteCacheEntry::SuiteCacheEntry(CacheStore &cache, const LitInvocation &call,
                                  ArrayRef<LitQuestionAboutFolder> questions,
                                  std::chrono::seconds timeout)
     : cache(cache), timeout(timeout) {
-  // A new field does not compile until it is listed here.
+  // The structured binding names every field, so that a new field of
+  // `LitInvocation` fails to compile here until it is considered for the cache
+  // key.
   const auto &[program, toolFolders, prefersToolFolders, sites, builds,
                parameters, isRunning] = call;
   assert(!isRunning && "a lit that has started us is not tracked");
@@ -161,7 +164,8 @@ std::optional<llvm::json::Object> SuiteCacheEntry::find() {
         return printsTheSame(command);
       }))
     return std::nullopt;
-  // A program may have rewritten a file that the configuration reads after it.
+  // If a command had to be run again, check the files once more. The command
+  // may have rewritten a file that the lit configuration reads afterwards.
   if (FileStates now; hasRunCommand && !findText(now))
     return std::nullopt;
   return std::move(*answer);
@@ -174,7 +178,8 @@ Error SuiteCacheEntry::store(exec::LitServer &lit, llvm::json::Object answer) {
   FileDependencies files(watcher);
   for (StringRef file : textsOf(inputs->get("files")))
     files.add(file.drop_front(), static_cast<FileAspect>(file.front()));
-  // lit confirms that no file has changed between its look and ours.
+  // Ask lit a second time, now that we have recorded the files' states. It
+  // fails if a file has changed since the configuration read it.
   if (Error error = askForInputs(lit, timeout).takeError())
     return error;
   answer["commands"] = std::move((*inputs)["commands"]);

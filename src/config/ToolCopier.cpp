@@ -16,7 +16,9 @@ namespace {
 using llvm::sys::path::filename;
 using llvm::sys::path::parent_path;
 
-/// Stands in `bin` for a tool whose libraries are named by an absolute path.
+/// A script that takes the place of a copied tool in `bin`, if the tool names
+/// its libraries by an absolute path. It runs the tool from `libexec` with the
+/// copied libraries.
 constexpr StringLiteral wrapperScript = R"(#!/bin/sh
 top=${0%/*}/..
 export LD_LIBRARY_PATH="$top/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
@@ -109,7 +111,8 @@ Error ToolCopier::copyTool(const std::string &program) {
   std::string real = resolved(program);
   std::string name = filename(real).str();
   StringRef prefix = parent_path(parent_path(real));
-  // The system's own libraries lie beside the tools in /usr/bin.
+  // Libraries under the tool's installation prefix are copied too, unless that
+  // prefix is `/usr` or `/`, where they are the system's own.
   if (prefix != "/usr" && prefix != "/")
     changingFolders.insert(prefix.str());
 
@@ -162,7 +165,8 @@ Error ToolCopier::wrapTools() {
 Error ToolCopier::cutTiesToBuild() {
   bool needsWrappers = false;
   for (const std::string &program : programs) {
-    // The copy may also fail to find a library that the original found.
+    // A copy needs a wrapper script if it still loads a library from the build,
+    // and also if it cannot find a library that the original found.
     if (auto tied = llvm::expectedToOptional(findChangingLibraries(program));
         tied && tied->empty())
       continue;
