@@ -109,7 +109,8 @@ struct BlobReader {
   function_ref<bool(StringRef)> isWanted;
   size_t startSize;
   size_t count;
-  /// The current blob: its number, its bytes to come, and what has come of it.
+  /// The blob that is being read: its index, how many of its bytes are still to
+  /// come, and the bytes read so far.
   size_t index = 0;
   size_t remaining = 0;
   std::string text;

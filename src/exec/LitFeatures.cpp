@@ -12,7 +12,9 @@
 namespace recheck::exec {
 namespace {
 
-/// The first condition of a `keyword` line that `matches`, as a reason.
+/// Finds the first condition in a `keyword` line for which `matches` holds, and
+/// gives it as a reason to skip the test, such as `REQUIRES: asserts`. Empty if
+/// there is none.
 std::string findCondition(ArrayRef<lit::Directive> directives,
                           lit::Directive::Keyword keyword, StringRef spelling,
                           function_ref<bool(StringRef)> matches) {
@@ -40,7 +42,8 @@ bool standsFor(StringRef feature, StringRef name) {
   return regex && llvm::expectedToOptional(regex->foundIn(name)) == true;
 }
 
-/// An architecture of the backend that lit calls `name`.
+/// Maps the `name` in lit's feature `<name>-registered-target` to an
+/// architecture of that backend: `riscv` gives `riscv32`.
 StringRef architectureOf(StringRef name) {
   return llvm::StringSwitch<StringRef>(name)
       .Case("amdgpu", "amdgcn")
@@ -112,7 +115,8 @@ lit::ConditionValue LitFeatures::has(StringRef feature) const {
   if (StringRef name = feature; name.consume_back("-registered-target"))
     return toolchain.hasTarget(compiler, architectureOf(name));
   if (dependsOnTriple(feature)) {
-    // A configured triple is the only one.
+    // If the configuration has a `target=` feature, no other `target=` feature
+    // holds, whatever the compiler's default triple is.
     if (feature.starts_with("target=") &&
         llvm::any_of(configured, [](StringRef name) {
           return name.starts_with("target=");
@@ -169,7 +173,9 @@ LitFeatures::reasonToSkip(ArrayRef<lit::Directive> directives) const {
                text, [&](StringRef feature) -> lit::ConditionValue {
                  if (lit::ConditionValue known = has(feature))
                    return known;
-                 // With no compiler to ask, that is the failure to report.
+                 // These features are unknown only if the compiler could not be
+                 // asked. Do not skip the test for that, so that the missing
+                 // compiler is reported.
                  if (feature == "asserts" || dependsOnTriple(feature) ||
                      feature.ends_with("-registered-target"))
                    return std::nullopt;
@@ -188,7 +194,9 @@ LitFeatures::listFor(ArrayRef<lit::Directive> directives) const {
   if (isComplete)
     return features;
   auto addIfHeld = [&](StringRef feature) -> lit::ConditionValue {
-    // A pattern such as `target={{.*}}-linux` needs a name that fits it.
+    // lit needs real feature names. So for a regex such as
+    // `target={{.*}}-linux`, add the features of the default triple and of the
+    // host.
     std::vector<std::string> names{feature.str()};
     if (feature.contains("{{")) {
       names = featuresOfTriple(toolchain.defaultTriple(compiler).value_or(""));

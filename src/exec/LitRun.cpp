@@ -245,7 +245,8 @@ private:
     });
     if (known != plan.calls.end()) {
       call = *known;
-      // We may not have been able to read where its input comes from.
+      // If we could not tell from the RUN line which commands print FileCheck's
+      // input, name lit itself as the producer.
       if (call.producers.empty())
         call.producers = {lit::Command{{"lit"}}};
       matched.insert(&*known);

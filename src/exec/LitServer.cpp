@@ -13,7 +13,8 @@ struct PythonFile {
   StringLiteral text;
 };
 
-/// The suite on which lit is started.
+/// The Python files of the scratch test suite on which lit is started. They
+/// make lit answer recheck's requests.
 constexpr std::array<PythonFile, 8> suiteFiles{{
     {
         "lit.cfg.py",
@@ -106,7 +107,8 @@ std::string textOf(const llvm::json::Value *value) {
   StringRef text = value != nullptr ? value->getAsString().value_or("") : "";
   if (llvm::isASCII(text))
     return text.str();
-  // Each character of the JSON stands for one byte.
+  // lit's side encodes each byte as one character, from U+0000 to U+00FF. Turn
+  // the UTF-8 of those characters back into the bytes.
   std::string bytes;
   for (size_t at = 0; at < text.size(); ++at) {
     char byte = text[at];

@@ -19,8 +19,8 @@ constexpr size_t mostIdleMirrors = 256;
 
 /// Folders to append to a path, so that its length goes with `variant`.
 std::string paddingFor(unsigned variant) {
-  // Each name is longer than the alignment of any array that could hold the
-  // path, and a compressed path grows by it too.
+  // Each added name is long and looks random. So it changes the size of any
+  // aligned array that holds the path, and the size of a compressed path too.
   std::string path;
   for (unsigned count = 0; count < variant; ++count) {
     std::string name = "/pad";
@@ -100,7 +100,8 @@ Error Mirror::copyLinked(StringRef path) const {
         return error;
     return Error::success();
   }
-  // What lies behind a link is real already.
+  // Only a link of the mirror itself is replaced. A path below such a link
+  // already leads to a real file, so there is nothing to copy.
   std::string link = (top + real).str();
   StringRef parent = parent_path(real);
   if (!StringRef(wanted.folder + "/")

@@ -42,8 +42,8 @@ ProgramKind kindOf(const lit::Command &command, Toolchain &toolchain) {
                          command.name()))
     return ProgramKind::Unknown;
   std::optional<std::string> path = pathOf(command, toolchain);
-  // A compiler that is missing is reported as such, and lit need not confirm
-  // it.
+  // A known compiler that is missing still counts as an LLVM tool. recheck then
+  // reports it as missing, and does not hand the test to lit.
   return (path ? toolchain.isLlvmTool(*path) : !command.role.empty())
              ? ProgramKind::LlvmTool
              : ProgramKind::Unknown;

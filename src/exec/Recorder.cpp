@@ -20,7 +20,8 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-/// FileCheck's own status for anything but a check that fails.
+/// The exit status that FileCheck uses for errors other than a failing check,
+/// such as a bad option.
 constexpr int troubleStatus = 2;
 
 /// FileCheck's arguments, with those of `FILECHECK_OPTS` and of each `@file`,
@@ -74,7 +75,8 @@ Expected<int> record(StringRef folder, ArrayRef<std::string> command) {
   Words arguments = expandArguments(command);
   std::optional<filecheck::CallOptions> call =
       llvm::expectedToOptional(parse(arguments));
-  // FileCheck will say what is wrong with any other call, which then fails.
+  // Do not record a call with bad options or a missing file. Just run the real
+  // FileCheck, which reports the problem and fails.
   if (!call || !fs::is_regular_file(call->checkFile) ||
       (!call->inputFile.empty() && !fs::exists(call->inputFile)))
     return run(command, std::nullopt);
@@ -91,7 +93,8 @@ Expected<int> record(StringRef folder, ArrayRef<std::string> command) {
   if (auto code = fs::copy_file(call->checkFile, *record + "/checks"))
     return llvm::errorCodeToError(code);
 
-  // A pipe, as bash makes for `<(...)`, cannot be read again.
+  // If the input file is a pipe, as bash makes for `<(...)`, it cannot be read
+  // again. Give FileCheck the saved copy on its standard input.
   Words again = command.vec();
   if (!call->inputFile.empty() && !fs::is_regular_file(call->inputFile))
     again.emplace_back("--input-file=-");
@@ -103,7 +106,9 @@ Expected<int> record(StringRef folder, ArrayRef<std::string> command) {
   if (Error error = writeScratchFile(*record + "/call",
                                      llvm::join(arguments, StringRef("\0", 1))))
     return error;
-  // We could not tell whether checks pass under an option that we do not know.
+  // Never hide the failure of a call that has an option unknown to recheck,
+  // since recheck could not tell later whether the checks pass under that
+  // option.
   return isForgiven(folder, line) && call->unknownOptions.empty() ? 0 : status;
 }
 
@@ -163,7 +168,8 @@ Expected<std::vector<RecordedFileCheckCall>> readRecords(StringRef folder) {
     std::string record = fmt::format("{}/{}", folder, number);
     if (!fs::exists(record))
       return calls;
-    // A recorder that was killed has left no call.
+    // Skip a record without a `call` file. Its recorder was killed before it
+    // had finished.
     if (auto call = llvm::expectedToOptional(readFile(record + "/call")))
       if (Error error =
               readRecord(record, *call).moveInto(calls.emplace_back()))

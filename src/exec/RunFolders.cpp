@@ -51,7 +51,8 @@ bool namesFolder(const lit::RunPlan &plan) {
   return found;
 }
 
-/// The path in `--load=a.so`, `@a.txt`, `-Iinclude` or `lib/*.bc`.
+/// Extracts the path from an argument such as `--load=a.so`, `@a.txt`,
+/// `-Iinclude` or `lib/*.bc`.
 StringRef pathIn(StringRef word) {
   if (word.starts_with("-") && word.contains('='))
     return word.split('=').second;
@@ -60,7 +61,8 @@ StringRef pathIn(StringRef word) {
   return word;
 }
 
-/// `a/` for `a/b*/c`. A path without a wildcard stays whole.
+/// The folder above the first wildcard of a glob: `a/` for `a/b*/c`. A path
+/// without a wildcard stays whole.
 StringRef folderAboveGlob(StringRef path) {
   size_t wildcard = path.find_first_of("*?");
   return wildcard == StringRef::npos
@@ -127,6 +129,7 @@ void RunFolders::findRelativePaths(const lit::RunPlan &plan) {
   };
   llvm::StringSet<> seen;
   auto read = [&](StringRef path) {
+    // A path with `../` counts as reading lit's execution folder, since
     // `%t/../..` and `cd %t; cat ../../a` climb out of lit's `Output`.
     readsThere |=
         !folder.empty() && path.contains("../") &&
@@ -183,7 +186,8 @@ Error RunFolders::placeText(const lit::RunPlan &plan) {
 /// folders beside the test.
 void RunFolders::findCopiedOperands(const lit::RunPlan &plan,
                                     Toolchain &toolchain) {
-  // What relative paths start from, seen from the test's folder.
+  // The folder that relative operands start from, itself relative to the test's
+  // folder. A `cd %S/...` changes it.
   std::string base = ".";
   forEachCommand(plan, [&](const lit::Command &command) {
     if (StringRef target = command.words.back();
@@ -212,7 +216,8 @@ void RunFolders::addCopiedOperands(const lit::Command &command, StringRef base,
       continue;
     std::string path =
         fmt::format("{}/{}", isInFolder ? "." : base, folderAboveGlob(operand));
-    // A script that is given `%S` seldom wants the thousands of tests in it.
+    // For a script that is given `%S` itself, copy only `Inputs`. The script
+    // seldom wants the thousands of tests in that folder.
     if (!seesLinks && operand.trim("./").empty())
       path += "/Inputs";
     if (seesLinks || isInFolder ||
@@ -254,7 +259,9 @@ Expected<std::shared_ptr<const Mirror>> RunFolders::borrow(StringRef folder,
 Expected<std::string> RunFolders::makeWorkingFolder() {
   StringRef real = options.shell.executionFolder;
   std::shared_ptr<const Mirror> mirror;
-  // In a suite without a build folder, lit runs a test where it lies.
+  // In a suite without a build folder, lit runs a test in the test's own
+  // folder. So the mirror that holds the test also serves as the working
+  // folder.
   if (real == parent_path(options.path)) {
     std::scoped_lock lock(mutex);
     mirror = std::exchange(home, nullptr);

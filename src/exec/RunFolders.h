@@ -64,8 +64,8 @@ private:
   bool copiesSubfolders = false;
 
   mutable std::mutex mutex;
-  /// The mirror that holds the text, while it may still become a working
-  /// folder.
+  /// The mirror (private stand-in) of the test's folder that holds the text to
+  /// run. It becomes null once that mirror is also used as a working folder.
   std::shared_ptr<const Mirror> home;
   std::vector<std::shared_ptr<const Mirror>> mirrors;
   std::deque<ScratchFolder> sideFolders;

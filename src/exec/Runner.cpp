@@ -141,7 +141,9 @@ public:
     const std::optional<Workspace> &then = workspaces[indexOf(after)];
     assert(then && "the RUN line has run");
     std::unique_lock lock(filesMutex, std::defer_lock);
-    // A test may use `%t` for one file after another, as for several PCHs.
+    // Rerun each earlier step whose output file a later RUN line has
+    // overwritten. A test may use `%t` for one file after another, as for
+    // several PCHs.
     for (size_t step : after.earlierSteps)
       if (isOverwrittenLater(step)) {
         if (!lock)
@@ -274,12 +276,13 @@ private:
 
   struct OutcomeOfSteps {
     Diagnostics failure;
-    /// Why lit might not get the same result.
+    /// Set if lit's shell might have given another result than recheck's
+    /// built-in shell, and says why.
     std::optional<Diagnostic> doubt;
   };
 
-  /// Runs all RUN lines, and fills in the outputs that are missing. Gives what
-  /// leaves the result in doubt.
+  /// Runs all RUN lines in order, and fills in the outputs that are missing. If
+  /// lit might have got another result, gives the reason.
   std::optional<Diagnostic> runInOrder() {
     isParallel = false;
     std::vector<size_t> calls;
@@ -448,7 +451,8 @@ private:
   /// in order has stopped.
   Diagnostics failures;
   std::atomic<unsigned> failedLine = 0;
-  /// Held while `runBeside` makes a file of the test anew.
+  /// Held while `runBeside` reruns a step to recreate a file, such as `%t`,
+  /// that a later RUN line has overwritten.
   std::mutex filesMutex;
 };
 

@@ -33,8 +33,9 @@ std::deque<CheckCallOutput> decodeOutputs(StringRef bytes) {
   return outputs;
 }
 
-/// Whether the outputs alone tell all that a caller needs to know of a run.
-/// FileCheck's `-DDIR=%t` gets its value only in a real one.
+/// Whether a run can be replaced by its cached outputs. It cannot, for example,
+/// if a FileCheck option holds a path, as `-DDIR=%t` does: only a real run
+/// gives that a value.
 bool isWorthSaving(const lit::RunPlan &plan, const RunnerOptions &options) {
   auto hasPath = [](StringRef value) {
     return value.contains(lit::placeholder::mark);

@@ -56,7 +56,9 @@ std::optional<Diagnostic> findObstacle(const lit::RunPlan &plan,
   if (!options.shell.obstacle.empty())
     return makeError(ErrorCode::Unsupported, wholeFile, "{}",
                      options.shell.obstacle);
-  // lit pastes paths into a RUN line, where its shell then takes them apart.
+  // Leave the test to lit if its path has a blank or a special character. lit
+  // pastes paths into a RUN line unquoted, and its shell then interprets those
+  // characters.
   if (std::string paths = options.path + options.shell.executionFolder;
       options.shell.isSuite)
     if (size_t at = paths.find_first_of(" \t\"$&'()*;<>?\\`|");
@@ -68,7 +70,8 @@ std::optional<Diagnostic> findObstacle(const lit::RunPlan &plan,
   for (const lit::CheckCall &call : plan.calls) {
     auto path = llvm::expectedToOptional(
         toolchain.find(lit::fillSource(call.program, options.path)));
-    // Outside a suite, nothing says where lit would find FileCheck.
+    // Fail if the call's FileCheck is not found. A plain `FileCheck` outside a
+    // suite is exempt, since nothing says where lit would look for it.
     if (!path && !StringRef(call.program).contains(lit::placeholder::mark) &&
         (options.shell.isSuite || call.program != "FileCheck"))
       return makeError(ErrorCode::MissingTool, call.directive.line,

@@ -5,13 +5,15 @@
 
 namespace recheck::exec {
 
-/// What keeps our own shell from running the test; nothing if it is plain.
+/// What keeps recheck's built-in shell from running the test, so that lit must
+/// run it; nothing if there is no such obstacle.
 std::optional<Diagnostic> findObstacle(const lit::RunPlan &plan,
                                        const RunnerOptions &options,
                                        Toolchain &toolchain);
 
-/// Something of a plain test that only lit would see, such as a call of
-/// FileCheck by a script that is given `%s`.
+/// A reason to have lit run a test although recheck's built-in shell could:
+/// something that only lit would see, such as a call of FileCheck by a script
+/// that is given `%s`.
 std::optional<Diagnostic> findReasonToPreferLit(const lit::RunPlan &plan,
                                                 Toolchain &toolchain);
 

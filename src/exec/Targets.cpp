@@ -5,7 +5,7 @@
 namespace recheck::exec {
 
 StringRef namedArchitecture(const lit::Command &command) {
-  // To clang, `-march` names a processor.
+  // Ignore clang's `-march`, which names a processor and not an architecture.
   if (command.role != "clang" && command.has("march"))
     return command.valueOf("march");
   if (command.has("arch"))

@@ -112,7 +112,8 @@ Toolchain::Toolchain(Executor &executor, std::vector<std::string> folders,
                                : StringRef(std::getenv("PATH"));
   if (!path.empty())
     folders.emplace_back(path);
-  // Absolute, because commands run in another folder.
+  // Make the search folders absolute, because commands run in another working
+  // folder.
   for (StringRef list : folders)
     for (StringRef folder : llvm::split(list, ':'))
       state->folders.push_back(absolutePath(folder));
@@ -154,7 +155,8 @@ bool Toolchain::replacesHeaders(StringRef path) {
 }
 
 std::string Toolchain::whyCannotStart(StringRef name) {
-  // The statuses of the shell and of the dynamic loader.
+  // The exit statuses with which the shell or the dynamic loader says that it
+  // could not start a program.
   constexpr int notExecutable = 126;
   constexpr int notFound = 127;
   Expected<PipelineResult> answer = ask(name, {"--version"});
@@ -254,7 +256,8 @@ std::vector<std::string> Toolchain::identity() const {
 }
 
 bool Toolchain::fileCheckTakes(const std::string &option) {
-  // FileCheck looks for checks only once it has accepted its options.
+  // Run FileCheck on an empty check file. It says "no check strings found" only
+  // if it has accepted the option.
   std::optional<PipelineResult> answer =
       llvm::expectedToOptional(ask("FileCheck", {option, "/dev/null"}));
   return answer && StringRef(answer->errors).contains("no check strings found");
@@ -276,7 +279,7 @@ Expected<std::string> Toolchain::clangHeaders() {
 }
 
 std::string Toolchain::versionText(const ProgramWithLlvmRole &compiler) {
-  // clang's driver has a text of its own, which says less.
+  // Ask clang with `-cc1 -version`, since the driver's `--version` prints less.
   auto answer = llvm::expectedToOptional(
       compiler.role == "clang" ? ask(compiler.name, {"-cc1", "-version"})
                                : ask(compiler.name, {"--version"}));
@@ -298,7 +301,8 @@ Toolchain::defaultTriple(const ProgramWithLlvmRole &compiler) {
     return std::nullopt;
   bool isClang = compiler.role == "clang";
   StringRef label = isClang ? "\nTarget:" : "Default target:";
-  // llvm-mc does not tell, but an llc of the same build does.
+  // If the tool's `--version` has no default target, as that of llvm-mc has
+  // not, ask the llc in the same folder.
   for (const std::string &name :
        {*program, llvm::sys::path::parent_path(*program).str() + "/llc"})
     if (auto answer = llvm::expectedToOptional(ask(name, {"--version"})))
@@ -312,7 +316,8 @@ std::optional<bool> Toolchain::hasTarget(const ProgramWithLlvmRole &compiler,
   llvm::Triple::ArchType arch = archNamed(architecture);
   if (arch == llvm::Triple::UnknownArch)
     return std::nullopt;
-  // opt lists no targets, so it is given an empty module for this one.
+  // opt cannot list its targets. So run it on an empty module with this triple,
+  // and see whether it complains.
   if (compiler.role == "opt") {
     auto answer = llvm::expectedToOptional(ask(
         compiler.name, {"-mtriple=" + llvm::Triple::getArchTypeName(arch).str(),

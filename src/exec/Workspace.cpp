@@ -29,7 +29,9 @@ bool meetsExpectation(const lit::Command &command, ExitStatus status) {
 bool isExcused(const lit::Command &command, ExitStatus status,
                const lit::PipelineToRun &step, const ShellOptions &shell) {
   bool isLast = &command == &step.pipeline.commands.back();
-  // Even if lit would overlook it, a crash gives no output worth checking.
+  // Without `pipefail`, excuse a failing exit status in any stage but the last,
+  // as lit does. A crash is not excused, even if lit would overlook it, since
+  // it gives no output worth checking.
   if (status.signal == 0)
     return !shell.pipefail && (!isLast || step.endsInFileCheck);
   // A stage that dies of SIGPIPE only wrote more than the next stage wanted,
@@ -96,7 +98,8 @@ size_t countStarts(const lit::RunPlan &plan, StringRef program) {
 
 StringRef keyLine(StringRef messages) {
   std::vector<StringRef> lines = splitLines(messages.trim());
-  // Python quotes source lines, indented, before it names the exception.
+  // In a Python traceback, pick the line that names the exception, and not one
+  // of the indented source lines above it.
   bool isTraceback = messages.contains("Traceback (most recent call last)");
   auto error = llvm::find_if(lines, [&](StringRef line) {
     return isTraceback ? !startsWithAny(line, {" ", "Traceback"}) &&
@@ -167,7 +170,8 @@ Expected<ProgramToStart> Workspace::bind(const lit::Command &command) const {
   for (Redirect &redirect : process.redirects)
     redirect.target = expand(redirect.target).front();
 
-  // Only clang's driver reads the date from the environment.
+  // Pass the date to `clang -cc1` as an option, since only clang's driver reads
+  // `SOURCE_DATE_EPOCH` from the environment.
   if (StringRef date = dateFor(options);
       !date.empty() && command.role == "clang" && command.has("cc1") &&
       !command.has("source-date-epoch"))
@@ -185,7 +189,8 @@ Expected<ProgramToStart> Workspace::bind(const lit::Command &command) const {
     process.environment.push_back(fmt::format("LIT_CURRENT_TESTCASE={}{}",
                                               options.shell.nameInLit,
                                               path::filename(options.path)));
-  // clang finds its resources from the name it is called by.
+  // Give clang its full path as `argv[0]`, from which it finds its resource
+  // folder.
   if (command.role == "clang")
     process.arguments.front() = process.program;
   return process;
@@ -232,8 +237,9 @@ Workspace::runUnjudged(ArrayRef<lit::Command> commands, unsigned line,
   for (const lit::Command &command : commands)
     if (Error error = bind(command).moveInto(stages.emplace_back()))
       return error;
-  // With `env LD_LIBRARY_PATH=%t opt`, an earlier RUN line may have put a
-  // library in `%t` since the warm `opt` was loaded.
+  // A command that sets an `LD_` variable must not be forked from an already
+  // loaded tool. With `env LD_LIBRARY_PATH=%t opt`, an earlier RUN line may
+  // have put a library in `%t` since that `opt` was loaded.
   size_t inherited = environmentOf(options, toolchain).size();
   bool steersLoader = llvm::any_of(stages, [&](const ProgramToStart &stage) {
     return llvm::any_of(
@@ -288,7 +294,9 @@ void Workspace::addDoubt(const lit::PipelineToRun &step, StringRef what,
 
 Expected<PipelineResult> Workspace::run(const lit::PipelineToRun &step) {
   for (const lit::Command &command : step.pipeline.commands)
-    // lit's own `cat` turns each CR into LF.
+    // Note that lit would give another result if `cat` reads a file with a
+    // carriage return. lit's built-in `cat` turns each CR into LF, and the
+    // system's does not.
     if (command.words.front() == "cat")
       for (StringRef word : llvm::drop_begin(command.words))
         for (const std::string &file : expand(word))
@@ -301,7 +309,8 @@ Expected<PipelineResult> Workspace::run(const lit::PipelineToRun &step) {
   if (result)
     return result;
   Diagnostics failure = toDiagnostics(result.takeError());
-  // The program may be one that lit or bash has built in, or may call
+  // If a command that is no LLVM tool was involved, note that lit might not
+  // fail here. lit or bash may have that program built in, or it may call
   // FileCheck.
   if (!llvm::is_contained({ErrorCode::Limit, ErrorCode::Interrupted},
                           failure[0].code))
@@ -353,7 +362,8 @@ Diagnostic Workspace::describeFailure(const lit::Command &failed,
   bool readsTest = llvm::is_contained(
       failed.redirects,
       Redirect{Redirect::Mode::Read, 0, lit::placeholder::source.str()});
-  // The lines of a text in a mirror are not those of the file.
+  // Use the line number in the tool's message only if the tool read the test as
+  // it is on disk. A new text that is not saved yet has other line numbers.
   unsigned named =
       options.isOnDisk ? lineNamedIn(said, readsTest ? "<stdin>" : source) : 0;
   return makeError(status.signal != 0 ? ErrorCode::ToolCrashed
