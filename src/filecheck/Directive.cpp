@@ -73,7 +73,8 @@ bool isPrefixChar(char c) { return isWordChar(c) || c == '-'; }
 std::optional<Directive> findDirective(StringRef line,
                                        const PrefixSet &prefixes,
                                        ArrayRef<std::string> comments) {
-  // Most lines have no colon, or only an early one.
+  // Search for colons and look back from each for a prefix. That is quick,
+  // since most lines have no colon, or only an early one.
   for (size_t colon = line.find(':'); colon != StringRef::npos;
        colon = line.find(':', colon + 1)) {
     StringRef before = line.take_front(colon);
@@ -100,7 +101,8 @@ std::optional<Directive> parseComment(StringRef line) {
   if (!line.consume_front(";") && !line.consume_front("#") &&
       !line.consume_front("//") && !line.consume_front("!"))
     return std::nullopt;
-  // Text from a web page, or a slip on a Mac's keyboard, has no-break spaces.
+  // Skip no-break spaces (U+00A0) too. They come from text that was pasted from
+  // a web page, or from a slip on a Mac's keyboard.
   do
     consumeWhile(line, isBlank);
   while (line.consume_front("\xC2\xA0"));

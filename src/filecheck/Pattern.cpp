@@ -105,7 +105,8 @@ void MentionedVariables::add(const PatternPiece &piece) {
   for (StringRef rest = piece.body; !rest.empty();) {
     consumeWhile(rest, std::not_fn(isNameChar));
     StringRef word = consumeWhile(rest, isNameChar);
-    // Neither a number, nor `@LINE`, nor a function such as `mul(`.
+    // A word in a numeric expression is a variable, unless it is a number,
+    // `@LINE`, or a function such as `mul(`.
     if (!word.empty() && !isDigit(word.front()) && word.front() != '@' &&
         !rest.ltrim().starts_with("("))
       used.push_back(word);
@@ -143,7 +144,8 @@ bool lastTokenMayGrow(StringRef pattern, StringRef line) {
   line = line.rtrim();
   StringRef token = line.take_back(
       llvm::find_if_not(llvm::reverse(line), llvm::isAlnum) - line.rbegin());
-  // A regex takes in whatever the token grows by.
+  // Only a pattern that ends in literal text or in the use of a variable
+  // counts. A final regex is there to match the whole token, however long.
   return (last.type == PatternPiece::Type::Text ||
           last.type == PatternPiece::Type::Use) &&
          !token.empty() && (isDigit(token.front()) || isDigit(token.back()));

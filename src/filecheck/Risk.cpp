@@ -10,8 +10,9 @@ namespace {
 /// a second or two in the estimated worst case.
 constexpr double affordableWork = 1 << 28;
 
-/// Whether the work on `regex` goes with its length and that of one line. It
-/// does not with a backreference, a count, or a class that has the line feed.
+/// Whether the time to match `regex` is bounded by its length and that of one
+/// input line. It is not with a backreference, a repeat count such as `{3}`, or
+/// a character class that matches a line feed.
 bool isPlain(StringRef regex) {
   for (auto [c, next] : llvm::zip(regex, regex.substr(1)))
     if ((c == '\\' || c == '{') && (isDigit(next) || next == 'g'))
@@ -41,8 +42,9 @@ public:
 
   /// Adds the cost of one check. False if the match now needs isolation.
   bool add(const NumberedDirective &directive, bool wholeLines) {
-    // The checks under a label go on after those above it have failed, and then
-    // may lack their variables.
+    // Treat all variables as undefined at a `-LABEL`. FileCheck goes on with
+    // the next label's checks after a failure, so an earlier definition may
+    // never have matched.
     if (directive.kind == DirectiveKind::Label)
       defined.clear();
     llvm::SmallVector<StringRef> definedHere;
@@ -61,7 +63,8 @@ public:
     if (directive.kind != DirectiveKind::Not)
       defined.insert_range(definedHere);
 
-    // The engine scans the input, then tries each group's ends in the line.
+    // Estimate the regex engine's steps: it scans the input once, and then
+    // tries the possible starts and ends of each group within the line.
     auto line = static_cast<double>(longestLine);
     double steps = static_cast<double>(inputSize) +
                    (static_cast<double>(groups) * line * line / 64);
@@ -75,7 +78,9 @@ private:
                   ArrayRef<StringRef> definedHere) const {
     switch (piece.type) {
     case PatternPiece::Type::Use:
-      // A use beside its definition is a backreference.
+      // The use of a variable is cheap only if an earlier check defines it. If
+      // the same check does, FileCheck makes it a regex backreference, which
+      // can be slow.
       return defined.contains(piece.name) &&
              !llvm::is_contained(definedHere, piece.name);
     case PatternPiece::Type::Numeric:
