@@ -15,7 +15,9 @@ constexpr StringLiteral promotedStem = ".promoted_doubles.";
 struct LocalLabel {
   StringRef lead;
   StringRef stem;
-  /// The function's number if there is an index, else a count in the module.
+  /// The first number in the label. If an `index` follows, as in `.LCPI3_0`, it
+  /// is the number of the function. Otherwise, as in `.Ltmp7`, it counts such
+  /// labels in the module.
   StringRef number;
   StringRef index;
   StringRef whole;
@@ -42,7 +44,8 @@ std::optional<LocalLabel> labelAtStartOf(StringRef text) {
     if (label.index.empty())
       return std::nullopt;
   } else {
-    // As in `.L3$pb`, x86's base of position-independent code.
+    // Also accept a label such as `.L3$pb`, x86's base for position-independent
+    // code.
     bool isBase = label.stem.empty() && rest.consume_front("$pb");
     if (label.lead.empty() || !(isBase || isCountedStem(label.stem)))
       return std::nullopt;
@@ -83,7 +86,8 @@ bool isValue(StringRef line) {
 /// data directives that open `rest`.
 StringRef tableAt(StringRef label, StringRef rest) {
   StringRef table = label;
-  // A comment may take several lines.
+  // Read on past lines that start with a space, since the comment on a value
+  // may take several lines.
   while (rest.starts_with("\t") || rest.starts_with(" "))
     if (StringRef line = consumeLine(rest); isValue(line))
       table = spanning(table, line);
@@ -111,7 +115,8 @@ public:
       result += withLabels(blurSetName(line), [this](const LocalLabel &label) {
         return spell(label);
       });
-      // Else `.long 1` would match `.long 10`.
+      // Anchor a value at the end of its line, or else `.long 1` would match
+      // `.long 10`.
       if (isValue(line) && !containsAny(line, {" #", " @", " //", " ;", " !"}))
         result += "{{$}}";
       result += '\n';
@@ -135,7 +140,9 @@ private:
   }
 
   std::string spell(const LocalLabel &label) {
-    // A label without a lead is in a comment, such as `in Loop: Header=BB3_1`.
+    // A label without its `.L` or `L` is in a comment, such as
+    // `in Loop: Header=BB3_1`. It gets a regex for the function's number, and
+    // no variable.
     if (label.lead.empty())
       return (label.stem + "{{[0-9]+}}_" + label.index).str();
     auto [name, isNew] = names.try_emplace(label.whole);
@@ -185,7 +192,9 @@ StringRef AsmData::numberOf(StringRef body) const {
   });
   if (!number.empty() || body.empty())
     return number;
-  // PowerPC may reach a pool through the table of contents, by another name.
+  // No label in the body has the function's number, so look for a constant pool
+  // just above the function. PowerPC may reach its pool through the TOC, by
+  // another name.
   StringRef above = output.take_front(body.begin() - output.begin());
   while (!above.empty()) {
     StringRef line = above.substr(above.rfind('\n') + 1);

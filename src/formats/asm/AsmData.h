@@ -18,7 +18,8 @@ public:
   /// names begin with `sigil`.
   void addTo(OutputUnit &unit, StringRef body, StringRef sigil) const;
 
-  /// The constants that RISC-V gathers in a variable for each function.
+  /// The constants that RISC-V gathers in one `.promoted_doubles.` variable for
+  /// each function, as units to check.
   OutputUnits promotedConstants() const;
 
 private:

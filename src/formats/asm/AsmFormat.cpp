@@ -38,10 +38,10 @@ void scanMcNumbers(StringRef line, std::vector<ValueRef> &refs) {
   }
 }
 
-/// Whether bodies that differ only in a final line feed can count as a
-/// conflict, as in the script, without costing checks. That needs each RUN line
-/// to have a prefix that it shares only with RUN lines whose functions end like
-/// its own.
+/// Whether two function bodies that differ only in a final line feed can be
+/// treated as different, as LLVM's script treats them, and still all get
+/// checks. For that, each RUN line needs a prefix that it shares only with RUN
+/// lines whose functions end in the same way.
 bool canKeepEndingsApart(ArrayRef<const GeneratedRunLine *> runs) {
   auto endsInLineFeed = [](const GeneratedRunLine *run) {
     return run->units.empty() || run->units.front().body.ends_with('\n');
@@ -93,7 +93,8 @@ private:
   merge::CheckBlockText render(const merge::PrefixTable::Choice &choice,
                                const CheckSlot &) override {
     const OutputUnit &unit = *choice.unit;
-    // In a MIR file the IR is a block of YAML, which must stay indented.
+    // In a `.mir` file, indent the checks. The IR there is a block of YAML,
+    // which an unindented line would end.
     merge::CheckBlockText block{.prefix = choice.prefix().str(),
                                 .indent =
                                     context.path.ends_with(".mir") ? 2U : 0U};
@@ -103,7 +104,8 @@ private:
                            unit.label);
 
     StringRef body = unit.body;
-    // Unchecked lines may lie between the label and the first line.
+    // The body's first line gets a plain check and no `-NEXT`, since unchecked
+    // lines may lie between it and the label.
     if (!context.filter.leavesGaps()) {
       body = body.ltrim('\n');
       if (!body.empty())

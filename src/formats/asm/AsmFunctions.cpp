@@ -79,7 +79,8 @@ bool isMipsFrame(StringRef line) {
 }
 
 bool isFuncEnd(StringRef line) {
-  // AIX has `L..name0:`.
+  // On AIX, a label such as `L..name0:` ends a function, but those of blocks,
+  // temporaries, constants and jump tables do not.
   if (startsWithAny(line, {"L..BB", "L..tmp", "L..C", "L..JTI", "L..func_b"}))
     return false;
   return startsWithAny(line, {".Lfunc_end", "Lfunc_end", "$func_end",
@@ -227,7 +228,8 @@ public:
           completeLast(*label);
           continue;
         }
-      // Without its underscore, a label can be shared with other targets.
+      // Check `_f:` as `f:`, so that targets with and without the leading
+      // underscore can share the `-LABEL`.
       if (std::string name = functionOf(*label); !name.empty())
         add(name,
             (label->symbol == "_" + name ? StringRef(name) : label->symbol) +
@@ -315,10 +317,12 @@ private:
   std::string functionOf(const AsmLabel &label) const {
     std::string mention = languages::unquoteName(label.mention);
     StringRef symbol = label.symbol.trim('"');
-    // On z/OS the comment stands on the marker that precedes the function.
+    // Skip z/OS's entry point marker, `L#EPM_...`. It has the comment that
+    // names the function, but stands before the function's own label.
     if (symbol.starts_with("L#EPM_"))
       return "";
-    // The comment may also stand on a label that precedes the function's own.
+    // Skip a label that does not contain the name in its `@name` comment. That
+    // comment may stand on a label that precedes the function's own.
     if (!symbol.contains(StringRef(mention).ltrim('\1')) &&
         !symbol.contains("__unnamed_"))
       return "";

@@ -106,7 +106,8 @@ void dropLoopComment(std::string &line) {
   for (StringRef comment : {"# =>This Inner Loop Header:", "# in Loop:"})
     if (size_t at = line.find(comment); at != std::string::npos)
       line.resize(at + 1);
-  // A line that is only the marker must stay, for the next to follow it.
+  // Remove the `#` that is left, unless it is alone on its line. Such a line
+  // must stay, or the `-NEXT` check of the line below would fail.
   if (StringRef code = line; code.consume_back("#") && !code.trim().empty())
     line.resize(code.rtrim().size());
 }
@@ -123,7 +124,8 @@ std::string scrubAssembly(ArrayRef<StringRef> lines, const AsmDialect &dialect,
   auto wants = [&](AsmDialect::Scrub scrub) {
     return (dialect.scrubs & scrub) != 0;
   };
-  // The scripts drop a `# kill:` comment only if it opens the body.
+  // Drop a `# kill:` comment only if it is the first line of the body, as
+  // LLVM's update scripts do.
   if (wants(AsmDialect::KillComment) && lines.size() > 1 &&
       isKillComment(lines[0]))
     lines = lines.drop_front();

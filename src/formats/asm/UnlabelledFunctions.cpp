@@ -28,7 +28,7 @@ StringRef ptxFunctionName(StringRef line) {
 struct SpirVFunction {
   StringRef id;
   StringRef name;
-  /// From its `OpFunction` to its `OpFunctionEnd`.
+  /// The function's text, from its `OpFunction` to its `OpFunctionEnd`.
   StringRef text;
 };
 
@@ -38,7 +38,8 @@ std::vector<SpirVFunction> scanSpirV(StringRef output, StringRef &firstNamed) {
   std::vector<SpirVFunction> functions;
   llvm::MapVector<StringRef, StringRef> names;
   StringRef start;
-  // An imported function has no block.
+  // Whether the current function has an `OpLabel`. One without is only
+  // imported, and is left out.
   bool hasBlock = false;
   while (!output.empty()) {
     StringRef line = consumeLine(output).ltrim();
@@ -92,7 +93,8 @@ AsmFunctions findPtxFunctions(StringRef output, bool withParameters) {
       line = consumeLine(output);
     if (line.ends_with(";") || output.starts_with(";"))
       continue;
-    // Without comments, only the closing brace ends the function.
+    // The body ends at the `-- End function` comment, or at the closing brace
+    // if the output has no comments.
     size_t brace = output.find("\n}");
     size_t comment = output.take_front(brace).find("// -- End function");
     size_t end = comment != StringRef::npos ? comment : brace;
@@ -107,9 +109,9 @@ AsmFunctions findPtxFunctions(StringRef output, bool withParameters) {
   return functions;
 }
 
-/// The script's label is a function's `OpName`. Those all stand before the
-/// first body, so that can serve only the first function with checks. The
-/// others get their `OpFunction` line for a label.
+/// LLVM's script uses a function's `OpName` line for its `-LABEL`. All `OpName`
+/// lines stand before the first body, so that works only for the first function
+/// with checks. The others get their `OpFunction` line as the label.
 AsmFunctions findSpirVFunctions(StringRef output,
                                 function_ref<bool(StringRef)> isWanted) {
   StringRef firstNamed;
@@ -122,7 +124,9 @@ AsmFunctions findSpirVFunctions(StringRef output,
     }
     std::string label;
     appendAsmLine(consumeLine(text), label);
-    // Ids shift, so without comments the label must carry the name itself.
+    // If the `OpFunction` line has no comment with the function's name, add
+    // that comment to the label as an optional regex. The label must carry the
+    // name, since SPIR-V's ids shift.
     std::string pattern =
         StringRef(label).contains(beginComment)
             ? ""

@@ -28,7 +28,8 @@ std::string toVariableName(StringRef text) {
   size_t first = name.front() == '$' ? 1 : 0;
   if (isDigit(name[first]))
     name.insert(first, "_");
-  // lit would take `[[DRY_RUN:%.*]]` for a RUN line.
+  // Append `_` to a name that ends in one of lit's keywords. lit would take
+  // `[[DRY_RUN:%.*]]` for a RUN line.
   if (lit::endsInKeyword(name))
     name += '_';
   return name;
@@ -141,12 +142,13 @@ private:
     return variable;
   }
 
-  /// Renames captures whose names collide. Two values may share a name, as
-  /// `%tmp1` and `%1` do, until one is used after the other has taken the
-  /// variable over. Then the later one gives way.
+  /// Renames captures whose names collide. Two values may share a FileCheck
+  /// variable, as `%tmp1` and `%1` share `TMP1`, unless one is used after the
+  /// other has redefined the variable. In that case the later value gets
+  /// another name.
   void separateCollisions() {
     llvm::StringMap<Variable *> holders;
-    // For each name in trouble, the value that keeps it.
+    // For each variable name with a collision, the value that keeps the name.
     llvm::StringMap<Variable *> keepers;
     llvm::SmallPtrSet<Variable *, 32> seen;
     for (Variable *variable : variables) {

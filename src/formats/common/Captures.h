@@ -13,7 +13,8 @@ namespace recheck::formats {
 struct IrValueKind {
   /// The start of a numbered value's variable: `TMP` gives `TMP3` for `%3`.
   StringLiteral stem;
-  /// Values with the same name and the same space are one value.
+  /// The namespace of these values. Two mentions are of the same value only if
+  /// both the name and the namespace are equal.
   char space;
   /// What a definition matches; empty for a numeric variable.
   StringLiteral pattern;
@@ -53,7 +54,8 @@ public:
     const PrefixSet *reservedNames = nullptr;
     /// Globals get the `$` that `--enable-var-scope` spares.
     bool dollarGlobals = false;
-    /// A prefix does not use the globals that another one defined.
+    /// The checks of one prefix must not use the variables for globals that the
+    /// checks of another prefix have defined.
     bool separatePrefixes = false;
     bool blockCapturesPairUp = false;
     bool dotInEveryName = false;
@@ -62,7 +64,8 @@ public:
   };
 
   struct Request {
-    /// The prefixes whose globals are known; new ones go to the last.
+    /// The prefixes whose captures of globals this block may use. New captures
+    /// are recorded under the last prefix.
     ArrayRef<std::string> prefixes;
     /// Checks whose variable names should stay, where they still fit.
     ArrayRef<StringRef> oldChecks;
@@ -88,8 +91,8 @@ private:
   struct Variable {
     const IrValueKind *valueClass = nullptr;
     std::string name;
-    /// The text around a local's name goes into the capture if it is the same
-    /// at every mention.
+    /// The text before and after a local value's name. It becomes part of the
+    /// capture if it is the same at every mention.
     std::string before;
     std::string after;
     bool defined = false;

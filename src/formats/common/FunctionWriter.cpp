@@ -76,7 +76,8 @@ void FunctionWriter::writeAllUnits(const CheckSlot &slot, Lines &out) {
         const OutputUnit *unit = table.find(prefix, name);
         if (unit != nullptr && !isNew)
           continue;
-        // As in the scripts, a conflict leaves a separator behind.
+        // Write the separator line even for a function that gets no checks
+        // because its RUN lines conflict. LLVM's update scripts do so too.
         if (!first)
           out.push_back(separator(name, 0));
         if (unit != nullptr)

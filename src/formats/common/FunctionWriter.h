@@ -14,8 +14,8 @@ public:
     /// Where a bare comment line goes.
     enum class Separator { AfterEach, Between } separator;
     bool sharedPrefixesFirst = false;
-    /// Bodies conflict if only one ends in a line feed, although their checks
-    /// would be the same.
+    /// Two RUN lines disagree on a function if only one of the two bodies ends
+    /// in a line feed, although the checks would be the same.
     bool lastLineFeedCounts = false;
     /// What stands before a unit's label where output mentions it.
     StringLiteral sigil = "";

@@ -26,7 +26,8 @@ void addFolders(StringRef line, function_ref<bool(StringRef)> isInput,
     auto [folder, name] = path.rsplit('/');
     if (path.starts_with("/") && !path.starts_with("//") && !folder.empty() &&
         folder != "/dev" && !isInput(folder))
-      // clang's own folder is named after the release.
+      // Take the last component too if it is a number, as in `lib/clang/22`:
+      // clang's resource folder is named after the release.
       found.push_back(consistsOf(name, isDigit) ? path
                                                 : path.drop_back(name.size()));
   }
@@ -84,7 +85,8 @@ StringRef findPresentTime(StringRef line) {
     if (line.take_front(from - match[0].size()).ends_with(":") ||
         (match[0].size() == 5 && line.substr(from).starts_with(":")))
       continue;
-    // The minute may have turned since the tool ran.
+    // Compare with the present minute and the one before, since the minute may
+    // have changed after the tool ran.
     for (std::time_t now = std::time(nullptr);
          std::time_t moment : {now, now - 60})
       for (auto *convert : {localtime_r, gmtime_r}) {
@@ -119,7 +121,8 @@ std::vector<StringRef> findPointers(StringRef text) {
   // The fewest hex digits of a pointer, since no heap starts at a lower
   // address.
   constexpr size_t leastDigits = 6;
-  // Offsets into a file mostly have capitals, or zeros in front.
+  // Accept only what `%p` prints: lower-case digits without leading zeros. File
+  // offsets mostly have capitals, or zeros in front.
   auto isLowerHex = [](char c) { return llvm::isHexDigit(c) && !isUpper(c); };
   std::vector<StringRef> pointers;
   for (size_t at = text.find("0x"); at != StringRef::npos;
@@ -150,7 +153,8 @@ std::string withoutMachineSpecifics(StringRef line) {
 }
 
 bool isSurelyAddress(StringRef word) {
-  // User space has 47 bits. A constant of 64 has more digits, one of 32 fewer.
+  // Ask for 9 to 12 hex digits, since a user-space address has up to 47 bits. A
+  // 64-bit constant has more digits, and a 32-bit one fewer.
   size_t digits = word.size() - 2;
   return llvm::is_contained(findPointers(word), word) && digits > 8 &&
          digits <= 12 && !containsAny(word, {"00000", "fffff"});

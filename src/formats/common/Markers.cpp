@@ -25,9 +25,11 @@ constexpr WildcardForVaryingText signedDecimal{"0varies2", "{{-?[0-9]+}}"};
 constexpr WildcardForVaryingText hexadecimal{"0varies3", "{{[0-9a-fA-F]+}}"};
 constexpr WildcardForVaryingText alphanumeric{"0varies4", "{{[0-9A-Za-z]+}}"};
 
-/// A number with so many digits may be a hash, and so of either sign.
+/// A number with at least this many digits may be a hash, which can come out
+/// positive or negative.
 constexpr size_t hashDigits = 7;
-/// A frontend also prints the inodes of files, which can be as short as this.
+/// The fewest digits of a number that may be a file's inode, which a frontend
+/// such as clang can print.
 constexpr size_t inodeDigits = 4;
 
 /// Splits `text` into tokens. Each is a run of letters and digits, with the
@@ -89,7 +91,9 @@ std::string markFolder(StringRef text, StringRef root,
     while (before < std::min(at, offset) &&
            spellsSame(text[at - before - 1], root[offset - before - 1]))
       ++before;
-    // What opens a relative path, such as a quote, only looks like its `/`.
+    // Do not count a character that merely opens a relative path, such as a
+    // quote, as part of the path. It only happened to line up with a `/` of
+    // `root`.
     if (before > 0 && !llvm::isAlnum(text[at - before]) &&
         text[at - before] != '/' && before < offset)
       --before;
@@ -98,6 +102,7 @@ std::string markFolder(StringRef text, StringRef root,
         after != 0 &&
         before >= llvm::sys::path::filename(root).size() - unique.size();
     size_t start = at - before;
+    // If the cut-off start of the path is earlier on the line, hide it too.
     // clang prints `"/tmp" "a/b.c"` for `/tmp/a/b.c` if it runs somewhere in
     // `/tmp`.
     StringRef cutOff = root.take_front(offset - before).rtrim('/');
@@ -230,8 +235,9 @@ std::string markVariation(const OutputInOtherFolder &first,
   std::string otherText = markFolders(second);
   std::vector<StringRef> lines = splitLines(text);
   std::vector<StringRef> others = splitLines(otherText);
-  // Outputs of different lengths cannot be compared line by line. The checks
-  // will not settle, and the test is refused.
+  // Outputs with different numbers of lines cannot be compared line by line, so
+  // mark nothing more. The checks will then differ on each run, and recheck
+  // refuses to write the test.
   if (lines.size() != others.size())
     return text;
   std::string device =
@@ -243,7 +249,8 @@ std::string markVariation(const OutputInOtherFolder &first,
       marked.append(lines[next]).push_back('\n');
   };
   llvm::DenseSet<StringRef> known(llvm::from_range, others);
-  // Lines that only change places must not turn into wildcards.
+  // Mark only lines that changed in place. A line that merely moved must not
+  // turn into a wildcard.
   for (const DiffRange &edit : diffSequences(lines, others)) {
     if (edit.oldStart != edit.newStart || edit.oldSize != edit.newSize)
       continue;
@@ -273,7 +280,8 @@ std::string revealPatterns(std::string text) {
     return text;
   for (const WildcardForVaryingText &marker :
        {anything, decimal, signedDecimal, hexadecimal, alphanumeric}) {
-    // A third brace would open the regex too early.
+    // Escape a `{` right before a marker. FileCheck would take the first two
+    // braces of `{{{` for the start of the regex.
     text = replaceAll(text, ("{" + marker.word).str(),
                       ("{{[{]}}" + marker.word).str());
     text = replaceAll(text, marker.word, marker.pattern);
@@ -283,8 +291,10 @@ std::string revealPatterns(std::string text) {
 
 bool mayHoldPath(ArrayRef<StringRef> texts,
                  const WaysPathReachesOutput &clues) {
-  // `sizeof(__FILE__)` can be any small number, and so can a day. A pattern
-  // from an earlier update shows that a header has hidden such a number.
+  // Say yes for a source that uses its file name or the date, since
+  // `sizeof(__FILE__)` or a day can be any small number. A `{{[0-9]+}}` from an
+  // earlier update counts too: it shows that an included header gave such a
+  // number.
   if (clues.isFrontend &&
       containsAny(clues.oldText, {"_FILE", "source_location", "__DATE__",
                                   "__TIME", decimal.pattern}))

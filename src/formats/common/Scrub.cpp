@@ -43,8 +43,9 @@ std::string squeezeLines(ArrayRef<StringRef> lines) {
   for (StringRef line : lines) {
     bool first = text.empty();
     StringRef indent = consumeWhile(line, isBlank);
-    // The scripts lose the indentation before a word of one character, except
-    // for the very first character of the text.
+    // Drop the indentation of a line that starts with a one-character word, as
+    // LLVM's update scripts do. They keep only the very first character of the
+    // whole text.
     if (line.size() > 1 && isBlank(line[1]))
       indent = indent.take_front(first ? 1 : 0);
     line = line.rtrim(" \t");

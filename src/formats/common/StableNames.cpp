@@ -52,7 +52,8 @@ struct Gap {
   }
 };
 
-/// Pairs of lines that ask for no contradictory renaming.
+/// A set of pairs of an old and a new check, whose renamings of variables do
+/// not contradict each other.
 struct ConsistentRenaming {
   std::vector<OldAndNewCheck> pairs;
   llvm::SmallDenseMap<Name, Name, 4> oldNameOf;
@@ -101,7 +102,8 @@ std::vector<OldAndNewCheck> pairEqualKeys(ArrayRef<uint64_t> old,
       for (size_t right : group.fresh)
         candidates.push_back({left, right});
   }
-  // Descending within one old line, so that a chain takes it only once.
+  // Sort the candidates of one old line by descending new line, so that an
+  // increasing subsequence uses that old line at most once.
   llvm::sort(candidates, [](OldAndNewCheck a, OldAndNewCheck b) {
     return a.old != b.old ? a.old < b.old : a.fresh > b.fresh;
   });
@@ -142,7 +144,8 @@ public:
 private:
   struct NameState {
     StringRef text;
-    /// Some variable has been given this name for good.
+    /// This name is the final name of some variable, so no other variable may
+    /// get it.
     bool taken = false;
     /// For a variable of the new checks: its final name, once that is settled.
     std::optional<Name> settled;
@@ -302,7 +305,8 @@ private:
         state.taken = true;
     }
 
-    // Counting up to a free name skips the numbers that were just tried.
+    // For each stem, the range of numbers just tried in the search for a free
+    // name, so that the next search can skip them.
     llvm::StringMap<std::pair<uint64_t, uint64_t>> tried;
     for (Name name : displaced) {
       StringRef text = names[name].text;
@@ -326,7 +330,8 @@ private:
   llvm::StringMap<Name> ids;
   std::vector<NameState> names;
   std::vector<NumberedLine> fresh;
-  /// The names below this number are those of fresh variables.
+  /// The ids below this number are those of the variable names in the new
+  /// checks.
   size_t freshNames;
   std::vector<NumberedLine> old;
 };

@@ -85,7 +85,8 @@ public:
     return Error::success();
   }
 
-  /// True for the check of a global variable.
+  /// True for the check of a global variable, since globals often come out in
+  /// another order from run to run.
   bool oftenVaries(const testfile::Check &check) const override {
     return check.kind == filecheck::DirectiveKind::Plain &&
            check.pattern.starts_with("@");

@@ -52,8 +52,9 @@ Error replaceValues(const UserRegex &regex, const SourceWithChecks &context,
     return inName.takeError();
   bool renames =
       !inName->empty() && inName->front().data() == unit.label.data();
-  // The script looks for the definition under the pattern, and finds none. A
-  // name that the source spells out needs no pattern.
+  // Do not replace the name of a function that the source defines, since that
+  // name cannot vary. LLVM's script would look for the definition under the
+  // regex, find none, and so skip the function.
   if (renames && !context.options.includeGeneratedFunctions &&
       languages::definedFunctions(context).contains(unit.name)) {
     unit.missedByScript = true;
@@ -89,7 +90,9 @@ Expected<OutputUnit> makeUnit(const languages::IrDefineLine &definition,
     for (StringRef &line : *lines)
       line = withoutAttributeNumbers(line);
   unit.body = filecheck::escape(squeezeLines(*lines));
-  // Without a filter, the last line alone could not follow the label.
+  // Cut a `stress...` function down to its last line only if a filter is in
+  // use. Otherwise that line would get a `-NEXT`, and fail right after the
+  // label.
   if (context.filter.leavesGaps())
     trimStressTest(unit.name, unit.body);
   return unit;
@@ -117,7 +120,8 @@ std::string withoutValues(StringRef text, llvm::StringMap<size_t> &names,
       if (!names.contains(ref.name))
         continue;
       result.append(line.begin(), ref.before.begin());
-      // The scripts drop the name, so they take `%a, %b` for `%b, %a`.
+      // Put the value's position in place of its name. LLVM's scripts just drop
+      // the name, and so take `%a, %b` for the same as `%b, %a`.
       result += "%<" + std::to_string(names.at(ref.name)) + ">";
       line = line.drop_front(ref.after.end() - line.begin());
     }

@@ -49,8 +49,10 @@ bool mentionsNumbered(StringRef line) {
 IrGlobals::Groups findGroups(StringRef output, DeparturesFromScript repairs) {
   IrGlobals::Groups groups;
   size_t offset = 0;
-  // A group gets its captures before the next, so `@0` below `@a = ptr @0` has
-  // to go with the named ones.
+  // Set once a named global has mentioned a numbered one, as in `@a = ptr @0`.
+  // Later numbered globals then join the group of named ones. Each group gets
+  // its captures before the next, so `@0` would otherwise be used above its
+  // definition.
   bool isMentionedAbove = false;
   while (!output.empty()) {
     StringRef line = consumeLine(output);
@@ -61,8 +63,8 @@ IrGlobals::Groups findGroups(StringRef output, DeparturesFromScript repairs) {
                           mentionsNumbered(line);
       groups[*group].push_back({offset, line});
     }
-    // Leave these two lines out of the offsets, since they differ between
-    // `opt %s` and `opt < %s`.
+    // Leave the `ModuleID` and `source_filename` lines out of the byte offsets,
+    // since they differ between `opt %s` and `opt < %s`.
     if (!startsWithAny(line, {"; ModuleID = ", "source_filename = "}))
       offset += line.size() + 1;
   }
@@ -169,8 +171,10 @@ void IrGlobals::merge(const GeneratedRunLine &run, const Groups &groups) {
     if (isNew)
       continue;
     for (auto [kept, next] : llvm::zip(known->second, groups)) {
-      // Equal lines at other offsets count as a conflict, as in the scripts.
-      // They let the last prefix of a RUN line take the latest lines anyway.
+      // As in LLVM's scripts, two RUN lines disagree on a group of globals even
+      // if only the byte offsets of the lines differ. The prefix then checks
+      // none of the group, unless it is the RUN line's last prefix, which takes
+      // the latest lines.
       if (kept == next)
         continue;
       if (prefix != run.prefixes.back())
@@ -284,7 +288,8 @@ Error IrGlobals::write(const CheckSlot &slot, Captures &captures,
     if (!rendered)
       return rendered.takeError();
     for (auto &[prefix, checks] : *rendered) {
-      // Numbered and named variables are mixed in the output.
+      // Keep the checks of numbered and named global variables in one block,
+      // since the output mixes the two.
       if (group != Named)
         flush(prefix, pending[prefix]);
       llvm::append_range(pending[prefix], checks);
@@ -293,7 +298,8 @@ Error IrGlobals::write(const CheckSlot &slot, Captures &captures,
   if (pending.empty())
     return Error::success();
 
-  // The scripts write what is pending for one prefix of each RUN line.
+  // Write the remaining checks for only the first prefix of each RUN line that
+  // has any, as LLVM's scripts do.
   for (const GeneratedRunLine *run : runs)
     for (const std::string &prefix : run->prefixes)
       if (auto checks = pending.find(prefix); checks != pending.end()) {

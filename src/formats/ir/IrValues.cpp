@@ -48,8 +48,9 @@ public:
 
   void scanFunctionLine() {
     while (!rest.empty()) {
-      // The scripts search afresh after each value, so what they anchor to the
-      // start of a line also matches right after a value.
+      // Try the patterns that are anchored to the start of a line after each
+      // value too. LLVM's scripts search the rest of the line afresh, so their
+      // `^` also matches there.
       if (takeAnchored())
         continue;
       while (!rest.empty() && !takeAnywhere())
@@ -122,8 +123,8 @@ private:
            take(lead.size(), consumeWhile(after, isDigit), "", valueClass);
   }
 
-  /// Records a metadata number such as `!7`, if one follows the lead. The `!`
-  /// of a metadata number is part of its name.
+  /// Records a metadata number such as `!7`, if one follows the next `leadSize`
+  /// characters. The `!` is part of the value's name.
   bool takeMetadata(size_t leadSize, const IrValueKind &valueClass) {
     StringRef after = rest.substr(leadSize);
     if (!after.consume_front("!"))

@@ -18,7 +18,8 @@ void scanFunctionLine(StringRef line, const testfile::Quirks &quirks,
 void scanGlobalLine(StringRef line, const testfile::Quirks &quirks,
                     std::vector<ValueRef> &refs);
 
-/// The stems of the variables that outlive a function.
+/// The stems of the FileCheck variables for numbered globals, attribute groups
+/// and metadata, which stay in use across functions.
 std::vector<StringRef> globalStems();
 
 /// A character of a global's name, quoted or not.

@@ -190,8 +190,9 @@ private:
     auto [blocks, isNew] = oldBlocks.try_emplace(prefix);
     const GeneratedRunLine &run = *runs[table.columnsOf(prefix).front()];
     ArrayRef<std::string> prefixes = run.oldPrefixes;
-    // Shared lines scatter a RUN line's block over its prefixes, and new
-    // prefixes take over blocks from any of the old.
+    // Look for the old checks under all old prefixes of the RUN line if
+    // `--merge-lines` may have spread a function's checks over them, or if the
+    // prefixes are changing.
     bool scattered =
         context.options.mergeLines || !llvm::equal(prefixes, run.prefixes);
     if (isNew)

@@ -7,8 +7,8 @@ namespace {
 
 constexpr size_t mostDefinitions = 32;
 constexpr StringLiteral greedy = ".*]]";
-/// The end of a capture in a line that was broken up. Unlike `.*`, its regex
-/// cannot run on into the next operand.
+/// The regex and brackets that end a capture, in a check that was split into
+/// `-SAME` lines. Unlike `.*`, this regex cannot run on into the next operand.
 constexpr StringLiteral bounded = "[^,)]*]]";
 
 bool endsInRegex(StringRef text) {

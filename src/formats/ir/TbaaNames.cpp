@@ -14,7 +14,8 @@ std::string wordFor(StringRef type) {
     word = "anyptr";
   else if (type.starts_with("omnipotent"))
     word = "char";
-  // The scripts replace only spaces, and so write names that FileCheck rejects.
+  // Replace every character that a FileCheck variable cannot have. LLVM's
+  // scripts replace only spaces, and so write names that FileCheck rejects.
   for (char &c : word)
     if (!isWordChar(c))
       c = '_';

@@ -9,7 +9,8 @@ namespace {
 
 constexpr StringLiteral markerSymbol = "recheck_marker_";
 
-/// How many of the test's instructions to try as a marker.
+/// How many of the test's own instructions to try as a separator, which is put
+/// between statements to learn what each of them prints.
 constexpr size_t maxSentinels = 3;
 
 /// A rearranged copy of the test, which is run to learn which statement prints
@@ -95,8 +96,9 @@ private:
         responses);
   }
 
-  /// Forgets what was placed so far. An assembler's messages stay as they are,
-  /// since they may depend on any line of the real test.
+  /// Forgets the output that was assigned to statements so far. An assembler's
+  /// error messages are kept, since they may depend on any line of the real
+  /// test.
   void startOver() {
     for (StatementOutput &response : responses)
       if (decodes)
@@ -150,7 +152,8 @@ private:
     bool survived = !rest.empty();
     for (size_t index = 0; !rest.consumeInteger(10, index);) {
       auto [piece, next] = rest.split(markerSymbol);
-      // Both ends are parts of the markers' own lines.
+      // Cut the first and the last line off the piece, which are the remains of
+      // the lines with the marker symbols.
       if (!next.empty())
         piece = piece.take_front(piece.rfind('\n'));
       if (index < responses.size())

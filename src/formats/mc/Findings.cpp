@@ -80,9 +80,9 @@ McCheckPrefixChooser::agreed(size_t statement) const {
   return choices;
 }
 
-/// Chooses the prefixes for a statement as LLVM's script does. A prefix claims
-/// its RUN lines even if an earlier one rules it out, which can leave some
-/// without a check.
+/// Chooses the prefixes for a statement as LLVM's script does. A prefix marks
+/// its RUN lines as covered even if it is not chosen because it overlaps an
+/// earlier prefix. That can leave a RUN line without a check.
 McCheckPrefixChooser::Choices
 McCheckPrefixChooser::chooseMostShared(size_t statement) const {
   Choices choices;

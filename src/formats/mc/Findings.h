@@ -27,8 +27,10 @@ public:
   };
   using Choices = std::vector<Choice>;
 
-  /// With `exact`, the checks pass where the script's do not: they have all the
-  /// messages about a line, and no instruction that a message overtakes.
+  /// With `exact`, the checks depart from those of LLVM's script where those
+  /// would fail. They then cover all messages about a line. They also leave out
+  /// the instructions that a later line's message may precede in the output, as
+  /// under `2>&1`.
   McCheckPrefixChooser(ArrayRef<const GeneratedRunLine *> runs,
                        ArrayRef<languages::AsmStatement> statements,
                        const SourceWithChecks &context, bool exact);

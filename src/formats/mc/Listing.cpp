@@ -95,7 +95,9 @@ void placeMessages(ArrayRef<AssemblerMessage> messages,
         statements, [&](const languages::AsmStatement &candidate) {
           return candidate.lines.back().number < number;
         });
-    // A later stage of the pipeline numbers the lines of another input.
+    // Ignore a message unless the source line that it quotes is the test's line
+    // of that number. It may come from a later stage of the pipeline, which
+    // reads another input.
     if (statement == statements.end() ||
         llvm::none_of(statement->lines, [&](const Line &line) {
           return line.number == number &&
@@ -137,7 +139,8 @@ bool placeByCounting(ArrayRef<StringRef> instructions,
 
 bool decodedLineByLine(ArrayRef<languages::AsmStatement> statements,
                        ArrayRef<StatementOutput> responses) {
-  // The line above may have taken more bytes than its own, or fewer.
+  // Set if the disassembler may have consumed more or fewer bytes for the
+  // previous line than that line has.
   bool inDoubt = false;
   for (auto [statement, response] : llvm::zip(statements, responses)) {
     StringRef text = statement.text();

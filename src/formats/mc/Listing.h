@@ -37,9 +37,10 @@ void placeMessages(ArrayRef<AssemblerMessage> messages,
                    function_ref<unsigned(unsigned)> testLine,
                    StatementOutputs &responses);
 
-/// Every instruction that is not rejected prints at least once. So if there are
-/// no more `instructions` than those, each printed exactly one. Fills in
-/// `printed` and returns true in that case.
+/// Pairs llvm-mc's output with the statements by counting. Each source
+/// instruction that is not rejected prints at least one instruction. So if
+/// there are no more `instructions` than those, each printed exactly one. Fills
+/// in `printed` and returns true in that case.
 bool placeByCounting(ArrayRef<StringRef> instructions,
                      ArrayRef<languages::AsmStatement> statements,
                      StatementOutputs &responses);

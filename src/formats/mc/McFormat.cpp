@@ -92,7 +92,8 @@ private:
     text.reserve(prefix.size() + pattern.size() + 10);
     for (StringRef part : {comment, StringRef(" "), prefix, suffix, pattern})
       text += part;
-    // The release that sorts prefixes also trims their lines.
+    // Trim trailing blanks, as LLVM's script does from the same release on in
+    // which it sorts the prefixes.
     if (context.quirks.mcSortedPrefixes)
       text.resize(StringRef(text).rtrim().size());
   }
@@ -119,7 +120,8 @@ private:
       if (context.quirks.mcMultiLine && line.contains('<')) {
         opcodes.capture(pattern);
         registers.capture(pattern);
-        // Or else ADD would match ADDI.
+        // Anchor the `<MCInst` line at its end, or else the opcode ADD would
+        // match ADDI.
         if (line.starts_with("# <MCInst "))
           pattern += "{{$}}";
       }
@@ -144,7 +146,8 @@ private:
   ArrayRef<languages::AsmStatement> statements;
   size_t current = 0;
   mc::McCheckPrefixChooser findings;
-  /// FileCheck rejects these prefixes if no line has them.
+  /// The prefixes that need at least one check, since FileCheck would reject
+  /// them as unused.
   PrefixSet needCheck;
   McNumberCaptures opcodes{"<MCInst #", "MCINST"};
   McNumberCaptures registers{"<MCOperand Reg:", "MCREG"};

@@ -21,8 +21,9 @@ struct ReportLine {
   StringRef text;
 };
 
-/// Shares the lines that all variants have at the same place. Gives nothing
-/// unless they are equally long and start alike.
+/// Merges the versions that RUN lines print of one paragraph: a line that is
+/// equal in all of them goes under `commonPrefix`. Gives nothing unless the
+/// versions have the same number of lines and the same first line.
 std::vector<ReportLine> shareLines(ArrayRef<mca::ParagraphVariant> variants,
                                    StringRef commonPrefix) {
   if (variants.size() < 2 || commonPrefix.empty())
@@ -185,8 +186,8 @@ public:
                               exec::Runner &runner) const override {
     std::string report =
         hidePlaces(filecheck::escape(run.output->text), runner.sourcePath());
-    // Hide the lines and columns of piped input too, unless old checks have
-    // `<stdin>`, as the script's do.
+    // Replace `<stdin>:LINE:COLUMN` by a regex too, unless the old checks spell
+    // out `<stdin>`, as those from LLVM's script do.
     if (StringRef(report).contains("<stdin>") &&
         llvm::none_of(context.oldChecks.all(),
                       [](const testfile::Check &check) {
@@ -194,7 +195,8 @@ public:
                       }))
       report = hidePlaces(report, "<stdin>");
 
-    // Of blank lines in a row, every other one ends a paragraph.
+    // Split the report into paragraphs at blank lines. Of several blank lines
+    // in a row, every second one ends a paragraph.
     OutputUnits units;
     StringRef paragraph;
     auto close = [&] {

@@ -6,8 +6,9 @@
 
 namespace recheck::formats::mca {
 
-/// One paragraph for each run, empty where it has none. The script takes no
-/// notice of a run whose report ended above the row; such a run has no value.
+/// One paragraph of llvm-mca's report for each RUN line, empty where that RUN
+/// line has none. The entry is unset if the RUN line's report ended above this
+/// row, since LLVM's script then ignores the RUN line.
 using Row = std::vector<std::optional<StringRef>>;
 
 /// Lines up the paragraphs of llvm-mca's reports, one report for each RUN line,

@@ -45,7 +45,8 @@ std::string findData(StringRef document) {
     if (!line.starts_with(" "))
       isWanted =
           llvm::is_contained({"constants:", "jumpTable:", "stack:"}, line);
-    // Else `value: i32 1` would match `value: i32 10`.
+    // Anchor the check at the end of the line, or else `value: i32 1` would
+    // match `value: i32 10`.
     if (isWanted && !line.empty())
       data += blurAddresses(filecheck::escape(line.str())) +
               (isWordChar(line.back()) ? "{{$}}\n" : "\n");
@@ -93,7 +94,8 @@ public:
   Expected<OutputUnits> split(const GeneratedRunLine &run,
                               const SourceWithChecks &context,
                               exec::Runner &) const override {
-    // Before the script obeyed filters, it recorded and ignored them.
+    // Apply `--filter` only if the update script of this release does. Earlier
+    // releases record the option in the header, but ignore it for MIR.
     bool filters = context.quirks.script.filtersMir &&
                    context.quirks.mirFilters &&
                    !context.options.filters.empty();
@@ -142,7 +144,7 @@ private:
         });
       if (!line.starts_with("body:") || !line.ends_with("|"))
         continue;
-      // The printer ends each body with a blank line.
+      // Drop the blank line with which the MIR printer ends each body.
       if (document.ends_with("\n\n"))
         document = document.drop_back();
       unit.body = captureVirtualRegisters(

@@ -24,7 +24,8 @@ private:
     const OutputUnit &unit = *choice.unit;
     merge::CheckBlockText block{.prefix = choice.prefix().str()};
     StringRef body = unit.body;
-    // Filters may have dropped the label already.
+    // If the checks go below the label of the only basic block, leave that
+    // label out of them, unless a filter has dropped it already.
     if (slot.belowBlockLabel && !tracksValues && !body.starts_with(afterGap))
       consumeLine(body);
     if (body.empty() && !context.filter.leavesGaps())
@@ -57,7 +58,8 @@ private:
             ((follows ? "-NEXT: " : ": ") + line.substr(indent).rtrim()).str());
         follows = !tracksValues || !context.filter.leavesGaps();
       } else if (follows || !context.filter.leavesGaps()) {
-        // The printer indents blank lines, so `-EMPTY` would not match.
+        // Check a blank line with a regex. The MIR printer indents blank lines,
+        // so `-EMPTY` would not match.
         block.checks.push_back(("-NEXT: {{" + line + "$}}").str());
       }
     }

@@ -57,7 +57,8 @@ Definition parseDefinition(StringRef line, const testfile::Quirks &quirks) {
          isKnownMachineFlag(line.split(' ').first, quirks))
     line = line.split(' ').second;
   definition.opcode = consumeWhile(line, isWordChar);
-  // Only Thumb's opcodes start with a small letter.
+  // An opcode starts with a capital letter, or with `t` as Thumb's do. Any
+  // other word means that the line is no instruction.
   if (definition.opcode.size() < 2 ||
       (!isUpper(definition.opcode[0]) && definition.opcode[0] != 't'))
     return {};
@@ -67,7 +68,8 @@ Definition parseDefinition(StringRef line, const testfile::Quirks &quirks) {
 std::string stemFor(StringRef opcode) {
   bool isPseudo = opcode.ends_with("_PSEUDO");
   opcode.consume_front("G_");
-  // The scripts mean to cut the suffix, but keep as many characters instead.
+  // Keep the first seven characters of an opcode that ends in `_PSEUDO`. That
+  // copies a bug in LLVM's scripts, which mean to cut off the suffix.
   if (isPseudo)
     opcode = opcode.take_front(StringRef("_PSEUDO").size());
   StringRef stem = llvm::StringSwitch<StringRef>(opcode)
@@ -81,7 +83,8 @@ std::string stemFor(StringRef opcode) {
                        .Case("SHUFFLE_VECTOR", "SHUF")
                        .Case("UNMERGE_VALUES", "UV")
                        .Default(opcode);
-  // Keeps the counter apart from the opcode's own digits.
+  // Add `_` if the name ends in a digit, so that a counter after it stays apart
+  // from the opcode's own digits.
   return stem.str() + (stem.empty() || isDigit(stem.back()) ? "_" : "");
 }
 

@@ -51,7 +51,8 @@ private:
       binding.isForward &= !isResult;
       return binding.variable;
     }
-    // The results of an operation with regions lie outside them.
+    // A block argument on a line that opens a region is scoped to that region.
+    // The operation's results belong to the scope around it.
     bool isInside = statement.opens && !isResult;
     scopes[statement.depth + (isInside ? 1 : 0)].push_back(mention);
     visible[mention] = {body.variables.size(), !isResult};

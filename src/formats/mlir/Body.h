@@ -15,7 +15,8 @@ inline constexpr StringLiteral entryBlock = "^bb0";
 struct CapturedName {
   /// The name as the output spells it, with its sigil: `%0`, `^bb1` or `#map`.
   StringRef printed;
-  /// The row that defines it, or else the first to mention it.
+  /// The index of the output line that defines this name, or else of the first
+  /// line that mentions it.
   size_t row = 0;
   bool isResult = false;
   /// The name of the FileCheck variable; empty until `chooseNames` has set it.
@@ -26,7 +27,8 @@ struct OutputRow {
   StringRef text;
   /// This row stands right below the previous one in the output.
   bool follows = false;
-  /// The variable of each of `findMentions(text)` that is no alias.
+  /// For each value and block that `text` mentions, in order, the index of its
+  /// FileCheck variable. Aliases are left out.
   llvm::SmallVector<size_t, 8> variables;
   /// The output has a blank after `text`.
   bool endsInBlank = false;

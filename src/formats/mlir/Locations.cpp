@@ -9,7 +9,8 @@
 namespace recheck::formats::mlir {
 namespace {
 
-/// What `-split-input-file` puts around the path of a chunk.
+/// The text that `-split-input-file` puts around the file's path in a location:
+/// `within split at a.mlir:12 offset :3:4`.
 constexpr StringLiteral beforeChunk = "within split at ";
 constexpr StringLiteral afterChunk = " offset ";
 
@@ -23,13 +24,15 @@ void consumeNumbers(StringRef &text) {
     text = rest;
 }
 
-/// `before` ends, and `after` starts, at a file's name. Takes the rest of the
-/// location off both.
+/// `before` and `after` are the text on either side of a file's name in an MLIR
+/// location. Removes the rest of the location, such as quotes and line numbers,
+/// from both.
 void consumeLocation(StringRef &before, StringRef &after) {
   before.consume_back(beforeChunk);
   consumeNumbers(after);
   after.consume_front(afterChunk);
-  // A message may quote a location inside a string.
+  // Accept `\22` for the quotes too, since a message may quote a location
+  // inside a string.
   for (StringRef quote : {"\"", "\\22"})
     if (before.ends_with(quote) && after.starts_with((quote + ":").str())) {
       before.consume_back(quote);
@@ -50,7 +53,8 @@ std::string hide(StringRef text, StringRef name, StringRef folder) {
        at = text.find(name)) {
     StringRef before = text.take_front(at);
     text = text.drop_front(at + name.size());
-    // The folder may be spelled in another way, or be a marker already.
+    // Hide the folder before the file's name too. It may be spelled otherwise
+    // than `folder`, or have been replaced by a marker word already.
     bool hasFolder = before.consume_back(folder);
     if (!hasFolder && endsInFolder(before))
       before = before.take_front(before.find_last_of("\" \n(") + 1);

@@ -6,7 +6,8 @@
 
 namespace recheck::formats::mlir {
 
-/// Stands for any text, in what is yet to become a pattern.
+/// A placeholder character in MLIR output, which becomes `{{.*}}` when the line
+/// is turned into a check.
 inline constexpr char wildcard = '\1';
 
 /// `output` with a wildcard for each place in the test at `path`, such as

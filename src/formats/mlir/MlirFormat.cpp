@@ -126,7 +126,9 @@ bool isMlir(StringRef output) {
     if (line.empty() || isBlank(line.front()) || !line.ends_with("{"))
       continue;
     OperationHead head = readHead(line);
-    // Without a module around it, it takes a symbol to tell MLIR from C.
+    // Outside a module, a line counts as MLIR only if its operation has a
+    // dialect, and has a symbol or the generic form. Otherwise the line could
+    // be C.
     bool hasDialect = head.operation.contains('.');
     if (head.isModule()
             ? hasDialect || isBareModule(head) ||

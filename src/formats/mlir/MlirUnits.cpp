@@ -31,7 +31,8 @@ std::vector<SplitInputChunk> readChunks(StringRef output) {
   for (size_t number = 0; !output.empty(); ++number) {
     StringRef printed = consumeLine(output);
     StringRef line = withoutPredecessors(printed);
-    // What a pass prints beside the IR may leave a bracket open.
+    // Restart the counting of brackets at each chunk and module, since text
+    // that a pass prints beside the IR may leave a bracket open.
     if (line == splitMarker ||
         startsWithAny(line, {"module ", "\"builtin.module\""}))
       reader = {};
@@ -204,7 +205,8 @@ private:
                       ArrayRef<std::vector<CodeLine>> checked,
                       const PrintedChunk &piece) {
     std::vector<StringRef> definitions;
-    // Each dump of the IR defines its aliases anew.
+    // Take only the first definition of each alias. The output may have several
+    // dumps of the IR, each of which defines its aliases again.
     llvm::StringSet<> seen;
     std::vector<const testfile::Check *> checks;
     for (auto [item, statements, name] :

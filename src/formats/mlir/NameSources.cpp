@@ -79,7 +79,8 @@ RowsToTakeNamesFrom readSource(ArrayRef<languages::mlir::CodeLine> statements) {
   unsigned depthOfRow = 0;
   for (const languages::mlir::CodeLine &statement : statements) {
     StringRef text = statement.text.ltrim();
-    // A brace that closes attributes is in the middle of an operation.
+    // A `}` starts a new row only if it closes a region. One that closes an
+    // attribute dictionary is in the middle of an operation.
     bool closes = text.starts_with("}") && !inAttributes;
     if (statement.starts || nameSource.rows.empty() || text.starts_with("^") ||
         closes)

@@ -12,10 +12,11 @@ namespace recheck::formats::mlir {
 
 struct RowsToTakeNamesFrom {
   std::vector<std::string> rows;
-  /// The rows come from old checks, which may leave out rows and parts of a
-  /// row.
+  /// The rows come from old checks and not from the source. Checks may skip
+  /// lines of the output, and parts of a line.
   bool isFromChecks = false;
-  /// The first row is that of the operation with the symbol.
+  /// The first row is the line that defines the symbol, such as
+  /// `func.func @f(...)`.
   bool hasHead = true;
 };
 

@@ -78,7 +78,8 @@ std::string usualName(const CapturedName &variable, const FunctionRows &body,
                : nameOfArgument(variable, row).str();
   if (isDigit(hint.front()))
     return nameOfResult(readHead(row));
-  // The printer tells its second `%alloc` apart by any number.
+  // Drop a numeric suffix, as in `%alloc_3`. MLIR's printer adds an arbitrary
+  // number to tell values of one name apart.
   auto [stem, number] = hint.rsplit('_');
   return capitalized(consistsOf(number, isDigit) ? stem : hint);
 }

@@ -61,7 +61,8 @@ NormalizedMlirLine sketch(StringRef text) {
   return row;
 }
 
-/// Whether FileCheck could match a pattern of the shape `part` in `whole`.
+/// Whether FileCheck could match the pattern `part` in the line `whole`: the
+/// pieces between its wildcards all occur there, in order.
 bool isPartOf(StringRef part, StringRef whole) {
   for (StringRef text : llvm::split(part, wildcard)) {
     size_t at = whole.find(text);
@@ -90,7 +91,9 @@ public:
       printed.emplace_back(sketch(row.text)).isPrinted = true;
     for (const std::string &row : nameSource.rows)
       written.push_back(sketch(row));
-    // A name that a check spells out is the printer's, which may have changed.
+    // From old checks, take only the names of FileCheck variables, which start
+    // with `$` here. A literal name such as `%0` came from the printer, and may
+    // have changed.
     if (isFromChecks)
       for (NormalizedMlirLine &row : written)
         for (StringRef &name : row.names)
@@ -106,7 +109,9 @@ public:
     if (isFromChecks)
       pairPartialRows();
     pairByOperation();
-    // An argument that no check defines in its place may still be used in one.
+    // Also take names from the uses of variables. An old check may use a
+    // variable for an argument although no check defines it at the argument's
+    // own place.
     if (isFromChecks)
       for (auto [row, count] : trusted)
         takeNames(row, count, /*fromUses=*/true);
@@ -182,8 +187,9 @@ private:
     }
   }
 
-  /// Pairs rows with one key, between those that are paired already. An empty
-  /// key pairs with none.
+  /// Pairs output lines with written lines that have the same key, in order and
+  /// in the gaps between the existing pairs. A line with an empty key is not
+  /// paired.
   void pairInOrder(function_ref<StringRef(const NormalizedMlirLine &)> keyOf) {
     auto keyIn = [&](ArrayRef<NormalizedMlirLine> rows) {
       return [&keyOf, rows](size_t index) {

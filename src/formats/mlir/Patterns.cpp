@@ -14,7 +14,8 @@ using namespace languages::mlir;
 /// over a regex with many of them, or with much text.
 constexpr size_t mostDefinitions = 8;
 constexpr size_t longestRegex = 400;
-/// What follows the symbol may stay in the label if it is this short.
+/// The longest text after the symbol that may stay in the `-LABEL`. A longer
+/// rest goes on a `-SAME` line.
 constexpr size_t longestLabelRest = 120;
 
 std::string escape(StringRef text) {
@@ -39,7 +40,7 @@ struct TextAndVariable {
   StringRef text;
   std::string variable;
   bool defines = false;
-  /// The rest of the row.
+  /// The text of the output line that follows the variable.
   StringRef after;
 };
 
@@ -52,7 +53,9 @@ std::string regexOf(const TextAndVariable &segment, bool isWholeRow) {
       (segment.after.starts_with(" =") || segment.text.ltrim() == "%"))
     return ".*";
   char next = segment.after.empty() ? ' ' : segment.after.front();
-  // FileCheck counts the brackets of a regex.
+  // Use a regex such as `[^,]+` only before these characters, and else list the
+  // characters of a name. FileCheck counts the square brackets in a variable's
+  // regex, so `[^]]+` would not do.
   if (!StringRef(" ,:)(>#").contains(next))
     return "[-$.a-zA-Z0-9_]+";
   return fmt::format("[^{}]+", next);
@@ -144,7 +147,8 @@ private:
     size_t sameIndent = isHead ? indent : indent + 4;
     std::string pattern;
     bool followsBlank = false;
-    // A `-SAME` may skip text, and so an argument that has been added.
+    // Start each `-SAME` of a signature with `{{^}}`. Otherwise it could skip
+    // text, and so would still pass if an argument were added.
     StringRef tie =
         isHead && style.tiesMatches ? filecheck::previousMatchEnd : "";
     auto flush = [&] {
@@ -219,7 +223,8 @@ private:
       rest.consume_front(")");
     StringRef start = row.text.drop_back(rest.size());
     std::vector<TextAndVariable> segments = segmentsOf(row, rest);
-    // The blank in `@g = ` belongs to the match.
+    // Keep the blank after the symbol, as in `@g = `, in the text that the
+    // first segment matches.
     segments.front().text = spanning(rest, segments.front().text);
     if (segments.size() == 1 && rest.size() <= longestLabelRest) {
       add("-LABEL:", 0, withoutAliases(row.text));

@@ -21,8 +21,8 @@ struct CheckStyle {
   StringRef symbol;
   /// Other lines may come between the rows.
   bool skipsLines = false;
-  /// The FileCheck takes `{{^}}` for the end of the previous match. The Python
-  /// `filecheck` does not.
+  /// Whether checks may use `{{^}}` to anchor at the end of the previous match.
+  /// LLVM's FileCheck supports that, but the Python `filecheck` does not.
   bool tiesMatches = true;
 };
 

@@ -5,7 +5,8 @@
 namespace recheck::formats::mlir {
 namespace {
 
-/// The first chunk, from `first` on, among those that define most of `names`.
+/// Guesses which chunk of the source a piece of output comes from: the one,
+/// from `first` on, that defines the most of `names`. The earliest wins a tie.
 size_t likeliestChunk(ArrayRef<std::string> names, size_t first,
                       const ParsedSource &source) {
   std::map<size_t, size_t> votes{{first, 0}};
@@ -30,7 +31,8 @@ public:
   }
 
 private:
-  /// The chunk of the first definition of `name` that has no output yet.
+  /// The chunk of the source with the first definition of `name` that no output
+  /// has been assigned to yet.
   size_t chunkWithNext(StringRef name, size_t current,
                        const PrintedChunk &piece) {
     if (piece.firstChunk == piece.lastChunk)

@@ -18,7 +18,8 @@ using mlir::PrintedChunk;
 
 constexpr StringLiteral moduleStart = "; ModuleID = ";
 
-/// What one RUN line printed for one chunk, as if that were all.
+/// The LLVM IR module that one RUN line printed for one chunk of
+/// `-split-input-file`, wrapped up as if it were the RUN line's whole output.
 struct Module {
   exec::CheckCallOutput output;
   lit::CheckCall call;
@@ -101,7 +102,8 @@ public:
     Group *group = (slot.holds == Unit ? byUnit : globals).lookup(slot.name);
     if (group == nullptr)
       return Error::success();
-    // In a module without functions, the globals are what is being tested.
+    // If the module has no functions, check all globals by default, since they
+    // are what is being tested.
     CheckOptions options = *slot.options;
     if (!options.checkGlobals && group->runs.front()->units.empty())
       options.checkGlobals = testfile::CheckGlobals::All;
@@ -153,7 +155,8 @@ public:
         if (auto found = names.find(unit.name); found != names.end())
           unit.name = found->second.str();
         unit.module = index;
-        // No script writes these tests, so none has a say in what they check.
+        // Check every function. No LLVM script updates tests of translated
+        // MLIR, so it does not matter which functions a script would miss.
         unit.missedByScript = false;
         all.push_back(std::move(unit));
       }

@@ -54,7 +54,9 @@ AddressCaptures::AddressCaptures(ArrayRef<StringRef> lines,
                                  const GeneratedRunLine &run,
                                  const SourceWithChecks &context) {
   Numbers steady = context.once(numbersOfTest);
-  // What differs between two copies is a marker in `run.output`.
+  // Outside an AST dump, a number that is still in `run.output` is constant.
+  // One that differed between two runs of the test has been replaced by a
+  // marker word there.
   if (!isSyntaxTree(run.actualOutput->text))
     steady.insert_range(findPointers(run.output->text));
   for (StringRef line : lines)

@@ -15,7 +15,7 @@ public:
 private:
   /// The test's folder, and those that it ran in. The longest comes first.
   std::vector<std::string> folders;
-  /// The last part of `%t`.
+  /// The file name of lit's `%t`, without its folder.
   std::string temporaryName;
 };
 

@@ -175,8 +175,10 @@ Expected<std::string> transcribe(const GeneratedRunLine &run,
     return wildcards;
   };
 
-  // A comparison of two copies may have marked more that varies. Where it has
-  // not, our own patterns say more, and need no copies the next time.
+  // Comparing the outputs of two copies of the test may have marked more text
+  // as varying than our own wildcards cover. Use the marked line only in that
+  // case. Our own patterns are more exact, and need no copies at the next
+  // update.
   std::vector<StringRef> marked =
       splitLines(run.dependsOnFile() ? StringRef(run.output->text) : "");
   std::vector<size_t> positions = positionsOf(lines, output);

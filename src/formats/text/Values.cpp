@@ -19,7 +19,8 @@ void ValueCaptures::find(StringRef line, Wildcards &wildcards) {
       continue;
     std::string variable =
         fmt::format("{}{}", isArgument ? "ARG" : "V", number);
-    // Each function has a `%0` of its own.
+    // Define the variable again wherever `%0 = ` stands, since each function
+    // has a `%0` of its own.
     bool defines = defined.insert(name).second ||
                    line.substr(name.end() - line.begin()).starts_with(" = ");
     wildcards.push_back({name, defines

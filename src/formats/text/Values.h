@@ -1,4 +1,5 @@
-// Analyses and debug messages of MLIR mention values by number.
+// Captures the numbered values, such as `%0`, that MLIR's analyses and debug
+// messages mention.
 #pragma once
 
 #include "Wildcards.h"

@@ -17,7 +17,8 @@ bool endsInDirective(StringRef text, const PrefixSet &prefixes) {
   size_t start = text.size();
   while (start > 0 && filecheck::isPrefixChar(text[start - 1]))
     --start;
-  // FileCheck also stops at a suffix that it rejects, such as `-NOT-DAG`.
+  // The word counts if it is a prefix with any suffixes, even invalid ones such
+  // as `-NOT-DAG`, since FileCheck reports those as errors.
   for (StringRef word = text.drop_front(start); !prefixes.contains(word);
        word = word.rsplit('-').first)
     if (!word.contains('-'))
@@ -79,7 +80,8 @@ std::string patternOf(StringRef line, const Wildcards &wildcards) {
     next = wildcard.text.end();
   }
   pattern += filecheck::escape({next, line.end()});
-  // A third brace would open the regex too early.
+  // Escape a `{` right before a regex. FileCheck would take the first two
+  // braces of `{{{` for the start of the regex.
   return replaceAll(pattern, "{{{", "{{[{]}}{{");
 }
 

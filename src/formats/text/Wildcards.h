@@ -28,7 +28,8 @@ void findUnquotable(StringRef line, const PrefixSet &prefixes,
 /// Sorts `wildcards`, and drops each that starts inside an earlier one.
 void sortAndDropOverlaps(Wildcards &wildcards);
 
-/// Whether `other` has all that `line` has between its `wildcards`.
+/// Whether `other` has all the literal text of `line`, that is, all its text
+/// outside `wildcards`.
 bool hasSameText(StringRef line, const Wildcards &wildcards, StringRef other);
 
 /// The FileCheck pattern for `line`, with its wildcards filled in. `wildcards`
