@@ -62,7 +62,8 @@ Expected<Proposal> addChecks(const engine::TestVersion &test,
                              const engine::TestEnvironment &env) {
   options.request.adopt = !testfile::findHeader(test.text);
   auto before = llvm::expectedToOptional(update(test, options, env));
-  // Only a whole update gives the new functions' globals their checks.
+  // If the test is up to date or has no checks, regenerate all of it. Only then
+  // do the globals of the new functions get checks too.
   bool isCurrent =
       before && (!before->changesFile() || before->before().checks().empty());
   if (isCurrent || (functions.empty() && before && before->generation())) {

@@ -103,7 +103,7 @@ private:
   }
 
   bool isUnwanted(StringRef attribute, StringRef line) const {
-    // `optnone` would turn off the pass under test.
+    // Always remove `optnone`, which would turn off the pass under test.
     if (attribute == "optnone" ||
         llvm::is_contained(
             llvm::drop_begin(targetAttributes, cleaning.keptTargetAttributes),
@@ -123,7 +123,8 @@ private:
   /// Removes the unwanted attributes from `text`, which is either `line` or an
   /// attribute group that `line` uses.
   std::string withoutUnwanted(StringRef text, StringRef line) const {
-    // `optnone` demands `noinline`, which is there for no other reason.
+    // Remove `noinline` together with `optnone`. It is only there because
+    // `optnone` requires it.
     bool unoptimized = text.contains(" optnone");
     bool noLoopHints = cleaning.fromFrontend && cleaning.forBackend;
     std::string kept;
@@ -148,12 +149,15 @@ private:
   /// What to write for a reference to an attribute group on `line`.
   std::string spellGroup(StringRef group, StringRef line) {
     constexpr size_t longestInline = 32;
-    // An intrinsic gets its attributes whatever its declaration says.
+    // Drop the attributes from the declaration of an intrinsic, since LLVM sets
+    // them itself.
     if (line.starts_with("declare ") && line.contains(" @llvm."))
       return "";
     std::string attributes =
         StringRef(withoutUnwanted(" " + group.str(), line)).trim().str();
-    // Variables need a group, and `align=8` is spelled differently outside one.
+    // Write short attributes inline, and keep a group for the rest. A global
+    // variable needs a group, and so does an attribute such as `align=8`, which
+    // is spelled differently inline.
     if (attributes.empty() ||
         (attributes.size() <= longestInline && !line.starts_with("@") &&
          !StringRef(attributes).contains('=')))

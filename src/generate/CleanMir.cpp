@@ -24,9 +24,11 @@ constexpr auto essentialFields = std::to_array<StringLiteral>(
 
 struct MirLine {
   StringRef text;
-  /// The field that the line belongs to; empty between fields.
+  /// The top-level YAML field of the machine function that the line belongs to;
+  /// empty between fields.
   StringRef field;
-  /// `field.key` within a field that is a mapping.
+  /// If the line's field is a YAML mapping: the line's key within it, written
+  /// as `field.key`.
   std::string subfield;
 };
 
@@ -196,7 +198,8 @@ std::string cleanMir(StringRef mir, MirTrial trial) {
                                   .otherUsers = file.functions}));
   std::optional<std::string> wanted =
       machineCodeOf(module + file.functions, trial);
-  // The caller will find the fault when it generates the checks.
+  // If the test's commands reject this MIR, remove no fields and report
+  // nothing. The caller meets the same failure when it generates the checks.
   if (!wanted)
     return module + file.functions;
 

@@ -20,14 +20,16 @@ Expected<PipelineResult> Compilers::attempt(const ToolCall &call,
                                             StringRef input) const {
   std::string path = scratchPath("input");
   ProgramToStart process{.arguments = call,
-                         // Symbolizing the stack of a crash takes seconds.
+                         // Turn off the symbolizing of a crash's stack, which
+                         // takes seconds.
                          .environment = {"LLVM_DISABLE_SYMBOLIZATION=1"},
                          .redirects = {{Redirect::Mode::Read, 0, path}}};
   if (Error error = toolchain.find(call.front()).moveInto(process.program))
     return error;
-  // clang finds its headers from the name that it was started by.
+  // Pass the full path as `argv[0]`, from which clang finds its headers.
   process.arguments.front() = process.program;
-  // Without a file name, llc takes its input for IR.
+  // Tell llc that the input is MIR. Without a file name, it would take it for
+  // IR.
   if (llvm::any_of(
           call, [](StringRef word) { return word.starts_with("-run-pass"); }))
     process.arguments.emplace_back("-x=mir");
@@ -88,8 +90,8 @@ Error Compilers::checkOptions(const RunLineRecipe &recipe) const {
     Expected<PipelineResult> result = attempt(whole, "");
     if (!result)
       return result.takeError();
-    // An unknown CPU or feature is only worth a warning to the tools, as an
-    // unknown triple is to opt.
+    // Look at the messages as well as the exit status. The tools only warn of
+    // an unknown CPU or feature, and opt only warns of an unknown triple.
     StringRef errors = result->errors;
     if (!result->statuses.front().succeeded() ||
         errors.contains("is not a recognized") ||
@@ -104,7 +106,8 @@ Error Compilers::checkOptions(const RunLineRecipe &recipe) const {
 }
 
 Expected<bool> Compilers::needsGlobalIsel(const RunLineRecipe &recipe) const {
-  // Asking llc spares us a list of every target's passes.
+  // Ask llc which passes it runs under each instruction selector, so that
+  // recheck needs no list of every target's passes.
   auto runsPass = [&](StringRef selector, StringRef pass) -> Expected<bool> {
     ToolCall call{"llc", "-debug-pass=Arguments", selector.str()};
     llvm::append_range(call, recipe.targets.front().options());
@@ -133,7 +136,7 @@ std::string complaintOf(const PipelineResult &result) {
     if (line.starts_with("PLEASE ") || line.starts_with("Stack dump") ||
         lines.size() == mostLines)
       break;
-    // The tools start their messages with their own path.
+    // Drop the tool's own path from the start of its message.
     if (line.starts_with("/") && line.split(' ').first.ends_with(":") &&
         line.split(": ").first.count(':') == 0)
       line = line.split(": ").second;

@@ -25,7 +25,8 @@ Expected<std::string> findSymbol(StringRef name, StringRef module) {
     if (item.function == name)
       return item.function;
     all.push_back(item.function);
-    // The C++ function `ns::f(int)` may be named as `f` or as `ns::f`.
+    // Also match the demangled name, so that the user can call the C++ function
+    // `ns::f(int)` either `f` or `ns::f`.
     std::string readable = " " + llvm::demangle(item.function);
     StringRef qualified = StringRef(readable).split('(').first;
     if (qualified.consume_back(name) &&

@@ -66,7 +66,8 @@ std::optional<std::string> pipelineBefore(StringRef pipeline, StringRef pass,
   for (size_t start = 0; start < pipeline.size();) {
     size_t end = pipeline.find_first_of("<(),", start);
     if (pipeline.slice(start, end) == pass && --occurrence == 0) {
-      // An adaptor must not be empty.
+      // If the pass is the first in an adaptor such as `function(`, cut before
+      // the adaptor, since opt rejects an empty one.
       for (; pipeline.take_front(start).ends_with("("); adaptors.pop_back())
         start = adaptors.back();
       return pipeline.take_front(start).rtrim(',').str() +

@@ -158,8 +158,9 @@ private:
     return Error::success();
   }
 
-  /// What `tested` prints for the module after `cleaning`, less what mentions
-  /// the target.
+  /// What the RUN lines of `tested` print for the module once `cleaning` is
+  /// applied. Target lines and attributes are removed from the output, so that
+  /// two results can be compared.
   std::string outputAfter(const IrCleaningOptions &cleaning,
                           const RunLineRecipe &tested) const {
     return cleanIr(
@@ -229,7 +230,8 @@ private:
     return cleanIr(module, cleaning);
   }
 
-  /// Takes the cleanest form of the reduced module that still has the symptom.
+  /// Cleans the reduced module as far as possible while it still shows the
+  /// crash or the difference. Tries the most thorough cleaning first.
   Error keepSymptom(StringRef raw) {
     std::string unnamed;
     for (StringRef line : splitLines(raw))

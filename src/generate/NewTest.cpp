@@ -20,7 +20,8 @@ Expected<std::string> guardAgainstDirectives(StringRef input,
                                              StringRef comment) {
   std::string guard;
   for (StringRef line : splitLines(input)) {
-    // The blank stops a final backslash from asking for a continuation.
+    // Append ` _`, so that a line that ends in a backslash is not read as a
+    // directive that continues on the next line.
     auto found = lit::parseDirectives((line + " _").str());
     if (!found)
       return found.takeError();
@@ -194,7 +195,7 @@ private:
     return text;
   }
 
-  /// The template's description, and a blank line.
+  /// The template's description as comment lines, followed by a blank line.
   std::string prose() const {
     std::string text;
     for (StringRef line : splitLines(source.description))
@@ -207,7 +208,8 @@ private:
         guardAgainstDirectives(input, recipe.comment());
     if (!guard)
       return guard.takeError();
-    // The description is prose, even if it says `RUN:`.
+    // If the template's description holds a lit keyword such as `RUN:`, put
+    // `END.` above it, so that lit ignores it.
     if (auto found = llvm::expectedToOptional(lit::parseDirectives(prose()));
         !found || !found->empty())
       *guard = (recipe.comment() + " END.\n").str();
@@ -224,7 +226,8 @@ private:
                 const engine::TestEnvironment &) {
               return update(test, options, env);
             },
-        // Someone may have made the file while the compilers ran.
+        // Check the destination again just before saving, since someone may
+        // have created the file while the compilers ran.
         .lastCheck =
             [&](const engine::Proposal &) {
               objections = toDiagnostics(checkDestination(request));

@@ -11,7 +11,7 @@ namespace recheck::generate {
 struct TargetSpec {
   std::string triple;
   std::string cpu;
-  /// Each starts with `+` or `-`.
+  /// The target features, such as `+avx2`. Each starts with `+` or `-`.
   std::vector<std::string> features;
 
   bool operator==(const TargetSpec &) const = default;
@@ -19,7 +19,7 @@ struct TargetSpec {
   /// Reads `TRIPLE[:CPU][:+FEATURE,-FEATURE]`.
   static Expected<TargetSpec> parse(StringRef text);
 
-  /// The options of `llc` and `opt`.
+  /// The options that select this target in `llc` and `opt`.
   std::vector<std::string> options() const;
   std::vector<std::string> optionsOfFrontend() const;
 };

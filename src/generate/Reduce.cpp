@@ -99,7 +99,8 @@ Expected<std::string> reduceModule(StringRef module,
 
   ToolCall call{"llvm-reduce", input, "-o", result, "--test=" + ownProgram()};
   ToolCall arguments{symptomCommand.str(), std::to_string(timeout.count()),
-                     // llvm-reduce would drop an empty argument.
+                     // The `crash=` and `other=` keep these arguments from
+                     // being empty, since llvm-reduce would drop an empty one.
                      "crash=" + symptom.crash, "other=" + symptom.otherProgram};
   for (const std::string &word :
        llvm::concat<const std::string>(arguments, symptom.call))

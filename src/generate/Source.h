@@ -22,7 +22,7 @@ struct InputPreparationRequest {
   const NewTestRequest &request;
   const RunLineRecipe &recipe;
   const Compilers &compilers;
-  /// Null without `--baseline`.
+  /// The tools from before the user's change; null without `--baseline`.
   exec::Toolchain *baseline;
 };
 

@@ -64,7 +64,8 @@ std::string interfaceOf(StringRef line) {
   return interface;
 }
 
-/// Whether `line` can be left out, since the test has `known` for its symbol.
+/// Whether the top-level IR `line` is redundant, and need not be added to the
+/// test. `known` is the line that the test already has for the same symbol.
 bool saysNoMore(StringRef line, StringRef known) {
   if (line.starts_with("declare "))
     return line.contains(" @llvm.") || interfaceOf(line) == interfaceOf(known);

@@ -17,9 +17,11 @@ inline bool isBuiltInTag(StringRef tag) {
 }
 
 struct AxisValue {
-  /// A plain value, or the `name` of one with fields.
+  /// The text of this value of a template's axis, such as `i32`. If the value
+  /// is a YAML mapping of several fields, this is its `name` field.
   std::string text;
-  /// Empty for a plain value.
+  /// The fields of a value that is a YAML mapping; empty for a value that is a
+  /// simple string.
   std::map<std::string, std::string> fields;
   unsigned line = 0;
 
@@ -43,7 +45,7 @@ using ExcludedCombinations = std::map<std::string, std::vector<std::string>>;
 
 struct TemplateText {
   std::string text;
-  /// Where the text starts in the file.
+  /// The line of the template file on which the text starts.
   unsigned line = 0;
 };
 

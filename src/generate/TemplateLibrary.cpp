@@ -21,7 +21,8 @@ constexpr uint64_t maxTemplateSize = uint64_t{16} << 20;
 Expected<std::map<std::string, std::string>> shippedTemplates() {
   std::string program = fs::getMainExecutable("recheck", nullptr);
   StringRef programFolder = path::parent_path(program);
-  // A build folder has the program beside `share`, an installation in `bin`.
+  // Look for `share` beside the program, as in a build folder, and then one
+  // level up, as in an installation with the program in `bin`.
   std::string folder;
   for (StringRef root : {programFolder, path::parent_path(programFolder)}) {
     folder = (root + "/share/recheck/templates").str();

@@ -101,7 +101,8 @@ Error checkTags(const Template &source) {
     return makeError(ErrorCode::BadInput, source.body.line,
                      "the body must use {{{{name}}}}")
         .withHint("it gives each function a name of its own");
-  // A value may leave a field out, so a misspelt one would go unnoticed.
+  // Report a field that no tag uses. Fields are optional, so a misspelt one
+  // would otherwise go unnoticed.
   for (const TemplateAxis &axis : source.axes)
     for (const AxisValue &value : axis.values)
       for (const std::string &field : llvm::make_first_range(value.fields))

@@ -47,7 +47,8 @@ Variants changeAtomics(const ExampleFunction &example) {
       const auto *near = llvm::find_if(nearAtomicWords, [&](const auto &pair) {
         return pair.first == word;
       });
-      // A constant expression, as in `store i64 add (...)`, is no operation.
+      // Skip a word that `(` follows. It starts a constant expression, as in
+      // `store i64 add (...)`, and is not the atomic operation.
       if (near == nearAtomicWords.end() ||
           text.substr(word.end() - text.begin()).starts_with(" ("))
         continue;

@@ -85,7 +85,8 @@ void changeArguments(const ExampleFunction &example, size_t index,
       continue;
     }
     hasConstant |= !isIntrinsic || call.integer(argument);
-    // An intrinsic's scalar constants must mostly stay constants.
+    // Do not turn an intrinsic's scalar constant into a variable, since most
+    // such arguments must be constants.
     if ((isIntrinsic && !type.isVector()) || call.operand(argument).empty())
       continue;
     Variant &variant = variants.emplace_back(

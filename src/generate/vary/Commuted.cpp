@@ -56,7 +56,8 @@ bool thwartReordering(IrFunction &function, size_t index) {
   if (!type.isFloatingPoint() && type.integerWidth() == 0)
     return false;
 
-  // No fold looks through a `bitcast` from an integer, or an `fptosi`.
+  // Use a `bitcast` from an integer or an `fptosi`, since no InstCombine fold
+  // looks through those casts.
   StringRef cast = type.isFloatingPoint() ? "bitcast" : "fptosi";
   IrType from = type.withElement(
       type.isFloatingPoint()
@@ -75,8 +76,9 @@ bool thwartReordering(IrFunction &function, size_t index) {
 Variant commuteOne(const ExampleFunction &example, size_t index,
                    StringRef suffix) {
   std::string result = example.function.body[index].result();
-  // If InstCombine commutes the example, it is the example's order that needs a
-  // test.
+  // If InstCombine would itself commute the example's operands, the example
+  // already tests the commuted order. So the variant keeps the written order,
+  // with a cast that stops the reordering.
   Variant kept = example.startVariant(
       suffix, fmt::format("The operands of {} stay in the order that "
                           "InstCombine would commute.",

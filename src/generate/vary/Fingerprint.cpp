@@ -55,7 +55,8 @@ private:
   }
 
   std::string describeValue(StringRef name) {
-    // The entry is made first, since a `phi` may lead back to itself.
+    // Add an empty entry before the definition is hashed. That ends the
+    // recursion when a `phi` leads back to itself.
     auto [entry, isNew] = described.try_emplace(name);
     if (!isNew)
       return entry->second;
@@ -80,7 +81,8 @@ private:
   std::string describeExactly(IrStatement statement) {
     if (statement.text().ends_with(":"))
       return describeValue("%" + StringRef(statement.text()).trim(" :").str());
-    // `splat (i8 1)` and `<i8 1, i8 1>` are the same.
+    // Respell each constant in one form, so that `splat (i8 1)` and
+    // `<i8 1, i8 1>` compare equal.
     for (size_t index = 0; index < statement.operandCount(); ++index)
       if (std::optional<IrConstant> constant = statement.constant(index))
         statement.setConstant(index, *constant);
@@ -108,7 +110,8 @@ private:
     StringRef predicate = instruction.predicate;
     if (operation->order == OpcodeFacts::Order::Commutes)
       llvm::sort(operands);
-    // A commuted compare has `gt` for `lt`.
+    // Treat the predicates `gt` and `lt` as equal, and `ge` and `le`, since
+    // commuting a compare swaps them.
     return operation->name.str() + replaceAll(predicate, "g", "l") +
            llvm::join(operands, ",");
   }

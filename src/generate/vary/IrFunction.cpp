@@ -24,7 +24,8 @@ size_t startOfFinalType(ArrayRef<StringRef> words) {
 
 IrType finalTypeOf(StringRef text) {
   std::vector<StringRef> words = splitIrWords(text);
-  // A call may spell its function's whole type, as in `i32 (ptr, ...)`.
+  // Skip the parameter list if a call spells out the whole function type, as in
+  // `i32 (ptr, ...)`.
   if (!words.empty() && words.back().starts_with("("))
     words.pop_back();
   if (words.empty())
@@ -195,13 +196,15 @@ std::optional<llvm::APInt> IrStatement::integer(size_t index) const {
 }
 
 void IrStatement::replace(StringRef part, StringRef replacement) {
-  // A line that is no valid IR may lack the part. The test's tools reject it.
+  // Do nothing if the line lacks `part`. Such a line is not valid IR, and the
+  // test's tools will reject it.
   if (part.data() != nullptr)
     line.replace(part.data() - line.data(), part.size(), replacement.str());
 }
 
 void IrStatement::setOperand(size_t index, StringRef value) {
-  // In `i8%x`, only the `%` keeps the value apart from its type.
+  // If the old operand touches its type, as in `i8%x`, add a blank. A new value
+  // such as `0` would otherwise merge with the type.
   StringRef old = partsOfOperand(index).value;
   bool touchesType = old.data() != nullptr && old.data() != line.data() &&
                      languages::isNameChar(old.data()[-1]);
@@ -277,8 +280,9 @@ std::optional<IrFunction> IrFunction::parse(ArrayRef<Line> lines,
         return std::nullopt;
     } else if (!code.empty() && !code.ltrim().starts_with("#dbg_") &&
                !code.contains("@llvm.dbg.")) {
-      // Drop all comments but "thwart complexity", which alone is sure to be
-      // true of each variant.
+      // Drop the comments of the example function, which may be wrong for a
+      // variant. Only InstCombine's usual "thwart complexity" comment stays,
+      // since it holds for each variant.
       bool keepsComment = StringRef(line.text).contains("thwart complexity");
       addBodyLine(keepsComment ? StringRef(line.text) : code, function->body);
     }

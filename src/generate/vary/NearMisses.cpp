@@ -108,7 +108,8 @@ void addSwappedOperands(const ExampleFunction &example, size_t index,
   bool hasCondition =
       llvm::is_contained({"select", "br"}, statement.operation()->name);
   size_t first = hasCondition ? 1 : 0;
-  // `sub %x, 0` and the like would only be simplified.
+  // Do not swap if an operand is a constant, unless the instruction is a
+  // `select` or a `br`. A result such as `sub %x, 0` would only be simplified.
   if (statement.operation()->order != OpcodeFacts::Order::Matters ||
       statement.operandCount() < first + 2 ||
       statement.operandType(first) != statement.operandType(first + 1) ||
@@ -230,7 +231,8 @@ Variants makeNearMisses(const ExampleFunction &example) {
   for (const ConstantUses &uses : constants) {
     variants.push_back(
         withConstant(example, uses.places, uses.offByOne(), "off_by_one"));
-    // Zero and all-ones are limits already.
+    // Add a variant with an extreme value for the constant, unless it is zero
+    // or all-ones, which are extreme already.
     if (!uses.number.isZero() && !uses.number.isAllOnes() &&
         !uses.hasUnknownRange)
       variants.push_back(

@@ -26,7 +26,8 @@ struct OpcodeFacts {
   StringLiteral name;
   Form form;
   Order order = Order::NotTried;
-  /// The operation that a careless pattern would most likely match as well.
+  /// A similar operation, which a carelessly written fold for this one would
+  /// most likely match as well. A negative test uses it instead.
   StringLiteral nearMiss = "";
   /// The flags that the operation can have, separated by spaces.
   StringLiteral flags = "";

@@ -74,7 +74,8 @@ void addPointers(const ExampleFunction &example,
                  ArrayRef<ValuesOfOneType> integers, Variants &variants) {
   variants.push_back(
       example.startVariant("ptr", "Pointers instead of integers."));
-  // If no value can be a pointer, the variant is later dropped as a duplicate.
+  // Turn the integers that could be pointers into `ptr`. If there are none, the
+  // variant equals the example, and is later dropped as a duplicate.
   for (const ValuesOfOneType &each : integers)
     if (couldBePointers(each, example.function))
       changeType(variants.back().function, each, {"ptr"});

@@ -41,7 +41,8 @@ VariantOutcome judgeIr(const IrFunction &variant, const IrFunction &output,
   bool isReshaped = shapeOf(variant) != shapeOf(output);
   if (hasSameCode(example, exampleOutput))
     return isReshaped ? Transformed : NotTransformed;
-  // The example's fold may change no more than a flag or a constant.
+  // If the pass changed only a flag or a constant of the example, the shapes
+  // cannot show that. Then any change of the variant counts as the same fold.
   if (shapeOf(example) == shapeOf(exampleOutput) && !isReshaped)
     return hasSameCode(variant, output) ? NotTransformed : LikeExample;
   if (!isReshaped)
@@ -93,7 +94,8 @@ VariantOutcome judgeVariant(const IrFunction &variant,
     if (run.printsAssembly)
       outcome =
           std::max(outcome, judgeAssembly(own->unit.body, model->unit.body));
-    // A RUN line that leaves the example alone does not test its fold.
+    // Compare IR only for a RUN line that transforms the example, unless none
+    // does. A RUN line that leaves the example alone does not test its fold.
     else if (own->ir && model->ir &&
              (!hasSameCode(example, *model->ir) ||
               isTransformed(example, trial) == false))

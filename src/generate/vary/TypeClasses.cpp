@@ -63,7 +63,8 @@ IrConstant convertConstant(const IrStatement &statement, size_t index,
   if (statement.operation()->isShift() && index == 1 &&
       *number == number->getBitWidth() - 1)
     return IrConstant::splat({width, width - 1});
-  // The width itself is what `cttz` and `ctlz` give for zero.
+  // In a `select`, a constant that equals the old bit width becomes the new
+  // width, since that is what `cttz` and `ctlz` give for zero.
   if (*number == number->getBitWidth() && statement.parse().opcode == "select")
     return IrConstant::splat({width, width});
   if (number->isMinSignedValue())

@@ -118,7 +118,8 @@ private:
     return Error::success();
   }
 
-  /// The trial with the tools whose checks are written.
+  /// The results of compiling the variants with the tools whose checks are
+  /// written: the baseline's under `--precommit`, and else today's.
   const TrialResult &checkedTrial() const {
     return request.precommits && baseline ? *baseline : today;
   }

@@ -57,7 +57,7 @@ bool replaceSecondLanes(
 }
 
 std::string poisonLane(const IrStatement &statement, size_t index) {
-  // A poison divisor is undefined behaviour.
+  // Put no poison lane in a divisor, which would be undefined behaviour.
   return statement.operation()->isIntegerDivision() && index == 1 ? ""
                                                                   : "poison";
 }
@@ -66,11 +66,13 @@ std::string poisonLane(const IrStatement &statement, size_t index) {
 /// is of the same sort, so that a fold could still apply to the lane.
 std::string differentLane(const IrStatement &statement, size_t index) {
   std::optional<llvm::APInt> number = statement.integer(index);
-  // Zero and all-ones are parts of idioms such as `not`.
+  // Leave zero and all-ones alone, since they are parts of idioms such as `not`
+  // (`xor %x, -1`).
   if (!number || number->isZero() || number->isAllOnes())
     return "";
-  // A shift that leaves only the sign bit, and the width that `cttz` gives, are
-  // parts of idioms too.
+  // Leave two more idioms alone: a shift by the bit width minus one, which
+  // keeps only the sign bit, and a `select` of the bit width, which `cttz`
+  // gives for zero.
   if (unsigned width = number->getBitWidth();
       (statement.operation()->isShift() && index == 1 &&
        *number == width - 1) ||
@@ -88,7 +90,7 @@ std::string differentLane(const IrStatement &statement, size_t index) {
 
 Variants useVectors(const ExampleFunction &example) {
   std::vector<ValuesOfOneType> classes = findTypeClasses(example.function);
-  // An unused parameter may keep its type.
+  // Do not turn an unused parameter into a vector.
   std::erase_if(classes, [&](const ValuesOfOneType &each) {
     return each.values.size() == 1 &&
            example.function.countUses(each.values.front()) == 0;
