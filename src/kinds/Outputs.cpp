@@ -11,11 +11,12 @@ bool hasLineStarting(StringRef text, StringRef start) {
   return text.starts_with(start) || text.contains(("\n" + start).str());
 }
 
-/// Whether the checks of a function would have a place in the test. An unknown
-/// tool may print functions that come from anywhere.
+/// Whether the test's source has a place for the checks of the functions in
+/// this output. A tool that recheck does not know may print functions that the
+/// test does not define.
 bool hasFunctions(const OutputSample &sample) {
-  // An unknown tool that is expected to fail only quotes functions in its
-  // messages.
+  // Say no for an unknown tool that runs under `not`. Any functions in its
+  // output are only quoted in its error messages.
   if (sample.compiler.role.empty() &&
       sample.compiler.expect != lit::Command::Expect::Success)
     return false;
@@ -60,7 +61,8 @@ bool hasDirectives(StringRef output) {
   while (!output.empty()) {
     StringRef line = consumeLine(output).ltrim();
     StringRef word = line.take_until(isBlank);
-    // A table of sections has `.text` too, but with numbers after it.
+    // `.text` counts only if it is alone on its line. A table of sections has
+    // `.text` too, but with numbers after it.
     if (line.rtrim() == ".text" ||
         llvm::is_contained({".file", ".section", ".globl", ".type", ".p2align",
                             ".csect", ".cfi_startproc", ".visible",
@@ -75,10 +77,12 @@ bool hasDirectives(StringRef output) {
 } // namespace
 
 bool isAnalysis(const OutputSample &sample) {
-  // A whole module is IR, whatever else a pass has printed.
+  // Output with a whole module counts as IR and not as an analysis report,
+  // unless it has a "Printing analysis" heading.
   bool isModule = hasLineStarting(sample.output, "; ModuleID") &&
                   !sample.output.contains("Printing analysis ");
-  // Printers such as that of MemorySSA annotate IR, so either kind would do.
+  // Printers such as that of MemorySSA annotate IR, which could be checked as
+  // IR or as a report. Take it as IR if the options ask for checks of IR.
   bool isAnnotated =
       asksForIr(sample.options) && hasLineStarting(sample.output, "define ");
   StringRef role = sample.compiler.role;

@@ -5,8 +5,9 @@
 namespace recheck::kinds {
 
 bool isInOtherLanguage(StringRef path, StringRef text) {
-  // Files with the extensions from `""` on are not programs at all, whatever a
-  // RUN line prints.
+  // The first extensions are those of LLVM's own languages. Files with no
+  // extension or one of the last four are not programs at all, whatever a RUN
+  // line prints.
   return !llvm::is_contained({".ll", ".mir", ".mlir", ".s", ".S", ".asm", "",
                               ".td", ".test", ".txt", ".yaml"},
                              llvm::sys::path::extension(path)) &&
@@ -21,7 +22,8 @@ const languages::Language &TestKind::languageOf(StringRef path) const {
 }
 
 const TestKind *KindCatalog::findScript(StringRef script) const {
-  // A header may end in a full stop, or in the `$` of a pasted prompt.
+  // Ignore a final full stop after the script's name in the header, or the `$`
+  // of a shell prompt that was pasted with it.
   script = script.rtrim("$.");
   script.consume_back(".py");
   for (const TestKind &testKind : profiles)
