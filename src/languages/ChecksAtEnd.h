@@ -6,7 +6,8 @@
 
 namespace recheck::languages {
 
-/// The source without checks, then a slot for all units.
+/// Lays out a test as its source without the old checks, followed by one place
+/// for the checks of all functions.
 Outline layOutWithChecksAtEnd(const SourceWithChecks &context);
 
 } // namespace recheck::languages

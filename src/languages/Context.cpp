@@ -50,8 +50,10 @@ std::optional<size_t> OldChecks::findLabel(StringRef unit) const {
 bool SourceWithChecks::wantsExtra(StringRef function) const {
   if (!followsScript || options.allFunctions)
     return true;
-  // Checks above a function are hand-written, and stay. A script that checks
-  // globals would remove them, so in that case the function needs new checks.
+  // LLVM's script would skip this function, so regenerate it only if it already
+  // has a `-LABEL`. A label above the definition is hand-written and stays. But
+  // a script that checks globals would remove that label, so then the function
+  // does need new checks.
   std::optional<size_t> label = oldChecks.findLabel(function);
   return label && (quirks.script.checksGlobals ||
                    !opensWithDefinitionOf(function, lines.drop_front(*label)));

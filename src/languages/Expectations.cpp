@@ -116,7 +116,9 @@ bool consumeBraces(StringRef &text, VerifyExpectation &found) {
 /// Reads a directive at the start of `text`, and removes it or else one word.
 std::optional<VerifyExpectation> consumeClangDirective(StringRef &text) {
   StringRef start = text;
-  // The digits and dashes that end the word are a count.
+  // Leave digits and dashes at the end of the word unread. They are the count
+  // of expected diagnostics, such as `0-1`, and not part of the directive's
+  // name.
   StringRef word = text.take_while(isDirectiveChar).rtrim("-0123456789");
   text = text.drop_front(word.size());
   VerifyExpectation found;
@@ -169,7 +171,9 @@ public:
     return next == separators.begin() ? 0 : next[-1];
   }
 
-  /// The line of the test that `@1` means on `line`, less one.
+  /// What to add to an absolute location such as `@12`, in an expectation on
+  /// `line`, to get a line of the test. It is not 0 if locations count from the
+  /// start of a `split-file` part.
   unsigned baseOf(unsigned line) const {
     return countsInParts ? partOf(line) : 0;
   }
@@ -332,7 +336,9 @@ std::vector<VerifyExpectation> findExpectations(StringRef text,
 
 void keepExpectationTargets(Lines &lines, size_t oldLineCount,
                             VerifierKind verifier) {
-  // For each line, the old number that it counts from; and the reverse.
+  // `oldNumbers` has the number that each line had before the edit; an added
+  // line takes that of the next old line. `newNumbers` maps old line numbers to
+  // new ones.
   std::vector<int64_t> oldNumbers(lines.size() + 1,
                                   static_cast<int64_t>(oldLineCount) + 1);
   std::map<int64_t, int64_t> newNumbers;

@@ -58,7 +58,8 @@ void addIrItems(ArrayRef<Line> lines, size_t first, size_t end,
     if (code.empty() || lines[index].inLiteral)
       continue;
     std::optional<IrDefineLine> definition = reader.read(code);
-    // A stray bracket, in a part that is not IR, must not swallow functions.
+    // Start a new item at each `define`, even if a bracket is open. A stray
+    // bracket in text that is not IR must not hide the functions below it.
     if (reader.atDefine()) {
       list.close();
       depth = 0;
@@ -108,7 +109,8 @@ void addMlirItems(ArrayRef<Line> lines, SourceItemListBuilder &list) {
     ArrayRef<mlir::TopLevelItem> items = chunk.items;
     for (const mlir::CodeLine &statement : chunk.statements) {
       list.add(statement.line, statement.text);
-      // The braces of a bare module belong to no item, and stand alone.
+      // The opening and closing lines of a bare `module {` lie outside all MLIR
+      // items, so each is listed by itself.
       bool isInItem =
           !items.empty() && &statement >= items.front().statements.begin();
       if (isInItem && &statement != &items.front().statements.back())
@@ -133,7 +135,8 @@ StringRef functionOfC(StringRef code) {
 void addCItems(ArrayRef<Line> lines, SourceItemListBuilder &list) {
   int depth = 0;
   for (auto [index, line] : llvm::enumerate(lines)) {
-    // C and MLIR have the same strings and line comments.
+    // Use MLIR's function to strip the comment from this line of C. The two
+    // languages have the same strings and `//` comments.
     StringRef code = mlir::withoutComment(line.text).trim();
     if (code.empty())
       continue;

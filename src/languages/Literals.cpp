@@ -59,7 +59,8 @@ void markLiterals(Lines &lines, SourceSyntax syntax) {
   size_t openedAt = 0;
   for (size_t index = 0; index < lines.size(); ++index) {
     StringRef text = lines[index].text;
-    // A stray quote, in a part that is not IR, must not swallow functions.
+    // Forget an open string at each `define`. A stray quote in text that is not
+    // IR must not make the functions below it count as a string.
     if (syntax == SourceSyntax::IR && text.starts_with("define "))
       open = {};
     while (open.closer.empty() || consumeThrough(text, open.closer)) {

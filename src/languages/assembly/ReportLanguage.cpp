@@ -27,7 +27,8 @@ Lines tidySource(ArrayRef<Line> lines, const PrefixSet &prefixes) {
       kept.push_back({(text.size() < line.text.size() ? "  " : "") + text.str(),
                       line.number, line.inLiteral, line.owner});
   }
-  // The script writes no footer, so any that is here is ours to renew.
+  // Remove the list of unused prefixes. LLVM's llvm-mca script never writes
+  // one, so it is recheck's own, and is written again if needed.
   removeFooter(kept);
   if (endsInBlank())
     kept.pop_back();

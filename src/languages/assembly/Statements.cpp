@@ -18,7 +18,8 @@ StringRef directiveOf(StringRef line) {
 class AsmBlockFinder {
 public:
   explicit AsmBlockFinder(ArrayRef<Line> lines) {
-    // Targets close their own blocks in one style: `.end_amdhsa_kernel`.
+    // Learn the target's own block directives from their ends:
+    // `.end_amdhsa_kernel` shows that `.amdhsa_kernel` opens a block.
     for (const Line &line : lines)
       if (StringRef name = directiveOf(line.text); name.consume_front("end_"))
         openers.insert(name);

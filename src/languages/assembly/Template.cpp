@@ -32,7 +32,8 @@ bool isComment(const Line &line) {
   return StringRef(line.text).starts_with("//");
 }
 
-/// Whether something follows exactly `indent`, which is then removed.
+/// Removes `indent` from the start of `text`, and gives true, if `text` is
+/// indented by exactly that much.
 bool consumeIndent(StringRef &text, StringRef indent) {
   if (!text.starts_with(indent) || isBlank(text[indent.size()]))
     return false;
@@ -45,7 +46,8 @@ Expected<std::vector<TemplatePlaceholder>> parseTokens(ArrayRef<Line> lines) {
   for (const Line &line : lines) {
     StringRef text = withoutRemark(line);
     if (text == "//") {
-      // A line with only a remark is no gap between tokens.
+      // An empty `//` line ends the current placeholder's list of values. A
+      // line that holds only a remark does not.
       open &= text.size() != line.text.size();
     } else if (open && consumeIndent(text, valueIndent)) {
       tokens.back().values.push_back(text);

@@ -143,7 +143,8 @@ private:
     ArrayRef<std::string> words = frontendOf(run).words;
     if (llvm::is_contained(words, lit::placeholder::source))
       return std::vector{0U};
-    // The context has only this part, and not its separator.
+    // Read the whole test from disk to find where the `split-file` part starts.
+    // `context` has only the lines of the part, without its separator.
     Expected<std::string> text = readFile(runner.sourcePath());
     if (!text)
       return text.takeError();
@@ -191,7 +192,9 @@ private:
       places.others.try_emplace(variantKeyOf(place.function), place);
     if (!scriptPlaces)
       return;
-    // The script leaves the underscore on a static function, and so misses it.
+    // Keep the target's leading underscore on a static function, as LLVM's
+    // script does. The name then differs from that in the IR, so the script
+    // misses the function.
     if (function.isStatic && underscore)
       place.function = function.symbol;
     if (context.optionSpans.at(*line).enabled && function.hasBody)
@@ -218,8 +221,9 @@ private:
   });
   llvm::DenseMap<unsigned, size_t> indexByNumber;
   std::vector<lit::Command> asked;
-  /// The functions of all RUN lines, of those whose dump has been read, and
-  /// those that have a place where checks can go.
+  /// `printed` has the functions of all RUN lines, `covered` those of the RUN
+  /// lines whose AST dump has been read, and `placed` those that have a line
+  /// where their checks can go.
   llvm::StringSet<> printed;
   llvm::StringSet<> covered;
   llvm::StringSet<> placed;

@@ -8,7 +8,8 @@
 namespace recheck::languages {
 namespace {
 
-/// A node's keys are indented by one step; its children, in an array, by two.
+/// The indentation step of clang's JSON dump. A node's keys are one step deeper
+/// than the node, and its children, which are in an array, two steps.
 constexpr size_t step = 2;
 
 std::string stringValue(StringRef text) {
@@ -51,7 +52,8 @@ void AstScanner::readLine(StringRef line) {
     return readKey(line);
   if (indent == childIndent - 2 * step) {
     closeNode();
-    // The driver prints one dump for each offload target, without a break.
+    // `}{` starts another dump. clang's driver prints one for each offload
+    // target, with no line break between them.
     if (line == "}{")
       nodes.emplace_back();
     return;
@@ -62,7 +64,8 @@ void AstScanner::readLine(StringRef line) {
       line.consume_front("\"line\": ") && !line.consumeInteger(10, lastLine);
   if (node.key != Key::Location)
     return;
-  // In a macro's location the place of the expansion comes last.
+  // Keep the last line number in the node's location. For a function from a
+  // macro, that is where the macro is expanded.
   node.function.line = lastLine;
   node.statesLine |= statesLine && indent == childIndent;
   if (line.starts_with("\"expansionLoc\""))

@@ -16,8 +16,9 @@ struct AstFunction {
   std::string spelling;
   /// The name as the assembler sees it, so on Darwin with a leading underscore.
   std::string symbol;
-  /// The line that the function is filed under, from 1, and a text that stands
-  /// there. For a member of a class specialization they are those of the class.
+  /// The source line, from 1, that the function's checks belong to, and a text
+  /// that must stand on that line. For a member of a class template
+  /// specialization, both are those of the class.
   unsigned line = 0;
   std::string landmark;
   /// The function is not from an included file.

@@ -74,8 +74,8 @@ public:
           return run.functions.empty();
         });
     std::optional<CandidateCheckPositions> places;
-    // If there is no syntax tree, as for IR, the checks of global variables can
-    // still go at the end.
+    // Ignore a failure of the AST dump here. If there is no AST, as when the
+    // source is IR, the checks of global variables can still go at the end.
     if (needsFirstPlace)
       places = llvm::expectedToOptional(
           findPlacesInAst(compilations, labels, context, runner));

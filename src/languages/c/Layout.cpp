@@ -33,8 +33,9 @@ std::vector<size_t> findSafeLines(const SourceWithChecks &context) {
           isCheckOf(line, context.prefixes))
         continue;
       size_t top = isBelow ? index : index - distance;
-      // A comment that counts the old checks expects them to stay where they
-      // are.
+      // Keep new checks from going between an `expected-*` comment and its
+      // target, unless old checks are there already. The comment's offset then
+      // counts those lines, so the checks must stay there.
       if (llvm::none_of(lines.slice(top, distance), [&](const Line &inside) {
             return isCheckOf(inside, context.prefixes);
           }))
@@ -122,7 +123,8 @@ public:
         outline.emplace_back(line);
     }
     addSlots(context.lines.size(), 0);
-    // The script checks variables only above a function.
+    // If no function gets checks, put the checks of global variables at the
+    // end. LLVM's script writes them only above a function.
     if (chosen.empty())
       outline.emplace_back(CheckSlot{.holds = CheckSlot::Holds::LeadingGlobals,
                                      .options = &context.optionSpans.last()});

@@ -61,7 +61,8 @@ bool isPlainWord(StringRef word) {
 }
 
 bool isPlainCall(const lit::CheckCall &call) {
-  // Unlike the driver, `%clang_cc1` finds none of the system's headers.
+  // Require the form of `%clang_cc1`, with `-nostdsysteminc`. Unlike clang's
+  // driver, it cannot include any of the system's headers.
   ArrayRef<std::string> words = call.producers.front().words;
   const auto *headers = llvm::find(words, lit::placeholder::clangHeaders);
   return call.earlierSteps.empty() && headers != words.end() &&

@@ -9,7 +9,8 @@
 namespace recheck::languages {
 
 struct FunctionCheckPosition {
-  /// An index into the context's lines, or their number for the very end.
+  /// The index in the context's lines of the line that the checks go above. The
+  /// count of those lines means the very end.
   size_t line = 0;
   /// The name in IR. The function need not be in any output.
   std::string function;
@@ -55,7 +56,8 @@ Expected<CandidateCheckPositions>
 findPlacesInAst(ArrayRef<CompilerOutput> runs, const OldLabelChecks &labels,
                 const SourceWithChecks &context, exec::Runner &runner);
 
-/// A line with nothing but `//`, which the next block of checks swallows.
+/// Whether `line` is nothing but `//`. Such a line right above generated checks
+/// is replaced together with them.
 bool isBareComment(const Line &line);
 
 /// The `//.` around checks of globals.

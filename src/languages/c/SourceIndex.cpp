@@ -168,7 +168,7 @@ private:
 
   SourceIndex index;
   size_t line = 0;
-  /// The line on which the declaration before the head ended.
+  /// The line on which the previous declaration ended.
   std::optional<size_t> previousEnd;
   StringRef previous;
   Head head;

@@ -28,7 +28,8 @@ struct SourceIndex {
   llvm::StringMap<std::vector<Definition>> definitions;
   /// For each line, whether it may name a function or class that it declares.
   std::vector<bool> mayDeclare;
-  /// Nothing above this line can declare a function.
+  /// The index of the line on which the first declaration ends. No line above
+  /// it can declare a function.
   size_t firstDeclarationEnd = std::numeric_limits<size_t>::max();
   bool includesFiles = false;
   /// False if conditionals or raw strings hide which braces pair up.

@@ -13,7 +13,8 @@ namespace {
 std::optional<std::string> itaniumSpelling(StringRef symbol) {
   if (startsWithAny(symbol, {"_ZZ", "_ZT", "_ZG"}) || symbol.contains('.'))
     return "";
-  // The demangler keeps pointing into its input.
+  // Keep the string in a variable, since the demangler goes on pointing into
+  // its input.
   std::string input = symbol.str();
   llvm::ItaniumPartialDemangler demangler;
   if (demangler.partialDemangle(input.c_str()))

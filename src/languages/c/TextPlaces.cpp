@@ -9,7 +9,8 @@
 namespace recheck::languages {
 namespace {
 
-/// What `SourceIndex` files a function under.
+/// The key of a function in `SourceIndex::definitions`: `operator` for any
+/// operator, the class's name for a destructor, and else the function's name.
 StringRef keyFor(StringRef spelling) {
   StringRef word = spelling.take_while(isWordChar);
   return word == "operator" ? word : spelling.ltrim('~');
@@ -192,7 +193,8 @@ private:
   const SourceWithChecks &context;
   SourceIndex source;
   std::vector<FunctionCheckPosition> places;
-  /// How many RUN lines print a function of each line.
+  /// For each source line, how many RUN lines print a function that is defined
+  /// on it.
   std::map<size_t, size_t> runsByLine;
   /// For each function so far, the index of its place if it has one.
   llvm::StringMap<std::optional<size_t>> known;

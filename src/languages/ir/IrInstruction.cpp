@@ -8,7 +8,9 @@ namespace {
 
 IrInstruction::Operand readOperand(StringRef text, StringRef sharedType) {
   std::vector<StringRef> words = splitIrWords(text);
-  // A constant such as `splat (i8 1)` is its opcode, flags and brackets.
+  // The operand's value is its last word, and its type is all before that. But
+  // a value that ends in parentheses, such as `splat (i8 1)`, also includes the
+  // keyword and any flags before them.
   size_t first = words.size() - 1;
   if (first > 0 && words[first].starts_with("("))
     for (--first; first > 0 && isInstructionFlag(words[first]);)
@@ -20,7 +22,8 @@ IrInstruction::Operand readOperand(StringRef text, StringRef sharedType) {
                             : IrInstruction::Operand{sharedType, text};
 }
 
-/// Reads `i32 @f(i32 %x) #0` up to the arguments, and gives those.
+/// Reads the return type and the callee of a call such as `i32 @f(i32 %x) #0`
+/// into `call`, and gives the text of the arguments.
 StringRef readCallee(StringRef text, IrInstruction &call) {
   for (StringRef word : splitIrWords(text)) {
     word = word.rtrim(',');

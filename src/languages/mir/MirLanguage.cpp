@@ -56,7 +56,9 @@ public:
     }
     if (place == Place::IrStart)
       addSlot();
-    // A function of a MIR file may be defined twice: as IR, and as a document.
+    // Do not report a function as unchecked if it got checks at its other
+    // definition. A MIR file may define a function twice: as IR, and as a YAML
+    // document.
     std::erase_if(passedOver,
                   [&](StringRef name) { return begun.contains(name); });
     notePassedOver(std::move(passedOver), printed, diagnostics);
@@ -82,7 +84,8 @@ private:
 
   void advance(const Line &line, StringRef text) {
     if (StringRef name = parseMirName(line.text); !name.empty()) {
-      // The scripts miss a function unless `...` and `---` precede it.
+      // LLVM's scripts see a machine function only if `...` and `---` precede
+      // it. Any other gets checks only if `wantsExtra` says so.
       bool topLevel = text.size() == line.text.size();
       if (place == Place::Document || (topLevel && context.wantsExtra(name)))
         begin(name.str(), line, Place::Fields);
@@ -92,7 +95,8 @@ private:
       advanceInIr(line, text);
     } else if (place == Place::Fields && text.consume_front("body:") &&
                text.ltrim(' ').starts_with("|")) {
-      // With one block, the checks go inside it.
+      // In a function with a single basic block, the checks go below the
+      // block's label. Otherwise they go at the start of the body.
       if (slot.belowBlockLabel)
         place = Place::BlockStart;
       else

@@ -30,8 +30,9 @@ std::vector<CommentAndTarget> findTargets(ArrayRef<Line> lines) {
 } // namespace
 
 std::vector<size_t> findSafePlaces(ArrayRef<Line> lines) {
-  // For each line, the last line of any span from an expectation to its target
-  // that starts there.
+  // An `expected-*` comment and its target line form a span, which checks must
+  // not split. For each line, this has the end of the longest span that starts
+  // there.
   std::vector<size_t> reach(lines.size() + 1);
   for (auto [comment, target] : findTargets(lines)) {
     size_t &end = reach[std::min(comment, target)];

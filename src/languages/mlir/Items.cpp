@@ -92,7 +92,8 @@ private:
       if (isBareModule(head))
         return operation.size();
     }
-    // `spirv.EntryPoint "GLCompute" @main` only looks like a definition.
+    // Only the first operation with a symbol defines it. A later one, such as
+    // `spirv.EntryPoint "GLCompute" @main`, merely refers to it.
     if (!head.symbol.empty() && symbols.back().insert(head.symbol).second)
       add({Sort::Symbol, decodeSymbol(head.symbol), operation,
            isScript(first.text)});

@@ -61,7 +61,8 @@ public:
       return line.has(LineOwner::Role::Header) &&
              StringRef(line.text).rtrim().ends_with(" recheck");
     });
-    // Each part of a `split-file` test has chunks of its own.
+    // Assign the checks of each `split-file` part separately, since each part
+    // has its own `// -----` chunks.
     for (llvm::MutableArrayRef<Line> rest = lines; !rest.empty();) {
       size_t size = 1;
       while (size < rest.size() && !startsOwnPart(rest.drop_front(size)))
@@ -75,7 +76,8 @@ public:
   findFunctions(const SourceWithChecks &context) const override {
     const mlir::ParsedSource &source = mlir::ParsedSource::of(context);
     std::vector<DefinedFunction> functions;
-    // A chunk whose input is meant to fail prints nothing.
+    // List no functions if the test has an `expected-error`. A chunk that is
+    // meant to fail prints nothing, so its functions would seem to be missing.
     if (llvm::any_of(context.lines, [](const Line &line) {
           return StringRef(line.text).contains("expected-error");
         }))
@@ -114,7 +116,8 @@ public:
   }
 
 private:
-  /// Whether a part that holds its own checks starts here.
+  /// Whether the first of `lines` starts a `split-file` part that holds its own
+  /// checks.
   static bool startsOwnPart(ArrayRef<Line> lines) {
     std::optional<StringRef> name = testfile::partStartedBy(lines.front().text);
     if (!name)

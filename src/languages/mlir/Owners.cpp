@@ -110,7 +110,8 @@ private:
 
   /// The name of the item whose checks start with `check`, if any do.
   std::string nameOpenedBy(const Check &check) const {
-    // IR's format has read its own label, whose name may hold a pattern.
+    // For a label of LLVM IR, keep the function name that the IR format has
+    // already read from it. That name may contain a regex.
     if (check.kind == DirectiveKind::Label &&
         check.pattern.starts_with("define "))
       return filecheck::unescape(check.owner->unit.name);
@@ -166,11 +167,13 @@ private:
   /// The line after the latest check.
   size_t next = 0;
   bool followsCheck = false;
-  /// Counts the lines that part one stretch of comments from the next.
+  /// Counts the lines so far that are no comments. Two checks with the same
+  /// count are in one unbroken run of comments.
   size_t stretch = 0;
   size_t endOfComments = 0;
   size_t chunk = 0;
-  /// The definitions that do not end above the latest check.
+  /// The definitions in the source that enclose the latest check or come after
+  /// it.
   ArrayRef<ParsedSource::Definition> below;
 
   llvm::StringMap<Count> counts;

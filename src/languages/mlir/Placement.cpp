@@ -30,7 +30,8 @@ public:
     }
   }
 
-  /// Adds slots around each chunk's units, for the globals of a translation.
+  /// Adds places above and below each chunk's functions, for the checks of
+  /// globals when the MLIR is translated to LLVM IR, and gives all places.
   Slots finish() {
     size_t begin = 0;
     for (auto [index, chunk] : llvm::enumerate(source.chunks())) {

@@ -25,7 +25,8 @@ StringRef consumeSymbol(StringRef &text) {
 /// `private` stand between the operation's name and its symbol.
 void readCustomSymbol(OperationHead &head) {
   StringRef text = head.rest.ltrim();
-  // In LLVM IR that is to be imported, types stand before the symbol too.
+  // The source may be LLVM IR that is imported into MLIR. There, skip the
+  // return type that stands between `define` and the symbol.
   if (head.operation == "define" || head.operation == "declare")
     text = text.substr(text.find('@'));
   while (!(text.starts_with("\"") ? consumeString(text)

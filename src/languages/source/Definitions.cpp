@@ -70,12 +70,14 @@ void followStrings(StringRef line, StringRef comment, char &quote) {
 
 std::vector<std::string> identifiersInSymbol(StringRef symbol) {
   std::vector<std::string> names{symbol.lower()};
-  // flang writes each scope as a capital letter and a name in lower case.
+  // In a flang symbol such as `_QMmathPadd`, each scope is a capital letter and
+  // a lower-case name. Take the last name.
   if (symbol.starts_with("_Q")) {
     names.push_back(symbol.substr(symbol.find_last_of("FPQ") + 1).str());
     return names;
   }
-  // Most other schemes put a length before each name, the innermost last.
+  // Most other manglings put a length before each name, as in `_ZN4math3add`,
+  // with the innermost name last.
   std::vector<std::string> scopes;
   for (StringRef rest = symbol.starts_with("_") ? symbol : ""; !rest.empty();) {
     size_t length = 0;
@@ -108,7 +110,8 @@ llvm::StringMap<std::vector<size_t>> findDefinitionLines(ArrayRef<Line> lines,
            leadsIntoDefinition(StringRef(lines[first - 1].text).trim()))
       --first;
     found[name].push_back(first);
-    // flang calls each Fortran program `main`.
+    // Also list a Fortran `program` under `main`, which is flang's symbol for
+    // it.
     if (code.starts_with("program "))
       found["main"].push_back(first);
   }

@@ -42,7 +42,8 @@ public:
     // since conflicts among such checks can be resolved.
     if (opening.starts_with("@"))
       return "//";
-    // In WebAssembly's text, one `;` is no comment. In IR, two mark prose.
+    // If the RUN line starts with `;;`, use that, since a single `;` is no
+    // comment in WebAssembly's text format. Not in IR, where `;;` marks prose.
     if (opening.starts_with(";;") && !test.contains("\ndefine "))
       return ";;";
     for (StringRef marker : {"//", ";", "#", "!", "--", "%"})
@@ -69,7 +70,8 @@ public:
 bool holdsOnlyCheck(const Line &line, const PrefixSet &prefixes) {
   StringRef rest = line.text;
   StringRef marker = consumeWhile(rest, std::not_fn(isWordChar)).trim();
-  // In `}; // CHECK: };`, code stands before the comment.
+  // Only one comment marker may stand before the prefix. That rules out a line
+  // with code, such as `}; // CHECK: };`.
   return line.owner && prefixes.contains(line.owner->prefix) &&
          rest.starts_with(line.owner->prefix) &&
          (marker == "/*" ||
