@@ -28,7 +28,8 @@ std::optional<StringRef> commentOf(StringRef line, StringRef marker) {
       return std::nullopt;
     text = text.drop_front(at);
   }
-  // In IR and in C, `@`, `!` and `#` open code, unless the RUN lines have them.
+  // A line that starts with `@`, `!` or `#` and no blank is code, as in IR and
+  // C, unless the test's RUN lines use that comment marker.
   if (!marker.empty() && !text.empty() && !startsWithAny(text, {";", "//"}) &&
       text.front() != marker.front() && text.size() > 1 && !isBlank(text[1]))
     return std::nullopt;
@@ -94,7 +95,8 @@ std::vector<DirectiveLikeComment> findComments(const engine::Model &test) {
     if (comment.word.empty() || !isAlpha(comment.word.front()) ||
         (comment.hasColon() && lit::endsInKeyword(comment.word)))
       continue;
-    // FileCheck's own parser knows where the suffix starts.
+    // Split the word into prefix and suffix with the parser of directives, by
+    // making a directive of it.
     std::string spelled = fmt::format("; {}:", comment.word);
     comment.prefix = comment.word.take_front(
         filecheck::parseComment(spelled)->prefix.size());

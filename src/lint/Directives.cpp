@@ -39,12 +39,14 @@ std::vector<std::string> suffixesLike(StringRef text) {
   for (StringRef suffix : ArrayRef(suffixNames).drop_back()) {
     if (name == suffix)
       return {suffix.str()};
-    // Among short words, another letter makes another word: `NOP`, `TAG`.
+    // For the three-letter suffixes, a wrong letter is not taken for a typo,
+    // since it gives another word, such as `NOP` or `TAG`.
     if (isOneSlipApart(name, suffix) &&
         (suffix.size() > 3 || name.size() != suffix.size() ||
          std::ranges::is_permutation(name, suffix)))
       found.push_back(suffix.str());
   }
+  // If the word is also one typo away from `NOT` or `DAG`, offer that too:
   // `NET` is as near to `NOT` as to `NEXT`.
   for (StringRef suffix : {"NOT", "DAG"})
     if (found.size() == 1 && found.front() != suffix &&
@@ -96,8 +98,8 @@ bool wasMeantAsCheck(const DirectiveLikeComment &comment, StringRef pattern) {
   StringRef first = pattern.take_until(isBlank);
   if (!comment.suffix.empty())
     return !isProse(first) || (!isProse(pattern) && looksLikeCode(pattern));
-  // In `BE representation: ...`, the prefix is only the first word of a
-  // heading.
+  // Do not take prose or a heading for a check. In `BE representation: ...`,
+  // the prefix `BE` is only the first word of a heading.
   if (comment.isRemark || isProse(pattern) || isProse(first) ||
       (first.ends_with(":") && consistsOf(first.drop_back(), isLower) &&
        !comment.prefix.contains("CHECK")))
@@ -118,7 +120,8 @@ findMissingColon(const DirectiveLikeComment &comment) {
   finding.replacement = ":";
   finding.hint = fmt::format("write '{}:'", comment.word);
 
-  // In `CHECK=LABEL:` and `CHECK NEXT:`, it is the dash that is wrong.
+  // For `CHECK=LABEL:` and `CHECK NEXT:`, report the missing dash and not a
+  // missing colon.
   if (auto [name, pattern] = comment.rest.substr(1).split(':');
       comment.suffix.empty() && llvm::is_contained(suffixNames, name) &&
       name.size() + 1 < comment.rest.size()) {
@@ -194,7 +197,7 @@ void findBareRegexes(const engine::Model &test, Findings &findings) {
         from = match[0].end() - piece.whole.begin();
       }
     }
-    // C++ has an operator `.*`.
+    // Do not report a `.*` that is the C++ operator, as in `operator.*`.
     if (regexes.empty() || containsAny(check.pattern, {"operator.*", "'.*'"}))
       continue;
     LintFinding &finding = findings.emplace_back(makeFinding(
@@ -202,7 +205,8 @@ void findBareRegexes(const engine::Model &test, Findings &findings) {
         fmt::format("FileCheck takes '{}' literally, so this -NOT cannot fail",
                     regexes.front())));
     finding.hint = fmt::format("write '{{{{{}}}}}'", regexes.front());
-    // With more regex syntax around, a person must say where the regex ends.
+    // Offer an automatic fix only for a single, simple regex. With more regex
+    // syntax around, a person must say where the regex ends.
     if (regexes.size() == 1 && !containsAny(check.pattern, {"[^", "\\", "{{{"}))
       finding.replacement = fmt::format("{{{{{}}}}}", regexes.front());
   }

@@ -10,7 +10,9 @@ Findings lintTest(const engine::Model &test, ArrayRef<std::string> ignored) {
     return {};
   std::vector<DirectiveLikeComment> comments = findComments(test);
 
-  // `CHECK-NO:` beside `CHECK-NO-NEXT:` is a prefix, and no slip for `-NOT`.
+  // Collect the prefixes that occur with a suffix. If the test has
+  // `CHECK-NO-NEXT:`, then `CHECK-NO:` is a prefix too, and no typo for
+  // `CHECK-NOT:`.
   PrefixSet withSuffix;
   for (const DirectiveLikeComment &comment : comments)
     if (!comment.suffix.empty())

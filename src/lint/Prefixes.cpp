@@ -107,7 +107,8 @@ bool findMisspelled(Comments comments, const CheckReaders &readers,
        !llvm::all_of(comments, isLabel) && comments.size() > 8))
     return false;
   for (const DirectiveLikeComment *comment : comments) {
-    // `Check: the sum is folded` is a remark, and so is `CHECKS: ...`.
+    // Do not report prose that merely starts with a word like a prefix, such as
+    // `Check: the sum is folded` or `CHECKS: ...`.
     bool mayOpenRemark = !prefix.starts_with("CH") || prefix == "CHECKS";
     if (comment->isBelowFixme ||
         (!hasClearMarks(comment) &&
@@ -146,7 +147,8 @@ bool isDisabled(StringRef word, const CheckReaders &readers) {
       startsWithAny(upper, {"COM-", "NOTE-", "RUN", "EXPECTED"}) ||
       word == "COM" || upper == "NOTE")
     return true;
-  // An `X` before or after the prefix turns a check off.
+  // An `X` before or after a known prefix, as in `XCHECK:`, means that the
+  // author has turned the check off.
   auto isKnown = [&](StringRef name) {
     return name == "CHECK" || readers.live.contains(name);
   };

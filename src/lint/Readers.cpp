@@ -51,7 +51,8 @@ bool usesDefaultPrefix(StringRef text) {
 
 CheckReaders::CheckReaders(const engine::Model &test) {
   for (const lit::CheckCall &call : test.plan.calls) {
-    // The checks of `%S/Inputs/a.check` are not this test's.
+    // The prefixes of a FileCheck call count as used, unless the call reads its
+    // checks from another file under `%S/Inputs`.
     if (!StringRef(call.check.checkFile)
              .starts_with((lit::placeholder::sourceFolder + "/Inputs").str()))
       live.insert_range(call.check.prefixes);
@@ -65,7 +66,8 @@ CheckReaders::CheckReaders(const engine::Model &test) {
     auto isOfLine = [&](const lit::CheckCall &call) {
       return call.directive.line == directive.line;
     };
-    // A call that we could not follow, as inside `sh -c` or after another one.
+    // If the RUN line mentions FileCheck more often than we found calls, as
+    // with one inside `sh -c`, it may use prefixes that we do not know.
     if (directive.keyword == lit::Directive::Keyword::Run &&
         StringRef(directive.text).count("FileCheck") >
             static_cast<size_t>(llvm::count_if(test.plan.calls, isOfLine))) {
@@ -96,13 +98,14 @@ void CheckReaders::addDirective(const lit::Directive &directive) {
     consumeWhile(rest, std::not_fn(filecheck::isPrefixChar));
     mentioned.insert(consumeWhile(rest, filecheck::isPrefixChar));
   }
-  // A tool may pass prefixes on to FileCheck, as in
-  // `--test-arg --check-prefix=A`.
+  // Count prefixes that a tool passes on to FileCheck as used, as in
+  // llvm-reduce's `--test-arg --check-prefix=A`.
   if (StringRef(directive.text).contains("--test-arg"))
     for (const lit::ShellToken &prefix :
          lit::JoinedRunLine(directive.text).findPrefixes())
       live.insert(prefix.text);
-  // A substitution of the suite may stand for prefixes: `FileCheck %s %opts`.
+  // If FileCheck gets a substitution of the suite or an `@file`, as in
+  // `FileCheck %s %opts`, that may hold prefixes that we do not know.
   for (StringRef call :
        llvm::drop_begin(llvm::split(directive.text, "FileCheck")))
     for (StringRef word : llvm::split(call.split('|').first, ' '))

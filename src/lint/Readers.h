@@ -13,7 +13,8 @@ struct CheckReaders {
   /// The words that a RUN line has anywhere, or that a disabled RUN line gives
   /// to FileCheck. Such a prefix may be in use, or is off on purpose.
   PrefixSet mentioned;
-  /// No script or substitution can hide a further prefix.
+  /// All check prefixes of the test are known: no script or substitution could
+  /// pass FileCheck a further one.
   bool knowsAllPrefixes = true;
   /// Only well-known programs run, and none of them is FileCheck.
   bool hasNoReader = true;
