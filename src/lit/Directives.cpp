@@ -83,7 +83,8 @@ Error join(Directive &open, const Directive &next) {
   StringRef rest = next.text;
   if (open.keyword != next.keyword)
     return unfinished(open);
-  // `a,\` and `RUN:b` make one word.
+  // Join continued RUN lines without adding a blank, as lit does: `a,\`
+  // followed by `RUN:b` gives the one word `a,b`.
   if (open.keyword == Keyword::Run)
     open.text = (start + rest).str();
   else if (sequenceOf(open.keyword) != Keyword::Run)

@@ -33,7 +33,7 @@ bool isSedInPlace(const Command &command) {
 /// Whether `command` writes only where an option or its last operand says.
 bool readsOperands(const Command &command) {
   StringRef name = command.role.empty() ? command.name() : command.role;
-  // Without `-o`, these write beside their input.
+  // Without `-o`, these tools write a file beside their input.
   if (llvm::is_contained({"llc", "clang", "llvm-as", "llvm-dis"}, name))
     return command.has("o");
   if (name == "sed")

@@ -34,14 +34,16 @@ Error expandFiles(Words &words, const FileCheckOptionSources &test) {
   for (auto word = words.begin(); word != words.end();) {
     std::string name =
         word->starts_with('@') ? fillSource(word->substr(1), test.path) : "";
-    // A file that the test writes does not exist yet.
+    // Give up on an `@file` under `%t` or in the working folder. The test
+    // writes that file itself, so it does not exist yet.
     if (name.starts_with(placeholder::temporary) ||
         (!name.empty() && !path::is_absolute(name) &&
          (word == words.begin() || !word[-1].starts_with('-') ||
           StringRef(word[-1]).contains('='))))
       return makeError(ErrorCode::Unsupported, unplaced,
                        "FileCheck's options in '{}'", spellPlaceholders(name));
-    // In `--implicit-check-not @f`, there is no such file.
+    // Leave other words as they are. In `--implicit-check-not @f`, the `@f` is
+    // the option's value and names no file.
     if (!path::is_absolute(name)) {
       ++word;
       continue;

@@ -45,7 +45,8 @@ Expected<std::vector<ShellToken>> JoinedRunLine::tokenize() const {
     } else if (rest.consume_front("%}")) {
       token.type = ShellToken::Type::BranchEnd;
     } else if (endsCommand(rest)) {
-      // The condition of a `%if` has operators of its own.
+      // Between `%if` and its `%{`, an `&&` or `||` belongs to the condition,
+      // and is no operator of the shell.
       token.type = awaitsBranch ? token.type : ShellToken::Type::Operator;
       rest = rest.drop_front();
     } else {

@@ -113,7 +113,8 @@ private:
 
   void record(size_t index) {
     const PipelineToRun &step = steps[index];
-    // A branch that lit would not take matters only within its own RUN line.
+    // Do not record the files of the last step of a `%if` branch that lit would
+    // not take. Such a branch matters only within its own RUN line.
     if (step.hypothetical && step.pipeline.then == Pipeline::Then::End)
       return;
     for (StringRef path : files[index].written)
@@ -149,7 +150,9 @@ private:
       llvm::append_range(named, files[index].read);
     for (StringRef folder : partFolders)
       for (StringRef path : named) {
-        // It is relative after a `cd` into the folder.
+        // The part's name is the path below the `split-file` folder. A relative
+        // path is taken as it is, since the test may have done a `cd` into that
+        // folder.
         if (looksLikeRelativeFile(path) ||
             (path.consume_front(folder) && path.consume_front("/")))
           return path.str();

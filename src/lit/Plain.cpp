@@ -54,7 +54,8 @@ private:
     rest = start;
     if (!consumeAny({"2>>", "2>", "&>", ">&", ">>", ">", "<"}))
       return false;
-    // To lit, `>&2` names a file called 2.
+    // Reject `>&2` and the like. bash copies a descriptor, but lit's shell
+    // writes to a file called `2`.
     bool copiesDescriptor = start.starts_with(">&");
     rest = rest.ltrim(" \t");
     if (endsWord() ||
@@ -209,7 +210,9 @@ std::optional<bool> isPlainBuiltin(const Command &command,
     return isUnwrapped && redirectsOnlyOutput && isPlainEcho(arguments);
   if (name == "cat")
     return isUnwrapped && hasOperandsAfter(arguments, {});
-  // The two programs agree only on equal files, for which they print nothing.
+  // lit's built-in `diff` and the system's agree only on equal files, for which
+  // they print nothing. So accept `diff` only where a difference fails the RUN
+  // line.
   if (name == "diff")
     return isUnwrapped && &command == &pipeline.commands.back() &&
            pipeline.then != Pipeline::Then::IfFailed &&

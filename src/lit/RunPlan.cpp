@@ -15,7 +15,8 @@
 namespace recheck::lit {
 namespace {
 
-/// Beyond this many `%if` in one line, the later ones stay as lit has them.
+/// The most `%if` conditions of one RUN line for which both branches are
+/// explored. Later conditions take only the branch that lit would take.
 constexpr unsigned maxVariedConditions = 6;
 
 /// The `recursiveExpansionLimit` that we assume for a suite that we could not
@@ -94,7 +95,8 @@ private:
   /// Adds the line as lit would run it, then each other choice of branches
   /// that leads to a FileCheck call not seen yet.
   Error addRunLine(const Directive &directive) {
-    // The number of `%if` conditions, which the first round counts.
+    // The number of `%if` conditions on the line. The first iteration counts
+    // them, and the later ones try each other combination of branches.
     unsigned conditions = 0;
     size_t firstCall = plan.calls.size();
     for (unsigned flips = 0; flips < 1U << conditions; ++flips) {
@@ -126,7 +128,8 @@ private:
                       const Directive &directive) {
     size_t stepsBefore = plan.steps.size();
     Error error = addCommands(text, directive, std::nullopt);
-    // A line that we cannot read is one command, of which we know the name.
+    // If the RUN line cannot be parsed, record it as one command that has only
+    // its first word, the program's name.
     if (error && plan.steps.size() == stepsBefore)
       plan.steps.push_back(
           {{{Command{{text.take_until(isBlank).str()}}}}, directive.line});
@@ -171,7 +174,8 @@ private:
         here.fileCheckOptions =
             fileCheckOptionsAfter(ArrayRef(commands.front().words).drop_front(),
                                   here.fileCheckOptions);
-      // `not FileCheck` is a command like any other.
+      // Only a FileCheck that must pass counts as a FileCheck call.
+      // `not FileCheck` is run like any other command.
       auto fileCheck = llvm::find_if(commands, isFileCheck);
       bool isCall = fileCheck != commands.end() &&
                     fileCheck->expect == Command::Expect::Success;
@@ -192,7 +196,9 @@ private:
     }
     if (!firstCall)
       context = std::move(here);
-    // What looks like a mistake in such a line may be our misreading of it.
+    // If the RUN line has a construct that recheck's shell lacks, report only
+    // that. What looks like a mistake in such a line may be our misreading of
+    // it.
     if (!construct.empty())
       return makeError(ErrorCode::Unsupported, unplaced, "{}", construct);
     return toError(mistakes);
@@ -248,7 +254,9 @@ Expected<RunPlan> planRuns(ArrayRef<Directive> directives,
                            function_ref<bool(StringRef)> holds,
                            const FileCheckOptionSources &context) {
   Substitutions substitutions = configured;
-  // Only the value of a `DEFINE:` can need a second round.
+  // If lit was not asked about the suite, look for a `recursiveExpansionLimit`,
+  // but only if the test has a `DEFINE:`. No other substitution can need a
+  // second round of expansion.
   if (!configured.hasSuite() &&
       llvm::is_contained(
           llvm::map_range(directives, std::mem_fn(&Directive::keyword)),

@@ -59,7 +59,8 @@ void addRedirect(Command &command, Redirect redirect, bool bothStreams) {
 /// Moves leading `env` and `not` out of the command's words.
 void unwrap(Command &command) {
   ArrayRef<std::string> words = command.words;
-  // LLVM's suites give `not` its path after a `|`.
+  // Accept `not` with a full path too, since LLVM's suites substitute that for
+  // a `not` after a `|`.
   auto isNot = [](StringRef word) {
     return word == "not" || (word.starts_with("/") && word.ends_with("/not"));
   };

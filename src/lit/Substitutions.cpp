@@ -376,7 +376,8 @@ Substitutions::forLit(function_ref<bool(StringRef)> holds) const {
     std::string value = name;
     if (Error error = applyConfigured(value, holds))
       return error;
-    // `REDEFINE:` finds a substitution by its exact pattern.
+    // Leave a name such as `%{flags}` unescaped, since `REDEFINE:` finds a
+    // substitution by its exact pattern.
     list.emplace_back(isDefinableName(name) ? name : escapeRegex(name),
                       replaceAll(value, escapedPercent, "%%"));
   }
@@ -389,7 +390,8 @@ Substitutions::forLit(function_ref<bool(StringRef)> holds) const {
 Expected<std::string> Substitutions::apply(StringRef text,
                                            function_ref<bool(StringRef)> holds,
                                            std::string *leftToLit) const {
-  // lit has a blank before the command, which patterns such as " clang " need.
+  // Put a blank before the command, as lit does. Substitution patterns such as
+  // " clang " need it to match.
   std::string current = " " + escapePercents(text);
   for (unsigned repeats = 0;; ++repeats) {
     std::string before = current;
@@ -420,7 +422,9 @@ StringRef findUnknownSubstitution(StringRef word) {
   if (size_t start = word.find("%{"); start != StringRef::npos)
     if (size_t end = word.find('}', start); end != StringRef::npos)
       return word.slice(start, end + 1);
-  // Elsewhere a `%` is as likely to be a register in a `sed` script.
+  // Other than `%{...}`, look for a substitution only at the start of the word
+  // or of an option's value. Elsewhere a `%` is as likely to be a register in a
+  // `sed` script.
   if (word.starts_with("-"))
     word = word.split('=').second;
   if (word.size() < 2 || word[0] != '%' || !isAlpha(word[1]))
