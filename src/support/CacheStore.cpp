@@ -87,8 +87,8 @@ std::string CacheStore::sealOf(const Key &key,
   return digestOfAll(parts);
 }
 
-// An entry is its seal, a field for each file, an empty field, and the value. A
-// zero ends each field.
+// A cache entry consists of its checksum (the seal), a field for each file that
+// it depends on, an empty field, and the value. A NUL byte ends each field.
 std::optional<std::string>
 CacheStore::read(const Key &key, FileStates &states,
                  std::vector<const FileState *> &files) const {

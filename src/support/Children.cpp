@@ -150,12 +150,14 @@ ProcessGroup::create(FileDependencies *dependencies) {
 }
 
 ProcessGroup::~ProcessGroup() {
-  // A RUN line may leave a process behind for the next one.
+  // Disarm the automatic kill of the process group, since a RUN line may leave
+  // a background process behind for the next one.
   platform::releaseGroup(primary, lifeline);
   if (!running.empty())
     kill(-primary, SIGKILL);
   for (pid_t child : running) {
-    // The child may have made a process group of its own, as `timeout` does.
+    // Also kill the child's own process group, in case it has made one, as
+    // `timeout` does.
     kill(-child, SIGKILL);
     waitpid(child, nullptr, 0);
   }

@@ -59,7 +59,8 @@ private:
   static constexpr int nowhere = -1;
 
   struct Origin {
-    /// Where the matches of this step start.
+    /// The position in the old sequence at which this step's run of matching
+    /// items starts.
     int x;
     /// The diagonal of the previous step.
     int diagonal;
@@ -169,7 +170,8 @@ std::vector<MatchedIndices> commonSubsequence(ArrayRef<StringRef> oldItems,
   };
   std::vector<DiffItemWithId> olds = number(oldItems, &OccurrenceCounts::inOld);
   std::vector<DiffItemWithId> news = number(newItems, &OccurrenceCounts::inNew);
-  // What only one side has can never match, and would use up the budget.
+  // Remove the items that only one side has. They can never match, and would
+  // use up the search's budget of steps.
   std::erase_if(olds, [&](DiffItemWithId item) {
     return occurrences[item.id].inNew == 0;
   });
@@ -188,7 +190,8 @@ std::vector<MatchedIndices> commonSubsequence(ArrayRef<StringRef> oldItems,
 std::vector<MatchedIndices>
 SequenceMatcher::findInOrder(function_ref<std::string(size_t)> oldKey,
                              function_ref<std::string(size_t)> newKey) const {
-  // The two items of a pair get a key of their own, which anchors the others.
+  // Give the two items of each existing pair a key that no other item has, so
+  // that the diff matches them and aligns the other items between them.
   auto keysOf = [](ArrayRef<size_t> partners, auto keyOf, bool areOld) {
     std::vector<std::string> keys;
     for (auto [index, partner] : llvm::enumerate(partners))

@@ -77,7 +77,8 @@ std::optional<std::string> FileAccessWatcher::outsidePath(StringRef path) {
     size_t length = state->lengthOfFolder(whole, state->scratchFolders);
     if (length == 0)
       return whole;
-    // A link or a `..` may lead out of the scratch folder again.
+    // The path starts in a scratch folder. Follow it one component at a time,
+    // since a link or a `..` may lead out of that folder again.
     std::string target;
     size_t parent = 0;
     while (target.empty() && length < whole.size()) {

@@ -39,7 +39,8 @@ void FileDependencies::add(StringRef path, FileAspect aspect) {
   std::optional<std::string> outside = watcher.outsidePath(path);
   if (!outside || isNoInput(*outside) || isLineEditorHistory(*outside))
     return;
-  // Files in `/proc` and `/sys` change without a new size or timestamp.
+  // Do not cache a test that reads from `/proc` or `/sys`. Files there change
+  // without a new size or timestamp.
   if (startsWithAny(*outside, {"/proc/", "/sys/"})) {
     giveUp("it reads " + *outside);
     return;

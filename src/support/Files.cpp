@@ -110,7 +110,8 @@ Expected<std::string> readFile(StringRef path, uint64_t limit) {
   }
   if (status.getSize() > limit)
     return tooLarge;
-  // Volatile, since a mapping would crash us if someone truncated the file.
+  // Pass `IsVolatile`, so that the file is read and not memory-mapped. A
+  // mapping would crash us if someone truncated the file.
   auto buffer = llvm::MemoryBuffer::getFile(path, /*IsText=*/false,
                                             /*RequiresNullTerminator=*/true,
                                             /*IsVolatile=*/true);
@@ -165,19 +166,22 @@ Error replaceFile(StringRef path, StringRef expected, StringRef contents) {
   struct stat status{};
   if (stat(target.c_str(), &status) != 0)
     return cannot("write", llvm::errnoAsErrorCode());
-  // The mode is looked at too, because `access` lets root write anything.
+  // Check the permission bits as well as `access`, which lets root write even a
+  // read-only file.
   if ((status.st_mode & 0222) == 0 || access(target.c_str(), W_OK) != 0)
     return makeError(ErrorCode::System, unplaced, "the file is read-only")
         .withHint("make it writable first");
 
-  // Other runs wait between our last look at the file and the rename. The lock
-  // is on the folder, because the rename swaps the file for another.
+  // Take a lock, so that no other recheck writes the file between our last
+  // comparison and the rename. The lock is on the folder, because the rename
+  // swaps the file for another.
   Descriptor folder(open(llvm::sys::path::parent_path(target).str().c_str(),
                          O_RDONLY | O_CLOEXEC));
 
   return writeThenRename(
       target, producing(contents), [&](int descriptor) -> Error {
-        // Only root may give a file away; for others it becomes their own.
+        // Keep the file's owner and group. Only root may set the owner, so for
+        // other users keep just the group.
         if (fchown(descriptor, status.st_uid, status.st_gid) != 0)
           std::ignore = fchown(descriptor, -1, status.st_gid);
         platform::copyExtendedAttributes(target.c_str(), descriptor);

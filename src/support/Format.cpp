@@ -11,7 +11,8 @@ fmt::formatter<llvm::StringRef>::format(llvm::StringRef text,
   return formatter<string_view>::format({text.data(), text.size()}, context);
 }
 
-// The header leaves these instances to fmt's library.
+// Instantiate the templates that fmt's header expects to find in its compiled
+// library, which recheck does not link.
 namespace fmt::detail {
 template thousands_sep_result<char> thousands_sep_impl(locale_ref);
 template char decimal_point_impl(locale_ref);

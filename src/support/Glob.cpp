@@ -16,7 +16,8 @@ namespace fs = llvm::sys::fs;
 void addMatches(const std::string &folder, StringRef pattern,
                 std::vector<std::string> &paths,
                 FileDependencies *dependencies) {
-  // A folder on the way may be closed to listing, and `..` is never listed.
+  // If this component has no wildcard, test the path directly and do not list
+  // the folder. The folder may be unreadable, and a listing never has `..`.
   if (pattern.find_first_of("*?[\\") == StringRef::npos) {
     std::string path = folder + "/" + pattern.str();
     if (dependencies != nullptr)

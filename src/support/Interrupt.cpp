@@ -13,7 +13,8 @@ void changeMask(int how) {
   sigset_t signals;
   sigemptyset(&signals);
   for (int number : interrupts) {
-    // Holding a signal that `nohup` ignores would make it count again.
+    // Do not block a signal that is being ignored, as SIGHUP is under `nohup`.
+    // Blocked, it would stay pending and count as an interrupt.
     struct sigaction action{};
     sigaction(number, nullptr, &action);
     if (action.sa_handler != SIG_IGN)

@@ -19,7 +19,8 @@ template <typename Record> Record recordAt(StringRef file, uint64_t offset) {
 
 /// The contents of a section of an ELF file; empty if it has none of that name.
 StringRef sectionOf(StringRef file, StringRef name) {
-  // For a 64-bit Mach-O program, the whole file stands in for the section.
+  // Mach-O is not parsed. For a 64-bit Mach-O program, give the whole file in
+  // place of the section.
   if (!file.starts_with(ElfMagic))
     return file.starts_with("\xCF\xFA\xED\xFE") ? file : "";
   auto header = recordAt<Elf64_Ehdr>(file, 0);
@@ -38,7 +39,8 @@ StringRef sectionOf(StringRef file, StringRef name) {
 }
 
 bool contains(StringRef bytes, StringRef text) {
-  // Several times faster than `StringRef::contains`, on many megabytes.
+  // `memmem` is several times faster than `StringRef::contains` on many
+  // megabytes.
   return memmem(bytes.data(), bytes.size(), text.data(), text.size()) !=
          nullptr;
 }

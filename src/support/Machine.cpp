@@ -16,7 +16,8 @@ namespace recheck::inline support {
 
 std::string cacheFolder() {
   namespace path = llvm::sys::path;
-  // The XDG specification has a relative or empty value ignored.
+  // Fall back on `~/.cache` if `XDG_CACHE_HOME` is empty or relative, as the
+  // XDG specification demands.
   llvm::SmallString<128> folder(StringRef(std::getenv("XDG_CACHE_HOME")));
   if (!path::is_absolute(folder) && path::home_directory(folder))
     folder += "/.cache";

@@ -72,7 +72,8 @@ Error runOnTerminal(const ProgramToStart &process) {
   std::vector<char *> variables = environmentWith(process.environment);
   std::vector<StringRef> environment(variables.begin(), variables.end() - 1);
   std::string failure;
-  // The process would inherit the blocked signals.
+  // Unblock the interrupt signals while the process runs, or it would inherit
+  // them blocked.
   releaseInterrupts();
   llvm::sys::ExecuteAndWait(process.program, arguments, environment, {}, 0, 0,
                             &failure);

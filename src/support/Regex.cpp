@@ -70,7 +70,8 @@ std::string findRequiredText(StringRef pattern) {
   StringRef longest;
   for (int depth = 0; !pattern.empty();) {
     StringRef run = consumeWhile(pattern, isPlain);
-    // A quantifier may make the last character optional.
+    // Drop the run's last character if a quantifier follows, which may make it
+    // optional.
     if (!run.empty() && startsWithAny(pattern, {"?", "*", "{"}))
       run = run.drop_back();
     if (depth == 0 && run.size() > longest.size())
@@ -137,7 +138,8 @@ struct UserRegex::Engine {
   }
 
   std::string written;
-  /// A text without this cannot match, and so needs no compiled pattern.
+  /// A literal text that every match contains. An input without it cannot
+  /// match, so the pattern need not be compiled for that input.
   std::string requiredText;
   std::once_flag isCompiled;
   std::optional<RE2> linear;

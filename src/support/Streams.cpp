@@ -89,7 +89,8 @@ Error writeStream(StringRef path,
   bool isPipe = fs::get_file_type(name) == fs::file_type::fifo_file;
   int number = -1;
   while ((number = open(name.c_str(), flags, 0666)) < 0) {
-    // A named pipe does not open until it has a reader.
+    // Retry on `ENXIO`: a named pipe cannot be opened for writing until it has
+    // a reader.
     if (errno != ENXIO || !isPipe)
       return cannot("write", errno);
     if (interruptPending())

@@ -12,7 +12,7 @@ namespace {
 
 using Color = llvm::raw_ostream::Colors;
 
-/// The colour, and whether it is bold.
+/// The terminal colour of `style`, and whether it is bold.
 std::pair<Color, bool> lookOf(TerminalStyle style) {
   switch (style) {
   case TerminalStyle::Bold:
@@ -53,7 +53,7 @@ std::string printable(StringRef text, StringRef kept) {
   std::string result;
   unsigned char previous = 0;
   for (unsigned char c : text) {
-    // U+0080 to U+009F are controls too.
+    // Also escape U+0080 to U+009F, which are control characters too.
     if (previous == 0xC2 && c >= 0x80 && c <= 0x9F)
       result.replace(result.size() - 1, 1, fmt::format("\\C2\\{:02X}", c));
     else if ((c < ' ' || c == 0x7F) && !kept.contains(static_cast<char>(c)))
@@ -65,7 +65,8 @@ std::string printable(StringRef text, StringRef kept) {
   return result;
 }
 
-// LLVM's own function reads only `COLUMNS`, which shells do not export.
+// Ask the terminal for its width. LLVM's own function reads only `COLUMNS`,
+// which shells do not export.
 unsigned terminalColumns() {
   winsize size{};
   ioctl(STDERR_FILENO, TIOCGWINSZ, &size);

@@ -15,7 +15,8 @@ namespace recheck::inline support {
 namespace {
 
 unsigned affordableJobs(unsigned wanted) {
-  // A thread's stack and heap are reserved whole; the rest is for its test.
+  // The address space to allow for each job. It covers the thread's stack and
+  // heap, which are reserved in full, and the memory for its test.
   constexpr uint64_t bytesPerJob = uint64_t{256} << 20;
   // A job has about this many descriptors open while it starts a pipeline.
   constexpr uint64_t filesPerJob = 12;
@@ -101,7 +102,8 @@ void WorkerPool::forEach(size_t count, function_ref<void(size_t)> task) {
   State::Loop loop{task, count};
   std::unique_lock lock(state->mutex);
   state->open.push_back(&loop);
-  // The caller is one of the jobs. Threads start only once there is work.
+  // Start worker threads only now that there is work, and one fewer than
+  // `jobs`, since the calling thread runs tasks too.
   for (size_t extra = 1;
        extra < count && state->workers.size() + 1 < state->jobs; ++extra)
     state->addWorker();

@@ -16,14 +16,15 @@ namespace recheck::inline support::platform {
 namespace {
 
 pid_t startExitedChild() {
-  // A fork would copy all our page tables.
+  // Use `vfork`, since `fork` would copy all our page tables.
   pid_t child = vfork(); // NOLINT(bugprone-unsafe-functions)
   if (child == 0)
     _exit(0);
   return child;
 }
 
-/// Calls `fill` for the size, and then for the bytes. Nothing if it fails.
+/// Calls `fill` twice, as `getxattr` wants: first to learn the size, and then
+/// to get the bytes. Gives nothing if that fails.
 std::optional<std::string> fetch(function_ref<ssize_t(char *, size_t)> fill) {
   std::string bytes(std::max<ssize_t>(fill(nullptr, 0), 0), '\0');
   if (fill(bytes.data(), bytes.size()) != static_cast<ssize_t>(bytes.size()))
@@ -37,9 +38,10 @@ bool openPipe(std::array<int, 2> &ends) {
   return pipe2(ends.data(), O_CLOEXEC) == 0;
 }
 
-// The leader is a child that exits at once, and is waited for last. So the
-// lifeline is in place before any program runs, and the id cannot be reused
-// while we may still signal it.
+// The group's leader is a child that exits at once, and is waited for last. So
+// the `lifeline` pipe, whose closing kills the group, is set up before any
+// program runs. And the group's id cannot be reused while we may still signal
+// it.
 Expected<pid_t> createGroup(const Pipe &lifeline) {
   pid_t leader = startExitedChild();
   if (leader < 0)

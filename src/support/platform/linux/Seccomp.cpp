@@ -68,7 +68,8 @@ private:
 int installFilter(std::vector<sock_filter> &filter) {
   sock_fprog program{static_cast<unsigned short>(filter.size()), filter.data()};
   auto install = [&](unsigned long flags) {
-    // Older kernels would slow a filtered process down, as they do a sandbox.
+    // Pass `SPEC_ALLOW`. Without it, older kernels turn on mitigations against
+    // speculation for a filtered process, which slow it down.
     return syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER,
                    flags | SECCOMP_FILTER_FLAG_NEW_LISTENER |
                        SECCOMP_FILTER_FLAG_SPEC_ALLOW,
@@ -76,7 +77,8 @@ int installFilter(std::vector<sock_filter> &filter) {
   };
   prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
   long listener = install(waitsKillably);
-  // Before Linux 5.7, which brought this flag, a held call may not be let go.
+  // Retry with a flag that came with Linux 5.7, so that older kernels refuse
+  // the filter. They may be unable to let a suspended system call continue.
   if (listener < 0)
     listener = install(SECCOMP_FILTER_FLAG_TSYNC_ESRCH);
   return static_cast<int>(listener);

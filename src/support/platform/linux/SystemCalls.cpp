@@ -34,8 +34,8 @@ enum class SyscallEffect {
   Run,
   List,
   Connect,
-  /// After the call, we could miss what the process does, or not know which
-  /// test it belongs to.
+  /// The system call lets the process escape the watch: afterwards we could
+  /// miss its file accesses, or not know which test it belongs to.
   Escape,
 };
 
@@ -44,8 +44,9 @@ struct WatchedSyscall {
   SyscallEffect use;
   /// The first argument is the descriptor of a folder, and the second the path.
   bool isRelative = false;
-  /// The argument whose `AT_EMPTY_PATH` marks the C library's `fstat`, which
-  /// names no file and is too frequent to hold.
+  /// The index of the system call's flags argument. `AT_EMPTY_PATH` there marks
+  /// the C library's `fstat`, which names no file and is too frequent to
+  /// intercept.
   int flagsAt = 0;
 };
 

@@ -37,8 +37,9 @@ FileState stampOf(StringRef path) {
   return FileState::read(FileAspect::Stamp, path);
 }
 
-/// `model`, with our library in front of any that it preloads already. Should
-/// that not load, the program runs with a harmless argument.
+/// The command that starts `model` with recheck's library first in
+/// `LD_PRELOAD`. Its argument is `--version`, so that the program does no harm
+/// if the library fails to load and `main` runs.
 ProgramToStart withLibrary(const ProgramToStart &model) {
   std::string libraries =
       fmt::format("LD_PRELOAD=/proc/self/fd/{}", preload::libraryDescriptor);

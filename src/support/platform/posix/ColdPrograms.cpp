@@ -1,4 +1,5 @@
-// Keeping a program warm takes Linux's loader and `/proc`.
+// The `WarmProgram` for systems other than Linux, which always refuses to
+// start. Keeping a program loaded for forking needs Linux's loader and `/proc`.
 #include "recheck/support/Diagnostic.h"
 #include "recheck/support/WarmProgram.h"
 

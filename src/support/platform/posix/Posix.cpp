@@ -15,7 +15,8 @@ namespace recheck::inline support::platform {
 
 bool openPipe(std::array<int, 2> &ends) { return pipe(ends.data()) == 0; }
 
-// There is no `pipe2`, so a program inherits only the descriptors that we name.
+// macOS has no `pipe2` to make pipes close-on-exec. So have `posix_spawn` close
+// all descriptors but those that we name.
 short spawnFlags() { return POSIX_SPAWN_CLOEXEC_DEFAULT; }
 
 void copyExtendedAttributes(const char *from, int to) {
@@ -31,12 +32,13 @@ bool openPipe(std::array<int, 2> &ends) {
 
 short spawnFlags() { return 0; }
 
-// POSIX has no extended attributes.
+// Copies nothing, since POSIX has no extended attributes.
 void copyExtendedAttributes(const char * /*from*/, int /*to*/) {}
 
 #endif
 
-// The leader is a shell that waits for the end of the lifeline.
+// The group's leader is a shell that reads from the `lifeline` pipe, and kills
+// the whole group when that pipe closes.
 Expected<pid_t> createGroup(const Pipe &lifeline) {
   int reader = lifeline.reader.get();
   return spawn({.program = "/bin/sh",

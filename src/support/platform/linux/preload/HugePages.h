@@ -1,6 +1,7 @@
-// A fork starts without the pages of the files that are mapped, and finding
-// them again takes a fifth of a small test's time. Huge pages of our own are
-// passed on, a few dozen entries in all.
+// Speeds up the forks of a preloaded compiler by moving its code to huge pages.
+// A fork does not inherit the page table entries of mapped files, and faulting
+// them in again takes a fifth of a small test's time. Anonymous huge pages are
+// inherited, with a few dozen entries in all.
 #pragma once
 
 #include <cstdint>
@@ -24,7 +25,9 @@ inline void moveToHugePages(uintptr_t start, size_t size, int protection) {
     return;
   void *copy =
       at((reinterpret_cast<uintptr_t>(area) + hugePage - 1) & ~(hugePage - 1));
-  // The first page tells whether the kernel has huge ones to give.
+  // Touch the first byte, and see whether the middle of that huge page became
+  // resident too. If not, the kernel has no huge pages to give, and nothing is
+  // copied.
   unsigned char isResident = 0;
   if (madvise(copy, size, MADV_HUGEPAGE) == 0) {
     *static_cast<volatile char *>(copy) = 0;

@@ -6,7 +6,8 @@
 
 namespace recheck::preload {
 
-/// The program's end of the socket, and the library that it is to load.
+/// The file descriptors that the waiting program gets: its end of the socket to
+/// recheck, and the library that it is to preload.
 inline constexpr int socketDescriptor = 3;
 inline constexpr int libraryDescriptor = 4;
 

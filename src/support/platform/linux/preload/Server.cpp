@@ -27,8 +27,8 @@ namespace {
 using Main = int (*)(int, char **, char **);
 using Descriptors = std::array<int, descriptorCount>;
 
-/// The code is copied to huge pages only at this fork, since the copy costs
-/// about as much as it saves on that many forks.
+/// The number of forks after which the program's code is copied to huge pages.
+/// The copy costs about as much as it saves on that many forks.
 constexpr unsigned forksBeforeCopying = 40;
 
 /// The program's own `main`, which the first call sets. The C library leaves no
@@ -131,7 +131,8 @@ int serve(int, char **, char **) {
   close(libraryDescriptor);
   pid_t parent = getppid();
   prctl(PR_SET_PDEATHSIG, SIGKILL);
-  // The buffer for requests is not on the stack, all of which is the program's.
+  // Map the buffer for requests, and do not put it on the stack, so that the
+  // real `main` has the whole stack to itself.
   void *memory = mmap(nullptr, longestRequest, PROT_READ | PROT_WRITE,
                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   SiblingForker forker;
