@@ -62,7 +62,8 @@ public:
 
   void add(const HeaderOptionSpec &option) {
     name = option.name;
-    // The scripts record an option by its first spelling.
+    // Write `-p` and not its long form, since LLVM's scripts record an option
+    // by the first spelling that they declare.
     if (option.alias == "-p")
       name = option.alias;
     std::visit([this](auto target) { spell(target); }, option.target);
@@ -100,7 +101,9 @@ private:
           field == &CheckOptions::alsoGenerate ? value : doubleQuote(value));
   }
 
-  /// Filters apply in order, so all three options are spelled at the first.
+  /// Writes all `--filter`, `--filter-out` and `--filter-out-after` options
+  /// together, when called for `--filter`, since their order among each other
+  /// matters.
   void spell(OutputFilter::Action action) {
     if (action != OutputFilter::Action::Keep)
       return;
@@ -182,7 +185,8 @@ consumeOption(ArrayRef<std::string> &words,
           .withHint("write {}=VALUE if it starts with a dash", name);
     use.values.push_back(words.consume_front());
   }
-  // `--check-globals none` means the same beside a file named `none`.
+  // Always take a known value such as the `none` of `--check-globals none`,
+  // even if a file of that name exists.
   if (wanted == Optional && !words.empty() &&
       llvm::is_contained(globalsNames, words.front()))
     use.values.push_back(words.consume_front());

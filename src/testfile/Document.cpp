@@ -40,8 +40,8 @@ std::vector<Check> findChecks(ArrayRef<Line> lines) {
     std::optional<filecheck::Directive> found =
         filecheck::parseComment(line.text);
     bool standsAlone = found && found->prefix == prefix;
-    // The owner shows that no comment prefix hides the check, so none is looked
-    // for.
+    // Pass no real comment prefixes. The line has an owner, so it is already
+    // known that no `COM:` or `RUN:` hides the check.
     if (!standsAlone)
       found = filecheck::findDirective(line.text, {prefix}, {""});
     assert(found && "a line that has a prefix has a directive");

@@ -29,14 +29,17 @@ Lines makeFooter(ArrayRef<std::string> unusedPrefixes, StringRef comment,
 }
 
 bool opensFooter(const Line &line) {
-  // The line will go, so only comment markers may precede the note.
+  // Only comment markers may stand before the note, since the whole line is
+  // removed with the footer.
   return !line.inLiteral &&
          StringRef(line.text).ltrim(";#/@!%- \t").rtrim() == footerNote;
 }
 
 void removeFooter(Lines &lines) {
   auto footer = llvm::find_if(lines, opensFooter);
-  // An entry has no owner if its prefix has left the RUN lines.
+  // Recognize the footer's entries by their text, `PREFIX: {{.*}}`, too. An
+  // entry whose prefix no RUN line has any more is not tagged as part of the
+  // footer.
   bool inList = false;
   auto end = std::remove_if(footer, lines.end(), [&](const Line &line) {
     std::optional<filecheck::Directive> check =

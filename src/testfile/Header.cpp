@@ -40,7 +40,8 @@ std::vector<StringRef> openingLines(StringRef test) {
     if (start.size() - test.size() >= headerSearchSize)
       break;
     StringRef line = consumeLine(test).trim();
-    // A conflict's marker may stand above the byte order mark.
+    // Strip a byte order mark on any line, since a merge conflict's marker may
+    // stand above the file's first line.
     line.consume_front(byteOrderMark);
     if (lines.empty())
       markers = markersAfter(line);

@@ -17,7 +17,8 @@ std::optional<StringRef> commentIn(StringRef line) {
   if (line.consume_front(";") || line.consume_front("#") ||
       line.consume_front("//"))
     return line.rtrim();
-  // Fortran's marker also starts a line of IR's metadata.
+  // `!` starts a comment in Fortran, but not if the line defines IR metadata,
+  // as `!0 = !{}` does.
   if (line.consume_front("!") && !line.contains(" = !") &&
       !line.contains(" = distinct !"))
     return line.rtrim();
@@ -47,7 +48,8 @@ public:
           filecheck::findDirective(line.text, prefixes, comments);
       std::optional<StringRef> comment =
           line.inLiteral ? std::nullopt : commentIn(line.text);
-      // A conflict may cut a block in two.
+      // A line of source ends the current block of checks. A merge conflict's
+      // marker does not, since it may stand in the middle of a block.
       if (!comment && !startsWithAny(line.text, {"<<<<<<<", "|||||||",
                                                  "=======", ">>>>>>>"}))
         endStretch(Role::Loose);
@@ -64,7 +66,7 @@ public:
 private:
   struct Label {
     std::string unit;
-    /// Counts the labels of the file, from 1.
+    /// The position of this `-LABEL` among all labels of the file, from 1.
     size_t ordinal = 0;
   };
 
@@ -148,8 +150,9 @@ private:
 
   StringRef part;
   bool inFooter = false;
-  /// The latest label of each reader. Those before `firstOpenLabel` stand in an
-  /// earlier stretch of comments.
+  /// For each FileCheck call, the latest `-LABEL` that it reads. One whose
+  /// ordinal is below `firstOpenLabel` is in an earlier block of comments, and
+  /// gets no more checks.
   std::vector<Label> labels;
   size_t labelCount = 0;
   size_t firstOpenLabel = 1;

@@ -50,7 +50,8 @@ cutIntoStretches(ArrayRef<Line> lines, ArrayRef<const CheckedUnitId *> units) {
   for (auto [line, unit] : llvm::zip(lines, units)) {
     if (line.owner && !line.owner->prefix.empty())
       prefix = line.owner->prefix;
-    // The `;.` lines around the checks of globals have no prefix of their own.
+    // Group lines by function and prefix. Checks outside functions are grouped
+    // without their prefix, since the `;.` lines around them have none.
     std::string key;
     if (unit != nullptr)
       key = unit->part + "\n" + unit->name + "\n" +
@@ -67,9 +68,10 @@ std::optional<CheckedUnitId> copyOf(const CheckedUnitId *unit) {
   return unit != nullptr ? std::optional(*unit) : std::nullopt;
 }
 
-/// Makes the replacements for the gap between two lines that stay. There may be
-/// the checks of many functions. They are paired so that any choice of them has
-/// the order of the output. `place` is where the `olds` start.
+/// Makes the replacements for the gap between two unchanged lines, which may
+/// hold the checks of many functions. Old and new blocks are paired so that any
+/// subset of the replacements leaves the checks in the order of the output.
+/// `place` is where the `olds` start.
 void pairStretches(ArrayRef<LinesOfOneUnit> olds, ArrayRef<LinesOfOneUnit> news,
                    const Line *place,
                    std::vector<LineReplacement> &replacements) {
@@ -189,7 +191,8 @@ Lines applyReplacementsAroundGlobals(
   std::vector<LineReplacement> all = findReplacements(before, after);
   Lines lines = applyReplacements(before.lines(), all, isTaken);
   auto newGlobals = findGlobals(after.lines());
-  // The old lines go, and copies of them take the place of the new ones.
+  // To move the checks of globals, remove their old lines, and put copies of
+  // those where the new text has its checks of the same globals.
   std::set<const Line *> moved;
   std::map<const Line *, Lines> copies;
   for (const auto &[globals, olds] : findGlobals(before.lines()))

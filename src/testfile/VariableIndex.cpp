@@ -55,11 +55,13 @@ void defineAtFirstUse(Lines &lines, ArrayRef<std::string> prefixes,
   Document document(lines);
   VariableIndex index(document.checksOf(prefixes));
   std::vector<VariableMention> uses = index.firstUses(isUnbound);
-  // From the end, so that an edit moves none of the uses that are left.
+  // Go from the last use to the first, so that a replacement does not shift the
+  // columns of the uses that are left.
   for (const VariableMention &use : llvm::reverse(uses)) {
     size_t line = use.check->index;
     size_t column = use.piece.whole.data() - document.lines()[line].text.data();
-    // A variable that no check defines comes from FileCheck's `-D`.
+    // Leave the use alone if no check of the whole test defines the variable.
+    // It then comes from FileCheck's `-D`.
     if (StringRef definition = whole.spellDefinition(use.name);
         !definition.empty())
       lines[line].text.replace(column, use.piece.whole.size(), definition);
