@@ -38,8 +38,8 @@ struct Summary {
   struct Finding {
     std::string path;
     FunctionChange change;
-    /// If this is the worst flagged change of its test: how many other flagged
-    /// changes the test has.
+    /// If this is the worst change of its test: how many other such changes the
+    /// test has.
     size_t others = 0;
 
     bool operator<(const Finding &other) const;
