@@ -10,7 +10,7 @@ namespace {
 using languages::CheckSlot;
 using Writers = std::vector<std::unique_ptr<formats::CheckWriter>>;
 
-Error fill(const languages::Outline &outline, StringRef comment,
+Error fill(const languages::SourceWithCheckSlots &outline, StringRef comment,
            const Writers &writers, Lines &out) {
   for (const auto &piece : outline) {
     const auto *slot = std::get_if<CheckSlot>(&piece);

@@ -7,7 +7,7 @@
 namespace recheck::engine {
 namespace {
 
-using Pieces = std::list<languages::Outline::value_type>;
+using Pieces = std::list<languages::SourceWithCheckSlots::value_type>;
 
 void follow(const GeneratedRunLine &run, Pieces &pieces) {
   struct Place {
@@ -46,8 +46,9 @@ void follow(const GeneratedRunLine &run, Pieces &pieces) {
 
 } // namespace
 
-languages::Outline inOutputOrder(const languages::Outline &outline,
-                                 ArrayRef<GeneratedRunLine> runs) {
+languages::SourceWithCheckSlots
+inOutputOrder(const languages::SourceWithCheckSlots &outline,
+              ArrayRef<GeneratedRunLine> runs) {
   Pieces pieces(outline.begin(), outline.end());
   for (const GeneratedRunLine &run : runs)
     if (run.format->hasFunctions())

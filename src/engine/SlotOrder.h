@@ -7,7 +7,8 @@ namespace recheck::engine {
 /// Moves as few of the outline's slots for checks as it can, to put them in the
 /// order in which the RUN lines print the functions, which is the order that
 /// FileCheck needs.
-languages::Outline inOutputOrder(const languages::Outline &outline,
-                                 ArrayRef<GeneratedRunLine> runs);
+languages::SourceWithCheckSlots
+inOutputOrder(const languages::SourceWithCheckSlots &outline,
+              ArrayRef<GeneratedRunLine> runs);
 
 } // namespace recheck::engine

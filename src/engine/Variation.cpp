@@ -14,12 +14,14 @@ formats::OutputInOtherFolder outputOfCopy(const exec::CheckCallOutput &output,
   return {output.text, runner.privateFolders(), file.getDevice()};
 }
 
-languages::Layout withSlotsRenamed(languages::Layout layout,
-                                   const llvm::StringMap<std::string> &names) {
+languages::CheckSlotPlacement
+withSlotsRenamed(languages::CheckSlotPlacement layout,
+                 const llvm::StringMap<std::string> &names) {
   return [layout = std::move(layout),
           names](const languages::SourceWithChecks &context,
                  Diagnostics &diagnostics) {
-    Expected<languages::Outline> outline = layout(context, diagnostics);
+    Expected<languages::SourceWithCheckSlots> outline =
+        layout(context, diagnostics);
     if (outline)
       for (auto &piece : *outline)
         if (auto *slot = std::get_if<languages::CheckSlot>(&piece);

@@ -1,6 +1,6 @@
 #include "LitRun.h"
 
-#include "Workspace.h"
+#include "BuiltinShell.h"
 #include "recheck/exec/LitServer.h"
 #include "recheck/exec/Recorder.h"
 #include "recheck/filecheck/Directive.h"

@@ -1,8 +1,8 @@
 #include "recheck/exec/Runner.h"
 
+#include "BuiltinShell.h"
 #include "LitRun.h"
 #include "Shortcuts.h"
-#include "Workspace.h"
 #include "recheck/lit/Effects.h"
 #include "recheck/support/FileDependencies.h"
 #include "recheck/support/Text.h"
@@ -60,7 +60,7 @@ public:
                           .moveInto(folders))
       return error;
     outputs.resize(planned.calls.size());
-    workspaces.resize(planned.calls.size());
+    shellsOfCalls.resize(planned.calls.size());
     isParallel = !folders->readsExecutionFolder() &&
                  hasOnlyIndependentLines(planned, toolchain);
     if (isParallel)
@@ -138,7 +138,7 @@ public:
   Expected<PipelineResult>
   runBeside(const lit::CheckCall &after, ArrayRef<lit::Command> commands,
             function_ref<bool(StringRef)> onOutput) override {
-    const std::optional<Workspace> &then = workspaces[indexOf(after)];
+    const std::optional<BuiltinShell> &then = shellsOfCalls[indexOf(after)];
     assert(then && "the RUN line has run");
     std::unique_lock lock(filesMutex, std::defer_lock);
     // Rerun each earlier step whose output file a later RUN line has
@@ -148,7 +148,7 @@ public:
       if (isOverwrittenLater(step)) {
         if (!lock)
           lock.lock();
-        consumeError(Workspace(*then).run(planned.steps[step]).takeError());
+        consumeError(BuiltinShell(*then).run(planned.steps[step]).takeError());
       }
     return then->runUnjudged(commands, after.directive.line, onOutput);
   }
@@ -222,7 +222,7 @@ private:
     Expected<ExtraLitSettings> added = additions();
     if (!added)
       return added.takeError();
-    workspaces.clear();
+    shellsOfCalls.clear();
     folders.reset();
     Expected<LitRun> run = runWithLit(planned, settings, *added, toolchain);
     if (!run)
@@ -238,7 +238,7 @@ private:
     planned.calls = std::move(run->calls);
     outputs.assign(run->outputs.begin(), run->outputs.end());
     for (const lit::CheckCall &call : planned.calls)
-      workspaces.emplace_back(workspaceOf(call, run->workingFolder));
+      shellsOfCalls.emplace_back(shellAt(call, run->workingFolder));
     return Error::success();
   }
 
@@ -263,15 +263,15 @@ private:
 
   /// Rebuilds the state of the shell at `call`, such as its `cd` and `export`,
   /// for `runBeside` after lit has run the test.
-  Workspace workspaceOf(const lit::CheckCall &call, std::string folder) const {
-    Workspace workspace(std::move(folder), sourcePath(), planned, settings,
-                        toolchain, executor);
+  BuiltinShell shellAt(const lit::CheckCall &call, std::string folder) const {
+    BuiltinShell shell(std::move(folder), sourcePath(), planned, settings,
+                       toolchain, executor);
     for (const lit::PipelineToRun &step :
          ArrayRef(planned.steps).take_front(call.step))
       if (!step.hypothetical && step.pipeline.commands.size() == 1)
         consumeError(
-            workspace.runBuiltin(step.pipeline.commands.front()).takeError());
-    return workspace;
+            shell.runBuiltin(step.pipeline.commands.front()).takeError());
+    return shell;
   }
 
   struct OutcomeOfSteps {
@@ -327,8 +327,9 @@ private:
     runSteps(steps, calls.front());
     for (size_t other : calls.drop_front()) {
       outputs[other] = outputs[calls.front()];
-      if (const std::optional<Workspace> &workspace = workspaces[calls.front()])
-        keepWorkspace(other, *workspace);
+      if (const std::optional<BuiltinShell> &shell =
+              shellsOfCalls[calls.front()])
+        keepShell(other, *shell);
     }
   }
 
@@ -341,19 +342,19 @@ private:
         sharesFolder ? folders->sharedFolder() : folders->makeWorkingFolder();
     OutcomeOfSteps outcome{toDiagnostics(folder.takeError())};
     if (folder) {
-      Workspace workspace(*folder, sourcePath(), planned, settings, toolchain,
-                          executor);
-      outcome.failure = toDiagnostics(runIn(workspace, steps, calls));
-      outcome.doubt = workspace.doubt();
+      BuiltinShell shell(*folder, sourcePath(), planned, settings, toolchain,
+                         executor);
+      outcome.failure = toDiagnostics(runIn(shell, steps, calls));
+      outcome.doubt = shell.doubt();
     }
     for (size_t call : calls)
       outputs[call]->failure = outcome.failure;
     return outcome;
   }
 
-  /// Runs `steps` in `workspace`, and removes from `calls` each call whose
+  /// Runs `steps` in `shell`, and removes from `calls` each call whose
   /// output it has filled in.
-  Error runIn(Workspace &workspace, ArrayRef<size_t> steps,
+  Error runIn(BuiltinShell &shell, ArrayRef<size_t> steps,
               ArrayRef<size_t> &calls) {
     std::map<size_t, std::string> errors;
     size_t next = 0;
@@ -369,14 +370,14 @@ private:
               step.line)};
         continue;
       }
-      Expected<PipelineResult> result = runStep(workspace, step);
+      Expected<PipelineResult> result = runStep(shell, step);
       bool succeeded = static_cast<bool>(result);
       if (result)
         errors[index] = std::move(result->errors);
       Diagnostics failure = toDiagnostics(locate(
-          result && hasCall ? collect(calls.front(), std::move(result->output),
-                                      errors, workspace)
-                            : result.takeError(),
+          result && hasCall
+              ? collect(calls.front(), std::move(result->output), errors, shell)
+              : result.takeError(),
           step.line));
       if (!failure.empty() && (hasCall || !canRecover(planned.steps, index,
                                                       failure.front().code))) {
@@ -391,47 +392,46 @@ private:
     return Error::success();
   }
 
-  static Expected<PipelineResult> runStep(Workspace &workspace,
+  static Expected<PipelineResult> runStep(BuiltinShell &shell,
                                           const lit::PipelineToRun &step) {
     if (step.hypothetical &&
-        (workspace.isOutsideScratch() ||
+        (shell.isOutsideScratch() ||
          llvm::any_of(step.pipeline.commands, lit::mayWriteElsewhere)))
       return makeError(ErrorCode::Unsupported, unplaced,
                        "it may write outside '%t'");
-    return workspace.run(step);
+    return shell.run(step);
   }
 
   /// Keeps what FileCheck would read at this point.
   Error collect(size_t index, std::string piped,
                 const std::map<size_t, std::string> &errors,
-                const Workspace &workspace) {
+                const BuiltinShell &shell) {
     const lit::CheckCall &call = planned.calls[index];
     CheckCallOutput &output = *outputs[index];
-    keepWorkspace(index, workspace);
+    keepShell(index, shell);
     for (size_t step :
          llvm::concat<const size_t>(call.earlierSteps, ArrayRef(call.step)))
       if (auto said = errors.find(step); said != errors.end())
         output.errors += said->second;
     output.text = std::move(piped);
     if (!call.check.inputFile.empty())
-      if (Error error =
-              workspace.read(call.check.inputFile).moveInto(output.text))
+      if (Error error = shell.read(call.check.inputFile).moveInto(output.text))
         return error;
     if (StringRef(output.text).contains('\r'))
       output.text = replaceAll(output.text, "\r\n", "\n");
     if (StringRef file = call.otherCheckFile(); !file.empty())
-      return workspace.read(file).moveInto(output.checks);
+      return shell.read(file).moveInto(output.checks);
     return Error::success();
   }
 
   /// Saves the shell's state at a call, and fills in the paths in FileCheck's
   /// options, which are known only now.
-  void keepWorkspace(size_t index, const Workspace &workspace) {
-    workspaces[index].emplace(workspace);
+  void keepShell(size_t index, const BuiltinShell &shell) {
+    shellsOfCalls[index].emplace(shell);
     filecheck::CallOptions &check = planned.calls[index].check;
     for (std::string &value :
          llvm::concat<std::string>(check.definitions, check.implicitCheckNot))
-      value = workspace.fillPaths(value);
+      value = shell.fillPaths(value);
   }
 
   lit::RunPlan planned;
@@ -446,7 +446,7 @@ private:
   std::optional<bool> verdict;
   /// For each call that has run: its output, and the state of its shell.
   std::vector<std::optional<CheckCallOutput>> outputs;
-  std::vector<std::optional<Workspace>> workspaces;
+  std::vector<std::optional<BuiltinShell>> shellsOfCalls;
   /// The failures that `runOtherLines` gives, and the RUN line at which a run
   /// in order has stopped.
   Diagnostics failures;

@@ -2,8 +2,8 @@
 
 namespace recheck::languages {
 
-Outline layOutWithChecksAtEnd(const SourceWithChecks &context) {
-  Outline outline;
+SourceWithCheckSlots layOutWithChecksAtEnd(const SourceWithChecks &context) {
+  SourceWithCheckSlots outline;
   for (auto [index, line] : llvm::enumerate(context.lines)) {
     StringRef text = StringRef(line.text).ltrim();
     bool stale =

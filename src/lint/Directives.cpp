@@ -14,7 +14,8 @@ constexpr std::array<StringLiteral, 7> suffixNames{
     "NEXT", "SAME", "NOT", "DAG", "LABEL", "EMPTY", "COUNT"};
 
 /// The longest live prefix that `word` has before a `-` or `_`.
-StringRef leadingPrefixOf(StringRef word, const CheckReaders &readers) {
+StringRef leadingPrefixOf(StringRef word,
+                          const PrefixesReadByRunLines &readers) {
   for (size_t size = word.size(); size-- > 1;)
     if (!llvm::isAlnum(word[size]) &&
         readers.live.contains(word.take_front(size)))
@@ -55,8 +56,9 @@ std::vector<std::string> suffixesLike(StringRef text) {
   return found;
 }
 
-std::optional<LintFinding> findWrongSuffix(const DirectiveLikeComment &comment,
-                                           const CheckReaders &readers) {
+std::optional<LintFinding>
+findWrongSuffix(const DirectiveLikeComment &comment,
+                const PrefixesReadByRunLines &readers) {
   StringRef prefix = leadingPrefixOf(comment.word, readers);
   if (prefix.empty() || readers.mentioned.contains(comment.word))
     return std::nullopt;
@@ -163,7 +165,7 @@ findMissingColon(const DirectiveLikeComment &comment) {
 
 std::optional<LintFinding>
 findBrokenDirective(const DirectiveLikeComment &comment,
-                    const CheckReaders &readers) {
+                    const PrefixesReadByRunLines &readers) {
   if (comment.isBelowFixme && comment.suffix.empty() && !comment.hasColon())
     return std::nullopt;
   if (!comment.hasColon() && (readers.live.contains(comment.prefix) ||

@@ -5,7 +5,7 @@
 namespace recheck::lint {
 
 Findings lintTest(const engine::Model &test, ArrayRef<std::string> ignored) {
-  CheckReaders readers(test);
+  PrefixesReadByRunLines readers(test);
   if (readers.testsFileCheck)
     return {};
   std::vector<DirectiveLikeComment> comments = findComments(test);

@@ -35,8 +35,8 @@ bool hasClearMarks(const DirectiveLikeComment *comment) {
 
 /// The prefixes in use that `prefix` may be a typo for. A prefix with other
 /// digits is no typo: it is about another version.
-std::vector<StringRef> findLikelyPrefixes(StringRef prefix,
-                                          const CheckReaders &readers) {
+std::vector<StringRef>
+findLikelyPrefixes(StringRef prefix, const PrefixesReadByRunLines &readers) {
   constexpr size_t shortestWithSlip = 4;
   std::vector<StringRef> likely;
   for (StringRef live : readers.live.keys())
@@ -65,7 +65,8 @@ bool isSurelySlip(StringRef prefix, StringRef live, size_t lineCount) {
 
 /// Whether the prefix has `CHECK` in it or starts like a live one, as
 /// `AVX-SLOW` does beside `AVX`, and `GFX9` beside `GFX11`.
-bool isKinOfLivePrefix(StringRef prefix, const CheckReaders &readers) {
+bool isKinOfLivePrefix(StringRef prefix,
+                       const PrefixesReadByRunLines &readers) {
   auto stemOf = [](StringRef part) { return part.rtrim("0123456789"); };
   StringRef stem = stemOf(prefix.split('-').first);
   return prefix.contains("CHECK") ||
@@ -75,7 +76,7 @@ bool isKinOfLivePrefix(StringRef prefix, const CheckReaders &readers) {
 }
 
 /// Whether the comments, which share a prefix, were written as checks.
-bool areChecks(Comments comments, const CheckReaders &readers) {
+bool areChecks(Comments comments, const PrefixesReadByRunLines &readers) {
   StringRef prefix = comments.front()->prefix;
   if (!isMostlyUpper(prefix))
     return llvm::count_if(comments, hasClearMarks) > 1 &&
@@ -93,7 +94,7 @@ bool areChecks(Comments comments, const CheckReaders &readers) {
 
 /// Reports `comments`, which share a prefix, as typos for a prefix in use.
 /// Gives false if they are not such typos.
-bool findMisspelled(Comments comments, const CheckReaders &readers,
+bool findMisspelled(Comments comments, const PrefixesReadByRunLines &readers,
                     Findings &findings) {
   StringRef prefix = comments.front()->prefix;
   std::vector<StringRef> likely = findLikelyPrefixes(prefix, readers);
@@ -140,7 +141,7 @@ LintFinding describeOrphans(Rule rule, Comments comments, std::string message) {
 
 } // namespace
 
-bool isDisabled(StringRef word, const CheckReaders &readers) {
+bool isDisabled(StringRef word, const PrefixesReadByRunLines &readers) {
   std::string upper = word.upper();
   if (containsAny(upper, {"FIXME", "TODO", "DISABLE", "XFAIL", "BROKEN", "XXX",
                           "SHOULD", "NOTYET", "-TBD", "CHECX", "_HECK"}) ||
@@ -164,7 +165,8 @@ bool isDisabled(StringRef word, const CheckReaders &readers) {
   return false;
 }
 
-void findUnreadPrefixes(Comments comments, const CheckReaders &readers,
+void findUnreadPrefixes(Comments comments,
+                        const PrefixesReadByRunLines &readers,
                         Findings &findings) {
   llvm::MapVector<StringRef, std::vector<const DirectiveLikeComment *>>
       byPrefix;

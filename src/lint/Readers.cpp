@@ -49,7 +49,7 @@ bool usesDefaultPrefix(StringRef text) {
 
 } // namespace
 
-CheckReaders::CheckReaders(const engine::Model &test) {
+PrefixesReadByRunLines::PrefixesReadByRunLines(const engine::Model &test) {
   for (const lit::CheckCall &call : test.plan.calls) {
     // The prefixes of a FileCheck call count as used, unless the call reads its
     // checks from another file under `%S/Inputs`.
@@ -80,7 +80,7 @@ CheckReaders::CheckReaders(const engine::Model &test) {
   hasNoReader &= knowsAllPrefixes && !test.plan.steps.empty();
 }
 
-void CheckReaders::addCommand(const lit::Command &command) {
+void PrefixesReadByRunLines::addCommand(const lit::Command &command) {
   StringRef name = command.name();
   testsFileCheck |= lit::isFileCheck(command) ||
                     name.contains("FileCheckOutput") ||
@@ -90,7 +90,7 @@ void CheckReaders::addCommand(const lit::Command &command) {
     knowsAllPrefixes = false;
 }
 
-void CheckReaders::addDirective(const lit::Directive &directive) {
+void PrefixesReadByRunLines::addDirective(const lit::Directive &directive) {
   using enum lit::Directive::Keyword;
   if (!llvm::is_contained({Run, Define, Redefine}, directive.keyword))
     return;
@@ -118,7 +118,7 @@ void CheckReaders::addDirective(const lit::Directive &directive) {
 /// Notes the prefixes of RUN lines that are turned off.
 /// `XUN: llc < %s | FileCheck %s --check-prefix=A` keeps `A` from being
 /// reported as an orphan.
-void CheckReaders::addDisabledRunLines(ArrayRef<Line> lines) {
+void PrefixesReadByRunLines::addDisabledRunLines(ArrayRef<Line> lines) {
   for (const Line &line : lines) {
     StringRef text = line.text;
     if (line.owner || !containsAny(text, {"FileCheck", "check-prefix"}))

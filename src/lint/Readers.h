@@ -5,8 +5,8 @@
 
 namespace recheck::lint {
 
-struct CheckReaders {
-  explicit CheckReaders(const engine::Model &test);
+struct PrefixesReadByRunLines {
+  explicit PrefixesReadByRunLines(const engine::Model &test);
 
   /// The prefixes that some FileCheck call of the test has.
   PrefixSet live;

@@ -11,11 +11,12 @@ namespace recheck::lint {
 /// wrong suffix. Gives nothing if `comment` is neither.
 std::optional<LintFinding>
 findBrokenDirective(const DirectiveLikeComment &comment,
-                    const CheckReaders &readers);
+                    const PrefixesReadByRunLines &readers);
 
 /// Misspelled and orphaned prefixes, and checks in a test without FileCheck.
 void findUnreadPrefixes(ArrayRef<const DirectiveLikeComment *> comments,
-                        const CheckReaders &readers, Findings &findings);
+                        const PrefixesReadByRunLines &readers,
+                        Findings &findings);
 
 void findBrokenRunLines(const engine::Model &test,
                         ArrayRef<DirectiveLikeComment> comments,
@@ -27,6 +28,6 @@ void findBareRegexes(const engine::Model &test, Findings &findings);
 
 /// Whether `word` is a check that its author has turned off, as `XCHECK` and
 /// `CHECK-FIXME` are, or is no prefix at all, as `TODO`.
-bool isDisabled(StringRef word, const CheckReaders &readers);
+bool isDisabled(StringRef word, const PrefixesReadByRunLines &readers);
 
 } // namespace recheck::lint

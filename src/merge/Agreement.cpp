@@ -12,7 +12,7 @@ namespace recheck::merge {
 namespace {
 
 using Group = RunLineAgreement::Group;
-using Totals = std::unordered_map<RunSet, size_t>;
+using LineCountByRunSet = std::unordered_map<RunSet, size_t>;
 
 /// One output of a unit, and the RUN lines that print it.
 struct FunctionVersion {
@@ -29,7 +29,7 @@ size_t linesOf(const OutputUnit &unit) {
   return lines;
 }
 
-std::vector<Group> inOrder(const Totals &totals) {
+std::vector<Group> inOrder(const LineCountByRunSet &totals) {
   std::vector<Group> groups;
   for (const auto &[runs, lines] : totals)
     groups.push_back({runs, lines});
@@ -73,7 +73,8 @@ SimilarVersions join(const SimilarVersions &a, const SimilarVersions &b) {
 /// the two most alike clusters of versions until no more are worth joining. A
 /// cluster is credited only with what it saves beyond the larger one that it
 /// goes into.
-void addSavings(ArrayRef<FunctionVersion> versions, Totals &savings) {
+void addSavings(ArrayRef<FunctionVersion> versions,
+                LineCountByRunSet &savings) {
   auto credit = [&](const SimilarVersions &cluster, size_t sharedAbove) {
     if (cluster.versions > 1 && cluster.common.size() > sharedAbove)
       savings[cluster.runs] +=
@@ -149,8 +150,8 @@ RunLineAgreement findAgreement(const RunLineOutputsToCompare &question) {
         addVersion(unit, run, question.reconcile, byName[unit.name]);
   }
 
-  Totals groups;
-  Totals savings;
+  LineCountByRunSet groups;
+  LineCountByRunSet savings;
   for (auto &[name, versions] : byName) {
     // Leave out each RUN line whose output has several different versions of
     // this function. No choice of prefixes would give it checks that pass.

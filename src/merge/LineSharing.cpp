@@ -67,12 +67,13 @@ using CheckRangesByBlock = std::map<size_t, ArrayRef<std::string>>;
 /// For each check line that several blocks have in common, its index in each of
 /// those blocks.
 using Alignment = std::vector<std::vector<size_t>>;
-using Threshold = function_ref<bool(size_t common, size_t longest)>;
+using EnoughInCommonPredicate =
+    function_ref<bool(size_t common, size_t longest)>;
 
 /// Finds the check lines that all blocks of `shared` have in common. Empty
 /// unless there are `enough` of them.
 Alignment align(const CommonPrefix &shared, const CheckRangesByBlock &stretches,
-                Threshold enough) {
+                EnoughInCommonPredicate enough) {
   size_t longest = 0;
   for (size_t block : shared.blocks) {
     if (!stretches.contains(block))
@@ -109,7 +110,7 @@ public:
   /// block as a group of its own. A group's key is the index of its first
   /// block.
   std::map<size_t, BlockGroup> divide(CheckRangesByBlock stretches,
-                                      Threshold enough) const {
+                                      EnoughInCommonPredicate enough) const {
     std::map<size_t, BlockGroup> groups;
     for (const CommonPrefix &shared : commonPrefixes) {
       Alignment rows = align(shared, stretches, enough);

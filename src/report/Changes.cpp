@@ -168,12 +168,12 @@ private:
     const auto &[run, unit, before, after] = change;
     const RunLineSyntaxAndGlobals &view =
         views.try_emplace(run, proposal, *run).first->second;
-    TargetOfFunction oldContext{view.style, run->target,
-                                oldSource.definitionOf(unit),
-                                &view.globals.before, run->command};
-    TargetOfFunction newContext{view.style, run->target,
-                                newSource.definitionOf(unit),
-                                &view.globals.after, run->command};
+    FunctionContext oldContext{view.style, run->target,
+                               oldSource.definitionOf(unit),
+                               &view.globals.before, run->command};
+    FunctionContext newContext{view.style, run->target,
+                               newSource.definitionOf(unit),
+                               &view.globals.after, run->command};
     oldContext.hasOrderedAccess = oldSource.hasOrderedAccess(unit);
     newContext.hasOrderedAccess = newSource.hasOrderedAccess(unit);
     auto estimate = [&](const FunctionListing &olds,

@@ -26,7 +26,7 @@ constexpr StringLiteral pageScript =
 
 constexpr size_t maxTestStart = size_t{64} << 10;
 
-using Producer = function_ref<Error(llvm::raw_ostream &)>;
+using ReportWriterCallback = function_ref<Error(llvm::raw_ostream &)>;
 
 /// Fails if a report cannot or must not be written to `path`. An existing file
 /// may be replaced if it starts like one of recheck's reports, or if its name
@@ -65,7 +65,8 @@ Error checkPath(StringRef path, StringRef extension, StringRef usualStart) {
   return Error::success();
 }
 
-Error writeOutput(StringRef path, Console &console, Producer produce) {
+Error writeOutput(StringRef path, Console &console,
+                  ReportWriterCallback produce) {
   if (path.empty())
     return Error::success();
   if (path == "-")

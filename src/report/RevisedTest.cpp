@@ -43,8 +43,9 @@ struct ParsedTestRevision {
 std::vector<const CheckCallInRevision *>
 findOrigins(ArrayRef<CheckCallInRevision> olds,
             ArrayRef<CheckCallInRevision> news) {
-  using Alike = bool (*)(const CheckCallSummary &, const CheckCallSummary &);
-  constexpr std::array<Alike, 4> tests{
+  using SameRunLinePredicate =
+      bool (*)(const CheckCallSummary &, const CheckCallSummary &);
+  constexpr std::array<SameRunLinePredicate, 4> tests{
       [](const CheckCallSummary &a, const CheckCallSummary &b) {
         return a.command == b.command && a.prefixes == b.prefixes;
       },
@@ -60,7 +61,7 @@ findOrigins(ArrayRef<CheckCallInRevision> olds,
                    StringRef(b.command).split(' ').first;
       }};
   std::vector<const CheckCallInRevision *> origins(news.size());
-  for (Alike areAlike : tests)
+  for (SameRunLinePredicate areAlike : tests)
     for (auto [run, origin] : llvm::zip_equal(news, origins))
       for (const CheckCallInRevision &old : olds)
         if (origin == nullptr && areAlike(old.summary, run.summary) &&

@@ -92,7 +92,7 @@ struct TestWithOutputs {
   std::deque<merge::OutputUnits> units;
   std::deque<exec::CheckCallOutput> markedOutputs;
   /// Where the checks go, for each `split-file` part that gets any.
-  std::map<std::string, languages::Layout> layouts;
+  std::map<std::string, languages::CheckSlotPlacement> layouts;
   Diagnostics notes;
 
   /// Finds the checks in another version of the test, and their functions, in

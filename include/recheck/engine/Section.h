@@ -26,7 +26,7 @@ public:
   languages::OldChecks oldChecks;
   testfile::OptionsByLine optionSpans;
   languages::SourceWithChecks context;
-  languages::Outline outline;
+  languages::SourceWithCheckSlots outline;
 };
 
 using TestSections = std::deque<TestSection>;

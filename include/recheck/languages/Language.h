@@ -2,8 +2,8 @@
 #pragma once
 
 #include "recheck/exec/Runner.h"
+#include "recheck/languages/CheckSlots.h"
 #include "recheck/languages/Context.h"
-#include "recheck/languages/Outline.h"
 
 #include <functional>
 
@@ -34,8 +34,8 @@ struct CompilerOutput {
 /// A function that takes the old checks out of a test's lines, and marks the
 /// places for the new ones. The lines may have been edited since
 /// `Language::survey` made this function, if the source kept its line numbers.
-using Layout =
-    std::function<Expected<Outline>(const SourceWithChecks &, Diagnostics &)>;
+using CheckSlotPlacement = std::function<Expected<SourceWithCheckSlots>(
+    const SourceWithChecks &, Diagnostics &)>;
 
 struct DefinedFunction {
   std::string name;
@@ -79,9 +79,9 @@ public:
 
   /// Finds where the source defines each function. This may run the compiler,
   /// so that the layout never has to.
-  virtual Expected<Layout> survey(const SourceWithChecks &context,
-                                  ArrayRef<CompilerOutput> compilations,
-                                  exec::Runner &runner) const = 0;
+  virtual Expected<CheckSlotPlacement>
+  survey(const SourceWithChecks &context, ArrayRef<CompilerOutput> compilations,
+         exec::Runner &runner) const = 0;
 
   /// Whether the compiler may print something else for the lines `after` than
   /// for `before`, as when `__LINE__` has moved. `compilations` are the outputs

@@ -52,13 +52,13 @@ unsigned nextSourceLine(ArrayRef<Line> lines, size_t end) {
 
 } // namespace
 
-Expected<std::vector<LinesOfDraft>>
+Expected<std::vector<GeneratedChecksToInsert>>
 cutExcerpts(const Document &draft, const engine::UnitSet &units,
             const engine::InputsOfGeneratedChecks &generation) {
   const engine::TestWithOutputs &observed = *generation.observed;
   std::set<size_t> chosen = chooseLines(draft, units, generation.runs);
   Lines copies = copyLines(draft, chosen, generation.runs);
-  std::vector<LinesOfDraft> excerpts;
+  std::vector<GeneratedChecksToInsert> excerpts;
   std::map<size_t, size_t> excerptOf;
   for (auto [index, line] : llvm::zip_equal(chosen, copies)) {
     bool isSupport = !units.contains(line.owner->unit);

@@ -7,7 +7,7 @@
 namespace recheck::edits {
 
 /// Some generated check lines that are inserted into the test together.
-struct LinesOfDraft {
+struct GeneratedChecksToInsert {
   Lines lines;
   /// The number of the source line that follows `lines` in the draft.
   unsigned place = 0;
@@ -20,7 +20,7 @@ struct LinesOfDraft {
 
 /// Cuts the checks of `units` out of `draft`, in order. A variable that another
 /// function defines in `draft` is defined at its first use instead.
-Expected<std::vector<LinesOfDraft>>
+Expected<std::vector<GeneratedChecksToInsert>>
 cutExcerpts(const testfile::Document &draft, const engine::UnitSet &units,
             const engine::InputsOfGeneratedChecks &generation);
 

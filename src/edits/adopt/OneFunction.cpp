@@ -38,7 +38,7 @@ class FunctionAdopter {
 public:
   FunctionAdopter(const engine::InputsOfGeneratedChecks &generation,
                   const OldMatchesByCall &traces,
-                  std::vector<LinesOfDraft> excerpts)
+                  std::vector<GeneratedChecksToInsert> excerpts)
       : observed(*generation.observed), runs(generation.runs), traces(traces),
         excerpts(std::move(excerpts)), checks(observed.document.checks()),
         variables(observed.document), goes(checks.size()) {}
@@ -60,7 +60,7 @@ public:
       bool &previous = previousGoes[check.prefix];
       goes[index] =
           llvm::any_of(excerpts,
-                       [&](const LinesOfDraft &excerpt) {
+                       [&](const GeneratedChecksToInsert &excerpt) {
                          return !excerpt.isSupport && overlaps(check, excerpt);
                        }) ||
           (isBeside && !matches(check)) || (hangsOn && previous);
@@ -82,7 +82,7 @@ public:
     if (check.kind == DirectiveKind::Not || !matches(check))
       return false;
     return llvm::none_of(check.pattern, llvm::isAlnum) ||
-           llvm::any_of(excerpts, [&](const LinesOfDraft &excerpt) {
+           llvm::any_of(excerpts, [&](const GeneratedChecksToInsert &excerpt) {
              return overlaps(check, excerpt) &&
                     spellOut(testfile::textOf(excerpt.lines), check);
            });
@@ -104,7 +104,7 @@ public:
     ArrayRef<Line> old = observed.document.lines();
     std::vector<testfile::LineReplacement> replacements;
     unsigned previous = 0;
-    for (LinesOfDraft &excerpt : excerpts) {
+    for (GeneratedChecksToInsert &excerpt : excerpts) {
       fitIn(excerpt);
       previous = excerpt.place = std::max(excerpt.place, previous);
       replacements.push_back(
@@ -140,8 +140,8 @@ private:
 
   /// Whether the old `check` matches before, within or after the output of
   /// `excerpt`. Nothing if no RUN line reads both.
-  std::optional<std::weak_ordering> compare(const Check &check,
-                                            const LinesOfDraft &excerpt) const {
+  std::optional<std::weak_ordering>
+  compare(const Check &check, const GeneratedChecksToInsert &excerpt) const {
     for (const auto &[call, range] : excerpt.hits) {
       const auto &hits = traces.at(call).hits;
       auto hit = hits.find(check.index + 1);
@@ -155,7 +155,8 @@ private:
     return std::nullopt;
   }
 
-  bool overlaps(const Check &check, const LinesOfDraft &excerpt) const {
+  bool overlaps(const Check &check,
+                const GeneratedChecksToInsert &excerpt) const {
     return compare(check, excerpt) == std::weak_ordering::equivalent;
   }
 
@@ -179,9 +180,10 @@ private:
   /// checks use it too. Otherwise it is removed.
   void settleSupport() {
     for (size_t index = checks.size(); index-- > 0;) {
-      auto support = llvm::find_if(excerpts, [&](const LinesOfDraft &excerpt) {
-        return excerpt.isSupport && overlaps(checks[index], excerpt);
-      });
+      auto support =
+          llvm::find_if(excerpts, [&](const GeneratedChecksToInsert &excerpt) {
+            return excerpt.isSupport && overlaps(checks[index], excerpt);
+          });
       if (support == excerpts.end())
         continue;
       StringRef shared = findVariableInUse(checks[index]);
@@ -193,7 +195,7 @@ private:
       std::string use = fmt::format("[[{}]]", own.defined.front());
       excerpts.erase(support);
       sharesLocalVariable |= !shared.starts_with("$");
-      for (LinesOfDraft &excerpt : excerpts)
+      for (GeneratedChecksToInsert &excerpt : excerpts)
         for (Line &line : excerpt.lines)
           line.text = replaceAll(line.text, use, fmt::format("[[{}]]", shared));
     }
@@ -223,7 +225,7 @@ private:
 
   /// Moves the function's new checks among the old ones that stay, so that
   /// FileCheck reaches all in the order of the output.
-  void fitIn(LinesOfDraft &excerpt) const {
+  void fitIn(GeneratedChecksToInsert &excerpt) const {
     const Check *before = nullptr;
     const Check *after = nullptr;
     for (auto [index, check] : llvm::enumerate(checks)) {
@@ -253,7 +255,7 @@ private:
   const engine::TestWithOutputs &observed;
   ArrayRef<engine::GeneratedRunLine> runs;
   const OldMatchesByCall &traces;
-  std::vector<LinesOfDraft> excerpts;
+  std::vector<GeneratedChecksToInsert> excerpts;
   /// All checks of the test. `goes` says whether each is replaced.
   ArrayRef<Check> checks;
   testfile::VariableIndex variables;
@@ -315,7 +317,7 @@ Expected<Proposal> adoptFunctions(const Proposal &whole, UnitSet units,
   engine::InputsOfGeneratedChecks generation = *whole.generation();
   const engine::TestWithOutputs &observed = *generation.observed;
   OldMatchesByCall traces;
-  std::vector<LinesOfDraft> excerpts;
+  std::vector<GeneratedChecksToInsert> excerpts;
   std::vector<bool> inFunction;
   if (Error error = traceAll(generation.runs, observed).moveInto(traces))
     return error;

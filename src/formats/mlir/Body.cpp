@@ -9,7 +9,7 @@ using namespace languages::mlir;
 
 class SsaNameResolver {
 public:
-  FunctionRows resolve(ArrayRef<CodeLine> statements) {
+  MlirFunctionLines resolve(ArrayRef<CodeLine> statements) {
     for (const CodeLine &statement : statements) {
       leaveRegions(statement.depth);
       OutputRow row{statement.text,
@@ -60,7 +60,7 @@ private:
     return body.variables.size() - 1;
   }
 
-  FunctionRows body;
+  MlirFunctionLines body;
   llvm::StringMap<Binding> visible;
   /// The names that each open region has bound.
   std::vector<std::vector<StringRef>> scopes;
@@ -68,12 +68,12 @@ private:
 
 } // namespace
 
-FunctionRows resolveValues(ArrayRef<CodeLine> statements) {
+MlirFunctionLines resolveValues(ArrayRef<CodeLine> statements) {
   return SsaNameResolver().resolve(statements);
 }
 
-FunctionRows listAliases(ArrayRef<StringRef> definitions) {
-  FunctionRows body;
+MlirFunctionLines listAliases(ArrayRef<StringRef> definitions) {
+  MlirFunctionLines body;
   for (auto [index, text] : llvm::enumerate(definitions)) {
     body.rows.push_back({text, false, {index}});
     body.variables.push_back({aliasDefinedBy(text), index, true});

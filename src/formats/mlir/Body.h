@@ -34,7 +34,7 @@ struct OutputRow {
   bool endsInBlank = false;
 };
 
-struct FunctionRows {
+struct MlirFunctionLines {
   std::vector<OutputRow> rows;
   std::vector<CapturedName> variables;
 };
@@ -42,9 +42,9 @@ struct FunctionRows {
 /// Finds which value or block each name in `statements` means. Sibling regions
 /// use the same names for different values, so a name means the latest value
 /// that is still in scope.
-FunctionRows resolveValues(ArrayRef<languages::mlir::CodeLine> statements);
+MlirFunctionLines resolveValues(ArrayRef<languages::mlir::CodeLine> statements);
 
 /// Makes a row of each alias definition, with the alias as its only variable.
-FunctionRows listAliases(ArrayRef<StringRef> definitions);
+MlirFunctionLines listAliases(ArrayRef<StringRef> definitions);
 
 } // namespace recheck::formats::mlir

@@ -223,7 +223,7 @@ private:
         if (item.sort == Sort::Aliases)
           llvm::append_range(written, item.statements);
 
-    FunctionRows body = listAliases(definitions);
+    MlirFunctionLines body = listAliases(definitions);
     chooseNames(body, {readChecks(checks), readSource(written)},
                 /*hasHead=*/false, prefixes);
     Aliases aliases;
@@ -235,7 +235,7 @@ private:
   OutputUnit makeUnit(const TopLevelItem &item, ArrayRef<CodeLine> statements,
                       const std::string &name, Aliases &aliases) {
     bool hasHead = item.sort == Sort::Symbol;
-    FunctionRows body = resolveValues(statements);
+    MlirFunctionLines body = resolveValues(statements);
     const ParsedSource::Definition *definition = source.definitionOfUnit(name);
     chooseNames(body,
                 {readChecks(oldChecks[name]),

@@ -27,7 +27,7 @@ RowsToTakeNamesFrom readSource(ArrayRef<languages::mlir::CodeLine> statements);
 /// For each variable of `body`: how `nameSource` spells it, without the sigil;
 /// empty if it does not. The name of a check's variable starts with `$`. With
 /// `hasHead`, the first rows of both belong together, whatever they say.
-std::vector<StringRef> findSpellings(const FunctionRows &body,
+std::vector<StringRef> findSpellings(const MlirFunctionLines &body,
                                      const RowsToTakeNamesFrom &nameSource,
                                      bool hasHead);
 

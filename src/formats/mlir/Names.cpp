@@ -67,8 +67,8 @@ StringRef nameOfArgument(const CapturedName &variable, StringRef row) {
   return isLoop ? "IV" : "ARG";
 }
 
-std::string usualName(const CapturedName &variable, const FunctionRows &body,
-                      bool hasHead) {
+std::string usualName(const CapturedName &variable,
+                      const MlirFunctionLines &body, bool hasHead) {
   StringRef row = body.rows[variable.row].text;
   StringRef hint = variable.printed.drop_front();
   if (!variable.isResult && variable.printed.starts_with("%") &&
@@ -86,8 +86,9 @@ std::string usualName(const CapturedName &variable, const FunctionRows &body,
 
 } // namespace
 
-void chooseNames(FunctionRows &body, ArrayRef<RowsToTakeNamesFrom> nameSources,
-                 bool hasHead, const PrefixSet &prefixes) {
+void chooseNames(MlirFunctionLines &body,
+                 ArrayRef<RowsToTakeNamesFrom> nameSources, bool hasHead,
+                 const PrefixSet &prefixes) {
   testfile::NamePool namer(prefixes);
   // Where two variables want one name, the second gets it with a number.
   std::vector<std::string> stems(body.variables.size());

@@ -8,7 +8,8 @@ namespace recheck::formats::mlir {
 /// Names the variables of `body`: as the first of `nameSources` that has a good
 /// name does, else by the printer's hint, else by the operation. None is one of
 /// `prefixes`, since FileCheck would take `[[NAME:` for a check.
-void chooseNames(FunctionRows &body, ArrayRef<RowsToTakeNamesFrom> nameSources,
-                 bool hasHead, const PrefixSet &prefixes);
+void chooseNames(MlirFunctionLines &body,
+                 ArrayRef<RowsToTakeNamesFrom> nameSources, bool hasHead,
+                 const PrefixSet &prefixes);
 
 } // namespace recheck::formats::mlir

@@ -82,7 +82,7 @@ bool spellsNumber(StringRef name) {
 
 class MlirLinePairer {
 public:
-  MlirLinePairer(const FunctionRows &body,
+  MlirLinePairer(const MlirFunctionLines &body,
                  const RowsToTakeNamesFrom &nameSource)
       : body(body), isFromChecks(nameSource.isFromChecks),
         matcher(nameSource.rows.size(), body.rows.size()),
@@ -237,7 +237,7 @@ private:
     });
   }
 
-  const FunctionRows &body;
+  const MlirFunctionLines &body;
   bool isFromChecks;
   std::vector<NormalizedMlirLine> printed;
   std::vector<NormalizedMlirLine> written;
@@ -250,7 +250,7 @@ private:
 
 } // namespace
 
-std::vector<StringRef> findSpellings(const FunctionRows &body,
+std::vector<StringRef> findSpellings(const MlirFunctionLines &body,
                                      const RowsToTakeNamesFrom &nameSource,
                                      bool hasHead) {
   return MlirLinePairer(body, nameSource).run(hasHead && nameSource.hasHead);

@@ -63,7 +63,8 @@ std::string regexOf(const TextAndVariable &segment, bool isWholeRow) {
 
 class UnitCheckWriter {
 public:
-  UnitCheckWriter(const FunctionRows &body, Aliases &aliases, CheckStyle style)
+  UnitCheckWriter(const MlirFunctionLines &body, Aliases &aliases,
+                  CheckStyle style)
       : body(body), aliases(aliases), style(style),
         isDefined(body.variables.size()),
         margin(indentOf(body.rows.front().text).size()) {}
@@ -246,7 +247,7 @@ private:
     return escape(result.append(text));
   }
 
-  const FunctionRows &body;
+  const MlirFunctionLines &body;
   Aliases &aliases;
   CheckStyle style;
   std::vector<bool> isDefined;
@@ -256,7 +257,7 @@ private:
 
 } // namespace
 
-std::string writeChecks(const FunctionRows &body, Aliases &aliases,
+std::string writeChecks(const MlirFunctionLines &body, Aliases &aliases,
                         CheckStyle style) {
   return body.rows.empty() ? "" : UnitCheckWriter(body, aliases, style).run();
 }

@@ -28,7 +28,7 @@ struct CheckStyle {
 
 /// Makes the checks for `body`. Each line of the result is what follows the
 /// prefix, as in `-NEXT:    return %[[SUM]] : i32`.
-std::string writeChecks(const FunctionRows &body, Aliases &aliases,
+std::string writeChecks(const MlirFunctionLines &body, Aliases &aliases,
                         CheckStyle style);
 
 } // namespace recheck::formats::mlir

@@ -41,12 +41,13 @@ public:
 
   StringRef comment(StringRef /*path*/) const override { return "#"; }
 
-  Expected<Layout> survey(const SourceWithChecks &, ArrayRef<CompilerOutput>,
-                          exec::Runner &) const override {
+  Expected<CheckSlotPlacement> survey(const SourceWithChecks &,
+                                      ArrayRef<CompilerOutput>,
+                                      exec::Runner &) const override {
     return [](const SourceWithChecks &context, Diagnostics &) {
       Lines source = tidySource(context.lines, context.prefixes);
-      Outline outline(std::make_move_iterator(source.begin()),
-                      std::make_move_iterator(source.end()));
+      SourceWithCheckSlots outline(std::make_move_iterator(source.begin()),
+                                   std::make_move_iterator(source.end()));
       outline.emplace_back(CheckSlot{.holds = CheckSlot::Holds::AllUnits,
                                      .options = &context.options});
       return outline;

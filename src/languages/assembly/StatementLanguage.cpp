@@ -20,8 +20,8 @@ bool isDropped(const Line &line, StringRef comment,
          (holdsBytes(context.path) && StringRef(line.text).contains("# COM: "));
 }
 
-Expected<Outline> layOut(const SourceWithChecks &context,
-                         Diagnostics & /*diagnostics*/) {
+Expected<SourceWithCheckSlots> layOut(const SourceWithChecks &context,
+                                      Diagnostics & /*diagnostics*/) {
   if (context.options.sort && holdsBytes(context.path) &&
       !context.quirks.mcSortDisassembly)
     return makeError(ErrorCode::Unsupported, wholeFile,
@@ -31,7 +31,7 @@ Expected<Outline> layOut(const SourceWithChecks &context,
   StringRef comment = context.checkComment;
   size_t verbatim =
       context.quirks.mcTemplates ? templateExtent(context.lines) : 0;
-  Outline outline;
+  SourceWithCheckSlots outline;
   outline.reserve(context.lines.size() + statements.size());
   for (auto [index, line] : llvm::enumerate(context.lines)) {
     const CheckOptions &options = context.optionSpans.at(index);
@@ -66,8 +66,9 @@ public:
     return expandTemplate(test);
   }
 
-  Expected<Layout> survey(const SourceWithChecks &, ArrayRef<CompilerOutput>,
-                          exec::Runner &) const override {
+  Expected<CheckSlotPlacement> survey(const SourceWithChecks &,
+                                      ArrayRef<CompilerOutput>,
+                                      exec::Runner &) const override {
     return layOut;
   }
 

@@ -56,9 +56,9 @@ public:
     languages::markLiterals(lines, SourceSyntax::C);
   }
 
-  Expected<Layout> survey(const SourceWithChecks &context,
-                          ArrayRef<CompilerOutput> compilations,
-                          exec::Runner &runner) const override {
+  Expected<CheckSlotPlacement> survey(const SourceWithChecks &context,
+                                      ArrayRef<CompilerOutput> compilations,
+                                      exec::Runner &runner) const override {
     if (context.options.includeGeneratedFunctions)
       return [](const SourceWithChecks &edited, Diagnostics &) {
         return layOutWithChecksAtEnd(edited);
@@ -91,7 +91,7 @@ public:
     return [places = std::move(*places), numbers = std::move(numbers),
             runs = compilations.vec()](
                const SourceWithChecks &edited,
-               Diagnostics &diagnostics) -> Expected<Outline> {
+               Diagnostics &diagnostics) -> Expected<SourceWithCheckSlots> {
       if (edited.options.includeGeneratedFunctions)
         return layOutWithChecksAtEnd(edited);
       return layOutSource(runs, movedInto(edited.lines, places, numbers),

@@ -96,9 +96,9 @@ public:
     return Error::success();
   }
 
-  Outline outline() const {
+  SourceWithCheckSlots outline() const {
     std::vector<size_t> safeLines = findSafeLines(context);
-    Outline outline;
+    SourceWithCheckSlots outline;
     auto place = chosen.begin();
     auto addSlots = [&](size_t index, unsigned number) {
       for (; place != chosen.end() && safeLines[place->line] == index;
@@ -191,7 +191,7 @@ private:
     return Error::success();
   }
 
-  static void dropBareComments(Outline &outline) {
+  static void dropBareComments(SourceWithCheckSlots &outline) {
     while (!outline.empty()) {
       const auto *line = std::get_if<Line>(&outline.back());
       if (line == nullptr || !isBareComment(*line))
@@ -214,11 +214,11 @@ private:
 
 } // namespace
 
-Expected<Outline> layOutSource(ArrayRef<CompilerOutput> runs,
-                               const CandidateCheckPositions &places,
-                               const OldLabelChecks &labels,
-                               const SourceWithChecks &context,
-                               Diagnostics &diagnostics) {
+Expected<SourceWithCheckSlots>
+layOutSource(ArrayRef<CompilerOutput> runs,
+             const CandidateCheckPositions &places,
+             const OldLabelChecks &labels, const SourceWithChecks &context,
+             Diagnostics &diagnostics) {
   SourceLayout layout(places, labels, context);
   if (Error error = layout.addScriptPlaces())
     return error;

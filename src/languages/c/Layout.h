@@ -6,10 +6,10 @@ namespace recheck::languages {
 
 /// The source with a slot above each function that is to be checked. A note
 /// lists the functions that are left unchecked.
-Expected<Outline> layOutSource(ArrayRef<CompilerOutput> runs,
-                               const CandidateCheckPositions &places,
-                               const OldLabelChecks &labels,
-                               const SourceWithChecks &context,
-                               Diagnostics &diagnostics);
+Expected<SourceWithCheckSlots>
+layOutSource(ArrayRef<CompilerOutput> runs,
+             const CandidateCheckPositions &places,
+             const OldLabelChecks &labels, const SourceWithChecks &context,
+             Diagnostics &diagnostics);
 
 } // namespace recheck::languages

@@ -153,7 +153,8 @@ private:
   void addDefinition() {
     bool free = !head.isQualifiedOrTemplate &&
                 !llvm::is_contained(scopes, Scope::Record);
-    // `extern "C"` is a declaration of its own, which ends with the body.
+    // In clang's AST, `extern "C" void f() {}` is a linkage declaration around
+    // the function, and both end on the line where the body does.
     for (auto [name, nameLine] : head.names)
       index.definitions[name].push_back(
           {nameLine, free && nameLine != previousEnd &&

@@ -62,7 +62,7 @@ public:
       : context(context), printed(printed),
         wholeModule(context.quirks.script.checksGlobals) {}
 
-  Outline run(Diagnostics &diagnostics) {
+  SourceWithCheckSlots run(Diagnostics &diagnostics) {
     outline.reserve(context.lines.size() - context.oldChecks.all().size());
     for (auto [index, line] : llvm::enumerate(context.lines)) {
       const CheckOptions &options = context.optionSpans.at(index);
@@ -93,7 +93,7 @@ public:
 
 private:
   void addSlotsOfData() {
-    Outline slots;
+    SourceWithCheckSlots slots;
     for (const std::string &function : functions)
       if (std::string name = testfile::dataUnitOf(function);
           printed.functions.contains(name))
@@ -203,7 +203,7 @@ private:
   const PrintedOutputSummary &printed;
   bool wholeModule;
   const CheckOptions *lastOptions = &context.options;
-  Outline outline;
+  SourceWithCheckSlots outline;
   IrDefinitionFinder reader;
   /// The index in the outline of the latest `define` line.
   size_t latestDefine = 0;
@@ -251,9 +251,9 @@ public:
     return functions;
   }
 
-  Expected<Layout> survey(const SourceWithChecks &,
-                          ArrayRef<CompilerOutput> compilations,
-                          exec::Runner &) const override {
+  Expected<CheckSlotPlacement> survey(const SourceWithChecks &,
+                                      ArrayRef<CompilerOutput> compilations,
+                                      exec::Runner &) const override {
     return [printed = summarize(compilations)](const SourceWithChecks &context,
                                                Diagnostics &diagnostics) {
       return context.options.includeGeneratedFunctions

@@ -42,7 +42,8 @@ public:
       : context(context), singleBlock(findSingleBlockFunctions(context.lines)) {
   }
 
-  Outline run(const llvm::StringSet<> &printed, Diagnostics &diagnostics) {
+  SourceWithCheckSlots run(const llvm::StringSet<> &printed,
+                           Diagnostics &diagnostics) {
     for (auto [index, line] : llvm::enumerate(context.lines)) {
       slot.options = &context.optionSpans.at(index);
       StringRef text = StringRef(line.text).ltrim(' ');
@@ -130,7 +131,7 @@ private:
   IrDefinitionFinder reader;
   llvm::StringSet<> begun;
   std::vector<std::string> passedOver;
-  Outline outline;
+  SourceWithCheckSlots outline;
   Place place = Place::Outside;
   CheckSlot slot;
 };
@@ -142,9 +143,9 @@ public:
   /// Checks start with `;`, since in a function's body a `#` is no comment.
   StringRef checkComment(StringRef /*path*/) const override { return ";"; }
 
-  Expected<Layout> survey(const SourceWithChecks &,
-                          ArrayRef<CompilerOutput> compilations,
-                          exec::Runner &) const override {
+  Expected<CheckSlotPlacement> survey(const SourceWithChecks &,
+                                      ArrayRef<CompilerOutput> compilations,
+                                      exec::Runner &) const override {
     return [printed = printedFunctions(compilations)](
                const SourceWithChecks &context, Diagnostics &diagnostics) {
       return MirCheckSlotPlacer(context).run(printed, diagnostics);

@@ -12,10 +12,10 @@
 namespace recheck::languages {
 namespace {
 
-Outline layOut(const SourceWithChecks &context,
-               ArrayRef<std::vector<std::string>> outputs) {
+SourceWithCheckSlots layOut(const SourceWithChecks &context,
+                            ArrayRef<std::vector<std::string>> outputs) {
   mlir::Slots slots = mlir::placeUnits(outputs, context);
-  Outline outline;
+  SourceWithCheckSlots outline;
   auto addSlotsAbove = [&](size_t index) {
     if (auto found = slots.find(index); found != slots.end())
       llvm::append_range(outline, found->second);
@@ -91,9 +91,9 @@ public:
     return functions;
   }
 
-  Expected<Layout> survey(const SourceWithChecks &,
-                          ArrayRef<CompilerOutput> compilations,
-                          exec::Runner &) const override {
+  Expected<CheckSlotPlacement> survey(const SourceWithChecks &,
+                                      ArrayRef<CompilerOutput> compilations,
+                                      exec::Runner &) const override {
     std::vector<std::vector<std::string>> outputs;
     for (const CompilerOutput &compilation : compilations)
       outputs.push_back(compilation.functions);

@@ -1,7 +1,7 @@
 // Where the checks of each unit go.
 #pragma once
 
-#include "recheck/languages/Outline.h"
+#include "recheck/languages/CheckSlots.h"
 #include "recheck/languages/mlir/ParsedSource.h"
 
 #include <list>

@@ -104,8 +104,9 @@ private:
   llvm::StringMap<std::list<PlacedFunction>::iterator> positions;
 };
 
-Outline layOutAnySource(const SourceWithChecks &context,
-                        ArrayRef<std::vector<std::string>> outputs) {
+SourceWithCheckSlots
+layOutAnySource(const SourceWithChecks &context,
+                ArrayRef<std::vector<std::string>> outputs) {
   Lines lines = withoutOldChecks(context);
   FunctionPlacer placer(lines, context.checkComment);
   for (ArrayRef<std::string> functions : outputs)
@@ -114,7 +115,7 @@ Outline layOutAnySource(const SourceWithChecks &context,
   // A module's metadata names the host and the compiler's version, so globals
   // are checked only on request.
   const CheckOptions *options = &context.optionSpans.last();
-  Outline outline;
+  SourceWithCheckSlots outline;
   auto addGlobals = [&](CheckSlot::Holds holds) {
     if (context.options.checkGlobals)
       outline.emplace_back(CheckSlot{.holds = holds, .options = options});
@@ -149,9 +150,9 @@ public:
     return anyText().commentIn(test);
   }
 
-  Expected<Layout> survey(const SourceWithChecks &,
-                          ArrayRef<CompilerOutput> compilations,
-                          exec::Runner &) const override {
+  Expected<CheckSlotPlacement> survey(const SourceWithChecks &,
+                                      ArrayRef<CompilerOutput> compilations,
+                                      exec::Runner &) const override {
     std::vector<std::vector<std::string>> outputs;
     for (const CompilerOutput &compilation : compilations)
       outputs.push_back(compilation.functions);

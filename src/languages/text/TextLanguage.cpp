@@ -52,10 +52,11 @@ public:
     return "";
   }
 
-  Expected<Layout> survey(const SourceWithChecks &, ArrayRef<CompilerOutput>,
-                          exec::Runner &) const override {
+  Expected<CheckSlotPlacement> survey(const SourceWithChecks &,
+                                      ArrayRef<CompilerOutput>,
+                                      exec::Runner &) const override {
     return [](const SourceWithChecks &context, Diagnostics &) {
-      Outline outline;
+      SourceWithCheckSlots outline;
       for (auto [index, line] : llvm::enumerate(context.lines))
         if (!opensFooter(line) && (!holdsOnlyCheck(line, context.prefixes) ||
                                    !context.optionSpans.at(index).enabled))

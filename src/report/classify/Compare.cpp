@@ -176,7 +176,7 @@ std::vector<std::string> diffChecks(Checks before, Checks after,
 
 FunctionChange compareChecks(OldOrNewFunctionChecks before,
                              OldOrNewFunctionChecks after, ReportDetail detail,
-                             ListingsHook useListings) {
+                             OldAndNewCodeCallback useListings) {
   llvm::StringMap<std::string> spillComments;
   for (OldOrNewFunctionChecks *version : {&before, &after}) {
     findSpillComments(version->checks, spillComments);

@@ -9,11 +9,11 @@ namespace recheck::report {
 /// One function's checks in one version of a test.
 struct OldOrNewFunctionChecks {
   Checks checks;
-  TargetOfFunction surroundings;
+  FunctionContext surroundings;
 };
 
 /// Gets the old and the new code of a change that needs a look.
-using ListingsHook =
+using OldAndNewCodeCallback =
     function_ref<void(const FunctionListing &, const FunctionListing &)>;
 
 /// Classifies and flags the change from one function's old checks to its new
@@ -21,6 +21,6 @@ using ListingsHook =
 /// the RUN lines.
 FunctionChange compareChecks(OldOrNewFunctionChecks before,
                              OldOrNewFunctionChecks after, ReportDetail detail,
-                             ListingsHook useListings = nullptr);
+                             OldAndNewCodeCallback useListings = nullptr);
 
 } // namespace recheck::report

@@ -212,7 +212,7 @@ bool isAmong(StringRef family, StringRef list) {
 }
 
 const CallingConvention *findConvention(const TargetFacts &machine,
-                                        const TargetOfFunction &context) {
+                                        const FunctionContext &context) {
   IrSignature signature(context.definition);
   if (!signature.isComplete || !signature.hasKnownAttributes() ||
       !isKnownSystem(context.target) || reassignsRegisters(context.command) ||
@@ -228,7 +228,7 @@ const CallingConvention *findConvention(const TargetFacts &machine,
 
 std::vector<std::string>
 conventionalRegisters(const CallingConvention &convention,
-                      const TargetOfFunction &context, bool takesAll) {
+                      const FunctionContext &context, bool takesAll) {
   IrSignature signature(context.definition);
   takesAll |= !signature.hasPlainTypes();
   std::vector<std::string> fixed;

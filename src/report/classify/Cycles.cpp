@@ -105,7 +105,7 @@ StringRef attributeOf(StringRef definition, StringRef key) {
 
 /// The options that tell `llvm-mca` the triple, the CPU and its features. Empty
 /// if the test names no CPU, and the target's default has no model.
-std::vector<std::string> cpuOptions(const TargetOfFunction &context) {
+std::vector<std::string> cpuOptions(const FunctionContext &context) {
   StringRef cpu = machineFor(context.target).defaultCpu;
   std::vector<std::string> options{"-mtriple=" + context.target.str()};
   StringRef previous;
@@ -184,7 +184,7 @@ std::string regionOf(StringRef name, ArrayRef<std::string> instructions) {
 
 void CycleEstimator::add(size_t index, const FunctionListing &olds,
                          const FunctionListing &news,
-                         const TargetOfFunction &context) {
+                         const FunctionContext &context) {
   const CheckedStatement *suspect = findSuspect(olds, news);
   std::vector<std::string> options = cpuOptions(context);
   if (options.empty() || (onlySuspects && suspect == nullptr))

@@ -18,7 +18,7 @@ public:
   /// Queues an estimate for the change that has `index`, unless the checks hide
   /// too much or the two versions cannot be compared.
   void add(size_t index, const FunctionListing &olds,
-           const FunctionListing &news, const TargetOfFunction &context);
+           const FunctionListing &news, const FunctionContext &context);
 
   /// Runs `llvm-mca`, sets the `cycles` of each queued change, and flags a
   /// clear slowdown. A change stays as it is if there is no `llvm-mca`, or if

@@ -47,7 +47,7 @@ bool exposesAllRegisters(const FunctionListing &listing) {
 } // namespace
 
 void fixNames(FunctionListing &listing, const llvm::DenseSet<unsigned> &labels,
-              const TargetFacts &machine, const TargetOfFunction &context) {
+              const TargetFacts &machine, const FunctionContext &context) {
   fixByUse(listing, labels);
   unsigned traits = 0;
   bool isUnderstood = true;

@@ -12,6 +12,6 @@ namespace recheck::report {
 /// Sets `RegisterOrValueName::isFixed` and `FunctionListing::keepsOrder` for a
 /// listing of assembly. `labels` are the names that are local labels.
 void fixNames(FunctionListing &listing, const llvm::DenseSet<unsigned> &labels,
-              const TargetFacts &machine, const TargetOfFunction &context);
+              const TargetFacts &machine, const FunctionContext &context);
 
 } // namespace recheck::report

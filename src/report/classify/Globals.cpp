@@ -30,7 +30,7 @@ std::pair<StringRef, StringRef> globalDefinedBy(StringRef pattern) {
 /// Adds to `globals` the captures that only number metadata or attributes, as
 /// in `!dbg [[DBG3:![0-9]+]]`. If no check defines the metadata, all that is
 /// known is where the capture was first seen.
-void addAttachments(const Check &check, Globals &globals,
+void addAttachments(const Check &check, HashOfEachGlobal &globals,
                     llvm::StringMap<unsigned> &counts) {
   StringRef pattern = check.pattern;
   StringRef unit = check.owner->unit.name;
@@ -48,7 +48,7 @@ void addAttachments(const Check &check, Globals &globals,
   }
 }
 
-uint64_t hashOf(StringRef definition, const Globals &globals) {
+uint64_t hashOf(StringRef definition, const HashOfEachGlobal &globals) {
   llvm::hash_code hash(1);
   while (!definition.empty()) {
     PatternPiece piece = filecheck::consumePiece(definition);
@@ -59,8 +59,8 @@ uint64_t hashOf(StringRef definition, const Globals &globals) {
   return hash;
 }
 
-Globals hashGlobals(Checks checks) {
-  Globals globals;
+HashOfEachGlobal hashGlobals(Checks checks) {
+  HashOfEachGlobal globals;
   llvm::StringMap<StringRef> definitions;
   llvm::StringMap<unsigned> counts;
   for (const Check *check : checks) {
@@ -73,7 +73,7 @@ Globals hashGlobals(Checks checks) {
     }
   }
   for (unsigned depth = 0; depth < globalsDepth; ++depth) {
-    Globals deeper = globals;
+    HashOfEachGlobal deeper = globals;
     for (const auto &[name, definition] : definitions)
       deeper[name] = hashOf(definition, globals);
     globals = std::move(deeper);
@@ -91,7 +91,7 @@ std::map<StringRef, std::vector<StringRef>> patternsByFunction(Checks checks) {
 
 /// Makes the name of each global's capture in `pattern` a part of that global's
 /// hash, so that renaming the capture counts as a change.
-void forbidRenaming(StringRef pattern, Globals &globals) {
+void forbidRenaming(StringRef pattern, HashOfEachGlobal &globals) {
   while (!pattern.empty())
     if (auto known = globals.find(filecheck::consumePiece(pattern).name);
         known != globals.end())

@@ -6,8 +6,8 @@
 namespace recheck::report {
 
 struct OldAndNewGlobals {
-  Globals before;
-  Globals after;
+  HashOfEachGlobal before;
+  HashOfEachGlobal after;
 };
 
 /// Hashes what each capture of a global stands for, in both versions. `before`

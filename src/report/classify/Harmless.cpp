@@ -23,10 +23,10 @@ struct VersionedStatement {
   std::vector<unsigned> versions;
 };
 
-using Steps = std::vector<VersionedStatement>;
+using VersionedStatements = std::vector<VersionedStatement>;
 
-Steps stepsOf(const FunctionListing &listing) {
-  Steps steps;
+VersionedStatements stepsOf(const FunctionListing &listing) {
+  VersionedStatements steps;
   std::vector<unsigned> writes(listing.names.size());
   for (const CheckedStatement &statement : listing.statements) {
     if (statement.role == Role::Remark)
@@ -139,9 +139,9 @@ uint64_t valueOf(const CheckedStatement &statement) { return statement.value; }
 /// Whether the new statements are the old ones, reordered within their blocks.
 /// Statements with the same block and key are paired in their order.
 bool isReordering(const FunctionListing &olds, const FunctionListing &news,
-                  Steps from, Steps to,
+                  VersionedStatements from, VersionedStatements to,
                   uint64_t (*keyOf)(const CheckedStatement &)) {
-  for (Steps *steps : {&from, &to})
+  for (VersionedStatements *steps : {&from, &to})
     std::ranges::stable_sort(*steps, {}, [&](const VersionedStatement &step) {
       return std::pair(step.statement->block, keyOf(*step.statement));
     });
@@ -159,8 +159,8 @@ bool isReordering(const FunctionListing &olds, const FunctionListing &news,
 
 std::optional<ChangeClass> findHarmlessClass(const FunctionListing &olds,
                                              const FunctionListing &news) {
-  Steps from = stepsOf(olds);
-  Steps to = stepsOf(news);
+  VersionedStatements from = stepsOf(olds);
+  VersionedStatements to = stepsOf(news);
   if (from.size() != to.size() || changesRemark(olds, news) ||
       unwindDirectivesOf(olds) != unwindDirectivesOf(news))
     return std::nullopt;

@@ -165,7 +165,7 @@ unsigned FunctionListing::instructionCount() const {
 }
 
 FunctionListing readListing(Checks checks,
-                            const TargetOfFunction &surroundings) {
+                            const FunctionContext &surroundings) {
   switch (surroundings.style) {
   case formats::LanguageOfCheckedCode::Assembly:
     return readAssembly(checks, surroundings);

@@ -176,18 +176,18 @@ private:
 
 /// For each capture of metadata, attributes or a global, a hash of what the
 /// checks say about it, which does not depend on its name.
-using Globals = llvm::StringMap<uint64_t>;
+using HashOfEachGlobal = llvm::StringMap<uint64_t>;
 
 /// The context of a function's checks: what they do not tell by themselves,
 /// such as the target and the function's signature.
-struct TargetOfFunction {
+struct FunctionContext {
   formats::LanguageOfCheckedCode style = formats::LanguageOfCheckedCode::None;
   /// The triple or architecture.
   StringRef target;
   /// The function's `define` line in the source, if it has one, followed by its
   /// attribute groups.
   StringRef definition;
-  const Globals *globals = nullptr;
+  const HashOfEachGlobal *globals = nullptr;
   /// The RUN line's command.
   StringRef command;
   /// For each instruction that the old or the new checks mark as a spill or a
@@ -198,17 +198,16 @@ struct TargetOfFunction {
   bool hasOrderedAccess = false;
 };
 
-FunctionListing readListing(Checks checks,
-                            const TargetOfFunction &surroundings);
+FunctionListing readListing(Checks checks, const FunctionContext &surroundings);
 
-/// Adds what `checks` of assembly give to `TargetOfFunction::spillComments`.
+/// Adds what `checks` of assembly give to `FunctionContext::spillComments`.
 void findSpillComments(Checks checks, llvm::StringMap<std::string> &comments);
 
 // For the readers of IR and of assembly.
 
-FunctionListing readIr(Checks checks, const Globals *globals);
+FunctionListing readIr(Checks checks, const HashOfEachGlobal *globals);
 FunctionListing readAssembly(Checks checks,
-                             const TargetOfFunction &surroundings);
+                             const FunctionContext &surroundings);
 
 /// Removes the first check and the `-SAME` checks after it, and gives their
 /// patterns with single blanks.

@@ -79,7 +79,7 @@ StringRef dialectTarget(Checks checks, StringRef target) {
 
 class AssemblyReader {
 public:
-  AssemblyReader(const TargetFacts &machine, const TargetOfFunction &context)
+  AssemblyReader(const TargetFacts &machine, const FunctionContext &context)
       : context(context), machine(machine) {}
 
   FunctionListing read(Checks checks) {
@@ -384,7 +384,7 @@ private:
     }
   }
 
-  const TargetOfFunction &context;
+  const FunctionContext &context;
   const TargetFacts &machine;
   FunctionListing listing;
   llvm::StringMap<unsigned> traitsByOpcode;
@@ -400,7 +400,7 @@ private:
 } // namespace
 
 FunctionListing readAssembly(Checks checks,
-                             const TargetOfFunction &surroundings) {
+                             const FunctionContext &surroundings) {
   return AssemblyReader(machineFor(dialectTarget(checks, surroundings.target)),
                         surroundings)
       .read(checks);

@@ -67,7 +67,7 @@ bool continuesInstruction(StringRef pattern) {
 
 class IrReader {
 public:
-  explicit IrReader(const Globals *globals) : globals(globals) {}
+  explicit IrReader(const HashOfEachGlobal *globals) : globals(globals) {}
 
   FunctionListing read(Checks checks) {
     while (!checks.empty()) {
@@ -240,7 +240,7 @@ private:
       }
   }
 
-  const Globals *globals;
+  const HashOfEachGlobal *globals;
   FunctionListing listing;
   llvm::DenseSet<unsigned> bound;
   llvm::StringMap<unsigned> labelsByCapture;
@@ -248,7 +248,7 @@ private:
 
 } // namespace
 
-FunctionListing readIr(Checks checks, const Globals *globals) {
+FunctionListing readIr(Checks checks, const HashOfEachGlobal *globals) {
   return IrReader(globals).read(checks);
 }
 

@@ -15,11 +15,11 @@ public:
 
   StringRef comment(StringRef /*path*/) const override { return "#"; }
 
-  Expected<languages::Layout> survey(const SourceWithChecks &,
-                                     ArrayRef<languages::CompilerOutput>,
-                                     exec::Runner &) const override {
+  Expected<languages::CheckSlotPlacement>
+  survey(const SourceWithChecks &, ArrayRef<languages::CompilerOutput>,
+         exec::Runner &) const override {
     return [](const SourceWithChecks &context, Diagnostics &) {
-      languages::Outline outline;
+      languages::SourceWithCheckSlots outline;
       for (const Line &line : context.lines) {
         if (StringRef text = line.text; text.consume_front("dish "))
           outline.emplace_back(

@@ -12,19 +12,19 @@ namespace {
 
 using formats::LanguageOfCheckedCode;
 
-constexpr TargetOfFunction ir{LanguageOfCheckedCode::IR};
-constexpr TargetOfFunction text{LanguageOfCheckedCode::None};
+constexpr FunctionContext ir{LanguageOfCheckedCode::IR};
+constexpr FunctionContext text{LanguageOfCheckedCode::None};
 
-constexpr TargetOfFunction
+constexpr FunctionContext
 assembly(StringRef target, StringRef definition = "define void @f() {") {
   return {LanguageOfCheckedCode::Assembly, target, definition};
 }
 
-constexpr TargetOfFunction x86 = assembly("x86_64");
-constexpr TargetOfFunction aarch64 = assembly("aarch64");
-constexpr TargetOfFunction riscv = assembly("riscv64");
-constexpr TargetOfFunction power = assembly("ppc64");
-constexpr TargetOfFunction amdgpu = assembly("amdgcn");
+constexpr FunctionContext x86 = assembly("x86_64");
+constexpr FunctionContext aarch64 = assembly("aarch64");
+constexpr FunctionContext riscv = assembly("riscv64");
+constexpr FunctionContext power = assembly("ppc64");
+constexpr FunctionContext amdgpu = assembly("amdgcn");
 
 /// Each line is a `-NEXT` check, unless it starts with a suffix and a colon.
 struct Function {
@@ -43,14 +43,14 @@ struct Function {
   std::vector<const Check *> checks;
 };
 
-FunctionChange compare(const TargetOfFunction &around, StringRef olds,
+FunctionChange compare(const FunctionContext &around, StringRef olds,
                        StringRef news) {
   return compareChecks({Function(olds).checks, around},
                        {Function(news).checks, around}, ReportDetail::Diffs);
 }
 
 /// The class and the flags.
-std::string verdict(const TargetOfFunction &around, StringRef olds,
+std::string verdict(const FunctionContext &around, StringRef olds,
                     StringRef news) {
   FunctionChange change = compare(around, olds, news);
   std::string words = nameOf(change.changeClass).key.str();
@@ -59,7 +59,7 @@ std::string verdict(const TargetOfFunction &around, StringRef olds,
   return words;
 }
 
-std::string opcodesIn(const TargetOfFunction &around, StringRef patterns) {
+std::string opcodesIn(const FunctionContext &around, StringRef patterns) {
   Function function(patterns);
   std::string opcodes;
   for (const CheckedStatement &each :
@@ -195,7 +195,7 @@ TEST_CASE("the registers of a calling convention stay") {
 TEST_CASE("only a known convention frees a register") {
   auto renamed = [](StringRef target, StringRef definition, StringRef to,
                     StringRef command = "") {
-    TargetOfFunction context = assembly(target, definition);
+    FunctionContext context = assembly(target, definition);
     context.command = command;
     StringRef old = "movl (%rdi), %r11d\nmovl %r11d, 4(%rdi)\nretq";
     return verdict(context, old, replaceAll(old, "r11d", to)) == "renamed";
@@ -228,7 +228,7 @@ TEST_CASE("only a known convention frees a register") {
 }
 
 TEST_CASE("only known instructions let others be renamed or moved") {
-  auto renamedBefore = [](const TargetOfFunction &around, StringRef code,
+  auto renamedBefore = [](const FunctionContext &around, StringRef code,
                           StringRef from, StringRef to, StringRef last) {
     std::string old = (code + "\n" + last).str();
     return verdict(around, old, replaceAll(old, from, to));
@@ -247,7 +247,7 @@ TEST_CASE("only known instructions let others be renamed or moved") {
                       "vzeroupper\nvmovaps %ymm7, (%rsi)\nretq") ==
         "different");
 
-  auto exchanged = [](const TargetOfFunction &around, StringRef a, StringRef b,
+  auto exchanged = [](const FunctionContext &around, StringRef a, StringRef b,
                       StringRef last) {
     return verdict(around, (a + "\n" + b + "\n" + last).str(),
                    (b + "\n" + a + "\n" + last).str());
@@ -262,7 +262,7 @@ TEST_CASE("only known instructions let others be renamed or moved") {
 }
 
 TEST_CASE("code that could not be assembled is no renaming") {
-  auto renamed = [](const TargetOfFunction &around, StringRef old,
+  auto renamed = [](const FunctionContext &around, StringRef old,
                     StringRef from, StringRef to) {
     return verdict(around, old, replaceAll(old, from, to));
   };
@@ -330,8 +330,7 @@ TEST_CASE("a reordering keeps what each instruction reads") {
 }
 
 TEST_CASE("nothing moves past what gives its memory a meaning") {
-  auto exchanged = [](const TargetOfFunction &around, StringRef a,
-                      StringRef b) {
+  auto exchanged = [](const FunctionContext &around, StringRef a, StringRef b) {
     return verdict(around, (a + "\n" + b).str(), (b + "\n" + a).str());
   };
   StringRef spill = "movq %rdi, -8(%rsp) # 8-byte Spill";
@@ -430,7 +429,7 @@ TEST_CASE("a changed constant is never harmless") {
 }
 
 TEST_CASE("each flag finds its line") {
-  auto flagged = [](const TargetOfFunction &around, StringRef olds,
+  auto flagged = [](const FunctionContext &around, StringRef olds,
                     StringRef news) {
     std::string words;
     for (const ReviewFlag &flag : compare(around, olds, news).flags)

@@ -100,15 +100,18 @@ private:
 
   /// What the RUN line `run` needs the expectation at `index` to say; nothing
   /// if that RUN line does not see the expectation.
-  std::optional<NeededExpectation> needOf(size_t index, size_t run) const {
+  std::optional<ExpectedCommentReplacement> needOf(size_t index,
+                                                   size_t run) const {
     const VerifyExpectation &expectation = expectations[index];
-    NeededExpectation same{{{expectation.severity.str(), expectation.text(),
-                             expectation.isRegex()}}};
+    ExpectedCommentReplacement same{
+        {{expectation.severity.str(), expectation.text(),
+          expectation.isRegex()}}};
     if (expectation.severity == languages::noDiagnostics)
       return needs[run].additions.empty() || !needs[run].replacements.empty() ||
                      verdicts[run].all.size() > verdicts[run].unexpected.size()
                  ? same
-                 : NeededExpectation{.doubt = "there are diagnostics now"};
+                 : ExpectedCommentReplacement{.doubt =
+                                                  "there are diagnostics now"};
     if (auto need = needs[run].replacements.find(index);
         need != needs[run].replacements.end())
       return need->second;
@@ -119,11 +122,12 @@ private:
   /// Whether the text that `need` gives an `expected-*` comment also matches
   /// the slightly different messages of all other RUN lines, so that one
   /// comment is enough.
-  static bool servesAll(const NeededExpectation &need,
-                        ArrayRef<std::pair<NeededExpectation, Runs>> groups) {
+  static bool
+  servesAll(const ExpectedCommentReplacement &need,
+            ArrayRef<std::pair<ExpectedCommentReplacement, Runs>> groups) {
     return need.wordings.size() == 1 && !need.wordings[0].isRegex &&
            llvm::all_of(llvm::make_first_range(groups),
-                        [&](const NeededExpectation &other) {
+                        [&](const ExpectedCommentReplacement &other) {
                           if (other.wordings.size() != 1)
                             return false;
                           ExpectedDiagnosticFields reworded = other.wordings[0];
@@ -137,11 +141,11 @@ private:
   }
 
   /// Groups the RUN lines that read an expectation by what they need of it.
-  std::vector<std::pair<NeededExpectation, Runs>>
+  std::vector<std::pair<ExpectedCommentReplacement, Runs>>
   groupNeeds(size_t index, Runs &indifferent) const {
-    std::vector<std::pair<NeededExpectation, Runs>> groups;
+    std::vector<std::pair<ExpectedCommentReplacement, Runs>> groups;
     for (size_t run : readers.lookup(expectations[index].prefix)) {
-      std::optional<NeededExpectation> need = needOf(index, run);
+      std::optional<ExpectedCommentReplacement> need = needOf(index, run);
       if (!need) {
         indifferent.insert(run);
         continue;
@@ -165,7 +169,7 @@ private:
         }))
       return;
     Runs indifferent;
-    std::vector<std::pair<NeededExpectation, Runs>> groups =
+    std::vector<std::pair<ExpectedCommentReplacement, Runs>> groups =
         groupNeeds(index, indifferent);
     for (const auto &[need, runs] : groups)
       if (!need.doubt.empty())

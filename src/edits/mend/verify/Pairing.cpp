@@ -219,9 +219,9 @@ private:
     return isTaken;
   }
 
-  NeededExpectation needOf(size_t index) const {
+  ExpectedCommentReplacement needOf(size_t index) const {
     const VerifyExpectation &expectation = expectations[index];
-    NeededExpectation need;
+    ExpectedCommentReplacement need;
     std::map<ExpectedDiagnosticFields, unsigned> counts;
     unsigned stillMet = expectation.leastCount() - countVacancies(index);
     for (const UnmetExpectation &vacancy : vacancies) {

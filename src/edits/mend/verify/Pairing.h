@@ -21,7 +21,7 @@ struct ExpectedDiagnosticFields {
 };
 
 /// What one `expected-*` comment must become to satisfy one RUN line.
-struct NeededExpectation {
+struct ExpectedCommentReplacement {
   /// The expectations to write instead; empty if the expected diagnostics are
   /// gone.
   std::vector<ExpectedDiagnosticFields> wordings;
@@ -33,7 +33,7 @@ struct NeededExpectation {
 
 struct ExpectationEditsOfRunLine {
   /// What must replace each unmet expectation, by the expectation's index.
-  std::map<size_t, NeededExpectation> replacements;
+  std::map<size_t, ExpectedCommentReplacement> replacements;
   /// The diagnostics that no expectation was written for.
   std::vector<EmittedDiagnostic> additions;
 };

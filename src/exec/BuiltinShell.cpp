@@ -1,4 +1,4 @@
-#include "Workspace.h"
+#include "BuiltinShell.h"
 
 #include "recheck/exec/Programs.h"
 #include "recheck/exec/Targets.h"
@@ -120,26 +120,27 @@ std::vector<std::string> environmentOf(const RunnerOptions &options,
   return changes;
 }
 
-Workspace::Workspace(std::string folder, StringRef source,
-                     const lit::RunPlan &plan, const RunnerOptions &options,
-                     Toolchain &toolchain, Executor &executor)
+BuiltinShell::BuiltinShell(std::string folder, StringRef source,
+                           const lit::RunPlan &plan,
+                           const RunnerOptions &options, Toolchain &toolchain,
+                           Executor &executor)
     : folder(std::move(folder)),
       temporary(fmt::format("{}/Output/{}.tmp", this->folder,
                             path::filename(source))),
       environment(environmentOf(options, toolchain)), source(source),
       plan(plan), options(options), toolchain(toolchain), executor(executor) {}
 
-std::string Workspace::fillPaths(StringRef word) const {
+std::string BuiltinShell::fillPaths(StringRef word) const {
   return replaceAll(lit::fillSource(word, source), lit::placeholder::temporary,
                     temporary);
 }
 
-std::string Workspace::pathOf(StringRef word) const {
+std::string BuiltinShell::pathOf(StringRef word) const {
   std::string filled = fillPaths(word);
   return path::is_absolute(filled) ? filled : folder + "/" + filled;
 }
 
-std::vector<std::string> Workspace::expand(StringRef word) const {
+std::vector<std::string> BuiltinShell::expand(StringRef word) const {
   std::vector<std::string> words;
   if (word.contains(lit::globMark))
     words = expandGlob(escapeGlob(pathOf(word)), executor.dependencies());
@@ -148,7 +149,7 @@ std::vector<std::string> Workspace::expand(StringRef word) const {
   return words;
 }
 
-Expected<ProgramToStart> Workspace::bind(const lit::Command &command) const {
+Expected<ProgramToStart> BuiltinShell::bind(const lit::Command &command) const {
   ProgramToStart process{.environment = environment,
                          .redirects = command.redirects};
   for (StringRef word : command.words) {
@@ -196,13 +197,13 @@ Expected<ProgramToStart> Workspace::bind(const lit::Command &command) const {
   return process;
 }
 
-bool Workspace::isOutsideScratch() const {
+bool BuiltinShell::isOutsideScratch() const {
   return !StringRef(folder).starts_with(
              path::parent_path(path::parent_path(temporary))) ||
          StringRef(folder).contains("/..");
 }
 
-Expected<bool> Workspace::runBuiltin(const lit::Command &command) {
+Expected<bool> BuiltinShell::runBuiltin(const lit::Command &command) {
   ArrayRef<std::string> arguments = ArrayRef(command.words).drop_front();
   if ((command.name() == "cd" || command.name() == "pushd") &&
       arguments.size() == 1) {
@@ -231,8 +232,8 @@ Expected<bool> Workspace::runBuiltin(const lit::Command &command) {
 }
 
 Expected<PipelineResult>
-Workspace::runUnjudged(ArrayRef<lit::Command> commands, unsigned line,
-                       function_ref<bool(StringRef)> onOutput) const {
+BuiltinShell::runUnjudged(ArrayRef<lit::Command> commands, unsigned line,
+                          function_ref<bool(StringRef)> onOutput) const {
   std::vector<ProgramToStart> stages;
   for (const lit::Command &command : commands)
     if (Error error = bind(command).moveInto(stages.emplace_back()))
@@ -259,8 +260,8 @@ Workspace::runUnjudged(ArrayRef<lit::Command> commands, unsigned line,
 /// Fails if a compiler lacks the target that its command names. opt only warns
 /// of a missing target, and under `not` the error passes for the expected one.
 /// The compiler is asked only if it complained, or may have.
-Error Workspace::requireTargets(ArrayRef<lit::Command> commands,
-                                const PipelineResult &result) const {
+Error BuiltinShell::requireTargets(ArrayRef<lit::Command> commands,
+                                   const PipelineResult &result) const {
   for (const lit::Command &command : commands) {
     StringRef name = command.role.empty() ? "" : namedArchitecture(command);
     bool isSeen =
@@ -285,14 +286,14 @@ Error Workspace::requireTargets(ArrayRef<lit::Command> commands,
   return Error::success();
 }
 
-void Workspace::addDoubt(const lit::PipelineToRun &step, StringRef what,
-                         const lit::Command &command) {
+void BuiltinShell::addDoubt(const lit::PipelineToRun &step, StringRef what,
+                            const lit::Command &command) {
   if (!firstDoubt)
     firstDoubt = makeError(ErrorCode::ToolFailed, step.line, "{} '{}'", what,
                            lit::spellPlaceholders(command.name()));
 }
 
-Expected<PipelineResult> Workspace::run(const lit::PipelineToRun &step) {
+Expected<PipelineResult> BuiltinShell::run(const lit::PipelineToRun &step) {
   for (const lit::Command &command : step.pipeline.commands)
     // Note that lit would give another result if `cat` reads a file with a
     // carriage return. lit's built-in `cat` turns each CR into LF, and the
@@ -322,7 +323,7 @@ Expected<PipelineResult> Workspace::run(const lit::PipelineToRun &step) {
 }
 
 Expected<PipelineResult>
-Workspace::runAndJudge(const lit::PipelineToRun &step) {
+BuiltinShell::runAndJudge(const lit::PipelineToRun &step) {
   ArrayRef<lit::Command> commands = step.pipeline.commands;
   Expected<bool> isDone = commands.size() == 1
                               ? runBuiltin(commands.front())
@@ -348,10 +349,10 @@ Workspace::runAndJudge(const lit::PipelineToRun &step) {
   return result;
 }
 
-Diagnostic Workspace::describeFailure(const lit::Command &failed,
-                                      ExitStatus status,
-                                      const lit::PipelineToRun &step,
-                                      const PipelineResult &result) const {
+Diagnostic BuiltinShell::describeFailure(const lit::Command &failed,
+                                         ExitStatus status,
+                                         const lit::PipelineToRun &step,
+                                         const PipelineResult &result) const {
   for (StringRef word : failed.words)
     if (StringRef unknown = lit::findUnknownSubstitution(word);
         !unknown.empty())
@@ -378,7 +379,7 @@ Diagnostic Workspace::describeFailure(const lit::Command &failed,
                 describe(step.pipeline.commands));
 }
 
-Expected<std::string> Workspace::read(StringRef word) const {
+Expected<std::string> BuiltinShell::read(StringRef word) const {
   if (FileDependencies *dependencies = executor.dependencies())
     dependencies->add(pathOf(word));
   Expected<std::string> text =
@@ -389,7 +390,7 @@ Expected<std::string> Workspace::read(StringRef word) const {
   return text;
 }
 
-std::string Workspace::describe(ArrayRef<lit::Command> commands) const {
+std::string BuiltinShell::describe(ArrayRef<lit::Command> commands) const {
   std::vector<lit::Command> bound = commands.vec();
   auto fill = [&](std::string &word) {
     word = lit::fillSource(word, options.path);

@@ -28,6 +28,6 @@ struct CheckSlot {
   bool sharesLine = false;
 };
 
-using Outline = std::vector<std::variant<Line, CheckSlot>>;
+using SourceWithCheckSlots = std::vector<std::variant<Line, CheckSlot>>;
 
 } // namespace recheck::languages

@@ -16,12 +16,12 @@ std::vector<std::string> environmentOf(const RunnerOptions &options,
 
 /// Our own shell: a working folder, a `%t`, and what `cd` and `export` have
 /// changed.
-class Workspace {
+class BuiltinShell {
 public:
   /// `source` is what `%s` stands for: the test, or its text in a mirror.
-  Workspace(std::string folder, StringRef source, const lit::RunPlan &plan,
-            const RunnerOptions &options, Toolchain &toolchain,
-            Executor &executor);
+  BuiltinShell(std::string folder, StringRef source, const lit::RunPlan &plan,
+               const RunnerOptions &options, Toolchain &toolchain,
+               Executor &executor);
 
   /// Runs a pipeline as lit would: a stage that fails is an error.
   Expected<PipelineResult> run(const lit::PipelineToRun &step);
