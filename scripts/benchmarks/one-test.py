@@ -95,6 +95,8 @@ def main() -> None:
     tests = find_generated_tests(staged.source, folders, options.match)
     print("The script's CPU time over recheck's:")
     sample = draw(tests, options.size, options.seed)
+    # A developer has run lit before, and runs it between the calls.
+    comparison.run_lit()
     # The first call in a folder starts lit, and the second checks its answer.
     time_sample(comparison, sample, "first call")
     time_sample(comparison, sample, "second call")
