@@ -187,9 +187,9 @@ std::vector<MatchedIndices> commonSubsequence(ArrayRef<StringRef> oldItems,
   return common;
 }
 
-std::vector<MatchedIndices>
-SequenceMatcher::findInOrder(function_ref<std::string(size_t)> oldKey,
-                             function_ref<std::string(size_t)> newKey) const {
+std::vector<MatchedIndices> MultiPassItemPairer::findInOrder(
+    function_ref<std::string(size_t)> oldKey,
+    function_ref<std::string(size_t)> newKey) const {
   // Give the two items of each existing pair a key that no other item has, so
   // that the diff matches them and aligns the other items between them.
   auto keysOf = [](ArrayRef<size_t> partners, auto keyOf, bool areOld) {

@@ -40,11 +40,11 @@ std::vector<DiffRange> diffSequences(ArrayRef<StringRef> oldItems,
 
 /// Pairs the items of two sequences in several passes, from the surest key to
 /// the least sure.
-class SequenceMatcher {
+class MultiPassItemPairer {
 public:
   static constexpr size_t unpaired = SIZE_MAX;
 
-  SequenceMatcher(size_t oldCount, size_t newCount)
+  MultiPassItemPairer(size_t oldCount, size_t newCount)
       : oldPartners(oldCount, unpaired), newPartners(newCount, unpaired) {}
 
   size_t partnerOfOld(size_t index) const { return oldPartners[index]; }

@@ -122,7 +122,7 @@ public:
   writer(ArrayRef<const GeneratedRunLine *> runs,
          const SourceWithChecks &context,
          DeparturesFromScript repairs) const override {
-    return makeMirWriter(runs, context, repairs, MirBody::Blocks);
+    return makeMirWriter(runs, context, repairs, WhatMirBodyLists::Blocks);
   }
 
 private:
@@ -186,7 +186,7 @@ public:
   writer(ArrayRef<const GeneratedRunLine *> runs,
          const SourceWithChecks &context,
          DeparturesFromScript repairs) const override {
-    return makeMirWriter(runs, context, repairs, MirBody::Values);
+    return makeMirWriter(runs, context, repairs, WhatMirBodyLists::Values);
   }
 };
 

@@ -10,13 +10,13 @@ class MirWriter final : public FunctionWriter {
 public:
   MirWriter(ArrayRef<const GeneratedRunLine *> runs,
             const SourceWithChecks &context, DeparturesFromScript repairs,
-            MirBody body)
+            WhatMirBodyLists body)
       : FunctionWriter(
             runs, context, repairs,
             {.separator = Style::Separator::Between,
              .sharedPrefixesFirst = context.quirks.script.sharedPrefixesFirst,
              .sigil = " "}),
-        tracksValues(body == MirBody::Values) {}
+        tracksValues(body == WhatMirBodyLists::Values) {}
 
 private:
   merge::CheckBlockText render(const merge::PrefixTable::Choice &choice,
@@ -88,7 +88,7 @@ private:
 std::unique_ptr<CheckWriter>
 makeMirWriter(ArrayRef<const GeneratedRunLine *> runs,
               const SourceWithChecks &context, DeparturesFromScript repairs,
-              MirBody body) {
+              WhatMirBodyLists body) {
   return std::make_unique<MirWriter>(runs, context, repairs, body);
 }
 

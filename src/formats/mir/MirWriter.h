@@ -8,11 +8,11 @@ namespace recheck::formats {
 inline constexpr char afterGap = '\x01';
 
 /// What the body of a unit lists.
-enum class MirBody { Blocks, Values };
+enum class WhatMirBodyLists { Blocks, Values };
 
 std::unique_ptr<CheckWriter>
 makeMirWriter(ArrayRef<const GeneratedRunLine *> runs,
               const SourceWithChecks &context, DeparturesFromScript repairs,
-              MirBody body);
+              WhatMirBodyLists body);
 
 } // namespace recheck::formats

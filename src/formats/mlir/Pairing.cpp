@@ -122,7 +122,7 @@ private:
   bool isPaired(const NormalizedMlirLine &row) const {
     return (row.isPrinted ? matcher.partnerOfNew(&row - printed.data())
                           : matcher.partnerOfOld(&row - written.data())) !=
-           SequenceMatcher::unpaired;
+           MultiPassItemPairer::unpaired;
   }
 
   /// Pairs a printed row with a written one. Their first `count` names mean the
@@ -244,7 +244,7 @@ private:
   /// Each paired row of output, and how many of its leading names are paired
   /// too.
   std::vector<std::pair<size_t, size_t>> trusted;
-  SequenceMatcher matcher;
+  MultiPassItemPairer matcher;
   std::vector<StringRef> spellings;
 };
 

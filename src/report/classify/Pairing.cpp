@@ -32,7 +32,7 @@ std::vector<const CheckedStatement *>
 withoutRemarks(const FunctionListing &listing) {
   std::vector<const CheckedStatement *> statements;
   for (const CheckedStatement &statement : listing.statements)
-    if (statement.role != CheckedStatement::Role::Remark)
+    if (statement.role != CheckedStatement::KindOfLine::Remark)
       statements.push_back(&statement);
   return statements;
 }
@@ -60,10 +60,10 @@ public:
       join(was, is);
     std::unordered_map<uint64_t, std::deque<size_t>> moved;
     for (size_t is = 0; is < news.size(); ++is)
-      if (matcher.partnerOfNew(is) == SequenceMatcher::unpaired)
+      if (matcher.partnerOfNew(is) == MultiPassItemPairer::unpaired)
         moved[keyOf(*news[is], after)].push_back(is);
     for (size_t was = 0; was < olds.size(); ++was)
-      if (matcher.partnerOfOld(was) == SequenceMatcher::unpaired)
+      if (matcher.partnerOfOld(was) == MultiPassItemPairer::unpaired)
         if (auto found = moved.find(keyOf(*olds[was], before));
             found != moved.end() && !found->second.empty()) {
           join(was, found->second.front());
@@ -74,10 +74,10 @@ public:
   StatementPairing finish() {
     std::ranges::sort(result.pairs, {}, &StatementPair::before);
     for (auto [was, statement] : llvm::enumerate(olds))
-      if (matcher.partnerOfOld(was) == SequenceMatcher::unpaired)
+      if (matcher.partnerOfOld(was) == MultiPassItemPairer::unpaired)
         result.removed.push_back(statement);
     for (auto [is, statement] : llvm::enumerate(news))
-      if (matcher.partnerOfNew(is) == SequenceMatcher::unpaired)
+      if (matcher.partnerOfNew(is) == MultiPassItemPairer::unpaired)
         result.added.push_back(statement);
     return std::move(result);
   }
@@ -87,7 +87,7 @@ private:
   const FunctionListing &after;
   std::vector<const CheckedStatement *> olds;
   std::vector<const CheckedStatement *> news;
-  SequenceMatcher matcher;
+  MultiPassItemPairer matcher;
   StatementPairing result;
 };
 

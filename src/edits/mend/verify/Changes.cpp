@@ -8,7 +8,7 @@
 namespace recheck::edits::verifying {
 namespace {
 
-/// A set of RUN lines, as indices of their `VerifierReport`s.
+/// A set of RUN lines, as indices of their `DiagnosticsOfVerifyRun`s.
 using Runs = std::set<size_t>;
 
 /// Whether `#if` or the like encloses the line, so that some RUN lines may not
@@ -25,7 +25,7 @@ bool isConditional(StringRef text, unsigned line) {
 /// Finds the edits to `expected-*` comments that satisfy all RUN lines.
 class ExpectationChangeFinder {
 public:
-  ExpectationChangeFinder(ArrayRef<VerifierReport> verdicts,
+  ExpectationChangeFinder(ArrayRef<DiagnosticsOfVerifyRun> verdicts,
                           ArrayRef<VerifyExpectation> expectations,
                           StringRef text)
       : verdicts(verdicts), expectations(expectations), text(text) {
@@ -35,7 +35,7 @@ public:
   }
 
   Expected<ExpectationChanges> run() && {
-    for (const VerifierReport &verdict : verdicts)
+    for (const DiagnosticsOfVerifyRun &verdict : verdicts)
       if (Error error = findNeeds(verdict, expectations, text)
                             .moveInto(needs.emplace_back()))
         return error;
@@ -87,7 +87,7 @@ private:
   /// that RUN line.
   std::vector<std::string>
   messagesMeeting(const VerifyExpectation &expectation,
-                  const VerifierReport &verdict) const {
+                  const DiagnosticsOfVerifyRun &verdict) const {
     std::vector<std::string> messages;
     for (const EmittedDiagnostic &emitted : verdict.all)
       if (emitted.severity == expectation.severity &&
@@ -309,7 +309,7 @@ private:
           {{prefix, {languages::noDiagnostics.str()}}, line});
   }
 
-  ArrayRef<VerifierReport> verdicts;
+  ArrayRef<DiagnosticsOfVerifyRun> verdicts;
   ArrayRef<VerifyExpectation> expectations;
   StringRef text;
   /// The RUN lines that read each prefix.
@@ -322,7 +322,7 @@ private:
 } // namespace
 
 Expected<ExpectationChanges>
-findChanges(ArrayRef<VerifierReport> verdicts,
+findChanges(ArrayRef<DiagnosticsOfVerifyRun> verdicts,
             ArrayRef<VerifyExpectation> expectations, StringRef text) {
   return ExpectationChangeFinder(verdicts, expectations, text).run();
 }

@@ -41,7 +41,7 @@ struct ExpectationChanges {
 /// Finds the edits to `expectations`, the `expected-*` comments of the test
 /// `text`, that satisfy the verifiers of all RUN lines.
 Expected<ExpectationChanges>
-findChanges(ArrayRef<VerifierReport> verdicts,
+findChanges(ArrayRef<DiagnosticsOfVerifyRun> verdicts,
             ArrayRef<VerifyExpectation> expectations, StringRef text);
 
 } // namespace recheck::edits::verifying

@@ -89,7 +89,7 @@ EmittedDiagnostic takeFromLog(const MissingDiagnostic &item,
 } // namespace
 
 void readClangReport(StringRef errors, PlaceResolver resolve,
-                     VerifierReport &verdict) {
+                     DiagnosticsOfVerifyRun &verdict) {
   verdict.all = readLog(errors, resolve);
   verdict.lacksDirectives = errors.contains("no expected directives found");
   std::vector<EmittedDiagnostic> unclaimed = verdict.all;

@@ -43,20 +43,21 @@ mendExpectations(const engine::TestVersion &test, bool force,
     return model.takeError();
   if (findVerifyCalls(model->plan).empty())
     return std::nullopt;
-  std::vector<VerifierReport> verdicts;
+  std::vector<DiagnosticsOfVerifyRun> verdicts;
   if (Error error = runVerifiers(test, model->plan, env).moveInto(verdicts))
     return error;
 
   // A test may use both clang's `-verify` and MLIR's `-verify-diagnostics`.
   // Mend the comments only for the one that fails first.
-  auto failing = llvm::find_if(verdicts, [](const VerifierReport &verdict) {
-    return !verdict.unmet.empty() || !verdict.unexpected.empty() ||
-           verdict.lacksDirectives;
-  });
+  auto failing =
+      llvm::find_if(verdicts, [](const DiagnosticsOfVerifyRun &verdict) {
+        return !verdict.unmet.empty() || !verdict.unexpected.empty() ||
+               verdict.lacksDirectives;
+      });
   if (failing == verdicts.end())
     return std::nullopt;
   lit::VerifierKind verifier = failing->call.verifier;
-  std::erase_if(verdicts, [&](const VerifierReport &verdict) {
+  std::erase_if(verdicts, [&](const DiagnosticsOfVerifyRun &verdict) {
     return verdict.call.verifier != verifier;
   });
 

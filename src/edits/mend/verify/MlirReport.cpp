@@ -25,7 +25,7 @@ SourceLine readMlirPlace(StringRef text, PlaceResolver resolve) {
 } // namespace
 
 void readMlirReport(StringRef errors, PlaceResolver resolve,
-                    VerifierReport &verdict) {
+                    DiagnosticsOfVerifyRun &verdict) {
   std::map<SourceLine, std::string> actualSeverities;
   for (StringRef line : splitLines(errors)) {
     auto [location, text] = line.split(": error: ");

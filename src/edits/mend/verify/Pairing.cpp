@@ -40,7 +40,7 @@ ExpectedDiagnosticFields wordingOf(const VerifyExpectation &expectation) {
 /// Pairs a RUN line's unmet expectations with its unexpected diagnostics.
 class UnmetExpectationPairer {
 public:
-  UnmetExpectationPairer(const VerifierReport &verdict,
+  UnmetExpectationPairer(const DiagnosticsOfVerifyRun &verdict,
                          ArrayRef<VerifyExpectation> expectations,
                          StringRef text)
       : verdict(verdict), expectations(expectations), lines(splitLines(text)),
@@ -246,7 +246,7 @@ private:
     return need;
   }
 
-  const VerifierReport &verdict;
+  const DiagnosticsOfVerifyRun &verdict;
   ArrayRef<VerifyExpectation> expectations;
   std::vector<StringRef> lines;
   std::vector<EmittedDiagnostic> candidates;
@@ -256,7 +256,7 @@ private:
 } // namespace
 
 Expected<ExpectationEditsOfRunLine>
-findNeeds(const VerifierReport &verdict,
+findNeeds(const DiagnosticsOfVerifyRun &verdict,
           ArrayRef<VerifyExpectation> expectations, StringRef text) {
   return UnmetExpectationPairer(verdict, expectations, text).run();
 }

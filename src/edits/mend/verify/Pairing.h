@@ -42,7 +42,7 @@ struct ExpectationEditsOfRunLine {
 /// RUN line. Fails if an unmet expectation is not among `expectations`, as when
 /// a header has it.
 Expected<ExpectationEditsOfRunLine>
-findNeeds(const VerifierReport &verdict,
+findNeeds(const DiagnosticsOfVerifyRun &verdict,
           ArrayRef<VerifyExpectation> expectations, StringRef text);
 
 } // namespace recheck::edits::verifying

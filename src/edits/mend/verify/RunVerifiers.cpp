@@ -70,7 +70,7 @@ private:
 
 } // namespace
 
-Expected<std::vector<VerifierReport>>
+Expected<std::vector<DiagnosticsOfVerifyRun>>
 runVerifiers(const engine::TestVersion &test, lit::RunPlan plan,
              const engine::TestEnvironment &env) {
   std::vector<lit::VerifyCall> verifiers = findVerifyCalls(plan);
@@ -102,16 +102,17 @@ runVerifiers(const engine::TestVersion &test, lit::RunPlan plan,
   };
   std::vector<std::string> paths = (*runner)->privateFolders().roots;
   paths.push_back(llvm::sys::path::parent_path((*runner)->sourcePath()).str());
-  std::vector<VerifierReport> verdicts;
+  std::vector<DiagnosticsOfVerifyRun> verdicts;
   for (auto [verify, output] :
        llvm::zip_equal(verifiers, (*runner)->runAll())) {
     if (!output->failure.empty() &&
         output->failure.front().code != ErrorCode::Skipped)
       return toError(output->failure);
-    VerifierReport &verdict = verdicts.emplace_back(
-        VerifierReport{.call = verify,
-                       .runLine = (*runner)->plan().steps[verify.step].line,
-                       .privatePaths = paths});
+    DiagnosticsOfVerifyRun &verdict =
+        verdicts.emplace_back(DiagnosticsOfVerifyRun{
+            .call = verify,
+            .runLine = (*runner)->plan().steps[verify.step].line,
+            .privatePaths = paths});
     if (verify.verifier == lit::VerifierKind::Clang)
       readClangReport(output->errors, resolve, verdict);
     else

@@ -46,7 +46,7 @@ struct MissingDiagnostic {
   std::string actualSeverity;
 };
 
-struct VerifierReport {
+struct DiagnosticsOfVerifyRun {
   lit::VerifyCall call;
   unsigned runLine = 0;
   std::vector<MissingDiagnostic> unmet;
@@ -70,13 +70,13 @@ using PlaceResolver = function_ref<SourceLine(StringRef file, unsigned line)>;
 
 /// Reads what clang prints under `-verify` and `-diagnostic-log-file -`.
 void readClangReport(StringRef errors, PlaceResolver resolve,
-                     VerifierReport &verdict);
+                     DiagnosticsOfVerifyRun &verdict);
 void readMlirReport(StringRef errors, PlaceResolver resolve,
-                    VerifierReport &verdict);
+                    DiagnosticsOfVerifyRun &verdict);
 
 /// Runs all RUN lines of `plan`, also after one has failed, and gives what each
 /// `-verify` or `-verify-diagnostics` has found.
-Expected<std::vector<VerifierReport>>
+Expected<std::vector<DiagnosticsOfVerifyRun>>
 runVerifiers(const engine::TestVersion &test, lit::RunPlan plan,
              const engine::TestEnvironment &env);
 
