@@ -21,6 +21,7 @@ from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 
+from baseline_cost import report_baseline
 from growth import report_growth
 from llvm_tests import KINDS, Bench, Test, add_arguments, run_lines
 from measure import Cost, Failed, Stopwatch, parse_pipeline, total
@@ -28,7 +29,8 @@ from own_kinds import OwnKinds
 from review_cost import report_review
 
 PARTS = [
-    "sample", "batch", "cache", "kinds", "jobs", "start", "scaling", "mend", "review"
+    "sample", "batch", "cache", "kinds", "jobs", "start", "scaling", "mend", "review",
+    "baseline",
 ]
 
 
@@ -353,6 +355,17 @@ class Benchmark:
         report_review(self.bench.recheck, self.options.stale, self.scratch,
                       self.bench.environment)
 
+    def report_baseline(self) -> None:
+        options = self.options
+        if not options.baseline or not (options.broken or options.stale):
+            print("The baseline part needs --baseline DIR, and --broken or --stale.")
+            return
+        recheck = self.bench.recheck
+        for tests, command in ((options.broken, [*recheck, "--mend"]),
+                               (options.stale, recheck)):
+            if tests:
+                report_baseline(command, options.baseline, tests, self.stopwatch)
+
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
@@ -364,6 +377,7 @@ def main() -> int:
     add("--each", action="store_true", help="list the tests, most overhead first")
     add("--broken", type=Path, metavar="DIR", help="failing tests, for the mend part")
     add("--stale", type=Path, metavar="DIR", help="stale tests, for the review part")
+    add("--baseline", type=Path, metavar="DIR", help="the tools that those tests pass")
     add("--parts", nargs="+", choices=PARTS, default=PARTS)
     options = parser.parse_args()
 
