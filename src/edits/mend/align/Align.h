@@ -21,10 +21,18 @@ struct CounterpartInNewOutput {
   std::optional<OutputSpan> certain;
   /// The span `certain`, and the changed tokens on either side of it.
   OutputSpan widest;
-  /// What stands for the words that the check began or ended inside of, if they
-  /// have changed. `{{.*}}lambda5` may have matched a part of a mangled name.
-  std::optional<OutputSpan> wordAtStart;
-  std::optional<OutputSpan> wordAtEnd;
+  /// For each token of the check: where the text that stands for its old match
+  /// starts and ends, as far as that is known.
+  struct Borders {
+    std::optional<size_t> start;
+    std::optional<size_t> end;
+  };
+  std::vector<Borders> atoms;
+  /// Whether the old match started or ended inside a word.
+  bool startsInWord = false;
+  bool endsInWord = false;
+  /// The line's first `@name` has been replaced throughout the output.
+  bool isRenamed = false;
   /// The old line is gone, and new lines stand in its place.
   bool isReplaced = false;
   /// If the old line ended a paragraph of the output: how many new lines now

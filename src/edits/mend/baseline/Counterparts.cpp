@@ -28,51 +28,116 @@ struct TokenRow {
   std::vector<size_t> starts;
 };
 
-/// Sets the two spans of `counterpart`, from a diff of the tokens of the two
-/// lines. `matched` is the part of the old line that the check covered.
-void followSpan(const TokenRow &olds, OutputSpan matched, const TokenRow &news,
-                CounterpartInNewOutput &counterpart) {
+/// A token of an old line that is still there, or a run of changed tokens.
+struct Stretch {
+  OutputSpan was;
+  OutputSpan is;
+};
+
+/// A diff of the tokens of two lines. It leaves out blanks, and new tokens that
+/// replace nothing.
+std::vector<Stretch> diffTokens(const TokenRow &olds, const TokenRow &news) {
   auto keysOf = [](const TokenRow &row) {
     return llvm::to_vector_of<StringRef>(llvm::make_first_range(row.keys));
   };
-  OutputSpan &widest = counterpart.widest = news.span;
-  std::optional<OutputSpan> &certain = counterpart.certain;
-  auto cutsWord = [text = olds.output.text()](OutputSpan stretch, size_t at) {
-    return stretch.begin < at && at < stretch.end && isWordChar(text[at - 1]) &&
-           isWordChar(text[at]);
-  };
-  auto follow = [&](OutputSpan was, OutputSpan is) {
-    was = olds.output.trimmed(was);
-    is = news.output.trimmed(is);
-    if (was.size() == 0 || is.size() == 0)
-      return;
-    if (was.end <= matched.begin)
-      widest.begin = is.end;
-    else if (was.begin >= matched.end)
-      widest.end = std::min(widest.end, is.begin);
-    else if (was.begin >= matched.begin && was.end <= matched.end)
-      certain = {certain ? certain->begin : is.begin, is.end};
-    if (olds.output.text(was) == news.output.text(is))
-      return;
-    if (cutsWord(was, matched.begin))
-      counterpart.wordAtStart = is;
-    if (cutsWord(was, matched.end))
-      counterpart.wordAtEnd = is;
-  };
+  std::vector<Stretch> stretches;
   MatchedIndices done;
-  auto followUpTo = [&](size_t oldEnd, size_t newEnd) {
-    follow({olds.starts[done.oldIndex], olds.starts[oldEnd]},
-           {news.starts[done.newIndex], news.starts[newEnd]});
+  auto addUpTo = [&](size_t oldEnd, size_t newEnd) {
+    Stretch stretch{
+        olds.output.trimmed({olds.starts[done.oldIndex], olds.starts[oldEnd]}),
+        news.output.trimmed({news.starts[done.newIndex], news.starts[newEnd]})};
+    if (stretch.was.size() > 0 && stretch.is.size() > 0)
+      stretches.push_back(stretch);
     done = {oldEnd, newEnd};
   };
   for (auto [oldAt, newAt] : commonSubsequence(keysOf(olds), keysOf(news))) {
     // A blank is paired by chance, and so ends no stretch of changed tokens.
     if (isBlank(olds.keys[oldAt].second.front()))
       continue;
-    followUpTo(oldAt, newAt);
-    followUpTo(oldAt + 1, newAt + 1);
+    addUpTo(oldAt, newAt);
+    addUpTo(oldAt + 1, newAt + 1);
   }
-  followUpTo(olds.keys.size(), news.keys.size());
+  addUpTo(olds.keys.size(), news.keys.size());
+  return stretches;
+}
+
+/// Sets the two spans of `counterpart`. `matched` is the part of the old line
+/// that the check covered.
+void followSpan(ArrayRef<Stretch> stretches, OutputSpan matched,
+                CounterpartInNewOutput &counterpart) {
+  OutputSpan &widest = counterpart.widest;
+  std::optional<OutputSpan> &certain = counterpart.certain;
+  for (auto [was, is] : stretches)
+    if (was.end <= matched.begin)
+      widest.begin = is.end;
+    else if (was.begin >= matched.end)
+      widest.end = std::min(widest.end, is.begin);
+    else if (was.begin >= matched.begin && was.end <= matched.end)
+      certain = {certain ? certain->begin : is.begin, is.end};
+}
+
+bool cutsWord(StringRef text, size_t at) {
+  return at > 0 && at < text.size() && isWordChar(text[at - 1]) &&
+         isWordChar(text[at]);
+}
+
+/// Where the place `cut` within the word `was` is in the word `is`, if the
+/// characters on one side of that place are in `is` just once.
+std::optional<size_t> followCut(StringRef was, size_t cut, StringRef is) {
+  constexpr size_t context = 3;
+  StringRef after = was.substr(cut, context);
+  StringRef before = was.take_front(cut).take_back(context);
+  if (after.size() == context && is.count(after) == 1)
+    return is.find(after);
+  if (before.size() == context && is.count(before) == 1)
+    return is.find(before) + context;
+  return std::nullopt;
+}
+
+/// Finds where the text that a check spelled out starts or ends in the new
+/// line, given the offset `at` where it did in the old one.
+std::optional<size_t> followBorder(ArrayRef<Stretch> stretches, size_t at,
+                                   bool isStart, const IndexedOutput &baseline,
+                                   const IndexedOutput &output) {
+  const Stretch *stretch =
+      llvm::partition_point(stretches, [&](const Stretch &it) {
+        return isStart ? it.was.end <= at : it.was.begin < at;
+      });
+  if (stretch == (isStart ? stretches.end() : stretches.begin()))
+    return std::nullopt;
+  auto [was, is] = isStart ? *stretch : *std::prev(stretch);
+  size_t edge = isStart ? is.begin : is.end;
+  if (at == (isStart ? was.begin : was.end))
+    return edge;
+  // The check spelled out the blank beside the stretch too.
+  if (at == (isStart ? was.begin - 1 : was.end + 1) && edge > 0 &&
+      output.text().substr(isStart ? edge - 1 : edge).starts_with(" "))
+    return isStart ? edge - 1 : edge + 1;
+  if (at < was.begin || at > was.end)
+    return std::nullopt;
+  StringRef text = output.text(is);
+  if (cutsWord(baseline.text(), at)) {
+    std::optional<size_t> cut =
+        followCut(baseline.text(was), at - was.begin, text);
+    return cut ? is.begin + *cut : edge;
+  }
+  return consistsOf(text, isWordChar) ? std::optional(edge) : std::nullopt;
+}
+
+/// The first `@name` on a line, without its `@`.
+StringRef symbolOn(const IndexedOutput &output, size_t line) {
+  return output.text(output.line(line))
+      .split('@')
+      .second.take_until([](char c) { return c == '(' || isBlank(c); });
+}
+
+/// Whether `was` has become `is`, as when a mangling changes: the names are
+/// alike, and neither output has the other's. A clone such as `f.cold` holds
+/// the old name, and so does not count.
+bool isRenamed(StringRef was, const IndexedOutput &baseline, StringRef is,
+               const IndexedOutput &output) {
+  return was != is && likeness(was, is) > 0 && !output.text().contains(was) &&
+         !baseline.text().contains(is);
 }
 
 LineRange linesOf(const IndexedOutput &output, OutputSpan range) {
@@ -85,7 +150,20 @@ void pointAt(size_t line, const IndexedOutput &output, const CheckMatch &was,
              const IndexedOutput &baseline, PlacedCheck &step) {
   CounterpartInNewOutput &counterpart =
       step.counterpart.emplace(CounterpartInNewOutput{line});
-  followSpan({baseline, was.line}, was.span, {output, line}, counterpart);
+  std::vector<Stretch> stretches =
+      diffTokens({baseline, was.line}, {output, line});
+  counterpart.widest = output.line(line);
+  followSpan(stretches, was.span, counterpart);
+  for (std::optional<OutputSpan> span : was.atoms)
+    counterpart.atoms.push_back(
+        {span ? followBorder(stretches, span->begin, true, baseline, output)
+              : std::nullopt,
+         span ? followBorder(stretches, span->end, false, baseline, output)
+              : std::nullopt});
+  counterpart.startsInWord = cutsWord(baseline.text(), was.span.begin);
+  counterpart.endsInWord = cutsWord(baseline.text(), was.span.end);
+  counterpart.isRenamed = isRenamed(symbolOn(baseline, was.line), baseline,
+                                    symbolOn(output, line), output);
   step.match = {counterpart.certain.value_or(counterpart.widest), line, line};
 }
 
@@ -184,8 +262,58 @@ bool endsInGrownWord(const CheckMatch &match,
                      const CounterpartInNewOutput &counterpart,
                      StringRef output) {
   size_t end = match.span.end;
-  return counterpart.certain && end < counterpart.certain->end && end > 0 &&
-         isWordChar(output[end - 1]) && isWordChar(output[end]);
+  return counterpart.certain && end < counterpart.certain->end &&
+         cutsWord(output, end);
+}
+
+/// Moves the ends of each wildcard that is beside lost tokens, so that the
+/// check spells out just what has replaced them. The cheapest edit would rather
+/// let the wildcard take that text, or leave it none of its own.
+void boundWildcards(const CheckWithValues &query,
+                    const CounterpartInNewOutput &counterpart,
+                    CheckMatch &match) {
+  ArrayRef<PatternToken> atoms = query.check.atoms;
+  std::vector<std::optional<OutputSpan>> &spans = match.atoms;
+  auto isWildcard = [&](size_t index) {
+    return index < atoms.size() && spans[index] && !atoms[index].isAnchor() &&
+           atoms[index].type == PatternToken::Type::Regex;
+  };
+  StringRef text = query.output.text();
+  for (size_t first = 0, end = 0; first < atoms.size(); first = end + 1) {
+    // A run of literal tokens, which is spelled anew if any of them is lost.
+    for (end = first; end < atoms.size() && atoms[end].isLiteral();)
+      ++end;
+    if (first == end ||
+        !llvm::is_contained(ArrayRef(spans).slice(first, end - first),
+                            std::nullopt))
+      continue;
+    std::optional<size_t> start = counterpart.atoms[first].start;
+    std::optional<size_t> stop = counterpart.atoms[end - 1].end;
+    if (start && stop && *start >= *stop)
+      continue;
+    auto resize = [&](size_t index, OutputSpan span) {
+      const PatternRegex &regex = *atoms[index].wildcard;
+      if (regex.longest(text, span.begin) < span.end ||
+          !regex.matches(text, span))
+        return;
+      // Only tokens of this run may give way to the wildcard.
+      for (auto [other, taken] : llvm::enumerate(spans))
+        if (taken && other != index && (other < first || other >= end) &&
+            (other < index ? taken->end > span.begin : taken->begin < span.end))
+          return;
+      for (size_t other = first; other < end; ++other)
+        if (spans[other] && (other < index ? spans[other]->end > span.begin
+                                           : spans[other]->begin < span.end))
+          spans[other].reset();
+      spans[index] = span;
+      match.span = {std::min(match.span.begin, span.begin),
+                    std::max(match.span.end, span.end)};
+    };
+    if (start && isWildcard(first - 1))
+      resize(first - 1, {std::min(spans[first - 1]->begin, *start), *start});
+    if (stop && isWildcard(end))
+      resize(end, {*stop, std::max(spans[end]->end, *stop)});
+  }
 }
 
 /// Widens an edited check, within `range`, to all that stands for what it used
@@ -193,17 +321,28 @@ bool endsInGrownWord(const CheckMatch &match,
 void coverCounterpart(ArrayRef<PatternToken> atoms,
                       const CounterpartInNewOutput &counterpart,
                       OutputSpan range, CheckMatch &match) {
-  std::optional<OutputSpan> first = counterpart.certain;
-  std::optional<OutputSpan> last = counterpart.certain;
-  if (counterpart.wordAtStart && !match.atoms.front())
-    first = counterpart.wordAtStart;
-  if (counterpart.wordAtEnd && !match.atoms.back())
-    last = counterpart.wordAtEnd;
   // A wildcard at an end of the pattern needs no text spelled out beside it.
-  if (first && (atoms.front().isLiteral() || !match.atoms.front()))
-    match.span.begin = std::clamp(first->begin, range.begin, match.span.begin);
-  if (last && (atoms.back().isLiteral() || !match.atoms.back()))
-    match.span.end = std::clamp(last->end, match.span.end, range.end);
+  if (std::optional<OutputSpan> certain = counterpart.certain) {
+    if (atoms.front().isLiteral() || !match.atoms.front())
+      match.span.begin =
+          std::clamp(certain->begin, range.begin, match.span.begin);
+    if (atoms.back().isLiteral() || !match.atoms.back())
+      match.span.end = std::clamp(certain->end, match.span.end, range.end);
+  }
+  // The check may have covered only a part of its first or last word, as
+  // `{{.*}}lambda5` does of a mangled name.
+  OutputSpan kept{range.end, range.begin};
+  for (std::optional<OutputSpan> span : match.atoms)
+    if (span)
+      kept = {std::min(kept.begin, span->begin), span->end};
+  auto [start, end] =
+      std::pair(counterpart.atoms.front().start, counterpart.atoms.back().end);
+  if (start && end && *start >= *end)
+    return;
+  if (start && !match.atoms.front() && counterpart.startsInWord)
+    match.span.begin = std::max(range.begin, std::min(*start, kept.begin));
+  if (end && !match.atoms.back() && counterpart.endsInWord)
+    match.span.end = std::min(range.end, std::max(*end, kept.end));
 }
 
 } // namespace
@@ -236,6 +375,8 @@ matchAtCounterpart(const CheckWithValues &query,
   // check's variables can.
   if (std::optional<CheckMatch> twin = query.find(room);
       twin && twin->line < nextLine &&
+      llvm::any_of(query.check.atoms,
+                   std::mem_fn(&PatternToken::hasVariable)) &&
       lineKeyOf(output.text(output.trimmedLine(twin->line))) ==
           lineKeyOf(output.text(output.trimmedLine(line))))
     return twin;
@@ -245,9 +386,30 @@ matchAtCounterpart(const CheckWithValues &query,
   if (range.begin >= range.end)
     return std::nullopt;
   std::optional<CheckMatch> match = fit(query, range);
-  if (match)
+  if (match) {
+    boundWildcards(query, counterpart, *match);
     coverCounterpart(query.check.atoms, counterpart, range, *match);
+  }
   return match;
+}
+
+std::optional<PlacedCheck> findRenamedLabel(const OutputBetweenLabels &whole,
+                                            const BaselineBlock &old) {
+  const CheckMatch &was = *old.label.match;
+  LinePairs pairs(linesOf(old.output, {0, old.output.text().size()}),
+                  linesOf(whole.output, whole.range), was.line);
+  std::optional<size_t> line = pairs.counterpartOf(was.line);
+  // The function's body must have stayed with it.
+  if (!line || pairs.counterpartOf(std::min(
+                   was.line + 1, old.output.lineCount() - 1)) != *line + 1)
+    return std::nullopt;
+  PlacedCheck label = old.label;
+  pointAt(*line, whole.output, was, old.output, label);
+  label.match = matchAtCounterpart(
+      {whole.checkList, whole.output, *label.check, whole.lookup},
+      *label.counterpart, whole.output.line(*line), *line);
+  return label.match && label.counterpart->isRenamed ? std::optional(label)
+                                                     : std::nullopt;
 }
 
 CheckAlignment alignByBaseline(const OutputBetweenLabels &block,

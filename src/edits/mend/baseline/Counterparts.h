@@ -12,7 +12,14 @@ struct BaselineBlock {
   const IndexedOutput &output;
   OutputSpan range;
   std::vector<PlacedCheck> steps;
+  /// The block's `-LABEL`; empty for the checks above the first one.
+  PlacedCheck label;
 };
+
+/// Places the label of `old` in today's output, if its function is still there
+/// under another name.
+std::optional<PlacedCheck> findRenamedLabel(const OutputBetweenLabels &whole,
+                                            const BaselineBlock &old);
 
 /// Places the checks of `old` in `block`, which is the same block of today's
 /// output.

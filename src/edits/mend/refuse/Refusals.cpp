@@ -385,7 +385,8 @@ Error refuseUnsafeAlignment(const OutputBetweenLabels &block,
 
 bool keepsFunctionName(const PlacedCheck &step, const IndexedOutput &output) {
   ArrayRef<PatternToken> name = symbolOf(*step.check);
-  if (name.empty() || !opensFunction(*step.check))
+  if (name.empty() || !opensFunction(*step.check) ||
+      (step.counterpart && step.counterpart->isRenamed))
     return true;
   size_t first = name.begin() - step.check->atoms.data();
   ArrayRef<std::optional<OutputSpan>> spans =
