@@ -33,6 +33,8 @@ inline constexpr float firstWordBonus = 0.8F;
 /// The name after an `@` weighs more, since it says which function or global
 /// the line is about.
 inline constexpr float symbolFactor = 1.5F;
+/// The `key` of `key: value` weighs more, since a value is likelier to change.
+inline constexpr float keyFactor = 2;
 /// A word on most lines of the output, such as `#define`, weighs less, since it
 /// does not tell lines apart.
 inline constexpr float commonWordFactor = 0.3F;

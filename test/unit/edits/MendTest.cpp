@@ -64,6 +64,31 @@ TEST_CASE("mend: a check is not cut short") {
         "; CHECK: v.shl acc, 32\n");
 }
 
+TEST_CASE("mend: a key keeps its line, and gets its whole new value") {
+  CHECK(mend("; CHECK: opt.KeepBraces: 'false'\n",
+             "opt.KeepBlanks: 'false'\nopt.KeepBraces: 'true' # set\n") ==
+        "; CHECK: opt.KeepBraces: 'true'\n");
+  CHECK(refuses(mend("; CHECK: KeepA: round to the nearest even number\n",
+                     "KeepB: round to the nearest even number\nKeepA: no\n"),
+                1, "enough like"));
+}
+
+TEST_CASE("mend: a message is found by its line number") {
+  CHECK(mend("; CHECK: :[[@LINE+6]]:2: warning: try this, that or another\n"
+             "; CHECK: :[[@LINE+7]]:2: warning: try this, that or another\n",
+             "a.c:7:2: warning: try this\n  one\n  two\n"
+             "a.c:9:2: warning: try this, that or another\n") ==
+        "; CHECK: :[[@LINE+6]]:2: warning: try this\n"
+        "; CHECK: :[[@LINE+7]]:2: warning: try this, that or another\n");
+}
+
+TEST_CASE("mend: a -NEXT of a few words does not leave its chain") {
+  CHECK(refuses(mend("; CHECK: Command:\n; CHECK-NEXT: libtrace\n",
+                     "searching in vain for libtrace.a\nnot found\n"
+                     "Command:\nld main.o\n"),
+                2, "outside its chain"));
+}
+
 TEST_CASE("mend: a branch that the author left out stays out") {
   CHECK(mend("; CHECK: Root\n; CHECK-NEXT: Wrapper {{.*}} 'name' const\n",
              "Root\n`-Alias 0x1 'name' const\n") ==

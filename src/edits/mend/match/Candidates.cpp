@@ -12,10 +12,14 @@ std::vector<size_t> similarLines(const CheckWithValues &query, OutputSpan range,
   size_t first = query.output.lineOf(range.begin);
   size_t last = query.output.lineOf(range.end);
   std::vector<StringRef> words;
-  for (const std::optional<std::string> &text : query.texts)
+  StringRef lineNumber;
+  for (auto [atom, text] : llvm::zip_equal(query.check.atoms, query.texts)) {
+    if (text && atom.type == PatternToken::Type::Line)
+      lineNumber = *text;
     for (StringRef rest = text ? StringRef(*text) : ""; !rest.empty();)
       if (StringRef token = consumeWordOrMark(rest); isWordChar(token.front()))
         words.push_back(token);
+  }
   llvm::sort(words);
   words.erase(llvm::unique(words), words.end());
 
@@ -35,7 +39,7 @@ std::vector<size_t> similarLines(const CheckWithValues &query, OutputSpan range,
     for (auto [word, list] : llvm::zip_equal(words, lists)) {
       list = {llvm::lower_bound(list, line), list.end()};
       if (!list.empty() && list.front() == line)
-        score += weightOf(word);
+        score += word == lineNumber ? tuning::lineNumberWeight : weightOf(word);
     }
     ranked.emplace_back(-score, line);
   }

@@ -110,9 +110,19 @@ size_t sizeOfTail(ArrayRef<PatternToken> lost, StringRef rest) {
     return 0;
   if (last.spelling == "{{$}}")
     return rest.size();
-  if (last.type == Type::Mark)
+  // A whole string is lost, so the first quote in `rest` opens its replacement.
+  if ((last.text == "'" || last.text == "\"") &&
+      llvm::count_if(
+          lost,
+          [&](const PatternToken &atom) { return atom.text == last.text; }) %
+              2 ==
+          0) {
+    if (size_t open = rest.find(last.text); rest.count(last.text) > 1)
+      return rest.find(last.text, open + 1) + 1;
+  } else if (last.type == Type::Mark) {
     if (std::optional<size_t> size = sizeThrough(rest, last.text.front()))
       return *size;
+  }
 
   StringRef after = rest;
   size_t fields = countFields(lost);

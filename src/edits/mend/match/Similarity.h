@@ -13,6 +13,9 @@ namespace recheck::edits::mending {
 /// word.
 float weightOf(StringRef token);
 
+/// The word before the colon, if the check has the form `key: value`.
+const PatternToken *keyOf(const TokenizedCheck &check);
+
 /// The weight of each token of the check.
 std::vector<float> weightsOf(const CheckWithValues &query);
 

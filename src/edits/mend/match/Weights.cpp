@@ -39,6 +39,18 @@ float weightOf(StringRef token) {
   return isBlank(token.front()) ? tuning::blankWeight : tuning::markWeight;
 }
 
+const PatternToken *keyOf(const TokenizedCheck &check) {
+  ArrayRef<PatternToken> field =
+      ArrayRef(check.atoms).take_until([](const PatternToken &atom) {
+        return atom.type == Type::Blank;
+      });
+  if (field.size() < 2 || field.size() == check.atoms.size() ||
+      field.back().text != ":" || isMessage(check.directive.pattern))
+    return nullptr;
+  const PatternToken &key = field.drop_back().back();
+  return key.type == Type::Word && !isNumber(key.text) ? &key : nullptr;
+}
+
 std::vector<float> weightsOf(const CheckWithValues &query) {
   std::vector<float> weights;
   bool isFirstWord = true;
@@ -52,6 +64,8 @@ std::vector<float> weightsOf(const CheckWithValues &query) {
         weight += tuning::firstWordBonus;
       if (inSymbol)
         weight *= tuning::symbolFactor;
+      if (&atom == keyOf(query.check))
+        weight *= tuning::keyFactor;
       if (isEverywhere(atom.text, query.output))
         weight *= tuning::commonWordFactor;
     } else {

@@ -47,8 +47,27 @@ private:
                   before->match->line);
   }
 
+  /// Whether a `-NEXT` that checks a small part of its line has moved out of
+  /// its chain. Only its place said which line it was for.
+  bool leavesItsChain(size_t index) const {
+    const PlacedCheck &step = steps[index];
+    if (!isChained(step.check->kind()) ||
+        2 * step.match->span.size() >=
+            output.trimmedLine(step.match->line).size())
+      return false;
+    auto isAway = [&](const PlacedCheck &other) {
+      return other.check + 1 == step.check && other.match &&
+             other.match->line > step.match->line + 1;
+    };
+    return !isChained(step.kind) && llvm::any_of(steps, isAway) &&
+           (index + 1 == steps.size() || !isChained(steps[index + 1].kind));
+  }
+
   Error examinePlaced(size_t index) const {
     const PlacedCheck &step = steps[index];
+    if (leavesItsChain(index))
+      return refuse(step, "only a line outside its chain has this text now",
+                    step.match->line);
     if (step.kind == DirectiveKind::Plain && step.holds())
       if (std::optional<size_t> line = findIntactChain(index))
         return refuse(step,

@@ -29,6 +29,10 @@ public:
             formats::declaresFunction(step.check->directive.pattern) &&
         losesFirstWord())
       return false;
+    // A key that another line still has was not renamed.
+    if (const PatternToken *key = keyOf(*step.check);
+        key && !match.atoms[key - atoms.begin()] && room.hasWord(key->text))
+      return false;
     if (const PatternToken *number = llvm::find_if(
             atoms,
             [](const PatternToken &atom) { return atom.type == Type::Line; });
