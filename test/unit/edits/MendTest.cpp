@@ -104,6 +104,27 @@ TEST_CASE("mend: no wildcard takes over text that was spelled out") {
   CHECK(mend("; CHECK-LABEL: define{{.*}} i64 @f()\n",
              "define dso_local <2 x float> @f()\n") ==
         "; CHECK-LABEL: define{{.*}} <2 x float> @f()\n");
+  CHECK(mend("; CHECK: loop shared({{.*}}) {\n",
+             "loop order(first = one : long, next = two) shared(a) {\n") ==
+        "; CHECK: loop order(first = one : long, next = two) shared({{.*}}) "
+        "{\n");
+  CHECK(mend("; CHECK: array<{{.*}}lower = first, upper = last, rank = 2>\n",
+             "array<of int, rank = 2, lower = first, upper = last>\n") ==
+        "; CHECK: array<{{.*}}rank = 2, lower = first, upper = last>\n");
+}
+
+TEST_CASE("mend: a check reaches its old ends past much new text") {
+  CHECK(mend("; CHECK: region @sum : i32 start {\n",
+             "region @sum : i32 with {element = array<2 x i32>} start {\n") ==
+        "; CHECK: region @sum : i32 with {element = array<2 x i32>} start {\n");
+  const char *added = " => twice, external (function, implicit): entity of "
+                      "type real (kind four), declared above";
+  CHECK(mend("; CHECK: twice, external: alias{{$}}\n",
+             fmt::format("twice, external: alias{}\n", added).c_str()) ==
+        fmt::format("; CHECK: twice, external: alias{}{{{{$}}}}\n", added));
+  CHECK(mend("; CHECK: | Body\n; CHECK-NEXT: | | Loop\n",
+             "| Body\n| | Statement -> Construct -> Loop\n") ==
+        "; CHECK: | Body\n; CHECK-NEXT: | | Statement -> Construct -> Loop\n");
 }
 
 TEST_CASE("mend: a block is aligned as a whole") {

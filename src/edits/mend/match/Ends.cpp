@@ -108,8 +108,6 @@ size_t sizeOfTail(ArrayRef<PatternToken> lost, StringRef rest) {
   if (rest.empty() ||
       (lost.front().type != Type::Blank && isBlank(rest.front())))
     return 0;
-  if (last.spelling == "{{$}}")
-    return rest.size();
   // A whole string is lost, so the first quote in `rest` opens its replacement.
   if ((last.text == "'" || last.text == "\"") &&
       llvm::count_if(
@@ -160,7 +158,10 @@ size_t sizeOfHead(ArrayRef<PatternToken> lost, StringRef before) {
   // Only punctuation is lost, such as the `|-` that a dump draws before the
   // nodes of a tree.
   if (llvm::all_of(lost, isDrawing))
-    return llvm::none_of(before, isWordChar) ? before.ltrim().size() : 0;
+    return llvm::none_of(before, isWordChar) ||
+                   (lost.front().text == "|" && before.ltrim().starts_with("|"))
+               ? before.ltrim().size()
+               : 0;
   if (lost.back().type != Type::Blank && isBlank(before.back()))
     return 0;
   StringRef left = before;
@@ -179,6 +180,37 @@ size_t sizeOfHead(ArrayRef<PatternToken> lost, StringRef before) {
 }
 
 } // namespace
+
+std::optional<OutputSpan> findPassedOver(const CheckWithValues &query,
+                                         const CheckMatch &match, size_t index,
+                                         OutputSpan range) {
+  constexpr size_t shortestWord = 4;
+  ArrayRef<PatternToken> atoms = query.check.atoms;
+  StringRef word = atoms[index].text;
+  if (match.atoms[index] || atoms[index].type != Type::Word ||
+      word.size() < shortestWord || isNumber(word) ||
+      llvm::count_if(atoms, [&](const PatternToken &atom) {
+        return atom.text == word;
+      }) > 1)
+    return std::nullopt;
+  for (StringRef rest = query.output.text(range); !rest.empty();)
+    if (consumeWordOrMark(rest) == word)
+      return OutputSpan{range.end - rest.size() - word.size(),
+                        range.end - rest.size()};
+  return std::nullopt;
+}
+
+void reclaimMovedWords(const CheckWithValues &query, CheckMatch &match) {
+  for (auto [at, atom, span] : llvm::enumerate(query.check.atoms, match.atoms))
+    if (span && atom.spelling == "{{.*}}")
+      for (size_t index = 0; index < match.atoms.size(); ++index)
+        if (auto word = findPassedOver(query, match, index, *span)) {
+          if (index > at)
+            span->end = word->begin;
+          else
+            span->begin = word->end;
+        }
+}
 
 void reclaimFields(const CheckWithValues &query, CheckMatch &match) {
   ArrayRef<PatternToken> atoms = query.check.atoms;
@@ -257,6 +289,11 @@ void settleEnds(const CheckWithValues &query, OutputSpan range,
     return;
   }
 
+  // A check that ran to the end of its line still does.
+  if (end < atoms.size() && atoms.back().spelling == "{{$}}") {
+    match.atoms.back() = {range.end, range.end};
+    end = atoms.size();
+  }
   match.span = {match.atoms[first]->begin, match.atoms[end - 1]->end};
   if (first > 0)
     match.span.begin -= sizeOfHead(

@@ -53,8 +53,10 @@ public:
     return 1 - lost / total;
   }
 
-  CheckMatch run() {
-    rows.resize(atoms.size() + 1);
+  /// The cheapest match that keeps the tokens marked in `toKeep`, if any does.
+  CheckMatch run(std::vector<bool> toKeep) {
+    pinned = std::move(toKeep);
+    rows.assign(atoms.size() + 1, {});
     rows[0].cells.resize(line.size() + 1);
     rows[0].least = 0;
     for (size_t at = 0; at <= line.size(); ++at)
@@ -122,6 +124,8 @@ private:
     float fromChange = from[1].cost;
     float fromKept = from[0].cost + (changes ? tuning::stretchDistance : 0);
     float cost = std::min(fromChange, fromKept) + loss + extra;
+    if (pinned[index] && changes && move != TokenEdit::Add)
+      cost += 2 * slack;
     index += move != TokenEdit::Add;
     EditDistanceRow &row = rows[index];
     if (cost >= row.least + slack)
@@ -277,6 +281,7 @@ private:
   std::vector<StringRef> tokens;
   std::vector<StringRef> words;
   std::vector<EditDistanceRow> rows;
+  std::vector<bool> pinned;
 };
 
 void addBindings(const CheckWithValues &query, CheckMatch &match) {
@@ -308,9 +313,30 @@ std::optional<CheckMatch> fit(const CheckWithValues &query, OutputSpan range,
   CheckToLineFitter fitter(query, range);
   if (fitter.bestPossible() < least)
     return std::nullopt;
-  CheckMatch match = fitter.run();
+  std::vector<bool> toKeep(query.check.atoms.size());
+  CheckMatch match = fitter.run(toKeep);
   if (match.similarity < least)
     return std::nullopt;
+  // If much was added before a word, it is cheaper to lose the word than to
+  // reach it. But the check would then no longer test that word.
+  auto countLost = [](const CheckMatch &it) {
+    return llvm::count(it.atoms, std::nullopt);
+  };
+  bool hasPassedOver = false;
+  for (auto [index, atom] : llvm::enumerate(query.check.atoms)) {
+    bool isPassedOver =
+        findPassedOver(query, match, index, {match.span.begin, range.end})
+            .has_value();
+    toKeep[index] =
+        isPassedOver || (atom.type == Type::Word && match.atoms[index]);
+    hasPassedOver |= isPassedOver;
+  }
+  if (hasPassedOver)
+    if (CheckMatch other = fitter.run(toKeep);
+        other.distance < match.distance + slack &&
+        countLost(other) < countLost(match))
+      match = std::move(other);
+  reclaimMovedWords(query, match);
   reclaimFields(query, match);
   settleEnds(query, range, match);
   addBindings(query, match);

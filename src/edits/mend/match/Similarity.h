@@ -42,6 +42,16 @@ std::optional<CheckMatch> fit(const CheckWithValues &query, OutputSpan range,
 void settleEnds(const CheckWithValues &query, OutputSpan range,
                 CheckMatch &match);
 
+/// Where `range` still has token `index`, if that is a telling word which
+/// `match` has lost.
+std::optional<OutputSpan> findPassedOver(const CheckWithValues &query,
+                                         const CheckMatch &match, size_t index,
+                                         OutputSpan range);
+
+/// Takes back from a wildcard the words of the check that have moved into it,
+/// as when `{{.*}}size, rank` meets a line that has the rank first.
+void reclaimMovedWords(const CheckWithValues &query, CheckMatch &match);
+
 /// Takes back from a wildcard the word that stands where the check spelled out
 /// another: `{{.*}} foo` must become `{{.*}} bar`, and not just `{{.*}}`.
 void reclaimFields(const CheckWithValues &query, CheckMatch &match);
