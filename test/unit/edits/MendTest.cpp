@@ -62,6 +62,8 @@ TEST_CASE("mend: a check is not cut short") {
         "; CHECK: phi [ 1, %b ], [ 0, %a ]\n");
   CHECK(mend("; CHECK: v.shl32 acc\n", "v.shl acc, 32 # short form\n") ==
         "; CHECK: v.shl acc, 32\n");
+  CHECK(mend("; CHECK: addi a0, a0, -1\n", "addi a0, a0, 16\n") ==
+        "; CHECK: addi a0, a0, 16\n");
 }
 
 TEST_CASE("mend: a key keeps its line, and gets its whole new value") {
@@ -71,6 +73,11 @@ TEST_CASE("mend: a key keeps its line, and gets its whole new value") {
   CHECK(refuses(mend("; CHECK: KeepA: round to the nearest even number\n",
                      "KeepB: round to the nearest even number\nKeepA: no\n"),
                 1, "enough like"));
+  CHECK(refuses(mend("; CHECK: entry: first\n", "frame\nentry:\nexit:\n"), 1,
+                "enough like"));
+  CHECK(mend("; CHECK: entry: '%bb.1'\n",
+             "frame\nentry:\n- block: '%bb.1'\nentry:\n\n") ==
+        "; CHECK: entry:\n; CHECK-NEXT: - block: '%bb.1'\n");
 }
 
 TEST_CASE("mend: a message is found by its line number") {

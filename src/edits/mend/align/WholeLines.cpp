@@ -32,7 +32,8 @@ bool changesOperation(const PlacedCheck &step) {
 
 /// Extends the match over the rest of its last word, if that longer word also
 /// occurs earlier in the match. `(!reg) -> !reg` would otherwise still match at
-/// its end when both types become `!reg64`.
+/// its end when both types become `!reg64`. A number that has lost its sign is
+/// another number, so `-1` must become `16` and not `1`.
 void finishGrownWord(const IndexedOutput &output, PlacedCheck &step) {
   CheckMatch &match = *step.match;
   if (step.check->atoms.back().type != Type::Word || !match.atoms.back() ||
@@ -40,8 +41,11 @@ void finishGrownWord(const IndexedOutput &output, PlacedCheck &step) {
     return;
   size_t start = match.atoms.back()->begin;
   StringRef word = output.text().drop_front(start).take_while(isWordChar);
+  size_t size = match.atoms.size();
+  bool losesSign = size > 1 && !match.atoms[size - 2] &&
+                   step.check->atoms[size - 2].text == "-";
   if (start + word.size() > match.span.end &&
-      output.text({match.span.begin, start}).contains(word)) {
+      (losesSign || output.text({match.span.begin, start}).contains(word))) {
     match.span.end = start + word.size();
     match.atoms.back().reset();
   }

@@ -396,6 +396,8 @@ matchAtCounterpart(const CheckWithValues &query,
 std::optional<PlacedCheck> findRenamedLabel(const OutputBetweenLabels &whole,
                                             const BaselineBlock &old) {
   const CheckMatch &was = *old.label.match;
+  if (whole.output.text().contains(symbolOn(old.output, was.line)))
+    return std::nullopt;
   LinePairs pairs(linesOf(old.output, {0, old.output.text().size()}),
                   linesOf(whole.output, whole.range), was.line);
   std::optional<size_t> line = pairs.counterpartOf(was.line);

@@ -29,9 +29,7 @@ public:
             formats::declaresFunction(step.check->directive.pattern) &&
         losesFirstWord())
       return false;
-    // A key that another line still has was not renamed.
-    if (const PatternToken *key = keyOf(*step.check);
-        key && !match.atoms[key - atoms.begin()] && room.hasWord(key->text))
+    if (losesKeyOrValue() && !isSplit())
       return false;
     if (const PatternToken *number = llvm::find_if(
             atoms,
@@ -104,6 +102,16 @@ private:
                            (atom.text.size() >= 4 && !room.hasWord(atom.text))))
         return true;
     return false;
+  }
+
+  /// Whether `key: value` is left with only its key, or gets another key
+  /// although an unchecked line still has the old one.
+  bool losesKeyOrValue() const {
+    const PatternToken *key = keyOf(*step.check);
+    if (key == nullptr)
+      return false;
+    std::optional<OutputSpan> span = match.atoms[key - atoms.begin()];
+    return span ? match.span.end <= span->end + 1 : room.hasWord(key->text);
   }
 
   bool losesSymbol() const {

@@ -263,7 +263,12 @@ private:
       return refuse(index, "no line of the output is enough like this check");
     for (size_t line : similarLines(query, room, 8)) {
       OutputSpan whole = output.line(line);
-      if (claimed.contains(line) || whole.begin < room.begin ||
+      // The other half of a line that was split is no rival.
+      bool isOtherHalf = line == step.match->line + 1
+                             ? endsOnLineAfter(output, step)
+                             : line + 1 == step.match->line &&
+                                   startsOnLineBefore(output, step);
+      if (isOtherHalf || claimed.contains(line) || whole.begin < room.begin ||
           whole.end > room.end)
         continue;
       std::optional<CheckMatch> rival =
