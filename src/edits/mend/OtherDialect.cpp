@@ -68,15 +68,16 @@ Lines toLlvmDialect(ArrayRef<Line> lines,
           filecheck::findDirective(line.text, prefixes);
       if (!check)
         continue;
-      bool dropsSuffix = std::exchange(isFirst, false) &&
-                         check->kind == filecheck::DirectiveKind::Next;
+      bool isNext = check->kind == filecheck::DirectiveKind::Next;
+      bool dropsSuffix = std::exchange(isFirst, false) && isNext;
       size_t suffix = check->prefix.end() - line.text.data();
       if (!check->literal && !check->pattern.empty())
         line.text.replace(check->pattern.begin() - line.text.data(),
                           check->pattern.size(),
                           withPosixClasses(check->pattern));
-      if (dropsSuffix)
-        line.text.erase(suffix, StringRef("-NEXT").size());
+      if (dropsSuffix || (isNext && check->pattern.empty()))
+        line.text.replace(suffix, StringRef("-NEXT").size(),
+                          dropsSuffix ? "" : "-EMPTY");
     }
   }
   return translated;
@@ -84,6 +85,9 @@ Lines toLlvmDialect(ArrayRef<Line> lines,
 
 void fromLlvmDialect(Lines &mended, ArrayRef<Line> original,
                      ArrayRef<Line> translated) {
+  bool hasBareNext = llvm::any_of(original, [](const Line &line) {
+    return StringRef(line.text).ends_with("-NEXT:");
+  });
   for (Line &line : mended) {
     StringRef was =
         line.isAdded() ? "" : StringRef(original[line.number - 1].text);
@@ -93,6 +97,8 @@ void fromLlvmDialect(Lines &mended, ArrayRef<Line> original,
       line.text = was;
       continue;
     }
+    if (hasBareNext && StringRef(line.text).ends_with("-EMPTY:"))
+      line.text = replaceAll(line.text, "-EMPTY:", "-NEXT:");
     for (const CharacterClass &each : characterClasses)
       if (line.isAdded() || was.contains(each.python))
         for (StringRef posix : {each.posix, each.posixInBrackets})

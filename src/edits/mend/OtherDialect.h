@@ -1,5 +1,6 @@
-// The Python `filecheck` takes two things that LLVM's does not: `\w`, `\d` and
-// `\s` in a regex, and a `-NEXT` as the first check. Mending matches with
+// The Python `filecheck`s take things that LLVM's does not: `\w`, `\d` and `\s`
+// in a regex, a `-NEXT` as the first check, and a `-NEXT` without a pattern for
+// an empty line. Mending matches with
 // LLVM's code, so it works on a translation. The suite's own program judges the
 // result.
 #pragma once
