@@ -89,6 +89,16 @@ TEST_CASE("mend: a message is found by its line number") {
         "; CHECK: :[[@LINE+7]]:2: warning: try this, that or another\n");
 }
 
+TEST_CASE("mend: a check is not dropped while its line keeps its start") {
+  CHECK(
+      refuses(mend("; CHECK: options\n"
+                   "; CHECK-NEXT: --shuffle Choose some order that suits, if\n"
+                   "; CHECK-NEXT: run in random-test-mode only\n"
+                   "; CHECK-NEXT: end\n",
+                   "options\n--shuffle run in random-test-mode\nend\n"),
+              2, "another check takes it"));
+}
+
 TEST_CASE("mend: a -NEXT of a few words does not leave its chain") {
   CHECK(refuses(mend("; CHECK: Command:\n; CHECK-NEXT: libtrace\n",
                      "searching in vain for libtrace.a\nnot found\n"

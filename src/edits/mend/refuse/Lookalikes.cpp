@@ -37,6 +37,18 @@ private:
   /// of `)`, for example, may have taken the line of the function that follows.
   Error examineDropped(size_t index) const {
     const PlacedCheck &step = steps[index];
+    // The check's first field still opens a line, and an edited check has taken
+    // only the rest of that line.
+    constexpr size_t longField = 8;
+    StringRef head = step.check->directive.pattern.split(' ').first;
+    for (const PlacedCheck &other : steps.drop_front(index).take_front(8))
+      if (other.match && !other.holds() && head.size() >= longField &&
+          output.text({output.line(other.match->line).begin,
+                       other.match->span.begin})
+                  .trim() == head)
+        return refuse(step,
+                      "its line is still there, but another check takes it",
+                      other.match->line);
     auto before = llvm::find_if(llvm::reverse(steps.take_front(index)),
                                 [](const PlacedCheck &it) { return it.match; });
     if (isChained(step.check->kind()) || before == steps.rend() ||

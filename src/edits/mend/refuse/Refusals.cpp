@@ -30,8 +30,9 @@ bool opensFunction(const TokenizedCheck &check) {
          (pattern.contains('@') && languages::isSignature(pattern));
 }
 
-/// Whether a check of several words is left with none of them.
-bool losesAllWords(const PlacedCheck &step) {
+/// Whether a check is left with none of its words. One word may give way to one
+/// other.
+bool losesAllWords(const PlacedCheck &step, const IndexedOutput &output) {
   size_t words = 0;
   for (auto [atom, span] :
        llvm::zip_equal(step.check->atoms, step.match->atoms))
@@ -40,7 +41,9 @@ bool losesAllWords(const PlacedCheck &step) {
         return false;
       ++words;
     }
-  return words > 1;
+  return words > 1 ||
+         (words == 1 &&
+          StringRef(freshText(*step.match, output)).trim().contains(' '));
 }
 
 /// The output that stands for the run of lost tokens around token `index`.
@@ -245,7 +248,7 @@ private:
       return refuse(index, "what it spells out beside a wildcard is gone");
     // A check of a whole line is about that line, whatever it has become.
     if (step.counterpart)
-      return isChained(step.kind) || !losesAllWords(step) ||
+      return isChained(step.kind) || !losesAllWords(step, output) ||
                      output.trimmed(step.match->span).size() ==
                          output.trimmedLine(step.match->line).size()
                  ? Error::success()
