@@ -62,6 +62,48 @@ TEST_CASE("mend: a check is not cut short") {
         "; CHECK: phi [ 1, %b ], [ 0, %a ]\n");
   CHECK(mend("; CHECK: v.shl32 acc\n", "v.shl acc, 32 # short form\n") ==
         "; CHECK: v.shl acc, 32\n");
+  CHECK(mend("; CHECK: addi a0, a0, -1\n", "addi a0, a0, 16\n") ==
+        "; CHECK: addi a0, a0, 16\n");
+}
+
+TEST_CASE("mend: a key keeps its line, and gets its whole new value") {
+  CHECK(mend("; CHECK: opt.KeepBraces: 'false'\n",
+             "opt.KeepBlanks: 'false'\nopt.KeepBraces: 'true' # set\n") ==
+        "; CHECK: opt.KeepBraces: 'true'\n");
+  CHECK(refuses(mend("; CHECK: KeepA: round to the nearest even number\n",
+                     "KeepB: round to the nearest even number\nKeepA: no\n"),
+                1, "enough like"));
+  CHECK(refuses(mend("; CHECK: entry: first\n", "frame\nentry:\nexit:\n"), 1,
+                "enough like"));
+  CHECK(mend("; CHECK: entry: '%bb.1'\n",
+             "frame\nentry:\n- block: '%bb.1'\nentry:\n\n") ==
+        "; CHECK: entry:\n; CHECK-NEXT: - block: '%bb.1'\n");
+}
+
+TEST_CASE("mend: a message is found by its line number") {
+  CHECK(mend("; CHECK: :[[@LINE+6]]:2: warning: try this, that or another\n"
+             "; CHECK: :[[@LINE+7]]:2: warning: try this, that or another\n",
+             "a.c:7:2: warning: try this\n  one\n  two\n"
+             "a.c:9:2: warning: try this, that or another\n") ==
+        "; CHECK: :[[@LINE+6]]:2: warning: try this\n"
+        "; CHECK: :[[@LINE+7]]:2: warning: try this, that or another\n");
+}
+
+TEST_CASE("mend: a check is not dropped while its line keeps its start") {
+  CHECK(
+      refuses(mend("; CHECK: options\n"
+                   "; CHECK-NEXT: --shuffle Choose some order that suits, if\n"
+                   "; CHECK-NEXT: run in random-test-mode only\n"
+                   "; CHECK-NEXT: end\n",
+                   "options\n--shuffle run in random-test-mode\nend\n"),
+              2, "another check takes it"));
+}
+
+TEST_CASE("mend: a -NEXT of a few words does not leave its chain") {
+  CHECK(refuses(mend("; CHECK: Command:\n; CHECK-NEXT: libtrace\n",
+                     "searching in vain for libtrace.a\nnot found\n"
+                     "Command:\nld main.o\n"),
+                2, "outside its chain"));
 }
 
 TEST_CASE("mend: a branch that the author left out stays out") {
@@ -79,6 +121,27 @@ TEST_CASE("mend: no wildcard takes over text that was spelled out") {
   CHECK(mend("; CHECK-LABEL: define{{.*}} i64 @f()\n",
              "define dso_local <2 x float> @f()\n") ==
         "; CHECK-LABEL: define{{.*}} <2 x float> @f()\n");
+  CHECK(mend("; CHECK: loop shared({{.*}}) {\n",
+             "loop order(first = one : long, next = two) shared(a) {\n") ==
+        "; CHECK: loop order(first = one : long, next = two) shared({{.*}}) "
+        "{\n");
+  CHECK(mend("; CHECK: array<{{.*}}lower = first, upper = last, rank = 2>\n",
+             "array<of int, rank = 2, lower = first, upper = last>\n") ==
+        "; CHECK: array<{{.*}}rank = 2, lower = first, upper = last>\n");
+}
+
+TEST_CASE("mend: a check reaches its old ends past much new text") {
+  CHECK(mend("; CHECK: region @sum : i32 start {\n",
+             "region @sum : i32 with {element = array<2 x i32>} start {\n") ==
+        "; CHECK: region @sum : i32 with {element = array<2 x i32>} start {\n");
+  const char *added = " => twice, external (function, implicit): entity of "
+                      "type real (kind four), declared above";
+  CHECK(mend("; CHECK: twice, external: alias{{$}}\n",
+             fmt::format("twice, external: alias{}\n", added).c_str()) ==
+        fmt::format("; CHECK: twice, external: alias{}{{{{$}}}}\n", added));
+  CHECK(mend("; CHECK: | Body\n; CHECK-NEXT: | | Loop\n",
+             "| Body\n| | Statement -> Construct -> Loop\n") ==
+        "; CHECK: | Body\n; CHECK-NEXT: | | Statement -> Construct -> Loop\n");
 }
 
 TEST_CASE("mend: a block is aligned as a whole") {

@@ -13,6 +13,9 @@ namespace recheck::edits::mending {
 /// word.
 float weightOf(StringRef token);
 
+/// The word before the colon, if the check has the form `key: value`.
+const PatternToken *keyOf(const TokenizedCheck &check);
+
 /// The weight of each token of the check.
 std::vector<float> weightsOf(const CheckWithValues &query);
 
@@ -38,6 +41,16 @@ std::optional<CheckMatch> fit(const CheckWithValues &query, OutputSpan range,
 /// of `match` over the whole text that replaces them, within `range`.
 void settleEnds(const CheckWithValues &query, OutputSpan range,
                 CheckMatch &match);
+
+/// Where `range` still has token `index`, if that is a telling word which
+/// `match` has lost.
+std::optional<OutputSpan> findPassedOver(const CheckWithValues &query,
+                                         const CheckMatch &match, size_t index,
+                                         OutputSpan range);
+
+/// Takes back from a wildcard the words of the check that have moved into it,
+/// as when `{{.*}}size, rank` meets a line that has the rank first.
+void reclaimMovedWords(const CheckWithValues &query, CheckMatch &match);
 
 /// If a check's word has changed and a neighbouring wildcard now matches the
 /// new word, spells the new word out: `{{.*}} foo` must become `{{.*}} bar`,

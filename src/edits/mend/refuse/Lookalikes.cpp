@@ -38,6 +38,18 @@ private:
   /// on the line of the function that follows.
   Error examineDropped(size_t index) const {
     const PlacedCheck &step = steps[index];
+    // The check's first field still opens a line, and an edited check has taken
+    // only the rest of that line.
+    constexpr size_t longField = 8;
+    StringRef head = step.check->directive.pattern.split(' ').first;
+    for (const PlacedCheck &other : steps.drop_front(index).take_front(8))
+      if (other.match && !other.holds() && head.size() >= longField &&
+          output.text({output.line(other.match->line).begin,
+                       other.match->span.begin})
+                  .trim() == head)
+        return refuse(step,
+                      "its line is still there, but another check takes it",
+                      other.match->line);
     auto before = llvm::find_if(llvm::reverse(steps.take_front(index)),
                                 [](const PlacedCheck &it) { return it.match; });
     if (isChained(step.check->kind()) || before == steps.rend() ||
@@ -48,8 +60,27 @@ private:
                   before->match->line);
   }
 
+  /// Whether a `-NEXT` that checks a small part of its line has moved out of
+  /// its chain. Only its place said which line it was for.
+  bool leavesItsChain(size_t index) const {
+    const PlacedCheck &step = steps[index];
+    if (!isChained(step.check->kind()) ||
+        2 * step.match->span.size() >=
+            output.trimmedLine(step.match->line).size())
+      return false;
+    auto isAway = [&](const PlacedCheck &other) {
+      return other.check + 1 == step.check && other.match &&
+             other.match->line > step.match->line + 1;
+    };
+    return !isChained(step.kind) && llvm::any_of(steps, isAway) &&
+           (index + 1 == steps.size() || !isChained(steps[index + 1].kind));
+  }
+
   Error examinePlaced(size_t index) const {
     const PlacedCheck &step = steps[index];
+    if (leavesItsChain(index))
+      return refuse(step, "only a line outside its chain has this text now",
+                    step.match->line);
     if (step.kind == DirectiveKind::Plain && step.holds())
       if (std::optional<size_t> line = findIntactChain(index))
         return refuse(step,

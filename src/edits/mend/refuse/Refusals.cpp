@@ -30,8 +30,9 @@ bool opensFunction(const TokenizedCheck &check) {
          (pattern.contains('@') && languages::isSignature(pattern));
 }
 
-/// Whether a check of several words is left with none of them.
-bool losesAllWords(const PlacedCheck &step) {
+/// Whether a check is left with none of its words. One word may give way to one
+/// other.
+bool losesAllWords(const PlacedCheck &step, const IndexedOutput &output) {
   size_t words = 0;
   for (auto [atom, span] :
        llvm::zip_equal(step.check->atoms, step.match->atoms))
@@ -40,7 +41,9 @@ bool losesAllWords(const PlacedCheck &step) {
         return false;
       ++words;
     }
-  return words > 1;
+  return words > 1 ||
+         (words == 1 &&
+          StringRef(freshText(*step.match, output)).trim().contains(' '));
 }
 
 /// The span of output that replaces token `index` of the check, and the
@@ -251,7 +254,7 @@ private:
     // is, and covers just a part of the line. A check of a whole line is about
     // that line, whatever it has become.
     if (step.counterpart)
-      return isChained(step.kind) || !losesAllWords(step) ||
+      return isChained(step.kind) || !losesAllWords(step, output) ||
                      output.trimmed(step.match->span).size() ==
                          output.trimmedLine(step.match->line).size()
                  ? Error::success()
@@ -269,7 +272,12 @@ private:
       return refuse(index, "no line of the output is enough like this check");
     for (size_t line : similarLines(query, room, 8)) {
       OutputSpan whole = output.line(line);
-      if (claimed.contains(line) || whole.begin < room.begin ||
+      // The other half of a line that was split is no rival.
+      bool isOtherHalf = line == step.match->line + 1
+                             ? endsOnLineAfter(output, step)
+                             : line + 1 == step.match->line &&
+                                   startsOnLineBefore(output, step);
+      if (isOtherHalf || claimed.contains(line) || whole.begin < room.begin ||
           whole.end > room.end)
         continue;
       std::optional<CheckMatch> rival =
@@ -393,7 +401,8 @@ Error refuseUnsafeAlignment(const OutputBetweenLabels &block,
 
 bool keepsFunctionName(const PlacedCheck &step, const IndexedOutput &output) {
   ArrayRef<PatternToken> name = symbolOf(*step.check);
-  if (name.empty() || !opensFunction(*step.check))
+  if (name.empty() || !opensFunction(*step.check) ||
+      (step.counterpart && step.counterpart->isRenamed))
     return true;
   size_t first = name.begin() - step.check->atoms.data();
   ArrayRef<std::optional<OutputSpan>> spans =
