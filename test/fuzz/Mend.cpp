@@ -1,7 +1,8 @@
 // Mending a check file, with no RUN line in the way.
 //
 // An input is the check file and then, below a `@@@` line for each call of
-// FileCheck, a line of its arguments and what it reads.
+// FileCheck, a line of its arguments and what it reads. What it read with the
+// baseline's compiler may follow, below a `===` line.
 
 #include "Fuzz.h"
 #include "edits/mend/MendChecks.h"
@@ -47,7 +48,10 @@ Error fuzz(StringRef input) {
     Expected<filecheck::CallOptions> call = filecheck::parseCall(*words);
     if (!call)
       return call.takeError();
-    outputs.push_back({std::move(*call), section});
+    auto [today, baseline] = section.split("===\n");
+    outputs.push_back({std::move(*call), today});
+    if (!baseline.empty())
+      outputs.back().baseline = baseline;
   }
 
   Expected<std::optional<MendedChecks>> mended =
