@@ -103,7 +103,8 @@ private:
         llvm::find_if(messages, std::mem_fn(&Diagnostic::isError));
     if (error != messages.end())
       return !llvm::is_contained({ErrorCode::Skipped, ErrorCode::NotATest,
-                                  ErrorCode::Interrupted, ErrorCode::Limit},
+                                  ErrorCode::Interrupted, ErrorCode::Limit,
+                                  ErrorCode::VerdictChanged},
                                  error->code);
     return proposal->changesFile() && !(proposal->generation() && firstRun &&
                                         firstRun->hasIndependentLines());

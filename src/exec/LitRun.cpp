@@ -89,10 +89,17 @@ public:
   /// FileCheck ...; then` does, and is forgiven only once lit stops there.
   Expected<LitRun> run() {
     Lines forgiven = findPlainCallLines();
-    while (true) {
+    for (unsigned failedLine = 0;;) {
       Expected<LitRunAttempt> tried = attempt(forgiven);
       if (!tried)
         return tried.takeError();
+      // With the test on disk, the last attempt could write to its real inputs.
+      if (options.isOnDisk && failedLine != 0 && tried->passes() &&
+          !tried->hasFailedCallOn(failedLine))
+        return makeError(ErrorCode::VerdictChanged, failedLine,
+                         "lit failed this RUN line, and then passed it")
+            .withHint("the test changes its own inputs, or its output varies");
+      failedLine = tried->lastLine;
       if (tried->passes() || !tried->hasFailedCallOn(tried->lastLine) ||
           !forgiven.insert(tried->lastLine).second)
         return finish(std::move(*tried), forgiven);

@@ -15,6 +15,9 @@ using llvm::sys::path::parent_path;
 namespace recheck::exec {
 namespace {
 
+/// Larger files in lit's execution folder, such as programs, stay links.
+constexpr uint64_t largestCopiedLeftover = uint64_t{1} << 20;
+
 void forEachCommand(const lit::RunPlan &plan,
                     function_ref<void(const lit::Command &)> visit) {
   for (const lit::PipelineToRun &step : plan.steps)
@@ -274,6 +277,15 @@ Expected<std::string> RunFolders::makeWorkingFolder() {
   for (StringRef name : written)
     if (name != filename(options.path))
       mirror->detach(name);
+  // A script may rewrite a file that an earlier run of lit has left in the
+  // build. Through links, runs of one test side by side would share that file.
+  if (isOpaque && !real.empty() && real != parent_path(options.path))
+    for (const std::string &path : listFolder(real))
+      if (fs::file_status status; !fs::status(path, status, /*follow=*/false) &&
+                                  fs::is_regular_file(status) &&
+                                  status.getSize() <= largestCopiedLeftover)
+        if (Error error = mirror->copyLinked(filename(path)))
+          return error;
   std::string output = mirror->detach("Output");
   if (auto code = fs::create_directory(output))
     return makeError(ErrorCode::System, unplaced, "cannot create {}: {}",

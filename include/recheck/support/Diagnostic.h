@@ -38,6 +38,8 @@ enum class ErrorCode {
   PrefixConflict,
   /// The output differs from one run to the next.
   Unstable,
+  /// lit has failed a test and then passed it, so a further run proves nothing.
+  VerdictChanged,
   /// No fault: the test is left alone, and the message is the reason.
   Skipped,
   /// No fault: the file is not a test that recheck handles, and gets no
