@@ -82,8 +82,8 @@ void placeInBaseline(const CheckList &checkList, const IndexedOutput &baseline,
       if (step.match)
         for (const VariableBinding &binding : step.match->bindings)
           values[binding.variable] = binding.value;
-    section.baseline = std::make_shared<BaselineBlock>(BaselineBlock{
-        baseline, block.range, std::move(placed->steps), olds[index].label});
+    section.baseline = std::make_shared<BaselineBlock>(
+        BaselineBlock{baseline, block.range, std::move(placed->steps)});
   }
 }
 
@@ -179,10 +179,6 @@ Error placeLabels(const OutputBetweenLabels &whole,
       if (first && !query.find({first->span.end, whole.range.end}) &&
           taken.insert(first->line).second)
         label.match = std::move(first);
-      else if (std::optional<PlacedCheck> renamed =
-                   section.baseline ? findRenamedLabel(whole, *section.baseline)
-                                    : std::nullopt)
-        label = std::move(*renamed);
       else if (!label.match || !keepsFunctionName(label, whole.output) ||
                !keepsOwnWords(label, labelsWithWord))
         return leaveToPerson(*label.check,

@@ -89,6 +89,12 @@ TEST_CASE("mend: a message is found by its line number") {
         "; CHECK: :[[@LINE+7]]:2: warning: try this, that or another\n");
 }
 
+TEST_CASE("mend: a line number is not taken for a column") {
+  CHECK(mend("; CHECK: :[[@LINE+2]]:3: error: no such opcode\n",
+             "a.s:4:3: error: no such opcode\n") ==
+        "; CHECK: :[[@LINE+3]]:3: error: no such opcode\n");
+}
+
 TEST_CASE("mend: a check is not dropped while its line keeps its start") {
   CHECK(
       refuses(mend("; CHECK: options\n"

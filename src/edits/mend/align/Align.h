@@ -22,18 +22,11 @@ struct CounterpartInNewOutput {
   std::optional<OutputSpan> certain;
   /// The span `certain`, and the changed tokens on either side of it.
   OutputSpan widest;
-  /// For each token of the check: where the text that stands for its old match
-  /// starts and ends, as far as that is known.
-  struct Borders {
-    std::optional<size_t> start;
-    std::optional<size_t> end;
-  };
-  std::vector<Borders> atoms;
-  /// Whether the old match started or ended inside a word.
-  bool startsInWord = false;
-  bool endsInWord = false;
-  /// The line's first `@name` has been replaced throughout the output.
-  bool isRenamed = false;
+  /// If the check's old match began or ended in the middle of a word, and that
+  /// word has changed: the new word. For example, `{{.*}}lambda5` may have
+  /// matched a part of a mangled name.
+  std::optional<OutputSpan> wordAtStart;
+  std::optional<OutputSpan> wordAtEnd;
   /// The old line is gone, and new lines stand in its place.
   bool isReplaced = false;
   /// If the old line ended a paragraph of the output: how many new lines now

@@ -1,8 +1,9 @@
 #include "Counterparts.h"
+#include "../Tuning.h"
 #include "../match/Similarity.h"
 #include "LinePairs.h"
-#include "WithinLine.h"
 
+#include "recheck/support/Diff.h"
 #include "recheck/support/Sequence.h"
 #include "recheck/support/Text.h"
 
@@ -11,20 +12,69 @@
 namespace recheck::edits::mending {
 namespace {
 
-/// The first `@name` on a line, without its `@`.
-StringRef symbolOn(const IndexedOutput &output, size_t line) {
-  return output.text(output.line(line))
-      .split('@')
-      .second.take_until([](char c) { return c == '(' || isBlank(c); });
-}
+/// A line cut into tokens, with the offset of each in the output.
+struct TokenRow {
+  TokenRow(const IndexedOutput &output, size_t line)
+      : output(output), span(output.line(line)),
+        keys(tokenKeysOf(output.text(span))) {
+    for (StringRef token : llvm::make_second_range(keys))
+      starts.push_back(token.begin() - output.text().begin());
+    starts.push_back(span.end);
+  }
 
-/// Whether `was` has become `is`, as when a mangling changes: the names are
-/// alike, and neither output has the other's. A clone such as `f.cold` holds
-/// the old name, and so does not count.
-bool isRenamed(StringRef was, const IndexedOutput &baseline, StringRef is,
-               const IndexedOutput &output) {
-  return was != is && likeness(was, is) > 0 && !output.text().contains(was) &&
-         !baseline.text().contains(is);
+  const IndexedOutput &output;
+  OutputSpan span;
+  std::vector<std::pair<std::string, StringRef>> keys;
+  std::vector<size_t> starts;
+};
+
+/// Diffs the tokens of an old and a new line of output, to find which part of
+/// the new line replaces `matched`, the part of the old line that the check
+/// covered. Sets `counterpart.certain` and `counterpart.widest`.
+void followSpan(const TokenRow &olds, OutputSpan matched, const TokenRow &news,
+                CounterpartInNewOutput &counterpart) {
+  auto keysOf = [](const TokenRow &row) {
+    return llvm::to_vector_of<StringRef>(llvm::make_first_range(row.keys));
+  };
+  OutputSpan &widest = counterpart.widest = news.span;
+  std::optional<OutputSpan> &certain = counterpart.certain;
+  auto cutsWord = [text = olds.output.text()](OutputSpan stretch, size_t at) {
+    return stretch.begin < at && at < stretch.end && isWordChar(text[at - 1]) &&
+           isWordChar(text[at]);
+  };
+  auto follow = [&](OutputSpan was, OutputSpan is) {
+    was = olds.output.trimmed(was);
+    is = news.output.trimmed(is);
+    if (was.size() == 0 || is.size() == 0)
+      return;
+    if (was.end <= matched.begin)
+      widest.begin = is.end;
+    else if (was.begin >= matched.end)
+      widest.end = std::min(widest.end, is.begin);
+    else if (was.begin >= matched.begin && was.end <= matched.end)
+      certain = {certain ? certain->begin : is.begin, is.end};
+    if (olds.output.text(was) == news.output.text(is))
+      return;
+    if (cutsWord(was, matched.begin))
+      counterpart.wordAtStart = is;
+    if (cutsWord(was, matched.end))
+      counterpart.wordAtEnd = is;
+  };
+  MatchedIndices done;
+  auto followUpTo = [&](size_t oldEnd, size_t newEnd) {
+    follow({olds.starts[done.oldIndex], olds.starts[oldEnd]},
+           {news.starts[done.newIndex], news.starts[newEnd]});
+    done = {oldEnd, newEnd};
+  };
+  for (auto [oldAt, newAt] : commonSubsequence(keysOf(olds), keysOf(news))) {
+    // Skip the blanks that the diff has paired. They match by chance, and must
+    // not split a stretch of changed tokens.
+    if (isBlank(olds.keys[oldAt].second.front()))
+      continue;
+    followUpTo(oldAt, newAt);
+    followUpTo(oldAt + 1, newAt + 1);
+  }
+  followUpTo(olds.keys.size(), news.keys.size());
 }
 
 LineRange linesOf(const IndexedOutput &output, OutputSpan range) {
@@ -37,9 +87,8 @@ LineRange linesOf(const IndexedOutput &output, OutputSpan range) {
 void pointAt(size_t line, const IndexedOutput &output, const CheckMatch &was,
              const IndexedOutput &baseline, PlacedCheck &step) {
   CounterpartInNewOutput &counterpart =
-      step.counterpart.emplace(followWithinLine(was, baseline, line, output));
-  counterpart.isRenamed = isRenamed(symbolOn(baseline, was.line), baseline,
-                                    symbolOn(output, line), output);
+      step.counterpart.emplace(CounterpartInNewOutput{line});
+  followSpan({baseline, was.line}, was.span, {output, line}, counterpart);
   step.match = {counterpart.certain.value_or(counterpart.widest), line, line};
 }
 
@@ -133,27 +182,78 @@ CheckAlignment alignInOrder(const OutputBetweenLabels &block,
   return align(block, std::move(steps));
 }
 
+/// Whether the check matches only because its last word is the start of the
+/// longer word that replaced it, as a check of `+0` matches `+0x6`.
+bool endsInGrownWord(const CheckMatch &match,
+                     const CounterpartInNewOutput &counterpart,
+                     StringRef output) {
+  size_t end = match.span.end;
+  return counterpart.certain && end < counterpart.certain->end && end > 0 &&
+         isWordChar(output[end - 1]) && isWordChar(output[end]);
+}
+
+/// Widens the match of an edited check, within `range`, to cover all the new
+/// output that replaces the text it matched in the old output.
+void coverCounterpart(ArrayRef<PatternToken> atoms,
+                      const CounterpartInNewOutput &counterpart,
+                      OutputSpan range, CheckMatch &match) {
+  std::optional<OutputSpan> first = counterpart.certain;
+  std::optional<OutputSpan> last = counterpart.certain;
+  if (counterpart.wordAtStart && !match.atoms.front())
+    first = counterpart.wordAtStart;
+  if (counterpart.wordAtEnd && !match.atoms.back())
+    last = counterpart.wordAtEnd;
+  // A wildcard at an end of the pattern needs no text spelled out beside it.
+  if (first && (atoms.front().isLiteral() || !match.atoms.front()))
+    match.span.begin = std::clamp(first->begin, range.begin, match.span.begin);
+  if (last && (atoms.back().isLiteral() || !match.atoms.back()))
+    match.span.end = std::clamp(last->end, match.span.end, range.end);
+}
+
 } // namespace
 
-std::optional<PlacedCheck> findRenamedLabel(const OutputBetweenLabels &whole,
-                                            const BaselineBlock &old) {
-  const CheckMatch &was = *old.label.match;
-  if (whole.output.text().contains(symbolOn(old.output, was.line)))
+std::optional<CheckMatch>
+matchAtCounterpart(const CheckWithValues &query,
+                   const CounterpartInNewOutput &counterpart, OutputSpan room,
+                   size_t nextLine) {
+  const IndexedOutput &output = query.output;
+  if (!counterpart.line) {
+    // The diff says that the check's line was replaced, but may have missed it.
+    // So accept an unedited match above the next check's line.
+    std::optional<CheckMatch> match = query.find(room);
+    return counterpart.isReplaced && match && match->line < nextLine
+               ? match
+               : std::nullopt;
+  }
+  size_t line = *counterpart.line;
+  for (size_t begin : {counterpart.widest.begin, room.begin})
+    if (auto match =
+            query.findOnLine(line, {std::max(begin, room.begin), room.end})) {
+      if (query.check.atoms.empty() || !query.check.atoms.back().isLiteral() ||
+          !endsInGrownWord(*match, counterpart, output.text()))
+        return match;
+      match->span.end = counterpart.certain->end;
+      match->cost = tuning::editCost;
+      return match;
+    }
+
+  // Prefer an unedited match on a line that differs from the diff's choice only
+  // in its numbers, as in `%5` and `%6`. The diff cannot tell such lines apart,
+  // but the check's variables can.
+  if (std::optional<CheckMatch> twin = query.find(room);
+      twin && twin->line < nextLine &&
+      lineKeyOf(output.text(output.trimmedLine(twin->line))) ==
+          lineKeyOf(output.text(output.trimmedLine(line))))
+    return twin;
+
+  OutputSpan range{std::max(counterpart.widest.begin, room.begin),
+                   std::min(counterpart.widest.end, room.end)};
+  if (range.begin >= range.end)
     return std::nullopt;
-  LinePairs pairs(linesOf(old.output, {0, old.output.text().size()}),
-                  linesOf(whole.output, whole.range), was.line);
-  std::optional<size_t> line = pairs.counterpartOf(was.line);
-  // The function's body must have stayed with it.
-  if (!line || pairs.counterpartOf(std::min(
-                   was.line + 1, old.output.lineCount() - 1)) != *line + 1)
-    return std::nullopt;
-  PlacedCheck label = old.label;
-  pointAt(*line, whole.output, was, old.output, label);
-  label.match = matchAtCounterpart(
-      {whole.checkList, whole.output, *label.check, whole.lookup},
-      *label.counterpart, whole.output.line(*line), *line);
-  return label.match && label.counterpart->isRenamed ? std::optional(label)
-                                                     : std::nullopt;
+  std::optional<CheckMatch> match = fit(query, range);
+  if (match)
+    coverCounterpart(query.check.atoms, counterpart, range, *match);
+  return match;
 }
 
 CheckAlignment alignByBaseline(const OutputBetweenLabels &block,

@@ -12,14 +12,7 @@ struct BaselineBlock {
   const IndexedOutput &output;
   OutputSpan range;
   std::vector<PlacedCheck> steps;
-  /// The block's `-LABEL`; empty for the checks above the first one.
-  PlacedCheck label;
 };
-
-/// Places the label of `old` in today's output, if its function is still there
-/// under another name.
-std::optional<PlacedCheck> findRenamedLabel(const OutputBetweenLabels &whole,
-                                            const BaselineBlock &old);
 
 /// Places the checks of `old` in `block`, the same `-LABEL` block of the new
 /// output. Each goes to the line that its old line has become.

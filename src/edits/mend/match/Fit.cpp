@@ -170,6 +170,18 @@ private:
             (index + 1 < atoms.size() && atoms[index + 1].type == Type::Regex));
   }
 
+  /// Whether token `index` is the `[[@LINE]]` of a place, and `at` is where the
+  /// line has the column: the `3` of `a.s:4:3`. The two may be equal by chance.
+  bool takesColumnForLine(size_t index, size_t at) const {
+    auto endsInLineNumber = [](StringRef text) {
+      return text.consume_back(":") && !text.empty() && isDigit(text.back()) &&
+             text.rtrim("0123456789").ends_with(":");
+    };
+    return atoms[index].type == Type::Line &&
+           (index < 3 || atoms[index - 3].text != ":") &&
+           endsInLineNumber(line.take_front(at));
+  }
+
   /// Tries each move out of the cells of one token and one character.
   void leave(size_t index, size_t at) {
     const PatternToken &atom = atoms[index];
@@ -182,8 +194,9 @@ private:
                       atoms[index - 1].type == Type::Mark &&
                       isSigil(atoms[index - 1].text.front()) &&
                       !line.take_front(at).ends_with(atoms[index - 1].text);
+    bool isMisplaced = lacksSigil || takesColumnForLine(index, at);
     if (const std::optional<std::string> &text = query.texts[index];
-        text && !lacksSigil) {
+        text && !isMisplaced) {
       size_t end = at + text->size();
       bool mayCut = joinsPrevious(index + 1) &&
                     (atom.isLiteral() || index + 1 < atoms.size());
@@ -192,7 +205,7 @@ private:
         reach(index, at, end, TokenEdit::Keep, 0,
               isInsideWord(end) ? tuning::insideWordDistance : 0);
     }
-    if (!atom.isLiteral() && !lacksSigil)
+    if (!atom.isLiteral() && !isMisplaced)
       leaveByWildcard(index, at);
     // A token of the check may be dropped, or one of the line inserted, only
     // between words and never in the middle of one.

@@ -14,20 +14,30 @@ namespace {
 using Type = PatternToken::Type;
 
 /// The tokens of `name` in `@name`, if a check has that before any parenthesis.
+/// Where a wildcard hides the `@`, as in `define {{.*}}D2Ev(`, they are those
+/// from the wildcard to the parenthesis.
 ArrayRef<PatternToken> symbolOf(const TokenizedCheck &check) {
-  ArrayRef<PatternToken> rest =
-      ArrayRef(check.atoms).drop_until([](const PatternToken &atom) {
-        return atom.text == "@";
-      });
-  return rest.take_until([](const PatternToken &atom) {
+  auto endsName = [](const PatternToken &atom) {
     return atom.text == "(" || atom.type == Type::Blank;
-  });
+  };
+  ArrayRef<PatternToken> atoms = check.atoms;
+  ArrayRef<PatternToken> rest = atoms.drop_until(
+      [](const PatternToken &atom) { return atom.text == "@"; });
+  if (!rest.empty() || !languages::isSignature(check.directive.pattern))
+    return rest.take_until(endsName);
+  for (auto [index, atom] : llvm::enumerate(atoms)) {
+    ArrayRef<PatternToken> name = atoms.drop_front(index).take_until(endsName);
+    if (atom.type == Type::Regex && name.size() > 1 &&
+        name.end() != atoms.end() && name.end()->text == "(")
+      return name;
+  }
+  return {};
 }
 
 bool opensFunction(const TokenizedCheck &check) {
-  StringRef pattern = check.directive.pattern;
   return check.kind() == DirectiveKind::Label ||
-         (pattern.contains('@') && languages::isSignature(pattern));
+         (languages::isSignature(check.directive.pattern) &&
+          !symbolOf(check).empty());
 }
 
 /// Whether a check is left with none of its words. One word may give way to one
@@ -401,8 +411,7 @@ Error refuseUnsafeAlignment(const OutputBetweenLabels &block,
 
 bool keepsFunctionName(const PlacedCheck &step, const IndexedOutput &output) {
   ArrayRef<PatternToken> name = symbolOf(*step.check);
-  if (name.empty() || !opensFunction(*step.check) ||
-      (step.counterpart && step.counterpart->isRenamed))
+  if (name.empty() || !opensFunction(*step.check))
     return true;
   size_t first = name.begin() - step.check->atoms.data();
   ArrayRef<std::optional<OutputSpan>> spans =

@@ -9,8 +9,6 @@
 namespace recheck::edits::mending {
 namespace {
 
-constexpr size_t longWord = 6;
-
 /// The words and punctuation of a pattern, without its blanks.
 std::vector<StringRef> tokensOf(StringRef pattern) {
   std::vector<StringRef> tokens;
@@ -25,6 +23,7 @@ std::vector<StringRef> tokensOf(StringRef pattern) {
 /// the place where a token is inserted, comes with the two tokens on each side.
 std::vector<std::vector<StringRef>> replacedPhrases(StringRef before,
                                                     StringRef after) {
+  constexpr size_t longWord = 6;
   std::vector<StringRef> tokens = tokensOf(before);
   std::vector<std::vector<StringRef>> phrases;
   for (const DiffRange &edit : diffSequences(tokens, tokensOf(after))) {
@@ -85,16 +84,6 @@ Diagnostics findWeakerChecks(ArrayRef<PlannedChecksOfCall> calls,
                                           replacement.wording.pattern))
         phrases[phrase.front()].try_emplace(phrase, line);
 
-  // A -NOT may spell out only a part of a name that was replaced.
-  auto addPartsOfWords = [&](const TokenizedCheck &check) {
-    for (StringRef part : tokensOf(check.directive.pattern))
-      for (const auto &[line, replacements] : changes.replaced)
-        if (part.size() >= longWord && !replacements.empty() &&
-            checks.at(line)->directive.pattern.contains(part) &&
-            !StringRef(replacements.front().wording.pattern).contains(part))
-          phrases[part].try_emplace({part}, line);
-  };
-
   Diagnostics warnings = findMergedChecks(checks, changes);
   auto examine = [&](const TokenizedCheck &check) {
     std::vector<StringRef> tokens = tokensOf(check.directive.pattern);
@@ -115,10 +104,8 @@ Diagnostics findWeakerChecks(ArrayRef<PlannedChecksOfCall> calls,
     }
   };
   for (const TokenizedCheck *check : llvm::make_second_range(checks))
-    if (check->kind() == DirectiveKind::Not) {
-      addPartsOfWords(*check);
+    if (check->kind() == DirectiveKind::Not)
       examine(*check);
-    }
   return warnings;
 }
 
