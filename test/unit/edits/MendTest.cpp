@@ -89,6 +89,14 @@ TEST_CASE("mend: a message is found by its line number") {
         "; CHECK: :[[@LINE+7]]:2: warning: try this, that or another\n");
 }
 
+TEST_CASE("mend: checks that all move stay below the RUN line") {
+  CHECK(mend("; RUN: dump\n; CHECK: Name: foo\n; CHECK: Size: 8\n"
+             "; CHECK: Name: bar\n; CHECK: Size: 16\n",
+             "Name: bar\nSize: 16\nName: foo\nSize: 8\n") ==
+        "; RUN: dump\n; CHECK: Name: bar\n; CHECK: Size: 16\n"
+        "; CHECK: Name: foo\n; CHECK: Size: 8\n");
+}
+
 TEST_CASE("mend: a line number is not taken for a column") {
   CHECK(mend("; CHECK: :[[@LINE+2]]:3: error: no such opcode\n",
              "a.s:4:3: error: no such opcode\n") ==

@@ -199,6 +199,10 @@ private:
         (insertion.before != 0 && (kind == DirectiveKind::Label ||
                                    (kind == DirectiveKind::Plain &&
                                     insertion.checks.front()->origin == 0)));
+    // If no old check stays, the new ones start where the old ones did.
+    unsigned before =
+        neighbour != 0 ? insertion.before : checkAt.begin()->first;
+    unsigned place = leads && before != 0 ? before - 1 : insertion.after;
     for (const PlannedCheck *planned : insertion.checks) {
       unsigned model = planned->origin ? planned->origin : neighbour;
       if (model == 0)
@@ -211,10 +215,8 @@ private:
       if (!prefixes)
         return needsPrefix(check, planned->wording.pattern);
       for (StringRef prefix : *prefixes)
-        changes
-            .added[leads && insertion.before ? insertion.before - 1
-                                             : insertion.after]
-            .push_back({prefix, planned->wording, model, planned->origin});
+        changes.added[place].push_back(
+            {prefix, planned->wording, model, planned->origin});
     }
     return Error::success();
   }
