@@ -86,13 +86,20 @@ private:
   std::map<size_t, std::shared_ptr<LitSuiteSetup>> known;
 };
 
+/// Whether RE2 and PCRE2 reject `pattern`, or read it otherwise than Python.
+/// They match bytes and not characters, and know classes such as `[[:alpha:]]`.
+bool needsPython(StringRef pattern) {
+  return !llvm::isASCII(pattern) || pattern.contains("[[:") ||
+         llvm::errorToBool(UserRegex::compile(pattern).takeError());
+}
+
 /// Removes from lit's `answer` each substitution whose pattern only Python can
-/// compile, and notes that lit must run the tests of its suite.
-void dropInvalidPatterns(json::Object &answer) {
+/// match, and notes that lit must run the tests of its suite.
+void dropPatternsForPython(json::Object &answer) {
   json::Array *setups = answer.getArray("setups");
   if (setups == nullptr)
     return;
-  llvm::StringMap<bool> isInvalid;
+  llvm::StringMap<bool> isForPython;
   for (json::Value &value : *setups) {
     json::Object *setup = value.getAsObject();
     json::Array *rules = setup ? setup->getArray("substitutions") : nullptr;
@@ -102,10 +109,9 @@ void dropInvalidPatterns(json::Object &answer) {
     for (json::Value &rule : std::exchange(*rules, {})) {
       std::vector<std::string> pair = textsOf(&rule);
       std::string pattern = pair.empty() ? "" : pair.front();
-      auto [known, isNew] = isInvalid.try_emplace(pattern);
+      auto [known, isNew] = isForPython.try_emplace(pattern);
       if (isNew)
-        known->second =
-            llvm::errorToBool(UserRegex::compile(pattern).takeError());
+        known->second = needsPython(pattern);
       if (!known->second)
         rules->push_back(std::move(rule));
     }
@@ -129,7 +135,7 @@ askAbout(exec::LitServer &lit, ArrayRef<LitQuestionAboutFolder> questions,
   Expected<json::Object> answer = lit.ask(std::move(request), timeout);
   if (!answer)
     return answer.takeError();
-  dropInvalidPatterns(*answer);
+  dropPatternsForPython(*answer);
   Expected<std::vector<LitAnswerForFolder>> folders =
       readAnswer(*answer, questions.size());
   auto hasFailed = [](const LitAnswerForFolder &folder) {

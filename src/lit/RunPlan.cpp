@@ -137,6 +137,12 @@ private:
       consumeError(std::move(error));
       error = describeLeftToLit(leftToLit);
     }
+    // Python matches a suite's patterns against characters, and we match them
+    // against bytes. So only Python knows that `\bopt` does not match after an
+    // accented letter.
+    if (!error && substitutions.hasSuite() && !llvm::isASCII(directive.text))
+      error = makeError(ErrorCode::Unsupported, unplaced,
+                        "a character outside ASCII");
     for (Diagnostic &obstacle :
          toDiagnostics(locate(std::move(error), directive.line)))
       plan.obstacles.push_back(std::move(obstacle));
