@@ -170,6 +170,16 @@ private:
             (index + 1 < atoms.size() && atoms[index + 1].type == Type::Regex));
   }
 
+  /// Whether token `index` is a variable written after a sigil, as in `%[[X]]`,
+  /// and the line has no such sigil before `at`. If `X` is 4, it must not match
+  /// the `4` of `align 4`.
+  bool lacksSigil(size_t index, size_t at) const {
+    return !atoms[index].isLiteral() && index > 0 &&
+           atoms[index - 1].type == Type::Mark &&
+           isSigil(atoms[index - 1].text.front()) &&
+           !line.take_front(at).ends_with(atoms[index - 1].text);
+  }
+
   /// Whether token `index` is the `[[@LINE]]` of a place, and `at` is where the
   /// line has the column: the `3` of `a.s:4:3`. The two may be equal by chance.
   bool takesColumnForLine(size_t index, size_t at) const {
@@ -187,14 +197,7 @@ private:
     const PatternToken &atom = atoms[index];
     float weight = weights[index];
     StringRef rest = line.substr(at);
-    // A variable written after a sigil, as in `%[[X]]`, matches only where the
-    // line has that sigil too. If `X` is 4, it must not match the `4` of
-    // `align 4`.
-    bool lacksSigil = !atom.isLiteral() && index > 0 &&
-                      atoms[index - 1].type == Type::Mark &&
-                      isSigil(atoms[index - 1].text.front()) &&
-                      !line.take_front(at).ends_with(atoms[index - 1].text);
-    bool isMisplaced = lacksSigil || takesColumnForLine(index, at);
+    bool isMisplaced = lacksSigil(index, at) || takesColumnForLine(index, at);
     if (const std::optional<std::string> &text = query.texts[index];
         text && !isMisplaced) {
       size_t end = at + text->size();
