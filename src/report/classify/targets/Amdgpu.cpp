@@ -37,6 +37,8 @@ TargetFacts amdgpuMachine() {
        "v_{min,max,min3,max3,med3,cmp,cvt,pk,pack,perm,alignbit,ffbh,ffbl,bcnt}_* "
        "v_{rcp,rsq,sqrt,exp,log,ldexp,frexp,floor,ceil,trunc,rndne,fract}_* "
        "{flat,global,buffer,scratch}_{load,store,atomic}_* ds_{read,write,load,store}*"},
+      {Cheap, "s_{mov,movk,and,or,xor,not,lshl,lshr}_* s_{add,sub}_[iu]32 "
+              "v_{mov,and,or,xor,not}_b32{,_e32,_e64}"},
       {Loads, "*_load* ds_read* !image_store* image_*"},
       {Stores, "*_store* ds_write* exp export"},
       {Atomic, "*_atomic* !ds_*permute* !ds_swizzle* !ds_read* !ds_write* !ds_load* "

@@ -8,6 +8,7 @@ std::vector<TargetFacts> otherMachines() {
   using Dialect = TargetFacts::Dialect;
   return {
     {"arm* thumb*", Dialect::Plain, {
+      {Cheap, "{mov,mvn,add,sub,and,orr,eor,bic,lsl,lsr,asr}{,s}{,.w} mov[wt] cmp cmp.w"},
       {Loads, "ldr* ldm* lda* vld*"}, {Stores, "str* stm* stl* vst*"},
       {Spills, "push* vpush*"}, {Calls, "bl blx bl[a-z][a-z] blx??"}, {Returns, "bx*"},
       {Branches, "!bic* !bf[ic] !blx b b.w b?? b??.w cbz cbnz tb[bh] le letp wls*"},
@@ -21,6 +22,7 @@ std::vector<TargetFacts> otherMachines() {
       {Calls, "bl jirl call* tail*"}, {Branches, "b bc[en][qe]z b[enlg][eqt]*"},
       {Fences, "?bar"}, {Atomic, "am* ll.* sc.*"}, {Vector, "!*pick* !*insgr* v* xv*"}}},
     {"s390* systemz*", Dialect::Plain, {
+      {Cheap, "{l,a,s,n,o,x}{r,gr} {l,a}{hi,ghi} l{,l}gfr"},
       {Stores, "st* vst* vsce* mvc mv*hi mvi* [nox][ci] [nox]iy a*si"},
       {Calls, "bras brasl basr"}, {Branches, "j* c*j c*j[ehln]* brct*"}, {Fences, "bcr"},
       {Atomic, "cs cs[gy] cds* la[anox] la[anox][lg]*"}, {Vector, "!vlgv* !vlvg* v*"}}},

@@ -32,6 +32,7 @@ TargetFacts powerMachine() {
        "b bl bctr bctrl b{,eq,ne,lt,le,gt,ge,c,dnz,dz}lr b{eq,ne,lt,le,gt,ge,c,dnz,dz} nop cr* "
        "m[tf]{lr,ctr,vsr*,fpr*} *sync f{add,sub,mul,div,madd,msub,nm,mr,neg,abs,rsp,c,sqrt}* "
        "!*xvp* !*ger* !xxm[tf]acc !xxsetaccz {l,st}{xv,xs,vx}* v* x[svx]*"},
+      {Cheap, "mr li lis {add,and,or,xor}{,i,is} sub subf neg not exts[bhw] clrl[wd]i s[lr][wd]i"},
       {Loads, "!li !lis !la !lwsync !pli l* pl*"}, {Stores, "st* pst* evst*"},
       {Calls, "bl bla bctrl blrl"}, {Returns, "b*lr"},
       {Branches, "!bl !bla !bctrl !blr* !br[dwh] !bperm* !bcd* b*"},
