@@ -66,7 +66,11 @@ private:
       std::vector<std::string> pair = textsOf(&entry);
       if (pair.size() != 2)
         return malformed();
-      rules.push_back({UserRegex::compileOnDemand(pair[0]), pair[1]});
+      auto pattern = patterns.find(pair[0]);
+      if (pattern == patterns.end())
+        pattern = patterns.emplace(pair[0], UserRegex::compileOnDemand(pair[0]))
+                      .first;
+      rules.push_back({pattern->second, pair[1]});
     }
     auto setup = std::make_shared<LitSuiteSetup>();
     setup->rules = std::make_shared<decltype(rules)>(std::move(rules));
@@ -84,6 +88,9 @@ private:
 
   const json::Array &setups;
   std::map<size_t, std::shared_ptr<LitSuiteSetup>> known;
+  /// The folders of a suite have most patterns in common, so each pattern is
+  /// compiled once for all of them.
+  std::map<std::string, UserRegex> patterns;
 };
 
 /// Whether RE2 and PCRE2 reject `pattern`, or read it otherwise than Python.
@@ -105,18 +112,20 @@ void dropPatternsForPython(json::Object &answer) {
     json::Array *rules = setup ? setup->getArray("substitutions") : nullptr;
     if (rules == nullptr)
       continue;
-    size_t count = rules->size();
+    std::string obstacle;
     for (json::Value &rule : std::exchange(*rules, {})) {
       std::vector<std::string> pair = textsOf(&rule);
       std::string pattern = pair.empty() ? "" : pair.front();
       auto [known, isNew] = isForPython.try_emplace(pattern);
       if (isNew)
         known->second = needsPython(pattern);
-      if (!known->second)
+      if (known->second)
+        obstacle = fmt::format("the suite's substitution for '{}'", pattern);
+      else
         rules->push_back(std::move(rule));
     }
-    if (rules->size() != count)
-      (*setup)["obstacle"] = "a pattern among the suite's substitutions";
+    if (!obstacle.empty())
+      (*setup)["obstacle"] = obstacle;
   }
 }
 

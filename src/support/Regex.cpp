@@ -168,6 +168,8 @@ UserRegex UserRegex::compileOnDemand(StringRef pattern) {
 const std::string &UserRegex::pattern() const { return engine->written; }
 
 Expected<bool> UserRegex::foundIn(StringRef text) const {
+  if (!text.contains(engine->requiredText))
+    return false;
   if (Error error = engine->prepare())
     return error;
   if (!engine->backtracking)
