@@ -122,7 +122,8 @@ public:
   writer(ArrayRef<const GeneratedRunLine *> runs,
          const SourceWithChecks &context,
          DeparturesFromScript repairs) const override {
-    return makeMirWriter(runs, context, repairs, WhatMirBodyLists::Blocks);
+    return makeMirWriter(runs, context, repairs,
+                         MirOutputKind::MachineFunction);
   }
 
 private:
@@ -186,7 +187,7 @@ public:
   writer(ArrayRef<const GeneratedRunLine *> runs,
          const SourceWithChecks &context,
          DeparturesFromScript repairs) const override {
-    return makeMirWriter(runs, context, repairs, WhatMirBodyLists::Values);
+    return makeMirWriter(runs, context, repairs, MirOutputKind::ValueTracking);
   }
 };
 

@@ -10,13 +10,13 @@ class MirWriter final : public FunctionWriter {
 public:
   MirWriter(ArrayRef<const GeneratedRunLine *> runs,
             const SourceWithChecks &context, DeparturesFromScript repairs,
-            WhatMirBodyLists body)
+            MirOutputKind kind)
       : FunctionWriter(
             runs, context, repairs,
             {.separator = Style::Separator::Between,
              .sharedPrefixesFirst = context.quirks.script.sharedPrefixesFirst,
              .sigil = " "}),
-        tracksValues(body == WhatMirBodyLists::Values) {}
+        tracksValues(kind == MirOutputKind::ValueTracking) {}
 
 private:
   merge::CheckBlockText render(const merge::PrefixTable::Choice &choice,
@@ -88,8 +88,8 @@ private:
 std::unique_ptr<CheckWriter>
 makeMirWriter(ArrayRef<const GeneratedRunLine *> runs,
               const SourceWithChecks &context, DeparturesFromScript repairs,
-              WhatMirBodyLists body) {
-  return std::make_unique<MirWriter>(runs, context, repairs, body);
+              MirOutputKind kind) {
+  return std::make_unique<MirWriter>(runs, context, repairs, kind);
 }
 
 } // namespace recheck::formats

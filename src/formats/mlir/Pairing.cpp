@@ -16,10 +16,10 @@ namespace {
 using namespace languages::mlir;
 
 constexpr size_t all = SIZE_MAX;
-/// How many rows of the same shape are tried for one row. The limit keeps the
-/// search linear in a body of many alike rows.
+/// How many lines of the same shape are tried as the partner of one line. The
+/// limit keeps the search linear in a function of many alike operations.
 constexpr size_t mostCandidates = 64;
-/// The name that a value has in a row if the check did not name it, as in
+/// Stands for the name of an MLIR value that an old check does not name, as in
 /// `%{{.*}}`.
 constexpr StringLiteral anyValue = "_";
 
@@ -30,7 +30,8 @@ struct NormalizedMlirLine {
   std::string shape;
   /// The operation without its dialect, or the sigil of a block or alias.
   StringRef operation;
-  /// The names of the row's values and blocks, or of the alias that it defines.
+  /// The names of the line's values and blocks, or of the alias that it
+  /// defines.
   llvm::SmallVector<StringRef, 8> names;
   size_t results = 0;
   bool isPrinted = false;
@@ -125,8 +126,8 @@ private:
            MultiPassItemPairer::unpaired;
   }
 
-  /// Pairs a printed row with a written one. Their first `count` names mean the
-  /// same values.
+  /// Pairs a printed line with a written one. Their first `count` names mean
+  /// the same values.
   void pair(size_t row, size_t other, size_t count) {
     matcher.pair(other, row);
     trusted.emplace_back(row, count);
@@ -143,7 +144,7 @@ private:
         spellings[variable] = name;
   }
 
-  /// For two paired rows that may differ, how many of their leading names can
+  /// For two paired lines that may differ, how many of their leading names can
   /// be taken to mean the same values.
   static size_t countAlike(const NormalizedMlirLine &row,
                            const NormalizedMlirLine &other) {
@@ -164,7 +165,7 @@ private:
     return true;
   }
 
-  /// Pairs rows that have the same shape and operands. They may be in any
+  /// Pairs lines that have the same shape and operands. They may be in any
   /// order, since constants move.
   void pairEqualRows() {
     llvm::StringMap<std::list<size_t>> byShape;
@@ -201,7 +202,7 @@ private:
       pair(row, other, countAlike(printed[row], written[other]));
   }
 
-  /// Pairs each check that covers only part of a row with the row that
+  /// Pairs each check that covers only part of a line with the line that
   /// FileCheck would match: after the previous match, or for a `-DAG` before
   /// it.
   void pairPartialRows() {
@@ -219,7 +220,7 @@ private:
     }
   }
 
-  /// Pairs the remaining rows by operation alone. With names from the source,
+  /// Pairs the remaining lines by operation alone. With names from the source,
   /// it skips an operation whose count a pass has changed, since the source
   /// says little about those.
   void pairByOperation() {
@@ -241,7 +242,7 @@ private:
   bool isFromChecks;
   std::vector<NormalizedMlirLine> printed;
   std::vector<NormalizedMlirLine> written;
-  /// Each paired row of output, and how many of its leading names are paired
+  /// Each paired line of output, and how many of its leading names are paired
   /// too.
   std::vector<std::pair<size_t, size_t>> trusted;
   MultiPassItemPairer matcher;

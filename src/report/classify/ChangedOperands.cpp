@@ -63,7 +63,7 @@ public:
       // Compare data directives such as `.long 4` as well as instructions,
       // since their constants can change too.
       bool isData = before->text.starts_with('.') &&
-                    before->role == CheckedStatement::KindOfLine::Other &&
+                    before->role == CheckedStatement::StatementKind::Other &&
                     !before->text.starts_with(".reg");
       if ((!before->isInstruction() && !isData) || usesFrame(*before) ||
           before->has(FixesOrder) || explained.contains(before) ||

@@ -20,7 +20,7 @@ void fixByUse(FunctionListing &listing,
             !written.contains(operand.name) && !labels.contains(operand.name);
     for (const Operand &operand : statement.shape.operands)
       if (labels.contains(operand.name)
-              ? statement.role == CheckedStatement::KindOfLine::Label
+              ? statement.role == CheckedStatement::StatementKind::Label
               : operand.isWritten)
         written.insert(operand.name);
   }

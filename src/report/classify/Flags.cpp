@@ -230,7 +230,7 @@ private:
     unsigned block = 0;
     for (const CheckedStatement &statement : listing.statements) {
       blocks.push_back(block);
-      if (statement.role == CheckedStatement::KindOfLine::Label ||
+      if (statement.role == CheckedStatement::StatementKind::Label ||
           statement.has(Branches | Returns))
         ++block;
     }

@@ -13,7 +13,7 @@
 namespace recheck::report {
 namespace {
 
-using KindOfLine = CheckedStatement::KindOfLine;
+using StatementKind = CheckedStatement::StatementKind;
 
 /// An instruction or other line of code that has an effect, with the write that
 /// each of its operands sees.
@@ -29,7 +29,7 @@ VersionedStatements stepsOf(const FunctionListing &listing) {
   VersionedStatements steps;
   std::vector<unsigned> writes(listing.names.size());
   for (const CheckedStatement &statement : listing.statements) {
-    if (statement.role == KindOfLine::Remark)
+    if (statement.role == StatementKind::Remark)
       continue;
     steps.push_back({&statement});
     for (const Operand &operand : statement.shape.operands)
@@ -115,7 +115,8 @@ bool changesRemark(const FunctionListing &olds, const FunctionListing &news) {
   std::map<StringRef, std::array<std::vector<StringRef>, 2>> byKind;
   for (const FunctionListing *listing : {&olds, &news})
     for (const CheckedStatement &statement : listing->statements)
-      if (statement.role == KindOfLine::Remark && !statement.shape.text.empty())
+      if (statement.role == StatementKind::Remark &&
+          !statement.shape.text.empty())
         byKind[statement.opcode][listing == &olds ? 0 : 1].emplace_back(
             statement.shape.text);
   return llvm::any_of(llvm::make_second_range(byKind), [](const auto &sides) {

@@ -193,7 +193,7 @@ void findIrTraits(CheckedStatement &statement, StringRef results,
   if (statement.has(Calls))
     statement.callee = calleeKeyOf(callee);
   if (callee.starts_with("llvm.dbg.")) {
-    statement.role = CheckedStatement::KindOfLine::Other;
+    statement.role = CheckedStatement::StatementKind::Other;
     statement.traits = 0;
   }
 }

@@ -8,7 +8,7 @@ namespace recheck::report {
 namespace {
 
 using filecheck::PatternPiece;
-using KindOfLine = CheckedStatement::KindOfLine;
+using StatementKind = CheckedStatement::StatementKind;
 
 FunctionListing readText(Checks checks) {
   FunctionListing listing;
@@ -139,12 +139,12 @@ void FunctionListing::finish() {
   bool followsPhi = false;
   for (auto [index, statement] : llvm::enumerate(statements)) {
     if (statement.check->kind == filecheck::DirectiveKind::Not) {
-      statement.role = KindOfLine::Other;
+      statement.role = StatementKind::Other;
       statement.traits = 0;
     }
     bool standsAlone = statement.isInstruction()
                            ? statement.has(Barrier | Branches | Returns)
-                           : statement.role != KindOfLine::Remark;
+                           : statement.role != StatementKind::Remark;
     // A run of phis is a group of its own for reordering, since phis must stay
     // at the top of their basic block.
     bool isPhi = llvm::is_contained({"phi", "PHI", "G_PHI"}, statement.opcode);

@@ -99,7 +99,7 @@ struct TokensWithoutNames {
 
 /// One instruction, label or other line of code, as read from its checks.
 struct CheckedStatement {
-  enum class KindOfLine {
+  enum class StatementKind {
     Instruction,
     Label,
     /// A comment or a directive that has no effect on what the code does.
@@ -108,7 +108,7 @@ struct CheckedStatement {
   };
 
   const Check *check = nullptr;
-  KindOfLine role = KindOfLine::Other;
+  StatementKind role = StatementKind::Other;
   /// The statement's text, with the lines that continue it and without a
   /// comment.
   std::string text;
@@ -137,7 +137,7 @@ struct CheckedStatement {
   std::vector<unsigned> producers;
 
   bool has(unsigned anyOf) const { return (traits & anyOf) != 0; }
-  bool isInstruction() const { return role == KindOfLine::Instruction; }
+  bool isInstruction() const { return role == StatementKind::Instruction; }
   /// Whether the statement copies one register to another. A sign or zero
   /// extension may count too.
   bool isCopy() const;

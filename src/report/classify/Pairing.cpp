@@ -32,7 +32,7 @@ std::vector<const CheckedStatement *>
 withoutRemarks(const FunctionListing &listing) {
   std::vector<const CheckedStatement *> statements;
   for (const CheckedStatement &statement : listing.statements)
-    if (statement.role != CheckedStatement::KindOfLine::Remark)
+    if (statement.role != CheckedStatement::StatementKind::Remark)
       statements.push_back(&statement);
   return statements;
 }

@@ -15,7 +15,7 @@ namespace recheck::report {
 namespace {
 
 using Dialect = TargetFacts::Dialect;
-using KindOfLine = CheckedStatement::KindOfLine;
+using StatementKind = CheckedStatement::StatementKind;
 
 /// LLVM's scripts put this in place of the operands that a comment explains.
 constexpr StringLiteral scrubbedOperands = "{{.*#+}}";
@@ -120,7 +120,7 @@ private:
       readInstruction(statement, code, mnemonic, comment);
       statement.traits |= isInline ? Barrier : 0U;
     } else if (!isVerbatim && isRemark(code, comment)) {
-      statement.role = KindOfLine::Remark;
+      statement.role = StatementKind::Remark;
       statement.opcode = (code.empty() ? comment : code).take_until(isBlank);
       // Compare a `.cfi_` directive by its whole text, since unwinding depends
       // on the registers that it names. Of other such lines, only the numbers
@@ -130,7 +130,7 @@ private:
       else
         addNumbers(statement.shape, line);
     } else if (!isVerbatim && code.ends_with(":")) {
-      statement.role = KindOfLine::Label;
+      statement.role = StatementKind::Label;
       addTokens(statement.shape, code, writes);
     } else {
       addTokens(statement.shape, line, reads);
@@ -142,7 +142,7 @@ private:
 
   void readInstruction(CheckedStatement &statement, StringRef code,
                        OpcodeAndOperands mnemonic, StringRef comment) {
-    statement.role = KindOfLine::Instruction;
+    statement.role = StatementKind::Instruction;
     statement.opcode = mnemonic.opcode;
     auto [known, isNew] = traitsByOpcode.try_emplace(mnemonic.opcode);
     if (isNew)

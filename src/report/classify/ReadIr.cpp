@@ -17,7 +17,7 @@ namespace recheck::report {
 namespace {
 
 using languages::isNameChar;
-using KindOfLine = CheckedStatement::KindOfLine;
+using StatementKind = CheckedStatement::StatementKind;
 
 /// The text after the ` = ` that follows the results, if there are any.
 StringRef withoutResults(StringRef text) {
@@ -89,7 +89,7 @@ private:
   void readStatement(CheckedStatement &statement) {
     StringRef text = statement.text;
     if (startsWithAny(text, {"; preds", "; predecessors"})) {
-      statement.role = KindOfLine::Remark;
+      statement.role = StatementKind::Remark;
       return;
     }
     if (readLabel(statement))
@@ -107,7 +107,7 @@ private:
     if (statement.opcode.empty() ||
         statement.check->owner->role == LineOwner::Role::Globals)
       return;
-    statement.role = KindOfLine::Instruction;
+    statement.role = StatementKind::Instruction;
     findIrTraits(statement, results, operation);
     if (statement.has(SharesState))
       listing.addHidden(statement, "state");
@@ -141,7 +141,7 @@ private:
     }
     if (spelling.empty())
       return false;
-    statement.role = KindOfLine::Label;
+    statement.role = StatementKind::Label;
     statement.shape.add({listing.nameFor(spelling), false, true});
     addTokens(statement, rest.rtrim(':'), /*defines=*/false);
     return true;
