@@ -29,6 +29,8 @@ struct CounterpartInNewOutput {
   std::optional<OutputSpan> wordAtEnd;
   /// The old line is gone, and new lines stand in its place.
   bool isReplaced = false;
+  /// `line` has only a part of the old text, and new lines beside it have more.
+  bool isScattered = false;
   /// If the old line ended a paragraph of the output: how many new lines now
   /// follow it there.
   size_t appendedLines = 0;

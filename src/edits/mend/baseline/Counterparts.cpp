@@ -92,6 +92,41 @@ void pointAt(size_t line, const IndexedOutput &output, const CheckMatch &was,
   step.match = {counterpart.certain.value_or(counterpart.widest), line, line};
 }
 
+/// The words of `text`, in order.
+std::vector<StringRef> wordsIn(StringRef text) {
+  std::vector<StringRef> words;
+  while (!text.empty())
+    if (StringRef token = consumeWordOrMark(text); isWordChar(token.front()))
+      words.push_back(token);
+  return words;
+}
+
+/// Whether the text that a check matched, `was`, has become several lines, of
+/// which `line` is only one. That is so if `line` lacks the old first word, and
+/// a new line beside it has a number or a long word that `line` lacks too. For
+/// example, `.xword sym+16` may become `adrp x0, sym` and `add x0, x0, #16`.
+bool isScattered(StringRef was, size_t line, const IndexedOutput &output,
+                 const LinePairs &pairs) {
+  constexpr size_t longWord = 4;
+  auto has = [&](size_t at, StringRef word) {
+    return llvm::is_contained(wordsIn(output.text(output.line(at))), word);
+  };
+  std::vector<StringRef> words = wordsIn(was);
+  if (words.empty() || has(line, words.front()))
+    return false;
+  size_t first = line;
+  while (first > 0 && pairs.isNew(first - 1))
+    --first;
+  for (StringRef word : llvm::drop_begin(words)) {
+    if (word.size() < (isNumber(word) ? 2 : longWord) || has(line, word))
+      continue;
+    for (size_t at = first; at <= line || pairs.isNew(at); ++at)
+      if (has(at, word))
+        return true;
+  }
+  return false;
+}
+
 std::vector<PlacedCheck> findCounterparts(const OutputBetweenLabels &block,
                                           const BaselineBlock &old,
                                           const LinePairs &pairs) {
@@ -109,6 +144,8 @@ std::vector<PlacedCheck> findCounterparts(const OutputBetweenLabels &block,
       continue;
     }
     pointAt(*line, block.output, *was, old.output, step);
+    step.counterpart->isScattered =
+        isScattered(old.output.text(was->span), *line, block.output, pairs);
     if (isEmpty(old.output, was->line + 1))
       for (size_t next = *line + 1;
            pairs.isNew(next) && !isEmpty(block.output, next); ++next)

@@ -56,6 +56,15 @@ bool losesAllWords(const PlacedCheck &step, const IndexedOutput &output) {
           StringRef(freshText(*step.match, output)).trim().contains(' '));
 }
 
+/// Whether the check's first word matches the end of a longer one, as `li` does
+/// in `slli`, and `bl` in `.globl`.
+bool startsInsideWord(const PlacedCheck &step, const IndexedOutput &output) {
+  size_t begin = step.match->span.begin;
+  return step.check->atoms.front().type == Type::Word && begin > 0 &&
+         isWordChar(output.text()[begin - 1]) &&
+         isWordChar(output.text()[begin]);
+}
+
 /// The span of output that replaces token `index` of the check, and the
 /// adjacent tokens that no longer match either.
 OutputSpan replacementOf(const CheckMatch &match, size_t index) {
@@ -259,6 +268,11 @@ private:
       return refuse(index, "what it looks for between its wildcards is gone");
     if (losesTextBesideWildcard(step, output))
       return refuse(index, "what it spells out beside a wildcard is gone");
+    const PlacedCheck *next = matchedNeighbour(index, 1);
+    // In the middle of a `-NEXT` chain, all of the new lines get checks.
+    if (step.counterpart && step.counterpart->isScattered &&
+        !(isChained(step.kind) && next && isChained(next->kind)))
+      return refuse(index, "what it spells out is now on several lines");
     // The baseline has shown which line is the check's. Refuse only if the
     // check loses all its words, is not tied to the previous match as a `-NEXT`
     // is, and covers just a part of the line. A check of a whole line is about
@@ -269,7 +283,8 @@ private:
                          output.trimmedLine(step.match->line).size()
                  ? Error::success()
                  : refuse(index, "its line has none of its words any more");
-    const PlacedCheck *next = matchedNeighbour(index, 1);
+    if (startsInsideWord(step, output))
+      return refuse(index, "its first word is now only the end of another");
     if (isChained(step.kind) ||
         (next && isChained(next->kind) &&
          next->match->line <= step.match->line + 1 &&

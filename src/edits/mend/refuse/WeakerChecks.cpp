@@ -1,5 +1,7 @@
 #include "WeakerChecks.h"
 
+#include "../align/Align.h"
+
 #include "recheck/support/Diff.h"
 #include "recheck/support/Terminal.h"
 #include "recheck/support/Text.h"
@@ -18,30 +20,74 @@ std::vector<StringRef> tokensOf(StringRef pattern) {
   return tokens;
 }
 
+/// Tokens that an edit has taken out of a check, with some of those around
+/// them.
+struct ReplacedPhrase {
+  std::vector<StringRef> tokens;
+  /// How many of `tokens` reach into the part that was replaced.
+  size_t leastSize = 0;
+
+  bool operator<(const ReplacedPhrase &other) const {
+    return tokens < other.tokens;
+  }
+
+  /// How many of `tokens` open `pattern`, if that is all of them, or if the
+  /// pattern's text ends within the part that was replaced. Otherwise 0.
+  size_t sizeAtStartOf(ArrayRef<StringRef> pattern) const {
+    size_t size = std::ranges::mismatch(tokens, pattern).in1 - tokens.begin();
+    ArrayRef<StringRef> rest = pattern.drop_front(size).take_front(2);
+    bool isAtEnd = rest.empty() || llvm::join(rest, "") == "{{";
+    return size == tokens.size() || (size >= leastSize && isAtEnd) ? size : 0;
+  }
+};
+
 /// The phrases of the pattern `before` that the pattern `after` no longer has.
 /// A long word is a phrase by itself. A short token such as `i32` or `1`, or
 /// the place where a token is inserted, comes with the two tokens on each side.
-std::vector<std::vector<StringRef>> replacedPhrases(StringRef before,
-                                                    StringRef after) {
+std::vector<ReplacedPhrase> replacedPhrases(StringRef before, StringRef after) {
   constexpr size_t longWord = 6;
   std::vector<StringRef> tokens = tokensOf(before);
-  std::vector<std::vector<StringRef>> phrases;
+  std::vector<ReplacedPhrase> phrases;
   for (const DiffRange &edit : diffSequences(tokens, tokensOf(after))) {
     ArrayRef<StringRef> lost =
         ArrayRef(tokens).slice(edit.oldStart, edit.oldSize);
     for (StringRef token : lost)
       if (token.size() >= longWord && !isDigit(token.front()) &&
           !llvm::is_contained(tokensOf(after), token))
-        phrases.push_back({token});
+        phrases.push_back({{token}, 1});
     size_t first = edit.oldStart - std::min<size_t>(edit.oldStart, 2);
     size_t last = std::min(edit.oldEnd() + 2, tokens.size());
     if (!lost.empty() || (edit.oldStart > 0 && edit.oldEnd() < tokens.size()))
-      phrases.emplace_back(tokens.begin() + first, tokens.begin() + last);
+      phrases.push_back({{tokens.begin() + first, tokens.begin() + last},
+                         edit.oldStart - first + 1});
   }
   return phrases;
 }
 
 using ChecksByLine = std::map<unsigned, const TokenizedCheck *>;
+
+/// The line of the check above or below the one on `line` that is longer than
+/// `after`, that check's new pattern, and now has all of it. 0 if there is
+/// none.
+unsigned findCoveringNeighbour(const ChecksByLine &checks, unsigned line,
+                               StringRef after, const LineChanges &changes) {
+  auto own = checks.find(line);
+  for (auto other : {own == checks.begin() ? checks.end() : std::prev(own),
+                     std::next(own)}) {
+    if (other == checks.end() || other->second->kind() == DirectiveKind::Not ||
+        other->second->directive.prefix != own->second->directive.prefix)
+      continue;
+    StringRef was = other->second->directive.pattern;
+    auto edit = changes.replaced.find(other->first);
+    StringRef is = edit == changes.replaced.end() || edit->second.empty()
+                       ? was
+                       : StringRef(edit->second.front().wording.pattern);
+    if (is != after && is.contains(after) &&
+        !was.contains(own->second->directive.pattern))
+      return other->first;
+  }
+  return 0;
+}
 
 Diagnostics findMergedChecks(const ChecksByLine &checks,
                              const LineChanges &changes) {
@@ -55,7 +101,11 @@ Diagnostics findMergedChecks(const ChecksByLine &checks,
         continue;
       unsigned first = firstLines.try_emplace({replacement.prefix, after}, line)
                            .first->second;
-      if (checks.at(first)->directive.pattern != before)
+      if (checks.at(first)->directive.pattern == before)
+        first = isChained(replacement.wording.kind)
+                    ? 0
+                    : findCoveringNeighbour(checks, line, after, changes);
+      if (first != 0)
         warnings.push_back(
             makeWarning(
                 line,
@@ -77,12 +127,12 @@ Diagnostics findWeakerChecks(ArrayRef<PlannedChecksOfCall> calls,
 
   // The phrases that edits remove from checks, by their first token, each with
   // the first line that loses it.
-  llvm::StringMap<std::map<std::vector<StringRef>, unsigned>> phrases;
+  llvm::StringMap<std::map<ReplacedPhrase, unsigned>> phrases;
   for (const auto &[line, replacements] : changes.replaced)
     for (const NewCheck &replacement : replacements)
       for (auto &phrase : replacedPhrases(checks.at(line)->directive.pattern,
                                           replacement.wording.pattern))
-        phrases[phrase.front()].try_emplace(phrase, line);
+        phrases[phrase.tokens.front()].try_emplace(phrase, line);
 
   Diagnostics warnings = findMergedChecks(checks, changes);
   auto examine = [&](const TokenizedCheck &check) {
@@ -90,14 +140,14 @@ Diagnostics findWeakerChecks(ArrayRef<PlannedChecksOfCall> calls,
     for (ArrayRef<StringRef> rest = tokens; !rest.empty();
          rest = rest.drop_front()) {
       for (const auto &[phrase, line] : phrases[rest.front()]) {
-        if (rest.take_front(phrase.size()) != ArrayRef(phrase))
+        size_t size = phrase.sizeAtStartOf(rest);
+        if (size == 0)
           continue;
         warnings.push_back(
             makeWarning(check.line,
                         "this -NOT may now be dead: it holds '{}', which was "
                         "replaced on line {}",
-                        printable(spanning(phrase.front(), phrase.back())),
-                        line)
+                        printable(spanning(rest.front(), rest[size - 1])), line)
                 .withHint("reword it as the tool now would"));
         return;
       }
