@@ -49,6 +49,8 @@ public:
         discoverTests(command.query, [&](StringRef path) {
           return resolver.isExcluded(path);
         });
+    if (found.empty() && !earlier)
+      report::Console(command.report.color).say("no test was found\n");
     std::vector<LintedTest> tests(found.size());
     WorkerPool(command.schedule.jobs != 0
                    ? command.schedule.jobs
@@ -112,6 +114,7 @@ private:
 int fixTests(ArrayRef<LintedTest> tests, const LintOptions &options) {
   BatchCommand command = options.batch;
   command.changedSince.clear();
+  command.report.comparesCode = options.mends;
   command.query = {.takesHandWritten = true};
   llvm::StringMap<ArrayRef<lint::LintFinding>> findings;
   for (const LintedTest &test : tests)

@@ -87,6 +87,25 @@ findWrongSuffix(const DirectiveLikeComment &comment,
   return finding;
 }
 
+/// Reports a blank between the dash and the suffix, as in `CHECK- NEXT:`.
+std::optional<LintFinding>
+findDetachedSuffix(const DirectiveLikeComment &comment,
+                   const PrefixesReadByRunLines &readers) {
+  StringRef prefix = comment.word;
+  StringRef rest = comment.rest;
+  StringRef gap = consumeWhile(rest, isBlank);
+  StringRef name = consumeWhile(rest, isAlpha);
+  if (!prefix.consume_back("-") || !readers.live.contains(prefix) ||
+      !llvm::is_contained(suffixNames, name) || !rest.starts_with(":"))
+    return std::nullopt;
+  LintFinding finding = comment.finding(
+      Rule::MisspelledSuffix, spanning(gap, name),
+      "a blank stands before the suffix, so FileCheck ignores this line");
+  finding.replacement = name;
+  finding.hint = fmt::format("did you mean '{}-{}'?", prefix, name);
+  return finding;
+}
+
 /// Whether the text after a prefix has the marks of code.
 bool looksLikeCode(StringRef text) {
   return text.find_first_of("%@$={}[]<>\"") != StringRef::npos &&
@@ -171,6 +190,8 @@ findBrokenDirective(const DirectiveLikeComment &comment,
   if (!comment.hasColon() && (readers.live.contains(comment.prefix) ||
                               readers.live.contains(comment.word)))
     return findMissingColon(comment);
+  if (std::optional<LintFinding> finding = findDetachedSuffix(comment, readers))
+    return finding;
   if (isDisabled(comment.word, readers) ||
       (!comment.hasColon() && !wasMeantAsCheck(comment, comment.pattern())))
     return std::nullopt;

@@ -51,7 +51,17 @@ Findings lintText(StringRef text, ArrayRef<std::string> ignored) {
     return {};
   Diagnostics unread;
   engine::Model test = engine::readText(text, unread);
-  return test.directives.empty() ? Findings() : lintTest(test, ignored);
+  if (!test.directives.empty())
+    return lintTest(test, ignored);
+  // A file without a RUN line is no test, unless its only one is misspelled.
+  Findings findings;
+  if (text.contains("FileCheck"))
+    findings = lintTest(test, ignored);
+  std::erase_if(findings, [](const LintFinding &finding) {
+    return finding.rule != Rule::BrokenRunLine ||
+           !StringRef(finding.text).contains("FileCheck");
+  });
+  return findings;
 }
 
 Findings findIntroduced(const Findings &before, Findings after) {

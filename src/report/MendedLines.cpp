@@ -13,14 +13,15 @@ StringRef patternIn(StringRef line) { return line.split(':').second.trim(); }
 } // namespace
 
 std::string formatMendedLines(ArrayRef<engine::LineEdit> edits, StringRef path,
-                              bool color) {
+                              bool areWritten, bool color) {
   std::string text;
   for (const engine::LineEdit &edit : edits) {
     std::string before = withSingleBlanks(edit.before);
     std::string after = withSingleBlanks(edit.after);
     text += formatDiagnostic(
-        makeNote(edit.line, "{} {}",
+        makeNote(edit.line, "{} {}{}",
                  editsOfExpectations(edit) ? "expectation" : "check",
+                 areWritten ? "" : "would be ",
                  before.empty()  ? "added"
                  : after.empty() ? "removed"
                                  : "edited"),

@@ -126,7 +126,8 @@ void Reporter::finished(const batch::FoundTest &test, const TestResult &result,
                     result.diagnostics, result.compilers};
   record.mends = result.mends;
   record.unnoticed = result.unnoticed;
-  if (change != nullptr && (options.summarizes || collector.writesFiles())) {
+  if (change != nullptr && options.comparesCode &&
+      (options.summarizes || collector.writesFiles())) {
     const std::optional<engine::HeldBackChanges> &rest =
         change->proposal.details().heldBack;
     for (const engine::CheckCallSummary &run :
@@ -181,8 +182,9 @@ void Reporter::deliver(const TestResult &result) {
   for (const std::string &command : result.commands)
     text += printable(fmt::format("{}: {}", result.path, command)) + "\n";
   if (!options.quiet && options.mode != Mode::Diff)
-    text +=
-        formatMendedLines(result.mends, result.path, console.colorsMessages());
+    text += formatMendedLines(result.mends, result.path,
+                              options.mode == ReporterOptions::Mode::Write,
+                              console.colorsMessages());
   for (const Diagnostic &diagnostic : result.diagnostics) {
     if (options.quiet && diagnostic.severity == Severity::Note)
       continue;

@@ -16,7 +16,8 @@ inline void render(ArrayRef<report::TestRecord> tests) {
   for (const TestRecord &test : tests) {
     summary.add(test);
     encoded.add("", encodeTest(test));
-    formatMendedLines(test.mends, test.path, /*color=*/false);
+    formatMendedLines(test.mends, test.path, /*areWritten=*/true,
+                      /*color=*/false);
     for (const FunctionChange &change : test.changes)
       markedDiff(change.diff, /*color=*/change.diff.size() % 2 == 0);
   }

@@ -17,6 +17,9 @@ struct ReporterOptions {
   bool quiet = false;
   /// Show progress, and end with totals.
   bool summarizes = true;
+  /// Compare the old checks with the new, as the code that they stand for. That
+  /// makes no sense if the compiler's output is the same, as for `lint --fix`.
+  bool comparesCode = true;
   /// Show progress even if `summarizes` is false.
   bool showsProgress = false;
   ColorChoice color = ColorChoice::Auto;
