@@ -39,8 +39,10 @@ int runBaselineCommand(Arguments arguments) {
   config::SettingsResolver resolver(std::move(flags), kinds::allKinds(),
                                     executor);
   if (action == "drop") {
-    Error error = config::dropBaseline(resolver.checkoutOf(path));
-    return error ? reportFailure(std::move(error)) : 0;
+    if (Error error = config::dropBaseline(resolver.checkoutOf(path)))
+      return reportFailure(std::move(error));
+    llvm::outs() << "The saved baseline is deleted.\n";
+    return 0;
   }
   auto save = [&]() -> Expected<std::string> {
     Expected<config::ToolsOfTestFolder> build = resolver.findBuild(path);

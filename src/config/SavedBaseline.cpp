@@ -143,7 +143,8 @@ Expected<std::string> saveBaseline(const ToolsOfTestFolder &build,
   if (llvm::none_of(*tools, isOfBuild))
     return makeError(ErrorCode::MissingTool, commandLine,
                      "no build with compilers was found for {}", build.checkout)
-        .withHint("name a folder of tests, or the tools' with --llvm-bin");
+        .withHint("name the folder of the compilers with --llvm-bin, or name "
+                  "a folder of tests that has a build");
 
   llvm::SmallString<256> unique;
   if (Error error =
