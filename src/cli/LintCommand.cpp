@@ -49,7 +49,10 @@ public:
         discoverTests(command.query, [&](StringRef path) {
           return resolver.isExcluded(path);
         });
-    if (found.empty() && !earlier)
+    if (!earlier && !command.query.fromHook &&
+        llvm::all_of(found, [](const batch::FoundTest &test) {
+          return test.settled != nullptr;
+        }))
       report::Console(command.report.color).say("no test was found\n");
     std::vector<LintedTest> tests(found.size());
     WorkerPool(command.schedule.jobs != 0

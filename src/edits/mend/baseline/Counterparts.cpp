@@ -108,6 +108,7 @@ std::vector<StringRef> wordsIn(StringRef text) {
 bool isScattered(StringRef was, size_t line, const IndexedOutput &output,
                  const LinePairs &pairs) {
   constexpr size_t longWord = 4;
+  constexpr size_t mostLinesAway = 16;
   auto has = [&](size_t at, StringRef word) {
     return llvm::is_contained(wordsIn(output.text(output.line(at))), word);
   };
@@ -115,12 +116,15 @@ bool isScattered(StringRef was, size_t line, const IndexedOutput &output,
   if (words.empty() || has(line, words.front()))
     return false;
   size_t first = line;
-  while (first > 0 && pairs.isNew(first - 1))
+  while (first > 0 && line - first < mostLinesAway && pairs.isNew(first - 1))
     --first;
+  size_t last = line;
+  while (last - line < mostLinesAway && pairs.isNew(last + 1))
+    ++last;
   for (StringRef word : llvm::drop_begin(words)) {
     if (word.size() < (isNumber(word) ? 2 : longWord) || has(line, word))
       continue;
-    for (size_t at = first; at <= line || pairs.isNew(at); ++at)
+    for (size_t at = first; at <= last; ++at)
       if (has(at, word))
         return true;
   }

@@ -42,7 +42,7 @@ public:
       return true;
     if (room.freeLines == 0)
       return match.similarity >= tuning::similarEnoughAlone;
-    if (startsInsideWord() || losesSymbol())
+    if (startsInsideWord(match, output) || losesSymbol())
       return false;
     if (losesFirstWord() && !isMessage(output.text(line)))
       return keepsAllButFirstWord() && keepsOwnWord();
@@ -123,14 +123,6 @@ private:
     return false;
   }
 
-  /// Whether the match starts in the middle of a word, as `bl` does in
-  /// `.globl`.
-  bool startsInsideWord() const {
-    return match.span.begin > line.begin &&
-           isWordChar(output.text()[match.span.begin - 1]) &&
-           isWordChar(output.text()[match.span.begin]);
-  }
-
   bool isSplit() const {
     return (match.line > 0 && startsOnLineBefore(output, step)) ||
            (match.line + 1 < output.lineCount() &&
@@ -162,6 +154,13 @@ private:
 bool isConvincing(const PlacedCheck &step, const CheckWithValues &query,
                   const LinesBetweenNeighbourChecks &room) {
   return EditedCheckJudge(step, query, room).run();
+}
+
+bool startsInsideWord(const CheckMatch &match, const IndexedOutput &output) {
+  size_t begin = match.span.begin;
+  return begin > 0 && match.span.size() > 0 &&
+         isWordChar(output.text()[begin - 1]) &&
+         isWordChar(output.text()[begin]);
 }
 
 std::string freshText(const CheckMatch &match, const IndexedOutput &output) {

@@ -56,15 +56,6 @@ bool losesAllWords(const PlacedCheck &step, const IndexedOutput &output) {
           StringRef(freshText(*step.match, output)).trim().contains(' '));
 }
 
-/// Whether the check's first word matches the end of a longer one, as `li` does
-/// in `slli`, and `bl` in `.globl`.
-bool startsInsideWord(const PlacedCheck &step, const IndexedOutput &output) {
-  size_t begin = step.match->span.begin;
-  return step.check->atoms.front().type == Type::Word && begin > 0 &&
-         isWordChar(output.text()[begin - 1]) &&
-         isWordChar(output.text()[begin]);
-}
-
 /// The span of output that replaces token `index` of the check, and the
 /// adjacent tokens that no longer match either.
 OutputSpan replacementOf(const CheckMatch &match, size_t index) {
@@ -283,7 +274,8 @@ private:
                          output.trimmedLine(step.match->line).size()
                  ? Error::success()
                  : refuse(index, "its line has none of its words any more");
-    if (startsInsideWord(step, output))
+    if (startsInsideWord(*step.match, output) && !step.check->atoms.empty() &&
+        step.check->atoms.front().type == Type::Word)
       return refuse(index, "its first word is now only the end of another");
     if (isChained(step.kind) ||
         (next && isChained(next->kind) &&

@@ -45,6 +45,9 @@ struct LinesBetweenNeighbourChecks {
 bool isConvincing(const PlacedCheck &step, const CheckWithValues &query,
                   const LinesBetweenNeighbourChecks &room);
 
+/// Whether `match` starts in the middle of a word, as `li` does in `slli`.
+bool startsInsideWord(const CheckMatch &match, const IndexedOutput &output);
+
 /// The part of the matched output that the old pattern had no token for.
 std::string freshText(const CheckMatch &match, const IndexedOutput &output);
 

@@ -51,15 +51,19 @@ std::vector<ReplacedPhrase> replacedPhrases(StringRef before, StringRef after) {
   for (const DiffRange &edit : diffSequences(tokens, tokensOf(after))) {
     ArrayRef<StringRef> lost =
         ArrayRef(tokens).slice(edit.oldStart, edit.oldSize);
+    size_t known = phrases.size();
     for (StringRef token : lost)
       if (token.size() >= longWord && !isDigit(token.front()) &&
           !llvm::is_contained(tokensOf(after), token))
         phrases.push_back({{token}, 1});
     size_t first = edit.oldStart - std::min<size_t>(edit.oldStart, 2);
     size_t last = std::min(edit.oldEnd() + 2, tokens.size());
+    // A long word needs no tokens around it to be found, and is the clearer
+    // thing to quote.
+    size_t leastEnd = phrases.size() > known ? last : edit.oldStart + 1;
     if (!lost.empty() || (edit.oldStart > 0 && edit.oldEnd() < tokens.size()))
-      phrases.push_back({{tokens.begin() + first, tokens.begin() + last},
-                         edit.oldStart - first + 1});
+      phrases.push_back(
+          {{tokens.begin() + first, tokens.begin() + last}, leastEnd - first});
   }
   return phrases;
 }
