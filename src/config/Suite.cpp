@@ -119,8 +119,11 @@ void dropPatternsForPython(json::Object &answer) {
       auto [known, isNew] = isForPython.try_emplace(pattern);
       if (isNew)
         known->second = needsPython(pattern);
+      // Quote the pattern in the encoding of lit's answer, which it goes into.
       if (known->second)
-        obstacle = fmt::format("the suite's substitution for '{}'", pattern);
+        obstacle =
+            fmt::format("the suite's substitution for '{}'",
+                        rule.getAsArray()->front().getAsString().value_or(""));
       else
         rules->push_back(std::move(rule));
     }
