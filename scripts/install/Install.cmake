@@ -10,6 +10,7 @@ if(RECHECK_BUNDLE_LIBRARIES)
   # conda's compiler adds a folder of its own.
   install(CODE [[file(RPATH_SET FILE "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/bin/recheck"
                       NEW_RPATH "$ORIGIN/../lib/recheck")]])
+  install(FILES scripts/install/README-archive.md RENAME README.md DESTINATION .)
   list(TRANSFORM CMAKE_PREFIX_PATH APPEND /lib OUTPUT_VARIABLE library_folders)
   install(RUNTIME_DEPENDENCY_SET libraries DESTINATION lib/recheck
           DIRECTORIES ${library_folders}

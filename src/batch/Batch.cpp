@@ -111,6 +111,13 @@ bool hasErrors(const TestResult &result) {
   return llvm::any_of(result.diagnostics, std::mem_fn(&Diagnostic::isError));
 }
 
+bool isFoundByRunning(const Diagnostic &failure) {
+  using enum ErrorCode;
+  return llvm::is_contained({ToolFailed, ToolCrashed, CheckFails, NewCheckFails,
+                             ChecksLost, Unstable},
+                            failure.code);
+}
+
 /// Takes one test through the driver. Gives the proposal if the test has
 /// changed, or if changes are held back.
 std::optional<edits::Proposal> takeSteps(const TestToProcess &input,
@@ -120,16 +127,22 @@ std::optional<edits::Proposal> takeSteps(const TestToProcess &input,
                                          TestResult &result) {
   using enum engine::OriginalFile::Storage;
   engine::EditOutcome outcome;
-  Error error =
-      drive({input.path, std::move(bytes), input.contents ? Elsewhere : Disk},
-            input.named, task, env, outcome);
+  engine::OriginalFile original{input.path, std::move(bytes),
+                                input.contents ? Elsewhere : Disk};
+  Diagnostics failure =
+      toDiagnostics(drive(original, input.named, task, env, outcome));
   std::optional<edits::Proposal> &proposal = outcome.proposal;
   if (proposal) {
     result.diagnostics = proposal->details().notes;
     result.compilers = edits::compilersOf(*proposal, env);
   }
-  if (error) {
-    recordFailure(std::move(error), input, result);
+  // Mending generates no checks, so its compilers are those of the RUN lines.
+  if (task.contract.changesOnlyFailing && result.compilers.empty() &&
+      (failure.empty() || isFoundByRunning(failure.front())))
+    result.compilers = edits::compilersOf(
+        {input.path, original.bytes, input.named, !input.contents}, env);
+  if (!failure.empty()) {
+    recordFailure(toError(failure), input, result);
     return std::nullopt;
   }
   llvm::append_range(result.diagnostics, outcome.findings);

@@ -1,6 +1,19 @@
 #include "recheck/edits/Edit.h"
 
+#include "recheck/engine/Planning.h"
+
 namespace recheck::edits {
+namespace {
+
+void addProgram(const lit::Command &command, const TestEnvironment &env,
+                std::vector<std::string> &paths) {
+  if (auto path = llvm::expectedToOptional(
+          env.settings.toolchain->find(command.words.front()));
+      path && !llvm::is_contained(paths, *path))
+    paths.push_back(*path);
+}
+
+} // namespace
 
 std::vector<std::string> compilersOf(const Proposal &proposal,
                                      const TestEnvironment &env) {
@@ -10,10 +23,18 @@ std::vector<std::string> compilersOf(const Proposal &proposal,
   for (const engine::GeneratedRunLine &run : proposal.generation()->runs)
     for (const lit::Command &command : run.source->producers)
       if (&command == run.compiler || env.catalog.isFrontend(command))
-        if (auto path = llvm::expectedToOptional(
-                env.settings.toolchain->find(command.words.front()));
-            path && !llvm::is_contained(paths, *path))
-          paths.push_back(*path);
+        addProgram(command, env, paths);
+  return paths;
+}
+
+std::vector<std::string> compilersOf(const TestVersion &test,
+                                     const TestEnvironment &env) {
+  std::vector<std::string> paths;
+  if (auto plan = llvm::expectedToOptional(engine::planTest(test, env)))
+    for (const lit::PipelineToRun &step : plan->steps)
+      for (const lit::Command &command : step.pipeline.commands)
+        if (!step.hypothetical && !command.role.empty())
+          addProgram(command, env, paths);
   return paths;
 }
 

@@ -367,6 +367,11 @@ Diagnostic BuiltinShell::describeFailure(const lit::Command &failed,
   // it is on disk. A new text that is not saved yet has other line numbers.
   unsigned named =
       options.isOnDisk ? lineNamedIn(said, readsTest ? "<stdin>" : source) : 0;
+  std::string origin;
+  if (!failed.role.empty() && toolchain.isFromUsersPath(failed.words.front()))
+    origin = fmt::format("\n  '{}' was found on PATH; to run your own build, "
+                         "name its bin folder with --llvm-bin",
+                         failed.name());
   return makeError(status.signal != 0 ? ErrorCode::ToolCrashed
                                       : ErrorCode::ToolFailed,
                    named, "'{}' {}{}{}{}{}", failed.name(), status.describe(),
@@ -374,9 +379,9 @@ Diagnostic BuiltinShell::describeFailure(const lit::Command &failed,
                    status.succeeded() ? ", but 'not' expects a failure" : "",
                    said.empty() ? "" : ": ",
                    replaceAll(said, source, options.path))
-      .withHint("the command{} was: {}",
+      .withHint("the command{} was: {}{}",
                 named == 0 ? "" : fmt::format(" at line {}", step.line),
-                describe(step.pipeline.commands));
+                describe(step.pipeline.commands), origin);
 }
 
 Expected<std::string> BuiltinShell::read(StringRef word) const {

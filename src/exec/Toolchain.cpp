@@ -92,6 +92,8 @@ StringRef variableIn(ArrayRef<std::string> environment, StringRef name) {
 
 struct Toolchain::State {
   std::vector<std::string> folders;
+  /// How many of `folders` come before those of the user's `PATH`.
+  size_t chosenFolders = 0;
   std::map<std::string, std::string> replacements;
   std::string pathVariable;
   std::vector<std::string> testEnvironment;
@@ -110,13 +112,18 @@ Toolchain::Toolchain(Executor &executor, std::vector<std::string> folders,
     : executor(executor), state(std::make_unique<State>()) {
   StringRef path = environment ? variableIn(*environment, "PATH")
                                : StringRef(std::getenv("PATH"));
-  if (!path.empty())
-    folders.emplace_back(path);
   // Make the search folders absolute, because commands run in another working
   // folder.
-  for (StringRef list : folders)
+  auto add = [&](StringRef list) {
     for (StringRef folder : llvm::split(list, ':'))
       state->folders.push_back(absolutePath(folder));
+  };
+  llvm::for_each(folders, add);
+  state->chosenFolders = state->folders.size();
+  if (!path.empty())
+    add(path);
+  if (environment)
+    state->chosenFolders = state->folders.size();
   state->pathVariable = "PATH=" + llvm::join(state->folders, ":");
   state->testEnvironment = litEnvironment(environment);
   state->testEnvironment.push_back(state->pathVariable);
@@ -133,6 +140,7 @@ Toolchain::withBaseline(const std::string &folder) const {
   copy.baselineFolder = folder;
   copy.folders = {folder};
   llvm::append_range(copy.folders, state->folders);
+  copy.chosenFolders = state->chosenFolders + 1;
   copy.pathVariable = "PATH=" + llvm::join(copy.folders, ":");
   copy.testEnvironment = state->testEnvironment;
   copy.testEnvironment.back() = copy.pathVariable;
@@ -191,6 +199,15 @@ Expected<std::string> Toolchain::find(StringRef name) {
                      "no program named '{}' was found", wanted)
         .withHint("--llvm-bin names the folder of your LLVM tools");
   return state->programs[name.str()] = absolutePath(*path);
+}
+
+bool Toolchain::isFromUsersPath(StringRef name) {
+  std::optional<std::string> path = llvm::expectedToOptional(find(name));
+  return path && !name.contains('/') &&
+         !state->replacements.contains(name.str()) &&
+         !llvm::is_contained(
+             ArrayRef(state->folders).take_front(state->chosenFolders),
+             llvm::sys::path::parent_path(*path));
 }
 
 bool Toolchain::isLlvmTool(const std::string &path) {

@@ -83,6 +83,14 @@ StringRef consumeWordOrMark(StringRef &text) {
   return std::exchange(text, text.drop_front()).take_front();
 }
 
+std::vector<StringRef> wordsAndMarksOf(StringRef text) {
+  std::vector<StringRef> tokens;
+  while (!text.empty())
+    if (StringRef token = consumeWordOrMark(text); !isBlank(token.front()))
+      tokens.push_back(token);
+  return tokens;
+}
+
 StringRef consumePatternToken(StringRef &pattern) {
   if (pattern.starts_with("{{") || opensVariable(pattern))
     return consumePiece(pattern).whole;

@@ -13,4 +13,8 @@ using engine::TestVersion;
 std::vector<std::string> compilersOf(const Proposal &proposal,
                                      const TestEnvironment &env);
 
+/// The paths of the compilers that the RUN lines of `test` call.
+std::vector<std::string> compilersOf(const TestVersion &test,
+                                     const TestEnvironment &env);
+
 } // namespace recheck::edits

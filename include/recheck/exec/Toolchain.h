@@ -55,6 +55,10 @@ public:
   /// The absolute path of the program.
   Expected<std::string> find(StringRef name);
 
+  /// Whether nothing has chosen the program for `name` but the user's `PATH`:
+  /// no option, no configuration and no suite.
+  bool isFromUsersPath(StringRef name);
+
   /// Whether the program at `path` is built on LLVM, or on MLIR.
   bool isLlvmTool(const std::string &path);
   bool isMlirTool(const std::string &path);

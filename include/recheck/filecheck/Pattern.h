@@ -44,6 +44,10 @@ PatternPiece consumePiece(StringRef &pattern);
 /// run of blanks, or any other one character.
 StringRef consumeWordOrMark(StringRef &text);
 
+/// The tokens of `text` without its blanks: `add`, `r0`, `,` and `1` for
+/// `add r0, 1`.
+std::vector<StringRef> wordsAndMarksOf(StringRef text);
+
 /// Like `consumeWordOrMark`, but a `{{regex}}`, a `[[variable]]` and a
 /// `"string"` are one token each.
 StringRef consumePatternToken(StringRef &pattern);

@@ -92,15 +92,6 @@ void pointAt(size_t line, const IndexedOutput &output, const CheckMatch &was,
   step.match = {counterpart.certain.value_or(counterpart.widest), line, line};
 }
 
-/// The words of `text`, in order.
-std::vector<StringRef> wordsIn(StringRef text) {
-  std::vector<StringRef> words;
-  while (!text.empty())
-    if (StringRef token = consumeWordOrMark(text); isWordChar(token.front()))
-      words.push_back(token);
-  return words;
-}
-
 /// Whether the text that a check matched, `was`, has become several lines, of
 /// which `line` is only one. That is so if `line` lacks the old first word, and
 /// a new line beside it has a number or a long word that `line` lacks too. For
@@ -109,11 +100,15 @@ bool isScattered(StringRef was, size_t line, const IndexedOutput &output,
                  const LinePairs &pairs) {
   constexpr size_t longWord = 4;
   constexpr size_t mostLinesAway = 16;
-  auto has = [&](size_t at, StringRef word) {
-    return llvm::is_contained(wordsIn(output.text(output.line(at))), word);
+  auto tokensOn = [&](size_t first, size_t last) {
+    return wordsAndMarksOf(
+        output.text({output.line(first).begin, output.line(last).end}));
   };
-  std::vector<StringRef> words = wordsIn(was);
-  if (words.empty() || has(line, words.front()))
+  std::vector<StringRef> words = wordsAndMarksOf(was);
+  std::erase_if(words,
+                [](StringRef token) { return !isWordChar(token.front()); });
+  std::vector<StringRef> own = tokensOn(line, line);
+  if (words.empty() || llvm::is_contained(own, words.front()))
     return false;
   size_t first = line;
   while (first > 0 && line - first < mostLinesAway && pairs.isNew(first - 1))
@@ -121,14 +116,11 @@ bool isScattered(StringRef was, size_t line, const IndexedOutput &output,
   size_t last = line;
   while (last - line < mostLinesAway && pairs.isNew(last + 1))
     ++last;
-  for (StringRef word : llvm::drop_begin(words)) {
-    if (word.size() < (isNumber(word) ? 2 : longWord) || has(line, word))
-      continue;
-    for (size_t at = first; at <= last; ++at)
-      if (has(at, word))
-        return true;
-  }
-  return false;
+  std::vector<StringRef> nearby = tokensOn(first, last);
+  return llvm::any_of(llvm::drop_begin(words), [&](StringRef word) {
+    return word.size() >= (isNumber(word) ? 2 : longWord) &&
+           !llvm::is_contained(own, word) && llvm::is_contained(nearby, word);
+  });
 }
 
 std::vector<PlacedCheck> findCounterparts(const OutputBetweenLabels &block,

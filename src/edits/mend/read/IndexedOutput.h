@@ -9,6 +9,7 @@
 namespace recheck::edits::mending {
 
 using filecheck::consumeWordOrMark;
+using filecheck::wordsAndMarksOf;
 
 /// A range of a tool's output, as offsets into `IndexedOutput::text`.
 struct OutputSpan {

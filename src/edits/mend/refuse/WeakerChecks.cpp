@@ -11,15 +11,6 @@
 namespace recheck::edits::mending {
 namespace {
 
-/// The words and punctuation of a pattern, without its blanks.
-std::vector<StringRef> tokensOf(StringRef pattern) {
-  std::vector<StringRef> tokens;
-  while (!pattern.empty())
-    if (StringRef token = consumeWordOrMark(pattern); !isBlank(token.front()))
-      tokens.push_back(token);
-  return tokens;
-}
-
 /// Tokens that an edit has taken out of a check, with some of those around
 /// them.
 struct ReplacedPhrase {
@@ -46,15 +37,16 @@ struct ReplacedPhrase {
 /// the place where a token is inserted, comes with the two tokens on each side.
 std::vector<ReplacedPhrase> replacedPhrases(StringRef before, StringRef after) {
   constexpr size_t longWord = 6;
-  std::vector<StringRef> tokens = tokensOf(before);
+  std::vector<StringRef> tokens = wordsAndMarksOf(before);
+  std::vector<StringRef> newTokens = wordsAndMarksOf(after);
   std::vector<ReplacedPhrase> phrases;
-  for (const DiffRange &edit : diffSequences(tokens, tokensOf(after))) {
+  for (const DiffRange &edit : diffSequences(tokens, newTokens)) {
     ArrayRef<StringRef> lost =
         ArrayRef(tokens).slice(edit.oldStart, edit.oldSize);
     size_t known = phrases.size();
     for (StringRef token : lost)
       if (token.size() >= longWord && !isDigit(token.front()) &&
-          !llvm::is_contained(tokensOf(after), token))
+          !llvm::is_contained(newTokens, token))
         phrases.push_back({{token}, 1});
     size_t first = edit.oldStart - std::min<size_t>(edit.oldStart, 2);
     size_t last = std::min(edit.oldEnd() + 2, tokens.size());
@@ -70,9 +62,10 @@ std::vector<ReplacedPhrase> replacedPhrases(StringRef before, StringRef after) {
 
 using ChecksByLine = std::map<unsigned, const TokenizedCheck *>;
 
-/// The line of the check above or below the one on `line` that is longer than
-/// `after`, that check's new pattern, and now has all of it. 0 if there is
-/// none.
+/// Finds a neighbouring check whose pattern now contains all of `after`, the
+/// new pattern of the check on `line`. For example, `call @free(ptr` may have
+/// shrunk to `call`, beside a check of `call @malloc`. Gives the neighbour's
+/// line, or 0 if there is none.
 unsigned findCoveringNeighbour(const ChecksByLine &checks, unsigned line,
                                StringRef after, const LineChanges &changes) {
   auto own = checks.find(line);
@@ -140,7 +133,7 @@ Diagnostics findWeakerChecks(ArrayRef<PlannedChecksOfCall> calls,
 
   Diagnostics warnings = findMergedChecks(checks, changes);
   auto examine = [&](const TokenizedCheck &check) {
-    std::vector<StringRef> tokens = tokensOf(check.directive.pattern);
+    std::vector<StringRef> tokens = wordsAndMarksOf(check.directive.pattern);
     for (ArrayRef<StringRef> rest = tokens; !rest.empty();
          rest = rest.drop_front()) {
       for (const auto &[phrase, line] : phrases[rest.front()]) {
