@@ -62,9 +62,9 @@ Rounds groupByDependence(ArrayRef<const FoundTest *> order) {
 
 /// Hands results to the observer in the tests' starting order, holding each
 /// result back until all earlier ones are out.
-class DeliveryQueue {
+class InOrderResultQueue {
 public:
-  explicit DeliveryQueue(BatchObserver &observer) : observer(observer) {}
+  explicit InOrderResultQueue(BatchObserver &observer) : observer(observer) {}
 
   void add(size_t turn, std::optional<TestResult> result) {
     std::scoped_lock lock(mutex);
@@ -125,10 +125,10 @@ std::optional<edits::Proposal> takeSteps(const TestToProcess &input,
                                          const engine::EditTask &task,
                                          const engine::TestEnvironment &env,
                                          TestResult &result) {
-  using enum engine::OriginalFile::Storage;
+  using enum engine::TestBeforeEdit::Storage;
   engine::EditOutcome outcome;
-  engine::OriginalFile original{input.path, std::move(bytes),
-                                input.contents ? Elsewhere : Disk};
+  engine::TestBeforeEdit original{input.path, std::move(bytes),
+                                  input.contents ? Elsewhere : Disk};
   Diagnostics failure =
       toDiagnostics(drive(original, input.named, task, env, outcome));
   std::optional<edits::Proposal> &proposal = outcome.proposal;
@@ -216,7 +216,7 @@ struct TestWorker {
                                 std::string *cachedRecord = nullptr) const {
     exec::LoggingExecutor log(executor);
     filecheck::Matcher matcher(schedule.timeout);
-    TestEnvironments environments(
+    CurrentAndBaselineEnvironments environments(
         {catalog, settings, schedule.logsCommands ? log : executor, pool,
          matcher, schedule.timeout, task.contract.standsInForScript},
         dependencies, schedule.cache, task.usesBaselineTools);
@@ -253,7 +253,7 @@ struct TestWorker {
   const engine::EditTask &task;
   const BatchOptions &schedule;
   config::SettingsResolver &resolver;
-  const kinds::KindCatalog &catalog;
+  const kinds::TestKindCatalog &catalog;
   exec::Executor &executor;
   BatchObserver &observer;
   WorkerPool &pool;
@@ -267,11 +267,11 @@ bool leavesWork(const TestResult &result, const engine::EditTask &task) {
 
 Diagnostics consultLit(std::vector<FoundTest> &tests,
                        config::SettingsResolver &resolver) {
-  std::vector<config::TestCandidate> candidates;
+  std::vector<config::PossibleTestFile> candidates;
   for (const FoundTest &test : tests)
     if (!test.settled)
       candidates.push_back({test.input.path, test.input.foundUnder});
-  config::CandidatesLitExcludes verdicts = resolver.consultLit(candidates);
+  config::FilesThatLitExcludes verdicts = resolver.consultLit(candidates);
   std::vector<FoundTest> kept;
   size_t next = 0;
   for (FoundTest &test : tests)
@@ -285,7 +285,7 @@ BatchExitStatus runTests(ArrayRef<FoundTest> tests,
                          const engine::EditTask &task,
                          const BatchOptions &schedule,
                          config::SettingsResolver &resolver,
-                         const kinds::KindCatalog &catalog,
+                         const kinds::TestKindCatalog &catalog,
                          exec::Executor &executor, BatchObserver &observer) {
   WorkerPool pool(schedule.jobs != 0
                       ? schedule.jobs
@@ -294,7 +294,7 @@ BatchExitStatus runTests(ArrayRef<FoundTest> tests,
   TestWorker worker{task,     schedule, resolver, catalog,
                     executor, observer, pool};
   std::vector<const FoundTest *> order = startingOrder(tests);
-  DeliveryQueue queue(observer);
+  InOrderResultQueue queue(observer);
   std::atomic<bool> failed = false;
   std::atomic<bool> isWorkLeft = false;
   auto finish = [&](size_t turn) {

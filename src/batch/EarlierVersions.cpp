@@ -5,7 +5,7 @@
 
 namespace recheck::batch {
 
-Expected<std::string> EarlierVersions::textOf(StringRef path) {
+Expected<std::string> EarlierVersionsInGit::textOf(StringRef path) {
   exec::Git git{executor, base.empty() ? "--staged" : "--changed",
                 "the earlier version"};
   std::scoped_lock lock(mutex);

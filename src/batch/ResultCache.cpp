@@ -67,7 +67,7 @@ std::string ResultCache::digestOf(const engine::SuiteSettings &settings) {
   return digest;
 }
 
-exec::SavedOutputs::Cache
+exec::SavedBaselineOutputs::Cache
 ResultCache::outputsFor(const engine::SuiteSettings &settings,
                         FileDependencies &dependencies) {
   return {*baselineOutputs, dependencies, ofTools, digestOf(settings)};

@@ -2,23 +2,23 @@
 
 namespace recheck::batch {
 
-TestEnvironments::TestEnvironments(const engine::TestEnvironment &plain,
-                                   FileDependencies *dependencies,
-                                   ResultCache *cache, bool usesBaselineTools)
+CurrentAndBaselineEnvironments::CurrentAndBaselineEnvironments(
+    const engine::TestEnvironment &plain, FileDependencies *dependencies,
+    ResultCache *cache, bool usesBaselineTools)
     : dependencies(dependencies), usesBaselineTools(usesBaselineTools) {
-  auto environmentWith = [&](const engine::SuiteSettings &settings,
-                             FileDependencies *files,
-                             std::optional<exec::WatchingExecutor> &watcher) {
-    return engine::TestEnvironment{plain.catalog,
-                                   settings,
-                                   files != nullptr
-                                       ? watcher.emplace(plain.executor, *files)
-                                       : plain.executor,
-                                   plain.pool,
-                                   plain.matcher,
-                                   plain.timeout,
-                                   plain.asScript};
-  };
+  auto environmentWith =
+      [&](const engine::SuiteSettings &settings, FileDependencies *files,
+          std::optional<exec::FileWatchingExecutor> &watcher) {
+        return engine::TestEnvironment{
+            plain.catalog,
+            settings,
+            files != nullptr ? watcher.emplace(plain.executor, *files)
+                             : plain.executor,
+            plain.pool,
+            plain.matcher,
+            plain.timeout,
+            plain.asScript};
+      };
   today.emplace(environmentWith(plain.settings, dependencies, watching));
   if (!plain.settings.baseline)
     return;
@@ -37,7 +37,7 @@ TestEnvironments::TestEnvironments(const engine::TestEnvironment &plain,
   (usesBaselineTools ? today : baseline)->savedOutputs = &*savedOutputs;
 }
 
-void TestEnvironments::addBaselineFiles() const {
+void CurrentAndBaselineEnvironments::addBaselineFiles() const {
   if (dependencies != nullptr && baselineFiles)
     dependencies->add(*baselineFiles);
 }

@@ -6,15 +6,16 @@
 
 namespace recheck::batch {
 
-class TestEnvironments {
+class CurrentAndBaselineEnvironments {
 public:
   /// Sets up the environments from `plain`, which has today's tools. If
   /// `dependencies` is set, it gets the files that the test uses. `cache` may
   /// be null.
-  TestEnvironments(const engine::TestEnvironment &plain,
-                   FileDependencies *dependencies, ResultCache *cache,
-                   bool usesBaselineTools);
-  TestEnvironments(const TestEnvironments &) = delete;
+  CurrentAndBaselineEnvironments(const engine::TestEnvironment &plain,
+                                 FileDependencies *dependencies,
+                                 ResultCache *cache, bool usesBaselineTools);
+  CurrentAndBaselineEnvironments(const CurrentAndBaselineEnvironments &) =
+      delete;
 
   /// The environment that the edit and the gate are to use.
   const engine::TestEnvironment &forEdit() const {
@@ -28,16 +29,16 @@ public:
 private:
   FileDependencies *dependencies;
   bool usesBaselineTools;
-  std::optional<exec::WatchingExecutor> watching;
+  std::optional<exec::FileWatchingExecutor> watching;
   std::optional<engine::TestEnvironment> today;
 
   /// The files that the baseline's tools use. They are recorded apart from the
   /// other dependencies, so that the baseline's cached outputs stay valid when
   /// today's tools are rebuilt.
   std::optional<FileDependencies> baselineFiles;
-  std::optional<exec::WatchingExecutor> watchingBaseline;
+  std::optional<exec::FileWatchingExecutor> watchingBaseline;
   std::optional<engine::TestEnvironment> baseline;
-  std::optional<exec::SavedOutputs> savedOutputs;
+  std::optional<exec::SavedBaselineOutputs> savedOutputs;
 };
 
 } // namespace recheck::batch

@@ -16,7 +16,7 @@ int runBaselineCommand(Arguments arguments) {
                "recheck baseline");
   std::string action;
   std::string path = ".";
-  config::ToolsToSave request;
+  config::BaselineToolsToSave request;
   config::CommandLineSettings flags;
   app.add_option("action", action, "save, show or drop")
       ->required()

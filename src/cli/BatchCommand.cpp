@@ -153,11 +153,11 @@ int runBatch(BatchCommand command, engine::EditTask task) {
   if (Error error = reporter.checkOutputs())
     return fail(std::move(error));
 
-  const kinds::KindCatalog &catalog = kinds::allKinds();
+  const kinds::TestKindCatalog &catalog = kinds::allKinds();
   command.query.fromHook = std::getenv("RECHECK_HOOK") != nullptr;
   std::unique_ptr<batch::ResultCache> cache =
       command.cacheKey ? batch::ResultCache::open(*command.cacheKey) : nullptr;
-  std::optional<exec::WatchingExecutor> forTools;
+  std::optional<exec::FileWatchingExecutor> forTools;
   if (cache)
     forTools.emplace(executor, cache->ofTools);
   command.schedule.cache = cache.get();

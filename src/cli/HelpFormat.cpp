@@ -30,9 +30,9 @@ constexpr auto tasks = std::to_array<HelpSection>({
     {"Reporting", "--json --html --quiet --verbose --color"},
 });
 
-class Formatter final : public CLI::Formatter {
+class HelpFormatter final : public CLI::Formatter {
 public:
-  explicit Formatter(HelpLayout layout) : layout(layout) {}
+  explicit HelpFormatter(HelpLayout layout) : layout(layout) {}
 
   /// Lists `options` under the titles in `tasks`. The options that belong to no
   /// task come first.
@@ -84,7 +84,7 @@ private:
 
 /// Turns off the formatting with which newer versions of CLI11 would reflow the
 /// tables in our help.
-template <typename Formatter> void keepLayout(Formatter &formatter) {
+template <typename HelpFormatter> void keepLayout(HelpFormatter &formatter) {
   if constexpr (requires { formatter.enable_footer_formatting(false); }) {
     formatter.enable_description_formatting(false);
     formatter.enable_footer_formatting(false);
@@ -94,7 +94,7 @@ template <typename Formatter> void keepLayout(Formatter &formatter) {
 } // namespace
 
 void setHelpLayout(CLI::App &app, HelpLayout layout) {
-  auto formatter = std::make_shared<Formatter>(layout);
+  auto formatter = std::make_shared<HelpFormatter>(layout);
   keepLayout(*formatter);
   formatter->label("TEXT", "");
   formatter->label("REQUIRED", "(required)");

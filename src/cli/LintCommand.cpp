@@ -110,7 +110,7 @@ private:
   config::SettingsResolver resolver;
   /// The tests as they were before a change. Set if only the findings that the
   /// change introduces count.
-  std::optional<batch::EarlierVersions> earlier;
+  std::optional<batch::EarlierVersionsInGit> earlier;
 };
 
 /// Applies the corrections of `--fix`, and gives the exit status.

@@ -28,9 +28,9 @@ struct ReportOptions {
   std::string htmlPath;
 };
 
-Expected<BatchMetadata> addFromGit(StringRef range,
-                                   const ReportOptions &options,
-                                   TestRecordCollector &collector) {
+Expected<ResultsFileMetadata> addFromGit(StringRef range,
+                                         const ReportOptions &options,
+                                         TestRecordCollector &collector) {
   exec::ProcessExecutor executor;
   WorkerPool pool(llvm::hardware_concurrency().compute_thread_count());
   if (options.toolFolder.empty())
@@ -47,7 +47,7 @@ Error render(const ReportOptions &options, Console &console) {
   TestRecordCollector collector(options.jsonPath, options.htmlPath);
   if (Error error = collector.checkPaths())
     return error;
-  Expected<BatchMetadata> facts =
+  Expected<ResultsFileMetadata> facts =
       options.range ? addFromGit(*options.range, options, collector)
                     : addSaved(options.paths, collector, console);
   if (!facts)

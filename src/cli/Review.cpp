@@ -13,17 +13,17 @@
 namespace recheck::cli {
 namespace {
 
-using review::Decision;
-using review::ReviewItem;
+using review::FunctionToReview;
+using review::ReviewDecision;
 
 /// Runs the batch without writing, to collect the changes to review in `items`.
 /// Gives the exit status.
 int findItems(BatchCommand command, engine::EditTask task,
-              std::vector<ReviewItem> &items) {
+              std::vector<FunctionToReview> &items) {
   command.report.showsProgress =
       std::exchange(command.report.summarizes, false);
   std::mutex mutex;
-  task.filter = review::listItems([&](std::vector<ReviewItem> found) {
+  task.filter = review::listItems([&](std::vector<FunctionToReview> found) {
     std::scoped_lock lock(mutex);
     llvm::move(found, std::back_inserter(items));
   });
@@ -33,14 +33,14 @@ int findItems(BatchCommand command, engine::EditTask task,
 /// Runs the batch again, and writes only the accepted changes. Gives the exit
 /// status.
 int writeAccepted(BatchCommand command, engine::EditTask task,
-                  ArrayRef<ReviewItem> items,
+                  ArrayRef<FunctionToReview> items,
                   review::DecisionJournal &journal) {
   std::set<std::string> paths;
   std::set<uint64_t> shown;
   std::vector<uint64_t> accepted;
-  for (const ReviewItem &item : items) {
+  for (const FunctionToReview &item : items) {
     shown.insert(item.fingerprint);
-    if (journal.find(item.fingerprint) == Decision::Accept) {
+    if (journal.find(item.fingerprint) == ReviewDecision::Accept) {
       paths.insert(item.path);
       accepted.push_back(item.fingerprint);
     }
@@ -51,20 +51,20 @@ int writeAccepted(BatchCommand command, engine::EditTask task,
                    .takesHandWritten = command.query.takesHandWritten};
   for (const std::string &path : paths)
     command.query.inputs.push_back({path});
-  auto judge = [&](const ReviewItem &item) -> std::optional<std::string> {
+  auto judge = [&](const FunctionToReview &item) -> std::optional<std::string> {
     if (!shown.contains(item.fingerprint))
       return "it has changed since it was shown";
-    Decision decision = journal.find(item.fingerprint);
-    if (decision == Decision::Accept)
+    ReviewDecision decision = journal.find(item.fingerprint);
+    if (decision == ReviewDecision::Accept)
       return std::nullopt;
-    return decision == Decision::Reject ? "rejected" : "not decided";
+    return decision == ReviewDecision::Reject ? "rejected" : "not decided";
   };
   task.filter = review::keepAccepted(judge);
   int status = runBatch(std::move(command), std::move(task));
   // Erase the accepted changes from the journal, so that a later review asks
   // again if the same change comes up.
   if (!interruptPending())
-    consumeError(journal.record(accepted, Decision::None));
+    consumeError(journal.record(accepted, ReviewDecision::None));
   return status;
 }
 
@@ -72,7 +72,7 @@ int writeAccepted(BatchCommand command, engine::EditTask task,
 
 void addAcceptOption(CLI::App &app, BatchCommand &command) {
   std::vector<std::string> keys;
-  for (const report::KeyAndTitle &name : report::changeClassNames)
+  for (const report::JsonKeyAndDisplayTitle &name : report::changeClassNames)
     keys.push_back(name.key.str());
   app.add_option_function<std::vector<std::string>>(
          "--accept",
@@ -108,16 +108,17 @@ int reviewBatch(BatchCommand command, const engine::EditTask &task) {
             .withHint("'recheck --accept renamed,reordered' takes changes by "
                       "class, and 'recheck --diff' shows them all"));
   bool asksAgain = std::exchange(command.review, std::nullopt)->asksAgain;
-  std::vector<ReviewItem> items;
+  std::vector<FunctionToReview> items;
   int status = findItems(command, task, items);
   if (interruptPending())
     return status;
 
   review::DecisionJournal journal = review::DecisionJournal::load();
-  std::vector<const ReviewItem *> open;
-  for (const ReviewItem &item : items)
-    if (Decision earlier = journal.find(item.fingerprint);
-        earlier == Decision::None || (earlier == Decision::Reject && asksAgain))
+  std::vector<const FunctionToReview *> open;
+  for (const FunctionToReview &item : items)
+    if (ReviewDecision earlier = journal.find(item.fingerprint);
+        earlier == ReviewDecision::None ||
+        (earlier == ReviewDecision::Reject && asksAgain))
       open.push_back(&item);
   report::Console console(command.report.color);
   if (size_t known = items.size() - open.size())
@@ -129,18 +130,18 @@ int reviewBatch(BatchCommand command, const engine::EditTask &task) {
     askAbout(std::move(open), journal, keyboard, console);
   }
 
-  auto count = [&](Decision decision) {
+  auto count = [&](ReviewDecision decision) {
     return static_cast<size_t>(
-        llvm::count_if(items, [&](const ReviewItem &item) {
+        llvm::count_if(items, [&](const FunctionToReview &item) {
           return journal.find(item.fingerprint) == decision;
         }));
   };
-  size_t accepted = count(Decision::Accept);
+  size_t accepted = count(ReviewDecision::Accept);
   console.say(items.empty()
                   ? "There is nothing to review.\n"
                   : fmt::format("\n{} accepted, {} rejected, {} not decided\n",
-                                accepted, count(Decision::Reject),
-                                count(Decision::None)));
+                                accepted, count(ReviewDecision::Reject),
+                                count(ReviewDecision::None)));
   if (accepted < items.size())
     status =
         std::max(status, static_cast<int>(batch::BatchExitStatus::WorkLeft));

@@ -14,7 +14,7 @@ Error withEnvironmentOf(
   config::SettingsResolver resolver(std::move(flags), kinds::allKinds(),
                                     executor);
   for (const Diagnostic &note :
-       resolver.consultLit({config::TestCandidate{path}}).notes)
+       resolver.consultLit({config::PossibleTestFile{path}}).notes)
     llvm::errs() << formatDiagnostic(note, path);
   Expected<const engine::SuiteSettings *> settings = resolver.settingsFor(path);
   if (!settings)

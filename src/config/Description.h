@@ -7,7 +7,7 @@ namespace recheck::config {
 
 /// The settings of a folder, and where each came from.
 struct FolderSettings {
-  const FolderInfo &here;
+  const InheritedFolderInfo &here;
   const engine::SuiteSettings &settings;
   const ValueWithOrigin<Folders> &toolFolders;
   StringRef releaseOrigin;

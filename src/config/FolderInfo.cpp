@@ -69,7 +69,7 @@ Expected<ValueWithOrigin<Folders>> requireOne(ValueWithOrigin<Folders> folders,
       .inFile(file);
 }
 
-ValueWithOrigin<std::string> litProgramAt(const FolderInfo &here,
+ValueWithOrigin<std::string> litProgramAt(const InheritedFolderInfo &here,
                                           const CommandLineSettings &flags,
                                           exec::Toolchain &toolchain) {
   auto find = [&](StringRef name) {
@@ -93,7 +93,7 @@ ValueWithOrigin<std::string> litProgramAt(const FolderInfo &here,
 
 } // namespace
 
-std::string FolderInfo::originOf(StringRef key) const {
+std::string InheritedFolderInfo::originOf(StringRef key) const {
   if (!configuration || !configuration->lines.contains(key))
     return "default";
   return configuration->path + ":" +
@@ -113,7 +113,7 @@ bool hasLitConfiguration(StringRef folder) {
          fs::exists(inside(folder, "lit.local.cfg.py"));
 }
 
-void lookAround(FolderInfo &here, ArrayRef<StringRef> roles) {
+void lookAround(InheritedFolderInfo &here, ArrayRef<StringRef> roles) {
   if (std::string path = inside(here.folder, configurationName);
       fs::exists(path)) {
     Expected<Configuration> read = readConfiguration(path, roles);
@@ -130,7 +130,8 @@ void lookAround(FolderInfo &here, ArrayRef<StringRef> roles) {
 }
 
 Expected<ValueWithOrigin<Folders>>
-toolFoldersAt(const FolderInfo &here, const CommandLineSettings &flags) {
+toolFoldersAt(const InheritedFolderInfo &here,
+              const CommandLineSettings &flags) {
   if (!flags.llvmBin.empty())
     return requireOne({splitFolders(flags.llvmBin), "--llvm-bin"}, wholeFile,
                       "--llvm-bin");
@@ -147,7 +148,7 @@ toolFoldersAt(const FolderInfo &here, const CommandLineSettings &flags) {
 }
 
 Expected<ValueWithOrigin<unsigned>>
-releaseAt(const FolderInfo &here, const CommandLineSettings &flags) {
+releaseAt(const InheritedFolderInfo &here, const CommandLineSettings &flags) {
   unsigned release = flags.release;
   if (release != 0)
     return ValueWithOrigin{release, "--llvm-release"};
@@ -175,7 +176,7 @@ releaseAt(const FolderInfo &here, const CommandLineSettings &flags) {
 }
 
 ValueWithOrigin<LitInvocation>
-litCallAt(const FolderInfo &here, const CommandLineSettings &flags,
+litCallAt(const InheritedFolderInfo &here, const CommandLineSettings &flags,
           const ValueWithOrigin<Folders> &toolFolders,
           exec::Toolchain &toolchain) {
   auto [program, origin] = litProgramAt(here, flags, toolchain);

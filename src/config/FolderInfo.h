@@ -16,7 +16,7 @@ template <typename Value> struct ValueWithOrigin {
 };
 
 /// What a folder takes from itself and from the folders above it.
-struct FolderInfo {
+struct InheritedFolderInfo {
   /// The folder's path with links resolved, so that all ways to a test lead to
   /// the same settings.
   std::string folder;
@@ -41,18 +41,19 @@ bool isWithin(StringRef path, StringRef top);
 bool hasLitConfiguration(StringRef folder);
 
 /// Adds what `here.folder` holds to what `here` has from the folders above.
-void lookAround(FolderInfo &here, ArrayRef<StringRef> roles);
+void lookAround(InheritedFolderInfo &here, ArrayRef<StringRef> roles);
 
 Expected<ValueWithOrigin<Folders>>
-toolFoldersAt(const FolderInfo &here, const CommandLineSettings &flags);
+toolFoldersAt(const InheritedFolderInfo &here,
+              const CommandLineSettings &flags);
 
-Expected<ValueWithOrigin<unsigned>> releaseAt(const FolderInfo &here,
+Expected<ValueWithOrigin<unsigned>> releaseAt(const InheritedFolderInfo &here,
                                               const CommandLineSettings &flags);
 
 /// Which lit to start for the folder, and how. The program is empty if no lit
 /// is to be asked, or none was found.
 ValueWithOrigin<LitInvocation>
-litCallAt(const FolderInfo &here, const CommandLineSettings &flags,
+litCallAt(const InheritedFolderInfo &here, const CommandLineSettings &flags,
           const ValueWithOrigin<Folders> &toolFolders,
           exec::Toolchain &toolchain);
 

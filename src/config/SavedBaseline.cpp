@@ -55,9 +55,9 @@ Expected<std::string> findSavedFolder(StringRef checkout) {
 }
 
 /// The paths of the tools to save.
-Expected<std::set<std::string>> chooseTools(const ToolsOfTestFolder &build,
-                                            const ToolsToSave &request,
-                                            const kinds::KindCatalog &catalog) {
+Expected<std::set<std::string>>
+chooseTools(const ToolsOfTestFolder &build, const BaselineToolsToSave &request,
+            const kinds::TestKindCatalog &catalog) {
   exec::Toolchain &toolchain = *build.settings->toolchain;
   std::set<std::string> tools;
   for (const std::string &name : request.tools) {
@@ -122,8 +122,8 @@ Expected<std::string> findBaseline(StringRef value, StringRef checkout) {
 }
 
 Expected<std::string> saveBaseline(const ToolsOfTestFolder &build,
-                                   const ToolsToSave &request,
-                                   const kinds::KindCatalog &catalog,
+                                   const BaselineToolsToSave &request,
+                                   const kinds::TestKindCatalog &catalog,
                                    exec::Executor &executor) {
   auto start = std::chrono::system_clock::now();
   Expected<std::string> folder = savedFolderOf(build.checkout);
@@ -154,7 +154,7 @@ Expected<std::string> saveBaseline(const ToolsOfTestFolder &build,
   llvm::scope_exit cleanUp(
       [&] { std::ignore = fs::remove_directories(fresh); });
 
-  ToolCopier copier(fresh, build.checkout, executor);
+  BaselineToolCopier copier(fresh, build.checkout, executor);
   std::vector<std::string> names;
   std::set<StringRef> sources;
   for (const std::string &tool : llvm::make_filter_range(*tools, isOfBuild)) {

@@ -87,16 +87,17 @@ struct SettingsResolver::State {
     std::string releaseOrigin;
   };
 
-  const FolderInfo &infoOf(StringRef folder);
-  Expected<const Resolved *> resolve(const FolderInfo &here);
+  const InheritedFolderInfo &infoOf(StringRef folder);
+  Expected<const Resolved *> resolve(const InheritedFolderInfo &here);
   std::shared_ptr<exec::Toolchain> toolchainOf(const Folders &folders);
   std::shared_ptr<exec::Toolchain> toolchainOf(const LitSuiteSetup &setup);
-  Error addBaseline(const FolderInfo &here, engine::SuiteSettings &settings);
+  Error addBaseline(const InheritedFolderInfo &here,
+                    engine::SuiteSettings &settings);
   /// Which lit to start for the folder. There is no program if the tools are
   /// missing, which `resolve` reports.
-  ValueWithOrigin<LitInvocation> litCallFor(const FolderInfo &here);
+  ValueWithOrigin<LitInvocation> litCallFor(const InheritedFolderInfo &here);
   std::shared_ptr<exec::LitServer> serverFor(const LitInvocation &call);
-  LitQuestionAboutFolder questionAbout(const TestCandidate &candidate);
+  LitQuestionAboutFolder questionAbout(const PossibleTestFile &candidate);
   /// The `questions` that have no answer yet, grouped by the lit to ask.
   std::map<LitInvocation, std::set<LitQuestionAboutFolder>>
   groupByLit(const std::set<LitQuestionAboutFolder> &questions);
@@ -110,15 +111,15 @@ struct SettingsResolver::State {
   std::vector<StringRef> roles;
   exec::Executor *forTools = nullptr;
   std::mutex mutex;
-  std::map<std::string, FolderInfo, std::less<>> places;
+  std::map<std::string, InheritedFolderInfo, std::less<>> places;
   std::map<std::string, Resolved> resolved;
   std::map<Folders, std::shared_ptr<exec::Toolchain>> toolchains;
   std::map<const LitSuiteSetup *, std::shared_ptr<exec::Toolchain>> suiteTools;
   std::map<std::pair<const exec::Toolchain *, std::string>,
            std::shared_ptr<exec::Toolchain>>
       baselines;
-  std::shared_ptr<exec::MirrorPool> mirrors =
-      std::make_shared<exec::MirrorPool>();
+  std::shared_ptr<exec::TestFolderMirrorPool> mirrors =
+      std::make_shared<exec::TestFolderMirrorPool>();
   std::map<LitInvocation, std::shared_ptr<exec::LitServer>> servers;
   /// The folder in which the lit that has started us answers requests.
   StringRef handedOver = std::getenv("RECHECK_LIT_SERVER");
@@ -127,10 +128,10 @@ struct SettingsResolver::State {
   std::map<std::string, const LitAnswerForFolder *> suiteFolders;
 };
 
-const FolderInfo &SettingsResolver::State::infoOf(StringRef folder) {
+const InheritedFolderInfo &SettingsResolver::State::infoOf(StringRef folder) {
   if (auto known = places.find(folder); known != places.end())
     return known->second;
-  FolderInfo here;
+  InheritedFolderInfo here;
   if (llvm::SmallString<256> real;
       !fs::real_path(folder, real) && real != folder) {
     here = infoOf(real);
@@ -161,7 +162,7 @@ SettingsResolver::State::toolchainOf(const LitSuiteSetup &setup) {
   return toolchain;
 }
 
-Error SettingsResolver::State::addBaseline(const FolderInfo &here,
+Error SettingsResolver::State::addBaseline(const InheritedFolderInfo &here,
                                            engine::SuiteSettings &settings) {
   Expected<std::string> folder = findBaseline(flags.baseline, here.checkout);
   if (!folder)
@@ -177,7 +178,7 @@ Error SettingsResolver::State::addBaseline(const FolderInfo &here,
 }
 
 ValueWithOrigin<LitInvocation>
-SettingsResolver::State::litCallFor(const FolderInfo &here) {
+SettingsResolver::State::litCallFor(const InheritedFolderInfo &here) {
   if (!handedOver.empty())
     return {{.program = handedOver.str(), .isRunning = true},
             "RECHECK_LIT_SERVER"};
@@ -196,7 +197,7 @@ SettingsResolver::State::serverFor(const LitInvocation &call) {
 }
 
 LitQuestionAboutFolder
-SettingsResolver::State::questionAbout(const TestCandidate &candidate) {
+SettingsResolver::State::questionAbout(const PossibleTestFile &candidate) {
   const std::string &folder =
       infoOf(parent_path(absolutePath(candidate.path))).folder;
   if (!candidate.foundUnder)
@@ -211,7 +212,7 @@ SettingsResolver::State::groupByLit(
     const std::set<LitQuestionAboutFolder> &questions) {
   std::map<LitInvocation, std::set<LitQuestionAboutFolder>> calls;
   for (const LitQuestionAboutFolder &question : questions) {
-    const FolderInfo &here = infoOf(question.folder);
+    const InheritedFolderInfo &here = infoOf(question.folder);
     if ((here.inSuite || !handedOver.empty()) && flags.loadsSuites &&
         !answers.contains(question))
       if (LitInvocation call = litCallFor(here).value; !call.program.empty())
@@ -236,7 +237,7 @@ void SettingsResolver::State::ask(
 }
 
 Expected<const SettingsResolver::State::Resolved *>
-SettingsResolver::State::resolve(const FolderInfo &here) {
+SettingsResolver::State::resolve(const InheritedFolderInfo &here) {
   if (!here.faults.empty())
     return here.faults.front();
   if (auto known = resolved.find(here.folder); known != resolved.end())
@@ -293,7 +294,7 @@ SettingsResolver::State::resolve(const FolderInfo &here) {
 }
 
 SettingsResolver::SettingsResolver(CommandLineSettings flags,
-                                   const kinds::KindCatalog &catalog,
+                                   const kinds::TestKindCatalog &catalog,
                                    exec::Executor &executor,
                                    exec::Executor *forTools)
     : state(std::make_unique<State>()) {
@@ -330,17 +331,17 @@ void SettingsResolver::loadSuitesDuring(ArrayRef<std::string> paths,
   work();
 }
 
-CandidatesLitExcludes
-SettingsResolver::consultLit(ArrayRef<TestCandidate> candidates) {
+FilesThatLitExcludes
+SettingsResolver::consultLit(ArrayRef<PossibleTestFile> candidates) {
   std::scoped_lock lock(state->mutex);
   std::vector<LitQuestionAboutFolder> questions;
-  for (const TestCandidate &candidate : candidates)
+  for (const PossibleTestFile &candidate : candidates)
     questions.push_back(state->questionAbout(candidate));
   for (const auto &[call, batch] :
        state->groupByLit({questions.begin(), questions.end()}))
     state->ask(call, batch);
 
-  CandidatesLitExcludes verdicts;
+  FilesThatLitExcludes verdicts;
   std::set<std::pair<std::string, std::string>> told;
   for (auto [candidate, question] : llvm::zip(candidates, questions)) {
     auto answer = state->answers.find(question);
@@ -370,9 +371,9 @@ SettingsResolver::settingsFor(StringRef path) {
 
 Expected<ToolsOfTestFolder> SettingsResolver::findBuild(StringRef path) {
   std::string test = asTest(path);
-  consultLit({TestCandidate{test}});
+  consultLit({PossibleTestFile{test}});
   std::scoped_lock lock(state->mutex);
-  const FolderInfo &here = state->infoOf(parent_path(test));
+  const InheritedFolderInfo &here = state->infoOf(parent_path(test));
   auto found = state->resolve(here);
   if (!found)
     return found.takeError();
@@ -383,7 +384,8 @@ Expected<ToolsOfTestFolder> SettingsResolver::findBuild(StringRef path) {
 Expected<std::vector<std::string>>
 SettingsResolver::ignoredLintRules(StringRef path) {
   std::scoped_lock lock(state->mutex);
-  const FolderInfo &here = state->infoOf(parent_path(absolutePath(path)));
+  const InheritedFolderInfo &here =
+      state->infoOf(parent_path(absolutePath(path)));
   if (!here.faults.empty())
     return here.faults.front();
   return here.configuration ? here.configuration->ignoredLintRules
@@ -402,7 +404,7 @@ bool SettingsResolver::isExcluded(StringRef path) {
   if (filename(absolute) == "..")
     return false;
   std::scoped_lock lock(state->mutex);
-  const FolderInfo &here = state->infoOf(parent_path(absolute));
+  const InheritedFolderInfo &here = state->infoOf(parent_path(absolute));
   return here.configuration && here.configuration->isExcluded(
                                    inside(here.folder, filename(absolute)));
 }
@@ -410,9 +412,9 @@ bool SettingsResolver::isExcluded(StringRef path) {
 Expected<std::string> SettingsResolver::describe(StringRef path) {
   bool excluded = isExcluded(path);
   std::string test = asTest(path);
-  consultLit({TestCandidate{test}});
+  consultLit({PossibleTestFile{test}});
   std::scoped_lock lock(state->mutex);
-  const FolderInfo &here = state->infoOf(parent_path(test));
+  const InheritedFolderInfo &here = state->infoOf(parent_path(test));
   auto found = state->resolve(here);
   if (!found)
     return found.takeError();

@@ -69,7 +69,7 @@ Expected<PipelineResult> runAgain(const llvm::json::Object &command,
   process.environment.push_back("TMPDIR=" + scratch->path());
   process.isLlvmTool = isBuiltOnLlvm(process.program);
   exec::ProcessExecutor processes;
-  return exec::WatchingExecutor(processes, files)
+  return exec::FileWatchingExecutor(processes, files)
       .run({{process},
             {.folder = textOf(command.get("folder")), .timeout = timeout}});
 }
@@ -177,7 +177,8 @@ Error SuiteCacheEntry::store(exec::LitServer &lit, llvm::json::Object answer) {
     return inputs.takeError();
   FileDependencies files(watcher);
   for (StringRef file : textsOf(inputs->get("files")))
-    files.add(file.drop_front(), static_cast<FileAspect>(file.front()));
+    files.add(file.drop_front(),
+              static_cast<DependedOnFileProperty>(file.front()));
   // Ask lit a second time, now that we have recorded the files' states. It
   // fails if a file has changed since the configuration read it.
   if (Error error = askForInputs(lit, timeout).takeError())

@@ -39,7 +39,8 @@ std::string resolved(StringRef path) {
 
 } // namespace
 
-Error ToolCopier::copyFile(const std::string &from, const std::string &to) {
+Error BaselineToolCopier::copyFile(const std::string &from,
+                                   const std::string &to) {
   uint64_t size = 0;
   if (Error error = cannotSave(from, fs::file_size(from, size)))
     return error;
@@ -51,8 +52,8 @@ Error ToolCopier::copyFile(const std::string &from, const std::string &to) {
 }
 
 Expected<std::vector<std::string>>
-ToolCopier::findChangingLibraries(const std::string &program,
-                                  StringRef searchFirst) {
+BaselineToolCopier::findChangingLibraries(const std::string &program,
+                                          StringRef searchFirst) {
   llvm::ErrorOr<std::string> ldd = llvm::sys::findProgramByName("ldd");
   if (!ldd)
     return makeError(ErrorCode::MissingTool, commandLine,
@@ -84,7 +85,7 @@ ToolCopier::findChangingLibraries(const std::string &program,
 
 /// Copies a compiler's own headers. clang and flang look for their own headers
 /// relative to their binary.
-Error ToolCopier::copyHeaders(StringRef program, StringRef prefix) {
+Error BaselineToolCopier::copyHeaders(StringRef program, StringRef prefix) {
   std::vector<std::string> folders;
   if (program.starts_with("clang"))
     for (const std::string &version : listFolder(inside(prefix, "lib/clang")))
@@ -107,7 +108,7 @@ Error ToolCopier::copyHeaders(StringRef program, StringRef prefix) {
   return Error::success();
 }
 
-Error ToolCopier::copyTool(const std::string &program) {
+Error BaselineToolCopier::copyTool(const std::string &program) {
   std::string real = resolved(program);
   std::string name = filename(real).str();
   StringRef prefix = parent_path(parent_path(real));
@@ -140,13 +141,13 @@ Error ToolCopier::copyTool(const std::string &program) {
   return Error::success();
 }
 
-Error ToolCopier::linkTool(const std::string &program) {
+Error BaselineToolCopier::linkTool(const std::string &program) {
   std::string link = fmt::format("{}/bin/{}", target, filename(program));
   return cannotSave(program, fs::exists(link) ? std::error_code()
                                               : fs::create_link(program, link));
 }
 
-Error ToolCopier::wrapTools() {
+Error BaselineToolCopier::wrapTools() {
   std::string real = target + "/libexec";
   if (Error error = cannotSave(real, fs::rename(target + "/bin", real)))
     return error;
@@ -162,7 +163,7 @@ Error ToolCopier::wrapTools() {
   return Error::success();
 }
 
-Error ToolCopier::cutTiesToBuild() {
+Error BaselineToolCopier::cutTiesToBuild() {
   bool needsWrappers = false;
   for (const std::string &program : programs) {
     // A copy needs a wrapper script if it still loads a library from the build,
@@ -185,7 +186,7 @@ Error ToolCopier::cutTiesToBuild() {
   return needsWrappers ? wrapTools() : Error::success();
 }
 
-std::string ToolCopier::describeCost() const {
+std::string BaselineToolCopier::describeCost() const {
   constexpr double megabyte = 1e6;
   std::string text = fmt::format(
       "{} and {} {}: {:.1f} MB copied", countOf(programs.size(), "program"),

@@ -8,11 +8,12 @@
 
 namespace recheck::config {
 
-class ToolCopier {
+class BaselineToolCopier {
 public:
   /// The copies go into `bin` and `lib` under `target`. A library is copied if
   /// it lies in `checkout`, or in the same installation as its tool.
-  ToolCopier(std::string target, std::string checkout, exec::Executor &executor)
+  BaselineToolCopier(std::string target, std::string checkout,
+                     exec::Executor &executor)
       : target(std::move(target)), executor(executor),
         changingFolders{std::move(checkout)} {}
 

@@ -33,7 +33,7 @@ findAffectedCalls(exec::Runner &own, const exec::Runner &other,
   for (auto [call, output] : llvm::zip(own.plan().calls, own.runAll())) {
     if (call.hypothetical || !output->failure.empty())
       continue;
-    const exec::CheckCallOutput *theirs =
+    const exec::OutputForFileCheck *theirs =
         engine::findSameCall(call, own, other);
     if (theirs == nullptr || !theirs->failure.empty()) {
       affected.emplace_back(&call, LineEdit());

@@ -15,7 +15,7 @@ using testfile::TestFile;
 
 /// The top of the test, which stays when the body is regenerated: all lines
 /// down to the one that ends the part `gen`.
-struct GeneratorPrologue {
+struct TextAboveGeneratedBody {
   Lines lines;
   unsigned generatorLine = 0;
 };
@@ -24,7 +24,7 @@ bool endsCondition(const Line &line) {
   return StringRef(line.text).starts_with(".endif");
 }
 
-Expected<GeneratorPrologue> findPrologue(const TestFile &file) {
+Expected<TextAboveGeneratedBody> findPrologue(const TestFile &file) {
   Lines lines = trimmed(file.lines());
   auto generator = llvm::find_if(lines, [](const Line &line) {
     return testfile::partStartedBy(line.text) == "gen";
@@ -42,7 +42,7 @@ Expected<GeneratorPrologue> findPrologue(const TestFile &file) {
         ErrorCode::BadInput, generatorLine,
         "'gen' should be followed by another part (---) or .endif");
   lines.erase(last + 1, lines.end());
-  return GeneratorPrologue{std::move(lines), generatorLine};
+  return TextAboveGeneratedBody{std::move(lines), generatorLine};
 }
 
 Expected<PipelineResult> runIn(const std::string &folder,
@@ -62,8 +62,8 @@ Expected<PipelineResult> runIn(const std::string &folder,
       {{process}, {.folder = folder, .timeout = env.timeout}});
 }
 
-struct UnpackedParts {
-  GeneratorPrologue prologue;
+struct UnpackedSplitFileParts {
+  TextAboveGeneratedBody prologue;
   ScratchFolder scratch;
 
   /// The folder with the parts. It lies below `scratch`, since split-file
@@ -71,9 +71,9 @@ struct UnpackedParts {
   std::string folder() const { return scratch.path() + "/parts"; }
 };
 
-Expected<UnpackedParts> unpack(const TestFile &file,
-                               const TestEnvironment &env) {
-  Expected<GeneratorPrologue> prologue = findPrologue(file);
+Expected<UnpackedSplitFileParts> unpack(const TestFile &file,
+                                        const TestEnvironment &env) {
+  Expected<TextAboveGeneratedBody> prologue = findPrologue(file);
   if (!prologue)
     return prologue.takeError();
   std::string text;
@@ -93,7 +93,7 @@ Expected<UnpackedParts> unpack(const TestFile &file,
     return makeError(ErrorCode::ToolFailed, wholeFile,
                      "cannot unpack the parts: {}",
                      StringRef(result->errors).trim());
-  return UnpackedParts{std::move(*prologue), std::move(*scratch)};
+  return UnpackedSplitFileParts{std::move(*prologue), std::move(*scratch)};
 }
 
 } // namespace
@@ -102,7 +102,7 @@ Expected<Proposal> openShellAmongParts(const TestVersion &test,
                                        const TestEnvironment &env,
                                        llvm::raw_ostream &log) {
   TestFile file(test.text);
-  Expected<UnpackedParts> parts = unpack(file, env);
+  Expected<UnpackedSplitFileParts> parts = unpack(file, env);
   if (!parts)
     return parts.takeError();
   log << fmt::format("the parts are in {} until you leave the shell\n",
@@ -121,7 +121,7 @@ Expected<Proposal> regenerateBody(const TestVersion &test,
                                   const TestEnvironment &env,
                                   llvm::raw_ostream &log) {
   TestFile file(test.text);
-  Expected<UnpackedParts> parts = unpack(file, env);
+  Expected<UnpackedSplitFileParts> parts = unpack(file, env);
   if (!parts)
     return parts.takeError();
   unsigned line = parts->prologue.generatorLine;

@@ -37,7 +37,7 @@ Diagnostic removeOrphans(const lint::LintFinding &finding, ArrayRef<Line> lines,
 } // namespace
 
 bool canFix(const lint::LintFinding &finding, StringRef text) {
-  if (finding.rule != lint::Rule::OrphanedPrefix)
+  if (finding.rule != lint::LintRule::OrphanedPrefix)
     return finding.replacement.has_value();
   // Remove the checks of a prefix that no RUN line has only if they look
   // generated: the test has a header, and the prefix has a `-LABEL` but no

@@ -41,12 +41,12 @@ bool looksLikeGeneratedData(const testfile::Check &check) {
 /// replaces, so that they are not reported as lost. Turning it on replaces the
 /// checks of labels by captures; turning it off removes the checks of data.
 Error accountForData(const engine::TestWithOutputs &observed,
-                     engine::DraftInput &piece) {
+                     engine::InputForGeneratingChecks &piece) {
   auto recorded = llvm::expectedToOptional(
       observed.env.catalog.recordedOptions(observed.file.bytes()));
   bool checksData = observed.setup.options.checkData;
-  if (observed.setup.mode != engine::ReasonForUpdate::Update || !recorded ||
-      recorded->checkData == checksData)
+  if (observed.setup.mode != engine::ReasonForWritingChecks::Update ||
+      !recorded || recorded->checkData == checksData)
     return Error::success();
   for (const testfile::Check &check : observed.document.checks())
     if (check.owner->role != LineOwner::Role::Loose && !check.isHandWritten() &&
@@ -55,10 +55,10 @@ Error accountForData(const engine::TestWithOutputs &observed,
   return Error::success();
 }
 
-engine::ProposeOptions policyFor(const TestVersion &test,
-                                 const UpdateOptions &options,
-                                 bool isLaterRound) {
-  engine::ProposeOptions policy;
+engine::OptionsForProposingChecks policyFor(const TestVersion &test,
+                                            const UpdateOptions &options,
+                                            bool isLaterRound) {
+  engine::OptionsForProposingChecks policy;
   // In a test without checks, `--only-new` does not narrow anything: every
   // function is new, and the globals need checks too.
   bool hadHeader = testfile::findHeader(
@@ -82,12 +82,13 @@ engine::ProposeOptions policyFor(const TestVersion &test,
   if (options.request.adopt && !policy.choose)
     policy.preparations.emplace_back(
         [&](const engine::TestWithOutputs &observed,
-            engine::DraftInput &piece) {
+            engine::InputForGeneratingChecks &piece) {
           return adoptChecks(observed, piece, options.force);
         });
   policy.preparations.emplace_back(
-      [&options, choose = policy.choose](
-          const engine::TestWithOutputs &observed, engine::DraftInput &piece) {
+      [&options,
+       choose = policy.choose](const engine::TestWithOutputs &observed,
+                               engine::InputForGeneratingChecks &piece) {
         if (options.mergePrefixes)
           return mergePrefixes(observed, piece, options);
         return options.splitPrefixes
@@ -118,13 +119,14 @@ Expected<Proposal> regenerate(const TestVersion &test,
     options.neighbours->of(test.path, env);
 
   bool isLaterRound = test.earlier != nullptr && test.earlier->generation();
-  engine::ProposeOptions policy = policyFor(test, options, isLaterRound);
+  engine::OptionsForProposingChecks policy =
+      policyFor(test, options, isLaterRound);
   // When the update is repeated on its own result, the user's options are
   // already in the header and are not passed again. `--adopt --function` writes
   // no header, so it still needs them.
   auto observed =
       observe(test,
-              isLaterRound && !policy.narrow ? engine::GenerationOptions()
+              isLaterRound && !policy.narrow ? engine::CheckGenerationOptions()
                                              : options.request,
               env);
   if (!observed)
@@ -139,7 +141,7 @@ Expected<Proposal> regenerate(const TestVersion &test,
       details.dependence = engine::WhyOutputMayChange::OnPlace;
     // Report the checks that `--adopt` generates as new. Compared with the few
     // hand-written ones before, they would make the code seem to have grown.
-    for (engine::CheckCallSummary &run : details.runs)
+    for (engine::FileCheckCallSummary &run : details.runs)
       if (!testfile::findHeader(test.text) && !policy.choose)
         run.oldPrefixes.clear();
   });

@@ -7,7 +7,7 @@ namespace recheck::edits {
 
 Expected<Proposal> update(const TestVersion &test, const UpdateOptions &options,
                           const TestEnvironment &env) {
-  testfile::Conflicts conflicts = testfile::findConflicts(test.text);
+  testfile::MergeConflicts conflicts = testfile::findConflicts(test.text);
   if (isConflictedTest(test, conflicts, options))
     return resolveConflicts(test, std::move(conflicts), options, env);
   return regenerate(test, options, env);

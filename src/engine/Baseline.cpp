@@ -75,7 +75,7 @@ runForComparison(const TestVersion &test, const TestEnvironment &env,
       runTest(test, std::move(*plan), env);
   if (!runner)
     return runner;
-  for (const exec::CheckCallOutput *output : (*runner)->runAll())
+  for (const exec::OutputForFileCheck *output : (*runner)->runAll())
     for (const Diagnostic &failure : output->failure) {
       if (failure.code == ErrorCode::Interrupted)
         return failure;
@@ -88,9 +88,9 @@ runForComparison(const TestVersion &test, const TestEnvironment &env,
   return runner;
 }
 
-const exec::CheckCallOutput *findSameCall(const lit::CheckCall &call,
-                                          const exec::Runner &own,
-                                          const exec::Runner &other) {
+const exec::OutputForFileCheck *findSameCall(const lit::CheckCall &call,
+                                             const exec::Runner &own,
+                                             const exec::Runner &other) {
   auto isAlike = [&](const lit::CheckCall &each) {
     return each.directive.line == call.directive.line &&
            each.check.prefixes == call.check.prefixes;

@@ -81,7 +81,7 @@ std::string quoted(const std::set<std::string> &names, size_t most) {
 class CoverageComparison {
 public:
   CoverageComparison(const Document &before, const Document &after,
-                     const InputsOfGeneratedChecks &generation,
+                     const OriginOfGeneratedChecks &generation,
                      const Contract &contract,
                      std::vector<GeneratedRunLine> runs)
       : generation(generation), contract(contract), runs(std::move(runs)),
@@ -124,7 +124,7 @@ private:
   /// Whether every function must get checks. Otherwise a function without any
   /// is an error only if it had some before.
   bool demandsAll() const {
-    return generation.mode == ReasonForUpdate::FirstChecks ||
+    return generation.mode == ReasonForWritingChecks::FirstChecks ||
            !contract.allowsOldGaps;
   }
 
@@ -321,13 +321,15 @@ private:
       hint = "it prints nothing; it may need '-o -' or '2>&1'";
     else if (output.contains('\0'))
       hint = "its output is binary; it may need '-S'";
-    else if (run.format->traits.units == languages::OutputSplitting::Whole)
+    else if (run.format->traits.units ==
+             languages::OutputSplitGranularity::Whole)
       hint = "each of its lines is blank, filtered out, or varies as a whole";
     bool othersYield = llvm::any_of(runs, [](const GeneratedRunLine &other) {
       return !other.units.empty();
     });
     bool tolerated =
-        othersYield || generation.mode == ReasonForUpdate::FirstChecksAsScript;
+        othersYield ||
+        generation.mode == ReasonForWritingChecks::FirstChecksAsScript;
     report(hadChecks || demandsAll() || !tolerated,
            makeError(ErrorCode::ChecksLost, run.line,
                      "the output of '{}' has nothing to check",
@@ -335,7 +337,7 @@ private:
                .withHint("{}", hint));
   }
 
-  const InputsOfGeneratedChecks &generation;
+  const OriginOfGeneratedChecks &generation;
   const Contract &contract;
   std::vector<GeneratedRunLine> runs;
   LabelledFunctions before;
@@ -353,7 +355,7 @@ private:
 } // namespace
 
 Diagnostics compareCoverage(const Document &before, const Document &after,
-                            const InputsOfGeneratedChecks &generation,
+                            const OriginOfGeneratedChecks &generation,
                             const Contract &contract) {
   std::map<std::string, std::vector<GeneratedRunLine>> byPart;
   for (const GeneratedRunLine &run : generation.runs)

@@ -43,8 +43,9 @@ PrefixSet prefixesIn(ArrayRef<Line> lines) {
 /// The footer for the prefixes that have no check in `lines`. If the format's
 /// script writes a footer, `isUsed` says which prefixes that script would count
 /// as used.
-Lines footerFor(const GenerationSetup &setup, ArrayRef<GeneratedRunLine> runs,
-                StringRef part, ArrayRef<Line> lines,
+Lines footerFor(const CheckGenerationSetup &setup,
+                ArrayRef<GeneratedRunLine> runs, StringRef part,
+                ArrayRef<Line> lines,
                 function_ref<bool(StringRef)> isUsed = nullptr) {
   PrefixSet present = prefixesIn(lines);
   std::set<std::string> unused;
@@ -95,9 +96,10 @@ Expected<Lines> draftSection(const TestSection &section,
 
 } // namespace
 
-Expected<CheckDrafter> CheckDrafter::create(const TestWithOutputs &observed,
-                                            const DraftInput &piece,
-                                            Diagnostics &notes) {
+Expected<RegeneratedTestDrafter>
+RegeneratedTestDrafter::create(const TestWithOutputs &observed,
+                               const InputForGeneratingChecks &piece,
+                               Diagnostics &notes) {
   Expected<TestSections> sections =
       divide(piece.setup, piece.lines, piece.runs);
   if (!sections)
@@ -106,10 +108,10 @@ Expected<CheckDrafter> CheckDrafter::create(const TestWithOutputs &observed,
     if (Error error = observed.layouts.at(section.part)(section.context, notes)
                           .moveInto(section.outline))
       return error;
-  return CheckDrafter(piece.setup, piece.lines, std::move(*sections));
+  return RegeneratedTestDrafter(piece.setup, piece.lines, std::move(*sections));
 }
 
-std::vector<GeneratedRunLine> CheckDrafter::runs() const {
+std::vector<GeneratedRunLine> RegeneratedTestDrafter::runs() const {
   std::vector<GeneratedRunLine> all;
   for (const TestSection &section : parts)
     llvm::append_range(all, section.runs);
@@ -117,7 +119,7 @@ std::vector<GeneratedRunLine> CheckDrafter::runs() const {
   return all;
 }
 
-std::set<CheckedUnitId> CheckDrafter::placedUnits() const {
+std::set<CheckedUnitId> RegeneratedTestDrafter::placedUnits() const {
   std::set<CheckedUnitId> placed;
   for (const TestSection &section : parts)
     for (const auto &piece : section.outline) {
@@ -132,7 +134,7 @@ std::set<CheckedUnitId> CheckDrafter::placedUnits() const {
   return placed;
 }
 
-Lines CheckDrafter::makeHeader() const {
+Lines RegeneratedTestDrafter::makeHeader() const {
   std::vector<GeneratedRunLine> all = runs();
   if (all.empty() && setup.quirks.script.dropsIdleHeader)
     return {};
@@ -147,7 +149,7 @@ Lines CheckDrafter::makeHeader() const {
 }
 
 Expected<Document>
-CheckDrafter::draft(formats::DeparturesFromScript repairs) const {
+RegeneratedTestDrafter::draft(formats::DeparturesFromScript repairs) const {
   Lines draft = makeHeader();
   const Line *copied = lines.begin();
   for (const TestSection &section : parts) {
@@ -168,7 +170,7 @@ CheckDrafter::draft(formats::DeparturesFromScript repairs) const {
 }
 
 void renewHeaderAndFooter(Lines &lines, const Document &draft,
-                          const InputsOfGeneratedChecks &generation) {
+                          const OriginOfGeneratedChecks &generation) {
   const TestWithOutputs &observed = *generation.observed;
   removeHeader(lines);
   removeFooter(lines);

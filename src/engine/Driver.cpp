@@ -38,19 +38,20 @@ Diagnostic neverSettles(const Proposal &last, const Proposal &earlier) {
                 "lies outside functions");
 }
 
-class Driver {
+class TestEditDriver {
 public:
-  Driver(const OriginalFile &original, bool named, const EditTask &task,
-         const TestEnvironment &env, EditOutcome &outcome, bool mayBeUnordered)
+  TestEditDriver(const TestBeforeEdit &original, bool named,
+                 const EditTask &task, const TestEnvironment &env,
+                 EditOutcome &outcome, bool mayBeUnordered)
       : original(original), task(task), env(env), outcome(outcome),
         proposal(outcome.proposal),
         test{original.path, original.bytes, named,
-             original.storage == OriginalFile::Storage::Disk} {
+             original.storage == TestBeforeEdit::Storage::Disk} {
     test.mayBeUnordered = mayBeUnordered;
   }
 
   Error run() {
-    std::optional<ApprovedText> approved;
+    std::optional<VerifiedTestText> approved;
     Error failure = task.edit(test, env).moveInto(proposal);
     if (!failure)
       failure = settleAndJudge().moveInto(approved);
@@ -110,12 +111,12 @@ private:
                                         firstRun->hasIndependentLines());
   }
 
-  Expected<ApprovedText> settleAndJudge() {
+  Expected<VerifiedTestText> settleAndJudge() {
     firstRun = proposal->details().basis;
     WhyOutputMayChange dependence = proposal->details().dependence;
     if (dependence != WhyOutputMayChange::OnLines &&
         dependence != WhyOutputMayChange::OnPlace) {
-      Expected<ApprovedText> approved = judge();
+      Expected<VerifiedTestText> approved = judge();
       if (approved || !proposal->changesFile() || !proposal->generation() ||
           !proposal->generation()->passesOnItsOutput)
         return approved;
@@ -167,8 +168,8 @@ private:
     return Error::success();
   }
 
-  Expected<ApprovedText> judge() const {
-    Expected<ApprovedText> approved =
+  Expected<VerifiedTestText> judge() const {
+    Expected<VerifiedTestText> approved =
         gate(original, *proposal, task.contract, env);
     Diagnostics messages =
         approved ? approved->findings() : toDiagnostics(approved.takeError());
@@ -180,7 +181,7 @@ private:
     return approved->withFindings(std::move(messages));
   }
 
-  const OriginalFile &original;
+  const TestBeforeEdit &original;
   const EditTask &task;
   const TestEnvironment &env;
   EditOutcome &outcome;
@@ -192,11 +193,12 @@ private:
 
 } // namespace
 
-Error drive(const OriginalFile &original, bool named, const EditTask &task,
+Error drive(const TestBeforeEdit &original, bool named, const EditTask &task,
             const TestEnvironment &env, EditOutcome &outcome) {
-  Diagnostics failure = toDiagnostics(
-      Driver(original, named, task, env, outcome, /*mayBeUnordered=*/false)
-          .run());
+  Diagnostics failure =
+      toDiagnostics(TestEditDriver(original, named, task, env, outcome,
+                                   /*mayBeUnordered=*/false)
+                        .run());
   if (failure.empty() || failure.front().code != ErrorCode::Unstable ||
       task.filter)
     return toError(failure);
@@ -211,8 +213,8 @@ Error drive(const OriginalFile &original, bool named, const EditTask &task,
       return toError(failure);
     return task.lastCheck ? task.lastCheck(proposal) : Error::success();
   };
-  if (llvm::errorToBool(Driver(original, named, regrouping, env, second,
-                               /*mayBeUnordered=*/true)
+  if (llvm::errorToBool(TestEditDriver(original, named, regrouping, env, second,
+                                       /*mayBeUnordered=*/true)
                             .run()))
     return toError(failure);
   outcome = std::move(second);

@@ -35,10 +35,10 @@ Error rejectNewDirectives(const Document &after, StringRef text) {
 }
 
 /// Runs the new text of a test, and reports the lines that fail.
-class FinalRun {
+class FinalVerificationRun {
 public:
-  FinalRun(const TestVersion &test, const Proposal &proposal,
-           const Contract &contract, const TestEnvironment &env)
+  FinalVerificationRun(const TestVersion &test, const Proposal &proposal,
+                       const Contract &contract, const TestEnvironment &env)
       : test(test), proposal(proposal), after(proposal.after()),
         generation(proposal.generation()), basis(proposal.details().basis),
         contract(contract), env(env) {}
@@ -132,7 +132,7 @@ private:
 
   bool isFirstForScript() const {
     return generation &&
-           generation->mode == ReasonForUpdate::FirstChecksAsScript;
+           generation->mode == ReasonForWritingChecks::FirstChecksAsScript;
   }
 
   /// The generated RUN line that has `call`; null if the call's checks are
@@ -194,7 +194,7 @@ private:
   }
 
   Error addOutput(const lit::CheckCall &call,
-                  const exec::CheckCallOutput &output) {
+                  const exec::OutputForFileCheck &output) {
     if (!output.failure.empty())
       return call.hypothetical ? Error::success()
                                : addCommandFailure(output.failure.front());
@@ -316,7 +316,7 @@ private:
   const TestVersion &test;
   const Proposal &proposal;
   const Document &after;
-  const std::optional<InputsOfGeneratedChecks> &generation;
+  const std::optional<OriginOfGeneratedChecks> &generation;
   const std::shared_ptr<exec::Runner> &basis;
   const Contract &contract;
   const TestEnvironment &env;
@@ -339,7 +339,7 @@ Expected<Diagnostics> runFinalText(const TestVersion &test,
                         ? rejectNewDirectives(proposal.after(), test.text)
                         : Error::success())
     return error;
-  return FinalRun(test, proposal, contract, env).judge();
+  return FinalVerificationRun(test, proposal, contract, env).judge();
 }
 
 } // namespace recheck::engine

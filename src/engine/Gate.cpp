@@ -40,9 +40,10 @@ bool allowsFailures(const TestVersion &old, const Proposal &proposal,
 
 } // namespace
 
-Expected<ApprovedText> gate(const OriginalFile &original,
-                            const Proposal &proposal, const Contract &contract,
-                            const TestEnvironment &env) {
+Expected<VerifiedTestText> gate(const TestBeforeEdit &original,
+                                const Proposal &proposal,
+                                const Contract &contract,
+                                const TestEnvironment &env) {
   assert(proposal.file().bytes() == original.bytes &&
          "the proposal starts from the file");
   Diagnostics findings;
@@ -50,7 +51,7 @@ Expected<ApprovedText> gate(const OriginalFile &original,
     findings = compareCoverage(proposal.before(), proposal.after(),
                                *proposal.generation(), contract);
   TestVersion old{original.path, original.bytes, /*named=*/true,
-                  original.storage == OriginalFile::Storage::Disk};
+                  original.storage == TestBeforeEdit::Storage::Disk};
   TestVersion final = old;
   if (proposal.changesFile()) {
     if (Error error = toError(findings))
@@ -81,7 +82,7 @@ Expected<ApprovedText> gate(const OriginalFile &original,
       !allowsFailures(old, proposal, contract, env))
     return locateInFile(toError(*failures), proposal);
   llvm::append_range(findings, *failures);
-  return ApprovedText(original, proposal.text(), std::move(findings));
+  return VerifiedTestText(original, proposal.text(), std::move(findings));
 }
 
 } // namespace recheck::engine

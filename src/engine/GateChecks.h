@@ -13,7 +13,7 @@ namespace recheck::engine {
 /// Compares the functions that each generated RUN line checks. Gives errors for
 /// those that would be lost, and warnings for gaps that were there.
 Diagnostics compareCoverage(const Document &before, const Document &after,
-                            const InputsOfGeneratedChecks &generation,
+                            const OriginOfGeneratedChecks &generation,
                             const Contract &contract);
 
 /// Gives warnings that quote each check that the proposal removes and does not

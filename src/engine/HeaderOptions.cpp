@@ -12,7 +12,7 @@ Diagnostic notATest() {
 
 bool isTakenBy(const testfile::HeaderOptionSpec *option,
                ArrayRef<const TestKind *> kinds,
-               const kinds::KindCatalog &catalog) {
+               const kinds::TestKindCatalog &catalog) {
   auto takes = [&](const TestKind &testKind) {
     return llvm::is_contained(testKind.acceptedOptions(), option);
   };
@@ -24,7 +24,7 @@ bool isTakenBy(const testfile::HeaderOptionSpec *option,
 
 bool hasEffect(const testfile::HeaderOptionSpec *option,
                ArrayRef<const TestKind *> kinds,
-               const kinds::KindCatalog &catalog) {
+               const kinds::TestKindCatalog &catalog) {
   return isTakenBy(option, kinds, catalog) &&
          !llvm::all_of(kinds, [&](const TestKind *kind) {
            return llvm::is_contained(
@@ -36,7 +36,7 @@ bool hasEffect(const testfile::HeaderOptionSpec *option,
 /// header written by recheck itself names a kind only if the user forced one
 /// with `--kind`.
 Expected<const TestKind *> kindIn(const testfile::Header &header,
-                                  const kinds::KindCatalog &catalog) {
+                                  const kinds::TestKindCatalog &catalog) {
   if (!header.isOwn())
     return catalog.findScript(header.scriptName);
   Expected<testfile::HeaderOptionUses> uses = catalog.optionsIn(header);
@@ -56,7 +56,7 @@ Expected<const TestKind *> kindIn(const testfile::Header &header,
   return kind;
 }
 
-Error readHeader(const TestVersion &test, const GenerationOptions &request,
+Error readHeader(const TestVersion &test, const CheckGenerationOptions &request,
                  const TestEnvironment &env, HeaderOptions &given) {
   const testfile::Header &header = *given.header;
   const TestKind *named = nullptr;
@@ -84,7 +84,7 @@ Error readHeader(const TestVersion &test, const GenerationOptions &request,
 } // namespace
 
 Expected<HeaderOptions> readHeaderOptions(const TestVersion &test,
-                                          const GenerationOptions &request,
+                                          const CheckGenerationOptions &request,
                                           const TestEnvironment &env) {
   bool needsHeader = !test.named || request.updateOnly;
   if (Error error = checkEncoding(test.text)) {
@@ -102,8 +102,8 @@ Expected<HeaderOptions> readHeaderOptions(const TestVersion &test,
   if (testfile::forbidsGeneration(test.text))
     return skip("it says 'Do not autogenerate'");
   if (!header || request.adopt)
-    given.mode = env.asScript ? ReasonForUpdate::FirstChecksAsScript
-                              : ReasonForUpdate::FirstChecks;
+    given.mode = env.asScript ? ReasonForWritingChecks::FirstChecksAsScript
+                              : ReasonForWritingChecks::FirstChecks;
 
   if (Error error =
           header ? readHeader(test, request, env, given) : Error::success())

@@ -10,7 +10,7 @@ struct HeaderOptions {
   /// The kind that the header or `--kind` names; null if the output of the RUN
   /// lines is to decide.
   const TestKind *testKind = nullptr;
-  ReasonForUpdate mode = ReasonForUpdate::Update;
+  ReasonForWritingChecks mode = ReasonForWritingChecks::Update;
   /// The options of the header, and those of the command line.
   testfile::HeaderOptionUses recorded;
   testfile::HeaderOptionUses asked;
@@ -19,7 +19,7 @@ struct HeaderOptions {
 /// Decides from the header alone whether the test is to be updated, and with
 /// which options.
 Expected<HeaderOptions> readHeaderOptions(const TestVersion &test,
-                                          const GenerationOptions &request,
+                                          const CheckGenerationOptions &request,
                                           const TestEnvironment &env);
 
 /// Combines the options of the header and the command line. If `kinds` is

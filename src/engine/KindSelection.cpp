@@ -5,9 +5,9 @@
 namespace recheck::engine {
 namespace {
 
-class KindSelector {
+class TestKindSelector {
 public:
-  explicit KindSelector(const KindSelectionRequest &request)
+  explicit TestKindSelector(const TestKindSelectionRequest &request)
       : request(request), catalog(request.env.catalog),
         wanted(request.testKind), ownership(request) {}
 
@@ -103,7 +103,7 @@ private:
   /// Finds the kind that fits the output of a RUN line. The last compiler of
   /// the pipeline is tried first, since a mere filter may follow it.
   Candidate recognise(const lit::CheckCall &call,
-                      const exec::CheckCallOutput &output) const {
+                      const exec::OutputForFileCheck &output) const {
     const lit::Command *known = compilerOf(call);
     const lit::Command *last = &call.producers.back();
     GeneratedRunLine run{.source = &call,
@@ -117,13 +117,13 @@ private:
     auto findFitting = [&](const lit::Command *compiler,
                            bool isFallback) -> const TestKind * {
       run.compiler = compiler;
-      kinds::OutputSample sample{*compiler,
-                                 output.text,
-                                 request.test.path,
-                                 request.test.text,
-                                 ownership.hasFrontend(call),
-                                 isOtherLanguage(),
-                                 request.options};
+      kinds::OutputForKindDetection sample{*compiler,
+                                           output.text,
+                                           request.test.path,
+                                           request.test.text,
+                                           ownership.hasFrontend(call),
+                                           isOtherLanguage(),
+                                           request.options};
       for (const TestKind &testKind : catalog.all())
         if (testKind.isFallback == isFallback &&
             !(testKind.isOwn() && request.env.asScript) &&
@@ -277,8 +277,8 @@ private:
     return *std::ranges::max_element(all, {}, rank);
   }
 
-  const KindSelectionRequest &request;
-  const kinds::KindCatalog &catalog;
+  const TestKindSelectionRequest &request;
+  const kinds::TestKindCatalog &catalog;
   const TestKind *wanted;
   RunLineOwnership ownership;
   const lit::RunPlan *plan = nullptr;
@@ -291,10 +291,10 @@ private:
 
 } // namespace
 
-Expected<KindSelection> selectRuns(const KindSelectionRequest &request,
+Expected<KindSelection> selectRuns(const TestKindSelectionRequest &request,
                                    exec::Runner &runner,
                                    Diagnostics &diagnostics) {
-  return KindSelector(request).select(runner, diagnostics);
+  return TestKindSelector(request).select(runner, diagnostics);
 }
 
 std::vector<std::string> prefixesToRecord(ArrayRef<GeneratedRunLine> runs) {

@@ -13,7 +13,7 @@
 
 namespace recheck::engine {
 
-struct KindSelectionRequest {
+struct TestKindSelectionRequest {
   const TestVersion &test;
   const TestEnvironment &env;
   const testfile::CheckOptions &options;
@@ -42,7 +42,7 @@ struct KindSelection {
 
 /// Chooses the RUN lines that get generated checks, and the kind of each. It
 /// runs the candidates, since only their output tells the kinds apart.
-Expected<KindSelection> selectRuns(const KindSelectionRequest &request,
+Expected<KindSelection> selectRuns(const TestKindSelectionRequest &request,
                                    exec::Runner &runner,
                                    Diagnostics &diagnostics);
 

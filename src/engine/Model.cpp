@@ -74,8 +74,8 @@ Model::Model(testfile::TestFile file, std::vector<lit::Directive> directives,
       plan(std::move(plan)), document(readVersion(this->file.lines())) {}
 
 Document Model::readVersion(Lines lines) const {
-  std::vector<testfile::HowCallReadsChecks> readers = readersOf(plan);
-  for (testfile::HowCallReadsChecks &reader : readers)
+  std::vector<testfile::HowFileCheckReadsChecks> readers = readersOf(plan);
+  for (testfile::HowFileCheckReadsChecks &reader : readers)
     reader.leadsIntoLabel = formats::standsAboveLabel;
   assignOwners(lines, readers);
   return Document(std::move(lines));
@@ -99,8 +99,9 @@ Model readText(StringRef text, Diagnostics &warnings) {
           planLeniently(directives, warnings)};
 }
 
-std::vector<testfile::HowCallReadsChecks> readersOf(const lit::RunPlan &plan) {
-  std::vector<testfile::HowCallReadsChecks> readers;
+std::vector<testfile::HowFileCheckReadsChecks>
+readersOf(const lit::RunPlan &plan) {
+  std::vector<testfile::HowFileCheckReadsChecks> readers;
   for (const lit::CheckCall &call : plan.calls)
     if (call.readsTest())
       readers.push_back(

@@ -71,13 +71,13 @@ Error findHiddenFailure(ArrayRef<GeneratedRunLine> runs, exec::Runner &runner) {
 /// Fails if no RUN line gets generated checks. `isAsked` says that the command
 /// line chose the kind or the tool, which must then not be recorded in the
 /// header.
-Error requireRuns(const KindSelection &selection, ReasonForUpdate mode,
+Error requireRuns(const KindSelection &selection, ReasonForWritingChecks mode,
                   bool isAsked, const lit::RunPlan &plan,
-                  const kinds::KindCatalog &catalog) {
+                  const kinds::TestKindCatalog &catalog) {
   const TestKind &primary = *selection.testKinds.front();
   for (const GeneratedRunLine &run : selection.runs)
     if (run.format->traits.units != primary.language.holds &&
-        run.format->traits.units != languages::OutputSplitting::Whole)
+        run.format->traits.units != languages::OutputSplitGranularity::Whole)
       return makeError(
                  ErrorCode::Unsupported, run.line,
                  "a test of the kind '{}' has no place for the checks of '{}'",
@@ -85,7 +85,7 @@ Error requireRuns(const KindSelection &selection, ReasonForUpdate mode,
           .withHint("move the RUN line to a test of its own, or use --kind");
   if (!selection.runs.empty())
     return Error::success();
-  if (mode != ReasonForUpdate::Update)
+  if (mode != ReasonForWritingChecks::Update)
     return makeError(
                ErrorCode::Unsupported,
                plan.calls.empty() ? wholeFile
@@ -105,20 +105,20 @@ Error requireRuns(const KindSelection &selection, ReasonForUpdate mode,
 
 /// Plans and runs the RUN lines, into `observed.runner`.
 Expected<KindSelection> execute(const TestVersion &test,
-                                const GenerationOptions &request,
+                                const CheckGenerationOptions &request,
                                 const HeaderOptions &given,
                                 TestWithOutputs &observed) {
   const TestEnvironment &env = observed.env;
-  const GenerationSetup &setup = observed.setup;
+  const CheckGenerationSetup &setup = observed.setup;
   const TestKind &usual =
       given.testKind != nullptr ? *given.testKind : env.catalog.all().front();
   Expected<lit::RunPlan> plan =
       planTest(test, env,
                {setup.options.tool, usual.tool, setup.options.frontendArguments,
-                setup.mode == ReasonForUpdate::FirstChecksAsScript});
+                setup.mode == ReasonForWritingChecks::FirstChecksAsScript});
   if (!plan)
     return plan.takeError();
-  bool isFirst = setup.mode != ReasonForUpdate::Update;
+  bool isFirst = setup.mode != ReasonForWritingChecks::Update;
   bool isHandWritten = isFirst && !request.adopt && hasChecks(test, *plan);
   if (isHandWritten && !env.asScript)
     return skip("its checks are hand-written")
@@ -170,7 +170,7 @@ Expected<KindSelection> execute(const TestVersion &test,
 /// known, since they decide which options apply.
 Error completeSetup(ArrayRef<const TestKind *> kinds,
                     const HeaderOptions &given, const TestEnvironment &env,
-                    GenerationSetup &setup) {
+                    CheckGenerationSetup &setup) {
   setup.testKind = kinds.front();
   setup.otherKinds = kinds.drop_front();
   setup.quirks.script = setup.testKind->quirks;
@@ -193,7 +193,7 @@ Error dropUnadoptableRuns(TestWithOutputs &observed) {
             run.compiler->expect != lit::Command::Expect::Success);
   };
   if (llvm::all_of(observed.runs, isUnfit) &&
-      observed.setup.options.checkGlobals != testfile::CheckGlobals::All)
+      observed.setup.options.checkGlobals != testfile::CheckGlobalsMode::All)
     return skip("it checks errors or data, and not functions");
   std::deque<merge::OutputUnits> units;
   std::vector<GeneratedRunLine> runs;
@@ -269,9 +269,9 @@ Error sortUnorderedText(const TestVersion &test, TestWithOutputs &observed) {
   std::vector<GeneratedRunLine *> runs;
   std::vector<const lit::CheckCall *> calls;
   for (GeneratedRunLine &run : observed.runs)
-    if (run.format->traits.units == languages::OutputSplitting::Whole &&
+    if (run.format->traits.units == languages::OutputSplitGranularity::Whole &&
         (test.mayBeUnordered ||
-         (observed.setup.mode == ReasonForUpdate::Update &&
+         (observed.setup.mode == ReasonForWritingChecks::Update &&
           llvm::any_of(run.prefixes, [&](const std::string &prefix) {
             return StringRef(test.text).contains(prefix + "-DAG:");
           })))) {
@@ -286,7 +286,7 @@ Error sortUnorderedText(const TestVersion &test, TestWithOutputs &observed) {
     return outputs.takeError();
   for (auto [run, output] : llvm::zip_equal(runs, *outputs)) {
     run->output = run->actualOutput = &observed.markedOutputs.emplace_back(
-        exec::CheckCallOutput{std::move(output.text), run->output->errors});
+        exec::OutputForFileCheck{std::move(output.text), run->output->errors});
     run->isUnordered = std::move(output.isUnordered);
   }
   return Error::success();
@@ -319,7 +319,7 @@ Diagnostic skipForLackOfRuns() {
 }
 
 Expected<std::shared_ptr<const TestWithOutputs>>
-observe(const TestVersion &test, const GenerationOptions &request,
+observe(const TestVersion &test, const CheckGenerationOptions &request,
         const TestEnvironment &env) {
   Expected<HeaderOptions> given = readHeaderOptions(test, request, env);
   if (!given)
@@ -330,7 +330,7 @@ observe(const TestVersion &test, const GenerationOptions &request,
 
   auto observed = std::make_shared<TestWithOutputs>(
       TestWithOutputs{env, {test.path, given->mode}, TestFile(test.text)});
-  GenerationSetup &setup = observed->setup;
+  CheckGenerationSetup &setup = observed->setup;
   if (Error error = resolveOptions(*given, env).moveInto(setup.options))
     return error;
   setup.quirks = kinds::quirksOf(env.settings.release, setup.options.version);

@@ -53,7 +53,7 @@ bool asksForSame(const Check *before, const Check *after) {
 /// Fails if a check that stays uses a variable that `before` defines above it
 /// and `after` does not.
 Error findOrphanedUse(const Document &before, const Document &after,
-                      const CheckCallSummary &run) {
+                      const FileCheckCallSummary &run) {
   VariableIndex olds(before.checksOf(run.prefixes));
   VariableIndex news(after.checksOf(run.prefixes));
   llvm::StringSet<> neverDefined;
@@ -131,7 +131,8 @@ void addLaterNotes(ArrayRef<Diagnostic> warnings, const Proposal &first,
 
 } // namespace
 
-CheckCallSummary summarize(const lit::CheckCall &call, ArrayRef<Line> lines) {
+FileCheckCallSummary summarize(const lit::CheckCall &call,
+                               ArrayRef<Line> lines) {
   return {.line = call.directive.line,
           .command = lit::describe(call.producers),
           .target = languages::targetOf(call, lines),
@@ -140,7 +141,7 @@ CheckCallSummary summarize(const lit::CheckCall &call, ArrayRef<Line> lines) {
           .prefixes = call.check.prefixes};
 }
 
-void InputsOfGeneratedChecks::narrowTo(
+void OriginOfGeneratedChecks::narrowTo(
     function_ref<bool(const CheckedUnitId &)> isChosen) {
   llvm::copy_if(placed, std::inserter(leftOut, leftOut.end()),
                 std::not_fn(isChosen));
@@ -179,10 +180,10 @@ Proposal Proposal::with(function_ref<void(Details &)> change) const {
   return result;
 }
 
-std::vector<CheckChange> Proposal::changes() const {
-  std::vector<CheckChange> list;
+std::vector<OldAndNewChecksOfFunction> Proposal::changes() const {
+  std::vector<OldAndNewChecksOfFunction> list;
   FunctionNamesInReports names(*this);
-  for (const CheckCallSummary &run : known.runs) {
+  for (const FileCheckCallSummary &run : known.runs) {
     ChecksByUnit olds = checksSeen(old, run.oldPrefixes, run.part);
     ChecksByUnit news = checksSeen(edited, run.prefixes, run.part);
     for (StringRef unit : llvm::make_first_range(olds))
@@ -224,7 +225,7 @@ Proposal::narrowedTo(function_ref<bool(const CheckedUnitId &)> isChosen) const {
   assert(
       llvm::all_of(
           known.runs,
-          [](const CheckCallSummary &run) {
+          [](const FileCheckCallSummary &run) {
             return ArrayRef(run.prefixes).take_front(run.oldPrefixes.size()) ==
                    ArrayRef(run.oldPrefixes);
           }) &&
@@ -234,7 +235,7 @@ Proposal::narrowedTo(function_ref<bool(const CheckedUnitId &)> isChosen) const {
         return each.unit ? isChosen(*each.unit) : editsRunLine(each);
       });
   VariableIndex whole(edited);
-  for (const CheckCallSummary &run : known.runs)
+  for (const FileCheckCallSummary &run : known.runs)
     defineAtFirstUse(
         lines, run.prefixes, whole, [&](const VariableMention &use) {
           return use.definition == nullptr && lines[use.check->index].isAdded();
@@ -242,7 +243,7 @@ Proposal::narrowedTo(function_ref<bool(const CheckedUnitId &)> isChosen) const {
   Proposal narrowed = withResult(std::move(lines));
   if (known.generation)
     narrowed.known.generation->narrowTo(isChosen);
-  for (const CheckCallSummary &run : known.runs)
+  for (const FileCheckCallSummary &run : known.runs)
     if (Error error = findOrphanedUse(old, narrowed.edited, run))
       return error;
   if (std::optional<Diagnostic> warning =
@@ -276,7 +277,7 @@ Proposal Proposal::startingFrom(testfile::TestFile file, Document before,
   result.known.accountedFor.clear();
   result.known.accountedFor.insert_range(
       llvm::map_range(known.accountedFor, originOf));
-  for (CheckCallSummary &run : result.known.runs)
+  for (FileCheckCallSummary &run : result.known.runs)
     run.line = originOf(run.line);
   if (result.known.generation)
     for (GeneratedRunLine &run : result.known.generation->runs)

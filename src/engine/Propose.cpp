@@ -32,7 +32,7 @@ Expected<bool> passes(const Document &document, ArrayRef<GeneratedRunLine> runs,
   std::deque<std::string> renumbered;
   std::vector<FileCheckJob> requests;
   for (const lit::CheckCall &call : observed.runner->plan().calls) {
-    const exec::CheckCallOutput *output = observed.runner->outputOf(call);
+    const exec::OutputForFileCheck *output = observed.runner->outputOf(call);
     if (output == nullptr || !output->failure.empty() || !call.readsTest())
       continue;
     FileCheckJob &added =
@@ -61,8 +61,9 @@ Expected<bool> passes(const Document &document, ArrayRef<GeneratedRunLine> runs,
 /// Generates the checks in each of several ways, and picks the first version
 /// that FileCheck passes. If `shape` is set, it narrows each version to the
 /// chosen functions before FileCheck sees it.
-Expected<RatedDraft>
-chooseDraft(const TestWithOutputs &observed, const CheckDrafter &drafter,
+Expected<RatedRegeneratedTest>
+chooseDraft(const TestWithOutputs &observed,
+            const RegeneratedTestDrafter &drafter,
             function_ref<Expected<Document>(const Document &)> shape) {
   std::vector<GeneratedRunLine> runs = drafter.runs();
   Document first;
@@ -88,20 +89,21 @@ chooseDraft(const TestWithOutputs &observed, const CheckDrafter &drafter,
       failed.push_back(std::move(*shaped));
       continue;
     }
-    return RatedDraft{std::move(*draft), failed.empty()
-                                             ? DraftQuality::Plain
-                                             : DraftQuality::NeedsRepairs};
+    return RatedRegeneratedTest{std::move(*draft),
+                                failed.empty()
+                                    ? GeneratedChecksQuality::Plain
+                                    : GeneratedChecksQuality::NeedsRepairs};
   }
-  return RatedDraft{first, DraftQuality::Fails};
+  return RatedRegeneratedTest{first, GeneratedChecksQuality::Fails};
 }
 
 /// Adds warnings about commands and output that would pass FileCheck and yet
 /// deserve a look.
-Error warnAboutOutput(const CheckDrafter &drafter,
+Error warnAboutOutput(const RegeneratedTestDrafter &drafter,
                       const TestWithOutputs &observed, Diagnostics &notes) {
   for (const TestSection &section : drafter.sections()) {
     formats::warnAboutCommands(section.runs, notes);
-    if (observed.setup.mode == ReasonForUpdate::FirstChecks)
+    if (observed.setup.mode == ReasonForWritingChecks::FirstChecks)
       formats::warnAboutNewTest(section.runs, section.context,
                                 observed.setup.language(), notes);
     for (const std::vector<const GeneratedRunLine *> &runs :
@@ -135,15 +137,15 @@ Proposal::Details detailsFor(ArrayRef<GeneratedRunLine> runs,
 
 WhyOutputMayChange findDependence(const Document &after,
                                   const TestWithOutputs &observed,
-                                  DraftQuality quality) {
-  const GenerationSetup &setup = observed.setup;
+                                  GeneratedChecksQuality quality) {
+  const CheckGenerationSetup &setup = observed.setup;
   std::vector<languages::CompilerOutput> compilations;
   for (const GeneratedRunLine &run : observed.runs)
     compilations.push_back({run.source, run.actualOutput->text});
   // If the checks passed only after their variables were renamed, another round
   // of updating is needed. The next update keeps the new names and may no
   // longer need the repair, so it could write something else.
-  bool namesMayChange = quality == DraftQuality::NeedsRepairs &&
+  bool namesMayChange = quality == GeneratedChecksQuality::NeedsRepairs &&
                         setup.testKind->format.traits.keepsOldNames &&
                         !setup.quirks.script.forgetsOldNames;
   if (namesMayChange ||
@@ -164,7 +166,7 @@ WhyOutputMayChange findDependence(const Document &after,
 }
 
 Expected<Proposal> narrow(const Proposal &whole, const UnitSet &chosen,
-                          const ProposeOptions &policy) {
+                          const OptionsForProposingChecks &policy) {
   if (policy.narrow)
     return policy.narrow(whole, chosen);
   UnitSet needed = unitsNeededBy(chosen, whole.after());
@@ -199,14 +201,14 @@ Proposal withNumbersOfFile(const Proposal &proposal,
 
 Expected<Proposal>
 propose(const std::shared_ptr<const TestWithOutputs> &observed,
-        const ProposeOptions &policy) {
-  DraftInput piece{observed->setup, observed->source, observed->runs,
-                   observed->notes};
+        const OptionsForProposingChecks &policy) {
+  InputForGeneratingChecks piece{observed->setup, observed->source,
+                                 observed->runs, observed->notes};
   for (const SourcePreparation &prepare : policy.preparations)
     if (Error error = prepare(*observed, piece))
       return error;
-  Expected<CheckDrafter> drafter =
-      CheckDrafter::create(*observed, piece, piece.notes);
+  Expected<RegeneratedTestDrafter> drafter =
+      RegeneratedTestDrafter::create(*observed, piece, piece.notes);
   if (!drafter)
     return drafter.takeError();
   UnitSet units;
@@ -252,7 +254,8 @@ propose(const std::shared_ptr<const TestWithOutputs> &observed,
       return narrowed.takeError();
     return narrowed->after();
   };
-  Expected<RatedDraft> draft = chooseDraft(*observed, *drafter, shape);
+  Expected<RatedRegeneratedTest> draft =
+      chooseDraft(*observed, *drafter, shape);
   if (!draft)
     return draft.takeError();
   Expected<Proposal> chosen = proposalFor(draft->document);
@@ -263,7 +266,7 @@ propose(const std::shared_ptr<const TestWithOutputs> &observed,
   if (chosen->changesFile())
     chosen = chosen->with([&](Proposal::Details &known) {
       known.generation->passesOnItsOutput =
-          draft->quality != DraftQuality::Fails;
+          draft->quality != GeneratedChecksQuality::Fails;
       known.dependence =
           findDependence(chosen->after(), *observed, draft->quality);
     });
@@ -287,14 +290,15 @@ UnitSet unitsNeededBy(const UnitSet &units, const Document &draft) {
   return needed;
 }
 
-Expected<RatedDraft> chooseDraft(const TestWithOutputs &observed,
-                                 const CheckDrafter &drafter) {
+Expected<RatedRegeneratedTest>
+chooseDraft(const TestWithOutputs &observed,
+            const RegeneratedTestDrafter &drafter) {
   return chooseDraft(observed, drafter, nullptr);
 }
 
-bool leavesGaps(const TestWithOutputs &observed, const CheckDrafter &drafter,
-                const Document &draft) {
-  InputsOfGeneratedChecks generation{nullptr, observed.setup.mode,
+bool leavesGaps(const TestWithOutputs &observed,
+                const RegeneratedTestDrafter &drafter, const Document &draft) {
+  OriginOfGeneratedChecks generation{nullptr, observed.setup.mode,
                                      drafter.runs(), drafter.placedUnits()};
   return llvm::any_of(compareCoverage(observed.document, draft, generation,
                                       {.allowsOldGaps = true}),

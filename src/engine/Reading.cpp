@@ -14,7 +14,7 @@ using testfile::TestFile;
 /// The test's lines, with each check assigned to the function that its label
 /// names.
 Lines readLines(const TestFile &file, const TestWithOutputs &observed) {
-  std::vector<testfile::HowCallReadsChecks> readers;
+  std::vector<testfile::HowFileCheckReadsChecks> readers;
   for (const GeneratedRunLine &run : observed.runs)
     readers.push_back(
         {run.oldPrefixes, run.source->check.commentPrefixes, run.part,
@@ -22,12 +22,12 @@ Lines readLines(const TestFile &file, const TestWithOutputs &observed) {
          [&](StringRef pattern) {
            return run.format->leadsIntoLabel(pattern);
          }});
-  for (testfile::HowCallReadsChecks &other :
+  for (testfile::HowFileCheckReadsChecks &other :
        readersOf(observed.runner->plan())) {
     other.part.clear();
     readers.push_back(std::move(other));
   }
-  const GenerationSetup &setup = observed.setup;
+  const CheckGenerationSetup &setup = observed.setup;
   Lines lines = file.lines();
   setup.language().markLiterals(lines);
   assignOwners(lines, readers);
@@ -59,7 +59,8 @@ void undecorate(Lines &lines, ArrayRef<GeneratedRunLine> runs) {
 /// compiles. They do if they have a place there.
 bool belongsInPart(const GeneratedRunLine &run) {
   return !run.source->part.empty() &&
-         (run.format->traits.units != languages::OutputSplitting::Whole ||
+         (run.format->traits.units !=
+              languages::OutputSplitGranularity::Whole ||
           !run.source->checkedPart().empty());
 }
 
@@ -68,7 +69,7 @@ void hideSymbolHashes(TestWithOutputs &observed) {
     if (std::string text = formats::markSymbolHashes(run.output->text);
         text != run.output->text) {
       run.output = &observed.markedOutputs.emplace_back(
-          exec::CheckCallOutput{std::move(text), run.output->errors});
+          exec::OutputForFileCheck{std::move(text), run.output->errors});
       observed.setup.hasMarkers = true;
     }
 }
@@ -112,7 +113,7 @@ Error readSource(const TestVersion &test, TestWithOutputs &observed) {
   // updating a kind of test whose LLVM script writes no such footer, since that
   // script would leave it too.
   if (observed.setup.testKind->format.traits.scriptWritesFooter ||
-      observed.setup.mode != ReasonForUpdate::Update)
+      observed.setup.mode != ReasonForWritingChecks::Update)
     removeFooter(observed.source);
   if (observed.setup.testKind->laysOutOtherLanguages)
     hideSymbolHashes(observed);

@@ -35,7 +35,7 @@ constexpr unsigned runsOfSlowTool = 4;
 /// globals in the order of a hash table, and authors then delete those checks
 /// by hand.
 bool addsChecksThatOftenVary(const Proposal &proposal) {
-  const std::optional<InputsOfGeneratedChecks> &generation =
+  const std::optional<OriginOfGeneratedChecks> &generation =
       proposal.generation();
   return generation && !generation->observed->setup.testKind->isFrontend &&
          llvm::any_of(generation->runs, [&](const GeneratedRunLine &run) {
@@ -79,7 +79,7 @@ Expected<const Line *> findFailure(const Proposal &proposal,
   std::vector<const lit::CheckCall *> calls;
   for (const lit::CheckCall &call : runner.plan().calls)
     if (call.readsTest() && !call.hypothetical &&
-        llvm::any_of(proposal.runs(), [&](const CheckCallSummary &run) {
+        llvm::any_of(proposal.runs(), [&](const FileCheckCallSummary &run) {
           return run.prefixes == call.check.prefixes;
         }))
       calls.push_back(&call);
@@ -121,7 +121,7 @@ Expected<const Line *> findFailureOn(StringRef text, const Proposal &proposal,
   return findFailure(proposal, **runner, env);
 }
 
-struct RepeatResults {
+struct OutcomeOfRepeatedRuns {
   /// A check that has failed in some run.
   std::atomic<const Line *> failure = nullptr;
   std::atomic<bool> hasPassed = false;
@@ -129,7 +129,7 @@ struct RepeatResults {
 
 /// Runs the final text up to `count` times, side by side, until `isEnough`.
 Error repeat(unsigned count, const Proposal &proposal, const TestVersion &test,
-             const TestEnvironment &env, RepeatResults &tally,
+             const TestEnvironment &env, OutcomeOfRepeatedRuns &tally,
              function_ref<bool()> isEnough) {
   Clock::time_point deadline = Clock::now() + patience;
   Error error = env.pool.tryEach(count, [&](size_t index) -> Error {
@@ -176,10 +176,10 @@ bool writesFirstChecks(const Proposal &proposal) {
     return llvm::any_of(document.checksOf(prefixes),
                         std::mem_fn(&testfile::Check::hasContent));
   };
-  const std::optional<InputsOfGeneratedChecks> &generation =
+  const std::optional<OriginOfGeneratedChecks> &generation =
       proposal.generation();
   return generation &&
-         (generation->mode != ReasonForUpdate::Update ||
+         (generation->mode != ReasonForWritingChecks::Update ||
           llvm::any_of(generation->runs, [&](const GeneratedRunLine &run) {
             return !checksAnything(proposal.before(), run.oldPrefixes) &&
                    checksAnything(proposal.after(), run.prefixes);
@@ -188,7 +188,7 @@ bool writesFirstChecks(const Proposal &proposal) {
 
 Error confirm(const Proposal &proposal, const TestVersion &test,
               const Contract &contract, const TestEnvironment &env) {
-  RepeatResults tally;
+  OutcomeOfRepeatedRuns tally;
   if (Error error =
           repeat(countRuns(proposal, contract, env) - 1, proposal, test, env,
                  tally, [&] { return tally.failure != nullptr; }))
@@ -200,7 +200,7 @@ Error confirm(const Proposal &proposal, const TestVersion &test,
 
 Error requireSteadyFailure(const Proposal &proposal, const TestVersion &test,
                            const TestEnvironment &env) {
-  RepeatResults tally;
+  OutcomeOfRepeatedRuns tally;
   if (Error error = repeat(runsOfUnknownTool, proposal, test, env, tally, [&] {
         return tally.hasPassed && tally.failure != nullptr;
       }))

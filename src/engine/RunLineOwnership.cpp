@@ -5,10 +5,10 @@
 namespace recheck::engine {
 namespace {
 
-using Stage = kinds::RunLineRules::Stage;
+using Stage = kinds::RulesForChoosingRunLines::Stage;
 
 /// Whether the script would look at the RUN line at all.
-bool hasScriptsShape(const kinds::RunLineRules &rules,
+bool hasScriptsShape(const kinds::RulesForChoosingRunLines &rules,
                      const lit::CheckCall &call) {
   StringRef text = call.directive.text;
   if (!call.directive.plainComment || !call.check.inputFile.empty() ||
@@ -52,7 +52,7 @@ bool RunLineOwnership::hasFrontend(const lit::CheckCall &call) const {
 
 bool RunLineOwnership::scriptTakes(const TestKind &testKind,
                                    const lit::CheckCall &call) const {
-  const kinds::RunLineRules &rules = testKind.rulesFor(quirks);
+  const kinds::RulesForChoosingRunLines &rules = testKind.rulesFor(quirks);
   if (testKind.isOwn() || !hasScriptsShape(rules, call))
     return false;
   StringRef text = call.directive.text;

@@ -11,7 +11,7 @@ const lit::Command *compilerOf(const lit::CheckCall &call);
 
 class RunLineOwnership {
 public:
-  explicit RunLineOwnership(const KindSelectionRequest &request)
+  explicit RunLineOwnership(const TestKindSelectionRequest &request)
       : request(request), wanted(request.testKind), quirks(request.quirks) {}
 
   /// The RUN lines that may get generated checks. Their output will decide.
@@ -42,7 +42,7 @@ private:
   /// and `--generate` does not name.
   bool mayBeOurs(const lit::CheckCall &call) const;
 
-  const KindSelectionRequest &request;
+  const TestKindSelectionRequest &request;
   const TestKind *wanted;
   testfile::Quirks quirks;
   /// The prefixes that are known to have generated checks.

@@ -3,11 +3,11 @@
 
 namespace recheck::engine {
 
-Error save(const ApprovedText &approved) {
-  const OriginalFile &original = approved.original;
-  assert(original.storage != OriginalFile::Storage::Elsewhere &&
+Error save(const VerifiedTestText &approved) {
+  const TestBeforeEdit &original = approved.original;
+  assert(original.storage != TestBeforeEdit::Storage::Elsewhere &&
          "the text came from the file");
-  if (original.storage == OriginalFile::Storage::New)
+  if (original.storage == TestBeforeEdit::Storage::New)
     return writeFile(original.path, approved.text);
   if (approved.text == original.bytes)
     return Error::success();

@@ -18,9 +18,10 @@ PrefixSet prefixesOf(ArrayRef<GeneratedRunLine> runs) {
 
 } // namespace
 
-TestSection::TestSection(const GenerationSetup &setup, ArrayRef<Line> lines,
-                         StringRef part, std::vector<GeneratedRunLine> runs,
-                         testfile::OptionsByLine optionSpans)
+TestSection::TestSection(const CheckGenerationSetup &setup,
+                         ArrayRef<Line> lines, StringRef part,
+                         std::vector<GeneratedRunLine> runs,
+                         testfile::UtcArgsByLine optionSpans)
     : setup(setup), part(part), runs(std::move(runs)),
       prefixes(prefixesOf(this->runs)), oldChecks(lines, prefixes),
       optionSpans(std::move(optionSpans)),
@@ -34,7 +35,8 @@ TestSection::TestSection(const GenerationSetup &setup, ArrayRef<Line> lines,
               .optionSpans = this->optionSpans,
               .oldChecks = oldChecks,
               .prefixes = prefixes,
-              .followsScript = setup.mode != ReasonForUpdate::FirstChecks} {}
+              .followsScript =
+                  setup.mode != ReasonForWritingChecks::FirstChecks} {}
 
 std::vector<std::vector<const GeneratedRunLine *>>
 TestSection::runsByFormat() const {
@@ -62,7 +64,7 @@ ArrayRef<Line> linesOfPart(ArrayRef<Line> lines, StringRef part,
   return {lines.begin(), end};
 }
 
-Expected<TestSections> divide(const GenerationSetup &setup,
+Expected<TestSections> divide(const CheckGenerationSetup &setup,
                               ArrayRef<Line> lines,
                               ArrayRef<GeneratedRunLine> runs) {
   std::map<StringRef, std::vector<GeneratedRunLine>> byPart;
@@ -78,7 +80,7 @@ Expected<TestSections> divide(const GenerationSetup &setup,
 
   TestSections sections;
   for (auto [stretch, part] : stretches) {
-    auto spans = testfile::OptionsByLine::find(
+    auto spans = testfile::UtcArgsByLine::find(
         stretch, setup.testKind->acceptedOptions(), setup.options);
     if (!spans)
       return spans.takeError();

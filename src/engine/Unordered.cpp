@@ -76,7 +76,7 @@ findUnorderedOutput(const TestVersion &test, const exec::Runner &runner,
           return again.takeError();
         (*again)->runAll();
         for (auto [call, ofCall] : llvm::zip_equal(calls, outputs))
-          if (const exec::CheckCallOutput *output =
+          if (const exec::OutputForFileCheck *output =
                   findSameCall(*call, runner, **again))
             ofCall[index + 1] = output->text;
         return Error::success();

@@ -7,8 +7,9 @@
 namespace recheck::engine {
 namespace {
 
-formats::OutputInOtherFolder outputOfCopy(const exec::CheckCallOutput &output,
-                                          const exec::Runner &runner) {
+formats::OutputInOtherFolder
+outputOfCopy(const exec::OutputForFileCheck &output,
+             const exec::Runner &runner) {
   llvm::sys::fs::UniqueID file{};
   std::ignore = llvm::sys::fs::getUniqueID(runner.sourcePath(), file);
   return {output.text, runner.privateFolders(), file.getDevice()};
@@ -65,10 +66,10 @@ Error hideVariation(const TestVersion &test, TestWithOutputs &observed) {
   for (auto [run, other] : llvm::zip(observed.runs, (*second)->run(calls))) {
     if (!other->failure.empty())
       return other->failure.front();
-    exec::CheckCallOutput twinOutput{
+    exec::OutputForFileCheck twinOutput{
         observed.setup.hasMarkers ? formats::markSymbolHashes(other->text)
                                   : other->text};
-    run.output = &observed.markedOutputs.emplace_back(exec::CheckCallOutput{
+    run.output = &observed.markedOutputs.emplace_back(exec::OutputForFileCheck{
         markVariation(outputOfCopy(*run.output, *observed.runner),
                       outputOfCopy(twinOutput, **second)),
         run.output->errors});

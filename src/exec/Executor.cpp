@@ -16,7 +16,7 @@ Expected<PipelineResult> ProcessExecutor::run(const PipelineJob &job) {
   return PipelineResult();
 }
 
-Expected<PipelineResult> WatchingExecutor::run(const PipelineJob &job) {
+Expected<PipelineResult> FileWatchingExecutor::run(const PipelineJob &job) {
   for (const ProgramToStart &stage : job.stages)
     if (!stage.isLlvmTool) {
       files.giveUp(fmt::format("it runs '{}', which is not built on LLVM",

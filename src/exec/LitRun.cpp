@@ -17,7 +17,7 @@ using Lines = std::set<unsigned>;
 
 /// One run of the test by lit.
 struct LitRunAttempt {
-  std::unique_ptr<RunFolders> folders;
+  std::unique_ptr<ScratchFoldersOfTestRun> folders;
   std::string workingFolder;
   /// lit's verdict, such as `PASS`, and what it would print about the test.
   std::string code;
@@ -75,10 +75,10 @@ bool hasChecksOfTest(const RecordedFileCheckCall &record, StringRef test) {
 }
 
 /// Has lit run one test, repeatedly if needed, and records its FileCheck calls.
-class LitDriver {
+class RecordingLitDriver {
 public:
-  LitDriver(const lit::RunPlan &plan, const RunnerOptions &options,
-            const ExtraLitSettings &additions, Toolchain &toolchain)
+  RecordingLitDriver(const lit::RunPlan &plan, const RunnerOptions &options,
+                     const ExtraLitSettings &additions, Toolchain &toolchain)
       : plan(plan), options(options), additions(additions),
         toolchain(toolchain) {}
 
@@ -133,8 +133,9 @@ private:
   Expected<LitRunAttempt> attempt(const Lines &forgiven) {
     LitRunAttempt result;
     std::string records;
-    if (Error error = RunFolders::create(plan, options, toolchain, nullptr)
-                          .moveInto(result.folders))
+    if (Error error =
+            ScratchFoldersOfTestRun::create(plan, options, toolchain, nullptr)
+                .moveInto(result.folders))
       return error;
     if (Error error =
             result.folders->makeWorkingFolder().moveInto(result.workingFolder))
@@ -304,7 +305,7 @@ Expected<LitRun> runWithLit(const lit::RunPlan &plan,
                             const RunnerOptions &options,
                             const ExtraLitSettings &additions,
                             Toolchain &toolchain) {
-  return LitDriver(plan, options, additions, toolchain).run();
+  return RecordingLitDriver(plan, options, additions, toolchain).run();
 }
 
 Expected<bool> passesInRealFolder(const lit::RunPlan &plan,
@@ -312,7 +313,8 @@ Expected<bool> passesInRealFolder(const lit::RunPlan &plan,
                                   const ExtraLitSettings &additions,
                                   Toolchain &toolchain) {
   assert(options.isOnDisk && options.shell.isSuite && "lit has such a folder");
-  return LitDriver(plan, options, additions, toolchain).passesInRealFolder();
+  return RecordingLitDriver(plan, options, additions, toolchain)
+      .passesInRealFolder();
 }
 
 } // namespace recheck::exec

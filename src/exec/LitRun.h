@@ -7,12 +7,12 @@ namespace recheck::exec {
 
 struct LitRun {
   /// Where the last attempt ran.
-  std::unique_ptr<RunFolders> folders;
+  std::unique_ptr<ScratchFoldersOfTestRun> folders;
   std::string workingFolder;
   /// The calls that the recorder saw, or that a failure kept from starting.
   std::vector<lit::CheckCall> calls;
   /// The output of each of `calls`.
-  std::vector<CheckCallOutput> outputs;
+  std::vector<OutputForFileCheck> outputs;
   /// The RUN line that fails for another reason than a FileCheck call.
   std::optional<Diagnostic> failure;
   bool passes = false;

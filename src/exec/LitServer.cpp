@@ -8,14 +8,14 @@
 namespace recheck::exec {
 namespace {
 
-struct PythonFile {
+struct EmbeddedPythonFile {
   StringLiteral name;
   StringLiteral text;
 };
 
 /// The Python files of the scratch test suite on which lit is started. They
 /// make lit answer recheck's requests.
-constexpr std::array<PythonFile, 8> suiteFiles{{
+constexpr std::array<EmbeddedPythonFile, 8> suiteFiles{{
     {
         "lit.cfg.py",
 #include "recheck_suite/main.py.inc"

@@ -41,16 +41,17 @@ Error check(std::error_code code, StringRef path) {
 
 } // namespace
 
-Mirror::Mirror(Shape shape, ScratchFolder folder)
+TestFolderMirror::TestFolderMirror(Shape shape, ScratchFolder folder)
     : wanted(std::move(shape)), scratch(std::move(folder)),
       top(scratch.path() + paddingFor(wanted.variant)) {}
 
-Expected<std::unique_ptr<Mirror>> Mirror::create(Shape shape) {
+Expected<std::unique_ptr<TestFolderMirror>>
+TestFolderMirror::create(Shape shape) {
   Expected<ScratchFolder> scratch = ScratchFolder::create();
   if (!scratch)
     return scratch.takeError();
-  std::unique_ptr<Mirror> mirror(
-      new Mirror(std::move(shape), std::move(*scratch)));
+  std::unique_ptr<TestFolderMirror> mirror(
+      new TestFolderMirror(std::move(shape), std::move(*scratch)));
   StringRef bottom = mirror->wanted.folder;
   if (Error error = check(fs::create_directories(mirror->path()), bottom))
     return error;
@@ -74,7 +75,7 @@ Expected<std::unique_ptr<Mirror>> Mirror::create(Shape shape) {
   return mirror;
 }
 
-std::error_code Mirror::linkTo(StringRef entry) const {
+std::error_code TestFolderMirror::linkTo(StringRef entry) const {
   std::string link = top + entry.str();
   std::string wayUp;
   for (size_t depth = StringRef(link).substr(scratch.path().size()).count('/');
@@ -83,14 +84,14 @@ std::error_code Mirror::linkTo(StringRef entry) const {
   return fs::create_link(wayUp + filename(scratch.path()) + entry, link);
 }
 
-std::string Mirror::detach(StringRef name) const {
+std::string TestFolderMirror::detach(StringRef name) const {
   std::string entry = fmt::format("{}/{}", path(), name);
   if (links.contains(name))
     std::ignore = fs::remove(entry);
   return entry;
 }
 
-Error Mirror::copyLinked(StringRef path) const {
+Error TestFolderMirror::copyLinked(StringRef path) const {
   llvm::SmallString<256> real(wanted.folder);
   llvm::sys::path::append(real, path);
   llvm::sys::path::remove_dots(real, /*remove_dot_dot=*/true);
@@ -116,7 +117,7 @@ Error Mirror::copyLinked(StringRef path) const {
   return check(code, real);
 }
 
-Error Mirror::restore() const {
+Error TestFolderMirror::restore() const {
   if (hasCopyAbove)
     return check(std::make_error_code(std::errc::file_exists), wanted.folder);
   llvm::StringSet<> intact;
@@ -136,26 +137,27 @@ Error Mirror::restore() const {
   return check(code, wanted.folder);
 }
 
-Expected<std::shared_ptr<const Mirror>>
-MirrorPool::borrow(const Mirror::Shape &shape) {
-  std::unique_ptr<Mirror> mirror;
+Expected<std::shared_ptr<const TestFolderMirror>>
+TestFolderMirrorPool::borrow(const TestFolderMirror::Shape &shape) {
+  std::unique_ptr<TestFolderMirror> mirror;
   {
     std::scoped_lock lock(mutex);
-    auto found = std::ranges::find(idle, shape, &Mirror::shape);
+    auto found = std::ranges::find(idle, shape, &TestFolderMirror::shape);
     if (found != idle.end()) {
       mirror = std::move(*found);
       idle.erase(found);
     }
   }
   if (!mirror)
-    if (Error error = Mirror::create(shape).moveInto(mirror))
+    if (Error error = TestFolderMirror::create(shape).moveInto(mirror))
       return error;
-  return std::shared_ptr<const Mirror>(mirror.release(), [this](Mirror *lent) {
-    takeBack(std::unique_ptr<Mirror>(lent));
-  });
+  return std::shared_ptr<const TestFolderMirror>(
+      mirror.release(), [this](TestFolderMirror *lent) {
+        takeBack(std::unique_ptr<TestFolderMirror>(lent));
+      });
 }
 
-void MirrorPool::takeBack(std::unique_ptr<Mirror> mirror) {
+void TestFolderMirrorPool::takeBack(std::unique_ptr<TestFolderMirror> mirror) {
   if (!mirror->shape().isComplete || errorToBool(mirror->restore()))
     return;
   std::scoped_lock lock(mutex);

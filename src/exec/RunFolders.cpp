@@ -103,16 +103,18 @@ std::vector<std::string> findSmallFolders(StringRef parent) {
 
 } // namespace
 
-Expected<std::unique_ptr<RunFolders>>
-RunFolders::create(const lit::RunPlan &plan, const RunnerOptions &options,
-                   Toolchain &toolchain, FileDependencies *dependencies) {
+Expected<std::unique_ptr<ScratchFoldersOfTestRun>>
+ScratchFoldersOfTestRun::create(const lit::RunPlan &plan,
+                                const RunnerOptions &options,
+                                Toolchain &toolchain,
+                                FileDependencies *dependencies) {
   Expected<ScratchFolder> scratch = ScratchFolder::create();
   if (!scratch)
     return scratch.takeError();
   if (dependencies != nullptr)
     dependencies->watcher.addScratchFolder(scratch->path());
-  std::unique_ptr<RunFolders> folders(
-      new RunFolders(options, std::move(*scratch), dependencies));
+  std::unique_ptr<ScratchFoldersOfTestRun> folders(
+      new ScratchFoldersOfTestRun(options, std::move(*scratch), dependencies));
   folders->isOpaque = !plan.obstacles.empty() ||
                       !options.shell.obstacle.empty() ||
                       hasUnknownProgram(plan, toolchain);
@@ -124,7 +126,7 @@ RunFolders::create(const lit::RunPlan &plan, const RunnerOptions &options,
   return folders;
 }
 
-void RunFolders::findRelativePaths(const lit::RunPlan &plan) {
+void ScratchFoldersOfTestRun::findRelativePaths(const lit::RunPlan &plan) {
   const std::string &folder = options.shell.executionFolder;
   auto isRelative = [](StringRef path) {
     return !path.empty() && !startsWithAny(path, {"-", "/"}) &&
@@ -141,7 +143,7 @@ void RunFolders::findRelativePaths(const lit::RunPlan &plan) {
       return;
     std::string whole = fmt::format("{}/{}", folder, path);
     if (dependencies != nullptr)
-      dependencies->add(whole, FileAspect::Presence);
+      dependencies->add(whole, DependedOnFileProperty::Presence);
     readsThere |= fs::exists(whole);
   };
   auto write = [&](StringRef path) {
@@ -168,7 +170,7 @@ void RunFolders::findRelativePaths(const lit::RunPlan &plan) {
   }
 }
 
-Error RunFolders::placeText(const lit::RunPlan &plan) {
+Error ScratchFoldersOfTestRun::placeText(const lit::RunPlan &plan) {
   bool needsNeighbours = isOpaque || readsThere || namesFolder(plan) ||
                          mayIncludeNeighbours(options.text);
   if (Error error =
@@ -187,8 +189,8 @@ Error RunFolders::placeText(const lit::RunPlan &plan) {
 /// copies of their operands. A shell or a script may call them too, so it gets
 /// copies of all paths in its arguments, of `Inputs`, and of the other small
 /// folders beside the test.
-void RunFolders::findCopiedOperands(const lit::RunPlan &plan,
-                                    Toolchain &toolchain) {
+void ScratchFoldersOfTestRun::findCopiedOperands(const lit::RunPlan &plan,
+                                                 Toolchain &toolchain) {
   // The folder that relative operands start from, itself relative to the test's
   // folder. A `cd %S/...` changes it.
   std::string base = ".";
@@ -204,8 +206,9 @@ void RunFolders::findCopiedOperands(const lit::RunPlan &plan,
   });
 }
 
-void RunFolders::addCopiedOperands(const lit::Command &command, StringRef base,
-                                   bool seesLinks) {
+void ScratchFoldersOfTestRun::addCopiedOperands(const lit::Command &command,
+                                                StringRef base,
+                                                bool seesLinks) {
   bool reachesFolder =
       options.shell.executionFolder == parent_path(options.path);
   llvm::SmallVector<StringRef> operands;
@@ -234,16 +237,17 @@ void RunFolders::addCopiedOperands(const lit::Command &command, StringRef base,
   }
 }
 
-Error RunFolders::copyOperands(const Mirror &mirror) const {
+Error ScratchFoldersOfTestRun::copyOperands(
+    const TestFolderMirror &mirror) const {
   for (const std::string &path : copiedOperands)
     if (Error error = mirror.copyLinked(path))
       return error;
   return Error::success();
 }
 
-Expected<std::shared_ptr<const Mirror>> RunFolders::borrow(StringRef folder,
-                                                           bool isComplete) {
-  Expected<std::shared_ptr<const Mirror>> mirror =
+Expected<std::shared_ptr<const TestFolderMirror>>
+ScratchFoldersOfTestRun::borrow(StringRef folder, bool isComplete) {
+  Expected<std::shared_ptr<const TestFolderMirror>> mirror =
       options.shell.mirrors->borrow(
           {folder.str(), isComplete, options.variant});
   if (!mirror)
@@ -252,16 +256,16 @@ Expected<std::shared_ptr<const Mirror>> RunFolders::borrow(StringRef folder,
     dependencies->watcher.addScratchFolder((*mirror)->scratchPath());
     if (isComplete) {
       dependencies->watcher.addMirror((*mirror)->root());
-      dependencies->add(folder, FileAspect::Listing);
+      dependencies->add(folder, DependedOnFileProperty::Listing);
     }
   }
   std::scoped_lock lock(mutex);
   return mirrors.emplace_back(*mirror);
 }
 
-Expected<std::string> RunFolders::makeWorkingFolder() {
+Expected<std::string> ScratchFoldersOfTestRun::makeWorkingFolder() {
   StringRef real = options.shell.executionFolder;
-  std::shared_ptr<const Mirror> mirror;
+  std::shared_ptr<const TestFolderMirror> mirror;
   // In a suite without a build folder, lit runs a test in the test's own
   // folder. So the mirror that holds the test also serves as the working
   // folder.
@@ -296,7 +300,7 @@ Expected<std::string> RunFolders::makeWorkingFolder() {
   return mirror->path();
 }
 
-Expected<std::string> RunFolders::makeSideFolder() {
+Expected<std::string> ScratchFoldersOfTestRun::makeSideFolder() {
   Expected<ScratchFolder> folder = ScratchFolder::create();
   if (!folder)
     return folder.takeError();
@@ -306,10 +310,10 @@ Expected<std::string> RunFolders::makeSideFolder() {
   return sideFolders.emplace_back(std::move(*folder)).path();
 }
 
-ScratchFoldersOfRunner RunFolders::privateFolders() const {
+ScratchFoldersOfRunner ScratchFoldersOfTestRun::privateFolders() const {
   std::scoped_lock lock(mutex);
   ScratchFoldersOfRunner result{{scratch.path()}, {scratch.path()}};
-  for (const std::shared_ptr<const Mirror> &mirror : mirrors) {
+  for (const std::shared_ptr<const TestFolderMirror> &mirror : mirrors) {
     result.roots.push_back(mirror->scratchPath());
     llvm::append_values(result.all, mirror->path(), mirror->path() + "/Output");
   }

@@ -8,11 +8,11 @@ namespace recheck::exec {
 
 /// The private folders of one run of a test: a mirror that holds its text, if
 /// that is not the file's, and the folders that its commands work in.
-class RunFolders {
+class ScratchFoldersOfTestRun {
 public:
   /// Sets up the folders for a run of `plan`. The arguments must outlive the
   /// result.
-  static Expected<std::unique_ptr<RunFolders>>
+  static Expected<std::unique_ptr<ScratchFoldersOfTestRun>>
   create(const lit::RunPlan &plan, const RunnerOptions &options,
          Toolchain &toolchain, FileDependencies *dependencies);
 
@@ -36,8 +36,8 @@ public:
   ScratchFoldersOfRunner privateFolders() const;
 
 private:
-  RunFolders(const RunnerOptions &options, ScratchFolder scratch,
-             FileDependencies *dependencies)
+  ScratchFoldersOfTestRun(const RunnerOptions &options, ScratchFolder scratch,
+                          FileDependencies *dependencies)
       : options(options), scratch(std::move(scratch)),
         dependencies(dependencies), source(options.path) {}
 
@@ -45,10 +45,10 @@ private:
   void findCopiedOperands(const lit::RunPlan &plan, Toolchain &toolchain);
   void addCopiedOperands(const lit::Command &command, StringRef base,
                          bool seesLinks);
-  Error copyOperands(const Mirror &mirror) const;
+  Error copyOperands(const TestFolderMirror &mirror) const;
   void findRelativePaths(const lit::RunPlan &plan);
-  Expected<std::shared_ptr<const Mirror>> borrow(StringRef folder,
-                                                 bool isComplete);
+  Expected<std::shared_ptr<const TestFolderMirror>> borrow(StringRef folder,
+                                                           bool isComplete);
 
   const RunnerOptions &options;
   ScratchFolder scratch;
@@ -66,8 +66,8 @@ private:
   mutable std::mutex mutex;
   /// The mirror (private stand-in) of the test's folder that holds the text to
   /// run. It becomes null once that mirror is also used as a working folder.
-  std::shared_ptr<const Mirror> home;
-  std::vector<std::shared_ptr<const Mirror>> mirrors;
+  std::shared_ptr<const TestFolderMirror> home;
+  std::vector<std::shared_ptr<const TestFolderMirror>> mirrors;
   std::deque<ScratchFolder> sideFolders;
 };
 

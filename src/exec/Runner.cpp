@@ -55,8 +55,8 @@ public:
         reason && settings.shell.lit)
       return startLit(*reason, additions);
 
-    if (Error error = RunFolders::create(planned, settings, toolchain,
-                                         executor.dependencies())
+    if (Error error = ScratchFoldersOfTestRun::create(
+                          planned, settings, toolchain, executor.dependencies())
                           .moveInto(folders))
       return error;
     outputs.resize(planned.calls.size());
@@ -78,7 +78,7 @@ public:
 
   const lit::RunPlan &plan() const override { return planned; }
 
-  std::vector<const CheckCallOutput *>
+  std::vector<const OutputForFileCheck *>
   run(ArrayRef<const lit::CheckCall *> calls) override {
     // Calls with the same commands share one run of them.
     std::vector<std::vector<size_t>> groups;
@@ -102,14 +102,15 @@ public:
       runInOrder();
     }
 
-    std::vector<const CheckCallOutput *> result;
+    std::vector<const OutputForFileCheck *> result;
     for (const lit::CheckCall *call : calls)
       result.push_back(outputOf(*call));
     return result;
   }
 
-  const CheckCallOutput *outputOf(const lit::CheckCall &call) const override {
-    const std::optional<CheckCallOutput> &output = outputs[indexOf(call)];
+  const OutputForFileCheck *
+  outputOf(const lit::CheckCall &call) const override {
+    const std::optional<OutputForFileCheck> &output = outputs[indexOf(call)];
     return output ? &*output : nullptr;
   }
 
@@ -255,7 +256,7 @@ private:
     if (known.empty())
       return;
     run.failure = known.front();
-    for (CheckCallOutput &output : run.outputs)
+    for (OutputForFileCheck &output : run.outputs)
       if (!output.failure.empty() &&
           output.failure.front().code == ErrorCode::ToolFailed)
         output.failure = {known.front()};
@@ -407,7 +408,7 @@ private:
                 const std::map<size_t, std::string> &errors,
                 const BuiltinShell &shell) {
     const lit::CheckCall &call = planned.calls[index];
-    CheckCallOutput &output = *outputs[index];
+    OutputForFileCheck &output = *outputs[index];
     keepShell(index, shell);
     for (size_t step :
          llvm::concat<const size_t>(call.earlierSteps, ArrayRef(call.step)))
@@ -439,13 +440,13 @@ private:
   Toolchain &toolchain;
   Executor &executor;
   WorkerPool &pool;
-  std::unique_ptr<RunFolders> folders;
+  std::unique_ptr<ScratchFoldersOfTestRun> folders;
 
   bool isParallel = false;
   bool hasRunOtherLines = false;
   std::optional<bool> verdict;
   /// For each call that has run: its output, and the state of its shell.
-  std::vector<std::optional<CheckCallOutput>> outputs;
+  std::vector<std::optional<OutputForFileCheck>> outputs;
   std::vector<std::optional<BuiltinShell>> shellsOfCalls;
   /// The failures that `runOtherLines` gives, and the RUN line at which a run
   /// in order has stopped.

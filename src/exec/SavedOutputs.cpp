@@ -8,21 +8,22 @@ namespace recheck::exec {
 namespace {
 
 /// Each call has these fields in the cache, each as `SIZE:BYTES`.
-constexpr std::array savedFields{
-    &CheckCallOutput::text, &CheckCallOutput::errors, &CheckCallOutput::checks};
+constexpr std::array savedFields{&OutputForFileCheck::text,
+                                 &OutputForFileCheck::errors,
+                                 &OutputForFileCheck::checks};
 
-std::string encodeOutputs(ArrayRef<const CheckCallOutput *> outputs) {
+std::string encodeOutputs(ArrayRef<const OutputForFileCheck *> outputs) {
   std::string bytes;
-  for (const CheckCallOutput *output : outputs)
+  for (const OutputForFileCheck *output : outputs)
     for (auto field : savedFields)
       bytes += fmt::format("{}:{}", (output->*field).size(), output->*field);
   return bytes;
 }
 
-std::deque<CheckCallOutput> decodeOutputs(StringRef bytes) {
-  std::deque<CheckCallOutput> outputs;
+std::deque<OutputForFileCheck> decodeOutputs(StringRef bytes) {
+  std::deque<OutputForFileCheck> outputs;
   while (!bytes.empty()) {
-    CheckCallOutput &output = outputs.emplace_back();
+    OutputForFileCheck &output = outputs.emplace_back();
     for (auto field : savedFields) {
       size_t size = 0;
       bytes.consumeInteger(10, size);
@@ -60,11 +61,11 @@ std::string digestOfRun(const lit::RunPlan &plan,
 
 /// A runner whose outputs come from the cache. For anything else, such as a
 /// dump of clang's AST, it runs the test after all.
-class RecalledRunner final : public Runner {
+class RunnerWithCachedOutputs final : public Runner {
 public:
-  RecalledRunner(lit::RunPlan plan, RunnerOptions options,
-                 std::deque<CheckCallOutput> outputs, WorkerPool &pool,
-                 SavedOutputs::Starter start)
+  RunnerWithCachedOutputs(lit::RunPlan plan, RunnerOptions options,
+                          std::deque<OutputForFileCheck> outputs,
+                          WorkerPool &pool, SavedBaselineOutputs::Starter start)
       : planned(std::move(plan)), settings(std::move(options)),
         outputs(std::move(outputs)), pool(pool), start(std::move(start)) {
     assert(this->outputs.size() == planned.calls.size() &&
@@ -73,15 +74,16 @@ public:
 
   const lit::RunPlan &plan() const override { return planned; }
 
-  std::vector<const CheckCallOutput *>
+  std::vector<const OutputForFileCheck *>
   run(ArrayRef<const lit::CheckCall *> calls) override {
-    std::vector<const CheckCallOutput *> result;
+    std::vector<const OutputForFileCheck *> result;
     for (const lit::CheckCall *call : calls)
       result.push_back(outputOf(*call));
     return result;
   }
 
-  const CheckCallOutput *outputOf(const lit::CheckCall &call) const override {
+  const OutputForFileCheck *
+  outputOf(const lit::CheckCall &call) const override {
     return &outputs[&call - planned.calls.data()];
   }
 
@@ -129,9 +131,9 @@ private:
 
   lit::RunPlan planned;
   RunnerOptions settings;
-  std::deque<CheckCallOutput> outputs;
+  std::deque<OutputForFileCheck> outputs;
   WorkerPool &pool;
-  SavedOutputs::Starter start;
+  SavedBaselineOutputs::Starter start;
   std::mutex mutex;
   std::shared_ptr<Runner> real;
 };
@@ -139,8 +141,9 @@ private:
 } // namespace
 
 Expected<std::shared_ptr<Runner>>
-SavedOutputs::recallOrStart(lit::RunPlan plan, const RunnerOptions &options,
-                            WorkerPool &pool, const Starter &start) {
+SavedBaselineOutputs::recallOrStart(lit::RunPlan plan,
+                                    const RunnerOptions &options,
+                                    WorkerPool &pool, const Starter &start) {
   std::string digest = digestOfRun(plan, options);
   std::shared_ptr<Runner> &runner = runners[digest];
   if (runner)
@@ -151,14 +154,14 @@ SavedOutputs::recallOrStart(lit::RunPlan plan, const RunnerOptions &options,
     key = {digestOfAll({options.path, cache->settingsDigest}), digest};
     if (std::optional<std::string> saved =
             cache->entries.find(*key, cache->files))
-      return runner = std::make_shared<RecalledRunner>(
+      return runner = std::make_shared<RunnerWithCachedOutputs>(
                  std::move(plan), options, decodeOutputs(*saved), pool, start);
   }
 
   if (Error error = start(std::move(plan)).moveInto(runner))
     return error;
-  std::vector<const CheckCallOutput *> outputs = runner->runAll();
-  auto hasFailed = [](const CheckCallOutput *output) {
+  std::vector<const OutputForFileCheck *> outputs = runner->runAll();
+  auto hasFailed = [](const OutputForFileCheck *output) {
     return !output->failure.empty();
   };
   if (key && llvm::none_of(outputs, hasFailed)) {

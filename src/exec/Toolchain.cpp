@@ -34,7 +34,7 @@ std::optional<std::string> onlyHeadersBeside(StringRef clang,
   llvm::sys::path::append(versions, "../../lib/clang");
   llvm::sys::path::remove_dots(versions, /*remove_dot_dot=*/true);
   if (dependencies != nullptr)
-    dependencies->add(versions, FileAspect::Listing);
+    dependencies->add(versions, DependedOnFileProperty::Listing);
   std::vector<std::string> found;
   for (const std::string &version : listFolder(versions))
     if (!fs::is_symlink_file(version) &&
@@ -48,12 +48,12 @@ std::optional<std::string> onlyHeadersBeside(StringRef clang,
 void addSearch(StringRef name, ArrayRef<StringRef> folders,
                FileDependencies &dependencies) {
   if (name.contains('/')) {
-    dependencies.add(absolutePath(name), FileAspect::Presence);
+    dependencies.add(absolutePath(name), DependedOnFileProperty::Presence);
     return;
   }
   for (StringRef folder : folders) {
     std::string path = (folder + "/" + name).str();
-    dependencies.add(path, FileAspect::Presence);
+    dependencies.add(path, DependedOnFileProperty::Presence);
     if (fs::can_execute(path))
       break;
   }
@@ -68,7 +68,7 @@ std::optional<std::string> findCounterpart(StringRef program, StringRef folder,
   for (StringRef each : {name, consistsOf(version, isDigit) ? stem : name}) {
     std::string path = (folder + "/" + each).str();
     if (dependencies != nullptr)
-      dependencies->add(path, FileAspect::Presence);
+      dependencies->add(path, DependedOnFileProperty::Presence);
     if (fs::can_execute(path))
       return path;
   }

@@ -185,7 +185,7 @@ Expected<std::vector<Failure>> run(const CallOptions &call, StringRef file,
     return std::vector<Failure>();
   if (input.empty() && !call.allowEmpty)
     return std::vector<Failure>{{0, "the input is empty"}};
-  std::vector<NumberedDirective> directives = directivesOf(call, checks);
+  std::vector<DirectiveWithLineNumber> directives = directivesOf(call, checks);
   if (std::optional<Failure> fault = preflight(call, directives))
     return std::vector<Failure>{
         {fault->line, fault->message, /*isMalformed=*/true}};

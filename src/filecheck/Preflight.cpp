@@ -58,10 +58,10 @@ private:
 
 } // namespace
 
-std::vector<NumberedDirective> directivesOf(const CallOptions &call,
-                                            StringRef checks) {
+std::vector<DirectiveWithLineNumber> directivesOf(const CallOptions &call,
+                                                  StringRef checks) {
   PrefixSet prefixes(llvm::from_range, call.prefixes);
-  std::vector<NumberedDirective> directives;
+  std::vector<DirectiveWithLineNumber> directives;
   for (unsigned number = 1; !checks.empty(); ++number)
     if (std::optional<Directive> directive =
             findDirective(consumeLine(checks), prefixes, call.commentPrefixes))
@@ -70,7 +70,7 @@ std::vector<NumberedDirective> directivesOf(const CallOptions &call,
 }
 
 std::optional<Failure> preflight(const CallOptions &call,
-                                 ArrayRef<NumberedDirective> directives) {
+                                 ArrayRef<DirectiveWithLineNumber> directives) {
   for (StringRef pattern : call.implicitCheckNot)
     while (!pattern.empty())
       if (std::string fault = findSyntaxFault(consumePiece(pattern));
@@ -78,7 +78,7 @@ std::optional<Failure> preflight(const CallOptions &call,
         return Failure{0, fault};
 
   DefinedVariableScope scope(call);
-  for (const NumberedDirective &directive : directives) {
+  for (const DirectiveWithLineNumber &directive : directives) {
     if (call.enableVarScope && directive.kind == DirectiveKind::Label)
       scope.forgetLocals();
     if (directive.literal)

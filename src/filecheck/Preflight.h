@@ -9,15 +9,15 @@
 
 namespace recheck::filecheck {
 
-struct NumberedDirective : Directive {
+struct DirectiveWithLineNumber : Directive {
   unsigned line = 0;
 };
 
-std::vector<NumberedDirective> directivesOf(const CallOptions &call,
-                                            StringRef checks);
+std::vector<DirectiveWithLineNumber> directivesOf(const CallOptions &call,
+                                                  StringRef checks);
 
 /// The first malformed or undefined variable, if there is one.
 std::optional<Failure> preflight(const CallOptions &call,
-                                 ArrayRef<NumberedDirective> directives);
+                                 ArrayRef<DirectiveWithLineNumber> directives);
 
 } // namespace recheck::filecheck

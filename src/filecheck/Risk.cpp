@@ -41,7 +41,7 @@ public:
   }
 
   /// Adds the cost of one check. False if the match now needs isolation.
-  bool add(const NumberedDirective &directive, bool wholeLines) {
+  bool add(const DirectiveWithLineNumber &directive, bool wholeLines) {
     // Treat all variables as undefined at a `-LABEL`. FileCheck goes on with
     // the next label's checks after a failure, so an earlier definition may
     // never have matched.
@@ -101,16 +101,18 @@ private:
 } // namespace
 
 bool needsIsolation(const CallOptions &call,
-                    ArrayRef<NumberedDirective> directives, StringRef input) {
+                    ArrayRef<DirectiveWithLineNumber> directives,
+                    StringRef input) {
   if (!call.definitions.empty() || directives.empty() ||
       llvm::any_of(call.implicitCheckNot, [](StringRef pattern) {
         return pattern.contains("{{") || pattern.contains("[[");
       }))
     return true;
   MatchCostEstimate estimate(input);
-  return !llvm::all_of(directives, [&](const NumberedDirective &directive) {
-    return estimate.add(directive, call.matchFullLines);
-  });
+  return !llvm::all_of(directives,
+                       [&](const DirectiveWithLineNumber &directive) {
+                         return estimate.add(directive, call.matchFullLines);
+                       });
 }
 
 } // namespace recheck::filecheck

@@ -8,6 +8,7 @@ namespace recheck::filecheck {
 /// will finish soon and print nothing. Most matches are such, and are spared
 /// the cost of a process.
 bool needsIsolation(const CallOptions &call,
-                    ArrayRef<NumberedDirective> directives, StringRef input);
+                    ArrayRef<DirectiveWithLineNumber> directives,
+                    StringRef input);
 
 } // namespace recheck::filecheck

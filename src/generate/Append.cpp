@@ -47,7 +47,7 @@ Error checkDirectives(StringRef before, StringRef after) {
 
 std::set<std::string> newlyChecked(const Proposal &proposal) {
   std::set<std::string> names;
-  for (const engine::CheckChange &change : proposal.changes())
+  for (const engine::OldAndNewChecksOfFunction &change : proposal.changes())
     if (!change.unit.empty() && !change.after.empty())
       names.insert(change.unit);
   return names;

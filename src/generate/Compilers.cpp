@@ -7,17 +7,18 @@
 
 namespace recheck::generate {
 
-Expected<Compilers> Compilers::create(exec::Toolchain &toolchain,
-                                      exec::Executor &executor,
-                                      std::chrono::seconds timeout) {
+Expected<CompilersForNewTest>
+CompilersForNewTest::create(exec::Toolchain &toolchain,
+                            exec::Executor &executor,
+                            std::chrono::seconds timeout) {
   Expected<ScratchFolder> folder = ScratchFolder::create();
   if (!folder)
     return folder.takeError();
-  return Compilers(toolchain, executor, std::move(*folder), timeout);
+  return CompilersForNewTest(toolchain, executor, std::move(*folder), timeout);
 }
 
-Expected<PipelineResult> Compilers::attempt(const ToolCall &call,
-                                            StringRef input) const {
+Expected<PipelineResult> CompilersForNewTest::attempt(const ToolCall &call,
+                                                      StringRef input) const {
   std::string path = scratchPath("input");
   ProgramToStart process{.arguments = call,
                          // Turn off the symbolizing of a crash's stack, which
@@ -38,8 +39,9 @@ Expected<PipelineResult> Compilers::attempt(const ToolCall &call,
   return executor.run({{process}, {.timeout = timeout}});
 }
 
-Expected<std::string> Compilers::run(const ToolCall &call, StringRef input,
-                                     StringRef inputName) const {
+Expected<std::string> CompilersForNewTest::run(const ToolCall &call,
+                                               StringRef input,
+                                               StringRef inputName) const {
   Expected<PipelineResult> result = attempt(call, input);
   if (!result)
     return result.takeError();
@@ -51,8 +53,8 @@ Expected<std::string> Compilers::run(const ToolCall &call, StringRef input,
 }
 
 Expected<ExitStatus>
-Compilers::runForLong(const ToolCall &call,
-                      function_ref<bool(StringRef)> onOutput) const {
+CompilersForNewTest::runForLong(const ToolCall &call,
+                                function_ref<bool(StringRef)> onOutput) const {
   ProgramToStart process{.arguments = call,
                          .environment = {"TMPDIR=" + folder.path()},
                          .redirects = {{Redirect::Mode::Duplicate, 2, "1"}}};
@@ -65,8 +67,9 @@ Compilers::runForLong(const ToolCall &call,
   return result->statuses.front();
 }
 
-std::optional<std::string> Compilers::outputsFor(const RunLineRecipe &recipe,
-                                                 StringRef input) const {
+std::optional<std::string>
+CompilersForNewTest::outputsFor(const RunLineRecipe &recipe,
+                                StringRef input) const {
   std::string outputs;
   for (const ToolCall &call : recipe.calls()) {
     auto result = llvm::expectedToOptional(attempt(call, input));
@@ -77,7 +80,7 @@ std::optional<std::string> Compilers::outputsFor(const RunLineRecipe &recipe,
   return outputs;
 }
 
-Error Compilers::checkOptions(const RunLineRecipe &recipe) const {
+Error CompilersForNewTest::checkOptions(const RunLineRecipe &recipe) const {
   // The extension of this empty file tells clang the language.
   std::string emptySource = scratchPath("empty" + recipe.sourceExtension);
   if (Error error =
@@ -105,7 +108,8 @@ Error Compilers::checkOptions(const RunLineRecipe &recipe) const {
   return Error::success();
 }
 
-Expected<bool> Compilers::needsGlobalIsel(const RunLineRecipe &recipe) const {
+Expected<bool>
+CompilersForNewTest::needsGlobalIsel(const RunLineRecipe &recipe) const {
   // Ask llc which passes it runs under each instruction selector, so that
   // recheck needs no list of every target's passes.
   auto runsPass = [&](StringRef selector, StringRef pass) -> Expected<bool> {

@@ -8,11 +8,11 @@
 
 namespace recheck::generate {
 
-class Compilers {
+class CompilersForNewTest {
 public:
-  static Expected<Compilers> create(exec::Toolchain &toolchain,
-                                    exec::Executor &executor,
-                                    std::chrono::seconds timeout);
+  static Expected<CompilersForNewTest> create(exec::Toolchain &toolchain,
+                                              exec::Executor &executor,
+                                              std::chrono::seconds timeout);
 
   /// Runs a tool on `input` and gives its output. A failure is an error that
   /// quotes the tool's messages, with `inputName` in place of `<stdin>`.
@@ -46,8 +46,8 @@ public:
   Expected<bool> needsGlobalIsel(const RunLineRecipe &recipe) const;
 
 private:
-  Compilers(exec::Toolchain &toolchain, exec::Executor &executor,
-            ScratchFolder folder, std::chrono::seconds timeout)
+  CompilersForNewTest(exec::Toolchain &toolchain, exec::Executor &executor,
+                      ScratchFolder folder, std::chrono::seconds timeout)
       : toolchain(toolchain), executor(executor), folder(std::move(folder)),
         timeout(timeout) {}
 

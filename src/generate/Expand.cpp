@@ -15,7 +15,7 @@ namespace recheck::generate {
 namespace {
 
 /// One value for each axis of a template.
-using AxisCombination = std::vector<const AxisValue *>;
+using AxisCombination = std::vector<const TemplateAxisValue *>;
 
 class MustacheRenderer {
 public:
@@ -45,7 +45,7 @@ json::Value toJson(const std::string &text) {
   return text == "false" ? json::Value(false) : json::Value(text);
 }
 
-json::Object dataOf(const Template &source,
+json::Object dataOf(const TestTemplate &source,
                     const AxisCombination &combination) {
   json::Object data;
   for (auto [axis, value] : llvm::zip(source.axes, combination)) {
@@ -67,7 +67,8 @@ AxisCombination combinationAt(ArrayRef<TemplateAxis> axes, size_t index) {
   return combination;
 }
 
-bool isExcluded(const Template &source, const AxisCombination &combination) {
+bool isExcluded(const TestTemplate &source,
+                const AxisCombination &combination) {
   return llvm::any_of(
       source.exclusions, [&](const ExcludedCombinations &exclusion) {
         for (auto [axis, value] : llvm::zip(source.axes, combination))
@@ -79,7 +80,7 @@ bool isExcluded(const Template &source, const AxisCombination &combination) {
       });
 }
 
-std::string describe(const Template &source,
+std::string describe(const TestTemplate &source,
                      const AxisCombination &combination) {
   std::vector<std::string> parts;
   for (auto [axis, value] : llvm::zip(source.axes, combination))
@@ -127,7 +128,7 @@ std::string toIdentifier(StringRef text) {
   return StringRef(name).rtrim('_').str();
 }
 
-Expected<std::vector<TemplateInstance>> expand(const Template &source,
+Expected<std::vector<TemplateInstance>> expand(const TestTemplate &source,
                                                bool forLlc) {
   size_t count = 1;
   std::vector<std::string> sizes;
@@ -154,7 +155,7 @@ Expected<std::vector<TemplateInstance>> expand(const Template &source,
     (*data.getAsObject())["llc"] = forLlc;
     std::string wanted = name.render(data);
     if (source.name.text.empty())
-      for (const AxisValue *value : combination)
+      for (const TemplateAxisValue *value : combination)
         wanted += value->text + "_";
     TemplateInstance instance{namer.nameFor(wanted),
                               describe(source, combination)};

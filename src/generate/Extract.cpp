@@ -46,7 +46,7 @@ Expected<std::string> findSymbol(StringRef name, StringRef module) {
 /// The body of `symbol` after each of the recipe's pipelines.
 std::string optimizedBodies(StringRef symbol, StringRef module,
                             const RunLineRecipe &recipe,
-                            const Compilers &compilers) {
+                            const CompilersForNewTest &compilers) {
   std::string bodies;
   for (const languages::SourceItem &item : definitionsIn(
            cleanIr(compilers.outputsFor(recipe, module).value_or(""), {})))
@@ -59,7 +59,7 @@ std::string optimizedBodies(StringRef symbol, StringRef module,
 
 Expected<std::string> extractFunction(StringRef name, StringRef module,
                                       const RunLineRecipe &recipe,
-                                      const Compilers &compilers) {
+                                      const CompilersForNewTest &compilers) {
   Expected<std::string> symbol = findSymbol(name, module);
   if (!symbol)
     return symbol;

@@ -10,6 +10,6 @@ namespace recheck::generate {
 /// function may also be given by its unmangled name, if that is unique.
 Expected<std::string> extractFunction(StringRef name, StringRef module,
                                       const RunLineRecipe &recipe,
-                                      const Compilers &compilers);
+                                      const CompilersForNewTest &compilers);
 
 } // namespace recheck::generate

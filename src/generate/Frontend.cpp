@@ -9,7 +9,7 @@ namespace {
 /// Runs clang on the request's source, for the recipe's first target.
 Expected<std::string> runClang(ToolCall call, const NewTestRequest &request,
                                const RunLineRecipe &recipe,
-                               const Compilers &compilers) {
+                               const CompilersForNewTest &compilers) {
   call.insert(call.begin(),
               {"clang", "-S", "-emit-llvm", "-o", "-",
                "-fno-discard-value-names", "-fno-crash-diagnostics"});
@@ -44,7 +44,7 @@ Expected<std::string> runClang(ToolCall call, const NewTestRequest &request,
 
 Expected<std::string> compileC(const NewTestRequest &request,
                                const RunLineRecipe &recipe,
-                               const Compilers &compilers) {
+                               const CompilersForNewTest &compilers) {
   // Leave the IR unoptimized if a pass is to work on it, and optimize it for a
   // backend.
   ToolCall options = recipe.testsOpt() || !request.beforePass.empty()
@@ -89,7 +89,7 @@ std::optional<std::string> pipelineBefore(StringRef pipeline, StringRef pass,
 Expected<std::string> optimizeUpTo(StringRef pass, StringRef module,
                                    const NewTestRequest &request,
                                    const RunLineRecipe &recipe,
-                                   const Compilers &compilers) {
+                                   const CompilersForNewTest &compilers) {
   auto [name, number] = pass.split(':');
   unsigned occurrence = 1;
   if (pass.contains(':') &&

@@ -10,7 +10,7 @@ namespace recheck::generate {
 /// unoptimized for a test of `opt`.
 Expected<std::string> compileC(const NewTestRequest &request,
                                const RunLineRecipe &recipe,
-                               const Compilers &compilers);
+                               const CompilersForNewTest &compilers);
 
 /// The IR as it reaches `pass` in the -O2 pipeline, or in the one that
 /// `--cflags` choose. `pass` is a name, or `NAME:N` for its Nth run. `module`
@@ -18,7 +18,7 @@ Expected<std::string> compileC(const NewTestRequest &request,
 Expected<std::string> optimizeUpTo(StringRef pass, StringRef module,
                                    const NewTestRequest &request,
                                    const RunLineRecipe &recipe,
-                                   const Compilers &compilers);
+                                   const CompilersForNewTest &compilers);
 
 /// The part of a textual pipeline that runs before the `occurrence`th run of
 /// `pass`, counted from 1. Nothing if there is no such run.

@@ -264,7 +264,7 @@ private:
 
   const NewTestRequest &request;
   const RunLineRecipe &recipe;
-  const Compilers &compilers;
+  const CompilersForNewTest &compilers;
   exec::Toolchain *baseline;
   bool isC;
   std::string module;

@@ -39,10 +39,11 @@ Expected<std::string> guardAgainstDirectives(StringRef input,
 
 /// Carries out `recheck new`: makes the RUN lines, the input and the checks,
 /// and saves the test. Each step needs the steps before it.
-class TestWriter {
+class NewTestWriter {
 public:
-  TestWriter(const NewTestRequest &request, const engine::TestEnvironment &env,
-             Compilers compilers)
+  NewTestWriter(const NewTestRequest &request,
+                const engine::TestEnvironment &env,
+                CompilersForNewTest compilers)
       : request(request), env(env), compilers(std::move(compilers)) {}
 
   Expected<WrittenTest> write() {
@@ -235,7 +236,7 @@ private:
             }};
     engine::EditOutcome outcome;
     if (Error error =
-            drive({request.output, text, engine::OriginalFile::Storage::New},
+            drive({request.output, text, engine::TestBeforeEdit::Storage::New},
                   /*named=*/true, task, env, outcome)) {
       Diagnostics failure = toDiagnostics(std::move(error));
       if (!objections.empty() || failure.front().code == ErrorCode::System)
@@ -299,12 +300,12 @@ private:
 
   const NewTestRequest &request;
   const engine::TestEnvironment &env;
-  Compilers compilers;
+  CompilersForNewTest compilers;
 
   /// The template's path, contents and expansion. All three stay empty for a
   /// test from a file.
   std::string templatePath;
-  Template source;
+  TestTemplate source;
   std::vector<TemplateInstance> instances;
 
   RunLineRecipe recipe;
@@ -320,11 +321,11 @@ Expected<WrittenTest> writeNewTest(const NewTestRequest &request,
   if (Error error =
           request.appends ? Error::success() : checkDestination(request))
     return error;
-  Expected<Compilers> compilers =
-      Compilers::create(*env.settings.toolchain, env.executor, env.timeout);
+  Expected<CompilersForNewTest> compilers = CompilersForNewTest::create(
+      *env.settings.toolchain, env.executor, env.timeout);
   if (!compilers)
     return compilers.takeError();
-  TestWriter writer(request, env, std::move(*compilers));
+  NewTestWriter writer(request, env, std::move(*compilers));
   return request.appends ? writer.extend() : writer.write();
 }
 

@@ -13,7 +13,7 @@ namespace recheck::generate {
 namespace {
 
 /// What one RUN line is made of.
-struct RunLineChoices {
+struct ChoicesForNewRunLine {
   TargetSpec target;
   std::string pipeline;
   ExtraRunLineOptions variant;
@@ -25,8 +25,8 @@ template <typename Item> std::vector<Item> atLeastOne(std::vector<Item> items) {
   return items;
 }
 
-std::vector<RunLineChoices> crossAll(const RunLineRecipe &recipe) {
-  std::vector<RunLineChoices> all;
+std::vector<ChoicesForNewRunLine> crossAll(const RunLineRecipe &recipe) {
+  std::vector<ChoicesForNewRunLine> all;
   for (const std::string &pipeline : atLeastOne(recipe.pipelines))
     for (const TargetSpec &target : atLeastOne(recipe.targets))
       for (const ExtraRunLineOptions &variant : atLeastOne(recipe.variants))
@@ -45,7 +45,7 @@ ToolCall callOfOpt(StringRef pipeline) {
           "-passes=" + pipeline.str()};
 }
 
-ToolCall callOf(const RunLineChoices &line, const RunLineRecipe &recipe) {
+ToolCall callOf(const ChoicesForNewRunLine &line, const RunLineRecipe &recipe) {
   ToolCall call{"llc"};
   if (recipe.testsClang())
     call = {"clang", "-cc1"};
@@ -70,7 +70,7 @@ namePrefixes(RunLineRecipe recipe,
       atLeastOne(std::exchange(recipe.variants, {}));
   std::vector<merge::OptionWords> words;
   std::vector<merge::RunSet> sets;
-  for (const RunLineChoices &line : crossAll(recipe)) {
+  for (const ChoicesForNewRunLine &line : crossAll(recipe)) {
     ToolCall call = callOf(line, recipe);
     if (recipe.testsClang())
       call.push_back("-passes=" + line.pipeline);
@@ -100,7 +100,8 @@ std::string quoteForRunLine(StringRef word) {
 }
 
 /// The text of a RUN line up to its pipe into FileCheck.
-std::string commandOf(const RunLineChoices &line, const RunLineRecipe &recipe) {
+std::string commandOf(const ChoicesForNewRunLine &line,
+                      const RunLineRecipe &recipe) {
   ToolCall call = callOf(line, recipe);
   auto spell = [](ArrayRef<std::string> words) {
     return llvm::join(llvm::map_range(words, quoteForRunLine), " ");
@@ -199,14 +200,14 @@ ToolCall RunLineRecipe::withFirstTarget(ToolCall call) const {
 
 std::vector<ToolCall> RunLineRecipe::calls() const {
   std::vector<ToolCall> calls;
-  for (const RunLineChoices &line : crossAll(*this))
+  for (const ChoicesForNewRunLine &line : crossAll(*this))
     calls.push_back(callOf(line, *this));
   return calls;
 }
 
 Expected<std::string> RunLineRecipe::runLines(
     ArrayRef<ArrayRef<merge::RunLineOfNeighbourTest>> neighbours) const {
-  std::vector<RunLineChoices> all = crossAll(*this);
+  std::vector<ChoicesForNewRunLine> all = crossAll(*this);
   if (size_t most = merge::RunSet().size(); all.size() > most)
     return makeError(ErrorCode::Limit, commandLine,
                      "a new test can have at most {} RUN lines", most);

@@ -76,7 +76,7 @@ std::string asProse(StringRef message) {
 
 Expected<std::string> reduceModule(StringRef module,
                                    const ReductionSymptom &symptom,
-                                   const Compilers &compilers,
+                                   const CompilersForNewTest &compilers,
                                    const ProgressCallback &showProgress) {
   Expected<PipelineResult> listing =
       compilers.attempt({"llvm-reduce", "--print-delta-passes"}, "");
@@ -128,8 +128,8 @@ int checkSymptom(ArrayRef<std::string> arguments) {
       .otherProgram = StringRef(arguments[2]).split('=').second.str()};
   exec::ProcessExecutor executor;
   exec::Toolchain toolchain(executor, {});
-  auto compilers = llvm::expectedToOptional(
-      Compilers::create(toolchain, executor, std::chrono::seconds(seconds)));
+  auto compilers = llvm::expectedToOptional(CompilersForNewTest::create(
+      toolchain, executor, std::chrono::seconds(seconds)));
   auto module = llvm::expectedToOptional(readFile(arguments.back()));
   if (!compilers || !module)
     return 2;

@@ -9,7 +9,7 @@ namespace recheck::generate {
 /// The smallest module that llvm-reduce finds to have `symptom`.
 Expected<std::string> reduceModule(StringRef module,
                                    const ReductionSymptom &symptom,
-                                   const Compilers &compilers,
+                                   const CompilersForNewTest &compilers,
                                    const ProgressCallback &showProgress);
 
 /// The text of a test that is expected to fail until the crash is fixed.

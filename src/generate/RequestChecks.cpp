@@ -51,7 +51,7 @@ Error checkDestination(const NewTestRequest &request) {
 }
 
 Error checkLanguages(const NewTestRequest &request, const RunLineRecipe &recipe,
-                     const Template &source) {
+                     const TestTemplate &source) {
   if ((!request.function.empty() || !request.beforePass.empty() ||
        request.reduces) &&
       (recipe.testsClang() || request.sourcePath.ends_with(".mir")))

@@ -13,6 +13,6 @@ Error checkDestination(const NewTestRequest &request);
 /// Whether the input, the RUN lines and the test's name agree on a language.
 /// `source` is empty for a test from a file.
 Error checkLanguages(const NewTestRequest &request, const RunLineRecipe &recipe,
-                     const Template &source);
+                     const TestTemplate &source);
 
 } // namespace recheck::generate

@@ -20,14 +20,14 @@ namespace recheck::generate {
 namespace {
 
 std::string cleanMirFor(StringRef mir, const RunLineRecipe &recipe,
-                        const Compilers &compilers) {
+                        const CompilersForNewTest &compilers) {
   return cleanMir(mir, [&](StringRef candidate) {
     return compilers.outputsFor(recipe, candidate);
   });
 }
 
 Expected<std::string> mirFromFile(StringRef path, const RunLineRecipe &recipe,
-                                  const Compilers &compilers) {
+                                  const CompilersForNewTest &compilers) {
   Expected<std::string> source = readText(path);
   if (!source)
     return source.takeError();
@@ -107,7 +107,7 @@ Expected<InputKind> languageOf(StringRef path) {
 }
 
 Expected<std::string> lowerToMir(StringRef module, const RunLineRecipe &recipe,
-                                 const Compilers &compilers) {
+                                 const CompilersForNewTest &compilers) {
   auto archOf = [](const TargetSpec &target) {
     return llvm::Triple(target.triple).getArch();
   };

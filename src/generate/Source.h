@@ -21,7 +21,7 @@ std::string withoutTestLines(StringRef source, StringRef comment);
 struct InputPreparationRequest {
   const NewTestRequest &request;
   const RunLineRecipe &recipe;
-  const Compilers &compilers;
+  const CompilersForNewTest &compilers;
   /// The tools from before the user's change; null without `--baseline`.
   exec::Toolchain *baseline;
 };
@@ -39,6 +39,6 @@ Expected<PreparedInput> inputFromFile(const InputPreparationRequest &input);
 
 /// The cleaned machine code of `module` just before the recipe's pass.
 Expected<std::string> lowerToMir(StringRef module, const RunLineRecipe &recipe,
-                                 const Compilers &compilers);
+                                 const CompilersForNewTest &compilers);
 
 } // namespace recheck::generate

@@ -37,7 +37,8 @@ std::string signatureOf(const PipelineResult &result) {
 /// Runs `call` on `module` and describes its crash. Nothing if it does not
 /// crash.
 Expected<std::optional<ReductionSymptom>>
-findCrash(const ToolCall &call, StringRef module, const Compilers &compilers) {
+findCrash(const ToolCall &call, StringRef module,
+          const CompilersForNewTest &compilers) {
   Expected<PipelineResult> result = compilers.attempt(call, module);
   if (!result)
     return result.takeError();
@@ -75,7 +76,8 @@ std::string codeOfFunctions(StringRef output) {
 }
 
 Expected<bool> showsDifference(const ReductionSymptom &symptom,
-                               StringRef module, const Compilers &compilers) {
+                               StringRef module,
+                               const CompilersForNewTest &compilers) {
   ToolCall other = symptom.call;
   other.front() = symptom.otherProgram;
   std::vector<std::string> outputs;
@@ -104,7 +106,7 @@ std::string ReductionSymptom::describe() const {
 
 Expected<ReductionSymptom> findSymptom(StringRef module,
                                        const RunLineRecipe &recipe,
-                                       const Compilers &compilers,
+                                       const CompilersForNewTest &compilers,
                                        exec::Toolchain *baseline) {
   std::vector<ToolCall> calls;
   std::vector<ToolCall> oldCalls;
@@ -144,7 +146,7 @@ Expected<ReductionSymptom> findSymptom(StringRef module,
 }
 
 Expected<bool> shows(const ReductionSymptom &symptom, StringRef module,
-                     const Compilers &compilers) {
+                     const CompilersForNewTest &compilers) {
   if (symptom.crash.empty())
     return showsDifference(symptom, module, compilers);
   Expected<PipelineResult> result = compilers.attempt(symptom.call, module);

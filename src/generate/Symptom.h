@@ -30,12 +30,12 @@ struct ReductionSymptom {
 /// `baseline` may be null.
 Expected<ReductionSymptom> findSymptom(StringRef module,
                                        const RunLineRecipe &recipe,
-                                       const Compilers &compilers,
+                                       const CompilersForNewTest &compilers,
                                        exec::Toolchain *baseline);
 
 /// Whether `module` still has the crash or difference `symptom`. Fails only if
 /// a compiler cannot be started or is interrupted.
 Expected<bool> shows(const ReductionSymptom &symptom, StringRef module,
-                     const Compilers &compilers);
+                     const CompilersForNewTest &compilers);
 
 } // namespace recheck::generate

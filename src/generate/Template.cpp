@@ -33,8 +33,8 @@ Error requireName(const YamlNode &node) {
       .withHint("use letters, digits, '_' and '-'");
 }
 
-Expected<AxisValue> readValue(const YamlNode &node) {
-  AxisValue value{.text = node.text, .line = node.line};
+Expected<TemplateAxisValue> readValue(const YamlNode &node) {
+  TemplateAxisValue value{.text = node.text, .line = node.line};
   if (node.shape == Shape::Text)
     return value;
   if (node.shape == Shape::List)
@@ -56,7 +56,7 @@ Expected<AxisValue> readValue(const YamlNode &node) {
 
 Error requireDistinctValues(const TemplateAxis &axis) {
   llvm::StringSet<> seen;
-  for (const AxisValue &value : axis.values)
+  for (const TemplateAxisValue &value : axis.values)
     if (!seen.insert(value.text).second)
       return makeError(ErrorCode::BadInput, value.line,
                        "the axis '{}' has the value '{}' twice", axis.name,
@@ -85,7 +85,7 @@ Error readAxis(const YamlNode &node, TemplateAxis &axis) {
   return requireDistinctValues(axis);
 }
 
-Error readExclusion(const YamlNode &node, Template &result) {
+Error readExclusion(const YamlNode &node, TestTemplate &result) {
   if (Error error = require(node, Shape::Mapping, "an exclusion"))
     return error;
   ExcludedCombinations &exclusion = result.exclusions.emplace_back();
@@ -98,7 +98,7 @@ Error readExclusion(const YamlNode &node, Template &result) {
          isList ? ArrayRef(entry.children) : ArrayRef(entry)) {
       if (Error error = require(item, Shape::Text, "an excluded value"))
         return error;
-      Expected<AxisValue> value = result.axes[*axis].find(item.text);
+      Expected<TemplateAxisValue> value = result.axes[*axis].find(item.text);
       if (!value)
         return locate(value.takeError(), item.line);
       exclusion[entry.key].push_back(value->text);
@@ -107,7 +107,7 @@ Error readExclusion(const YamlNode &node, Template &result) {
   return Error::success();
 }
 
-Error readEntry(const YamlNode &entry, Template &result) {
+Error readEntry(const YamlNode &entry, TestTemplate &result) {
   std::string language = "ir";
   const std::map<StringRef, std::string *> texts{
       {"description", &result.description}, {"language", &language},
@@ -158,29 +158,30 @@ std::vector<StringRef> splitValues(StringRef list) {
 
 } // namespace
 
-bool AxisValue::isCalled(StringRef name) const {
+bool TemplateAxisValue::isCalled(StringRef name) const {
   return text == name || (!name.empty() && toIdentifier(text) == name);
 }
 
-Expected<AxisValue> TemplateAxis::find(StringRef valueName) const {
+Expected<TemplateAxisValue> TemplateAxis::find(StringRef valueName) const {
   constexpr size_t mostListed = 20;
-  auto found = llvm::find_if(
-      values, [&](const AxisValue &value) { return value.text == valueName; });
+  auto found = llvm::find_if(values, [&](const TemplateAxisValue &value) {
+    return value.text == valueName;
+  });
   if (found == values.end())
-    found = llvm::find_if(values, [&](const AxisValue &value) {
+    found = llvm::find_if(values, [&](const TemplateAxisValue &value) {
       return value.isCalled(valueName);
     });
   if (found != values.end())
     return *found;
   std::vector<std::string> names;
-  for (const AxisValue &value : values)
+  for (const TemplateAxisValue &value : values)
     names.push_back(quoteForShell(value.text));
   return makeError(ErrorCode::BadInput, unplaced,
                    "the axis '{}' has no value '{}'", name, valueName)
       .withHint("its values are {}", listSome(names, mostListed));
 }
 
-Expected<size_t> Template::findAxis(StringRef axisName) const {
+Expected<size_t> TestTemplate::findAxis(StringRef axisName) const {
   std::vector<StringRef> names;
   for (const TemplateAxis &axis : axes) {
     if (axis.name == axisName)
@@ -192,13 +193,13 @@ Expected<size_t> Template::findAxis(StringRef axisName) const {
       .withHint("the axes are {}", llvm::join(names, ", "));
 }
 
-Expected<Template> parseTemplate(StringRef yaml) {
+Expected<TestTemplate> parseTemplate(StringRef yaml) {
   Expected<YamlNode> root = parseYaml(yaml);
   if (!root)
     return root.takeError();
   if (Error error = require(*root, Shape::Mapping, "a template"))
     return error;
-  Template result;
+  TestTemplate result;
   for (const YamlNode &entry : root->children)
     if (Error error = readEntry(entry, result))
       return error;
@@ -215,7 +216,7 @@ Expected<Template> parseTemplate(StringRef yaml) {
   return result;
 }
 
-Error overrideAxis(Template &source, StringRef setting) {
+Error overrideAxis(TestTemplate &source, StringRef setting) {
   if (!setting.contains('=') || setting.contains('\n'))
     return makeError(ErrorCode::BadInput, unplaced,
                      "--set takes AXIS=VALUE,VALUE on one line");
@@ -227,13 +228,13 @@ Error overrideAxis(Template &source, StringRef setting) {
   if (!index)
     return index.takeError();
   TemplateAxis &axis = source.axes[*index];
-  std::vector<AxisValue> values;
+  std::vector<TemplateAxisValue> values;
   for (StringRef text : splitValues(list)) {
-    Expected<AxisValue> known = axis.find(text);
+    Expected<TemplateAxisValue> known = axis.find(text);
     if (!known && axis.hasFields())
       return known.takeError();
     values.push_back(llvm::expectedToOptional(std::move(known))
-                         .value_or(AxisValue{.text = text.str()}));
+                         .value_or(TemplateAxisValue{.text = text.str()}));
     values.back().line = 0;
   }
   axis.values = std::move(values);

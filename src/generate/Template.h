@@ -16,7 +16,7 @@ inline bool isBuiltInTag(StringRef tag) {
   return tag == "name" || tag == "llc";
 }
 
-struct AxisValue {
+struct TemplateAxisValue {
   /// The text of this value of a template's axis, such as `i32`. If the value
   /// is a YAML mapping of several fields, this is its `name` field.
   std::string text;
@@ -31,12 +31,12 @@ struct AxisValue {
 
 struct TemplateAxis {
   std::string name;
-  std::vector<AxisValue> values;
+  std::vector<TemplateAxisValue> values;
 
   bool hasFields() const { return !values.front().fields.empty(); }
 
   /// Finds a value by its name. The error lists the axis's values.
-  Expected<AxisValue> find(StringRef valueName) const;
+  Expected<TemplateAxisValue> find(StringRef valueName) const;
 };
 
 /// An entry of a template's `exclude`: values by the name of their axis. It
@@ -49,7 +49,7 @@ struct TemplateText {
   unsigned line = 0;
 };
 
-struct Template {
+struct TestTemplate {
   std::string description;
   bool isMir = false;
   std::string machinePass;
@@ -63,14 +63,14 @@ struct Template {
   Expected<size_t> findAxis(StringRef axisName) const;
 };
 
-Expected<Template> parseTemplate(StringRef yaml);
+Expected<TestTemplate> parseTemplate(StringRef yaml);
 
 /// Finds the tags of a template that are malformed or name nothing, and fields
 /// that no tag uses. Mustache would ignore such mistakes in silence.
-Error checkTags(const Template &source);
+Error checkTags(const TestTemplate &source);
 
 /// Replaces the values of an axis, as `--set AXIS=a,b` asks.
-Error overrideAxis(Template &source, StringRef setting);
+Error overrideAxis(TestTemplate &source, StringRef setting);
 
 /// The function that a template gives for one combination of values.
 struct TemplateInstance {
@@ -82,7 +82,7 @@ struct TemplateInstance {
 
 /// Renders the template for each combination of values that is not excluded.
 /// The last axis varies fastest. `forLlc` is the value of the tag `llc`.
-Expected<std::vector<TemplateInstance>> expand(const Template &source,
+Expected<std::vector<TemplateInstance>> expand(const TestTemplate &source,
                                                bool forLlc);
 
 /// Turns any text into a part of a function's name: `<4 x i32>` gives `v4i32`.

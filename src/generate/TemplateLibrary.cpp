@@ -55,9 +55,10 @@ Expected<std::string> findTemplate(StringRef nameOrPath) {
                 llvm::join(llvm::make_first_range(*shipped), ", "));
 }
 
-Expected<Template> loadTemplate(StringRef path) {
+Expected<TestTemplate> loadTemplate(StringRef path) {
   Expected<std::string> text = readFile(path, maxTemplateSize);
-  Expected<Template> loaded = text ? parseTemplate(*text) : text.takeError();
+  Expected<TestTemplate> loaded =
+      text ? parseTemplate(*text) : text.takeError();
   if (!loaded)
     return locate(loaded.takeError(), wholeFile, path);
   return loaded;
@@ -69,16 +70,17 @@ Expected<std::string> describeShippedTemplates() {
     return shipped.takeError();
   std::vector<std::string> entries;
   for (const auto &[name, path] : *shipped) {
-    Expected<Template> source = loadTemplate(path);
+    Expected<TestTemplate> source = loadTemplate(path);
     if (!source)
       return source.takeError();
     std::string entry = name + "\n";
     for (StringRef line : splitLines(source->description))
       entry += "  " + line.str() + "\n";
     for (const TemplateAxis &axis : source->axes) {
-      auto names = llvm::map_range(axis.values, [](const AxisValue &value) {
-        return toIdentifier(value.text);
-      });
+      auto names =
+          llvm::map_range(axis.values, [](const TemplateAxisValue &value) {
+            return toIdentifier(value.text);
+          });
       entry += "  --set " + axis.name + "=" + llvm::join(names, ",") + "\n";
     }
     entries.push_back(std::move(entry));

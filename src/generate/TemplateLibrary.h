@@ -8,6 +8,6 @@ namespace recheck::generate {
 /// The path that `--template` means by `nameOrPath`.
 Expected<std::string> findTemplate(StringRef nameOrPath);
 
-Expected<Template> loadTemplate(StringRef path);
+Expected<TestTemplate> loadTemplate(StringRef path);
 
 } // namespace recheck::generate

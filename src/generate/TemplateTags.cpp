@@ -10,9 +10,9 @@ namespace {
 
 constexpr size_t maxNesting = 32;
 
-class TagChecker {
+class MustacheTagChecker {
 public:
-  explicit TagChecker(const Template &source) : source(source) {}
+  explicit MustacheTagChecker(const TestTemplate &source) : source(source) {}
 
   Error check(const TemplateText &part) {
     StringRef rest = part.text;
@@ -73,14 +73,14 @@ private:
                                    "the values of '{}' have fields", name)
                              .withHint("pick one, as in {{{{{}.name}}}}", name))
                  : Error::success();
-    for (const AxisValue &value : axis.values)
+    for (const TemplateAxisValue &value : axis.values)
       if (value.fields.contains(field.str()))
         return Error::success();
     return makeError(ErrorCode::BadInput, unplaced,
                      "no value of '{}' has a field '{}'", axisName, field);
   }
 
-  const Template &source;
+  const TestTemplate &source;
   /// The name and the line of each Mustache section that is still open.
   std::vector<std::pair<StringRef, unsigned>> open;
   llvm::StringSet<> used;
@@ -88,8 +88,8 @@ private:
 
 } // namespace
 
-Error checkTags(const Template &source) {
-  TagChecker checker(source);
+Error checkTags(const TestTemplate &source) {
+  MustacheTagChecker checker(source);
   if (Error error = checker.check(source.name))
     return error;
   if (checker.uses("name"))
@@ -104,7 +104,7 @@ Error checkTags(const Template &source) {
   // Report a field that no tag uses. Fields are optional, so a misspelt one
   // would otherwise go unnoticed.
   for (const TemplateAxis &axis : source.axes)
-    for (const AxisValue &value : axis.values)
+    for (const TemplateAxisValue &value : axis.values)
       for (const std::string &field : llvm::make_first_range(value.fields))
         if (field != "name" && !checker.uses(axis.name + "." + field))
           return makeError(ErrorCode::BadInput, value.line,

@@ -4,14 +4,14 @@
 
 namespace recheck::kinds {
 
-const KindCatalog &allKinds() {
+const TestKindCatalog &allKinds() {
   static const std::vector<TestKind> profiles = [] {
     std::vector<TestKind> all = llvmScripts();
     for (auto *make : {mlir, translation, otherSource, text})
       all.push_back(make());
     return all;
   }();
-  static const KindCatalog catalog(profiles);
+  static const TestKindCatalog catalog(profiles);
   return catalog;
 }
 

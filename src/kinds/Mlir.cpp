@@ -15,7 +15,7 @@ TestKind mlir() {
           .language = languages::mlirSource(),
           .format = formats::mlirOperations(),
           .fits =
-              [](const OutputSample &sample) {
+              [](const OutputForKindDetection &sample) {
                 return formats::isMlir(sample.output);
               },
           .ownExtension = ".mlir",
@@ -34,7 +34,7 @@ TestKind otherSource() {
           .format = formats::llvmIr(),
           // No output selects this kind. It only places the checks of RUN lines
           // that are of other kinds.
-          .fits = [](const OutputSample &) { return false; },
+          .fits = [](const OutputForKindDetection &) { return false; },
           .laysOutOtherLanguages = true};
 }
 
@@ -48,7 +48,7 @@ TestKind translation() {
           .ineffectiveOptions = "--keep-indentation",
           .language = languages::mlirSource(),
           .format = formats::translatedIr(),
-          .fits = [](const OutputSample &sample) {
+          .fits = [](const OutputForKindDetection &sample) {
             return sample.path.ends_with(".mlir") &&
                    (sample.output.starts_with("; ModuleID = ") ||
                     sample.output.contains("\n; ModuleID = "));

@@ -14,7 +14,7 @@ bool hasLineStarting(StringRef text, StringRef start) {
 /// Whether the test's source has a place for the checks of the functions in
 /// this output. A tool that recheck does not know may print functions that the
 /// test does not define.
-bool hasFunctions(const OutputSample &sample) {
+bool hasFunctions(const OutputForKindDetection &sample) {
   // Say no for an unknown tool that runs under `not`. Any functions in its
   // output are only quoted in its error messages.
   if (sample.compiler.role.empty() &&
@@ -36,7 +36,7 @@ bool hasWholeFunction(StringRef output) {
 /// Whether the output is YAML remarks, whose `Function:` lines look like the
 /// headings of an analysis report. False for a test that has already been
 /// generated as an analysis test.
-bool hasRemarks(const OutputSample &sample) {
+bool hasRemarks(const OutputForKindDetection &sample) {
   return sample.output.starts_with("--- !") &&
          !sample.source.contains("update_analyze_test_checks");
 }
@@ -76,7 +76,7 @@ bool hasDirectives(StringRef output) {
 
 } // namespace
 
-bool isAnalysis(const OutputSample &sample) {
+bool isAnalysis(const OutputForKindDetection &sample) {
   // Output with a whole module counts as IR and not as an analysis report,
   // unless it has a "Printing analysis" heading.
   bool isModule = hasLineStarting(sample.output, "; ModuleID") &&
@@ -94,16 +94,16 @@ bool isAnalysis(const OutputSample &sample) {
          formats::hasAnalysisReports(sample.output);
 }
 
-bool isValueTracking(const OutputSample &sample) {
+bool isValueTracking(const OutputForKindDetection &sample) {
   return hasFunctions(sample) && hasLineStarting(sample.output, "name: @");
 }
 
-bool isMir(const OutputSample &sample) {
+bool isMir(const OutputForKindDetection &sample) {
   return hasFunctions(sample) && hasMachineBody(sample.output) &&
          !isValueTracking(sample);
 }
 
-bool isAssembly(const OutputSample &sample) {
+bool isAssembly(const OutputForKindDetection &sample) {
   const lit::Command &compiler = sample.compiler;
   if (compiler.role == "opt" || compiler.has("emit-llvm") ||
       (compiler.role == "clang" && !compiler.has("S")))
@@ -115,7 +115,7 @@ bool isAssembly(const OutputSample &sample) {
          !isMir(sample) && !isValueTracking(sample);
 }
 
-bool isIr(const OutputSample &sample) {
+bool isIr(const OutputForKindDetection &sample) {
   bool isKnown = llvm::is_contained({"opt", "clang"}, sample.compiler.role);
   return hasFunctions(sample) &&
          (hasWholeFunction(sample.output) ||
@@ -123,7 +123,7 @@ bool isIr(const OutputSample &sample) {
          !isAnalysis(sample) && !isAssembly(sample) && !isMir(sample);
 }
 
-bool isMcListing(const OutputSample &sample) {
+bool isMcListing(const OutputForKindDetection &sample) {
   // If llvm-mc writes an object, only its messages can be checked.
   if (sample.compiler.role == "llvm-mc")
     return sample.compiler.valueOf("filetype") != "obj" ||
@@ -136,7 +136,7 @@ bool isMcListing(const OutputSample &sample) {
          sample.output.contains(" encoding: [");
 }
 
-bool isMcaReport(const OutputSample &sample) {
+bool isMcaReport(const OutputForKindDetection &sample) {
   return sample.compiler.role == "llvm-mca" ||
          (languages::holdsAssembly(sample.path) &&
           hasLineStarting(sample.output, "Total Cycles: "));

@@ -6,12 +6,12 @@
 
 namespace recheck::kinds {
 
-bool isIr(const OutputSample &sample);
-bool isAssembly(const OutputSample &sample);
-bool isAnalysis(const OutputSample &sample);
-bool isMir(const OutputSample &sample);
-bool isValueTracking(const OutputSample &sample);
-bool isMcListing(const OutputSample &sample);
-bool isMcaReport(const OutputSample &sample);
+bool isIr(const OutputForKindDetection &sample);
+bool isAssembly(const OutputForKindDetection &sample);
+bool isAnalysis(const OutputForKindDetection &sample);
+bool isMir(const OutputForKindDetection &sample);
+bool isValueTracking(const OutputForKindDetection &sample);
+bool isMcListing(const OutputForKindDetection &sample);
+bool isMcaReport(const OutputForKindDetection &sample);
 
 } // namespace recheck::kinds

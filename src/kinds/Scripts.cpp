@@ -7,7 +7,7 @@
 namespace recheck::kinds {
 namespace {
 
-using Stage = RunLineRules::Stage;
+using Stage = RulesForChoosingRunLines::Stage;
 
 bool stopsAtMir(const lit::Command &llc, const testfile::Quirks &quirks) {
   return quirks.mirBesideAsm &&
@@ -24,7 +24,7 @@ TestKind ir() {
           .language = languages::llvmIr(),
           .format = formats::llvmIr(),
           .fits =
-              [](const OutputSample &sample) {
+              [](const OutputForKindDetection &sample) {
                 return isIr(sample) && !sample.fromFrontend &&
                        !sample.path.ends_with(".mlir");
               },
@@ -46,8 +46,8 @@ TestKind assembly() {
           .fits = isAssembly,
           .tool = "llc",
           .runLines = {.toolStage = Stage::Last},
-          .laterRunLines =
-              RunLineRules{.toolStage = Stage::Last, .takesFirstBranch = true},
+          .laterRunLines = RulesForChoosingRunLines{.toolStage = Stage::Last,
+                                                    .takesFirstBranch = true},
           .secondFormat = &formats::machineIr(),
           .writesSecondFormat = stopsAtMir};
 }
@@ -61,8 +61,8 @@ TestKind analysis() {
           .format = formats::analysisReports(),
           .fits = isAnalysis,
           .tool = "opt",
-          .laterRunLines =
-              RunLineRules{.toolStage = Stage::Last, .takesFirstBranch = true}};
+          .laterRunLines = RulesForChoosingRunLines{.toolStage = Stage::Last,
+                                                    .takesFirstBranch = true}};
 }
 
 TestKind mir() {
@@ -103,7 +103,7 @@ TestKind clang() {
       .language = languages::cFamily(),
       .format = formats::llvmIr(),
       .fits =
-          [](const OutputSample &sample) {
+          [](const OutputForKindDetection &sample) {
             return isIr(sample) && sample.fromFrontend;
           },
       .tool = "clang",

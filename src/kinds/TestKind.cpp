@@ -14,14 +14,14 @@ bool isInOtherLanguage(StringRef path, StringRef text) {
          !text.contains("\ndefine ") && !text.starts_with("define ");
 }
 
-const languages::Language &TestKind::languageOf(StringRef path) const {
+const languages::TestLanguage &TestKind::languageOf(StringRef path) const {
   for (auto [extension, other] : otherLanguages)
     if (path.ends_with(extension))
       return *other;
   return language;
 }
 
-const TestKind *KindCatalog::findScript(StringRef script) const {
+const TestKind *TestKindCatalog::findScript(StringRef script) const {
   // Ignore a final full stop after the script's name in the header, or the `$`
   // of a shell prompt that was pasted with it.
   script = script.rtrim("$.");
@@ -32,19 +32,19 @@ const TestKind *KindCatalog::findScript(StringRef script) const {
   return nullptr;
 }
 
-const TestKind *KindCatalog::findKind(StringRef name) const {
+const TestKind *TestKindCatalog::findKind(StringRef name) const {
   for (const TestKind &testKind : profiles)
     if (testKind.name == name)
       return &testKind;
   return nullptr;
 }
 
-bool KindCatalog::knows(const testfile::Header &header) const {
+bool TestKindCatalog::knows(const testfile::Header &header) const {
   return header.isOwn() || findScript(header.scriptName) != nullptr;
 }
 
 Expected<testfile::HeaderOptionUses>
-KindCatalog::optionsIn(const testfile::Header &header) const {
+TestKindCatalog::optionsIn(const testfile::Header &header) const {
   if (header.isOwn())
     return parseHeaderOptions(header, {});
   return parseHeaderOptions(header,
@@ -52,7 +52,7 @@ KindCatalog::optionsIn(const testfile::Header &header) const {
 }
 
 Expected<testfile::CheckOptions>
-KindCatalog::recordedOptions(StringRef test) const {
+TestKindCatalog::recordedOptions(StringRef test) const {
   testfile::CheckOptions options;
   std::optional<testfile::Header> header = testfile::findHeader(test);
   if (!header || !knows(*header))
@@ -63,7 +63,7 @@ KindCatalog::recordedOptions(StringRef test) const {
   return options;
 }
 
-std::vector<StringRef> KindCatalog::tools() const {
+std::vector<StringRef> TestKindCatalog::tools() const {
   std::vector<StringRef> tools;
   for (const TestKind &testKind : profiles)
     if (!testKind.tool.empty() && !llvm::is_contained(tools, testKind.tool))
@@ -71,19 +71,19 @@ std::vector<StringRef> KindCatalog::tools() const {
   return tools;
 }
 
-bool KindCatalog::isFrontend(const lit::Command &command) const {
+bool TestKindCatalog::isFrontend(const lit::Command &command) const {
   return llvm::any_of(profiles, [&](const TestKind &testKind) {
     return testKind.isFrontend && testKind.tool == command.role;
   });
 }
 
-bool KindCatalog::usuallyScopesVariables(StringRef path) const {
+bool TestKindCatalog::usuallyScopesVariables(StringRef path) const {
   return llvm::any_of(all(), [&](const TestKind &kind) {
     return kind.scopesVariables && path.ends_with(kind.ownExtension);
   });
 }
 
-bool KindCatalog::isFrontendSource(StringRef path) const {
+bool TestKindCatalog::isFrontendSource(StringRef path) const {
   return llvm::any_of(profiles, [&](const TestKind &testKind) {
     return llvm::is_contained(testKind.sourceExtensions,
                               llvm::sys::path::extension(path));

@@ -8,7 +8,7 @@ namespace {
 
 /// Whether the output can be checked as plain text. Not if a known compiler
 /// prints nothing, or bitcode: that compiler's kind gives better advice then.
-bool isText(const OutputSample &sample) {
+bool isText(const OutputForKindDetection &sample) {
   return sample.compiler.role.empty() ||
          (!sample.output.trim().empty() && !sample.output.contains('\0'));
 }

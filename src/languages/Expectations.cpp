@@ -148,9 +148,9 @@ bool startsWord(StringRef comment, StringRef rest) {
 
 /// Finds the line number of a place in a test's text, and the `split-file`
 /// separator above a line.
-class LineFinder {
+class LineNumberFinder {
 public:
-  explicit LineFinder(StringRef text) : lines(splitLines(text)) {
+  explicit LineNumberFinder(StringRef text) : lines(splitLines(text)) {
     for (auto [index, line] : llvm::enumerate(lines))
       if (testfile::partStartedBy(line))
         separators.push_back(index + 1);
@@ -187,7 +187,7 @@ private:
 /// The line that an expectation points to, if it has no location or one such as
 /// `@+1` or `@12`; else 0.
 unsigned findNumberedTarget(const VerifyExpectation &found,
-                            const LineFinder &lines) {
+                            const LineNumberFinder &lines) {
   StringRef place = found.location.substr(1);
   unsigned number = 0;
   if (found.location.empty())
@@ -201,7 +201,7 @@ unsigned findNumberedTarget(const VerifyExpectation &found,
 }
 
 std::vector<VerifyExpectation> findClangExpectations(StringRef text) {
-  LineFinder lines(text);
+  LineNumberFinder lines(text);
   std::vector<VerifyExpectation> all;
   std::map<std::pair<unsigned, StringRef>, unsigned> markers;
   for (StringRef comment : findCComments(text)) {
@@ -254,7 +254,7 @@ std::optional<VerifyExpectation> readMlirLine(StringRef line) {
 }
 
 std::vector<VerifyExpectation> findMlirExpectations(StringRef text) {
-  LineFinder lines(text);
+  LineNumberFinder lines(text);
   std::vector<VerifyExpectation> all;
   // `@above` and `@below` pass over the lines that have an expectation.
   unsigned lastOther = 0;
@@ -355,7 +355,7 @@ void keepExpectationTargets(Lines &lines, size_t oldLineCount,
 
   std::string text = testfile::textOf(lines);
   std::vector<StringRef> views = splitLines(text);
-  LineFinder finder(text);
+  LineNumberFinder finder(text);
   std::vector<VerifyExpectation> all = findExpectations(text, verifier);
   for (const VerifyExpectation &each : llvm::reverse(all)) {
     StringRef place = each.location.substr(1);

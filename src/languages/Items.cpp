@@ -104,10 +104,10 @@ void addMirItems(ArrayRef<Line> lines, SourceItemListBuilder &list) {
 }
 
 void addMlirItems(ArrayRef<Line> lines, SourceItemListBuilder &list) {
-  mlir::ParsedSource source(lines, ".mlir");
-  for (const mlir::ParsedSource::Chunk &chunk : source.chunks()) {
-    ArrayRef<mlir::TopLevelItem> items = chunk.items;
-    for (const mlir::CodeLine &statement : chunk.statements) {
+  mlir::ParsedMlirSource source(lines, ".mlir");
+  for (const mlir::ParsedMlirSource::Chunk &chunk : source.chunks()) {
+    ArrayRef<mlir::MlirTopLevelItem> items = chunk.items;
+    for (const mlir::MlirCodeLine &statement : chunk.statements) {
       list.add(statement.line, statement.text);
       // The opening and closing lines of a bare `module {` lie outside all MLIR
       // items, so each is listed by itself.

@@ -4,7 +4,7 @@
 
 namespace recheck::languages {
 
-StringRef Language::comment(StringRef path) const {
+StringRef TestLanguage::comment(StringRef path) const {
   if (path.ends_with(".mir") || path.ends_with(".txt"))
     return "#";
   return holdsAssembly(path) ? "//" : ";";

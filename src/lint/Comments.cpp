@@ -60,14 +60,14 @@ bool DirectiveLikeComment::hasPatternSyntax() const {
           !containsAny(rest, {"::", "[[no"}));
 }
 
-LintFinding makeFinding(Rule rule, const Line &line, StringRef part,
+LintFinding makeFinding(LintRule rule, const Line &line, StringRef part,
                         std::string message) {
   return {rule,        line.number,
           line.text,   static_cast<size_t>(part.data() - line.text.data()),
           part.size(), std::move(message)};
 }
 
-LintFinding DirectiveLikeComment::finding(Rule rule, StringRef part,
+LintFinding DirectiveLikeComment::finding(LintRule rule, StringRef part,
                                           std::string message) const {
   return makeFinding(rule, *line, part, std::move(message));
 }

@@ -27,7 +27,7 @@ struct DirectiveLikeComment {
   bool hasPatternSyntax() const;
 
   /// A finding about `part` of the line.
-  LintFinding finding(Rule rule, StringRef part, std::string message) const;
+  LintFinding finding(LintRule rule, StringRef part, std::string message) const;
 };
 
 std::vector<DirectiveLikeComment> findComments(const engine::Model &test);
@@ -40,7 +40,7 @@ bool isProse(StringRef text);
 bool isOneSlipApart(StringRef a, StringRef b);
 
 /// A finding about `part` of `line`.
-LintFinding makeFinding(Rule rule, const Line &line, StringRef part,
+LintFinding makeFinding(LintRule rule, const Line &line, StringRef part,
                         std::string message);
 
 } // namespace recheck::lint

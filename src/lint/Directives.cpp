@@ -64,7 +64,7 @@ findWrongSuffix(const DirectiveLikeComment &comment,
     return std::nullopt;
   StringRef suffix = comment.word.drop_front(prefix.size());
   LintFinding finding = comment.finding(
-      Rule::MisspelledSuffix, suffix,
+      LintRule::MisspelledSuffix, suffix,
       fmt::format("FileCheck has no suffix '{}', so it ignores this line",
                   suffix));
   if (auto likely = suffixesLike(suffix); !likely.empty()) {
@@ -99,7 +99,7 @@ findDetachedSuffix(const DirectiveLikeComment &comment,
       !llvm::is_contained(suffixNames, name) || !rest.starts_with(":"))
     return std::nullopt;
   LintFinding finding = comment.finding(
-      Rule::MisspelledSuffix, spanning(gap, name),
+      LintRule::MisspelledSuffix, spanning(gap, name),
       "a blank stands before the suffix, so FileCheck ignores this line");
   finding.replacement = name;
   finding.hint = fmt::format("did you mean '{}-{}'?", prefix, name);
@@ -135,7 +135,7 @@ findMissingColon(const DirectiveLikeComment &comment) {
   StringRef rest = comment.rest;
   StringRef gap = consumeWhile(rest, isBlank);
   LintFinding finding = comment.finding(
-      Rule::MissingColon, comment.rest.take_front(0),
+      LintRule::MissingColon, comment.rest.take_front(0),
       fmt::format("'{}' lacks its colon, so FileCheck ignores this line",
                   comment.word));
   finding.replacement = ":";
@@ -147,7 +147,7 @@ findMissingColon(const DirectiveLikeComment &comment) {
       comment.suffix.empty() && llvm::is_contained(suffixNames, name) &&
       name.size() + 1 < comment.rest.size()) {
     finding = comment.finding(
-        Rule::MisspelledSuffix, comment.rest.take_front(),
+        LintRule::MisspelledSuffix, comment.rest.take_front(),
         "a suffix needs a '-' before it, so FileCheck ignores this line");
     if (finding.culprit() != "-")
       finding.replacement = "-";
@@ -164,7 +164,7 @@ findMissingColon(const DirectiveLikeComment &comment) {
       finding.message = "a blank stands before the colon, so FileCheck ignores "
                         "this line";
   } else if (rest.starts_with_insensitive("{literal}:") && gap.empty()) {
-    finding = comment.finding(Rule::MisspelledSuffix, rest.split(':').first,
+    finding = comment.finding(LintRule::MisspelledSuffix, rest.split(':').first,
                               "FileCheck knows this modifier only in capitals");
     finding.replacement = "{LITERAL}";
     finding.hint = "write '{LITERAL}'";
@@ -224,7 +224,8 @@ void findBareRegexes(const engine::Model &test, Findings &findings) {
     if (regexes.empty() || containsAny(check.pattern, {"operator.*", "'.*'"}))
       continue;
     LintFinding &finding = findings.emplace_back(makeFinding(
-        Rule::BareRegex, test.document.lines()[check.index], regexes.front(),
+        LintRule::BareRegex, test.document.lines()[check.index],
+        regexes.front(),
         fmt::format("FileCheck takes '{}' literally, so this -NOT cannot fail",
                     regexes.front())));
     finding.hint = fmt::format("write '{{{{{}}}}}'", regexes.front());

@@ -28,7 +28,7 @@ Findings lintTest(const engine::Model &test, ArrayRef<std::string> ignored) {
       continue;
     std::optional<LintFinding> finding = findBrokenDirective(comment, readers);
     bool isPrefixOfItsOwn =
-        finding && finding->rule == Rule::MisspelledSuffix &&
+        finding && finding->rule == LintRule::MisspelledSuffix &&
         finding->replacement && withSuffix.contains(comment.word);
     if (finding && !isPrefixOfItsOwn)
       findings.push_back(std::move(*finding));
@@ -58,7 +58,7 @@ Findings lintText(StringRef text, ArrayRef<std::string> ignored) {
   if (text.contains("FileCheck"))
     findings = lintTest(test, ignored);
   std::erase_if(findings, [](const LintFinding &finding) {
-    return finding.rule != Rule::BrokenRunLine ||
+    return finding.rule != LintRule::BrokenRunLine ||
            !StringRef(finding.text).contains("FileCheck");
   });
   return findings;
@@ -68,7 +68,7 @@ Findings findIntroduced(const Findings &before, Findings after) {
   // Lines move, so findings are compared by their text. A finding for a whole
   // prefix is new if the prefix has gained lines.
   auto keyOf = [](const LintFinding &finding) {
-    StringRef text = finding.rule == Rule::NoFileCheck ? ""
+    StringRef text = finding.rule == LintRule::NoFileCheck ? ""
                      : finding.deadLines.empty()
                          ? StringRef(finding.text).trim()
                          : finding.culprit();
@@ -77,7 +77,7 @@ Findings findIntroduced(const Findings &before, Findings after) {
   auto sizeOf = [](const LintFinding &finding) {
     return std::max<ptrdiff_t>(std::ssize(finding.deadLines), 1);
   };
-  std::map<std::pair<Rule, std::string>, ptrdiff_t> known;
+  std::map<std::pair<LintRule, std::string>, ptrdiff_t> known;
   for (const LintFinding &finding : before)
     known[keyOf(finding)] += sizeOf(finding);
   std::erase_if(after, [&](const LintFinding &finding) {

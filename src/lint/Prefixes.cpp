@@ -120,7 +120,7 @@ bool findMisspelled(Comments comments, const PrefixesReadByRunLines &readers,
                                            "%@$=") == StringRef::npos))))
       continue;
     LintFinding &finding = findings.emplace_back(comment->finding(
-        Rule::MisspelledPrefix, comment->prefix,
+        LintRule::MisspelledPrefix, comment->prefix,
         fmt::format("no RUN line has the prefix '{}'", prefix)));
     finding.hint =
         fmt::format("did you mean '{}'?", llvm::join(likely, "' or '"));
@@ -131,7 +131,8 @@ bool findMisspelled(Comments comments, const PrefixesReadByRunLines &readers,
   return true;
 }
 
-LintFinding describeOrphans(Rule rule, Comments comments, std::string message) {
+LintFinding describeOrphans(LintRule rule, Comments comments,
+                            std::string message) {
   const DirectiveLikeComment &first = *comments.front();
   LintFinding finding = first.finding(rule, first.prefix, std::move(message));
   for (const DirectiveLikeComment *comment : comments)
@@ -189,7 +190,7 @@ void findUnreadPrefixes(Comments comments,
       continue;
     }
     findings.push_back(describeOrphans(
-        Rule::OrphanedPrefix, group,
+        LintRule::OrphanedPrefix, group,
         fmt::format("no RUN line has the prefix '{}', so {} nothing", prefix,
                     group.size() == 1
                         ? "this line checks"
@@ -202,7 +203,7 @@ void findUnreadPrefixes(Comments comments,
   std::ranges::sort(unread, {},
                     [](const DirectiveLikeComment *it) { return it->line; });
   findings.push_back(describeOrphans(
-      Rule::NoFileCheck, unread,
+      LintRule::NoFileCheck, unread,
       fmt::format("no RUN line calls FileCheck, so nothing reads the test's {}",
                   countOf(unread.size(), "check"))));
   findings.back().hint =

@@ -27,7 +27,7 @@ findMisspelledRun(const DirectiveLikeComment &comment) {
   StringRef command = comment.rest.ltrim(" \t").ltrim(":;.");
   bool hasMark = command.size() < comment.rest.ltrim(" \t").size();
   LintFinding finding = comment.finding(
-      Rule::BrokenRunLine,
+      LintRule::BrokenRunLine,
       hasMark ? spanning(word, command.take_front(0)) : word,
       "lit does not take this for a RUN line, and so does not run it");
   finding.hint = "write 'RUN:'";
@@ -41,7 +41,7 @@ LintFinding atRunLine(const engine::Model &test, unsigned number,
   StringRef text = line.text;
   size_t at = word.empty() ? StringRef::npos : text.rfind(word);
   LintFinding finding =
-      makeFinding(Rule::BrokenRunLine, line,
+      makeFinding(LintRule::BrokenRunLine, line,
                   at == StringRef::npos ? text.substr(text.find(':') + 1).trim()
                                         : text.substr(at, word.size()),
                   std::move(message));

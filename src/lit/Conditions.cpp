@@ -14,10 +14,10 @@ ConditionValue combine(ConditionValue left, ConditionValue right,
   return left && right ? ConditionValue(!decisive) : std::nullopt;
 }
 
-class ConditionParser {
+class LitConditionParser {
 public:
-  ConditionParser(StringRef text,
-                  function_ref<ConditionValue(StringRef)> hasFeature)
+  LitConditionParser(StringRef text,
+                     function_ref<ConditionValue(StringRef)> hasFeature)
       : text(text), hasFeature(hasFeature) {}
 
   ConditionValue parse() {
@@ -90,7 +90,7 @@ private:
 ConditionValue
 evaluateCondition(StringRef condition,
                   function_ref<ConditionValue(StringRef)> hasFeature) {
-  return ConditionParser(condition, hasFeature).parse();
+  return LitConditionParser(condition, hasFeature).parse();
 }
 
 } // namespace recheck::lit

@@ -40,12 +40,12 @@ bool looksLikeRelativeFile(StringRef word) {
 }
 
 /// The files under `%t` or in the working folder that a step names.
-struct NamedFiles {
+struct FilesNamedByPipeline {
   std::vector<StringRef> read;
   /// The targets of `-o` and `>`.
   std::vector<StringRef> written;
 
-  explicit NamedFiles(const PipelineToRun &step) {
+  explicit FilesNamedByPipeline(const PipelineToRun &step) {
     for (const Command &command : step.pipeline.commands) {
       StringRef output = command.valueOf("o");
       if (!output.empty() && output != "-")
@@ -69,9 +69,9 @@ struct NamedFiles {
   }
 };
 
-class CheckInputTracer {
+class FileCheckInputTracer {
 public:
-  explicit CheckInputTracer(ArrayRef<PipelineToRun> steps) : steps(steps) {}
+  explicit FileCheckInputTracer(ArrayRef<PipelineToRun> steps) : steps(steps) {}
 
   /// Finds the commands that made the input of `call`. Calls must come in the
   /// order of their steps.
@@ -104,7 +104,7 @@ private:
   void addStep() {
     if (!files.empty())
       record(files.size() - 1);
-    const NamedFiles &named = files.emplace_back(steps[files.size()]);
+    const FilesNamedByPipeline &named = files.emplace_back(steps[files.size()]);
     std::vector<size_t> &own = sources.emplace_back();
     for (StringRef path : named.read)
       if (std::optional<size_t> maker = makerOf(path))
@@ -163,7 +163,7 @@ private:
   ArrayRef<PipelineToRun> steps;
   /// For each step that has been reached: its files, and the steps that made
   /// those which it reads.
-  std::vector<NamedFiles> files;
+  std::vector<FilesNamedByPipeline> files;
   std::vector<std::vector<size_t>> sources;
   llvm::StringMap<size_t> writers;
   llvm::StringMap<size_t> usersOfStem;
@@ -176,7 +176,7 @@ private:
 } // namespace
 
 void traceInputs(RunPlan &plan) {
-  CheckInputTracer tracer(plan.steps);
+  FileCheckInputTracer tracer(plan.steps);
   for (CheckCall &call : plan.calls)
     tracer.trace(call);
 }

@@ -183,9 +183,9 @@ std::string *valueIn(SubstitutionList &list, StringRef name) {
 }
 
 /// Replaces each `%if` in a RUN line by the branch that its condition picks.
-class BranchChooser {
+class LitIfBranchChooser {
 public:
-  BranchChooser(StringRef text, function_ref<bool(StringRef)> holds)
+  LitIfBranchChooser(StringRef text, function_ref<bool(StringRef)> holds)
       : text(text), holds(holds) {}
 
   /// Reads to the end, or inside a branch to its `%}`.
@@ -415,7 +415,7 @@ Expected<std::string> Substitutions::apply(StringRef text,
 
 Expected<std::string> chooseBranches(StringRef text,
                                      function_ref<bool(StringRef)> holds) {
-  return BranchChooser(text, holds).readText(0);
+  return LitIfBranchChooser(text, holds).readText(0);
 }
 
 StringRef findUnknownSubstitution(StringRef word) {

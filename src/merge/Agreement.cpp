@@ -11,11 +11,11 @@
 namespace recheck::merge {
 namespace {
 
-using Group = RunLineAgreement::Group;
+using Group = RunLinesWithEqualOutput::Group;
 using LineCountByRunSet = std::unordered_map<RunSet, size_t>;
 
 /// One output of a unit, and the RUN lines that print it.
-struct FunctionVersion {
+struct DistinctFunctionOutput {
   const OutputUnit *unit;
   RunSet runs;
 };
@@ -41,7 +41,7 @@ std::vector<Group> inOrder(const LineCountByRunSet &totals) {
 
 /// Versions of one function whose checks could share lines. The estimate
 /// ignores the order of lines, which is far cheaper than aligning every pair.
-struct SimilarVersions {
+struct SimilarFunctionOutputs {
   RunSet runs;
   /// The sorted hashes of the lines that all its versions have.
   std::vector<uint64_t> common;
@@ -49,9 +49,9 @@ struct SimilarVersions {
   size_t versions = 1;
 };
 
-SimilarVersions clusterOf(const FunctionVersion &version) {
+SimilarFunctionOutputs clusterOf(const DistinctFunctionOutput &version) {
   // The hash 0 stands for the label, which all versions share.
-  SimilarVersions cluster{version.runs, {0}};
+  SimilarFunctionOutputs cluster{version.runs, {0}};
   for (StringRef line : splitLines(version.unit->body))
     cluster.common.push_back(llvm::xxh3_64bits(line));
   llvm::sort(cluster.common);
@@ -59,10 +59,11 @@ SimilarVersions clusterOf(const FunctionVersion &version) {
   return cluster;
 }
 
-SimilarVersions join(const SimilarVersions &a, const SimilarVersions &b) {
-  SimilarVersions both{.runs = a.runs | b.runs,
-                       .longest = std::max(a.longest, b.longest),
-                       .versions = a.versions + b.versions};
+SimilarFunctionOutputs join(const SimilarFunctionOutputs &a,
+                            const SimilarFunctionOutputs &b) {
+  SimilarFunctionOutputs both{.runs = a.runs | b.runs,
+                              .longest = std::max(a.longest, b.longest),
+                              .versions = a.versions + b.versions};
   std::ranges::set_intersection(a.common, b.common,
                                 std::back_inserter(both.common));
   return both;
@@ -73,9 +74,9 @@ SimilarVersions join(const SimilarVersions &a, const SimilarVersions &b) {
 /// the two most alike clusters of versions until no more are worth joining. A
 /// cluster is credited only with what it saves beyond the larger one that it
 /// goes into.
-void addSavings(ArrayRef<FunctionVersion> versions,
+void addSavings(ArrayRef<DistinctFunctionOutput> versions,
                 LineCountByRunSet &savings) {
-  auto credit = [&](const SimilarVersions &cluster, size_t sharedAbove) {
+  auto credit = [&](const SimilarFunctionOutputs &cluster, size_t sharedAbove) {
     if (cluster.versions > 1 && cluster.common.size() > sharedAbove)
       savings[cluster.runs] +=
           (cluster.versions - 1) * (cluster.common.size() - sharedAbove);
@@ -84,11 +85,11 @@ void addSavings(ArrayRef<FunctionVersion> versions,
     size_t common, first, second;
     auto operator<=>(const Pair &) const = default;
   };
-  std::vector<SimilarVersions> clusters;
+  std::vector<SimilarFunctionOutputs> clusters;
   std::vector<Pair> heap;
-  auto add = [&](SimilarVersions cluster) {
+  auto add = [&](SimilarFunctionOutputs cluster) {
     for (auto [index, other] : llvm::enumerate(clusters)) {
-      SimilarVersions both = join(other, cluster);
+      SimilarFunctionOutputs both = join(other, cluster);
       if (worthSharing(both.common.size(), both.longest)) {
         heap.push_back({both.common.size(), index, clusters.size()});
         std::push_heap(heap.begin(), heap.end());
@@ -96,32 +97,33 @@ void addSavings(ArrayRef<FunctionVersion> versions,
     }
     clusters.push_back(std::move(cluster));
   };
-  for (const FunctionVersion &version : versions)
+  for (const DistinctFunctionOutput &version : versions)
     add(clusterOf(version));
 
   while (!heap.empty()) {
     std::pop_heap(heap.begin(), heap.end());
-    SimilarVersions &first = clusters[heap.back().first];
-    SimilarVersions &second = clusters[heap.back().second];
+    SimilarFunctionOutputs &first = clusters[heap.back().first];
+    SimilarFunctionOutputs &second = clusters[heap.back().second];
     heap.pop_back();
     if (first.runs.none() || second.runs.none())
       continue;
-    SimilarVersions both = join(first, second);
+    SimilarFunctionOutputs both = join(first, second);
     credit(std::exchange(first, {}), both.common.size());
     credit(std::exchange(second, {}), both.common.size());
     add(std::move(both));
   }
-  for (const SimilarVersions &cluster : clusters)
+  for (const SimilarFunctionOutputs &cluster : clusters)
     credit(cluster, 0);
 }
 
 void addVersion(const OutputUnit &unit, size_t run, Reconcile reconcile,
-                std::vector<FunctionVersion> &versions) {
-  auto known = llvm::find_if(versions, [&](const FunctionVersion &version) {
-    return version.unit->checksSameAs(unit);
-  });
+                std::vector<DistinctFunctionOutput> &versions) {
+  auto known =
+      llvm::find_if(versions, [&](const DistinctFunctionOutput &version) {
+        return version.unit->checksSameAs(unit);
+      });
   if (known == versions.end())
-    known = llvm::find_if(versions, [&](const FunctionVersion &version) {
+    known = llvm::find_if(versions, [&](const DistinctFunctionOutput &version) {
       return reconcile(*version.unit, unit).has_value();
     });
   if (known == versions.end())
@@ -140,8 +142,8 @@ bool comesBefore(const RunSet &a, const RunSet &b) {
   return false;
 }
 
-RunLineAgreement findAgreement(const RunLineOutputsToCompare &question) {
-  llvm::MapVector<StringRef, std::vector<FunctionVersion>> byName;
+RunLinesWithEqualOutput findAgreement(const RunLineOutputsToCompare &question) {
+  llvm::MapVector<StringRef, std::vector<DistinctFunctionOutput>> byName;
   RunSet all;
   for (auto [run, units] : llvm::enumerate(question.outputs)) {
     all.set(run);
@@ -157,16 +159,17 @@ RunLineAgreement findAgreement(const RunLineOutputsToCompare &question) {
     // this function. No choice of prefixes would give it checks that pass.
     RunSet printing;
     RunSet ambiguous;
-    for (const FunctionVersion &version : versions) {
+    for (const DistinctFunctionOutput &version : versions) {
       ambiguous |= printing & version.runs;
       printing |= version.runs;
     }
-    for (FunctionVersion &version : versions)
+    for (DistinctFunctionOutput &version : versions)
       version.runs &= ~ambiguous;
-    std::erase_if(versions,
-                  [](const FunctionVersion &v) { return v.runs.none(); });
+    std::erase_if(versions, [](const DistinctFunctionOutput &v) {
+      return v.runs.none();
+    });
 
-    for (const FunctionVersion &version : versions)
+    for (const DistinctFunctionOutput &version : versions)
       groups[version.runs] += linesOf(*version.unit);
     if (printing != all)
       groups.try_emplace(all & ~printing);

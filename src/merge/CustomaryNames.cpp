@@ -25,7 +25,7 @@ constexpr unsigned rarestShare = 8;
 
 /// The words for a RUN line's options: all of them, and those that set it apart
 /// from the other RUN lines of its test.
-struct RunLineWords {
+struct WordsForRunLineOptions {
   WordSet all;
   WordSet own;
 };
@@ -34,8 +34,8 @@ struct RunLineWords {
 /// always on the same RUN lines, as `GFX10` and `GFX1030` may be, only the
 /// first counts.
 template <typename Lists>
-std::vector<RunLineWords> traitsOf(const Lists &lists) {
-  std::vector<RunLineWords> traits;
+std::vector<WordsForRunLineOptions> traitsOf(const Lists &lists) {
+  std::vector<WordsForRunLineOptions> traits;
   llvm::MapVector<StringRef, RunSet> runsOf;
   RunSet all;
   for (const OptionWords &words : lists) {
@@ -65,7 +65,7 @@ struct PrefixNameUsage {
   std::vector<unsigned> with;
   std::vector<unsigned> without;
 
-  bool isMeantFor(const RunLineWords &run) const {
+  bool isMeantFor(const WordsForRunLineOptions &run) const {
     return llvm::all_of(words, [&](const auto &word) {
       return 4 * word.second < 3 * lines || run.all.contains(word.first());
     });
@@ -76,12 +76,12 @@ class NeighbourPrefixSurvey {
 public:
   explicit NeighbourPrefixSurvey(ArrayRef<OptionWords> runs)
       : ours(traitsOf(runs)), testsWithLike(runs.size()) {
-    for (const RunLineWords &run : ours)
+    for (const WordsForRunLineOptions &run : ours)
       telling.insert(run.own.begin(), run.own.end());
   }
 
   void add(ArrayRef<RunLineOfNeighbourTest> test) {
-    std::vector<RunLineWords> theirs = traitsOf(
+    std::vector<WordsForRunLineOptions> theirs = traitsOf(
         llvm::map_range(test, std::mem_fn(&RunLineOfNeighbourTest::options)));
     std::map<StringRef, RunSet> names;
     for (auto [index, run] : llvm::enumerate(test))
@@ -107,10 +107,10 @@ public:
         vote(likes, members, usages[name]);
   }
 
-  std::vector<CustomaryName> names(unsigned fewestTests) const {
-    std::multimap<unsigned, CustomaryName, std::greater<>> byUse;
+  std::vector<CustomaryPrefixName> names(unsigned fewestTests) const {
+    std::multimap<unsigned, CustomaryPrefixName, std::greater<>> byUse;
     for (const auto &[text, usage] : usages) {
-      CustomaryName name{text.str()};
+      CustomaryPrefixName name{text.str()};
       // For each RUN line, the folder's other tests vote on whether it gets
       // this prefix name. `evidence` is the smallest number of votes that wins.
       unsigned evidence = UINT_MAX;
@@ -132,7 +132,8 @@ public:
   }
 
 private:
-  bool areAlike(const RunLineWords &run, const RunLineWords &other) const {
+  bool areAlike(const WordsForRunLineOptions &run,
+                const WordsForRunLineOptions &other) const {
     return std::ranges::includes(other.all, run.own) &&
            std::ranges::includes(run.all, other.own) &&
            llvm::none_of(other.all, [&](StringRef word) {
@@ -143,10 +144,11 @@ private:
   /// Whether `name` negates an option that sets apart RUN lines of the other
   /// test, but not of this one. `NO-ZBB` says nothing in a test where no RUN
   /// line has `ZBB`.
-  bool deniesOtherOption(StringRef name, ArrayRef<RunLineWords> theirs) const {
+  bool deniesOtherOption(StringRef name,
+                         ArrayRef<WordsForRunLineOptions> theirs) const {
     StringRef denied = name.split("NO").second.ltrim("-_");
     return !telling.contains(denied) &&
-           llvm::any_of(theirs, [&](const RunLineWords &run) {
+           llvm::any_of(theirs, [&](const WordsForRunLineOptions &run) {
              return run.own.contains(denied);
            });
   }
@@ -160,7 +162,7 @@ private:
         ++(isSubset(alike, members) ? usage.with : usage.without)[index];
   }
 
-  std::vector<RunLineWords> ours;
+  std::vector<WordsForRunLineOptions> ours;
   std::vector<unsigned> testsWithLike;
   /// The option words that set any RUN line of this test apart from the others.
   WordSet telling;
@@ -169,7 +171,7 @@ private:
 
 } // namespace
 
-std::vector<CustomaryName>
+std::vector<CustomaryPrefixName>
 findCustomaryNames(ArrayRef<OptionWords> runs,
                    ArrayRef<ArrayRef<RunLineOfNeighbourTest>> tests) {
   NeighbourPrefixSurvey survey(runs);

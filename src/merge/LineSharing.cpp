@@ -18,29 +18,29 @@ constexpr size_t minSharedLines = 3;
 bool isMost(size_t common, size_t all) { return 2 * common > all; }
 
 /// A prefix whose RUN lines are exactly those of several blocks.
-struct CommonPrefix {
+struct PrefixCommonToBlocks {
   StringRef prefix;
   std::vector<size_t> blocks;
 };
 
 /// Finds the prefixes under which several blocks could share lines, the widest
 /// first. There are none if a RUN line reads two of the blocks.
-std::vector<CommonPrefix> findCommonPrefixes(ArrayRef<CheckBlockText> blocks,
-                                             const PrefixTable &table) {
+std::vector<PrefixCommonToBlocks>
+findCommonPrefixes(ArrayRef<CheckBlockText> blocks, const PrefixTable &table) {
   llvm::DenseMap<size_t, size_t> blockOfColumn;
   for (auto [index, block] : llvm::enumerate(blocks))
     for (size_t column : table.columnsOf(block.prefix))
       if (!blockOfColumn.try_emplace(column, index).second)
         return {};
 
-  std::vector<CommonPrefix> commonPrefixes;
+  std::vector<PrefixCommonToBlocks> commonPrefixes;
   llvm::StringSet<> seen;
   for (const PrefixTable::Column &column : table.columns())
     for (const std::string &prefix : column.prefixes) {
       if (!seen.insert(prefix).second)
         continue;
       ArrayRef<size_t> columns = table.columnsOf(prefix);
-      CommonPrefix shared{prefix};
+      PrefixCommonToBlocks shared{prefix};
       size_t reached = 0;
       bool allHaveBlocks = true;
       for (size_t at : columns) {
@@ -55,10 +55,10 @@ std::vector<CommonPrefix> findCommonPrefixes(ArrayRef<CheckBlockText> blocks,
           shared.blocks.size() > 1)
         commonPrefixes.push_back(std::move(shared));
     }
-  llvm::stable_sort(commonPrefixes,
-                    [](const CommonPrefix &a, const CommonPrefix &b) {
-                      return a.blocks.size() > b.blocks.size();
-                    });
+  llvm::stable_sort(commonPrefixes, [](const PrefixCommonToBlocks &a,
+                                       const PrefixCommonToBlocks &b) {
+    return a.blocks.size() > b.blocks.size();
+  });
   return commonPrefixes;
 }
 
@@ -72,7 +72,8 @@ using EnoughInCommonPredicate =
 
 /// Finds the check lines that all blocks of `shared` have in common. Empty
 /// unless there are `enough` of them.
-Alignment align(const CommonPrefix &shared, const CheckRangesByBlock &stretches,
+Alignment align(const PrefixCommonToBlocks &shared,
+                const CheckRangesByBlock &stretches,
                 EnoughInCommonPredicate enough) {
   size_t longest = 0;
   for (size_t block : shared.blocks) {
@@ -101,9 +102,10 @@ Alignment align(const CommonPrefix &shared, const CheckRangesByBlock &stretches,
   return rows;
 }
 
-class LineSharer {
+class CommonCheckLineMerger {
 public:
-  LineSharer(ArrayRef<CheckBlockText> blocks, const PrefixTable &table)
+  CommonCheckLineMerger(ArrayRef<CheckBlockText> blocks,
+                        const PrefixTable &table)
       : blocks(blocks), commonPrefixes(findCommonPrefixes(blocks, table)) {}
 
   /// Interleaves the blocks that share `enough` lines, and leaves each other
@@ -112,7 +114,7 @@ public:
   std::map<size_t, BlockGroup> divide(CheckRangesByBlock stretches,
                                       EnoughInCommonPredicate enough) const {
     std::map<size_t, BlockGroup> groups;
-    for (const CommonPrefix &shared : commonPrefixes) {
+    for (const PrefixCommonToBlocks &shared : commonPrefixes) {
       Alignment rows = align(shared, stretches, enough);
       if (rows.empty())
         continue;
@@ -133,7 +135,7 @@ private:
             blocks[block].onlyLabel};
   }
 
-  BlockGroup interleave(const CommonPrefix &shared,
+  BlockGroup interleave(const PrefixCommonToBlocks &shared,
                         const CheckRangesByBlock &stretches,
                         const Alignment &rows) const {
     BlockGroup group;
@@ -161,7 +163,7 @@ private:
   }
 
   ArrayRef<CheckBlockText> blocks;
-  std::vector<CommonPrefix> commonPrefixes;
+  std::vector<PrefixCommonToBlocks> commonPrefixes;
 };
 
 /// Lines up the patterns behind prefixes of different lengths.
@@ -187,8 +189,8 @@ std::vector<BlockGroup> shareLines(ArrayRef<CheckBlockText> blocks,
   for (auto [index, block] : llvm::enumerate(blocks))
     whole[index] = block.checks;
   std::vector<BlockGroup> groups;
-  for (auto &[block, group] :
-       LineSharer(blocks, table).divide(std::move(whole), worthSharing))
+  for (auto &[block, group] : CommonCheckLineMerger(blocks, table)
+                                  .divide(std::move(whole), worthSharing))
     pad(groups.emplace_back(std::move(group)));
   return groups;
 }

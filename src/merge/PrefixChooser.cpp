@@ -14,7 +14,7 @@
 namespace recheck::merge {
 namespace {
 
-using Group = RunLineAgreement::Group;
+using Group = RunLinesWithEqualOutput::Group;
 
 /// The price of a prefix, in check lines: `basePrice`, one more for each RUN
 /// line that lists it, and a share of the square root of the test's check
@@ -77,7 +77,7 @@ std::vector<RunSet> namedPiecesOf(ArrayRef<RunSet> sets,
 
 /// The prefixes that a group of agreeing RUN lines gets if each RUN line takes
 /// its first prefix that fits.
-struct PrefixesOfGroup {
+struct PrefixesOfRunLineGroup {
   std::vector<PrefixCandidate *> fitting;
   std::vector<PrefixCandidate *> taken;
   RunSet missed;
@@ -102,7 +102,7 @@ public:
       savings[group.runs] = static_cast<int64_t>(group.lines);
   }
 
-  std::vector<ChosenPrefix> run() {
+  std::vector<ChosenSharedPrefix> run() {
     start();
     std::vector<RunSet> additions = candidates();
     for (bool improved = true; improved;) {
@@ -117,7 +117,7 @@ public:
           improved |= tryStep(*prefix);
     }
 
-    std::vector<ChosenPrefix> result;
+    std::vector<ChosenSharedPrefix> result;
     for (PrefixCandidate *prefix : chosen)
       result.push_back(
           {prefix->runs, llvm::any_of(prefix->groups, [&](size_t group) {
@@ -281,7 +281,7 @@ private:
   /// its fix may also fix larger ones.
   PrefixCandidate &nextMend() {
     size_t group = *broken.rbegin();
-    const PrefixesOfGroup &cover = covers[group];
+    const PrefixesOfRunLineGroup &cover = covers[group];
     if (!cover.seenTwice)
       return prefixFor(*llvm::find_if(twins, [&](const RunSet &runs) {
         return (runs & cover.missed).any();
@@ -332,7 +332,7 @@ private:
   }
 
   void updateCover(size_t index) {
-    PrefixesOfGroup &cover = covers[index];
+    PrefixesOfRunLineGroup &cover = covers[index];
     const Group &group = groups[index];
     lines -= static_cast<int64_t>(group.lines * cover.taken.size());
     for (PrefixCandidate *prefix : cover.taken)
@@ -380,7 +380,7 @@ private:
   /// shared first.
   std::unordered_map<RunSet, PrefixCandidate> prefixes;
   std::vector<PrefixCandidate *> chosen;
-  std::vector<PrefixesOfGroup> covers;
+  std::vector<PrefixesOfRunLineGroup> covers;
   /// The groups in which some RUN line sees no checks, or sees them twice.
   std::set<size_t> broken;
   /// How many prefixes each RUN line has, and by how many in all they exceed
@@ -395,11 +395,12 @@ private:
 
 } // namespace
 
-std::vector<ChosenPrefix> choosePrefixes(const PrefixChoiceInput &request) {
+std::vector<ChosenSharedPrefix>
+choosePrefixes(const PrefixChoiceInput &request) {
   return PrefixLocalSearch(request).run();
 }
 
-std::vector<RunSet> chooseSplits(const RunLineAgreement &agreement,
+std::vector<RunSet> chooseSplits(const RunLinesWithEqualOutput &agreement,
                                  const PrefixNamer &namer,
                                  ArrayRef<RunSet> current, size_t runCount) {
   std::vector<Group> gaps;

@@ -12,9 +12,9 @@ using Choices = std::vector<PrefixTable::Choice>;
 /// Chooses the prefixes for one function's checks, so that no RUN line reads
 /// two of them and as few RUN lines as possible read none. The first try is the
 /// greedy one, which nearly always covers all RUN lines.
-class CoverSearch {
+class PrefixSetCoverSearch {
 public:
-  CoverSearch(const PrefixTable &table, ArrayRef<Choices> fitting)
+  PrefixSetCoverSearch(const PrefixTable &table, ArrayRef<Choices> fitting)
       : table(table), fitting(fitting), covered(fitting.size()) {}
 
   Choices run() {
@@ -158,7 +158,7 @@ PrefixTable::chooseExactCover(StringRef name) const {
       return columnsOf(a.prefix()).size() > columnsOf(b.prefix()).size();
     });
   }
-  return CoverSearch(*this, fitting).run();
+  return PrefixSetCoverSearch(*this, fitting).run();
 }
 
 void preferSharedPrefixes(std::vector<PrefixTable::Column> &columns) {

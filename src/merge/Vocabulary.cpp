@@ -108,7 +108,7 @@ bool isConjunction(StringRef name) {
 /// `GFX9` and `SDAG` both describe its RUN lines. If a word also comes from a
 /// compiler option, it describes the RUN lines with that option instead, since
 /// the prefix may be on only some of them.
-PrefixPhrases partsOf(ArrayRef<NamedPrefix> prefixes,
+PrefixPhrases partsOf(ArrayRef<PrefixWithRunLines> prefixes,
                       const PrefixPhrases &ofOptions) {
   PrefixPhrases parts;
   for (const auto &[name, runs] : prefixes) {
@@ -157,9 +157,9 @@ bool PartOfPrefixName::isNegative() const {
   return startsWithAny(text, {"NO", "PRE"}) || StringRef(text).contains("-NO");
 }
 
-PrefixVocabulary::PrefixVocabulary(ArrayRef<NamedPrefix> old,
-                                   ArrayRef<CustomaryName> customary,
-                                   ArrayRef<OptionWords> ofRuns)
+PrefixNameVocabulary::PrefixNameVocabulary(
+    ArrayRef<PrefixWithRunLines> old, ArrayRef<CustomaryPrefixName> customary,
+    ArrayRef<OptionWords> ofRuns)
     : runs(withImpliedWords(ofRuns)) {
   PrefixPhrases families;
   for (auto [index, list] : llvm::enumerate(runs)) {
@@ -173,7 +173,7 @@ PrefixVocabulary::PrefixVocabulary(ArrayRef<NamedPrefix> old,
   // If `SSE` is among the words, give `AVX` to the RUN lines whose processor
   // has AVX. Otherwise they would be called `NO-SSE`, which is false.
   if (std::ranges::count(families, "SSE", &PartOfPrefixName::text) != 0 ||
-      std::ranges::count(customary, "SSE", &CustomaryName::text) != 0)
+      std::ranges::count(customary, "SSE", &CustomaryPrefixName::text) != 0)
     for (auto [index, list] : llvm::enumerate(runs))
       if (namesProcessorWithAvx(list))
         addWord("AVX", RunSet().set(index), OfOptions, families);
@@ -182,11 +182,11 @@ PrefixVocabulary::PrefixVocabulary(ArrayRef<NamedPrefix> old,
   for (StringRef family : {"AVX", "GFX", "PWR", "SM", "Z"})
     addRanges(family, options, ofOptions);
 
-  for (const NamedPrefix &prefix : old)
+  for (const PrefixWithRunLines &prefix : old)
     oldPrefixes.push_back(prefix.runs);
   PrefixPhrases parts = partsOf(old, ofOptions);
   words = names = parts;
-  for (const CustomaryName &name : customary) {
+  for (const CustomaryPrefixName &name : customary) {
     if (name.runs == name.meant || arePlainAmong(name.runs, name.meant))
       names.push_back({name.text, name.runs, OfPeople});
     if (name.runs == name.meant && !StringRef(name.text).contains('-') &&
@@ -212,8 +212,8 @@ PrefixVocabulary::PrefixVocabulary(ArrayRef<NamedPrefix> old,
   });
 }
 
-bool PrefixVocabulary::arePlainAmong(const RunSet &some,
-                                     const RunSet &wider) const {
+bool PrefixNameVocabulary::arePlainAmong(const RunSet &some,
+                                         const RunSet &wider) const {
   RunSet others = wider & ~some;
   RunSet richerThanAny;
   for (size_t run = 0; run < runs.size(); ++run) {
@@ -233,8 +233,8 @@ bool PrefixVocabulary::arePlainAmong(const RunSet &some,
   return isSubset(others, richerThanAny & withExtras);
 }
 
-size_t PrefixVocabulary::positionOf(const PartOfPrefixName &word,
-                                    size_t run) const {
+size_t PrefixNameVocabulary::positionOf(const PartOfPrefixName &word,
+                                        size_t run) const {
   if (auto own = llvm::find(runs[run], word.text); own != runs[run].end())
     return own - runs[run].begin();
   return llvm::find_if(

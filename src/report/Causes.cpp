@@ -10,7 +10,7 @@ ChangeCauseFinder::ChangeCauseFinder(
       other(changesOf(comparison.other)) {}
 
 ChangeCauseFinder::Key
-ChangeCauseFinder::keyOf(const engine::CheckChange &change) {
+ChangeCauseFinder::keyOf(const engine::OldAndNewChecksOfFunction &change) {
   return {change.run->line, change.run->oldPrefixes, change.unit};
 }
 
@@ -18,14 +18,14 @@ ChangeCauseFinder::Changes ChangeCauseFinder::changesOf(
     const std::shared_ptr<const engine::Proposal> &proposal) {
   Changes changes;
   if (proposal && proposal->changesFile())
-    for (engine::CheckChange &change :
+    for (engine::OldAndNewChecksOfFunction &change :
          proposals.emplace_back(byFunction(*proposal)).changes())
       changes.emplace(keyOf(change), std::move(change));
   return changes;
 }
 
 ChangeCauseFinder::Finding
-ChangeCauseFinder::find(const engine::CheckChange &change) const {
+ChangeCauseFinder::find(const engine::OldAndNewChecksOfFunction &change) const {
   bool isNew = change.before.empty();
   // A change under a hand-written prefix has no RUN line number. It counts as
   // affected by the user's change if any RUN line is.

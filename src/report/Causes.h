@@ -18,14 +18,14 @@ public:
     const std::vector<const testfile::Check *> *baselineChecks = nullptr;
   };
 
-  Finding find(const engine::CheckChange &change) const;
+  Finding find(const engine::OldAndNewChecksOfFunction &change) const;
 
 private:
   /// What one set of tools changes, by RUN line and function.
   using Key = std::tuple<unsigned, std::vector<std::string>, std::string>;
-  using Changes = std::map<Key, engine::CheckChange>;
+  using Changes = std::map<Key, engine::OldAndNewChecksOfFunction>;
 
-  static Key keyOf(const engine::CheckChange &change);
+  static Key keyOf(const engine::OldAndNewChecksOfFunction &change);
   Changes changesOf(const std::shared_ptr<const engine::Proposal> &proposal);
 
   const engine::BaselineComparison &comparison;

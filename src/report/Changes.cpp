@@ -15,7 +15,7 @@
 namespace recheck::report {
 namespace {
 
-using engine::CheckCallSummary;
+using engine::FileCheckCallSummary;
 using engine::Proposal;
 using testfile::Document;
 
@@ -60,10 +60,10 @@ Document withFunctions(const Document &document, bool isHandWritten) {
 /// The proposal's FileCheck calls, and a stand-in call for each prefix that
 /// they lack, since `--mend` may edit hand-written checks amid the generated
 /// ones.
-std::vector<CheckCallSummary> withOtherPrefixes(const Proposal &proposal) {
-  std::vector<CheckCallSummary> runs = proposal.runs();
+std::vector<FileCheckCallSummary> withOtherPrefixes(const Proposal &proposal) {
+  std::vector<FileCheckCallSummary> runs = proposal.runs();
   PrefixSet known;
-  for (const CheckCallSummary &run : runs)
+  for (const FileCheckCallSummary &run : runs)
     known.insert_range(run.prefixes);
   for (const testfile::CheckBlock &block : proposal.after().blocks())
     if (const std::string &prefix = block.owner().prefix;
@@ -76,7 +76,7 @@ std::vector<CheckCallSummary> withOtherPrefixes(const Proposal &proposal) {
 /// the old and the new version.
 struct RunLineSyntaxAndGlobals {
   RunLineSyntaxAndGlobals(const Proposal &proposal,
-                          const CheckCallSummary &run) {
+                          const FileCheckCallSummary &run) {
     std::vector<const Check *> olds =
         proposal.before().checksOf(run.oldPrefixes);
     std::vector<const Check *> news = proposal.after().checksOf(run.prefixes);
@@ -92,7 +92,7 @@ struct RunLineSyntaxAndGlobals {
 };
 
 /// A key that is equal for two RUN lines if they see the same change.
-std::vector<StringRef> keyOf(const engine::CheckChange &change,
+std::vector<StringRef> keyOf(const engine::OldAndNewChecksOfFunction &change,
                              StringRef target,
                              std::optional<ChangeCause> cause) {
   std::vector<StringRef> key{change.unit, target,
@@ -112,23 +112,23 @@ class ChangeClassifier {
 public:
   ChangeClassifier(const Proposal &proposal,
                    const std::optional<engine::BaselineComparison> &comparison,
-                   ReportDetail detail, std::optional<McaTools> tools)
+                   WhetherToComputeDiffs detail, std::optional<McaTools> tools)
       : proposal(proposal), detail(detail), tools(tools),
         oldSource(proposal.before()), newSource(proposal.after()),
-        estimator(/*onlySuspects=*/detail == ReportDetail::Counts) {
+        estimator(/*onlySuspects=*/detail == WhetherToComputeDiffs::Counts) {
     if (comparison)
       causes.emplace(*comparison);
   }
 
   /// Classifies one RUN line's change of one function. `change` must outlive
   /// the classifier, whose keys point into it.
-  void add(engine::CheckChange &change) {
+  void add(engine::OldAndNewChecksOfFunction &change) {
     std::optional<ChangeCause> cause;
     if (causes) {
       ChangeCauseFinder::Finding finding = causes->find(change);
       cause = finding.cause;
       if (finding.baselineChecks != nullptr &&
-          detail != ReportDetail::AsWritten)
+          detail != WhetherToComputeDiffs::AsWritten)
         change.before = *finding.baselineChecks;
     }
     // Group changes by the triple's architecture alone, since the rest of a
@@ -164,20 +164,21 @@ public:
 private:
   /// Compares the old and the new checks of `change`. `index` is the position
   /// of its entry in `classified`.
-  FunctionChange compare(const engine::CheckChange &change, size_t index) {
+  FunctionChange compare(const engine::OldAndNewChecksOfFunction &change,
+                         size_t index) {
     const auto &[run, unit, before, after] = change;
     const RunLineSyntaxAndGlobals &view =
         views.try_emplace(run, proposal, *run).first->second;
-    FunctionContext oldContext{view.style, run->target,
-                               oldSource.definitionOf(unit),
-                               &view.globals.before, run->command};
-    FunctionContext newContext{view.style, run->target,
-                               newSource.definitionOf(unit),
-                               &view.globals.after, run->command};
+    FunctionTargetAndSignature oldContext{view.style, run->target,
+                                          oldSource.definitionOf(unit),
+                                          &view.globals.before, run->command};
+    FunctionTargetAndSignature newContext{view.style, run->target,
+                                          newSource.definitionOf(unit),
+                                          &view.globals.after, run->command};
     oldContext.hasOrderedAccess = oldSource.hasOrderedAccess(unit);
     newContext.hasOrderedAccess = newSource.hasOrderedAccess(unit);
-    auto estimate = [&](const FunctionListing &olds,
-                        const FunctionListing &news) {
+    auto estimate = [&](const CodeReadFromChecks &olds,
+                        const CodeReadFromChecks &news) {
       if (tools && view.style == formats::LanguageOfCheckedCode::Assembly)
         estimator.add(index, olds, news, newContext);
     };
@@ -193,13 +194,13 @@ private:
   }
 
   const Proposal &proposal;
-  ReportDetail detail;
+  WhetherToComputeDiffs detail;
   std::optional<McaTools> tools;
   CompilerInputHashes oldSource;
   CompilerInputHashes newSource;
   CycleEstimator estimator;
   std::optional<ChangeCauseFinder> causes;
-  std::map<const CheckCallSummary *, RunLineSyntaxAndGlobals> views;
+  std::map<const FileCheckCallSummary *, RunLineSyntaxAndGlobals> views;
   std::map<std::vector<StringRef>, size_t> positions;
   std::vector<FunctionChange> classified;
 };
@@ -220,15 +221,16 @@ Proposal byFunction(const Proposal &proposal) {
 }
 
 std::vector<FunctionChange> classifyChanges(const Proposal &given,
-                                            ReportDetail detail,
+                                            WhetherToComputeDiffs detail,
                                             std::optional<McaTools> tools) {
   Proposal proposal = byFunction(given);
   std::vector<FunctionChange> classified;
-  if (std::vector<engine::CheckChange> changes = proposal.changes();
+  if (std::vector<engine::OldAndNewChecksOfFunction> changes =
+          proposal.changes();
       !changes.empty()) {
     ChangeClassifier classifier(proposal, given.details().baseline, detail,
                                 tools);
-    for (engine::CheckChange &change : changes)
+    for (engine::OldAndNewChecksOfFunction &change : changes)
       classifier.add(change);
     classified = classifier.finish();
   }

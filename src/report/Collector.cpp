@@ -96,7 +96,7 @@ void TestRecordCollector::add(const TestRecord &test) {
     tests.add(test.path, encodeTest(test));
 }
 
-Error TestRecordCollector::writeFiles(const BatchMetadata &facts,
+Error TestRecordCollector::writeFiles(const ResultsFileMetadata &facts,
                                       Console &console) {
   auto writeJson = [&](llvm::raw_ostream &out) {
     return writeResults(facts, summary, tests,

@@ -12,8 +12,8 @@ namespace {
 using languages::VerifyExpectation;
 
 /// The expectations that some RUN line of a test reads.
-struct LiveExpectations {
-  explicit LiveExpectations(StringRef text) {
+struct ExpectationsReadByRunLines {
+  explicit ExpectationsReadByRunLines(StringRef text) {
     Diagnostics unreadable;
     engine::Model model = engine::readText(text, unreadable);
     std::vector<lit::VerifyCall> calls = findVerifyCalls(model.plan);
@@ -82,8 +82,8 @@ std::optional<FunctionChange> compareExpectations(StringRef before,
                                                   StringRef after) {
   if (!before.contains("-verify") && !after.contains("-verify"))
     return std::nullopt;
-  LiveExpectations olds(before);
-  LiveExpectations news(after);
+  ExpectationsReadByRunLines olds(before);
+  ExpectationsReadByRunLines news(after);
   std::vector<DiffRange> ranges =
       diffSequences(llvm::to_vector_of<StringRef>(olds.keys),
                     llvm::to_vector_of<StringRef>(news.keys));
@@ -117,7 +117,7 @@ std::optional<FunctionChange> compareExpectations(StringRef before,
         ArrayRef(olds.all).slice(range.oldStart, range.oldSize),
         ArrayRef(news.all).slice(range.newStart, range.newSize), added);
     if (lost != nullptr && change.flags.empty())
-      change.flags.push_back({FlagKind::ChecksLost, ReviewFlag::Side::Old,
+      change.flags.push_back({ReviewFlagKind::ChecksLost, ReviewFlag::Side::Old,
                               lost->commentLine,
                               withSingleBlanks(lost->whole)});
   }

@@ -4,10 +4,10 @@
 
 namespace recheck::report {
 
-Expected<BatchMetadata> addRevised(StringRef range, ArrayRef<std::string> paths,
-                                   TestRecordCollector &collector,
-                                   exec::Executor &executor, WorkerPool &pool,
-                                   std::optional<McaTools> tools) {
+Expected<ResultsFileMetadata>
+addRevised(StringRef range, ArrayRef<std::string> paths,
+           TestRecordCollector &collector, exec::Executor &executor,
+           WorkerPool &pool, std::optional<McaTools> tools) {
   std::mutex mutex;
   auto compare = [&](ArrayRef<batch::FileInTwoRevisions> files) {
     pool.forEach(files.size(), [&](size_t index) {
@@ -20,7 +20,7 @@ Expected<BatchMetadata> addRevised(StringRef range, ArrayRef<std::string> paths,
   };
   if (Error error = batch::forEachRevised(range, paths, executor, compare))
     return error;
-  return BatchMetadata{.range = range.str()};
+  return ResultsFileMetadata{.range = range.str()};
 }
 
 } // namespace recheck::report

@@ -42,11 +42,12 @@ std::string formatBar(double share, StringRef text, unsigned width) {
   return bar.size() <= width ? bar : text.take_front(width).str();
 }
 
-Progress::Progress(Console &console, size_t total, uint64_t totalWeight)
+ProgressDisplay::ProgressDisplay(Console &console, size_t total,
+                                 uint64_t totalWeight)
     : console(console), state{total, totalWeight},
       ticker([this] { showUntilClosed(); }) {}
 
-Progress::~Progress() {
+ProgressDisplay::~ProgressDisplay() {
   {
     std::scoped_lock lock(mutex);
     closing = true;
@@ -56,7 +57,7 @@ Progress::~Progress() {
   console.setStatus("");
 }
 
-void Progress::advance(uint64_t weight, bool changed, bool failed) {
+void ProgressDisplay::advance(uint64_t weight, bool changed, bool failed) {
   std::scoped_lock lock(mutex);
   ++state.done;
   state.doneWeight += weight;
@@ -64,7 +65,7 @@ void Progress::advance(uint64_t weight, bool changed, bool failed) {
   state.failed += failed;
 }
 
-void Progress::showUntilClosed() {
+void ProgressDisplay::showUntilClosed() {
   auto start = std::chrono::steady_clock::now();
   bool hasBar = console.statusWidth() != 0;
   std::unique_lock lock(mutex);

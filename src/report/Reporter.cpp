@@ -19,7 +19,7 @@ using Status = TestResult::Status;
 constexpr size_t mostTestsInView = 10;
 
 /// What the cache keeps of a test.
-struct CachedRecord {
+struct CachedTestRecord {
   /// The `Reporter::needs` of the run that made the record; empty if the test
   /// had no change.
   std::string needs;
@@ -38,13 +38,14 @@ struct CachedRecord {
                : fmt::format("{}\n{}\n{}\n{}", needs, holdsBack, json, entry);
   }
 
-  static std::optional<CachedRecord> decode(StringRef text) {
+  static std::optional<CachedTestRecord> decode(StringRef text) {
     StringRef needs = consumeLine(text);
     bool holdsBack = consumeLine(text) == "true";
     std::optional<TestRecord> record = decodeTest(consumeLine(text));
     if (!record)
       return std::nullopt;
-    return CachedRecord{needs.str(), holdsBack, std::move(*record), text.str()};
+    return CachedTestRecord{needs.str(), holdsBack, std::move(*record),
+                            text.str()};
   }
 };
 
@@ -75,7 +76,7 @@ std::string patchFor(const batch::TestToProcess &test,
 /// Classifies the changes of a test. Changes that are held back are included,
 /// since those are the ones that need a look.
 std::vector<FunctionChange> changesOf(const batch::ProposedTestChange &made,
-                                      ReportDetail detail) {
+                                      WhetherToComputeDiffs detail) {
   const edits::Proposal &proposal = made.proposal;
   const std::optional<engine::HeldBackChanges> &rest =
       proposal.details().heldBack;
@@ -130,27 +131,27 @@ void Reporter::finished(const batch::FoundTest &test, const TestResult &result,
       (options.summarizes || collector.writesFiles())) {
     const std::optional<engine::HeldBackChanges> &rest =
         change->proposal.details().heldBack;
-    for (const engine::CheckCallSummary &run :
+    for (const engine::FileCheckCallSummary &run :
          rest ? rest->whole->runs() : change->proposal.runs())
       record.runs.push_back({run.line, run.command});
-    record.changes =
-        changesOf(*change, collector.writesFiles() ? ReportDetail::Diffs
-                                                   : ReportDetail::Counts);
+    record.changes = changesOf(*change, collector.writesFiles()
+                                            ? WhetherToComputeDiffs::Diffs
+                                            : WhetherToComputeDiffs::Counts);
   }
   std::string entry = printable(result.path) + "\n";
   if (result.status == Status::Changed && options.mode == Mode::Diff)
     entry = patchFor(test.input, change->proposal, console.colorsData());
 
   if (cachedRecord != nullptr)
-    *cachedRecord = CachedRecord{change != nullptr ? needs() : "",
-                                 result.holdsBack, record, entry}
+    *cachedRecord = CachedTestRecord{change != nullptr ? needs() : "",
+                                     result.holdsBack, record, entry}
                         .encode();
   add(test, record, std::move(entry));
 }
 
 std::optional<TestResult> Reporter::recall(const batch::FoundTest &test,
                                            StringRef cachedRecord) {
-  std::optional<CachedRecord> kept = CachedRecord::decode(cachedRecord);
+  std::optional<CachedTestRecord> kept = CachedTestRecord::decode(cachedRecord);
   if (!kept || (!kept->needs.empty() && kept->needs != needs()))
     return std::nullopt;
   add(test, kept->record, kept->entry);
@@ -201,7 +202,7 @@ void Reporter::deliver(const TestResult &result) {
 Error Reporter::finish(std::optional<batch::Shard> shard, bool complete) {
   progress.reset();
   llvm::sort(stale);
-  Summary &summary = collector.summary;
+  RunSummary &summary = collector.summary;
   summary.written = options.mode == Mode::Write;
 
   Error error =
@@ -222,7 +223,7 @@ Error Reporter::finish(std::optional<batch::Shard> shard, bool complete) {
 }
 
 std::string Reporter::describeForHook() const {
-  const Summary &summary = collector.summary;
+  const RunSummary &summary = collector.summary;
   std::string text;
   if (!stale.empty())
     text += fmt::format("The staged checks of {} are out of date{}{}\n",

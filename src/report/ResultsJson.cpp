@@ -83,7 +83,7 @@ void writeMend(json::OStream &out, const engine::LineEdit &mend) {
   out.attribute("after", jsonText(mend.after));
 }
 
-void writeTotals(json::OStream &out, const Summary &summary) {
+void writeTotals(json::OStream &out, const RunSummary &summary) {
   out.attributeObject("tests", [&] {
     for (auto [name, count] : llvm::zip(outcomeNames, summary.outcomes))
       out.attribute(name, count);
@@ -115,9 +115,9 @@ void writeTotals(json::OStream &out, const Summary &summary) {
   out.attribute("compilers", texts(summary.compilers));
 }
 
-auto keysOf(ArrayRef<KeyAndTitle> names) {
-  return llvm::map_range(names,
-                         [](const KeyAndTitle &name) { return name.key; });
+auto keysOf(ArrayRef<JsonKeyAndDisplayTitle> names) {
+  return llvm::map_range(
+      names, [](const JsonKeyAndDisplayTitle &name) { return name.key; });
 }
 
 /// Reads the field `key`, whose value is one of `names`.
@@ -274,7 +274,7 @@ std::optional<TestRecord> decodeTest(StringRef text) {
                                                : std::nullopt;
 }
 
-Error writeResults(const BatchMetadata &facts, const Summary &summary,
+Error writeResults(const ResultsFileMetadata &facts, const RunSummary &summary,
                    SortedTextBuffer &tests,
                    function_ref<void(StringRef)> write) {
   std::string head;

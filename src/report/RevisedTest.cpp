@@ -11,12 +11,12 @@
 namespace recheck::report {
 namespace {
 
-using engine::CheckCallSummary;
+using engine::FileCheckCallSummary;
 using Keyword = lit::Directive::Keyword;
 
 /// One FileCheck call in one version of a test.
 struct CheckCallInRevision {
-  CheckCallSummary summary;
+  FileCheckCallSummary summary;
   std::vector<std::string> implicitNots;
   /// A failure of the call is ignored, as in `FileCheck %s || true`.
   bool mayFail = false;
@@ -44,18 +44,18 @@ std::vector<const CheckCallInRevision *>
 findOrigins(ArrayRef<CheckCallInRevision> olds,
             ArrayRef<CheckCallInRevision> news) {
   using SameRunLinePredicate =
-      bool (*)(const CheckCallSummary &, const CheckCallSummary &);
+      bool (*)(const FileCheckCallSummary &, const FileCheckCallSummary &);
   constexpr std::array<SameRunLinePredicate, 4> tests{
-      [](const CheckCallSummary &a, const CheckCallSummary &b) {
+      [](const FileCheckCallSummary &a, const FileCheckCallSummary &b) {
         return a.command == b.command && a.prefixes == b.prefixes;
       },
-      [](const CheckCallSummary &a, const CheckCallSummary &b) {
+      [](const FileCheckCallSummary &a, const FileCheckCallSummary &b) {
         return a.command == b.command;
       },
-      [](const CheckCallSummary &a, const CheckCallSummary &b) {
+      [](const FileCheckCallSummary &a, const FileCheckCallSummary &b) {
         return a.prefixes == b.prefixes;
       },
-      [](const CheckCallSummary &a, const CheckCallSummary &b) {
+      [](const FileCheckCallSummary &a, const FileCheckCallSummary &b) {
         return a.target == b.target &&
                StringRef(a.command).split(' ').first ==
                    StringRef(b.command).split(' ').first;
@@ -78,7 +78,7 @@ FunctionChange lossOf(StringRef target, ReviewFlag::Side side, unsigned line,
   return {.target = target.split('-').first.str(),
           .changeClass = ChangeClass::Removed,
           .diff = {(side == ReviewFlag::Side::Old ? "-" : "+") + text},
-          .flags = {{FlagKind::ChecksLost, side, line, text}}};
+          .flags = {{ReviewFlagKind::ChecksLost, side, line, text}}};
 }
 
 /// The spelling of a directive that lets a test go unchecked, such as
@@ -182,7 +182,7 @@ std::optional<TestRecord> compareVersions(const batch::FileInTwoRevisions &file,
 
   std::vector<const CheckCallInRevision *> origins =
       findOrigins(before.runs, after.runs);
-  std::vector<CheckCallSummary> runs;
+  std::vector<FileCheckCallSummary> runs;
   std::set<unsigned> editedRuns;
   for (auto [run, origin] : llvm::zip_equal(after.runs, origins)) {
     runs.push_back(run.summary);
@@ -202,7 +202,7 @@ std::optional<TestRecord> compareVersions(const batch::FileInTwoRevisions &file,
   if (record.changes.empty())
     record.changes = findKilledChecks(before, after);
   for (FunctionChange &change :
-       classifyChanges(proposal, ReportDetail::Diffs, tools)) {
+       classifyChanges(proposal, WhetherToComputeDiffs::Diffs, tools)) {
     for (unsigned line : change.runLines)
       change.inputChanged |= change.isComparable() && editedRuns.contains(line);
     record.changes.push_back(std::move(change));

@@ -75,9 +75,9 @@ private:
 
 } // namespace
 
-Expected<BatchMetadata> addSaved(ArrayRef<std::string> paths,
-                                 TestRecordCollector &collector,
-                                 Console &console) {
+Expected<ResultsFileMetadata> addSaved(ArrayRef<std::string> paths,
+                                       TestRecordCollector &collector,
+                                       Console &console) {
   SavedResultsMerger merger(collector);
   for (const std::string &path : paths)
     if (Error error = merger.addFile(path))
@@ -86,9 +86,9 @@ Expected<BatchMetadata> addSaved(ArrayRef<std::string> paths,
   for (const std::string &gap : gaps)
     console.say(formatDiagnostic(makeWarning(wholeFile, "{}", gap), "recheck",
                                  console.colorsMessages()));
-  return BatchMetadata{.written = merger.written,
-                       .complete = gaps.empty(),
-                       .range = merger.range};
+  return ResultsFileMetadata{.written = merger.written,
+                             .complete = gaps.empty(),
+                             .range = merger.range};
 }
 
 } // namespace recheck::report

@@ -12,7 +12,7 @@ namespace {
 
 /// Adds to `list` the worst change of `test` for which `counts` is true, if
 /// there is one.
-void addWorst(Shortlist<Summary::Finding> &list, const TestRecord &test,
+void addWorst(Shortlist<RunSummary::Finding> &list, const TestRecord &test,
               function_ref<bool(const FunctionChange &)> counts,
               bool keepsFlags) {
   std::vector<FunctionChange> found;
@@ -50,12 +50,12 @@ commonest(const std::map<Item, size_t> &counts, size_t most) {
 
 } // namespace
 
-bool Summary::Finding::operator<(const Finding &other) const {
+bool RunSummary::Finding::operator<(const Finding &other) const {
   return std::pair(change.rank(), StringRef(path)) <
          std::pair(other.change.rank(), StringRef(other.path));
 }
 
-void Summary::add(const TestRecord &test) {
+void RunSummary::add(const TestRecord &test) {
   ++outcomes[static_cast<size_t>(test.outcome)];
   if (test.outcome == TestOutcome::Skipped)
     ++skipReasons[test.skipReason];
@@ -83,7 +83,7 @@ void Summary::add(const TestRecord &test) {
   addBaselineFindings(test);
 }
 
-void Summary::addBaselineFindings(const TestRecord &test) {
+void RunSummary::addBaselineFindings(const TestRecord &test) {
   std::set<StringRef> stale;
   // For each new function, whether the user's change to the compiler affects
   // its output in some RUN line.
@@ -105,7 +105,7 @@ void Summary::addBaselineFindings(const TestRecord &test) {
                      withSingleBlanks(edit.after))});
 }
 
-void Summary::addChanges(const TestRecord &test) {
+void RunSummary::addChanges(const TestRecord &test) {
   std::set<std::pair<StringRef, OpcodeEdit>> counted;
   for (const FunctionChange &change : test.changes) {
     heldBack += change.heldBack ? 1 : 0;
@@ -144,17 +144,17 @@ void Summary::addChanges(const TestRecord &test) {
       /*keepsFlags=*/false);
 }
 
-size_t Summary::testCount() const {
+size_t RunSummary::testCount() const {
   return std::accumulate(outcomes.begin(), outcomes.end(), size_t{0});
 }
 
 std::vector<std::pair<OpcodeEdit, size_t>>
-Summary::commonEdits(size_t most) const {
+RunSummary::commonEdits(size_t most) const {
   return commonest(edits, most);
 }
 
 std::vector<std::pair<CheckTextEdit, size_t>>
-Summary::commonMends(size_t most) const {
+RunSummary::commonMends(size_t most) const {
   return commonest(mends, most);
 }
 

@@ -18,7 +18,7 @@ constexpr size_t mostFlaggedColumns = 80;
 
 class SummaryWriter {
 public:
-  SummaryWriter(const Summary &summary, SummaryStyle style)
+  SummaryWriter(const RunSummary &summary, SummaryStyle style)
       : summary(summary), style(style) {}
 
   void addFlagged() {
@@ -97,9 +97,10 @@ public:
     addSection("Most growth, in instructions", items, summary.growth.total);
   }
 
-  void addMessages(StringRef title, const Shortlist<Summary::Message> &list) {
+  void addMessages(StringRef title,
+                   const Shortlist<RunSummary::Message> &list) {
     std::vector<std::string> items;
-    for (const Summary::Message &message : list.items)
+    for (const RunSummary::Message &message : list.items)
       items.push_back(fmt::format("{}: {}", place(message.path, message.line),
                                   literal(message.text)));
     addSection(title, items, list.total);
@@ -233,11 +234,11 @@ private:
       text += (isMarkdown() ? "- " : "  ") + item + "\n";
   }
 
-  const Summary &summary;
+  const RunSummary &summary;
   SummaryStyle style;
 };
 
-std::string formatSections(const Summary &summary, SummaryOptions options) {
+std::string formatSections(const RunSummary &summary, SummaryOptions options) {
   SummaryWriter writer(summary, options.style);
   writer.addGrowth();
   if (options.listMessages) {
@@ -260,7 +261,7 @@ std::string formatSections(const Summary &summary, SummaryOptions options) {
 
 } // namespace
 
-std::string formatSummary(const Summary &summary, SummaryOptions options) {
+std::string formatSummary(const RunSummary &summary, SummaryOptions options) {
   std::string sections = formatSections(summary, options);
   SummaryWriter writer(summary, options.style);
   // Put the totals where the reader looks first: at the bottom in a terminal,

@@ -16,9 +16,10 @@ using report::FunctionChange;
 
 /// The changed functions of a test. `named` is `report::byFunction` of
 /// `proposal`.
-std::vector<ReviewItem> itemsOf(const std::string &path,
-                                const Proposal &proposal, const Proposal &named,
-                                const engine::TestEnvironment &env) {
+std::vector<FunctionToReview> itemsOf(const std::string &path,
+                                      const Proposal &proposal,
+                                      const Proposal &named,
+                                      const engine::TestEnvironment &env) {
   engine::FunctionNamesInReports names(named);
   llvm::StringMap<std::string> texts;
   for (const engine::Document *document : {&named.before(), &named.after()})
@@ -27,10 +28,11 @@ std::vector<ReviewItem> itemsOf(const std::string &path,
           fmt::format("{:d}{}\n", document == &named.after(),
                       document->lines()[check.index].text);
 
-  std::vector<ReviewItem> items;
+  std::vector<FunctionToReview> items;
   llvm::StringMap<size_t> positions;
-  std::vector<FunctionChange> changes = classifyChanges(
-      proposal, report::ReportDetail::AsWritten, report::costToolsOf(env));
+  std::vector<FunctionChange> changes =
+      classifyChanges(proposal, report::WhetherToComputeDiffs::AsWritten,
+                      report::costToolsOf(env));
   std::ranges::stable_sort(changes, {}, &FunctionChange::rank);
   for (FunctionChange &change : changes) {
     if (change.function == report::expectationsName)
@@ -71,7 +73,7 @@ Diagnostics describe(const HoldBackReasons &reasons, const Proposal &named) {
 
 ReviewJudge byClass(std::vector<report::ChangeClass> classes) {
   return [classes = std::move(classes)](
-             const ReviewItem &item) -> std::optional<std::string> {
+             const FunctionToReview &item) -> std::optional<std::string> {
     std::vector<StringRef> reasons;
     auto add = [&](StringRef key) {
       if (!llvm::is_contained(reasons, key))
@@ -97,7 +99,7 @@ engine::ProposalFilter keepAccepted(ReviewJudge judge) {
         Proposal named = report::byFunction(whole);
         std::set<std::string> taken;
         HoldBackReasons reasons;
-        for (const ReviewItem &item : itemsOf(path, whole, named, env))
+        for (const FunctionToReview &item : itemsOf(path, whole, named, env))
           if (std::optional<std::string> reason = judge(item))
             reasons[item.function] = std::move(*reason);
           else
@@ -112,11 +114,11 @@ engine::ProposalFilter keepAccepted(ReviewJudge judge) {
 }
 
 engine::ProposalFilter
-listItems(std::function<void(std::vector<ReviewItem>)> use) {
+listItems(std::function<void(std::vector<FunctionToReview>)> use) {
   return [use = std::move(use)](const std::string &path, const Proposal &whole,
                                 const engine::TestEnvironment &env,
                                 Diagnostics &notes) -> std::optional<Proposal> {
-    std::vector<ReviewItem> items =
+    std::vector<FunctionToReview> items =
         itemsOf(path, whole, report::byFunction(whole), env);
     if (items.empty())
       notes.push_back(

@@ -25,18 +25,19 @@ DecisionJournal DecisionJournal::load() {
     if (uint64_t fingerprint = 0; !digits.getAsInteger(16, fingerprint) &&
                                   letter.size() == 1 &&
                                   StringRef("-ar").contains(letter))
-      journal.decisions[fingerprint] = static_cast<Decision>(letter.front());
+      journal.decisions[fingerprint] =
+          static_cast<ReviewDecision>(letter.front());
   }
   return journal;
 }
 
-Decision DecisionJournal::find(uint64_t fingerprint) const {
+ReviewDecision DecisionJournal::find(uint64_t fingerprint) const {
   auto found = decisions.find(fingerprint);
-  return found == decisions.end() ? Decision::None : found->second;
+  return found == decisions.end() ? ReviewDecision::None : found->second;
 }
 
 Error DecisionJournal::record(ArrayRef<uint64_t> fingerprints,
-                              Decision decision) {
+                              ReviewDecision decision) {
   std::string text;
   for (uint64_t fingerprint : fingerprints)
     if (std::exchange(decisions[fingerprint], decision) != decision)

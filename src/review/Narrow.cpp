@@ -28,9 +28,10 @@ bool canBeSplit(const Proposal &whole) {
   return std::ranges::adjacent_find(numbers, std::greater_equal()) ==
              numbers.end() &&
          testfile::findConflicts(whole.file().bytes()).lines.empty() &&
-         llvm::all_of(whole.runs(), [](const engine::CheckCallSummary &run) {
-           return run.prefixes == run.oldPrefixes;
-         });
+         llvm::all_of(whole.runs(),
+                      [](const engine::FileCheckCallSummary &run) {
+                        return run.prefixes == run.oldPrefixes;
+                      });
 }
 
 /// The old lines, with the new checks of the functions in `taken`. Gives
@@ -59,7 +60,7 @@ std::optional<Lines> takeFunctions(const Proposal &named,
 
   VariableIndex whole(named.after());
   size_t countBefore = taken.size();
-  for (const engine::CheckCallSummary &run : named.runs()) {
+  for (const engine::FileCheckCallSummary &run : named.runs()) {
     if (named.generation()) {
       defineAtFirstUse(lines, run.prefixes, whole, isUnbound);
       continue;

@@ -21,7 +21,7 @@ q     quit, and write what was accepted; so does Ctrl-C
 /// The key by which the review's `e` answer finds the items with the same edit:
 /// the class of the change, its flags and, unless it is harmless, the opcodes
 /// and tokens that change.
-std::set<std::string> editOf(const ReviewItem &item) {
+std::set<std::string> editOf(const FunctionToReview &item) {
   std::set<std::string> parts;
   for (const FunctionChange &change : item.changes) {
     std::string part = std::to_string(static_cast<int>(change.changeClass));
@@ -52,7 +52,7 @@ std::string show(const FunctionChange &change, bool color) {
 
 class ReviewSession {
 public:
-  ReviewSession(std::vector<const ReviewItem *> sorted,
+  ReviewSession(std::vector<const FunctionToReview *> sorted,
                 DecisionJournal &journal, report::Console &console)
       : items(std::move(sorted)), journal(journal), console(console),
         isAnswered(items.size()) {
@@ -75,7 +75,7 @@ private:
   struct Answer {
     std::vector<size_t> indices;
     /// The decision that the journal had for each item before this review.
-    std::vector<Decision> earlier;
+    std::vector<ReviewDecision> earlier;
   };
 
   size_t firstOpen() const {
@@ -89,7 +89,7 @@ private:
 
   void present(size_t at) {
     bool color = console.colorsData();
-    const ReviewItem &item = *items[at];
+    const FunctionToReview &item = *items[at];
     print("\n" +
           paint(fmt::format("[{}/{}] {}: {}", llvm::count(isAnswered, true) + 1,
                             items.size(), printable(item.path),
@@ -120,14 +120,14 @@ private:
       switch (key) {
       case 'a':
       case 'y':
-        return decide({at}, Decision::Accept);
+        return decide({at}, ReviewDecision::Accept);
       case 'r':
       case 'n':
-        return decide({at}, Decision::Reject);
+        return decide({at}, ReviewDecision::Reject);
       case 's':
-        return decide({at}, Decision::None);
+        return decide({at}, ReviewDecision::None);
       case 'e':
-        return decide(alike, Decision::Accept);
+        return decide(alike, ReviewDecision::Accept);
       case 'q':
         return false;
       case 'u':
@@ -141,7 +141,7 @@ private:
     }
   }
 
-  bool decide(const std::vector<size_t> &indices, Decision decision) {
+  bool decide(const std::vector<size_t> &indices, ReviewDecision decision) {
     answers.push_back({indices});
     for (size_t index : indices) {
       answers.back().earlier.push_back(journal.find(items[index]->fingerprint));
@@ -163,7 +163,7 @@ private:
     return true;
   }
 
-  void record(size_t index, Decision decision) {
+  void record(size_t index, ReviewDecision decision) {
     for (Diagnostic &fault :
          toDiagnostics(journal.record(items[index]->fingerprint, decision))) {
       fault.severity = Severity::Warning;
@@ -171,7 +171,7 @@ private:
     }
   }
 
-  std::vector<const ReviewItem *> items;
+  std::vector<const FunctionToReview *> items;
   DecisionJournal &journal;
   report::Console &console;
   std::vector<bool> isAnswered;
@@ -182,9 +182,10 @@ private:
 
 } // namespace
 
-void askAbout(std::vector<const ReviewItem *> items, DecisionJournal &journal,
-              RawKeyboardMode &keyboard, report::Console &console) {
-  std::ranges::stable_sort(items, {}, [](const ReviewItem *item) {
+void askAbout(std::vector<const FunctionToReview *> items,
+              DecisionJournal &journal, RawKeyboardMode &keyboard,
+              report::Console &console) {
+  std::ranges::stable_sort(items, {}, [](const FunctionToReview *item) {
     return std::pair(item->changes.front().rank(), StringRef(item->path));
   });
   ReviewSession(std::move(items), journal, console).run(keyboard);

@@ -100,8 +100,9 @@ CacheStore::read(const Key &key, FileStates &states,
   StringRef field;
   StringRef rest = sealed;
   while (std::tie(field, rest) = rest.split('\0'), !field.empty())
-    files.push_back(&states.atFirstSight(static_cast<FileAspect>(field.front()),
-                                         field.drop_front()));
+    files.push_back(
+        &states.atFirstSight(static_cast<DependedOnFileProperty>(field.front()),
+                             field.drop_front()));
   if (seal != sealOf(key, files, sealed))
     return std::nullopt;
   return rest.str();

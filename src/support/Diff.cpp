@@ -16,13 +16,13 @@ namespace {
 
 constexpr int searchBudget = 512;
 
-struct DiffItemWithId {
+struct InternedDiffItem {
   /// Items with equal text have the same id.
   unsigned id;
   size_t index;
 };
 
-using Items = ArrayRef<DiffItemWithId>;
+using Items = ArrayRef<InternedDiffItem>;
 using Common = std::vector<MatchedIndices>;
 
 /// Myers' search for a shortest edit script, limited to `searchBudget` steps. A
@@ -117,13 +117,13 @@ void matchPiece(Items olds, Items news, Common &common) {
   }
 }
 
-struct OccurrenceCounts {
+struct OldAndNewOccurrenceCounts {
   unsigned inOld = 0;
   unsigned inNew = 0;
 };
 
 void matchAroundUniqueItems(Items olds, Items news,
-                            ArrayRef<OccurrenceCounts> occurrences,
+                            ArrayRef<OldAndNewOccurrenceCounts> occurrences,
                             Common &common) {
   std::vector<size_t> newPlace(occurrences.size());
   for (size_t at = 0; at < news.size(); ++at)
@@ -131,7 +131,7 @@ void matchAroundUniqueItems(Items olds, Items news,
   std::vector<size_t> oldPlaces;
   std::vector<size_t> newPlaces;
   for (size_t at = 0; at < olds.size(); ++at)
-    if (OccurrenceCounts counts = occurrences[olds[at].id];
+    if (OldAndNewOccurrenceCounts counts = occurrences[olds[at].id];
         counts.inOld == 1 && counts.inNew == 1) {
       oldPlaces.push_back(at);
       newPlaces.push_back(newPlace[olds[at].id]);
@@ -154,10 +154,10 @@ void matchAroundUniqueItems(Items olds, Items news,
 std::vector<MatchedIndices> commonSubsequence(ArrayRef<StringRef> oldItems,
                                               ArrayRef<StringRef> newItems) {
   llvm::DenseMap<StringRef, unsigned> ids;
-  std::vector<OccurrenceCounts> occurrences;
+  std::vector<OldAndNewOccurrenceCounts> occurrences;
   auto number = [&](ArrayRef<StringRef> texts,
-                    unsigned OccurrenceCounts::*count) {
-    std::vector<DiffItemWithId> items;
+                    unsigned OldAndNewOccurrenceCounts::*count) {
+    std::vector<InternedDiffItem> items;
     items.reserve(texts.size());
     for (StringRef text : texts) {
       auto [entry, isNew] = ids.try_emplace(text, occurrences.size());
@@ -168,14 +168,16 @@ std::vector<MatchedIndices> commonSubsequence(ArrayRef<StringRef> oldItems,
     }
     return items;
   };
-  std::vector<DiffItemWithId> olds = number(oldItems, &OccurrenceCounts::inOld);
-  std::vector<DiffItemWithId> news = number(newItems, &OccurrenceCounts::inNew);
+  std::vector<InternedDiffItem> olds =
+      number(oldItems, &OldAndNewOccurrenceCounts::inOld);
+  std::vector<InternedDiffItem> news =
+      number(newItems, &OldAndNewOccurrenceCounts::inNew);
   // Remove the items that only one side has. They can never match, and would
   // use up the search's budget of steps.
-  std::erase_if(olds, [&](DiffItemWithId item) {
+  std::erase_if(olds, [&](InternedDiffItem item) {
     return occurrences[item.id].inNew == 0;
   });
-  std::erase_if(news, [&](DiffItemWithId item) {
+  std::erase_if(news, [&](InternedDiffItem item) {
     return occurrences[item.id].inOld == 0;
   });
 

@@ -35,7 +35,7 @@ bool isLineEditorHistory(StringRef path) {
 
 } // namespace
 
-void FileDependencies::add(StringRef path, FileAspect aspect) {
+void FileDependencies::add(StringRef path, DependedOnFileProperty aspect) {
   std::optional<std::string> outside = watcher.outsidePath(path);
   if (!outside || isNoInput(*outside) || isLineEditorHistory(*outside))
     return;
@@ -47,14 +47,14 @@ void FileDependencies::add(StringRef path, FileAspect aspect) {
   }
   const FileState &state = watcher.states().atFirstSight(aspect, *outside);
   if (state.isRecent)
-    add(*outside, FileAspect::Bytes);
+    add(*outside, DependedOnFileProperty::Bytes);
   std::scoped_lock lock(mutex);
   files.insert(&state);
 }
 
 void FileDependencies::addWrite(StringRef path) {
   if (std::optional<std::string> outside = watcher.outsidePath(path))
-    watcher.states().atFirstSight(FileAspect::Stamp, *outside);
+    watcher.states().atFirstSight(DependedOnFileProperty::Stamp, *outside);
 }
 
 void FileDependencies::add(const FileDependencies &other) {
@@ -65,7 +65,7 @@ void FileDependencies::add(const FileDependencies &other) {
 }
 
 void FileDependencies::compareByContents(StringRef path) {
-  add(path, FileAspect::Bytes);
+  add(path, DependedOnFileProperty::Bytes);
   std::scoped_lock lock(mutex);
   comparedByContents = path;
 }
@@ -90,13 +90,13 @@ Expected<std::vector<const FileState *>> FileDependencies::confirm() const {
                        "it reads {}, whose changes cannot be seen", file->path);
     // Contents are not hashed again: if they differ now, they can only be
     // restored with a new timestamp, which invalidates the entry.
-    if (file->aspect != FileAspect::Bytes &&
+    if (file->aspect != DependedOnFileProperty::Bytes &&
         FileState::read(file->aspect, file->path).summary != file->summary)
       return makeError(ErrorCode::Unstable, unplaced,
                        "{} has changed meanwhile", file->path);
   }
   llvm::erase_if(all, [&](const FileState *file) {
-    return file->aspect == FileAspect::Stamp &&
+    return file->aspect == DependedOnFileProperty::Stamp &&
            file->path == comparedByContents;
   });
   return all;

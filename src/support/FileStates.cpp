@@ -41,7 +41,7 @@ void addStatus(FileState &state) {
     return;
   }
   state.summary += fmt::format("{:o}", status.st_mode);
-  if (state.aspect == FileAspect::Presence)
+  if (state.aspect == DependedOnFileProperty::Presence)
     return;
   // A folder's timestamps are left out, since each new file in it changes them.
   state.summary += fmt::format(" {}:{}", status.st_dev, status.st_ino);
@@ -65,11 +65,11 @@ std::string digestOf(StringRef bytes) {
   return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
 }
 
-FileState FileState::read(FileAspect aspect, StringRef path) {
+FileState FileState::read(DependedOnFileProperty aspect, StringRef path) {
   FileState state{aspect, path.str()};
-  if (aspect == FileAspect::Listing) {
+  if (aspect == DependedOnFileProperty::Listing) {
     state.summary = listing(state.path);
-  } else if (aspect != FileAspect::Bytes) {
+  } else if (aspect != DependedOnFileProperty::Bytes) {
     addStatus(state);
   } else if (llvm::sys::fs::is_regular_file(path)) {
     if (auto bytes = llvm::expectedToOptional(readFile(path)))
@@ -78,7 +78,8 @@ FileState FileState::read(FileAspect aspect, StringRef path) {
   return state;
 }
 
-const FileState &FileStates::atFirstSight(FileAspect aspect, StringRef path) {
+const FileState &FileStates::atFirstSight(DependedOnFileProperty aspect,
+                                          StringRef path) {
   std::scoped_lock lock(mutex);
   auto [entry, isNew] =
       known.try_emplace(static_cast<char>(aspect) + path.str());

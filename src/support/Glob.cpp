@@ -21,13 +21,13 @@ void addMatches(const std::string &folder, StringRef pattern,
   if (pattern.find_first_of("*?[\\") == StringRef::npos) {
     std::string path = folder + "/" + pattern.str();
     if (dependencies != nullptr)
-      dependencies->add(path, FileAspect::Presence);
+      dependencies->add(path, DependedOnFileProperty::Presence);
     if (fs::exists(path))
       paths.push_back(std::move(path));
     return;
   }
   if (dependencies != nullptr)
-    dependencies->add(folder + "/", FileAspect::Listing);
+    dependencies->add(folder + "/", DependedOnFileProperty::Listing);
   for (const std::string &entry : listFolder(folder + "/"))
     if (StringRef name = llvm::sys::path::filename(entry);
         (!name.starts_with(".") || pattern.starts_with(".")) &&

@@ -36,7 +36,8 @@ std::vector<std::string> describeProgramAndMachine() {
                                  std::to_string(geteuid()),
                                  llvm::sys::getHostCPUName().str()};
   for (const std::string &path : platform::loadedFiles())
-    parts.push_back(FileState::read(FileAspect::Stamp, path).summary);
+    parts.push_back(
+        FileState::read(DependedOnFileProperty::Stamp, path).summary);
   return parts;
 }
 

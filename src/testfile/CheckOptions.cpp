@@ -13,7 +13,7 @@ namespace {
 
 using List = std::vector<std::string>;
 
-/// The values of `--check-globals`, in the order of `CheckGlobals`.
+/// The values of `--check-globals`, in the order of `CheckGlobalsMode`.
 constexpr std::array<StringLiteral, 3> globalsNames{"none", "smart", "all"};
 
 /// Puts `value` in double quotes, and escapes only what `splitWords` would
@@ -51,7 +51,8 @@ Error applySpecial(const HeaderOptionUse &use, CheckOptions &options) {
     return makeError(ErrorCode::BadOption, unplaced,
                      "--check-globals takes none, smart or all, not '{}'",
                      value);
-  options.checkGlobals = static_cast<CheckGlobals>(name - globalsNames.begin());
+  options.checkGlobals =
+      static_cast<CheckGlobalsMode>(name - globalsNames.begin());
   return Error::success();
 }
 
@@ -121,11 +122,11 @@ private:
         words.push_back((name + " " + Twine(options.version)).str());
       return;
     }
-    CheckGlobals globals = options.globalsIn(quirks);
+    CheckGlobalsMode globals = options.globalsIn(quirks);
     if (globals == CheckOptions().globalsIn(quirks))
       return;
     words.push_back(name.str());
-    if (quirks.smartGlobalsByDefault || globals != CheckGlobals::All)
+    if (quirks.smartGlobalsByDefault || globals != CheckGlobalsMode::All)
       words.push_back(globalsNames[static_cast<size_t>(globals)].str());
   }
 
@@ -137,9 +138,10 @@ private:
 
 } // namespace
 
-CheckGlobals CheckOptions::globalsIn(const Quirks &quirks) const {
-  return checkGlobals.value_or(
-      quirks.smartGlobalsByDefault ? CheckGlobals::Smart : CheckGlobals::None);
+CheckGlobalsMode CheckOptions::globalsIn(const Quirks &quirks) const {
+  return checkGlobals.value_or(quirks.smartGlobalsByDefault
+                                   ? CheckGlobalsMode::Smart
+                                   : CheckGlobalsMode::None);
 }
 
 std::string expandAbbreviation(StringRef word,

@@ -91,11 +91,11 @@ unsigned firstDifference(ArrayRef<NumberedText> ours,
                                : theirs[edits[0].newStart].second;
 }
 
-Conflicts findConflicts(StringRef test) {
+MergeConflicts findConflicts(StringRef test) {
   if (!test.starts_with("<") && !test.contains("\n<"))
     return {};
   std::vector<StringRef> lines = splitLines(test);
-  Conflicts found;
+  MergeConflicts found;
   bool showsAncestor = true;
   auto &[ours, theirs] = found.sides;
   auto copy = [&](MergeConflictSide &side, size_t from, size_t to) {

@@ -169,11 +169,11 @@ void removeHeader(Lines &lines) {
   });
 }
 
-Expected<OptionsByLine>
-OptionsByLine::find(ArrayRef<Line> lines,
+Expected<UtcArgsByLine>
+UtcArgsByLine::find(ArrayRef<Line> lines,
                     ArrayRef<const HeaderOptionSpec *> known,
                     const CheckOptions &initial) {
-  OptionsByLine result;
+  UtcArgsByLine result;
   result.spans.emplace_back(0, initial);
   for (auto [index, line] : llvm::enumerate(lines)) {
     StringRef text = line.text;
@@ -192,7 +192,7 @@ OptionsByLine::find(ArrayRef<Line> lines,
   return result;
 }
 
-const CheckOptions &OptionsByLine::at(size_t index) const {
+const CheckOptions &UtcArgsByLine::at(size_t index) const {
   auto after = llvm::partition_point(
       spans, [&](const auto &span) { return span.first <= index; });
   return std::prev(after)->second;

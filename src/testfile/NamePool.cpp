@@ -4,13 +4,13 @@
 
 namespace recheck::testfile {
 
-bool NamePool::take(StringRef name) {
+bool CaptureNamePool::take(StringRef name) {
   // lit finds its keywords even at the end of a word, as in `PRERUN:`.
   return !prefixes.contains(name) && name != "COM" &&
          !lit::endsInKeyword(name) && taken.insert(name).second;
 }
 
-std::string NamePool::takeNumbered(StringRef stem, StringRef separator) {
+std::string CaptureNamePool::takeNumbered(StringRef stem, StringRef separator) {
   std::string name = stem.str();
   unsigned &number =
       lastNumbers.try_emplace(stem, separator.empty() ? 1 : 0).first->second;

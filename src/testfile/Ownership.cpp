@@ -27,7 +27,7 @@ std::optional<StringRef> commentIn(StringRef line) {
 
 class LineOwnerAssigner {
 public:
-  explicit LineOwnerAssigner(ArrayRef<HowCallReadsChecks> readers)
+  explicit LineOwnerAssigner(ArrayRef<HowFileCheckReadsChecks> readers)
       : readers(readers), labels(readers.size()) {
     for (auto [index, reader] : llvm::enumerate(readers)) {
       prefixes.insert_range(reader.prefixes);
@@ -36,7 +36,7 @@ public:
         readersOf[prefix].push_back(index);
     }
     if (!readers.empty() &&
-        llvm::all_of(readers, [&](const HowCallReadsChecks &reader) {
+        llvm::all_of(readers, [&](const HowFileCheckReadsChecks &reader) {
           return reader.commentPrefixes == readers.front().commentPrefixes;
         }))
       comments = readers.front().commentPrefixes;
@@ -97,7 +97,7 @@ private:
 
   void assignCheck(Line &line, const filecheck::Directive &check) {
     ArrayRef<size_t> indices = readersOf.at(check.prefix);
-    const HowCallReadsChecks &reader = readers[indices.front()];
+    const HowFileCheckReadsChecks &reader = readers[indices.front()];
     if (inFooter && check.suffix.empty() && check.pattern == matchAnything) {
       line.owner = ownerFor(Role::Footer, "", check.prefix);
     } else if (check.kind == filecheck::DirectiveKind::Label) {
@@ -142,7 +142,7 @@ private:
                : std::make_shared<const LineOwner>(std::move(owner));
   }
 
-  ArrayRef<HowCallReadsChecks> readers;
+  ArrayRef<HowFileCheckReadsChecks> readers;
   PrefixSet prefixes;
   ArrayRef<std::string> comments;
   llvm::StringSet<> parts;
@@ -166,7 +166,7 @@ private:
 
 } // namespace
 
-void assignOwners(Lines &lines, ArrayRef<HowCallReadsChecks> readers) {
+void assignOwners(Lines &lines, ArrayRef<HowFileCheckReadsChecks> readers) {
   LineOwnerAssigner(readers).assign(lines);
 }
 

@@ -37,15 +37,15 @@ UnitOfLine findUnits(ArrayRef<Line> lines) {
 }
 
 /// The adjacent lines of one unit and prefix, or one line of source.
-struct LinesOfOneUnit {
+struct AdjacentChecksOfOneFunction {
   const CheckedUnitId *unit;
   std::string key;
   ArrayRef<Line> lines;
 };
 
-std::vector<LinesOfOneUnit>
+std::vector<AdjacentChecksOfOneFunction>
 cutIntoStretches(ArrayRef<Line> lines, ArrayRef<const CheckedUnitId *> units) {
-  std::vector<LinesOfOneUnit> stretches;
+  std::vector<AdjacentChecksOfOneFunction> stretches;
   StringRef prefix;
   for (auto [line, unit] : llvm::zip(lines, units)) {
     if (line.owner && !line.owner->prefix.empty())
@@ -72,17 +72,18 @@ std::optional<CheckedUnitId> copyOf(const CheckedUnitId *unit) {
 /// hold the checks of many functions. Old and new blocks are paired so that any
 /// subset of the replacements leaves the checks in the order of the output.
 /// `place` is where the `olds` start.
-void pairStretches(ArrayRef<LinesOfOneUnit> olds, ArrayRef<LinesOfOneUnit> news,
+void pairStretches(ArrayRef<AdjacentChecksOfOneFunction> olds,
+                   ArrayRef<AdjacentChecksOfOneFunction> news,
                    const Line *place,
                    std::vector<LineReplacement> &replacements) {
-  auto keysOf = [](ArrayRef<LinesOfOneUnit> stretches) {
-    return llvm::to_vector_of<StringRef>(
-        llvm::map_range(stretches, std::mem_fn(&LinesOfOneUnit::key)));
+  auto keysOf = [](ArrayRef<AdjacentChecksOfOneFunction> stretches) {
+    return llvm::to_vector_of<StringRef>(llvm::map_range(
+        stretches, std::mem_fn(&AdjacentChecksOfOneFunction::key)));
   };
   MatchedIndices next;
   auto addUpTo = [&](size_t oldEnd, size_t newEnd) {
     for (; next.oldIndex < oldEnd; ++next.oldIndex) {
-      const LinesOfOneUnit &old = olds[next.oldIndex];
+      const AdjacentChecksOfOneFunction &old = olds[next.oldIndex];
       replacements.push_back({copyOf(old.unit), old.lines, {}});
       place = old.lines.end();
     }

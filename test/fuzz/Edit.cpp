@@ -63,7 +63,7 @@ edits::Edit editFor(const Words &words, const edits::UpdateOptions &options) {
 
 /// Says whether there are any.
 bool readConflicts(StringRef test) {
-  testfile::Conflicts conflicts = testfile::findConflicts(test);
+  testfile::MergeConflicts conflicts = testfile::findConflicts(test);
   std::vector<StringRef> lines = splitLines(test);
   for (const testfile::MergeConflictSide &side : conflicts.sides)
     for (auto [line, origin] :
@@ -112,7 +112,7 @@ Error fuzz(StringRef input) {
     requireSourceKept(*proposal, words.valueOf("rename=").split(',').first);
   if (proposal->details().editsHandWritten && !proposal->generation())
     proposal->lineEdits();
-  report::classifyChanges(*proposal, report::ReportDetail::Diffs);
+  report::classifyChanges(*proposal, report::WhetherToComputeDiffs::Diffs);
   return Error::success();
 }
 

@@ -23,7 +23,7 @@ Error fuzz(StringRef input) {
                   each.whole.end() <= each.comment.end(),
               "an expectation lies within its comment");
       std::string message = all.front().text();
-      RewordedText reworded =
+      RewordedExpectationText reworded =
           reword(each.text(), /*isRegex=*/false, message, {});
       require(StringRef(message).contains(reworded.text),
               "a reworded text is a part of the message");
@@ -31,7 +31,8 @@ Error fuzz(StringRef input) {
         changes.replaced[index];
       else if (index % 3 == 1)
         changes.added.push_back(
-            {{"expected", {"note", "new", false, SourceLine{"", 1}, 1}},
+            {{"expected",
+              {"note", "new", false, DiagnosticSourceLine{"", 1}, 1}},
              each.commentLine});
     }
     require(testfile::textOf(rewriteExpectations(text, all, {}, verifier)) ==

@@ -16,7 +16,7 @@ using namespace generate;
 /// A value of `--set`, and the template.
 Error readTemplate(StringRef input) {
   StringRef setting = consumeLine(input);
-  Expected<Template> source = parseTemplate(input);
+  Expected<TestTemplate> source = parseTemplate(input);
   if (!source)
     return source.takeError();
   if (Error error =
@@ -75,7 +75,7 @@ Error clean(StringRef module, InputKind language, const Replay &replay) {
   if (language == InputKind::C)
     return inputFromFile({{.sourcePath = replay.addTest(".c", module).path},
                           {.sourceExtension = ".c"},
-                          llvm::cantFail(Compilers::create(
+                          llvm::cantFail(CompilersForNewTest::create(
                               *replay.settings.toolchain, replay.env.executor,
                               replay.env.timeout)),
                           nullptr})

@@ -39,7 +39,7 @@ std::string spell(const TestKind &testKind, const CheckOptions &options) {
 
 void readChecks(StringRef input, Lines lines) {
   std::vector<std::string> prefixes{"CHECK", "A"};
-  assignOwners(lines, HowCallReadsChecks{prefixes});
+  assignOwners(lines, HowFileCheckReadsChecks{prefixes});
   Document document(std::move(lines));
   VariableIndex variables(document);
   for (const VariableMention &use : variables.uses())
@@ -77,7 +77,7 @@ Error fuzz(StringRef input) {
   require(reread && reread->scriptName == testKind->script,
           "a header that we write can be found");
   llvm::consumeError(optionsIn(*reread, *testKind).takeError());
-  return OptionsByLine::find(lines, testKind->acceptedOptions(), *options)
+  return UtcArgsByLine::find(lines, testKind->acceptedOptions(), *options)
       .takeError();
 }
 

@@ -13,17 +13,17 @@
 namespace recheck {
 namespace {
 
-using edits::mending::CheckCallWithInput;
+using edits::mending::FileCheckCallWithInput;
 using edits::mending::MendedChecks;
 
 /// The letters and digits outside checks. Comment markers come and go with
 /// them.
 std::string sourceOf(ArrayRef<Line> lines,
-                     ArrayRef<CheckCallWithInput> outputs) {
+                     ArrayRef<FileCheckCallWithInput> outputs) {
   std::string source;
   for (const Line &line : lines) {
     StringRef code = line.text;
-    for (const CheckCallWithInput &output : outputs)
+    for (const FileCheckCallWithInput &output : outputs)
       if (auto check = filecheck::findDirective(
               line.text, PrefixSet(llvm::from_range, output.call.prefixes),
               output.call.commentPrefixes))
@@ -39,7 +39,7 @@ Error fuzz(StringRef input) {
   filecheck::Matcher matcher(timeForMatches(input));
   bool countsLines = input.contains("@LINE");
   Lines lines = testfile::TestFile(consumeSection(input)).lines();
-  std::vector<CheckCallWithInput> outputs;
+  std::vector<FileCheckCallWithInput> outputs;
   while (!input.empty()) {
     StringRef section = consumeSection(input);
     Expected<std::vector<std::string>> words = splitWords(consumeLine(section));
@@ -64,7 +64,7 @@ Error fuzz(StringRef input) {
   // Line numbers are settled by further rounds.
   if (countsLines)
     return Error::success();
-  for (const CheckCallWithInput &output : outputs) {
+  for (const FileCheckCallWithInput &output : outputs) {
     auto failures =
         matcher.match(output.call, testfile::textOf(result), output.input);
     if (!failures)

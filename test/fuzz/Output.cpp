@@ -38,7 +38,7 @@ Error fuzz(StringRef input) {
         return isAlpha(c) || c == '.';
       }) != StringRef::npos)
     return Error::success();
-  engine::GenerationOptions request{.testKind = testKind, .adopt = true};
+  engine::CheckGenerationOptions request{.testKind = testKind, .adopt = true};
   StringRef options = consumeLine(input);
   if (Error error =
           parseCheckOptions(

@@ -72,15 +72,15 @@ Error readSuite(StringRef input) {
 }
 
 Error readJournal(StringRef input) {
-  using review::Decision;
   using review::DecisionJournal;
+  using review::ReviewDecision;
   ScratchFolder folder = llvm::cantFail(ScratchFolder::create());
   setenv("XDG_CACHE_HOME", folder.path().c_str(), /*replace=*/1);
   std::ignore = llvm::sys::fs::create_directory(folder.path() + "/recheck");
   putFile(folder.path() + "/recheck/decisions", input);
-  if (Error error = DecisionJournal::load().record({1}, Decision::Accept))
+  if (Error error = DecisionJournal::load().record({1}, ReviewDecision::Accept))
     return error;
-  require(DecisionJournal::load().find(1) == Decision::Accept,
+  require(DecisionJournal::load().find(1) == ReviewDecision::Accept,
           "a decision is remembered, whatever stands above it");
   return Error::success();
 }

@@ -11,7 +11,7 @@ namespace recheck {
 
 inline void render(ArrayRef<report::TestRecord> tests) {
   using namespace report;
-  Summary summary;
+  RunSummary summary;
   SortedTextBuffer encoded;
   for (const TestRecord &test : tests) {
     summary.add(test);

@@ -25,7 +25,7 @@ Error fuzz(StringRef input) {
         example, {Commute, MultiUse, Vector, Flags, Types, Logical, Negative},
         limit);
     require(family.variants.size() <= limit, "a family keeps to its limit");
-    for (const Variant &variant : family.variants)
+    for (const FunctionVariant &variant : family.variants)
       require(fingerprintOf(variant.function) != fingerprintOf(*function) &&
                   StringRef(variant.function.print()).starts_with("define"),
               "a variant is a function that differs from its example");

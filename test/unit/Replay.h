@@ -21,7 +21,7 @@ struct Recording {
 class Replay final : public exec::Executor {
 public:
   explicit Replay(std::vector<Recording> recordings,
-                  const kinds::KindCatalog &catalog = kinds::allKinds())
+                  const kinds::TestKindCatalog &catalog = kinds::allKinds())
       : recordings(std::move(recordings)),
         env{catalog, settings, *this, pool, matcher} {
     // The tools must be found, although they never run.
@@ -58,7 +58,7 @@ public:
   /// The first two steps.
   Expected<engine::Proposal>
   propose(StringRef name, StringRef text,
-          const engine::ProposeOptions &policy = {}) {
+          const engine::OptionsForProposingChecks &policy = {}) {
     auto observed = observe({pathOf(name), text.str()}, {}, env);
     if (!observed)
       return observed.takeError();
@@ -68,9 +68,9 @@ public:
     return proposal;
   }
 
-  Expected<engine::ApprovedText> gate(StringRef name,
-                                      const engine::Proposal &proposal,
-                                      const engine::Contract &contract = {}) {
+  Expected<engine::VerifiedTestText>
+  gate(StringRef name, const engine::Proposal &proposal,
+       const engine::Contract &contract = {}) {
     return engine::gate({pathOf(name), proposal.file().bytes()}, proposal,
                         contract, env);
   }

@@ -69,7 +69,7 @@ BatchExitStatus runTests(ArrayRef<FoundTest> tests,
                          const engine::EditTask &task,
                          const BatchOptions &schedule,
                          config::SettingsResolver &resolver,
-                         const kinds::KindCatalog &catalog,
+                         const kinds::TestKindCatalog &catalog,
                          exec::Executor &executor, BatchObserver &observer);
 
 } // namespace recheck::batch

@@ -24,11 +24,11 @@ findStagedTests(ArrayRef<std::string> paths, bool takesHandWritten,
 
 /// Reads from git what the files of the work tree or of the index were before
 /// they changed. It follows renames. Safe to share between threads.
-class EarlierVersions {
+class EarlierVersionsInGit {
 public:
   /// Compares the work tree with the revision `base`, or if that is empty, the
   /// index with `HEAD`.
-  EarlierVersions(std::string base, exec::Executor &executor)
+  EarlierVersionsInGit(std::string base, exec::Executor &executor)
       : base(std::move(base)), executor(executor) {}
 
   /// The earlier text of the file at `path`; empty if the file is new.

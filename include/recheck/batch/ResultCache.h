@@ -31,8 +31,9 @@ public:
 
   /// The cache for what the `--baseline` compilers print, for a test that runs
   /// with `settings` and records the files that it uses in `dependencies`.
-  exec::SavedOutputs::Cache outputsFor(const engine::SuiteSettings &settings,
-                                       FileDependencies &dependencies);
+  exec::SavedBaselineOutputs::Cache
+  outputsFor(const engine::SuiteSettings &settings,
+             FileDependencies &dependencies);
 
   FileAccessWatcher watcher;
   /// The files that were read to find the tools and ask about them. That is

@@ -13,7 +13,7 @@ namespace recheck::config {
 /// if there is none.
 Expected<std::string> findBaseline(StringRef value, StringRef checkout);
 
-struct ToolsToSave {
+struct BaselineToolsToSave {
   /// Tools to save besides the usual compilers.
   std::vector<std::string> tools;
   /// Save every program in the build's folder of tools.
@@ -23,8 +23,8 @@ struct ToolsToSave {
 /// Replaces the saved baseline, but only once the new one is complete. Gives a
 /// description of it.
 Expected<std::string> saveBaseline(const ToolsOfTestFolder &build,
-                                   const ToolsToSave &request,
-                                   const kinds::KindCatalog &catalog,
+                                   const BaselineToolsToSave &request,
+                                   const kinds::TestKindCatalog &catalog,
                                    exec::Executor &executor);
 
 /// The description that `saveBaseline` gave of the checkout's baseline.

@@ -33,14 +33,14 @@ struct CommandLineSettings {
 };
 
 /// A file that may be a test, and the folder search that found it.
-struct TestCandidate {
+struct PossibleTestFile {
   std::string path;
   /// The folder that was searched; empty for a file that a hook passes on.
   /// There is none if the user named the file.
   std::optional<std::string> foundUnder;
 };
 
-struct CandidatesLitExcludes {
+struct FilesThatLitExcludes {
   /// For each candidate: the suite's `suffixes` or `excludes` rule it out.
   std::vector<bool> passedOver;
   /// A note for each lit configuration that did not load.
@@ -63,7 +63,8 @@ class SettingsResolver {
 public:
   /// If `forTools` is set, it runs the commands that ask a compiler about
   /// itself, such as `llc --version`.
-  SettingsResolver(CommandLineSettings flags, const kinds::KindCatalog &catalog,
+  SettingsResolver(CommandLineSettings flags,
+                   const kinds::TestKindCatalog &catalog,
                    exec::Executor &executor,
                    exec::Executor *forTools = nullptr);
   ~SettingsResolver();
@@ -75,7 +76,7 @@ public:
   /// Has lit load the configurations of all `candidates` at once. For a test
   /// that is not among them, `settingsFor` falls back on recheck's built-in
   /// knowledge of LLVM's suites.
-  CandidatesLitExcludes consultLit(ArrayRef<TestCandidate> candidates);
+  FilesThatLitExcludes consultLit(ArrayRef<PossibleTestFile> candidates);
 
   /// The settings for the test at `path`. They live as long as the resolver.
   Expected<const engine::SuiteSettings *> settingsFor(StringRef path);

@@ -7,7 +7,7 @@
 namespace recheck::edits {
 
 struct UpdateOptions {
-  engine::GenerationOptions request;
+  engine::CheckGenerationOptions request;
   /// Names or globs of the functions to update; empty for all.
   std::vector<std::string> functions;
   /// Update only the functions that have no checks.

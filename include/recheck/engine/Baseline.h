@@ -21,9 +21,9 @@ runForComparison(const TestVersion &test, const TestEnvironment &env,
 /// Finds the output that `other`, a second run of the same test, gives to a
 /// FileCheck call. `call` names that call in the plan of `own`. Null if `other`
 /// has no such call.
-const exec::CheckCallOutput *findSameCall(const lit::CheckCall &call,
-                                          const exec::Runner &own,
-                                          const exec::Runner &other);
+const exec::OutputForFileCheck *findSameCall(const lit::CheckCall &call,
+                                             const exec::Runner &own,
+                                             const exec::Runner &other);
 
 /// The first lines in which two outputs differ, apart from addresses, paths,
 /// dates and versions of the compiler. `LineEdit::line` is left to the caller.

@@ -9,8 +9,8 @@ namespace recheck::engine {
 
 /// The source, RUN lines and options from which checks are drafted. An edit may
 /// change this input first.
-struct DraftInput {
-  GenerationSetup setup;
+struct InputForGeneratingChecks {
+  CheckGenerationSetup setup;
   /// The source without the header. Lines keep their numbers.
   Lines lines;
   std::vector<GeneratedRunLine> runs;
@@ -21,14 +21,14 @@ struct DraftInput {
 };
 
 /// Writes versions of a test with generated checks in place of the old ones.
-class CheckDrafter {
+class RegeneratedTestDrafter {
 public:
   /// Makes a drafter, and works out where in the source the checks go.
   /// `observed` and `piece` must outlive the drafter, and the lines must not
   /// change meanwhile. Notes about those places are added to `notes`.
-  static Expected<CheckDrafter> create(const TestWithOutputs &observed,
-                                       const DraftInput &piece,
-                                       Diagnostics &notes);
+  static Expected<RegeneratedTestDrafter>
+  create(const TestWithOutputs &observed, const InputForGeneratingChecks &piece,
+         Diagnostics &notes);
 
   /// The sections of the test that get checks. A caller may give the sections'
   /// RUN lines other prefixes between drafts.
@@ -45,13 +45,13 @@ public:
   Expected<Document> draft(formats::DeparturesFromScript repairs) const;
 
 private:
-  CheckDrafter(const GenerationSetup &setup, ArrayRef<Line> lines,
-               TestSections sections)
+  RegeneratedTestDrafter(const CheckGenerationSetup &setup,
+                         ArrayRef<Line> lines, TestSections sections)
       : setup(setup), lines(lines), parts(std::move(sections)) {}
 
   Lines makeHeader() const;
 
-  const GenerationSetup &setup;
+  const CheckGenerationSetup &setup;
   ArrayRef<Line> lines;
   TestSections parts;
 };
@@ -59,6 +59,6 @@ private:
 /// Gives `lines` the header of `draft`, and footers for just those prefixes
 /// that have no check in them.
 void renewHeaderAndFooter(Lines &lines, const Document &draft,
-                          const InputsOfGeneratedChecks &generation);
+                          const OriginOfGeneratedChecks &generation);
 
 } // namespace recheck::engine

@@ -52,7 +52,7 @@ struct EditOutcome {
 
 /// Takes one test from its edit to its saving. After an error, the file is as
 /// it was. `named` says that the user named the file.
-Error drive(const OriginalFile &original, bool named, const EditTask &task,
+Error drive(const TestBeforeEdit &original, bool named, const EditTask &task,
             const TestEnvironment &env, EditOutcome &outcome);
 
 } // namespace recheck::engine

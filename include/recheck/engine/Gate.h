@@ -12,7 +12,7 @@ namespace recheck::engine {
 
 /// The test as it was before the edit. A proposed change is verified against
 /// it, to find the checks that would be lost.
-struct OriginalFile {
+struct TestBeforeEdit {
   /// Where the text of the test comes from.
   enum class Storage {
     Disk,
@@ -29,20 +29,21 @@ struct OriginalFile {
   Storage storage = Storage::Disk;
 };
 
-class ApprovedText;
+class VerifiedTestText;
 
 /// Checks that a proposed change loses no checks silently, and that the new
 /// text passes. Fails if the proposal must not be written.
-Expected<ApprovedText> gate(const OriginalFile &original,
-                            const Proposal &proposal, const Contract &contract,
-                            const TestEnvironment &env);
+Expected<VerifiedTestText> gate(const TestBeforeEdit &original,
+                                const Proposal &proposal,
+                                const Contract &contract,
+                                const TestEnvironment &env);
 
 /// Writes the test in one step, unless it was edited meanwhile.
-Error save(const ApprovedText &approved);
+Error save(const VerifiedTestText &approved);
 
 /// The new text of a test, once it has passed the final verification (the gate)
 /// and may be written.
-class ApprovedText {
+class VerifiedTestText {
 public:
   /// The warnings from verifying the new text. There may be errors too, about
   /// failing lines that the change did not write.
@@ -50,20 +51,22 @@ public:
 
   /// A copy of the approved text with other `findings`, such as the same
   /// messages with hints added.
-  ApprovedText withFindings(Diagnostics findings) const {
+  VerifiedTestText withFindings(Diagnostics findings) const {
     return {original, text, std::move(findings)};
   }
 
 private:
-  friend Expected<ApprovedText> gate(const OriginalFile &, const Proposal &,
-                                     const Contract &, const TestEnvironment &);
-  friend Error save(const ApprovedText &);
+  friend Expected<VerifiedTestText> gate(const TestBeforeEdit &,
+                                         const Proposal &, const Contract &,
+                                         const TestEnvironment &);
+  friend Error save(const VerifiedTestText &);
 
-  ApprovedText(OriginalFile original, std::string text, Diagnostics findings)
+  VerifiedTestText(TestBeforeEdit original, std::string text,
+                   Diagnostics findings)
       : original(std::move(original)), text(std::move(text)),
         diagnostics(std::move(findings)) {}
 
-  OriginalFile original;
+  TestBeforeEdit original;
   std::string text;
   Diagnostics diagnostics;
 };

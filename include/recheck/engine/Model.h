@@ -45,6 +45,7 @@ Model readText(StringRef text, Diagnostics &warnings);
 
 /// Describes, for `testfile::assignOwners`, the prefixes and the `split-file`
 /// part of each FileCheck call that takes its checks from the test.
-std::vector<testfile::HowCallReadsChecks> readersOf(const lit::RunPlan &plan);
+std::vector<testfile::HowFileCheckReadsChecks>
+readersOf(const lit::RunPlan &plan);
 
 } // namespace recheck::engine

@@ -9,7 +9,7 @@
 namespace recheck::engine {
 
 /// The user's options that decide which RUN lines are generated, and how.
-struct GenerationOptions {
+struct CheckGenerationOptions {
   /// The kind from `--kind`; null if the header or the output is to decide.
   const TestKind *testKind = nullptr;
   testfile::HeaderOptionUses checkOptions;
@@ -24,7 +24,7 @@ struct GenerationOptions {
 
 /// Why checks are being written. This decides whether they must be exactly what
 /// LLVM's `update_*_test_checks.py` would write.
-enum class ReasonForUpdate {
+enum class ReasonForWritingChecks {
   /// The test has a header. Its new checks must be those that LLVM's script
   /// would write, even where that skips a function.
   Update,
@@ -38,9 +38,9 @@ enum class ReasonForUpdate {
 
 /// The kinds, options and comment markers with which a test's checks are
 /// generated.
-struct GenerationSetup {
+struct CheckGenerationSetup {
   std::string path;
-  ReasonForUpdate mode = ReasonForUpdate::Update;
+  ReasonForWritingChecks mode = ReasonForWritingChecks::Update;
   /// The kind of test that follows from the script in the header, such as `asm`
   /// for update_llc_test_checks.py. It decides where in the file the checks go.
   const TestKind *testKind = nullptr;
@@ -56,7 +56,7 @@ struct GenerationSetup {
   /// from the file's name.
   std::string commentOfText;
 
-  const languages::Language &language() const {
+  const languages::TestLanguage &language() const {
     return testKind->languageOf(path);
   }
   StringRef comment() const {
@@ -70,7 +70,7 @@ struct GenerationSetup {
 
 struct TestWithOutputs {
   const TestEnvironment &env;
-  GenerationSetup setup;
+  CheckGenerationSetup setup;
   /// The test as it was given.
   testfile::TestFile file;
   Document document;
@@ -90,7 +90,7 @@ struct TestWithOutputs {
   /// `units`.
   std::vector<GeneratedRunLine> runs;
   std::deque<merge::OutputUnits> units;
-  std::deque<exec::CheckCallOutput> markedOutputs;
+  std::deque<exec::OutputForFileCheck> markedOutputs;
   /// Where the checks go, for each `split-file` part that gets any.
   std::map<std::string, languages::CheckSlotPlacement> layouts;
   Diagnostics notes;
@@ -106,7 +106,7 @@ Diagnostic skipForLackOfRuns();
 /// functions. A test that is to be left alone gives `ErrorCode::Skipped` or
 /// `ErrorCode::NotATest`.
 Expected<std::shared_ptr<const TestWithOutputs>>
-observe(const TestVersion &test, const GenerationOptions &request,
+observe(const TestVersion &test, const CheckGenerationOptions &request,
         const TestEnvironment &env);
 
 } // namespace recheck::engine

@@ -12,7 +12,7 @@
 namespace recheck::engine {
 
 /// What a report needs to know about one FileCheck call of a test.
-struct CheckCallSummary {
+struct FileCheckCallSummary {
   unsigned line = 0;
   std::string command;
   /// The triple or architecture, if the command or the source names one.
@@ -28,12 +28,13 @@ struct CheckCallSummary {
 
 /// Summarizes a FileCheck call whose prefixes the change leaves as they are.
 /// The test's `lines` are searched for the target triple.
-CheckCallSummary summarize(const lit::CheckCall &call, ArrayRef<Line> lines);
+FileCheckCallSummary summarize(const lit::CheckCall &call,
+                               ArrayRef<Line> lines);
 
 /// The old and the new checks that one RUN line has for one function, under all
 /// its prefixes.
-struct CheckChange {
-  const CheckCallSummary *run;
+struct OldAndNewChecksOfFunction {
+  const FileCheckCallSummary *run;
   /// The function's name; empty for the checks outside functions.
   std::string unit;
   /// The old and the new checks. The two lists differ in a pattern, or in a
@@ -45,9 +46,9 @@ struct CheckChange {
 /// The RUN lines, outputs and functions from which checks were generated. The
 /// final verification (the gate) uses them to find functions that got no
 /// checks.
-struct InputsOfGeneratedChecks {
+struct OriginOfGeneratedChecks {
   std::shared_ptr<const TestWithOutputs> observed;
-  ReasonForUpdate mode = ReasonForUpdate::Update;
+  ReasonForWritingChecks mode = ReasonForWritingChecks::Update;
   /// The generated RUN lines, with the prefixes that they have after the
   /// change.
   std::vector<GeneratedRunLine> runs;
@@ -81,7 +82,8 @@ class Proposal;
 /// What the user has left out of a proposal.
 struct HeldBackChanges {
   std::shared_ptr<const Proposal> whole;
-  /// The functions that keep their old checks, named as in a `CheckChange`.
+  /// The functions that keep their old checks, named as in an
+  /// `OldAndNewChecksOfFunction`.
   std::set<std::string> functions;
   /// The line numbers of the old checks that may go on failing, because they
   /// were held back.
@@ -114,8 +116,8 @@ class Proposal {
 public:
   /// What the edit knows about its change, apart from the two texts.
   struct Details {
-    std::vector<CheckCallSummary> runs;
-    std::optional<InputsOfGeneratedChecks> generation;
+    std::vector<FileCheckCallSummary> runs;
+    std::optional<OriginOfGeneratedChecks> generation;
     /// The run of the test that the edit has looked at, if any.
     std::shared_ptr<exec::Runner> basis;
     WhyOutputMayChange dependence = WhyOutputMayChange::None;
@@ -150,8 +152,8 @@ public:
   bool changesFile() const { return bytes != original.bytes(); }
 
   const Details &details() const { return known; }
-  const std::vector<CheckCallSummary> &runs() const { return known.runs; }
-  const std::optional<InputsOfGeneratedChecks> &generation() const {
+  const std::vector<FileCheckCallSummary> &runs() const { return known.runs; }
+  const std::optional<OriginOfGeneratedChecks> &generation() const {
     return known.generation;
   }
 
@@ -160,7 +162,7 @@ public:
 
   /// What changes for each RUN line and function. The results point into the
   /// proposal.
-  std::vector<CheckChange> changes() const;
+  std::vector<OldAndNewChecksOfFunction> changes() const;
   /// The change line by line. The edit must have kept the lines in their order.
   std::vector<LineEdit> lineEdits() const;
 

@@ -12,11 +12,11 @@ namespace recheck::engine {
 
 /// Changes the source or the prefixes before checks are drafted.
 using SourcePreparation =
-    std::function<Error(const TestWithOutputs &, DraftInput &)>;
+    std::function<Error(const TestWithOutputs &, InputForGeneratingChecks &)>;
 
 using UnitSet = std::set<CheckedUnitId>;
 
-struct ProposeOptions {
+struct OptionsForProposingChecks {
   /// Steps such as `--adopt` and `--merge-prefixes`, in the order in which they
   /// apply.
   std::vector<SourcePreparation> preparations;
@@ -35,27 +35,28 @@ struct ProposeOptions {
 /// first draft, which the gate will refuse.
 Expected<Proposal>
 propose(const std::shared_ptr<const TestWithOutputs> &observed,
-        const ProposeOptions &policy);
+        const OptionsForProposingChecks &policy);
 
 /// The units without a label, such as MLIR's `#map` aliases, that define
 /// variables which the checks of `units` use.
 UnitSet unitsNeededBy(const UnitSet &units, const Document &draft);
 
-enum class DraftQuality { Fails, NeedsRepairs, Plain };
+enum class GeneratedChecksQuality { Fails, NeedsRepairs, Plain };
 
-struct RatedDraft {
+struct RatedRegeneratedTest {
   Document document;
-  DraftQuality quality;
+  GeneratedChecksQuality quality;
 };
 
 /// Gives the draft that `propose` would pick, and whether FileCheck passes it.
 /// A `SourcePreparation` uses this to compare its alternatives.
-Expected<RatedDraft> chooseDraft(const TestWithOutputs &observed,
-                                 const CheckDrafter &drafter);
+Expected<RatedRegeneratedTest>
+chooseDraft(const TestWithOutputs &observed,
+            const RegeneratedTestDrafter &drafter);
 
 /// Whether `draft` leaves functions without checks in a way that the final
 /// verification (the gate) would object to.
-bool leavesGaps(const TestWithOutputs &observed, const CheckDrafter &drafter,
-                const Document &draft);
+bool leavesGaps(const TestWithOutputs &observed,
+                const RegeneratedTestDrafter &drafter, const Document &draft);
 
 } // namespace recheck::engine

@@ -8,23 +8,23 @@ namespace recheck::engine {
 /// one part of a `split-file` test.
 class TestSection {
 public:
-  TestSection(const GenerationSetup &setup, ArrayRef<Line> lines,
+  TestSection(const CheckGenerationSetup &setup, ArrayRef<Line> lines,
               StringRef part, std::vector<GeneratedRunLine> runs,
-              testfile::OptionsByLine optionSpans);
+              testfile::UtcArgsByLine optionSpans);
   TestSection(const TestSection &) = delete;
 
   /// The section's RUN lines, grouped by the format of their output. The format
   /// of the test's primary kind comes first.
   std::vector<std::vector<const GeneratedRunLine *>> runsByFormat() const;
 
-  const GenerationSetup &setup;
+  const CheckGenerationSetup &setup;
   std::string part;
   std::vector<GeneratedRunLine> runs;
   /// The prefixes that the section's RUN lines have, before or after the
   /// change.
   PrefixSet prefixes;
   languages::OldChecks oldChecks;
-  testfile::OptionsByLine optionSpans;
+  testfile::UtcArgsByLine optionSpans;
   languages::SourceWithChecks context;
   languages::SourceWithCheckSlots outline;
 };
@@ -38,7 +38,7 @@ ArrayRef<Line> linesOfPart(ArrayRef<Line> lines, StringRef part,
 
 /// Cuts a test into the sections that get checks, in the order of the file. The
 /// sections point into `setup` and `lines`, and have no outlines yet.
-Expected<TestSections> divide(const GenerationSetup &setup,
+Expected<TestSections> divide(const CheckGenerationSetup &setup,
                               ArrayRef<Line> lines,
                               ArrayRef<GeneratedRunLine> runs);
 

@@ -44,7 +44,7 @@ struct SuiteSettings {
 /// The tools, settings and threads with which one test is handled. It must
 /// outlive all that is made with it.
 struct TestEnvironment {
-  const kinds::KindCatalog &catalog;
+  const kinds::TestKindCatalog &catalog;
   const SuiteSettings &settings;
   exec::Executor &executor;
   WorkerPool &pool;
@@ -58,7 +58,7 @@ struct TestEnvironment {
   /// the baseline's, except under `--precommit`.
   const TestEnvironment *counterpart = nullptr;
   /// If set, keeps the outputs of each text that is run.
-  exec::SavedOutputs *savedOutputs = nullptr;
+  exec::SavedBaselineOutputs *savedOutputs = nullptr;
 
   bool isBaseline() const {
     return !settings.toolchain->baselineFolder().empty();

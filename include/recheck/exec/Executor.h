@@ -51,9 +51,9 @@ public:
 /// An executor that records, for the cache, the files that its jobs use. Only
 /// LLVM's tools are watched, since the watch (a seccomp filter) passes to child
 /// processes and keeps them from gaining privileges.
-class WatchingExecutor final : public Executor {
+class FileWatchingExecutor final : public Executor {
 public:
-  WatchingExecutor(Executor &inner, FileDependencies &files)
+  FileWatchingExecutor(Executor &inner, FileDependencies &files)
       : inner(inner), files(files) {}
 
   Expected<PipelineResult> run(const PipelineJob &job) override;

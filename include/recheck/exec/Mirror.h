@@ -21,7 +21,7 @@
 
 namespace recheck::exec {
 
-class Mirror {
+class TestFolderMirror {
 public:
   struct Shape {
     /// The folder to mirror: absolute, and without links. It need not exist.
@@ -33,7 +33,7 @@ public:
     bool operator==(const Shape &) const = default;
   };
 
-  static Expected<std::unique_ptr<Mirror>> create(Shape shape);
+  static Expected<std::unique_ptr<TestFolderMirror>> create(Shape shape);
 
   /// Removes the link called `name`, so that a write does not reach the real
   /// file. Gives the path that it had.
@@ -53,7 +53,7 @@ public:
   std::string path() const { return top + wanted.folder; }
 
 private:
-  Mirror(Shape shape, ScratchFolder scratch);
+  TestFolderMirror(Shape shape, ScratchFolder scratch);
 
   /// Adds the link to `entry`, a path of the real tree.
   std::error_code linkTo(StringRef entry) const;
@@ -71,18 +71,19 @@ private:
 /// Lends each mirror to one test at a time. A complete one takes as long to
 /// make as the folder has entries, so it is kept for the next test. Safe to
 /// share between threads.
-class MirrorPool {
+class TestFolderMirrorPool {
 public:
   /// Lends a mirror of `shape`. It returns to the pool when its last owner lets
   /// go, so the pool must outlive that owner.
-  Expected<std::shared_ptr<const Mirror>> borrow(const Mirror::Shape &shape);
+  Expected<std::shared_ptr<const TestFolderMirror>>
+  borrow(const TestFolderMirror::Shape &shape);
 
 private:
-  void takeBack(std::unique_ptr<Mirror> mirror);
+  void takeBack(std::unique_ptr<TestFolderMirror> mirror);
 
   std::mutex mutex;
   /// The mirrors that no test is using, the most recently used first.
-  std::list<std::unique_ptr<Mirror>> idle;
+  std::list<std::unique_ptr<TestFolderMirror>> idle;
 };
 
 } // namespace recheck::exec

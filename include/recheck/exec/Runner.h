@@ -24,7 +24,7 @@
 namespace recheck::exec {
 
 /// What the commands of one FileCheck call gave.
-struct CheckCallOutput {
+struct OutputForFileCheck {
   /// What FileCheck would read.
   std::string text;
   /// What went to standard error and not to FileCheck.
@@ -92,16 +92,17 @@ public:
 
   /// The outputs of `calls`, which belong to the plan, in their order. An
   /// output is kept, so asking again is free.
-  virtual std::vector<const CheckCallOutput *>
+  virtual std::vector<const OutputForFileCheck *>
   run(ArrayRef<const lit::CheckCall *> calls) = 0;
 
   /// The outputs of all calls of the plan.
-  std::vector<const CheckCallOutput *> runAll() {
+  std::vector<const OutputForFileCheck *> runAll() {
     return run(llvm::to_vector(llvm::make_pointer_range(plan().calls)));
   }
 
   /// What FileCheck would read in `call`; null if its RUN line has not run yet.
-  virtual const CheckCallOutput *outputOf(const lit::CheckCall &call) const = 0;
+  virtual const OutputForFileCheck *
+  outputOf(const lit::CheckCall &call) const = 0;
 
   /// Runs the RUN lines that call no FileCheck, and says which of them fail.
   virtual Diagnostics runOtherLines() = 0;

@@ -9,7 +9,7 @@ namespace recheck::exec {
 
 /// Keeps what the baseline's tools printed for one test, so that the same text
 /// is not compiled twice.
-class SavedOutputs {
+class SavedBaselineOutputs {
 public:
   struct Cache {
     CacheStore &entries;
@@ -21,7 +21,8 @@ public:
     std::string settingsDigest;
   };
 
-  explicit SavedOutputs(std::optional<Cache> cache) : cache(std::move(cache)) {}
+  explicit SavedBaselineOutputs(std::optional<Cache> cache)
+      : cache(std::move(cache)) {}
 
   using Starter =
       std::function<Expected<std::shared_ptr<Runner>>(lit::RunPlan)>;

@@ -29,7 +29,8 @@ struct ShellOptions {
   /// The lit that runs the tests which recheck's built-in shell cannot run.
   /// Null if there is no lit to ask.
   std::shared_ptr<LitServer> lit;
-  std::shared_ptr<MirrorPool> mirrors = std::make_shared<MirrorPool>();
+  std::shared_ptr<TestFolderMirrorPool> mirrors =
+      std::make_shared<TestFolderMirrorPool>();
 };
 
 } // namespace recheck::exec

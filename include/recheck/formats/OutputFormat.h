@@ -9,7 +9,7 @@
 namespace recheck::formats {
 
 using languages::CheckSlot;
-using languages::OutputSplitting;
+using languages::OutputSplitGranularity;
 using languages::SourceWithChecks;
 using merge::OutputUnit;
 using merge::OutputUnits;
@@ -29,8 +29,8 @@ struct GeneratedRunLine {
   /// `output` is what the checks are made from, and `actualOutput` what the
   /// tool printed. They are the same, unless the parts that vary from run to
   /// run were replaced by marker words in `output`.
-  const exec::CheckCallOutput *output = nullptr;
-  const exec::CheckCallOutput *actualOutput = nullptr;
+  const exec::OutputForFileCheck *output = nullptr;
+  const exec::OutputForFileCheck *actualOutput = nullptr;
   ArrayRef<OutputUnit> units;
   /// For each line of the output, whether its position varies from run to run.
   /// Empty if no line is known to move.
@@ -93,7 +93,7 @@ public:
     /// A name for the prefix that this format's RUN lines share, such as `ASM`,
     /// in a test that has several formats.
     StringLiteral name;
-    OutputSplitting units = OutputSplitting::Function;
+    OutputSplitGranularity units = OutputSplitGranularity::Function;
     LanguageOfCheckedCode instructions = LanguageOfCheckedCode::None;
     /// The output also has globals, attributes or metadata, which may be
     /// checked too.
@@ -170,7 +170,7 @@ public:
   }
 
   bool hasFunctions() const {
-    return traits.units == OutputSplitting::Function;
+    return traits.units == OutputSplitGranularity::Function;
   }
 
   Traits traits;

@@ -20,7 +20,7 @@ std::optional<Diagnostic> warnAboutValueNames(const lit::Command &command,
 /// that the output lacks.
 void warnAboutNewTest(ArrayRef<GeneratedRunLine> runs,
                       const SourceWithChecks &context,
-                      const languages::Language &language,
+                      const languages::TestLanguage &language,
                       Diagnostics &warnings);
 
 } // namespace recheck::formats

@@ -6,6 +6,6 @@ namespace recheck::kinds {
 
 /// All kinds of test: those of LLVM's update scripts, and then recheck's own.
 /// Text, which fits any output, comes last.
-const KindCatalog &allKinds();
+const TestKindCatalog &allKinds();
 
 } // namespace recheck::kinds

@@ -8,7 +8,7 @@ namespace recheck::kinds {
 
 /// Which RUN lines one of LLVM's scripts generates checks for. A script only
 /// looks at their text, split at each `|`.
-struct RunLineRules {
+struct RulesForChoosingRunLines {
   /// Where in a pipeline the script looks for its tool.
   enum class Stage { Only, First, Last } toolStage = Stage::Only;
   /// The line may start with `not`.
@@ -25,7 +25,7 @@ struct RunLineRules {
 };
 
 /// What a RUN line printed, and what else helps to tell its kind of test.
-struct OutputSample {
+struct OutputForKindDetection {
   /// The command that printed the output. Its role is empty if it is no
   /// compiler that we know.
   const lit::Command &compiler;
@@ -57,10 +57,10 @@ struct TestKind {
   /// The options of recheck's own that have no effect on this kind of test.
   StringLiteral ineffectiveOptions = "";
 
-  const languages::Language &language;
+  const languages::TestLanguage &language;
   const formats::OutputFormat &format;
   /// Whether the output is of this kind. The first kind that fits gets it.
-  bool (*fits)(const OutputSample &);
+  bool (*fits)(const OutputForKindDetection &);
   /// This kind of test fits nearly all output. So it is tried last, and only in
   /// a new test or when `--kind` asks for it.
   bool isFallback = false;
@@ -92,13 +92,13 @@ struct TestKind {
 
   /// Other source languages that the tool reads, by extension: clang also
   /// compiles `.ll`.
-  std::vector<std::pair<StringLiteral, const languages::Language *>>
+  std::vector<std::pair<StringLiteral, const languages::TestLanguage *>>
       otherLanguages;
 
-  RunLineRules runLines;
+  RulesForChoosingRunLines runLines;
   /// The RUN lines that the script of later releases takes; see
   /// `Quirks::laterRunLines`.
-  std::optional<RunLineRules> laterRunLines;
+  std::optional<RulesForChoosingRunLines> laterRunLines;
   testfile::ScriptQuirks quirks;
   /// A second format that the script writes, for the commands that
   /// `writesSecondFormat` accepts: the llc script writes MIR for `-stop-after`.
@@ -110,10 +110,11 @@ struct TestKind {
   /// this format gets the kind of test that fits its output instead.
   const formats::OutputFormat *givesUpOn = nullptr;
 
-  const RunLineRules &rulesFor(const testfile::Quirks &release) const {
+  const RulesForChoosingRunLines &
+  rulesFor(const testfile::Quirks &release) const {
     return release.laterRunLines && laterRunLines ? *laterRunLines : runLines;
   }
-  const languages::Language &languageOf(StringRef path) const;
+  const languages::TestLanguage &languageOf(StringRef path) const;
 
   bool isOwn() const { return script.empty(); }
 
@@ -125,9 +126,9 @@ struct TestKind {
 
 /// All kinds of test. If a new test has RUN lines of several, the kind that
 /// comes first here decides where checks go.
-class KindCatalog {
+class TestKindCatalog {
 public:
-  explicit KindCatalog(ArrayRef<TestKind> profiles) : profiles(profiles) {
+  explicit TestKindCatalog(ArrayRef<TestKind> profiles) : profiles(profiles) {
     assert(!profiles.empty() && "the first profile is the default");
   }
 

@@ -44,7 +44,7 @@ struct SourceWithChecks {
   /// The test's lines without header and footer, the options in force at each
   /// line, and the old checks.
   ArrayRef<Line> lines;
-  const testfile::OptionsByLine &optionSpans;
+  const testfile::UtcArgsByLine &optionSpans;
   const OldChecks &oldChecks;
   /// The prefixes whose checks are being replaced.
   const PrefixSet &prefixes;

@@ -11,7 +11,7 @@ namespace recheck::languages {
 
 /// The pieces into which output is cut, each of which gets its checks in one
 /// place of the source.
-enum class OutputSplitting {
+enum class OutputSplitGranularity {
   /// Functions, whose checks start with a `-LABEL`.
   Function,
   /// Statements of assembly. Each has its checks right below it.
@@ -33,7 +33,8 @@ struct CompilerOutput {
 
 /// A function that takes the old checks out of a test's lines, and marks the
 /// places for the new ones. The lines may have been edited since
-/// `Language::survey` made this function, if the source kept its line numbers.
+/// `TestLanguage::survey` made this function, if the source kept its line
+/// numbers.
 using CheckSlotPlacement = std::function<Expected<SourceWithCheckSlots>(
     const SourceWithChecks &, Diagnostics &)>;
 
@@ -43,10 +44,11 @@ struct DefinedFunction {
 };
 
 /// The source language of a test: its comments, and where its checks go.
-class Language {
+class TestLanguage {
 public:
-  constexpr explicit Language(OutputSplitting holds) : holds(holds) {}
-  virtual ~Language() = default;
+  constexpr explicit TestLanguage(OutputSplitGranularity holds)
+      : holds(holds) {}
+  virtual ~TestLanguage() = default;
 
   /// The comment marker of the header and the footer, for the test at `path`.
   virtual StringRef comment(StringRef path) const;
@@ -92,7 +94,7 @@ public:
     return false;
   }
 
-  OutputSplitting holds;
+  OutputSplitGranularity holds;
 };
 
 /// The note for functions that get no checks, because LLVM's script gives them

@@ -6,23 +6,23 @@
 namespace recheck::languages {
 
 /// LLVM IR. Checks stand at the start of each function's body.
-const Language &llvmIr();
+const TestLanguage &llvmIr();
 /// MIR. Checks stand at the start of each machine function, or of each IR
 /// function in the file.
-const Language &machineIr();
+const TestLanguage &machineIr();
 /// C and its relatives. Checks stand above each definition.
-const Language &cFamily();
+const TestLanguage &cFamily();
 /// MLIR. Checks stand above each operation that has a symbol.
-const Language &mlirSource();
+const TestLanguage &mlirSource();
 /// Assembly for llvm-mc. Checks stand below each statement.
-const Language &assemblyByStatement();
+const TestLanguage &assemblyByStatement();
 /// Assembly for llvm-mca. The checks of its report stand at the end.
-const Language &assemblyWithReport();
+const TestLanguage &assemblyWithReport();
 /// Any language that is compiled to functions. Checks stand above a function's
 /// definition if its symbol shows which that is.
-const Language &anySource();
+const TestLanguage &anySource();
 
 /// Any other source. Checks can only stand at its end.
-const Language &anyText();
+const TestLanguage &anyText();
 
 } // namespace recheck::languages

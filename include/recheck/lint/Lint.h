@@ -8,7 +8,7 @@
 
 namespace recheck::lint {
 
-enum class Rule {
+enum class LintRule {
   MissingColon,
   MisspelledSuffix,
   MisspelledPrefix,
@@ -18,7 +18,7 @@ enum class Rule {
   BareRegex,
 };
 
-/// In the order of `Rule`, as messages and `.recheck.yaml` spell them.
+/// In the order of `LintRule`, as messages and `.recheck.yaml` spell them.
 inline constexpr std::array<StringLiteral, 7> ruleNames{
     "missing-colon",   "misspelled-suffix", "misspelled-prefix",
     "orphaned-prefix", "no-filecheck",      "broken-run-line",
@@ -26,7 +26,7 @@ inline constexpr std::array<StringLiteral, 7> ruleNames{
 
 /// A mistake that a lint rule has found, with its place and its likely fix.
 struct LintFinding {
-  Rule rule = Rule::MissingColon;
+  LintRule rule = LintRule::MissingColon;
   /// The line's number, from 1, and its text.
   unsigned line = 0;
   std::string text;

@@ -18,7 +18,7 @@ inline bool isSubset(const RunSet &part, const RunSet &whole) {
 /// The order of prefixes on a RUN line: the most shared first.
 bool comesBefore(const RunSet &a, const RunSet &b);
 
-struct RunLineAgreement {
+struct RunLinesWithEqualOutput {
   struct Group {
     RunSet runs;
     size_t lines = 0;
@@ -44,11 +44,11 @@ struct RunLineOutputsToCompare {
   bool shareLines = false;
 };
 
-RunLineAgreement findAgreement(const RunLineOutputsToCompare &question);
+RunLinesWithEqualOutput findAgreement(const RunLineOutputsToCompare &question);
 
 /// Splits the first `count` RUN lines into sets whose members print the same
 /// code for every function.
-std::vector<RunSet> findTwins(ArrayRef<RunLineAgreement::Group> groups,
+std::vector<RunSet> findTwins(ArrayRef<RunLinesWithEqualOutput::Group> groups,
                               size_t count);
 
 } // namespace recheck::merge

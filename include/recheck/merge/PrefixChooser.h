@@ -7,7 +7,7 @@
 namespace recheck::merge {
 
 struct PrefixChoiceInput {
-  const RunLineAgreement &agreement;
+  const RunLinesWithEqualOutput &agreement;
   /// Makes up the prefix name for a set of RUN lines. A set for which it finds
   /// no name gets no prefix.
   const PrefixNamer &namer;
@@ -27,7 +27,7 @@ struct PrefixChoiceInput {
   bool nested = false;
 };
 
-struct ChosenPrefix {
+struct ChosenSharedPrefix {
   RunSet runs;
   /// Some function's checks are written under this prefix. Other prefixes may
   /// turn out to be unused.
@@ -37,12 +37,13 @@ struct ChosenPrefix {
 /// Chooses the prefixes, the most shared first. When each RUN line takes its
 /// first prefix that fits, it sees each of its functions once. Asking again
 /// with the result as `current` gives the same.
-std::vector<ChosenPrefix> choosePrefixes(const PrefixChoiceInput &request);
+std::vector<ChosenSharedPrefix>
+choosePrefixes(const PrefixChoiceInput &request);
 
 /// For `--split-prefixes`: the fewest sets of RUN lines that need a new prefix,
 /// so that each RUN line has a usable prefix for each function. No new prefix
 /// is shared by more RUN lines than an existing prefix of those RUN lines.
-std::vector<RunSet> chooseSplits(const RunLineAgreement &agreement,
+std::vector<RunSet> chooseSplits(const RunLinesWithEqualOutput &agreement,
                                  const PrefixNamer &namer,
                                  ArrayRef<RunSet> current, size_t runCount);
 

@@ -13,7 +13,7 @@ namespace recheck::merge {
 class PrefixNamer {
 public:
   /// `wholeName` is for the prefix that all RUN lines share.
-  PrefixNamer(PrefixVocabulary vocabulary, std::string wholeName)
+  PrefixNamer(PrefixNameVocabulary vocabulary, std::string wholeName)
       : vocabulary(std::move(vocabulary)), wholeName(std::move(wholeName)) {}
 
   /// How clumsy the best name for `runs` is: 0 for one plain word such as
@@ -42,7 +42,7 @@ private:
   void alignWords(std::vector<std::string> &names,
                   function_ref<bool(StringRef)> isFree) const;
 
-  PrefixVocabulary vocabulary;
+  PrefixNameVocabulary vocabulary;
   std::string wholeName;
   mutable std::unordered_map<RunSet, PrefixPhrases> known;
 };

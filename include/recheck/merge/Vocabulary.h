@@ -8,7 +8,7 @@
 
 namespace recheck::merge {
 
-struct NamedPrefix {
+struct PrefixWithRunLines {
   std::string name;
   RunSet runs;
 };
@@ -35,7 +35,7 @@ struct RunLineOfNeighbourTest {
 };
 
 /// A prefix name that neighbouring tests use, and the RUN lines that it fits.
-struct CustomaryName {
+struct CustomaryPrefixName {
   std::string text;
   /// The RUN lines of this test that resemble those which have the prefix in
   /// other tests.
@@ -47,7 +47,7 @@ struct CustomaryName {
 
 /// The prefix names that the neighbouring `tests` give to RUN lines like some
 /// of `runs`, the commonest first.
-std::vector<CustomaryName>
+std::vector<CustomaryPrefixName>
 findCustomaryNames(ArrayRef<OptionWords> runs,
                    ArrayRef<ArrayRef<RunLineOfNeighbourTest>> tests);
 
@@ -65,11 +65,11 @@ struct PartOfPrefixName {
 
 using PrefixPhrases = std::vector<PartOfPrefixName>;
 
-class PrefixVocabulary {
+class PrefixNameVocabulary {
 public:
-  PrefixVocabulary(ArrayRef<NamedPrefix> oldPrefixes,
-                   ArrayRef<CustomaryName> customary,
-                   ArrayRef<OptionWords> ofRuns);
+  PrefixNameVocabulary(ArrayRef<PrefixWithRunLines> oldPrefixes,
+                       ArrayRef<CustomaryPrefixName> customary,
+                       ArrayRef<OptionWords> ofRuns);
 
   /// Whether the other RUN lines of `wider` only add options to those of
   /// `runs`.

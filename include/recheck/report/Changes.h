@@ -25,7 +25,7 @@ inline McaTools costToolsOf(const engine::TestEnvironment &env) {
 /// gets one entry for all RUN lines that see the same change. Flagged entries
 /// come first. With `tools`, changed assembly gets an estimate of its cost.
 std::vector<FunctionChange> classifyChanges(const engine::Proposal &proposal,
-                                            ReportDetail detail,
+                                            WhetherToComputeDiffs detail,
                                             std::optional<McaTools> tools = {});
 
 } // namespace recheck::report

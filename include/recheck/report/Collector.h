@@ -26,9 +26,9 @@ public:
 
   void add(const TestRecord &test);
 
-  Error writeFiles(const BatchMetadata &facts, Console &console);
+  Error writeFiles(const ResultsFileMetadata &facts, Console &console);
 
-  Summary summary;
+  RunSummary summary;
 
 private:
   std::string jsonPath;

@@ -9,9 +9,9 @@ namespace recheck::report {
 
 /// Adds to a report the tests under `paths` whose checks differ within a git
 /// `range`, such as `BASE..HEAD`.
-Expected<BatchMetadata> addRevised(StringRef range, ArrayRef<std::string> paths,
-                                   TestRecordCollector &collector,
-                                   exec::Executor &executor, WorkerPool &pool,
-                                   std::optional<McaTools> tools);
+Expected<ResultsFileMetadata>
+addRevised(StringRef range, ArrayRef<std::string> paths,
+           TestRecordCollector &collector, exec::Executor &executor,
+           WorkerPool &pool, std::optional<McaTools> tools);
 
 } // namespace recheck::report

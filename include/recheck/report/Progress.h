@@ -28,10 +28,10 @@ std::string formatProgress(const ProgressState &state,
 
 /// While this object lives, it shows a progress bar on a terminal, and
 /// elsewhere a line now and then. A quick run shows nothing.
-class Progress {
+class ProgressDisplay {
 public:
-  Progress(Console &console, size_t total, uint64_t totalWeight);
-  ~Progress();
+  ProgressDisplay(Console &console, size_t total, uint64_t totalWeight);
+  ~ProgressDisplay();
 
   void advance(uint64_t weight, bool changed, bool failed);
 

@@ -21,12 +21,12 @@ enum class ChangeClass {
 };
 
 /// The name of a class or a flag: in JSON and options, and in words.
-struct KeyAndTitle {
+struct JsonKeyAndDisplayTitle {
   StringLiteral key;
   StringLiteral title;
 };
 
-inline constexpr std::array<KeyAndTitle, 8> changeClassNames{{
+inline constexpr std::array<JsonKeyAndDisplayTitle, 8> changeClassNames{{
     {"more", "more instructions"},
     {"different", "same count, other instructions"},
     {"fewer", "fewer instructions"},
@@ -37,7 +37,7 @@ inline constexpr std::array<KeyAndTitle, 8> changeClassNames{{
     {"removed", "no longer checked"},
 }};
 
-inline const KeyAndTitle &nameOf(ChangeClass changeClass) {
+inline const JsonKeyAndDisplayTitle &nameOf(ChangeClass changeClass) {
   return changeClassNames[static_cast<size_t>(changeClass)];
 }
 
@@ -49,7 +49,7 @@ inline bool needsLook(ChangeClass changeClass) {
 
 /// What a reviewer should notice in a change, from the most to the least
 /// worrying.
-enum class FlagKind {
+enum class ReviewFlagKind {
   EffectLost,
   BecameUnreachable,
   ChecksLost,
@@ -65,7 +65,7 @@ enum class FlagKind {
   OperandsChanged,
 };
 
-inline constexpr std::array<KeyAndTitle, 13> flagNames{{
+inline constexpr std::array<JsonKeyAndDisplayTitle, 13> flagNames{{
     {"effect-lost", "a store, call, fence or atomic is gone"},
     {"became-unreachable", "code became unreachable, or a result poison"},
     {"checks-lost", "something is no longer checked"},
@@ -86,14 +86,14 @@ inline constexpr std::array<KeyAndTitle, 13> flagNames{{
 struct ReviewFlag {
   enum class Side { Old, New };
 
-  FlagKind kind = FlagKind::EffectLost;
+  ReviewFlagKind kind = ReviewFlagKind::EffectLost;
   /// The version of the test that has the line.
   Side side = Side::New;
   unsigned line = 0;
   /// The check's pattern.
   std::string text;
 
-  const KeyAndTitle &name() const {
+  const JsonKeyAndDisplayTitle &name() const {
     return flagNames[static_cast<size_t>(kind)];
   }
   bool pointsAt(StringRef diffLine) const;
@@ -114,7 +114,7 @@ inline constexpr std::array<StringLiteral, 3> causeNames{"change", "stale",
 
 /// Whether to compute diffs. A summary needs only counts, and diffs take most
 /// of the time.
-enum class ReportDetail {
+enum class WhetherToComputeDiffs {
   Counts,
   Diffs,
   /// Diffs of the old checks against all that is written, even where a check

@@ -73,7 +73,7 @@ private:
 
   ReporterOptions options;
   TestRecordCollector collector;
-  std::optional<Progress> progress;
+  std::optional<ProgressDisplay> progress;
   size_t testCount = 0;
 
   std::mutex mutex;

@@ -10,7 +10,7 @@ namespace recheck::report {
 inline constexpr int resultsVersion = 2;
 
 /// What a results file says about the run as a whole.
-struct BatchMetadata {
+struct ResultsFileMetadata {
   bool written = true;
   /// Whether the results cover all tests. False after an interrupt, or if
   /// shards are missing.
@@ -21,7 +21,7 @@ struct BatchMetadata {
 };
 
 struct SavedResults {
-  BatchMetadata facts;
+  ResultsFileMetadata facts;
   std::vector<TestRecord> tests;
 };
 
@@ -32,7 +32,7 @@ std::optional<TestRecord> decodeTest(StringRef json);
 
 /// Writes a results file, piece by piece, through `write`. `tests` holds the
 /// lines that `encodeTest` gave.
-Error writeResults(const BatchMetadata &facts, const Summary &summary,
+Error writeResults(const ResultsFileMetadata &facts, const RunSummary &summary,
                    SortedTextBuffer &tests,
                    function_ref<void(StringRef)> write);
 

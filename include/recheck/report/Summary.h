@@ -34,7 +34,7 @@ struct CheckTextEdit {
 
 /// The totals of a run. They come out the same in whatever order the tests are
 /// added.
-struct Summary {
+struct RunSummary {
   struct Finding {
     std::string path;
     FunctionChange change;
@@ -133,6 +133,6 @@ struct SummaryOptions {
   bool listMessages = true;
 };
 
-std::string formatSummary(const Summary &summary, SummaryOptions options);
+std::string formatSummary(const RunSummary &summary, SummaryOptions options);
 
 } // namespace recheck::report

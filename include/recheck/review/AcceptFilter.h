@@ -8,7 +8,7 @@ namespace recheck::review {
 
 /// One changed function of a test. It is accepted or held back as a whole,
 /// since RUN lines share its checks.
-struct ReviewItem {
+struct FunctionToReview {
   /// The path of the test.
   std::string path;
   /// The function's name; empty for the checks outside functions.
@@ -24,7 +24,7 @@ struct ReviewItem {
 /// Gives the reason to hold a function's change back, or nothing to accept it.
 /// May be called for several tests at once.
 using ReviewJudge =
-    std::function<std::optional<std::string>(const ReviewItem &)>;
+    std::function<std::optional<std::string>(const FunctionToReview &)>;
 
 /// A judge that accepts a function if each of its changes is of one of
 /// `classes` and has no flag.
@@ -37,6 +37,6 @@ engine::ProposalFilter keepAccepted(ReviewJudge judge);
 /// A filter that accepts nothing, but passes the changed functions of each test
 /// to `use`. `use` may be called for several tests at once.
 engine::ProposalFilter
-listItems(std::function<void(std::vector<ReviewItem>)> use);
+listItems(std::function<void(std::vector<FunctionToReview>)> use);
 
 } // namespace recheck::review

@@ -10,7 +10,7 @@ namespace recheck::review {
 
 /// The user's answer about one change. The values are the letters that the
 /// journal file stores.
-enum class Decision : char { None = '-', Accept = 'a', Reject = 'r' };
+enum class ReviewDecision : char { None = '-', Accept = 'a', Reject = 'r' };
 
 /// The decisions of reviews, saved in a file that only grows, in which the last
 /// line for a fingerprint counts. So several reviews can use it at once.
@@ -20,15 +20,15 @@ public:
   /// empty.
   static DecisionJournal load();
 
-  Decision find(uint64_t fingerprint) const;
+  ReviewDecision find(uint64_t fingerprint) const;
 
   /// Saves a decision for the changes with these fingerprints. If that fails,
   /// it still holds until recheck exits.
-  Error record(ArrayRef<uint64_t> fingerprints, Decision decision);
+  Error record(ArrayRef<uint64_t> fingerprints, ReviewDecision decision);
 
 private:
   std::string path;
-  std::unordered_map<uint64_t, Decision> decisions;
+  std::unordered_map<uint64_t, ReviewDecision> decisions;
 };
 
 } // namespace recheck::review

@@ -10,7 +10,8 @@ namespace recheck::review {
 
 /// Goes through `items`, the worst first, until all are answered or the user
 /// quits. The answers go to `journal`; a skip leaves none.
-void askAbout(std::vector<const ReviewItem *> items, DecisionJournal &journal,
-              RawKeyboardMode &keyboard, report::Console &console);
+void askAbout(std::vector<const FunctionToReview *> items,
+              DecisionJournal &journal, RawKeyboardMode &keyboard,
+              report::Console &console);
 
 } // namespace recheck::review

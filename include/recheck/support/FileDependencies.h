@@ -52,7 +52,8 @@ public:
   explicit FileDependencies(FileAccessWatcher &watcher) : watcher(watcher) {}
 
   /// Records a file, by its absolute path. Call this before reading the file.
-  void add(StringRef path, FileAspect aspect = FileAspect::Stamp);
+  void add(StringRef path,
+           DependedOnFileProperty aspect = DependedOnFileProperty::Stamp);
   /// Records that the test writes a file. That is no dependency in itself, but
   /// if the file is read later, its old state must not be trusted.
   void addWrite(StringRef path);

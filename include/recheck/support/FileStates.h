@@ -14,7 +14,7 @@ std::string digestOf(StringRef bytes);
 
 /// Which property of a file a test depends on. The letters are stored in the
 /// cache.
-enum class FileAspect : char {
+enum class DependedOnFileProperty : char {
   /// Whether the file exists, and its type and permissions.
   Presence = 'p',
   /// The inode that the path leads to, and its size and timestamps.
@@ -28,7 +28,7 @@ enum class FileAspect : char {
 
 /// A snapshot of one property of a file, to compare with a later snapshot.
 struct FileState {
-  FileAspect aspect = FileAspect::Stamp;
+  DependedOnFileProperty aspect = DependedOnFileProperty::Stamp;
   std::string path;
   /// A text that changes whenever the file's `aspect` does. Empty if changes
   /// cannot be detected, as for a pipe.
@@ -37,7 +37,7 @@ struct FileState {
   /// timestamp.
   bool isRecent = false;
 
-  static FileState read(FileAspect aspect, StringRef path);
+  static FileState read(DependedOnFileProperty aspect, StringRef path);
 };
 
 /// Remembers the state of files, so that each path is examined only once. Safe
@@ -46,7 +46,7 @@ class FileStates {
 public:
   /// The state that the file at the absolute `path` had when it was first asked
   /// for. It lasts as long as this object.
-  const FileState &atFirstSight(FileAspect aspect, StringRef path);
+  const FileState &atFirstSight(DependedOnFileProperty aspect, StringRef path);
 
 private:
   std::mutex mutex;

@@ -11,7 +11,7 @@
 
 namespace recheck::testfile {
 
-enum class CheckGlobals { None, Smart, All };
+enum class CheckGlobalsMode { None, Smart, All };
 
 /// One `--filter`, `--filter-out` or `--filter-out-after` option.
 struct OutputFilter {
@@ -27,7 +27,7 @@ struct CheckOptions {
   int version = 1;
   /// The value of `--check-globals`; unset for the default of the format
   /// version.
-  std::optional<CheckGlobals> checkGlobals;
+  std::optional<CheckGlobalsMode> checkGlobals;
   std::vector<OutputFilter> filters;
   std::vector<std::string> replaceValues;
   std::vector<std::string> globalValues;
@@ -70,7 +70,7 @@ struct CheckOptions {
   /// kind from the output.
   std::string kind;
 
-  CheckGlobals globalsIn(const Quirks &quirks) const;
+  CheckGlobalsMode globalsIn(const Quirks &quirks) const;
 };
 
 /// The definition of an option that a test's header can hold.

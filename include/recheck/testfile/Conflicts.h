@@ -17,7 +17,7 @@ struct MergeConflictSide {
 };
 
 /// The merge conflicts in a test, and the test as each side has it.
-struct Conflicts {
+struct MergeConflicts {
   /// The line of each `<<<<<<<` marker. Empty for an ordinary test.
   std::vector<unsigned> lines;
   /// The file as our side has it, and as theirs does.
@@ -32,7 +32,7 @@ struct Conflicts {
 
 /// Finds git's merge conflicts in a test. Only a full set of markers, in order
 /// and of one size, makes a conflict.
-Conflicts findConflicts(StringRef test);
+MergeConflicts findConflicts(StringRef test);
 
 /// Whether `line` is a comment with nothing in it, as between the checks of two
 /// prefixes.

@@ -58,9 +58,9 @@ void markHeader(Lines &lines, const std::optional<Header> &header,
 void removeHeader(Lines &lines);
 
 /// The options in force at each line, which `UTC_ARGS:` comments can change.
-class OptionsByLine {
+class UtcArgsByLine {
 public:
-  static Expected<OptionsByLine> find(ArrayRef<Line> lines,
+  static Expected<UtcArgsByLine> find(ArrayRef<Line> lines,
                                       ArrayRef<const HeaderOptionSpec *> known,
                                       const CheckOptions &initial);
 

@@ -6,9 +6,10 @@ namespace recheck::testfile {
 
 /// Hands out the names of new FileCheck variables, each once. It refuses a name
 /// that would make `[[NAME:` a directive of FileCheck or lit.
-class NamePool {
+class CaptureNamePool {
 public:
-  explicit NamePool(PrefixSet prefixes) : prefixes(std::move(prefixes)) {}
+  explicit CaptureNamePool(PrefixSet prefixes)
+      : prefixes(std::move(prefixes)) {}
 
   /// Reserves `name`. False if it is taken or cannot be used.
   bool take(StringRef name);

@@ -11,7 +11,7 @@
 namespace recheck::testfile {
 
 /// What must be known about one FileCheck call to read its checks.
-struct HowCallReadsChecks {
+struct HowFileCheckReadsChecks {
   std::vector<std::string> prefixes;
   std::vector<std::string> commentPrefixes;
   /// The part of a `split-file` test that has its checks; empty if none.
@@ -29,7 +29,7 @@ struct HowCallReadsChecks {
 /// Gives each check to the function of the `-LABEL` above it, if no source
 /// stands between them and some FileCheck call reads both. Where calls share a
 /// prefix, the first of `readers` says how its labels are read.
-void assignOwners(Lines &lines, ArrayRef<HowCallReadsChecks> readers);
+void assignOwners(Lines &lines, ArrayRef<HowFileCheckReadsChecks> readers);
 
 /// Gives each unit the name that `rename` returns for it.
 void renameUnits(Lines &lines, function_ref<StringRef(StringRef)> rename);

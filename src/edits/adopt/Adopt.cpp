@@ -8,7 +8,7 @@
 namespace recheck::edits {
 namespace {
 
-using engine::DraftInput;
+using engine::InputForGeneratingChecks;
 using engine::TestWithOutputs;
 using testfile::Check;
 
@@ -37,7 +37,7 @@ void removeSpareBlanks(ArrayRef<Line> lines,
 /// Takes the checks that are being adopted out of `piece.lines`, and returns
 /// them by `split-file` part.
 Expected<std::map<std::string, std::vector<const Check *>>>
-takeChecks(const TestWithOutputs &observed, DraftInput &piece) {
+takeChecks(const TestWithOutputs &observed, InputForGeneratingChecks &piece) {
   Expected<engine::TestSections> sections =
       divide(piece.setup, piece.lines, piece.runs);
   if (!sections)
@@ -74,8 +74,8 @@ takeChecks(const TestWithOutputs &observed, DraftInput &piece) {
   return taken;
 }
 
-struct AdoptionAttempt {
-  DraftInput piece;
+struct AttemptToAdoptChecks {
+  InputForGeneratingChecks piece;
   std::vector<FateOfOldCheck> dispositions;
   bool draftFails = false;
 
@@ -103,25 +103,26 @@ bool reindents(const testfile::Document &draft,
   });
 }
 
-Expected<AdoptionAttempt> adopt(const TestWithOutputs &observed,
-                                DraftInput piece,
-                                const OldMatchesByCall &traces) {
+Expected<AttemptToAdoptChecks> adopt(const TestWithOutputs &observed,
+                                     InputForGeneratingChecks piece,
+                                     const OldMatchesByCall &traces) {
   auto taken = takeChecks(observed, piece);
   if (!taken)
     return taken.takeError();
   // Drop the notes of this trial. `propose` lays the file out again later, and
   // reports the same notes then.
   Diagnostics ignored;
-  Expected<engine::CheckDrafter> drafter =
-      engine::CheckDrafter::create(observed, piece, ignored);
+  Expected<engine::RegeneratedTestDrafter> drafter =
+      engine::RegeneratedTestDrafter::create(observed, piece, ignored);
   if (!drafter)
     return drafter.takeError();
-  Expected<engine::RatedDraft> draft = chooseDraft(observed, *drafter);
+  Expected<engine::RatedRegeneratedTest> draft =
+      chooseDraft(observed, *drafter);
   if (!draft)
     return draft.takeError();
 
-  AdoptionAttempt adoption{
-      piece, {}, draft->quality == engine::DraftQuality::Fails};
+  AttemptToAdoptChecks adoption{
+      piece, {}, draft->quality == engine::GeneratedChecksQuality::Fails};
   adoption.piece.setup.options.keepIndentation |=
       piece.setup.quirks.script.checksGlobals &&
       reindents(draft->document, observed);
@@ -145,7 +146,8 @@ Expected<AdoptionAttempt> adopt(const TestWithOutputs &observed,
 }
 
 void reportDispositions(ArrayRef<FateOfOldCheck> dispositions,
-                        const TestWithOutputs &observed, DraftInput &piece) {
+                        const TestWithOutputs &observed,
+                        InputForGeneratingChecks &piece) {
   for (const FateOfOldCheck &disposition : dispositions) {
     unsigned number = disposition.check->index + 1;
     piece.accountedFor.insert(number);
@@ -159,7 +161,8 @@ void reportDispositions(ArrayRef<FateOfOldCheck> dispositions,
 /// Adds a note about the comments that stood between two adopted checks with no
 /// code around them. Such a comment was about the checks, which have moved.
 void noteStrandedProse(ArrayRef<FateOfOldCheck> dispositions,
-                       const TestWithOutputs &observed, DraftInput &piece) {
+                       const TestWithOutputs &observed,
+                       InputForGeneratingChecks &piece) {
   if (dispositions.empty())
     return;
   std::vector<unsigned> stranded;
@@ -191,8 +194,8 @@ void noteStrandedProse(ArrayRef<FateOfOldCheck> dispositions,
 
 } // namespace
 
-Error adoptChecks(const TestWithOutputs &observed, DraftInput &piece,
-                  bool force) {
+Error adoptChecks(const TestWithOutputs &observed,
+                  InputForGeneratingChecks &piece, bool force) {
   OldMatchesByCall traces;
   if (Error error = traceAll(piece.runs, observed).moveInto(traces))
     return error;
@@ -201,7 +204,7 @@ Error adoptChecks(const TestWithOutputs &observed, DraftInput &piece,
           traces, observed, force, piece.notes))
     return error;
 
-  Expected<AdoptionAttempt> best = adopt(observed, piece, traces);
+  Expected<AttemptToAdoptChecks> best = adopt(observed, piece, traces);
   if (!best)
     return best.takeError();
   // If the checks fail or displace old ones, also try

@@ -15,6 +15,6 @@ namespace recheck::edits {
 /// Fails if a `-NOT` is violated, since the new checks would expect what it
 /// forbids; `force` overrules that.
 Error adoptChecks(const engine::TestWithOutputs &observed,
-                  engine::DraftInput &piece, bool force);
+                  engine::InputForGeneratingChecks &piece, bool force);
 
 } // namespace recheck::edits

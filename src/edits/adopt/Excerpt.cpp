@@ -54,7 +54,7 @@ unsigned nextSourceLine(ArrayRef<Line> lines, size_t end) {
 
 Expected<std::vector<GeneratedChecksToInsert>>
 cutExcerpts(const Document &draft, const engine::UnitSet &units,
-            const engine::InputsOfGeneratedChecks &generation) {
+            const engine::OriginOfGeneratedChecks &generation) {
   const engine::TestWithOutputs &observed = *generation.observed;
   std::set<size_t> chosen = chooseLines(draft, units, generation.runs);
   Lines copies = copyLines(draft, chosen, generation.runs);

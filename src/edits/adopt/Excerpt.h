@@ -22,6 +22,6 @@ struct GeneratedChecksToInsert {
 /// function defines in `draft` is defined at its first use instead.
 Expected<std::vector<GeneratedChecksToInsert>>
 cutExcerpts(const testfile::Document &draft, const engine::UnitSet &units,
-            const engine::InputsOfGeneratedChecks &generation);
+            const engine::OriginOfGeneratedChecks &generation);
 
 } // namespace recheck::edits

@@ -20,7 +20,7 @@ constexpr unsigned noPlace = 0;
 constexpr size_t mostCopiesOfNot = 3;
 
 /// The lines that a kept check may go above, by their numbers.
-struct AllowedPlaces {
+struct AllowedPlacesForKeptCheck {
   unsigned first = 0;
   unsigned last = endOfSection;
 };
@@ -83,7 +83,7 @@ public:
     unsigned number = check.index + 1;
     size_t covered = 0;
     bool implied = true;
-    AllowedPlaces room;
+    AllowedPlacesForKeptCheck room;
     ArrayRef<size_t> indices = readersOf.at(check.prefix);
     for (RunLineMatches &reader :
          llvm::map_range(indices, [&](size_t index) -> RunLineMatches & {
@@ -135,7 +135,7 @@ private:
 
   bool holdsFunctions() const {
     return section.setup.language().holds ==
-           languages::OutputSplitting::Function;
+           languages::OutputSplitGranularity::Function;
   }
 
   /// Moves `place` below the closing brace of the function that it is in. A
@@ -176,7 +176,7 @@ private:
 
   /// Narrows where a kept check may stand: below the new checks that match
   /// earlier output, and above the function whose checks match later output.
-  void narrow(AllowedPlaces &room, const RunLineMatches &reader,
+  void narrow(AllowedPlacesForKeptCheck &room, const RunLineMatches &reader,
               const filecheck::MatchedLines &hit, bool isOrdered) const {
     ArrayRef<NewCheckMatch> fresh = reader.fresh;
     const NewCheckMatch *next = firstFrom(reader, hit.first);

@@ -7,7 +7,7 @@ namespace {
 
 using filecheck::PatternPiece;
 
-struct KeptLine {
+struct KeptHandWrittenLine {
   Line line;
   /// The line has no comment marker yet, and needs the one that suits its new
   /// place.
@@ -28,7 +28,7 @@ public:
       : before(before) {}
 
   /// The check's new line; nothing if the check is removed.
-  std::optional<KeptLine> rewrite(FateOfOldCheck &disposition) {
+  std::optional<KeptHandWrittenLine> rewrite(FateOfOldCheck &disposition) {
     const testfile::Check &check = *disposition.check;
     std::optional<std::string> pattern =
         check.literal ? check.pattern.str() : patternFor(disposition);
@@ -51,7 +51,7 @@ public:
     if (isBare)
       line.text = bareText(check, isOrphan ? "" : check.suffix, *pattern);
     line.text.resize(StringRef(line.text).rtrim().size());
-    return KeptLine{std::move(line), isBare};
+    return KeptHandWrittenLine{std::move(line), isBare};
   }
 
 private:
@@ -125,15 +125,17 @@ Line fence(const Line &beside, StringRef option) {
 Lines withKeptChecks(ArrayRef<Line> source,
                      std::vector<FateOfOldCheck> &dispositions,
                      const testfile::Document &before, StringRef comment) {
-  std::multimap<unsigned, KeptLine> kept;
+  std::multimap<unsigned, KeptHandWrittenLine> kept;
   KeptCheckRewriter rewriter(before);
   for (FateOfOldCheck &disposition : dispositions)
-    if (std::optional<KeptLine> line = rewriter.rewrite(disposition)) {
+    if (std::optional<KeptHandWrittenLine> line =
+            rewriter.rewrite(disposition)) {
       for (unsigned place : disposition.placesOfCopies)
-        kept.emplace(place, KeptLine{{bareText(*disposition.check,
-                                               disposition.check->suffix,
-                                               disposition.check->pattern)},
-                                     true});
+        kept.emplace(place,
+                     KeptHandWrittenLine{{bareText(*disposition.check,
+                                                   disposition.check->suffix,
+                                                   disposition.check->pattern)},
+                                         true});
       kept.emplace(disposition.place, std::move(*line));
     }
 

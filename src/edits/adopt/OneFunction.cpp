@@ -18,9 +18,10 @@ using testfile::VariableMention;
 Expected<std::vector<bool>>
 linesOfFunctions(const engine::TestWithOutputs &observed,
                  const UnitSet &units) {
-  engine::DraftInput piece{observed.setup, observed.source, observed.runs};
-  Expected<engine::CheckDrafter> drafter =
-      engine::CheckDrafter::create(observed, piece, piece.notes);
+  engine::InputForGeneratingChecks piece{observed.setup, observed.source,
+                                         observed.runs};
+  Expected<engine::RegeneratedTestDrafter> drafter =
+      engine::RegeneratedTestDrafter::create(observed, piece, piece.notes);
   if (!drafter)
     return drafter.takeError();
   FunctionLines definitions;
@@ -36,7 +37,7 @@ linesOfFunctions(const engine::TestWithOutputs &observed,
 /// Replaces the hand-written checks of some functions by generated ones.
 class FunctionAdopter {
 public:
-  FunctionAdopter(const engine::InputsOfGeneratedChecks &generation,
+  FunctionAdopter(const engine::OriginOfGeneratedChecks &generation,
                   const OldMatchesByCall &traces,
                   std::vector<GeneratedChecksToInsert> excerpts)
       : observed(*generation.observed), runs(generation.runs), traces(traces),
@@ -267,7 +268,7 @@ private:
 /// hand-written check already matches, even without a `-LABEL`. Also drops the
 /// units that are not functions.
 Error dropChecked(UnitSet &units, const testfile::Document &draft,
-                  const engine::InputsOfGeneratedChecks &generation,
+                  const engine::OriginOfGeneratedChecks &generation,
                   const OldMatchesByCall &traces) {
   for (const engine::GeneratedRunLine &run : generation.runs) {
     for (const merge::OutputUnit &unit : run.units)
@@ -290,7 +291,7 @@ Error dropChecked(UnitSet &units, const testfile::Document &draft,
 /// Lists each prefix that has no check in a footer, since FileCheck would
 /// otherwise fail for it.
 void addFooters(Lines &lines,
-                const engine::InputsOfGeneratedChecks &generation) {
+                const engine::OriginOfGeneratedChecks &generation) {
   PrefixSet used;
   for (const Line &line : lines)
     if (line.owner)
@@ -314,7 +315,7 @@ void addFooters(Lines &lines,
 Expected<Proposal> adoptFunctions(const Proposal &whole, UnitSet units,
                                   const UpdateOptions &options) {
   assert(whole.generation() && "only generated checks can be adopted");
-  engine::InputsOfGeneratedChecks generation = *whole.generation();
+  engine::OriginOfGeneratedChecks generation = *whole.generation();
   const engine::TestWithOutputs &observed = *generation.observed;
   OldMatchesByCall traces;
   std::vector<GeneratedChecksToInsert> excerpts;

@@ -24,25 +24,25 @@
 namespace recheck::edits {
 namespace {
 
-using mending::CheckCallWithInput;
+using mending::FileCheckCallWithInput;
 using mending::MendedChecks;
 using testfile::Document;
 
 /// FileCheck calls with their input, grouped by the `split-file` part that has
 /// their checks. The key is empty for the whole file.
 using OutputsByPart =
-    llvm::MapVector<StringRef, std::vector<CheckCallWithInput>>;
+    llvm::MapVector<StringRef, std::vector<FileCheckCallWithInput>>;
 
 using Calls = std::vector<const lit::CheckCall *>;
 
 /// The FileCheck calls that read the test's checks, except the calls of
 /// `generated` RUN lines.
 Calls callsToMend(const lit::RunPlan &plan,
-                  ArrayRef<engine::CheckCallSummary> generated) {
+                  ArrayRef<engine::FileCheckCallSummary> generated) {
   Calls calls;
   for (const lit::CheckCall &call : plan.calls)
     if (call.readsTest() && !call.hypothetical &&
-        llvm::none_of(generated, [&](const engine::CheckCallSummary &run) {
+        llvm::none_of(generated, [&](const engine::FileCheckCallSummary &run) {
           return run.line == call.directive.line &&
                  run.prefixes == call.check.prefixes;
         }))
@@ -64,8 +64,9 @@ bool staysInScope(ArrayRef<const testfile::Check *> checks) {
 /// so that they still do after mending. MLIR's suites give FileCheck that
 /// option, which we do not see unless lit was asked.
 void assumeScopes(OutputsByPart &outputs, const Document &test) {
-  for (std::vector<CheckCallWithInput> &part : llvm::make_second_range(outputs))
-    for (CheckCallWithInput &output : part)
+  for (std::vector<FileCheckCallWithInput> &part :
+       llvm::make_second_range(outputs))
+    for (FileCheckCallWithInput &output : part)
       output.call.enableVarScope |=
           staysInScope(test.checksOf(output.call.prefixes));
 }
@@ -77,9 +78,9 @@ Expected<OutputsByPart> runCalls(const TestVersion &test, exec::Runner &runner,
   OutputsByPart outputs;
   for (auto [call, result] : llvm::zip_equal(calls, runner.run(calls))) {
     if (result->failure.empty()) {
-      CheckCallWithInput &output =
+      FileCheckCallWithInput &output =
           outputs[call->checkedPart()].emplace_back(call->check, result->text);
-      if (const exec::CheckCallOutput *old =
+      if (const exec::OutputForFileCheck *old =
               baseline ? engine::findSameCall(*call, runner, *baseline)
                        : nullptr;
           old != nullptr && old->failure.empty())
@@ -105,7 +106,7 @@ bool usesPythonFileCheck(const exec::Runner &runner) {
 
 /// Mends one check file among `all.lines`, and says whether it had to.
 Expected<bool> mendPart(MendedChecks &all, StringRef part,
-                        ArrayRef<CheckCallWithInput> outputs,
+                        ArrayRef<FileCheckCallWithInput> outputs,
                         bool hasOtherDialect, const TestEnvironment &env) {
   ArrayRef<Line> old = testfile::findPart(all.lines, part);
   auto numberOf = [&](unsigned line) {
@@ -166,7 +167,7 @@ Error refuseLossAfterComplaint(const Proposal &proposal, const Calls &calls,
   if (removal == edits.end())
     return Error::success();
   for (const lit::CheckCall *call : calls) {
-    const exec::CheckCallOutput *old =
+    const exec::OutputForFileCheck *old =
         engine::findSameCall(*call, runner, baseline);
     StringRef said = runner.outputOf(*call)->errors;
     if (old != nullptr && old->errors.empty() && !said.empty())

@@ -19,24 +19,25 @@ namespace {
 
 /// The error for a check that still fails after mending. `line` is its line
 /// number in the old test.
-Error stillFails(const CheckList &checkList, StringRef input, unsigned line,
-                 StringRef message) {
+Error stillFails(const TokenizedCheckList &checkList, StringRef input,
+                 unsigned line, StringRef message) {
   if (line == 0 || checkList.checks.empty())
     return makeError(ErrorCode::CheckFails, line, "cannot mend: {}", message);
   const TokenizedCheck &check = checkList.checkNear(line);
   IndexedOutput output(input, checkList.call);
-  CheckWithValues query(checkList, output, check,
-                        [](unsigned) { return std::nullopt; });
+  CheckWithVariableValues query(checkList, output, check,
+                                [](unsigned) { return std::nullopt; });
   return leaveToPerson(
       check, fmt::format("no safe edit makes this check pass ({})", message),
       output, nearestLine(query, {0, output.text().size()}));
 }
 
-Error verify(ArrayRef<LaidOutLine> lines, ArrayRef<PlannedChecksOfCall> plans,
-             ArrayRef<CheckCallWithInput> outputs,
+Error verify(ArrayRef<FormattedCheckLine> lines,
+             ArrayRef<PlannedChecksOfFileCheckCall> plans,
+             ArrayRef<FileCheckCallWithInput> outputs,
              filecheck::Matcher &matcher) {
   std::string text;
-  for (const LaidOutLine &line : lines)
+  for (const FormattedCheckLine &line : lines)
     (text += line.text) += '\n';
   for (auto [plan, checked] : llvm::zip_equal(plans, outputs)) {
     std::vector<filecheck::Failure> failures;
@@ -57,7 +58,7 @@ Error verify(ArrayRef<LaidOutLine> lines, ArrayRef<PlannedChecksOfCall> plans,
 
 /// Sets `baseline` to the old compiler's output for the call, if that output
 /// passes `checks`. Only then does it show what the checks were written for.
-Error readBaseline(const CheckCallWithInput &checked, StringRef checks,
+Error readBaseline(const FileCheckCallWithInput &checked, StringRef checks,
                    filecheck::Matcher &matcher,
                    std::optional<IndexedOutput> &baseline, Diagnostics &notes) {
   if (!checked.baseline)
@@ -76,10 +77,10 @@ Error readBaseline(const CheckCallWithInput &checked, StringRef checks,
 }
 
 Expected<MendedChecks> finish(ArrayRef<StringRef> old,
-                              std::vector<LaidOutLine> laidOut) {
+                              std::vector<FormattedCheckLine> laidOut) {
   MendedChecks mended;
   unsigned lastNumber = 0;
-  for (LaidOutLine &line : laidOut) {
+  for (FormattedCheckLine &line : laidOut) {
     // The new text must not spell `RUN:` or the like. That cannot always be
     // escaped, as in a `{LITERAL}` check.
     if (line.origin != 0 && line.text != old[line.origin - 1] &&
@@ -100,11 +101,11 @@ Expected<MendedChecks> finish(ArrayRef<StringRef> old,
 } // namespace
 
 Expected<std::optional<MendedChecks>>
-mendChecks(ArrayRef<Line> test, ArrayRef<CheckCallWithInput> outputs,
+mendChecks(ArrayRef<Line> test, ArrayRef<FileCheckCallWithInput> outputs,
            filecheck::Matcher &matcher) {
   std::string text = testfile::textOf(test);
   std::vector<std::optional<filecheck::Failure>> failures;
-  for (const CheckCallWithInput &output : outputs)
+  for (const FileCheckCallWithInput &output : outputs)
     if (Error error = matcher.firstFailure(output.call, text, output.input)
                           .moveInto(failures.emplace_back()))
       return error;
@@ -116,14 +117,15 @@ mendChecks(ArrayRef<Line> test, ArrayRef<CheckCallWithInput> outputs,
   for (const Line &line : test)
     lines.emplace_back(line.text);
   PrefixSet prefixes;
-  for (const CheckCallWithInput &output : outputs)
+  for (const FileCheckCallWithInput &output : outputs)
     prefixes.insert_range(output.call.prefixes);
   CaptureNamer namer(lines, std::move(prefixes));
-  std::deque<CheckList> checkLists;
-  std::vector<PlannedChecksOfCall> plans;
+  std::deque<TokenizedCheckList> checkLists;
+  std::vector<PlannedChecksOfFileCheckCall> plans;
   Diagnostics notes;
   for (auto [checked, failure] : llvm::zip_equal(outputs, failures)) {
-    const CheckList &checkList = checkLists.emplace_back(lines, checked.call);
+    const TokenizedCheckList &checkList =
+        checkLists.emplace_back(lines, checked.call);
     plans.push_back({&checkList});
     if (!failure)
       continue;

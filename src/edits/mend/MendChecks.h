@@ -9,7 +9,7 @@
 namespace recheck::edits::mending {
 
 /// One FileCheck call of a test, and what it is given.
-struct CheckCallWithInput {
+struct FileCheckCallWithInput {
   filecheck::CallOptions call;
   StringRef input;
   /// What the call is given with the tools from before the user's change.
@@ -30,7 +30,7 @@ struct MendedChecks {
 /// Returns nothing if all pass already. An error names the check that a person
 /// must look at.
 Expected<std::optional<MendedChecks>>
-mendChecks(ArrayRef<Line> lines, ArrayRef<CheckCallWithInput> outputs,
+mendChecks(ArrayRef<Line> lines, ArrayRef<FileCheckCallWithInput> outputs,
            filecheck::Matcher &matcher);
 
 } // namespace recheck::edits::mending

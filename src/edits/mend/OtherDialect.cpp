@@ -58,9 +58,9 @@ std::string withPosixClasses(StringRef pattern) {
 } // namespace
 
 Lines toLlvmDialect(ArrayRef<Line> lines,
-                    ArrayRef<CheckCallWithInput> outputs) {
+                    ArrayRef<FileCheckCallWithInput> outputs) {
   Lines translated = lines;
-  for (const CheckCallWithInput &output : outputs) {
+  for (const FileCheckCallWithInput &output : outputs) {
     PrefixSet prefixes(llvm::from_range, output.call.prefixes);
     bool isFirst = true;
     for (Line &line : translated) {

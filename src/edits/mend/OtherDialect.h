@@ -10,7 +10,8 @@
 namespace recheck::edits::mending {
 
 /// `lines`, with the checks of `outputs` as LLVM's FileCheck would spell them.
-Lines toLlvmDialect(ArrayRef<Line> lines, ArrayRef<CheckCallWithInput> outputs);
+Lines toLlvmDialect(ArrayRef<Line> lines,
+                    ArrayRef<FileCheckCallWithInput> outputs);
 
 /// Undoes `toLlvmDialect` in `mended`, whose line numbers index `original` and
 /// `translated` from 1.

@@ -22,7 +22,7 @@ inline DirectiveText wordingOf(const filecheck::Directive &directive) {
           directive.pattern.str()};
 }
 
-struct PlannedCheck {
+struct PlannedMendedCheck {
   /// The line of the test that the check comes from; 0 if the check is new.
   unsigned origin = 0;
   /// Whether the check moves to another place in the test.
@@ -39,7 +39,7 @@ struct PlannedCheck {
 
 /// All checks of a FileCheck call, in their new order. An old check that is not
 /// listed is removed.
-using PlannedChecks = std::vector<PlannedCheck>;
+using PlannedChecks = std::vector<PlannedMendedCheck>;
 
 /// The error for a check that a person must look at. The message shows the
 /// check beside `lines` of the output, if there are any.

@@ -20,18 +20,19 @@ namespace {
 constexpr unsigned maxCount = 100'000;
 
 /// A label and the checks up to the next one.
-struct LabelBlock {
+struct ChecksBetweenLabels {
   /// The block's `-LABEL`. For the checks above the first label, it is empty.
-  PlacedCheck label;
-  std::vector<PlacedCheck> steps;
+  CheckWithOutputMatch label;
+  std::vector<CheckWithOutputMatch> steps;
   /// Where the steps match in the baseline's output, if that is known.
-  std::shared_ptr<const BaselineBlock> baseline;
+  std::shared_ptr<const ChecksMatchedInBaseline> baseline;
 };
 
-std::vector<LabelBlock> splitAtLabels(const CheckList &checkList) {
-  std::vector<LabelBlock> sections(1);
+std::vector<ChecksBetweenLabels>
+splitAtLabels(const TokenizedCheckList &checkList) {
+  std::vector<ChecksBetweenLabels> sections(1);
   for (const TokenizedCheck &check : checkList.checks) {
-    PlacedCheck step{&check, check.kind()};
+    CheckWithOutputMatch step{&check, check.kind()};
     if (check.kind() == DirectiveKind::Label)
       sections.push_back({step});
     else
@@ -44,7 +45,7 @@ std::vector<LabelBlock> splitAtLabels(const CheckList &checkList) {
 
 /// The range of the output between the match of the `-LABEL` of
 /// `sections[index]` and that of the next `-LABEL`.
-OutputSpan rangeOfBlock(ArrayRef<LabelBlock> sections, size_t index,
+OutputSpan rangeOfBlock(ArrayRef<ChecksBetweenLabels> sections, size_t index,
                         OutputSpan whole) {
   if (sections[index].label.check)
     whole.begin = sections[index].label.match->span.end;
@@ -55,8 +56,9 @@ OutputSpan rangeOfBlock(ArrayRef<LabelBlock> sections, size_t index,
 }
 
 /// Places each block in `baseline` as FileCheck would.
-void placeInBaseline(const CheckList &checkList, const IndexedOutput &baseline,
-                     std::vector<LabelBlock> &sections) {
+void placeInBaseline(const TokenizedCheckList &checkList,
+                     const IndexedOutput &baseline,
+                     std::vector<ChecksBetweenLabels> &sections) {
   std::vector<std::optional<StringRef>> values;
   for (const CheckVariable &variable : checkList.variables)
     values.push_back(variable.preset);
@@ -64,9 +66,10 @@ void placeInBaseline(const CheckList &checkList, const IndexedOutput &baseline,
   OutputBetweenLabels whole{
       checkList, baseline, {0, baseline.text().size()}, lookup};
 
-  std::vector<LabelBlock> olds = sections;
+  std::vector<ChecksBetweenLabels> olds = sections;
   auto labelled = llvm::MutableArrayRef(olds).drop_front();
-  auto labels = llvm::map_range(labelled, std::mem_fn(&LabelBlock::label));
+  auto labels =
+      llvm::map_range(labelled, std::mem_fn(&ChecksBetweenLabels::label));
   std::optional<CheckAlignment> placed =
       placeUnchanged(whole, {labels.begin(), labels.end()});
   if (!placed)
@@ -78,19 +81,20 @@ void placeInBaseline(const CheckList &checkList, const IndexedOutput &baseline,
     placed = placeUnchanged(block, section.steps);
     if (!placed)
       return;
-    for (const PlacedCheck &step : placed->steps)
+    for (const CheckWithOutputMatch &step : placed->steps)
       if (step.match)
         for (const VariableBinding &binding : step.match->bindings)
           values[binding.variable] = binding.value;
-    section.baseline = std::make_shared<BaselineBlock>(
-        BaselineBlock{baseline, block.range, std::move(placed->steps)});
+    section.baseline =
+        std::make_shared<ChecksMatchedInBaseline>(ChecksMatchedInBaseline{
+            baseline, block.range, std::move(placed->steps)});
   }
 }
 
 /// Whether a check that is about a value captured earlier, such as
 /// `[[PROF]] = !{...}`, has been placed on the line of another value.
-bool losesSubject(const PlacedCheck &step, const CapturedValues &values,
-                  const IndexedOutput &output) {
+bool losesSubject(const CheckWithOutputMatch &step,
+                  const CapturedValues &values, const IndexedOutput &output) {
   ArrayRef<PatternToken> atoms = step.check->atoms;
   const auto *subject =
       llvm::find_if(atoms, std::mem_fn(&PatternToken::hasVariable));
@@ -105,19 +109,19 @@ bool losesSubject(const PlacedCheck &step, const CapturedValues &values,
 }
 
 Expected<CheckAlignment> alignBlock(const OutputBetweenLabels &block,
-                                    const LabelBlock &section) {
+                                    const ChecksBetweenLabels &section) {
   std::optional<CheckAlignment> alignment =
       placeUnchanged(block, section.steps);
   if (!alignment && section.baseline) {
-    BaselineBlock old = *section.baseline;
-    for (PlacedCheck &step : old.steps)
+    ChecksMatchedInBaseline old = *section.baseline;
+    for (CheckWithOutputMatch &step : old.steps)
       step.moved = section.label.moved;
     alignment = alignByBaseline(block, old);
     // Discard the placement by the diff of old and new output if it puts a
     // check such as `[[PROF]] = !{...}` on the line of another value. The
     // variable identifies the line more surely than the diff does.
     CapturedValues values(block, alignment->steps);
-    if (llvm::any_of(alignment->steps, [&](const PlacedCheck &step) {
+    if (llvm::any_of(alignment->steps, [&](const CheckWithOutputMatch &step) {
           return losesSubject(step, values, block.output);
         }))
       alignment.reset();
@@ -131,7 +135,7 @@ Expected<CheckAlignment> alignBlock(const OutputBetweenLabels &block,
 
 /// Whether an edited `-LABEL` keeps the words that no other label has. Those
 /// words are what identifies a label without an `@name`.
-bool keepsOwnWords(const PlacedCheck &label,
+bool keepsOwnWords(const CheckWithOutputMatch &label,
                    const llvm::StringMap<unsigned> &labelsWithWord) {
   if (label.check->directive.pattern.contains('@'))
     return true;
@@ -151,10 +155,10 @@ bool keepsOwnWords(const PlacedCheck &label,
 }
 
 Error placeLabels(const OutputBetweenLabels &whole,
-                  llvm::MutableArrayRef<LabelBlock> sections) {
-  std::vector<PlacedCheck> labels;
+                  llvm::MutableArrayRef<ChecksBetweenLabels> sections) {
+  std::vector<CheckWithOutputMatch> labels;
   llvm::StringMap<unsigned> labelsWithWord;
-  for (const LabelBlock &section : sections) {
+  for (const ChecksBetweenLabels &section : sections) {
     labels.push_back(section.label);
     llvm::StringSet<> words;
     for (const PatternToken &atom : section.label.check->atoms)
@@ -166,15 +170,15 @@ Error placeLabels(const OutputBetweenLabels &whole,
     placed = align(whole, labels);
 
   llvm::DenseSet<size_t> taken;
-  for (const PlacedCheck &label : placed->steps)
+  for (const CheckWithOutputMatch &label : placed->steps)
     if (label.holds())
       taken.insert(label.match->line);
   for (auto [section, label] : llvm::zip_equal(sections, placed->steps)) {
     if (!label.holds()) {
       // The function may only have moved, so look for its label in the whole
       // output.
-      CheckWithValues query(whole.checkList, whole.output, *label.check,
-                            whole.lookup);
+      CheckWithVariableValues query(whole.checkList, whole.output, *label.check,
+                                    whole.lookup);
       std::optional<CheckMatch> first = query.find(whole.range);
       if (first && !query.find({first->span.end, whole.range.end}) &&
           taken.insert(first->line).second)
@@ -191,25 +195,26 @@ Error placeLabels(const OutputBetweenLabels &whole,
 }
 
 /// Puts the sections in the order of the output, moving as few as can be.
-void sortByPlace(llvm::MutableArrayRef<LabelBlock> sections) {
+void sortByPlace(llvm::MutableArrayRef<ChecksBetweenLabels> sections) {
   std::vector<size_t> places;
-  for (LabelBlock &section : sections) {
+  for (ChecksBetweenLabels &section : sections) {
     places.push_back(section.label.match->span.begin);
     section.label.moved = true;
   }
   for (size_t index : longestIncreasing(places))
     sections[index].label.moved = false;
-  for (LabelBlock &section : sections)
-    for (PlacedCheck &step : section.steps)
+  for (ChecksBetweenLabels &section : sections)
+    for (CheckWithOutputMatch &step : section.steps)
       step.moved = section.label.moved;
-  llvm::stable_sort(sections, [](const LabelBlock &a, const LabelBlock &b) {
-    return a.label.match->span.begin < b.label.match->span.begin;
-  });
+  llvm::stable_sort(
+      sections, [](const ChecksBetweenLabels &a, const ChecksBetweenLabels &b) {
+        return a.label.match->span.begin < b.label.match->span.begin;
+      });
 }
 
 } // namespace
 
-Expected<PlannedChecks> planCall(const CheckList &checkList,
+Expected<PlannedChecks> planCall(const TokenizedCheckList &checkList,
                                  const IndexedOutput &output,
                                  const IndexedOutput *baseline,
                                  CaptureNamer &namer, Diagnostics &warnings) {
@@ -217,7 +222,7 @@ Expected<PlannedChecks> planCall(const CheckList &checkList,
   auto lookup = [&](unsigned variable) { return writer.valueOf(variable); };
   OutputBetweenLabels whole{
       checkList, output, {0, output.text().size()}, lookup};
-  std::vector<LabelBlock> sections = splitAtLabels(checkList);
+  std::vector<ChecksBetweenLabels> sections = splitAtLabels(checkList);
   if (baseline != nullptr)
     placeInBaseline(checkList, *baseline, sections);
   auto labelled = llvm::MutableArrayRef(sections).drop_front();

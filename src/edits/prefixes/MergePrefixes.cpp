@@ -26,7 +26,7 @@ using PrefixSharing = PrefixPlanner::PrefixSharing;
 constexpr unsigned maxRounds = 4;
 
 /// How many generated checks a draft has under each prefix.
-struct CheckCounts {
+struct CheckCountByPrefix {
   llvm::StringMap<size_t> checks;
   llvm::StringMap<size_t> globals;
 
@@ -38,8 +38,8 @@ struct CheckCounts {
   }
 };
 
-CheckCounts countChecks(const testfile::Document &draft) {
-  CheckCounts counts;
+CheckCountByPrefix countChecks(const testfile::Document &draft) {
+  CheckCountByPrefix counts;
   for (const testfile::CheckBlock &block : draft.blocks()) {
     const LineOwner &owner = block.owner();
     if (owner.role == LineOwner::Role::Footer ||
@@ -56,7 +56,8 @@ CheckCounts countChecks(const testfile::Document &draft) {
 class PrefixMerger {
 public:
   PrefixMerger(const engine::TestWithOutputs &observed,
-               engine::CheckDrafter &drafter, const PrefixPlanner &planner)
+               engine::RegeneratedTestDrafter &drafter,
+               const PrefixPlanner &planner)
       : observed(observed), drafter(drafter), planner(planner) {}
 
   /// Tries the ways of sharing prefixes, and leaves the RUN lines with the
@@ -90,7 +91,7 @@ private:
 
   /// How many checks each prefix gets if the RUN lines have the prefixes
   /// `lists`, and the checks are generated exactly as by LLVM's script.
-  const CheckCounts &countsWith(const PrefixLists &lists) {
+  const CheckCountByPrefix &countsWith(const PrefixLists &lists) {
     auto [entry, isNew] = counts.try_emplace(lists);
     if (isNew) {
       apply(lists);
@@ -108,7 +109,7 @@ private:
       return slot != nullptr &&
              slot->holds == CheckSlot::Holds::TrailingGlobals &&
              slot->options->globalsIn(observed.setup.quirks) !=
-                 testfile::CheckGlobals::None;
+                 testfile::CheckGlobalsMode::None;
     });
   }
 
@@ -124,7 +125,7 @@ private:
     PrefixLists apart = planner.plan(old, PrefixSharing::None).lists;
     for (auto [index, wanted] : llvm::enumerate(wantedGlobals)) {
       wanted = countsWith(apart).globalsUnder(apart[index]);
-      if (observed.setup.mode == engine::ReasonForUpdate::Update)
+      if (observed.setup.mode == engine::ReasonForWritingChecks::Update)
         wanted = std::min(wanted, countsWith(old).globalsUnder(old[index]));
     }
   }
@@ -132,14 +133,14 @@ private:
   PrefixChoiceGrade gradeAfresh(const PrefixLists &lists) {
     apply(lists);
     auto draft = llvm::expectedToOptional(chooseDraft(observed, drafter));
-    if (!draft || draft->quality == engine::DraftQuality::Fails ||
+    if (!draft || draft->quality == engine::GeneratedChecksQuality::Fails ||
         leavesGaps(observed, drafter, draft->document))
       return PrefixChoiceGrade::Fails;
-    CheckCounts written = countChecks(draft->document);
+    CheckCountByPrefix written = countChecks(draft->document);
     for (auto [list, wanted] : llvm::zip(lists, wantedGlobals))
       if (written.globalsUnder(list) < wanted)
         return PrefixChoiceGrade::LacksGlobals;
-    return draft->quality == engine::DraftQuality::Plain
+    return draft->quality == engine::GeneratedChecksQuality::Plain
                ? PrefixChoiceGrade::Plain
                : PrefixChoiceGrade::NeedsRepairs;
   }
@@ -154,7 +155,7 @@ private:
   /// The plan's prefix lists without the unused prefixes, unless dropping those
   /// changes how many checks another prefix gets.
   PrefixLists withoutUnused(const PrefixPlanner::Plan &plan) {
-    const CheckCounts &planned = countsWith(plan.lists);
+    const CheckCountByPrefix &planned = countsWith(plan.lists);
     PrefixLists lists = plan.lists;
     for (std::vector<std::string> &list : lists)
       std::erase_if(list, [&](StringRef prefix) {
@@ -191,9 +192,9 @@ private:
   }
 
   const engine::TestWithOutputs &observed;
-  engine::CheckDrafter &drafter;
+  engine::RegeneratedTestDrafter &drafter;
   const PrefixPlanner &planner;
-  std::map<PrefixLists, CheckCounts> counts;
+  std::map<PrefixLists, CheckCountByPrefix> counts;
   std::map<PrefixLists, PrefixChoiceGrade> grades;
   std::vector<size_t> wantedGlobals;
 };
@@ -201,15 +202,16 @@ private:
 } // namespace
 
 Error mergePrefixes(const engine::TestWithOutputs &observed,
-                    engine::DraftInput &piece, const UpdateOptions &options) {
+                    engine::InputForGeneratingChecks &piece,
+                    const UpdateOptions &options) {
   // Remove the footer that lists unused prefixes, even where LLVM's script
   // would leave it, since it has the old prefixes.
   removeFooter(piece.lines);
   // Drop the notes of this trial. `propose` lays the file out again later, and
   // reports the same notes then.
   Diagnostics ignored;
-  Expected<engine::CheckDrafter> drafter =
-      engine::CheckDrafter::create(observed, piece, ignored);
+  Expected<engine::RegeneratedTestDrafter> drafter =
+      engine::RegeneratedTestDrafter::create(observed, piece, ignored);
   if (!drafter)
     return drafter.takeError();
   Expected<PrefixPlanner> planner = PrefixPlanner::create(
@@ -231,7 +233,7 @@ Error mergePrefixes(const engine::TestWithOutputs &observed,
 }
 
 Error noteUnsharedRuns(const engine::TestWithOutputs &observed,
-                       engine::DraftInput &piece) {
+                       engine::InputForGeneratingChecks &piece) {
   if (!observed.setup.options.mergeLines)
     return Error::success();
   std::map<std::pair<StringRef, const formats::OutputFormat *>, PrefixSet> seen;

@@ -9,10 +9,11 @@ namespace recheck::edits {
 /// For `--merge-prefixes`: chooses the prefixes of `piece.runs` anew, and edits
 /// the RUN lines to match.
 Error mergePrefixes(const engine::TestWithOutputs &observed,
-                    engine::DraftInput &piece, const UpdateOptions &options);
+                    engine::InputForGeneratingChecks &piece,
+                    const UpdateOptions &options);
 
 /// Adds a note if `--merge-lines` has no prefix to put shared lines under.
 Error noteUnsharedRuns(const engine::TestWithOutputs &observed,
-                       engine::DraftInput &piece);
+                       engine::InputForGeneratingChecks &piece);
 
 } // namespace recheck::edits

@@ -19,7 +19,7 @@ bool sharePrefix(const GeneratedRunLine *a, const GeneratedRunLine *b) {
 }
 
 bool isOneUnit(const GeneratedRunLine &run) {
-  return run.format->traits.units == languages::OutputSplitting::Whole;
+  return run.format->traits.units == languages::OutputSplitGranularity::Whole;
 }
 
 /// Groups the RUN lines that may share prefixes, by output format. RUN lines
@@ -184,7 +184,7 @@ bool PrefixPlanner::canBeNew(StringRef prefix) const {
   return !reserved.contains(prefix) && !isPinned(prefix);
 }
 
-std::vector<NamedPrefix>
+std::vector<PrefixWithRunLines>
 PrefixPlanner::oldPrefixesOf(const RunLineGroup &group,
                              const PrefixLists &current) const {
   llvm::MapVector<StringRef, RunSet> byName;
@@ -192,15 +192,16 @@ PrefixPlanner::oldPrefixesOf(const RunLineGroup &group,
     for (const std::string &prefix : current[run])
       if (!isOneUnit(*members[run]) || !ofFixedRuns.contains(prefix))
         byName[prefix].set(index);
-  std::vector<NamedPrefix> prefixes;
+  std::vector<PrefixWithRunLines> prefixes;
   for (const auto &[name, runs] : byName)
     prefixes.push_back({name.str(), runs});
   return prefixes;
 }
 
-RunLineAgreement PrefixPlanner::agreementFor(const RunLineGroup &group,
-                                             PrefixSharing sharing) const {
-  RunLineAgreement agreement = group.agreement;
+RunLinesWithEqualOutput
+PrefixPlanner::agreementFor(const RunLineGroup &group,
+                            PrefixSharing sharing) const {
+  RunLinesWithEqualOutput agreement = group.agreement;
   if (sharing != PrefixSharing::Full)
     llvm::append_range(agreement.groups, group.sameOutput);
   if (sharing != PrefixSharing::None && !group.wholeOutput)
@@ -209,18 +210,17 @@ RunLineAgreement PrefixPlanner::agreementFor(const RunLineGroup &group,
   // An output that must be checked under a single prefix counts as this many
   // check lines. That is so many that splitting it never pays.
   constexpr size_t wholeOutputLines = 1'000'000;
-  RunLineAgreement apart;
+  RunLinesWithEqualOutput apart;
   for (const RunSet &twins :
        merge::findTwins(agreement.groups, group.runs.size()))
     apart.groups.push_back({twins, wholeOutputLines});
   return apart;
 }
 
-std::vector<merge::ChosenPrefix>
-PrefixPlanner::chooseFor(const RunLineGroup &group, ArrayRef<NamedPrefix> old,
-                         const merge::PrefixNamer &namer,
-                         PrefixSharing sharing) const {
-  RunLineAgreement agreement = agreementFor(group, sharing);
+std::vector<merge::ChosenSharedPrefix> PrefixPlanner::chooseFor(
+    const RunLineGroup &group, ArrayRef<PrefixWithRunLines> old,
+    const merge::PrefixNamer &namer, PrefixSharing sharing) const {
+  RunLinesWithEqualOutput agreement = agreementFor(group, sharing);
   merge::PrefixChoiceInput request{.agreement = agreement,
                                    .namer = namer,
                                    .nested = sharing == PrefixSharing::Nested};
@@ -229,7 +229,7 @@ PrefixPlanner::chooseFor(const RunLineGroup &group, ArrayRef<NamedPrefix> old,
         maxPrefixes != 0
             ? maxPrefixes
             : std::max(usualMaxPrefixes, members[run]->oldPrefixes.size()));
-  for (const NamedPrefix &prefix : old) {
+  for (const PrefixWithRunLines &prefix : old) {
     request.current.push_back(prefix.runs);
     if (isPinned(prefix.name))
       request.pinned.push_back(prefix.runs);
@@ -239,20 +239,21 @@ PrefixPlanner::chooseFor(const RunLineGroup &group, ArrayRef<NamedPrefix> old,
   return merge::choosePrefixes(request);
 }
 
-merge::PrefixNamer PrefixPlanner::namerFor(const RunLineGroup &group,
-                                           ArrayRef<NamedPrefix> old) const {
+merge::PrefixNamer
+PrefixPlanner::namerFor(const RunLineGroup &group,
+                        ArrayRef<PrefixWithRunLines> old) const {
   StringRef formatName = members[group.runs.front()]->format->traits.name;
   return {{old, group.customary, group.options},
           groups.size() == 1 ? "CHECK" : formatName.str()};
 }
 
-std::vector<NamedPrefix> PrefixPlanner::prefixesFor(const RunLineGroup &group,
-                                                    const PrefixLists &current,
-                                                    PrefixSharing sharing,
-                                                    Plan &planned) const {
-  std::vector<NamedPrefix> old = oldPrefixesOf(group, current);
+std::vector<PrefixWithRunLines>
+PrefixPlanner::prefixesFor(const RunLineGroup &group,
+                           const PrefixLists &current, PrefixSharing sharing,
+                           Plan &planned) const {
+  std::vector<PrefixWithRunLines> old = oldPrefixesOf(group, current);
   merge::PrefixNamer namer = namerFor(group, old);
-  std::vector<merge::ChosenPrefix> chosen =
+  std::vector<merge::ChosenSharedPrefix> chosen =
       chooseFor(group, old, namer, sharing);
 
   // An old prefix name stays with the first group of RUN lines that keeps it,
@@ -267,44 +268,46 @@ std::vector<NamedPrefix> PrefixPlanner::prefixesFor(const RunLineGroup &group,
     if (run->source->check.checkFile == first.source->check.checkFile)
       claimed.insert_range(list);
   }
-  std::vector<NamedPrefix> named;
+  std::vector<PrefixWithRunLines> named;
   auto hasName = [&](const RunSet &runs) {
     return llvm::any_of(named, [&](auto &known) { return known.runs == runs; });
   };
-  auto add = [&](std::string name, const merge::ChosenPrefix &prefix) {
+  auto add = [&](std::string name, const merge::ChosenSharedPrefix &prefix) {
     if (!prefix.carriesUnits && !isPinned(name))
       planned.optional.insert(name);
     taken.insert(name);
     named.push_back({std::move(name), prefix.runs});
   };
-  for (const merge::ChosenPrefix &prefix : chosen)
+  for (const merge::ChosenSharedPrefix &prefix : chosen)
     for (const auto &[name, runs] : old)
       if (runs == prefix.runs &&
           (isPinned(name) || (!claimed.contains(name) && !hasName(runs))))
         add(name, prefix);
 
-  std::erase_if(chosen, [&](const merge::ChosenPrefix &prefix) {
+  std::erase_if(chosen, [&](const merge::ChosenSharedPrefix &prefix) {
     return hasName(prefix.runs);
   });
   std::vector<std::string> names = namer.name(
-      llvm::map_to_vector(chosen, std::mem_fn(&merge::ChosenPrefix::runs)),
+      llvm::map_to_vector(chosen,
+                          std::mem_fn(&merge::ChosenSharedPrefix::runs)),
       [&](StringRef name) { return !taken.contains(name) && canBeNew(name); });
   for (auto [name, prefix] : llvm::zip(names, chosen))
     add(name, prefix);
 
-  llvm::stable_sort(named, [](const NamedPrefix &a, const NamedPrefix &b) {
-    return merge::comesBefore(a.runs, b.runs);
-  });
+  llvm::stable_sort(
+      named, [](const PrefixWithRunLines &a, const PrefixWithRunLines &b) {
+        return merge::comesBefore(a.runs, b.runs);
+      });
   return named;
 }
 
 void PrefixPlanner::planFor(const RunLineGroup &group,
                             const PrefixLists &current, PrefixSharing sharing,
                             Plan &planned) const {
-  std::vector<NamedPrefix> named =
+  std::vector<PrefixWithRunLines> named =
       prefixesFor(group, current, sharing, planned);
   for (auto [index, run] : llvm::enumerate(group.runs)) {
-    for (const NamedPrefix &prefix : named)
+    for (const PrefixWithRunLines &prefix : named)
       if (prefix.runs[index])
         planned.lists[run].push_back(prefix.name);
     // A RUN line keeps its prefixes if it got no new ones: none of its
@@ -328,11 +331,11 @@ PrefixLists PrefixPlanner::split() const {
   for (const GeneratedRunLine *run : members)
     taken.insert_range(lists.emplace_back(run->prefixes));
   for (const RunLineGroup &group : groups) {
-    std::vector<NamedPrefix> old = oldPrefixesOf(group, lists);
+    std::vector<PrefixWithRunLines> old = oldPrefixesOf(group, lists);
     merge::PrefixNamer namer = namerFor(group, old);
     std::vector<RunSet> sets = merge::chooseSplits(
         group.agreement, namer,
-        llvm::map_to_vector(old, std::mem_fn(&NamedPrefix::runs)),
+        llvm::map_to_vector(old, std::mem_fn(&PrefixWithRunLines::runs)),
         group.runs.size());
     std::vector<std::string> names = namer.name(sets, [&](StringRef name) {
       return !taken.contains(name) && canBeNew(name);

@@ -11,8 +11,8 @@ namespace recheck::edits {
 using engine::GeneratedRunLine;
 using engine::TestSection;
 using engine::TestSections;
-using merge::NamedPrefix;
-using merge::RunLineAgreement;
+using merge::PrefixWithRunLines;
+using merge::RunLinesWithEqualOutput;
 using merge::RunSet;
 
 /// The prefixes of each of `PrefixPlanner::runs`.
@@ -63,13 +63,13 @@ private:
   struct RunLineGroup {
     /// The group's RUN lines, as indices of `members`.
     std::vector<size_t> runs;
-    RunLineAgreement agreement;
+    RunLinesWithEqualOutput agreement;
     /// The sets of RUN lines whose outputs are identical; empty for an output
     /// format without globals.
-    std::vector<RunLineAgreement::Group> sameOutput;
+    std::vector<RunLinesWithEqualOutput::Group> sameOutput;
     bool wholeOutput = false;
     std::vector<merge::OptionWords> options;
-    std::vector<merge::CustomaryName> customary;
+    std::vector<merge::CustomaryPrefixName> customary;
   };
 
   Error addGroup(ArrayRef<GeneratedRunLine *> runs, const TestSection &section,
@@ -78,22 +78,21 @@ private:
                   const lit::RunPlan &plan);
   bool isPinned(StringRef prefix) const;
   bool canBeNew(StringRef prefix) const;
-  std::vector<NamedPrefix> oldPrefixesOf(const RunLineGroup &group,
-                                         const PrefixLists &current) const;
-  RunLineAgreement agreementFor(const RunLineGroup &group,
-                                PrefixSharing sharing) const;
-  std::vector<merge::ChosenPrefix> chooseFor(const RunLineGroup &group,
-                                             ArrayRef<NamedPrefix> old,
-                                             const merge::PrefixNamer &namer,
-                                             PrefixSharing sharing) const;
+  std::vector<PrefixWithRunLines>
+  oldPrefixesOf(const RunLineGroup &group, const PrefixLists &current) const;
+  RunLinesWithEqualOutput agreementFor(const RunLineGroup &group,
+                                       PrefixSharing sharing) const;
+  std::vector<merge::ChosenSharedPrefix>
+  chooseFor(const RunLineGroup &group, ArrayRef<PrefixWithRunLines> old,
+            const merge::PrefixNamer &namer, PrefixSharing sharing) const;
   merge::PrefixNamer namerFor(const RunLineGroup &group,
-                              ArrayRef<NamedPrefix> old) const;
+                              ArrayRef<PrefixWithRunLines> old) const;
   /// Chooses a group's prefixes, in their order on a RUN line. Adds those that
   /// may stay unused to `planned.optional`.
-  std::vector<NamedPrefix> prefixesFor(const RunLineGroup &group,
-                                       const PrefixLists &current,
-                                       PrefixSharing sharing,
-                                       Plan &planned) const;
+  std::vector<PrefixWithRunLines> prefixesFor(const RunLineGroup &group,
+                                              const PrefixLists &current,
+                                              PrefixSharing sharing,
+                                              Plan &planned) const;
   void planFor(const RunLineGroup &group, const PrefixLists &current,
                PrefixSharing sharing, Plan &planned) const;
 

@@ -20,7 +20,7 @@ using lit::ShellToken;
 
 /// A site where prefixes can be given: a FileCheck call, or a `%if` branch
 /// among its arguments.
-struct PrefixOptions {
+struct PrefixOptionSiteInRunLine {
   /// The tokens of the `--check-prefix` options, and the names that they give.
   std::vector<ShellToken> options;
   std::vector<std::string> prefixes;
@@ -32,7 +32,8 @@ bool isFileCheck(const ShellToken &token) {
   return lit::isFileCheck({.words = {token.text}});
 }
 
-void consumeArgument(ArrayRef<ShellToken> &tokens, PrefixOptions &site) {
+void consumeArgument(ArrayRef<ShellToken> &tokens,
+                     PrefixOptionSiteInRunLine &site) {
   site.last = tokens.consume_front();
   StringRef word = site.last.text;
   auto [name, value] = word.ltrim('-').split('=');
@@ -52,7 +53,7 @@ void consumeArgument(ArrayRef<ShellToken> &tokens, PrefixOptions &site) {
 /// Consumes the tokens of a FileCheck call. Adds one entry to `sites` for the
 /// call, and one more for each `%if` branch in it.
 void consumeCall(ArrayRef<ShellToken> &tokens,
-                 std::vector<PrefixOptions> &sites) {
+                 std::vector<PrefixOptionSiteInRunLine> &sites) {
   std::vector<size_t> open{sites.size()};
   sites.push_back({.last = tokens.consume_front()});
   while (!tokens.empty() && tokens.front().type != ShellToken::Type::Operator) {
@@ -72,7 +73,8 @@ void consumeCall(ArrayRef<ShellToken> &tokens,
 
 /// Each FileCheck call or `%if` branch of a RUN line, and whether it alone
 /// decides the prefixes of a call.
-using AllPrefixOptions = std::vector<std::pair<PrefixOptions, bool>>;
+using AllPrefixOptions =
+    std::vector<std::pair<PrefixOptionSiteInRunLine, bool>>;
 
 AllPrefixOptions findSites(ArrayRef<ShellToken> tokens) {
   AllPrefixOptions result;
@@ -81,13 +83,13 @@ AllPrefixOptions findSites(ArrayRef<ShellToken> tokens) {
       negated = tokens.consume_front().text == "not";
       continue;
     }
-    std::vector<PrefixOptions> sites;
+    std::vector<PrefixOptionSiteInRunLine> sites;
     consumeCall(tokens, sites);
     bool inCall = !sites.front().options.empty();
-    bool inBranch =
-        llvm::any_of(llvm::drop_begin(sites), [](const PrefixOptions &site) {
-          return !site.options.empty();
-        });
+    bool inBranch = llvm::any_of(llvm::drop_begin(sites),
+                                 [](const PrefixOptionSiteInRunLine &site) {
+                                   return !site.options.empty();
+                                 });
     for (auto [index, site] : llvm::enumerate(sites))
       result.emplace_back(site, index == 0 ? !inBranch : inBranch && !inCall);
   }
@@ -134,7 +136,7 @@ Expected<std::vector<size_t>> sitesOf(const lit::RunPlan &plan,
 
 /// Spells a `--check-prefix` option for `prefixes`. Keeps the dashes, the
 /// plural and the separator of the first such option of `site`.
-std::string spellOption(const PrefixOptions &site,
+std::string spellOption(const PrefixOptionSiteInRunLine &site,
                         ArrayRef<std::string> prefixes) {
   StringRef old = "--check-prefix=";
   if (!site.options.empty())
@@ -158,8 +160,8 @@ void erase(const ShellToken &token, std::string &text) {
     text.erase(before.size(), token.range.end - before.size());
 }
 
-void rewrite(const PrefixOptions &site, ArrayRef<std::string> prefixes,
-             Lines &lines) {
+void rewrite(const PrefixOptionSiteInRunLine &site,
+             ArrayRef<std::string> prefixes, Lines &lines) {
   bool isDefault = prefixes.size() == 1 && prefixes.front() == "CHECK";
   std::string option = spellOption(site, prefixes);
   if (site.options.empty() && !isDefault)
@@ -215,7 +217,7 @@ Error setCheckPrefixes(Lines &lines, const lit::RunPlan &plan,
   };
   if (positions->back() >= sites.size() ||
       llvm::any_of(*positions, [&](size_t position) {
-        const PrefixOptions &site = sites[position].first;
+        const PrefixOptionSiteInRunLine &site = sites[position].first;
         return site.options.empty() ? isSplit(site.last)
                                     : llvm::any_of(site.options, isSplit);
       }))
@@ -228,7 +230,7 @@ Error setCheckPrefixes(Lines &lines, const lit::RunPlan &plan,
   return Error::success();
 }
 
-Error writePrefixes(engine::DraftInput &piece) {
+Error writePrefixes(engine::InputForGeneratingChecks &piece) {
   for (const engine::GeneratedRunLine &run : piece.runs)
     if (run.prefixes != run.oldPrefixes)
       if (Error error = setCheckPrefixes(piece.lines, *run.plan, *run.source,

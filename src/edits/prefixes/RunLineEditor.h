@@ -16,6 +16,6 @@ Error setCheckPrefixes(Lines &lines, const lit::RunPlan &plan,
                        ArrayRef<std::string> prefixes);
 
 /// Edits each RUN line of `piece` whose prefixes have changed.
-Error writePrefixes(engine::DraftInput &piece);
+Error writePrefixes(engine::InputForGeneratingChecks &piece);
 
 } // namespace recheck::edits

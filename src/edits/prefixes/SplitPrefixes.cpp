@@ -11,14 +11,15 @@ namespace {
 
 /// Adds the prefixes that resolve conflicts to `piece.runs`, but does not edit
 /// the text of the RUN lines.
-Error addPrefixes(const engine::TestWithOutputs &observed,
-                  engine::DraftInput &piece, const UpdateOptions &options,
-                  const decltype(engine::ProposeOptions::choose) &choose) {
+Error addPrefixes(
+    const engine::TestWithOutputs &observed,
+    engine::InputForGeneratingChecks &piece, const UpdateOptions &options,
+    const decltype(engine::OptionsForProposingChecks::choose) &choose) {
   // Drop the notes of this trial. `propose` lays the file out again later, and
   // reports the same notes then.
   Diagnostics ignored;
-  Expected<engine::CheckDrafter> drafter =
-      engine::CheckDrafter::create(observed, piece, ignored);
+  Expected<engine::RegeneratedTestDrafter> drafter =
+      engine::RegeneratedTestDrafter::create(observed, piece, ignored);
   if (!drafter)
     return drafter.takeError();
   std::optional<engine::UnitSet> chosen;
@@ -53,9 +54,10 @@ std::string listAdditions(ArrayRef<GeneratedRunLine> runs) {
 
 } // namespace
 
-Error splitPrefixes(const engine::TestWithOutputs &observed,
-                    engine::DraftInput &piece, const UpdateOptions &options,
-                    const decltype(engine::ProposeOptions::choose) &choose) {
+Error splitPrefixes(
+    const engine::TestWithOutputs &observed,
+    engine::InputForGeneratingChecks &piece, const UpdateOptions &options,
+    const decltype(engine::OptionsForProposingChecks::choose) &choose) {
   if (Error error = addPrefixes(observed, piece, options, choose))
     return error;
   return writePrefixes(piece);
@@ -63,7 +65,8 @@ Error splitPrefixes(const engine::TestWithOutputs &observed,
 
 std::string describeSplit(const engine::TestWithOutputs &observed,
                           const UpdateOptions &options) {
-  engine::DraftInput piece{observed.setup, observed.source, observed.runs};
+  engine::InputForGeneratingChecks piece{observed.setup, observed.source,
+                                         observed.runs};
   if (errorToBool(addPrefixes(observed, piece, options, nullptr)))
     return "";
   std::string additions = listAdditions(piece.runs);

@@ -16,7 +16,7 @@
 namespace recheck::edits {
 namespace {
 
-struct Item : languages::SourceItem {
+struct ConflictedSourceItem : languages::SourceItem {
   bool hasRunLine = false;
 
   /// The name of the function, global or other top-level item. A merge cannot
@@ -35,9 +35,10 @@ struct Item : languages::SourceItem {
   }
 };
 
-std::vector<Item> itemsOf(StringRef text, languages::SourceSyntax syntax) {
+std::vector<ConflictedSourceItem> itemsOf(StringRef text,
+                                          languages::SourceSyntax syntax) {
   Lines lines = testfile::TestFile(text).lines();
-  std::vector<Item> items;
+  std::vector<ConflictedSourceItem> items;
   for (languages::SourceItem &item : findItems(lines, syntax)) {
     bool hasRunLine = llvm::any_of(
         ArrayRef(lines).slice(item.begin, item.end - item.begin),
@@ -47,18 +48,18 @@ std::vector<Item> itemsOf(StringRef text, languages::SourceSyntax syntax) {
   return items;
 }
 
-std::vector<StringRef> codesOf(ArrayRef<Item> items) {
-  auto codes = llvm::map_range(items, std::mem_fn(&Item::code));
+std::vector<StringRef> codesOf(ArrayRef<ConflictedSourceItem> items) {
+  auto codes = llvm::map_range(items, std::mem_fn(&ConflictedSourceItem::code));
   return {codes.begin(), codes.end()};
 }
 
 /// The items that only one side has.
-using NewItems = std::array<std::vector<const Item *>, 2>;
+using NewItems = std::array<std::vector<const ConflictedSourceItem *>, 2>;
 
 /// Fills `added` with the items that only one side has. Returns false unless
 /// they come after the last function that the sides share; only declarations
 /// may stand anywhere.
-bool findNewItems(const std::array<std::vector<Item>, 2> &items,
+bool findNewItems(const std::array<std::vector<ConflictedSourceItem>, 2> &items,
                   ArrayRef<DiffRange> edits, NewItems &added) {
   bool isAtEnd = true;
   size_t next = items[0].size();
@@ -69,7 +70,7 @@ bool findNewItems(const std::array<std::vector<Item>, 2> &items,
     std::array ranges{ArrayRef(items[0]).slice(edit.oldStart, edit.oldSize),
                       ArrayRef(items[1]).slice(edit.newStart, edit.newSize)};
     for (auto [range, list] : llvm::zip(ranges, added))
-      for (const Item &item : llvm::reverse(range)) {
+      for (const ConflictedSourceItem &item : llvm::reverse(range)) {
         if (item.bearsOnOthers() ||
             (!isAtEnd && !item.code.starts_with("declare ")))
           return false;
@@ -79,7 +80,8 @@ bool findNewItems(const std::array<std::vector<Item>, 2> &items,
   return true;
 }
 
-bool clash(const Item &ours, const Item &theirs, bool knowsAncestor) {
+bool clash(const ConflictedSourceItem &ours, const ConflictedSourceItem &theirs,
+           bool knowsAncestor) {
   if (ours.head() == theirs.head())
     return !ours.function.empty() || ours.code != theirs.code;
   // Without the common ancestor, two functions with the same body also clash:
@@ -90,19 +92,19 @@ bool clash(const Item &ours, const Item &theirs, bool knowsAncestor) {
 }
 
 bool onlyAdd(const NewItems &added,
-             const std::array<std::vector<Item>, 2> &items,
-             ArrayRef<Item> ancestor) {
-  for (const Item *ours : added[0])
-    for (const Item *theirs : added[1])
+             const std::array<std::vector<ConflictedSourceItem>, 2> &items,
+             ArrayRef<ConflictedSourceItem> ancestor) {
+  for (const ConflictedSourceItem *ours : added[0])
+    for (const ConflictedSourceItem *theirs : added[1])
       if (clash(*ours, *theirs, !ancestor.empty()))
         return false;
   // If an item of the common ancestor is missing on one side, that side has
   // removed or renamed it, and so has done more than add functions.
   std::array<llvm::StringSet<>, 2> heads;
   for (auto [side, known] : llvm::zip(items, heads))
-    for (const Item &item : side)
+    for (const ConflictedSourceItem &item : side)
       known.insert(item.head());
-  return llvm::all_of(ancestor, [&](const Item &item) {
+  return llvm::all_of(ancestor, [&](const ConflictedSourceItem &item) {
     return heads[0].contains(item.head()) == heads[1].contains(item.head()) &&
            (item.function.empty() || heads[0].contains(item.head()));
   });
@@ -132,15 +134,15 @@ private:
 
 std::array<MergeConflictSide, 2>
 weave(const std::array<MergeConflictSide, 2> &sides,
-      const std::array<std::vector<Item>, 2> &items, ArrayRef<DiffRange> edits,
-      const NewItems &added) {
+      const std::array<std::vector<ConflictedSourceItem>, 2> &items,
+      ArrayRef<DiffRange> edits, const NewItems &added) {
   ConflictLineCopier weaver(sides);
   llvm::StringSet<> ours;
-  for (const Item *item : added[0])
+  for (const ConflictedSourceItem *item : added[0])
     ours.insert(item->code);
   // Count all of our side's declarations, so that none is added twice. Git may
   // have merged a new one further up, outside the conflict.
-  for (const Item &item : items[0])
+  for (const ConflictedSourceItem &item : items[0])
     if (item.code.starts_with("declare "))
       ours.insert(item.code);
   std::array<MergeConflictSide, 2> woven;
@@ -154,10 +156,10 @@ weave(const std::array<MergeConflictSide, 2> &sides,
                   endOf(side == 0 ? edit.oldStart : edit.newStart),
                   woven[side]);
       copied = endOf(side == 0 ? edit.oldEnd() : edit.newEnd());
-      for (const Item &item :
+      for (const ConflictedSourceItem &item :
            ArrayRef(items[0]).slice(edit.oldStart, edit.oldSize))
         weaver.copy(0, item.begin, item.end, woven[side]);
-      for (const Item &item :
+      for (const ConflictedSourceItem &item :
            ArrayRef(items[1]).slice(edit.newStart, edit.newSize))
         // If both sides have added a declaration, it is kept once, with the
         // comments of both.
@@ -172,7 +174,7 @@ weave(const std::array<MergeConflictSide, 2> &sides,
 
 } // namespace
 
-std::optional<AddedFunctions>
+std::optional<FunctionsAddedByEachSide>
 keepBothAdditions(const std::array<MergeConflictSide, 2> &sides,
                   StringRef ancestor) {
   auto syntax =
@@ -185,9 +187,9 @@ keepBothAdditions(const std::array<MergeConflictSide, 2> &sides,
   if (!findNewItems(items, edits, added) ||
       !onlyAdd(added, items, itemsOf(ancestor, syntax)))
     return std::nullopt;
-  AddedFunctions result{weave(sides, items, edits, added)};
+  FunctionsAddedByEachSide result{weave(sides, items, edits, added)};
   for (auto [list, names] : llvm::zip(added, result.names)) {
-    for (const Item *item : list)
+    for (const ConflictedSourceItem *item : list)
       if (!item->function.empty())
         names.push_back(item->function);
     if (names.empty())

@@ -9,7 +9,7 @@ namespace recheck::edits {
 
 using testfile::MergeConflictSide;
 
-struct AddedFunctions {
+struct FunctionsAddedByEachSide {
   /// The two sides of the conflict, each now with the other's functions too:
   /// ours first, then theirs.
   std::array<MergeConflictSide, 2> sides;
@@ -20,7 +20,7 @@ struct AddedFunctions {
 /// Merges a conflict in which both sides only added functions at the end; gives
 /// nothing for any other. `ancestor` is the text that both started from, and
 /// empty if that is not known.
-std::optional<AddedFunctions>
+std::optional<FunctionsAddedByEachSide>
 keepBothAdditions(const std::array<MergeConflictSide, 2> &sides,
                   StringRef ancestor);
 

@@ -38,9 +38,9 @@ int versionOf(const HeaderOptionUses &uses) {
 
 /// The options that the header `theirs` has and `ours` lacks, except a
 /// `--version` that is no newer than that of `ours`.
-Expected<HeaderOptionUses> missingOptions(const Header &ours,
-                                          const Header &theirs,
-                                          const kinds::KindCatalog &catalog) {
+Expected<HeaderOptionUses>
+missingOptions(const Header &ours, const Header &theirs,
+               const kinds::TestKindCatalog &catalog) {
   Expected<HeaderOptionUses> present = catalog.optionsIn(ours);
   if (!present)
     return present;
@@ -59,9 +59,10 @@ Expected<HeaderOptionUses> missingOptions(const Header &ours,
 
 /// Takes the options that only the other side's header has, as if they were
 /// given on the command line ahead of the user's own.
-Error reconcileHeaders(const testfile::Conflicts &conflicts,
+Error reconcileHeaders(const testfile::MergeConflicts &conflicts,
                        const TestEnvironment &env,
-                       engine::GenerationOptions &request, Diagnostics &notes) {
+                       engine::CheckGenerationOptions &request,
+                       Diagnostics &notes) {
   std::optional<Header> ours = testfile::findHeader(conflicts.sides[0].text);
   std::optional<Header> theirs = testfile::findHeader(conflicts.sides[1].text);
   unsigned line = conflicts.lines.front();
@@ -133,8 +134,9 @@ std::string askGitForAncestor(const TestVersion &test,
 /// Resolves the conflicts outside generated lines by keeping both sides'
 /// functions, if each side has only added functions at the end.
 void keepAppendedFunctions(const TestVersion &test, const TestEnvironment &env,
-                           testfile::Conflicts &conflicts, Diagnostics &notes) {
-  std::optional<AddedFunctions> both =
+                           testfile::MergeConflicts &conflicts,
+                           Diagnostics &notes) {
+  std::optional<FunctionsAddedByEachSide> both =
       keepBothAdditions(conflicts.sides, conflicts.ancestor.text.empty()
                                              ? askGitForAncestor(test, env)
                                              : conflicts.ancestor.text);
@@ -160,7 +162,7 @@ std::vector<NumberedText> keptLines(const Proposal &proposal,
 } // namespace
 
 bool isConflictedTest(const TestVersion &test,
-                      const testfile::Conflicts &conflicts,
+                      const testfile::MergeConflicts &conflicts,
                       const UpdateOptions &options) {
   const auto &[ours, theirs] = conflicts.sides;
   return !conflicts.lines.empty() && !testfile::forbidsGeneration(ours.text) &&
@@ -170,7 +172,7 @@ bool isConflictedTest(const TestVersion &test,
 }
 
 Expected<Proposal> resolveConflicts(const TestVersion &test,
-                                    testfile::Conflicts conflicts,
+                                    testfile::MergeConflicts conflicts,
                                     UpdateOptions options,
                                     const TestEnvironment &env) {
   Diagnostics notes;

@@ -9,11 +9,11 @@ namespace recheck::edits {
 /// Whether `test` has git conflicts that regenerating should resolve. Files
 /// other than generated tests may well hold conflict markers on purpose.
 bool isConflictedTest(const TestVersion &test,
-                      const testfile::Conflicts &conflicts,
+                      const testfile::MergeConflicts &conflicts,
                       const UpdateOptions &options);
 
 Expected<Proposal> resolveConflicts(const TestVersion &test,
-                                    testfile::Conflicts conflicts,
+                                    testfile::MergeConflicts conflicts,
                                     UpdateOptions options,
                                     const TestEnvironment &env);
 

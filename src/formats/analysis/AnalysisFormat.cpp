@@ -34,7 +34,7 @@ bool consumeAddress(StringRef before, StringRef &rest, const Quirks &quirks) {
 }
 
 void scanReportLine(StringRef line, const Quirks &quirks,
-                    std::vector<ValueRef> &refs) {
+                    std::vector<IrValueMention> &refs) {
   for (size_t at = 0; at < line.size(); ++at) {
     StringRef rest = line.drop_front(at);
     const IrValueKind *found = nullptr;
@@ -53,16 +53,18 @@ void scanReportLine(StringRef line, const Quirks &quirks,
   }
 }
 
-class AnalysisWriter final : public FunctionWriter {
+class AnalysisCheckWriter final : public FunctionCheckWriter {
 public:
-  AnalysisWriter(ArrayRef<const GeneratedRunLine *> runs,
-                 const SourceWithChecks &context, DeparturesFromScript repairs)
-      : FunctionWriter(runs, context, repairs, {Style::Separator::AfterEach}),
+  AnalysisCheckWriter(ArrayRef<const GeneratedRunLine *> runs,
+                      const SourceWithChecks &context,
+                      DeparturesFromScript repairs)
+      : FunctionCheckWriter(runs, context, repairs,
+                            {Style::Separator::AfterEach}),
         captures({.separatePrefixes = repairs.safeGlobals}) {}
 
   Error write(const CheckSlot &slot, Lines &out) override {
     captures.forgetGlobals();
-    return FunctionWriter::write(slot, out);
+    return FunctionCheckWriter::write(slot, out);
   }
 
 private:
@@ -72,7 +74,7 @@ private:
     for (StringRef line : splitLines(choice.unit->body))
       lines.push_back(line.trim().empty() ? "" : line.str());
     captures.apply(lines,
-                   [&](StringRef line, std::vector<ValueRef> &refs) {
+                   [&](StringRef line, std::vector<IrValueMention> &refs) {
                      scanReportLine(line, context.quirks, refs);
                    },
                    {.prefixes = choice.prefixes});
@@ -88,7 +90,7 @@ private:
     return block;
   }
 
-  Captures captures;
+  CaptureAssigner captures;
 };
 
 class AnalysisFormat final : public OutputFormat {
@@ -135,7 +137,7 @@ public:
   writer(ArrayRef<const GeneratedRunLine *> runs,
          const SourceWithChecks &context,
          DeparturesFromScript repairs) const override {
-    return std::make_unique<AnalysisWriter>(runs, context, repairs);
+    return std::make_unique<AnalysisCheckWriter>(runs, context, repairs);
   }
 };
 

@@ -105,9 +105,9 @@ void appendPatterns(StringRef table, std::string &text) {
 }
 
 /// Replaces the compiler's numbered labels in one function by captures.
-class LabelCaptures {
+class AsmLabelCaptures {
 public:
-  explicit LabelCaptures(StringRef sigil) : sigil(sigil) {}
+  explicit AsmLabelCaptures(StringRef sigil) : sigil(sigil) {}
 
   void apply(std::string &text) {
     std::string result;
@@ -171,7 +171,8 @@ private:
 
 } // namespace
 
-AsmData::AsmData(StringRef output) : output(output) {
+ConstantPoolsAndJumpTables::ConstantPoolsAndJumpTables(StringRef output)
+    : output(output) {
   for (StringRef rest = output; !rest.empty();) {
     StringRef line = consumeLine(rest);
     std::optional<LocalLabel> label = labelAtStartOf(line);
@@ -183,7 +184,7 @@ AsmData::AsmData(StringRef output) : output(output) {
   }
 }
 
-StringRef AsmData::numberOf(StringRef body) const {
+StringRef ConstantPoolsAndJumpTables::numberOf(StringRef body) const {
   StringRef number;
   withLabels(body, [&](const LocalLabel &label) {
     if (number.empty() && !label.index.empty() && !label.lead.empty())
@@ -208,7 +209,8 @@ StringRef AsmData::numberOf(StringRef body) const {
   return "";
 }
 
-void AsmData::addTo(OutputUnit &unit, StringRef body, StringRef sigil) const {
+void ConstantPoolsAndJumpTables::addTo(OutputUnit &unit, StringRef body,
+                                       StringRef sigil) const {
   for (const auto &[number, table] :
        llvm::make_range(tables.equal_range(numberOf(body)))) {
     // Skip a table that is inside the body, as ARM's are.
@@ -217,19 +219,19 @@ void AsmData::addTo(OutputUnit &unit, StringRef body, StringRef sigil) const {
     appendPatterns(table,
                    table.begin() < body.begin() ? unit.above : unit.below);
   }
-  LabelCaptures captures(sigil);
+  AsmLabelCaptures captures(sigil);
   for (std::string *text : {&unit.above, &unit.body, &unit.below})
     captures.apply(*text);
 }
 
-OutputUnits AsmData::promotedConstants() const {
+OutputUnits ConstantPoolsAndJumpTables::promotedConstants() const {
   OutputUnits units;
   for (StringRef table : promoted) {
     std::string label = "{{^}}" + filecheck::escape(consumeLine(table).str());
     OutputUnit &unit = units.emplace_back(
         OutputUnit{.name = promotedInLabel(label), .label = label});
     appendPatterns(table, unit.below);
-    LabelCaptures("").apply(unit.below);
+    AsmLabelCaptures("").apply(unit.below);
   }
   return units;
 }

@@ -8,10 +8,10 @@
 
 namespace recheck::formats {
 
-class AsmData {
+class ConstantPoolsAndJumpTables {
 public:
   /// Finds the tables in `output`, which must outlive this object.
-  explicit AsmData(StringRef output);
+  explicit ConstantPoolsAndJumpTables(StringRef output);
 
   /// Sets what lies above and below `unit`, whose `body` is a part of the
   /// output. All labels that the compiler has numbered become captures, whose

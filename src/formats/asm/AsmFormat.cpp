@@ -21,7 +21,7 @@ constexpr IrValueKind mcRegister{"MCREG", 'R', "", Counted};
 
 /// Finds the opcode and register numbers that `-asm-show-inst` prints, which
 /// change with every new opcode.
-void scanMcNumbers(StringRef line, std::vector<ValueRef> &refs) {
+void scanMcNumbers(StringRef line, std::vector<IrValueMention> &refs) {
   for (size_t at = line.find("<MC"); at != StringRef::npos;
        at = line.find("<MC", at + 1)) {
     StringRef marker = line.take_front(at).rtrim();
@@ -79,13 +79,13 @@ void hideFileNumbers(std::vector<std::string> &checks) {
   }
 }
 
-class AsmWriter final : public FunctionWriter {
+class AsmCheckWriter final : public FunctionCheckWriter {
 public:
-  AsmWriter(ArrayRef<const GeneratedRunLine *> runs,
-            const SourceWithChecks &context, DeparturesFromScript repairs)
-      : FunctionWriter(runs, context, repairs,
-                       {.separator = Style::Separator::Between,
-                        .lastLineFeedCounts = canKeepEndingsApart(runs)}),
+  AsmCheckWriter(ArrayRef<const GeneratedRunLine *> runs,
+                 const SourceWithChecks &context, DeparturesFromScript repairs)
+      : FunctionCheckWriter(runs, context, repairs,
+                            {.separator = Style::Separator::Between,
+                             .lastLineFeedCounts = canKeepEndingsApart(runs)}),
         captures({.dollarGlobals = scopesVariables(),
                   .separatePrefixes = repairs.safeGlobals}) {}
 
@@ -127,7 +127,7 @@ private:
     return line.ltrim("_.L").starts_with(label.ltrim("_.L"));
   }
 
-  Captures captures;
+  CaptureAssigner captures;
 };
 
 AsmFunctions findFunctions(StringRef output, const AsmDialect &dialect,
@@ -195,7 +195,7 @@ public:
     const AsmDialect &dialect =
         isDag ? genericDialect() : dialectOf(*run.compiler, context);
     StringRef output = run.output->text;
-    std::optional<AsmData> data;
+    std::optional<ConstantPoolsAndJumpTables> data;
     if (context.options.checkData)
       data.emplace(output);
     bool scopesVariables =
@@ -255,7 +255,7 @@ public:
   writer(ArrayRef<const GeneratedRunLine *> runs,
          const SourceWithChecks &context,
          DeparturesFromScript repairs) const override {
-    return std::make_unique<AsmWriter>(runs, context, repairs);
+    return std::make_unique<AsmCheckWriter>(runs, context, repairs);
   }
 
   std::optional<OutputUnit> reconcile(const OutputUnit &kept,

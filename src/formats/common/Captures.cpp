@@ -37,15 +37,15 @@ std::string toVariableName(StringRef text) {
 
 /// Whether `ref` is spelled like `%.x`. For the earlier scripts, `%.x` and the
 /// block `.x:` are two values.
-bool isDotted(const ValueRef &ref) {
+bool isDotted(const IrValueMention &ref) {
   return ref.name.starts_with(".") && ref.before.ends_with("%");
 }
 
 } // namespace
 
-class Captures::BlockRewriter {
+class CaptureAssigner::BlockRewriter {
 public:
-  BlockRewriter(Captures &captures, const Request &request)
+  BlockRewriter(CaptureAssigner &captures, const Request &request)
       : captures(captures), options(captures.options), request(request) {
     ArrayRef<std::string> prefixes = request.prefixes;
     if (options.separatePrefixes)
@@ -63,7 +63,7 @@ public:
     if (refs.empty())
       return;
     variables.reserve(refs.size());
-    for (const ValueRef &ref : refs)
+    for (const IrValueMention &ref : refs)
       variables.push_back(&variableFor(ref));
 
     separateCollisions();
@@ -81,7 +81,7 @@ public:
   }
 
 private:
-  Variable &variableFor(const ValueRef &ref) {
+  Variable &variableFor(const IrValueMention &ref) {
     llvm::SmallString<32> key;
     key += ref.valueClass->space;
     key += isDotted(ref) && !options.dotInEveryName ? "%" : "";
@@ -117,7 +117,7 @@ private:
     return entry->second;
   }
 
-  std::string nameOf(const ValueRef &ref) {
+  std::string nameOf(const IrValueMention &ref) {
     StringRef stem = ref.valueClass->stem;
     StringRef name = ref.name.ltrim("!%");
     if (ref.valueClass->naming == Naming::Counted) {
@@ -216,7 +216,7 @@ private:
   template <typename Visit>
   StringRef forEachMention(StringRef line, size_t index, Visit visit) {
     for (size_t at = firstMention[index]; at < firstMention[index + 1]; ++at) {
-      const ValueRef &ref = refs[at];
+      const IrValueMention &ref = refs[at];
       visit(line.take_front(ref.before.begin() - line.begin()), ref,
             *variables[at]);
       line = line.drop_front(ref.after.end() - line.begin());
@@ -228,7 +228,8 @@ private:
     std::string result;
     result.reserve(2 * line.size());
     StringRef rest = forEachMention(
-        line, index, [&](StringRef text, const ValueRef &ref, Variable &value) {
+        line, index,
+        [&](StringRef text, const IrValueMention &ref, Variable &value) {
           StringRef pattern = value.valueClass->pattern;
           result += text;
           result += value.before.empty() ? ref.before : "";
@@ -248,7 +249,7 @@ private:
     return result;
   }
 
-  Captures &captures;
+  CaptureAssigner &captures;
   const Options &options;
   const Request &request;
   /// The scopes whose global captures this block may use, with that of its own
@@ -257,19 +258,19 @@ private:
   Scope newGlobals;
   Variables locals;
   /// Every mention in the block, and its variable.
-  std::vector<ValueRef> refs;
+  std::vector<IrValueMention> refs;
   std::vector<Variable *> variables;
   /// For each line, the index of its first mention; then the total.
   std::vector<size_t> firstMention;
 };
 
-void Captures::apply(std::vector<std::string> &lines, ValueScanner scan,
-                     const Request &request) {
+void CaptureAssigner::apply(std::vector<std::string> &lines, ValueScanner scan,
+                            const Request &request) {
   BlockRewriter(*this, request).rewrite(lines, scan);
 }
 
-std::vector<StringRef> Captures::globalsOf(ArrayRef<std::string> prefixes,
-                                           char space) const {
+std::vector<StringRef>
+CaptureAssigner::globalsOf(ArrayRef<std::string> prefixes, char space) const {
   std::vector<StringRef> names;
   for (const std::string &prefix : prefixes)
     if (auto scope = scopes.find(prefix); scope != scopes.end())

@@ -30,18 +30,19 @@ struct IrValueKind {
 };
 
 /// One mention of a value. The three texts are adjacent parts of a line.
-struct ValueRef {
+struct IrValueMention {
   const IrValueKind *valueClass;
   StringRef before;
   StringRef name;
   StringRef after;
 };
 
-using ValueScanner = function_ref<void(StringRef, std::vector<ValueRef> &)>;
+using ValueScanner =
+    function_ref<void(StringRef, std::vector<IrValueMention> &)>;
 
 /// Turns the values in one test's checks into FileCheck captures, and remembers
 /// the global ones for each prefix.
-class Captures {
+class CaptureAssigner {
 public:
   struct Options {
     /// Goes before a value's name that looks like a generated one, such as
@@ -74,7 +75,7 @@ public:
     bool rememberGlobals = true;
   };
 
-  explicit Captures(Options options) : options(std::move(options)) {}
+  explicit CaptureAssigner(Options options) : options(std::move(options)) {}
 
   /// Replaces each value that `scan` finds in one block of checks by the
   /// definition or a use of its variable.

@@ -7,11 +7,11 @@
 namespace recheck::formats {
 namespace {
 
-using Separator = FunctionWriter::Style::Separator;
+using Separator = FunctionCheckWriter::Style::Separator;
 
 merge::PrefixTable makeTable(ArrayRef<const GeneratedRunLine *> runs,
                              const SourceWithChecks &context,
-                             const FunctionWriter::Style &style) {
+                             const FunctionCheckWriter::Style &style) {
   std::vector<merge::PrefixTable::Column> columns;
   for (const GeneratedRunLine *run : runs)
     columns.push_back({run->prefixes, run->units});
@@ -29,13 +29,13 @@ merge::PrefixTable makeTable(ArrayRef<const GeneratedRunLine *> runs,
 
 } // namespace
 
-FunctionWriter::FunctionWriter(ArrayRef<const GeneratedRunLine *> runs,
-                               const SourceWithChecks &context,
-                               DeparturesFromScript repairs, Style style)
+FunctionCheckWriter::FunctionCheckWriter(
+    ArrayRef<const GeneratedRunLine *> runs, const SourceWithChecks &context,
+    DeparturesFromScript repairs, Style style)
     : runs(runs), context(context), repairs(repairs),
       table(makeTable(runs, context, style)), style(style) {}
 
-Error FunctionWriter::write(const CheckSlot &slot, Lines &out) {
+Error FunctionCheckWriter::write(const CheckSlot &slot, Lines &out) {
   if (slot.holds == CheckSlot::Holds::Unit)
     writeUnit(slot, out);
   else if (slot.holds == CheckSlot::Holds::AllUnits)
@@ -43,7 +43,7 @@ Error FunctionWriter::write(const CheckSlot &slot, Lines &out) {
   return Error::success();
 }
 
-void FunctionWriter::writeUnit(const CheckSlot &slot, Lines &out) {
+void FunctionCheckWriter::writeUnit(const CheckSlot &slot, Lines &out) {
   using enum merge::PrefixTable::Strategy;
   std::vector<merge::CheckBlockText> blocks;
   for (const merge::PrefixTable::Choice &choice :
@@ -66,7 +66,7 @@ void FunctionWriter::writeUnit(const CheckSlot &slot, Lines &out) {
 
 /// Writes the checks of all functions into one slot. Generated functions differ
 /// between RUN lines, so each prefix gets all its functions in a row.
-void FunctionWriter::writeAllUnits(const CheckSlot &slot, Lines &out) {
+void FunctionCheckWriter::writeAllUnits(const CheckSlot &slot, Lines &out) {
   PrefixSet done;
   bool first = true;
   for (const merge::PrefixTable::Column &column : table.columns())
@@ -87,9 +87,9 @@ void FunctionWriter::writeAllUnits(const CheckSlot &slot, Lines &out) {
     }
 }
 
-void FunctionWriter::writeGroup(StringRef unit,
-                                ArrayRef<merge::CheckBlockText> blocks,
-                                Lines &out) {
+void FunctionCheckWriter::writeGroup(StringRef unit,
+                                     ArrayRef<merge::CheckBlockText> blocks,
+                                     Lines &out) {
   for (const merge::CheckBlockText &block : blocks) {
     usedPrefixes.insert(block.prefix);
     std::string start = fmt::format("{:{}}{} {}", "", block.indent,
@@ -107,12 +107,12 @@ void FunctionWriter::writeGroup(StringRef unit,
     out.push_back(separator(unit, blocks.back().indent));
 }
 
-Line FunctionWriter::separator(StringRef unit, size_t indent) const {
+Line FunctionCheckWriter::separator(StringRef unit, size_t indent) const {
   return {.text = std::string(indent, ' ') + context.checkComment.str(),
           .owner = context.makeOwner(LineOwner::Role::Unit, unit, "")};
 }
 
-bool FunctionWriter::needsAnchor(const OutputUnit &unit) {
+bool FunctionCheckWriter::needsAnchor(const OutputUnit &unit) {
   if (!repairs.anchoredLabels)
     return false;
   if (!mentionedEarly)
@@ -120,7 +120,7 @@ bool FunctionWriter::needsAnchor(const OutputUnit &unit) {
   return mentionedEarly->contains(unit.label);
 }
 
-llvm::StringSet<> FunctionWriter::findMentionedEarly() const {
+llvm::StringSet<> FunctionCheckWriter::findMentionedEarly() const {
   FirstMentionFinder mentions;
   std::vector<StringRef> labels;
   for (const GeneratedRunLine *run : runs)
@@ -137,20 +137,21 @@ llvm::StringSet<> FunctionWriter::findMentionedEarly() const {
   return early;
 }
 
-bool FunctionWriter::scopesVariables() const {
+bool FunctionCheckWriter::scopesVariables() const {
   return llvm::any_of(runs, [](const GeneratedRunLine *run) {
     return run->source->check.enableVarScope;
   });
 }
 
-void FunctionWriter::addBody(ArrayRef<std::string> lines,
-                             merge::CheckBlockText &block) const {
+void FunctionCheckWriter::addBody(ArrayRef<std::string> lines,
+                                  merge::CheckBlockText &block) const {
   StringRef suffix = context.filter.leavesGaps() ? ":  " : "-NEXT:  ";
   for (const std::string &line : lines)
     block.checks.push_back(line.empty() ? "-EMPTY:" : (suffix + line).str());
 }
 
-void FunctionWriter::addData(StringRef lines, merge::CheckBlockText &block) {
+void FunctionCheckWriter::addData(StringRef lines,
+                                  merge::CheckBlockText &block) {
   for (StringRef line : splitLines(lines))
     block.checks.push_back(
         ((line.starts_with(" ") ? "-NEXT:  " : ":       ") + line).str());

@@ -8,7 +8,7 @@ namespace recheck::formats {
 
 /// Writes the checks of each function once for every group of RUN lines that
 /// agree on it. A subclass implements `render`, which words one block.
-class FunctionWriter : public CheckWriter {
+class FunctionCheckWriter : public CheckWriter {
 public:
   struct Style {
     /// Where a bare comment line goes.
@@ -21,9 +21,9 @@ public:
     StringLiteral sigil = "";
   };
 
-  FunctionWriter(ArrayRef<const GeneratedRunLine *> runs,
-                 const SourceWithChecks &context, DeparturesFromScript repairs,
-                 Style style);
+  FunctionCheckWriter(ArrayRef<const GeneratedRunLine *> runs,
+                      const SourceWithChecks &context,
+                      DeparturesFromScript repairs, Style style);
 
   Error write(const CheckSlot &slot, Lines &out) override;
 

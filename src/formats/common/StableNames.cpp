@@ -30,7 +30,7 @@ constexpr size_t lineBudget = 3'000'000;
 
 using Name = unsigned;
 
-struct NumberedLine {
+struct HashedCheckWithNames {
   uint64_t shape;
   llvm::SmallVector<Name, 4> names;
 };
@@ -42,7 +42,7 @@ struct OldAndNewCheck {
 
 /// A range of old checks and a range of new ones, from `begin` up to `end`,
 /// that are yet to be paired.
-struct Gap {
+struct UnpairedCheckRanges {
   OldAndNewCheck begin;
   OldAndNewCheck end;
 
@@ -126,9 +126,9 @@ public:
         old(number(oldChecks)) {}
 
   llvm::StringMap<std::string> run() {
-    std::vector<Gap> gaps{{{0, 0}, {old.size(), fresh.size()}}};
+    std::vector<UnpairedCheckRanges> gaps{{{0, 0}, {old.size(), fresh.size()}}};
     for (size_t spent = 0; !gaps.empty();) {
-      Gap gap = gaps.back();
+      UnpairedCheckRanges gap = gaps.back();
       gaps.pop_back();
       if (!gap.hasBothSides())
         continue;
@@ -161,12 +161,13 @@ private:
     return entry->second;
   }
 
-  std::vector<NumberedLine> number(ArrayRef<CheckWithoutVariables> checks) {
-    std::vector<NumberedLine> lines;
+  std::vector<HashedCheckWithNames>
+  number(ArrayRef<CheckWithoutVariables> checks) {
+    std::vector<HashedCheckWithNames> lines;
     lines.reserve(checks.size());
     for (const CheckWithoutVariables &check : checks) {
-      NumberedLine &line =
-          lines.emplace_back(NumberedLine{llvm::hash_value(check.text)});
+      HashedCheckWithNames &line = lines.emplace_back(
+          HashedCheckWithNames{llvm::hash_value(check.text)});
       for (StringRef variable : check.variables)
         line.names.push_back(intern(variable));
     }
@@ -244,7 +245,8 @@ private:
     return agreements;
   }
 
-  void pairByShape(Gap gap, std::vector<Gap> &gaps) {
+  void pairByShape(UnpairedCheckRanges gap,
+                   std::vector<UnpairedCheckRanges> &gaps) {
     std::vector<uint64_t> oldKeys;
     std::vector<uint64_t> freshKeys;
     for (size_t index = gap.begin.old; index < gap.end.old; ++index)
@@ -281,7 +283,8 @@ private:
   }
 
   /// Pairs lines from both ends for as long as they fit.
-  void pairByPosition(Gap gap, std::vector<Gap> &gaps) {
+  void pairByPosition(UnpairedCheckRanges gap,
+                      std::vector<UnpairedCheckRanges> &gaps) {
     size_t before = gap.size();
     while (gap.hasBothSides() && trySettle(gap.begin))
       gap.begin = {gap.begin.old + 1, gap.begin.fresh + 1};
@@ -329,11 +332,11 @@ private:
   function_ref<bool(StringRef)> isFixed;
   llvm::StringMap<Name> ids;
   std::vector<NameState> names;
-  std::vector<NumberedLine> fresh;
+  std::vector<HashedCheckWithNames> fresh;
   /// The ids below this number are those of the variable names in the new
   /// checks.
   size_t freshNames;
-  std::vector<NumberedLine> old;
+  std::vector<HashedCheckWithNames> old;
 };
 
 /// Whether LLVM's scripts would recognise `piece` as a variable. The scripts

@@ -97,7 +97,7 @@ std::optional<Diagnostic> findFallback(const GeneratedRunLine &run,
 /// mentions. The test would pass even without the pass that deletes it.
 void warnAboutDeleted(ArrayRef<GeneratedRunLine> runs,
                       const SourceWithChecks &context,
-                      const languages::Language &language,
+                      const languages::TestLanguage &language,
                       Diagnostics &warnings) {
   llvm::StringSet<> printed;
   bool printsFunctions = false;
@@ -181,7 +181,7 @@ std::optional<Diagnostic> warnAboutValueNames(const lit::Command &command,
 
 void warnAboutNewTest(ArrayRef<GeneratedRunLine> runs,
                       const SourceWithChecks &context,
-                      const languages::Language &language,
+                      const languages::TestLanguage &language,
                       Diagnostics &warnings) {
   for (auto *find : {findMissingTriple, findDiscardedNames, findFallback})
     for (const GeneratedRunLine &run : runs)

@@ -103,7 +103,7 @@ Expected<OutputUnit> makeUnit(const languages::IrDefineLine &definition,
 std::string withoutValues(StringRef text, llvm::StringMap<size_t> &names,
                           bool learn, const SourceWithChecks &context) {
   std::string result;
-  std::vector<ValueRef> refs;
+  std::vector<IrValueMention> refs;
   for (StringRef line : splitLines(text)) {
     if (!context.options.checkInstructionComments) {
       if (line.ltrim().starts_with(";"))
@@ -112,7 +112,7 @@ std::string withoutValues(StringRef text, llvm::StringMap<size_t> &names,
     }
     refs.clear();
     scanFunctionLine(line, context.quirks, refs);
-    for (const ValueRef &ref : refs) {
+    for (const IrValueMention &ref : refs) {
       if (ref.valueClass->space != localSpace)
         continue;
       if (learn)

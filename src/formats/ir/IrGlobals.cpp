@@ -152,8 +152,9 @@ Expected<IrGlobals> IrGlobals::find(ArrayRef<const GeneratedRunLine *> runs,
                                     DeparturesFromScript repairs) {
   IrGlobals globals(runs, context, repairs);
   const CheckOptions &options = context.optionSpans.last();
-  if (options.globalsIn(context.quirks) == testfile::CheckGlobals::None &&
-      context.options.globalsIn(context.quirks) == testfile::CheckGlobals::None)
+  if (options.globalsIn(context.quirks) == testfile::CheckGlobalsMode::None &&
+      context.options.globalsIn(context.quirks) ==
+          testfile::CheckGlobalsMode::None)
     return globals;
   if (Error error = compileAll(options.globalValues, "[@!]", globals.wanted))
     return error;
@@ -196,9 +197,9 @@ Expected<std::string> IrGlobals::toPattern(StringRef definition) const {
 Expected<IrGlobals::Checks> IrGlobals::render(ArrayRef<std::string> prefixes,
                                               Group group,
                                               const CheckOptions &options,
-                                              Captures &captures) const {
+                                              CaptureAssigner &captures) const {
   std::vector<Global> globals = byPrefix.at(prefixes.back())[group];
-  if (options.globalsIn(context.quirks) == testfile::CheckGlobals::Smart) {
+  if (options.globalsIn(context.quirks) == testfile::CheckGlobalsMode::Smart) {
     if (group != Metadata)
       return Checks();
     globals =
@@ -222,7 +223,7 @@ Expected<IrGlobals::Checks> IrGlobals::render(ArrayRef<std::string> prefixes,
   }
   if (!options.preserveNames)
     captures.apply(lines,
-                   [&](StringRef line, std::vector<ValueRef> &refs) {
+                   [&](StringRef line, std::vector<IrValueMention> &refs) {
                      scanGlobalLine(line, context.quirks, refs);
                    },
                    {.prefixes = prefixes});
@@ -239,7 +240,7 @@ Expected<IrGlobals::Checks> IrGlobals::render(ArrayRef<std::string> prefixes,
 
 Expected<IrGlobals::ChecksByPrefix>
 IrGlobals::renderGroup(Group group, const CheckOptions &options,
-                       Captures &captures) const {
+                       CaptureAssigner &captures) const {
   ChecksByPrefix result;
   PrefixSet taken;
   for (const GeneratedRunLine *run : runs)
@@ -261,10 +262,10 @@ IrGlobals::renderGroup(Group group, const CheckOptions &options,
   return result;
 }
 
-Error IrGlobals::write(const CheckSlot &slot, Captures &captures,
+Error IrGlobals::write(const CheckSlot &slot, CaptureAssigner &captures,
                        Lines &out) const {
-  if (byPrefix.empty() ||
-      slot.options->globalsIn(context.quirks) == testfile::CheckGlobals::None)
+  if (byPrefix.empty() || slot.options->globalsIn(context.quirks) ==
+                              testfile::CheckGlobalsMode::None)
     return Error::success();
 
   Line separator{.text = (context.checkComment + ".").str(),

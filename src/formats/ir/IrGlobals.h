@@ -16,7 +16,8 @@ public:
 
   /// Writes the checks of the globals above the functions or below them, as
   /// `slot` says.
-  Error write(const CheckSlot &slot, Captures &captures, Lines &out) const;
+  Error write(const CheckSlot &slot, CaptureAssigner &captures,
+              Lines &out) const;
 
   /// The sorts of global, in the order in which their checks are written.
   enum Group : uint8_t { Numbered, Named, Attributes, Metadata, GroupCount };
@@ -43,10 +44,10 @@ private:
   /// Makes the checks for one group of globals. Each RUN line takes its first
   /// prefix that has something to check.
   Expected<ChecksByPrefix> renderGroup(Group group, const CheckOptions &options,
-                                       Captures &captures) const;
+                                       CaptureAssigner &captures) const;
   Expected<Checks> render(ArrayRef<std::string> prefixes, Group group,
                           const CheckOptions &options,
-                          Captures &captures) const;
+                          CaptureAssigner &captures) const;
   Expected<std::string> toPattern(StringRef definition) const;
 
   std::vector<const GeneratedRunLine *> runs;

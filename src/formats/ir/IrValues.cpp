@@ -43,7 +43,7 @@ constexpr std::array attachments{
 class IrValueScanner {
 public:
   IrValueScanner(StringRef line, const testfile::Quirks &quirks,
-                 std::vector<ValueRef> &refs)
+                 std::vector<IrValueMention> &refs)
       : rest(line), quirks(quirks), refs(refs) {}
 
   void scanFunctionLine() {
@@ -154,18 +154,18 @@ private:
 
   StringRef rest;
   const testfile::Quirks &quirks;
-  std::vector<ValueRef> &refs;
+  std::vector<IrValueMention> &refs;
 };
 
 } // namespace
 
 void scanFunctionLine(StringRef line, const testfile::Quirks &quirks,
-                      std::vector<ValueRef> &refs) {
+                      std::vector<IrValueMention> &refs) {
   IrValueScanner(line, quirks, refs).scanFunctionLine();
 }
 
 void scanGlobalLine(StringRef line, const testfile::Quirks &quirks,
-                    std::vector<ValueRef> &refs) {
+                    std::vector<IrValueMention> &refs) {
   IrValueScanner(line, quirks, refs).scanGlobalLine();
 }
 

@@ -11,12 +11,12 @@ inline constexpr char metadataSpace = '!';
 
 /// Appends to `refs` each value that a line of a function mentions.
 void scanFunctionLine(StringRef line, const testfile::Quirks &quirks,
-                      std::vector<ValueRef> &refs);
+                      std::vector<IrValueMention> &refs);
 
 /// Appends to `refs` the numbered globals, attribute groups and metadata in the
 /// definition of a global. Names stay literal, since only numbers shift.
 void scanGlobalLine(StringRef line, const testfile::Quirks &quirks,
-                    std::vector<ValueRef> &refs);
+                    std::vector<IrValueMention> &refs);
 
 /// The stems of the FileCheck variables for numbered globals, attribute groups
 /// and metadata, which stay in use across functions.

@@ -101,12 +101,12 @@ llvm::StringMap<std::string> tbaaTypesOf(const GeneratedRunLine &run) {
   return types;
 }
 
-class IrWriter final : public FunctionWriter {
+class IrCheckWriter final : public FunctionCheckWriter {
 public:
-  IrWriter(ArrayRef<const GeneratedRunLine *> runs,
-           const SourceWithChecks &context, DeparturesFromScript repairs,
-           IrGlobals globals)
-      : FunctionWriter(
+  IrCheckWriter(ArrayRef<const GeneratedRunLine *> runs,
+                const SourceWithChecks &context, DeparturesFromScript repairs,
+                IrGlobals globals)
+      : FunctionCheckWriter(
             runs, context, repairs,
             {.separator = Style::Separator::AfterEach, .sigil = "@"}),
         globals(std::move(globals)), captures(captureOptions()),
@@ -116,7 +116,7 @@ public:
     if (slot.holds == CheckSlot::Holds::LeadingGlobals ||
         slot.holds == CheckSlot::Holds::TrailingGlobals)
       return writeGlobals(slot, out);
-    return FunctionWriter::write(slot, out);
+    return FunctionCheckWriter::write(slot, out);
   }
 
 private:
@@ -143,11 +143,11 @@ private:
     return Error::success();
   }
 
-  Captures::Options captureOptions() {
-    Captures::Options options{.clashPrefix = context.options.clashPrefix,
-                              .blockCapturesPairUp =
-                                  context.quirks.blockCapturesPairUp,
-                              .dotInEveryName = context.quirks.dotInEveryName};
+  CaptureAssigner::Options captureOptions() {
+    CaptureAssigner::Options options{
+        .clashPrefix = context.options.clashPrefix,
+        .blockCapturesPairUp = context.quirks.blockCapturesPairUp,
+        .dotInEveryName = context.quirks.dotInEveryName};
     if (repairs.safeGlobals) {
       options.reservedStems = globalStems();
       options.separatePrefixes = true;
@@ -226,7 +226,7 @@ private:
     std::vector<StringRef> body = splitLines(unit.body);
     std::vector<std::string> lines{withoutComment(unit.signature).str()};
     if (context.options.globalsIn(context.quirks) ==
-        testfile::CheckGlobals::None)
+        testfile::CheckGlobalsMode::None)
       lines.front() = blurAttachments(lines.front());
     lines.reserve(body.size() + 1);
     for (StringRef line : body)
@@ -235,7 +235,7 @@ private:
     if (!slot.options->preserveNames ||
         slot.holds == CheckSlot::Holds::AllUnits)
       captures.apply(lines,
-                     [&](StringRef line, std::vector<ValueRef> &refs) {
+                     [&](StringRef line, std::vector<IrValueMention> &refs) {
                        scanFunctionLine(line, context.quirks, refs);
                      },
                      {.prefixes = choice.prefixes,
@@ -300,7 +300,7 @@ private:
   }
 
   IrGlobals globals;
-  Captures captures;
+  CaptureAssigner captures;
   ChecksByPrefix oldByPrefix;
   /// Holds the old checks that were continued in `-SAME` lines.
   llvm::BumpPtrAllocator allocator;
@@ -319,8 +319,8 @@ makeIrWriter(ArrayRef<const GeneratedRunLine *> runs,
   Expected<IrGlobals> globals = IrGlobals::find(runs, context, repairs);
   if (!globals)
     return globals.takeError();
-  return std::make_unique<IrWriter>(runs, context, repairs,
-                                    std::move(*globals));
+  return std::make_unique<IrCheckWriter>(runs, context, repairs,
+                                         std::move(*globals));
 }
 
 } // namespace recheck::formats

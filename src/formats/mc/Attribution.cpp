@@ -54,7 +54,7 @@ public:
       if (Error error = requireWholeInstructions(printed))
         return error;
     if (seen.empty())
-      for (StatementOutput &response : responses)
+      for (McOutputForStatement &response : responses)
         response.messages.clear();
     return std::move(responses);
   }
@@ -87,7 +87,8 @@ private:
     copy.add(decodes ? "[]" : "");
   }
 
-  void placeMessagesOf(const AssemblerRerun &result, const McProbeInput &copy) {
+  void placeMessagesOf(const OutputOfAssemblerRerun &result,
+                       const McProbeInput &copy) {
     placeMessages(
         findMessages(result.errors, result.path), statements,
         [&](unsigned line) {
@@ -100,7 +101,7 @@ private:
   /// error messages are kept, since they may depend on any line of the real
   /// test.
   void startOver() {
-    for (StatementOutput &response : responses)
+    for (McOutputForStatement &response : responses)
       if (decodes)
         response = {};
       else
@@ -108,7 +109,8 @@ private:
   }
 
   Expected<std::string> print(const McProbeInput &copy) {
-    Expected<AssemblerRerun> result = rerun(*run.source, copy.text, runner);
+    Expected<OutputOfAssemblerRerun> result =
+        rerun(*run.source, copy.text, runner);
     if (!result)
       return result.takeError();
     startOver();
@@ -201,7 +203,7 @@ private:
         static_cast<size_t>(llvm::count(all, all[0])) != others.size() + 2)
       return false;
 
-    for (StatementOutput &response : responses)
+    for (McOutputForStatement &response : responses)
       response.printed = stripListing(all[0]);
     ArrayRef<StringRef> rest = ArrayRef(all).drop_front(2);
     for (size_t index : others) {
@@ -222,7 +224,7 @@ private:
         statements.size(), [&](size_t index) -> Error {
           McProbeInput copy;
           append(statements[index], copy);
-          Expected<AssemblerRerun> result =
+          Expected<OutputOfAssemblerRerun> result =
               rerun(*run.source, copy.text, runner);
           if (!result)
             return result.takeError();

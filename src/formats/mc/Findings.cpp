@@ -16,12 +16,12 @@ StringRef messagesOf(const OutputUnit &unit) { return unit.label; }
 
 OutputUnits toUnits(StatementOutputs responses) {
   OutputUnits units;
-  if (llvm::all_of(responses, [](const StatementOutput &response) {
+  if (llvm::all_of(responses, [](const McOutputForStatement &response) {
         return response.printed.empty() && response.messages.empty();
       }))
     return units;
   units.reserve(responses.size());
-  for (StatementOutput &response : responses)
+  for (McOutputForStatement &response : responses)
     units.push_back({.name = std::to_string(units.size()),
                      .label = std::move(response.messages),
                      .body = std::move(response.printed)});
@@ -49,8 +49,8 @@ McCheckPrefixChooser::McCheckPrefixChooser(
   });
 }
 
-WhatToCheckOfStatement McCheckPrefixChooser::find(size_t run,
-                                                  size_t statement) const {
+WhatToCheckOfMcStatement McCheckPrefixChooser::find(size_t run,
+                                                    size_t statement) const {
   if (runs[run]->units.empty())
     return {};
   const OutputUnit &unit = runs[run]->units[statement];
@@ -61,9 +61,9 @@ WhatToCheckOfStatement McCheckPrefixChooser::find(size_t run,
   return {unit.body};
 }
 
-std::optional<WhatToCheckOfStatement>
+std::optional<WhatToCheckOfMcStatement>
 McCheckPrefixChooser::sharedBy(const Prefix &prefix, size_t statement) const {
-  WhatToCheckOfStatement first = find(prefix.runs.front(), statement);
+  WhatToCheckOfMcStatement first = find(prefix.runs.front(), statement);
   for (size_t run : llvm::drop_begin(prefix.runs))
     if (find(run, statement) != first)
       return std::nullopt;
@@ -74,7 +74,7 @@ McCheckPrefixChooser::Choices
 McCheckPrefixChooser::agreed(size_t statement) const {
   Choices choices;
   for (const Prefix &prefix : prefixes)
-    if (std::optional<WhatToCheckOfStatement> finding =
+    if (std::optional<WhatToCheckOfMcStatement> finding =
             sharedBy(prefix, statement))
       choices.push_back({prefix.name, *finding});
   return choices;
@@ -88,7 +88,8 @@ McCheckPrefixChooser::chooseMostShared(size_t statement) const {
   Choices choices;
   llvm::SmallBitVector claimed(runs.size());
   for (const Prefix &prefix : prefixes) {
-    std::optional<WhatToCheckOfStatement> finding = sharedBy(prefix, statement);
+    std::optional<WhatToCheckOfMcStatement> finding =
+        sharedBy(prefix, statement);
     if (!finding)
       continue;
     if (llvm::none_of(prefix.runs, [&](size_t run) { return claimed[run]; }))

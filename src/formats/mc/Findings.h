@@ -10,20 +10,20 @@ namespace recheck::formats::mc {
 /// A unit for each statement, or none if there is nothing to check.
 OutputUnits toUnits(StatementOutputs responses);
 
-/// What to check for one statement, in the form that `StatementOutput` gives
-/// it.
-struct WhatToCheckOfStatement {
+/// What to check for one statement, in the form that `McOutputForStatement`
+/// gives it.
+struct WhatToCheckOfMcStatement {
   StringRef text;
   bool isMessage = false;
 
-  bool operator==(const WhatToCheckOfStatement &) const = default;
+  bool operator==(const WhatToCheckOfMcStatement &) const = default;
 };
 
 class McCheckPrefixChooser {
 public:
   struct Choice {
     StringRef prefix;
-    WhatToCheckOfStatement finding;
+    WhatToCheckOfMcStatement finding;
   };
   using Choices = std::vector<Choice>;
 
@@ -51,9 +51,9 @@ private:
     std::vector<size_t> runs;
   };
 
-  WhatToCheckOfStatement find(size_t run, size_t statement) const;
-  std::optional<WhatToCheckOfStatement> sharedBy(const Prefix &prefix,
-                                                 size_t statement) const;
+  WhatToCheckOfMcStatement find(size_t run, size_t statement) const;
+  std::optional<WhatToCheckOfMcStatement> sharedBy(const Prefix &prefix,
+                                                   size_t statement) const;
   Choices chooseMostShared(size_t statement) const;
   std::vector<size_t> leftOut(size_t statement, const Choices &choices) const;
   bool hadCheck(size_t run, size_t statement) const;

@@ -105,7 +105,7 @@ void placeMessages(ArrayRef<AssemblerMessage> messages,
         }))
       continue;
 
-    StatementOutput &response = responses[statement - statements.begin()];
+    McOutputForStatement &response = responses[statement - statements.begin()];
     if (response.messages.empty())
       response.column = message.column;
     else
@@ -122,7 +122,7 @@ void placeMessages(ArrayRef<AssemblerMessage> messages,
 bool placeByCounting(ArrayRef<StringRef> instructions,
                      ArrayRef<languages::AsmStatement> statements,
                      StatementOutputs &responses) {
-  std::vector<StatementOutput *> printing;
+  std::vector<McOutputForStatement *> printing;
   for (auto [statement, response] : llvm::zip(statements, responses)) {
     if (response.rejected || statement.isComment())
       continue;
@@ -138,7 +138,7 @@ bool placeByCounting(ArrayRef<StringRef> instructions,
 }
 
 bool decodedLineByLine(ArrayRef<languages::AsmStatement> statements,
-                       ArrayRef<StatementOutput> responses) {
+                       ArrayRef<McOutputForStatement> responses) {
   // Set if the disassembler may have consumed more or fewer bytes for the
   // previous line than that line has.
   bool inDoubt = false;

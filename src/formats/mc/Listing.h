@@ -8,7 +8,7 @@
 namespace recheck::formats::mc {
 
 /// What llvm-mc printed for one statement of the test.
-struct StatementOutput {
+struct McOutputForStatement {
   /// The statement's listing, without indentation. An empty line stands for
   /// lines not worth a check.
   std::string printed;
@@ -21,13 +21,13 @@ struct StatementOutput {
   bool rejected = false;
 };
 
-using StatementOutputs = std::vector<StatementOutput>;
+using StatementOutputs = std::vector<McOutputForStatement>;
 
 /// Cuts `printed` into instructions, each with the comment lines below it.
 std::vector<StringRef> splitInstructions(StringRef printed);
 
 /// Strips indentation and `.text` lines from llvm-mc's output, which gives the
-/// form of `StatementOutput::printed`.
+/// form of `McOutputForStatement::printed`.
 std::string stripListing(StringRef printed);
 
 /// Gives each message to the statement it is about. `testLine` maps a line of
@@ -49,6 +49,6 @@ bool placeByCounting(ArrayRef<StringRef> instructions,
 /// each line by itself. It can read on across line ends, which defeats
 /// counting.
 bool decodedLineByLine(ArrayRef<languages::AsmStatement> statements,
-                       ArrayRef<StatementOutput> responses);
+                       ArrayRef<McOutputForStatement> responses);
 
 } // namespace recheck::formats::mc

@@ -44,10 +44,10 @@ private:
   llvm::StringSet<> defined;
 };
 
-class McWriter final : public CheckWriter {
+class McCheckWriter final : public CheckWriter {
 public:
-  McWriter(ArrayRef<const GeneratedRunLine *> runs,
-           const SourceWithChecks &context, DeparturesFromScript repairs)
+  McCheckWriter(ArrayRef<const GeneratedRunLine *> runs,
+                const SourceWithChecks &context, DeparturesFromScript repairs)
       : context(context), comment(context.checkComment),
         statements(languages::statementsOf(context)),
         findings(runs, statements, context, repairs.exactCoverage) {
@@ -182,7 +182,7 @@ public:
          const SourceWithChecks &context,
          DeparturesFromScript repairs) const override {
 
-    return std::make_unique<McWriter>(runs, context, repairs);
+    return std::make_unique<McCheckWriter>(runs, context, repairs);
   }
 
   std::optional<std::string> renumber(StringRef output, StringRef path,
@@ -195,7 +195,7 @@ public:
 
 const OutputFormat &mcListing() {
   static const McFormat format(
-      {.name = "MC", .units = OutputSplitting::Statement});
+      {.name = "MC", .units = OutputSplitGranularity::Statement});
   return format;
 }
 

@@ -8,7 +8,7 @@
 namespace recheck::formats::mc {
 namespace {
 
-struct Paragraph {
+struct McTestParagraph {
   llvm::MutableArrayRef<Line> lines;
   enum class Rank { Header, RunLines, Other } rank = Rank::Other;
   StringRef key;
@@ -23,8 +23,9 @@ bool isRunLine(const Line &line) {
 /// Splits the test into paragraphs at blank lines. A second blank line belongs
 /// to the next paragraph. The first paragraph may be empty, since the header
 /// will stand in it.
-std::vector<Paragraph> splitParagraphs(llvm::MutableArrayRef<Line> lines) {
-  std::vector<Paragraph> paragraphs;
+std::vector<McTestParagraph>
+splitParagraphs(llvm::MutableArrayRef<Line> lines) {
+  std::vector<McTestParagraph> paragraphs;
   size_t start = 0;
   for (size_t index = 0; index + 1 < lines.size(); ++index)
     if (lines[index].text.empty() && (index > start || index == 0)) {
@@ -40,9 +41,9 @@ std::vector<Paragraph> splitParagraphs(llvm::MutableArrayRef<Line> lines) {
 void arrangeParagraphs(Lines &lines, const testfile::CheckOptions &options,
                        StringRef comment,
                        function_ref<StringRef(const Line &)> sortKey) {
-  std::vector<Paragraph> paragraphs;
+  std::vector<McTestParagraph> paragraphs;
   llvm::DenseSet<StringRef> subjects;
-  for (Paragraph &paragraph : splitParagraphs(lines)) {
+  for (McTestParagraph &paragraph : splitParagraphs(lines)) {
     const Line *subject = llvm::find_if(paragraph.lines, [&](const Line &line) {
       return languages::isSourceLine(line.text, comment) || isRunLine(line);
     });
@@ -51,22 +52,23 @@ void arrangeParagraphs(Lines &lines, const testfile::CheckOptions &options,
         continue;
       paragraph.key = sortKey(*subject);
       if (isRunLine(*subject))
-        paragraph.rank = Paragraph::Rank::RunLines;
+        paragraph.rank = McTestParagraph::Rank::RunLines;
     } else if (paragraphs.empty()) {
-      paragraph.rank = Paragraph::Rank::Header;
+      paragraph.rank = McTestParagraph::Rank::Header;
     } else {
       paragraph.key = paragraph.lines.front().text;
     }
     paragraphs.push_back(paragraph);
   }
   if (options.sort)
-    llvm::stable_sort(paragraphs, [](const Paragraph &a, const Paragraph &b) {
-      return std::tie(a.rank, a.key) < std::tie(b.rank, b.key);
-    });
+    llvm::stable_sort(
+        paragraphs, [](const McTestParagraph &a, const McTestParagraph &b) {
+          return std::tie(a.rank, a.key) < std::tie(b.rank, b.key);
+        });
 
   Lines arranged;
   arranged.reserve(lines.size());
-  for (const Paragraph &paragraph : paragraphs) {
+  for (const McTestParagraph &paragraph : paragraphs) {
     if (&paragraph != &paragraphs.front())
       arranged.emplace_back();
     std::ranges::move(paragraph.lines, std::back_inserter(arranged));

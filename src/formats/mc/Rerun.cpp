@@ -39,10 +39,10 @@ void separateStreams(std::vector<lit::Command> &commands, StringRef file) {
   }
 }
 
-Expected<AssemblerRerun> runOn(StringRef text,
-                               std::vector<lit::Command> commands,
-                               const lit::CheckCall &source,
-                               exec::Runner &runner) {
+Expected<OutputOfAssemblerRerun> runOn(StringRef text,
+                                       std::vector<lit::Command> commands,
+                                       const lit::CheckCall &source,
+                                       exec::Runner &runner) {
   Expected<std::string> path = runner.saveScratchFile(text);
   if (!path)
     return path.takeError();
@@ -58,14 +58,14 @@ Expected<AssemblerRerun> runOn(StringRef text,
       return makeError(ErrorCode::ToolCrashed, source.directive.line,
                        "'{}' {} on a rearranged copy of the test",
                        command.name(), status.describe());
-  return AssemblerRerun{std::move(*path), std::move(result->output),
-                        std::move(result->errors)};
+  return OutputOfAssemblerRerun{std::move(*path), std::move(result->output),
+                                std::move(result->errors)};
 }
 
 } // namespace
 
-Expected<AssemblerRerun> rerun(const lit::CheckCall &source, StringRef text,
-                               exec::Runner &runner) {
+Expected<OutputOfAssemblerRerun> rerun(const lit::CheckCall &source,
+                                       StringRef text, exec::Runner &runner) {
   std::vector<lit::Command> commands = source.producers;
   separateStreams(commands, source.check.inputFile);
   return runOn(text, std::move(commands), source, runner);

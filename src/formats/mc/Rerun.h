@@ -5,7 +5,7 @@
 
 namespace recheck::formats::mc {
 
-struct AssemblerRerun {
+struct OutputOfAssemblerRerun {
   /// The path of the scratch file that stood for `%s`.
   std::string path;
   std::string printed;
@@ -13,7 +13,7 @@ struct AssemblerRerun {
 };
 
 /// Runs the commands of `source` on `text`, with the two streams kept apart.
-Expected<AssemblerRerun> rerun(const lit::CheckCall &source, StringRef text,
-                               exec::Runner &runner);
+Expected<OutputOfAssemblerRerun> rerun(const lit::CheckCall &source,
+                                       StringRef text, exec::Runner &runner);
 
 } // namespace recheck::formats::mc

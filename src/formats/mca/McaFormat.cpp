@@ -16,7 +16,7 @@ namespace {
 constexpr StringLiteral anyPlace = "{{.*}}:{{[0-9]+:[0-9]+}}";
 
 /// A line of a report, and the prefix to check it under.
-struct ReportLine {
+struct McaReportLineWithPrefix {
   StringRef prefix;
   StringRef text;
 };
@@ -24,23 +24,24 @@ struct ReportLine {
 /// Merges the versions that RUN lines print of one paragraph: a line that is
 /// equal in all of them goes under `commonPrefix`. Gives nothing unless the
 /// versions have the same number of lines and the same first line.
-std::vector<ReportLine> shareLines(ArrayRef<mca::ParagraphVariant> variants,
-                                   StringRef commonPrefix) {
+std::vector<McaReportLineWithPrefix>
+shareLines(ArrayRef<mca::McaParagraphVariant> variants,
+           StringRef commonPrefix) {
   if (variants.size() < 2 || commonPrefix.empty())
     return {};
   std::vector<std::vector<StringRef>> texts;
-  for (const mca::ParagraphVariant &variant : variants) {
+  for (const mca::McaParagraphVariant &variant : variants) {
     texts.push_back(splitLines(variant.text));
     if (variant.text.empty() || texts.back().size() != texts[0].size() ||
         texts.back()[0] != texts[0][0])
       return {};
   }
 
-  std::vector<ReportLine> checks;
+  std::vector<McaReportLineWithPrefix> checks;
   size_t firstUnsorted = 0;
   auto groupByPrefix = [&] {
     std::ranges::stable_sort(llvm::drop_begin(checks, firstUnsorted), {},
-                             &ReportLine::prefix);
+                             &McaReportLineWithPrefix::prefix);
   };
   for (auto [index, line] : llvm::enumerate(texts[0])) {
     if (llvm::all_of(texts, [&, index = index](ArrayRef<StringRef> text) {
@@ -59,10 +60,10 @@ std::vector<ReportLine> shareLines(ArrayRef<mca::ParagraphVariant> variants,
   return checks;
 }
 
-class McaWriter final : public CheckWriter {
+class McaCheckWriter final : public CheckWriter {
 public:
-  McaWriter(ArrayRef<const GeneratedRunLine *> runs,
-            const SourceWithChecks &context, DeparturesFromScript repairs)
+  McaCheckWriter(ArrayRef<const GeneratedRunLine *> runs,
+                 const SourceWithChecks &context, DeparturesFromScript repairs)
       : runs(runs), context(context), exact(repairs.exactCoverage) {
     for (const GeneratedRunLine *run : runs)
       for (StringRef prefix : run->prefixes) {
@@ -89,9 +90,9 @@ public:
   }
 
 private:
-  Error writeRow(ArrayRef<mca::ParagraphVariant> variants, Lines &out) {
+  Error writeRow(ArrayRef<mca::McaParagraphVariant> variants, Lines &out) {
     std::map<StringRef, StringRef> byPrefix;
-    for (const mca::ParagraphVariant &variant : variants) {
+    for (const mca::McaParagraphVariant &variant : variants) {
       for (size_t run : variant.runs)
         if (!variant.text.empty() &&
             (variant.prefixes.empty() || (exact && !reaches(variant, run))))
@@ -104,7 +105,8 @@ private:
         byPrefix[prefix] = variant.text;
     }
 
-    std::vector<ReportLine> checks = shareLines(variants, commonPrefix);
+    std::vector<McaReportLineWithPrefix> checks =
+        shareLines(variants, commonPrefix);
     if (!checks.empty()) {
       writeParagraph(checks, out);
       return Error::success();
@@ -118,7 +120,7 @@ private:
     return Error::success();
   }
 
-  bool reaches(const mca::ParagraphVariant &variant, size_t run) const {
+  bool reaches(const mca::McaParagraphVariant &variant, size_t run) const {
     return llvm::any_of(runs[run]->prefixes, [&](StringRef prefix) {
       return llvm::is_contained(variant.prefixes, prefix);
     });
@@ -126,7 +128,7 @@ private:
 
   /// Writes the checks of one paragraph. A blank line sets off the common
   /// prefix, and any prefix of several lines.
-  void writeParagraph(ArrayRef<ReportLine> checks, Lines &out) {
+  void writeParagraph(ArrayRef<McaReportLineWithPrefix> checks, Lines &out) {
     StringRef previous;
     std::shared_ptr<const LineOwner> owner;
     bool severalLines = false;
@@ -221,7 +223,7 @@ public:
          const SourceWithChecks &context,
          DeparturesFromScript repairs) const override {
 
-    return std::make_unique<McaWriter>(runs, context, repairs);
+    return std::make_unique<McaCheckWriter>(runs, context, repairs);
   }
 };
 
@@ -229,7 +231,7 @@ public:
 
 const OutputFormat &mcaReport() {
   static const McaFormat format({.name = "MCA",
-                                 .units = OutputSplitting::Paragraph,
+                                 .units = OutputSplitGranularity::Paragraph,
                                  .scriptWritesFooter = false});
   return format;
 }

@@ -17,7 +17,7 @@ namespace {
 using Column = std::vector<size_t>;
 constexpr size_t gap = 0;
 
-class ReportParagraphAligner {
+class McaParagraphAligner {
 public:
   void add(ArrayRef<OutputUnit> paragraphs) {
     Column &column = columns.emplace_back();
@@ -83,7 +83,7 @@ private:
 
 /// The prefixes that LLVM's script chooses for `variant`: the first in the
 /// alphabet that serves all its RUN lines, or else the first of each RUN line.
-std::set<StringRef> firstFitting(const ParagraphVariant &variant,
+std::set<StringRef> firstFitting(const McaParagraphVariant &variant,
                                  const Row &row,
                                  ArrayRef<const GeneratedRunLine *> runs) {
   llvm::DenseSet<StringRef> taken;
@@ -110,7 +110,7 @@ std::set<StringRef> firstFitting(const ParagraphVariant &variant,
 /// Whether `prefixes` bring the variant to each of its runs once, and to no
 /// other.
 bool servesExactly(const std::set<StringRef> &prefixes,
-                   const ParagraphVariant &variant,
+                   const McaParagraphVariant &variant,
                    ArrayRef<const GeneratedRunLine *> runs) {
   return llvm::all_of(llvm::enumerate(runs), [&](const auto &entry) {
     return llvm::count_if(entry.value()->prefixes, [&](StringRef prefix) {
@@ -119,7 +119,7 @@ bool servesExactly(const std::set<StringRef> &prefixes,
   });
 }
 
-std::set<StringRef> exactCover(const ParagraphVariant &variant,
+std::set<StringRef> exactCover(const McaParagraphVariant &variant,
                                ArrayRef<const GeneratedRunLine *> runs) {
   std::vector<StringRef> texts(runs.size());
   for (size_t run : variant.runs)
@@ -136,27 +136,27 @@ std::set<StringRef> exactCover(const ParagraphVariant &variant,
 } // namespace
 
 std::vector<Row> alignParagraphs(ArrayRef<const GeneratedRunLine *> runs) {
-  ReportParagraphAligner aligner;
+  McaParagraphAligner aligner;
   for (const GeneratedRunLine *run : runs)
     aligner.add(run->units);
   return aligner.rows();
 }
 
-std::vector<ParagraphVariant>
+std::vector<McaParagraphVariant>
 findVariants(const Row &row, ArrayRef<const GeneratedRunLine *> runs,
              bool exact) {
-  std::vector<ParagraphVariant> variants;
+  std::vector<McaParagraphVariant> variants;
   for (auto [run, text] : llvm::enumerate(row)) {
     if (!text && !exact)
       continue;
-    auto known =
-        std::ranges::find(variants, text.value_or(""), &ParagraphVariant::text);
+    auto known = std::ranges::find(variants, text.value_or(""),
+                                   &McaParagraphVariant::text);
     (known == variants.end()
-         ? variants.emplace_back(ParagraphVariant{text.value_or("")})
+         ? variants.emplace_back(McaParagraphVariant{text.value_or("")})
          : *known)
         .runs.push_back(run);
   }
-  for (ParagraphVariant &variant : variants) {
+  for (McaParagraphVariant &variant : variants) {
     if (variant.text.empty())
       continue;
     std::set<StringRef> prefixes = firstFitting(variant, row, runs);

@@ -16,7 +16,7 @@ using Row = std::vector<std::optional<StringRef>>;
 std::vector<Row> alignParagraphs(ArrayRef<const GeneratedRunLine *> runs);
 
 /// One version of the paragraph in a row, and the RUN lines that print it.
-struct ParagraphVariant {
+struct McaParagraphVariant {
   StringRef text;
   /// Indices of the runs that print it.
   std::vector<size_t> runs;
@@ -27,7 +27,7 @@ struct ParagraphVariant {
 
 /// The distinct texts of `row`, with the prefixes to write each under. With
 /// `exact`, no run sees a text twice or one that it lacks.
-std::vector<ParagraphVariant>
+std::vector<McaParagraphVariant>
 findVariants(const Row &row, ArrayRef<const GeneratedRunLine *> runs,
              bool exact);
 

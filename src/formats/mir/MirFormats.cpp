@@ -74,7 +74,7 @@ Error applyFilter(const SourceWithChecks &context, std::string &body) {
   return Error::success();
 }
 
-class MachineFormat : public OutputFormat {
+class MachineFunctionFormat : public OutputFormat {
 public:
   using OutputFormat::OutputFormat;
 
@@ -87,9 +87,9 @@ public:
   }
 };
 
-class MirFormat final : public MachineFormat {
+class MirFormat final : public MachineFunctionFormat {
 public:
-  using MachineFormat::MachineFormat;
+  using MachineFunctionFormat::MachineFunctionFormat;
 
   Expected<OutputUnits> split(const GeneratedRunLine &run,
                               const SourceWithChecks &context,
@@ -156,9 +156,9 @@ private:
   }
 };
 
-class ValueTrackingFormat final : public MachineFormat {
+class ValueTrackingFormat final : public MachineFunctionFormat {
 public:
-  using MachineFormat::MachineFormat;
+  using MachineFunctionFormat::MachineFunctionFormat;
 
   Expected<OutputUnits> split(const GeneratedRunLine &run,
                               const SourceWithChecks &context,

@@ -6,12 +6,12 @@
 namespace recheck::formats {
 namespace {
 
-class MirWriter final : public FunctionWriter {
+class MirCheckWriter final : public FunctionCheckWriter {
 public:
-  MirWriter(ArrayRef<const GeneratedRunLine *> runs,
-            const SourceWithChecks &context, DeparturesFromScript repairs,
-            MirOutputKind kind)
-      : FunctionWriter(
+  MirCheckWriter(ArrayRef<const GeneratedRunLine *> runs,
+                 const SourceWithChecks &context, DeparturesFromScript repairs,
+                 MirOutputKind kind)
+      : FunctionCheckWriter(
             runs, context, repairs,
             {.separator = Style::Separator::Between,
              .sharedPrefixesFirst = context.quirks.script.sharedPrefixesFirst,
@@ -89,7 +89,7 @@ std::unique_ptr<CheckWriter>
 makeMirWriter(ArrayRef<const GeneratedRunLine *> runs,
               const SourceWithChecks &context, DeparturesFromScript repairs,
               MirOutputKind kind) {
-  return std::make_unique<MirWriter>(runs, context, repairs, kind);
+  return std::make_unique<MirCheckWriter>(runs, context, repairs, kind);
 }
 
 } // namespace recheck::formats

@@ -35,15 +35,16 @@ StringRef consumeDefinedRegister(StringRef &text) {
   return name;
 }
 
-struct Definition {
+struct VirtualRegisterDefinition {
   llvm::SmallVector<StringRef, 4> registers;
   StringRef opcode;
 };
 
 /// Reads the registers that a MIR instruction defines, and its opcode. The
 /// result has no registers unless the line defines only virtual ones.
-Definition parseDefinition(StringRef line, const testfile::Quirks &quirks) {
-  Definition definition;
+VirtualRegisterDefinition parseDefinition(StringRef line,
+                                          const testfile::Quirks &quirks) {
+  VirtualRegisterDefinition definition;
   line = line.ltrim(' ');
   do {
     StringRef name = consumeDefinedRegister(line);
@@ -88,9 +89,9 @@ std::string stemFor(StringRef opcode) {
   return stem.str() + (stem.empty() || isDigit(stem.back()) ? "_" : "");
 }
 
-class RegisterNamer {
+class VirtualRegisterNamer {
 public:
-  void addLine(StringRef line, const Definition &definition) {
+  void addLine(StringRef line, const VirtualRegisterDefinition &definition) {
     for (StringRef name : definition.registers) {
       auto [entry, isNew] = variables.try_emplace(name);
       if (isNew) {
@@ -142,7 +143,7 @@ private:
 
 std::string captureVirtualRegisters(StringRef body,
                                     const testfile::Quirks &quirks) {
-  RegisterNamer namer;
+  VirtualRegisterNamer namer;
   namer.text.reserve(body.size() + (body.size() / 2));
   while (!body.empty()) {
     StringRef line = consumeLine(body);

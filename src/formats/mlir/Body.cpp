@@ -9,12 +9,12 @@ using namespace languages::mlir;
 
 class SsaNameResolver {
 public:
-  MlirFunctionLines resolve(ArrayRef<CodeLine> statements) {
-    for (const CodeLine &statement : statements) {
+  MlirFunctionLines resolve(ArrayRef<MlirCodeLine> statements) {
+    for (const MlirCodeLine &statement : statements) {
       leaveRegions(statement.depth);
-      OutputRow row{statement.text,
-                    &statement != statements.begin() &&
-                        (&statement - 1)->line + 1 == statement.line};
+      MlirOutputLine row{statement.text,
+                         &statement != statements.begin() &&
+                             (&statement - 1)->line + 1 == statement.line};
       StringRef results = readHead(statement.text).results;
       for (StringRef mention : findMentions(statement.text))
         if (!isAlias(mention))
@@ -42,7 +42,7 @@ private:
   }
 
   size_t variableOf(StringRef mention, bool isResult,
-                    const CodeLine &statement) {
+                    const MlirCodeLine &statement) {
     auto known = visible.find(mention);
     if (known != visible.end() && (!isResult || known->second.isForward)) {
       Binding &binding = known->second;
@@ -68,7 +68,7 @@ private:
 
 } // namespace
 
-MlirFunctionLines resolveValues(ArrayRef<CodeLine> statements) {
+MlirFunctionLines resolveValues(ArrayRef<MlirCodeLine> statements) {
   return SsaNameResolver().resolve(statements);
 }
 

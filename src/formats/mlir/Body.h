@@ -23,7 +23,7 @@ struct CapturedName {
   std::string name;
 };
 
-struct OutputRow {
+struct MlirOutputLine {
   StringRef text;
   /// This row stands right below the previous one in the output.
   bool follows = false;
@@ -35,14 +35,15 @@ struct OutputRow {
 };
 
 struct MlirFunctionLines {
-  std::vector<OutputRow> rows;
+  std::vector<MlirOutputLine> rows;
   std::vector<CapturedName> variables;
 };
 
 /// Finds which value or block each name in `statements` means. Sibling regions
 /// use the same names for different values, so a name means the latest value
 /// that is still in scope.
-MlirFunctionLines resolveValues(ArrayRef<languages::mlir::CodeLine> statements);
+MlirFunctionLines
+resolveValues(ArrayRef<languages::mlir::MlirCodeLine> statements);
 
 /// Makes a row of each alias definition, with the alias as its only variable.
 MlirFunctionLines listAliases(ArrayRef<StringRef> definitions);

@@ -27,18 +27,18 @@ std::string withoutNames(StringRef checks) {
   return result;
 }
 
-class MlirWriter final : public FunctionWriter {
+class MlirCheckWriter final : public FunctionCheckWriter {
 public:
   /// Always chooses prefixes by exact cover, since no LLVM script's output has
   /// to be matched.
-  MlirWriter(ArrayRef<const GeneratedRunLine *> runs,
-             const SourceWithChecks &context)
-      : FunctionWriter(runs, context, {.exactCoverage = true},
-                       {.separator = Style::Separator::Between}) {}
+  MlirCheckWriter(ArrayRef<const GeneratedRunLine *> runs,
+                  const SourceWithChecks &context)
+      : FunctionCheckWriter(runs, context, {.exactCoverage = true},
+                            {.separator = Style::Separator::Between}) {}
 
   Error write(const CheckSlot &slot, Lines &out) override {
     size_t start = out.size();
-    if (Error error = FunctionWriter::write(slot, out))
+    if (Error error = FunctionCheckWriter::write(slot, out))
       return error;
     // A unit without a label gets a separator line, since nothing else shows
     // where its checks start.
@@ -77,7 +77,7 @@ public:
   Expected<std::unique_ptr<CheckWriter>>
   writer(ArrayRef<const GeneratedRunLine *> runs,
          const SourceWithChecks &context, DeparturesFromScript) const override {
-    return std::make_unique<MlirWriter>(runs, context);
+    return std::make_unique<MlirCheckWriter>(runs, context);
   }
 
   std::string unitInLabel(StringRef pattern) const override {
@@ -125,7 +125,7 @@ bool isMlir(StringRef output) {
     StringRef line = consumeLine(output).rtrim();
     if (line.empty() || isBlank(line.front()) || !line.ends_with("{"))
       continue;
-    OperationHead head = readHead(line);
+    MlirOperationHead head = readHead(line);
     // Outside a module, a line counts as MLIR only if its operation has a
     // dialect, and has a symbol or the generic form. Otherwise the line could
     // be C.

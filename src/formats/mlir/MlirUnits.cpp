@@ -12,11 +12,11 @@ namespace recheck::formats::mlir {
 namespace {
 
 using namespace languages::mlir;
-using Sort = TopLevelItem::Sort;
+using Sort = MlirTopLevelItem::Sort;
 
 struct SplitInputChunk {
-  std::vector<CodeLine> statements;
-  std::vector<TopLevelItem> items;
+  std::vector<MlirCodeLine> statements;
+  std::vector<MlirTopLevelItem> items;
 };
 
 /// Drops the comment after a block's label, where the printer lists the
@@ -64,20 +64,20 @@ bool runsScripts(const lit::RunPlan &plan) {
 /// Drops transform scripts from the output, since a script that has been
 /// applied is input. They stay if there is nothing else to check.
 void dropScripts(std::vector<SplitInputChunk> &chunks) {
-  auto isPayload = [](const TopLevelItem &item) {
+  auto isPayload = [](const MlirTopLevelItem &item) {
     return !item.isScript && item.sort != Sort::Aliases;
   };
   if (llvm::any_of(chunks, [&](const SplitInputChunk &chunk) {
         return llvm::any_of(chunk.items, isPayload);
       }))
     for (SplitInputChunk &chunk : chunks)
-      std::erase_if(chunk.items, std::mem_fn(&TopLevelItem::isScript));
+      std::erase_if(chunk.items, std::mem_fn(&MlirTopLevelItem::isScript));
 }
 
 /// Drops the empty module that is printed for a chunk without code, as after a
 /// stray `// -----`.
 void dropEmptyChunks(std::vector<SplitInputChunk> &chunks,
-                     const ParsedSource &source) {
+                     const ParsedMlirSource &source) {
   if (chunks.size() == 1 || chunks.size() != source.chunks().size())
     return;
   for (auto [chunk, input] : llvm::zip(chunks, source.chunks()))
@@ -91,9 +91,9 @@ void dropEmptyChunks(std::vector<SplitInputChunk> &chunks,
 void checkEnclosingModules(std::vector<SplitInputChunk> &chunks) {
   bool isNeeded = false;
   for (SplitInputChunk &chunk : llvm::reverse(chunks)) {
-    std::vector<TopLevelItem> items;
-    ArrayRef<TopLevelItem> rest = chunk.items;
-    for (const CodeLine *next = ArrayRef(chunk.statements).end();
+    std::vector<MlirTopLevelItem> items;
+    ArrayRef<MlirTopLevelItem> rest = chunk.items;
+    for (const MlirCodeLine *next = ArrayRef(chunk.statements).end();
          next != chunk.statements.data();) {
       if (!rest.empty() && rest.back().statements.end() == next) {
         items.push_back(rest.consume_back());
@@ -111,7 +111,7 @@ void checkEnclosingModules(std::vector<SplitInputChunk> &chunks) {
 /// the host and its own version.
 void dropModuleAttributes(std::vector<SplitInputChunk> &chunks) {
   for (SplitInputChunk &chunk : chunks)
-    std::erase_if(chunk.items, [](const TopLevelItem &item) {
+    std::erase_if(chunk.items, [](const MlirTopLevelItem &item) {
       return item.name == unnamedModule && item.statements.size() == 1;
     });
 }
@@ -121,7 +121,7 @@ using ChecksByUnit = llvm::StringMap<std::vector<const testfile::Check *>>;
 class MlirCheckBuilder {
 public:
   MlirCheckBuilder(const GeneratedRunLine &run, const SourceWithChecks &context)
-      : context(context), source(ParsedSource::of(context)),
+      : context(context), source(ParsedMlirSource::of(context)),
         tiesMatches(!StringRef(run.source->program).ends_with("filecheck")) {
     for (const lit::CheckCall &call : run.plan->calls)
       prefixes.insert_range(call.check.prefixes);
@@ -132,10 +132,10 @@ public:
         oldChecks[check.owner->unit.name].push_back(&check);
   }
 
-  Error add(const SplitInputChunk &chunk, const PrintedChunk &piece,
+  Error add(const SplitInputChunk &chunk, const OutputOfSplitInputChunk &piece,
             OutputUnits &units) {
-    std::vector<std::vector<CodeLine>> checked;
-    for (const TopLevelItem &item : chunk.items)
+    std::vector<std::vector<MlirCodeLine>> checked;
+    for (const MlirTopLevelItem &item : chunk.items)
       if (Error error = chooseStatements(item).moveInto(checked.emplace_back()))
         return error;
     dropUnusedAliases(chunk, checked);
@@ -148,15 +148,15 @@ public:
   }
 
 private:
-  Expected<std::vector<CodeLine>>
-  chooseStatements(const TopLevelItem &item) const {
-    ArrayRef<CodeLine> all = item.statements;
+  Expected<std::vector<MlirCodeLine>>
+  chooseStatements(const MlirTopLevelItem &item) const {
+    ArrayRef<MlirCodeLine> all = item.statements;
     if (item.sort == Sort::Symbol && all.size() > 1 &&
         all.back().text.ltrim() == "}")
       all = all.drop_back();
     if (context.options.filters.empty() || item.sort == Sort::Aliases)
       return all.vec();
-    std::vector<CodeLine> chosen =
+    std::vector<MlirCodeLine> chosen =
         all.take_front(item.sort == Sort::Symbol ? 1 : 0);
     all = all.drop_front(chosen.size());
     if (all.empty())
@@ -168,19 +168,21 @@ private:
     llvm::DenseSet<const char *> starts(
         llvm::from_range,
         llvm::map_range(*kept, std::mem_fn(&StringRef::begin)));
-    llvm::copy_if(all, std::back_inserter(chosen), [&](const CodeLine &each) {
-      return starts.contains(each.text.begin());
-    });
+    llvm::copy_if(all, std::back_inserter(chosen),
+                  [&](const MlirCodeLine &each) {
+                    return starts.contains(each.text.begin());
+                  });
     return chosen;
   }
 
   /// Leaves out aliases that no checked line uses, such as a module's location.
-  static void dropUnusedAliases(const SplitInputChunk &chunk,
-                                std::vector<std::vector<CodeLine>> &checked) {
+  static void
+  dropUnusedAliases(const SplitInputChunk &chunk,
+                    std::vector<std::vector<MlirCodeLine>> &checked) {
     llvm::StringMap<StringRef> unused;
     std::vector<StringRef> users;
     for (auto [item, statements] : llvm::zip(chunk.items, checked))
-      for (const CodeLine &statement : statements)
+      for (const MlirCodeLine &statement : statements)
         if (item.sort == Sort::Aliases)
           unused[aliasDefinedBy(statement.text)] = statement.text;
         else
@@ -196,14 +198,14 @@ private:
     }
     for (auto [item, statements] : llvm::zip(chunk.items, checked))
       if (item.sort == Sort::Aliases)
-        std::erase_if(statements, [&](const CodeLine &statement) {
+        std::erase_if(statements, [&](const MlirCodeLine &statement) {
           return unused.contains(aliasDefinedBy(statement.text));
         });
   }
 
   Aliases nameAliases(const SplitInputChunk &chunk,
-                      ArrayRef<std::vector<CodeLine>> checked,
-                      const PrintedChunk &piece) {
+                      ArrayRef<std::vector<MlirCodeLine>> checked,
+                      const OutputOfSplitInputChunk &piece) {
     std::vector<StringRef> definitions;
     // Take only the first definition of each alias. The output may have several
     // dumps of the IR, each of which defines its aliases again.
@@ -212,14 +214,14 @@ private:
     for (auto [item, statements, name] :
          llvm::zip(chunk.items, checked, piece.units))
       if (item.sort == Sort::Aliases) {
-        for (const CodeLine &statement : statements)
+        for (const MlirCodeLine &statement : statements)
           if (seen.insert(aliasDefinedBy(statement.text)).second)
             definitions.push_back(statement.text);
         llvm::append_range(checks, oldChecks[name]);
       }
-    std::vector<CodeLine> written;
+    std::vector<MlirCodeLine> written;
     for (size_t index = piece.firstChunk; index <= piece.lastChunk; ++index)
-      for (const TopLevelItem &item : source.chunks()[index].items)
+      for (const MlirTopLevelItem &item : source.chunks()[index].items)
         if (item.sort == Sort::Aliases)
           llvm::append_range(written, item.statements);
 
@@ -232,18 +234,20 @@ private:
     return aliases;
   }
 
-  OutputUnit makeUnit(const TopLevelItem &item, ArrayRef<CodeLine> statements,
+  OutputUnit makeUnit(const MlirTopLevelItem &item,
+                      ArrayRef<MlirCodeLine> statements,
                       const std::string &name, Aliases &aliases) {
     bool hasHead = item.sort == Sort::Symbol;
     MlirFunctionLines body = resolveValues(statements);
-    const ParsedSource::Definition *definition = source.definitionOfUnit(name);
+    const ParsedMlirSource::Definition *definition =
+        source.definitionOfUnit(name);
     chooseNames(body,
                 {readChecks(oldChecks[name]),
                  definition != nullptr
                      ? readSource(definition->item->statements)
-                     : RowsToTakeNamesFrom()},
+                     : LinesThatSuggestCaptureNames()},
                 hasHead, prefixes);
-    CheckStyle style{
+    MlirCheckStyle style{
         .symbol = hasHead ? readHead(statements.front().text).symbol : "",
         .skipsLines = item.sort == Sort::Aliases || context.filter.leavesGaps(),
         .tiesMatches = tiesMatches};
@@ -253,7 +257,7 @@ private:
   }
 
   const SourceWithChecks &context;
-  const ParsedSource &source;
+  const ParsedMlirSource &source;
   bool tiesMatches;
   PrefixSet prefixes;
   ChecksByUnit oldChecks;
@@ -268,16 +272,16 @@ Expected<OutputUnits> findUnits(const GeneratedRunLine &run,
   std::vector<SplitInputChunk> chunks = readChunks(output);
   if (runsScripts(*run.plan))
     dropScripts(chunks);
-  dropEmptyChunks(chunks, ParsedSource::of(context));
+  dropEmptyChunks(chunks, ParsedMlirSource::of(context));
   if (context.path.ends_with(".mlir") || context.path.ends_with(".ll"))
     checkEnclosingModules(chunks);
   else
     dropModuleAttributes(chunks);
-  std::vector<PrintedChunk> pieces(chunks.size());
+  std::vector<OutputOfSplitInputChunk> pieces(chunks.size());
   for (auto [chunk, piece] : llvm::zip(chunks, pieces))
-    for (const TopLevelItem &item : chunk.items)
+    for (const MlirTopLevelItem &item : chunk.items)
       piece.names.push_back(item.name);
-  locatePieces(pieces, ParsedSource::of(context));
+  locatePieces(pieces, ParsedMlirSource::of(context));
 
   OutputUnits units;
   MlirCheckBuilder maker(run, context);

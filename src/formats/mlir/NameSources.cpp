@@ -11,7 +11,7 @@ using filecheck::PatternPiece;
 
 constexpr StringLiteral sigils = "%^#!";
 
-class CheckReader {
+class PatternToMlirConverter {
 public:
   void append(StringRef pattern, std::string &row) {
     while (!pattern.empty()) {
@@ -54,9 +54,10 @@ private:
 
 } // namespace
 
-RowsToTakeNamesFrom readChecks(ArrayRef<const testfile::Check *> checks) {
-  RowsToTakeNamesFrom nameSource{.isFromChecks = true};
-  CheckReader reader;
+LinesThatSuggestCaptureNames
+readChecks(ArrayRef<const testfile::Check *> checks) {
+  LinesThatSuggestCaptureNames nameSource{.isFromChecks = true};
+  PatternToMlirConverter reader;
   for (const testfile::Check *check : checks) {
     if (check->kind == DirectiveKind::Not)
       continue;
@@ -73,11 +74,12 @@ RowsToTakeNamesFrom readChecks(ArrayRef<const testfile::Check *> checks) {
   return nameSource;
 }
 
-RowsToTakeNamesFrom readSource(ArrayRef<languages::mlir::CodeLine> statements) {
-  RowsToTakeNamesFrom nameSource;
+LinesThatSuggestCaptureNames
+readSource(ArrayRef<languages::mlir::MlirCodeLine> statements) {
+  LinesThatSuggestCaptureNames nameSource;
   bool inAttributes = false;
   unsigned depthOfRow = 0;
-  for (const languages::mlir::CodeLine &statement : statements) {
+  for (const languages::mlir::MlirCodeLine &statement : statements) {
     StringRef text = statement.text.ltrim();
     // A `}` starts a new row only if it closes a region. One that closes an
     // attribute dictionary is in the middle of an operation.

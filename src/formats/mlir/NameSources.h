@@ -10,7 +10,7 @@
 
 namespace recheck::formats::mlir {
 
-struct RowsToTakeNamesFrom {
+struct LinesThatSuggestCaptureNames {
   std::vector<std::string> rows;
   /// The rows come from old checks and not from the source. Checks may skip
   /// lines of the output, and parts of a line.
@@ -21,14 +21,16 @@ struct RowsToTakeNamesFrom {
 };
 
 /// Reads the old checks that one RUN line has for one unit as rows of MLIR.
-RowsToTakeNamesFrom readChecks(ArrayRef<const testfile::Check *> checks);
-RowsToTakeNamesFrom readSource(ArrayRef<languages::mlir::CodeLine> statements);
+LinesThatSuggestCaptureNames
+readChecks(ArrayRef<const testfile::Check *> checks);
+LinesThatSuggestCaptureNames
+readSource(ArrayRef<languages::mlir::MlirCodeLine> statements);
 
 /// For each variable of `body`: how `nameSource` spells it, without the sigil;
 /// empty if it does not. The name of a check's variable starts with `$`. With
 /// `hasHead`, the first rows of both belong together, whatever they say.
-std::vector<StringRef> findSpellings(const MlirFunctionLines &body,
-                                     const RowsToTakeNamesFrom &nameSource,
-                                     bool hasHead);
+std::vector<StringRef>
+findSpellings(const MlirFunctionLines &body,
+              const LinesThatSuggestCaptureNames &nameSource, bool hasHead);
 
 } // namespace recheck::formats::mlir

@@ -42,7 +42,7 @@ std::string nameIn(StringRef spelling) {
   return capitalized(spelling);
 }
 
-std::string nameOfResult(const OperationHead &head) {
+std::string nameOfResult(const MlirOperationHead &head) {
   StringRef mnemonic = head.mnemonic();
   if (StringRef value = head.rest.ltrim(" (");
       mnemonic.starts_with_insensitive("const")) {
@@ -87,15 +87,15 @@ std::string usualName(const CapturedName &variable,
 } // namespace
 
 void chooseNames(MlirFunctionLines &body,
-                 ArrayRef<RowsToTakeNamesFrom> nameSources, bool hasHead,
-                 const PrefixSet &prefixes) {
-  testfile::NamePool namer(prefixes);
+                 ArrayRef<LinesThatSuggestCaptureNames> nameSources,
+                 bool hasHead, const PrefixSet &prefixes) {
+  testfile::CaptureNamePool namer(prefixes);
   // Where two variables want one name, the second gets it with a number.
   std::vector<std::string> stems(body.variables.size());
   auto isUnnamed = [](const CapturedName &variable) {
     return variable.name.empty() && variable.printed != entryBlock;
   };
-  for (const RowsToTakeNamesFrom &nameSource : nameSources) {
+  for (const LinesThatSuggestCaptureNames &nameSource : nameSources) {
     if (nameSource.rows.empty() || llvm::none_of(body.variables, isUnnamed))
       continue;
     for (auto [variable, stem, spelling] : llvm::zip(

@@ -9,7 +9,7 @@ namespace recheck::formats::mlir {
 /// name does, else by the printer's hint, else by the operation. None is one of
 /// `prefixes`, since FileCheck would take `[[NAME:` for a check.
 void chooseNames(MlirFunctionLines &body,
-                 ArrayRef<RowsToTakeNamesFrom> nameSources, bool hasHead,
-                 const PrefixSet &prefixes);
+                 ArrayRef<LinesThatSuggestCaptureNames> nameSources,
+                 bool hasHead, const PrefixSet &prefixes);
 
 } // namespace recheck::formats::mlir

@@ -39,7 +39,7 @@ struct NormalizedMlirLine {
 
 NormalizedMlirLine sketch(StringRef text) {
   NormalizedMlirLine row;
-  OperationHead head = readHead(text);
+  MlirOperationHead head = readHead(text);
   StringRef alias = aliasDefinedBy(text);
   row.operation =
       head.operation.empty() ? text.ltrim().take_front() : head.mnemonic();
@@ -84,11 +84,11 @@ bool spellsNumber(StringRef name) {
 class MlirLinePairer {
 public:
   MlirLinePairer(const MlirFunctionLines &body,
-                 const RowsToTakeNamesFrom &nameSource)
+                 const LinesThatSuggestCaptureNames &nameSource)
       : body(body), isFromChecks(nameSource.isFromChecks),
         matcher(nameSource.rows.size(), body.rows.size()),
         spellings(body.variables.size()) {
-    for (const OutputRow &row : body.rows)
+    for (const MlirOutputLine &row : body.rows)
       printed.emplace_back(sketch(row.text)).isPrinted = true;
     for (const std::string &row : nameSource.rows)
       written.push_back(sketch(row));
@@ -251,9 +251,9 @@ private:
 
 } // namespace
 
-std::vector<StringRef> findSpellings(const MlirFunctionLines &body,
-                                     const RowsToTakeNamesFrom &nameSource,
-                                     bool hasHead) {
+std::vector<StringRef>
+findSpellings(const MlirFunctionLines &body,
+              const LinesThatSuggestCaptureNames &nameSource, bool hasHead) {
   return MlirLinePairer(body, nameSource).run(hasHead && nameSource.hasHead);
 }
 

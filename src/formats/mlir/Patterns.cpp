@@ -35,7 +35,7 @@ std::string escape(StringRef text) {
 }
 
 /// A piece of an MLIR check: literal text, and then perhaps a variable.
-struct TextAndVariable {
+struct LiteralThenCapture {
   /// The literal text, up to and including the variable's sigil.
   StringRef text;
   std::string variable;
@@ -46,7 +46,7 @@ struct TextAndVariable {
 
 /// The regex that defines the segment's variable, chosen to stop where the
 /// value's name does.
-std::string regexOf(const TextAndVariable &segment, bool isWholeRow) {
+std::string regexOf(const LiteralThenCapture &segment, bool isWholeRow) {
   if (segment.variable.starts_with("$") && segment.after.starts_with(" ="))
     return ".+";
   if (isWholeRow &&
@@ -61,16 +61,16 @@ std::string regexOf(const TextAndVariable &segment, bool isWholeRow) {
   return fmt::format("[^{}]+", next);
 }
 
-class UnitCheckWriter {
+class MlirFunctionCheckWriter {
 public:
-  UnitCheckWriter(const MlirFunctionLines &body, Aliases &aliases,
-                  CheckStyle style)
+  MlirFunctionCheckWriter(const MlirFunctionLines &body, Aliases &aliases,
+                          MlirCheckStyle style)
       : body(body), aliases(aliases), style(style),
         isDefined(body.variables.size()),
         margin(indentOf(body.rows.front().text).size()) {}
 
   std::string run() {
-    for (const OutputRow &row : body.rows) {
+    for (const MlirOutputLine &row : body.rows) {
       size_t indent = indentOf(row.text).size();
       indent -= std::min(indent, margin);
       if (&row == body.rows.data() && !style.symbol.empty())
@@ -86,7 +86,7 @@ public:
 private:
   /// Anchors the last check at the end of its line if needed, so that `to i1`
   /// does not match `to i16`.
-  void pinEnd(const OutputRow &row) {
+  void pinEnd(const MlirOutputLine &row) {
     StringRef last = StringRef(checks).drop_back();
     if (filecheck::lastTokenMayGrow(last.substr(last.rfind('\n') + 1),
                                     row.text))
@@ -96,16 +96,16 @@ private:
 
   /// Cuts `part` of a row into segments, one for each variable. `part` must end
   /// where the row does, and have all its values.
-  std::vector<TextAndVariable> segmentsOf(const OutputRow &row,
-                                          StringRef part) {
-    std::vector<TextAndVariable> segments;
+  std::vector<LiteralThenCapture> segmentsOf(const MlirOutputLine &row,
+                                             StringRef part) {
+    std::vector<LiteralThenCapture> segments;
     bool definesAlias = !aliasDefinedBy(row.text).empty();
     const size_t *next = row.variables.begin();
     StringRef rest = part.ltrim();
     for (StringRef mention : findMentions(row.text)) {
       if (mention.begin() < part.begin())
         continue;
-      TextAndVariable segment;
+      LiteralThenCapture segment;
       if (auto alias = aliases.find(mention); alias != aliases.end()) {
         segment.variable = "$" + alias->second.name;
         segment.defines = !std::exchange(alias->second.isDefined, true);
@@ -130,7 +130,7 @@ private:
           fmt::format("{:8}{:{}}{}\n", suffix, "", indent, pattern.trim());
   }
 
-  static std::string patternOf(const TextAndVariable &segment,
+  static std::string patternOf(const LiteralThenCapture &segment,
                                bool isWholeRow) {
     if (segment.variable.empty())
       return "";
@@ -142,8 +142,8 @@ private:
   /// Goes on in a `-SAME` line before each segment that `breaksBefore` picks,
   /// at the space in front of its variable.
   void addBroken(StringRef suffix, size_t indent,
-                 ArrayRef<TextAndVariable> segments,
-                 function_ref<bool(const TextAndVariable &)> breaksBefore) {
+                 ArrayRef<LiteralThenCapture> segments,
+                 function_ref<bool(const LiteralThenCapture &)> breaksBefore) {
     bool isHead = suffix == "-SAME:";
     size_t sameIndent = isHead ? indent : indent + 4;
     std::string pattern;
@@ -164,7 +164,7 @@ private:
       add(std::exchange(suffix, "-SAME:"), std::exchange(indent, sameIndent),
           std::exchange(pattern, ""));
     };
-    for (const TextAndVariable &segment : segments) {
+    for (const LiteralThenCapture &segment : segments) {
       StringRef text = segment.text;
       // Give very long text a check without variables, which FileCheck searches
       // for without a regex.
@@ -188,42 +188,43 @@ private:
   }
 
   void addRow(StringRef suffix, size_t indent,
-              ArrayRef<TextAndVariable> segments) {
+              ArrayRef<LiteralThenCapture> segments) {
     size_t size = 0;
-    for (const TextAndVariable &segment : segments)
+    for (const LiteralThenCapture &segment : segments)
       size += segment.text.size();
     size_t definitions =
-        llvm::count_if(segments, std::mem_fn(&TextAndVariable::defines));
+        llvm::count_if(segments, std::mem_fn(&LiteralThenCapture::defines));
     if (segments.size() > 1 &&
         (definitions > mostDefinitions || size > 2 * longestRegex)) {
       size_t count = 0;
       size = 0;
-      addBroken(suffix, indent, segments, [&](const TextAndVariable &segment) {
-        count += segment.defines ? 1 : 0;
-        size += segment.text.size();
-        if (count <= mostDefinitions / 2 && size <= longestRegex)
-          return false;
-        count = segment.defines ? 1 : 0;
-        size = 0;
-        return true;
-      });
+      addBroken(suffix, indent, segments,
+                [&](const LiteralThenCapture &segment) {
+                  count += segment.defines ? 1 : 0;
+                  size += segment.text.size();
+                  if (count <= mostDefinitions / 2 && size <= longestRegex)
+                    return false;
+                  count = segment.defines ? 1 : 0;
+                  size = 0;
+                  return true;
+                });
       return;
     }
     std::string pattern;
-    for (const TextAndVariable &segment : segments)
+    for (const LiteralThenCapture &segment : segments)
       pattern += escape(segment.text) + patternOf(segment, true);
     add(suffix, indent, pattern);
   }
 
   /// Writes the `-LABEL` for the row that defines the symbol. A label cannot
   /// hold a variable, so each argument goes on a `-SAME` line.
-  void addHead(const OutputRow &row) {
+  void addHead(const MlirOutputLine &row) {
     StringRef rest = row.text.drop_front(style.symbol.end() - row.text.begin());
     rest.consume_front("\"");
     if (rest.consume_front("("))
       rest.consume_front(")");
     StringRef start = row.text.drop_back(rest.size());
-    std::vector<TextAndVariable> segments = segmentsOf(row, rest);
+    std::vector<LiteralThenCapture> segments = segmentsOf(row, rest);
     // Keep the blank after the symbol, as in `@g = `, in the text that the
     // first segment matches.
     segments.front().text = spanning(rest, segments.front().text);
@@ -232,7 +233,7 @@ private:
       return;
     }
     add("-LABEL:", 0, withoutAliases(start));
-    addBroken("-SAME:", 4, segments, [](const TextAndVariable &segment) {
+    addBroken("-SAME:", 4, segments, [](const LiteralThenCapture &segment) {
       return segment.defines && segment.text.ends_with("%");
     });
   }
@@ -249,7 +250,7 @@ private:
 
   const MlirFunctionLines &body;
   Aliases &aliases;
-  CheckStyle style;
+  MlirCheckStyle style;
   std::vector<bool> isDefined;
   size_t margin;
   std::string checks;
@@ -258,8 +259,10 @@ private:
 } // namespace
 
 std::string writeChecks(const MlirFunctionLines &body, Aliases &aliases,
-                        CheckStyle style) {
-  return body.rows.empty() ? "" : UnitCheckWriter(body, aliases, style).run();
+                        MlirCheckStyle style) {
+  return body.rows.empty()
+             ? ""
+             : MlirFunctionCheckWriter(body, aliases, style).run();
 }
 
 } // namespace recheck::formats::mlir

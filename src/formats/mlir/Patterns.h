@@ -15,7 +15,7 @@ struct AttributeAlias {
 };
 using Aliases = llvm::StringMap<AttributeAlias>;
 
-struct CheckStyle {
+struct MlirCheckStyle {
   /// The symbol that the first row defines, pointing into that row, which gets
   /// a `-LABEL`. May be empty.
   StringRef symbol;
@@ -29,6 +29,6 @@ struct CheckStyle {
 /// Makes the checks for `body`. Each line of the result is what follows the
 /// prefix, as in `-NEXT:    return %[[SUM]] : i32`.
 std::string writeChecks(const MlirFunctionLines &body, Aliases &aliases,
-                        CheckStyle style);
+                        MlirCheckStyle style);
 
 } // namespace recheck::formats::mlir

@@ -8,7 +8,7 @@ namespace {
 /// Guesses which chunk of the source a piece of output comes from: the one,
 /// from `first` on, that defines the most of `names`. The earliest wins a tie.
 size_t likeliestChunk(ArrayRef<std::string> names, size_t first,
-                      const ParsedSource &source) {
+                      const ParsedMlirSource &source) {
   std::map<size_t, size_t> votes{{first, 0}};
   for (StringRef name : names)
     for (size_t index : source.definitionsOf(name))
@@ -17,11 +17,12 @@ size_t likeliestChunk(ArrayRef<std::string> names, size_t first,
   return llvm::max_element(votes, llvm::less_second())->first;
 }
 
-class UnitNamer {
+class MlirTopLevelItemNamer {
 public:
-  explicit UnitNamer(const ParsedSource &source) : source(source) {}
+  explicit MlirTopLevelItemNamer(const ParsedMlirSource &source)
+      : source(source) {}
 
-  void name(PrintedChunk &piece) {
+  void name(OutputOfSplitInputChunk &piece) {
     size_t chunk = piece.firstChunk;
     for (StringRef name : piece.names) {
       chunk = chunkWithNext(name, chunk, piece);
@@ -34,7 +35,7 @@ private:
   /// The chunk of the source with the first definition of `name` that no output
   /// has been assigned to yet.
   size_t chunkWithNext(StringRef name, size_t current,
-                       const PrintedChunk &piece) {
+                       const OutputOfSplitInputChunk &piece) {
     if (piece.firstChunk == piece.lastChunk)
       return current;
     std::map<size_t, unsigned> passed;
@@ -46,18 +47,18 @@ private:
     return current;
   }
 
-  const ParsedSource &source;
+  const ParsedMlirSource &source;
   std::map<std::pair<size_t, StringRef>, unsigned> counts;
 };
 
 } // namespace
 
-void locatePieces(llvm::MutableArrayRef<PrintedChunk> pieces,
-                  const ParsedSource &source) {
+void locatePieces(llvm::MutableArrayRef<OutputOfSplitInputChunk> pieces,
+                  const ParsedMlirSource &source) {
   size_t last = source.chunks().size() - 1;
-  UnitNamer namer(source);
+  MlirTopLevelItemNamer namer(source);
   size_t next = 0;
-  for (PrintedChunk &piece : pieces) {
+  for (OutputOfSplitInputChunk &piece : pieces) {
     if (pieces.size() == 1) {
       piece.lastChunk = last;
     } else {

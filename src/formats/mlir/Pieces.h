@@ -5,10 +5,10 @@
 
 namespace recheck::formats::mlir {
 
-using languages::mlir::ParsedSource;
+using languages::mlir::ParsedMlirSource;
 
 /// What was printed for one chunk, or for several if the tool did not split.
-struct PrintedChunk {
+struct OutputOfSplitInputChunk {
   /// The names of the top-level items that were printed, in order.
   std::vector<std::string> names;
 
@@ -22,7 +22,7 @@ struct PrintedChunk {
 /// Finds the chunks of the source that each piece of output comes from, and
 /// names its units. A chunk that fails may print nothing at all, so unless the
 /// counts agree, the symbols show where a piece belongs.
-void locatePieces(llvm::MutableArrayRef<PrintedChunk> pieces,
-                  const ParsedSource &source);
+void locatePieces(llvm::MutableArrayRef<OutputOfSplitInputChunk> pieces,
+                  const ParsedMlirSource &source);
 
 } // namespace recheck::formats::mlir

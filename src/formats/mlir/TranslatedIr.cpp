@@ -13,18 +13,18 @@
 namespace recheck::formats {
 namespace {
 
-using mlir::ParsedSource;
-using mlir::PrintedChunk;
+using mlir::OutputOfSplitInputChunk;
+using mlir::ParsedMlirSource;
 
 constexpr StringLiteral moduleStart = "; ModuleID = ";
 
 /// The LLVM IR module that one RUN line printed for one chunk of
 /// `-split-input-file`, wrapped up as if it were the RUN line's whole output.
-struct Module {
-  exec::CheckCallOutput output;
+struct TranslatedIrModule {
+  exec::OutputForFileCheck output;
   lit::CheckCall call;
   GeneratedRunLine run;
-  PrintedChunk piece;
+  OutputOfSplitInputChunk piece;
 };
 
 std::vector<StringRef> cutModules(StringRef output) {
@@ -48,22 +48,22 @@ std::vector<std::string> symbolsIn(StringRef module) {
 }
 
 void findModules(const GeneratedRunLine &run, const SourceWithChecks &context,
-                 std::deque<Module> &modules) {
+                 std::deque<TranslatedIrModule> &modules) {
   std::vector<StringRef> texts = cutModules(run.output->text);
-  std::vector<PrintedChunk> pieces;
+  std::vector<OutputOfSplitInputChunk> pieces;
   for (StringRef text : texts)
     pieces.push_back({symbolsIn(text)});
-  locatePieces(pieces, ParsedSource::of(context));
+  locatePieces(pieces, ParsedMlirSource::of(context));
   for (auto [text, piece] : llvm::zip(texts, pieces)) {
-    Module &module = modules.emplace_back(
-        Module{{text.str()}, *run.source, run, std::move(piece)});
+    TranslatedIrModule &module = modules.emplace_back(
+        TranslatedIrModule{{text.str()}, *run.source, run, std::move(piece)});
     module.call.check.enableVarScope = true;
     module.run.source = &module.call;
     module.run.output = module.run.actualOutput = &module.output;
   }
 }
 
-class TranslationWriter final : public CheckWriter {
+class TranslatedIrCheckWriter final : public CheckWriter {
 public:
   Error prepare(ArrayRef<const GeneratedRunLine *> runs,
                 const SourceWithChecks &context, DeparturesFromScript repairs) {
@@ -72,7 +72,7 @@ public:
       findModules(*run, context, modules);
       ArrayRef<OutputUnit> rest = run->units;
       for (size_t index = 0; first + index < modules.size(); ++index) {
-        Module &module = modules[first + index];
+        TranslatedIrModule &module = modules[first + index];
         module.run.units = rest.take_while(
             [&](const OutputUnit &unit) { return unit.module == index; });
         rest = rest.drop_front(module.run.units.size());
@@ -87,8 +87,8 @@ public:
                             .writer(group.runs, context, repairs)
                             .moveInto(group.writer))
         return error;
-      leading[ParsedSource::nameOfChunk(chunk)] = &group;
-      trailing[ParsedSource::nameOfChunk(group.lastChunk)] = &group;
+      leading[ParsedMlirSource::nameOfChunk(chunk)] = &group;
+      trailing[ParsedMlirSource::nameOfChunk(group.lastChunk)] = &group;
       for (const GeneratedRunLine *run : group.runs)
         for (const OutputUnit &unit : run->units)
           byUnit[unit.name] = &group;
@@ -106,7 +106,7 @@ public:
     // are what is being tested.
     CheckOptions options = *slot.options;
     if (!options.checkGlobals && group->runs.front()->units.empty())
-      options.checkGlobals = testfile::CheckGlobals::All;
+      options.checkGlobals = testfile::CheckGlobalsMode::All;
     CheckSlot adjusted = slot;
     adjusted.options = &options;
     size_t start = out.size();
@@ -124,7 +124,7 @@ private:
     std::unique_ptr<CheckWriter> writer;
   };
 
-  std::deque<Module> modules;
+  std::deque<TranslatedIrModule> modules;
   std::map<size_t, Group> groups;
   /// The group that writes each function, and each chunk's leading and trailing
   /// globals, by the name of the slot.
@@ -133,14 +133,14 @@ private:
   llvm::StringMap<Group *> trailing;
 };
 
-class TranslatedIr final : public OutputFormat {
+class TranslatedIrFormat final : public OutputFormat {
 public:
-  TranslatedIr() : OutputFormat(llvmIr().traits) {}
+  TranslatedIrFormat() : OutputFormat(llvmIr().traits) {}
 
   Expected<OutputUnits> split(const GeneratedRunLine &run,
                               const SourceWithChecks &context,
                               exec::Runner &runner) const override {
-    std::deque<Module> modules;
+    std::deque<TranslatedIrModule> modules;
     findModules(run, context, modules);
     OutputUnits all;
     for (auto [index, module] : llvm::enumerate(modules)) {
@@ -168,7 +168,7 @@ public:
   writer(ArrayRef<const GeneratedRunLine *> runs,
          const SourceWithChecks &context,
          DeparturesFromScript repairs) const override {
-    auto writer = std::make_unique<TranslationWriter>();
+    auto writer = std::make_unique<TranslatedIrCheckWriter>();
     if (Error error = writer->prepare(runs, context, repairs))
       return error;
     return writer;
@@ -200,7 +200,7 @@ public:
 } // namespace
 
 const OutputFormat &translatedIr() {
-  static const TranslatedIr format;
+  static const TranslatedIrFormat format;
   return format;
 }
 

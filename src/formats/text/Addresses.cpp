@@ -78,12 +78,12 @@ void AddressCaptures::capture(
     llvm::MutableArrayRef<Wildcards> wildcards) const {
   llvm::DenseMap<StringRef, unsigned> mentions;
   for (const Wildcards &ofLine : wildcards)
-    for (const Wildcard &wildcard : ofLine)
+    for (const WildcardInLine &wildcard : ofLine)
       if (varying.contains(wildcard.text))
         ++mentions[wildcard.text];
 
   llvm::DenseMap<StringRef, std::string> variables;
-  testfile::NamePool names({});
+  testfile::CaptureNamePool names({});
   auto patternFor = [&](StringRef address, StringRef line) {
     auto [variable, isNew] = variables.try_emplace(address);
     if (!isNew)
@@ -94,7 +94,7 @@ void AddressCaptures::capture(
     return fmt::format("[[{}:0x{}]]", variable->second, digitsPattern);
   };
   for (auto [line, ofLine] : llvm::zip(lines, wildcards))
-    for (Wildcard &wildcard : ofLine)
+    for (WildcardInLine &wildcard : ofLine)
       if (mentions.lookup(wildcard.text) > 1)
         wildcard.pattern = patternFor(wildcard.text, line);
 }

@@ -15,7 +15,7 @@ bool isNameChar(char c) {
 
 } // namespace
 
-TestPaths::TestPaths(const exec::Runner &runner)
+TestPathsInOutput::TestPathsInOutput(const exec::Runner &runner)
     : folders(runner.privateFolders().all),
       temporaryName(
           (llvm::sys::path::filename(runner.sourcePath()) + temporarySuffix)
@@ -26,7 +26,7 @@ TestPaths::TestPaths(const exec::Runner &runner)
   std::ranges::sort(folders, std::greater(), &std::string::size);
 }
 
-void TestPaths::find(StringRef line, Wildcards &wildcards) const {
+void TestPathsInOutput::find(StringRef line, Wildcards &wildcards) const {
   for (StringRef folder :
        ArrayRef(folders).take_front(line.contains('/') ? folders.size() : 0))
     for (size_t at = line.find(folder); at != StringRef::npos;

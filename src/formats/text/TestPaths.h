@@ -6,9 +6,9 @@
 
 namespace recheck::formats::text {
 
-class TestPaths {
+class TestPathsInOutput {
 public:
-  explicit TestPaths(const exec::Runner &runner);
+  explicit TestPathsInOutput(const exec::Runner &runner);
 
   void find(StringRef line, Wildcards &wildcards) const;
 

@@ -74,10 +74,10 @@ bool splitsTest(const lit::RunPlan &plan) {
   });
 }
 
-class TextWriter final : public CheckWriter {
+class TextCheckWriter final : public CheckWriter {
 public:
-  TextWriter(ArrayRef<const GeneratedRunLine *> runs,
-             const SourceWithChecks &context)
+  TextCheckWriter(ArrayRef<const GeneratedRunLine *> runs,
+                  const SourceWithChecks &context)
       : runs(runs), context(context), plan(*runs.front()->plan) {}
 
   Error chooseBlocks(DeparturesFromScript repairs) {
@@ -202,7 +202,7 @@ class TextFormat final : public OutputFormat {
 public:
   TextFormat()
       : OutputFormat({.name = "TEXT",
-                      .units = OutputSplitting::Whole,
+                      .units = OutputSplitGranularity::Whole,
                       .scriptWritesFooter = false}) {}
 
   Expected<OutputUnits> split(const GeneratedRunLine &run,
@@ -220,7 +220,7 @@ public:
   writer(ArrayRef<const GeneratedRunLine *> runs,
          const SourceWithChecks &context,
          DeparturesFromScript repairs) const override {
-    auto writer = std::make_unique<TextWriter>(runs, context);
+    auto writer = std::make_unique<TextCheckWriter>(runs, context);
     if (Error error = writer->chooseBlocks(repairs))
       return error;
     return writer;

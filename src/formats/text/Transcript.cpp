@@ -158,7 +158,7 @@ Expected<std::string> transcribe(const GeneratedRunLine &run,
   if (Error error = checkSize(lines, run))
     return error;
   AddressCaptures addresses(lines, run, context);
-  TestPaths testPaths(runner);
+  TestPathsInOutput testPaths(runner);
   StringRef source = context.once(sourceWithoutChecks);
   PrefixSet prefixes;
   for (const lit::CheckCall &call : run.plan->calls)
@@ -190,7 +190,7 @@ Expected<std::string> transcribe(const GeneratedRunLine &run,
       wildcards.back() = holesIn(line = marked[position]);
   }
   addresses.capture(lines, wildcards);
-  if (ValueCaptures values; context.path.ends_with(".mlir"))
+  if (SsaValueCaptures values; context.path.ends_with(".mlir"))
     for (auto [line, ofLine] : llvm::zip(lines, wildcards)) {
       values.find(line, ofLine);
       sortAndDropOverlaps(ofLine);

@@ -6,15 +6,16 @@
 
 namespace recheck::formats::text {
 
-void ValueCaptures::find(StringRef line, Wildcards &wildcards) {
+void SsaValueCaptures::find(StringRef line, Wildcards &wildcards) {
   for (StringRef mention : languages::mlir::findMentions(line)) {
     StringRef name = mention.drop_front();
     StringRef number = name;
     bool isArgument = number.consume_front("arg");
-    bool isHidden = llvm::any_of(wildcards, [&](const Wildcard &wildcard) {
-      return wildcard.text.begin() <= name.begin() &&
-             name.begin() < wildcard.text.end();
-    });
+    bool isHidden =
+        llvm::any_of(wildcards, [&](const WildcardInLine &wildcard) {
+          return wildcard.text.begin() <= name.begin() &&
+                 name.begin() < wildcard.text.end();
+        });
     if (!mention.starts_with("%") || !consistsOf(number, isDigit) || isHidden)
       continue;
     std::string variable =

@@ -10,7 +10,7 @@ namespace recheck::formats::text {
 
 /// Turns MLIR's `%0` and `%arg0` into FileCheck variables. The lines must be
 /// passed in order, from the top.
-class ValueCaptures {
+class SsaValueCaptures {
 public:
   void find(StringRef line, Wildcards &wildcards);
 

@@ -47,11 +47,11 @@ void findUnquotable(StringRef line, const PrefixSet &prefixes,
 }
 
 void sortAndDropOverlaps(Wildcards &wildcards) {
-  std::ranges::stable_sort(wildcards, {}, [](const Wildcard &wildcard) {
+  std::ranges::stable_sort(wildcards, {}, [](const WildcardInLine &wildcard) {
     return wildcard.text.begin();
   });
   Wildcards kept;
-  for (Wildcard &wildcard : wildcards)
+  for (WildcardInLine &wildcard : wildcards)
     if (kept.empty() || kept.back().text.end() <= wildcard.text.begin())
       kept.push_back(std::move(wildcard));
   wildcards = std::move(kept);
@@ -59,7 +59,7 @@ void sortAndDropOverlaps(Wildcards &wildcards) {
 
 bool hasSameText(StringRef line, const Wildcards &wildcards, StringRef other) {
   const char *next = line.begin();
-  for (const Wildcard &wildcard : wildcards) {
+  for (const WildcardInLine &wildcard : wildcards) {
     StringRef piece(next, wildcard.text.begin() - next);
     size_t at = other.find(piece);
     if (at == StringRef::npos)
@@ -73,7 +73,7 @@ bool hasSameText(StringRef line, const Wildcards &wildcards, StringRef other) {
 std::string patternOf(StringRef line, const Wildcards &wildcards) {
   std::string pattern;
   const char *next = line.begin();
-  for (const Wildcard &wildcard : wildcards) {
+  for (const WildcardInLine &wildcard : wildcards) {
     pattern += filecheck::escape({next, wildcard.text.begin()});
     if (wildcard.pattern != anything || !pattern.ends_with(anything))
       pattern += wildcard.pattern;

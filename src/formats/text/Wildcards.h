@@ -12,12 +12,12 @@ namespace recheck::formats::text {
 inline constexpr StringLiteral anything = "{{.*}}";
 
 /// A part of a line, perhaps an empty one, and the pattern that stands for it.
-struct Wildcard {
+struct WildcardInLine {
   StringRef text;
   std::string pattern = anything.str();
 };
 
-using Wildcards = std::vector<Wildcard>;
+using Wildcards = std::vector<WildcardInLine>;
 
 /// Adds wildcards for what cannot stand in a comment: bytes that are not text,
 /// and words that lit, a compiler or a FileCheck call with one of `prefixes`

@@ -38,7 +38,7 @@ void toggleNoBuiltin(const ExampleFunction &example, size_t index,
   toggleWord(example, index, "nobuiltin", last.text().rfind(')') + 1, variants);
   if (StringRef(last.text()).contains("nobuiltin"))
     return;
-  Variant &variant = variants.back();
+  FunctionVariant &variant = variants.back();
   variant.needsFoldOfCallee = callee;
   for (IrStatement &call : variant.function.body)
     if (std::string text = call.text();
@@ -89,7 +89,7 @@ void changeArguments(const ExampleFunction &example, size_t index,
     // such arguments must be constants.
     if ((isIntrinsic && !type.isVector()) || call.operand(argument).empty())
       continue;
-    Variant &variant = variants.emplace_back(
+    FunctionVariant &variant = variants.emplace_back(
         example.startVariant(fmt::format("{}_variable_arg{}", label, argument),
                              fmt::format("{} passes a variable as argument {}.",
                                          call.describe(), argument)));

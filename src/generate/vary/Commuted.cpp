@@ -73,19 +73,19 @@ bool thwartReordering(IrFunction &function, size_t index) {
   return true;
 }
 
-Variant commuteOne(const ExampleFunction &example, size_t index,
-                   StringRef suffix) {
+FunctionVariant commuteOne(const ExampleFunction &example, size_t index,
+                           StringRef suffix) {
   std::string result = example.function.body[index].result();
   // If InstCombine would itself commute the example's operands, the example
   // already tests the commuted order. So the variant keeps the written order,
   // with a cast that stops the reordering.
-  Variant kept = example.startVariant(
+  FunctionVariant kept = example.startVariant(
       suffix, fmt::format("The operands of {} stay in the order that "
                           "InstCombine would commute.",
                           result));
   if (example.isForInstCombine && thwartReordering(kept.function, index))
     return kept;
-  Variant variant = example.startVariant(
+  FunctionVariant variant = example.startVariant(
       suffix, fmt::format("The operands of {} are commuted.", result));
   commute(variant.function.body[index]);
   if (example.isForInstCombine)
@@ -109,7 +109,7 @@ Variants commuteOperands(const ExampleFunction &example) {
   // Two commutative instructions give four orders, and reviewers ask for all of
   // them. Add the order with both commuted.
   if (indices.size() == 2) {
-    Variant &both = variants.emplace_back(example.startVariant(
+    FunctionVariant &both = variants.emplace_back(example.startVariant(
         "commute_both",
         fmt::format("The operands of {} and of {} are commuted.",
                     function.body[indices[0]].result(),

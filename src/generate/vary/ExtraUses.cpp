@@ -36,14 +36,14 @@ std::vector<IntermediateValue> findIntermediates(const IrFunction &function) {
   return ArrayRef(found).take_back(mostIntermediates).vec();
 }
 
-class UseAdder {
+class ExtraUseAdder {
 public:
   /// If a `use` function must be declared for `mainType`, it is called `@use`
   /// if that name is free. Other types get names such as `@use_i8`.
-  UseAdder(const ExampleFunction &example, IrType mainType)
+  ExtraUseAdder(const ExampleFunction &example, IrType mainType)
       : example(example), mainType(std::move(mainType)) {}
 
-  void add(const IntermediateValue &value, Variant &variant) const {
+  void add(const IntermediateValue &value, FunctionVariant &variant) const {
     std::vector<IrStatement> &body = variant.function.body;
     // A call would bury a backend's code in spills, so backends get a store.
     IrStatement use(
@@ -72,7 +72,8 @@ private:
     return {"ptr"};
   }
 
-  std::string useFunctionFor(const IrType &type, Variant &variant) const {
+  std::string useFunctionFor(const IrType &type,
+                             FunctionVariant &variant) const {
     if (std::string known = example.useFunctions.lookup(type.str());
         !known.empty())
       return known;
@@ -96,7 +97,7 @@ Variants addExtraUses(const ExampleFunction &example) {
   std::vector<IntermediateValue> values = findIntermediates(example.function);
   if (values.empty())
     return {};
-  UseAdder adder(example, values.front().type);
+  ExtraUseAdder adder(example, values.front().type);
   Variants variants;
   for (const IntermediateValue &value : values) {
     variants.push_back(example.startVariant(

@@ -10,7 +10,7 @@ namespace recheck::generate::vary {
 namespace {
 
 /// Identifies an operand by the index of its statement and its index there.
-struct OperandPlace {
+struct OperandPosition {
   size_t statement;
   size_t index;
 };
@@ -32,8 +32,8 @@ std::vector<size_t> changeableOperands(const IrStatement &statement) {
 }
 
 /// The changeable operands of the varied statements, from the result backwards.
-std::vector<OperandPlace> findOperandPlaces(const IrFunction &function) {
-  std::vector<OperandPlace> places;
+std::vector<OperandPosition> findOperandPlaces(const IrFunction &function) {
+  std::vector<OperandPosition> places;
   std::vector<size_t> subjects = function.subjects();
   for (size_t statement : llvm::reverse(subjects))
     for (size_t index : changeableOperands(function.body[statement]))
@@ -86,7 +86,7 @@ void addNearOperation(const ExampleFunction &example, size_t index,
   StringRef shortName = near;
   shortName.consume_front("llvm.");
   shortName.consume_front("vector.reduce.");
-  Variant &variant = variants.emplace_back(example.startVariant(
+  FunctionVariant &variant = variants.emplace_back(example.startVariant(
       fmt::format("{}_{}{}", example.function.labelOf(index),
                   isCompare ? "" : "as_", asWordOfName(shortName)),
       ""));
@@ -124,17 +124,17 @@ void addSwappedOperands(const ExampleFunction &example, size_t index,
 
 void addMismatchedValues(const ExampleFunction &example, Variants &variants) {
   const IrFunction &function = example.function;
-  std::vector<OperandPlace> places = findOperandPlaces(function);
-  auto valueAt = [&](OperandPlace place) {
+  std::vector<OperandPosition> places = findOperandPlaces(function);
+  auto valueAt = [&](OperandPosition place) {
     return function.body[place.statement].operand(place.index);
   };
-  for (OperandPlace place : places) {
+  for (OperandPosition place : places) {
     std::string value = valueAt(place);
     auto count = llvm::count(llvm::map_range(places, valueAt), value);
     if (!value.starts_with("%") || count < 2)
       continue;
     const IrStatement &user = function.body[place.statement];
-    Variant &variant = variants.emplace_back(example.startVariant(
+    FunctionVariant &variant = variants.emplace_back(example.startVariant(
         "mismatch_" + asWordOfName(value) +
             (count > 2 ? "_" + function.labelOf(place.statement) : ""),
         ""));
@@ -148,9 +148,9 @@ void addMismatchedValues(const ExampleFunction &example, Variants &variants) {
 }
 
 /// An integer constant, and all the operands that have it.
-struct ConstantUses {
+struct ConstantWithItsUses {
   llvm::APInt number;
-  std::vector<OperandPlace> places;
+  std::vector<OperandPosition> places;
   bool isShiftAmount = false;
   /// The constant is a lane's index or a call's argument, whose limits we do
   /// not know.
@@ -171,14 +171,14 @@ struct ConstantUses {
   }
 };
 
-std::vector<ConstantUses> findConstantUses(const IrFunction &function) {
-  std::vector<ConstantUses> all;
-  for (OperandPlace place : findOperandPlaces(function)) {
+std::vector<ConstantWithItsUses> findConstantUses(const IrFunction &function) {
+  std::vector<ConstantWithItsUses> all;
+  for (OperandPosition place : findOperandPlaces(function)) {
     const IrStatement &statement = function.body[place.statement];
     std::optional<llvm::APInt> number = statement.integer(place.index);
     if (!number || number->getBitWidth() == 1)
       continue;
-    auto uses = llvm::find_if(all, [&](const ConstantUses &each) {
+    auto uses = llvm::find_if(all, [&](const ConstantWithItsUses &each) {
       return each.number.getBitWidth() == number->getBitWidth() &&
              each.number == *number;
     });
@@ -192,13 +192,13 @@ std::vector<ConstantUses> findConstantUses(const IrFunction &function) {
   return all;
 }
 
-Variant withConstant(const ExampleFunction &example,
-                     ArrayRef<OperandPlace> places, const llvm::APInt &number,
-                     StringRef suffix) {
+FunctionVariant withConstant(const ExampleFunction &example,
+                             ArrayRef<OperandPosition> places,
+                             const llvm::APInt &number, StringRef suffix) {
   const IrStatement &first = example.function.body[places.front().statement];
   IrConstant constant = IrConstant::splat(number);
   std::string old = first.constant(places.front().index)->lanes.front();
-  Variant variant =
+  FunctionVariant variant =
       places.size() == 1
           ? example.startVariant(
                 example.function.labelOf(places.front().statement) + "_" +
@@ -208,7 +208,7 @@ Variant withConstant(const ExampleFunction &example,
           : example.startVariant("all_" + suffix.str(),
                                  fmt::format("Every {} is changed to {}.", old,
                                              constant.lanes.front()));
-  for (OperandPlace place : places)
+  for (OperandPosition place : places)
     variant.function.body[place.statement].setConstant(place.index, constant);
   return variant;
 }
@@ -218,17 +218,18 @@ Variant withConstant(const ExampleFunction &example,
 Variants makeNearMisses(const ExampleFunction &example) {
   Variants variants;
   std::vector<size_t> subjects = example.function.subjects();
-  std::vector<ConstantUses> constants = findConstantUses(example.function);
+  std::vector<ConstantWithItsUses> constants =
+      findConstantUses(example.function);
   for (size_t index : llvm::reverse(subjects))
     addNearOperation(example, index, variants);
   addMismatchedValues(example, variants);
-  for (const ConstantUses &uses : constants)
-    for (OperandPlace place : uses.places)
+  for (const ConstantWithItsUses &uses : constants)
+    for (OperandPosition place : uses.places)
       variants.push_back(
           withConstant(example, place, uses.offByOne(), "off_by_one"));
   for (size_t index : llvm::reverse(subjects))
     addSwappedOperands(example, index, variants);
-  for (const ConstantUses &uses : constants) {
+  for (const ConstantWithItsUses &uses : constants) {
     variants.push_back(
         withConstant(example, uses.places, uses.offByOne(), "off_by_one"));
     // Add a variant with an extreme value for the constant, unless it is zero

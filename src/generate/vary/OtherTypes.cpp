@@ -12,7 +12,7 @@ namespace {
 void addRetyped(const ExampleFunction &example,
                 ArrayRef<ValuesOfOneType> classes, const IrType &from,
                 const IrType &to, Variants &variants) {
-  Variant variant = example.startVariant(
+  FunctionVariant variant = example.startVariant(
       to.mangled(),
       fmt::format("The type is {} instead of {}.", to.str(), from.str()));
   for (const ValuesOfOneType &each : classes) {
@@ -34,7 +34,7 @@ void addMismatched(const ExampleFunction &example,
   for (unsigned width : {old >= 64 ? old / 2 : old * 2, old / 2, old - 1}) {
     IrType type = changed.type.withElement(IrType::integer(width).element);
     const std::string &value = changed.values.front();
-    Variant variant = example.startVariant(
+    FunctionVariant variant = example.startVariant(
         fmt::format("{}_{}", asWordOfName(value), type.mangled()),
         fmt::format("{} is {} instead of {}.", value, type.str(),
                     changed.type.str()));

@@ -8,13 +8,13 @@ namespace recheck::generate::vary {
 namespace {
 
 const CompiledFunction *findCompiled(const std::string &name,
-                                     const TrialRun &run) {
+                                     const VariantTrialOfRunLine &run) {
   auto found = run.functions.find(name);
   return found == run.functions.end() ? nullptr : &found->second;
 }
 
-bool printSame(const std::string &name, const TrialRun &one,
-               const TrialRun &other) {
+bool printSame(const std::string &name, const VariantTrialOfRunLine &one,
+               const VariantTrialOfRunLine &other) {
   const CompiledFunction *first = findCompiled(name, one);
   const CompiledFunction *second = findCompiled(name, other);
   return first != nullptr && second != nullptr
@@ -76,14 +76,14 @@ VariantOutcome judgeAssembly(StringRef variant, StringRef example) {
 
 VariantOutcome judgeVariant(const IrFunction &variant,
                             const IrFunction &example,
-                            const TrialResult &trial) {
+                            const VariantTrialResult &trial) {
   if (auto failure = trial.failures.find(variant.name);
       failure != trial.failures.end())
     return failure->second.code == ErrorCode::ToolFailed
                ? VariantOutcome::Rejected
                : VariantOutcome::Crashes;
   VariantOutcome outcome = VariantOutcome::Removed;
-  for (const TrialRun &run : trial.runs) {
+  for (const VariantTrialOfRunLine &run : trial.runs) {
     const CompiledFunction *own = findCompiled(variant.name, run);
     const CompiledFunction *model = findCompiled(example.name, run);
     if (own == nullptr)
@@ -106,9 +106,9 @@ VariantOutcome judgeVariant(const IrFunction &variant,
 }
 
 std::optional<bool> isTransformed(const IrFunction &example,
-                                  const TrialResult &trial) {
+                                  const VariantTrialResult &trial) {
   std::optional<bool> answer;
-  for (const TrialRun &run : trial.runs)
+  for (const VariantTrialOfRunLine &run : trial.runs)
     if (const CompiledFunction *output = findCompiled(example.name, run);
         output != nullptr && output->ir)
       answer = answer.value_or(false) || !hasSameCode(example, *output->ir);
@@ -116,31 +116,33 @@ std::optional<bool> isTransformed(const IrFunction &example,
 }
 
 bool foldsCallOf(StringRef callee, const IrFunction &example,
-                 const TrialResult &trial) {
+                 const VariantTrialResult &trial) {
   auto countCalls = [&](const IrFunction &function) {
     return llvm::count_if(function.body, [&](const IrStatement &statement) {
       return statement.parse().callee == callee;
     });
   };
-  return llvm::any_of(trial.runs, [&](const TrialRun &run) {
+  return llvm::any_of(trial.runs, [&](const VariantTrialOfRunLine &run) {
     const CompiledFunction *output = findCompiled(example.name, run);
     return output != nullptr && output->ir &&
            countCalls(*output->ir) < countCalls(example);
   });
 }
 
-bool differsBetween(const std::string &function, const TrialResult &one,
-                    const TrialResult &other) {
-  return !std::ranges::equal(one.runs, other.runs,
-                             [&](const TrialRun &a, const TrialRun &b) {
-                               return printSame(function, a, b);
-                             });
+bool differsBetween(const std::string &function, const VariantTrialResult &one,
+                    const VariantTrialResult &other) {
+  return !std::ranges::equal(
+      one.runs, other.runs,
+      [&](const VariantTrialOfRunLine &a, const VariantTrialOfRunLine &b) {
+        return printSame(function, a, b);
+      });
 }
 
-bool hasPrefixesFor(const std::string &function, const TrialResult &trial) {
-  return llvm::all_of(trial.runs, [&](const TrialRun &run) {
+bool hasPrefixesFor(const std::string &function,
+                    const VariantTrialResult &trial) {
+  return llvm::all_of(trial.runs, [&](const VariantTrialOfRunLine &run) {
     return llvm::any_of(run.prefixes, [&](const std::string &prefix) {
-      return llvm::all_of(trial.runs, [&](const TrialRun &other) {
+      return llvm::all_of(trial.runs, [&](const VariantTrialOfRunLine &other) {
         return !llvm::is_contained(other.prefixes, prefix) ||
                printSame(function, run, other);
       });

@@ -8,23 +8,24 @@ namespace recheck::generate::vary {
 /// The outcome of the RUN line on which the variant is least like the example.
 VariantOutcome judgeVariant(const IrFunction &variant,
                             const IrFunction &example,
-                            const TrialResult &trial);
+                            const VariantTrialResult &trial);
 
 /// Whether some RUN line prints IR in which the example has changed. Nothing if
 /// none prints IR.
 std::optional<bool> isTransformed(const IrFunction &example,
-                                  const TrialResult &trial);
+                                  const VariantTrialResult &trial);
 
 /// Whether two sets of tools print different code for the function.
-bool differsBetween(const std::string &function, const TrialResult &one,
-                    const TrialResult &other);
+bool differsBetween(const std::string &function, const VariantTrialResult &one,
+                    const VariantTrialResult &other);
 
 /// Whether each RUN line has a prefix that only RUN lines with the same output
 /// for the function share.
-bool hasPrefixesFor(const std::string &function, const TrialResult &trial);
+bool hasPrefixesFor(const std::string &function,
+                    const VariantTrialResult &trial);
 
 /// Whether a RUN line's output for the example has fewer calls of `callee`.
 bool foldsCallOf(StringRef callee, const IrFunction &example,
-                 const TrialResult &trial);
+                 const VariantTrialResult &trial);
 
 } // namespace recheck::generate::vary

@@ -44,7 +44,7 @@ std::string withoutOtherFunctions(StringRef test, StringRef example) {
 }
 
 void addCompiledFunctions(const formats::GeneratedRunLine &run,
-                          TrialRun &trial) {
+                          VariantTrialOfRunLine &trial) {
   trial.line = run.line;
   trial.prefixes = run.prefixes;
   trial.printsAssembly = run.format->traits.instructions ==
@@ -60,18 +60,19 @@ void addCompiledFunctions(const formats::GeneratedRunLine &run,
       function->second.ir = IrFunction::parse(lines, item);
 }
 
-class TrialRunner {
+class VariantTrialRunner {
 public:
-  TrialRunner(const engine::TestVersion &test, const ExampleFunction &example,
-              const engine::GenerationOptions &request,
-              const engine::TestEnvironment &env)
+  VariantTrialRunner(const engine::TestVersion &test,
+                     const ExampleFunction &example,
+                     const engine::CheckGenerationOptions &request,
+                     const engine::TestEnvironment &env)
       : path(test.path),
         source(withoutOtherFunctions(test.text, example.function.name)),
         request(request), env(env) {
     this->env.timeout = std::min(env.timeout, trialTimeout);
   }
 
-  Expected<TrialResult> run(ArrayRef<Variant> variants) && {
+  Expected<VariantTrialResult> run(ArrayRef<FunctionVariant> variants) && {
     Diagnostics failure = toDiagnostics(compile(variants));
     if (failure.empty())
       return std::move(result);
@@ -83,7 +84,7 @@ public:
   }
 
 private:
-  Error compile(ArrayRef<Variant> variants) {
+  Error compile(ArrayRef<FunctionVariant> variants) {
     auto observed = observe({path, source + printVariants(variants),
                              /*named=*/true, /*isOnDisk=*/false},
                             request, env);
@@ -97,7 +98,8 @@ private:
 
   /// Bisects `variants`, which failed together with `failure`, and records each
   /// variant that fails alone.
-  Error findCulprits(ArrayRef<Variant> variants, const Diagnostics &failure) {
+  Error findCulprits(ArrayRef<FunctionVariant> variants,
+                     const Diagnostics &failure) {
     if (variants.empty() ||
         !llvm::is_contained(
             {ErrorCode::ToolFailed, ErrorCode::ToolCrashed, ErrorCode::Limit},
@@ -108,7 +110,7 @@ private:
       return Error::success();
     }
     size_t half = variants.size() / 2;
-    for (ArrayRef<Variant> part :
+    for (ArrayRef<FunctionVariant> part :
          {variants.take_front(half), variants.drop_front(half)})
       if (Diagnostics again = toDiagnostics(compile(part)); !again.empty())
         if (Error error = findCulprits(part, again))
@@ -118,25 +120,25 @@ private:
 
   std::string path;
   std::string source;
-  const engine::GenerationOptions &request;
+  const engine::CheckGenerationOptions &request;
   engine::TestEnvironment env;
-  TrialResult result;
+  VariantTrialResult result;
 };
 
 } // namespace
 
-Expected<TrialResult> tryVariants(const engine::TestVersion &test,
-                                  const ExampleFunction &example,
-                                  ArrayRef<Variant> variants,
-                                  const engine::GenerationOptions &request,
-                                  const engine::TestEnvironment &env) {
-  return TrialRunner(test, example, request, env).run(variants);
+Expected<VariantTrialResult>
+tryVariants(const engine::TestVersion &test, const ExampleFunction &example,
+            ArrayRef<FunctionVariant> variants,
+            const engine::CheckGenerationOptions &request,
+            const engine::TestEnvironment &env) {
+  return VariantTrialRunner(test, example, request, env).run(variants);
 }
 
-std::string printVariants(ArrayRef<Variant> variants) {
+std::string printVariants(ArrayRef<FunctionVariant> variants) {
   llvm::SetVector<StringRef> declarations;
   std::string functions;
-  for (const Variant &variant : variants) {
+  for (const FunctionVariant &variant : variants) {
     declarations.insert_range(variant.declarations);
     functions += "\n; " + variant.comment + "\n" + variant.function.print();
   }

@@ -15,7 +15,7 @@ struct CompiledFunction {
 };
 
 /// What one RUN line printed for the example and its variants.
-struct TrialRun {
+struct VariantTrialOfRunLine {
   unsigned line = 0;
   std::vector<std::string> prefixes;
   bool printsAssembly = false;
@@ -23,23 +23,23 @@ struct TrialRun {
   std::map<std::string, CompiledFunction> functions;
 };
 
-struct TrialResult {
+struct VariantTrialResult {
   /// The results of each RUN line that gets generated checks.
-  std::vector<TrialRun> runs;
+  std::vector<VariantTrialOfRunLine> runs;
   /// Why a tool failed on a variant, by the variant's name.
   std::map<std::string, Diagnostic> failures;
 };
 
 /// Runs a copy of `test` that has the example, `variants`, and no function that
 /// these do not need. Fails if a tool fails even without variants.
-Expected<TrialResult> tryVariants(const engine::TestVersion &test,
-                                  const ExampleFunction &example,
-                                  ArrayRef<Variant> variants,
-                                  const engine::GenerationOptions &request,
-                                  const engine::TestEnvironment &env);
+Expected<VariantTrialResult>
+tryVariants(const engine::TestVersion &test, const ExampleFunction &example,
+            ArrayRef<FunctionVariant> variants,
+            const engine::CheckGenerationOptions &request,
+            const engine::TestEnvironment &env);
 
 /// The declarations that `variants` need, and then each under its comment. A
 /// blank line stands before each part.
-std::string printVariants(ArrayRef<Variant> variants);
+std::string printVariants(ArrayRef<FunctionVariant> variants);
 
 } // namespace recheck::generate::vary

@@ -9,14 +9,15 @@ namespace {
 using Form = OpcodeFacts::Form;
 
 /// The parts of one instruction that share a type.
-struct SameTypeParts {
+struct OperandsOfSameType {
   std::vector<size_t> operands;
   bool hasResult = false;
 };
 
 /// Groups the operands and the result of `statement` by the type that they must
 /// share. Empty for an instruction whose types must stay.
-std::vector<SameTypeParts> findSameTypeParts(const IrStatement &statement) {
+std::vector<OperandsOfSameType>
+findSameTypeParts(const IrStatement &statement) {
   const OpcodeFacts *operation = statement.operation();
   std::vector<size_t> all;
   llvm::append_range(all, llvm::seq(statement.operandCount()));
@@ -41,7 +42,7 @@ std::vector<SameTypeParts> findSameTypeParts(const IrStatement &statement) {
   llvm_unreachable("each form has a case");
 }
 
-std::vector<std::string> valuesIn(const SameTypeParts &parts,
+std::vector<std::string> valuesIn(const OperandsOfSameType &parts,
                                   const IrStatement &statement) {
   std::vector<std::string> values;
   for (size_t index : parts.operands)
@@ -74,7 +75,7 @@ IrConstant convertConstant(const IrStatement &statement, size_t index,
   return IrConstant::splat(number->sextOrTrunc(width));
 }
 
-void changeParts(IrStatement &statement, const SameTypeParts &parts,
+void changeParts(IrStatement &statement, const OperandsOfSameType &parts,
                  const IrType &type) {
   // Two operands may share one spelling of their type, so the constants are
   // read before any type changes.
@@ -111,14 +112,14 @@ std::vector<ValuesOfOneType> findTypeClasses(const IrFunction &function) {
     if (!statement.result().empty())
       values.emplace_back(statement.result(),
                           statement.resultType().value_or(IrType()));
-    std::vector<SameTypeParts> all = findSameTypeParts(statement);
+    std::vector<OperandsOfSameType> all = findSameTypeParts(statement);
     if (all.empty()) {
       fixed.insert_range(statement.usedValues());
       fixed.insert(statement.result());
     }
     if (statement.parse().opcode == "ret")
       returned.insert_range(statement.usedValues());
-    for (const SameTypeParts &parts : all) {
+    for (const OperandsOfSameType &parts : all) {
       std::vector<std::string> same = valuesIn(parts, statement);
       for (const std::string &value : same)
         if (leaderOf(value) != leaderOf(same.front()))
@@ -141,7 +142,7 @@ std::vector<ValuesOfOneType> findTypeClasses(const IrFunction &function) {
 
 std::vector<size_t> typedOperands(const IrStatement &statement) {
   std::vector<size_t> indices;
-  for (const SameTypeParts &parts : findSameTypeParts(statement))
+  for (const OperandsOfSameType &parts : findSameTypeParts(statement))
     llvm::append_range(indices, parts.operands);
   return indices;
 }
@@ -164,7 +165,7 @@ void changeType(IrFunction &function, const ValuesOfOneType &changed,
     std::erase_if(function.prefix, dependsOnType);
   }
   for (IrStatement &statement : function.body)
-    for (const SameTypeParts &parts : findSameTypeParts(statement))
+    for (const OperandsOfSameType &parts : findSameTypeParts(statement))
       if (llvm::any_of(valuesIn(parts, statement), isChanged) ||
           (changed.isReturned && statement.parse().opcode == "ret"))
         changeParts(statement, parts, type);

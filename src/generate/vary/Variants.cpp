@@ -35,9 +35,9 @@ Variants makeVariants(const ExampleFunction &example, VariantKind kind) {
 
 } // namespace
 
-Variant ExampleFunction::startVariant(StringRef suffix,
-                                      std::string comment) const {
-  Variant variant{function, std::move(comment)};
+FunctionVariant ExampleFunction::startVariant(StringRef suffix,
+                                              std::string comment) const {
+  FunctionVariant variant{function, std::move(comment)};
   variant.function.name += "_" + suffix.str();
   return variant;
 }
@@ -49,7 +49,7 @@ VariantsWithinLimit makeFamily(const ExampleFunction &example,
   size_t count = 0;
   for (VariantKind kind : kinds) {
     Variants &group = groups.emplace_back();
-    for (Variant &variant : makeVariants(example, kind)) {
+    for (FunctionVariant &variant : makeVariants(example, kind)) {
       variant.kind = kind;
       variant.comment.front() = llvm::toUpper(variant.comment.front());
       if (seen.insert(fingerprintOf(variant.function)).second)

@@ -9,7 +9,7 @@
 
 namespace recheck::generate::vary {
 
-struct Variant {
+struct FunctionVariant {
   /// The variant's code. Its name is the example's, an underscore and a suffix.
   IrFunction function;
   /// A sentence that says what differs from the example.
@@ -35,10 +35,10 @@ struct ExampleFunction {
   llvm::StringMap<std::string> useFunctions;
 
   /// A copy of the function under a new name, for the caller to edit.
-  Variant startVariant(StringRef suffix, std::string comment) const;
+  FunctionVariant startVariant(StringRef suffix, std::string comment) const;
 };
 
-using Variants = std::vector<Variant>;
+using Variants = std::vector<FunctionVariant>;
 
 // Each of these functions makes one sort of variant, and lists the most telling
 // variants first.

@@ -35,13 +35,13 @@ public:
     nameVariants();
     if (Error error = runTrials())
       return error;
-    std::erase_if(variants, [&](const vary::Variant &variant) {
+    std::erase_if(variants, [&](const vary::FunctionVariant &variant) {
       return !variant.needsFoldOfCallee.empty() &&
              !foldsCallOf(variant.needsFoldOfCallee, example(), today);
     });
     if (variants.empty())
       return nothingToVary();
-    for (vary::Variant &variant : variants)
+    for (vary::FunctionVariant &variant : variants)
       result.variants.push_back(judge(variant));
     explainOmissions();
     if (Error error = addToTest())
@@ -89,7 +89,7 @@ private:
     llvm::StringSet<> taken = varied.example.symbols;
     for (const TestFunction &each : varied.functions)
       taken.insert("@" + each.item.function);
-    for (vary::Variant &variant : variants) {
+    for (vary::FunctionVariant &variant : variants) {
       std::string &name = variant.function.name;
       std::string stem = name;
       for (unsigned number = 2; !taken.insert("@" + name).second; ++number)
@@ -101,7 +101,7 @@ private:
   }
 
   Error runTrials() {
-    engine::GenerationOptions observing = request.update.request;
+    engine::CheckGenerationOptions observing = request.update.request;
     observing.adopt = !testfile::findHeader(test.text);
     if (Error error =
             tryVariants(test, varied.example, variants, observing, env)
@@ -120,14 +120,14 @@ private:
 
   /// The results of compiling the variants with the tools whose checks are
   /// written: the baseline's under `--precommit`, and else today's.
-  const TrialResult &checkedTrial() const {
+  const VariantTrialResult &checkedTrial() const {
     return request.precommits && baseline ? *baseline : today;
   }
 
   Fate fateOf(const IrFunction &variant) const {
     if (presentAs.contains(variant.name))
       return Fate::Present;
-    for (const TrialResult *trial : {&today, &checkedTrial()})
+    for (const VariantTrialResult *trial : {&today, &checkedTrial()})
       if (llvm::is_contained({VariantOutcome::Removed, VariantOutcome::Rejected,
                               VariantOutcome::Crashes},
                              judgeVariant(variant, example(), *trial)))
@@ -155,7 +155,7 @@ private:
            (report.outcome == MoreInstructions && kind == VariantKind::Commute);
   }
 
-  VariantReport judge(vary::Variant &variant) const {
+  VariantReport judge(vary::FunctionVariant &variant) const {
     const std::string &name = variant.function.name;
     VariantReport report{presentAs.contains(name) ? presentAs.at(name) : name,
                          variant.comment,
@@ -236,8 +236,8 @@ private:
   Variants variants;
   /// The names under which the test has some of the variants already.
   std::map<std::string, std::string> presentAs;
-  TrialResult today;
-  std::optional<TrialResult> baseline;
+  VariantTrialResult today;
+  std::optional<VariantTrialResult> baseline;
   VaryResult result;
 };
 

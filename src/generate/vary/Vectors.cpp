@@ -116,7 +116,7 @@ Variants useVectors(const ExampleFunction &example) {
 
   IrFunction onVectors = isVector ? example.function : variants[0].function;
   auto addWithLane = [&](StringRef suffix, StringRef comment, auto otherLane) {
-    Variant variant = example.startVariant(
+    FunctionVariant variant = example.startVariant(
         (isVector ? "" : "vec_") + suffix.str(), comment.str());
     onVectors.name = variant.function.name;
     variant.function = onVectors;

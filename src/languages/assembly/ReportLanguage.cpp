@@ -35,9 +35,9 @@ Lines tidySource(ArrayRef<Line> lines, const PrefixSet &prefixes) {
   return kept;
 }
 
-class ReportLanguage final : public Language {
+class McaTestLanguage final : public TestLanguage {
 public:
-  ReportLanguage() : Language(OutputSplitting::Paragraph) {}
+  McaTestLanguage() : TestLanguage(OutputSplitGranularity::Paragraph) {}
 
   StringRef comment(StringRef /*path*/) const override { return "#"; }
 
@@ -57,8 +57,8 @@ public:
 
 } // namespace
 
-const Language &assemblyWithReport() {
-  static const ReportLanguage language;
+const TestLanguage &assemblyWithReport() {
+  static const McaTestLanguage language;
   return language;
 }
 

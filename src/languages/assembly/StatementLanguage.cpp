@@ -55,9 +55,9 @@ std::vector<unsigned> sourceOrder(ArrayRef<Line> lines, StringRef path) {
   return numbers;
 }
 
-class StatementLanguage final : public Language {
+class McTestLanguage final : public TestLanguage {
 public:
-  StatementLanguage() : Language(OutputSplitting::Statement) {}
+  McTestLanguage() : TestLanguage(OutputSplitGranularity::Statement) {}
 
   Expected<std::optional<std::string>>
   expand(StringRef path, StringRef test, const Quirks &quirks) const override {
@@ -83,8 +83,8 @@ public:
 
 } // namespace
 
-const Language &assemblyByStatement() {
-  static const StatementLanguage language;
+const TestLanguage &assemblyByStatement() {
+  static const McTestLanguage language;
   return language;
 }
 

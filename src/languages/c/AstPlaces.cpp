@@ -40,10 +40,11 @@ bool prefixesSymbols(StringRef ir) {
 }
 
 /// Finds where each function's checks go, from clang's `-ast-dump=json`.
-class AstPlaceFinder {
+class AstBasedCheckPlacer {
 public:
-  AstPlaceFinder(ArrayRef<CompilerOutput> runs, const OldLabelChecks &labels,
-                 const SourceWithChecks &context, exec::Runner &runner)
+  AstBasedCheckPlacer(ArrayRef<CompilerOutput> runs,
+                      const OldLabelChecks &labels,
+                      const SourceWithChecks &context, exec::Runner &runner)
       : runs(runs), labels(labels), context(context), runner(runner) {
     for (auto [index, line] : llvm::enumerate(context.lines))
       indexByNumber[line.number] = index;
@@ -236,7 +237,7 @@ private:
 Expected<CandidateCheckPositions>
 findPlacesInAst(ArrayRef<CompilerOutput> runs, const OldLabelChecks &labels,
                 const SourceWithChecks &context, exec::Runner &runner) {
-  return AstPlaceFinder(runs, labels, context, runner).read();
+  return AstBasedCheckPlacer(runs, labels, context, runner).read();
 }
 
 } // namespace recheck::languages

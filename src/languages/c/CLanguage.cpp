@@ -46,9 +46,9 @@ CandidateCheckPositions movedInto(ArrayRef<Line> lines,
   return places;
 }
 
-class CLanguage final : public Language {
+class CLanguage final : public TestLanguage {
 public:
-  CLanguage() : Language(OutputSplitting::Function) {}
+  CLanguage() : TestLanguage(OutputSplitGranularity::Function) {}
 
   StringRef comment(StringRef /*path*/) const override { return "//"; }
 
@@ -68,7 +68,7 @@ public:
     // Checks of global variables go above the first function, even one that is
     // not printed.
     bool needsFirstPlace =
-        context.options.checkGlobals == testfile::CheckGlobals::All &&
+        context.options.checkGlobals == testfile::CheckGlobalsMode::All &&
         !compilations.empty() &&
         llvm::all_of(compilations, [](const CompilerOutput &run) {
           return run.functions.empty();
@@ -109,7 +109,7 @@ public:
 
 } // namespace
 
-const Language &cFamily() {
+const TestLanguage &cFamily() {
   static const CLanguage language;
   return language;
 }

@@ -48,10 +48,11 @@ std::vector<size_t> findSafeLines(const SourceWithChecks &context) {
 }
 
 /// Chooses the slot for each function's checks in a C-like source.
-class SourceLayout {
+class CCheckSlotPlacer {
 public:
-  SourceLayout(const CandidateCheckPositions &places,
-               const OldLabelChecks &labels, const SourceWithChecks &context)
+  CCheckSlotPlacer(const CandidateCheckPositions &places,
+                   const OldLabelChecks &labels,
+                   const SourceWithChecks &context)
       : places(places), labels(labels), context(context) {}
 
   /// Adds the places where LLVM's script puts checks. If a function has
@@ -219,7 +220,7 @@ layOutSource(ArrayRef<CompilerOutput> runs,
              const CandidateCheckPositions &places,
              const OldLabelChecks &labels, const SourceWithChecks &context,
              Diagnostics &diagnostics) {
-  SourceLayout layout(places, labels, context);
+  CCheckSlotPlacer layout(places, labels, context);
   if (Error error = layout.addScriptPlaces())
     return error;
   for (const CompilerOutput &run : runs)

@@ -29,7 +29,7 @@ StringRef consumeCToken(StringRef &text) {
 
 class CSourceIndexer {
 public:
-  SourceIndex run(ArrayRef<Line> lines) {
+  CSourceIndex run(ArrayRef<Line> lines) {
     index.mayDeclare.resize(lines.size());
     for (; line < lines.size(); ++line) {
       index.reliable &= !lines[line].inLiteral;
@@ -167,7 +167,7 @@ private:
     previousEnd = line;
   }
 
-  SourceIndex index;
+  CSourceIndex index;
   size_t line = 0;
   /// The line on which the previous declaration ended.
   std::optional<size_t> previousEnd;
@@ -182,7 +182,7 @@ private:
 
 } // namespace
 
-SourceIndex indexSource(ArrayRef<Line> lines) {
+CSourceIndex indexSource(ArrayRef<Line> lines) {
   return CSourceIndexer().run(lines);
 }
 

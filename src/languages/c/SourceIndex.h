@@ -11,7 +11,7 @@ namespace recheck::languages {
 
 /// The names that a C-like source mentions and defines. Lines are given by
 /// their index.
-struct SourceIndex {
+struct CSourceIndex {
   /// A name with a parenthesis after it and a body after that. It may also be
   /// a macro or an attribute in the head of a function.
   struct Definition {
@@ -36,6 +36,6 @@ struct SourceIndex {
   bool reliable = true;
 };
 
-SourceIndex indexSource(ArrayRef<Line> lines);
+CSourceIndex indexSource(ArrayRef<Line> lines);
 
 } // namespace recheck::languages

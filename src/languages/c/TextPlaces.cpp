@@ -9,7 +9,7 @@
 namespace recheck::languages {
 namespace {
 
-/// The key of a function in `SourceIndex::definitions`: `operator` for any
+/// The key of a function in `CSourceIndex::definitions`: `operator` for any
 /// operator, the class's name for a destructor, and else the function's name.
 StringRef keyFor(StringRef spelling) {
   StringRef word = spelling.take_while(isWordChar);
@@ -18,9 +18,10 @@ StringRef keyFor(StringRef spelling) {
 
 /// Finds where each function's checks go without running clang. Each step gives
 /// false as soon as there is doubt.
-class TextPlaceFinder {
+class TextBasedCheckPlacer {
 public:
-  TextPlaceFinder(const OldLabelChecks &labels, const SourceWithChecks &context)
+  TextBasedCheckPlacer(const OldLabelChecks &labels,
+                       const SourceWithChecks &context)
       : labels(labels), context(context), source(indexSource(context.lines)) {}
 
   std::optional<CandidateCheckPositions> read(ArrayRef<CompilerOutput> runs) {
@@ -90,7 +91,7 @@ private:
                                   source.mentions.contains("template")));
   }
 
-  ArrayRef<SourceIndex::Definition> definitionsOf(StringRef spelling) const {
+  ArrayRef<CSourceIndex::Definition> definitionsOf(StringRef spelling) const {
     auto found = source.definitions.find(keyFor(spelling));
     if (found == source.definitions.end())
       return {};
@@ -117,7 +118,7 @@ private:
   /// the library functions that clang declares by itself, whose definitions
   /// LLVM's script misses.
   std::optional<size_t> onlyDefinition(StringRef spelling) const {
-    ArrayRef<SourceIndex::Definition> definitions = definitionsOf(spelling);
+    ArrayRef<CSourceIndex::Definition> definitions = definitionsOf(spelling);
     if (!source.includesFiles || definitions.size() != 1 ||
         !definitions.front().plain || source.mentions.lookup(spelling) != 1)
       return std::nullopt;
@@ -175,7 +176,7 @@ private:
   /// globals. They go above the first function, even if that gets no checks.
   bool accountsForLeadingGlobals() const {
     if (context.options.globalsIn(context.quirks) !=
-        testfile::CheckGlobals::All)
+        testfile::CheckGlobalsMode::All)
       return true;
     if (places.empty())
       return false;
@@ -191,7 +192,7 @@ private:
 
   const OldLabelChecks &labels;
   const SourceWithChecks &context;
-  SourceIndex source;
+  CSourceIndex source;
   std::vector<FunctionCheckPosition> places;
   /// For each source line, how many RUN lines print a function that is defined
   /// on it.
@@ -205,7 +206,7 @@ private:
 std::optional<CandidateCheckPositions>
 findPlacesInText(ArrayRef<CompilerOutput> runs, const OldLabelChecks &labels,
                  const SourceWithChecks &context) {
-  return TextPlaceFinder(labels, context).read(runs);
+  return TextBasedCheckPlacer(labels, context).read(runs);
 }
 
 } // namespace recheck::languages

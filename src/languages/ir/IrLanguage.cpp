@@ -37,13 +37,13 @@ bool isGeneratedData(const Line &line, bool followsData) {
 }
 
 /// What the layout needs to know about the outputs.
-struct PrintedOutputSummary {
+struct IrOutputFactsForLayout {
   llvm::StringSet<> functions;
   bool hasAttributesOrMetadata;
 };
 
-PrintedOutputSummary summarize(ArrayRef<CompilerOutput> compilations) {
-  PrintedOutputSummary printed{printedFunctions(compilations), false};
+IrOutputFactsForLayout summarize(ArrayRef<CompilerOutput> compilations) {
+  IrOutputFactsForLayout printed{printedFunctions(compilations), false};
   // Only a module without functions needs `hasAttributesOrMetadata`.
   if (printed.functions.empty())
     printed.hasAttributesOrMetadata =
@@ -58,7 +58,7 @@ PrintedOutputSummary summarize(ArrayRef<CompilerOutput> compilations) {
 class IrCheckSlotPlacer {
 public:
   IrCheckSlotPlacer(const SourceWithChecks &context,
-                    const PrintedOutputSummary &printed)
+                    const IrOutputFactsForLayout &printed)
       : context(context), printed(printed),
         wholeModule(context.quirks.script.checksGlobals) {}
 
@@ -200,7 +200,7 @@ private:
   }
 
   const SourceWithChecks &context;
-  const PrintedOutputSummary &printed;
+  const IrOutputFactsForLayout &printed;
   bool wholeModule;
   const CheckOptions *lastOptions = &context.options;
   SourceWithCheckSlots outline;
@@ -223,9 +223,9 @@ private:
   bool droppedPrevious = false;
 };
 
-class IrLanguage final : public Language {
+class IrLanguage final : public TestLanguage {
 public:
-  IrLanguage() : Language(OutputSplitting::Function) {}
+  IrLanguage() : TestLanguage(OutputSplitGranularity::Function) {}
 
   /// The comment marker is `;` except in a `.mir` file. LLVM's scripts would
   /// start a `.txt` file of IR with a `#`, which no parser of IR takes.
@@ -265,7 +265,7 @@ public:
 
 } // namespace
 
-const Language &llvmIr() {
+const TestLanguage &llvmIr() {
   static const IrLanguage language;
   return language;
 }

@@ -136,9 +136,9 @@ private:
   CheckSlot slot;
 };
 
-class MirLanguage final : public Language {
+class MirLanguage final : public TestLanguage {
 public:
-  MirLanguage() : Language(OutputSplitting::Function) {}
+  MirLanguage() : TestLanguage(OutputSplitGranularity::Function) {}
 
   /// Checks start with `;`, since in a function's body a `#` is no comment.
   StringRef checkComment(StringRef /*path*/) const override { return ";"; }
@@ -155,7 +155,7 @@ public:
 
 } // namespace
 
-const Language &machineIr() {
+const TestLanguage &machineIr() {
   static const MirLanguage language;
   return language;
 }

@@ -7,13 +7,13 @@ namespace recheck::languages::mlir {
 namespace {
 
 /// The indices of an expectation's line, and of the line that it points to.
-struct CommentAndTarget {
+struct ExpectationAndTargetLine {
   size_t comment;
   size_t target;
 };
 
-std::vector<CommentAndTarget> findTargets(ArrayRef<Line> lines) {
-  std::vector<CommentAndTarget> found;
+std::vector<ExpectationAndTargetLine> findTargets(ArrayRef<Line> lines) {
+  std::vector<ExpectationAndTargetLine> found;
   if (llvm::none_of(lines, [](const Line &line) {
         return StringRef(line.text).contains("expected-");
       }))

@@ -7,16 +7,16 @@
 namespace recheck::languages::mlir {
 namespace {
 
-using Sort = TopLevelItem::Sort;
+using Sort = MlirTopLevelItem::Sort;
 
 bool isScript(StringRef text) {
-  OperationHead head = readHead(text);
+  MlirOperationHead head = readHead(text);
   return head.operation.starts_with("transform.") ||
          (head.isModule() && text.contains("transform.with_named_sequence"));
 }
 
 /// The operation that `statements` start with, and all that it holds.
-ArrayRef<CodeLine> firstOperation(ArrayRef<CodeLine> statements) {
+ArrayRef<MlirCodeLine> firstOperation(ArrayRef<MlirCodeLine> statements) {
   unsigned depth = statements.front().depth;
   size_t size = 1;
   while (size < statements.size() &&
@@ -27,8 +27,8 @@ ArrayRef<CodeLine> firstOperation(ArrayRef<CodeLine> statements) {
 }
 
 /// What stands before the first operation inside `operation`.
-ArrayRef<CodeLine> openingOf(ArrayRef<CodeLine> operation) {
-  return operation.take_until([&](const CodeLine &statement) {
+ArrayRef<MlirCodeLine> openingOf(ArrayRef<MlirCodeLine> operation) {
+  return operation.take_until([&](const MlirCodeLine &statement) {
     return statement.starts && &statement != operation.begin();
   });
 }
@@ -36,10 +36,11 @@ ArrayRef<CodeLine> openingOf(ArrayRef<CodeLine> operation) {
 /// Whether the operations inside `operation` are checked one by one, as in a
 /// module. Not if it passes values to them, which a label would make FileCheck
 /// forget.
-bool isContainer(ArrayRef<CodeLine> operation, const OperationHead &head) {
-  ArrayRef<CodeLine> opening = openingOf(operation);
+bool isContainer(ArrayRef<MlirCodeLine> operation,
+                 const MlirOperationHead &head) {
+  ArrayRef<MlirCodeLine> opening = openingOf(operation);
   if (opening.size() == operation.size() ||
-      llvm::any_of(opening, [](const CodeLine &statement) {
+      llvm::any_of(opening, [](const MlirCodeLine &statement) {
         return statement.text.contains('%');
       }))
     return false;
@@ -47,7 +48,7 @@ bool isContainer(ArrayRef<CodeLine> operation, const OperationHead &head) {
     return true;
   return (head.isGeneric || !head.rest.starts_with("(")) &&
          !head.operation.starts_with("transform.") &&
-         llvm::any_of(operation, [&](const CodeLine &inner) {
+         llvm::any_of(operation, [&](const MlirCodeLine &inner) {
            return inner.depth == operation.front().depth + 1 && inner.starts &&
                   inner.opens && !readHead(inner.text).symbol.empty();
          });
@@ -59,9 +60,9 @@ bool closesModule(StringRef text) {
   return text == "}" || startsWithAny(text, {"} loc(", "}) : () -> ()"});
 }
 
-class ItemFinder {
+class MlirTopLevelItemFinder {
 public:
-  std::vector<TopLevelItem> find(ArrayRef<CodeLine> rest) {
+  std::vector<MlirTopLevelItem> find(ArrayRef<MlirCodeLine> rest) {
     while (!rest.empty())
       rest = rest.drop_front(take(rest));
     return std::move(items);
@@ -70,21 +71,21 @@ public:
 private:
   /// Reads the item at the start of `rest`, and gives the number of statements
   /// that it has consumed.
-  size_t take(ArrayRef<CodeLine> rest) {
-    const CodeLine &first = rest.front();
+  size_t take(ArrayRef<MlirCodeLine> rest) {
+    const MlirCodeLine &first = rest.front();
     if (!first.starts) {
       if (!closesModule(first.text.ltrim()))
         add({Sort::Operations, unnamedOperations.str(), first});
       return 1;
     }
-    ArrayRef<CodeLine> operation = firstOperation(rest);
+    ArrayRef<MlirCodeLine> operation = firstOperation(rest);
     if (!aliasDefinedBy(first.text).empty()) {
       add({Sort::Aliases,
            (sawOperation ? trailingAliases : leadingAliases).str(), operation});
       return operation.size();
     }
     sawOperation = true;
-    OperationHead head = readHead(first.text);
+    MlirOperationHead head = readHead(first.text);
     // Forget the symbols of the nested modules that have ended.
     symbols.resize(first.depth + 1);
     if (isContainer(operation, head)) {
@@ -103,8 +104,8 @@ private:
     return operation.size();
   }
 
-  void add(TopLevelItem item) {
-    TopLevelItem *last = items.empty() ? nullptr : &items.back();
+  void add(MlirTopLevelItem item) {
+    MlirTopLevelItem *last = items.empty() ? nullptr : &items.back();
     if (last != nullptr && last->sort != Sort::Symbol &&
         last->name == item.name &&
         last->statements.end() == item.statements.begin())
@@ -113,7 +114,7 @@ private:
       items.push_back(std::move(item));
   }
 
-  std::vector<TopLevelItem> items;
+  std::vector<MlirTopLevelItem> items;
   /// The symbols that are defined so far, for each depth of nesting.
   std::vector<std::set<StringRef>> symbols;
   bool sawOperation = false;
@@ -121,11 +122,11 @@ private:
 
 } // namespace
 
-std::vector<TopLevelItem> findItems(ArrayRef<CodeLine> chunk) {
-  return ItemFinder().find(chunk);
+std::vector<MlirTopLevelItem> findItems(ArrayRef<MlirCodeLine> chunk) {
+  return MlirTopLevelItemFinder().find(chunk);
 }
 
-bool isBareModule(const OperationHead &head) {
+bool isBareModule(const MlirOperationHead &head) {
   return llvm::is_contained({"module", "builtin.module"}, head.operation) &&
          head.symbol.empty() &&
          llvm::is_contained({"{", "() ({"}, head.rest.trim());

@@ -42,9 +42,9 @@ bool mayHoldLineNumber(StringRef check) {
   return RE2::PartialMatch({check.data(), check.size()}, number);
 }
 
-class MlirLanguage final : public Language {
+class MlirLanguage final : public TestLanguage {
 public:
-  MlirLanguage() : Language(OutputSplitting::Function) {}
+  MlirLanguage() : TestLanguage(OutputSplitGranularity::Function) {}
 
   StringRef comment(StringRef /*path*/) const override { return "//"; }
 
@@ -74,7 +74,7 @@ public:
 
   std::vector<DefinedFunction>
   findFunctions(const SourceWithChecks &context) const override {
-    const mlir::ParsedSource &source = mlir::ParsedSource::of(context);
+    const mlir::ParsedMlirSource &source = mlir::ParsedMlirSource::of(context);
     std::vector<DefinedFunction> functions;
     // List no functions if the test has an `expected-error`. A chunk that is
     // meant to fail prints nothing, so its functions would seem to be missing.
@@ -82,9 +82,9 @@ public:
           return StringRef(line.text).contains("expected-error");
         }))
       return functions;
-    for (const mlir::ParsedSource::Definition &definition :
+    for (const mlir::ParsedMlirSource::Definition &definition :
          source.definitions())
-      if (definition.item->sort == mlir::TopLevelItem::Sort::Symbol &&
+      if (definition.item->sort == mlir::MlirTopLevelItem::Sort::Symbol &&
           !definition.item->isScript)
         functions.push_back({definition.item->name,
                              context.lines[definition.firstLine()].number});
@@ -130,7 +130,7 @@ private:
 
 } // namespace
 
-const Language &mlirSource() {
+const TestLanguage &mlirSource() {
   static const MlirLanguage language;
   return language;
 }

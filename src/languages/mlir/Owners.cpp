@@ -92,7 +92,8 @@ private:
   StringRef symbolLike(StringRef word) const {
     if (word.empty() || !source.definitionsOf(word).empty())
       return word;
-    if (below.empty() || below.front().item->sort != TopLevelItem::Sort::Symbol)
+    if (below.empty() ||
+        below.front().item->sort != MlirTopLevelItem::Sort::Symbol)
       return "";
     StringRef next = below.front().item->name;
     return next.contains(word) ? next : "";
@@ -128,7 +129,7 @@ private:
                      (!followsCheck || isInAliases())
                  ? nameOfOperations(check.pattern).str()
                  : "";
-    OperationHead head = readHead(check.pattern);
+    MlirOperationHead head = readHead(check.pattern);
     std::string symbol = symbolMatchedBy(head.symbol);
     if (head.mnemonic() == "func" || head.isModule() ||
         (!below.empty() && symbol == below.front().item->name))
@@ -161,7 +162,7 @@ private:
   }
 
   ArrayRef<Line> lines;
-  ParsedSource source;
+  ParsedMlirSource source;
   bool isGenerated;
 
   /// The line after the latest check.
@@ -174,7 +175,7 @@ private:
   size_t chunk = 0;
   /// The definitions in the source that enclose the latest check or come after
   /// it.
-  ArrayRef<ParsedSource::Definition> below;
+  ArrayRef<ParsedMlirSource::Definition> below;
 
   llvm::StringMap<Count> counts;
   std::string current;

@@ -16,9 +16,9 @@ StringRef codeIn(StringRef line, StringRef path) {
   return path.ends_with(".mlir") ? withoutComment(line) : "";
 }
 
-std::vector<ParsedSource::Chunk> readChunks(ArrayRef<Line> lines,
-                                            StringRef path) {
-  std::vector<ParsedSource::Chunk> chunks(1);
+std::vector<ParsedMlirSource::Chunk> readChunks(ArrayRef<Line> lines,
+                                                StringRef path) {
+  std::vector<ParsedMlirSource::Chunk> chunks(1);
   MlirBracketTracker reader;
   for (auto [index, line] : llvm::enumerate(lines)) {
     StringRef text = line.text;
@@ -35,23 +35,23 @@ std::vector<ParsedSource::Chunk> readChunks(ArrayRef<Line> lines,
   return chunks;
 }
 
-std::shared_ptr<const ParsedSource>
+std::shared_ptr<const ParsedMlirSource>
 readSource(const SourceWithChecks &context) {
-  return std::make_shared<const ParsedSource>(context.lines, context.path);
+  return std::make_shared<const ParsedMlirSource>(context.lines, context.path);
 }
 
 } // namespace
 
-ParsedSource::ParsedSource(ArrayRef<Line> lines, StringRef path)
+ParsedMlirSource::ParsedMlirSource(ArrayRef<Line> lines, StringRef path)
     : allChunks(readChunks(lines, path)) {
   for (auto [index, chunk] : llvm::enumerate(allChunks)) {
     chunk.items = findItems(chunk.statements);
     if (path.ends_with(".ll"))
-      std::erase_if(chunk.items, [](const TopLevelItem &item) {
-        return item.sort != TopLevelItem::Sort::Symbol;
+      std::erase_if(chunk.items, [](const MlirTopLevelItem &item) {
+        return item.sort != MlirTopLevelItem::Sort::Symbol;
       });
-    for (const TopLevelItem &item : chunk.items)
-      if (item.sort != TopLevelItem::Sort::Aliases) {
+    for (const MlirTopLevelItem &item : chunk.items)
+      if (item.sort != MlirTopLevelItem::Sort::Aliases) {
         byName[item.name].push_back(allDefinitions.size());
         allDefinitions.push_back({&item, index});
       }
@@ -65,25 +65,25 @@ ParsedSource::ParsedSource(ArrayRef<Line> lines, StringRef path)
   }
 }
 
-const ParsedSource &ParsedSource::of(const SourceWithChecks &context) {
+const ParsedMlirSource &ParsedMlirSource::of(const SourceWithChecks &context) {
   return *context.once(readSource);
 }
 
-ArrayRef<size_t> ParsedSource::definitionsOf(StringRef name) const {
+ArrayRef<size_t> ParsedMlirSource::definitionsOf(StringRef name) const {
   auto found = byName.find(name);
   if (found == byName.end())
     return {};
   return found->second;
 }
 
-const ParsedSource::Definition *
-ParsedSource::definitionOfUnit(StringRef unit) const {
+const ParsedMlirSource::Definition *
+ParsedMlirSource::definitionOfUnit(StringRef unit) const {
   auto found = byUnit.find(unit);
   return found == byUnit.end() ? nullptr : &allDefinitions[found->second];
 }
 
-std::string ParsedSource::unitName(StringRef name, size_t chunk,
-                                   unsigned ordinal) const {
+std::string ParsedMlirSource::unitName(StringRef name, size_t chunk,
+                                       unsigned ordinal) const {
   ArrayRef<size_t> same = definitionsOf(name);
   bool isOnly = ordinal == 0 && same.size() == 1 &&
                 allDefinitions[same.front()].chunk == chunk;
@@ -95,11 +95,11 @@ std::string ParsedSource::unitName(StringRef name, size_t chunk,
   return testfile::qualifiedName(name, llvm::join(details, ", "));
 }
 
-std::string ParsedSource::nameOfChunk(size_t chunk) {
+std::string ParsedMlirSource::nameOfChunk(size_t chunk) {
   return fmt::format("{}{}", chunkWord, chunk + 1);
 }
 
-size_t ParsedSource::chunkOfUnit(StringRef unit) const {
+size_t ParsedMlirSource::chunkOfUnit(StringRef unit) const {
   if (const Definition *definition = definitionOfUnit(unit))
     return definition->chunk;
   StringRef number = unit.rsplit(chunkWord).second;

@@ -12,7 +12,7 @@ using Holds = CheckSlot::Holds;
 class MlirCheckSlotPlacer {
 public:
   explicit MlirCheckSlotPlacer(const SourceWithChecks &context)
-      : context(context), source(ParsedSource::of(context)),
+      : context(context), source(ParsedMlirSource::of(context)),
         safePlaces(findSafePlaces(context.lines)) {}
 
   void add(ArrayRef<std::string> units) {
@@ -54,12 +54,13 @@ private:
 
   CheckSlot globals(Holds holds, size_t chunk, size_t above) const {
     return {.holds = holds,
-            .name = ParsedSource::nameOfChunk(chunk),
+            .name = ParsedMlirSource::nameOfChunk(chunk),
             .options = &context.optionSpans.at(above)};
   }
 
   bool isEnabled(StringRef unit) const {
-    const ParsedSource::Definition *definition = source.definitionOfUnit(unit);
+    const ParsedMlirSource::Definition *definition =
+        source.definitionOfUnit(unit);
     return definition == nullptr ||
            context.optionSpans.at(definition->firstLine()).enabled;
   }
@@ -71,7 +72,7 @@ private:
     std::vector<size_t> keys;
     for (auto [index, unit] : llvm::enumerate(units)) {
       auto place = places.find(unit);
-      const ParsedSource::Definition *definition =
+      const ParsedMlirSource::Definition *definition =
           source.definitionOfUnit(unit);
       if (place == places.end() && definition == nullptr)
         continue;
@@ -105,8 +106,8 @@ private:
 
   /// The place above the chunk's first operation, or else at the chunk's end.
   Place startOf(size_t chunk) {
-    for (const TopLevelItem &item : source.chunks()[chunk].items)
-      if (item.sort != TopLevelItem::Sort::Aliases)
+    for (const MlirTopLevelItem &item : source.chunks()[chunk].items)
+      if (item.sort != MlirTopLevelItem::Sort::Aliases)
         return lastAbove(safePlaces[item.statements.front().line]);
     return endOf(chunk);
   }
@@ -131,7 +132,7 @@ private:
   }
 
   const SourceWithChecks &context;
-  const ParsedSource &source;
+  const ParsedMlirSource &source;
   std::vector<size_t> safePlaces;
   llvm::StringMap<Place> places;
   Slots slots;

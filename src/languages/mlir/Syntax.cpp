@@ -23,7 +23,7 @@ StringRef consumeSymbol(StringRef &text) {
 
 /// Reads the symbol of an operation in its custom form. Only keywords such as
 /// `private` stand between the operation's name and its symbol.
-void readCustomSymbol(OperationHead &head) {
+void readCustomSymbol(MlirOperationHead &head) {
   StringRef text = head.rest.ltrim();
   // The source may be LLVM IR that is imported into MLIR. There, skip the
   // return type that stands between `define` and the symbol.
@@ -42,7 +42,7 @@ void readCustomSymbol(OperationHead &head) {
   head.rest = text;
 }
 
-void readGenericSymbol(OperationHead &head) {
+void readGenericSymbol(MlirOperationHead &head) {
   StringRef text = head.rest.split(symbolProperty).second;
   if (!text.starts_with("\""))
     return;
@@ -55,7 +55,7 @@ void readGenericSymbol(OperationHead &head) {
 bool startsOperation(StringRef text) {
   if (text.starts_with("{-#") || !aliasDefinedBy(text).empty())
     return true;
-  OperationHead head = readHead(text);
+  MlirOperationHead head = readHead(text);
   if (head.operation.empty() || !head.results.empty() || head.isGeneric)
     return !head.operation.empty();
   if (head.symbol.empty() && startsWithAny(head.rest.ltrim(), {"=", ","}))
@@ -157,8 +157,8 @@ llvm::SmallVector<StringRef, 8> findMentions(StringRef text) {
   return mentions;
 }
 
-OperationHead readHead(StringRef text) {
-  OperationHead head;
+MlirOperationHead readHead(StringRef text) {
+  MlirOperationHead head;
   text = text.ltrim();
   if (text.starts_with("%")) {
     auto [results, rest] = text.split('=');
@@ -185,9 +185,9 @@ OperationHead readHead(StringRef text) {
   return head;
 }
 
-CodeLine MlirBracketTracker::read(StringRef code, size_t line) {
+MlirCodeLine MlirBracketTracker::read(StringRef code, size_t line) {
   StringRef text = code.ltrim();
-  CodeLine statement{.text = code, .line = line, .depth = braces};
+  MlirCodeLine statement{.text = code, .line = line, .depth = braces};
   if (braces > 0 && startsWithAny(text, {"}", "#-}"}))
     --statement.depth;
   statement.starts =

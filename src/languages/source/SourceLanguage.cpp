@@ -29,7 +29,7 @@ Lines withoutOldChecks(const SourceWithChecks &context) {
 }
 
 /// A function, and the index of the line that its checks go above.
-struct PlacedFunction {
+struct FunctionWithCheckPosition {
   std::string name;
   size_t above = 0;
 };
@@ -38,9 +38,9 @@ struct PlacedFunction {
 /// in the order of the output. So as many as possible go above their
 /// definitions, and the others just before the next such block, or else at the
 /// end.
-class FunctionPlacer {
+class FunctionCheckPlacer {
 public:
-  FunctionPlacer(ArrayRef<Line> lines, StringRef comment)
+  FunctionCheckPlacer(ArrayRef<Line> lines, StringRef comment)
       : end(lines.size()), definitions(findDefinitionLines(lines, comment)) {}
 
   void add(ArrayRef<std::string> functions) {
@@ -66,7 +66,7 @@ public:
   }
 
   /// The functions that have a place, in the order of the file.
-  std::list<PlacedFunction> placed;
+  std::list<FunctionWithCheckPosition> placed;
 
 private:
   /// Clears the fewest of `lines` that leave the rest in order. Reads
@@ -101,14 +101,14 @@ private:
 
   size_t end;
   llvm::StringMap<std::vector<size_t>> definitions;
-  llvm::StringMap<std::list<PlacedFunction>::iterator> positions;
+  llvm::StringMap<std::list<FunctionWithCheckPosition>::iterator> positions;
 };
 
 SourceWithCheckSlots
 layOutAnySource(const SourceWithChecks &context,
                 ArrayRef<std::vector<std::string>> outputs) {
   Lines lines = withoutOldChecks(context);
-  FunctionPlacer placer(lines, context.checkComment);
+  FunctionCheckPlacer placer(lines, context.checkComment);
   for (ArrayRef<std::string> functions : outputs)
     placer.add(functions);
 
@@ -138,9 +138,9 @@ layOutAnySource(const SourceWithChecks &context,
   return outline;
 }
 
-class SourceLanguage final : public Language {
+class GenericSourceLanguage final : public TestLanguage {
 public:
-  SourceLanguage() : Language(OutputSplitting::Function) {}
+  GenericSourceLanguage() : TestLanguage(OutputSplitGranularity::Function) {}
 
   StringRef comment(StringRef path) const override {
     return anyText().comment(path);
@@ -172,8 +172,8 @@ public:
 
 } // namespace
 
-const Language &anySource() {
-  static const SourceLanguage language;
+const TestLanguage &anySource() {
+  static const GenericSourceLanguage language;
   return language;
 }
 

@@ -10,9 +10,9 @@
 namespace recheck::languages {
 namespace {
 
-class TextLanguage final : public Language {
+class TextLanguage final : public TestLanguage {
 public:
-  TextLanguage() : Language(OutputSplitting::Whole) {}
+  TextLanguage() : TestLanguage(OutputSplitGranularity::Whole) {}
 
   /// Guesses the comment marker from the extension. This serves tests whose RUN
   /// lines have no marker, or stand in a block comment.
@@ -79,7 +79,7 @@ bool holdsOnlyCheck(const Line &line, const PrefixSet &prefixes) {
           (llvm::all_equal(marker) && marker.ltrim("/;#!-%@*").empty()));
 }
 
-const Language &anyText() {
+const TestLanguage &anyText() {
   static const TextLanguage language;
   return language;
 }

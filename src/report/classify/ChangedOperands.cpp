@@ -9,11 +9,11 @@
 namespace recheck::report {
 namespace {
 
-using StatementSet = llvm::DenseSet<const CheckedStatement *>;
+using StatementSet = llvm::DenseSet<const StatementReadFromChecks *>;
 
-bool hasTwin(const CheckedStatement &statement,
-             const FunctionListing &listing) {
-  auto isTwin = [&](const CheckedStatement &other) {
+bool hasTwin(const StatementReadFromChecks &statement,
+             const CodeReadFromChecks &listing) {
+  auto isTwin = [&](const StatementReadFromChecks &other) {
     return other.shape.text == statement.shape.text;
   };
   return (&statement != &listing.statements.front() &&
@@ -23,18 +23,18 @@ bool hasTwin(const CheckedStatement &statement,
 
 /// Adds the statements of `listing` that feed one of `singles` or read from
 /// one.
-void addNeighbours(const FunctionListing &listing,
-                   ArrayRef<const CheckedStatement *> singles,
+void addNeighbours(const CodeReadFromChecks &listing,
+                   ArrayRef<const StatementReadFromChecks *> singles,
                    StatementSet &neighbours) {
   StatementSet folded;
-  for (const CheckedStatement *single : singles)
+  for (const StatementReadFromChecks *single : singles)
     // A removed or added copy, or one of two like instructions in a row, is not
     // a fold, and so does not explain changed operands nearby.
     if (!single->isCopy() && !hasTwin(*single, listing))
       folded.insert(single);
-  for (const CheckedStatement &statement : listing.statements)
+  for (const StatementReadFromChecks &statement : listing.statements)
     for (unsigned index : statement.producers) {
-      const CheckedStatement *producer = &listing.statements[index];
+      const StatementReadFromChecks *producer = &listing.statements[index];
       if (folded.contains(producer))
         neighbours.insert(&statement);
       if (folded.contains(&statement) && !hasTwin(*producer, listing))
@@ -43,18 +43,19 @@ void addNeighbours(const FunctionListing &listing,
 }
 
 /// The number of tokens in a statement, not counting minus signs.
-size_t tokenCountOf(const CheckedStatement &statement) {
+size_t tokenCountOf(const StatementReadFromChecks &statement) {
   StringRef text = statement.shape.text;
   return text.count(' ') - text.count("- ");
 }
 
 class OperandComparer {
 public:
-  OperandComparer(const FunctionListing &olds, const FunctionListing &news,
+  OperandComparer(const CodeReadFromChecks &olds,
+                  const CodeReadFromChecks &news,
                   const StatementPairing &pairing)
       : olds(olds), news(news), pairing(pairing) {}
 
-  const CheckedStatement *findChanged() const {
+  const StatementReadFromChecks *findChanged() const {
     StatementSet explained;
     addNeighbours(olds, pairing.removed, explained);
     addNeighbours(news, pairing.added, explained);
@@ -62,9 +63,10 @@ public:
     for (auto [before, after, likeness] : pairing.pairs) {
       // Compare data directives such as `.long 4` as well as instructions,
       // since their constants can change too.
-      bool isData = before->text.starts_with('.') &&
-                    before->role == CheckedStatement::StatementKind::Other &&
-                    !before->text.starts_with(".reg");
+      bool isData =
+          before->text.starts_with('.') &&
+          before->role == StatementReadFromChecks::StatementKind::Other &&
+          !before->text.starts_with(".reg");
       if ((!before->isInstruction() && !isData) || usesFrame(*before) ||
           before->has(FixesOrder) || explained.contains(before) ||
           explained.contains(after))
@@ -87,7 +89,7 @@ public:
 private:
   /// Whether the statement uses the stack frame. Offsets in the frame change
   /// whenever a slot comes or goes.
-  bool usesFrame(const CheckedStatement &before) const {
+  bool usesFrame(const StatementReadFromChecks &before) const {
     return llvm::any_of(before.shape.operands, [&](const Operand &operand) {
       return olds.names[operand.name].spelling == "<frame>";
     });
@@ -95,10 +97,10 @@ private:
 
   /// Whether the same registers are written in another order, as by
   /// `ldp x8, x9` and `ldp x9, x8`, which read the same operands.
-  bool swapsRegisters(const CheckedStatement &before,
-                      const CheckedStatement &after) const {
-    auto spell = [](const CheckedStatement &statement,
-                    const FunctionListing &listing) {
+  bool swapsRegisters(const StatementReadFromChecks &before,
+                      const StatementReadFromChecks &after) const {
+    auto spell = [](const StatementReadFromChecks &statement,
+                    const CodeReadFromChecks &listing) {
       std::vector<StringRef> registers;
       for (const Operand &operand : statement.shape.operands)
         if (operand.isWritten && !listing.hasValues)
@@ -131,8 +133,8 @@ private:
   }
 
   /// Whether a value has moved from one operand position to another.
-  static bool movesOperand(const CheckedStatement &before,
-                           const CheckedStatement &after,
+  static bool movesOperand(const StatementReadFromChecks &before,
+                           const StatementReadFromChecks &after,
                            const llvm::DenseMap<unsigned, unsigned> &renamed) {
     std::vector<unsigned> left;
     std::vector<unsigned> entered;
@@ -149,19 +151,20 @@ private:
         left, [&](unsigned name) { return llvm::is_contained(entered, name); });
   }
 
-  const FunctionListing &olds;
-  const FunctionListing &news;
+  const CodeReadFromChecks &olds;
+  const CodeReadFromChecks &news;
   const StatementPairing &pairing;
 };
 
 } // namespace
 
-const CheckedStatement *findChangedOperands(const FunctionListing &olds,
-                                            const FunctionListing &news,
-                                            const StatementPairing &pairing) {
+const StatementReadFromChecks *
+findChangedOperands(const CodeReadFromChecks &olds,
+                    const CodeReadFromChecks &news,
+                    const StatementPairing &pairing) {
   // Flag no operands if the new code has added instructions other than copies.
   // In rewritten code, old and new instructions are paired by chance.
-  if (llvm::any_of(pairing.added, [](const CheckedStatement *statement) {
+  if (llvm::any_of(pairing.added, [](const StatementReadFromChecks *statement) {
         return statement->isInstruction() && !statement->isCopy();
       }))
     return nullptr;

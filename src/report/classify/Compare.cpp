@@ -18,9 +18,9 @@ constexpr size_t mostDiffLines = 1000;
 /// which no other function will share.
 constexpr size_t mostOpcodesInEdit = 3;
 
-std::vector<StringRef> opcodesOf(const FunctionListing &listing) {
+std::vector<StringRef> opcodesOf(const CodeReadFromChecks &listing) {
   std::vector<StringRef> opcodes;
-  for (const CheckedStatement &statement : listing.statements)
+  for (const StatementReadFromChecks &statement : listing.statements)
     if (statement.isInstruction())
       opcodes.emplace_back(statement.opcode);
   return opcodes;
@@ -28,17 +28,19 @@ std::vector<StringRef> opcodesOf(const FunctionListing &listing) {
 
 /// Puts the checks of globals last, sorted by content, since globals change
 /// places as they move between prefixes, and are renumbered.
-void sortGlobals(FunctionListing &listing) {
+void sortGlobals(CodeReadFromChecks &listing) {
   auto globals = std::ranges::stable_partition(
-      listing.statements, [](const CheckedStatement &it) {
+      listing.statements, [](const StatementReadFromChecks &it) {
         return it.check->owner->role != LineOwner::Role::Globals;
       });
-  std::ranges::stable_sort(globals, {}, [](const CheckedStatement &global) {
-    return std::tie(global.shape.text, global.referents);
-  });
+  std::ranges::stable_sort(
+      globals, {}, [](const StatementReadFromChecks &global) {
+        return std::tie(global.shape.text, global.referents);
+      });
 }
 
-ChangeClass classify(const FunctionListing &olds, const FunctionListing &news) {
+ChangeClass classify(const CodeReadFromChecks &olds,
+                     const CodeReadFromChecks &news) {
   if (olds.instructionCount() != news.instructionCount())
     return olds.instructionCount() < news.instructionCount()
                ? ChangeClass::More
@@ -50,7 +52,7 @@ ChangeClass classify(const FunctionListing &olds, const FunctionListing &news) {
 /// names, places or counts.
 std::string gistOf(const StatementPairing &pairing) {
   std::set<std::string> parts;
-  auto tokensOf = [](const CheckedStatement &statement) {
+  auto tokensOf = [](const StatementReadFromChecks &statement) {
     std::multiset<StringRef> tokens(statement.flags.begin(),
                                     statement.flags.end());
     for (const TokensWithoutNames *shape :
@@ -59,13 +61,13 @@ std::string gistOf(const StatementPairing &pairing) {
         tokens.insert(token);
     return tokens;
   };
-  auto add = [&](char sign, const CheckedStatement &statement) {
+  auto add = [&](char sign, const StatementReadFromChecks &statement) {
     parts.insert(sign + (statement.opcode.empty() ? statement.shape.text
                                                   : statement.opcode));
   };
-  for (const CheckedStatement *statement : pairing.removed)
+  for (const StatementReadFromChecks *statement : pairing.removed)
     add('-', *statement);
-  for (const CheckedStatement *statement : pairing.added)
+  for (const StatementReadFromChecks *statement : pairing.added)
     add('+', *statement);
   for (auto [before, after, likeness] : pairing.pairs) {
     if (likeness == StatementPair::Likeness::Swapped)
@@ -175,15 +177,16 @@ std::vector<std::string> diffChecks(Checks before, Checks after,
 } // namespace
 
 FunctionChange compareChecks(OldOrNewFunctionChecks before,
-                             OldOrNewFunctionChecks after, ReportDetail detail,
+                             OldOrNewFunctionChecks after,
+                             WhetherToComputeDiffs detail,
                              OldAndNewCodeCallback useListings) {
   llvm::StringMap<std::string> spillComments;
   for (OldOrNewFunctionChecks *version : {&before, &after}) {
     findSpillComments(version->checks, spillComments);
     version->surroundings.spillComments = &spillComments;
   }
-  FunctionListing olds = readListing(before.checks, before.surroundings);
-  FunctionListing news = readListing(after.checks, after.surroundings);
+  CodeReadFromChecks olds = readListing(before.checks, before.surroundings);
+  CodeReadFromChecks news = readListing(after.checks, after.surroundings);
   sortGlobals(olds);
   sortGlobals(news);
   FunctionChange change{.before = olds.instructionCount(),
@@ -194,7 +197,7 @@ FunctionChange compareChecks(OldOrNewFunctionChecks before,
     change.changeClass = ChangeClass::Added;
   } else if (after.checks.empty()) {
     change.changeClass = ChangeClass::Removed;
-    change.flags = {flagAt(FlagKind::ChecksLost, *before.checks.front(),
+    change.flags = {flagAt(ReviewFlagKind::ChecksLost, *before.checks.front(),
                            ReviewFlag::Side::Old)};
   } else {
     StatementPairing pairing = pairStatements(olds, news);
@@ -203,7 +206,7 @@ FunctionChange compareChecks(OldOrNewFunctionChecks before,
     change.flags = findFlags(olds, news, pairing);
     if (useListings && needsLook(change.changeClass))
       useListings(olds, news);
-    if (detail != ReportDetail::Counts)
+    if (detail != WhetherToComputeDiffs::Counts)
       change.gist = gistOf(pairing);
     showsNext |= change.changeClass == ChangeClass::Different &&
                  llvm::any_of(pairing.pairs, [](const StatementPair &pair) {
@@ -213,7 +216,7 @@ FunctionChange compareChecks(OldOrNewFunctionChecks before,
                           !pair.after->check->continues();
                  });
   }
-  if (detail != ReportDetail::Counts)
+  if (detail != WhetherToComputeDiffs::Counts)
     change.diff = diffChecks(before.checks, after.checks, showsNext);
   return change;
 }

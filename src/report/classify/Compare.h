@@ -9,18 +9,19 @@ namespace recheck::report {
 /// One function's checks in one version of a test.
 struct OldOrNewFunctionChecks {
   Checks checks;
-  FunctionContext surroundings;
+  FunctionTargetAndSignature surroundings;
 };
 
 /// Gets the old and the new code of a change that needs a look.
 using OldAndNewCodeCallback =
-    function_ref<void(const FunctionListing &, const FunctionListing &)>;
+    function_ref<void(const CodeReadFromChecks &, const CodeReadFromChecks &)>;
 
 /// Classifies and flags the change from one function's old checks to its new
 /// ones, which must differ. The caller fills in the function, the target and
 /// the RUN lines.
 FunctionChange compareChecks(OldOrNewFunctionChecks before,
-                             OldOrNewFunctionChecks after, ReportDetail detail,
+                             OldOrNewFunctionChecks after,
+                             WhetherToComputeDiffs detail,
                              OldAndNewCodeCallback useListings = nullptr);
 
 } // namespace recheck::report

@@ -103,7 +103,7 @@ struct IrSignature {
   /// known as something else. A function with scalable vectors has another
   /// default than `ccc`.
   StringRef callingConvention() const {
-    static const WordPatterns others(
+    static const WordGlobList others(
         "define private internal external linkonce* weak* available_externally "
         "dso_* hidden protected default dllexport noundef zeroext signext "
         "inreg "
@@ -124,7 +124,7 @@ struct IrSignature {
 
   /// Whether each attribute is known to leave the convention as it is.
   bool hasKnownAttributes() const {
-    static const WordPatterns known(
+    static const WordGlobList known(
         "target-cpu tune-cpu target-features frame-pointer *-vector-width "
         "*-fp-math* no-trapping-math less-precise-fpmad reciprocal-estimates "
         "use-soft-float no-jump-tables stack-protector-buffer-size amdgpu-* "
@@ -153,7 +153,7 @@ struct IrSignature {
 /// Whether the tables' conventions hold for the vendor, the operating system
 /// and the environment of `triple`.
 bool isKnownSystem(StringRef triple) {
-  static const WordPatterns known(
+  static const WordGlobList known(
       "unknown none pc apple amd ibm w64 64 linux gnu musl android* elf eabi "
       "darwin* macos* ios* {free,net,open}bsd* fuchsia aix* xcoff "
       "win32 windows msvc* mingw32 cygwin uefi amdhsa amdpal mesa mesa3d");
@@ -211,8 +211,9 @@ bool isAmong(StringRef family, StringRef list) {
   });
 }
 
-const CallingConvention *findConvention(const TargetFacts &machine,
-                                        const FunctionContext &context) {
+const CallingConvention *
+findConvention(const TargetFacts &machine,
+               const FunctionTargetAndSignature &context) {
   IrSignature signature(context.definition);
   if (!signature.isComplete || !signature.hasKnownAttributes() ||
       !isKnownSystem(context.target) || reassignsRegisters(context.command) ||
@@ -228,7 +229,8 @@ const CallingConvention *findConvention(const TargetFacts &machine,
 
 std::vector<std::string>
 conventionalRegisters(const CallingConvention &convention,
-                      const FunctionContext &context, bool takesAll) {
+                      const FunctionTargetAndSignature &context,
+                      bool takesAll) {
   IrSignature signature(context.definition);
   takesAll |= !signature.hasPlainTypes();
   std::vector<std::string> fixed;

@@ -35,8 +35,8 @@ constexpr std::array<std::pair<StringLiteral, StringLiteral>, 5> examples{{
 
 /// The straight-line code of a function, as an assembler can read it.
 struct StraightLineCode {
-  explicit StraightLineCode(const FunctionListing &listing) {
-    for (const CheckedStatement &statement : listing.statements) {
+  explicit StraightLineCode(const CodeReadFromChecks &listing) {
+    for (const StatementReadFromChecks &statement : listing.statements) {
       if (!statement.isInstruction() || statement.has(Returns))
         continue;
       if (statement.has(Calls | Branches)) {
@@ -76,14 +76,15 @@ struct StraightLineCode {
 /// The instruction that is likeliest to have made `news` slower than `olds`:
 /// one of whose opcode it has more, and if possible one that `olds` lacks. Null
 /// if it gains only a few cheap instructions, such as a `mov` and an `xor`.
-const CheckedStatement *findSuspect(const FunctionListing &olds,
-                                    const FunctionListing &news) {
+const StatementReadFromChecks *findSuspect(const CodeReadFromChecks &olds,
+                                           const CodeReadFromChecks &news) {
   llvm::StringMap<int> spare;
-  for (const CheckedStatement &statement : olds.statements)
+  for (const StatementReadFromChecks &statement : olds.statements)
     ++spare[statement.opcode];
-  const CheckedStatement *suspect = nullptr;
+  const StatementReadFromChecks *suspect = nullptr;
   unsigned cheapGains = 0;
-  for (const CheckedStatement &statement : llvm::reverse(news.statements)) {
+  for (const StatementReadFromChecks &statement :
+       llvm::reverse(news.statements)) {
     auto count = spare.find(statement.opcode);
     bool isNew = count == spare.end();
     if (!statement.isInstruction() || (!isNew && --count->second >= 0))
@@ -105,7 +106,7 @@ StringRef attributeOf(StringRef definition, StringRef key) {
 
 /// The options that tell `llvm-mca` the triple, the CPU and its features. Empty
 /// if the test names no CPU, and the target's default has no model.
-std::vector<std::string> cpuOptions(const FunctionContext &context) {
+std::vector<std::string> cpuOptions(const FunctionTargetAndSignature &context) {
   StringRef cpu = machineFor(context.target).defaultCpu;
   std::vector<std::string> options{"-mtriple=" + context.target.str()};
   StringRef previous;
@@ -182,10 +183,10 @@ std::string regionOf(StringRef name, ArrayRef<std::string> instructions) {
 
 } // namespace
 
-void CycleEstimator::add(size_t index, const FunctionListing &olds,
-                         const FunctionListing &news,
-                         const FunctionContext &context) {
-  const CheckedStatement *suspect = findSuspect(olds, news);
+void CycleEstimator::add(size_t index, const CodeReadFromChecks &olds,
+                         const CodeReadFromChecks &news,
+                         const FunctionTargetAndSignature &context) {
+  const StatementReadFromChecks *suspect = findSuspect(olds, news);
   std::vector<std::string> options = cpuOptions(context);
   if (options.empty() || (onlySuspects && suspect == nullptr))
     return;
@@ -197,7 +198,7 @@ void CycleEstimator::add(size_t index, const FunctionListing &olds,
                            std::move(after.instructions)};
   if (suspect != nullptr)
     question.suspect =
-        flagAt(FlagKind::Slower, *suspect->check, ReviewFlag::Side::New);
+        flagAt(ReviewFlagKind::Slower, *suspect->check, ReviewFlag::Side::New);
   questions[options].push_back(std::move(question));
 }
 

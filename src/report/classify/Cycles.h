@@ -17,8 +17,9 @@ public:
 
   /// Queues an estimate for the change that has `index`, unless the checks hide
   /// too much or the two versions cannot be compared.
-  void add(size_t index, const FunctionListing &olds,
-           const FunctionListing &news, const FunctionContext &context);
+  void add(size_t index, const CodeReadFromChecks &olds,
+           const CodeReadFromChecks &news,
+           const FunctionTargetAndSignature &context);
 
   /// Runs `llvm-mca`, sets the `cycles` of each queued change, and flags a
   /// clear slowdown. A change stays as it is if there is no `llvm-mca`, or if

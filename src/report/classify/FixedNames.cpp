@@ -9,18 +9,18 @@ namespace {
 /// that is read before it is written comes from the caller, and one that is
 /// never read is meant for the caller. Only a label may be used before it
 /// appears.
-void fixByUse(FunctionListing &listing,
+void fixByUse(CodeReadFromChecks &listing,
               const llvm::DenseSet<unsigned> &labels) {
   llvm::DenseSet<unsigned> written;
   llvm::DenseSet<unsigned> read;
-  for (const CheckedStatement &statement : listing.statements) {
+  for (const StatementReadFromChecks &statement : listing.statements) {
     for (const Operand &operand : statement.shape.operands)
       if (operand.isRead && read.insert(operand.name).second)
         listing.names[operand.name].isFixed |=
             !written.contains(operand.name) && !labels.contains(operand.name);
     for (const Operand &operand : statement.shape.operands)
       if (labels.contains(operand.name)
-              ? statement.role == CheckedStatement::StatementKind::Label
+              ? statement.role == StatementReadFromChecks::StatementKind::Label
               : operand.isWritten)
         written.insert(operand.name);
   }
@@ -30,9 +30,9 @@ void fixByUse(FunctionListing &listing,
 
 /// Whether some instruction may read or change any register. A callee may: a
 /// retpoline thunk jumps to `%r11`, and `__chkstk` takes a size in `x15`.
-bool exposesAllRegisters(const FunctionListing &listing) {
+bool exposesAllRegisters(const CodeReadFromChecks &listing) {
   bool areCleared = false;
-  for (const CheckedStatement &statement : listing.statements) {
+  for (const StatementReadFromChecks &statement : listing.statements) {
     if (!statement.isInstruction())
       continue;
     bool leaves = statement.has(Calls) ||
@@ -46,12 +46,14 @@ bool exposesAllRegisters(const FunctionListing &listing) {
 
 } // namespace
 
-void fixNames(FunctionListing &listing, const llvm::DenseSet<unsigned> &labels,
-              const TargetFacts &machine, const FunctionContext &context) {
+void fixNames(CodeReadFromChecks &listing,
+              const llvm::DenseSet<unsigned> &labels,
+              const TargetFacts &machine,
+              const FunctionTargetAndSignature &context) {
   fixByUse(listing, labels);
   unsigned traits = 0;
   bool isUnderstood = true;
-  for (const CheckedStatement &statement : listing.statements) {
+  for (const StatementReadFromChecks &statement : listing.statements) {
     traits |= statement.traits;
     isUnderstood &= !statement.isInstruction() || statement.has(Understood);
   }

@@ -9,9 +9,11 @@
 
 namespace recheck::report {
 
-/// Sets `RegisterOrValueName::isFixed` and `FunctionListing::keepsOrder` for a
-/// listing of assembly. `labels` are the names that are local labels.
-void fixNames(FunctionListing &listing, const llvm::DenseSet<unsigned> &labels,
-              const TargetFacts &machine, const FunctionContext &context);
+/// Sets `RegisterOrValueName::isFixed` and `CodeReadFromChecks::keepsOrder` for
+/// a listing of assembly. `labels` are the names that are local labels.
+void fixNames(CodeReadFromChecks &listing,
+              const llvm::DenseSet<unsigned> &labels,
+              const TargetFacts &machine,
+              const FunctionTargetAndSignature &context);
 
 } // namespace recheck::report

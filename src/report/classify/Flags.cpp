@@ -6,12 +6,12 @@ namespace recheck::report {
 namespace {
 
 using Likeness = StatementPair::Likeness;
-using Statements = ArrayRef<const CheckedStatement *>;
+using Statements = ArrayRef<const StatementReadFromChecks *>;
 
-unsigned countWith(const FunctionListing &listing, unsigned trait,
+unsigned countWith(const CodeReadFromChecks &listing, unsigned trait,
                    StringRef callee) {
   unsigned count = 0;
-  for (const CheckedStatement &statement : listing.statements)
+  for (const StatementReadFromChecks &statement : listing.statements)
     if (statement.has(trait) && (trait != Calls || statement.callee == callee))
       count += statement.check->count;
   return count;
@@ -20,11 +20,11 @@ unsigned countWith(const FunctionListing &listing, unsigned trait,
 /// Finds a statement of `more` with `trait`, if `more` has more such statements
 /// than `fewer`; else null. `singles`, the unpaired statements of `more`, are
 /// preferred. Calls count by their callee.
-const CheckedStatement *findSurplus(const FunctionListing &more,
-                                    const FunctionListing &fewer,
-                                    Statements singles, unsigned trait) {
+const StatementReadFromChecks *findSurplus(const CodeReadFromChecks &more,
+                                           const CodeReadFromChecks &fewer,
+                                           Statements singles, unsigned trait) {
   llvm::StringMap<bool> hasSurplus;
-  auto isSurplus = [&](const CheckedStatement *statement) {
+  auto isSurplus = [&](const StatementReadFromChecks *statement) {
     if (!statement->has(trait))
       return false;
     StringRef callee = trait == Calls ? StringRef(statement->callee) : "";
@@ -37,7 +37,7 @@ const CheckedStatement *findSurplus(const FunctionListing &more,
   if (const auto *single = llvm::find_if(singles, isSurplus);
       single != singles.end())
     return *single;
-  for (const CheckedStatement &statement : more.statements)
+  for (const StatementReadFromChecks &statement : more.statements)
     if (isSurplus(&statement))
       return &statement;
   return nullptr;
@@ -45,11 +45,12 @@ const CheckedStatement *findSurplus(const FunctionListing &more,
 
 class ReviewFlagFinder {
 public:
-  ReviewFlagFinder(const FunctionListing &olds, const FunctionListing &news,
+  ReviewFlagFinder(const CodeReadFromChecks &olds,
+                   const CodeReadFromChecks &news,
                    const StatementPairing &pairing)
       : olds(olds), news(news), pairing(pairing) {}
 
-  const CheckedStatement *gained(unsigned trait) const {
+  const StatementReadFromChecks *gained(unsigned trait) const {
     return findSurplus(news, olds, pairing.added, trait);
   }
 
@@ -57,8 +58,9 @@ public:
   /// ones only continue to its return. The added instructions may then have
   /// been in the code all along.
   bool onlyChecksMore() const {
-    return llvm::none_of(pairing.removed,
-                         std::mem_fn(&CheckedStatement::isInstruction)) &&
+    return llvm::none_of(
+               pairing.removed,
+               std::mem_fn(&StatementReadFromChecks::isInstruction)) &&
            countWith(olds, Returns, "") == 0 &&
            countWith(news, Returns, "") != 0 &&
            llvm::all_of(pairing.pairs, [&](const StatementPair &pair) {
@@ -66,13 +68,13 @@ public:
            });
   }
 
-  const CheckedStatement *lost(unsigned trait) const {
+  const StatementReadFromChecks *lost(unsigned trait) const {
     return findSurplus(olds, news, pairing.removed, trait);
   }
 
-  const CheckedStatement *lostEffect() const {
+  const StatementReadFromChecks *lostEffect() const {
     for (unsigned trait : {Stores, Calls, Fences, Atomic})
-      if (const CheckedStatement *statement = lost(trait);
+      if (const StatementReadFromChecks *statement = lost(trait);
           statement != nullptr && (trait != Stores || !storesBecameSpills()))
         return statement;
     return nullptr;
@@ -81,19 +83,19 @@ public:
   /// Whether each removed store saved a register that a new spill saves. Such a
   /// store was a spill already, and only lacked the `Spill` comment.
   bool storesBecameSpills() const {
-    auto registersOf = [](const CheckedStatement *statement) {
+    auto registersOf = [](const StatementReadFromChecks *statement) {
       llvm::SmallVector<StringRef> words;
       llvm::SplitString(StringRef(statement->text).split(' ').second, words,
                         " ,{}");
       return words;
     };
     llvm::StringSet<> spilled;
-    for (const CheckedStatement *statement : pairing.added)
+    for (const StatementReadFromChecks *statement : pairing.added)
       if (statement->has(Spills))
         spilled.insert_range(registersOf(statement));
     return !olds.hasValues && gained(Spills) != nullptr &&
            llvm::all_of(
-               pairing.removed, [&](const CheckedStatement *statement) {
+               pairing.removed, [&](const StatementReadFromChecks *statement) {
                  llvm::SmallVector<StringRef> words = registersOf(statement);
                  return !statement->has(Stores) ||
                         (!words.empty() && spilled.contains(words.front()));
@@ -103,7 +105,7 @@ public:
   /// Finds a lost vector instruction, if vector code became scalar. Fewer
   /// vector instructions alone are a gain, so there must also be more scalar
   /// ones.
-  const CheckedStatement *lostVectors() const {
+  const StatementReadFromChecks *lostVectors() const {
     unsigned before = countWith(olds, Vector, "");
     unsigned after = countWith(news, Vector, "");
     bool hasMoreScalars =
@@ -111,8 +113,8 @@ public:
     return after * 2 <= before && hasMoreScalars ? lost(Vector) : nullptr;
   }
 
-  const CheckedStatement *lostNot() const {
-    auto isNot = [](const CheckedStatement *statement) {
+  const StatementReadFromChecks *lostNot() const {
+    auto isNot = [](const StatementReadFromChecks *statement) {
       return statement->check->kind == filecheck::DirectiveKind::Not;
     };
     for (auto [before, after, likeness] : pairing.pairs)
@@ -122,8 +124,8 @@ public:
     return removed == pairing.removed.end() ? nullptr : *removed;
   }
 
-  const CheckedStatement *droppedFlag() const {
-    std::map<uint64_t, const CheckedStatement *> heirs;
+  const StatementReadFromChecks *droppedFlag() const {
+    std::map<uint64_t, const StatementReadFromChecks *> heirs;
     for (auto [before, after, likeness] : pairing.pairs) {
       if (!keepsFlags(*before, *after))
         return after;
@@ -132,7 +134,7 @@ public:
     // If one of two instructions with the same value was removed, either may be
     // the one that stayed. So the remaining one must also have the removed
     // one's flags, such as `nsw`.
-    for (const CheckedStatement *twin : pairing.removed)
+    for (const StatementReadFromChecks *twin : pairing.removed)
       if (auto heir = heirs.find(twin->value);
           heir != heirs.end() && !keepsFlags(*twin, *heir->second))
         return heir->second;
@@ -141,14 +143,14 @@ public:
 
   /// Finds an instruction that stayed and gained a flag such as `nsw`, or a new
   /// instruction with a flag that no removed one had.
-  const CheckedStatement *addedFlag() const {
+  const StatementReadFromChecks *addedFlag() const {
     for (auto [before, after, likeness] : pairing.pairs)
       if (!keepsFlags(*after, *before))
         return after;
-    CheckedStatement allOld;
-    for (const CheckedStatement *statement : pairing.removed)
+    StatementReadFromChecks allOld;
+    for (const StatementReadFromChecks *statement : pairing.removed)
       llvm::append_range(allOld.flags, statement->flags);
-    for (const CheckedStatement *statement : pairing.added)
+    for (const StatementReadFromChecks *statement : pairing.added)
       if (!pairing.removed.empty() && !keepsFlags(*statement, allOld))
         return statement;
     return nullptr;
@@ -157,14 +159,15 @@ public:
   /// Finds a removed return, if the new assembly has no return, call or branch
   /// at all. That is the only sign in assembly that the function became
   /// `unreachable`.
-  const CheckedStatement *lostReturn() const {
-    bool leaves = llvm::any_of(news.statements, [](const CheckedStatement &it) {
-      return (it.has(Returns) && it.opcode != "ud2") ||
-             it.has(Calls | Branches);
-    });
+  const StatementReadFromChecks *lostReturn() const {
+    bool leaves =
+        llvm::any_of(news.statements, [](const StatementReadFromChecks &it) {
+          return (it.has(Returns) && it.opcode != "ud2") ||
+                 it.has(Calls | Branches);
+        });
     if (olds.hasValues || leaves)
       return nullptr;
-    for (const CheckedStatement *statement : pairing.removed)
+    for (const StatementReadFromChecks *statement : pairing.removed)
       if (statement->has(Returns))
         return statement;
     return nullptr;
@@ -178,10 +181,10 @@ public:
   /// Normally both must be in one basic block, since blocks may be laid out in
   /// any order. If the change saves instructions, any two accesses count, since
   /// nothing else would draw attention to such a change.
-  const CheckedStatement *reorderedMemory() const {
+  const StatementReadFromChecks *reorderedMemory() const {
     struct Latest {
-      const CheckedStatement *access = nullptr;
-      const CheckedStatement *write = nullptr;
+      const StatementReadFromChecks *access = nullptr;
+      const StatementReadFromChecks *write = nullptr;
     };
     constexpr unsigned writing = Stores | Calls | Fences | Atomic;
     std::map<std::pair<unsigned, unsigned>, Latest> seen;
@@ -197,7 +200,7 @@ public:
         continue;
       Latest &latest = seen[{oldBlocks[before - olds.statements.data()],
                              newBlocks[after - news.statements.data()]}];
-      const CheckedStatement *rival =
+      const StatementReadFromChecks *rival =
           after->has(writing) ? latest.access : latest.write;
       if (rival != nullptr && rival > after)
         return after;
@@ -209,8 +212,8 @@ public:
   }
 
 private:
-  static bool keepsFlags(const CheckedStatement &before,
-                         const CheckedStatement &after) {
+  static bool keepsFlags(const StatementReadFromChecks &before,
+                         const StatementReadFromChecks &after) {
     auto has = [&](StringRef flag) {
       return llvm::is_contained(after.flags, flag);
     };
@@ -225,44 +228,46 @@ private:
     });
   }
 
-  static std::vector<unsigned> basicBlocksOf(const FunctionListing &listing) {
+  static std::vector<unsigned>
+  basicBlocksOf(const CodeReadFromChecks &listing) {
     std::vector<unsigned> blocks;
     unsigned block = 0;
-    for (const CheckedStatement &statement : listing.statements) {
+    for (const StatementReadFromChecks &statement : listing.statements) {
       blocks.push_back(block);
-      if (statement.role == CheckedStatement::StatementKind::Label ||
+      if (statement.role == StatementReadFromChecks::StatementKind::Label ||
           statement.has(Branches | Returns))
         ++block;
     }
     return blocks;
   }
 
-  const FunctionListing &olds;
-  const FunctionListing &news;
+  const CodeReadFromChecks &olds;
+  const CodeReadFromChecks &news;
   const StatementPairing &pairing;
 };
 
 } // namespace
 
-ReviewFlag flagAt(FlagKind kind, const Check &check, ReviewFlag::Side side) {
+ReviewFlag flagAt(ReviewFlagKind kind, const Check &check,
+                  ReviewFlag::Side side) {
   return {kind, side, static_cast<unsigned>(check.index + 1),
           check.pattern.str()};
 }
 
-std::vector<ReviewFlag> findFlags(const FunctionListing &olds,
-                                  const FunctionListing &news,
+std::vector<ReviewFlag> findFlags(const CodeReadFromChecks &olds,
+                                  const CodeReadFromChecks &news,
                                   const StatementPairing &pairing) {
   std::vector<ReviewFlag> flags;
-  auto add = [&](FlagKind kind, ReviewFlag::Side side,
-                 const CheckedStatement *statement) {
+  auto add = [&](ReviewFlagKind kind, ReviewFlag::Side side,
+                 const StatementReadFromChecks *statement) {
     if (statement != nullptr)
       flags.push_back(flagAt(kind, *statement->check, side));
   };
-  using enum FlagKind;
+  using enum ReviewFlagKind;
   using enum ReviewFlag::Side;
   ReviewFlagFinder find(olds, news, pairing);
   add(EffectLost, Old, find.lostEffect());
-  if (const CheckedStatement *statement = find.gained(Undefined))
+  if (const StatementReadFromChecks *statement = find.gained(Undefined))
     add(BecameUnreachable, New, statement);
   else
     add(BecameUnreachable, Old, find.lostReturn());

@@ -13,22 +13,22 @@
 namespace recheck::report {
 namespace {
 
-using StatementKind = CheckedStatement::StatementKind;
+using StatementKind = StatementReadFromChecks::StatementKind;
 
 /// An instruction or other line of code that has an effect, with the write that
 /// each of its operands sees.
-struct VersionedStatement {
-  const CheckedStatement *statement;
+struct StatementWithReachingWrites {
+  const StatementReadFromChecks *statement;
   /// For each operand, how often its name has been written before.
   std::vector<unsigned> versions;
 };
 
-using VersionedStatements = std::vector<VersionedStatement>;
+using VersionedStatements = std::vector<StatementWithReachingWrites>;
 
-VersionedStatements stepsOf(const FunctionListing &listing) {
+VersionedStatements stepsOf(const CodeReadFromChecks &listing) {
   VersionedStatements steps;
   std::vector<unsigned> writes(listing.names.size());
-  for (const CheckedStatement &statement : listing.statements) {
+  for (const StatementReadFromChecks &statement : listing.statements) {
     if (statement.role == StatementKind::Remark)
       continue;
     steps.push_back({&statement});
@@ -44,7 +44,8 @@ VersionedStatements stepsOf(const FunctionListing &listing) {
 /// a meaning outside the function, such as an argument's, must map to itself.
 class OneToOneRenaming {
 public:
-  OneToOneRenaming(const FunctionListing &olds, const FunctionListing &news)
+  OneToOneRenaming(const CodeReadFromChecks &olds,
+                   const CodeReadFromChecks &news)
       : olds(olds), news(news), forward(olds.names.size(), none),
         backward(news.names.size(), none) {}
 
@@ -69,16 +70,16 @@ private:
            (!was.isFixed && !is.isFixed && was.encoding == is.encoding);
   }
 
-  const FunctionListing &olds;
-  const FunctionListing &news;
+  const CodeReadFromChecks &olds;
+  const CodeReadFromChecks &news;
   std::vector<unsigned> forward;
   std::vector<unsigned> backward;
 };
 
 /// Whether `is` is the statement `was` under `renaming`, which is extended to
 /// fit. A comment that only `is` has makes no difference.
-bool becomes(const CheckedStatement &was, const CheckedStatement &is,
-             OneToOneRenaming &renaming) {
+bool becomes(const StatementReadFromChecks &was,
+             const StatementReadFromChecks &is, OneToOneRenaming &renaming) {
   return was.role == is.role && was.flags == is.flags &&
          was.traits == is.traits && was.referents == is.referents &&
          (is.check->continues() || !was.check->continues()) &&
@@ -97,10 +98,10 @@ bool isSubsequence(ArrayRef<StringRef> some, ArrayRef<StringRef> all) {
 /// ignores their order. A signal can start unwinding at any instruction, so
 /// moving an instruction across such a directive is not harmless.
 std::vector<std::pair<StringRef, uint64_t>>
-unwindDirectivesOf(const FunctionListing &listing) {
+unwindDirectivesOf(const CodeReadFromChecks &listing) {
   std::vector<std::pair<StringRef, uint64_t>> directives;
   uint64_t opcodesAbove = 0;
-  for (const CheckedStatement &statement : listing.statements)
+  for (const StatementReadFromChecks &statement : listing.statements)
     if (statement.isInstruction())
       opcodesAbove += llvm::hash_value(statement.opcode);
     else if (statement.opcode.starts_with(".cfi_"))
@@ -111,10 +112,11 @@ unwindDirectivesOf(const FunctionListing &listing) {
 /// Whether a comment or a directive without effect, such as `.p2align 4`, now
 /// has another number, or has changed places with one of its kind. Merely
 /// adding or removing such lines does not count.
-bool changesRemark(const FunctionListing &olds, const FunctionListing &news) {
+bool changesRemark(const CodeReadFromChecks &olds,
+                   const CodeReadFromChecks &news) {
   std::map<StringRef, std::array<std::vector<StringRef>, 2>> byKind;
-  for (const FunctionListing *listing : {&olds, &news})
-    for (const CheckedStatement &statement : listing->statements)
+  for (const CodeReadFromChecks *listing : {&olds, &news})
+    for (const StatementReadFromChecks &statement : listing->statements)
       if (statement.role == StatementKind::Remark &&
           !statement.shape.text.empty())
         byKind[statement.opcode][listing == &olds ? 0 : 1].emplace_back(
@@ -128,28 +130,33 @@ bool changesRemark(const FunctionListing &olds, const FunctionListing &news) {
 /// A key for pairing statements by their text. Two loads from
 /// `{{[0-9]+}}(%esp)` may differ in what the pattern hides, so they must stay
 /// in their order.
-uint64_t spellingOf(const CheckedStatement &statement) {
+uint64_t spellingOf(const StatementReadFromChecks &statement) {
   return llvm::hash_value(
       containsAny(statement.text, {"{{[", "{{.*}}", "{{.+}}"})
           ? statement.shape.text
           : statement.text);
 }
 
-uint64_t valueOf(const CheckedStatement &statement) { return statement.value; }
+uint64_t valueOf(const StatementReadFromChecks &statement) {
+  return statement.value;
+}
 
 /// Whether the new statements are the old ones, reordered within their blocks.
 /// Statements with the same block and key are paired in their order.
-bool isReordering(const FunctionListing &olds, const FunctionListing &news,
-                  VersionedStatements from, VersionedStatements to,
-                  uint64_t (*keyOf)(const CheckedStatement &)) {
+bool isReordering(const CodeReadFromChecks &olds,
+                  const CodeReadFromChecks &news, VersionedStatements from,
+                  VersionedStatements to,
+                  uint64_t (*keyOf)(const StatementReadFromChecks &)) {
   for (VersionedStatements *steps : {&from, &to})
-    std::ranges::stable_sort(*steps, {}, [&](const VersionedStatement &step) {
-      return std::pair(step.statement->block, keyOf(*step.statement));
-    });
+    std::ranges::stable_sort(
+        *steps, {}, [&](const StatementWithReachingWrites &step) {
+          return std::pair(step.statement->block, keyOf(*step.statement));
+        });
   OneToOneRenaming renaming(olds, news);
   return std::ranges::equal(
       from, to,
-      [&](const VersionedStatement &was, const VersionedStatement &is) {
+      [&](const StatementWithReachingWrites &was,
+          const StatementWithReachingWrites &is) {
         return was.statement->block == is.statement->block &&
                was.versions == is.versions &&
                becomes(*was.statement, *is.statement, renaming);
@@ -158,8 +165,8 @@ bool isReordering(const FunctionListing &olds, const FunctionListing &news,
 
 } // namespace
 
-std::optional<ChangeClass> findHarmlessClass(const FunctionListing &olds,
-                                             const FunctionListing &news) {
+std::optional<ChangeClass> findHarmlessClass(const CodeReadFromChecks &olds,
+                                             const CodeReadFromChecks &news) {
   VersionedStatements from = stepsOf(olds);
   VersionedStatements to = stepsOf(news);
   if (from.size() != to.size() || changesRemark(olds, news) ||
@@ -168,12 +175,14 @@ std::optional<ChangeClass> findHarmlessClass(const FunctionListing &olds,
 
   OneToOneRenaming renaming(olds, news);
   bool isSameText = true;
-  if (std::ranges::equal(
-          from, to,
-          [&](const VersionedStatement &was, const VersionedStatement &is) {
-            isSameText &= was.statement->text == is.statement->text;
-            return becomes(*was.statement, *is.statement, renaming);
-          }))
+  if (std::ranges::equal(from, to,
+                         [&](const StatementWithReachingWrites &was,
+                             const StatementWithReachingWrites &is) {
+                           isSameText &=
+                               was.statement->text == is.statement->text;
+                           return becomes(*was.statement, *is.statement,
+                                          renaming);
+                         }))
     return isSameText ? ChangeClass::OtherLines : ChangeClass::Renamed;
   if (olds.keepsOrder || news.keepsOrder)
     return std::nullopt;

@@ -167,7 +167,7 @@ bool isUndefined(StringRef opcode, StringRef operation) {
 
 } // namespace
 
-void findIrTraits(CheckedStatement &statement, StringRef results,
+void findIrTraits(StatementReadFromChecks &statement, StringRef results,
                   StringRef operation) {
   StringRef opcode = statement.opcode;
   StringRef callee = calleeIn(operation);
@@ -193,7 +193,7 @@ void findIrTraits(CheckedStatement &statement, StringRef results,
   if (statement.has(Calls))
     statement.callee = calleeKeyOf(callee);
   if (callee.starts_with("llvm.dbg.")) {
-    statement.role = CheckedStatement::StatementKind::Other;
+    statement.role = StatementReadFromChecks::StatementKind::Other;
     statement.traits = 0;
   }
 }

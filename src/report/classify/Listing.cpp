@@ -8,13 +8,14 @@ namespace recheck::report {
 namespace {
 
 using filecheck::PatternPiece;
-using StatementKind = CheckedStatement::StatementKind;
+using StatementKind = StatementReadFromChecks::StatementKind;
 
-FunctionListing readText(Checks checks) {
-  FunctionListing listing;
+CodeReadFromChecks readText(Checks checks) {
+  CodeReadFromChecks listing;
   while (!checks.empty()) {
     const Check &check = *checks.front();
-    CheckedStatement &statement = listing.add(check, consumeCheck(checks));
+    StatementReadFromChecks &statement =
+        listing.add(check, consumeCheck(checks));
     for (StringRef word : llvm::split(statement.text, ' '))
       statement.shape.add(word);
   }
@@ -24,7 +25,8 @@ FunctionListing readText(Checks checks) {
 
 /// Sets the statement's `value` and `unorderedValue`. `values` has the value
 /// that each name holds, and is updated.
-void computeValue(CheckedStatement &statement, std::vector<uint64_t> &values) {
+void computeValue(StatementReadFromChecks &statement,
+                  std::vector<uint64_t> &values) {
   std::vector<uint64_t> inputs;
   for (const Operand &operand : statement.shape.operands)
     if (operand.isRead && !operand.isHidden)
@@ -46,7 +48,7 @@ void computeValue(CheckedStatement &statement, std::vector<uint64_t> &values) {
 
 /// Sets the statement's `producers`. `writers` has the index of the statement
 /// whose result each name holds.
-void findProducers(CheckedStatement &statement, unsigned index,
+void findProducers(StatementReadFromChecks &statement, unsigned index,
                    std::vector<std::optional<unsigned>> &writers) {
   for (const Operand &operand : statement.shape.operands)
     if (const std::optional<unsigned> &writer = writers[operand.name];
@@ -61,7 +63,7 @@ void findProducers(CheckedStatement &statement, unsigned index,
 
 } // namespace
 
-bool CheckedStatement::isCopy() const {
+bool StatementReadFromChecks::isCopy() const {
   ArrayRef<Operand> operands = shape.operands;
   return operands.size() == 2 && operands[0].isRead != operands[1].isRead &&
          !has(Loads | Stores | SharesState) &&
@@ -75,35 +77,36 @@ void TokensWithoutNames::add(Operand operand, StringRef view) {
   operands.push_back(operand);
 }
 
-CheckedStatement &FunctionListing::add(const Check &check, std::string text) {
+StatementReadFromChecks &CodeReadFromChecks::add(const Check &check,
+                                                 std::string text) {
   statements.push_back({.check = &check, .text = std::move(text)});
   if (check.isHandWritten())
     statements.back().shape.add(check.suffix);
   return statements.back();
 }
 
-unsigned FunctionListing::nameFor(StringRef spelling) {
+unsigned CodeReadFromChecks::nameFor(StringRef spelling) {
   auto [entry, isNew] = indices.try_emplace(spelling, names.size());
   if (isNew)
     names.push_back({spelling.str()});
   return entry->second;
 }
 
-void FunctionListing::addHidden(CheckedStatement &statement, StringRef state,
-                                bool isWritten) {
+void CodeReadFromChecks::addHidden(StatementReadFromChecks &statement,
+                                   StringRef state, bool isWritten) {
   unsigned name = nameFor(("<" + state + ">").str());
   names[name].isFixed = true;
   statement.shape.operands.push_back(
       {.name = name, .isWritten = isWritten, .isHidden = true});
 }
 
-void FunctionListing::fix(StringRef spelling) {
+void CodeReadFromChecks::fix(StringRef spelling) {
   if (auto entry = indices.find(spelling); entry != indices.end())
     names[entry->second].isFixed = true;
 }
 
-StringRef FunctionListing::readCapture(StringRef token,
-                                       TokensWithoutNames &shape) {
+StringRef CodeReadFromChecks::readCapture(StringRef token,
+                                          TokensWithoutNames &shape) {
   if (!token.starts_with("[["))
     return "";
   PatternPiece piece = filecheck::consumePiece(token);
@@ -129,7 +132,7 @@ StringRef FunctionListing::readCapture(StringRef token,
   return piece.name;
 }
 
-void FunctionListing::finish() {
+void CodeReadFromChecks::finish() {
   std::vector<uint64_t> values;
   for (const RegisterOrValueName &name : names)
     values.push_back(name.isFixed ? uint64_t{llvm::hash_value(name.spelling)}
@@ -157,15 +160,15 @@ void FunctionListing::finish() {
   }
 }
 
-unsigned FunctionListing::instructionCount() const {
+unsigned CodeReadFromChecks::instructionCount() const {
   unsigned count = 0;
-  for (const CheckedStatement &statement : statements)
+  for (const StatementReadFromChecks &statement : statements)
     count += statement.isInstruction() ? statement.check->count : 0;
   return count;
 }
 
-FunctionListing readListing(Checks checks,
-                            const FunctionContext &surroundings) {
+CodeReadFromChecks readListing(Checks checks,
+                               const FunctionTargetAndSignature &surroundings) {
   switch (surroundings.style) {
   case formats::LanguageOfCheckedCode::Assembly:
     return readAssembly(checks, surroundings);

@@ -74,7 +74,7 @@ struct RegisterOrValueName {
 };
 
 struct Operand {
-  /// An index of `FunctionListing::names`.
+  /// An index of `CodeReadFromChecks::names`.
   unsigned name = 0;
   bool isRead = true;
   bool isWritten = false;
@@ -98,7 +98,7 @@ struct TokensWithoutNames {
 };
 
 /// One instruction, label or other line of code, as read from its checks.
-struct CheckedStatement {
+struct StatementReadFromChecks {
   enum class StatementKind {
     Instruction,
     Label,
@@ -144,13 +144,13 @@ struct CheckedStatement {
 };
 
 /// The code that one function's checks stand for, as a list of statements.
-class FunctionListing {
+class CodeReadFromChecks {
 public:
   /// Starts a statement.
-  CheckedStatement &add(const Check &check, std::string text);
+  StatementReadFromChecks &add(const Check &check, std::string text);
   unsigned nameFor(StringRef spelling);
   /// Makes `statement` keep its order with the others that touch `state`.
-  void addHidden(CheckedStatement &statement, StringRef state,
+  void addHidden(StatementReadFromChecks &statement, StringRef state,
                  bool isWritten = true);
   void fix(StringRef spelling);
   /// The name in a token such as `[[A:%.*]]` or `[[A]]`; else empty. What else
@@ -161,7 +161,7 @@ public:
 
   unsigned instructionCount() const;
 
-  std::vector<CheckedStatement> statements;
+  std::vector<StatementReadFromChecks> statements;
   std::vector<RegisterOrValueName> names;
   /// The code is in SSA form: each name is written once, so it stands for a
   /// value and not for a register.
@@ -180,7 +180,7 @@ using HashOfEachGlobal = llvm::StringMap<uint64_t>;
 
 /// The context of a function's checks: what they do not tell by themselves,
 /// such as the target and the function's signature.
-struct FunctionContext {
+struct FunctionTargetAndSignature {
   formats::LanguageOfCheckedCode style = formats::LanguageOfCheckedCode::None;
   /// The triple or architecture.
   StringRef target;
@@ -198,16 +198,18 @@ struct FunctionContext {
   bool hasOrderedAccess = false;
 };
 
-FunctionListing readListing(Checks checks, const FunctionContext &surroundings);
+CodeReadFromChecks readListing(Checks checks,
+                               const FunctionTargetAndSignature &surroundings);
 
-/// Adds what `checks` of assembly give to `FunctionContext::spillComments`.
+/// Adds what `checks` of assembly give to
+/// `FunctionTargetAndSignature::spillComments`.
 void findSpillComments(Checks checks, llvm::StringMap<std::string> &comments);
 
 // For the readers of IR and of assembly.
 
-FunctionListing readIr(Checks checks, const HashOfEachGlobal *globals);
-FunctionListing readAssembly(Checks checks,
-                             const FunctionContext &surroundings);
+CodeReadFromChecks readIr(Checks checks, const HashOfEachGlobal *globals);
+CodeReadFromChecks readAssembly(Checks checks,
+                                const FunctionTargetAndSignature &surroundings);
 
 /// Removes the first check and the `-SAME` checks after it, and gives their
 /// patterns with single blanks.

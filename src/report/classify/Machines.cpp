@@ -41,10 +41,10 @@ std::pair<StringRef, unsigned> splitNumber(StringRef word) {
   return {letters, number};
 }
 
-WordPatterns::WordPatterns(const char *patterns)
+WordGlobList::WordGlobList(const char *patterns)
     : globs(std::async(std::launch::deferred, compileGlobs, patterns)) {}
 
-bool WordPatterns::match(StringRef word) const {
+bool WordGlobList::match(StringRef word) const {
   for (const auto &[glob, isMatch] : globs.get())
     if (glob.match(word))
       return isMatch;

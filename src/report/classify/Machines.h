@@ -13,9 +13,9 @@ namespace recheck::report {
 
 /// Globs with blanks between them, such as `!movprfx mov* {add,sub}[lq]`. The
 /// first that matches decides, and one that starts with `!` says no.
-class WordPatterns {
+class WordGlobList {
 public:
-  WordPatterns(const char *patterns);
+  WordGlobList(const char *patterns);
 
   bool match(StringRef word) const;
 
@@ -47,10 +47,10 @@ struct RegisterFile {
 /// One calling convention on some operating systems. The lists name register
 /// families, with `v0-7` for a range. A `;` parts the lists of two banks.
 struct CallingConvention {
-  WordPatterns triples;
+  WordGlobList triples;
   /// The convention's names, as a `define` line spells them; `ccc` is the
   /// default.
-  WordPatterns names;
+  WordGlobList names;
   /// The registers that a function may use as it likes, unless they carry its
   /// arguments or results.
   StringLiteral scratch;
@@ -64,10 +64,10 @@ struct CallingConvention {
 struct TargetFacts {
   enum class Dialect { Plain, DestinationLast, X86, Arm, Amdgpu, Power };
 
-  WordPatterns architectures;
+  WordGlobList architectures;
   Dialect dialect = Dialect::Plain;
   /// The opcodes that have each trait.
-  std::vector<std::pair<unsigned, WordPatterns>> opcodes;
+  std::vector<std::pair<unsigned, WordGlobList>> opcodes;
   /// How to read the target's registers. If unset, registers are plain text.
   std::optional<RegisterFile> registers;
   /// The target's calling conventions. The first that fits a function applies.

@@ -51,8 +51,8 @@ size_t destinationOf(const TargetFacts &machine, Operands operands) {
 /// Whether an Arm load or store reads or writes its operand at `index`.
 /// `ldp x8, x9, [x0], #16` writes all three registers.
 Operand accessOfTransfer(const TargetFacts &machine,
-                         const CheckedStatement &statement, Operands operands,
-                         size_t index) {
+                         const StatementReadFromChecks &statement,
+                         Operands operands, size_t index) {
   auto address = static_cast<size_t>(
       llvm::find_if(operands,
                     [&](StringRef it) { return isAddress(machine, it); }) -
@@ -76,7 +76,7 @@ Operand accessOfTransfer(const TargetFacts &machine,
 } // namespace
 
 unsigned traitsOfAddresses(const TargetFacts &machine,
-                           const CheckedStatement &statement,
+                           const StatementReadFromChecks &statement,
                            Operands operands) {
   StringRef opcode = statement.opcode;
   if (statement.has(Branches | Calls | Stores) || opcode.starts_with("lea") ||
@@ -91,8 +91,9 @@ unsigned traitsOfAddresses(const TargetFacts &machine,
              : Loads;
 }
 
-Operand accessOf(const TargetFacts &machine, const CheckedStatement &statement,
-                 Operands operands, size_t index) {
+Operand accessOf(const TargetFacts &machine,
+                 const StatementReadFromChecks &statement, Operands operands,
+                 size_t index) {
   StringRef opcode = statement.opcode;
   bool isDestination =
       index == destinationOf(machine, operands) &&

@@ -12,12 +12,13 @@ inline constexpr Operand updates{.isRead = true, .isWritten = true};
 /// The traits that an instruction has because one of its `operands` is an
 /// address, such as `Stores` for `movl %eax, (%rdi)`.
 unsigned traitsOfAddresses(const TargetFacts &machine,
-                           const CheckedStatement &statement,
+                           const StatementReadFromChecks &statement,
                            ArrayRef<StringRef> operands);
 
 /// Whether an instruction `reads`, `writes` or `updates` the registers in its
 /// operand at `index`. `addl %esi, %eax` reads `%esi` and updates `%eax`.
-Operand accessOf(const TargetFacts &machine, const CheckedStatement &statement,
+Operand accessOf(const TargetFacts &machine,
+                 const StatementReadFromChecks &statement,
                  ArrayRef<StringRef> operands, size_t index);
 
 } // namespace recheck::report

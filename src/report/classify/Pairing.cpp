@@ -13,11 +13,11 @@ namespace recheck::report {
 namespace {
 
 using Likeness = StatementPair::Likeness;
-using Key =
-    function_ref<uint64_t(const CheckedStatement &, const FunctionListing &)>;
+using Key = function_ref<uint64_t(const StatementReadFromChecks &,
+                                  const CodeReadFromChecks &)>;
 
-uint64_t hashOfTokens(const CheckedStatement &statement,
-                      const FunctionListing &listing, bool inAnyOrder) {
+uint64_t hashOfTokens(const StatementReadFromChecks &statement,
+                      const CodeReadFromChecks &listing, bool inAnyOrder) {
   llvm::SmallVector<StringRef> tokens;
   StringRef(statement.shape.text).split(tokens, ' ');
   for (const Operand &operand : statement.shape.operands)
@@ -28,18 +28,19 @@ uint64_t hashOfTokens(const CheckedStatement &statement,
   return llvm::hash_combine_range(tokens);
 }
 
-std::vector<const CheckedStatement *>
-withoutRemarks(const FunctionListing &listing) {
-  std::vector<const CheckedStatement *> statements;
-  for (const CheckedStatement &statement : listing.statements)
-    if (statement.role != CheckedStatement::StatementKind::Remark)
+std::vector<const StatementReadFromChecks *>
+withoutRemarks(const CodeReadFromChecks &listing) {
+  std::vector<const StatementReadFromChecks *> statements;
+  for (const StatementReadFromChecks &statement : listing.statements)
+    if (statement.role != StatementReadFromChecks::StatementKind::Remark)
       statements.push_back(&statement);
   return statements;
 }
 
 class StatementPairer {
 public:
-  StatementPairer(const FunctionListing &before, const FunctionListing &after)
+  StatementPairer(const CodeReadFromChecks &before,
+                  const CodeReadFromChecks &after)
       : before(before), after(after), olds(withoutRemarks(before)),
         news(withoutRemarks(after)), matcher(olds.size(), news.size()) {}
 
@@ -83,20 +84,20 @@ public:
   }
 
 private:
-  const FunctionListing &before;
-  const FunctionListing &after;
-  std::vector<const CheckedStatement *> olds;
-  std::vector<const CheckedStatement *> news;
+  const CodeReadFromChecks &before;
+  const CodeReadFromChecks &after;
+  std::vector<const StatementReadFromChecks *> olds;
+  std::vector<const StatementReadFromChecks *> news;
   MultiPassItemPairer matcher;
   StatementPairing result;
 };
 
 } // namespace
 
-StatementPairing pairStatements(const FunctionListing &olds,
-                                const FunctionListing &news) {
-  using S = const CheckedStatement &;
-  using L = const FunctionListing &;
+StatementPairing pairStatements(const CodeReadFromChecks &olds,
+                                const CodeReadFromChecks &news) {
+  using S = const StatementReadFromChecks &;
+  using L = const CodeReadFromChecks &;
   StatementPairer pairer(olds, news);
   pairer.pairBy(Likeness::Same, [](S statement, L) { return statement.value; });
   pairer.pairBy(Likeness::Swapped,

@@ -18,8 +18,8 @@ struct StatementPair {
     Opcode,
   };
 
-  const CheckedStatement *before;
-  const CheckedStatement *after;
+  const StatementReadFromChecks *before;
+  const StatementReadFromChecks *after;
   Likeness likeness;
 };
 
@@ -28,11 +28,11 @@ struct StatementPair {
 struct StatementPairing {
   /// The paired statements, in the order of the old listing.
   std::vector<StatementPair> pairs;
-  std::vector<const CheckedStatement *> removed;
-  std::vector<const CheckedStatement *> added;
+  std::vector<const StatementReadFromChecks *> removed;
+  std::vector<const StatementReadFromChecks *> added;
 };
 
-StatementPairing pairStatements(const FunctionListing &olds,
-                                const FunctionListing &news);
+StatementPairing pairStatements(const CodeReadFromChecks &olds,
+                                const CodeReadFromChecks &news);
 
 } // namespace recheck::report

@@ -15,7 +15,7 @@ namespace recheck::report {
 namespace {
 
 using Dialect = TargetFacts::Dialect;
-using StatementKind = CheckedStatement::StatementKind;
+using StatementKind = StatementReadFromChecks::StatementKind;
 
 /// LLVM's scripts put this in place of the operands that a comment explains.
 constexpr StringLiteral scrubbedOperands = "{{.*#+}}";
@@ -35,7 +35,7 @@ bool isSpillComment(StringRef comment) {
   return containsAny(comment, {"Spill", "Reload"});
 }
 
-bool hasView(const CheckedStatement &statement, char view) {
+bool hasView(const StatementReadFromChecks &statement, char view) {
   return StringRef(statement.shape.text)
       .contains(std::string{TokensWithoutNames::nameMark, view, ' '});
 }
@@ -79,10 +79,11 @@ StringRef dialectTarget(Checks checks, StringRef target) {
 
 class AssemblyReader {
 public:
-  AssemblyReader(const TargetFacts &machine, const FunctionContext &context)
+  AssemblyReader(const TargetFacts &machine,
+                 const FunctionTargetAndSignature &context)
       : context(context), machine(machine) {}
 
-  FunctionListing read(Checks checks) {
+  CodeReadFromChecks read(Checks checks) {
     while (!checks.empty()) {
       const Check &check = *checks.front();
       readLine(check, consumeCheck(checks));
@@ -105,7 +106,7 @@ private:
         listing.statements.back().isInstruction())
       return addComment(listing.statements.back().comment, comment);
 
-    CheckedStatement &statement =
+    StatementReadFromChecks &statement =
         listing.add(check, code.empty() ? line : code.str());
     bool isInline = inInlineAssembly;
     if (code.empty() && startsWithAny(comment, {"APP", "ASMSTART"}))
@@ -140,7 +141,7 @@ private:
         listing.names[operand.name].isFixed |= !labels.contains(operand.name);
   }
 
-  void readInstruction(CheckedStatement &statement, StringRef code,
+  void readInstruction(StatementReadFromChecks &statement, StringRef code,
                        OpcodeAndOperands mnemonic, StringRef comment) {
     statement.role = StatementKind::Instruction;
     statement.opcode = mnemonic.opcode;
@@ -150,7 +151,7 @@ private:
     statement.traits = known->second | (code.starts_with("lock") ? Atomic : 0U);
 
     std::vector<StringRef> operands = splitOperands(mnemonic.operands);
-    PowerOperands power;
+    PowerPcOperands power;
     if (machine.dialect == Dialect::Power) {
       power = namePowerRegisters(mnemonic.opcode, operands);
       operands.assign(power.named.begin(), power.named.end());
@@ -182,7 +183,7 @@ private:
   /// Whether the instruction could not be encoded with just any registers.
   /// Those of an Arm list must be consecutive, and X86's `%ah` or Arm's
   /// multiplication by a lane allows only low ones.
-  bool restrictsRegisters(const CheckedStatement &statement) const {
+  bool restrictsRegisters(const StatementReadFromChecks &statement) const {
     if (machine.dialect == Dialect::X86)
       return hasView(statement, 'h');
     StringRef text = statement.text;
@@ -194,7 +195,7 @@ private:
 
   /// Reads operands that a script has replaced by their comment, such as
   /// `xmm0 = xmm1[0],mem[1]`.
-  void readScrubbed(CheckedStatement &statement, StringRef operands) {
+  void readScrubbed(StatementReadFromChecks &statement, StringRef operands) {
     auto [destination, sources] = operands.split(" = ");
     addTokens(statement.shape, destination, writes);
     statement.shape.add("=");
@@ -203,7 +204,7 @@ private:
                         (sources.contains("mem") ? Loads : 0U);
   }
 
-  void findSpill(CheckedStatement &statement, StringRef comment) {
+  void findSpill(StatementReadFromChecks &statement, StringRef comment) {
     bool isPush =
         machine.dialect == Dialect::X86 && statement.opcode.starts_with("push");
     inPrologue &= isPush || StringRef(statement.text).ends_with("bp");
@@ -218,7 +219,7 @@ private:
 
   /// Marks a call, and finds its callee. A branch that leaves the function is a
   /// call too.
-  void findCall(CheckedStatement &statement, StringRef operands) {
+  void findCall(StatementReadFromChecks &statement, StringRef operands) {
     bool leaves = statement.has(Branches) && !statement.has(Returns) &&
                   !containsAny(operands, {"{{", "[["}) &&
                   llvm::none_of(statement.shape.operands, [&](Operand operand) {
@@ -232,7 +233,7 @@ private:
       statement.traits = (statement.traits & ~Branches) | Calls;
   }
 
-  void findHiddenState(CheckedStatement &statement, StringRef operands,
+  void findHiddenState(StatementReadFromChecks &statement, StringRef operands,
                        size_t operandCount) {
     StringRef opcode = statement.opcode;
     // These X86 instructions are tied to particular registers: `imul` with one
@@ -273,7 +274,7 @@ private:
   /// Whether the instruction seems to have no effect at all. It then presumably
   /// writes a register that the reader does not recognize, such as
   /// `flat_scratch_lo` or `%fs`.
-  static bool writesUnknownRegister(const CheckedStatement &statement) {
+  static bool writesUnknownRegister(const StatementReadFromChecks &statement) {
     return !statement.has(Stores | SharesState | OnlyReads) &&
            llvm::none_of(statement.shape.operands,
                          std::mem_fn(&Operand::isWritten));
@@ -282,7 +283,7 @@ private:
   /// Keeps an access to the stack frame in order with spills, since it may use
   /// the same slot, and with writes to the stack pointer, which may free that
   /// slot.
-  void orderByFrame(CheckedStatement &statement, bool usesSlot) {
+  void orderByFrame(StatementReadFromChecks &statement, bool usesSlot) {
     if (!machine.registers)
       return;
     bool isAccess = statement.has(Loads | Stores);
@@ -377,16 +378,17 @@ private:
   /// that does.
   void orderByFlags() {
     bool areRead = false;
-    for (CheckedStatement &statement : llvm::reverse(listing.statements)) {
+    for (StatementReadFromChecks &statement :
+         llvm::reverse(listing.statements)) {
       areRead |= statement.has(ReadsFlags | Branches);
       if (areRead && statement.has(SetsFlags | ReadsFlags))
         listing.addHidden(statement, "flags");
     }
   }
 
-  const FunctionContext &context;
+  const FunctionTargetAndSignature &context;
   const TargetFacts &machine;
-  FunctionListing listing;
+  CodeReadFromChecks listing;
   llvm::StringMap<unsigned> traitsByOpcode;
   llvm::DenseSet<unsigned> labels;
   /// Registers that have been computed from the stack pointer.
@@ -399,8 +401,8 @@ private:
 
 } // namespace
 
-FunctionListing readAssembly(Checks checks,
-                             const FunctionContext &surroundings) {
+CodeReadFromChecks
+readAssembly(Checks checks, const FunctionTargetAndSignature &surroundings) {
   return AssemblyReader(machineFor(dialectTarget(checks, surroundings.target)),
                         surroundings)
       .read(checks);

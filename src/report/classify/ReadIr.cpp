@@ -17,7 +17,7 @@ namespace recheck::report {
 namespace {
 
 using languages::isNameChar;
-using StatementKind = CheckedStatement::StatementKind;
+using StatementKind = StatementReadFromChecks::StatementKind;
 
 /// The text after the ` = ` that follows the results, if there are any.
 StringRef withoutResults(StringRef text) {
@@ -69,7 +69,7 @@ class IrReader {
 public:
   explicit IrReader(const HashOfEachGlobal *globals) : globals(globals) {}
 
-  FunctionListing read(Checks checks) {
+  CodeReadFromChecks read(Checks checks) {
     while (!checks.empty()) {
       const Check &check = *checks.front();
       std::string text = consumeCheck(checks);
@@ -86,7 +86,7 @@ public:
   }
 
 private:
-  void readStatement(CheckedStatement &statement) {
+  void readStatement(StatementReadFromChecks &statement) {
     StringRef text = statement.text;
     if (startsWithAny(text, {"; preds", "; predecessors"})) {
       statement.role = StatementKind::Remark;
@@ -122,7 +122,7 @@ private:
 
   /// Reads the statement as a block's label, if it is one: `exit:`,
   /// `[[EXIT]]:`, `[[ENTRY:.*:]]` or `bb.1.exit:`.
-  bool readLabel(CheckedStatement &statement) {
+  bool readLabel(StatementReadFromChecks &statement) {
     StringRef rest = statement.text;
     std::string spelling;
     if (rest.consume_front("bb.") && !rest.empty() && isDigit(rest.front()) &&
@@ -156,7 +156,8 @@ private:
     return name;
   }
 
-  void addTokens(CheckedStatement &statement, StringRef text, bool defines) {
+  void addTokens(StatementReadFromChecks &statement, StringRef text,
+                 bool defines) {
     while (!(text = text.ltrim()).empty()) {
       // In `%[[A]]` and `^[[B]]`, skip the sigil: the capture's name identifies
       // the value or block.
@@ -182,7 +183,7 @@ private:
 
   /// Whether `token` is an attribute or a kind of metadata that, like `nsw`,
   /// makes a value poison if it does not hold.
-  static bool isPromiseAboutValue(const CheckedStatement &statement,
+  static bool isPromiseAboutValue(const StatementReadFromChecks &statement,
                                   StringRef token) {
     return llvm::is_contained({"nonnull", "range", "nofpclass"}, token) &&
            (!isPartOfName(statement, token) || token.begin()[-1] == '!');
@@ -190,7 +191,8 @@ private:
 
   /// Whether `token` is part of a name, as `fast` is in `@fast`, and in
   /// `@f.fast`.
-  static bool isPartOfName(const CheckedStatement &statement, StringRef token) {
+  static bool isPartOfName(const StatementReadFromChecks &statement,
+                           StringRef token) {
     return token.begin() != statement.text.data() &&
            StringRef("@.!").contains(token.begin()[-1]);
   }
@@ -210,7 +212,8 @@ private:
     return spelling;
   }
 
-  void addName(CheckedStatement &statement, StringRef spelling, bool defines) {
+  void addName(StatementReadFromChecks &statement, StringRef spelling,
+               bool defines) {
     unsigned name = listing.nameFor(spelling);
     if (globals == nullptr || !globals->contains(spelling)) {
       statement.shape.add({name, !defines, defines});
@@ -223,11 +226,11 @@ private:
   }
 
   void bindNames() {
-    for (const CheckedStatement &statement : listing.statements)
+    for (const StatementReadFromChecks &statement : listing.statements)
       for (const Operand &operand : statement.shape.operands)
         if (operand.isWritten && !operand.isHidden)
           bound.insert(operand.name);
-    for (CheckedStatement &statement : listing.statements)
+    for (StatementReadFromChecks &statement : listing.statements)
       for (Operand &operand : statement.shape.operands) {
         if (bound.contains(operand.name))
           continue;
@@ -241,14 +244,14 @@ private:
   }
 
   const HashOfEachGlobal *globals;
-  FunctionListing listing;
+  CodeReadFromChecks listing;
   llvm::DenseSet<unsigned> bound;
   llvm::StringMap<unsigned> labelsByCapture;
 };
 
 } // namespace
 
-FunctionListing readIr(Checks checks, const HashOfEachGlobal *globals) {
+CodeReadFromChecks readIr(Checks checks, const HashOfEachGlobal *globals) {
   return IrReader(globals).read(checks);
 }
 

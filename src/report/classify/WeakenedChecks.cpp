@@ -26,7 +26,8 @@ bool isNewPattern(StringRef token, ArrayRef<StringRef> rest, StringRef whole) {
 
 /// Whether `after` is `before` with tokens left out: most of them, or all its
 /// values, or some for which it has a new pattern.
-bool isCutDown(const CheckedStatement &before, const CheckedStatement &after) {
+bool isCutDown(const StatementReadFromChecks &before,
+               const StatementReadFromChecks &after) {
   llvm::SmallVector<StringRef> olds;
   llvm::SmallVector<StringRef> news;
   llvm::SplitString(before.shape.text, olds, " ,");
@@ -62,8 +63,9 @@ bool isCutDown(const CheckedStatement &before, const CheckedStatement &after) {
 
 } // namespace
 
-const CheckedStatement *findWeakenedCheck(const FunctionListing &news,
-                                          const StatementPairing &pairing) {
+const StatementReadFromChecks *
+findWeakenedCheck(const CodeReadFromChecks &news,
+                  const StatementPairing &pairing) {
   for (auto [before, after, likeness] : pairing.pairs) {
     if (!before->isInstruction())
       continue;

@@ -15,7 +15,7 @@ struct Run {
 
 /// The mended test, or `line: ` and the first line of the refusal.
 std::string mend(StringRef test, const std::vector<Run> &runs) {
-  std::vector<CheckCallWithInput> outputs;
+  std::vector<FileCheckCallWithInput> outputs;
   for (const Run &run : runs) {
     Strings arguments = run.arguments;
     arguments.emplace_back("test");

@@ -31,7 +31,7 @@ engine::Proposal edit(Replay &replay, StringRef test,
 /// The refusal, or else the findings.
 std::string verdictOn(Replay &replay, const engine::Proposal &proposal,
                       const engine::Contract &contract = {}) {
-  Expected<engine::ApprovedText> approved =
+  Expected<engine::VerifiedTestText> approved =
       replay.gate("a.ll", proposal, contract);
   if (!approved)
     return "refused " + failureOf(approved.takeError());
@@ -124,7 +124,7 @@ TEST_CASE("the gate refuses to lose a function to RUN lines that disagree") {
 
 TEST_CASE("save keeps an edit that was made meanwhile") {
   Replay replay({{"opt", "one\n"}, {"llc", "two\n"}});
-  engine::ApprovedText approved =
+  engine::VerifiedTestText approved =
       valueOf(replay.gate("a.ll", edit(replay, twoCalls, [](Lines &lines) {
                             lines.push_back({";"});
                           })));

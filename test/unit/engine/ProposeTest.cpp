@@ -27,7 +27,7 @@ TEST_CASE("a proposal lists the units that change") {
       "a.ll", opening.str() + checked("f", "one") + checked("g", "two")));
   CHECK(proposal.text() ==
         opening.str() + checked("f", "one") + checked("g", "new"));
-  std::vector<engine::CheckChange> changes = proposal.changes();
+  std::vector<engine::OldAndNewChecksOfFunction> changes = proposal.changes();
   REQUIRE(changes.size() == 1);
   CHECK(changes[0].unit == "g");
   CHECK(changes[0].run->line == 2);
@@ -87,7 +87,7 @@ TEST_CASE("with onlyFailing, checks that still pass stay") {
 TEST_CASE("a preparation edits the source before it is laid out") {
   Replay replay({{"opt", function("f", "one")}});
   auto sign = [](const engine::TestWithOutputs &,
-                 engine::DraftInput &piece) -> Error {
+                 engine::InputForGeneratingChecks &piece) -> Error {
     piece.lines.push_back({"; signed"});
     return Error::success();
   };

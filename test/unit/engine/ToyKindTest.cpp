@@ -9,9 +9,9 @@ using namespace recheck::formats;
 
 namespace {
 
-class Menu final : public languages::Language {
+class Menu final : public languages::TestLanguage {
 public:
-  Menu() : Language(OutputSplitting::Function) {}
+  Menu() : TestLanguage(OutputSplitGranularity::Function) {}
 
   StringRef comment(StringRef /*path*/) const override { return "#"; }
 
@@ -93,17 +93,17 @@ TEST_CASE("a kind from outside goes through all four steps") {
       .script = "update_menu.py",
       .language = language,
       .format = format,
-      .fits = [](const kinds::OutputSample &) { return true; },
+      .fits = [](const kinds::OutputForKindDetection &) { return true; },
       .tool = "cook"};
-  kinds::KindCatalog catalog(testKind);
+  kinds::TestKindCatalog catalog(testKind);
   Replay replay({{"cook", "soup: leek water\npie: apple\n"}}, catalog);
 
   std::string path = replay.pathOf("a.menu");
   auto update = [&] {
-    engine::OriginalFile original{path, valueOf(readFile(path))};
+    engine::TestBeforeEdit original{path, valueOf(readFile(path))};
     auto observed = valueOf(observe({path, original.bytes}, {}, replay.env));
     engine::Proposal proposal = valueOf(propose(observed, {}));
-    engine::ApprovedText approved =
+    engine::VerifiedTestText approved =
         valueOf(gate(original, proposal, {}, replay.env));
     CHECK(approved.findings().empty());
     CHECK(failureOf(save(approved)).empty());
@@ -139,17 +139,18 @@ TEST_CASE("a kind from outside goes through all four steps") {
 TEST_CASE("a kind without a script is chosen by the output of any tool") {
   Menu language;
   Recipes format;
-  kinds::TestKind testKind{.name = "menu",
-                           .options = "--filter",
-                           .language = language,
-                           .format = format,
-                           .fits = [](const kinds::OutputSample &sample) {
-                             return sample.output.starts_with("soup: ");
-                           }};
-  kinds::KindCatalog catalog(testKind);
+  kinds::TestKind testKind{
+      .name = "menu",
+      .options = "--filter",
+      .language = language,
+      .format = format,
+      .fits = [](const kinds::OutputForKindDetection &sample) {
+        return sample.output.starts_with("soup: ");
+      }};
+  kinds::TestKindCatalog catalog(testKind);
   Replay replay({{"cook", "soup: leek\n"}, {"wash", "pie: clean\n"}}, catalog);
   auto update = [&](std::string text,
-                    const engine::GenerationOptions &request = {}) {
+                    const engine::CheckGenerationOptions &request = {}) {
     engine::TestVersion test{.path = replay.pathOf("a.menu"),
                              .text = std::move(text),
                              .isOnDisk = false};

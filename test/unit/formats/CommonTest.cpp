@@ -48,7 +48,7 @@ public:
     for (StringRef line : splitLines(body))
       lines.push_back(line.str());
     captures.apply(lines,
-                   [](StringRef line, std::vector<ValueRef> &refs) {
+                   [](StringRef line, std::vector<IrValueMention> &refs) {
                      scanFunctionLine(line, quirks, refs);
                    },
                    {Strings{"CHECK"}, splitLines(oldChecks)});
@@ -56,7 +56,7 @@ public:
   }
 
 private:
-  Captures captures{{}};
+  CaptureAssigner captures{{}};
 };
 
 } // namespace

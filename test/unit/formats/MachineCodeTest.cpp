@@ -49,7 +49,7 @@ public:
     Strings result;
     for (const mca::Row &row : mca::alignParagraphs(runs)) {
       Strings variants;
-      for (const mca::ParagraphVariant &variant :
+      for (const mca::McaParagraphVariant &variant :
            mca::findVariants(row, runs, exact))
         if (!variant.text.empty())
           variants.push_back(llvm::join(variant.prefixes, ",") + "=" +

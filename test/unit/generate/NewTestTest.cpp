@@ -11,7 +11,7 @@ namespace {
 using Strings = std::vector<std::string>;
 
 Strings textsOf(StringRef yaml, StringRef setting = "") {
-  Template source = llvm::cantFail(parseTemplate(yaml));
+  TestTemplate source = llvm::cantFail(parseTemplate(yaml));
   if (!setting.empty())
     llvm::cantFail(overrideAxis(source, setting));
   Strings texts;

@@ -75,7 +75,7 @@ Strings scan(StringRef dump, size_t pieceSize = StringRef::npos) {
   return found;
 }
 
-SourceIndex indexOf(StringRef source) {
+CSourceIndex indexOf(StringRef source) {
   return indexSource(testfile::TestFile(source.str()).lines());
 }
 
@@ -118,7 +118,7 @@ TEST_CASE("the dump may have headers, escapes and several targets") {
 }
 
 TEST_CASE("the index tells plain definitions from members and templates") {
-  SourceIndex index =
+  CSourceIndex index =
       indexOf("int declared(int);\n"
               "int plain(void) { return called(); }\n"
               "struct S {\n"
@@ -146,12 +146,12 @@ TEST_CASE("the index tells plain definitions from members and templates") {
 }
 
 TEST_CASE("braces in comments, literals and macros do not count") {
-  SourceIndex index = indexOf("#include <a.h>\n"
-                              "#define OPEN \\\n"
-                              "  {\n"
-                              "/* void hidden() {\n"
-                              "*/ // {\n"
-                              "void f() { g(\"}\\\"}\", '}', 1'000); }\n");
+  CSourceIndex index = indexOf("#include <a.h>\n"
+                               "#define OPEN \\\n"
+                               "  {\n"
+                               "/* void hidden() {\n"
+                               "*/ // {\n"
+                               "void f() { g(\"}\\\"}\", '}', 1'000); }\n");
   CHECK(index.reliable);
   CHECK(index.includesFiles);
   CHECK(index.definitions.size() == 1);

@@ -45,14 +45,14 @@ std::vector<OutputUnits> outputsOf(ArrayRef<std::string> rows,
 
 /// Has a name for every set of a few RUN lines.
 PrefixNamer namerOfAll(size_t runCount) {
-  std::vector<NamedPrefix> old;
+  std::vector<PrefixWithRunLines> old;
   for (size_t set = 1; runCount < 8 && set < (1U << runCount); ++set)
     old.push_back({"NO" + std::to_string(set), set});
   return {{old, {}, std::vector<OptionWords>(runCount)}, "CHECK"};
 }
 
-RunLineAgreement agreementOf(ArrayRef<OutputUnits> outputs,
-                             bool shareLines = false) {
+RunLinesWithEqualOutput agreementOf(ArrayRef<OutputUnits> outputs,
+                                    bool shareLines = false) {
   std::vector<ArrayRef<OutputUnit>> views(outputs.begin(), outputs.end());
   return findAgreement(
       {views, [](StringRef) { return true; }, never, shareLines});
@@ -62,7 +62,7 @@ Sets chooseWith(const PrefixNamer &namer, size_t limit,
                 ArrayRef<OutputUnits> outputs, Sets current, Sets pinned = {},
                 bool shareLines = false) {
   Sets chosen;
-  for (const ChosenPrefix &prefix :
+  for (const ChosenSharedPrefix &prefix :
        choosePrefixes({agreementOf(outputs, shareLines), namer,
                        std::vector(outputs.size(), limit), std::move(current),
                        std::move(pinned)}))
@@ -126,7 +126,7 @@ Texts written(ArrayRef<BlockGroup> groups) {
 }
 
 PrefixNamer
-namerOf(ArrayRef<Texts> arguments, ArrayRef<NamedPrefix> old = {},
+namerOf(ArrayRef<Texts> arguments, ArrayRef<PrefixWithRunLines> old = {},
         ArrayRef<ArrayRef<RunLineOfNeighbourTest>> neighbours = {}) {
   std::vector<OptionWords> words;
   llvm::transform(arguments, std::back_inserter(words), wordsForOptions);

@@ -12,19 +12,19 @@ namespace {
 
 using formats::LanguageOfCheckedCode;
 
-constexpr FunctionContext ir{LanguageOfCheckedCode::IR};
-constexpr FunctionContext text{LanguageOfCheckedCode::None};
+constexpr FunctionTargetAndSignature ir{LanguageOfCheckedCode::IR};
+constexpr FunctionTargetAndSignature text{LanguageOfCheckedCode::None};
 
-constexpr FunctionContext
+constexpr FunctionTargetAndSignature
 assembly(StringRef target, StringRef definition = "define void @f() {") {
   return {LanguageOfCheckedCode::Assembly, target, definition};
 }
 
-constexpr FunctionContext x86 = assembly("x86_64");
-constexpr FunctionContext aarch64 = assembly("aarch64");
-constexpr FunctionContext riscv = assembly("riscv64");
-constexpr FunctionContext power = assembly("ppc64");
-constexpr FunctionContext amdgpu = assembly("amdgcn");
+constexpr FunctionTargetAndSignature x86 = assembly("x86_64");
+constexpr FunctionTargetAndSignature aarch64 = assembly("aarch64");
+constexpr FunctionTargetAndSignature riscv = assembly("riscv64");
+constexpr FunctionTargetAndSignature power = assembly("ppc64");
+constexpr FunctionTargetAndSignature amdgpu = assembly("amdgcn");
 
 /// Each line is a `-NEXT` check, unless it starts with a suffix and a colon.
 struct Function {
@@ -34,7 +34,7 @@ struct Function {
       text += (startsWithAny(line, {":", "-"}) ? "; C" : "; C-NEXT: ") +
               line.str() + "\n";
     Lines lines = testfile::TestFile(text).lines();
-    assignOwners(lines, testfile::HowCallReadsChecks{{"C"}});
+    assignOwners(lines, testfile::HowFileCheckReadsChecks{{"C"}});
     document = testfile::Document(std::move(lines));
     checks = document.checksOf({"C"});
   }
@@ -43,14 +43,15 @@ struct Function {
   std::vector<const Check *> checks;
 };
 
-FunctionChange compare(const FunctionContext &around, StringRef olds,
+FunctionChange compare(const FunctionTargetAndSignature &around, StringRef olds,
                        StringRef news) {
   return compareChecks({Function(olds).checks, around},
-                       {Function(news).checks, around}, ReportDetail::Diffs);
+                       {Function(news).checks, around},
+                       WhetherToComputeDiffs::Diffs);
 }
 
 /// The class and the flags.
-std::string verdict(const FunctionContext &around, StringRef olds,
+std::string verdict(const FunctionTargetAndSignature &around, StringRef olds,
                     StringRef news) {
   FunctionChange change = compare(around, olds, news);
   std::string words = nameOf(change.changeClass).key.str();
@@ -59,10 +60,11 @@ std::string verdict(const FunctionContext &around, StringRef olds,
   return words;
 }
 
-std::string opcodesIn(const FunctionContext &around, StringRef patterns) {
+std::string opcodesIn(const FunctionTargetAndSignature &around,
+                      StringRef patterns) {
   Function function(patterns);
   std::string opcodes;
-  for (const CheckedStatement &each :
+  for (const StatementReadFromChecks &each :
        readListing(function.checks, around).statements)
     if (each.isInstruction())
       opcodes += each.opcode + " ";
@@ -195,7 +197,7 @@ TEST_CASE("the registers of a calling convention stay") {
 TEST_CASE("only a known convention frees a register") {
   auto renamed = [](StringRef target, StringRef definition, StringRef to,
                     StringRef command = "") {
-    FunctionContext context = assembly(target, definition);
+    FunctionTargetAndSignature context = assembly(target, definition);
     context.command = command;
     StringRef old = "movl (%rdi), %r11d\nmovl %r11d, 4(%rdi)\nretq";
     return verdict(context, old, replaceAll(old, "r11d", to)) == "renamed";
@@ -228,8 +230,9 @@ TEST_CASE("only a known convention frees a register") {
 }
 
 TEST_CASE("only known instructions let others be renamed or moved") {
-  auto renamedBefore = [](const FunctionContext &around, StringRef code,
-                          StringRef from, StringRef to, StringRef last) {
+  auto renamedBefore = [](const FunctionTargetAndSignature &around,
+                          StringRef code, StringRef from, StringRef to,
+                          StringRef last) {
     std::string old = (code + "\n" + last).str();
     return verdict(around, old, replaceAll(old, from, to));
   };
@@ -247,8 +250,8 @@ TEST_CASE("only known instructions let others be renamed or moved") {
                       "vzeroupper\nvmovaps %ymm7, (%rsi)\nretq") ==
         "different");
 
-  auto exchanged = [](const FunctionContext &around, StringRef a, StringRef b,
-                      StringRef last) {
+  auto exchanged = [](const FunctionTargetAndSignature &around, StringRef a,
+                      StringRef b, StringRef last) {
     return verdict(around, (a + "\n" + b + "\n" + last).str(),
                    (b + "\n" + a + "\n" + last).str());
   };
@@ -262,7 +265,7 @@ TEST_CASE("only known instructions let others be renamed or moved") {
 }
 
 TEST_CASE("code that could not be assembled is no renaming") {
-  auto renamed = [](const FunctionContext &around, StringRef old,
+  auto renamed = [](const FunctionTargetAndSignature &around, StringRef old,
                     StringRef from, StringRef to) {
     return verdict(around, old, replaceAll(old, from, to));
   };
@@ -330,7 +333,8 @@ TEST_CASE("a reordering keeps what each instruction reads") {
 }
 
 TEST_CASE("nothing moves past what gives its memory a meaning") {
-  auto exchanged = [](const FunctionContext &around, StringRef a, StringRef b) {
+  auto exchanged = [](const FunctionTargetAndSignature &around, StringRef a,
+                      StringRef b) {
     return verdict(around, (a + "\n" + b).str(), (b + "\n" + a).str());
   };
   StringRef spill = "movq %rdi, -8(%rsp) # 8-byte Spill";
@@ -429,7 +433,7 @@ TEST_CASE("a changed constant is never harmless") {
 }
 
 TEST_CASE("each flag finds its line") {
-  auto flagged = [](const FunctionContext &around, StringRef olds,
+  auto flagged = [](const FunctionTargetAndSignature &around, StringRef olds,
                     StringRef news) {
     std::string words;
     for (const ReviewFlag &flag : compare(around, olds, news).flags)

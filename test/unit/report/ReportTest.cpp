@@ -11,9 +11,9 @@ using namespace recheck::report;
 
 namespace {
 
-engine::CheckCallSummary runAt(unsigned line,
-                               const std::vector<std::string> &prefixes,
-                               StringRef part = "") {
+engine::FileCheckCallSummary runAt(unsigned line,
+                                   const std::vector<std::string> &prefixes,
+                                   StringRef part = "") {
   return {.line = line,
           .command = "llc < %s",
           .part = part.str(),
@@ -23,9 +23,9 @@ engine::CheckCallSummary runAt(unsigned line,
 
 std::vector<FunctionChange>
 changesBetween(StringRef oldText, StringRef newText,
-               std::vector<engine::CheckCallSummary> runs) {
-  std::vector<testfile::HowCallReadsChecks> readers;
-  for (const engine::CheckCallSummary &run : runs)
+               std::vector<engine::FileCheckCallSummary> runs) {
+  std::vector<testfile::HowFileCheckReadsChecks> readers;
+  for (const engine::FileCheckCallSummary &run : runs)
     readers.push_back({run.prefixes, {}, run.part, [](StringRef label) {
                          return label.drop_back().str();
                        }});
@@ -36,7 +36,7 @@ changesBetween(StringRef oldText, StringRef newText,
   };
   engine::Proposal proposal(testfile::TestFile(oldText), read(oldText),
                             read(newText), {.runs = std::move(runs)});
-  return classifyChanges(proposal, ReportDetail::Counts);
+  return classifyChanges(proposal, WhetherToComputeDiffs::Counts);
 }
 
 } // namespace
@@ -73,7 +73,7 @@ TEST_CASE("each part of a split test is compared by itself") {
 }
 
 TEST_CASE("a summary keeps the worst growth, and names stay text") {
-  Summary summary;
+  RunSummary summary;
   FunctionChange slight{.function = "`<b>\033",
                         .line = 2,
                         .changeClass = ChangeClass::More,
@@ -91,14 +91,14 @@ TEST_CASE("a summary keeps the worst growth, and names stay text") {
 }
 
 TEST_CASE("Markdown fits a comment, however much is flagged") {
-  Summary summary;
+  RunSummary summary;
   std::string line = "+``` </details> @octocat \xFF" + std::string(500, 'x');
   for (unsigned test = 0; test < 500; ++test)
     summary.add({.path = "<i>" + std::to_string(test),
                  .outcome = TestOutcome::Changed,
                  .changes = {{.function = "a<b",
                               .diff = std::vector(100, line),
-                              .flags = {{.kind = FlagKind::NewCall}}}}});
+                              .flags = {{.kind = ReviewFlagKind::NewCall}}}}});
   std::string markdown = formatSummary(summary, {SummaryStyle::Markdown});
   StringRef text = markdown;
   CHECK(text.size() < 65536);

@@ -17,10 +17,10 @@ TEST_CASE("a line that was cut short costs no later decision") {
                               "0000000000000001 r\n00ab"))
               .empty());
   setenv("XDG_CACHE_HOME", folder.path().c_str(), /*replace=*/1);
-  CHECK(
-      failureOf(DecisionJournal::load().record({2}, Decision::Accept)).empty());
+  CHECK(failureOf(DecisionJournal::load().record({2}, ReviewDecision::Accept))
+            .empty());
   DecisionJournal journal = DecisionJournal::load();
   unsetenv("XDG_CACHE_HOME");
-  CHECK(journal.find(1) == Decision::Reject);
-  CHECK(journal.find(2) == Decision::Accept);
+  CHECK(journal.find(1) == ReviewDecision::Reject);
+  CHECK(journal.find(2) == ReviewDecision::Accept);
 }

@@ -47,7 +47,8 @@ std::string rewritten(StringRef test) {
 }
 
 /// A `1` for each line that starts inside a literal.
-std::string literalMap(StringRef text, const languages::Language &language) {
+std::string literalMap(StringRef text,
+                       const languages::TestLanguage &language) {
   std::string map;
   Lines lines = TestFile(text).lines();
   language.markLiterals(lines);
@@ -102,7 +103,7 @@ TEST_CASE("a header counts only among the opening comments") {
 }
 
 TEST_CASE("every option that a script lists exists") {
-  const kinds::KindCatalog &catalog = kinds::allKinds();
+  const kinds::TestKindCatalog &catalog = kinds::allKinds();
   for (const kinds::TestKind &testKind : catalog.all()) {
     CHECK(catalog.findScript(testKind.script) ==
           (testKind.isOwn() ? nullptr : &testKind));
@@ -116,7 +117,7 @@ TEST_CASE("every option that a script lists exists") {
 TEST_CASE("options change in mid-file, from their line on") {
   Lines lines =
       TestFile("a\n; UTC_ARGS: --disable -p\nb\n; UTC_ARGS: --enable").lines();
-  auto spans = valueOf(OptionsByLine::find(lines, irOptions(), {}));
+  auto spans = valueOf(UtcArgsByLine::find(lines, irOptions(), {}));
   CHECK(spans.at(0).enabled);
   CHECK_FALSE(spans.at(1).enabled);
   CHECK_FALSE(spans.at(2).enabled);

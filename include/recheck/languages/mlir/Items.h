@@ -16,7 +16,7 @@ inline constexpr StringLiteral unnamedModule = "<module>";
 inline constexpr StringLiteral unnamedScript = "<script>";
 inline constexpr StringLiteral unnamedOperations = "<operations>";
 
-struct TopLevelItem {
+struct MlirTopLevelItem {
   enum class Sort {
     /// An operation with a symbol, or only the first line of such a module.
     Symbol,
@@ -29,7 +29,7 @@ struct TopLevelItem {
   Sort sort;
   /// The decoded symbol, or for an item without one a name such as `<module>`.
   std::string name;
-  ArrayRef<CodeLine> statements;
+  ArrayRef<MlirCodeLine> statements;
   /// The item is in the transform dialect, so it may be a script that only says
   /// what to do to the other items.
   bool isScript = false;
@@ -37,10 +37,10 @@ struct TopLevelItem {
 
 /// Splits a chunk into its items, and descends into modules. A bare `module {`
 /// is no item, unless it is empty.
-std::vector<TopLevelItem> findItems(ArrayRef<CodeLine> chunk);
+std::vector<MlirTopLevelItem> findItems(ArrayRef<MlirCodeLine> chunk);
 
 /// Whether the operation is `module {`, with no name or attributes to check.
-bool isBareModule(const OperationHead &head);
+bool isBareModule(const MlirOperationHead &head);
 
 /// The name of an item without a symbol that starts with this operation.
 StringRef nameOfOperations(StringRef text);

@@ -6,18 +6,18 @@
 
 namespace recheck::languages::mlir {
 
-class ParsedSource {
+class ParsedMlirSource {
 public:
   /// What lies between two split markers.
   struct Chunk {
     /// The index of the line after the chunk's last line.
     size_t end = 0;
-    std::vector<CodeLine> statements;
-    std::vector<TopLevelItem> items;
+    std::vector<MlirCodeLine> statements;
+    std::vector<MlirTopLevelItem> items;
   };
 
   struct Definition {
-    const TopLevelItem *item;
+    const MlirTopLevelItem *item;
     size_t chunk;
     std::string unit;
 
@@ -27,11 +27,11 @@ public:
 
   /// Parses `lines`, and keeps pointers into them. Finds items only in `.mlir`
   /// and `.ll` files.
-  ParsedSource(ArrayRef<Line> lines, StringRef path);
-  ParsedSource(const ParsedSource &) = delete;
+  ParsedMlirSource(ArrayRef<Line> lines, StringRef path);
+  ParsedMlirSource(const ParsedMlirSource &) = delete;
 
   /// The parsed source of `context`, which is computed once and then shared.
-  static const ParsedSource &of(const SourceWithChecks &context);
+  static const ParsedMlirSource &of(const SourceWithChecks &context);
 
   /// The chunks of `-split-input-file`. There is at least one.
   ArrayRef<Chunk> chunks() const { return allChunks; }

@@ -41,7 +41,7 @@ inline bool isAlias(StringRef mention) {
 
 /// The start of an MLIR operation, in parts. All parts point into the
 /// operation's text, which may also be the pattern of a check.
-struct OperationHead {
+struct MlirOperationHead {
   /// The values that the operation defines, as in `%a, %b:2`.
   StringRef results;
   /// The operation's name, without the quotes of the generic form.
@@ -63,10 +63,10 @@ struct OperationHead {
   }
 };
 
-OperationHead readHead(StringRef text);
+MlirOperationHead readHead(StringRef text);
 
 /// One line of code.
-struct CodeLine {
+struct MlirCodeLine {
   /// The line's text with its indentation, and without a comment.
   StringRef text;
   /// The line's index among all lines of the test.
@@ -89,7 +89,7 @@ class MlirBracketTracker {
 public:
   /// Reads the next line of the chunk. `code` must have no comment, and must
   /// not be blank.
-  CodeLine read(StringRef code, size_t line);
+  MlirCodeLine read(StringRef code, size_t line);
 
 private:
   void follow(StringRef code);

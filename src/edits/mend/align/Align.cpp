@@ -40,8 +40,8 @@ int tightness(DirectiveKind kind) {
 
 /// Where one candidate alignment has placed one check, linked to where it
 /// placed the check before.
-struct AlignmentStep {
-  const AlignmentStep *previous = nullptr;
+struct PlacementInAlignment {
+  const PlacementInAlignment *previous = nullptr;
   DirectiveKind kind = DirectiveKind::Plain;
   const CheckMatch *match = nullptr;
 };
@@ -50,7 +50,7 @@ struct AlignmentStep {
 using LiveValues = std::vector<VariableBinding>;
 
 struct PartialAlignment {
-  AlignmentStep last;
+  PlacementInAlignment last;
   double cost = 0;
   /// The offset in the output at which the furthest match ends.
   size_t end = 0;
@@ -68,18 +68,18 @@ struct PartialAlignment {
 
 /// The searches of the output that were made for one check, with their results.
 /// Most partial alignments need the same ones.
-struct CachedSearch {
-  CheckWithValues query;
+struct CachedSearchesForCheck {
+  CheckWithVariableValues query;
   std::map<size_t, const CheckMatch *> exactFrom;
   std::map<std::pair<size_t, size_t>, const CheckMatch *> fitWithin;
   std::map<std::pair<size_t, size_t>, std::vector<size_t>> similarWithin;
 };
 
 /// Runs the beam search that places the checks between two labels.
-class BlockAligner {
+class CheckToOutputAligner {
 public:
-  BlockAligner(const OutputBetweenLabels &block, std::vector<PlacedCheck> steps,
-               double depth)
+  CheckToOutputAligner(const OutputBetweenLabels &block,
+                       std::vector<CheckWithOutputMatch> steps, double depth)
       : block(block), output(block.output), steps(std::move(steps)),
         depth(depth), mayEdit(depth > 0) {
     for (auto [index, step] : llvm::enumerate(this->steps))
@@ -102,8 +102,8 @@ public:
         return std::nullopt;
       keepMatchesOf(paths);
     }
-    const AlignmentStep *node = &paths.front().last;
-    for (PlacedCheck &step : llvm::reverse(steps)) {
+    const PlacementInAlignment *node = &paths.front().last;
+    for (CheckWithOutputMatch &step : llvm::reverse(steps)) {
       step.kind = node->kind;
       step.match = node->match ? std::optional(*node->match) : std::nullopt;
       node = node->previous;
@@ -127,7 +127,7 @@ private:
         tightness(path.vacated) < tightness(kind))
       kind = path.vacated == DirectiveKind::Next ? DirectiveKind::Next
                                                  : DirectiveKind::Plain;
-    CachedSearch &search = searchFor(path);
+    CachedSearchesForCheck &search = searchFor(path);
     // A path that costs far more than the best gets only a quick search.
     thorough = path.cost < bestCost + tuning::thoroughDepth;
     if (steps[current].counterpart) {
@@ -152,12 +152,13 @@ private:
 
   /// Extends the current path by placing the check where the baseline shows
   /// that its text has gone. Returns false if the check cannot match there.
-  bool extendToCounterpart(CachedSearch &search, DirectiveKind kind) {
-    const PlacedCheck *next = llvm::find_if(
-        ArrayRef(steps).drop_front(current + 1), [](const PlacedCheck &step) {
-          return step.kind != DirectiveKind::Dag && step.counterpart &&
-                 step.counterpart->line;
-        });
+  bool extendToCounterpart(CachedSearchesForCheck &search, DirectiveKind kind) {
+    const CheckWithOutputMatch *next =
+        llvm::find_if(ArrayRef(steps).drop_front(current + 1),
+                      [](const CheckWithOutputMatch &step) {
+                        return step.kind != DirectiveKind::Dag &&
+                               step.counterpart && step.counterpart->line;
+                      });
     OutputSpan room{kind == DirectiveKind::Dag ? from->groupStart : from->end,
                     block.range.end};
     size_t nextLine = next == std::to_address(steps.end())
@@ -172,7 +173,7 @@ private:
     return match != nullptr;
   }
 
-  void extendAnywhere(CachedSearch &search, DirectiveKind kind) {
+  void extendAnywhere(CachedSearchesForCheck &search, DirectiveKind kind) {
     const CheckMatch *first = exact(search, from->end);
     if (first)
       take(*first, kind, 0);
@@ -195,10 +196,10 @@ private:
              line == output.lineOf(from->end) ? tuning::sameLineCost : 0);
   }
 
-  void extendUnordered(CachedSearch &search) {
+  void extendUnordered(CachedSearchesForCheck &search) {
     auto isTaken = [&](OutputSpan span) {
-      for (const AlignmentStep *node = origin; node->kind == DirectiveKind::Dag;
-           node = node->previous)
+      for (const PlacementInAlignment *node = origin;
+           node->kind == DirectiveKind::Dag; node = node->previous)
         if (node->match && node->match->span.overlaps(span))
           return !block.checkList.call.allowDagOverlap;
       return false;
@@ -233,7 +234,7 @@ private:
       take(match, kind, costOfAdding(match.line - here - 1));
   }
 
-  void extendChain(CachedSearch &search, DirectiveKind kind) {
+  void extendChain(CachedSearchesForCheck &search, DirectiveKind kind) {
     size_t here = output.lineOf(from->end);
     size_t due = kind == DirectiveKind::Same ? here : here + 1;
     auto takeOnLine = [&](const CheckMatch &match) {
@@ -284,8 +285,8 @@ private:
   /// from `ret %a` to `freeze %a`, although a line just below still has the old
   /// one. That edit is avoided, since no later check would show that the chain
   /// now ends early.
-  bool endsChainAsAnother(const CheckMatch &match, CachedSearch &search,
-                          size_t last) {
+  bool endsChainAsAnother(const CheckMatch &match,
+                          CachedSearchesForCheck &search, size_t last) {
     constexpr size_t nearLines = 8;
     ArrayRef<PatternToken> atoms = steps[current].check->atoms;
     if (isChainHead() || atoms.front().type != PatternToken::Type::Word ||
@@ -309,8 +310,8 @@ private:
   }
 
   /// Lines in `range` that the check may have become.
-  std::vector<size_t> candidates(CachedSearch &search, OutputSpan range,
-                                 bool withNearest) {
+  std::vector<size_t> candidates(CachedSearchesForCheck &search,
+                                 OutputSpan range, bool withNearest) {
     if (range.begin >= range.end || (!thorough && !withNearest))
       return {};
     auto [known, isNew] =
@@ -331,7 +332,7 @@ private:
     return lines;
   }
 
-  CachedSearch &searchFor(const PartialAlignment &path) {
+  CachedSearchesForCheck &searchFor(const PartialAlignment &path) {
     auto lookup = [&](unsigned variable) -> std::optional<StringRef> {
       auto found = llvm::partition_point(*path.live,
                                          [&](const VariableBinding &binding) {
@@ -348,10 +349,11 @@ private:
         values.push_back(lookup(atom.variable));
     auto found = searches.find(values);
     if (found == searches.end())
-      found = searches
-                  .emplace(values, CachedSearch{CheckWithValues(
-                                       block.checkList, output, check, lookup)})
-                  .first;
+      found =
+          searches
+              .emplace(values, CachedSearchesForCheck{CheckWithVariableValues(
+                                   block.checkList, output, check, lookup)})
+              .first;
     return found->second;
   }
 
@@ -359,7 +361,7 @@ private:
     return match ? &tried.emplace_back(std::move(*match)) : nullptr;
   }
 
-  const CheckMatch *exact(CachedSearch &search, size_t start,
+  const CheckMatch *exact(CachedSearchesForCheck &search, size_t start,
                           size_t end = SIZE_MAX) {
     end = std::min(end, block.range.end);
     if (start > end)
@@ -384,7 +386,8 @@ private:
     return steps[current].check->directive.pattern.contains("{{^");
   }
 
-  const CheckMatch *fitted(CachedSearch &search, size_t line, size_t start) {
+  const CheckMatch *fitted(CachedSearchesForCheck &search, size_t line,
+                           size_t start) {
     OutputSpan range{std::max(output.line(line).begin, start),
                      std::min(output.line(line).end, block.range.end)};
     if (range.begin >= range.end)
@@ -499,42 +502,45 @@ private:
 
   const OutputBetweenLabels &block;
   const IndexedOutput &output;
-  std::vector<PlacedCheck> steps;
+  std::vector<CheckWithOutputMatch> steps;
   double depth;
   bool mayEdit;
   llvm::DenseMap<unsigned, size_t> lastMention;
-  std::deque<AlignmentStep> nodes;
+  std::deque<PlacementInAlignment> nodes;
   std::deque<CheckMatch> taken;
 
   // The check that is being placed, and the searches made for it.
   size_t current = 0;
-  std::map<std::vector<std::optional<StringRef>>, CachedSearch> searches;
+  std::map<std::vector<std::optional<StringRef>>, CachedSearchesForCheck>
+      searches;
   std::deque<CheckMatch> tried;
   std::vector<PartialAlignment> extended;
 
   // The candidate alignment that is being extended.
   const PartialAlignment *from = nullptr;
-  const AlignmentStep *origin = nullptr;
+  const PlacementInAlignment *origin = nullptr;
   bool thorough = false;
 };
 
 } // namespace
 
-std::optional<CheckAlignment> placeUnchanged(const OutputBetweenLabels &block,
-                                             std::vector<PlacedCheck> steps) {
-  return BlockAligner(block, std::move(steps), /*depth=*/0).run();
+std::optional<CheckAlignment>
+placeUnchanged(const OutputBetweenLabels &block,
+               std::vector<CheckWithOutputMatch> steps) {
+  return CheckToOutputAligner(block, std::move(steps), /*depth=*/0).run();
 }
 
 CheckAlignment align(const OutputBetweenLabels &block,
-                     std::vector<PlacedCheck> steps) {
-  CheckAlignment quick = *BlockAligner(block, steps, tuning::quickDepth).run();
-  if (llvm::all_of(quick.steps, [](const PlacedCheck &step) {
+                     std::vector<CheckWithOutputMatch> steps) {
+  CheckAlignment quick =
+      *CheckToOutputAligner(block, steps, tuning::quickDepth).run();
+  if (llvm::all_of(quick.steps, [](const CheckWithOutputMatch &step) {
         return !step.isGone() &&
                (!step.match || step.match->similarity > tuning::mostlySimilar);
       }))
     return quick;
   CheckAlignment full =
-      *BlockAligner(block, std::move(steps), tuning::fullDepth).run();
+      *CheckToOutputAligner(block, std::move(steps), tuning::fullDepth).run();
   return full.cost <= quick.cost ? std::move(full) : std::move(quick);
 }
 

@@ -38,7 +38,7 @@ struct CounterpartInNewOutput {
 
 /// A check and where it matches in the output. A `-COUNT-n` has one such entry,
 /// or "step", for each of its n matches.
-struct PlacedCheck {
+struct CheckWithOutputMatch {
   const TokenizedCheck *check = nullptr;
   /// The suffix that the check will have. It differs from the old one if lines
   /// around it moved or went, as when a `-NEXT` must become a plain check.
@@ -62,7 +62,7 @@ struct PlacedCheck {
 
 /// The part of the output between two labels.
 struct OutputBetweenLabels {
-  const CheckList &checkList;
+  const TokenizedCheckList &checkList;
   const IndexedOutput &output;
   /// From the end of one label's match to the start of the next one's.
   OutputSpan range;
@@ -71,29 +71,31 @@ struct OutputBetweenLabels {
 };
 
 struct CheckAlignment {
-  std::vector<PlacedCheck> steps;
+  std::vector<CheckWithOutputMatch> steps;
   double cost = 0;
 };
 
 /// Places `steps` as FileCheck would. Gives nothing if one of them fails.
-std::optional<CheckAlignment> placeUnchanged(const OutputBetweenLabels &block,
-                                             std::vector<PlacedCheck> steps);
+std::optional<CheckAlignment>
+placeUnchanged(const OutputBetweenLabels &block,
+               std::vector<CheckWithOutputMatch> steps);
 
 /// Places `steps`, in their order, with the cheapest edits.
 CheckAlignment align(const OutputBetweenLabels &block,
-                     std::vector<PlacedCheck> steps);
+                     std::vector<CheckWithOutputMatch> steps);
 
 /// The value of each FileCheck variable in an alignment, whichever check
 /// captures it.
 class CapturedValues {
 public:
-  CapturedValues(const OutputBetweenLabels &block, ArrayRef<PlacedCheck> steps);
+  CapturedValues(const OutputBetweenLabels &block,
+                 ArrayRef<CheckWithOutputMatch> steps);
 
   std::optional<StringRef> valueOf(unsigned variable) const;
 
   /// The check of `step` with the captured values filled in, except for the
   /// variables that this check itself captures.
-  CheckWithValues queryFor(const PlacedCheck &step) const;
+  CheckWithVariableValues queryFor(const CheckWithOutputMatch &step) const;
 
 private:
   const OutputBetweenLabels &block;
@@ -104,7 +106,7 @@ private:
 /// output that replaces the one it matched in the old output. The match lies
 /// within `room`. `nextLine` is the new line of the next check.
 std::optional<CheckMatch>
-matchAtCounterpart(const CheckWithValues &query,
+matchAtCounterpart(const CheckWithVariableValues &query,
                    const CounterpartInNewOutput &counterpart, OutputSpan room,
                    size_t nextLine);
 
@@ -118,15 +120,15 @@ struct CheckMove {
 };
 
 /// `steps` after `moves`, with the suffixes that keep each `-NEXT` chain whole.
-std::vector<PlacedCheck> reorder(const OutputBetweenLabels &block,
-                                 std::vector<PlacedCheck> steps,
-                                 std::vector<CheckMove> moves);
+std::vector<CheckWithOutputMatch>
+reorder(const OutputBetweenLabels &block,
+        std::vector<CheckWithOutputMatch> steps, std::vector<CheckMove> moves);
 
 /// Like `align`, but a check whose line now stands elsewhere in the block is
 /// moved there, where that is cheaper than to edit or drop it. No check moves
 /// past a `-NOT`, which would then guard another part of the output.
 CheckAlignment alignWithMoves(const OutputBetweenLabels &block,
-                              std::vector<PlacedCheck> steps);
+                              std::vector<CheckWithOutputMatch> steps);
 
 // How much of its line of output, and of the lines beside it, an edited check
 // covers.
@@ -135,13 +137,15 @@ CheckAlignment alignWithMoves(const OutputBetweenLabels &block,
 /// checks show that the author checks whole lines, or if the check quotes a
 /// diagnostic.
 void finishLines(const IndexedOutput &output,
-                 llvm::MutableArrayRef<PlacedCheck> steps);
+                 llvm::MutableArrayRef<CheckWithOutputMatch> steps);
 
 /// Whether a line of output has been split, so that the start of an edited
 /// check's pattern is now alone on the line before its match, or its end on the
 /// line after.
-bool startsOnLineBefore(const IndexedOutput &output, const PlacedCheck &step);
-bool endsOnLineAfter(const IndexedOutput &output, const PlacedCheck &step);
+bool startsOnLineBefore(const IndexedOutput &output,
+                        const CheckWithOutputMatch &step);
+bool endsOnLineAfter(const IndexedOutput &output,
+                     const CheckWithOutputMatch &step);
 
 /// Trims `line`, the span of a new check, by the columns that the neighbouring
 /// check leaves out: an address before the text, or a comment after it.

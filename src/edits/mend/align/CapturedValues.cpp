@@ -3,9 +3,9 @@
 namespace recheck::edits::mending {
 
 CapturedValues::CapturedValues(const OutputBetweenLabels &block,
-                               ArrayRef<PlacedCheck> steps)
+                               ArrayRef<CheckWithOutputMatch> steps)
     : block(block) {
-  for (const PlacedCheck &step : steps)
+  for (const CheckWithOutputMatch &step : steps)
     if (step.match)
       for (const VariableBinding &binding : step.match->bindings)
         values.try_emplace(binding.variable, binding.value);
@@ -16,7 +16,8 @@ std::optional<StringRef> CapturedValues::valueOf(unsigned variable) const {
   return found != values.end() ? found->second : block.lookup(variable);
 }
 
-CheckWithValues CapturedValues::queryFor(const PlacedCheck &step) const {
+CheckWithVariableValues
+CapturedValues::queryFor(const CheckWithOutputMatch &step) const {
   auto lookup = [&](unsigned variable) -> std::optional<StringRef> {
     if (step.match &&
         llvm::any_of(step.match->bindings, [&](const VariableBinding &own) {

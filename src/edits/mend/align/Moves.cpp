@@ -26,7 +26,8 @@ bool isTraceable(const TokenizedCheck &check) {
 /// Finds the failing checks whose lines stand elsewhere in the block.
 class CheckMoveFinder {
 public:
-  CheckMoveFinder(const OutputBetweenLabels &block, ArrayRef<PlacedCheck> steps)
+  CheckMoveFinder(const OutputBetweenLabels &block,
+                  ArrayRef<CheckWithOutputMatch> steps)
       : block(block), output(block.output), steps(steps), values(block, steps) {
     size_t end = block.range.begin;
     for (auto [index, step] : llvm::enumerate(steps)) {
@@ -88,10 +89,10 @@ private:
       range.begin = ends[previous];
     }
     if (after != nots.end()) {
-      const auto *next =
-          llvm::find_if(steps.drop_front(*after), [](const PlacedCheck &step) {
-            return step.match.has_value();
-          });
+      const auto *next = llvm::find_if(steps.drop_front(*after),
+                                       [](const CheckWithOutputMatch &step) {
+                                         return step.match.has_value();
+                                       });
       if (next != steps.end())
         range.end = std::max(range.begin, next->match->span.begin);
     }
@@ -124,7 +125,7 @@ private:
     return steps[index].match ? steps[index].match->cost : tuning::goneCost;
   }
 
-  std::vector<CheckMatch> matchesIn(const CheckWithValues &query,
+  std::vector<CheckMatch> matchesIn(const CheckWithVariableValues &query,
                                     OutputSpan range, size_t most) const {
     std::vector<CheckMatch> matches;
     while (matches.size() < most && range.begin <= range.end) {
@@ -138,8 +139,8 @@ private:
   }
 
   std::optional<CheckMove> findExact(size_t index) const {
-    const PlacedCheck &step = steps[index];
-    CheckWithValues query = values.queryFor(step);
+    const CheckWithOutputMatch &step = steps[index];
+    CheckWithVariableValues query = values.queryFor(step);
     OutputSpan range = rangeOf(index);
     if (step.kind == DirectiveKind::Same)
       range = around(index, range, 0);
@@ -161,11 +162,11 @@ private:
   }
 
   std::optional<CheckMove> findEdited(size_t index) const {
-    const PlacedCheck &step = steps[index];
+    const CheckWithOutputMatch &step = steps[index];
     if (step.kind == DirectiveKind::Same ||
         (step.match && step.match->similarity > tuning::similarEnoughToMove))
       return std::nullopt;
-    CheckWithValues query = values.queryFor(step);
+    CheckWithVariableValues query = values.queryFor(step);
     OutputSpan range = around(index, rangeOf(index), nearLines);
     std::optional<CheckMove> best;
     double bestCost = presentCost(index);
@@ -188,7 +189,7 @@ private:
 
   const OutputBetweenLabels &block;
   const IndexedOutput &output;
-  ArrayRef<PlacedCheck> steps;
+  ArrayRef<CheckWithOutputMatch> steps;
   CapturedValues values;
   /// The matches of the placed checks, by their line of output.
   std::multimap<size_t, MatchedText> claims;
@@ -201,7 +202,7 @@ private:
 
 /// Makes `step` the plain check that heads a `-NEXT` chain, if the next check,
 /// `after`, continues that chain.
-void makeChainHead(PlacedCheck &step, PlacedCheck &after) {
+void makeChainHead(CheckWithOutputMatch &step, CheckWithOutputMatch &after) {
   if (!after.match)
     return;
   bool isAdjacent = after.kind == DirectiveKind::Plain &&
@@ -217,13 +218,13 @@ void makeChainHead(PlacedCheck &step, PlacedCheck &after) {
 
 /// Adjusts the suffixes of the moved checks, and of their new neighbours, so
 /// that each `-NEXT` chain stays whole.
-void relink(std::vector<PlacedCheck> &steps, ArrayRef<bool> justMoved,
+void relink(std::vector<CheckWithOutputMatch> &steps, ArrayRef<bool> justMoved,
             bool mayFollowLabel) {
-  PlacedCheck *previous = nullptr;
+  CheckWithOutputMatch *previous = nullptr;
   for (auto [index, step] : llvm::enumerate(steps)) {
     if (!step.match)
       continue;
-    PlacedCheck *before = std::exchange(previous, &step);
+    CheckWithOutputMatch *before = std::exchange(previous, &step);
     if (!justMoved[index] || step.kind == DirectiveKind::Dag)
       continue;
     size_t next = index + 1;
@@ -249,7 +250,7 @@ void relink(std::vector<PlacedCheck> &steps, ArrayRef<bool> justMoved,
 
 /// Where the head of a `-NEXT` chain moves away, makes the next check that
 /// stays a plain check, to head the chain.
-void promoteFollowers(std::vector<PlacedCheck> &steps,
+void promoteFollowers(std::vector<CheckWithOutputMatch> &steps,
                       const llvm::DenseSet<size_t> &isMoving) {
   bool headHasLeft = false;
   for (auto [index, step] : llvm::enumerate(steps)) {
@@ -266,9 +267,9 @@ void promoteFollowers(std::vector<PlacedCheck> &steps,
 
 } // namespace
 
-std::vector<PlacedCheck> reorder(const OutputBetweenLabels &block,
-                                 std::vector<PlacedCheck> steps,
-                                 std::vector<CheckMove> moves) {
+std::vector<CheckWithOutputMatch>
+reorder(const OutputBetweenLabels &block,
+        std::vector<CheckWithOutputMatch> steps, std::vector<CheckMove> moves) {
   llvm::sort(moves, [](const CheckMove &a, const CheckMove &b) {
     return a.target.span.begin < b.target.span.begin;
   });
@@ -276,13 +277,13 @@ std::vector<PlacedCheck> reorder(const OutputBetweenLabels &block,
   for (const CheckMove &move : moves)
     isMoving.insert(move.step);
   for (size_t index : isMoving)
-    if (PlacedCheck &step = steps[index];
+    if (CheckWithOutputMatch &step = steps[index];
         step.kind == DirectiveKind::Plain && step.match &&
         step.match->distance < tuning::smallEditDistance)
       step.lineLeftBehind = step.match->line;
   promoteFollowers(steps, isMoving);
 
-  std::vector<PlacedCheck> ordered;
+  std::vector<CheckWithOutputMatch> ordered;
   llvm::SmallVector<bool> justMoved;
   ArrayRef<CheckMove> waiting = moves;
   auto landBefore = [&](size_t offset, size_t index) {
@@ -291,7 +292,8 @@ std::vector<PlacedCheck> reorder(const OutputBetweenLabels &block,
       if (steps[index].kind == DirectiveKind::Not &&
           index < waiting.front().step)
         return;
-      PlacedCheck &step = ordered.emplace_back(steps[waiting.front().step]);
+      CheckWithOutputMatch &step =
+          ordered.emplace_back(steps[waiting.front().step]);
       step.match = waiting.front().target;
       step.moved = true;
       justMoved.push_back(true);
@@ -306,7 +308,7 @@ std::vector<PlacedCheck> reorder(const OutputBetweenLabels &block,
     justMoved.push_back(false);
   }
   for (const CheckMove &move : waiting) {
-    PlacedCheck &step = ordered.emplace_back(steps[move.step]);
+    CheckWithOutputMatch &step = ordered.emplace_back(steps[move.step]);
     step.match = move.target;
     step.moved = true;
     justMoved.push_back(true);
@@ -320,7 +322,7 @@ std::vector<PlacedCheck> reorder(const OutputBetweenLabels &block,
 }
 
 CheckAlignment alignWithMoves(const OutputBetweenLabels &block,
-                              std::vector<PlacedCheck> steps) {
+                              std::vector<CheckWithOutputMatch> steps) {
   CheckAlignment best = align(block, std::move(steps));
   double spent = 0;
   for (int round = 0; round < maxRounds; ++round) {

@@ -18,7 +18,7 @@ bool hasNewTail(const CheckMatch &match) {
 }
 
 /// Whether the check opens with a name, such as `c.slli`, that has changed.
-bool changesOperation(const PlacedCheck &step) {
+bool changesOperation(const CheckWithOutputMatch &step) {
   ArrayRef<PatternToken> atoms = step.check->atoms;
   size_t size = atoms
                     .take_while([](const PatternToken &atom) {
@@ -34,7 +34,7 @@ bool changesOperation(const PlacedCheck &step) {
 /// occurs earlier in the match. `(!reg) -> !reg` would otherwise still match at
 /// its end when both types become `!reg64`. A number that has lost its sign is
 /// another number, so `-1` must become `16` and not `1`.
-void finishGrownWord(const IndexedOutput &output, PlacedCheck &step) {
+void finishGrownWord(const IndexedOutput &output, CheckWithOutputMatch &step) {
   CheckMatch &match = *step.match;
   if (step.check->atoms.back().type != Type::Word || !match.atoms.back() ||
       match.atoms.back()->end != match.span.end)
@@ -74,8 +74,8 @@ std::string shapeOf(StringRef field) {
 /// How many characters of `rest` to add to the edited check of a diagnostic.
 /// `rest` is the part of the message after the check's match, and is added if
 /// it may be new.
-size_t sizeOfMessageEnd(StringRef rest, const PlacedCheck &step,
-                        ArrayRef<PlacedCheck> steps) {
+size_t sizeOfMessageEnd(StringRef rest, const CheckWithOutputMatch &step,
+                        ArrayRef<CheckWithOutputMatch> steps) {
   // A flag such as `[-Wunused]` is no part of the message.
   if (rest.ends_with("]"))
     rest = rest.rsplit(" [").first;
@@ -89,7 +89,7 @@ size_t sizeOfMessageEnd(StringRef rest, const PlacedCheck &step,
                : rest.size();
   // If another check spells out the rest of the message, this check left it out
   // on purpose.
-  bool isOld = llvm::any_of(steps, [&](const PlacedCheck &other) {
+  bool isOld = llvm::any_of(steps, [&](const CheckWithOutputMatch &other) {
     return rest.contains(' ') && other.check->directive.pattern.contains(rest);
   });
   return isOld ? 0 : rest.size();
@@ -97,13 +97,15 @@ size_t sizeOfMessageEnd(StringRef rest, const PlacedCheck &step,
 
 } // namespace
 
-bool startsOnLineBefore(const IndexedOutput &output, const PlacedCheck &step) {
+bool startsOnLineBefore(const IndexedOutput &output,
+                        const CheckWithOutputMatch &step) {
   StringRef line = output.text(output.trimmedLine(step.match->line - 1));
   return !step.match->atoms.front() && llvm::any_of(line, isWordChar) &&
          step.check->directive.pattern.starts_with(line);
 }
 
-bool endsOnLineAfter(const IndexedOutput &output, const PlacedCheck &step) {
+bool endsOnLineAfter(const IndexedOutput &output,
+                     const CheckWithOutputMatch &step) {
   std::string lost;
   for (auto [atom, span] :
        llvm::zip_equal(step.check->atoms, step.match->atoms))
@@ -143,13 +145,13 @@ OutputSpan trimLike(const IndexedOutput &output, OutputSpan line,
 }
 
 void finishLines(const IndexedOutput &output,
-                 llvm::MutableArrayRef<PlacedCheck> steps) {
+                 llvm::MutableArrayRef<CheckWithOutputMatch> steps) {
   auto reachesEnd = [&](const CheckMatch &match) {
     return match.span.end >= output.trimmedLine(match.lastLine).end;
   };
   size_t whole = 0;
   size_t partial = 0;
-  for (const PlacedCheck &step : steps)
+  for (const CheckWithOutputMatch &step : steps)
     if (step.match && step.match->isExact())
       ++(reachesEnd(*step.match) ? whole : partial);
   for (auto [index, step] : llvm::enumerate(steps)) {
@@ -159,10 +161,11 @@ void finishLines(const IndexedOutput &output,
     if (step.match && !step.match->isExact())
       finishGrownWord(output, step);
     if (!step.match || step.match->isExact() || reachesEnd(*step.match) ||
-        llvm::any_of(steps.drop_front(index + 1).take_front(8),
-                     [&, line = step.match->line](const PlacedCheck &next) {
-                       return next.match && next.match->line == line;
-                     }))
+        llvm::any_of(
+            steps.drop_front(index + 1).take_front(8),
+            [&, line = step.match->line](const CheckWithOutputMatch &next) {
+              return next.match && next.match->line == line;
+            }))
       continue;
     OutputSpan line = output.trimmedLine(step.match->line);
     StringRef rest = output.text({step.match->span.end, line.end});

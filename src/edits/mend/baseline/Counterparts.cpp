@@ -13,8 +13,8 @@ namespace recheck::edits::mending {
 namespace {
 
 /// A line cut into tokens, with the offset of each in the output.
-struct TokenRow {
-  TokenRow(const IndexedOutput &output, size_t line)
+struct TokenizedOutputLine {
+  TokenizedOutputLine(const IndexedOutput &output, size_t line)
       : output(output), span(output.line(line)),
         keys(tokenKeysOf(output.text(span))) {
     for (StringRef token : llvm::make_second_range(keys))
@@ -31,9 +31,10 @@ struct TokenRow {
 /// Diffs the tokens of an old and a new line of output, to find which part of
 /// the new line replaces `matched`, the part of the old line that the check
 /// covered. Sets `counterpart.certain` and `counterpart.widest`.
-void followSpan(const TokenRow &olds, OutputSpan matched, const TokenRow &news,
+void followSpan(const TokenizedOutputLine &olds, OutputSpan matched,
+                const TokenizedOutputLine &news,
                 CounterpartInNewOutput &counterpart) {
-  auto keysOf = [](const TokenRow &row) {
+  auto keysOf = [](const TokenizedOutputLine &row) {
     return llvm::to_vector_of<StringRef>(llvm::make_first_range(row.keys));
   };
   OutputSpan &widest = counterpart.widest = news.span;
@@ -77,7 +78,7 @@ void followSpan(const TokenRow &olds, OutputSpan matched, const TokenRow &news,
   followUpTo(olds.keys.size(), news.keys.size());
 }
 
-LineRange linesOf(const IndexedOutput &output, OutputSpan range) {
+OutputLineRange linesOf(const IndexedOutput &output, OutputSpan range) {
   return {output, output.lineOf(range.begin), output.lineOf(range.end)};
 }
 
@@ -85,7 +86,7 @@ LineRange linesOf(const IndexedOutput &output, OutputSpan range) {
 /// belongs on `line` of the new output. The check also gets a provisional match
 /// there.
 void pointAt(size_t line, const IndexedOutput &output, const CheckMatch &was,
-             const IndexedOutput &baseline, PlacedCheck &step) {
+             const IndexedOutput &baseline, CheckWithOutputMatch &step) {
   CounterpartInNewOutput &counterpart =
       step.counterpart.emplace(CounterpartInNewOutput{line});
   followSpan({baseline, was.line}, was.span, {output, line}, counterpart);
@@ -97,7 +98,7 @@ void pointAt(size_t line, const IndexedOutput &output, const CheckMatch &was,
 /// a new line beside it has a number or a long word that `line` lacks too. For
 /// example, `.xword sym+16` may become `adrp x0, sym` and `add x0, x0, #16`.
 bool isScattered(StringRef was, size_t line, const IndexedOutput &output,
-                 const LinePairs &pairs) {
+                 const OldAndNewLinePairs &pairs) {
   constexpr size_t longWord = 4;
   constexpr size_t mostLinesAway = 16;
   auto tokensOn = [&](size_t first, size_t last) {
@@ -123,14 +124,15 @@ bool isScattered(StringRef was, size_t line, const IndexedOutput &output,
   });
 }
 
-std::vector<PlacedCheck> findCounterparts(const OutputBetweenLabels &block,
-                                          const BaselineBlock &old,
-                                          const LinePairs &pairs) {
+std::vector<CheckWithOutputMatch>
+findCounterparts(const OutputBetweenLabels &block,
+                 const ChecksMatchedInBaseline &old,
+                 const OldAndNewLinePairs &pairs) {
   auto isEmpty = [](const IndexedOutput &output, size_t line) {
     return line >= output.lineCount() || output.trimmedLine(line).size() == 0;
   };
-  std::vector<PlacedCheck> steps = old.steps;
-  for (PlacedCheck &step : steps) {
+  std::vector<CheckWithOutputMatch> steps = old.steps;
+  for (CheckWithOutputMatch &step : steps) {
     std::optional<CheckMatch> was = std::exchange(step.match, std::nullopt);
     if (!was)
       continue;
@@ -153,20 +155,21 @@ std::vector<PlacedCheck> findCounterparts(const OutputBetweenLabels &block,
 /// Uses the values of a check's variables to find a line that the diff has
 /// lost: a line that has moved far and looks like other lines. Returns whether
 /// any such line was found.
-bool findLostLines(const OutputBetweenLabels &block, const BaselineBlock &old,
-                   ArrayRef<PlacedCheck> aligned,
-                   std::vector<PlacedCheck> &steps) {
+bool findLostLines(const OutputBetweenLabels &block,
+                   const ChecksMatchedInBaseline &old,
+                   ArrayRef<CheckWithOutputMatch> aligned,
+                   std::vector<CheckWithOutputMatch> &steps) {
   CapturedValues values(block, aligned);
   bool hasFound = false;
   for (auto [step, was] : llvm::zip_equal(steps, old.steps)) {
     if (!step.isGone() || !was.match)
       continue;
-    CheckWithValues query = values.queryFor(step);
+    CheckWithVariableValues query = values.queryFor(step);
     std::optional<CheckMatch> match = query.find(block.range);
     if (!match || query.find({match->span.end, block.range.end}) ||
         llvm::none_of(step.check->atoms,
                       std::mem_fn(&PatternToken::hasVariable)) ||
-        llvm::any_of(aligned, [&](const PlacedCheck &other) {
+        llvm::any_of(aligned, [&](const CheckWithOutputMatch &other) {
           return other.match && other.match->line == match->line;
         }))
       continue;
@@ -178,7 +181,7 @@ bool findLostLines(const OutputBetweenLabels &block, const BaselineBlock &old,
 
 /// The fewest checks that must move, so that all are in the order of the
 /// output. A `-DAG` moves only if it has left the lines between its neighbours.
-std::vector<CheckMove> findNeededMoves(ArrayRef<PlacedCheck> steps) {
+std::vector<CheckMove> findNeededMoves(ArrayRef<CheckWithOutputMatch> steps) {
   std::vector<size_t> ordered;
   std::vector<size_t> places;
   for (auto [index, step] : llvm::enumerate(steps))
@@ -207,10 +210,10 @@ std::vector<CheckMove> findNeededMoves(ArrayRef<PlacedCheck> steps) {
 }
 
 CheckAlignment alignInOrder(const OutputBetweenLabels &block,
-                            std::vector<PlacedCheck> steps) {
+                            std::vector<CheckWithOutputMatch> steps) {
   if (std::vector<CheckMove> moves = findNeededMoves(steps); !moves.empty())
     steps = reorder(block, std::move(steps), std::move(moves));
-  for (PlacedCheck &step : steps)
+  for (CheckWithOutputMatch &step : steps)
     step.lineLeftBehind.reset();
   return align(block, std::move(steps));
 }
@@ -246,7 +249,7 @@ void coverCounterpart(ArrayRef<PatternToken> atoms,
 } // namespace
 
 std::optional<CheckMatch>
-matchAtCounterpart(const CheckWithValues &query,
+matchAtCounterpart(const CheckWithVariableValues &query,
                    const CounterpartInNewOutput &counterpart, OutputSpan room,
                    size_t nextLine) {
   const IndexedOutput &output = query.output;
@@ -290,12 +293,12 @@ matchAtCounterpart(const CheckWithValues &query,
 }
 
 CheckAlignment alignByBaseline(const OutputBetweenLabels &block,
-                               const BaselineBlock &old) {
+                               const ChecksMatchedInBaseline &old) {
   std::vector<size_t> checkedLines;
-  for (const PlacedCheck &step : old.steps)
+  for (const CheckWithOutputMatch &step : old.steps)
     if (step.match)
       checkedLines.push_back(step.match->line);
-  std::vector<PlacedCheck> steps =
+  std::vector<CheckWithOutputMatch> steps =
       findCounterparts(block, old,
                        {linesOf(old.output, old.range),
                         linesOf(block.output, block.range), checkedLines});

@@ -8,15 +8,15 @@ namespace recheck::edits::mending {
 
 /// The checks between two labels, and where they match in the baseline's
 /// output.
-struct BaselineBlock {
+struct ChecksMatchedInBaseline {
   const IndexedOutput &output;
   OutputSpan range;
-  std::vector<PlacedCheck> steps;
+  std::vector<CheckWithOutputMatch> steps;
 };
 
 /// Places the checks of `old` in `block`, the same `-LABEL` block of the new
 /// output. Each goes to the line that its old line has become.
 CheckAlignment alignByBaseline(const OutputBetweenLabels &block,
-                               const BaselineBlock &old);
+                               const ChecksMatchedInBaseline &old);
 
 } // namespace recheck::edits::mending

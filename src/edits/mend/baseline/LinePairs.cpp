@@ -67,7 +67,7 @@ std::vector<WeightedWords> wordsOfLines(ArrayRef<std::string> keys,
   return words;
 }
 
-std::vector<std::string> keysOfLines(LineRange range) {
+std::vector<std::string> keysOfLines(OutputLineRange range) {
   std::vector<std::string> keys;
   for (size_t line = range.first; line <= range.last; ++line)
     keys.push_back(
@@ -77,7 +77,7 @@ std::vector<std::string> keysOfLines(LineRange range) {
 
 /// Appends to each line's key the keys of the lines that define its numbered
 /// operands. That tells one `!9 = !{!10, !10}` from another, by what `!10` is.
-std::vector<std::string> withDefinitions(LineRange range,
+std::vector<std::string> withDefinitions(OutputLineRange range,
                                          ArrayRef<std::string> keys) {
   const IndexedOutput &output = range.output;
   // The first definition of each name, until a later line redefines it.
@@ -147,8 +147,9 @@ std::string lineKeyOf(StringRef line) {
   return llvm::join(llvm::make_first_range(tokenKeysOf(line)), "");
 }
 
-LinePairs::LinePairs(LineRange olds, LineRange news,
-                     ArrayRef<size_t> checkedLines)
+OldAndNewLinePairs::OldAndNewLinePairs(OutputLineRange olds,
+                                       OutputLineRange news,
+                                       ArrayRef<size_t> checkedLines)
     : firstOld(olds.first), firstNew(news.first), oldKeys(keysOfLines(olds)),
       newKeys(keysOfLines(news)), oldPartners(oldKeys.size(), unpaired),
       newPartners(newKeys.size(), unpaired), replaced(oldKeys.size()),
@@ -179,28 +180,28 @@ LinePairs::LinePairs(LineRange olds, LineRange news,
   }
 }
 
-std::optional<size_t> LinePairs::counterpartOf(size_t oldLine) const {
+std::optional<size_t> OldAndNewLinePairs::counterpartOf(size_t oldLine) const {
   size_t partner = oldPartners[oldLine - firstOld];
   return partner == unpaired ? std::nullopt : std::optional(firstNew + partner);
 }
 
-bool LinePairs::isReplaced(size_t oldLine) const {
+bool OldAndNewLinePairs::isReplaced(size_t oldLine) const {
   return replaced[oldLine - firstOld];
 }
 
-bool LinePairs::isNew(size_t newLine) const {
+bool OldAndNewLinePairs::isNew(size_t newLine) const {
   return newLine - firstNew < newPartners.size() &&
          newPartners[newLine - firstNew] == unpaired;
 }
 
-void LinePairs::pair(size_t oldIndex, size_t newIndex) {
+void OldAndNewLinePairs::pair(size_t oldIndex, size_t newIndex) {
   oldPartners[oldIndex] = newIndex;
   newPartners[newIndex] = oldIndex;
 }
 
 /// Finds the gaps of the diff: the unpaired old and new lines between two pairs
 /// that have kept their order.
-std::vector<LinePairs::Gap> LinePairs::findGaps() const {
+std::vector<OldAndNewLinePairs::Gap> OldAndNewLinePairs::findGaps() const {
   std::vector<size_t> partners;
   llvm::copy_if(oldPartners, std::back_inserter(partners),
                 [](size_t partner) { return partner != unpaired; });
@@ -226,8 +227,8 @@ std::vector<LinePairs::Gap> LinePairs::findGaps() const {
   return gaps;
 }
 
-void LinePairs::pairUniqueLines(ArrayRef<std::string> olds,
-                                ArrayRef<std::string> news) {
+void OldAndNewLinePairs::pairUniqueLines(ArrayRef<std::string> olds,
+                                         ArrayRef<std::string> news) {
   auto newLines = groupUnpaired(news, newPartners);
   for (const auto &[key, lines] : groupUnpaired(olds, oldPartners))
     if (lines.size() == 1 && newLines[key].size() == 1)
@@ -236,7 +237,7 @@ void LinePairs::pairUniqueLines(ArrayRef<std::string> olds,
 
 /// Pairs the equal lines right below each pair, which keeps a function whole
 /// that has moved.
-void LinePairs::pairLinesBelowPairs() {
+void OldAndNewLinePairs::pairLinesBelowPairs() {
   for (size_t index = 1; index < oldKeys.size(); ++index)
     if (size_t below = oldPartners[index - 1] + 1;
         oldPartners[index - 1] != unpaired && oldPartners[index] == unpaired &&
@@ -245,7 +246,7 @@ void LinePairs::pairLinesBelowPairs() {
       pair(index, below);
 }
 
-void LinePairs::pairEqualLines(const Gap &gap) {
+void OldAndNewLinePairs::pairEqualLines(const Gap &gap) {
   auto keysOf = [](ArrayRef<std::string> keys, ArrayRef<size_t> indices) {
     return llvm::map_to_vector(
         indices, [&](size_t index) { return StringRef(keys[index]); });
@@ -255,7 +256,7 @@ void LinePairs::pairEqualLines(const Gap &gap) {
     pair(gap.olds[oldAt], gap.news[newAt]);
 }
 
-void LinePairs::pairMovedLines() {
+void OldAndNewLinePairs::pairMovedLines() {
   auto news = groupUnpaired(newKeys, newPartners);
   for (size_t index = 0; index < oldKeys.size(); ++index) {
     auto same = news.find(oldKeys[index]);
@@ -276,8 +277,9 @@ void LinePairs::pairMovedLines() {
 
 /// Pairs lines of `olds` and `news` so that they keep their order and have the
 /// most in common.
-void LinePairs::pairSimilarLines(ArrayRef<size_t> olds, ArrayRef<size_t> news,
-                                 float leastShare) {
+void OldAndNewLinePairs::pairSimilarLines(ArrayRef<size_t> olds,
+                                          ArrayRef<size_t> news,
+                                          float leastShare) {
   if (olds.size() * news.size() > mostComparisons) {
     pairSimilarLines(olds.take_front(olds.size() / 2),
                      news.take_front(news.size() / 2), leastShare);
@@ -308,7 +310,7 @@ void LinePairs::pairSimilarLines(ArrayRef<size_t> olds, ArrayRef<size_t> news,
   }
 }
 
-void LinePairs::pairMovedSimilarLines() {
+void OldAndNewLinePairs::pairMovedSimilarLines() {
   for (size_t index = 0; index < oldKeys.size(); ++index) {
     if (oldPartners[index] != unpaired || !hasWordIn(oldKeys[index]))
       continue;

@@ -7,18 +7,19 @@
 namespace recheck::edits::mending {
 
 /// The lines from `first` up to and with `last` of one output.
-struct LineRange {
+struct OutputLineRange {
   const IndexedOutput &output;
   size_t first = 0;
   size_t last = 0;
 };
 
 /// A diff of old and new output that also pairs moved and changed lines.
-class LinePairs {
+class OldAndNewLinePairs {
 public:
   /// Pairs the lines of `olds` with those of `news`. If two old lines compete
   /// for a new one, one of `checkedLines` is preferred.
-  LinePairs(LineRange olds, LineRange news, ArrayRef<size_t> checkedLines);
+  OldAndNewLinePairs(OutputLineRange olds, OutputLineRange news,
+                     ArrayRef<size_t> checkedLines);
 
   /// The line of the new output that `oldLine` has become; nothing if it is
   /// gone.

@@ -6,8 +6,8 @@
 
 namespace recheck::edits::mending {
 
-std::vector<size_t> similarLines(const CheckWithValues &query, OutputSpan range,
-                                 size_t most) {
+std::vector<size_t> similarLines(const CheckWithVariableValues &query,
+                                 OutputSpan range, size_t most) {
   constexpr size_t linesPerWord = 64;
   size_t first = query.output.lineOf(range.begin);
   size_t last = query.output.lineOf(range.end);
@@ -54,7 +54,7 @@ std::vector<size_t> similarLines(const CheckWithValues &query, OutputSpan range,
   return best;
 }
 
-std::vector<size_t> nearestLine(const CheckWithValues &query,
+std::vector<size_t> nearestLine(const CheckWithVariableValues &query,
                                 OutputSpan range) {
   const IndexedOutput &output = query.output;
   std::optional<CheckMatch> best;

@@ -61,8 +61,8 @@ bool closesKeptText(ArrayRef<PatternToken> lost) {
 /// now come after its match. Returns how much of `rest`, the line after
 /// `match`, is needed to include those words in order; 0 if `rest` lacks one of
 /// them.
-size_t sizeOfReordered(const CheckWithValues &query, const CheckMatch &match,
-                       StringRef rest) {
+size_t sizeOfReordered(const CheckWithVariableValues &query,
+                       const CheckMatch &match, StringRef rest) {
   StringRef after = rest;
   for (auto [text, span] : llvm::zip_equal(query.texts, match.atoms)) {
     if (span || !text || llvm::none_of(*text, isWordChar))
@@ -187,7 +187,7 @@ size_t sizeOfHead(ArrayRef<PatternToken> lost, StringRef before) {
 
 } // namespace
 
-std::optional<OutputSpan> findPassedOver(const CheckWithValues &query,
+std::optional<OutputSpan> findPassedOver(const CheckWithVariableValues &query,
                                          const CheckMatch &match, size_t index,
                                          OutputSpan range) {
   constexpr size_t shortestWord = 4;
@@ -206,7 +206,8 @@ std::optional<OutputSpan> findPassedOver(const CheckWithValues &query,
   return std::nullopt;
 }
 
-void reclaimMovedWords(const CheckWithValues &query, CheckMatch &match) {
+void reclaimMovedWords(const CheckWithVariableValues &query,
+                       CheckMatch &match) {
   for (auto [at, atom, span] : llvm::enumerate(query.check.atoms, match.atoms))
     if (span && atom.spelling == "{{.*}}")
       for (size_t index = 0; index < match.atoms.size(); ++index)
@@ -218,7 +219,7 @@ void reclaimMovedWords(const CheckWithValues &query, CheckMatch &match) {
         }
 }
 
-void reclaimFields(const CheckWithValues &query, CheckMatch &match) {
+void reclaimFields(const CheckWithVariableValues &query, CheckMatch &match) {
   ArrayRef<PatternToken> atoms = query.check.atoms;
   std::vector<std::optional<OutputSpan>> &spans = match.atoms;
   auto isKept = [](std::optional<OutputSpan> span) { return span.has_value(); };
@@ -261,7 +262,7 @@ void reclaimFields(const CheckWithValues &query, CheckMatch &match) {
   }
 }
 
-void settleEnds(const CheckWithValues &query, OutputSpan range,
+void settleEnds(const CheckWithVariableValues &query, OutputSpan range,
                 CheckMatch &match) {
   const IndexedOutput &output = query.output;
   ArrayRef<PatternToken> atoms = query.check.atoms;

@@ -26,7 +26,7 @@ constexpr size_t atomsBeforeBand = 48;
 /// Finds the fewest token edits that make a check match one line of output.
 class CheckToLineFitter {
 public:
-  CheckToLineFitter(const CheckWithValues &query, OutputSpan range)
+  CheckToLineFitter(const CheckWithVariableValues &query, OutputSpan range)
       : query(query), atoms(query.check.atoms), range(range),
         line(query.output.text(range)), weights(weightsOf(query)),
         total(std::accumulate(weights.begin(), weights.end(), 0.0F)),
@@ -294,7 +294,7 @@ private:
     return match;
   }
 
-  const CheckWithValues &query;
+  const CheckWithVariableValues &query;
   ArrayRef<PatternToken> atoms;
   OutputSpan range;
   StringRef line;
@@ -307,7 +307,7 @@ private:
   std::vector<bool> pinned;
 };
 
-void addBindings(const CheckWithValues &query, CheckMatch &match) {
+void addBindings(const CheckWithVariableValues &query, CheckMatch &match) {
   for (auto [atom, text, span] :
        llvm::zip_equal(query.check.atoms, query.texts, match.atoms)) {
     unsigned variable = atom.variable;
@@ -321,8 +321,8 @@ void addBindings(const CheckWithValues &query, CheckMatch &match) {
 
 } // namespace
 
-std::optional<CheckMatch> fit(const CheckWithValues &query, OutputSpan range,
-                              double least) {
+std::optional<CheckMatch> fit(const CheckWithVariableValues &query,
+                              OutputSpan range, double least) {
   constexpr size_t longestLine = 20'000;
   if (query.check.atoms.empty() || query.output.text(range).trim().empty() ||
       range.size() > longestLine)

@@ -8,8 +8,8 @@ namespace recheck::edits::mending {
 namespace {
 
 std::optional<std::string> textOf(const PatternToken &atom,
-                                  const CheckList &checkList, unsigned line,
-                                  VariableLookup lookup) {
+                                  const TokenizedCheckList &checkList,
+                                  unsigned line, VariableLookup lookup) {
   if (atom.isLiteral())
     return atom.text;
   if (atom.type == PatternToken::Type::Line)
@@ -32,7 +32,7 @@ std::optional<std::string> textOf(const PatternToken &atom,
 /// Matches token by token; each wildcard takes as much as it can.
 class BacktrackingMatcher {
 public:
-  BacktrackingMatcher(const CheckWithValues &query, OutputSpan range)
+  BacktrackingMatcher(const CheckWithVariableValues &query, OutputSpan range)
       : query(query), atoms(query.check.atoms), base(range.begin),
         text(query.output.text(range)), spans(atoms.size()) {}
 
@@ -110,7 +110,7 @@ private:
   /// defines it can need so many steps.
   static constexpr size_t maxSteps = 200'000;
 
-  const CheckWithValues &query;
+  const CheckWithVariableValues &query;
   ArrayRef<PatternToken> atoms;
   size_t base;
   StringRef text;
@@ -123,10 +123,9 @@ private:
 
 } // namespace
 
-CheckWithValues::CheckWithValues(const CheckList &checkList,
-                                 const IndexedOutput &output,
-                                 const TokenizedCheck &check,
-                                 VariableLookup lookup)
+CheckWithVariableValues::CheckWithVariableValues(
+    const TokenizedCheckList &checkList, const IndexedOutput &output,
+    const TokenizedCheck &check, VariableLookup lookup)
     : checkList(checkList), output(output), check(check) {
   ArrayRef<PatternToken> atoms = check.atoms;
   for (const PatternToken &atom : atoms)
@@ -158,7 +157,8 @@ CheckWithValues::CheckWithValues(const CheckList &checkList,
   }
 }
 
-std::optional<CheckMatch> CheckWithValues::find(OutputSpan range) const {
+std::optional<CheckMatch>
+CheckWithVariableValues::find(OutputSpan range) const {
   size_t first = output.lineOf(range.begin);
   size_t last = output.lineOf(range.end);
   if (!rareWord.empty()) {
@@ -183,8 +183,8 @@ std::optional<CheckMatch> CheckWithValues::find(OutputSpan range) const {
   return std::nullopt;
 }
 
-std::optional<CheckMatch> CheckWithValues::findOnLine(size_t line,
-                                                      OutputSpan range) const {
+std::optional<CheckMatch>
+CheckWithVariableValues::findOnLine(size_t line, OutputSpan range) const {
   OutputSpan whole = output.line(line);
   if (check.kind() == DirectiveKind::Empty) {
     if (whole.size() != 0 || whole.begin <= range.begin ||

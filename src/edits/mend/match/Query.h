@@ -42,17 +42,18 @@ struct CheckMatch {
 };
 
 /// A check, with the values that its variables have at one point.
-class CheckWithValues {
+class CheckWithVariableValues {
 public:
-  CheckWithValues(const CheckList &checkList, const IndexedOutput &output,
-                  const TokenizedCheck &check, VariableLookup lookup);
+  CheckWithVariableValues(const TokenizedCheckList &checkList,
+                          const IndexedOutput &output,
+                          const TokenizedCheck &check, VariableLookup lookup);
 
   /// The first match within `range`.
   std::optional<CheckMatch> find(OutputSpan range) const;
   /// The first match within `range` that starts on `line`.
   std::optional<CheckMatch> findOnLine(size_t line, OutputSpan range) const;
 
-  const CheckList &checkList;
+  const TokenizedCheckList &checkList;
   const IndexedOutput &output;
   const TokenizedCheck &check;
   /// The exact text that each token must match; nothing for a token that is

@@ -17,7 +17,7 @@ float weightOf(StringRef token);
 const PatternToken *keyOf(const TokenizedCheck &check);
 
 /// The weight of each token of the check.
-std::vector<float> weightsOf(const CheckWithValues &query);
+std::vector<float> weightsOf(const CheckWithVariableValues &query);
 
 bool isNumber(StringRef word);
 
@@ -31,41 +31,42 @@ float likeness(StringRef a, StringRef b);
 /// one line. The match's span takes in whatever replaces the tokens that are
 /// lost at the pattern's ends. Gives nothing if its similarity is below
 /// `least`.
-std::optional<CheckMatch> fit(const CheckWithValues &query, OutputSpan range,
-                              double least = 0);
+std::optional<CheckMatch> fit(const CheckWithVariableValues &query,
+                              OutputSpan range, double least = 0);
 
 // Decides where an edited pattern starts and ends. An edit distance alone would
 // cut it short, since dropping its last tokens is always cheap.
 
 /// If tokens at the start or end of the check no longer match, extends the span
 /// of `match` over the whole text that replaces them, within `range`.
-void settleEnds(const CheckWithValues &query, OutputSpan range,
+void settleEnds(const CheckWithVariableValues &query, OutputSpan range,
                 CheckMatch &match);
 
 /// Where `range` still has token `index`, if that is a telling word which
 /// `match` has lost.
-std::optional<OutputSpan> findPassedOver(const CheckWithValues &query,
+std::optional<OutputSpan> findPassedOver(const CheckWithVariableValues &query,
                                          const CheckMatch &match, size_t index,
                                          OutputSpan range);
 
 /// Takes back from a wildcard the words of the check that have moved into it,
 /// as when `{{.*}}size, rank` meets a line that has the rank first.
-void reclaimMovedWords(const CheckWithValues &query, CheckMatch &match);
+void reclaimMovedWords(const CheckWithVariableValues &query, CheckMatch &match);
 
 /// If a check's word has changed and a neighbouring wildcard now matches the
 /// new word, spells the new word out: `{{.*}} foo` must become `{{.*}} bar`,
 /// and not just `{{.*}}`.
-void reclaimFields(const CheckWithValues &query, CheckMatch &match);
+void reclaimFields(const CheckWithVariableValues &query, CheckMatch &match);
 
 // The lines of output that a failing check may have been written for.
 
 /// At most `most` lines of output within `range` that share the most words with
 /// the check. Only the first few dozen lines with each word are candidates, so
 /// a rare word reaches further ahead than a common one.
-std::vector<size_t> similarLines(const CheckWithValues &query, OutputSpan range,
-                                 size_t most);
+std::vector<size_t> similarLines(const CheckWithVariableValues &query,
+                                 OutputSpan range, size_t most);
 
 /// The line in `range` that is most like the check of `query`, if any is.
-std::vector<size_t> nearestLine(const CheckWithValues &query, OutputSpan range);
+std::vector<size_t> nearestLine(const CheckWithVariableValues &query,
+                                OutputSpan range);
 
 } // namespace recheck::edits::mending

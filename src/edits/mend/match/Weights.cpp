@@ -51,7 +51,7 @@ const PatternToken *keyOf(const TokenizedCheck &check) {
   return key.type == Type::Word && !isNumber(key.text) ? &key : nullptr;
 }
 
-std::vector<float> weightsOf(const CheckWithValues &query) {
+std::vector<float> weightsOf(const CheckWithVariableValues &query) {
   std::vector<float> weights;
   bool isFirstWord = true;
   bool inSymbol = false;

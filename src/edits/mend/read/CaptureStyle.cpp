@@ -39,7 +39,7 @@ std::string regexFor(StringRef operand) {
          "[^ ,()]+";
 }
 
-CaptureStyle::CaptureStyle(const CheckList &checkList) {
+CaptureStyle::CaptureStyle(const TokenizedCheckList &checkList) {
   for (const TokenizedCheck &check : checkList.checks) {
     count(check.atoms, checkList);
     if (check.directive.pattern.count('/') >= 2)
@@ -52,7 +52,7 @@ CaptureStyle::CaptureStyle(const CheckList &checkList) {
 }
 
 void CaptureStyle::count(ArrayRef<PatternToken> atoms,
-                         const CheckList &checkList) {
+                         const TokenizedCheckList &checkList) {
   for (auto [index, atom] : llvm::enumerate(atoms)) {
     if (atom.type == Type::Capture) {
       const CheckVariable &variable = checkList.variables[atom.variable];

@@ -7,7 +7,7 @@ namespace recheck::edits::mending {
 
 class CaptureStyle {
 public:
-  explicit CaptureStyle(const CheckList &checkList);
+  explicit CaptureStyle(const TokenizedCheckList &checkList);
 
   /// Whether values with `sigil` are more often captured than spelled out.
   bool captures(char sigil) const;
@@ -34,7 +34,7 @@ private:
     std::vector<std::pair<const CheckVariable *, size_t>> models;
   };
 
-  void count(ArrayRef<PatternToken> atoms, const CheckList &checkList);
+  void count(ArrayRef<PatternToken> atoms, const TokenizedCheckList &checkList);
 
   std::map<char, SigilUsageCounts> usages;
   std::vector<StringRef> patternsWithPaths;

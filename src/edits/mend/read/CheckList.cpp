@@ -87,8 +87,8 @@ std::string withOffset(StringRef piece, int64_t offset) {
                      std::abs(offset));
 }
 
-CheckList::CheckList(ArrayRef<StringRef> lines,
-                     const filecheck::CallOptions &call)
+TokenizedCheckList::TokenizedCheckList(ArrayRef<StringRef> lines,
+                                       const filecheck::CallOptions &call)
     : call(call) {
   for (StringRef definition : call.definitions) {
     auto [name, value] = definition.split('=');
@@ -127,13 +127,13 @@ CheckList::CheckList(ArrayRef<StringRef> lines,
   }
 }
 
-const TokenizedCheck &CheckList::checkNear(unsigned line) const {
+const TokenizedCheck &TokenizedCheckList::checkNear(unsigned line) const {
   auto found = llvm::partition_point(
       checks, [&](const TokenizedCheck &check) { return check.line < line; });
   return found == checks.end() ? checks.back() : *found;
 }
 
-void CheckList::addAtoms(TokenizedCheck &check, StringRef pattern) {
+void TokenizedCheckList::addAtoms(TokenizedCheck &check, StringRef pattern) {
   while (!pattern.empty()) {
     char before =
         check.atoms.empty() ? ' ' : check.atoms.back().spelling.back();
@@ -171,7 +171,7 @@ void CheckList::addAtoms(TokenizedCheck &check, StringRef pattern) {
   }
 }
 
-void CheckList::addText(TokenizedCheck &check, StringRef text) const {
+void TokenizedCheckList::addText(TokenizedCheck &check, StringRef text) const {
   while (!text.empty()) {
     StringRef token = consumeWordOrMark(text);
     PatternToken atom{.spelling = token,
@@ -186,7 +186,7 @@ void CheckList::addText(TokenizedCheck &check, StringRef text) const {
   }
 }
 
-PatternToken CheckList::numericAtom(const PatternPiece &piece) {
+PatternToken TokenizedCheckList::numericAtom(const PatternPiece &piece) {
   PatternToken atom{.type = PatternToken::Type::Regex,
                     .spelling = piece.whole,
                     .format = formatOf(piece.whole.drop_front(3))};
@@ -217,19 +217,19 @@ PatternToken CheckList::numericAtom(const PatternPiece &piece) {
   return atom;
 }
 
-unsigned CheckList::variableNamed(StringRef name) {
+unsigned TokenizedCheckList::variableNamed(StringRef name) {
   auto found = latest.find(name);
   return found != latest.end()
              ? found->second
              : define({.name = name, .wildcard = wildcardFor(".*")});
 }
 
-unsigned CheckList::define(const CheckVariable &variable) {
+unsigned TokenizedCheckList::define(const CheckVariable &variable) {
   variables.push_back(variable);
   return latest[variable.name] = variables.size() - 1;
 }
 
-const PatternRegex *CheckList::wildcardFor(StringRef regex) {
+const PatternRegex *TokenizedCheckList::wildcardFor(StringRef regex) {
   // FileCheck makes each run of blanks one space in its checks, too.
   std::string canonical;
   for (StringRef rest = regex; !rest.empty();) {

@@ -89,9 +89,10 @@ struct TokenizedCheck {
 
 /// All checks of one FileCheck call, as tokens. The tokens point into the
 /// test's text and into the call's options.
-class CheckList {
+class TokenizedCheckList {
 public:
-  CheckList(ArrayRef<StringRef> lines, const filecheck::CallOptions &call);
+  TokenizedCheckList(ArrayRef<StringRef> lines,
+                     const filecheck::CallOptions &call);
 
   /// The first check at or below `line`, or else the last. There must be one.
   const TokenizedCheck &checkNear(unsigned line) const;

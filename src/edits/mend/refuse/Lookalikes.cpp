@@ -12,7 +12,7 @@ namespace {
 class LookalikeLineFinder {
 public:
   LookalikeLineFinder(const OutputBetweenLabels &block,
-                      ArrayRef<PlacedCheck> steps)
+                      ArrayRef<CheckWithOutputMatch> steps)
       : block(block), output(block.output), steps(steps), values(block, steps) {
   }
 
@@ -29,7 +29,8 @@ public:
   }
 
 private:
-  Error refuse(const PlacedCheck &step, StringRef reason, size_t line) const {
+  Error refuse(const CheckWithOutputMatch &step, StringRef reason,
+               size_t line) const {
     return leaveToPerson(*step.check, reason, output, line);
   }
 
@@ -37,12 +38,13 @@ private:
   /// check was placed. A check of just `)`, for example, may have been placed
   /// on the line of the function that follows.
   Error examineDropped(size_t index) const {
-    const PlacedCheck &step = steps[index];
+    const CheckWithOutputMatch &step = steps[index];
     // The check's first field still opens a line, and an edited check has taken
     // only the rest of that line.
     constexpr size_t longField = 8;
     StringRef head = step.check->directive.pattern.split(' ').first;
-    for (const PlacedCheck &other : steps.drop_front(index).take_front(8))
+    for (const CheckWithOutputMatch &other :
+         steps.drop_front(index).take_front(8))
       if (other.match && !other.holds() && head.size() >= longField &&
           output.text({output.line(other.match->line).begin,
                        other.match->span.begin})
@@ -50,8 +52,9 @@ private:
         return refuse(step,
                       "its line is still there, but another check takes it",
                       other.match->line);
-    auto before = llvm::find_if(llvm::reverse(steps.take_front(index)),
-                                [](const PlacedCheck &it) { return it.match; });
+    auto before =
+        llvm::find_if(llvm::reverse(steps.take_front(index)),
+                      [](const CheckWithOutputMatch &it) { return it.match; });
     if (isChained(step.check->kind()) || before == steps.rend() ||
         before->check->directive.pattern == step.check->directive.pattern ||
         !values.queryFor(step).findOnLine(before->match->line, block.range))
@@ -63,12 +66,12 @@ private:
   /// Whether a `-NEXT` that checks a small part of its line has moved out of
   /// its chain. Only its place said which line it was for.
   bool leavesItsChain(size_t index) const {
-    const PlacedCheck &step = steps[index];
+    const CheckWithOutputMatch &step = steps[index];
     if (!isChained(step.check->kind()) ||
         2 * step.match->span.size() >=
             output.trimmedLine(step.match->line).size())
       return false;
-    auto isAway = [&](const PlacedCheck &other) {
+    auto isAway = [&](const CheckWithOutputMatch &other) {
       return other.check + 1 == step.check && other.match &&
              other.match->line > step.match->line + 1;
     };
@@ -77,7 +80,7 @@ private:
   }
 
   Error examinePlaced(size_t index) const {
-    const PlacedCheck &step = steps[index];
+    const CheckWithOutputMatch &step = steps[index];
     if (leavesItsChain(index))
       return refuse(step, "only a line outside its chain has this text now",
                     step.match->line);
@@ -87,12 +90,14 @@ private:
                       "this check now matches too early, and those after it "
                       "still fit here",
                       *line);
-    if (!step.moved || std::ranges::is_sorted(steps, {}, &PlacedCheck::check))
+    if (!step.moved ||
+        std::ranges::is_sorted(steps, {}, &CheckWithOutputMatch::check))
       return Error::success();
     if (leavesItsBlock(step))
       return refuse(step, "the line that is most like it is in another block",
                     step.match->line);
-    if (!step.holds() && llvm::any_of(steps, [&](const PlacedCheck &other) {
+    if (!step.holds() &&
+        llvm::any_of(steps, [&](const CheckWithOutputMatch &other) {
           return &other != &step && other.match && other.holds() &&
                  values.queryFor(other).findOnLine(step.match->line,
                                                    step.match->span);
@@ -110,25 +115,27 @@ private:
     size_t end = head + 1;
     while (end < steps.size() && isChained(steps[end].check->kind()))
       ++end;
-    ArrayRef<PlacedCheck> chain = steps.slice(head, end - head);
-    auto hasGap = [](const PlacedCheck &above, const PlacedCheck &below) {
+    ArrayRef<CheckWithOutputMatch> chain = steps.slice(head, end - head);
+    auto hasGap = [](const CheckWithOutputMatch &above,
+                     const CheckWithOutputMatch &below) {
       return below.match->line > above.match->lastLine + 1;
     };
-    if (llvm::all_of(chain, std::mem_fn(&PlacedCheck::holds)) &&
+    if (llvm::all_of(chain, std::mem_fn(&CheckWithOutputMatch::holds)) &&
         std::ranges::adjacent_find(chain, hasGap) == chain.end())
       return std::nullopt;
-    std::vector<PlacedCheck> unplaced;
-    for (const PlacedCheck &step : chain)
+    std::vector<CheckWithOutputMatch> unplaced;
+    for (const CheckWithOutputMatch &step : chain)
       unplaced.push_back({step.check, step.check->kind()});
     CapturedValues earlier(block, steps.take_front(head));
     auto lookup = [&](unsigned variable) { return earlier.valueOf(variable); };
     OutputBetweenLabels later{block.checkList, output, block.range, lookup};
-    const PlacedCheck *next = llvm::find_if(
-        steps.drop_front(end), [](const PlacedCheck &it) { return it.match; });
+    const CheckWithOutputMatch *next =
+        llvm::find_if(steps.drop_front(end),
+                      [](const CheckWithOutputMatch &it) { return it.match; });
     if (next != steps.end())
       later.range.end = next->match->span.begin;
 
-    CheckWithValues query = earlier.queryFor(unplaced.front());
+    CheckWithVariableValues query = earlier.queryFor(unplaced.front());
     for (std::optional<CheckMatch> match = chain.front().match; match;) {
       later.range.begin = output.line(match->lastLine).end + 1;
       if (later.range.begin >= later.range.end)
@@ -141,7 +148,7 @@ private:
   }
 
   /// Whether the step checks the label of a basic block, or a function's head.
-  bool opensBlock(const PlacedCheck &step) const {
+  bool opensBlock(const CheckWithOutputMatch &step) const {
     if (!step.match)
       return false;
     StringRef line = output.text(output.trimmedLine(step.match->line));
@@ -151,10 +158,10 @@ private:
 
   /// Whether moving the check has put it below the check of another basic
   /// block's label.
-  bool leavesItsBlock(const PlacedCheck &step) const {
-    const PlacedCheck *oldLabel = nullptr;
-    const PlacedCheck *newLabel = nullptr;
-    for (const PlacedCheck &other : steps) {
+  bool leavesItsBlock(const CheckWithOutputMatch &step) const {
+    const CheckWithOutputMatch *oldLabel = nullptr;
+    const CheckWithOutputMatch *newLabel = nullptr;
+    for (const CheckWithOutputMatch &other : steps) {
       if (!opensBlock(other))
         continue;
       if (&other <= &step)
@@ -168,14 +175,14 @@ private:
 
   const OutputBetweenLabels &block;
   const IndexedOutput &output;
-  ArrayRef<PlacedCheck> steps;
+  ArrayRef<CheckWithOutputMatch> steps;
   CapturedValues values;
 };
 
 } // namespace
 
 Error refuseLookalikes(const OutputBetweenLabels &block,
-                       ArrayRef<PlacedCheck> steps) {
+                       ArrayRef<CheckWithOutputMatch> steps) {
   return LookalikeLineFinder(block, steps).run();
 }
 

@@ -12,16 +12,17 @@ namespace {
 /// hide the violation.
 Error refuseHiddenImplicitNots(const OutputBetweenLabels &whole,
                                const PlannedChecks &plan) {
-  const CheckList &checkList = whole.checkList;
+  const TokenizedCheckList &checkList = whole.checkList;
   for (const TokenizedCheck &forbidden : checkList.implicitNots) {
-    CheckWithValues query(checkList, whole.output, forbidden, whole.lookup);
+    CheckWithVariableValues query(checkList, whole.output, forbidden,
+                                  whole.lookup);
     for (auto [index, planned] : llvm::enumerate(plan)) {
       std::optional<CheckMatch> found = query.find(planned.span);
       if (!found || planned.span.size() == 0)
         continue;
       const auto *owner = llvm::find_if(
           ArrayRef(plan).drop_front(index),
-          [](const PlannedCheck &next) { return next.origin != 0; });
+          [](const PlannedMendedCheck &next) { return next.origin != 0; });
       const TokenizedCheck &check = checkList.checkNear(
           owner == std::to_address(plan.end()) ? UINT_MAX : owner->origin);
       if (planned.origin == 0 ||
@@ -42,12 +43,12 @@ Error refuseHiddenImplicitNots(const OutputBetweenLabels &whole,
 Error refuseViolatedImplicitNots(const OutputBetweenLabels &whole,
                                  const PlannedChecks &plan) {
   std::vector<OutputSpan> matched{{whole.range.end, whole.range.end}};
-  for (const PlannedCheck &planned : plan)
+  for (const PlannedMendedCheck &planned : plan)
     matched.push_back(planned.span);
   std::ranges::sort(matched, {}, &OutputSpan::begin);
   for (const TokenizedCheck &forbidden : whole.checkList.implicitNots) {
-    CheckWithValues query(whole.checkList, whole.output, forbidden,
-                          whole.lookup);
+    CheckWithVariableValues query(whole.checkList, whole.output, forbidden,
+                                  whole.lookup);
     size_t begin = 0;
     for (OutputSpan span : matched) {
       if (auto found = query.find({begin, std::max(begin, span.begin)}))
@@ -97,12 +98,12 @@ Error refuseAbandonedCaptures(const OutputBetweenLabels &whole,
   }
 
   for (const CaptureDefinition &definition : definitions) {
-    ArrayRef<PlannedCheck> link =
+    ArrayRef<PlannedMendedCheck> link =
         ArrayRef(plan).drop_front(definition.index).take_front(2);
     if (!definition.isAbandoned || definition.isUsed ||
         link.front().origin == 0 ||
         (link.front().isVouchedFor && !definition.isResult) ||
-        llvm::any_of(link, [](const PlannedCheck &planned) {
+        llvm::any_of(link, [](const PlannedMendedCheck &planned) {
           return isChained(planned.wording.kind);
         }))
       continue;

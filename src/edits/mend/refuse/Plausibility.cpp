@@ -16,7 +16,8 @@ using Type = PatternToken::Type;
 /// Judges whether an edited check is still on the line it was written for.
 class EditedCheckJudge {
 public:
-  EditedCheckJudge(const PlacedCheck &step, const CheckWithValues &query,
+  EditedCheckJudge(const CheckWithOutputMatch &step,
+                   const CheckWithVariableValues &query,
                    const LinesBetweenNeighbourChecks &room)
       : step(step), query(query), room(room), output(query.output),
         atoms(step.check->atoms), match(*step.match),
@@ -140,8 +141,8 @@ private:
            });
   }
 
-  const PlacedCheck &step;
-  const CheckWithValues &query;
+  const CheckWithOutputMatch &step;
+  const CheckWithVariableValues &query;
   const LinesBetweenNeighbourChecks &room;
   const IndexedOutput &output;
   ArrayRef<PatternToken> atoms;
@@ -151,7 +152,8 @@ private:
 
 } // namespace
 
-bool isConvincing(const PlacedCheck &step, const CheckWithValues &query,
+bool isConvincing(const CheckWithOutputMatch &step,
+                  const CheckWithVariableValues &query,
                   const LinesBetweenNeighbourChecks &room) {
   return EditedCheckJudge(step, query, room).run();
 }

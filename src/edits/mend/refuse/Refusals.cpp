@@ -42,7 +42,8 @@ bool opensFunction(const TokenizedCheck &check) {
 
 /// Whether a check is left with none of its words. One word may give way to one
 /// other.
-bool losesAllWords(const PlacedCheck &step, const IndexedOutput &output) {
+bool losesAllWords(const CheckWithOutputMatch &step,
+                   const IndexedOutput &output) {
   size_t words = 0;
   for (auto [atom, span] :
        llvm::zip_equal(step.check->atoms, step.match->atoms))
@@ -73,7 +74,7 @@ OutputSpan replacementOf(const CheckMatch &match, size_t index) {
 /// may only be replaced by another word, and only if a baseline or a `-NEXT`
 /// shows that the line is the right one. A number may always replace another,
 /// as in `align 4{{.*}}`.
-bool losesTextBesideWildcard(const PlacedCheck &step,
+bool losesTextBesideWildcard(const CheckWithOutputMatch &step,
                              const IndexedOutput &output) {
   ArrayRef<PatternToken> atoms = step.check->atoms;
   auto isWildcard = [&](size_t index) {
@@ -99,7 +100,7 @@ bool losesTextBesideWildcard(const PlacedCheck &step,
 class UnsafeEditFinder {
 public:
   UnsafeEditFinder(const OutputBetweenLabels &block,
-                   ArrayRef<PlacedCheck> steps)
+                   ArrayRef<CheckWithOutputMatch> steps)
       : block(block), output(block.output), steps(steps), values(block, steps),
         starts(steps.size(), block.range.begin),
         ends(steps.size(), block.range.end) {
@@ -124,11 +125,13 @@ public:
 
   Error run() const {
     constexpr size_t fewChecks = 4;
-    size_t gone = llvm::count_if(steps, std::mem_fn(&PlacedCheck::isGone));
+    size_t gone =
+        llvm::count_if(steps, std::mem_fn(&CheckWithOutputMatch::isGone));
     if (gone > fewChecks && 3 * gone > 2 * steps.size())
-      return refuse(llvm::find_if(steps, std::mem_fn(&PlacedCheck::isGone)) -
-                        steps.begin(),
-                    "the lines of most checks here are gone");
+      return refuse(
+          llvm::find_if(steps, std::mem_fn(&CheckWithOutputMatch::isGone)) -
+              steps.begin(),
+          "the lines of most checks here are gone");
     for (auto [index, step] : llvm::enumerate(steps)) {
       if (step.match && step.lineLeftBehind &&
           !claimed.contains(*step.lineLeftBehind))
@@ -152,21 +155,22 @@ private:
   OutputSpan roomOf(size_t index) const { return {starts[index], ends[index]}; }
 
   Error refuse(size_t index, StringRef reason) const {
-    const PlacedCheck &step = steps[index];
+    const CheckWithOutputMatch &step = steps[index];
     std::vector<size_t> lines =
         step.match ? std::vector{step.match->line}
                    : nearestLine(values.queryFor(step), block.range);
     return leaveToPerson(*step.check, reason, output, lines);
   }
 
-  Error refuseTie(const PlacedCheck &step, size_t rival) const {
+  Error refuseTie(const CheckWithOutputMatch &step, size_t rival) const {
     return leaveToPerson(
         *step.check, "this check could be meant for either of two lines",
         output,
         {std::min(rival, step.match->line), std::max(rival, step.match->line)});
   }
 
-  const PlacedCheck *matchedNeighbour(size_t index, int direction) const {
+  const CheckWithOutputMatch *matchedNeighbour(size_t index,
+                                               int direction) const {
     for (index += direction; index < steps.size(); index += direction)
       if (steps[index].match)
         return &steps[index];
@@ -176,18 +180,19 @@ private:
   /// The matched check that was next to check `index` in the old test, if a
   /// move has put another check there. A `-DAG` does not count, since it has no
   /// fixed place.
-  const PlacedCheck *formerNeighbour(size_t index, int direction) const {
+  const CheckWithOutputMatch *formerNeighbour(size_t index,
+                                              int direction) const {
     if (!hasMoves)
       return nullptr;
-    const PlacedCheck *nearest = nullptr;
-    auto distanceOf = [&](const PlacedCheck &step) {
+    const CheckWithOutputMatch *nearest = nullptr;
+    auto distanceOf = [&](const CheckWithOutputMatch &step) {
       return (step.check - steps[index].check) * direction;
     };
-    for (const PlacedCheck &step : steps)
+    for (const CheckWithOutputMatch &step : steps)
       if (step.match && distanceOf(step) > 0 &&
           (!nearest || distanceOf(step) < distanceOf(*nearest)))
         nearest = &step;
-    const PlacedCheck *present = matchedNeighbour(index, direction);
+    const CheckWithOutputMatch *present = matchedNeighbour(index, direction);
     return nearest && nearest->kind != DirectiveKind::Dag &&
                    (!present || present->check != nearest->check)
                ? nearest
@@ -214,23 +219,23 @@ private:
   /// Fails if the output has what the `-NOT` at `index` forbids. It must not
   /// pass merely because an edited check beside it now takes in that text.
   Error examineNot(size_t index) const {
-    CheckWithValues query = values.queryFor(steps[index]);
+    CheckWithVariableValues query = values.queryFor(steps[index]);
     for (auto [atom, text] : llvm::zip_equal(query.check.atoms, query.texts))
       if (atom.hasVariable() && !text)
         return Error::success();
     OutputSpan range = roomOf(index);
-    const PlacedCheck *before = matchedNeighbour(index, -1);
-    const PlacedCheck *after = matchedNeighbour(index, 1);
+    const CheckWithOutputMatch *before = matchedNeighbour(index, -1);
+    const CheckWithOutputMatch *after = matchedNeighbour(index, 1);
     if (after)
       range.end = std::clamp(after->match->span.begin, range.begin, range.end);
     // Also search up to the `-NOT`'s former neighbours. A check that has been
     // moved next to the `-NOT` must not shrink the range that it guards.
-    if (const PlacedCheck *old = formerNeighbour(index, -1))
+    if (const CheckWithOutputMatch *old = formerNeighbour(index, -1))
       range.begin = std::min(range.begin, old->match->span.end);
-    if (const PlacedCheck *old = formerNeighbour(index, 1))
+    if (const CheckWithOutputMatch *old = formerNeighbour(index, 1))
       range.end = std::max(range.end, old->match->span.begin);
     std::optional<CheckMatch> found = query.find(range);
-    for (const PlacedCheck *step : {before, after}) {
+    for (const CheckWithOutputMatch *step : {before, after}) {
       if (found || !step || step->match->isExact())
         continue;
       found = query.find(step->match->span);
@@ -252,14 +257,14 @@ private:
   }
 
   Error examineEdit(size_t index) const {
-    const PlacedCheck &step = steps[index];
+    const CheckWithOutputMatch &step = steps[index];
     if (!keepsFunctionName(step, output))
       return refuse(index, "the output no longer has this function");
     if (losesTextBetweenWildcards(step))
       return refuse(index, "what it looks for between its wildcards is gone");
     if (losesTextBesideWildcard(step, output))
       return refuse(index, "what it spells out beside a wildcard is gone");
-    const PlacedCheck *next = matchedNeighbour(index, 1);
+    const CheckWithOutputMatch *next = matchedNeighbour(index, 1);
     // In the middle of a `-NEXT` chain, all of the new lines get checks.
     if (step.counterpart && step.counterpart->isScattered &&
         !(isChained(step.kind) && next && isChained(next->kind)))
@@ -282,7 +287,7 @@ private:
          next->match->line <= step.match->line + 1 &&
          next->match->similarity > tuning::closelySimilar))
       return Error::success();
-    CheckWithValues query = values.queryFor(step);
+    CheckWithVariableValues query = values.queryFor(step);
     OutputSpan room = roomOf(index);
     auto hasWord = [&](StringRef word) { return isOnFreeLine(word, index); };
     if (!isConvincing(step, query, {countFreeLines(room), hasWord}))
@@ -324,7 +329,7 @@ private:
 
   /// Whether text that has a wildcard on each side loses most of its words, and
   /// gains others. Any part of the line could pass for its replacement.
-  bool losesTextBetweenWildcards(const PlacedCheck &step) const {
+  bool losesTextBetweenWildcards(const CheckWithOutputMatch &step) const {
     ArrayRef<PatternToken> atoms = step.check->atoms;
     ArrayRef<std::optional<OutputSpan>> spans = step.match->atoms;
     std::optional<size_t> start;
@@ -367,13 +372,13 @@ private:
   }
 
   Error examineLoss(size_t index) const {
-    const PlacedCheck &step = steps[index];
+    const CheckWithOutputMatch &step = steps[index];
     if (opensFunction(*step.check))
       return refuse(index, "the output no longer has this function");
     if (isMessage(step.check->directive.pattern))
       return refuse(index, "the output no longer has this message");
-    const PlacedCheck *before = matchedNeighbour(index, -1);
-    const PlacedCheck *after = matchedNeighbour(index, 1);
+    const CheckWithOutputMatch *before = matchedNeighbour(index, -1);
+    const CheckWithOutputMatch *after = matchedNeighbour(index, 1);
     if (after && isChained(after->kind))
       return Error::success();
     if (!before && !after)
@@ -397,9 +402,10 @@ private:
 
   const OutputBetweenLabels &block;
   const IndexedOutput &output;
-  ArrayRef<PlacedCheck> steps;
+  ArrayRef<CheckWithOutputMatch> steps;
   CapturedValues values;
-  bool hasMoves = !std::ranges::is_sorted(steps, {}, &PlacedCheck::check);
+  bool hasMoves =
+      !std::ranges::is_sorted(steps, {}, &CheckWithOutputMatch::check);
   /// For each check, the range of output that the checks around it leave for
   /// it.
   std::vector<size_t> starts;
@@ -410,13 +416,14 @@ private:
 } // namespace
 
 Error refuseUnsafeAlignment(const OutputBetweenLabels &block,
-                            ArrayRef<PlacedCheck> steps) {
+                            ArrayRef<CheckWithOutputMatch> steps) {
   if (Error error = UnsafeEditFinder(block, steps).run())
     return error;
   return refuseLookalikes(block, steps);
 }
 
-bool keepsFunctionName(const PlacedCheck &step, const IndexedOutput &output) {
+bool keepsFunctionName(const CheckWithOutputMatch &step,
+                       const IndexedOutput &output) {
   ArrayRef<PatternToken> name = symbolOf(*step.check);
   if (name.empty() || !opensFunction(*step.check))
     return true;

@@ -10,16 +10,17 @@ namespace recheck::edits::mending {
 
 /// Fails if taking `steps` could make the block test something else, or less.
 Error refuseUnsafeAlignment(const OutputBetweenLabels &block,
-                            ArrayRef<PlacedCheck> steps);
+                            ArrayRef<CheckWithOutputMatch> steps);
 
 /// The part of `refuseUnsafeAlignment` that fails if a check is placed on a
 /// line that only resembles its own.
 Error refuseLookalikes(const OutputBetweenLabels &block,
-                       ArrayRef<PlacedCheck> steps);
+                       ArrayRef<CheckWithOutputMatch> steps);
 
 /// Whether the check of `step` still names the same function after its edit.
 /// A check that names none does.
-bool keepsFunctionName(const PlacedCheck &step, const IndexedOutput &output);
+bool keepsFunctionName(const CheckWithOutputMatch &step,
+                       const IndexedOutput &output);
 
 /// Fails for the risks that only show once all checks of a call are written: a
 /// hidden or violated `--implicit-check-not`, or a capture that has lost its
@@ -42,7 +43,8 @@ struct LinesBetweenNeighbourChecks {
 
 /// Whether the line that an edited check now matches is surely the one that it
 /// was written for. `query` must be that of `step`.
-bool isConvincing(const PlacedCheck &step, const CheckWithValues &query,
+bool isConvincing(const CheckWithOutputMatch &step,
+                  const CheckWithVariableValues &query,
                   const LinesBetweenNeighbourChecks &room);
 
 /// Whether `match` starts in the middle of a word, as `li` does in `slli`.

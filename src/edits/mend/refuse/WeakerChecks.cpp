@@ -115,10 +115,10 @@ Diagnostics findMergedChecks(const ChecksByLine &checks,
 
 } // namespace
 
-Diagnostics findWeakerChecks(ArrayRef<PlannedChecksOfCall> calls,
+Diagnostics findWeakerChecks(ArrayRef<PlannedChecksOfFileCheckCall> calls,
                              const LineChanges &changes) {
   ChecksByLine checks;
-  for (const PlannedChecksOfCall &call : calls)
+  for (const PlannedChecksOfFileCheckCall &call : calls)
     for (const TokenizedCheck &check : call.checkList->checks)
       checks.try_emplace(check.line, &check);
 

@@ -92,7 +92,7 @@ private:
     for (const EmittedDiagnostic &emitted : verdict.all)
       if (emitted.severity == expectation.severity &&
           (expectation.target == 0 ||
-           emitted.place == SourceLine{"", expectation.target}) &&
+           emitted.place == DiagnosticSourceLine{"", expectation.target}) &&
           expectation.matches(emitted.message))
         messages.push_back(emitted.message);
     return messages;
@@ -266,7 +266,7 @@ private:
   }
 
   void addNewExpectations() {
-    using Key = std::tuple<SourceLine, std::string, std::string>;
+    using Key = std::tuple<DiagnosticSourceLine, std::string, std::string>;
     auto keyOf = [](const EmittedDiagnostic &emitted) {
       return Key(emitted.place, emitted.severity, emitted.message);
     };

@@ -22,18 +22,18 @@ struct NewExpectation {
 };
 
 /// A change that only `--force` makes, and why.
-struct ForcedChange {
+struct ExpectationChangeNeedingForce {
   unsigned line = 0;
   std::string description;
 
-  auto operator<=>(const ForcedChange &) const = default;
+  auto operator<=>(const ExpectationChangeNeedingForce &) const = default;
 };
 
 struct ExpectationChanges {
   /// What takes the place of an expectation, by its index.
   std::map<size_t, std::vector<ExpectationToWrite>> replaced;
   std::vector<NewExpectation> added;
-  std::set<ForcedChange> forced;
+  std::set<ExpectationChangeNeedingForce> forced;
   /// Errors for the changes that cannot be written even with `--force`.
   Diagnostics obstacles;
 };

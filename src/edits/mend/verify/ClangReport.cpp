@@ -25,7 +25,7 @@ std::string logValue(StringRef entry, StringRef key) {
 std::vector<EmittedDiagnostic> readLog(StringRef errors,
                                        PlaceResolver resolve) {
   std::vector<EmittedDiagnostic> all;
-  SourceLine parent;
+  DiagnosticSourceLine parent;
   for (StringRef entry :
        llvm::drop_begin(llvm::split(errors, "\n    <dict>\n"))) {
     entry = entry.split("</dict>").first;

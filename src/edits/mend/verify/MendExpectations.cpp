@@ -22,7 +22,7 @@ DiagnosticPlace placeAt(unsigned line) { return line == 0 ? wholeFile : line; }
 
 Error leaveToPerson(const ExpectationChanges &changes) {
   Diagnostics errors;
-  for (const ForcedChange &change : changes.forced)
+  for (const ExpectationChangeNeedingForce &change : changes.forced)
     if (errors.size() < mostDifferencesShown)
       errors.push_back(makeError(ErrorCode::CheckFails, placeAt(change.line),
                                  "cannot mend: {}", change.description));
@@ -80,7 +80,7 @@ mendExpectations(const engine::TestVersion &test, bool force,
   engine::Proposal::Details details{.dependence =
                                         engine::WhyOutputMayChange::OnLines,
                                     .editsHandWritten = true};
-  for (const ForcedChange &change : changes.forced)
+  for (const ExpectationChangeNeedingForce &change : changes.forced)
     details.notes.push_back(makeWarning(
         placeAt(change.line), "recorded by --force: {}", change.description));
   for (const lit::CheckCall &call : model->plan.calls)

@@ -9,7 +9,7 @@ namespace recheck::edits::verifying {
 namespace {
 
 /// Reads `a.mlir:3:6`, or `within split at a.mlir:10 offset :3:6`.
-SourceLine readMlirPlace(StringRef text, PlaceResolver resolve) {
+DiagnosticSourceLine readMlirPlace(StringRef text, PlaceResolver resolve) {
   auto [file, number] = text.rsplit(':').first.rsplit(':');
   unsigned line = 0;
   llvm::to_integer(number, line);
@@ -19,17 +19,17 @@ SourceLine readMlirPlace(StringRef text, PlaceResolver resolve) {
     llvm::to_integer(number, start);
     line += start - 1;
   }
-  return line == 0 ? SourceLine() : resolve(file, line);
+  return line == 0 ? DiagnosticSourceLine() : resolve(file, line);
 }
 
 } // namespace
 
 void readMlirReport(StringRef errors, PlaceResolver resolve,
                     DiagnosticsOfVerifyRun &verdict) {
-  std::map<SourceLine, std::string> actualSeverities;
+  std::map<DiagnosticSourceLine, std::string> actualSeverities;
   for (StringRef line : splitLines(errors)) {
     auto [location, text] = line.split(": error: ");
-    SourceLine place = readMlirPlace(location, resolve);
+    DiagnosticSourceLine place = readMlirPlace(location, resolve);
     if (text.consume_front("unexpected ")) {
       auto [severity, message] = text.split(": ");
       // Record equal diagnostics on one line only once. In MLIR, one

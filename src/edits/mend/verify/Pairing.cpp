@@ -16,7 +16,7 @@ constexpr unsigned farthestMove = 5;
 /// One diagnostic that an `expected-*` comment asks for and did not get.
 struct UnmetExpectation {
   size_t expectation;
-  SourceLine target;
+  DiagnosticSourceLine target;
   std::optional<ExpectedDiagnosticFields> wording;
   std::string message;
   std::string doubt;
@@ -79,7 +79,8 @@ private:
           .withHint("other tests may include that file, so edit it by hand");
     for (auto [index, each] : llvm::enumerate(expectations)) {
       bool isMlir = verdict.call.verifier == lit::VerifierKind::Mlir;
-      SourceLine target = isMlir ? SourceLine{"", each.target} : unmet.target;
+      DiagnosticSourceLine target =
+          isMlir ? DiagnosticSourceLine{"", each.target} : unmet.target;
       if (each.commentLine != unmet.comment.line || !verdict.reads(each) ||
           each.severity != unmet.severity ||
           StringRef(each.text()).split("\\n").first.split('\n').first !=
@@ -141,7 +142,7 @@ private:
                                               size_t diagnostic) const {
     const VerifyExpectation &expectation =
         expectations[vacancies[vacancy].expectation];
-    const SourceLine &target = vacancies[vacancy].target;
+    const DiagnosticSourceLine &target = vacancies[vacancy].target;
     const EmittedDiagnostic &emitted = candidates[diagnostic];
     bool keepsSeverity = emitted.severity == expectation.severity;
     bool keepsLine = target.line == 0 || target == emitted.place;
@@ -172,8 +173,9 @@ private:
 
     pairing.score = 1;
     if (!expectation.matches(emitted.message)) {
-      RewordedText reworded = reword(expectation.text(), expectation.isRegex(),
-                                     emitted.message, verdict.privatePaths);
+      RewordedExpectationText reworded =
+          reword(expectation.text(), expectation.isRegex(), emitted.message,
+                 verdict.privatePaths);
       pairing.score = reworded.similarity;
       if (reworded.similarity < leastSimilarity) {
         if (!keepsSeverity || target.line == 0)

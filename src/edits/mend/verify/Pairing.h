@@ -13,7 +13,7 @@ struct ExpectedDiagnosticFields {
   std::string text;
   bool isRegex = false;
   /// Set if the expectation must point to another line than it does.
-  std::optional<SourceLine> target;
+  std::optional<DiagnosticSourceLine> target;
   /// Set if the expectation needs another count than it has.
   std::optional<unsigned> count;
 

@@ -360,8 +360,8 @@ std::string textForMessage(StringRef message,
   return part.ltrim("{ ").rtrim("} \\").str();
 }
 
-RewordedText reword(StringRef text, bool isRegex, StringRef message,
-                    ArrayRef<std::string> privatePaths) {
+RewordedExpectationText reword(StringRef text, bool isRegex, StringRef message,
+                               ArrayRef<std::string> privatePaths) {
   Tokens old = splitTokens(text, isRegex);
   Tokens tokens = splitTokens(message, /*isRegex=*/false);
   tokens.resize(std::min(tokens.size(), mostTokens));
@@ -384,7 +384,7 @@ RewordedText reword(StringRef text, bool isRegex, StringRef message,
   }
 
   auto [at, end] = window;
-  RewordedText result;
+  RewordedExpectationText result;
   std::string literal;
   for (const AlignedToken &match : chain) {
     std::string gap =

@@ -7,7 +7,7 @@
 
 namespace recheck::edits::verifying {
 
-struct RewordedText {
+struct RewordedExpectationText {
   /// The expectation's new text. It covers about the same part of the message
   /// as the old text did, and has the old text's regexes where they still
   /// match.
@@ -26,8 +26,8 @@ struct RewordedText {
 
 /// Changes `text`, an expectation's text, so that it matches `message`.
 /// `privatePaths` are folders that the result must not mention.
-RewordedText reword(StringRef text, bool isRegex, StringRef message,
-                    ArrayRef<std::string> privatePaths);
+RewordedExpectationText reword(StringRef text, bool isRegex, StringRef message,
+                               ArrayRef<std::string> privatePaths);
 
 /// The text for a new expectation: all of `message`, or else the longest part
 /// that can stand between `{{` and `}}` in a comment.

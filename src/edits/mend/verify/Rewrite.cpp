@@ -16,7 +16,7 @@ struct TextReplacement {
 
 /// Spells the location, such as `@+1`, by which a comment on line `from` points
 /// to `target`.
-std::string spellLocation(const SourceLine &target, unsigned from) {
+std::string spellLocation(const DiagnosticSourceLine &target, unsigned from) {
   if (!target.otherFile.empty())
     return fmt::format("@{}:{}", llvm::sys::path::filename(target.otherFile),
                        target.line);
@@ -24,7 +24,7 @@ std::string spellLocation(const SourceLine &target, unsigned from) {
 }
 
 std::string movedLocation(const VerifyExpectation &old,
-                          const SourceLine &target) {
+                          const DiagnosticSourceLine &target) {
   StringRef place = old.location.substr(1);
   if (unsigned number = 0;
       !place.starts_with("+") && llvm::to_integer(place, number))
@@ -231,7 +231,7 @@ private:
         model.location.empty() || model.location.starts_with("@#");
     if (isTrailing && takesTrailingComment(anchor)) {
       std::string directive =
-          spell(*wording.target == SourceLine{"", anchor}
+          spell(*wording.target == DiagnosticSourceLine{"", anchor}
                     ? ""
                     : spellLocation(*wording.target, anchor));
       bool joins = commentAtEndOf(anchor) != nullptr ||

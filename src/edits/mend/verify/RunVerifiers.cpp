@@ -49,7 +49,7 @@ public:
     });
   }
 
-  SourceLine resolve(StringRef file, unsigned line) const {
+  DiagnosticSourceLine resolve(StringRef file, unsigned line) const {
     if (line == 0)
       return {};
     for (const auto &[name, separator] : parts)

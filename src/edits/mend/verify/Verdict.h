@@ -8,7 +8,7 @@ namespace recheck::edits::verifying {
 
 using languages::VerifyExpectation;
 
-struct SourceLine {
+struct DiagnosticSourceLine {
   /// The path of the line's file; empty for the test itself and its
   /// `split-file` parts.
   std::string otherFile;
@@ -17,16 +17,16 @@ struct SourceLine {
   /// line.
   unsigned line = 0;
 
-  auto operator<=>(const SourceLine &) const = default;
+  auto operator<=>(const DiagnosticSourceLine &) const = default;
 };
 
 /// A diagnostic of the compiler under test.
 struct EmittedDiagnostic {
   std::string severity;
-  SourceLine place;
+  DiagnosticSourceLine place;
   std::string message;
   /// For a note: the place of the error or warning that it belongs to.
-  SourceLine parent;
+  DiagnosticSourceLine parent;
   /// The line as the compiler counts it, within a `split-file` part.
   unsigned lineInFile = 0;
   bool isFatal = false;
@@ -37,8 +37,8 @@ struct EmittedDiagnostic {
 struct MissingDiagnostic {
   std::string severity;
   /// Where the expectation's comment starts.
-  SourceLine comment;
-  SourceLine target;
+  DiagnosticSourceLine comment;
+  DiagnosticSourceLine target;
   /// The first line of the expected text.
   std::string text;
   /// The severity under which MLIR found the expected text, if that is not the
@@ -66,7 +66,8 @@ struct DiagnosticsOfVerifyRun {
 
 /// Turns the file name and line number that a diagnostic prints into a line of
 /// the test, or of another file.
-using PlaceResolver = function_ref<SourceLine(StringRef file, unsigned line)>;
+using PlaceResolver =
+    function_ref<DiagnosticSourceLine(StringRef file, unsigned line)>;
 
 /// Reads what clang prints under `-verify` and `-diagnostic-log-file -`.
 void readClangReport(StringRef errors, PlaceResolver resolve,

@@ -11,7 +11,8 @@ std::string useOfName(StringRef name, bool numeric) {
   return fmt::format("[[{}{}]]", numeric ? "#" : "", name);
 }
 
-void OperandCaptures::define(StringRef name, OutputSpan value, bool numeric) {
+void CapturesOfOutputOperands::define(StringRef name, OutputSpan value,
+                                      bool numeric) {
   std::vector<OutputSpan> operands = operandsIn(output, value);
   if (operands.size() != 1 || operands[0].begin > value.begin ||
       operands[0].end != value.end) {
@@ -26,8 +27,8 @@ void OperandCaptures::define(StringRef name, OutputSpan value, bool numeric) {
 }
 
 std::optional<std::string>
-OperandCaptures::useOf(StringRef operand, size_t line,
-                       ArrayRef<StringRef> preferred) const {
+CapturesOfOutputOperands::useOf(StringRef operand, size_t line,
+                                ArrayRef<StringRef> preferred) const {
   auto found = holders.find(operand);
   if (found == holders.end()) {
     // For `%exit`, also look for a variable that holds `exit`. A basic block is

@@ -8,9 +8,9 @@ namespace recheck::edits::mending {
 /// A use of the variable `name`: `[[name]]`, or `[[#name]]` for a numeric one.
 std::string useOfName(StringRef name, bool numeric);
 
-class OperandCaptures {
+class CapturesOfOutputOperands {
 public:
-  OperandCaptures(const IndexedOutput &output, bool scopedByLabels)
+  CapturesOfOutputOperands(const IndexedOutput &output, bool scopedByLabels)
       : output(output), scopedByLabels(scopedByLabels) {}
 
   void startBlock() { ++block; }

@@ -12,18 +12,19 @@ namespace {
 using CallSet = llvm::BitVector;
 
 /// The new checks that some FileCheck calls need between two lines that stay.
-struct CheckInsertion {
+struct ChecksToInsert {
   unsigned after = 0;
   /// The old line that must come after the new checks; 0 at the end of the
   /// test.
   unsigned before = 0;
-  std::vector<const PlannedCheck *> checks;
+  std::vector<const PlannedMendedCheck *> checks;
   CallSet readers;
 };
 
-bool isSameText(const CheckInsertion &a, const CheckInsertion &b) {
+bool isSameText(const ChecksToInsert &a, const ChecksToInsert &b) {
   return llvm::equal(
-      a.checks, b.checks, [](const PlannedCheck *x, const PlannedCheck *y) {
+      a.checks, b.checks,
+      [](const PlannedMendedCheck *x, const PlannedMendedCheck *y) {
         return x->origin == y->origin && x->wording == y->wording;
       });
 }
@@ -31,7 +32,7 @@ bool isSameText(const CheckInsertion &a, const CheckInsertion &b) {
 /// Merges the edits that several FileCheck calls want to the same checks.
 class CheckPlanCombiner {
 public:
-  explicit CheckPlanCombiner(ArrayRef<PlannedChecksOfCall> calls)
+  explicit CheckPlanCombiner(ArrayRef<PlannedChecksOfFileCheckCall> calls)
       : calls(calls) {
     for (auto [index, call] : llvm::enumerate(calls)) {
       for (const std::string &prefix : call.checkList->call.prefixes) {
@@ -48,7 +49,7 @@ public:
     for (const auto &[line, wishes] : wishesAt)
       if (Error error = replace(*checkAt.at(line), wishes))
         return error;
-    for (const CheckInsertion &insertion : llvm::make_second_range(insertions))
+    for (const ChecksToInsert &insertion : llvm::make_second_range(insertions))
       if (Error error = insert(insertion))
         return error;
     return std::move(changes);
@@ -65,10 +66,10 @@ private:
       wanted[check.line] = calls[call].plan
                                ? std::nullopt
                                : std::optional(wordingOf(check.directive));
-    CheckInsertion insertion;
-    for (const PlannedCheck &planned : calls[call].plan
-                                           ? ArrayRef(*calls[call].plan)
-                                           : ArrayRef<PlannedCheck>()) {
+    ChecksToInsert insertion;
+    for (const PlannedMendedCheck &planned :
+         calls[call].plan ? ArrayRef(*calls[call].plan)
+                          : ArrayRef<PlannedMendedCheck>()) {
       if (planned.origin == 0 || planned.moved) {
         insertion.checks.push_back(&planned);
         continue;
@@ -87,13 +88,13 @@ private:
 
   /// Records `insertion` for `call`. If another call inserts the same checks
   /// and one place suits both, the two share one insertion.
-  void share(CheckInsertion insertion, size_t call) {
+  void share(ChecksToInsert insertion, size_t call) {
     if (insertion.checks.empty())
       return;
-    auto endOf = [](const CheckInsertion &it) {
+    auto endOf = [](const ChecksToInsert &it) {
       return it.before == 0 ? UINT_MAX : it.before;
     };
-    for (CheckInsertion *other :
+    for (ChecksToInsert *other :
          byFirstPattern[insertion.checks.front()->wording.pattern]) {
       unsigned after = std::max(other->after, insertion.after);
       unsigned before = std::min(endOf(*other), endOf(insertion));
@@ -107,7 +108,7 @@ private:
     }
     insertion.readers.resize(calls.size());
     insertion.readers.set(call);
-    CheckInsertion &kept = insertions[insertions.size()] = std::move(insertion);
+    ChecksToInsert &kept = insertions[insertions.size()] = std::move(insertion);
     byFirstPattern[kept.checks.front()->wording.pattern].push_back(&kept);
   }
 
@@ -188,7 +189,7 @@ private:
     return Error::success();
   }
 
-  Error insert(const CheckInsertion &insertion) {
+  Error insert(const ChecksToInsert &insertion) {
     // A new `-NEXT` copies the prefix and layout of the check after it.
     unsigned neighbour = insertion.before ? insertion.before : insertion.after;
     // A new plain check or label is put right above the check that follows it,
@@ -203,7 +204,7 @@ private:
     unsigned before =
         neighbour != 0 ? insertion.before : checkAt.begin()->first;
     unsigned place = leads && before != 0 ? before - 1 : insertion.after;
-    for (const PlannedCheck *planned : insertion.checks) {
+    for (const PlannedMendedCheck *planned : insertion.checks) {
       unsigned model = planned->origin ? planned->origin : neighbour;
       if (model == 0)
         model = checkAt.begin()->first;
@@ -221,18 +222,18 @@ private:
     return Error::success();
   }
 
-  ArrayRef<PlannedChecksOfCall> calls;
+  ArrayRef<PlannedChecksOfFileCheckCall> calls;
   llvm::MapVector<StringRef, CallSet> readersOf;
   std::map<unsigned, const TokenizedCheck *> checkAt;
   std::map<unsigned, WantedTexts> wishesAt;
-  std::map<size_t, CheckInsertion> insertions;
-  llvm::StringMap<std::vector<CheckInsertion *>> byFirstPattern;
+  std::map<size_t, ChecksToInsert> insertions;
+  llvm::StringMap<std::vector<ChecksToInsert *>> byFirstPattern;
   LineChanges changes;
 };
 
 } // namespace
 
-Expected<LineChanges> combine(ArrayRef<PlannedChecksOfCall> calls) {
+Expected<LineChanges> combine(ArrayRef<PlannedChecksOfFileCheckCall> calls) {
   return CheckPlanCombiner(calls).run();
 }
 

@@ -5,8 +5,8 @@
 
 namespace recheck::edits::mending {
 
-struct PlannedChecksOfCall {
-  const CheckList *checkList = nullptr;
+struct PlannedChecksOfFileCheckCall {
+  const TokenizedCheckList *checkList = nullptr;
   /// What the call's checks must become; unset if the call passes as it is.
   std::optional<PlannedChecks> plan;
 };
@@ -35,6 +35,6 @@ struct LineChanges {
   std::optional<Diagnostic> conflict;
 };
 
-Expected<LineChanges> combine(ArrayRef<PlannedChecksOfCall> calls);
+Expected<LineChanges> combine(ArrayRef<PlannedChecksOfFileCheckCall> calls);
 
 } // namespace recheck::edits::mending

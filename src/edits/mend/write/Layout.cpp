@@ -114,7 +114,7 @@ std::string retargetLines(StringRef line, const Directive &directive,
   return text + line.substr(directive.pattern.end() - line.begin()).str();
 }
 
-void keepLineTargets(std::vector<LaidOutLine> &lines,
+void keepLineTargets(std::vector<FormattedCheckLine> &lines,
                      const filecheck::PrefixSet &prefixes,
                      LineReferenceTarget target) {
   std::map<int64_t, int64_t> newNumbers;
@@ -142,12 +142,11 @@ void keepLineTargets(std::vector<LaidOutLine> &lines,
 
 } // namespace
 
-std::vector<LaidOutLine> layOut(ArrayRef<StringRef> lines,
-                                ArrayRef<PlannedChecksOfCall> calls,
-                                const LineChanges &changes,
-                                LineReferenceTarget target) {
+std::vector<FormattedCheckLine>
+layOut(ArrayRef<StringRef> lines, ArrayRef<PlannedChecksOfFileCheckCall> calls,
+       const LineChanges &changes, LineReferenceTarget target) {
   llvm::DenseMap<unsigned, const Directive *> directiveAt;
-  for (const PlannedChecksOfCall &call : calls)
+  for (const PlannedChecksOfFileCheckCall &call : calls)
     for (const TokenizedCheck &check : call.checkList->checks)
       directiveAt.try_emplace(check.line, &check.directive);
 
@@ -163,7 +162,7 @@ std::vector<LaidOutLine> layOut(ArrayRef<StringRef> lines,
                      own.pattern.begin() - lines[number - 1].begin();
         });
   };
-  std::vector<LaidOutLine> laidOut;
+  std::vector<FormattedCheckLine> laidOut;
   auto write = [&](const NewCheck &check, unsigned place, bool takesCode) {
     laidOut.push_back(
         {writeCheck(check, lines[check.model - 1], *directiveAt.at(check.model),
@@ -187,7 +186,7 @@ std::vector<LaidOutLine> layOut(ArrayRef<StringRef> lines,
         write(check, number, /*takesCode=*/false);
   }
   filecheck::PrefixSet prefixes;
-  for (const PlannedChecksOfCall &call : calls)
+  for (const PlannedChecksOfFileCheckCall &call : calls)
     prefixes.insert_range(call.checkList->call.prefixes);
   keepLineTargets(laidOut, prefixes, target);
   return laidOut;
@@ -197,7 +196,7 @@ void keepLineVariables(Lines &lines, const lit::RunPlan &plan) {
   filecheck::PrefixSet prefixes;
   for (const lit::CheckCall &call : plan.calls)
     prefixes.insert_range(call.check.prefixes);
-  std::vector<LaidOutLine> laidOut;
+  std::vector<FormattedCheckLine> laidOut;
   for (const Line &line : lines)
     laidOut.push_back({line.text, line.number, line.number});
   keepLineTargets(laidOut, prefixes, LineReferenceTarget::SameText);

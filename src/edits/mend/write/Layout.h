@@ -8,7 +8,7 @@
 
 namespace recheck::edits::mending {
 
-struct LaidOutLine {
+struct FormattedCheckLine {
   std::string text;
   /// The line of the old test that this line is or comes from; 0 if new.
   unsigned origin = 0;
@@ -27,10 +27,9 @@ enum class LineReferenceTarget {
 
 /// Applies `changes` to `lines`, the lines of the test. `calls` are all its
 /// FileCheck calls.
-std::vector<LaidOutLine> layOut(ArrayRef<StringRef> lines,
-                                ArrayRef<PlannedChecksOfCall> calls,
-                                const LineChanges &changes,
-                                LineReferenceTarget target);
+std::vector<FormattedCheckLine>
+layOut(ArrayRef<StringRef> lines, ArrayRef<PlannedChecksOfFileCheckCall> calls,
+       const LineChanges &changes, LineReferenceTarget target);
 
 /// After other lines have come and gone, makes each `[[@LINE+1]]` of the plan's
 /// checks point to the line that it did. The lines must have their old numbers.

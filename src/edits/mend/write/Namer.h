@@ -18,7 +18,7 @@ public:
   StringRef nameFor(StringRef hint, StringRef place);
 
 private:
-  testfile::NamePool names;
+  testfile::CaptureNamePool names;
   llvm::StringMap<std::string> given;
   bool lowerCase = false;
 };

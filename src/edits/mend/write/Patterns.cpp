@@ -51,7 +51,7 @@ bool wouldTakeMore(const PatternToken &atom, OutputSpan span,
 /// of `X`, or `X` has none. Clears its entry in `spans`, and returns the
 /// operands that the output has there instead.
 std::vector<OutputSpan>
-PatternWriter::dropRebound(const PlacedCheck &step,
+PatternWriter::dropRebound(const CheckWithOutputMatch &step,
                            std::vector<std::optional<OutputSpan>> &spans) {
   std::vector<OutputSpan> rebound;
   llvm::SmallDenseMap<unsigned, StringRef> local;
@@ -88,7 +88,7 @@ PatternWriter::dropRebound(const PlacedCheck &step,
   return rebound;
 }
 
-Expected<std::string> PatternWriter::reword(const PlacedCheck &step) {
+Expected<std::string> PatternWriter::reword(const CheckWithOutputMatch &step) {
   const TokenizedCheck &check = *step.check;
   ArrayRef<PatternToken> atoms = check.atoms;
   std::vector<std::optional<OutputSpan>> spans = step.match->atoms;

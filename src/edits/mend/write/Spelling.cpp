@@ -79,7 +79,7 @@ void append(std::string &pattern, StringRef more) {
   pattern += more;
 }
 
-std::string pinEnds(std::string pattern, const PlacedCheck &step,
+std::string pinEnds(std::string pattern, const CheckWithOutputMatch &step,
                     const IndexedOutput &output) {
   const CheckMatch &match = *step.match;
   if (!step.check->directive.pattern.contains(pattern))

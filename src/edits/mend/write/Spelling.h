@@ -19,7 +19,7 @@ void append(std::string &pattern, StringRef more);
 /// Anchors the ends of `pattern`, the new pattern of `step`, so that it fails
 /// on the text that the old pattern matched: `add x, 1` would otherwise still
 /// match `add x, 10`.
-std::string pinEnds(std::string pattern, const PlacedCheck &step,
+std::string pinEnds(std::string pattern, const CheckWithOutputMatch &step,
                     const IndexedOutput &output);
 
 /// How many of lit's keywords, such as `RUN:`, stand in `text`.
@@ -30,7 +30,7 @@ size_t countLitKeywords(StringRef text);
 
 /// Marks more tokens of `step` as changed, by clearing their `spans`, so that
 /// their text is written anew from the output.
-void widenEdits(const IndexedOutput &output, const PlacedCheck &step,
+void widenEdits(const IndexedOutput &output, const CheckWithOutputMatch &step,
                 std::vector<std::optional<OutputSpan>> &spans);
 
 } // namespace recheck::edits::mending

@@ -37,7 +37,8 @@ void dropIdleWildcards(ArrayRef<PatternToken> atoms,
 /// If only a part of an operand has changed, marks its other literal tokens as
 /// changed too, so that the operand is written anew as a whole. For example,
 /// the `%` of `%5` must be able to become part of a capture.
-void dropBrokenOperands(const IndexedOutput &output, const PlacedCheck &step,
+void dropBrokenOperands(const IndexedOutput &output,
+                        const CheckWithOutputMatch &step,
                         std::vector<std::optional<OutputSpan>> &spans) {
   ArrayRef<PatternToken> atoms = step.check->atoms;
   OutputSpan whole = step.match->span;
@@ -60,7 +61,8 @@ void dropBrokenOperands(const IndexedOutput &output, const PlacedCheck &step,
 /// If the `| |-` before a node of a tree dump has changed at all, marks all of
 /// it as changed, so that its blanks line up with those of the neighbouring
 /// checks.
-void dropChangedDrawing(const IndexedOutput &output, const PlacedCheck &step,
+void dropChangedDrawing(const IndexedOutput &output,
+                        const CheckWithOutputMatch &step,
                         std::vector<std::optional<OutputSpan>> &spans) {
   ArrayRef<PatternToken> drawing =
       ArrayRef(step.check->atoms).take_while([](const PatternToken &atom) {
@@ -78,7 +80,8 @@ void dropChangedDrawing(const IndexedOutput &output, const PlacedCheck &step,
 
 /// Keeps the author's blanks before a new last token, as in `Value:     1024`,
 /// since they line it up with the checks around it.
-void keepBlanksBeforeEnd(const IndexedOutput &output, const PlacedCheck &step,
+void keepBlanksBeforeEnd(const IndexedOutput &output,
+                         const CheckWithOutputMatch &step,
                          std::vector<std::optional<OutputSpan>> &spans) {
   size_t next = spans.size();
   while (next > 0 && !spans[next - 1])
@@ -93,7 +96,7 @@ void keepBlanksBeforeEnd(const IndexedOutput &output, const PlacedCheck &step,
 
 } // namespace
 
-void widenEdits(const IndexedOutput &output, const PlacedCheck &step,
+void widenEdits(const IndexedOutput &output, const CheckWithOutputMatch &step,
                 std::vector<std::optional<OutputSpan>> &spans) {
   dropIdleWildcards(step.check->atoms, spans);
   dropBrokenOperands(output, step, spans);

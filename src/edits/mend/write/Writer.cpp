@@ -10,7 +10,7 @@
 
 namespace recheck::edits::mending {
 
-PatternWriter::PatternWriter(const CheckList &checkList,
+PatternWriter::PatternWriter(const TokenizedCheckList &checkList,
                              const IndexedOutput &output, CaptureNamer &namer)
     : checkList(checkList), output(output), namer(namer), style(checkList),
       captures(output, checkList.call.enableVarScope) {
@@ -22,24 +22,25 @@ std::optional<StringRef> PatternWriter::valueOf(unsigned variable) const {
   return values[variable];
 }
 
-Error PatternWriter::write(OutputSpan blockRange, ArrayRef<PlacedCheck> steps) {
+Error PatternWriter::write(OutputSpan blockRange,
+                           ArrayRef<CheckWithOutputMatch> steps) {
   range = blockRange;
   end = range.begin;
   previous = nullptr;
   firstPlanned = plan.size();
   placed.clear();
   captures.startBlock();
-  for (const PlacedCheck &step : steps)
+  for (const CheckWithOutputMatch &step : steps)
     if (step.match && step.kind != DirectiveKind::Empty)
       for (auto [atom, span] :
            llvm::zip_equal(step.check->atoms, step.match->atoms))
         if (atom.defines && span)
           placed.insert(atom.variable);
-  for (const PlacedCheck &step : steps) {
+  for (const CheckWithOutputMatch &step : steps) {
     if (step.isGone())
       continue;
-    const PlacedCheck *next = std::find_if_not(
-        &step + 1, steps.end(), std::mem_fn(&PlacedCheck::isGone));
+    const CheckWithOutputMatch *next = std::find_if_not(
+        &step + 1, steps.end(), std::mem_fn(&CheckWithOutputMatch::isGone));
     // New checks may be added below this one only for lines of output above
     // `nextLine`, where the next check matches. None may be added before a
     // `-NOT`, which guards those lines, or before a `-NEXT` or `-SAME`.
@@ -52,9 +53,10 @@ Error PatternWriter::write(OutputSpan blockRange, ArrayRef<PlacedCheck> steps) {
   return Error::success();
 }
 
-Error PatternWriter::writeStep(const PlacedCheck &step, size_t nextLine) {
+Error PatternWriter::writeStep(const CheckWithOutputMatch &step,
+                               size_t nextLine) {
   const TokenizedCheck &check = *step.check;
-  PlannedCheck planned{
+  PlannedMendedCheck planned{
       check.line, step.moved, wordingOf(check.directive), {end, end}};
   planned.wording.kind = step.kind;
   planned.wording.count = 1;
@@ -114,7 +116,7 @@ Error PatternWriter::writeStep(const PlacedCheck &step, size_t nextLine) {
 /// Checks the new lines between the previous match and that of `step`. If the
 /// author has pasted output with its columns, as is usual for YAML, the new
 /// checks keep theirs.
-void PatternWriter::addLinesAbove(const PlacedCheck &step) {
+void PatternWriter::addLinesAbove(const CheckWithOutputMatch &step) {
   StringRef pattern = step.check->directive.pattern;
   keepsColumns = !checkList.call.strictWhitespace && pattern.contains("  ") &&
                  pattern == output.printedLine(step.match->line).trim();
@@ -122,7 +124,7 @@ void PatternWriter::addLinesAbove(const PlacedCheck &step) {
     return indentOf(output.printedLine(line)).size();
   };
   for (size_t line = output.lineOf(end) + 1; line < step.match->line; ++line) {
-    PlannedCheck added =
+    PlannedMendedCheck added =
         newCheck(line, DirectiveKind::Next, previous ? previous : &*step.match);
     if (keepsColumns && indentAt(line) > indentAt(step.match->line))
       added.wording.pattern.insert(
@@ -134,8 +136,9 @@ void PatternWriter::addLinesAbove(const PlacedCheck &step) {
 
 /// Appends `planned` to the plan. The matches of a `-COUNT` come one by one,
 /// and are joined into one check again here.
-void PatternWriter::add(PlannedCheck planned) {
-  PlannedCheck *last = plan.size() > firstPlanned ? &plan.back() : nullptr;
+void PatternWriter::add(PlannedMendedCheck planned) {
+  PlannedMendedCheck *last =
+      plan.size() > firstPlanned ? &plan.back() : nullptr;
   if (last && last->wording.kind == DirectiveKind::Count &&
       last->wording.pattern == planned.wording.pattern &&
       (planned.origin == last->origin || planned.origin == 0)) {
@@ -148,8 +151,8 @@ void PatternWriter::add(PlannedCheck planned) {
   plan.push_back(std::move(planned));
 }
 
-PlannedCheck PatternWriter::newCheck(size_t line, DirectiveKind kind,
-                                     const CheckMatch *neighbour) {
+PlannedMendedCheck PatternWriter::newCheck(size_t line, DirectiveKind kind,
+                                           const CheckMatch *neighbour) {
   if (output.line(line).size() == 0)
     return {.wording = {DirectiveKind::Empty}, .span = output.line(line)};
   OutputSpan span =
@@ -195,7 +198,7 @@ bool PatternWriter::captureAtDefinition(OutputSpan operand) {
   bool amongDags = position < plan.size() &&
                    plan[position].wording.kind == DirectiveKind::Dag;
   toCapture = name;
-  PlannedCheck planned = newCheck(
+  PlannedMendedCheck planned = newCheck(
       *line, amongDags ? DirectiveKind::Dag : DirectiveKind::Plain, nullptr);
   toCapture = "";
   plan.insert(plan.begin() + static_cast<ptrdiff_t>(position),

@@ -17,14 +17,14 @@ namespace recheck::edits::mending {
 /// value.
 class PatternWriter {
 public:
-  PatternWriter(const CheckList &checkList, const IndexedOutput &output,
-                CaptureNamer &namer);
+  PatternWriter(const TokenizedCheckList &checkList,
+                const IndexedOutput &output, CaptureNamer &namer);
 
   std::optional<StringRef> valueOf(unsigned variable) const;
 
   /// Adds to the plan the checks of `steps`, which match within `range`. A
   /// `-LABEL` is written as a block of its own.
-  Error write(OutputSpan range, ArrayRef<PlacedCheck> steps);
+  Error write(OutputSpan range, ArrayRef<CheckWithOutputMatch> steps);
 
   PlannedChecks takePlan() && { return std::move(plan); }
 
@@ -42,10 +42,10 @@ private:
     ArrayRef<OutputSpan> rebound;
   };
 
-  Error writeStep(const PlacedCheck &step, size_t nextLine);
-  Expected<std::string> reword(const PlacedCheck &step);
+  Error writeStep(const CheckWithOutputMatch &step, size_t nextLine);
+  Expected<std::string> reword(const CheckWithOutputMatch &step);
   std::vector<OutputSpan>
-  dropRebound(const PlacedCheck &step,
+  dropRebound(const CheckWithOutputMatch &step,
               std::vector<std::optional<OutputSpan>> &spans);
   std::string spellAtom(const PatternToken &atom, OutputSpan span,
                         const TokenizedCheck &check);
@@ -57,21 +57,21 @@ private:
   std::optional<std::string> replaceUse(const PatternToken &lostUse,
                                         OutputSpan operand);
   std::string spellText(OutputSpan span) const;
-  PlannedCheck newCheck(size_t line, DirectiveKind kind,
-                        const CheckMatch *neighbour);
+  PlannedMendedCheck newCheck(size_t line, DirectiveKind kind,
+                              const CheckMatch *neighbour);
   bool captureAtDefinition(OutputSpan operand);
 
   std::optional<std::string> useOf(StringRef operand, size_t line) const;
   StringRef nameFor(OutputSpan operand, bool isResult);
   std::string capture(StringRef name, OutputSpan operand, bool isResult);
-  void addLinesAbove(const PlacedCheck &step);
-  void add(PlannedCheck planned);
+  void addLinesAbove(const CheckWithOutputMatch &step);
+  void add(PlannedMendedCheck planned);
 
-  const CheckList &checkList;
+  const TokenizedCheckList &checkList;
   const IndexedOutput &output;
   CaptureNamer &namer;
   CaptureStyle style;
-  OperandCaptures captures;
+  CapturesOfOutputOperands captures;
   PlannedChecks plan;
 
   std::vector<std::optional<StringRef>> values;

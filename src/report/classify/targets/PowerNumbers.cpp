@@ -13,7 +13,7 @@ namespace {
 /// the other letters are register banks.
 StringRef operandsOf(StringRef opcode) {
   // clang-format off
-  static const std::vector<std::pair<StringLiteral, WordPatterns>> forms{
+  static const std::vector<std::pair<StringLiteral, WordGlobList>> forms{
     {"r", "m[tf]lr m[tf]ctr"},
     {"ri", "li lis cmp[wd]i cmpl[wd]i"},
     {"rr", "mr neg not exts[bhw] cnt[lt]z[wd] popcnt[wd] add[zm]e cmp[wd] cmpl[wd]"},
@@ -52,9 +52,9 @@ bool namesRegister(StringRef operand) {
 
 } // namespace
 
-PowerOperands namePowerRegisters(StringRef opcode,
-                                 ArrayRef<StringRef> operands) {
-  PowerOperands result{{operands.begin(), operands.end()}};
+PowerPcOperands namePowerRegisters(StringRef opcode,
+                                   ArrayRef<StringRef> operands) {
+  PowerPcOperands result{{operands.begin(), operands.end()}};
   if (llvm::any_of(operands, namesRegister))
     return result;
   StringRef letters = operandsOf(opcode);

@@ -7,7 +7,7 @@
 
 namespace recheck::report {
 
-struct PowerOperands {
+struct PowerPcOperands {
   /// The operands with their registers named: `r3, r4, 1` for the `3, 4, 1` of
   /// an `addi`.
   std::vector<std::string> named;
@@ -15,7 +15,7 @@ struct PowerOperands {
   std::vector<std::string> suspects;
 };
 
-PowerOperands namePowerRegisters(StringRef opcode,
-                                 ArrayRef<StringRef> operands);
+PowerPcOperands namePowerRegisters(StringRef opcode,
+                                   ArrayRef<StringRef> operands);
 
 } // namespace recheck::report

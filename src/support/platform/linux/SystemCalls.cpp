@@ -236,11 +236,11 @@ void recordCall(const seccomp_notif &call, FileDependencies &dependencies) {
   else if (shape->use == SyscallEffect::Run)
     addProgram(*path, dependencies);
   else if (shape->use == SyscallEffect::List)
-    dependencies.add(*path, FileAspect::Listing);
+    dependencies.add(*path, DependedOnFileProperty::Listing);
   else
     dependencies.add(*path, shape->use == SyscallEffect::Name
-                                ? FileAspect::Presence
-                                : FileAspect::Stamp);
+                                ? DependedOnFileProperty::Presence
+                                : DependedOnFileProperty::Stamp);
 }
 
 } // namespace recheck::inline support

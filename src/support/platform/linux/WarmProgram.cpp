@@ -28,13 +28,13 @@ extern "C" const char recheckPreloadStart[], recheckPreloadEnd[];
 namespace recheck::inline support {
 namespace {
 
-using preload::StartupStatus;
+using preload::WarmToolStartupStatus;
 
 /// A debug build on a network disk can take this long to reach `main`.
 constexpr std::chrono::seconds patience{30};
 
 FileState stampOf(StringRef path) {
-  return FileState::read(FileAspect::Stamp, path);
+  return FileState::read(DependedOnFileProperty::Stamp, path);
 }
 
 /// The command that starts `model` with recheck's library first in
@@ -62,14 +62,15 @@ Error awaitGreeting(const Descriptor &socket, const Descriptor &printed) {
   while (!isReadable(socket, interruptCheckMs))
     if (interruptPending() || std::chrono::steady_clock::now() > deadline)
       return because("it takes too long to reach main");
-  StartupStatus greeting{};
+  WarmToolStartupStatus greeting{};
   if (read(socket.get(), &greeting, 1) != 1)
     return because("it does not stop before main");
-  if (greeting == StartupStatus::Sanitized)
+  if (greeting == WarmToolStartupStatus::Sanitized)
     return because("it is built with a sanitizer");
-  if (greeting == StartupStatus::CannotFork)
+  if (greeting == WarmToolStartupStatus::CannotFork)
     return because("this system cannot fork it");
-  if (greeting == StartupStatus::BufferedOutput || isReadable(printed, 0))
+  if (greeting == WarmToolStartupStatus::BufferedOutput ||
+      isReadable(printed, 0))
     return because("it prints before main");
   return Error::success();
 }
@@ -78,9 +79,9 @@ std::string spellRequest(const ProgramToStart &process,
                          const SpawnOptions &options) {
   std::vector<char *> variables = environmentWith(process.environment);
   variables.pop_back();
-  preload::Request request{options.group,
-                           static_cast<int>(process.arguments.size()),
-                           static_cast<int>(variables.size())};
+  preload::ForkRequest request{options.group,
+                               static_cast<int>(process.arguments.size()),
+                               static_cast<int>(variables.size())};
   std::string text(reinterpret_cast<const char *>(&request), sizeof request);
   text.append(options.folder).push_back('\0');
   for (StringRef argument : process.arguments)
@@ -236,7 +237,7 @@ std::optional<int> WarmProgram::fork(const ProgramToStart &process,
       !send(state->socket, spellRequest(process, options), descriptors))
     return std::nullopt;
   replies->writer = Descriptor();
-  preload::Reply reply{};
+  preload::ForkReply reply{};
   if (read(replies->reader.get(), &reply, sizeof reply) != sizeof reply)
     return std::nullopt;
   if (reply.isReady)

@@ -12,7 +12,7 @@ inline constexpr int socketDescriptor = 3;
 inline constexpr int libraryDescriptor = 4;
 
 /// The program's first and only message.
-enum class StartupStatus : char {
+enum class WarmToolStartupStatus : char {
   Ready,
   Sanitized,
   BufferedOutput,
@@ -21,7 +21,7 @@ enum class StartupStatus : char {
 
 /// Asks the waiting program to fork and run a command. Zero-ended strings
 /// follow this header: the folder, the arguments, the environment.
-struct Request {
+struct ForkRequest {
   /// The process group to join; 0 for a new one.
   pid_t group;
   int argumentCount;
@@ -32,9 +32,9 @@ inline constexpr size_t longestRequest = size_t{128} << 10;
 /// A request comes with the three standard descriptors, and one for the reply.
 inline constexpr int descriptorCount = 4;
 
-/// The answer to a `Request`. It comes from the forked child, which exits at
-/// once if it is not ready.
-struct Reply {
+/// The answer to a `ForkRequest`. It comes from the forked child, which exits
+/// at once if it is not ready.
+struct ForkReply {
   pid_t process;
   bool isReady;
 };

@@ -41,7 +41,7 @@ Main realMain(Main given = nullptr) {
 /// Forks a sibling, which recheck can wait for and kill like any child of its
 /// own. The C library has no call for that, so its record of the thread has to
 /// be renewed here.
-class SiblingForker {
+class SiblingProcessForker {
 public:
   bool prepare() {
     return prctl(PR_GET_TID_ADDRESS, &threadId) == 0 && threadId != nullptr &&
@@ -96,18 +96,18 @@ char **takeStrings(char *&text, int count) {
 }
 
 int runCommand(char *buffer, const Descriptors &descriptors, pid_t parent) {
-  Request request{};
+  ForkRequest request{};
   std::memcpy(&request, buffer, sizeof request);
   char *folder = buffer + sizeof request;
   char *text = folder + std::strlen(folder) + 1;
   char **arguments = takeStrings(text, request.argumentCount);
   environ = takeStrings(text, request.variableCount);
 
-  Reply reply{getpid(), arguments != nullptr && environ != nullptr &&
-                            prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 &&
-                            getppid() == parent &&
-                            setpgid(0, request.group) == 0 &&
-                            (*folder == '\0' || chdir(folder) == 0)};
+  ForkReply reply{getpid(), arguments != nullptr && environ != nullptr &&
+                                prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 &&
+                                getppid() == parent &&
+                                setpgid(0, request.group) == 0 &&
+                                (*folder == '\0' || chdir(folder) == 0)};
   for (int number = 0; number < 3; ++number)
     reply.isReady &= dup2(descriptors[number], number) == number;
   if (write(descriptors.back(), &reply, sizeof reply) != sizeof reply ||
@@ -119,12 +119,13 @@ int runCommand(char *buffer, const Descriptors &descriptors, pid_t parent) {
   return realMain()(request.argumentCount, arguments, environ);
 }
 
-StartupStatus examine(SiblingForker &forker) {
+WarmToolStartupStatus examine(SiblingProcessForker &forker) {
   if (dlsym(RTLD_DEFAULT, "__sanitizer_set_report_path") != nullptr)
-    return StartupStatus::Sanitized;
+    return WarmToolStartupStatus::Sanitized;
   if (__fpending(stdout) != 0 || __fpending(stderr) != 0)
-    return StartupStatus::BufferedOutput;
-  return forker.prepare() ? StartupStatus::Ready : StartupStatus::CannotFork;
+    return WarmToolStartupStatus::BufferedOutput;
+  return forker.prepare() ? WarmToolStartupStatus::Ready
+                          : WarmToolStartupStatus::CannotFork;
 }
 
 int serve(int, char **, char **) {
@@ -135,11 +136,12 @@ int serve(int, char **, char **) {
   // real `main` has the whole stack to itself.
   void *memory = mmap(nullptr, longestRequest, PROT_READ | PROT_WRITE,
                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  SiblingForker forker;
-  StartupStatus greeting =
-      memory == MAP_FAILED ? StartupStatus::CannotFork : examine(forker);
+  SiblingProcessForker forker;
+  WarmToolStartupStatus greeting = memory == MAP_FAILED
+                                       ? WarmToolStartupStatus::CannotFork
+                                       : examine(forker);
   if (write(socketDescriptor, &greeting, 1) != 1 ||
-      greeting != StartupStatus::Ready)
+      greeting != WarmToolStartupStatus::Ready)
     _exit(EXIT_FAILURE);
 
   auto *buffer = static_cast<char *>(memory);
